@@ -1,0 +1,102 @@
+//! What compiling a unit gives: plain values that need no database to read.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// The outcome of one unit.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// None if there is an error, or if a program has no kernel.
+    pub modules: Vec<Module>,
+    /// In source order, with `-w` and `-Werror` applied. There are at most 20 errors, and none after a
+    /// missing include.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The errors past the first 20.
+    pub omitted_errors: usize,
+    /// Whether the unit defines a kernel, with or without errors.
+    pub defines_kernel: bool,
+    /// Every file that it read, the main file first, spelled as [`crate::Session::reload`] takes them.
+    pub files: Vec<PathBuf>,
+    /// Every file that it looked for and did not find.
+    pub missing_files: Vec<PathBuf>,
+}
+
+impl Compilation {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning)
+    }
+}
+
+/// A SPIR-V module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Module {
+    /// What `clCreateProgramWithIL` takes.
+    pub bytes: Arc<[u8]>,
+    /// In source order.
+    pub kernels: Vec<Kernel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Kernel {
+    pub name: String,
+    /// Changes when the code of the kernel, or of anything that it reaches, does. It is the same in every
+    /// process of one build of the compiler.
+    pub code_hash: u128,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// A warning's name, as in `-Wname`.
+    pub name: Option<String>,
+    pub message: String,
+    /// For a token that a macro wrote, where the macro was used. `None` if no file is at fault.
+    pub location: Option<Location>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    Warning,
+    Error,
+    /// A fault in the compiler, not in the source.
+    Fault,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Note {
+    pub message: String,
+    /// `None` for advice.
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// As the user spelled it.
+    pub path: PathBuf,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// The line, without its end.
+    pub text: String,
+    /// The bytes of `text` that are meant. The range lies on character boundaries, and may be empty.
+    pub span: Range<usize>,
+}
+
+/// How many functions went through each stage. What was shared or remembered does not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FunctionCounts {
+    pub checked: usize,
+    pub lowered: usize,
+    pub emitted: usize,
+}

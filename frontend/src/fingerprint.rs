@@ -1,0 +1,26 @@
+//! A hash wide enough to stand for what it was made from.
+
+use std::hash::Hash;
+
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+
+/// Equal fingerprints mean equal values. One that covers a symbol or a type holds only within this
+/// process, since those are interned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Fingerprint([u64; 2]);
+
+impl Fingerprint {
+    pub fn of(value: &(impl Hash + ?Sized)) -> Self {
+        let mut hasher = Xxh3Default::new();
+        value.hash(&mut hasher);
+        Self::from_digest(hasher.digest128())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self::from_digest(xxh3_128(bytes))
+    }
+
+    fn from_digest(digest: u128) -> Self {
+        Self([digest as u64, (digest >> 64) as u64])
+    }
+}

@@ -1,0 +1,16 @@
+//! From source text to IR, as plain functions over plain values. This crate knows nothing of salsa or
+//! files: where a stage needs something from outside, it asks through a small trait.
+
+pub mod builtins;
+pub mod constant;
+pub mod diagnostic;
+pub mod dialect;
+pub mod fingerprint;
+pub mod parse;
+pub mod scope;
+pub mod stack;
+pub mod syntax;
+pub mod tree;
+pub mod types;
+
+mod interner;

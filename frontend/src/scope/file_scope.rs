@@ -1,0 +1,180 @@
+//! What the heads of a unit's items declare, in order.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Entity, Environment, Tag};
+use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
+use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::types::{Record, RecordId, Records, Type};
+
+/// It depends on the items' heads alone, so an edit inside a body leaves it as it is.
+#[derive(Debug, Default)]
+pub struct FileScope {
+    pub dialect: Dialect,
+    /// In source order. Each is checked on its own.
+    pub definitions: Vec<Definition>,
+    /// Those of the heads, each with its item's position in the unit.
+    pub diagnostics: Vec<(u32, Diagnostic)>,
+    pub(crate) symbols: FxHashMap<Symbol, GlobalSymbol>,
+    pub(crate) names: FxHashMap<Symbol, History>,
+    pub(crate) tags: FxHashMap<Symbol, (Moment, Tag)>,
+    pub(crate) records: FxHashMap<RecordId, (Moment, Arc<Record>)>,
+}
+
+/// How many definitions come before a point in the unit. A definition sees what was declared up to its own.
+pub(crate) type Moment = u32;
+
+/// What a name has meant. A later declaration may complete an array, give a value or add an overload.
+#[derive(Debug)]
+pub(crate) struct History {
+    pub first_declared: Place,
+    pub meanings: smallvec::SmallVec<[(Moment, Entity); 1]>,
+}
+
+/// A token of the unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The item's position in the unit.
+    pub item: u32,
+    pub token: TokenIndex,
+}
+
+/// A function with a body, or a variable with storage.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// The item's position in the unit.
+    pub item: u32,
+    pub header: Arc<Header>,
+    /// Covers the header. With the item's fingerprint and the dialect, it is the key of the checked result.
+    pub fingerprint: Fingerprint,
+}
+
+/// What the declarations up to a definition say about it.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Header {
+    pub name: Symbol,
+    /// The name, mangled if it is overloadable. It identifies the definition within its unit.
+    pub linkage_name: Symbol,
+    /// A function type, or a variable's complete type with its address space.
+    pub ty: Type,
+    pub at: TokenIndex,
+    /// The first token of the body or initializer. A variable may have none.
+    pub body: Option<TokenIndex>,
+    pub role: Role,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Function { parameters: Box<[Parameter]>, kernel: Option<KernelAttributes>, inlining: Inlining },
+    Variable { alignment: u64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Parameter {
+    pub name: Option<Symbol>,
+    /// Adjusted, with its own qualifiers.
+    pub ty: Type,
+    pub at: TokenIndex,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct KernelAttributes {
+    pub required_work_group_size: Option<[u32; 3]>,
+    pub work_group_size_hint: Option<[u32; 3]>,
+    pub vector_type_hint: Option<Type>,
+    pub required_sub_group_size: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Inlining {
+    #[default]
+    Unspecified,
+    /// `always_inline`.
+    Always,
+    /// `noinline`.
+    Never,
+}
+
+/// A function or variable, as all of the unit's declarations leave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GlobalSymbol {
+    pub ty: Type,
+    pub linkage: Linkage,
+    /// An index into [`FileScope::definitions`].
+    pub definition: Option<u32>,
+    pub first_declared: Place,
+    pub(crate) kernel: Option<KernelAttributes>,
+    pub(crate) inlining: Inlining,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Internal,
+    /// Every declaration says `inline` and none `extern` (C99 6.7.4): emitted where used, never exported.
+    Inline,
+    External,
+}
+
+impl FileScope {
+    /// A function or variable by its linkage name. One that only a block declares is not here.
+    pub fn symbol(&self, linkage_name: Symbol) -> Option<&GlobalSymbol> {
+        self.symbols.get(&linkage_name)
+    }
+
+    /// Where an ordinary identifier is first declared.
+    pub fn declaration(&self, name: Symbol) -> Option<Place> {
+        self.names.get(&name).map(|history| history.first_declared)
+    }
+
+    /// The scope as the definition with this index sees it.
+    pub fn view(&self, definition: u32) -> View<'_> {
+        View { scope: self, moment: definition }
+    }
+}
+
+/// The unit's final definitions of its records at file scope.
+impl Records for FileScope {
+    fn record(&self, id: RecordId) -> Option<&Record> {
+        self.records.get(&id).map(|(_, record)| record.as_ref())
+    }
+}
+
+impl Header {
+    pub fn is_function(&self) -> bool {
+        matches!(self.role, Role::Function { .. })
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        matches!(self.role, Role::Function { kernel: Some(_), .. })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    scope: &'a FileScope,
+    moment: Moment,
+}
+
+impl Environment for View<'_> {
+    fn name(&self, name: Symbol) -> Option<&Entity> {
+        let meanings = &self.scope.names.get(&name)?.meanings;
+        meanings.iter().rev().find(|(since, _)| *since <= self.moment).map(|(_, entity)| entity)
+    }
+
+    fn tag(&self, tag: Symbol) -> Option<Tag> {
+        self.scope.tags.get(&tag).filter(|(since, _)| *since <= self.moment).map(|&(_, tag)| tag)
+    }
+
+    fn record(&self, id: RecordId) -> Option<&Arc<Record>> {
+        self.scope.records.get(&id).filter(|(since, _)| *since <= self.moment).map(|(_, record)| record)
+    }
+
+    fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
+        builtins::resolve(function, arguments, &self.scope.dialect)
+    }
+}

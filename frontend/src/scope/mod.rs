@@ -1,0 +1,10 @@
+//! The file scope of a unit, and the questions through which a body sees it.
+
+mod file_scope;
+mod questions;
+
+pub use file_scope::{
+    Definition, FileScope, GlobalSymbol, Header, Inlining, KernelAttributes, Linkage, Parameter, Place, Role,
+    View,
+};
+pub use questions::{Answers, Entity, Environment, Function, Tag, Variable};

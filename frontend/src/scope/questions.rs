@@ -1,0 +1,76 @@
+//! All that a body can learn of the world outside it. Its result holds wherever the answers are the same.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::builtins::{Argument, BuiltinFunction, Resolution};
+use crate::constant::Constant;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::Symbol;
+use crate::types::{Record, RecordId, Type};
+
+/// The file scope as one definition sees it: what is declared later is not there.
+pub trait Environment {
+    /// What an ordinary identifier is.
+    fn name(&self, name: Symbol) -> Option<&Entity>;
+
+    /// What follows `struct`, `union` or `enum`.
+    fn tag(&self, tag: Symbol) -> Option<Tag>;
+
+    fn record(&self, id: RecordId) -> Option<&Arc<Record>>;
+
+    /// [`crate::builtins::resolve`] in the unit's dialect. It depends on no declaration.
+    fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution;
+}
+
+/// What an ordinary identifier names at file scope.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entity {
+    Typedef(Type),
+    Enumerator(Type, u64),
+    Variable(Variable),
+    Function(Function),
+    /// Functions with the `overloadable` attribute.
+    Overloads(Arc<[Function]>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub ty: Type,
+    /// The value of a scalar, vector or sampler that cannot change.
+    pub value: Option<Arc<Constant>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Function {
+    pub linkage_name: Symbol,
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Record(RecordId),
+    /// With the integer type that holds its values.
+    Enum(Type),
+}
+
+/// The questions that one body asked, and what it was told. "Not declared" is an answer too.
+#[derive(Debug, Default)]
+pub struct Answers {
+    pub(crate) names: FxHashMap<Symbol, Option<Entity>>,
+    pub(crate) tags: FxHashMap<Symbol, Option<Tag>>,
+    pub(crate) records: FxHashMap<RecordId, Option<Fingerprint>>,
+}
+
+impl Answers {
+    /// Asks each question again.
+    pub fn hold_in(&self, environment: &dyn Environment) -> bool {
+        self.names.iter().all(|(&name, answer)| environment.name(name) == answer.as_ref())
+            && self.tags.iter().all(|(&tag, &answer)| environment.tag(tag) == answer)
+            && self
+                .records
+                .iter()
+                .all(|(&id, &answer)| environment.record(id).map(|r| r.fingerprint) == answer)
+    }
+}

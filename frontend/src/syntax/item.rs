@@ -1,0 +1,53 @@
+//! One top-level declaration, as a run of expanded tokens.
+
+use super::Token;
+use crate::fingerprint::Fingerprint;
+
+/// A token's place within its item. It becomes a location only when it is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TokenIndex(pub u32);
+
+/// What the pragmas so far have switched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PragmaState {
+    /// `#pragma pack(N)`: the largest alignment of a member.
+    pub pack: Option<u8>,
+    /// `#pragma OPENCL EXTENSION cl_khr_fp16 : enable`.
+    pub half_enabled: bool,
+    /// `#pragma OPENCL FP_CONTRACT OFF`, or its `STDC` form.
+    pub contraction_off: bool,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub tokens: Box<[Token]>,
+    /// Where the body begins, or the number of tokens if there is none. The file scope reads only the
+    /// head, which is all that comes before.
+    ///
+    /// The body of a function definition is its braces. The only other item with a body declares one array
+    /// whose every dimension is written, `… name[N] = { … };`, and its body is `{ … };`.
+    pub body_start: TokenIndex,
+    /// The state at the first token.
+    pub pragmas: PragmaState,
+    /// Each later state, with the first token that it holds for.
+    pub pragma_changes: Box<[(TokenIndex, PragmaState)]>,
+    /// Covers the head's tokens without their flags, its pragmas, and whether there is a body.
+    pub head_fingerprint: Fingerprint,
+    /// Covers all the tokens without their flags, and all the pragmas.
+    pub fingerprint: Fingerprint,
+}
+
+impl Item {
+    pub fn head(&self) -> &[Token] {
+        &self.tokens[..self.body_start.0 as usize]
+    }
+
+    pub fn has_body(&self) -> bool {
+        self.head().len() < self.tokens.len()
+    }
+
+    pub fn pragmas_at(&self, at: TokenIndex) -> PragmaState {
+        let changes = self.pragma_changes.partition_point(|&(from, _)| from <= at);
+        self.pragma_changes[..changes].last().map_or(self.pragmas, |&(_, state)| state)
+    }
+}

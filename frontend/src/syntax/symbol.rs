@@ -1,0 +1,126 @@
+//! Interned spellings. Those that the compiler itself knows are constants in [`sym`], to match on.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use super::token::SYMBOL_BITS;
+use crate::interner::Interner;
+
+/// The spelling of a token, or any other name. Symbols have no order, since their numbers depend on timing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Symbol(pub(super) u32);
+
+static SPELLINGS: LazyLock<Interner<Box<str>>> = LazyLock::new(|| {
+    let interner = Interner::new();
+    for &spelling in KNOWN_SPELLINGS {
+        interner.intern(spelling.into());
+    }
+    interner
+});
+
+impl Symbol {
+    pub fn intern(spelling: &str) -> Self {
+        let number = SPELLINGS.intern(spelling.into());
+        assert!(number < 1 << SYMBOL_BITS, "too many distinct spellings");
+        Self(number)
+    }
+
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        SPELLINGS.get(self.0)
+    }
+
+    /// A small number, for tables that are indexed by symbol.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// Whether this is reserved in every dialect.
+    #[inline]
+    pub fn is_keyword(self) -> bool {
+        (sym::VOID.0..=sym::BUILTIN_UNREACHABLE.0).contains(&self.0)
+    }
+
+    /// Whether this is a keyword that can begin a declaration.
+    #[inline]
+    pub fn is_specifier(self) -> bool {
+        (sym::VOID.0..=sym::__READ_WRITE.0).contains(&self.0)
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{self}`")
+    }
+}
+
+macro_rules! known_symbols {
+    ($($(#[$doc:meta])* $name:ident $spelling:literal)*) => {
+        const KNOWN_SPELLINGS: &[&str] = &[$($spelling),*];
+
+        pub mod sym {
+            use super::Symbol;
+
+            #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Number { $($name),* }
+
+            $($(#[$doc])* pub const $name: Symbol = Symbol(Number::$name as u32);)*
+        }
+    };
+}
+
+known_symbols! {
+    EMPTY ""
+
+    L_PAREN "(" R_PAREN ")" L_BRACKET "[" R_BRACKET "]" L_BRACE "{" R_BRACE "}" COMMA "," SEMICOLON ";"
+    COLON ":" QUESTION "?" DOT "." ARROW "->" ELLIPSIS "..." PLUS "+" MINUS "-" STAR "*" SLASH "/"
+    PERCENT "%" AMP "&" PIPE "|" CARET "^" TILDE "~" BANG "!" SHL "<<" SHR ">>" LT "<" GT ">" LE "<="
+    GE ">=" EQ_EQ "==" NE "!=" AMP_AMP "&&" PIPE_PIPE "||" PLUS_PLUS "++" MINUS_MINUS "--" EQ "="
+    PLUS_EQ "+=" MINUS_EQ "-=" STAR_EQ "*=" SLASH_EQ "/=" PERCENT_EQ "%=" AMP_EQ "&=" PIPE_EQ "|="
+    CARET_EQ "^=" SHL_EQ "<<=" SHR_EQ ">>=" HASH "#" HASH_HASH "##"
+
+    // Keywords that can begin a declaration.
+    VOID "void" BOOL "bool" _BOOL "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long" HALF "half"
+    FLOAT "float" DOUBLE "double" SIGNED "signed" __SIGNED "__signed" __SIGNED__ "__signed__"
+    UNSIGNED "unsigned" _COMPLEX "_Complex" _IMAGINARY "_Imaginary" STRUCT "struct" UNION "union"
+    ENUM "enum" TYPEOF "typeof" __TYPEOF "__typeof" __TYPEOF__ "__typeof__" AUTO_TYPE "__auto_type"
+    _ATOMIC "_Atomic" TYPEDEF "typedef" EXTERN "extern" STATIC "static" AUTO "auto" REGISTER "register"
+    INLINE "inline" __INLINE "__inline" __INLINE__ "__inline__" _NORETURN "_Noreturn" KERNEL "kernel"
+    __KERNEL "__kernel" _ALIGNAS "_Alignas" __ATTRIBUTE "__attribute" __ATTRIBUTE__ "__attribute__"
+    CONST "const" __CONST "__const" __CONST__ "__const__" VOLATILE "volatile" __VOLATILE "__volatile"
+    __VOLATILE__ "__volatile__" RESTRICT "restrict" __RESTRICT "__restrict" __RESTRICT__ "__restrict__"
+    GLOBAL "global" __GLOBAL "__global" LOCAL "local" __LOCAL "__local" CONSTANT "constant"
+    __CONSTANT "__constant" PRIVATE "private" __PRIVATE "__private" GENERIC "generic" __GENERIC "__generic"
+    READ_ONLY "read_only" __READ_ONLY "__read_only" WRITE_ONLY "write_only" __WRITE_ONLY "__write_only"
+    READ_WRITE "read_write" __READ_WRITE "__read_write"
+
+    // The other keywords, and the builtins that have a grammar of their own or are constants.
+    IF "if" ELSE "else" SWITCH "switch" CASE "case" DEFAULT "default" WHILE "while" DO "do" FOR "for"
+    GOTO "goto" CONTINUE "continue" BREAK "break" RETURN "return" TRUE "true" FALSE "false" SIZEOF "sizeof"
+    VEC_STEP "vec_step" _ALIGNOF "_Alignof" __ALIGNOF "__alignof" __ALIGNOF__ "__alignof__"
+    _GENERIC "_Generic" _STATIC_ASSERT "_Static_assert" EXTENSION "__extension__" FUNC "__func__"
+    FUNCTION "__FUNCTION__" PRETTY_FUNCTION "__PRETTY_FUNCTION__" __ASM "__asm" __ASM__ "__asm__"
+    BUILTIN_ASTYPE "__builtin_astype" BUILTIN_CHOOSE_EXPR "__builtin_choose_expr"
+    BUILTIN_CONSTANT_P "__builtin_constant_p" BUILTIN_CONVERTVECTOR "__builtin_convertvector"
+    BUILTIN_EXPECT "__builtin_expect" BUILTIN_HUGE_VAL "__builtin_huge_val"
+    BUILTIN_HUGE_VALF "__builtin_huge_valf" BUILTIN_INF "__builtin_inf" BUILTIN_INFF "__builtin_inff"
+    BUILTIN_NAN "__builtin_nan" BUILTIN_NANF "__builtin_nanf" BUILTIN_OFFSETOF "__builtin_offsetof"
+    BUILTIN_SHUFFLEVECTOR "__builtin_shufflevector"
+    BUILTIN_TYPES_COMPATIBLE_P "__builtin_types_compatible_p" BUILTIN_UNREACHABLE "__builtin_unreachable"
+
+    // Names that are special only in some places.
+    ASM "asm" MAIN "main"
+
+    /// `#pragma unroll` reaches the parser as this marker, its expanded operand if any, and [`PRAGMA_END`].
+    PRAGMA_UNROLL "#pragma unroll"
+    /// Followed by [`PRAGMA_END`].
+    PRAGMA_NOUNROLL "#pragma nounroll"
+    PRAGMA_END "end of pragma"
+}

@@ -1,0 +1,81 @@
+//! A token in four bytes: a spelling, a kind and a few flags. It has no position.
+
+use std::fmt;
+
+use bitflags::bitflags;
+
+use super::Symbol;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Token(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    /// Keywords too: the parser tells them by their symbols.
+    Identifier,
+    /// A digraph has the symbol of what it stands for by the time that the parser sees it.
+    Punctuator,
+    /// A preprocessing number, which need not be a valid literal.
+    Number,
+    /// Spelled with its prefix and quotes.
+    Character,
+    /// Spelled with its prefix and quotes.
+    String,
+    /// A stray character or an unterminated literal: an error only where the parser meets it.
+    Stray,
+    /// Written by the preprocessor, not by the user; see [`super::sym::PRAGMA_UNROLL`].
+    Marker,
+    /// Past the last token.
+    End,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct TokenFlags: u8 {
+        const LEADING_SPACE = 1 << 0;
+        const LINE_START = 1 << 1;
+        const COLUMN_ONE = 1 << 2;
+        /// A macro's name met inside its own expansion, which never expands (C99 6.10.3.4).
+        const PAINTED = 1 << 3;
+    }
+}
+
+const FLAG_BITS: u32 = 4;
+const KIND_BITS: u32 = 3;
+pub(super) const SYMBOL_BITS: u32 = u32::BITS - FLAG_BITS - KIND_BITS;
+
+impl Token {
+    pub const END: Token = Token::new(TokenKind::End, super::sym::EMPTY);
+
+    pub const fn new(kind: TokenKind, symbol: Symbol) -> Self {
+        Self(symbol.0 << (FLAG_BITS + KIND_BITS) | (kind as u32) << FLAG_BITS)
+    }
+
+    #[inline]
+    pub fn symbol(self) -> Symbol {
+        Symbol(self.0 >> (FLAG_BITS + KIND_BITS))
+    }
+
+    #[inline]
+    pub fn kind(self) -> TokenKind {
+        use TokenKind::*;
+        const KINDS: [TokenKind; 8] = [Identifier, Punctuator, Number, Character, String, Stray, Marker, End];
+        KINDS[(self.0 >> FLAG_BITS) as usize % KINDS.len()]
+    }
+
+    #[inline]
+    pub fn flags(self) -> TokenFlags {
+        TokenFlags::from_bits_truncate(self.0 as u8)
+    }
+
+    #[inline]
+    pub fn with_flags(self, flags: TokenFlags) -> Self {
+        Self(self.0 >> FLAG_BITS << FLAG_BITS | u32::from(flags.bits()))
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.symbol().fmt(f)
+    }
+}

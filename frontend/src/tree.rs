@@ -1,0 +1,392 @@
+//! The checked tree of one function or initializer: all that lowering reads.
+//!
+//! Every conversion is a node, so the operands of a node have exactly the types that its comment says. Loads
+//! are not: a place (an lvalue) that stands where a value is wanted is read. Operations on scalar constants
+//! are already folded.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::builtins::Overload;
+use crate::constant::Constant;
+use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
+use crate::scope::{Answers, Header};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::types::{Layout, Record, RecordId, Records, Type};
+
+/// The result of checking one definition. It is lowered only if it has no errors.
+#[derive(Debug)]
+pub struct Checked {
+    pub dialect: Dialect,
+    pub header: Arc<Header>,
+    pub content: Content,
+    pub tree: Tree,
+    /// Every record whose layout the definition depends on, with all that those hold by value, and every
+    /// record that the body itself defines.
+    pub records: FxHashMap<RecordId, Arc<Record>>,
+    /// What it asked of the file scope. It holds for any unit that gives the same answers.
+    pub answers: Answers,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    /// The parameters are the first locals, in order.
+    Function { body: StmtId, contraction_off: bool },
+    /// A variable at file scope, with its initial value.
+    Variable(Constant),
+}
+
+impl Checked {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The layout of a type that the definition uses by value, or does pointer arithmetic on.
+    pub fn layout(&self, ty: Type) -> Option<Layout> {
+        ty.layout(self.dialect.target, self)
+    }
+}
+
+impl Records for Checked {
+    fn record(&self, id: RecordId) -> Option<&Record> {
+        self.records.get(&id).map(Arc::as_ref)
+    }
+}
+
+macro_rules! arenas {
+    ($($field:ident: $id:ident => $node:ty,)*) => {
+        /// The nodes, each kind in a vector of its own. Index it with an id or a list.
+        #[derive(Debug, Default)]
+        pub struct Tree {
+            $(pub $field: Vec<$node>,)*
+            expr_lists: Vec<ExprId>,
+            stmt_lists: Vec<StmtId>,
+            pub label_count: u32,
+        }
+
+        $(
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub struct $id(pub u32);
+
+            impl Index<$id> for Tree {
+                type Output = $node;
+
+                #[inline]
+                fn index(&self, id: $id) -> &$node {
+                    &self.$field[id.0 as usize]
+                }
+            }
+
+            impl Node for $node {
+                type Id = $id;
+
+                #[inline]
+                fn add_to(self, tree: &mut Tree) -> $id {
+                    tree.$field.push(self);
+                    $id(tree.$field.len() as u32 - 1)
+                }
+            }
+        )*
+    };
+}
+
+/// What a [`Tree`] holds.
+pub trait Node {
+    type Id;
+
+    fn add_to(self, tree: &mut Tree) -> Self::Id;
+}
+
+arenas! {
+    exprs: ExprId => Expr,
+    stmts: StmtId => Stmt,
+    locals: LocalId => Local,
+    statics: StaticId => Static,
+    initializers: InitializerId => Initializer,
+    switches: SwitchId => Switch,
+    overloads: OverloadId => Overload,
+}
+
+macro_rules! lists {
+    ($($field:ident: $list:ident of $id:ident, $add:ident;)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $list {
+            start: u32,
+            end: u32,
+        }
+
+        impl Index<$list> for Tree {
+            type Output = [$id];
+
+            #[inline]
+            fn index(&self, list: $list) -> &[$id] {
+                &self.$field[list.start as usize..list.end as usize]
+            }
+        }
+
+        impl Tree {
+            pub fn $add(&mut self, ids: &[$id]) -> $list {
+                let start = self.$field.len() as u32;
+                self.$field.extend_from_slice(ids);
+                $list { start, end: self.$field.len() as u32 }
+            }
+        }
+    )*};
+}
+
+lists! {
+    expr_lists: ExprList of ExprId, add_exprs;
+    stmt_lists: StmtList of StmtId, add_stmts;
+}
+
+impl Tree {
+    #[inline]
+    pub fn add<N: Node>(&mut self, node: N) -> N::Id {
+        node.add_to(self)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// A place's type has its qualifiers and address space. A value's has neither.
+    pub ty: Type,
+    pub at: TokenIndex,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind {
+    Error,
+    /// The zero-extended bits of a scalar, of a sampler, or of a pointer or event (then 0, for null).
+    Constant(u64),
+
+    // Places.
+    Local(LocalId),
+    Static(StaticId),
+    /// A variable at file scope. Its type here may be less complete than that of its definition.
+    Global(Symbol),
+    Deref(ExprId),
+    /// A compound literal, or a value that had to be given an address. It is initialized at each evaluation.
+    Temporary(LocalId, InitializerId),
+
+    // Parts, which are places if the whole is one.
+    /// A field of a record, by index.
+    Member(ExprId, u32),
+    /// Lanes of a vector, as many as the type has. The whole is never itself a swizzle. Lane 3 of a
+    /// 3-vector is undefined when read, and ignored when written.
+    Swizzle(ExprId, Lanes),
+    /// A lane of a vector, by an index of any integer type.
+    Lane(ExprId, ExprId),
+
+    AddressOf(ExprId),
+    /// The address of the first element of an array, which is a place.
+    Decay(ExprId),
+
+    /// The conversion of C to this type, which may be the operand's own or `void`. Between scalars and
+    /// pointers in any mixture, or lane by lane between vectors of one length.
+    Convert(ExprId),
+    /// A vector with a scalar of its element type in every lane.
+    Splat(ExprId),
+    /// `as_type`, between types of one size. A 3-vector counts as a 4-vector.
+    Reinterpret(ExprId),
+    /// Scalars and vectors of the element type, side by side.
+    Vector(ExprList),
+
+    /// The operand has this type.
+    Negate(ExprId),
+    /// `~`. The operand has this type.
+    Complement(ExprId),
+    /// `!`. The operand is a `bool` and the result an `int`; or it is a vector, compared with zero.
+    Not(ExprId),
+    /// Both operands have this type, a scalar or a vector. Shift counts are not yet masked.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// A pointer with `Add` or `Subtract` and a count of elements of any integer type. `void` counts bytes.
+    Offset(BinaryOp, ExprId, ExprId),
+    /// The elements between two pointers of one type.
+    Distance(ExprId, ExprId),
+    /// Scalars or pointers of one type give an `int` that is 0 or 1. Vectors give lanes that are 0 or -1.
+    Compare(Comparison, ExprId, ExprId),
+    /// `bool`s give an `int`, lazily. Vectors of one type give lanes that are 0 or -1, and both are evaluated.
+    Logical(LogicalOp, ExprId, ExprId),
+    /// `?:`, with arms of this type. A `bool` condition evaluates one arm. An integer vector with lanes as
+    /// wide as the arms' evaluates both, and picks by the top bit of each lane.
+    Conditional(ExprId, ExprId, ExprId),
+    Comma(ExprId, ExprId),
+
+    /// A place and a value of its type, which is also the result.
+    Assign(ExprId, ExprId),
+    /// `op=`, `++` and `--`. The operand is evaluated first. The place's value is converted to the operand's
+    /// type, combined with it and converted back; a pointer moves as in `Offset`.
+    Update {
+        op: BinaryOp,
+        place: ExprId,
+        operand: ExprId,
+        yields_old: bool,
+    },
+
+    /// A function by its linkage name. The arguments have the types of its parameters.
+    Call(Symbol, ExprList),
+    /// The arguments have the types of the overload's parameters.
+    Builtin(OverloadId, ExprList),
+    /// `({ … })`: the statements, and then the value, if there is one.
+    Statements(StmtId, Option<ExprId>),
+    /// `__builtin_unreachable()`.
+    Unreachable,
+}
+
+/// Up to sixteen lane numbers, four bits each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lanes([u32; 2]);
+
+impl Lanes {
+    pub fn get(self, position: u8) -> u8 {
+        (self.0[usize::from(position / 8)] >> (position % 8 * 4)) as u8 & 0xF
+    }
+
+    /// The first `count`.
+    pub fn take(self, count: u8) -> impl Iterator<Item = u8> + Clone {
+        (0..count).map(move |position| self.get(position))
+    }
+}
+
+impl FromIterator<u8> for Lanes {
+    fn from_iter<I: IntoIterator<Item = u8>>(lanes: I) -> Self {
+        let mut words = [0; 2];
+        for (position, lane) in lanes.into_iter().enumerate() {
+            words[position / 8] |= u32::from(lane) << (position % 8 * 4);
+        }
+        Self(words)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogicalOp {
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub at: TokenIndex,
+}
+
+/// A target of `goto`, or a case of a switch. They are numbered from zero within a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LabelId(pub u32);
+
+/// Conditions are `bool`s. Code that cannot be reached from above may still hold a label.
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind {
+    /// Evaluated and discarded.
+    Expr(ExprId),
+    /// A local that is declared without an initializer has no statement.
+    Initialize(LocalId, InitializerId),
+    Block(StmtList),
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    /// `for` and `while`. `continue` goes to the step.
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        unroll: Unroll,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+        unroll: Unroll,
+    },
+    Switch(SwitchId),
+    /// Marks the point before the next statement.
+    Label(LabelId),
+    Goto(LabelId),
+    Break,
+    Continue,
+    /// The value has the function's result type, which may be `void`.
+    Return(Option<ExprId>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unroll {
+    #[default]
+    Unspecified,
+    Fully,
+    /// At least 2.
+    By(u32),
+    Never,
+}
+
+#[derive(Debug)]
+pub struct Switch {
+    /// A promoted integer.
+    pub value: ExprId,
+    /// Distinct bits of the value's type, in source order.
+    pub cases: Vec<(u64, LabelId)>,
+    pub default: Option<LabelId>,
+    pub body: StmtId,
+}
+
+/// A parameter, a variable or a temporary in private memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Local {
+    pub name: Option<Symbol>,
+    pub ty: Type,
+    pub alignment: u64,
+    /// Whether `&` is applied to it or to a part of it.
+    pub address_taken: bool,
+    pub at: TokenIndex,
+}
+
+/// An object that belongs to one definition and outlives a call: a `local`, `constant` or `static`
+/// variable, a string literal, or a compound literal at file scope.
+#[derive(Debug)]
+pub struct Static {
+    pub name: Option<Symbol>,
+    pub ty: Type,
+    pub alignment: u64,
+    /// `None` in local memory.
+    pub value: Option<Constant>,
+    pub at: TokenIndex,
+}
+
+#[derive(Debug)]
+pub enum Initializer {
+    /// A value of the object's type.
+    Value(ExprId),
+    /// An aggregate that is known whole, and holds no address.
+    Constant(Constant),
+    /// As [`Constant::Aggregate`], but never for a vector.
+    Aggregate(Box<[(u64, Initializer)]>),
+}

@@ -1,0 +1,71 @@
+//! Types spelled as OpenCL C spells them.
+
+use std::fmt;
+
+use super::{Opaque, Qualifiers, Type, TypeKind};
+
+impl Type {
+    /// The declaration of `declarator` with this type. C's declarators read from the inside out.
+    fn declare(self, declarator: String) -> String {
+        let base = match *self.kind() {
+            TypeKind::Pointer(pointee) => {
+                let pointer = format!("*{}{declarator}", self.qualifier_words());
+                let pointer = pointer.trim_end();
+                return pointee.declare(if pointee.is_array() {
+                    format!("({pointer})")
+                } else {
+                    pointer.into()
+                });
+            }
+            TypeKind::Array(element, length) => {
+                let length = length.map(|length| length.to_string()).unwrap_or_default();
+                return element.qualified_like(self).declare(format!("{declarator}[{length}]"));
+            }
+            TypeKind::Function(ref signature) => {
+                let mut parameters: Vec<String> = signature.parameters.iter().map(Type::to_string).collect();
+                parameters.extend(signature.variadic.then(|| "...".into()));
+                return signature.result.declare(format!("{declarator}({})", parameters.join(", ")));
+            }
+            TypeKind::Error => "{unknown}".into(),
+            TypeKind::Void => "void".into(),
+            TypeKind::Scalar(scalar) => scalar.name().into(),
+            TypeKind::Vector(element, lanes) => format!("{}{lanes}", element.name()),
+            TypeKind::Record(id) => id.to_string(),
+            TypeKind::Atomic(value) => format!("atomic_{}", value.name()),
+            TypeKind::Opaque(Opaque::Image(shape, access)) => format!("{} {}", access.name(), shape.name()),
+            TypeKind::Opaque(Opaque::Sampler) => "sampler_t".into(),
+            TypeKind::Opaque(Opaque::Event) => "event_t".into(),
+        };
+        let gap = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
+        format!("{}{base}{gap}{declarator}", self.qualifier_words())
+    }
+
+    /// Each is followed by a space.
+    fn qualifier_words(self) -> String {
+        const WORDS: [(Qualifiers, &str); 3] = [
+            (Qualifiers::CONST, "const"),
+            (Qualifiers::VOLATILE, "volatile"),
+            (Qualifiers::RESTRICT, "restrict"),
+        ];
+        let qualifiers =
+            WORDS.iter().filter(|(flag, _)| self.qualifiers().contains(*flag)).map(|&(_, word)| word);
+        self.space()
+            .map(|space| space.name())
+            .into_iter()
+            .chain(qualifiers)
+            .flat_map(|word| [word, " "])
+            .collect()
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.declare(String::new()))
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{self}`")
+    }
+}

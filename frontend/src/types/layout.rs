@@ -1,0 +1,39 @@
+//! Sizes and alignments.
+
+use super::{Record, RecordId, Type, TypeKind};
+use crate::dialect::Target;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub size: u64,
+    pub alignment: u64,
+}
+
+/// Somewhere to find the definitions of structs and unions.
+pub trait Records {
+    /// `None` while the record is incomplete.
+    fn record(&self, id: RecordId) -> Option<&Record>;
+}
+
+impl Type {
+    /// `None` for a type that is incomplete, `void` or a function.
+    pub fn layout(self, target: Target, records: &(impl Records + ?Sized)) -> Option<Layout> {
+        let natural = |size: u64| Layout { size, alignment: size };
+        let layout = match *self.kind() {
+            TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
+            TypeKind::Error => natural(1),
+            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => natural(scalar.bytes()),
+            // A 3-vector has the size and alignment of a 4-vector.
+            TypeKind::Vector(element, lanes) => {
+                natural(element.bytes() * u64::from(lanes.next_power_of_two()))
+            }
+            TypeKind::Pointer(_) | TypeKind::Opaque(_) => natural(target.pointer_bytes()),
+            TypeKind::Array(element, Some(length)) => {
+                let element = element.layout(target, records)?;
+                Layout { size: element.size.saturating_mul(length), ..element }
+            }
+            TypeKind::Record(id) => records.record(id)?.layout,
+        };
+        Some(Layout { alignment: self.declared_alignment().unwrap_or(layout.alignment), ..layout })
+    }
+}

@@ -1,0 +1,354 @@
+//! Types. A [`Type`] is four bytes that mean the same in every unit, so results can be shared.
+
+mod display;
+mod layout;
+mod opaque;
+mod record;
+mod scalar;
+
+use bitflags::bitflags;
+pub use layout::{Layout, Records};
+pub use opaque::{Access, ImageShape, Opaque};
+pub use record::{Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
+pub use scalar::Scalar;
+
+use crate::interner::Interner;
+
+/// An interned [`TypeKind`] with its qualifiers, its address space and what typedefs add to it.
+/// Those of an array belong to its elements too (C99 6.7.3).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Type(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    /// What could not be checked. It is compatible with everything, so one mistake gives one error.
+    Error,
+    Void,
+    /// An enum is the integer type that holds its values.
+    Scalar(Scalar),
+    Vector(Scalar, u8),
+    /// The pointee always has an address space.
+    Pointer(Type),
+    /// The length is `None` while the array is incomplete.
+    Array(Type, Option<u64>),
+    Record(RecordId),
+    Function(Signature),
+    Atomic(Scalar),
+    Opaque(Opaque),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub result: Type,
+    /// Adjusted and unqualified.
+    pub parameters: Box<[Type]>,
+    pub variadic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressSpace {
+    Private = 1,
+    Global,
+    Constant,
+    Local,
+    Generic,
+}
+
+impl AddressSpace {
+    pub fn name(self) -> &'static str {
+        match self {
+            AddressSpace::Private => "private",
+            AddressSpace::Global => "global",
+            AddressSpace::Constant => "constant",
+            AddressSpace::Local => "local",
+            AddressSpace::Generic => "generic",
+        }
+    }
+
+    /// Whether a pointer into `other` converts implicitly to a pointer into this space.
+    pub fn encloses(self, other: AddressSpace) -> bool {
+        self == other || (self == AddressSpace::Generic && other != AddressSpace::Constant)
+    }
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Qualifiers: u32 {
+        const CONST = 1 << 0;
+        const VOLATILE = 1 << 1;
+        const RESTRICT = 1 << 2;
+    }
+}
+
+// Above the qualifiers, a type's bits hold its address space, its typedef's marks and its kind's number.
+const SPACE_SHIFT: u32 = 3;
+const SPACE_MASK: u32 = 0b111 << SPACE_SHIFT;
+const POINTER_SIZED: u32 = 1 << 6;
+const ALIGN_SHIFT: u32 = 7;
+const ALIGN_MASK: u32 = 0b1111 << ALIGN_SHIFT;
+const KIND_SHIFT: u32 = 11;
+
+/// The lengths of vectors, after that of a scalar.
+const LANE_COUNTS: [u8; 6] = [1, 2, 3, 4, 8, 16];
+const FIRST_ARITHMETIC: usize = 2;
+const FIXED_COUNT: usize = FIRST_ARITHMETIC + LANE_COUNTS.len() * Scalar::ALL.len();
+
+/// The kinds that are numbered in advance, so that making or reading one takes no lock and no hashing.
+static FIXED: [TypeKind; FIXED_COUNT] = {
+    let mut kinds = [const { TypeKind::Error }; FIXED_COUNT];
+    let mut number = 1;
+    while number < FIXED_COUNT {
+        let kind = match number.checked_sub(FIRST_ARITHMETIC) {
+            None => TypeKind::Void,
+            Some(n) if n < Scalar::ALL.len() => TypeKind::Scalar(Scalar::ALL[n]),
+            Some(n) => {
+                TypeKind::Vector(Scalar::ALL[n % Scalar::ALL.len()], LANE_COUNTS[n / Scalar::ALL.len()])
+            }
+        };
+        // A constant cannot run the destructor of the placeholder.
+        std::mem::forget(std::mem::replace(&mut kinds[number], kind));
+        number += 1;
+    }
+    kinds
+};
+
+static DERIVED: Interner<TypeKind> = Interner::new();
+
+impl Type {
+    pub const ERROR: Type = Type(0);
+    pub const VOID: Type = Type(1 << KIND_SHIFT);
+    pub const BOOL: Type = Type::scalar(Scalar::Bool);
+    pub const CHAR: Type = Type::scalar(Scalar::Char);
+    pub const INT: Type = Type::scalar(Scalar::Int);
+    pub const UINT: Type = Type::scalar(Scalar::UInt);
+    pub const LONG: Type = Type::scalar(Scalar::Long);
+    pub const ULONG: Type = Type::scalar(Scalar::ULong);
+    pub const HALF: Type = Type::scalar(Scalar::Half);
+    pub const FLOAT: Type = Type::scalar(Scalar::Float);
+    pub const DOUBLE: Type = Type::scalar(Scalar::Double);
+
+    /// The largest alignment that a typedef can give a type.
+    pub const MAX_ALIGNMENT: u64 = 1 << 14;
+
+    pub const fn scalar(scalar: Scalar) -> Type {
+        Type((FIRST_ARITHMETIC as u32 + scalar as u32) << KIND_SHIFT)
+    }
+
+    /// A vector, or for one lane the scalar itself.
+    pub fn vector(element: Scalar, lanes: u8) -> Type {
+        let row = LANE_COUNTS.iter().position(|&count| count == lanes).expect("a valid vector length");
+        Type(Type::scalar(element).0 + (((row * Scalar::ALL.len()) as u32) << KIND_SHIFT))
+    }
+
+    pub fn is_lane_count(lanes: u64) -> bool {
+        LANE_COUNTS.iter().any(|&count| u64::from(count) == lanes)
+    }
+
+    pub fn pointer(pointee: Type) -> Type {
+        debug_assert!(pointee.space().is_some(), "`{pointee}` has no address space");
+        Type::derived(TypeKind::Pointer(Type(pointee.0 & !POINTER_SIZED)))
+    }
+
+    pub fn array(element: Type, length: Option<u64>) -> Type {
+        let bare = Type(element.0 & !(Qualifiers::all().bits() | SPACE_MASK));
+        Type::derived(TypeKind::Array(bare, length)).qualified_like(element)
+    }
+
+    pub fn record(id: RecordId) -> Type {
+        Type::derived(TypeKind::Record(id))
+    }
+
+    pub fn function(signature: Signature) -> Type {
+        Type::derived(TypeKind::Function(signature))
+    }
+
+    pub fn atomic(value: Scalar) -> Type {
+        Type::derived(TypeKind::Atomic(value))
+    }
+
+    pub fn opaque(opaque: Opaque) -> Type {
+        Type::derived(TypeKind::Opaque(opaque))
+    }
+
+    fn derived(kind: TypeKind) -> Type {
+        let number = FIXED_COUNT as u32 + DERIVED.intern(kind);
+        assert!(number < 1 << (u32::BITS - KIND_SHIFT), "too many distinct types");
+        Type(number << KIND_SHIFT)
+    }
+
+    #[inline]
+    pub fn kind(self) -> &'static TypeKind {
+        let number = self.0 >> KIND_SHIFT;
+        FIXED.get(number as usize).unwrap_or_else(|| DERIVED.get(number - FIXED_COUNT as u32))
+    }
+
+    /// The type of a value: no qualifiers, no address space, nothing from a typedef.
+    #[inline]
+    pub fn unqualified(self) -> Type {
+        Type(self.0 >> KIND_SHIFT << KIND_SHIFT)
+    }
+
+    pub fn qualifiers(self) -> Qualifiers {
+        Qualifiers::from_bits_truncate(self.0)
+    }
+
+    /// Adds qualifiers.
+    pub fn qualified(self, qualifiers: Qualifiers) -> Type {
+        Type(self.0 | qualifiers.bits())
+    }
+
+    /// Adds the qualifiers and takes the address space of `whole`, as a part of it does.
+    pub fn qualified_like(self, whole: Type) -> Type {
+        Type(self.0 & !SPACE_MASK | whole.0 & (Qualifiers::all().bits() | SPACE_MASK))
+    }
+
+    pub fn is_volatile(self) -> bool {
+        self.qualifiers().contains(Qualifiers::VOLATILE)
+    }
+
+    /// Every object has one. A value has none.
+    #[inline]
+    pub fn space(self) -> Option<AddressSpace> {
+        use AddressSpace::*;
+        [None, Some(Private), Some(Global), Some(Constant), Some(Local), Some(Generic), None, None]
+            [((self.0 & SPACE_MASK) >> SPACE_SHIFT) as usize]
+    }
+
+    pub fn in_space(self, space: AddressSpace) -> Type {
+        Type(self.0 & !SPACE_MASK | (space as u32) << SPACE_SHIFT)
+    }
+
+    pub fn without_space(self) -> Type {
+        Type(self.0 & !SPACE_MASK)
+    }
+
+    pub fn or_in_space(self, space: AddressSpace) -> Type {
+        self.in_space(self.space().unwrap_or(space))
+    }
+
+    /// Marks `size_t` and its kin, which a kernel cannot take since the host does not know their size.
+    pub fn marked_pointer_sized(self) -> Type {
+        Type(self.0 | POINTER_SIZED)
+    }
+
+    pub fn is_pointer_sized(self) -> bool {
+        self.0 & POINTER_SIZED != 0
+    }
+
+    /// The alignment that a typedef's `aligned` attribute puts in place of the natural one.
+    pub fn declared_alignment(self) -> Option<u64> {
+        ((self.0 & ALIGN_MASK) >> ALIGN_SHIFT).checked_sub(1).map(|log| 1 << log)
+    }
+
+    pub fn aligned(self, alignment: u64) -> Type {
+        debug_assert!(alignment.is_power_of_two() && alignment <= Type::MAX_ALIGNMENT);
+        Type(self.0 & !ALIGN_MASK | (alignment.ilog2() + 1) << ALIGN_SHIFT)
+    }
+
+    #[inline]
+    pub fn is_error(self) -> bool {
+        self.unqualified() == Type::ERROR
+    }
+
+    #[inline]
+    pub fn is_void(self) -> bool {
+        self.unqualified() == Type::VOID
+    }
+
+    #[inline]
+    pub fn as_scalar(self) -> Option<Scalar> {
+        Scalar::ALL.get(((self.0 >> KIND_SHIFT) as usize).wrapping_sub(FIRST_ARITHMETIC)).copied()
+    }
+
+    /// The element and length of a vector, or a scalar and 1.
+    #[inline]
+    pub fn shape(self) -> Option<(Scalar, u8)> {
+        match *FIXED.get((self.0 >> KIND_SHIFT) as usize)? {
+            TypeKind::Scalar(scalar) => Some((scalar, 1)),
+            TypeKind::Vector(element, lanes) => Some((element, lanes)),
+            _ => None,
+        }
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.shape().is_some_and(|(_, lanes)| lanes > 1)
+    }
+
+    /// A scalar integer or `bool`.
+    pub fn is_integer(self) -> bool {
+        self.as_scalar().is_some_and(Scalar::is_integer)
+    }
+
+    pub fn pointee(self) -> Option<Type> {
+        if let TypeKind::Pointer(pointee) = self.kind() { Some(*pointee) } else { None }
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.pointee().is_some()
+    }
+
+    /// An array's element, with the array's qualifiers and address space, and its length.
+    pub fn as_array(self) -> Option<(Type, Option<u64>)> {
+        match *self.kind() {
+            TypeKind::Array(element, length) => Some((element.qualified_like(self), length)),
+            _ => None,
+        }
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self.kind(), TypeKind::Array(..))
+    }
+
+    /// What is left when every dimension of an array is taken off.
+    pub fn innermost(mut self) -> Type {
+        while let Some((element, _)) = self.as_array() {
+            self = element;
+        }
+        self
+    }
+
+    pub fn as_record(self) -> Option<RecordId> {
+        if let TypeKind::Record(id) = self.kind() { Some(*id) } else { None }
+    }
+
+    /// An array, a struct or a union.
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.kind(), TypeKind::Array(..) | TypeKind::Record(_))
+    }
+
+    pub fn as_function(self) -> Option<&'static Signature> {
+        if let TypeKind::Function(signature) = self.kind() { Some(signature) } else { None }
+    }
+
+    pub fn as_opaque(self) -> Option<Opaque> {
+        if let TypeKind::Opaque(opaque) = self.kind() { Some(*opaque) } else { None }
+    }
+
+    /// Whether the two are compatible (C99 6.2.7), their outermost qualifiers and address spaces aside.
+    pub fn is_compatible(self, other: Type) -> bool {
+        if self.unqualified() == other.unqualified() {
+            return true;
+        }
+        match (self.kind(), other.kind()) {
+            (TypeKind::Error, _) | (_, TypeKind::Error) => true,
+            (&TypeKind::Pointer(a), &TypeKind::Pointer(b)) => {
+                a.qualifiers() == b.qualifiers() && a.space() == b.space() && a.is_compatible(b)
+            }
+            (&TypeKind::Array(a, m), &TypeKind::Array(b, n)) => {
+                (m == n || m.is_none() || n.is_none()) && a.is_compatible(b)
+            }
+            (TypeKind::Function(a), TypeKind::Function(b)) => {
+                a.result.is_compatible(b.result) && a.has_parameters_of(b)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Signature {
+    pub fn has_parameters_of(&self, other: &Signature) -> bool {
+        self.variadic == other.variadic
+            && self.parameters.len() == other.parameters.len()
+            && self.parameters.iter().zip(&other.parameters).all(|(a, b)| a.is_compatible(*b))
+    }
+}

@@ -1,0 +1,108 @@
+//! Structs and unions: who they are, and what a unit defines them to be.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Layout, Type};
+use crate::fingerprint::Fingerprint;
+use crate::interner::Interner;
+use crate::syntax::Symbol;
+
+/// The identity of a struct or union. It is a path, never a position or a layout, so it survives edits and
+/// is the same in every unit that includes the declaration. Each unit has its own definition of it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RecordId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RecordKind {
+    Struct,
+    Union,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RecordOwner {
+    File,
+    /// The function or variable in whose body or parameters it is declared, and how many records were
+    /// declared there before it.
+    Body(Symbol, u32),
+    /// The record among whose members it is defined without a tag.
+    Record(RecordId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RecordName {
+    Tag(Symbol),
+    /// It has no tag, and this is the first name that its declaration declares.
+    Declarator(Symbol),
+    /// It has no name at all, and this many such records of its owner come before it.
+    Ordinal(u32),
+}
+
+static IDENTITIES: Interner<(RecordKind, RecordOwner, RecordName)> = Interner::new();
+
+impl RecordId {
+    pub fn new(kind: RecordKind, owner: RecordOwner, name: RecordName) -> Self {
+        Self(IDENTITIES.intern((kind, owner, name)))
+    }
+
+    pub fn kind(self) -> RecordKind {
+        IDENTITIES.get(self.0).0
+    }
+
+    pub fn owner(self) -> RecordOwner {
+        IDENTITIES.get(self.0).1
+    }
+
+    pub fn name(self) -> RecordName {
+        IDENTITIES.get(self.0).2
+    }
+}
+
+impl RecordKind {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            RecordKind::Struct => "struct",
+            RecordKind::Union => "union",
+        }
+    }
+}
+
+impl fmt::Display for RecordId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.name() {
+            RecordName::Tag(tag) => write!(f, "{} {tag}", self.kind().keyword()),
+            RecordName::Declarator(name) => write!(f, "{name}"),
+            RecordName::Ordinal(_) => write!(f, "unnamed {}", self.kind().keyword()),
+        }
+    }
+}
+
+impl fmt::Debug for RecordId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        IDENTITIES.get(self.0).fmt(f)
+    }
+}
+
+#[derive(Debug)]
+pub struct Record {
+    pub id: RecordId,
+    pub fields: Box<[Field]>,
+    pub layout: Layout,
+    /// The records that it holds by value, each once.
+    pub nested: Box<[Arc<Record>]>,
+    /// For each member's name, the field that is that member or, being anonymous, holds it.
+    pub members: FxHashMap<Symbol, u32>,
+    /// Covers the fields, the layout and all that is nested.
+    pub fingerprint: Fingerprint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    /// `None` for an anonymous struct or union.
+    pub name: Option<Symbol>,
+    /// It has no address space. The last field of a struct may be an array of no or of unknown length.
+    pub ty: Type,
+    pub offset: u64,
+}

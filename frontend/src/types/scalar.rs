@@ -1,0 +1,89 @@
+//! The arithmetic types, whose sizes OpenCL C fixes on every target.
+
+/// In order of conversion rank. `char` is signed, and `signed char` is the same type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scalar {
+    Bool,
+    Char,
+    UChar,
+    Short,
+    UShort,
+    Int,
+    UInt,
+    Long,
+    ULong,
+    Half,
+    Float,
+    Double,
+}
+
+use Scalar::*;
+
+impl Scalar {
+    pub const ALL: [Scalar; 12] =
+        [Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Bool => "bool",
+            Char => "char",
+            UChar => "uchar",
+            Short => "short",
+            UShort => "ushort",
+            Int => "int",
+            UInt => "uint",
+            Long => "long",
+            ULong => "ulong",
+            Half => "half",
+            Float => "float",
+            Double => "double",
+        }
+    }
+
+    pub const fn bytes(self) -> u64 {
+        match self {
+            Bool | Char | UChar => 1,
+            Short | UShort | Half => 2,
+            Int | UInt | Float => 4,
+            Long | ULong | Double => 8,
+        }
+    }
+
+    pub const fn bits(self) -> u32 {
+        self.bytes() as u32 * 8
+    }
+
+    pub fn is_float(self) -> bool {
+        self >= Half
+    }
+
+    /// `bool` counts, as it does in C.
+    pub fn is_integer(self) -> bool {
+        !self.is_float()
+    }
+
+    pub fn is_signed_integer(self) -> bool {
+        matches!(self, Char | Short | Int | Long)
+    }
+
+    /// The signed integer of the same size.
+    pub fn to_signed(self) -> Scalar {
+        [Char, Short, Int, Long][self.bytes().ilog2() as usize]
+    }
+
+    /// The unsigned integer of the same size.
+    pub fn to_unsigned(self) -> Scalar {
+        [UChar, UShort, UInt, ULong][self.bytes().ilog2() as usize]
+    }
+
+    /// The integer promotions (C99 6.3.1.1).
+    pub fn promoted(self) -> Scalar {
+        self.max(Int)
+    }
+
+    /// The usual arithmetic conversions (C99 6.3.1.8). Every rank is wider than the one below it, so the
+    /// higher type always wins.
+    pub fn common(self, other: Scalar) -> Scalar {
+        self.max(other).promoted()
+    }
+}
