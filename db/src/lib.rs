@@ -4,6 +4,6 @@ mod options;
 mod report;
 mod session;
 
-pub use options::Options;
+pub use options::{OptionError, Options};
 pub use report::{Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity};
 pub use session::{Cancelled, Canceller, Output, Session, UnitId};

@@ -1,0 +1,288 @@
+//! Reads the command line. Words that are not among spvc's own flags are compile options.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use spvc_db::{Options, Session};
+
+use crate::Status;
+use crate::report::{Format, did_you_mean};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Command {
+    Build,
+    Watch,
+    Check,
+    Init,
+    /// clang's command line, with no subcommand.
+    #[default]
+    Direct,
+    Help,
+    Version,
+}
+
+pub struct Subcommand {
+    pub name: &'static str,
+    pub operands: &'static str,
+    command: Command,
+    pub help: &'static str,
+}
+
+const fn subcommand(
+    name: &'static str,
+    operands: &'static str,
+    command: Command,
+    help: &'static str,
+) -> Subcommand {
+    Subcommand { name, operands, command, help }
+}
+
+pub const SUBCOMMANDS: &[Subcommand] = &[
+    subcommand("build", "[PATH]... [OPTION]...", Command::Build, "Compile the files and folders, then exit"),
+    subcommand("watch", "[PATH]... [OPTION]...", Command::Watch, "The same, on every save"),
+    subcommand("check", "[PATH]... [OPTION]...", Command::Check, "Give the diagnostics, and write nothing"),
+    subcommand("init", "[FOLDER]", Command::Init, "Write a spvc.toml"),
+    subcommand("help", "", Command::Help, "Show this text"),
+];
+
+#[derive(Clone, Copy)]
+enum Setting {
+    OutDir,
+    OutFile,
+    Object,
+    SyntaxOnly,
+    SplitKernels,
+    Cache,
+    Jobs,
+    Format,
+    Explain,
+    Timings,
+    Poll,
+    Exec,
+    Help,
+    Version,
+}
+
+pub struct Flag {
+    pub name: &'static str,
+    /// What the help calls its value. Empty if it takes none.
+    pub value: &'static str,
+    setting: Setting,
+    commands: &'static [Command],
+    pub help: &'static str,
+}
+
+const fn flag(
+    name: &'static str,
+    value: &'static str,
+    setting: Setting,
+    commands: &'static [Command],
+    help: &'static str,
+) -> Flag {
+    Flag { name, value, setting, commands, help }
+}
+
+const PROJECT: &[Command] = &[Command::Build, Command::Watch, Command::Check];
+const COMPILING: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct];
+const ANY: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Init];
+
+#[rustfmt::skip]
+pub const FLAGS: &[Flag] = &[
+    flag("--out-dir", "FOLDER", Setting::OutDir, PROJECT, "Where modules go (default: spvc-out)"),
+    flag("--split-kernels", "", Setting::SplitKernels, PROJECT, "Write one module for each kernel"),
+    flag("-c", "", Setting::Object, COMPILING, "Write objects, which keep exports and may have imports"),
+    flag("--cache-dir", "FOLDER", Setting::Cache, COMPILING, "Accepted, with no effect"),
+    flag("--no-cache", "", Setting::Cache, COMPILING, "Accepted, with no effect"),
+    flag("-j", "N", Setting::Jobs, COMPILING, "Use at most N threads (default: one for each processor)"),
+    flag("--message-format", "FORMAT", Setting::Format, PROJECT, "human (the default), short or json"),
+    flag("--explain", "", Setting::Explain, PROJECT, "Say what was compiled, what was not, and why"),
+    flag("--timings", "", Setting::Timings, PROJECT, "Say where the time went"),
+    flag("--poll", "", Setting::Poll, &[Command::Watch], "watch: poll for changes, as network file systems need"),
+    flag("--exec", "COMMAND", Setting::Exec, &[Command::Watch], "watch: run a shell command after each good rebuild"),
+    flag("-o", "FILE", Setting::OutFile, &[Command::Direct], "With no subcommand: where the module goes"),
+    flag("-fsyntax-only", "", Setting::SyntaxOnly, &[Command::Direct], "With no subcommand: write nothing"),
+    flag("--help", "", Setting::Help, ANY, "Show this text"),
+    flag("--version", "", Setting::Version, ANY, "Show the version"),
+];
+
+impl Flag {
+    /// If the word is this flag, the value that is joined to it, which may be empty.
+    fn attached_value<'word>(&self, word: &'word str) -> Option<&'word str> {
+        match word.strip_prefix(self.name)? {
+            "" => Some(""),
+            _ if self.value.is_empty() => None,
+            rest if self.name.starts_with("--") => rest.strip_prefix('=').filter(|value| !value.is_empty()),
+            rest => Some(rest),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Arguments {
+    pub command: Command,
+    pub paths: Vec<PathBuf>,
+    pub options: Options,
+    /// The words that gave `options`, to lay over those of `spvc.toml`.
+    pub option_words: Vec<String>,
+    pub out_dir: Option<PathBuf>,
+    pub out_file: Option<PathBuf>,
+    pub object: bool,
+    pub syntax_only: bool,
+    pub split_kernels: bool,
+    jobs: Option<NonZeroUsize>,
+    pub format: Format,
+    pub explain: bool,
+    pub timings: bool,
+    pub poll: bool,
+    pub exec: Option<OsString>,
+}
+
+/// A command line that cannot be carried out.
+pub struct Mistake {
+    pub text: String,
+    pub status: Status,
+}
+
+impl Arguments {
+    pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
+        let mut words = words.peekable();
+        let mut arguments = Self { command: command_of(words.peek())?, ..Self::default() };
+        if arguments.command != Command::Direct {
+            words.next();
+        }
+        while !matches!(arguments.command, Command::Help | Command::Version)
+            && let Some(word) = words.next()
+        {
+            match word.to_str() {
+                Some("--") => arguments.paths.extend(words.by_ref().map(PathBuf::from)),
+                Some("-h") => arguments.command = Command::Help,
+                Some(option) if option.starts_with('-') => arguments.accept(option, &mut words)?,
+                // As in clang, so that a script may pass a variable that is empty.
+                Some("") => {}
+                _ => arguments.paths.push(word.into()),
+            }
+        }
+        if arguments.object && arguments.split_kernels {
+            return Err(arguments.misuse("`--split-kernels` writes programs, so it cannot go with `-c`"));
+        }
+        if arguments.command == Command::Init
+            && (arguments.paths.len() > 1 || !arguments.option_words.is_empty())
+        {
+            return Err(arguments.misuse("`spvc init` takes one folder at most, and no options"));
+        }
+        Ok(arguments)
+    }
+
+    pub fn new_session(&self) -> Session {
+        let mut session = Session::new();
+        if let Some(jobs) = self.jobs {
+            session.set_threads(jobs);
+        }
+        session
+    }
+
+    fn accept(&mut self, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Result<(), Mistake> {
+        let Some((flag, attached)) = FLAGS.iter().find_map(|flag| Some((flag, flag.attached_value(word)?)))
+        else {
+            return self.accept_compile_option(word, rest);
+        };
+        if !flag.commands.contains(&self.command) {
+            let place =
+                match SUBCOMMANDS.iter().find(|subcommand| flag.commands.contains(&subcommand.command)) {
+                    Some(subcommand) => format!("with `spvc {}`", subcommand.name),
+                    None => "with no subcommand".to_owned(),
+                };
+            return Err(self.misuse(format!("`{}` does not work here, but does {place}", flag.name)));
+        }
+        let value = match attached {
+            "" if !flag.value.is_empty() => {
+                let value = rest.next().filter(|value| !value.is_empty());
+                value.ok_or_else(|| {
+                    self.misuse(format!("`{}` needs a value: {0} {}", flag.name, flag.value))
+                })?
+            }
+            _ => attached.into(),
+        };
+        self.set(flag.setting, value)
+    }
+
+    fn accept_compile_option(
+        &mut self,
+        word: &str,
+        rest: &mut impl Iterator<Item = OsString>,
+    ) -> Result<(), Mistake> {
+        self.option_words.push(word.to_owned());
+        let accepted = self.options.accept(word, || {
+            let value = rest.next()?.to_string_lossy().into_owned();
+            self.option_words.push(value.clone());
+            Some(value)
+        });
+        accepted.map_err(|error| {
+            if !(error.is_unknown() && word.starts_with("--")) {
+                return Mistake { text: error.to_string(), status: Status::Errors };
+            }
+            let name = word.split('=').next().unwrap_or_default();
+            match did_you_mean(name, FLAGS.iter().map(|flag| flag.name)) {
+                Some(question) => self.misuse(format!("unknown option `{word}`; {question}")),
+                None => self.misuse(error.to_string()),
+            }
+        })
+    }
+
+    fn set(&mut self, setting: Setting, value: OsString) -> Result<(), Mistake> {
+        let text = value.to_string_lossy();
+        match setting {
+            Setting::OutDir => self.out_dir = Some(value.into()),
+            Setting::OutFile => self.out_file = Some(value.into()),
+            Setting::Object => self.object = true,
+            Setting::SyntaxOnly => self.syntax_only = true,
+            Setting::SplitKernels => self.split_kernels = true,
+            Setting::Cache => {}
+            Setting::Jobs => match text.parse() {
+                Ok(jobs) => self.jobs = Some(jobs),
+                Err(_) => return Err(self.misuse(format!("`-j` needs a number above 0, not `{text}`"))),
+            },
+            Setting::Format => {
+                self.format = match &*text {
+                    "human" => Format::Human,
+                    "short" => Format::Short,
+                    "json" => Format::Json,
+                    _ => {
+                        return Err(self.misuse(format!("unknown format `{text}`; use human, short or json")));
+                    }
+                }
+            }
+            Setting::Explain => self.explain = true,
+            Setting::Timings => self.timings = true,
+            Setting::Poll => self.poll = true,
+            Setting::Exec => self.exec = Some(value),
+            Setting::Help => self.command = Command::Help,
+            Setting::Version => self.command = Command::Version,
+        }
+        Ok(())
+    }
+
+    /// clang's form ends as clang does, with one status for any error.
+    fn misuse(&self, text: impl Into<String>) -> Mistake {
+        let status = if self.command == Command::Direct { Status::Errors } else { Status::Usage };
+        Mistake { text: text.into(), status }
+    }
+}
+
+fn command_of(first_word: Option<&OsString>) -> Result<Command, Mistake> {
+    let misuse = |text| Err(Mistake { text, status: Status::Usage });
+    let Some(word) = first_word else {
+        return misuse("nothing to do; try `spvc build FOLDER`, or `spvc --help`".to_owned());
+    };
+    if let Some(subcommand) = SUBCOMMANDS.iter().find(|subcommand| word == subcommand.name) {
+        return Ok(subcommand.command);
+    }
+    let text = word.to_string_lossy();
+    if text.starts_with(char::is_alphabetic) && !text.contains(['.', '/']) && !Path::new(word).exists() {
+        let advice = did_you_mean(&text, SUBCOMMANDS.iter().map(|subcommand| subcommand.name))
+            .unwrap_or_else(|| "`spvc --help` lists the subcommands".to_owned());
+        return misuse(format!("`{text}` is neither a subcommand nor a file; {advice}"));
+    }
+    Ok(Command::Direct)
+}

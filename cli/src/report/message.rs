@@ -1,0 +1,134 @@
+//! An error or a warning to show, whether the compiler found it or the command did.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Serialize;
+use spvc_db::{Compilation, Diagnostic, Location};
+
+use crate::Status;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Message {
+    pub severity: Severity,
+    /// A warning's name, as in `-Wname`.
+    pub name: Option<String>,
+    #[serde(rename = "message")]
+    pub text: String,
+    #[serde(rename = "location")]
+    pub place: Option<Box<Place>>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Warning,
+    Error,
+    Fault,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Note {
+    #[serde(rename = "message")]
+    pub text: String,
+    /// `None` for advice.
+    #[serde(rename = "location")]
+    pub place: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    #[serde(skip)]
+    pub line_text: String,
+    /// The bytes of `line_text` that are meant.
+    #[serde(skip)]
+    pub span: Range<usize>,
+}
+
+impl Message {
+    pub fn error(text: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, name: None, text: text.into(), place: None, notes: Vec::new() }
+    }
+
+    pub fn cannot(verb: &str, path: &Path, reason: impl Display) -> Self {
+        Self::error(format!("cannot {verb} `{}`: {reason}", path.display()))
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(Note { text: text.into(), place: None });
+        self
+    }
+
+    /// A unit's diagnostics. The last says how many errors were left out.
+    pub fn all_of(compilation: &Compilation) -> Vec<Self> {
+        let mut messages: Vec<Self> = compilation.diagnostics.iter().map(Self::from).collect();
+        if compilation.omitted_errors > 0
+            && let Some(last) = messages.pop()
+        {
+            let omitted = counted(compilation.omitted_errors, "more error");
+            messages.push(last.help(format!("this unit has {omitted}; mend the first ones first")));
+        }
+        messages
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity != Severity::Warning
+    }
+
+    pub fn status(&self) -> Status {
+        match self.severity {
+            Severity::Warning => Status::Success,
+            Severity::Error => Status::Errors,
+            Severity::Fault => Status::Fault,
+        }
+    }
+}
+
+impl From<&Diagnostic> for Message {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        let place = |location: &Option<Location>| location.as_ref().map(|location| Box::new(location.into()));
+        let notes = diagnostic.notes.iter();
+        Self {
+            severity: match diagnostic.severity {
+                spvc_db::Severity::Warning => Severity::Warning,
+                spvc_db::Severity::Fault => Severity::Fault,
+                _ => Severity::Error,
+            },
+            name: diagnostic.name.clone(),
+            text: diagnostic.message.clone(),
+            place: place(&diagnostic.location),
+            notes: notes
+                .map(|note| Note { text: note.message.clone(), place: place(&note.location) })
+                .collect(),
+        }
+    }
+}
+
+impl From<&Location> for Place {
+    fn from(location: &Location) -> Self {
+        Self {
+            file: location.path.display().to_string(),
+            line: location.line as usize,
+            column: location.column as usize,
+            line_text: location.text.clone(),
+            span: location.span.clone(),
+        }
+    }
+}
+
+/// "1 unit", "2 units".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Asks whether a misspelt word was one of the known ones, if any is near enough.
+pub fn did_you_mean<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let (distance, nearest) = known.map(|known| (strsim::osa_distance(word, known), known)).min()?;
+    (distance <= word.len().div_ceil(3)).then(|| format!("did you mean `{nearest}`?"))
+}

@@ -1,0 +1,90 @@
+//! Turns a message into text on standard error.
+
+use std::fmt;
+use std::io::Write;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Format;
+use super::message::{Message, Place, Severity};
+
+/// Writes a line to standard error, with colours only where they will be understood.
+pub fn say(line: &str) {
+    // With standard error closed, there is nowhere left to complain.
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+impl Message {
+    pub fn print(&self, format: Format) {
+        match format {
+            Format::Human => say(&self.with_source()),
+            Format::Short | Format::Json => say(&self.in_lines()),
+        }
+    }
+
+    /// `file:line:column: error: text`, which editors know from other C compilers.
+    pub fn headline(&self) -> String {
+        line(self.place.as_deref(), self.severity.label(), &self.title())
+    }
+
+    fn title(&self) -> String {
+        match &self.name {
+            Some(name) => format!("{} [-W{name}]", self.text),
+            None => self.text.clone(),
+        }
+    }
+
+    fn in_lines(&self) -> String {
+        let notes = self.notes.iter().map(|note| {
+            line(note.place.as_deref(), if note.place.is_some() { "note" } else { "help" }, &note.text)
+        });
+        [self.headline()].into_iter().chain(notes).collect::<Vec<_>>().join("\n")
+    }
+
+    fn with_source(&self) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let title = level.with_name(self.severity.label()).primary_title(self.title());
+        let advice = self.notes.iter().filter(|note| note.place.is_none());
+        let main = Group::with_title(title)
+            .elements(self.place.as_deref().map(Place::snippet))
+            .elements(advice.map(|note| Level::HELP.message(&note.text)));
+        let elsewhere = self.notes.iter().filter_map(|note| {
+            Some(Level::NOTE.secondary_title(&note.text).element(note.place.as_ref()?.snippet()))
+        });
+        let groups: Vec<Group<'_>> = [main].into_iter().chain(elsewhere).collect();
+        let gap = if self.place.is_some() { "\n" } else { "" };
+        Renderer::styled().render(&groups) + gap
+    }
+}
+
+fn line(place: Option<&Place>, label: &str, text: &str) -> String {
+    match place {
+        Some(place) => format!("{place}: {label}: {text}"),
+        None => format!("{label}: {text}"),
+    }
+}
+
+impl Severity {
+    fn label(self) -> &'static str {
+        match self {
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+            Severity::Fault => "internal compiler error",
+        }
+    }
+}
+
+impl Place {
+    fn snippet(&self) -> Snippet<'_, Annotation<'_>> {
+        Snippet::source(&self.line_text)
+            .path(&self.file)
+            .line_start(self.line)
+            .annotation(AnnotationKind::Primary.span(self.span.clone()))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}

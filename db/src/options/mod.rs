@@ -1,0 +1,177 @@
+//! Compile options, spelled as clang and `clBuildProgram` spell them.
+
+mod error;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use spvc_frontend::dialect::{Dialect, Version};
+
+pub use error::OptionError;
+use table::{DriverOptions, Effect, Form, OPTIONS, Row, TARGETS, VERSIONS};
+
+/// How a unit is compiled. The default is OpenCL C 1.2 for `spirv64`.
+///
+/// ```
+/// let options = spvc_db::Options::parse(["-cl-std=CL2.0", "-D", "TILE=16", "-Iinclude"])?;
+/// assert_eq!(options.driver_options(), ["-cl-std=CL2.0"]);
+/// # Ok::<(), spvc_db::OptionError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub(crate) dialect: Dialect,
+    /// `-D` and `-U`, in order.
+    pub(crate) macros: Vec<MacroOption>,
+    /// `-I`, in order.
+    pub(crate) include_paths: Vec<PathBuf>,
+    /// `-include`, in order.
+    pub(crate) forced_includes: Vec<PathBuf>,
+    /// `-w`.
+    pub(crate) no_warnings: bool,
+    /// `-Werror`.
+    pub(crate) warnings_are_errors: bool,
+    driver: DriverOptions,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum MacroOption {
+    /// `NAME`, `NAME=VALUE` or `NAME(PARAMETERS)=VALUE`.
+    Define(String),
+    Undefine(String),
+}
+
+impl MacroOption {
+    fn name(&self) -> &str {
+        let (Self::Define(text) | Self::Undefine(text)) = self;
+        macro_name(text)
+    }
+}
+
+fn macro_name(definition: &str) -> &str {
+    definition.split(['=', '(']).next().unwrap_or_default().trim()
+}
+
+impl Options {
+    /// Reads options that are already split into words, as a process's arguments are.
+    pub fn parse(words: impl IntoIterator<Item: Into<String>>) -> Result<Self, OptionError> {
+        let mut options = Self::default();
+        options.override_with(words, Path::new(""))?;
+        Ok(options)
+    }
+
+    /// Adds options that take precedence over those so far: their macros replace earlier ones of the same
+    /// name, and their include paths are searched first. Their relative paths start at `folder`.
+    ///
+    /// After an error, the options are in no particular state.
+    pub fn override_with(
+        &mut self,
+        words: impl IntoIterator<Item: Into<String>>,
+        folder: &Path,
+    ) -> Result<(), OptionError> {
+        let mut earlier_macros = mem::take(&mut self.macros);
+        let earlier_paths = mem::take(&mut self.include_paths);
+        let earlier_includes = self.forced_includes.len();
+
+        let mut words = words.into_iter().map(Into::into);
+        while let Some(word) = words.next() {
+            self.accept(&word, || words.next())?;
+        }
+
+        for path in self.include_paths.iter_mut().chain(&mut self.forced_includes[earlier_includes..]) {
+            *path = folder.join(&*path);
+        }
+        self.include_paths.extend(earlier_paths);
+        let replaced: FxHashSet<&str> = self.macros.iter().map(MacroOption::name).collect();
+        earlier_macros.retain(|earlier| !replaced.contains(earlier.name()));
+        self.macros.splice(..0, earlier_macros);
+        Ok(())
+    }
+
+    /// Adds one option from a command line that holds other things too. `next_word` is called if the option's
+    /// value is a word of its own.
+    pub fn accept(
+        &mut self,
+        word: &str,
+        next_word: impl FnOnce() -> Option<String>,
+    ) -> Result<(), OptionError> {
+        let (row, attached) = OPTIONS
+            .iter()
+            .find_map(|row| Some((row, row.attached_value(word)?)))
+            .ok_or_else(|| OptionError::unknown(word))?;
+        let value = match row.form {
+            Form::Valued(_) if attached.is_empty() => {
+                next_word().ok_or_else(|| OptionError::no_value(word))?
+            }
+            _ => attached.to_owned(),
+        };
+        self.apply(row, value)
+    }
+
+    fn apply(&mut self, row: &Row, value: String) -> Result<(), OptionError> {
+        match row.effect {
+            Effect::Define | Effect::Undefine if !is_identifier(macro_name(&value)) => {
+                return Err(OptionError::not_a_macro(row, &value));
+            }
+            Effect::Define => self.macros.push(MacroOption::Define(value)),
+            Effect::Undefine => self.macros.push(MacroOption::Undefine(value)),
+            Effect::IncludePath => self.include_paths.push(value.into()),
+            Effect::ForcedInclude => self.forced_includes.push(value.into()),
+            Effect::Version => self.dialect.version = choose("language version", &value, VERSIONS)?,
+            Effect::Target => {
+                let unknown_parts = |part: &str| part.split('-').all(|part| part == "unknown");
+                let architecture = value.split_once('-').filter(|(_, rest)| unknown_parts(rest));
+                self.dialect.target =
+                    choose("target", architecture.map_or(&value, |parts| parts.0), TARGETS)?;
+            }
+            Effect::OneOf(what, values) => {
+                if !values.contains(&value.as_str()) {
+                    return Err(OptionError::unsupported(what, &value, values.iter().copied()));
+                }
+            }
+            Effect::Code(code, driver) => {
+                self.dialect.code |= code;
+                self.driver |= driver;
+            }
+            Effect::Clear(code) => self.dialect.code -= code,
+            Effect::NoWarnings => self.no_warnings = true,
+            Effect::WarningsAreErrors(setting) => self.warnings_are_errors = setting,
+            Effect::Nothing => {}
+        }
+        Ok(())
+    }
+
+    /// The options that SPIR-V cannot record, which the host must give to `clBuildProgram` again.
+    pub fn driver_options(&self) -> Vec<String> {
+        let version = VERSIONS
+            .iter()
+            .find(|(_, version)| *version == self.dialect.version && *version >= Version::Cl20)
+            .map(|(name, _)| format!("-cl-std={name}"));
+        let flags = OPTIONS.iter().filter_map(|row| match row.effect {
+            Effect::Code(_, driver) if self.driver.intersects(driver) => Some(row.names[0].to_owned()),
+            _ => None,
+        });
+        version.into_iter().chain(flags).collect()
+    }
+
+    /// How each option is written, with a line on what it does.
+    pub fn help() -> impl Iterator<Item = (String, &'static str)> {
+        OPTIONS.iter().map(|row| (row.usage(), row.help))
+    }
+}
+
+/// Looks a value up in either letter case.
+fn choose<T: Copy>(what: &str, value: &str, choices: &[(&'static str, T)]) -> Result<T, OptionError> {
+    match choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value)) {
+        Some(&(_, choice)) => Ok(choice),
+        None => Err(OptionError::unsupported(what, value, choices.iter().map(|(name, _)| *name))),
+    }
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.chars().all(|character| character.is_alphanumeric() || matches!(character, '_' | '$'))
+}

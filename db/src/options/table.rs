@@ -1,0 +1,173 @@
+//! Every compile option: its spellings, its effect and its line of help.
+
+use bitflags::bitflags;
+use spvc_frontend::dialect::{CodeOptions, Target, Version};
+
+pub(super) struct Row {
+    /// The usual spelling comes first.
+    pub names: &'static [&'static str],
+    pub form: Form,
+    pub effect: Effect,
+    pub help: &'static str,
+}
+
+/// Where an option's value is, and what the help calls it.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Flag,
+    /// In the same word, and perhaps empty.
+    Joined(&'static str),
+    /// In the same word or the next. A name of more than one letter takes `=` before a joined value.
+    Valued(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Effect {
+    Define,
+    Undefine,
+    IncludePath,
+    ForcedInclude,
+    Version,
+    Target,
+    /// Nothing, for these values of what is named.
+    OneOf(&'static str, &'static [&'static str]),
+    Code(CodeOptions, DriverOptions),
+    Clear(CodeOptions),
+    NoWarnings,
+    WarningsAreErrors(bool),
+    Nothing,
+}
+
+bitflags! {
+    /// The build options that only the driver can carry out.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(super) struct DriverOptions: u8 {
+        const DENORMS_ARE_ZERO = 1 << 0;
+        const CORRECTLY_ROUNDED = 1 << 1;
+        const OPT_DISABLE = 1 << 2;
+        const UNIFORM_WORK_GROUPS = 1 << 3;
+        const NO_SUBGROUP_PROGRESS = 1 << 4;
+        const ARGUMENT_INFO = 1 << 5;
+        const UNSAFE_MATH = 1 << 6;
+        const FAST_RELAXED_MATH = 1 << 7;
+    }
+}
+
+impl Row {
+    /// What follows this option's name in a word, if the word is this option.
+    pub fn attached_value<'word>(&self, word: &'word str) -> Option<&'word str> {
+        self.names.iter().find_map(|name| {
+            let rest = word.strip_prefix(name)?;
+            match self.form {
+                _ if rest.is_empty() => Some(rest),
+                Form::Flag => None,
+                Form::Joined(_) => Some(rest),
+                // clang also joins `-include` to its file with nothing between.
+                Form::Valued(_) if name.len() == 2 || *name == "-include" => Some(rest),
+                Form::Valued(_) => rest.strip_prefix('=').filter(|value| !value.is_empty()),
+            }
+        })
+    }
+
+    pub fn usage(&self) -> String {
+        let name = self.names[0];
+        match self.form {
+            Form::Flag => name.to_owned(),
+            Form::Joined(value) => format!("{name}{value}"),
+            Form::Valued(value) => format!("{name} {value}"),
+        }
+    }
+}
+
+pub(super) const VERSIONS: &[(&str, Version)] = &[
+    ("CL1.0", Version::Cl10),
+    ("CL1.1", Version::Cl11),
+    ("CL1.2", Version::Cl12),
+    ("CL2.0", Version::Cl20),
+    ("CL3.0", Version::Cl30),
+    // clang's other name for 1.0.
+    ("CL", Version::Cl10),
+];
+
+pub(super) const TARGETS: &[(&str, Target)] = &[("spirv64", Target::Spirv64), ("spirv32", Target::Spirv32)];
+
+const UNSAFE_MATH: CodeOptions =
+    CodeOptions::UNSAFE_MATH.union(CodeOptions::NO_SIGNED_ZEROS).union(CodeOptions::MAD_ENABLE);
+const FAST_RELAXED_MATH: CodeOptions =
+    CodeOptions::FAST_RELAXED_MATH.union(CodeOptions::FINITE_MATH_ONLY).union(UNSAFE_MATH);
+
+const fn code(options: CodeOptions) -> Effect {
+    Effect::Code(options, DriverOptions::empty())
+}
+
+const fn driver(options: DriverOptions) -> Effect {
+    Effect::Code(CodeOptions::empty(), options)
+}
+
+const fn row(names: &'static [&'static str], form: Form, effect: Effect, help: &'static str) -> Row {
+    Row { names, form, effect, help }
+}
+
+/// The first row that matches a word is taken.
+#[rustfmt::skip]
+pub(super) const OPTIONS: &[Row] = {
+    use Form::{Flag, Joined, Valued};
+    &[
+        row(&["-D", "--define-macro"], Valued("NAME[=VALUE]"), Effect::Define,
+            "Define a macro, as 1 if there is no value"),
+        row(&["-U", "--undefine-macro"], Valued("NAME"), Effect::Undefine,
+            "Undefine a macro"),
+        row(&["-I", "--include-directory"], Valued("FOLDER"), Effect::IncludePath,
+            "Look for included files in a folder"),
+        row(&["-include", "--include"], Valued("FILE"), Effect::ForcedInclude,
+            "Include a file before the first line"),
+        row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
+            "CL1.0, CL1.1, CL1.2 (the default), CL2.0 or CL3.0"),
+        row(&["-target", "--target"], Valued("TARGET"), Effect::Target,
+            "spirv64 (the default) or spirv32"),
+        row(&["-x", "--language"], Valued("cl"), Effect::OneOf("language", &["cl", "none"]),
+            "The source is OpenCL C, whatever its extension"),
+        row(&["-w", "--no-warnings"], Flag, Effect::NoWarnings,
+            "Give no warnings"),
+        row(&["-Werror"], Flag, Effect::WarningsAreErrors(true),
+            "Make warnings errors"),
+        row(&["-Wno-error"], Flag, Effect::WarningsAreErrors(false),
+            "Undo -Werror"),
+        row(&["-fwrapv"], Flag, code(CodeOptions::WRAPPING_SIGNED),
+            "Signed arithmetic wraps on overflow"),
+        row(&["-fno-wrapv"], Flag, Effect::Clear(CodeOptions::WRAPPING_SIGNED),
+            "Undo -fwrapv"),
+        row(&["-cl-single-precision-constant"], Flag, code(CodeOptions::SINGLE_PRECISION_CONSTANT),
+            "Floating literals with no suffix are float"),
+        row(&["-cl-mad-enable"], Flag, code(CodeOptions::MAD_ENABLE),
+            "Allow a * b + c to be less accurate"),
+        row(&["-cl-no-signed-zeros"], Flag, code(CodeOptions::NO_SIGNED_ZEROS),
+            "Allow the sign of zero to be ignored"),
+        row(&["-cl-finite-math-only"], Flag, code(CodeOptions::FINITE_MATH_ONLY),
+            "Assume that no value is a NaN or an infinity"),
+        row(&["-cl-unsafe-math-optimizations"], Flag, Effect::Code(UNSAFE_MATH, DriverOptions::UNSAFE_MATH),
+            "Allow what breaks IEEE 754, with mad and no signed zeros (*)"),
+        row(&["-cl-fast-relaxed-math"], Flag, Effect::Code(FAST_RELAXED_MATH, DriverOptions::FAST_RELAXED_MATH),
+            "Both unsafe and finite math; defines __FAST_RELAXED_MATH__ (*)"),
+        row(&["-cl-denorms-are-zero"], Flag, driver(DriverOptions::DENORMS_ARE_ZERO),
+            "Allow denormal numbers to be flushed to zero (*)"),
+        row(&["-cl-fp32-correctly-rounded-divide-sqrt"], Flag, driver(DriverOptions::CORRECTLY_ROUNDED),
+            "Round float division and sqrt correctly (*)"),
+        row(&["-cl-opt-disable"], Flag, driver(DriverOptions::OPT_DISABLE),
+            "The driver does not optimise (*)"),
+        row(&["-cl-uniform-work-group-size"], Flag, driver(DriverOptions::UNIFORM_WORK_GROUPS),
+            "The global size is a multiple of the work-group size (*)"),
+        row(&["-cl-no-subgroup-ifp"], Flag, driver(DriverOptions::NO_SUBGROUP_PROGRESS),
+            "Sub-groups need no independent forward progress (*)"),
+        row(&["-cl-kernel-arg-info"], Flag, driver(DriverOptions::ARGUMENT_INFO),
+            "The driver keeps what it knows of kernels' arguments (*)"),
+        row(&["-cl-strict-aliasing"], Flag, Effect::Nothing,
+            "Accepted, with no effect"),
+        row(&["-O"], Joined("LEVEL"), Effect::OneOf("optimisation level", &["0", "1", "2", "3", "s", "z", "g", ""]),
+            "Accepted, with no effect: the driver optimises"),
+        row(&["-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only"], Flag, Effect::Nothing,
+            "Accepted, with no effect"),
+        row(&["-W"], Joined("NAME"), Effect::Nothing,
+            "Accepted, with no effect"),
+    ]
+};

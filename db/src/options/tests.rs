@@ -1,0 +1,70 @@
+//! The spellings of options, what they imply, and their errors.
+
+use spvc_frontend::dialect::{CodeOptions, Target};
+
+use super::*;
+
+fn parse(line: &str) -> Options {
+    Options::parse(line.split_whitespace()).unwrap()
+}
+
+#[test]
+fn spellings_of_one_option_agree() {
+    for spellings in [
+        &["-DA=1", "-D A=1", "--define-macro=A=1", "--define-macro A=1"][..],
+        &["-UA", "-U A"],
+        &["-Idir", "-I dir", "--include-directory=dir"],
+        &["-include a.h", "-includea.h", "--include=a.h"],
+        &["-cl-std=CL2.0", "-cl-std=cl2.0", "-std=CL2.0", "--std=cl2.0"],
+        &["-target spirv32", "--target=spirv32", "-target spirv32-unknown-unknown"],
+    ] {
+        for spelling in spellings {
+            assert_ne!(parse(spelling), Options::default(), "{spelling}");
+            assert_eq!(parse(spelling), parse(spellings[0]), "{spelling}");
+        }
+    }
+    assert_eq!(parse("-target spirv32").dialect.target, Target::Spirv32);
+}
+
+#[test]
+fn some_options_change_nothing() {
+    let line = "-O -O0 -O3 -g -Wall -Wno-unused -x cl -Werror -Wno-error -fwrapv -fno-wrapv";
+    assert_eq!(parse(line), Options::default());
+}
+
+#[test]
+fn fast_math_implies_the_other_math_options() {
+    let others = CodeOptions::SINGLE_PRECISION_CONSTANT | CodeOptions::WRAPPING_SIGNED;
+    assert_eq!(parse("-cl-fast-relaxed-math").dialect.code, CodeOptions::all() - others);
+}
+
+#[test]
+fn the_driver_is_given_what_a_module_cannot_hold() {
+    assert!(parse("-cl-std=CL1.2 -DA -cl-mad-enable").driver_options().is_empty());
+    let options = parse("-cl-denorms-are-zero -std=cl3.0");
+    assert_eq!(options.driver_options(), ["-cl-std=CL3.0", "-cl-denorms-are-zero"]);
+}
+
+#[test]
+fn an_override_replaces_macros_and_is_searched_first() {
+    let mut options = parse("-DA=1 -DB -Ifirst -include one.h");
+    options.override_with(["-DA=2", "-Isecond", "-include", "two.h"], Path::new("base")).unwrap();
+    assert_eq!(options, parse("-DB -DA=2 -Ibase/second -Ifirst -include one.h -include base/two.h"));
+}
+
+#[test]
+fn errors_say_what_would_work() {
+    for (line, expected) in [
+        ("-cl-fast-relaxed-maths", "did you mean `-cl-fast-relaxed-math`?"),
+        ("--cl-std=CL2.0", "did you mean `-cl-std=`?"),
+        ("-q", "unknown option `-q`;"),
+        ("-I", "`-I` needs a value"),
+        ("-D=1", "`-D` needs a macro's name, not `=1`"),
+        ("-cl-std=CL9", "unsupported language version `CL9`; use one of CL1.0,"),
+        ("-target spirv64-amd-amdhsa", "unsupported target `spirv64-amd-amdhsa`"),
+        ("-x c++", "unsupported language `c++`"),
+    ] {
+        let message = Options::parse(line.split(' ')).unwrap_err().to_string();
+        assert!(message.contains(expected), "{line}: {message}");
+    }
+}
