@@ -1,29 +1,29 @@
 //! What the language declares before a program begins: types, constants, macros and functions.
 
+mod features;
+pub mod lowering;
+mod macros;
+mod ranking;
+mod resolve;
+mod signature;
+mod spelling;
+mod table;
+#[cfg(test)]
+mod tests;
+mod type_names;
+
 use std::sync::Arc;
 
-use crate::dialect::{Dialect, Version};
+pub use features::Feature;
+use features::Gate;
+use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
+pub use macros::predefined_macro;
+pub use ranking::{NoBest, best_overload};
+pub use resolve::resolve;
+
+use crate::dialect::Dialect;
 use crate::syntax::Symbol;
 use crate::types::Type;
-
-/// An extension, or an optional feature of OpenCL C 3.0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Feature {
-    GenericAddressSpace,
-    ProgramScopeGlobalVariables,
-    ReadWriteImages,
-}
-
-impl Feature {
-    /// The extension that `#pragma OPENCL EXTENSION` names.
-    pub fn from_name(_name: &str) -> Option<Feature> {
-        None
-    }
-
-    pub fn exists_in(self, version: Version) -> bool {
-        version >= Version::Cl20
-    }
-}
 
 /// What a name means where the program has not declared it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,12 @@ pub enum Builtin {
     Unavailable(String),
 }
 
+impl Builtin {
+    fn needs(name: &str, gate: Gate) -> Builtin {
+        Builtin::Unavailable(format!("`{name}` needs {gate}"))
+    }
+}
+
 /// A name in the table of builtin functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BuiltinFunction(Symbol);
@@ -44,6 +50,16 @@ pub struct BuiltinFunction(Symbol);
 impl BuiltinFunction {
     pub fn name(self) -> Symbol {
         self.0
+    }
+
+    /// One sentence on what it does.
+    pub fn documentation(self, dialect: &Dialect) -> &'static str {
+        self.entry(dialect).0.documentation
+    }
+
+    fn entry(self, dialect: &Dialect) -> (&'static table::Entry, spelling::Suffix) {
+        let (key, suffix) = spelling::split(self.0.as_str(), dialect);
+        (table::find(key).expect("`lookup` found the function"), suffix)
     }
 }
 
@@ -65,6 +81,8 @@ pub struct Overload {
     /// One for each argument of the call, those of a variadic function promoted.
     pub parameters: Arc<[Type]>,
     pub result: Type,
+    pub lowering: Lowering,
+    pub modes: Modes,
 }
 
 /// Why a call has no overload.
@@ -76,31 +94,19 @@ pub struct Mismatch {
 
 pub type Resolution = Result<Overload, Mismatch>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NoBest {
-    NoneViable,
-    Ambiguous,
+pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
+    let text = name.as_str();
+    type_names::lookup(text, dialect).or_else(|| {
+        let gate = table::find(spelling::split(text, dialect).0)?.gate;
+        Some(if gate.admits(dialect) {
+            Builtin::Function(BuiltinFunction(name))
+        } else {
+            Builtin::needs(text, gate)
+        })
+    })
 }
 
-pub fn lookup(_name: Symbol, _dialect: &Dialect) -> Option<Builtin> {
-    None
-}
-
-pub fn resolve(function: BuiltinFunction, _arguments: &[Argument], _dialect: &Dialect) -> Resolution {
-    Err(Mismatch { message: format!("`{}` has no overloads", function.name()), help: Vec::new() })
-}
-
-/// The index of the best of a program's own `overloadable` functions, given their parameters.
-pub fn best_overload(_candidates: &[&[Type]], _arguments: &[Argument]) -> Result<usize, NoBest> {
-    Err(NoBest::NoneViable)
-}
-
-/// What follows the name in the `#define` of a predefined macro: ` 120`, or `(x) (x)` if it has parameters.
-pub fn predefined_macro(_name: &str, _dialect: &Dialect) -> Option<&'static str> {
-    None
-}
-
-/// `__has_builtin`.
-pub fn has_builtin(_name: Symbol, _dialect: &Dialect) -> bool {
-    false
+/// `__has_builtin`, which asks about the compiler's builtins and not about OpenCL's library.
+pub fn has_builtin(name: Symbol, dialect: &Dialect) -> bool {
+    name.as_str().starts_with("__builtin_") && (name.is_keyword() || lookup(name, dialect).is_some())
 }

@@ -58,3 +58,34 @@ impl ImageShape {
         }
     }
 }
+
+impl ImageShape {
+    /// Its width, height and depth, as far as it has them.
+    pub fn dimension_count(self) -> u8 {
+        match self {
+            ImageShape::D1 | ImageShape::D1Array | ImageShape::D1Buffer => 1,
+            ImageShape::D3 => 3,
+            _ => 2,
+        }
+    }
+
+    /// Its dimensions, and then the index into an array.
+    pub fn coordinate_count(self) -> u8 {
+        self.dimension_count() + u8::from(self.is_array())
+    }
+
+    pub fn is_array(self) -> bool {
+        use ImageShape::*;
+        matches!(self, D1Array | D2Array | D2ArrayDepth | D2ArrayMsaa | D2ArrayMsaaDepth)
+    }
+
+    pub fn has_depth(self) -> bool {
+        use ImageShape::*;
+        matches!(self, D2Depth | D2ArrayDepth | D2MsaaDepth | D2ArrayMsaaDepth)
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        use ImageShape::*;
+        matches!(self, D2Msaa | D2ArrayMsaa | D2MsaaDepth | D2ArrayMsaaDepth)
+    }
+}

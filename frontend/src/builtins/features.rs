@@ -1,0 +1,147 @@
+//! The extensions and optional features, and the gates that they put on builtins.
+
+use std::fmt;
+
+use crate::dialect::{Dialect, Version};
+
+macro_rules! features {
+    ($($feature:ident $name:tt $since:ident)*) => {
+        /// An extension, or an optional feature of OpenCL C 3.0. Each is on in every version that can have it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Feature { $($feature),* }
+
+        static BY_NAME: phf::Map<&str, Feature> = phf::phf_map! { $($name => Feature::$feature),* };
+
+        impl Feature {
+            /// The name of its macro.
+            pub fn name(self) -> &'static str {
+                match self { $(Feature::$feature => $name),* }
+            }
+
+            fn since(self) -> Version {
+                match self { $(Feature::$feature => Version::$since),* }
+            }
+        }
+    };
+}
+
+features! {
+    ByteAddressableStore        "cl_khr_byte_addressable_store"                      Cl10
+    Fp16                        "cl_khr_fp16"                                        Cl10
+    Fp64                        "cl_khr_fp64"                                        Cl10
+    GlobalInt32BaseAtomics      "cl_khr_global_int32_base_atomics"                   Cl10
+    GlobalInt32ExtendedAtomics  "cl_khr_global_int32_extended_atomics"               Cl10
+    LocalInt32BaseAtomics       "cl_khr_local_int32_base_atomics"                    Cl10
+    LocalInt32ExtendedAtomics   "cl_khr_local_int32_extended_atomics"                Cl10
+    Int64BaseAtomics            "cl_khr_int64_base_atomics"                          Cl10
+    Int64ExtendedAtomics        "cl_khr_int64_extended_atomics"                      Cl10
+    Image3dWrites               "cl_khr_3d_image_writes"                             Cl10
+    DepthImages                 "cl_khr_depth_images"                                Cl12
+    MultisampledImages          "cl_khr_gl_msaa_sharing"                             Cl12
+    MipmapImages                "cl_khr_mipmap_image"                                Cl20
+    SrgbImageWrites             "cl_khr_srgb_image_writes"                           Cl20
+    ExtendedBitOperations       "cl_khr_extended_bit_ops"                            Cl20
+    IntegerDotProduct           "cl_khr_integer_dot_product"                         Cl20
+    KernelClock                 "cl_khr_kernel_clock"                                Cl20
+    SubGroups                   "cl_khr_subgroups"                                   Cl20
+    SubGroupExtendedTypes       "cl_khr_subgroup_extended_types"                     Cl20
+    SubGroupVote                "cl_khr_subgroup_non_uniform_vote"                   Cl20
+    SubGroupBallot              "cl_khr_subgroup_ballot"                             Cl20
+    SubGroupArithmetic          "cl_khr_subgroup_non_uniform_arithmetic"             Cl20
+    SubGroupShuffle             "cl_khr_subgroup_shuffle"                            Cl20
+    SubGroupRelativeShuffle     "cl_khr_subgroup_shuffle_relative"                   Cl20
+    SubGroupClusteredReduce     "cl_khr_subgroup_clustered_reduce"                   Cl20
+    SubGroupRotate              "cl_khr_subgroup_rotate"                             Cl20
+    WorkGroupUniformArithmetic  "cl_khr_work_group_uniform_arithmetic"               Cl20
+    FloatAtomics                "cl_ext_float_atomics"                               Cl20
+
+    // OpenCL C 2.0 has most of 3.0's optional features as part of the language.
+    GenericAddressSpace         "__opencl_c_generic_address_space"                   Cl20
+    ProgramScopeGlobalVariables "__opencl_c_program_scope_global_variables"          Cl20
+    Images                      "__opencl_c_images"                                  Cl20
+    ReadWriteImages             "__opencl_c_read_write_images"                       Cl20
+    WorkGroupCollectives        "__opencl_c_work_group_collective_functions"         Cl20
+    AcquireReleaseOrder         "__opencl_c_atomic_order_acq_rel"                    Cl20
+    SequentialOrder             "__opencl_c_atomic_order_seq_cst"                    Cl20
+    DeviceScope                 "__opencl_c_atomic_scope_device"                     Cl20
+    AllDevicesScope             "__opencl_c_atomic_scope_all_devices"                Cl20
+    CoreImage3dWrites           "__opencl_c_3d_image_writes"                         Cl30
+    CoreFp64                    "__opencl_c_fp64"                                    Cl30
+    CoreInt64                   "__opencl_c_int64"                                   Cl30
+    CoreSubGroups               "__opencl_c_subgroups"                               Cl30
+
+    // The parts of extensions that a device may leave out.
+    DotProductOfVectors         "__opencl_c_integer_dot_product_input_4x8bit"        Cl20
+    DotProductOfPacked          "__opencl_c_integer_dot_product_input_4x8bit_packed" Cl20
+    DeviceClock                 "__opencl_c_kernel_clock_scope_device"               Cl20
+    WorkGroupClock              "__opencl_c_kernel_clock_scope_work_group"           Cl20
+    SubGroupClock               "__opencl_c_kernel_clock_scope_sub_group"            Cl20
+    GlobalHalfAtomicAccess      "__opencl_c_ext_fp16_global_atomic_load_store"       Cl20
+    LocalHalfAtomicAccess       "__opencl_c_ext_fp16_local_atomic_load_store"        Cl20
+    GlobalHalfAtomicAdd         "__opencl_c_ext_fp16_global_atomic_add"              Cl20
+    LocalHalfAtomicAdd          "__opencl_c_ext_fp16_local_atomic_add"               Cl20
+    GlobalHalfAtomicMinMax      "__opencl_c_ext_fp16_global_atomic_min_max"          Cl20
+    LocalHalfAtomicMinMax       "__opencl_c_ext_fp16_local_atomic_min_max"           Cl20
+    GlobalFloatAtomicAdd        "__opencl_c_ext_fp32_global_atomic_add"              Cl20
+    LocalFloatAtomicAdd         "__opencl_c_ext_fp32_local_atomic_add"               Cl20
+    GlobalFloatAtomicMinMax     "__opencl_c_ext_fp32_global_atomic_min_max"          Cl20
+    LocalFloatAtomicMinMax      "__opencl_c_ext_fp32_local_atomic_min_max"           Cl20
+    GlobalDoubleAtomicAdd       "__opencl_c_ext_fp64_global_atomic_add"              Cl20
+    LocalDoubleAtomicAdd        "__opencl_c_ext_fp64_local_atomic_add"               Cl20
+    GlobalDoubleAtomicMinMax    "__opencl_c_ext_fp64_global_atomic_min_max"          Cl20
+    LocalDoubleAtomicMinMax     "__opencl_c_ext_fp64_local_atomic_min_max"           Cl20
+}
+
+impl Feature {
+    /// The extension that `#pragma OPENCL EXTENSION` names, or the feature that a macro stands for.
+    pub fn from_name(name: &str) -> Option<Feature> {
+        BY_NAME.get(name).copied()
+    }
+
+    pub fn exists_in(self, version: Version) -> bool {
+        version >= self.since()
+    }
+}
+
+/// What a dialect needs in order to have a builtin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gate {
+    Since(Version),
+    With(Feature),
+}
+
+pub(super) const ALWAYS: Gate = Gate::Since(Version::Cl10);
+pub(super) const CL_1_1: Gate = Gate::Since(Version::Cl11);
+pub(super) const CL_1_2: Gate = Gate::Since(Version::Cl12);
+pub(super) const CL_2_0: Gate = Gate::Since(Version::Cl20);
+
+impl Gate {
+    pub fn admits(self, dialect: &Dialect) -> bool {
+        match self {
+            Gate::Since(version) => dialect.version >= version,
+            Gate::With(feature) => dialect.has(feature),
+        }
+    }
+}
+
+/// What would open the gate.
+impl fmt::Display for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let version = match *self {
+            Gate::Since(version) => version,
+            Gate::With(feature) => feature.since(),
+        };
+        let number = match version {
+            Version::Cl10 => "1.0",
+            Version::Cl11 => "1.1",
+            Version::Cl12 => "1.2",
+            Version::Cl20 => "2.0",
+            Version::Cl30 => "3.0",
+        };
+        write!(f, "`-cl-std=CL{number}` or later")?;
+        match self {
+            Gate::Since(_) => Ok(()),
+            Gate::With(feature) => write!(f, ", for `{}`", feature.name()),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What the table says about how a builtin becomes instructions. `lower::builtin` carries it out.
+
+use spirv::{BuiltIn, FPRoundingMode, GroupOperation, MemorySemantics, Op, OpenclStd100Op as StdOp, Scope};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lowering {
+    /// An `OpenCL.std` instruction. Where the result is a vector, scalar arguments are splatted.
+    Std(StdOp),
+    /// As `Std`, for a first argument that is signed or unsigned.
+    StdInteger(StdOp, StdOp),
+    /// As `Std`, for a first argument that is signed, unsigned or floating.
+    StdNumber(StdOp, StdOp, StdOp),
+    /// A core instruction with the arguments as its operands.
+    Core(Op),
+    /// As `Core`, for an instruction that gives `bool`s.
+    Test(Op),
+    /// `OpAny` or `OpAll` of the lanes' top bits.
+    TopBits(Op),
+    Dot,
+    /// A dot product of 4-vectors in `uint`s, with the signedness of each operand.
+    PackedDot(Signedness, Signedness),
+    Convert,
+    Reinterpret,
+    VectorLoad,
+    VectorStore,
+    HalfLoad(HalfLayout),
+    HalfStore(HalfLayout),
+
+    /// A builtin variable.
+    Variable(BuiltIn),
+    /// A lane of a builtin variable, and the result for a dimension out of range.
+    Dimension(BuiltIn, u8),
+    Clock(Scope),
+    Barrier(Scope),
+    /// A fence within the work-group, in this order.
+    Fence(MemorySemantics),
+    WorkItemFence,
+    AsyncCopy,
+    WaitForCopies,
+    /// `to_global` and its kin.
+    NarrowPointer,
+    FenceOfPointer,
+    Atomic(Atomic),
+
+    ReadImage,
+    WriteImage,
+    QueryImage(ImageQuery),
+
+    /// An instruction whose operands are the sub-group's scope and then the arguments.
+    Group(Op),
+    /// An instruction whose operands are an execution scope and a `bool`.
+    Vote(Scope, Op),
+    Broadcast(Scope),
+    /// A reduction or scan that all of a group take part in. The name's ending says what it combines with.
+    Collective(Scope, GroupOperation),
+    /// As `Collective`, among the active work-items of a sub-group.
+    NonUniform(GroupOperation),
+    CountBallot(GroupOperation),
+
+    /// One of gcc's builtins that is more than another name for an OpenCL function.
+    Gnu(Gnu),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signedness {
+    Signed,
+    Unsigned,
+}
+
+/// Whether three halves take the room of three or of four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HalfLayout {
+    Packed,
+    Aligned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Atomic {
+    Initialize,
+    Load,
+    Store,
+    Exchange,
+    /// Returns the old value.
+    ExchangeIfEqual,
+    /// Returns whether it stored, and writes the old value to `expected` if it did not.
+    CompareExchange,
+    Add,
+    Subtract,
+    Increment,
+    Decrement,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    TestAndSet,
+    Clear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageQuery {
+    /// The width, height or depth, by its number.
+    Extent(u8),
+    Extents,
+    ArraySize,
+    ChannelOrder,
+    ChannelType,
+    Levels,
+    Samples,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gnu {
+    /// An `OpenCL.std` instruction whose result is made an `int`.
+    Count(StdOp),
+    FindFirstSet,
+    Parity,
+    SwapBytes,
+    RotateRight,
+    CopyMemory,
+    FillMemory,
+    /// A hint that SPIR-V has no use for.
+    Nothing,
+}
+
+/// What the ending of a name such as `convert_int_sat_rte` asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modes {
+    pub saturated: bool,
+    pub rounding: Option<FPRoundingMode>,
+}
+
+/// `memory_order`, numbered as other compilers number it, since values pass between objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryOrder {
+    Relaxed = 0,
+    Acquire = 2,
+    Release = 3,
+    AcquireRelease = 4,
+    Sequential = 5,
+}
+
+/// `memory_scope`, likewise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryScope {
+    WorkItem = 0,
+    WorkGroup = 1,
+    Device = 2,
+    AllDevices = 3,
+    SubGroup = 4,
+}

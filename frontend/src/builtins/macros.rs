@@ -1,0 +1,170 @@
+//! The predefined macros.
+
+use super::Feature;
+use crate::dialect::{CodeOptions, Dialect, Target, Version};
+
+/// Each text is what follows the name in a `#define`.
+enum Definition {
+    Always(&'static str),
+    Computed(fn(&Dialect) -> Option<&'static str>),
+}
+
+/// What follows the name in the `#define` of a predefined macro: ` 120`, or `(x) (x)` if it has parameters.
+pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
+    match MACROS.get(name) {
+        Some(Definition::Always(text)) => Some(text),
+        Some(Definition::Computed(text)) => text(dialect),
+        None => Feature::from_name(name).filter(|&feature| dialect.has(feature)).map(|_| " 1"),
+    }
+}
+
+fn version(dialect: &Dialect) -> Option<&'static str> {
+    Some(match dialect.version {
+        Version::Cl10 => " 100",
+        Version::Cl11 => " 110",
+        Version::Cl12 => " 120",
+        Version::Cl20 => " 200",
+        Version::Cl30 => " 300",
+    })
+}
+
+fn by_width(dialect: &Dialect, narrow: &'static str, wide: &'static str) -> Option<&'static str> {
+    Some(if dialect.target == Target::Spirv64 { wide } else { narrow })
+}
+
+fn since_2_0(dialect: &Dialect, text: &'static str) -> Option<&'static str> {
+    (dialect.version >= Version::Cl20).then_some(text)
+}
+
+macro_rules! macros {
+    (
+        constants { $($($name:tt)|+ = $value:literal,)* }
+        computed { $($($computed_name:tt)|+ => $compute:expr,)* }
+    ) => {
+        static MACROS: phf::Map<&str, Definition> = phf::phf_map! {
+            $($($name)|+ => Definition::Always(concat!(" ", $value)),)*
+            $($($computed_name)|+ => Definition::Computed($compute),)*
+        };
+    };
+}
+
+macros! {
+    constants {
+        // The language and the compiler.
+        "__spvc__" | "__SPIRV__" | "__STDC__" | "__IMAGE_SUPPORT__" = "1",
+        "__STDC_HOSTED__" = "0",
+        "__STDC_VERSION__" = "199901L",
+        "CL_VERSION_1_0" = "100", "CL_VERSION_1_1" = "110", "CL_VERSION_1_2" = "120",
+        "CL_VERSION_2_0" = "200", "CL_VERSION_3_0" = "300",
+        "NULL" = "((void *)0)",
+
+        // The target.
+        "__ENDIAN_LITTLE__" | "__LITTLE_ENDIAN__" = "1",
+        "__BYTE_ORDER__" | "__ORDER_LITTLE_ENDIAN__" = "1234",
+        "__ORDER_BIG_ENDIAN__" = "4321",
+        "__ORDER_PDP_ENDIAN__" = "3412",
+        "__SIZEOF_SHORT__" = "2",
+        "__SIZEOF_INT__" | "__SIZEOF_FLOAT__" = "4",
+        "__SIZEOF_LONG__" | "__SIZEOF_LONG_LONG__" | "__SIZEOF_DOUBLE__" = "8",
+        "__INT8_TYPE__" = "signed char", "__UINT8_TYPE__" = "unsigned char",
+        "__INT16_TYPE__" = "short", "__UINT16_TYPE__" = "unsigned short",
+        "__INT32_TYPE__" = "int", "__UINT32_TYPE__" = "unsigned int",
+        "__INT64_TYPE__" = "long", "__UINT64_TYPE__" = "unsigned long",
+
+        // The limits of integers.
+        "CHAR_BIT" | "__CHAR_BIT__" = "8",
+        "CHAR_MAX" | "SCHAR_MAX" | "__SCHAR_MAX__" = "127",
+        "CHAR_MIN" | "SCHAR_MIN" = "(-127 - 1)",
+        "UCHAR_MAX" = "255",
+        "SHRT_MAX" | "__SHRT_MAX__" = "32767",
+        "SHRT_MIN" = "(-32767 - 1)",
+        "USHRT_MAX" = "65535",
+        "INT_MAX" | "__INT_MAX__" | "FP_ILOGBNAN" = "2147483647",
+        "INT_MIN" | "FP_ILOGB0" = "(-2147483647 - 1)",
+        "UINT_MAX" = "0xffffffff",
+        "LONG_MAX" | "__LONG_MAX__" = "0x7fffffffffffffffL",
+        "LONG_MIN" = "(-0x7fffffffffffffffL - 1)",
+        "ULONG_MAX" = "0xffffffffffffffffUL",
+
+        // The limits of floating point.
+        "FLT_RADIX" | "DBL_RADIX" | "HALF_RADIX" = "2",
+        "FLT_DIG" = "6",                "DBL_DIG" = "15",               "HALF_DIG" = "3",
+        "FLT_MANT_DIG" = "24",          "DBL_MANT_DIG" = "53",          "HALF_MANT_DIG" = "11",
+        "FLT_MAX_10_EXP" = "38",        "DBL_MAX_10_EXP" = "308",       "HALF_MAX_10_EXP" = "4",
+        "FLT_MAX_EXP" = "128",          "DBL_MAX_EXP" = "1024",         "HALF_MAX_EXP" = "16",
+        "FLT_MIN_10_EXP" = "(-37)",     "DBL_MIN_10_EXP" = "(-307)",    "HALF_MIN_10_EXP" = "(-4)",
+        "FLT_MIN_EXP" = "(-125)",       "DBL_MIN_EXP" = "(-1021)",      "HALF_MIN_EXP" = "(-13)",
+        "FLT_MAX" | "__FLT_MAX__" | "MAXFLOAT" = "0x1.fffffep127f",
+        "FLT_MIN" | "__FLT_MIN__" = "0x1.0p-126f",
+        "FLT_EPSILON" | "__FLT_EPSILON__" = "0x1.0p-23f",
+        "DBL_MAX" | "__DBL_MAX__" = "0x1.fffffffffffffp1023",
+        "DBL_MIN" | "__DBL_MIN__" = "0x1.0p-1022",
+        "DBL_EPSILON" | "__DBL_EPSILON__" = "0x1.0p-52",
+        "HALF_MAX" = "0x1.ffcp15h",
+        "HALF_MIN" = "0x1.0p-14h",
+        "HALF_EPSILON" = "0x1.0p-10h",
+        "HUGE_VAL" = "(__builtin_huge_val())",
+        "HUGE_VALF" = "(__builtin_huge_valf())",
+        "INFINITY" = "(__builtin_inff())",
+        "NAN" = "(__builtin_nanf(\"\"))",
+
+        // Mathematical constants, as `double`, `float` and `half`.
+        "M_E" = "2.71828182845904523536", "M_E_F" = "2.718281828459f", "M_E_H" = "2.718281h",
+        "M_LOG2E" = "1.44269504088896340736", "M_LOG2E_F" = "1.442695040888f", "M_LOG2E_H" = "1.442695h",
+        "M_LOG10E" = "0.43429448190325182765", "M_LOG10E_F" = "0.434294481903f", "M_LOG10E_H" = "0.434294h",
+        "M_LN2" = "0.69314718055994530942", "M_LN2_F" = "0.693147180559f", "M_LN2_H" = "0.693147h",
+        "M_LN10" = "2.30258509299404568402", "M_LN10_F" = "2.302585092994f", "M_LN10_H" = "2.302585h",
+        "M_PI" = "3.14159265358979323846", "M_PI_F" = "3.141592653589f", "M_PI_H" = "3.141592h",
+        "M_PI_2" = "1.57079632679489661923", "M_PI_2_F" = "1.570796326794f", "M_PI_2_H" = "1.570796h",
+        "M_PI_4" = "0.78539816339744830962", "M_PI_4_F" = "0.785398163397f", "M_PI_4_H" = "0.785398h",
+        "M_1_PI" = "0.31830988618379067154", "M_1_PI_F" = "0.318309886183f", "M_1_PI_H" = "0.318309h",
+        "M_2_PI" = "0.63661977236758134308", "M_2_PI_F" = "0.636619772367f", "M_2_PI_H" = "0.636619h",
+        "M_2_SQRTPI" = "1.12837916709551257390", "M_2_SQRTPI_F" = "1.128379167095f", "M_2_SQRTPI_H" = "1.128379h",
+        "M_SQRT2" = "1.41421356237309504880", "M_SQRT2_F" = "1.414213562373f", "M_SQRT2_H" = "1.414213h",
+        "M_SQRT1_2" = "0.70710678118654752440", "M_SQRT1_2_F" = "0.707106781186f", "M_SQRT1_2_H" = "0.707106h",
+
+        "CLK_LOCAL_MEM_FENCE" = "1",
+        "CLK_GLOBAL_MEM_FENCE" = "2",
+
+        // The fields of a sampler: bit 0, bits 1 to 3, and bits 4 and 5.
+        "CLK_NORMALIZED_COORDS_FALSE" = "0", "CLK_NORMALIZED_COORDS_TRUE" = "1",
+        "CLK_ADDRESS_NONE" = "0", "CLK_ADDRESS_CLAMP_TO_EDGE" = "2", "CLK_ADDRESS_CLAMP" = "4",
+        "CLK_ADDRESS_REPEAT" = "6", "CLK_ADDRESS_MIRRORED_REPEAT" = "8",
+        "CLK_FILTER_NEAREST" = "0x10", "CLK_FILTER_LINEAR" = "0x20",
+
+        // Channel orders and channel types have the host API's numbers.
+        "CLK_R" = "0x10B0", "CLK_A" = "0x10B1", "CLK_RG" = "0x10B2", "CLK_RA" = "0x10B3",
+        "CLK_RGB" = "0x10B4", "CLK_RGBA" = "0x10B5", "CLK_BGRA" = "0x10B6", "CLK_ARGB" = "0x10B7",
+        "CLK_INTENSITY" = "0x10B8", "CLK_LUMINANCE" = "0x10B9", "CLK_Rx" = "0x10BA", "CLK_RGx" = "0x10BB",
+        "CLK_RGBx" = "0x10BC", "CLK_DEPTH" = "0x10BD", "CLK_DEPTH_STENCIL" = "0x10BE", "CLK_sRGB" = "0x10BF",
+        "CLK_sRGBx" = "0x10C0", "CLK_sRGBA" = "0x10C1", "CLK_sBGRA" = "0x10C2", "CLK_ABGR" = "0x10C3",
+        "CLK_SNORM_INT8" = "0x10D0", "CLK_SNORM_INT16" = "0x10D1",
+        "CLK_UNORM_INT8" = "0x10D2", "CLK_UNORM_INT16" = "0x10D3",
+        "CLK_UNORM_SHORT_565" = "0x10D4", "CLK_UNORM_SHORT_555" = "0x10D5", "CLK_UNORM_INT_101010" = "0x10D6",
+        "CLK_SIGNED_INT8" = "0x10D7", "CLK_SIGNED_INT16" = "0x10D8", "CLK_SIGNED_INT32" = "0x10D9",
+        "CLK_UNSIGNED_INT8" = "0x10DA", "CLK_UNSIGNED_INT16" = "0x10DB", "CLK_UNSIGNED_INT32" = "0x10DC",
+        "CLK_HALF_FLOAT" = "0x10DD", "CLK_FLOAT" = "0x10DE",
+        "CLK_UNORM_INT24" = "0x10DF", "CLK_UNORM_INT_101010_2" = "0x10E0",
+    }
+    computed {
+        "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" => version,
+        "__FAST_RELAXED_MATH__" => |dialect| dialect.code.contains(CodeOptions::FAST_RELAXED_MATH).then_some(" 1"),
+        "__FINITE_MATH_ONLY__" => |dialect| {
+            Some(if dialect.code.contains(CodeOptions::FINITE_MATH_ONLY) { " 1" } else { " 0" })
+        },
+        "__kernel_exec" | "kernel_exec" => |_| {
+            Some("(X, T) __kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(T)))")
+        },
+
+        "__SPIRV32__" => |dialect| (dialect.target != Target::Spirv64).then_some(" 1"),
+        "__SPIRV64__" | "__LP64__" | "_LP64" => |dialect| (dialect.target == Target::Spirv64).then_some(" 1"),
+        "__SIZEOF_POINTER__" | "__SIZEOF_SIZE_T__" | "__SIZEOF_PTRDIFF_T__" => |dialect| by_width(dialect, " 4", " 8"),
+        "__SIZE_TYPE__" | "__UINTPTR_TYPE__" => |dialect| by_width(dialect, " unsigned int", " unsigned long"),
+        "__PTRDIFF_TYPE__" | "__INTPTR_TYPE__" => |dialect| by_width(dialect, " int", " long"),
+        "__SIZE_MAX__" => |dialect| by_width(dialect, " 0xffffffffU", " 0xffffffffffffffffUL"),
+
+        "CLK_IMAGE_MEM_FENCE" => |dialect| since_2_0(dialect, " 4"),
+        "ATOMIC_VAR_INIT" => |dialect| since_2_0(dialect, "(value) (value)"),
+        "ATOMIC_FLAG_INIT" => |dialect| since_2_0(dialect, " 0"),
+    }
+}

@@ -1,0 +1,86 @@
+//! The table of builtin functions, in chapters that follow the specification's.
+//!
+//! A row is a gate, the signatures in brackets, and in braces the names that have those signatures, each with
+//! how it lowers and what it does. A signature is over a generic type `T`, which `for` gives a range, and `if`
+//! puts a further gate on it. A name with `<…>` stands for a family, which `spelling` takes apart.
+
+use super::features::Gate;
+use super::lowering::Lowering;
+use super::signature::Signature;
+
+pub(super) struct Entry {
+    pub gate: Gate,
+    pub signatures: &'static [Signature],
+    pub lowering: Lowering,
+    pub documentation: &'static str,
+}
+
+type Chapter = phf::Map<&'static str, Entry>;
+
+macro_rules! chapter {
+    ($($gate:expr, $signatures:tt { $($($name:literal)|+ => $lowering:expr, $documentation:literal;)* })*) => {
+        pub(super) static CHAPTER: super::Chapter = phf::phf_map! {
+            $($($($name)|+ => super::Entry {
+                gate: $gate,
+                signatures: signatures! $signatures,
+                lowering: $lowering,
+                documentation: $documentation,
+            },)*)*
+        };
+    };
+}
+
+macro_rules! signatures {
+    ($(($($parameter:expr),*) -> $result:expr $(, for $domain:expr)? $(, if $gate:expr)?;)+) => {
+        const {
+            &[$(Signature {
+                parameters: &[$($parameter),*],
+                result: $result,
+                domain: [$($domain.domain(),)? Domain::Single][0],
+                gate: [$($gate,)? ALWAYS][0],
+            }),+]
+        }
+    };
+}
+
+mod atomics;
+mod gnu;
+mod groups;
+mod images;
+mod integer;
+mod math;
+mod memory;
+mod vectors;
+
+/// What every chapter writes in.
+mod prelude {
+    pub use spirv::{Op, OpenclStd100Op as StdOp};
+
+    pub(super) use crate::builtins::features::Gate::With;
+    pub(super) use crate::builtins::features::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, Feature};
+    pub use crate::builtins::lowering::Lowering::*;
+    pub(super) use crate::builtins::signature::vocabulary::*;
+    pub(super) use crate::builtins::signature::{Domain, Numbers, Pattern, Signature};
+    pub use crate::types::Scalar;
+}
+
+/// The commonest first.
+static CHAPTERS: [&Chapter; 8] = [
+    &math::CHAPTER,
+    &vectors::CHAPTER,
+    &groups::CHAPTER,
+    &integer::CHAPTER,
+    &memory::CHAPTER,
+    &images::CHAPTER,
+    &atomics::CHAPTER,
+    &gnu::CHAPTER,
+];
+
+pub(super) fn find(key: &str) -> Option<&'static Entry> {
+    CHAPTERS.iter().find_map(|chapter| chapter.get(key))
+}
+
+#[cfg(test)]
+pub(super) fn entries() -> impl Iterator<Item = (&'static str, &'static Entry)> {
+    CHAPTERS.iter().flat_map(|chapter| chapter.entries()).map(|(&key, entry)| (key, entry))
+}
