@@ -16,3 +16,23 @@ impl Target {
         }
     }
 }
+
+/// A version of SPIR-V.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SpirvVersion {
+    #[default]
+    V1_0,
+    V1_1,
+    V1_2,
+    V1_3,
+    V1_4,
+    V1_5,
+    V1_6,
+}
+
+impl SpirvVersion {
+    /// As a module's header has it.
+    pub(crate) fn word(self) -> u32 {
+        1 << 16 | (self as u32) << 8
+    }
+}

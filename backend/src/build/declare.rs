@@ -1,0 +1,199 @@
+//! What stands at module scope: types, constants, variables and references to other definitions.
+
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+use spirv::{BuiltIn, Decoration, Op, SamplerAddressingMode, SamplerFilterMode, StorageClass};
+
+use super::{Builder, Operands, as_operands};
+use crate::ir::{Home, Identity, Operand, Type, TypeId, Usage, Value};
+
+impl Builder {
+    /// The one instruction with these parts.
+    pub(super) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
+        let instructions = &self.instructions;
+        let parts =
+            |&value: &Value| (instructions[value].op, instructions[value].ty, instructions.operands(value));
+        let entry = self.shared.entry(
+            FxBuildHasher.hash_one((op, ty, operands)),
+            |value| parts(value) == (op, ty, operands),
+            |value| FxBuildHasher.hash_one(parts(value)),
+        );
+        match entry {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                *entry.insert(self.instructions.add(op, ty, Home::Shared, operands, self.at)).get()
+            }
+        }
+    }
+
+    /// The one instruction with this identity and type.
+    pub(super) fn identify(
+        &mut self,
+        identity: Identity,
+        op: Op,
+        ty: Option<TypeId>,
+        operands: &[Operand],
+    ) -> Value {
+        *self.identified.entry((identity, ty)).or_insert_with_key(|(identity, _)| {
+            let home = Home::Identified(self.identities.len() as u32);
+            self.identities.push(identity.clone());
+            self.instructions.add(op, ty, home, operands, self.at)
+        })
+    }
+
+    pub(super) fn symbol(&mut self, name: &str, usage: Usage, ty: TypeId) -> Value {
+        let op = if usage == Usage::Call { Op::Function } else { Op::Variable };
+        self.identify(Identity::Symbol(name.into(), usage), op, Some(ty), &[])
+    }
+
+    pub fn ty(&mut self, ty: Type) -> TypeId {
+        let (op, mut operands) = ty.declaration();
+        if op == Op::TypeImage {
+            operands.insert(0, self.ty(Type::Void).into());
+        }
+        TypeId(self.share(op, None, &operands))
+    }
+
+    /// A vector, or for one lane the element itself.
+    pub fn vector_type(&mut self, element: TypeId, lanes: u32) -> TypeId {
+        if lanes == 1 { element } else { self.ty(Type::Vector(element, lanes)) }
+    }
+
+    /// The type of a comparison of two values of type `ty`.
+    pub fn bools_like(&mut self, ty: TypeId) -> TypeId {
+        let bool = self.ty(Type::Bool);
+        self.vector_type(bool, self.shape(ty).1)
+    }
+
+    /// The length is at least 1.
+    pub fn array_type(&mut self, element: TypeId, length: u64) -> TypeId {
+        debug_assert!(length > 0, "SPIR-V has no empty arrays");
+        let length = self.int(if length > i32::MAX as u64 { 64 } else { 32 }, length);
+        self.ty(Type::Array(element, length))
+    }
+
+    /// The struct that all definitions know as `name`. No member may point to a named struct, so types
+    /// never form a cycle.
+    pub fn struct_type(&mut self, name: &str, members: &[TypeId], packed: bool) -> TypeId {
+        let members: Operands = members.iter().map(|&member| member.into()).collect();
+        TypeId(self.identify(Identity::Struct { name: name.into(), packed }, Op::TypeStruct, None, &members))
+    }
+
+    /// The struct `name`, where it is only pointed to.
+    pub fn incomplete_struct_type(&mut self, name: &str) -> TypeId {
+        TypeId(self.identify(Identity::IncompleteStruct(name.into()), Op::TypeOpaque, None, &[]))
+    }
+
+    /// A number or a `bool` from its bits, which are cut to its width. A vector has it in every lane.
+    pub fn constant(&mut self, ty: TypeId, bits: u64) -> Value {
+        match self.describe(ty) {
+            Type::Bool => {
+                self.share(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Some(ty), &[])
+            }
+            Type::Int(width) | Type::Float(width) => {
+                let bits = bits & u64::MAX >> (64 - width);
+                let words = [bits as u32, (bits >> 32) as u32].map(Operand::Literal);
+                self.share(Op::Constant, Some(ty), &words[..width.div_ceil(32) as usize])
+            }
+            Type::Vector(element, lanes) => {
+                let lane = self.constant(element, bits);
+                self.splat(lane, lanes)
+            }
+            other => unreachable!("{other:?} has no bits"),
+        }
+    }
+
+    pub fn int(&mut self, width: u32, bits: u64) -> Value {
+        let ty = self.ty(Type::Int(width));
+        self.constant(ty, bits)
+    }
+
+    /// The zero of any type.
+    pub fn zero(&mut self, ty: TypeId) -> Value {
+        match self.describe(ty) {
+            Type::Bool | Type::Int(_) | Type::Float(_) | Type::Vector(..) => self.constant(ty, 0),
+            _ => self.share(Op::ConstantNull, Some(ty), &[]),
+        }
+    }
+
+    pub fn undefined(&mut self, ty: TypeId) -> Value {
+        self.share(Op::Undef, Some(ty), &[])
+    }
+
+    pub fn sampler(
+        &mut self,
+        addressing: SamplerAddressingMode,
+        normalized: bool,
+        filter: SamplerFilterMode,
+    ) -> Value {
+        let ty = self.ty(Type::SAMPLER);
+        let operands = [addressing as u32, normalized.into(), filter as u32].map(Operand::Literal);
+        self.share(Op::ConstantSampler, Some(ty), &operands)
+    }
+
+    /// A constant vector, array or struct, from constants for all its parts.
+    pub fn composite(&mut self, ty: TypeId, parts: &[Value]) -> Value {
+        let holds_address = |&part: &Value| {
+            matches!(self.instructions[part].op, Op::SpecConstantOp | Op::SpecConstantComposite)
+        };
+        let op =
+            if parts.iter().any(holds_address) { Op::SpecConstantComposite } else { Op::ConstantComposite };
+        self.share(op, Some(ty), &as_operands(parts))
+    }
+
+    /// Constants side by side with no gaps, as a packed struct that has no name.
+    pub fn packed_composite(&mut self, parts: &[Value]) -> Value {
+        let members: Operands = parts.iter().map(|&part| self.type_of(part).into()).collect();
+        let ty = TypeId(self.share(Op::TypeStruct, None, &members));
+        self.composite(ty, parts)
+    }
+
+    /// A cast of an address, or arithmetic on one, within an initializer.
+    pub fn constant_op(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
+        let mut operands = as_operands(operands);
+        operands.insert(0, Operand::Literal(op as u32));
+        self.share(Op::SpecConstantOp, Some(ty), &operands)
+    }
+
+    /// A pointer to a new variable at module scope, which belongs to this definition.
+    pub fn static_variable(
+        &mut self,
+        class: StorageClass,
+        ty: TypeId,
+        alignment: u64,
+        initializer: Option<Value>,
+    ) -> Value {
+        let pointer = self.ty(Type::Pointer(class, ty));
+        let mut operands = as_operands(initializer.as_slice());
+        operands.insert(0, Operand::Literal(class as u32));
+        let variable = self.add(Op::Variable, Some(pointer), Home::Static, &operands);
+        self.align(variable, alignment);
+        if class == StorageClass::UniformConstant {
+            self.decorate(variable, Decoration::Constant, None);
+        }
+        variable
+    }
+
+    /// A pointer, for use in code, to the variable that is defined as `name`. Its definition may have
+    /// another type.
+    pub fn global(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Value {
+        let pointer = self.ty(Type::Pointer(class, ty));
+        self.symbol(name, Usage::Access(class), pointer)
+    }
+
+    /// As [`Self::global`], but for an initializer, which must first give it to a `Bitcast`.
+    pub fn global_address(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Value {
+        let pointer = self.ty(Type::Pointer(class, ty));
+        self.symbol(name, Usage::Address(class), pointer)
+    }
+
+    /// The value of a builtin input variable.
+    pub fn load_builtin(&mut self, builtin: BuiltIn, ty: TypeId) -> Value {
+        let pointer = self.ty(Type::Pointer(StorageClass::Input, ty));
+        let class = Operand::Literal(StorageClass::Input as u32);
+        let variable = self.identify(Identity::Builtin(builtin), Op::Variable, Some(pointer), &[class]);
+        self.instruction(Op::Load, ty, &[variable.into()])
+    }
+}

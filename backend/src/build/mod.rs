@@ -1,0 +1,296 @@
+//! Builds a definition in SSA form, folding constants and skipping unreachable code on the way.
+
+mod declare;
+mod finish;
+mod flow;
+mod fold;
+mod phis;
+mod ssa;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use spirv::{Decoration, Op, OpenclStd100Op, StorageClass};
+pub use ssa::Variable;
+
+use crate::ir::{
+    Annotation, Block, Home, Identity, Instructions, Operand, Position, Requirement, Source, Type, TypeId,
+    Value, limits,
+};
+
+type Operands = SmallVec<[Operand; 8]>;
+
+/// Where no block is open, code is unreachable: instructions are dropped, and their results are undefined.
+pub struct Builder {
+    /// The source position of the instructions to come.
+    pub at: Position,
+    name: Box<str>,
+    defined_at: Position,
+    source: Source,
+    instructions: Instructions,
+    shared: HashTable<Value>,
+    identities: Vec<Identity>,
+    identified: FxHashMap<(Identity, Option<TypeId>), Value>,
+    annotations: Vec<Annotation>,
+    names: Vec<(Value, Box<str>)>,
+    requirements: Vec<Requirement>,
+    errors: Vec<(Position, String)>,
+    parameters: Vec<Value>,
+    blocks: Vec<flow::BlockData>,
+    current: Option<Block>,
+    entered_count: u32,
+    variables: ssa::Variables,
+}
+
+/// What is known of a load, a store or a copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryAccess {
+    pub alignment: u64,
+    pub volatile: bool,
+}
+
+impl MemoryAccess {
+    pub fn aligned(alignment: u64) -> Self {
+        Self { alignment, volatile: false }
+    }
+
+    fn operands(self) -> [Operand; 2] {
+        let mut mask = spirv::MemoryAccess::ALIGNED;
+        mask.set(spirv::MemoryAccess::VOLATILE, self.volatile);
+        [Operand::Literal(mask.bits()), Operand::Literal(alignment_word(self.alignment))]
+    }
+}
+
+fn alignment_word(alignment: u64) -> u32 {
+    alignment.min(1 << 31) as u32
+}
+
+fn as_operands(values: &[Value]) -> Operands {
+    values.iter().map(|&value| value.into()).collect()
+}
+
+impl Builder {
+    /// Starts the definition that others know as `name`, with its first block open.
+    pub fn new(name: &str, at: Position, source: Source) -> Self {
+        let mut builder = Builder {
+            at,
+            name: name.into(),
+            defined_at: at,
+            source,
+            instructions: Instructions::default(),
+            shared: HashTable::with_capacity(32),
+            identities: Vec::new(),
+            identified: FxHashMap::default(),
+            annotations: Vec::new(),
+            names: Vec::new(),
+            requirements: Vec::new(),
+            errors: Vec::new(),
+            parameters: Vec::new(),
+            blocks: Vec::new(),
+            current: None,
+            entered_count: 0,
+            variables: ssa::Variables::default(),
+        };
+        let entry = builder.block();
+        builder.enter(entry);
+        builder.seal(entry);
+        builder
+    }
+
+    pub fn type_of(&self, value: Value) -> TypeId {
+        self.instructions.type_of(value)
+    }
+
+    pub fn describe(&self, ty: TypeId) -> Type {
+        self.instructions.describe(ty)
+    }
+
+    /// A vector's element and length, or any other type and 1.
+    pub fn shape(&self, ty: TypeId) -> (TypeId, u32) {
+        self.instructions.shape(ty)
+    }
+
+    /// The zero-extended bits of a scalar constant.
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        self.instructions.bits(value)
+    }
+
+    fn add(&mut self, op: Op, ty: Option<TypeId>, home: Home, operands: &[Operand]) -> Value {
+        self.instructions.add(op, ty, home, operands, self.at)
+    }
+
+    /// Any instruction that has a result, exactly as given.
+    pub fn instruction(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> Value {
+        if self.is_reachable() { self.add(op, Some(ty), Home::Code, operands) } else { self.undefined(ty) }
+    }
+
+    /// Any instruction that has no result.
+    pub fn effect(&mut self, op: Op, operands: &[Operand]) {
+        if self.is_reachable() {
+            self.add(op, None, Home::Code, operands);
+        }
+    }
+
+    /// An instruction on values, or what it folds to. The result must not be decorated.
+    pub fn op(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
+        self.fold(op, ty, operands).unwrap_or_else(|| self.instruction(op, ty, &as_operands(operands)))
+    }
+
+    /// As [`Self::op`], with a decoration that only allows optimisations and is lost in folding.
+    pub fn op_with_hint(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: &[Value],
+        hint: (Decoration, Option<u32>),
+    ) -> Value {
+        self.fold(op, ty, operands).unwrap_or_else(|| {
+            let result = self.instruction(op, ty, &as_operands(operands));
+            self.decorate(result, hint.0, hint.1);
+            result
+        })
+    }
+
+    /// An instruction of `OpenCL.std`.
+    pub fn extended(&mut self, op: OpenclStd100Op, ty: TypeId, arguments: &[Operand]) -> Value {
+        let set = self.identify(Identity::InstructionSet, Op::ExtInstImport, None, &[]);
+        let mut operands: Operands = smallvec![set.into(), Operand::Literal(op as u32)];
+        operands.extend_from_slice(arguments);
+        self.instruction(Op::ExtInst, ty, &operands)
+    }
+
+    /// Decorates a parameter, a variable, or the result of [`Self::instruction`] or [`Self::extended`].
+    pub fn decorate(&mut self, target: Value, decoration: Decoration, literal: Option<u32>) {
+        if self.instructions[target].op != Op::Undef {
+            debug_assert!(self.instructions[target].home != Home::Shared, "constants are not decorated");
+            self.annotations.push(Annotation { target, decoration, literal });
+        }
+    }
+
+    pub fn align(&mut self, pointer: Value, alignment: u64) {
+        self.decorate(pointer, Decoration::Alignment, Some(alignment_word(alignment)));
+    }
+
+    /// Gives a parameter or a variable an `OpName`.
+    pub fn name(&mut self, target: Value, name: &str) {
+        self.names.push((target, name.into()));
+    }
+
+    /// States what the instruction just built needs. What types and `NoSignedWrap` need goes without saying.
+    pub fn require(&mut self, requirement: Requirement) {
+        if self.is_reachable() && !self.requirements.contains(&requirement) {
+            self.requirements.push(requirement);
+        }
+    }
+
+    /// Reports, in any module that reaches this definition, something that SPIR-V cannot express.
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.errors.push((self.at, message.into()));
+    }
+
+    /// Adds the function's next parameter.
+    pub fn parameter(&mut self, ty: TypeId) -> Value {
+        let parameter = self.add(Op::FunctionParameter, Some(ty), Home::Parameter, &[]);
+        self.parameters.push(parameter);
+        parameter
+    }
+
+    /// A pointer to new private memory, which lasts for the whole call.
+    pub fn local(&mut self, ty: TypeId, alignment: u64) -> Value {
+        let pointer = self.ty(Type::Pointer(StorageClass::Function, ty));
+        let class = Operand::Literal(StorageClass::Function as u32);
+        let variable = self.add(Op::Variable, Some(pointer), Home::Local, &[class]);
+        self.align(variable, alignment);
+        variable
+    }
+
+    /// The storage class and the pointee of a pointer.
+    pub fn pointee(&self, pointer: Value) -> (StorageClass, TypeId) {
+        match self.describe(self.type_of(pointer)) {
+            Type::Pointer(class, pointee) => (class, pointee),
+            other => unreachable!("{other:?} is not a pointer"),
+        }
+    }
+
+    pub fn load(&mut self, pointer: Value, access: MemoryAccess) -> Value {
+        let [mask, alignment] = access.operands();
+        self.instruction(Op::Load, self.pointee(pointer).1, &[pointer.into(), mask, alignment])
+    }
+
+    pub fn store(&mut self, pointer: Value, value: Value, access: MemoryAccess) {
+        let [mask, alignment] = access.operands();
+        self.effect(Op::Store, &[pointer.into(), value.into(), mask, alignment]);
+    }
+
+    /// Copies `size` bytes. The access describes both sides.
+    pub fn copy(&mut self, target: Value, source: Value, size: Value, access: MemoryAccess) {
+        let [mask, alignment] = access.operands();
+        self.effect(Op::CopyMemorySized, &[target.into(), source.into(), size.into(), mask, alignment]);
+    }
+
+    /// The same address, as a pointer to another type.
+    pub fn cast_pointee(&mut self, pointer: Value, pointee: TypeId) -> Value {
+        let (class, old) = self.pointee(pointer);
+        if old == pointee {
+            return pointer;
+        }
+        let ty = self.ty(Type::Pointer(class, pointee));
+        self.op(Op::Bitcast, ty, &[pointer])
+    }
+
+    /// Calls the function that is defined as `name`.
+    pub fn call(&mut self, name: &str, result: TypeId, arguments: &[Value]) -> Value {
+        let ty = self.function_type(result, arguments);
+        let callee = self.symbol(name, crate::ir::Usage::Call, ty);
+        let mut operands = as_operands(arguments);
+        operands.insert(0, callee.into());
+        self.instruction(Op::FunctionCall, result, &operands)
+    }
+
+    fn function_type(&mut self, result: TypeId, parameters: &[Value]) -> TypeId {
+        if parameters.len() > limits::PARAMETERS {
+            self.error(format!("a function can have at most {} parameters in SPIR-V", limits::PARAMETERS));
+        }
+        let types = std::iter::once(result).chain(parameters.iter().map(|&value| self.type_of(value)));
+        let operands: Operands = types.map(Operand::from).collect();
+        TypeId(self.share(Op::TypeFunction, None, &operands))
+    }
+
+    /// One lane of a vector.
+    pub fn extract(&mut self, vector: Value, lane: u32) -> Value {
+        let (element, _) = self.shape(self.type_of(vector));
+        self.fold_extract(vector, lane).unwrap_or_else(|| {
+            self.instruction(Op::CompositeExtract, element, &[vector.into(), Operand::Literal(lane)])
+        })
+    }
+
+    /// A vector with one lane replaced.
+    pub fn insert(&mut self, vector: Value, lane: u32, value: Value) -> Value {
+        let operands = [value.into(), vector.into(), Operand::Literal(lane)];
+        self.instruction(Op::CompositeInsert, self.type_of(vector), &operands)
+    }
+
+    /// Two or more lanes, numbered through `first` and then `second`. `None` is an undefined lane.
+    pub fn shuffle(
+        &mut self,
+        first: Value,
+        second: Value,
+        lanes: impl IntoIterator<Item = Option<u32>>,
+    ) -> Value {
+        let mut operands = as_operands(&[first, second]);
+        operands.extend(lanes.into_iter().map(|lane| Operand::Literal(lane.unwrap_or(u32::MAX))));
+        let (element, _) = self.shape(self.type_of(first));
+        let ty = self.ty(Type::Vector(element, operands.len() as u32 - 2));
+        self.instruction(Op::VectorShuffle, ty, &operands)
+    }
+
+    /// A vector with `scalar` in every lane, or for one lane the scalar itself.
+    pub fn splat(&mut self, scalar: Value, lanes: u32) -> Value {
+        if lanes == 1 {
+            return scalar;
+        }
+        let ty = self.ty(Type::Vector(self.type_of(scalar), lanes));
+        let parts: SmallVec<[Value; 16]> = smallvec![scalar; lanes as usize];
+        self.op(Op::CompositeConstruct, ty, &parts)
+    }
+}

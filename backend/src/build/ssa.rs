@@ -1,0 +1,186 @@
+//! Turns reads and writes of variables into SSA form as blocks are built, after Braun et al., "Simple and
+//! Efficient Construction of Static Single Assignment Form".
+//!
+//! Their search visits every block between a read and the writes, which is quadratic in a long function
+//! with many variables. This one leaps over the blocks that do not write the variable, along a forest of
+//! dominators. A block that is sealed when it is entered hangs from the nearest common ancestor of its
+//! predecessors, and any other is a root. So every path from a block to a descendant stays among blocks
+//! that were entered between the two, and if none of those writes the variable, its value is unchanged.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirv::Op;
+
+use super::{Builder, Operands};
+use crate::ir::{Block, Home, Operand, TypeId, Value};
+
+/// Something that holds a value and has no address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variable(u32);
+
+#[derive(Default)]
+pub(super) struct Variables {
+    list: Vec<VariableData>,
+    /// The values at the tops of blocks that searches have stopped at.
+    on_entry: FxHashMap<(Block, Variable), Value>,
+    /// Phis of sealed blocks that have no operands yet.
+    unfilled: Vec<(Block, Variable, Value)>,
+}
+
+struct VariableData {
+    ty: TypeId,
+    /// The last value written in each block, by the block's ascending order.
+    writes: SmallVec<[(u32, Value); 2]>,
+}
+
+/// A block's place in the forest. A root is its own parent.
+#[derive(Clone, Copy)]
+pub(super) struct Ancestry {
+    parent: Block,
+    /// An ancestor at a skew-binary distance, by which any ancestor is found in logarithmic time (Myers).
+    leap: Block,
+    depth: u32,
+}
+
+impl Ancestry {
+    pub fn root(block: Block) -> Self {
+        Self { parent: block, leap: block, depth: 0 }
+    }
+}
+
+impl Default for Ancestry {
+    fn default() -> Self {
+        Self::root(Block(0))
+    }
+}
+
+impl Builder {
+    pub fn variable(&mut self, ty: TypeId) -> Variable {
+        self.variables.list.push(VariableData { ty, writes: SmallVec::new() });
+        Variable(self.variables.list.len() as u32 - 1)
+    }
+
+    pub fn write(&mut self, variable: Variable, value: Value) {
+        let Some(block) = self.current else { return };
+        let order = self.blocks[block.index()].order;
+        let data = &mut self.variables.list[variable.0 as usize];
+        debug_assert!(data.ty == self.instructions.type_of(value), "a variable has one type");
+        match data.writes.last_mut() {
+            Some(last) if last.0 == order => last.1 = value,
+            _ => data.writes.push((order, value)),
+        }
+    }
+
+    pub fn read(&mut self, variable: Variable) -> Value {
+        let Some(block) = self.current else {
+            return self.undefined(self.variables.list[variable.0 as usize].ty);
+        };
+        let value = self.value_after(block, variable);
+        self.fill_phis();
+        value
+    }
+
+    /// The value at the end of a block. It may be a phi that is yet to be filled.
+    fn value_after(&mut self, mut block: Block, variable: Variable) -> Value {
+        let mut passed: SmallVec<[Block; 4]> = SmallVec::new();
+        let value = loop {
+            let writes = &self.variables.list[variable.0 as usize].writes;
+            let order = self.blocks[block.index()].order;
+            let last_write =
+                writes[..writes.partition_point(|&(written, _)| written <= order)].last().copied();
+            block = self.highest_ancestor(block, |ancestor| {
+                last_write.is_none_or(|(written, _)| self.blocks[ancestor.index()].order >= written)
+            });
+            let data = &self.blocks[block.index()];
+            if let Some((_, value)) = last_write.filter(|&(written, _)| written == data.order) {
+                break value;
+            }
+            if let Some(&value) = self.variables.on_entry.get(&(block, variable)) {
+                break value;
+            }
+            passed.push(block);
+            match data.predecessors[..] {
+                [only] if data.ancestry.depth > 0 => block = only,
+                [] if data.is_sealed => break self.undefined(self.variables.list[variable.0 as usize].ty),
+                _ => break self.phi(block, variable),
+            }
+        };
+        self.variables.on_entry.extend(passed.into_iter().map(|block| ((block, variable), value)));
+        value
+    }
+
+    fn phi(&mut self, block: Block, variable: Variable) -> Value {
+        let phi = self.add(Op::Phi, Some(self.variables.list[variable.0 as usize].ty), Home::Phi, &[]);
+        let data = &mut self.blocks[block.index()];
+        data.phis.push((variable, phi));
+        if data.is_sealed {
+            self.variables.unfilled.push((block, variable, phi));
+        }
+        phi
+    }
+
+    /// Fills the phis that a block was given before it was sealed.
+    pub(super) fn complete_phis(&mut self, block: Block) {
+        let phis = self.blocks[block.index()].phis.iter();
+        self.variables.unfilled.extend(phis.map(|&(variable, phi)| (block, variable, phi)));
+        self.fill_phis();
+    }
+
+    fn fill_phis(&mut self) {
+        while let Some((block, variable, phi)) = self.variables.unfilled.pop() {
+            let mut operands = Operands::new();
+            for index in 0..self.blocks[block.index()].predecessors.len() {
+                let predecessor = self.blocks[block.index()].predecessors[index];
+                operands
+                    .extend([self.value_after(predecessor, variable).into(), Operand::Block(predecessor)]);
+            }
+            self.instructions.set_operands(phi, &operands);
+        }
+    }
+
+    fn ancestry(&self, block: Block) -> Ancestry {
+        self.blocks[block.index()].ancestry
+    }
+
+    /// The place of a block that is being entered.
+    pub(super) fn ancestry_of(&self, block: Block) -> Ancestry {
+        let data = &self.blocks[block.index()];
+        let common = data.predecessors.split_first().filter(|_| data.is_sealed).and_then(|(&first, rest)| {
+            rest.iter().try_fold(first, |common, &other| self.common_ancestor(common, other))
+        });
+        let Some(parent) = common else { return Ancestry::root(block) };
+        let near = self.ancestry(parent);
+        let far = self.ancestry(near.leap);
+        let spans_are_equal = near.depth - far.depth == far.depth - self.ancestry(far.leap).depth;
+        Ancestry { parent, leap: if spans_are_equal { far.leap } else { parent }, depth: near.depth + 1 }
+    }
+
+    /// Climbs for as long as `allows`, which once false stays false.
+    fn highest_ancestor(&self, mut block: Block, allows: impl Fn(Block) -> bool) -> Block {
+        loop {
+            let Ancestry { parent, leap, .. } = self.ancestry(block);
+            if parent == block || !allows(parent) {
+                return block;
+            }
+            block = if allows(leap) { leap } else { parent };
+        }
+    }
+
+    fn common_ancestor(&self, a: Block, b: Block) -> Option<Block> {
+        let depth = self.ancestry(a).depth.min(self.ancestry(b).depth);
+        let [mut a, mut b] =
+            [a, b].map(|block| self.highest_ancestor(block, |above| self.ancestry(above).depth >= depth));
+        while a != b {
+            let (above_a, above_b) = (self.ancestry(a), self.ancestry(b));
+            if above_a.depth == 0 {
+                return None;
+            }
+            (a, b) = if above_a.leap == above_b.leap {
+                (above_a.parent, above_b.parent)
+            } else {
+                (above_a.leap, above_b.leap)
+            };
+        }
+        Some(a)
+    }
+}

@@ -1,0 +1,61 @@
+//! The capabilities and extensions that a definition's types and decorations need.
+
+use spirv::{AccessQualifier, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
+
+use crate::SpirvVersion;
+use crate::ir::{Definition, Requirement, Type, TypeId};
+
+/// Sorted, and each once.
+pub(super) fn requirements(definition: &Definition) -> Vec<Requirement> {
+    let instructions = &definition.instructions;
+    let mut capabilities = Vec::new();
+    for &value in &definition.declarations {
+        match instructions.describe(TypeId(value)) {
+            Type::Int(8) => capabilities.push(Capability::Int8),
+            Type::Int(16) => capabilities.push(Capability::Int16),
+            Type::Int(64) => capabilities.push(Capability::Int64),
+            Type::Float(16) if has_half_values(definition) => capabilities.push(Capability::Float16),
+            Type::Float(16) => capabilities.push(Capability::Float16Buffer),
+            Type::Float(64) => capabilities.push(Capability::Float64),
+            Type::Vector(_, 8 | 16) => capabilities.push(Capability::Vector16),
+            Type::Pointer(StorageClass::Generic, _) => capabilities.push(Capability::GenericPointer),
+            Type::Image(image) => {
+                capabilities.push(Capability::ImageBasic);
+                capabilities.extend(
+                    (image.access == AccessQualifier::ReadWrite).then_some(Capability::ImageReadWrite),
+                );
+                capabilities.extend((image.dimensions == Dim::Dim1D).then_some(Capability::Sampled1D));
+                capabilities
+                    .extend((image.dimensions == Dim::DimBuffer).then_some(Capability::SampledBuffer));
+            }
+            Type::SAMPLER => capabilities.push(Capability::ImageBasic),
+            Type::Other(Op::ConstantSampler) => capabilities.push(Capability::LiteralSampler),
+            _ => {}
+        }
+    }
+
+    let mut requirements = definition.requirements.clone();
+    if definition.annotations.iter().any(|annotation| annotation.decoration == Decoration::NoSignedWrap) {
+        requirements
+            .push(Requirement::ExtensionBefore("SPV_KHR_no_integer_wrap_decoration", SpirvVersion::V1_4));
+    }
+    let kernel = definition.function().and_then(|function| function.kernel.as_ref());
+    if kernel.is_some_and(|kernel| kernel.modes.iter().any(|(mode, _)| *mode == ExecutionMode::SubgroupSize))
+    {
+        capabilities.push(Capability::SubgroupDispatch);
+        requirements.push(Requirement::Version(SpirvVersion::V1_1));
+    }
+    requirements.extend(capabilities.into_iter().map(Requirement::Capability));
+    requirements.sort_unstable();
+    requirements.dedup();
+    requirements
+}
+
+/// Whether `half` is used for more than pointing to it.
+fn has_half_values(definition: &Definition) -> bool {
+    let instructions = &definition.instructions;
+    let code = definition.function().into_iter().flat_map(|function| function.values());
+    let mut types =
+        definition.declarations.iter().copied().chain(code).filter_map(|value| instructions[value].ty);
+    types.any(|ty| instructions.describe(instructions.shape(ty).0) == Type::Float(16))
+}

@@ -1,0 +1,212 @@
+//! What the roots reach, and what follows from who uses whom.
+
+use rustc_hash::FxHashMap;
+use spirv::StorageClass;
+
+use super::{Definitions, LinkError, ModuleKind};
+use crate::emit::{ContentHash, Fragment, Kind};
+use crate::ir::{Usage, limits};
+
+/// A function or a variable.
+pub(super) struct Node<'a> {
+    pub name: &'a str,
+    /// `None` for an import.
+    pub fragment: Option<&'a Fragment>,
+    /// Whether the module exports or imports it.
+    pub has_linkage: bool,
+    pub is_called: bool,
+    /// The node of each of the fragment's references.
+    pub uses: Vec<usize>,
+    visit: Visit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    NotBegun,
+    Begun,
+    Ended,
+}
+
+#[derive(Default)]
+pub(super) struct Graph<'a> {
+    pub nodes: Vec<Node<'a>>,
+    /// The nodes that have fragments, each after those that it uses.
+    pub postorder: Vec<(usize, &'a Fragment)>,
+    /// The roots that are kernels.
+    pub kernels: Vec<(usize, &'a Fragment)>,
+    pub errors: Vec<LinkError>,
+    roots: Vec<usize>,
+}
+
+struct Walker<'a> {
+    graph: Graph<'a>,
+    definitions: &'a dyn Definitions,
+    kind: ModuleKind,
+    numbers: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn walk(roots: &[&'a str], definitions: &'a dyn Definitions, kind: ModuleKind) -> Self {
+        let mut walker = Walker { graph: Graph::default(), definitions, kind, numbers: FxHashMap::default() };
+        walker.graph.roots = roots.iter().map(|name| walker.node(name)).collect();
+        let defined =
+            walker.graph.nodes.iter().enumerate().filter_map(|(root, node)| Some((root, node.fragment?)));
+        let (kernels, others): (Vec<_>, Vec<_>) =
+            defined.partition(|(_, fragment)| fragment.kernel().is_some());
+        // Kernels come first, since recursion is an error only where one of them reaches it.
+        for &(root, fragment) in kernels.iter().chain(&others) {
+            walker.walk_from(root, fragment);
+        }
+        Graph { kernels, ..walker.graph }
+    }
+
+    /// For each node, a hash of it and all that it reaches.
+    pub fn hashes(&self) -> Vec<ContentHash> {
+        let mut hashes = vec![ContentHash(0); self.nodes.len()];
+        let mut parts = Vec::new();
+        for &(node, fragment) in &self.postorder {
+            parts.clear();
+            parts.push(fragment.hash().0);
+            parts.extend(self.nodes[node].uses.iter().map(|&used| hashes[used].0));
+            hashes[node] = ContentHash::of(&parts);
+        }
+        hashes
+    }
+
+    /// For each node, whether it reaches a fragment that has the property.
+    pub fn reaching(&self, has_property: impl Fn(&Fragment) -> bool) -> Vec<bool> {
+        let mut reaches = vec![false; self.nodes.len()];
+        for &(node, fragment) in &self.postorder {
+            reaches[node] = has_property(fragment) || self.nodes[node].uses.iter().any(|&used| reaches[used]);
+        }
+        reaches
+    }
+
+    /// The roots, grouped by the writable variables that they reach.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let has_state = self.reaching(|fragment| {
+            fragment.code.variables.iter().any(|&(_, class)| class == StorageClass::CrossWorkgroup)
+        });
+        let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
+        for (node, Node { uses, .. }) in self.nodes.iter().enumerate() {
+            for &used in uses.iter().filter(|&&used| has_state[used]) {
+                let leader = leader_of(&mut leaders, used);
+                leaders[leader] = leader_of(&mut leaders, node);
+            }
+        }
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut group_of_leader = FxHashMap::default();
+        for (position, &root) in self.roots.iter().enumerate() {
+            let group = *group_of_leader.entry(leader_of(&mut leaders, root)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].push(position);
+        }
+        groups
+    }
+}
+
+/// The representative of a set in a union-find forest.
+fn leader_of(leaders: &mut [usize], mut member: usize) -> usize {
+    while leaders[member] != member {
+        leaders[member] = leaders[leaders[member]];
+        member = leaders[member];
+    }
+    member
+}
+
+impl<'a> Walker<'a> {
+    fn node(&mut self, name: &'a str) -> usize {
+        *self.numbers.entry(name).or_insert_with(|| {
+            let fragment = self.definitions.fragment(name);
+            // An entry point cannot have a linkage.
+            let has_linkage = self.kind == ModuleKind::Object
+                && fragment.is_none_or(|fragment| fragment.kernel().is_none())
+                && self.definitions.is_external(name);
+            let node = Node {
+                name,
+                fragment,
+                has_linkage,
+                is_called: false,
+                uses: Vec::new(),
+                visit: Visit::NotBegun,
+            };
+            self.graph.nodes.push(node);
+            self.graph.nodes.len() - 1
+        })
+    }
+
+    fn walk_from(&mut self, root: usize, root_fragment: &'a Fragment) {
+        if self.graph.nodes[root].visit != Visit::NotBegun {
+            return;
+        }
+        self.graph.nodes[root].visit = Visit::Begun;
+        let mut path = vec![(root, root_fragment)];
+        while let Some(&(user, fragment)) = path.last() {
+            let index = self.graph.nodes[user].uses.len();
+            let Some(reference) = fragment.code.references.get(index) else {
+                self.end(user, fragment);
+                path.pop();
+                continue;
+            };
+            let used = self.node(&reference.name);
+            self.graph.nodes[user].uses.push(used);
+            let node = &mut self.graph.nodes[used];
+            node.is_called |= reference.usage == Usage::Call;
+            if let Some(message) = node.objection_to(reference.usage, root_fragment.kernel().is_some()) {
+                self.graph.errors.push(LinkError::new(
+                    fragment,
+                    fragment.reference_positions[index],
+                    message,
+                ));
+            }
+            if node.visit == Visit::NotBegun {
+                node.visit = if node.fragment.is_some() { Visit::Begun } else { Visit::Ended };
+                path.extend(node.fragment.map(|fragment| (used, fragment)));
+            }
+        }
+    }
+
+    fn end(&mut self, node: usize, fragment: &'a Fragment) {
+        self.graph.nodes[node].visit = Visit::Ended;
+        self.graph.postorder.push((node, fragment));
+        let errors =
+            fragment.errors.iter().map(|(at, message)| LinkError::new(fragment, *at, message.clone()));
+        self.graph.errors.extend(errors);
+        if fragment.name().len() > limits::STRING_BYTES {
+            self.graph.errors.push(LinkError::new(fragment, fragment.at, name_too_long()));
+        }
+    }
+}
+
+fn name_too_long() -> String {
+    format!("a name can have at most {} bytes in SPIR-V", limits::STRING_BYTES)
+}
+
+impl Node<'_> {
+    /// Why it cannot be used in this way, if it cannot.
+    fn objection_to(&self, usage: Usage, is_under_kernel: bool) -> Option<String> {
+        let name = self.name;
+        let Some(fragment) = self.fragment else {
+            return match self.visit {
+                Visit::NotBegun if !self.has_linkage => Some(format!("`{name}` is used but never defined")),
+                Visit::NotBegun if name.len() > limits::STRING_BYTES => Some(name_too_long()),
+                _ => None,
+            };
+        };
+        let is_cycle = self.visit == Visit::Begun;
+        match (&fragment.code.kind, usage) {
+            (Kind::Function(_), Usage::Call) => (is_cycle && is_under_kernel)
+                .then(|| format!("this call to `{name}` is recursive, which OpenCL does not allow")),
+            (&Kind::Variable { class, .. }, Usage::Access(used_as) | Usage::Address(used_as)) if class == used_as => {
+                is_cycle.then(|| {
+                    format!("the initializer of `{name}` leads back to its own address, which SPIR-V cannot express")
+                })
+            }
+            _ => Some(conflict(name)),
+        }
+    }
+}
+
+pub(super) fn conflict(name: &str) -> String {
+    format!("`{name}` is declared here with a type that conflicts with another declaration of it")
+}

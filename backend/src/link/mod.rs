@@ -1,0 +1,77 @@
+//! Joins the fragments that some roots reach into a module, whose bytes depend on nothing else.
+
+mod declarations;
+mod graph;
+mod module;
+
+use graph::Graph;
+
+use crate::emit::{ContentHash, Fragment};
+use crate::ir::Position;
+use crate::{SpirvVersion, Target};
+
+/// The functions and variables of a unit, by the names that they were built with.
+pub trait Definitions {
+    /// `None` if the unit does not define it. Each name is asked for once.
+    fn fragment(&self, name: &str) -> Option<&Fragment>;
+
+    /// Whether an object exports it or, if it is not defined, imports it.
+    fn is_external(&self, name: &str) -> bool;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ModuleKind {
+    /// Complete, and with no exports.
+    Program,
+    Object,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Module {
+    pub bytes: Vec<u8>,
+    /// The roots that are kernels, in order.
+    pub kernels: Vec<LinkedKernel>,
+    pub version: SpirvVersion,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkedKernel {
+    pub name: String,
+    /// Covers the kernel and all that it reaches.
+    pub hash: ContentHash,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkError {
+    /// The name of the definition that `at` lies in.
+    pub definition: String,
+    pub at: Position,
+    pub message: String,
+}
+
+impl LinkError {
+    fn new(fragment: &Fragment, at: Position, message: String) -> Self {
+        Self { definition: fragment.name().into(), at, message }
+    }
+}
+
+/// The roots are names of definitions. Those that are kernels become the entry points.
+pub fn link(
+    roots: &[&str],
+    definitions: &dyn Definitions,
+    kind: ModuleKind,
+    target: Target,
+) -> Result<Module, Vec<LinkError>> {
+    let graph = Graph::walk(roots, definitions, kind);
+    if !graph.errors.is_empty() {
+        return Err(graph.errors);
+    }
+    let declarations = declarations::merge(&graph)?;
+    module::write(&graph, declarations, target)
+}
+
+/// Parts kernels into the smallest groups that can be linked apart, since no two groups share a variable
+/// that can be written. A group lists indices into `kernels`. All is in the order of `kernels`.
+pub fn kernel_groups(kernels: &[&str], definitions: &dyn Definitions) -> Vec<Vec<usize>> {
+    Graph::walk(kernels, definitions, ModuleKind::Program).groups()
+}

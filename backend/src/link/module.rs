@@ -1,0 +1,290 @@
+//! Writes the sections of a module, in the order that SPIR-V lays down (section 2.4).
+
+use std::collections::BTreeSet;
+
+use spirv::{
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, Op,
+    StorageClass,
+};
+
+use super::declarations::Declarations;
+use super::graph::Graph;
+use super::{LinkError, LinkedKernel, Module};
+use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
+use crate::ir::{Requirement, limits};
+use crate::{SpirvVersion, Target};
+
+/// Instructions with their final ids.
+#[derive(Clone, Default)]
+pub(super) struct Section(pub Vec<u32>);
+
+impl Section {
+    pub fn add(&mut self, op: Op, operands: impl IntoIterator<Item = u32>) {
+        let start = self.0.len();
+        self.0.push(0);
+        self.0.extend(operands);
+        self.0[start] = opcode_word(op, self.0.len() - start);
+    }
+
+    pub fn with_string<const N: usize>(
+        &mut self,
+        op: Op,
+        before: [u32; N],
+        text: &str,
+        after: impl IntoIterator<Item = u32>,
+    ) {
+        self.add(op, before.into_iter().chain(string_words(text)).chain(after));
+    }
+
+    /// A name that is too long is left out, since nothing depends on it.
+    pub fn name(&mut self, id: u32, name: &str) {
+        if name.len() <= limits::STRING_BYTES {
+            self.with_string(Op::Name, [id], name, []);
+        }
+    }
+
+    pub fn decorate<const N: usize>(&mut self, id: u32, decoration: Decoration, literals: [u32; N]) {
+        self.add(Op::Decorate, [id, decoration as u32].into_iter().chain(literals));
+    }
+
+    fn append(&mut self, other: &Section) {
+        self.0.extend_from_slice(&other.0);
+    }
+}
+
+struct EntryPoint<'a> {
+    node: usize,
+    fragment: &'a Fragment,
+    function: &'a FunctionCode,
+    /// An entry point cannot be called, so a kernel that is called has a wrapper. These are the ids for the
+    /// wrapper's copy of the signature.
+    wrapper_ids: Option<Vec<u32>>,
+    id: u32,
+}
+
+struct Writer<'a> {
+    graph: &'a Graph<'a>,
+    declarations: Declarations<'a>,
+    entry_points: Vec<EntryPoint<'a>>,
+    out: Section,
+}
+
+pub(super) fn write<'a>(
+    graph: &'a Graph<'a>,
+    declarations: Declarations<'a>,
+    target: Target,
+) -> Result<Module, Vec<LinkError>> {
+    const BOUND_POSITION: usize = 3;
+    let code_size: usize = graph.postorder.iter().map(|(_, fragment)| fragment.word_count()).sum();
+    let out = Section(Vec::with_capacity(code_size + declarations.globals.0.len() + 1024));
+    let mut writer = Writer { graph, declarations, entry_points: Vec::new(), out };
+    writer.entry_points =
+        graph.kernels.iter().map(|&(node, fragment)| writer.entry_point(node, fragment)).collect();
+
+    let version = writer.header(target);
+    writer.entry_points(version)?;
+    writer.debug_information();
+    writer.annotations();
+    writer.out.append(&writer.declarations.globals);
+    writer.functions();
+    writer.out.0[BOUND_POSITION] = writer.declarations.last_id + 1;
+    writer.check_size()?;
+
+    let hashes = graph.hashes();
+    let kernels = graph
+        .kernels
+        .iter()
+        .map(|&(node, kernel)| LinkedKernel { name: kernel.name().into(), hash: hashes[node] });
+    let bytes = writer.out.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
+    Ok(Module { bytes, kernels: kernels.collect(), version })
+}
+
+impl<'a> Writer<'a> {
+    fn entry_point(&mut self, node: usize, fragment: &'a Fragment) -> EntryPoint<'a> {
+        let function = fragment.function().expect("a kernel is a function");
+        let wrapper_ids = self.graph.nodes[node].is_called.then(|| {
+            let mut ids = self.declarations.placements[node].ids[..function.id as usize].to_vec();
+            ids.extend((0..=function.parameter_count).map(|_| self.declarations.fresh_id()));
+            ids
+        });
+        let id =
+            wrapper_ids.as_ref().unwrap_or(&self.declarations.placements[node].ids)[function.id as usize];
+        EntryPoint { node, fragment, function, wrapper_ids, id }
+    }
+
+    /// All that comes before the entry points. Returns the lowest version that will do.
+    fn header(&mut self, target: Target) -> SpirvVersion {
+        const UNREGISTERED_GENERATOR: u32 = 0;
+        let mut version = SpirvVersion::default();
+        let mut capabilities = BTreeSet::from([Capability::Addresses, Capability::Kernel]);
+        let mut extensions = BTreeSet::new();
+        for requirement in self.graph.postorder.iter().flat_map(|(_, fragment)| &fragment.code.requirements) {
+            match *requirement {
+                Requirement::Version(needed) => version = version.max(needed),
+                Requirement::Capability(capability) => _ = capabilities.insert(capability),
+                Requirement::Extension(name) => _ = extensions.insert((name, None)),
+                Requirement::ExtensionBefore(name, core) => _ = extensions.insert((name, Some(core))),
+            }
+        }
+        if self.entry_points.is_empty() || self.graph.nodes.iter().any(|node| node.has_linkage) {
+            capabilities.insert(Capability::Linkage);
+        }
+        if capabilities.contains(&Capability::Float16) {
+            capabilities.remove(&Capability::Float16Buffer);
+        }
+
+        self.out.0.extend([spirv::MAGIC_NUMBER, version.word(), UNREGISTERED_GENERATOR, 0, 0]);
+        capabilities.into_iter().for_each(|capability| self.out.add(Op::Capability, [capability as u32]));
+        for (name, _) in extensions.into_iter().filter(|(_, core)| core.is_none_or(|core| version < core)) {
+            self.out.with_string(Op::Extension, [], name, []);
+        }
+        self.out.append(&self.declarations.instruction_sets);
+        let addressing = match target {
+            Target::Spirv32 => AddressingModel::Physical32,
+            Target::Spirv64 => AddressingModel::Physical64,
+        };
+        self.out.add(Op::MemoryModel, [addressing as u32, MemoryModel::OpenCL as u32]);
+        version
+    }
+
+    fn entry_points(&mut self, version: SpirvVersion) -> Result<(), Vec<LinkError>> {
+        let is_listed = |class| class == StorageClass::Input || version >= SpirvVersion::V1_4;
+        let has_interface = self.graph.reaching(|fragment| {
+            let used =
+                fragment.code.references.iter().filter_map(|reference| reference.usage.storage_class());
+            fragment.code.variables.iter().map(|&(_, class)| class).chain(used).any(is_listed)
+        });
+        let mut last_visitor = vec![usize::MAX; self.graph.nodes.len()];
+        for entry in &self.entry_points {
+            let mut interface = BTreeSet::new();
+            let mut pending = vec![entry.node];
+            while let Some(index) = pending.pop() {
+                let (node, placement) = (&self.graph.nodes[index], &self.declarations.placements[index]);
+                if std::mem::replace(&mut last_visitor[index], entry.node) == entry.node {
+                    continue;
+                }
+                match node.fragment {
+                    Some(fragment) if has_interface[index] => {
+                        let variables =
+                            fragment.code.variables.iter().filter(|&&(_, class)| is_listed(class));
+                        interface.extend(variables.map(|&(id, _)| placement.ids[id as usize]));
+                        pending.extend(&node.uses);
+                    }
+                    None if !node.is_called && version >= SpirvVersion::V1_4 => {
+                        _ = interface.insert(placement.id)
+                    }
+                    _ => {}
+                }
+            }
+            let start = self.out.0.len();
+            let head = [ExecutionModel::Kernel as u32, entry.id];
+            self.out.with_string(Op::EntryPoint, head, entry.fragment.name(), interface);
+            if self.out.0.len() - start > limits::INSTRUCTION_WORDS {
+                let message = "this kernel uses more variables than a SPIR-V entry point can list".into();
+                return Err(vec![LinkError::new(entry.fragment, entry.fragment.at, message)]);
+            }
+        }
+
+        let forbids_contraction =
+            self.graph.reaching(|fragment| fragment.function().is_some_and(|f| f.contraction_off));
+        for entry in &self.entry_points {
+            for (mode, literals) in entry.function.kernel.iter().flat_map(|kernel| &kernel.modes) {
+                self.out.add(
+                    Op::ExecutionMode,
+                    [entry.id, *mode as u32].into_iter().chain(literals.iter().copied()),
+                );
+            }
+            if forbids_contraction[entry.node] {
+                self.out.add(Op::ExecutionMode, [entry.id, ExecutionMode::ContractionOff as u32]);
+            }
+        }
+        Ok(())
+    }
+
+    fn debug_information(&mut self) {
+        let kernels = self.entry_points.iter().flat_map(|entry| &entry.function.kernel);
+        for text in
+            kernels.flat_map(|kernel| &kernel.strings).filter(|text| text.len() <= limits::STRING_BYTES)
+        {
+            self.out.with_string(Op::String, [self.declarations.fresh_id()], text, []);
+        }
+        if let Some(source) = self.graph.postorder.iter().map(|(_, fragment)| fragment.code.source).max() {
+            self.out.add(Op::Source, [source.language as u32, source.version]);
+        }
+        self.out.append(&self.declarations.names);
+        for &(node, fragment) in &self.graph.postorder {
+            let placement = &self.declarations.placements[node];
+            // Drivers take a function with a kernel's name for the kernel, so only the entry point has it.
+            if fragment.kernel().is_none() {
+                self.out.name(placement.id, fragment.name());
+            }
+            fragment.code.names.relocate(&placement.ids, &mut self.out.0);
+        }
+        for entry in &self.entry_points {
+            let ids = entry.wrapper_ids.as_ref().unwrap_or(&self.declarations.placements[entry.node].ids);
+            self.out.name(entry.id, entry.fragment.name());
+            entry.function.parameter_names.relocate(ids, &mut self.out.0);
+        }
+    }
+
+    fn annotations(&mut self) {
+        self.out.append(&self.declarations.annotations);
+        for (node, placement) in self.graph.nodes.iter().zip(&self.declarations.placements) {
+            if node.has_linkage && placement.id != 0 {
+                let linkage = if node.fragment.is_some() { LinkageType::Export } else { LinkageType::Import };
+                let head = [placement.id, Decoration::LinkageAttributes as u32];
+                self.out.with_string(Op::Decorate, head, node.name, [linkage as u32]);
+            }
+            let Some(fragment) = node.fragment else { continue };
+            if let Some(function) = fragment.function() {
+                function.parameter_annotations.relocate(&placement.ids, &mut self.out.0);
+            }
+            fragment.code.annotations.relocate(&placement.ids, &mut self.out.0);
+        }
+        for entry in &self.entry_points {
+            if let Some(ids) = &entry.wrapper_ids {
+                entry.function.parameter_annotations.relocate(ids, &mut self.out.0);
+            }
+        }
+    }
+
+    fn functions(&mut self) {
+        self.out.append(&self.declarations.imported_functions);
+        for &(node, fragment) in &self.graph.postorder {
+            let Some(function) = fragment.function() else { continue };
+            let placement = &self.declarations.placements[node];
+            function.signature.relocate(&placement.ids, &mut self.out.0);
+            function.prologue.relocate(&placement.ids, &mut self.out.0);
+            self.out.append(&placement.casts);
+            function.body.relocate(&placement.ids, &mut self.out.0);
+        }
+        for EntryPoint { node, function, wrapper_ids, .. } in &self.entry_points {
+            let Some(ids) = wrapper_ids else { continue };
+            function.signature.relocate(ids, &mut self.out.0);
+            self.out.add(Op::Label, [self.declarations.fresh_id()]);
+            let call = [
+                ids[function.result as usize],
+                self.declarations.fresh_id(),
+                self.declarations.placements[*node].id,
+            ];
+            let arguments = ids[function.id as usize + 1..].iter().copied();
+            self.out.add(Op::FunctionCall, call.into_iter().chain(arguments));
+            self.out.add(Op::Return, []);
+            self.out.add(Op::FunctionEnd, []);
+        }
+    }
+
+    fn check_size(&self) -> Result<(), Vec<LinkError>> {
+        let message = if self.declarations.last_id >= limits::ID_BOUND {
+            format!("the module needs more than the {} ids that SPIR-V allows", limits::ID_BOUND)
+        } else if self.declarations.variable_count > limits::GLOBAL_VARIABLES {
+            format!("the module has more than the {} variables that SPIR-V allows", limits::GLOBAL_VARIABLES)
+        } else {
+            return Ok(());
+        };
+        let fragments = self.graph.postorder.iter().map(|&(_, fragment)| fragment);
+        let largest =
+            fragments.max_by_key(|fragment| fragment.code.id_count).expect("the module is not empty");
+        Err(vec![LinkError::new(largest, largest.at, message)])
+    }
+}
