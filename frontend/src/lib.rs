@@ -7,6 +7,7 @@ pub mod diagnostic;
 pub mod dialect;
 pub mod fingerprint;
 pub mod parse;
+pub mod preprocess;
 pub mod scope;
 pub mod stack;
 pub mod syntax;

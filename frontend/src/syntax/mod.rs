@@ -1,9 +1,14 @@
 //! Tokens, their spellings, and the runs of them that the parser reads.
 
 mod item;
+pub(crate) mod lexer;
+mod source;
+mod splice;
 mod symbol;
 mod token;
 
 pub use item::{Item, PragmaState, TokenIndex};
+pub(crate) use source::{ChunkKind, Directive};
+pub use source::{SourceFile, SourceLine};
 pub use symbol::{Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};

@@ -1,33 +1,90 @@
 //! Interned spellings. Those that the compiler itself knows are constants in [`sym`], to match on.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::hash::BuildHasher;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::token::SYMBOL_BITS;
-use crate::interner::Interner;
 
 /// The spelling of a token, or any other name. Symbols have no order, since their numbers depend on timing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Symbol(pub(super) u32);
 
-static SPELLINGS: LazyLock<Interner<Box<str>>> = LazyLock::new(|| {
-    let interner = Interner::new();
-    for &spelling in KNOWN_SPELLINGS {
-        interner.intern(spelling.into());
+/// The spellings that follow the known ones. Reading one takes no lock.
+static SPELLINGS: boxcar::Vec<&str> = boxcar::Vec::new();
+static TABLE: Mutex<SymbolTable> = Mutex::new(SymbolTable { entries: HashTable::new() });
+
+/// Finds symbols by their spellings. The lexer locks it once for many tokens.
+pub(super) struct SymbolTable {
+    entries: HashTable<Entry>,
+}
+
+struct Entry {
+    spelling: &'static str,
+    symbol: Symbol,
+    /// Kept so that growing the table reads no spelling.
+    hash: u32,
+}
+
+impl SymbolTable {
+    pub fn lock() -> MutexGuard<'static, Self> {
+        let mut table = TABLE.lock().unwrap_or_else(PoisonError::into_inner);
+        if table.entries.is_empty() {
+            table.entries = HashTable::with_capacity(2 * KNOWN_SPELLINGS.len());
+            for (number, spelling) in KNOWN_SPELLINGS.iter().enumerate() {
+                table.insert(spelling, Symbol(number as u32));
+            }
+        }
+        table
     }
-    interner
-});
+
+    #[inline]
+    pub fn intern(&mut self, spelling: &str) -> Symbol {
+        match self.entries.find(widen(hash(spelling)), |entry| entry.spelling == spelling) {
+            Some(entry) => entry.symbol,
+            None => self.add(spelling),
+        }
+    }
+
+    fn add(&mut self, spelling: &str) -> Symbol {
+        let spelling: &str = Box::leak(Box::from(spelling));
+        let number = KNOWN_SPELLINGS.len() + SPELLINGS.push(spelling);
+        assert!(number < 1 << SYMBOL_BITS, "too many distinct spellings");
+        self.insert(spelling, Symbol(number as u32))
+    }
+
+    fn insert(&mut self, spelling: &'static str, symbol: Symbol) -> Symbol {
+        let hash = hash(spelling);
+        self.entries.insert_unique(widen(hash), Entry { spelling, symbol, hash }, |entry| widen(entry.hash));
+        symbol
+    }
+}
+
+#[inline]
+fn hash(spelling: &str) -> u32 {
+    FxBuildHasher.hash_one(spelling) as u32
+}
+
+/// The table takes a bucket from the low bits and a tag from the high ones.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
 
 impl Symbol {
     pub fn intern(spelling: &str) -> Self {
-        let number = SPELLINGS.intern(spelling.into());
-        assert!(number < 1 << SYMBOL_BITS, "too many distinct spellings");
-        Self(number)
+        SymbolTable::lock().intern(spelling)
     }
 
     #[inline]
     pub fn as_str(self) -> &'static str {
-        SPELLINGS.get(self.0)
+        match self.index().checked_sub(KNOWN_SPELLINGS.len()) {
+            None => KNOWN_SPELLINGS[self.index()],
+            Some(later) => SPELLINGS[later],
+        }
     }
 
     /// A small number, for tables that are indexed by symbol.
@@ -85,6 +142,8 @@ known_symbols! {
     GE ">=" EQ_EQ "==" NE "!=" AMP_AMP "&&" PIPE_PIPE "||" PLUS_PLUS "++" MINUS_MINUS "--" EQ "="
     PLUS_EQ "+=" MINUS_EQ "-=" STAR_EQ "*=" SLASH_EQ "/=" PERCENT_EQ "%=" AMP_EQ "&=" PIPE_EQ "|="
     CARET_EQ "^=" SHL_EQ "<<=" SHR_EQ ">>=" HASH "#" HASH_HASH "##"
+    DIGRAPH_L_BRACKET "<:" DIGRAPH_R_BRACKET ":>" DIGRAPH_L_BRACE "<%" DIGRAPH_R_BRACE "%>"
+    DIGRAPH_HASH "%:" DIGRAPH_HASH_HASH "%:%:"
 
     // Keywords that can begin a declaration.
     VOID "void" BOOL "bool" _BOOL "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long" HALF "half"
@@ -117,6 +176,9 @@ known_symbols! {
 
     // Names that are special only in some places.
     ASM "asm" MAIN "main"
+
+    // What the preprocessor reads and writes.
+    DEFINED "defined" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" ZERO "0" ONE "1"
 
     /// `#pragma unroll` reaches the parser as this marker, its expanded operand if any, and [`PRAGMA_END`].
     PRAGMA_UNROLL "#pragma unroll"

@@ -1,12 +1,13 @@
 //! A token in four bytes: a spelling, a kind and a few flags. It has no position.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use bitflags::bitflags;
 
-use super::Symbol;
+use super::{Symbol, sym};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Token(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ const KIND_BITS: u32 = 3;
 pub(super) const SYMBOL_BITS: u32 = u32::BITS - FLAG_BITS - KIND_BITS;
 
 impl Token {
-    pub const END: Token = Token::new(TokenKind::End, super::sym::EMPTY);
+    pub const END: Token = Token::new(TokenKind::End, sym::EMPTY);
 
     pub const fn new(kind: TokenKind, symbol: Symbol) -> Self {
         Self(symbol.0 << (FLAG_BITS + KIND_BITS) | (kind as u32) << FLAG_BITS)
@@ -71,6 +72,43 @@ impl Token {
     #[inline]
     pub fn with_flags(self, flags: TokenFlags) -> Self {
         Self(self.0 >> FLAG_BITS << FLAG_BITS | u32::from(flags.bits()))
+    }
+
+    #[inline]
+    pub(crate) fn add_flags(self, flags: TokenFlags) -> Self {
+        Self(self.0 | u32::from(flags.bits()))
+    }
+
+    /// The token that a digraph stands for (C99 6.4.6), or else this one.
+    #[inline]
+    pub(crate) fn without_digraph(self) -> Self {
+        let meaning = match self.symbol() {
+            sym::DIGRAPH_L_BRACKET => sym::L_BRACKET,
+            sym::DIGRAPH_R_BRACKET => sym::R_BRACKET,
+            sym::DIGRAPH_L_BRACE => sym::L_BRACE,
+            sym::DIGRAPH_R_BRACE => sym::R_BRACE,
+            sym::DIGRAPH_HASH => sym::HASH,
+            sym::DIGRAPH_HASH_HASH => sym::HASH_HASH,
+            _ => return self,
+        };
+        Self::new(TokenKind::Punctuator, meaning).with_flags(self.flags())
+    }
+}
+
+impl Hash for Token {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+
+    /// A streaming hasher is many times faster on blocks than on single words.
+    fn hash_slice<H: Hasher>(tokens: &[Self], hasher: &mut H) {
+        let mut block = [[0; 4]; 256];
+        for tokens in tokens.chunks(block.len()) {
+            for (bytes, token) in block.iter_mut().zip(tokens) {
+                *bytes = token.0.to_le_bytes();
+            }
+            hasher.write(block[..tokens.len()].as_flattened());
+        }
     }
 }
 

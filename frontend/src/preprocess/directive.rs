@@ -1,0 +1,180 @@
+//! Carries out a directive (C99 6.10).
+
+use std::sync::Arc;
+
+use super::builtin::truth;
+use super::definition::Macro;
+use super::expand::string_contents;
+use super::include::Search;
+use super::origin::Carried;
+use super::reader::{Expander, steps};
+use super::{ProblemKind, condition};
+use crate::diagnostic::Warning;
+use crate::syntax::{ChunkKind, Directive, SourceFile, Symbol, Token, TokenKind, lexer, sym};
+
+impl<T: Carried> Expander<'_, '_, T> {
+    /// The directive is at `site`, in `source`.
+    pub fn directive(&mut self, directive: Directive, source: &SourceFile) {
+        use Directive::*;
+        let chunk = self.site.chunk;
+        let text = source.text(chunk);
+        self.charge(steps::CHUNK + text.len());
+        match directive {
+            _ if self.has_stopped => {}
+            If | Ifdef | Ifndef => self.choose_group(source),
+            Elif | Elifdef | Elifndef | Else => self.skip_other_groups(source),
+            Endif | Ignored => {}
+            Define => self.define(&lexer::tokens(text)),
+            Undef => {
+                if let Some(name) = self.sole_macro_name(&lexer::tokens(text)) {
+                    self.state.macros.set(name, None);
+                }
+            }
+            Include => self.include(source.operand_text(chunk), Search::First),
+            IncludeNext => self.include(source.operand_text(chunk), Search::Next),
+            Line => self.renumber(&lexer::tokens(text)[1..], source),
+            LineMarker => self.renumber(&lexer::tokens(text), source),
+            Error => self.error(format!("#error {}", source.operand_text(chunk)).trim_end()),
+            Warning => self.warn(
+                crate::diagnostic::Warning::Directive,
+                format!("#warning {}", source.operand_text(chunk)).trim_end(),
+            ),
+            Pragma => self.pragma(&lexer::tokens(text)[1..]),
+            Unknown => {
+                let name = lexer::tokens(text).first().map_or(sym::EMPTY, |name| name.symbol());
+                self.error(format!("there is no directive `#{name}`"));
+            }
+        }
+    }
+
+    /// Goes on in the first group of a conditional whose condition holds, or else after the conditional.
+    fn choose_group(&mut self, source: &SourceFile) {
+        while let Some(chunk) = source.chunks.get(self.site.chunk as usize) {
+            if self.condition_holds(chunk.kind, source.text(self.site.chunk)) || self.has_stopped {
+                break;
+            }
+            if chunk.group_end as usize == source.chunks.len() {
+                self.bookmark().chunk = chunk.group_end;
+                return;
+            }
+            self.site.chunk = chunk.group_end;
+            self.read_at_site();
+            self.piece.cost.steps += steps::CHUNK + source.text(chunk.group_end).len();
+        }
+        if !self.has_stopped {
+            self.bookmark().chunk = self.site.chunk + 1;
+        }
+    }
+
+    /// Leaves a conditional, one of whose groups has been read.
+    fn skip_other_groups(&mut self, source: &SourceFile) {
+        let mut next = self.site.chunk;
+        while let Some(chunk) = source.chunks.get(next as usize)
+            && chunk.kind != ChunkKind::Directive(Directive::Endif)
+        {
+            next = chunk.group_end;
+            self.piece.cost.steps += 1;
+        }
+        self.bookmark().chunk = next;
+    }
+
+    fn condition_holds(&mut self, kind: ChunkKind, text: &str) -> bool {
+        use Directive::*;
+        match kind {
+            ChunkKind::Directive(If | Elif) => {
+                let tokens = self.reading_line(&lexer::tokens(text)[1..], Self::expand_condition);
+                tokens.and_then(|tokens| condition::evaluate(&tokens)).unwrap_or_else(|message| {
+                    self.error(message);
+                    false
+                })
+            }
+            ChunkKind::Directive(directive @ (Ifdef | Elifdef | Ifndef | Elifndef)) => {
+                let name = self.sole_macro_name(&lexer::tokens(text));
+                name.is_some_and(|name| {
+                    self.state.macros.lookup(name).is_some() == matches!(directive, Ifdef | Elifdef)
+                })
+            }
+            _ => true,
+        }
+    }
+
+    /// Expands a line, and answers each `defined` in it.
+    fn expand_condition(&mut self) -> Result<Vec<Token>, String> {
+        let mut tokens = Vec::new();
+        let mut is_well_formed = true;
+        loop {
+            let token = self.next_expanded().token();
+            match token.symbol() {
+                sym::EMPTY if is_well_formed => return Ok(tokens),
+                sym::EMPTY => return Err("`defined` needs a macro name, alone or in parentheses".into()),
+                sym::DEFINED => {
+                    let first = self.next_unexpanded().token();
+                    let is_parenthesized = first.symbol() == sym::L_PAREN;
+                    let name = if is_parenthesized { self.next_unexpanded().token() } else { first };
+                    is_well_formed &= name.kind() == TokenKind::Identifier
+                        && (!is_parenthesized || self.next_unexpanded().token().symbol() == sym::R_PAREN);
+                    tokens.push(truth(self.state.macros.lookup(name.symbol()).is_some()));
+                }
+                _ => tokens.push(token),
+            }
+        }
+    }
+
+    /// The name that follows the directive's own in `line`.
+    fn macro_name(&mut self, line: &[Token]) -> Option<Symbol> {
+        let name = line.get(1).filter(|name| name.kind() == TokenKind::Identifier).map(|name| name.symbol());
+        if name.is_none() {
+            self.report(ProblemKind::Error, self.operand(1), "expected a macro name");
+        }
+        name
+    }
+
+    fn sole_macro_name(&mut self, line: &[Token]) -> Option<Symbol> {
+        let name = self.macro_name(line)?;
+        if line.len() > 2 {
+            let message = format!("`#{}` ignores what follows the macro name", line[0].symbol());
+            self.report(ProblemKind::Warning(Warning::ExtraTokens), self.operand(2), message);
+        }
+        Some(name)
+    }
+
+    fn define(&mut self, line: &[Token]) {
+        let Some(name) = self.macro_name(line) else { return };
+        if name == sym::DEFINED {
+            return self.report(ProblemKind::Error, self.operand(1), "`defined` cannot be a macro name");
+        }
+        match Macro::parse(&line[2..]) {
+            Ok(definition) => {
+                let macros = &mut self.state.macros;
+                let differs = macros.lookup(name).is_some_and(|old| **macros.get(old) != definition);
+                // Drivers predefine different macros, so a program may well supply one of ours.
+                if differs && !macros.is_untouched(name) {
+                    let message = format!("the macro `{name}` is redefined");
+                    self.report(ProblemKind::Warning(Warning::MacroRedefined), self.operand(1), message);
+                }
+                self.state.macros.set(name, Some(Arc::new(definition)));
+            }
+            Err(malformed) => {
+                self.report(
+                    ProblemKind::Error,
+                    self.operand(line.len() - 1 - malformed.tokens_left),
+                    malformed.message,
+                );
+            }
+        }
+    }
+
+    /// `#line number ["file"]`, which changes `__LINE__` and `__FILE__`.
+    fn renumber(&mut self, operands: &[Token], source: &SourceFile) {
+        let written = source.line(self.site.chunk, u32::MAX).number;
+        let operands = self.expand_line(operands);
+        let number = operands.first().and_then(|number| number.symbol().as_str().parse::<u32>().ok());
+        let path = operands.get(1).map(|&path| string_contents(path));
+        let (Some(number), None | Some(Some(_)), false) = (number, path, self.has_stopped) else {
+            return self.error("expected a line number, and perhaps a file name in quotes");
+        };
+        let bookmark = self.bookmark();
+        bookmark.line_shift = i64::from(number) - i64::from(written) - 1;
+        bookmark.presumed_path = path.flatten().map(Symbol::intern).or(bookmark.presumed_path);
+    }
+}

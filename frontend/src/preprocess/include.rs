@@ -1,0 +1,159 @@
+//! `#include`, and the search for files (C99 6.10.2).
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::expand::string_contents;
+use super::origin::Carried;
+use super::piece::Question;
+use super::reader::{Expander, steps};
+use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
+use super::{OpenError, OpenFile, ProblemKind};
+use crate::syntax::{Token, TokenFlags, lexer, sym};
+
+/// clang's headers for what is built in here. Including one that is not there does nothing.
+const BUILT_IN_HEADERS: &[&str] = &["opencl-c.h", "opencl-c-base.h"];
+
+#[derive(Clone, Debug)]
+pub(super) struct HeaderName {
+    text: String,
+    /// It is in quotes, so the search begins beside the including file.
+    is_quoted: bool,
+    search: Search,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Search {
+    First,
+    /// `#include_next`: after the include path that the current file was found in.
+    Next,
+}
+
+impl HeaderName {
+    /// A name that is written out, which need not consist of tokens.
+    fn from_text(text: &str, search: Search) -> Option<Self> {
+        let is_quoted = text.starts_with('"');
+        let (name, _) = text.strip_prefix(['"', '<'])?.split_once(if is_quoted { '"' } else { '>' })?;
+        Some(Self { text: name.to_owned(), is_quoted, search })
+    }
+
+    pub fn from_tokens(tokens: &[Token], search: Search) -> Option<Self> {
+        let (&first, rest) = tokens.split_first()?;
+        if let Some(text) = string_contents(first) {
+            return Some(Self { text: text.to_owned(), is_quoted: true, search });
+        }
+        let length =
+            rest.iter().position(|token| token.symbol() == sym::GT).filter(|_| first.symbol() == sym::LT)?;
+        let mut text = String::new();
+        for token in &rest[..length] {
+            if token.flags().contains(TokenFlags::LEADING_SPACE) && !text.is_empty() {
+                text.push(' ');
+            }
+            text.push_str(token.symbol().as_str());
+        }
+        Some(Self { text, is_quoted: false, search })
+    }
+
+    fn is_built_in(&self) -> bool {
+        BUILT_IN_HEADERS.contains(&self.text.as_str())
+    }
+}
+
+impl State<'_> {
+    /// Looks for a header on behalf of one of the piece's files, and adds it to them.
+    pub fn search(&mut self, from: u32, name: &HeaderName) -> Result<Option<u32>, String> {
+        let includer = &self.files[from as usize];
+        // Kernels that were written on Windows separate folders with backslashes.
+        let relative = PathBuf::from(name.text.replace('\\', "/"));
+        let skipped = if name.search == Search::Next { includer.searched_paths } else { 0 };
+        let looks_beside = (name.is_quoted && name.search == Search::First) || relative.is_absolute();
+        let beside =
+            includer.path.parent().filter(|_| looks_beside).map(|folder| (folder, includer.searched_paths));
+        let listed = self.input.include_paths.iter().map(PathBuf::as_path).zip(1..).skip(skipped);
+        for (folder, searched_paths) in beside.into_iter().chain(listed) {
+            let path: Arc<Path> = folder.join(&relative).into();
+            match self.host.open(&path) {
+                Ok(source) => {
+                    self.files.push(OpenFile { path, source, searched_paths });
+                    return Ok(Some(self.files.len() as u32 - 1));
+                }
+                Err(OpenError::Missing) => {}
+                Err(OpenError::Unreadable(reason)) => {
+                    return Err(format!("cannot read `{}`: {reason}", path.display()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether one of the piece's files has said `#pragma once`, in an earlier piece or as one of `own`.
+    pub fn said_once(&self, file: u32, own: &[u32]) -> bool {
+        let file = &self.files[file as usize];
+        let fingerprint = file.source.fingerprint;
+        let earlier = self.once.get(&fingerprint).into_iter().flatten();
+        earlier.chain(own.iter().map(|&own| &self.files[own as usize])).any(|other| {
+            other.source.fingerprint == fingerprint && self.host.is_same_file(&other.path, &file.path)
+        })
+    }
+}
+
+impl<T: Carried> Expander<'_, '_, T> {
+    pub fn include(&mut self, operand: &str, search: Search) {
+        self.site = self.operand(1);
+        let name = HeaderName::from_text(operand, search)
+            .or_else(|| HeaderName::from_tokens(&self.expand_line(&lexer::tokens(operand)), search));
+        let Some(name) = name.filter(|name| !name.text.is_empty()) else {
+            return self.report(
+                ProblemKind::Fatal,
+                self.site,
+                "expected \"file\" or <file> after `#include`",
+            );
+        };
+        match self.search(&name) {
+            Ok(Some(file)) => self.enter(file),
+            Ok(None) if name.is_built_in() => {}
+            Ok(None) => {
+                self.report(
+                    ProblemKind::Fatal,
+                    self.site,
+                    format!("cannot find the included file `{}`", name.text),
+                );
+                if let Some(problem) = self.piece.problems.last_mut().filter(|_| !self.has_stopped) {
+                    problem.help = Some("name the folder that holds it with `-I`");
+                }
+            }
+            Err(message) => self.report(ProblemKind::Fatal, self.site, message),
+        }
+    }
+
+    pub fn has_include(&mut self, name: HeaderName) -> bool {
+        self.search(&name) != Ok(None) || name.is_built_in()
+    }
+
+    fn search(&mut self, name: &HeaderName) -> Result<Option<u32>, String> {
+        self.charge(steps::SEARCH + name.text.len());
+        if self.has_stopped {
+            return Ok(None);
+        }
+        let from = self.bookmark().file;
+        let file = self.state.search(from, name).inspect_err(|_| self.piece.is_private = true)?;
+        let found = file.map(|file| self.state.files[file as usize].source.fingerprint);
+        self.piece.questions.push(Question::Search { from, name: name.clone(), found });
+        Ok(file)
+    }
+
+    fn enter(&mut self, file: u32) {
+        let answer = self.state.said_once(file, &self.piece.once);
+        self.piece.questions.push(Question::Once { file, own: self.piece.once.len(), answer });
+        if answer {
+            return;
+        }
+        if self.state.frames.len() >= MAX_INCLUDE_DEPTH {
+            return self.stop(&format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep"));
+        }
+        let bookmark = Bookmark { file, ..Bookmark::default() };
+        self.state.frames.push(Frame { file: self.state.files[file as usize].clone(), bookmark });
+        self.piece.depth = self.piece.depth.max(self.state.frames.len().saturating_sub(self.first_level));
+        self.has_crossed_files = true;
+    }
+}

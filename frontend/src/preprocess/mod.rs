@@ -1,0 +1,156 @@
+//! The preprocessor: from a unit's files to its items (C99 6.10).
+//!
+//! It works piece by piece. A [`Piece`] remembers what it asked of the state before it and what it did to
+//! that state, so any unit that gives the same answers can take it without expanding a token.
+
+mod builtin;
+mod condition;
+mod definition;
+mod directive;
+mod expand;
+mod include;
+mod macros;
+mod origin;
+mod piece;
+mod pragma;
+mod reader;
+mod split;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use origin::{Origin, Position};
+pub use piece::{Piece, Problem, ProblemKind};
+use state::State;
+
+use crate::dialect::Dialect;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{Item, SourceFile, SourceLine};
+
+/// What the preprocessor needs from outside.
+pub trait Host {
+    fn open(&self, path: &Path) -> Result<Arc<SourceFile>, OpenError>;
+
+    /// Whether two paths whose contents are equal lead to one file.
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool;
+
+    /// A piece that was made under `key` and that `request` accepts, or else the one that it expands.
+    fn share_piece(&self, key: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece>;
+
+    /// This item, or an earlier one with its fingerprint.
+    fn share_item(&self, item: Item) -> Arc<Item>;
+
+    /// Called now and then, so that the host can unwind out of work that is no longer wanted.
+    fn poll(&self);
+}
+
+pub trait PieceRequest {
+    fn accepts(&mut self, piece: &Piece) -> bool;
+
+    fn expand(&mut self) -> Piece;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OpenError {
+    /// Nothing is there, or a folder is. The search for an include goes on.
+    Missing,
+    /// With the reason.
+    Unreadable(String),
+}
+
+/// A file, as one unit came to it.
+#[derive(Clone, Debug)]
+pub struct OpenFile {
+    /// As the user spelled it.
+    pub path: Arc<Path>,
+    pub source: Arc<SourceFile>,
+    /// How many of the include paths an `#include_next` in it passes over.
+    searched_paths: usize,
+}
+
+impl OpenFile {
+    pub fn new(path: &Path, source: Arc<SourceFile>) -> Self {
+        Self { path: path.into(), source, searched_paths: 0 }
+    }
+}
+
+/// The options that act before the main file, written as directives.
+#[derive(Default)]
+pub struct CommandLine(String);
+
+impl CommandLine {
+    /// The path of the file that these directives seem to be in.
+    pub const PATH: &str = "<command line>";
+
+    /// `-D`, with `NAME`, `NAME=VALUE` or `NAME(PARAMETERS)=VALUE`.
+    pub fn define(&mut self, definition: &str) {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        self.push("define", &format!("{name} {value}"));
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.push("undef", name);
+    }
+
+    pub fn include(&mut self, path: &Path) {
+        self.push("include", &format!("\"{}\"", path.display()));
+    }
+
+    fn push(&mut self, directive: &str, operand: &str) {
+        let line = operand.split(['\n', '\r']).next().unwrap_or_default();
+        // The empty line keeps a final backslash from joining two directives.
+        _ = writeln!(self.0, "#{directive} {line}\n");
+    }
+
+    pub fn into_file(self) -> OpenFile {
+        OpenFile::new(Path::new(Self::PATH), Arc::new(SourceFile::new(self.0.into())))
+    }
+}
+
+/// What a unit begins with.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub main: &'a OpenFile,
+    pub command_line: &'a OpenFile,
+    pub include_paths: &'a [PathBuf],
+    pub dialect: Dialect,
+}
+
+/// A piece in its place in one unit.
+#[derive(Debug)]
+pub struct Passage {
+    pub piece: Arc<Piece>,
+    /// The files that the piece's positions refer to.
+    files: Vec<OpenFile>,
+}
+
+impl Passage {
+    pub fn line(&self, position: Position) -> (&Path, SourceLine<'_>) {
+        let file = &self.files[position.file as usize];
+        (&file.path, file.source.line(position.chunk, position.token))
+    }
+}
+
+/// Preprocesses a unit.
+pub fn passages(input: Input, host: &dyn Host) -> Vec<Passage> {
+    let mut state = State::new(input, host);
+    std::iter::from_fn(|| state.next_passage()).collect()
+}
+
+/// Where each token of a passage's items came from. The first request for a piece expands it again.
+pub fn origins<'a>(
+    input: Input,
+    host: &dyn Host,
+    passages: &'a [Passage],
+    wanted: usize,
+) -> &'a [Box<[Origin]>] {
+    passages[wanted].piece.origins.get_or_init(|| {
+        let mut state = State::new(input, host);
+        passages[..wanted].iter().for_each(|passage| state.repeat(passage));
+        state.trace()
+    })
+}

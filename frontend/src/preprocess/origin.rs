@@ -1,0 +1,91 @@
+//! Where tokens come from. The expander is generic over whether it keeps track, so it is free when it does not.
+
+use crate::syntax::{Symbol, Token, TokenFlags};
+
+/// A token of one of a piece's files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub(super) file: u32,
+    pub(super) chunk: u32,
+    pub(super) token: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    /// For a token that a macro wrote, where the macro was used.
+    pub position: Position,
+    /// The macro that is named at `position`, if it wrote the token.
+    pub written_by: Option<Symbol>,
+}
+
+/// A token on its way through the expander.
+pub(super) trait Carried: Copy {
+    fn read(token: Token, position: Position) -> Self;
+
+    fn token(self) -> Token;
+
+    /// Another token from the same place.
+    fn replaced(self, token: Token) -> Self;
+
+    /// A token of the expansion of the macro that `self` names.
+    fn writes(self, token: Token) -> Self;
+
+    fn origin(self) -> Option<Origin>;
+
+    #[inline]
+    fn add_flags(self, flags: TokenFlags) -> Self {
+        self.replaced(self.token().add_flags(flags))
+    }
+}
+
+impl Carried for Token {
+    #[inline]
+    fn read(token: Token, _: Position) -> Self {
+        token
+    }
+
+    #[inline]
+    fn token(self) -> Token {
+        self
+    }
+
+    #[inline]
+    fn replaced(self, token: Token) -> Self {
+        token
+    }
+
+    #[inline]
+    fn writes(self, token: Token) -> Self {
+        token
+    }
+
+    #[inline]
+    fn origin(self) -> Option<Origin> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Traced(Token, Origin);
+
+impl Carried for Traced {
+    fn read(token: Token, position: Position) -> Self {
+        Self(token, Origin { position, written_by: None })
+    }
+
+    fn token(self) -> Token {
+        self.0
+    }
+
+    fn replaced(self, token: Token) -> Self {
+        Self(token, self.1)
+    }
+
+    fn writes(self, token: Token) -> Self {
+        Self(token, Origin { written_by: self.1.written_by.or(Some(self.0.symbol())), ..self.1 })
+    }
+
+    fn origin(self) -> Option<Origin> {
+        Some(self.1)
+    }
+}

@@ -1,0 +1,73 @@
+//! The result of preprocessing from one boundary to the next.
+//!
+//! A piece ends between items, at the first such point after an `#include` begins or ends. It numbers the
+//! files that it touches, from 0 for the one that it starts in, and so does not depend on their paths.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::include::HeaderName;
+use super::macros::MacroLog;
+use super::state::{Bookmark, Cost};
+use super::{Origin, Position};
+use crate::diagnostic::Warning;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{Item, PragmaState};
+
+#[derive(Debug, Default)]
+pub struct Piece {
+    pub items: Vec<Arc<Item>>,
+    pub problems: Vec<Problem>,
+    /// Covers the heads of the items.
+    pub heads: Fingerprint,
+    /// Covers the items.
+    pub fingerprint: Fingerprint,
+
+    pub(super) macros: MacroLog,
+    /// All else that it asked, in order.
+    pub(super) questions: Vec<Question>,
+    /// It depends on something that no question expresses, and so serves one unit only.
+    pub(super) is_private: bool,
+    /// How many files deeper than its first it went.
+    pub(super) depth: usize,
+    pub(super) cost: Cost,
+    /// The files that said `#pragma once`.
+    pub(super) once: Vec<u32>,
+    pub(super) final_pragmas: PragmaState,
+    /// What takes the place of its first file on the stack of open files.
+    pub(super) exit: Vec<Bookmark>,
+    pub(super) origins: OnceLock<Vec<Box<[Origin]>>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Question {
+    /// What is found becomes the piece's next file.
+    Search { from: u32, name: HeaderName, found: Option<Fingerprint> },
+    /// Whether a file had said `#pragma once` before the piece began, or is the same as one of its own.
+    Once { file: u32, own: usize, answer: bool },
+    /// `__FILE__`.
+    Path { file: u32, path: Arc<Path> },
+    /// `__INCLUDE_LEVEL__`: how many files were open when the piece began.
+    Level(usize),
+    /// One use of `__COUNTER__`.
+    Counter(u32),
+}
+
+/// An error or warning of the preprocessor's own.
+#[derive(Debug)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub message: String,
+    pub help: Option<&'static str>,
+    pub position: Position,
+    /// How many of the piece's items were complete.
+    pub items_before: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProblemKind {
+    Warning(Warning),
+    Error,
+    /// An error that makes those after it worthless, such as a missing include.
+    Fatal,
+}

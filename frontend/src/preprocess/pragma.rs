@@ -1,0 +1,156 @@
+//! The pragmas that mean something here. All others are ignored (C99 6.10.6).
+
+use super::expand::string_contents;
+use super::origin::Carried;
+use super::reader::Expander;
+use crate::builtins::Feature;
+use crate::diagnostic::Warning;
+use crate::syntax::{PragmaState, Symbol, Token, TokenKind, sym};
+
+fn spellings(tokens: &[Token]) -> Vec<&'static str> {
+    tokens.iter().map(|token| token.symbol().as_str()).collect()
+}
+
+impl<T: Carried> Expander<'_, '_, T> {
+    /// `tokens` follow the word `pragma`.
+    pub fn pragma(&mut self, tokens: &[Token]) {
+        match spellings(tokens)[..] {
+            _ if self.has_stopped => {}
+            ["once", ..] => {
+                let file = self.bookmark().file;
+                if self.piece.once.last() != Some(&file) {
+                    self.piece.once.push(file);
+                }
+            }
+            ["unroll", ..] => self.loop_hint(sym::PRAGMA_UNROLL, &tokens[1..]),
+            ["GCC", "unroll", ..] => self.loop_hint(sym::PRAGMA_UNROLL, &tokens[2..]),
+            ["nounroll", ..] => self.loop_hint(sym::PRAGMA_NOUNROLL, &[]),
+            ["clang", "loop", ..] => self.clang_loop(&tokens[2..]),
+            ["pack", ..] => self.pack(&tokens[1..]),
+            ["push_macro", "(", _, ")"] => self.push_macro(tokens[2]),
+            ["pop_macro", "(", _, ")"] => self.pop_macro(tokens[2]),
+            ["OPENCL", "EXTENSION", ref operands @ ..] => self.extension(operands),
+            ["OPENCL" | "STDC", "FP_CONTRACT", ref operands @ ..] => match operands {
+                [switch @ ("ON" | "OFF" | "DEFAULT")] => {
+                    self.set_pragmas(PragmaState { contraction_off: *switch == "OFF", ..self.state.pragmas });
+                }
+                _ => {
+                    self.warn(Warning::IgnoredPragma, "expected `ON`, `OFF` or `DEFAULT` after `FP_CONTRACT`")
+                }
+            },
+            _ => {}
+        }
+    }
+
+    fn loop_hint(&mut self, marker: Symbol, operand: &[Token]) {
+        if self.splitter.is_within_braces() {
+            let [first, last] = [marker, sym::PRAGMA_END].map(|symbol| Token::new(TokenKind::Marker, symbol));
+            self.push_pending([first].into_iter().chain(operand.iter().copied()).chain([last]));
+        }
+    }
+
+    /// `#pragma clang loop option(value) …`, of whose options only those on unrolling have an encoding.
+    fn clang_loop(&mut self, options: &[Token]) {
+        let words = spellings(options);
+        let Some(at) = words.iter().position(|word| matches!(*word, "unroll" | "unroll_count")) else {
+            return;
+        };
+        match words[at..] {
+            ["unroll", "(", "disable", ..] => self.loop_hint(sym::PRAGMA_NOUNROLL, &[]),
+            ["unroll", ..] => self.loop_hint(sym::PRAGMA_UNROLL, &[]),
+            _ => {
+                let mut depth = 0;
+                let inside = words[at + 1..].iter().take_while(|&&word| {
+                    depth += i32::from(word == "(") - i32::from(word == ")");
+                    depth > 0
+                });
+                let end = options.len().min(at + 2 + inside.count());
+                self.loop_hint(sym::PRAGMA_UNROLL, &options[at + 1..end]);
+            }
+        }
+    }
+
+    /// `#pragma OPENCL EXTENSION name : behavior`. Every supported extension is usable without it, and only
+    /// `cl_khr_fp16` changes what a program means.
+    fn extension(&mut self, operands: &[&str]) {
+        let &[name, ":", behavior @ ("enable" | "disable"), ..] = operands else {
+            return self.warn(
+                Warning::IgnoredPragma,
+                "expected `NAME : enable` or `NAME : disable` after `EXTENSION`",
+            );
+        };
+        let half_enabled = behavior == "enable";
+        match name {
+            "all" if half_enabled => {
+                self.warn(Warning::IgnoredPragma, "`all` extensions can only be disabled")
+            }
+            "all" | "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled, ..self.state.pragmas }),
+            _ if Feature::from_name(name).is_some() => {}
+            _ => self.warn(
+                Warning::IgnoredPragma,
+                format!("the extension `{name}` is unknown, so this pragma is ignored"),
+            ),
+        }
+    }
+
+    /// `#pragma pack( [push | pop] [, label] [, alignment] )`.
+    fn pack(&mut self, operands: &[Token]) {
+        let operands = self.expand_line(operands);
+        if self.change_packing(&spellings(&operands)).is_none() {
+            self.warn(
+                Warning::IgnoredPragma,
+                "expected `pack(N)`, `pack(push, N)` or `pack(pop)`, with N 1, 2, 4, 8 or 16",
+            );
+        }
+    }
+
+    fn change_packing(&mut self, words: &[&'static str]) -> Option<()> {
+        let mut operands =
+            words.strip_prefix(&["("])?.strip_suffix(&[")"])?.iter().filter(|&&word| word != ",").peekable();
+        let action = operands.next_if(|word| matches!(**word, "push" | "pop"));
+        let label =
+            operands.next_if(|word| action.is_some() && !word.starts_with(|c: char| c.is_ascii_digit()));
+        let label = label.map(|label| Symbol::intern(label));
+        let alignment = match operands.next() {
+            Some(number) => Some(number.parse::<u8>().ok().filter(|n| matches!(n, 0 | 1 | 2 | 4 | 8 | 16))?),
+            None => None,
+        };
+        let stack = &mut self.state.pushed_packs;
+        let mut pack = self.state.pragmas.pack;
+        match action {
+            None => pack = None,
+            Some(&"push") => stack.push((label, pack)),
+            Some(_) => match stack.iter().rposition(|(pushed, _)| label.is_none() || *pushed == label) {
+                Some(index) => {
+                    pack = stack[index].1;
+                    stack.truncate(index);
+                }
+                None => {
+                    self.piece.cost.steps += stack.len();
+                    self.warn(Warning::IgnoredPragma, "`pack(pop)` has no `pack(push)`");
+                }
+            },
+        }
+        self.piece.is_private |= action.is_some();
+        let pack = alignment.map_or(pack, |alignment| (alignment > 0).then_some(alignment));
+        self.set_pragmas(PragmaState { pack, ..self.state.pragmas });
+        Some(())
+    }
+
+    fn push_macro(&mut self, name: Token) {
+        let Some(name) = string_contents(name).map(Symbol::intern) else { return };
+        let macros = &mut self.state.macros;
+        let definition = macros.lookup(name).map(|id| macros.get(id).clone());
+        self.state.pushed_macros.entry(name).or_default().push(definition);
+        self.piece.is_private = true;
+    }
+
+    fn pop_macro(&mut self, name: Token) {
+        let Some(name) = string_contents(name).map(Symbol::intern) else { return };
+        match self.state.pushed_macros.get_mut(&name).and_then(Vec::pop) {
+            Some(definition) => self.state.macros.set(name, definition),
+            None => self.warn(Warning::IgnoredPragma, format!("`pop_macro` has no `push_macro` of `{name}`")),
+        }
+        self.piece.is_private = true;
+    }
+}

@@ -1,0 +1,321 @@
+//! The expander's outer loop: it reads tokens from the open files and gathers them into one piece's items.
+
+use std::sync::Arc;
+
+use super::origin::Carried;
+use super::split::{self, Splitter};
+use super::state::{Bookmark, Cost, State};
+use super::{Origin, Piece, Position, Problem, ProblemKind};
+use crate::diagnostic::Warning;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{ChunkKind, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
+
+/// What various things cost, in [`Cost::steps`].
+pub(super) mod steps {
+    pub const EXPANSION: usize = 4;
+    pub const NEW_TOKEN: usize = 40;
+    pub const CHUNK: usize = 20;
+    pub const ITEM: usize = 100;
+    pub const PROBLEM: usize = 500;
+    pub const SEARCH: usize = 1000;
+    pub const BETWEEN_POLLS: usize = 1 << 16;
+}
+
+/// Expands one piece.
+pub(super) struct Expander<'s, 'a, T> {
+    pub state: &'s mut State<'a>,
+    pub piece: Piece,
+    /// How many files were open when the piece began.
+    pub first_level: usize,
+    /// An include has begun or ended, so the piece ends as soon as it can.
+    pub has_crossed_files: bool,
+    /// A limit was hit.
+    pub has_stopped: bool,
+    next_poll: usize,
+
+    /// The run of text that is being read, and the position of its next token.
+    text: Arc<[Token]>,
+    next: Position,
+    /// The directive or the outermost macro name that is being worked on.
+    pub site: Position,
+
+    /// Tokens that come before the text, the next one last. Beneath a macro's expansion lies an `End`
+    /// token with the macro's name, and beneath a list that is expanded on its own lies [`Token::END`].
+    pub pending: Vec<T>,
+    /// A stack of the arguments and results of the macros that are being substituted.
+    pub scratch: Vec<T>,
+    /// How many macro calls and directives enclose the current token.
+    pub nesting: u32,
+
+    /// The tokens of the unfinished item.
+    pub item: Vec<T>,
+    pub splitter: Splitter,
+    /// The pragma states of the unfinished item, each with its first token. The first is at 0.
+    pragma_states: Vec<(TokenIndex, PragmaState)>,
+    origins: Vec<Box<[Origin]>>,
+}
+
+impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
+    pub fn new(state: &'s mut State<'a>) -> Self {
+        Self {
+            piece: Piece::default(),
+            first_level: state.frames.len(),
+            has_crossed_files: false,
+            has_stopped: false,
+            next_poll: 0,
+            text: Arc::default(),
+            next: Position::default(),
+            site: Position::default(),
+            pending: Vec::new(),
+            scratch: Vec::new(),
+            nesting: 0,
+            item: Vec::new(),
+            splitter: Splitter::default(),
+            pragma_states: vec![(TokenIndex(0), state.pragmas)],
+            origins: Vec::new(),
+            state,
+        }
+    }
+
+    /// Gives the piece, and the origins of its items' tokens if they were carried.
+    pub fn run(mut self) -> (Piece, Vec<Box<[Origin]>>) {
+        loop {
+            let carried = self.next_expanded();
+            let token = carried.token().without_digraph();
+            if token.kind() == TokenKind::End {
+                self.finish_last_items();
+                break;
+            }
+            self.item.push(carried.replaced(token));
+            if self.splitter.ends_item(token, &self.item) {
+                self.finish_item();
+                self.close_expansions();
+                if self.has_crossed_files && self.pending.is_empty() {
+                    break;
+                }
+            }
+        }
+        self.finish_piece()
+    }
+
+    fn finish_piece(mut self) -> (Piece, Vec<Box<[Origin]>>) {
+        if (self.next.token as usize) < self.text.len() {
+            let Position { chunk, token, .. } = self.next;
+            let bookmark = self.bookmark();
+            (bookmark.chunk, bookmark.token) = (chunk, token);
+        }
+        let mut piece = self.piece;
+        piece.macros = self.state.macros.take_log();
+        piece.final_pragmas = self.state.pragmas;
+        piece.exit =
+            self.state.frames.iter().skip(self.first_level - 1).map(|frame| frame.bookmark).collect();
+        piece.heads = Fingerprint::of(&Vec::from_iter(piece.items.iter().map(|item| item.head_fingerprint)));
+        piece.fingerprint = Fingerprint::of(&Vec::from_iter(piece.items.iter().map(|item| item.fingerprint)));
+        (piece, self.origins)
+    }
+
+    fn finish_item(&mut self) {
+        let tokens = std::mem::take(&mut self.item);
+        let splitter = std::mem::take(&mut self.splitter);
+        self.add_item(&tokens, 0, &splitter);
+        self.item = tokens;
+        self.item.clear();
+        // `FP_CONTRACT` within braces ends with them (C99 7.12.2).
+        self.state.pragmas.contraction_off = self.pragma_states[0].1.contraction_off;
+        self.pragma_states.clear();
+        self.pragma_states.push((TokenIndex(0), self.state.pragmas));
+    }
+
+    /// Makes items of what is left unfinished when the unit ends.
+    fn finish_last_items(&mut self) {
+        let tokens = std::mem::take(&mut self.item);
+        let mut start = 0;
+        while start < tokens.len() && !self.has_stopped {
+            let (length, splitter) = split::recover(&tokens[start..]);
+            self.add_item(&tokens[start..start + length], start, &splitter);
+            start += length;
+        }
+    }
+
+    /// `start` is the place of `tokens` in the run that `pragma_states` describes.
+    fn add_item(&mut self, tokens: &[T], start: usize, splitter: &Splitter) {
+        self.piece.cost.tokens += tokens.len();
+        self.charge(steps::ITEM);
+        if !self.has_stopped {
+            let item = splitter.item(tokens, start as u32, &self.pragma_states);
+            self.piece.items.push(self.state.host.share_item(item));
+            if tokens[0].origin().is_some() {
+                self.origins.push(tokens.iter().filter_map(|token| token.origin()).collect());
+            }
+        }
+    }
+
+    pub fn set_pragmas(&mut self, pragmas: PragmaState) {
+        self.state.pragmas = pragmas;
+        let from = TokenIndex(self.item.len() as u32);
+        self.pragma_states.pop_if(|(latest, _)| *latest == from);
+        self.pragma_states.push((from, pragmas));
+    }
+
+    /// The next token, unexpanded. [`Token::END`] is given again and again.
+    #[inline(always)]
+    pub fn next_unexpanded(&mut self) -> T {
+        loop {
+            match self.pending.last() {
+                Some(&carried) if carried.token().kind() != TokenKind::End => {
+                    self.pending.pop();
+                    return carried;
+                }
+                Some(&end) if end.token() == Token::END => return end,
+                Some(_) => self.close_expansions(),
+                None => {
+                    if let Some(&token) = self.text.get(self.next.token as usize) {
+                        let position = self.next;
+                        self.next.token += 1;
+                        return T::read(token, position);
+                    }
+                    if !self.advance() {
+                        return T::read(Token::END, self.site);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What comes next, without passing a directive or the end of a file.
+    #[inline]
+    pub fn peek(&mut self) -> Token {
+        self.close_expansions();
+        match self.pending.last() {
+            Some(carried) => carried.token(),
+            None => self.text.get(self.next.token as usize).copied().unwrap_or(Token::END),
+        }
+    }
+
+    /// Lets the macros whose expansions have been wholly read expand again.
+    #[inline]
+    fn close_expansions(&mut self) {
+        let closes =
+            |carried: &mut T| carried.token().kind() == TokenKind::End && carried.token() != Token::END;
+        while let Some(end) = self.pending.pop_if(closes) {
+            self.state.macros.set_expanding(end.token().symbol(), false);
+        }
+    }
+
+    /// The last token that was read from the text.
+    pub fn last_read(&self) -> Position {
+        Position { token: self.next.token.saturating_sub(1), ..self.next }
+    }
+
+    /// Moves on by one chunk or one file. Returns false if there is nothing more to give.
+    #[inline(never)]
+    fn advance(&mut self) -> bool {
+        let is_between_items = self.item.is_empty() && self.nesting == 0;
+        let Some(frame) =
+            self.state.frames.last_mut().filter(|_| !(self.has_crossed_files && is_between_items))
+        else {
+            return false;
+        };
+        let Bookmark { file, chunk, token, .. } = frame.bookmark;
+        let source = frame.file.source.clone();
+        let Some(kind) = source.chunks.get(chunk as usize).map(|chunk| chunk.kind) else {
+            // A macro's arguments end with their file.
+            return self.nesting == 0 && self.leave_file(file, &source);
+        };
+        (frame.bookmark.chunk, frame.bookmark.token) = (chunk + 1, 0);
+        let position = Position { file, chunk, token };
+        match kind {
+            ChunkKind::Text => {
+                (self.text, self.next) = (source.tokens(chunk).clone(), position);
+                self.site = if self.nesting == 0 { position } else { self.site };
+                self.charge(steps::CHUNK + self.text.len() - token as usize);
+            }
+            ChunkKind::Directive(directive) => {
+                let enclosing = std::mem::replace(&mut self.site, position);
+                self.read_at_site();
+                self.directive(directive, &source);
+                self.site = if self.nesting == 0 { position } else { enclosing };
+            }
+            ChunkKind::Flawed => {}
+        }
+        true
+    }
+
+    /// Makes the directive at `site` the place that `__LINE__` refers to.
+    pub fn read_at_site(&mut self) {
+        (self.text, self.next) = (Arc::default(), self.site);
+    }
+
+    fn leave_file(&mut self, file: u32, source: &SourceFile) -> bool {
+        for &(chunk, flaw) in &source.flaws {
+            self.report(ProblemKind::Error, Position { file, chunk, token: 0 }, flaw);
+        }
+        self.state.frames.pop();
+        self.has_crossed_files = true;
+        if self.state.frames.len() < self.first_level && !self.item.is_empty() {
+            // The item goes on in a file that the piece knows nothing of.
+            self.piece.is_private = true;
+            if let Some(includer) = self.state.frames.last_mut() {
+                includer.bookmark.file = self.state.files.len() as u32;
+                self.state.files.push(includer.file.clone());
+            }
+        }
+        true
+    }
+
+    /// The bookmark of the innermost file. There is one as long as the piece has not stopped.
+    pub fn bookmark(&mut self) -> &mut Bookmark {
+        &mut self.state.frames.last_mut().expect("a file is being read").bookmark
+    }
+
+    #[inline]
+    pub fn charge(&mut self, steps: usize) {
+        self.piece.cost.steps += steps;
+        if self.piece.cost.steps >= self.next_poll {
+            self.check_cost();
+        }
+    }
+
+    #[cold]
+    fn check_cost(&mut self) {
+        self.state.host.poll();
+        self.next_poll = self.piece.cost.steps + steps::BETWEEN_POLLS;
+        let cost = Cost { tokens: self.piece.cost.tokens + self.item.len(), ..self.piece.cost };
+        if !cost.is_affordable_after(self.state.spent) {
+            self.stop("preprocessing is too much work: macros or includes multiply here");
+        }
+    }
+
+    /// Gives up on the unit. The readers that are under way see nothing but ends from here on.
+    pub fn stop(&mut self, message: &str) {
+        self.report(ProblemKind::Fatal, self.site, message);
+        self.has_stopped = true;
+        self.piece.is_private = true;
+        self.piece.items.clear();
+        self.piece.problems.iter_mut().for_each(|problem| problem.items_before = 0);
+        self.state.frames.clear();
+        self.text = Arc::default();
+        self.pending.clear();
+    }
+
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.report(ProblemKind::Error, self.site, message);
+    }
+
+    pub fn warn(&mut self, warning: Warning, message: impl Into<String>) {
+        self.report(ProblemKind::Warning(warning), self.site, message);
+    }
+
+    pub fn report(&mut self, kind: ProblemKind, position: Position, message: impl Into<String>) {
+        if !self.has_stopped {
+            let (message, items_before) = (message.into(), self.piece.items.len() as u32);
+            self.piece.cost.steps += steps::PROBLEM + message.len();
+            self.piece.problems.push(Problem { kind, message, help: None, position, items_before });
+        }
+    }
+
+    /// A token of the current directive, counted from its name.
+    pub fn operand(&self, token: usize) -> Position {
+        Position { token: token as u32, ..self.site }
+    }
+}

@@ -1,0 +1,205 @@
+//! What a unit carries from one piece to the next, and how a stored piece is tested and replayed against it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::definition::Macro;
+use super::macros::MacroTable;
+use super::origin::Traced;
+use super::piece::Question;
+use super::reader::Expander;
+use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest};
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{PragmaState, Symbol, Token};
+
+pub(super) const MAX_INCLUDE_DEPTH: usize = 200;
+
+/// What a unit may use up. The limits stop a runaway expansion within about a second.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cost {
+    /// Roughly, how many tokens were moved.
+    pub steps: usize,
+    /// How many tokens the items have.
+    pub tokens: usize,
+}
+
+impl Cost {
+    pub const LIMIT: Cost = Cost { steps: 100_000_000, tokens: 16_000_000 };
+
+    fn plus(self, other: Cost) -> Cost {
+        Cost { steps: self.steps + other.steps, tokens: self.tokens + other.tokens }
+    }
+
+    pub fn is_affordable_after(self, spent: Cost) -> bool {
+        let total = self.plus(spent);
+        total.steps <= Self::LIMIT.steps && total.tokens <= Self::LIMIT.tokens
+    }
+}
+
+/// How far an open file has been read. It needs no stack of conditionals, since the file has matched them.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub(super) struct Bookmark {
+    /// The file's number in the current piece.
+    pub file: u32,
+    /// The first chunk that is not wholly read.
+    pub chunk: u32,
+    pub token: u32,
+    /// What `#line` adds to line numbers.
+    pub line_shift: i64,
+    /// The contents of the string literal that `#line` gave.
+    pub presumed_path: Option<Symbol>,
+}
+
+pub(super) struct Frame {
+    pub file: OpenFile,
+    pub bookmark: Bookmark,
+}
+
+pub(super) struct State<'a> {
+    pub input: Input<'a>,
+    pub host: &'a dyn Host,
+    /// The open files, innermost last.
+    pub frames: Vec<Frame>,
+    pub macros: MacroTable,
+    pub pragmas: PragmaState,
+    pub counter: u32,
+    pub spent: Cost,
+    /// The files that said `#pragma once` in earlier pieces, by their contents.
+    pub once: FxHashMap<Fingerprint, Vec<OpenFile>>,
+    pub pushed_macros: FxHashMap<Symbol, Vec<Option<Arc<Macro>>>>,
+    pub pushed_packs: Vec<(Option<Symbol>, Option<u8>)>,
+    /// The files of the piece that is being expanded or tested.
+    pub files: Vec<OpenFile>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(input: Input<'a>, host: &'a dyn Host) -> Self {
+        let frame = |file: &OpenFile| Frame { file: file.clone(), bookmark: Bookmark::default() };
+        Self {
+            input,
+            host,
+            frames: vec![frame(input.main), frame(input.command_line)],
+            macros: MacroTable::new(input.dialect),
+            pragmas: PragmaState::default(),
+            counter: 0,
+            spent: Cost::default(),
+            once: FxHashMap::default(),
+            pushed_macros: FxHashMap::default(),
+            pushed_packs: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    pub fn next_passage(&mut self) -> Option<Passage> {
+        self.host.poll();
+        let frame = self.frames.last_mut()?;
+        frame.bookmark.file = 0;
+        let key = Fingerprint::of(&(
+            frame.file.source.fingerprint,
+            frame.bookmark,
+            self.pragmas,
+            self.input.dialect,
+        ));
+        let host = self.host;
+        let mut request = Request { state: self, was_expanded: false };
+        let piece = host.share_piece(key, &mut request);
+        let was_expanded = request.was_expanded;
+        let passage = Passage { piece, files: std::mem::take(&mut self.files) };
+        if !was_expanded {
+            self.replay(&passage);
+        }
+        Some(passage)
+    }
+
+    /// Goes over a passage that this unit is known to have next.
+    pub fn repeat(&mut self, passage: &Passage) {
+        if passage.piece.is_private {
+            self.expand();
+        } else {
+            self.replay(passage);
+        }
+    }
+
+    /// Expands the next piece for the origins of its items' tokens.
+    pub fn trace(&mut self) -> Vec<Box<[Origin]>> {
+        self.begin_piece();
+        Expander::<Traced>::new(self).run().1
+    }
+
+    fn expand(&mut self) -> Piece {
+        self.begin_piece();
+        let (piece, _) = Expander::<Token>::new(self).run();
+        let files = std::mem::take(&mut self.files);
+        self.account_for(&piece, &files);
+        self.files = files;
+        piece
+    }
+
+    fn begin_piece(&mut self) {
+        self.files.clear();
+        if let Some(frame) = self.frames.last_mut() {
+            frame.bookmark.file = 0;
+            self.files.push(frame.file.clone());
+        }
+    }
+
+    /// Asks a piece's questions again. The macros come first, so that a piece that does not apply never
+    /// makes this unit look for a file that it would not look for itself.
+    fn accepts(&mut self, piece: &Piece) -> bool {
+        if piece.is_private
+            || self.frames.len() + piece.depth > MAX_INCLUDE_DEPTH
+            || !piece.cost.is_affordable_after(self.spent)
+            || !self.macros.agrees_with(&piece.macros)
+        {
+            return false;
+        }
+        self.begin_piece();
+        let mut counter = self.counter..;
+        piece.questions.iter().all(|question| match question {
+            Question::Search { from, name, found } => match self.search(*from, name) {
+                Ok(file) => *found == file.map(|file| self.files[file as usize].source.fingerprint),
+                Err(_) => false,
+            },
+            Question::Once { file, own, answer } => self.said_once(*file, &piece.once[..*own]) == *answer,
+            Question::Path { file, path } => self.files[*file as usize].path.as_os_str() == path.as_os_str(),
+            Question::Level(level) => self.frames.len() == *level,
+            Question::Counter(value) => counter.next() == Some(*value),
+        })
+    }
+
+    fn replay(&mut self, Passage { piece, files }: &Passage) {
+        self.macros.replay(&piece.macros);
+        self.pragmas = piece.final_pragmas;
+        self.counter +=
+            piece.questions.iter().filter(|question| matches!(question, Question::Counter(_))).count() as u32;
+        self.frames.pop();
+        let frame = |&bookmark: &Bookmark| Frame { file: files[bookmark.file as usize].clone(), bookmark };
+        self.frames.extend(piece.exit.iter().map(frame));
+        self.account_for(piece, files);
+    }
+
+    /// The effects that wait for a piece's end, whether it was expanded or replayed.
+    fn account_for(&mut self, piece: &Piece, files: &[OpenFile]) {
+        self.spent = self.spent.plus(piece.cost);
+        for file in piece.once.iter().map(|&file| &files[file as usize]) {
+            self.once.entry(file.source.fingerprint).or_default().push(file.clone());
+        }
+    }
+}
+
+struct Request<'s, 'a> {
+    state: &'s mut State<'a>,
+    was_expanded: bool,
+}
+
+impl PieceRequest for Request<'_, '_> {
+    fn accepts(&mut self, piece: &Piece) -> bool {
+        self.state.accepts(piece)
+    }
+
+    fn expand(&mut self) -> Piece {
+        self.was_expanded = true;
+        self.state.expand()
+    }
+}

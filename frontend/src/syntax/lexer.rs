@@ -1,0 +1,314 @@
+//! Cuts spliced text into preprocessing tokens (C99 6.4). It never fails: what fits no rule is a stray token.
+
+use std::ops::Range;
+
+use memchr::{memchr_iter, memchr2};
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::symbol::SymbolTable;
+use super::{Symbol, Token, TokenFlags, TokenKind, sym};
+
+/// The tokens of a text that begins at the start of a line.
+pub(crate) fn tokens(text: &str) -> Vec<Token> {
+    const TOKENS_PER_LOCK: usize = 1024;
+    let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
+    let mut lexer = Lexer::new(text);
+    while lexer.at < text.len() {
+        let mut symbols = SymbolTable::lock();
+        for lexeme in lexer.by_ref().take(TOKENS_PER_LOCK) {
+            let symbol = match lexeme.spelling {
+                Spelling::Known(symbol) => symbol,
+                Spelling::Written => symbols.intern(&text[lexeme.span]),
+                Spelling::Escaped => symbols.intern(&without_universal_names(&text[lexeme.span])),
+            };
+            tokens.push(Token::new(lexeme.kind, symbol).with_flags(lexeme.flags));
+        }
+    }
+    tokens
+}
+
+/// Where each of [`tokens`] lies.
+pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    Lexer::new(text).map(|lexeme| lexeme.span)
+}
+
+/// The token that is spelled `text`, if there is one.
+pub(crate) fn single_token(text: &str) -> Option<Token> {
+    let lexeme = Lexer::new(text).next()?;
+    (lexeme.span == (0..text.len()) && lexeme.kind != TokenKind::Stray).then(|| {
+        let symbol = match lexeme.spelling {
+            Spelling::Known(symbol) => symbol,
+            Spelling::Written | Spelling::Escaped => Symbol::intern(text),
+        };
+        Token::new(lexeme.kind, symbol)
+    })
+}
+
+struct Lexeme {
+    kind: TokenKind,
+    flags: TokenFlags,
+    span: Range<usize>,
+    spelling: Spelling,
+}
+
+enum Spelling {
+    Known(Symbol),
+    Written,
+    /// An identifier with universal character names, which is the same as one with those characters.
+    Escaped,
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Lexeme;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Lexeme> {
+        let flags = self.skip_space();
+        let start = self.at;
+        let rest = &self.text.as_bytes()[start..];
+        let (kind, spelling) = match *rest {
+            [] => return None,
+            [b'L', b'"' | b'\'', ..] => self.literal(start + 1),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => self.identifier(),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
+            [b'"' | b'\'', ..] => self.literal(start),
+            _ => match punctuator(rest) {
+                Some(symbol) => {
+                    self.at += symbol.as_str().len();
+                    (TokenKind::Punctuator, Spelling::Known(symbol))
+                }
+                None => self.unusual(),
+            },
+        };
+        Some(Lexeme { kind, flags, span: start..self.at, spelling })
+    }
+}
+
+impl<'a> Lexer<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    #[inline(always)]
+    fn skip_space(&mut self) -> TokenFlags {
+        let bytes = self.text.as_bytes();
+        let start = self.at;
+        let mut line_start = (start == 0).then_some(0);
+        while let Some(&byte) = bytes.get(self.at) {
+            self.at = match byte {
+                _ if is_blank(byte) => self.at + 1,
+                b'\n' | b'\r' => *line_start.insert(self.at + 1),
+                b'/' => match comment_end(bytes, self.at) {
+                    Some(end) => end.unwrap_or(bytes.len()),
+                    None => break,
+                },
+                0x80.. => match self.text[self.at..].chars().next().filter(|c| c.is_whitespace()) {
+                    Some(space) => self.at + space.len_utf8(),
+                    None => break,
+                },
+                _ => break,
+            };
+        }
+        let mut flags = TokenFlags::empty();
+        flags.set(TokenFlags::LEADING_SPACE, self.at > start || line_start.is_some());
+        flags.set(TokenFlags::LINE_START, line_start.is_some());
+        flags.set(TokenFlags::COLUMN_ONE, line_start == Some(self.at));
+        flags
+    }
+
+    #[inline(always)]
+    fn identifier(&mut self) -> (TokenKind, Spelling) {
+        let bytes = self.text.as_bytes();
+        let mut spelling = Spelling::Written;
+        loop {
+            self.at = word_end(bytes, self.at);
+            if !matches!(bytes.get(self.at), Some(b'\\' | 0x80..)) {
+                break;
+            }
+            let Some((_, length)) =
+                first_character(&self.text[self.at..]).filter(|&(c, _)| is_xid_continue(c))
+            else {
+                break;
+            };
+            if bytes[self.at] == b'\\' {
+                spelling = Spelling::Escaped;
+            }
+            self.at += length;
+        }
+        (TokenKind::Identifier, spelling)
+    }
+
+    /// C99 6.4.8.
+    #[inline(always)]
+    fn number(&mut self) -> (TokenKind, Spelling) {
+        let bytes = self.text.as_bytes();
+        loop {
+            self.at = word_end(bytes, self.at + 1);
+            match bytes[self.at - 1..] {
+                [_, b'.', ..] | [b'e' | b'E' | b'p' | b'P', b'+' | b'-', ..] => {}
+                _ => return (TokenKind::Number, Spelling::Written),
+            }
+        }
+    }
+
+    fn literal(&mut self, quote: usize) -> (TokenKind, Spelling) {
+        let bytes = self.text.as_bytes();
+        let end = literal_end(bytes, quote);
+        self.at = end.unwrap_or_else(|line_end| line_end);
+        let kind = match bytes[quote] {
+            _ if end.is_err() => TokenKind::Stray,
+            b'"' => TokenKind::String,
+            _ => TokenKind::Character,
+        };
+        (kind, Spelling::Written)
+    }
+
+    #[cold]
+    fn unusual(&mut self) -> (TokenKind, Spelling) {
+        match first_character(&self.text[self.at..]) {
+            Some((character, _)) if !character.is_ascii() && is_xid_start(character) => self.identifier(),
+            _ => {
+                self.at = self.text.ceil_char_boundary(self.at + 1);
+                (TokenKind::Stray, Spelling::Written)
+            }
+        }
+    }
+}
+
+/// White space within a line.
+#[inline]
+pub(super) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0x0B | 0x0C | 0)
+}
+
+/// The end of a run of ASCII letters, digits, `_` and `$`.
+#[inline]
+pub(super) fn word_end(bytes: &[u8], start: usize) -> usize {
+    const IN_WORD: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0u8;
+        while byte < 0x80 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    start + bytes[start..].iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count()
+}
+
+pub(super) fn line_end(bytes: &[u8], start: usize) -> usize {
+    memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |distance| start + distance)
+}
+
+/// If a comment begins at `start`: its end, unless it has none.
+pub(super) fn comment_end(bytes: &[u8], start: usize) -> Option<Option<usize>> {
+    match &bytes[start..] {
+        [b'/', b'/', ..] => Some(Some(line_end(bytes, start))),
+        [b'/', b'*', inside @ ..] => {
+            let slash = memchr_iter(b'/', inside).find(|&slash| inside[..slash].ends_with(b"*"));
+            Some(slash.map(|slash| start + 2 + slash + 1))
+        }
+        _ => None,
+    }
+}
+
+/// The end of a string or character literal, or else the end of the line that leaves it open.
+pub(super) fn literal_end(bytes: &[u8], quote: usize) -> Result<usize, usize> {
+    let mut at = quote + 1;
+    loop {
+        match bytes[at..] {
+            [] | [b'\n' | b'\r', ..] => return Err(at),
+            [byte, ..] if byte == bytes[quote] => return Ok(at + 1),
+            [b'\\', b'\\' | b'"' | b'\'', ..] => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+/// The first character, which may be written as a universal character name, and its length in `text`.
+fn first_character(text: &str) -> Option<(char, usize)> {
+    let length = match text.as_bytes() {
+        [b'\\', b'u', ..] => 6,
+        [b'\\', b'U', ..] => 10,
+        _ => return text.chars().next().map(|character| (character, character.len_utf8())),
+    };
+    let digits = text.get(2..length).filter(|digits| !digits.starts_with('+'))?;
+    let character = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
+    (!character.is_ascii()).then_some((character, length))
+}
+
+fn without_universal_names(mut identifier: &str) -> String {
+    let mut plain = String::new();
+    while let Some((character, length)) = first_character(identifier) {
+        plain.push(character);
+        identifier = &identifier[length..];
+    }
+    plain
+}
+
+/// The longest punctuator that `bytes` begin with.
+#[inline(always)]
+fn punctuator(bytes: &[u8]) -> Option<Symbol> {
+    Some(match bytes {
+        [b'(', ..] => sym::L_PAREN,
+        [b')', ..] => sym::R_PAREN,
+        [b'[', ..] => sym::L_BRACKET,
+        [b']', ..] => sym::R_BRACKET,
+        [b'{', ..] => sym::L_BRACE,
+        [b'}', ..] => sym::R_BRACE,
+        [b',', ..] => sym::COMMA,
+        [b';', ..] => sym::SEMICOLON,
+        [b'?', ..] => sym::QUESTION,
+        [b'~', ..] => sym::TILDE,
+        [b':', b'>', ..] => sym::DIGRAPH_R_BRACKET,
+        [b':', ..] => sym::COLON,
+        [b'.', b'.', b'.', ..] => sym::ELLIPSIS,
+        [b'.', ..] => sym::DOT,
+        [b'+', b'+', ..] => sym::PLUS_PLUS,
+        [b'+', b'=', ..] => sym::PLUS_EQ,
+        [b'+', ..] => sym::PLUS,
+        [b'-', b'-', ..] => sym::MINUS_MINUS,
+        [b'-', b'=', ..] => sym::MINUS_EQ,
+        [b'-', b'>', ..] => sym::ARROW,
+        [b'-', ..] => sym::MINUS,
+        [b'*', b'=', ..] => sym::STAR_EQ,
+        [b'*', ..] => sym::STAR,
+        [b'/', b'=', ..] => sym::SLASH_EQ,
+        [b'/', ..] => sym::SLASH,
+        [b'%', b'=', ..] => sym::PERCENT_EQ,
+        [b'%', b'>', ..] => sym::DIGRAPH_R_BRACE,
+        [b'%', b':', b'%', b':', ..] => sym::DIGRAPH_HASH_HASH,
+        [b'%', b':', ..] => sym::DIGRAPH_HASH,
+        [b'%', ..] => sym::PERCENT,
+        [b'&', b'&', ..] => sym::AMP_AMP,
+        [b'&', b'=', ..] => sym::AMP_EQ,
+        [b'&', ..] => sym::AMP,
+        [b'|', b'|', ..] => sym::PIPE_PIPE,
+        [b'|', b'=', ..] => sym::PIPE_EQ,
+        [b'|', ..] => sym::PIPE,
+        [b'^', b'=', ..] => sym::CARET_EQ,
+        [b'^', ..] => sym::CARET,
+        [b'!', b'=', ..] => sym::NE,
+        [b'!', ..] => sym::BANG,
+        [b'=', b'=', ..] => sym::EQ_EQ,
+        [b'=', ..] => sym::EQ,
+        [b'<', b'<', b'=', ..] => sym::SHL_EQ,
+        [b'<', b'<', ..] => sym::SHL,
+        [b'<', b'=', ..] => sym::LE,
+        [b'<', b':', ..] => sym::DIGRAPH_L_BRACKET,
+        [b'<', b'%', ..] => sym::DIGRAPH_L_BRACE,
+        [b'<', ..] => sym::LT,
+        [b'>', b'>', b'=', ..] => sym::SHR_EQ,
+        [b'>', b'>', ..] => sym::SHR,
+        [b'>', b'=', ..] => sym::GE,
+        [b'>', ..] => sym::GT,
+        [b'#', b'#', ..] => sym::HASH_HASH,
+        [b'#', ..] => sym::HASH,
+        _ => return None,
+    })
+}

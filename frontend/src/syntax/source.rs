@@ -1,0 +1,311 @@
+//! A file as the preprocessor sees it: directives, and the runs of text between them.
+//!
+//! Finding the directives looks at few bytes. A run is lexed when a unit first reads it, so a group that
+//! `#if` skips is never lexed at all.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
+
+use super::Token;
+use super::lexer::{self, comment_end, is_blank, line_end, literal_end, word_end};
+use super::splice::Spliced;
+use crate::fingerprint::Fingerprint;
+
+#[derive(Debug)]
+pub struct SourceFile {
+    original: Arc<str>,
+    spliced: Option<Spliced>,
+    pub(crate) fingerprint: Fingerprint,
+    pub(crate) chunks: Vec<Chunk>,
+    /// What is wrong with the file whatever the macros are, each with its chunk.
+    pub(crate) flaws: Vec<(u32, &'static str)>,
+    line_starts: OnceLock<Box<[u32]>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Chunk {
+    pub kind: ChunkKind,
+    /// For a directive that opens a conditional group, the chunk that closes the group.
+    pub group_end: u32,
+    /// In the spliced text. A directive's begins after its `#`.
+    span: Range<u32>,
+    tokens: OnceLock<Arc<[Token]>>,
+    token_spans: OnceLock<Box<[Range<u32>]>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ChunkKind {
+    Text,
+    Directive(Directive),
+    /// A misplaced directive or an endless comment, which is among the file's flaws.
+    Flawed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Directive {
+    If,
+    Ifdef,
+    Ifndef,
+    Elif,
+    Elifdef,
+    Elifndef,
+    Else,
+    Endif,
+    Define,
+    Undef,
+    Include,
+    IncludeNext,
+    Line,
+    /// `# 12 "file"`, as preprocessors write it.
+    LineMarker,
+    Error,
+    Warning,
+    Pragma,
+    Ignored,
+    Unknown,
+}
+
+impl Directive {
+    fn named(name: &[u8]) -> Self {
+        match name {
+            b"if" => Self::If,
+            b"ifdef" => Self::Ifdef,
+            b"ifndef" => Self::Ifndef,
+            b"elif" => Self::Elif,
+            b"elifdef" => Self::Elifdef,
+            b"elifndef" => Self::Elifndef,
+            b"else" => Self::Else,
+            b"endif" => Self::Endif,
+            b"define" => Self::Define,
+            b"undef" => Self::Undef,
+            b"include" => Self::Include,
+            b"include_next" => Self::IncludeNext,
+            b"line" => Self::Line,
+            [b'0'..=b'9', ..] => Self::LineMarker,
+            b"error" => Self::Error,
+            b"warning" => Self::Warning,
+            b"pragma" => Self::Pragma,
+            b"ident" | b"sccs" => Self::Ignored,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// The line that a token is on, as the user wrote it.
+pub struct SourceLine<'a> {
+    /// From 1.
+    pub number: u32,
+    /// Without its end.
+    pub text: &'a str,
+    /// The token's bytes within `text`.
+    pub span: Range<usize>,
+}
+
+impl SourceFile {
+    /// The most bytes that a source file may have.
+    pub const MAX_BYTES: u64 = 64 << 20;
+
+    pub fn new(original: Arc<str>) -> Self {
+        let spliced = Spliced::new(&original);
+        let bytes = spliced.as_ref().map_or(&*original, |spliced| &spliced.text).as_bytes();
+        let mut outline = Outline { bytes, chunks: Vec::new(), flaws: Vec::new(), open_comment: None };
+        outline.find_chunks();
+        outline.match_groups();
+        let Outline { chunks, flaws, .. } = outline;
+        let fingerprint = Fingerprint::of_bytes(original.as_bytes());
+        Self { original, spliced, fingerprint, chunks, flaws, line_starts: OnceLock::new() }
+    }
+
+    /// A directive's text begins with its name.
+    pub(crate) fn text(&self, chunk: u32) -> &str {
+        let span = &self.chunks[chunk as usize].span;
+        let text = self.spliced.as_ref().map_or(&*self.original, |spliced| &spliced.text);
+        &text[span.start as usize..span.end as usize]
+    }
+
+    pub(crate) fn tokens(&self, chunk: u32) -> &Arc<[Token]> {
+        self.chunks[chunk as usize].tokens.get_or_init(|| lexer::tokens(self.text(chunk)).into())
+    }
+
+    /// The text of a directive from its second token on.
+    pub(crate) fn operand_text(&self, chunk: u32) -> &str {
+        let text = self.text(chunk);
+        lexer::spans(text).nth(1).map_or("", |span| &text[span.start..])
+    }
+
+    /// A token past the chunk's last stands for the place just after that one.
+    pub(crate) fn line(&self, chunk: u32, token: u32) -> SourceLine<'_> {
+        let Chunk { span: whole, token_spans, .. } = &self.chunks[chunk as usize];
+        let spans = token_spans.get_or_init(|| {
+            let absolute = |offset| whole.start + offset as u32;
+            lexer::spans(self.text(chunk)).map(|span| absolute(span.start)..absolute(span.end)).collect()
+        });
+        let end = spans.last().map_or(whole.start, |last| last.end);
+        let span = spans.get(token as usize).cloned().unwrap_or(end..end);
+        let original =
+            |offset| self.spliced.as_ref().map_or(offset, |spliced| spliced.original_offset(offset));
+        self.line_around(original(span.start)..original(span.end))
+    }
+
+    fn line_around(&self, span: Range<u32>) -> SourceLine<'_> {
+        let bytes = self.original.as_bytes();
+        let starts = self.line_starts.get_or_init(|| {
+            let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
+        });
+        let number = starts.partition_point(|&start| start <= span.start);
+        let start = starts[number - 1] as usize;
+        let end = starts.get(number).map_or(bytes.len(), |&next| next as usize);
+        let text = self.original[start..end].trim_end_matches(['\n', '\r']);
+        let within = |offset: u32| (offset as usize - start).min(text.len());
+        SourceLine { number: number as u32, text, span: within(span.start)..within(span.end) }
+    }
+}
+
+/// Divides a text into chunks.
+struct Outline<'a> {
+    bytes: &'a [u8],
+    chunks: Vec<Chunk>,
+    flaws: Vec<(u32, &'static str)>,
+    open_comment: Option<usize>,
+}
+
+impl Outline<'_> {
+    fn find_chunks(&mut self) {
+        let mut at = 0;
+        while at < self.bytes.len() {
+            let hash = self.next_hash(at);
+            let text_end = hash.as_ref().map_or(self.bytes.len(), |hash| hash.start);
+            if !self.bytes[at..text_end].iter().all(u8::is_ascii_whitespace) {
+                self.push(ChunkKind::Text, at..text_end);
+            }
+            let Some(hash) = hash else { break };
+            at = self.directive(hash.end);
+        }
+        if let Some(start) = self.open_comment {
+            self.flaws.push((self.chunks.len() as u32, "this comment never ends"));
+            self.push(ChunkKind::Flawed, start..start + 1);
+        }
+    }
+
+    fn push(&mut self, kind: ChunkKind, span: Range<usize>) {
+        let span = span.start as u32..span.end as u32;
+        self.chunks.push(Chunk {
+            kind,
+            group_end: 0,
+            span,
+            tokens: OnceLock::new(),
+            token_spans: OnceLock::new(),
+        });
+    }
+
+    /// The next `#` or `%:` that is the first token of its line. Only the lines that hold one of those, or
+    /// a `/`, are walked.
+    fn next_hash(&mut self, mut at: usize) -> Option<Range<usize>> {
+        let bytes = self.bytes;
+        let mut line_is_blank = true;
+        loop {
+            let candidate = at + memchr3(b'#', b'%', b'/', &bytes[at..])?;
+            if let Some(line_end) = memrchr2(b'\n', b'\r', &bytes[at..candidate]) {
+                at += line_end + 1;
+                line_is_blank = true;
+            }
+            while at < candidate {
+                line_is_blank &= is_blank(bytes[at]);
+                at = self.step(at);
+            }
+            if at == candidate {
+                match bytes[at..] {
+                    [b'#', ..] if line_is_blank => return Some(at..at + 1),
+                    [b'%', b':', ..] if line_is_blank => return Some(at..at + 2),
+                    [b'/', b'*', ..] => {}
+                    _ => line_is_blank = false,
+                }
+                at = self.step(at);
+            }
+        }
+    }
+
+    /// Adds the directive whose `#` ends at `start`, and gives its end.
+    fn directive(&mut self, start: usize) -> usize {
+        let bytes = self.bytes;
+        let name = self.skip_blanks(start);
+        let mut at = word_end(bytes, name);
+        let directive = match bytes.get(name) {
+            None | Some(b'\n' | b'\r') => Directive::Ignored,
+            Some(_) => Directive::named(&bytes[name..at]),
+        };
+        if matches!(directive, Directive::Include | Directive::IncludeNext) {
+            at = self.skip_blanks(at);
+            // A header name has no comments and no escapes.
+            if let Some(&opening @ (b'<' | b'"')) = bytes.get(at) {
+                let closing = if opening == b'<' { b'>' } else { opening };
+                let inside = &bytes[at + 1..line_end(bytes, at)];
+                at += memchr(closing, inside).map_or(0, |length| length + 2);
+            }
+        }
+        while !matches!(bytes.get(at), None | Some(b'\n' | b'\r')) {
+            at = self.step(at);
+        }
+        self.push(ChunkKind::Directive(directive), start..at);
+        at
+    }
+
+    fn skip_blanks(&mut self, mut at: usize) -> usize {
+        while at < self.bytes.len() && (is_blank(self.bytes[at]) || comment_end(self.bytes, at).is_some()) {
+            at = self.step(at);
+        }
+        at
+    }
+
+    /// Passes a comment, a literal or one byte.
+    #[inline]
+    fn step(&mut self, at: usize) -> usize {
+        match self.bytes[at] {
+            b'"' | b'\'' => literal_end(self.bytes, at).unwrap_or_else(|line_end| line_end),
+            b'/' => comment_end(self.bytes, at).unwrap_or(Some(at + 1)).unwrap_or_else(|| {
+                self.open_comment = Some(at);
+                self.bytes.len()
+            }),
+            _ => at + 1,
+        }
+    }
+
+    /// Links each directive that opens a group to the one that closes it, so that skipping takes one step.
+    fn match_groups(&mut self) {
+        use Directive::*;
+        let count = self.chunks.len() as u32;
+        // For each open conditional, its `#if` and the directive that opened its latest group.
+        let mut open: Vec<(u32, usize)> = Vec::new();
+        for index in 0..self.chunks.len() {
+            let ChunkKind::Directive(directive) = self.chunks[index].kind else { continue };
+            self.chunks[index].group_end = count;
+            let flaw = match (directive, open.last_mut()) {
+                (If | Ifdef | Ifndef, _) => {
+                    open.push((index as u32, index));
+                    continue;
+                }
+                (Endif, Some(&mut (_, latest))) => {
+                    self.chunks[latest].group_end = index as u32;
+                    open.pop();
+                    continue;
+                }
+                (Elif | Elifdef | Elifndef | Else, Some((_, latest))) => {
+                    if self.chunks[*latest].kind != ChunkKind::Directive(Else) {
+                        self.chunks[std::mem::replace(latest, index)].group_end = index as u32;
+                        continue;
+                    }
+                    "only `#endif` may follow `#else`"
+                }
+                (Elif | Elifdef | Elifndef | Else | Endif, None) => "this directive has no `#if`",
+                _ => continue,
+            };
+            self.chunks[index].kind = ChunkKind::Flawed;
+            self.flaws.push((index as u32, flaw));
+        }
+        self.flaws.extend(open.iter().map(|&(first, _)| (first, "this conditional has no `#endif`")));
+        self.flaws.sort_unstable();
+    }
+}

@@ -1,0 +1,64 @@
+//! The first two phases of translation: trigraphs are replaced, and lines that end in `\` are joined.
+
+use memchr::memchr2;
+
+/// A text that the first two phases changed.
+#[derive(Debug)]
+pub(super) struct Spliced {
+    pub text: String,
+    /// After each change, an offset in `text` and the same place in the original.
+    landmarks: Vec<(u32, u32)>,
+}
+
+impl Spliced {
+    /// `None` if the phases leave the text as it is.
+    pub fn new(original: &str) -> Option<Self> {
+        let bytes = original.as_bytes();
+        let mut spliced = Self { text: String::new(), landmarks: Vec::new() };
+        let (mut copied, mut at) = (0, 0);
+        while let Some(distance) = memchr2(b'\\', b'?', &bytes[at..]) {
+            let start = at + distance;
+            let trigraph = trigraph(&bytes[start..]);
+            at = start + if trigraph.is_some() { 3 } else { 1 };
+            let is_backslash = trigraph.unwrap_or(bytes[start]) == b'\\';
+            let replacement = match line_break(&bytes[at..]).filter(|_| is_backslash) {
+                Some(length) => {
+                    at += length;
+                    None
+                }
+                None if trigraph.is_some() => trigraph,
+                None => continue,
+            };
+            spliced.text.reserve(original.len() - copied);
+            spliced.text.push_str(&original[copied..start]);
+            spliced.text.extend(replacement.map(char::from));
+            spliced.landmarks.push((spliced.text.len() as u32, at as u32));
+            copied = at;
+        }
+        (copied > 0).then(|| {
+            spliced.text.push_str(&original[copied..]);
+            spliced
+        })
+    }
+
+    pub fn original_offset(&self, offset: u32) -> u32 {
+        let before = self.landmarks.partition_point(|&(spliced, _)| spliced <= offset);
+        self.landmarks[..before].last().map_or(offset, |&(spliced, original)| original + (offset - spliced))
+    }
+}
+
+/// C99 5.2.1.1.
+fn trigraph(bytes: &[u8]) -> Option<u8> {
+    let [b'?', b'?', third, ..] = bytes else { return None };
+    memchr::memchr(*third, b"=(/)'<!>-").map(|index| b"#[\\]^{|}~"[index])
+}
+
+/// The length of the line end that `bytes` begin with. Like clang, this forgives blanks before it.
+fn line_break(bytes: &[u8]) -> Option<usize> {
+    let blanks = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0B | 0x0C)).count();
+    match bytes[blanks..] {
+        [b'\r', b'\n', ..] => Some(blanks + 2),
+        [b'\r' | b'\n', ..] => Some(blanks + 1),
+        _ => None,
+    }
+}
