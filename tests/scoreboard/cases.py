@@ -1,0 +1,65 @@
+"""Small self-checking programs. Their header comments say what must happen (see README.md)."""
+
+import re
+import shlex
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import compilers
+import module
+import report
+import tools
+
+
+def header(case: Path, key: str) -> str:
+    found = re.search(rf"(?m)^// {key}: *(.*?)\s*$", case.read_text(errors="replace"))
+    return found[1] if found else ""
+
+
+def find(folder: Path) -> dict[str, Path]:
+    return {str(case.relative_to(folder)): case for case in sorted(folder.rglob("*.cl*"))}
+
+
+def launch(python: Path, program: Path, items: int, count: int, options: tuple[str, ...] = ()) -> list[str]:
+    try:
+        done = subprocess.run(
+            [python, tools.HERE / "launch.py", program, str(items), str(count), *options],
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=60,
+        )
+    except subprocess.TimeoutExpired:
+        raise report.Failed("the kernel gave no result in 60 s") from None
+    printed = re.search(r"(?m)^out: (.*)", done.stdout)
+    if not printed:
+        raise report.Failed(f"runtime, status {done.returncode}: " + report.first_complaint(done.stderr))
+    return printed[1].split()
+
+
+def _check(compiler: list[str], python: Path, case: Path, scratch: Path) -> None:
+    build = partial(module.build, compiler, shlex.split(header(case, "options")), case, scratch / "case.spv")
+    if line := header(case, "reject"):
+        try:
+            build()
+        except module.Refused as refusal:
+            if refusal.status == 1 and f"{case.name}:{line}:" in refusal.output:
+                return
+            raise report.Failed(f"wanted an error on line {line}, got {refusal}") from None
+        raise report.Failed("accepted")
+    build()
+    if header(case, "compile-only"):
+        return
+    expected = header(case, "expect").split()
+    # Intel's runtime links its 2.0 builtins only if told the language version again.
+    again = ("-cl-std=CL3.0",) if re.search(r"-cl-std=(CL[23]|clc)", header(case, "options"), re.I) else ()
+    actual = launch(python, scratch / "case.spv", int(header(case, "items") or 1), len(expected), again)
+    if actual != expected:
+        raise report.Failed(f"got {' '.join(actual)}, expected {' '.join(expected)}")
+
+
+def run(compiler: str, runtime: str, folder: Path, only: str) -> bool:
+    check = partial(_check, compilers.validated(compiler), tools.prefix(runtime) / "bin/python")
+    checks = {name: partial(check, case) for name, case in find(folder).items()}
+    return report.score(f"cases, {compiler} on {runtime}", checks, only)

@@ -1,0 +1,72 @@
+//! Runs the self-checking programs in `cases/`, each as a program and as an object.
+
+use anyhow::{Context, Result, bail, ensure};
+use spvc_db::{Output, Severity};
+use spvc_example_host::device::{Argument, Device};
+
+use crate::compile::{Expected, compile, listing, module};
+use crate::isolate::Test;
+use crate::source::Source;
+
+/// The length of the kernel's `out`.
+const OUT_INTS: usize = 1024;
+
+pub fn tests() -> Result<Vec<Test>> {
+    let test = |case: Source| {
+        Test::new(case.name(), move || {
+            check(&case, Output::Program).context("as a program")?;
+            check(&case, Output::Object).context("as an object")
+        })
+    };
+    Ok(Source::all_in("cases")?.into_iter().map(test).collect())
+}
+
+fn check(case: &Source, output: Output) -> Result<()> {
+    let compilation = compile(case, output)?;
+    for expected in expected_diagnostics(case)? {
+        let met = compilation.diagnostics.iter().any(|diagnostic| expected.is_met_by(diagnostic, case));
+        ensure!(met, "missing {expected:?} among:\n{}", listing(&compilation));
+    }
+    match (case.header("expect"), case.header("reject"), case.header("compile-only")) {
+        (Some(values), None, None) => run(case, module(&compilation)?, values),
+        (None, Some(_), None) => Ok(()),
+        (None, None, Some(_)) => module(&compilation).map(drop),
+        _ => bail!("a case needs exactly one of `expect`, `reject` and `compile-only`"),
+    }
+}
+
+fn expected_diagnostics(case: &Source) -> Result<Vec<Expected<'_>>> {
+    let mut expected = Vec::new();
+    match (case.header("reject"), case.header("message")) {
+        (Some(line), text) => {
+            expected.push(Expected {
+                severity: Severity::Error,
+                line: line.parse()?,
+                text: text.unwrap_or(""),
+            });
+        }
+        (None, Some(_)) => bail!("`message` goes with `reject`"),
+        (None, None) => {}
+    }
+    for warning in case.headers("warning") {
+        let (line, text) = warning.split_once(' ').context("`warning` takes a line and a text")?;
+        expected.push(Expected { severity: Severity::Warning, line: line.parse()?, text });
+    }
+    Ok(expected)
+}
+
+fn run(case: &Source, module: &[u8], values: &str) -> Result<()> {
+    let expected: Vec<i32> = values.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+    ensure!(!expected.is_empty(), "`expect` has no values");
+    let items = case.header("items").map_or(Ok(1), str::parse)?;
+
+    let device = Device::open()?;
+    let kernel = device.load(module, &case.options()?.driver_options().join(" "), "test")?;
+    let mut out = [0; OUT_INTS];
+    device.run(&kernel, [items], [items], &mut [Argument::buffer(&mut out)])?;
+
+    if let Some(index) = expected.iter().zip(out).position(|(&expected, actual)| expected != actual) {
+        bail!("out[{index}] is wrong\n     got {:?}\nexpected {expected:?}", &out[..expected.len()]);
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! The end-to-end tests: sources go through `Session`, modules through spirv-val, and kernels to a device.
+
+mod cases;
+mod compile;
+mod diagnostics;
+mod examples;
+mod isolate;
+mod kernels;
+mod source;
+mod validate;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+fn main() -> Result<ExitCode> {
+    // Paths are then relative to this folder, and serve as the tests' names.
+    std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
+    let mut tests = cases::tests()?;
+    tests.extend(diagnostics::tests()?);
+    tests.extend(kernels::tests());
+    tests.extend(examples::tests());
+    isolate::run(tests)
+}
