@@ -1,0 +1,9 @@
+// #error stops the build with its own text, and only in a group that is taken.
+// reject: 7
+// message: needs a TILE
+#if 0
+#error never seen
+#elif !defined(TILE)
+#error this kernel needs a TILE
+#endif
+kernel void test(global int *out) {}
