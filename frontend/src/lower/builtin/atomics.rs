@@ -1,0 +1,173 @@
+//! The atomic functions. Those of OpenCL C 1.x are relaxed; C11's take an order, or are sequentially consistent.
+
+use spirv::{Capability, MemorySemantics, Op, Scope, StorageClass};
+use spvc_backend::{MemoryAccess, Requirement, Type, Value};
+
+use super::synchronization::Direction;
+use super::{Call, operands};
+use crate::builtins::lowering::{Atomic, MemoryOrder};
+use crate::types::{Scalar, TypeKind};
+
+/// The arguments of an atomic function, sorted out.
+struct Access<'a> {
+    pointer: Value,
+    element: Scalar,
+    values: &'a [Value],
+    /// The order, and for a comparison the order on failure.
+    orders: [Value; 2],
+    scope: Value,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn atomic(&mut self, operation: Atomic) -> Option<Value> {
+        let access = self.access(operation);
+        let (pointer, element) = (access.pointer, access.element);
+        let (op, direction) = match operation {
+            Atomic::Add | Atomic::Subtract | Atomic::Min | Atomic::Max if element.is_float() => {
+                return Some(self.float_arithmetic(operation, &access));
+            }
+            Atomic::Initialize => {
+                self.builder.store(pointer, access.values[0], MemoryAccess::aligned(element.bytes()));
+                return None;
+            }
+            Atomic::CompareExchange => return Some(self.compare_exchange(&access)),
+            Atomic::ExchangeIfEqual => {
+                return Some(self.exchange_if_equal(&access, access.values[0], access.values[1]));
+            }
+            Atomic::Load => (Op::AtomicLoad, Direction::Load),
+            Atomic::Store => (Op::AtomicStore, Direction::Store),
+            Atomic::Clear => (Op::AtomicFlagClear, Direction::Store),
+            Atomic::TestAndSet => (Op::AtomicFlagTestAndSet, Direction::Both),
+            Atomic::Exchange => (Op::AtomicExchange, Direction::Both),
+            Atomic::Add => (Op::AtomicIAdd, Direction::Both),
+            Atomic::Subtract => (Op::AtomicISub, Direction::Both),
+            Atomic::Increment => (Op::AtomicIIncrement, Direction::Both),
+            Atomic::Decrement => (Op::AtomicIDecrement, Direction::Both),
+            Atomic::Min if element.is_signed_integer() => (Op::AtomicSMin, Direction::Both),
+            Atomic::Min => (Op::AtomicUMin, Direction::Both),
+            Atomic::Max if element.is_signed_integer() => (Op::AtomicSMax, Direction::Both),
+            Atomic::Max => (Op::AtomicUMax, Direction::Both),
+            Atomic::And => (Op::AtomicAnd, Direction::Both),
+            Atomic::Or => (Op::AtomicOr, Direction::Both),
+            Atomic::Xor => (Op::AtomicXor, Direction::Both),
+        };
+        let pointer = self.pointer_to_bits(&access);
+        let mut operands = operands(&[pointer, access.scope, self.semantics(&access, 0, direction)]);
+        for &value in access.values {
+            operands.push(self.stored_as(pointer, value).into());
+        }
+        if direction == Direction::Store {
+            self.builder.effect(op, &operands);
+            return None;
+        }
+        let ty = if operation == Atomic::TestAndSet { self.result } else { self.builder.pointee(pointer).1 };
+        let old = self.instruction(op, ty, &operands);
+        Some(self.builder.op(Op::Bitcast, self.result, &[old]))
+    }
+
+    fn access(&mut self, operation: Atomic) -> Access<'a> {
+        let (value_count, order_count) = match operation {
+            Atomic::Load | Atomic::Increment | Atomic::Decrement | Atomic::TestAndSet | Atomic::Clear => {
+                (0, 1)
+            }
+            Atomic::CompareExchange | Atomic::ExchangeIfEqual => (2, 2),
+            _ => (1, 1),
+        };
+        let (element, default_order) = match self.overload.parameters[0].pointee().map(|object| object.kind())
+        {
+            Some(&TypeKind::Atomic(element)) => (element, MemoryOrder::Sequential),
+            Some(&TypeKind::Scalar(element)) => (element, MemoryOrder::Relaxed),
+            _ => unreachable!("an atomic function takes a pointer to its object"),
+        };
+        let (values, explicit) = self.arguments[1..].split_at(value_count);
+        let default_order = self.word(default_order as u32);
+        let scope = match explicit.get(order_count) {
+            Some(&scope) => self.scope(scope),
+            None => self.word(Scope::Device as u32),
+        };
+        let orders = [0, order_count - 1].map(|index| explicit.get(index).copied().unwrap_or(default_order));
+        Access { pointer: self.arguments[0], element, values, orders, scope }
+    }
+
+    /// An atomic operation orders the kind of memory that its object is in.
+    fn semantics(&mut self, access: &Access, order: usize, direction: Direction) -> Value {
+        let memory = match self.builder.pointee(access.pointer).0 {
+            StorageClass::Workgroup => MemorySemantics::WORKGROUP_MEMORY,
+            StorageClass::CrossWorkgroup => MemorySemantics::CROSS_WORKGROUP_MEMORY,
+            _ => MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::CROSS_WORKGROUP_MEMORY,
+        };
+        self.order(access.orders[order], direction, memory)
+    }
+
+    /// The environment moves floats as integers. `cl_ext_float_atomics` moves halves as they are.
+    fn pointer_to_bits(&mut self, access: &Access) -> Value {
+        if access.element == Scalar::Half {
+            return access.pointer;
+        }
+        if access.element.bits() == 64 {
+            self.builder.require(Requirement::Capability(Capability::Int64Atomics));
+        }
+        let bits = self.builder.ty(Type::Int(access.element.bits()));
+        self.builder.cast_pointee(access.pointer, bits)
+    }
+
+    fn stored_as(&mut self, pointer: Value, value: Value) -> Value {
+        self.builder.op(Op::Bitcast, self.builder.pointee(pointer).1, &[value])
+    }
+
+    /// The old bits. The strong instruction serves for the weak one too, which SPIR-V 1.4 dropped.
+    fn exchange_if_equal(&mut self, access: &Access, expected: Value, desired: Value) -> Value {
+        let pointer = self.pointer_to_bits(access);
+        let (success, failure) =
+            (self.semantics(access, 0, Direction::Both), self.semantics(access, 1, Direction::Load));
+        let desired = self.stored_as(pointer, desired);
+        let operands = operands(&[pointer, access.scope, success, failure, desired, expected]);
+        self.instruction(Op::AtomicCompareExchange, self.builder.type_of(expected), &operands)
+    }
+
+    /// C11 7.17.7.4: the comparison is of bits, and `expected` is written only on failure.
+    fn compare_exchange(&mut self, access: &Access) -> Value {
+        let (bits, aligned) = (
+            self.builder.ty(Type::Int(access.element.bits())),
+            MemoryAccess::aligned(access.element.bytes()),
+        );
+        let place = self.builder.cast_pointee(access.values[0], bits);
+        let expected = self.builder.load(place, aligned);
+        let old = self.exchange_if_equal(access, expected, access.values[1]);
+        let succeeded = self.builder.op(Op::IEqual, self.result, &[old, expected]);
+
+        let (failed, done) = (self.builder.block(), self.builder.block());
+        self.builder.branch_if(succeeded, done, failed);
+        self.builder.seal_and_enter(failed);
+        self.builder.store(place, old, aligned);
+        self.builder.seal_and_enter(done);
+        succeeded
+    }
+
+    fn float_arithmetic(&mut self, operation: Atomic, access: &Access) -> Value {
+        use Capability::*;
+        // For `half`, `float` and `double`.
+        const ADD: [Capability; 3] = [AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT];
+        const MIN_MAX: [Capability; 3] =
+            [AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT];
+        let (op, extension, capabilities) = match operation {
+            Atomic::Min => (Op::AtomicFMinEXT, "SPV_EXT_shader_atomic_float_min_max", MIN_MAX),
+            Atomic::Max => (Op::AtomicFMaxEXT, "SPV_EXT_shader_atomic_float_min_max", MIN_MAX),
+            _ => (Op::AtomicFAddEXT, "SPV_EXT_shader_atomic_float_add", ADD),
+        };
+        let capability = capabilities[access.element as usize - Scalar::Half as usize];
+        self.builder.require(Requirement::Capability(capability));
+        self.builder.require(Requirement::Extension(extension));
+        if capability == AtomicFloat16AddEXT {
+            self.builder.require(Requirement::Extension("SPV_EXT_shader_atomic_float16_add"));
+        }
+
+        let mut value = access.values[0];
+        if operation == Atomic::Subtract {
+            value = self.builder.op(Op::FNegate, self.result, &[value]);
+        }
+        let operands =
+            operands(&[access.pointer, access.scope, self.semantics(access, 0, Direction::Both), value]);
+        self.instruction(op, self.result, &operands)
+    }
+}
