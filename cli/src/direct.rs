@@ -7,13 +7,12 @@ use std::time::SystemTime;
 
 use spvc_db::{Compilation, Output};
 
-use crate::Status;
 use crate::arguments::Arguments;
-use crate::files;
 use crate::report::{Format, Message};
+use crate::{Status, fail, files};
 
 pub fn run(arguments: &Arguments) -> ! {
-    let source = source_of(arguments).unwrap_or_else(|message| fail(message));
+    let source = source_of(arguments).unwrap_or_else(|message| fail(&message));
     let output = if arguments.object { Output::Object } else { Output::Program };
     let mut session = arguments.new_session();
     let unit = session.add_unit(source, arguments.options.clone(), output);
@@ -25,14 +24,9 @@ pub fn run(arguments: &Arguments) -> ! {
     if status == Status::Success && !arguments.syntax_only {
         let default = || Path::new(source.file_name().unwrap_or_default()).with_extension("spv");
         let destination: PathBuf = arguments.out_file.clone().unwrap_or_else(default);
-        deliver(&compilation, source, &destination).unwrap_or_else(|message| fail(message));
+        deliver(&compilation, source, &destination).unwrap_or_else(|message| fail(&message));
     }
     status.exit()
-}
-
-fn fail(message: Message) -> ! {
-    message.print(Format::Human);
-    Status::Errors.exit()
 }
 
 fn source_of(arguments: &Arguments) -> Result<&Path, Message> {

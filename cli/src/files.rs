@@ -1,10 +1,16 @@
-//! Writing files whole, and spelling paths.
+//! Reading and writing whole files, and spelling paths.
 
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io, process};
+use std::{fs, io, path, process};
+
+use path_clean::PathClean;
 
 /// The most symbolic links that one path may pass through, as on Linux.
 pub const MOST_LINKS: usize = 40;
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+}
 
 /// Whether a regular file has exactly these bytes.
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
@@ -33,4 +39,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// The same path without its `.` parts, so that the current folder is the empty path.
 pub fn tidy(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// A folder as the system takes it, which has no empty path.
+pub fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// The path from the root, judged by its spelling alone.
+pub fn absolute(path: &Path) -> PathBuf {
+    path::absolute(or_current(path)).unwrap_or_else(|_| path.to_owned()).clean()
+}
+
+/// The way from a folder to a path, judged by their spelling alone.
+pub fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let path = absolute(path);
+    pathdiff::diff_paths(&path, absolute(folder)).unwrap_or(path)
+}
+
+/// A relative path as text that is the same on every system.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
 }

@@ -1,10 +1,13 @@
 //! The `spvc` command.
 
 mod arguments;
+mod build;
 mod direct;
 mod files;
 mod help;
+mod project;
 mod report;
+mod watch;
 
 use std::{env, process};
 
@@ -30,15 +33,23 @@ impl Status {
     }
 }
 
+/// Ends the process with an error that leaves nothing else to do.
+fn fail(message: &Message) -> ! {
+    message.print(Format::Human);
+    Status::Errors.exit()
+}
+
 fn main() {
     let arguments = Arguments::parse(env::args_os().skip(1)).unwrap_or_else(|mistake| {
         Message::error(mistake.text).print(Format::Human);
         mistake.status.exit()
     });
     match arguments.command {
+        Command::Build | Command::Check => build::run(&arguments),
+        Command::Watch => watch::run(&arguments),
+        Command::Init => project::init(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Direct => direct::run(&arguments),
         Command::Help => help::print(&help::text()),
         Command::Version => help::print(concat!("spvc ", env!("CARGO_PKG_VERSION"), "\n")),
-        _ => Status::Usage.exit(),
     }
 }

@@ -60,6 +60,14 @@ impl Message {
         Self::error(format!("cannot {verb} `{}`: {reason}", path.display()))
     }
 
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub fn at(self, place: Option<Place>) -> Self {
+        Self { place: place.map(Box::new), ..self }
+    }
+
     pub fn help(mut self, text: impl Into<String>) -> Self {
         self.notes.push(Note { text: text.into(), place: None });
         self
@@ -110,6 +118,23 @@ impl From<&Diagnostic> for Message {
     }
 }
 
+impl Place {
+    /// The place of some bytes of a file's text. It ends with their first line.
+    pub fn in_text(file: &Path, text: &str, bytes: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(bytes.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_text = text[line_start..].lines().next().unwrap_or_default();
+        let within_line = |offset: usize| line_text.floor_char_boundary(offset.max(start) - line_start);
+        Self {
+            file: file.display().to_string(),
+            line: text[..start].matches('\n').count() + 1,
+            column: text[line_start..start].chars().count() + 1,
+            line_text: line_text.to_owned(),
+            span: within_line(start)..within_line(bytes.end),
+        }
+    }
+}
+
 impl From<&Location> for Place {
     fn from(location: &Location) -> Self {
         Self {
@@ -125,6 +150,13 @@ impl From<&Location> for Place {
 /// "1 unit", "2 units".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more".
+pub fn first_few(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 3;
+    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
 }
 
 /// Asks whether a misspelt word was one of the known ones, if any is near enough.

@@ -1,9 +1,24 @@
-//! Everything that a build says.
+//! Everything that a build says: diagnostics and a summary on standard error, and events on standard output.
 
+mod advice;
+mod digest;
+mod events;
 mod message;
 mod render;
+mod summary;
 
-pub use message::{Message, did_you_mean};
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use spvc_db::{Compilation, FunctionCounts};
+
+use crate::arguments::Arguments;
+use events::Event;
+pub use message::{Message, Place, did_you_mean};
+pub use render::say;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -14,4 +29,95 @@ pub enum Format {
     Short,
     /// Events on standard output, beside short diagnostics on standard error.
     Json,
+}
+
+/// What one rebuild did, and how it left the project.
+pub struct Rebuild {
+    start: Instant,
+    /// What is wrong outside any unit.
+    pub problems: Vec<Message>,
+    /// The units whose messages are not those of the last rebuild, in order.
+    pub reports: Vec<UnitReport>,
+    /// All the units that have errors, new or old.
+    pub failing: Vec<String>,
+    /// The errors besides `problems`, new or old.
+    pub standing_errors: usize,
+    pub written: Vec<PathBuf>,
+    pub removed: Vec<PathBuf>,
+    /// The kernels whose code changed.
+    pub kernels: Vec<String>,
+    pub functions: FunctionCounts,
+    pub timings: Timings,
+    pub explanation: Vec<String>,
+}
+
+pub struct UnitReport {
+    pub label: String,
+    pub source: PathBuf,
+    pub messages: Vec<Message>,
+    pub compilation: Arc<Compilation>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Timings {
+    pub planning: Duration,
+    pub reading: Duration,
+    pub compiling: Duration,
+    pub writing: Duration,
+}
+
+impl Rebuild {
+    pub fn new(start: Instant) -> Self {
+        Self {
+            start,
+            problems: Vec::new(),
+            reports: Vec::new(),
+            failing: Vec::new(),
+            standing_errors: 0,
+            written: Vec::new(),
+            removed: Vec::new(),
+            kernels: Vec::new(),
+            functions: FunctionCounts::default(),
+            timings: Timings::default(),
+            explanation: Vec::new(),
+        }
+    }
+
+    pub fn add_problems(&mut self, problems: impl IntoIterator<Item = Message>) {
+        for problem in problems {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+    }
+
+    pub fn errors(&self) -> usize {
+        self.standing_errors + self.problems.iter().filter(|problem| problem.is_error()).count()
+    }
+}
+
+/// Tells of a rebuild. `roots` is where to look for what a failing unit lacks.
+/// It fails if the reader of the events has gone.
+pub fn finished(rebuild: &Rebuild, arguments: &Arguments, roots: &[PathBuf]) -> io::Result<()> {
+    let elapsed = rebuild.start.elapsed();
+    rebuild.problems.iter().for_each(|problem| problem.print(arguments.format));
+    digest::print(&rebuild.reports, arguments.format, roots);
+    rebuild.explanation.iter().for_each(|line| say(line));
+    if arguments.timings {
+        say(&summary::timings(rebuild, elapsed));
+    }
+    if arguments.format == Format::Json {
+        return events::send(events::of(rebuild, elapsed));
+    }
+    say(&summary::line(rebuild, arguments.command, elapsed));
+    Ok(())
+}
+
+/// Tells how the command of `--exec` ended.
+pub fn exited(status: ExitStatus, format: Format) -> io::Result<()> {
+    if format == Format::Json {
+        return events::send([Event::Exec { status: status.code() }]);
+    }
+    say(&format!("The command ended ({status})"));
+    Ok(())
 }

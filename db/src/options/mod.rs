@@ -144,6 +144,20 @@ impl Options {
         Ok(())
     }
 
+    /// The macros that the options leave defined, in order, each as it follows `-D`.
+    pub fn defines(&self) -> Vec<&str> {
+        let mut settled = FxHashSet::default();
+        let last_words = self.macros.iter().rev().filter(|option| settled.insert(option.name()));
+        let mut defines: Vec<&str> = last_words
+            .filter_map(|option| match option {
+                MacroOption::Define(text) => Some(text.as_str()),
+                MacroOption::Undefine(_) => None,
+            })
+            .collect();
+        defines.reverse();
+        defines
+    }
+
     /// The options that SPIR-V cannot record, which the host must give to `clBuildProgram` again.
     pub fn driver_options(&self) -> Vec<String> {
         let version = VERSIONS

@@ -46,6 +46,11 @@ fn the_driver_is_given_what_a_module_cannot_hold() {
 }
 
 #[test]
+fn the_last_word_on_a_macro_counts() {
+    assert_eq!(parse("-DA=1 -DB -DF(x)=x -UB -DA=2").defines(), ["F(x)=x", "A=2"]);
+}
+
+#[test]
 fn an_override_replaces_macros_and_is_searched_first() {
     let mut options = parse("-DA=1 -DB -Ifirst -include one.h");
     options.override_with(["-DA=2", "-Isecond", "-include", "two.h"], Path::new("base")).unwrap();

@@ -1,0 +1,316 @@
+//! Keeps a project's modules in step with its sources. `build` and `check` take one step, and `watch` many.
+//!
+//! A step is [`Builder::replan`] or [`Builder::reload`] for what changed, then [`Builder::compile`], then
+//! [`Builder::publish`]. After a plain edit, each of them touches only the units that read the file.
+
+mod explain;
+mod graph;
+mod manifest;
+mod outputs;
+mod progress;
+mod unit;
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvc_db::{Cancelled, Canceller, Compilation, Session, UnitId};
+
+use crate::Status;
+use crate::arguments::{Arguments, Command};
+use crate::project::{self, Layout, UnitPlan, Units};
+use crate::report::{self, Message, Rebuild, Timings};
+use explain::Cause;
+pub use graph::{Graph, Presence};
+use outputs::OutputFolder;
+use progress::Progress;
+use unit::Unit;
+
+pub fn run(arguments: &Arguments) -> ! {
+    let start = Instant::now();
+    let mut builder = Builder::new(arguments);
+    builder.replan();
+    builder.compile().expect("nothing cancels this build");
+    let mut rebuild = builder.publish(start);
+    rebuild.add_problems(builder.save_manifest());
+    // The modules are in place, whether or not anyone is left to read the events.
+    let _ = report::finished(&rebuild, arguments, &builder.layout.roots);
+    builder.status(&rebuild).exit()
+}
+
+pub struct Builder<'a> {
+    arguments: &'a Arguments,
+    session: Session,
+    pub layout: Layout,
+    /// Why there is no usable plan. The units of the last one wait, untouched.
+    plan_error: Option<Message>,
+    units: FxHashMap<UnitId, Unit>,
+    by_name: BTreeMap<String, UnitId>,
+    pub graph: Graph,
+    /// `None` for `check`.
+    outputs: Option<OutputFolder>,
+    to_compile: FxHashMap<UnitId, Cause>,
+    to_publish: FxHashSet<UnitId>,
+    failing: FxHashSet<UnitId>,
+    /// What is gathered for the report since the last one.
+    pending: Pending,
+}
+
+#[derive(Default)]
+struct Pending {
+    is_replanned: bool,
+    compiled: Vec<(UnitId, Cause)>,
+    timings: Timings,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(arguments: &'a Arguments) -> Self {
+        Self {
+            arguments,
+            session: arguments.new_session(),
+            layout: Layout::default(),
+            plan_error: None,
+            units: FxHashMap::default(),
+            by_name: BTreeMap::new(),
+            graph: Graph::default(),
+            outputs: None,
+            to_compile: FxHashMap::default(),
+            to_publish: FxHashSet::default(),
+            failing: FxHashSet::default(),
+            pending: Pending::default(),
+        }
+    }
+
+    pub fn canceller(&self) -> Canceller {
+        self.session.canceller()
+    }
+
+    /// Reads `spvc.toml` and the folders again. Returns whether there is anything new to build or to say.
+    pub fn replan(&mut self) -> bool {
+        let start = Instant::now();
+        let config_path = project::config_path(self.arguments);
+        let mut is_changed = false;
+        let units = project::plan(self.arguments, &config_path).and_then(|plan| {
+            is_changed |= self.adopt_layout(plan.layout);
+            plan.units
+        });
+        self.layout.config_path = config_path;
+        let error = units.map(|units| is_changed |= self.adopt_units(units)).err();
+        is_changed |= error != self.plan_error;
+        self.plan_error = error;
+        self.pending.is_replanned |= is_changed;
+        self.update_graph();
+        self.pending.timings.planning += start.elapsed();
+        is_changed
+    }
+
+    fn adopt_units(&mut self, mut planned: Units) -> bool {
+        let mut is_changed = false;
+        for (name, id) in mem::take(&mut self.by_name) {
+            let plan = planned.remove(&name);
+            if plan.as_ref() == Some(&self.units[&id].plan) {
+                self.by_name.insert(name, id);
+                continue;
+            }
+            is_changed = true;
+            self.remove_unit(id);
+            if let Some(plan) = plan {
+                self.add_unit(name, plan, Cause::Settings);
+            }
+        }
+        is_changed |= !planned.is_empty();
+        for (name, plan) in planned {
+            self.add_unit(name, plan, Cause::New);
+        }
+        is_changed
+    }
+
+    fn add_unit(&mut self, name: String, plan: UnitPlan, cause: Cause) {
+        let id = self.session.add_unit(&plan.source, plan.options.clone(), plan.output);
+        self.by_name.insert(name.clone(), id);
+        self.units.insert(id, Unit::new(name, plan));
+        self.to_compile.insert(id, cause);
+    }
+
+    fn remove_unit(&mut self, id: UnitId) {
+        self.session.remove_unit(id);
+        self.units.remove(&id);
+        self.to_compile.remove(&id);
+        self.to_publish.remove(&id);
+        self.failing.remove(&id);
+        self.pending.compiled.retain(|(compiled, _)| *compiled != id);
+    }
+
+    fn adopt_layout(&mut self, layout: Layout) -> bool {
+        let is_moved = self.outputs.as_ref().is_none_or(|outputs| outputs.path() != layout.out_dir);
+        let is_changed = is_moved || layout.problems != self.layout.problems;
+        if is_moved && self.arguments.command != Command::Check {
+            // The folder is being left: a manifest that cannot be brought up to date there harms nothing.
+            self.save_manifest();
+            self.outputs = Some(OutputFolder::open(&layout.out_dir));
+            self.to_publish.extend(self.units.keys());
+        }
+        self.layout = layout;
+        is_changed
+    }
+
+    /// Reads a file again. Returns whether it changed.
+    pub fn reload(&mut self, path: &Path) -> bool {
+        let start = Instant::now();
+        let is_changed = self.session.reload(path);
+        if is_changed {
+            let path: Arc<Path> = path.into();
+            for &reader in self.graph.readers(&path) {
+                self.to_compile.entry(reader).or_insert_with(|| Cause::File(path.clone()));
+            }
+        }
+        self.pending.timings.reading += start.elapsed();
+        is_changed
+    }
+
+    /// Compiles the units that are out of date. After a cancellation, the next call carries on.
+    pub fn compile(&mut self) -> Result<(), Cancelled> {
+        if self.is_compiled() {
+            return Ok(());
+        }
+        let start = Instant::now();
+        let ids = self.in_order(self.to_compile.keys());
+        let compiled = self.compile_units(&ids);
+        self.pending.timings.compiling += start.elapsed();
+
+        let mut reads_other_files = false;
+        for (id, compilation) in compiled? {
+            let unit = self.units.get_mut(&id).expect("only known units are compiled");
+            reads_other_files |= !unit.reads_the_same_as(&compilation);
+            unit.compilation = compilation;
+        }
+        self.to_publish.extend(ids);
+        self.pending.compiled.extend(self.to_compile.drain());
+        if reads_other_files {
+            self.update_graph();
+        }
+        Ok(())
+    }
+
+    /// Whether [`Self::compile`] has nothing to do.
+    pub fn is_compiled(&self) -> bool {
+        self.to_compile.is_empty() || self.plan_error.is_some()
+    }
+
+    /// The one place where a project's units are compiled.
+    fn compile_units(&mut self, ids: &[UnitId]) -> Result<Vec<(UnitId, Arc<Compilation>)>, Cancelled> {
+        let progress = Progress::new(ids.len());
+        let compiled = Mutex::new(Vec::with_capacity(ids.len()));
+        self.session.compile_all(ids, |id, compilation| {
+            compiled.lock().expect("pushing does not panic").push((id, compilation.clone()));
+            progress.advance(&self.units[&id].name);
+        })?;
+        Ok(compiled.into_inner().expect("pushing does not panic"))
+    }
+
+    fn update_graph(&mut self) {
+        let units = self.by_name.values().map(|id| (*id, &self.units[id]));
+        self.graph.update(units.clone());
+        let includers = graph::includers(units);
+        for (id, unit) in &mut self.units {
+            let includer = includers.get(id);
+            if unit.includer.as_ref() != includer {
+                unit.includer = includer.cloned();
+                self.to_publish.insert(*id);
+            }
+        }
+    }
+
+    /// Writes and removes modules, and tells all that happened since `start`.
+    pub fn publish(&mut self, start: Instant) -> Rebuild {
+        let mut rebuild = Rebuild::new(start);
+        if let Some(error) = &self.plan_error {
+            rebuild.add_problems([error.clone()]);
+            return rebuild;
+        }
+        let pending = mem::take(&mut self.pending);
+        let writing = Instant::now();
+        if pending.is_replanned {
+            rebuild.add_problems(self.layout.problems.iter().cloned());
+        } else {
+            rebuild.standing_errors =
+                self.layout.problems.iter().filter(|problem| problem.is_error()).count();
+        }
+        if let Some(outputs) = &mut self.outputs {
+            if outputs.was_deleted() {
+                self.to_publish.extend(self.units.keys());
+            }
+            if pending.is_replanned {
+                outputs.remove_departed(
+                    &self.layout.origins,
+                    |name| self.by_name.contains_key(name),
+                    &mut rebuild,
+                );
+            }
+        }
+        let to_publish = mem::take(&mut self.to_publish);
+        for id in self.in_order(&to_publish) {
+            self.publish_unit(id, &mut rebuild);
+        }
+        if self.outputs.as_ref().is_some_and(OutputFolder::is_rearranged) {
+            rebuild.add_problems(self.save_manifest());
+        }
+
+        rebuild.kernels.sort();
+        rebuild.kernels.dedup();
+        rebuild.standing_errors += self.failing.iter().map(|id| self.units[id].error_count()).sum::<usize>();
+        rebuild.failing = self.in_order(&self.failing).iter().map(|id| self.units[id].plan.label()).collect();
+        rebuild.functions = self.session.take_counts();
+        rebuild.timings = Timings { writing: writing.elapsed(), ..pending.timings };
+        if self.arguments.explain {
+            rebuild.explanation = self.explain(pending);
+        }
+        rebuild
+    }
+
+    fn publish_unit(&mut self, id: UnitId, rebuild: &mut Rebuild) {
+        let unit = self.units.get_mut(&id).expect("only known units are published");
+        let mut messages = unit.diagnostics();
+        if let (Some(outputs), Some(modules)) = (&mut self.outputs, unit.modules())
+            && let Err(error) = outputs.publish(&unit.name, &unit.plan, modules, rebuild)
+        {
+            messages.push(error);
+            // The cause lies outside the sources, so every rebuild tries again.
+            self.to_publish.insert(id);
+        }
+        if messages.iter().any(Message::is_error) {
+            self.failing.insert(id);
+        } else {
+            self.failing.remove(&id);
+        }
+        if messages != unit.messages {
+            unit.messages = messages;
+            rebuild.reports.push(unit.report());
+        }
+    }
+
+    /// Brings the manifest's hashes up to date, which a plain edit leaves for later.
+    pub fn save_manifest(&mut self) -> Option<Message> {
+        self.outputs.as_mut()?.save_manifest().err()
+    }
+
+    fn status(&self, rebuild: &Rebuild) -> Status {
+        let messages = self.failing.iter().flat_map(|id| &self.units[id].messages).chain(&rebuild.problems);
+        messages.map(Message::status).max().unwrap_or(Status::Success)
+    }
+
+    /// The paths whose coming and going changes the plan.
+    pub fn plan_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let Layout { config_path, folders, absent, .. } = &self.layout;
+        [config_path].into_iter().chain(folders).chain(absent)
+    }
+
+    fn in_order<'ids>(&self, ids: impl IntoIterator<Item = &'ids UnitId>) -> Vec<UnitId> {
+        let mut ids: Vec<UnitId> = ids.into_iter().copied().collect();
+        ids.sort_by_key(|id| &self.units[id].name);
+        ids
+    }
+}

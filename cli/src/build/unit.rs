@@ -1,0 +1,72 @@
+//! A unit of the project, and what its compilation means once it is known who includes it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use spvc_db::{Compilation, Module};
+
+use crate::Status;
+use crate::project::UnitPlan;
+use crate::report::{Message, UnitReport};
+
+pub struct Unit {
+    pub name: String,
+    pub plan: UnitPlan,
+    /// Empty until it is first compiled.
+    pub compilation: Arc<Compilation>,
+    /// For a source that was found in a folder, another unit that includes it.
+    pub includer: Option<PathBuf>,
+    /// What was last said about it.
+    pub messages: Vec<Message>,
+}
+
+impl Unit {
+    pub fn new(name: String, plan: UnitPlan) -> Self {
+        Self { name, plan, compilation: Arc::default(), includer: None, messages: Vec::new() }
+    }
+
+    pub fn reads_the_same_as(&self, other: &Compilation) -> bool {
+        self.compilation.files == other.files && self.compilation.missing_files == other.missing_files
+    }
+
+    /// Whether the source is only a part of other units, and no unit itself.
+    pub fn is_fragment(&self) -> bool {
+        self.includer.is_some() && !self.compilation.defines_kernel
+    }
+
+    /// What the output folder should hold. `None` keeps the last good modules.
+    pub fn modules(&self) -> Option<&[Module]> {
+        if self.is_fragment() {
+            Some(&[])
+        } else {
+            (!self.compilation.has_errors()).then_some(&self.compilation.modules)
+        }
+    }
+
+    pub fn diagnostics(&self) -> Vec<Message> {
+        let messages = Message::all_of(&self.compilation);
+        let is_faulty = messages.iter().any(|message| message.status() == Status::Fault);
+        let Some(includer) = self.includer.as_ref().filter(|_| !is_faulty) else { return messages };
+        if self.is_fragment() {
+            return Vec::new();
+        }
+        let Some(first_error) = messages.iter().find(|message| message.is_error()) else { return messages };
+        let (label, includer) = (self.plan.label(), includer.display());
+        let text =
+            format!("`{label}`, which `{includer}` includes, does not compile alone: {}", first_error.text);
+        vec![Message::error(text).into_warning().at(first_error.place.as_deref().cloned())]
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.messages.iter().filter(|message| message.is_error()).count() + self.compilation.omitted_errors
+    }
+
+    pub fn report(&self) -> UnitReport {
+        UnitReport {
+            label: self.plan.label(),
+            source: self.plan.source.clone(),
+            messages: self.messages.clone(),
+            compilation: self.compilation.clone(),
+        }
+    }
+}

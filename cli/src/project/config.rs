@@ -1,0 +1,278 @@
+//! Reads `spvc.toml`, and says where it is wrong.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+use spvc_db::Options;
+use toml::{Spanned, Value};
+
+use super::variant::Matrix;
+use crate::files;
+use crate::report::{Message, Place, did_you_mean};
+
+pub const FILE_NAME: &str = "spvc.toml";
+const DEFAULT_OUT_DIR: &str = "spvc-out";
+
+type Text = Spanned<String>;
+
+/// The file as it is written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Document {
+    sources: Option<Spanned<Vec<PathBuf>>>,
+    exclude: Vec<Text>,
+    out_dir: Option<PathBuf>,
+    split_kernels: bool,
+    target: Option<Text>,
+    std: Option<Text>,
+    include: Vec<Text>,
+    defines: Vec<Text>,
+    options: Vec<Text>,
+    file: Vec<FileTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[file]] table")]
+struct FileTable {
+    path: Text,
+    std: Option<Text>,
+    #[serde(default)]
+    include: Vec<Text>,
+    #[serde(default)]
+    defines: Vec<Text>,
+    #[serde(default)]
+    options: Vec<Text>,
+    #[serde(default)]
+    variants: BTreeMap<Text, Vec<Spanned<Value>>>,
+}
+
+/// The project's settings, checked, and with paths that start at the current folder.
+pub struct Config {
+    pub exists: bool,
+    pub sources: Vec<PathBuf>,
+    pub exclude: Patterns,
+    pub out_dir: PathBuf,
+    pub split_kernels: bool,
+    folder: PathBuf,
+    options: Options,
+    sections: Vec<Section>,
+}
+
+/// The settings of a `[[file]]` table.
+struct Section {
+    paths: Patterns,
+    place: Place,
+    option_words: Vec<String>,
+    matrix: Matrix,
+}
+
+/// Patterns as in a `.gitignore` beside `spvc.toml`.
+#[derive(Clone)]
+pub struct Patterns {
+    folder: PathBuf,
+    matcher: Gitignore,
+}
+
+impl Patterns {
+    pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
+        if self.matcher.is_empty() {
+            return false;
+        }
+        let path = files::relative(path, &self.folder);
+        path.is_relative() && self.matcher.matched_path_or_any_parents(path, is_folder).is_ignore()
+    }
+}
+
+/// The nearest `spvc.toml`, spelled from the root only if `start` is.
+pub fn find_upwards(start: &Path) -> Option<PathBuf> {
+    let from_root = files::absolute(start);
+    let found = from_root.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())?;
+    Some(if start.is_absolute() { found } else { files::relative(&found, Path::new("")) })
+}
+
+impl Config {
+    /// Where there is no such file, gives the defaults for the current folder.
+    pub fn load(path: &Path) -> Result<Self, Message> {
+        match files::read_text(path) {
+            Ok(text) => Reader { path, folder: path.parent().unwrap_or(path), text: &text }.config(),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Ok(Self { exists: false, ..Reader { path, folder: Path::new(""), text: "" }.config()? })
+            }
+            Err(error) => Err(Message::cannot("read", path, error)),
+        }
+    }
+
+    /// Later `[[file]]` tables override earlier ones, and all override the top level.
+    pub fn settings_for(&self, source: &Path) -> (Options, Matrix) {
+        let (mut options, mut matrix) = (self.options.clone(), Matrix::default());
+        for section in self.sections.iter().filter(|section| section.paths.matches(source, false)) {
+            options.override_with(&section.option_words, &self.folder).expect("the section was checked");
+            matrix.0.extend(section.matrix.0.clone());
+        }
+        (options, matrix)
+    }
+
+    /// A warning for each `[[file]]` table that is about none of these sources.
+    pub fn unused_sections<'a>(&self, sources: impl Iterator<Item = &'a Path> + Clone) -> Vec<Message> {
+        let unused = |section: &&Section| !sources.clone().any(|source| section.paths.matches(source, false));
+        let warning = |section: &Section| {
+            Message::error("no source has this path").into_warning().at(Some(section.place.clone()))
+        };
+        self.sections.iter().filter(unused).map(warning).collect()
+    }
+}
+
+struct Reader<'a> {
+    path: &'a Path,
+    folder: &'a Path,
+    text: &'a str,
+}
+
+impl Reader<'_> {
+    fn config(&self) -> Result<Config, Message> {
+        let document: Document = toml::from_str(self.text).map_err(|error| self.syntax_error(&error))?;
+        let sources = match document.sources {
+            Some(sources) if sources.get_ref().is_empty() => {
+                return Err(self.error(sources.span(), "`sources` needs a file or a folder"));
+            }
+            Some(sources) => sources.get_ref().iter().map(|source| self.folder.join(source)).collect(),
+            None => vec![self.folder.to_owned()],
+        };
+        let mut words = self.prefixed("--target=", &document.target)?;
+        words.extend(self.option_words(
+            &document.std,
+            &document.include,
+            &document.defines,
+            &document.options,
+        )?);
+        let mut options = Options::default();
+        options.override_with(words, self.folder).expect("each word was checked");
+        Ok(Config {
+            exists: true,
+            sources,
+            exclude: self.patterns(&document.exclude)?,
+            out_dir: files::tidy(
+                &self.folder.join(document.out_dir.unwrap_or_else(|| DEFAULT_OUT_DIR.into())),
+            ),
+            split_kernels: document.split_kernels,
+            folder: self.folder.to_owned(),
+            options,
+            sections: document.file.iter().map(|table| self.section(table)).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn section(&self, table: &FileTable) -> Result<Section, Message> {
+        let mut matrix = Matrix::default();
+        for (name, values) in &table.variants {
+            self.prefixed("-D", [name])?;
+            if values.is_empty() {
+                return Err(self.error(name.span(), format!("`{}` needs at least one value", name.get_ref())));
+            }
+            let values = values.iter().map(|value| self.macro_value(value)).collect::<Result<_, _>>()?;
+            matrix.0.insert(name.get_ref().clone(), values);
+        }
+        Ok(Section {
+            paths: self.patterns([&table.path])?,
+            place: self.place(table.path.span()),
+            option_words: self.option_words(&table.std, &table.include, &table.defines, &table.options)?,
+            matrix,
+        })
+    }
+
+    fn macro_value(&self, value: &Spanned<Value>) -> Result<String, Message> {
+        match value.get_ref() {
+            Value::String(text) => Ok(text.clone()),
+            Value::Integer(number) => Ok(number.to_string()),
+            // As it is written: printing 1.0 again would give an integer.
+            Value::Float(_) => Ok(self.text[value.span()].replace('_', "")),
+            _ => Err(self.error(value.span(), "a variant's value is a string or a number")),
+        }
+    }
+
+    /// The command line that some keys stand for.
+    fn option_words(
+        &self,
+        std: &Option<Text>,
+        include: &[Text],
+        defines: &[Text],
+        options: &[Text],
+    ) -> Result<Vec<String>, Message> {
+        let mut words =
+            [self.prefixed("-cl-std=", std)?, self.prefixed("-I", include)?, self.prefixed("-D", defines)?]
+                .concat();
+        let mut rest = options.iter();
+        while let Some(option) = rest.next() {
+            self.check(option, option.get_ref(), || Some(rest.next()?.get_ref().clone()))?;
+        }
+        words.extend(options.iter().map(|option| option.get_ref().clone()));
+        Ok(words)
+    }
+
+    fn prefixed<'a>(
+        &self,
+        prefix: &str,
+        values: impl IntoIterator<Item = &'a Text>,
+    ) -> Result<Vec<String>, Message> {
+        let word_for = |value: &Text| {
+            let word = format!("{prefix}{}", value.get_ref());
+            self.check(value, &word, || None).map(|()| word)
+        };
+        values.into_iter().map(word_for).collect()
+    }
+
+    fn check(
+        &self,
+        written: &Text,
+        word: &str,
+        next: impl FnOnce() -> Option<String>,
+    ) -> Result<(), Message> {
+        // As one word, "-I dir" would name a folder that starts with a space.
+        if let Some((option, value)) = word.split_once(' ')
+            && written.get_ref().starts_with('-')
+            && (value.starts_with('-')
+                || !option.contains('=') && (option.len() == 2 || option == "-include"))
+        {
+            let message = self.error(written.span(), "each word of the options needs a string of its own");
+            return Err(message.help(format!("write \"{option}\", \"{}\"", value.replace(' ', "\", \""))));
+        }
+        Options::default().accept(word, next).map_err(|error| self.error(written.span(), error.to_string()))
+    }
+
+    fn patterns<'a>(&self, patterns: impl IntoIterator<Item = &'a Text>) -> Result<Patterns, Message> {
+        let mut builder = GitignoreBuilder::new(".");
+        for pattern in patterns {
+            // Git writes "this folder" as a leading slash.
+            let text = pattern.get_ref();
+            let line = if text.starts_with("./") { &text[1..] } else { text };
+            builder.add_line(None, line).map_err(|error| self.error(pattern.span(), error.to_string()))?;
+        }
+        let matcher =
+            builder.build().map_err(|error| Message::cannot("use the patterns of", self.path, error))?;
+        Ok(Patterns { folder: self.folder.to_owned(), matcher })
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Message {
+        let span = error.span().unwrap_or_default();
+        // serde's wording: unknown field `a`, expected one of `b`, `c`
+        let Some(names) = error.message().strip_prefix("unknown field ") else {
+            return self.error(span, error.message());
+        };
+        let mut names = names.split('`').skip(1).step_by(2);
+        let key = names.next().unwrap_or_default();
+        let advice = did_you_mean(key, names.clone())
+            .unwrap_or_else(|| format!("the keys here are {}", names.collect::<Vec<_>>().join(", ")));
+        self.error(span, format!("unknown key `{key}`")).help(advice)
+    }
+
+    fn place(&self, span: Range<usize>) -> Place {
+        Place::in_text(self.path, self.text, span)
+    }
+
+    fn error(&self, span: Range<usize>, text: impl Into<String>) -> Message {
+        Message::error(text).at(Some(self.place(span)))
+    }
+}

@@ -1,0 +1,51 @@
+//! The line that ends a rebuild, and the lines of `--timings`.
+
+use std::time::Duration;
+
+use super::Rebuild;
+use super::message::{counted, first_few};
+use crate::arguments::Command;
+
+pub fn line(rebuild: &Rebuild, command: Command, elapsed: Duration) -> String {
+    let mut parts = Vec::new();
+    match (rebuild.errors(), rebuild.failing.as_slice()) {
+        (0, _) => {}
+        (errors, []) => parts.push(counted(errors, "error")),
+        (errors, [unit]) => parts.push(format!("{} in {unit}", counted(errors, "error"))),
+        (errors, units) => {
+            parts.push(format!("{} in {}", counted(errors, "error"), counted(units.len(), "unit")))
+        }
+    }
+    let kernels = match rebuild.kernels.as_slice() {
+        [] => String::new(),
+        kernels => format!(" (changed: {})", first_few(kernels)),
+    };
+    match rebuild.written.as_slice() {
+        _ if command == Command::Check => {}
+        [] => parts.push("no module changed".to_owned()),
+        [module] => parts.push(format!("wrote {}{kernels}", module.display())),
+        modules => parts.push(format!("wrote {}{kernels}", counted(modules.len(), "module"))),
+    }
+    if !rebuild.removed.is_empty() {
+        parts.push(format!("removed {}", counted(rebuild.removed.len(), "module")));
+    }
+    parts.push(format!("checked {}", counted(rebuild.functions.checked, "function")));
+    let verdict = if rebuild.errors() == 0 { "Finished" } else { "Failed" };
+    format!("{verdict} in {}: {}", milliseconds(elapsed), parts.join(", "))
+}
+
+pub fn timings(rebuild: &Rebuild, elapsed: Duration) -> String {
+    let timings = &rebuild.timings;
+    let rows = [
+        ("finding units", timings.planning),
+        ("reading changed files", timings.reading),
+        ("compiling", timings.compiling),
+        ("writing modules", timings.writing),
+        ("in all", elapsed),
+    ];
+    rows.map(|(step, time)| format!("{:>12}  {step}", milliseconds(time))).join("\n")
+}
+
+fn milliseconds(time: Duration) -> String {
+    format!("{:.1} ms", time.as_secs_f64() * 1e3)
+}

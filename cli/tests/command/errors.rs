@@ -1,0 +1,59 @@
+//! How diagnostics look, how few are shown, and the advice that comes with them.
+
+use serde_json::json;
+
+use crate::support::{BROKEN, Project, including, kernel};
+
+const SCREEN_LINES: usize = 30;
+
+#[test]
+fn each_format_gives_the_place() {
+    let project = Project::new(&[("a.cl", BROKEN)]);
+    project.run("check").ends_with(1).says("--> a.cl:2:14").says("^^^^^^^");
+    project.run("check --message-format short").ends_with(1).says("a.cl:2:14: error: ");
+    let events = project.run("check --message-format json").ends_with(1).says("a.cl:2:14").events();
+    let [diagnostic, finished] = &events[..] else { panic!("{events:?}") };
+    assert_eq!(diagnostic["location"], json!({"file": "a.cl", "line": 2, "column": 14}));
+    assert_eq!((&diagnostic["severity"], &diagnostic["units"]), (&json!("error"), &json!(["a.cl"])));
+    assert_eq!((&finished["event"], &finished["errors"]), (&json!("finished"), &json!(1)));
+}
+
+#[test]
+fn warnings_can_be_silenced_or_made_errors() {
+    let project = Project::new(&[("a.cl", &format!("#warning careful\n{}", kernel("k", "1")))]);
+    project.run("check").succeeds().says("warning: ").says("careful");
+    assert!(!project.run("check -w").succeeds().stderr.contains("careful"));
+    project.run("check -Werror").ends_with(1).says("careful");
+}
+
+#[test]
+fn a_shared_error_is_shown_once() {
+    let project = Project::new(&[("shared.h", "#define VALUE 1\n#error spoilt\n")]);
+    (0..15).for_each(|number| project.write(&format!("{number}.cl"), including("shared.h", "k")));
+    let run = project.run("build --message-format short").ends_with(1).says("in 15 units");
+    assert_eq!(run.stderr.matches("spoilt").count(), 1, "{}", run.stderr);
+}
+
+#[test]
+fn many_failing_units_fit_on_a_screen() {
+    let project = Project::new(&[("types.h", "typedef int word;\n")]);
+    for number in 0..60 {
+        let name = if number < 40 { "word".to_owned() } else { format!("other{number}") };
+        let functions: String = (0..30).map(|function| format!("{name} f{function}(void);\n")).collect();
+        project.write(&format!("{number}.cl"), functions);
+    }
+    let run =
+        project.run("build").ends_with(1).says("(40 units)").says("-include types.h").says("11 more units");
+    assert!(run.stderr.lines().count() <= SCREEN_LINES, "{}", run.stderr);
+}
+
+#[test]
+fn the_missing_option_is_suggested() {
+    let guarded = format!("#ifdef STATIC\n#include \"lib/inc/v.h\"\n#endif\n{}", kernel("k", "VALUE"));
+    for (source, advice) in
+        [(including("inc/v.h", "k"), "-I lib"), (guarded, "-D STATIC"), (kernel("k", "TILE"), "-D TILE=")]
+    {
+        let project = Project::new(&[("a.cl", &source), ("lib/inc/v.h", "#define VALUE 1\n")]);
+        project.run("build").ends_with(1).says(advice);
+    }
+}

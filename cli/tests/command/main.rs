@@ -1,0 +1,8 @@
+//! Tests of the `spvc` binary, each in a scratch folder of its own.
+
+mod build;
+mod config;
+mod direct;
+mod errors;
+mod support;
+mod watch;
