@@ -3,12 +3,11 @@
 use spirv::Op;
 
 use super::Builder;
-use crate::ir::{Home, Operand, Type, TypeId, Value};
+use crate::ir::{Operand, Type, TypeId, Value};
 
 impl Builder {
     pub(super) fn fold(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
         match (op, operands) {
-            (Op::CompositeConstruct, _) => self.fold_vector(ty, operands),
             (Op::Select, &[condition, yes, no]) => Some(if self.bits(condition)? != 0 { yes } else { no }),
             (Op::Bitcast | Op::UConvert | Op::SConvert | Op::FConvert, &[operand])
                 if self.type_of(operand) == ty =>
@@ -74,18 +73,18 @@ impl Builder {
         }
     }
 
-    fn fold_vector(&mut self, ty: TypeId, parts: &[Value]) -> Option<Value> {
-        parts.iter().all(|&part| self.bits(part).is_some()).then(|| self.composite(ty, parts))
-    }
-
-    pub(super) fn fold_extract(&self, vector: Value, lane: u32) -> Option<Value> {
-        let instruction = &self.instructions[vector];
-        let parts = self.instructions.operands(vector);
-        let lists_lanes = matches!(
-            (instruction.op, instruction.home),
-            (Op::ConstantComposite, Home::Shared) | (Op::CompositeConstruct, Home::Code)
-        ) && parts.len() == self.shape(self.type_of(vector)).1 as usize;
-        parts.get(lane as usize).filter(|_| lists_lanes)?.value()
+    pub(super) fn fold_extract(&self, mut vector: Value, lane: u32) -> Option<Value> {
+        for _ in 0..self.shape(self.type_of(vector)).1 {
+            match (self.instructions[vector].op, self.instructions.operands(vector)) {
+                (Op::ConstantComposite, lanes) => return lanes.get(lane as usize)?.value(),
+                (Op::CompositeInsert, &[inserted, _, Operand::Literal(at)]) if at == lane => {
+                    return inserted.value();
+                }
+                (Op::CompositeInsert, &[_, rest, _]) => vector = rest.value()?,
+                _ => break,
+            }
+        }
+        None
     }
 }
 

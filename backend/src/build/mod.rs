@@ -284,13 +284,28 @@ impl Builder {
         self.instruction(Op::VectorShuffle, ty, &operands)
     }
 
+    /// A vector of these lanes. They are inserted one by one, since older drivers take only constants in
+    /// `OpCompositeConstruct`.
+    pub fn vector(&mut self, lanes: &[Value]) -> Value {
+        let ty = self.ty(Type::Vector(self.type_of(lanes[0]), lanes.len() as u32));
+        if lanes.iter().all(|&lane| self.bits(lane).is_some()) {
+            return self.composite(ty, lanes);
+        }
+        let empty = self.undefined(ty);
+        lanes.iter().zip(0..).fold(empty, |vector, (&value, lane)| self.insert(vector, lane, value))
+    }
+
     /// A vector with `scalar` in every lane, or for one lane the scalar itself.
     pub fn splat(&mut self, scalar: Value, lanes: u32) -> Value {
         if lanes == 1 {
             return scalar;
         }
+        if self.bits(scalar).is_some() {
+            return self.vector(&[scalar; 16][..lanes as usize]);
+        }
         let ty = self.ty(Type::Vector(self.type_of(scalar), lanes));
-        let parts: SmallVec<[Value; 16]> = smallvec![scalar; lanes as usize];
-        self.op(Op::CompositeConstruct, ty, &parts)
+        let empty = self.undefined(ty);
+        let first = self.insert(empty, 0, scalar);
+        self.shuffle(first, empty, (0..lanes).map(|_| Some(0)))
     }
 }

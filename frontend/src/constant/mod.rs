@@ -18,6 +18,42 @@ pub enum Constant {
     Address(Box<Address>),
 }
 
+impl Constant {
+    pub fn from_bits(bits: u64) -> Self {
+        if bits == 0 { Constant::Zero } else { Constant::Bits(bits) }
+    }
+
+    /// An aggregate of parts that come by ascending index. Zeros are left out.
+    pub fn from_parts(parts: impl IntoIterator<Item = (u64, Constant)>) -> Self {
+        let parts: Box<[_]> = parts.into_iter().filter(|(_, part)| *part != Constant::Zero).collect();
+        if parts.is_empty() { Constant::Zero } else { Constant::Aggregate(parts) }
+    }
+
+    pub fn bits(&self) -> Option<u64> {
+        match *self {
+            Constant::Zero => Some(0),
+            Constant::Bits(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// An element or field of an aggregate.
+    pub fn part(&self, index: u64) -> &Constant {
+        let Constant::Aggregate(parts) = self else { return &Constant::Zero };
+        parts
+            .binary_search_by_key(&index, |&(index, _)| index)
+            .map_or(&Constant::Zero, |found| &parts[found].1)
+    }
+
+    pub fn holds_address(&self) -> bool {
+        match self {
+            Constant::Zero | Constant::Bits(_) => false,
+            Constant::Aggregate(parts) => parts.iter().any(|(_, part)| part.holds_address()),
+            Constant::Address(_) => true,
+        }
+    }
+}
+
 /// An object with static storage, and an offset in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {

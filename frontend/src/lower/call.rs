@@ -1,0 +1,56 @@
+//! Calls. Aggregates go by pointer, as they do with clang: see `function`.
+
+use smallvec::SmallVec;
+use spvc_backend::Value;
+
+use super::memory::Memory;
+use super::{Lowerer, builtin};
+use crate::builtins::Overload;
+use crate::syntax::Symbol;
+use crate::tree::{ExprId, ExprKind, ExprList};
+use crate::types::Type;
+
+impl Lowerer<'_> {
+    /// A function whose result is an aggregate returns `void`, and leaves the result in `result_memory`.
+    pub(super) fn call(
+        &mut self,
+        name: Symbol,
+        arguments: ExprList,
+        result: Type,
+        result_memory: Option<Memory>,
+    ) -> Value {
+        let mut values: SmallVec<[Value; 8]> =
+            result_memory.map(|memory| memory.pointer).into_iter().collect();
+        values.extend(self.tree[arguments].iter().map(|&argument| self.argument(argument)));
+        let result = self.value_type(result);
+        self.builder.call(name.as_str(), result, &values)
+    }
+
+    pub(super) fn call_builtin(&mut self, overload: &Overload, arguments: ExprList) -> Value {
+        let arguments: SmallVec<[Value; 8]> =
+            self.tree[arguments].iter().map(|&argument| self.argument(argument)).collect();
+        let result = self.value_type(overload.result);
+        let call = builtin::Call {
+            builder: &mut self.builder,
+            dialect: &self.dialect,
+            overload,
+            arguments: &arguments,
+            result,
+        };
+        call.lower().unwrap_or_else(|| self.nothing())
+    }
+
+    fn argument(&mut self, id: ExprId) -> Value {
+        let expr = self.tree[id];
+        match expr.kind {
+            _ if !expr.ty.is_aggregate() => self.value(id),
+            ExprKind::Call(..) | ExprKind::Conditional(..) => self.aggregate(id).pointer,
+            // The callee may change its parameter, and later arguments may change the original.
+            _ => {
+                let copy = self.temporary(expr.ty);
+                self.evaluate_into(copy, id);
+                copy.pointer
+            }
+        }
+    }
+}

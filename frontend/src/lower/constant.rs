@@ -1,0 +1,289 @@
+//! Constants, and the variables at module scope that they initialize.
+//!
+//! A constant has its type's own form where it can. A union, a sparse array or a very long one cannot, and
+//! becomes a packed struct of its pieces with zeros between them. Its variable is used through a cast.
+
+use spvc_backend::spirv::{Op, SamplerAddressingMode, SamplerFilterMode, StorageClass};
+use spvc_backend::{Definition, Type as IrType, TypeId, Value, limits};
+
+use super::Lowerer;
+use super::types::storage_class;
+use crate::constant::{Address, Constant, Object};
+use crate::tree::StaticId;
+use crate::types::{Opaque, Type};
+
+#[derive(Clone, Copy)]
+pub(super) enum StaticState {
+    Unused,
+    BeingDefined,
+    Defined(Value),
+}
+
+/// Where a constant goes within the whole, and the IR's type for it there.
+#[derive(Clone, Copy)]
+struct Slot {
+    ty: Type,
+    stored: TypeId,
+    offset: u64,
+}
+
+/// A run of a constant's bytes.
+struct Piece {
+    value: Value,
+    offset: u64,
+    size: u64,
+}
+
+/// How a constant came out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    /// As one piece of its slot's type.
+    Whole,
+    Scattered,
+}
+
+impl Lowerer<'_> {
+    /// Lowers a variable at file scope.
+    pub(super) fn variable(mut self, value: &Constant, alignment: u64) -> Definition {
+        let ty = self.checked.header.ty;
+        let variable = self.define(storage_class(ty), ty, alignment, Some(value));
+        self.builder.finish_variable(variable)
+    }
+
+    /// The variable of a static, whose pointee may not be the static's type.
+    pub(super) fn static_variable(&mut self, id: StaticId) -> Value {
+        let object = &self.tree[id];
+        let class = storage_class(object.ty);
+        self.nested_at(object.at, |this| match this.statics[id.0 as usize] {
+            StaticState::Defined(variable) => variable,
+            StaticState::BeingDefined => {
+                this.builder
+                    .error("this initializer leads back to its own address, which SPIR-V cannot express");
+                this.define(class, object.ty, object.alignment, None)
+            }
+            StaticState::Unused => {
+                this.statics[id.0 as usize] = StaticState::BeingDefined;
+                let variable = this.define(class, object.ty, object.alignment, object.value.as_ref());
+                if let Some(name) = object.name {
+                    this.builder.name(variable, &format!("{}.{name}", this.checked.header.linkage_name));
+                }
+                this.statics[id.0 as usize] = StaticState::Defined(variable);
+                variable
+            }
+        })
+    }
+
+    /// A new variable at module scope, whose pointee is the type that its initializer comes out with.
+    pub(super) fn define(
+        &mut self,
+        class: StorageClass,
+        ty: Type,
+        alignment: u64,
+        value: Option<&Constant>,
+    ) -> Value {
+        let stored = self.memory_type(ty);
+        let initializer = value.map(|value| {
+            let mut pieces = Vec::new();
+            match self.add_pieces(Slot { ty, stored, offset: 0 }, value, &mut pieces) {
+                Form::Whole => pieces[0].value,
+                Form::Scattered => self.join(&pieces, self.size_of(ty)),
+            }
+        });
+        let stored = initializer.map_or(stored, |initializer| self.builder.type_of(initializer));
+        self.builder.static_variable(class, stored, alignment, initializer)
+    }
+
+    /// The value of a scalar, a pointer, a sampler or an event, from its bits.
+    pub(super) fn constant_value(&mut self, ty: Type, bits: u64) -> Value {
+        let value_type = self.value_type(ty);
+        match ty.as_opaque() {
+            Some(Opaque::Sampler) => self.sampler(bits),
+            _ if bits == 0 => self.builder.zero(value_type),
+            _ if ty.is_pointer() => {
+                let address = self.size(bits);
+                self.builder.constant_op(Op::ConvertUToPtr, value_type, &[address])
+            }
+            _ => self.builder.constant(value_type, bits),
+        }
+    }
+
+    /// The value of a constant that is no array and no record.
+    pub(super) fn constant_as_value(&mut self, ty: Type, constant: &Constant) -> Value {
+        if let Some(bits) = constant.bits() {
+            return self.constant_value(ty, bits);
+        }
+        let stored = self.memory_type(ty);
+        self.leaf(stored, constant)
+    }
+
+    /// The fields are those of the `CLK_` macros.
+    pub(super) fn sampler(&mut self, bits: u64) -> Value {
+        const NORMALIZED: u64 = 0x01;
+        const ADDRESSING: u64 = 0x0E;
+        const LINEAR: u64 = 0x20;
+        let addressing =
+            SamplerAddressingMode::from_u32((bits & ADDRESSING) as u32 >> 1).unwrap_or_else(|| {
+                self.builder.error("this sampler has no valid addressing mode");
+                SamplerAddressingMode::None
+            });
+        let filter = if bits & LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
+        self.builder.sampler(addressing, bits & NORMALIZED != 0, filter)
+    }
+
+    /// A constant that is zero, or is no array and no record.
+    fn leaf(&mut self, stored: TypeId, constant: &Constant) -> Value {
+        match (constant, self.builder.describe(stored)) {
+            (Constant::Zero | Constant::Bits(0), _) => self.builder.zero(stored),
+            (&Constant::Bits(bits), IrType::Pointer(..)) => {
+                let address = self.size(bits);
+                self.builder.constant_op(Op::ConvertUToPtr, stored, &[address])
+            }
+            (&Constant::Bits(bits), IrType::SAMPLER) => self.sampler(bits),
+            (&Constant::Bits(bits), _) => self.builder.constant(stored, bits),
+            (Constant::Address(address), _) => self.constant_address(**address, stored),
+            (Constant::Aggregate(_), _) => {
+                let (element, count) = self.builder.shape(stored);
+                let lanes: Vec<Value> =
+                    (0..count).map(|lane| self.leaf(element, constant.part(lane.into()))).collect();
+                self.builder.composite(stored, &lanes)
+            }
+        }
+    }
+
+    fn constant_address(&mut self, address: Address, stored: TypeId) -> Value {
+        let variable = match address.object {
+            Object::Static(id) => self.static_variable(id),
+            Object::Global(name, ty) => {
+                let pointee = self.memory_type(ty);
+                self.builder.global_address(name.as_str(), storage_class(ty), pointee)
+            }
+        };
+        let (byte, (class, _)) = (self.memory_type(Type::CHAR), self.builder.pointee(variable));
+        let byte_pointer = self.builder.ty(IrType::Pointer(class, byte));
+        let mut pointer = self.builder.constant_op(Op::Bitcast, byte_pointer, &[variable]);
+        if address.offset != 0 {
+            let offset = self.size(address.offset as u64);
+            pointer = self.builder.constant_op(Op::PtrAccessChain, byte_pointer, &[pointer, offset]);
+        }
+        let IrType::Pointer(wanted_class, wanted_pointee) = self.builder.describe(stored) else {
+            return self.builder.constant_op(Op::ConvertPtrToU, stored, &[pointer]);
+        };
+        if wanted_class != class {
+            let generic = self.builder.ty(IrType::Pointer(wanted_class, byte));
+            pointer = self.builder.constant_op(Op::PtrCastToGeneric, generic, &[pointer]);
+        }
+        if wanted_pointee == byte {
+            pointer
+        } else {
+            self.builder.constant_op(Op::Bitcast, stored, &[pointer])
+        }
+    }
+
+    fn add_pieces(&mut self, slot: Slot, constant: &Constant, pieces: &mut Vec<Piece>) -> Form {
+        let whole = match constant {
+            Constant::Aggregate(parts) if slot.ty.is_array() => {
+                self.nested(|this| this.array(slot, parts, pieces))
+            }
+            Constant::Aggregate(parts) if slot.ty.is_aggregate() => {
+                self.nested(|this| this.fields(slot, parts, pieces))
+            }
+            _ => Some(self.leaf(slot.stored, constant)),
+        };
+        let Some(value) = whole else { return Form::Scattered };
+        pieces.push(Piece { value, offset: slot.offset, size: self.size_of(slot.ty) });
+        Form::Whole
+    }
+
+    /// The whole array, or `None` once its pieces are added.
+    fn array(&mut self, slot: Slot, parts: &[(u64, Constant)], pieces: &mut Vec<Piece>) -> Option<Value> {
+        /// So many zeros are spelled out for each element that is not zero.
+        const ZEROS_PER_PART: u64 = 16;
+        let (ty, length) = slot.ty.as_array()?;
+        let IrType::Array(stored, _) = self.builder.describe(slot.stored) else {
+            unreachable!("it is an array")
+        };
+        let (start, size) = (pieces.len(), self.size_of(ty));
+        let forms = parts.iter().map(|(index, part)| {
+            self.add_pieces(Slot { ty, stored, offset: slot.offset + index * size }, part, pieces)
+        });
+        if forms.max() == Some(Form::Scattered) {
+            return None;
+        }
+
+        let elements: Vec<(u64, Value)> =
+            parts.iter().zip(pieces.drain(start..)).map(|(part, piece)| (part.0, piece.value)).collect();
+        let longest = limits::CONSTITUENTS as u64;
+        if let Some(length) =
+            length.filter(|&length| length <= longest.min((parts.len() as u64 + 1) * ZEROS_PER_PART))
+        {
+            return Some(self.run(stored, &elements, 0..length.max(1)));
+        }
+        for run in elements.chunk_by(|&(a, _), &(b, _)| b - a <= ZEROS_PER_PART && a / longest == b / longest)
+        {
+            let (first, end) = (run[0].0, run[run.len() - 1].0 + 1);
+            let value = self.run(stored, run, first..end);
+            pieces.push(Piece { value, offset: slot.offset + first * size, size: (end - first) * size });
+        }
+        None
+    }
+
+    /// An array of the elements with these indices, of which those that are not given are zero.
+    fn run(&mut self, element: TypeId, given: &[(u64, Value)], indices: std::ops::Range<u64>) -> Value {
+        let mut elements = vec![self.builder.zero(element); (indices.end - indices.start) as usize];
+        for &(index, value) in given {
+            elements[(index - indices.start) as usize] = value;
+        }
+        let ty = self.builder.array_type(element, elements.len() as u64);
+        self.builder.composite(ty, &elements)
+    }
+
+    /// The whole record, or `None` once its pieces are added.
+    fn fields(&mut self, slot: Slot, parts: &[(u64, Constant)], pieces: &mut Vec<Piece>) -> Option<Value> {
+        let record = self.record(slot.ty);
+        let representation = self.representation(record);
+        let (start, mut members) = (pieces.len(), Vec::new());
+        for (index, part) in parts {
+            let (field, member) =
+                (record.fields[*index as usize], representation.field_members[*index as usize]);
+            if self.size_of(field.ty) == 0 {
+                continue;
+            }
+            let stored = member
+                .map_or_else(|| self.memory_type(field.ty), |member| representation.members[member as usize]);
+            let form = self.add_pieces(
+                Slot { ty: field.ty, stored, offset: slot.offset + field.offset },
+                part,
+                pieces,
+            );
+            members.push(member.filter(|_| form == Form::Whole));
+        }
+
+        let members: Vec<u32> = members.into_iter().collect::<Option<_>>()?;
+        let mut values: Vec<Value> = representation.members.iter().map(|&ty| self.builder.zero(ty)).collect();
+        for (member, piece) in members.into_iter().zip(pieces.drain(start..)) {
+            values[member as usize] = piece.value;
+        }
+        Some(self.builder.composite(representation.ty, &values))
+    }
+
+    /// A constant of `size` bytes from its pieces, which are in order.
+    fn join(&mut self, pieces: &[Piece], size: u64) -> Value {
+        let (mut values, mut end) = (Vec::new(), 0);
+        let ends = pieces.iter().map(|piece| (piece.offset, Some(piece))).chain([(size, None)]);
+        for (offset, piece) in ends {
+            if offset > end {
+                let gap = self.bytes_type(offset - end);
+                values.push(self.builder.zero(gap));
+            }
+            values.extend(piece.map(|piece| piece.value));
+            end = offset + piece.map_or(0, |piece| piece.size);
+        }
+        while values.len() > limits::STRUCT_MEMBERS {
+            values = values
+                .chunks(limits::STRUCT_MEMBERS)
+                .map(|chunk| self.builder.packed_composite(chunk))
+                .collect();
+        }
+        self.builder.packed_composite(&values)
+    }
+}

@@ -1,0 +1,111 @@
+//! Conversions between scalars, vectors and pointers, by value and by bits.
+
+use spvc_backend::spirv::{Op, StorageClass};
+use spvc_backend::{Type as IrType, Value};
+
+use super::Lowerer;
+use super::arithmetic::by_class;
+use super::types::{shape, storage_class};
+use crate::types::{Scalar, Type};
+
+impl Lowerer<'_> {
+    /// C's conversion: between scalars and pointers in any mixture, or between vectors of one length.
+    pub(super) fn convert(&mut self, value: Value, from: Type, to: Type) -> Value {
+        let (from, to) = (from.unqualified(), to.unqualified());
+        let size_type = self.dialect.size_type();
+        match (from.is_pointer(), to.pointee()) {
+            _ if from == to => value,
+            _ if to == Type::BOOL => self.is_nonzero(value, from),
+            (false, None) => self.convert_number(value, from, to),
+            (true, Some(pointee)) => self.convert_pointer(value, pointee),
+            (true, None) => {
+                let address = self.address(value);
+                self.convert(address, size_type, to)
+            }
+            (false, Some(_)) => {
+                let (address, ty) = (self.convert(value, from, size_type), self.value_type(to));
+                self.builder.op(Op::ConvertUToPtr, ty, &[address])
+            }
+        }
+    }
+
+    fn convert_number(&mut self, value: Value, from: Type, to: Type) -> Value {
+        let ((source, _), (target, _)) = (shape(from), shape(to));
+        if source == Scalar::Bool {
+            return self.choose_number(value, to, one(target));
+        }
+        let op = match (source.is_float(), target.is_float()) {
+            (true, _) => by_class(target, [Op::ConvertFToS, Op::ConvertFToU, Op::FConvert]),
+            (false, true) => by_class(source, [Op::ConvertSToF, Op::ConvertUToF, Op::FConvert]),
+            (false, false) => by_class(source, [Op::SConvert, Op::UConvert, Op::FConvert]),
+        };
+        let ty = self.value_type(to);
+        self.builder.op(op, ty, &[value])
+    }
+
+    /// `bits` where the condition holds, and zero elsewhere.
+    fn choose_number(&mut self, condition: Value, ty: Type, bits: u64) -> Value {
+        let [yes, no] = [bits, 0].map(|bits| self.number(ty, bits));
+        self.builder.op(Op::Select, self.builder.type_of(yes), &[condition, yes, no])
+    }
+
+    /// The result of a comparison: 1 for a scalar, and -1 in a vector's lanes.
+    pub(super) fn truth_as_integer(&mut self, truth: Value, ty: Type) -> Value {
+        self.choose_number(truth, ty, if ty.is_vector() { u64::MAX } else { 1 })
+    }
+
+    /// A change of address space keeps the pointee, so the type changes in a step of its own.
+    fn convert_pointer(&mut self, mut pointer: Value, pointee: Type) -> Value {
+        let ((old_class, old_pointee), class) = (self.builder.pointee(pointer), storage_class(pointee));
+        if old_class != class {
+            let op = if class == StorageClass::Generic { Op::PtrCastToGeneric } else { Op::GenericCastToPtr };
+            let ty = self.builder.ty(IrType::Pointer(class, old_pointee));
+            pointer = self.builder.op(op, ty, &[pointer]);
+        }
+        self.pointer_to(pointer, pointee)
+    }
+
+    /// A pointer as a `size_t`.
+    pub(super) fn address(&mut self, pointer: Value) -> Value {
+        let ty = self.value_type(self.dialect.size_type());
+        self.builder.op(Op::ConvertPtrToU, ty, &[pointer])
+    }
+
+    /// `as_type`, between types of one size. A 3-vector counts as a 4-vector.
+    pub(super) fn reinterpret(&mut self, value: Value, from: Type, to: Type) -> Value {
+        let size_type = self.dialect.size_type();
+        match (from.shape(), to.shape()) {
+            (None, None) => self.convert(value, from, to),
+            (None, Some(_)) => {
+                let address = self.address(value);
+                self.reinterpret(address, size_type, to)
+            }
+            (Some(_), None) => {
+                let address = self.reinterpret(value, from, size_type);
+                self.convert(address, size_type, to)
+            }
+            (Some((element, 3)), Some((_, lanes))) if lanes != 3 => {
+                let padded = self.builder.shuffle(value, value, [Some(0), Some(1), Some(2), None]);
+                self.reinterpret(padded, Type::vector(element, 4), to)
+            }
+            (Some((_, lanes)), Some((element, 3))) if lanes != 3 => {
+                let padded = self.reinterpret(value, from, Type::vector(element, 4));
+                self.builder.shuffle(padded, padded, [0, 1, 2].map(Some))
+            }
+            (Some(_), Some(_)) => {
+                let ty = self.value_type(to);
+                self.builder.op(Op::Bitcast, ty, &[value])
+            }
+        }
+    }
+}
+
+/// The bits of the number 1.
+fn one(scalar: Scalar) -> u64 {
+    match scalar {
+        Scalar::Half => 0x3C00,
+        Scalar::Float => 1f32.to_bits().into(),
+        Scalar::Double => 1f64.to_bits(),
+        _ => 1,
+    }
+}

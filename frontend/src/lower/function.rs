@@ -1,0 +1,128 @@
+//! A function's parameters and result. An aggregate parameter is a `ByVal` pointer to private memory, and an
+//! aggregate result is written through a first parameter, which is `Sret`.
+
+use spvc_backend::spirv::{Decoration, FunctionControl, FunctionParameterAttribute, StorageClass};
+use spvc_backend::{Definition, Type as IrType, Value};
+
+use super::memory::Memory;
+use super::place::Storage;
+use super::{Lowerer, kernel};
+use crate::scope::{Inlining, KernelAttributes, Parameter};
+use crate::tree::{ExprId, LocalId, StmtId};
+use crate::types::{AddressSpace, Qualifiers, Type};
+
+impl Lowerer<'_> {
+    pub(super) fn function(
+        mut self,
+        parameters: &[Parameter],
+        kernel: Option<&KernelAttributes>,
+        inlining: Inlining,
+        body: StmtId,
+        contraction_off: bool,
+    ) -> Definition {
+        let result = self.declared_result();
+        if result.is_aggregate() {
+            self.result = Some(self.aggregate_parameter(result, FunctionParameterAttribute::Sret));
+        }
+        for (parameter, local) in parameters.iter().zip((0..).map(LocalId)) {
+            let value = self.nested_at(parameter.at, |this| this.parameter(local));
+            if kernel.is_some() {
+                self.describe_kernel_parameter(parameter, value);
+            }
+        }
+        self.statement(body);
+        self.return_from_function(None);
+
+        // `noinline` is dropped, since Intel's runtime gives wrong results with `DontInline`.
+        let control =
+            if inlining == Inlining::Always { FunctionControl::INLINE } else { FunctionControl::NONE };
+        let kernel = kernel
+            .map(|attributes| kernel::entry_point(self.checked.header.linkage_name, parameters, attributes));
+        let result = self.value_type(if result.is_aggregate() { Type::VOID } else { result });
+        self.builder.finish_function(result, control, kernel, contraction_off)
+    }
+
+    fn declared_result(&self) -> Type {
+        self.checked.header.ty.as_function().expect("it is a function").result.unqualified()
+    }
+
+    fn attribute(&mut self, parameter: Value, attribute: FunctionParameterAttribute) {
+        self.builder.decorate(parameter, Decoration::FuncParamAttr, Some(attribute as u32));
+    }
+
+    fn aggregate_parameter(&mut self, ty: Type, attribute: FunctionParameterAttribute) -> Memory {
+        let pointee = self.memory_type(ty);
+        let pointer_type = self.builder.ty(IrType::Pointer(StorageClass::Function, pointee));
+        let memory = Memory {
+            pointer: self.builder.parameter(pointer_type),
+            ty,
+            alignment: self.alignment_of(ty.unqualified()),
+        };
+        self.attribute(memory.pointer, attribute);
+        self.builder.align(memory.pointer, memory.alignment);
+        memory
+    }
+
+    fn parameter(&mut self, id: LocalId) -> Value {
+        let local = self.tree[id];
+        if local.ty.is_aggregate() {
+            let passed = self.aggregate_parameter(local.ty, FunctionParameterAttribute::ByVal);
+            let mut memory = passed;
+            if local.alignment > passed.alignment {
+                memory = self.allocate(local.ty, local.alignment);
+                self.copy(memory, passed);
+            }
+            self.locals[id.0 as usize] = Some(Storage::Memory(memory));
+            return passed.pointer;
+        }
+
+        let ty = self.value_type(local.ty);
+        let value = self.builder.parameter(ty);
+        if let Some(pointee) = local.ty.pointee() {
+            let is_restrict = local.ty.qualifiers().contains(Qualifiers::RESTRICT);
+            if is_restrict {
+                self.attribute(value, FunctionParameterAttribute::NoAlias);
+            }
+            // `const` alone may be cast away. With `restrict` it may not (C99 6.7.3.1).
+            if pointee.space() == Some(AddressSpace::Constant)
+                || (is_restrict && pointee.qualifiers().contains(Qualifiers::CONST))
+            {
+                self.attribute(value, FunctionParameterAttribute::NoWrite);
+            }
+        }
+        let storage = self.local(id);
+        self.write(storage.into(), value);
+        value
+    }
+
+    fn describe_kernel_parameter(&mut self, parameter: &Parameter, value: Value) {
+        if let Some(name) = parameter.name {
+            self.builder.name(value, name.as_str());
+        }
+        if let Some(layout) = parameter.ty.pointee().and_then(|pointee| self.checked.layout(pointee)) {
+            self.builder.align(value, layout.alignment);
+        }
+    }
+
+    /// Without a value, as at the closing brace, the result is undefined. That does no harm until the caller
+    /// uses it (C99 6.9.1).
+    pub(super) fn return_from_function(&mut self, value: Option<ExprId>) {
+        let result = self.declared_result();
+        let returned = match (value, self.result) {
+            (Some(value), Some(memory)) => {
+                self.evaluate_into(memory, value);
+                None
+            }
+            _ if result.is_void() || result.is_aggregate() => {
+                value.into_iter().for_each(|value| self.discard(value));
+                None
+            }
+            (Some(value), None) => Some(self.value(value)),
+            (None, _) => {
+                let ty = self.value_type(result);
+                Some(self.builder.undefined(ty))
+            }
+        };
+        self.builder.return_from_function(returned);
+    }
+}

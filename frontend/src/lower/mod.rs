@@ -1,0 +1,112 @@
+//! From the checked tree of one definition to its IR.
+
+mod arithmetic;
+mod builtin;
+mod call;
+mod condition;
+mod constant;
+mod conversion;
+mod expression;
+mod function;
+mod initializer;
+mod kernel;
+mod memory;
+mod place;
+mod records;
+mod statement;
+mod types;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use spvc_backend::spirv::SourceLanguage;
+use spvc_backend::{Builder, Definition, Position, Source, TypeId};
+
+use crate::dialect::{Dialect, Version};
+use crate::scope::Role;
+use crate::stack::with_room;
+use crate::syntax::TokenIndex;
+use crate::tree::{Checked, Content, Tree};
+use crate::types::{RecordId, Type};
+
+/// Lowers a definition that has no errors. The IR names it, and all that it uses, by linkage name, and its
+/// positions are [`TokenIndex`]es.
+pub fn lower(checked: &Checked) -> Definition {
+    let lowerer = Lowerer::new(checked);
+    match (&checked.content, &checked.header.role) {
+        (&Content::Function { body, contraction_off }, Role::Function { parameters, kernel, inlining }) => {
+            lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off)
+        }
+        (Content::Variable(value), &Role::Variable { alignment }) => lowerer.variable(value, alignment),
+        _ => unreachable!("a definition's content fits its header"),
+    }
+}
+
+struct Lowerer<'a> {
+    checked: &'a Checked,
+    tree: &'a Tree,
+    dialect: Dialect,
+    builder: Builder,
+    /// The memory types of unqualified types.
+    types: FxHashMap<Type, TypeId>,
+    records: FxHashMap<RecordId, Rc<records::Representation>>,
+    locals: Vec<Option<place::Storage>>,
+    statics: Vec<constant::StaticState>,
+    jumps: statement::Jumps,
+    /// Where the function leaves its result, if that is an aggregate.
+    result: Option<memory::Memory>,
+    depth: u32,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(checked: &'a Checked) -> Self {
+        let Checked { header, tree, dialect, .. } = checked;
+        Self {
+            checked,
+            tree,
+            dialect: *dialect,
+            builder: Builder::new(
+                header.linkage_name.as_str(),
+                Position(header.at.0),
+                source(dialect.version),
+            ),
+            types: FxHashMap::default(),
+            records: FxHashMap::default(),
+            locals: vec![None; tree.locals.len()],
+            statics: vec![constant::StaticState::Unused; tree.statics.len()],
+            jumps: statement::Jumps::of(tree),
+            result: None,
+            depth: 0,
+        }
+    }
+
+    /// Runs one level of a recursion that the source can make as deep as it likes.
+    #[inline]
+    fn nested<R>(&mut self, level: impl FnOnce(&mut Self) -> R) -> R {
+        self.depth += 1;
+        let result = with_room(self.depth, || level(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// As [`Self::nested`], for the node at a token.
+    #[inline]
+    fn nested_at<R>(&mut self, at: TokenIndex, level: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.builder.at, Position(at.0));
+        let result = self.nested(level);
+        self.builder.at = outer;
+        result
+    }
+}
+
+fn source(version: Version) -> Source {
+    let (major, minor) = match version {
+        Version::Cl10 => (1, 0),
+        Version::Cl11 => (1, 1),
+        Version::Cl12 => (1, 2),
+        Version::Cl20 => (2, 0),
+        Version::Cl30 => (3, 0),
+    };
+    // As Khronos's translator writes and reads it.
+    Source { language: SourceLanguage::OpenCL_C, version: major * 100_000 + minor * 1000 }
+}

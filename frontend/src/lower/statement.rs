@@ -1,0 +1,165 @@
+//! Statements. Unreachable ones are lowered too, since a label in them may be jumped to; the builder drops
+//! what is not.
+
+use spvc_backend::Block;
+use spvc_backend::spirv::LoopControl;
+
+use super::Lowerer;
+use crate::tree::{ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Tree, Unroll};
+
+/// Where the jumps of a function lead.
+pub(super) struct Jumps {
+    labels: Vec<Label>,
+    break_to: Option<Block>,
+    continue_to: Option<Block>,
+}
+
+/// Its block is sealed as soon as it is placed and all the `goto`s to it are lowered.
+#[derive(Clone, Default)]
+struct Label {
+    block: Option<Block>,
+    is_placed: bool,
+    gotos_to_come: u32,
+}
+
+impl Jumps {
+    pub fn of(tree: &Tree) -> Self {
+        let mut labels = vec![Label::default(); tree.label_count as usize];
+        for statement in &tree.stmts {
+            if let StmtKind::Goto(label) = statement.kind {
+                labels[label.0 as usize].gotos_to_come += 1;
+            }
+        }
+        Self { labels, break_to: None, continue_to: None }
+    }
+}
+
+/// The blocks of a loop. `continue` leads to the latch, and the latch back to the header.
+#[derive(Clone, Copy)]
+struct Loop {
+    header: Block,
+    latch: Block,
+    exit: Block,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn statement(&mut self, id: StmtId) {
+        let (tree, statement) = (self.tree, self.tree[id]);
+        self.nested_at(statement.at, |this| match statement.kind {
+            StmtKind::Expr(expr) => this.discard(expr),
+            StmtKind::Initialize(local, initializer) => _ = this.initialize_local(local, initializer),
+            StmtKind::Block(statements) => {
+                tree[statements].iter().for_each(|&statement| this.statement(statement))
+            }
+            StmtKind::If { condition, then, otherwise: Some(otherwise) } => {
+                this.either(condition, [then, otherwise], Self::statement);
+            }
+            StmtKind::If { condition, then, otherwise: None } => {
+                let end = this.builder.block();
+                this.go_on_if(condition, end);
+                this.statement(then);
+                this.builder.seal_and_enter(end);
+            }
+            StmtKind::Loop { condition, step, body, unroll } => {
+                this.while_loop(condition, step, body, unroll)
+            }
+            StmtKind::DoWhile { body, condition, unroll } => this.do_loop(body, condition, unroll),
+            StmtKind::Switch(switch) => this.switch(&tree[switch]),
+            StmtKind::Label(label) => this.place_label(label),
+            StmtKind::Goto(label) => this.goto(label),
+            StmtKind::Break => this.builder.branch(this.jumps.break_to.expect("it is in a loop or a switch")),
+            StmtKind::Continue => this.builder.branch(this.jumps.continue_to.expect("it is in a loop")),
+            StmtKind::Return(value) => this.return_from_function(value),
+        });
+    }
+
+    fn go_on_if(&mut self, condition: ExprId, otherwise: Block) {
+        let next = self.builder.block();
+        self.branch_on(condition, next, otherwise);
+        self.builder.seal_and_enter(next);
+    }
+
+    fn new_loop(&mut self) -> Loop {
+        Loop { header: self.builder.block(), latch: self.builder.block(), exit: self.builder.block() }
+    }
+
+    fn begin_loop(&mut self, unroll: Unroll) -> Loop {
+        let blocks = self.new_loop();
+        self.builder.enter(blocks.header);
+        match unroll {
+            Unroll::Unspecified => {}
+            // A count needs SPIR-V 1.4, and a hint never raises the version.
+            Unroll::Fully | Unroll::By(_) => {
+                self.builder.control_loop(LoopControl::UNROLL, blocks.exit, blocks.latch)
+            }
+            Unroll::Never => self.builder.control_loop(LoopControl::DONT_UNROLL, blocks.exit, blocks.latch),
+        }
+        blocks
+    }
+
+    /// Lowers the body, and goes on in the latch.
+    fn loop_body(&mut self, body: StmtId, blocks: Loop) {
+        let outer = (self.jumps.break_to.replace(blocks.exit), self.jumps.continue_to.replace(blocks.latch));
+        self.statement(body);
+        (self.jumps.break_to, self.jumps.continue_to) = outer;
+        self.builder.seal_and_enter(blocks.latch);
+    }
+
+    fn end_loop(&mut self, blocks: Loop) {
+        self.builder.seal(blocks.header);
+        self.builder.seal_and_enter(blocks.exit);
+    }
+
+    fn while_loop(&mut self, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId, unroll: Unroll) {
+        let blocks = self.begin_loop(unroll);
+        condition.into_iter().for_each(|condition| self.go_on_if(condition, blocks.exit));
+        self.loop_body(body, blocks);
+        step.into_iter().for_each(|step| self.discard(step));
+        self.builder.branch(blocks.header);
+        self.end_loop(blocks);
+    }
+
+    fn do_loop(&mut self, body: StmtId, condition: ExprId, unroll: Unroll) {
+        // `do … while (0)` wraps many a macro, and needs no header for phis.
+        let runs_once = matches!(self.tree[condition].kind, ExprKind::Constant(0));
+        let blocks = if runs_once { self.new_loop() } else { self.begin_loop(unroll) };
+        self.loop_body(body, blocks);
+        self.branch_on(condition, blocks.header, blocks.exit);
+        self.end_loop(blocks);
+    }
+
+    fn switch(&mut self, switch: &Switch) {
+        let value = self.value(switch.value);
+        let exit = self.builder.block();
+        let cases: Vec<_> =
+            switch.cases.iter().map(|&(bits, label)| (bits, self.label_block(label))).collect();
+        let default = switch.default.map_or(exit, |label| self.label_block(label));
+        self.builder.switch(value, &cases, default);
+
+        let outer = self.jumps.break_to.replace(exit);
+        self.statement(switch.body);
+        self.jumps.break_to = outer;
+        self.builder.seal_and_enter(exit);
+    }
+
+    fn label_block(&mut self, id: LabelId) -> Block {
+        *self.jumps.labels[id.0 as usize].block.get_or_insert_with(|| self.builder.block())
+    }
+
+    fn place_label(&mut self, id: LabelId) {
+        let block = self.label_block(id);
+        let label = &mut self.jumps.labels[id.0 as usize];
+        label.is_placed = true;
+        if label.gotos_to_come == 0 { self.builder.seal_and_enter(block) } else { self.builder.enter(block) }
+    }
+
+    fn goto(&mut self, id: LabelId) {
+        let block = self.label_block(id);
+        self.builder.branch(block);
+        let label = &mut self.jumps.labels[id.0 as usize];
+        label.gotos_to_come -= 1;
+        if label.is_placed && label.gotos_to_come == 0 {
+            self.builder.seal(block);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The IR's types for C's. They differ between values and memory only for `bool`, which is stored as a byte.
+
+use spvc_backend::spirv::{AccessQualifier, Dim, StorageClass};
+use spvc_backend::{Image, Type as IrType, TypeId, Value};
+
+use super::Lowerer;
+use crate::types::{Access, AddressSpace, ImageShape, Opaque, Scalar, Type, TypeKind};
+
+/// The storage class of an object, or of a pointee, of this type.
+pub(super) fn storage_class(object: Type) -> StorageClass {
+    match object.space().expect("an object has an address space") {
+        AddressSpace::Private => StorageClass::Function,
+        AddressSpace::Global => StorageClass::CrossWorkgroup,
+        AddressSpace::Constant => StorageClass::UniformConstant,
+        AddressSpace::Local => StorageClass::Workgroup,
+        AddressSpace::Generic => StorageClass::Generic,
+    }
+}
+
+/// The element and the length of a type that is known to be a scalar or a vector.
+pub(super) fn shape(ty: Type) -> (Scalar, u8) {
+    ty.shape().expect("the type is arithmetic")
+}
+
+impl Lowerer<'_> {
+    #[inline]
+    pub(super) fn value_type(&mut self, ty: Type) -> TypeId {
+        match ty.unqualified() {
+            Type::BOOL => self.builder.ty(IrType::Bool),
+            Type::VOID => self.builder.ty(IrType::Void),
+            _ => self.memory_type(ty),
+        }
+    }
+
+    /// `void` is a byte here, and an array has at least one element.
+    #[inline]
+    pub(super) fn memory_type(&mut self, ty: Type) -> TypeId {
+        let ty = ty.unqualified();
+        if let Some(&known) = self.types.get(&ty) {
+            return known;
+        }
+        let made = self.nested(|this| this.make_memory_type(ty));
+        self.types.insert(ty, made);
+        made
+    }
+
+    fn make_memory_type(&mut self, ty: Type) -> TypeId {
+        let described = match *ty.kind() {
+            TypeKind::Void => IrType::Int(8),
+            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) if scalar.is_float() => {
+                IrType::Float(scalar.bits())
+            }
+            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => IrType::Int(scalar.bits()),
+            TypeKind::Vector(element, lanes) => {
+                IrType::Vector(self.memory_type(Type::scalar(element)), lanes.into())
+            }
+            TypeKind::Pointer(pointee) => IrType::Pointer(storage_class(pointee), self.memory_type(pointee)),
+            TypeKind::Array(element, length) => {
+                let element = self.memory_type(element);
+                return self.builder.array_type(element, length.unwrap_or(1).max(1));
+            }
+            TypeKind::Record(id) => return self.record_type(id),
+            TypeKind::Opaque(Opaque::Image(shape, access)) => IrType::Image(image(shape, access)),
+            TypeKind::Opaque(Opaque::Sampler) => IrType::SAMPLER,
+            TypeKind::Opaque(Opaque::Event) => IrType::EVENT,
+            TypeKind::Error | TypeKind::Function(_) => unreachable!("no checked value is a `{ty}`"),
+        };
+        self.builder.ty(described)
+    }
+
+    /// A constant of a scalar type, or a vector with it in every lane.
+    pub(super) fn number(&mut self, ty: Type, bits: u64) -> Value {
+        let ty = self.value_type(ty);
+        self.builder.constant(ty, bits)
+    }
+
+    /// A `size_t`.
+    pub(super) fn size(&mut self, size: u64) -> Value {
+        self.number(self.dialect.size_type(), size)
+    }
+
+    /// Zero for a type that has no layout.
+    pub(super) fn size_of(&self, ty: Type) -> u64 {
+        self.checked.layout(ty).map_or(0, |layout| layout.size)
+    }
+
+    pub(super) fn alignment_of(&self, ty: Type) -> u64 {
+        let layout = self.checked.layout(ty).or_else(|| self.checked.layout(ty.innermost()));
+        layout.map_or(1, |layout| layout.alignment)
+    }
+}
+
+fn image(shape: ImageShape, access: Access) -> Image {
+    Image {
+        dimensions: match shape.dimension_count() {
+            _ if shape == ImageShape::D1Buffer => Dim::DimBuffer,
+            1 => Dim::Dim1D,
+            2 => Dim::Dim2D,
+            _ => Dim::Dim3D,
+        },
+        depth: shape.has_depth(),
+        arrayed: shape.is_array(),
+        multisampled: shape.is_multisampled(),
+        access: match access {
+            Access::ReadOnly => AccessQualifier::ReadOnly,
+            Access::WriteOnly => AccessQualifier::WriteOnly,
+            Access::ReadWrite => AccessQualifier::ReadWrite,
+        },
+    }
+}
