@@ -15,4 +15,5 @@ pub mod syntax;
 pub mod tree;
 pub mod types;
 
+mod check;
 mod interner;

@@ -53,7 +53,7 @@ impl Checked {
 
 impl Records for Checked {
     fn record(&self, id: RecordId) -> Option<&Record> {
-        self.records.get(&id).map(Arc::as_ref)
+        self.records.record(id)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Values that are known while compiling.
 
+pub mod fold;
+
 use crate::syntax::Symbol;
 use crate::tree::StaticId;
 use crate::types::Type;

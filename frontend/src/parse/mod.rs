@@ -1,35 +1,104 @@
-//! The grammar.
+//! The grammar, by recursive descent. Each function reads one rule, which is its comment, and hands what it
+//! has read to the checker. C cannot be parsed without knowing its typedefs, so the two run in one pass.
 
+mod attribute;
+mod cursor;
+mod declaration;
+mod declarator;
+mod expression;
+mod initializer;
+mod intrinsic;
+mod primary;
+mod specifier;
+mod statement;
+mod tagged;
+
+pub use attribute::has_attribute;
+
+use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::Dialect;
-use crate::scope::{Definition, Environment, FileScope};
-use crate::syntax::Item;
-use crate::tree::{Checked, Content};
+use crate::scope::{Definition, Environment, FileScope, Role, ScopeBuilder};
+use crate::syntax::{Item, Token};
+use crate::tree::{Checked, Content, StmtId};
+use crate::types::RecordId;
 
 /// Reads the heads of a unit's items, in order.
-pub fn declare<'a>(_items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> FileScope {
-    FileScope { dialect, ..FileScope::default() }
+pub fn declare<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> FileScope {
+    let mut builder = ScopeBuilder::new(dialect);
+    for item in items {
+        let mut parser =
+            Parser::new(item.head(), 0, Checker::new(item, dialect, Context::Head(&mut builder)));
+        parser.body_follows = item.has_body();
+        parser.head();
+        let diagnostics = parser.check.diagnostics;
+        builder.end_item(diagnostics);
+    }
+    builder.finish()
 }
 
 /// Parses and checks the body or initializer of a definition, which lies in `item`.
 pub fn check(
-    _item: &Item,
+    item: &Item,
     definition: &Definition,
     dialect: Dialect,
-    _environment: &dyn Environment,
+    environment: &dyn Environment,
 ) -> Checked {
-    Checked {
-        dialect,
-        header: definition.header.clone(),
-        content: Content::Variable(Constant::Zero),
-        tree: Default::default(),
-        records: Default::default(),
-        answers: Default::default(),
-        diagnostics: Vec::new(),
-    }
+    let header = &definition.header;
+    let checker = Checker::new(item, dialect, Context::Body(header, environment));
+    let mut parser = Parser::new(&item.tokens, header.body.map_or(0, |body| body.0 as usize), checker);
+    parser.check.layout(header.ty);
+    let content = match &header.role {
+        Role::Function { parameters, .. } => {
+            let mut states = item.pragma_changes.iter().map(|(_, state)| state).chain([&item.pragmas]);
+            Content::Function {
+                body: parser.function_body(header.signature().result, parameters),
+                contraction_off: states.any(|state| state.contraction_off),
+            }
+        }
+        Role::Variable { .. } if header.body.is_none() => Content::Variable(Constant::Zero),
+        Role::Variable { .. } => Content::Variable(parser.variable_initializer(header.ty)),
+    };
+    parser.check.finish(header.clone(), content)
 }
 
-/// `__has_attribute`.
-pub fn has_attribute(_name: &str) -> bool {
-    false
+struct Parser<'a> {
+    tokens: &'a [Token],
+    position: usize,
+    /// The token at `position`.
+    token: Token,
+    /// Whether the tokens are a head that stops short of a body.
+    body_follows: bool,
+    /// How many rules are open within each other.
+    depth: u32,
+    /// Where the last syntax error was. One token gets one error, however many rules give up on it.
+    last_error: Option<usize>,
+    /// The structs and unions whose members are being read.
+    open_records: Vec<RecordId>,
+    /// The statements of the open blocks, each block's on top of those of the one around it.
+    pending_stmts: Vec<StmtId>,
+    check: Checker<'a>,
+}
+
+/// A syntax error that has been reported. It unwinds to the nearest statement, member or item.
+struct Abandoned;
+
+type Parsed<T> = Result<T, Abandoned>;
+
+impl<'a> Parser<'a> {
+    fn new(tokens: &'a [Token], position: usize, check: Checker<'a>) -> Self {
+        let mut parser = Self {
+            tokens,
+            position,
+            token: Token::END,
+            body_follows: false,
+            depth: 0,
+            last_error: None,
+            open_records: Vec::new(),
+            pending_stmts: Vec::new(),
+            check,
+        };
+        parser.seek(position);
+        parser
+    }
 }

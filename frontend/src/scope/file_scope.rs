@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{Symbol, TokenIndex};
-use crate::types::{Record, RecordId, Records, Type};
+use crate::types::{Record, RecordId, Records, Signature, Type};
 
 /// It depends on the items' heads alone, so an edit inside a body leaves it as it is.
 #[derive(Debug, Default)]
@@ -147,6 +147,10 @@ impl Records for FileScope {
 impl Header {
     pub fn is_function(&self) -> bool {
         matches!(self.role, Role::Function { .. })
+    }
+
+    pub(crate) fn signature(&self) -> &'static Signature {
+        self.ty.as_function().expect("a function has a function type")
     }
 
     pub fn is_kernel(&self) -> bool {

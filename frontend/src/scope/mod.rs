@@ -1,8 +1,10 @@
 //! The file scope of a unit, and the questions through which a body sees it.
 
+mod builder;
 mod file_scope;
 mod questions;
 
+pub(crate) use builder::{FunctionDeclaration, ScopeBuilder, VariableDeclaration};
 pub use file_scope::{
     Definition, FileScope, GlobalSymbol, Header, Inlining, KernelAttributes, Linkage, Parameter, Place, Role,
     View,

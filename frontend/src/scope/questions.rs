@@ -8,7 +8,7 @@ use crate::builtins::{Argument, BuiltinFunction, Resolution};
 use crate::constant::Constant;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::Symbol;
-use crate::types::{Record, RecordId, Type};
+use crate::types::{Record, RecordId, Signature, Type};
 
 /// The file scope as one definition sees it: what is declared later is not there.
 pub trait Environment {
@@ -28,7 +28,8 @@ pub trait Environment {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entity {
     Typedef(Type),
-    Enumerator(Type, u64),
+    /// An enumerator or a sampler, which has bits but no storage.
+    Constant(Type, u64),
     Variable(Variable),
     Function(Function),
     /// Functions with the `overloadable` attribute.
@@ -38,7 +39,7 @@ pub enum Entity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub ty: Type,
-    /// The value of a scalar, vector or sampler that cannot change.
+    /// The value of a scalar or vector that cannot change.
     pub value: Option<Arc<Constant>>,
 }
 
@@ -46,6 +47,12 @@ pub struct Variable {
 pub struct Function {
     pub linkage_name: Symbol,
     pub ty: Type,
+}
+
+impl Function {
+    pub fn signature(&self) -> &'static Signature {
+        self.ty.as_function().expect("a function has a function type")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod item;
 pub(crate) mod lexer;
+pub mod literal;
 mod source;
 mod splice;
 mod symbol;

@@ -175,7 +175,7 @@ known_symbols! {
     BUILTIN_TYPES_COMPATIBLE_P "__builtin_types_compatible_p" BUILTIN_UNREACHABLE "__builtin_unreachable"
 
     // Names that are special only in some places.
-    ASM "asm" MAIN "main"
+    ASM "asm" MAIN "main" PRINTF "printf"
 
     // What the preprocessor reads and writes.
     DEFINED "defined" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" ZERO "0" ONE "1"

@@ -1,5 +1,9 @@
 //! Sizes and alignments.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::{Record, RecordId, Type, TypeKind};
 use crate::dialect::Target;
 
@@ -13,6 +17,12 @@ pub struct Layout {
 pub trait Records {
     /// `None` while the record is incomplete.
     fn record(&self, id: RecordId) -> Option<&Record>;
+}
+
+impl Records for FxHashMap<RecordId, Arc<Record>> {
+    fn record(&self, id: RecordId) -> Option<&Record> {
+        self.get(&id).map(Arc::as_ref)
+    }
 }
 
 impl Type {

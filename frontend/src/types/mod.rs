@@ -250,6 +250,19 @@ impl Type {
         self.unqualified() == Type::ERROR
     }
 
+    /// Whether it is, or is derived from, what could not be checked.
+    pub fn holds_error(self) -> bool {
+        self.derivations().any(Type::is_error)
+    }
+
+    /// The type itself, then what it points to or is an array of, and so on.
+    pub fn derivations(self) -> impl Iterator<Item = Type> {
+        std::iter::successors(Some(self), |ty| match *ty.kind() {
+            TypeKind::Pointer(inner) | TypeKind::Array(inner, _) => Some(inner),
+            _ => None,
+        })
+    }
+
     #[inline]
     pub fn is_void(self) -> bool {
         self.unqualified() == Type::VOID

@@ -94,6 +94,10 @@ pub struct Record {
     pub nested: Box<[Arc<Record>]>,
     /// For each member's name, the field that is that member or, being anonymous, holds it.
     pub members: FxHashMap<Symbol, u32>,
+    /// How many levels of arrays and records lie within it, itself included.
+    pub depth: u32,
+    /// Whether it holds anything `const`, at any depth, and so cannot be assigned to.
+    pub has_const_member: bool,
     /// Covers the fields, the layout and all that is nested.
     pub fingerprint: Fingerprint,
 }

@@ -1,0 +1,131 @@
+//! Calls of the program's own functions and of builtins.
+
+use smallvec::SmallVec;
+
+use super::{Checker, Context, Meaning, Value};
+use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
+use crate::diagnostic::Note;
+use crate::scope::{Entity, Function};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{ExprId, ExprKind, ExprList};
+use crate::types::Type;
+
+type Arguments = SmallVec<[Argument; 8]>;
+
+impl Checker<'_> {
+    /// `name(arguments…)`, where the name means a function or nothing.
+    pub fn call(&mut self, name: Symbol, callee: Meaning, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+        let values: SmallVec<[Value; 8]> = arguments.iter().map(|&argument| self.value(argument)).collect();
+        match callee {
+            Meaning::Entity(Entity::Function(function)) => self.call_function(name, function, &values, at),
+            Meaning::Undeclared => {
+                self.report_undeclared(name, at, "call of the undeclared function");
+                self.error_node(at)
+            }
+            _ if values.iter().any(|value| value.ty.holds_error()) => self.error_node(at),
+            Meaning::Entity(Entity::Overloads(overloads)) => {
+                self.call_overloaded(name, &overloads, &values, at)
+            }
+            Meaning::Builtin(function) => {
+                let resolution = self.resolve(function, &self.describe(&values));
+                self.call_builtin(resolution, &values, at)
+            }
+            _ => unreachable!("`{name}` is not a function"),
+        }
+    }
+
+    /// `value(arguments…)`, which is always wrong.
+    pub fn call_value(&mut self, callee: ExprId, at: TokenIndex) -> ExprId {
+        let ty = self.tree[callee].ty.unqualified();
+        self.invalid_for(&[ty], at, format!("`{ty}` is not a function, and cannot be called"))
+    }
+
+    fn call_function(
+        &mut self,
+        name: Symbol,
+        function: Function,
+        values: &[Value],
+        at: TokenIndex,
+    ) -> ExprId {
+        let signature = function.signature();
+        let (wanted, given) = (signature.parameters.len(), values.len());
+        if wanted != given {
+            let noun = if wanted == 1 { "argument" } else { "arguments" };
+            self.error(at, format!("`{name}` takes {wanted} {noun}, not {given}"))
+                .note(Note::Declaration(name, "declared here"));
+            return self.error_node(at);
+        }
+        if signature.result.is_aggregate()
+            && self.require_layout(signature.result, at, "the result").is_none()
+        {
+            return self.error_node(at);
+        }
+        let arguments = self.pass(values, &signature.parameters);
+        self.node(ExprKind::Call(function.linkage_name, arguments), signature.result, at)
+    }
+
+    /// A program's overloads join those of the builtin with their name, and win a tie.
+    fn call_overloaded(
+        &mut self,
+        name: Symbol,
+        overloads: &[Function],
+        values: &[Value],
+        at: TokenIndex,
+    ) -> ExprId {
+        let arguments = self.describe(values);
+        let mut candidates: Vec<&[Type]> = overloads.iter().map(|own| &*own.signature().parameters).collect();
+        let builtin: Option<Overload> = match builtins::lookup(name, &self.dialect) {
+            Some(Builtin::Function(function)) => self.resolve(function, &arguments).ok(),
+            _ => None,
+        };
+        let builtin = builtin.filter(|builtin| !candidates.contains(&&*builtin.parameters));
+        candidates.extend(builtin.as_ref().map(|builtin| &*builtin.parameters));
+        let problem = match builtins::best_overload(&candidates, &arguments).map(|best| overloads.get(best)) {
+            Ok(Some(&own)) => return self.call_function(name, own, values, at),
+            Ok(None) => return self.call_builtin(Ok(builtin.expect("the last candidate")), values, at),
+            Err(NoBest::NoneViable) => "no overload",
+            Err(NoBest::Ambiguous) => "more than one overload",
+        };
+        let types: Vec<String> = values.iter().map(|value| value.ty.to_string()).collect();
+        self.error(at, format!("{problem} of `{name}` takes `({})`", types.join(", ")))
+            .note(Note::Declaration(name, "first declared here"));
+        self.error_node(at)
+    }
+
+    fn call_builtin(&mut self, resolution: Resolution, values: &[Value], at: TokenIndex) -> ExprId {
+        match resolution {
+            Ok(overload) => {
+                let (arguments, result) = (self.pass(values, &overload.parameters), overload.result);
+                let overload = self.tree.add(overload);
+                self.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at)
+            }
+            Err(mismatch) => {
+                self.error(at, mismatch.message).notes.extend(mismatch.help.into_iter().map(Note::Help));
+                self.error_node(at)
+            }
+        }
+    }
+
+    fn resolve(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
+        match self.context {
+            Context::Head(_) => builtins::resolve(function, arguments, &self.dialect),
+            Context::Body(_, environment) => environment.builtin(function, arguments),
+        }
+    }
+
+    fn describe(&self, values: &[Value]) -> Arguments {
+        let describe = |&value: &Value| Argument {
+            ty: value.ty,
+            is_constant: self.integer(value.id).is_some(),
+            is_null: self.is_null(value),
+        };
+        values.iter().map(describe).collect()
+    }
+
+    fn pass(&mut self, values: &[Value], parameters: &[Type]) -> ExprList {
+        let pairs = values.iter().zip(parameters);
+        let converted: SmallVec<[ExprId; 8]> =
+            pairs.map(|(&value, parameter)| self.coerce_value(value, parameter.unqualified())).collect();
+        self.tree.add_exprs(&converted)
+    }
+}

@@ -1,0 +1,78 @@
+//! `?:` (C99 6.5.15), and its selection lane by lane (OpenCL C 6.5.9).
+
+use super::{Checker, Value};
+use crate::syntax::TokenIndex;
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Opaque, Scalar, Type};
+
+impl Checker<'_> {
+    /// Without a middle operand this is GNU's `a ?: b`, which evaluates `a` once.
+    pub fn conditional(
+        &mut self,
+        test: ExprId,
+        then: Option<ExprId>,
+        otherwise: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
+        let (test, otherwise) = (self.value(test), self.value(otherwise));
+        let (test, then) = match then {
+            Some(then) => (test, self.value(then)),
+            None if self.bits(test.id).is_some() => (test, test),
+            None => {
+                let (saved, save) = self.evaluate_once(test);
+                (Value { id: save, ..test }, Value { id: saved, ..test })
+            }
+        };
+        if test.ty.shape().is_some_and(|(element, _)| element.is_float()) {
+            self.error(at, format!("the condition of `?:` cannot be `{}`", test.ty))
+                .help("compare it with zero");
+            return self.error_node(at);
+        }
+        if test.ty.is_vector() {
+            return self.select(test, then, otherwise, at);
+        }
+        let test = self.condition(test.id);
+        let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.error_node(at) };
+        let (then, otherwise) = (self.to_operand(then, ty), self.to_operand(otherwise, ty));
+        match self.bits(test) {
+            Some(bits) => self.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty }),
+            None => self.node(ExprKind::Conditional(test, then, otherwise), ty, at),
+        }
+    }
+
+    fn type_of_arms(&mut self, then: Value, otherwise: Value, at: TokenIndex) -> Option<Type> {
+        if then.ty.shape().is_some() && otherwise.ty.shape().is_some() {
+            self.common_type(then.ty, otherwise.ty, at)
+        } else if then.ty.is_void() || otherwise.ty.is_void() {
+            Some(Type::VOID)
+        } else if matches!(then.ty.as_opaque(), Some(Opaque::Image(..) | Opaque::Sampler)) {
+            self.error(at, "`?:` cannot choose between images or samplers");
+            None
+        } else if then.ty == otherwise.ty {
+            Some(then.ty)
+        } else {
+            self.common_pointer_operand(then, otherwise, at)
+        }
+    }
+
+    fn select(&mut self, test: Value, then: Value, otherwise: Value, at: TokenIndex) -> ExprId {
+        let (mask, lanes) = test.ty.shape().expect("a vector type");
+        let ty = match (then.ty.shape(), otherwise.ty.shape()) {
+            // Two scalars are not promoted here.
+            (Some((a, 1)), Some((b, 1))) => Type::vector(a.max(b).max(Scalar::Char), lanes),
+            (Some(_), Some(_)) => match self.common_vector(then.ty, otherwise.ty, at) {
+                Some(ty) => ty,
+                None => return self.error_node(at),
+            },
+            _ => return self.invalid_operands(then, otherwise, at),
+        };
+        if ty.shape().is_none_or(|(element, count)| count != lanes || element.bits() != mask.bits()) {
+            return self.invalid(
+                at,
+                format!("`{}` cannot select from `{ty}`: their lanes differ in number or width", test.ty),
+            );
+        }
+        let (then, otherwise) = (self.to_operand(then, ty), self.to_operand(otherwise, ty));
+        self.node(ExprKind::Conditional(test.id, then, otherwise), ty, at)
+    }
+}

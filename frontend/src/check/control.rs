@@ -1,0 +1,302 @@
+//! Labels, jumps and switches, and whether a function can run off its end.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Checker, Value};
+use crate::constant::fold;
+use crate::diagnostic::{Note, Warning};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
+use crate::types::{Scalar, Type};
+
+/// The most values that one `case LOW ... HIGH` may stand for.
+const MAX_CASE_RANGE: i128 = 1 << 16;
+
+#[derive(Default)]
+pub(super) struct Control {
+    labels: FxHashMap<Symbol, Label>,
+    gotos: Vec<(Symbol, TokenIndex)>,
+    /// The enclosing loops and switches.
+    targets: Vec<Target>,
+    /// The first token of each enclosing statement expression.
+    open_expressions: Vec<TokenIndex>,
+    /// The last token of each statement expression, by its first.
+    expression_ends: FxHashMap<TokenIndex, TokenIndex>,
+    unreachable: bool,
+}
+
+struct Label {
+    id: LabelId,
+    defined: Option<TokenIndex>,
+    /// The statement expression that holds it, which no jump may enter.
+    expression: Option<TokenIndex>,
+}
+
+struct Target {
+    has_break: bool,
+    /// `None` for a loop.
+    switch: Option<OpenSwitch>,
+}
+
+struct OpenSwitch {
+    value: Value,
+    cases: Vec<(u64, LabelId)>,
+    seen: FxHashMap<u64, TokenIndex>,
+    default: Option<(LabelId, TokenIndex)>,
+    expression: Option<TokenIndex>,
+}
+
+/// The values of a case label.
+pub(crate) struct CaseRange {
+    pub first: ExprId,
+    pub last: ExprId,
+}
+
+impl Checker<'_> {
+    #[inline]
+    pub fn statement(&mut self, kind: StmtKind, at: TokenIndex) -> StmtId {
+        self.tree.add(Stmt { kind, at })
+    }
+
+    pub fn is_reachable(&self) -> bool {
+        !self.control.unreachable
+    }
+
+    pub fn set_reachable(&mut self, reachable: bool) {
+        self.control.unreachable = !reachable;
+    }
+
+    /// A statement that control does not come back from.
+    fn jump(&mut self, kind: StmtKind, at: TokenIndex) -> StmtId {
+        self.set_reachable(false);
+        self.statement(kind, at)
+    }
+
+    /// `__builtin_unreachable()`.
+    pub fn unreachable(&mut self, at: TokenIndex) -> ExprId {
+        self.set_reachable(false);
+        self.node(ExprKind::Unreachable, Type::VOID, at)
+    }
+
+    fn new_label(&mut self) -> LabelId {
+        self.tree.label_count += 1;
+        LabelId(self.tree.label_count - 1)
+    }
+
+    fn named_label(&mut self, name: Symbol) -> &mut Label {
+        if !self.control.labels.contains_key(&name) {
+            let id = self.new_label();
+            self.control.labels.insert(name, Label { id, defined: None, expression: None });
+        }
+        self.control.labels.get_mut(&name).expect("just inserted")
+    }
+
+    fn place_label(&mut self, id: LabelId, at: TokenIndex) -> StmtId {
+        self.set_reachable(true);
+        self.statement(StmtKind::Label(id), at)
+    }
+
+    pub fn label(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
+        let expression = self.control.open_expressions.last().copied();
+        let label = self.named_label(name);
+        let (id, earlier) = (label.id, label.defined.replace(at));
+        label.expression = expression;
+        if let Some(earlier) = earlier {
+            self.error(at, format!("the label `{name}` is defined twice"))
+                .note(Note::At(earlier, "first defined here"));
+        }
+        self.place_label(id, at)
+    }
+
+    pub fn goto(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
+        self.control.gotos.push((name, at));
+        let id = self.named_label(name).id;
+        self.jump(StmtKind::Goto(id), at)
+    }
+
+    pub fn break_statement(&mut self, at: TokenIndex) -> StmtId {
+        match self.control.targets.last_mut() {
+            Some(target) => target.has_break |= !self.control.unreachable,
+            None => _ = self.error(at, "`break` is not inside a loop or a switch"),
+        }
+        self.jump(StmtKind::Break, at)
+    }
+
+    pub fn continue_statement(&mut self, at: TokenIndex) -> StmtId {
+        if self.control.targets.iter().rev().all(|target| target.switch.is_some()) {
+            self.error(at, "`continue` is not inside a loop");
+        }
+        self.jump(StmtKind::Continue, at)
+    }
+
+    pub fn return_statement(&mut self, value: Option<ExprId>, at: TokenIndex) -> StmtId {
+        let header = self.function().expect("statements are inside functions");
+        let (name, result) = (header.name, header.signature().result);
+        let value = match value.map(|value| self.value(value)) {
+            Some(value) if !result.is_void() => Some(self.coerce_value(value, result)),
+            Some(value) if value.ty.is_void() => Some(value.id),
+            Some(value) => {
+                Some(self.invalid_for(&[value.ty], at, format!("`{name}` returns `void`, not a value")))
+            }
+            None if result.is_void() => None,
+            None => Some(self.invalid_for(&[result], at, format!("`{name}` must return a value"))),
+        };
+        self.jump(StmtKind::Return(value), at)
+    }
+
+    pub fn begin_loop(&mut self) {
+        self.control.targets.push(Target { has_break: false, switch: None });
+    }
+
+    /// Returns whether a `break` leaves the loop.
+    pub fn end_loop(&mut self) -> bool {
+        self.control.targets.pop().expect("an open loop").has_break
+    }
+
+    /// Whether a condition is there and is not known to be `value`.
+    pub fn may_differ_from(&self, condition: Option<ExprId>, value: bool) -> bool {
+        condition.is_some_and(|condition| self.bits(condition) != Some(value.into()))
+    }
+
+    /// The operand of `#pragma unroll` or of `opencl_unroll_hint`.
+    pub fn unroll_count(&mut self, count: ExprId) -> Unroll {
+        match self.require_integer(count, "an unroll count").map(u32::try_from) {
+            Some(Ok(0 | 1)) => Unroll::Never,
+            Some(Ok(count)) => Unroll::By(count),
+            Some(Err(_)) => {
+                self.error(self.tree[count].at, "this unroll count is out of range");
+                Unroll::Unspecified
+            }
+            None => Unroll::Unspecified,
+        }
+    }
+
+    pub fn begin_switch(&mut self, value: ExprId) {
+        let mut value = self.value(value);
+        if !value.ty.is_integer() {
+            let message = format!("a switch needs an integer, not `{}`", value.ty);
+            value =
+                Value { id: self.invalid_for(&[value.ty], self.tree[value.id].at, message), ty: Type::LONG };
+        }
+        let switch = OpenSwitch {
+            value: self.promote(value),
+            cases: Vec::new(),
+            seen: FxHashMap::default(),
+            default: None,
+            expression: self.control.open_expressions.last().copied(),
+        };
+        self.control.targets.push(Target { has_break: false, switch: Some(switch) });
+        self.set_reachable(false);
+    }
+
+    pub fn end_switch(&mut self, body: Option<StmtId>, at: TokenIndex) -> Option<StmtId> {
+        let Target { has_break, switch } = self.control.targets.pop().expect("an open switch");
+        let OpenSwitch { value, cases, default, .. } = switch.expect("an open switch");
+        // With no default, the cases may still cover an enum, so only a `break` is known to get out.
+        self.set_reachable(self.is_reachable() || has_break);
+        let switch =
+            self.tree.add(Switch { value: value.id, cases, default: default.map(|(id, _)| id), body: body? });
+        Some(self.statement(StmtKind::Switch(switch), at))
+    }
+
+    /// `case`, or `default` if there are no values.
+    pub fn case(&mut self, values: Option<CaseRange>, at: TokenIndex) -> StmtId {
+        let id = self.new_label();
+        let range = values.map(|CaseRange { first, last }| {
+            let low = self.require_integer(first, "a case label")?;
+            Some(low..=if last == first { low } else { self.require_integer(last, "a case label")? })
+        });
+        let expression = self.control.open_expressions.last().copied();
+        let switch = self.control.targets.iter_mut().rev().find_map(|target| target.switch.as_mut());
+        let (problem, earlier) = match (switch.filter(|switch| switch.expression == expression), range) {
+            (None, _) => (Some("this label is not inside a switch".into()), None),
+            (Some(switch), None) => {
+                let earlier = switch.default.replace((id, at)).map(|(_, earlier)| earlier);
+                (earlier.map(|_| "this switch already has a `default`".into()), earlier)
+            }
+            (Some(_), Some(Some(range))) if range.end() - range.start() >= MAX_CASE_RANGE => {
+                (Some(format!("a case range can have at most {MAX_CASE_RANGE} values")), None)
+            }
+            (Some(switch), Some(range)) => {
+                let repeated = range.into_iter().flatten().find_map(|value| switch.add(value, id, at));
+                (
+                    repeated.map(|(value, _)| format!("this switch already has a case for {value}")),
+                    repeated.map(|r| r.1),
+                )
+            }
+        };
+        if let Some(problem) = problem {
+            self.error(at, problem).notes.extend(earlier.map(|earlier| Note::At(earlier, "it is here")));
+        }
+        self.place_label(id, at)
+    }
+
+    pub fn begin_statement_expression(&mut self, at: TokenIndex) {
+        self.control.open_expressions.push(at);
+    }
+
+    /// The value is that of the last statement, if it is an expression.
+    pub fn end_statement_expression(&mut self, mut statements: &[StmtId], end: TokenIndex) -> ExprId {
+        let at = self.control.open_expressions.pop().expect("an open statement expression");
+        self.control.expression_ends.insert(at, end);
+        let mut value = None;
+        if let [before @ .., last] = statements
+            && let StmtKind::Expr(result) = self.tree[*last].kind
+        {
+            (statements, value) = (before, Some(result));
+        }
+        let statements = self.tree.add_stmts(statements);
+        let block = self.statement(StmtKind::Block(statements), at);
+        let ty = value.map_or(Type::VOID, |value| self.tree[value].ty.unqualified());
+        self.node(ExprKind::Statements(block, value), ty, at)
+    }
+
+    pub fn is_in_function(&self) -> bool {
+        self.function().is_some()
+    }
+
+    /// What can be told only when the whole body has been seen. `end` is its closing brace.
+    pub fn end_function(&mut self, end: TokenIndex) {
+        for (name, at) in std::mem::take(&mut self.control.gotos) {
+            let label = &self.control.labels[&name];
+            let holds_goto = |start: TokenIndex| {
+                start < at && self.control.expression_ends.get(&start).is_none_or(|&end| at < end)
+            };
+            if label.defined.is_none() {
+                self.error(at, format!("there is no label `{name}` in this function"));
+            } else if !label.expression.is_none_or(holds_goto) {
+                self.error(at, "cannot jump into a statement expression");
+            }
+        }
+        let header = self.function().expect("a function");
+        if self.is_reachable() && !header.signature().result.is_void() && !self.has_errors_since(0) {
+            self.warn(
+                Warning::MissingReturn,
+                end,
+                format!("`{}` can end without returning a value", header.name),
+            );
+        }
+    }
+
+    pub fn has_errors_since(&self, count: usize) -> bool {
+        self.diagnostics[count..].iter().any(|diagnostic| diagnostic.is_error())
+    }
+}
+
+impl OpenSwitch {
+    /// Returns the value and its earlier label if it has one.
+    fn add(&mut self, value: i128, id: LabelId, at: TokenIndex) -> Option<(i128, TokenIndex)> {
+        let scalar = self.value.ty.as_scalar().unwrap_or(Scalar::Long);
+        let bits = fold::wrap(scalar, value);
+        match self.seen.entry(bits) {
+            Entry::Occupied(earlier) => Some((fold::integer(scalar, bits), *earlier.get())),
+            Entry::Vacant(entry) => {
+                entry.insert(at);
+                self.cases.push((bits, id));
+                None
+            }
+        }
+    }
+}

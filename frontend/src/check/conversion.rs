@@ -1,0 +1,246 @@
+//! Conversions: of an operand to its value, as if by assignment, and by a cast.
+
+use super::evaluate::is_immutable;
+use super::{Checker, Value};
+use crate::constant::fold;
+use crate::diagnostic::Warning;
+use crate::syntax::TokenIndex;
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{AddressSpace, Opaque, Qualifiers, Scalar, Type, TypeKind};
+
+impl Checker<'_> {
+    /// An expression as an operand (C99 6.3.2.1).
+    #[inline]
+    pub(super) fn value(&mut self, id: ExprId) -> Value {
+        let ty = self.tree[id].ty;
+        if ty.shape().is_some() && !is_immutable(ty) && ty.unqualified() != Type::HALF {
+            return Value { id, ty: ty.unqualified() };
+        }
+        let id = self.read(id);
+        Value { id, ty: self.tree[id].ty.unqualified() }
+    }
+
+    /// The operands that need more than their qualifiers taken off.
+    fn read(&mut self, id: ExprId) -> ExprId {
+        let expr = self.tree[id];
+        match expr.ty.kind() {
+            TypeKind::Array(..) => self.decay(id),
+            TypeKind::Record(_) if self.require_layout(expr.ty, expr.at, "this value").is_none() => {
+                self.error_node(expr.at)
+            }
+            TypeKind::Atomic(_) => {
+                self.error(expr.at, "an atomic object cannot be read directly").help("use `atomic_load`");
+                self.error_node(expr.at)
+            }
+            TypeKind::Scalar(_) => {
+                let known = match expr.kind {
+                    ExprKind::Deref(_) => {
+                        self.require_half_arithmetic(expr.ty, expr.at, "reading a `half`");
+                        None
+                    }
+                    ExprKind::Swizzle(whole, _) if self.is_variable(whole) => self.constant_lane(id),
+                    _ if self.is_variable(id) => self.known_value(id).and_then(|value| value.bits()),
+                    _ => None,
+                };
+                known.map_or(id, |bits| self.constant(expr.ty.unqualified(), bits, expr.at))
+            }
+            _ => id,
+        }
+    }
+
+    fn is_variable(&self, id: ExprId) -> bool {
+        matches!(self.tree[id].kind, ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Global(_))
+    }
+
+    /// The type that an expression has as an operand.
+    pub fn value_type(&mut self, id: ExprId) -> Type {
+        self.value(id).ty
+    }
+
+    /// An expression whose value is not used.
+    pub fn discarded(&mut self, id: ExprId) -> ExprId {
+        self.value(id).id
+    }
+
+    /// An expression that is tested against zero, as a `bool`.
+    pub fn condition(&mut self, id: ExprId) -> ExprId {
+        let value = self.value(id);
+        if value.ty.as_scalar().is_some() || value.ty.is_pointer() {
+            return self.convert(value, Type::BOOL);
+        }
+        let message = format!("a condition must be a scalar, not `{}`", value.ty);
+        let error = self.invalid_for(&[value.ty], self.tree[id].at, message);
+        if value.ty.is_vector() {
+            self.help("reduce the vector with `any` or `all`");
+        }
+        error
+    }
+
+    /// Adds advice to the diagnostic that was just reported.
+    pub(super) fn help(&mut self, text: impl Into<String>) {
+        self.diagnostics.last_mut().expect("a diagnostic was just reported").help(text);
+    }
+
+    /// A conversion that is known to be allowed. Constants are folded.
+    #[inline]
+    pub(super) fn convert(&mut self, value: Value, to: Type) -> ExprId {
+        if value.ty == to { value.id } else { self.convert_to_other_type(value, to) }
+    }
+
+    fn convert_to_other_type(&mut self, value: Value, to: Type) -> ExprId {
+        let at = self.tree[value.id].at;
+        let folded = match (value.ty.as_scalar(), to.as_scalar()) {
+            (Some(from), Some(to)) => self.bits(value.id).map(|bits| fold::convert(from, to, bits)),
+            (None, Some(to)) if value.ty.is_pointer() => {
+                self.offset_from_null(value.id).map(|offset| fold::convert(Scalar::Long, to, offset as u64))
+            }
+            _ => self.bits(value.id).filter(|&bits| bits == 0 && to.is_pointer()),
+        };
+        self.node(folded.map_or(ExprKind::Convert(value.id), ExprKind::Constant), to, at)
+    }
+
+    /// The same value, but no longer a place.
+    pub(super) fn without_place(&mut self, value: Value) -> ExprId {
+        let expr = self.tree[value.id];
+        if expr.ty.space().is_some() {
+            self.node(ExprKind::Convert(value.id), value.ty, expr.at)
+        } else {
+            value.id
+        }
+    }
+
+    /// A null pointer constant (C99 6.3.2.3).
+    pub(super) fn is_null(&self, value: Value) -> bool {
+        self.bits(value.id) == Some(0)
+            && (value.ty.is_integer()
+                || value.ty.pointee() == Some(Type::VOID.in_space(self.dialect.default_pointee_space())))
+    }
+
+    /// Converts as assignment does (C99 6.5.16.1), which is also how arguments, results and initializers go.
+    #[inline]
+    pub fn coerce(&mut self, id: ExprId, to: Type) -> ExprId {
+        let value = self.value(id);
+        self.coerce_value(value, to.unqualified())
+    }
+
+    pub(super) fn coerce_value(&mut self, value: Value, to: Type) -> ExprId {
+        if value.ty == to && !to.is_void() {
+            return value.id;
+        }
+        let at = self.tree[value.id].at;
+        match (value.ty.kind(), to.kind()) {
+            (TypeKind::Scalar(_), TypeKind::Scalar(_))
+            | (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => self.convert(value, to),
+            (TypeKind::Scalar(_), TypeKind::Vector(..)) => self.widen(value, to),
+            (_, TypeKind::Pointer(_)) if self.is_null(value) => self.constant(to, 0, at),
+            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
+                self.check_pointer_assignment(source, target, at);
+                self.convert(value, to)
+            }
+            (TypeKind::Pointer(_), TypeKind::Scalar(scalar))
+            | (TypeKind::Scalar(scalar), TypeKind::Pointer(_))
+                if scalar.is_integer() =>
+            {
+                self.warn(
+                    Warning::IntConversion,
+                    at,
+                    format!("`{}` is converted to `{to}` without a cast", value.ty),
+                );
+                self.convert(value, to)
+            }
+            (TypeKind::Scalar(_), TypeKind::Opaque(Opaque::Sampler)) if value.ty.is_integer() => {
+                match self.bits(value.id) {
+                    Some(bits) => self.constant(to, fold::wrap(Scalar::UInt, bits.into()), at),
+                    None => self.invalid(at, "only a constant can be made into a sampler"),
+                }
+            }
+            (_, TypeKind::Opaque(Opaque::Event)) if self.is_null(value) => self.constant(to, 0, at),
+            _ => self.no_conversion(value.ty, to, at, format!("expected `{to}`, found `{}`", value.ty)),
+        }
+    }
+
+    #[cold]
+    fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: String) -> ExprId {
+        let error = self.invalid_for(&[from, to], at, message);
+        if from.is_vector() && from.shape().map(|(_, lanes)| lanes) == to.shape().map(|(_, lanes)| lanes) {
+            self.help(format!("use `convert_{to}` to convert the lanes"));
+        }
+        error
+    }
+
+    /// A wrong address space is an error. The rest are warnings, as drivers have them.
+    fn check_pointer_assignment(&mut self, source: Type, target: Type, at: TokenIndex) {
+        if source.holds_error() || target.holds_error() {
+            return;
+        }
+        let mismatch = || format!("expected `{}`, found `{}`", Type::pointer(target), Type::pointer(source));
+        if !pointee_space(target).encloses(pointee_space(source)) || inner_spaces_differ(source, target) {
+            self.error(at, format!("{}, which points into another address space", mismatch()));
+        } else if !(source.is_void() || target.is_void() || source.is_compatible(target)) {
+            self.warn(Warning::IncompatiblePointers, at, mismatch());
+        } else if !(target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers()) {
+            self.warn(Warning::DiscardedQualifiers, at, format!("{}, whose qualifiers are lost", mismatch()));
+        }
+    }
+
+    /// `(type)operand` (C99 6.5.4).
+    pub fn cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
+        let (value, to) = (self.value(operand), to.unqualified());
+        self.require_half_arithmetic(to, at, "a cast to `half`");
+        match (value.ty.kind(), to.kind()) {
+            (TypeKind::Error, _) | (_, TypeKind::Error) => self.error_node(at),
+            _ if value.ty == to => self.without_place(value),
+            (_, TypeKind::Void) | (TypeKind::Scalar(_), TypeKind::Scalar(_)) => self.convert(value, to),
+            (TypeKind::Pointer(_), TypeKind::Scalar(scalar))
+            | (TypeKind::Scalar(scalar), TypeKind::Pointer(_))
+                if scalar.is_integer() =>
+            {
+                self.convert(value, to)
+            }
+            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
+                if common_space(source, target).is_none() && !self.is_null(value) {
+                    let message =
+                        format!("cannot cast `{}` to `{to}`, which is in another address space", value.ty);
+                    return self.invalid(at, message);
+                }
+                self.convert(value, to)
+            }
+            (TypeKind::Scalar(_), TypeKind::Vector(..) | TypeKind::Opaque(_)) => self.coerce_value(value, to),
+            _ => self.no_conversion(value.ty, to, at, format!("cannot cast `{}` to `{to}`", value.ty)),
+        }
+    }
+
+    /// `__builtin_astype`.
+    pub fn reinterpret(&mut self, operand: ExprId, to: Type, at: TokenIndex) -> ExprId {
+        let (value, to) = (self.value(operand), to.unqualified());
+        let has_plain_bits = |ty: Type| ty.is_pointer() || (ty.shape().is_some() && ty != Type::BOOL);
+        let same_size = self.layout(value.ty).map(|from| from.size) == self.layout(to).map(|to| to.size);
+        let other_spaces = value.ty.pointee().zip(to.pointee()).is_some_and(|(a, b)| a.space() != b.space());
+        if !has_plain_bits(value.ty) || !has_plain_bits(to) || !same_size || other_spaces {
+            return self.invalid_for(
+                &[value.ty, to],
+                at,
+                format!("cannot reinterpret `{}` as `{to}`", value.ty),
+            );
+        }
+        match self.bits(value.id) {
+            Some(bits) if to.as_scalar().is_some() => self.constant(to, bits, at),
+            _ => self.node(ExprKind::Reinterpret(value.id), to, at),
+        }
+    }
+}
+
+fn pointee_space(pointee: Type) -> AddressSpace {
+    pointee.space().expect("a pointee has an address space")
+}
+
+/// The address space that encloses those of both pointees.
+pub(super) fn common_space(a: Type, b: Type) -> Option<AddressSpace> {
+    let (a, b) = (pointee_space(a), pointee_space(b));
+    [(a, b), (b, a)].into_iter().find(|(outer, inner)| outer.encloses(*inner)).map(|(outer, _)| outer)
+}
+
+/// Whether two pointees are themselves pointers, at some depth, into different address spaces.
+fn inner_spaces_differ(a: Type, b: Type) -> bool {
+    a.pointee().zip(b.pointee()).is_some_and(|(a, b)| a.space() != b.space() || inner_spaces_differ(a, b))
+}

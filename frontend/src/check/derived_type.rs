@@ -1,0 +1,202 @@
+//! Qualified types, pointers, arrays and function types (C99 6.7.3, 6.7.5), and the operators on types.
+
+use super::Checker;
+use crate::dialect::{Feature, Target, Version};
+use crate::scope::Parameter;
+use crate::syntax::TokenIndex;
+use crate::tree::ExprId;
+use crate::types::{Access, AddressSpace, Opaque, Qualifiers, Signature, Type, TypeKind};
+
+/// The most pointers, arrays and records that a type may have within each other.
+pub(super) const MAX_TYPE_DEPTH: usize = 256;
+
+/// The qualifiers that are written in one place.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TypeQualifiers {
+    pub qualifiers: Qualifiers,
+    pub space: Option<AddressSpace>,
+    pub access: Option<Access>,
+}
+
+/// One step from a declarator's base type towards the type of its name.
+pub(crate) enum Derivation {
+    Pointer(TypeQualifiers),
+    /// The qualifiers are those of the pointer that a parameter becomes.
+    Array(Option<ExprId>, TypeQualifiers),
+    Function {
+        parameters: Box<[Parameter]>,
+        variadic: bool,
+    },
+}
+
+impl Checker<'_> {
+    pub fn qualify(&mut self, mut ty: Type, written: TypeQualifiers, at: TokenIndex) -> Type {
+        if written.qualifiers.contains(Qualifiers::RESTRICT) && !ty.innermost().is_pointer() {
+            self.invalid_for(&[ty], at, format!("only a pointer can be `restrict`, not `{ty}`"));
+        }
+        match (written.access, ty.as_opaque()) {
+            (None, _) => {}
+            (Some(Access::ReadWrite), Some(Opaque::Image(..)))
+                if !self.dialect.has(Feature::ReadWriteImages) =>
+            {
+                self.error(at, "`read_write` images need OpenCL C 2.0");
+                return Type::ERROR;
+            }
+            (Some(access), Some(Opaque::Image(shape, _))) => {
+                ty = Type::opaque(Opaque::Image(shape, access)).qualified_like(ty);
+            }
+            (Some(access), _) => {
+                _ = self.invalid_for(&[ty], at, format!("only an image can be `{}`", access.name()))
+            }
+        }
+        match (written.space, ty.space()) {
+            (None, _) => {}
+            (Some(AddressSpace::Generic), _) if !self.dialect.has(Feature::GenericAddressSpace) => {
+                self.error(at, "the generic address space needs OpenCL C 2.0");
+                return Type::ERROR;
+            }
+            (Some(new), Some(old)) if new != old => self.report_two_spaces(old, new, at),
+            (Some(space), _) => ty = ty.in_space(space),
+        }
+        ty.qualified(written.qualifiers)
+    }
+
+    pub fn report_two_spaces(&mut self, first: AddressSpace, second: AddressSpace, at: TokenIndex) {
+        self.error(at, format!("a type cannot be both `{}` and `{}`", first.name(), second.name()));
+    }
+
+    pub fn derive(&mut self, base: Type, derivation: &Derivation, at: TokenIndex) -> Type {
+        if base.derivations().nth(MAX_TYPE_DEPTH).is_some() {
+            return self.invalid_type(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+        }
+        match *derivation {
+            Derivation::Pointer(qualifiers) => {
+                let pointer = self.pointer_to(base, at);
+                self.qualify(pointer, qualifiers, at)
+            }
+            Derivation::Array(None, _) => self.array_of(base, None, at),
+            Derivation::Array(Some(length), _) => match self.array_length(length) {
+                Some(length) => self.array_of(base, Some(length), at),
+                None => Type::ERROR.qualified_like(base),
+            },
+            Derivation::Function { ref parameters, variadic } => {
+                let result = self.result_type(base, at);
+                let parameters = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
+                Type::function(Signature { result, parameters, variadic })
+            }
+        }
+    }
+
+    #[cold]
+    pub fn invalid_type(&mut self, at: TokenIndex, message: impl Into<String>) -> Type {
+        self.error(at, message);
+        Type::ERROR
+    }
+
+    pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
+        match pointee.kind() {
+            TypeKind::Function(_) => self.invalid_type(at, "OpenCL C has no function pointers"),
+            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => self.invalid_type(
+                at,
+                format!("there are no pointers to the builtin type `{}`", pointee.unqualified()),
+            ),
+            _ => Type::pointer(pointee.or_in_space(self.dialect.default_pointee_space())),
+        }
+    }
+
+    fn array_length(&mut self, length: ExprId) -> Option<u64> {
+        let (value, at) = (self.value(length), self.tree[length].at);
+        if value.ty.is_integer() && self.bits(value.id).is_none() {
+            self.error(at, "an array's length must be a constant")
+                .help("OpenCL C has no variable-length arrays");
+            return None;
+        }
+        let length = u64::try_from(self.require_integer(value.id, "an array's length")?).ok();
+        if length.is_none() {
+            self.error(at, "an array's length cannot be negative");
+        }
+        length
+    }
+
+    pub(super) fn array_of(&mut self, element: Type, length: Option<u64>, at: TokenIndex) -> Type {
+        if let Some(Opaque::Image(..) | Opaque::Sampler) = element.as_opaque() {
+            return self.invalid_type(at, format!("there are no arrays of `{}`", element.unqualified()));
+        }
+        let Some(layout) = self.require_layout(element, at, "the array's element") else {
+            return Type::ERROR;
+        };
+        if !layout.size.is_multiple_of(layout.alignment) {
+            return self
+                .invalid_type(at, "the size of an array's element must be a multiple of its alignment");
+        }
+        if !self.check_size(layout.size.max(1).saturating_mul(length.unwrap_or(0)), at) {
+            return Type::ERROR;
+        }
+        Type::array(element, length)
+    }
+
+    /// Whether an object of this many bytes can be addressed.
+    pub(super) fn check_size(&mut self, bytes: u64, at: TokenIndex) -> bool {
+        let limit: u64 = if self.dialect.target == Target::Spirv32 { 1 << 31 } else { 1 << 48 };
+        if bytes >= limit {
+            self.error(at, format!("this type is too large: an object must have fewer than {limit} bytes"));
+        }
+        bytes < limit
+    }
+
+    fn result_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+        let problem = match ty.kind() {
+            TypeKind::Array(..) => "an array",
+            TypeKind::Function(_) => "a function",
+            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => "an image or a sampler",
+            _ if ty.space().is_some() => "a value in an address space",
+            _ => {
+                self.require_half_arithmetic(ty, at, "a `half` result");
+                return ty.unqualified();
+            }
+        };
+        self.invalid_type(at, format!("a function cannot return {problem}"))
+    }
+
+    /// `_Atomic`.
+    pub fn atomic_of(&mut self, value: Type, at: TokenIndex) -> Type {
+        match value.as_scalar() {
+            _ if self.dialect.version < Version::Cl20 => {
+                self.invalid_type(at, "`_Atomic` needs OpenCL C 2.0")
+            }
+            Some(scalar) if scalar.bytes() >= 4 => Type::atomic(scalar).qualified_like(value),
+            _ => self.invalid_type(at, format!("`{value}` has no atomic type")),
+        }
+    }
+
+    /// `typeof(expression)`. Private memory is where a variable is anyway, so it does not count.
+    pub fn type_of(&self, expression: ExprId) -> Type {
+        let ty = self.tree[expression].ty;
+        if ty.space() == Some(AddressSpace::Private) { ty.without_space() } else { ty }
+    }
+
+    pub fn size_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+        let size = self.require_layout(ty, at, "the operand").map(|layout| layout.size);
+        self.type_property(ty, size, self.dialect.size_type(), at)
+    }
+
+    pub fn alignment_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+        let alignment = self.require_layout(ty, at, "the operand").map(|layout| layout.alignment);
+        self.type_property(ty, alignment, self.dialect.size_type(), at)
+    }
+
+    /// `vec_step`, for which a 3-vector has four lanes.
+    pub fn lanes_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+        match ty.shape() {
+            Some((_, lanes)) => self.type_property(ty, Some(lanes.next_power_of_two().into()), Type::INT, at),
+            None => self.invalid_for(&[ty], at, format!("`vec_step` needs a scalar or a vector, not `{ty}`")),
+        }
+    }
+
+    fn type_property(&mut self, of: Type, value: Option<u64>, ty: Type, at: TokenIndex) -> ExprId {
+        match value.filter(|_| !of.innermost().is_error()) {
+            Some(value) => self.constant(ty, value, at),
+            None => self.error_node(at),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Declarations of functions and their parameters, with the restrictions on kernels (OpenCL C 6.11).
+
+use rustc_hash::FxHashSet;
+
+use super::mangle::mangle;
+use super::{Checker, Declared, Meaning, Storage, TypeQualifiers};
+use crate::diagnostic::Warning;
+use crate::dialect::Version;
+use crate::scope::{Entity, Function, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::types::{AddressSpace, Opaque, RecordId, Scalar, Type, TypeKind};
+
+impl Checker<'_> {
+    /// Adjusts a parameter's type (C99 6.7.5.3), and declares its name for the parameters after it.
+    /// `brackets` holds the qualifiers of `int a[restrict]`.
+    pub fn parameter(&mut self, declared: &Declared, brackets: TypeQualifiers) -> Parameter {
+        let Declared { name, at, ty, .. } = *declared;
+        self.forbid_function_specifiers(declared);
+        if declared.storage.is_some() {
+            self.error(at, "a parameter cannot have a storage class");
+        }
+        let ty = match (ty.as_array(), ty.kind()) {
+            (Some((element, _)), _) => {
+                // Unlike a pointer's target, an array is private unless it says otherwise.
+                let pointer = self.pointer_to(element.or_in_space(AddressSpace::Private), at);
+                self.qualify(pointer, brackets, at)
+            }
+            (_, TypeKind::Function(_)) => self.pointer_to(ty, at),
+            (_, TypeKind::Void) => self.invalid_type(at, "a parameter cannot be `void`"),
+            (_, TypeKind::Error) => Type::ERROR,
+            _ if ty.space().is_some_and(|space| space != AddressSpace::Private) => {
+                self.error(at, "a parameter is always private")
+                    .help("only what a pointer points to can be elsewhere");
+                Type::ERROR
+            }
+            _ => ty.without_space(),
+        };
+        self.require_half_arithmetic(ty, at, "a `half` parameter");
+        let parameter = Parameter { name, ty, at };
+        self.bind_parameter(parameter);
+        parameter
+    }
+
+    fn bind_parameter(&mut self, Parameter { name, ty, at }: Parameter) {
+        let local = self.add_local(name, ty, at);
+        if let Some(name) = name {
+            self.bind(name, Meaning::Local(local), at);
+        }
+    }
+
+    /// Opens the outermost block of a body, which holds the parameters.
+    pub fn begin_function(&mut self, result: Type, parameters: &[Parameter]) {
+        self.open_block();
+        self.layout(result);
+        let reported = self.diagnostics.len();
+        parameters.iter().for_each(|&parameter| self.bind_parameter(parameter));
+        // The head has had these errors.
+        self.diagnostics.truncate(reported);
+    }
+
+    /// A prototype, or a definition if it has the first token of a body.
+    pub fn declare_function(&mut self, name: Symbol, declared: Declared, body: Option<TokenIndex>) {
+        let Declared { at, ty, attributes, .. } = declared;
+        self.check_function(name, &declared);
+        let linkage_name = match attributes.linkage_name {
+            Some(label) => label,
+            None if attributes.overloadable && !declared.is_kernel => mangle(name, ty),
+            None => name,
+        };
+        let function = Function { linkage_name, ty };
+        if self.names.depth() > 0 {
+            return self.declare_function_in_block(name, function, &declared);
+        }
+        if body.is_some() {
+            self.check_definition(&declared);
+        }
+        let declaration = FunctionDeclaration {
+            name,
+            function,
+            at,
+            linkage: match declared.storage {
+                Some(Storage::Static) => Linkage::Internal,
+                None if declared.is_inline && !declared.is_kernel => Linkage::Inline,
+                _ => Linkage::External,
+            },
+            overloadable: attributes.overloadable,
+            kernel: declared.is_kernel.then_some(attributes.kernel),
+            inlining: attributes.inlining,
+        };
+        let builder = self.builder();
+        let outcome =
+            builder.declare_function(&declaration).and_then(|function| match body.zip(declared.parameters) {
+                Some((body, parameters)) => builder.define_function((name, at), function, parameters, body),
+                None => Ok(()),
+            });
+        self.diagnostics.extend(outcome.err());
+    }
+
+    fn declare_function_in_block(&mut self, name: Symbol, function: Function, declared: &Declared) {
+        if declared.storage == Some(Storage::Static) {
+            self.error(declared.at, "a function that is declared in a block cannot be `static`");
+        }
+        let meaning = match self.outer_meaning(name) {
+            Meaning::Entity(Entity::Function(earlier)) if !earlier.ty.is_compatible(function.ty) => {
+                self.error(
+                    declared.at,
+                    format!("`{name}` is `{}` here, but was `{}`", function.ty, earlier.ty),
+                );
+                Meaning::Entity(Entity::Function(function))
+            }
+            outer if outer.is_function() => outer,
+            _ => Meaning::Entity(Entity::Function(function)),
+        };
+        self.bind(name, meaning, declared.at);
+    }
+
+    fn check_function(&mut self, name: Symbol, declared: &Declared) {
+        let (at, signature) = (declared.at, declared.ty.as_function().expect("a function type"));
+        self.check_storage_version(declared);
+        if name == sym::MAIN {
+            self.error(at, "a function cannot be called `main`");
+        }
+        if signature.variadic && name != sym::PRINTF {
+            self.error(at, "OpenCL C has no variadic functions, apart from `printf`");
+        }
+        if !declared.is_kernel {
+            if declared.attributes.kernel != KernelAttributes::default() {
+                self.warn(
+                    Warning::IgnoredAttribute,
+                    at,
+                    "attributes for kernels have no effect on other functions",
+                );
+            }
+            return;
+        }
+        if declared.storage == Some(Storage::Static) {
+            self.error(at, "a kernel cannot be `static`");
+        }
+        if !signature.result.is_void() && !signature.result.is_error() {
+            self.error(at, "a kernel must return `void`");
+        }
+        for parameter in declared.parameters.iter().flatten() {
+            if let Some(problem) = self.kernel_argument_problem(parameter.ty) {
+                self.error(parameter.at, format!("a kernel's argument cannot be {problem}"));
+            }
+        }
+    }
+
+    fn check_definition(&mut self, declared: &Declared) {
+        let Some(parameters) = &declared.parameters else {
+            self.error(declared.at, "a function's definition must have a parameter list of its own");
+            return;
+        };
+        let signature = declared.ty.as_function().expect("a function type");
+        if signature.variadic && declared.name == Some(sym::PRINTF) {
+            self.error(declared.at, "the builtin `printf` cannot be defined");
+        }
+        if !signature.result.is_void() {
+            self.require_layout(signature.result, declared.at, "the result");
+        }
+        for parameter in parameters {
+            self.require_layout(parameter.ty, parameter.at, "this parameter");
+        }
+    }
+
+    fn kernel_argument_problem(&mut self, ty: Type) -> Option<String> {
+        let Some(pointee) = ty.pointee() else { return self.by_value_problem(ty, &mut FxHashSet::default()) };
+        if pointee.holds_error() {
+            None
+        } else if !is_shared_with_host(pointee) {
+            Some(format!("`{}`: it must point to `global`, `constant` or `local` memory", ty.unqualified()))
+        } else if pointee.is_pointer() && self.dialect.version < Version::Cl20 {
+            Some("a pointer to a pointer before OpenCL C 2.0".into())
+        } else {
+            None
+        }
+    }
+
+    /// Why the host could not pass a value of this type.
+    fn by_value_problem(&mut self, ty: Type, visited: &mut FxHashSet<RecordId>) -> Option<String> {
+        let ty = ty.innermost();
+        match *ty.kind() {
+            _ if ty.is_pointer_sized() => {
+                Some("`size_t` or its kin, whose size the host does not know".into())
+            }
+            TypeKind::Scalar(Scalar::Bool) | TypeKind::Opaque(Opaque::Event) => {
+                Some(format!("`{}`", ty.unqualified()))
+            }
+            TypeKind::Pointer(_) if self.dialect.version < Version::Cl20 => {
+                Some("a pointer, before OpenCL C 2.0".into())
+            }
+            TypeKind::Record(id) if visited.insert(id) => {
+                let record = self.record(id)?.clone();
+                let problem =
+                    record.fields.iter().find_map(|field| self.by_value_problem(field.ty, visited))?;
+                Some(format!("`{id}`, which holds {problem}"))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_shared_with_host(pointee: Type) -> bool {
+    matches!(pointee.space(), Some(AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local))
+}

@@ -1,0 +1,329 @@
+//! Initializers (C99 6.7.8): which part of an object each entry of a list goes to.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Checker;
+use crate::constant::Constant;
+use crate::diagnostic::Warning;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{ExprId, ExprKind, Initializer, Static};
+use crate::types::{AddressSpace, RecordKind, Scalar, Type, TypeKind};
+
+/// The most elements that one `[FIRST ... LAST]` may stand for.
+const MAX_RANGE: u64 = 1 << 20;
+
+/// An initializer before it is known whether it is constant.
+#[derive(Clone)]
+pub(crate) enum Draft {
+    Value(ExprId),
+    /// By ascending index. The other parts are zero.
+    Parts(Vec<(u64, Draft)>),
+}
+
+/// Walks an aggregate as the entries of one pair of braces fill it.
+pub(crate) struct ListCursor {
+    draft: Draft,
+    /// The way down to the current part. There is a level for each designator and each pair of braces left out.
+    path: SmallVec<[Level; 4]>,
+    /// How many more elements get the same value, after a range designator.
+    repeats: u64,
+    has_excess: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Level {
+    aggregate: Type,
+    index: u64,
+}
+
+impl Draft {
+    pub const ZERO: Draft = Draft::Parts(Vec::new());
+
+    /// The draft of one part, which is added if it is new. Naming a member of a union drops the others.
+    fn part(&mut self, Level { aggregate, index }: Level) -> &mut Draft {
+        if let Draft::Value(_) = self {
+            *self = Draft::ZERO;
+        }
+        let Draft::Parts(parts) = self else { unreachable!("just replaced") };
+        if is_union(aggregate) {
+            parts.retain(|&(other, _)| other == index);
+        }
+        let found = match parts.last() {
+            Some(&(last, _)) if last >= index => parts.binary_search_by_key(&index, |&(index, _)| index),
+            _ => Err(parts.len()),
+        };
+        let position = found.unwrap_or_else(|position| {
+            parts.insert(position, (index, Draft::ZERO));
+            position
+        });
+        &mut parts[position].1
+    }
+}
+
+impl ListCursor {
+    pub fn new(aggregate: Type) -> Self {
+        Self {
+            draft: Draft::ZERO,
+            path: smallvec![Level { aggregate, index: 0 }],
+            repeats: 0,
+            has_excess: false,
+        }
+    }
+
+    pub fn finish(self) -> Draft {
+        self.draft
+    }
+
+    /// Goes back to the whole, where a designation starts.
+    pub fn restart(&mut self) {
+        self.path.truncate(1);
+    }
+
+    fn level(&mut self) -> &mut Level {
+        self.path.last_mut().expect("the outermost level stays")
+    }
+
+    /// Fills the current part and moves to the next.
+    pub fn put(&mut self, draft: Draft) {
+        for draft in std::iter::repeat_n(draft, std::mem::take(&mut self.repeats) as usize + 1) {
+            *self.path.iter().fold(&mut self.draft, |whole, &level| whole.part(level)) = draft;
+            self.advance();
+        }
+    }
+
+    fn advance(&mut self) {
+        let level = self.level();
+        level.index = if is_union(level.aggregate) { u64::MAX } else { level.index.saturating_add(1) };
+    }
+}
+
+fn is_union(ty: Type) -> bool {
+    ty.as_record().is_some_and(|id| id.kind() == RecordKind::Union)
+}
+
+impl Checker<'_> {
+    fn part_type(&mut self, Level { aggregate, index }: Level) -> Option<Type> {
+        match *aggregate.kind() {
+            TypeKind::Array(element, length) => length.is_none_or(|length| index < length).then_some(element),
+            TypeKind::Record(id) => {
+                let field = self.record(id)?.fields.get(usize::try_from(index).ok()?)?.ty;
+                // A flexible array has no room for any element.
+                Some(match field.as_array() {
+                    Some((element, None)) => Type::array(element, Some(0)),
+                    _ => field,
+                })
+            }
+            _ => Some(Type::ERROR),
+        }
+    }
+
+    /// The type of the part that comes next, or `None` if the whole is full.
+    pub fn next_part(&mut self, cursor: &mut ListCursor, at: TokenIndex) -> Option<Type> {
+        loop {
+            if let Some(ty) = self.part_type(*cursor.level()) {
+                return Some(ty);
+            }
+            if cursor.path.len() == 1 {
+                if !std::mem::replace(&mut cursor.has_excess, true) {
+                    self.warn_excess(cursor.level().aggregate, at);
+                }
+                return None;
+            }
+            cursor.path.pop();
+            cursor.advance();
+        }
+    }
+
+    pub fn warn_excess(&mut self, ty: Type, at: TokenIndex) {
+        self.warn(
+            Warning::ExcessInitializers,
+            at,
+            format!("more initializers than `{}` has room for", ty.unqualified()),
+        );
+    }
+
+    /// Steps into the current part, for a further designator or for braces that were left out.
+    pub fn descend(&mut self, cursor: &mut ListCursor) {
+        let aggregate = self.part_type(*cursor.level()).unwrap_or(Type::ERROR);
+        cursor.path.push(Level { aggregate, index: 0 });
+    }
+
+    /// `.name`. Returns whether there is such a member.
+    pub fn designate_member(&mut self, cursor: &mut ListCursor, name: Symbol, at: TokenIndex) -> bool {
+        while let Some((index, field)) = self.field(cursor.level().aggregate, name, at) {
+            cursor.level().index = index.into();
+            if field.name.is_some() {
+                return true;
+            }
+            self.descend(cursor);
+        }
+        false
+    }
+
+    /// `[first]` or `[first ... last]`. Returns whether there are such elements.
+    pub fn designate_elements(&mut self, cursor: &mut ListCursor, first: ExprId, last: ExprId) -> bool {
+        let (array, at) = (cursor.level().aggregate, self.tree[first].at);
+        let Some(low) = self.require_integer(first, "an index in a designator") else { return false };
+        let Some(high) = self.require_integer(last, "an index in a designator") else { return false };
+        let problem = match array.as_array() {
+            None => format!("`{}` has no elements to designate", array.unqualified()),
+            Some((_, length)) if low < 0 || high < low || high >= length.unwrap_or(u64::MAX).into() => {
+                format!("this designator is outside `{}`", array.unqualified())
+            }
+            _ if high - low >= MAX_RANGE.into() => {
+                format!("a range can designate at most {MAX_RANGE} elements")
+            }
+            _ => {
+                (cursor.level().index, cursor.repeats) = (low as u64, (high - low) as u64);
+                return true;
+            }
+        };
+        self.invalid_for(&[array], at, problem);
+        false
+    }
+
+    /// Puts an expression in the first part that it can initialize, as if braces had been written down to it.
+    pub fn put_expression(&mut self, cursor: &mut ListCursor, value: ExprId) {
+        let at = self.tree[value].at;
+        if cursor.repeats > 0 && !self.is_string(value) && self.evaluate(value).is_none() {
+            self.invalid_for(
+                &[self.tree[value].ty],
+                at,
+                "the value for a range of elements must be constant".into(),
+            );
+        }
+        let Some(mut ty) = self.next_part(cursor, at) else { return };
+        while ty.is_aggregate() && !self.initializes_whole(value, ty) {
+            self.descend(cursor);
+            ty = self.part_type(*cursor.level()).unwrap_or_else(|| {
+                self.error(
+                    at,
+                    format!("`{}` has no parts, so its initializer needs braces", ty.unqualified()),
+                );
+                Type::ERROR
+            });
+        }
+        let draft = self.draft_of(value, ty);
+        cursor.put(draft);
+    }
+
+    pub fn initializes_whole(&self, value: ExprId, aggregate: Type) -> bool {
+        match aggregate.as_array() {
+            Some((element, _)) => {
+                matches!(element.as_scalar(), Some(Scalar::Char | Scalar::UChar)) && self.is_string(value)
+            }
+            None => self.tree[value].ty.is_compatible(aggregate),
+        }
+    }
+
+    fn is_string(&self, value: ExprId) -> bool {
+        matches!(self.tree[value].kind, ExprKind::Static(id) if Some(id) == self.last_string)
+    }
+
+    /// An expression as the initializer of an object of the given type.
+    pub fn draft_of(&mut self, value: ExprId, ty: Type) -> Draft {
+        let expr = self.tree[value];
+        match (ty.kind(), expr.kind) {
+            (&TypeKind::Array(element, room), ExprKind::Static(string))
+                if self.initializes_whole(value, ty) =>
+            {
+                let length =
+                    expr.ty.as_array().and_then(|(_, length)| length).expect("a string has a length");
+                // Only the terminator may be left out in silence.
+                if room.is_some_and(|room| room + 1 < length) {
+                    self.warn_excess(ty, expr.at);
+                }
+                let characters = self.tree[string].value.clone().expect("a string has a value");
+                let mut character = |index: u64| {
+                    let bits = characters.part(index).bits().expect("a character");
+                    (index, Draft::Value(self.constant(element.unqualified(), bits, expr.at)))
+                };
+                Draft::Parts((0..length.min(room.unwrap_or(length))).map(&mut character).collect())
+            }
+            (TypeKind::Array(..), _) => {
+                let message = format!("the initializer of `{}` needs braces", ty.unqualified());
+                Draft::Value(self.invalid_for(&[expr.ty], expr.at, message))
+            }
+            (&TypeKind::Atomic(scalar), _) => Draft::Value(self.coerce(value, Type::scalar(scalar))),
+            _ => Draft::Value(self.coerce(value, ty)),
+        }
+    }
+
+    /// The type that an initializer gives an array whose length is not written.
+    pub fn completed(&mut self, ty: Type, draft: &Draft, at: TokenIndex) -> Type {
+        match (ty.as_array(), draft) {
+            (Some((element, None)), Draft::Parts(parts)) => {
+                self.array_of(element, Some(parts.last().map_or(0, |&(last, _)| last + 1)), at)
+            }
+            (Some((_, None)), Draft::Value(_)) => Type::ERROR.qualified_like(ty),
+            _ => ty,
+        }
+    }
+
+    /// The value of a draft, or the first expression in it that is not constant.
+    fn constant_draft(&mut self, draft: &Draft) -> Result<Constant, ExprId> {
+        match draft {
+            &Draft::Value(value) => self.evaluate(value).ok_or(value),
+            Draft::Parts(parts) => {
+                let mut constants = Vec::with_capacity(parts.len());
+                for (index, part) in parts {
+                    constants.push((*index, self.constant_draft(part)?));
+                }
+                Ok(Constant::from_parts(constants))
+            }
+        }
+    }
+
+    /// The initial value of an object with static storage.
+    pub fn static_value(&mut self, draft: &Draft) -> Constant {
+        self.constant_draft(draft).unwrap_or_else(|value| {
+            let expr = self.tree[value];
+            self.invalid_for(&[expr.ty], expr.at, "this initializer is not a compile-time constant".into());
+            Constant::Zero
+        })
+    }
+
+    /// The initializer of an object in private memory.
+    pub(super) fn private_initializer(&mut self, draft: Draft) -> Initializer {
+        let parts = match draft {
+            Draft::Value(value) => return Initializer::Value(value),
+            Draft::Parts(_)
+                if let Some(value) = self.constant_draft(&draft).ok().filter(|c| !c.holds_address()) =>
+            {
+                return Initializer::Constant(value);
+            }
+            Draft::Parts(parts) => parts,
+        };
+        Initializer::Aggregate(
+            parts.into_iter().map(|(index, part)| (index, self.private_initializer(part))).collect(),
+        )
+    }
+
+    /// `{}` for a type that is not an aggregate.
+    pub fn zero(&mut self, ty: Type, at: TokenIndex) -> Draft {
+        let zero = self.constant(Type::INT, 0, at);
+        self.draft_of(zero, ty)
+    }
+
+    /// `(type){…}` (C99 6.5.2.5).
+    pub fn compound_literal(&mut self, ty: Type, draft: Draft, at: TokenIndex) -> ExprId {
+        let ty = self.completed(ty, &draft, at);
+        let Some(layout) = self.require_layout(ty, at, "the compound literal") else {
+            return self.error_node(at);
+        };
+        let space = ty.space().unwrap_or(AddressSpace::Private);
+        match (self.is_in_function(), space) {
+            (true, AddressSpace::Private) => {
+                let initializer = self.private_initializer(draft);
+                self.temporary(ty.in_space(space), initializer, at)
+            }
+            (true, _) => self.invalid(at, "a compound literal in a function is always in private memory"),
+            (false, _) => {
+                let ty = ty.or_in_space(self.program_scope_space().unwrap_or(AddressSpace::Constant));
+                let value = Some(self.static_value(&draft));
+                let id = self.tree.add(Static { name: None, ty, alignment: layout.alignment, value, at });
+                self.node(ExprKind::Static(id), ty, at)
+            }
+        }
+    }
+}

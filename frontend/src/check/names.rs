@@ -1,0 +1,208 @@
+//! What an identifier means: the enclosing blocks are asked first, then the file scope, then the builtins.
+
+use rustc_hash::FxHashMap;
+
+use super::{Checker, Context};
+use crate::builtins::{self, Builtin, BuiltinFunction};
+use crate::diagnostic::Note;
+use crate::scope::{Entity, Environment, Tag};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{ExprId, ExprKind, LocalId, StaticId};
+use crate::types::Type;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Meaning {
+    Local(LocalId),
+    Static(StaticId),
+    Entity(Entity),
+    Builtin(BuiltinFunction),
+    Undeclared,
+}
+
+impl Meaning {
+    pub fn is_function(&self) -> bool {
+        matches!(self, Meaning::Builtin(_) | Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)))
+    }
+}
+
+/// The declarations of the open blocks, for one name space.
+pub(super) struct Blocks<T> {
+    bindings: Vec<Binding<T>>,
+    innermost: FxHashMap<Symbol, u32>,
+    /// Where the bindings of each open block begin.
+    starts: Vec<usize>,
+}
+
+pub(super) struct Binding<T> {
+    name: Symbol,
+    pub meaning: T,
+    pub at: TokenIndex,
+    shadowed: Option<u32>,
+}
+
+impl<T> Default for Blocks<T> {
+    fn default() -> Self {
+        Self { bindings: Vec::new(), innermost: FxHashMap::default(), starts: Vec::new() }
+    }
+}
+
+impl<T> Blocks<T> {
+    pub fn depth(&self) -> usize {
+        self.starts.len()
+    }
+
+    fn open(&mut self) {
+        self.starts.push(self.bindings.len());
+    }
+
+    fn close(&mut self) {
+        let start = self.starts.pop().expect("an open block");
+        for binding in self.bindings.drain(start..).rev() {
+            match binding.shadowed {
+                Some(outer) => self.innermost.insert(binding.name, outer),
+                None => self.innermost.remove(&binding.name),
+            };
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, name: Symbol) -> Option<&T> {
+        self.innermost.get(&name).map(|&index| &self.bindings[index as usize].meaning)
+    }
+
+    pub fn in_current_block(&self, name: Symbol) -> Option<&Binding<T>> {
+        let index = *self.innermost.get(&name)? as usize;
+        (index >= *self.starts.last()?).then(|| &self.bindings[index])
+    }
+
+    pub fn bind(&mut self, name: Symbol, meaning: T, at: TokenIndex) {
+        let shadowed = self.innermost.insert(name, self.bindings.len() as u32);
+        self.bindings.push(Binding { name, meaning, at, shadowed });
+    }
+}
+
+impl Checker<'_> {
+    pub fn open_block(&mut self) {
+        self.names.open();
+        self.tags.open();
+    }
+
+    pub fn close_block(&mut self) {
+        self.names.close();
+        self.tags.close();
+    }
+
+    /// A parameter list has names of its own. Its tags join the scope around it, which C does not ask for,
+    /// but which is what whoever writes `void f(struct later *);` means.
+    pub fn open_parameter_list(&mut self) {
+        self.names.open();
+    }
+
+    pub fn close_parameter_list(&mut self) {
+        self.names.close();
+    }
+
+    #[inline]
+    pub fn meaning(&mut self, name: Symbol) -> Meaning {
+        match self.names.get(name) {
+            Some(meaning) => meaning.clone(),
+            None => self.outer_meaning(name),
+        }
+    }
+
+    pub(super) fn outer_meaning(&mut self, name: Symbol) -> Meaning {
+        if let Some(entity) = self.file_entity(name) {
+            return Meaning::Entity(entity);
+        }
+        match builtins::lookup(name, &self.dialect) {
+            Some(Builtin::Type(ty)) => Meaning::Entity(Entity::Typedef(ty)),
+            Some(Builtin::Constant(ty, bits)) => Meaning::Entity(Entity::Constant(ty, bits)),
+            Some(Builtin::Function(function)) => Meaning::Builtin(function),
+            Some(Builtin::Unavailable(_)) | None => Meaning::Undeclared,
+        }
+    }
+
+    pub(super) fn file_entity(&mut self, name: Symbol) -> Option<Entity> {
+        match &self.context {
+            Context::Head(builder) => builder.view().name(name).cloned(),
+            Context::Body(_, environment) => {
+                self.answers.names.entry(name).or_insert_with(|| environment.name(name).cloned()).clone()
+            }
+        }
+    }
+
+    pub(super) fn visible_tag(&mut self, tag: Symbol) -> Option<Tag> {
+        self.tags.get(tag).copied().or_else(|| match &self.context {
+            Context::Head(builder) => builder.view().tag(tag),
+            Context::Body(_, environment) => {
+                *self.answers.tags.entry(tag).or_insert_with(|| environment.tag(tag))
+            }
+        })
+    }
+
+    #[inline]
+    pub fn typedef(&mut self, name: Symbol) -> Option<Type> {
+        if let Meaning::Entity(Entity::Typedef(ty)) = self.meaning(name) { Some(ty) } else { None }
+    }
+
+    /// Declares a name in the current block, which must not have it yet. Typedefs and `extern` declarations
+    /// may be repeated.
+    pub(super) fn bind(&mut self, name: Symbol, meaning: Meaning, at: TokenIndex) {
+        if let Some(earlier) = self.names.in_current_block(name) {
+            let may_repeat = !matches!(meaning, Meaning::Entity(Entity::Constant(..)));
+            if !(may_repeat && earlier.meaning == meaning) {
+                let note = Note::At(earlier.at, "first declared here");
+                self.error(at, format!("`{name}` is already declared in this scope")).note(note);
+            }
+        }
+        self.names.bind(name, meaning, at);
+    }
+
+    /// Declares a typedef or a named constant in the current scope, be it a block or the file.
+    pub(super) fn declare_name(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
+        match &mut self.context {
+            Context::Head(builder) if self.names.depth() == 0 => {
+                self.diagnostics.extend(builder.declare_name(name, entity, at).err());
+            }
+            _ => self.bind(name, Meaning::Entity(entity), at),
+        }
+    }
+
+    /// An identifier that stands as an expression.
+    #[inline]
+    pub fn name_expression(&mut self, name: Symbol, meaning: Meaning, at: TokenIndex) -> ExprId {
+        match meaning {
+            Meaning::Local(local) => self.node(ExprKind::Local(local), self.tree[local].ty, at),
+            Meaning::Static(id) => self.node(ExprKind::Static(id), self.tree[id].ty, at),
+            Meaning::Entity(Entity::Constant(ty, bits)) => self.constant(ty, bits, at),
+            Meaning::Entity(Entity::Variable(variable)) => {
+                self.layout(variable.ty);
+                self.node(ExprKind::Global(name), variable.ty, at)
+            }
+            Meaning::Entity(Entity::Typedef(_)) => {
+                self.invalid(at, format!("expected an expression, found the type `{name}`"))
+            }
+            Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)) | Meaning::Builtin(_) => {
+                self.error(at, format!("the function `{name}` can only be called"))
+                    .help("OpenCL C has no function pointers");
+                self.error_node(at)
+            }
+            Meaning::Undeclared => {
+                self.report_undeclared(name, at, "undeclared identifier");
+                self.error_node(at)
+            }
+        }
+    }
+
+    /// Reports a name once in each item.
+    #[cold]
+    pub fn report_undeclared(&mut self, name: Symbol, at: TokenIndex, problem: &str) {
+        if self.reported_names.insert(name) {
+            let builtin = builtins::lookup(name, &self.dialect);
+            let diagnostic = self.error(at, format!("{problem} `{name}`"));
+            if let Some(Builtin::Unavailable(reason)) = builtin {
+                diagnostic.help(reason);
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Places: reaching them, taking their addresses, and assigning to them.
+//!
+//! An expression is a place exactly when its type has an address space.
+
+use super::{Checker, Value};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Local, LocalId};
+use crate::types::{AddressSpace, Field, Opaque, Qualifiers, Type, TypeKind};
+
+impl Checker<'_> {
+    /// `*pointer`.
+    pub fn dereference(&mut self, pointer: ExprId, at: TokenIndex) -> ExprId {
+        let pointer = self.value(pointer);
+        let Some(pointee) = pointer.ty.pointee() else {
+            return self.invalid_for(&[pointer.ty], at, format!("cannot dereference `{}`", pointer.ty));
+        };
+        if pointee.is_aggregate() {
+            self.layout(pointee);
+        }
+        self.node(ExprKind::Deref(pointer.id), pointee, at)
+    }
+
+    /// `base[index]`.
+    pub fn subscript(&mut self, base: ExprId, index: ExprId, at: TokenIndex) -> ExprId {
+        let (base, index) = (self.value(base), self.value(index));
+        let (base, index) = if index.ty.is_pointer() { (index, base) } else { (base, index) };
+        if !base.ty.is_pointer() && !base.ty.is_vector() {
+            return self.invalid_for(&[base.ty, index.ty], at, format!("cannot index `{}`", base.ty));
+        }
+        if !index.ty.is_integer() {
+            let message = format!("an index must be an integer, not `{}`", index.ty);
+            return self.invalid_for(&[index.ty], self.tree[index.id].at, message);
+        }
+        if base.ty.is_vector() {
+            return self.lane(base.id, index, at);
+        }
+        let element = self.offset(BinaryOp::Add, base, index, at);
+        self.dereference(element, at)
+    }
+
+    /// `pointer->name`.
+    pub fn member_through(&mut self, pointer: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
+        let pointer = self.value(pointer);
+        if !pointer.ty.is_pointer() {
+            return self.invalid_for(
+                &[pointer.ty],
+                at,
+                format!("`->` needs a pointer, not `{}`", pointer.ty),
+            );
+        }
+        let whole = self.dereference(pointer.id, at);
+        self.member(whole, name, at)
+    }
+
+    /// `whole.name`.
+    pub fn member(&mut self, mut whole: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
+        if self.tree[whole].ty.is_vector() {
+            return self.swizzle(whole, name, at);
+        }
+        // Each turn but the last steps into an anonymous member.
+        loop {
+            let ty = self.tree[whole].ty;
+            let Some((index, field)) = self.field(ty, name, at) else { return self.error_node(at) };
+            let field_type =
+                if ty.space().is_some() { field.ty.qualified_like(ty) } else { value_part(field.ty) };
+            whole = self.node(ExprKind::Member(whole, index), field_type, at);
+            if field.name.is_some() {
+                return whole;
+            }
+        }
+    }
+
+    /// The field of a record that is the named member or, being anonymous, holds it.
+    pub(super) fn field(&mut self, whole: Type, name: Symbol, at: TokenIndex) -> Option<(u32, Field)> {
+        let record = whole.as_record().and_then(|id| self.record(id));
+        let found =
+            record.and_then(|record| record.members.get(&name).map(|&i| (i, record.fields[i as usize])));
+        if found.is_none() && !whole.holds_error() {
+            let incomplete =
+                if record.is_none() && whole.as_record().is_some() { "the incomplete type " } else { "" };
+            let diagnostic =
+                self.error(at, format!("{incomplete}`{}` has no member `{name}`", whole.unqualified()));
+            if whole.is_pointer() {
+                diagnostic.help("use `->` to reach a member through a pointer");
+            }
+        }
+        found
+    }
+
+    /// `&place`.
+    pub fn address_of(&mut self, place: ExprId, at: TokenIndex) -> ExprId {
+        let expr = self.tree[place];
+        let problem = match (expr.kind, expr.ty.kind()) {
+            (_, TypeKind::Error) => return place,
+            (ExprKind::Swizzle(..) | ExprKind::Lane(..), _) => "a vector's component",
+            (_, TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler)) => "an image or a sampler",
+            _ if expr.ty.space().is_none() => "a value",
+            _ => {
+                self.mark_address_taken(place);
+                return self.node(ExprKind::AddressOf(place), Type::pointer(expr.ty), at);
+            }
+        };
+        self.invalid(at, format!("cannot take the address of {problem}"))
+    }
+
+    /// An array as a pointer to its first element.
+    pub(super) fn decay(&mut self, array: ExprId) -> ExprId {
+        let array = self.materialize(array);
+        self.mark_address_taken(array);
+        let expr = self.tree[array];
+        let (element, _) = expr.ty.as_array().expect("only arrays decay");
+        self.node(ExprKind::Decay(array), Type::pointer(element), expr.at)
+    }
+
+    /// Puts a value, such as the record that a call returns, in a temporary. A place stays as it is.
+    fn materialize(&mut self, id: ExprId) -> ExprId {
+        let expr = self.tree[id];
+        let ty = expr.ty.in_space(AddressSpace::Private);
+        match expr.kind {
+            _ if expr.ty.space().is_some() => id,
+            ExprKind::Member(whole, field) => {
+                let whole = self.materialize(whole);
+                self.node(ExprKind::Member(whole, field), ty, expr.at)
+            }
+            _ => self.temporary(ty, Initializer::Value(id), expr.at),
+        }
+    }
+
+    pub(super) fn temporary(&mut self, ty: Type, initializer: Initializer, at: TokenIndex) -> ExprId {
+        let local = self.add_local(None, ty, at);
+        let initializer = self.tree.add(initializer);
+        self.node(ExprKind::Temporary(local, initializer), ty, at)
+    }
+
+    pub(super) fn add_local(&mut self, name: Option<Symbol>, ty: Type, at: TokenIndex) -> LocalId {
+        let alignment = self.layout(ty).map_or(1, |layout| layout.alignment);
+        self.tree.add(Local {
+            name,
+            ty: ty.in_space(AddressSpace::Private),
+            alignment,
+            address_taken: false,
+            at,
+        })
+    }
+
+    fn mark_address_taken(&mut self, place: ExprId) {
+        match self.tree[place].kind {
+            ExprKind::Local(local) | ExprKind::Temporary(local, _) => {
+                self.tree.locals[local.0 as usize].address_taken = true;
+            }
+            ExprKind::Member(whole, _) => self.mark_address_taken(whole),
+            _ => {}
+        }
+    }
+
+    /// `place = value`.
+    pub fn assign(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
+        let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
+        let value = self.coerce(value, target.ty);
+        self.node(ExprKind::Assign(place, value), target.ty, at)
+    }
+
+    /// A place that can be assigned to (C99 6.3.2.1).
+    pub(super) fn modifiable(&mut self, place: ExprId, at: TokenIndex) -> Option<Value> {
+        let ty = self.tree[place].ty;
+        let problem = match ty.kind() {
+            TypeKind::Error => return None,
+            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => "an image or a sampler",
+            _ if ty.space().is_none() => "a value",
+            _ if ty.space() == Some(AddressSpace::Constant) => "memory in the constant address space",
+            _ if ty.qualifiers().contains(Qualifiers::CONST) => "what is `const`",
+            _ if self.repeats_a_lane(place) => "a swizzle that names a component twice",
+            TypeKind::Array(..) => "an array",
+            TypeKind::Atomic(_) => "an atomic object; use `atomic_store` or `atomic_init`",
+            TypeKind::Void => "`void`",
+            &TypeKind::Record(id) if self.record(id).is_none() => "a record of an incomplete type",
+            &TypeKind::Record(id) if self.records[&id].has_const_member => "a record with a `const` member",
+            _ => {
+                if matches!(self.tree[place].kind, ExprKind::Deref(_)) {
+                    self.require_half_arithmetic(ty, at, "writing a `half`");
+                }
+                return Some(Value { id: place, ty: ty.unqualified() });
+            }
+        };
+        self.error(at, format!("cannot assign to {problem}"));
+        None
+    }
+
+    /// `*(T *)0`, from which `__builtin_offsetof` starts.
+    pub fn place_at_null(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+        let null = self.constant(Type::pointer(ty.or_in_space(AddressSpace::Private)), 0, at);
+        self.dereference(null, at)
+    }
+}
+
+/// The type of a field of a record that is not a place.
+fn value_part(field: Type) -> Type {
+    // An array keeps its `const` for the pointer that it decays to.
+    if field.is_array() { field } else { field.unqualified() }
+}

@@ -1,0 +1,296 @@
+//! Structs, unions and enums: their tags, their members and their layout (C99 6.7.2).
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::derived_type::MAX_TYPE_DEPTH;
+use super::{Attributes, Checker, Context, Declared};
+use crate::constant::fold;
+use crate::fingerprint::Fingerprint;
+use crate::scope::{Entity, Tag};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::ExprId;
+use crate::types::{
+    Field, Layout, Qualifiers, Record, RecordId, RecordKind, RecordName, RecordOwner, Scalar, Type, TypeKind,
+};
+
+/// A struct or union between its braces. It is laid out at the end, since attributes may follow the braces.
+pub(crate) struct RecordBuilder {
+    pub id: RecordId,
+    at: TokenIndex,
+    fields: Vec<PendingField>,
+    members: FxHashMap<Symbol, u32>,
+}
+
+struct PendingField {
+    name: Option<Symbol>,
+    ty: Type,
+    at: TokenIndex,
+    layout: Layout,
+    alignment: Option<u64>,
+    packed: bool,
+}
+
+/// An enum between its braces.
+#[derive(Default)]
+pub(crate) struct EnumBuilder {
+    next: i128,
+    least: i128,
+    greatest: i128,
+}
+
+impl Checker<'_> {
+    fn tag_in_current_scope(&mut self, tag: Symbol) -> Option<Tag> {
+        match self.tags.depth() {
+            0 => self.visible_tag(tag),
+            _ => self.tags.in_current_block(tag).map(|binding| binding.meaning),
+        }
+    }
+
+    fn declare_tag(&mut self, name: Symbol, tag: Tag, at: TokenIndex) {
+        match self.tags.depth() {
+            0 => self.builder().declare_tag(name, tag),
+            _ => self.tags.bind(name, tag, at),
+        }
+    }
+
+    /// The identity of a record that is new here.
+    fn identify(
+        &mut self,
+        kind: RecordKind,
+        name: Option<RecordName>,
+        enclosing: Option<RecordId>,
+    ) -> RecordId {
+        match &mut self.context {
+            Context::Body(header, _) => {
+                let owner = RecordOwner::Body(header.linkage_name, self.record_count);
+                self.record_count += 1;
+                RecordId::new(kind, owner, name.unwrap_or(RecordName::Ordinal(0)))
+            }
+            Context::Head(builder) => {
+                let is_tagged = matches!(name, Some(RecordName::Tag(_)));
+                let owner = enclosing.filter(|_| !is_tagged).map_or(RecordOwner::File, RecordOwner::Record);
+                let named =
+                    name.map(|name| RecordId::new(kind, owner, name)).filter(|&id| !builder.is_defined(id));
+                named.unwrap_or_else(|| {
+                    RecordId::new(kind, owner, RecordName::Ordinal(builder.next_ordinal(owner)))
+                })
+            }
+        }
+    }
+
+    /// `struct tag`. On its own, or before braces, it `hides` a tag of an outer scope.
+    pub fn record_by_tag(
+        &mut self,
+        kind: RecordKind,
+        tag: Symbol,
+        hides: bool,
+        at: TokenIndex,
+    ) -> Option<RecordId> {
+        match if hides { self.tag_in_current_scope(tag) } else { self.visible_tag(tag) } {
+            Some(Tag::Record(id)) if id.kind() == kind => Some(id),
+            Some(_) => {
+                self.error(
+                    at,
+                    format!("`{tag}` is already the tag of something other than a {}", kind.keyword()),
+                );
+                None
+            }
+            None => {
+                let id = self.identify(kind, Some(RecordName::Tag(tag)), None);
+                self.declare_tag(tag, Tag::Record(id), at);
+                Some(id)
+            }
+        }
+    }
+
+    pub fn begin_record(
+        &mut self,
+        kind: RecordKind,
+        name: Option<RecordName>,
+        enclosing: &[RecordId],
+        at: TokenIndex,
+    ) -> RecordBuilder {
+        let id = match name {
+            Some(RecordName::Tag(tag)) => self.record_by_tag(kind, tag, true, at).filter(|&id| {
+                let is_new = self.record(id).is_none() && !enclosing.contains(&id);
+                if !is_new {
+                    self.error(at, format!("`{id}` is already defined"));
+                }
+                is_new
+            }),
+            _ => Some(self.identify(kind, name, enclosing.last().copied())),
+        };
+        let id = id.unwrap_or_else(|| self.identify(kind, None, None));
+        RecordBuilder { id, at, fields: Vec::new(), members: FxHashMap::default() }
+    }
+
+    /// Adds a member. One with no name is an anonymous struct or union.
+    pub fn add_field(&mut self, record: &mut RecordBuilder, declared: &Declared) {
+        let Declared { name, at, attributes, .. } = *declared;
+        let (ty, layout) =
+            self.field_type(declared).unwrap_or((Type::ERROR, Layout { size: 1, alignment: 1 }));
+        let index = record.fields.len() as u32;
+        let anonymous = ty.as_record().filter(|_| name.is_none()).map(|id| self.records[&id].clone());
+        let names = name.into_iter().chain(anonymous.iter().flat_map(|inner| inner.members.keys().copied()));
+        let repeated = names.filter(|&name| record.members.insert(name, index).is_some());
+        if let Some(name) = repeated.min_by_key(|name| name.as_str()) {
+            self.error(at, format!("`{}` already has a member `{name}`", record.id));
+        }
+        let Attributes { alignment, packed, .. } = attributes;
+        record.fields.push(PendingField { name, ty, at, layout, alignment, packed });
+    }
+
+    fn field_type(&mut self, declared: &Declared) -> Option<(Type, Layout)> {
+        let Declared { ty, at, .. } = *declared;
+        self.forbid_function_specifiers(declared);
+        let problem = match ty.innermost().kind() {
+            TypeKind::Error => return None,
+            TypeKind::Opaque(_) => "an image, a sampler or an event cannot be a member",
+            _ if declared.storage.is_some() => "a member cannot have a storage class",
+            _ if ty.space().is_some() => {
+                "a member is in the address space of its record, and cannot name one"
+            }
+            _ => {
+                let sized = ty.as_array().map_or(ty, |(element, length)| match length {
+                    Some(_) => ty,
+                    None => Type::array(element, Some(0)),
+                });
+                return Some((ty, self.require_layout(sized, at, "this member")?));
+            }
+        };
+        self.error(at, problem);
+        None
+    }
+
+    pub fn end_record(&mut self, record: RecordBuilder, attributes: Attributes) -> Type {
+        let RecordBuilder { id, at, fields: pending, members } = record;
+        let (fields, layout) = self.lay_out(id.kind(), &pending, attributes, at);
+        let mut nested: Vec<Arc<Record>> = Vec::new();
+        let mut seen = FxHashSet::default();
+        let (mut depth, mut has_const_member) = (1, false);
+        for (index, field) in pending.iter().enumerate() {
+            let is_last = index + 1 == pending.len() && id.kind() == RecordKind::Struct;
+            if !is_last && matches!(field.ty.as_array(), Some((_, None))) {
+                self.error(field.at, "only the last member of a struct can be an array with no length");
+            }
+            let inner = field.ty.innermost().as_record().map(|id| &self.records[&id]);
+            let dimensions = field.ty.derivations().take_while(|ty| ty.is_array()).count() as u32;
+            depth = depth.max(1 + dimensions + inner.map_or(0, |inner| inner.depth));
+            has_const_member |= field.ty.qualifiers().contains(Qualifiers::CONST)
+                || inner.is_some_and(|inner| inner.has_const_member);
+            nested.extend(inner.filter(|inner| seen.insert(inner.id)).cloned());
+        }
+        if depth as usize > MAX_TYPE_DEPTH {
+            return self.invalid_type(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+        }
+        if !self.check_size(layout.size, at) {
+            return Type::ERROR;
+        }
+        let nested_fingerprints: Vec<Fingerprint> = nested.iter().map(|inner| inner.fingerprint).collect();
+        let fingerprint = Fingerprint::of(&(id, &fields, layout, nested_fingerprints));
+        let record = Record {
+            id,
+            fields,
+            layout,
+            nested: nested.into(),
+            members,
+            depth,
+            has_const_member,
+            fingerprint,
+        };
+        let record = Arc::new(record);
+        self.records.insert(id, record.clone());
+        if let Context::Head(builder) = &mut self.context {
+            builder.define_record(record);
+        }
+        Type::record(id)
+    }
+
+    /// `packed` drops a member's natural alignment, `aligned` raises it, and `#pragma pack` caps the outcome.
+    fn lay_out(
+        &self,
+        kind: RecordKind,
+        fields: &[PendingField],
+        attributes: Attributes,
+        at: TokenIndex,
+    ) -> (Box<[Field]>, Layout) {
+        let cap = self.item.pragmas_at(at).pack.map_or(u64::MAX, u64::from);
+        let round_up =
+            |size: u64, alignment: u64| size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
+        let mut whole = Layout { size: 0, alignment: attributes.alignment.unwrap_or(1) };
+        let place = |field: &PendingField| {
+            let natural = if field.packed || attributes.packed { 1 } else { field.layout.alignment };
+            let alignment = natural.max(field.alignment.unwrap_or(1)).min(cap);
+            let offset = if kind == RecordKind::Union { 0 } else { round_up(whole.size, alignment) };
+            whole.size = whole.size.max(offset.saturating_add(field.layout.size));
+            whole.alignment = whole.alignment.max(alignment);
+            Field { name: field.name, ty: field.ty, offset }
+        };
+        let fields = fields.iter().map(place).collect();
+        (fields, Layout { size: round_up(whole.size, whole.alignment), ..whole })
+    }
+
+    /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.
+    pub fn enum_by_tag(&mut self, tag: Symbol, may_be_incomplete: bool, at: TokenIndex) -> Type {
+        match self.visible_tag(tag) {
+            Some(Tag::Enum(ty)) => ty,
+            Some(Tag::Record(id)) => {
+                self.invalid_type(at, format!("`{tag}` is the tag of `{id}`, not of an enum"))
+            }
+            None if may_be_incomplete => Type::INT,
+            None => self.invalid_type(at, format!("`enum {tag}` is not defined")),
+        }
+    }
+
+    pub fn add_enumerator(
+        &mut self,
+        builder: &mut EnumBuilder,
+        name: Symbol,
+        value: Option<ExprId>,
+        at: TokenIndex,
+    ) {
+        let value = value
+            .and_then(|value| self.require_integer(value, "an enumerator's value"))
+            .unwrap_or(builder.next);
+        let wide_enough = [Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong];
+        let scalar = wide_enough.into_iter().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
+            self.error(at, format!("`{name}` does not fit in any integer type"));
+            Scalar::ULong
+        });
+        *builder = EnumBuilder {
+            next: value + 1,
+            least: builder.least.min(value),
+            greatest: builder.greatest.max(value),
+        };
+        self.declare_name(name, Entity::Constant(Type::scalar(scalar), fold::wrap(scalar, value)), at);
+    }
+
+    /// An enum is the narrowest integer that holds its values, unsigned if it can be, as in GCC and clang.
+    pub fn end_enum(
+        &mut self,
+        builder: &EnumBuilder,
+        tag: Option<Symbol>,
+        packed: bool,
+        at: TokenIndex,
+    ) -> Type {
+        use Scalar::*;
+        let holds_all = |&scalar: &Scalar| {
+            (packed || scalar >= Int)
+                && fold::fits(scalar, builder.least)
+                && fold::fits(scalar, builder.greatest)
+        };
+        let ty = Type::scalar(
+            [UChar, Char, UShort, Short, UInt, Int, ULong].into_iter().find(holds_all).unwrap_or(Long),
+        );
+        match tag {
+            Some(tag) if self.tag_in_current_scope(tag).is_some() => {
+                self.error(at, format!("`{tag}` is already a tag in this scope"));
+            }
+            Some(tag) => self.declare_tag(tag, Tag::Enum(ty), at),
+            None => {}
+        }
+        ty
+    }
+}

@@ -1,0 +1,282 @@
+//! Declarations of variables: which address space each is in, and what may initialize it (OpenCL C 6.7).
+
+use super::evaluate::is_immutable;
+use super::{Checker, Declared, Draft, Meaning, Storage};
+use crate::constant::Constant;
+use crate::dialect::Feature;
+use crate::scope::{Entity, Header, Linkage, Variable, VariableDeclaration};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{LocalId, Static, StaticId, StmtId, StmtKind};
+use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
+
+/// A variable that is declared, and whose initializer comes next.
+pub(crate) struct PendingVariable {
+    name: Symbol,
+    at: TokenIndex,
+    /// With its address space.
+    pub ty: Type,
+    alignment: Option<u64>,
+    home: Home,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Local(LocalId),
+    Static(StaticId),
+    /// At file scope. Under `extern` it has no linkage of its own.
+    Program(Option<Linkage>),
+    /// An `extern` declaration in a block.
+    Elsewhere,
+    /// A sampler that is only a name for a constant.
+    ConstantSampler,
+    /// Its declaration was refused.
+    Nowhere,
+}
+
+impl PendingVariable {
+    /// Whether the file scope has to check the initializer, since other declarations may depend on it.
+    pub fn is_read_by_file_scope(&self) -> bool {
+        matches!(self.ty.as_array(), Some((_, None)))
+            || matches!(self.home, Home::ConstantSampler)
+            || self.is_foldable()
+    }
+
+    fn is_foldable(&self) -> bool {
+        self.ty.shape().is_some() && is_immutable(self.ty)
+    }
+}
+
+impl Checker<'_> {
+    /// Where a variable at file scope, or a `static` one, is if it does not say.
+    pub(super) fn program_scope_space(&self) -> Option<AddressSpace> {
+        self.dialect.has(Feature::ProgramScopeGlobalVariables).then_some(AddressSpace::Global)
+    }
+
+    /// Declares a variable, whose scope begins before its initializer.
+    pub fn begin_variable(&mut self, name: Symbol, declared: &Declared) -> PendingVariable {
+        let Declared { at, storage, .. } = *declared;
+        self.forbid_function_specifiers(declared);
+        self.check_storage_version(declared);
+        self.require_half_arithmetic(declared.ty.innermost(), at, "a `half` variable");
+        let at_file_scope = self.names.depth() == 0;
+        let is_sampler = declared.ty.as_opaque() == Some(Opaque::Sampler);
+        let mut ty = self.place_variable(declared, at_file_scope || storage.is_some()).unwrap_or(Type::ERROR);
+        ty = ty.or_in_space(AddressSpace::Private);
+        let home = match (storage, ty.space()) {
+            _ if is_sampler && (at_file_scope || ty.space() != Some(AddressSpace::Private)) => {
+                Home::ConstantSampler
+            }
+            (Some(Storage::Extern), _) if at_file_scope => Home::Program(None),
+            (Some(_), _) if at_file_scope => Home::Program(Some(Linkage::Internal)),
+            (None, _) if at_file_scope => Home::Program(Some(Linkage::External)),
+            (Some(Storage::Extern), _) => Home::Elsewhere,
+            (_, Some(AddressSpace::Private)) => Home::Local(self.add_local(Some(name), ty, at)),
+            _ => Home::Static(self.tree.add(Static { name: Some(name), ty, alignment: 1, value: None, at })),
+        };
+        let mut variable = PendingVariable { name, at, ty, alignment: declared.attributes.alignment, home };
+        match home {
+            Home::Local(local) => self.bind(name, Meaning::Local(local), at),
+            Home::Static(id) => self.bind(name, Meaning::Static(id), at),
+            Home::Program(_) => self.declare_in_program(&mut variable),
+            Home::Elsewhere => self.declare_extern_in_block(&variable),
+            Home::ConstantSampler | Home::Nowhere => {}
+        }
+        variable
+    }
+
+    /// The variable's type with its address space, unless it cannot be there.
+    fn place_variable(&mut self, declared: &Declared, is_static: bool) -> Option<Type> {
+        use AddressSpace::*;
+        let ty = declared.ty;
+        let default = if is_static { self.program_scope_space() } else { Some(Private) };
+        let is_outermost_in_kernel =
+            self.function().is_some_and(Header::is_kernel) && self.names.depth() == 1;
+        let problem = match (ty.innermost().as_opaque(), ty.space().or(default)) {
+            _ if ty.holds_error() => return None,
+            (Some(Opaque::Image(..)), _) => "an image can only be a parameter",
+            (Some(Opaque::Sampler), _) => match ty.space() {
+                Some(Constant) => return Some(ty),
+                None if is_static && ty.qualifiers().contains(Qualifiers::CONST) => {
+                    return Some(ty.in_space(Constant));
+                }
+                None | Some(Private) if !is_static => return Some(ty),
+                None | Some(Private) => "a sampler that outlives a call must be `const` or `constant`",
+                Some(_) => "a sampler cannot be in global or local memory",
+            },
+            (Some(Opaque::Event), space) if is_static || space != Some(Private) => {
+                "an event can only be in private memory"
+            }
+            (_, Some(space @ Constant)) if is_static => return Some(ty.in_space(space)),
+            (_, Some(space @ Global)) if is_static && default.is_some() => return Some(ty.in_space(space)),
+            _ if is_static && default.is_some() => {
+                "a variable that outlives a call must be `global` or `constant`"
+            }
+            _ if is_static => {
+                self.error(
+                    declared.at,
+                    "a variable that outlives a call must be in the constant address space",
+                )
+                .help("add `constant`, or use `-cl-std=CL2.0` for variables in global memory");
+                return None;
+            }
+            (_, Some(space @ Private)) => return Some(ty.in_space(space)),
+            (_, Some(Constant | Local)) if is_outermost_in_kernel => return Some(ty),
+            (_, Some(Constant | Local)) => {
+                "a `local` or `constant` variable must be in the outermost block of a kernel"
+            }
+            _ => "a variable in a function cannot be `global` or `generic`, though what it points to can",
+        };
+        self.error(declared.at, problem);
+        None
+    }
+
+    fn declare_extern_in_block(&mut self, &PendingVariable { name, at, ty, .. }: &PendingVariable) {
+        let variable = match self.file_entity(name) {
+            Some(Entity::Variable(earlier))
+                if earlier.ty.is_compatible(ty) && earlier.ty.space() == ty.space() =>
+            {
+                earlier
+            }
+            earlier => {
+                if earlier.is_some() {
+                    self.invalid_for(&[ty], at, format!("`{name}` is declared differently at file scope"));
+                }
+                Variable { ty, value: None }
+            }
+        };
+        self.bind(name, Meaning::Entity(Entity::Variable(variable)), at);
+    }
+
+    fn declare_in_program(&mut self, variable: &mut PendingVariable) {
+        let declaration = self.program_declaration(variable);
+        match self.builder().declare_variable(declaration) {
+            Ok(ty) => variable.ty = ty,
+            Err(diagnostic) => {
+                self.report(diagnostic);
+                variable.home = Home::Nowhere;
+            }
+        }
+    }
+
+    fn program_declaration(&mut self, variable: &PendingVariable) -> VariableDeclaration {
+        let PendingVariable { name, ty, at, home, .. } = *variable;
+        let linkage = if let Home::Program(linkage) = home { linkage } else { None };
+        VariableDeclaration { name, ty, at, alignment: self.variable_alignment(variable), linkage }
+    }
+
+    fn variable_alignment(&mut self, variable: &PendingVariable) -> u64 {
+        let layout = self.layout(variable.ty).or_else(|| self.layout(variable.ty.innermost()));
+        layout.map_or(1, |layout| layout.alignment).max(variable.alignment.unwrap_or(1))
+    }
+
+    /// Completes a variable's type, which its storage needs. Returns whether that could be done.
+    fn complete_variable(&mut self, variable: &mut PendingVariable, draft: Option<&Draft>) -> bool {
+        if let Some(draft) = draft {
+            variable.ty = self.completed(variable.ty, draft, variable.at).or_in_space(AddressSpace::Private);
+        }
+        let is_complete = self.layout(variable.ty).is_some();
+        if !is_complete {
+            self.require_layout(variable.ty, variable.at, &format!("`{}`", variable.name));
+            variable.ty = Type::ERROR.in_space(AddressSpace::Private);
+        }
+        is_complete
+    }
+
+    fn require_initializer(&mut self, variable: &PendingVariable) {
+        if variable.ty.space() == Some(AddressSpace::Constant) {
+            self.error(variable.at, format!("`{}` is constant, so it needs an initializer", variable.name));
+        }
+    }
+
+    fn name_sampler(&mut self, variable: &PendingVariable, draft: Option<&Draft>) {
+        let bits = draft.and_then(|draft| self.static_value(draft).bits());
+        if bits.is_none() {
+            self.require_initializer(variable);
+        }
+        let entity = Entity::Constant(variable.ty.unqualified(), bits.unwrap_or(0));
+        self.declare_name(variable.name, entity, variable.at);
+    }
+
+    /// Ends a declaration in a block, and gives the statement that initializes the variable, if it needs one.
+    pub fn end_block_variable(
+        &mut self,
+        mut variable: PendingVariable,
+        draft: Option<Draft>,
+    ) -> Option<StmtId> {
+        let at = variable.at;
+        match variable.home {
+            Home::Local(local) => {
+                self.complete_variable(&mut variable, draft.as_ref());
+                let alignment = self.variable_alignment(&variable);
+                let stored = &mut self.tree.locals[local.0 as usize];
+                (stored.ty, stored.alignment) = (variable.ty, alignment);
+                if let Some(Draft::Value(value)) = draft
+                    && let Some(bits) = self.bits(value).filter(|_| variable.is_foldable())
+                {
+                    self.constant_locals.insert(local, Constant::from_bits(bits));
+                }
+                let initializer = self.private_initializer(draft?);
+                let initializer = self.tree.add(initializer);
+                return Some(self.statement(StmtKind::Initialize(local, initializer), at));
+            }
+            Home::Static(id) => {
+                self.complete_variable(&mut variable, draft.as_ref());
+                let value = match (variable.ty.space() == Some(AddressSpace::Local), &draft) {
+                    (true, None) => None,
+                    (true, Some(_)) => {
+                        self.error(at, "a `local` variable cannot have an initializer")
+                            .help("assign to it instead");
+                        None
+                    }
+                    (false, Some(draft)) => Some(self.static_value(draft)),
+                    (false, None) => {
+                        self.require_initializer(&variable);
+                        Some(Constant::Zero)
+                    }
+                };
+                let alignment = self.variable_alignment(&variable);
+                let stored = &mut self.tree.statics[id.0 as usize];
+                (stored.ty, stored.alignment, stored.value) = (variable.ty, alignment, value);
+            }
+            Home::ConstantSampler => self.name_sampler(&variable, draft.as_ref()),
+            Home::Elsewhere if draft.is_some() => {
+                self.error(at, "an `extern` declaration in a block cannot have an initializer");
+            }
+            Home::Elsewhere | Home::Program(_) | Home::Nowhere => {}
+        }
+        None
+    }
+
+    /// Ends a declaration at file scope. `initializer` is the first token of one, and the draft is there if
+    /// [`PendingVariable::is_read_by_file_scope`]. The diagnostics from `reported` on are about that draft.
+    pub fn end_program_variable(
+        &mut self,
+        mut variable: PendingVariable,
+        initializer: Option<TokenIndex>,
+        draft: Option<Draft>,
+        reported: usize,
+    ) {
+        match (variable.home, initializer) {
+            (Home::ConstantSampler, _) => self.name_sampler(&variable, draft.as_ref()),
+            (Home::Program(Some(_)), None) => {
+                self.require_initializer(&variable);
+                if variable.ty.is_array() || self.complete_variable(&mut variable, None) {
+                    let declaration = self.program_declaration(&variable);
+                    self.builder().define_tentatively(declaration);
+                }
+            }
+            (Home::Program(_), Some(initializer)) => {
+                let value =
+                    draft.as_ref().filter(|_| variable.is_foldable()).map(|draft| self.static_value(draft));
+                if self.complete_variable(&mut variable, draft.as_ref()) && !self.has_errors_since(reported) {
+                    // The initializer is checked again as a definition, which gives its warnings.
+                    self.diagnostics.truncate(reported);
+                    let declaration = self.program_declaration(&variable);
+                    let outcome = self.builder().define_variable(declaration, value, initializer);
+                    self.diagnostics.extend(outcome.err());
+                }
+            }
+            _ => {}
+        }
+    }
+}

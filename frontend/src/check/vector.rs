@@ -1,0 +1,210 @@
+//! Vector literals, components and the widening of scalars (OpenCL C 6.3.6 to 6.4).
+
+use smallvec::SmallVec;
+
+use super::{Checker, Value};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Scalar, Type};
+
+type LaneList = SmallVec<[u8; 16]>;
+
+impl Checker<'_> {
+    /// A scalar converted to the element type, in every lane.
+    pub(super) fn splat(&mut self, scalar: Value, vector: Type) -> ExprId {
+        let (element, _) = vector.shape().expect("a vector type");
+        let lane = self.convert(scalar, Type::scalar(element));
+        self.node(ExprKind::Splat(lane), vector, self.tree[lane].at)
+    }
+
+    /// The same for a cast or an assignment, where `true` becomes -1.
+    pub(super) fn widen(&mut self, mut scalar: Value, vector: Type) -> ExprId {
+        if scalar.ty == Type::BOOL {
+            let id = self.convert(scalar, Type::INT);
+            scalar = Value { id: self.negate(Value { id, ty: Type::INT }, self.tree[id].at), ty: Type::INT };
+        }
+        self.splat(scalar, vector)
+    }
+
+    /// `(float4)(parts…)`.
+    pub fn vector_literal(&mut self, ty: Type, parts: &[ExprId], at: TokenIndex) -> ExprId {
+        match *parts {
+            [only] => self.cast(ty, only, at),
+            _ => self.vector_of(ty.unqualified(), parts, at),
+        }
+    }
+
+    /// Scalars and shorter vectors side by side, which must fill the vector exactly.
+    pub fn vector_of(&mut self, ty: Type, parts: &[ExprId], at: TokenIndex) -> ExprId {
+        let (element, length) = ty.shape().expect("a vector type");
+        let mut converted = SmallVec::<[ExprId; 16]>::new();
+        let mut lanes = 0;
+        for &part in parts {
+            let part = self.value(part);
+            let count = part.ty.shape().map_or(1, |(_, count)| count);
+            let part = self.coerce_value(part, Type::vector(element, count));
+            if self.tree[part].ty.is_error() {
+                return part;
+            }
+            converted.push(part);
+            lanes += usize::from(count);
+        }
+        if lanes != usize::from(length) {
+            return self.invalid(at, format!("`{ty}` has {length} components, but {lanes} are given"));
+        }
+        let parts = self.tree.add_exprs(&converted);
+        self.node(ExprKind::Vector(parts), ty, at)
+    }
+
+    /// `vector.name`.
+    pub(super) fn swizzle(&mut self, vector: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
+        let ty = self.tree[vector].ty.unqualified();
+        let (_, length) = ty.shape().expect("a vector type");
+        match named_lanes(name.as_str(), length) {
+            None => self.invalid(at, format!("`{ty}` has no component `{name}`")),
+            Some(lanes) if !Type::is_lane_count(lanes.len() as u64) => self.invalid(
+                at,
+                format!("`{name}` names {} components, and no vector has that many", lanes.len()),
+            ),
+            Some(lanes) => self.pick(vector, &lanes, at),
+        }
+    }
+
+    /// `vector[index]`.
+    pub(super) fn lane(&mut self, vector: ExprId, index: Value, at: TokenIndex) -> ExprId {
+        let ty = self.tree[vector].ty;
+        let (element, length) = ty.shape().expect("a vector type");
+        match self.integer(index.id) {
+            Some(lane) if (0..length.into()).contains(&lane) => self.pick(vector, &[lane as u8], at),
+            _ => {
+                let index = self.promote(index);
+                self.node(ExprKind::Lane(vector, index.id), Type::scalar(element).qualified_like(ty), at)
+            }
+        }
+    }
+
+    fn pick(&mut self, vector: ExprId, lanes: &[u8], at: TokenIndex) -> ExprId {
+        let expr = self.tree[vector];
+        let (element, length) = expr.ty.shape().expect("a vector type");
+        let ty = Type::vector(element, lanes.len() as u8).qualified_like(expr.ty);
+        let kind = match expr.kind {
+            ExprKind::Swizzle(whole, inner) if lanes.iter().all(|&lane| lane < length) => {
+                ExprKind::Swizzle(whole, lanes.iter().map(|&lane| inner.get(lane)).collect())
+            }
+            // The fourth lane of a three-lane swizzle is nowhere in the whole, so this is not a place.
+            ExprKind::Swizzle(..) => {
+                let copy = self.node(ExprKind::Convert(vector), expr.ty.unqualified(), at);
+                return self.pick(copy, lanes, at);
+            }
+            _ => ExprKind::Swizzle(vector, lanes.iter().copied().collect()),
+        };
+        self.node(kind, ty, at)
+    }
+
+    pub(super) fn repeats_a_lane(&self, place: ExprId) -> bool {
+        let expr = self.tree[place];
+        match (expr.kind, expr.ty.shape()) {
+            (ExprKind::Swizzle(_, lanes), Some((_, count))) => {
+                lanes.take(count).fold(0u16, |seen, lane| seen | 1 << lane).count_ones() < count.into()
+            }
+            _ => false,
+        }
+    }
+
+    /// The type that two operands take when one is a vector. A scalar must not outrank the vector's elements.
+    pub(super) fn common_vector(&mut self, left: Type, right: Type, at: TokenIndex) -> Option<Type> {
+        let (vector, other) = if left.is_vector() { (left, right) } else { (right, left) };
+        let (element, _) = vector.shape()?;
+        match other.as_scalar() {
+            _ if other == vector => return Some(vector),
+            Some(scalar) if scalar <= element => return Some(vector),
+            Some(scalar) => {
+                let advice = match (scalar, element) {
+                    (Scalar::Double, Scalar::Float) => {
+                        "write a literal with the suffix `f`, or cast to `float`".into()
+                    }
+                    _ => format!("cast the scalar to `{}`", element.name()),
+                };
+                self.error(
+                    at,
+                    format!("the scalar `{other}` has a greater rank than the elements of `{vector}`"),
+                )
+                .help(advice);
+            }
+            None => _ = self.invalid_for(&[other], at, format!("cannot combine `{left}` with `{right}`")),
+        }
+        None
+    }
+
+    /// `__builtin_convertvector`.
+    pub fn convert_vector(&mut self, operand: ExprId, to: Type, at: TokenIndex) -> ExprId {
+        let (value, to) = (self.value(operand), to.unqualified());
+        match (value.ty.shape(), to.shape()) {
+            (Some((_, from @ 2..)), Some((_, lanes))) if from == lanes => {
+                self.node(ExprKind::Convert(value.id), to, at)
+            }
+            _ => self.invalid_for(
+                &[value.ty, to],
+                at,
+                format!("cannot convert the lanes of `{}` to `{to}`", value.ty),
+            ),
+        }
+    }
+
+    /// `__builtin_shufflevector`, whose indices count through both vectors. -1 stands for any lane.
+    pub fn shuffle_vector(&mut self, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+        let usage =
+            "`__builtin_shufflevector` takes two vectors of one type, and a constant index for each lane";
+        let [first, second, ref indices @ ..] = *arguments else { return self.invalid(at, usage) };
+        let sources = [self.value(first), self.value(second)];
+        let ty = sources[0].ty;
+        let valid = sources[1].ty == ty && indices.len() > 1 && Type::is_lane_count(indices.len() as u64);
+        let Some((element, length @ 2..)) = ty.shape().filter(|_| valid) else {
+            return self.invalid_for(&[ty, sources[1].ty], at, usage.into());
+        };
+        let [(first, store_first), (second, store_second)] = sources.map(|source| self.evaluate_once(source));
+        let mut lanes = SmallVec::<[ExprId; 16]>::new();
+        for &index in indices {
+            let in_range = |index: &i128| (-1..2 * i128::from(length)).contains(index);
+            let Some(index) = self.integer(index).filter(in_range) else { return self.invalid(at, usage) };
+            let index = index.max(0) as u8;
+            lanes.push(self.pick(if index < length { first } else { second }, &[index % length], at));
+        }
+        let result = self.vector_of(Type::vector(element, lanes.len() as u8), &lanes, at);
+        let rest = self.comma(store_second, result, at);
+        self.comma(store_first, rest, at)
+    }
+
+    /// A hidden variable, and the assignment that puts a value in it.
+    pub(super) fn evaluate_once(&mut self, value: Value) -> (ExprId, ExprId) {
+        let at = self.tree[value.id].at;
+        let local = self.add_local(None, value.ty, at);
+        let place = self.node(ExprKind::Local(local), self.tree[local].ty, at);
+        (place, self.node(ExprKind::Assign(place, value.id), value.ty, at))
+    }
+}
+
+/// The signed integer vector that a test of each lane gives.
+pub(super) fn mask_type(vector: Type) -> Type {
+    let (element, length) = vector.shape().expect("a vector type");
+    Type::vector(element.to_signed(), length)
+}
+
+fn named_lanes(name: &str, length: u8) -> Option<LaneList> {
+    // A 3-vector is halved as if it had four lanes.
+    let half = length.div_ceil(2);
+    let letters = |alphabet: &[u8; 4]| -> Option<LaneList> {
+        name.bytes().map(|letter| Some(alphabet.iter().position(|&known| known == letter)? as u8)).collect()
+    };
+    let lanes = match name.as_bytes() {
+        b"lo" => return Some((0..half).collect()),
+        b"hi" => return Some((half..2 * half).collect()),
+        b"even" => return Some((0..half).map(|lane| 2 * lane).collect()),
+        b"odd" => return Some((0..half).map(|lane| 2 * lane + 1).collect()),
+        [b's' | b'S', digits @ ..] if !digits.is_empty() => {
+            digits.iter().map(|&digit| Some(char::from(digit).to_digit(16)? as u8)).collect()
+        }
+        _ => letters(b"xyzw").or_else(|| letters(b"rgba")),
+    };
+    lanes.filter(|lanes| lanes.iter().all(|&lane| lane < length))
+}

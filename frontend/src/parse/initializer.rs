@@ -1,0 +1,108 @@
+//! Initializers (C99 6.7.8).
+
+use super::{Abandoned, Parsed, Parser};
+use crate::check::{Draft, ListCursor};
+use crate::syntax::sym;
+use crate::tree::ExprId;
+use crate::types::Type;
+
+impl Parser<'_> {
+    /// `initializer: assignment | { (entry (, entry)* ,?)? }`
+    pub(super) fn initializer(&mut self, ty: Type) -> Parsed<Draft> {
+        if !self.is(sym::L_BRACE) {
+            let value = self.assignment()?;
+            return Ok(self.check.draft_of(value, ty));
+        }
+        let at = self.here();
+        self.nested(|parser| {
+            if ty.is_aggregate() || ty.is_error() {
+                parser.aggregate_entries(ty)
+            } else if ty.is_vector() {
+                let mut parts = Vec::new();
+                parser.entries(|parser| parser.assignment().map(|part| parts.push(part)))?;
+                Ok(if parts.is_empty() {
+                    parser.check.zero(ty, at)
+                } else {
+                    Draft::Value(parser.check.vector_of(ty.unqualified(), &parts, at))
+                })
+            } else {
+                let mut drafts = Vec::new();
+                parser.entries(|parser| parser.initializer(ty).map(|draft| drafts.push(draft)))?;
+                if drafts.len() > 1 {
+                    parser.check.warn_excess(ty, at);
+                }
+                Ok(drafts.into_iter().next().unwrap_or_else(|| parser.check.zero(ty, at)))
+            }
+        })
+    }
+
+    /// `{ (entry (, entry)* ,?)? }`
+    fn entries(&mut self, mut entry: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        self.advance();
+        while !self.is(sym::R_BRACE) {
+            entry(self)?;
+            if !self.eat(sym::COMMA) {
+                break;
+            }
+        }
+        self.expect(sym::R_BRACE)
+    }
+
+    /// `entry: designation? initializer`
+    fn aggregate_entries(&mut self, ty: Type) -> Parsed<Draft> {
+        let mut cursor = ListCursor::new(ty);
+        // `char text[] = {"abc"}` has a string for the whole.
+        let (first, mut whole): (usize, Option<ExprId>) = (self.position + 1, None);
+        self.entries(|parser| {
+            parser.designation(&mut cursor)?;
+            if parser.is(sym::L_BRACE) {
+                let part = parser.check.next_part(&mut cursor, parser.here());
+                let draft = parser.initializer(part.unwrap_or(Type::ERROR))?;
+                if part.is_some() {
+                    cursor.put(draft);
+                }
+                return Ok(());
+            }
+            let is_first = parser.position == first;
+            let value = parser.assignment()?;
+            if is_first && ty.is_array() && parser.check.initializes_whole(value, ty) {
+                whole = Some(value);
+            } else if whole.is_some() {
+                return Err(parser.fail("nothing can follow the string that fills this array"));
+            } else {
+                parser.check.put_expression(&mut cursor, value);
+            }
+            Ok(())
+        })?;
+        Ok(whole.map_or_else(|| cursor.finish(), |string| self.check.draft_of(string, ty)))
+    }
+
+    /// `designation: (. name | [ conditional (... conditional)? ])+ =`, if there is one.
+    fn designation(&mut self, cursor: &mut ListCursor) -> Parsed<()> {
+        if !matches!(self.symbol(), sym::DOT | sym::L_BRACKET) {
+            return Ok(());
+        }
+        cursor.restart();
+        loop {
+            let (mut is_range, is_member) = (false, self.is(sym::DOT));
+            self.advance();
+            let is_found = if is_member {
+                let (name, at) = self.expect_name()?;
+                self.check.designate_member(cursor, name, at)
+            } else {
+                let first = self.conditional()?;
+                is_range = self.eat(sym::ELLIPSIS);
+                let last = if is_range { self.conditional()? } else { first };
+                self.expect(sym::R_BRACKET)?;
+                self.check.designate_elements(cursor, first, last)
+            };
+            if !is_found {
+                return Err(Abandoned);
+            }
+            if is_range || !matches!(self.symbol(), sym::DOT | sym::L_BRACKET) {
+                return self.expect(sym::EQ);
+            }
+            self.check.descend(cursor);
+        }
+    }
+}

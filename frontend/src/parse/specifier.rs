@@ -1,0 +1,294 @@
+//! Declaration specifiers: storage classes, qualifiers and the words that name a type (C99 6.7.1 to 6.7.4).
+
+use super::cursor::name_of;
+use super::{Parsed, Parser};
+use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
+use crate::diagnostic::Warning;
+use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
+use crate::types::{Access, AddressSpace, Qualifiers, RecordKind, Scalar, Type};
+
+pub(super) struct Specifiers {
+    pub ty: Type,
+    pub storage: Option<Storage>,
+    pub is_inline: bool,
+    pub is_kernel: bool,
+    pub attributes: Attributes,
+    pub tagged: Option<Tagged>,
+}
+
+/// What a `struct`, `union` or `enum` among the specifiers declares by itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tagged {
+    /// A tag, or enumerators.
+    Names,
+    /// A struct or union with no tag, which can be an anonymous member.
+    AnonymousRecord,
+}
+
+/// The words that name a type, in whatever order they come.
+#[derive(Default)]
+struct TypeWords {
+    /// `int`, `float`, a typedef or the like.
+    base: Option<Type>,
+    /// Whether the base is one that takes no `long`, `short`, `signed` or `unsigned`.
+    is_closed: bool,
+    is_unsigned: Option<bool>,
+    is_short: bool,
+    longs: u8,
+    is_repeated: bool,
+}
+
+impl TypeWords {
+    fn is_empty(&self) -> bool {
+        self.base.is_none() && !self.has_modifiers()
+    }
+
+    fn has_modifiers(&self) -> bool {
+        self.is_unsigned.is_some() || self.is_short || self.longs > 0
+    }
+
+    fn set_base(&mut self, ty: Type, is_closed: bool) {
+        self.is_repeated |= self.base.replace(ty).is_some();
+        self.is_closed = is_closed;
+    }
+
+    /// Takes a keyword, if it is one of these words.
+    fn add(&mut self, keyword: Symbol) -> bool {
+        match keyword {
+            sym::VOID => self.set_base(Type::VOID, true),
+            sym::BOOL | sym::_BOOL => self.set_base(Type::BOOL, true),
+            sym::HALF => self.set_base(Type::HALF, true),
+            sym::FLOAT => self.set_base(Type::FLOAT, true),
+            sym::DOUBLE => self.set_base(Type::DOUBLE, true),
+            sym::CHAR => self.set_base(Type::CHAR, false),
+            sym::INT => self.set_base(Type::INT, false),
+            sym::SHORT => self.is_short = true,
+            sym::LONG => self.longs = self.longs.saturating_add(1),
+            sym::SIGNED | sym::__SIGNED | sym::__SIGNED__ | sym::UNSIGNED => {
+                let is_unsigned = keyword == sym::UNSIGNED;
+                self.is_repeated |= self.is_unsigned.replace(is_unsigned) == Some(!is_unsigned);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn ty(&self) -> Option<Type> {
+        if self.is_repeated || self.is_closed {
+            return self.base.filter(|_| !self.is_repeated && !self.has_modifiers());
+        }
+        let signed = match (self.base.unwrap_or(Type::INT), self.is_short, self.longs) {
+            (Type::CHAR, false, 0) => Scalar::Char,
+            (Type::INT, true, 0) => Scalar::Short,
+            (Type::INT, false, 0) => Scalar::Int,
+            (Type::INT, false, 1 | 2) => Scalar::Long,
+            _ => return None,
+        };
+        Some(Type::scalar(if self.is_unsigned == Some(true) { signed.to_unsigned() } else { signed }))
+    }
+}
+
+impl Parser<'_> {
+    /// Whether the token this far ahead can begin a type name.
+    #[inline]
+    pub(super) fn starts_type_at(&mut self, distance: usize) -> bool {
+        let token = self.ahead(distance);
+        token.symbol().is_specifier() || name_of(token).is_some_and(|name| self.check.typedef(name).is_some())
+    }
+
+    /// Whether a declaration, and not a statement, begins here.
+    pub(super) fn starts_declaration(&mut self) -> bool {
+        let mut distance = 0;
+        loop {
+            match self.ahead(distance).symbol() {
+                sym::__ATTRIBUTE | sym::__ATTRIBUTE__
+                    if self.ahead(distance + 1).symbol() == sym::L_PAREN =>
+                {
+                    distance = self.past_group(self.position + distance + 1) - self.position;
+                }
+                sym::EXTENSION => distance += 1,
+                sym::_STATIC_ASSERT => return true,
+                _ => return self.starts_type_at(distance) || self.is_unknown_type_at(distance),
+            }
+        }
+    }
+
+    /// Whether an undeclared name stands where only a type can: before another name, or before `* name =`.
+    fn is_unknown_type_at(&mut self, distance: usize) -> bool {
+        let Some(name) = name_of(self.ahead(distance)).filter(|&name| name != sym::ASM) else { return false };
+        let next = self.ahead(distance + 1);
+        let declares = next.kind() == TokenKind::Identifier
+            || next.symbol() == sym::STAR
+                && matches!(self.ahead(distance + 3).symbol(), sym::EQ | sym::SEMICOLON);
+        declares && self.check.meaning(name) == Meaning::Undeclared
+    }
+
+    /// `specifiers: (storage-class | qualifier | type-word | function-specifier | attributes)+`
+    pub(super) fn specifiers(&mut self) -> Parsed<Specifiers> {
+        let (start, at) = (self.position, self.here());
+        let (mut words, mut qualifiers) = (TypeWords::default(), TypeQualifiers::default());
+        let mut specifiers = Specifiers {
+            ty: Type::ERROR,
+            storage: None,
+            is_inline: false,
+            is_kernel: false,
+            attributes: Attributes::default(),
+            tagged: None,
+        };
+        loop {
+            if let Some(name) = self.name() {
+                let Some(ty) = words.is_empty().then(|| self.named_type(name)).flatten() else { break };
+                words.set_base(ty, true);
+                self.advance();
+            } else if words.add(self.symbol()) {
+                self.advance();
+            } else if !self.qualifier(&mut qualifiers)
+                && !self.other_specifier(&mut specifiers, &mut words)?
+            {
+                break;
+            }
+        }
+        if self.position == start {
+            return Err(self.expected("a type"));
+        }
+        let mut ty = self.type_from(&words, at);
+        if let Some(vector) = specifiers.attributes.vector.take() {
+            ty = self.check.vector_type(ty, vector, at);
+        }
+        specifiers.ty = self.check.qualify(ty, qualifiers, at);
+        Ok(specifiers)
+    }
+
+    /// The type that a name stands for where one is needed. If what follows shows that the name is not the
+    /// declarator's, it is taken for a type that has not been declared.
+    fn named_type(&mut self, name: Symbol) -> Option<Type> {
+        self.check.typedef(name).or_else(|| {
+            let next = self.ahead(1);
+            let in_prototype = matches!(next.symbol(), sym::R_PAREN | sym::COMMA);
+            (next.kind() == TokenKind::Identifier || next.symbol() == sym::STAR || in_prototype).then(|| {
+                self.check.report_undeclared(name, self.here(), "unknown type");
+                Type::ERROR
+            })
+        })
+    }
+
+    fn type_from(&mut self, words: &TypeWords, at: TokenIndex) -> Type {
+        if words.is_empty() {
+            self.fail("this declaration has no type");
+            return Type::ERROR;
+        }
+        if words.longs == 2 {
+            self.check.warn(
+                Warning::LongLong,
+                at,
+                "OpenCL C reserves `long long` for 128 bits; it is taken as `long`",
+            );
+        }
+        words.ty().unwrap_or_else(|| match words.base {
+            Some(Type::ERROR) => Type::ERROR,
+            Some(Type::DOUBLE) if words.longs == 1 => {
+                self.check.invalid_type(at, "OpenCL C has no `long double`")
+            }
+            _ => self.check.invalid_type(at, "these words do not make a type together"),
+        })
+    }
+
+    /// `qualifier: const | volatile | restrict | address-space | access`, if there is one.
+    pub(super) fn qualifier(&mut self, written: &mut TypeQualifiers) -> bool {
+        let (mut space, mut access) = (None, None);
+        match self.symbol() {
+            sym::CONST | sym::__CONST | sym::__CONST__ => written.qualifiers |= Qualifiers::CONST,
+            sym::VOLATILE | sym::__VOLATILE | sym::__VOLATILE__ => written.qualifiers |= Qualifiers::VOLATILE,
+            sym::RESTRICT | sym::__RESTRICT | sym::__RESTRICT__ => written.qualifiers |= Qualifiers::RESTRICT,
+            sym::GLOBAL | sym::__GLOBAL => space = Some(AddressSpace::Global),
+            sym::LOCAL | sym::__LOCAL => space = Some(AddressSpace::Local),
+            sym::CONSTANT | sym::__CONSTANT => space = Some(AddressSpace::Constant),
+            sym::PRIVATE | sym::__PRIVATE => space = Some(AddressSpace::Private),
+            sym::GENERIC | sym::__GENERIC => space = Some(AddressSpace::Generic),
+            sym::READ_ONLY | sym::__READ_ONLY => access = Some(Access::ReadOnly),
+            sym::WRITE_ONLY | sym::__WRITE_ONLY => access = Some(Access::WriteOnly),
+            sym::READ_WRITE | sym::__READ_WRITE => access = Some(Access::ReadWrite),
+            _ => return false,
+        }
+        let at = self.advance();
+        if let Some((first, second)) = written.space.zip(space).filter(|(first, second)| first != second) {
+            self.check.report_two_spaces(first, second, at);
+        }
+        if written.access.zip(access).is_some_and(|(first, second)| first != second) {
+            self.check.error(at, "an image can have only one access qualifier");
+        }
+        (written.space, written.access) = (written.space.or(space), written.access.or(access));
+        true
+    }
+
+    /// Reads a specifier that is neither a qualifier nor a single word of a type, if there is one.
+    fn other_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<bool> {
+        let keyword = self.symbol();
+        if matches!(keyword, sym::__ATTRIBUTE | sym::__ATTRIBUTE__) {
+            self.attributes(&mut specifiers.attributes)?;
+            return Ok(true);
+        }
+        if !keyword.is_specifier() && keyword != sym::EXTENSION {
+            return Ok(false);
+        }
+        let at = self.advance();
+        let mut set_storage = |storage: Storage| {
+            if specifiers.storage.replace(storage).is_some_and(|earlier| earlier != storage) {
+                self.check.error(at, "a declaration can have only one storage class");
+            }
+        };
+        match keyword {
+            sym::TYPEDEF => set_storage(Storage::Typedef),
+            sym::EXTERN => set_storage(Storage::Extern),
+            sym::STATIC => set_storage(Storage::Static),
+            sym::INLINE | sym::__INLINE | sym::__INLINE__ => specifiers.is_inline = true,
+            sym::KERNEL | sym::__KERNEL => specifiers.is_kernel = true,
+            sym::_NORETURN | sym::EXTENSION => {}
+            sym::STRUCT | sym::UNION => {
+                let kind = if keyword == sym::STRUCT { RecordKind::Struct } else { RecordKind::Union };
+                let (ty, tagged) = self.record_specifier(kind)?;
+                specifiers.tagged = Some(tagged);
+                words.set_base(ty, true);
+            }
+            sym::ENUM => {
+                specifiers.tagged = Some(Tagged::Names);
+                words.set_base(self.enum_specifier(specifiers.storage == Some(Storage::Typedef))?, true);
+            }
+            sym::TYPEOF | sym::__TYPEOF | sym::__TYPEOF__ => {
+                words.set_base(self.parenthesized(Self::typeof_operand)?, true)
+            }
+            sym::_ATOMIC => {
+                let value = self.parenthesized(Self::type_name)?;
+                words.set_base(self.check.atomic_of(value, at), true);
+            }
+            sym::_ALIGNAS => {
+                let alignment = self.parenthesized(Self::alignas_operand)?;
+                specifiers.attributes.alignment = specifiers.attributes.alignment.max(alignment);
+            }
+            sym::AUTO_TYPE => {
+                words.set_base(self.check.invalid_type(at, "OpenCL C has no `__auto_type`"), true)
+            }
+            _ => _ = self.check.error(at, format!("OpenCL C has no `{keyword}`")),
+        }
+        Ok(true)
+    }
+
+    /// `type-name | expression`
+    fn typeof_operand(&mut self) -> Parsed<Type> {
+        if self.starts_type_at(0) {
+            self.type_name()
+        } else {
+            self.expression().map(|value| self.check.type_of(value))
+        }
+    }
+
+    /// `type-name | conditional`
+    fn alignas_operand(&mut self) -> Parsed<Option<u64>> {
+        let at = self.here();
+        let operand = match self.starts_type_at(0) {
+            true => self.type_name().map(|ty| self.check.alignment_of(ty, at))?,
+            false => self.conditional()?,
+        };
+        Ok(self.check.alignment(operand))
+    }
+}

@@ -1,0 +1,301 @@
+//! Statements (C99 6.8).
+
+use smallvec::SmallVec;
+
+use super::{Abandoned, Parsed, Parser};
+use crate::check::{Attributes, CaseRange, Meaning};
+use crate::diagnostic::Warning;
+use crate::scope::Parameter;
+use crate::syntax::{TokenIndex, sym};
+use crate::tree::{ExprId, StmtId, StmtKind, Unroll};
+use crate::types::Type;
+
+impl Parser<'_> {
+    /// `function-body: { block-item* }`, in the scope of the parameters.
+    pub(super) fn function_body(&mut self, result: Type, parameters: &[Parameter]) -> StmtId {
+        let at = self.here();
+        self.check.begin_function(result, parameters);
+        if let Ok(end) = self.braces() {
+            self.check.end_function(end);
+        }
+        self.block_since(0, at)
+    }
+
+    /// `{ block-item* }`, onto the pending statements. Returns the closing brace.
+    fn braces(&mut self) -> Parsed<TokenIndex> {
+        let open = self.here();
+        self.expect(sym::L_BRACE)?;
+        while !self.is(sym::R_BRACE) && !self.at_end() {
+            let start = self.position;
+            if self.block_item().is_err() {
+                self.recover(start);
+            }
+        }
+        if self.at_end() {
+            if self.last_error.replace(self.position) != Some(self.position) {
+                self.check.error(open, "this brace is never closed");
+            }
+            return Err(Abandoned);
+        }
+        Ok(self.advance())
+    }
+
+    /// Takes the pending statements from `first` on, as one statement.
+    fn block_since(&mut self, first: usize, at: TokenIndex) -> StmtId {
+        let statement = match self.pending_stmts[first..] {
+            [only] => only,
+            ref several => {
+                let list = self.check.tree.add_stmts(several);
+                self.check.statement(StmtKind::Block(list), at)
+            }
+        };
+        self.pending_stmts.truncate(first);
+        statement
+    }
+
+    /// Reads a rule in a block of its own, and gives the statements that it leaves as one.
+    fn in_block(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
+        let (first, at) = (self.pending_stmts.len(), self.here());
+        self.check.open_block();
+        let outcome = self.nested(rule);
+        self.check.close_block();
+        let block = self.block_since(first, at);
+        outcome.map(|()| block)
+    }
+
+    /// `{ block-item* }`, inside the parentheses of a statement expression.
+    pub(super) fn statement_expression(&mut self) -> Parsed<ExprId> {
+        if !self.check.is_in_function() {
+            return Err(self.fail("a statement expression must be inside a function"));
+        }
+        let first = self.pending_stmts.len();
+        self.check.begin_statement_expression(self.here());
+        self.check.open_block();
+        let outcome = self.braces();
+        self.check.close_block();
+        let value = self.check.end_statement_expression(&self.pending_stmts[first..], self.here());
+        self.pending_stmts.truncate(first);
+        outcome.map(|_| value)
+    }
+
+    /// `block-item: label | declaration | statement`
+    fn block_item(&mut self) -> Parsed<()> {
+        if self.label()? {
+            return Ok(());
+        }
+        if self.starts_declaration() { self.block_declaration() } else { self.statement() }
+    }
+
+    /// `label: name : attributes | case conditional (... conditional)? : | default :`, if there is one.
+    fn label(&mut self) -> Parsed<bool> {
+        let at = self.here();
+        let label = match self.name() {
+            Some(name) if self.ahead(1).symbol() == sym::COLON => {
+                self.advance();
+                self.check.label(name, at)
+            }
+            None if self.eat(sym::CASE) => {
+                let first = self.conditional()?;
+                let last = if self.eat(sym::ELLIPSIS) { self.conditional()? } else { first };
+                self.check.case(Some(CaseRange { first, last }), at)
+            }
+            None if self.eat(sym::DEFAULT) => self.check.case(None, at),
+            _ => return Ok(false),
+        };
+        self.pending_stmts.push(label);
+        self.expect(sym::COLON)?;
+        Ok(true)
+    }
+
+    /// `label* statement`, as the body of another statement.
+    fn substatement(&mut self) -> Parsed<StmtId> {
+        self.in_block(|parser| {
+            if parser.is(sym::L_BRACE) {
+                return parser.braces().map(drop);
+            }
+            while parser.label()? {}
+            parser.statement()
+        })
+    }
+
+    /// `statement: hint* (block | if | switch | loop | jump ; | expression? ;)`, onto the pending statements.
+    fn statement(&mut self) -> Parsed<()> {
+        let unroll = self.hints()?;
+        let statement = match self.symbol() {
+            sym::L_BRACE => self.substatement()?,
+            sym::IF => self.if_statement()?,
+            sym::SWITCH => self.switch_statement()?,
+            sym::WHILE => self.while_statement(unroll)?,
+            sym::DO => self.do_statement(unroll)?,
+            sym::FOR => self.in_block(|parser| parser.for_statement(unroll))?,
+            sym::SEMICOLON => {
+                self.advance();
+                return Ok(());
+            }
+            _ => {
+                let statement = self.simple_statement()?;
+                self.expect_semicolon()?;
+                statement
+            }
+        };
+        self.pending_stmts.push(statement);
+        Ok(())
+    }
+
+    /// `hint: #pragma unroll conditional? | #pragma nounroll | attributes`
+    #[inline]
+    fn hints(&mut self) -> Parsed<Unroll> {
+        let (at, mut attributes) = (self.here(), Attributes::default());
+        loop {
+            attributes.unroll = match self.symbol() {
+                sym::__ATTRIBUTE | sym::__ATTRIBUTE__ => {
+                    self.attributes(&mut attributes)?;
+                    continue;
+                }
+                sym::PRAGMA_NOUNROLL => {
+                    self.advance();
+                    Unroll::Never
+                }
+                sym::PRAGMA_UNROLL => {
+                    self.advance();
+                    let count = if self.is(sym::PRAGMA_END) { None } else { Some(self.conditional()?) };
+                    count.map_or(Unroll::Fully, |count| self.check.unroll_count(count))
+                }
+                _ => break,
+            };
+            self.expect(sym::PRAGMA_END)?;
+        }
+        if attributes.unroll != Unroll::Unspecified
+            && !matches!(self.symbol(), sym::FOR | sym::WHILE | sym::DO)
+        {
+            self.check.warn(Warning::IgnoredPragma, at, "this unroll hint is not followed by a loop");
+        }
+        Ok(attributes.unroll)
+    }
+
+    /// `goto name | continue | break | return expression? | expression`
+    fn simple_statement(&mut self) -> Parsed<StmtId> {
+        let (keyword, at) = (self.symbol(), self.here());
+        if matches!(keyword, sym::GOTO | sym::CONTINUE | sym::BREAK | sym::RETURN) {
+            self.advance();
+        }
+        match keyword {
+            sym::GOTO => self.expect_name().map(|(name, at)| self.check.goto(name, at)),
+            sym::CONTINUE => Ok(self.check.continue_statement(at)),
+            sym::BREAK => Ok(self.check.break_statement(at)),
+            sym::RETURN => {
+                let value = if self.is(sym::SEMICOLON) { None } else { Some(self.expression()?) };
+                Ok(self.check.return_statement(value, at))
+            }
+            sym::__ASM | sym::__ASM__ | sym::ASM if self.check.meaning(keyword) == Meaning::Undeclared => {
+                Err(self.fail("inline assembly cannot be expressed in SPIR-V"))
+            }
+            _ => {
+                let value = self.discarded()?;
+                Ok(self.check.statement(StmtKind::Expr(value), at))
+            }
+        }
+    }
+
+    fn discarded(&mut self) -> Parsed<ExprId> {
+        self.expression().map(|value| self.check.discarded(value))
+    }
+
+    fn condition(&mut self) -> Parsed<ExprId> {
+        self.expression().map(|value| self.check.condition(value))
+    }
+
+    /// `if: if ( expression ) statement (else statement)?`. A chain of `else if` does not nest.
+    fn if_statement(&mut self) -> Parsed<StmtId> {
+        let mut branches = SmallVec::<[(ExprId, StmtId, TokenIndex); 2]>::new();
+        let (mut reaches_test, mut reaches_end) = (self.check.is_reachable(), false);
+        let otherwise = loop {
+            let at = self.advance();
+            let condition = self.parenthesized(Self::condition)?;
+            self.check.set_reachable(reaches_test && self.check.may_differ_from(Some(condition), false));
+            branches.push((condition, self.substatement()?, at));
+            reaches_end |= self.check.is_reachable();
+            reaches_test &= self.check.may_differ_from(Some(condition), true);
+            self.check.set_reachable(reaches_test);
+            if !self.eat(sym::ELSE) {
+                break None;
+            } else if !self.is(sym::IF) {
+                break Some(self.substatement()?);
+            }
+        };
+        self.check.set_reachable(reaches_end || self.check.is_reachable());
+        let chain = branches.into_iter().rfold(otherwise, |otherwise, (condition, then, at)| {
+            Some(self.check.statement(StmtKind::If { condition, then, otherwise }, at))
+        });
+        Ok(chain.expect("there is a first branch"))
+    }
+
+    /// `switch: switch ( expression ) statement`
+    fn switch_statement(&mut self) -> Parsed<StmtId> {
+        let at = self.advance();
+        let value = self.parenthesized(Self::expression)?;
+        self.check.begin_switch(value);
+        let body = self.substatement();
+        self.check.end_switch(body.ok(), at).ok_or(Abandoned)
+    }
+
+    /// The body of a loop, and whether a `break` leaves it.
+    fn loop_body(&mut self) -> Parsed<(StmtId, bool)> {
+        self.check.begin_loop();
+        let body = self.substatement();
+        let has_break = self.check.end_loop();
+        Ok((body?, has_break))
+    }
+
+    /// `while: while ( expression ) statement`
+    fn while_statement(&mut self, unroll: Unroll) -> Parsed<StmtId> {
+        let at = self.advance();
+        let condition = self.parenthesized(Self::condition)?;
+        self.loop_with(Some(condition), None, unroll, at)
+    }
+
+    /// `for: for ( (declaration | expression? ;) expression? ; expression? ) statement`
+    fn for_statement(&mut self, unroll: Unroll) -> Parsed<()> {
+        let at = self.advance();
+        self.expect(sym::L_PAREN)?;
+        if self.starts_declaration() {
+            self.block_declaration()?;
+        } else if !self.eat(sym::SEMICOLON) {
+            let start = self.discarded()?;
+            self.pending_stmts.push(self.check.statement(StmtKind::Expr(start), at));
+            self.expect_semicolon()?;
+        }
+        let condition = if self.is(sym::SEMICOLON) { None } else { Some(self.condition()?) };
+        self.expect_semicolon()?;
+        let step = if self.is(sym::R_PAREN) { None } else { Some(self.discarded()?) };
+        self.expect(sym::R_PAREN)?;
+        let statement = self.loop_with(condition, step, unroll, at)?;
+        self.pending_stmts.push(statement);
+        Ok(())
+    }
+
+    fn loop_with(
+        &mut self,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        unroll: Unroll,
+        at: TokenIndex,
+    ) -> Parsed<StmtId> {
+        let may_skip = self.check.is_reachable() && self.check.may_differ_from(condition, true);
+        let (body, has_break) = self.loop_body()?;
+        self.check.set_reachable(may_skip || has_break);
+        Ok(self.check.statement(StmtKind::Loop { condition, step, body, unroll }, at))
+    }
+
+    /// `do: do statement while ( expression ) ;`
+    fn do_statement(&mut self, unroll: Unroll) -> Parsed<StmtId> {
+        let at = self.advance();
+        let (body, has_break) = self.loop_body()?;
+        self.expect(sym::WHILE)?;
+        let condition = self.parenthesized(Self::condition)?;
+        self.expect_semicolon()?;
+        let may_finish = self.check.is_reachable() && self.check.may_differ_from(Some(condition), true);
+        self.check.set_reachable(may_finish || has_break);
+        Ok(self.check.statement(StmtKind::DoWhile { body, condition, unroll }, at))
+    }
+}

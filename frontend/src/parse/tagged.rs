@@ -1,0 +1,126 @@
+//! The specifiers of structs, unions and enums (C99 6.7.2).
+
+use super::cursor::name_of;
+use super::declarator::Naming;
+use super::specifier::Tagged;
+use super::{Parsed, Parser};
+use crate::check::{Attributes, EnumBuilder, RecordBuilder};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::types::{RecordKind, RecordName, Type};
+
+impl Parser<'_> {
+    /// `attributes name?`, after `struct`, `union` or `enum`. Without a tag, braces must follow.
+    fn tag(&mut self, attributes: &mut Attributes) -> Parsed<(Option<Symbol>, TokenIndex)> {
+        self.attributes(attributes)?;
+        if self.is(sym::L_BRACE) {
+            return Ok((None, self.here()));
+        }
+        self.expect_name().map(|(tag, at)| (Some(tag), at))
+    }
+
+    /// `record: attributes (name | name? { member* } attributes)`, after `struct` or `union`.
+    pub(super) fn record_specifier(&mut self, kind: RecordKind) -> Parsed<(Type, Tagged)> {
+        let mut attributes = Attributes::default();
+        let (tag, at) = self.tag(&mut attributes)?;
+        if let Some(tag) = tag.filter(|_| !self.is(sym::L_BRACE)) {
+            let id = self.check.record_by_tag(kind, tag, self.is(sym::SEMICOLON), at);
+            return Ok((id.map_or(Type::ERROR, Type::record), Tagged::Names));
+        }
+        let name = tag.map(RecordName::Tag).or_else(|| self.first_declarator().map(RecordName::Declarator));
+        let mut record = self.check.begin_record(kind, name, &self.open_records, at);
+        self.open_records.push(record.id);
+        let outcome = self.nested(|parser| parser.members(&mut record));
+        self.open_records.pop();
+        outcome?;
+        self.attributes(&mut attributes)?;
+        Ok((
+            self.check.end_record(record, attributes),
+            if tag.is_some() { Tagged::Names } else { Tagged::AnonymousRecord },
+        ))
+    }
+
+    /// The first name that is declared after the braces that open here.
+    fn first_declarator(&self) -> Option<Symbol> {
+        let mut position = self.past_group(self.position);
+        loop {
+            let token = *self.tokens.get(position)?;
+            position = match token.symbol() {
+                sym::__ATTRIBUTE | sym::__ATTRIBUTE__ => self.past_group(position + 1),
+                symbol if symbol == sym::STAR || symbol == sym::L_PAREN || symbol.is_specifier() => {
+                    position + 1
+                }
+                _ => return name_of(token),
+            };
+        }
+    }
+
+    /// `{ member* }`
+    fn members(&mut self, record: &mut RecordBuilder) -> Parsed<()> {
+        self.advance();
+        while !self.is(sym::R_BRACE) && !self.at_end() {
+            let start = self.position;
+            if !self.eat(sym::SEMICOLON) && self.member(record).is_err() {
+                self.recover(start);
+            }
+        }
+        self.expect(sym::R_BRACE)
+    }
+
+    /// `member: static-assertion | specifiers (declarator (, declarator)*)? ;`
+    fn member(&mut self, record: &mut RecordBuilder) -> Parsed<()> {
+        if self.is(sym::_STATIC_ASSERT) {
+            return self.static_assertion();
+        }
+        let (at, specifiers) = (self.here(), self.specifiers()?);
+        if self.is(sym::SEMICOLON) && specifiers.tagged != Some(Tagged::AnonymousRecord) {
+            self.declare_nothing(&specifiers, at);
+            return self.expect_semicolon();
+        }
+        let naming = if matches!(self.symbol(), sym::SEMICOLON | sym::COLON) {
+            Naming::Absent
+        } else {
+            Naming::Required
+        };
+        loop {
+            let (declared, _) = self.declared(&specifiers, naming)?;
+            self.check.add_field(record, &declared);
+            if self.is(sym::COLON) {
+                return Err(self.fail("OpenCL C has no bit-fields"));
+            }
+            // GCC and clang do without the last `;`.
+            if !self.eat(sym::COMMA) {
+                return if self.is(sym::R_BRACE) { Ok(()) } else { self.expect_semicolon() };
+            }
+        }
+    }
+
+    /// `enum: attributes (name | name? { enumerator (, enumerator)* ,? } attributes)`, after `enum`.
+    pub(super) fn enum_specifier(&mut self, in_typedef: bool) -> Parsed<Type> {
+        let mut attributes = Attributes::default();
+        let (tag, at) = self.tag(&mut attributes)?;
+        if let Some(tag) = tag.filter(|_| !self.is(sym::L_BRACE)) {
+            let may_be_incomplete = in_typedef || matches!(self.symbol(), sym::SEMICOLON | sym::STAR);
+            return Ok(self.check.enum_by_tag(tag, may_be_incomplete, at));
+        }
+        self.advance();
+        let mut enumerators = EnumBuilder::default();
+        loop {
+            self.enumerator(&mut enumerators)?;
+            if !self.eat(sym::COMMA) || self.is(sym::R_BRACE) {
+                break;
+            }
+        }
+        self.expect(sym::R_BRACE)?;
+        self.attributes(&mut attributes)?;
+        Ok(self.check.end_enum(&enumerators, tag, attributes.packed, at))
+    }
+
+    /// `enumerator: name attributes (= conditional)?`
+    fn enumerator(&mut self, enumerators: &mut EnumBuilder) -> Parsed<()> {
+        let (name, at) = self.expect_name()?;
+        self.attributes(&mut Attributes::default())?;
+        let value = if self.eat(sym::EQ) { Some(self.nested(Self::conditional)?) } else { None };
+        self.check.add_enumerator(enumerators, name, value, at);
+        Ok(())
+    }
+}

@@ -1,0 +1,341 @@
+//! Adds declarations to a file scope, merging those of one name by C's rules of linkage (C99 6.2.2, 6.9.2).
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::file_scope::{History, Moment};
+use super::{
+    Definition, Entity, Environment, FileScope, Function, GlobalSymbol, Header, Inlining, KernelAttributes,
+    Linkage, Parameter, Place, Role, Tag, Variable, View,
+};
+use crate::builtins::{self, Argument, Builtin};
+use crate::constant::Constant;
+use crate::diagnostic::{Diagnostic, Note};
+use crate::dialect::Dialect;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::types::{Record, RecordId, RecordOwner, Type};
+
+pub(crate) struct ScopeBuilder {
+    scope: FileScope,
+    /// The position of the item that is being read.
+    item: u32,
+    /// How many records with no name each owner has.
+    ordinals: FxHashMap<RecordOwner, u32>,
+    /// Variables with no initializer so far, with their alignments. They are defined at the end, unless a
+    /// later declaration defines them.
+    tentative: Vec<(Symbol, u64, Place)>,
+}
+
+pub(crate) struct FunctionDeclaration {
+    pub name: Symbol,
+    pub function: Function,
+    pub at: TokenIndex,
+    pub linkage: Linkage,
+    pub overloadable: bool,
+    pub kernel: Option<KernelAttributes>,
+    pub inlining: Inlining,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct VariableDeclaration {
+    pub name: Symbol,
+    pub ty: Type,
+    pub at: TokenIndex,
+    pub alignment: u64,
+    /// `None` under `extern`, which takes the linkage of an earlier declaration.
+    pub linkage: Option<Linkage>,
+}
+
+impl ScopeBuilder {
+    pub fn new(dialect: Dialect) -> Self {
+        let scope = FileScope { dialect, ..FileScope::default() };
+        Self { scope, item: 0, ordinals: FxHashMap::default(), tentative: Vec::new() }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        self.scope.view(Moment::MAX)
+    }
+
+    pub fn end_item(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.scope.diagnostics.extend(diagnostics.into_iter().map(|diagnostic| (self.item, diagnostic)));
+        self.item += 1;
+    }
+
+    pub fn finish(mut self) -> FileScope {
+        for (name, alignment, place) in std::mem::take(&mut self.tentative) {
+            let GlobalSymbol { ty, definition, .. } = self.scope.symbols[&name];
+            if definition.is_none() {
+                // An array whose length is never given has one element.
+                let ty =
+                    ty.as_array().map_or(ty, |(element, length)| Type::array(element, length.or(Some(1))));
+                let role = Role::Variable { alignment };
+                self.item = place.item;
+                self.add_definition(Header {
+                    name,
+                    linkage_name: name,
+                    ty,
+                    at: place.token,
+                    body: None,
+                    role,
+                });
+            }
+        }
+        self.forget_prototypes_of_builtins();
+        self.scope
+    }
+
+    fn now(&self) -> Moment {
+        self.scope.definitions.len() as Moment
+    }
+
+    fn place(&self, token: TokenIndex) -> Place {
+        Place { item: self.item, token }
+    }
+
+    fn current(&self, name: Symbol) -> Option<&Entity> {
+        self.scope.names.get(&name)?.meanings.last().map(|(_, entity)| entity)
+    }
+
+    fn set(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
+        let (now, first_declared) = (self.now(), self.place(at));
+        let history =
+            self.scope.names.entry(name).or_insert(History { first_declared, meanings: Default::default() });
+        if history.meanings.last().is_none_or(|(_, current)| *current != entity) {
+            if history.meanings.last().is_some_and(|&(since, _)| since == now) {
+                history.meanings.pop();
+            }
+            history.meanings.push((now, entity));
+        }
+    }
+
+    pub fn next_ordinal(&mut self, owner: RecordOwner) -> u32 {
+        let count = self.ordinals.entry(owner).or_default();
+        std::mem::replace(count, *count + 1)
+    }
+
+    pub fn declare_tag(&mut self, name: Symbol, tag: Tag) {
+        self.scope.tags.insert(name, (self.now(), tag));
+    }
+
+    pub fn is_defined(&self, id: RecordId) -> bool {
+        self.view().record(id).is_some()
+    }
+
+    pub fn define_record(&mut self, record: Arc<Record>) {
+        self.scope.records.insert(record.id, (self.now(), record));
+    }
+
+    /// A typedef, which may be repeated, or a named constant.
+    pub fn declare_name(&mut self, name: Symbol, entity: Entity, at: TokenIndex) -> Result<(), Diagnostic> {
+        match (self.current(name), &entity) {
+            (None, _) => self.set(name, entity, at),
+            (Some(&Entity::Typedef(earlier)), &Entity::Typedef(ty)) => {
+                if !is_same_object_type(earlier, ty) {
+                    return Err(conflict(name, at, format!("is `{ty}` here, but was `{earlier}`")));
+                }
+            }
+            _ => return Err(conflict(name, at, "is already declared")),
+        }
+        Ok(())
+    }
+
+    /// Returns the function as all its declarations so far make it.
+    pub fn declare_function(&mut self, new: &FunctionDeclaration) -> Result<Function, Diagnostic> {
+        let FunctionDeclaration { name, at, .. } = *new;
+        let (mut overloads, was_overloaded) = match self.current(name) {
+            None => (Vec::new(), false),
+            Some(&Entity::Function(earlier)) => (vec![earlier], false),
+            Some(Entity::Overloads(earlier)) => (earlier.to_vec(), true),
+            Some(_) => return Err(conflict(name, at, "is already declared, and not as a function")),
+        };
+        let is_overloaded = was_overloaded || new.overloadable;
+        let is_same = |earlier: &&Function| {
+            !is_overloaded
+                || earlier.linkage_name == new.function.linkage_name
+                || earlier.signature().has_parameters_of(new.function.signature())
+        };
+        let earlier = overloads.iter().find(is_same).copied();
+        if let Some(Function { ty: earlier, .. }) =
+            earlier.filter(|earlier| !earlier.ty.is_compatible(new.function.ty))
+        {
+            return Err(conflict(name, at, format!("is `{}` here, but was `{earlier}`", new.function.ty)));
+        }
+        let function = earlier.unwrap_or(new.function);
+        let symbol = self.symbol(function.linkage_name, function.ty, new.linkage, at);
+        if symbol.ty != function.ty {
+            return Err(conflict(
+                name,
+                at,
+                format!("has the linkage name of another declaration, `{}`", function.linkage_name),
+            ));
+        }
+        symbol.linkage = match (symbol.linkage, new.linkage) {
+            (Linkage::Internal, _) => Linkage::Internal,
+            (_, Linkage::Internal) => return Err(conflict(name, at, "is `static` here, but was not before")),
+            (Linkage::Inline, Linkage::Inline) => Linkage::Inline,
+            _ => Linkage::External,
+        };
+        if let Some(attributes) = new.kernel {
+            symbol.kernel = Some(attributes.or(symbol.kernel.unwrap_or_default()));
+        }
+        if new.inlining != Inlining::Unspecified {
+            symbol.inlining = new.inlining;
+        }
+        if earlier.is_none() {
+            overloads.push(function);
+            let entity =
+                if is_overloaded { Entity::Overloads(overloads.into()) } else { Entity::Function(function) };
+            self.set(name, entity, at);
+        }
+        Ok(function)
+    }
+
+    /// Gives a body to a function that has just been declared.
+    pub fn define_function(
+        &mut self,
+        (name, at): (Symbol, TokenIndex),
+        Function { linkage_name, ty }: Function,
+        parameters: Box<[Parameter]>,
+        body: TokenIndex,
+    ) -> Result<(), Diagnostic> {
+        let GlobalSymbol { definition, kernel, inlining, .. } = self.scope.symbols[&linkage_name];
+        if definition.is_some() {
+            return Err(conflict(name, at, "is already defined"));
+        }
+        let role = Role::Function { parameters, kernel, inlining };
+        self.add_definition(Header { name, linkage_name, ty, at, body: Some(body), role });
+        Ok(())
+    }
+
+    /// Returns the variable's type, which an earlier declaration may have completed.
+    pub fn declare_variable(&mut self, new: VariableDeclaration) -> Result<Type, Diagnostic> {
+        let VariableDeclaration { name, at, .. } = new;
+        let variable = match self.current(name) {
+            None if !self.scope.symbols.contains_key(&name) => Variable { ty: new.ty, value: None },
+            Some(Entity::Variable(earlier)) if !is_same_object_type(earlier.ty, new.ty) => {
+                return Err(conflict(name, at, format!("is `{}` here, but was `{}`", new.ty, earlier.ty)));
+            }
+            Some(Entity::Variable(earlier)) if matches!(new.ty.as_array(), Some((_, None))) => {
+                earlier.clone()
+            }
+            Some(Entity::Variable(earlier)) => Variable { ty: new.ty, ..earlier.clone() },
+            _ => return Err(conflict(name, at, "is already declared, and not as a variable")),
+        };
+        let ty = variable.ty;
+        let symbol = self.symbol(name, ty, new.linkage.unwrap_or(Linkage::External), at);
+        if new.linkage.is_some_and(|linkage| linkage != symbol.linkage) {
+            return Err(conflict(name, at, "is `static` in only one of its declarations"));
+        }
+        symbol.ty = ty;
+        self.set(name, Entity::Variable(variable), at);
+        Ok(ty)
+    }
+
+    pub fn define_tentatively(&mut self, variable: VariableDeclaration) {
+        self.tentative.push((variable.name, variable.alignment, self.place(variable.at)));
+    }
+
+    /// Gives an initializer to a variable that has just been declared. `value` is for others to fold.
+    pub fn define_variable(
+        &mut self,
+        VariableDeclaration { name, ty, at, alignment, .. }: VariableDeclaration,
+        value: Option<Constant>,
+        initializer: TokenIndex,
+    ) -> Result<(), Diagnostic> {
+        let symbol = self.scope.symbols.get_mut(&name).expect("just declared");
+        if symbol.definition.is_some() {
+            return Err(conflict(name, at, "is already defined"));
+        }
+        symbol.ty = ty;
+        self.set(name, Entity::Variable(Variable { ty, value: value.map(Arc::new) }), at);
+        let role = Role::Variable { alignment };
+        self.add_definition(Header { name, linkage_name: name, ty, at, body: Some(initializer), role });
+        Ok(())
+    }
+
+    fn symbol(
+        &mut self,
+        linkage_name: Symbol,
+        ty: Type,
+        linkage: Linkage,
+        at: TokenIndex,
+    ) -> &mut GlobalSymbol {
+        let first_declared = self.place(at);
+        let inlining = Inlining::Unspecified;
+        let new = GlobalSymbol { ty, linkage, definition: None, first_declared, kernel: None, inlining };
+        self.scope.symbols.entry(linkage_name).or_insert(new)
+    }
+
+    fn add_definition(&mut self, header: Header) {
+        let index = self.now();
+        let symbol = self.scope.symbols.get_mut(&header.linkage_name).expect("declared before it is defined");
+        (symbol.definition, symbol.ty) = (Some(index), header.ty);
+        let fingerprint = Fingerprint::of(&header);
+        self.scope.definitions.push(Definition { item: self.item, header: Arc::new(header), fingerprint });
+    }
+
+    /// A prototype that repeats a builtin's, and is never given a body, means the builtin.
+    fn forget_prototypes_of_builtins(&mut self) {
+        let FileScope { dialect, names, symbols, .. } = &mut self.scope;
+        names.retain(|&name, history| {
+            let functions = match history.meanings.last() {
+                Some((_, Entity::Function(function))) => std::slice::from_ref(function),
+                Some((_, Entity::Overloads(overloads))) => overloads,
+                _ => return true,
+            };
+            let is_builtin = |function: &Function| {
+                symbols[&function.linkage_name].definition.is_none()
+                    && repeats_builtin(name, function, dialect)
+            };
+            let own: Vec<Function> =
+                functions.iter().filter(|function| !is_builtin(function)).copied().collect();
+            if own.len() < functions.len() {
+                for (_, entity) in &mut history.meanings {
+                    if let Entity::Overloads(overloads) = entity {
+                        *overloads =
+                            overloads.iter().filter(|function| own.contains(function)).copied().collect();
+                    }
+                }
+            }
+            !own.is_empty()
+        });
+    }
+}
+
+fn repeats_builtin(name: Symbol, function: &Function, dialect: &Dialect) -> bool {
+    let Some(Builtin::Function(builtin)) = builtins::lookup(name, dialect) else { return false };
+    let signature = function.signature();
+    let argument = |&ty: &Type| Argument { ty, is_constant: false, is_null: false };
+    let arguments: Vec<Argument> = signature.parameters.iter().map(argument).collect();
+    // Only a builtin can be variadic.
+    signature.variadic
+        || builtins::resolve(builtin, &arguments, dialect).is_ok_and(|overload| {
+            overload.result.unqualified() == signature.result && *overload.parameters == *signature.parameters
+        })
+}
+
+fn is_same_object_type(a: Type, b: Type) -> bool {
+    a.holds_error()
+        || b.holds_error()
+        || a.is_compatible(b) && a.qualifiers() == b.qualifiers() && a.space() == b.space()
+}
+
+fn conflict(name: Symbol, at: TokenIndex, problem: impl std::fmt::Display) -> Diagnostic {
+    let mut diagnostic = Diagnostic::error(at, format!("`{name}` {problem}"));
+    diagnostic.note(Note::Declaration(name, "first declared here"));
+    diagnostic
+}
+
+impl KernelAttributes {
+    /// Each attribute, from `self` if it is there.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            required_work_group_size: self.required_work_group_size.or(other.required_work_group_size),
+            work_group_size_hint: self.work_group_size_hint.or(other.work_group_size_hint),
+            vector_type_hint: self.vector_type_hint.or(other.vector_type_hint),
+            required_sub_group_size: self.required_sub_group_size.or(other.required_sub_group_size),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! What the spellings of numbers, characters and strings stand for (C99 6.4.4, 6.4.5).
+
+use rustc_apfloat::ieee::{Double, Half, Single};
+use rustc_apfloat::{Float, Round};
+
+use crate::types::Scalar;
+
+pub enum Number<'a> {
+    Integer(Integer),
+    /// The digits are not rounded until the type is settled. With no suffix, there is no scalar.
+    Float {
+        digits: &'a str,
+        suffix: Option<Scalar>,
+    },
+}
+
+pub struct Integer {
+    pub value: u64,
+    pub is_decimal: bool,
+    pub is_unsigned: bool,
+    pub is_long: bool,
+}
+
+/// Splits a preprocessing number into its digits and its suffix.
+pub fn number(spelling: &str) -> Result<Number<'_>, String> {
+    let bytes = spelling.as_bytes();
+    let (radix, start) = match bytes {
+        [b'0', b'x' | b'X', ..] => (16, 2),
+        [b'0', b'b' | b'B', ..] => (2, 2),
+        _ => (10, 0),
+    };
+    let past_digits = |from: usize, radix: u32| {
+        from + bytes[from..].iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count()
+    };
+    let exponent_mark = if radix == 16 { b'p' } else { b'e' };
+    let integer_end = past_digits(start, radix);
+    let mut end = integer_end;
+    if radix != 2 && bytes.get(end) == Some(&b'.') {
+        end = past_digits(end + 1, radix);
+    }
+    let has_digits = bytes[start..end].iter().any(|&byte| byte != b'.');
+    let has_exponent =
+        radix != 2 && bytes.get(end).is_some_and(|byte| byte.to_ascii_lowercase() == exponent_mark);
+    if has_exponent {
+        let first_digit = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
+        end = past_digits(first_digit, 10);
+        if end == first_digit {
+            return Err(format!("the exponent of `{spelling}` has no digits"));
+        }
+    }
+    let (digits, suffix) = spelling.split_at(end);
+    let bad_suffix = || format!("`{spelling}` has the invalid suffix `{suffix}`");
+    if !has_digits {
+        Err(format!("`{spelling}` has no digits"))
+    } else if end == integer_end {
+        let (is_unsigned, is_long) = integer_suffix(suffix).ok_or_else(bad_suffix)?;
+        let radix = if radix == 10 && bytes[0] == b'0' { 8 } else { radix };
+        let value = u64::from_str_radix(&digits[start..], radix).map_err(|error| match error.kind() {
+            std::num::IntErrorKind::InvalidDigit => {
+                format!("`{spelling}` is octal, so it cannot have an 8 or a 9")
+            }
+            _ => format!("`{spelling}` does not fit in any integer type"),
+        })?;
+        Ok(Number::Integer(Integer { value, is_decimal: radix == 10, is_unsigned, is_long }))
+    } else if radix == 16 && !has_exponent {
+        Err(format!("the hexadecimal `{spelling}` needs an exponent"))
+    } else {
+        let suffix = match suffix {
+            "" => None,
+            "f" | "F" => Some(Scalar::Float),
+            "h" | "H" => Some(Scalar::Half),
+            // There is nothing wider than `double`.
+            "l" | "L" => Some(Scalar::Double),
+            _ => return Err(bad_suffix()),
+        };
+        Ok(Number::Float { digits, suffix })
+    }
+}
+
+/// Whether it says unsigned, and whether it says long. `ll` counts as `l`.
+fn integer_suffix(suffix: &str) -> Option<(bool, bool)> {
+    let length = suffix.strip_prefix(['u', 'U']).or_else(|| suffix.strip_suffix(['u', 'U']));
+    let is_long = match length.unwrap_or(suffix) {
+        "" => false,
+        "l" | "L" | "ll" | "LL" => true,
+        _ => return None,
+    };
+    Some((length.is_some(), is_long))
+}
+
+impl Integer {
+    /// The first type that holds the value. A decimal literal is unsigned only if it says so, or has to be.
+    pub fn scalar(&self) -> Scalar {
+        let may_be = |scalar: &Scalar| {
+            let is_signed = scalar.is_signed_integer();
+            (!self.is_long || scalar.bytes() == 8)
+                && (if is_signed { !self.is_unsigned } else { self.is_unsigned || !self.is_decimal })
+                && self.value <= u64::MAX >> (u64::BITS - scalar.bits() + u32::from(is_signed))
+        };
+        [Scalar::Int, Scalar::UInt, Scalar::Long].into_iter().find(may_be).unwrap_or(Scalar::ULong)
+    }
+}
+
+/// Rounds the digits of a [`Number::Float`] once, to nearest.
+pub fn float_bits(digits: &str, scalar: Scalar) -> u64 {
+    fn exactly<F: Float>(digits: &str) -> u64 {
+        let rounded = F::from_str_r(digits, Round::NearestTiesToEven).expect("the syntax was checked");
+        rounded.value.to_bits() as u64
+    }
+    // The standard library is as exact and much faster, but knows neither hexadecimal nor halves.
+    match scalar {
+        Scalar::Half => exactly::<Half>(digits),
+        Scalar::Float => {
+            digits.parse().map_or_else(|_| exactly::<Single>(digits), |x: f32| x.to_bits().into())
+        }
+        _ => digits.parse().map_or_else(|_| exactly::<Double>(digits), f64::to_bits),
+    }
+}
+
+/// The contents of a character constant or a string literal.
+pub struct Text {
+    /// Whether it has a prefix such as `L`, so that its units are code points and not the bytes of UTF-8.
+    pub is_wide: bool,
+    pub units: Vec<u32>,
+    /// The first escape that C does not have. It stands for the character after its backslash.
+    pub unknown_escape: Option<char>,
+}
+
+pub fn text(spelling: &str) -> Result<Text, String> {
+    let quote = spelling.find(['"', '\'']).expect("a quoted literal");
+    let is_wide = !matches!(&spelling[..quote], "" | "u8");
+    let mut text = Text { is_wide, units: Vec::with_capacity(spelling.len()), unknown_escape: None };
+    let mut rest = &spelling[quote + 1..spelling.len() - 1];
+    while let Some(character) = rest.chars().next() {
+        rest = &rest[character.len_utf8()..];
+        match character {
+            '\\' => rest = text.push_escape(rest)?,
+            char::REPLACEMENT_CHARACTER => return Err("this literal is not valid UTF-8".into()),
+            _ => text.push(character),
+        }
+    }
+    Ok(text)
+}
+
+impl Text {
+    fn push(&mut self, character: char) {
+        if self.is_wide {
+            self.units.push(character.into());
+        } else {
+            self.units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from));
+        }
+    }
+
+    /// Reads what follows a backslash, and returns the rest.
+    fn push_escape<'a>(&mut self, escape: &'a str) -> Result<&'a str, String> {
+        let first = escape.chars().next().ok_or("this literal ends in a backslash")?;
+        let (radix, start, most) = match first {
+            '0'..='7' => (8, 0, 3),
+            'x' => (16, 1, usize::MAX),
+            'u' => (16, 1, 4),
+            'U' => (16, 1, 8),
+            _ => {
+                let control =
+                    "abefnrtv".find(first).map(|index| char::from(b"\x07\x08\x1b\x0c\n\r\t\x0b"[index]));
+                if control.is_none() && !"\\'\"?".contains(first) {
+                    self.unknown_escape.get_or_insert(first);
+                }
+                self.push(control.unwrap_or(first));
+                return Ok(&escape[first.len_utf8()..]);
+            }
+        };
+        let count = escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        let (written, rest) = escape.split_at(start + count);
+        let value = u32::from_str_radix(&written[start..], radix).ok();
+        let invalid = || format!("`\\{written}` is not a valid escape");
+        if matches!(first, 'u' | 'U') {
+            self.push(value.filter(|_| count == most).and_then(char::from_u32).ok_or_else(invalid)?);
+        } else {
+            self.units.push(value.filter(|&value| self.is_wide || value <= 0xFF).ok_or_else(invalid)?);
+        }
+        Ok(rest)
+    }
+
+    /// The `int` that a character constant stands for. `char` is signed, and several characters fill an
+    /// `int` from its low end, as in GCC and clang.
+    pub fn character_value(&self) -> Result<i32, String> {
+        match *self.units {
+            [] => Err("a character constant cannot be empty".into()),
+            [.., last] if self.is_wide => Ok(last as i32),
+            [only] => Ok((only as i8).into()),
+            _ => Ok(self.units.iter().fold(0, |value, &unit| value << 8 | unit as i32)),
+        }
+    }
+}
