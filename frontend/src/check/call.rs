@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Checker, Context, Meaning, Value};
+use crate::builtins::lowering::Lowering;
 use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
 use crate::diagnostic::Note;
 use crate::scope::{Entity, Function};
@@ -94,6 +95,9 @@ impl Checker<'_> {
 
     fn call_builtin(&mut self, resolution: Resolution, values: &[Value], at: TokenIndex) -> ExprId {
         match resolution {
+            Ok(Overload { lowering: Lowering::Reinterpret, result, .. }) => {
+                self.reinterpret(values[0].id, result, at)
+            }
             Ok(overload) => {
                 let (arguments, result) = (self.pass(values, &overload.parameters), overload.result);
                 let overload = self.tree.add(overload);
