@@ -1,6 +1,7 @@
 //! Evaluates the expanded expression of an `#if` (C99 6.10.1), in 64 bits.
 
 use crate::stack;
+use crate::syntax::literal::{self, Integer, Number};
 use crate::syntax::{Symbol, Token, TokenKind, sym};
 
 const MAX_DEPTH: u32 = 1000;
@@ -137,11 +138,9 @@ impl Evaluator<'_> {
         let token = self.rest.split_off_first().ok_or("expected a value at the end of the condition")?;
         let spelling = token.symbol().as_str();
         match (token.kind(), token.symbol()) {
-            (TokenKind::Number, _) => {
-                integer(spelling).ok_or_else(|| format!("`{spelling}` is not a 64-bit integer"))
-            }
+            (TokenKind::Number, _) => integer(spelling),
             (TokenKind::Character, _) => {
-                character(spelling).ok_or_else(|| format!("{spelling} is not a valid character"))
+                Ok(Value { bits: literal::text(spelling)?.character_value()? as u64, is_unsigned: false })
             }
             (TokenKind::Identifier, _)
                 if self.rest.first().is_some_and(|next| next.symbol() == sym::L_PAREN) =>
@@ -171,48 +170,11 @@ impl Evaluator<'_> {
     }
 }
 
-fn integer(spelling: &str) -> Option<Value> {
-    let lowercase = spelling.to_ascii_lowercase();
-    let number = lowercase.trim_end_matches(['u', 'l']);
-    let suffix = &lowercase[number.len()..];
-    let (digits, radix) = match number.as_bytes() {
-        [b'0', b'x', ..] => (&number[2..], 16),
-        [b'0', b'b', ..] => (&number[2..], 2),
-        [b'0', ..] => (number, 8),
-        _ => (number, 10),
-    };
-    let bits = u64::from_str_radix(digits, radix).ok()?;
-    matches!(suffix, "" | "u" | "l" | "ll" | "ul" | "lu" | "ull" | "llu")
-        .then_some(Value { bits, is_unsigned: suffix.contains('u') || bits > i64::MAX as u64 })
-}
-
-/// A plain constant of one character is a signed `char`. Longer ones pack their bytes into an `int`.
-fn character(spelling: &str) -> Option<Value> {
-    let is_wide = spelling.starts_with('L');
-    let mut rest = &spelling[1 + usize::from(is_wide)..spelling.len() - 1];
-    let mut codes = Vec::new();
-    while !rest.is_empty() {
-        let digits = |start: usize, radix, most| {
-            let end =
-                start + rest[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-            Some((u32::from_str_radix(&rest[start..end], radix).ok()?, end))
-        };
-        let (code, length) = match rest.as_bytes() {
-            [b'\\', b'x', ..] => digits(2, 16, usize::MAX)?,
-            [b'\\', b'0'..=b'7', ..] => digits(1, 8, 3)?,
-            [b'\\', letter, ..] => {
-                let index = memchr::memchr(*letter, br#"abefnrtv'"?\"#)?;
-                (b"\x07\x08\x1B\x0C\n\r\t\x0B'\"?\\"[index].into(), 2)
-            }
-            _ => rest.chars().next().map(|character| (character.into(), character.len_utf8()))?,
-        };
-        codes.push(Some(code).filter(|&code| is_wide || code <= 0xFF)?);
-        rest = &rest[length..];
+fn integer(spelling: &str) -> Outcome {
+    match literal::number(spelling)? {
+        Number::Integer(Integer { value, is_unsigned, .. }) => {
+            Ok(Value { bits: value, is_unsigned: is_unsigned || value > i64::MAX as u64 })
+        }
+        Number::Float { .. } => Err(format!("`{spelling}` is not an integer")),
     }
-    let value = match codes[..] {
-        [] => return None,
-        [code] if !is_wide => i32::from(code as i8),
-        _ => codes.iter().fold(0, |packed, code| packed << 8 | code) as i32,
-    };
-    Some(Value { bits: value as u64, is_unsigned: false })
 }
