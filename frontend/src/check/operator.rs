@@ -79,7 +79,7 @@ impl Checker<'_> {
             };
         }
         let Some(ty) = self.operation_type(op, left, right, at) else { return self.error_node(at) };
-        let (left, right) = (self.to_operand(left, ty), self.to_operand(right, ty));
+        let (left, right) = (self.operand_as(left, ty), self.to_operand(right, ty));
         let folded = self.scalar_pair(left, right).and_then(|(scalar, a, b)| fold::binary(op, scalar, a, b));
         self.folded_or(folded, ExprKind::Binary(op, left, right), ty, at)
     }
@@ -121,7 +121,7 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn to_operand(&mut self, value: Value, ty: Type) -> ExprId {
+    pub(super) fn operand_as(&mut self, value: Value, ty: Type) -> ExprId {
         if value.ty != ty && ty.is_vector() && !value.ty.is_vector() {
             self.splat(value, ty)
         } else {
@@ -172,7 +172,7 @@ impl Checker<'_> {
             self.common_pointer_operand(left, right, at)
         };
         let Some(ty) = ty else { return self.error_node(at) };
-        let (left, right) = (self.to_operand(left, ty), self.to_operand(right, ty));
+        let (left, right) = (self.operand_as(left, ty), self.to_operand(right, ty));
         let folded =
             self.scalar_pair(left, right).map(|(scalar, a, b)| fold::compare(comparison, scalar, a, b));
         let result = if ty.is_vector() { mask_type(ty) } else { Type::INT };
@@ -216,7 +216,7 @@ impl Checker<'_> {
     fn logical(&mut self, op: LogicalOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
         if left.ty.is_vector() || right.ty.is_vector() {
             let Some(ty) = self.common_vector(left.ty, right.ty, at) else { return self.error_node(at) };
-            let (left, right) = (self.to_operand(left, ty), self.to_operand(right, ty));
+            let (left, right) = (self.operand_as(left, ty), self.to_operand(right, ty));
             return self.node(ExprKind::Logical(op, left, right), mask_type(ty), at);
         }
         let is_testable = |value: Value| value.ty.as_scalar().is_some() || value.ty.is_pointer();
@@ -272,7 +272,7 @@ impl Checker<'_> {
             return self.invalid_operands(target, operand, at);
         } else {
             let Some(ty) = self.operation_type(op, target, operand, at) else { return self.error_node(at) };
-            self.to_operand(operand, ty)
+            self.operand_as(operand, ty)
         };
         self.node(ExprKind::Update { op, place: target.id, operand, yields_old }, target.ty, at)
     }
