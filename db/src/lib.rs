@@ -1,9 +1,42 @@
 //! An incremental compiler from OpenCL C to SPIR-V, as a library. [`Session`] is the door.
+//!
+//! ```
+//! use spvc_db::{Options, Output, Session};
+//!
+//! let mut session = Session::new();
+//! session.set_file("scale.h", "float scale(float x) { return x * FACTOR; }");
+//! session.set_file("main.cl", r#"
+//!     #include "scale.h"
+//!     kernel void apply(global float *data) { *data = scale(*data); }
+//! "#);
+//! let unit = session.add_unit("main.cl", Options::parse(["-DFACTOR=2"])?, Output::Program);
+//!
+//! let compilation = session.compile(unit)?;
+//! assert_eq!(compilation.diagnostics, []);
+//! assert_eq!(compilation.modules[0].kernels[0].name, "apply");
+//! assert_eq!(session.take_counts().checked, 2);
+//!
+//! // After an edit, only the function that changed is compiled again.
+//! session.set_file("scale.h", "float scale(float x) { return x / FACTOR; }");
+//! assert_ne!(session.compile(unit)?.modules[0].bytes, compilation.modules[0].bytes);
+//! assert_eq!(session.take_counts().checked, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod compile;
+mod database;
+mod files;
+mod findings;
+mod interruption;
+mod locate;
 mod options;
+mod queries;
 mod report;
 mod session;
+mod store;
+mod workers;
 
+pub use interruption::{Cancelled, Canceller};
 pub use options::{OptionError, Options};
 pub use report::{Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity};
-pub use session::{Cancelled, Canceller, Output, Session, UnitId};
+pub use session::{Output, Session, UnitId};

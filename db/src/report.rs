@@ -86,7 +86,7 @@ pub struct Location {
     pub line: u32,
     /// From 1, in characters.
     pub column: u32,
-    /// The line, without its end.
+    /// The line, without its end. Of a line with thousands of bytes, only the part around `span`.
     pub text: String,
     /// The bytes of `text` that are meant. The range lies on character boundaries, and may be empty.
     pub span: Range<usize>,

@@ -1,14 +1,45 @@
 //! The one public door to the compiler.
 
+use std::any::Any;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Compilation, FunctionCounts, Options};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use salsa::Setter;
+
+use crate::database::{Database, Db};
+use crate::files::{self, File, Text};
+use crate::interruption::catch_cancellation;
+use crate::queries::{self, Unit};
+use crate::workers::Workers;
+use crate::{Cancelled, Canceller, Compilation, FunctionCounts, Options, compile};
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
+///
+/// It reads each file once. Tell it of changes with [`Session::reload`] or [`Session::set_file`].
+pub struct Session {
+    db: Database,
+    workers: Workers,
+    units: FxHashMap<UnitId, Member>,
+    next_id: usize,
+    /// The inputs of removed units.
+    spare_units: Vec<Unit>,
+}
+
+struct Member {
+    unit: Unit,
+    memory: Mutex<Memory>,
+}
+
 #[derive(Default)]
-pub struct Session {}
+struct Memory {
+    /// The latest compilation with its inputs, until one of those changes.
+    current: Option<(Arc<Compilation>, Vec<File>)>,
+    /// What the last build without errors took from the store, so that mending a mistake is cheap.
+    last_good: Vec<Arc<dyn Any + Send + Sync>>,
+}
 
 /// A main file with its options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,62 +57,134 @@ pub enum Output {
     Object,
 }
 
-/// Stops a build from another thread.
-#[derive(Clone)]
-pub struct Canceller {}
-
-impl Canceller {
-    /// Stops the build in progress, if there is one. The work that it finished is kept.
-    pub fn cancel(&self) {}
+impl Default for Session {
+    fn default() -> Self {
+        Self::new()
+    }
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cancelled;
 
 impl Session {
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            db: Database::new(salsa::Storage::default()),
+            workers: Workers::default(),
+            units: FxHashMap::default(),
+            next_id: 0,
+            spare_units: Vec::new(),
+        }
     }
 
     /// The default is one thread for each processor. A small build starts none.
-    pub fn set_threads(&mut self, _threads: NonZeroUsize) {}
-
-    /// Adds a unit. Nothing is read until it is compiled.
-    pub fn add_unit(&mut self, _path: impl Into<PathBuf>, _options: Options, _output: Output) -> UnitId {
-        UnitId(0)
+    pub fn set_threads(&mut self, threads: NonZeroUsize) {
+        self.workers = Workers::new(threads);
     }
 
-    pub fn remove_unit(&mut self, _unit: UnitId) {}
+    /// Adds a unit. Nothing is read until it is compiled.
+    pub fn add_unit(&mut self, path: impl Into<PathBuf>, options: Options, output: Output) -> UnitId {
+        let unit = match self.spare_units.pop() {
+            Some(unit) => self.reset(unit, path.into(), options, output),
+            None => Unit::new(&self.db, path.into(), options, output),
+        };
+        let id = UnitId(self.next_id);
+        self.next_id += 1;
+        self.units.insert(id, Member { unit, memory: Mutex::default() });
+        id
+    }
 
-    /// Gives a file's contents from memory, in place of whatever the disk has.
-    pub fn set_file(&mut self, _path: impl AsRef<Path>, _contents: impl Into<Vec<u8>>) {}
+    /// Forgets a unit, and all the work that no other unit shares.
+    pub fn remove_unit(&mut self, unit: UnitId) {
+        let Some(Member { unit, .. }) = self.units.remove(&unit) else { return };
+        // A memo is freed only when it is replaced, so the unit is built once more, from no file.
+        self.reset(unit, PathBuf::new(), Options::default(), Output::Program);
+        queries::definitions(&self.db, unit);
+        queries::modules(&self.db, unit);
+        self.spare_units.push(unit);
+    }
+
+    fn reset(&mut self, unit: Unit, path: PathBuf, options: Options, output: Output) -> Unit {
+        unit.set_path(&mut self.db).to(path);
+        unit.set_options(&mut self.db).to(options);
+        unit.set_output(&mut self.db).to(output);
+        unit
+    }
+
+    /// Gives a file's contents from memory, in place of whatever the disk has, until it is reloaded.
+    pub fn set_file(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
+        let text = files::decode(&contents.into());
+        let file = self.db.shared().files.get_or_add(&self.db, path.as_ref(), |_| text.clone());
+        self.update(file, text);
+    }
 
     /// Reads a file from disk again, if any unit has read it or looked for it. Returns whether it changed.
-    pub fn reload(&mut self, _path: impl AsRef<Path>) -> bool {
-        false
+    pub fn reload(&mut self, path: impl AsRef<Path>) -> bool {
+        let file = self.db.shared().files.get(path.as_ref());
+        file.is_some_and(|file| self.update(file, files::read(file.path(&self.db))))
+    }
+
+    fn update(&mut self, file: File, text: Text) -> bool {
+        let has_changed = *file.text(&self.db) != text;
+        if has_changed {
+            file.set_text(&mut self.db).to(text);
+            for member in self.units.values_mut() {
+                member.memory.get_mut().current.take_if(|(_, inputs)| inputs.contains(&file));
+            }
+        }
+        has_changed
     }
 
     /// Compiles one unit.
-    pub fn compile(&mut self, _unit: UnitId) -> Result<Arc<Compilation>, Cancelled> {
-        Err(Cancelled)
+    ///
+    /// # Panics
+    ///
+    /// If the unit is not in this session.
+    pub fn compile(&mut self, unit: UnitId) -> Result<Arc<Compilation>, Cancelled> {
+        let result = Mutex::new(None);
+        self.compile_all(&[unit], |_, compilation| *result.lock() = Some(compilation.clone()))?;
+        result.into_inner().ok_or(Cancelled)
     }
 
     /// Compiles units side by side, and calls `done` from any thread as each is ready. A unit none of whose
     /// files has changed costs nothing, and gives the same `Arc` as before.
+    ///
+    /// # Panics
+    ///
+    /// If a unit is not in this session.
     pub fn compile_all(
         &mut self,
-        _units: &[UnitId],
-        _done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
+        units: &[UnitId],
+        done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
     ) -> Result<(), Cancelled> {
-        Err(Cancelled)
+        let (members, workers) = (&self.units, &self.workers);
+        self.db.shared().canceller.reset();
+        catch_cancellation(|| {
+            workers.for_each(&self.db, units, |db, id| {
+                let member = members.get(id).expect("the unit is in this session");
+                done(*id, &member.compile(db, workers));
+            });
+        })
     }
 
     /// The work done since the last call.
     pub fn take_counts(&mut self) -> FunctionCounts {
-        FunctionCounts::default()
+        std::mem::take(&mut self.db.shared().counts.lock())
     }
 
     pub fn canceller(&self) -> Canceller {
-        Canceller {}
+        self.db.shared().canceller.clone()
+    }
+}
+
+impl Member {
+    fn compile(&self, db: &Database, workers: &Workers) -> Arc<Compilation> {
+        if let Some((compilation, _)) = &self.memory.lock().current {
+            return compilation.clone();
+        }
+        let outcome = compile::unit(db, workers, self.unit);
+        let mut memory = self.memory.lock();
+        memory.current = outcome.inputs.map(|inputs| (outcome.compilation.clone(), inputs));
+        if !outcome.compilation.has_errors() {
+            memory.last_good = outcome.results;
+        }
+        outcome.compilation
     }
 }

@@ -12,6 +12,7 @@ use super::state::{Bookmark, Cost};
 use super::{Origin, Position};
 use crate::diagnostic::Warning;
 use crate::fingerprint::Fingerprint;
+use crate::scope::Place;
 use crate::syntax::{Item, PragmaState};
 
 #[derive(Debug, Default)]
@@ -20,8 +21,6 @@ pub struct Piece {
     pub problems: Vec<Problem>,
     /// Covers the heads of the items.
     pub heads: Fingerprint,
-    /// Covers the items.
-    pub fingerprint: Fingerprint,
 
     pub(super) macros: MacroLog,
     /// All else that it asked, in order.
@@ -60,8 +59,8 @@ pub struct Problem {
     pub message: String,
     pub help: Option<&'static str>,
     pub position: Position,
-    /// How many of the piece's items were complete.
-    pub items_before: u32,
+    /// The next token that the piece made, with its item counted within the piece.
+    pub before: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

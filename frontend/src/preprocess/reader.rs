@@ -8,6 +8,7 @@ use super::state::{Bookmark, Cost, State};
 use super::{Origin, Piece, Position, Problem, ProblemKind};
 use crate::diagnostic::Warning;
 use crate::fingerprint::Fingerprint;
+use crate::scope::Place;
 use crate::syntax::{ChunkKind, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
 
 /// What various things cost, in [`Cost::steps`].
@@ -110,7 +111,6 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         piece.exit =
             self.state.frames.iter().skip(self.first_level - 1).map(|frame| frame.bookmark).collect();
         piece.heads = Fingerprint::of(&Vec::from_iter(piece.items.iter().map(|item| item.head_fingerprint)));
-        piece.fingerprint = Fingerprint::of(&Vec::from_iter(piece.items.iter().map(|item| item.fingerprint)));
         (piece, self.origins)
     }
 
@@ -292,7 +292,10 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         self.has_stopped = true;
         self.piece.is_private = true;
         self.piece.items.clear();
-        self.piece.problems.iter_mut().for_each(|problem| problem.items_before = 0);
+        self.piece
+            .problems
+            .iter_mut()
+            .for_each(|problem| problem.before = Place { item: 0, token: TokenIndex(0) });
         self.state.frames.clear();
         self.text = Arc::default();
         self.pending.clear();
@@ -308,9 +311,11 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     pub fn report(&mut self, kind: ProblemKind, position: Position, message: impl Into<String>) {
         if !self.has_stopped {
-            let (message, items_before) = (message.into(), self.piece.items.len() as u32);
+            let message = message.into();
+            let before =
+                Place { item: self.piece.items.len() as u32, token: TokenIndex(self.item.len() as u32) };
             self.piece.cost.steps += steps::PROBLEM + message.len();
-            self.piece.problems.push(Problem { kind, message, help: None, position, items_before });
+            self.piece.problems.push(Problem { kind, message, help: None, position, before });
         }
     }
 

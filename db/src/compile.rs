@@ -1,0 +1,107 @@
+//! Drives one unit through the queries. Threads start here, between queries and never within one.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use spvc_frontend::preprocess::OpenError;
+
+use crate::database::Database;
+use crate::files::File;
+use crate::findings::Findings;
+use crate::interruption::{Fault, catch_fault};
+use crate::queries::{Linker, Preprocessed, Unit, check, definitions, modules, pieces, scope};
+use crate::workers::Workers;
+use crate::{Compilation, Diagnostic, Severity, locate};
+
+pub(crate) struct Outcome {
+    pub compilation: Arc<Compilation>,
+    /// The files that it depends on. `None` if a fault left them unknown.
+    pub inputs: Option<Vec<File>>,
+    /// The stored results that it used. They stay in the store for as long as these are held.
+    pub results: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
+    let path = unit.path(db);
+    catch_fault(format_args!("compiling `{}`", path.display()), || run(db, workers, unit)).unwrap_or_else(
+        |Fault(message)| {
+            let diagnostics = vec![unlocated(Severity::Fault, message)];
+            let compilation =
+                Compilation { diagnostics, files: vec![path.clone()], ..Compilation::default() };
+            Outcome { compilation: Arc::new(compilation), inputs: None, results: Vec::new() }
+        },
+    )
+}
+
+fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
+    let preprocessed = pieces(db, unit);
+    let mut compilation = files_of(db, unit, preprocessed);
+    compilation.defines_kernel =
+        scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
+
+    let definitions = definitions(db, unit);
+    workers.for_each(db, definitions, |db, &definition| _ = check(db, definition));
+    let mut findings = Findings::new(db, unit);
+    if !findings.has_errors() && preprocessed.main.is_ok() {
+        emit_reachable(db, workers, unit);
+        match modules(db, unit) {
+            Ok(modules) => compilation.modules = modules.clone(),
+            Err(unlinkable) => findings.add_unlinkable(db, unit, unlinkable),
+        }
+    }
+
+    let (shown, omitted_errors) = findings.into_shown();
+    // A macro or a header that is used twice in one place says the same thing twice.
+    let mut seen = FxHashSet::default();
+    let located = shown.iter().map(|finding| locate::diagnostic(db, unit, finding));
+    compilation.diagnostics.extend(located.filter(|diagnostic| seen.insert(diagnostic.clone())));
+    compilation.omitted_errors = omitted_errors;
+
+    let pieces = preprocessed.passages.iter().map(|passage| passage.piece.clone() as _);
+    let results =
+        pieces.chain(definitions.iter().map(|&definition| check(db, definition).clone() as _)).collect();
+    let inputs = preprocessed.probed.iter().map(|&(file, _)| file).collect();
+    Outcome { compilation: Arc::new(compilation), inputs: Some(inputs), results }
+}
+
+/// A compilation that so far says which files the unit has, and whether the main one could be read.
+fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -> Compilation {
+    let mut compilation = Compilation::default();
+    for (file, spelling) in &preprocessed.probed {
+        let is_missing = matches!(file.text(db), Err(OpenError::Missing));
+        if is_missing { &mut compilation.missing_files } else { &mut compilation.files }
+            .push(spelling.clone());
+    }
+    if let Err(error) = &preprocessed.main {
+        let reason = match error {
+            OpenError::Missing => "there is no such file",
+            OpenError::Unreadable(reason) => reason,
+        };
+        let message = format!("cannot read `{}`: {reason}", unit.path(db).display());
+        compilation.diagnostics.push(unlocated(Severity::Error, message));
+    }
+    compilation
+}
+
+/// Emits the roots, then what they refer to, and so on, so that linking finds each fragment ready.
+fn emit_reachable(db: &Database, workers: &Workers, unit: Unit) {
+    let linker = Linker::new(db, unit);
+    let mut wave: Vec<u32> = linker.roots().collect();
+    let mut seen: FxHashSet<u32> = wave.iter().copied().collect();
+    while !wave.is_empty() {
+        workers.for_each(db, &wave, |db, &definition| _ = Linker::new(db, unit).emit(definition));
+        let references = wave
+            .iter()
+            .filter_map(|&definition| linker.emit(definition))
+            .flat_map(|fragment| fragment.references());
+        wave = references
+            .filter_map(|name| linker.definition_named(name))
+            .filter(|&used| seen.insert(used))
+            .collect();
+    }
+}
+
+fn unlocated(severity: Severity, message: String) -> Diagnostic {
+    Diagnostic { severity, name: None, message, location: None, notes: Vec::new() }
+}

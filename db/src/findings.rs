@@ -1,0 +1,124 @@
+//! Gathers a unit's diagnostics from its stages, and decides which are shown. Nothing is located yet, since
+//! that is the costly part.
+
+use spvc_frontend::diagnostic::{self, Anchor, Warning};
+use spvc_frontend::preprocess::{Passage, Problem, ProblemKind};
+use spvc_frontend::scope::Place;
+use spvc_frontend::syntax::TokenIndex;
+
+use crate::database::Db;
+use crate::queries::{Linker, Unit, Unlinkable, check, definitions, pieces, scope};
+use crate::{Options, Severity};
+
+const MAX_ERRORS: usize = 20;
+
+pub(crate) struct Finding<'db> {
+    pub place: Place,
+    pub severity: Severity,
+    pub warning: Option<Warning>,
+    pub detail: Detail<'db>,
+}
+
+pub(crate) enum Detail<'db> {
+    Preprocessor(&'db Passage, &'db Problem),
+    Checker(&'db diagnostic::Diagnostic),
+    Message(&'db str),
+}
+
+pub(crate) struct Findings<'db> {
+    options: &'db Options,
+    list: Vec<Finding<'db>>,
+}
+
+impl<'db> Findings<'db> {
+    /// Those of the stages up to checking.
+    pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        let mut findings = Self { options: unit.options(db), list: Vec::new() };
+        for (place, passage, problem) in pieces(db, unit).problems() {
+            let warning = if let ProblemKind::Warning(warning) = problem.kind { Some(warning) } else { None };
+            findings.add(place, warning, Detail::Preprocessor(passage, problem));
+        }
+        let scope = scope(db, unit);
+        for (item, diagnostic) in &scope.diagnostics {
+            findings.add_checked(*item, diagnostic);
+        }
+        for (declared, &definition) in scope.definitions.iter().zip(definitions(db, unit)) {
+            match &check(db, definition).checked {
+                Ok(checked) => {
+                    checked.diagnostics.iter().for_each(|found| findings.add_checked(declared.item, found))
+                }
+                Err(fault) => {
+                    findings.add_fault(Place { item: declared.item, token: declared.header.at }, &fault.0)
+                }
+            }
+        }
+        findings
+    }
+
+    pub fn add_unlinkable(&mut self, db: &'db dyn Db, unit: Unit, unlinkable: &'db Unlinkable) {
+        let declared = |index: u32| &scope(db, unit).definitions[index as usize];
+        match unlinkable {
+            Unlinkable::Fault(index, fault) => {
+                self.add_fault(
+                    Place { item: declared(*index).item, token: declared(*index).header.at },
+                    &fault.0,
+                );
+            }
+            Unlinkable::Errors(errors) => {
+                let linker = Linker::new(db, unit);
+                for error in errors {
+                    let index = linker
+                        .definition_named(&error.definition)
+                        .expect("the linker names what it was given");
+                    let place = Place { item: declared(index).item, token: TokenIndex(error.at.0) };
+                    self.add(place, None, Detail::Message(&error.message));
+                }
+            }
+        }
+    }
+
+    fn add_checked(&mut self, item: u32, found: &'db diagnostic::Diagnostic) {
+        let (Anchor::At(token) | Anchor::After(token)) = found.anchor;
+        let warning =
+            if let diagnostic::Severity::Warning(warning) = found.severity { Some(warning) } else { None };
+        self.add(Place { item, token }, warning, Detail::Checker(found));
+    }
+
+    fn add_fault(&mut self, place: Place, message: &'db str) {
+        self.list.push(Finding {
+            place,
+            severity: Severity::Fault,
+            warning: None,
+            detail: Detail::Message(message),
+        });
+    }
+
+    fn add(&mut self, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
+        let severity = match warning {
+            Some(_) if self.options.no_warnings => return,
+            Some(_) if !self.options.warnings_are_errors => Severity::Warning,
+            _ => Severity::Error,
+        };
+        self.list.push(Finding { place, severity, warning, detail });
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.list.iter().any(|finding| finding.severity != Severity::Warning)
+    }
+
+    /// Those to show, in source order, and how many errors are left out for their number. A fault is always shown.
+    pub fn into_shown(mut self) -> (Vec<Finding<'db>>, usize) {
+        self.list.sort_by_key(|finding| (finding.place.item, finding.place.token));
+        let (mut errors, mut is_past_fatal) = (0, false);
+        self.list.retain(|finding| {
+            if finding.severity == Severity::Fault || is_past_fatal {
+                return finding.severity == Severity::Fault;
+            }
+            is_past_fatal = matches!(finding.detail, Detail::Preprocessor(_, problem) if problem.kind == ProblemKind::Fatal);
+            let has_room = errors < MAX_ERRORS;
+            errors += usize::from(finding.severity == Severity::Error);
+            has_room
+        });
+        (self.list, errors.saturating_sub(MAX_ERRORS))
+    }
+}

@@ -1,0 +1,157 @@
+//! From items to code: the file scope, and the queries that work on one function or variable.
+
+use std::sync::{Arc, OnceLock};
+
+use spvc_backend::Fragment;
+use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
+use spvc_frontend::dialect::Dialect;
+use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::preprocess::ProblemKind;
+use spvc_frontend::scope::{Entity, Environment, FileScope, Tag, View};
+use spvc_frontend::syntax::{Item, Symbol};
+use spvc_frontend::tree::Checked;
+use spvc_frontend::types::{Record, RecordId};
+use spvc_frontend::{lower, parse};
+
+use super::Unit;
+use super::pieces::{heads, pieces};
+use crate::database::Db;
+use crate::interruption::{Fault, catch_fault};
+
+#[salsa::tracked(no_eq)]
+pub(crate) fn scope(db: &dyn Db, unit: Unit) -> FileScope {
+    let items = heads(db, unit).items().inspect(|item| db.shared().add_effort(item.head().len()));
+    parse::declare(items, unit.options(db).dialect)
+}
+
+/// A shared result. The store gives equal results one address.
+pub(crate) struct ByAddress<T>(Arc<T>);
+
+impl<T> PartialEq for ByAddress<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> std::ops::Deref for ByAddress<T> {
+    type Target = Arc<T>;
+
+    fn deref(&self) -> &Arc<T> {
+        &self.0
+    }
+}
+
+/// A function or variable of one unit. It is known by its name, so it outlives edits.
+#[salsa::tracked]
+pub(crate) struct Definition<'db> {
+    #[returns(copy)]
+    unit: Unit,
+    #[returns(copy)]
+    linkage_name: Symbol,
+    /// An index into [`FileScope::definitions`].
+    #[tracked]
+    #[returns(copy)]
+    index: u32,
+    #[tracked]
+    item: ByAddress<Item>,
+}
+
+/// In the order of [`FileScope::definitions`]. Those after a fatal error are left out: nothing that is found in
+/// them would be shown.
+#[salsa::tracked]
+pub(crate) fn definitions(db: &dyn Db, unit: Unit) -> Vec<Definition<'_>> {
+    let preprocessed = pieces(db, unit);
+    let fatal = preprocessed.problems().find(|(_, _, problem)| problem.kind == ProblemKind::Fatal);
+    let end = fatal.map_or(u32::MAX, |(place, ..)| place.item);
+    let listed = scope(db, unit).definitions.iter().take_while(|definition| definition.item < end);
+    let tracked = listed.zip(0..).map(|(definition, index)| {
+        let item = ByAddress(preprocessed.item(definition.item).clone());
+        Definition::new(db, unit, definition.header.linkage_name, index, item)
+    });
+    tracked.collect()
+}
+
+/// One definition, for all the units in which it means the same.
+pub(crate) struct Compiled {
+    pub checked: Result<Checked, Fault>,
+    tokens: usize,
+    fragment: OnceLock<Result<Fragment, Fault>>,
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn check<'db>(db: &'db dyn Db, definition: Definition<'db>) -> ByAddress<Compiled> {
+    let (item, index) = (definition.item(db), definition.index(db));
+    let scope = scope(db, definition.unit(db));
+    let declared = &scope.definitions[index as usize];
+    let surroundings = Surroundings { db, view: scope.view(index), dialect: scope.dialect };
+
+    let key = Fingerprint::of(&(item.fingerprint, declared.fingerprint, scope.dialect));
+    let holds = |surroundings: &mut Surroundings, compiled: &Compiled| {
+        compiled.checked.as_ref().is_ok_and(|checked| checked.answers.hold_in(surroundings))
+    };
+    ByAddress(db.shared().definitions.share(key, surroundings, holds, |surroundings| {
+        let checked = catch_fault(format_args!("checking `{}`", declared.header.name), || {
+            parse::check(item, declared, scope.dialect, &surroundings)
+        });
+        db.shared().counts.lock().checked += usize::from(declared.header.is_function());
+        db.shared().add_effort(item.tokens.len());
+        Compiled { checked, tokens: item.tokens.len(), fragment: OnceLock::new() }
+    }))
+}
+
+impl Compiled {
+    /// Lowers and emits a definition that has no errors. Both stages read nothing but the checked result, so
+    /// they need no memo besides this one. The IR between them is not kept.
+    pub fn fragment(&self, db: &dyn Db) -> Result<&Fragment, &Fault> {
+        let checked = self.checked.as_ref()?;
+        let (name, functions) = (checked.header.name, usize::from(checked.header.is_function()));
+        let fragment = self.fragment.get_or_init(|| {
+            db.shared().add_effort(self.tokens);
+            let lowered = catch_fault(format_args!("lowering `{name}`"), || lower::lower(checked))?;
+            db.shared().counts.lock().lowered += functions;
+            let emitted = catch_fault(format_args!("emitting `{name}`"), || spvc_backend::emit(&lowered))?;
+            db.shared().counts.lock().emitted += functions;
+            Ok(emitted)
+        });
+        fragment.as_ref()
+    }
+}
+
+/// The calls are few and the same from one edit to the next, so they are never collected.
+#[salsa::interned(revisions = usize::MAX)]
+struct BuiltinCall<'db> {
+    #[returns(copy)]
+    function: BuiltinFunction,
+    arguments: Vec<Argument>,
+    dialect: Dialect,
+}
+
+#[salsa::tracked]
+fn builtin<'db>(db: &'db dyn Db, call: BuiltinCall<'db>) -> Resolution {
+    builtins::resolve(call.function(db), call.arguments(db), call.dialect(db))
+}
+
+/// What a body sees: the file scope up to itself, and the builtins through their query.
+struct Surroundings<'db> {
+    db: &'db dyn Db,
+    view: View<'db>,
+    dialect: Dialect,
+}
+
+impl Environment for Surroundings<'_> {
+    fn name(&self, name: Symbol) -> Option<&Entity> {
+        self.view.name(name)
+    }
+
+    fn tag(&self, tag: Symbol) -> Option<Tag> {
+        self.view.tag(tag)
+    }
+
+    fn record(&self, id: RecordId) -> Option<&Arc<Record>> {
+        self.view.record(id)
+    }
+
+    fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
+        builtin(self.db, BuiltinCall::new(self.db, function, arguments, self.dialect)).clone()
+    }
+}

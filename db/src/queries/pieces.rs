@@ -1,0 +1,173 @@
+//! From files to items: the queries that run the preprocessor, and the host that it runs in.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::preprocess::{
+    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, Passage, Piece, PieceRequest, Problem,
+};
+use spvc_frontend::scope::Place;
+use spvc_frontend::syntax::{Item, SourceFile};
+
+use super::Unit;
+use crate::database::Db;
+use crate::files::{self, File};
+use crate::options::MacroOption;
+
+/// A file, ready to be lexed once for all who include it.
+#[salsa::tracked(no_eq)]
+fn tokens(db: &dyn Db, file: File) -> Result<Arc<SourceFile>, OpenError> {
+    file.text(db).clone().map(|text| Arc::new(SourceFile::new(text)))
+}
+
+#[salsa::tracked(no_eq)]
+fn command_line(db: &dyn Db, unit: Unit) -> OpenFile {
+    let options = unit.options(db);
+    let mut command_line = CommandLine::default();
+    for option in &options.macros {
+        match option {
+            MacroOption::Define(definition) => command_line.define(definition),
+            MacroOption::Undefine(name) => command_line.undefine(name),
+        }
+    }
+    options.forced_includes.iter().for_each(|path| command_line.include(path));
+    command_line.into_file()
+}
+
+pub(crate) struct Preprocessed {
+    pub main: Result<OpenFile, OpenError>,
+    pub passages: Vec<Passage>,
+    /// For each passage, how many items come before it.
+    first_items: Vec<u32>,
+    /// Each file that was looked for, by its first spelling.
+    pub probed: Vec<(File, PathBuf)>,
+}
+
+#[salsa::tracked(no_eq)]
+pub(crate) fn pieces(db: &dyn Db, unit: Unit) -> Preprocessed {
+    let host = QueryHost::new(db);
+    let main = host.open(unit.path(db)).map(|source| OpenFile::new(unit.path(db), source));
+    let passages =
+        main.as_ref().map(|main| preprocess::passages(input(db, unit, main), &host)).unwrap_or_default();
+    let first_item = |count: &mut u32, passage: &Passage| {
+        Some(std::mem::replace(count, *count + passage.piece.items.len() as u32))
+    };
+    let first_items = passages.iter().scan(0, first_item).collect();
+    Preprocessed { main, passages, first_items, probed: host.probed.into_inner().0 }
+}
+
+fn input<'a>(db: &'a dyn Db, unit: Unit, main: &'a OpenFile) -> Input<'a> {
+    let options = unit.options(db);
+    Input {
+        main,
+        command_line: command_line(db, unit),
+        include_paths: &options.include_paths,
+        dialect: options.dialect,
+    }
+}
+
+impl Preprocessed {
+    /// The passage that holds one of the unit's items, and the item's place in it.
+    fn find(&self, item: u32) -> (usize, usize) {
+        let passage = self.first_items.partition_point(|&first| first <= item) - 1;
+        (passage, (item - self.first_items[passage]) as usize)
+    }
+
+    pub fn item(&self, item: u32) -> &Arc<Item> {
+        let (passage, index) = self.find(item);
+        &self.passages[passage].piece.items[index]
+    }
+
+    /// The preprocessor's diagnostics, each with the token of the unit that it comes before.
+    pub fn problems(&self) -> impl Iterator<Item = (Place, &Passage, &Problem)> {
+        self.passages.iter().zip(&self.first_items).flat_map(|(passage, first)| {
+            let placed =
+                move |problem: &Problem| Place { item: first + problem.before.item, ..problem.before };
+            passage.piece.problems.iter().map(move |problem| (placed(problem), passage, problem))
+        })
+    }
+
+    /// Where the tokens of an item came from.
+    pub fn origins(&self, db: &dyn Db, unit: Unit, item: u32) -> Option<(&Passage, &[Origin])> {
+        let (passage, index) = self.find(item);
+        let input = input(db, unit, self.main.as_ref().ok()?);
+        let origins = preprocess::origins(input, &QueryHost::new(db), &self.passages, passage);
+        Some((&self.passages[passage], &origins[index]))
+    }
+}
+
+/// A unit's items, equal to any others that have the same heads. It shields the file scope from edits in bodies.
+pub(super) struct Heads(Vec<Arc<Piece>>);
+
+impl Heads {
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.0.iter().flat_map(|piece| piece.items.iter().map(Arc::as_ref))
+    }
+}
+
+impl PartialEq for Heads {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().map(|piece| piece.heads).eq(other.0.iter().map(|piece| piece.heads))
+    }
+}
+
+#[salsa::tracked]
+pub(super) fn heads(db: &dyn Db, unit: Unit) -> Heads {
+    let pieces = pieces(db, unit).passages.iter().map(|passage| &passage.piece);
+    Heads(pieces.filter(|piece| !piece.items.is_empty()).cloned().collect())
+}
+
+struct QueryHost<'db> {
+    db: &'db dyn Db,
+    probed: RefCell<Probed>,
+}
+
+/// In order, and as a set.
+type Probed = (Vec<(File, PathBuf)>, FxHashSet<File>);
+
+impl<'db> QueryHost<'db> {
+    fn new(db: &'db dyn Db) -> Self {
+        Self { db, probed: RefCell::default() }
+    }
+
+    fn file(&self, path: &Path) -> File {
+        self.db.shared().files.get_or_add(self.db, path, files::read)
+    }
+}
+
+impl Host for QueryHost<'_> {
+    fn open(&self, path: &Path) -> Result<Arc<SourceFile>, OpenError> {
+        let file = self.file(path);
+        let (in_order, seen) = &mut *self.probed.borrow_mut();
+        if seen.insert(file) {
+            in_order.push((file, path.into()));
+        }
+        tokens(self.db, file).clone()
+    }
+
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
+        let [first, second] = [first, second].map(|path| self.file(path).path(self.db));
+        first == second || matches!((first.canonicalize(), second.canonicalize()), (Ok(a), Ok(b)) if a == b)
+    }
+
+    fn share_piece(&self, key: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece> {
+        self.db.shared().pieces.share(
+            key,
+            request,
+            |request, piece| request.accepts(piece),
+            PieceRequest::expand,
+        )
+    }
+
+    fn share_item(&self, item: Item) -> Arc<Item> {
+        self.db.shared().add_effort(item.tokens.len());
+        self.db.shared().items.share(item.fingerprint, item, |_, _| true, |item| item)
+    }
+
+    fn poll(&self) {
+        self.db.shared().canceller.unwind_if_cancelled();
+    }
+}

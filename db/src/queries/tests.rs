@@ -1,0 +1,65 @@
+//! Which queries an edit runs again.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use salsa::{Database as _, EventKind, Setter};
+
+use super::Unit;
+use crate::database::{Database, Db};
+use crate::workers::Workers;
+use crate::{Options, Output, compile, files};
+
+const SOURCE: &str = "
+    int unused(void) { return 1; }
+    int twice(int x) { return 2 * x; }
+    kernel void k(global int *out) { *out = twice(abs(*out)); }";
+
+/// The queries that run, besides the preprocessor's, when `before` becomes `after` in the source.
+#[track_caller]
+fn check(before: &str, after: &str, expected: &str) {
+    let executed = Arc::new(Mutex::new(Vec::new()));
+    let log = executed.clone();
+    let mut db = Database::new(salsa::Storage::new(Some(Box::new(move |event| {
+        if let EventKind::WillExecute { database_key } = event.kind {
+            log.lock().push(database_key.ingredient_index());
+        }
+    }))));
+    let file = db.shared().files.get_or_add(&db, "k.cl".as_ref(), |_| files::decode(SOURCE.as_bytes()));
+    let unit = Unit::new(&db, "k.cl".into(), Options::default(), Output::Program);
+    assert_eq!(compile::unit(&db, &Workers::default(), unit).compilation.diagnostics, []);
+
+    executed.lock().clear();
+    file.set_text(&mut db).to(files::decode(SOURCE.replace(before, after).as_bytes()));
+    compile::unit(&db, &Workers::default(), unit);
+    let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
+    let later =
+        names.iter().filter(|name| !["tokens", "pieces", "heads", "definitions"].contains(&name.as_ref()));
+    assert_eq!(later.cloned().collect::<Vec<_>>().join(" "), expected);
+}
+
+#[test]
+fn a_comment_stops_at_the_items() {
+    check("int twice", "/* note */\nint twice", "");
+}
+
+#[test]
+fn a_body_leaves_the_scope_alone() {
+    check("2 * x", "x + x", "check modules");
+}
+
+#[test]
+fn an_unreachable_body_is_not_linked() {
+    check("return 1", "return 2", "check");
+}
+
+#[test]
+fn a_builtin_is_resolved_once() {
+    check("abs(*out)", "abs(out[1])", "check modules");
+    check("abs(*out)", "clz(*out)", "check builtin modules");
+}
+
+#[test]
+fn a_head_has_every_definition_looked_at() {
+    check("int x", "short x", "scope check check check modules");
+}
