@@ -124,7 +124,7 @@ impl Session {
     fn update(&mut self, file: File, text: Text) -> bool {
         let has_changed = *file.text(&self.db) != text;
         if has_changed {
-            file.set_text(&mut self.db).to(text);
+            _ = file.set_text(&mut self.db).to(text);
             for member in self.units.values_mut() {
                 member.memory.get_mut().current.take_if(|(_, inputs)| inputs.contains(&file));
             }

@@ -1,16 +1,16 @@
 //! The pipeline as memoised queries. `docs/queries.md` has the map.
 
-mod definitions;
-mod modules;
-mod pieces;
+mod checking;
+mod linking;
+mod preprocessing;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
-pub(crate) use definitions::{Compiled, check, definitions, scope};
-pub(crate) use modules::{Linker, Unlinkable, modules};
-pub(crate) use pieces::{Preprocessed, pieces};
+pub(crate) use checking::{Compiled, check, definitions, scope};
+pub(crate) use linking::{Linker, Unlinkable, modules};
+pub(crate) use preprocessing::{Preprocessed, pieces};
 
 use crate::{Options, Output};
 

@@ -30,7 +30,7 @@ fn check(before: &str, after: &str, expected: &str) {
     assert_eq!(compile::unit(&db, &Workers::default(), unit).compilation.diagnostics, []);
 
     executed.lock().clear();
-    file.set_text(&mut db).to(files::decode(SOURCE.replace(before, after).as_bytes()));
+    _ = file.set_text(&mut db).to(files::decode(SOURCE.replace(before, after).as_bytes()));
     compile::unit(&db, &Workers::default(), unit);
     let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
     let later =

@@ -14,7 +14,7 @@ use spvc_frontend::types::{Record, RecordId};
 use spvc_frontend::{lower, parse};
 
 use super::Unit;
-use super::pieces::{heads, pieces};
+use super::preprocessing::{heads, pieces};
 use crate::database::Db;
 use crate::interruption::{Fault, catch_fault};
 

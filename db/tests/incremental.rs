@@ -1,0 +1,232 @@
+//! What an edit redoes, and that the result is always that of a clean build.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use spvc_db::{Cancelled, Compilation, Options, Output, Session, UnitId};
+
+const HEADER: &str = "\
+#pragma once
+typedef struct { int x; } Point;
+int unused(int a) { return a - 1; }
+int scale(int a) { return a * FACTOR; }
+int first(global Point *point) { return point->x; }
+int twice(int a) { return a + a; }
+";
+
+const MAIN: &str = "\
+#include \"shared.h\"
+#include \"sub/../shared.h\"
+kernel void run(global int *out, global Point *point) { *out = twice(first(point)); }
+kernel void other(global int *out) { *out = scale(*out); }
+";
+
+/// A session, with all that it takes to build another like it from nothing.
+#[derive(Default)]
+struct Project {
+    session: Session,
+    files: BTreeMap<&'static str, String>,
+    units: Vec<(UnitId, &'static str)>,
+}
+
+impl Project {
+    /// A built project with one unit of `main.cl` for each set of options.
+    fn new(options: &[&'static str]) -> Self {
+        let mut project = Self::default();
+        project.write("shared.h", HEADER.into());
+        project.write("main.cl", MAIN.into());
+        options.iter().for_each(|options| project.add_unit(options));
+        project.build();
+        project
+    }
+
+    fn write(&mut self, path: &'static str, text: String) {
+        self.session.set_file(path, text.as_str());
+        self.files.insert(path, text);
+    }
+
+    fn add_unit(&mut self, options: &'static str) {
+        let parsed = Options::parse(options.split(' ')).unwrap();
+        self.units.push((self.session.add_unit("main.cl", parsed, Output::Program), options));
+    }
+
+    fn compile(&mut self) -> Vec<Arc<Compilation>> {
+        self.units.iter().map(|&(unit, _)| self.session.compile(unit).unwrap()).collect()
+    }
+
+    /// How many functions were checked, lowered and emitted. The results must be those of a clean build.
+    #[track_caller]
+    fn build(&mut self) -> [usize; 3] {
+        let mut clean = Project::default();
+        self.files.iter().for_each(|(path, text)| clean.write(path, text.clone()));
+        self.units.iter().for_each(|(_, options)| clean.add_unit(options));
+        assert_eq!(self.compile(), clean.compile(), "{:#?}", self.files);
+        let counts = self.session.take_counts();
+        [counts.checked, counts.lowered, counts.emitted]
+    }
+
+    #[track_caller]
+    fn edit(&mut self, path: &'static str, before: &str, after: &str) -> [usize; 3] {
+        assert!(self.files[path].contains(before));
+        self.write(path, self.files[path].replacen(before, after, 1));
+        self.build()
+    }
+}
+
+#[track_caller]
+fn check(path: &'static str, before: &str, after: &str, redone: [usize; 3]) {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    assert_eq!(project.edit(path, before, after), redone);
+    assert_eq!(project.compile()[0].diagnostics, []);
+}
+
+#[test]
+fn every_function_is_checked_and_only_the_reachable_are_emitted() {
+    let mut project = Project::new(&[]);
+    project.add_unit("-DFACTOR=2");
+    assert_eq!(project.build(), [6, 5, 5]);
+}
+
+#[test]
+fn a_comment_redoes_nothing() {
+    check("shared.h", "int scale", "// note\n\n  int /* here */ scale", [0, 0, 0]);
+}
+
+#[test]
+fn a_body_redoes_its_function_alone() {
+    check("shared.h", "a + a", "a << 1", [1, 1, 1]);
+    check("shared.h", "a - 1", "a - 2", [1, 0, 0]);
+    check("main.cl", "scale(*out)", "unused(*out)", [1, 2, 2]);
+}
+
+#[test]
+fn a_signature_redoes_its_callers() {
+    check("shared.h", "twice(int a)", "twice(short a)", [2, 2, 2]);
+}
+
+#[test]
+fn a_type_redoes_those_who_use_its_layout() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    let before = project.compile();
+    let [checked, ..] = project.edit("shared.h", "int x;", "int w, x;");
+    assert!((1..=2).contains(&checked), "only `first` and `run` mention the type");
+    let hashes = |built: &[Arc<Compilation>], kernel: usize| built[0].modules[0].kernels[kernel].code_hash;
+    let after = project.compile();
+    assert_ne!(hashes(&before, 0), hashes(&after, 0));
+    assert_eq!(hashes(&before, 1), hashes(&after, 1));
+}
+
+#[test]
+fn a_new_declaration_leaves_the_others_alone() {
+    check(
+        "shared.h",
+        "int unused",
+        "constant int table[2] = {1, 2};\nvoid added(void) {}\nint unused",
+        [1, 0, 0],
+    );
+}
+
+#[test]
+fn units_share_the_functions_that_mean_the_same() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    project.add_unit("-DFACTOR=2 -DUNREAD");
+    assert_eq!(project.build(), [0, 0, 0]);
+    project.add_unit("-DFACTOR=3");
+    assert_eq!(project.build(), [1, 1, 1]);
+    assert_eq!(project.edit("shared.h", "a + a", "a << 1"), [1, 1, 1]);
+    assert_eq!(project.edit("shared.h", "a * FACTOR", "a / FACTOR"), [2, 2, 2]);
+}
+
+#[test]
+fn mending_a_mistake_redoes_nothing() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    project.edit("main.cl", "\"shared.h", "\"shred.h");
+    assert_eq!(project.compile()[0].missing_files, [std::path::Path::new("shred.h")]);
+    assert_eq!(project.edit("main.cl", "\"shred.h", "\"shared.h"), [0, 0, 0]);
+}
+
+#[test]
+fn an_untouched_unit_gives_the_same_compilation() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    let before = project.compile();
+    project.write("unread.h", "int x;".into());
+    project.write("main.cl", MAIN.into());
+    assert!(Arc::ptr_eq(&before[0], &project.compile()[0]));
+}
+
+#[test]
+fn a_removed_unit_leaves_nothing_to_its_successor() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    let (unit, _) = project.units.remove(0);
+    project.session.remove_unit(unit);
+    project.add_unit("-DFACTOR=3 -cl-std=CL2.0");
+    assert_eq!(project.build(), [6, 5, 5]);
+}
+
+#[test]
+fn any_history_ends_as_a_clean_build_does() {
+    const SNIPPETS: &[&str] = &[
+        "\n",
+        "{",
+        "}",
+        ";",
+        "/*",
+        "*/",
+        "long",
+        "\n#if FACTOR == 2\n",
+        "\n#endif\n",
+        "\n#define twice scale\n",
+        "\n#warning here\n",
+        "\n#include \"shared.h\"\n",
+        "\n#pragma pack(1)\n",
+        "+ __LINE__",
+        "+ __COUNTER__",
+        "static",
+        "\nint scale(int);\n",
+        "\nstruct Late { char c; };\n",
+    ];
+    let mut project = Project::new(&["-DFACTOR=2", "-DFACTOR=3 -Werror"]);
+    let mut state = 1u64;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    };
+    for _ in 0..300 {
+        let (path, original) = [("shared.h", HEADER), ("main.cl", MAIN)][below(2)];
+        let text = if below(3) == 0 { project.files[path].as_str() } else { original };
+        let mut words: Vec<&str> = text.split(' ').collect();
+        if below(3) > 0 {
+            words.insert(below(words.len() + 1), SNIPPETS[below(SNIPPETS.len())]);
+        }
+        project.write(path, words.join(" "));
+        project.build();
+    }
+}
+
+#[test]
+fn threads_and_cancellation_change_no_result_and_repeat_no_work() {
+    const FUNCTIONS: usize = 400;
+    let function =
+        |n| format!("kernel void k{n}(global int *out) {{ {} }}\n", format!("*out += {n};").repeat(50));
+    let source = format!(
+        "kernel void own(global int *out) {{ *out = N; }}\n{}",
+        String::from_iter((0..FUNCTIONS).map(function))
+    );
+    let build = |threads, is_cancelled| {
+        let mut session = Session::new();
+        session.set_threads(NonZeroUsize::new(threads).unwrap());
+        session.set_file("main.cl", source.as_str());
+        let units = ["-DN=1", "-DN=2", "-DN=3"]
+            .map(|n| session.add_unit("main.cl", Options::parse([n]).unwrap(), Output::Program));
+        if is_cancelled {
+            let canceller = session.canceller();
+            assert_eq!(session.compile_all(&units, |_, _| canceller.cancel()), Err(Cancelled));
+        }
+        session.compile_all(&units, |_, _| {}).unwrap();
+        let counts = session.take_counts();
+        assert_eq!([counts.checked, counts.emitted], [FUNCTIONS + units.len(); 2]);
+        units.map(|unit| session.compile(unit).unwrap())
+    };
+    assert!(build(1, false) == build(4, true));
+}
