@@ -88,8 +88,8 @@ impl<'a> Builder<'a> {
         self.session.canceller()
     }
 
-    /// Reads `spvc.toml` and the folders again. Returns whether there is anything new to build or to say.
-    pub fn replan(&mut self) -> bool {
+    /// Reads `spvc.toml` and the folders again.
+    pub fn replan(&mut self) {
         let start = Instant::now();
         let config_path = project::config_path(self.arguments);
         let mut is_changed = false;
@@ -104,7 +104,6 @@ impl<'a> Builder<'a> {
         self.pending.is_replanned |= is_changed;
         self.update_graph();
         self.pending.timings.planning += start.elapsed();
-        is_changed
     }
 
     fn adopt_units(&mut self, mut planned: Units) -> bool {
@@ -145,9 +144,10 @@ impl<'a> Builder<'a> {
     }
 
     fn adopt_layout(&mut self, layout: Layout) -> bool {
-        let is_moved = self.outputs.as_ref().is_none_or(|outputs| outputs.path() != layout.out_dir);
+        let is_moved = self.arguments.command != Command::Check
+            && self.outputs.as_ref().is_none_or(|outputs| outputs.path() != layout.out_dir);
         let is_changed = is_moved || layout.problems != self.layout.problems;
-        if is_moved && self.arguments.command != Command::Check {
+        if is_moved {
             // The folder is being left: a manifest that cannot be brought up to date there harms nothing.
             self.save_manifest();
             self.outputs = Some(OutputFolder::open(&layout.out_dir));
@@ -157,18 +157,19 @@ impl<'a> Builder<'a> {
         is_changed
     }
 
-    /// Reads a file again. Returns whether it changed.
-    pub fn reload(&mut self, path: &Path) -> bool {
+    /// Reads a file again.
+    pub fn reload(&mut self, path: &Path) {
         let start = Instant::now();
         let is_changed = self.session.reload(path);
-        if is_changed {
-            let path: Arc<Path> = path.into();
-            for &reader in self.graph.readers(&path) {
-                self.to_compile.entry(reader).or_insert_with(|| Cause::File(path.clone()));
+        // The session may have seen the change under another spelling, so the readers are asked in any case.
+        let path: Arc<Path> = path.into();
+        for &reader in self.graph.readers(&path) {
+            let cause = self.to_compile.entry(reader).or_insert_with(|| Cause::File(path.clone()));
+            if is_changed && let Cause::File(blamed) = cause {
+                *blamed = path.clone();
             }
         }
         self.pending.timings.reading += start.elapsed();
-        is_changed
     }
 
     /// Compiles the units that are out of date. After a cancellation, the next call carries on.
@@ -184,11 +185,14 @@ impl<'a> Builder<'a> {
         let mut reads_other_files = false;
         for (id, compilation) in compiled? {
             let unit = self.units.get_mut(&id).expect("only known units are compiled");
-            reads_other_files |= !unit.reads_the_same_as(&compilation);
-            unit.compilation = compilation;
+            let cause = self.to_compile.remove(&id).expect("each unit is compiled once");
+            if !Arc::ptr_eq(&unit.compilation, &compilation) {
+                reads_other_files |= !unit.reads_the_same_as(&compilation);
+                unit.compilation = compilation;
+                self.to_publish.insert(id);
+                self.pending.compiled.push((id, cause));
+            }
         }
-        self.to_publish.extend(ids);
-        self.pending.compiled.extend(self.to_compile.drain());
         if reads_other_files {
             self.update_graph();
         }
@@ -224,14 +228,19 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Whether the plan or any unit has changed since the last [`Self::publish`].
+    pub fn has_news(&self) -> bool {
+        self.pending.is_replanned || !self.pending.compiled.is_empty()
+    }
+
     /// Writes and removes modules, and tells all that happened since `start`.
     pub fn publish(&mut self, start: Instant) -> Rebuild {
         let mut rebuild = Rebuild::new(start);
+        let pending = mem::take(&mut self.pending);
         if let Some(error) = &self.plan_error {
             rebuild.add_problems([error.clone()]);
             return rebuild;
         }
-        let pending = mem::take(&mut self.pending);
         let writing = Instant::now();
         if pending.is_replanned {
             rebuild.add_problems(self.layout.problems.iter().cloned());

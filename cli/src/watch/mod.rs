@@ -5,10 +5,10 @@ mod exec;
 mod routes;
 mod tracker;
 
-use std::io;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use spvc_db::Cancelled;
 
@@ -120,11 +120,11 @@ impl Watch<'_> {
         let is_known_file = !paths.is_empty() && change.path.is_file();
         self.owed.replan |= !is_known_file && self.tracker.may_change_units(change);
         for path in paths {
-            let is_changed = self.builder.reload(&path);
+            self.builder.reload(&path);
             let is_config = path == self.builder.layout.config_path;
             let presence = self.builder.graph.presence(&path);
             let is_saved = change.is_certain() && path.is_file();
-            self.owed.report |= is_changed || is_saved && (is_config || presence.is_some());
+            self.owed.report |= is_saved && (is_config || presence.is_some());
             self.owed.replan |= is_config || presence != Some(presence_of(&path));
         }
     }
@@ -132,25 +132,24 @@ impl Watch<'_> {
     fn rebuild(&mut self) -> io::Result<Result<(), Cancelled>> {
         // A file may change between being read and being watched, so whatever is newly watched is read again.
         loop {
-            if std::mem::take(&mut self.owed.replan) {
-                self.owed.report |= self.builder.replan();
+            if mem::take(&mut self.owed.replan) {
+                self.builder.replan();
             } else if self.builder.compile() == Err(Cancelled) {
                 return Ok(Err(Cancelled));
             }
             let added = self.tracker.follow(&self.builder);
             self.owed.replan = added.has_plan_inputs;
-            for path in &added.files {
-                self.owed.report |= self.builder.reload(path);
-            }
+            added.files.iter().for_each(|path| self.builder.reload(path));
             if !self.owed.replan && self.builder.is_compiled() {
                 break;
             }
         }
 
-        let Owed { report: true, since: Some(start), .. } = std::mem::take(&mut self.owed) else {
+        let owed = mem::take(&mut self.owed);
+        if !owed.report && !self.builder.has_news() {
             return Ok(Ok(()));
-        };
-        let mut rebuild = self.builder.publish(start);
+        }
+        let mut rebuild = self.builder.publish(owed.since.unwrap_or_else(Instant::now));
         rebuild.add_problems(self.tracker.take_problem());
         report::finished(&rebuild, self.arguments, &self.builder.layout.roots)?;
         self.save_manifest_at = Some(Instant::now() + IDLE);
