@@ -8,6 +8,8 @@ mod emit;
 mod ir;
 mod link;
 mod target;
+#[cfg(test)]
+mod tests;
 
 pub use build::{Builder, MemoryAccess, Variable};
 pub use emit::{ContentHash, Fragment, emit};

@@ -107,10 +107,7 @@ impl Call<'_> {
     pub(super) fn broadcast(&mut self, scope: Scope) -> Value {
         let index = match &self.arguments[1..] {
             &[index] => index,
-            indices => {
-                let ty = self.builder.vector_type(self.builder.type_of(indices[0]), indices.len() as u32);
-                self.builder.op(Op::CompositeConstruct, ty, indices)
-            }
+            indices => self.builder.vector(indices),
         };
         self.scoped(Op::GroupBroadcast, self.result, scope, &operands(&[self.arguments[0], index]))
     }
