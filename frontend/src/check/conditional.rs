@@ -33,7 +33,7 @@ impl Checker<'_> {
         }
         let test = self.condition(test.id);
         let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.error_node(at) };
-        let (then, otherwise) = (self.operand_as(then, ty), self.to_operand(otherwise, ty));
+        let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
         match self.bits(test) {
             Some(bits) => self.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty }),
             None => self.node(ExprKind::Conditional(test, then, otherwise), ty, at),
@@ -72,7 +72,7 @@ impl Checker<'_> {
                 format!("`{}` cannot select from `{ty}`: their lanes differ in number or width", test.ty),
             );
         }
-        let (then, otherwise) = (self.operand_as(then, ty), self.to_operand(otherwise, ty));
+        let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
         self.node(ExprKind::Conditional(test.id, then, otherwise), ty, at)
     }
 }

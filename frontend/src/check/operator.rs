@@ -79,7 +79,7 @@ impl Checker<'_> {
             };
         }
         let Some(ty) = self.operation_type(op, left, right, at) else { return self.error_node(at) };
-        let (left, right) = (self.operand_as(left, ty), self.to_operand(right, ty));
+        let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
         let folded = self.scalar_pair(left, right).and_then(|(scalar, a, b)| fold::binary(op, scalar, a, b));
         self.folded_or(folded, ExprKind::Binary(op, left, right), ty, at)
     }
@@ -172,7 +172,7 @@ impl Checker<'_> {
             self.common_pointer_operand(left, right, at)
         };
         let Some(ty) = ty else { return self.error_node(at) };
-        let (left, right) = (self.operand_as(left, ty), self.to_operand(right, ty));
+        let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
         let folded =
             self.scalar_pair(left, right).map(|(scalar, a, b)| fold::compare(comparison, scalar, a, b));
         let result = if ty.is_vector() { mask_type(ty) } else { Type::INT };
@@ -216,7 +216,7 @@ impl Checker<'_> {
     fn logical(&mut self, op: LogicalOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
         if left.ty.is_vector() || right.ty.is_vector() {
             let Some(ty) = self.common_vector(left.ty, right.ty, at) else { return self.error_node(at) };
-            let (left, right) = (self.operand_as(left, ty), self.to_operand(right, ty));
+            let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
             return self.node(ExprKind::Logical(op, left, right), mask_type(ty), at);
         }
         let is_testable = |value: Value| value.ty.as_scalar().is_some() || value.ty.is_pointer();
