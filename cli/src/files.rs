@@ -30,10 +30,23 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         target.set_file_name(link);
     }
     let draft = target.with_file_name(format!(".spvc-{}.tmp", process::id()));
-    fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| {
+    fs::write(&draft, bytes).and_then(|()| put_in_place(&draft, &target)).inspect_err(|_| {
         // There may be no draft, and the first error is the one to report.
         let _ = fs::remove_file(&draft);
     })
+}
+
+fn put_in_place(draft: &Path, target: &Path) -> io::Result<()> {
+    // ext4 starts writing a file to disk when it is renamed over another, which takes longer than a rebuild.
+    // An exchange is as atomic, and a module that a power cut damages is mended by the next build.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, draft, CWD, target, RenameFlags::EXCHANGE).is_ok() {
+            return fs::remove_file(draft);
+        }
+    }
+    fs::rename(draft, target)
 }
 
 /// The same path without its `.` parts, so that the current folder is the empty path.
