@@ -179,6 +179,9 @@ impl Arguments {
         if let Some(jobs) = self.jobs {
             session.set_threads(jobs);
         }
+        if self.explain || self.timings {
+            session.start_profiling();
+        }
         session
     }
 

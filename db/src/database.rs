@@ -8,6 +8,7 @@ use spvc_frontend::preprocess::Piece;
 use spvc_frontend::syntax::Item;
 
 use crate::files::Files;
+use crate::profile::Profiler;
 use crate::queries::Compiled;
 use crate::store::Store;
 use crate::{Canceller, FunctionCounts};
@@ -32,6 +33,7 @@ pub(crate) struct Shared {
     pub definitions: Store<Compiled>,
     pub canceller: Canceller,
     pub counts: Mutex<FunctionCounts>,
+    pub profiler: Profiler,
     effort: AtomicUsize,
 }
 
@@ -55,6 +57,7 @@ impl Database {
             definitions: Store::default(),
             canceller: Canceller::new(),
             counts: Mutex::default(),
+            profiler: Profiler::default(),
             effort: AtomicUsize::new(0),
         };
         Self { storage, shared: Arc::new(shared) }

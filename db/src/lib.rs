@@ -30,6 +30,7 @@ mod findings;
 mod interruption;
 mod locate;
 mod options;
+mod profile;
 mod queries;
 mod report;
 mod session;
@@ -38,5 +39,6 @@ mod workers;
 
 pub use interruption::{Cancelled, Canceller};
 pub use options::{OptionError, Options};
+pub use profile::Profile;
 pub use report::{Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity};
 pub use session::{Output, Session, UnitId};

@@ -14,7 +14,7 @@ use crate::files::{self, File, Text};
 use crate::interruption::catch_cancellation;
 use crate::queries::{self, Unit};
 use crate::workers::Workers;
-use crate::{Cancelled, Canceller, Compilation, FunctionCounts, Options, compile};
+use crate::{Cancelled, Canceller, Compilation, FunctionCounts, Options, Profile, compile};
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
@@ -167,6 +167,16 @@ impl Session {
     /// The work done since the last call.
     pub fn take_counts(&mut self) -> FunctionCounts {
         std::mem::take(&mut self.db.shared().counts.lock())
+    }
+
+    /// From now on, notes what [`Session::take_profile`] gives.
+    pub fn start_profiling(&mut self) {
+        self.db.shared().profiler.start();
+    }
+
+    /// The work done since the last call, in detail. It is empty unless profiling was started.
+    pub fn take_profile(&mut self) -> Profile {
+        self.db.shared().profiler.take()
     }
 
     pub fn canceller(&self) -> Canceller {

@@ -1,4 +1,4 @@
-//! `--explain`: why each unit was compiled, and why other files were not.
+//! `--explain`: why each unit was compiled, which functions were redone, and why other files were not.
 
 use std::fmt;
 use std::fs;
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use spvc_db::Profile;
 
 use super::{Builder, Pending};
 use crate::files;
@@ -28,8 +29,16 @@ impl fmt::Display for Cause {
     }
 }
 
+fn with_repeats_counted(sorted_names: &[String]) -> String {
+    let describe = |repeats: &[String]| match repeats {
+        [name] => name.clone(),
+        _ => format!("{} ({} times)", repeats[0], repeats.len()),
+    };
+    sorted_names.chunk_by(PartialEq::eq).map(describe).collect::<Vec<_>>().join(", ")
+}
+
 impl Builder<'_> {
-    pub(super) fn explain(&self, mut pending: Pending) -> Vec<String> {
+    pub(super) fn explain(&self, mut pending: Pending, profile: &Profile) -> Vec<String> {
         pending.compiled.sort_by_key(|(id, _)| &self.units[id].name);
         pending.compiled.dedup_by_key(|(id, _)| *id);
         let mut lines = Vec::new();
@@ -45,6 +54,11 @@ impl Builder<'_> {
                 }
                 _ => format!("compiled {label}: {cause}"),
             });
+        }
+        for (done, functions) in [("checked", &profile.checked), ("lowered and emitted", &profile.emitted)] {
+            if !functions.is_empty() {
+                lines.push(format!("functions {done}: {}", with_repeats_counted(functions)));
+            }
         }
         if pending.is_replanned {
             lines.extend(

@@ -273,9 +273,10 @@ impl<'a> Builder<'a> {
         rebuild.standing_errors += self.failing.iter().map(|id| self.units[id].error_count()).sum::<usize>();
         rebuild.failing = self.in_order(&self.failing).iter().map(|id| self.units[id].plan.label()).collect();
         rebuild.functions = self.session.take_counts();
+        rebuild.profile = self.session.take_profile();
         rebuild.timings = Timings { writing: writing.elapsed(), ..pending.timings };
         if self.arguments.explain {
-            rebuild.explanation = self.explain(pending);
+            rebuild.explanation = self.explain(pending, &rebuild.profile);
         }
         rebuild
     }

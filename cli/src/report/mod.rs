@@ -13,7 +13,7 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use spvc_db::{Compilation, FunctionCounts};
+use spvc_db::{Compilation, FunctionCounts, Profile};
 
 use crate::arguments::Arguments;
 use events::Event;
@@ -47,6 +47,7 @@ pub struct Rebuild {
     /// The kernels whose code changed.
     pub kernels: Vec<String>,
     pub functions: FunctionCounts,
+    pub profile: Profile,
     pub timings: Timings,
     pub explanation: Vec<String>,
 }
@@ -78,6 +79,7 @@ impl Rebuild {
             removed: Vec::new(),
             kernels: Vec::new(),
             functions: FunctionCounts::default(),
+            profile: Profile::default(),
             timings: Timings::default(),
             explanation: Vec::new(),
         }

@@ -36,14 +36,17 @@ pub fn line(rebuild: &Rebuild, command: Command, elapsed: Duration) -> String {
 
 pub fn timings(rebuild: &Rebuild, elapsed: Duration) -> String {
     let timings = &rebuild.timings;
+    let row = |step: &str, time| format!("{:>12}  {step}\n", milliseconds(time));
+    let stages = rebuild.profile.stages.iter().map(|(stage, time)| row(&format!("  {stage}"), *time));
     let rows = [
-        ("finding units", timings.planning),
-        ("reading changed files", timings.reading),
-        ("compiling", timings.compiling),
-        ("writing modules", timings.writing),
-        ("in all", elapsed),
+        row("finding units", timings.planning),
+        row("reading changed files", timings.reading),
+        row("compiling, of which (summed over threads)", timings.compiling),
+        stages.collect(),
+        row("writing modules", timings.writing),
+        row("in all", elapsed),
     ];
-    rows.map(|(step, time)| format!("{:>12}  {step}", milliseconds(time))).join("\n")
+    rows.concat().trim_end().to_owned()
 }
 
 fn milliseconds(time: Duration) -> String {

@@ -140,6 +140,20 @@ fn a_damaged_output_folder_is_mended() {
 }
 
 #[test]
+fn explain_names_the_functions_and_timings_the_stages() {
+    let helpers = "int used(void) { return 1; }\nint spare(void) { return 2; }\n";
+    let project = Project::new(&[("a.cl", &including("part.cl", "k")), ("part.cl", helpers)]);
+    project
+        .run("build --explain --timings -DVALUE=used()")
+        .succeeds()
+        .says("compiled a.cl: it is new")
+        .says("skipped part.cl: a.cl includes it")
+        .says("functions checked: k, spare, used\n")
+        .says("functions lowered and emitted: k, used\n")
+        .says(" ms    linking\n");
+}
+
+#[test]
 fn an_unwritable_output_is_an_error() {
     let project = Project::new(&[("a.cl", &kernel("k", "1")), ("file", "")]);
     project.run("build --out-dir file").ends_with(1).says("cannot write `file/a.spv`");

@@ -17,11 +17,12 @@ use super::Unit;
 use super::preprocessing::{heads, pieces};
 use crate::database::Db;
 use crate::interruption::{Fault, catch_fault};
+use crate::profile::Stage;
 
 #[salsa::tracked(no_eq)]
 pub(crate) fn scope(db: &dyn Db, unit: Unit) -> FileScope {
     let items = heads(db, unit).items().inspect(|item| db.shared().add_effort(item.head().len()));
-    parse::declare(items, unit.options(db).dialect)
+    db.shared().profiler.record(Stage::Declare, None, || parse::declare(items, unit.options(db).dialect))
 }
 
 /// A shared result. The store gives equal results one address.
@@ -91,7 +92,9 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: Definition<'db>) -> ByAddr
     };
     ByAddress(db.shared().definitions.share(key, surroundings, holds, |surroundings| {
         let checked = catch_fault(format_args!("checking `{}`", declared.header.name), || {
-            parse::check(item, declared, scope.dialect, &surroundings)
+            let function = declared.header.is_function().then_some(declared.header.name);
+            let check = || parse::check(item, declared, scope.dialect, &surroundings);
+            db.shared().profiler.record(Stage::Check, function, check)
         });
         db.shared().counts.lock().checked += usize::from(declared.header.is_function());
         db.shared().add_effort(item.tokens.len());
@@ -107,9 +110,12 @@ impl Compiled {
         let (name, functions) = (checked.header.name, usize::from(checked.header.is_function()));
         let fragment = self.fragment.get_or_init(|| {
             db.shared().add_effort(self.tokens);
-            let lowered = catch_fault(format_args!("lowering `{name}`"), || lower::lower(checked))?;
+            let (profiler, function) = (&db.shared().profiler, checked.header.is_function().then_some(name));
+            let lower = || profiler.record(Stage::Lower, function, || lower::lower(checked));
+            let lowered = catch_fault(format_args!("lowering `{name}`"), lower)?;
             db.shared().counts.lock().lowered += functions;
-            let emitted = catch_fault(format_args!("emitting `{name}`"), || spvc_backend::emit(&lowered))?;
+            let emit = || profiler.record(Stage::Emit, function, || spvc_backend::emit(&lowered));
+            let emitted = catch_fault(format_args!("emitting `{name}`"), emit)?;
             db.shared().counts.lock().emitted += functions;
             Ok(emitted)
         });

@@ -9,6 +9,7 @@ use spvc_frontend::syntax::Symbol;
 use super::{Unit, check, definitions, scope};
 use crate::database::Db;
 use crate::interruption::Fault;
+use crate::profile::Stage;
 use crate::{Kernel, Module, Output};
 
 /// Why a unit whose definitions are all sound has no module.
@@ -41,7 +42,8 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     let (mut modules, mut errors) = (Vec::new(), Vec::new());
     for roots in groups {
         db.shared().canceller.unwind_if_cancelled();
-        match spvc_backend::link(&roots, &linker, kind, linker.scope.dialect.target) {
+        let link = || spvc_backend::link(&roots, &linker, kind, linker.scope.dialect.target);
+        match db.shared().profiler.record(Stage::Link, None, link) {
             Ok(module) => modules.push(publish(module)),
             Err(more) => errors.extend(more),
         }

@@ -16,6 +16,7 @@ use super::Unit;
 use crate::database::Db;
 use crate::files::{self, File};
 use crate::options::MacroOption;
+use crate::profile::Stage;
 
 /// A file, ready to be lexed once for all who include it.
 #[salsa::tracked(no_eq)]
@@ -50,8 +51,8 @@ pub(crate) struct Preprocessed {
 pub(crate) fn pieces(db: &dyn Db, unit: Unit) -> Preprocessed {
     let host = QueryHost::new(db);
     let main = host.open(unit.path(db)).map(|source| OpenFile::new(unit.path(db), source));
-    let passages =
-        main.as_ref().map(|main| preprocess::passages(input(db, unit, main), &host)).unwrap_or_default();
+    let expand = || main.as_ref().map(|main| preprocess::passages(input(db, unit, main), &host));
+    let passages = db.shared().profiler.record(Stage::Preprocess, None, expand).unwrap_or_default();
     let first_item = |count: &mut u32, passage: &Passage| {
         Some(std::mem::replace(count, *count + passage.piece.items.len() as u32))
     };
