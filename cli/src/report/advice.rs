@@ -3,9 +3,11 @@
 //! The compiler cannot know: the answer lies in files that the unit never read, or in text that it skipped.
 
 use std::cell::OnceCell;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use rustc_hash::FxHashSet;
 
 use super::{Message, UnitReport};
 use crate::files;
@@ -16,7 +18,7 @@ const MOST_BYTES: u64 = 8 << 20;
 
 const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "clh", "cl"];
 /// How the compiler's messages say that a name means nothing.
-const UNKNOWN_NAME_WORDS: &[&str] = &["unknown", "undeclared", "not declared"];
+const UNKNOWN_NAME_WORDS: &[&str] = &["unknown", "undeclared"];
 
 pub struct Adviser<'a> {
     roots: &'a [PathBuf],
@@ -24,48 +26,63 @@ pub struct Adviser<'a> {
     files: OnceCell<Vec<PathBuf>>,
 }
 
+struct Advice {
+    options: String,
+    reason: String,
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "try `{}`, {}", self.options, self.reason)
+    }
+}
+
 impl<'a> Adviser<'a> {
     pub fn new(roots: &'a [PathBuf]) -> Self {
         Self { roots, files: OnceCell::new() }
     }
 
-    pub fn advise(&self, error: &Message, unit: &UnitReport) -> Vec<String> {
-        let Some(place) = &error.place else { return Vec::new() };
-        if let Some(name) = included_name(&place.line_text) {
-            let is_missing =
-                unit.compilation.missing_files.iter().any(|path| path.ends_with(files::tidy(name)));
-            return is_missing.then(|| self.include_path(name)).into_iter().collect();
+    /// Advice on the first errors of some units, with no option suggested twice.
+    pub fn advise(&self, first_errors: &[(&Message, &UnitReport)]) -> Vec<String> {
+        // Headers that were skipped explain any unknown name, and including them one by one would not do.
+        let mut lacking_names = first_errors.iter().filter(|(error, _)| unknown_name(error).is_some());
+        if let Some(advice) = lacking_names.find_map(|(_, unit)| skipped_includes(unit)) {
+            return vec![advice.to_string()];
         }
-        let name = &place.line_text[place.span.clone()];
-        let is_unknown_name = words(name).eq([name])
-            && error.text.contains(name)
-            && UNKNOWN_NAME_WORDS.iter().any(|word| error.text.contains(word));
-        if !is_unknown_name {
-            return Vec::new();
-        }
-        let definition = self.definition(name, unit);
-        let guard = skipped_includes(unit);
-        let is_macro_case = !name.contains(char::is_lowercase) && name.len() > 1;
-        let fallback = (definition.is_none() && guard.is_none() && is_macro_case)
-            .then(|| format!("if `{name}` is a macro that the host program defines, pass `-D {name}=VALUE`"));
-        // A unit that means to include its headers needs the macro, not `-include`.
-        guard.or(definition).or(fallback).into_iter().collect()
+        let mut suggested = FxHashSet::default();
+        let advice = first_errors.iter().filter_map(|(error, unit)| self.advise_on(error, unit));
+        advice
+            .filter(|advice| suggested.insert(advice.options.clone()))
+            .map(|advice| advice.to_string())
+            .collect()
     }
 
-    fn include_path(&self, name: &Path) -> String {
-        let name = files::tidy(name);
-        let is_match = |file: &&PathBuf| file.ends_with(&name);
-        let folder =
-            self.files().iter().find(is_match).and_then(|file| file.ancestors().nth(name.iter().count()));
-        match folder {
-            Some(folder) => {
-                format!("`{}` is there with `-I {}`", name.display(), files::or_current(folder).display())
-            }
-            None => format!("pass `-I FOLDER` for the folder that holds `{}`", name.display()),
+    fn advise_on(&self, error: &Message, unit: &UnitReport) -> Option<Advice> {
+        let Some(operand) = directive(&error.place.as_ref()?.line_text, "include") else {
+            let name = unknown_name(error)?;
+            return self.definition(name, unit).or_else(|| host_macro(name));
+        };
+        let Some(name) = operand.split(['"', '<', '>']).nth(1) else {
+            return host_macro(words(operand).next()?);
+        };
+        let name = files::tidy(Path::new(name));
+        unit.compilation
+            .missing_files
+            .iter()
+            .any(|path| path.ends_with(&name))
+            .then(|| self.include_path(&name))
+    }
+
+    fn include_path(&self, name: &Path) -> Advice {
+        let found = self.files().iter().find(|file| file.ends_with(name));
+        let folder = found.and_then(|file| file.ancestors().nth(name.iter().count()));
+        Advice {
+            options: format!("-I {}", folder.map_or(Path::new("FOLDER"), files::or_current).display()),
+            reason: format!("for the folder that holds `{}`", name.display()),
         }
     }
 
-    fn definition(&self, name: &str, unit: &UnitReport) -> Option<String> {
+    fn definition(&self, name: &str, unit: &UnitReport) -> Option<Advice> {
         let mut budget = MOST_BYTES;
         let is_within_budget = |file: &&PathBuf| {
             budget = budget.saturating_sub(file.metadata().map_or(0, |metadata| metadata.len()));
@@ -82,7 +99,7 @@ impl<'a> Adviser<'a> {
         let include = (!is_read).then(|| format!("-include {}", file.display()));
         let options: Vec<String> = guard.into_iter().chain(include).collect();
         (!options.is_empty())
-            .then(|| format!("`{name}` is defined in {}: try `{}`", file.display(), options.join(" ")))
+            .then(|| Advice { options: options.join(" "), reason: format!("to define `{name}`") })
     }
 
     fn files(&self) -> &[PathBuf] {
@@ -104,16 +121,43 @@ impl<'a> Adviser<'a> {
     }
 }
 
+/// The name that an error is about, if the trouble is that it means nothing.
+fn unknown_name(error: &Message) -> Option<&str> {
+    let place = error.place.as_ref()?;
+    let name = &place.line_text[place.span.clone()];
+    let is_unknown = UNKNOWN_NAME_WORDS.iter().any(|word| error.text.contains(word));
+    (is_unknown && words(name).eq([name]) && error.text.contains(name)).then_some(name)
+}
+
+fn host_macro(name: &str) -> Option<Advice> {
+    (name.len() > 1 && !name.contains(char::is_lowercase)).then(|| Advice {
+        options: format!("-D {name}=VALUE"),
+        reason: "if this is a macro that the host program defines".to_owned(),
+    })
+}
+
+/// Whether a source has no kernel, not even one whose keyword is a macro such as `KERNEL` that is not defined.
+pub fn lacks_kernel(unit: &UnitReport) -> bool {
+    let starts_kernel = |line: &str| {
+        line.trim_start_matches('_')
+            .get(.."kernel".len())
+            .is_some_and(|start| start.eq_ignore_ascii_case("kernel"))
+    };
+    !unit.compilation.defines_kernel
+        && files::read_text(&unit.source).is_ok_and(|text| !text.lines().any(starts_kernel))
+}
+
 fn header_rank(file: &Path) -> Option<usize> {
     let extension = file.extension()?;
     HEADER_EXTENSIONS.iter().position(|known| extension == *known)
 }
 
 /// Advice for a unit that includes nothing, because its `#include`s are under an `#ifdef`.
-fn skipped_includes(unit: &UnitReport) -> Option<String> {
+fn skipped_includes(unit: &UnitReport) -> Option<Advice> {
     let text = files::read_text(&unit.source).ok().filter(|_| unit.compilation.files.len() == 1)?;
     let name = guard_of(&text, |line| directive(line, "include").is_some())?;
-    Some(format!("the #include lines under `#ifdef {name}` were skipped: try `-D {name}`"))
+    let reason = format!("without which `{}` skips its #include lines", unit.source.display());
+    Some(Advice { options: format!("-D {name}"), reason })
 }
 
 /// The macro that the innermost `#if` asks for, around the first line of some kind.
@@ -143,10 +187,6 @@ fn guard_of(text: &str, is_sought: impl Fn(&str) -> bool) -> Option<&str> {
 /// What follows `#` and the start of a directive's name.
 fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     line.trim_start().strip_prefix('#')?.trim_start().strip_prefix(name)
-}
-
-fn included_name(line: &str) -> Option<&Path> {
-    directive(line, "include")?.split(['"', '<', '>']).nth(1).map(Path::new)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::advice::Adviser;
+use super::advice::{Adviser, lacks_kernel};
 use super::message::{counted, first_few};
 use super::{Format, Message, UnitReport, say};
 
@@ -74,7 +74,7 @@ fn print_each(reports: &[UnitReport], format: Format, adviser: &Adviser<'_>) {
         let mut shown = message.clone();
         // Later errors may only follow from the first.
         if errors(units[0]).next() == Some(message) {
-            shown = adviser.advise(message, units[0]).into_iter().fold(shown, Message::help);
+            shown = adviser.advise(&[(message, units[0])]).into_iter().fold(shown, Message::help);
         }
         if units.len() > 1 || units[0].label != units[0].source.to_string_lossy() {
             let labels: Vec<&str> = units.iter().map(|unit| &*unit.label).collect();
@@ -109,23 +109,14 @@ fn print_overview(failing: &[&UnitReport], format: Format, adviser: &Adviser<'_>
     }
 
     say("");
-    let mut advice: Vec<String> = Vec::new();
-    for line in kinds.iter().take(MOST_ADVISED).flat_map(|kind| adviser.advise(kind.message, kind.units[0])) {
-        if !advice.contains(&line) {
-            advice.push(line);
-        }
+    let commonest: Vec<_> =
+        kinds.iter().take(MOST_ADVISED).map(|kind| (kind.message, kind.units[0])).collect();
+    let mut advice = adviser.advise(&commonest);
+    advice.push("give the -D, -I and -include options that the host program passes; `spvc init` makes a file for them".to_owned());
+    let parts = failing.iter().filter(|unit| lacks_kernel(unit)).count();
+    if parts > 0 {
+        advice.push(format!("{parts} of them define no kernel; if they are only parts of programs, `exclude` them in spvc.toml"));
     }
-    let without_kernel = failing.iter().filter(|unit| !unit.compilation.defines_kernel).count();
-    if without_kernel > 0 {
-        advice.push(format!(
-            "no kernel was found in {without_kernel} of them; if those are parts that a host program joins, \
-             list them under `exclude` in spvc.toml"
-        ));
-    }
-    advice.push("sources often need the -D, -I and -include options that their host program passes; `spvc init` writes a spvc.toml to keep them in".to_owned());
-    advice.push(format!(
-        "`spvc check {}` shows all the errors of one unit",
-        kinds[0].units[0].source.display()
-    ));
+    advice.push("`spvc check FILE` shows all the errors of one unit".to_owned());
     advice.iter().for_each(|line| say(&format!("help: {line}")));
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::Format;
 use super::message::{Message, Place, Severity};
@@ -46,10 +46,10 @@ impl Message {
         let title = level.with_name(self.severity.label()).primary_title(self.title());
         let advice = self.notes.iter().filter(|note| note.place.is_none());
         let main = Group::with_title(title)
-            .elements(self.place.as_deref().map(Place::snippet))
+            .elements(self.place.iter().flat_map(|place| place.excerpt()))
             .elements(advice.map(|note| Level::HELP.message(&note.text)));
         let elsewhere = self.notes.iter().filter_map(|note| {
-            Some(Level::NOTE.secondary_title(&note.text).element(note.place.as_ref()?.snippet()))
+            Some(Level::NOTE.secondary_title(&note.text).elements(note.place.as_ref()?.excerpt()))
         });
         let groups: Vec<Group<'_>> = [main].into_iter().chain(elsewhere).collect();
         let gap = if self.place.is_some() { "\n" } else { "" };
@@ -75,11 +75,14 @@ impl Severity {
 }
 
 impl Place {
-    fn snippet(&self) -> Snippet<'_, Annotation<'_>> {
-        Snippet::source(&self.line_text)
-            .path(&self.file)
-            .line_start(self.line)
-            .annotation(AnnotationKind::Primary.span(self.span.clone()))
+    fn excerpt(&self) -> Vec<Element<'_>> {
+        let marked = AnnotationKind::Primary.span(self.span.clone());
+        let snippet = Snippet::source(&self.line_text).line_start(self.line).annotation(marked);
+        // A snippet works its column out from its text, which for a very long line is only a part.
+        if self.line_text[..self.span.start].chars().count() + 1 == self.column {
+            return vec![snippet.path(&self.file).into()];
+        }
+        vec![Origin::path(&self.file).line(self.line).char_column(self.column).into(), snippet.into()]
     }
 }
 

@@ -31,12 +31,12 @@ pub fn line(rebuild: &Rebuild, command: Command, elapsed: Duration) -> String {
     }
     parts.push(format!("checked {}", counted(rebuild.functions.checked, "function")));
     let verdict = if rebuild.errors() == 0 { "Finished" } else { "Failed" };
-    format!("{verdict} in {}: {}", milliseconds(elapsed), parts.join(", "))
+    format!("{verdict} in {}: {}", readable(elapsed), parts.join(", "))
 }
 
 pub fn timings(rebuild: &Rebuild, elapsed: Duration) -> String {
     let timings = &rebuild.timings;
-    let row = |step: &str, time| format!("{:>12}  {step}\n", milliseconds(time));
+    let row = |step: &str, time| format!("{:>12}  {step}\n", readable(time));
     let stages = rebuild.profile.stages.iter().map(|(stage, time)| row(&format!("  {stage}"), *time));
     let rows = [
         row("finding units", timings.planning),
@@ -49,6 +49,9 @@ pub fn timings(rebuild: &Rebuild, elapsed: Duration) -> String {
     rows.concat().trim_end().to_owned()
 }
 
-fn milliseconds(time: Duration) -> String {
-    format!("{:.1} ms", time.as_secs_f64() * 1e3)
+fn readable(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds => format!("{:.1} ms", seconds * 1e3),
+    }
 }

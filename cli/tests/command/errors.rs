@@ -19,6 +19,12 @@ fn each_format_gives_the_place() {
 }
 
 #[test]
+fn a_very_long_line_keeps_its_column_and_is_not_shown_whole() {
+    let project = Project::new(&[("a.cl", &(" ".repeat(50_000) + "nothing x;"))]);
+    assert!(project.run("check").ends_with(1).says("a.cl:1:50001").stderr.len() < 1000);
+}
+
+#[test]
 fn warnings_can_be_silenced_or_made_errors() {
     let project = Project::new(&[("a.cl", &format!("#warning careful\n{}", kernel("k", "1")))]);
     project.run("check").succeeds().says("warning: ").says("careful");
@@ -50,9 +56,12 @@ fn many_failing_units_fit_on_a_screen() {
 #[test]
 fn the_missing_option_is_suggested() {
     let guarded = format!("#ifdef STATIC\n#include \"lib/inc/v.h\"\n#endif\n{}", kernel("k", "VALUE"));
-    for (source, advice) in
-        [(including("inc/v.h", "k"), "-I lib"), (guarded, "-D STATIC"), (kernel("k", "TILE"), "-D TILE=")]
-    {
+    for (source, advice) in [
+        (including("inc/v.h", "k"), "-I lib"),
+        (guarded, "-D STATIC"),
+        ("#include HEADER\n".to_owned(), "-D HEADER="),
+        (kernel("k", "TILE"), "-D TILE="),
+    ] {
         let project = Project::new(&[("a.cl", &source), ("lib/inc/v.h", "#define VALUE 1\n")]);
         project.run("build").ends_with(1).says(advice);
     }

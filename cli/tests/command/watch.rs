@@ -193,6 +193,16 @@ fn restores_an_output_folder_that_was_deleted() {
 }
 
 #[test]
+fn saves_during_builds_are_not_lost() {
+    let functions: String =
+        (0..300).map(|number| format!("int f{number}(void) {{ return VALUE; }}\n")).collect();
+    let project = Project::new(&[("a.cl", &(including("v.h", "k") + &functions)), ("v.h", &header(0))]);
+    let watcher = started(&project, "");
+    (1..=200).for_each(|value| project.save("v.h", &header(value)));
+    watcher.reaches(|| has_value(&project, 200));
+}
+
+#[test]
 fn ends_up_right_after_a_checkout() {
     const UNITS: usize = 300;
     let project = Project::new(&[]);
