@@ -18,6 +18,8 @@ enum Meaning {
     Event,
     Order(MemoryOrder),
     Scope(MemoryScope),
+    /// A name from a part of the language that spvc lacks.
+    Unsupported(&'static str),
 }
 
 const DEPTH: Gate = Gate::With(Feature::DepthImages);
@@ -64,6 +66,10 @@ static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "memory_scope_work_group" => (CL_2_0, Meaning::Scope(MemoryScope::WorkGroup)),
     "memory_scope_device" => (CL_2_0, Meaning::Scope(MemoryScope::Device)),
     "memory_scope_all_svm_devices" | "memory_scope_all_devices" => (CL_2_0, Meaning::Scope(MemoryScope::AllDevices)),
+
+    "pipe" | "reserve_id_t" | "read_pipe" | "write_pipe" => (CL_2_0, Meaning::Unsupported("pipes")),
+    "queue_t" | "clk_event_t" | "ndrange_t" | "enqueue_kernel" | "get_default_queue" =>
+        (CL_2_0, Meaning::Unsupported("device-side enqueue")),
 };
 
 pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
@@ -90,6 +96,11 @@ pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
         Meaning::Event => Type::opaque(Opaque::Event),
         Meaning::Order(order) => return Some(Builtin::Constant(Type::INT, order as u64)),
         Meaning::Scope(scope) => return Some(Builtin::Constant(Type::INT, scope as u64)),
+        Meaning::Unsupported(part) => {
+            return Some(Builtin::Unavailable(format!(
+                "`{name}` is for {part}, which spvc does not support"
+            )));
+        }
     }))
 }
 

@@ -49,6 +49,11 @@ impl Call<'_> {
                 with_image_operands(&leading, ImageOperands::LOD, &[self.builder.zero(float)])
             }
             [_level] => with_image_operands(&leading, ImageOperands::LOD, detail),
+            // OpenCL C pads the gradients of a 3D image to four lanes, and SPIR-V does not.
+            &[x, y] if self.image_shape() == ImageShape::D3 => {
+                let gradients = [x, y].map(|padded| self.builder.shuffle(padded, padded, (0..3).map(Some)));
+                with_image_operands(&leading, ImageOperands::GRAD, &gradients)
+            }
             gradients => with_image_operands(&leading, ImageOperands::GRAD, gradients),
         };
         // Sampling gives four lanes even for a depth image.
