@@ -81,9 +81,11 @@ impl Session {
 
     /// Adds a unit. Nothing is read until it is compiled.
     pub fn add_unit(&mut self, path: impl Into<PathBuf>, options: Options, output: Output) -> UnitId {
+        let path = path.into();
+        let options = options.for_source(&path);
         let unit = match self.spare_units.pop() {
-            Some(unit) => self.reset(unit, path.into(), options, output),
-            None => Unit::new(&self.db, path.into(), options, output),
+            Some(unit) => self.reset(unit, path, options, output),
+            None => Unit::new(&self.db, path, options, output),
         };
         let id = UnitId(self.next_id);
         self.next_id += 1;

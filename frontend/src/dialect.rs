@@ -4,14 +4,33 @@ use bitflags::bitflags;
 pub use spvc_backend::Target;
 
 pub use crate::builtins::Feature;
+use crate::syntax::Keywords;
 use crate::types::{AddressSpace, Scalar, Type};
 
 /// Results are shared between units of one dialect, so `-D`, `-I` and paths have no place here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dialect {
+    pub language: Language,
     pub version: Version,
     pub target: Target,
     pub code: CodeOptions,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Language {
+    #[default]
+    OpenCl,
+    /// Plain C, freestanding.
+    C(Standard),
+}
+
+/// An edition of C. All of C11 is accepted in each, so it only sets `__STDC_VERSION__`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Standard {
+    C99,
+    C11,
+    #[default]
+    C17,
 }
 
 /// A version of OpenCL C.
@@ -43,7 +62,47 @@ bitflags! {
 impl Dialect {
     /// Whether programs may use an extension or optional feature.
     pub fn has(&self, feature: Feature) -> bool {
-        feature.exists_in(self.version)
+        match self.language {
+            Language::OpenCl => feature.exists_in(self.version),
+            Language::C(_) => feature.is_part_of_c(),
+        }
+    }
+
+    pub fn keywords(&self) -> Keywords {
+        match self.language {
+            Language::OpenCl => Keywords::OPENCL,
+            Language::C(_) => Keywords::C,
+        }
+    }
+
+    /// Whether OpenCL's types, functions and macros are declared before a program begins.
+    pub fn has_opencl_library(&self) -> bool {
+        self.language == Language::OpenCl
+    }
+
+    /// Whether OpenCL C's restrictions on C hold (6.11): no bit-fields, no `register`, no `main` and so on.
+    pub fn restricts_c(&self) -> bool {
+        self.language == Language::OpenCl
+    }
+
+    /// Whether types show their address spaces. Where they do not, every pointer is generic.
+    pub fn names_address_spaces(&self) -> bool {
+        self.language == Language::OpenCl
+    }
+
+    /// The sentence that refuses something, which blames the language if the language forbids it too.
+    pub fn lacks(&self, construct: &str) -> String {
+        format!("{} has no {construct}", if self.restricts_c() { "OpenCL C" } else { "SPIR-V" })
+    }
+
+    /// The address space of a pointer that is made from an object in `space`.
+    pub fn space_of_address(&self, space: AddressSpace) -> AddressSpace {
+        if self.names_address_spaces() { space } else { AddressSpace::Generic }
+    }
+
+    /// Where string literals are. A generic pointer cannot reach constant memory.
+    pub fn string_space(&self) -> AddressSpace {
+        if self.names_address_spaces() { AddressSpace::Constant } else { AddressSpace::Global }
     }
 
     /// Where a pointer points when its declaration does not say.

@@ -9,10 +9,12 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use spvc_frontend::dialect::{Dialect, Version};
+use spvc_frontend::dialect::{Dialect, Language, Standard, Version};
 
 pub use error::OptionError;
-use table::{DriverOptions, Effect, Form, OPTIONS, Row, TARGETS, VERSIONS};
+use table::{
+    DriverOptions, Effect, Form, OPTIONS, Row, SOURCE_KINDS, STANDARDS, SourceKind, TARGETS, VERSIONS,
+};
 
 /// How a unit is compiled. The default is OpenCL C 1.2 for `spirv64`.
 ///
@@ -35,6 +37,10 @@ pub struct Options {
     /// `-Werror`.
     pub(crate) warnings_are_errors: bool,
     driver: DriverOptions,
+    /// `-x`.
+    source_kind: SourceKind,
+    /// `-std=` for the sources that are plain C.
+    standard: Standard,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -120,7 +126,11 @@ impl Options {
             Effect::Undefine => self.macros.push(MacroOption::Undefine(value)),
             Effect::IncludePath => self.include_paths.push(value.into()),
             Effect::ForcedInclude => self.forced_includes.push(value.into()),
-            Effect::Version => self.dialect.version = choose("language version", &value, VERSIONS)?,
+            Effect::Version => match choose("standard", &value, STANDARDS) {
+                Ok(standard) => self.standard = standard,
+                Err(_) => self.dialect.version = choose("language version", &value, VERSIONS)?,
+            },
+            Effect::Language => self.source_kind = choose("language", &value, SOURCE_KINDS)?,
             Effect::Target => {
                 let unknown_parts = |part: &str| part.split('-').all(|part| part == "unknown");
                 let architecture = value.split_once('-').filter(|(_, rest)| unknown_parts(rest));
@@ -142,6 +152,18 @@ impl Options {
             Effect::Nothing => {}
         }
         Ok(())
+    }
+
+    /// Settles the language for a main file. The OpenCL version of a mixed command line does not touch C.
+    pub(crate) fn for_source(mut self, path: &Path) -> Self {
+        let is_c = match self.source_kind {
+            SourceKind::ByExtension => path.extension().is_some_and(|extension| extension == "c"),
+            kind => kind == SourceKind::C,
+        };
+        if is_c {
+            (self.dialect.language, self.dialect.version) = (Language::C(self.standard), Version::default());
+        }
+        self
     }
 
     /// The macros that the options leave defined, in order, each as it follows `-D`.

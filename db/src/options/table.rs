@@ -1,7 +1,7 @@
 //! Every compile option: its spellings, its effect and its line of help.
 
 use bitflags::bitflags;
-use spvc_frontend::dialect::{CodeOptions, Target, Version};
+use spvc_frontend::dialect::{CodeOptions, Standard, Target, Version};
 
 pub(super) struct Row {
     /// The usual spelling comes first.
@@ -28,6 +28,7 @@ pub(super) enum Effect {
     IncludePath,
     ForcedInclude,
     Version,
+    Language,
     Target,
     /// Nothing, for these values of what is named.
     OneOf(&'static str, &'static [&'static str]),
@@ -89,6 +90,29 @@ pub(super) const VERSIONS: &[(&str, Version)] = &[
     ("CL", Version::Cl10),
 ];
 
+pub(super) const STANDARDS: &[(&str, Standard)] = &[
+    ("c99", Standard::C99),
+    ("c11", Standard::C11),
+    ("c17", Standard::C17),
+    ("c18", Standard::C17),
+    ("gnu99", Standard::C99),
+    ("gnu11", Standard::C11),
+    ("gnu17", Standard::C17),
+    ("gnu18", Standard::C17),
+];
+
+/// What `-x` says that a source is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum SourceKind {
+    #[default]
+    ByExtension,
+    OpenCl,
+    C,
+}
+
+pub(super) const SOURCE_KINDS: &[(&str, SourceKind)] =
+    &[("cl", SourceKind::OpenCl), ("c", SourceKind::C), ("none", SourceKind::ByExtension)];
+
 pub(super) const TARGETS: &[(&str, Target)] = &[("spirv64", Target::Spirv64), ("spirv32", Target::Spirv32)];
 
 const UNSAFE_MATH: CodeOptions =
@@ -122,11 +146,11 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["-include", "--include"], Valued("FILE"), Effect::ForcedInclude,
             "Include a file before the first line"),
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
-            "CL1.0, CL1.1, CL1.2 (the default), CL2.0 or CL3.0"),
+            "CL1.0, CL1.1, CL1.2 (the default), CL2.0 or CL3.0; for C, c99, c11 or c17"),
         row(&["-target", "--target"], Valued("TARGET"), Effect::Target,
             "spirv64 (the default) or spirv32"),
-        row(&["-x", "--language"], Valued("cl"), Effect::OneOf("language", &["cl", "none"]),
-            "The source is OpenCL C, whatever its extension"),
+        row(&["-x", "--language"], Valued("LANGUAGE"), Effect::Language,
+            "cl or c, whatever the source's extension"),
         row(&["-w", "--no-warnings"], Flag, Effect::NoWarnings,
             "Give no warnings"),
         row(&["-Werror"], Flag, Effect::WarningsAreErrors(true),

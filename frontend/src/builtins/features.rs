@@ -98,6 +98,12 @@ impl Feature {
         BY_NAME.get(name).copied()
     }
 
+    /// Whether plain C cannot do without it.
+    pub fn is_part_of_c(self) -> bool {
+        use Feature::*;
+        matches!(self, GenericAddressSpace | ProgramScopeGlobalVariables | Fp64 | CoreFp64 | CoreInt64)
+    }
+
     pub fn exists_in(self, version: Version) -> bool {
         version >= self.since()
     }

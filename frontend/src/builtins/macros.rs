@@ -1,7 +1,7 @@
 //! The predefined macros.
 
 use super::Feature;
-use crate::dialect::{CodeOptions, Dialect, Target, Version};
+use crate::dialect::{CodeOptions, Dialect, Language, Standard, Target, Version};
 
 /// Each text is what follows the name in a `#define`.
 enum Definition {
@@ -11,11 +11,28 @@ enum Definition {
 
 /// What follows the name in the `#define` of a predefined macro: ` 120`, or `(x) (x)` if it has parameters.
 pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
+    if !dialect.has_opencl_library() && !is_common_with_c(name) {
+        return None;
+    }
     match MACROS.get(name) {
         Some(Definition::Always(text)) => Some(text),
         Some(Definition::Computed(text)) => text(dialect),
         None => Feature::from_name(name).filter(|&feature| dialect.has(feature)).map(|_| " 1"),
     }
+}
+
+/// C reserves only names with an underscore in front. Of those, it lacks the ones that speak of OpenCL.
+fn is_common_with_c(name: &str) -> bool {
+    let prefixes = ["__OPENCL_", "__opencl_", "__IMAGE_", "__kernel_"];
+    name.starts_with('_') && !prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+fn standard(dialect: &Dialect) -> Option<&'static str> {
+    Some(match dialect.language {
+        Language::OpenCl | Language::C(Standard::C99) => " 199901L",
+        Language::C(Standard::C11) => " 201112L",
+        Language::C(Standard::C17) => " 201710L",
+    })
 }
 
 fn version(dialect: &Dialect) -> Option<&'static str> {
@@ -53,7 +70,8 @@ macros! {
         // The language and the compiler.
         "__spvc__" | "__SPIRV__" | "__STDC__" | "__IMAGE_SUPPORT__" = "1",
         "__STDC_HOSTED__" = "0",
-        "__STDC_VERSION__" = "199901L",
+        "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" | "__STDC_NO_VLA__" | "__STDC_NO_ATOMICS__" = "1",
+        "__STDC_UTF_16__" | "__STDC_UTF_32__" = "1",
         "CL_VERSION_1_0" = "100", "CL_VERSION_1_1" = "110", "CL_VERSION_1_2" = "120",
         "CL_VERSION_2_0" = "200", "CL_VERSION_3_0" = "300",
         "NULL" = "((void *)0)",
@@ -64,12 +82,14 @@ macros! {
         "__ORDER_BIG_ENDIAN__" = "4321",
         "__ORDER_PDP_ENDIAN__" = "3412",
         "__SIZEOF_SHORT__" = "2",
-        "__SIZEOF_INT__" | "__SIZEOF_FLOAT__" = "4",
-        "__SIZEOF_LONG__" | "__SIZEOF_LONG_LONG__" | "__SIZEOF_DOUBLE__" = "8",
+        "__SIZEOF_INT__" | "__SIZEOF_WCHAR_T__" | "__SIZEOF_FLOAT__" = "4",
+        "__SIZEOF_LONG__" | "__SIZEOF_LONG_LONG__" | "__SIZEOF_DOUBLE__" | "__SIZEOF_LONG_DOUBLE__" = "8",
         "__INT8_TYPE__" = "signed char", "__UINT8_TYPE__" = "unsigned char",
         "__INT16_TYPE__" = "short", "__UINT16_TYPE__" = "unsigned short",
         "__INT32_TYPE__" = "int", "__UINT32_TYPE__" = "unsigned int",
-        "__INT64_TYPE__" = "long", "__UINT64_TYPE__" = "unsigned long",
+        "__INT64_TYPE__" | "__INTMAX_TYPE__" = "long", "__UINT64_TYPE__" | "__UINTMAX_TYPE__" = "unsigned long",
+        "__WCHAR_TYPE__" | "__WINT_TYPE__" = "int",
+        "__CHAR16_TYPE__" = "unsigned short", "__CHAR32_TYPE__" = "unsigned int",
 
         // The limits of integers.
         "CHAR_BIT" | "__CHAR_BIT__" = "8",
@@ -79,10 +99,10 @@ macros! {
         "SHRT_MAX" | "__SHRT_MAX__" = "32767",
         "SHRT_MIN" = "(-32767 - 1)",
         "USHRT_MAX" = "65535",
-        "INT_MAX" | "__INT_MAX__" | "FP_ILOGBNAN" = "2147483647",
+        "INT_MAX" | "__INT_MAX__" | "__WCHAR_MAX__" | "FP_ILOGBNAN" = "2147483647",
         "INT_MIN" | "FP_ILOGB0" = "(-2147483647 - 1)",
         "UINT_MAX" = "0xffffffff",
-        "LONG_MAX" | "__LONG_MAX__" = "0x7fffffffffffffffL",
+        "LONG_MAX" | "__LONG_MAX__" | "__LONG_LONG_MAX__" | "__INTMAX_MAX__" = "0x7fffffffffffffffL",
         "LONG_MIN" = "(-0x7fffffffffffffffL - 1)",
         "ULONG_MAX" = "0xffffffffffffffffUL",
 
@@ -148,6 +168,7 @@ macros! {
     }
     computed {
         "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" => version,
+        "__STDC_VERSION__" => standard,
         "__FAST_RELAXED_MATH__" => |dialect| dialect.code.contains(CodeOptions::FAST_RELAXED_MATH).then_some(" 1"),
         "__FINITE_MATH_ONLY__" => |dialect| {
             Some(if dialect.code.contains(CodeOptions::FINITE_MATH_ONLY) { " 1" } else { " 0" })
@@ -161,7 +182,8 @@ macros! {
         "__SIZEOF_POINTER__" | "__SIZEOF_SIZE_T__" | "__SIZEOF_PTRDIFF_T__" => |dialect| by_width(dialect, " 4", " 8"),
         "__SIZE_TYPE__" | "__UINTPTR_TYPE__" => |dialect| by_width(dialect, " unsigned int", " unsigned long"),
         "__PTRDIFF_TYPE__" | "__INTPTR_TYPE__" => |dialect| by_width(dialect, " int", " long"),
-        "__SIZE_MAX__" => |dialect| by_width(dialect, " 0xffffffffU", " 0xffffffffffffffffUL"),
+        "__PTRDIFF_MAX__" | "__INTPTR_MAX__" => |dialect| by_width(dialect, " 2147483647", " 0x7fffffffffffffffL"),
+        "__SIZE_MAX__" | "__UINTPTR_MAX__" => |dialect| by_width(dialect, " 0xffffffffU", " 0xffffffffffffffffUL"),
 
         "CLK_IMAGE_MEM_FENCE" => |dialect| since_2_0(dialect, " 4"),
         "ATOMIC_VAR_INIT" => |dialect| since_2_0(dialect, "(value) (value)"),

@@ -96,6 +96,12 @@ pub type Resolution = Result<Overload, Mismatch>;
 
 pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
     let text = name.as_str();
+    if text.starts_with("__builtin_va_") {
+        return Some(Builtin::Unavailable(dialect.lacks("variadic functions")));
+    }
+    if !dialect.has_opencl_library() && !text.starts_with("__builtin_") {
+        return None;
+    }
     type_names::lookup(text, dialect).or_else(|| {
         let gate = table::find(spelling::split(text, dialect).0)?.gate;
         Some(if gate.admits(dialect) {
@@ -108,5 +114,6 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
 
 /// `__has_builtin`, which asks about the compiler's builtins and not about OpenCL's library.
 pub fn has_builtin(name: Symbol, dialect: &Dialect) -> bool {
-    name.as_str().starts_with("__builtin_") && (name.is_keyword() || lookup(name, dialect).is_some())
+    name.as_str().starts_with("__builtin_")
+        && (dialect.keywords().contains(name) || matches!(lookup(name, dialect), Some(Builtin::Function(_))))
 }

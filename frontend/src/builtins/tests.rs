@@ -169,8 +169,12 @@ fn a_program_s_overloads_rank_alike() {
 
 #[test]
 fn macros_follow_the_dialect() {
-    let other =
-        Dialect { version: Version::Cl30, target: Target::Spirv32, code: CodeOptions::FAST_RELAXED_MATH };
+    let other = Dialect {
+        version: Version::Cl30,
+        target: Target::Spirv32,
+        code: CodeOptions::FAST_RELAXED_MATH,
+        ..Dialect::default()
+    };
     let both = |name| [Dialect::default(), other].map(|dialect| predefined_macro(name, &dialect));
     assert_eq!(both("__OPENCL_C_VERSION__"), [Some(" 120"), Some(" 300")]);
     assert_eq!(both("__SIZEOF_POINTER__"), [Some(" 8"), Some(" 4")]);

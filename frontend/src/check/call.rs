@@ -49,6 +49,12 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let signature = function.signature();
+        if signature.variadic && !self.dialect.restricts_c() {
+            return self.invalid(
+                at,
+                self.dialect.lacks(&format!("variadic functions, so `{name}` cannot be called")),
+            );
+        }
         let (wanted, given) = (signature.parameters.len(), values.len());
         if wanted != given {
             let noun = if wanted == 1 { "argument" } else { "arguments" };

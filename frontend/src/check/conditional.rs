@@ -23,7 +23,8 @@ impl Checker<'_> {
                 (Value { id: save, ..test }, Value { id: saved, ..test })
             }
         };
-        if test.ty.shape().is_some_and(|(element, _)| element.is_float()) {
+        let is_restricted = self.dialect.restricts_c() || test.ty.is_vector();
+        if is_restricted && test.ty.shape().is_some_and(|(element, _)| element.is_float()) {
             self.error(at, format!("the condition of `?:` cannot be `{}`", test.ty))
                 .help("compare it with zero");
             return self.error_node(at);

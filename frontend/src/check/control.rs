@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Checker, Value};
 use crate::constant::fold;
 use crate::diagnostic::{Note, Warning};
-use crate::syntax::{Symbol, TokenIndex};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
 use crate::types::{Scalar, Type};
 
@@ -255,6 +255,14 @@ impl Checker<'_> {
 
     pub fn is_in_function(&self) -> bool {
         self.function().is_some()
+    }
+
+    /// `main` returns 0 at its closing brace (C11 5.1.2.2.3).
+    pub fn implicit_return(&mut self, end: TokenIndex) -> Option<StmtId> {
+        self.function()
+            .filter(|header| header.name == sym::MAIN && header.signature().result == Type::INT)?;
+        let zero = self.constant(Type::INT, 0, end);
+        Some(self.jump(StmtKind::Return(Some(zero)), end))
     }
 
     /// What can be told only when the whole body has been seen. `end` is its closing brace.

@@ -24,7 +24,10 @@ impl Checker<'_> {
     fn read(&mut self, id: ExprId) -> ExprId {
         let expr = self.tree[id];
         match expr.ty.kind() {
-            TypeKind::Array(..) => self.decay(id),
+            TypeKind::Array(..) => {
+                let first = self.decay(id);
+                self.as_address(first)
+            }
             TypeKind::Record(_) if self.require_layout(expr.ty, expr.at, "this value").is_none() => {
                 self.error_node(expr.at)
             }

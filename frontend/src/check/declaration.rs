@@ -26,6 +26,8 @@ pub(crate) enum Storage {
     Typedef,
     Extern,
     Static,
+    /// `auto` or `register`.
+    Automatic,
 }
 
 /// The attributes that change what a program means.

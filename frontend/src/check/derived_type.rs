@@ -95,7 +95,7 @@ impl Checker<'_> {
 
     pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         match pointee.kind() {
-            TypeKind::Function(_) => self.invalid_type(at, "OpenCL C has no function pointers"),
+            TypeKind::Function(_) => self.invalid_type(at, self.dialect.lacks("function pointers")),
             TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => self.invalid_type(
                 at,
                 format!("there are no pointers to the builtin type `{}`", pointee.unqualified()),
@@ -107,8 +107,8 @@ impl Checker<'_> {
     fn array_length(&mut self, length: ExprId) -> Option<u64> {
         let (value, at) = (self.value(length), self.tree[length].at);
         if value.ty.is_integer() && self.bits(value.id).is_none() {
-            self.error(at, "an array's length must be a constant")
-                .help("OpenCL C has no variable-length arrays");
+            self.error(at, "an array's length must be a constant");
+            self.help(self.dialect.lacks("variable-length arrays"));
             return None;
         }
         let length = u64::try_from(self.require_integer(value.id, "an array's length")?).ok();
@@ -161,6 +161,9 @@ impl Checker<'_> {
     /// `_Atomic`.
     pub fn atomic_of(&mut self, value: Type, at: TokenIndex) -> Type {
         match value.as_scalar() {
+            _ if !self.dialect.has_opencl_library() => {
+                self.invalid_type(at, "`_Atomic` is not supported in plain C")
+            }
             _ if self.dialect.version < Version::Cl20 => {
                 self.invalid_type(at, "`_Atomic` needs OpenCL C 2.0")
             }
@@ -172,7 +175,18 @@ impl Checker<'_> {
     /// `typeof(expression)`. Private memory is where a variable is anyway, so it does not count.
     pub fn type_of(&self, expression: ExprId) -> Type {
         let ty = self.tree[expression].ty;
-        if ty.space() == Some(AddressSpace::Private) { ty.without_space() } else { ty }
+        let is_implied = ty.space() == Some(AddressSpace::Private) || !self.dialect.names_address_spaces();
+        if is_implied { ty.without_space() } else { ty }
+    }
+
+    /// The type of the operand of `sizeof` or its kin.
+    pub fn measured_type(&mut self, operand: ExprId) -> Type {
+        let expr = self.tree[operand];
+        if self.is_bit_field(operand) {
+            self.invalid_type(expr.at, "a bit-field has no size in bytes")
+        } else {
+            expr.ty
+        }
     }
 
     pub fn size_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {

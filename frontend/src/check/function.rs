@@ -16,13 +16,14 @@ impl Checker<'_> {
     pub fn parameter(&mut self, declared: &Declared, brackets: TypeQualifiers) -> Parameter {
         let Declared { name, at, ty, .. } = *declared;
         self.forbid_function_specifiers(declared);
-        if declared.storage.is_some() {
+        if declared.storage.is_some_and(|storage| storage != Storage::Automatic) {
             self.error(at, "a parameter cannot have a storage class");
         }
         let ty = match (ty.as_array(), ty.kind()) {
             (Some((element, _)), _) => {
                 // Unlike a pointer's target, an array is private unless it says otherwise.
-                let pointer = self.pointer_to(element.or_in_space(AddressSpace::Private), at);
+                let space = self.dialect.space_of_address(AddressSpace::Private);
+                let pointer = self.pointer_to(element.or_in_space(space), at);
                 self.qualify(pointer, brackets, at)
             }
             (_, TypeKind::Function(_)) => self.pointer_to(ty, at),
@@ -117,10 +118,13 @@ impl Checker<'_> {
     fn check_function(&mut self, name: Symbol, declared: &Declared) {
         let (at, signature) = (declared.at, declared.ty.as_function().expect("a function type"));
         self.check_storage_version(declared);
-        if name == sym::MAIN {
+        if declared.storage == Some(Storage::Automatic) {
+            self.error(at, "a function cannot be `auto` or `register`");
+        }
+        if name == sym::MAIN && self.dialect.restricts_c() {
             self.error(at, "a function cannot be called `main`");
         }
-        if signature.variadic && name != sym::PRINTF {
+        if signature.variadic && name != sym::PRINTF && self.dialect.restricts_c() {
             self.error(at, "OpenCL C has no variadic functions, apart from `printf`");
         }
         if !declared.is_kernel {
@@ -152,7 +156,9 @@ impl Checker<'_> {
             return;
         };
         let signature = declared.ty.as_function().expect("a function type");
-        if signature.variadic && declared.name == Some(sym::PRINTF) {
+        if signature.variadic && !self.dialect.restricts_c() {
+            self.error(declared.at, self.dialect.lacks("variadic functions, so this one cannot be defined"));
+        } else if signature.variadic && declared.name == Some(sym::PRINTF) {
             self.error(declared.at, "the builtin `printf` cannot be defined");
         }
         if !signature.result.is_void() {

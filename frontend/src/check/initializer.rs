@@ -210,7 +210,12 @@ impl Checker<'_> {
     pub fn initializes_whole(&self, value: ExprId, aggregate: Type) -> bool {
         match aggregate.as_array() {
             Some((element, _)) => {
-                matches!(element.as_scalar(), Some(Scalar::Char | Scalar::UChar)) && self.is_string(value)
+                let unit = |ty: Type| {
+                    ty.as_scalar()
+                        .filter(|&scalar| scalar.is_integer() && scalar != Scalar::Bool)
+                        .map(Scalar::bytes)
+                };
+                self.is_string(value) && unit(element) == unit(self.tree[value].ty.innermost())
             }
             None => self.tree[value].ty.is_compatible(aggregate),
         }

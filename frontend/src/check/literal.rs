@@ -7,7 +7,7 @@ use crate::dialect::{CodeOptions, Version};
 use crate::syntax::literal::{self, Number, Text};
 use crate::syntax::{Symbol, Token, TokenIndex};
 use crate::tree::{ExprId, ExprKind, Static};
-use crate::types::{AddressSpace, Scalar, Type};
+use crate::types::{Scalar, Type};
 
 impl Checker<'_> {
     pub fn number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
@@ -28,60 +28,93 @@ impl Checker<'_> {
     }
 
     pub fn character(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
-        let Some(text) = self.text(spelling, at) else { return self.error_node(at) };
+        let Some(text) = self.text(spelling.as_str(), at) else { return self.error_node(at) };
         if text.units.len() > 1 {
             self.warn(Warning::Multichar, at, "this constant has more than one character");
         }
         match text.character_value() {
-            Ok(value) => self.constant(Type::INT, fold::wrap(Scalar::Int, value.into()), at),
+            Ok(value) => {
+                let scalar = wide_element(spelling).unwrap_or(Scalar::Int);
+                self.constant(Type::scalar(scalar), fold::wrap(scalar, value.into()), at)
+            }
             Err(message) => self.invalid(at, message),
         }
     }
 
-    /// Adjacent string literals as one.
+    /// Adjacent string literals as one. A prefix on any of them holds for all (C11 6.4.5).
     pub fn string(&mut self, parts: &[Token], at: TokenIndex) -> ExprId {
-        match self.string_bytes(parts, at) {
-            Some(bytes) => self.string_of(&bytes, at),
+        let element = parts.iter().find_map(|part| wide_element(part.symbol())).unwrap_or(Scalar::Char);
+        if element != Scalar::Char && self.dialect.restricts_c() {
+            return self.invalid(at, "OpenCL C has no wide strings");
+        }
+        match self.string_units(parts, element, at) {
+            Some(units) => self.string_of(element, &units, at),
             None => self.error_node(at),
         }
     }
 
     pub fn string_bytes(&mut self, parts: &[Token], at: TokenIndex) -> Option<Vec<u8>> {
-        let mut bytes = Vec::new();
+        Some(self.string_units(parts, Scalar::Char, at)?.into_iter().map(|unit| unit as u8).collect())
+    }
+
+    /// In UTF-8, UTF-16 or UTF-32, by the size of the element.
+    fn string_units(&mut self, parts: &[Token], element: Scalar, at: TokenIndex) -> Option<Vec<u32>> {
+        let mut units = Vec::new();
         for (part, at) in parts.iter().zip((at.0..).map(TokenIndex)) {
-            let text = self.text(part.symbol(), at)?;
-            if text.is_wide {
-                self.error(at, "OpenCL C has no wide strings");
-                return None;
+            let quoted = part.symbol().as_str().trim_start_matches(['L', 'U', 'u', '8']);
+            if element == Scalar::Char {
+                units.extend(self.text(quoted, at)?.units);
+                continue;
             }
-            bytes.extend(text.units.iter().map(|&unit| unit as u8));
+            for unit in self.text(&format!("U{quoted}"), at)?.units {
+                match char::from_u32(unit).filter(|_| element == Scalar::UShort) {
+                    Some(character) => {
+                        units.extend(character.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit)))
+                    }
+                    None => units.push(unit),
+                }
+            }
         }
-        Some(bytes)
+        Some(units)
     }
 
     /// `__func__`.
     pub fn function_name(&mut self, at: TokenIndex) -> ExprId {
         match self.function() {
             _ if self.dialect.version < Version::Cl12 => self.invalid(at, "`__func__` needs OpenCL C 1.2"),
-            Some(header) => self.string_of(header.name.as_str().as_bytes(), at),
+            Some(header) => {
+                let units: Vec<u32> = header.name.as_str().bytes().map(u32::from).collect();
+                self.string_of(Scalar::Char, &units, at)
+            }
             None => self.invalid(at, "`__func__` is defined only inside a function"),
         }
     }
 
-    fn string_of(&mut self, bytes: &[u8], at: TokenIndex) -> ExprId {
-        let ty = Type::array(Type::CHAR.in_space(AddressSpace::Constant), Some(bytes.len() as u64 + 1));
-        let value =
-            Constant::from_parts((0..).zip(bytes.iter().map(|&byte| Constant::from_bits(byte.into()))));
-        let id = self.tree.add(Static { name: None, ty, alignment: 1, value: Some(value), at });
+    fn string_of(&mut self, element: Scalar, units: &[u32], at: TokenIndex) -> ExprId {
+        let ty = Type::array(Type::scalar(element), Some(units.len() as u64 + 1))
+            .in_space(self.dialect.string_space());
+        let unit = |&unit: &u32| Constant::from_bits(fold::wrap(element, unit.into()));
+        let value = Constant::from_parts((0..).zip(units.iter().map(unit)));
+        let id = self.tree.add(Static { name: None, ty, alignment: element.bytes(), value: Some(value), at });
         self.last_string = Some(id);
         self.node(ExprKind::Static(id), ty, at)
     }
 
-    fn text(&mut self, spelling: Symbol, at: TokenIndex) -> Option<Text> {
-        let text = literal::text(spelling.as_str()).map_err(|message| _ = self.error(at, message)).ok()?;
+    fn text(&mut self, spelling: &str, at: TokenIndex) -> Option<Text> {
+        let text = literal::text(spelling).map_err(|message| _ = self.error(at, message)).ok()?;
         if let Some(escape) = text.unknown_escape {
             self.warn(Warning::UnknownEscape, at, format!("unknown escape `\\{escape}`"));
         }
         Some(text)
+    }
+}
+
+/// `wchar_t`, `char16_t` or `char32_t`, if the literal's prefix asks for one.
+fn wide_element(spelling: Symbol) -> Option<Scalar> {
+    match spelling.as_str().as_bytes() {
+        [b'L', ..] => Some(Scalar::Int),
+        [b'u', b'"' | b'\'', ..] => Some(Scalar::UShort),
+        [b'U', ..] => Some(Scalar::UInt),
+        _ => None,
     }
 }

@@ -15,6 +15,7 @@ mod mangle;
 mod names;
 mod operator;
 mod place;
+mod record_layout;
 mod tagged;
 mod variable;
 mod vector;

@@ -183,8 +183,8 @@ impl Checker<'_> {
                 self.invalid(at, format!("expected an expression, found the type `{name}`"))
             }
             Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)) | Meaning::Builtin(_) => {
-                self.error(at, format!("the function `{name}` can only be called"))
-                    .help("OpenCL C has no function pointers");
+                self.error(at, format!("the function `{name}` can only be called"));
+                self.help(self.dialect.lacks("function pointers"));
                 self.error_node(at)
             }
             Meaning::Undeclared => {

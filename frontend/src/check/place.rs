@@ -22,6 +22,8 @@ impl Checker<'_> {
 
     /// `base[index]`.
     pub fn subscript(&mut self, base: ExprId, index: ExprId, at: TokenIndex) -> ExprId {
+        // An element of an array stays in the array's address space, even where pointers do not show it.
+        let base = if self.tree[base].ty.is_array() { self.decay(base) } else { base };
         let (base, index) = (self.value(base), self.value(index));
         let (base, index) = if index.ty.is_pointer() { (index, base) } else { (base, index) };
         if !base.ty.is_pointer() && !base.ty.is_vector() {
@@ -95,12 +97,31 @@ impl Checker<'_> {
             (ExprKind::Swizzle(..) | ExprKind::Lane(..), _) => "a vector's component",
             (_, TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler)) => "an image or a sampler",
             _ if expr.ty.space().is_none() => "a value",
+            _ if self.is_bit_field(place) => "a bit-field",
             _ => {
                 self.mark_address_taken(place);
-                return self.node(ExprKind::AddressOf(place), Type::pointer(expr.ty), at);
+                let pointer = self.node(ExprKind::AddressOf(place), Type::pointer(expr.ty), at);
+                return self.as_address(pointer);
             }
         };
         self.invalid(at, format!("cannot take the address of {problem}"))
+    }
+
+    /// A pointer that was just made from a place, with the type that the program sees.
+    #[inline]
+    pub(super) fn as_address(&mut self, pointer: ExprId) -> ExprId {
+        if self.dialect.names_address_spaces() {
+            return pointer;
+        }
+        let ty = self.tree[pointer].ty;
+        let pointee = ty.pointee().expect("it is a pointer").in_space(AddressSpace::Generic);
+        self.convert(Value { id: pointer, ty }, Type::pointer(pointee))
+    }
+
+    pub(super) fn is_bit_field(&mut self, id: ExprId) -> bool {
+        let ExprKind::Member(whole, index) = self.tree[id].kind else { return false };
+        let record = self.tree[whole].ty.as_record().and_then(|id| self.record(id));
+        record.is_some_and(|record| record.fields[index as usize].bits.is_some())
     }
 
     /// An array as a pointer to its first element.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derived_type::MAX_TYPE_DEPTH;
+use super::record_layout::{PendingField, lay_out};
 use super::{Attributes, Checker, Context, Declared};
 use crate::constant::fold;
 use crate::fingerprint::Fingerprint;
@@ -12,7 +13,7 @@ use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{
-    Field, Layout, Qualifiers, Record, RecordId, RecordKind, RecordName, RecordOwner, Scalar, Type, TypeKind,
+    Layout, Qualifiers, Record, RecordId, RecordKind, RecordName, RecordOwner, Scalar, Type, TypeKind,
 };
 
 /// A struct or union between its braces. It is laid out at the end, since attributes may follow the braces.
@@ -20,16 +21,9 @@ pub(crate) struct RecordBuilder {
     pub id: RecordId,
     at: TokenIndex,
     fields: Vec<PendingField>,
+    /// How many of them are members, which a bit-field with no name is not.
+    member_count: u32,
     members: FxHashMap<Symbol, u32>,
-}
-
-struct PendingField {
-    name: Option<Symbol>,
-    ty: Type,
-    at: TokenIndex,
-    layout: Layout,
-    alignment: Option<u64>,
-    packed: bool,
 }
 
 /// An enum between its braces.
@@ -123,15 +117,16 @@ impl Checker<'_> {
             _ => Some(self.identify(kind, name, enclosing.last().copied())),
         };
         let id = id.unwrap_or_else(|| self.identify(kind, None, None));
-        RecordBuilder { id, at, fields: Vec::new(), members: FxHashMap::default() }
+        RecordBuilder { id, at, fields: Vec::new(), member_count: 0, members: FxHashMap::default() }
     }
 
-    /// Adds a member. One with no name is an anonymous struct or union.
-    pub fn add_field(&mut self, record: &mut RecordBuilder, declared: &Declared) {
+    /// Adds a member. One with no name and no width is an anonymous struct or union.
+    pub fn add_field(&mut self, record: &mut RecordBuilder, declared: &Declared, width: Option<ExprId>) {
         let Declared { name, at, attributes, .. } = *declared;
         let (ty, layout) =
             self.field_type(declared).unwrap_or((Type::ERROR, Layout { size: 1, alignment: 1 }));
-        let index = record.fields.len() as u32;
+        let width = width.and_then(|width| self.bit_field_width(name, ty, width));
+        let index = record.member_count;
         let anonymous = ty.as_record().filter(|_| name.is_none()).map(|id| self.records[&id].clone());
         let names = name.into_iter().chain(anonymous.iter().flat_map(|inner| inner.members.keys().copied()));
         let repeated = names.filter(|&name| record.members.insert(name, index).is_some());
@@ -139,7 +134,30 @@ impl Checker<'_> {
             self.error(at, format!("`{}` already has a member `{name}`", record.id));
         }
         let Attributes { alignment, packed, .. } = attributes;
-        record.fields.push(PendingField { name, ty, at, layout, alignment, packed });
+        let field = PendingField { name, ty, at, layout, alignment, packed, width };
+        record.member_count += u32::from(!field.is_padding());
+        record.fields.push(field);
+    }
+
+    /// C11 6.7.2.1, with every integer type allowed.
+    fn bit_field_width(&mut self, name: Option<Symbol>, ty: Type, width: ExprId) -> Option<u8> {
+        let at = self.tree[width].at;
+        let width = self.require_integer(width, "a bit-field's width")?;
+        let most = ty
+            .as_scalar()
+            .filter(|scalar| scalar.is_integer())
+            .map(|scalar| if scalar == Scalar::Bool { 1 } else { scalar.bits() });
+        let problem = match most {
+            _ if self.dialect.restricts_c() => "OpenCL C has no bit-fields".into(),
+            None => format!("a bit-field must be an integer, not `{ty}`"),
+            Some(_) if width == 0 && name.is_some() => {
+                "a bit-field with a name cannot have a width of zero".into()
+            }
+            Some(most) if (0..=most.into()).contains(&width) => return Some(width as u8),
+            Some(most) => format!("the width of a `{ty}` bit-field must be from 0 to {most}"),
+        };
+        self.invalid_for(&[ty], at, problem);
+        None
     }
 
     fn field_type(&mut self, declared: &Declared) -> Option<(Type, Layout)> {
@@ -165,8 +183,8 @@ impl Checker<'_> {
     }
 
     pub fn end_record(&mut self, record: RecordBuilder, attributes: Attributes) -> Type {
-        let RecordBuilder { id, at, fields: pending, members } = record;
-        let (fields, layout) = self.lay_out(id.kind(), &pending, attributes, at);
+        let RecordBuilder { id, at, fields: pending, members, .. } = record;
+        let (fields, layout) = lay_out(id.kind(), &pending, attributes, self.item.pragmas_at(at).pack);
         let mut nested: Vec<Arc<Record>> = Vec::new();
         let mut seen = FxHashSet::default();
         let (mut depth, mut has_const_member) = (1, false);
@@ -206,30 +224,6 @@ impl Checker<'_> {
             builder.define_record(record);
         }
         Type::record(id)
-    }
-
-    /// `packed` drops a member's natural alignment, `aligned` raises it, and `#pragma pack` caps the outcome.
-    fn lay_out(
-        &self,
-        kind: RecordKind,
-        fields: &[PendingField],
-        attributes: Attributes,
-        at: TokenIndex,
-    ) -> (Box<[Field]>, Layout) {
-        let cap = self.item.pragmas_at(at).pack.map_or(u64::MAX, u64::from);
-        let round_up =
-            |size: u64, alignment: u64| size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
-        let mut whole = Layout { size: 0, alignment: attributes.alignment.unwrap_or(1) };
-        let place = |field: &PendingField| {
-            let natural = if field.packed || attributes.packed { 1 } else { field.layout.alignment };
-            let alignment = natural.max(field.alignment.unwrap_or(1)).min(cap);
-            let offset = if kind == RecordKind::Union { 0 } else { round_up(whole.size, alignment) };
-            whole.size = whole.size.max(offset.saturating_add(field.layout.size));
-            whole.alignment = whole.alignment.max(alignment);
-            Field { name: field.name, ty: field.ty, offset }
-        };
-        let fields = fields.iter().map(place).collect();
-        (fields, Layout { size: round_up(whole.size, whole.alignment), ..whole })
     }
 
     /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.

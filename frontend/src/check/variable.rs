@@ -60,7 +60,11 @@ impl Checker<'_> {
         self.require_half_arithmetic(declared.ty.innermost(), at, "a `half` variable");
         let at_file_scope = self.names.depth() == 0;
         let is_sampler = declared.ty.as_opaque() == Some(Opaque::Sampler);
-        let mut ty = self.place_variable(declared, at_file_scope || storage.is_some()).unwrap_or(Type::ERROR);
+        if at_file_scope && storage == Some(Storage::Automatic) {
+            self.error(at, "only a variable in a function can be `auto` or `register`");
+        }
+        let is_static = at_file_scope || matches!(storage, Some(Storage::Static | Storage::Extern));
+        let mut ty = self.place_variable(declared, is_static).unwrap_or(Type::ERROR);
         ty = ty.or_in_space(AddressSpace::Private);
         let home = match (storage, ty.space()) {
             _ if is_sampler && (at_file_scope || ty.space() != Some(AddressSpace::Private)) => {

@@ -10,7 +10,7 @@ use super::Lowerer;
 use super::types::storage_class;
 use crate::constant::{Address, Constant, Object};
 use crate::tree::StaticId;
-use crate::types::{Opaque, Type};
+use crate::types::{BitRange, Opaque, Type};
 
 #[derive(Clone, Copy)]
 pub(super) enum StaticState {
@@ -248,6 +248,11 @@ impl Lowerer<'_> {
             if self.size_of(field.ty) == 0 {
                 continue;
             }
+            if let Some(range) = field.bits {
+                self.add_bit_field(slot.offset + field.offset, range, part, pieces);
+                members.push(None);
+                continue;
+            }
             let stored = member
                 .map_or_else(|| self.memory_type(field.ty), |member| representation.members[member as usize]);
             let form = self.add_pieces(
@@ -264,6 +269,20 @@ impl Lowerer<'_> {
             values[member as usize] = piece.value;
         }
         Some(self.builder.composite(representation.ty, &values))
+    }
+
+    /// Adds a piece for each byte. The first may be shared with the bit-field before.
+    fn add_bit_field(&mut self, offset: u64, range: BitRange, value: &Constant, pieces: &mut Vec<Piece>) {
+        let Some(bits) = value.bits() else {
+            return self.builder.error("a bit-field cannot be initialized with an address");
+        };
+        let shared =
+            pieces.pop_if(|last| last.offset == offset).and_then(|last| self.builder.bits(last.value));
+        let own = u128::from(bits & u64::MAX >> (64 - range.width)) << range.start;
+        let bytes = (own | u128::from(shared.unwrap_or(0))).to_le_bytes();
+        for (offset, byte) in (offset..offset + range.bytes()).zip(bytes) {
+            pieces.push(Piece { value: self.number(Type::CHAR, byte.into()), offset, size: 1 });
+        }
     }
 
     /// A constant of `size` bytes from its pieces, which are in order.

@@ -98,8 +98,7 @@ impl Lowerer<'_> {
 
             ExprKind::Assign(place, value) => {
                 let (value, place) = (self.value(value), self.place(place));
-                self.write(place, value);
-                value
+                self.assign(place, value)
             }
             ExprKind::Update { op, place, operand, yields_old } => {
                 let (old, new) = self.update(op, place, operand);
@@ -187,7 +186,6 @@ impl Lowerer<'_> {
             let result = self.binary(op, operand_type, widened, operand);
             self.convert(result, operand_type, place_type)
         };
-        self.write(place, new);
-        (old, new)
+        (old, self.assign(place, new))
     }
 }

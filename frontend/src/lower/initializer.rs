@@ -99,13 +99,20 @@ impl Lowerer<'_> {
             contents = Contents::Zero;
         }
         for (index, part) in parts {
-            let memory = if whole.ty.is_array() {
+            let (memory, bits) = if whole.ty.is_array() {
                 let index = self.size(*index);
-                self.element(whole, index)
+                (self.element(whole, index), None)
             } else {
-                self.field(whole, *index as usize)
+                (self.field(whole, *index as usize), self.record(whole.ty).fields[*index as usize].bits)
             };
-            self.nested(|this| initialize(this, memory, part, contents));
+            if let Some(range) = bits {
+                let staged = self.temporary(memory.ty);
+                initialize(self, staged, part, Contents::Unknown);
+                let value = self.load(staged);
+                self.write_bits(memory, range, value);
+            } else {
+                self.nested(|this| initialize(this, memory, part, contents));
+            }
         }
     }
 }

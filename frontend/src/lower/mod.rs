@@ -1,6 +1,7 @@
 //! From the checked tree of one definition to its IR.
 
 mod arithmetic;
+mod bit_field;
 mod builtin;
 mod call;
 mod condition;
@@ -22,7 +23,7 @@ use rustc_hash::FxHashMap;
 use spvc_backend::spirv::SourceLanguage;
 use spvc_backend::{Builder, Definition, Position, Source, TypeId};
 
-use crate::dialect::{Dialect, Version};
+use crate::dialect::{Dialect, Language, Version};
 use crate::scope::Role;
 use crate::stack::with_room;
 use crate::syntax::TokenIndex;
@@ -65,11 +66,7 @@ impl<'a> Lowerer<'a> {
             checked,
             tree,
             dialect: *dialect,
-            builder: Builder::new(
-                header.linkage_name.as_str(),
-                Position(header.at.0),
-                source(dialect.version),
-            ),
+            builder: Builder::new(header.linkage_name.as_str(), Position(header.at.0), source(dialect)),
             types: FxHashMap::default(),
             records: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
@@ -99,8 +96,11 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn source(version: Version) -> Source {
-    let (major, minor) = match version {
+fn source(dialect: &Dialect) -> Source {
+    if let Language::C(_) = dialect.language {
+        return Source { language: SourceLanguage::Unknown, version: 0 };
+    }
+    let (major, minor) = match dialect.version {
         Version::Cl10 => (1, 0),
         Version::Cl11 => (1, 1),
         Version::Cl12 => (1, 2),

@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::memory::Memory;
 use super::types::{shape, storage_class};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Lanes, LocalId};
-use crate::types::{Opaque, Type};
+use crate::types::{BitRange, Opaque, Type};
 
 #[derive(Clone, Copy)]
 pub(super) enum Storage {
@@ -31,6 +31,8 @@ enum Part {
     Swizzle(Lanes, u8),
     /// By an index as wide as a pointer.
     Lane(Value),
+    /// A bit-field, which begins in the first byte.
+    Bits(BitRange),
 }
 
 impl From<Storage> for Place {
@@ -81,7 +83,8 @@ impl Lowerer<'_> {
             }
             ExprKind::Member(whole, index) => {
                 let whole = this.aggregate(whole);
-                Storage::Memory(this.field(whole, index as usize)).into()
+                let part = this.record(whole.ty).fields[index as usize].bits.map_or(Part::Whole, Part::Bits);
+                Place { storage: Storage::Memory(this.field(whole, index as usize)), part }
             }
             ExprKind::Swizzle(whole, lanes) => {
                 Place { part: Part::Swizzle(lanes, shape(expr.ty).1), ..this.place(whole) }
@@ -145,12 +148,13 @@ impl Lowerer<'_> {
     pub(super) fn read(&mut self, place: Place) -> Value {
         let whole = match place.storage {
             Storage::Variable(variable) => self.builder.read(variable),
+            Storage::Memory(memory) if let Part::Bits(range) = place.part => self.read_bits(memory, range),
             Storage::Memory(memory) => self.load(memory),
             Storage::Value(value) => value,
         };
         let shape = || self.builder.shape(self.builder.type_of(whole));
         match place.part {
-            Part::Whole => whole,
+            Part::Whole | Part::Bits(_) => whole,
             Part::Lane(index) => self.builder.op(Op::VectorExtractDynamic, shape().0, &[whole, index]),
             Part::Swizzle(lanes, count) => {
                 let (element, length) = shape();
@@ -161,6 +165,15 @@ impl Lowerer<'_> {
                     _ => self.builder.shuffle(whole, whole, lanes.take(count).map(existing)),
                 }
             }
+        }
+    }
+
+    /// Writes a value, and gives what the place then holds.
+    pub(super) fn assign(&mut self, place: Place, value: Value) -> Value {
+        self.write(place, value);
+        match (place.storage, place.part) {
+            (Storage::Memory(memory), Part::Bits(range)) => self.cut_to_width(value, memory.ty, range),
+            _ => value,
         }
     }
 
@@ -189,6 +202,8 @@ impl Lowerer<'_> {
                     self.store_lane(memory, index, part);
                 }
             }
+            (Storage::Memory(memory), Part::Bits(range)) => self.write_bits(memory, range, value),
+            (Storage::Variable(_), Part::Bits(_)) => unreachable!("records are in memory"),
             (Storage::Value(_), _) => unreachable!("only places are assigned to"),
         }
     }

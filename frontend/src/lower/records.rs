@@ -57,8 +57,23 @@ impl<'a> Lowerer<'a> {
     }
 
     fn field_slots(&mut self, record: &Record) -> Vec<Slot> {
-        let mut slots = Vec::new();
+        let mut slots: Vec<Slot> = Vec::new();
         for (index, field) in record.fields.iter().enumerate() {
+            if let Some(range) = field.bits {
+                // Bit-fields get members for their bytes, since a driver need not keep what is in padding.
+                let offset = slots.last().map_or(0, |last| last.offset + last.layout.size).max(field.offset);
+                let layout = Layout { size: field.offset + range.bytes() - offset, alignment: 1 };
+                if layout.size > 0 {
+                    slots.push(Slot {
+                        ty: self.bytes_type(layout.size),
+                        field: None,
+                        offset,
+                        layout,
+                        depth: 0,
+                    });
+                }
+                continue;
+            }
             let size = self.size_of(field.ty);
             if size == 0 {
                 continue;

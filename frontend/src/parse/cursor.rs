@@ -79,7 +79,13 @@ impl Parser<'_> {
     /// The current token, if it is an identifier and not a keyword.
     #[inline]
     pub(super) fn name(&self) -> Option<Symbol> {
-        name_of(self.token)
+        self.name_of(self.token)
+    }
+
+    #[inline]
+    pub(super) fn name_of(&self, token: Token) -> Option<Symbol> {
+        (token.kind() == TokenKind::Identifier && !self.keywords.contains(token.symbol()))
+            .then(|| token.symbol())
     }
 
     pub(super) fn expect_name(&mut self) -> Parsed<(Symbol, TokenIndex)> {
@@ -99,7 +105,7 @@ impl Parser<'_> {
             TokenKind::Marker if found == sym::PRAGMA_END => {
                 format!("expected {what} before the end of the pragma")
             }
-            TokenKind::Identifier if found.is_keyword() => {
+            TokenKind::Identifier if self.keywords.contains(found) => {
                 format!("expected {what}, found the keyword `{found}`")
             }
             _ => format!("expected {what}, found `{found}`"),
@@ -182,11 +188,6 @@ impl Parser<'_> {
             }
         }
     }
-}
-
-#[inline]
-pub(super) fn name_of(token: Token) -> Option<Symbol> {
-    (token.kind() == TokenKind::Identifier && !token.symbol().is_keyword()).then(|| token.symbol())
 }
 
 fn bracket_step(symbol: Symbol) -> i32 {

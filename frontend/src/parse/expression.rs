@@ -134,9 +134,8 @@ impl Parser<'_> {
             sym::L_PAREN if self.starts_type_at(1) => self.cast(),
             sym::PLUS | sym::MINUS | sym::TILDE | sym::BANG | sym::STAR | sym::AMP => self.prefixed(),
             sym::PLUS_PLUS | sym::MINUS_MINUS | sym::EXTENSION => self.prefixed(),
-            sym::SIZEOF | sym::VEC_STEP | sym::_ALIGNOF | sym::__ALIGNOF | sym::__ALIGNOF__ => {
-                self.type_operator()
-            }
+            sym::SIZEOF | sym::_ALIGNOF | sym::__ALIGNOF | sym::__ALIGNOF__ => self.type_operator(),
+            sym::VEC_STEP if self.keywords.contains(sym::VEC_STEP) => self.type_operator(),
             _ => {
                 let operand = self.primary()?;
                 self.postfix(operand)
@@ -194,7 +193,7 @@ impl Parser<'_> {
         } else {
             Ok(self.nested(Self::unary)?)
         };
-        let ty = operand.map_or_else(|ty| ty, |operand| self.check.tree[operand].ty);
+        let ty = operand.map_or_else(|ty| ty, |operand| self.check.measured_type(operand));
         Ok(match operator {
             sym::SIZEOF => self.check.size_of(ty, at),
             sym::VEC_STEP => self.check.lanes_of(ty, at),

@@ -19,7 +19,7 @@ use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::Dialect;
 use crate::scope::{Definition, Environment, FileScope, Role, ScopeBuilder};
-use crate::syntax::{Item, Token};
+use crate::syntax::{Item, Keywords, Token};
 use crate::tree::{Checked, Content, StmtId};
 use crate::types::RecordId;
 
@@ -67,6 +67,7 @@ struct Parser<'a> {
     position: usize,
     /// The token at `position`.
     token: Token,
+    keywords: Keywords,
     /// Whether the tokens are a head that stops short of a body.
     body_follows: bool,
     /// How many rules are open within each other.
@@ -91,6 +92,7 @@ impl<'a> Parser<'a> {
             tokens,
             position,
             token: Token::END,
+            keywords: check.dialect.keywords(),
             body_follows: false,
             depth: 0,
             last_error: None,

@@ -1,6 +1,5 @@
 //! Primary expressions and calls (C99 6.5.1).
 
-use super::cursor::name_of;
 use super::{Parsed, Parser};
 use crate::check::Meaning;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
@@ -13,7 +12,7 @@ impl<'a> Parser<'a> {
     pub(super) fn primary(&mut self) -> Parsed<ExprId> {
         let symbol = self.symbol();
         match self.token.kind() {
-            TokenKind::Identifier if symbol.is_keyword() => self.keyword_expression(),
+            TokenKind::Identifier if self.keywords.contains(symbol) => self.keyword_expression(),
             TokenKind::Identifier => {
                 let (at, meaning) = (self.advance(), self.check.meaning(symbol));
                 if self.is(sym::L_PAREN) && (meaning.is_function() || meaning == Meaning::Undeclared) {
@@ -66,7 +65,7 @@ impl<'a> Parser<'a> {
             1 + usize::from(self.ahead(1).symbol() == sym::L_PAREN && self.ahead(4).symbol() == sym::R_PAREN);
         if self.ahead(opened + 1).symbol() == sym::R_PAREN
             && self.ahead(2 * opened + 1).symbol() == sym::L_PAREN
-            && let Some(name) = name_of(self.ahead(opened))
+            && let Some(name) = self.name_of(self.ahead(opened))
             && let callee = self.check.meaning(name)
             && callee.is_function()
         {

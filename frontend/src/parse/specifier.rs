@@ -1,6 +1,5 @@
 //! Declaration specifiers: storage classes, qualifiers and the words that name a type (C99 6.7.1 to 6.7.4).
 
-use super::cursor::name_of;
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
 use crate::diagnostic::Warning;
@@ -93,7 +92,8 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn starts_type_at(&mut self, distance: usize) -> bool {
         let token = self.ahead(distance);
-        token.symbol().is_specifier() || name_of(token).is_some_and(|name| self.check.typedef(name).is_some())
+        self.keywords.has_specifier(token.symbol())
+            || self.name_of(token).is_some_and(|name| self.check.typedef(name).is_some())
     }
 
     /// Whether a declaration, and not a statement, begins here.
@@ -115,7 +115,9 @@ impl Parser<'_> {
 
     /// Whether an undeclared name stands where only a type can: before another name, or before `* name =`.
     fn is_unknown_type_at(&mut self, distance: usize) -> bool {
-        let Some(name) = name_of(self.ahead(distance)).filter(|&name| name != sym::ASM) else { return false };
+        let Some(name) = self.name_of(self.ahead(distance)).filter(|&name| name != sym::ASM) else {
+            return false;
+        };
         let next = self.ahead(distance + 1);
         let declares = next.kind() == TokenKind::Identifier
             || next.symbol() == sym::STAR
@@ -177,7 +179,7 @@ impl Parser<'_> {
             self.fail("this declaration has no type");
             return Type::ERROR;
         }
-        if words.longs == 2 {
+        if words.longs == 2 && self.check.dialect.restricts_c() {
             self.check.warn(
                 Warning::LongLong,
                 at,
@@ -186,9 +188,10 @@ impl Parser<'_> {
         }
         words.ty().unwrap_or_else(|| match words.base {
             Some(Type::ERROR) => Type::ERROR,
-            Some(Type::DOUBLE) if words.longs == 1 => {
-                self.check.invalid_type(at, "OpenCL C has no `long double`")
-            }
+            Some(Type::DOUBLE) if words.longs == 1 => match self.check.dialect.restricts_c() {
+                true => self.check.invalid_type(at, "OpenCL C has no `long double`"),
+                false => Type::DOUBLE,
+            },
             _ => self.check.invalid_type(at, "these words do not make a type together"),
         })
     }
@@ -197,6 +200,7 @@ impl Parser<'_> {
     pub(super) fn qualifier(&mut self, written: &mut TypeQualifiers) -> bool {
         let (mut space, mut access) = (None, None);
         match self.symbol() {
+            keyword if !self.keywords.has_specifier(keyword) => return false,
             sym::CONST | sym::__CONST | sym::__CONST__ => written.qualifiers |= Qualifiers::CONST,
             sym::VOLATILE | sym::__VOLATILE | sym::__VOLATILE__ => written.qualifiers |= Qualifiers::VOLATILE,
             sym::RESTRICT | sym::__RESTRICT | sym::__RESTRICT__ => written.qualifiers |= Qualifiers::RESTRICT,
@@ -228,10 +232,11 @@ impl Parser<'_> {
             self.attributes(&mut specifiers.attributes)?;
             return Ok(true);
         }
-        if !keyword.is_specifier() && keyword != sym::EXTENSION {
+        if !self.keywords.has_specifier(keyword) && keyword != sym::EXTENSION {
             return Ok(false);
         }
         let at = self.advance();
+        let has_automatic_storage = !self.check.dialect.restricts_c();
         let mut set_storage = |storage: Storage| {
             if specifiers.storage.replace(storage).is_some_and(|earlier| earlier != storage) {
                 self.check.error(at, "a declaration can have only one storage class");
@@ -241,6 +246,7 @@ impl Parser<'_> {
             sym::TYPEDEF => set_storage(Storage::Typedef),
             sym::EXTERN => set_storage(Storage::Extern),
             sym::STATIC => set_storage(Storage::Static),
+            sym::AUTO | sym::REGISTER if has_automatic_storage => set_storage(Storage::Automatic),
             sym::INLINE | sym::__INLINE | sym::__INLINE__ => specifiers.is_inline = true,
             sym::KERNEL | sym::__KERNEL => specifiers.is_kernel = true,
             sym::_NORETURN | sym::EXTENSION => {}
@@ -265,10 +271,9 @@ impl Parser<'_> {
                 let alignment = self.parenthesized(Self::alignas_operand)?;
                 specifiers.attributes.alignment = specifiers.attributes.alignment.max(alignment);
             }
-            sym::AUTO_TYPE => {
-                words.set_base(self.check.invalid_type(at, "OpenCL C has no `__auto_type`"), true)
-            }
-            _ => _ = self.check.error(at, format!("OpenCL C has no `{keyword}`")),
+            sym::AUTO_TYPE => words
+                .set_base(self.check.invalid_type(at, "`__auto_type` is not supported; use `typeof`"), true),
+            _ => _ = self.check.error(at, self.check.dialect.lacks(&format!("`{keyword}`"))),
         }
         Ok(true)
     }

@@ -16,6 +16,7 @@ impl Parser<'_> {
         let at = self.here();
         self.check.begin_function(result, parameters);
         if let Ok(end) = self.braces() {
+            self.pending_stmts.extend(self.check.implicit_return(end));
             self.check.end_function(end);
         }
         self.block_since(0, at)

@@ -1,6 +1,5 @@
 //! The specifiers of structs, unions and enums (C99 6.7.2).
 
-use super::cursor::name_of;
 use super::declarator::Naming;
 use super::specifier::Tagged;
 use super::{Parsed, Parser};
@@ -46,10 +45,14 @@ impl Parser<'_> {
             let token = *self.tokens.get(position)?;
             position = match token.symbol() {
                 sym::__ATTRIBUTE | sym::__ATTRIBUTE__ => self.past_group(position + 1),
-                symbol if symbol == sym::STAR || symbol == sym::L_PAREN || symbol.is_specifier() => {
+                symbol
+                    if symbol == sym::STAR
+                        || symbol == sym::L_PAREN
+                        || self.keywords.has_specifier(symbol) =>
+                {
                     position + 1
                 }
-                _ => return name_of(token),
+                _ => return self.name_of(token),
             };
         }
     }
@@ -66,7 +69,7 @@ impl Parser<'_> {
         self.expect(sym::R_BRACE)
     }
 
-    /// `member: static-assertion | specifiers (declarator (, declarator)*)? ;`
+    /// `member: static-assertion | specifiers (field (, field)*)? ;`, with `field: declarator | declarator? : conditional`
     fn member(&mut self, record: &mut RecordBuilder) -> Parsed<()> {
         if self.is(sym::_STATIC_ASSERT) {
             return self.static_assertion();
@@ -76,17 +79,14 @@ impl Parser<'_> {
             self.declare_nothing(&specifiers, at);
             return self.expect_semicolon();
         }
-        let naming = if matches!(self.symbol(), sym::SEMICOLON | sym::COLON) {
-            Naming::Absent
-        } else {
-            Naming::Required
-        };
+        let mut is_anonymous = self.is(sym::SEMICOLON);
         loop {
-            let (declared, _) = self.declared(&specifiers, naming)?;
-            self.check.add_field(record, &declared);
-            if self.is(sym::COLON) {
-                return Err(self.fail("OpenCL C has no bit-fields"));
-            }
+            let has_no_name = std::mem::take(&mut is_anonymous) || self.is(sym::COLON);
+            let naming = if has_no_name { Naming::Absent } else { Naming::Required };
+            let (mut declared, _) = self.declared(&specifiers, naming)?;
+            let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
+            self.attributes(&mut declared.attributes)?;
+            self.check.add_field(record, &declared, width);
             // GCC and clang do without the last `;`.
             if !self.eat(sym::COMMA) {
                 return if self.is(sym::R_BRACE) { Ok(()) } else { self.expect_semicolon() };

@@ -8,11 +8,8 @@ use super::origin::Carried;
 use super::piece::Question;
 use super::reader::{Expander, steps};
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
-use super::{OpenError, OpenFile, ProblemKind};
+use super::{OpenError, OpenFile, ProblemKind, headers};
 use crate::syntax::{Token, TokenFlags, lexer, sym};
-
-/// clang's headers for what is built in here. Including one that is not there does nothing.
-const BUILT_IN_HEADERS: &[&str] = &["opencl-c.h", "opencl-c-base.h"];
 
 #[derive(Clone, Debug)]
 pub(super) struct HeaderName {
@@ -53,10 +50,6 @@ impl HeaderName {
         }
         Some(Self { text, is_quoted: false, search })
     }
-
-    fn is_built_in(&self) -> bool {
-        BUILT_IN_HEADERS.contains(&self.text.as_str())
-    }
 }
 
 impl State<'_> {
@@ -83,7 +76,10 @@ impl State<'_> {
                 }
             }
         }
-        Ok(None)
+        Ok(headers::built_in(&name.text).map(|file| {
+            self.files.push(file);
+            self.files.len() as u32 - 1
+        }))
     }
 
     /// Whether one of the piece's files has said `#pragma once`, in an earlier piece or as one of `own`.
@@ -111,7 +107,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         };
         match self.search(&name) {
             Ok(Some(file)) => self.enter(file),
-            Ok(None) if name.is_built_in() => {}
+
             Ok(None) => {
                 self.report(
                     ProblemKind::Fatal,
@@ -127,7 +123,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     pub fn has_include(&mut self, name: HeaderName) -> bool {
-        self.search(&name) != Ok(None) || name.is_built_in()
+        self.search(&name) != Ok(None)
     }
 
     fn search(&mut self, name: &HeaderName) -> Result<Option<u32>, String> {

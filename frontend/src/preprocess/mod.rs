@@ -8,6 +8,7 @@ mod condition;
 mod definition;
 mod directive;
 mod expand;
+mod headers;
 mod include;
 mod macros;
 mod origin;

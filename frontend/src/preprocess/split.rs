@@ -2,7 +2,7 @@
 
 use super::origin::Carried;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{Item, PragmaState, Symbol, Token, TokenFlags, TokenIndex, TokenKind, sym};
+use crate::syntax::{Item, Keywords, PragmaState, Symbol, Token, TokenFlags, TokenIndex, TokenKind, sym};
 
 /// Follows the tokens of one item.
 #[derive(Default)]
@@ -114,7 +114,7 @@ fn begins_definition<T: Carried>(tokens: &[T]) -> bool {
     const LONGEST_HEAD: usize = 1024;
     let is_word = |carried: &T| {
         let (kind, symbol) = (carried.token().kind(), carried.token().symbol());
-        kind == TokenKind::Identifier && (symbol.is_specifier() || !symbol.is_keyword())
+        kind == TokenKind::Identifier && (Keywords::C.has_specifier(symbol) || !Keywords::C.contains(symbol))
     };
     let ends_head = |carried: &T| {
         matches!(carried.token().symbol(), sym::L_BRACE | sym::R_BRACE | sym::SEMICOLON | sym::EQ)

@@ -73,7 +73,8 @@ impl Iterator for Lexer<'_> {
         let rest = &self.text.as_bytes()[start..];
         let (kind, spelling) = match *rest {
             [] => return None,
-            [b'L', b'"' | b'\'', ..] => self.literal(start + 1),
+            [b'L' | b'u' | b'U', b'"' | b'\'', ..] => self.literal(start + 1),
+            [b'u', b'8', b'"', ..] => self.literal(start + 2),
             [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => self.identifier(),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
             [b'"' | b'\'', ..] => self.literal(start),

@@ -11,5 +11,5 @@ mod token;
 pub use item::{Item, PragmaState, TokenIndex};
 pub(crate) use source::{ChunkKind, Directive};
 pub use source::{SourceFile, SourceLine};
-pub use symbol::{Symbol, sym};
+pub use symbol::{Keywords, Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};

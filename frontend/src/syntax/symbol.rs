@@ -92,17 +92,28 @@ impl Symbol {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+}
 
-    /// Whether this is reserved in every dialect.
+/// The reserved words of a dialect. The known symbols are so ordered that each dialect's are one run.
+#[derive(Clone, Copy)]
+pub struct Keywords {
+    first: Symbol,
+    last: Symbol,
+}
+
+impl Keywords {
+    pub const C: Keywords = Keywords { first: sym::VOID, last: sym::BUILTIN_UNREACHABLE };
+    pub const OPENCL: Keywords = Keywords { first: sym::BOOL, last: sym::VEC_STEP };
+
     #[inline]
-    pub fn is_keyword(self) -> bool {
-        (sym::VOID.0..=sym::BUILTIN_UNREACHABLE.0).contains(&self.0)
+    pub fn contains(self, symbol: Symbol) -> bool {
+        (self.first.0..=self.last.0).contains(&symbol.0)
     }
 
     /// Whether this is a keyword that can begin a declaration.
     #[inline]
-    pub fn is_specifier(self) -> bool {
-        (sym::VOID.0..=sym::__READ_WRITE.0).contains(&self.0)
+    pub fn has_specifier(self, symbol: Symbol) -> bool {
+        (self.first.0..sym::IF.0).contains(&symbol.0)
     }
 }
 
@@ -145,25 +156,28 @@ known_symbols! {
     DIGRAPH_L_BRACKET "<:" DIGRAPH_R_BRACKET ":>" DIGRAPH_L_BRACE "<%" DIGRAPH_R_BRACE "%>"
     DIGRAPH_HASH "%:" DIGRAPH_HASH_HASH "%:%:"
 
-    // Keywords that can begin a declaration.
-    VOID "void" BOOL "bool" _BOOL "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long" HALF "half"
-    FLOAT "float" DOUBLE "double" SIGNED "signed" __SIGNED "__signed" __SIGNED__ "__signed__"
-    UNSIGNED "unsigned" _COMPLEX "_Complex" _IMAGINARY "_Imaginary" STRUCT "struct" UNION "union"
-    ENUM "enum" TYPEOF "typeof" __TYPEOF "__typeof" __TYPEOF__ "__typeof__" AUTO_TYPE "__auto_type"
-    _ATOMIC "_Atomic" TYPEDEF "typedef" EXTERN "extern" STATIC "static" AUTO "auto" REGISTER "register"
-    INLINE "inline" __INLINE "__inline" __INLINE__ "__inline__" _NORETURN "_Noreturn" KERNEL "kernel"
-    __KERNEL "__kernel" _ALIGNAS "_Alignas" __ATTRIBUTE "__attribute" __ATTRIBUTE__ "__attribute__"
-    CONST "const" __CONST "__const" __CONST__ "__const__" VOLATILE "volatile" __VOLATILE "__volatile"
-    __VOLATILE__ "__volatile__" RESTRICT "restrict" __RESTRICT "__restrict" __RESTRICT__ "__restrict__"
+    // OpenCL's keywords that can begin a declaration.
+    BOOL "bool" HALF "half" KERNEL "kernel" __KERNEL "__kernel"
     GLOBAL "global" __GLOBAL "__global" LOCAL "local" __LOCAL "__local" CONSTANT "constant"
     __CONSTANT "__constant" PRIVATE "private" __PRIVATE "__private" GENERIC "generic" __GENERIC "__generic"
     READ_ONLY "read_only" __READ_ONLY "__read_only" WRITE_ONLY "write_only" __WRITE_ONLY "__write_only"
     READ_WRITE "read_write" __READ_WRITE "__read_write"
 
-    // The other keywords, and the builtins that have a grammar of their own or are constants.
+    // C's keywords that can begin a declaration.
+    VOID "void" _BOOL "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long"
+    FLOAT "float" DOUBLE "double" SIGNED "signed" __SIGNED "__signed" __SIGNED__ "__signed__"
+    UNSIGNED "unsigned" _COMPLEX "_Complex" _IMAGINARY "_Imaginary" STRUCT "struct" UNION "union"
+    ENUM "enum" TYPEOF "typeof" __TYPEOF "__typeof" __TYPEOF__ "__typeof__" AUTO_TYPE "__auto_type"
+    _ATOMIC "_Atomic" TYPEDEF "typedef" EXTERN "extern" STATIC "static" AUTO "auto" REGISTER "register"
+    INLINE "inline" __INLINE "__inline" __INLINE__ "__inline__" _NORETURN "_Noreturn"
+    _ALIGNAS "_Alignas" __ATTRIBUTE "__attribute" __ATTRIBUTE__ "__attribute__"
+    CONST "const" __CONST "__const" __CONST__ "__const__" VOLATILE "volatile" __VOLATILE "__volatile"
+    __VOLATILE__ "__volatile__" RESTRICT "restrict" __RESTRICT "__restrict" __RESTRICT__ "__restrict__"
+
+    // C's other keywords, and the builtins that have a grammar of their own or are constants.
     IF "if" ELSE "else" SWITCH "switch" CASE "case" DEFAULT "default" WHILE "while" DO "do" FOR "for"
-    GOTO "goto" CONTINUE "continue" BREAK "break" RETURN "return" TRUE "true" FALSE "false" SIZEOF "sizeof"
-    VEC_STEP "vec_step" _ALIGNOF "_Alignof" __ALIGNOF "__alignof" __ALIGNOF__ "__alignof__"
+    GOTO "goto" CONTINUE "continue" BREAK "break" RETURN "return" SIZEOF "sizeof"
+    _ALIGNOF "_Alignof" __ALIGNOF "__alignof" __ALIGNOF__ "__alignof__"
     _GENERIC "_Generic" _STATIC_ASSERT "_Static_assert" EXTENSION "__extension__" FUNC "__func__"
     FUNCTION "__FUNCTION__" PRETTY_FUNCTION "__PRETTY_FUNCTION__" __ASM "__asm" __ASM__ "__asm__"
     BUILTIN_ASTYPE "__builtin_astype" BUILTIN_CHOOSE_EXPR "__builtin_choose_expr"
@@ -173,6 +187,9 @@ known_symbols! {
     BUILTIN_NAN "__builtin_nan" BUILTIN_NANF "__builtin_nanf" BUILTIN_OFFSETOF "__builtin_offsetof"
     BUILTIN_SHUFFLEVECTOR "__builtin_shufflevector"
     BUILTIN_TYPES_COMPATIBLE_P "__builtin_types_compatible_p" BUILTIN_UNREACHABLE "__builtin_unreachable"
+
+    // OpenCL's other keywords.
+    TRUE "true" FALSE "false" VEC_STEP "vec_step"
 
     // Names that are special only in some places.
     ASM "asm" MAIN "main" PRINTF "printf"

@@ -9,7 +9,7 @@ mod scalar;
 use bitflags::bitflags;
 pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
-pub use record::{Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
+pub use record::{BitRange, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
 
 use crate::interner::Interner;

@@ -109,4 +109,21 @@ pub struct Field {
     /// It has no address space. The last field of a struct may be an array of no or of unknown length.
     pub ty: Type,
     pub offset: u64,
+    /// A bit-field's type is the one that it is promoted to, and its offset is that of its first byte.
+    pub bits: Option<BitRange>,
+}
+
+/// Where a bit-field lies, counting from the least significant bit of its first byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BitRange {
+    pub start: u8,
+    pub width: u8,
+    pub is_signed: bool,
+}
+
+impl BitRange {
+    /// How many bytes it touches.
+    pub fn bytes(self) -> u64 {
+        u64::from(self.start + self.width).div_ceil(8)
+    }
 }

@@ -1,0 +1,11 @@
+/* Alignment (C11 7.15). */
+
+#ifndef __SPVC_STDALIGN_H
+#define __SPVC_STDALIGN_H
+
+#define alignas _Alignas
+#define alignof _Alignof
+#define __alignas_is_defined 1
+#define __alignof_is_defined 1
+
+#endif
