@@ -23,6 +23,8 @@ pub(super) struct BlockData {
     /// How many blocks were entered before it, plus one.
     pub order: u32,
     pub ancestry: Ancestry,
+    /// If it was sealed after it was entered, an earlier block that dominates it.
+    pub way_in: Option<Block>,
     pub phis: Vec<(Variable, Value)>,
     /// The instructions made while it was open, of which those with [`Home::Code`] are its own.
     pub span: Range<u32>,
@@ -71,7 +73,10 @@ impl Builder {
             self.funnel(block);
         }
         self.blocks[block.index()].is_sealed = true;
-        self.complete_phis(block);
+        if self.blocks[block.index()].order != 0 {
+            self.close_loop(block);
+            self.complete_phis(block);
+        }
     }
 
     /// Leads the branches to `block` through a few new blocks, so that every phi fits an instruction.

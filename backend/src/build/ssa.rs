@@ -6,6 +6,7 @@
 //! dominators. A block that is sealed when it is entered hangs from the nearest common ancestor of its
 //! predecessors, and any other is a root. So every path from a block to a descendant stays among blocks
 //! that were entered between the two, and if none of those writes the variable, its value is unchanged.
+//! A loop's header is a root, but once it is sealed, what follows the loop hangs from what came before it.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -145,14 +146,39 @@ impl Builder {
     /// The place of a block that is being entered.
     pub(super) fn ancestry_of(&self, block: Block) -> Ancestry {
         let data = &self.blocks[block.index()];
-        let common = data.predecessors.split_first().filter(|_| data.is_sealed).and_then(|(&first, rest)| {
-            rest.iter().try_fold(first, |common, &other| self.common_ancestor(common, other))
-        });
+        let predecessors = data.predecessors.iter().map(|&predecessor| self.before_closed_loops(predecessor));
+        let common = if data.is_sealed { self.ancestor_of_all(predecessors) } else { None };
         let Some(parent) = common else { return Ancestry::root(block) };
         let near = self.ancestry(parent);
         let far = self.ancestry(near.leap);
         let spans_are_equal = near.depth - far.depth == far.depth - self.ancestry(far.leap).depth;
         Ancestry { parent, leap: if spans_are_equal { far.leap } else { parent }, depth: near.depth + 1 }
+    }
+
+    /// Finds the way into a root that has just been sealed.
+    pub(super) fn close_loop(&mut self, header: Block) {
+        let data = &self.blocks[header.index()];
+        let sources = data.predecessors.iter().map(|&predecessor| self.before_closed_loops(predecessor));
+        let way_in = self.ancestor_of_all(sources.filter(|&source| self.root(source) != header));
+        self.blocks[header.index()].way_in =
+            way_in.filter(|above| self.blocks[above.index()].order < data.order);
+    }
+
+    /// A dominator of `block` that is outside every closed loop that it is in.
+    fn before_closed_loops(&self, mut block: Block) -> Block {
+        while let Some(way_in) = self.blocks[self.root(block).index()].way_in {
+            block = way_in;
+        }
+        block
+    }
+
+    fn root(&self, block: Block) -> Block {
+        self.highest_ancestor(block, |_| true)
+    }
+
+    fn ancestor_of_all(&self, mut blocks: impl Iterator<Item = Block>) -> Option<Block> {
+        let first = blocks.next()?;
+        blocks.try_fold(first, |common, other| self.common_ancestor(common, other))
     }
 
     /// Climbs for as long as `allows`, which once false stays false.

@@ -184,8 +184,8 @@ fn a_huge_switch_and_its_phi_are_split() {
     assert_eq!(emit(&definition).errors, []);
 }
 
-/// Each variable is written at the top and in one branch. Visiting every block between would make a phi
-/// for each pair of a variable and a branch.
+/// Each variable is written at the top and in one loop. Visiting every block between would make a phi
+/// for each pair of a variable and a loop.
 #[test]
 fn long_lived_variables_cost_nothing_in_the_blocks_that_they_pass() {
     const COUNT: usize = 10_000;
@@ -194,19 +194,22 @@ fn long_lived_variables_cost_nothing_in_the_blocks_that_they_pass() {
     let variables: Vec<_> = (0..COUNT).map(|_| b.variable(ty)).collect();
     variables.iter().for_each(|&variable| b.write(variable, x));
     for &variable in &variables {
-        let [then, end] = [b.block(), b.block()];
-        b.branch_if(condition, then, end);
-        b.seal_and_enter(then);
+        let [header, body, exit] = [b.block(), b.block(), b.block()];
+        b.enter(header);
+        b.branch_if(condition, body, exit);
+        b.seal_and_enter(body);
         let old = b.read(variable);
         let new = b.op(Op::IMul, ty, &[old, x]);
         b.write(variable, new);
-        b.seal_and_enter(end);
+        b.branch(header);
+        b.seal(header);
+        b.seal_and_enter(exit);
     }
     let sum = variables.iter().fold(x, |sum, &variable| {
         let value = b.read(variable);
         b.op(Op::IAdd, ty, &[sum, value])
     });
-    assert!(finish(b, Some(sum), None).instructions.len() < 6 * COUNT);
+    assert!(finish(b, Some(sum), None).instructions.len() < 7 * COUNT);
 }
 
 #[test]
