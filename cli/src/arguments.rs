@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use spvc_db::{Options, Session};
 
 use crate::Status;
+use crate::cache;
 use crate::report::{Format, did_you_mean};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub enum Command {
     Watch,
     Check,
     Init,
+    Cache,
     /// clang's command line, with no subcommand.
     #[default]
     Direct,
@@ -43,6 +45,7 @@ pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("watch", "[PATH]... [OPTION]...", Command::Watch, "The same, on every save"),
     subcommand("check", "[PATH]... [OPTION]...", Command::Check, "Give the diagnostics, and write nothing"),
     subcommand("init", "[FOLDER]", Command::Init, "Write a spvc.toml"),
+    subcommand("cache", "info|clean", Command::Cache, "Describe the disk cache, or empty it"),
     subcommand("help", "", Command::Help, "Show this text"),
 ];
 
@@ -53,7 +56,8 @@ enum Setting {
     Object,
     SyntaxOnly,
     SplitKernels,
-    Cache,
+    CacheDir,
+    NoCache,
     Jobs,
     Format,
     Explain,
@@ -85,15 +89,18 @@ const fn flag(
 
 const PROJECT: &[Command] = &[Command::Build, Command::Watch, Command::Check];
 const COMPILING: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct];
-const ANY: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Init];
+const CACHING: &[Command] =
+    &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Cache];
+const ANY: &[Command] =
+    &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Init, Command::Cache];
 
 #[rustfmt::skip]
 pub const FLAGS: &[Flag] = &[
     flag("--out-dir", "FOLDER", Setting::OutDir, PROJECT, "Where modules go (default: spvc-out)"),
     flag("--split-kernels", "", Setting::SplitKernels, PROJECT, "Write one module for each kernel"),
     flag("-c", "", Setting::Object, COMPILING, "Write objects, which keep exports and may have imports"),
-    flag("--cache-dir", "FOLDER", Setting::Cache, COMPILING, "Accepted, with no effect"),
-    flag("--no-cache", "", Setting::Cache, COMPILING, "Accepted, with no effect"),
+    flag("--cache-dir", "FOLDER", Setting::CacheDir, CACHING, "Where the disk cache is (default: $SPVC_CACHE_DIR, or the user's)"),
+    flag("--no-cache", "", Setting::NoCache, COMPILING, "Neither read nor write the disk cache"),
     flag("-j", "N", Setting::Jobs, COMPILING, "Use at most N threads (default: one for each processor)"),
     flag("--message-format", "FORMAT", Setting::Format, PROJECT, "human (the default), short or json"),
     flag("--explain", "", Setting::Explain, PROJECT, "Say what was compiled, what was not, and why"),
@@ -130,6 +137,7 @@ pub struct Arguments {
     pub object: bool,
     pub syntax_only: bool,
     pub split_kernels: bool,
+    pub cache: cache::Choice,
     jobs: Option<NonZeroUsize>,
     pub format: Format,
     pub explain: bool,
@@ -171,6 +179,9 @@ impl Arguments {
         {
             return Err(arguments.misuse("`spvc init` takes one folder at most, and no options"));
         }
+        if arguments.command == Command::Cache && cache::Action::of(&arguments).is_none() {
+            return Err(arguments.misuse("`spvc cache` takes `info` or `clean`, and no compile options"));
+        }
         Ok(arguments)
     }
 
@@ -181,6 +192,9 @@ impl Arguments {
         }
         if self.explain || self.timings {
             session.start_profiling();
+        }
+        if let Some(cache) = cache::chosen(self) {
+            session.set_cache(cache);
         }
         session
     }
@@ -241,7 +255,8 @@ impl Arguments {
             Setting::Object => self.object = true,
             Setting::SyntaxOnly => self.syntax_only = true,
             Setting::SplitKernels => self.split_kernels = true,
-            Setting::Cache => {}
+            Setting::CacheDir => self.cache = cache::Choice::Folder(value.into()),
+            Setting::NoCache => self.cache = cache::Choice::Off,
             Setting::Jobs => match text.parse() {
                 Ok(jobs) => self.jobs = Some(jobs),
                 Err(_) => return Err(self.misuse(format!("`-j` needs a number above 0, not `{text}`"))),

@@ -9,7 +9,7 @@ use spvc_db::{Compilation, Output};
 
 use crate::arguments::Arguments;
 use crate::report::{Format, Message};
-use crate::{Status, fail, files};
+use crate::{Status, cache, fail, files};
 
 pub fn run(arguments: &Arguments) -> ! {
     let source = source_of(arguments).unwrap_or_else(|message| fail(&message));
@@ -26,6 +26,7 @@ pub fn run(arguments: &Arguments) -> ! {
         let destination: PathBuf = arguments.out_file.clone().unwrap_or_else(default);
         deliver(&compilation, source, &destination).unwrap_or_else(|message| fail(&message));
     }
+    session.save_to_cache(&[unit]).unwrap_or_else(|error| cache::warn(&error, arguments));
     status.exit()
 }
 

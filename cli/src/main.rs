@@ -2,6 +2,7 @@
 
 mod arguments;
 mod build;
+mod cache;
 mod direct;
 mod files;
 mod help;
@@ -48,6 +49,7 @@ fn main() {
         Command::Build | Command::Check => build::run(&arguments),
         Command::Watch => watch::run(&arguments),
         Command::Init => project::init(&arguments).unwrap_or_else(|message| fail(&message)),
+        Command::Cache => cache::run(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Direct => direct::run(&arguments),
         Command::Help => help::print(&help::text()),
         Command::Version => help::print(concat!("spvc ", env!("CARGO_PKG_VERSION"), "\n")),

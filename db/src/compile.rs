@@ -1,6 +1,7 @@
 //! Drives one unit through the queries. Threads start here, between queries and never within one.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -16,8 +17,8 @@ use crate::{Compilation, Diagnostic, Severity, locate};
 
 pub(crate) struct Outcome {
     pub compilation: Arc<Compilation>,
-    /// The files that it depends on. `None` if a fault left them unknown.
-    pub inputs: Option<Vec<File>>,
+    /// The files that it depends on, as it spelled them. `None` if a fault left them unknown.
+    pub inputs: Option<Vec<(File, PathBuf)>>,
     /// The stored results that it used. They stay in the store for as long as these are held.
     pub results: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -61,14 +62,15 @@ fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
     let pieces = preprocessed.passages.iter().map(|passage| passage.piece.clone() as _);
     let results =
         pieces.chain(definitions.iter().map(|&definition| check(db, definition).clone() as _)).collect();
-    let inputs = preprocessed.probed.iter().map(|&(file, _)| file).collect();
+    let inputs = preprocessed.probed.clone();
     Outcome { compilation: Arc::new(compilation), inputs: Some(inputs), results }
 }
 
 /// A compilation that so far says which files the unit has, and whether the main one could be read.
 fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -> Compilation {
     let mut compilation = Compilation::default();
-    for (file, spelling) in &preprocessed.probed {
+    let mut seen = FxHashSet::default();
+    for (file, spelling) in preprocessed.probed.iter().filter(|(file, _)| seen.insert(*file)) {
         let is_missing = matches!(file.text(db), Err(OpenError::Missing));
         if is_missing { &mut compilation.missing_files } else { &mut compilation.files }
             .push(spelling.clone());

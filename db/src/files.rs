@@ -20,6 +20,14 @@ pub(crate) struct File {
     pub text: Text,
 }
 
+impl File {
+    /// Whether two inputs are one file on disk, once links are followed.
+    pub fn is_same_as(self, db: &dyn Db, other: Self) -> bool {
+        let real_path = |file: Self| file.path(db).canonicalize();
+        self == other || matches!((real_path(self), real_path(other)), (Ok(a), Ok(b)) if a == b)
+    }
+}
+
 pub(crate) type Text = Result<Arc<str>, OpenError>;
 
 /// Finds the one input that the spellings of a path have in common.

@@ -20,8 +20,9 @@ impl Canceller {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn reset(&self) {
-        self.0.store(false, Ordering::Relaxed);
+    /// Whether there has been a cancellation since the last call.
+    pub(crate) fn take(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
     }
 
     pub(crate) fn unwind_if_cancelled(&self) {

@@ -23,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cache;
 mod compile;
 mod database;
 mod files;
@@ -37,6 +38,7 @@ mod session;
 mod store;
 mod workers;
 
+pub use cache::{Cache, CacheUsage};
 pub use interruption::{Cancelled, Canceller};
 pub use options::{OptionError, Options};
 pub use profile::Profile;

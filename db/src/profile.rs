@@ -58,6 +58,15 @@ impl Profiler {
         result
     }
 
+    /// Does work that is to be in no profile.
+    pub fn leave_out<R>(&self, work: impl FnOnce() -> R) -> R {
+        let Some(profile) = self.0.get() else { return work() };
+        let before = profile.lock().clone();
+        let result = work();
+        *profile.lock() = before;
+        result
+    }
+
     pub fn take(&self) -> Profile {
         let mut profile =
             self.0.get().map(|profile| mem::replace(&mut *profile.lock(), blank())).unwrap_or_default();

@@ -8,11 +8,11 @@ import queue
 import shutil
 import statistics
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 import compilers
 import corpus
@@ -26,10 +26,24 @@ KERNEL, HEADER, COMMON = "m00000_a0-pure.cl", "inc_hash_md5.cl", "inc_common.cl"
 
 
 class Watcher:
-    def __init__(self, command: list):
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    """`spvc watch`, run in a scratch folder that gets its modules in `out` and its cache in `cache`."""
+
+    def __init__(self, arguments: list, scratch: Path):
+        # Drafts have a folder of their own: a watcher may rightly watch the parent of an include path.
+        self.draft = scratch / "drafts/draft"
+        self.draft.parent.mkdir()
+        folders = ["--out-dir", scratch / "out", "--cache-dir", scratch / "cache"]
+        command = [compilers.spvc(), "watch", *arguments, *folders, "--message-format", "json"]
+        self.process = subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True)
         self.lines = queue.Queue()
         threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.terminate()
+        self.process.wait()
 
     def finished(self) -> dict:
         while True:
@@ -42,22 +56,20 @@ class Watcher:
                     raise report.Failed(f"the rebuild reported errors: {event}")
                 return event
 
-    def save(self, path: Path, text: str) -> tuple[float, dict]:
+    def save(self, path: Path, text: str, pause: float = 0.2) -> tuple[float, dict]:
         """Saves as editors do, by renaming; returns the milliseconds until the rebuild ended."""
-        # The draft has a folder of its own: a watcher may rightly watch the parent of an include path.
-        draft = path.parents[2] / "drafts/draft"
-        draft.write_text(text)
-        time.sleep(0.2)
+        self.draft.write_text(text)
+        time.sleep(pause)
         while not self.lines.empty():
             self.lines.get()
         start = time.perf_counter()
-        draft.replace(path)
+        self.draft.replace(path)
         event = self.finished()
         return (time.perf_counter() - start) * 1e3, event
 
-    def peak_mib(self) -> float:
+    def memory_mib(self, measure: str) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+        return int(status.split(f"{measure}:")[1].split()[0]) / 1024
 
 
 def _modules(folder: Path) -> dict[Path, bytes]:
@@ -81,17 +93,34 @@ def _timed(command: list) -> float:
     return (time.perf_counter() - start) * 1e3
 
 
-def _measure(unit: corpus.Unit, scratch: Path) -> None:
+def hashcat(manifest: Path) -> corpus.Unit:
+    return corpus.units(manifest, f"^hashcat/0/{KERNEL}")[0]
+
+
+def copy_headers(unit: corpus.Unit, scratch: Path) -> tuple[list[Path], list[str]]:
+    """Fills `src/OpenCL`. Returns the main files to add, and their options but for KERN_TYPE."""
     tree = scratch / "src/OpenCL"
     tree.mkdir(parents=True)
-    (scratch / "drafts").mkdir()
-    chosen = sorted(unit.file.parent.glob("m00[01]*_a[013]-pure.cl"))[:UNITS]
     for path in unit.file.parent.glob("inc_*"):
         shutil.copy(path, tree)
+    options = [f"-I{tree.parent}" if o.startswith("-I") else o for o in unit.options if not o.startswith("-DKERN_TYPE")]
+    return sorted(unit.file.parent.glob("m00[01]*_a[013]-pure.cl"))[:UNITS], options
+
+
+def in_kernel(text: str, number: int) -> str:
+    return text.replace("get_global_id (0)", f"get_global_id (0) + {number}", 1)
+
+
+def in_shared_function(text: str, number: int) -> str:
+    return text.replace("= MD5M_A;", f"= {number};", 1)
+
+
+def measure(manifest: Path, scratch: Path) -> None:
+    tree = scratch / "src/OpenCL"
+    chosen, options = copy_headers(hashcat(manifest), scratch)
     # As in hashcat, each unit has a KERN_TYPE of its own.
     for number, path in enumerate(chosen):
         (tree / path.name).write_text(f"#define KERN_TYPE {number}\n{path.read_text()}")
-    options = [f"-I{tree.parent}" if o.startswith("-I") else o for o in unit.options if not o.startswith("-DKERN_TYPE")]
     inputs = [*(tree / path.name for path in chosen), *options]
 
     def build(out: str, *cache: str | Path) -> float:
@@ -104,20 +133,6 @@ def _measure(unit: corpus.Unit, scratch: Path) -> None:
     _validate(scratch / "clean")
     build("clean", "--cache-dir", scratch / "cache")
     print(f"{len(chosen)} units, from the disk cache:  {build('clean', '--cache-dir', scratch / 'cache'):8.1f} ms")
-
-    watcher = Watcher(
-        [
-            compilers.spvc(),
-            "watch",
-            *inputs,
-            "--out-dir",
-            scratch / "out",
-            "--cache-dir",
-            scratch / "cache",
-            "--message-format",
-            "json",
-        ]
-    )
 
     watched = (scratch / "out" / KERNEL).with_suffix(".spv")
 
@@ -148,37 +163,12 @@ def _measure(unit: corpus.Unit, scratch: Path) -> None:
             raise report.Failed(f"{title}: the outputs {'did not change' if changes_output else 'were rewritten'}")
         return median
 
-    try:
+    with Watcher(inputs, scratch) as watcher:
         watcher.finished()
-        kernel = series(
-            "a line of one kernel",
-            KERNEL,
-            21,
-            lambda text, n: text.replace("get_global_id (0)", f"get_global_id (0) + {n}", 1),
-            range(1, 2),
-        )
-        series(
-            "a line of a shared function",
-            HEADER,
-            5,
-            lambda text, n: text.replace("= MD5M_A;", f"= {n};", 1),
-            range(1, MEANINGS + 1),
-        )
+        kernel = series("a line of one kernel", KERNEL, 21, in_kernel, range(1, 2))
+        series("a line of a shared function", HEADER, 5, in_shared_function, range(1, MEANINGS + 1))
         series("a comment in every unit", COMMON, 5, lambda text, n: "// note\n" * n + text, range(1))
         print(
             f"edits: {clang / kernel:.0f} times clang -O0 on a kernel edit; "
-            f"the watcher peaked at {watcher.peak_mib():.0f} MiB"
+            f"the watcher peaked at {watcher.memory_mib('VmHWM'):.0f} MiB"
         )
-    finally:
-        watcher.process.terminate()
-        watcher.process.wait()
-
-
-def run(manifest: Path) -> bool:
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            _measure(corpus.units(manifest, f"^hashcat/0/{KERNEL}")[0], Path(scratch))
-        except (report.Failed, subprocess.CalledProcessError) as failure:
-            print(f"edits: {str(failure)[-300:]}")
-            return False
-    return True

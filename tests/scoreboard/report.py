@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,17 @@ def _outcome(check: Check) -> Exception | None:
         except (Failed, Unfair) as reason:
             return reason
     return None
+
+
+def benchmark(title: str, measure: Check) -> bool:
+    """Runs one check alone, so that nothing disturbs its timing."""
+    try:
+        failure = _outcome(measure)
+    except subprocess.CalledProcessError as error:
+        failure = error
+    if failure:
+        print(f"{title}: {str(failure)[-300:]}")
+    return failure is None
 
 
 def score(title: str, checks: dict[str, Check], only: str) -> bool:

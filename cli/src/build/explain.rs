@@ -49,6 +49,7 @@ impl Builder<'_> {
                 Some(includer) if unit.is_fragment() => {
                     format!("skipped {label}: {} includes it, and it defines no kernel", includer.display())
                 }
+                _ if self.session.is_from_cache(*id) => format!("loaded {label}: the disk cache has it"),
                 _ if unit.modules().is_some_and(<[_]>::is_empty) => {
                     format!("checked {label}: {cause}; it defines no kernel, so it has no module")
                 }

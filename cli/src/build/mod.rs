@@ -3,6 +3,7 @@
 //! A step is [`Builder::replan`] or [`Builder::reload`] for what changed, then [`Builder::compile`], then
 //! [`Builder::publish`]. After a plain edit, each of them touches only the units that read the file.
 
+mod chores;
 mod explain;
 mod graph;
 mod manifest;
@@ -23,6 +24,7 @@ use crate::Status;
 use crate::arguments::{Arguments, Command};
 use crate::project::{self, Layout, UnitPlan, Units};
 use crate::report::{self, Message, Rebuild, Timings};
+use chores::Chores;
 use explain::Cause;
 pub use graph::{Graph, Presence};
 use outputs::OutputFolder;
@@ -38,6 +40,7 @@ pub fn run(arguments: &Arguments) -> ! {
     rebuild.add_problems(builder.save_manifest());
     // The modules are in place, whether or not anyone is left to read the events.
     let _ = report::finished(&rebuild, arguments, &builder.layout.roots);
+    builder.cache_all();
     builder.status(&rebuild).exit()
 }
 
@@ -57,6 +60,7 @@ pub struct Builder<'a> {
     failing: FxHashSet<UnitId>,
     /// What is gathered for the report since the last one.
     pending: Pending,
+    chores: Chores,
 }
 
 #[derive(Default)]
@@ -81,6 +85,7 @@ impl<'a> Builder<'a> {
             to_publish: FxHashSet::default(),
             failing: FxHashSet::default(),
             pending: Pending::default(),
+            chores: Chores::default(),
         }
     }
 
@@ -191,6 +196,11 @@ impl<'a> Builder<'a> {
                 unit.compilation = compilation;
                 self.to_publish.insert(id);
                 self.pending.compiled.push((id, cause));
+                if self.session.is_from_cache(id) {
+                    self.chores.warm_later(id);
+                } else {
+                    self.chores.save_later(id);
+                }
             }
         }
         if reads_other_files {

@@ -17,7 +17,7 @@ use spvc_db::{Compilation, FunctionCounts, Profile};
 
 use crate::arguments::Arguments;
 use events::Event;
-pub use message::{Message, Place, did_you_mean};
+pub use message::{Message, Place, counted, did_you_mean};
 pub use render::say;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -20,8 +20,10 @@ use changes::{Change, Changes, Notice};
 use exec::Exec;
 use tracker::Tracker;
 
-/// How long nothing must happen before the manifest's hashes are saved.
+/// How long nothing must happen before the manifest's hashes and the cache are saved.
 const IDLE: Duration = Duration::from_secs(1);
+/// How long warming waits to hear of the change that cancelled it.
+const PAUSE: Duration = Duration::from_millis(20);
 
 pub fn run(arguments: &Arguments) -> ! {
     let builder = Builder::new(arguments);
@@ -40,10 +42,11 @@ pub fn run(arguments: &Arguments) -> ! {
 
     let exec = arguments.exec.as_deref().map(|command| Exec::new(command, arguments.format));
     let owed = Owed { replan: true, report: true, since: Some(Instant::now()) };
-    let mut watch = Watch { arguments, builder, tracker, notices, exec, owed, save_manifest_at: None };
+    let mut watch = Watch { arguments, builder, tracker, notices, exec, owed, save_at: None, warm_at: None };
     // Losing the reader of the events ends the watch as Ctrl-C does.
     while let Ok(Flow::Continue) = watch.step() {}
     watch.save_manifest();
+    watch.builder.cache_all();
     drop(watch.exec.take());
     Status::Success.exit()
 }
@@ -55,7 +58,8 @@ struct Watch<'a> {
     notices: Receiver<Notice>,
     exec: Option<Exec<'a>>,
     owed: Owed,
-    save_manifest_at: Option<Instant>,
+    save_at: Option<Instant>,
+    warm_at: Option<Instant>,
 }
 
 /// What the changes so far call for. It outlasts a rebuild that is cancelled.
@@ -96,7 +100,9 @@ impl Watch<'_> {
     /// Waits for a notice until a rebuild is due, and does the chores that fall due meanwhile.
     fn next_notice(&mut self, due: Option<Instant>) -> io::Result<Option<Notice>> {
         loop {
-            let wake = [due, self.save_manifest_at, self.exec.as_ref().and_then(Exec::next_look)];
+            // While a save is under way, nothing may stand between it and its rebuild.
+            let warm_at = self.warm_at.filter(|_| due.is_none());
+            let wake = [due, warm_at, self.save_at, self.exec.as_ref().and_then(Exec::next_look)];
             let notice = match wake.into_iter().flatten().min() {
                 Some(wake) => self.notices.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
                 None => self.notices.recv().ok(),
@@ -108,8 +114,15 @@ impl Watch<'_> {
             if notice.is_some() || has_come(due) {
                 return Ok(notice);
             }
-            if has_come(self.save_manifest_at) {
-                self.save_manifest();
+            if has_come(self.save_at) {
+                self.builder.cache_some();
+                if self.builder.is_cached() {
+                    self.save_at = None;
+                    self.save_manifest();
+                }
+            } else if has_come(warm_at) {
+                let pause = if self.builder.warm_some().is_ok() { Duration::ZERO } else { PAUSE };
+                self.warm_at = (!self.builder.is_warm()).then(|| Instant::now() + pause);
             }
         }
     }
@@ -152,7 +165,8 @@ impl Watch<'_> {
         let mut rebuild = self.builder.publish(owed.since.unwrap_or_else(Instant::now));
         rebuild.add_problems(self.tracker.take_problem());
         report::finished(&rebuild, self.arguments, &self.builder.layout.roots)?;
-        self.save_manifest_at = Some(Instant::now() + IDLE);
+        self.save_at = Some(Instant::now() + IDLE);
+        self.warm_at = (!self.builder.is_warm()).then(Instant::now);
         if let Some(exec) = &mut self.exec {
             exec.after(&rebuild);
         }
@@ -160,7 +174,6 @@ impl Watch<'_> {
     }
 
     fn save_manifest(&mut self) {
-        self.save_manifest_at = None;
         if let Some(error) = self.builder.save_manifest() {
             error.print(self.arguments.format);
         }

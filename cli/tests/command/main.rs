@@ -1,6 +1,7 @@
 //! Tests of the `spvc` binary, each in a scratch folder of its own.
 
 mod build;
+mod cache;
 mod config;
 mod direct;
 mod errors;

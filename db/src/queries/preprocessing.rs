@@ -43,7 +43,7 @@ pub(crate) struct Preprocessed {
     pub passages: Vec<Passage>,
     /// For each passage, how many items come before it.
     first_items: Vec<u32>,
-    /// Each file that was looked for, by its first spelling.
+    /// Each file that was looked for, in each of its spellings.
     pub probed: Vec<(File, PathBuf)>,
 }
 
@@ -126,8 +126,8 @@ struct QueryHost<'db> {
     probed: RefCell<Probed>,
 }
 
-/// In order, and as a set.
-type Probed = (Vec<(File, PathBuf)>, FxHashSet<File>);
+/// In order, and as a set of spellings.
+type Probed = (Vec<(File, PathBuf)>, FxHashSet<Fingerprint>);
 
 impl<'db> QueryHost<'db> {
     fn new(db: &'db dyn Db) -> Self {
@@ -143,15 +143,14 @@ impl Host for QueryHost<'_> {
     fn open(&self, path: &Path) -> Result<Arc<SourceFile>, OpenError> {
         let file = self.file(path);
         let (in_order, seen) = &mut *self.probed.borrow_mut();
-        if seen.insert(file) {
+        if seen.insert(Fingerprint::of_bytes(path.as_os_str().as_encoded_bytes())) {
             in_order.push((file, path.into()));
         }
         tokens(self.db, file).clone()
     }
 
     fn is_same_file(&self, first: &Path, second: &Path) -> bool {
-        let [first, second] = [first, second].map(|path| self.file(path).path(self.db));
-        first == second || matches!((first.canonicalize(), second.canonicalize()), (Ok(a), Ok(b)) if a == b)
+        self.file(first).is_same_as(self.db, self.file(second))
     }
 
     fn share_piece(&self, key: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece> {

@@ -50,14 +50,22 @@ impl HeaderName {
         }
         Some(Self { text, is_quoted: false, search })
     }
+
+    pub fn is_absolute(&self) -> bool {
+        self.path().has_root()
+    }
+
+    /// Kernels that were written on Windows separate folders with backslashes.
+    fn path(&self) -> PathBuf {
+        self.text.replace('\\', "/").into()
+    }
 }
 
 impl State<'_> {
     /// Looks for a header on behalf of one of the piece's files, and adds it to them.
     pub fn search(&mut self, from: u32, name: &HeaderName) -> Result<Option<u32>, String> {
         let includer = &self.files[from as usize];
-        // Kernels that were written on Windows separate folders with backslashes.
-        let relative = PathBuf::from(name.text.replace('\\', "/"));
+        let relative = name.path();
         let skipped = if name.search == Search::Next { includer.searched_paths } else { 0 };
         let looks_beside = (name.is_quoted && name.search == Search::First) || relative.is_absolute();
         let beside =

@@ -38,6 +38,16 @@ pub struct Piece {
     pub(super) origins: OnceLock<Vec<Box<[Origin]>>>,
 }
 
+impl Piece {
+    /// Whether it might differ if all its files and include paths moved together.
+    pub fn depends_on_its_path(&self) -> bool {
+        self.questions.iter().any(|question| match question {
+            Question::Search { name, .. } => name.is_absolute(),
+            other => matches!(other, Question::Path { .. }),
+        })
+    }
+}
+
 #[derive(Debug)]
 pub(super) enum Question {
     /// What is found becomes the piece's next file.

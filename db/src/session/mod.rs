@@ -1,12 +1,14 @@
 //! The one public door to the compiler.
 
+mod caching;
+
 use std::any::Any;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 
 use crate::database::{Database, Db};
@@ -14,7 +16,7 @@ use crate::files::{self, File, Text};
 use crate::interruption::catch_cancellation;
 use crate::queries::{self, Unit};
 use crate::workers::Workers;
-use crate::{Cancelled, Canceller, Compilation, FunctionCounts, Options, Profile, compile};
+use crate::{Cache, Cancelled, Canceller, Compilation, FunctionCounts, Options, Profile, cache, compile};
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
@@ -26,6 +28,9 @@ pub struct Session {
     next_id: usize,
     /// The inputs of removed units.
     spare_units: Vec<Unit>,
+    cache: Option<Cache>,
+    /// The files whose text is not the disk's.
+    given_files: FxHashSet<File>,
 }
 
 struct Member {
@@ -36,9 +41,20 @@ struct Member {
 #[derive(Default)]
 struct Memory {
     /// The latest compilation with its inputs, until one of those changes.
-    current: Option<(Arc<Compilation>, Vec<File>)>,
+    current: Option<(Arc<Compilation>, Vec<(File, PathBuf)>)>,
+    source: Source,
     /// What the last build without errors took from the store, so that mending a mistake is cheap.
     last_good: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+/// Where a unit's latest compilation came from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Source {
+    #[default]
+    Nowhere,
+    /// The queries have not seen the unit yet.
+    Cache,
+    Queries,
 }
 
 /// A main file with its options.
@@ -71,6 +87,8 @@ impl Session {
             units: FxHashMap::default(),
             next_id: 0,
             spare_units: Vec::new(),
+            cache: None,
+            given_files: FxHashSet::default(),
         }
     }
 
@@ -114,13 +132,15 @@ impl Session {
     pub fn set_file(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
         let text = files::decode(&contents.into());
         let file = self.db.shared().files.get_or_add(&self.db, path.as_ref(), |_| text.clone());
+        self.given_files.insert(file);
         self.update(file, text);
     }
 
     /// Reads a file from disk again, if any unit has read it or looked for it. Returns whether it changed.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> bool {
-        let file = self.db.shared().files.get(path.as_ref());
-        file.is_some_and(|file| self.update(file, files::read(file.path(&self.db))))
+        let Some(file) = self.db.shared().files.get(path.as_ref()) else { return false };
+        self.given_files.remove(&file);
+        self.update(file, files::read(file.path(&self.db)))
     }
 
     fn update(&mut self, file: File, text: Text) -> bool {
@@ -128,7 +148,11 @@ impl Session {
         if has_changed {
             _ = file.set_text(&mut self.db).to(text);
             for member in self.units.values_mut() {
-                member.memory.get_mut().current.take_if(|(_, inputs)| inputs.contains(&file));
+                member
+                    .memory
+                    .get_mut()
+                    .current
+                    .take_if(|(_, inputs)| inputs.iter().any(|input| input.0 == file));
             }
         }
         has_changed
@@ -156,12 +180,12 @@ impl Session {
         units: &[UnitId],
         done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
     ) -> Result<(), Cancelled> {
-        let (members, workers) = (&self.units, &self.workers);
-        self.db.shared().canceller.reset();
+        let (members, workers, cache) = (&self.units, &self.workers, self.cache.as_ref());
+        self.db.shared().canceller.take();
         catch_cancellation(|| {
             workers.for_each(&self.db, units, |db, id| {
                 let member = members.get(id).expect("the unit is in this session");
-                done(*id, &member.compile(db, workers));
+                done(*id, &member.compile(db, workers, cache));
             });
         })
     }
@@ -187,12 +211,30 @@ impl Session {
 }
 
 impl Member {
-    fn compile(&self, db: &Database, workers: &Workers) -> Arc<Compilation> {
+    fn compile(&self, db: &Database, workers: &Workers, cache: Option<&Cache>) -> Arc<Compilation> {
         if let Some((compilation, _)) = &self.memory.lock().current {
             return compilation.clone();
         }
-        let outcome = compile::unit(db, workers, self.unit);
+        // After an edit the queries are the quicker way, and must be kept warm for the next.
+        if self.memory.lock().source == Source::Nowhere
+            && let Some((compilation, inputs)) = cache.and_then(|cache| cache::load(cache, db, self.unit))
+        {
+            let mut memory = self.memory.lock();
+            memory.source = Source::Cache;
+            memory.current = Some((compilation.clone(), inputs));
+            return compilation;
+        }
+        self.run_queries(db, workers)
+    }
+
+    fn run_queries(&self, db: &Database, workers: &Workers) -> Arc<Compilation> {
+        let mut outcome = compile::unit(db, workers, self.unit);
         let mut memory = self.memory.lock();
+        // What the cache gave keeps its address, by which callers know that nothing changed.
+        if let Some((compilation, _)) = &memory.current {
+            outcome.compilation = compilation.clone();
+        }
+        memory.source = Source::Queries;
         memory.current = outcome.inputs.map(|inputs| (outcome.compilation.clone(), inputs));
         if !outcome.compilation.has_errors() {
             memory.last_good = outcome.results;

@@ -1,0 +1,109 @@
+//! The disk cache: finished compilations, each with the state of every file that it depends on.
+//! `docs/cache.md` has the design.
+
+mod encoding;
+mod folder;
+mod probe;
+mod root;
+
+use std::any::TypeId;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+pub(crate) use encoding::in_one_piece;
+pub use folder::{Cache, CacheUsage};
+
+use crate::Compilation;
+use crate::database::Db;
+use crate::files::File;
+use crate::queries::{Unit, pieces};
+use probe::{Probe, Prober};
+use root::Root;
+
+/// What is known of a unit before it is preprocessed. It leads to the records that may fit.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+struct Key(u128);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    key: Key,
+    root: Root,
+    /// Whether it would be the same under another root, but for the paths of its files.
+    is_movable: bool,
+    probes: Vec<Probe>,
+    compilation: Arc<Compilation>,
+}
+
+impl Key {
+    /// `None` if the main file cannot be read.
+    fn of(db: &dyn Db, unit: Unit, root: &Root) -> Option<Self> {
+        // Cargo and rustc mix the versions of rustc and of every dependency into the id of a type.
+        let compiler = (env!("SPVC_SOURCES_HASH"), TypeId::of::<Self>());
+        let main = (root.strip(unit.path(db)), probe::digest_of(db, unit.path(db))?);
+        let mut options = unit.options(db).clone();
+        options.include_paths.iter_mut().for_each(|path| *path = root.strip(path));
+        // `Debug` covers every field, and keeps the spelling of paths, as `Hash` does not.
+        let description = format!("{:?}", (compiler, main, options, unit.output(db)));
+        Some(Self(xxh3_128(description.as_bytes())))
+    }
+}
+
+/// A compilation that holds for the unit's files as they are now, with those files.
+pub(crate) fn load(
+    cache: &Cache,
+    db: &dyn Db,
+    unit: Unit,
+) -> Option<(Arc<Compilation>, Vec<(File, PathBuf)>)> {
+    let root = Root::of(db, unit);
+    let key = Key::of(db, unit, &root)?;
+    cache.find(key, |bytes| {
+        let mut record: Record = encoding::decode(bytes)?;
+        if record.key != key || (record.root != root && !record.is_movable) {
+            return None;
+        }
+        if record.root != root {
+            record.move_to(&root);
+        }
+        // Stopping at the first difference reads no file that compiling would not.
+        let mut prober = Prober::new(db);
+        let inputs = record.probes.into_iter().map(|recorded| {
+            let (file, found) = prober.probe(&recorded.path)?;
+            (found == recorded).then_some((file, found.path))
+        });
+        Some((record.compilation, inputs.collect::<Option<_>>()?))
+    })
+}
+
+/// The record of a compilation that is up to date. `None` if a file could not be read, which may soon pass.
+fn record(
+    db: &dyn Db,
+    unit: Unit,
+    compilation: &Arc<Compilation>,
+    inputs: &[(File, PathBuf)],
+) -> Option<Record> {
+    let root = Root::of(db, unit);
+    let mut prober = Prober::new(db);
+    Some(Record {
+        key: Key::of(db, unit, &root)?,
+        is_movable: !pieces(db, unit).passages.iter().any(|passage| passage.piece.depends_on_its_path())
+            && !compilation.modules.iter().any(|module| root.is_named_in(&module.bytes)),
+        root,
+        probes: inputs.iter().map(|(_, path)| Some(prober.probe(path)?.1)).collect::<Option<_>>()?,
+        compilation: compilation.clone(),
+    })
+}
+
+pub(crate) fn save(
+    cache: &Cache,
+    db: &dyn Db,
+    unit: Unit,
+    compilation: &Arc<Compilation>,
+    inputs: &[(File, PathBuf)],
+) -> io::Result<()> {
+    let Some(record) = record(db, unit, compilation, inputs) else { return Ok(()) };
+    encoding::encode(&record).map_or(Ok(()), |bytes| cache.add(record.key, &bytes))
+}

@@ -1,0 +1,102 @@
+//! What a session takes from the disk cache and gives to it. The faults are tested through the command.
+
+use std::fs;
+
+use spvc_db::{Cache, Cancelled, FunctionCounts, Options, Output, Session, UnitId};
+use tempfile::TempDir;
+
+const MAIN: &str = "\
+#include \"twice.h\"
+#include \"again.h\"
+kernel void run(global int *out) { *out = twice(1); }
+";
+const HEADER: &str = "#pragma once\nint twice(int a) { return a + a; }\n";
+
+struct Project(TempDir);
+
+impl Project {
+    fn new() -> Self {
+        let project = Self(TempDir::new().unwrap());
+        for (name, text) in [("main.cl", MAIN), ("twice.h", HEADER), ("again.h", "")] {
+            fs::write(project.0.path().join(name), text).unwrap();
+        }
+        project
+    }
+
+    fn cache(&self) -> Cache {
+        Cache::new(self.0.path().join("cache"), 1 << 20)
+    }
+
+    /// A new session that has built the unit.
+    fn start(&self) -> (Session, UnitId) {
+        let mut session = Session::new();
+        session.set_cache(self.cache());
+        let unit = session.add_unit(self.0.path().join("main.cl"), Options::default(), Output::Program);
+        session.compile(unit).unwrap();
+        (session, unit)
+    }
+
+    fn fill_cache(&self) {
+        let (session, unit) = self.start();
+        session.save_to_cache(&[unit]).unwrap();
+    }
+}
+
+#[test]
+fn warming_can_be_cancelled_counts_nothing_and_makes_the_first_edit_cheap() {
+    let project = Project::new();
+    project.fill_cache();
+    let (mut session, unit) = project.start();
+    session.canceller().cancel();
+    assert_eq!(session.warm(&[unit]), Err(Cancelled));
+    assert!(session.is_from_cache(unit));
+    assert_eq!(session.warm(&[unit]), Ok(()));
+    assert_eq!(session.take_counts(), FunctionCounts::default());
+
+    session.set_file(project.0.path().join("main.cl"), MAIN.replace('1', "2"));
+    session.compile(unit).unwrap();
+    assert_eq!(session.take_counts().checked, 1);
+}
+
+#[test]
+fn unsaved_text_never_reaches_the_cache() {
+    let project = Project::new();
+    let (mut session, unit) = project.start();
+    let header = project.0.path().join("twice.h");
+    let records_after_build = |session: &mut Session| {
+        session.compile(unit).unwrap();
+        session.save_to_cache(&[unit]).unwrap();
+        project.cache().usage().unwrap().records
+    };
+    session.set_file(&header, HEADER.replace('+', "*"));
+    assert_eq!(records_after_build(&mut session), 0);
+    session.reload(&header);
+    assert_eq!(records_after_build(&mut session), 1);
+}
+
+#[test]
+fn a_record_is_of_the_text_that_was_compiled() {
+    let project = Project::new();
+    let (session, unit) = project.start();
+    fs::write(project.0.path().join("twice.h"), HEADER.replace('+', "*")).unwrap();
+    session.save_to_cache(&[unit]).unwrap();
+    let (session, unit) = project.start();
+    assert!(!session.is_from_cache(unit));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_copy_does_not_pass_for_a_link() {
+    let project = Project::new();
+    let again = project.0.path().join("again.h");
+    fs::remove_file(&again).unwrap();
+    std::os::unix::fs::symlink("twice.h", &again).unwrap();
+    project.fill_cache();
+    let (mut session, unit) = project.start();
+    assert!(session.is_from_cache(unit) && !session.compile(unit).unwrap().has_errors());
+
+    fs::remove_file(&again).unwrap();
+    fs::write(&again, HEADER).unwrap();
+    let (mut session, unit) = project.start();
+    assert!(session.compile(unit).unwrap().has_errors());
+}
