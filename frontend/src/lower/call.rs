@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use spvc_backend::Value;
 
+use super::function::passed_as;
 use super::memory::Memory;
 use super::{Lowerer, builtin};
 use crate::builtins::Overload;
@@ -21,9 +22,13 @@ impl Lowerer<'_> {
     ) -> Value {
         let mut values: SmallVec<[Value; 8]> =
             result_memory.map(|memory| memory.pointer).into_iter().collect();
-        values.extend(self.tree[arguments].iter().map(|&argument| self.argument(argument)));
-        let result = self.value_type(result);
-        self.builder.call(name.as_str(), result, &values)
+        for &argument in &self.tree[arguments] {
+            let (value, ty) = (self.argument(argument), self.tree[argument].ty);
+            values.push(self.convert(value, ty, passed_as(ty)));
+        }
+        let returned_type = self.value_type(passed_as(result));
+        let returned = self.builder.call(name.as_str(), returned_type, &values);
+        self.convert(returned, passed_as(result), result)
     }
 
     pub(super) fn call_builtin(&mut self, overload: &Overload, arguments: ExprList) -> Value {

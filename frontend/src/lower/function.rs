@@ -11,6 +11,12 @@ use crate::scope::{Inlining, KernelAttributes, Parameter};
 use crate::tree::{ExprId, LocalId, StmtId};
 use crate::types::{AddressSpace, Qualifiers, Type};
 
+/// The type of a parameter or a result in the IR. A pointer to an array points to its elements, since one
+/// declaration of a function may give a length that another leaves out.
+pub(super) fn passed_as(ty: Type) -> Type {
+    ty.pointee().filter(|pointee| pointee.is_array()).map_or(ty, |array| Type::pointer(array.innermost()))
+}
+
 impl Lowerer<'_> {
     pub(super) fn function(
         mut self,
@@ -38,7 +44,7 @@ impl Lowerer<'_> {
             if inlining == Inlining::Always { FunctionControl::INLINE } else { FunctionControl::NONE };
         let kernel = kernel
             .map(|attributes| kernel::entry_point(self.checked.header.linkage_name, parameters, attributes));
-        let result = self.value_type(if result.is_aggregate() { Type::VOID } else { result });
+        let result = self.value_type(if result.is_aggregate() { Type::VOID } else { passed_as(result) });
         self.builder.finish_function(result, control, kernel, contraction_off)
     }
 
@@ -76,7 +82,7 @@ impl Lowerer<'_> {
             return passed.pointer;
         }
 
-        let ty = self.value_type(local.ty);
+        let ty = self.value_type(passed_as(local.ty));
         let value = self.builder.parameter(ty);
         if let Some(pointee) = local.ty.pointee() {
             let is_restrict = local.ty.qualifiers().contains(Qualifiers::RESTRICT);
@@ -90,8 +96,8 @@ impl Lowerer<'_> {
                 self.attribute(value, FunctionParameterAttribute::NoWrite);
             }
         }
-        let storage = self.local(id);
-        self.write(storage.into(), value);
+        let (storage, received) = (self.local(id), self.convert(value, passed_as(local.ty), local.ty));
+        self.write(storage.into(), received);
         value
     }
 
@@ -117,9 +123,12 @@ impl Lowerer<'_> {
                 value.into_iter().for_each(|value| self.discard(value));
                 None
             }
-            (Some(value), None) => Some(self.value(value)),
+            (Some(value), None) => {
+                let value = self.value(value);
+                Some(self.convert(value, result, passed_as(result)))
+            }
             (None, _) => {
-                let ty = self.value_type(result);
+                let ty = self.value_type(passed_as(result));
                 Some(self.builder.undefined(ty))
             }
         };
