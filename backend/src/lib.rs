@@ -2,20 +2,28 @@
 //!
 //! A [`Builder`] makes the [`Definition`] of one function or variable. [`emit`] encodes it as a
 //! [`Fragment`], which depends on nothing else, and [`link`] joins fragments into a [`Module`].
+//!
+//! Finished modules, from any compiler, go through [`link_objects`], [`disassemble`] and [`assemble`].
 
+mod assembly;
+mod binary;
 mod build;
 mod emit;
 mod ir;
 mod link;
+mod objects;
 mod target;
 #[cfg(test)]
 mod tests;
 
+pub use assembly::{ASSEMBLY_HEADING, AssemblyError, assemble, disassemble};
+pub use binary::{ReadError, is_binary};
 pub use build::{Builder, MemoryAccess, Variable};
 pub use emit::{ContentHash, Fragment, emit};
 pub use ir::{
     Block, Definition, Image, Kernel, Operand, Position, Requirement, Source, Type, TypeId, Value, limits,
 };
 pub use link::{Definitions, LinkError, LinkedKernel, Module, ModuleKind, kernel_groups, link};
+pub use objects::{Mention, ObjectError, link_objects};
 pub use spirv;
 pub use target::{SpirvVersion, Target};

@@ -1,5 +1,7 @@
 //! The kind of device that a module is for.
 
+use std::fmt;
+
 /// SPIR-V's physical addressing model, which decides the width of pointers and of `size_t`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -31,8 +33,23 @@ pub enum SpirvVersion {
 }
 
 impl SpirvVersion {
+    pub const ALL: [Self; 7] =
+        [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V1_4, Self::V1_5, Self::V1_6];
+
+    /// Reads `1.4` and the like.
+    pub fn named(name: &str) -> Option<Self> {
+        let &[b'1', b'.', minor] = name.as_bytes() else { return None };
+        Self::ALL.get(usize::from(minor.checked_sub(b'0')?)).copied()
+    }
+
     /// As a module's header has it.
     pub(crate) fn word(self) -> u32 {
         1 << 16 | (self as u32) << 8
+    }
+}
+
+impl fmt::Display for SpirvVersion {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "1.{}", *self as u32)
     }
 }

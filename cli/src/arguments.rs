@@ -17,6 +17,8 @@ pub enum Command {
     Check,
     Init,
     Cache,
+    Disassemble,
+    Assemble,
     /// clang's command line, with no subcommand.
     #[default]
     Direct,
@@ -46,6 +48,8 @@ pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("check", "[PATH]... [OPTION]...", Command::Check, "Give the diagnostics, and write nothing"),
     subcommand("init", "[FOLDER]", Command::Init, "Write a spvc.toml"),
     subcommand("cache", "info|clean", Command::Cache, "Describe the disk cache, or empty it"),
+    subcommand("dis", "FILE [-o OUT]", Command::Disassemble, "Show a SPIR-V module as assembly text"),
+    subcommand("as", "FILE [-o OUT]", Command::Assemble, "Make a SPIR-V module of assembly text"),
     subcommand("help", "", Command::Help, "Show this text"),
 ];
 
@@ -54,6 +58,8 @@ enum Setting {
     OutDir,
     OutFile,
     Object,
+    Assembly,
+    Library,
     SyntaxOnly,
     SplitKernels,
     CacheDir,
@@ -91,8 +97,16 @@ const PROJECT: &[Command] = &[Command::Build, Command::Watch, Command::Check];
 const COMPILING: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct];
 const CACHING: &[Command] =
     &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Cache];
-const ANY: &[Command] =
-    &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Init, Command::Cache];
+const ANY: &[Command] = &[
+    Command::Build,
+    Command::Watch,
+    Command::Check,
+    Command::Direct,
+    Command::Init,
+    Command::Cache,
+    Command::Disassemble,
+    Command::Assemble,
+];
 
 #[rustfmt::skip]
 pub const FLAGS: &[Flag] = &[
@@ -107,7 +121,9 @@ pub const FLAGS: &[Flag] = &[
     flag("--timings", "", Setting::Timings, PROJECT, "Say where the time went"),
     flag("--poll", "", Setting::Poll, &[Command::Watch], "watch: poll for changes, as network file systems need"),
     flag("--exec", "COMMAND", Setting::Exec, &[Command::Watch], "watch: run a shell command after each good rebuild"),
-    flag("-o", "FILE", Setting::OutFile, &[Command::Direct], "With no subcommand: where the module goes"),
+    flag("-o", "FILE", Setting::OutFile, &[Command::Direct, Command::Disassemble, Command::Assemble], "With no subcommand, dis or as: where the output goes"),
+    flag("-S", "", Setting::Assembly, &[Command::Direct], "With no subcommand: write objects as assembly text"),
+    flag("-create-library", "", Setting::Library, &[Command::Direct], "With no subcommand: link the inputs into an object"),
     flag("-fsyntax-only", "", Setting::SyntaxOnly, &[Command::Direct], "With no subcommand: write nothing"),
     flag("--help", "", Setting::Help, ANY, "Show this text"),
     flag("--version", "", Setting::Version, ANY, "Show the version"),
@@ -135,6 +151,8 @@ pub struct Arguments {
     pub out_dir: Option<PathBuf>,
     pub out_file: Option<PathBuf>,
     pub object: bool,
+    pub assembly: bool,
+    pub library: bool,
     pub syntax_only: bool,
     pub split_kernels: bool,
     pub cache: cache::Choice,
@@ -164,6 +182,7 @@ impl Arguments {
         {
             match word.to_str() {
                 Some("--") => arguments.paths.extend(words.by_ref().map(PathBuf::from)),
+                Some("-") => arguments.paths.push(word.into()),
                 Some("-h") => arguments.command = Command::Help,
                 Some(option) if option.starts_with('-') => arguments.accept(option, &mut words)?,
                 // As in clang, so that a script may pass a variable that is empty.
@@ -181,6 +200,11 @@ impl Arguments {
         }
         if arguments.command == Command::Cache && cache::Action::of(&arguments).is_none() {
             return Err(arguments.misuse("`spvc cache` takes `info` or `clean`, and no compile options"));
+        }
+        if matches!(arguments.command, Command::Disassemble | Command::Assemble)
+            && (arguments.paths.len() != 1 || !arguments.option_words.is_empty())
+        {
+            return Err(arguments.misuse("`spvc dis` and `spvc as` take one file, and no option but `-o`"));
         }
         Ok(arguments)
     }
@@ -205,11 +229,10 @@ impl Arguments {
             return self.accept_compile_option(word, rest);
         };
         if !flag.commands.contains(&self.command) {
-            let place =
-                match SUBCOMMANDS.iter().find(|subcommand| flag.commands.contains(&subcommand.command)) {
-                    Some(subcommand) => format!("with `spvc {}`", subcommand.name),
-                    None => "with no subcommand".to_owned(),
-                };
+            let place = match SUBCOMMANDS.iter().find(|subcommand| flag.commands[0] == subcommand.command) {
+                Some(subcommand) => format!("with `spvc {}`", subcommand.name),
+                None => "with no subcommand".to_owned(),
+            };
             return Err(self.misuse(format!("`{}` does not work here, but does {place}", flag.name)));
         }
         let value = match attached {
@@ -253,6 +276,8 @@ impl Arguments {
             Setting::OutDir => self.out_dir = Some(value.into()),
             Setting::OutFile => self.out_file = Some(value.into()),
             Setting::Object => self.object = true,
+            Setting::Assembly => self.assembly = true,
+            Setting::Library => self.library = true,
             Setting::SyntaxOnly => self.syntax_only = true,
             Setting::SplitKernels => self.split_kernels = true,
             Setting::CacheDir => self.cache = cache::Choice::Folder(value.into()),

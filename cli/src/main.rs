@@ -1,6 +1,7 @@
 //! The `spvc` command.
 
 mod arguments;
+mod assembly;
 mod build;
 mod cache;
 mod direct;
@@ -51,6 +52,8 @@ fn main() {
         Command::Init => project::init(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Cache => cache::run(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Direct => direct::run(&arguments),
+        Command::Disassemble => assembly::disassemble(&arguments).unwrap_or_else(|message| fail(&message)),
+        Command::Assemble => assembly::assemble(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Help => help::print(&help::text()),
         Command::Version => help::print(concat!("spvc ", env!("CARGO_PKG_VERSION"), "\n")),
     }

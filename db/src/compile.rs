@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use spvc_frontend::preprocess::OpenError;
 
+use crate::assembly::ModuleFile;
 use crate::database::Database;
 use crate::files::File;
 use crate::findings::Findings;
@@ -36,6 +37,9 @@ pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
 }
 
 fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
+    if let Some(module) = ModuleFile::of(db, unit) {
+        return module.compile(db, unit);
+    }
     let preprocessed = pieces(db, unit);
     let mut compilation = files_of(db, unit, preprocessed);
     compilation.defines_kernel =
@@ -104,6 +108,6 @@ fn emit_reachable(db: &Database, workers: &Workers, unit: Unit) {
     }
 }
 
-fn unlocated(severity: Severity, message: String) -> Diagnostic {
+pub(crate) fn unlocated(severity: Severity, message: String) -> Diagnostic {
     Diagnostic { severity, name: None, message, location: None, notes: Vec::new() }
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use spvc_frontend::preprocess::OpenError;
 use spvc_frontend::syntax::SourceFile;
 
+use crate::assembly;
 use crate::database::Db;
 
 #[salsa::input]
@@ -113,6 +114,9 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 pub(crate) fn decode(bytes: &[u8]) -> Text {
     if bytes.len() as u64 > SourceFile::MAX_BYTES {
         return Err(OpenError::Unreadable(format!("it is larger than {} MiB", SourceFile::MAX_BYTES >> 20)));
+    }
+    if spvc_backend::is_binary(bytes) {
+        return assembly::text_of(bytes);
     }
     Ok(encoding_rs::UTF_8.decode(bytes).0.into())
 }

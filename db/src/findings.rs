@@ -10,7 +10,7 @@ use crate::database::Db;
 use crate::queries::{Linker, Unit, Unlinkable, check, definitions, pieces, scope};
 use crate::{Options, Severity};
 
-const MAX_ERRORS: usize = 20;
+pub(crate) const MAX_ERRORS: usize = 20;
 
 pub(crate) struct Finding<'db> {
     pub place: Place,

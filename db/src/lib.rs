@@ -23,12 +23,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assembly;
 mod cache;
 mod compile;
 mod database;
 mod files;
 mod findings;
 mod interruption;
+mod link;
 mod locate;
 mod options;
 mod profile;
@@ -38,6 +40,7 @@ mod session;
 mod store;
 mod workers;
 
+pub use assembly::{MalformedModule, assemble, disassemble};
 pub use cache::{Cache, CacheUsage};
 pub use interruption::{Cancelled, Canceller};
 pub use options::{OptionError, Options};

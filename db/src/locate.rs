@@ -1,10 +1,13 @@
 //! Turns findings, which know only tokens, into diagnostics with files, lines and columns.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use spvc_frontend::diagnostic::{self, Anchor};
 use spvc_frontend::preprocess::{Passage, Position};
-use spvc_frontend::syntax::Symbol;
+use spvc_frontend::scope::Place;
+use spvc_frontend::syntax::{SourceFile, SourceLine, Symbol};
 
 use crate::database::Db;
 use crate::findings::{Detail, Finding};
@@ -60,6 +63,19 @@ fn locate(db: &dyn Db, unit: Unit, item: u32, anchor: Anchor) -> (Option<Locatio
 
 fn location(passage: &Passage, position: Position) -> Location {
     let (path, line) = passage.line(position);
+    on_line(path.as_ref(), line)
+}
+
+pub(crate) fn at(db: &dyn Db, unit: Unit, place: Place) -> Option<Location> {
+    locate(db, unit, place.item, Anchor::At(place.token)).0
+}
+
+/// For a file that is not source. It ends with the first line of the bytes.
+pub(crate) fn in_text(path: &Path, text: &Arc<str>, bytes: Range<usize>) -> Location {
+    on_line(path, SourceFile::new(text.clone()).line_around(bytes.start as u32..bytes.end as u32))
+}
+
+fn on_line(path: &Path, line: SourceLine) -> Location {
     let Range { start, end } = line.span;
     let first = line.text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES));
     let last = line.text.ceil_char_boundary(end + CONTEXT_BYTES);

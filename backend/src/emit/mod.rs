@@ -128,6 +128,11 @@ impl Fragment {
         self.code.references.iter().map(|reference| &*reference.name)
     }
 
+    /// Where it first uses a function or a variable.
+    pub fn position_of(&self, name: &str) -> Option<Position> {
+        Some(self.reference_positions[self.references().position(|used| used == name)?])
+    }
+
     pub(crate) fn function(&self) -> Option<&FunctionCode> {
         if let Kind::Function(function) = &self.code.kind { Some(function) } else { None }
     }

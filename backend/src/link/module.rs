@@ -12,6 +12,7 @@ use super::graph::Graph;
 use super::{LinkError, LinkedKernel, Module};
 use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
 use crate::ir::{Requirement, limits};
+use crate::objects::CONTRACTION_OFF;
 use crate::{SpirvVersion, Target};
 
 /// Instructions with their final ids.
@@ -66,6 +67,8 @@ struct Writer<'a> {
     graph: &'a Graph<'a>,
     declarations: Declarations<'a>,
     entry_points: Vec<EntryPoint<'a>>,
+    /// For each node, whether it or anything that it calls does.
+    forbids_contraction: Vec<bool>,
     out: Section,
 }
 
@@ -77,7 +80,9 @@ pub(super) fn write<'a>(
     const BOUND_POSITION: usize = 3;
     let code_size: usize = graph.postorder.iter().map(|(_, fragment)| fragment.word_count()).sum();
     let out = Section(Vec::with_capacity(code_size + declarations.globals.0.len() + 1024));
-    let mut writer = Writer { graph, declarations, entry_points: Vec::new(), out };
+    let forbids_contraction =
+        graph.reaching(|fragment| fragment.function().is_some_and(|f| f.contraction_off));
+    let mut writer = Writer { graph, declarations, entry_points: Vec::new(), forbids_contraction, out };
     writer.entry_points =
         graph.kernels.iter().map(|&(node, fragment)| writer.entry_point(node, fragment)).collect();
 
@@ -185,8 +190,6 @@ impl<'a> Writer<'a> {
             }
         }
 
-        let forbids_contraction =
-            self.graph.reaching(|fragment| fragment.function().is_some_and(|f| f.contraction_off));
         for entry in &self.entry_points {
             for (mode, literals) in entry.function.kernel.iter().flat_map(|kernel| &kernel.modes) {
                 self.out.add(
@@ -194,7 +197,7 @@ impl<'a> Writer<'a> {
                     [entry.id, *mode as u32].into_iter().chain(literals.iter().copied()),
                 );
             }
-            if forbids_contraction[entry.node] {
+            if self.forbids_contraction[entry.node] {
                 self.out.add(Op::ExecutionMode, [entry.id, ExecutionMode::ContractionOff as u32]);
             }
         }
@@ -203,9 +206,11 @@ impl<'a> Writer<'a> {
 
     fn debug_information(&mut self) {
         let kernels = self.entry_points.iter().flat_map(|entry| &entry.function.kernel);
-        for text in
-            kernels.flat_map(|kernel| &kernel.strings).filter(|text| text.len() <= limits::STRING_BYTES)
-        {
+        let nodes = self.graph.nodes.iter().zip(&self.forbids_contraction);
+        let marked = nodes.filter(|&(node, &forbids)| node.has_linkage && forbids);
+        let marks: Vec<String> = marked.map(|(node, _)| format!("{CONTRACTION_OFF}{}", node.name)).collect();
+        let strings = kernels.flat_map(|kernel| &kernel.strings).chain(&marks);
+        for text in strings.filter(|text| text.len() <= limits::STRING_BYTES) {
             self.out.with_string(Op::String, [self.declarations.fresh_id()], text, []);
         }
         if let Some(source) = self.graph.postorder.iter().map(|(_, fragment)| fragment.code.source).max() {

@@ -38,7 +38,7 @@ impl Graph {
             unit.compilation.files.iter().for_each(|path| self.add(path, Presence::Found, id));
             // So that a save can cancel the unit's first build.
             if unit.compilation.files.is_empty() {
-                self.add(&unit.plan.source, Presence::Found, id);
+                unit.plan.inputs().for_each(|(path, _)| self.add(path, Presence::Found, id));
             }
         }
     }

@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_unit(&mut self, name: String, plan: UnitPlan, cause: Cause) {
-        let id = self.session.add_unit(&plan.source, plan.options.clone(), plan.output);
+        let id = plan.add_to(&mut self.session);
         self.by_name.insert(name.clone(), id);
         self.units.insert(id, Unit::new(name, plan));
         self.to_compile.insert(id, cause);

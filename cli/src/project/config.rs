@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
@@ -33,6 +33,14 @@ struct Document {
     defines: Vec<Text>,
     options: Vec<Text>,
     file: Vec<FileTable>,
+    module: Vec<ModuleTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[module]] table")]
+struct ModuleTable {
+    name: Text,
+    sources: Spanned<Vec<PathBuf>>,
 }
 
 #[derive(Deserialize)]
@@ -57,9 +65,19 @@ pub struct Config {
     pub exclude: Patterns,
     pub out_dir: PathBuf,
     pub split_kernels: bool,
+    pub modules: Vec<LinkedModule>,
     folder: PathBuf,
     options: Options,
     sections: Vec<Section>,
+}
+
+/// A `[[module]]` table: one module that is linked from several sources.
+#[derive(Clone)]
+pub struct LinkedModule {
+    /// Its path in the output folder, less the extension.
+    pub name: String,
+    /// At least one.
+    pub sources: Vec<PathBuf>,
 }
 
 /// The settings of a `[[file]]` table.
@@ -159,10 +177,23 @@ impl Reader<'_> {
                 &self.folder.join(document.out_dir.unwrap_or_else(|| DEFAULT_OUT_DIR.into())),
             ),
             split_kernels: document.split_kernels,
+            modules: document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?,
             folder: self.folder.to_owned(),
             options,
             sections: document.file.iter().map(|table| self.section(table)).collect::<Result<_, _>>()?,
         })
+    }
+
+    fn module(&self, table: &ModuleTable) -> Result<LinkedModule, Message> {
+        let name = Path::new(table.name.get_ref());
+        if name.file_name().is_none() || !name.components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(self.error(table.name.span(), "a module's name is a path within the output folder"));
+        }
+        if table.sources.get_ref().is_empty() {
+            return Err(self.error(table.sources.span(), "a module needs at least one source"));
+        }
+        let sources = table.sources.get_ref().iter().map(|source| files::tidy(&self.folder.join(source)));
+        Ok(LinkedModule { name: files::portable(&files::tidy(name)), sources: sources.collect() })
     }
 
     fn section(&self, table: &FileTable) -> Result<Section, Message> {

@@ -9,15 +9,16 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use spvc_db::{Options, Output};
+use rustc_hash::FxHashSet;
+use spvc_db::{Options, Output, Session, UnitId};
 
 use crate::arguments::Arguments;
 use crate::files;
 use crate::report::Message;
-use config::Config;
+use config::{Config, LinkedModule};
 pub use discover::{is_hidden, is_source};
 pub use init::init;
-use variant::Variant;
+use variant::{Matrix, Variant};
 
 pub struct Plan {
     /// An error if the units cannot all have modules of their own.
@@ -37,6 +38,8 @@ pub struct UnitPlan {
     pub variant: Variant,
     pub options: Options,
     pub output: Output,
+    /// For a `[[module]]`, the inputs that are linked with `source`.
+    pub linked_with: Vec<(PathBuf, Options)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,9 +71,22 @@ pub struct Layout {
 }
 
 impl UnitPlan {
+    pub fn inputs(&self) -> impl Iterator<Item = (&Path, &Options)> + Clone {
+        let rest = self.linked_with.iter().map(|(path, options)| (path.as_path(), options));
+        [(self.source.as_path(), &self.options)].into_iter().chain(rest)
+    }
+
+    pub fn add_to(&self, session: &mut Session) -> UnitId {
+        if self.linked_with.is_empty() {
+            return session.add_unit(&self.source, self.options.clone(), self.output);
+        }
+        session.add_linked_unit(self.inputs().map(|(path, options)| (path, options.clone())), self.output)
+    }
+
     /// How messages name the unit.
     pub fn label(&self) -> String {
-        format!("{}{}", self.source.display(), self.variant.label())
+        let inputs: Vec<_> = self.inputs().map(|(path, _)| path.to_string_lossy()).collect();
+        inputs.join(" + ") + &self.variant.label()
     }
 }
 
@@ -104,12 +120,15 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
         planner.layout.origins.push(origin.to_owned());
         planner.layout.roots.push(root);
     }
+    planner.add_modules(whole_project.then_some(config_path));
     let Planner { units, conflict, mut layout, config, .. } = planner;
     if units.is_empty() && layout.problems.is_empty() {
         layout.problems.push(nothing_found(&layout.roots));
     }
     if whole_project {
-        layout.problems.extend(config.unused_sections(units.values().map(|unit| &*unit.source)));
+        layout
+            .problems
+            .extend(config.unused_sections(units.values().flat_map(UnitPlan::inputs).map(|(path, _)| path)));
     }
     Ok(Plan { units: conflict.map_or(Ok(units), Err), layout })
 }
@@ -141,42 +160,73 @@ impl Planner<'_> {
                 return self.layout.absent.push(root.to_owned());
             }
         };
-        for source in &sources {
-            let place = source.strip_prefix(folder).unwrap_or(source);
-            if let Err(conflict) = self.add_source(source, place, found, origin) {
-                self.conflict.get_or_insert(conflict);
+        let modules = self.config.modules.iter();
+        let linked: FxHashSet<PathBuf> =
+            modules.flat_map(|module| &module.sources).map(|path| files::absolute(path)).collect();
+        for source in sources {
+            if linked.is_empty() || !linked.contains(&files::absolute(&source)) {
+                let name =
+                    files::portable(&source.strip_prefix(folder).unwrap_or(&source).with_extension(""));
+                self.add_variants(&name, &[source], found, origin);
             }
         }
     }
 
-    /// Adds a unit for each of a source's variants. `place` is where it stands in the output folder.
-    fn add_source(
+    /// Adds every `[[module]]` of a whole project, or else those that have a source under a PATH.
+    fn add_modules(&mut self, whole_project: Option<&Path>) {
+        for LinkedModule { name, sources } in self.config.modules.clone() {
+            let holds_a_source = |root: &&PathBuf| {
+                sources.iter().any(|source| files::absolute(source).starts_with(files::absolute(root)))
+            };
+            let origin = whole_project.or_else(|| Some(self.layout.roots.iter().find(holds_a_source)?));
+            if let Some(origin) = origin.map(Path::to_owned) {
+                self.add_variants(&name, &sources, Found::ByName, &origin);
+            }
+        }
+    }
+
+    fn add_variants(&mut self, name: &str, sources: &[PathBuf], found: Found, origin: &Path) {
+        if let Err(conflict) = self.try_variants(name, sources, found, origin) {
+            self.conflict.get_or_insert(conflict);
+        }
+    }
+
+    /// Adds a unit for each variant. The variants of any one source are those of all that are linked with it.
+    fn try_variants(
         &mut self,
-        source: &Path,
-        place: &Path,
+        name: &str,
+        sources: &[PathBuf],
         found: Found,
         origin: &Path,
     ) -> Result<(), Message> {
-        let (shared_options, mut matrix) = self.config.settings_for(source);
+        let (shared_options, matrices): (Vec<_>, Vec<_>) =
+            sources.iter().map(|source| self.config.settings_for(source)).unzip();
+        let mut matrix = Matrix(matrices.into_iter().flat_map(|matrix| matrix.0).collect());
         matrix.pin(&self.arguments.options.defines());
-        for variant in matrix.variants().map_err(|reason| Message::cannot("build", source, reason))? {
-            let mut options = shared_options.clone();
-            for words in [&variant.option_words(), &self.arguments.option_words] {
-                options
-                    .override_with(words, Path::new(""))
-                    .expect("these options were checked when they were read");
+        for variant in matrix.variants().map_err(|reason| Message::cannot("build", &sources[0], reason))? {
+            let mut inputs: Vec<_> = sources.iter().cloned().zip(shared_options.clone()).collect();
+            for (_, options) in &mut inputs {
+                for words in [&variant.option_words(), &self.arguments.option_words] {
+                    options
+                        .override_with(words, Path::new(""))
+                        .expect("these options were checked when they were read");
+                }
             }
-            let name = files::portable(&place.with_extension("")) + &variant.suffix();
-            let (source, origin) = (source.to_owned(), origin.to_owned());
-            self.add_unit(name, UnitPlan { source, found, origin, variant, options, output: self.output() })?;
+            let name = format!("{name}{}", variant.suffix());
+            let ((source, options), origin) = (inputs.remove(0), origin.to_owned());
+            let output = self.output(sources);
+            self.add_unit(
+                name,
+                UnitPlan { source, found, origin, variant, options, output, linked_with: inputs },
+            )?;
         }
         Ok(())
     }
 
-    fn output(&self) -> Output {
+    fn output(&self, sources: &[PathBuf]) -> Output {
         if self.arguments.object {
             Output::Object
-        } else if self.arguments.split_kernels || self.config.split_kernels {
+        } else if sources.len() == 1 && (self.arguments.split_kernels || self.config.split_kernels) {
             Output::ProgramPerKernel
         } else {
             Output::Program
@@ -192,6 +242,7 @@ impl Planner<'_> {
                 let other = entry.get();
                 if files::absolute(&other.source) != files::absolute(&unit.source)
                     || other.variant != unit.variant
+                    || other.linked_with != unit.linked_with
                 {
                     let module = self.layout.out_dir.join(format!("{}.spv", entry.key()));
                     let (first, second, module) = (other.label(), unit.label(), module.display());

@@ -1,8 +1,10 @@
 //! From a unit's definitions to its modules: the roots, what they reach, and linking.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 
-use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind};
+use rustc_hash::FxHashSet;
+use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind, Position};
 use spvc_frontend::scope::{Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
 
@@ -55,7 +57,7 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     }
 }
 
-fn publish(module: spvc_backend::Module) -> Module {
+pub(crate) fn publish(module: spvc_backend::Module) -> Module {
     let kernels =
         module.kernels.into_iter().map(|kernel| Kernel { name: kernel.name, code_hash: kernel.hash.0 });
     Module { bytes: module.bytes.into(), kernels: kernels.collect() }
@@ -88,6 +90,21 @@ impl<'db> Linker<'db> {
 
     pub fn definition_named(&self, name: &str) -> Option<u32> {
         self.scope.symbol(Symbol::intern(name))?.definition
+    }
+
+    /// The definition nearest to the roots that uses a function or a variable, and where it does.
+    pub fn first_use_of(&self, name: &str) -> Option<(u32, Position)> {
+        let mut pending: VecDeque<u32> = self.roots().collect();
+        let mut seen: FxHashSet<u32> = pending.iter().copied().collect();
+        while let Some(user) = pending.pop_front() {
+            let fragment = self.emit(user)?;
+            if let Some(at) = fragment.position_of(name) {
+                return Some((user, at));
+            }
+            let used = fragment.references().filter_map(|name| self.definition_named(name));
+            pending.extend(used.filter(|&used| seen.insert(used)));
+        }
+        None
     }
 
     /// `None` if the compiler fails on it.

@@ -9,7 +9,7 @@ mod tests;
 use std::path::PathBuf;
 
 pub(crate) use checking::{Compiled, check, definitions, scope};
-pub(crate) use linking::{Linker, Unlinkable, modules};
+pub(crate) use linking::{Linker, Unlinkable, modules, publish};
 pub(crate) use preprocessing::{Preprocessed, pieces};
 
 use crate::{Options, Output};

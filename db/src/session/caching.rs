@@ -16,14 +16,14 @@ impl Session {
 
     /// Whether the unit's compilation came from the cache, and the unit has been neither warmed nor rebuilt since.
     pub fn is_from_cache(&self, unit: UnitId) -> bool {
-        self.units.get(&unit).is_some_and(Member::is_from_cache)
+        self.members_of(&unit).any(Member::is_from_cache)
     }
 
     /// Writes the compilations of these units to the cache, if there is one. It passes over a unit that is out
     /// of date or gone, that met a fault, or that read text from [`Session::set_file`].
     pub fn save_to_cache(&self, units: &[UnitId]) -> io::Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
-        for member in units.iter().filter_map(|unit| self.units.get(unit)) {
+        for member in units.iter().flat_map(|unit| self.members_of(unit)) {
             let memory = member.memory.lock();
             if let Some((compilation, inputs)) = &memory.current
                 && memory.source == Source::Queries
@@ -45,7 +45,7 @@ impl Session {
     /// A cancellation just before the call stops it too, so the caller can look for changes and then warm, and
     /// miss none. The next call carries on.
     pub fn warm(&mut self, units: &[UnitId]) -> Result<(), Cancelled> {
-        let members = units.iter().filter_map(|unit| self.units.get(unit));
+        let members = units.iter().flat_map(|unit| self.members_of(unit));
         let cold: Vec<&Member> = members.filter(|member| member.is_from_cache()).collect();
         let (shared, workers) = (self.db.shared(), &self.workers);
         let counts = *shared.counts.lock();

@@ -10,10 +10,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
+use spvc_backend::ModuleKind;
 
 use crate::database::{Database, Db};
 use crate::files::{self, File, Text};
 use crate::interruption::catch_cancellation;
+use crate::link::LinkedUnit;
 use crate::queries::{self, Unit};
 use crate::workers::Workers;
 use crate::{Cache, Cancelled, Canceller, Compilation, FunctionCounts, Options, Profile, cache, compile};
@@ -25,6 +27,7 @@ pub struct Session {
     db: Database,
     workers: Workers,
     units: FxHashMap<UnitId, Member>,
+    linked_units: FxHashMap<UnitId, LinkedUnit>,
     next_id: usize,
     /// The inputs of removed units.
     spare_units: Vec<Unit>,
@@ -85,6 +88,7 @@ impl Session {
             db: Database::new(salsa::Storage::default()),
             workers: Workers::default(),
             units: FxHashMap::default(),
+            linked_units: FxHashMap::default(),
             next_id: 0,
             spare_units: Vec::new(),
             cache: None,
@@ -97,7 +101,7 @@ impl Session {
         self.workers = Workers::new(threads);
     }
 
-    /// Adds a unit. Nothing is read until it is compiled.
+    /// Adds a unit: a source, a SPIR-V module or its assembly text. Nothing is read until it is compiled.
     pub fn add_unit(&mut self, path: impl Into<PathBuf>, options: Options, output: Output) -> UnitId {
         let path = path.into();
         let options = options.for_source(&path);
@@ -105,14 +109,53 @@ impl Session {
             Some(unit) => self.reset(unit, path, options, output),
             None => Unit::new(&self.db, path, options, output),
         };
-        let id = UnitId(self.next_id);
-        self.next_id += 1;
+        let id = self.fresh_id();
         self.units.insert(id, Member { unit, memory: Mutex::default() });
         id
     }
 
+    /// Adds a unit that is linked from several inputs, each with its own options. With [`Output::Object`] it is a
+    /// library, which keeps their exports. Otherwise it is one program.
+    ///
+    /// ```
+    /// # use spvc_db::{Options, Output, Session};
+    /// let mut session = Session::new();
+    /// session.set_file("main.cl", "int twice(int); kernel void run(global int *x) { *x = twice(*x); }");
+    /// session.set_file("twice.cl", "int twice(int x) { return 2 * x; }");
+    /// let inputs = ["main.cl", "twice.cl"].map(|path| (path, Options::default()));
+    /// let unit = session.add_linked_unit(inputs, Output::Program);
+    /// assert_eq!(session.compile(unit)?.modules[0].kernels[0].name, "run");
+    /// # Ok::<(), spvc_db::Cancelled>(())
+    /// ```
+    pub fn add_linked_unit(
+        &mut self,
+        inputs: impl IntoIterator<Item = (impl Into<PathBuf>, Options)>,
+        output: Output,
+    ) -> UnitId {
+        let parts =
+            inputs.into_iter().map(|(path, options)| self.add_unit(path, options, Output::Object)).collect();
+        let kind = if output == Output::Object { ModuleKind::Object } else { ModuleKind::Program };
+        let id = self.fresh_id();
+        self.linked_units.insert(id, LinkedUnit::new(parts, kind));
+        id
+    }
+
+    /// The unit itself, or the parts that it is linked from. None if it is gone.
+    fn members_of<'a>(&'a self, unit: &'a UnitId) -> impl Iterator<Item = &'a Member> {
+        let parts = self.linked_units.get(unit).map_or(std::slice::from_ref(unit), |linked| &linked.parts);
+        parts.iter().filter_map(|part| self.units.get(part))
+    }
+
+    fn fresh_id(&mut self) -> UnitId {
+        self.next_id += 1;
+        UnitId(self.next_id)
+    }
+
     /// Forgets a unit, and all the work that no other unit shares.
     pub fn remove_unit(&mut self, unit: UnitId) {
+        if let Some(linked) = self.linked_units.remove(&unit) {
+            return linked.parts.into_iter().for_each(|part| self.remove_unit(part));
+        }
         let Some(Member { unit, .. }) = self.units.remove(&unit) else { return };
         // A memo is freed only when it is replaced, so the unit is built once more, from no file.
         self.reset(unit, PathBuf::new(), Options::default(), Output::Program);
@@ -181,11 +224,25 @@ impl Session {
         done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
     ) -> Result<(), Cancelled> {
         let (members, workers, cache) = (&self.units, &self.workers, self.cache.as_ref());
+        let linked_units = &self.linked_units;
         self.db.shared().canceller.take();
         catch_cancellation(|| {
             workers.for_each(&self.db, units, |db, id| {
-                let member = members.get(id).expect("the unit is in this session");
-                done(*id, &member.compile(db, workers, cache));
+                let member = |id| members.get(id).expect("the unit is in this session");
+                let Some(linked) = linked_units.get(id) else {
+                    return done(*id, &member(id).compile(db, workers, cache));
+                };
+                let parts: Vec<&Member> = linked.parts.iter().map(member).collect();
+                workers.for_each(db, &parts, |db, part| _ = part.compile(db, workers, cache));
+                let units: Vec<Unit> = parts.iter().map(|part| part.unit).collect();
+                done(
+                    *id,
+                    &linked.link(
+                        db,
+                        &units,
+                        parts.iter().map(|part| part.compile(db, workers, cache)).collect(),
+                    ),
+                );
             });
         })
     }

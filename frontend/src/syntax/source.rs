@@ -149,7 +149,8 @@ impl SourceFile {
         self.line_around(original(span.start)..original(span.end))
     }
 
-    fn line_around(&self, span: Range<u32>) -> SourceLine<'_> {
+    /// The line on which some bytes of the text begin.
+    pub fn line_around(&self, span: Range<u32>) -> SourceLine<'_> {
         let bytes = self.original.as_bytes();
         let starts = self.line_starts.get_or_init(|| {
             let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));

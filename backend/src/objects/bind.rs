@@ -1,0 +1,138 @@
+//! Decides which definition each name means, and binds every other declaration of the name to it.
+
+use std::collections::hash_map::Entry;
+use std::mem;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{FunctionControl, LinkageType, Op};
+
+use super::pool::{Node, Pool, Symbol};
+use super::reconcile::Casts;
+use super::{Mention, ObjectError};
+use crate::binary::{Id, Instruction, Word};
+
+/// From version 21, clang calls a kernel by this prefix and its name.
+const CLANG_KERNEL_BODY: &str = "__clang_ocl_kern_imp_";
+
+/// Which of two symbols with one name counts. Among equals it is the first.
+fn strength(symbol: &Symbol) -> u8 {
+    match symbol.linkage {
+        LinkageType::Import => 0,
+        LinkageType::Export => 2,
+        _ => 1,
+    }
+}
+
+fn duplicate(name: &str, later: usize, earlier: usize) -> ObjectError {
+    let places = [(later, Mention::Definition), (earlier, Mention::Definition)];
+    ObjectError::about(name, format!("`{name}` is defined twice"), places)
+}
+
+pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
+    let mut errors = Vec::new();
+    let mut kernels: FxHashMap<String, usize> = FxHashMap::default();
+    for (index, entry) in pool.entry_points.iter().enumerate() {
+        match kernels.entry(entry.name.clone()) {
+            Entry::Vacant(vacant) => _ = vacant.insert(index),
+            Entry::Occupied(first) => {
+                errors.push(duplicate(&entry.name, entry.object, pool.entry_points[*first.get()].object))
+            }
+        }
+    }
+
+    let mut symbols = mem::take(&mut pool.symbols);
+    // Old translators export an entry point, which SPIR-V forbids.
+    let entry_functions: FxHashSet<Id> = pool.entry_points.iter().map(|entry| entry.function).collect();
+    symbols.retain(|symbol| !entry_functions.contains(&symbol.id));
+    symbols.sort_by_key(|symbol| std::cmp::Reverse(strength(symbol)));
+
+    let mut casts = Casts::default();
+    let mut chosen: FxHashMap<String, usize> = FxHashMap::default();
+    let mut bodies: FxHashMap<usize, Id> = FxHashMap::default();
+    let mut seen = FxHashSet::default();
+    for symbol in symbols.into_iter().filter(|symbol| seen.insert(symbol.id)) {
+        let name = symbol.name.as_str();
+        let is_import = symbol.linkage == LinkageType::Import;
+        let kernel = kernels.get(name.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(name)).copied();
+        let (target, object, mention) = match (chosen.get(name).map(|&index| &pool.symbols[index]), kernel) {
+            (Some(first), _) if symbol.linkage == LinkageType::Export => {
+                // Two kernels of one name have been reported, and their bodies are the same mistake.
+                errors.extend(kernel.is_none().then(|| duplicate(name, symbol.object, first.object)));
+                continue;
+            }
+            (Some(first), _) if first.linkage == LinkageType::Import => {
+                (first.id, first.object, Mention::Declaration)
+            }
+            (Some(first), _) => (first.id, first.object, Mention::Definition),
+            (None, Some(kernel)) if is_import => {
+                let body = *bodies.entry(kernel).or_insert_with(|| make_callable(pool, kernel));
+                (body, pool.entry_points[kernel].object, Mention::Definition)
+            }
+            (None, _) => {
+                chosen.insert(symbol.name.clone(), pool.symbols.len());
+                pool.symbols.push(symbol);
+                continue;
+            }
+        };
+        if let Err(reason) = casts.bind(pool, symbol.id, target, mention) {
+            let other = if mention == Mention::Definition { "its definition" } else { "another declaration" };
+            let message = format!("the declaration of `{name}` does not match {other}: {reason}");
+            errors.push(ObjectError::about(
+                name,
+                message,
+                [(symbol.object, Mention::Declaration), (object, mention)],
+            ));
+            // So that it is not reported as undefined too.
+            pool.replace(symbol.id, target);
+        }
+    }
+    errors.extend(exports_named_as_kernels(pool));
+    casts.insert(pool);
+    pool.apply_replacements();
+    errors
+}
+
+/// Within one object, such an export is the kernel's own body.
+fn exports_named_as_kernels(pool: &Pool) -> Vec<ObjectError> {
+    let mut kernels: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    pool.entry_points.iter().for_each(|entry| kernels.entry(&entry.name).or_default().push(entry.object));
+    let clash = |symbol: &Symbol| match kernels.get(symbol.name.as_str())?[..] {
+        [kernel] if kernel != symbol.object => {
+            Some(duplicate(&symbol.name, kernel.max(symbol.object), kernel.min(symbol.object)))
+        }
+        _ => None,
+    };
+    pool.symbols.iter().filter_map(clash).collect()
+}
+
+/// An entry point cannot be called. So a new function becomes the entry point and calls the old, which this returns.
+fn make_callable(pool: &mut Pool, kernel: usize) -> Id {
+    let body = pool.entry_points[kernel].function;
+    let node = &pool.nodes[&body];
+    let object = node.object;
+    let mut code: Vec<Instruction> = [node.head()].into_iter().chain(node.parameters()).cloned().collect();
+    for instruction in &mut code {
+        let original = mem::replace(&mut instruction.result, pool.fresh_id());
+        for attached in pool.attached_to(original).to_vec() {
+            pool.attach(instruction.result, attached);
+        }
+    }
+    code[0].operands[0].value = FunctionControl::NONE.bits();
+    let arguments = code[1..].iter().map(|parameter| parameter.result);
+    let call = Instruction::new(
+        Op::FunctionCall,
+        code[0].ty,
+        pool.fresh_id(),
+        [body].into_iter().chain(arguments).map(Word::id),
+    );
+    let label = Instruction::new(Op::Label, 0, pool.fresh_id(), []);
+    code.extend([label, call]);
+    code.extend([Op::Return, Op::FunctionEnd].map(|op| Instruction::new(op, 0, 0, [])));
+
+    let wrapper = code[0].result;
+    pool.nodes.insert(wrapper, Node { object, code });
+    let entry = &mut pool.entry_points[kernel];
+    entry.function = wrapper;
+    entry.modes.iter_mut().for_each(|mode| mode.operands[0] = Word::id(wrapper));
+    body
+}

@@ -1,0 +1,227 @@
+//! Takes an object apart into the pool, and refuses one whose structure linking could not rely on.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{AddressingModel, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, Op};
+
+use super::CONTRACTION_OFF;
+use super::pool::{EntryPoint, Node, Pool, Symbol};
+use super::types::is_type;
+use crate::binary::{Binary, GRAMMAR, Id, Instruction, Word};
+
+pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(), String> {
+    pool.version = pool.version.max(binary.version);
+    let mut instructions = binary.instructions;
+    // Ids then rise in the order of their definitions, which shows what is a forward reference.
+    let results = instructions.iter().map(|instruction| instruction.result).filter(|&id| id != 0);
+    let ids: FxHashMap<Id, Id> = results.map(|id| (id, pool.fresh_id())).collect();
+    instructions.iter_mut().for_each(|instruction| instruction.renumber(|id| ids[&id]));
+
+    let mut loader = Loader {
+        first_entry_point: pool.entry_points.len(),
+        pool,
+        object,
+        symbols: Vec::new(),
+        modes: FxHashMap::default(),
+        without_contraction: FxHashSet::default(),
+        groups: FxHashSet::default(),
+        line: None,
+    };
+    let mut instructions = instructions.into_iter();
+    while let Some(instruction) = instructions.next() {
+        let op = instruction.op;
+        let loaded = if op == Op::Function {
+            let body = instructions.by_ref().take_while(|next| next.op != Op::FunctionEnd);
+            loader.function([instruction].into_iter().chain(body).collect())
+        } else {
+            loader.instruction(instruction)
+        };
+        loaded.map_err(|message| format!("an Op{} {message}", GRAMMAR.name_of(op)))?;
+    }
+    loader.finish(binary.generator != 0)
+}
+
+struct Loader<'a> {
+    pool: &'a mut Pool,
+    object: usize,
+    first_entry_point: usize,
+    symbols: Vec<Symbol>,
+    modes: FxHashMap<Id, Vec<Instruction>>,
+    /// The names of the exports that forbid contraction.
+    without_contraction: FxHashSet<String>,
+    groups: FxHashSet<Id>,
+    line: Option<Instruction>,
+}
+
+type Loaded = Result<(), &'static str>;
+
+impl Loader<'_> {
+    fn instruction(&mut self, mut instruction: Instruction) -> Loaded {
+        let pool = &mut *self.pool;
+        let first = instruction.word(0);
+        match instruction.op {
+            Op::Capability => pool.capabilities.push(first),
+            Op::Extension | Op::SourceExtension => pool.extensions.push(instruction),
+            Op::MemoryModel => self.memory_model(instruction)?,
+            Op::EntryPoint if first != ExecutionModel::Kernel as u32 => return Err("is not a kernel"),
+            Op::EntryPoint => {
+                let (name, function) = (instruction.text(2), instruction.word(1));
+                pool.entry_points.push(EntryPoint { name, function, modes: Vec::new(), object: self.object });
+            }
+            Op::ExecutionMode | Op::ExecutionModeId => self.modes.entry(first).or_default().push(instruction),
+            Op::Source => pool.sources.push(vec![instruction]),
+            Op::SourceContinued => pool.sources.last_mut().ok_or("continues nothing")?.push(instruction),
+            Op::Name
+            | Op::MemberName
+            | Op::Decorate
+            | Op::DecorateId
+            | Op::DecorateString
+            | Op::MemberDecorate
+            | Op::MemberDecorateString => self.attach(first, instruction),
+            Op::GroupDecorate => {
+                let mut decorations = pool.attached_to(first).to_vec();
+                decorations.retain(|decoration| decoration.op != Op::Name);
+                for target in instruction.uses().skip(1) {
+                    if self.groups.contains(&target) || !self.groups.contains(&first) {
+                        return Err("needs a group, and targets that are none");
+                    }
+                    decorations.iter().for_each(|decoration| self.attach(target, decoration.clone()));
+                }
+            }
+            Op::TypeForwardPointer => _ = pool.forward_pointers.insert(first, instruction),
+            Op::Line => self.line = Some(instruction),
+            Op::NoLine => self.line = None,
+            Op::DecorationGroup => _ = self.groups.insert(instruction.result),
+            Op::ModuleProcessed | Op::Nop => {}
+            Op::String => self.string(instruction),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                pool.debug_information.push(instruction.result);
+                pool.add(self.object, instruction);
+            }
+            _ => {
+                instruction.replace_uses(|id| pool.resolve(id));
+                self.declaration(instruction)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn memory_model(&mut self, instruction: Instruction) -> Loaded {
+        let addressing = AddressingModel::from_u32(instruction.word(0));
+        let other_width = match addressing {
+            _ if instruction.word(1) != MemoryModel::OpenCL as u32 => return Err("is not OpenCL's"),
+            Some(AddressingModel::Physical32) => "is for spirv32, but the first input is for spirv64",
+            Some(AddressingModel::Physical64) => "is for spirv64, but the first input is for spirv32",
+            _ => return Err("has no physical addresses"),
+        };
+        let first = self.pool.memory_model.get_or_insert_with(|| instruction.clone());
+        if *first == instruction { Ok(()) } else { Err(other_width) }
+    }
+
+    fn attach(&mut self, id: Id, instruction: Instruction) {
+        let is_linkage =
+            instruction.op == Op::Decorate && instruction.word(1) == Decoration::LinkageAttributes as u32;
+        if !is_linkage {
+            return self.pool.attach(id, instruction);
+        }
+        // A kind of linkage that is newer than this linker gives way to another definition.
+        let linkage = LinkageType::from_u32(instruction.word(instruction.operands.len() - 1));
+        let linkage = linkage.unwrap_or(LinkageType::LinkOnceODR);
+        self.symbols.push(Symbol { name: instruction.text(2), id, linkage, object: self.object });
+    }
+
+    fn string(&mut self, instruction: Instruction) {
+        let text = instruction.text(0);
+        let id = self.pool.share(self.object, instruction);
+        if let Some(export) = text.strip_prefix(CONTRACTION_OFF) {
+            self.without_contraction.insert(export.into());
+        } else if text.starts_with("kernel_arg_") {
+            self.pool.descriptions.push(id);
+        }
+    }
+
+    /// A type, a constant, a variable or an instruction set.
+    fn declaration(&mut self, instruction: Instruction) -> Loaded {
+        let pool = &mut *self.pool;
+        let (id, name) = (instruction.result, GRAMMAR.name_of(instruction.op));
+        let is_variable = matches!(instruction.op, Op::Variable | Op::UntypedVariableKHR);
+        let is_value = ["Constant", "SpecConstant", "Undef"].iter().any(|prefix| name.starts_with(prefix));
+        if id == 0
+            || !(is_variable || is_value || is_type(&instruction) || instruction.op == Op::ExtInstImport)
+        {
+            return Err("cannot be linked outside a function");
+        }
+        let is_declared = |used| {
+            pool.nodes.contains_key(&used)
+                || is_type(&instruction) && pool.forward_pointers.contains_key(&used)
+        };
+        if instruction.op != Op::ConstantFunctionPointerINTEL && !instruction.uses().all(is_declared) {
+            return Err("uses an id before its definition");
+        }
+        let is_builtin = pool.decorations(id, Decoration::BuiltIn).next().is_some();
+        if is_variable && !is_builtin || pool.forward_pointers.contains_key(&id) {
+            pool.add(self.object, instruction);
+        } else {
+            pool.share(self.object, instruction);
+        }
+        self.line = None;
+        Ok(())
+    }
+
+    fn function(&mut self, mut code: Vec<Instruction>) -> Loaded {
+        let pool = &mut *self.pool;
+        code.push(Instruction::new(Op::FunctionEnd, 0, 0, []));
+        code.iter_mut().for_each(|instruction| instruction.replace_uses(|id| pool.resolve(id)));
+        let mut types = code.iter().map(|instruction| instruction.ty).filter(|&ty| ty != 0);
+        if !types.all(|ty| pool.definition(ty).is_some_and(is_type)) {
+            return Err("has a value whose type is not a type");
+        }
+        let function = Node { object: self.object, code };
+        let signature =
+            [function.head()].into_iter().chain(function.parameters()).map(|value| Word::id(value.ty));
+        let ty = pool.definition(function.head().word(1)).filter(|ty| ty.op == Op::TypeFunction);
+        if !ty.is_some_and(|ty| ty.operands.iter().copied().eq(signature)) {
+            return Err("does not match its type");
+        }
+        let id = function.head().result;
+        pool.lines.extend(self.line.take().map(|line| (id, line)));
+        pool.nodes.insert(id, function);
+        Ok(())
+    }
+
+    fn finish(self, is_foreign: bool) -> Result<(), String> {
+        let Self { pool, mut modes, .. } = self;
+        let mut has_kernel_without_contraction = false;
+        for entry in &mut pool.entry_points[self.first_entry_point..] {
+            if !pool.nodes.get(&entry.function).is_some_and(|node| node.is_function() && !node.is_prototype())
+            {
+                return Err(format!("the kernel `{}` is not a function with a body", entry.name));
+            }
+            entry.modes = modes.remove(&entry.function).unwrap_or_default();
+            if entry.modes.extract_if(.., |mode| mode.word(1) == ExecutionMode::ContractionOff as u32).count()
+                > 0
+            {
+                pool.forbids_contraction.insert(entry.function);
+                has_kernel_without_contraction = true;
+            }
+        }
+        for symbol in self.symbols {
+            if pool.decorations(symbol.id, Decoration::BuiltIn).next().is_some() {
+                continue;
+            }
+            let is_sound = |node: &Node| match node.is_function() {
+                true => node.is_prototype() == (symbol.linkage == LinkageType::Import),
+                false => node.is_variable(),
+            };
+            if !pool.nodes.get(&symbol.id).is_some_and(is_sound) {
+                return Err(format!("the linkage of `{}` does not suit what it decorates", symbol.name));
+            }
+            // Other compilers do not say which function was the cause, so it may be any.
+            if is_foreign && has_kernel_without_contraction || self.without_contraction.contains(&symbol.name)
+            {
+                pool.forbids_contraction.insert(symbol.id);
+            }
+            pool.symbols.push(symbol);
+        }
+        Ok(())
+    }
+}

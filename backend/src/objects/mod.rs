@@ -1,0 +1,65 @@
+//! Links finished modules, whichever compiler made them.
+//!
+//! All objects are loaded into one [`Pool`], in which equal types and constants are one. Imports are then bound
+//! to their definitions, with casts where the two differ, and what the kernels and exports reach is written out.
+
+mod bind;
+mod capabilities;
+mod load;
+mod pool;
+mod reach;
+mod reconcile;
+mod types;
+mod write;
+
+use pool::Pool;
+
+use crate::binary::Binary;
+use crate::{Module, ModuleKind};
+
+/// SPIR-V forbids contraction only for whole kernels. So an object names each export that forbids it in an
+/// `OpString` that begins with this, and the kernels that come to call it are marked when it is linked.
+pub(crate) const CONTRACTION_OFF: &str = "contraction_off.";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObjectError {
+    pub message: String,
+    /// The linkage name that it is about, if any.
+    pub symbol: Option<String>,
+    /// Indices into the objects, each with what it does to the symbol. The first is at fault.
+    pub places: Vec<(usize, Mention)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mention {
+    Use,
+    Declaration,
+    Definition,
+}
+
+impl ObjectError {
+    fn in_object(object: usize, message: impl Into<String>) -> Self {
+        Self { message: message.into(), symbol: None, places: vec![(object, Mention::Use)] }
+    }
+
+    fn about(symbol: &str, message: String, places: impl Into<Vec<(usize, Mention)>>) -> Self {
+        Self { message, symbol: Some(symbol.into()), places: places.into() }
+    }
+}
+
+/// Joins objects into a program, or into an object that keeps their exports: a library. The result has the
+/// highest of their versions.
+pub fn link_objects(objects: &[impl AsRef<[u8]>], kind: ModuleKind) -> Result<Module, Vec<ObjectError>> {
+    let mut pool = Pool::new();
+    for (index, bytes) in objects.iter().enumerate() {
+        let binary = Binary::read(bytes.as_ref()).map_err(|error| error.to_string());
+        let loaded = binary.and_then(|binary| load::load(&mut pool, index, binary));
+        loaded.map_err(|message| vec![ObjectError::in_object(index, message)])?;
+    }
+    let mut errors = bind::bind(&mut pool);
+    let reached = reach::walk(&pool, kind, &mut errors);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    write::write(&pool, &reached, kind).map_err(|error| vec![error])
+}

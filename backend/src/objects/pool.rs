@@ -1,0 +1,172 @@
+//! All that the objects hold, under ids that are unique among them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Decoration, LinkageType, Op};
+
+use super::types::Layout;
+use crate::SpirvVersion;
+use crate::binary::{Id, Instruction, Word};
+
+/// A function, or one instruction at module scope.
+pub(super) struct Node {
+    pub object: usize,
+    pub code: Vec<Instruction>,
+}
+
+pub(super) struct Symbol {
+    pub name: String,
+    pub id: Id,
+    pub linkage: LinkageType,
+    pub object: usize,
+}
+
+pub(super) struct EntryPoint {
+    pub name: String,
+    pub function: Id,
+    pub modes: Vec<Instruction>,
+    pub object: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Pool {
+    pub version: SpirvVersion,
+    pub capabilities: Vec<u32>,
+    pub memory_model: Option<Instruction>,
+    /// `OpExtension` and `OpSourceExtension`.
+    pub extensions: Vec<Instruction>,
+    /// Each `OpSource`, with its continuations.
+    pub sources: Vec<Vec<Instruction>>,
+    /// The strings that describe kernels' arguments, to which nothing refers.
+    pub descriptions: Vec<Id>,
+    pub debug_information: Vec<Id>,
+    pub entry_points: Vec<EntryPoint>,
+    /// Once they are bound, only the one that counts for each name.
+    pub symbols: Vec<Symbol>,
+    pub nodes: FxHashMap<Id, Node>,
+    /// The names and decorations of each id, less its linkage.
+    pub attached: FxHashMap<Id, Vec<Instruction>>,
+    /// The `OpLine` that stood before a function.
+    pub lines: FxHashMap<Id, Instruction>,
+    /// The `OpTypeForwardPointer` of a pointer type.
+    pub forward_pointers: FxHashMap<Id, Instruction>,
+    pub forbids_contraction: FxHashSet<Id>,
+    pub layouts: FxHashMap<Id, Layout>,
+    /// For each id, itself or one that stands for it.
+    replacements: Vec<Id>,
+    /// Keyed by the instruction and its decorations, less the id.
+    shared: FxHashMap<Vec<Instruction>, Id>,
+}
+
+impl Node {
+    pub fn head(&self) -> &Instruction {
+        &self.code[0]
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.head().op == Op::Function
+    }
+
+    pub fn is_variable(&self) -> bool {
+        matches!(self.head().op, Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// Whether it is a function with no body.
+    pub fn is_prototype(&self) -> bool {
+        self.is_function() && self.code.iter().all(|instruction| instruction.op != Op::Label)
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &Instruction> {
+        self.code
+            .iter()
+            .take_while(|next| next.op != Op::Label)
+            .filter(|next| next.op == Op::FunctionParameter)
+    }
+}
+
+impl Pool {
+    pub fn new() -> Self {
+        Self { replacements: vec![0], ..Self::default() }
+    }
+
+    pub fn fresh_id(&mut self) -> Id {
+        let id = self.replacements.len() as Id;
+        self.replacements.push(id);
+        id
+    }
+
+    /// Later uses of one id are to mean another.
+    pub fn replace(&mut self, id: Id, replacement: Id) {
+        self.replacements[id as usize] = replacement;
+    }
+
+    pub fn resolve(&self, id: Id) -> Id {
+        self.replacements[id as usize]
+    }
+
+    /// Brings the uses of all ids up to date.
+    pub fn apply_replacements(&mut self) {
+        let code = self.nodes.values_mut().map(|node| &mut node.code).chain(self.attached.values_mut());
+        let code =
+            code.chain(&mut self.sources).chain(self.entry_points.iter_mut().map(|entry| &mut entry.modes));
+        for instruction in code.flatten().chain(self.lines.values_mut()) {
+            instruction.replace_uses(|id| self.replacements[id as usize]);
+        }
+    }
+
+    /// The instruction that defines an id at module scope.
+    pub fn definition(&self, id: Id) -> Option<&Instruction> {
+        self.nodes.get(&id).map(Node::head)
+    }
+
+    pub fn attached_to(&self, id: Id) -> &[Instruction] {
+        self.attached.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first operands of an id's decorations of one kind.
+    pub fn decorations(&self, id: Id, decoration: Decoration) -> impl Iterator<Item = u32> {
+        let is_wanted =
+            move |next: &&Instruction| next.op == Op::Decorate && next.word(1) == decoration as u32;
+        self.attached_to(id).iter().filter(is_wanted).map(|found| found.word(2))
+    }
+
+    pub fn name_of(&self, id: Id) -> Option<String> {
+        self.attached_to(id).iter().find(|next| next.op == Op::Name).map(|name| name.text(1))
+    }
+
+    /// Gives a name or a decoration to an id, in place of the one that it was written for.
+    pub fn attach(&mut self, id: Id, mut instruction: Instruction) {
+        instruction.operands[0] = Word::id(id);
+        self.attached.entry(id).or_default().push(instruction);
+    }
+
+    pub fn add(&mut self, object: usize, instruction: Instruction) {
+        let id = instruction.result;
+        if let Some(layout) = self.layout_of(&instruction) {
+            self.layouts.insert(id, layout);
+        }
+        self.nodes.insert(id, Node { object, code: vec![instruction] });
+    }
+
+    /// Adds an instruction unless an equal one is there, and returns the id that counts.
+    pub fn share(&mut self, object: usize, instruction: Instruction) -> Id {
+        let id = instruction.result;
+        // Compilers disagree on the other decorations of a builtin variable.
+        let is_builtin = self.decorations(id, Decoration::BuiltIn).next().is_some();
+        let counts = |attached: &&Instruction| match attached.op {
+            Op::Name | Op::MemberName => false,
+            _ => !is_builtin || attached.word(1) == Decoration::BuiltIn as u32,
+        };
+        let anonymous = |decoration: &Instruction| {
+            Instruction::new(decoration.op, 0, 0, decoration.operands[1..].iter().copied())
+        };
+        let mut key = vec![Instruction { result: 0, ..instruction.clone() }];
+        key.extend(self.attached_to(id).iter().filter(counts).map(anonymous));
+
+        let first = *self.shared.entry(key).or_insert(id);
+        if first == id {
+            self.add(object, instruction);
+        }
+        self.replace(id, first);
+        first
+    }
+}

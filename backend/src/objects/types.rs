@@ -1,0 +1,113 @@
+//! What linking needs to know of types: which are pointers, how large they are, and how to name them.
+
+use spirv::{AddressingModel, Decoration, Op, StorageClass};
+
+use super::pool::Pool;
+use crate::binary::{GRAMMAR, Id, Instruction};
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub bytes: u64,
+    alignment: u64,
+    /// The type itself or, for an array, what it holds at the last level.
+    pub element: Id,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pointer {
+    pub class: u32,
+    /// Zero if it is untyped.
+    pub pointee: Id,
+}
+
+pub(super) fn is_type(instruction: &Instruction) -> bool {
+    GRAMMAR.name_of(instruction.op).starts_with("Type")
+}
+
+impl Pool {
+    pub fn pointer(&self, ty: Id) -> Option<Pointer> {
+        let pointer =
+            self.definition(ty).filter(|ty| matches!(ty.op, Op::TypePointer | Op::TypeUntypedPointerKHR))?;
+        Some(Pointer { class: pointer.word(0), pointee: pointer.word(1) })
+    }
+
+    pub fn is(&self, id: Id, op: Op) -> bool {
+        self.definition(id).is_some_and(|definition| definition.op == op)
+    }
+
+    /// As OpenCL C lays it out. `None` for what is no type, or has no size.
+    pub fn layout_of(&self, ty: &Instruction) -> Option<Layout> {
+        let aligned = |bytes: u64| Layout { bytes, alignment: bytes.max(1), element: ty.result };
+        let pointer = || {
+            let is_narrow = self.memory_model.as_ref()?.word(0) == AddressingModel::Physical32 as u32;
+            Some(aligned(if is_narrow { 4 } else { 8 }))
+        };
+        let part =
+            |id| self.layouts.get(&id).copied().or_else(|| self.forward_pointers.get(&id).and(pointer()));
+        match ty.op {
+            Op::TypeInt | Op::TypeFloat => Some(aligned(u64::from(ty.word(0) / 8))),
+            Op::TypePointer | Op::TypeUntypedPointerKHR => pointer(),
+            Op::TypeVector => {
+                Some(aligned(part(ty.word(0))?.bytes.checked_mul(u64::from(ty.word(1)).next_power_of_two())?))
+            }
+            Op::TypeArray => {
+                let (element, length) = (part(ty.word(0))?, self.array_length(ty)?);
+                Some(Layout { bytes: element.bytes.checked_mul(length)?, ..element })
+            }
+            Op::TypeStruct => {
+                let is_packed = self.decorations(ty.result, Decoration::CPacked).next().is_some();
+                let mut whole = aligned(0);
+                for member in ty.uses().map(part) {
+                    let alignment = if is_packed { 1 } else { member?.alignment };
+                    whole.bytes =
+                        whole.bytes.checked_next_multiple_of(alignment)?.checked_add(member?.bytes)?;
+                    whole.alignment = whole.alignment.max(alignment);
+                }
+                Some(Layout { bytes: whole.bytes.checked_next_multiple_of(whole.alignment)?, ..whole })
+            }
+            _ => None,
+        }
+    }
+
+    fn array_length(&self, array: &Instruction) -> Option<u64> {
+        let length = self.definition(array.word(1)).filter(|length| length.op == Op::Constant)?;
+        Some(u64::from(length.word(1)) << 32 | u64::from(length.word(0)))
+    }
+
+    /// For messages, much as OpenCL C has it. SPIR-V does not record whether an integer is signed.
+    pub fn describe(&self, ty: Id) -> String {
+        const LEVELS: u32 = 4;
+        self.describe_levels(ty, LEVELS)
+    }
+
+    fn describe_levels(&self, id: Id, levels: u32) -> String {
+        let Some(ty) = self.definition(id).filter(|_| levels > 0) else { return "...".into() };
+        let inner = |index| self.describe_levels(ty.word(index), levels - 1);
+        match (ty.op, ty.word(0)) {
+            (Op::TypeInt, 8) => "char".into(),
+            (Op::TypeInt, 16) => "short".into(),
+            (Op::TypeInt, 32) => "int".into(),
+            (Op::TypeInt, 64) => "long".into(),
+            (Op::TypeFloat, 16) => "half".into(),
+            (Op::TypeFloat, 64) => "double".into(),
+            (Op::TypeVector, _) => format!("{}{}", inner(0), ty.word(1)),
+            (Op::TypeArray, _) => format!("{}[{}]", inner(0), self.array_length(ty).unwrap_or(0)),
+            (Op::TypePointer, class) => format!("{} {} *", space_name(class), inner(1)),
+            (Op::TypeStruct, _) if let Some(layout) = self.layouts.get(&id) => {
+                format!("struct of {} bytes", layout.bytes)
+            }
+            (op, _) => GRAMMAR.name_of(op).trim_start_matches("Type").to_lowercase(),
+        }
+    }
+}
+
+pub(super) fn space_name(class: u32) -> &'static str {
+    match StorageClass::from_u32(class) {
+        Some(StorageClass::CrossWorkgroup) => "global",
+        Some(StorageClass::Workgroup) => "local",
+        Some(StorageClass::UniformConstant) => "constant",
+        Some(StorageClass::Function) => "private",
+        Some(StorageClass::Generic) => "generic",
+        _ => "foreign",
+    }
+}

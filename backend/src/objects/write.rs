@@ -1,0 +1,278 @@
+//! Writes what was reached as one module, in the order that SPIR-V lays down (section 2.4).
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op, StorageClass};
+
+use super::pool::{EntryPoint, Node, Pool, Symbol};
+use super::reach::Reached;
+use super::{CONTRACTION_OFF, ObjectError, capabilities};
+use crate::binary::{Binary, Id, Instruction, Word};
+use crate::emit::ContentHash;
+use crate::ir::limits;
+use crate::{LinkedKernel, Module, ModuleKind, SpirvVersion};
+
+/// The id of an instruction that the linker adds and nothing refers to.
+const UNREFERENCED: Id = Id::MAX;
+
+pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<Module, ObjectError> {
+    let has_linkage = |symbol: &&Symbol| kind == ModuleKind::Object && reached.needs.contains_key(&symbol.id);
+    let writer = Writer {
+        pool,
+        reached,
+        symbols: pool.symbols.iter().filter(has_linkage).collect(),
+        forbids_contraction: reached.reaching(|id| pool.forbids_contraction.contains(&id)),
+    };
+    let code = writer.code()?;
+    let mut instructions = writer.requirements(&code);
+    instructions.extend(writer.only(Op::ExtInstImport));
+    instructions.extend(pool.memory_model.clone());
+    instructions.extend(writer.entry_points());
+    instructions.extend(writer.debug_information());
+    instructions.extend(writer.names(&code));
+    instructions.extend(writer.annotations(&code));
+    instructions.extend(code);
+
+    let mut binary = Binary { version: pool.version, generator: 0, instructions };
+    renumber(&mut binary.instructions)
+        .and_then(|()| check_limits(&binary))
+        .map_err(|message| ObjectError { message: message.into(), symbol: None, places: Vec::new() })?;
+    Ok(Module { bytes: binary.to_bytes(), kernels: writer.kernels(), version: pool.version })
+}
+
+struct Writer<'a> {
+    pool: &'a Pool,
+    reached: &'a Reached,
+    /// Those that the module exports or imports.
+    symbols: Vec<&'a Symbol>,
+    forbids_contraction: FxHashSet<Id>,
+}
+
+impl Writer<'_> {
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.reached.order.iter().map(|id| &self.pool.nodes[id])
+    }
+
+    fn only(&self, op: Op) -> impl Iterator<Item = Instruction> {
+        self.nodes().map(Node::head).filter(move |head| head.op == op).cloned()
+    }
+
+    /// Types, constants and variables, and then the functions.
+    fn code(&self) -> Result<Vec<Instruction>, ObjectError> {
+        let forward_pointers = self.reached.order.iter().filter_map(|id| self.pool.forward_pointers.get(id));
+        let is_declaration =
+            |head: &&Instruction| !matches!(head.op, Op::Function | Op::String | Op::ExtInstImport);
+        let mut code: Vec<Instruction> =
+            forward_pointers.chain(self.nodes().map(Node::head).filter(is_declaration)).cloned().collect();
+
+        let (prototypes, functions): (Vec<&Node>, _) =
+            self.nodes().filter(|node| node.is_function()).partition(|node| node.is_prototype());
+        let imports: FxHashSet<Id> = self.symbols.iter().map(|symbol| symbol.id).collect();
+        if let Some(node) = prototypes.iter().find(|node| !imports.contains(&node.head().result)) {
+            return Err(ObjectError::in_object(node.object, "a function has no body, and is not imported"));
+        }
+        for function in prototypes.into_iter().chain(functions) {
+            code.extend(
+                self.pool.lines.get(&function.head().result).into_iter().chain(&function.code).cloned(),
+            );
+        }
+        if self.pool.version >= SpirvVersion::V1_4 {
+            // It is gone from 1.4, and always meant the same as the other.
+            let weak = code.iter_mut().filter(|instruction| instruction.op == Op::AtomicCompareExchangeWeak);
+            weak.for_each(|instruction| instruction.op = Op::AtomicCompareExchange);
+        }
+        Ok(code)
+    }
+
+    /// Capabilities and extensions.
+    fn requirements(&self, code: &[Instruction]) -> Vec<Instruction> {
+        let mut capabilities = capabilities::needed(&self.pool.capabilities, code);
+        if !self.symbols.is_empty() || self.pool.entry_points.is_empty() {
+            capabilities.push(Capability::Linkage as u32);
+        }
+        let declare =
+            |number| Instruction::new(Op::Capability, 0, 0, [Word::enumerant("Capability", number)]);
+        let has_link_once = self.symbols.iter().any(|symbol| symbol.linkage == LinkageType::LinkOnceODR);
+        let extensions = self
+            .extensions(Op::Extension)
+            .filter(|name| has_link_once || name.text(0) != "SPV_KHR_linkonce_odr");
+        capabilities.into_iter().map(declare).chain(extensions).collect()
+    }
+
+    fn extensions(&self, op: Op) -> impl Iterator<Item = Instruction> {
+        let mut seen = FxHashSet::default();
+        self.pool
+            .extensions
+            .iter()
+            .filter(move |&extension| extension.op == op && seen.insert(extension))
+            .cloned()
+    }
+
+    fn entry_points(&self) -> Vec<Instruction> {
+        // Before 1.4 an entry point lists only its inputs, and from then on every variable that it reaches.
+        let is_listed = |id: Id| {
+            let node = &self.pool.nodes[&id];
+            node.is_variable()
+                && (self.pool.version >= SpirvVersion::V1_4
+                    || node.head().word(0) == StorageClass::Input as u32)
+        };
+        let has_interface = self.reached.reaching(is_listed);
+        let declare = |entry: &EntryPoint| {
+            let (mut seen, mut pending) = (BTreeSet::new(), vec![entry.function]);
+            while let Some(id) = pending.pop() {
+                pending.extend(
+                    self.reached.needs[&id]
+                        .iter()
+                        .filter(|&id| has_interface.contains(id) && seen.insert(*id)),
+                );
+            }
+            let head =
+                [Word::enumerant("ExecutionModel", ExecutionModel::Kernel as u32), Word::id(entry.function)];
+            let interface = seen.into_iter().filter(|&id| is_listed(id)).map(Word::id);
+            Instruction::new(
+                Op::EntryPoint,
+                0,
+                0,
+                head.into_iter().chain(Word::text(&entry.name)).chain(interface),
+            )
+        };
+        let entries = self.pool.entry_points.iter();
+        entries.clone().map(declare).chain(entries.flat_map(|entry| self.modes(entry))).collect()
+    }
+
+    fn modes(&self, entry: &EntryPoint) -> impl Iterator<Item = Instruction> {
+        let off = [
+            Word::id(entry.function),
+            Word::enumerant("ExecutionMode", ExecutionMode::ContractionOff as u32),
+        ];
+        let off = self
+            .forbids_contraction
+            .contains(&entry.function)
+            .then(|| Instruction::new(Op::ExecutionMode, 0, 0, off));
+        entry.modes.iter().cloned().chain(off)
+    }
+
+    fn debug_information(&self) -> Vec<Instruction> {
+        let marked = self.symbols.iter().filter(|symbol| self.forbids_contraction.contains(&symbol.id));
+        let mark = |symbol: &&Symbol| {
+            Instruction::new(
+                Op::String,
+                0,
+                UNREFERENCED,
+                Word::text(&format!("{CONTRACTION_OFF}{}", symbol.name)),
+            )
+        };
+        let mut instructions: Vec<Instruction> = self.only(Op::String).chain(marked.map(mark)).collect();
+        instructions.extend(self.extensions(Op::SourceExtension));
+
+        // Drivers take the language's version from the last `OpSource`.
+        let mut seen = FxHashSet::default();
+        let mut sources: Vec<_> = self.pool.sources.iter().filter(|&source| seen.insert(source)).collect();
+        sources.sort_by_key(|source| (source[0].word(0), source[0].word(1)));
+        instructions.extend(sources.into_iter().flatten().cloned());
+        instructions
+    }
+
+    /// Drivers take functions or variables of one name for one and the same, so a name that is taken gets a suffix.
+    fn names(&self, code: &[Instruction]) -> Vec<Instruction> {
+        let symbols = self.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.id));
+        let kernels = self.pool.entry_points.iter().map(|entry| (entry.name.clone(), entry.function));
+        let mut owners: FxHashMap<String, Id> = symbols.chain(kernels).collect();
+        let mut names: Vec<Instruction> =
+            self.attached(code).filter(|attached| is_name(attached)).cloned().collect();
+        for (index, name) in names.iter_mut().enumerate() {
+            let id = name.word(0);
+            let is_global =
+                self.pool.nodes.get(&id).is_some_and(|node| node.is_function() || node.is_variable());
+            if name.op == Op::Name && is_global && *owners.entry(name.text(1)).or_insert(id) != id {
+                let text = format!("{}.{index}", name.text(1));
+                *name = Instruction::new(Op::Name, 0, 0, [Word::id(id)].into_iter().chain(Word::text(&text)));
+            }
+        }
+        names
+    }
+
+    fn attached<'a>(&'a self, code: &'a [Instruction]) -> impl Iterator<Item = &'a Instruction> {
+        code.iter().flat_map(|instruction| self.pool.attached_to(instruction.result))
+    }
+
+    fn annotations<'a>(&'a self, code: &'a [Instruction]) -> impl Iterator<Item = Instruction> {
+        let linkages = self.symbols.iter().map(|symbol| {
+            let head =
+                [Word::id(symbol.id), Word::enumerant("Decoration", Decoration::LinkageAttributes as u32)];
+            let linkage = Word::enumerant("LinkageType", symbol.linkage as u32);
+            Instruction::new(
+                Op::Decorate,
+                0,
+                0,
+                head.into_iter().chain(Word::text(&symbol.name)).chain([linkage]),
+            )
+        });
+        self.attached(code).filter(|attached| !is_name(attached)).cloned().chain(linkages)
+    }
+
+    /// Each with a hash of all that it reaches, in which the numbers of ids have no part.
+    fn kernels(&self) -> Vec<LinkedKernel> {
+        let mut hashes: FxHashMap<Id, ContentHash> = FxHashMap::default();
+        for &id in &self.reached.order {
+            let mut numbers = FxHashMap::default();
+            let mut code: Vec<Instruction> = self.pool.whole(&self.pool.nodes[&id]).cloned().collect();
+            for instruction in &mut code {
+                instruction.renumber(|id| {
+                    let next = numbers.len() as Id + 1;
+                    *numbers.entry(id).or_insert(next)
+                });
+            }
+            let needs: Vec<_> =
+                self.reached.needs[&id].iter().map(|needed| hashes.get(needed).map(|hash| hash.0)).collect();
+            hashes.insert(id, ContentHash::of(&(code, needs)));
+        }
+        let kernel = |entry: &EntryPoint| {
+            let modes: Vec<_> = self.modes(entry).map(|mode| mode.operands[1..].to_vec()).collect();
+            LinkedKernel {
+                name: entry.name.clone(),
+                hash: ContentHash::of(&(hashes[&entry.function].0, modes)),
+            }
+        };
+        self.pool.entry_points.iter().map(kernel).collect()
+    }
+}
+
+fn is_name(instruction: &Instruction) -> bool {
+    matches!(instruction.op, Op::Name | Op::MemberName)
+}
+
+/// Numbers the ids from 1, in the order of their definitions.
+fn renumber(instructions: &mut [Instruction]) -> Result<(), &'static str> {
+    let mut numbers = FxHashMap::default();
+    for (instruction, number) in
+        instructions.iter_mut().filter(|instruction| instruction.result != 0).zip(1..)
+    {
+        numbers.insert(std::mem::replace(&mut instruction.result, number), number);
+    }
+    if instructions.iter().flat_map(Instruction::uses).any(|id| !numbers.contains_key(&id)) {
+        return Err("an input is malformed: it uses an id outside the function that defines it");
+    }
+    instructions.iter_mut().for_each(|instruction| instruction.replace_uses(|id| numbers[&id]));
+    Ok(())
+}
+
+fn check_limits(binary: &Binary) -> Result<(), &'static str> {
+    let declarations = binary.instructions.iter().take_while(|instruction| instruction.op != Op::Function);
+    if binary.bound() > limits::ID_BOUND {
+        Err("the linked module needs more ids than SPIR-V allows")
+    } else if declarations.filter(|instruction| instruction.op == Op::Variable).count()
+        > limits::GLOBAL_VARIABLES
+    {
+        Err("the linked module has more variables than SPIR-V allows")
+    } else if binary
+        .instructions
+        .iter()
+        .any(|instruction| instruction.word_count() > limits::INSTRUCTION_WORDS)
+    {
+        Err("a kernel's interface or a name is longer than a SPIR-V instruction can be")
+    } else {
+        Ok(())
+    }
+}
