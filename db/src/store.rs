@@ -22,7 +22,7 @@ struct Table<T> {
 }
 
 /// Bounds the search, since a file that includes itself can make variants without end.
-const MAX_VARIANTS: usize = 1024;
+const MAX_VARIANTS: usize = 512;
 
 impl<T> Default for Store<T> {
     fn default() -> Self {

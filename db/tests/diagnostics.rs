@@ -8,6 +8,7 @@ use spvc_db::{Compilation, Options, Output, Session};
 fn compile(source: &[u8], options: &[&str]) -> Compilation {
     let mut session = Session::new();
     session.set_file("main.cl", source);
+    session.set_file("dir/empty.h", "");
     session.set_file("dir/broken.h", "\nint f(void) { return nothing; }");
     let unit = session.add_unit("main.cl", Options::parse(options.iter().copied()).unwrap(), Output::Program);
     Compilation::clone(&session.compile(unit).unwrap())
@@ -38,6 +39,15 @@ fn locations_follow_the_source_as_it_was_written() {
         &[],
         &["main.cl:4:1 Error a", "main.cl:3:8 Error F"],
     );
+}
+
+#[test]
+fn locations_hold_after_hundreds_of_includes() {
+    let source = format!(
+        "{}#include \"dir/broken.h\"\nint g(void) {{ return a; }}",
+        "#include \"dir/empty.h\"\n".repeat(200)
+    );
+    check(&source, &[], &["dir/broken.h:2:22 Error nothing", "main.cl:202:22 Error a"]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         };
         if !self.has_stopped {
             self.pending.push(name.writes(token));
-            self.charge(steps::NEW_TOKEN);
+            self.charge(steps::COMPUTED_TOKEN);
         }
         true
     }

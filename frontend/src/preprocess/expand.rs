@@ -275,7 +275,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         for index in start..self.scratch.len() {
             let token = self.scratch[index].token();
             let spelling = token.symbol().as_str();
-            self.charge(spelling.len());
+            self.charge(steps::STRINGIFIED_BYTE * spelling.len());
             if self.has_stopped {
                 break;
             }

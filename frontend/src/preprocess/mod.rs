@@ -149,7 +149,19 @@ pub fn origins<'a>(
     passages: &'a [Passage],
     wanted: usize,
 ) -> &'a [Box<[Origin]>] {
-    passages[wanted].piece.origins.get_or_init(|| {
+    // Each request goes over the passages before it, so far into a unit all are traced in one pass.
+    const FAR: usize = 256;
+    let origins = &passages[wanted].piece.origins;
+    if wanted >= FAR && origins.get().is_none() {
+        let mut state = State::new(input, host);
+        for passage in passages {
+            match passage.piece.origins.get() {
+                Some(_) => state.repeat(passage),
+                None => _ = passage.piece.origins.set(state.trace()),
+            }
+        }
+    }
+    origins.get_or_init(|| {
         let mut state = State::new(input, host);
         passages[..wanted].iter().for_each(|passage| state.repeat(passage));
         state.trace()

@@ -15,10 +15,12 @@ use crate::syntax::{ChunkKind, PragmaState, SourceFile, Token, TokenIndex, Token
 pub(super) mod steps {
     pub const EXPANSION: usize = 4;
     pub const NEW_TOKEN: usize = 40;
+    pub const COMPUTED_TOKEN: usize = 200;
+    pub const STRINGIFIED_BYTE: usize = 4;
     pub const CHUNK: usize = 20;
     pub const ITEM: usize = 100;
     pub const PROBLEM: usize = 500;
-    pub const SEARCH: usize = 1000;
+    pub const SEARCH: usize = 5000;
     pub const BETWEEN_POLLS: usize = 1 << 16;
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::definition::Macro;
 use super::macros::MacroTable;
-use super::origin::Traced;
+use super::origin::{Carried, Traced};
 use super::piece::Question;
 use super::reader::Expander;
 use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest};
@@ -123,17 +123,20 @@ impl<'a> State<'a> {
 
     /// Expands the next piece for the origins of its items' tokens.
     pub fn trace(&mut self) -> Vec<Box<[Origin]>> {
-        self.begin_piece();
-        Expander::<Traced>::new(self).run().1
+        self.run_expander::<Traced>().1
     }
 
     fn expand(&mut self) -> Piece {
+        self.run_expander::<Token>().0
+    }
+
+    fn run_expander<T: Carried>(&mut self) -> (Piece, Vec<Box<[Origin]>>) {
         self.begin_piece();
-        let (piece, _) = Expander::<Token>::new(self).run();
+        let (piece, origins) = Expander::<T>::new(self).run();
         let files = std::mem::take(&mut self.files);
         self.account_for(&piece, &files);
         self.files = files;
-        piece
+        (piece, origins)
     }
 
     fn begin_piece(&mut self) {
