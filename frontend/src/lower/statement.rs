@@ -87,11 +87,10 @@ impl Lowerer<'_> {
         let blocks = self.new_loop();
         self.builder.enter(blocks.header);
         match unroll {
-            Unroll::Unspecified => {}
-            // A count needs SPIR-V 1.4, and a hint never raises the version.
-            Unroll::Fully | Unroll::By(_) => {
-                self.builder.control_loop(LoopControl::UNROLL, blocks.exit, blocks.latch)
-            }
+            // A count needs SPIR-V 1.4, and a hint never raises the version. Without its count, the hint
+            // would ask for more unrolling than the source does.
+            Unroll::Unspecified | Unroll::By(_) => {}
+            Unroll::Fully => self.builder.control_loop(LoopControl::UNROLL, blocks.exit, blocks.latch),
             Unroll::Never => self.builder.control_loop(LoopControl::DONT_UNROLL, blocks.exit, blocks.latch),
         }
         blocks
