@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 
 use spvc_db::{Options, Session};
 
-use crate::Status;
 use crate::cache;
+use crate::dependencies::{
+    self,
+    Mode::{Also, Only},
+};
 use crate::report::{Format, did_you_mean};
+use crate::{Status, response_files};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Command {
@@ -61,6 +65,14 @@ enum Setting {
     Assembly,
     Library,
     SyntaxOnly,
+    Preprocess,
+    NoLineMarkers,
+    MacrosOnly,
+    Dependencies(dependencies::Mode),
+    DependencyFile,
+    Target,
+    QuotedTarget,
+    PhonyRules,
     SplitKernels,
     CacheDir,
     NoCache,
@@ -93,6 +105,7 @@ const fn flag(
     Flag { name, value, setting, commands, help }
 }
 
+const DIRECT: &[Command] = &[Command::Direct];
 const PROJECT: &[Command] = &[Command::Build, Command::Watch, Command::Check];
 const COMPILING: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct];
 const CACHING: &[Command] =
@@ -122,9 +135,20 @@ pub const FLAGS: &[Flag] = &[
     flag("--poll", "", Setting::Poll, &[Command::Watch], "watch: poll for changes, as network file systems need"),
     flag("--exec", "COMMAND", Setting::Exec, &[Command::Watch], "watch: run a shell command after each good rebuild"),
     flag("-o", "FILE", Setting::OutFile, &[Command::Direct, Command::Disassemble, Command::Assemble], "With no subcommand, dis or as: where the output goes"),
-    flag("-S", "", Setting::Assembly, &[Command::Direct], "With no subcommand: write objects as assembly text"),
-    flag("-create-library", "", Setting::Library, &[Command::Direct], "With no subcommand: link the inputs into an object"),
-    flag("-fsyntax-only", "", Setting::SyntaxOnly, &[Command::Direct], "With no subcommand: write nothing"),
+    flag("-S", "", Setting::Assembly, DIRECT, "With no subcommand: write objects as assembly text"),
+    flag("-create-library", "", Setting::Library, DIRECT, "With no subcommand: link the inputs into an object"),
+    flag("-fsyntax-only", "", Setting::SyntaxOnly, DIRECT, "With no subcommand: write nothing"),
+    flag("-E", "", Setting::Preprocess, DIRECT, "With no subcommand: write the preprocessed source"),
+    flag("-P", "", Setting::NoLineMarkers, DIRECT, "With -E: leave out the line markers"),
+    flag("-dM", "", Setting::MacrosOnly, DIRECT, "With -E: write the macros that are defined at the end"),
+    flag("-M", "", Setting::Dependencies(Only), DIRECT, "With no subcommand: write a Make rule of the files that are read"),
+    flag("-MM", "", Setting::Dependencies(Only), DIRECT, "The same as -M"),
+    flag("-MD", "", Setting::Dependencies(Also), DIRECT, "Write that rule beside the output"),
+    flag("-MMD", "", Setting::Dependencies(Also), DIRECT, "The same as -MD"),
+    flag("-MF", "FILE", Setting::DependencyFile, DIRECT, "Where the rule goes"),
+    flag("-MT", "TARGET", Setting::Target, DIRECT, "The rule's target"),
+    flag("-MQ", "TARGET", Setting::QuotedTarget, DIRECT, "The same, quoted for Make"),
+    flag("-MP", "", Setting::PhonyRules, DIRECT, "Add an empty rule for each header"),
     flag("--help", "", Setting::Help, ANY, "Show this text"),
     flag("--version", "", Setting::Version, ANY, "Show the version"),
 ];
@@ -154,6 +178,10 @@ pub struct Arguments {
     pub assembly: bool,
     pub library: bool,
     pub syntax_only: bool,
+    pub preprocess: bool,
+    pub no_line_markers: bool,
+    pub macros_only: bool,
+    pub dependencies: dependencies::Request,
     pub split_kernels: bool,
     pub cache: cache::Choice,
     jobs: Option<NonZeroUsize>,
@@ -172,7 +200,8 @@ pub struct Mistake {
 
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
-        let mut words = words.peekable();
+        let words = response_files::expand(words).map_err(|text| Mistake { text, status: Status::Errors })?;
+        let mut words = words.into_iter().peekable();
         let mut arguments = Self { command: command_of(words.peek())?, ..Self::default() };
         if arguments.command != Command::Direct {
             words.next();
@@ -279,6 +308,14 @@ impl Arguments {
             Setting::Assembly => self.assembly = true,
             Setting::Library => self.library = true,
             Setting::SyntaxOnly => self.syntax_only = true,
+            Setting::Preprocess => self.preprocess = true,
+            Setting::NoLineMarkers => self.no_line_markers = true,
+            Setting::MacrosOnly => self.macros_only = true,
+            Setting::Dependencies(mode) => self.dependencies.mode = self.dependencies.mode.max(Some(mode)),
+            Setting::DependencyFile => self.dependencies.file = Some(value.into()),
+            Setting::Target => self.dependencies.targets.push(text.into()),
+            Setting::QuotedTarget => self.dependencies.targets.push(dependencies::quoted(value.as_ref())),
+            Setting::PhonyRules => self.dependencies.has_phony_rules = true,
             Setting::SplitKernels => self.split_kernels = true,
             Setting::CacheDir => self.cache = cache::Choice::Folder(value.into()),
             Setting::NoCache => self.cache = cache::Choice::Off,

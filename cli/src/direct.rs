@@ -1,21 +1,28 @@
 //! clang's command line: files in, files out, and no project.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_db::{Compilation, Output, Session, UnitId};
+use spvc_db::{Compilation, Listing, Output, Session, UnitId};
 
 use crate::arguments::Arguments;
+use crate::dependencies::Mode;
 use crate::report::{Format, Message};
 use crate::{Status, cache, fail, files};
+
+/// What `-` is called among the inputs.
+const STANDARD_INPUT: &str = "<stdin>";
 
 /// What the command is to make. As in clang, the option that stops earliest wins.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Product {
+    /// Only the Make rule.
+    Dependencies,
+    Listing(Listing),
     Nothing,
     Assembly,
     Object,
@@ -25,7 +32,14 @@ enum Product {
 
 impl Product {
     fn of(arguments: &Arguments) -> Self {
+        let listing = match (arguments.macros_only, arguments.no_line_markers) {
+            (true, _) => Listing::Macros,
+            (_, true) => Listing::SourceWithoutLines,
+            _ => Listing::Source,
+        };
         let choices = [
+            (arguments.dependencies.mode == Some(Mode::Only), Self::Dependencies),
+            (arguments.preprocess, Self::Listing(listing)),
             (arguments.syntax_only, Self::Nothing),
             (arguments.assembly, Self::Assembly),
             (arguments.object, Self::Object),
@@ -47,21 +61,74 @@ pub fn run(arguments: &Arguments) -> ! {
     let product = Product::of(arguments);
     let mut session = arguments.new_session();
     let jobs = plan(arguments, product, &mut session).unwrap_or_else(|message| fail(&message));
-    let units: Vec<UnitId> = jobs.iter().map(|job| job.unit).collect();
-    let compilations = compile(&mut session, &units);
-
-    let mut status = Status::Success;
-    for job in &jobs {
-        let compilation = &compilations[&job.unit];
-        let mut messages = Message::all_of(compilation);
-        if !compilation.has_errors() {
-            messages.extend(deliver(job, product, compilation).err());
-        }
-        messages.iter().for_each(|message| message.print(Format::Human));
-        status = messages.iter().map(Message::status).fold(status, Status::max);
-    }
-    session.save_to_cache(&units).unwrap_or_else(|error| cache::warn(&error, arguments));
+    let status = match product {
+        Product::Dependencies => list(&jobs, arguments, None, &mut session),
+        Product::Listing(listing) => list(&jobs, arguments, Some(listing), &mut session),
+        _ => build(&jobs, arguments, product, &mut session),
+    };
     status.exit()
+}
+
+fn build(jobs: &[Job], arguments: &Arguments, product: Product, session: &mut Session) -> Status {
+    let units: Vec<UnitId> = jobs.iter().map(|job| job.unit).collect();
+    let compilations = compile(session, &units);
+    let finish = |job: &Job| {
+        let compilation = &compilations[&job.unit];
+        conclude(compilation, || {
+            deliver(job, product, compilation)?;
+            write_rule(job, arguments, compilation)
+        })
+    };
+    let status = jobs.iter().map(finish).fold(Status::Success, Status::max);
+    session.save_to_cache(&units).unwrap_or_else(|error| cache::warn(&error, arguments));
+    status
+}
+
+/// Runs only the preprocessor. Without a listing, its purpose is the Make rule.
+fn list(jobs: &[Job], arguments: &Arguments, listing: Option<Listing>, session: &mut Session) -> Status {
+    let finish = |job: &Job| {
+        let (text, compilation) = session
+            .preprocess(job.unit, listing.unwrap_or(Listing::Macros))
+            .expect("nothing cancels this build");
+        conclude(&compilation, || {
+            if listing.is_some() {
+                write(
+                    arguments.out_file.as_deref().unwrap_or(Path::new("-")),
+                    text.as_bytes(),
+                    &compilation.files,
+                )?;
+            }
+            write_rule(job, arguments, &compilation)
+        })
+    };
+    jobs.iter().map(finish).fold(Status::Success, Status::max)
+}
+
+/// Writes what comes of a job, if it has no errors, and shows its diagnostics.
+fn conclude(compilation: &Compilation, write: impl FnOnce() -> Result<(), Message>) -> Status {
+    let mut messages = Message::all_of(compilation);
+    if !compilation.has_errors() {
+        messages.extend(write().err());
+    }
+    messages.iter().for_each(|message| message.print(Format::Human));
+    messages.iter().map(Message::status).fold(Status::Success, Status::max)
+}
+
+fn write_rule(job: &Job, arguments: &Arguments, compilation: &Compilation) -> Result<(), Message> {
+    let request = &arguments.dependencies;
+    let (target, default_file) = match request.mode {
+        None => return Ok(()),
+        Some(Mode::Also) => (job.destination.clone(), job.destination.with_extension("d")),
+        Some(Mode::Only) => {
+            (named_after(&job.inputs[0], "spv"), arguments.out_file.clone().unwrap_or("-".into()))
+        }
+    };
+    let files: Vec<_> = compilation.files.iter().filter(|file| *file != Path::new(STANDARD_INPUT)).collect();
+    write(
+        request.file.as_ref().unwrap_or(&default_file),
+        request.rule(&target, &files).as_bytes(),
+        &compilation.files,
+    )
 }
 
 fn plan<'a>(
@@ -76,22 +143,36 @@ fn plan<'a>(
             "without `-c` and `-S` the inputs are linked, and with `-create-library` they keep their exports",
         ));
     }
-    let is_program =
-        product == Product::Program || product == Product::Nothing && inputs.len() == 1 && !arguments.object;
-    let output = if is_program { Output::Program } else { Output::Object };
+    if inputs.iter().any(|input| input == Path::new("-")) {
+        let mut text = Vec::new();
+        io::stdin()
+            .read_to_end(&mut text)
+            .map_err(|error| Message::cannot("read", STANDARD_INPUT.as_ref(), error))?;
+        session.set_file(STANDARD_INPUT, text);
+    }
+    let output = if product == Product::Program { Output::Program } else { Output::Object };
     let extension = if product == Product::Assembly { "spvasm" } else { "spv" };
     let job = |inputs: &'a [PathBuf]| {
-        let options = || arguments.options.clone();
+        let with_options = |input: &'a PathBuf| {
+            (
+                if input == Path::new("-") { Path::new(STANDARD_INPUT) } else { input },
+                arguments.options.clone(),
+            )
+        };
         let unit = match inputs {
-            [source] => session.add_unit(source, options(), output),
-            _ => session.add_linked_unit(inputs.iter().map(|input| (input, options())), output),
+            [source] => {
+                let (path, options) = with_options(source);
+                session.add_unit(path, options, output)
+            }
+            _ => session.add_linked_unit(inputs.iter().map(with_options), output),
         };
         Job { inputs, destination: destination(arguments, &inputs[0], extension), unit }
     };
     let jobs: Vec<Job> = inputs.chunks(if is_linked { inputs.len() } else { 1 }).map(job).collect();
 
     let mut taken = FxHashSet::default();
-    match jobs.iter().find(|job| product != Product::Nothing && !taken.insert(&job.destination)) {
+    let writes_modules = matches!(product, Product::Assembly | Product::Object);
+    match jobs.iter().find(|job| writes_modules && !taken.insert(&job.destination)) {
         Some(job) => {
             Err(Message::error(format!("two inputs would both become `{}`", job.destination.display())))
         }
@@ -110,8 +191,11 @@ fn inputs_of(arguments: &Arguments) -> Result<&[PathBuf], Message> {
 
 /// What `-o` names, or else a file in the current folder that is named after the input.
 pub fn destination(arguments: &Arguments, input: &Path, extension: &str) -> PathBuf {
-    let default = || Path::new(input.file_name().unwrap_or_default()).with_extension(extension);
-    arguments.out_file.clone().unwrap_or_else(default)
+    arguments.out_file.clone().unwrap_or_else(|| named_after(input, extension))
+}
+
+fn named_after(input: &Path, extension: &str) -> PathBuf {
+    Path::new(input.file_name().unwrap_or_default()).with_extension(extension)
 }
 
 fn compile(session: &mut Session, units: &[UnitId]) -> FxHashMap<UnitId, Arc<Compilation>> {
@@ -151,7 +235,7 @@ pub fn write(destination: &Path, bytes: &[u8], sources: &[PathBuf]) -> Result<()
         io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
     } else if sources.iter().any(|source| files::tidy(source) == files::tidy(destination)) {
         return Err(Message::error(format!(
-            "the module would overwrite the source `{}`",
+            "the output would overwrite the source `{}`",
             destination.display()
         )));
     } else if files::holds(destination, bytes) {

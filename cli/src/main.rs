@@ -4,11 +4,13 @@ mod arguments;
 mod assembly;
 mod build;
 mod cache;
+mod dependencies;
 mod direct;
 mod files;
 mod help;
 mod project;
 mod report;
+mod response_files;
 mod watch;
 
 use std::{env, process};

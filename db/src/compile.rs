@@ -56,12 +56,7 @@ fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
         }
     }
 
-    let (shown, omitted_errors) = findings.into_shown();
-    // A macro or a header that is used twice in one place says the same thing twice.
-    let mut seen = FxHashSet::default();
-    let located = shown.iter().map(|finding| locate::diagnostic(db, unit, finding));
-    compilation.diagnostics.extend(located.filter(|diagnostic| seen.insert(diagnostic.clone())));
-    compilation.omitted_errors = omitted_errors;
+    report(db, unit, findings, &mut compilation);
 
     let pieces = preprocessed.passages.iter().map(|passage| passage.piece.clone() as _);
     let results =
@@ -70,8 +65,18 @@ fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
     Outcome { compilation: Arc::new(compilation), inputs: Some(inputs), results }
 }
 
+/// Gives a compilation the findings that are to be shown.
+pub(crate) fn report(db: &Database, unit: Unit, findings: Findings, compilation: &mut Compilation) {
+    let (shown, omitted_errors) = findings.into_shown();
+    // A macro or a header that is used twice in one place says the same thing twice.
+    let mut seen = FxHashSet::default();
+    let located = shown.iter().map(|finding| locate::diagnostic(db, unit, finding));
+    compilation.diagnostics.extend(located.filter(|diagnostic| seen.insert(diagnostic.clone())));
+    compilation.omitted_errors = omitted_errors;
+}
+
 /// A compilation that so far says which files the unit has, and whether the main one could be read.
-fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -> Compilation {
+pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -> Compilation {
     let mut compilation = Compilation::default();
     let mut seen = FxHashSet::default();
     for (file, spelling) in preprocessed.probed.iter().filter(|(file, _)| seen.insert(*file)) {

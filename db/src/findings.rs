@@ -10,7 +10,7 @@ use crate::database::Db;
 use crate::queries::{Linker, Unit, Unlinkable, check, definitions, pieces, scope};
 use crate::{Options, Severity};
 
-pub(crate) const MAX_ERRORS: usize = 20;
+pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
 
 pub(crate) struct Finding<'db> {
     pub place: Place,
@@ -31,13 +31,18 @@ pub(crate) struct Findings<'db> {
 }
 
 impl<'db> Findings<'db> {
-    /// Those of the stages up to checking.
-    pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
+    pub fn of_preprocessor(db: &'db dyn Db, unit: Unit) -> Self {
         let mut findings = Self { options: unit.options(db), list: Vec::new() };
         for (place, passage, problem) in pieces(db, unit).problems() {
             let warning = if let ProblemKind::Warning(warning) = problem.kind { Some(warning) } else { None };
             findings.add(place, warning, Detail::Preprocessor(passage, problem));
         }
+        findings
+    }
+
+    /// Those of the stages up to checking.
+    pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        let mut findings = Self::of_preprocessor(db, unit);
         let scope = scope(db, unit);
         for (item, diagnostic) in &scope.diagnostics {
             findings.add_checked(*item, diagnostic);
@@ -109,16 +114,17 @@ impl<'db> Findings<'db> {
     /// Those to show, in source order, and how many errors are left out for their number. A fault is always shown.
     pub fn into_shown(mut self) -> (Vec<Finding<'db>>, usize) {
         self.list.sort_by_key(|finding| (finding.place.item, finding.place.token));
+        let limit = self.options.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT);
         let (mut errors, mut is_past_fatal) = (0, false);
         self.list.retain(|finding| {
             if finding.severity == Severity::Fault || is_past_fatal {
                 return finding.severity == Severity::Fault;
             }
             is_past_fatal = matches!(finding.detail, Detail::Preprocessor(_, problem) if problem.kind == ProblemKind::Fatal);
-            let has_room = errors < MAX_ERRORS;
+            let has_room = errors < limit;
             errors += usize::from(finding.severity == Severity::Error);
             has_room
         });
-        (self.list, errors.saturating_sub(MAX_ERRORS))
+        (self.list, errors.saturating_sub(limit))
     }
 }

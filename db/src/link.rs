@@ -11,7 +11,7 @@ use spvc_frontend::syntax::{Symbol, TokenIndex};
 use crate::assembly::ModuleFile;
 use crate::compile::unlocated;
 use crate::database::Db;
-use crate::findings::MAX_ERRORS;
+use crate::findings::DEFAULT_ERROR_LIMIT;
 use crate::interruption::{Fault, catch_fault};
 use crate::queries::{Linker, Unit, publish, scope};
 use crate::{Compilation, Diagnostic, Location, Note, Severity, UnitId, locate};
@@ -92,10 +92,10 @@ pub(crate) fn objects(
         Ok(module) if module.kernels.is_empty() && kind == ModuleKind::Program => {}
         Ok(module) => compilation.modules.push(publish(module)),
         Err(errors) => {
-            compilation.omitted_errors = errors.len().saturating_sub(MAX_ERRORS);
+            compilation.omitted_errors = errors.len().saturating_sub(DEFAULT_ERROR_LIMIT);
             compilation
                 .diagnostics
-                .extend(errors.iter().take(MAX_ERRORS).map(|error| diagnostic(db, units, error)));
+                .extend(errors.iter().take(DEFAULT_ERROR_LIMIT).map(|error| diagnostic(db, units, error)));
         }
     }
 }

@@ -56,6 +56,8 @@ bitflags! {
         const FAST_RELAXED_MATH = 1 << 5;
         /// `-fwrapv`: signed arithmetic wraps.
         const WRAPPING_SIGNED = 1 << 6;
+        /// `-ffp-contract=off`.
+        const NO_CONTRACTION = 1 << 15;
     }
 }
 

@@ -21,7 +21,7 @@ pub fn tests() -> [Test; 2] {
         .map(|test| test.within(Duration::from_secs(900)))
 }
 
-fn binary(name: &str) -> Result<PathBuf> {
+pub fn binary(name: &str) -> Result<PathBuf> {
     Ok(escargot::CargoBuild::new().arg("--workspace").bin(name).current_release().run()?.path().to_owned())
 }
 

@@ -1,5 +1,6 @@
 //! The end-to-end tests: sources go through `Session`, modules through spirv-val, and kernels to a device.
 
+mod build_systems;
 mod cases;
 mod compile;
 mod diagnostics;
@@ -20,5 +21,6 @@ fn main() -> Result<ExitCode> {
     tests.extend(diagnostics::tests()?);
     tests.extend(kernels::tests());
     tests.extend(examples::tests());
+    tests.extend(build_systems::tests());
     isolate::run(tests)
 }

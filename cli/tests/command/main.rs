@@ -5,5 +5,6 @@ mod cache;
 mod config;
 mod direct;
 mod errors;
+mod preprocess;
 mod support;
 mod watch;

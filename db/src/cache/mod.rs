@@ -45,7 +45,7 @@ impl Key {
         let compiler = (env!("SPVC_SOURCES_HASH"), TypeId::of::<Self>());
         let main = (root.strip(unit.path(db)), probe::digest_of(db, unit.path(db))?);
         let mut options = unit.options(db).clone();
-        options.include_paths.iter_mut().for_each(|path| *path = root.strip(path));
+        options.include_paths.iter_mut().for_each(|path| path.folder = root.strip(&path.folder));
         // `Debug` covers every field, and keeps the spelling of paths, as `Hash` does not.
         let description = format!("{:?}", (compiler, main, options, unit.output(db)));
         Some(Self(xxh3_128(description.as_bytes())))

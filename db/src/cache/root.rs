@@ -18,7 +18,8 @@ pub(super) struct Root(Option<String>);
 
 impl Root {
     pub fn of(db: &dyn Db, unit: Unit) -> Self {
-        let include_paths = unit.options(db).include_paths.iter().filter(|path| path.is_absolute());
+        let include_paths =
+            unit.options(db).include_paths.iter().map(|path| &path.folder).filter(|path| path.is_absolute());
         let folders = unit.path(db).ancestors().skip(1).filter(|folder| folder.is_absolute());
         let mut roots = folders.filter_map(Path::to_str).map(|folder| Self(Some(folder.to_owned())));
         let holds_all = |root: &Self| include_paths.clone().all(|path| root.rest(path).is_some());

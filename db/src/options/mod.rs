@@ -1,6 +1,7 @@
 //! Compile options, spelled as clang and `clBuildProgram` spell them.
 
 mod error;
+mod ignored;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,8 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use spvc_frontend::dialect::{Dialect, Language, Standard, Version};
+use spvc_frontend::dialect::{CodeOptions, Dialect, Language, Standard, Version};
+use spvc_frontend::preprocess::IncludePath;
 
 pub use error::OptionError;
 use table::{
@@ -28,14 +30,16 @@ pub struct Options {
     pub(crate) dialect: Dialect,
     /// `-D` and `-U`, in order.
     pub(crate) macros: Vec<MacroOption>,
-    /// `-I`, in order.
-    pub(crate) include_paths: Vec<PathBuf>,
+    /// In the order of the search.
+    pub(crate) include_paths: Vec<IncludePath>,
     /// `-include`, in order.
     pub(crate) forced_includes: Vec<PathBuf>,
     /// `-w`.
     pub(crate) no_warnings: bool,
     /// `-Werror`.
     pub(crate) warnings_are_errors: bool,
+    /// `-ferror-limit=`.
+    pub(crate) error_limit: Option<usize>,
     driver: DriverOptions,
     /// `-x`.
     source_kind: SourceKind,
@@ -87,10 +91,12 @@ impl Options {
             self.accept(&word, || words.next())?;
         }
 
-        for path in self.include_paths.iter_mut().chain(&mut self.forced_includes[earlier_includes..]) {
+        let folders = self.include_paths.iter_mut().map(|path| &mut path.folder);
+        for path in folders.chain(&mut self.forced_includes[earlier_includes..]) {
             *path = folder.join(&*path);
         }
         self.include_paths.extend(earlier_paths);
+        self.include_paths.sort_by_key(|path| path.rank);
         let replaced: FxHashSet<&str> = self.macros.iter().map(MacroOption::name).collect();
         earlier_macros.retain(|earlier| !replaced.contains(earlier.name()));
         self.macros.splice(..0, earlier_macros);
@@ -104,10 +110,10 @@ impl Options {
         word: &str,
         next_word: impl FnOnce() -> Option<String>,
     ) -> Result<(), OptionError> {
-        let (row, attached) = OPTIONS
-            .iter()
-            .find_map(|row| Some((row, row.attached_value(word)?)))
-            .ok_or_else(|| OptionError::unknown(word))?;
+        let Some((row, attached)) = OPTIONS.iter().find_map(|row| Some((row, row.attached_value(word)?)))
+        else {
+            return if ignored::is_ignored(word) { Ok(()) } else { Err(OptionError::unknown(word)) };
+        };
         let value = match row.form {
             Form::Valued(_) if attached.is_empty() => {
                 next_word().ok_or_else(|| OptionError::no_value(word))?
@@ -124,7 +130,10 @@ impl Options {
             }
             Effect::Define => self.macros.push(MacroOption::Define(value)),
             Effect::Undefine => self.macros.push(MacroOption::Undefine(value)),
-            Effect::IncludePath => self.include_paths.push(value.into()),
+            Effect::IncludePath(rank) => {
+                let position = self.include_paths.partition_point(|path| path.rank <= rank);
+                self.include_paths.insert(position, IncludePath { folder: value.into(), rank });
+            }
             Effect::ForcedInclude => self.forced_includes.push(value.into()),
             Effect::Version => match choose("standard", &value, STANDARDS) {
                 Ok(standard) => self.standard = standard,
@@ -147,6 +156,14 @@ impl Options {
                 self.driver |= driver;
             }
             Effect::Clear(code) => self.dialect.code -= code,
+            Effect::Contraction => {
+                let is_off = choose("contraction", &value, &[("off", true), ("on", false), ("fast", false)])?;
+                self.dialect.code.set(CodeOptions::NO_CONTRACTION, is_off);
+            }
+            Effect::ErrorLimit => {
+                let limit = value.parse().map_err(|_| OptionError::not_a_number(row, &value))?;
+                self.error_limit = Some(if limit == 0 { usize::MAX } else { limit });
+            }
             Effect::NoWarnings => self.no_warnings = true,
             Effect::WarningsAreErrors(setting) => self.warnings_are_errors = setting,
             Effect::Nothing => {}

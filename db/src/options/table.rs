@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 use spvc_frontend::dialect::{CodeOptions, Standard, Target, Version};
+use spvc_frontend::preprocess::IncludeRank;
 
 pub(super) struct Row {
     /// The usual spelling comes first.
@@ -25,7 +26,7 @@ pub(super) enum Form {
 pub(super) enum Effect {
     Define,
     Undefine,
-    IncludePath,
+    IncludePath(IncludeRank),
     ForcedInclude,
     Version,
     Language,
@@ -34,6 +35,8 @@ pub(super) enum Effect {
     OneOf(&'static str, &'static [&'static str]),
     Code(CodeOptions, DriverOptions),
     Clear(CodeOptions),
+    Contraction,
+    ErrorLimit,
     NoWarnings,
     WarningsAreErrors(bool),
     Nothing,
@@ -63,8 +66,8 @@ impl Row {
                 _ if rest.is_empty() => Some(rest),
                 Form::Flag => None,
                 Form::Joined(_) => Some(rest),
-                // clang also joins `-include` to its file with nothing between.
-                Form::Valued(_) if name.len() == 2 || *name == "-include" => Some(rest),
+                // clang also joins `-include` and its kin to their paths with nothing between.
+                Form::Valued(_) if name.len() == 2 || name.starts_with("-i") => Some(rest),
                 Form::Valued(_) => rest.strip_prefix('=').filter(|value| !value.is_empty()),
             }
         })
@@ -141,8 +144,14 @@ pub(super) const OPTIONS: &[Row] = {
             "Define a macro, as 1 if there is no value"),
         row(&["-U", "--undefine-macro"], Valued("NAME"), Effect::Undefine,
             "Undefine a macro"),
-        row(&["-I", "--include-directory"], Valued("FOLDER"), Effect::IncludePath,
+        row(&["-I", "--include-directory"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::Ordinary),
             "Look for included files in a folder"),
+        row(&["-iquote"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::Quoted),
+            "The same, before those of -I and only for names in quotes"),
+        row(&["-isystem"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::System),
+            "The same, after those of -I"),
+        row(&["-idirafter"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::Last),
+            "The same, after all others"),
         row(&["-include", "--include"], Valued("FILE"), Effect::ForcedInclude,
             "Include a file before the first line"),
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
@@ -157,6 +166,10 @@ pub(super) const OPTIONS: &[Row] = {
             "Make warnings errors"),
         row(&["-Wno-error"], Flag, Effect::WarningsAreErrors(false),
             "Undo -Werror"),
+        row(&["-ferror-limit="], Joined("N"), Effect::ErrorLimit,
+            "Show at most N errors of a unit, or all for 0 (default: 20)"),
+        row(&["-ffp-contract="], Joined("MODE"), Effect::Contraction,
+            "off forbids fusing a * b + c; on (the default) and fast allow it"),
         row(&["-fwrapv"], Flag, code(CodeOptions::WRAPPING_SIGNED),
             "Signed arithmetic wraps on overflow"),
         row(&["-fno-wrapv"], Flag, Effect::Clear(CodeOptions::WRAPPING_SIGNED),
@@ -171,7 +184,7 @@ pub(super) const OPTIONS: &[Row] = {
             "Assume that no value is a NaN or an infinity"),
         row(&["-cl-unsafe-math-optimizations"], Flag, Effect::Code(UNSAFE_MATH, DriverOptions::UNSAFE_MATH),
             "Allow what breaks IEEE 754, with mad and no signed zeros (*)"),
-        row(&["-cl-fast-relaxed-math"], Flag, Effect::Code(FAST_RELAXED_MATH, DriverOptions::FAST_RELAXED_MATH),
+        row(&["-cl-fast-relaxed-math", "-ffast-math"], Flag, Effect::Code(FAST_RELAXED_MATH, DriverOptions::FAST_RELAXED_MATH),
             "Both unsafe and finite math; defines __FAST_RELAXED_MATH__ (*)"),
         row(&["-cl-denorms-are-zero"], Flag, driver(DriverOptions::DENORMS_ARE_ZERO),
             "Allow denormal numbers to be flushed to zero (*)"),
@@ -185,8 +198,6 @@ pub(super) const OPTIONS: &[Row] = {
             "Sub-groups need no independent forward progress (*)"),
         row(&["-cl-kernel-arg-info"], Flag, driver(DriverOptions::ARGUMENT_INFO),
             "The driver keeps what it knows of kernels' arguments (*)"),
-        row(&["-cl-strict-aliasing"], Flag, Effect::Nothing,
-            "Accepted, with no effect"),
         row(&["-O"], Joined("LEVEL"), Effect::OneOf("optimisation level", &["0", "1", "2", "3", "s", "z", "g", ""]),
             "Accepted, with no effect: the driver optimises"),
         row(&["-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only"], Flag, Effect::Nothing,

@@ -94,9 +94,19 @@ impl Preprocessed {
     /// Where the tokens of an item came from.
     pub fn origins(&self, db: &dyn Db, unit: Unit, item: u32) -> Option<(&Passage, &[Origin])> {
         let (passage, index) = self.find(item);
-        let input = input(db, unit, self.main.as_ref().ok()?);
-        let origins = preprocess::origins(input, &QueryHost::new(db), &self.passages, passage);
+        let origins = self
+            .with_input(db, unit, |input, host| preprocess::origins(input, host, &self.passages, passage))?;
         Some((&self.passages[passage], &origins[index]))
+    }
+
+    /// Runs the preprocessor again, unless there is no main file.
+    pub fn with_input<R>(
+        &self,
+        db: &dyn Db,
+        unit: Unit,
+        run: impl FnOnce(Input, &dyn Host) -> R,
+    ) -> Option<R> {
+        Some(run(input(db, unit, self.main.as_ref().ok()?), &QueryHost::new(db)))
     }
 }
 

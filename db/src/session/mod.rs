@@ -18,7 +18,9 @@ use crate::interruption::catch_cancellation;
 use crate::link::LinkedUnit;
 use crate::queries::{self, Unit};
 use crate::workers::Workers;
-use crate::{Cache, Cancelled, Canceller, Compilation, FunctionCounts, Options, Profile, cache, compile};
+use crate::{
+    Cache, Cancelled, Canceller, Compilation, FunctionCounts, Listing, Options, Profile, cache, compile,
+};
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
@@ -245,6 +247,17 @@ impl Session {
                 );
             });
         })
+    }
+
+    /// Runs the preprocessor alone over a unit. The compilation has its diagnostics and its files.
+    ///
+    /// # Panics
+    ///
+    /// If the unit is linked, or is not in this session.
+    pub fn preprocess(&mut self, unit: UnitId, listing: Listing) -> Result<(String, Compilation), Cancelled> {
+        let member = self.units.get(&unit).expect("the unit is in this session");
+        self.db.shared().canceller.reset();
+        catch_cancellation(|| crate::listing::unit(&self.db, member.unit, listing))
     }
 
     /// The work done since the last call.

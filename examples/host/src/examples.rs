@@ -27,7 +27,11 @@ impl Example {
     /// Runs the kernel from the module at `path`.
     pub fn run(&self, device: &Device, path: &Path) -> Result<Outcome> {
         let module = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        (self.launch)(device, &device.load(&module, "", self.kernel)?)
+        self.run_module(device, &module)
+    }
+
+    pub fn run_module(&self, device: &Device, module: &[u8]) -> Result<Outcome> {
+        (self.launch)(device, &device.load(module, "", self.kernel)?)
     }
 }
 

@@ -93,6 +93,10 @@ features! {
 }
 
 impl Feature {
+    pub(super) fn names() -> impl Iterator<Item = &'static str> {
+        BY_NAME.keys().copied()
+    }
+
     /// The extension that `#pragma OPENCL EXTENSION` names, or the feature that a macro stands for.
     pub fn from_name(name: &str) -> Option<Feature> {
         BY_NAME.get(name).copied()

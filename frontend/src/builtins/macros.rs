@@ -21,6 +21,11 @@ pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
     }
 }
 
+/// Every name that is a predefined macro in some dialect.
+pub fn predefined_macro_names() -> impl Iterator<Item = &'static str> {
+    MACROS.keys().copied().chain(Feature::names())
+}
+
 /// C reserves only names with an underscore in front. Of those, it lacks the ones that speak of OpenCL.
 fn is_common_with_c(name: &str) -> bool {
     let prefixes = ["__OPENCL_", "__opencl_", "__IMAGE_", "__kernel_"];

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub use features::Feature;
 use features::Gate;
 use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
-pub use macros::predefined_macro;
+pub use macros::{predefined_macro, predefined_macro_names};
 pub use ranking::{NoBest, best_overload};
 pub use resolve::resolve;
 

@@ -8,7 +8,7 @@ use super::origin::Carried;
 use super::piece::Question;
 use super::reader::{Expander, steps};
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
-use super::{OpenError, OpenFile, ProblemKind, headers};
+use super::{IncludeRank, OpenError, OpenFile, ProblemKind, headers};
 use crate::syntax::{Token, TokenFlags, lexer, sym};
 
 #[derive(Clone, Debug)]
@@ -70,7 +70,9 @@ impl State<'_> {
         let looks_beside = (name.is_quoted && name.search == Search::First) || relative.is_absolute();
         let beside =
             includer.path.parent().filter(|_| looks_beside).map(|folder| (folder, includer.searched_paths));
-        let listed = self.input.include_paths.iter().map(PathBuf::as_path).zip(1..).skip(skipped);
+        let listed = self.input.include_paths.iter().zip(1..).skip(skipped).filter_map(|(path, count)| {
+            (name.is_quoted || path.rank != IncludeRank::Quoted).then_some((path.folder.as_path(), count))
+        });
         for (folder, searched_paths) in beside.into_iter().chain(listed) {
             let path: Arc<Path> = folder.join(&relative).into();
             match self.host.open(&path) {

@@ -86,6 +86,12 @@ impl MacroTable {
         self.slots[name.index()].source != Source::Directive
     }
 
+    /// The names that directives have defined or undefined.
+    pub fn touched(&self) -> impl Iterator<Item = Symbol> {
+        let slots = self.slots.iter().enumerate();
+        slots.filter(|(_, slot)| slot.source == Source::Directive).map(|(index, _)| Symbol::from_index(index))
+    }
+
     /// Defines or undefines.
     pub fn set(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
         self.log.written.push((name, definition.clone()));

@@ -10,6 +10,7 @@ mod directive;
 mod expand;
 mod headers;
 mod include;
+pub mod listing;
 mod macros;
 mod origin;
 mod piece;
@@ -112,12 +113,32 @@ impl CommandLine {
     }
 }
 
+/// A folder in which included files are looked for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IncludePath {
+    pub folder: PathBuf,
+    pub rank: IncludeRank,
+}
+
+/// In the order of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum IncludeRank {
+    /// `-iquote`, which `#include <…>` passes over.
+    Quoted,
+    /// `-I`.
+    Ordinary,
+    /// `-isystem`.
+    System,
+    /// `-idirafter`.
+    Last,
+}
+
 /// What a unit begins with.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub main: &'a OpenFile,
     pub command_line: &'a OpenFile,
-    pub include_paths: &'a [PathBuf],
+    pub include_paths: &'a [IncludePath],
     pub dialect: Dialect,
 }
 

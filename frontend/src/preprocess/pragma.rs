@@ -14,6 +14,9 @@ fn spellings(tokens: &[Token]) -> Vec<&'static str> {
 impl<T: Carried> Expander<'_, '_, T> {
     /// `tokens` follow the word `pragma`.
     pub fn pragma(&mut self, tokens: &[Token]) {
+        if self.state.kept_pragmas.is_some() {
+            self.keep_pragma(tokens);
+        }
         match spellings(tokens)[..] {
             _ if self.has_stopped => {}
             ["once", ..] => {
@@ -40,6 +43,18 @@ impl<T: Carried> Expander<'_, '_, T> {
             },
             _ => {}
         }
+    }
+
+    /// A listing has no macros left, so the operands that may use them are expanded.
+    fn keep_pragma(&mut self, tokens: &[Token]) {
+        let words = match spellings(tokens)[..] {
+            ["once" | "push_macro" | "pop_macro", ..] => return,
+            ["unroll" | "pack", ..] => 1,
+            ["GCC", "unroll", ..] | ["clang", "loop", ..] => 2,
+            _ => tokens.len(),
+        };
+        let pragma = (self.site, [&tokens[..words], &self.expand_line(&tokens[words..])].concat());
+        self.state.kept_pragmas.get_or_insert_default().push(pragma);
     }
 
     fn loop_hint(&mut self, marker: Symbol, operand: &[Token]) {

@@ -101,7 +101,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         self.finish_piece()
     }
 
-    fn finish_piece(mut self) -> (Piece, Vec<Box<[Origin]>>) {
+    pub fn finish_piece(mut self) -> (Piece, Vec<Box<[Origin]>>) {
         if (self.next.token as usize) < self.text.len() {
             let Position { chunk, token, .. } = self.next;
             let bookmark = self.bookmark();

@@ -9,7 +9,8 @@ use super::macros::MacroTable;
 use super::origin::{Carried, Traced};
 use super::piece::Question;
 use super::reader::Expander;
-use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest};
+use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest, Position};
+use crate::dialect::CodeOptions;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{PragmaState, Symbol, Token};
 
@@ -71,6 +72,8 @@ pub(super) struct State<'a> {
     pub pushed_packs: Vec<(Option<Symbol>, Option<u8>)>,
     /// The files of the piece that is being expanded or tested.
     pub files: Vec<OpenFile>,
+    /// For a listing, the pragmas that it has yet to print.
+    pub kept_pragmas: Option<Vec<(Position, Vec<Token>)>>,
 }
 
 impl<'a> State<'a> {
@@ -81,13 +84,17 @@ impl<'a> State<'a> {
             host,
             frames: vec![frame(input.main), frame(input.command_line)],
             macros: MacroTable::new(input.dialect),
-            pragmas: PragmaState::default(),
+            pragmas: PragmaState {
+                contraction_off: input.dialect.code.contains(CodeOptions::NO_CONTRACTION),
+                ..PragmaState::default()
+            },
             counter: 0,
             spent: Cost::default(),
             once: FxHashMap::default(),
             pushed_macros: FxHashMap::default(),
             pushed_packs: Vec::new(),
             files: Vec::new(),
+            kept_pragmas: None,
         }
     }
 
@@ -133,13 +140,17 @@ impl<'a> State<'a> {
     fn run_expander<T: Carried>(&mut self) -> (Piece, Vec<Box<[Origin]>>) {
         self.begin_piece();
         let (piece, origins) = Expander::<T>::new(self).run();
-        let files = std::mem::take(&mut self.files);
-        self.account_for(&piece, &files);
-        self.files = files;
+        self.end_piece(&piece);
         (piece, origins)
     }
 
-    fn begin_piece(&mut self) {
+    pub fn end_piece(&mut self, piece: &Piece) {
+        let files = std::mem::take(&mut self.files);
+        self.account_for(piece, &files);
+        self.files = files;
+    }
+
+    pub fn begin_piece(&mut self) {
         self.files.clear();
         if let Some(frame) = self.frames.last_mut() {
             frame.bookmark.file = 0;

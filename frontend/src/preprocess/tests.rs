@@ -52,7 +52,8 @@ impl Files {
     /// Items end with ` ¶`, bodies begin with `§`, and problems stand in `«»`.
     fn render(&self, command_line: CommandLine) -> String {
         let main = OpenFile::new(Path::new("main.cl"), self.open(Path::new("main.cl")).unwrap());
-        let include_paths = ["first".into(), "second".into()];
+        let include_paths = ["first", "second"]
+            .map(|folder| IncludePath { folder: folder.into(), rank: IncludeRank::Ordinary });
         let command_line = &command_line.into_file();
         let input =
             Input { main: &main, command_line, include_paths: &include_paths, dialect: Dialect::default() };

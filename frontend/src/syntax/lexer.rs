@@ -28,7 +28,7 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
 }
 
 /// Where each of [`tokens`] lies.
-pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     Lexer::new(text).map(|lexeme| lexeme.span)
 }
 

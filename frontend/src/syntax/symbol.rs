@@ -92,6 +92,10 @@ impl Symbol {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    pub(crate) fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
 }
 
 /// The reserved words of a dialect. The known symbols are so ordered that each dialect's are one run.
