@@ -44,7 +44,7 @@ impl fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
-pub(crate) fn catch_cancellation(work: impl FnOnce()) -> Result<(), Cancelled> {
+pub(crate) fn catch_cancellation<R>(work: impl FnOnce() -> R) -> Result<R, Cancelled> {
     panic::catch_unwind(AssertUnwindSafe(work))
         .map_err(|payload| if payload.is::<Cancelled>() { Cancelled } else { panic::resume_unwind(payload) })
 }

@@ -352,10 +352,19 @@ pub enum Unroll {
 pub struct Switch {
     /// A promoted integer.
     pub value: ExprId,
-    /// Distinct bits of the value's type, in source order.
-    pub cases: Vec<(u64, LabelId)>,
+    /// In source order. No two have a value in common.
+    pub cases: Vec<Case>,
     pub default: Option<LabelId>,
     pub body: StmtId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    /// The first value, in the type of the switch's.
+    pub bits: u64,
+    /// How many values follow it in a `case FIRST ... LAST`.
+    pub further: u64,
+    pub label: LabelId,
 }
 
 /// A parameter, a variable or a temporary in private memory.

@@ -256,7 +256,7 @@ impl Session {
     /// If the unit is linked, or is not in this session.
     pub fn preprocess(&mut self, unit: UnitId, listing: Listing) -> Result<(String, Compilation), Cancelled> {
         let member = self.units.get(&unit).expect("the unit is in this session");
-        self.db.shared().canceller.reset();
+        self.db.shared().canceller.take();
         catch_cancellation(|| crate::listing::unit(&self.db, member.unit, listing))
     }
 

@@ -1,6 +1,6 @@
 //! Labels, jumps and switches, and whether a function can run off its end.
 
-use std::collections::hash_map::Entry;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -8,11 +8,8 @@ use super::{Checker, Value};
 use crate::constant::fold;
 use crate::diagnostic::{Note, Warning};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::{ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
+use crate::tree::{Case, ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
 use crate::types::{Scalar, Type};
-
-/// The most values that one `case LOW ... HIGH` may stand for.
-const MAX_CASE_RANGE: i128 = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Control {
@@ -42,8 +39,9 @@ struct Target {
 
 struct OpenSwitch {
     value: Value,
-    cases: Vec<(u64, LabelId)>,
-    seen: FxHashMap<u64, TokenIndex>,
+    cases: Vec<Case>,
+    /// By its first value, each case's last value and its label.
+    seen: BTreeMap<i128, (i128, TokenIndex)>,
     default: Option<(LabelId, TokenIndex)>,
     expression: Option<TokenIndex>,
 }
@@ -183,7 +181,7 @@ impl Checker<'_> {
         let switch = OpenSwitch {
             value: self.promote(value),
             cases: Vec::new(),
-            seen: FxHashMap::default(),
+            seen: BTreeMap::new(),
             default: None,
             expression: self.control.open_expressions.last().copied(),
         };
@@ -206,7 +204,7 @@ impl Checker<'_> {
         let id = self.new_label();
         let range = values.map(|CaseRange { first, last }| {
             let low = self.require_integer(first, "a case label")?;
-            Some(low..=if last == first { low } else { self.require_integer(last, "a case label")? })
+            Some((low, if last == first { low } else { self.require_integer(last, "a case label")? }))
         });
         let expression = self.control.open_expressions.last().copied();
         let switch = self.control.targets.iter_mut().rev().find_map(|target| target.switch.as_mut());
@@ -216,11 +214,8 @@ impl Checker<'_> {
                 let earlier = switch.default.replace((id, at)).map(|(_, earlier)| earlier);
                 (earlier.map(|_| "this switch already has a `default`".into()), earlier)
             }
-            (Some(_), Some(Some(range))) if range.end() - range.start() >= MAX_CASE_RANGE => {
-                (Some(format!("a case range can have at most {MAX_CASE_RANGE} values")), None)
-            }
             (Some(switch), Some(range)) => {
-                let repeated = range.into_iter().flatten().find_map(|value| switch.add(value, id, at));
+                let repeated = range.and_then(|(first, last)| switch.add(first, last, id, at));
                 (
                     repeated.map(|(value, _)| format!("this switch already has a case for {value}")),
                     repeated.map(|r| r.1),
@@ -294,15 +289,22 @@ impl Checker<'_> {
 }
 
 impl OpenSwitch {
-    /// Returns the value and its earlier label if it has one.
-    fn add(&mut self, value: i128, id: LabelId, at: TokenIndex) -> Option<(i128, TokenIndex)> {
+    /// Adds a case, or returns a value that it shares with an earlier one, and that one's label.
+    fn add(&mut self, first: i128, last: i128, label: LabelId, at: TokenIndex) -> Option<(i128, TokenIndex)> {
         let scalar = self.value.ty.as_scalar().unwrap_or(Scalar::Long);
-        let bits = fold::wrap(scalar, value);
-        match self.seen.entry(bits) {
-            Entry::Occupied(earlier) => Some((fold::integer(scalar, bits), *earlier.get())),
-            Entry::Vacant(entry) => {
-                entry.insert(at);
-                self.cases.push((bits, id));
+        let [first, last] = [first, last].map(|value| fold::integer(scalar, fold::wrap(scalar, value)));
+        if last < first {
+            return None;
+        }
+        match self.seen.range(..=last).next_back() {
+            Some((&start, &(end, earlier))) if end >= first => Some((first.max(start), earlier)),
+            _ => {
+                self.seen.insert(first, (last, at));
+                self.cases.push(Case {
+                    bits: fold::wrap(scalar, first),
+                    further: (last - first) as u64,
+                    label,
+                });
                 None
             }
         }

@@ -1,11 +1,11 @@
 //! Statements. Unreachable ones are lowered too, since a label in them may be jumped to; the builder drops
 //! what is not.
 
-use spvc_backend::Block;
-use spvc_backend::spirv::LoopControl;
+use spvc_backend::spirv::{LoopControl, Op};
+use spvc_backend::{Block, Value};
 
 use super::Lowerer;
-use crate::tree::{ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Tree, Unroll};
+use crate::tree::{Case, ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Tree, Unroll};
 
 /// Where the jumps of a function lead.
 pub(super) struct Jumps {
@@ -130,8 +130,14 @@ impl Lowerer<'_> {
     fn switch(&mut self, switch: &Switch) {
         let value = self.value(switch.value);
         let exit = self.builder.block();
-        let cases: Vec<_> =
-            switch.cases.iter().map(|&(bits, label)| (bits, self.label_block(label))).collect();
+        let mut cases = Vec::with_capacity(switch.cases.len());
+        for case in &switch.cases {
+            let target = self.label_block(case.label);
+            match case.further {
+                0 => cases.push((case.bits, target)),
+                _ => self.branch_if_within(value, case, target),
+            }
+        }
         let default = switch.default.map_or(exit, |label| self.label_block(label));
         self.builder.switch(value, &cases, default);
 
@@ -139,6 +145,17 @@ impl Lowerer<'_> {
         self.statement(switch.body);
         self.jumps.break_to = outer;
         self.builder.seal_and_enter(exit);
+    }
+
+    /// One unsigned comparison tests both ends of a range.
+    fn branch_if_within(&mut self, value: Value, range: &Case, target: Block) {
+        let (ty, truth) = (self.builder.type_of(value), self.builder.ty(spvc_backend::Type::Bool));
+        let [first, further] = [range.bits, range.further].map(|bits| self.builder.constant(ty, bits));
+        let distance = self.builder.op(Op::ISub, ty, &[value, first]);
+        let is_within = self.builder.op(Op::ULessThanEqual, truth, &[distance, further]);
+        let next = self.builder.block();
+        self.builder.branch_if(is_within, target, next);
+        self.builder.seal_and_enter(next);
     }
 
     fn label_block(&mut self, id: LabelId) -> Block {

@@ -54,12 +54,18 @@ impl Parser<'_> {
         statement
     }
 
+    /// Reads a rule whose declarations end with it, as even those in the condition of an `if` do (C99 6.8.4).
+    fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
+        self.check.open_block();
+        let outcome = rule(self);
+        self.check.close_block();
+        outcome
+    }
+
     /// Reads a rule in a block of its own, and gives the statements that it leaves as one.
     fn in_block(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
         let (first, at) = (self.pending_stmts.len(), self.here());
-        self.check.open_block();
-        let outcome = self.nested(rule);
-        self.check.close_block();
+        let outcome = self.scoped(|parser| parser.nested(rule));
         let block = self.block_since(first, at);
         outcome.map(|()| block)
     }
@@ -71,9 +77,7 @@ impl Parser<'_> {
         }
         let first = self.pending_stmts.len();
         self.check.begin_statement_expression(self.here());
-        self.check.open_block();
-        let outcome = self.braces();
-        self.check.close_block();
+        let outcome = self.scoped(Self::braces);
         let value = self.check.end_statement_expression(&self.pending_stmts[first..], self.here());
         self.pending_stmts.truncate(first);
         outcome.map(|_| value)
@@ -124,10 +128,10 @@ impl Parser<'_> {
         let unroll = self.hints()?;
         let statement = match self.symbol() {
             sym::L_BRACE => self.substatement()?,
-            sym::IF => self.if_statement()?,
-            sym::SWITCH => self.switch_statement()?,
-            sym::WHILE => self.while_statement(unroll)?,
-            sym::DO => self.do_statement(unroll)?,
+            sym::IF => self.scoped(Self::if_statement)?,
+            sym::SWITCH => self.scoped(Self::switch_statement)?,
+            sym::WHILE => self.scoped(|parser| parser.while_statement(unroll))?,
+            sym::DO => self.scoped(|parser| parser.do_statement(unroll))?,
             sym::FOR => self.in_block(|parser| parser.for_statement(unroll))?,
             sym::SEMICOLON => {
                 self.advance();

@@ -48,6 +48,8 @@ enum Output<'a> {
     Token(Token),
     /// What follows `#pragma`.
     Pragma(&'a [Token]),
+    /// An include has begun or ended.
+    Boundary,
 }
 
 fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) {
@@ -70,6 +72,7 @@ fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) {
         }
         let piece = expander.finish_piece().0;
         state.end_piece(&piece);
+        take(state, Position::default(), Output::Boundary);
     }
 }
 
@@ -96,6 +99,7 @@ impl Printer {
                 self.text.push_str(token.symbol().as_str());
                 self.previous = Some(token);
             }
+            Output::Boundary => self.last_path = None,
             Output::Pragma(tokens) => {
                 self.end_line();
                 self.move_to(state, position);
