@@ -1,7 +1,6 @@
 //! Drives one unit through the queries. Threads start here, between queries and never within one.
 
 use std::any::Any;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -9,7 +8,7 @@ use spvc_frontend::preprocess::OpenError;
 
 use crate::assembly::ModuleFile;
 use crate::database::Database;
-use crate::files::File;
+use crate::files::Spelled;
 use crate::findings::Findings;
 use crate::interruption::{Fault, catch_fault};
 use crate::queries::{Linker, Preprocessed, Unit, check, definitions, modules, pieces, scope};
@@ -19,7 +18,7 @@ use crate::{Compilation, Diagnostic, Severity, locate};
 pub(crate) struct Outcome {
     pub compilation: Arc<Compilation>,
     /// The files that it depends on, as it spelled them. `None` if a fault left them unknown.
-    pub inputs: Option<Vec<(File, PathBuf)>>,
+    pub inputs: Option<Vec<Spelled>>,
     /// The stored results that it used. They stay in the store for as long as these are held.
     pub results: Vec<Arc<dyn Any + Send + Sync>>,
 }

@@ -29,6 +29,9 @@ impl File {
     }
 }
 
+/// A file, with a path by which a unit looked for it.
+pub(crate) type Spelled = (File, PathBuf);
+
 pub(crate) type Text = Result<Arc<str>, OpenError>;
 
 /// Finds the one input that the spellings of a path have in common.

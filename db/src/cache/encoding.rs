@@ -32,7 +32,7 @@ pub(crate) mod in_one_piece {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[u8]>, D::Error> {
-        Ok(serde_bytes::ByteBuf::deserialize(deserializer)?.into_vec().into())
+        <&[u8]>::deserialize(deserializer).map(Arc::from)
     }
 }
 

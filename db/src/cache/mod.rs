@@ -8,7 +8,6 @@ mod root;
 
 use std::any::TypeId;
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +18,7 @@ pub use folder::{Cache, CacheUsage};
 
 use crate::Compilation;
 use crate::database::Db;
-use crate::files::File;
+use crate::files::Spelled;
 use crate::queries::{Unit, pieces};
 use probe::{Probe, Prober};
 use root::Root;
@@ -53,11 +52,7 @@ impl Key {
 }
 
 /// A compilation that holds for the unit's files as they are now, with those files.
-pub(crate) fn load(
-    cache: &Cache,
-    db: &dyn Db,
-    unit: Unit,
-) -> Option<(Arc<Compilation>, Vec<(File, PathBuf)>)> {
+pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Option<(Arc<Compilation>, Vec<Spelled>)> {
     let root = Root::of(db, unit);
     let key = Key::of(db, unit, &root)?;
     cache.find(key, |bytes| {
@@ -79,12 +74,7 @@ pub(crate) fn load(
 }
 
 /// The record of a compilation that is up to date. `None` if a file could not be read, which may soon pass.
-fn record(
-    db: &dyn Db,
-    unit: Unit,
-    compilation: &Arc<Compilation>,
-    inputs: &[(File, PathBuf)],
-) -> Option<Record> {
+fn record(db: &dyn Db, unit: Unit, compilation: &Arc<Compilation>, inputs: &[Spelled]) -> Option<Record> {
     let root = Root::of(db, unit);
     let mut prober = Prober::new(db);
     Some(Record {
@@ -102,7 +92,7 @@ pub(crate) fn save(
     db: &dyn Db,
     unit: Unit,
     compilation: &Arc<Compilation>,
-    inputs: &[(File, PathBuf)],
+    inputs: &[Spelled],
 ) -> io::Result<()> {
     let Some(record) = record(db, unit, compilation, inputs) else { return Ok(()) };
     encoding::encode(&record).map_or(Ok(()), |bytes| cache.add(record.key, &bytes))

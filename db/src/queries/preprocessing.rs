@@ -1,7 +1,7 @@
 //! From files to items: the queries that run the preprocessor, and the host that it runs in.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -14,7 +14,7 @@ use spvc_frontend::syntax::{Item, SourceFile};
 
 use super::Unit;
 use crate::database::Db;
-use crate::files::{self, File};
+use crate::files::{self, File, Spelled};
 use crate::options::MacroOption;
 use crate::profile::Stage;
 
@@ -44,7 +44,7 @@ pub(crate) struct Preprocessed {
     /// For each passage, how many items come before it.
     first_items: Vec<u32>,
     /// Each file that was looked for, in each of its spellings.
-    pub probed: Vec<(File, PathBuf)>,
+    pub probed: Vec<Spelled>,
 }
 
 #[salsa::tracked(no_eq)]
@@ -137,7 +137,7 @@ struct QueryHost<'db> {
 }
 
 /// In order, and as a set of spellings.
-type Probed = (Vec<(File, PathBuf)>, FxHashSet<Fingerprint>);
+type Probed = (Vec<Spelled>, FxHashSet<Fingerprint>);
 
 impl<'db> QueryHost<'db> {
     fn new(db: &'db dyn Db) -> Self {

@@ -13,7 +13,7 @@ use salsa::Setter;
 use spvc_backend::ModuleKind;
 
 use crate::database::{Database, Db};
-use crate::files::{self, File, Text};
+use crate::files::{self, File, Spelled, Text};
 use crate::interruption::catch_cancellation;
 use crate::link::LinkedUnit;
 use crate::queries::{self, Unit};
@@ -46,7 +46,7 @@ struct Member {
 #[derive(Default)]
 struct Memory {
     /// The latest compilation with its inputs, until one of those changes.
-    current: Option<(Arc<Compilation>, Vec<(File, PathBuf)>)>,
+    current: Option<(Arc<Compilation>, Vec<Spelled>)>,
     source: Source,
     /// What the last build without errors took from the store, so that mending a mistake is cheap.
     last_good: Vec<Arc<dyn Any + Send + Sync>>,
