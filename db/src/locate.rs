@@ -63,7 +63,7 @@ fn locate(db: &dyn Db, unit: Unit, item: u32, anchor: Anchor) -> (Option<Locatio
 
 fn location(passage: &Passage, position: Position) -> Location {
     let (path, line) = passage.line(position);
-    on_line(path.as_ref(), line)
+    on_line(path, line)
 }
 
 pub(crate) fn at(db: &dyn Db, unit: Unit, place: Place) -> Option<Location> {

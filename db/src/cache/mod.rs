@@ -79,7 +79,9 @@ fn record(db: &dyn Db, unit: Unit, compilation: &Arc<Compilation>, inputs: &[Spe
     let mut prober = Prober::new(db);
     Some(Record {
         key: Key::of(db, unit, &root)?,
-        is_movable: !pieces(db, unit).passages.iter().any(|passage| passage.piece.depends_on_its_path())
+        // The text of an error may hold a path.
+        is_movable: !compilation.has_errors()
+            && !pieces(db, unit).passages.iter().any(|passage| passage.piece.depends_on_its_path())
             && !compilation.modules.iter().any(|module| root.is_named_in(&module.bytes)),
         root,
         probes: inputs.iter().map(|(_, path)| Some(prober.probe(path)?.1)).collect::<Option<_>>()?,
