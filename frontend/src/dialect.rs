@@ -42,6 +42,7 @@ pub enum Version {
     Cl12,
     Cl20,
     Cl30,
+    Cl31,
 }
 
 bitflags! {
@@ -72,6 +73,7 @@ impl Dialect {
 
     pub fn keywords(&self) -> Keywords {
         match self.language {
+            Language::OpenCl if self.version >= Version::Cl20 => Keywords::OPENCL_2,
             Language::OpenCl => Keywords::OPENCL,
             Language::C(_) => Keywords::C,
         }

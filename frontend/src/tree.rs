@@ -38,6 +38,8 @@ pub enum Content {
     Function { body: StmtId, contraction_off: bool },
     /// A variable at file scope, with its initial value.
     Variable(Constant),
+    /// A block variable at file scope. It cannot change, so it is a function of its name that calls the block.
+    Block(ClosureId),
 }
 
 impl Checked {
@@ -109,6 +111,7 @@ arenas! {
     initializers: InitializerId => Initializer,
     switches: SwitchId => Switch,
     overloads: OverloadId => Overload,
+    closures: ClosureId => Closure,
 }
 
 macro_rules! lists {
@@ -230,8 +233,12 @@ pub enum ExprKind {
 
     /// A function by its linkage name. The arguments have the types of its parameters.
     Call(Symbol, ExprList),
-    /// The arguments have the types of the overload's parameters.
+    /// The arguments have the types of the overload's parameters, unless its lowering says otherwise.
     Builtin(OverloadId, ExprList),
+    /// A block, which gives no value since it is known wherever it is used. A literal has the statement that captures its variables.
+    Block(ClosureId, Option<StmtId>),
+    /// The kernel that runs a block, as an argument of a builtin.
+    Kernel(ClosureId),
     /// `({ … })`: the statements, and then the value, if there is one.
     Statements(StmtId, Option<ExprId>),
     /// `__builtin_unreachable()`.
@@ -365,6 +372,20 @@ pub struct Case {
     /// How many values follow it in a `case FIRST ... LAST`.
     pub further: u64,
     pub label: LabelId,
+}
+
+/// A function that is written inside the definition: a block, or a kernel that runs one. It uses only locals of its own.
+#[derive(Debug)]
+pub struct Closure {
+    pub name: Symbol,
+    /// One for each captured variable, and then those that are written.
+    pub parameters: Box<[LocalId]>,
+    /// Where the enclosing function keeps what is captured.
+    pub captures: Box<[LocalId]>,
+    pub result: Type,
+    pub body: StmtId,
+    pub is_kernel: bool,
+    pub at: TokenIndex,
 }
 
 /// A parameter, a variable or a temporary in private memory.

@@ -61,6 +61,7 @@ fn run(case: &Source, module: &[u8], values: &str) -> Result<()> {
     let items = case.header("items").map_or(Ok(1), str::parse)?;
 
     let device = Device::open()?;
+    let _queue = case.header("device-queue").map(|_| device.default_device_queue()).transpose()?;
     let kernel = device.load(module, &case.options()?.driver_options().join(" "), "test")?;
     let mut out = [0; OUT_INTS];
     device.run(&kernel, [items], [items], &mut [Argument::buffer(&mut out)])?;

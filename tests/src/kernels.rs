@@ -16,7 +16,7 @@ use crate::compile::{compile, module};
 use crate::isolate::Test;
 use crate::source::Source;
 
-pub fn tests() -> [Test; 8] {
+pub fn tests() -> [Test; 9] {
     [
         test("arguments", "structs", structs),
         test("arguments", "values", values),
@@ -25,6 +25,7 @@ pub fn tests() -> [Test; 8] {
         test("images", "samplers", samplers),
         test("images", "integer_pixels", integer_pixels),
         test("images", "queries", queries),
+        Test::new("kernels/pipes".into(), pipes),
         test("printing", "print", print).printing(PRINTED),
     ]
 }
@@ -40,6 +41,17 @@ fn test(file: &'static str, kernel: &'static str, launch: fn(&Device, &Kernel) -
 fn same<T: Debug + PartialEq>(actual: T, expected: T) -> Result<()> {
     ensure!(actual == expected, "\n     got {actual:?}\nexpected {expected:?}");
     Ok(())
+}
+
+fn pipes() -> Result<()> {
+    const PACKET_BYTES: u32 = 32;
+    let compilation = compile(&Source::read("kernels/pipes.cl")?, Output::Program)?;
+    let device = Device::open()?;
+    let load = |kernel| device.load(module(&compilation)?, "-cl-std=CL2.0", kernel);
+    let (pipe, mut out) = (device.pipe(PACKET_BYTES, 8)?, [0; 8]);
+    device.run(&load("produce")?, [1], [1], &mut [Argument::Pipe(&pipe)])?;
+    device.run(&load("consume")?, [1], [1], &mut [Argument::Pipe(&pipe), Argument::buffer(&mut out)])?;
+    same(out, [4, 8, 10, 21, 31, 41, 1, 0])
 }
 
 fn structs(device: &Device, kernel: &Kernel) -> Result<()> {

@@ -44,7 +44,7 @@ impl Builder {
     }
 
     pub(super) fn symbol(&mut self, name: &str, usage: Usage, ty: TypeId) -> Value {
-        let op = if usage == Usage::Call { Op::Function } else { Op::Variable };
+        let op = if usage.storage_class().is_none() { Op::Function } else { Op::Variable };
         self.identify(Identity::Symbol(name.into(), usage), op, Some(ty), &[])
     }
 
@@ -187,6 +187,13 @@ impl Builder {
     pub fn global_address(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Value {
         let pointer = self.ty(Type::Pointer(class, ty));
         self.symbol(name, Usage::Address(class), pointer)
+    }
+
+    /// The kernel that is defined as `name`, as the operand of `OpEnqueueKernel` or of a query.
+    pub fn enqueued_kernel(&mut self, name: &str, parameters: &[TypeId]) -> Value {
+        let types = std::iter::once(self.ty(Type::Void)).chain(parameters.iter().copied());
+        let ty = TypeId(self.share(Op::TypeFunction, None, &types.map(Operand::from).collect::<Operands>()));
+        self.symbol(name, Usage::Enqueue, ty)
     }
 
     /// The value of a builtin input variable.

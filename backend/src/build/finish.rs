@@ -197,6 +197,7 @@ impl Builder {
             requirements: self.requirements,
             errors: self.errors,
             content,
+            nested: Vec::new(),
         };
         if cfg!(debug_assertions)
             && let Err(fault) = definition.verify()

@@ -36,6 +36,9 @@ pub struct Fragment {
     /// Where each of the references is first made.
     pub(crate) reference_positions: Vec<Position>,
     pub(crate) errors: Vec<(Position, String)>,
+    pub(crate) nested: Vec<Fragment>,
+    /// The definition that it is nested in, whose tokens its positions count.
+    pub(crate) owner: Option<Box<str>>,
 }
 
 /// Ids count from zero: the declarations, and then the function, its parameters, its blocks and its results.
@@ -125,7 +128,12 @@ impl Fragment {
 
     /// The names of the functions and variables that it uses. A name may come more than once.
     pub fn references(&self) -> impl Iterator<Item = &str> {
-        self.code.references.iter().map(|reference| &*reference.name)
+        let parts = std::iter::once(self).chain(&self.nested);
+        parts.flat_map(|part| &part.code.references).map(|reference| &*reference.name)
+    }
+
+    pub(crate) fn enqueues(&self) -> bool {
+        self.code.references.iter().any(|reference| reference.usage == Usage::Enqueue)
     }
 
     /// Where it first uses a function or a variable.
@@ -197,6 +205,12 @@ pub fn emit(definition: &Definition) -> Fragment {
         at: definition.at,
         reference_positions,
         errors: emitter.errors,
+        nested: definition
+            .nested
+            .iter()
+            .map(|nested| Fragment { owner: Some(definition.name.clone()), ..emit(nested) })
+            .collect(),
+        owner: None,
     }
 }
 

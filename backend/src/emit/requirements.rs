@@ -28,6 +28,8 @@ pub(super) fn requirements(definition: &Definition) -> Vec<Requirement> {
                 capabilities
                     .extend((image.dimensions == Dim::DimBuffer).then_some(Capability::SampledBuffer));
             }
+            Type::Pipe(_) | Type::Other(Op::TypeReserveId) => capabilities.push(Capability::Pipes),
+            Type::Other(Op::TypeQueue | Op::TypeDeviceEvent) => capabilities.push(Capability::DeviceEnqueue),
             Type::SAMPLER => capabilities.push(Capability::ImageBasic),
             Type::Other(Op::ConstantSampler) => capabilities.push(Capability::LiteralSampler),
             _ => {}

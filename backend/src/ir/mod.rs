@@ -133,6 +133,8 @@ pub(crate) enum Identity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Usage {
     Call,
+    /// The function is a kernel that is enqueued or asked about.
+    Enqueue,
     /// Code uses the variable, through a pointer of the type that it states.
     Access(StorageClass),
     /// An initializer holds the variable's address, which it casts itself.
@@ -140,10 +142,10 @@ pub(crate) enum Usage {
 }
 
 impl Usage {
-    /// `None` for a call.
+    /// `None` for a function.
     pub fn storage_class(self) -> Option<StorageClass> {
         match self {
-            Usage::Call => None,
+            Usage::Call | Usage::Enqueue => None,
             Usage::Access(class) | Usage::Address(class) => Some(class),
         }
     }
@@ -273,6 +275,8 @@ pub struct Definition {
     /// What SPIR-V cannot express. It is an error in any module that reaches the definition.
     pub(crate) errors: Vec<(Position, String)>,
     pub(crate) content: Content,
+    /// The functions that are written inside it, such as blocks. They are known only to it and to each other.
+    pub(crate) nested: Vec<Definition>,
 }
 
 #[derive(Debug)]
@@ -309,6 +313,10 @@ impl Function {
 }
 
 impl Definition {
+    pub fn nest(&mut self, function: Definition) {
+        self.nested.push(function);
+    }
+
     pub(crate) fn function(&self) -> Option<&Function> {
         if let Content::Function(function) = &self.content { Some(function) } else { None }
     }

@@ -125,6 +125,7 @@ impl Printer<'_> {
             Type::Array(element, length) => format!("[{}; {}]", self.ty(element), self.value(length)),
             Type::Pointer(class, pointee) => format!("*{class:?} {}", self.ty(pointee)),
             Type::Image(image) => format!("image {:?} {:?}", image.dimensions, image.access),
+            Type::Pipe(access) => format!("pipe {access:?}"),
             Type::SampledImage(image) => format!("sampled {}", self.ty(image)),
             Type::Other(Op::TypeStruct | Op::TypeOpaque) => self.value(ty.0),
             Type::Other(op) => format!("{op:?}"),

@@ -23,6 +23,7 @@ pub enum Type {
     Pointer(StorageClass, TypeId),
     Image(Image),
     SampledImage(TypeId),
+    Pipe(AccessQualifier),
     /// A type that has no operands, such as `Op::TypeSampler` or `Op::TypeEvent`. Structs and functions
     /// are described this way too, but the builder has methods of their own to make them.
     Other(Op),
@@ -67,6 +68,7 @@ impl Type {
                 (Op::TypeImage, words.into_iter().map(Literal).collect())
             }
             Type::SampledImage(image) => (Op::TypeSampledImage, smallvec![image.into()]),
+            Type::Pipe(access) => (Op::TypePipe, smallvec![Literal(access as u32)]),
             Type::Other(op) => (op, smallvec![]),
         }
     }
@@ -96,6 +98,7 @@ impl Instructions {
                 })
             }
             (Op::TypeSampledImage, &[image]) => Type::SampledImage(id(image)),
+            (Op::TypePipe, &[Literal(access)]) => Type::Pipe(AccessQualifier::from_u32(access).expect(VALID)),
             (op, _) => Type::Other(op),
         }
     }

@@ -34,6 +34,8 @@ pub(super) struct Graph<'a> {
     pub postorder: Vec<(usize, &'a Fragment)>,
     /// The roots that are kernels.
     pub kernels: Vec<(usize, &'a Fragment)>,
+    /// The kernels that only other kernels start. They are entry points too.
+    pub enqueued: Vec<(usize, &'a Fragment)>,
     pub errors: Vec<LinkError>,
     roots: Vec<usize>,
 }
@@ -43,19 +45,33 @@ struct Walker<'a> {
     definitions: &'a dyn Definitions,
     kind: ModuleKind,
     numbers: FxHashMap<&'a str, usize>,
+    /// The functions that are nested in the definitions so far.
+    nested: FxHashMap<&'a str, &'a Fragment>,
 }
 
 impl<'a> Graph<'a> {
     pub fn walk(roots: &[&'a str], definitions: &'a dyn Definitions, kind: ModuleKind) -> Self {
-        let mut walker = Walker { graph: Graph::default(), definitions, kind, numbers: FxHashMap::default() };
+        let mut walker = Walker {
+            graph: Graph::default(),
+            definitions,
+            kind,
+            numbers: FxHashMap::default(),
+            nested: FxHashMap::default(),
+        };
         walker.graph.roots = roots.iter().map(|name| walker.node(name)).collect();
         let defined =
             walker.graph.nodes.iter().enumerate().filter_map(|(root, node)| Some((root, node.fragment?)));
         let (kernels, others): (Vec<_>, Vec<_>) =
             defined.partition(|(_, fragment)| fragment.kernel().is_some());
         // Kernels come first, since recursion is an error only where one of them reaches it.
+        let mut walked = 0;
         for &(root, fragment) in kernels.iter().chain(&others) {
             walker.walk_from(root, fragment);
+            // An enqueued kernel starts a chain of calls of its own, which may lead back to its parent.
+            while let Some(&(root, fragment)) = walker.graph.enqueued.get(walked) {
+                walker.walk_from(root, fragment);
+                walked += 1;
+            }
         }
         Graph { kernels, ..walker.graph }
     }
@@ -69,6 +85,16 @@ impl<'a> Graph<'a> {
             parts.push(fragment.hash().0);
             parts.extend(self.nodes[node].uses.iter().map(|&used| hashes[used].0));
             hashes[node] = ContentHash::of(&parts);
+        }
+        if !self.enqueued.is_empty() {
+            // Those come after their users in the order, so each user's hash covers them all.
+            let enqueued: Vec<ContentHash> = self.enqueued.iter().map(|&(node, _)| hashes[node]).collect();
+            let enqueued = ContentHash::of(&enqueued);
+            for (hash, _) in
+                hashes.iter_mut().zip(self.reaching(Fragment::enqueues)).filter(|(_, enqueues)| *enqueues)
+            {
+                *hash = ContentHash::of(&(*hash, enqueued));
+            }
         }
         hashes
     }
@@ -85,7 +111,8 @@ impl<'a> Graph<'a> {
     /// The roots, grouped by the writable variables that they reach.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let has_state = self.reaching(|fragment| {
-            fragment.code.variables.iter().any(|&(_, class)| class == StorageClass::CrossWorkgroup)
+            fragment.enqueues()
+                || fragment.code.variables.iter().any(|&(_, class)| class == StorageClass::CrossWorkgroup)
         });
         let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
         for (node, Node { uses, .. }) in self.nodes.iter().enumerate() {
@@ -117,9 +144,13 @@ fn leader_of(leaders: &mut [usize], mut member: usize) -> usize {
 impl<'a> Walker<'a> {
     fn node(&mut self, name: &'a str) -> usize {
         *self.numbers.entry(name).or_insert_with(|| {
-            let fragment = self.definitions.fragment(name);
+            let nested = self.nested.get(name).copied();
+            let fragment = nested.or_else(|| self.definitions.fragment(name));
+            self.nested
+                .extend(fragment.iter().flat_map(|owner| &owner.nested).map(|inner| (inner.name(), inner)));
             // An entry point cannot have a linkage.
             let has_linkage = self.kind == ModuleKind::Object
+                && nested.is_none()
                 && fragment.is_none_or(|fragment| fragment.kernel().is_none())
                 && self.definitions.is_external(name);
             let node = Node {
@@ -151,6 +182,10 @@ impl<'a> Walker<'a> {
             let used = self.node(&reference.name);
             self.graph.nodes[user].uses.push(used);
             let node = &mut self.graph.nodes[used];
+            if reference.usage == Usage::Enqueue {
+                self.graph.enqueued.extend(node.fragment.map(|kernel| (used, kernel)));
+                continue;
+            }
             node.is_called |= reference.usage == Usage::Call;
             if let Some(message) = node.objection_to(reference.usage, root_fragment.kernel().is_some()) {
                 self.graph.errors.push(LinkError::new(

@@ -51,7 +51,7 @@ pub struct LinkError {
 
 impl LinkError {
     fn new(fragment: &Fragment, at: Position, message: String) -> Self {
-        Self { definition: fragment.name().into(), at, message }
+        Self { definition: fragment.owner.as_deref().unwrap_or(fragment.name()).into(), at, message }
     }
 }
 

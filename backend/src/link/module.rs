@@ -83,8 +83,12 @@ pub(super) fn write<'a>(
     let forbids_contraction =
         graph.reaching(|fragment| fragment.function().is_some_and(|f| f.contraction_off));
     let mut writer = Writer { graph, declarations, entry_points: Vec::new(), forbids_contraction, out };
-    writer.entry_points =
-        graph.kernels.iter().map(|&(node, fragment)| writer.entry_point(node, fragment)).collect();
+    writer.entry_points = graph
+        .kernels
+        .iter()
+        .chain(&graph.enqueued)
+        .map(|&(node, fragment)| writer.entry_point(node, fragment))
+        .collect();
 
     let version = writer.header(target);
     writer.entry_points(version)?;

@@ -89,6 +89,7 @@ pub(super) const VERSIONS: &[(&str, Version)] = &[
     ("CL1.2", Version::Cl12),
     ("CL2.0", Version::Cl20),
     ("CL3.0", Version::Cl30),
+    ("CL3.1", Version::Cl31),
     // clang's other name for 1.0.
     ("CL", Version::Cl10),
 ];
@@ -155,7 +156,7 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["-include", "--include"], Valued("FILE"), Effect::ForcedInclude,
             "Include a file before the first line"),
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
-            "CL1.0, CL1.1, CL1.2 (the default), CL2.0 or CL3.0; for C, c99, c11 or c17"),
+            "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1; for C, c99, c11 or c17"),
         row(&["-target", "--target"], Valued("TARGET"), Effect::Target,
             "spirv64 (the default) or spirv32"),
         row(&["-x", "--language"], Valued("LANGUAGE"), Effect::Language,

@@ -9,12 +9,17 @@ use std::ptr::null_mut;
 
 use anyhow::{Context as _, Result, anyhow};
 use bytemuck::{NoUninit, Pod};
-use opencl3::command_queue::CommandQueue;
+use opencl3::command_queue::{
+    CL_QUEUE_ON_DEVICE, CL_QUEUE_ON_DEVICE_DEFAULT, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CommandQueue,
+};
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, get_all_devices};
 use opencl3::error_codes::ClError;
 use opencl3::kernel::{Kernel, set_kernel_arg};
-use opencl3::memory::{Buffer, CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_RGBA, ClMem, Image, Sampler};
+use opencl3::memory::{
+    Buffer, CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_WRITE, CL_RGBA, ClMem, Image, Pipe,
+    Sampler,
+};
 use opencl3::program::Program;
 use opencl3::types::{
     CL_BLOCKING, cl_addressing_mode, cl_channel_type, cl_filter_mode, cl_image_desc, cl_image_format,
@@ -38,6 +43,7 @@ pub enum Argument<'a> {
     },
     /// Takes coordinates in pixels.
     Sampler(cl_addressing_mode, cl_filter_mode),
+    Pipe(&'a Pipe),
 }
 
 impl<'a> Argument<'a> {
@@ -87,6 +93,18 @@ impl Device {
             return Err(anyhow!("{error}: {}", program.get_build_log(self.context.default_device())?));
         }
         Kernel::create(&program, name).with_context(|| format!("cannot load the kernel `{name}`"))
+    }
+
+    /// The queue that `get_default_queue` gives, for as long as it is kept.
+    pub fn default_device_queue(&self) -> Result<CommandQueue> {
+        let properties =
+            CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        Ok(CommandQueue::create_default_with_properties(&self.context, properties, 0)?)
+    }
+
+    pub fn pipe(&self, packet_bytes: u32, capacity: u32) -> Result<Pipe> {
+        // SAFETY: no memory of the host is involved.
+        Ok(unsafe { Pipe::create(&self.context, CL_MEM_READ_WRITE, packet_bytes, capacity) }?)
     }
 
     /// Runs `items` work-items in work-groups of the size `group`, and waits for them.
@@ -156,6 +174,10 @@ impl Device {
                     let image = Image::create(context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixels)?;
                     kernel.set_arg(index, &image.get())?;
                     Resource::Image(image)
+                }
+                Argument::Pipe(pipe) => {
+                    kernel.set_arg(index, &pipe.get())?;
+                    Resource::None
                 }
                 Argument::Sampler(addressing, filter) => {
                     let sampler = Sampler::create(context, false.into(), *addressing, *filter)?;

@@ -54,6 +54,9 @@ features! {
     SubGroupRotate              "cl_khr_subgroup_rotate"                             Cl20
     WorkGroupUniformArithmetic  "cl_khr_work_group_uniform_arithmetic"               Cl20
     FloatAtomics                "cl_ext_float_atomics"                               Cl20
+    ExtendedAsyncCopies         "cl_khr_extended_async_copies"                       Cl10
+    TypedLocalArguments         "cl_khr_device_enqueue_local_arg_types"              Cl20
+    IntelSubGroups              "cl_intel_subgroups"                                 Cl20
 
     // OpenCL C 2.0 has most of 3.0's optional features as part of the language.
     GenericAddressSpace         "__opencl_c_generic_address_space"                   Cl20
@@ -65,6 +68,8 @@ features! {
     SequentialOrder             "__opencl_c_atomic_order_seq_cst"                    Cl20
     DeviceScope                 "__opencl_c_atomic_scope_device"                     Cl20
     AllDevicesScope             "__opencl_c_atomic_scope_all_devices"                Cl20
+    Pipes                       "__opencl_c_pipes"                                   Cl20
+    DeviceEnqueue               "__opencl_c_device_enqueue"                          Cl20
     CoreImage3dWrites           "__opencl_c_3d_image_writes"                         Cl30
     CoreFp64                    "__opencl_c_fp64"                                    Cl30
     CoreInt64                   "__opencl_c_int64"                                   Cl30
@@ -147,6 +152,7 @@ impl fmt::Display for Gate {
             Version::Cl12 => "1.2",
             Version::Cl20 => "2.0",
             Version::Cl30 => "3.0",
+            Version::Cl31 => "3.1",
         };
         write!(f, "`-cl-std=CL{number}` or later")?;
         match self {

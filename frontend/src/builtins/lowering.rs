@@ -36,6 +36,8 @@ pub enum Lowering {
     Fence(MemorySemantics),
     WorkItemFence,
     AsyncCopy,
+    /// An asynchronous copy of lines, or of planes of lines.
+    AsyncCopyLines,
     WaitForCopies,
     /// `to_global` and its kin.
     NarrowPointer,
@@ -56,6 +58,16 @@ pub enum Lowering {
     /// As `Collective`, among the active work-items of a sub-group.
     NonUniform(GroupOperation),
     CountBallot(GroupOperation),
+    /// As `Core`, for a first argument that is a pointer or an image.
+    SubGroupBlock(Op, Op),
+
+    /// An instruction on a pipe, perhaps by a whole group. The checker adds the packets' size and alignment to the arguments.
+    Pipe(Option<Scope>, Op),
+    /// An instruction on a block. The checker puts in the block's place a kernel, the address of what the block has captured,
+    /// and the size and alignment of that.
+    Launch(Op),
+    /// `ndrange_1D` and its kin, by the number of dimensions.
+    NdRange(u8),
 
     /// One of gcc's builtins that is more than another name for an OpenCL function.
     Gnu(Gnu),

@@ -6,6 +6,7 @@ use crate::dialect::{CodeOptions, Dialect, Language, Standard, Target, Version};
 /// Each text is what follows the name in a `#define`.
 enum Definition {
     Always(&'static str),
+    With(Feature, &'static str),
     Computed(fn(&Dialect) -> Option<&'static str>),
 }
 
@@ -16,6 +17,7 @@ pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
     }
     match MACROS.get(name) {
         Some(Definition::Always(text)) => Some(text),
+        Some(&Definition::With(feature, text)) => dialect.has(feature).then_some(text),
         Some(Definition::Computed(text)) => text(dialect),
         None => Feature::from_name(name).filter(|&feature| dialect.has(feature)).map(|_| " 1"),
     }
@@ -47,6 +49,7 @@ fn version(dialect: &Dialect) -> Option<&'static str> {
         Version::Cl12 => " 120",
         Version::Cl20 => " 200",
         Version::Cl30 => " 300",
+        Version::Cl31 => " 310",
     })
 }
 
@@ -61,10 +64,12 @@ fn since_2_0(dialect: &Dialect, text: &'static str) -> Option<&'static str> {
 macro_rules! macros {
     (
         constants { $($($name:tt)|+ = $value:literal,)* }
+        optional { $($feature:ident: $($optional_name:tt = $optional_value:literal),+;)* }
         computed { $($($computed_name:tt)|+ => $compute:expr,)* }
     ) => {
         static MACROS: phf::Map<&str, Definition> = phf::phf_map! {
             $($($name)|+ => Definition::Always(concat!(" ", $value)),)*
+            $($($optional_name => Definition::With(Feature::$feature, concat!(" ", $optional_value)),)+)*
             $($($computed_name)|+ => Definition::Computed($compute),)*
         };
     };
@@ -78,7 +83,7 @@ macros! {
         "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" | "__STDC_NO_VLA__" | "__STDC_NO_ATOMICS__" = "1",
         "__STDC_UTF_16__" | "__STDC_UTF_32__" = "1",
         "CL_VERSION_1_0" = "100", "CL_VERSION_1_1" = "110", "CL_VERSION_1_2" = "120",
-        "CL_VERSION_2_0" = "200", "CL_VERSION_3_0" = "300",
+        "CL_VERSION_2_0" = "200", "CL_VERSION_3_0" = "300", "CL_VERSION_3_1" = "310",
         "NULL" = "((void *)0)",
 
         // The target.
@@ -170,6 +175,21 @@ macros! {
         "CLK_UNSIGNED_INT8" = "0x10DA", "CLK_UNSIGNED_INT16" = "0x10DB", "CLK_UNSIGNED_INT32" = "0x10DC",
         "CLK_HALF_FLOAT" = "0x10DD", "CLK_FLOAT" = "0x10DE",
         "CLK_UNORM_INT24" = "0x10DF", "CLK_UNORM_INT_101010_2" = "0x10E0",
+        "CLK_UNORM_INT10X6_EXT" = "0x10E1", "CLK_UNORM_INT_2_101010_EXT" = "0x10E5",
+        "CLK_UNSIGNED_INT10X6_EXT" = "0x10E6", "CLK_UNSIGNED_INT12X4_EXT" = "0x10E7",
+        "CLK_UNSIGNED_INT14X2_EXT" = "0x10E8", "CLK_UNORM_INT12X4_EXT" = "0x10E9", "CLK_UNORM_INT14X2_EXT" = "0x10EA",
+    }
+    optional {
+        Pipes: "CLK_NULL_RESERVE_ID" = "((reserve_id_t)0)";
+        DeviceEnqueue:
+            "CLK_NULL_QUEUE" = "((queue_t)0)", "CLK_NULL_EVENT" = "((clk_event_t)0)",
+            "CLK_ENQUEUE_FLAGS_NO_WAIT" = "0", "CLK_ENQUEUE_FLAGS_WAIT_KERNEL" = "1",
+            "CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP" = "2", "CLK_PROFILING_COMMAND_EXEC_TIME" = "1",
+            "CL_COMPLETE" = "0", "CL_RUNNING" = "1", "CL_SUBMITTED" = "2", "CL_QUEUED" = "3",
+            "CLK_SUCCESS" = "0", "CLK_OUT_OF_RESOURCES" = "(-5)", "CLK_INVALID_ARG_SIZE" = "(-51)",
+            "CLK_INVALID_EVENT_WAIT_LIST" = "(-57)", "CLK_EVENT_ALLOCATION_FAILURE" = "(-100)",
+            "CLK_ENQUEUE_FAILURE" = "(-101)", "CLK_INVALID_QUEUE" = "(-102)", "CLK_INVALID_NDRANGE" = "(-160)",
+            "CLK_DEVICE_QUEUE_FULL" = "(-161)";
     }
     computed {
         "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" => version,

@@ -42,9 +42,8 @@ pub(super) fn rank(argument: &Argument, parameter: Type) -> Option<Rank> {
         }
         (TypeKind::Scalar(_), TypeKind::Scalar(_)) => Some(Rank::Conversion),
         (TypeKind::Scalar(_), TypeKind::Vector(..)) => Some(Rank::Widening),
-        (_, TypeKind::Pointer(_) | TypeKind::Opaque(Opaque::Event)) if argument.is_null => {
-            Some(Rank::Conversion)
-        }
+        (_, TypeKind::Pointer(_)) if argument.is_null => Some(Rank::Conversion),
+        (_, TypeKind::Opaque(opaque)) if argument.is_null && opaque.has_null() => Some(Rank::Conversion),
         (_, TypeKind::Opaque(Opaque::Sampler)) if argument.is_constant => Some(Rank::Conversion),
         (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => Some(Rank::Conversion),
         (&TypeKind::Pointer(from), &TypeKind::Pointer(to)) => rank_pointees(from, to),

@@ -39,6 +39,12 @@ enum Base {
     Texel(Scalar),
     /// Any number of further arguments, with the default promotions.
     Rest,
+    /// Any number of further `uint`s.
+    Sizes,
+    /// What the pipe `T` carries.
+    Packet,
+    /// A block of any type. The checker sees to it that it can run as a kernel.
+    Block,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,6 +87,13 @@ pub(super) mod vocabulary {
     pub const GRADIENT: Pattern = value(Base::Gradient);
     pub const SAMPLER: Pattern = value(Base::Opaque(Opaque::Sampler));
     pub const EVENT: Pattern = value(Base::Opaque(Opaque::Event));
+    pub const RESERVATION: Pattern = value(Base::Opaque(Opaque::Reservation));
+    pub const QUEUE: Pattern = value(Base::Opaque(Opaque::Queue));
+    pub const DEVICE_EVENT: Pattern = value(Base::Opaque(Opaque::DeviceEvent));
+    pub const NDRANGE: Pattern = value(Base::Opaque(Opaque::NdRange));
+    pub const PACKET: Pattern = value(Base::Packet);
+    pub const BLOCK: Pattern = value(Base::Block);
+    pub const SIZES: Pattern = value(Base::Sizes);
     pub const VOID: Pattern = value(Base::Exactly(Type::VOID));
     pub const BOOL: Pattern = scalar(Bool);
     pub const INT: Pattern = scalar(Int);
@@ -235,6 +248,8 @@ pub(super) enum Domain {
     SameSize,
     /// Whatever an argument points to, with its qualifiers.
     Pointees,
+    /// Pipes of any packets.
+    Pipes(&'static [Access]),
 }
 
 impl Domain {
@@ -258,7 +273,7 @@ impl Domain {
                     accesses.iter().for_each(|&access| visit(Type::opaque(Opaque::Image(shape, access))));
                 }
             }
-            Domain::SameSize | Domain::Pointees => {}
+            Domain::SameSize | Domain::Pointees | Domain::Pipes(_) => {}
         }
     }
 }
@@ -274,7 +289,7 @@ pub(super) struct Binding<'a> {
 impl Signature {
     pub fn takes(&self, count: usize) -> bool {
         match self.parameters {
-            [required @ .., Pattern { base: Base::Rest, .. }] => count >= required.len(),
+            [required @ .., Pattern { base: Base::Rest | Base::Sizes, .. }] => count >= required.len(),
             parameters => count == parameters.len(),
         }
     }
@@ -300,6 +315,9 @@ impl Signature {
             Domain::Numbers(numbers) => numbers.contains(suggested.shape()?),
             Domain::Images(shapes, accesses) => matches!(suggested.as_opaque()?,
                 Opaque::Image(shape, access) if shapes.contains(&shape) && accesses.contains(&access)),
+            Domain::Pipes(accesses) => {
+                matches!(suggested.as_opaque()?, Opaque::Pipe(_, access) if accesses.contains(&access))
+            }
             Domain::SameSize => size(suggested) == size(named?),
             Domain::Pointees => return Some(suggested),
         };
@@ -355,6 +373,14 @@ impl Pattern {
             }
             Base::Gradient => Type::vector(Scalar::Float, image().dimension_count().next_power_of_two()),
             Base::Texel(element) => Type::vector(element, if image().has_depth() { 1 } else { 4 }),
+            Base::Sizes => Type::UINT,
+            Base::Packet => match binding.t.as_opaque() {
+                Some(Opaque::Pipe(packet, _)) => packet,
+                _ => unreachable!("the pattern is for pipes"),
+            },
+            Base::Block => {
+                argument.filter(|ty| ty.as_block().is_some()).unwrap_or_else(|| Type::block(Type::VOID, []))
+            }
             Base::Rest => argument.map_or(Type::INT, default_promotion),
         };
         let Some((qualifiers, spaces)) = self.pointer else { return base };

@@ -64,7 +64,7 @@ fn names_depend_on_the_version() {
         "`sub_group_all` needs `-cl-std=CL2.0` or later, for `cl_khr_subgroups`",
     );
     check(Cl20, "memory_order_seq_cst", "int 5");
-    check(Cl20, "queue_t", "`queue_t` is for device-side enqueue, which spvc does not support");
+    check(Cl12, "queue_t", "`queue_t` needs `-cl-std=CL2.0` or later, for `__opencl_c_device_enqueue`");
     check(Cl20, "atomic_size_t", "atomic_ulong");
 }
 

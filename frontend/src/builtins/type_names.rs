@@ -14,23 +14,27 @@ enum Meaning {
     AtomicSize,
     AtomicDifference,
     Image(ImageShape),
-    Sampler,
-    Event,
+    Opaque(Opaque),
     Order(MemoryOrder),
     Scope(MemoryScope),
-    /// A name from a part of the language that spvc lacks.
-    Unsupported(&'static str),
 }
 
+const ENQUEUE: Gate = Gate::With(Feature::DeviceEnqueue);
 const DEPTH: Gate = Gate::With(Feature::DepthImages);
 const MULTISAMPLED: Gate = Gate::With(Feature::MultisampledImages);
 
 static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "size_t" | "uintptr_t" => (ALWAYS, Meaning::Size),
     "ptrdiff_t" | "intptr_t" => (ALWAYS, Meaning::Difference),
-    "sampler_t" => (ALWAYS, Meaning::Sampler),
-    "event_t" => (ALWAYS, Meaning::Event),
+    "sampler_t" => (ALWAYS, Meaning::Opaque(Opaque::Sampler)),
+    "event_t" => (ALWAYS, Meaning::Opaque(Opaque::Event)),
     "cl_mem_fence_flags" => (ALWAYS, Meaning::Scalar(Scalar::UInt)),
+
+    "reserve_id_t" => (Gate::With(Feature::Pipes), Meaning::Opaque(Opaque::Reservation)),
+    "queue_t" => (ENQUEUE, Meaning::Opaque(Opaque::Queue)),
+    "clk_event_t" => (ENQUEUE, Meaning::Opaque(Opaque::DeviceEvent)),
+    "ndrange_t" => (ENQUEUE, Meaning::Opaque(Opaque::NdRange)),
+    "kernel_enqueue_flags_t" | "clk_profiling_info" => (ENQUEUE, Meaning::Scalar(Scalar::Int)),
 
     "image1d_t" => (CL_1_2, Meaning::Image(ImageShape::D1)),
     "image1d_array_t" => (CL_1_2, Meaning::Image(ImageShape::D1Array)),
@@ -66,10 +70,6 @@ static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "memory_scope_work_group" => (CL_2_0, Meaning::Scope(MemoryScope::WorkGroup)),
     "memory_scope_device" => (CL_2_0, Meaning::Scope(MemoryScope::Device)),
     "memory_scope_all_svm_devices" | "memory_scope_all_devices" => (CL_2_0, Meaning::Scope(MemoryScope::AllDevices)),
-
-    "pipe" | "reserve_id_t" | "read_pipe" | "write_pipe" => (CL_2_0, Meaning::Unsupported("pipes")),
-    "queue_t" | "clk_event_t" | "ndrange_t" | "enqueue_kernel" | "get_default_queue" =>
-        (CL_2_0, Meaning::Unsupported("device-side enqueue")),
 };
 
 pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
@@ -92,15 +92,9 @@ pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
         Meaning::AtomicSize => atomic(dialect.size_type()),
         Meaning::AtomicDifference => atomic(dialect.difference_type()),
         Meaning::Image(shape) => Type::opaque(Opaque::Image(shape, Access::ReadOnly)),
-        Meaning::Sampler => Type::opaque(Opaque::Sampler),
-        Meaning::Event => Type::opaque(Opaque::Event),
+        Meaning::Opaque(opaque) => Type::opaque(opaque),
         Meaning::Order(order) => return Some(Builtin::Constant(Type::INT, order as u64)),
         Meaning::Scope(scope) => return Some(Builtin::Constant(Type::INT, scope as u64)),
-        Meaning::Unsupported(part) => {
-            return Some(Builtin::Unavailable(format!(
-                "`{name}` is for {part}, which spvc does not support"
-            )));
-        }
     }))
 }
 

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::closure::Callee;
 use super::{Checker, Context, Meaning, Value};
 use crate::builtins::lowering::Lowering;
 use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
@@ -35,10 +36,21 @@ impl Checker<'_> {
         }
     }
 
-    /// `value(arguments…)`, which is always wrong.
-    pub fn call_value(&mut self, callee: ExprId, at: TokenIndex) -> ExprId {
+    /// `value(arguments…)`, where the value must be a block.
+    pub fn call_value(&mut self, callee: ExprId, arguments: &[ExprId], at: TokenIndex) -> ExprId {
         let ty = self.tree[callee].ty.unqualified();
-        self.invalid_for(&[ty], at, format!("`{ty}` is not a function, and cannot be called"))
+        let Some(signature) = ty.as_block() else {
+            return self.invalid_for(&[ty], at, format!("`{ty}` is not a function, and cannot be called"));
+        };
+        if signature.parameters.len() != arguments.len() {
+            return self.invalid(at, format!("`{ty}` cannot be called with {} arguments", arguments.len()));
+        }
+        let Some(Callee { name, mut captured }) = self.callee(callee) else { return self.error_node(at) };
+        for (&argument, &parameter) in arguments.iter().zip(&signature.parameters) {
+            captured.push(self.coerce(argument, parameter));
+        }
+        let call = self.call_closure(name, &captured, signature.result, at);
+        self.node(ExprKind::Comma(callee, call), signature.result, at)
     }
 
     fn call_function(
@@ -105,7 +117,13 @@ impl Checker<'_> {
                 self.reinterpret(values[0].id, result, at)
             }
             Ok(overload) => {
-                let (arguments, result) = (self.pass(values, &overload.parameters), overload.result);
+                let result = overload.result;
+                let arguments = match overload.lowering {
+                    Lowering::Pipe(..) => self.pipe_arguments(values, &overload, at),
+                    Lowering::Launch(_) => self.launch_arguments(values, &overload, at),
+                    _ => Some(self.pass(values, &overload.parameters)),
+                };
+                let Some(arguments) = arguments else { return self.error_node(at) };
                 let overload = self.tree.add(overload);
                 self.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at)
             }
@@ -133,9 +151,12 @@ impl Checker<'_> {
     }
 
     fn pass(&mut self, values: &[Value], parameters: &[Type]) -> ExprList {
-        let pairs = values.iter().zip(parameters);
-        let converted: SmallVec<[ExprId; 8]> =
-            pairs.map(|(&value, parameter)| self.coerce_value(value, parameter.unqualified())).collect();
+        let converted = self.coerce_all(values, parameters);
         self.tree.add_exprs(&converted)
+    }
+
+    pub(super) fn coerce_all(&mut self, values: &[Value], parameters: &[Type]) -> SmallVec<[ExprId; 8]> {
+        let pairs = values.iter().zip(parameters);
+        pairs.map(|(&value, parameter)| self.coerce_value(value, parameter.unqualified())).collect()
     }
 }

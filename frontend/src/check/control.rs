@@ -130,18 +130,30 @@ impl Checker<'_> {
     }
 
     pub fn return_statement(&mut self, value: Option<ExprId>, at: TokenIndex) -> StmtId {
-        let header = self.function().expect("statements are inside functions");
-        let (name, result) = (header.name, header.signature().result);
-        let value = match value.map(|value| self.value(value)) {
+        let value = value.map(|value| self.value(value));
+        let result = match self.closure_result(value, at) {
+            Some(result) => result,
+            None => self.function().expect("statements are inside functions").signature().result,
+        };
+        let value = match value {
             Some(value) if !result.is_void() => Some(self.coerce_value(value, result)),
             Some(value) if value.ty.is_void() => Some(value.id),
-            Some(value) => {
-                Some(self.invalid_for(&[value.ty], at, format!("`{name}` returns `void`, not a value")))
-            }
+            Some(value) => Some(self.invalid_for(
+                &[value.ty],
+                at,
+                format!("{} returns `void`, not a value", self.returner()),
+            )),
             None if result.is_void() => None,
-            None => Some(self.invalid_for(&[result], at, format!("`{name}` must return a value"))),
+            None => Some(self.invalid_for(&[result], at, format!("{} must return a value", self.returner()))),
         };
         self.jump(StmtKind::Return(value), at)
+    }
+
+    /// What a message calls the function or block that is being read.
+    fn returner(&self) -> String {
+        self.function()
+            .filter(|_| self.closures.is_empty())
+            .map_or("this block".into(), |header| format!("`{}`", header.name))
     }
 
     pub fn begin_loop(&mut self) {
@@ -249,7 +261,7 @@ impl Checker<'_> {
     }
 
     pub fn is_in_function(&self) -> bool {
-        self.function().is_some()
+        self.function().is_some() || !self.closures.is_empty()
     }
 
     /// `main` returns 0 at its closing brace (C11 5.1.2.2.3).
@@ -261,7 +273,7 @@ impl Checker<'_> {
     }
 
     /// What can be told only when the whole body has been seen. `end` is its closing brace.
-    pub fn end_function(&mut self, end: TokenIndex) {
+    pub fn end_function(&mut self, result: Type, end: TokenIndex) {
         for (name, at) in std::mem::take(&mut self.control.gotos) {
             let label = &self.control.labels[&name];
             let holds_goto = |start: TokenIndex| {
@@ -273,12 +285,11 @@ impl Checker<'_> {
                 self.error(at, "cannot jump into a statement expression");
             }
         }
-        let header = self.function().expect("a function");
-        if self.is_reachable() && !header.signature().result.is_void() && !self.has_errors_since(0) {
+        if self.is_reachable() && !result.is_void() && !self.has_errors_since(0) {
             self.warn(
                 Warning::MissingReturn,
                 end,
-                format!("`{}` can end without returning a value", header.name),
+                format!("{} can end without returning a value", self.returner()),
             );
         }
     }

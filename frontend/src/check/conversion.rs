@@ -97,7 +97,9 @@ impl Checker<'_> {
             (None, Some(to)) if value.ty.is_pointer() => {
                 self.offset_from_null(value.id).map(|offset| fold::convert(Scalar::Long, to, offset as u64))
             }
-            _ => self.bits(value.id).filter(|&bits| bits == 0 && to.is_pointer()),
+            _ => {
+                self.bits(value.id).filter(|&bits| bits == 0 && (to.is_pointer() || to.as_opaque().is_some()))
+            }
         };
         self.node(folded.map_or(ExprKind::Convert(value.id), ExprKind::Constant), to, at)
     }
@@ -157,7 +159,9 @@ impl Checker<'_> {
                     None => self.invalid(at, "only a constant can be made into a sampler"),
                 }
             }
-            (_, TypeKind::Opaque(Opaque::Event)) if self.is_null(value) => self.constant(to, 0, at),
+            (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.is_null(value) => {
+                self.constant(to, 0, at)
+            }
             _ => self.no_conversion(value.ty, to, at, format!("expected `{to}`, found `{}`", value.ty)),
         }
     }

@@ -21,6 +21,7 @@ pub(crate) struct TypeQualifiers {
 /// One step from a declarator's base type towards the type of its name.
 pub(crate) enum Derivation {
     Pointer(TypeQualifiers),
+    Block(TypeQualifiers),
     /// The qualifiers are those of the pointer that a parameter becomes.
     Array(Option<ExprId>, TypeQualifiers),
     Function {
@@ -42,11 +43,17 @@ impl Checker<'_> {
                 self.error(at, "`read_write` images need OpenCL C 2.0");
                 return Type::ERROR;
             }
+            (Some(Access::ReadWrite), Some(Opaque::Pipe(..))) => {
+                return self.invalid_type(at, "a pipe cannot be `read_write`");
+            }
+            (Some(access), Some(Opaque::Pipe(packet, _))) => {
+                ty = Type::opaque(Opaque::Pipe(packet, access)).qualified_like(ty)
+            }
             (Some(access), Some(Opaque::Image(shape, _))) => {
                 ty = Type::opaque(Opaque::Image(shape, access)).qualified_like(ty);
             }
             (Some(access), _) => {
-                _ = self.invalid_for(&[ty], at, format!("only an image can be `{}`", access.name()))
+                _ = self.invalid_for(&[ty], at, format!("only an image or a pipe can be `{}`", access.name()))
             }
         }
         match (written.space, ty.space()) {
@@ -74,6 +81,10 @@ impl Checker<'_> {
                 let pointer = self.pointer_to(base, at);
                 self.qualify(pointer, qualifiers, at)
             }
+            Derivation::Block(qualifiers) => {
+                let block = self.block_of(base, at);
+                self.qualify(block, qualifiers, at)
+            }
             Derivation::Array(None, _) => self.array_of(base, None, at),
             Derivation::Array(Some(length), _) => match self.array_length(length) {
                 Some(length) => self.array_of(base, Some(length), at),
@@ -96,7 +107,7 @@ impl Checker<'_> {
     pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         match pointee.kind() {
             TypeKind::Function(_) => self.invalid_type(at, self.dialect.lacks("function pointers")),
-            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => self.invalid_type(
+            TypeKind::Opaque(opaque) if !opaque.is_first_class() => self.invalid_type(
                 at,
                 format!("there are no pointers to the builtin type `{}`", pointee.unqualified()),
             ),
@@ -119,7 +130,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn array_of(&mut self, element: Type, length: Option<u64>, at: TokenIndex) -> Type {
-        if let Some(Opaque::Image(..) | Opaque::Sampler) = element.as_opaque() {
+        if element.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
             return self.invalid_type(at, format!("there are no arrays of `{}`", element.unqualified()));
         }
         let Some(layout) = self.require_layout(element, at, "the array's element") else {
@@ -144,11 +155,11 @@ impl Checker<'_> {
         bytes < limit
     }
 
-    fn result_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+    pub fn result_type(&mut self, ty: Type, at: TokenIndex) -> Type {
         let problem = match ty.kind() {
             TypeKind::Array(..) => "an array",
             TypeKind::Function(_) => "a function",
-            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => "an image or a sampler",
+            TypeKind::Opaque(opaque) if !opaque.is_first_class() => opaque.noun(),
             _ if ty.space().is_some() => "a value in an address space",
             _ => {
                 self.require_half_arithmetic(ty, at, "a `half` result");
@@ -156,6 +167,19 @@ impl Checker<'_> {
             }
         };
         self.invalid_type(at, format!("a function cannot return {problem}"))
+    }
+
+    pub fn pipe_of(&mut self, packet: Type, at: TokenIndex) -> Type {
+        match packet.kind() {
+            TypeKind::Error => packet,
+            _ if !self.dialect.has(Feature::Pipes) => {
+                self.invalid_type(at, format!("a pipe needs `{}`", Feature::Pipes.name()))
+            }
+            TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Record(_) | TypeKind::Array(..) => {
+                Type::opaque(Opaque::Pipe(packet.unqualified(), Access::ReadOnly))
+            }
+            _ => self.invalid_type(at, format!("a pipe cannot carry `{packet}`")),
+        }
     }
 
     /// `_Atomic`.

@@ -29,6 +29,7 @@ impl Checker<'_> {
             (_, TypeKind::Function(_)) => self.pointer_to(ty, at),
             (_, TypeKind::Void) => self.invalid_type(at, "a parameter cannot be `void`"),
             (_, TypeKind::Error) => Type::ERROR,
+            (_, TypeKind::Opaque(Opaque::Block(_))) => self.invalid_type(at, "a parameter cannot be a block"),
             _ if ty.space().is_some_and(|space| space != AddressSpace::Private) => {
                 self.error(at, "a parameter is always private")
                     .help("only what a pointer points to can be elsewhere");
@@ -189,7 +190,8 @@ impl Checker<'_> {
             _ if ty.is_pointer_sized() => {
                 Some("`size_t` or its kin, whose size the host does not know".into())
             }
-            TypeKind::Scalar(Scalar::Bool) | TypeKind::Opaque(Opaque::Event) => {
+            TypeKind::Scalar(Scalar::Bool)
+            | TypeKind::Opaque(Opaque::Event | Opaque::DeviceEvent | Opaque::Reservation | Opaque::NdRange) => {
                 Some(format!("`{}`", ty.unqualified()))
             }
             TypeKind::Pointer(_) if self.dialect.version < Version::Cl20 => {

@@ -89,6 +89,12 @@ fn opaque_name(opaque: Opaque) -> String {
     match opaque {
         Opaque::Sampler => "ocl_sampler".into(),
         Opaque::Event => "ocl_event".into(),
+        Opaque::Pipe(..) => "ocl_pipe".into(),
+        Opaque::Reservation => "ocl_reserveid".into(),
+        Opaque::Queue => "ocl_queue".into(),
+        Opaque::DeviceEvent => "ocl_clkevent".into(),
+        Opaque::NdRange => "ndrange_t".into(),
+        Opaque::Block(_) => unreachable!("a block is never a parameter"),
         Opaque::Image(shape, access) => {
             let access = match access {
                 Access::ReadOnly => "ro",

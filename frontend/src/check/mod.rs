@@ -2,11 +2,13 @@
 //! and gets a node of the checked tree back; there is no other syntax tree.
 
 mod call;
+mod closure;
 mod conditional;
 mod control;
 mod conversion;
 mod declaration;
 mod derived_type;
+mod enqueue;
 mod evaluate;
 mod function;
 mod initializer;
@@ -32,6 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use tagged::{EnumBuilder, RecordBuilder};
 pub(crate) use variable::PendingVariable;
 
+use self::closure::OpenClosure;
 use self::control::Control;
 use self::names::Blocks;
 use crate::constant::{Constant, fold};
@@ -68,6 +71,8 @@ pub(crate) struct Checker<'a> {
     /// The last string literal, which may yet turn out to initialize an array.
     last_string: Option<StaticId>,
     control: Control,
+    /// The block literals whose bodies are being read, from the outermost in.
+    closures: Vec<OpenClosure>,
 }
 
 /// An expression that is ready to be an operand: decayed, and read if it is a place.
@@ -95,6 +100,7 @@ impl<'a> Checker<'a> {
             constant_locals: FxHashMap::default(),
             last_string: None,
             control: Control::default(),
+            closures: Vec::new(),
         }
     }
 

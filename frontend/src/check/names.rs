@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::closure::Capturable;
 use super::{Checker, Context};
 use crate::builtins::{self, Builtin, BuiltinFunction};
 use crate::diagnostic::Note;
@@ -14,6 +15,11 @@ use crate::types::Type;
 pub(crate) enum Meaning {
     Local(LocalId),
     Static(StaticId),
+    /// A block variable in a function, which only names its block. Other blocks may use it only if it is `static`.
+    Block {
+        block: ExprId,
+        is_static: bool,
+    },
     Entity(Entity),
     Builtin(BuiltinFunction),
     Undeclared,
@@ -172,6 +178,9 @@ impl Checker<'_> {
     #[inline]
     pub fn name_expression(&mut self, name: Symbol, meaning: Meaning, at: TokenIndex) -> ExprId {
         match meaning {
+            Meaning::Local(local) if !self.closures.is_empty() => self.capture(Capturable::Local(local), at),
+            Meaning::Static(id) if !self.closures.is_empty() => self.capture(Capturable::Static(id), at),
+            Meaning::Block { block, is_static } => self.named_block(name, block, is_static, at),
             Meaning::Local(local) => self.node(ExprKind::Local(local), self.tree[local].ty, at),
             Meaning::Static(id) => self.node(ExprKind::Static(id), self.tree[id].ty, at),
             Meaning::Entity(Entity::Constant(ty, bits)) => self.constant(ty, bits, at),

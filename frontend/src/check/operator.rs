@@ -7,7 +7,7 @@ use crate::constant::fold;
 use crate::diagnostic::Warning;
 use crate::syntax::TokenIndex;
 use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, LogicalOp};
-use crate::types::{Scalar, Type};
+use crate::types::{Opaque, Scalar, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Prefix {
@@ -168,6 +168,10 @@ impl Checker<'_> {
     fn compare(&mut self, comparison: Comparison, left: Value, right: Value, at: TokenIndex) -> ExprId {
         let ty = if left.ty.shape().is_some() && right.ty.shape().is_some() {
             self.common_type(left.ty, right.ty, at)
+        } else if let Comparison::Equal | Comparison::NotEqual = comparison
+            && let Some(ty) = self.common_handle(left, right)
+        {
+            Some(ty)
         } else {
             self.common_pointer_operand(left, right, at)
         };
@@ -177,6 +181,15 @@ impl Checker<'_> {
             self.scalar_pair(left, right).map(|(scalar, a, b)| fold::compare(comparison, scalar, a, b));
         let result = if ty.is_vector() { mask_type(ty) } else { Type::INT };
         self.folded_or(folded.map(u64::from), ExprKind::Compare(comparison, left, right), result, at)
+    }
+
+    /// Queues, events and reservations can be compared with their like, and with null.
+    fn common_handle(&self, left: Value, right: Value) -> Option<Type> {
+        let fits = |&(handle, other): &(Value, Value)| {
+            handle.ty.as_opaque().is_some_and(Opaque::has_null)
+                && (other.ty == handle.ty || self.is_null(other))
+        };
+        [(left, right), (right, left)].into_iter().find(fits).map(|(handle, _)| handle.ty)
     }
 
     /// The type that the operands of a comparison, or the arms of `?:`, take when one is a pointer.

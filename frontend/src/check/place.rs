@@ -5,7 +5,7 @@
 use super::{Checker, Value};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Local, LocalId};
-use crate::types::{AddressSpace, Field, Opaque, Qualifiers, Type, TypeKind};
+use crate::types::{AddressSpace, Field, Qualifiers, Type, TypeKind};
 
 impl Checker<'_> {
     /// `*pointer`.
@@ -95,7 +95,7 @@ impl Checker<'_> {
         let problem = match (expr.kind, expr.ty.kind()) {
             (_, TypeKind::Error) => return place,
             (ExprKind::Swizzle(..) | ExprKind::Lane(..), _) => "a vector's component",
-            (_, TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler)) => "an image or a sampler",
+            (_, TypeKind::Opaque(opaque)) if !opaque.is_first_class() => opaque.noun(),
             _ if expr.ty.space().is_none() => "a value",
             _ if self.is_bit_field(place) => "a bit-field",
             _ => {
@@ -186,7 +186,7 @@ impl Checker<'_> {
         let ty = self.tree[place].ty;
         let problem = match ty.kind() {
             TypeKind::Error => return None,
-            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => "an image or a sampler",
+            TypeKind::Opaque(opaque) if !opaque.is_first_class() => opaque.noun(),
             _ if ty.space().is_none() => "a value",
             _ if ty.space() == Some(AddressSpace::Constant) => "memory in the constant address space",
             _ if ty.qualifiers().contains(Qualifiers::CONST) => "what is `const`",

@@ -13,7 +13,7 @@ use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{
-    Layout, Qualifiers, Record, RecordId, RecordKind, RecordName, RecordOwner, Scalar, Type, TypeKind,
+    Layout, Opaque, Qualifiers, Record, RecordId, RecordKind, RecordName, RecordOwner, Scalar, Type, TypeKind,
 };
 
 /// A struct or union between its braces. It is laid out at the end, since attributes may follow the braces.
@@ -165,7 +165,10 @@ impl Checker<'_> {
         self.forbid_function_specifiers(declared);
         let problem = match ty.innermost().kind() {
             TypeKind::Error => return None,
-            TypeKind::Opaque(_) => "an image, a sampler or an event cannot be a member",
+            &TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
+                self.error(at, format!("{} cannot be a member", opaque.noun()));
+                return None;
+            }
             _ if declared.storage.is_some() => "a member cannot have a storage class",
             _ if ty.space().is_some() => {
                 "a member is in the address space of its record, and cannot name one"
@@ -224,6 +227,24 @@ impl Checker<'_> {
             builder.define_record(record);
         }
         Type::record(id)
+    }
+
+    /// A struct that the program does not write, with members that have no names.
+    pub(super) fn hidden_struct(&mut self, members: impl IntoIterator<Item = Type>, at: TokenIndex) -> Type {
+        let mut record = self.begin_record(RecordKind::Struct, None, &[], at);
+        for ty in members {
+            let Some(layout) = self.require_layout(ty, at, "a captured variable") else { return Type::ERROR };
+            record.fields.push(PendingField {
+                name: None,
+                ty,
+                at,
+                layout,
+                alignment: None,
+                packed: false,
+                width: None,
+            });
+        }
+        self.end_record(record, Attributes::default())
     }
 
     /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.

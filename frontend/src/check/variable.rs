@@ -29,6 +29,10 @@ enum Home {
     Elsewhere,
     /// A sampler that is only a name for a constant.
     ConstantSampler,
+    /// A block variable in a function, which is only a name for its block.
+    Block {
+        is_static: bool,
+    },
     /// Its declaration was refused.
     Nowhere,
 }
@@ -70,6 +74,8 @@ impl Checker<'_> {
             _ if is_sampler && (at_file_scope || ty.space() != Some(AddressSpace::Private)) => {
                 Home::ConstantSampler
             }
+            _ if ty.as_block().is_some() && at_file_scope => Home::Program(Some(Linkage::Internal)),
+            _ if ty.as_block().is_some() => Home::Block { is_static },
             (Some(Storage::Extern), _) if at_file_scope => Home::Program(None),
             (Some(_), _) if at_file_scope => Home::Program(Some(Linkage::Internal)),
             (None, _) if at_file_scope => Home::Program(Some(Linkage::External)),
@@ -83,7 +89,7 @@ impl Checker<'_> {
             Home::Static(id) => self.bind(name, Meaning::Static(id), at),
             Home::Program(_) => self.declare_in_program(&mut variable),
             Home::Elsewhere => self.declare_extern_in_block(&variable),
-            Home::ConstantSampler | Home::Nowhere => {}
+            Home::ConstantSampler | Home::Block { .. } | Home::Nowhere => {}
         }
         variable
     }
@@ -98,6 +104,14 @@ impl Checker<'_> {
         let problem = match (ty.innermost().as_opaque(), ty.space().or(default)) {
             _ if ty.holds_error() => return None,
             (Some(Opaque::Image(..)), _) => "an image can only be a parameter",
+            (Some(Opaque::Pipe(..)), _) => "a pipe can only be a parameter",
+            (Some(Opaque::Block(_)), _) if declared.storage == Some(Storage::Extern) => {
+                "a block variable cannot be `extern`"
+            }
+            (Some(Opaque::Block(_)), _) => return Some(ty.in_space(Constant)),
+            (Some(Opaque::DeviceEvent | Opaque::Reservation), _) if is_static => {
+                "a `clk_event_t` or a `reserve_id_t` cannot outlive a call"
+            }
             (Some(Opaque::Sampler), _) => match ty.space() {
                 Some(Constant) => return Some(ty),
                 None if is_static && ty.qualifiers().contains(Qualifiers::CONST) => {
@@ -243,6 +257,12 @@ impl Checker<'_> {
                 (stored.ty, stored.alignment, stored.value) = (variable.ty, alignment, value);
             }
             Home::ConstantSampler => self.name_sampler(&variable, draft.as_ref()),
+            Home::Block { is_static } => {
+                if draft.is_none() {
+                    self.require_initializer(&variable);
+                }
+                return self.name_block(variable.name, draft.as_ref(), is_static, at);
+            }
             Home::Elsewhere if draft.is_some() => {
                 self.error(at, "an `extern` declaration in a block cannot have an initializer");
             }

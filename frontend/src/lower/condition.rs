@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::arithmetic::by_class;
 use super::place::Storage;
 use crate::tree::{Comparison, ExprId, ExprKind, LogicalOp};
-use crate::types::{Scalar, Type};
+use crate::types::{Scalar, Type, TypeKind};
 
 /// Only `!=` holds of a NaN.
 fn instructions(comparison: Comparison) -> [Op; 3] {
@@ -33,8 +33,11 @@ impl Lowerer<'_> {
     /// Compares numbers, vectors or pointers of the type `ty`.
     pub(super) fn compare(&mut self, comparison: Comparison, ty: Type, left: Value, right: Value) -> Value {
         // SPIR-V compares no pointers before 1.4, and then only for equality.
-        let [left, right] =
-            [left, right].map(|value| if ty.is_pointer() { self.address(value) } else { value });
+        let [left, right] = [left, right].map(|value| match ty.kind() {
+            TypeKind::Pointer(_) => self.address(value),
+            TypeKind::Opaque(_) => self.pun(value, ty, self.dialect.size_type()),
+            _ => value,
+        });
         let scalar = ty.shape().map_or(Scalar::ULong, |(scalar, _)| scalar);
         self.test(by_class(scalar, instructions(comparison)), left, right)
     }

@@ -98,6 +98,11 @@ impl Lowerer<'_> {
         let value_type = self.value_type(ty);
         match ty.as_opaque() {
             Some(Opaque::Sampler) => self.sampler(bits),
+            // Drivers have all bits set in a reservation that is not valid, and take a null one for the first packet.
+            Some(Opaque::Reservation) => {
+                let invalid = self.size(u64::MAX);
+                self.pun(invalid, self.dialect.size_type(), ty)
+            }
             _ if bits == 0 => self.builder.zero(value_type),
             _ if ty.is_pointer() => {
                 let address = self.size(bits);

@@ -46,6 +46,7 @@ impl Lowerer<'_> {
                 self.nothing()
             }
             ExprKind::Constant(_) | ExprKind::Local(_) => self.value(id),
+            ExprKind::Global(_) if ty.as_block().is_some() => self.nothing(),
             ExprKind::Static(_)
             | ExprKind::Global(_)
             | ExprKind::Deref(_)
@@ -109,6 +110,16 @@ impl Lowerer<'_> {
             ExprKind::Statements(body, last) => {
                 self.statement(body);
                 if let Some(last) = last { self.value(last) } else { self.nothing() }
+            }
+            ExprKind::Block(_, capturing) => {
+                capturing.into_iter().for_each(|capturing| self.statement(capturing));
+                self.nothing()
+            }
+            ExprKind::Kernel(kernel) => {
+                let (tree, kernel) = (self.tree, &self.tree[kernel]);
+                let types: Vec<_> =
+                    kernel.parameters.iter().map(|&local| self.value_type(tree[local].ty)).collect();
+                self.builder.enqueued_kernel(kernel.name.as_str(), &types)
             }
             ExprKind::Unreachable => {
                 self.builder.unreachable();

@@ -2,13 +2,13 @@
 //! aggregate result is written through a first parameter, which is `Sret`.
 
 use spvc_backend::spirv::{Decoration, FunctionControl, FunctionParameterAttribute, StorageClass};
-use spvc_backend::{Definition, Type as IrType, Value};
+use spvc_backend::{Definition, Kernel, Type as IrType, TypeId, Value};
 
 use super::memory::Memory;
 use super::place::Storage;
 use super::{Lowerer, kernel};
 use crate::scope::{Inlining, KernelAttributes, Parameter};
-use crate::tree::{ExprId, LocalId, StmtId};
+use crate::tree::{Closure, Content, ExprId, LocalId, StmtId};
 use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// The type of a parameter or a result in the IR. A pointer to an array points to its elements, since one
@@ -26,30 +26,48 @@ impl Lowerer<'_> {
         body: StmtId,
         contraction_off: bool,
     ) -> Definition {
-        let result = self.declared_result();
-        if result.is_aggregate() {
-            self.result = Some(self.aggregate_parameter(result, FunctionParameterAttribute::Sret));
-        }
+        self.begin_function(self.checked.header.signature().result);
         for (parameter, local) in parameters.iter().zip((0..).map(LocalId)) {
             let value = self.nested_at(parameter.at, |this| this.parameter(local));
             if kernel.is_some() {
                 self.describe_kernel_parameter(parameter, value);
             }
         }
-        self.statement(body);
-        self.return_from_function(None);
+        let result = self.body(body);
 
         // `noinline` is dropped, since Intel's runtime gives wrong results with `DontInline`.
         let control =
             if inlining == Inlining::Always { FunctionControl::INLINE } else { FunctionControl::NONE };
         let kernel = kernel
             .map(|attributes| kernel::entry_point(self.checked.header.linkage_name, parameters, attributes));
-        let result = self.value_type(if result.is_aggregate() { Type::VOID } else { passed_as(result) });
         self.builder.finish_function(result, control, kernel, contraction_off)
     }
 
-    fn declared_result(&self) -> Type {
-        self.checked.header.ty.as_function().expect("it is a function").result.unqualified()
+    pub(super) fn closure(mut self, closure: &Closure) -> Definition {
+        self.begin_function(closure.result);
+        closure.parameters.iter().for_each(|&local| _ = self.parameter(local));
+        let result = self.body(closure.body);
+        let contraction_off = matches!(self.checked.content, Content::Function { contraction_off: true, .. });
+        self.builder.finish_function(
+            result,
+            FunctionControl::NONE,
+            closure.is_kernel.then(Kernel::default),
+            contraction_off,
+        )
+    }
+
+    fn begin_function(&mut self, result: Type) {
+        self.result_type = result.unqualified();
+        if result.is_aggregate() {
+            self.result = Some(self.aggregate_parameter(self.result_type, FunctionParameterAttribute::Sret));
+        }
+    }
+
+    /// Gives the type that the function returns in SPIR-V.
+    fn body(&mut self, body: StmtId) -> TypeId {
+        self.statement(body);
+        self.return_from_function(None);
+        self.value_type(if self.result.is_some() { Type::VOID } else { passed_as(self.result_type) })
     }
 
     fn attribute(&mut self, parameter: Value, attribute: FunctionParameterAttribute) {
@@ -113,7 +131,7 @@ impl Lowerer<'_> {
     /// Without a value, as at the closing brace, the result is undefined. That does no harm until the caller
     /// uses it (C99 6.9.1).
     pub(super) fn return_from_function(&mut self, value: Option<ExprId>) {
-        let result = self.declared_result();
+        let result = self.result_type;
         let returned = match (value, self.result) {
             (Some(value), Some(memory)) => {
                 self.evaluate_into(memory, value);

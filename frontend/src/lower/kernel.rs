@@ -44,12 +44,16 @@ fn type_name(mut ty: Type) -> String {
     }
     match ty.as_opaque() {
         Some(Opaque::Image(shape, _)) => shape.name().into(),
+        Some(Opaque::Pipe(packet, _)) => packet.to_string(),
         _ => format!("{}{stars}", ty.unqualified()),
     }
 }
 
-/// `CL_KERNEL_ARG_TYPE_QUALIFIER`, which only pointers have.
+/// `CL_KERNEL_ARG_TYPE_QUALIFIER`, which only pointers and pipes have.
 fn qualifiers(ty: Type) -> String {
+    if let Some(Opaque::Pipe(..)) = ty.as_opaque() {
+        return "pipe".into();
+    }
     let Some(pointee) = ty.pointee() else { return String::new() };
     let words = [
         ("restrict", ty.qualifiers().contains(Qualifiers::RESTRICT)),

@@ -55,6 +55,14 @@ impl Lowerer<'_> {
         self.builder.store(memory.pointer, stored, memory.access());
     }
 
+    /// A value's bits as another type of its size. SPIR-V has no casts for queues, events and reservations.
+    pub(super) fn pun(&mut self, value: Value, from: Type, to: Type) -> Value {
+        let memory = self.temporary(from);
+        self.store(memory, value);
+        let pointer = self.pointer_to(memory.pointer, to);
+        self.load(Memory { pointer, ty: to, ..memory })
+    }
+
     pub(super) fn copy(&mut self, target: Memory, source: Memory) {
         let size = self.size_of(target.ty);
         if size > 0 {

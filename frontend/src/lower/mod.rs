@@ -26,21 +26,27 @@ use spvc_backend::{Builder, Definition, Position, Source, TypeId};
 use crate::dialect::{Dialect, Language, Version};
 use crate::scope::Role;
 use crate::stack::with_room;
-use crate::syntax::TokenIndex;
+use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Checked, Content, Tree};
 use crate::types::{RecordId, Type};
 
 /// Lowers a definition that has no errors. The IR names it, and all that it uses, by linkage name, and its
 /// positions are [`TokenIndex`]es.
 pub fn lower(checked: &Checked) -> Definition {
-    let lowerer = Lowerer::new(checked);
-    match (&checked.content, &checked.header.role) {
+    let lowerer = Lowerer::new(checked, checked.header.linkage_name, checked.header.at);
+    let mut definition = match (&checked.content, &checked.header.role) {
         (&Content::Function { body, contraction_off }, Role::Function { parameters, kernel, inlining }) => {
             lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off)
         }
         (Content::Variable(value), &Role::Variable { alignment }) => lowerer.variable(value, alignment),
+        (&Content::Block(closure), _) => lowerer.closure(&checked.tree[closure]),
         _ => unreachable!("a definition's content fits its header"),
+    };
+    for closure in checked.tree.closures.iter().filter(|closure| closure.name != checked.header.linkage_name)
+    {
+        definition.nest(Lowerer::new(checked, closure.name, closure.at).closure(closure));
     }
+    definition
 }
 
 struct Lowerer<'a> {
@@ -54,24 +60,26 @@ struct Lowerer<'a> {
     locals: Vec<Option<place::Storage>>,
     statics: Vec<constant::StaticState>,
     jumps: statement::Jumps,
+    result_type: Type,
     /// Where the function leaves its result, if that is an aggregate.
     result: Option<memory::Memory>,
     depth: u32,
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(checked: &'a Checked) -> Self {
-        let Checked { header, tree, dialect, .. } = checked;
+    fn new(checked: &'a Checked, name: Symbol, at: TokenIndex) -> Self {
+        let Checked { tree, dialect, .. } = checked;
         Self {
             checked,
             tree,
             dialect: *dialect,
-            builder: Builder::new(header.linkage_name.as_str(), Position(header.at.0), source(dialect)),
+            builder: Builder::new(name.as_str(), Position(at.0), source(dialect)),
             types: FxHashMap::default(),
             records: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
             statics: vec![constant::StaticState::Unused; tree.statics.len()],
             jumps: statement::Jumps::of(tree),
+            result_type: Type::VOID,
             result: None,
             depth: 0,
         }
@@ -106,6 +114,7 @@ fn source(dialect: &Dialect) -> Source {
         Version::Cl12 => (1, 2),
         Version::Cl20 => (2, 0),
         Version::Cl30 => (3, 0),
+        Version::Cl31 => (3, 1),
     };
     // As Khronos's translator writes and reads it.
     Source { language: SourceLanguage::OpenCL_C, version: major * 100_000 + minor * 1000 }

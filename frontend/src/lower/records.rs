@@ -81,7 +81,7 @@ impl<'a> Lowerer<'a> {
             let element = field.ty.innermost().unqualified();
             let nested = element.as_record().map(|_| self.representation(self.record(element)));
             let (alignment, depth) =
-                nested.map_or((self.size_of(element), 0), |nested| (nested.alignment, nested.depth));
+                nested.map_or((self.alignment_of(element), 0), |nested| (nested.alignment, nested.depth));
             let ty = self.member_type(field.ty);
             slots.push(Slot {
                 ty,

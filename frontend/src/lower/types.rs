@@ -1,6 +1,6 @@
 //! The IR's types for C's. They differ between values and memory only for `bool`, which is stored as a byte.
 
-use spvc_backend::spirv::{AccessQualifier, Dim, StorageClass};
+use spvc_backend::spirv::{AccessQualifier, Dim, Op, StorageClass};
 use spvc_backend::{Image, Type as IrType, TypeId, Value};
 
 use super::Lowerer;
@@ -63,6 +63,16 @@ impl Lowerer<'_> {
             TypeKind::Opaque(Opaque::Image(shape, access)) => IrType::Image(image(shape, access)),
             TypeKind::Opaque(Opaque::Sampler) => IrType::SAMPLER,
             TypeKind::Opaque(Opaque::Event) => IrType::EVENT,
+            TypeKind::Opaque(Opaque::Pipe(_, access)) => IrType::Pipe(access_qualifier(access)),
+            TypeKind::Opaque(Opaque::Reservation) => IrType::Other(Op::TypeReserveId),
+            TypeKind::Opaque(Opaque::Queue) => IrType::Other(Op::TypeQueue),
+            TypeKind::Opaque(Opaque::DeviceEvent) => IrType::Other(Op::TypeDeviceEvent),
+            TypeKind::Opaque(Opaque::NdRange) => {
+                let extents = self.memory_type(Type::array(self.dialect.size_type(), Some(3)));
+                let members = [self.memory_type(Type::UINT), extents, extents, extents];
+                return self.builder.struct_type("struct.ndrange_t", &members, false);
+            }
+            TypeKind::Opaque(Opaque::Block(_)) => IrType::Void,
             TypeKind::Error | TypeKind::Function(_) => unreachable!("no checked value is a `{ty}`"),
         };
         self.builder.ty(described)
@@ -101,10 +111,14 @@ fn image(shape: ImageShape, access: Access) -> Image {
         depth: shape.has_depth(),
         arrayed: shape.is_array(),
         multisampled: shape.is_multisampled(),
-        access: match access {
-            Access::ReadOnly => AccessQualifier::ReadOnly,
-            Access::WriteOnly => AccessQualifier::WriteOnly,
-            Access::ReadWrite => AccessQualifier::ReadWrite,
-        },
+        access: access_qualifier(access),
+    }
+}
+
+fn access_qualifier(access: Access) -> AccessQualifier {
+    match access {
+        Access::ReadOnly => AccessQualifier::ReadOnly,
+        Access::WriteOnly => AccessQualifier::WriteOnly,
+        Access::ReadWrite => AccessQualifier::ReadWrite,
     }
 }

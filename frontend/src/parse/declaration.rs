@@ -7,6 +7,7 @@ use crate::check::{Declared, Draft, PendingVariable, Storage};
 use crate::constant::Constant;
 use crate::diagnostic::{Anchor, Warning};
 use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::Content;
 use crate::types::Type;
 
 /// What differs between the file scope and a block: how a variable's declaration ends.
@@ -127,14 +128,17 @@ impl<'a> Parser<'a> {
     }
 
     /// `initializer (, | ;)`, as the definition of a variable at file scope.
-    pub(super) fn variable_initializer(&mut self, ty: Type) -> Constant {
+    pub(super) fn variable_initializer(&mut self, ty: Type) -> Content {
         self.check.open_block();
-        let Ok(draft) = self.initializer(ty) else { return Constant::Zero };
+        let Ok(draft) = self.initializer(ty) else { return Content::Variable(Constant::Zero) };
         // Where the item simply stops, its head has had the error.
         if !self.is(sym::COMMA) && !self.at_end() && self.expect_semicolon().is_err() {
-            return Constant::Zero;
+            return Content::Variable(Constant::Zero);
         }
-        self.check.static_value(&draft)
+        match ty.as_block() {
+            Some(_) => self.check.program_block(&draft),
+            None => Content::Variable(self.check.static_value(&draft)),
+        }
     }
 
     /// `static-assertion: _Static_assert ( conditional (, string+)? ) ;`

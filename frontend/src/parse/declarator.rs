@@ -74,13 +74,14 @@ impl Parser<'_> {
         Ok((Declared { name, at, ty, storage, is_inline, is_kernel, attributes, parameters }, brackets))
     }
 
-    /// `declarator: * qualifier* declarator | (name | ( declarator ))? (array-suffix | parameter-list)*`
+    /// `declarator: (* | ^) qualifier* declarator | (name | ( declarator ))? (array-suffix | parameter-list)*`
     fn declarator(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {
         self.attributes(&mut declarator.attributes)?;
-        if self.is(sym::STAR) {
+        if matches!(self.symbol(), sym::STAR | sym::CARET) {
+            let derivation = if self.is(sym::STAR) { Derivation::Pointer } else { Derivation::Block };
             let (at, qualifiers) = (self.advance(), self.qualifiers(&mut declarator.attributes)?);
             self.nested(|parser| parser.declarator(declarator, naming))?;
-            declarator.derivations.push((Derivation::Pointer(qualifiers), at));
+            declarator.derivations.push((derivation(qualifiers), at));
             return Ok(());
         }
         declarator.at = self.here();
@@ -126,7 +127,7 @@ impl Parser<'_> {
     }
 
     /// `parameter-list: ( (void | parameter (, parameter)* (, ...)?)? )`. An empty one means `(void)`.
-    fn parameter_list(&mut self) -> Parsed<Derivation> {
+    pub(super) fn parameter_list(&mut self) -> Parsed<Derivation> {
         let mut parameters = Vec::new();
         self.check.open_parameter_list();
         let variadic = self.parenthesized(|parser| parser.parameters(&mut parameters));

@@ -228,7 +228,7 @@ impl Parser<'_> {
                 }
                 sym::L_PAREN => {
                     let at = self.here();
-                    self.with_arguments(|parser, _| parser.check.call_value(operand, at))?
+                    self.with_arguments(|parser, arguments| parser.check.call_value(operand, arguments, at))?
                 }
                 _ => return Ok(operand),
             };

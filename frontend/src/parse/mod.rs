@@ -2,6 +2,7 @@
 //! has read to the checker. C cannot be parsed without knowing its typedefs, so the two run in one pass.
 
 mod attribute;
+mod block;
 mod cursor;
 mod declaration;
 mod declarator;
@@ -57,7 +58,7 @@ pub fn check(
             }
         }
         Role::Variable { .. } if header.body.is_none() => Content::Variable(Constant::Zero),
-        Role::Variable { .. } => Content::Variable(parser.variable_initializer(header.ty)),
+        Role::Variable { .. } => parser.variable_initializer(header.ty),
     };
     parser.check.finish(header.clone(), content)
 }

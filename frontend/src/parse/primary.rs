@@ -2,12 +2,13 @@
 
 use super::{Parsed, Parser};
 use crate::check::Meaning;
+use crate::dialect::Feature;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
 
 impl<'a> Parser<'a> {
-    /// `primary: name | call | literal | ( expression ) | ({ block }) | intrinsic`
+    /// `primary: name | call | literal | ( expression ) | ({ block }) | block-literal | intrinsic`
     #[inline]
     pub(super) fn primary(&mut self) -> Parsed<ExprId> {
         let symbol = self.symbol();
@@ -33,6 +34,9 @@ impl<'a> Parser<'a> {
                 Ok(self.check.string(parts, at))
             }
             _ if symbol == sym::L_PAREN => self.grouped(),
+            _ if symbol == sym::CARET && self.check.dialect.has(Feature::DeviceEnqueue) => {
+                self.block_literal()
+            }
             _ => Err(self.expected("an expression")),
         }
     }

@@ -35,6 +35,8 @@ struct TypeWords {
     is_short: bool,
     longs: u8,
     is_repeated: bool,
+    /// `pipe`, or `_Atomic` as a qualifier, either of which makes a type of the other words.
+    wrapper: Option<Symbol>,
 }
 
 impl TypeWords {
@@ -157,6 +159,11 @@ impl Parser<'_> {
         if let Some(vector) = specifiers.attributes.vector.take() {
             ty = self.check.vector_type(ty, vector, at);
         }
+        match words.wrapper {
+            Some(sym::_ATOMIC) => ty = self.check.atomic_of(ty, at),
+            Some(_) => ty = self.check.pipe_of(ty, at),
+            None => {}
+        }
         specifiers.ty = self.check.qualify(ty, qualifiers, at);
         Ok(specifiers)
     }
@@ -219,7 +226,7 @@ impl Parser<'_> {
             self.check.report_two_spaces(first, second, at);
         }
         if written.access.zip(access).is_some_and(|(first, second)| first != second) {
-            self.check.error(at, "an image can have only one access qualifier");
+            self.check.error(at, "an image or a pipe can have only one access qualifier");
         }
         (written.space, written.access) = (written.space.or(space), written.access.or(access));
         true
@@ -262,6 +269,9 @@ impl Parser<'_> {
             }
             sym::TYPEOF | sym::__TYPEOF | sym::__TYPEOF__ => {
                 words.set_base(self.parenthesized(Self::typeof_operand)?, true)
+            }
+            sym::_ATOMIC | sym::PIPE_SPECIFIER if keyword != sym::_ATOMIC || !self.is(sym::L_PAREN) => {
+                words.is_repeated |= words.wrapper.replace(keyword).is_some_and(|earlier| earlier != keyword);
             }
             sym::_ATOMIC => {
                 let value = self.parenthesized(Self::type_name)?;

@@ -17,13 +17,13 @@ impl Parser<'_> {
         self.check.begin_function(result, parameters);
         if let Ok(end) = self.braces() {
             self.pending_stmts.extend(self.check.implicit_return(end));
-            self.check.end_function(end);
+            self.check.end_function(result, end);
         }
         self.block_since(0, at)
     }
 
     /// `{ block-item* }`, onto the pending statements. Returns the closing brace.
-    fn braces(&mut self) -> Parsed<TokenIndex> {
+    pub(super) fn braces(&mut self) -> Parsed<TokenIndex> {
         let open = self.here();
         self.expect(sym::L_BRACE)?;
         while !self.is(sym::R_BRACE) && !self.at_end() {
@@ -42,7 +42,7 @@ impl Parser<'_> {
     }
 
     /// Takes the pending statements from `first` on, as one statement.
-    fn block_since(&mut self, first: usize, at: TokenIndex) -> StmtId {
+    pub(super) fn block_since(&mut self, first: usize, at: TokenIndex) -> StmtId {
         let statement = match self.pending_stmts[first..] {
             [only] => only,
             ref several => {

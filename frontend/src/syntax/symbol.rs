@@ -108,6 +108,7 @@ pub struct Keywords {
 impl Keywords {
     pub const C: Keywords = Keywords { first: sym::VOID, last: sym::BUILTIN_UNREACHABLE };
     pub const OPENCL: Keywords = Keywords { first: sym::BOOL, last: sym::VEC_STEP };
+    pub const OPENCL_2: Keywords = Keywords { first: sym::PIPE_SPECIFIER, ..Keywords::OPENCL };
 
     #[inline]
     pub fn contains(self, symbol: Symbol) -> bool {
@@ -161,7 +162,7 @@ known_symbols! {
     DIGRAPH_HASH "%:" DIGRAPH_HASH_HASH "%:%:"
 
     // OpenCL's keywords that can begin a declaration.
-    BOOL "bool" HALF "half" KERNEL "kernel" __KERNEL "__kernel"
+    PIPE_SPECIFIER "pipe" BOOL "bool" HALF "half" KERNEL "kernel" __KERNEL "__kernel"
     GLOBAL "global" __GLOBAL "__global" LOCAL "local" __LOCAL "__local" CONSTANT "constant"
     __CONSTANT "__constant" PRIVATE "private" __PRIVATE "__private" GENERIC "generic" __GENERIC "__generic"
     READ_ONLY "read_only" __READ_ONLY "__read_only" WRITE_ONLY "write_only" __WRITE_ONLY "__write_only"

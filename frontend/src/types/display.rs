@@ -35,6 +35,12 @@ impl Type {
             TypeKind::Opaque(Opaque::Image(shape, access)) => format!("{} {}", access.name(), shape.name()),
             TypeKind::Opaque(Opaque::Sampler) => "sampler_t".into(),
             TypeKind::Opaque(Opaque::Event) => "event_t".into(),
+            TypeKind::Opaque(Opaque::Pipe(packet, access)) => format!("{} pipe {packet}", access.name()),
+            TypeKind::Opaque(Opaque::Reservation) => "reserve_id_t".into(),
+            TypeKind::Opaque(Opaque::Queue) => "queue_t".into(),
+            TypeKind::Opaque(Opaque::DeviceEvent) => "clk_event_t".into(),
+            TypeKind::Opaque(Opaque::NdRange) => "ndrange_t".into(),
+            TypeKind::Opaque(Opaque::Block(function)) => return function.declare(format!("(^{declarator})")),
         };
         let gap = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
         format!("{}{base}{gap}{declarator}", self.qualifier_words())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Record, RecordId, Type, TypeKind};
+use super::{Opaque, Record, RecordId, Type, TypeKind};
 use crate::dialect::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,10 @@ impl Type {
             // A 3-vector has the size and alignment of a 4-vector.
             TypeKind::Vector(element, lanes) => {
                 natural(element.bytes() * u64::from(lanes.next_power_of_two()))
+            }
+            // The number of dimensions, and then three offsets, three global sizes and three local sizes.
+            TypeKind::Opaque(Opaque::NdRange) => {
+                Layout { size: 10 * target.pointer_bytes(), alignment: target.pointer_bytes() }
             }
             TypeKind::Pointer(_) | TypeKind::Opaque(_) => natural(target.pointer_bytes()),
             TypeKind::Array(element, Some(length)) => {

@@ -1,10 +1,57 @@
 //! The builtin types whose representation is the device's own.
 
+use super::{Signature, Type};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Opaque {
     Image(ImageShape, Access),
     Sampler,
     Event,
+    /// With the type of its packets.
+    Pipe(Type, Access),
+    Reservation,
+    Queue,
+    DeviceEvent,
+    NdRange,
+    /// With its function type.
+    Block(Type),
+}
+
+impl Opaque {
+    /// Whether it is a value like any other: it can be assigned, returned, pointed to and put in an array.
+    pub fn is_first_class(self) -> bool {
+        !matches!(self, Opaque::Image(..) | Opaque::Sampler | Opaque::Pipe(..) | Opaque::Block(_))
+    }
+
+    /// Whether a null pointer constant converts to it.
+    pub fn has_null(self) -> bool {
+        matches!(self, Opaque::Event | Opaque::Reservation | Opaque::Queue | Opaque::DeviceEvent)
+    }
+
+    /// What a message calls a value of this type.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Opaque::Image(..) => "an image",
+            Opaque::Sampler => "a sampler",
+            Opaque::Event | Opaque::DeviceEvent => "an event",
+            Opaque::Pipe(..) => "a pipe",
+            Opaque::Reservation => "a reservation",
+            Opaque::Queue => "a queue",
+            Opaque::NdRange => "an ND-range",
+            Opaque::Block(_) => "a block",
+        }
+    }
+}
+
+impl Type {
+    pub fn as_block(self) -> Option<&'static Signature> {
+        if let Some(Opaque::Block(function)) = self.as_opaque() { function.as_function() } else { None }
+    }
+
+    pub fn block(result: Type, parameters: impl IntoIterator<Item = Type>) -> Type {
+        let parameters = parameters.into_iter().map(Type::unqualified).collect();
+        Type::opaque(Opaque::Block(Type::function(Signature { result, parameters, variadic: false })))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -51,6 +51,20 @@ chapter! {
     ] {
         "async_work_group_strided_copy" => AsyncCopy, "`async_work_group_copy`, with a stride in global memory.";
     }
+    With(Feature::ExtendedAsyncCopies), [
+        (pointer(LOCAL, VOID), SIZE, const_pointer(GLOBAL, VOID), SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, EVENT) -> EVENT;
+        (pointer(GLOBAL, VOID), SIZE, const_pointer(LOCAL, VOID), SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, EVENT) -> EVENT;
+    ] {
+        "async_work_group_copy_2D2D" => AsyncCopyLines, "Starts a copy of a rectangle, as a work-group.";
+    }
+    With(Feature::ExtendedAsyncCopies), [
+        (pointer(LOCAL, VOID), SIZE, const_pointer(GLOBAL, VOID), SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, EVENT)
+            -> EVENT;
+        (pointer(GLOBAL, VOID), SIZE, const_pointer(LOCAL, VOID), SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, SIZE, EVENT)
+            -> EVENT;
+    ] {
+        "async_work_group_copy_3D3D" => AsyncCopyLines, "Starts a copy of a box, as a work-group.";
+    }
     ALWAYS, [(INT, pointer(PRIVATE.or(GENERIC), EVENT)) -> VOID;] {
         "wait_group_events" => WaitForCopies, "Waits for asynchronous copies to finish.";
     }

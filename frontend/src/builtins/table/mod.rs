@@ -44,12 +44,15 @@ macro_rules! signatures {
 }
 
 mod atomics;
+mod enqueue;
 mod gnu;
 mod groups;
 mod images;
 mod integer;
+mod intel;
 mod math;
 mod memory;
+mod pipes;
 mod vectors;
 
 /// What every chapter writes in.
@@ -65,7 +68,7 @@ mod prelude {
 }
 
 /// The commonest first.
-static CHAPTERS: [&Chapter; 8] = [
+static CHAPTERS: [&Chapter; 11] = [
     &math::CHAPTER,
     &vectors::CHAPTER,
     &groups::CHAPTER,
@@ -74,6 +77,9 @@ static CHAPTERS: [&Chapter; 8] = [
     &images::CHAPTER,
     &atomics::CHAPTER,
     &gnu::CHAPTER,
+    &pipes::CHAPTER,
+    &enqueue::CHAPTER,
+    &intel::CHAPTER,
 ];
 
 pub(super) fn find(key: &str) -> Option<&'static Entry> {

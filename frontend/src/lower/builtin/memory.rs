@@ -42,6 +42,61 @@ impl Call<'_> {
         self.scoped(Op::GroupAsyncCopy, self.result, Scope::Workgroup, &operands)
     }
 
+    /// SPIR-V copies one line at a time, so each copy joins the event of the one before.
+    pub(super) fn async_copy_lines(&mut self) -> Value {
+        let &[target, target_offset, source, source_offset, element, length, lines, ref rest @ .., event] =
+            self.arguments
+        else {
+            unreachable!("the table has these parameters")
+        };
+        let (zero, one, size_type) = (self.size(0), self.size(1), self.builder.type_of(lines));
+        // The steps from line to line and from plane to plane, in the source and in the target.
+        let (planes, steps) = match *rest {
+            [source_line, target_line] => (one, [[source_line, zero], [target_line, zero]]),
+            [planes, source_line, source_plane, target_line, target_plane] => {
+                (planes, [[source_line, source_plane], [target_line, target_plane]])
+            }
+            _ => unreachable!("a copy has two dimensions or three"),
+        };
+        let mut arithmetic = |op, left, right| self.builder.op(op, size_type, &[left, right]);
+        let (total, bytes) = (arithmetic(Op::IMul, lines, planes), arithmetic(Op::IMul, length, element));
+        // With no lines there is one empty copy, so that there is an event to wait for.
+        let is_empty = self.compare(Op::IEqual, total, 0);
+        let (bytes, lines) = (self.select(is_empty, zero, bytes), self.select(is_empty, one, lines));
+
+        let (done, joined) = (self.builder.variable(size_type), self.builder.variable(self.result));
+        self.builder.write(done, zero);
+        self.builder.write(joined, event);
+        let [body, exit] = [(); 2].map(|()| self.builder.block());
+        self.builder.enter(body);
+        let (index, event) = (self.builder.read(done), self.builder.read(joined));
+        let position = [Op::UMod, Op::UDiv].map(|op| self.builder.op(op, size_type, &[index, lines]));
+        let [source, target] = [(source, source_offset, steps[0]), (target, target_offset, steps[1])].map(
+            |(base, mut offset, steps)| {
+                for (count, step) in position.into_iter().zip(steps) {
+                    let distance = self.builder.op(Op::IMul, size_type, &[count, step]);
+                    offset = self.builder.op(Op::IAdd, size_type, &[offset, distance]);
+                }
+                let offset = self.builder.op(Op::IMul, size_type, &[offset, element]);
+                self.builder.op(Op::PtrAccessChain, self.builder.type_of(base), &[base, offset])
+            },
+        );
+        let event = self.scoped(
+            Op::GroupAsyncCopy,
+            self.result,
+            Scope::Workgroup,
+            &operands(&[target, source, bytes, one, event]),
+        );
+        let (next, bool) = (self.with_constant(Op::IAdd, index, 1), self.builder.ty(Type::Bool));
+        self.builder.write(done, next);
+        self.builder.write(joined, event);
+        let has_more = self.builder.op(Op::ULessThan, bool, &[next, total]);
+        self.builder.branch_if(has_more, body, exit);
+        self.builder.seal(body);
+        self.builder.seal_and_enter(exit);
+        event
+    }
+
     pub(super) fn wait_for_copies(&mut self) {
         let scope = self.word(Scope::Workgroup as u32);
         self.builder.effect(Op::GroupWaitEvents, &operands(&[scope, self.arguments[0], self.arguments[1]]));

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod convert;
+mod enqueue;
 mod gnu;
 mod groups;
 mod images;
@@ -45,7 +46,7 @@ impl Call<'_> {
             Lowering::StdNumber(signed, unsigned, float) => {
                 self.elementwise(by_kind(self.element(0), signed, unsigned, float))
             }
-            Lowering::Core(op) => self.instruction(op, self.result, &operands(self.arguments)),
+            Lowering::Core(op) => self.core(op, self.arguments)?,
             Lowering::Test(op) => self.test(op),
             Lowering::TopBits(op) => self.top_bits(op),
             Lowering::Dot => self.dot(),
@@ -63,6 +64,7 @@ impl Call<'_> {
             Lowering::Fence(order) => return self.effect(|call| call.fence(order)),
             Lowering::WorkItemFence => return self.effect(Self::work_item_fence),
             Lowering::AsyncCopy => self.async_copy(),
+            Lowering::AsyncCopyLines => self.async_copy_lines(),
             Lowering::WaitForCopies => return self.effect(Self::wait_for_copies),
             Lowering::NarrowPointer => self.narrow_pointer(),
             Lowering::FenceOfPointer => self.fence_of_pointer(),
@@ -76,6 +78,13 @@ impl Call<'_> {
             Lowering::Collective(scope, operation) => self.collective(scope, operation),
             Lowering::NonUniform(operation) => self.non_uniform(operation),
             Lowering::CountBallot(operation) => self.count_ballot(operation),
+            Lowering::SubGroupBlock(buffer, image) => self.core(
+                if self.overload.parameters[0].is_pointer() { buffer } else { image },
+                self.arguments,
+            )?,
+            Lowering::Pipe(scope, op) => self.pipe(scope, op)?,
+            Lowering::Launch(op) => self.launch(op),
+            Lowering::NdRange(dimensions) => self.nd_range(dimensions),
             Lowering::Gnu(function) => self.gnu(function)?,
         })
         .filter(|_| !self.overload.result.is_void())
@@ -111,6 +120,16 @@ impl Call<'_> {
     fn instruction(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> Value {
         requirements::require(self.builder, op);
         self.builder.instruction(op, ty, operands)
+    }
+
+    /// An instruction that gives the function's result, if it has one.
+    fn core(&mut self, op: Op, values: &[Value]) -> Option<Value> {
+        if !self.overload.result.is_void() {
+            return Some(self.instruction(op, self.result, &operands(values)));
+        }
+        requirements::require(self.builder, op);
+        self.builder.effect(op, &operands(values));
+        None
     }
 
     fn extended(&mut self, op: StdOp, arguments: &[Value]) -> Value {

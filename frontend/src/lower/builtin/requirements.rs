@@ -7,6 +7,8 @@ use spvc_backend::{Builder, SpirvVersion};
 /// Where `cl_khr_subgroup_ballot` and its kin have their instructions.
 pub(super) const NON_UNIFORM: Requirement = Version(SpirvVersion::V1_3);
 
+const INTEL_SUB_GROUPS: Requirement = Requirement::Extension("SPV_INTEL_subgroups");
+
 /// Leaves out what depends on the operands: the width of an atomic, say, or whether a reduction has clusters.
 pub(super) fn require(builder: &mut Builder, op: Op) {
     use {Op::*, Requirement::Extension, spirv::Capability};
@@ -43,6 +45,21 @@ pub(super) fn require(builder: &mut Builder, op: Op) {
         }
         SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => {
             (Capability::DotProduct, &[ExtensionBefore("SPV_KHR_integer_dot_product", SpirvVersion::V1_6)])
+        }
+        BuildNDRange
+        | GetKernelWorkGroupSize
+        | GetKernelPreferredWorkGroupSizeMultiple
+        | GetKernelNDrangeSubGroupCount
+        | GetKernelNDrangeMaxSubGroupSize => (Capability::DeviceEnqueue, &[]),
+        SubgroupShuffleINTEL
+        | SubgroupShuffleDownINTEL
+        | SubgroupShuffleUpINTEL
+        | SubgroupShuffleXorINTEL => (Capability::SubgroupShuffleINTEL, &[INTEL_SUB_GROUPS]),
+        SubgroupBlockReadINTEL | SubgroupBlockWriteINTEL => {
+            (Capability::SubgroupBufferBlockIOINTEL, &[INTEL_SUB_GROUPS])
+        }
+        SubgroupImageBlockReadINTEL | SubgroupImageBlockWriteINTEL => {
+            (Capability::SubgroupImageBlockIOINTEL, &[INTEL_SUB_GROUPS])
         }
         ReadClockKHR => (Capability::ShaderClockKHR, &[Extension("SPV_KHR_shader_clock")]),
         _ => return,

@@ -1,0 +1,7 @@
+// Before OpenCL C 2.0 there are no blocks, and `pipe` is a name.
+// reject: 6
+// message: a block needs OpenCL C 2.0
+kernel void test(global int *out) {
+  int pipe = 1;
+  int (^get)(void);
+}
