@@ -1,18 +1,24 @@
 //! Compiles a test's source through the public interface, and validates whatever comes out.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use spvc_db::{Compilation, Diagnostic, Output, Session, Severity};
+use spvc_db::{Compilation, Diagnostic, Options, Output, Session, Severity};
 
 use crate::source::Source;
 use crate::validate::validate;
 
-/// A fault or an invalid module fails, but errors in the source do not.
+/// A fault or an invalid module fails, but errors in the source do not. Plain C is linked with a kernel that calls it.
 pub fn compile(source: &Source, output: Output) -> Result<Arc<Compilation>> {
     let mut session = Session::new();
     session.set_file(&source.path, source.text.as_str());
-    let unit = session.add_unit(&source.path, source.options()?, output);
+    let unit = if source.path.extension().is_some_and(|extension| extension == "c") {
+        let kernel = (Path::new("kernels/calls-c.cl"), Options::parse(["-cl-std=CL2.0"])?);
+        session.add_linked_unit([kernel, (&source.path, source.options()?)], output)
+    } else {
+        session.add_unit(&source.path, source.options()?, output)
+    };
     let compilation = session.compile(unit).map_err(|_| anyhow!("the build was cancelled"))?;
 
     let faulted = compilation.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Fault);

@@ -25,7 +25,7 @@ pub fn tests() -> [Test; 9] {
         test("images", "samplers", samplers),
         test("images", "integer_pixels", integer_pixels),
         test("images", "queries", queries),
-        Test::new("kernels/pipes".into(), pipes),
+        Test::new("kernels/pipes", pipes),
         test("printing", "print", print).printing(PRINTED),
     ]
 }

@@ -19,12 +19,12 @@ impl Source {
         Ok(Self { text: fs::read_to_string(&path)?, path })
     }
 
-    /// Every `.cl` file under a folder.
+    /// Every `.cl` and `.c` file under a folder.
     pub fn all_in(folder: &str) -> Result<Vec<Self>> {
         let mut sources = Vec::new();
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension == "cl") {
+            if path.extension().is_some_and(|extension| extension == "cl" || extension == "c") {
                 sources.push(Self::read(path)?);
             }
         }
