@@ -4,8 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 use spvc_db::{Output, Severity};
 use spvc_example_host::device::{Argument, Device};
 
+use crate::assembly::survives_assembly;
 use crate::compile::{Expected, compile, listing, module};
 use crate::isolate::Test;
+use crate::linking::link;
 use crate::source::Source;
 
 /// The length of the kernel's `out`.
@@ -26,6 +28,10 @@ fn check(case: &Source, output: Output) -> Result<()> {
     for expected in expected_diagnostics(case)? {
         let met = compilation.diagnostics.iter().any(|diagnostic| expected.is_met_by(diagnostic, case));
         ensure!(met, "missing {expected:?} among:\n{}", listing(&compilation));
+    }
+    if let (Output::Object, [object]) = (output, &compilation.modules[..]) {
+        survives_assembly(&object.bytes)?;
+        link(&object.bytes, &[], Output::Object)?;
     }
     match (case.header("expect"), case.header("reject"), case.header("compile-only")) {
         (Some(values), None, None) => run(case, module(&compilation)?, values),
@@ -55,7 +61,7 @@ fn expected_diagnostics(case: &Source) -> Result<Vec<Expected<'_>>> {
     Ok(expected)
 }
 
-fn run(case: &Source, module: &[u8], values: &str) -> Result<()> {
+pub fn run(case: &Source, module: &[u8], values: &str) -> Result<()> {
     let expected: Vec<i32> = values.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     ensure!(!expected.is_empty(), "`expect` has no values");
     let items = case.header("items").map_or(Ok(1), str::parse)?;

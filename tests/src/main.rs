@@ -1,5 +1,6 @@
 //! The end-to-end tests: sources go through `Session`, modules through spirv-val, and kernels to a device.
 
+mod assembly;
 mod build_systems;
 mod cases;
 mod compile;
@@ -7,6 +8,7 @@ mod diagnostics;
 mod examples;
 mod isolate;
 mod kernels;
+mod linking;
 mod source;
 mod validate;
 
@@ -20,6 +22,8 @@ fn main() -> Result<ExitCode> {
     let mut tests = cases::tests()?;
     tests.extend(diagnostics::tests()?);
     tests.extend(kernels::tests());
+    tests.extend(assembly::tests());
+    tests.extend(linking::tests());
     tests.extend(examples::tests());
     tests.extend(build_systems::tests());
     isolate::run(tests)

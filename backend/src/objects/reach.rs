@@ -141,10 +141,10 @@ impl Walker<'_> {
         }
 
         let mut seen = FxHashSet::default();
-        // A name or a decoration has its target first.
-        let skipped =
-            |instruction: &Instruction| usize::from(instruction.result == 0 && instruction.word(0) == id);
-        let uses = pool.whole(node).flat_map(|instruction| instruction.uses().skip(skipped(instruction)));
+        // Its own decorations and debug instructions name it too.
+        let uses = pool.whole(node).flat_map(|instruction| {
+            instruction.uses().filter(move |&used| used != id || instruction.op == Op::FunctionCall)
+        });
         let uses = uses.filter(|&used| pool.nodes.contains_key(&used) && seen.insert(used));
         let head = node.head();
         let may_refer_forward =

@@ -5,6 +5,7 @@ mod cache;
 mod config;
 mod direct;
 mod errors;
+mod linking;
 mod preprocess;
 mod support;
 mod watch;

@@ -1,0 +1,3 @@
+typedef struct {
+    int first, second;
+} Pair;

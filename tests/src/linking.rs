@@ -1,0 +1,77 @@
+//! Links the sources in `linking/` with objects of clang's, and runs the programs.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use spvc_db::{Options, Output, Session, disassemble};
+
+use crate::assembly::survives_assembly;
+use crate::cases;
+use crate::compile::{compile, module};
+use crate::isolate::Test;
+use crate::source::Source;
+use crate::validate::validate;
+
+pub fn tests() -> [Test; 5] {
+    let program = |name: &str, foreign: fn() -> Result<Vec<u8>>| {
+        Test::new(format!("linking/{name}"), move || run(foreign()?))
+    };
+    [
+        program("with clang -O0", || clang(&["-c", "-O0"])),
+        program("with clang -O2", || clang(&["-c", "-O2"])),
+        program("with clang -S", || clang(&["-S", "-O2"])),
+        program("with our own object", own_object),
+        Test::new("linking/through a library", through_a_library),
+    ]
+}
+
+fn clang(options: &[&str]) -> Result<Vec<u8>> {
+    let clang =
+        env::var_os("SPVC_TEST_CLANG").context("no clang is named: `tests/run` finds or installs one")?;
+    let output = Command::new(clang)
+        .args(["-target", "spirv64", "-o", "-", "linking/foreign.cl"])
+        .args(options)
+        .output()?;
+    ensure!(output.status.success(), "clang: {}", String::from_utf8_lossy(&output.stderr));
+    if options.contains(&"-S") {
+        return Ok(spvc_db::assemble(str::from_utf8(&output.stdout)?)?);
+    }
+    survives_assembly(&output.stdout)?;
+    Ok(output.stdout)
+}
+
+fn own_object() -> Result<Vec<u8>> {
+    Ok(module(&*compile(&Source::read("linking/foreign.cl")?, Output::Object)?)?.to_vec())
+}
+
+/// Links an object with some sources, and validates the result.
+pub fn link(object: &[u8], sources: &[&str], output: Output) -> Result<Vec<u8>> {
+    let mut session = Session::new();
+    session.set_file("object.spv", object);
+    let inputs = sources.iter().chain(&["object.spv"]).map(|path| (path, Options::default()));
+    let unit = session.add_linked_unit(inputs, output);
+    let linked = module(&*session.compile(unit)?)?.to_vec();
+    validate(&linked).context("once linked")?;
+    Ok(linked)
+}
+
+fn run(foreign: Vec<u8>) -> Result<()> {
+    check(&link(&foreign, &["linking/main.cl", "linking/plain.c"], Output::Program)?)
+}
+
+fn through_a_library() -> Result<()> {
+    let library = link(&clang(&["-c", "-O2"])?, &["linking/plain.c"], Output::Object)?;
+    ensure!(disassemble(&library)?.contains("\"never_called\" Export"), "the library lost an export");
+    check(&link(&library, &["linking/main.cl"], Output::Program)?)
+}
+
+fn check(program: &[u8]) -> Result<()> {
+    let text = disassemble(program)?;
+    for unwanted in ["never_called", "Float64", "Linkage"] {
+        ensure!(!text.contains(unwanted), "the program still has {unwanted}");
+    }
+    ensure!(text.matches("BuiltIn GlobalSize").count() == 1, "a builtin variable was not merged");
+    let main = Source::read("linking/main.cl")?;
+    cases::run(&main, program, main.header("expect").context("main.cl expects values")?)
+}
