@@ -23,19 +23,19 @@ pub(crate) struct Outcome {
     pub results: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
-pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
+/// The `trusted` definitions are known to have nothing to report, and are checked only if a root reaches them.
+pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     let path = unit.path(db);
-    catch_fault(format_args!("compiling `{}`", path.display()), || run(db, workers, unit)).unwrap_or_else(
-        |Fault(message)| {
+    catch_fault(format_args!("compiling `{}`", path.display()), || run(db, workers, unit, trusted))
+        .unwrap_or_else(|Fault(message)| {
             let diagnostics = vec![unlocated(Severity::Fault, message)];
             let compilation =
                 Compilation { diagnostics, files: vec![path.clone()], ..Compilation::default() };
             Outcome { compilation: Arc::new(compilation), inputs: None, results: Vec::new() }
-        },
-    )
+        })
 }
 
-fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
+fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     if let Some(module) = ModuleFile::of(db, unit) {
         return module.compile(db, unit);
     }
@@ -44,9 +44,10 @@ fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
     compilation.defines_kernel =
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 
-    let definitions = definitions(db, unit);
-    workers.for_each(db, definitions, |db, &definition| _ = check(db, definition));
-    let mut findings = Findings::new(db, unit);
+    let numbered = (0..).zip(definitions(db, unit).iter().copied());
+    let untrusted: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
+    workers.for_each(db, &untrusted, |db, &(_, definition)| _ = check(db, definition));
+    let mut findings = Findings::new(db, unit, &untrusted);
     if !findings.has_errors() && preprocessed.main.is_ok() {
         emit_reachable(db, workers, unit);
         match modules(db, unit) {
@@ -59,7 +60,7 @@ fn run(db: &Database, workers: &Workers, unit: Unit) -> Outcome {
 
     let pieces = preprocessed.passages.iter().map(|passage| passage.piece.clone() as _);
     let results =
-        pieces.chain(definitions.iter().map(|&definition| check(db, definition).clone() as _)).collect();
+        pieces.chain(untrusted.iter().map(|&(_, definition)| check(db, definition).clone() as _)).collect();
     let inputs = preprocessed.probed.clone();
     Outcome { compilation: Arc::new(compilation), inputs: Some(inputs), results }
 }

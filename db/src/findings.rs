@@ -7,7 +7,7 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
 use crate::database::Db;
-use crate::queries::{Linker, Unit, Unlinkable, check, definitions, pieces, scope};
+use crate::queries::{Definition, Linker, Unit, Unlinkable, check, pieces, scope};
 use crate::{Options, Severity};
 
 pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -40,14 +40,15 @@ impl<'db> Findings<'db> {
         findings
     }
 
-    /// Those of the stages up to checking.
-    pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
+    /// Those of the stages up to checking, for these definitions with their indices.
+    pub fn new(db: &'db dyn Db, unit: Unit, definitions: &[(u32, Definition<'db>)]) -> Self {
         let mut findings = Self::of_preprocessor(db, unit);
         let scope = scope(db, unit);
         for (item, diagnostic) in &scope.diagnostics {
             findings.add_checked(*item, diagnostic);
         }
-        for (declared, &definition) in scope.definitions.iter().zip(definitions(db, unit)) {
+        for &(index, definition) in definitions {
+            let declared = &scope.definitions[index as usize];
             match &check(db, definition).checked {
                 Ok(checked) => {
                     checked.diagnostics.iter().for_each(|found| findings.add_checked(declared.item, found))

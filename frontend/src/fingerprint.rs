@@ -20,6 +20,15 @@ impl Fingerprint {
         Self::from_digest(xxh3_128(bytes))
     }
 
+    /// Stands for this and then the next.
+    pub fn then(self, next: Self) -> Self {
+        Self::of_bytes([self, next].map(|part| part.to_bits().to_le_bytes()).as_flattened())
+    }
+
+    pub fn to_bits(self) -> u128 {
+        u128::from(self.0[1]) << 64 | u128::from(self.0[0])
+    }
+
     fn from_digest(digest: u128) -> Self {
         Self([digest as u64, (digest >> 64) as u64])
     }

@@ -99,6 +99,9 @@ fn damaged_modules() -> Result<()> {
             None => refused += usize::from(compilation.has_errors()),
         }
     }
-    ensure!(linked + refused == MUTANTS && linked > 0 && refused > 0, "{linked} linked, and {refused} refused");
+    ensure!(
+        linked + refused == MUTANTS && linked > 0 && refused > 0,
+        "{linked} linked, and {refused} refused"
+    );
     Ok(())
 }

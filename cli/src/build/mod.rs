@@ -196,9 +196,9 @@ impl<'a> Builder<'a> {
                 unit.compilation = compilation;
                 self.to_publish.insert(id);
                 self.pending.compiled.push((id, cause));
-                if self.session.is_from_cache(id) {
-                    self.chores.warm_later(id);
-                } else {
+                // The cache may have stood in for all of a unit's work, or for some.
+                self.chores.warm_later(id);
+                if !self.session.is_from_cache(id) {
                     self.chores.save_later(id);
                 }
             }

@@ -48,6 +48,23 @@ fn each_state_of_the_files_and_options_is_compiled_once() {
 }
 
 #[test]
+fn after_an_edit_only_what_is_reached_or_outdated_is_checked() {
+    let header = |ty: &str| {
+        format!("typedef {ty} T;\nint used(void) {{ return 1; }}\nT unused(T x) {{ return x % 2; }}\n")
+    };
+    let project = Project::new(&[("value.h", &header("int"))]);
+    let checked = |value: &str| {
+        project.write("a.cl", format!("#include \"value.h\"\n{}", kernel("a", value)));
+        project.build("")["functions"]["checked"].as_u64().unwrap()
+    };
+    assert_eq!([checked("used()"), checked("used() + 1"), checked("2")], [3, 2, 1]);
+    assert!(project.read("spvc-out/a.spv") == Project::module_of(&kernel("a", "2")));
+
+    project.write("value.h", header("float"));
+    project.run("build").ends_with(1).says("value.h:3");
+}
+
+#[test]
 fn warnings_and_errors_are_replayed() {
     let project =
         Project::new(&[("a.cl", &format!("#warning mind\n{}", kernel("a", "1"))), ("b.cl", BROKEN)]);

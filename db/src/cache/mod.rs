@@ -5,6 +5,7 @@ mod encoding;
 mod folder;
 mod probe;
 mod root;
+pub(crate) mod verdicts;
 
 use std::any::TypeId;
 use std::io;
@@ -39,22 +40,26 @@ struct Record {
 
 impl Key {
     /// `None` if the main file cannot be read.
-    fn of(db: &dyn Db, unit: Unit, root: &Root) -> Option<Self> {
+    fn of_text(db: &dyn Db, unit: Unit, root: &Root) -> Option<Self> {
+        Some(Self::of(db, unit, root, Some(probe::digest_of(db, unit.path(db))?)))
+    }
+
+    fn of(db: &dyn Db, unit: Unit, root: &Root, text: Option<u128>) -> Self {
         // Cargo and rustc mix the versions of rustc and of every dependency into the id of a type.
         let compiler = (env!("SPVC_SOURCES_HASH"), TypeId::of::<Self>());
-        let main = (root.strip(unit.path(db)), probe::digest_of(db, unit.path(db))?);
+        let main = (root.strip(unit.path(db)), text);
         let mut options = unit.options(db).clone();
         options.include_paths.iter_mut().for_each(|path| path.folder = root.strip(&path.folder));
         // `Debug` covers every field, and keeps the spelling of paths, as `Hash` does not.
         let description = format!("{:?}", (compiler, main, options, unit.output(db)));
-        Some(Self(xxh3_128(description.as_bytes())))
+        Self(xxh3_128(description.as_bytes()))
     }
 }
 
 /// A compilation that holds for the unit's files as they are now, with those files.
 pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Option<(Arc<Compilation>, Vec<Spelled>)> {
     let root = Root::of(db, unit);
-    let key = Key::of(db, unit, &root)?;
+    let key = Key::of_text(db, unit, &root)?;
     cache.find(key, |bytes| {
         let mut record: Record = encoding::decode(bytes)?;
         if record.key != key || (record.root != root && !record.is_movable) {
@@ -78,7 +83,7 @@ fn record(db: &dyn Db, unit: Unit, compilation: &Arc<Compilation>, inputs: &[Spe
     let root = Root::of(db, unit);
     let mut prober = Prober::new(db);
     Some(Record {
-        key: Key::of(db, unit, &root)?,
+        key: Key::of_text(db, unit, &root)?,
         // The text of an error may hold a path.
         is_movable: !compilation.has_errors()
             && !pieces(db, unit).passages.iter().any(|passage| passage.piece.depends_on_its_path())

@@ -27,11 +27,14 @@ fn check(before: &str, after: &str, expected: &str) {
     }))));
     let file = db.shared().files.get_or_add(&db, "k.cl".as_ref(), |_| files::decode(SOURCE.as_bytes()));
     let unit = Unit::new(&db, "k.cl".into(), Options::default(), Output::Program);
-    assert_eq!(compile::unit(&db, &Workers::default(), unit).compilation.diagnostics, []);
+    assert_eq!(
+        compile::unit(&db, &Workers::default(), unit, &Default::default()).compilation.diagnostics,
+        []
+    );
 
     executed.lock().clear();
     _ = file.set_text(&mut db).to(files::decode(SOURCE.replace(before, after).as_bytes()));
-    compile::unit(&db, &Workers::default(), unit);
+    compile::unit(&db, &Workers::default(), unit, &Default::default());
     let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
     let later =
         names.iter().filter(|name| !["tokens", "pieces", "heads", "definitions"].contains(&name.as_ref()));

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::{Member, Session, Source, UnitId};
+use crate::cache::verdicts;
 use crate::database::Db;
 use crate::interruption::catch_cancellation;
 use crate::{Cache, Cancelled, Severity, cache};
@@ -30,10 +31,14 @@ impl Session {
                 && !inputs.iter().any(|(file, _)| self.given_files.contains(file))
                 && !compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
             {
-                cache::save(cache, &self.db, member.unit, compilation, inputs).map_err(|error| {
-                    let text = format!("cannot write to the cache `{}`: {error}", cache.folder().display());
-                    io::Error::new(error.kind(), text)
-                })?;
+                let saved = cache::save(cache, &self.db, member.unit, compilation, inputs);
+                saved.and_then(|()| verdicts::save(cache, &self.db, member.unit, &memory.trusted)).map_err(
+                    |error| {
+                        let text =
+                            format!("cannot write to the cache `{}`: {error}", cache.folder().display());
+                        io::Error::new(error.kind(), text)
+                    },
+                )?;
             }
         }
         Ok(())
@@ -46,10 +51,14 @@ impl Session {
     /// miss none. The next call carries on.
     pub fn warm(&mut self, units: &[UnitId]) -> Result<(), Cancelled> {
         let members = units.iter().flat_map(|unit| self.members_of(unit));
-        let cold: Vec<&Member> = members.filter(|member| member.is_from_cache()).collect();
+        let cold: Vec<&Member> = members.filter(|member| member.is_cold()).collect();
         let (shared, workers) = (self.db.shared(), &self.workers);
         let counts = *shared.counts.lock();
-        let work = || workers.for_each(&self.db, &cold, |db, member| drop(member.run_queries(db, workers)));
+        let work = || {
+            workers.for_each(&self.db, &cold, |db, member| {
+                drop(member.run_queries(db, workers, Default::default()))
+            })
+        };
         let outcome = shared.profiler.leave_out(|| catch_cancellation(work));
         *shared.counts.lock() = counts;
         outcome.inspect_err(|_| _ = shared.canceller.take())
@@ -57,6 +66,12 @@ impl Session {
 }
 
 impl Member {
+    /// Whether the cache stood in for some of its work.
+    fn is_cold(&self) -> bool {
+        let memory = self.memory.lock();
+        memory.current.is_some() && (memory.source == Source::Cache || !memory.trusted.is_empty())
+    }
+
     fn is_from_cache(&self) -> bool {
         let memory = self.memory.lock();
         memory.source == Source::Cache && memory.current.is_some()

@@ -12,9 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 use spvc_backend::ModuleKind;
 
+use crate::cache::verdicts;
 use crate::database::{Database, Db};
 use crate::files::{self, File, Spelled, Text};
-use crate::interruption::catch_cancellation;
+use crate::interruption::{catch_cancellation, catch_fault};
 use crate::link::LinkedUnit;
 use crate::queries::{self, Unit};
 use crate::workers::Workers;
@@ -48,6 +49,8 @@ struct Memory {
     /// The latest compilation with its inputs, until one of those changes.
     current: Option<(Arc<Compilation>, Vec<Spelled>)>,
     source: Source,
+    /// The definitions that the latest compilation took the disk cache's word for, and did not check.
+    trusted: FxHashSet<u32>,
     /// What the last build without errors took from the store, so that mending a mistake is cheap.
     last_good: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -286,25 +289,28 @@ impl Member {
             return compilation.clone();
         }
         // After an edit the queries are the quicker way, and must be kept warm for the next.
-        if self.memory.lock().source == Source::Nowhere
-            && let Some((compilation, inputs)) = cache.and_then(|cache| cache::load(cache, db, self.unit))
-        {
+        let cache = cache.filter(|_| self.memory.lock().source == Source::Nowhere);
+        if let Some((compilation, inputs)) = cache.and_then(|cache| cache::load(cache, db, self.unit)) {
             let mut memory = self.memory.lock();
             memory.source = Source::Cache;
             memory.current = Some((compilation.clone(), inputs));
             return compilation;
         }
-        self.run_queries(db, workers)
+        // Compiling meets the same fault again, and reports it.
+        let load = |cache| {
+            catch_fault(format_args!("reading the cache"), || verdicts::load(cache, db, self.unit)).ok()
+        };
+        self.run_queries(db, workers, cache.and_then(load).unwrap_or_default())
     }
 
-    fn run_queries(&self, db: &Database, workers: &Workers) -> Arc<Compilation> {
-        let mut outcome = compile::unit(db, workers, self.unit);
+    fn run_queries(&self, db: &Database, workers: &Workers, trusted: FxHashSet<u32>) -> Arc<Compilation> {
+        let mut outcome = compile::unit(db, workers, self.unit, &trusted);
         let mut memory = self.memory.lock();
         // What the cache gave keeps its address, by which callers know that nothing changed.
         if let Some((compilation, _)) = &memory.current {
             outcome.compilation = compilation.clone();
         }
-        memory.source = Source::Queries;
+        (memory.source, memory.trusted) = (Source::Queries, trusted);
         memory.current = outcome.inputs.map(|inputs| (outcome.compilation.clone(), inputs));
         if !outcome.compilation.has_errors() {
             memory.last_good = outcome.results;

@@ -87,7 +87,15 @@ impl Splitter {
             _ => Fingerprint::of(&(head_fingerprint, body, &pragma_changes)),
         };
         let body_start = TokenIndex(body_start as u32);
-        Item { tokens, body_start, pragmas, pragma_changes, head_fingerprint, fingerprint }
+        Item {
+            tokens,
+            body_start,
+            pragmas,
+            pragma_changes,
+            head_fingerprint,
+            fingerprint,
+            portable: Default::default(),
+        }
     }
 }
 

@@ -278,7 +278,7 @@ impl ScopeBuilder {
 
     /// A prototype that repeats a builtin's, and is never given a body, means the builtin.
     fn forget_prototypes_of_builtins(&mut self) {
-        let FileScope { dialect, names, symbols, .. } = &mut self.scope;
+        let FileScope { dialect, names, symbols, repeats_builtins, .. } = &mut self.scope;
         names.retain(|&name, history| {
             let functions = match history.meanings.last() {
                 Some((_, Entity::Function(function))) => std::slice::from_ref(function),
@@ -292,6 +292,7 @@ impl ScopeBuilder {
             let own: Vec<Function> =
                 functions.iter().filter(|function| !is_builtin(function)).copied().collect();
             if own.len() < functions.len() {
+                *repeats_builtins = true;
                 for (_, entity) in &mut history.meanings {
                     if let Entity::Overloads(overloads) = entity {
                         *overloads =

@@ -20,6 +20,8 @@ pub struct FileScope {
     pub definitions: Vec<Definition>,
     /// Those of the heads, each with its item's position in the unit.
     pub diagnostics: Vec<(u32, Diagnostic)>,
+    /// Whether a prototype was found, at the end, to mean a builtin.
+    pub(super) repeats_builtins: bool,
     pub(crate) symbols: FxHashMap<Symbol, GlobalSymbol>,
     pub(crate) names: FxHashMap<Symbol, History>,
     pub(crate) tags: FxHashMap<Symbol, (Moment, Tag)>,

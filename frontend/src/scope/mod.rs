@@ -2,6 +2,7 @@
 
 mod builder;
 mod file_scope;
+mod portable;
 mod questions;
 
 pub(crate) use builder::{FunctionDeclaration, ScopeBuilder, VariableDeclaration};

@@ -1,5 +1,7 @@
 //! One top-level declaration, as a run of expanded tokens.
 
+use std::sync::OnceLock;
+
 use super::Token;
 use crate::fingerprint::Fingerprint;
 
@@ -35,6 +37,14 @@ pub struct Item {
     pub head_fingerprint: Fingerprint,
     /// Covers all the tokens without their flags, and all the pragmas.
     pub fingerprint: Fingerprint,
+    pub(crate) portable: OnceLock<PortableFingerprints>,
+}
+
+/// Fingerprints of spellings and pragmas. They take longer than those of symbols, but hold in every process.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PortableFingerprints {
+    pub head: Fingerprint,
+    pub body: Fingerprint,
 }
 
 impl Item {
@@ -44,6 +54,20 @@ impl Item {
 
     pub fn has_body(&self) -> bool {
         self.head().len() < self.tokens.len()
+    }
+
+    pub(crate) fn portable_fingerprints(&self) -> PortableFingerprints {
+        let spelled = |tokens: &[Token], changes: &[(TokenIndex, PragmaState)]| {
+            let mut bytes = Vec::with_capacity(tokens.len() * 4);
+            tokens.iter().for_each(|token| token.symbol().write_portably(&mut bytes));
+            Fingerprint::of(&(bytes, self.pragmas, changes, self.has_body()))
+        };
+        *self.portable.get_or_init(|| {
+            let (head, body) = self.tokens.split_at(self.head().len());
+            let changes = self.pragma_changes.partition_point(|&(from, _)| from < self.body_start);
+            let (in_head, in_body) = self.pragma_changes.split_at(changes);
+            PortableFingerprints { head: spelled(head, in_head), body: spelled(body, in_body) }
+        })
     }
 
     pub fn pragmas_at(&self, at: TokenIndex) -> PragmaState {

@@ -93,6 +93,17 @@ impl Symbol {
         self.0 as usize
     }
 
+    /// Appends bytes that tell this symbol from all others in any process. No UTF-8 holds `0xFE` or `0xFF`.
+    #[inline]
+    pub(super) fn write_portably(self, bytes: &mut Vec<u8>) {
+        if self.index() < KNOWN_SPELLINGS.len() {
+            bytes.extend_from_slice(&[0xFE, self.0 as u8, (self.0 >> 8) as u8]);
+        } else {
+            bytes.extend_from_slice(self.as_str().as_bytes());
+            bytes.push(0xFF);
+        }
+    }
+
     pub(crate) fn from_index(index: usize) -> Self {
         Self(index as u32)
     }

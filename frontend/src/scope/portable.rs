@@ -1,0 +1,26 @@
+//! Names for definitions that hold in every process of one build, so that what is known of them can be kept on disk.
+
+use super::{Definition, FileScope};
+use crate::fingerprint::Fingerprint;
+use crate::syntax::Item;
+
+impl FileScope {
+    /// For each definition, a fingerprint of all that checking it can read besides the dialect: its own item,
+    /// and the heads up to it. `None` for one that later items have a say in.
+    pub fn portable_fingerprints<'a>(
+        &self,
+        items: impl IntoIterator<Item = &'a Item>,
+    ) -> Vec<Option<Fingerprint>> {
+        let chain = |heads: &mut Fingerprint, item: &'a Item| {
+            *heads = heads.then(item.portable_fingerprints().head);
+            Some((*heads, item))
+        };
+        let prefixes: Vec<_> = items.into_iter().scan(Fingerprint::default(), chain).collect();
+        let fingerprint = |definition: &Definition| {
+            let (heads, item) = prefixes[definition.item as usize];
+            let body = definition.header.body.filter(|_| !self.repeats_builtins)?;
+            Some(Fingerprint::of(&(heads, item.portable_fingerprints().body, body)))
+        };
+        self.definitions.iter().map(fingerprint).collect()
+    }
+}
