@@ -107,13 +107,17 @@ fn diagnostic(db: &dyn Db, units: &[Unit], error: &ObjectError) -> Diagnostic {
         (object, mention, units[object].path(db).display(), location)
     });
     let mut diagnostic = unlocated(Severity::Error, error.message.clone());
-    let Some((first_object, _, path, location)) = places.next() else { return diagnostic };
+    let Some((first_object, first_mention, path, location)) = places.next() else { return diagnostic };
     if location.is_none() {
         diagnostic.message = format!("cannot link `{path}`: {}", error.message);
     }
     diagnostic.location = location;
     for (object, mention, path, location) in places {
-        let verb = if mention == Mention::Definition { "defined" } else { "declared" };
+        let verb = match (first_mention, mention) {
+            (Mention::Definition, Mention::Definition) => "first defined",
+            (_, Mention::Definition) => "defined",
+            _ => "declared",
+        };
         let message = match &location {
             _ if object == first_object && (location.is_none() || location == diagnostic.location) => {
                 continue;

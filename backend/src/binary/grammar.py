@@ -52,4 +52,5 @@ for set_name, file in SETS.items():
             print_row(entry["value"], entry["enumerant"], entry, entry.get("parameters", []))
     print(f"instructions {set_name}".strip())
     for entry in grammar["instructions"]:
-        print_row(entry["opcode"], entry["opname"].removeprefix("" if set_name else "Op"), entry, entry.get("operands", []))
+        name = entry["opname"].removeprefix("" if set_name else "Op")
+        print_row(entry["opcode"], name, entry, entry.get("operands", []))
