@@ -19,6 +19,7 @@ pub enum Command {
     Build,
     Watch,
     Check,
+    Lsp,
     Init,
     Cache,
     Disassemble,
@@ -50,6 +51,7 @@ pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("build", "[PATH]... [OPTION]...", Command::Build, "Compile the files and folders, then exit"),
     subcommand("watch", "[PATH]... [OPTION]...", Command::Watch, "The same, on every save"),
     subcommand("check", "[PATH]... [OPTION]...", Command::Check, "Give the diagnostics, and write nothing"),
+    subcommand("lsp", "", Command::Lsp, "Serve an editor, on standard input and output"),
     subcommand("init", "[FOLDER]", Command::Init, "Write a spvc.toml"),
     subcommand("cache", "info|clean", Command::Cache, "Describe the disk cache, or empty it"),
     subcommand("dis", "FILE [-o OUT]", Command::Disassemble, "Show a SPIR-V module as assembly text"),
@@ -115,6 +117,7 @@ const ANY: &[Command] = &[
     Command::Watch,
     Command::Check,
     Command::Direct,
+    Command::Lsp,
     Command::Init,
     Command::Cache,
     Command::Disassemble,
@@ -172,6 +175,8 @@ pub struct Arguments {
     pub options: Options,
     /// The words that gave `options`, to lay over those of `spvc.toml`.
     pub option_words: Vec<String>,
+    /// The `spvc.toml` to use, where the language server has already found it.
+    pub config_path: Option<PathBuf>,
     pub out_dir: Option<PathBuf>,
     pub out_file: Option<PathBuf>,
     pub object: bool,
@@ -226,6 +231,13 @@ impl Arguments {
             && (arguments.paths.len() > 1 || !arguments.option_words.is_empty())
         {
             return Err(arguments.misuse("`spvc init` takes one folder at most, and no options"));
+        }
+        if arguments.command == Command::Lsp
+            && !(arguments.paths.is_empty() && arguments.option_words.is_empty())
+        {
+            return Err(arguments.misuse(
+                "`spvc lsp` takes no arguments; its options come from spvc.toml or compile_commands.json",
+            ));
         }
         if arguments.command == Command::Cache && cache::Action::of(&arguments).is_none() {
             return Err(arguments.misuse("`spvc cache` takes `info` or `clean`, and no compile options"));

@@ -8,6 +8,7 @@ mod dependencies;
 mod direct;
 mod files;
 mod help;
+mod lsp;
 mod project;
 mod report;
 mod response_files;
@@ -51,6 +52,7 @@ fn main() {
     match arguments.command {
         Command::Build | Command::Check => build::run(&arguments),
         Command::Watch => watch::run(&arguments),
+        Command::Lsp => lsp::run(),
         Command::Init => project::init(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Cache => cache::run(&arguments).unwrap_or_else(|message| fail(&message)),
         Command::Direct => direct::run(&arguments),

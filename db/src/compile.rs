@@ -11,9 +11,9 @@ use crate::database::Database;
 use crate::files::Spelled;
 use crate::findings::Findings;
 use crate::interruption::{Fault, catch_fault};
-use crate::queries::{Linker, Preprocessed, Unit, check, definitions, modules, pieces, scope};
+use crate::queries::{Linker, Preprocessed, Unit, check, definitions, modules, pieces, scope, source};
 use crate::workers::Workers;
-use crate::{Compilation, Diagnostic, Severity, locate};
+use crate::{Compilation, Diagnostic, Output, Severity, locate};
 
 pub(crate) struct Outcome {
     pub compilation: Arc<Compilation>,
@@ -51,6 +51,7 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
     if !findings.has_errors() && preprocessed.main.is_ok() {
         emit_reachable(db, workers, unit);
         match modules(db, unit) {
+            Ok(_) if unit.output(db) == Output::Editor => {}
             Ok(modules) => compilation.modules = modules.clone(),
             Err(unlinkable) => findings.add_unlinkable(db, unit, unlinkable),
         }
@@ -80,7 +81,7 @@ pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -
     let mut compilation = Compilation::default();
     let mut seen = FxHashSet::default();
     for (file, spelling) in preprocessed.probed.iter().filter(|(file, _)| seen.insert(*file)) {
-        let is_missing = matches!(file.text(db), Err(OpenError::Missing));
+        let is_missing = matches!(source(db, unit, *file), Err(OpenError::Missing));
         if is_missing { &mut compilation.missing_files } else { &mut compilation.files }
             .push(spelling.clone());
     }

@@ -19,6 +19,9 @@ pub(crate) struct File {
     /// Absolute, with no `.` or `..`.
     pub path: PathBuf,
     pub text: Text,
+    /// What an editor has in place of `text`.
+    #[default]
+    pub buffer: Option<Result<Arc<SourceFile>, OpenError>>,
 }
 
 impl File {
@@ -59,6 +62,10 @@ impl Files {
         });
         index.by_spelling.insert(spelling.into(), file);
         file
+    }
+
+    pub fn all(&self) -> Vec<File> {
+        self.0.lock().by_path.values().copied().collect()
     }
 
     pub fn get(&self, spelling: &Path) -> Option<File> {

@@ -27,6 +27,7 @@ mod assembly;
 mod cache;
 mod compile;
 mod database;
+mod editor;
 mod files;
 mod findings;
 mod interruption;
@@ -43,6 +44,9 @@ mod workers;
 
 pub use assembly::{MalformedModule, assemble, disassemble};
 pub use cache::{Cache, CacheUsage};
+pub use editor::{
+    Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
+};
 pub use interruption::{Cancelled, Canceller};
 pub use listing::Listing;
 pub use options::{OptionError, Options};

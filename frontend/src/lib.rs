@@ -6,6 +6,7 @@ pub mod constant;
 pub mod diagnostic;
 pub mod dialect;
 pub mod fingerprint;
+pub mod index;
 pub mod lower;
 pub mod parse;
 pub mod preprocess;

@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> ! {
 
 pub struct Builder<'a> {
     arguments: &'a Arguments,
-    session: Session,
+    pub session: Session,
     pub layout: Layout,
     /// Why there is no usable plan. The units of the last one wait, untouched.
     plan_error: Option<Message>,

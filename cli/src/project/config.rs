@@ -27,6 +27,7 @@ struct Document {
     exclude: Vec<Text>,
     out_dir: Option<PathBuf>,
     split_kernels: bool,
+    build_on_save: bool,
     target: Option<Text>,
     std: Option<Text>,
     include: Vec<Text>,
@@ -66,6 +67,7 @@ pub struct Config {
     pub out_dir: PathBuf,
     pub split_kernels: bool,
     pub modules: Vec<LinkedModule>,
+    pub build_on_save: bool,
     folder: PathBuf,
     options: Options,
     sections: Vec<Section>,
@@ -125,13 +127,21 @@ impl Config {
     }
 
     /// Later `[[file]]` tables override earlier ones, and all override the top level.
-    pub fn settings_for(&self, source: &Path) -> (Options, Matrix) {
+    pub(super) fn settings_for(&self, source: &Path) -> (Options, Matrix) {
         let (mut options, mut matrix) = (self.options.clone(), Matrix::default());
         for section in self.sections.iter().filter(|section| section.paths.matches(source, false)) {
             options.override_with(&section.option_words, &self.folder).expect("the section was checked");
             matrix.0.extend(section.matrix.0.clone());
         }
         (options, matrix)
+    }
+
+    /// The options of a source's first variant.
+    pub fn first_options_for(&self, source: &Path) -> Options {
+        let (mut options, matrix) = self.settings_for(source);
+        let first = matrix.variants().unwrap_or_default().into_iter().next().unwrap_or_default();
+        options.override_with(first.option_words(), &self.folder).expect("the variants were checked");
+        options
     }
 
     /// A warning for each `[[file]]` table that is about none of these sources.
@@ -178,6 +188,7 @@ impl Reader<'_> {
             ),
             split_kernels: document.split_kernels,
             modules: document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?,
+            build_on_save: document.build_on_save,
             folder: self.folder.to_owned(),
             options,
             sections: document.file.iter().map(|table| self.section(table)).collect::<Result<_, _>>()?,

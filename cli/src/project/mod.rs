@@ -15,7 +15,8 @@ use spvc_db::{Options, Output, Session, UnitId};
 use crate::arguments::Arguments;
 use crate::files;
 use crate::report::Message;
-use config::{Config, LinkedModule};
+use config::LinkedModule;
+pub use config::{Config, FILE_NAME as CONFIG_NAME, find_upwards};
 pub use discover::{is_hidden, is_source};
 pub use init::init;
 use variant::{Matrix, Variant};
@@ -92,6 +93,9 @@ impl UnitPlan {
 
 /// Where the search for `spvc.toml` ends up: upwards from the first PATH, and then from the current folder.
 pub fn config_path(arguments: &Arguments) -> PathBuf {
+    if let Some(path) = &arguments.config_path {
+        return path.clone();
+    }
     let first = arguments.paths.first().map(|path| files::tidy(path));
     let start = first.map(|path| if path.is_file() { path.with_file_name("") } else { path });
     let found = start.iter().map(PathBuf::as_path).chain([Path::new("")]).find_map(config::find_upwards);

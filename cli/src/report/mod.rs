@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use spvc_db::{Compilation, FunctionCounts, Profile};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, Command};
 use events::Event;
 pub use message::{Message, Place, counted, did_you_mean};
 pub use render::say;
@@ -96,6 +96,10 @@ impl Rebuild {
     pub fn errors(&self) -> usize {
         self.standing_errors + self.problems.iter().filter(|problem| problem.is_error()).count()
     }
+}
+
+pub fn summary_of(rebuild: &Rebuild) -> String {
+    summary::line(rebuild, Command::Build, rebuild.start.elapsed())
 }
 
 /// Tells of a rebuild. `roots` is where to look for what a failing unit lacks.

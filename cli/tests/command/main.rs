@@ -6,6 +6,7 @@ mod config;
 mod direct;
 mod errors;
 mod linking;
+mod lsp;
 mod preprocess;
 mod support;
 mod watch;

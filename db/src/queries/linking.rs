@@ -31,7 +31,7 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     let (groups, kind) = match unit.output(db) {
         Output::Object => (vec![roots], ModuleKind::Object),
         _ if roots.is_empty() => return Ok(Vec::new()),
-        Output::Program => (vec![roots], ModuleKind::Program),
+        Output::Program | Output::Editor => (vec![roots], ModuleKind::Program),
         Output::ProgramPerKernel => {
             let groups = spvc_backend::kernel_groups(&roots, &linker).into_iter();
             (

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub(crate) use checking::{Compiled, Definition, check, definitions, scope};
 pub(crate) use linking::{Linker, Unlinkable, modules, publish};
-pub(crate) use preprocessing::{Preprocessed, pieces};
+pub(crate) use preprocessing::{Preprocessed, pieces, source};
 
 use crate::{Options, Output};
 

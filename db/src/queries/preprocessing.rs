@@ -7,12 +7,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::preprocess::{
-    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, Passage, Piece, PieceRequest, Problem,
+    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, Passage, Piece, PieceRequest, Problem, Step,
 };
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Item, SourceFile};
 
 use super::Unit;
+use crate::Output;
 use crate::database::Db;
 use crate::files::{self, File, Spelled};
 use crate::options::MacroOption;
@@ -22,6 +23,12 @@ use crate::profile::Stage;
 #[salsa::tracked(no_eq)]
 fn tokens(db: &dyn Db, file: File) -> Result<Arc<SourceFile>, OpenError> {
     file.text(db).clone().map(|text| Arc::new(SourceFile::new(text)))
+}
+
+/// A file in a unit's view: the disk, or for [`Output::Editor`] the buffers over the disk.
+pub(crate) fn source(db: &dyn Db, unit: Unit, file: File) -> &Result<Arc<SourceFile>, OpenError> {
+    let buffer = (unit.output(db) == Output::Editor).then(|| file.buffer(db).as_ref()).flatten();
+    buffer.unwrap_or_else(|| tokens(db, file))
 }
 
 #[salsa::tracked(no_eq)]
@@ -49,7 +56,7 @@ pub(crate) struct Preprocessed {
 
 #[salsa::tracked(no_eq)]
 pub(crate) fn pieces(db: &dyn Db, unit: Unit) -> Preprocessed {
-    let host = QueryHost::new(db);
+    let host = QueryHost::new(db, unit);
     let main = host.open(unit.path(db)).map(|source| OpenFile::new(unit.path(db), source));
     let expand = || main.as_ref().map(|main| preprocess::passages(input(db, unit, main), &host));
     let passages = db.shared().profiler.record(Stage::Preprocess, None, expand).unwrap_or_default();
@@ -91,6 +98,13 @@ impl Preprocessed {
         })
     }
 
+    /// The way that the preprocessor took through the files.
+    pub fn trail(&self, db: &dyn Db, unit: Unit) -> Vec<Step<'_>> {
+        let trail =
+            |main| preprocess::trail(input(db, unit, main), &QueryHost::new(db, unit), &self.passages);
+        self.main.as_ref().map(trail).unwrap_or_default()
+    }
+
     /// Where the tokens of an item came from.
     pub fn origins(&self, db: &dyn Db, unit: Unit, item: u32) -> Option<(&Passage, &[Origin])> {
         let (passage, index) = self.find(item);
@@ -106,7 +120,7 @@ impl Preprocessed {
         unit: Unit,
         run: impl FnOnce(Input, &dyn Host) -> R,
     ) -> Option<R> {
-        Some(run(input(db, unit, self.main.as_ref().ok()?), &QueryHost::new(db)))
+        Some(run(input(db, unit, self.main.as_ref().ok()?), &QueryHost::new(db, unit)))
     }
 }
 
@@ -133,6 +147,7 @@ pub(super) fn heads(db: &dyn Db, unit: Unit) -> Heads {
 
 struct QueryHost<'db> {
     db: &'db dyn Db,
+    unit: Unit,
     probed: RefCell<Probed>,
 }
 
@@ -140,8 +155,8 @@ struct QueryHost<'db> {
 type Probed = (Vec<Spelled>, FxHashSet<Fingerprint>);
 
 impl<'db> QueryHost<'db> {
-    fn new(db: &'db dyn Db) -> Self {
-        Self { db, probed: RefCell::default() }
+    fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        Self { db, unit, probed: RefCell::default() }
     }
 
     fn file(&self, path: &Path) -> File {
@@ -156,7 +171,7 @@ impl Host for QueryHost<'_> {
         if seen.insert(Fingerprint::of_bytes(path.as_os_str().as_encoded_bytes())) {
             in_order.push((file, path.into()));
         }
-        tokens(self.db, file).clone()
+        source(self.db, self.unit, file).clone()
     }
 
     fn is_same_file(&self, first: &Path, second: &Path) -> bool {

@@ -6,7 +6,7 @@ use super::{Member, Session, Source, UnitId};
 use crate::cache::verdicts;
 use crate::database::Db;
 use crate::interruption::catch_cancellation;
-use crate::{Cache, Cancelled, Severity, cache};
+use crate::{Cache, Cancelled, Output, Severity, cache};
 
 impl Session {
     /// From now on, a unit's first compilation comes from this cache if none of its files has changed.
@@ -21,13 +21,14 @@ impl Session {
     }
 
     /// Writes the compilations of these units to the cache, if there is one. It passes over a unit that is out
-    /// of date or gone, that met a fault, or that read text from [`Session::set_file`].
+    /// of date or gone, that met a fault, that read text from [`Session::set_file`], or that is an editor's.
     pub fn save_to_cache(&self, units: &[UnitId]) -> io::Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
         for member in units.iter().flat_map(|unit| self.members_of(unit)) {
             let memory = member.memory.lock();
             if let Some((compilation, inputs)) = &memory.current
                 && memory.source == Source::Queries
+                && member.unit.output(&self.db) != Output::Editor
                 && !inputs.iter().any(|(file, _)| self.given_files.contains(file))
                 && !compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
             {

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 use spvc_backend::ModuleKind;
+use spvc_frontend::syntax::SourceFile;
 
 use crate::cache::verdicts;
 use crate::database::{Database, Db};
@@ -79,6 +80,9 @@ pub enum Output {
     ProgramPerKernel,
     /// One module that keeps its exports and may have imports.
     Object,
+    /// No module, but the diagnostics of a [program](Self::Program). Only such a unit sees the editor's
+    /// [buffers](Session::set_buffer), so unsaved text never reaches a module. It shares its work with all others.
+    Editor,
 }
 
 impl Default for Session {
@@ -191,19 +195,53 @@ impl Session {
         self.update(file, files::read(file.path(&self.db)))
     }
 
+    /// Reloads every file.
+    pub fn reload_all(&mut self) {
+        self.given_files.clear();
+        for file in self.db.shared().files.all() {
+            self.update(file, files::read(file.path(&self.db)));
+        }
+    }
+
+    /// Gives the unsaved text of a file to the units of [`Output::Editor`], or with `None` takes it away.
+    pub fn set_buffer(&mut self, path: impl AsRef<Path>, text: Option<&str>) {
+        let file = self.db.shared().files.get_or_add(&self.db, path.as_ref(), files::read);
+        let buffer =
+            text.map(|text| files::decode(text.as_bytes()).map(|text| Arc::new(SourceFile::new(text))));
+        _ = file.set_buffer(&mut self.db).to(buffer);
+        self.outdate_readers(file, |output| output == Output::Editor);
+    }
+
+    /// A file as the units of [`Output::Editor`] see it, if it has a buffer or a unit has read it.
+    pub fn editor_text(&self, path: impl AsRef<Path>) -> Option<Arc<str>> {
+        let file = self.db.shared().files.get(path.as_ref())?;
+        match file.buffer(&self.db) {
+            Some(buffer) => buffer.as_ref().ok().map(|source| source.original().clone()),
+            None => file.text(&self.db).clone().ok(),
+        }
+    }
+
     fn update(&mut self, file: File, text: Text) -> bool {
         let has_changed = *file.text(&self.db) != text;
         if has_changed {
             _ = file.set_text(&mut self.db).to(text);
-            for member in self.units.values_mut() {
-                member
-                    .memory
-                    .get_mut()
-                    .current
-                    .take_if(|(_, inputs)| inputs.iter().any(|input| input.0 == file));
-            }
+            self.outdate_readers(file, |_| true);
         }
         has_changed
+    }
+
+    fn outdate_readers(&mut self, file: File, sees_change: impl Fn(Output) -> bool) {
+        for member in self.units.values_mut().filter(|member| sees_change(member.unit.output(&self.db))) {
+            member.memory.get_mut().current.take_if(|(_, inputs)| inputs.iter().any(|input| input.0 == file));
+        }
+    }
+
+    pub(crate) fn database(&self) -> &Database {
+        &self.db
+    }
+
+    pub(crate) fn input_of(&self, unit: UnitId) -> Unit {
+        self.units.get(&unit).expect("the unit is in this session").unit
     }
 
     /// Compiles one unit.
@@ -289,7 +327,9 @@ impl Member {
             return compilation.clone();
         }
         // After an edit the queries are the quicker way, and must be kept warm for the next.
-        let cache = cache.filter(|_| self.memory.lock().source == Source::Nowhere);
+        let cache = cache.filter(|_| {
+            self.memory.lock().source == Source::Nowhere && self.unit.output(db) != Output::Editor
+        });
         if let Some((compilation, inputs)) = cache.and_then(|cache| cache::load(cache, db, self.unit)) {
             let mut memory = self.memory.lock();
             memory.source = Source::Cache;

@@ -3,6 +3,7 @@
 mod features;
 pub mod lowering;
 mod macros;
+mod names;
 mod ranking;
 mod resolve;
 mod signature;
@@ -18,8 +19,10 @@ pub use features::Feature;
 use features::Gate;
 use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
 pub use macros::{predefined_macro, predefined_macro_names};
+pub use names::{macro_names, names};
 pub use ranking::{NoBest, best_overload};
 pub use resolve::resolve;
+pub use signature::Prototype;
 
 use crate::dialect::Dialect;
 use crate::syntax::Symbol;

@@ -1,5 +1,9 @@
 //! Signatures over a generic type `T`, and the vocabulary in which the table writes them.
 
+mod generic;
+
+pub use generic::Prototype;
+
 use super::Argument;
 use super::features::Gate;
 use crate::dialect::Dialect;

@@ -6,7 +6,7 @@ use crate::dialect::Dialect;
 use crate::types::{Access, ImageShape, Opaque, Scalar, Type};
 
 #[derive(Clone, Copy)]
-enum Meaning {
+pub(super) enum Meaning {
     Scalar(Scalar),
     Size,
     Difference,
@@ -23,7 +23,7 @@ const ENQUEUE: Gate = Gate::With(Feature::DeviceEnqueue);
 const DEPTH: Gate = Gate::With(Feature::DepthImages);
 const MULTISAMPLED: Gate = Gate::With(Feature::MultisampledImages);
 
-static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
+pub(super) static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "size_t" | "uintptr_t" => (ALWAYS, Meaning::Size),
     "ptrdiff_t" | "intptr_t" => (ALWAYS, Meaning::Difference),
     "sampler_t" => (ALWAYS, Meaning::Opaque(Opaque::Sampler)),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Checker, Value};
 use crate::constant::fold;
 use crate::diagnostic::{Note, Warning};
+use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Case, ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
 use crate::types::{Scalar, Type};
@@ -97,6 +98,7 @@ impl Checker<'_> {
     }
 
     pub fn label(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
+        self.note_label(name, at, Usage::Definition);
         let expression = self.control.open_expressions.last().copied();
         let label = self.named_label(name);
         let (id, earlier) = (label.id, label.defined.replace(at));
@@ -109,6 +111,7 @@ impl Checker<'_> {
     }
 
     pub fn goto(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
+        self.note_label(name, at, Usage::Use);
         self.control.gotos.push((name, at));
         let id = self.named_label(name).id;
         self.jump(StmtKind::Goto(id), at)

@@ -11,6 +11,7 @@ mod derived_type;
 mod enqueue;
 mod evaluate;
 mod function;
+mod indexing;
 mod initializer;
 mod literal;
 mod mangle;
@@ -33,6 +34,7 @@ pub(crate) use operator::{Infix, Prefix};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use tagged::{EnumBuilder, RecordBuilder};
 pub(crate) use variable::PendingVariable;
+pub(crate) use vector::named_lanes;
 
 use self::closure::OpenClosure;
 use self::control::Control;
@@ -40,6 +42,7 @@ use self::names::Blocks;
 use crate::constant::{Constant, fold};
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::dialect::Dialect;
+use crate::index::Index;
 use crate::scope::{Answers, Environment, Header, ScopeBuilder, Tag};
 use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::tree::{Checked, Content, Expr, ExprId, ExprKind, LocalId, StaticId, Tree};
@@ -73,6 +76,8 @@ pub(crate) struct Checker<'a> {
     control: Control,
     /// The block literals whose bodies are being read, from the outermost in.
     closures: Vec<OpenClosure>,
+    /// The notes for an editor, if any are wanted.
+    index: Option<Box<Index>>,
 }
 
 /// An expression that is ready to be an operand: decayed, and read if it is a place.
@@ -101,6 +106,7 @@ impl<'a> Checker<'a> {
             last_string: None,
             control: Control::default(),
             closures: Vec::new(),
+            index: None,
         }
     }
 

@@ -6,6 +6,7 @@ use super::closure::Capturable;
 use super::{Checker, Context};
 use crate::builtins::{self, Builtin, BuiltinFunction};
 use crate::diagnostic::Note;
+use crate::index::Usage;
 use crate::scope::{Entity, Environment, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, LocalId, StaticId};
@@ -74,6 +75,15 @@ impl<T> Blocks<T> {
     #[inline]
     pub fn get(&self, name: Symbol) -> Option<&T> {
         self.innermost.get(&name).map(|&index| &self.bindings[index as usize].meaning)
+    }
+
+    /// Where the innermost declaration of a name is.
+    pub fn declaration(&self, name: Symbol) -> Option<TokenIndex> {
+        self.innermost.get(&name).map(|&index| self.bindings[index as usize].at)
+    }
+
+    pub fn latest_before(&self, token: TokenIndex) -> Option<TokenIndex> {
+        self.bindings.iter().rev().map(|binding| binding.at).find(|&at| at < token)
     }
 
     pub fn in_current_block(&self, name: Symbol) -> Option<&Binding<T>> {
@@ -162,6 +172,7 @@ impl Checker<'_> {
             }
         }
         self.names.bind(name, meaning, at);
+        self.note_name(name, at, Usage::Definition);
     }
 
     /// Declares a typedef or a named constant in the current scope, be it a block or the file.
@@ -169,6 +180,7 @@ impl Checker<'_> {
         match &mut self.context {
             Context::Head(builder) if self.names.depth() == 0 => {
                 self.diagnostics.extend(builder.declare_name(name, entity, at).err());
+                self.note_name(name, at, Usage::Definition);
             }
             _ => self.bind(name, Meaning::Entity(entity), at),
         }

@@ -3,6 +3,7 @@
 //! An expression is a place exactly when its type has an address space.
 
 use super::{Checker, Value};
+use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Local, LocalId};
 use crate::types::{AddressSpace, Field, Qualifiers, Type, TypeKind};
@@ -57,7 +58,9 @@ impl Checker<'_> {
     /// `whole.name`.
     pub fn member(&mut self, mut whole: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
         if self.tree[whole].ty.is_vector() {
-            return self.swizzle(whole, name, at);
+            let part = self.swizzle(whole, name, at);
+            self.note_part(self.tree[whole].ty, name, Some(self.tree[part].ty.unqualified()), at, Usage::Use);
+            return part;
         }
         // Each turn but the last steps into an anonymous member.
         loop {
@@ -77,9 +80,10 @@ impl Checker<'_> {
         let record = whole.as_record().and_then(|id| self.record(id));
         let found =
             record.and_then(|record| record.members.get(&name).map(|&i| (i, record.fields[i as usize])));
+        let is_incomplete = record.is_none() && whole.as_record().is_some();
+        self.note_part(whole, name, found.map(|(_, field)| field.ty), at, Usage::Use);
         if found.is_none() && !whole.holds_error() {
-            let incomplete =
-                if record.is_none() && whole.as_record().is_some() { "the incomplete type " } else { "" };
+            let incomplete = if is_incomplete { "the incomplete type " } else { "" };
             let diagnostic =
                 self.error(at, format!("{incomplete}`{}` has no member `{name}`", whole.unqualified()));
             if whole.is_pointer() {

@@ -9,6 +9,7 @@ use super::record_layout::{PendingField, lay_out};
 use super::{Attributes, Checker, Context, Declared};
 use crate::constant::fold;
 use crate::fingerprint::Fingerprint;
+use crate::index::Usage;
 use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
@@ -47,6 +48,11 @@ impl Checker<'_> {
             0 => self.builder().declare_tag(name, tag),
             _ => self.tags.bind(name, tag, at),
         }
+        self.note_tag(
+            name,
+            at,
+            if matches!(tag, Tag::Enum(_)) { Usage::Definition } else { Usage::Declaration },
+        );
     }
 
     /// The identity of a record that is new here.
@@ -82,6 +88,7 @@ impl Checker<'_> {
         hides: bool,
         at: TokenIndex,
     ) -> Option<RecordId> {
+        self.note_tag(tag, at, Usage::Use);
         match if hides { self.tag_in_current_scope(tag) } else { self.visible_tag(tag) } {
             Some(Tag::Record(id)) if id.kind() == kind => Some(id),
             Some(_) => {
@@ -108,6 +115,7 @@ impl Checker<'_> {
     ) -> RecordBuilder {
         let id = match name {
             Some(RecordName::Tag(tag)) => self.record_by_tag(kind, tag, true, at).filter(|&id| {
+                self.note_tag(tag, at, Usage::Definition);
                 let is_new = self.record(id).is_none() && !enclosing.contains(&id);
                 if !is_new {
                     self.error(at, format!("`{id}` is already defined"));
@@ -132,6 +140,9 @@ impl Checker<'_> {
         let repeated = names.filter(|&name| record.members.insert(name, index).is_some());
         if let Some(name) = repeated.min_by_key(|name| name.as_str()) {
             self.error(at, format!("`{}` already has a member `{name}`", record.id));
+        }
+        if let Some(name) = name {
+            self.note_part(Type::record(record.id), name, Some(ty), at, Usage::Definition);
         }
         let Attributes { alignment, packed, .. } = attributes;
         let field = PendingField { name, ty, at, layout, alignment, packed, width };
@@ -249,6 +260,7 @@ impl Checker<'_> {
 
     /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.
     pub fn enum_by_tag(&mut self, tag: Symbol, may_be_incomplete: bool, at: TokenIndex) -> Type {
+        self.note_tag(tag, at, Usage::Use);
         match self.visible_tag(tag) {
             Some(Tag::Enum(ty)) => ty,
             Some(Tag::Record(id)) => {

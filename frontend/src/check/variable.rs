@@ -4,6 +4,7 @@ use super::evaluate::is_immutable;
 use super::{Checker, Declared, Draft, Meaning, Storage};
 use crate::constant::Constant;
 use crate::dialect::Feature;
+use crate::index::Usage;
 use crate::scope::{Entity, Header, Linkage, Variable, VariableDeclaration};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{LocalId, Static, StaticId, StmtId, StmtKind};
@@ -91,6 +92,11 @@ impl Checker<'_> {
             Home::Elsewhere => self.declare_extern_in_block(&variable),
             Home::ConstantSampler | Home::Block { .. } | Home::Nowhere => {}
         }
+        self.note_name(
+            name,
+            at,
+            if storage == Some(Storage::Extern) { Usage::Declaration } else { Usage::Definition },
+        );
         variable
     }
 

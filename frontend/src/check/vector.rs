@@ -190,7 +190,7 @@ pub(super) fn mask_type(vector: Type) -> Type {
     Type::vector(element.to_signed(), length)
 }
 
-fn named_lanes(name: &str, length: u8) -> Option<LaneList> {
+pub(crate) fn named_lanes(name: &str, length: u8) -> Option<LaneList> {
     // A 3-vector is halved as if it had four lanes.
     let half = length.div_ceil(2);
     let letters = |alphabet: &[u8; 4]| -> Option<LaneList> {

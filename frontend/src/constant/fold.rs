@@ -21,7 +21,7 @@ pub fn fits(scalar: Scalar, value: i128) -> bool {
     integer(scalar, wrap(scalar, value)) == value
 }
 
-fn real(scalar: Scalar, bits: u64) -> f64 {
+pub(crate) fn real(scalar: Scalar, bits: u64) -> f64 {
     match scalar {
         Scalar::Half => {
             let wide: Double = Half::from_bits(bits.into()).convert(&mut false).value;

@@ -6,6 +6,7 @@ use super::{Parsed, Parser};
 use crate::check::{Declared, Draft, PendingVariable, Storage};
 use crate::constant::Constant;
 use crate::diagnostic::{Anchor, Warning};
+use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::Content;
 use crate::types::Type;
@@ -80,7 +81,9 @@ impl<'a> Parser<'a> {
     /// Declares a function. Returns whether its body comes next, which ends the head.
     fn function(&mut self, name: Symbol, declared: Declared) -> Parsed<bool> {
         let body = (self.body_follows && self.at_end()).then_some(TokenIndex(self.position as u32));
+        let at = declared.at;
         self.check.declare_function(name, declared, body);
+        self.check.note_name(name, at, if body.is_some() { Usage::Definition } else { Usage::Declaration });
         if self.is(sym::L_BRACE) && self.check.is_in_function() {
             return Err(self.fail("a function cannot be defined inside another; is a `}` missing before it?"));
         }

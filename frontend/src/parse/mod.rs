@@ -19,7 +19,7 @@ pub use attribute::has_attribute;
 use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::Dialect;
-use crate::scope::{Definition, Environment, FileScope, Role, ScopeBuilder};
+use crate::scope::{Definition, Environment, FileScope, Header, Role, ScopeBuilder};
 use crate::syntax::{Item, Keywords, Token};
 use crate::tree::{Checked, Content, StmtId};
 use crate::types::RecordId;
@@ -28,14 +28,18 @@ use crate::types::RecordId;
 pub fn declare<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> FileScope {
     let mut builder = ScopeBuilder::new(dialect);
     for item in items {
-        let mut parser =
-            Parser::new(item.head(), 0, Checker::new(item, dialect, Context::Head(&mut builder)));
-        parser.body_follows = item.has_body();
-        parser.head();
-        let diagnostics = parser.check.diagnostics;
+        let diagnostics = head(item, Checker::new(item, dialect, Context::Head(&mut builder))).diagnostics;
         builder.end_item(diagnostics);
     }
     builder.finish()
+}
+
+#[inline]
+pub(crate) fn head<'a>(item: &'a Item, checker: Checker<'a>) -> Checker<'a> {
+    let mut parser = Parser::new(item.head(), 0, checker);
+    parser.body_follows = item.has_body();
+    parser.head();
+    parser.check
 }
 
 /// Parses and checks the body or initializer of a definition, which lies in `item`.
@@ -47,7 +51,19 @@ pub fn check(
 ) -> Checked {
     let header = &definition.header;
     let checker = Checker::new(item, dialect, Context::Body(header, environment));
-    let mut parser = Parser::new(&item.tokens, header.body.map_or(0, |body| body.0 as usize), checker);
+    let (checker, content) = body(&item.tokens, item, header, checker);
+    checker.finish(header.clone(), content)
+}
+
+/// `tokens` are the item's, or a beginning of them.
+#[inline]
+pub(crate) fn body<'a>(
+    tokens: &'a [Token],
+    item: &Item,
+    header: &Header,
+    checker: Checker<'a>,
+) -> (Checker<'a>, Content) {
+    let mut parser = Parser::new(tokens, header.body.map_or(0, |body| body.0 as usize), checker);
     parser.check.layout(header.ty);
     let content = match &header.role {
         Role::Function { parameters, .. } => {
@@ -60,7 +76,7 @@ pub fn check(
         Role::Variable { .. } if header.body.is_none() => Content::Variable(Constant::Zero),
         Role::Variable { .. } => parser.variable_initializer(header.ty),
     };
-    parser.check.finish(header.clone(), content)
+    (parser.check, content)
 }
 
 struct Parser<'a> {

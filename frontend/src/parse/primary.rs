@@ -3,6 +3,7 @@
 use super::{Parsed, Parser};
 use crate::check::Meaning;
 use crate::dialect::Feature;
+use crate::index::Usage;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
@@ -16,6 +17,7 @@ impl<'a> Parser<'a> {
             TokenKind::Identifier if self.keywords.contains(symbol) => self.keyword_expression(),
             TokenKind::Identifier => {
                 let (at, meaning) = (self.advance(), self.check.meaning(symbol));
+                self.check.note_name(symbol, at, Usage::Use);
                 if self.is(sym::L_PAREN) && (meaning.is_function() || meaning == Meaning::Undeclared) {
                     return self.call(symbol, meaning, at);
                 }
@@ -74,6 +76,7 @@ impl<'a> Parser<'a> {
             && callee.is_function()
         {
             let at = TokenIndex((self.position + opened) as u32);
+            self.check.note_name(name, at, Usage::Use);
             self.seek(self.position + 2 * opened + 1);
             return self.call(name, callee, at);
         }

@@ -3,6 +3,7 @@
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
 use crate::diagnostic::Warning;
+use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Access, AddressSpace, Qualifiers, RecordKind, Scalar, Type};
 
@@ -143,6 +144,7 @@ impl Parser<'_> {
             if let Some(name) = self.name() {
                 let Some(ty) = words.is_empty().then(|| self.named_type(name)).flatten() else { break };
                 words.set_base(ty, true);
+                self.check.note_name(name, self.here(), Usage::Use);
                 self.advance();
             } else if words.add(self.symbol()) {
                 self.advance();

@@ -20,6 +20,7 @@ mod split;
 mod state;
 #[cfg(test)]
 mod tests;
+mod trail;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -28,6 +29,7 @@ use std::sync::Arc;
 pub use origin::{Origin, Position};
 pub use piece::{Piece, Problem, ProblemKind};
 use state::State;
+pub use trail::{Step, trail};
 
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;

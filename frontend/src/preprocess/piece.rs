@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use super::include::HeaderName;
 use super::macros::MacroLog;
 use super::state::{Bookmark, Cost};
+use super::trail::Footprint;
 use super::{Origin, Position};
 use crate::diagnostic::Warning;
 use crate::fingerprint::Fingerprint;
@@ -35,6 +36,7 @@ pub struct Piece {
     pub(super) final_pragmas: PragmaState,
     /// What takes the place of its first file on the stack of open files.
     pub(super) exit: Vec<Bookmark>,
+    pub(super) footprints: OnceLock<Box<[Footprint]>>,
     pub(super) origins: OnceLock<Vec<Box<[Origin]>>>,
 }
 

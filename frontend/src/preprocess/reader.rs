@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::origin::Carried;
 use super::split::{self, Splitter};
 use super::state::{Bookmark, Cost, State};
+use super::trail::Footprint;
 use super::{Origin, Piece, Position, Problem, ProblemKind};
 use crate::diagnostic::Warning;
 use crate::fingerprint::Fingerprint;
@@ -226,6 +227,9 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         };
         (frame.bookmark.chunk, frame.bookmark.token) = (chunk + 1, 0);
         let position = Position { file, chunk, token };
+        if let Some(footprints) = &mut self.state.footprints {
+            footprints.push(Footprint { position, files: self.state.files.len() });
+        }
         match kind {
             ChunkKind::Text => {
                 (self.text, self.next) = (source.tokens(chunk).clone(), position);

@@ -9,6 +9,7 @@ use super::macros::MacroTable;
 use super::origin::{Carried, Traced};
 use super::piece::Question;
 use super::reader::Expander;
+use super::trail::Footprint;
 use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest, Position};
 use crate::dialect::CodeOptions;
 use crate::fingerprint::Fingerprint;
@@ -74,6 +75,8 @@ pub(super) struct State<'a> {
     pub files: Vec<OpenFile>,
     /// For a listing, the pragmas that it has yet to print.
     pub kept_pragmas: Option<Vec<(Position, Vec<Token>)>>,
+    /// Kept only for an editor.
+    pub footprints: Option<Vec<Footprint>>,
 }
 
 impl<'a> State<'a> {
@@ -95,6 +98,7 @@ impl<'a> State<'a> {
             pushed_packs: Vec::new(),
             files: Vec::new(),
             kept_pragmas: None,
+            footprints: None,
         }
     }
 
@@ -131,6 +135,13 @@ impl<'a> State<'a> {
     /// Expands the next piece for the origins of its items' tokens.
     pub fn trace(&mut self) -> Vec<Box<[Origin]>> {
         self.run_expander::<Traced>().1
+    }
+
+    /// Expands the next piece for the chunks that it comes to.
+    pub fn retrace(&mut self) -> Vec<Footprint> {
+        self.footprints = Some(Vec::new());
+        self.expand();
+        self.footprints.take().unwrap_or_default()
     }
 
     fn expand(&mut self) -> Piece {

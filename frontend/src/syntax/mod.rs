@@ -9,7 +9,7 @@ mod symbol;
 mod token;
 
 pub use item::{Item, PragmaState, TokenIndex};
-pub(crate) use source::{ChunkKind, Directive};
-pub use source::{SourceFile, SourceLine};
+pub(crate) use source::ChunkKind;
+pub use source::{Directive, SourceFile, SourceLine, Spot};
 pub use symbol::{Keywords, Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};

@@ -3,10 +3,14 @@
 //! Finding the directives looks at few bytes. A run is lexed when a unit first reads it, so a group that
 //! `#if` skips is never lexed at all.
 
+mod spots;
+
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
+
+pub use spots::Spot;
 
 use super::Token;
 use super::lexer::{self, comment_end, is_blank, line_end, literal_end, word_end};
@@ -44,7 +48,7 @@ pub(crate) enum ChunkKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Directive {
+pub enum Directive {
     If,
     Ifdef,
     Ifndef,
@@ -137,16 +141,8 @@ impl SourceFile {
 
     /// A token past the chunk's last stands for the place just after that one.
     pub(crate) fn line(&self, chunk: u32, token: u32) -> SourceLine<'_> {
-        let Chunk { span: whole, token_spans, .. } = &self.chunks[chunk as usize];
-        let spans = token_spans.get_or_init(|| {
-            let absolute = |offset| whole.start + offset as u32;
-            lexer::spans(self.text(chunk)).map(|span| absolute(span.start)..absolute(span.end)).collect()
-        });
-        let end = spans.last().map_or(whole.start, |last| last.end);
-        let span = spans.get(token as usize).cloned().unwrap_or(end..end);
-        let original =
-            |offset| self.spliced.as_ref().map_or(offset, |spliced| spliced.original_offset(offset));
-        self.line_around(original(span.start)..original(span.end))
+        let Range { start, end } = self.bytes(Spot { chunk, token });
+        self.line_around(start as u32..end as u32)
     }
 
     /// The line on which some bytes of the text begin.

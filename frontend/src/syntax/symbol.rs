@@ -126,6 +126,10 @@ impl Keywords {
         (self.first.0..=self.last.0).contains(&symbol.0)
     }
 
+    pub fn symbols(self) -> impl Iterator<Item = Symbol> {
+        (self.first.0..=self.last.0).map(Symbol)
+    }
+
     /// Whether this is a keyword that can begin a declaration.
     #[inline]
     pub fn has_specifier(self, symbol: Symbol) -> bool {

@@ -6,7 +6,7 @@ use super::{Opaque, Qualifiers, Type, TypeKind};
 
 impl Type {
     /// The declaration of `declarator` with this type. C's declarators read from the inside out.
-    fn declare(self, declarator: String) -> String {
+    pub(crate) fn declare(self, declarator: String) -> String {
         let base = match *self.kind() {
             TypeKind::Pointer(pointee) => {
                 let pointer = format!("*{}{declarator}", self.qualifier_words());

@@ -148,7 +148,7 @@ chapter! {
         "step" => Std(StdOp::step), "0 if x is below the edge, and otherwise 1.";
     }
     ALWAYS, [(T, T, T) -> T, for FLOATS; (ELEMENT, ELEMENT, T) -> T, for FLOATS.vectors();] {
-        "smoothstep" => Std(StdOp::smoothstep), "Rises from 0 to 1 along a cubic as x goes between two edges.";
+        "smoothstep" => Std(StdOp::smoothstep), "Hermite interpolation: rises from 0 to 1 as x goes between two edges.";
     }
 
     ALWAYS, [(T, T) -> T, for FLOATS.with_lengths(&[3, 4]);] {

@@ -86,7 +86,6 @@ pub(super) fn find(key: &str) -> Option<&'static Entry> {
     CHAPTERS.iter().find_map(|chapter| chapter.get(key))
 }
 
-#[cfg(test)]
 pub(super) fn entries() -> impl Iterator<Item = (&'static str, &'static Entry)> {
     CHAPTERS.iter().flat_map(|chapter| chapter.entries()).map(|(&key, entry)| (key, entry))
 }

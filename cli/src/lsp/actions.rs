@@ -1,0 +1,75 @@
+//! Code actions: quick fixes, and the command that shows a function's SPIR-V.
+
+use std::{fs, io};
+
+use gen_lsp_types::{self as lsp, CodeActionKind, TextDocumentPositionParams};
+use lsp_server::ErrorCode;
+use serde_json::json;
+
+use super::queries::Cursor;
+use super::{Failure, Reply, Server, parse, uri};
+
+/// Its argument is a `TextDocumentPositionParams`, and its result the assembly text.
+pub const SHOW_SPIRV: &str = "spvc.showSpirv";
+
+impl Server {
+    pub fn code_actions(&mut self, params: lsp::CodeActionParams) -> Reply<Vec<lsp::CodeAction>> {
+        let is_wanted = |kind| params.context.only.as_ref().is_none_or(|only| only.contains(&kind));
+        let position =
+            TextDocumentPositionParams { text_document: params.text_document, position: params.range.start };
+        let Cursor { unit, path, offset, .. } = self.cursor(&position)?;
+        let mut actions = Vec::new();
+        if is_wanted(CodeActionKind::Source)
+            && matches!(self.workspace.session.assembly(unit, &path, offset), Ok(Some(_)))
+        {
+            let title = String::from("Show the SPIR-V of this function");
+            let arguments = Some(vec![json!(position)]);
+            let command = Some(lsp::Command {
+                title: title.clone(),
+                tooltip: None,
+                command: SHOW_SPIRV.into(),
+                arguments,
+            });
+            actions.push(lsp::CodeAction {
+                title,
+                kind: Some(CodeActionKind::Source),
+                command,
+                ..Default::default()
+            });
+        }
+        Ok(actions)
+    }
+
+    pub fn execute_command(&mut self, params: lsp::ExecuteCommandParams) -> Reply<String> {
+        if params.command != SHOW_SPIRV {
+            return Err(Failure(
+                ErrorCode::InvalidParams,
+                format!("there is no command `{}`", params.command),
+            ));
+        }
+        let cursor =
+            self.cursor(&parse(params.arguments.into_iter().flatten().next().unwrap_or_default())?)?;
+        let assembly = self.workspace.session.assembly(cursor.unit, &cursor.path, cursor.offset)?;
+        let assembly =
+            assembly.ok_or(Failure(ErrorCode::RequestFailed, "the cursor is not in a function".into()))?;
+        if self.client.can("/window/showDocument/support") {
+            let cannot = |error| {
+                Failure(ErrorCode::RequestFailed, format!("cannot write the SPIR-V to show: {error}"))
+            };
+            self.show_assembly(&cursor, &assembly).map_err(cannot)?;
+        }
+        Ok(assembly)
+    }
+
+    /// A client can only be told to show a file. Each is new, so that no client shows what it read before.
+    fn show_assembly(&mut self, cursor: &Cursor, assembly: &str) -> io::Result<()> {
+        let scratch = self.scratch.take().map_or_else(|| tempfile::TempDir::with_prefix("spvc-"), Ok)?;
+        let scratch = self.scratch.insert(scratch).path();
+        let (stem, number) =
+            (cursor.path.file_stem().unwrap_or_default().display(), fs::read_dir(scratch)?.count() + 1);
+        let path = scratch.join(format!("{stem}-{number}.spvasm"));
+        fs::write(&path, assembly)?;
+        self.client.show_document(&uri::of_path(&path));
+        Ok(())
+    }
+}

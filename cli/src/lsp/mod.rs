@@ -1,0 +1,232 @@
+//! `spvc lsp`: the Language Server Protocol on standard input and output.
+//!
+//! One thread answers messages in order. When none is waiting, it publishes diagnostics and then rebuilds what was
+//! saved. The next message interrupts that, and the work is taken up again afterwards.
+
+mod actions;
+mod client;
+mod diagnostics;
+mod inbox;
+mod queries;
+mod rebuild;
+mod settings;
+mod symbols;
+mod text;
+mod uri;
+mod workspace;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use gen_lsp_types::MessageType;
+use lsp_server::{ErrorCode, Notification, Request};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use spvc_db::{Cancelled, EditorError, Session};
+use tempfile::TempDir;
+
+use crate::Status;
+use client::Client;
+use inbox::{Inbox, Incoming, Task};
+use rebuild::Rebuilds;
+use workspace::Workspace;
+
+struct Server {
+    phase: Phase,
+    client: Client,
+    workspace: Workspace,
+    rebuilds: Rebuilds,
+    /// Holds the assembly text that the client has been asked to show.
+    scratch: Option<TempDir>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Uninitialized,
+    Running,
+    ShutDown,
+}
+
+/// Why a message was not carried out.
+struct Failure(ErrorCode, String);
+
+type Reply<T> = Result<T, Failure>;
+
+pub fn run() -> ! {
+    let session = Session::new();
+    let inbox = Inbox::start(session.canceller());
+    let mut server = Server {
+        phase: Phase::Uninitialized,
+        client: Client::default(),
+        workspace: Workspace::new(session),
+        rebuilds: Rebuilds::default(),
+        scratch: None,
+    };
+    loop {
+        let has_chores =
+            server.phase == Phase::Running && (server.workspace.has_stale() || server.rebuilds.is_due());
+        match inbox.next(has_chores) {
+            None => {
+                let outcome = inbox.run(Task::Chore, || guarded(|| server.do_chore()));
+                server.client.log_failure(outcome);
+            }
+            Some(Incoming::Request(Request { id, method, params })) => {
+                client::reply(
+                    json!(id),
+                    inbox.run(Task::Request(id), || guarded(|| server.answer(&method, params))),
+                );
+            }
+            Some(Incoming::Notification(Notification { method, params })) => {
+                let outcome = guarded(|| server.take_notice(&method, params));
+                server.client.log_failure(outcome);
+            }
+            Some(Incoming::Malformed(id, failure)) => client::reply(id, Err(failure)),
+            Some(Incoming::End) => break,
+        }
+    }
+    drop(server.scratch);
+    if server.phase == Phase::ShutDown { Status::Success } else { Status::Errors }.exit()
+}
+
+impl Server {
+    fn answer(&mut self, method: &str, params: Value) -> Reply<Value> {
+        match (self.phase, method) {
+            (Phase::Uninitialized, "initialize") => return Ok(self.initialize(&params)),
+            (Phase::Uninitialized, _) => {
+                return Err(Failure(ErrorCode::ServerNotInitialized, "`initialize` must come first".into()));
+            }
+            (Phase::ShutDown, _) | (_, "initialize") => {
+                return Err(Failure(ErrorCode::InvalidRequest, format!("it is too late for `{method}`")));
+            }
+            (Phase::Running, _) => {}
+        }
+        match method {
+            "shutdown" => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            "textDocument/codeAction" => self.call(Self::code_actions, params),
+            "textDocument/completion" => self.call(Self::completion, params),
+            "textDocument/definition" => self.call(Self::definition, params),
+            "textDocument/documentSymbol" => self.call(Self::document_symbols, params),
+            "textDocument/hover" => self.call(Self::hover, params),
+            "textDocument/references" => self.call(Self::references, params),
+            "textDocument/rename" => self.call(Self::rename, params),
+            "textDocument/semanticTokens/full" => self.call(Self::semantic_tokens, params),
+            "textDocument/signatureHelp" => self.call(Self::signature_help, params),
+            "workspace/executeCommand" => self.call(Self::execute_command, params),
+            "workspace/symbol" => self.call(Self::workspace_symbols, params),
+            _ => Err(Failure(ErrorCode::MethodNotFound, format!("there is no request `{method}`"))),
+        }
+    }
+
+    fn call<P: DeserializeOwned, R: Serialize>(
+        &mut self,
+        handler: fn(&mut Self, P) -> Reply<R>,
+        params: Value,
+    ) -> Reply<Value> {
+        Ok(json!(handler(self, parse(params)?)?))
+    }
+
+    fn take_notice(&mut self, method: &str, params: Value) -> Reply<()> {
+        match method {
+            _ if self.phase != Phase::Running => {}
+            "initialized" => self.client.watch_files(),
+            "textDocument/didOpen" => self.workspace.open(parse(params)?),
+            "textDocument/didChange" => self.workspace.change(parse(params)?, self.client.encoding)?,
+            "textDocument/didClose" => diagnostics::clear(self.workspace.close(parse(params)?)),
+            "textDocument/didSave" => {
+                let saved: gen_lsp_types::DidSaveTextDocumentParams = parse(params)?;
+                self.workspace.refresh();
+                self.rebuilds
+                    .note_save(&uri::to_path(&saved.text_document.uri), &mut self.workspace.settings);
+            }
+            "workspace/didChangeWatchedFiles" => self.workspace.refresh(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn initialize(&mut self, params: &Value) -> Value {
+        self.phase = Phase::Running;
+        self.client = Client::new(params["capabilities"].clone());
+        let folders =
+            params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+        let roots = folders.chain([&params["rootUri"]]).filter_map(Value::as_str);
+        self.workspace.settings.roots = roots.map(|root| uri::to_path(&root.into())).collect();
+        self.workspace.settings.roots.dedup();
+        json!({
+            "serverInfo": { "name": "spvc", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": self.client.encoding.name(),
+                "textDocumentSync": { "openClose": true, "change": 2, "save": true },
+                "codeActionProvider": { "codeActionKinds": ["quickfix", "source"] },
+                "completionProvider": { "triggerCharacters": queries::COMPLETION_TRIGGERS },
+                "definitionProvider": true,
+                "documentSymbolProvider": true,
+                "executeCommandProvider": { "commands": [actions::SHOW_SPIRV] },
+                "hoverProvider": true,
+                "referencesProvider": true,
+                "renameProvider": true,
+                "semanticTokensProvider": { "legend": symbols::legend(), "full": true },
+                "signatureHelpProvider": { "triggerCharacters": ["(", ","], "retriggerCharacters": [")"] },
+                "workspaceSymbolProvider": true,
+            },
+        })
+    }
+
+    /// Does one of the things that no request waits for.
+    fn do_chore(&mut self) -> Reply<()> {
+        let outcome = match self.workspace.has_stale() {
+            true => self.publish_diagnostics(),
+            false => self.rebuilds.run(&mut self.workspace.session, &self.client).map_err(Failure::from),
+        };
+        for problem in self.workspace.settings.take_problems() {
+            self.client.show(MessageType::Error, &problem);
+        }
+        outcome
+    }
+}
+
+fn parse<P: DeserializeOwned>(params: Value) -> Reply<P> {
+    serde_json::from_value(params).map_err(|error| Failure(ErrorCode::InvalidParams, error.to_string()))
+}
+
+/// Turns a panic into a failure. The panic has printed its own message on standard error.
+fn guarded<T>(work: impl FnOnce() -> Reply<T>) -> Reply<T> {
+    let fault = || Failure(ErrorCode::InternalError, "spvc is at fault; its log has the details".into());
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(fault()))
+}
+
+impl From<EditorError> for Failure {
+    fn from(error: EditorError) -> Self {
+        let code = if error == EditorError::Cancelled {
+            ErrorCode::RequestCanceled
+        } else {
+            ErrorCode::RequestFailed
+        };
+        Self(code, error.to_string())
+    }
+}
+
+impl From<Cancelled> for Failure {
+    fn from(cancelled: Cancelled) -> Self {
+        EditorError::from(cancelled).into()
+    }
+}
+
+impl Failure {
+    fn is_cancellation(&self) -> bool {
+        matches!(self.0, ErrorCode::RequestCanceled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        assert!(matches!(guarded::<()>(|| panic!("no luck")), Err(Failure(ErrorCode::InternalError, _))));
+    }
+}

@@ -1,0 +1,157 @@
+//! The options of a source, and the sources around it: from `spvc.toml`, or else `compile_commands.json`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, mem};
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use spvc_db::Options;
+
+use crate::arguments::Arguments;
+use crate::files;
+use crate::project::{self, Config};
+use crate::report::Message;
+
+const DATABASES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
+
+/// It reads each file once, until it is told to forget.
+#[derive(Default)]
+pub struct Settings {
+    /// The editor's workspace folders.
+    pub roots: Vec<PathBuf>,
+    /// `None` for one that is wrong.
+    configs: FxHashMap<PathBuf, Option<Config>>,
+    databases: FxHashMap<PathBuf, BTreeMap<PathBuf, Options>>,
+    problems: Problems,
+}
+
+#[derive(Default)]
+struct Problems {
+    told: Vec<String>,
+    untold: Vec<String>,
+}
+
+/// An entry of a JSON compilation database.
+#[derive(Deserialize)]
+struct CompileCommand {
+    directory: PathBuf,
+    file: PathBuf,
+    arguments: Option<Vec<String>>,
+    command: Option<String>,
+}
+
+impl Settings {
+    pub fn forget(&mut self) {
+        self.configs.clear();
+        self.databases.clear();
+    }
+
+    /// What has been found wrong since the last call, and was not found before.
+    pub fn take_problems(&mut self) -> Vec<String> {
+        self.problems.told.extend_from_slice(&self.problems.untold);
+        mem::take(&mut self.problems.untold)
+    }
+
+    /// The `spvc.toml` in or above a folder, and what it says if it is right.
+    pub fn config(&mut self, folder: &Path) -> Option<(PathBuf, Option<&Config>)> {
+        let path = project::find_upwards(folder)?;
+        let load = || Config::load(&path).map_err(|problem| self.problems.add(&problem)).ok();
+        Some((path.clone(), self.configs.entry(path.clone()).or_insert_with(load).as_ref()))
+    }
+
+    /// A source with variants has those of the first. One that no command compiles has those of a neighbour.
+    pub fn options(&mut self, source: &Path) -> Options {
+        let folder = source.parent().unwrap_or(source);
+        if let Some((_, config)) = self.config(folder) {
+            return config.map(|config| config.first_options_for(source)).unwrap_or_default();
+        }
+        let commands = self.commands(folder);
+        let neighbour =
+            || commands?.iter().find(|(other, _)| other.parent() == Some(folder)).map(|entry| entry.1);
+        commands.and_then(|commands| commands.get(source)).or_else(neighbour).cloned().unwrap_or_default()
+    }
+
+    /// Those of the project that a folder is in. Outside the workspace, a folder with no settings is not searched deep.
+    pub fn sources(&mut self, folder: &Path) -> Vec<PathBuf> {
+        if let Some((path, _)) = self.config(folder) {
+            return planned_sources(Vec::new(), &path);
+        }
+        let mut sources: Vec<PathBuf> =
+            self.commands(folder).into_iter().flat_map(BTreeMap::keys).cloned().collect();
+        if let Some(root) = self.roots.iter().find(|root| folder.starts_with(root)) {
+            sources.extend(planned_sources(vec![root.clone()], &root.join(project::CONFIG_NAME)));
+        } else {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+            sources.extend(entries.filter(|path| project::is_source(path)));
+        }
+        sources.sort();
+        sources.dedup();
+        sources
+    }
+
+    fn commands(&mut self, folder: &Path) -> Option<&BTreeMap<PathBuf, Options>> {
+        let mut candidates = folder.ancestors().flat_map(|folder| DATABASES.map(|name| folder.join(name)));
+        let path = candidates.find(|path| path.is_file())?;
+        let load = || read_commands(&path).map_err(|problem| self.problems.add(&problem)).unwrap_or_default();
+        Some(self.databases.entry(path.clone()).or_insert_with(load))
+    }
+}
+
+impl Problems {
+    fn add(&mut self, problem: &Message) {
+        let line = one_line(problem);
+        if !self.told.contains(&line) && !self.untold.contains(&line) {
+            self.untold.push(line);
+        }
+    }
+}
+
+pub fn one_line(message: &Message) -> String {
+    let place =
+        message.place.as_ref().map(|place| format!("{}:{}:{}: ", place.file, place.line, place.column));
+    let advice =
+        message.notes.iter().filter(|note| note.place.is_none()).map(|note| format!("; {}", note.text));
+    place.into_iter().chain([message.text.clone()]).chain(advice).collect()
+}
+
+fn planned_sources(paths: Vec<PathBuf>, config_path: &Path) -> Vec<PathBuf> {
+    let mut arguments = Arguments::default();
+    arguments.paths = paths;
+    let units = project::plan(&arguments, config_path).and_then(|plan| plan.units).unwrap_or_default();
+    let mut sources: Vec<PathBuf> = units.into_values().map(|unit| files::absolute(&unit.source)).collect();
+    sources.dedup();
+    sources
+}
+
+/// The options of each source that is for a device.
+fn read_commands(path: &Path) -> Result<BTreeMap<PathBuf, Options>, Message> {
+    let text = files::read_text(path).map_err(|error| Message::cannot("read", path, error))?;
+    let commands: Vec<CompileCommand> =
+        serde_json::from_str(&text).map_err(|error| Message::cannot("read", path, error))?;
+    let entry = |command: CompileCommand| {
+        let folder = path.with_file_name("").join(command.directory);
+        let words = command.arguments.or_else(|| shlex::split(&command.command?))?;
+        let is_for_device = project::is_source(&command.file)
+            || words.iter().any(|word| word.contains("spirv") || word.starts_with("-cl-"));
+        is_for_device.then(|| (files::absolute(&folder.join(command.file)), known_options(words, &folder)))
+    };
+    Ok(commands.into_iter().filter_map(entry).collect())
+}
+
+/// The command may be another compiler's, so whatever spvc does not take is passed over.
+fn known_options(words: Vec<String>, folder: &Path) -> Options {
+    let (mut words, mut known) = (words.into_iter(), Vec::new());
+    while let Some(word) = words.next() {
+        let mut value = None;
+        let take_value = || {
+            value = words.next();
+            value.clone()
+        };
+        if Options::default().accept(&word, take_value).is_ok() {
+            known.extend([word].into_iter().chain(value));
+        }
+    }
+    let mut options = Options::default();
+    options.override_with(known, folder).map(|()| options).unwrap_or_default()
+}

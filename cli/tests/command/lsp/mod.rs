@@ -1,0 +1,7 @@
+//! Tests of `spvc lsp`. What the answers say is tested in `spvc-db`; these are about the protocol and projects.
+
+mod client;
+mod features;
+mod neovim;
+mod projects;
+mod protocol;

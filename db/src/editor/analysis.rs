@@ -1,0 +1,230 @@
+//! A unit as one editor query sees it: the ways between its files, its items and their indexes.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use spvc_frontend::dialect::Dialect;
+use spvc_frontend::index::Index;
+use spvc_frontend::preprocess::{CommandLine, OpenFile};
+use spvc_frontend::scope::{FileScope, Place};
+use spvc_frontend::syntax::{Directive, Item, Spot, Symbol, Token, TokenIndex};
+use spvc_frontend::types::{Record, RecordId, Records};
+
+use super::Span;
+use super::macros::Trail;
+use crate::database::Db;
+use crate::queries::{Preprocessed, Unit, pieces, scope};
+
+/// Each index is made when it is first needed.
+pub(super) struct Analysis<'db> {
+    pub db: &'db dyn Db,
+    pub unit: Unit,
+    preprocessed: &'db Preprocessed,
+    heads: OnceCell<Vec<Index>>,
+    indexes: Vec<OnceCell<Index>>,
+    trail: OnceCell<Trail<'db>>,
+}
+
+/// A token as it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'db> {
+    pub file: &'db OpenFile,
+    pub spot: Spot,
+}
+
+/// Where a token of an item came from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'db> {
+    pub place: Place,
+    /// For a token that a macro wrote, where the macro was used.
+    pub site: Site<'db>,
+    pub written_by: Option<Symbol>,
+}
+
+/// The records that one item can see, or with no index those of the file scope.
+pub(super) struct VisibleRecords<'a>(Option<&'a Index>, &'a FileScope);
+
+impl Records for VisibleRecords<'_> {
+    fn record(&self, id: RecordId) -> Option<&Record> {
+        self.0.and_then(|index| index.records.record(id)).or_else(|| self.1.record(id))
+    }
+}
+
+pub(super) fn is_same_file(first: &OpenFile, second: &OpenFile) -> bool {
+    Arc::ptr_eq(&first.source, &second.source)
+}
+
+impl PartialEq for Site<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.spot == other.spot && is_same_file(self.file, other.file)
+    }
+}
+
+impl<'db> Site<'db> {
+    /// The last token that begins before an offset.
+    pub fn before(file: &'db OpenFile, offset: usize) -> Option<Self> {
+        file.source.spot_before(offset).map(|spot| Self { file, spot })
+    }
+
+    pub fn token(self) -> Token {
+        self.file.source.token(self.spot)
+    }
+
+    pub fn symbol(self) -> Symbol {
+        self.token().symbol()
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.file.source.bytes(self.spot)
+    }
+
+    pub fn directive(self) -> Option<Directive> {
+        self.file.source.directive(self.spot.chunk)
+    }
+
+    /// Another token of the same directive or run of text.
+    pub fn sibling(self, token: u32) -> Self {
+        Self { spot: Spot { token, ..self.spot }, ..self }
+    }
+
+    /// The tokens after it in its directive or run of text.
+    pub fn followers(self) -> impl Iterator<Item = Self> + Clone {
+        let count = self.file.source.chunk_tokens(self.spot.chunk).len() as u32;
+        (self.spot.token + 1..count).map(move |token| self.sibling(token))
+    }
+}
+
+impl<'db> Analysis<'db> {
+    pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        let preprocessed = pieces(db, unit);
+        let indexes =
+            preprocessed.passages.iter().flat_map(|passage| &passage.piece.items).map(|_| OnceCell::new());
+        Self {
+            db,
+            unit,
+            preprocessed,
+            heads: OnceCell::new(),
+            indexes: indexes.collect(),
+            trail: OnceCell::new(),
+        }
+    }
+
+    pub fn dialect(&self) -> &'db Dialect {
+        &self.unit.options(self.db).dialect
+    }
+
+    pub fn is_keyword(&self, word: Symbol) -> bool {
+        self.dialect().keywords().contains(word)
+    }
+
+    pub fn scope(&self) -> &'db FileScope {
+        scope(self.db, self.unit)
+    }
+
+    pub fn trail(&self) -> &Trail<'db> {
+        self.trail.get_or_init(|| Trail::new(self.preprocessed.trail(self.db, self.unit)))
+    }
+
+    /// Each file that the unit reads, once.
+    pub fn files(&self) -> impl Iterator<Item = &'db OpenFile> + use<'db> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let files = self.preprocessed.passages.iter().flat_map(|passage| passage.files());
+        files.filter(move |file| seen.insert(Arc::as_ptr(&file.source)))
+    }
+
+    pub fn file(&self, path: &Path) -> Option<&'db OpenFile> {
+        let wanted = self.db.shared().files.get(path)?.path(self.db);
+        self.files().find(|file| self.path(file) == Some(wanted))
+    }
+
+    /// `None` for a built-in header, and for the directives that stand for the options.
+    pub fn path(&self, file: &OpenFile) -> Option<&'db Path> {
+        let file = self.db.shared().files.get(&file.path).filter(|_| *file.path != *CommandLine::PATH)?;
+        Some(file.path(self.db))
+    }
+
+    pub fn span(&self, site: Site) -> Option<Span> {
+        Some(Span { path: self.path(site.file)?.into(), range: site.bytes() })
+    }
+
+    pub fn items(&self) -> Range<u32> {
+        0..self.indexes.len() as u32
+    }
+
+    pub fn item(&self, item: u32) -> &'db Item {
+        self.preprocessed.item(item)
+    }
+
+    /// The items that may have tokens from a file.
+    pub fn items_in(&self, file: &OpenFile) -> impl Iterator<Item = u32> {
+        let mut end = 0;
+        self.preprocessed.passages.iter().flat_map(move |passage| {
+            let start = end;
+            end += passage.piece.items.len() as u32;
+            if passage.files().iter().any(|other| is_same_file(file, other)) { start..end } else { end..end }
+        })
+    }
+
+    /// Those of an item's tokens, in order.
+    pub fn sources(&self, item: u32) -> impl DoubleEndedIterator<Item = Source<'db>> + use<'db> {
+        let traced = self.preprocessed.origins(self.db, self.unit, item).into_iter();
+        traced.flat_map(move |(passage, origins)| {
+            origins.iter().enumerate().map(move |(token, origin)| {
+                let (file, spot) = passage.spot(origin.position);
+                let place = Place { item, token: TokenIndex(token as u32) };
+                Source { place, site: Site { file, spot }, written_by: origin.written_by }
+            })
+        })
+    }
+
+    pub fn source(&self, place: Place) -> Option<Source<'db>> {
+        let (passage, origins) = self.preprocessed.origins(self.db, self.unit, place.item)?;
+        let origin = origins.get(place.token.0 as usize)?;
+        let (file, spot) = passage.spot(origin.position);
+        Some(Source { place, site: Site { file, spot }, written_by: origin.written_by })
+    }
+
+    /// The tokens that items have from a file, in the unit's order.
+    pub fn sources_in(&self, file: &OpenFile) -> impl Iterator<Item = Source<'db>> {
+        let sources = self.items_in(file).flat_map(|item| self.sources(item));
+        sources.filter(move |source| is_same_file(source.site.file, file))
+    }
+
+    /// The token of an item that comes from a site, or else from the nearest one before it.
+    pub fn place_until(&self, site: Site) -> Option<Place> {
+        let earlier = self.sources_in(site.file).filter(|source| source.site.spot <= site.spot);
+        earlier.max_by_key(|source| source.site.spot).map(|source| source.place)
+    }
+
+    /// The indexes of all the items' heads.
+    pub fn heads(&self) -> &[Index] {
+        self.heads.get_or_init(|| Index::of_heads(self.items().map(|item| self.item(item)), *self.dialect()))
+    }
+
+    /// The definitions that lie in an item, as indices into [`FileScope::definitions`].
+    pub fn definitions_in(&self, item: u32) -> impl Iterator<Item = u32> + use<'db> {
+        // Those with no body come last, out of order.
+        let definitions = &self.scope().definitions;
+        let before =
+            |item| definitions.partition_point(|found| found.header.body.is_some() && found.item < item);
+        before(item) as u32..before(item + 1) as u32
+    }
+
+    /// The index of a whole item.
+    pub fn index(&self, item: u32) -> &Index {
+        self.indexes[item as usize].get_or_init(|| {
+            self.db.shared().canceller.unwind_if_cancelled();
+            let mut index = self.heads()[item as usize].clone();
+            for definition in self.definitions_in(item) {
+                index.merge(Index::of_body(self.item(item), self.scope(), definition));
+            }
+            index
+        })
+    }
+
+    pub fn records<'a>(&'a self, index: Option<&'a Index>) -> VisibleRecords<'a> {
+        VisibleRecords(index, self.scope())
+    }
+}

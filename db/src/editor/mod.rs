@@ -1,0 +1,187 @@
+//! The editor queries. Each looks at one file as one unit sees it, and remembers nothing of its own.
+
+mod analysis;
+mod answers;
+mod assembly;
+mod comments;
+mod completion;
+mod hover;
+mod macros;
+mod names;
+mod navigation;
+mod outline;
+mod signature;
+
+use std::ops::Range;
+use std::path::Path;
+
+use analysis::Analysis;
+pub use answers::{
+    Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
+};
+use rustc_hash::FxHashSet;
+use spvc_frontend::preprocess::OpenFile;
+
+use crate::database::Db;
+use crate::interruption::catch_cancellation;
+use crate::{Session, UnitId};
+
+type Answer<T> = Result<T, EditorError>;
+
+/// # Editor queries
+///
+/// Each takes a unit, which is usually one of [`Output::Editor`](crate::Output::Editor), and a `path` that is its
+/// main file or one that it includes. An `offset` is in bytes of the file's [text](Session::editor_text). They work
+/// in source that has errors. Where the unit does not read the file, or nothing is at the offset, the answer is empty.
+///
+/// ```
+/// use spvc_db::{Options, Output, Session};
+///
+/// let text = "kernel void halve(global float4 *data) { *data = data->";
+/// let mut session = Session::new();
+/// session.set_buffer("halve.cl", Some(text));
+/// let unit = session.add_unit("halve.cl", Options::default(), Output::Editor);
+///
+/// let hover = session.hover(unit, "halve.cl", text.find("data").unwrap())?.unwrap();
+/// assert_eq!(hover.code, "global float4 *data");
+/// assert_eq!(session.completions(unit, "halve.cl", text.len())?[0].name, "x");
+/// # Ok::<(), spvc_db::EditorError>(())
+/// ```
+///
+/// # Panics
+///
+/// If a unit is not in this session.
+impl Session {
+    /// Whether the file is the unit's main file, or one that it includes. This checks no function.
+    pub fn reads(&mut self, unit: UnitId, path: impl AsRef<Path>) -> Answer<bool> {
+        self.ask(unit, path.as_ref(), |_, _| Ok(true))
+    }
+
+    pub fn hover(&mut self, unit: UnitId, path: impl AsRef<Path>, offset: usize) -> Answer<Option<Hover>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.hover(file, offset)))
+    }
+
+    /// Where a name is defined, or else declared. On an `#include`, the start of the file that it finds.
+    pub fn definitions(&mut self, unit: UnitId, path: impl AsRef<Path>, offset: usize) -> Answer<Vec<Span>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.definitions(file, offset)))
+    }
+
+    /// Each mention of what a name stands for, in order of path and offset. It looks in `unit`, and in those of
+    /// `project` that see one of the same declarations.
+    pub fn references(
+        &mut self,
+        unit: UnitId,
+        path: impl AsRef<Path>,
+        offset: usize,
+        project: &[UnitId],
+    ) -> Answer<Vec<Reference>> {
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            Ok(analysis.references(file, offset, self.analyses(project)))
+        })
+    }
+
+    /// What to replace with `new_name`, in order to rename a thing wherever [`Session::references`] finds it. It is
+    /// refused if the name is taken, or if some mention cannot be changed.
+    pub fn rename(
+        &mut self,
+        unit: UnitId,
+        path: impl AsRef<Path>,
+        offset: usize,
+        project: &[UnitId],
+        new_name: &str,
+    ) -> Answer<Vec<Span>> {
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            analysis.rename(file, offset, self.analyses(project), new_name).map_err(EditorError::Refused)
+        })
+    }
+
+    /// What a file declares, in order.
+    pub fn declarations(&mut self, unit: UnitId, path: impl AsRef<Path>) -> Answer<Vec<Declaration>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.outline(file, "")))
+    }
+
+    /// The declarations in all the units' files whose names have the characters of `pattern`, in order and in either
+    /// case. Each file is seen as the first unit that reads it sees it.
+    pub fn find_declarations(&mut self, project: &[UnitId], pattern: &str) -> Answer<Vec<Declaration>> {
+        self.database().shared().canceller.take();
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        catch_cancellation(|| {
+            for analysis in self.analyses(project) {
+                let is_new = |file: &&OpenFile| analysis.path(file).is_some_and(|path| seen.insert(path));
+                found
+                    .extend(analysis.files().filter(is_new).flat_map(|file| analysis.outline(file, pattern)));
+            }
+        })?;
+        Ok(found)
+    }
+
+    /// The names of a file, in order, outside its [inactive regions](Session::inactive_regions).
+    pub fn highlights(&mut self, unit: UnitId, path: impl AsRef<Path>) -> Answer<Vec<Highlight>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.highlights(file)))
+    }
+
+    /// What conditional directives skip, in order.
+    pub fn inactive_regions(&mut self, unit: UnitId, path: impl AsRef<Path>) -> Answer<Vec<Range<usize>>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.inactive_regions(file)))
+    }
+
+    /// What fits at the offset and has the characters that are typed before it, the likeliest first.
+    pub fn completions(
+        &mut self,
+        unit: UnitId,
+        path: impl AsRef<Path>,
+        offset: usize,
+    ) -> Answer<Vec<Completion>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.completions(file, offset)))
+    }
+
+    /// Those of the innermost call whose arguments hold the offset.
+    pub fn signatures(
+        &mut self,
+        unit: UnitId,
+        path: impl AsRef<Path>,
+        offset: usize,
+    ) -> Answer<Vec<Signature>> {
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.signatures(file, offset)))
+    }
+
+    /// SPIR-V assembly for the function whose definition holds the offset, with all that it calls as imports. It is
+    /// refused if the function has errors.
+    pub fn assembly(
+        &mut self,
+        unit: UnitId,
+        path: impl AsRef<Path>,
+        offset: usize,
+    ) -> Answer<Option<String>> {
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            analysis.assembly(file, offset).map_err(EditorError::Refused)
+        })
+    }
+
+    fn analysis(&self, unit: UnitId) -> Analysis<'_> {
+        Analysis::new(self.database(), self.input_of(unit))
+    }
+
+    fn analyses(&self, units: &[UnitId]) -> impl Iterator<Item = Analysis<'_>> {
+        units.iter().map(|&unit| self.analysis(unit))
+    }
+
+    fn ask<'db, T: Default>(
+        &'db self,
+        unit: UnitId,
+        path: &Path,
+        query: impl FnOnce(&Analysis<'db>, &'db OpenFile) -> Answer<T>,
+    ) -> Answer<T> {
+        self.database().shared().canceller.take();
+        catch_cancellation(|| {
+            let analysis = self.analysis(unit);
+            analysis.file(path).map_or(Ok(T::default()), |file| query(&analysis, file))
+        })?
+    }
+}
+
+/// Whether a name has the characters of a pattern, in order and in either case.
+fn matches(pattern: &str, name: &str) -> bool {
+    let mut rest = name.chars();
+    pattern.chars().all(|wanted| rest.any(|character| character.eq_ignore_ascii_case(&wanted)))
+}

@@ -1,0 +1,64 @@
+//! Declarations, values and the parts of types, in the words of the language.
+
+use crate::constant::{Constant, fold};
+use crate::syntax::Symbol;
+use crate::types::{AddressSpace, Field, Records, Scalar, Type};
+
+/// The most elements of an array that its value's text has.
+const SHOWN_ELEMENTS: u64 = 16;
+
+/// A declaration of `declarator`, which leaves unsaid that an object is private.
+pub fn declaration_text(ty: Type, declarator: &str) -> String {
+    let ty = if ty.space() == Some(AddressSpace::Private) { ty.without_space() } else { ty };
+    ty.declare(declarator.to_owned())
+}
+
+/// The value of a number, a sampler, or a vector or array of numbers.
+pub fn constant_text(ty: Type, value: &Constant) -> Option<String> {
+    let (element, length) = match (ty.shape(), ty.as_array()) {
+        (Some((scalar, 1)), _) => return Some(scalar_text(scalar, value.bits()?)),
+        (Some((scalar, lanes)), _) => (Type::scalar(scalar), lanes.into()),
+        (_, Some((element, length))) if !element.is_array() => (element, length?),
+        _ => return ty.as_opaque().and(value.bits()).map(|bits| format!("{bits:#x}")),
+    };
+    let shown = (0..length.min(SHOWN_ELEMENTS)).map(|index| constant_text(element, value.part(index)));
+    let shown = shown.collect::<Option<Vec<_>>>()?.join(", ");
+    Some(format!("{{{shown}{}}}", if length > SHOWN_ELEMENTS { ", …" } else { "" }))
+}
+
+fn scalar_text(scalar: Scalar, bits: u64) -> String {
+    match scalar {
+        Scalar::Double => format!("{:?}", fold::real(scalar, bits)),
+        _ if scalar.is_float() => format!("{:?}", fold::real(scalar, bits) as f32),
+        _ => fold::integer(scalar, bits).to_string(),
+    }
+}
+
+/// What may follow a value of this type and a `.`: the members of a record, with those of its anonymous members,
+/// or the commonest swizzles of a vector. A swizzle's offset is that of its first lane.
+pub fn members(ty: Type, records: &dyn Records) -> Vec<Field> {
+    if let Some((element, lanes @ 2..)) = ty.shape() {
+        return swizzles(element, lanes);
+    }
+    let fields = ty.as_record().and_then(|id| records.record(id)).map_or(&[][..], |record| &record.fields);
+    let flattened = |field: &Field| match field.name {
+        Some(_) => vec![*field],
+        None => {
+            let inner = members(field.ty, records).into_iter();
+            inner.map(|inner| Field { offset: field.offset + inner.offset, ..inner }).collect()
+        }
+    };
+    fields.iter().flat_map(flattened).collect()
+}
+
+fn swizzles(element: Scalar, lanes: u8) -> Vec<Field> {
+    const NAMES: &str =
+        "x y z w xy yz zw xyz xyzw lo hi even odd s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 sa sb sc sd se sf";
+    let swizzle = |name: &str| {
+        let picked = crate::check::named_lanes(name, lanes)?;
+        let (ty, offset) =
+            (Type::vector(element, picked.len() as u8), element.bytes() * u64::from(picked[0]));
+        Some(Field { name: Some(Symbol::intern(name)), ty, offset, bits: None })
+    };
+    NAMES.split(' ').filter_map(swizzle).collect()
+}

@@ -1,0 +1,172 @@
+//! What each name in an item refers to, for editors.
+//!
+//! An index is made on demand, by running the parser over the item again with the checker taking notes. So it
+//! agrees with the compiler, and stored results hold nothing for it.
+
+mod describe;
+
+use std::sync::Arc;
+
+pub use describe::{constant_text, declaration_text, members};
+use rustc_hash::FxHashMap;
+
+use crate::check::{Checker, Context};
+use crate::constant::Constant;
+use crate::dialect::Dialect;
+use crate::parse;
+use crate::scope::{FileScope, ScopeBuilder};
+use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind, lexer};
+use crate::types::{Record, RecordId, Type};
+
+/// What sort of thing a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NameKind {
+    Function,
+    Variable,
+    Parameter,
+    /// An enumerator, or a sampler that is only a name for its bits.
+    Constant,
+    /// A typedef, a builtin type, or the tag of a struct, union or enum.
+    Type,
+    /// A member of a struct or union, or components of a vector.
+    Member,
+    Label,
+    Macro,
+    Keyword,
+    File,
+    Folder,
+}
+
+/// With a name, it identifies what that name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Referent {
+    /// An identifier or a tag of a block or a parameter list, by its declaration.
+    Local(TokenIndex),
+    Label,
+    Global,
+    GlobalTag,
+    /// A member or a swizzle, by the unqualified type that has it.
+    Part(Type),
+    Builtin,
+    Undeclared,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Usage {
+    Use,
+    /// A prototype, an `extern` variable, or a tag without braces.
+    Declaration,
+    Definition,
+}
+
+/// A name, at one token.
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    pub at: TokenIndex,
+    pub name: Symbol,
+    pub referent: Referent,
+    pub kind: NameKind,
+    pub usage: Usage,
+    /// In the call of a builtin, the type of the overload that is chosen.
+    pub ty: Option<Type>,
+    /// The latest declaration of a block that is in scope here. Its own mention leads to the one before.
+    pub(crate) latest_local: Option<TokenIndex>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Index {
+    /// In order, and one at most for each token.
+    pub mentions: Vec<Mention>,
+    /// The values of the constants that blocks declare, by their declarations.
+    pub values: FxHashMap<TokenIndex, Constant>,
+    /// The records that the item defines, or needs the layouts of.
+    pub records: FxHashMap<RecordId, Arc<Record>>,
+}
+
+/// The name that is spelled `text`, if a program could declare it.
+pub fn identifier(text: &str, dialect: &Dialect) -> Option<Symbol> {
+    let token = lexer::single_token(text).filter(|token| token.kind() == TokenKind::Identifier)?;
+    Some(token.symbol()).filter(|&name| !dialect.keywords().contains(name))
+}
+
+impl Mention {
+    /// Whether it is in C's name space of ordinary identifiers, as far as blocks are concerned.
+    pub fn is_ordinary(&self) -> bool {
+        !matches!(self.referent, Referent::Label | Referent::GlobalTag | Referent::Part(_))
+    }
+}
+
+impl Index {
+    /// An index of each item's head.
+    pub fn of_heads<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> Vec<Index> {
+        let mut builder = ScopeBuilder::new(dialect);
+        let index = |item: &Item| {
+            let checker = Checker::new(item, dialect, Context::Head(&mut builder)).indexing();
+            let index = parse::head(item, checker).into_index();
+            builder.end_item(Vec::new());
+            index
+        };
+        items.into_iter().map(index).collect()
+    }
+
+    /// An index of the body or initializer of one of the scope's definitions, which lies in `item`.
+    pub fn of_body(item: &Item, scope: &FileScope, definition: u32) -> Index {
+        Self::of_tokens(&item.tokens, item, scope, definition)
+    }
+
+    /// The same as if the item ended in an undeclared name, in place of the token `cursor`. What has been typed
+    /// after the cursor, or has yet to be, then makes no difference.
+    pub fn of_body_until(cursor: TokenIndex, item: &Item, scope: &FileScope, definition: u32) -> Index {
+        let placeholder = Token::new(TokenKind::Identifier, Symbol::intern("<cursor>"));
+        Self::of_tokens(
+            &[&item.tokens[..cursor.0 as usize], &[placeholder]].concat(),
+            item,
+            scope,
+            definition,
+        )
+    }
+
+    fn of_tokens(tokens: &[Token], item: &Item, scope: &FileScope, definition: u32) -> Index {
+        let (header, view) = (&scope.definitions[definition as usize].header, scope.view(definition));
+        let checker = Checker::new(item, scope.dialect, Context::Body(header, &view)).indexing();
+        parse::body(tokens, item, header, checker).0.into_index()
+    }
+
+    /// Adds another index of the same item.
+    pub fn merge(&mut self, other: Index) {
+        self.mentions.extend(other.mentions);
+        self.values.extend(other.values);
+        self.records.extend(other.records);
+        self.sort();
+    }
+
+    /// Of two notes on one token, the later stands.
+    pub(crate) fn sort(&mut self) {
+        self.mentions.reverse();
+        self.mentions.sort_by_key(|mention| mention.at);
+        self.mentions.dedup_by_key(|mention| mention.at);
+    }
+
+    pub(crate) fn position(&self, at: TokenIndex) -> Option<usize> {
+        self.mentions.binary_search_by_key(&at, |mention| mention.at).ok()
+    }
+
+    pub fn mention(&self, at: TokenIndex) -> Option<&Mention> {
+        self.position(at).map(|position| &self.mentions[position])
+    }
+
+    /// The declarations of blocks that are in scope at a mention, the latest first. It may hide those after it.
+    pub fn locals_at(&self, mention: &Mention) -> impl Iterator<Item = &Mention> {
+        let previous = |mention: &Mention| self.mention(mention.latest_local?);
+        std::iter::successors(previous(mention), move |&local| previous(local))
+    }
+
+    /// The named parameters of the function that a mention declares.
+    pub fn parameters(&self, function: &Mention) -> impl Iterator<Item = &Mention> {
+        let later = &self.mentions[self.mentions.partition_point(|mention| mention.at <= function.at)..];
+        let declarations =
+            later.iter().filter(|mention| mention.usage != Usage::Use && mention.is_ordinary());
+        declarations.take_while(|mention| mention.kind == NameKind::Parameter)
+    }
+}
