@@ -34,11 +34,11 @@ void uses(int x) {
 void bodies(int x) {
   ^{ if (x) return 1; return 1.0f; }; //~ error: returns `float` here, but `int` before
   ^void { return 1; }; //~ error: this block returns `void`
-  ^int { if (x) return 1; }; //~ warning: this block can end without
   while (x) ^{ break; }; //~ error: not inside a loop
   ^{ goto end; }; //~ error: no label `end`
 end:;
 }
+int (^partial)(int) = ^int(int x) { if (x) return 1; }; //~ warning: this block can end without
 
 //--- recursion-through-a-block
 // output: program

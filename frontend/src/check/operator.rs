@@ -183,10 +183,10 @@ impl Checker<'_> {
         self.folded_or(folded.map(u64::from), ExprKind::Compare(comparison, left, right), result, at)
     }
 
-    /// Queues, events and reservations can be compared with their like, and with null.
+    /// The type in which a queue or its kin is compared with its like, or with null.
     fn common_handle(&self, left: Value, right: Value) -> Option<Type> {
         let fits = |&(handle, other): &(Value, Value)| {
-            handle.ty.as_opaque().is_some_and(Opaque::has_null)
+            handle.ty.as_opaque().is_some_and(Opaque::is_comparable)
                 && (other.ty == handle.ty || self.is_null(other))
         };
         [(left, right), (right, left)].into_iter().find(fits).map(|(handle, _)| handle.ty)

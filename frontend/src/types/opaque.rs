@@ -25,7 +25,12 @@ impl Opaque {
 
     /// Whether a null pointer constant converts to it.
     pub fn has_null(self) -> bool {
-        matches!(self, Opaque::Event | Opaque::Reservation | Opaque::Queue | Opaque::DeviceEvent)
+        self == Opaque::Event || self.is_comparable()
+    }
+
+    /// Whether `==` applies, as it must for the `CLK_NULL_` macros to be of use.
+    pub fn is_comparable(self) -> bool {
+        matches!(self, Opaque::Reservation | Opaque::Queue | Opaque::DeviceEvent)
     }
 
     /// What a message calls a value of this type.
