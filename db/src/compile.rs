@@ -4,16 +4,17 @@ use std::any::Any;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use spvc_frontend::diagnostic::Warning;
 use spvc_frontend::preprocess::OpenError;
 
 use crate::assembly::ModuleFile;
 use crate::database::Database;
 use crate::files::Spelled;
-use crate::findings::Findings;
+use crate::findings::{Findings, severity};
 use crate::interruption::{Fault, catch_fault};
 use crate::queries::{Linker, Preprocessed, Unit, check, definitions, modules, pieces, scope, source};
 use crate::workers::Workers;
-use crate::{Compilation, Diagnostic, Output, Severity, locate};
+use crate::{Compilation, Diagnostic, Options, Output, Severity, locate};
 
 pub(crate) struct Outcome {
     pub compilation: Arc<Compilation>,
@@ -41,6 +42,7 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
     }
     let preprocessed = pieces(db, unit);
     let mut compilation = files_of(db, unit, preprocessed);
+    compilation.diagnostics.extend(unknown_warnings(unit.options(db)));
     compilation.defines_kernel =
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 
@@ -48,7 +50,7 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
     let untrusted: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
     workers.for_each(db, &untrusted, |db, &(_, definition)| _ = check(db, definition));
     let mut findings = Findings::new(db, unit, &untrusted);
-    if !findings.has_errors() && preprocessed.main.is_ok() {
+    if !findings.has_errors() && !compilation.has_errors() {
         emit_reachable(db, workers, unit);
         match modules(db, unit) {
             Ok(_) if unit.output(db) == Output::Editor => {}
@@ -72,7 +74,9 @@ pub(crate) fn report(db: &Database, unit: Unit, findings: Findings, compilation:
     // A macro or a header that is used twice in one place says the same thing twice.
     let mut seen = FxHashSet::default();
     let located = shown.iter().map(|finding| locate::diagnostic(db, unit, finding));
-    compilation.diagnostics.extend(located.filter(|diagnostic| seen.insert(diagnostic.clone())));
+    compilation
+        .diagnostics
+        .extend(located.filter(|found| seen.insert((found.message.clone(), found.location.clone()))));
     compilation.omitted_errors = omitted_errors;
 }
 
@@ -114,6 +118,23 @@ fn emit_reachable(db: &Database, workers: &Workers, unit: Unit) {
     }
 }
 
+fn unknown_warnings(options: &Options) -> impl Iterator<Item = Diagnostic> {
+    let severity =
+        severity(options.warning_levels.of(Warning::UnknownOption)).filter(|_| !options.no_warnings);
+    options.unknown_warnings.iter().filter_map(move |option| {
+        let name = Some(Warning::UnknownOption.name().into());
+        Some(Diagnostic { name, ..unlocated(severity?, format!("unknown warning option `-W{option}`")) })
+    })
+}
+
 pub(crate) fn unlocated(severity: Severity, message: String) -> Diagnostic {
-    Diagnostic { severity, name: None, message, location: None, notes: Vec::new() }
+    Diagnostic {
+        severity,
+        name: None,
+        message,
+        location: None,
+        label: None,
+        notes: Vec::new(),
+        suggestions: Vec::new(),
+    }
 }

@@ -1,12 +1,13 @@
 //! Gathers a unit's diagnostics from its stages, and decides which are shown. Nothing is located yet, since
 //! that is the costly part.
 
-use spvc_frontend::diagnostic::{self, Anchor, Warning};
+use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Warning};
 use spvc_frontend::preprocess::{Passage, Problem, ProblemKind};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
 use crate::database::Db;
+use crate::levels::Timeline;
 use crate::queries::{Definition, Linker, Unit, Unlinkable, check, pieces, scope};
 use crate::{Options, Severity};
 
@@ -27,15 +28,21 @@ pub(crate) enum Detail<'db> {
 
 pub(crate) struct Findings<'db> {
     options: &'db Options,
+    timeline: Timeline,
     list: Vec<Finding<'db>>,
 }
 
 impl<'db> Findings<'db> {
     pub fn of_preprocessor(db: &'db dyn Db, unit: Unit) -> Self {
-        let mut findings = Self { options: unit.options(db), list: Vec::new() };
-        for (place, passage, problem) in pieces(db, unit).problems() {
+        let mut findings = Self {
+            options: unit.options(db),
+            timeline: Timeline::new(unit.options(db), pieces(db, unit)),
+            list: Vec::new(),
+        };
+        for (number, (place, passage, problem)) in pieces(db, unit).problems().enumerate() {
             let warning = if let ProblemKind::Warning(warning) = problem.kind { Some(warning) } else { None };
-            findings.add(place, warning, Detail::Preprocessor(passage, problem));
+            let levels = findings.timeline.at_problem(number);
+            findings.add_under(levels, place, warning, Detail::Preprocessor(passage, problem));
         }
         findings
     }
@@ -100,12 +107,12 @@ impl<'db> Findings<'db> {
     }
 
     fn add(&mut self, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
-        let severity = match warning {
-            Some(_) if self.options.no_warnings => return,
-            Some(_) if !self.options.warnings_are_errors => Severity::Warning,
-            _ => Severity::Error,
-        };
-        self.list.push(Finding { place, severity, warning, detail });
+        self.add_under(self.timeline.at(place), place, warning, detail);
+    }
+
+    fn add_under(&mut self, levels: Levels, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
+        let severity = severity(warning.map_or(Level::Error, |warning| levels.of(warning)));
+        self.list.extend(severity.map(|severity| Finding { place, severity, warning, detail }));
     }
 
     pub fn has_errors(&self) -> bool {
@@ -127,5 +134,13 @@ impl<'db> Findings<'db> {
             has_room
         });
         (self.list, errors.saturating_sub(limit))
+    }
+}
+
+pub(crate) fn severity(level: Level) -> Option<Severity> {
+    match level {
+        Level::Ignored => None,
+        Level::Warning => Some(Severity::Warning),
+        Level::Error => Some(Severity::Error),
     }
 }

@@ -31,6 +31,7 @@ mod editor;
 mod files;
 mod findings;
 mod interruption;
+mod levels;
 mod link;
 mod listing;
 mod locate;
@@ -39,6 +40,7 @@ mod profile;
 mod queries;
 mod report;
 mod session;
+mod spelling;
 mod store;
 mod workers;
 
@@ -51,5 +53,7 @@ pub use interruption::{Cancelled, Canceller};
 pub use listing::Listing;
 pub use options::{OptionError, Options};
 pub use profile::Profile;
-pub use report::{Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity};
+pub use report::{
+    Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity, Suggestion,
+};
 pub use session::{Output, Session, UnitId};

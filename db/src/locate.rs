@@ -5,60 +5,124 @@ use std::path::Path;
 use std::sync::Arc;
 
 use spvc_frontend::diagnostic::{self, Anchor};
-use spvc_frontend::preprocess::{Passage, Position};
+use spvc_frontend::preprocess::{self, Origin, Passage, Position};
 use spvc_frontend::scope::Place;
-use spvc_frontend::syntax::{SourceFile, SourceLine, Symbol};
+use spvc_frontend::syntax::{SourceFile, SourceLine};
 
+use crate::compile::unlocated;
 use crate::database::Db;
 use crate::findings::{Detail, Finding};
 use crate::queries::{Unit, pieces, scope};
-use crate::{Diagnostic, Location, Note};
+use crate::{Diagnostic, Location, Note, Suggestion, spelling};
 
 /// How much of a line is kept on each side of a token, so that many diagnostics on one endless line stay small.
 const CONTEXT_BYTES: usize = 1000;
 
 pub(crate) fn diagnostic(db: &dyn Db, unit: Unit, finding: &Finding) -> Diagnostic {
-    let item = finding.place.item;
-    let advice = |message: String| Note { message, location: None };
-    let (message, (location, written_by), mut notes) = match finding.detail {
+    let Place { item, token } = finding.place;
+    let (message, site) = match finding.detail {
         Detail::Preprocessor(passage, problem) => {
-            let notes = problem.help.iter().map(|&help| advice(help.into())).collect();
-            (problem.message.as_str(), (Some(location(passage, problem.position)), None), notes)
+            let origin = Origin { position: problem.position, written_by: None, spelled_by: None };
+            (problem.message.as_str(), Some(Site { passage, origin, is_past_token: false }))
         }
-        Detail::Message(message) => {
-            (message, locate(db, unit, item, Anchor::At(finding.place.token)), Vec::new())
-        }
-        Detail::Checker(found) => {
-            let located = |message: &str, item, token| Note {
-                message: message.into(),
-                location: locate(db, unit, item, Anchor::At(token)).0,
-            };
-            let notes = found.notes.iter().filter_map(|note| match note {
-                diagnostic::Note::Help(text) => Some(advice(text.clone())),
-                diagnostic::Note::At(token, message) => Some(located(message, item, *token)),
-                diagnostic::Note::Declaration(name, message) => {
-                    scope(db, unit).declaration(*name).map(|place| located(message, place.item, place.token))
-                }
-            });
-            (found.message.as_str(), locate(db, unit, item, found.anchor), notes.collect())
-        }
+        Detail::Message(message) => (message, Site::of(db, unit, item, Anchor::At(token))),
+        Detail::Checker(found) => (found.message.as_str(), Site::of(db, unit, item, found.anchor)),
     };
-    notes.extend(written_by.map(|name| advice(format!("this is in the expansion of the macro `{name}`"))));
-    let name = finding.warning.map(|warning| warning.name().into());
-    Diagnostic { severity: finding.severity, name, message: message.into(), location, notes }
+    let mut shown = Diagnostic {
+        name: finding.warning.map(|warning| warning.name().into()),
+        location: site.map(Site::location),
+        ..unlocated(finding.severity, message.into())
+    };
+    match finding.detail {
+        Detail::Preprocessor(_, problem) => shown.notes.extend(problem.help.map(advice)),
+        Detail::Message(_) => {}
+        Detail::Checker(found) => {
+            found.notes.iter().for_each(|note| add_note(db, unit, item, site, note, &mut shown));
+        }
+    }
+    shown.notes.extend(site.into_iter().flat_map(|site| site.provenance(&pieces(db, unit).passages)));
+    shown
 }
 
-/// Where a token of an item is, and the macro that wrote it.
-fn locate(db: &dyn Db, unit: Unit, item: u32, anchor: Anchor) -> (Option<Location>, Option<Symbol>) {
-    let Some((passage, origins)) = pieces(db, unit).origins(db, unit, item) else { return (None, None) };
-    let (Anchor::At(token) | Anchor::After(token)) = anchor;
-    let index = (token.0 as usize).min(origins.len() - 1);
-    let mut location = location(passage, origins[index].position);
-    if matches!(anchor, Anchor::After(_)) || index < token.0 as usize {
-        location.column += location.text[location.span.clone()].chars().count() as u32;
-        location.span.start = location.span.end;
+fn advice(message: impl Into<String>) -> Note {
+    Note { message: message.into(), location: None }
+}
+
+fn add_note(
+    db: &dyn Db,
+    unit: Unit,
+    item: u32,
+    site: Option<Site>,
+    note: &diagnostic::Note,
+    shown: &mut Diagnostic,
+) {
+    let located = |message: &str, place| Note { message: message.into(), location: at(db, unit, place) };
+    // The text of a macro's use is not the place to mend what the macro wrote.
+    let mut suggest = |message: String, replacement: &str| match site {
+        Some(site) if site.origin.written_by.is_none() => {
+            shown.suggestions.push(Suggestion {
+                message,
+                location: site.location(),
+                replacement: replacement.into(),
+            });
+        }
+        _ => shown.notes.push(advice(message)),
+    };
+    match *note {
+        diagnostic::Note::Help(ref text) => shown.notes.push(advice(text)),
+        diagnostic::Note::At(token, message) => shown.notes.push(located(message, Place { item, token })),
+        diagnostic::Note::Declaration(name, message) => {
+            shown.notes.extend(scope(db, unit).declaration(name).map(|place| located(message, place)));
+        }
+        diagnostic::Note::Label(label) => shown.label = Some(label.into()),
+        diagnostic::Note::Insertion(text) => suggest(format!("add `{text}`"), text),
+        diagnostic::Note::Misspelt { name, kind, ref known_here } => {
+            if let Some(meant) = spelling::correction(name, kind, known_here, scope(db, unit), item) {
+                suggest(format!("did you mean `{meant}`?"), meant);
+            }
+        }
     }
-    (Some(location), origins[index].written_by)
+}
+
+/// A token, and how it came to be where it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'db> {
+    passage: &'db Passage,
+    pub origin: Origin,
+    is_past_token: bool,
+}
+
+impl<'db> Site<'db> {
+    pub fn of(db: &'db dyn Db, unit: Unit, item: u32, anchor: Anchor) -> Option<Self> {
+        let (passage, origins) = pieces(db, unit).origins(db, unit, item)?;
+        let (Anchor::At(token) | Anchor::After(token)) = anchor;
+        let index = (token.0 as usize).min(origins.len() - 1);
+        let is_past_token = matches!(anchor, Anchor::After(_)) || index < token.0 as usize;
+        Some(Self { passage, origin: origins[index], is_past_token })
+    }
+
+    fn location(self) -> Location {
+        let mut location = location(self.passage, self.origin.position);
+        if self.is_past_token {
+            location.column += location.text[location.span.clone()].chars().count() as u32;
+            location.span.start = location.span.end;
+        }
+        location
+    }
+
+    /// The macros that wrote the token, and the `#include`s that lead to its file.
+    fn provenance(self, passages: &[Passage]) -> Vec<Note> {
+        let Origin { position, written_by, spelled_by } = self.origin;
+        let expansion = written_by.zip(spelled_by).map(|(outer, inner)| {
+            let way = if inner == outer { String::new() } else { format!(", which leads to `{inner}`") };
+            advice(format!("this is in the expansion of the macro `{outer}`{way}"))
+        });
+        let earlier = &passages[..passages.element_offset(self.passage).expect("the passage is the unit's")];
+        let includers = preprocess::includers(earlier, position).into_iter().map(|(passage, position)| {
+            Note { message: "included from here".into(), location: Some(location(passage, position)) }
+        });
+        expansion.into_iter().chain(includers).collect()
+    }
 }
 
 fn location(passage: &Passage, position: Position) -> Location {
@@ -67,7 +131,7 @@ fn location(passage: &Passage, position: Position) -> Location {
 }
 
 pub(crate) fn at(db: &dyn Db, unit: Unit, place: Place) -> Option<Location> {
-    locate(db, unit, place.item, Anchor::At(place.token)).0
+    Site::of(db, unit, place.item, Anchor::At(place.token)).map(Site::location)
 }
 
 /// For a file that is not source. It ends with the first line of the bytes.

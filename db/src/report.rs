@@ -60,7 +60,20 @@ pub struct Diagnostic {
     pub message: String,
     /// For a token that a macro wrote, where the macro was used. `None` if no file is at fault.
     pub location: Option<Location>,
+    /// A few words to show beside `location`.
+    pub label: Option<String>,
     pub notes: Vec<Note>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+/// An edit that probably mends what a diagnostic is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suggestion {
+    pub message: String,
+    /// What to replace. Its span is empty for an insertion.
+    pub location: Location,
+    pub replacement: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,5 +1,11 @@
 //! Errors and warnings as values. They hold no positions, only tokens' places in their item.
 
+mod levels;
+mod warning;
+
+pub use levels::{Level, Levels, WarningPragma};
+pub use warning::{Warning, Warnings};
+
 use crate::syntax::{Symbol, TokenIndex};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +36,27 @@ pub enum Note {
     At(TokenIndex, &'static str),
     /// The first declaration of a name at file scope, wherever the unit has it.
     Declaration(Symbol, &'static str),
+    /// A few words to stand beside the anchor.
+    Label(&'static str),
+    /// Text that is missing at the anchor.
+    Insertion(&'static str),
+    /// The name at the anchor is unknown. The nearest known one is looked for only if the diagnostic is shown,
+    /// so that a result does not depend on every name in the unit.
+    Misspelt {
+        name: Symbol,
+        kind: NameKind,
+        /// The names of that kind that the file scope does not have.
+        known_here: Box<[Symbol]>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    /// It may be a misspelt type too, which makes a declaration look like an expression.
+    Value,
+    Function,
+    Type,
+    Member,
 }
 
 impl Diagnostic {
@@ -53,46 +80,4 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
-}
-
-macro_rules! warnings {
-    ($($variant:ident = $name:literal,)*) => {
-        /// The kinds of warning.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Warning {
-            $($variant,)*
-        }
-
-        impl Warning {
-            /// What follows `-W`. It is clang's name where clang has the same warning.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Warning::$variant => $name,)*
-                }
-            }
-        }
-    };
-}
-
-warnings! {
-    // The preprocessor's.
-    Directive = "#warnings",
-    ExtraTokens = "extra-tokens",
-    IgnoredPragma = "ignored-pragmas",
-    MacroRedefined = "macro-redefined",
-
-    // The checker's.
-    ChainedComparison = "parentheses",
-    DiscardedQualifiers = "incompatible-pointer-types-discards-qualifiers",
-    ExcessInitializers = "excess-initializers",
-    IgnoredAttribute = "ignored-attributes",
-    IncompatiblePointers = "incompatible-pointer-types",
-    IntConversion = "int-conversion",
-    LiteralRange = "literal-range",
-    LongLong = "long-long",
-    MissingDeclaration = "missing-declarations",
-    MissingReturn = "return-type",
-    Multichar = "multichar",
-    UnknownAttribute = "unknown-attributes",
-    UnknownEscape = "unknown-escape-sequence",
 }

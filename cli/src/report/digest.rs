@@ -26,7 +26,7 @@ pub struct Shared<'a> {
 pub fn distinct(reports: &[UnitReport]) -> Vec<Shared<'_>> {
     group(
         reports.iter().flat_map(|unit| unit.messages.iter().map(move |message| (message, unit))),
-        |message| message,
+        Message::identity,
     )
 }
 
@@ -55,7 +55,8 @@ fn errors(unit: &UnitReport) -> impl Iterator<Item = &Message> {
 
 pub fn print(reports: &[UnitReport], format: Format, roots: &[PathBuf]) {
     let failing: Vec<&UnitReport> = reports.iter().filter(|unit| errors(unit).next().is_some()).collect();
-    let failures: FxHashSet<Vec<&Message>> = failing.iter().map(|unit| errors(unit).collect()).collect();
+    let failures: FxHashSet<Vec<_>> =
+        failing.iter().map(|unit| errors(unit).map(Message::identity).collect()).collect();
     let adviser = Adviser::new(roots);
     if failures.len() > MOST_FAILURES {
         print_overview(&failing, format, &adviser);
@@ -100,7 +101,7 @@ fn print_overview(failing: &[&UnitReport], format: Format, adviser: &Adviser<'_>
     ));
     for (rank, kind) in kinds.iter().take(MOST_FAILURES).enumerate() {
         let text = format!("{} ({})", kind.message.text, counted(kind.units.len(), "unit"));
-        let shown = Message { text, notes: Vec::new(), ..kind.message.clone() };
+        let shown = Message { text, notes: Vec::new(), suggestions: Vec::new(), ..kind.message.clone() };
         shown.print(if rank == 0 { format } else { Format::Short });
     }
     if let Some(rest) = kinds.get(MOST_FAILURES..).filter(|rest| !rest.is_empty()) {

@@ -18,7 +18,20 @@ pub struct Message {
     pub text: String,
     #[serde(rename = "location")]
     pub place: Option<Box<Place>>,
+    pub label: Option<String>,
     pub notes: Vec<Note>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Suggestion {
+    #[serde(rename = "message")]
+    pub text: String,
+    #[serde(rename = "location")]
+    pub place: Place,
+    /// How many characters are replaced.
+    pub length: usize,
+    pub replacement: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -53,7 +66,15 @@ pub struct Place {
 
 impl Message {
     pub fn error(text: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, name: None, text: text.into(), place: None, notes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            name: None,
+            text: text.into(),
+            place: None,
+            label: None,
+            notes: Vec::new(),
+            suggestions: Vec::new(),
+        }
     }
 
     pub fn cannot(verb: &str, path: &Path, reason: impl Display) -> Self {
@@ -85,6 +106,11 @@ impl Message {
         messages
     }
 
+    /// What is the same in all the units that share a mistake. They include its file from different places.
+    pub fn identity(&self) -> (Severity, &str, Option<&Place>) {
+        (self.severity, &self.text, self.place.as_deref())
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity != Severity::Warning
     }
@@ -111,10 +137,19 @@ impl From<&Diagnostic> for Message {
             name: diagnostic.name.clone(),
             text: diagnostic.message.clone(),
             place: place(&diagnostic.location),
+            label: diagnostic.label.clone(),
+            suggestions: diagnostic.suggestions.iter().map(Suggestion::from).collect(),
             notes: notes
                 .map(|note| Note { text: note.message.clone(), place: place(&note.location) })
                 .collect(),
         }
+    }
+}
+
+impl From<&spvc_db::Suggestion> for Suggestion {
+    fn from(spvc_db::Suggestion { message, location, replacement, .. }: &spvc_db::Suggestion) -> Self {
+        let length = location.text[location.span.clone()].chars().count();
+        Self { text: message.clone(), place: location.into(), length, replacement: replacement.clone() }
     }
 }
 

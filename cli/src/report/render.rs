@@ -3,10 +3,10 @@
 use std::fmt;
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Patch, Renderer, Snippet};
 
 use super::Format;
-use super::message::{Message, Place, Severity};
+use super::message::{Message, Place, Severity, Suggestion};
 
 /// Writes a line to standard error, with colours only where they will be understood.
 pub fn say(line: &str) {
@@ -38,7 +38,8 @@ impl Message {
         let notes = self.notes.iter().map(|note| {
             line(note.place.as_deref(), if note.place.is_some() { "note" } else { "help" }, &note.text)
         });
-        [self.headline()].into_iter().chain(notes).collect::<Vec<_>>().join("\n")
+        let suggestions = self.suggestions.iter().map(|suggestion| line(None, "help", &suggestion.text));
+        [self.headline()].into_iter().chain(notes).chain(suggestions).collect::<Vec<_>>().join("\n")
     }
 
     fn with_source(&self) -> String {
@@ -46,12 +47,18 @@ impl Message {
         let title = level.with_name(self.severity.label()).primary_title(self.title());
         let advice = self.notes.iter().filter(|note| note.place.is_none());
         let main = Group::with_title(title)
-            .elements(self.place.iter().flat_map(|place| place.excerpt()))
+            .elements(self.place.iter().flat_map(|place| place.excerpt(self.label.as_deref())))
             .elements(advice.map(|note| Level::HELP.message(&note.text)));
         let elsewhere = self.notes.iter().filter_map(|note| {
-            Some(Level::NOTE.secondary_title(&note.text).elements(note.place.as_ref()?.excerpt()))
+            Some(Level::NOTE.secondary_title(&note.text).elements(note.place.as_ref()?.excerpt(None)))
         });
-        let groups: Vec<Group<'_>> = [main].into_iter().chain(elsewhere).collect();
+        let suggestions = self.suggestions.iter().map(|Suggestion { text, place, replacement, .. }| {
+            let patch = Patch::new(place.span.clone(), replacement);
+            Level::HELP
+                .secondary_title(text)
+                .element(Snippet::source(&place.line_text).line_start(place.line).patch(patch))
+        });
+        let groups: Vec<Group<'_>> = [main].into_iter().chain(suggestions).chain(elsewhere).collect();
         let gap = if self.place.is_some() { "\n" } else { "" };
         Renderer::styled().render(&groups) + gap
     }
@@ -75,8 +82,8 @@ impl Severity {
 }
 
 impl Place {
-    fn excerpt(&self) -> Vec<Element<'_>> {
-        let marked = AnnotationKind::Primary.span(self.span.clone());
+    fn excerpt<'a>(&'a self, label: Option<&'a str>) -> Vec<Element<'a>> {
+        let marked = AnnotationKind::Primary.span(self.span.clone()).label(label);
         let snippet = Snippet::source(&self.line_text).line_start(self.line).annotation(marked);
         // A snippet works its column out from its text, which for a very long line is only a part.
         if self.line_text[..self.span.start].chars().count() + 1 == self.column {

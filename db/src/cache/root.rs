@@ -60,8 +60,10 @@ impl Record {
             defines_kernel: _,
         } = Arc::make_mut(&mut self.compilation);
         let locations = diagnostics.iter_mut().flat_map(|diagnostic| {
-            let Diagnostic { location, notes, severity: _, name: _, message: _ } = diagnostic;
-            location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location))
+            let Diagnostic { location, notes, suggestions, severity: _, name: _, message: _, label: _ } =
+                diagnostic;
+            let suggested = suggestions.iter_mut().map(|suggestion| &mut suggestion.location);
+            location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location)).chain(suggested)
         });
         let probed = self.probes.iter_mut().map(|probe| &mut probe.path);
         for path in

@@ -10,6 +10,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
+use spvc_frontend::diagnostic::Levels;
 use spvc_frontend::dialect::{CodeOptions, Dialect, Language, Standard, Version};
 use spvc_frontend::preprocess::IncludePath;
 
@@ -36,8 +37,9 @@ pub struct Options {
     pub(crate) forced_includes: Vec<PathBuf>,
     /// `-w`.
     pub(crate) no_warnings: bool,
-    /// `-Werror`.
-    pub(crate) warnings_are_errors: bool,
+    pub(crate) warning_levels: Levels,
+    /// What follows each `-W` that names no warning.
+    pub(crate) unknown_warnings: Vec<String>,
     /// `-ferror-limit=`.
     pub(crate) error_limit: Option<usize>,
     driver: DriverOptions,
@@ -165,7 +167,14 @@ impl Options {
                 self.error_limit = Some(if limit == 0 { usize::MAX } else { limit });
             }
             Effect::NoWarnings => self.no_warnings = true,
-            Effect::WarningsAreErrors(setting) => self.warnings_are_errors = setting,
+            Effect::WarningsAreErrors(setting) => self.warning_levels.all_are_errors = setting,
+            Effect::Warning => {
+                if self.warning_levels.apply_option(&value).is_none()
+                    && !self.unknown_warnings.contains(&value)
+                {
+                    self.unknown_warnings.push(value);
+                }
+            }
             Effect::Nothing => {}
         }
         Ok(())

@@ -39,6 +39,7 @@ pub(super) enum Effect {
     ErrorLimit,
     NoWarnings,
     WarningsAreErrors(bool),
+    Warning,
     Nothing,
 }
 
@@ -203,7 +204,7 @@ pub(super) const OPTIONS: &[Row] = {
             "Accepted, with no effect: the driver optimises"),
         row(&["-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only"], Flag, Effect::Nothing,
             "Accepted, with no effect"),
-        row(&["-W"], Joined("NAME"), Effect::Nothing,
-            "Accepted, with no effect"),
+        row(&["-W"], Joined("NAME"), Effect::Warning,
+            "Give a warning, or a group: all, extra. Also no-NAME, error=NAME, no-error=NAME"),
     ]
 };

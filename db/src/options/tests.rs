@@ -28,7 +28,7 @@ fn spellings_of_one_option_agree() {
 
 #[test]
 fn some_options_change_nothing() {
-    let line = "-O -O0 -O3 -g -Wall -Wno-unused -x cl -Werror -Wno-error -fwrapv -fno-wrapv";
+    let line = "-O -O0 -O3 -g -Wno-unused-value -Wunused-value -x cl -Werror -Wno-error -fwrapv -fno-wrapv";
     assert_eq!(parse(line), Options::default());
 }
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::preprocess::{
-    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, Passage, Piece, PieceRequest, Problem, Step,
+    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, Passage, Piece, PieceRequest, PlacedPragma,
+    Problem, Step,
 };
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Item, SourceFile};
@@ -103,6 +104,20 @@ impl Preprocessed {
         let trail =
             |main| preprocess::trail(input(db, unit, main), &QueryHost::new(db, unit), &self.passages);
         self.main.as_ref().map(trail).unwrap_or_default()
+    }
+
+    /// The pragmas on warnings, with items and problems counted within the unit.
+    pub fn warning_pragmas(&self) -> Vec<PlacedPragma> {
+        let (mut all, mut problems) = (Vec::new(), 0);
+        for (Passage { piece, .. }, first) in self.passages.iter().zip(&self.first_items) {
+            all.extend(piece.warning_pragmas.iter().map(|placed| PlacedPragma {
+                before: Place { item: first + placed.before.item, ..placed.before },
+                problems: problems + placed.problems,
+                ..*placed
+            }));
+            problems += piece.problems.len();
+        }
+        all
     }
 
     /// Where the tokens of an item came from.

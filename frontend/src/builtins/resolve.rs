@@ -105,7 +105,17 @@ impl Call<'_> {
     fn suggestions(&self, candidates: impl Iterator<Item = Candidate>) -> Vec<String> {
         let describe = |candidate| {
             let Overload { function, parameters, result, .. } = self.overload(candidate);
-            format!("there is `{result} {}({})`", function.name(), type_list(parameters.iter().copied()))
+            let mut pairs = self.arguments.iter().zip(parameters.iter().copied()).zip(1..);
+            let obstacle =
+                pairs.find(|&((argument, parameter), _)| ranking::rank(argument, parameter).is_none());
+            let reason = obstacle.map(|((argument, parameter), number)| {
+                format!(
+                    ", but argument {number} is `{}`, which does not convert to `{parameter}`",
+                    argument.ty
+                )
+            });
+            let parameters = type_list(parameters.iter().copied());
+            format!("there is `{result} {}({parameters})`{}", function.name(), reason.unwrap_or_default())
         };
         candidates.take(SUGGESTIONS).map(describe).collect()
     }

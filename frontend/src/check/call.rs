@@ -6,7 +6,7 @@ use super::closure::Callee;
 use super::{Checker, Context, Meaning, Value};
 use crate::builtins::lowering::Lowering;
 use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
-use crate::diagnostic::Note;
+use crate::diagnostic::{NameKind, Note};
 use crate::scope::{Entity, Function};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, ExprList};
@@ -21,7 +21,7 @@ impl Checker<'_> {
         match callee {
             Meaning::Entity(Entity::Function(function)) => self.call_function(name, function, &values, at),
             Meaning::Undeclared => {
-                self.report_undeclared(name, at, "call of the undeclared function");
+                self.report_undeclared(name, at, NameKind::Function);
                 self.error_node(at)
             }
             _ if values.iter().any(|value| value.ty.holds_error()) => self.error_node(at),

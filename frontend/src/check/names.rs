@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::closure::Capturable;
 use super::{Checker, Context};
 use crate::builtins::{self, Builtin, BuiltinFunction};
-use crate::diagnostic::Note;
+use crate::diagnostic::{NameKind, Note};
 use crate::index::Usage;
 use crate::scope::{Entity, Environment, Tag};
 use crate::syntax::{Symbol, TokenIndex};
@@ -27,8 +27,29 @@ pub(crate) enum Meaning {
 }
 
 impl Meaning {
+    /// Whether it could stand where a name of this kind was unknown.
+    pub fn may_be(&self, kind: NameKind) -> bool {
+        match kind {
+            NameKind::Value => !self.is_function(),
+            NameKind::Function => self.is_function(),
+            NameKind::Type => matches!(self, Meaning::Entity(Entity::Typedef(_))),
+            NameKind::Member => false,
+        }
+    }
+
     pub fn is_function(&self) -> bool {
         matches!(self, Meaning::Builtin(_) | Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)))
+    }
+}
+
+impl From<Builtin> for Meaning {
+    fn from(builtin: Builtin) -> Self {
+        match builtin {
+            Builtin::Type(ty) => Meaning::Entity(Entity::Typedef(ty)),
+            Builtin::Constant(ty, bits) => Meaning::Entity(Entity::Constant(ty, bits)),
+            Builtin::Function(function) => Meaning::Builtin(function),
+            Builtin::Unavailable(_) => Meaning::Undeclared,
+        }
     }
 }
 
@@ -130,12 +151,7 @@ impl Checker<'_> {
         if let Some(entity) = self.file_entity(name) {
             return Meaning::Entity(entity);
         }
-        match builtins::lookup(name, &self.dialect) {
-            Some(Builtin::Type(ty)) => Meaning::Entity(Entity::Typedef(ty)),
-            Some(Builtin::Constant(ty, bits)) => Meaning::Entity(Entity::Constant(ty, bits)),
-            Some(Builtin::Function(function)) => Meaning::Builtin(function),
-            Some(Builtin::Unavailable(_)) | None => Meaning::Undeclared,
-        }
+        builtins::lookup(name, &self.dialect).map_or(Meaning::Undeclared, Meaning::from)
     }
 
     pub(super) fn file_entity(&mut self, name: Symbol) -> Option<Entity> {
@@ -209,7 +225,7 @@ impl Checker<'_> {
                 self.error_node(at)
             }
             Meaning::Undeclared => {
-                self.report_undeclared(name, at, "undeclared identifier");
+                self.report_undeclared(name, at, NameKind::Value);
                 self.error_node(at)
             }
         }
@@ -217,13 +233,29 @@ impl Checker<'_> {
 
     /// Reports a name once in each item.
     #[cold]
-    pub fn report_undeclared(&mut self, name: Symbol, at: TokenIndex, problem: &str) {
-        if self.reported_names.insert(name) {
-            let builtin = builtins::lookup(name, &self.dialect);
-            let diagnostic = self.error(at, format!("{problem} `{name}`"));
-            if let Some(Builtin::Unavailable(reason)) = builtin {
-                diagnostic.help(reason);
-            }
+    pub fn report_undeclared(&mut self, name: Symbol, at: TokenIndex, kind: NameKind) {
+        if !self.reported_names.insert(name) {
+            return;
         }
+        let note = match builtins::lookup(name, &self.dialect) {
+            Some(Builtin::Unavailable(reason)) => Note::Help(reason),
+            _ => {
+                let fitting = self.names.bindings.iter().filter(|binding| binding.meaning.may_be(kind));
+                self.misspelt(name, kind, fitting.map(|binding| binding.name))
+            }
+        };
+        let problem = match kind {
+            NameKind::Function => "call of the undeclared function",
+            NameKind::Type => "unknown type",
+            NameKind::Value | NameKind::Member => "undeclared identifier",
+        };
+        self.error(at, format!("{problem} `{name}`")).note(Note::Label("not found in this scope")).note(note);
+    }
+
+    pub(super) fn misspelt(&self, name: Symbol, kind: NameKind, known: impl Iterator<Item = Symbol>) -> Note {
+        // Later diagnostics are not shown, and a list for each would take quadratic time.
+        const MOST_LISTS: usize = 64;
+        let known_here = if self.diagnostics.len() < MOST_LISTS { known.collect() } else { Box::default() };
+        Note::Misspelt { name, kind, known_here }
     }
 }

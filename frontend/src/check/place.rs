@@ -3,6 +3,7 @@
 //! An expression is a place exactly when its type has an address space.
 
 use super::{Checker, Value};
+use crate::diagnostic::{NameKind, Note};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Local, LocalId};
@@ -84,8 +85,12 @@ impl Checker<'_> {
         self.note_part(whole, name, found.map(|(_, field)| field.ty), at, Usage::Use);
         if found.is_none() && !whole.holds_error() {
             let incomplete = if is_incomplete { "the incomplete type " } else { "" };
+            let record = whole.as_record().and_then(|id| self.records.get(&id));
+            let members = record.iter().flat_map(|record| record.members.keys().copied());
+            let misspelt = self.misspelt(name, NameKind::Member, members);
             let diagnostic =
                 self.error(at, format!("{incomplete}`{}` has no member `{name}`", whole.unqualified()));
+            diagnostic.note(Note::Label("unknown member")).note(misspelt);
             if whole.is_pointer() {
                 diagnostic.help("use `->` to reach a member through a pointer");
             }

@@ -1,7 +1,7 @@
 //! Moving through the tokens, reporting the unexpected ones, and finding the way back after an error.
 
 use super::{Abandoned, Parsed, Parser};
-use crate::diagnostic::Anchor;
+use crate::diagnostic::{Anchor, Note};
 use crate::stack::with_room;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 
@@ -72,6 +72,9 @@ impl Parser<'_> {
         let (abandoned, is_stray) = (self.expected("`;`"), self.token.kind() == TokenKind::Stray);
         if let Some(diagnostic) = self.check.diagnostics.get_mut(reported).filter(|_| !is_stray) {
             diagnostic.anchor = Anchor::After(previous);
+            if !matches!(self.token.symbol(), sym::R_PAREN | sym::R_BRACKET) {
+                diagnostic.note(Note::Insertion(";"));
+            }
         }
         Err(abandoned)
     }

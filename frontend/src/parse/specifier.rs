@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
-use crate::diagnostic::Warning;
+use crate::diagnostic::{NameKind, Warning};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Access, AddressSpace, Qualifiers, RecordKind, Scalar, Type};
@@ -177,7 +177,7 @@ impl Parser<'_> {
             let next = self.ahead(1);
             let in_prototype = matches!(next.symbol(), sym::R_PAREN | sym::COMMA);
             (next.kind() == TokenKind::Identifier || next.symbol() == sym::STAR || in_prototype).then(|| {
-                self.check.report_undeclared(name, self.here(), "unknown type");
+                self.check.report_undeclared(name, self.here(), NameKind::Type);
                 Type::ERROR
             })
         })

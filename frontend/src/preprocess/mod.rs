@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use origin::{Origin, Position};
-pub use piece::{Piece, Problem, ProblemKind};
+pub use piece::{Piece, PlacedPragma, Problem, ProblemKind};
 use state::State;
 pub use trail::{Step, trail};
 
@@ -157,6 +157,20 @@ impl Passage {
         let file = &self.files[position.file as usize];
         (&file.path, file.source.line(position.chunk, position.token))
     }
+}
+
+/// The `#include`s that lead to a position, innermost first. `earlier` are the passages before its own. There are
+/// none for a file that is included in the middle of a declaration.
+pub fn includers(earlier: &[Passage], position: Position) -> Vec<(&Passage, Position)> {
+    let mut open = Vec::new();
+    for passage in earlier.iter().filter(|_| position.file == 0) {
+        open.pop();
+        open.extend(passage.piece.exit.iter().map(|bookmark| (passage, bookmark)));
+    }
+    let includers = open.into_iter().rev().skip(1).filter_map(|(passage, bookmark)| {
+        Some((passage, Position { file: bookmark.file, chunk: bookmark.chunk.checked_sub(1)?, token: 0 }))
+    });
+    includers.collect()
 }
 
 /// Preprocesses a unit.

@@ -16,6 +16,8 @@ pub struct Origin {
     pub position: Position,
     /// The macro that is named at `position`, if it wrote the token.
     pub written_by: Option<Symbol>,
+    /// The macro whose own text has the token. It differs from `written_by` where macros use others.
+    pub spelled_by: Option<Symbol>,
 }
 
 /// A token on its way through the expander.
@@ -70,7 +72,7 @@ pub(super) struct Traced(Token, Origin);
 
 impl Carried for Traced {
     fn read(token: Token, position: Position) -> Self {
-        Self(token, Origin { position, written_by: None })
+        Self(token, Origin { position, written_by: None, spelled_by: None })
     }
 
     fn token(self) -> Token {
@@ -82,7 +84,8 @@ impl Carried for Traced {
     }
 
     fn writes(self, token: Token) -> Self {
-        Self(token, Origin { written_by: self.1.written_by.or(Some(self.0.symbol())), ..self.1 })
+        let spelled_by = Some(self.0.symbol());
+        Self(token, Origin { written_by: self.1.written_by.or(spelled_by), spelled_by, ..self.1 })
     }
 
     fn origin(self) -> Option<Origin> {

@@ -11,7 +11,7 @@ use super::macros::MacroLog;
 use super::state::{Bookmark, Cost};
 use super::trail::Footprint;
 use super::{Origin, Position};
-use crate::diagnostic::Warning;
+use crate::diagnostic::{Warning, WarningPragma};
 use crate::fingerprint::Fingerprint;
 use crate::scope::Place;
 use crate::syntax::{Item, PragmaState};
@@ -20,6 +20,7 @@ use crate::syntax::{Item, PragmaState};
 pub struct Piece {
     pub items: Vec<Arc<Item>>,
     pub problems: Vec<Problem>,
+    pub warning_pragmas: Vec<PlacedPragma>,
     /// Covers the heads of the items.
     pub heads: Fingerprint,
 
@@ -62,6 +63,15 @@ pub(super) enum Question {
     Level(usize),
     /// One use of `__COUNTER__`.
     Counter(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedPragma {
+    pub pragma: WarningPragma,
+    /// The next token that the piece made.
+    pub before: Place,
+    /// How many problems the piece had by then.
+    pub problems: usize,
 }
 
 /// An error or warning of the preprocessor's own.

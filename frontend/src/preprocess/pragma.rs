@@ -2,9 +2,10 @@
 
 use super::expand::string_contents;
 use super::origin::Carried;
+use super::piece::PlacedPragma;
 use super::reader::Expander;
 use crate::builtins::Feature;
-use crate::diagnostic::Warning;
+use crate::diagnostic::{Level, Warning, WarningPragma, Warnings};
 use crate::syntax::{PragmaState, Symbol, Token, TokenKind, sym};
 
 fn spellings(tokens: &[Token]) -> Vec<&'static str> {
@@ -29,6 +30,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             ["GCC", "unroll", ..] => self.loop_hint(sym::PRAGMA_UNROLL, &tokens[2..]),
             ["nounroll", ..] => self.loop_hint(sym::PRAGMA_NOUNROLL, &[]),
             ["clang", "loop", ..] => self.clang_loop(&tokens[2..]),
+            ["clang" | "GCC", "diagnostic", ..] => self.diagnostic(&tokens[2..]),
             ["pack", ..] => self.pack(&tokens[1..]),
             ["push_macro", "(", _, ")"] => self.push_macro(tokens[2]),
             ["pop_macro", "(", _, ")"] => self.pop_macro(tokens[2]),
@@ -55,6 +57,29 @@ impl<T: Carried> Expander<'_, '_, T> {
         };
         let pragma = (self.site, [&tokens[..words], &self.expand_line(&tokens[words..])].concat());
         self.state.kept_pragmas.get_or_insert_default().push(pragma);
+    }
+
+    /// `#pragma clang diagnostic (push | pop | level "-Wname")`. Sources name many warnings that only other
+    /// compilers have, so an unknown name is passed over.
+    fn diagnostic(&mut self, operands: &[Token]) {
+        let set = |level| {
+            let name = string_contents(operands[1])?.strip_prefix("-W")?;
+            Some(WarningPragma::Set(Warnings::named(name).unwrap_or_default(), level))
+        };
+        let pragma = match spellings(operands)[..] {
+            ["push"] => Some(WarningPragma::Push),
+            ["pop"] => Some(WarningPragma::Pop),
+            ["ignored", _] => set(Level::Ignored),
+            ["warning", _] => set(Level::Warning),
+            ["error" | "fatal", _] => set(Level::Error),
+            _ => None,
+        };
+        let Some(pragma) = pragma else {
+            let message = "expected `push`, `pop`, or `ignored`, `warning` or `error` and then \"-Wname\"";
+            return self.warn(Warning::IgnoredPragma, message);
+        };
+        let (before, problems) = (self.next_place(), self.piece.problems.len());
+        self.piece.warning_pragmas.push(PlacedPragma { pragma, before, problems });
     }
 
     fn loop_hint(&mut self, marker: Symbol, operand: &[Token]) {

@@ -298,6 +298,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         self.has_stopped = true;
         self.piece.is_private = true;
         self.piece.items.clear();
+        self.piece.warning_pragmas.clear();
         self.piece
             .problems
             .iter_mut()
@@ -318,11 +319,15 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     pub fn report(&mut self, kind: ProblemKind, position: Position, message: impl Into<String>) {
         if !self.has_stopped {
             let message = message.into();
-            let before =
-                Place { item: self.piece.items.len() as u32, token: TokenIndex(self.item.len() as u32) };
+            let before = self.next_place();
             self.piece.cost.steps += steps::PROBLEM + message.len();
             self.piece.problems.push(Problem { kind, message, help: None, position, before });
         }
+    }
+
+    /// The place in the piece of the next token that it makes.
+    pub fn next_place(&self) -> Place {
+        Place { item: self.piece.items.len() as u32, token: TokenIndex(self.item.len() as u32) }
     }
 
     /// A token of the current directive, counted from its name.

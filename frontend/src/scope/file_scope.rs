@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Entity, Environment, Tag};
 use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
-use crate::diagnostic::Diagnostic;
+use crate::check::Meaning;
+use crate::diagnostic::{Diagnostic, NameKind};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{Symbol, TokenIndex};
@@ -39,7 +40,7 @@ pub(crate) struct History {
 }
 
 /// A token of the unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     /// The item's position in the unit.
     pub item: u32,
@@ -131,6 +132,15 @@ impl FileScope {
     /// Where an ordinary identifier is first declared.
     pub fn declaration(&self, name: Symbol) -> Option<Place> {
         self.names.get(&name).map(|history| history.first_declared)
+    }
+
+    /// The names of a kind that an item can use, the builtins among them, in no particular order.
+    pub fn names_of(&self, kind: NameKind, item: u32) -> impl Iterator<Item = Symbol> {
+        let declared = self.names.iter().filter(move |(_, history)| history.first_declared.item <= item);
+        let own = declared.map(|(&name, history)| (name, Meaning::Entity(history.meanings[0].1.clone())));
+        let builtin =
+            builtins::names(&self.dialect, |_| true).map(|(name, builtin)| (name, Meaning::from(builtin)));
+        own.chain(builtin).filter(move |(_, meaning)| meaning.may_be(kind)).map(|(name, _)| name)
     }
 
     /// The scope as the definition with this index sees it.
