@@ -16,7 +16,7 @@ use crate::database::Db;
 
 #[salsa::input]
 pub(crate) struct File {
-    /// Absolute, with no `.` or `..`.
+    /// Absolute, with no `.`, and with `..` only after a link.
     pub path: PathBuf,
     pub text: Text,
     /// What an editor has in place of `text`.
@@ -78,19 +78,14 @@ impl Files {
 }
 
 impl Index {
-    /// Links are followed only before a `..`, which leads to the parent of their target.
+    /// No link is followed, since it may be repointed. So a `..` stays where it leads out of a link's target.
     fn resolve(&mut self, spelling: &Path) -> PathBuf {
         let mut path =
             self.working_folder.get_or_insert_with(|| env::current_dir().unwrap_or_default()).clone();
         for component in spelling.components() {
             match component {
                 Component::CurDir => {}
-                Component::ParentDir => {
-                    if path.is_symlink() {
-                        path = path.canonicalize().unwrap_or(path);
-                    }
-                    path.pop();
-                }
+                Component::ParentDir if !path.ends_with("..") && !path.is_symlink() => _ = path.pop(),
                 other => path.push(other),
             }
         }

@@ -191,10 +191,11 @@ impl<'a> Builder<'a> {
         for (id, compilation) in compiled? {
             let unit = self.units.get_mut(&id).expect("only known units are compiled");
             let cause = self.to_compile.remove(&id).expect("each unit is compiled once");
+            // Even a save that changes nothing restores a module that was deleted.
+            self.to_publish.insert(id);
             if !Arc::ptr_eq(&unit.compilation, &compilation) {
                 reads_other_files |= !unit.reads_the_same_as(&compilation);
                 unit.compilation = compilation;
-                self.to_publish.insert(id);
                 self.pending.compiled.push((id, cause));
                 // The cache may have stood in for all of a unit's work, or for some.
                 self.chores.warm_later(id);
@@ -263,8 +264,10 @@ impl<'a> Builder<'a> {
                 self.to_publish.extend(self.units.keys());
             }
             if pending.is_replanned {
+                // A search that failed, perhaps for a misspelt path, does not show that a unit is gone.
+                let has_failed = self.layout.problems.iter().any(Message::is_error);
                 outputs.remove_departed(
-                    &self.layout.origins,
+                    if has_failed { &[] } else { &self.layout.origins },
                     |name| self.by_name.contains_key(name),
                     &mut rebuild,
                 );
@@ -324,8 +327,8 @@ impl<'a> Builder<'a> {
 
     /// The paths whose coming and going changes the plan.
     pub fn plan_inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let Layout { config_path, folders, absent, .. } = &self.layout;
-        [config_path].into_iter().chain(folders).chain(absent)
+        let Layout { config_path, folders, consulted, .. } = &self.layout;
+        [config_path].into_iter().chain(folders).chain(consulted)
     }
 
     fn in_order<'ids>(&self, ids: impl IntoIterator<Item = &'ids UnitId>) -> Vec<UnitId> {

@@ -23,6 +23,7 @@ pub struct OutputFolder {
     unsaved: BTreeSet<String>,
     /// Whether they differ in more than hashes.
     is_rearranged: bool,
+    has_warned_of_takeover: bool,
 }
 
 impl OutputFolder {
@@ -33,6 +34,7 @@ impl OutputFolder {
             verified: FxHashSet::default(),
             unsaved: BTreeSet::new(),
             is_rearranged: false,
+            has_warned_of_takeover: false,
         }
     }
 
@@ -94,11 +96,28 @@ impl OutputFolder {
             driver_options: plan.options.driver_options(),
             modules: records,
         });
+        if !was_verified && let Some(warning) = self.takeover(name, plan) {
+            self.has_warned_of_takeover = true;
+            rebuild.add_problems([warning]);
+        }
         if record.is_some() {
             self.verified.insert(name.to_owned());
         }
         self.set_record(name, record, rebuild);
         Ok(())
+    }
+
+    /// A warning for the first unit that takes its name from a source of another build.
+    fn takeover(&self, name: &str, plan: &UnitPlan) -> Option<Message> {
+        let earlier = self.manifest.units.get(name).filter(|_| !self.has_warned_of_takeover)?;
+        if earlier.source == self.way_to(&plan.source) || earlier.origin == self.way_to(&plan.origin) {
+            return None;
+        }
+        let other = files::relative(&self.path.join(&earlier.source), Path::new(""));
+        let (label, folder) = (plan.label(), files::or_current(&self.path).display());
+        let text = format!("`{label}` takes the place of `{}` in `{folder}`", other.display());
+        let advice = "a module is named by its source's path within the PATH; `--out-dir` keeps builds apart";
+        other.exists().then(|| Message::error(text).help(advice).into_warning())
     }
 
     /// Removes the modules of units that are gone. Other builds may share the folder, so a unit that this one

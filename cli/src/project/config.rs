@@ -61,7 +61,6 @@ struct FileTable {
 
 /// The project's settings, checked, and with paths that start at the current folder.
 pub struct Config {
-    pub exists: bool,
     pub sources: Vec<PathBuf>,
     pub exclude: Patterns,
     pub out_dir: PathBuf,
@@ -120,7 +119,7 @@ impl Config {
         match files::read_text(path) {
             Ok(text) => Reader { path, folder: path.parent().unwrap_or(path), text: &text }.config(),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                Ok(Self { exists: false, ..Reader { path, folder: Path::new(""), text: "" }.config()? })
+                Reader { path, folder: Path::new(""), text: "" }.config()
             }
             Err(error) => Err(Message::cannot("read", path, error)),
         }
@@ -180,7 +179,6 @@ impl Reader<'_> {
         let mut options = Options::default();
         options.override_with(words, self.folder).expect("each word was checked");
         Ok(Config {
-            exists: true,
             sources,
             exclude: self.patterns(&document.exclude)?,
             out_dir: files::tidy(

@@ -6,8 +6,8 @@ use std::sync::mpsc;
 
 use ignore::{DirEntry, WalkBuilder};
 
-use super::Layout;
 use super::config::Config;
+use super::{Layout, in_and_above};
 use crate::files;
 use crate::report::Message;
 
@@ -35,6 +35,9 @@ pub fn sources(root: &Path, config: &Config, layout: &mut Layout) -> Vec<PathBuf
 
     // Outside a repository, a `.gitignore` above the root is about something else.
     let in_repository = files::absolute(root).ancestors().any(|folder| folder.join(".git").exists());
+    if in_repository {
+        layout.consulted.extend(in_and_above(root, ".gitignore"));
+    }
     let walk = WalkBuilder::new(files::or_current(root))
         .ignore(false)
         .require_git(in_repository)
@@ -65,7 +68,7 @@ fn note_failure(error: &ignore::Error, layout: &mut Layout) {
         ignore::Error::WithDepth { err, .. } => note_failure(err, layout),
         ignore::Error::WithPath { path, err } if !is_hidden(path) => {
             match err.io_error().map(|error| error.kind()) {
-                Some(ErrorKind::NotFound) => layout.absent.push(files::tidy(path)),
+                Some(ErrorKind::NotFound) => layout.consulted.push(files::tidy(path)),
                 Some(kind) => layout.problems.push(Message::cannot("read", path, kind).into_warning()),
                 None => {}
             }

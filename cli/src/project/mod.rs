@@ -34,7 +34,7 @@ pub type Units = BTreeMap<String, UnitPlan>;
 pub struct UnitPlan {
     pub source: PathBuf,
     pub found: Found,
-    /// The PATH that gave this unit, or the `spvc.toml` if there was no PATH.
+    /// The PATH that gave this unit. If there was no PATH, where `spvc.toml` is or would be.
     pub origin: PathBuf,
     pub variant: Variant,
     pub options: Options,
@@ -63,8 +63,8 @@ pub struct Layout {
     pub roots: Vec<PathBuf>,
     /// Every folder that was listed.
     pub folders: Vec<PathBuf>,
-    /// The roots that are not there, and the links that lead nowhere.
-    pub absent: Vec<PathBuf>,
+    /// The other paths that have a say: absent roots, links that lead nowhere, and settings above a root.
+    pub consulted: Vec<PathBuf>,
     /// The sources and folders that `spvc.toml` excludes.
     pub excluded: Vec<PathBuf>,
     /// What is wrong, but does not stop the units that were found from being built.
@@ -96,15 +96,27 @@ pub fn config_path(arguments: &Arguments) -> PathBuf {
     if let Some(path) = &arguments.config_path {
         return path.clone();
     }
-    let first = arguments.paths.first().map(|path| files::tidy(path));
-    let start = first.map(|path| if path.is_file() { path.with_file_name("") } else { path });
+    let start = first_folder(arguments);
     let found = start.iter().map(PathBuf::as_path).chain([Path::new("")]).find_map(config::find_upwards);
     found.unwrap_or_else(|| start.unwrap_or_default().join(config::FILE_NAME))
 }
 
+fn first_folder(arguments: &Arguments) -> Option<PathBuf> {
+    let first = files::tidy(arguments.paths.first()?);
+    Some(if first.is_file() { first.with_file_name("") } else { first })
+}
+
+/// A file's name in a folder, in those above it and in the current one. The folders above the current one are
+/// left out: they are often large and busy, and so costly to watch.
+fn in_and_above(start: &Path, name: &str) -> Vec<PathBuf> {
+    let current = files::absolute(Path::new(""));
+    let folders = start.ancestors().take_while(|folder| !current.starts_with(files::absolute(folder)));
+    folders.map(|folder| folder.join(name)).chain([name.into()]).collect()
+}
+
 pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> {
     let config = Config::load(config_path)?;
-    let whole_project = arguments.paths.is_empty() && config.exists;
+    let whole_project = arguments.paths.is_empty();
     let roots = if arguments.paths.is_empty() { config.sources.clone() } else { arguments.paths.clone() };
     let mut planner = Planner {
         arguments,
@@ -113,6 +125,8 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
         layout: Layout {
             out_dir: arguments.out_dir.clone().unwrap_or_else(|| config.out_dir.clone()),
             config_path: config_path.to_owned(),
+            consulted: first_folder(arguments)
+                .map_or(Vec::new(), |start| in_and_above(&start, config::FILE_NAME)),
             ..Layout::default()
         },
         config,
@@ -161,7 +175,7 @@ impl Planner<'_> {
             Ok(_) => (vec![root.to_owned()], Found::ByName, root.parent().unwrap_or(root)),
             Err(error) => {
                 self.layout.problems.push(Message::cannot("read", root, error));
-                return self.layout.absent.push(root.to_owned());
+                return self.layout.consulted.push(root.to_owned());
             }
         };
         let modules = self.config.modules.iter();

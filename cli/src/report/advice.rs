@@ -62,24 +62,36 @@ impl<'a> Adviser<'a> {
             let name = unknown_name(error)?;
             return self.definition(name, unit).or_else(|| host_macro(name));
         };
-        let Some(name) = operand.split(['"', '<', '>']).nth(1) else {
-            return host_macro(words(operand).next()?);
-        };
-        let name = files::tidy(Path::new(name));
-        unit.compilation
-            .missing_files
-            .iter()
-            .any(|path| path.ends_with(&name))
-            .then(|| self.include_path(&name))
+        // The message has the name with its macros expanded, as the line has not.
+        let quoted = error.text.split('`').nth(1).map(|name| files::tidy(Path::new(name)));
+        let is_missing =
+            |name: &PathBuf| unit.compilation.missing_files.iter().any(|path| path.ends_with(name));
+        if let Some(name) = quoted.filter(is_missing) {
+            return self.folder_macro(&name, operand).or_else(|| Some(self.include_path(&name)));
+        }
+        let name = words(operand).next().filter(|_| !operand.contains(['"', '<']))?;
+        if operand.contains('(') { Some(quoting_macro(name)) } else { host_macro(name) }
+    }
+
+    fn folder_that_holds(&self, name: &Path) -> Option<&Path> {
+        let found = self.files().iter().find(|file| file.ends_with(name))?;
+        found.ancestors().nth(name.iter().count())
     }
 
     fn include_path(&self, name: &Path) -> Advice {
-        let found = self.files().iter().find(|file| file.ends_with(name));
-        let folder = found.and_then(|file| file.ancestors().nth(name.iter().count()));
+        let folder = self.folder_that_holds(name).map_or(Path::new("FOLDER"), files::or_current);
         Advice {
-            options: format!("-I {}", folder.map_or(Path::new("FOLDER"), files::or_current).display()),
+            options: format!("-I {}", folder.display()),
             reason: format!("for the folder that holds `{}`", name.display()),
         }
+    }
+
+    /// For `#include QUOTE(FOLDER/file.h)`, where `FOLDER` was meant to be a macro too.
+    fn folder_macro(&self, name: &Path, operand: &str) -> Option<Advice> {
+        let first = name.iter().next()?.to_str().filter(|first| operand.contains(&format!("({first}/")))?;
+        let rest = name.strip_prefix(first).ok().filter(|_| self.folder_that_holds(name).is_none())?;
+        let folder = files::or_current(self.folder_that_holds(rest)?).display();
+        Some(Advice { options: format!("-D {first}=. -I {folder}"), ..host_macro(first)? })
     }
 
     fn definition(&self, name: &str, unit: &UnitReport) -> Option<Advice> {
@@ -134,6 +146,14 @@ fn host_macro(name: &str) -> Option<Advice> {
         options: format!("-D {name}=VALUE"),
         reason: "if this is a macro that the host program defines".to_owned(),
     })
+}
+
+/// For `#include NAME(FOLDER/file.h)`. It takes two macros to expand an argument and then quote it.
+fn quoting_macro(name: &str) -> Advice {
+    Advice {
+        options: format!("-D '{name}(x)={name}_(x)' -D '{name}_(x)=#x'"),
+        reason: "if the host program defines this macro to put a path in quotes".to_owned(),
+    }
 }
 
 /// Whether a source has no kernel, not even one whose keyword is a macro such as `KERNEL` that is not defined.

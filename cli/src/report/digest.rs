@@ -109,6 +109,10 @@ fn print_overview(failing: &[&UnitReport], format: Format, adviser: &Adviser<'_>
         say(&format!("... and other errors in {}", counted(units, "more unit")));
     }
 
+    // No compile option mends what is not in a source, such as a full disk.
+    if kinds.iter().all(|kind| kind.message.place.is_none()) {
+        return;
+    }
     say("");
     let commonest: Vec<_> =
         kinds.iter().take(MOST_ADVISED).map(|kind| (kind.message, kind.units[0])).collect();

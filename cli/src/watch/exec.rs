@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::io;
 use std::path::PathBuf;
 use std::process::{Child, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use crate::report::{Format, Message, Rebuild};
 
@@ -18,9 +18,15 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(20);
 pub struct Exec<'a> {
     command: &'a OsStr,
     format: Format,
-    running: Option<Child>,
+    /// Kept until all that its shell started has ended too.
+    running: Option<Run>,
     /// The modules written since the last run began. Rebuilds with errors write some too.
     changed: BTreeSet<PathBuf>,
+}
+
+struct Run {
+    shell: Child,
+    is_reported: bool,
 }
 
 impl<'a> Exec<'a> {
@@ -36,8 +42,8 @@ impl<'a> Exec<'a> {
         }
         self.stop();
         match self.start() {
-            Ok(child) => {
-                self.running = Some(child);
+            Ok(shell) => {
+                self.running = Some(Run { shell, is_reported: false });
                 self.changed.clear();
             }
             Err(error) => {
@@ -68,16 +74,18 @@ impl<'a> Exec<'a> {
 
     /// How the run ended, if it has just done so.
     pub fn take_status(&mut self) -> Option<ExitStatus> {
-        let status = self.running.as_mut()?.try_wait().ok()??;
-        self.running = None;
-        Some(status)
+        let run = self.running.as_mut()?;
+        let status = run.shell.try_wait().ok()??;
+        let was_reported = mem::replace(&mut run.is_reported, true);
+        self.running.take_if(|run| !system::has_survivors(&run.shell));
+        (!was_reported).then_some(status)
     }
 
     fn stop(&mut self) {
-        if let Some(mut child) = self.running.take() {
-            system::end(&mut child);
+        if let Some(mut run) = self.running.take() {
+            system::end(&mut run.shell);
             // How a run ended is of no interest when it was made to.
-            let _ = child.wait();
+            let _ = run.shell.wait();
         }
     }
 }
@@ -108,12 +116,16 @@ mod system {
         shell
     }
 
+    pub fn has_survivors(shell: &Child) -> bool {
+        test_kill_process_group(Pid::from_child(shell)).is_ok()
+    }
+
     pub fn end(child: &mut Child) {
         let group = Pid::from_child(child);
         let deadline = Instant::now() + GRACE;
         // Signalling fails only once the group is gone, which it is not until its leader is waited for.
         let _ = kill_process_group(group, Signal::TERM);
-        while child.try_wait().is_ok() && test_kill_process_group(group).is_ok() {
+        while child.try_wait().is_ok() && has_survivors(child) {
             if Instant::now() > deadline {
                 let _ = kill_process_group(group, Signal::KILL);
                 break;
@@ -132,6 +144,10 @@ mod system {
         let mut shell = Command::new("cmd");
         shell.arg("/C").arg(command);
         shell
+    }
+
+    pub fn has_survivors(_: &Child) -> bool {
+        false
     }
 
     pub fn end(child: &mut Child) {

@@ -64,6 +64,7 @@ impl Tracker {
         };
         let config = Config::default()
             .with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE)
+            .with_follow_symlinks(false)
             .with_poll_interval(POLL_INTERVAL);
         let watcher: Box<dyn Watcher> = if poll {
             Box::new(PollWatcher::new(handler, config).map_err(|error| cannot_watch(&error))?)
@@ -89,7 +90,8 @@ impl Tracker {
     /// Notes a change, and gives the paths that it may have altered.
     pub fn take_in(&mut self, change: &Change) -> BTreeSet<PathBuf> {
         let paths: BTreeSet<PathBuf> = read(&self.routes).through(change).cloned().collect();
-        if change.extent == Extent::Contents {
+        // Polling sees a repointed link only as a new time.
+        if change.extent == Extent::Contents && !change.path.is_symlink() {
             return paths;
         }
         // A watch belongs to the folder that had the name, not to the one that has it now.

@@ -128,6 +128,29 @@ fn builds_of_different_files_share_an_output_folder() {
 }
 
 #[test]
+fn taking_the_module_of_another_build_is_a_warning() {
+    let project = Project::new(&[("a.cl", &kernel("a", "1")), ("sub/a.cl", &kernel("b", "1"))]);
+    project.build("");
+    project.run("build sub").succeeds().says("`sub/a.cl` takes the place of `a.cl` in `spvc-out`");
+    assert!(!project.run("build sub").succeeds().stderr.contains("warning"));
+}
+
+#[test]
+fn a_project_keeps_its_modules_in_step_as_spvc_toml_comes_errs_and_goes() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1"))]);
+    project.build("");
+    project.write("spvc.toml", "[[file]]\npath = 'a.cl'\nvariants = { N = [1] }");
+    project.build("");
+    assert_eq!(project.modules(), ["a.N-1.spv"]);
+    project.write("spvc.toml", "sources = ['misspelt']");
+    project.run("build").ends_with(1);
+    assert_eq!(project.modules(), ["a.N-1.spv"]);
+    project.remove("spvc.toml");
+    project.build("");
+    assert_eq!(project.modules(), ["a.spv"]);
+}
+
+#[test]
 fn a_damaged_output_folder_is_mended() {
     let project = Project::new(&[("a.cl", &including("v.h", "k")), ("v.h", "#define VALUE 1\n")]);
     project.build("");

@@ -54,12 +54,23 @@ fn many_failing_units_fit_on_a_screen() {
 }
 
 #[test]
+fn an_unwritable_output_is_not_blamed_on_options() {
+    let project = Project::new(&[("spvc-out", "a file")]);
+    (0..15).for_each(|number| project.write(&format!("{number}.cl"), kernel("k", "1")));
+    let run = project.run("build").ends_with(1).says("cannot write `spvc-out/0.spv`");
+    assert!(!run.stderr.contains("help"), "{}", run.stderr);
+}
+
+#[test]
 fn the_missing_option_is_suggested() {
     let guarded = format!("#ifdef STATIC\n#include \"lib/inc/v.h\"\n#endif\n{}", kernel("k", "VALUE"));
     for (source, advice) in [
         (including("inc/v.h", "k"), "-I lib"),
         (guarded, "-D STATIC"),
         ("#include HEADER\n".to_owned(), "-D HEADER="),
+        ("#include QUOTE(FOLDER/v.h)\n".to_owned(), "-D 'QUOTE(x)=QUOTE_(x)' -D 'QUOTE_(x)=#x'"),
+        ("#define QUOTE(x) #x\n#include QUOTE(FOLDER/v.h)\n".to_owned(), "-D FOLDER=. -I lib/inc"),
+        ("#define QUOTE(x) #x\n#include QUOTE(inc/v.h)\n".to_owned(), "-I lib`"),
         (kernel("k", "TILE"), "-D TILE="),
     ] {
         let project = Project::new(&[("a.cl", &source), ("lib/inc/v.h", "#define VALUE 1\n")]);

@@ -125,26 +125,59 @@ fn sees_headers_outside_the_folder_appear_and_shadow_others() {
 #[cfg(unix)]
 #[test]
 fn follows_links_to_their_targets_and_when_they_are_repointed() {
+    for option in ["", "--poll"] {
+        let project = Project::new(&[
+            ("real/unit.cl", &including("v.h", "k")),
+            ("one/v.h", &header(1)),
+            ("two/v.h", &header(2)),
+            ("src/.keep", ""),
+        ]);
+        project.link("inc", "one");
+        project.link("src/a.cl", "../real/unit.cl");
+        project.link("src/later.cl", "../real/later.cl");
+        let watcher = started(&project, &format!("src -Iinc {option}"));
+        project.save("one/v.h", &header(3));
+        watcher.reaches(|| has_value(&project, 3));
+        project.link("inc", "two");
+        watcher.reaches(|| has_value(&project, 2));
+        project.save("two/v.h", &header(4));
+        watcher.reaches(|| has_value(&project, 4));
+        project.save("real/unit.cl", &kernel("k", "5"));
+        watcher.reaches(|| has_value(&project, 5));
+        project.save("real/later.cl", &kernel("k", "6"));
+        watcher.reaches(|| project.modules() == ["a.spv", "later.spv"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn follows_a_path_that_climbs_out_of_a_repointed_link() {
     let project = Project::new(&[
-        ("real/unit.cl", &including("v.h", "k")),
+        ("a.cl", &including("link/../../v.h", "k")),
         ("one/v.h", &header(1)),
+        ("one/x/y/.keep", ""),
         ("two/v.h", &header(2)),
-        ("src/.keep", ""),
+        ("two/x/y/.keep", ""),
     ]);
-    project.link("inc", "one");
-    project.link("src/a.cl", "../real/unit.cl");
-    project.link("src/later.cl", "../real/later.cl");
-    let watcher = started(&project, "src -Iinc");
-    project.save("one/v.h", &header(3));
-    watcher.reaches(|| has_value(&project, 3));
-    project.link("inc", "two");
+    project.link("link", "one/x/y");
+    let watcher = started(&project, "");
+    project.link("link", "two/x/y");
     watcher.reaches(|| has_value(&project, 2));
-    project.save("two/v.h", &header(4));
-    watcher.reaches(|| has_value(&project, 4));
-    project.save("real/unit.cl", &kernel("k", "5"));
-    watcher.reaches(|| has_value(&project, 5));
-    project.save("real/later.cl", &kernel("k", "6"));
-    watcher.reaches(|| project.modules() == ["a.spv", "later.spv"]);
+    project.save("two/v.h", &header(3));
+    watcher.reaches(|| has_value(&project, 3));
+}
+
+#[test]
+fn follows_settings_above_its_folder() {
+    let source = kernel("k", "N");
+    let project = Project::new(&[("x/y/a.cl", &source), ("x/y/b.cl", &source), (".git/HEAD", "")]);
+    let watcher = started(&project, "x/y --out-dir spvc-out");
+    for (path, value) in [("spvc.toml", 1), ("x/spvc.toml", 2), ("x/y/spvc.toml", 3)] {
+        project.save(path, &format!("defines = ['N={value}']"));
+        watcher.reaches(|| has_value(&project, value));
+    }
+    project.save(".gitignore", "b.cl\n");
+    watcher.reaches(|| project.modules() == ["a.spv"]);
 }
 
 #[test]
@@ -190,6 +223,9 @@ fn restores_an_output_folder_that_was_deleted() {
     project.remove("spvc-out");
     project.save("a.cl", &kernel("k", "2"));
     watcher.writes(&["a.spv", "b.spv"]);
+    project.remove("spvc-out/a.spv");
+    project.save("a.cl", &kernel("k", "2"));
+    watcher.writes(&["a.spv"]);
 }
 
 #[test]
@@ -272,10 +308,12 @@ mod commands {
                 .unwrap()
                 .success()
         );
-        let script = "if mkdir .ran; then exec > first; else exec > second; fi; sleep 600 & echo; wait";
+        // The first run's shell ends at once, and leaves its child behind.
+        let script = "if mkdir .ran; then exec > first; sleep 600 & echo; else exec > second; sleep 600 & echo; wait; fi";
         let mut watcher = with_exec(&project, script);
 
         let mut first = next_run("first");
+        watcher.next("exec");
         project.save("a.cl", &kernel("k", "2"));
         assert_eq!(first.read(&mut [0]).unwrap(), 0);
         let mut second = next_run("second");
