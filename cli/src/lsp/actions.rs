@@ -1,13 +1,14 @@
 //! Code actions: quick fixes, and the command that shows a function's SPIR-V.
 
+use std::path::Path;
 use std::{fs, io};
 
 use gen_lsp_types::{self as lsp, CodeActionKind, TextDocumentPositionParams};
 use lsp_server::ErrorCode;
 use serde_json::json;
 
-use super::queries::Cursor;
-use super::{Failure, Reply, Server, parse, uri};
+use super::queries::{Cursor, workspace_edit};
+use super::{Failure, Reply, Server, diagnostics, parse, uri};
 
 /// Its argument is a `TextDocumentPositionParams`, and its result the assembly text.
 pub const SHOW_SPIRV: &str = "spvc.showSpirv";
@@ -18,7 +19,11 @@ impl Server {
         let position =
             TextDocumentPositionParams { text_document: params.text_document, position: params.range.start };
         let Cursor { unit, path, offset, .. } = self.cursor(&position)?;
-        let mut actions = Vec::new();
+        let mut actions = if is_wanted(CodeActionKind::QuickFix) {
+            self.quick_fixes(&path, params.range)?
+        } else {
+            Vec::new()
+        };
         if is_wanted(CodeActionKind::Source)
             && matches!(self.workspace.session.assembly(unit, &path, offset), Ok(Some(_)))
         {
@@ -38,6 +43,34 @@ impl Server {
             });
         }
         Ok(actions)
+    }
+
+    /// The suggestions of the diagnostics on the lines of a range.
+    fn quick_fixes(&mut self, path: &Path, range: lsp::Range) -> Reply<Vec<lsp::CodeAction>> {
+        let compilation = self.compile(path)?;
+        let (mut locator, mut fixes) = (self.workspace.locator(self.client.encoding), Vec::new());
+        let is_on_lines = |shown: &lsp::Diagnostic| {
+            shown.range.start.line <= range.end.line && range.start.line <= shown.range.end.line
+        };
+        for found in &compilation.diagnostics {
+            let Some(shown) =
+                diagnostics::shown_in(path, &compilation, found, &mut locator).filter(is_on_lines)
+            else {
+                continue;
+            };
+            for suggestion in &found.suggestions {
+                let Some(location) = locator.location(&suggestion.location) else { continue };
+                fixes.push(lsp::CodeAction {
+                    title: suggestion.message.clone(),
+                    kind: Some(CodeActionKind::QuickFix),
+                    diagnostics: Some(vec![shown.clone()]),
+                    is_preferred: Some(found.suggestions.len() == 1),
+                    edit: Some(workspace_edit([(location, suggestion.replacement.clone())].into_iter())),
+                    ..lsp::CodeAction::default()
+                });
+            }
+        }
+        Ok(fixes)
     }
 
     pub fn execute_command(&mut self, params: lsp::ExecuteCommandParams) -> Reply<String> {

@@ -1,6 +1,7 @@
 //! Publishes the diagnostics of the open documents.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use gen_lsp_types::{self as lsp, DiagnosticSeverity, PublishDiagnosticsParams, Uri};
 use spvc_db::{Compilation, Diagnostic, Severity};
@@ -30,7 +31,7 @@ impl Server {
         Ok(())
     }
 
-    pub fn compile(&mut self, path: &Path) -> Reply<std::sync::Arc<Compilation>> {
+    pub fn compile(&mut self, path: &Path) -> Reply<Arc<Compilation>> {
         let unit = self.workspace.context(path)?;
         Ok(self.workspace.session.compile(unit)?)
     }
@@ -53,6 +54,9 @@ pub fn shown_in(
     locator: &mut Locator,
 ) -> Option<lsp::Diagnostic> {
     let (uri, mut message, mut related) = (locator.uri(path), found.message.clone(), Vec::new());
+    for line in found.label.iter().chain(found.suggestions.iter().map(|suggestion| &suggestion.message)) {
+        message += &format!("\n{line}");
+    }
     for note in &found.notes {
         match note.location.as_ref().and_then(|location| locator.location(location)) {
             Some(location) => {

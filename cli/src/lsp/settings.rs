@@ -23,6 +23,8 @@ pub struct Settings {
     /// `None` for one that is wrong.
     configs: FxHashMap<PathBuf, Option<Config>>,
     databases: FxHashMap<PathBuf, BTreeMap<PathBuf, Options>>,
+    /// The sources of a `spvc.toml` or of a workspace folder, by where that file is or would be.
+    plans: FxHashMap<PathBuf, Vec<PathBuf>>,
     problems: Problems,
 }
 
@@ -45,6 +47,7 @@ impl Settings {
     pub fn forget(&mut self) {
         self.configs.clear();
         self.databases.clear();
+        self.plans.clear();
     }
 
     /// What has been found wrong since the last call, and was not found before.
@@ -75,12 +78,18 @@ impl Settings {
     /// Those of the project that a folder is in. Outside the workspace, a folder with no settings is not searched deep.
     pub fn sources(&mut self, folder: &Path) -> Vec<PathBuf> {
         if let Some((path, _)) = self.config(folder) {
-            return planned_sources(Vec::new(), &path);
+            return self
+                .plans
+                .entry(path)
+                .or_insert_with_key(|path| planned_sources(Vec::new(), path))
+                .clone();
         }
         let mut sources: Vec<PathBuf> =
             self.commands(folder).into_iter().flat_map(BTreeMap::keys).cloned().collect();
         if let Some(root) = self.roots.iter().find(|root| folder.starts_with(root)) {
-            sources.extend(planned_sources(vec![root.clone()], &root.join(project::CONFIG_NAME)));
+            let plan = self.plans.entry(root.join(project::CONFIG_NAME));
+            sources
+                .extend_from_slice(plan.or_insert_with_key(|path| planned_sources(vec![root.clone()], path)));
         } else {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
             sources.extend(entries.filter(|path| project::is_source(path)));

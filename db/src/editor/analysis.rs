@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use spvc_frontend::dialect::Dialect;
 use spvc_frontend::index::Index;
-use spvc_frontend::preprocess::{CommandLine, OpenFile};
+use spvc_frontend::preprocess::{CommandLine, OpenFile, Origin, Passage};
 use spvc_frontend::scope::{FileScope, Place};
 use spvc_frontend::syntax::{Directive, Item, Spot, Symbol, Token, TokenIndex};
 use spvc_frontend::types::{Record, RecordId, Records};
@@ -40,7 +40,15 @@ pub(super) struct Source<'db> {
     pub place: Place,
     /// For a token that a macro wrote, where the macro was used.
     pub site: Site<'db>,
-    pub written_by: Option<Symbol>,
+    /// The macro whose body has the token.
+    pub spelled_by: Option<Symbol>,
+}
+
+impl<'db> Source<'db> {
+    fn new(place: Place, passage: &'db Passage, origin: &Origin) -> Self {
+        let (file, spot) = passage.spot(origin.position);
+        Self { place, site: Site { file, spot }, spelled_by: origin.spelled_by }
+    }
 }
 
 /// The records that one item can see, or with no index those of the file scope.
@@ -169,21 +177,15 @@ impl<'db> Analysis<'db> {
 
     /// Those of an item's tokens, in order.
     pub fn sources(&self, item: u32) -> impl DoubleEndedIterator<Item = Source<'db>> + use<'db> {
-        let traced = self.preprocessed.origins(self.db, self.unit, item).into_iter();
-        traced.flat_map(move |(passage, origins)| {
-            origins.iter().enumerate().map(move |(token, origin)| {
-                let (file, spot) = passage.spot(origin.position);
-                let place = Place { item, token: TokenIndex(token as u32) };
-                Source { place, site: Site { file, spot }, written_by: origin.written_by }
-            })
+        self.preprocessed.origins(self.db, self.unit, item).into_iter().flat_map(move |(passage, origins)| {
+            let place = move |token| Place { item, token: TokenIndex(token as u32) };
+            origins.iter().enumerate().map(move |(token, origin)| Source::new(place(token), passage, origin))
         })
     }
 
     pub fn source(&self, place: Place) -> Option<Source<'db>> {
         let (passage, origins) = self.preprocessed.origins(self.db, self.unit, place.item)?;
-        let origin = origins.get(place.token.0 as usize)?;
-        let (file, spot) = passage.spot(origin.position);
-        Some(Source { place, site: Site { file, spot }, written_by: origin.written_by })
+        Some(Source::new(place, passage, origins.get(place.token.0 as usize)?))
     }
 
     /// The tokens that items have from a file, in the unit's order.

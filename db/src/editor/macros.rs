@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spvc_frontend::builtins;
 use spvc_frontend::preprocess::{OpenFile, Step};
 use spvc_frontend::syntax::{Directive, SourceFile, Spot, Symbol, TokenFlags, TokenKind, sym};
@@ -85,19 +85,11 @@ impl<'db> Trail<'db> {
         all.filter(move |definition| is_same_file(definition.0.file, file))
     }
 
-    /// Where a name that a macro wrote is spelled, in its body or in those of the macros that it uses. There is no
-    /// such place if `##` made the name.
+    /// Where a name that a macro wrote is spelled in its body. There is no such place if `##` made the name.
     pub fn spellings(&self, name: Symbol, writer: Symbol, used_at: Site) -> Vec<Site<'db>> {
-        let (mut pending, mut seen) = (vec![writer], FxHashSet::from_iter([writer]));
-        let mut spellings = Vec::new();
-        while let Some(writer) = pending.pop() {
-            let Some(definition) = self.definition_at(writer, used_at) else { continue };
-            for site in definition.body().filter(|site| definition.parameter(site.symbol()).is_none()) {
-                spellings.extend((site.symbol() == name).then_some(site));
-                pending.extend(seen.insert(site.symbol()).then_some(site.symbol()));
-            }
-        }
-        spellings
+        let definition =
+            self.definition_at(writer, used_at).filter(|definition| definition.parameter(name).is_none());
+        definition.into_iter().flat_map(MacroDefinition::body).filter(|site| site.symbol() == name).collect()
     }
 }
 

@@ -76,7 +76,7 @@ impl<'db> Analysis<'db> {
         let in_text = sites.iter().filter(|site| site.directive().is_none());
         let mut places: FxHashMap<Spot, Option<Place>> = in_text.map(|site| (site.spot, None)).collect();
         if !places.is_empty() {
-            for source in self.sources_in(file).filter(|source| source.written_by.is_none()) {
+            for source in self.sources_in(file).filter(|source| source.spelled_by.is_none()) {
                 places.entry(source.site.spot).and_modify(|place| *place = place.or(Some(source.place)));
             }
         }

@@ -120,8 +120,8 @@ impl<'db> Analysis<'db> {
         }
         for (item, mention) in self.checked_mentions(identity) {
             let Some(source) = self.source(Place { item, token: mention.at }) else { continue };
-            let spelled = source.written_by.map(|writer| self.trail().spellings(name, writer, source.site));
-            match (source.written_by, spelled.unwrap_or_default()) {
+            let spelled = source.spelled_by.map(|writer| self.trail().spellings(name, writer, source.site));
+            match (source.spelled_by, spelled.unwrap_or_default()) {
                 (Some(writer), spellings) if spellings.is_empty() => {
                     obstacle = Some(format!("the macro `{writer}` puts `{name}` together from parts"));
                     sites.push((source.site, mention.usage));

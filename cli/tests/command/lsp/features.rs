@@ -122,3 +122,24 @@ fn a_code_action_shows_the_spirv_of_the_function() {
     client.exit();
     assert!(!fs::exists(shown).unwrap());
 }
+
+#[test]
+fn a_suggestion_is_a_quick_fix() {
+    let project = project();
+    let mut client = opened(&project, json!({}));
+    let diagnostics = client.replace("main.cl", &MAIN.replace("twice", "twise"));
+    assert!(
+        diagnostics[0]["message"].as_str().unwrap().ends_with("did you mean `twice`?"),
+        "{diagnostics:?}"
+    );
+    let mut fixes_on = |line| {
+        let mut params = client.at("main.cl", line, 0);
+        params["range"] = range((line, 0), (line, 0));
+        params["context"] = json!({ "diagnostics": [], "only": ["quickfix"] });
+        client.result("textDocument/codeAction", params)
+    };
+    assert_eq!(fixes_on(1), json!([]));
+    let fixes = fixes_on(2);
+    let edit = &fixes[0]["edit"]["changes"][client.uri("main.cl")];
+    assert_eq!(*edit, json!([{ "range": range((2, 19), (2, 24)), "newText": "twice" }]));
+}
