@@ -46,7 +46,7 @@ int f(void) { return width * width + width; } //~ error: width
 //--- keywords-as-names
 void f(void) {
   int kernel = 1; //~ error: expected a name
-  int half; //~ error: do not make a type //~ warning: declares nothing
+  int half; //~ error: do not make a type
 }
 
 //--- stray-characters

@@ -42,7 +42,8 @@ impl Splitter {
             sym::EQ if self.brackets == 0 => self.initializer = self.initializer.or(Some(before.len())),
             sym::L_BRACE => {
                 self.braces = 1;
-                let is_in_expression = self.initializer.is_some()
+                // `name(…) {` is in no expression, so an initializer before it has lost its `;`.
+                let is_in_expression = (self.initializer.is_some() && !ends_with_call(before))
                     || (self.brackets > 0 && matches!(last(before), sym::L_PAREN | sym::R_PAREN));
                 if !is_in_expression && !ends_with_tag(before) {
                     self.function_body = Some(before.len());
@@ -158,6 +159,11 @@ fn without_attributes<T: Carried>(mut tokens: &[T]) -> &[T] {
         tokens = &before[..before.len() - 1];
     }
     tokens
+}
+
+fn ends_with_call<T: Carried>(tokens: &[T]) -> bool {
+    let callee = before_group(tokens, sym::L_PAREN, sym::R_PAREN).and_then(<[T]>::last).map(|name| name.token());
+    callee.is_some_and(|name| name.kind() == TokenKind::Identifier && !Keywords::C.contains(name.symbol()))
 }
 
 /// Whether a `{` after these tokens opens the members of a struct, union or enum.
