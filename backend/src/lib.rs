@@ -19,11 +19,14 @@ mod tests;
 pub use assembly::{ASSEMBLY_HEADING, AssemblyError, assemble, disassemble};
 pub use binary::{ReadError, is_binary};
 pub use build::{Builder, MemoryAccess, Variable};
-pub use emit::{ContentHash, Fragment, emit};
+pub use emit::{ContentHash, Fragment, emit, emit_with_lines};
 pub use ir::{
     Block, Definition, Image, Kernel, Operand, Position, Requirement, Source, Type, TypeId, Value, limits,
 };
-pub use link::{Definitions, LinkError, LinkedKernel, Module, ModuleKind, kernel_groups, link};
+pub use link::{
+    Cause, Definitions, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine, kernel_groups, link,
+    reach,
+};
 pub use objects::{Mention, ObjectError, link_objects};
 pub use spirv;
 pub use target::{SpirvVersion, Target};

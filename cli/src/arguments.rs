@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use spvc_db::{Options, Session};
 
-use crate::cache;
 use crate::dependencies::{
     self,
     Mode::{Also, Only},
 };
 use crate::report::{Format, did_you_mean};
 use crate::{Status, response_files};
+use crate::{cache, device};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Command {
@@ -76,6 +76,7 @@ enum Setting {
     QuotedTarget,
     PhonyRules,
     SplitKernels,
+    DeviceInfo,
     CacheDir,
     NoCache,
     Jobs,
@@ -129,6 +130,7 @@ pub const FLAGS: &[Flag] = &[
     flag("--out-dir", "FOLDER", Setting::OutDir, PROJECT, "Where modules go (default: spvc-out)"),
     flag("--split-kernels", "", Setting::SplitKernels, PROJECT, "Write one module for each kernel"),
     flag("-c", "", Setting::Object, COMPILING, "Write objects, which keep exports and may have imports"),
+    flag("--device-info", "FILE", Setting::DeviceInfo, COMPILING, "Compile for the device that clinfo's output describes"),
     flag("--cache-dir", "FOLDER", Setting::CacheDir, CACHING, "Where the disk cache is (default: $SPVC_CACHE_DIR, or the user's)"),
     flag("--no-cache", "", Setting::NoCache, COMPILING, "Neither read nor write the disk cache"),
     flag("-j", "N", Setting::Jobs, COMPILING, "Use at most N threads (default: one for each processor)"),
@@ -188,6 +190,7 @@ pub struct Arguments {
     pub macros_only: bool,
     pub dependencies: dependencies::Request,
     pub split_kernels: bool,
+    pub device_info: Option<PathBuf>,
     pub cache: cache::Choice,
     jobs: Option<NonZeroUsize>,
     pub format: Format,
@@ -246,6 +249,11 @@ impl Arguments {
             && (arguments.paths.len() != 1 || !arguments.option_words.is_empty())
         {
             return Err(arguments.misuse("`spvc dis` and `spvc as` take one file, and no option but `-o`"));
+        }
+        // A project reads the file each time that it is planned.
+        if let (Command::Direct, Some(description)) = (arguments.command, &arguments.device_info) {
+            device::apply(description, &mut arguments.options)
+                .map_err(|error| arguments.misuse(error.text))?;
         }
         Ok(arguments)
     }
@@ -329,6 +337,7 @@ impl Arguments {
             Setting::QuotedTarget => self.dependencies.targets.push(dependencies::quoted(value.as_ref())),
             Setting::PhonyRules => self.dependencies.has_phony_rules = true,
             Setting::SplitKernels => self.split_kernels = true,
+            Setting::DeviceInfo => self.device_info = Some(value.into()),
             Setting::CacheDir => self.cache = cache::Choice::Folder(value.into()),
             Setting::NoCache => self.cache = cache::Choice::Off,
             Setting::Jobs => match text.parse() {

@@ -12,7 +12,7 @@ use spvc_db::{Compilation, Listing, Output, Session, UnitId};
 use crate::arguments::Arguments;
 use crate::dependencies::Mode;
 use crate::report::{Format, Message};
-use crate::{Status, cache, fail, files};
+use crate::{Status, cache, fail, files, reflection};
 
 /// What `-` is called among the inputs.
 const STANDARD_INPUT: &str = "<stdin>";
@@ -76,6 +76,9 @@ fn build(jobs: &[Job], arguments: &Arguments, product: Product, session: &mut Se
         let compilation = &compilations[&job.unit];
         conclude(compilation, || {
             deliver(job, product, compilation)?;
+            if let Some(module) = compilation.modules.first().filter(|_| product != Product::Nothing) {
+                reflection::write(module, &job.destination, &arguments.options)?;
+            }
             write_rule(job, arguments, compilation)
         })
     };

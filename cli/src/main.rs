@@ -4,12 +4,15 @@ mod arguments;
 mod assembly;
 mod build;
 mod cache;
+mod conformance;
 mod dependencies;
+mod device;
 mod direct;
 mod files;
 mod help;
 mod lsp;
 mod project;
+mod reflection;
 mod report;
 mod response_files;
 mod watch;
@@ -45,7 +48,8 @@ fn fail(message: &Message) -> ! {
 }
 
 fn main() {
-    let arguments = Arguments::parse(env::args_os().skip(1)).unwrap_or_else(|mistake| {
+    let words = conformance::translate(env::args_os().skip(1).collect());
+    let arguments = words.and_then(|words| Arguments::parse(words.into_iter())).unwrap_or_else(|mistake| {
         Message::error(mistake.text).print(Format::Human);
         mistake.status.exit()
     });

@@ -90,12 +90,16 @@ impl<'db> ModuleFile<'db> {
     pub fn compile(&self, db: &dyn Db, unit: Unit) -> Outcome {
         let mut compilation = Compilation { files: vec![self.path.into()], ..Compilation::default() };
         match self.assemble() {
+            Ok(module) if let Some(objection) = unit.options(db).objection_to(module.needs.version) => {
+                let message = format!("`{}` {objection}", self.path.display());
+                compilation.diagnostics.push(compile::unlocated(Severity::Error, message));
+            }
             Ok(module) => {
                 compilation.defines_kernel = !module.kernels.is_empty();
-                let object = publish(module);
+                let object = publish(module, None);
                 match unit.output(db) {
                     Output::Object => compilation.modules.push(object),
-                    _ => link::objects(db, &[unit], &[object.bytes], ModuleKind::Program, &mut compilation),
+                    _ => link::objects(db, &[unit], &[&object], ModuleKind::Program, &mut compilation),
                 }
             }
             Err(diagnostic) => compilation.diagnostics.push(*diagnostic),

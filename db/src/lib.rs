@@ -35,9 +35,11 @@ mod levels;
 mod link;
 mod listing;
 mod locate;
+mod needs;
 mod options;
 mod profile;
 mod queries;
+mod reflection;
 mod report;
 mod session;
 mod spelling;
@@ -51,8 +53,10 @@ pub use editor::{
 };
 pub use interruption::{Cancelled, Canceller};
 pub use listing::Listing;
+pub use needs::Need;
 pub use options::{OptionError, Options};
 pub use profile::Profile;
+pub use reflection::Reflection;
 pub use report::{
     Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity, Suggestion,
 };

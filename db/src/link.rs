@@ -14,7 +14,7 @@ use crate::database::Db;
 use crate::findings::DEFAULT_ERROR_LIMIT;
 use crate::interruption::{Fault, catch_fault};
 use crate::queries::{Linker, Unit, publish, scope};
-use crate::{Compilation, Diagnostic, Location, Note, Severity, UnitId, locate};
+use crate::{Compilation, Diagnostic, Location, Module, Note, Severity, UnitId, locate, reflection};
 
 /// Its parts are units of their own, which are compiled to objects.
 pub(crate) struct LinkedUnit {
@@ -51,9 +51,9 @@ impl LinkedUnit {
             }
             _ => {
                 let modules = parts.iter().flat_map(|part| &part.modules);
-                let bytes: Vec<_> = modules.map(|module| module.bytes.clone()).collect();
+                let modules: Vec<_> = modules.collect();
                 let linked = catch_fault(format_args!("linking"), || {
-                    objects(db, units, &bytes, self.kind, &mut whole)
+                    objects(db, units, &modules, self.kind, &mut whole)
                 });
                 whole
                     .diagnostics
@@ -84,13 +84,18 @@ fn gather(parts: &[Arc<Compilation>]) -> Compilation {
 pub(crate) fn objects(
     db: &dyn Db,
     units: &[Unit],
-    objects: &[Arc<[u8]>],
+    objects: &[&Module],
     kind: ModuleKind,
     compilation: &mut Compilation,
 ) {
-    match spvc_backend::link_objects(objects, kind) {
+    let bytes: Vec<_> = objects.iter().map(|object| &object.bytes).collect();
+    match spvc_backend::link_objects(&bytes, kind) {
         Ok(module) if module.kernels.is_empty() && kind == ModuleKind::Program => {}
-        Ok(module) => compilation.modules.push(publish(module)),
+        Ok(module) => {
+            let parts: Vec<_> = objects.iter().filter_map(|object| object.description.as_deref()).collect();
+            let description = reflection::join(&parts, &module);
+            compilation.modules.push(publish(module, description));
+        }
         Err(errors) => {
             compilation.omitted_errors = errors.len().saturating_sub(DEFAULT_ERROR_LIMIT);
             compilation

@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::needs::{LocatedCauses, Need};
+use crate::reflection::Description;
+
 /// The outcome of one unit.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -23,6 +26,7 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// Every file that it looked for and did not find.
     pub missing_files: Vec<PathBuf>,
+    pub(crate) located_causes: LocatedCauses,
 }
 
 impl Compilation {
@@ -40,6 +44,9 @@ pub struct Module {
     pub bytes: Arc<[u8]>,
     /// In source order.
     pub kernels: Vec<Kernel>,
+    /// What a device may lack. [`crate::Session::locate_need`] finds the line responsible.
+    pub needs: Vec<Need>,
+    pub(crate) description: Option<Arc<Description>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

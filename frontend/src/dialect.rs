@@ -1,9 +1,10 @@
 //! Everything besides its tokens and its file scope that gives a function its meaning.
 
 use bitflags::bitflags;
+use spvc_backend::SpirvVersion;
 pub use spvc_backend::Target;
 
-pub use crate::builtins::Feature;
+pub use crate::builtins::{Feature, FeatureSet};
 use crate::syntax::Keywords;
 use crate::types::{AddressSpace, Scalar, Type};
 
@@ -13,7 +14,20 @@ pub struct Dialect {
     pub language: Language,
     pub version: Version,
     pub target: Target,
+    pub family: Family,
     pub code: CodeOptions,
+    /// What the device lacks or `-cl-ext=` turns off, with all that depends on it.
+    pub switched_off: FeatureSet,
+    /// A hint is written only if this version of SPIR-V has it, so that it raises no module's version unasked.
+    pub hints: SpirvVersion,
+}
+
+/// How the triple names the target. It changes only the predefined macros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Family {
+    #[default]
+    SpirV,
+    Spir,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,6 +71,10 @@ bitflags! {
         const FAST_RELAXED_MATH = 1 << 5;
         /// `-fwrapv`: signed arithmetic wraps.
         const WRAPPING_SIGNED = 1 << 6;
+        /// The device takes `NoSignedWrap` only as a part of SPIR-V 1.4, and not as an extension.
+        const CORE_WRAP_DECORATIONS = 1 << 14;
+        /// `-g`: names and source lines.
+        const DEBUG_INFORMATION = 1 << 15;
         /// `-ffp-contract=off`.
         const NO_CONTRACTION = 1 << 15;
     }
@@ -66,8 +84,26 @@ impl Dialect {
     /// Whether programs may use an extension or optional feature.
     pub fn has(&self, feature: Feature) -> bool {
         match self.language {
-            Language::OpenCl => feature.exists_in(self.version),
+            Language::OpenCl => feature.exists_in(self.version) && !self.switched_off.contains(feature),
             Language::C(_) => feature.is_part_of_c(),
+        }
+    }
+
+    /// If a feature is switched off, the end of a sentence that names it and says what would switch it on.
+    pub fn lack_of(&self, feature: Feature) -> Option<String> {
+        self.switched_off.contains(feature).then(|| {
+            let off = feature.prerequisites().filter(|&needed| self.switched_off.contains(needed));
+            let names: Vec<_> = off.chain([feature]).map(Feature::name).collect();
+            format!("`{}`, which is off; `-cl-ext=+{}` switches it on", feature.name(), names.join(",+"))
+        })
+    }
+
+    /// Whether literals and overloads may have this type.
+    pub fn computes_with(&self, scalar: Scalar) -> bool {
+        match scalar {
+            Scalar::Half => !self.switched_off.contains(Feature::Fp16),
+            Scalar::Double => !self.switched_off.contains(Feature::Fp64),
+            _ => true,
         }
     }
 

@@ -7,7 +7,7 @@ use super::lex::{Token, tokens};
 use super::{AssemblyError, GENERATOR_COMMENT, VERSION_COMMENT, number};
 use crate::binary::{Binary, Category, Context, GRAMMAR, Id, Instruction, Kind, NumberType, Table, Word};
 use crate::ir::limits;
-use crate::{ContentHash, LinkedKernel, Module, SpirvVersion};
+use crate::{ContentHash, LinkedKernel, Module, Needs, SpirvVersion};
 
 type Parsed<T> = Result<T, AssemblyError>;
 
@@ -58,7 +58,7 @@ pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
     let hash = ContentHash::of(&bytes);
     let entry_points = binary.instructions.iter().filter(|instruction| instruction.op == Op::EntryPoint);
     let kernels = entry_points.map(|entry| LinkedKernel { name: entry.text(2), hash }).collect();
-    Ok(Module { bytes, kernels, version })
+    Ok(Module { bytes, kernels, needs: Needs::declared_by(&binary) })
 }
 
 /// Only from 1.4 may an entry point list variables that are not inputs.

@@ -33,7 +33,7 @@ pub struct Builder {
     identified: FxHashMap<(Identity, Option<TypeId>), Value>,
     annotations: Vec<Annotation>,
     names: Vec<(Value, Box<str>)>,
-    requirements: Vec<Requirement>,
+    requirements: Vec<(Requirement, Position)>,
     errors: Vec<(Position, String)>,
     parameters: Vec<Value>,
     blocks: Vec<flow::BlockData>,
@@ -176,10 +176,17 @@ impl Builder {
         self.names.push((target, name.into()));
     }
 
+    /// Names a value that the function computes. A constant is shared, so it is left as it is.
+    pub fn name_result(&mut self, value: Value, name: &str) {
+        if self.instructions[value].home == Home::Code {
+            self.name(value, name);
+        }
+    }
+
     /// States what the instruction just built needs. What types and `NoSignedWrap` need goes without saying.
     pub fn require(&mut self, requirement: Requirement) {
-        if self.is_reachable() && !self.requirements.contains(&requirement) {
-            self.requirements.push(requirement);
+        if self.is_reachable() && self.requirements.iter().all(|&(known, _)| known != requirement) {
+            self.requirements.push((requirement, self.at));
         }
     }
 

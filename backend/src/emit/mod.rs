@@ -35,10 +35,23 @@ pub struct Fragment {
     pub(crate) at: Position,
     /// Where each of the references is first made.
     pub(crate) reference_positions: Vec<Position>,
+    /// Where each of the requirements first arises.
+    requirement_positions: Vec<Position>,
+    /// Empty unless source lines are wanted.
+    pub(crate) marks: Vec<Mark>,
     pub(crate) errors: Vec<(Position, String)>,
     pub(crate) nested: Vec<Fragment>,
     /// The definition that it is nested in, whose tokens its positions count.
     pub(crate) owner: Option<Box<str>>,
+}
+
+/// An instruction of a function's body that an `OpLine` may precede.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    pub word: usize,
+    /// Of its block.
+    pub label: u32,
+    pub at: Position,
 }
 
 /// Ids count from zero: the declarations, and then the function, its parameters, its blocks and its results.
@@ -141,6 +154,15 @@ impl Fragment {
         Some(self.reference_positions[self.references().position(|used| used == name)?])
     }
 
+    /// The name of the definition whose tokens its positions count.
+    pub(crate) fn definition(&self) -> &str {
+        self.owner.as_deref().unwrap_or(self.name())
+    }
+
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = (Requirement, Position)> {
+        self.code.requirements.iter().copied().zip(self.requirement_positions.iter().copied())
+    }
+
     pub(crate) fn function(&self) -> Option<&FunctionCode> {
         if let Kind::Function(function) = &self.code.kind { Some(function) } else { None }
     }
@@ -167,7 +189,18 @@ impl Fragment {
 }
 
 pub fn emit(definition: &Definition) -> Fragment {
-    let mut emitter = Emitter::new(definition);
+    emit_with(Emitter::new(definition))
+}
+
+/// As [`emit`], for a fragment that linking gives `OpLine`s.
+pub fn emit_with_lines(definition: &Definition) -> Fragment {
+    emit_with(Emitter { marks: Some(Vec::new()), ..Emitter::new(definition) })
+}
+
+fn emit_with(mut emitter: Emitter) -> Fragment {
+    let definition = emitter.definition;
+    let emit_nested = if emitter.marks.is_some() { emit_with_lines } else { emit };
+    let (requirements, requirement_positions) = requirements::requirements(definition).into_iter().unzip();
     let kind = match &definition.content {
         Content::Function(function) => Kind::Function(Box::new(emitter.function(function))),
         Content::Variable(variable) => Kind::Variable {
@@ -180,7 +213,7 @@ pub fn emit(definition: &Definition) -> Fragment {
     let mut code = Code {
         name: definition.name.clone(),
         source: definition.source,
-        requirements: requirements::requirements(definition),
+        requirements,
         id_count: emitter.id_count,
         declarations: Vec::with_capacity(definition.declarations.len()),
         declaration_words: Words::default(),
@@ -204,11 +237,13 @@ pub fn emit(definition: &Definition) -> Fragment {
         code,
         at: definition.at,
         reference_positions,
+        requirement_positions,
+        marks: emitter.marks.unwrap_or_default(),
         errors: emitter.errors,
         nested: definition
             .nested
             .iter()
-            .map(|nested| Fragment { owner: Some(definition.name.clone()), ..emit(nested) })
+            .map(|nested| Fragment { owner: Some(definition.name.clone()), ..emit_nested(nested) })
             .collect(),
         owner: None,
     }
@@ -219,6 +254,7 @@ struct Emitter<'a> {
     ids: Vec<u32>,
     first_block_id: u32,
     id_count: u32,
+    marks: Option<Vec<Mark>>,
     errors: Vec<(Position, String)>,
 }
 
@@ -237,7 +273,7 @@ impl<'a> Emitter<'a> {
             let first_result_id = first_block_id + function.block_ends.len() as u32;
             id_count = function.locals.iter().chain(results).fold(first_result_id, &mut number);
         }
-        Self { definition, ids, first_block_id, id_count, errors: definition.errors.clone() }
+        Self { definition, ids, first_block_id, id_count, marks: None, errors: definition.errors.clone() }
     }
 
     fn id(&self, value: Value) -> u32 {
@@ -347,7 +383,18 @@ impl<'a> Emitter<'a> {
             let is_first = label == self.first_block_id;
             let out = if is_first { &mut code.prologue } else { &mut code.body };
             out.instruction(Op::Label, |out| out.id(label));
-            block.iter().for_each(|&value| self.instruction(value, &mut code.body));
+            let mut previous = Op::Label;
+            for &value in block {
+                let instruction = &self.definition.instructions[value];
+                // Nothing may part a merge from its branch, and a phi stands for no line.
+                if let Some(marks) = &mut self.marks
+                    && std::mem::replace(&mut previous, instruction.op) != Op::LoopMerge
+                    && instruction.op != Op::Phi
+                {
+                    marks.push(Mark { word: code.body.len(), label, at: instruction.at });
+                }
+                self.instruction(value, &mut code.body);
+            }
         }
         function.locals.iter().for_each(|&value| self.instruction(value, &mut code.prologue));
         code.body.instruction(Op::FunctionEnd, |_| {});

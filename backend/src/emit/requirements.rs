@@ -3,11 +3,12 @@
 use spirv::{AccessQualifier, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
 
 use crate::SpirvVersion;
-use crate::ir::{Definition, Requirement, Type, TypeId};
+use crate::ir::{Definition, Position, Requirement, Type, TypeId};
 
-/// Sorted, and each once.
-pub(super) fn requirements(definition: &Definition) -> Vec<Requirement> {
+/// Sorted, and each once, with the first place that needs it.
+pub(super) fn requirements(definition: &Definition) -> Vec<(Requirement, Position)> {
     let instructions = &definition.instructions;
+    let mut requirements = definition.requirements.clone();
     let mut capabilities = Vec::new();
     for &value in &definition.declarations {
         match instructions.describe(TypeId(value)) {
@@ -34,22 +35,24 @@ pub(super) fn requirements(definition: &Definition) -> Vec<Requirement> {
             Type::Other(Op::ConstantSampler) => capabilities.push(Capability::LiteralSampler),
             _ => {}
         }
+        let at = instructions[value].at;
+        requirements
+            .extend(capabilities.drain(..).map(|capability| (Requirement::Capability(capability), at)));
     }
 
-    let mut requirements = definition.requirements.clone();
     if definition.annotations.iter().any(|annotation| annotation.decoration == Decoration::NoSignedWrap) {
-        requirements
-            .push(Requirement::ExtensionBefore("SPV_KHR_no_integer_wrap_decoration", SpirvVersion::V1_4));
+        let extension =
+            Requirement::ExtensionBefore("SPV_KHR_no_integer_wrap_decoration", SpirvVersion::V1_4);
+        requirements.push((extension, definition.at));
     }
     let kernel = definition.function().and_then(|function| function.kernel.as_ref());
     if kernel.is_some_and(|kernel| kernel.modes.iter().any(|(mode, _)| *mode == ExecutionMode::SubgroupSize))
     {
-        capabilities.push(Capability::SubgroupDispatch);
-        requirements.push(Requirement::Version(SpirvVersion::V1_1));
+        requirements.push((Requirement::Capability(Capability::SubgroupDispatch), definition.at));
+        requirements.push((Requirement::Version(SpirvVersion::V1_1), definition.at));
     }
-    requirements.extend(capabilities.into_iter().map(Requirement::Capability));
-    requirements.sort_unstable();
-    requirements.dedup();
+    requirements.sort_unstable_by_key(|&(requirement, at)| (requirement, at.0));
+    requirements.dedup_by_key(|&mut (requirement, _)| requirement);
     requirements
 }
 

@@ -271,7 +271,7 @@ pub struct Definition {
     pub(crate) declarations: Vec<Value>,
     pub(crate) annotations: Vec<Annotation>,
     pub(crate) names: Vec<(Value, Box<str>)>,
-    pub(crate) requirements: Vec<Requirement>,
+    pub(crate) requirements: Vec<(Requirement, Position)>,
     /// What SPIR-V cannot express. It is an error in any module that reaches the definition.
     pub(crate) errors: Vec<(Position, String)>,
     pub(crate) content: Content,

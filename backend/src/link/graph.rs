@@ -207,6 +207,10 @@ impl<'a> Walker<'a> {
         let errors =
             fragment.errors.iter().map(|(at, message)| LinkError::new(fragment, *at, message.clone()));
         self.graph.errors.extend(errors);
+        let objections = fragment.requirements().filter_map(|(requirement, at)| {
+            Some(LinkError::new(fragment, at, self.definitions.objection_to(requirement)?))
+        });
+        self.graph.errors.extend(objections);
         if fragment.name().len() > limits::STRING_BYTES {
             self.graph.errors.push(LinkError::new(fragment, fragment.at, name_too_long()));
         }

@@ -2,13 +2,18 @@
 
 mod declarations;
 mod graph;
+mod lines;
 mod module;
+mod needs;
 
 use graph::Graph;
+use lines::Lines;
+pub use lines::SourceLine;
+pub use needs::{Cause, Needs};
 
+use crate::Target;
 use crate::emit::{ContentHash, Fragment};
-use crate::ir::Position;
-use crate::{SpirvVersion, Target};
+use crate::ir::{Position, Requirement};
 
 /// The functions and variables of a unit, by the names that they were built with.
 pub trait Definitions {
@@ -17,6 +22,16 @@ pub trait Definitions {
 
     /// Whether an object exports it or, if it is not defined, imports it.
     fn is_external(&self, name: &str) -> bool;
+
+    /// Why the device cannot meet a requirement, if it cannot.
+    fn objection_to(&self, _requirement: Requirement) -> Option<String> {
+        None
+    }
+
+    /// Where each of some tokens of a definition is, or nothing. It is asked about what was emitted with lines.
+    fn lines(&self, _definition: &str, _positions: &[Position]) -> Vec<SourceLine> {
+        Vec::new()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +46,7 @@ pub struct Module {
     pub bytes: Vec<u8>,
     /// The roots that are kernels, in order.
     pub kernels: Vec<LinkedKernel>,
-    pub version: SpirvVersion,
+    pub needs: Needs,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +66,7 @@ pub struct LinkError {
 
 impl LinkError {
     fn new(fragment: &Fragment, at: Position, message: String) -> Self {
-        Self { definition: fragment.owner.as_deref().unwrap_or(fragment.name()).into(), at, message }
+        Self { definition: fragment.definition().into(), at, message }
     }
 }
 
@@ -66,8 +81,15 @@ pub fn link(
     if !graph.errors.is_empty() {
         return Err(graph.errors);
     }
-    let declarations = declarations::merge(&graph)?;
-    module::write(&graph, declarations, target)
+    let mut declarations = declarations::merge(&graph)?;
+    let lines = Lines::find(&graph, definitions, &mut declarations);
+    module::write(&graph, declarations, lines, target)
+}
+
+/// What one kernel needs, and the names of the definitions that it reaches.
+pub fn reach<'a>(kernel: &'a str, definitions: &'a dyn Definitions) -> (Needs, Vec<&'a str>) {
+    let graph = Graph::walk(&[kernel], definitions, ModuleKind::Program);
+    (Needs::of(&graph), graph.postorder.iter().map(|&(_, fragment)| fragment.name()).collect())
 }
 
 /// Parts kernels into the smallest groups that can be linked apart, since no two groups share a variable

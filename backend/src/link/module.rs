@@ -9,9 +9,9 @@ use spirv::{
 
 use super::declarations::Declarations;
 use super::graph::Graph;
-use super::{LinkError, LinkedKernel, Module};
+use super::{Lines, LinkError, LinkedKernel, Module, Needs};
 use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
-use crate::ir::{Requirement, limits};
+use crate::ir::limits;
 use crate::objects::CONTRACTION_OFF;
 use crate::{SpirvVersion, Target};
 
@@ -66,6 +66,7 @@ struct EntryPoint<'a> {
 struct Writer<'a> {
     graph: &'a Graph<'a>,
     declarations: Declarations<'a>,
+    lines: Lines,
     entry_points: Vec<EntryPoint<'a>>,
     /// For each node, whether it or anything that it calls does.
     forbids_contraction: Vec<bool>,
@@ -75,6 +76,7 @@ struct Writer<'a> {
 pub(super) fn write<'a>(
     graph: &'a Graph<'a>,
     declarations: Declarations<'a>,
+    lines: Lines,
     target: Target,
 ) -> Result<Module, Vec<LinkError>> {
     const BOUND_POSITION: usize = 3;
@@ -82,7 +84,8 @@ pub(super) fn write<'a>(
     let out = Section(Vec::with_capacity(code_size + declarations.globals.0.len() + 1024));
     let forbids_contraction =
         graph.reaching(|fragment| fragment.function().is_some_and(|f| f.contraction_off));
-    let mut writer = Writer { graph, declarations, entry_points: Vec::new(), forbids_contraction, out };
+    let mut writer =
+        Writer { graph, declarations, lines, entry_points: Vec::new(), forbids_contraction, out };
     writer.entry_points = graph
         .kernels
         .iter()
@@ -90,8 +93,9 @@ pub(super) fn write<'a>(
         .map(|&(node, fragment)| writer.entry_point(node, fragment))
         .collect();
 
-    let version = writer.header(target);
-    writer.entry_points(version)?;
+    let needs = Needs::of(graph);
+    writer.header(&needs, target);
+    writer.entry_points(needs.version)?;
     writer.debug_information();
     writer.annotations();
     writer.out.append(&writer.declarations.globals);
@@ -105,7 +109,7 @@ pub(super) fn write<'a>(
         .iter()
         .map(|&(node, kernel)| LinkedKernel { name: kernel.name().into(), hash: hashes[node] });
     let bytes = writer.out.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
-    Ok(Module { bytes, kernels: kernels.collect(), version })
+    Ok(Module { bytes, kernels: kernels.collect(), needs })
 }
 
 impl<'a> Writer<'a> {
@@ -121,39 +125,24 @@ impl<'a> Writer<'a> {
         EntryPoint { node, fragment, function, wrapper_ids, id }
     }
 
-    /// All that comes before the entry points. Returns the lowest version that will do.
-    fn header(&mut self, target: Target) -> SpirvVersion {
+    /// All that comes before the entry points.
+    fn header(&mut self, needs: &Needs, target: Target) {
         const UNREGISTERED_GENERATOR: u32 = 0;
-        let mut version = SpirvVersion::default();
         let mut capabilities = BTreeSet::from([Capability::Addresses, Capability::Kernel]);
-        let mut extensions = BTreeSet::new();
-        for requirement in self.graph.postorder.iter().flat_map(|(_, fragment)| &fragment.code.requirements) {
-            match *requirement {
-                Requirement::Version(needed) => version = version.max(needed),
-                Requirement::Capability(capability) => _ = capabilities.insert(capability),
-                Requirement::Extension(name) => _ = extensions.insert((name, None)),
-                Requirement::ExtensionBefore(name, core) => _ = extensions.insert((name, Some(core))),
-            }
-        }
+        capabilities.extend(needs.capabilities.keys());
         if self.entry_points.is_empty() || self.graph.nodes.iter().any(|node| node.has_linkage) {
             capabilities.insert(Capability::Linkage);
         }
-        if capabilities.contains(&Capability::Float16) {
-            capabilities.remove(&Capability::Float16Buffer);
-        }
 
-        self.out.0.extend([spirv::MAGIC_NUMBER, version.word(), UNREGISTERED_GENERATOR, 0, 0]);
+        self.out.0.extend([spirv::MAGIC_NUMBER, needs.version.word(), UNREGISTERED_GENERATOR, 0, 0]);
         capabilities.into_iter().for_each(|capability| self.out.add(Op::Capability, [capability as u32]));
-        for (name, _) in extensions.into_iter().filter(|(_, core)| core.is_none_or(|core| version < core)) {
-            self.out.with_string(Op::Extension, [], name, []);
-        }
+        needs.extensions.iter().for_each(|name| self.out.with_string(Op::Extension, [], name, []));
         self.out.append(&self.declarations.instruction_sets);
         let addressing = match target {
             Target::Spirv32 => AddressingModel::Physical32,
             Target::Spirv64 => AddressingModel::Physical64,
         };
         self.out.add(Op::MemoryModel, [addressing as u32, MemoryModel::OpenCL as u32]);
-        version
     }
 
     fn entry_points(&mut self, version: SpirvVersion) -> Result<(), Vec<LinkError>> {
@@ -209,6 +198,7 @@ impl<'a> Writer<'a> {
     }
 
     fn debug_information(&mut self) {
+        self.out.append(&self.lines.files);
         let kernels = self.entry_points.iter().flat_map(|entry| &entry.function.kernel);
         let nodes = self.graph.nodes.iter().zip(&self.forbids_contraction);
         let marked = nodes.filter(|&(node, &forbids)| node.has_linkage && forbids);
@@ -226,6 +216,9 @@ impl<'a> Writer<'a> {
             // Drivers take a function with a kernel's name for the kernel, so only the entry point has it.
             if fragment.kernel().is_none() {
                 self.out.name(placement.id, fragment.name());
+                if let Some(function) = fragment.function() {
+                    function.parameter_names.relocate(&placement.ids, &mut self.out.0);
+                }
             }
             fragment.code.names.relocate(&placement.ids, &mut self.out.0);
         }
@@ -262,10 +255,13 @@ impl<'a> Writer<'a> {
         for &(node, fragment) in &self.graph.postorder {
             let Some(function) = fragment.function() else { continue };
             let placement = &self.declarations.placements[node];
+            self.lines.introduce(node, &mut self.out);
             function.signature.relocate(&placement.ids, &mut self.out.0);
             function.prologue.relocate(&placement.ids, &mut self.out.0);
             self.out.append(&placement.casts);
+            let start = self.out.0.len();
             function.body.relocate(&placement.ids, &mut self.out.0);
+            self.lines.insert(node, fragment, start, &mut self.out);
         }
         for EntryPoint { node, function, wrapper_ids, .. } in &self.entry_points {
             let Some(ids) = wrapper_ids else { continue };

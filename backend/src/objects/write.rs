@@ -11,7 +11,7 @@ use super::{CONTRACTION_OFF, ObjectError, capabilities};
 use crate::binary::{Binary, Id, Instruction, Word};
 use crate::emit::ContentHash;
 use crate::ir::limits;
-use crate::{LinkedKernel, Module, ModuleKind, SpirvVersion};
+use crate::{LinkedKernel, Module, ModuleKind, Needs, SpirvVersion};
 
 /// The id of an instruction that the linker adds and nothing refers to.
 const UNREFERENCED: Id = Id::MAX;
@@ -38,7 +38,7 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
     renumber(&mut binary.instructions)
         .and_then(|()| check_limits(&binary))
         .map_err(|message| ObjectError { message: message.into(), symbol: None, places: Vec::new() })?;
-    Ok(Module { bytes: binary.to_bytes(), kernels: writer.kernels(), version: pool.version })
+    Ok(Module { bytes: binary.to_bytes(), kernels: writer.kernels(), needs: Needs::declared_by(&binary) })
 }
 
 struct Writer<'a> {

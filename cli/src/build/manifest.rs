@@ -39,6 +39,9 @@ pub struct Hashes {
     pub module: String,
     /// Of each kernel's code, by name.
     pub kernels: BTreeMap<String, String>,
+    /// Of each file that describes the module, by its extension.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub reflections: BTreeMap<String, String>,
 }
 
 impl Manifest {

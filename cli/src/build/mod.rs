@@ -23,7 +23,7 @@ use spvc_db::{Cancelled, Canceller, Compilation, Session, UnitId};
 use crate::Status;
 use crate::arguments::{Arguments, Command};
 use crate::project::{self, Layout, UnitPlan, Units};
-use crate::report::{self, Message, Rebuild, Timings};
+use crate::report::{self, Format, Message, Rebuild, Timings};
 use chores::Chores;
 use explain::Cause;
 pub use graph::{Graph, Presence};
@@ -60,6 +60,8 @@ pub struct Builder<'a> {
     failing: FxHashSet<UnitId>,
     /// What is gathered for the report since the last one.
     pending: Pending,
+    /// The capabilities that a summary has named.
+    announced: FxHashSet<String>,
     chores: Chores,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Builder<'a> {
             to_publish: FxHashSet::default(),
             failing: FxHashSet::default(),
             pending: Pending::default(),
+            announced: FxHashSet::default(),
             chores: Chores::default(),
         }
     }
@@ -276,6 +279,7 @@ impl<'a> Builder<'a> {
         let to_publish = mem::take(&mut self.to_publish);
         for id in self.in_order(&to_publish) {
             self.publish_unit(id, &mut rebuild);
+            self.announce_needs(id, &mut rebuild);
         }
         if self.outputs.as_ref().is_some_and(OutputFolder::is_rearranged) {
             rebuild.add_problems(self.save_manifest());
@@ -315,6 +319,17 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Finding a line is costly, so each capability is named once, and only where a summary is printed.
+    fn announce_needs(&mut self, id: UnitId, rebuild: &mut Rebuild) {
+        let modules = self.units[&id].modules().filter(|_| self.arguments.format != Format::Json);
+        for need in modules.into_iter().flatten().flat_map(|module| &module.needs) {
+            if !self.announced.contains(&need.capability) {
+                self.announced.insert(need.capability.clone());
+                rebuild.needs.push((need.clone(), self.session.locate_need(id, need)));
+            }
+        }
+    }
+
     /// Brings the manifest's hashes up to date, which a plain edit leaves for later.
     pub fn save_manifest(&mut self) -> Option<Message> {
         self.outputs.as_mut()?.save_manifest().err()
@@ -327,8 +342,8 @@ impl<'a> Builder<'a> {
 
     /// The paths whose coming and going changes the plan.
     pub fn plan_inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let Layout { config_path, folders, consulted, .. } = &self.layout;
-        [config_path].into_iter().chain(folders).chain(consulted)
+        let Layout { config_path, device_info, folders, consulted, .. } = &self.layout;
+        [config_path].into_iter().chain(device_info).chain(folders).chain(consulted)
     }
 
     fn in_order<'ids>(&self, ids: impl IntoIterator<Item = &'ids UnitId>) -> Vec<UnitId> {

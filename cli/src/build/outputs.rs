@@ -10,9 +10,9 @@ use spvc_db::{Module, Output};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::manifest::{self, Hashes, Manifest, ModuleRecord, UnitRecord};
-use crate::files;
 use crate::project::UnitPlan;
 use crate::report::{Message, Rebuild};
+use crate::{files, reflection};
 
 pub struct OutputFolder {
     path: PathBuf,
@@ -67,7 +67,7 @@ impl OutputFolder {
         let earlier = self.manifest.units.get(name).map_or(&[][..], |unit| &unit.modules);
         let mut records = Vec::with_capacity(modules.len());
         for module in modules {
-            let record = describe(name, plan.output, module);
+            let mut record = describe(name, plan.output, module);
             let earlier =
                 earlier.iter().find(|earlier| earlier.path == record.path).map(|earlier| &earlier.hashes);
             let path = self.path.join(&record.path);
@@ -84,7 +84,18 @@ impl OutputFolder {
                         != record.hashes.kernels.get(*kernel)
                 };
                 rebuild.kernels.extend(record.kernels.iter().filter(is_changed).cloned());
-                rebuild.written.push(path);
+                rebuild.written.push(path.clone());
+            }
+            for (extension, text) in reflection::write(module, &path, &plan.options)? {
+                record.hashes.reflections.insert(extension.into(), hexadecimal(xxh3_128(text.as_bytes())));
+            }
+            if let Some(earlier) = earlier {
+                remove_reflections(
+                    &path,
+                    earlier,
+                    |extension| !record.hashes.reflections.contains_key(extension),
+                    rebuild,
+                );
             }
             records.push(record);
         }
@@ -160,6 +171,7 @@ impl OutputFolder {
     /// Removes a module, unless someone has put another file in its place, and the folders that this empties.
     fn remove(&self, module: &ModuleRecord, rebuild: &mut Rebuild) {
         let path = self.path.join(&module.path);
+        remove_reflections(&path, &module.hashes, |_| true, rebuild);
         if hash_of_file(&path).as_ref() != Some(&module.hashes.module) {
             return;
         }
@@ -227,7 +239,32 @@ fn describe(unit_name: &str, output: Output, module: &Module) -> ModuleRecord {
     ModuleRecord {
         path,
         kernels: module.kernels.iter().map(|kernel| kernel.name.clone()).collect(),
-        hashes: Hashes { module: hexadecimal(xxh3_128(&module.bytes)), kernels: kernel_hashes.collect() },
+        hashes: Hashes {
+            module: hexadecimal(xxh3_128(&module.bytes)),
+            kernels: kernel_hashes.collect(),
+            ..Hashes::default()
+        },
+    }
+}
+
+/// Removes the unwanted files that were written beside a module, unless someone has changed them.
+fn remove_reflections(
+    module: &Path,
+    hashes: &Hashes,
+    is_unwanted: impl Fn(&str) -> bool,
+    rebuild: &mut Rebuild,
+) {
+    // The manifest is only a file, so what it gives may be no extension at all.
+    let is_extension = |text: &str| text.chars().all(char::is_alphanumeric);
+    for (extension, hash) in
+        hashes.reflections.iter().filter(|(text, _)| is_extension(text) && is_unwanted(text))
+    {
+        let path = reflection::path_beside(module, extension);
+        if hash_of_file(&path).as_ref() == Some(hash)
+            && let Err(error) = fs::remove_file(&path)
+        {
+            rebuild.add_problems([Message::cannot("remove", &path, error)]);
+        }
     }
 }
 

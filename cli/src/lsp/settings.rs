@@ -59,7 +59,8 @@ impl Settings {
     /// The `spvc.toml` in or above a folder, and what it says if it is right.
     pub fn config(&mut self, folder: &Path) -> Option<(PathBuf, Option<&Config>)> {
         let path = project::find_upwards(folder)?;
-        let load = || Config::load(&path).map_err(|problem| self.problems.add(&problem)).ok();
+        let read = || Config::load(&path).and_then(|mut config| config.load_device().map(|()| config));
+        let load = || read().map_err(|problem| self.problems.add(&problem)).ok();
         Some((path.clone(), self.configs.entry(path.clone()).or_insert_with(load).as_ref()))
     }
 

@@ -11,8 +11,8 @@ use spvc_db::Options;
 use toml::{Spanned, Value};
 
 use super::variant::Matrix;
-use crate::files;
 use crate::report::{Message, Place, did_you_mean};
+use crate::{device, files};
 
 pub const FILE_NAME: &str = "spvc.toml";
 const DEFAULT_OUT_DIR: &str = "spvc-out";
@@ -29,6 +29,9 @@ struct Document {
     split_kernels: bool,
     build_on_save: bool,
     target: Option<Text>,
+    spirv_version: Option<Text>,
+    device_info: Option<PathBuf>,
+    reflect: Vec<Text>,
     std: Option<Text>,
     include: Vec<Text>,
     defines: Vec<Text>,
@@ -65,6 +68,7 @@ pub struct Config {
     pub exclude: Patterns,
     pub out_dir: PathBuf,
     pub split_kernels: bool,
+    pub device_info: Option<PathBuf>,
     pub modules: Vec<LinkedModule>,
     pub build_on_save: bool,
     folder: PathBuf,
@@ -125,6 +129,11 @@ impl Config {
         }
     }
 
+    /// Reads the device's description, if there is one.
+    pub fn load_device(&mut self) -> Result<(), Message> {
+        self.device_info.as_ref().map_or(Ok(()), |description| device::apply(description, &mut self.options))
+    }
+
     /// Later `[[file]]` tables override earlier ones, and all override the top level.
     pub(super) fn settings_for(&self, source: &Path) -> (Options, Matrix) {
         let (mut options, mut matrix) = (self.options.clone(), Matrix::default());
@@ -170,6 +179,8 @@ impl Reader<'_> {
             None => vec![self.folder.to_owned()],
         };
         let mut words = self.prefixed("--target=", &document.target)?;
+        words.extend(self.prefixed("--spirv-version=", &document.spirv_version)?);
+        words.extend(self.prefixed("--reflect=", &document.reflect)?);
         words.extend(self.option_words(
             &document.std,
             &document.include,
@@ -187,6 +198,7 @@ impl Reader<'_> {
             split_kernels: document.split_kernels,
             modules: document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?,
             build_on_save: document.build_on_save,
+            device_info: document.device_info.map(|path| files::tidy(&self.folder.join(path))),
             folder: self.folder.to_owned(),
             options,
             sections: document.file.iter().map(|table| self.section(table)).collect::<Result<_, _>>()?,

@@ -22,7 +22,7 @@ pub use init::init;
 use variant::{Matrix, Variant};
 
 pub struct Plan {
-    /// An error if the units cannot all have modules of their own.
+    /// An error if the device is unknown, or the units cannot all have modules of their own.
     pub units: Result<Units, Message>,
     pub layout: Layout,
 }
@@ -57,6 +57,7 @@ pub struct Layout {
     pub out_dir: PathBuf,
     /// Where `spvc.toml` is, or would be.
     pub config_path: PathBuf,
+    pub device_info: Option<PathBuf>,
     /// Every origin that units were sought in.
     pub origins: Vec<PathBuf>,
     /// The files and folders that units were sought in.
@@ -115,18 +116,20 @@ fn in_and_above(start: &Path, name: &str) -> Vec<PathBuf> {
 }
 
 pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> {
-    let config = Config::load(config_path)?;
+    let mut config = Config::load(config_path)?;
+    config.device_info = arguments.device_info.as_deref().map(files::tidy).or(config.device_info);
     let whole_project = arguments.paths.is_empty();
     let roots = if arguments.paths.is_empty() { config.sources.clone() } else { arguments.paths.clone() };
     let mut planner = Planner {
         arguments,
         units: Units::new(),
-        conflict: None,
+        conflict: config.load_device().err(),
         layout: Layout {
             out_dir: arguments.out_dir.clone().unwrap_or_else(|| config.out_dir.clone()),
             config_path: config_path.to_owned(),
             consulted: first_folder(arguments)
                 .map_or(Vec::new(), |start| in_and_above(&start, config::FILE_NAME)),
+            device_info: config.device_info.clone(),
             ..Layout::default()
         },
         config,

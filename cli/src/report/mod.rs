@@ -13,7 +13,7 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use spvc_db::{Compilation, FunctionCounts, Profile};
+use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 
 use crate::arguments::{Arguments, Command};
 use events::Event;
@@ -46,6 +46,8 @@ pub struct Rebuild {
     pub removed: Vec<PathBuf>,
     /// The kernels whose code changed.
     pub kernels: Vec<String>,
+    /// The optional capabilities that no earlier rebuild named.
+    pub needs: Vec<(Need, Option<Location>)>,
     pub functions: FunctionCounts,
     pub profile: Profile,
     pub timings: Timings,
@@ -78,6 +80,7 @@ impl Rebuild {
             written: Vec::new(),
             removed: Vec::new(),
             kernels: Vec::new(),
+            needs: Vec::new(),
             functions: FunctionCounts::default(),
             profile: Profile::default(),
             timings: Timings::default(),
@@ -115,6 +118,7 @@ pub fn finished(rebuild: &Rebuild, arguments: &Arguments, roots: &[PathBuf]) -> 
     if arguments.format == Format::Json {
         return events::send(events::of(rebuild, elapsed));
     }
+    rebuild.needs.iter().for_each(|(need, location)| say(&summary::need(need, location.as_ref())));
     say(&summary::line(rebuild, arguments.command, elapsed));
     Ok(())
 }

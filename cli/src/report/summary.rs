@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use spvc_db::{Location, Need};
+
 use super::Rebuild;
 use super::message::{counted, first_few};
 use crate::arguments::Command;
@@ -32,6 +34,14 @@ pub fn line(rebuild: &Rebuild, command: Command, elapsed: Duration) -> String {
     parts.push(format!("checked {}", counted(rebuild.functions.checked, "function")));
     let verdict = if rebuild.errors() == 0 { "Finished" } else { "Failed" };
     format!("{verdict} in {}: {}", readable(elapsed), parts.join(", "))
+}
+
+pub fn need(Need { capability, option, .. }: &Need, location: Option<&Location>) -> String {
+    let cause = location.map(|location| format!(", for {}:{}", location.path.display(), location.line));
+    format!(
+        "Needs {capability}, which a device may lack{}; `{option}` turns it off",
+        cause.unwrap_or_default()
+    )
 }
 
 pub fn timings(rebuild: &Rebuild, elapsed: Duration) -> String {

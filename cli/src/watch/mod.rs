@@ -134,7 +134,8 @@ impl Watch<'_> {
         self.owed.replan |= !is_known_file && self.tracker.may_change_units(change);
         for path in paths {
             self.builder.reload(&path);
-            let is_config = path == self.builder.layout.config_path;
+            let layout = &self.builder.layout;
+            let is_config = path == layout.config_path || Some(&path) == layout.device_info.as_ref();
             let presence = self.builder.graph.presence(&path);
             let is_saved = change.is_certain() && path.is_file();
             self.owed.report |= is_saved && (is_config || presence.is_some());

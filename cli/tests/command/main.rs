@@ -8,5 +8,7 @@ mod errors;
 mod linking;
 mod lsp;
 mod preprocess;
+mod reflection;
 mod support;
+mod targets;
 mod watch;

@@ -55,6 +55,7 @@ impl Record {
             files,
             missing_files,
             diagnostics,
+            located_causes,
             modules: _,
             omitted_errors: _,
             defines_kernel: _,
@@ -65,6 +66,7 @@ impl Record {
             let suggested = suggestions.iter_mut().map(|suggestion| &mut suggestion.location);
             location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location)).chain(suggested)
         });
+        let locations = locations.chain(located_causes.locations_mut());
         let probed = self.probes.iter_mut().map(|probe| &mut probe.path);
         for path in
             probed.chain(files).chain(missing_files).chain(locations.map(|location| &mut location.path))

@@ -49,8 +49,8 @@ impl OptionError {
         Self::bad_value(format!("unsupported {what} `{value}`; use one of {}", choices.join(", ")))
     }
 
-    fn bad_value(message: String) -> Self {
-        Self { message, is_unknown: false }
+    pub(super) fn bad_value(message: impl Into<String>) -> Self {
+        Self { message: message.into(), is_unknown: false }
     }
 }
 

@@ -1,11 +1,14 @@
 //! Compile options, spelled as clang and `clBuildProgram` spell them.
 
+mod device;
 mod error;
 mod ignored;
 mod table;
+mod target;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -16,8 +19,11 @@ use spvc_frontend::preprocess::IncludePath;
 
 pub use error::OptionError;
 use table::{
-    DriverOptions, Effect, Form, OPTIONS, Row, SOURCE_KINDS, STANDARDS, SourceKind, TARGETS, VERSIONS,
+    DriverOptions, Effect, Form, OPTIONS, REFLECTIONS, Row, SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS,
 };
+use target::Destination;
+
+use crate::Reflection;
 
 /// How a unit is compiled. The default is OpenCL C 1.2 for `spirv64`.
 ///
@@ -43,6 +49,8 @@ pub struct Options {
     /// `-ferror-limit=`.
     pub(crate) error_limit: Option<usize>,
     driver: DriverOptions,
+    destination: Destination,
+    reflections: BTreeSet<Reflection>,
     /// `-x`.
     source_kind: SourceKind,
     /// `-std=` for the sources that are plain C.
@@ -142,11 +150,12 @@ impl Options {
                 Err(_) => self.dialect.version = choose("language version", &value, VERSIONS)?,
             },
             Effect::Language => self.source_kind = choose("language", &value, SOURCE_KINDS)?,
-            Effect::Target => {
-                let unknown_parts = |part: &str| part.split('-').all(|part| part == "unknown");
-                let architecture = value.split_once('-').filter(|(_, rest)| unknown_parts(rest));
-                self.dialect.target =
-                    choose("target", architecture.map_or(&value, |parts| parts.0), TARGETS)?;
+            Effect::Target => self.set_triple(&value)?,
+            Effect::SpirvVersion => self.set_spirv_version(&value)?,
+            Effect::Features => self.switch_features(&value)?,
+            Effect::Reflect => {
+                let forms = value.split(',').map(|form| choose("form of reflection", form, REFLECTIONS));
+                self.reflections.extend(forms.collect::<Result<Vec<_>, _>>()?);
             }
             Effect::OneOf(what, values) => {
                 if !values.contains(&value.as_str()) {
@@ -175,7 +184,6 @@ impl Options {
                     self.unknown_warnings.push(value);
                 }
             }
-            Effect::Nothing => {}
         }
         Ok(())
     }
@@ -189,7 +197,13 @@ impl Options {
         if is_c {
             (self.dialect.language, self.dialect.version) = (Language::C(self.standard), Version::default());
         }
+        self.settle_destination();
         self
+    }
+
+    /// The forms that `--reflect` asks for. [`crate::Module::reflect`] gives their text.
+    pub fn reflections(&self) -> impl Iterator<Item = Reflection> {
+        self.reflections.iter().copied()
     }
 
     /// The macros that the options leave defined, in order, each as it follows `-D`.

@@ -1,7 +1,9 @@
 //! Every compile option: its spellings, its effect and its line of help.
 
 use bitflags::bitflags;
-use spvc_frontend::dialect::{CodeOptions, Standard, Target, Version};
+use spvc_frontend::dialect::{CodeOptions, Standard, Version};
+
+use crate::Reflection;
 use spvc_frontend::preprocess::IncludeRank;
 
 pub(super) struct Row {
@@ -31,6 +33,9 @@ pub(super) enum Effect {
     Version,
     Language,
     Target,
+    SpirvVersion,
+    Features,
+    Reflect,
     /// Nothing, for these values of what is named.
     OneOf(&'static str, &'static [&'static str]),
     Code(CodeOptions, DriverOptions),
@@ -40,7 +45,6 @@ pub(super) enum Effect {
     NoWarnings,
     WarningsAreErrors(bool),
     Warning,
-    Nothing,
 }
 
 bitflags! {
@@ -118,7 +122,8 @@ pub(super) enum SourceKind {
 pub(super) const SOURCE_KINDS: &[(&str, SourceKind)] =
     &[("cl", SourceKind::OpenCl), ("c", SourceKind::C), ("none", SourceKind::ByExtension)];
 
-pub(super) const TARGETS: &[(&str, Target)] = &[("spirv64", Target::Spirv64), ("spirv32", Target::Spirv32)];
+pub(super) const REFLECTIONS: &[(&str, Reflection)] =
+    &[("json", Reflection::Json), ("c", Reflection::C), ("rust", Reflection::Rust)];
 
 const UNSAFE_MATH: CodeOptions =
     CodeOptions::UNSAFE_MATH.union(CodeOptions::NO_SIGNED_ZEROS).union(CodeOptions::MAD_ENABLE);
@@ -159,7 +164,13 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
             "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1; for C, c99, c11 or c17"),
         row(&["-target", "--target"], Valued("TARGET"), Effect::Target,
-            "spirv64 (the default) or spirv32"),
+            "spirv64 (the default), spirv32, spir64 or spir, or a full triple"),
+        row(&["--spirv-version"], Valued("VERSION"), Effect::SpirvVersion,
+            "The newest SPIR-V that a module may need: 1.0 to 1.6"),
+        row(&["-cl-ext="], Joined("+NAME,-NAME"), Effect::Features,
+            "Switch extensions and features, or all, on or off"),
+        row(&["--reflect"], Valued("FORMS"), Effect::Reflect,
+            "Describe the kernels beside each module, in any of json,c,rust"),
         row(&["-x", "--language"], Valued("LANGUAGE"), Effect::Language,
             "cl or c, whatever the source's extension"),
         row(&["-w", "--no-warnings"], Flag, Effect::NoWarnings,
@@ -202,8 +213,10 @@ pub(super) const OPTIONS: &[Row] = {
             "The driver keeps what it knows of kernels' arguments (*)"),
         row(&["-O"], Joined("LEVEL"), Effect::OneOf("optimisation level", &["0", "1", "2", "3", "s", "z", "g", ""]),
             "Accepted, with no effect: the driver optimises"),
-        row(&["-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only"], Flag, Effect::Nothing,
-            "Accepted, with no effect"),
+        row(&["-g", "-g1", "-g2", "-g3", "-gline-tables-only"], Flag, code(CodeOptions::DEBUG_INFORMATION),
+            "Put names and source lines in the module"),
+        row(&["-g0"], Flag, Effect::Clear(CodeOptions::DEBUG_INFORMATION),
+            "Undo -g"),
         row(&["-W"], Joined("NAME"), Effect::Warning,
             "Give a warning, or a group: all, extra. Also no-NAME, error=NAME, no-error=NAME"),
     ]

@@ -23,18 +23,22 @@ fn spellings_of_one_option_agree() {
             assert_eq!(parse(spelling), parse(spellings[0]), "{spelling}");
         }
     }
-    assert_eq!(parse("-target spirv32").dialect.target, Target::Spirv32);
+    assert_eq!(parse("-target spirv32").for_source(Path::new("k.cl")).dialect.target, Target::Spirv32);
 }
 
 #[test]
 fn some_options_change_nothing() {
-    let line = "-O -O0 -O3 -g -Wno-unused-value -Wunused-value -x cl -Werror -Wno-error -fwrapv -fno-wrapv";
+    let line =
+        "-O -O0 -O3 -g -g0 -Wno-unused-value -Wunused-value -x cl -Werror -Wno-error -fwrapv -fno-wrapv";
     assert_eq!(parse(line), Options::default());
 }
 
 #[test]
 fn fast_math_implies_the_other_math_options() {
-    let others = CodeOptions::SINGLE_PRECISION_CONSTANT | CodeOptions::WRAPPING_SIGNED;
+    let others = CodeOptions::SINGLE_PRECISION_CONSTANT
+        | CodeOptions::WRAPPING_SIGNED
+        | CodeOptions::CORE_WRAP_DECORATIONS
+        | CodeOptions::DEBUG_INFORMATION;
     assert_eq!(parse("-cl-fast-relaxed-math").dialect.code, CodeOptions::all() - others);
 }
 
@@ -67,6 +71,9 @@ fn errors_say_what_would_work() {
         ("-D=1", "`-D` needs a macro's name, not `=1`"),
         ("-cl-std=CL9", "unsupported language version `CL9`; use one of CL1.0,"),
         ("-target spirv64-amd-amdhsa", "unsupported target `spirv64-amd-amdhsa`"),
+        ("-target spirv64v1.7", "unsupported SPIR-V version `1.7`"),
+        ("-cl-ext=-cl_khr_fp46", "did you mean `cl_khr_fp64`?"),
+        ("--reflect=json,java", "use one of json, c, rust"),
         ("-x c++", "unsupported language `c++`"),
     ] {
         let message = Options::parse(line.split(' ')).unwrap_err().to_string();

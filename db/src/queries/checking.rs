@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use spvc_backend::Fragment;
 use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
-use spvc_frontend::dialect::Dialect;
+use spvc_frontend::dialect::{CodeOptions, Dialect};
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::preprocess::ProblemKind;
 use spvc_frontend::scope::{Entity, Environment, FileScope, Tag, View};
@@ -114,7 +114,9 @@ impl Compiled {
             let lower = || profiler.record(Stage::Lower, function, || lower::lower(checked));
             let lowered = catch_fault(format_args!("lowering `{name}`"), lower)?;
             db.shared().counts.lock().lowered += functions;
-            let emit = || profiler.record(Stage::Emit, function, || spvc_backend::emit(&lowered));
+            let has_lines = checked.dialect.code.contains(CodeOptions::DEBUG_INFORMATION);
+            let encode = if has_lines { spvc_backend::emit_with_lines } else { spvc_backend::emit };
+            let emit = || profiler.record(Stage::Emit, function, || encode(&lowered));
             let emitted = catch_fault(format_args!("emitting `{name}`"), emit)?;
             db.shared().counts.lock().emitted += functions;
             Ok(emitted)

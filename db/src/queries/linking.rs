@@ -2,17 +2,22 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind, Position};
+use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind, Position, Requirement, SourceLine};
+use spvc_frontend::dialect::Feature;
 use spvc_frontend::scope::{Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
+use spvc_frontend::tree::Checked;
 
-use super::{Unit, check, definitions, scope};
+use super::{Unit, check, definitions, pieces, scope};
 use crate::database::Db;
 use crate::interruption::Fault;
 use crate::profile::Stage;
-use crate::{Kernel, Module, Output};
+use crate::reflection::{self, Description};
+use crate::{Kernel, Module, Options, Output, needs};
 
 /// Why a unit whose definitions are all sound has no module.
 #[derive(PartialEq)]
@@ -46,7 +51,14 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
         db.shared().canceller.unwind_if_cancelled();
         let link = || spvc_backend::link(&roots, &linker, kind, linker.scope.dialect.target);
         match db.shared().profiler.record(Stage::Link, None, link) {
-            Ok(module) => modules.push(publish(module)),
+            Ok(module) => {
+                let description = linker
+                    .options
+                    .reflections()
+                    .next()
+                    .map(|_| reflection::describe(&linker, linker.options, &module));
+                modules.push(publish(module, description));
+            }
             Err(more) => errors.extend(more),
         }
     }
@@ -57,23 +69,29 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     }
 }
 
-pub(crate) fn publish(module: spvc_backend::Module) -> Module {
+pub(crate) fn publish(module: spvc_backend::Module, description: Option<Description>) -> Module {
     let kernels =
         module.kernels.into_iter().map(|kernel| Kernel { name: kernel.name, code_hash: kernel.hash.0 });
-    Module { bytes: module.bytes.into(), kernels: kernels.collect() }
+    Module {
+        bytes: module.bytes.into(),
+        kernels: kernels.collect(),
+        needs: needs::optional(module.needs),
+        description: description.map(Arc::new),
+    }
 }
 
 /// A unit as linking sees it. Definitions are indices into [`FileScope::definitions`].
 pub(crate) struct Linker<'db> {
     db: &'db dyn Db,
     unit: Unit,
+    options: &'db Options,
     scope: &'db FileScope,
     fault: RefCell<Option<Unlinkable>>,
 }
 
 impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
-        Self { db, unit, scope: scope(db, unit), fault: RefCell::new(None) }
+        Self { db, unit, options: unit.options(db), scope: scope(db, unit), fault: RefCell::new(None) }
     }
 
     /// The kernels and, in an object, all else that has external linkage.
@@ -107,6 +125,20 @@ impl<'db> Linker<'db> {
         None
     }
 
+    pub fn scope(&self) -> &'db FileScope {
+        self.scope
+    }
+
+    /// The position in the unit of the item that defines a name.
+    pub fn item_of(&self, name: &str) -> Option<u32> {
+        Some(self.scope.definitions[self.definition_named(name)? as usize].item)
+    }
+
+    pub fn checked(&self, name: &str) -> Option<&'db Checked> {
+        let definition = definitions(self.db, self.unit)[self.definition_named(name)? as usize];
+        check(self.db, definition).checked.as_ref().ok()
+    }
+
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
         let fragment = check(self.db, definitions(self.db, self.unit)[definition as usize]).fragment(self.db);
@@ -125,5 +157,34 @@ impl Definitions for Linker<'_> {
     /// What only a block declares is external too (C99 6.2.2).
     fn is_external(&self, name: &str) -> bool {
         self.scope.symbol(Symbol::intern(name)).is_none_or(|symbol| symbol.linkage == Linkage::External)
+    }
+
+    fn objection_to(&self, requirement: Requirement) -> Option<String> {
+        let dialect = &self.scope.dialect;
+        match requirement {
+            Requirement::Version(needed) => Some(format!("this {}", self.options.objection_to(needed)?)),
+            Requirement::Capability(capability) => {
+                let features = Feature::behind(capability);
+                let is_off = features.iter().all(|&feature| dialect.switched_off.contains(feature));
+                Some(format!("this needs {}", dialect.lack_of(*features.first().filter(|_| is_off)?)?))
+            }
+            Requirement::Extension(_) | Requirement::ExtensionBefore(..) => None,
+        }
+    }
+
+    /// Only this makes a module depend on where its tokens are.
+    fn lines(&self, definition: &str, positions: &[Position]) -> Vec<SourceLine> {
+        let origins = self
+            .item_of(definition)
+            .and_then(|item| pieces(self.db, self.unit).origins(self.db, self.unit, item));
+        let Some((passage, origins)) = origins else { return Vec::new() };
+        let mut latest: Option<(&Path, Arc<str>)> = None;
+        let line = |at: &Position| {
+            let (path, line) = passage.line(origins[(at.0 as usize).min(origins.len() - 1)].position);
+            latest.take_if(|(known, _)| known.as_os_str() != path.as_os_str());
+            let file = latest.get_or_insert_with(|| (path, path.to_string_lossy().into())).1.clone();
+            SourceLine { file, line: line.number, column: line.span.start as u32 + 1 }
+        };
+        positions.iter().map(line).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! The one public door to the compiler.
 
 mod caching;
+mod needs;
 
 use std::any::Any;
 use std::num::NonZeroUsize;

@@ -6,13 +6,16 @@ use crate::dialect::{Dialect, Version};
 
 macro_rules! features {
     ($($feature:ident $name:tt $since:ident)*) => {
-        /// An extension, or an optional feature of OpenCL C 3.0. Each is on in every version that can have it.
+        /// An extension, or an optional feature of OpenCL C 3.0. Unless it is switched off, each is on in every
+        /// version that can have it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Feature { $($feature),* }
 
         static BY_NAME: phf::Map<&str, Feature> = phf::phf_map! { $($name => Feature::$feature),* };
 
         impl Feature {
+            pub const ALL: &[Feature] = &[$(Feature::$feature),*];
+
             /// The name of its macro.
             pub fn name(self) -> &'static str {
                 match self { $(Feature::$feature => $name),* }
@@ -134,8 +137,22 @@ impl Gate {
     pub fn admits(self, dialect: &Dialect) -> bool {
         match self {
             Gate::Since(version) => dialect.version >= version,
+            Gate::With(Feature::SubGroups) => {
+                [Feature::SubGroups, Feature::CoreSubGroups, Feature::IntelSubGroups]
+                    .into_iter()
+                    .any(|source| dialect.has(source))
+            }
             Gate::With(feature) => dialect.has(feature),
         }
+    }
+
+    /// What would open it in a dialect that it does not admit.
+    pub fn remedy(self, dialect: &Dialect) -> String {
+        match self {
+            Gate::With(feature) if feature.exists_in(dialect.version) => dialect.lack_of(feature),
+            _ => None,
+        }
+        .unwrap_or_else(|| self.to_string())
     }
 }
 

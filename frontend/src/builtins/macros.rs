@@ -1,7 +1,7 @@
 //! The predefined macros.
 
 use super::Feature;
-use crate::dialect::{CodeOptions, Dialect, Language, Standard, Target, Version};
+use crate::dialect::{CodeOptions, Dialect, Family, Language, Standard, Target, Version};
 
 /// Each text is what follows the name in a `#define`.
 enum Definition {
@@ -57,6 +57,10 @@ fn by_width(dialect: &Dialect, narrow: &'static str, wide: &'static str) -> Opti
     Some(if dialect.target == Target::Spirv64 { wide } else { narrow })
 }
 
+fn on_triple(dialect: &Dialect, family: Family, target: Target) -> Option<&'static str> {
+    (dialect.family == family && dialect.target == target).then_some(" 1")
+}
+
 fn since_2_0(dialect: &Dialect, text: &'static str) -> Option<&'static str> {
     (dialect.version >= Version::Cl20).then_some(text)
 }
@@ -78,7 +82,7 @@ macro_rules! macros {
 macros! {
     constants {
         // The language and the compiler.
-        "__spvc__" | "__SPIRV__" | "__STDC__" | "__IMAGE_SUPPORT__" = "1",
+        "__spvc__" | "__STDC__" = "1",
         "__STDC_HOSTED__" = "0",
         "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" | "__STDC_NO_VLA__" | "__STDC_NO_ATOMICS__" = "1",
         "__STDC_UTF_16__" | "__STDC_UTF_32__" = "1",
@@ -202,8 +206,15 @@ macros! {
             Some("(X, T) __kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(T)))")
         },
 
-        "__SPIRV32__" => |dialect| (dialect.target != Target::Spirv64).then_some(" 1"),
-        "__SPIRV64__" | "__LP64__" | "_LP64" => |dialect| (dialect.target == Target::Spirv64).then_some(" 1"),
+        "__IMAGE_SUPPORT__" => |dialect| (!dialect.switched_off.contains(Feature::Images)).then_some(" 1"),
+
+        "__SPIRV__" | "__SPIRV" => |dialect| (dialect.family == Family::SpirV).then_some(" 1"),
+        "__SPIR__" | "__SPIR" => |dialect| (dialect.family == Family::Spir).then_some(" 1"),
+        "__SPIRV32__" | "__SPIRV32" => |dialect| on_triple(dialect, Family::SpirV, Target::Spirv32),
+        "__SPIRV64__" | "__SPIRV64" => |dialect| on_triple(dialect, Family::SpirV, Target::Spirv64),
+        "__SPIR32__" | "__SPIR32" => |dialect| on_triple(dialect, Family::Spir, Target::Spirv32),
+        "__SPIR64__" | "__SPIR64" => |dialect| on_triple(dialect, Family::Spir, Target::Spirv64),
+        "__LP64__" | "_LP64" => |dialect| (dialect.target == Target::Spirv64).then_some(" 1"),
         "__SIZEOF_POINTER__" | "__SIZEOF_SIZE_T__" | "__SIZEOF_PTRDIFF_T__" => |dialect| by_width(dialect, " 4", " 8"),
         "__SIZE_TYPE__" | "__UINTPTR_TYPE__" => |dialect| by_width(dialect, " unsigned int", " unsigned long"),
         "__PTRDIFF_TYPE__" | "__INTPTR_TYPE__" => |dialect| by_width(dialect, " int", " long"),

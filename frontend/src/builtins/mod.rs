@@ -8,6 +8,7 @@ mod ranking;
 mod resolve;
 mod signature;
 mod spelling;
+mod switches;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub use names::{macro_names, names};
 pub use ranking::{NoBest, best_overload};
 pub use resolve::resolve;
 pub use signature::Prototype;
+pub use switches::FeatureSet;
 
 use crate::dialect::Dialect;
 use crate::syntax::Symbol;
@@ -41,8 +43,8 @@ pub enum Builtin {
 }
 
 impl Builtin {
-    fn needs(name: &str, gate: Gate) -> Builtin {
-        Builtin::Unavailable(format!("`{name}` needs {gate}"))
+    fn needs(name: &str, gate: Gate, dialect: &Dialect) -> Builtin {
+        Builtin::Unavailable(format!("`{name}` needs {}", gate.remedy(dialect)))
     }
 }
 
@@ -110,7 +112,7 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
         Some(if gate.admits(dialect) {
             Builtin::Function(BuiltinFunction(name))
         } else {
-            Builtin::needs(text, gate)
+            Builtin::needs(text, gate, dialect)
         })
     })
 }

@@ -50,7 +50,8 @@ impl Call<'_> {
     }
 
     fn candidate(&self, signature: &'static Signature, t: Type) -> Option<Candidate> {
-        self.suffix.fixed.is_none_or(|fixed| fixed == t).then_some(Candidate { signature, t })
+        let exists = t.shape().is_none_or(|(element, _)| self.dialect.computes_with(element));
+        (exists && self.suffix.fixed.is_none_or(|fixed| fixed == t)).then_some(Candidate { signature, t })
     }
 
     fn deduced(&self, signature: &'static Signature) -> Option<Candidate> {
@@ -148,7 +149,19 @@ impl Call<'_> {
             signature.domain.for_each(|t| nearest.extend(self.candidate(signature, t)));
         }
         nearest.sort_by_cached_key(|&candidate| self.distance(candidate));
-        Mismatch { message, help: self.suggestions(nearest.into_iter()) }
+        let mut help = self.suggestions(nearest.into_iter());
+        let mut others =
+            self.entry.signatures.iter().filter(|signature| !signature.gate.admits(self.dialect));
+        if let Some(closed) = others.find(|signature| signature.takes(count) && self.fits(signature)) {
+            help.push(format!("the overload for this call needs {}", closed.gate.remedy(self.dialect)));
+        }
+        Mismatch { message, help }
+    }
+
+    fn fits(&self, signature: &'static Signature) -> bool {
+        let mut fits = false;
+        self.for_each_candidate(signature, |candidate| fits |= self.ranks(candidate).is_some());
+        fits
     }
 
     /// Orders the overloads that a mismatch suggests.

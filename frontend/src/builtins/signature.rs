@@ -385,7 +385,7 @@ impl Pattern {
             Base::Block => {
                 argument.filter(|ty| ty.as_block().is_some()).unwrap_or_else(|| Type::block(Type::VOID, []))
             }
-            Base::Rest => argument.map_or(Type::INT, default_promotion),
+            Base::Rest => argument.map_or(Type::INT, |ty| default_promotion(ty, binding.dialect)),
         };
         let Some((qualifiers, spaces)) = self.pointer else { return base };
         let space = spaces.choose(argument.and_then(Type::pointee).and_then(Type::space));
@@ -394,9 +394,15 @@ impl Pattern {
 }
 
 /// C99 6.5.2.2. What `printf` has no format for is asked to be an `int`, which it fails.
-fn default_promotion(ty: Type) -> Type {
+fn default_promotion(ty: Type, dialect: &Dialect) -> Type {
     match *ty.kind() {
-        TypeKind::Scalar(scalar) if scalar.is_float() => Type::DOUBLE,
+        TypeKind::Scalar(scalar) if scalar.is_float() => {
+            if dialect.computes_with(Scalar::Double) {
+                Type::DOUBLE
+            } else {
+                Type::FLOAT
+            }
+        }
         TypeKind::Scalar(scalar) => Type::scalar(scalar.promoted()),
         TypeKind::Vector(..) | TypeKind::Pointer(_) => ty,
         _ => Type::INT,

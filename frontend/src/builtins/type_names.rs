@@ -64,12 +64,13 @@ pub(super) static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "memory_order_acquire" => (CL_2_0, Meaning::Order(MemoryOrder::Acquire)),
     "memory_order_release" => (CL_2_0, Meaning::Order(MemoryOrder::Release)),
     "memory_order_acq_rel" => (CL_2_0, Meaning::Order(MemoryOrder::AcquireRelease)),
-    "memory_order_seq_cst" => (CL_2_0, Meaning::Order(MemoryOrder::Sequential)),
+    "memory_order_seq_cst" => (Gate::With(Feature::SequentialOrder), Meaning::Order(MemoryOrder::Sequential)),
     "memory_scope_work_item" => (CL_2_0, Meaning::Scope(MemoryScope::WorkItem)),
     "memory_scope_sub_group" => (Gate::With(Feature::SubGroups), Meaning::Scope(MemoryScope::SubGroup)),
     "memory_scope_work_group" => (CL_2_0, Meaning::Scope(MemoryScope::WorkGroup)),
-    "memory_scope_device" => (CL_2_0, Meaning::Scope(MemoryScope::Device)),
-    "memory_scope_all_svm_devices" | "memory_scope_all_devices" => (CL_2_0, Meaning::Scope(MemoryScope::AllDevices)),
+    "memory_scope_device" => (Gate::With(Feature::DeviceScope), Meaning::Scope(MemoryScope::Device)),
+    "memory_scope_all_svm_devices" | "memory_scope_all_devices" =>
+        (Gate::With(Feature::AllDevicesScope), Meaning::Scope(MemoryScope::AllDevices)),
 };
 
 pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
@@ -81,7 +82,7 @@ pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
             .then(|| Builtin::Unavailable(format!("`{name}` is reserved for a future type of OpenCL C")));
     };
     if !gate.admits(dialect) {
-        return Some(Builtin::needs(name, gate));
+        return Some(Builtin::needs(name, gate, dialect));
     }
     let atomic = |ty: Type| Type::atomic(ty.as_scalar().expect("sizes are scalars")).marked_pointer_sized();
     Some(Builtin::Type(match meaning {

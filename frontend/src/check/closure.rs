@@ -65,10 +65,9 @@ impl Checker<'_> {
     /// `^` in a declarator.
     pub(super) fn block_of(&mut self, function: Type, at: TokenIndex) -> Type {
         match function.as_function() {
-            _ if !self.dialect.has(Feature::DeviceEnqueue) => self.invalid_type(
-                at,
-                format!("a block needs OpenCL C 2.0, or 3.0 with `{}`", Feature::DeviceEnqueue.name()),
-            ),
+            _ if !self.dialect.has(Feature::DeviceEnqueue) => {
+                self.report_absent(Feature::DeviceEnqueue, "a block needs", at)
+            }
             Some(signature) => {
                 self.forbid_variadic_block(signature.variadic, at);
                 Type::opaque(Opaque::Block(function.unqualified()))

@@ -5,7 +5,7 @@ use crate::dialect::{Feature, Target, Version};
 use crate::scope::Parameter;
 use crate::syntax::TokenIndex;
 use crate::tree::ExprId;
-use crate::types::{Access, AddressSpace, Opaque, Qualifiers, Signature, Type, TypeKind};
+use crate::types::{Access, AddressSpace, ImageShape, Opaque, Qualifiers, Signature, Type, TypeKind};
 
 /// The most pointers, arrays and records that a type may have within each other.
 pub(super) const MAX_TYPE_DEPTH: usize = 256;
@@ -40,8 +40,12 @@ impl Checker<'_> {
             (Some(Access::ReadWrite), Some(Opaque::Image(..)))
                 if !self.dialect.has(Feature::ReadWriteImages) =>
             {
-                self.error(at, "`read_write` images need OpenCL C 2.0");
-                return Type::ERROR;
+                return self.report_absent(Feature::ReadWriteImages, "`read_write` images need", at);
+            }
+            (Some(Access::WriteOnly | Access::ReadWrite), Some(Opaque::Image(ImageShape::D3, _)))
+                if !self.dialect.has(Feature::Image3dWrites) =>
+            {
+                return self.report_absent(Feature::Image3dWrites, "writing to a 3D image needs", at);
             }
             (Some(Access::ReadWrite), Some(Opaque::Pipe(..))) => {
                 return self.invalid_type(at, "a pipe cannot be `read_write`");
@@ -59,8 +63,11 @@ impl Checker<'_> {
         match (written.space, ty.space()) {
             (None, _) => {}
             (Some(AddressSpace::Generic), _) if !self.dialect.has(Feature::GenericAddressSpace) => {
-                self.error(at, "the generic address space needs OpenCL C 2.0");
-                return Type::ERROR;
+                return self.report_absent(
+                    Feature::GenericAddressSpace,
+                    "the generic address space needs",
+                    at,
+                );
             }
             (Some(new), Some(old)) if new != old => self.report_two_spaces(old, new, at),
             (Some(space), _) => ty = ty.in_space(space),
@@ -172,9 +179,7 @@ impl Checker<'_> {
     pub fn pipe_of(&mut self, packet: Type, at: TokenIndex) -> Type {
         match packet.kind() {
             TypeKind::Error => packet,
-            _ if !self.dialect.has(Feature::Pipes) => {
-                self.invalid_type(at, format!("a pipe needs `{}`", Feature::Pipes.name()))
-            }
+            _ if !self.dialect.has(Feature::Pipes) => self.report_absent(Feature::Pipes, "a pipe needs", at),
             TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Record(_) | TypeKind::Array(..) => {
                 Type::opaque(Opaque::Pipe(packet.unqualified(), Access::ReadOnly))
             }

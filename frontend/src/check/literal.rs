@@ -14,7 +14,8 @@ impl Checker<'_> {
         match literal::number(spelling.as_str()) {
             Ok(Number::Integer(integer)) => self.constant(Type::scalar(integer.scalar()), integer.value, at),
             Ok(Number::Float { digits, suffix }) => {
-                let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT);
+                let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT)
+                    || !self.dialect.computes_with(Scalar::Double);
                 let scalar = suffix.unwrap_or(if is_single { Scalar::Float } else { Scalar::Double });
                 let (ty, bits) = (Type::scalar(scalar), literal::float_bits(digits, scalar));
                 self.require_half_arithmetic(ty, at, "a `half` literal");

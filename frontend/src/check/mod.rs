@@ -1,6 +1,7 @@
 //! The rules of the language. The parser hands each construct to the [`Checker`] as soon as it has read it,
 //! and gets a node of the checked tree back; there is no other syntax tree.
 
+mod availability;
 mod call;
 mod closure;
 mod conditional;
@@ -41,7 +42,7 @@ use self::control::Control;
 use self::names::Blocks;
 use crate::constant::{Constant, fold};
 use crate::diagnostic::{Diagnostic, Warning};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Feature};
 use crate::index::Index;
 use crate::scope::{Answers, Environment, Header, ScopeBuilder, Tag};
 use crate::syntax::{Item, Symbol, TokenIndex};
@@ -223,6 +224,10 @@ impl<'a> Checker<'a> {
     /// `half` is only a storage format until its extension is enabled.
     fn require_half_arithmetic(&mut self, ty: Type, at: TokenIndex, what: &str) {
         if ty.unqualified() == Type::HALF && !self.item.pragmas_at(at).half_enabled {
+            if let Some(lack) = self.dialect.lack_of(Feature::Fp16) {
+                self.error(at, format!("{what} needs {lack}"));
+                return;
+            }
             self.error(at, format!("{what} needs the extension `cl_khr_fp16`")).help(
                 "add `#pragma OPENCL EXTENSION cl_khr_fp16 : enable`, or use `vload_half` and `vstore_half`",
             );

@@ -1,7 +1,7 @@
 //! The arithmetic of numbers and of pointers.
 
-use spvc_backend::Value;
 use spvc_backend::spirv::{Decoration, FPFastMathMode, Op};
+use spvc_backend::{Requirement, SpirvVersion, Value};
 
 use super::Lowerer;
 use super::types::shape;
@@ -51,7 +51,14 @@ impl Lowerer<'_> {
         }
         let op = by_class(scalar, instructions(op));
         match self.hint(op, ty) {
-            Some(hint) => self.builder.op_with_hint(op, result, &[left, right], hint),
+            Some(hint) => {
+                if hint.0 == Decoration::NoSignedWrap
+                    && self.dialect.code.contains(CodeOptions::CORE_WRAP_DECORATIONS)
+                {
+                    self.builder.require(Requirement::Version(SpirvVersion::V1_4));
+                }
+                self.builder.op_with_hint(op, result, &[left, right], hint)
+            }
             None => self.builder.op(op, result, &[left, right]),
         }
     }

@@ -31,6 +31,8 @@ impl Lowerer<'_> {
             let value = self.nested_at(parameter.at, |this| this.parameter(local));
             if kernel.is_some() {
                 self.describe_kernel_parameter(parameter, value);
+            } else if let Some(name) = self.debug_name(local) {
+                self.builder.name(value, name);
             }
         }
         let result = self.body(body);

@@ -23,6 +23,9 @@ impl Lowerer<'_> {
             (Storage::Memory(memory), initializer) => self.initialize(memory, initializer, Contents::Unknown),
             (_, &Initializer::Value(value)) => {
                 let value = self.value(value);
+                if let Some(name) = self.debug_name(local) {
+                    self.builder.name_result(value, name);
+                }
                 self.write(storage.into(), value);
             }
             (_, Initializer::Constant(constant)) => {

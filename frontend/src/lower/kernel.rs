@@ -23,7 +23,10 @@ pub(super) fn entry_point(name: Symbol, parameters: &[Parameter], attributes: &K
     };
     Kernel {
         modes: modes.into_iter().filter_map(|(mode, literals)| Some((mode, literals?))).collect(),
-        strings: vec![list("kernel_arg_type", type_name), list("kernel_arg_type_qual", qualifiers)],
+        strings: vec![
+            list("kernel_arg_type", argument_type_name),
+            list("kernel_arg_type_qual", argument_qualifiers),
+        ],
     }
 }
 
@@ -36,7 +39,7 @@ fn vector_hint(ty: Type) -> u32 {
 }
 
 /// `CL_KERNEL_ARG_TYPE_NAME`.
-fn type_name(mut ty: Type) -> String {
+pub fn argument_type_name(mut ty: Type) -> String {
     let mut stars = String::new();
     while let Some(pointee) = ty.pointee() {
         stars.push('*');
@@ -50,7 +53,7 @@ fn type_name(mut ty: Type) -> String {
 }
 
 /// `CL_KERNEL_ARG_TYPE_QUALIFIER`, which only pointers and pipes have.
-fn qualifiers(ty: Type) -> String {
+pub fn argument_qualifiers(ty: Type) -> String {
     if let Some(Opaque::Pipe(..)) = ty.as_opaque() {
         return "pipe".into();
     }

@@ -23,11 +23,13 @@ use rustc_hash::FxHashMap;
 use spvc_backend::spirv::SourceLanguage;
 use spvc_backend::{Builder, Definition, Position, Source, TypeId};
 
-use crate::dialect::{Dialect, Language, Version};
+pub use kernel::{argument_qualifiers, argument_type_name};
+
+use crate::dialect::{CodeOptions, Dialect, Language, Version};
 use crate::scope::Role;
 use crate::stack::with_room;
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Checked, Content, Tree};
+use crate::tree::{Checked, Content, LocalId, Tree};
 use crate::types::{RecordId, Type};
 
 /// Lowers a definition that has no errors. The IR names it, and all that it uses, by linkage name, and its
@@ -83,6 +85,14 @@ impl<'a> Lowerer<'a> {
             result: None,
             depth: 0,
         }
+    }
+
+    /// What `-g` calls a variable.
+    fn debug_name(&self, local: LocalId) -> Option<&'static str> {
+        self.tree[local]
+            .name
+            .filter(|_| self.dialect.code.contains(CodeOptions::DEBUG_INFORMATION))
+            .map(|name| name.as_str())
     }
 
     /// Runs one level of a recursion that the source can make as deep as it likes.

@@ -49,7 +49,11 @@ impl Lowerer<'_> {
         let local = self.tree[id];
         let is_volatile = local.ty.is_volatile() && local.ty.as_opaque().is_none();
         let storage = if local.address_taken || local.ty.is_aggregate() || is_volatile {
-            Storage::Memory(self.allocate(local.ty, local.alignment))
+            let memory = self.allocate(local.ty, local.alignment);
+            if let Some(name) = self.debug_name(id) {
+                self.builder.name(memory.pointer, name);
+            }
+            Storage::Memory(memory)
         } else {
             let ty = self.value_type(local.ty);
             Storage::Variable(self.builder.variable(ty))

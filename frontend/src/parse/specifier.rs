@@ -157,7 +157,8 @@ impl Parser<'_> {
         if self.position == start {
             return Err(self.expected("a type"));
         }
-        let mut ty = self.type_from(&words, at);
+        let written = self.type_from(&words, at);
+        let mut ty = self.check.available_type(written, at);
         if let Some(vector) = specifiers.attributes.vector.take() {
             ty = self.check.vector_type(ty, vector, at);
         }

@@ -124,6 +124,12 @@ impl<T: Carried> Expander<'_, '_, T> {
             "all" if half_enabled => {
                 self.warn(Warning::IgnoredPragma, "`all` extensions can only be disabled")
             }
+            _ if half_enabled
+                && let Some(lack) =
+                    Feature::from_name(name).and_then(|named| self.state.input.dialect.lack_of(named)) =>
+            {
+                self.warn(Warning::IgnoredPragma, format!("this pragma is ignored, since it needs {lack}"))
+            }
             "all" | "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled, ..self.state.pragmas }),
             _ if Feature::from_name(name).is_some() => {}
             _ => self.warn(

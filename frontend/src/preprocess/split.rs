@@ -162,7 +162,8 @@ fn without_attributes<T: Carried>(mut tokens: &[T]) -> &[T] {
 }
 
 fn ends_with_call<T: Carried>(tokens: &[T]) -> bool {
-    let callee = before_group(tokens, sym::L_PAREN, sym::R_PAREN).and_then(<[T]>::last).map(|name| name.token());
+    let callee =
+        before_group(tokens, sym::L_PAREN, sym::R_PAREN).and_then(<[T]>::last).map(|name| name.token());
     callee.is_some_and(|name| name.kind() == TokenKind::Identifier && !Keywords::C.contains(name.symbol()))
 }
 

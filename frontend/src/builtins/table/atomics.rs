@@ -54,18 +54,20 @@ chapter! {
 
     CL_2_0, [(OBJECT, T) -> VOID, for WITH_HALF;] {
         "atomic_init" => Atomic(Initialize), "Gives an atomic object its first value, not atomically.";
+    }
+    With(Feature::SequentialOrder), [(OBJECT, T) -> VOID, for WITH_HALF;] {
         "atomic_store" => Atomic(Store), "Stores atomically.";
     }
     CL_2_0, [(OBJECT, T, ORDER) -> VOID, for WITH_HALF; (OBJECT, T, ORDER, SCOPE) -> VOID, for WITH_HALF;] {
         "atomic_store_explicit" => Atomic(Store), "`atomic_store`, with an order and a scope.";
     }
-    CL_2_0, [(OBJECT) -> T, for WITH_HALF;] {
+    With(Feature::SequentialOrder), [(OBJECT) -> T, for WITH_HALF;] {
         "atomic_load" => Atomic(Load), "Loads atomically.";
     }
     CL_2_0, [(OBJECT, ORDER) -> T, for WITH_HALF; (OBJECT, ORDER, SCOPE) -> T, for WITH_HALF;] {
         "atomic_load_explicit" => Atomic(Load), "`atomic_load`, with an order and a scope.";
     }
-    CL_2_0, [(OBJECT, T) -> T, for WITH_HALF;] {
+    With(Feature::SequentialOrder), [(OBJECT, T) -> T, for WITH_HALF;] {
         "atomic_exchange" => Atomic(Exchange), "Stores atomically, and returns the old value.";
         "atomic_fetch_add" => Atomic(Add), "Adds atomically, and returns the old value.";
         "atomic_fetch_sub" => Atomic(Subtract), "Subtracts atomically, and returns the old value.";
@@ -79,7 +81,7 @@ chapter! {
         "atomic_fetch_min_explicit" => Atomic(Min), "`atomic_fetch_min`, with an order and a scope.";
         "atomic_fetch_max_explicit" => Atomic(Max), "`atomic_fetch_max`, with an order and a scope.";
     }
-    CL_2_0, [(OBJECT, T) -> T, for WHOLE;] {
+    With(Feature::SequentialOrder), [(OBJECT, T) -> T, for WHOLE;] {
         "atomic_fetch_and" => Atomic(And), "`&=` atomically, returning the old value.";
         "atomic_fetch_or" => Atomic(Or), "`|=` atomically, returning the old value.";
         "atomic_fetch_xor" => Atomic(Xor), "`^=` atomically, returning the old value.";
@@ -89,7 +91,7 @@ chapter! {
         "atomic_fetch_or_explicit" => Atomic(Or), "`atomic_fetch_or`, with an order and a scope.";
         "atomic_fetch_xor_explicit" => Atomic(Xor), "`atomic_fetch_xor`, with an order and a scope.";
     }
-    CL_2_0, [(OBJECT, EXPECTED, T) -> BOOL, for STORED;] {
+    With(Feature::SequentialOrder), [(OBJECT, EXPECTED, T) -> BOOL, for STORED;] {
         "atomic_compare_exchange_strong" | "atomic_compare_exchange_weak" => Atomic(CompareExchange),
             "Stores if the object holds `*expected`, and says whether it did. If not, `*expected` gets its value.";
     }
@@ -100,13 +102,13 @@ chapter! {
         "atomic_compare_exchange_strong_explicit" | "atomic_compare_exchange_weak_explicit" => Atomic(CompareExchange),
             "Compares and exchanges, with an order for success, an order for failure and a scope.";
     }
-    CL_2_0, [(OBJECT) -> BOOL, for FLAGS;] {
+    With(Feature::SequentialOrder), [(OBJECT) -> BOOL, for FLAGS;] {
         "atomic_flag_test_and_set" => Atomic(TestAndSet), "Sets a flag, and says whether it was set before.";
     }
     CL_2_0, [(OBJECT, ORDER) -> BOOL, for FLAGS; (OBJECT, ORDER, SCOPE) -> BOOL, for FLAGS;] {
         "atomic_flag_test_and_set_explicit" => Atomic(TestAndSet), "Tests and sets a flag, with an order and a scope.";
     }
-    CL_2_0, [(OBJECT) -> VOID, for FLAGS;] {
+    With(Feature::SequentialOrder), [(OBJECT) -> VOID, for FLAGS;] {
         "atomic_flag_clear" => Atomic(Clear), "Clears a flag.";
     }
     CL_2_0, [(OBJECT, ORDER) -> VOID, for FLAGS; (OBJECT, ORDER, SCOPE) -> VOID, for FLAGS;] {

@@ -1,11 +1,11 @@
 //! Reading, writing and measuring images.
 
 use spirv::{ImageOperands, Op};
-use spvc_backend::{Operand, Type, Value};
+use spvc_backend::{Operand, Requirement, SpirvVersion, Type, Value};
 
 use super::{Call, Operands, operands};
 use crate::builtins::lowering::ImageQuery;
-use crate::types::{ImageShape, Opaque};
+use crate::types::{self, ImageShape, Opaque};
 
 /// SPIR-V counts channel orders and types from zero, and OpenCL from `CLK_R` and `CLK_SNORM_INT8`.
 const FIRST_CHANNEL_ORDER: u64 = 0x10B0;
@@ -34,6 +34,7 @@ impl Call<'_> {
             (texel, []) => operands(texel),
             (texel, sample) => with_image_operands(texel, ImageOperands::SAMPLE, sample),
         };
+        let operands = self.with_signedness(operands, 2, self.overload.result);
         self.instruction(Op::ImageRead, self.result, &operands)
     }
 
@@ -56,6 +57,7 @@ impl Call<'_> {
             }
             gradients => with_image_operands(&leading, ImageOperands::GRAD, gradients),
         };
+        let operands = self.with_signedness(operands, 2, self.overload.result);
         // Sampling gives four lanes even for a depth image.
         let texel = self.builder.vector_type(self.builder.shape(self.result).0, 4);
         let texel = self.instruction(Op::ImageSampleExplicitLod, texel, &operands);
@@ -63,7 +65,25 @@ impl Call<'_> {
     }
 
     pub(super) fn write_image(&mut self) {
-        self.builder.effect(Op::ImageWrite, &operands(self.arguments));
+        let texel = *self.overload.parameters.last().expect("the texel comes last");
+        let operands = self.with_signedness(operands(self.arguments), 3, texel);
+        self.builder.effect(Op::ImageWrite, &operands);
+    }
+
+    /// Adds the hint that tells `read_imagei` from `read_imageui` to the image operands, whose mask is at `mask`.
+    fn with_signedness(&mut self, mut operands: Operands, mask: usize, texel: types::Type) -> Operands {
+        let integer = texel.shape().map(|(element, _)| element).filter(|element| element.is_integer());
+        let Some(element) = integer.filter(|_| self.dialect.hints >= SpirvVersion::V1_4) else {
+            return operands;
+        };
+        let hint =
+            if element.is_signed_integer() { ImageOperands::SIGN_EXTEND } else { ImageOperands::ZERO_EXTEND };
+        match operands.get_mut(mask) {
+            Some(Operand::Literal(kinds)) => *kinds |= hint.bits(),
+            _ => operands.push(Operand::Literal(hint.bits())),
+        }
+        self.builder.require(Requirement::Version(SpirvVersion::V1_4));
+        operands
     }
 
     pub(super) fn query_image(&mut self, query: ImageQuery) -> Value {

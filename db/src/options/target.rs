@@ -1,0 +1,156 @@
+//! The options that say what a module is for: the triple, the version of SPIR-V, the features and the device.
+
+use spvc_backend::SpirvVersion;
+use spvc_frontend::dialect::{CodeOptions, Family, Feature, FeatureSet, Target, Version};
+
+use super::device::Device;
+use super::{MacroOption, OptionError, Options, choose};
+
+const ARCHITECTURES: &[(&str, (Family, Target))] = &[
+    ("spirv64", (Family::SpirV, Target::Spirv64)),
+    ("spirv32", (Family::SpirV, Target::Spirv32)),
+    ("spir64", (Family::Spir, Target::Spirv64)),
+    ("spir", (Family::Spir, Target::Spirv32)),
+];
+
+/// What may follow the architecture: a vendor, a system and an environment.
+const OTHER_PARTS: &[&str] = &["unknown", "opencl", ""];
+
+/// What an option names outranks what the device says, in whichever order they are given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Destination {
+    target: Option<Target>,
+    spirv: Option<SpirvVersion>,
+    on: FeatureSet,
+    off: FeatureSet,
+    /// `-cl-ext=+all` or `-all`, for the features that are not named after it.
+    all_on: Option<bool>,
+    device: Option<Device>,
+}
+
+impl Options {
+    /// Compiles for the device that `description` is about: the output of `clinfo`, or the conformance suite's
+    /// `KEY=VALUE` lines. It gives the extensions, the features, the newest SPIR-V and the width of pointers,
+    /// except where an option names them.
+    pub fn set_device(&mut self, description: &str) -> Result<(), OptionError> {
+        self.destination.device = Some(Device::parse(description)?);
+        Ok(())
+    }
+
+    /// `ARCHITECTURE[vVERSION][-VENDOR[-SYSTEM[-ENVIRONMENT]]]`
+    pub(super) fn set_triple(&mut self, triple: &str) -> Result<(), OptionError> {
+        let is_plain = |rest: &str| rest.split('-').all(|part| OTHER_PARTS.contains(&part));
+        let first = triple.split_once('-').filter(|(_, rest)| is_plain(rest)).map_or(triple, |parts| parts.0);
+        let versioned =
+            first.rsplit_once('v').filter(|(name, _)| name.starts_with("spirv") && !first.contains('-'));
+        let (family, target) = choose("target", versioned.map_or(first, |parts| parts.0), ARCHITECTURES)?;
+        (self.dialect.family, self.destination.target) = (family, Some(target));
+        versioned.map_or(Ok(()), |(_, version)| self.set_spirv_version(version))
+    }
+
+    pub(super) fn set_spirv_version(&mut self, name: &str) -> Result<(), OptionError> {
+        let unknown =
+            || OptionError::bad_value(format!("unsupported SPIR-V version `{name}`; use 1.0 to 1.6"));
+        let version = SpirvVersion::named(name).ok_or_else(unknown)?;
+        self.destination.spirv = Some(version);
+        Ok(())
+    }
+
+    /// `+NAME` and `-NAME`, between commas. As in clang, a name with no sign is switched on.
+    pub(super) fn switch_features(&mut self, list: &str) -> Result<(), OptionError> {
+        let Destination { on, off, all_on, .. } = &mut self.destination;
+        for switch in list.split(',').filter(|switch| !switch.is_empty()) {
+            let (name, is_on) = (switch.strip_prefix(['+', '-']).unwrap_or(switch), !switch.starts_with('-'));
+            if name == "all" {
+                (*on, *off, *all_on) = (FeatureSet::default(), FeatureSet::default(), Some(is_on));
+            } else if let Some(feature) = feature_named(name)? {
+                for feature in std::iter::once(feature).chain(feature.twin()) {
+                    on.set(feature, is_on);
+                    off.set(feature, !is_on);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// If a version is above the ceiling, the end of a sentence that says so.
+    pub(crate) fn objection_to(&self, needed: SpirvVersion) -> Option<String> {
+        let ceiling = self.ceiling().filter(|&ceiling| ceiling < needed)?;
+        Some(format!(
+            "needs SPIR-V {needed}, but the target stops at {ceiling}; `--spirv-version {needed}` allows it"
+        ))
+    }
+
+    /// The newest SPIR-V that a module may need.
+    fn ceiling(&self) -> Option<SpirvVersion> {
+        self.destination.spirv.or_else(|| self.destination.device.as_ref()?.newest_spirv)
+    }
+
+    /// Puts what these options come to into the dialect, once its version is settled.
+    pub(super) fn settle_destination(&mut self) {
+        let ceiling = self.ceiling();
+        let (destination, dialect) = (&self.destination, &mut self.dialect);
+        if *destination == Destination::default() {
+            return;
+        }
+        let device = destination.device.as_ref();
+        dialect.target = destination.target.or_else(|| device?.target).unwrap_or_default();
+        dialect.hints = destination.spirv.unwrap_or_default();
+        dialect.switched_off = destination.switched_off(dialect.version);
+        if device.is_some_and(|device| !device.takes_wrap_decorations) {
+            // Intel's runtime lists no such extension, and yet miscompiles loops without the decoration.
+            let is_core = ceiling >= Some(SpirvVersion::V1_4);
+            dialect.code |=
+                if is_core { CodeOptions::CORE_WRAP_DECORATIONS } else { CodeOptions::WRAPPING_SIGNED };
+        }
+        if let Some(version) =
+            device.and_then(|device| device.version).filter(|_| dialect.has_opencl_library())
+        {
+            const NAME: &str = "__OPENCL_VERSION__";
+            if self.macros.iter().all(|option| option.name() != NAME) {
+                self.macros.extend([
+                    MacroOption::Undefine(NAME.into()),
+                    MacroOption::Define(format!("{NAME}={version}")),
+                ]);
+            }
+        }
+    }
+}
+
+impl Destination {
+    fn switched_off(&self, version: Version) -> FeatureSet {
+        if self.off.is_empty() && self.all_on.is_none() && self.device.is_none() {
+            return FeatureSet::default();
+        }
+        let is_off = |feature: Feature| match self.all_on {
+            _ if self.on.contains(feature) || self.off.contains(feature) => self.off.contains(feature),
+            // Before 3.0 these are the language itself, and the parts of an extension follow the extension.
+            Some(false) if feature.is_extension() || feature.twin().is_some() => true,
+            Some(false) if feature.is_core() && version >= Version::Cl30 => true,
+            Some(true) => false,
+            _ => self.device.as_ref().is_some_and(|device| device.lacks.contains(feature)),
+        };
+        Feature::ALL
+            .iter()
+            .copied()
+            .filter(|&feature| is_off(feature) || feature.prerequisites().any(is_off))
+            .collect()
+    }
+}
+
+/// Scripts pass on a device's whole list, so an extension that adds nothing to the language is no error.
+/// A slip of one letter is.
+fn feature_named(name: &str) -> Result<Option<Feature>, OptionError> {
+    if let Some(feature) = Feature::from_name(name) {
+        return Ok(Some(feature));
+    }
+    let is_meant =
+        |known: &&str| strsim::osa_distance(name, known) == 1 || known.ends_with(&format!("_{name}"));
+    match Feature::ALL.iter().map(|feature| feature.name()).find(is_meant) {
+        Some(known) => {
+            Err(OptionError::bad_value(format!("unknown extension `{name}`; did you mean `{known}`?")))
+        }
+        None if name.starts_with("cl") || name.starts_with("__opencl_c_") => Ok(None),
+        None => Err(OptionError::bad_value(format!("`{name}` is not the name of an extension or a feature"))),
+    }
+}

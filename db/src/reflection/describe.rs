@@ -1,0 +1,174 @@
+//! Gathers a module's description from its kernels' checked results.
+
+use rustc_hash::FxHashMap;
+use spvc_backend::Needs;
+use spvc_frontend::dialect::{Feature, Target};
+use spvc_frontend::lower::{argument_qualifiers, argument_type_name};
+use spvc_frontend::scope::{Parameter, Role};
+use spvc_frontend::types::{
+    self, AddressSpace, Opaque, Record, RecordId, RecordKind, RecordName, Records, Type, TypeKind,
+};
+
+use super::host::Names;
+use super::{Argument, Description, Field, Kernel, Requirements, Storage, Struct};
+use crate::Options;
+use crate::queries::Linker;
+
+const VERSION: u32 = 1;
+
+pub(crate) fn describe(linker: &Linker, options: &Options, module: &spvc_backend::Module) -> Description {
+    let target = options.dialect.target;
+    let mut describer = Describer {
+        linker,
+        options,
+        target,
+        met: Vec::new(),
+        names: FxHashMap::default(),
+        taken: Names::default(),
+    };
+    let kernels = module.kernels.iter().filter_map(|kernel| describer.kernel(&kernel.name)).collect();
+    // Describing a struct meets those that it holds or points to.
+    let mut structs = Vec::new();
+    while let Some(&(record, records)) = describer.met.get(structs.len()) {
+        structs.push((record.depth, describer.record(record, records)));
+    }
+    structs.sort_by_key(|&(depth, _)| depth);
+    Description {
+        version: VERSION,
+        address_bits: target.pointer_bytes() * 8,
+        requirements: Requirements::new(&module.needs, options.driver_options()),
+        kernels,
+        structs: structs.into_iter().map(|(_, described)| described).collect(),
+    }
+}
+
+struct Describer<'a, 'db> {
+    linker: &'a Linker<'db>,
+    options: &'a Options,
+    target: Target,
+    /// Each struct so far, with where it was found.
+    met: Vec<(&'db Record, &'db dyn Records)>,
+    names: FxHashMap<RecordId, String>,
+    taken: Names,
+}
+
+impl<'db> Describer<'_, 'db> {
+    fn kernel(&mut self, name: &str) -> Option<Kernel> {
+        let checked = self.linker.checked(name)?;
+        let Role::Function { parameters, kernel: Some(attributes), .. } = &checked.header.role else {
+            return None;
+        };
+        let (needs, reached) = spvc_backend::reach(name, self.linker);
+        let mut local_memory = 0u64;
+        for checked in reached.into_iter().filter_map(|name| self.linker.checked(name)) {
+            for object in
+                checked.tree.statics.iter().filter(|object| object.ty.space() == Some(AddressSpace::Local))
+            {
+                let size = checked.layout(object.ty).map_or(0, |layout| layout.size);
+                let start = local_memory.checked_next_multiple_of(object.alignment).unwrap_or(u64::MAX);
+                local_memory = start.saturating_add(size);
+            }
+        }
+        Some(Kernel {
+            name: name.into(),
+            arguments: parameters.iter().map(|parameter| self.argument(parameter, checked)).collect(),
+            reqd_work_group_size: attributes.required_work_group_size,
+            work_group_size_hint: attributes.work_group_size_hint,
+            vec_type_hint: attributes.vector_type_hint.map(|ty| ty.to_string()),
+            reqd_sub_group_size: attributes.required_sub_group_size,
+            local_memory,
+            requirements: Requirements::new(&needs, self.options.driver_options()),
+        })
+    }
+
+    /// With the answers of `clGetKernelArgInfo`.
+    fn argument(&mut self, &Parameter { name, ty, .. }: &Parameter, records: &'db dyn Records) -> Argument {
+        let access = match ty.as_opaque() {
+            Some(Opaque::Image(_, access) | Opaque::Pipe(_, access)) => Some(access),
+            _ => None,
+        };
+        let content = if let Some(Opaque::Pipe(packet, _)) = ty.as_opaque() { packet } else { ty };
+        let space = ty.pointee().and_then(Type::space).or(access.map(|_| AddressSpace::Global));
+        Argument {
+            name: name.map(|name| name.to_string()),
+            r#type: argument_type_name(ty),
+            size: ty.layout(self.target, records).map_or(0, |layout| layout.size),
+            address_space: space.unwrap_or(AddressSpace::Private).name().into(),
+            access: access.map(|access| access.name().into()),
+            qualifiers: argument_qualifiers(ty).split_whitespace().map(Into::into).collect(),
+            r#struct: self.meet(content, records),
+        }
+    }
+
+    /// The name of the struct that a type is derived from, if that is complete.
+    fn meet(&mut self, ty: Type, nearest: &'db dyn Records) -> Option<String> {
+        let id = ty.derivations().find_map(Type::as_record)?;
+        if let Some(name) = self.names.get(&id) {
+            return Some(name.clone());
+        }
+        let places: [&'db dyn Records; 2] = [self.linker.scope(), nearest];
+        self.met.push(places.into_iter().find_map(|records| Some((records.record(id)?, records)))?);
+        let name = self.taken.unique(match id.name() {
+            RecordName::Tag(name) | RecordName::Declarator(name) => name.to_string(),
+            RecordName::Ordinal(_) => "unnamed".into(),
+        });
+        self.names.insert(id, name.clone());
+        Some(name)
+    }
+
+    fn record(&mut self, record: &'db Record, records: &'db dyn Records) -> Struct {
+        Struct {
+            name: self.names[&record.id].clone(),
+            union: record.id.kind() == RecordKind::Union,
+            size: record.layout.size,
+            alignment: record.layout.alignment,
+            fields: record.fields.iter().map(|field| self.field(field, records)).collect(),
+        }
+    }
+
+    fn field(&mut self, field: &types::Field, records: &'db dyn Records) -> Field {
+        let (mut element, mut dimensions) = (field.ty, Vec::new());
+        while let Some((inner, length)) = element.as_array() {
+            dimensions.push(length.unwrap_or(0));
+            element = inner;
+        }
+        if let TypeKind::Vector(_, lanes) = element.kind() {
+            dimensions.push(lanes.next_power_of_two().into());
+        }
+        let storage = match (field.bits, element.kind(), self.meet(element, records)) {
+            (Some(bits), ..) => Storage::Bits { start: bits.start, width: bits.width },
+            (_, TypeKind::Record(_), Some(name)) => Storage::Struct(name),
+            (_, TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) | TypeKind::Vector(scalar, _), _) => {
+                match scalar.bits().into() {
+                    bits if scalar.is_float() => Storage::Float(bits),
+                    bits if scalar.is_signed_integer() => Storage::Signed(bits),
+                    bits => Storage::Unsigned(bits),
+                }
+            }
+            _ => Storage::Unsigned(self.target.pointer_bytes() * 8),
+        };
+        let whole_size = || field.ty.layout(self.target, records).map_or(0, |layout| layout.size);
+        Field {
+            name: field.name.map(|name| name.to_string()),
+            r#type: field.ty.to_string(),
+            offset: field.offset,
+            size: field.bits.map_or_else(whole_size, |bits| bits.bytes()),
+            storage,
+            dimensions,
+        }
+    }
+}
+
+impl Requirements {
+    pub(super) fn new(needs: &Needs, build_options: Vec<String>) -> Self {
+        let choices = needs.capabilities.keys().map(|&capability| Feature::behind(capability));
+        let names = |features: &[Feature]| features.iter().map(|feature| feature.name().into()).collect();
+        Self {
+            spirv_version: needs.version.to_string(),
+            capabilities: needs.capabilities.keys().map(|capability| format!("{capability:?}")).collect(),
+            spirv_extensions: needs.extensions.iter().map(ToString::to_string).collect(),
+            opencl_extensions: choices.filter(|features| !features.is_empty()).map(names).collect(),
+            build_options,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The description of a linked module, from those of its inputs.
+
+use rustc_hash::FxHashMap;
+
+use super::host::Names;
+use super::{Description, Kernel, Requirements, Storage, Struct};
+
+/// `None` if a kernel comes from an input that has no description.
+pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Option<Description> {
+    let mut build_options: Vec<String> = Vec::new();
+    for option in parts.iter().flat_map(|part| &part.requirements.build_options) {
+        build_options.extend((!build_options.contains(option)).then(|| option.clone()));
+    }
+    // Only the whole tells what a kernel reaches.
+    let requirements = Requirements::new(&module.needs, build_options);
+
+    let (mut names, mut structs, mut kernels) = (Names::default(), Vec::new(), FxHashMap::default());
+    let mut shared: FxHashMap<Struct, String> = FxHashMap::default();
+    for part in parts {
+        // Two inputs may mean different structs by one name.
+        let mut renamed: FxHashMap<&str, String> = FxHashMap::default();
+        for original in &part.structs {
+            let mut described = original.clone();
+            for field in &mut described.fields {
+                if let Storage::Struct(name) = &mut field.storage {
+                    *name = renamed[name.as_str()].clone();
+                }
+            }
+            let name = shared.entry(described).or_insert_with_key(|described| {
+                let name = names.unique(described.name.clone());
+                structs.push(Struct { name: name.clone(), ..described.clone() });
+                name
+            });
+            renamed.insert(&original.name, name.clone());
+        }
+        for original in &part.kernels {
+            let mut kernel = Kernel { requirements: requirements.clone(), ..original.clone() };
+            for name in kernel.arguments.iter_mut().filter_map(|argument| argument.r#struct.as_mut()) {
+                *name = renamed[name.as_str()].clone();
+            }
+            kernels.insert(&original.name, kernel);
+        }
+    }
+    let kernels = module.kernels.iter().map(|kernel| kernels.remove(&kernel.name)).collect::<Option<_>>()?;
+    let &&Description { version, address_bits, .. } = parts.first()?;
+    Some(Description { version, address_bits, requirements, kernels, structs })
+}

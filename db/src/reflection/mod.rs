@@ -1,0 +1,140 @@
+//! Describes a module's kernels to a host. `docs/reflection.md` has the formats.
+
+mod c;
+mod describe;
+mod host;
+mod join;
+mod rust;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use describe::describe;
+pub(crate) use join::join;
+
+use crate::Module;
+
+/// A form in which a module can be described.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Reflection {
+    Json,
+    /// A header for C11 and C++11 that embeds the module.
+    C,
+    /// A Rust module that embeds it.
+    Rust,
+}
+
+impl Reflection {
+    /// The usual extension of its file.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Reflection::Json => "json",
+            Reflection::C => "h",
+            Reflection::Rust => "rs",
+        }
+    }
+}
+
+impl Module {
+    /// Describes the module, in any form. `None` unless all its kernels were compiled from source with `--reflect`.
+    /// The names in a C header begin with `name`.
+    ///
+    /// ```
+    /// use spvc_db::{Options, Output, Reflection, Session};
+    ///
+    /// let mut session = Session::new();
+    /// session.set_file("fill.cl", "kernel void fill(global int *out, int value) { *out = value; }");
+    /// let unit = session.add_unit("fill.cl", Options::parse(["--reflect=rust"])?, Output::Program);
+    /// let text = session.compile(unit)?.modules[0].reflect(Reflection::Rust, "fill").unwrap();
+    /// assert!(text.contains("pub const FILL_ARGUMENT_VALUE: u32 = 1;"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reflect(&self, form: Reflection, name: &str) -> Option<String> {
+        let description = self.description.as_deref()?;
+        Some(match form {
+            Reflection::Json => serde_json::to_string_pretty(description).expect("it has no maps") + "\n",
+            Reflection::C => c::header(description, &self.bytes, name),
+            Reflection::Rust => rust::module(description, &self.bytes),
+        })
+    }
+}
+
+/// These types are the JSON, field for field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Description {
+    version: u32,
+    address_bits: u64,
+    requirements: Requirements,
+    kernels: Vec<Kernel>,
+    /// Each after those that it holds.
+    structs: Vec<Struct>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Requirements {
+    spirv_version: String,
+    capabilities: Vec<String>,
+    spirv_extensions: Vec<String>,
+    /// The device needs one name from each list.
+    opencl_extensions: Vec<Vec<String>>,
+    build_options: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Kernel {
+    name: String,
+    arguments: Vec<Argument>,
+    reqd_work_group_size: Option<[u32; 3]>,
+    work_group_size_hint: Option<[u32; 3]>,
+    vec_type_hint: Option<String>,
+    reqd_sub_group_size: Option<u32>,
+    local_memory: u64,
+    requirements: Requirements,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Argument {
+    name: Option<String>,
+    r#type: String,
+    size: u64,
+    address_space: String,
+    access: Option<String>,
+    qualifiers: Vec<String>,
+    /// The struct that it is or points to.
+    r#struct: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Struct {
+    name: String,
+    union: bool,
+    size: u64,
+    alignment: u64,
+    fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Field {
+    name: Option<String>,
+    r#type: String,
+    offset: u64,
+    size: u64,
+    /// What it is made of. A bit-field has only its bits.
+    storage: Storage,
+    /// The lengths of its arrays from the outside in, and then the lanes that a vector has room for.
+    dimensions: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Storage {
+    /// Each with its width in bits.
+    Signed(u64),
+    Unsigned(u64),
+    Float(u64),
+    Struct(String),
+    Bits {
+        start: u8,
+        width: u8,
+    },
+}

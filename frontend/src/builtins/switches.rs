@@ -1,0 +1,120 @@
+//! Switching features off: sets of them, how they depend on each other, and what each stands for in SPIR-V.
+
+use spirv::Capability;
+
+use super::Feature::{self, *};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FeatureSet([u64; Feature::ALL.len().div_ceil(64)]);
+
+impl FeatureSet {
+    #[inline]
+    pub fn contains(self, feature: Feature) -> bool {
+        self.0[feature as usize / 64] >> (feature as usize % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn set(&mut self, feature: Feature, is_member: bool) {
+        let (word, bit) = (&mut self.0[feature as usize / 64], 1 << (feature as usize % 64));
+        *word = if is_member { *word | bit } else { *word & !bit };
+    }
+}
+
+impl FromIterator<Feature> for FeatureSet {
+    fn from_iter<Features: IntoIterator<Item = Feature>>(features: Features) -> Self {
+        let mut set = Self::default();
+        features.into_iter().for_each(|feature| set.set(feature, true));
+        set
+    }
+}
+
+/// An extension, and the feature of OpenCL C 3.0 that a device has exactly when it has the extension.
+const TWINS: &[[Feature; 2]] = &[[Fp64, CoreFp64], [Image3dWrites, CoreImage3dWrites]];
+
+/// A feature, and how the names of those that cannot do without it begin.
+const DEPENDENTS: &[(Feature, &[&str])] = &[
+    (Fp16, &["__opencl_c_ext_fp16_"]),
+    (Fp64, &["__opencl_c_ext_fp64_"]),
+    (FloatAtomics, &["__opencl_c_ext_fp"]),
+    (IntegerDotProduct, &["__opencl_c_integer_dot_product_"]),
+    (KernelClock, &["__opencl_c_kernel_clock_"]),
+    (GenericAddressSpace, &["__opencl_c_pipes", "__opencl_c_device_enqueue"]),
+    (ProgramScopeGlobalVariables, &["__opencl_c_device_enqueue"]),
+    (
+        Images,
+        &[
+            "__opencl_c_read_write_images",
+            "__opencl_c_3d_image_writes",
+            "cl_khr_3d_image_writes",
+            "cl_khr_depth_images",
+            "cl_khr_gl_msaa_sharing",
+            "cl_khr_mipmap_image",
+            "cl_khr_srgb_image_writes",
+        ],
+    ),
+];
+
+impl Feature {
+    /// Its other name, if it has one.
+    pub fn twin(self) -> Option<Feature> {
+        TWINS.iter().find(|twins| twins.contains(&self))?.iter().copied().find(|&twin| twin != self)
+    }
+
+    /// The features that it cannot do without.
+    pub fn prerequisites(self) -> impl Iterator<Item = Feature> {
+        let rows = DEPENDENTS.iter();
+        rows.filter(move |(_, names)| names.iter().any(|name| self.name().starts_with(name))).map(|row| row.0)
+    }
+
+    /// Whether a device lists it among its extensions, and not among its features.
+    pub fn is_extension(self) -> bool {
+        self.name().starts_with("cl_")
+    }
+
+    /// Whether it is an optional part of the language, and neither an extension nor a part of one.
+    pub fn is_core(self) -> bool {
+        !self.is_extension() && self.twin().is_none() && !self.prerequisites().any(Feature::is_extension)
+    }
+
+    /// The features of which a device needs one to take a capability. It is empty if every device does.
+    pub fn behind(capability: Capability) -> &'static [Feature] {
+        match capability {
+            Capability::Float16 => &[Fp16],
+            Capability::Float64 => &[Fp64],
+            Capability::Int64Atomics => &[Int64BaseAtomics, Int64ExtendedAtomics],
+            Capability::GenericPointer => &[GenericAddressSpace],
+            Capability::ImageBasic => &[Images],
+            Capability::ImageReadWrite => &[ReadWriteImages],
+            Capability::ImageMipmap => &[MipmapImages],
+            Capability::Groups => &[WorkGroupCollectives, SubGroups, CoreSubGroups, IntelSubGroups],
+            Capability::Pipes => &[Pipes],
+            Capability::DeviceEnqueue => &[DeviceEnqueue],
+            Capability::SubgroupShuffleINTEL
+            | Capability::SubgroupBufferBlockIOINTEL
+            | Capability::SubgroupImageBlockIOINTEL => &[IntelSubGroups],
+            Capability::SubgroupDispatch => &[SubGroups, CoreSubGroups, IntelSubGroups],
+            Capability::GroupUniformArithmeticKHR => &[WorkGroupUniformArithmetic],
+            Capability::GroupNonUniformVote => &[SubGroupVote],
+            Capability::GroupNonUniformBallot => &[SubGroupBallot],
+            Capability::GroupNonUniformArithmetic => &[SubGroupArithmetic],
+            Capability::GroupNonUniformShuffle => &[SubGroupShuffle],
+            Capability::GroupNonUniformShuffleRelative => &[SubGroupRelativeShuffle],
+            Capability::GroupNonUniformClustered => &[SubGroupClusteredReduce],
+            Capability::GroupNonUniformRotateKHR => &[SubGroupRotate],
+            Capability::BitInstructions => &[ExtendedBitOperations],
+            Capability::DotProduct => &[IntegerDotProduct],
+            Capability::ShaderClockKHR => &[KernelClock],
+            Capability::AtomicFloat16AddEXT => &[GlobalHalfAtomicAdd, LocalHalfAtomicAdd],
+            Capability::AtomicFloat32AddEXT => &[GlobalFloatAtomicAdd, LocalFloatAtomicAdd],
+            Capability::AtomicFloat64AddEXT => &[GlobalDoubleAtomicAdd, LocalDoubleAtomicAdd],
+            Capability::AtomicFloat16MinMaxEXT => &[GlobalHalfAtomicMinMax, LocalHalfAtomicMinMax],
+            Capability::AtomicFloat32MinMaxEXT => &[GlobalFloatAtomicMinMax, LocalFloatAtomicMinMax],
+            Capability::AtomicFloat64MinMaxEXT => &[GlobalDoubleAtomicMinMax, LocalDoubleAtomicMinMax],
+            _ => &[],
+        }
+    }
+}
