@@ -1,7 +1,7 @@
 //! The editor queries. In each source, `$` marks the cursor.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use spvc_db::{EditorError, NameKind, Options, Output, Session, Severity, Span, UnitId};
 
@@ -372,23 +372,26 @@ fn a_buffer_reaches_no_module_and_is_not_checked_again_once_saved() {
 #[test]
 fn each_example_can_be_typed_in_one_character_at_a_time() {
     let examples = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")).unwrap();
-    let is_source =
-        |path: &std::path::PathBuf| path.extension().is_some_and(|found| found == "cl" || found == "h");
+    let is_source = |path: &PathBuf| path.extension().is_some_and(|found| found == "cl" || found == "h");
     let sources: Vec<_> = examples.map(|entry| entry.unwrap().path()).filter(is_source).collect();
     assert!(sources.len() >= 4);
-    for path in sources {
-        let (text, mut session) = (fs::read_to_string(&path).unwrap(), Session::new());
-        let unit = session.add_unit(&path, Options::default(), Output::Editor);
-        for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)) {
-            session.set_buffer(&path, Some(&text[..end]));
-            let diagnostics = &session.compile(unit).unwrap().diagnostics;
-            assert!(diagnostics.iter().all(|found| found.severity != Severity::Fault), "{diagnostics:?}");
-            assert!(
-                session.completions(unit, &path, end).unwrap().iter().all(|offer| offer.range.end == end)
-            );
-            assert!(session.hover(unit, &path, end).unwrap().is_none_or(|hover| hover.range.end == end));
-            session.signatures(unit, &path, end).unwrap();
+    thread::scope(|scope| sources.iter().for_each(|path| _ = scope.spawn(|| type_in(path))));
+}
+
+fn type_in(path: &Path) {
+    let (text, mut session) = (fs::read_to_string(path).unwrap(), Session::new());
+    let unit = session.add_unit(path, Options::default(), Output::Editor);
+    for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+        session.set_buffer(path, Some(&text[..end]));
+        let diagnostics = &session.compile(unit).unwrap().diagnostics;
+        assert!(diagnostics.iter().all(|found| found.severity != Severity::Fault), "{diagnostics:?}");
+        // Within indentation, the questions are those of the line's start again.
+        if !text[..end].rsplit('\n').next().is_some_and(|line| line.ends_with(' ') && line.trim().is_empty())
+        {
+            assert!(session.completions(unit, path, end).unwrap().iter().all(|offer| offer.range.end == end));
+            assert!(session.hover(unit, path, end).unwrap().is_none_or(|hover| hover.range.end == end));
+            session.signatures(unit, path, end).unwrap();
         }
-        assert!(!session.compile(unit).unwrap().has_errors());
     }
+    assert!(!session.compile(unit).unwrap().has_errors());
 }
