@@ -18,6 +18,8 @@ pub struct Dialect {
     pub code: CodeOptions,
     /// What the device lacks or `-cl-ext=` turns off, with all that depends on it.
     pub switched_off: FeatureSet,
+    /// The features that are [opt-in](Feature::is_opt_in), and that `-cl-ext=` names.
+    pub opted_in: FeatureSet,
     /// A hint is written only if this version of SPIR-V has it, so that it raises no module's version unasked.
     pub hints: SpirvVersion,
 }
@@ -84,14 +86,18 @@ impl Dialect {
     /// Whether programs may use an extension or optional feature.
     pub fn has(&self, feature: Feature) -> bool {
         match self.language {
-            Language::OpenCl => feature.exists_in(self.version) && !self.switched_off.contains(feature),
+            Language::OpenCl => feature.exists_in(self.version) && !self.is_off(feature),
             Language::C(_) => feature.is_part_of_c(),
         }
     }
 
+    fn is_off(&self, feature: Feature) -> bool {
+        self.switched_off.contains(feature) || feature.is_opt_in() && !self.opted_in.contains(feature)
+    }
+
     /// If a feature is switched off, the end of a sentence that names it and says what would switch it on.
     pub fn lack_of(&self, feature: Feature) -> Option<String> {
-        self.switched_off.contains(feature).then(|| {
+        self.is_off(feature).then(|| {
             let off = feature.prerequisites().filter(|&needed| self.switched_off.contains(needed));
             let names: Vec<_> = off.chain([feature]).map(Feature::name).collect();
             format!("`{}`, which is off; `-cl-ext=+{}` switches it on", feature.name(), names.join(",+"))

@@ -13,12 +13,12 @@ use crate::Status;
 pub struct Message {
     pub severity: Severity,
     /// A warning's name, as in `-Wname`.
-    pub name: Option<String>,
+    pub name: Option<Box<str>>,
     #[serde(rename = "message")]
     pub text: String,
     #[serde(rename = "location")]
     pub place: Option<Box<Place>>,
-    pub label: Option<String>,
+    pub label: Option<Box<str>>,
     pub notes: Vec<Note>,
     pub suggestions: Vec<Suggestion>,
 }
@@ -134,10 +134,10 @@ impl From<&Diagnostic> for Message {
                 spvc_db::Severity::Fault => Severity::Fault,
                 _ => Severity::Error,
             },
-            name: diagnostic.name.clone(),
+            name: diagnostic.name.as_deref().map(Box::from),
             text: diagnostic.message.clone(),
             place: place(&diagnostic.location),
-            label: diagnostic.label.clone(),
+            label: diagnostic.label.as_deref().map(Box::from),
             suggestions: diagnostic.suggestions.iter().map(Suggestion::from).collect(),
             notes: notes
                 .map(|note| Note { text: note.message.clone(), place: place(&note.location) })

@@ -211,3 +211,12 @@ fn lines_follow_an_edit_that_compiles_nothing() {
     assert!(["\"twice.h\"", "\"k.cl\"", "\"operand\"", "\"product\""].iter().all(|name| text.contains(name)));
     assert!(!output(&project, "-S -o - k.cl").contains("OpLine"));
 }
+
+#[test]
+fn a_write_to_a_mip_level_must_be_asked_for_and_keeps_its_level() {
+    let source = "kernel void k(write_only image2d_t image, int level) { write_imagef(image, (int2)0, level, (float4)1); }";
+    let project = Project::new(&[("k.cl", source)]);
+    project.run("-c -cl-std=CL2.0 k.cl").ends_with(1).says("-cl-ext=+cl_khr_mipmap_image_writes");
+    let text = output(&project, "-S -o - -cl-std=CL2.0 -cl-ext=+cl_khr_mipmap_image_writes k.cl");
+    assert!(text.contains("Lod %level") && text.contains("ImageMipmap"), "{text}");
+}

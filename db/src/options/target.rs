@@ -97,6 +97,8 @@ impl Options {
         dialect.target = destination.target.or_else(|| device?.target).unwrap_or_default();
         dialect.hints = destination.spirv.unwrap_or_default();
         dialect.switched_off = destination.switched_off(dialect.version);
+        let named = Feature::ALL.iter().copied().filter(|&feature| destination.on.contains(feature));
+        dialect.opted_in = named.filter(|feature| feature.is_opt_in()).collect();
         if device.is_some_and(|device| !device.takes_wrap_decorations) {
             // Intel's runtime lists no such extension, and yet miscompiles loops without the decoration.
             let is_core = ceiling >= Some(SpirvVersion::V1_4);

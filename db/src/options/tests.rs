@@ -28,18 +28,15 @@ fn spellings_of_one_option_agree() {
 
 #[test]
 fn some_options_change_nothing() {
-    let line =
-        "-O -O0 -O3 -g -g0 -Wno-unused-value -Wunused-value -x cl -Werror -Wno-error -fwrapv -fno-wrapv";
+    let line = "-O -O0 -O3 -g -g0 -Wno-unused-value -Wunused-value -Werror -Wno-error -fwrapv -fno-wrapv";
     assert_eq!(parse(line), Options::default());
 }
 
 #[test]
 fn fast_math_implies_the_other_math_options() {
-    let others = CodeOptions::SINGLE_PRECISION_CONSTANT
-        | CodeOptions::WRAPPING_SIGNED
-        | CodeOptions::CORE_WRAP_DECORATIONS
-        | CodeOptions::DEBUG_INFORMATION;
-    assert_eq!(parse("-cl-fast-relaxed-math").dialect.code, CodeOptions::all() - others);
+    let implied = "-cl-mad-enable -cl-no-signed-zeros -cl-finite-math-only -cl-unsafe-math-optimizations";
+    let expected = parse(implied).dialect.code | CodeOptions::FAST_RELAXED_MATH;
+    assert_eq!(parse("-cl-fast-relaxed-math").dialect.code, expected);
 }
 
 #[test]

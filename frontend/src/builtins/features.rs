@@ -42,6 +42,9 @@ features! {
     DepthImages                 "cl_khr_depth_images"                                Cl12
     MultisampledImages          "cl_khr_gl_msaa_sharing"                             Cl12
     MipmapImages                "cl_khr_mipmap_image"                                Cl20
+    MipmapImageWrites           "cl_khr_mipmap_image_writes"                         Cl20
+    PackedAlphaImages           "__opencl_c_ext_image_unorm_int_2_101010"            Cl12
+    PaddedImages                "__opencl_c_ext_image_unsigned_10x6_12x4_14x2"       Cl12
     SrgbImageWrites             "cl_khr_srgb_image_writes"                           Cl20
     ExtendedBitOperations       "cl_khr_extended_bit_ops"                            Cl20
     IntegerDotProduct           "cl_khr_integer_dot_product"                         Cl20
@@ -114,6 +117,11 @@ impl Feature {
     pub fn is_part_of_c(self) -> bool {
         use Feature::*;
         matches!(self, GenericAddressSpace | ProgramScopeGlobalVariables | Fp64 | CoreFp64 | CoreInt64)
+    }
+
+    /// Whether only `-cl-ext=` switches it on, since `spirv-val` refuses the modules that use it.
+    pub fn is_opt_in(self) -> bool {
+        self == Feature::MipmapImageWrites
     }
 
     pub fn exists_in(self, version: Version) -> bool {

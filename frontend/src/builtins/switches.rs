@@ -43,12 +43,14 @@ const DEPENDENTS: &[(Feature, &[&str])] = &[
     (IntegerDotProduct, &["__opencl_c_integer_dot_product_"]),
     (KernelClock, &["__opencl_c_kernel_clock_"]),
     (GenericAddressSpace, &["__opencl_c_pipes", "__opencl_c_device_enqueue"]),
+    (MipmapImages, &["cl_khr_mipmap_image_writes"]),
     (ProgramScopeGlobalVariables, &["__opencl_c_device_enqueue"]),
     (
         Images,
         &[
             "__opencl_c_read_write_images",
             "__opencl_c_3d_image_writes",
+            "__opencl_c_ext_image_",
             "cl_khr_3d_image_writes",
             "cl_khr_depth_images",
             "cl_khr_gl_msaa_sharing",

@@ -75,13 +75,20 @@ chapter! {
     ALWAYS, [
         (T, WHOLE, FLOAT_TEXEL) -> VOID, for Images(COLOUR_OR_BUFFER, WRITTEN);
         (T, WHOLE, FLOAT_TEXEL) -> VOID, for Images(DEPTH, WRITTEN), if With(Feature::DepthImages);
+        (T, WHOLE, INT, FLOAT_TEXEL) -> VOID, for Images(MIPMAPPED, WRITTEN), if With(Feature::MipmapImageWrites);
     ] {
         "write_imagef" => WriteImage, "Writes a texel of a normalized or floating image.";
     }
-    ALWAYS, [(T, WHOLE, INT_TEXEL) -> VOID, for Images(COLOUR_OR_BUFFER, WRITTEN);] {
+    ALWAYS, [
+        (T, WHOLE, INT_TEXEL) -> VOID, for Images(COLOUR_OR_BUFFER, WRITTEN);
+        (T, WHOLE, INT, INT_TEXEL) -> VOID, for Images(COLOUR, WRITTEN), if With(Feature::MipmapImageWrites);
+    ] {
         "write_imagei" => WriteImage, "Writes a texel of an image of signed integers.";
     }
-    ALWAYS, [(T, WHOLE, UINT_TEXEL) -> VOID, for Images(COLOUR_OR_BUFFER, WRITTEN);] {
+    ALWAYS, [
+        (T, WHOLE, UINT_TEXEL) -> VOID, for Images(COLOUR_OR_BUFFER, WRITTEN);
+        (T, WHOLE, INT, UINT_TEXEL) -> VOID, for Images(COLOUR, WRITTEN), if With(Feature::MipmapImageWrites);
+    ] {
         "write_imageui" => WriteImage, "Writes a texel of an image of unsigned integers.";
     }
     With(Feature::Fp16), [(T, WHOLE, HALF_TEXEL) -> VOID, for Images(COLOUR_OR_BUFFER, WRITTEN);] {

@@ -1,6 +1,6 @@
 //! Reading, writing and measuring images.
 
-use spirv::{ImageOperands, Op};
+use spirv::{Capability, ImageOperands, Op};
 use spvc_backend::{Operand, Requirement, SpirvVersion, Type, Value};
 
 use super::{Call, Operands, operands};
@@ -66,7 +66,14 @@ impl Call<'_> {
 
     pub(super) fn write_image(&mut self) {
         let texel = *self.overload.parameters.last().expect("the texel comes last");
-        let operands = self.with_signedness(operands(self.arguments), 3, texel);
+        let operands = match *self.arguments {
+            [image, coordinates, level, colour] => {
+                self.builder.require(Requirement::Capability(Capability::ImageMipmap));
+                with_image_operands(&[image, coordinates, colour], ImageOperands::LOD, &[level])
+            }
+            _ => operands(self.arguments),
+        };
+        let operands = self.with_signedness(operands, 3, texel);
         self.builder.effect(Op::ImageWrite, &operands);
     }
 
