@@ -147,3 +147,28 @@ void f(Point p) {
   int scalar = p; //~ error: expected `int`, found `Point`
   _Static_assert(sizeof(Point) == 4, "too wide"); //~ error: too wide
 }
+
+//--- nested-ranges
+constant char square[30000][30000] = {[0 ... 29999] = {[0 ... 29999] = 1}}; //~ error: ranges can repeat at most
+
+//--- written-enum-types
+enum Real : float { REAL }; //~ error: must be an integer
+enum Small : uchar { LAST = 255, BEYOND }; //~ error: does not fit in the enum's type
+
+//--- half-members
+typedef struct { half value; } Stored;
+float get(global Stored *stored) { return stored->value; } //~ error: cl_khr_fp16
+void set(global Stored *stored) { stored->value = 1; } //~ error: cl_khr_fp16
+
+//--- static-twice-in-brackets
+int first(int values[static static 2]); //~ error: expected an expression
+
+//--- initializers-that-would-lose-effects
+typedef struct { int x, y; } Point;
+void overridden(Point point, int n) {
+  Point points[2] = {[0] = point, [0].y = 1}; //~ error: replaces a part of this value
+  Point stepped[2] = {[0 ... 1] = {n++}}; //~ error: must be constant
+}
+
+//--- flexible-array-with-elements
+constant struct { int count; int values[]; } list = {2, {5, 6}}; //~ error: cannot be given elements

@@ -79,6 +79,13 @@ pub struct Argument {
     pub is_null: bool,
 }
 
+impl Argument {
+    /// One of which only the type is known.
+    pub fn of_type(ty: Type) -> Self {
+        Self { ty, is_constant: false, is_null: false }
+    }
+}
+
 /// One overload of a builtin function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Overload {

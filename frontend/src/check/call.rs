@@ -19,7 +19,11 @@ impl Checker<'_> {
     pub fn call(&mut self, name: Symbol, callee: Meaning, arguments: &[ExprId], at: TokenIndex) -> ExprId {
         let values: SmallVec<[Value; 8]> = arguments.iter().map(|&argument| self.value(argument)).collect();
         match callee {
-            Meaning::Entity(Entity::Function(function)) => self.call_function(name, function, &values, at),
+            Meaning::Entity(Entity::Function(function)) => match self.better_builtin(name, function, &values)
+            {
+                Some(overload) => self.call_builtin(Ok(overload), &values, at),
+                None => self.call_function(name, function, &values, at),
+            },
             Meaning::Undeclared => {
                 self.report_undeclared(name, at, NameKind::Function);
                 self.error_node(at)
@@ -81,6 +85,20 @@ impl Checker<'_> {
         }
         let arguments = self.pass(values, &signature.parameters);
         self.node(ExprKind::Call(function.linkage_name, arguments), signature.result, at)
+    }
+
+    /// In drivers, a function with a builtin's name is one more overload of it, even without `overloadable`.
+    /// Only one that takes just what the builtin takes is meant to replace it.
+    fn better_builtin(&self, name: Symbol, own: Function, values: &[Value]) -> Option<Overload> {
+        let Builtin::Function(builtin) = builtins::lookup(name, &self.dialect)? else { return None };
+        let (parameters, arguments) = (&*own.signature().parameters, self.describe(values));
+        let declared: Arguments = parameters.iter().map(|&ty| Argument::of_type(ty)).collect();
+        let is_replaced = self.resolve(builtin, &declared).is_ok_and(|same| *same.parameters == *parameters);
+        if is_replaced || values.iter().any(|value| value.ty.holds_error()) {
+            return None;
+        }
+        let rival = self.resolve(builtin, &arguments).ok()?;
+        (builtins::best_overload(&[parameters, &rival.parameters], &arguments) == Ok(1)).then_some(rival)
     }
 
     /// A program's overloads join those of the builtin with their name, and win a tie.

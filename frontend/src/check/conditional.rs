@@ -3,7 +3,7 @@
 use super::{Checker, Value};
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{Scalar, Type};
+use crate::types::{Opaque, Scalar, Type};
 
 impl Checker<'_> {
     /// Without a middle operand this is GNU's `a ?: b`, which evaluates `a` once.
@@ -46,7 +46,9 @@ impl Checker<'_> {
             self.common_type(then.ty, otherwise.ty, at)
         } else if then.ty.is_void() || otherwise.ty.is_void() {
             Some(Type::VOID)
-        } else if let Some(opaque) = then.ty.as_opaque().filter(|opaque| !opaque.is_first_class()) {
+        } else if let Some(opaque) =
+            then.ty.as_opaque().filter(|&opaque| !opaque.is_first_class() && opaque != Opaque::Sampler)
+        {
             self.error(at, format!("`?:` cannot choose {}", opaque.noun()));
             None
         } else if then.ty == otherwise.ty {

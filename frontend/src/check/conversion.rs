@@ -37,11 +37,11 @@ impl Checker<'_> {
             }
             TypeKind::Scalar(_) => {
                 let known = match expr.kind {
-                    ExprKind::Deref(_) => {
+                    ExprKind::Deref(_) | ExprKind::Member(..) => {
                         self.require_half_arithmetic(expr.ty, expr.at, "reading a `half`");
                         None
                     }
-                    ExprKind::Swizzle(whole, _) if self.is_variable(whole) => self.constant_lane(id),
+                    ExprKind::Swizzle(whole, _) if self.is_variable(whole) => self.constant_scalar(id),
                     _ if self.is_variable(id) => self.known_value(id).and_then(|value| value.bits()),
                     _ => None,
                 };

@@ -7,12 +7,12 @@ use crate::constant::{Address, Constant, Object, fold};
 use crate::scope::Entity;
 use crate::stack::with_room;
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, LogicalOp};
-use crate::types::{AddressSpace, Qualifiers, Type};
+use crate::types::{AddressSpace, Qualifiers, Scalar, Type};
 
 type LaneBits = SmallVec<[u64; 4]>;
 
 /// An offset from an object, or from null as in the traditional `offsetof`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Pointer {
     object: Option<Object>,
     offset: i64,
@@ -35,6 +35,8 @@ impl Checker<'_> {
             Some(Constant::from_parts((0..).zip(lanes.into_iter().map(Constant::from_bits))))
         } else if ty.is_aggregate() {
             self.known_value(id)
+        } else if let Some(bits) = self.constant_scalar(id) {
+            Some(Constant::from_bits(bits))
         } else {
             let Pointer { object, offset } = self.pointer(id, 0)?;
             Some(match object {
@@ -75,6 +77,11 @@ impl Checker<'_> {
         let (element, count) = expr.ty.shape()?;
         let mask =
             |holds: bool| if count == 1 { holds.into() } else { fold::wrap(element, -i128::from(holds)) };
+        let is_pointer = |id: ExprId| self.tree[id].ty.is_pointer();
+        if matches!(expr.kind, ExprKind::Convert(first) | ExprKind::Compare(_, first, _) | ExprKind::Distance(first, _) if is_pointer(first))
+        {
+            return Some(smallvec![self.operation_on_pointers(expr.kind, element, depth)?]);
+        }
         let mut operand = |id: ExprId| Some((self.tree[id].ty.shape()?.0, self.lanes(id, depth)?));
         Some(match expr.kind {
             ExprKind::Constant(bits) => smallvec![bits],
@@ -119,6 +126,16 @@ impl Checker<'_> {
                 let top_bit = 1 << (element.bits() - 1);
                 arms.zip(condition).map(|((a, b), lane)| if lane & top_bit != 0 { a } else { b }).collect()
             }
+            ExprKind::Conditional(condition, then, otherwise) => {
+                let holds = self.lanes(condition, depth)?[0] != 0;
+                self.lanes(if holds { then } else { otherwise }, depth)?
+            }
+            ExprKind::Comma(first, second) => {
+                self.lanes(first, depth).and_then(|_| self.lanes(second, depth))?
+            }
+            ExprKind::Temporary(_, initializer) if let Initializer::Value(value) = self.tree[initializer] => {
+                self.lanes(value, depth)?
+            }
             ExprKind::Vector(parts) => {
                 let mut lanes = LaneBits::new();
                 for position in 0..self.tree[parts].len() {
@@ -134,9 +151,41 @@ impl Checker<'_> {
         })
     }
 
-    /// One lane of a constant vector.
-    pub(super) fn constant_lane(&mut self, lane: ExprId) -> Option<u64> {
-        Some(self.lanes(lane, 0)?[0])
+    /// A number that follows from addresses wherever their objects are placed.
+    fn operation_on_pointers(&mut self, kind: ExprKind, result: Scalar, depth: u32) -> Option<u64> {
+        match kind {
+            ExprKind::Convert(pointer) if result == Scalar::Bool => {
+                Some((self.pointer(pointer, depth)? != Pointer::NULL).into())
+            }
+            ExprKind::Compare(comparison, left, right) => {
+                let (left, right) = (self.pointer(left, depth)?, self.pointer(right, depth)?);
+                let [left, right] = match left.object == right.object {
+                    true => [left, right].map(|pointer| pointer.offset as u64),
+                    false if [left, right].contains(&Pointer::NULL) => {
+                        [left, right].map(|pointer| (pointer != Pointer::NULL).into())
+                    }
+                    false => return None,
+                };
+                Some(fold::compare(comparison, Scalar::ULong, left, right).into())
+            }
+            ExprKind::Distance(end, start) => {
+                let stride = self.stride(self.tree[end].ty);
+                let (end, start) = (self.pointer(end, depth)?, self.pointer(start, depth)?);
+                let count = end.offset.wrapping_sub(start.offset).checked_div(stride)?;
+                (end.object == start.object).then(|| fold::wrap(result, count.into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The bytes by which adding 1 moves a pointer, or an integer that holds one.
+    fn stride(&mut self, ty: Type) -> i64 {
+        ty.pointee().and_then(|pointee| self.layout(pointee)).map_or(1, |layout| layout.size as i64)
+    }
+
+    /// The bits of a scalar, even one that is computed from vectors or addresses.
+    pub(super) fn constant_scalar(&mut self, id: ExprId) -> Option<u64> {
+        Some(self.lanes(id, 0)?[0])
     }
 
     /// The integer that a pointer stands for, if it is an offset from null.
@@ -160,12 +209,15 @@ impl Checker<'_> {
                 }
                 _ if !holds_address => None,
                 ExprKind::Convert(value) => self.pointer(value, depth),
+                ExprKind::Temporary(_, initializer)
+                    if let Initializer::Value(value) = self.tree[initializer] =>
+                {
+                    self.pointer(value, depth)
+                }
                 ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.location(place, depth),
                 ExprKind::Offset(op, base, count)
                 | ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), base, count) => {
-                    let stride =
-                        expr.ty.pointee().and_then(|pointee| self.layout(pointee)).map_or(1, |l| l.size);
-                    let bytes = (self.integer(count)? as i64).wrapping_mul(stride as i64);
+                    let bytes = (self.integer(count)? as i64).wrapping_mul(self.stride(expr.ty));
                     let bytes = if op == BinaryOp::Add { bytes } else { bytes.wrapping_neg() };
                     self.pointer(base, depth).map(|base| base.moved(bytes))
                 }
@@ -199,6 +251,8 @@ impl Checker<'_> {
 }
 
 impl Pointer {
+    const NULL: Self = Self { object: None, offset: 0 };
+
     fn moved(self, bytes: i64) -> Self {
         Self { offset: self.offset.wrapping_add(bytes), ..self }
     }

@@ -9,8 +9,8 @@ use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, Initializer, Static};
 use crate::types::{AddressSpace, RecordKind, Scalar, Type, TypeKind};
 
-/// The most elements that one `[FIRST ... LAST]` may stand for.
-const MAX_RANGE: u64 = 1 << 20;
+/// The most copies of values that `[FIRST ... LAST]` may make in one definition, since nested ranges multiply.
+const MAX_RANGE_COPIES: u64 = 1 << 20;
 
 /// An initializer before it is known whether it is constant.
 #[derive(Clone)]
@@ -25,8 +25,8 @@ pub(crate) struct ListCursor {
     draft: Draft,
     /// The way down to the current part. There is a level for each designator and each pair of braces left out.
     path: SmallVec<[Level; 4]>,
-    /// How many more elements get the same value, after a range designator.
-    repeats: u64,
+    /// After a range designator: its level in the path, and how many more elements get the same value.
+    range: Option<(usize, u64)>,
     has_excess: bool,
 }
 
@@ -38,6 +38,14 @@ struct Level {
 
 impl Draft {
     pub const ZERO: Draft = Draft::Parts(Vec::new());
+
+    /// How many values it holds. A zero aggregate counts as one.
+    fn value_count(&self) -> u64 {
+        match self {
+            Draft::Value(_) => 1,
+            Draft::Parts(parts) => parts.iter().map(|(_, part)| part.value_count()).sum::<u64>().max(1),
+        }
+    }
 
     /// The draft of one part, which is added if it is new. Naming a member of a union drops the others.
     fn part(&mut self, Level { aggregate, index }: Level) -> &mut Draft {
@@ -65,7 +73,7 @@ impl ListCursor {
         Self {
             draft: Draft::ZERO,
             path: smallvec![Level { aggregate, index: 0 }],
-            repeats: 0,
+            range: None,
             has_excess: false,
         }
     }
@@ -83,12 +91,8 @@ impl ListCursor {
         self.path.last_mut().expect("the outermost level stays")
     }
 
-    /// Fills the current part and moves to the next.
-    pub fn put(&mut self, draft: Draft) {
-        for draft in std::iter::repeat_n(draft, std::mem::take(&mut self.repeats) as usize + 1) {
-            *self.path.iter().fold(&mut self.draft, |whole, &level| whole.part(level)) = draft;
-            self.advance();
-        }
+    fn current(&mut self) -> &mut Draft {
+        self.path.iter().fold(&mut self.draft, |whole, &level| whole.part(level))
     }
 
     fn advance(&mut self) {
@@ -125,7 +129,7 @@ impl Checker<'_> {
             }
             if cursor.path.len() == 1 {
                 if !std::mem::replace(&mut cursor.has_excess, true) {
-                    self.warn_excess(cursor.level().aggregate, at);
+                    self.report_excess(cursor.level().aggregate, at);
                 }
                 return None;
             }
@@ -134,7 +138,12 @@ impl Checker<'_> {
         }
     }
 
-    pub fn warn_excess(&mut self, ty: Type, at: TokenIndex) {
+    pub fn report_excess(&mut self, ty: Type, at: TokenIndex) {
+        // GNU C makes room for these, so a program that has them goes on to read them.
+        if matches!(ty.as_array(), Some((_, Some(0)))) {
+            self.error(at, "a flexible or empty array cannot be given elements");
+            return;
+        }
         self.warn(
             Warning::ExcessInitializers,
             at,
@@ -145,6 +154,13 @@ impl Checker<'_> {
     /// Steps into the current part, for a further designator or for braces that were left out.
     pub fn descend(&mut self, cursor: &mut ListCursor) {
         let aggregate = self.part_type(*cursor.level()).unwrap_or(Type::ERROR);
+        // clang would keep the rest of the value, and GCC would drop it.
+        if let Draft::Value(whole) = *cursor.current()
+            && aggregate.is_aggregate()
+        {
+            let expr = self.tree[whole];
+            self.invalid_for(&[expr.ty], expr.at, "a later initializer replaces a part of this value".into());
+        }
         cursor.path.push(Level { aggregate, index: 0 });
     }
 
@@ -170,11 +186,9 @@ impl Checker<'_> {
             Some((_, length)) if low < 0 || high < low || high >= length.unwrap_or(u64::MAX).into() => {
                 format!("this designator is outside `{}`", array.unqualified())
             }
-            _ if high - low >= MAX_RANGE.into() => {
-                format!("a range can designate at most {MAX_RANGE} elements")
-            }
             _ => {
-                (cursor.level().index, cursor.repeats) = (low as u64, (high - low) as u64);
+                cursor.level().index = low as u64;
+                cursor.range = (high > low).then_some((cursor.path.len() - 1, (high - low) as u64));
                 return true;
             }
         };
@@ -182,16 +196,40 @@ impl Checker<'_> {
         false
     }
 
+    /// Fills the current part, or each of a range, and moves to the next.
+    pub fn put(&mut self, cursor: &mut ListCursor, draft: Draft, at: TokenIndex) {
+        if let Some((level, repeats)) = cursor.range.take()
+            && self.may_repeat(&draft, repeats, at)
+        {
+            for _ in 0..repeats {
+                *cursor.current() = draft.clone();
+                cursor.path[level].index += 1;
+            }
+        }
+        *cursor.current() = draft;
+        cursor.advance();
+    }
+
+    fn may_repeat(&mut self, draft: &Draft, repeats: u64, at: TokenIndex) -> bool {
+        if let Err(value) = self.constant_draft(draft) {
+            let expr = self.tree[value];
+            self.invalid_for(
+                &[expr.ty],
+                expr.at,
+                "the value for a range of elements must be constant".into(),
+            );
+            return false;
+        }
+        self.range_copies = self.range_copies.saturating_add(repeats.saturating_mul(draft.value_count()));
+        if self.range_copies > MAX_RANGE_COPIES {
+            self.error(at, format!("ranges can repeat at most {MAX_RANGE_COPIES} values in one definition"));
+        }
+        self.range_copies <= MAX_RANGE_COPIES
+    }
+
     /// Puts an expression in the first part that it can initialize, as if braces had been written down to it.
     pub fn put_expression(&mut self, cursor: &mut ListCursor, value: ExprId) {
         let at = self.tree[value].at;
-        if cursor.repeats > 0 && !self.is_string(value) && self.evaluate(value).is_none() {
-            self.invalid_for(
-                &[self.tree[value].ty],
-                at,
-                "the value for a range of elements must be constant".into(),
-            );
-        }
         let Some(mut ty) = self.next_part(cursor, at) else { return };
         while ty.is_aggregate() && !self.initializes_whole(value, ty) {
             self.descend(cursor);
@@ -204,7 +242,7 @@ impl Checker<'_> {
             });
         }
         let draft = self.draft_of(value, ty);
-        cursor.put(draft);
+        self.put(cursor, draft, at);
     }
 
     pub fn initializes_whole(&self, value: ExprId, aggregate: Type) -> bool {
@@ -236,7 +274,7 @@ impl Checker<'_> {
                     expr.ty.as_array().and_then(|(_, length)| length).expect("a string has a length");
                 // Only the terminator may be left out in silence.
                 if room.is_some_and(|room| room + 1 < length) {
-                    self.warn_excess(ty, expr.at);
+                    self.report_excess(ty, expr.at);
                 }
                 let characters = self.tree[string].value.clone().expect("a string has a value");
                 let mut character = |index: u64| {

@@ -74,6 +74,8 @@ pub(crate) struct Checker<'a> {
     constant_locals: FxHashMap<LocalId, Constant>,
     /// The last string literal, which may yet turn out to initialize an array.
     last_string: Option<StaticId>,
+    /// How many values range designators have repeated.
+    range_copies: u64,
     control: Control,
     /// The block literals whose bodies are being read, from the outermost in.
     closures: Vec<OpenClosure>,
@@ -105,6 +107,7 @@ impl<'a> Checker<'a> {
             reported_names: FxHashSet::default(),
             constant_locals: FxHashMap::default(),
             last_string: None,
+            range_copies: 0,
             control: Control::default(),
             closures: Vec::new(),
             index: None,

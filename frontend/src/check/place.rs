@@ -206,7 +206,7 @@ impl Checker<'_> {
             &TypeKind::Record(id) if self.record(id).is_none() => "a record of an incomplete type",
             &TypeKind::Record(id) if self.records[&id].has_const_member => "a record with a `const` member",
             _ => {
-                if matches!(self.tree[place].kind, ExprKind::Deref(_)) {
+                if matches!(self.tree[place].kind, ExprKind::Deref(_) | ExprKind::Member(..)) {
                     self.require_half_arithmetic(ty, at, "writing a `half`");
                 }
                 return Some(Value { id: place, ty: ty.unqualified() });

@@ -30,6 +30,8 @@ pub(crate) struct RecordBuilder {
 /// An enum between its braces.
 #[derive(Default)]
 pub(crate) struct EnumBuilder {
+    /// The type of `enum tag : type`.
+    fixed: Option<Scalar>,
     next: i128,
     least: i128,
     greatest: i128,
@@ -271,6 +273,15 @@ impl Checker<'_> {
         }
     }
 
+    /// An enum whose type is written after a colon.
+    pub fn begin_fixed_enum(&mut self, ty: Type, at: TokenIndex) -> EnumBuilder {
+        let fixed = ty.as_scalar().filter(|scalar| scalar.is_integer());
+        if fixed.is_none() {
+            self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
+        }
+        EnumBuilder { fixed, ..EnumBuilder::default() }
+    }
+
     pub fn add_enumerator(
         &mut self,
         builder: &mut EnumBuilder,
@@ -281,15 +292,21 @@ impl Checker<'_> {
         let value = value
             .and_then(|value| self.require_integer(value, "an enumerator's value"))
             .unwrap_or(builder.next);
-        let wide_enough = [Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong];
-        let scalar = wide_enough.into_iter().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
-            self.error(at, format!("`{name}` does not fit in any integer type"));
-            Scalar::ULong
-        });
+        let candidates = match builder.fixed {
+            Some(fixed) => &[fixed][..],
+            None => &[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong],
+        };
+        let scalar =
+            candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
+                let room = if builder.fixed.is_some() { "the enum's type" } else { "any integer type" };
+                self.error(at, format!("`{name}` does not fit in {room}"));
+                Scalar::ULong
+            });
         *builder = EnumBuilder {
             next: value + 1,
             least: builder.least.min(value),
             greatest: builder.greatest.max(value),
+            ..*builder
         };
         self.declare_name(name, Entity::Constant(Type::scalar(scalar), fold::wrap(scalar, value)), at);
     }
@@ -308,9 +325,8 @@ impl Checker<'_> {
                 && fold::fits(scalar, builder.least)
                 && fold::fits(scalar, builder.greatest)
         };
-        let ty = Type::scalar(
-            [UChar, Char, UShort, Short, UInt, Int, ULong].into_iter().find(holds_all).unwrap_or(Long),
-        );
+        let narrowest = [UChar, Char, UShort, Short, UInt, Int, ULong].into_iter().find(holds_all);
+        let ty = Type::scalar(builder.fixed.or(narrowest).unwrap_or(Long));
         match tag {
             Some(tag) if self.tag_in_current_scope(tag).is_some() => {
                 self.error(at, format!("`{tag}` is already a tag in this scope"));

@@ -235,9 +235,10 @@ impl Checker<'_> {
                 let stored = &mut self.tree.locals[local.0 as usize];
                 (stored.ty, stored.alignment) = (variable.ty, alignment);
                 if let Some(Draft::Value(value)) = draft
-                    && let Some(bits) = self.bits(value).filter(|_| variable.is_foldable())
+                    && variable.is_foldable()
+                    && let Some(value) = self.evaluate(value)
                 {
-                    self.constant_locals.insert(local, Constant::from_bits(bits));
+                    self.constant_locals.insert(local, value);
                 }
                 let initializer = self.private_initializer(draft?);
                 let initializer = self.tree.add(initializer);

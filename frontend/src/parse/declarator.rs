@@ -116,11 +116,15 @@ impl Parser<'_> {
         self.ahead(1).symbol() == sym::R_PAREN || self.starts_type_at(1)
     }
 
-    /// `array-suffix: [ (static | qualifier)* assignment? ]`
+    /// `array-suffix: [ qualifier* static? qualifier* assignment? ]`
     fn array_suffix(&mut self, naming: Naming) -> Parsed<Derivation> {
         self.advance();
         let mut qualifiers = TypeQualifiers::default();
-        while naming == Naming::Optional && (self.eat(sym::STATIC) || self.qualifier(&mut qualifiers)) {}
+        if naming == Naming::Optional {
+            while self.qualifier(&mut qualifiers) {}
+            self.eat(sym::STATIC);
+            while self.qualifier(&mut qualifiers) {}
+        }
         let length = if self.is(sym::R_BRACKET) { None } else { Some(self.nested(Self::assignment)?) };
         self.expect(sym::R_BRACKET)?;
         Ok(Derivation::Array(length, qualifiers))

@@ -19,7 +19,7 @@ impl Parser<'_> {
                 parser.aggregate_entries(ty)
             } else if ty.is_vector() {
                 let mut parts = Vec::new();
-                parser.entries(|parser| parser.assignment().map(|part| parts.push(part)))?;
+                parser.entries(|parser| parser.vector_part(ty).map(|part| parts.push(part)))?;
                 Ok(if parts.is_empty() {
                     parser.check.zero(ty, at)
                 } else {
@@ -29,11 +29,23 @@ impl Parser<'_> {
                 let mut drafts = Vec::new();
                 parser.entries(|parser| parser.initializer(ty).map(|draft| drafts.push(draft)))?;
                 if drafts.len() > 1 {
-                    parser.check.warn_excess(ty, at);
+                    parser.check.report_excess(ty, at);
                 }
                 Ok(drafts.into_iter().next().unwrap_or_else(|| parser.check.zero(ty, at)))
             }
         })
+    }
+
+    /// `assignment | { initializer }`. Braces hold one lane.
+    fn vector_part(&mut self, vector: Type) -> Parsed<ExprId> {
+        if !self.is(sym::L_BRACE) {
+            return self.assignment();
+        }
+        let (element, _) = vector.shape().expect("a vector type");
+        let Draft::Value(lane) = self.initializer(Type::scalar(element))? else {
+            unreachable!("a scalar has no parts")
+        };
+        Ok(lane)
     }
 
     /// `{ (entry (, entry)* ,?)? }`
@@ -56,10 +68,11 @@ impl Parser<'_> {
         self.entries(|parser| {
             parser.designation(&mut cursor)?;
             if parser.is(sym::L_BRACE) {
-                let part = parser.check.next_part(&mut cursor, parser.here());
+                let at = parser.here();
+                let part = parser.check.next_part(&mut cursor, at);
                 let draft = parser.initializer(part.unwrap_or(Type::ERROR))?;
                 if part.is_some() {
-                    cursor.put(draft);
+                    parser.check.put(&mut cursor, draft, at);
                 }
                 return Ok(());
             }

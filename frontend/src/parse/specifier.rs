@@ -307,6 +307,7 @@ impl Parser<'_> {
             true => self.type_name().map(|ty| self.check.alignment_of(ty, at))?,
             false => self.conditional()?,
         };
-        Ok(self.check.alignment(operand))
+        // An alignment of zero has no effect (C11 6.7.5).
+        Ok(if self.check.bits(operand) == Some(0) { None } else { self.check.alignment(operand) })
     }
 }

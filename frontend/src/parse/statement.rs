@@ -168,6 +168,10 @@ impl Parser<'_> {
                 }
                 _ => break,
             };
+            if !self.is(sym::PRAGMA_END) {
+                self.check.warn(Warning::IgnoredPragma, self.here(), "the rest of this pragma is ignored");
+                self.skip_to(&[sym::PRAGMA_END]);
+            }
             self.expect(sym::PRAGMA_END)?;
         }
         if attributes.unroll != Unroll::Unspecified

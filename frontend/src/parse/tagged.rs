@@ -8,13 +8,18 @@ use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{RecordKind, RecordName, Type};
 
 impl Parser<'_> {
-    /// `attributes name?`, after `struct`, `union` or `enum`. Without a tag, braces must follow.
+    /// `attributes name?`, after `struct`, `union` or `enum`. Without a tag, a definition must follow.
     fn tag(&mut self, attributes: &mut Attributes) -> Parsed<(Option<Symbol>, TokenIndex)> {
         self.attributes(attributes)?;
-        if self.is(sym::L_BRACE) {
+        if self.starts_definition() {
             return Ok((None, self.here()));
         }
         self.expect_name().map(|(tag, at)| (Some(tag), at))
+    }
+
+    /// Whether braces follow, or the `: type` that an enum may have before them.
+    fn starts_definition(&mut self) -> bool {
+        self.is(sym::L_BRACE) || self.is(sym::COLON) && self.starts_type_at(1)
     }
 
     /// `record: attributes (name | name? { member* } attributes)`, after `struct` or `union`.
@@ -24,6 +29,9 @@ impl Parser<'_> {
         if let Some(tag) = tag.filter(|_| !self.is(sym::L_BRACE)) {
             let id = self.check.record_by_tag(kind, tag, self.is(sym::SEMICOLON), at);
             return Ok((id.map_or(Type::ERROR, Type::record), Tagged::Names));
+        }
+        if !self.is(sym::L_BRACE) {
+            return Err(self.expected("a name"));
         }
         let name = tag.map(RecordName::Tag).or_else(|| self.first_declarator().map(RecordName::Declarator));
         let mut record = self.check.begin_record(kind, name, &self.open_records, at);
@@ -94,16 +102,20 @@ impl Parser<'_> {
         }
     }
 
-    /// `enum: attributes (name | name? { enumerator (, enumerator)* ,? } attributes)`, after `enum`.
+    /// `enum: attributes (name | name? (: specifiers)? { enumerator (, enumerator)* ,? } attributes)`, after `enum`.
     pub(super) fn enum_specifier(&mut self, in_typedef: bool) -> Parsed<Type> {
         let mut attributes = Attributes::default();
         let (tag, at) = self.tag(&mut attributes)?;
-        if let Some(tag) = tag.filter(|_| !self.is(sym::L_BRACE)) {
+        if let Some(tag) = tag.filter(|_| !self.starts_definition()) {
             let may_be_incomplete = in_typedef || matches!(self.symbol(), sym::SEMICOLON | sym::STAR);
             return Ok(self.check.enum_by_tag(tag, may_be_incomplete, at));
         }
-        self.advance();
         let mut enumerators = EnumBuilder::default();
+        if self.eat(sym::COLON) {
+            let (at, ty) = (self.here(), self.nested(Self::specifiers)?.ty);
+            enumerators = self.check.begin_fixed_enum(ty, at);
+        }
+        self.expect(sym::L_BRACE)?;
         loop {
             self.enumerator(&mut enumerators)?;
             if !self.eat(sym::COMMA) || self.is(sym::R_BRACE) {

@@ -308,8 +308,7 @@ impl ScopeBuilder {
 fn repeats_builtin(name: Symbol, function: &Function, dialect: &Dialect) -> bool {
     let Some(Builtin::Function(builtin)) = builtins::lookup(name, dialect) else { return false };
     let signature = function.signature();
-    let argument = |&ty: &Type| Argument { ty, is_constant: false, is_null: false };
-    let arguments: Vec<Argument> = signature.parameters.iter().map(argument).collect();
+    let arguments: Vec<Argument> = signature.parameters.iter().map(|&ty| Argument::of_type(ty)).collect();
     // Only a builtin can be variadic.
     signature.variadic
         || builtins::resolve(builtin, &arguments, dialect).is_ok_and(|overload| {
