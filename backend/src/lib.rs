@@ -11,6 +11,7 @@ mod build;
 mod emit;
 mod ir;
 mod link;
+pub mod lint;
 mod objects;
 mod target;
 #[cfg(test)]

@@ -12,7 +12,9 @@ use crate::database::Database;
 use crate::files::Spelled;
 use crate::findings::{Findings, severity};
 use crate::interruption::{Fault, catch_fault};
-use crate::queries::{Linker, Preprocessed, Unit, check, definitions, modules, pieces, scope, source};
+use crate::levels::Timeline;
+use crate::lints::across_definitions;
+use crate::queries::{Linker, Preprocessed, Unit, check, definitions, lints, modules, pieces, scope, source};
 use crate::workers::Workers;
 use crate::{Compilation, Diagnostic, Options, Output, Severity, locate};
 
@@ -46,9 +48,11 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
     compilation.defines_kernel =
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 
+    let wanted = Timeline::new(unit.options(db), preprocessed).ever_enabled();
     let numbered = (0..).zip(definitions(db, unit).iter().copied());
     let untrusted: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
-    workers.for_each(db, &untrusted, |db, &(_, definition)| _ = check(db, definition));
+    workers.for_each(db, &untrusted, |db, &(_, definition)| _ = lints(db, definition, wanted));
+    let mut unit_lints = Vec::new();
     let mut findings = Findings::new(db, unit, &untrusted);
     if !findings.has_errors() && !compilation.has_errors() {
         emit_reachable(db, workers, unit);
@@ -57,6 +61,15 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
             Ok(modules) => compilation.modules = modules.clone(),
             Err(unlinkable) => findings.add_unlinkable(db, unit, unlinkable),
         }
+        if !findings.has_errors() {
+            unit_lints = across_definitions(db, unit, wanted);
+        }
+    }
+    for (definition, found) in &unit_lints {
+        findings.add_checked(scope(db, unit).definitions[*definition as usize].item, found);
+    }
+    if findings.has_errors() {
+        compilation.modules.clear();
     }
 
     report(db, unit, findings, &mut compilation);

@@ -8,7 +8,8 @@ use spvc_frontend::syntax::TokenIndex;
 
 use crate::database::Db;
 use crate::levels::Timeline;
-use crate::queries::{Definition, Linker, Unit, Unlinkable, check, pieces, scope};
+use crate::locate::Site;
+use crate::queries::{Definition, Linker, Unit, Unlinkable, check, lints, pieces, scope};
 use crate::{Options, Severity};
 
 pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -54,6 +55,7 @@ impl<'db> Findings<'db> {
         for (item, diagnostic) in &scope.diagnostics {
             findings.add_checked(*item, diagnostic);
         }
+        let wanted = findings.timeline.ever_enabled();
         for &(index, definition) in definitions {
             let declared = &scope.definitions[index as usize];
             match &check(db, definition).checked {
@@ -62,6 +64,15 @@ impl<'db> Findings<'db> {
                 }
                 Err(fault) => {
                     findings.add_fault(Place { item: declared.item, token: declared.header.at }, &fault.0)
+                }
+            }
+            for found in lints(db, definition, wanted) {
+                // A macro often gives a value that only some of its users want.
+                let is_excused = found.severity == diagnostic::Severity::Warning(Warning::UnusedValue)
+                    && Site::of(db, unit, declared.item, found.anchor)
+                        .is_some_and(|site| site.origin.written_by.is_some());
+                if !is_excused {
+                    findings.add_checked(declared.item, found);
                 }
             }
         }
@@ -90,7 +101,7 @@ impl<'db> Findings<'db> {
         }
     }
 
-    fn add_checked(&mut self, item: u32, found: &'db diagnostic::Diagnostic) {
+    pub fn add_checked(&mut self, item: u32, found: &'db diagnostic::Diagnostic) {
         let (Anchor::At(token) | Anchor::After(token)) = found.anchor;
         let warning =
             if let diagnostic::Severity::Warning(warning) = found.severity { Some(warning) } else { None };

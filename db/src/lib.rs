@@ -33,6 +33,7 @@ mod findings;
 mod interruption;
 mod levels;
 mod link;
+mod lints;
 mod listing;
 mod locate;
 mod needs;

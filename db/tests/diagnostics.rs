@@ -99,3 +99,78 @@ fn only_regular_files_are_read() {
     let compilation = compile(b"#include \"/dev/zero\"", &[]);
     assert_eq!(compilation.diagnostics[0].message, "cannot read `/dev/zero`: it is not a regular file");
 }
+
+#[test]
+fn mistakes_get_replacements() {
+    let cases: [(&str, &[(&str, &str)]); 8] = [
+        ("int f(int count) { return cuont; }", &[("cuont", "count")]),
+        ("int f(void) { return get_globl_id(0); }", &[("get_globl_id", "get_global_id")]),
+        ("void f(void) { flaot4 v; }", &[("flaot4", "float4")]),
+        ("struct s { int width; }; int f(struct s v) { return v.widht; }", &[("widht", "width")]),
+        ("int f(void) { return 1 }", &[("", ";")]),
+        ("int f(void) { return latter; } constant int later = 1;", &[]),
+        ("int f(int a) { return b; }", &[]),
+        ("#define GET cuont\nint f(int count) { return GET; }", &[]),
+    ];
+    for (source, expected) in cases {
+        let diagnostics = compile(source.as_bytes(), &[]).diagnostics;
+        assert_eq!(diagnostics.len(), 1, "{source}");
+        let edits = diagnostics[0].suggestions.iter().map(|suggestion| {
+            (&suggestion.location.text[suggestion.location.span.clone()], suggestion.replacement.as_str())
+        });
+        assert_eq!(Vec::from_iter(edits), expected, "{source}");
+    }
+}
+
+#[test]
+fn notes_say_how_a_mistake_came_about() {
+    let notes = |source: &str| {
+        let notes = compile(source.as_bytes(), &[]).diagnostics.remove(0).notes.into_iter();
+        Vec::from_iter(notes.map(|note| (note.message, note.location.map(|at| at.line))))
+    };
+    assert_eq!(notes("int g(void);\n#include \"dir/broken.h\""), [("included from here".into(), Some(2))]);
+    assert_eq!(
+        notes("#define B x\n#define A B\nint f(void) { return A; }"),
+        [("this is in the expansion of the macro `A`, which leads to `B`".into(), None)]
+    );
+    let overloads = notes("void f(float4 a, float2 b) { dot(a, b); }");
+    assert!(
+        overloads
+            .iter()
+            .any(|(note, _)| note.ends_with("argument 2 is `float2`, which does not convert to `float4`"))
+    );
+}
+
+#[test]
+fn an_unknown_warning_option_is_only_a_warning() {
+    let source = b"kernel void k(void) {}";
+    let compilation = compile(source, &["-Werror", "-Wnonsense"]);
+    assert_eq!(compilation.diagnostics[0].message, "unknown warning option `-Wnonsense`");
+    assert_eq!(compilation.modules.len(), 1);
+    assert_eq!(compile(source, &["-Wnonsense", "-Wno-unknown-warning-option"]).diagnostics, []);
+}
+
+#[test]
+fn a_lint_that_is_an_error_leaves_no_module() {
+    let source = b"kernel void k(void) { if (get_local_id(0) == 0) barrier(0); }";
+    assert_eq!([compile(source, &[]).modules.len(), compile(source, &["-Werror"]).modules.len()], [1, 0]);
+}
+
+#[test]
+fn a_pragma_on_warnings_checks_nothing_again() {
+    const SOURCE: &str = "kernel void k(int unused) {}";
+    let mut session = Session::new();
+    session.set_file("main.cl", SOURCE);
+    let unit = session.add_unit("main.cl", Options::default(), Output::Program);
+    assert_eq!((session.compile(unit).unwrap().diagnostics.len(), session.take_counts().checked), (0, 1));
+    session.set_file("main.cl", format!("#pragma clang diagnostic warning \"-Wextra\"\n{SOURCE}"));
+    assert_eq!((session.compile(unit).unwrap().diagnostics.len(), session.take_counts().checked), (1, 0));
+}
+
+#[test]
+fn the_docs_list_every_warning() {
+    let page = include_str!("../../docs/diagnostics.md");
+    for [name, switch, meaning] in spvc_frontend::diagnostic::Warning::descriptions() {
+        assert!(page.contains(&format!("| `{name}` | {switch} | {meaning} |")), "{name}");
+    }
+}

@@ -7,6 +7,7 @@ pub mod diagnostic;
 pub mod dialect;
 pub mod fingerprint;
 pub mod index;
+pub mod lint;
 pub mod lower;
 pub mod parse;
 pub mod preprocess;

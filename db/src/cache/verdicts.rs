@@ -5,12 +5,14 @@ use std::io;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use spvc_frontend::diagnostic::Warnings;
 use spvc_frontend::fingerprint::Fingerprint;
 
 use super::{Cache, Key, Root, encoding};
 use crate::assembly::ModuleFile;
 use crate::database::Db;
-use crate::queries::{Unit, check, definitions, pieces, scope};
+use crate::levels::Timeline;
+use crate::queries::{Unit, check, definitions, lints, pieces, scope};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -23,10 +25,18 @@ fn key(db: &dyn Db, unit: Unit) -> Key {
     Key::of(db, unit, &Root::of(db, unit), None)
 }
 
+/// Pragmas have a say in which lints run, so a verdict holds only while that stays the same.
+fn wanted_warnings(db: &dyn Db, unit: Unit) -> Warnings {
+    Timeline::new(unit.options(db), pieces(db, unit)).ever_enabled()
+}
+
 fn fingerprints(db: &dyn Db, unit: Unit) -> impl Iterator<Item = (u32, u128)> {
     let items = pieces(db, unit).passages.iter().flat_map(|passage| &passage.piece.items).map(AsRef::as_ref);
     let all = scope(db, unit).portable_fingerprints(items).into_iter().take(definitions(db, unit).len());
-    (0..).zip(all).filter_map(|(index, fingerprint)| Some((index, fingerprint.map(Fingerprint::to_bits)?)))
+    let wanted = wanted_warnings(db, unit);
+    (0..).zip(all).filter_map(move |(index, fingerprint)| {
+        Some((index, Fingerprint::of(&(fingerprint?, wanted)).to_bits()))
+    })
 }
 
 /// The indices of the definitions that are known to check cleanly.
@@ -46,10 +56,13 @@ pub(crate) fn save(cache: &Cache, db: &dyn Db, unit: Unit, trusted: &FxHashSet<u
     if ModuleFile::of(db, unit).is_some() {
         return Ok(());
     }
+    let wanted = wanted_warnings(db, unit);
     let is_clean = |index: u32| {
-        check(db, definitions(db, unit)[index as usize]).checked.as_ref().is_ok_and(|checked| {
-            checked.diagnostics.is_empty() || unit.options(db).no_warnings && !checked.has_errors()
-        })
+        let definition = definitions(db, unit)[index as usize];
+        lints(db, definition, wanted).is_empty()
+            && check(db, definition).checked.as_ref().is_ok_and(|checked| {
+                checked.diagnostics.is_empty() || unit.options(db).no_warnings && !checked.has_errors()
+            })
     };
     let clean = fingerprints(db, unit).filter(|&(index, _)| trusted.contains(&index) || is_clean(index));
     let record = Record { key: key(db, unit), clean: clean.map(|(_, fingerprint)| fingerprint).collect() };

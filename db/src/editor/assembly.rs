@@ -33,7 +33,7 @@ impl<'db> Analysis<'db> {
             })
             .ok_or_else(|| format!("`{}` has no SPIR-V until its errors are mended", declared.header.name))?;
         let name = declared.header.linkage_name.as_str();
-        let alone = Alone(name, compiled.fragment(self.db).map_err(|fault| fault.0.clone())?);
+        let alone = Alone(name, compiled.fragment(self.db, self.unit).map_err(|fault| fault.0.clone())?);
         let module = spvc_backend::link(&[name], &alone, ModuleKind::Object, self.dialect().target)
             .map_err(|errors| errors[0].message.clone())?;
         spvc_backend::disassemble(&module.bytes).map(Some).map_err(|error| error.to_string())

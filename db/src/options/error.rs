@@ -44,6 +44,10 @@ impl OptionError {
         Self::bad_value(format!("`{}` needs a number, not `{value}`", row.names[0]))
     }
 
+    pub(super) fn not_a_size(row: &Row, value: &str) -> Self {
+        Self::bad_value(format!("`{}` needs a number of bytes, not `{value}`", row.names[0]))
+    }
+
     pub(super) fn unsupported<'a>(what: &str, value: &str, choices: impl Iterator<Item = &'a str>) -> Self {
         let choices: Vec<&str> = choices.filter(|choice| !choice.is_empty()).collect();
         Self::bad_value(format!("unsupported {what} `{value}`; use one of {}", choices.join(", ")))

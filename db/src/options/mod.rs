@@ -13,8 +13,9 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use spvc_frontend::diagnostic::Levels;
+use spvc_frontend::diagnostic::{Levels, Warning};
 use spvc_frontend::dialect::{CodeOptions, Dialect, Language, Standard, Version};
+use spvc_frontend::lint::MemoryLimits;
 use spvc_frontend::preprocess::IncludePath;
 
 pub use error::OptionError;
@@ -44,6 +45,7 @@ pub struct Options {
     /// `-w`.
     pub(crate) no_warnings: bool,
     pub(crate) warning_levels: Levels,
+    pub(crate) memory_limits: MemoryLimits,
     /// What follows each `-W` that names no warning.
     pub(crate) unknown_warnings: Vec<String>,
     /// `-ferror-limit=`.
@@ -177,6 +179,12 @@ impl Options {
             }
             Effect::NoWarnings => self.no_warnings = true,
             Effect::WarningsAreErrors(setting) => self.warning_levels.all_are_errors = setting,
+            Effect::MemoryLimit(warning) => {
+                let MemoryLimits { local, constant } = &mut self.memory_limits;
+                *if warning == Warning::LocalMemorySize { local } else { constant } =
+                    value.parse().map_err(|_| OptionError::not_a_size(row, &value))?;
+                self.warning_levels.apply_option(warning.name());
+            }
             Effect::Warning => {
                 if self.warning_levels.apply_option(&value).is_none()
                     && !self.unknown_warnings.contains(&value)

@@ -1,6 +1,7 @@
 //! Every compile option: its spellings, its effect and its line of help.
 
 use bitflags::bitflags;
+use spvc_frontend::diagnostic::Warning;
 use spvc_frontend::dialect::{CodeOptions, Standard, Version};
 
 use crate::Reflection;
@@ -45,6 +46,7 @@ pub(super) enum Effect {
     NoWarnings,
     WarningsAreErrors(bool),
     Warning,
+    MemoryLimit(Warning),
 }
 
 bitflags! {
@@ -217,6 +219,10 @@ pub(super) const OPTIONS: &[Row] = {
             "Put names and source lines in the module"),
         row(&["-g0"], Flag, Effect::Clear(CodeOptions::DEBUG_INFORMATION),
             "Undo -g"),
+        row(&["-Wlocal-memory-size="], Joined("BYTES"), Effect::MemoryLimit(Warning::LocalMemorySize),
+            "Warn of a kernel whose variables take more local memory"),
+        row(&["-Wconstant-memory-size="], Joined("BYTES"), Effect::MemoryLimit(Warning::ConstantMemorySize),
+            "Warn of a kernel whose variables take more constant memory"),
         row(&["-W"], Joined("NAME"), Effect::Warning,
             "Give a warning, or a group: all, extra. Also no-NAME, error=NAME, no-error=NAME"),
     ]

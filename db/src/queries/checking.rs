@@ -3,9 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use spvc_backend::Fragment;
+use spvc_backend::lint::{Summary, summarize};
 use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
+use spvc_frontend::diagnostic::{Diagnostic, Warnings};
 use spvc_frontend::dialect::{CodeOptions, Dialect};
 use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::lint::{BodyLints, is_worth_summarizing};
 use spvc_frontend::preprocess::ProblemKind;
 use spvc_frontend::scope::{Entity, Environment, FileScope, Tag, View};
 use spvc_frontend::syntax::{Item, Symbol};
@@ -77,6 +80,8 @@ pub(crate) struct Compiled {
     pub checked: Result<Checked, Fault>,
     tokens: usize,
     fragment: OnceLock<Result<Fragment, Fault>>,
+    lints: BodyLints,
+    pub summary: OnceLock<Box<Summary>>,
 }
 
 #[salsa::tracked(returns(deref))]
@@ -98,14 +103,31 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: Definition<'db>) -> ByAddr
         });
         db.shared().counts.lock().checked += usize::from(declared.header.is_function());
         db.shared().add_effort(item.tokens.len());
-        Compiled { checked, tokens: item.tokens.len(), fragment: OnceLock::new() }
+        Compiled {
+            checked,
+            tokens: item.tokens.len(),
+            fragment: OnceLock::new(),
+            lints: BodyLints::default(),
+            summary: OnceLock::new(),
+        }
     }))
+}
+
+/// What the passes that give the wanted warnings find in a definition.
+pub(crate) fn lints<'db>(
+    db: &'db dyn Db,
+    definition: Definition<'db>,
+    wanted: Warnings,
+) -> Vec<&'db Diagnostic> {
+    let compiled = check(db, definition);
+    let Ok(checked) = &compiled.checked else { return Vec::new() };
+    compiled.lints.get(checked, &definition.item(db).tokens, wanted).collect()
 }
 
 impl Compiled {
     /// Lowers and emits a definition that has no errors. Both stages read nothing but the checked result, so
     /// they need no memo besides this one. The IR between them is not kept.
-    pub fn fragment(&self, db: &dyn Db) -> Result<&Fragment, &Fault> {
+    pub fn fragment(&self, db: &dyn Db, unit: Unit) -> Result<&Fragment, &Fault> {
         let checked = self.checked.as_ref()?;
         let (name, functions) = (checked.header.name, usize::from(checked.header.is_function()));
         let fragment = self.fragment.get_or_init(|| {
@@ -114,6 +136,10 @@ impl Compiled {
             let lower = || profiler.record(Stage::Lower, function, || lower::lower(checked));
             let lowered = catch_fault(format_args!("lowering `{name}`"), lower)?;
             db.shared().counts.lock().lowered += functions;
+            if !unit.options(db).no_warnings && is_worth_summarizing(checked) {
+                let summary = catch_fault(format_args!("analysing `{name}`"), || summarize(&lowered))?;
+                _ = self.summary.set(Box::new(summary));
+            }
             let has_lines = checked.dialect.code.contains(CodeOptions::DEBUG_INFORMATION);
             let encode = if has_lines { spvc_backend::emit_with_lines } else { spvc_backend::emit };
             let emit = || profiler.record(Stage::Emit, function, || encode(&lowered));

@@ -141,7 +141,8 @@ impl<'db> Linker<'db> {
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        let fragment = check(self.db, definitions(self.db, self.unit)[definition as usize]).fragment(self.db);
+        let fragment =
+            check(self.db, definitions(self.db, self.unit)[definition as usize]).fragment(self.db, self.unit);
         if let Err(fault) = fragment {
             self.fault.borrow_mut().get_or_insert_with(|| Unlinkable::Fault(definition, fault.clone()));
         }

@@ -8,7 +8,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-pub(crate) use checking::{Compiled, Definition, check, definitions, scope};
+pub(crate) use checking::{Compiled, Definition, check, definitions, lints, scope};
 pub(crate) use linking::{Linker, Unlinkable, modules, publish};
 pub(crate) use preprocessing::{Preprocessed, pieces, source};
 

@@ -1,0 +1,111 @@
+//! Lints on single expressions: an index out of bounds, a value that is dropped, a `double` among `float`s.
+
+use super::format;
+use super::walk::{Access, Event, walk};
+use crate::constant::fold;
+use crate::diagnostic::{Diagnostic, Note, Warning};
+use crate::syntax::{Token, sym};
+use crate::tree::{BinaryOp, Checked, Comparison, Expr, ExprId, ExprKind, StmtKind, Tree};
+use crate::types::Type;
+
+pub(super) fn mistakes(checked: &Checked, _: &[Token]) -> Vec<Diagnostic> {
+    let (tree, mut found) = (&checked.tree, Vec::new());
+    // Few functions have anything to report, and going along the arenas is much cheaper than a walk.
+    let is_suspect = tree.overloads.iter().any(format::is_printf)
+        || tree.stmts.iter().any(|statement| match statement.kind {
+            StmtKind::Expr(value) | StmtKind::Loop { step: Some(value), .. } => only_computes(tree[value]),
+            _ => false,
+        })
+        || tree.exprs.iter().any(|expr| out_of_bounds(tree, expr, Access::Read).is_some());
+    if is_suspect {
+        walk(checked, |event| match event {
+            Event::Discard(id) if only_computes(tree[id]) => {
+                let mut warning =
+                    Diagnostic::warning(Warning::UnusedValue, tree[id].at, "this value is never used");
+                if matches!(tree[id].kind, ExprKind::Compare(Comparison::Equal, ..)) {
+                    warning.help("`==` compares, and `=` assigns");
+                }
+                found.push(warning);
+            }
+            Event::Evaluate(id, access) => {
+                found.extend(out_of_bounds(tree, &tree[id], access));
+                found.extend(format::mismatch(checked, id));
+            }
+            _ => {}
+        });
+    }
+    found
+}
+
+fn only_computes(Expr { kind, ty, .. }: Expr) -> bool {
+    use ExprKind::*;
+    match kind {
+        Local(_) | Static(_) | Global(_) | Deref(_) | Member(..) | Swizzle(..) | Lane(..) => {
+            !ty.is_volatile() && !ty.is_void()
+        }
+        Constant(_) | AddressOf(_) | Negate(_) | Complement(_) | Not(_) | Binary(..) | Offset(..)
+        | Distance(..) | Compare(..) => !ty.is_void(),
+        _ => false,
+    }
+}
+
+#[inline]
+fn out_of_bounds(tree: &Tree, element: &Expr, access: Access) -> Option<Diagnostic> {
+    let ExprKind::Deref(pointer) = element.kind else { return None };
+    let ExprKind::Offset(BinaryOp::Add, base, index) = tree[pointer].kind else { return None };
+    let (ExprKind::Decay(array), ExprKind::Constant(bits)) = (tree[base].kind, tree[index].kind) else {
+        return None;
+    };
+    let length = i128::from(tree[array].ty.as_array()?.1?);
+    let position = fold::integer(tree[index].ty.as_scalar()?, bits);
+    // The address just past the end may be taken, and a member of one element or none often stands for any number.
+    let is_allowed = (0..length + i128::from(access == Access::Mention)).contains(&position)
+        || (length <= 1 && position >= 0 && matches!(tree[array].kind, ExprKind::Member(..)));
+    if is_allowed {
+        return None;
+    }
+    let message = format!("the index {position} is outside an array of length {length}");
+    let mut warning = Diagnostic::warning(Warning::ArrayBounds, tree[index].at, message);
+    const DECLARED: &str = "the array is declared here";
+    warning.notes.extend(match tree[array].kind {
+        ExprKind::Local(local) => Some(Note::At(tree[local].at, DECLARED)),
+        ExprKind::Static(id) => Some(Note::At(tree[id].at, DECLARED)),
+        ExprKind::Global(name) => Some(Note::Declaration(name, DECLARED)),
+        _ => None,
+    });
+    Some(warning)
+}
+
+/// A function that says `double` anywhere is taken to mean it.
+pub(super) fn double_literals(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
+    let (tree, mut found) = (&checked.tree, Vec::new());
+    if tokens.iter().any(|token| token.symbol() == sym::DOUBLE)
+        || tree.locals.iter().any(|local| local.ty.unqualified() == Type::DOUBLE)
+    {
+        return found;
+    }
+    let is_literal =
+        |id: ExprId| matches!(tree[id].kind, ExprKind::Constant(_)) && tree[id].ty == Type::DOUBLE;
+    let is_float = |id: ExprId| tree[id].ty.unqualified() == Type::FLOAT;
+    let is_widened = |id: ExprId| matches!(tree[id].kind, ExprKind::Convert(operand) if is_float(operand));
+    walk(checked, |event| {
+        let Event::Evaluate(id, _) = event else { return };
+        let literal = match tree[id].kind {
+            ExprKind::Binary(_, left, right)
+            | ExprKind::Compare(_, left, right)
+            | ExprKind::Conditional(_, left, right) => [(left, right), (right, left)]
+                .into_iter()
+                .find(|&(_, other)| is_widened(other))
+                .map(|pair| pair.0),
+            ExprKind::Update { place, operand, .. } => is_float(place).then_some(operand),
+            _ => None,
+        };
+        if let Some(literal) = literal.filter(|&literal| is_literal(literal)) {
+            let message = "this `double` constant makes an operation on a `float` happen in `double`";
+            let warning =
+                found.push_mut(Diagnostic::warning(Warning::DoubleLiteral, tree[literal].at, message));
+            warning.help("add the suffix `f`, or use `-cl-single-precision-constant`");
+        }
+    });
+    found
+}

@@ -1,0 +1,122 @@
+//! Checks the format of a `printf` against its arguments. Signedness is left to the program.
+
+use spirv::OpenclStd100Op;
+
+use crate::builtins::Overload;
+use crate::builtins::lowering::Lowering;
+use crate::diagnostic::{Diagnostic, Warning};
+use crate::dialect::{Dialect, Version};
+use crate::tree::{Checked, ExprId, ExprKind, Tree};
+use crate::types::{Scalar, Type};
+
+pub(super) fn is_printf(overload: &Overload) -> bool {
+    overload.lowering == Lowering::Std(OpenclStd100Op::printf)
+}
+
+/// The first thing that is wrong with a call, since the rest would follow from it.
+pub(super) fn mismatch(checked: &Checked, call: ExprId) -> Option<Diagnostic> {
+    let tree = &checked.tree;
+    let ExprKind::Builtin(overload, arguments) = tree[call].kind else { return None };
+    let (&format, arguments) = tree[arguments].split_first().filter(|_| is_printf(&tree[overload]))?;
+    let text = literal(tree, format)?;
+    let warn = |id: ExprId, message: String| Some(Diagnostic::warning(Warning::Format, tree[id].at, message));
+    let (mut rest, mut arguments, mut too_new) = (text.as_str(), arguments.iter(), None);
+    while let Some((_, start)) = rest.split_once('%') {
+        let Some((conversion, after)) = Conversion::read(start) else {
+            let end = start
+                .find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.')
+                .unwrap_or(start.len());
+            return warn(format, format!("`%{}` is not a conversion of `printf`", &start[..end]));
+        };
+        let spelling = &start[..start.len() - after.len()];
+        rest = after;
+        if matches!(conversion.length, "z" | "t") && checked.dialect.version < Version::Cl31 {
+            too_new = Some(format!("`%{spelling}` needs OpenCL C 3.1"));
+        }
+        // A `*` takes an argument of its own.
+        for _ in spelling.matches('*') {
+            arguments.next();
+        }
+        if conversion.letter == '%' {
+            continue;
+        }
+        let Some(&argument) = arguments.next() else {
+            return warn(format, format!("`%{spelling}` has no argument"));
+        };
+        if !conversion.takes(tree[argument].ty.unqualified(), &checked.dialect) {
+            let written =
+                if let ExprKind::Convert(operand) = tree[argument].kind { operand } else { argument };
+            return warn(
+                argument,
+                format!("`%{spelling}` cannot print `{}`", tree[written].ty.unqualified()),
+            );
+        }
+    }
+    match arguments.next() {
+        Some(&extra) => warn(extra, "the format has no conversion for this argument".into()),
+        None => too_new.map(|message| Diagnostic::warning(Warning::FormatVersion, tree[format].at, message)),
+    }
+}
+
+fn literal(tree: &Tree, mut id: ExprId) -> Option<String> {
+    while let ExprKind::Convert(operand) | ExprKind::Decay(operand) = tree[id].kind {
+        id = operand;
+    }
+    let ExprKind::Static(string) = tree[id].kind else { return None };
+    let value = tree[string].value.as_ref().filter(|_| tree[string].name.is_none())?;
+    let bytes = (0..).map_while(|index| value.part(index).bits().filter(|&byte| byte != 0));
+    Some(bytes.map(|byte| char::from(byte as u8)).collect())
+}
+
+struct Conversion {
+    /// 1 if there is no vector specifier.
+    lanes: u8,
+    length: &'static str,
+    letter: char,
+}
+
+impl Conversion {
+    /// `flag* width? (. precision?)? (v lanes)? length? letter`, and what follows.
+    fn read(text: &str) -> Option<(Self, &str)> {
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let mut rest = text.trim_start_matches(|letter| is_digit(letter) || "-+ #.*".contains(letter));
+        let mut lanes = 1;
+        if let Some(count) = rest.strip_prefix('v') {
+            rest = count.trim_start_matches(is_digit);
+            lanes = count[..count.len() - rest.len()]
+                .parse()
+                .ok()
+                .filter(|&lanes: &u8| Type::is_lane_count(lanes.into()))?;
+        }
+        let length =
+            ["hh", "hl", "h", "ll", "l", "z", "t", ""].into_iter().find(|length| rest.starts_with(length))?;
+        let mut letters = rest[length.len()..].chars();
+        let letter = letters.next().filter(|&letter| "diouxXfFeEgGaAcsp%".contains(letter))?;
+        (length != "hl" || lanes > 1).then_some((Self { lanes, length, letter }, letters.as_str()))
+    }
+
+    /// `ty` is promoted.
+    fn takes(&self, ty: Type, dialect: &Dialect) -> bool {
+        let Some((element, lanes)) = ty.shape() else {
+            let is_text = ty
+                .pointee()
+                .and_then(Type::as_scalar)
+                .is_some_and(|unit| matches!(unit, Scalar::Char | Scalar::UChar));
+            return self.lanes == 1 && (self.letter == 'p' || (self.letter == 's' && is_text));
+        };
+        let has_size = match (self.length, lanes) {
+            (_, 1) if element.is_float() => true,
+            ("" | "h" | "hh", 1) | ("hl", _) => element.bytes() == 4,
+            // A vector needs a length, but the drivers do without.
+            ("", _) => true,
+            ("hh", _) => element.bytes() == 1,
+            ("h", _) => element.bytes() == 2,
+            ("z" | "t", _) => {
+                dialect.size_type().as_scalar().is_some_and(|size| size.bytes() == element.bytes())
+            }
+            _ => element.bytes() == 8,
+        };
+        let letters = if element.is_float() { "fFeEgGaA" } else { "diouxXc" };
+        lanes == self.lanes && has_size && letters.contains(self.letter)
+    }
+}

@@ -1,0 +1,223 @@
+//! The lints that look at several definitions. Each gives the index of the definition that a warning is in.
+
+use rustc_hash::FxHashSet;
+use spirv::Op;
+use spvc_backend::Position;
+use spvc_backend::lint::{Calls, Certainty, Group, Hazard, Summary};
+
+use super::variables::is_excused;
+use crate::builtins::lowering::Lowering;
+use crate::diagnostic::{Diagnostic, Note, Warning, Warnings};
+use crate::scope::{FileScope, Linkage};
+use crate::syntax::{Token, TokenIndex, sym};
+use crate::tree::{Checked, StmtId, StmtKind};
+use crate::types::{AddressSpace, Type};
+
+/// A unit that links. Its definitions are indices into [`FileScope::definitions`].
+pub trait Program<'a> {
+    fn roots(&self) -> Vec<u32>;
+
+    fn named(&self, linkage_name: &str) -> Option<u32>;
+
+    fn checked(&self, definition: u32) -> &'a Checked;
+
+    /// What its code refers to.
+    fn references(&self, definition: u32) -> Vec<u32>;
+
+    fn summary(&self, definition: u32) -> &'a Summary;
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemoryLimits {
+    pub local: u64,
+    pub constant: u64,
+}
+
+impl Default for MemoryLimits {
+    /// The least that a device of the full profile has.
+    fn default() -> Self {
+        Self { local: 32 << 10, constant: 64 << 10 }
+    }
+}
+
+const HAZARDS: Warnings = Warnings::of(&[
+    Warning::DivergentBarrier,
+    Warning::ConditionalBarrier,
+    Warning::LocalRace,
+    Warning::IrreducibleFlow,
+]);
+
+/// Whether a function can have a hazard that involves no other.
+pub fn is_worth_summarizing(checked: &Checked) -> bool {
+    use Lowering::*;
+    let tree = &checked.tree;
+    let is_collective = |lowering| match lowering {
+        Vote(_, op) => matches!(op, Op::GroupAll | Op::GroupAny),
+        _ => matches!(
+            lowering,
+            Barrier(_)
+                | AsyncCopy
+                | AsyncCopyLines
+                | WaitForCopies
+                | Broadcast(_)
+                | Collective(..)
+                | Pipe(Some(_), _)
+        ),
+    };
+    let is_local = |ty: Type| ty.space() == Some(AddressSpace::Local);
+    let has_local_memory = || {
+        tree.statics.iter().any(|object| is_local(object.ty))
+            || checked.header.signature().parameters.iter().any(|ty| ty.pointee().is_some_and(is_local))
+    };
+    // Only a label that is not directly in the body of a switch can be a second entry to a loop.
+    let is_label = |&&id: &&StmtId| matches!(tree[id].kind, StmtKind::Label(_));
+    let plain_cases = tree.switches.iter().map(|switch| match tree[switch.body].kind {
+        StmtKind::Block(list) => tree[list].iter().filter(is_label).count(),
+        _ => 0,
+    });
+    tree.label_count as usize > plain_cases.sum()
+        || tree.overloads.iter().any(|overload| is_collective(overload.lowering))
+        || (checked.header.is_kernel() && has_local_memory())
+}
+
+pub fn unit_lints<'a>(
+    program: &impl Program<'a>,
+    wanted: Warnings,
+    limits: MemoryLimits,
+) -> Vec<(u32, Diagnostic)> {
+    let mut found = Vec::new();
+    if wanted.meets(HAZARDS) {
+        let name = |definition| program.checked(definition).header.linkage_name.as_str();
+        let mut calls = Calls::new(|name: &str| Some(program.summary(program.named(name)?)));
+        for (definition, references) in reached(program, program.roots()) {
+            if is_worth_summarizing(program.checked(definition))
+                || references.iter().any(|&used| calls.is_collective(name(used)))
+            {
+                found.extend(
+                    calls
+                        .visit(name(definition))
+                        .into_iter()
+                        .map(|(at, hazard)| (definition, describe(program, at, hazard))),
+                );
+            }
+        }
+    }
+    let spaces = [
+        (Warning::LocalMemorySize, AddressSpace::Local, limits.local),
+        (Warning::ConstantMemorySize, AddressSpace::Constant, limits.constant),
+    ];
+    for (warning, space, limit) in spaces.into_iter().filter(|row| wanted.contains(row.0)) {
+        for kernel in program.roots().into_iter().filter(|&root| program.checked(root).header.is_kernel()) {
+            let sizes = reached(program, vec![kernel])
+                .into_iter()
+                .map(|(used, _)| bytes_in(program.checked(used), space));
+            let (bytes, header) = (sizes.fold(0, u64::saturating_add), &program.checked(kernel).header);
+            if bytes > limit {
+                let message = format!(
+                    "`{}` uses {bytes} bytes of {} memory, and the limit is {limit}",
+                    header.name,
+                    space.name()
+                );
+                found.push((kernel, Diagnostic::warning(warning, header.at, message)));
+            }
+        }
+    }
+    found
+}
+
+/// All that some roots reach, with what each refers to, and each after those.
+fn reached<'a>(program: &impl Program<'a>, roots: Vec<u32>) -> Vec<(u32, Vec<u32>)> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending: Vec<(u32, Option<Vec<u32>>)> = roots.into_iter().map(|root| (root, None)).collect();
+    while let Some((definition, references)) = pending.pop() {
+        match references {
+            Some(references) => order.push((definition, references)),
+            None if seen.insert(definition) => {
+                let references = program.references(definition);
+                pending.push((definition, Some(references.clone())));
+                pending.extend(references.into_iter().map(|used| (used, None)));
+            }
+            None => {}
+        }
+    }
+    order
+}
+
+fn bytes_in(checked: &Checked, space: AddressSpace) -> u64 {
+    let types = checked.tree.statics.iter().map(|object| object.ty).chain([checked.header.ty]);
+    types
+        .filter(|ty| ty.space() == Some(space))
+        .filter_map(|ty| checked.layout(ty))
+        .map(|layout| layout.size)
+        .fold(0, u64::saturating_add)
+}
+
+fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Diagnostic {
+    let token = |position: Position| TokenIndex(position.0);
+    let (warning, message, note, help) = match hazard {
+        Hazard::Divergence { group, certainty, callee, branch } => {
+            let (warning, verb) = match certainty {
+                Certainty::Certain => (Warning::DivergentBarrier, "reach"),
+                Certainty::Possible => (Warning::ConditionalBarrier, "may reach"),
+            };
+            let place = match callee.and_then(|callee| program.named(&callee)) {
+                Some(callee) => {
+                    format!("the barrier or collective function in `{}`", program.checked(callee).header.name)
+                }
+                None => "this barrier or collective function".into(),
+            };
+            let group = if group == Group::Work { "work-group" } else { "sub-group" };
+            let note = branch.map(|branch| Note::At(token(branch), "work-items part ways here"));
+            (
+                warning,
+                format!("only some of a {group} {verb} {place}"),
+                note,
+                "all must reach it, or none; otherwise the kernel may hang",
+            )
+        }
+        Hazard::Race { write, writer, reader } => (
+            Warning::LocalRace,
+            format!(
+                "work-item {reader} reads local memory that work-item {writer} writes, with no barrier between"
+            ),
+            Some(Note::At(token(write), "it is written here")),
+            "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two",
+        ),
+        Hazard::IrreducibleFlow => (
+            Warning::IrreducibleFlow,
+            "this loop can be entered in more than one place".into(),
+            None,
+            "OpenCL leaves it to each driver whether irreducible control flow works",
+        ),
+    };
+    let mut diagnostic = Diagnostic::warning(warning, token(at), message);
+    diagnostic.help(help).notes.extend(note);
+    diagnostic
+}
+
+/// `definitions` are all of the unit's, each with the tokens of its item's head.
+pub fn unused_functions(scope: &FileScope, definitions: &[(&Checked, &[Token])]) -> Vec<(u32, Diagnostic)> {
+    let mentions = definitions
+        .iter()
+        .flat_map(|(checked, _)| checked.answers.names.keys().filter(|&&name| name != checked.header.name));
+    let mentioned: FxHashSet<_> = mentions.collect();
+    let unused = definitions.iter().zip(0..).filter(|&(&(Checked { header, .. }, head), _)| {
+        header.is_function()
+            && !mentioned.contains(&header.name)
+            && scope.symbol(header.linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
+            && !head.iter().any(|token| token.symbol().as_str().trim_matches('_') == "inline")
+            && !is_excused(head, header.at, &[sym::COMMA])
+    });
+    let warn = |(&(Checked { header, .. }, _), index): (&(&Checked, &[Token]), u32)| {
+        (
+            index,
+            Diagnostic::warning(
+                Warning::UnusedFunction,
+                header.at,
+                format!("the function `{}` is never used", header.name),
+            ),
+        )
+    };
+    unused.map(warn).collect()
+}
