@@ -45,7 +45,8 @@ impl<'db> Program<'db> for Linked<'db> {
     }
 
     fn checked(&self, definition: u32) -> &'db Checked {
-        self.compiled(definition).checked.as_ref().ok().expect("a unit with a fault is not linked")
+        let checked = self.compiled(definition).checked.as_ref();
+        checked.unwrap_or_else(|_| unreachable!("a unit with a fault is not linked"))
     }
 
     fn references(&self, definition: u32) -> Vec<u32> {
