@@ -57,7 +57,7 @@ impl<'db> Program<'db> for Linked<'db> {
     fn summary(&self, definition: u32) -> &'db Summary {
         self.compiled(definition).summary.get_or_init(|| {
             // The IR is not kept, and few functions need a summary that was not made with their code.
-            Box::new(spvc_backend::lint::summarize(&spvc_frontend::lower::lower(self.checked(definition))))
+            Box::new(spvc_backend::lint::summarize(spvc_frontend::lower::lower(self.checked(definition))))
         })
     }
 }

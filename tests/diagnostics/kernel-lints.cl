@@ -62,6 +62,27 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void far(global int *data
     *data = tile[get_local_id(0) + 32]; //~ warning: work-item 32 writes
 }
 
+//--- races-across-calls
+void put(local int *tile, int at, int value) { tile[at] = value; }
+int get(local int *tile, int at) { return tile[at]; }
+int neighbour(local int *tile) { return get(tile, get_local_id(0) + 1); }
+void put_and_wait(local int *tile, int at) { put(tile, at, 1); SYNC; }
+void wait_if(local int *tile, int at, int wanted) { if (wanted) SYNC; }
+kernel void racing(global int *data, local int *tile) {
+    put(tile, get_local_id(0), *data);
+    *data = neighbour(tile); //~ warning: work-item 0 reads local memory that work-item 1 writes
+}
+kernel void orderly(global int *data, local int *tile, int n) {
+    int id = get_local_id(0);
+    put_and_wait(tile, id);
+    *data = neighbour(tile);
+    SYNC;
+    put(tile, id, 2);
+    *data = get(tile, id);
+    wait_if(tile, id, n);
+    *data = neighbour(tile);
+}
+
 //--- no-races
 void wait(void) { SYNC; }
 kernel void k(global int *data, int n) {

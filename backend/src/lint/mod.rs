@@ -49,6 +49,8 @@ pub struct Summary {
     /// The calls whose results a [`Dependence`] can name, as indices into `calls`.
     followed_calls: Vec<usize>,
     result: Dependence,
+    /// Kept only where races have to be looked for across calls.
+    body: Option<Definition>,
 }
 
 #[derive(Debug)]
@@ -59,8 +61,14 @@ struct Call {
     arguments: Vec<Dependence>,
 }
 
-pub fn summarize(definition: &Definition) -> Summary {
-    analyse(definition).unwrap_or_default()
+pub fn summarize(definition: Definition) -> Summary {
+    let mut summary = analyse(&definition).unwrap_or_default();
+    if race::takes_part(&definition) {
+        summary.body = Some(definition);
+    } else {
+        summary.hazards.extend(race::find(&definition, &|_| None));
+    }
+    summary
 }
 
 fn analyse(definition: &Definition) -> Option<Summary> {
@@ -70,7 +78,6 @@ fn analyse(definition: &Definition) -> Option<Summary> {
     let mut summary = Summary::default();
     let second_entry = graph.irreducible_jump().map(|block| instructions[graph.terminator(block)].at);
     summary.hazards.extend(second_entry.map(|at| (at, Hazard::IrreducibleFlow)));
-    summary.hazards.extend(race::find(definition, function, &graph, &dependences.guards));
 
     for (block, &guard) in graph.blocks.iter().zip(&dependences.guards) {
         for &value in *block {

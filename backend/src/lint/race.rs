@@ -2,19 +2,22 @@
 //! a group use. A report comes with two work-items that do race, so what is not known is passed over.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use spirv::{BuiltIn, ExecutionMode, MemoryAccess, Op, StorageClass};
 
 use super::Hazard;
-use super::dependence::{Guard, PARAMETERS, loaded_builtin};
-use super::graph::Graph;
-use crate::ir::{Definition, Function, Home, Operand, Position, Type, Value};
+use super::dependence::{Dependence, Dependences, Guard, PARAMETERS, loaded_builtin};
+use super::graph::{Budget, Graph};
+use crate::ir::{Definition, Function, Home, Identity, Instructions, Operand, Position, Type, Value};
 
 /// The width of a group where the kernel does not require one.
 const ASSUMED_WIDTH: u32 = 8;
 const MOST_WORK_ITEMS: u32 = 256;
+/// Through how many calls local memory is followed.
+const MAX_DEPTH: u32 = 8;
 
 /// For each work-item: an integer, sign-extended; a `bool`; or a hash of the way to an address.
 type Values = Rc<[i64]>;
@@ -23,50 +26,133 @@ type Values = Rc<[i64]>;
 /// harmless where they all write the same.
 type Writes = FxHashMap<i64, Option<(usize, Position)>>;
 
-struct Simulation<'a> {
+type Race = (Position, Hazard);
+
+/// Gives the IR of a function that [takes part](takes_part) in a simulation.
+type Callees<'a> = &'a dyn Fn(&str) -> Option<&'a Definition>;
+
+/// What the functions of one simulation have in common.
+#[derive(Clone, Copy)]
+struct Launch<'a> {
+    width: u32,
+    callees: Callees<'a>,
+    budget: &'a Budget,
+}
+
+/// One call of one function.
+struct Simulation<'a, 'launch> {
     definition: &'a Definition,
     graph: &'a Graph<'a>,
-    width: u32,
+    launch: Launch<'launch>,
+    /// The kernel's call that leads here, where all that happens here is reported. `None` in the kernel.
+    site: Option<Position>,
+    depth: u32,
     known: FxHashMap<Value, Values>,
 }
 
-/// The first race in a kernel. Any other function may be called by one work-item alone.
-pub(super) fn find(
-    definition: &Definition,
-    function: &Function,
-    graph: &Graph,
-    guards: &[Guard],
-) -> Option<(Position, Hazard)> {
-    let required = function.kernel.as_ref()?.modes.iter().find(|(mode, _)| *mode == ExecutionMode::LocalSize);
-    let width = required.map_or(ASSUMED_WIDTH, |(_, size)| size[0]);
-    let mut simulation = Simulation { definition, graph, width, known: FxHashMap::default() };
-    function.code.iter().find(|&&value| simulation.local_access(value).is_some())?;
-    for &value in &function.code {
-        let values = simulation.evaluate(value);
-        simulation.known.extend(values.map(|values| (value, values)));
+/// Whether local memory passes between a function and others, so that a kernel's races cannot be found in it alone.
+pub(super) fn takes_part(definition: &Definition) -> bool {
+    let (Some(function), instructions) = (definition.function(), &definition.instructions) else {
+        return false;
+    };
+    let is_local = |value: Value| is_local_pointer(instructions, value);
+    let passes_one = |&value: &Value| {
+        instructions[value].op == Op::FunctionCall
+            && instructions.operands(value).iter().filter_map(|operand| operand.value()).any(is_local)
+    };
+    match function.kernel {
+        Some(_) => function.code.iter().any(passes_one),
+        None => function.parameters.iter().copied().any(is_local),
     }
-
-    let mut carried = vec![Writes::default(); graph.blocks.len()];
-    for (block, Guard { dependence, .. }) in guards.iter().enumerate() {
-        if dependence.only(PARAMETERS) != *dependence {
-            continue;
-        }
-        let mut writes = std::mem::take(&mut carried[block]);
-        if let Err(race) = simulation.run_with_arms(block, &mut writes) {
-            return Some(race);
-        }
-        if let Some(next) =
-            Some(block).filter(|_| !writes.is_empty()).and_then(|block| simulation.quiet_way_on(block))
-        {
-            carried[next] = writes;
-        }
-    }
-    None
 }
 
-impl Simulation<'_> {
+/// The first race in a kernel, or in what all its work-items call. Any other function may be called by one alone.
+pub(super) fn find<'a>(
+    definition: &'a Definition,
+    callees: &dyn Fn(&str) -> Option<&'a Definition>,
+) -> Option<Race> {
+    let (function, instructions) = (definition.function()?, &definition.instructions);
+    let required = function.kernel.as_ref()?.modes.iter().find(|(mode, _)| *mode == ExecutionMode::LocalSize);
+    let width = required.map_or(ASSUMED_WIDTH, |(_, size)| size[0]);
+    let touches_local_memory = |&value: &Value| {
+        instructions
+            .operands(value)
+            .iter()
+            .filter_map(|used| used.value())
+            .any(|used| is_local_pointer(instructions, used))
+    };
+    if !function.code.iter().any(touches_local_memory) {
+        return None;
+    }
+    let graph = &Graph::new(function, instructions)?;
+    let launch = Launch { width, callees: &|name| callees(name), budget: &graph.budget };
+    let kernel = Simulation { definition, graph, launch, site: None, depth: 0, known: FxHashMap::default() };
+    kernel.run_function(function, Writes::default()).err()
+}
+
+fn is_local_pointer(instructions: &Instructions, value: Value) -> bool {
+    let ty = instructions[value].ty;
+    ty.is_some_and(|ty| matches!(instructions.describe(ty), Type::Pointer(StorageClass::Workgroup, _)))
+}
+
+impl Simulation<'_, '_> {
+    /// Takes the writes before the call, and gives those after it.
+    fn run_function(mut self, function: &Function, before: Writes) -> Result<Writes, Race> {
+        let Some(dependences) = Dependences::new(self.definition, function, self.graph) else {
+            return Ok(Writes::default());
+        };
+        for &value in &function.code {
+            let values = self.evaluate(value);
+            self.known.extend(values.map(|values| (value, values)));
+        }
+        // The last is the exit's.
+        let mut carried = vec![Writes::default(); self.graph.blocks.len() + 1];
+        carried[0] = before;
+        for (block, Guard { dependence, .. }) in dependences.guards.iter().enumerate() {
+            // Only a kernel's parameters are the same for all work-items.
+            let uniform =
+                if self.site.is_none() { dependence.only(PARAMETERS) } else { Dependence::default() };
+            if uniform != *dependence {
+                continue;
+            }
+            let mut writes = std::mem::take(&mut carried[block]);
+            self.run_with_arms(block, &mut writes)?;
+            if let Some(next) =
+                Some(block).filter(|_| !writes.is_empty()).and_then(|block| self.quiet_way_on(block))
+            {
+                carried[next] = writes;
+            }
+        }
+        Ok(carried.pop().unwrap_or_default())
+    }
+
+    /// Runs a call that all work-items make. One that cannot be followed may synchronize.
+    fn run_call(&self, call: Value, before: Writes) -> Result<Writes, Race> {
+        let instructions = &self.definition.instructions;
+        let mut operands = instructions.operands(call).iter().filter_map(|operand| operand.value());
+        let callee = match operands.next().and_then(|callee| self.definition.identity(callee)) {
+            Some(Identity::Symbol(name, _)) if self.depth < MAX_DEPTH => (self.launch.callees)(name),
+            _ => None,
+        };
+        let run = |definition: &Definition| {
+            let function = definition.function()?;
+            self.launch.budget.spend(function.code.len())?;
+            let graph = &Graph::new(function, &definition.instructions)?;
+            let arguments = function.parameters.iter().zip(operands);
+            let known = arguments
+                .filter_map(|(&parameter, argument)| Some((parameter, self.values(argument)?)))
+                .collect();
+            let (site, depth) = (self.site.or(Some(instructions[call].at)), self.depth + 1);
+            Some(
+                Simulation { definition, graph, launch: self.launch, site, depth, known }
+                    .run_function(function, before),
+            )
+        };
+        callee.and_then(run).unwrap_or_else(|| Ok(Writes::default()))
+    }
+
     /// Runs a block that all work-items run, and then the first block of each arm for those that take it.
-    fn run_with_arms(&self, block: usize, writes: &mut Writes) -> Result<(), (Position, Hazard)> {
+    fn run_with_arms(&self, block: usize, writes: &mut Writes) -> Result<(), Race> {
         self.run(block, |_| true, writes)?;
         let (instructions, terminator) = (&self.definition.instructions, self.graph.terminator(block));
         if instructions[terminator].op == Op::BranchConditional
@@ -81,20 +167,18 @@ impl Simulation<'_> {
         Ok(())
     }
 
-    fn run(
-        &self,
-        block: usize,
-        is_active: impl Fn(usize) -> bool,
-        writes: &mut Writes,
-    ) -> Result<(), (Position, Hazard)> {
+    fn run(&self, block: usize, is_active: impl Fn(usize) -> bool, writes: &mut Writes) -> Result<(), Race> {
         for &value in self.graph.blocks[block] {
-            if self.may_synchronize(value) {
+            let (op, at) = (self.definition.instructions[value].op, self.definition.instructions[value].at);
+            let at = self.site.unwrap_or(at);
+            if op == Op::FunctionCall && self.items().all(&is_active) {
+                *writes = self.run_call(value, std::mem::take(writes))?;
+            } else if self.may_synchronize(value) {
                 *writes = Writes::default();
             }
             let Some(addresses) = self.local_access(value).and_then(|pointer| self.values(pointer)) else {
                 continue;
             };
-            let (op, at) = (self.definition.instructions[value].op, self.definition.instructions[value].at);
             for (item, &address) in addresses.iter().enumerate().filter(|&(item, _)| is_active(item)) {
                 if op == Op::Store {
                     let earlier = writes.entry(address).or_insert(Some((item, at)));
@@ -112,8 +196,7 @@ impl Simulation<'_> {
     /// The next block that runs exactly when this one does, if nothing on the way there can synchronize.
     fn quiet_way_on(&self, block: usize) -> Option<usize> {
         let graph = self.graph;
-        let next = graph.post_dominators[block]
-            .filter(|&next| next < graph.blocks.len() && graph.dominators[next] == Some(block))?;
+        let next = graph.post_dominators[block].filter(|&next| graph.dominators[next] == Some(block))?;
         let (mut pending, mut seen) = (graph.successors[block].to_vec(), FxHashSet::from_iter([next]));
         while let Some(between) = pending.pop() {
             if seen.insert(between) {
@@ -144,18 +227,15 @@ impl Simulation<'_> {
         let flags = operands.iter().find(|operand| operand.value().is_none());
         let is_volatile =
             matches!(flags, Some(Operand::Literal(flags)) if flags & MemoryAccess::VOLATILE.bits() != 0);
-        operands[0].value().filter(|&pointer| !is_volatile && self.is_local_pointer(pointer))
+        operands[0].value().filter(|&pointer| !is_volatile && is_local_pointer(instructions, pointer))
     }
 
-    fn is_local_pointer(&self, value: Value) -> bool {
-        let instructions = &self.definition.instructions;
-        instructions[value]
-            .ty
-            .is_some_and(|ty| matches!(instructions.describe(ty), Type::Pointer(StorageClass::Workgroup, _)))
+    fn items(&self) -> Range<usize> {
+        0..self.launch.width.min(MOST_WORK_ITEMS) as usize
     }
 
     fn each(&self, value: impl FnMut(usize) -> Option<i64>) -> Option<Values> {
-        (0..self.width.min(MOST_WORK_ITEMS) as usize).map(value).collect()
+        self.items().map(value).collect()
     }
 
     fn operand(&self, value: Value, index: usize) -> Option<Values> {
@@ -166,7 +246,9 @@ impl Simulation<'_> {
         let instructions = &self.definition.instructions;
         let same = match (instructions[value].home, instructions.bits(value)) {
             (_, Some(bits)) => self.wrap(value, bits as i64)?,
-            (Home::Static | Home::Parameter, _) if self.is_local_pointer(value) => {
+            (Home::Static | Home::Parameter, _)
+                if self.site.is_none() && is_local_pointer(instructions, value) =>
+            {
                 FxBuildHasher.hash_one(value) as i64
             }
             _ => return self.known.get(&value).cloned(),
@@ -193,7 +275,7 @@ impl Simulation<'_> {
             return match (loaded_builtin(self.definition, vector)?, dimension) {
                 (BuiltIn::LocalInvocationId, 0) => self.each(|item| Some(item as i64)),
                 (BuiltIn::LocalInvocationId, _) => self.each(|_| Some(0)),
-                (BuiltIn::WorkgroupSize, 0) => self.each(|_| Some(self.width.into())),
+                (BuiltIn::WorkgroupSize, 0) => self.each(|_| Some(self.launch.width.into())),
                 _ => None,
             };
         }

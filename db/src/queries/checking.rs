@@ -136,15 +136,15 @@ impl Compiled {
             let lower = || profiler.record(Stage::Lower, function, || lower::lower(checked));
             let lowered = catch_fault(format_args!("lowering `{name}`"), lower)?;
             db.shared().counts.lock().lowered += functions;
-            if !unit.options(db).no_warnings && is_worth_summarizing(checked) {
-                let summary = catch_fault(format_args!("analysing `{name}`"), || summarize(&lowered))?;
-                _ = self.summary.set(Box::new(summary));
-            }
             let has_lines = checked.dialect.code.contains(CodeOptions::DEBUG_INFORMATION);
             let encode = if has_lines { spvc_backend::emit_with_lines } else { spvc_backend::emit };
             let emit = || profiler.record(Stage::Emit, function, || encode(&lowered));
             let emitted = catch_fault(format_args!("emitting `{name}`"), emit)?;
             db.shared().counts.lock().emitted += functions;
+            if !unit.options(db).no_warnings && is_worth_summarizing(checked) {
+                let summary = catch_fault(format_args!("analysing `{name}`"), || summarize(lowered))?;
+                _ = self.summary.set(Box::new(summary));
+            }
             Ok(emitted)
         });
         fragment.as_ref()
