@@ -29,9 +29,15 @@ def _build(runtime: subprocess.Popen, path: Path | str, options: list[str]) -> t
     return (time.perf_counter() - start) * 1e3, json.loads(answer)
 
 
-def _edited(text: str, kernel: str) -> str:
+def _edited(source: Path, kernel: str) -> tuple[Path, str]:
+    """The file that defines a kernel, which is the source or one that it includes, with a line added there."""
     opening = rf"void\s+{kernel}\s*\([^{{;]*\{{"
-    return re.sub(opening, r"\g<0> if (get_global_id(0) == 1000000) return;", text)
+    included = [source.with_name(name) for name in re.findall(r'#include "(.*)"', source.read_text())]
+    for path in [source, *included]:
+        text, count = re.subn(opening, r"\g<0> if (get_global_id(0) == 1000000) return;", path.read_text())
+        if count:
+            return path, text
+    raise report.Failed(f"cannot find the definition of {kernel}")
 
 
 def measure(manifest: Path, runtime_name: str, only: str, scratch: Path) -> None:
@@ -51,7 +57,7 @@ def measure(manifest: Path, runtime_name: str, only: str, scratch: Path) -> None
         whole = statistics.median(_build(runtime, source, options)[0] for _ in range(SOURCE_BUILDS))
         compiles, waits = [], []
         for kernel in kernels:
-            compiled, event = watcher.save(source, _edited(source.read_text(), kernel))
+            compiled, event = watcher.save(*_edited(source, kernel))
             if event["kernels"] != [kernel] or len(event["written"]) != 1:
                 raise report.Failed(f"an edit to {kernel} gave {event}")
             built, names = _build(runtime, scratch / event["written"][0], [])
