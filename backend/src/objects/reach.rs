@@ -140,22 +140,26 @@ impl Walker<'_> {
             ));
         }
 
-        let mut seen = FxHashSet::default();
-        // Its own decorations and debug instructions name it too.
-        let uses = pool.whole(node).flat_map(|instruction| {
-            instruction.uses().filter(move |&used| used != id || instruction.op == Op::FunctionCall)
-        });
-        let uses = uses.filter(|&used| pool.nodes.contains_key(&used) && seen.insert(used));
         let head = node.head();
         let may_refer_forward =
             is_type(head) || matches!(head.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        let (postponed, needs): (Vec<Id>, Vec<Id>) = uses.partition(|&used| {
-            let used_node = &pool.nodes[&used];
-            !node.is_function()
-                && (used_node.is_function()
-                    || may_refer_forward && used > id && is_type(used_node.head()) == is_type(head))
-        });
-        self.postponed.extend(postponed);
+        let (mut needs, mut seen) = (Vec::new(), FxHashSet::default());
+        for instruction in pool.whole(node) {
+            let is_call = instruction.op == Op::FunctionCall;
+            // Its own decorations and debug instructions name it too.
+            for used in
+                instruction.uses().filter(|&used| (used != id || is_call) && seen.insert((used, is_call)))
+            {
+                let Some(used_node) = pool.nodes.get(&used) else { continue };
+                // A function that is only named, as one that is enqueued is, makes no recursion.
+                let can_wait = if used_node.is_function() {
+                    !is_call
+                } else {
+                    may_refer_forward && used > id && is_type(used_node.head()) == is_type(head)
+                };
+                if can_wait { &mut self.postponed } else { &mut needs }.push(used);
+            }
+        }
         self.reached.needs.insert(id, needs);
         true
     }

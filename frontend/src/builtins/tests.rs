@@ -124,7 +124,8 @@ fn a_mismatch_says_what_there_is() {
     check(
         Cl12,
         "cross(float2, float4)",
-        "`cross` has no overload that takes (float2, float4); there is `float4 cross(float4, float4)`",
+        "`cross` has no overload that takes (float2, float4); there is `float4 cross(float4, float4)`, \
+         but argument 1 is `float2`, which does not convert to `float4`",
     );
     check(
         Cl12,
@@ -136,7 +137,7 @@ fn a_mismatch_says_what_there_is() {
 /// Also shows that no two overloads of a name are alike, and that every pattern suits its domain.
 #[test]
 fn every_overload_resolves_to_itself() {
-    let dialect = dialect(Version::Cl30);
+    let dialect = Dialect { opted_in: Feature::ALL.iter().copied().collect(), ..dialect(Version::Cl30) };
     for (key, entry) in table::entries() {
         let name = key.replace("<type>", "int4").replace("<n>", "4");
         let function = BuiltinFunction(Symbol::intern(&name));
