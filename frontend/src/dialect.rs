@@ -38,6 +38,8 @@ pub enum Language {
     OpenCl,
     /// Plain C, freestanding.
     C(Standard),
+    /// C++ for OpenCL: 1.0 builds on OpenCL C 2.0, and 2021 on 3.0.
+    Cpp,
 }
 
 /// An edition of C. All of C11 is accepted in each, so it only sets `__STDC_VERSION__`.
@@ -86,7 +88,7 @@ impl Dialect {
     /// Whether programs may use an extension or optional feature.
     pub fn has(&self, feature: Feature) -> bool {
         match self.language {
-            Language::OpenCl => feature.exists_in(self.version) && !self.is_off(feature),
+            Language::OpenCl | Language::Cpp => feature.exists_in(self.version) && !self.is_off(feature),
             Language::C(_) => feature.is_part_of_c(),
         }
     }
@@ -118,22 +120,23 @@ impl Dialect {
             Language::OpenCl if self.version >= Version::Cl20 => Keywords::OPENCL_2,
             Language::OpenCl => Keywords::OPENCL,
             Language::C(_) => Keywords::C,
+            Language::Cpp => Keywords::CPP,
         }
     }
 
     /// Whether OpenCL's types, functions and macros are declared before a program begins.
     pub fn has_opencl_library(&self) -> bool {
-        self.language == Language::OpenCl
+        !matches!(self.language, Language::C(_))
     }
 
     /// Whether OpenCL C's restrictions on C hold (6.11): no bit-fields, no `register`, no `main` and so on.
     pub fn restricts_c(&self) -> bool {
-        self.language == Language::OpenCl
+        !matches!(self.language, Language::C(_))
     }
 
     /// Whether types show their address spaces. Where they do not, every pointer is generic.
     pub fn names_address_spaces(&self) -> bool {
-        self.language == Language::OpenCl
+        !matches!(self.language, Language::C(_))
     }
 
     /// The sentence that refuses something, which blames the language if the language forbids it too.

@@ -35,7 +35,9 @@ pub struct Checked {
 #[derive(Debug)]
 pub enum Content {
     /// The parameters are the first locals, in order.
-    Function { body: StmtId, contraction_off: bool },
+    /// `named_result` is a local that every `return` would copy, and that is therefore built as the result itself.
+    /// Those statements then have no value.
+    Function { body: StmtId, named_result: Option<LocalId>, contraction_off: bool },
     /// A variable at file scope, with its initial value.
     Variable(Constant),
     /// A block variable at file scope. It cannot change, so it is a function of its name that calls the block.
@@ -190,7 +192,8 @@ pub enum ExprKind {
     Decay(ExprId),
 
     /// The conversion of C to this type, which may be the operand's own or `void`. Between scalars and
-    /// pointers in any mixture, or lane by lane between vectors of one length.
+    /// pointers in any mixture, or lane by lane between vectors of one length. An enum or `nullptr` counts as
+    /// the integer that holds it.
     Convert(ExprId),
     /// A vector with a scalar of its element type in every lane.
     Splat(ExprId),
@@ -243,6 +246,18 @@ pub enum ExprKind {
     Statements(StmtId, Option<ExprId>),
     /// `__builtin_unreachable()`.
     Unreachable,
+
+    // C++ builds an aggregate value in the object that it initializes, with no copy. That object is passed
+    // down through these, `Comma`, `Conditional` and `Statements`, and to a `Call` whose result is pinned.
+    /// An aggregate with these parts, which are evaluated in order.
+    Object(InitializerId),
+    /// An aggregate that needs its own address, which is put in the local: a pointer, into the object's address
+    /// space or the generic one. The operand is `void` and builds it through that pointer, or else is its value.
+    Construct(LocalId, ExprId),
+    /// Initializes a place, even a `const` one, with a value of its type. It is `void`.
+    Emplace(ExprId, ExprId),
+    /// The value of the first, after the second has been evaluated and discarded too.
+    Finally(ExprId, ExprId),
 }
 
 /// Up to sixteen lane numbers, four bits each.
@@ -318,6 +333,9 @@ pub enum StmtKind {
     /// A local that is declared without an initializer has no statement.
     Initialize(LocalId, InitializerId),
     Block(StmtList),
+    /// Evaluated and discarded on every way out of the block that this is directly in, the latest first, and
+    /// after the value of a `return`. No jump passes over it into the rest of its block.
+    Defer(ExprId),
     If {
         condition: ExprId,
         then: StmtId,

@@ -36,7 +36,7 @@ fn is_common_with_c(name: &str) -> bool {
 
 fn standard(dialect: &Dialect) -> Option<&'static str> {
     Some(match dialect.language {
-        Language::OpenCl | Language::C(Standard::C99) => " 199901L",
+        Language::OpenCl | Language::Cpp | Language::C(Standard::C99) => " 199901L",
         Language::C(Standard::C11) => " 201112L",
         Language::C(Standard::C17) => " 201710L",
     })

@@ -36,7 +36,13 @@ impl Mangler {
                 self.ty(bare);
             }
             // These are never abbreviated.
-            TypeKind::Void | TypeKind::Error | TypeKind::Function(_) => return self.text += "v",
+            TypeKind::Void
+            | TypeKind::Error
+            | TypeKind::Function(_)
+            | TypeKind::Reference(..)
+            | TypeKind::Enum(..)
+            | TypeKind::NullPointer(_)
+            | TypeKind::Pattern(_) => return self.text += "v",
             TypeKind::Scalar(scalar) => return self.text += scalar_code(scalar),
             TypeKind::Vector(element, lanes) => self.text += &format!("Dv{lanes}_{}", scalar_code(element)),
             TypeKind::Atomic(value) => self.text += &format!("U7_Atomic{}", scalar_code(value)),

@@ -228,6 +228,8 @@ impl Checker<'_> {
             id,
             fields,
             layout,
+            data_size: layout.size,
+            is_pinned: false,
             nested: nested.into(),
             members,
             depth,

@@ -146,6 +146,7 @@ fn add_parts_of_statement<'a>(tree: &'a Tree, id: StmtId, steps: &mut Vec<Step<'
             }
         }
         StmtKind::Return(value) => steps.extend(value.map(read)),
+        StmtKind::Defer(cleanup) => steps.push(read(cleanup)),
         StmtKind::Label(_) | StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue => {}
     }
 }
@@ -154,7 +155,8 @@ fn add_operands<'a>(tree: &'a Tree, id: ExprId, access: Access, steps: &mut Vec<
     use ExprKind::*;
     match tree[id].kind {
         Error | Constant(_) | Local(_) | Static(_) | Global(_) | Unreachable | Kernel(_) => {}
-        Temporary(_, initializer) => steps.push(Step::Initializer(&tree[initializer])),
+        Temporary(_, initializer) | Object(initializer) => steps.push(Step::Initializer(&tree[initializer])),
+        Construct(address, value) => steps.extend([Step::Event(Event::Initialize(address)), read(value)]),
         Member(whole, _) | Swizzle(whole, _) => steps.push(evaluate(whole, access)),
         Lane(whole, index) => steps.extend([read(index), evaluate(whole, access)]),
         AddressOf(place) | Decay(place) => steps.push(evaluate(place, Access::Mention)),
@@ -169,14 +171,17 @@ fn add_operands<'a>(tree: &'a Tree, id: ExprId, access: Access, steps: &mut Vec<
         | Distance(left, right)
         | Compare(_, left, right)
         | Logical(_, left, right)
-        | Comma(left, right) => {
+        | Comma(left, right)
+        | Finally(left, right) => {
             steps.extend([read(left), read(right)]);
         }
         Conditional(condition, then, otherwise) => {
             steps.push(read(condition));
             steps.extend(open_arms(tree, condition, then, Some(otherwise)).map(read));
         }
-        Assign(place, value) => steps.extend([read(value), evaluate(place, Access::Write)]),
+        Assign(place, value) | Emplace(place, value) => {
+            steps.extend([read(value), evaluate(place, Access::Write)])
+        }
         Update { place, operand, .. } => steps.extend([read(operand), read(place)]),
         Vector(list) | Call(_, list) | Builtin(_, list) => steps.extend(tree[list].iter().copied().map(read)),
         Statements(block, value) => steps.extend([Step::Stmt(block)].into_iter().chain(value.map(read))),

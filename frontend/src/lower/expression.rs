@@ -121,6 +121,9 @@ impl Lowerer<'_> {
                     kernel.parameters.iter().map(|&local| self.value_type(tree[local].ty)).collect();
                 self.builder.enqueued_kernel(kernel.name.as_str(), &types)
             }
+            ExprKind::Object(_) | ExprKind::Construct(..) | ExprKind::Emplace(..) | ExprKind::Finally(..) => {
+                unreachable!("nothing makes these yet")
+            }
             ExprKind::Unreachable => {
                 self.builder.unreachable();
                 self.nothing()

@@ -37,9 +37,10 @@ use crate::types::{RecordId, Type};
 pub fn lower(checked: &Checked) -> Definition {
     let lowerer = Lowerer::new(checked, checked.header.linkage_name, checked.header.at);
     let mut definition = match (&checked.content, &checked.header.role) {
-        (&Content::Function { body, contraction_off }, Role::Function { parameters, kernel, inlining }) => {
-            lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off)
-        }
+        (
+            &Content::Function { body, contraction_off, .. },
+            Role::Function { parameters, kernel, inlining },
+        ) => lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off),
         (Content::Variable(value), &Role::Variable { alignment }) => lowerer.variable(value, alignment),
         (&Content::Block(closure), _) => lowerer.closure(&checked.tree[closure]),
         _ => unreachable!("a definition's content fits its header"),

@@ -185,6 +185,7 @@ fn path(mut id: RecordId) -> String {
         };
         match id.owner() {
             RecordOwner::File => return path,
+            RecordOwner::Path(class) => return format!("class.{}", class),
             RecordOwner::Body(definition, number) => return format!("{path}@{definition}#{number}"),
             RecordOwner::Record(owner) => id = owner,
         }

@@ -65,6 +65,7 @@ impl Lowerer<'_> {
             }
             StmtKind::DoWhile { body, condition, unroll } => this.do_loop(body, condition, unroll),
             StmtKind::Switch(switch) => this.switch(&tree[switch]),
+            StmtKind::Defer(_) => unreachable!("nothing makes this yet"),
             StmtKind::Label(label) => this.place_label(label),
             StmtKind::Goto(label) => this.goto(label),
             StmtKind::Break => this.builder.branch(this.jumps.break_to.expect("it is in a loop or a switch")),

@@ -73,7 +73,10 @@ impl Lowerer<'_> {
                 return self.builder.struct_type("struct.ndrange_t", &members, false);
             }
             TypeKind::Opaque(Opaque::Block(_)) => IrType::Void,
-            TypeKind::Error | TypeKind::Function(_) => unreachable!("no checked value is a `{ty}`"),
+            TypeKind::Enum(..) | TypeKind::NullPointer(_) => return self.memory_type(ty.underlying()),
+            TypeKind::Error | TypeKind::Function(_) | TypeKind::Reference(..) | TypeKind::Pattern(_) => {
+                unreachable!("no checked value is a `{ty}`")
+            }
         };
         self.builder.ty(described)
     }

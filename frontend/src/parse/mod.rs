@@ -70,6 +70,7 @@ pub(crate) fn body<'a>(
             let mut states = item.pragma_changes.iter().map(|(_, state)| state).chain([&item.pragmas]);
             Content::Function {
                 body: parser.function_body(header.signature().result, parameters),
+                named_result: None,
                 contraction_off: states.any(|state| state.contraction_off),
             }
         }

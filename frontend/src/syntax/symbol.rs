@@ -121,6 +121,8 @@ impl Keywords {
     pub const OPENCL: Keywords = Keywords { first: sym::BOOL, last: sym::VEC_STEP };
     pub const OPENCL_2: Keywords = Keywords { first: sym::PIPE_SPECIFIER, ..Keywords::OPENCL };
 
+    pub const CPP: Keywords = Keywords { first: sym::CLASS, last: sym::ADDRSPACE_CAST };
+
     #[inline]
     pub fn contains(self, symbol: Symbol) -> bool {
         (self.first.0..=self.last.0).contains(&symbol.0)
@@ -174,7 +176,12 @@ known_symbols! {
     PLUS_EQ "+=" MINUS_EQ "-=" STAR_EQ "*=" SLASH_EQ "/=" PERCENT_EQ "%=" AMP_EQ "&=" PIPE_EQ "|="
     CARET_EQ "^=" SHL_EQ "<<=" SHR_EQ ">>=" HASH "#" HASH_HASH "##"
     DIGRAPH_L_BRACKET "<:" DIGRAPH_R_BRACKET ":>" DIGRAPH_L_BRACE "<%" DIGRAPH_R_BRACE "%>"
-    DIGRAPH_HASH "%:" DIGRAPH_HASH_HASH "%:%:"
+    DIGRAPH_HASH "%:" DIGRAPH_HASH_HASH "%:%:" COLON_COLON "::"
+
+    // C++'s keywords that can begin a declaration.
+    CLASS "class" TYPENAME "typename" DECLTYPE "decltype" CONSTEXPR "constexpr" FRIEND "friend"
+    EXPLICIT "explicit" MUTABLE "mutable" VIRTUAL "virtual" THREAD_LOCAL "thread_local" ALIGNAS "alignas"
+    WCHAR_T "wchar_t" CHAR16_T "char16_t" CHAR32_T "char32_t" UNDERLYING_TYPE "__underlying_type"
 
     // OpenCL's keywords that can begin a declaration.
     PIPE_SPECIFIER "pipe" BOOL "bool" HALF "half" KERNEL "kernel" __KERNEL "__kernel"
@@ -211,8 +218,20 @@ known_symbols! {
     // OpenCL's other keywords.
     TRUE "true" FALSE "false" VEC_STEP "vec_step"
 
+    // C++'s other keywords.
+    NAMESPACE "namespace" USING "using" TEMPLATE "template" OPERATOR "operator" PUBLIC "public"
+    PROTECTED "protected" THIS "this" NULLPTR "nullptr" NEW "new" DELETE "delete" NOEXCEPT "noexcept"
+    STATIC_ASSERT "static_assert" ALIGNOF "alignof" TRY "try" CATCH "catch" THROW "throw" TYPEID "typeid"
+    STATIC_CAST "static_cast" CONST_CAST "const_cast" REINTERPRET_CAST "reinterpret_cast"
+    DYNAMIC_CAST "dynamic_cast" ADDRSPACE_CAST "addrspace_cast"
+
     // Names that are special only in some places.
-    ASM "asm" MAIN "main" PRINTF "printf"
+    ASM "asm" MAIN "main" PRINTF "printf" FINAL "final" OVERRIDE "override" BEGIN "begin" END "end"
+    CALL_OPERATOR "operator()" INDEX_OPERATOR "operator[]" ASSIGN_OPERATOR "operator=" ARROW_OPERATOR "operator->"
+    NEW_OPERATOR "operator new"
+
+    // What C++ declares without a name.
+    CONSTRUCTOR "(constructor)" DESTRUCTOR "(destructor)" CONVERSION "(conversion)" USING_DIRECTIVE "(using)"
 
     // What the preprocessor reads and writes.
     DEFINED "defined" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" ZERO "0" ONE "1"
@@ -222,4 +241,6 @@ known_symbols! {
     /// Followed by [`PRAGMA_END`].
     PRAGMA_NOUNROLL "#pragma nounroll"
     PRAGMA_END "end of pragma"
+    /// The marker that a class has in place of a member function's body, which is an item of its own.
+    BODY "{…}"
 }

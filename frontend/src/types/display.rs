@@ -2,14 +2,19 @@
 
 use std::fmt;
 
-use super::{Opaque, Qualifiers, Type, TypeKind};
+use super::{Opaque, Qualifiers, ReferenceKind, Type, TypeKind};
 
 impl Type {
     /// The declaration of `declarator` with this type. C's declarators read from the inside out.
     pub(crate) fn declare(self, declarator: String) -> String {
         let base = match *self.kind() {
-            TypeKind::Pointer(pointee) => {
-                let pointer = format!("*{}{declarator}", self.qualifier_words());
+            TypeKind::Pointer(pointee) | TypeKind::Reference(pointee, _) => {
+                let sign = match self.as_reference() {
+                    None => "*",
+                    Some((_, ReferenceKind::Lvalue)) => "&",
+                    Some((_, ReferenceKind::Rvalue)) => "&&",
+                };
+                let pointer = format!("{sign}{}{declarator}", self.qualifier_words());
                 let pointer = pointer.trim_end();
                 return pointee.declare(if pointee.is_array() {
                     format!("({pointer})")
@@ -28,6 +33,10 @@ impl Type {
             }
             TypeKind::Error => "{unknown}".into(),
             TypeKind::Void => "void".into(),
+            TypeKind::Scalar(scalar) if self.is_twin() => scalar.twin_name().into(),
+            TypeKind::Enum(path, _) => path.to_string(),
+            TypeKind::NullPointer(_) => "nullptr_t".into(),
+            TypeKind::Pattern(pattern) => pattern.to_string(),
             TypeKind::Scalar(scalar) => scalar.name().into(),
             TypeKind::Vector(element, lanes) => format!("{}{lanes}", element.name()),
             TypeKind::Record(id) => id.to_string(),

@@ -31,7 +31,8 @@ impl Type {
         let natural = |size: u64| Layout { size, alignment: size };
         let layout = match *self.kind() {
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
-            TypeKind::Error => natural(1),
+            TypeKind::Error | TypeKind::Pattern(_) => natural(1),
+            TypeKind::Enum(_, scalar) | TypeKind::NullPointer(scalar) => natural(scalar.bytes()),
             TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => natural(scalar.bytes()),
             // A 3-vector has the size and alignment of a 4-vector.
             TypeKind::Vector(element, lanes) => {
@@ -41,7 +42,9 @@ impl Type {
             TypeKind::Opaque(Opaque::NdRange) => {
                 Layout { size: 10 * target.pointer_bytes(), alignment: target.pointer_bytes() }
             }
-            TypeKind::Pointer(_) | TypeKind::Opaque(_) => natural(target.pointer_bytes()),
+            TypeKind::Pointer(_) | TypeKind::Reference(..) | TypeKind::Opaque(_) => {
+                natural(target.pointer_bytes())
+            }
             TypeKind::Array(element, Some(length)) => {
                 let element = element.layout(target, records)?;
                 Layout { size: element.size.saturating_mul(length), ..element }

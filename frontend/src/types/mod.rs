@@ -1,14 +1,20 @@
 //! Types. A [`Type`] is four bytes that mean the same in every unit, so results can be shared.
 
+mod cpp;
 mod display;
 mod layout;
 mod opaque;
+mod path;
+mod pattern;
 mod record;
 mod scalar;
 
 use bitflags::bitflags;
+pub use cpp::ReferenceKind;
 pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
+pub use path::{FunctionName, Path, Receiver, Segment};
+pub use pattern::{Arguments, Pattern, TemplateArgument};
 pub use record::{BitRange, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
 
@@ -24,10 +30,10 @@ pub enum TypeKind {
     /// What could not be checked. It is compatible with everything, so one mistake gives one error.
     Error,
     Void,
-    /// An enum is the integer type that holds its values.
+    /// An enum of C is the integer type that holds its values.
     Scalar(Scalar),
     Vector(Scalar, u8),
-    /// The pointee always has an address space.
+    /// The pointee has an address space, unless it is a pattern.
     Pointer(Type),
     /// The length is `None` while the array is incomplete.
     Array(Type, Option<u64>),
@@ -35,6 +41,12 @@ pub enum TypeKind {
     Function(Signature),
     Atomic(Scalar),
     Opaque(Opaque),
+    /// Only declarations have one. The checked tree has a pointer in its place.
+    Reference(Type, ReferenceKind),
+    /// An enum of C++. The tree converts it to its integer before it computes with it.
+    Enum(Path, Scalar),
+    NullPointer(Scalar),
+    Pattern(Pattern),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +98,8 @@ const SPACE_MASK: u32 = 0b111 << SPACE_SHIFT;
 const POINTER_SIZED: u32 = 1 << 6;
 const ALIGN_SHIFT: u32 = 7;
 const ALIGN_MASK: u32 = 0b1111 << ALIGN_SHIFT;
-const KIND_SHIFT: u32 = 11;
+const TWIN: u32 = 1 << 11;
+const KIND_SHIFT: u32 = 12;
 
 /// The lengths of vectors, after that of a scalar.
 const LANE_COUNTS: [u8; 6] = [1, 2, 3, 4, 8, 16];
@@ -145,7 +158,10 @@ impl Type {
     }
 
     pub fn pointer(pointee: Type) -> Type {
-        debug_assert!(pointee.space().is_some(), "`{pointee}` has no address space");
+        debug_assert!(
+            pointee.space().is_some() || pointee.is_dependent(),
+            "`{pointee}` has no address space"
+        );
         Type::derived(TypeKind::Pointer(Type(pointee.0 & !POINTER_SIZED)))
     }
 
@@ -250,15 +266,17 @@ impl Type {
         self.unqualified() == Type::ERROR
     }
 
-    /// Whether it is, or is derived from, what could not be checked.
+    /// Whether it is, or is derived from, what could not be checked: a mistake, or a template's parameter.
     pub fn holds_error(self) -> bool {
-        self.derivations().any(Type::is_error)
+        self.derivations().any(|ty| matches!(ty.kind(), TypeKind::Error | TypeKind::Pattern(_)))
     }
 
     /// The type itself, then what it points to or is an array of, and so on.
     pub fn derivations(self) -> impl Iterator<Item = Type> {
         std::iter::successors(Some(self), |ty| match *ty.kind() {
-            TypeKind::Pointer(inner) | TypeKind::Array(inner, _) => Some(inner),
+            TypeKind::Pointer(inner) | TypeKind::Array(inner, _) | TypeKind::Reference(inner, _) => {
+                Some(inner)
+            }
             _ => None,
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Layout, Type};
+use super::{Layout, Path, Type};
 use crate::fingerprint::Fingerprint;
 use crate::interner::Interner;
 use crate::syntax::Symbol;
@@ -29,6 +29,8 @@ pub enum RecordOwner {
     Body(Symbol, u32),
     /// The record among whose members it is defined without a tag.
     Record(RecordId),
+    /// A class of C++, whose whole identity this is.
+    Path(Path),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +74,7 @@ impl RecordKind {
 impl fmt::Display for RecordId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.name() {
+            _ if let RecordOwner::Path(path) = self.owner() => path.fmt(f),
             RecordName::Tag(tag) => write!(f, "{} {tag}", self.kind().keyword()),
             RecordName::Declarator(name) => write!(f, "{name}"),
             RecordName::Ordinal(_) => write!(f, "unnamed {}", self.kind().keyword()),
@@ -90,6 +93,12 @@ pub struct Record {
     pub id: RecordId,
     pub fields: Box<[Field]>,
     pub layout: Layout,
+    /// How many of its bytes are its own, and all that copying or clearing it may touch. A class of C++ can
+    /// lend the padding at its end to a class that derives from it, and an empty one has none at all.
+    pub data_size: u64,
+    /// Whether an object must be built where it is to stay, since its class has its own way to copy or
+    /// destroy it. It is never an argument: its address is.
+    pub is_pinned: bool,
     /// The records that it holds by value, each once.
     pub nested: Box<[Arc<Record>]>,
     /// For each member's name, the field that is that member or, being anonymous, holds it.
@@ -104,7 +113,7 @@ pub struct Record {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
-    /// `None` for an anonymous struct or union.
+    /// `None` for an anonymous struct or union, and for a base class. The bases come first.
     pub name: Option<Symbol>,
     /// It has no address space. The last field of a struct may be an array of no or of unknown length.
     pub ty: Type,

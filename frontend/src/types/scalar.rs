@@ -40,6 +40,19 @@ impl Scalar {
         }
     }
 
+    /// See [`Type::twin`](super::Type::twin).
+    pub fn twin_name(self) -> &'static str {
+        match self {
+            Char => "signed char",
+            UShort => "char16_t",
+            Int => "wchar_t",
+            UInt => "char32_t",
+            Long => "long long",
+            ULong => "unsigned long long",
+            _ => self.name(),
+        }
+    }
+
     pub const fn bytes(self) -> u64 {
         match self {
             Bool | Char | UChar => 1,

@@ -1,0 +1,99 @@
+//! The kinds of types that only C++ has: references, enums of their own, classes by path, and patterns.
+
+use super::{Path, Pattern, RecordOwner, Scalar, TWIN, Type, TypeKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ReferenceKind {
+    Lvalue,
+    Rvalue,
+}
+
+impl Type {
+    /// The referent has an address space, unless it is a pattern. References to references collapse.
+    pub fn reference(referent: Type, kind: ReferenceKind) -> Type {
+        match referent.as_reference() {
+            Some((inner, ReferenceKind::Rvalue)) => Type::reference(inner, kind),
+            Some(_) => referent.unqualified(),
+            None => Type::derived(TypeKind::Reference(referent.canonical(), kind)),
+        }
+    }
+
+    pub fn enumeration(path: Path, underlying: Scalar) -> Type {
+        Type::derived(TypeKind::Enum(path, underlying))
+    }
+
+    /// `decltype(nullptr)`, which is stored as the given integer.
+    pub fn null_pointer(storage: Scalar) -> Type {
+        Type::derived(TypeKind::NullPointer(storage))
+    }
+
+    pub fn pattern(pattern: Pattern) -> Type {
+        Type::derived(TypeKind::Pattern(pattern))
+    }
+
+    /// The type that C++ tells from this integer and C does not: `signed char`, `char16_t`, `wchar_t`,
+    /// `char32_t`, `long long` or `unsigned long long`. [`Type::unqualified`] forgets the difference.
+    pub fn twin(self) -> Type {
+        Type(self.0 | TWIN)
+    }
+
+    pub fn is_twin(self) -> bool {
+        self.0 & TWIN != 0
+    }
+
+    /// As [`Type::unqualified`], but a twin stays one.
+    pub fn bare(self) -> Type {
+        Type(self.unqualified().0 | self.0 & TWIN)
+    }
+
+    /// Without what typedefs add, so that types which are the same are equal.
+    pub fn canonical(self) -> Type {
+        self.bare().qualified_like(self)
+    }
+
+    pub fn as_reference(self) -> Option<(Type, ReferenceKind)> {
+        if let TypeKind::Reference(referent, kind) = *self.kind() { Some((referent, kind)) } else { None }
+    }
+
+    /// What a reference refers to, and any other type itself.
+    pub fn referent(self) -> Type {
+        self.as_reference().map_or(self, |(referent, _)| referent)
+    }
+
+    /// The type that the checked tree has for this one: a pointer in place of a reference.
+    pub fn stored(self) -> Type {
+        self.as_reference().map_or(self, |(referent, _)| Type::pointer(referent))
+    }
+
+    pub fn as_class(self) -> Option<Path> {
+        if let RecordOwner::Path(path) = self.as_record()?.owner() { Some(path) } else { None }
+    }
+
+    pub fn as_enum(self) -> Option<Path> {
+        if let TypeKind::Enum(path, _) = *self.kind() { Some(path) } else { None }
+    }
+
+    pub fn is_null_pointer(self) -> bool {
+        matches!(self.kind(), TypeKind::NullPointer(_))
+    }
+
+    /// The integer that holds an enum or `nullptr`, and any other type itself.
+    pub fn underlying(self) -> Type {
+        match *self.kind() {
+            TypeKind::Enum(_, scalar) | TypeKind::NullPointer(scalar) => Type::scalar(scalar),
+            _ => self,
+        }
+    }
+
+    pub fn as_pattern(self) -> Option<Pattern> {
+        if let TypeKind::Pattern(pattern) = *self.kind() { Some(pattern) } else { None }
+    }
+
+    /// Whether it waits for a template's arguments, or could not be checked.
+    pub fn is_dependent(self) -> bool {
+        self.holds_error()
+            || self.as_function().is_some_and(|signature| {
+                signature.parameters.iter().chain([&signature.result]).any(|part| part.is_dependent())
+            })
+    }
+}

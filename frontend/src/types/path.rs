@@ -1,0 +1,155 @@
+//! The identities of what C++ declares. A path is never a position, so it is the same in every unit.
+
+use std::fmt;
+
+use super::{Arguments, RecordId, RecordKind, RecordName, RecordOwner, ReferenceKind, Type};
+use crate::interner::Interner;
+use crate::syntax::{Symbol, sym};
+
+/// A namespace, class, enum, function, variable or template, within all that encloses it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Path(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Segment {
+    /// The global namespace.
+    Root,
+    Namespace(Option<Symbol>),
+    /// A class or a class template. An enum counts as a struct.
+    Type(RecordKind, RecordName),
+    /// The class of a lambda. Its parent is `Local`.
+    Closure,
+    /// A function or a function template.
+    Function(FunctionName),
+    /// A variable, or a template of variables or aliases.
+    Named(Symbol),
+    /// What the parent, which is a template, makes of these arguments: one for each parameter.
+    Instance(Arguments),
+    /// Holds one type of the parent's body or initializer, after `ordinal` others. `tokens` stands for that
+    /// body, so that nothing known of the type outlives an edit. It holds only within this process.
+    Local {
+        tokens: u64,
+        ordinal: u32,
+    },
+}
+
+/// What tells a function from its overloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionName {
+    /// An identifier, `operator+` or the like, or [`sym::CONSTRUCTOR`], [`sym::DESTRUCTOR`] or [`sym::CONVERSION`].
+    pub name: Symbol,
+    /// The function type as it is declared: with patterns in a template, and `auto` where that is written.
+    pub ty: Type,
+    /// For a member that is not static.
+    pub receiver: Option<Receiver>,
+    /// For a template, one type for each parameter: that of a value, or else `void`.
+    pub template: Option<Arguments>,
+}
+
+/// The object that a member function is called on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Receiver {
+    /// What `this` points to: the class, with qualifiers and an address space.
+    pub ty: Type,
+    pub reference: Option<ReferenceKind>,
+}
+
+static PATHS: Interner<(Path, Segment)> = Interner::new();
+
+impl Path {
+    pub const ROOT: Path = Path(0);
+
+    pub fn child(self, segment: Segment) -> Path {
+        Path(PATHS.intern((self, segment)) + 1)
+    }
+
+    pub fn segment(self) -> Segment {
+        self.0.checked_sub(1).map_or(Segment::Root, |number| PATHS.get(number).1)
+    }
+
+    /// The root is its own parent.
+    pub fn parent(self) -> Path {
+        self.0.checked_sub(1).map_or(self, |number| PATHS.get(number).0)
+    }
+
+    /// The path itself, and then all that encloses it, the root last.
+    pub fn ancestors(self) -> impl Iterator<Item = Path> {
+        std::iter::successors(Some(self), |path| (*path != Path::ROOT).then(|| path.parent()))
+    }
+
+    pub fn arguments(self) -> Option<Arguments> {
+        if let Segment::Instance(arguments) = self.segment() { Some(arguments) } else { None }
+    }
+
+    /// The template of an instance, and anything else itself.
+    pub fn primary(self) -> Path {
+        if self.arguments().is_some() { self.parent() } else { self }
+    }
+
+    /// The namespace, class or function that it is declared in.
+    pub fn owner(self) -> Path {
+        self.primary().parent()
+    }
+
+    pub fn is_namespace(self) -> bool {
+        matches!(self.segment(), Segment::Root | Segment::Namespace(_))
+    }
+
+    pub fn is_type(self) -> bool {
+        matches!(self.primary().segment(), Segment::Type(..) | Segment::Closure)
+    }
+
+    /// The innermost namespace that is or holds it.
+    pub fn namespace(self) -> Path {
+        self.ancestors().find(|path| path.is_namespace()).unwrap_or(Path::ROOT)
+    }
+
+    /// The last name in it, without template arguments.
+    pub fn name(self) -> Option<Symbol> {
+        match self.primary().segment() {
+            Segment::Namespace(name) => name,
+            Segment::Type(_, RecordName::Tag(name) | RecordName::Declarator(name))
+            | Segment::Function(FunctionName { name, .. })
+            | Segment::Named(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The class that it names.
+    pub fn ty(self) -> Type {
+        let (kind, name) = match self.primary().segment() {
+            Segment::Type(kind, name) => (kind, name),
+            _ => (RecordKind::Struct, RecordName::Ordinal(0)),
+        };
+        Type::record(RecordId::new(kind, RecordOwner::Path(self), name))
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let parent = self.parent();
+        match self.segment() {
+            Segment::Root => return f.write_str("::"),
+            Segment::Instance(arguments) => return write!(f, "{parent}<{arguments}>"),
+            _ if parent == Path::ROOT || matches!(parent.segment(), Segment::Local { .. }) => {}
+            _ => write!(f, "{parent}::")?,
+        }
+        let class = || parent.name().unwrap_or(sym::EMPTY);
+        match (self.segment(), self.name()) {
+            (_, Some(sym::CONSTRUCTOR)) => write!(f, "{}", class()),
+            (_, Some(sym::DESTRUCTOR)) => write!(f, "~{}", class()),
+            (Segment::Function(FunctionName { ty, .. }), Some(sym::CONVERSION)) => {
+                write!(f, "operator {}", ty.as_function().map_or(ty, |signature| signature.result))
+            }
+            (_, Some(name)) => write!(f, "{name}"),
+            (Segment::Closure, None) => f.write_str("{lambda}"),
+            (_, None) => f.write_str("{unnamed}"),
+        }
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{self}`")
+    }
+}

@@ -1,0 +1,150 @@
+//! The arguments of templates, and the types that are not known until there are arguments.
+
+use std::fmt;
+use std::ops::Deref;
+
+use super::{Path, Type};
+use crate::constant::fold;
+use crate::interner::Interner;
+use crate::syntax::Symbol;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TemplateArgument {
+    /// A type. A value or a template that depends on a parameter is a [`Pattern`] too, and so is here.
+    Type(Type),
+    /// The bits of an integer, an enum or a null pointer.
+    Value(Type, u64),
+    Template(Path),
+    Pack(Arguments),
+}
+
+/// An interned list of [`TemplateArgument`]s.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Arguments(u32);
+
+/// What deduction matches a type against. It never reaches lowering.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pattern {
+    /// A template's parameter of any sort. `level` counts the templates around it that have no arguments yet.
+    Parameter {
+        level: u8,
+        index: u16,
+    },
+    /// A class template, with arguments of which some are patterns.
+    Instance(Path, Arguments),
+    /// The same, where the template is itself a parameter.
+    Applied(Type, Arguments),
+    /// An array whose length is a pattern.
+    Array {
+        element: Type,
+        length: Type,
+    },
+    /// `pattern...`
+    Expansion(Type),
+    /// `typename pattern::name`
+    Member(Type, Symbol),
+    /// Anything else, such as an expression. The number stands for its spelling, in every process.
+    Unknown(u64),
+    Auto,
+    DecltypeAuto,
+    /// A class template whose arguments an initializer gives.
+    Deduced(Path),
+}
+
+static LISTS: Interner<Box<[TemplateArgument]>> = Interner::new();
+
+impl FromIterator<TemplateArgument> for Arguments {
+    fn from_iter<I: IntoIterator<Item = TemplateArgument>>(arguments: I) -> Self {
+        Self(LISTS.intern(arguments.into_iter().collect()))
+    }
+}
+
+impl Arguments {
+    pub fn as_slice(self) -> &'static [TemplateArgument] {
+        LISTS.get(self.0)
+    }
+
+    /// With the elements of each pack in its place.
+    pub fn flattened(self) -> impl Iterator<Item = TemplateArgument> {
+        let elements = |argument: &'static TemplateArgument| match argument {
+            TemplateArgument::Pack(pack) => pack.as_slice(),
+            single => std::slice::from_ref(single),
+        };
+        self.as_slice().iter().flat_map(elements).copied()
+    }
+
+    pub fn is_dependent(self) -> bool {
+        self.flattened().any(TemplateArgument::is_dependent)
+    }
+}
+
+impl Deref for Arguments {
+    type Target = [TemplateArgument];
+
+    fn deref(&self) -> &[TemplateArgument] {
+        self.as_slice()
+    }
+}
+
+impl TemplateArgument {
+    pub fn is_dependent(self) -> bool {
+        match self {
+            TemplateArgument::Type(ty) => ty.is_dependent(),
+            TemplateArgument::Pack(pack) => pack.is_dependent(),
+            TemplateArgument::Value(..) | TemplateArgument::Template(_) => false,
+        }
+    }
+}
+
+impl fmt::Display for TemplateArgument {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            TemplateArgument::Type(ty) => ty.fmt(f),
+            TemplateArgument::Value(Type::BOOL, bits) => (bits != 0).fmt(f),
+            TemplateArgument::Value(ty, bits) => match ty.underlying().as_scalar() {
+                Some(scalar) => fold::integer(scalar, bits).fmt(f),
+                None => f.write_str("nullptr"),
+            },
+            TemplateArgument::Template(path) => path.fmt(f),
+            TemplateArgument::Pack(pack) => pack.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Arguments {
+    /// Types share their parts, so a spelling can be exponentially longer than the program.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const DEEPEST: u32 = 4;
+        const MOST: usize = 8;
+        thread_local!(static DEPTH: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+        let depth = DEPTH.replace(DEPTH.get() + 1);
+        let shown = if depth < DEEPEST { MOST } else { 0 };
+        let mut words: Vec<String> = self.flattened().take(shown).map(|part| part.to_string()).collect();
+        words.extend(self.flattened().nth(shown).map(|_| "…".into()));
+        DEPTH.set(depth);
+        f.write_str(&words.join(", "))
+    }
+}
+
+impl fmt::Debug for Arguments {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "<{self}>")
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Pattern::Parameter { index, .. } => write!(f, "T{}", index + 1),
+            Pattern::Instance(template, arguments) => write!(f, "{template}<{arguments}>"),
+            Pattern::Applied(template, arguments) => write!(f, "{template}<{arguments}>"),
+            Pattern::Array { element, length } => write!(f, "{element}[{length}]"),
+            Pattern::Expansion(pattern) => write!(f, "{pattern}..."),
+            Pattern::Member(whole, name) => write!(f, "{whole}::{name}"),
+            Pattern::Unknown(_) => f.write_str("…"),
+            Pattern::Auto => f.write_str("auto"),
+            Pattern::DecltypeAuto => f.write_str("decltype(auto)"),
+            Pattern::Deduced(template) => template.fmt(f),
+        }
+    }
+}
