@@ -1,0 +1,223 @@
+//! Calls: of named functions, of members, of objects, and of the builtins with arguments of C++.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::lookup::Membership;
+use super::overload::Call;
+use super::{Name, Named};
+use crate::builtins::{self, Builtin, BuiltinFunction};
+use crate::check::{Checker, Meaning, Value};
+use crate::scope::cpp::{Entity, Function, Subject, Traits, Use};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{AddressSpace, Path, Type};
+
+impl Checker<'_> {
+    /// `name(arguments)` or `object.name(arguments)`, where the name means functions or nothing.
+    pub fn call_named(&mut self, object: Option<ExprId>, name: &Name, arguments: &[ExprId], allows_adl: bool) -> ExprId {
+        let at = name.at;
+        let membership = name.found.as_ref().and_then(|found| found.membership);
+        let mut functions = name.found.as_ref().map_or(Vec::new(), |found| found.functions().to_vec());
+        if name.id == sym::CONVERSION {
+            functions.retain(|function| function.head.is_some() || Some(function.signature().result) == name.ty);
+        }
+        let has_dependent_arguments = name.arguments.is_some_and(|arguments| arguments.is_dependent());
+        if self.any_dependent(arguments) || has_dependent_arguments || object.is_some_and(|o| self.is_dependent(o)) {
+            return self.error_node(at);
+        }
+        // The builtins are declared in the global namespace, beside whatever the program adds there.
+        let builtin = match name.found.as_ref().map(|found| &found.named) {
+            Some(&Named::Entity(Entity::Builtin(builtin))) => Some(builtin),
+            _ if functions.iter().any(|function| function.home == Path::ROOT) => {
+                match builtins::lookup(name.id, &self.dialect) {
+                    Some(Builtin::Function(builtin)) => Some(builtin),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        if allows_adl && object.is_none() && name.qualifier.is_none() && membership.is_none() {
+            self.add_associated(&mut functions, name.id, arguments);
+        }
+        if functions.is_empty() {
+            return match builtin {
+                Some(builtin) => self.call_builtin_with(builtin, arguments, at),
+                None => self.report_unknown(name, crate::diagnostic::NameKind::Function),
+            };
+        }
+        let object = object.or_else(|| self.implicit_object(membership?.naming, at));
+        let call = Call { template_arguments: name.arguments, ..Call::new(object, arguments, at) };
+        let mut candidates = self.candidates(&functions, call);
+        if let Some(builtin) = builtin.filter(|_| name.arguments.is_none()) {
+            if let Some(parameters) = self.builtin_parameters(builtin, arguments) {
+                // A prototype that repeats a builtin's, and is never given a body, means the builtin.
+                candidates.retain(|candidate| {
+                    let own = candidate.function.as_ref().filter(|own| *own.signature().parameters == *parameters);
+                    own.is_none_or(|own| own.is(Traits::DELETED) || self.is_defined(Subject::Function(own.clone()), at))
+                });
+                candidates.extend(self.builtin_candidate(arguments, &parameters));
+            }
+            if candidates.is_empty() && functions.iter().all(|function| function.signature().variadic) {
+                return self.call_builtin_with(builtin, arguments, at);
+            }
+        }
+        match (self.best_of(&candidates).map(|best| best.function.clone()), builtin) {
+            (Ok(Some(function)), _) => {
+                let naming = membership.map(|membership| membership.naming);
+                self.check_function_access(&function, naming, object, at);
+                let object = object.zip(naming).map(|(object, naming)| self.to_base(object, naming, true));
+                self.call_chosen(&function, object, arguments, at)
+            }
+            (Ok(None), Some(builtin)) => self.call_builtin_with(builtin, arguments, at),
+            _ => {
+                self.report_no_best(&functions, &candidates, call, &format!("`{}`", functions[0].path));
+                self.error_node(at)
+            }
+        }
+    }
+
+    /// `*this`, if it is of a class that has the members of `class`.
+    pub(super) fn implicit_object(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
+        let this = self.cpp.this?;
+        self.distance_to_base(self.tree[this].ty.pointee()?, class.ty(), at)?;
+        let this = self.repeated(this, at);
+        Some(self.referent(this, false))
+    }
+
+    pub(super) fn check_function_access(&mut self, function: &Function, naming: Option<Path>, object: Option<ExprId>, at: TokenIndex) {
+        if function.home.is_type() {
+            let (declaring, visibility) = (function.home, function.visibility);
+            let object = object.filter(|_| function.receiver.is_some()).and_then(|o| self.tree[o].ty.as_class());
+            let membership = Membership { naming: naming.or(object).unwrap_or(declaring), declaring, visibility };
+            self.check_access(membership, object, function.path.shown_alone(), at);
+        }
+    }
+
+    fn builtin_parameters(&mut self, builtin: BuiltinFunction, arguments: &[ExprId]) -> Option<Arc<[Type]>> {
+        let checkpoint = self.checkpoint();
+        let values: SmallVec<[Value; 8]> = arguments
+            .iter()
+            .map(|&argument| {
+                let operand = self.builtin_operand(argument);
+                self.value(operand)
+            })
+            .collect();
+        self.roll_back(checkpoint);
+        let is_sound = values.iter().all(|value| !value.ty.holds_error());
+        let overload = is_sound.then(|| builtins::resolve(builtin, &self.describe(&values), &self.dialect).ok())??;
+        Some(overload.parameters)
+    }
+
+    fn call_builtin_with(&mut self, builtin: BuiltinFunction, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+        let operands: SmallVec<[ExprId; 8]> = arguments.iter().map(|&id| self.builtin_operand(id)).collect();
+        self.call(builtin.name(), Meaning::Builtin(builtin), &operands, at)
+    }
+
+    /// `callee(arguments)`, where the callee is an object.
+    pub fn call_object(&mut self, callee: ExprId, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+        if self.is_dependent(callee) || self.any_dependent(arguments) {
+            return self.error_node(at);
+        }
+        self.member_operator(sym::CALL_OPERATOR, callee, arguments, at)
+            .unwrap_or_else(|| self.call_value(callee, arguments, at))
+    }
+
+    /// A function's result, for which its body is checked if it is deduced.
+    pub(super) fn result_of(&mut self, function: &Arc<Function>, at: TokenIndex) -> Type {
+        let declared = function.signature().result;
+        if !declared.is_deduced() {
+            return declared;
+        }
+        let deduced = match function.path == self.cpp.owner {
+            true => Some(self.cpp.function.result).filter(|result| !result.is_deduced()),
+            false => self.body(Subject::Function(function.clone()), at).map(|body| body.ty),
+        };
+        deduced.unwrap_or_else(|| {
+            self.invalid_type(at, format!("`{}` is used before its result's type is deduced", function.path))
+        })
+    }
+
+    /// Calls the function that overload resolution chose.
+    pub(super) fn call_chosen(&mut self, function: &Arc<Function>, object: Option<ExprId>, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+        let (this, ignored) = match (function.receiver, object) {
+            (Some(receiver), Some(object)) => {
+                // A using-declaration makes a base's member as accessible as itself.
+                let object = self.to_base(object, function.home, false);
+                let object = self.to_base(object, function.path.owner(), false);
+                let address = self.address(object);
+                (Some(self.retype(address, Type::pointer(receiver.ty))), None)
+            }
+            (Some(_), None) => {
+                return self.invalid(at, format!("`{}` is not static, so a call of it needs an object", function.path));
+            }
+            (None, object) => (None, object.map(|object| self.for_effect(object))),
+        };
+        self.call_with_this(function, this, ignored, arguments, at)
+    }
+
+    /// `ignored` is evaluated first, as the object of a static member is.
+    pub(super) fn call_with_this(
+        &mut self,
+        function: &Arc<Function>,
+        this: Option<ExprId>,
+        ignored: Option<ExprId>,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> ExprId {
+        if self.is_deleted(function, at) {
+            return self.report_deleted(function, at);
+        }
+        let mut passed: SmallVec<[ExprId; 8]> = this.into_iter().collect();
+        for (index, &parameter) in function.signature().parameters.iter().enumerate() {
+            let value = match (arguments.get(index), function.defaults.get(index)) {
+                (Some(&argument), _) => self.copy_initialize(parameter, argument),
+                (None, Some(Some(default))) => self.default_argument(default, parameter, at),
+                (None, _) => self.error_node(at),
+            };
+            passed.push(if self.is_pinned(parameter, at) { self.address(value) } else { value });
+        }
+        let result = self.result_of(function, at);
+        // The operand of `decltype` makes no object.
+        let needs_layout = result.as_record().is_some() && !self.cpp.is_unevaluated;
+        if result.holds_error() || needs_layout && self.require_layout(result, at, "the result").is_none() {
+            return self.error_node(at);
+        }
+        self.cpp.throwing_calls += u32::from(!function.is(Traits::NOEXCEPT | Traits::DEFAULTED));
+        let start = self.checkpoint();
+        let name = self.note_use(Subject::Function(function.clone()), at);
+        let list = self.tree.add_exprs(&passed);
+        let mut call = self.node(ExprKind::Call(name, list), result.stored().bare(), at);
+        // SPIR-V has no recursion, so a recursive function can only be of use if it is computed here.
+        let is_foldable = function.is(Traits::CONSTEXPR)
+            && !(self.cpp.is_unevaluated || self.cpp.is_trial || self.cpp.function.is_constexpr)
+            && result.underlying().as_scalar().is_some()
+            && passed.iter().all(|&argument| self.bits(argument).is_some());
+        if is_foldable && let Some(bits) = self.constant_value(call).ok().and_then(|value| value.bits()) {
+            self.discard_since(start);
+            call = self.constant(result.bare(), bits, at);
+        }
+        let call = ignored.map_or(call, |ignored| self.sequence(ignored, call));
+        self.seen_as(call, result)
+    }
+
+    /// Whether a value of this type is passed by its address, since it cannot be moved bit by bit.
+    pub(super) fn is_pinned(&mut self, ty: Type, at: TokenIndex) -> bool {
+        let class = ty.as_class().and_then(|path| self.complete_class(path, at));
+        class.is_some_and(|class| class.record.as_ref().is_some_and(|record| record.is_pinned))
+    }
+
+    /// The type that the tree has for a parameter.
+    pub(super) fn passed_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+        if self.is_pinned(ty, at) { Type::pointer(ty.bare().in_space(AddressSpace::Private)) } else { ty.stored() }
+    }
+
+    /// Gives the name by which the tree knows a function or variable.
+    pub(super) fn note_use(&mut self, subject: Subject, at: TokenIndex) -> Symbol {
+        let linkage_name = subject.linkage_name();
+        let is_needed = !self.cpp.is_unevaluated;
+        self.cpp.uses.push(Use { linkage_name, at, is_needed, subject });
+        linkage_name
+    }
+}

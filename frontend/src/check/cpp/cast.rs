@@ -1,0 +1,177 @@
+//! The named casts, and the two old forms that try them in turn (C++17 8.2, 8.4).
+
+use super::category::Category;
+use super::ranking::covers;
+use crate::check::Checker;
+use crate::check::conversion::common_space;
+use crate::syntax::TokenIndex;
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Qualifiers, ReferenceKind, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cast {
+    Static,
+    Const,
+    Reinterpret,
+    AddressSpace,
+    /// `(T)e` or `T(e)`.
+    Any,
+}
+
+/// Whether two types differ only in the `const` and `volatile` of some level.
+fn are_similar(a: Type, b: Type) -> bool {
+    a.bare() == b.bare() || a.pointee().zip(b.pointee()).is_some_and(|(a, b)| a.space() == b.space() && are_similar(a, b))
+}
+
+impl Checker<'_> {
+    pub fn cpp_cast(&mut self, cast: Cast, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
+        if to.is_dependent() || self.is_dependent(operand) {
+            return self.error_node(at);
+        }
+        let to = if to.as_reference().is_some() { to.unqualified() } else { to.bare() };
+        let outcome = match cast {
+            Cast::Static => self.static_cast(to, operand, false, at),
+            Cast::Any => self.static_cast(to, operand, true, at).or_else(|| self.repointed(cast, to, operand, at)),
+            _ => self.repointed(cast, to, operand, at),
+        };
+        outcome.unwrap_or_else(|| {
+            let name = match cast {
+                Cast::Static => "`static_cast`",
+                Cast::Const => "`const_cast`",
+                Cast::Reinterpret => "`reinterpret_cast`",
+                Cast::AddressSpace => "`addrspace_cast`",
+                Cast::Any => "a cast",
+            };
+            self.invalid(at, format!("{name} cannot convert `{}` to `{to}`", self.describe_argument(operand)))
+        })
+    }
+
+    /// The old forms also reach private bases, and cast `const` away.
+    fn static_cast(&mut self, to: Type, operand: ExprId, is_old_form: bool, at: TokenIndex) -> Option<ExprId> {
+        let (from, category) = self.classify(operand);
+        let fits = |source: Type, target: Type| match is_old_form {
+            true => common_space(source, target).is_some(),
+            false => covers(source, target),
+        };
+        if to.is_void() {
+            let operand = self.for_effect(operand);
+            return Some(self.node(ExprKind::Convert(operand), to, at));
+        }
+        if let Some((referent, kind)) = to.as_reference()
+            && category != Category::Prvalue
+            && self.are_related(from, referent, at)
+            && (kind == ReferenceKind::Rvalue || category == Category::Lvalue)
+        {
+            let address = fits(from, referent).then(|| self.address(operand))?;
+            let moved = self.move_in_hierarchy(address, to.stored(), false, !is_old_form);
+            return Some(self.seen_as(moved, to));
+        }
+        let value_type = self.decayed_type(operand);
+        if let Some((source, target)) = value_type.pointee().zip(to.pointee())
+            && (source.is_void() || self.are_related(source, target, at))
+        {
+            let pointer = fits(source, target).then(|| self.plain_value(operand))?;
+            return Some(self.move_in_hierarchy(pointer, to, true, !is_old_form));
+        }
+        if value_type.underlying().as_scalar().is_some() && !value_type.is_null_pointer() && !to.is_null_pointer() && to.underlying().shape().is_some() {
+            let number = self.plain_value(operand);
+            let number = self.retype(number, value_type.underlying());
+            let converted = self.cast(to.underlying(), number, at);
+            let result = self.retype(converted, to);
+            // Its place is the cast's, so that `(int)0` is no literal.
+            return Some(self.repeated(result, at));
+        }
+        let is_implicit = to.as_class().is_some()
+            || (from.is_null_pointer() && to == Type::BOOL)
+            || self.sequence_to(operand, to, true).is_some()
+            || (from.as_class().is_some() && !self.conversion_candidates(operand, to, true).is_empty());
+        let stored = is_implicit.then(|| self.direct_initialize(to, &[operand], at))?;
+        Some(self.seen_as(stored, to))
+    }
+
+    fn are_related(&mut self, a: Type, b: Type, at: TokenIndex) -> bool {
+        self.distance_to_base(a, b, at).is_some() || self.distance_to_base(b, a, at).is_some()
+    }
+
+    /// The casts that leave the bits as they are.
+    fn repointed(&mut self, cast: Cast, to: Type, operand: ExprId, at: TokenIndex) -> Option<ExprId> {
+        let (from, category) = self.classify(operand);
+        let (source, target) = match to.as_reference() {
+            Some((referent, kind)) if category == Category::Lvalue || (kind == ReferenceKind::Rvalue && from.space().is_some()) => {
+                (Some(from), Some(referent))
+            }
+            Some(_) => return None,
+            None => (self.decayed_type(operand).pointee(), to.pointee()),
+        };
+        let Some((source, target)) = source.zip(target) else {
+            let is_wide = |ty: Type| cast == Cast::Any || ty.as_scalar().is_some_and(|s| s.bytes() >= self.dialect.target.pointer_bytes());
+            let is_allowed = match (source, target) {
+                (Some(_), _) => to.is_integer() && is_wide(to),
+                (_, Some(_)) => from.underlying().is_integer(),
+                _ => (from.bare() == to && to.underlying().is_integer()) || (from.is_null_pointer() && to.is_integer()),
+            };
+            if !is_allowed || !matches!(cast, Cast::Reinterpret | Cast::Any) {
+                return None;
+            }
+            let value = self.plain_value(operand);
+            let value = self.retype(value, self.tree[value].ty.underlying());
+            let converted = self.cast(to.underlying(), value, at);
+            return Some(self.retype(converted, to));
+        };
+        let keeps_qualifiers = (target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers());
+        let is_allowed = match cast {
+            Cast::Const => are_similar(source, target) && covers(source.without(Qualifiers::all()), target),
+            Cast::AddressSpace => source.bare() == target.bare() && keeps_qualifiers && common_space(source, target).is_some(),
+            Cast::Reinterpret => covers(source, target),
+            _ => common_space(source, target).is_some() || self.bits(operand) == Some(0),
+        };
+        if !is_allowed {
+            return None;
+        }
+        let pointer = if to.as_reference().is_some() { self.address(operand) } else { self.plain_value(operand) };
+        let pointer = self.retype(pointer, to.stored());
+        Some(self.seen_as(pointer, to))
+    }
+
+    /// `T(arguments)` or `T{…}`, where the arguments are then that one list.
+    pub fn construct(&mut self, ty: Type, init: super::Init, at: TokenIndex) -> ExprId {
+        let ty = self.deduced_type(ty, &init, at);
+        if ty.is_dependent() || self.any_dependent(init.operands()) {
+            return self.error_node(at);
+        }
+        let ty = if ty.as_reference().is_some() { ty } else { ty.bare() };
+        match init.operands() {
+            &[only] if matches!(init, super::Init::Direct(_)) && !self.cpp.lists.contains_key(&only) => self.cpp_cast(Cast::Any, ty, only, at),
+            _ if ty.is_void() => self.nothing(at),
+            _ => {
+                let stored = self.initialize(ty, &init, at).unwrap_or_else(|| self.error_node(at));
+                let stored = self.repeated(stored, at);
+                self.seen_as(stored, ty)
+            }
+        }
+    }
+
+    /// `new (placement) T init`, which calls the program's own `operator new` and builds the object in what that gives.
+    pub fn placement_new(&mut self, allocator: &super::Name, placement: &[ExprId], ty: Type, init: super::Init, at: TokenIndex) -> ExprId {
+        let ty = self.deduced_type(ty, &init, at);
+        if ty.is_dependent() || self.any_dependent(placement) || self.any_dependent(init.operands()) {
+            return self.error_node(at);
+        }
+        if allocator.found.is_none() {
+            self.error(at, "there is no `operator new`").help("declare `void *operator new(size_t, void *p) { return p; }`");
+            return self.error_node(at);
+        }
+        let arguments: Vec<ExprId> = [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
+        let storage = self.call_named(None, allocator, &arguments, false);
+        let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else { return self.error_node(at) };
+        let ty = ty.or_in_space(space);
+        let pointer = self.retype(storage, Type::pointer(ty));
+        let object = self.referent(pointer, false);
+        let (object, save) = self.pin_down(object);
+        let value = self.initialize(ty, &init, at);
+        let built = value.map(|value| self.node(ExprKind::Emplace(object, value), Type::VOID, at));
+        let effects = self.all_of([save].into_iter().chain(built), at);
+        let address = if ty.is_array() { self.plain_value(object) } else { self.address(object) };
+        self.sequence(effects, address)
+    }
+}

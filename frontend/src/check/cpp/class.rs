@@ -1,0 +1,280 @@
+//! Classes (C++17 12, 13): their names, bases and data members, and what follows from them at the closing brace.
+
+use std::sync::Arc;
+
+use super::lookup::hidden_tag;
+use super::special::copies;
+use super::{Declaration, Name, Wanted};
+use crate::check::{Attributes, Checker, Declared, RecordBuilder};
+use crate::diagnostic::NameKind;
+use crate::fingerprint::Fingerprint;
+use crate::scope::cpp::{Base, Class, ClassTraits, DataMember, Entity, Layer, Publication, Traits, Visibility};
+use crate::syntax::{TokenIndex, sym};
+use crate::tree::ExprId;
+use crate::types::{AddressSpace, Arguments, Path, Qualifiers, Record, RecordKind, RecordName, Segment, Type};
+
+/// A class between its braces.
+pub(crate) struct OpenClass {
+    pub path: Path,
+    /// That of the members that come next.
+    pub visibility: Visibility,
+    record: RecordBuilder,
+    /// How many of its classes and enums have no name.
+    unnamed: u32,
+}
+
+impl Checker<'_> {
+    /// The identity of a class or enum that is new here. `first_member` tells apart those with no name at all.
+    pub fn new_type(&mut self, kind: RecordKind, name: Option<RecordName>) -> Path {
+        let scope = self.declaring_scope().filter(|scope| name.is_some() || scope.is_type());
+        let scope = scope.unwrap_or_else(|| self.next_local_scope());
+        let name = name.unwrap_or_else(|| {
+            let count = self.cpp.class.as_mut().map(|class| &mut class.unnamed);
+            RecordName::Ordinal(count.map_or(0, |count| std::mem::replace(count, *count + 1)))
+        });
+        scope.child(Segment::Type(kind, name))
+    }
+
+    /// The class that `struct name` declares in the current scope, or that its qualified name already is.
+    pub fn declare_class(&mut self, kind: RecordKind, name: &Name) -> Option<Path> {
+        let (id, at, scope) = (name.id, name.at, self.declaring_scope());
+        let earlier = match name.qualifier.is_some() || name.arguments.is_some() {
+            true => Some(name.entity().cloned().unwrap_or_else(|| {
+                self.report_unknown(name, NameKind::Type);
+                Entity::Type(Type::ERROR)
+            })),
+            false => match self.member_of(scope, id, at) {
+                Some(entity) if !entity.is_scope() => self.member_of(scope, hidden_tag(id), at),
+                other => other,
+            },
+        };
+        match earlier {
+            None => {
+                let path = self.new_type(kind, Some(RecordName::Tag(id)));
+                self.add_member(scope, id, Entity::Type(path.ty()), at).then_some(path)
+            }
+            Some(Entity::Type(ty)) => self.require_class(ty, kind, name),
+            Some(_) => self.require_class(Type::VOID, kind, name),
+        }
+    }
+
+    fn require_class(&mut self, ty: Type, kind: RecordKind, name: &Name) -> Option<Path> {
+        let class = ty.as_class().filter(|class| class.is_union() == (kind == RecordKind::Union));
+        if class.is_none() {
+            self.invalid_for(&[ty], name.at, format!("`{}` is declared as something other than a {}", name.id, kind.keyword()));
+        }
+        class
+    }
+
+    /// `struct name` as a type. If there is none, this declares it in the nearest block or namespace.
+    pub fn elaborated_class(&mut self, kind: RecordKind, name: &Name, is_in_function: bool) -> Type {
+        let (id, at) = (name.id, name.at);
+        let found = match name.qualifier.is_some() || name.arguments.is_some() {
+            true => name.found.clone(),
+            false => self.look_up(id, Wanted::Scope, at),
+        };
+        match found.as_ref().and_then(|found| found.entity()) {
+            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.is_dependent() => ty,
+            Some(&Entity::Type(ty)) => self.require_class(ty, kind, name).map_or(Type::ERROR, Path::ty),
+            Some(_) => self.require_class(Type::VOID, kind, name).map_or(Type::ERROR, Path::ty),
+            None if is_in_function || name.qualifier.is_some() => self.declare_class(kind, name).map_or(Type::ERROR, Path::ty),
+            None => {
+                let namespace = self.cpp.frame.namespace;
+                let ty = namespace.child(Segment::Type(kind, RecordName::Tag(id))).ty();
+                if self.cpp.definitions.is_some() {
+                    self.add_member(Some(namespace), id, Entity::Type(ty), at);
+                }
+                ty
+            }
+        }
+    }
+
+    /// Opens a class, unless it is defined already. The caller restores the frame and the enclosing class.
+    pub fn begin_class(&mut self, path: Path, visibility: Visibility, bindings: Option<Arguments>, at: TokenIndex) -> bool {
+        let earlier = self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != self.spot(at));
+        if let Some(earlier) = &earlier {
+            self.report_redefinition(path, at, earlier.at);
+        } else if self.cpp.inquiry.is_open(path) {
+            self.error(at, format!("`{path}` is defined inside itself"));
+        } else {
+            self.cpp.frame = self.cpp.frame.with(Layer::Class(path));
+            self.cpp.inquiry.open_class(Class { bindings, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
+            let record = RecordBuilder::new(path.ty().as_record().expect("a class is a record"), at);
+            self.cpp.class = Some(OpenClass { path, visibility, record, unnamed: 0 });
+            return true;
+        }
+        false
+    }
+
+    fn open(&mut self) -> &mut OpenClass {
+        self.cpp.class.as_mut().expect("a class is open")
+    }
+
+    pub fn add_base(&mut self, ty: Type, visibility: Visibility, is_dependent: bool, at: TokenIndex) {
+        if ty.is_dependent() {
+            return;
+        }
+        let path = self.open().path;
+        let base = ty.as_class().and_then(|base| self.complete_class(base, at));
+        let has = |base: Path| self.cpp.inquiry.amend_class(path, |class| class.bases.iter().any(|other| other.class == base));
+        let problem = match &base {
+            None if ty.as_class().is_some() => "is incomplete",
+            None => "is not a class",
+            Some(base) if base.is_union() || path.is_union() => "cannot be one, since unions do not inherit",
+            Some(base) if base.is(ClassTraits::FINAL) => "is `final`",
+            Some(base) if has(base.path) => "is given twice",
+            Some(base) => {
+                let (Some(layout), Some(record)) = (self.layout(ty), &base.record) else { return };
+                let least_offset = self.claim_start(base, base.is(ClassTraits::EMPTY));
+                self.open().record.add_base(ty.bare(), layout, record.data_size, least_offset, at);
+                let base = Base { class: base.path, visibility, is_dependent };
+                return self.cpp.inquiry.amend_class(path, |class| class.bases.push(base));
+            }
+        };
+        self.error(at, format!("the base `{}` {problem}", ty.bare()));
+    }
+
+    /// The least offset for a subobject. Two objects of one class cannot share an address, even if they are empty.
+    fn claim_start(&mut self, part: &Class, is_empty_base: bool) -> u64 {
+        let (path, is_at_start) = (self.open().path, is_empty_base || self.open().record.is_empty());
+        self.cpp.inquiry.amend_class(path, |class| {
+            let clashes = part.leading_empties.iter().any(|empty| class.leading_empties.contains(empty));
+            if is_at_start && !clashes {
+                class.leading_empties.extend(&part.leading_empties);
+            }
+            u64::from(clashes && !class.is_union())
+        })
+    }
+
+    /// One with no name is an anonymous union or struct, whose members become the class's.
+    pub fn add_data_member(&mut self, declaration: &Declaration, width: Option<ExprId>, initializer: Option<TokenIndex>) {
+        let Declared { name, at, ty, .. } = declaration.plain;
+        let is_mutable = declaration.traits.contains(Traits::MUTABLE);
+        if declaration.traits.contains(Traits::CONSTEXPR) {
+            self.error(at, "a `constexpr` data member must be `static`");
+        }
+        if is_mutable && (ty.qualifiers().contains(Qualifiers::CONST) || ty.as_reference().is_some()) {
+            self.error(at, "a `mutable` member cannot be `const` or a reference");
+        }
+        // A template's argument may have brought the address space of the object that it was deduced from.
+        let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
+        let ty = self.forbid_deduced(ty, at, "a data member");
+        let (path, visibility) = (self.open().path, self.open().visibility);
+        let index = self.cpp.inquiry.amend_class(path, |class| class.subobject_count());
+        let inner = ty.innermost().as_class().and_then(|inner| self.complete_class(inner, at));
+        match (name, &inner) {
+            (Some(name), _) if !self.add_member(Some(path), name, Entity::Field(path, [index].into()), at) => return,
+            (None, Some(inner)) => {
+                let mut members: Vec<_> = inner.members.iter().collect();
+                members.sort_by_key(|(name, _)| name.as_str());
+                for (&name, member) in members {
+                    if let Entity::Field(_, route) = &member.entity {
+                        self.add_member(Some(path), name, Entity::Field(path, [&[index], &route[..]].concat().into()), at);
+                    }
+                }
+            }
+            _ => {}
+        }
+        let least_offset = inner.map_or(0, |inner| self.claim_start(&inner, false));
+        let stored = Declared { ty: if ty.is_dependent() { Type::ERROR } else { ty.stored() }, parameters: None, ..declaration.plain };
+        let mut open = self.cpp.class.take().expect("a class is open");
+        self.add_field(&mut open.record, &stored, width);
+        open.record.keep_last_from(least_offset);
+        self.cpp.class = Some(open);
+        let is_sound = ty.is_dependent() || self.layout(ty.innermost()).is_some();
+        let member = DataMember { name, ty: if is_sound { ty } else { Type::ERROR }, is_mutable, visibility, initializer };
+        self.cpp.inquiry.amend_class(path, |class| class.data.push(member));
+    }
+
+    /// `friend`, before a class or a class template.
+    pub fn befriend(&mut self, friend: Path, at: TokenIndex) {
+        match self.cpp.class.as_ref().map(|class| class.path) {
+            Some(path) => self.cpp.inquiry.amend_class(path, |class| class.friends.push(friend)),
+            None => _ = self.error(at, "only a class can have a friend"),
+        }
+    }
+
+    pub fn end_class(&mut self, attributes: Attributes, is_final: bool) -> Arc<Class> {
+        let OpenClass { path, record, .. } = self.cpp.class.take().expect("a class is open");
+        let mut class = self.cpp.inquiry.close_class(path);
+        let parts = (0..class.subobject_count()).filter_map(|field| class.subobject_type(field).innermost().as_class());
+        let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();
+        class.traits = traits_of(&class, &parts);
+        class.traits.set(ClassTraits::FINAL, is_final);
+        if class.is(ClassTraits::EMPTY) {
+            class.leading_empties.push(path);
+        }
+        let data_size = record.data_size(attributes, self.item.pragmas_at(class.at.token).pack);
+        class.record = self.laid_out(record, attributes).map(|record| Arc::new(class_record(record, data_size, &class, &parts)));
+        if let Some(record) = &class.record {
+            self.keep_record(record);
+        }
+        Arc::new(class)
+    }
+
+    /// Makes known a class that is defined where it stands, and not on demand.
+    pub fn publish_class(&mut self, class: Arc<Class>) {
+        self.publish(Publication::Class(class));
+    }
+}
+
+fn class_record(mut record: Record, data_size: u64, class: &Class, parts: &[Arc<Class>]) -> Record {
+    // Every object has an address of its own, so even an empty one takes a byte.
+    let last_base = record.fields.iter().take(class.bases.len()).map(|base| base.offset + 1).max();
+    record.layout.size = record.layout.size.max(last_base.unwrap_or(1)).next_multiple_of(record.layout.alignment);
+    record.data_size = match class.traits {
+        traits if traits.contains(ClassTraits::EMPTY) => 0,
+        traits if traits.contains(ClassTraits::PLAIN) => record.layout.size,
+        _ => data_size,
+    };
+    let is_written = |function: &Arc<_>| !crate::scope::cpp::Function::is(function, Traits::DEFAULTED | Traits::DELETED);
+    let copiers: Vec<_> = class.functions(sym::CONSTRUCTOR).iter().filter(|function| copies(function).is_some()).collect();
+    record.is_pinned = class.functions(sym::DESTRUCTOR).iter().chain(copiers.iter().copied()).any(is_written)
+        || (!copiers.is_empty() && copiers.iter().all(|function| function.is(Traits::DELETED)))
+        || parts.iter().any(|part| part.record.as_ref().is_some_and(|record| record.is_pinned));
+    record.fingerprint = Fingerprint::of(&(record.fingerprint, record.layout, record.data_size, record.is_pinned));
+    record
+}
+
+/// `parts` are the classes of its subobjects.
+fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
+    let all_parts = |traits| parts.iter().all(|part| part.is(traits));
+    let is_usual = |function: &Arc<crate::scope::cpp::Function>| {
+        function.is(Traits::DEFAULTED) && !function.is(Traits::DELETED | Traits::EXPLICIT) && function.visibility == Visibility::Public
+    };
+    let (constructors, assignments) = (class.functions(sym::CONSTRUCTOR), class.functions(sym::ASSIGN_OPERATOR));
+    let has_reference = class.data.iter().any(|member| member.ty.as_reference().is_some());
+    let has_const = class.data.iter().any(|member| member.ty.qualifiers().contains(Qualifiers::CONST));
+    let has_initializer = class.data.iter().any(|member| member.initializer.is_some());
+    let is_public = class.data.iter().all(|member| member.visibility == Visibility::Public);
+    let mut defaults = constructors.iter().filter(|constructor| constructor.required() == 0 || constructor.head.is_some());
+    let starts_bare = constructors.is_empty() || (defaults.clone().count() == 1 && defaults.all(is_usual));
+    let may_take_itself = |function: &Arc<crate::scope::cpp::Function>| {
+        copies(function).is_some() || (function.head.is_some() && function.required() <= 1)
+    };
+    let ends_bare = class.functions(sym::DESTRUCTOR).iter().all(is_usual) && all_parts(ClassTraits::ENDS_BARE);
+    let keeps_copy = !constructors.iter().any(may_take_itself) && !assignments.iter().any(|f| copies(f).is_some());
+    let has_rvalue_reference = class.data.iter().any(|m| matches!(m.ty.as_reference(), Some((_, crate::types::ReferenceKind::Rvalue))));
+    let has_own_constructor = constructors.iter().any(|c| !c.is(Traits::DEFAULTED | Traits::DELETED) || c.is(Traits::EXPLICIT));
+    let is_aggregate = !has_own_constructor
+        && is_public
+        && class.inherits.is_empty()
+        && class.bases.iter().all(|base| base.visibility == Visibility::Public)
+        && class.path.segment() != Segment::Closure;
+    let is_plain = is_aggregate && constructors.is_empty() && assignments.is_empty() && ends_bare && !has_initializer && !has_reference;
+
+    let rules = [
+        (ClassTraits::STARTS_BARE, starts_bare && !has_initializer && !has_reference && !has_const && all_parts(ClassTraits::STARTS_BARE)),
+        (ClassTraits::COPIES_BITS, keeps_copy && !has_rvalue_reference && all_parts(ClassTraits::COPIES_BITS)),
+        (ClassTraits::ASSIGNS_BITS, assignments.is_empty() && !has_reference && !has_const && all_parts(ClassTraits::ASSIGNS_BITS)),
+        (ClassTraits::ENDS_BARE, ends_bare),
+        (ClassTraits::AGGREGATE, is_aggregate),
+        (ClassTraits::EMPTY, class.data.is_empty() && all_parts(ClassTraits::EMPTY)),
+        (ClassTraits::PLAIN, is_plain && class.bases.is_empty() && all_parts(ClassTraits::PLAIN)),
+    ];
+    let mut traits: ClassTraits = rules.into_iter().filter(|&(_, holds)| holds).map(|(traits, _)| traits).collect();
+    if class.path.segment() == Segment::Closure {
+        traits -= ClassTraits::STARTS_BARE | ClassTraits::ASSIGNS_BITS;
+    }
+    traits
+}

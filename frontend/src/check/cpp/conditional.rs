@@ -1,0 +1,98 @@
+//! Conditions, and `?:` (C++17 8.16).
+
+use super::category::{Category, Latent};
+use super::ranking::covers;
+use crate::check::Checker;
+use crate::syntax::TokenIndex;
+use crate::tree::{Expr, ExprId, ExprKind};
+use crate::types::{ReferenceKind, Type};
+
+impl Checker<'_> {
+    /// The contextual conversion to `bool`, for which an `explicit` function will do.
+    pub fn cpp_condition(&mut self, id: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[id];
+        if ty.as_class().is_some() {
+            return self.direct_initialize(Type::BOOL, &[id], at);
+        }
+        let operand = self.builtin_operand(id);
+        self.condition(operand)
+    }
+
+    pub fn cpp_conditional(&mut self, test: ExprId, then: Option<ExprId>, otherwise: ExprId, at: TokenIndex) -> ExprId {
+        if self.any_dependent(&[test, then.unwrap_or(test), otherwise]) {
+            return self.error_node(at);
+        }
+        let Some(then) = then.filter(|_| !self.tree[test].ty.is_vector()) else {
+            let (test, otherwise) = (self.builtin_operand(test), self.builtin_operand(otherwise));
+            let then = then.map(|then| self.builtin_operand(then));
+            return self.conditional(test, then, otherwise, at);
+        };
+        let test = self.cpp_condition(test);
+        let [then, otherwise] = self.reconciled(then, otherwise);
+        let ((a, category), (b, other_category)) = (self.classify(then), self.classify(otherwise));
+        let common = [(a, b), (b, a)].into_iter().find(|&(from, to)| from.bare() == to.bare() && covers(from, to));
+        if let Some((_, ty)) = common.filter(|_| category == other_category && category != Category::Prvalue) {
+            let value = match ty.is_aggregate() {
+                true => self.stand_in(ty.bare(), at),
+                false => {
+                    let arms = [then, otherwise].map(|arm| self.plain_value(arm));
+                    self.choice(test, arms, at)
+                }
+            };
+            self.cpp.latent.insert(value, Latent::Conditional(test, then, otherwise, ty));
+            return if ty.is_aggregate() { self.as_place(value) } else { value };
+        }
+        if a.bare() == b.bare() && !a.is_array() {
+            if a.as_opaque().is_some() {
+                return self.conditional(test, Some(then), otherwise, at);
+            }
+            let arms = [then, otherwise].map(|arm| if a.is_void() { arm } else { self.copy_initialize(a.bare(), arm) });
+            return self.choice(test, arms, at);
+        }
+        if a.is_void() || b.is_void() {
+            return self.invalid(at, "only one arm of this `?:` is `void`");
+        }
+        let [then, otherwise] = [then, otherwise].map(|arm| self.builtin_operand(arm));
+        match self.as_one_pointer(then, otherwise, at) {
+            Ok([then, otherwise]) => {
+                let result = self.conditional(test, Some(then), otherwise, at);
+                self.retype(result, self.tree[result].ty)
+            }
+            Err(error) => error,
+        }
+    }
+
+    /// Between two prvalues of one type.
+    fn choice(&mut self, test: ExprId, [then, otherwise]: [ExprId; 2], at: TokenIndex) -> ExprId {
+        match self.bits(test) {
+            Some(bits) => self.repeated(if bits == 0 { otherwise } else { then }, at),
+            None => self.node(ExprKind::Conditional(test, then, otherwise), self.tree[then].ty.bare(), at),
+        }
+    }
+
+    /// The arms, where one is of a class, with one converted to match the other if only one can be.
+    fn reconciled(&mut self, then: ExprId, otherwise: ExprId) -> [ExprId; 2] {
+        let (a, b) = (self.tree[then].ty, self.tree[otherwise].ty);
+        if a.bare() == b.bare() || (a.as_class().is_none() && b.as_class().is_none()) {
+            return [then, otherwise];
+        }
+        let converted = |this: &mut Self, arm: ExprId, to: Type| {
+            let stored = this.copy_initialize(to, arm);
+            this.seen_as(stored, to)
+        };
+        match (self.type_to_match(then, otherwise), self.type_to_match(otherwise, then)) {
+            (Some(to), None) => [converted(self, then, to), otherwise],
+            (None, Some(to)) => [then, converted(self, otherwise, to)],
+            _ => [then, otherwise],
+        }
+    }
+
+    fn type_to_match(&mut self, arm: ExprId, other: ExprId) -> Option<Type> {
+        let ((from, own_category), (ty, category)) = (self.classify(arm), self.classify(other));
+        let binds = (own_category, category) == (Category::Lvalue, Category::Lvalue)
+            && self.distance_to_base(from, ty, self.tree[arm].at).is_some()
+            && covers(from, ty);
+        let to = if binds { Type::reference(ty, ReferenceKind::Lvalue) } else { self.decayed_type(other) };
+        self.sequence_to(arm, to, true).map(|_| to)
+    }
+}

@@ -1,0 +1,180 @@
+//! Constant expressions (C++17 8.20). What does not fold as it is built is run by the interpreter.
+
+use std::sync::Arc;
+
+use super::category::Category;
+use crate::check::Checker;
+use crate::check::evaluate::is_immutable;
+use crate::constant::interpret::{self, Failure, Host};
+use crate::constant::{Constant, Object, fold};
+use crate::scope::cpp::{Answer, Question, Subject, Traits, Use, Variable};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{Checked, Content, Expr, ExprId, ExprKind, Initializer};
+use crate::types::{TemplateArgument, Type};
+
+/// Gives the interpreter the definitions that it meets.
+struct Definitions<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    at: TokenIndex,
+    /// Whether functions that are not `constexpr` may run.
+    is_start_up: bool,
+    /// Their values may hold addresses of what they use.
+    visited: Vec<Arc<Checked>>,
+}
+
+impl Host for Definitions<'_, '_> {
+    fn definition(&mut self, user: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String> {
+        let subject = self.subject(user, name).ok_or_else(|| format!("`{name}` is not known here"))?;
+        let path = subject.path();
+        let is_constant = match &subject {
+            Subject::Function(function) => function.is(Traits::CONSTEXPR | Traits::DEFAULTED | Traits::LAMBDA),
+            Subject::Variable(variable) => variable.traits.contains(Traits::CONSTEXPR) || !self.is_start_up,
+        };
+        let question = match () {
+            _ if is_constant => Question::Body(subject),
+            _ if self.is_start_up => Question::StartUp(subject),
+            _ => return Err(format!("`{path}` is not `constexpr`")),
+        };
+        match self.checker.ask(question, self.at) {
+            Answer::Body(body) if body.checked.has_errors() => Err(format!("`{path}` has errors")),
+            Answer::Body(body) if !body.is_constant => Err(format!("the value of `{path}` is not known")),
+            Answer::Body(body) => Ok(self.visited.push_mut(body.checked).clone()),
+            _ => Err(format!("`{path}` is not defined yet")),
+        }
+    }
+}
+
+impl Definitions<'_, '_> {
+    fn subject(&self, user: Option<&Checked>, name: Symbol) -> Option<Subject> {
+        let own = user.map_or(&self.checker.cpp.uses[..], |user| &user.uses);
+        let others = self.visited.iter().flat_map(|checked| &checked.uses);
+        let all = own.iter().rev().chain(others).chain(&self.checker.cpp.uses);
+        all.into_iter().find(|used: &&Use| used.linkage_name == name).map(|used| used.subject.clone())
+    }
+
+    /// The variables whose addresses a value holds have to exist.
+    fn need_objects(&mut self, value: &Constant) {
+        match value {
+            Constant::Aggregate(parts) => parts.iter().for_each(|(_, part)| self.need_objects(part)),
+            Constant::Address(address) if let Object::Global(name, ty) = address.object => {
+                self.checker.layout(ty);
+                if let Some(subject) = self.subject(None, name) {
+                    self.checker.note_use(subject, self.at);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn constant_value(&mut self, id: ExprId) -> Result<Constant, Failure> {
+        self.run(id, None, false)
+    }
+
+    /// `object` is the variable that the value is for, if that outlives a call.
+    pub(super) fn run(&mut self, id: ExprId, object: Option<Object>, is_start_up: bool) -> Result<Constant, Failure> {
+        let at = self.tree[id].at;
+        match self.tree[id].kind {
+            ExprKind::Constant(bits) => return Ok(Constant::from_bits(bits)),
+            ExprKind::Object(initializer) if let Initializer::Constant(value) = &self.tree[initializer] => return Ok(value.clone()),
+            _ if self.is_dependent(id) => return Err(Failure { at, message: "it has an error".into() }),
+            _ => {}
+        }
+        // The interpreter reads these while the checker answers its questions.
+        let (tree, locals) = (std::mem::take(&mut self.tree), std::mem::take(&mut self.constant_locals));
+        let (records, target) = (std::mem::take(&mut self.records), self.dialect.target);
+        let locals_of = |local| locals.get(&local).cloned();
+        let subject = interpret::Subject { tree: &tree, records: &records, locals: &locals_of, target, object };
+        let mut host = Definitions { checker: self, at, is_start_up, visited: Vec::new() };
+        let outcome = interpret::interpret(&subject, id, &mut host);
+        (host.checker.tree, host.checker.constant_locals, host.checker.records) = (tree, locals, records);
+        let outcome = outcome?;
+        host.need_objects(&outcome.value);
+        for mut object in outcome.statics {
+            object.value.iter().for_each(|value| host.need_objects(value));
+            host.checker.layout(object.ty);
+            object.at = at;
+            host.checker.tree.statics.push(object);
+        }
+        Ok(outcome.value)
+    }
+
+    /// The value of what has to be constant, since it is `what`.
+    pub(super) fn require_constant(&mut self, id: ExprId, object: Option<Object>, what: &str) -> Option<Constant> {
+        let outcome = self.run(id, object, false);
+        outcome.map_err(|failure| self.report_not_constant(id, what, failure)).ok()
+    }
+
+    #[cold]
+    pub(super) fn report_not_constant(&mut self, id: ExprId, what: &str, failure: Failure) {
+        let Expr { ty, at, .. } = self.tree[id];
+        if !ty.holds_error() && self.cpp.hard_errors.is_empty() {
+            self.error(at, format!("{what} is not a constant, since {}", failure.message));
+        }
+    }
+
+    /// An integer or an enum as a constant node of its integer type. Anything else stays as it is.
+    pub(in crate::check) fn folded_integer(&mut self, id: ExprId, what: &str) -> ExprId {
+        let operand = self.builtin_operand(id);
+        let Expr { ty, at, .. } = self.tree[operand];
+        if !ty.underlying().is_integer() {
+            return operand;
+        }
+        match self.require_constant(operand, None, what).and_then(|value| value.bits()) {
+            Some(bits) => self.constant(ty.underlying().bare(), bits, at),
+            None => self.error_node(at),
+        }
+    }
+
+    /// The condition of `static_assert` or `if constexpr`. `None` if it is dependent or wrong.
+    pub fn constant_condition(&mut self, id: ExprId, what: &str) -> Option<bool> {
+        let condition = self.cpp_condition(id);
+        Some(self.require_constant(condition, None, what)?.bits()? != 0)
+    }
+
+    /// An expression as a template's argument. `None` if it is dependent or wrong.
+    pub fn value_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
+        let natural = self.natural_type(id);
+        let id = natural.map_or(id, |natural| self.copy_initialize(natural.referent().bare(), id));
+        let (ty, at) = (self.decayed_type(id), self.tree[id].at);
+        if !ty.underlying().is_integer() {
+            let is_address = ty.is_pointer() || self.classify(id).1 == Category::Lvalue && ty.is_aggregate();
+            let message = match is_address {
+                true => "an address as a template's argument is not supported".into(),
+                false => format!("a template's argument must be an integer or an enum, not `{ty}`"),
+            };
+            self.invalid_for(&[ty], at, message);
+            return None;
+        }
+        Some(TemplateArgument::Value(ty, self.require_constant(id, None, "this template argument")?.bits()?))
+    }
+
+    /// A value as the argument for a parameter of a type, to which it must convert without narrowing.
+    pub(super) fn converted_argument(&mut self, from: Type, bits: u64, to: Type, at: TokenIndex) -> Option<TemplateArgument> {
+        let to = if to.is_deduced() { from } else { to.bare() };
+        if from == to || to.is_dependent() {
+            return Some(TemplateArgument::Value(from, bits));
+        }
+        let scalars = from.underlying().as_scalar().zip(to.as_scalar().filter(|scalar| scalar.is_integer()));
+        let problem = match scalars.filter(|_| !from.is_null_pointer() && !self.is_scoped_enum(from, at)) {
+            Some((from, into)) if fold::integer(into, fold::convert(from, into, bits)) == fold::integer(from, bits) => {
+                return Some(TemplateArgument::Value(to, fold::convert(from, into, bits)));
+            }
+            Some(_) => format!("the template argument {} does not fit in `{to}`", TemplateArgument::Value(from, bits)),
+            None if to.is_pointer() && from.is_null_pointer() => return Some(TemplateArgument::Value(to, 0)),
+            None => format!("expected a template argument of `{to}`, found `{from}`"),
+        };
+        self.error(at, problem);
+        None
+    }
+
+    /// The value of a scalar variable that cannot change, if it is known.
+    pub(super) fn known_bits(&mut self, variable: &Arc<Variable>, ty: Type, at: TokenIndex) -> Option<u64> {
+        if !is_immutable(ty) || ty.underlying().as_scalar().is_none() || variable.path == self.cpp.owner {
+            return None;
+        }
+        let body = self.body(Subject::Variable(variable.clone()), at).filter(|body| body.is_constant)?;
+        if let Content::Variable(value) = &body.checked.content { value.bits() } else { None }
+    }
+}

@@ -1,0 +1,339 @@
+//! What a declaration says of one name, and how a name joins the scope that it is declared in.
+
+use std::sync::Arc;
+
+use super::lookup::{add_functions, hidden_tag};
+use super::{Found, Named, Wanted};
+use crate::check::{Checker, Declared, Meaning, TypeQualifiers};
+use crate::diagnostic::{NameKind, Note};
+use crate::scope::cpp::{Entity, Frame, Function, Head, Member, Publication, Spot, Traits};
+use crate::scope::{Parameter, Tag};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::types::{Arguments, Path, Pattern, ReferenceKind, Segment, Type};
+
+/// `qualifier::id<arguments>`, with what lookup finds for it.
+#[derive(Clone)]
+pub(crate) struct Name {
+    pub qualifier: Option<Qualifier>,
+    pub id: Symbol,
+    pub at: TokenIndex,
+    /// That of a conversion function or a destructor.
+    pub ty: Option<Type>,
+    pub arguments: Option<Arguments>,
+    /// With arguments, a template of types or variables is already replaced by its instance.
+    pub found: Option<Found>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Qualifier {
+    Namespace(Path),
+    Type(Type),
+}
+
+/// One declarator, with what its specifiers add.
+pub(crate) struct Declaration {
+    /// The part that C has too.
+    pub plain: Declared,
+    pub traits: Traits,
+    pub name: Option<Name>,
+    pub function: Option<Suffix>,
+    /// Whether there is a `...` before the name.
+    pub is_pack: bool,
+    /// The names of a structured binding.
+    pub bindings: Vec<(Symbol, TokenIndex)>,
+    /// The first specifier, and the token after the declarator.
+    pub start: TokenIndex,
+    pub end: TokenIndex,
+}
+
+/// A function's parameter list, and what follows it.
+#[derive(Default)]
+pub(crate) struct Suffix {
+    pub start: TokenIndex,
+    /// One for each element of a pack.
+    pub parameters: Vec<Parameter>,
+    pub defaults: Vec<Option<TokenIndex>>,
+    /// The names of the packs, with their elements.
+    pub packs: Vec<(Symbol, TokenIndex, std::ops::Range<usize>)>,
+    pub is_variadic: bool,
+    pub qualifiers: TypeQualifiers,
+    pub reference: Option<ReferenceKind>,
+    pub traits: Traits,
+    pub result: Option<Type>,
+}
+
+/// The `template <…>` before a declaration.
+pub(crate) struct Templated {
+    /// The last one. It has no parameters in an explicit specialization or instantiation.
+    pub head: Arc<Head>,
+    /// The frame outside that head.
+    pub frame: Frame,
+    /// The first `template`, and the frame there.
+    pub start: TokenIndex,
+    pub outermost: Frame,
+    pub is_instantiation: bool,
+    /// Whether this is being read for an instance of the class that it is a member of.
+    pub is_replay: bool,
+}
+
+impl Declaration {
+    /// One with no declarator of its own.
+    pub fn of(plain: Declared, traits: Traits) -> Self {
+        let (start, end) = (plain.at, plain.at);
+        Self { plain, traits, name: None, function: None, is_pack: false, bindings: Vec::new(), start, end }
+    }
+}
+
+impl Name {
+    pub fn new(id: Symbol, at: TokenIndex, found: Option<Found>) -> Self {
+        Self { qualifier: None, id, at, ty: None, arguments: None, found }
+    }
+
+    pub fn entity(&self) -> Option<&Entity> {
+        self.found.as_ref()?.entity()
+    }
+
+    /// The type that it names. A class template's name stands for the class that an initializer deduces.
+    pub fn as_type(&self) -> Option<Type> {
+        match *self.entity()? {
+            Entity::Type(ty) => Some(ty),
+            Entity::Template(template, crate::scope::cpp::Product::Class) => Some(Type::pattern(Pattern::Deduced(template))),
+            _ => None,
+        }
+    }
+}
+
+impl Qualifier {
+    pub fn path(self) -> Option<Path> {
+        match self {
+            Qualifier::Namespace(path) => Some(path),
+            Qualifier::Type(ty) => ty.as_class().or(ty.as_enum()),
+        }
+    }
+
+    pub fn is_dependent(self) -> bool {
+        matches!(self, Qualifier::Type(ty) if ty.is_dependent())
+    }
+}
+
+impl Templated {
+    /// The head, if it makes a template of what follows.
+    pub fn own_head(&self) -> Option<&Arc<Head>> {
+        Some(&self.head).filter(|head| !head.parameters.is_empty())
+    }
+}
+
+impl Checker<'_> {
+    /// The class or namespace that declarations join here, or `None` in a block.
+    pub(super) fn declaring_scope(&self) -> Option<Path> {
+        let class = self.cpp.class.as_ref().map(|class| class.path);
+        (!self.is_in_block()).then(|| class.unwrap_or(self.cpp.frame.namespace))
+    }
+
+    /// What holds the next type that has no scope of its own to be in.
+    pub(super) fn next_local_scope(&mut self) -> Path {
+        let ordinal = self.cpp.local_types;
+        self.cpp.local_types += 1;
+        self.cpp.owner.child(Segment::Local { tokens: self.item.fingerprint.to_bits() as u64, ordinal })
+    }
+
+    /// What a scope itself has under a name so far. `None` stands for the current block.
+    pub(super) fn member_of(&mut self, scope: Option<Path>, name: Symbol, at: TokenIndex) -> Option<Entity> {
+        match scope {
+            None => match &self.names.in_current_block(name)?.meaning {
+                Meaning::Cpp(Named::Entity(entity)) => Some(entity.clone()),
+                _ => Some(Entity::Uncaptured(Type::ERROR)),
+            },
+            Some(namespace) if namespace.is_namespace() => self.declared_in(namespace, name, Some(self.cpp.item)),
+            Some(class) => Some(self.class(class, at)?.members.get(&name)?.entity.clone()),
+        }
+    }
+
+    /// Gives a name a meaning, whatever it had before.
+    pub(super) fn set_member(&mut self, scope: Option<Path>, name: Symbol, entity: Entity, at: TokenIndex) {
+        match scope {
+            None => {
+                if let Entity::Type(ty) = entity {
+                    self.tags.bind(name, ty.as_record().map_or(Tag::Enum(ty), Tag::Record), at);
+                }
+                self.names.bind(name, Meaning::Cpp(Named::Entity(entity)), at);
+            }
+            Some(scope) if scope.is_namespace() => self.publish(Publication::Name(scope, name, self.cpp.item, entity)),
+            Some(class) => {
+                let open = self.cpp.class.as_ref().filter(|open| open.path == class);
+                let visibility = open.map(|open| open.visibility).unwrap_or_default();
+                self.cpp.inquiry.amend_class(class, |class| class.members.insert(name, Member { entity, visibility }));
+            }
+        }
+    }
+
+    /// Declares a name that a scope must not have yet, though a type may be repeated, and a class may share
+    /// its name with a variable or function. Returns whether it could.
+    pub(super) fn add_member(&mut self, scope: Option<Path>, name: Symbol, entity: Entity, at: TokenIndex) -> bool {
+        let is_tag = |entity: &Entity| {
+            matches!(*entity, Entity::Type(ty) if ty.as_class().or(ty.as_enum()).is_some_and(|path| path.name() == Some(name)))
+        };
+        match (self.member_of(scope, name, at), &entity) {
+            (None, _) => self.set_member(scope, name, entity, at),
+            (Some(Entity::Type(a)), &Entity::Type(b)) if a.canonical() == b.canonical() || a.holds_error() || b.holds_error() => {}
+            (Some(earlier), _) if earlier == entity && !matches!(entity, Entity::Constant(..) | Entity::Field(..)) => {}
+            (Some(earlier), _) if is_tag(&earlier) && !entity.is_scope() => {
+                self.set_member(scope, hidden_tag(name), earlier, at);
+                self.set_member(scope, name, entity, at);
+            }
+            (Some(earlier), _) if is_tag(&entity) && !earlier.is_scope() => self.set_member(scope, hidden_tag(name), entity, at),
+            (Some(_), _) => {
+                self.error(at, format!("`{name}` is already declared in this scope"));
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Declares a name in the current scope.
+    pub fn declare(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
+        self.add_member(self.declaring_scope(), name, entity, at);
+    }
+
+    /// Declares a variable of the function in the current block.
+    pub fn declare_local(&mut self, name: Symbol, named: Named, at: TokenIndex) {
+        if let Some(earlier) = self.names.in_current_block(name)
+            && !matches!(earlier.meaning, Meaning::Cpp(Named::Entity(Entity::Type(ty))) if ty.as_class().is_some())
+        {
+            let note = Note::At(earlier.at, "first declared here");
+            self.error(at, format!("`{name}` is already declared in this scope")).note(note);
+        }
+        self.names.bind(name, Meaning::Cpp(named), at);
+    }
+
+    pub fn declare_alias(&mut self, name: Symbol, declared: &Declared) {
+        self.forbid_function_specifiers(declared);
+        let ty = declared.attributes.alignment.map_or(declared.ty, |alignment| declared.ty.aligned(alignment));
+        let ty = self.forbid_deduced(ty, declared.at, "an alias");
+        self.declare(name, Entity::Type(ty), declared.at);
+    }
+
+    pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
+        match ty.derivations().last().and_then(Type::as_pattern) {
+            Some(Pattern::Deduced(template)) => self.invalid_type(at, format!("the template `{template}` needs arguments in {what}")),
+            _ if ty.is_deduced() => self.invalid_type(at, format!("{what} cannot have `auto` in its type")),
+            _ => ty,
+        }
+    }
+
+    /// Enters a namespace, which is declared if it is new.
+    pub fn open_namespace(&mut self, name: Option<Symbol>, is_inline: bool, at: TokenIndex) {
+        let outer = self.cpp.frame.namespace;
+        let own = |scope: Path| scope.child(Segment::Namespace(name));
+        let found = name.and_then(|name| self.look_up_in(Qualifier::Namespace(outer), name, Wanted::Anything, at));
+        let path = match found.as_ref().and_then(Found::entity) {
+            Some(&Entity::Namespace(path)) if path == own(path.parent()) && self.is_inline_in(path.parent(), outer) => path,
+            _ => own(outer),
+        };
+        if let Some(name) = name.filter(|_| path == own(outer)) {
+            self.add_member(Some(outer), name, Entity::Namespace(path), at);
+        }
+        if is_inline {
+            self.set_member(Some(path), sym::INLINE, Entity::Namespace(path), at);
+        }
+        if is_inline || name.is_none() {
+            self.nominate(path, at);
+        }
+        self.cpp.frame = Frame::of(path);
+    }
+
+    /// The namespace that a name has to be.
+    pub fn require_namespace(&mut self, name: &Name) -> Option<Path> {
+        match name.entity() {
+            Some(&Entity::Namespace(path)) => return Some(path),
+            None if name.id.as_str() == "std" => _ = self.report_excluded(name.at, "standard library, so there is no `std`"),
+            _ => _ = self.error(name.at, format!("`{}` is not a namespace", name.id)),
+        }
+        None
+    }
+
+    /// `using namespace`.
+    pub fn nominate(&mut self, namespace: Path, at: TokenIndex) {
+        let scope = self.declaring_scope();
+        let mut all = match scope {
+            Some(scope) if scope.is_namespace() => self.nominated_by(scope, Some(self.cpp.item)).to_vec(),
+            Some(_) => return _ = self.error(at, "a class cannot have a using-directive"),
+            None => self.nominated_in_blocks(),
+        };
+        if !all.contains(&namespace) {
+            all.push(namespace);
+            self.set_member(scope, sym::USING_DIRECTIVE, Entity::Nominated(all.into()), at);
+        }
+    }
+
+    /// `using qualifier::name` (10.3.3).
+    pub fn using_declaration(&mut self, name: &Name) {
+        let (id, at, scope) = (name.id, name.at, self.declaring_scope());
+        let Some(qualifier) = name.qualifier else { return _ = self.error(at, "a using-declaration needs a qualified name") };
+        let class = scope.filter(|scope| scope.is_type());
+        if let (Some(class), Qualifier::Type(ty)) = (class, qualifier)
+            && let Some(base) = ty.as_class()
+        {
+            if self.routes(class, base, at).is_empty() {
+                return _ = self.error(at, format!("`{base}` is not a base of `{class}`"));
+            }
+            if id == sym::CONSTRUCTOR {
+                return self.cpp.inquiry.amend_class(class, |class| class.inherits.push(base));
+            }
+        }
+        let Some(entity) = name.entity().cloned() else {
+            let is_implicit = id == sym::ASSIGN_OPERATOR || qualifier.is_dependent();
+            return if !is_implicit { self.report_unknown(name, NameKind::Value); };
+        };
+        self.check_name_access(name);
+        let Entity::Functions(functions) = entity else {
+            if !(matches!(entity, Entity::Builtin(_)) && self.member_of(scope, id, at).is_some()) {
+                self.declare(id, entity, at);
+            }
+            return;
+        };
+        let visibility = self.cpp.class.as_ref().map(|open| open.visibility).unwrap_or_default();
+        let adopted = |function: &Arc<Function>| match class {
+            Some(home) => Arc::new(Function { home, visibility, ..Function::clone(function) }),
+            None => function.clone(),
+        };
+        match self.member_of(scope, id, at) {
+            Some(Entity::Functions(earlier)) => {
+                let is_visible = |new: &&Arc<Function>| class.is_none() || !earlier.iter().any(|own| Some(own.path.owner()) == class && own.clashes_with(new));
+                let mut all = earlier.to_vec();
+                add_functions(&mut all, &functions.iter().filter(is_visible).map(adopted).collect::<Vec<_>>());
+                self.set_member(scope, id, Entity::Functions(all.into()), at);
+            }
+            _ => self.declare(id, Entity::Functions(functions.iter().map(adopted).collect()), at),
+        }
+    }
+
+    pub(super) fn report_redefinition(&mut self, what: impl std::fmt::Display, at: TokenIndex, earlier: Spot) {
+        self.error_about(at, format!("`{what}` is already defined"), earlier, "first defined here");
+    }
+
+    /// A reference to a type. One that is dependent gets its address space when it is known.
+    pub fn reference_to(&mut self, referent: Type, kind: ReferenceKind, at: TokenIndex) -> Type {
+        if referent.is_void() {
+            return self.invalid_type(at, "there are no references to `void`");
+        }
+        if referent.is_dependent() || referent.as_reference().is_some() {
+            return Type::reference(referent, kind);
+        }
+        let pointer = self.cpp_pointer_to(referent, at);
+        pointer.pointee().map_or(pointer, |referent| Type::reference(referent, kind))
+    }
+
+    pub fn cpp_pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
+        if pointee.as_reference().is_some() {
+            self.invalid_type(at, "there are no pointers to references")
+        } else if pointee.as_function().is_some() {
+            self.report_excluded(at, "pointers or references to functions");
+            Type::ERROR
+        } else if pointee.is_dependent() {
+            Type::pointer(pointee.canonical())
+        } else {
+            self.pointer_to(pointee.canonical(), at)
+        }
+    }
+}

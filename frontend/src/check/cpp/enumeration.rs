@@ -1,0 +1,120 @@
+//! Enums (C++17 10.2), which are types of their own and scopes for their enumerators.
+
+use std::sync::Arc;
+
+use super::{Name, Wanted};
+use crate::check::Checker;
+use crate::constant::fold;
+use crate::diagnostic::NameKind;
+use crate::scope::cpp::{Class, ClassTraits, Entity, Frame, Layer};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::ExprId;
+use crate::types::{Path, RecordKind, RecordName, Scalar, Type};
+
+/// An enum between its braces.
+pub(crate) struct OpenEnum {
+    path: Path,
+    tag: Option<Symbol>,
+    at: TokenIndex,
+    fixed: Option<Scalar>,
+    is_scoped: bool,
+    outer: Frame,
+    /// `None` for a value that is dependent or wrong.
+    enumerators: Vec<(Symbol, TokenIndex, Option<i128>)>,
+}
+
+impl Checker<'_> {
+    /// `enum name` as a type.
+    pub fn elaborated_enum(&mut self, name: &Name) -> Type {
+        let found = if name.qualifier.is_some() { name.found.clone() } else { self.look_up(name.id, Wanted::Scope, name.at) };
+        match found.as_ref().and_then(|found| found.entity()) {
+            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.as_enum().is_some() || ty.is_dependent() => return ty,
+            Some(_) => _ = self.error(name.at, format!("`{}` is not an enum", name.id)),
+            None => _ = self.report_unknown(name, NameKind::Type),
+        }
+        Type::ERROR
+    }
+
+    /// `label` is the first declarator of an enum that has no name.
+    pub fn begin_enum(&mut self, name: Option<&Name>, label: Option<Symbol>, written: Option<Type>, is_scoped: bool, at: TokenIndex) -> OpenEnum {
+        let fixed = written.map(|ty| {
+            ty.as_scalar().filter(|scalar| scalar.is_integer()).unwrap_or_else(|| {
+                self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
+                Scalar::Long
+            })
+        });
+        let fixed = fixed.or(is_scoped.then_some(Scalar::Int));
+        let earlier = name.and_then(|name| match name.qualifier {
+            Some(_) => name.entity().cloned(),
+            None => self.member_of(self.declaring_scope(), name.id, at),
+        });
+        let earlier = earlier.and_then(|entity| if let Entity::Type(ty) = entity { ty.as_enum() } else { None });
+        let tag = name.map(|name| name.id);
+        let path = earlier.unwrap_or_else(|| self.new_type(RecordKind::Struct, tag.map(RecordName::Tag).or(label.map(RecordName::Declarator))));
+        let tag = tag.filter(|_| name.is_some_and(|name| name.qualifier.is_none()));
+        if let Some((tag, fixed)) = tag.zip(fixed) {
+            self.declare(tag, Entity::Type(Type::enumeration(path, fixed)), at);
+        }
+        let mut traits = ClassTraits::ENUM;
+        traits.set(ClassTraits::SCOPED_ENUM, is_scoped);
+        traits.set(ClassTraits::FIXED_ENUM, fixed.is_some());
+        let outer = self.cpp.frame.clone();
+        let path = if self.cpp.inquiry.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
+        self.cpp.frame = outer.with(Layer::Class(path));
+        self.cpp.inquiry.open_class(Class { traits, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
+        OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators: Vec::new() }
+    }
+
+    /// Until the closing brace, an enumerator is an integer.
+    pub fn add_cpp_enumerator(&mut self, open: &mut OpenEnum, name: Symbol, written: Option<ExprId>, at: TokenIndex) {
+        let value = match written {
+            Some(value) => self.require_integer(value, "an enumerator's value"),
+            None => open.enumerators.last().map_or(Some(0), |(.., last)| last.map(|last| last + 1)),
+        };
+        let candidates = open.fixed.as_ref().map_or(&[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong][..], std::slice::from_ref);
+        let scalar = value.and_then(|value| candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)));
+        if value.is_some() && scalar.is_none() {
+            self.error(at, format!("`{name}` does not fit in the enum's type"));
+        }
+        let entity = enumerator(scalar.map(Type::scalar), value);
+        if self.add_member(Some(open.path), name, entity.clone(), at) && !open.is_scoped {
+            self.declare(name, entity, at);
+        }
+        open.enumerators.push((name, at, value));
+    }
+
+    pub fn end_enum_of_cpp(&mut self, open: OpenEnum, has_body: bool, is_packed: bool) -> Type {
+        use Scalar::*;
+        let OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators } = open;
+        let holds_all = |&scalar: &Scalar| {
+            (is_packed || scalar >= Int) && enumerators.iter().filter_map(|&(.., value)| value).all(|value| fold::fits(scalar, value))
+        };
+        let narrowest = [UChar, Char, UShort, Short, Int, UInt, Long].into_iter().find(holds_all);
+        let ty = Type::enumeration(path, fixed.or(narrowest).unwrap_or(ULong));
+        for (name, at, value) in enumerators {
+            self.set_member(Some(path), name, enumerator(Some(ty), value), at);
+            if !is_scoped {
+                self.set_member(self.declaring_scope(), name, enumerator(Some(ty), value), at);
+            }
+        }
+        self.cpp.frame = outer;
+        let mut scope = self.cpp.inquiry.close_class(path);
+        scope.traits.set(ClassTraits::OPAQUE_ENUM, !has_body);
+        match self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != scope.at) {
+            Some(_) if !has_body => {}
+            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && self.cpp.steps.is_none() => self.report_redefinition(path, at, earlier.at),
+            // What saw the first declaration goes on seeing the enum.
+            Some(earlier) => self.publish_class(Arc::new(Class { at: earlier.at, ..scope })),
+            None => self.publish_class(Arc::new(scope)),
+        }
+        if let Some(tag) = tag.filter(|_| fixed.is_none()) {
+            self.declare(tag, Entity::Type(ty), at);
+        }
+        ty
+    }
+}
+
+fn enumerator(ty: Option<Type>, value: Option<i128>) -> Entity {
+    let known = ty.zip(value).and_then(|(ty, value)| Some(Entity::Constant(ty, fold::wrap(ty.underlying().as_scalar()?, value))));
+    known.unwrap_or(Entity::Dependent(crate::scope::cpp::Sort::Value, Type::ERROR))
+}

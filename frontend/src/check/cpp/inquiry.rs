@@ -1,0 +1,340 @@
+//! Asks the program questions. An answer that takes work is worked out by a checker of its own, and kept.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Surroundings;
+use crate::check::Checker;
+use crate::diagnostic::{Diagnostic, Note};
+use crate::scope::Environment;
+use crate::scope::cpp::{
+    Answer, Body, Class, Entity, Frame, Implementation, ItemKey, Job, Program, Publication, Question, Reply, Spot,
+    Step, Subject, Template, Traits, Transcript,
+};
+use crate::stack::with_deep_room;
+use crate::syntax::{Item, TokenIndex};
+use crate::types::{Path, Segment};
+
+/// The most instantiations that may be open within each other.
+pub const MAX_INSTANTIATION_DEPTH: u32 = 1024;
+/// The most that one definition may set off.
+const MAX_INSTANTIATIONS: u32 = 200_000;
+/// How many errors of an instance are passed on, and how many steps of the way to each.
+const MAX_ERRORS: usize = 4;
+const MAX_CHAIN: usize = 4;
+
+/// One thread's questions for one item or definition, with those that they lead to.
+pub(crate) struct Inquiry<'a> {
+    pub program: &'a Program,
+    /// `None` while the heads are being read.
+    environment: Option<&'a dyn Environment>,
+    /// The items whose bodies were fetched.
+    items: boxcar::Vec<Arc<Item>>,
+    /// The questions that are being worked out, and the classes that are between their braces, with their depths.
+    open_questions: RefCell<FxHashMap<Question, u32>>,
+    open_classes: RefCell<FxHashMap<Path, (u32, Arc<Class>)>>,
+    depth: Cell<u32>,
+    /// The greatest depth that the current question has reached.
+    deepest: Cell<u32>,
+    /// The answers from deeper than this have seen something unfinished, and are not kept.
+    settled_depth: Cell<u32>,
+    budget: Cell<u32>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(program: &'a Program, environment: Option<&'a dyn Environment>) -> Self {
+        Self {
+            program,
+            environment,
+            items: boxcar::Vec::new(),
+            open_questions: RefCell::default(),
+            open_classes: RefCell::default(),
+            depth: Cell::new(0),
+            deepest: Cell::new(0),
+            settled_depth: Cell::new(u32::MAX),
+            budget: Cell::new(MAX_INSTANTIATIONS),
+        }
+    }
+
+    /// The item of a token, with its current body if the token is there.
+    pub fn item(&self, Spot { item, token }: Spot) -> &Item {
+        let position = self.program.position(item).expect("a key is of its own unit");
+        let kept = &self.program.items()[position as usize].1;
+        match self.environment {
+            Some(environment) if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads => {
+                &self.items[self.items.push(environment.item(position))]
+            }
+            _ => kept,
+        }
+    }
+
+    /// Whether a definition's result holds in this unit. If so, its local classes are now known here.
+    pub fn confirms(&'a self, transcript: &Transcript) -> bool {
+        transcript.steps.iter().all(|step| match step {
+            Step::Asked(question, reply) => self.reply(question) == *reply,
+            Step::Published(publication) => {
+                self.program.publish(publication.clone());
+                true
+            }
+        })
+    }
+
+    pub fn reply(&'a self, question: &Question) -> Reply {
+        let program = self.program;
+        let answer = match *question {
+            Question::Name(scope, name, from) => program.name(scope, name, from).map(Answer::Entity),
+            Question::Precedes(a, b) => (program.position(a) <= program.position(b)).then_some(Answer::Yes),
+            Question::Template(path) => program.template(path).map(Answer::Template),
+            Question::Class(path) if !path.is_in_instance() || path.is_local() => {
+                let class = program.class(path);
+                if class.is_none() && path.is_local() {
+                    self.unsettle(0);
+                }
+                class.map(Answer::Class)
+            }
+            _ => return self.recall_or_work_out(question),
+        };
+        Reply { answer: answer.unwrap_or_default(), errors: Vec::new() }
+    }
+
+    fn recall_or_work_out(&'a self, question: &Question) -> Reply {
+        let depth = self.depth.get() + 1;
+        // Whether the limit is reached must not depend on what happens to be known already.
+        let known = self.program.recall(question).filter(|(_, height)| depth + height <= MAX_INSTANTIATION_DEPTH);
+        if let Some((reply, height)) = known {
+            self.deepest.set(self.deepest.get().max(depth + height));
+            return reply;
+        }
+        if let Some(&open) = self.open_questions.borrow().get(question) {
+            self.unsettle(open);
+            return Reply::default();
+        }
+        if depth > MAX_INSTANTIATION_DEPTH || self.budget.get() == 0 {
+            return self.give_up(depth);
+        }
+        self.budget.set(self.budget.get() - 1);
+        self.open_questions.borrow_mut().insert(question.clone(), depth);
+        self.depth.set(depth);
+        let deepest_before = self.deepest.replace(depth);
+
+        let reply = with_deep_room(depth, || self.work_out(question));
+
+        let deepest = self.deepest.replace(self.deepest.get().max(deepest_before));
+        self.depth.set(depth - 1);
+        self.open_questions.borrow_mut().remove(question);
+        if self.settled_depth.get() >= depth {
+            self.settled_depth.set(u32::MAX);
+            let is_lacking = matches!(reply.answer, Answer::No | Answer::Failure(_)) || !reply.errors.is_empty();
+            let may_change = match reply.answer {
+                // A later head may yet declare what is lacking.
+                _ if self.environment.is_none() && is_lacking => reply.errors.is_empty(),
+                Answer::Body(ref body) if self.environment.is_none() => !body.is_constant,
+                _ => matches!(question, Question::StartUp(_)),
+            };
+            if !may_change {
+                self.program.remember(question.clone(), reply.clone(), deepest - depth);
+            }
+        }
+        reply
+    }
+
+    /// The error has no place yet: the asker gives it one.
+    #[cold]
+    fn give_up(&self, depth: u32) -> Reply {
+        let message = match depth > MAX_INSTANTIATION_DEPTH {
+            true => format!("templates are instantiated more than {MAX_INSTANTIATION_DEPTH} levels deep here"),
+            false => format!("this definition needs more than {MAX_INSTANTIATIONS} instances of templates"),
+        };
+        self.budget.set(0);
+        self.unsettle(0);
+        Reply { answer: Answer::No, errors: vec![Diagnostic::error(TokenIndex(0), message)] }
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.budget.get() == 0
+    }
+
+    fn unsettle(&self, depth: u32) {
+        self.settled_depth.set(self.settled_depth.get().min(depth));
+    }
+
+    fn work_out(&'a self, question: &Question) -> Reply {
+        if let Question::Body(subject) | Question::StartUp(subject) = question {
+            return self.body(subject, matches!(question, Question::StartUp(_)));
+        }
+        let owner = match question {
+            Question::Specialize(function, _) => function.path,
+            Question::Implementation(subject) => subject.path(),
+            &(Question::Class(path) | Question::Apply(path, _) | Question::Implicit(path)) => path,
+            _ => unreachable!("the tables have the other answers"),
+        };
+        let (key, item) = &self.program.items()[0];
+        let mut checker = Checker::for_cpp(self, item, Surroundings::new(*key, Frame::of(Path::ROOT)), owner, None);
+        checker.cpp.frame.is_templated = true;
+        let answer = match *question {
+            Question::Class(path) => checker.instantiate_class(path).map(Answer::Class),
+            Question::Apply(template, arguments) => checker.apply_template(template, arguments).map(Answer::Entity),
+            Question::Specialize(ref template, arguments) => checker
+                .instantiate_function(template, arguments)
+                .map(|function| Answer::Entity(Entity::Functions([function].into()))),
+            Question::Implicit(path) => Some(Answer::Entity(Entity::Functions(checker.implicit_members(path)))),
+            Question::Implementation(ref subject) => checker.find_implementation(subject).map(Answer::Implementation),
+            _ => None,
+        };
+        let mut answer = answer.unwrap_or_default();
+        if matches!(question, Question::Apply(..) | Question::Specialize(..)) {
+            let failure = std::mem::take(&mut checker.diagnostics).into_iter().find(Diagnostic::is_error);
+            answer = failure.map_or(answer, |failure| Answer::Failure(Arc::new(failure)));
+        }
+        let errors = checker.take_diagnostics().into_iter().filter(Diagnostic::is_error);
+        Reply { answer, errors: errors.take(MAX_ERRORS).collect() }
+    }
+
+    fn body(&'a self, subject: &Subject, is_start_up: bool) -> Reply {
+        let Some(job) = self.job(subject) else { return Reply::default() };
+        let Implementation { item: key, at, body, .. } = *job.implementation;
+        let item = self.item(Spot { item: key, token: body.unwrap_or(at) });
+        let body = crate::parse::cpp::definition(self, item, &job, is_start_up, false);
+        let Body { checked, .. } = &body;
+        // A defaulted function that cannot be written is deleted, which is no error in itself.
+        let is_silent = subject.traits().contains(Traits::DEFAULTED) && !self.has_given_up();
+        let errors = checked.diagnostics.iter().filter(|found| found.is_error() && !is_silent);
+        let mut errors: Vec<Diagnostic> = errors.take(MAX_ERRORS).cloned().collect();
+        errors.iter_mut().for_each(|error| error.place_in(key));
+        Reply { answer: Answer::Body(body), errors }
+    }
+
+    pub fn job(&'a self, subject: &Subject) -> Option<Job> {
+        let Answer::Implementation(implementation) = self.reply(&Question::Implementation(subject.clone())).answer
+        else {
+            return None;
+        };
+        Some(Job { subject: subject.clone(), implementation })
+    }
+
+    pub fn open_class(&self, class: Class) {
+        self.open_classes.borrow_mut().insert(class.path, (self.depth.get(), Arc::new(class)));
+    }
+
+    pub fn amend_class<T>(&self, path: Path, amend: impl FnOnce(&mut Class) -> T) -> T {
+        amend(Arc::make_mut(&mut self.open_classes.borrow_mut().get_mut(&path).expect("an open class").1))
+    }
+
+    pub fn close_class(&self, path: Path) -> Class {
+        Arc::unwrap_or_clone(self.open_classes.borrow_mut().remove(&path).expect("an open class").1)
+    }
+
+    pub fn is_open(&self, path: Path) -> bool {
+        self.open_classes.borrow().contains_key(&path)
+    }
+
+    /// Notes that something was missed in a class, which may only be because it is still open.
+    pub fn note_miss(&self, path: Path) {
+        if let Some(&(depth, _)) = self.open_classes.borrow().get(&path) {
+            self.unsettle(depth);
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// `at` is what needs the answer.
+    pub(super) fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
+        if let Some(answer) = self.cpp.known.get(&question) {
+            return answer.clone();
+        }
+        let reply = self.cpp.inquiry.reply(&question);
+        if !reply.errors.is_empty() {
+            self.adopt_errors(&reply.errors, &question, at);
+        }
+        let is_lasting = match question {
+            Question::Name(..) => self.cpp.steps.is_some(),
+            Question::Template(_) | Question::Implementation(_) => false,
+            _ => reply.answer != Answer::No,
+        };
+        let answer = reply.answer.clone();
+        if is_lasting {
+            self.cpp.known.insert(question.clone(), answer.clone());
+        }
+        if let Some(steps) = &mut self.cpp.steps {
+            steps.push(Step::Asked(question, reply));
+        }
+        answer
+    }
+
+    #[cold]
+    fn adopt_errors(&mut self, errors: &[Diagnostic], question: &Question, at: TokenIndex) {
+        // All that follows a limit is an echo of it.
+        if self.cpp.inquiry.has_given_up() && !self.cpp.hard_errors.is_empty() {
+            return;
+        }
+        let instance = match *question {
+            Question::Class(path) => Some(path),
+            Question::Apply(path, arguments) => Some(path.child(Segment::Instance(arguments))),
+            Question::Specialize(ref function, _) => Some(function.path),
+            Question::Body(ref subject) | Question::StartUp(ref subject) => Some(subject.path()),
+            _ => None,
+        };
+        let here = self.spot(at);
+        for error in errors.iter().take(if self.cpp.inquiry.has_given_up() { 1 } else { MAX_ERRORS }) {
+            let mut error = error.clone();
+            if error.item.is_none() {
+                error = Diagnostic { item: Some(here.item), ..Diagnostic::error(at, error.message) };
+            } else if let Some(instance) = instance.filter(|path| path.is_in_instance()) {
+                let is_step = |note: &Note| matches!(note, Note::Instance(..));
+                // The first steps and the last are the ones that tell.
+                if error.notes.iter().filter(|note| is_step(note)).count() == MAX_CHAIN {
+                    error.notes.pop_if(|note| is_step(note));
+                }
+                error.note(Note::Instance(here, instance));
+            }
+            self.cpp.hard_errors.push(error);
+        }
+    }
+
+    pub(super) fn publish(&mut self, publication: Publication) {
+        if let Some(steps) = &mut self.cpp.steps {
+            steps.push(Step::Published(publication.clone()));
+        }
+        if let Publication::Class(class) = &publication {
+            self.cpp.known.remove(&Question::Class(class.path));
+        }
+        self.cpp.inquiry.program.publish(publication);
+    }
+
+    /// The item from which names are looked up. An instance also sees what its unit declares later, where the
+    /// lookup depends on its arguments.
+    pub(super) fn late_viewpoint(&self) -> Option<ItemKey> {
+        (!self.cpp.frame.is_templated).then_some(self.cpp.item)
+    }
+
+    /// A class or an enum that is defined, or is being defined.
+    pub fn class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
+        if let Some((_, class)) = self.cpp.inquiry.open_classes.borrow().get(&path) {
+            return Some(class.clone());
+        }
+        let Answer::Class(class) = self.ask(Question::Class(path), at) else { return None };
+        let is_visible = match self.late_viewpoint() {
+            Some(here) if self.cpp.steps.is_some() && !path.is_in_instance() => {
+                self.ask(Question::Precedes(class.at.item, here), at) == Answer::Yes
+            }
+            _ => true,
+        };
+        is_visible.then_some(class)
+    }
+
+    /// The definition of a class type, if it is complete.
+    pub(in crate::check) fn complete_class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
+        self.cpp.inquiry.note_miss(path);
+        self.class(path, at).filter(|class| class.record.is_some())
+    }
+
+    pub(super) fn template(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Template>> {
+        if let Answer::Template(template) = self.ask(Question::Template(path), at) { Some(template) } else { None }
+    }
+
+    pub(super) fn body(&mut self, subject: Subject, at: TokenIndex) -> Option<Body> {
+        if let Answer::Body(body) = self.ask(Question::Body(subject), at) { Some(body) } else { None }
+    }
+}

@@ -1,0 +1,207 @@
+//! Variables in blocks, with the statements that initialize and destroy them.
+
+use super::{Checkpoint, Declaration, Init, Named, Place};
+use crate::check::evaluate::is_immutable;
+use crate::check::{Checker, Declared, Meaning, Storage};
+use crate::constant::{Constant, Object};
+use crate::scope::cpp::Traits;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{Expr, ExprId, ExprKind, Initializer, LocalId, Static, StaticId, StmtId, StmtKind};
+use crate::types::{AddressSpace, Type};
+
+/// A variable whose initializer comes next.
+pub(crate) struct PendingLocal {
+    name: Option<Symbol>,
+    at: TokenIndex,
+    ty: Type,
+    is_static: bool,
+    is_constexpr: bool,
+    alignment: Option<u64>,
+    /// The variable, unless its type is still to be deduced.
+    stored: Option<ExprId>,
+    start: Checkpoint,
+}
+
+impl Checker<'_> {
+    /// Declares a variable, whose scope begins before its initializer.
+    pub fn begin_local(&mut self, declaration: &Declaration) -> PendingLocal {
+        let Declared { name, at, storage, attributes, .. } = declaration.plain;
+        self.forbid_function_specifiers(&declaration.plain);
+        if declaration.traits.intersects(!Traits::CONSTEXPR) {
+            self.error(at, "a variable in a function cannot be `mutable`, `explicit` or a friend");
+        }
+        let mut pending = PendingLocal {
+            is_static: storage == Some(Storage::Static),
+            is_constexpr: declaration.traits.contains(Traits::CONSTEXPR),
+            alignment: attributes.alignment,
+            ..self.hidden_local(name, declaration.object_type(), at)
+        };
+        if !pending.ty.is_deduced() && !matches!(pending.ty.as_array(), Some((_, None))) {
+            self.place_local(&mut pending);
+            self.allocate(&mut pending);
+        }
+        pending
+    }
+
+    /// One that the program does not declare by itself.
+    pub fn hidden_local(&self, name: Option<Symbol>, ty: Type, at: TokenIndex) -> PendingLocal {
+        let start = self.checkpoint();
+        PendingLocal { name, at, ty, is_static: false, is_constexpr: false, alignment: None, stored: None, start }
+    }
+
+    fn place_local(&mut self, pending: &mut PendingLocal) {
+        let (ty, at) = (pending.ty, pending.at);
+        self.require_half_arithmetic(ty.innermost(), at, "a `half` variable");
+        pending.ty = match ty {
+            _ if ty.as_reference().is_some() => ty,
+            _ if pending.is_static => self.placed(ty, at),
+            _ => {
+                let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
+                self.place_variable(&Declared::of(ty, at), false).unwrap_or(Type::ERROR).or_in_space(AddressSpace::Private)
+            }
+        };
+    }
+
+    fn allocate(&mut self, pending: &mut PendingLocal) {
+        let PendingLocal { name, at, ty, .. } = *pending;
+        let stored_type = if pending.is_static { self.stored_variable_type(ty) } else { ty.stored().or_in_space(AddressSpace::Private) };
+        let alignment = self.layout(stored_type).map_or(1, |layout| layout.alignment).max(pending.alignment.unwrap_or(1));
+        let kind = if stored_type.space() == Some(AddressSpace::Private) {
+            let local = self.add_local(name, stored_type, at);
+            self.tree.locals[local.0 as usize].alignment = alignment;
+            ExprKind::Local(local)
+        } else {
+            let value = (stored_type.space() != Some(AddressSpace::Local)).then_some(Constant::Zero);
+            ExprKind::Static(self.tree.add(Static { name, ty: stored_type, alignment, value, at }))
+        };
+        let stored = self.node(kind, stored_type, at);
+        pending.stored = Some(stored);
+        if let Some(name) = name {
+            let place = self.place_of(stored, ty);
+            self.declare_local(name, Named::Place(place), at);
+        }
+    }
+
+    pub(super) fn place_of(&mut self, stored: ExprId, declared: Type) -> Place {
+        let expr = if declared.as_reference().is_some() { self.referent(stored, false) } else { stored };
+        Place { expr, declared, bits: None }
+    }
+
+    /// Adds the statements that the variable needs, and gives it.
+    pub fn end_local(&mut self, mut pending: PendingLocal, init: &Init, statements: &mut Vec<StmtId>) -> Place {
+        let at = pending.at;
+        if pending.stored.is_none() {
+            pending.ty = self.deduced_type(pending.ty, init, at);
+            self.place_local(&mut pending);
+        }
+        let value;
+        (pending.ty, value) = match (pending.ty.space(), init) {
+            // All the work-items of a group share it, so none of them constructs it.
+            (Some(AddressSpace::Local), _) => {
+                self.require_layout(pending.ty, at, "this variable");
+                if !matches!(init, Init::Default) {
+                    self.error(at, "a `local` variable cannot have an initializer").help("assign to it instead");
+                }
+                (pending.ty, None)
+            }
+            _ => self.initial_value(pending.ty, init, at),
+        };
+        if pending.stored.is_none() {
+            self.allocate(&mut pending);
+        }
+        let stored = pending.stored.expect("it has just been allocated");
+        let mut place = self.place_of(stored, pending.ty);
+        let known = match self.tree[stored].kind {
+            ExprKind::Local(local) => self.initialize_automatic(&pending, local, value, statements),
+            ExprKind::Static(id) => value.and_then(|value| self.initialize_static(&pending, id, value, statements)),
+            _ => None,
+        };
+        let is_scalar = pending.ty.underlying().as_scalar().is_some() && is_immutable(pending.ty);
+        place.bits = known.filter(|_| is_scalar).and_then(|value| value.bits());
+        if let Some(name) = pending.name.filter(|_| place.bits.is_some()) {
+            self.names.bind(name, Meaning::Cpp(Named::Place(place)), at);
+        }
+        place
+    }
+
+    /// Gives the variable's value, if it is a constant.
+    fn initialize_automatic(&mut self, pending: &PendingLocal, local: LocalId, value: Option<ExprId>, statements: &mut Vec<StmtId>) -> Option<Constant> {
+        let PendingLocal { ty, at, start, .. } = *pending;
+        let known = value.and_then(|value| match () {
+            _ if pending.is_constexpr => self.require_constant(value, None, "the initializer of this `constexpr` variable"),
+            _ if !is_immutable(ty) || ty.is_aggregate() || ty.is_pointer() => None,
+            _ if ty.underlying().is_integer() => self.constant_value(value).ok(),
+            _ => self.evaluate(value),
+        });
+        let mut doomed = Vec::new();
+        let initializer = match (&known, value) {
+            (Some(known), _) if !known.holds_address() && !ty.is_vector() => {
+                self.discard_since(start);
+                Some(match known.bits().filter(|_| !ty.is_aggregate()) {
+                    Some(bits) => Initializer::Value(self.constant(ty.stored().bare(), bits, at)),
+                    None => Initializer::Constant(known.clone()),
+                })
+            }
+            (_, Some(value)) => {
+                self.extend_lifetimes(value, ty.as_reference().is_some(), &mut doomed);
+                Some(Initializer::Value(self.full_expression(start, value)))
+            }
+            (_, None) => None,
+        };
+        self.constant_locals.extend(known.clone().map(|known| (local, known)));
+        let kind = match initializer {
+            Some(Initializer::Value(value)) if let ExprKind::Object(parts) = self.tree[value].kind => Some(StmtKind::Initialize(local, parts)),
+            Some(initializer) => Some(StmtKind::Initialize(local, self.tree.add(initializer))),
+            // Deferred code must be in a block with something else, or it would count as the enclosing block's.
+            None => self.needs_destruction(ty, at).then(|| StmtKind::Block(self.tree.add_stmts(&[]))),
+        };
+        statements.extend(kind.map(|kind| self.statement(kind, at)));
+        let variable = pending.stored.expect("it has been allocated");
+        let mut own_destruction = None;
+        for object in doomed.into_iter().chain([variable]) {
+            own_destruction = self.destruction(object, at).map(|destruction| self.statement(StmtKind::Defer(destruction), at));
+            statements.extend(own_destruction);
+        }
+        if self.names.depth() == self.cpp.function.outermost_block && self.is_pinned(ty, at) {
+            self.cpp.function.outermost_objects.push((local, own_destruction));
+        }
+        known
+    }
+
+    fn initialize_static(&mut self, pending: &PendingLocal, id: StaticId, value: ExprId, statements: &mut Vec<StmtId>) -> Option<Constant> {
+        let PendingLocal { ty, at, start, .. } = *pending;
+        let failure = match self.run(value, Some(Object::Static(id)), false) {
+            Ok(known) => {
+                self.forget_all_but_objects(start, &known);
+                self.tree.statics[id.0 as usize].value = Some(known.clone());
+                return Some(known);
+            }
+            Err(failure) => failure,
+        };
+        if pending.is_constexpr || ty.space() == Some(AddressSpace::Constant) {
+            self.report_not_constant(value, "this initializer", failure);
+            return None;
+        }
+        // It is initialized by whichever work-item first comes by, and so cannot be read-only.
+        let Expr { ty: stored, .. } = self.tree[pending.stored?];
+        let (writable, flag_type) = (stored.without(crate::types::Qualifiers::CONST), Type::BOOL.in_space(AddressSpace::Global));
+        self.tree.statics[id.0 as usize].ty = writable;
+        let flag = self.tree.add(Static { name: None, ty: flag_type, alignment: 1, value: Some(Constant::Zero), at });
+        let (flag, object) = (self.node(ExprKind::Static(flag), flag_type, at), self.node(ExprKind::Static(id), writable, at));
+        let built = self.node(ExprKind::Emplace(object, value), Type::VOID, at);
+        let (built, done) = (self.full_expression(start, built), self.constant(Type::BOOL, 1, at));
+        let marked = self.node(ExprKind::Assign(flag, done), Type::BOOL, at);
+        let (is_first, both) = (self.node(ExprKind::Not(flag), Type::BOOL, at), self.sequence(built, marked));
+        let guarded = self.only_if(is_first, both);
+        statements.push(self.statement(StmtKind::Expr(guarded), at));
+        None
+    }
+
+    /// An initializer that has been computed needs no functions, only the variables that its value points to.
+    fn forget_all_but_objects(&mut self, start: Checkpoint, value: &Constant) {
+        let is_variable = |used: &&mut crate::scope::cpp::Use| matches!(used.subject, crate::scope::cpp::Subject::Variable(_));
+        let later = self.cpp.uses[start.uses..].iter_mut();
+        later.filter(|used| !(is_variable(used) && value.holds_address())).for_each(|used| used.is_needed = false);
+        self.cpp.temporaries.truncate(start.temporaries);
+    }
+}

@@ -1,0 +1,252 @@
+//! Names as expressions, and the members and bases of objects.
+
+use std::sync::Arc;
+
+use super::category::{Category, Latent};
+use super::{Found, Name, Named, Place, Qualifier};
+use crate::check::{Checker, Value};
+use crate::diagnostic::{NameKind, Note};
+use crate::scope::cpp::{Entity, Sort, Subject, Variable};
+use crate::syntax::{TokenIndex, sym};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
+use crate::types::{AddressSpace, Path, Qualifiers, Type};
+
+impl Checker<'_> {
+    /// A name that is not called, alone or after `object.`.
+    pub fn name_as_expression(&mut self, object: Option<ExprId>, name: &Name) -> ExprId {
+        let (id, at) = (name.id, name.at);
+        let Some(Found { named, membership }) = &name.found else { return self.report_unknown(name, NameKind::Value) };
+        let entity = match named {
+            &Named::Place(place) => return self.use_place(place, at),
+            Named::Places(_) => return self.error_node(at),
+            Named::Entity(entity) => entity,
+        };
+        if let (&Entity::Field(owner, ref route), Some(membership)) = (entity, *membership) {
+            let Some(object) = object.or_else(|| self.object_for_field(membership.naming, at)) else {
+                return self.invalid(at, format!("`{id}` is not static, so it needs an object"));
+            };
+            self.check_access(membership, self.tree[object].ty.as_class(), id, at);
+            let object = self.to_base(object, membership.naming, true);
+            let object = self.to_base(object, owner, false);
+            return route.iter().fold(object, |whole, &field| self.data_member(whole, field, at));
+        }
+        self.check_name_access(name);
+        let value = match *entity {
+            Entity::Constant(ty, bits) => self.constant(ty.bare(), bits, at),
+            Entity::Variable(ref variable) => self.use_variable(variable, at),
+            Entity::Dependent(Sort::Value, _) => self.error_node(at),
+            Entity::Uncaptured(ty) if self.cpp.is_unevaluated => {
+                let pointer = self.stand_in(Type::pointer(ty.referent().or_in_space(AddressSpace::Private)), at);
+                self.referent(pointer, false)
+            }
+            Entity::Uncaptured(_) => self.invalid(at, format!("`{id}` is of an enclosing function, and is not captured")),
+            Entity::Functions(_) | Entity::Builtin(_) => {
+                self.error(at, format!("the function `{id}` can only be called"));
+                self.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
+                self.error_node(at)
+            }
+            Entity::Template(..) | Entity::Dependent(..) => self.invalid(at, format!("the template `{id}` needs arguments")),
+            Entity::Namespace(_) => self.invalid(at, format!("expected an expression, found the namespace `{id}`")),
+            _ => self.invalid(at, format!("expected an expression, found the type `{id}`")),
+        };
+        match object.filter(|&object| !self.has_no_effects(object)) {
+            Some(object) => self.builtin_comma(object, value, at),
+            None => value,
+        }
+    }
+
+    pub fn check_name_access(&mut self, name: &Name) {
+        if let Some(membership) = name.found.as_ref().and_then(|found| found.membership) {
+            self.check_access(membership, None, name.id, name.at);
+        }
+    }
+
+    fn has_no_effects(&self, id: ExprId) -> bool {
+        match self.tree[id].kind {
+            ExprKind::Deref(inner) | ExprKind::Member(inner, _) => self.has_no_effects(inner),
+            kind => matches!(kind, ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Global(_)),
+        }
+    }
+
+    /// `sizeof` and `decltype` can name a field with no object.
+    fn object_for_field(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
+        self.implicit_object(class, at).or_else(|| {
+            let pointer = Type::pointer(class.ty().in_space(self.dialect.default_pointee_space()));
+            let pointer = self.cpp.is_unevaluated.then(|| self.stand_in(pointer, at))?;
+            Some(self.referent(pointer, false))
+        })
+    }
+
+    /// `decltype(name)`, if the name is that of a variable or a constant.
+    pub fn declared_type(&mut self, name: &Name) -> Option<Type> {
+        Some(match &name.found.as_ref()?.named {
+            Named::Place(place) => place.declared,
+            &Named::Entity(Entity::Constant(ty, _) | Entity::Uncaptured(ty)) => ty,
+            Named::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
+            &Named::Entity(Entity::Field(class, ref route)) => {
+                let step = |this: &mut Self, ty: Type, &field: &u32| Some(this.class(ty.as_class()?, name.at)?.subobject_type(field));
+                route.iter().try_fold(class.ty(), |ty, field| step(self, ty, field))?
+            }
+            Named::Entity(Entity::Functions(functions)) if functions.len() == 1 => functions[0].ty,
+            _ => return None,
+        })
+    }
+
+    #[cold]
+    pub fn report_unknown(&mut self, name: &Name, kind: NameKind) -> ExprId {
+        let (id, at) = (name.id, name.at);
+        match name.qualifier {
+            None => {
+                self.reported_names.remove(&id);
+                self.report_undeclared(id, at, kind);
+            }
+            Some(Qualifier::Namespace(Path::ROOT)) => _ = self.error(at, format!("the global namespace has no `{id}`")),
+            Some(Qualifier::Namespace(namespace)) => _ = self.error(at, format!("the namespace `{namespace}` has no `{id}`")),
+            Some(qualifier @ Qualifier::Type(ty)) => {
+                let class = qualifier.path().map(|path| self.class(path, at));
+                let incomplete = if matches!(class, Some(None)) { "the incomplete type " } else { "" };
+                let class = class.flatten();
+                let mut members: Vec<_> = class.iter().flat_map(|class| class.members.keys().copied()).collect();
+                members.sort_by_key(|member| member.as_str());
+                let misspelt = self.misspelt(id, NameKind::Member, members.into_iter());
+                self.error(at, format!("{incomplete}`{}` has no member `{id}`", ty.bare()))
+                    .note(Note::Label("unknown member"))
+                    .note(misspelt);
+            }
+        }
+        self.error_node(at)
+    }
+
+    pub(super) fn use_place(&mut self, place: Place, at: TokenIndex) -> ExprId {
+        let expr = self.repeated(place.expr, at);
+        self.cpp.packs.is_open_ended |= place.declared.expanded().is_some();
+        place.bits.map_or(expr, |bits| self.constant_in(expr, bits))
+    }
+
+    /// The value of a variable that is known, which is still that variable if its address is wanted.
+    fn constant_in(&mut self, variable: ExprId, bits: u64) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[variable];
+        let constant = self.constant(ty.bare(), bits, at);
+        self.cpp.latent.insert(constant, Latent::Variable(variable));
+        constant
+    }
+
+    fn use_variable(&mut self, variable: &Arc<Variable>, at: TokenIndex) -> ExprId {
+        let ty = self.variable_type(variable, at);
+        if ty.holds_error() {
+            return self.error_node(at);
+        }
+        let (bits, start) = (self.known_bits(variable, ty, at), self.checkpoint());
+        let name = self.note_use(Subject::Variable(variable.clone()), at);
+        let stored = self.stored_variable_type(ty);
+        if !self.cpp.is_unevaluated {
+            self.layout(stored);
+        }
+        let place = self.node(ExprKind::Global(name), stored, at);
+        match bits {
+            _ if ty.as_reference().is_some() => self.referent(place, false),
+            Some(bits) => {
+                self.discard_since(start);
+                self.constant_in(place, bits)
+            }
+            None => place,
+        }
+    }
+
+    /// A constant's variable turns out to be needed after all.
+    pub(super) fn need_variable(&mut self, place: ExprId) {
+        let Expr { kind: ExprKind::Global(name), at, .. } = self.tree[place] else { return };
+        if let Some(used) = self.cpp.uses.iter().rfind(|used| used.linkage_name == name) {
+            self.note_use(used.subject.clone(), at);
+        }
+    }
+
+    pub fn this(&mut self, at: TokenIndex) -> ExprId {
+        let Some(this) = self.cpp.this else {
+            return self.invalid(at, "there is no `this` here: it is only in a member function that is not static");
+        };
+        let this = self.repeated(this, at);
+        self.plain_value(this)
+    }
+
+    /// A base or a data member by its index, as it is stored: a reference is a pointer.
+    pub(super) fn subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
+        let whole = self.materialized(whole);
+        let (whole_type, category) = self.classify(whole);
+        let Some(class) = whole_type.as_class().and_then(|path| self.class(path, at)) else { return self.error_node(at) };
+        if class.record.is_some() {
+            self.layout(whole_type);
+        }
+        let is_mutable = class.data_member(field).is_some_and(|member| member.is_mutable);
+        let inherited = if is_mutable { whole_type.without(Qualifiers::CONST) } else { whole_type };
+        let part = self.node(ExprKind::Member(whole, field), class.subobject_type(field).stored().qualified_like(inherited), at);
+        self.with_category(part, category == Category::Xvalue)
+    }
+
+    /// The same, as a program sees it.
+    pub(super) fn data_member(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
+        let class = self.tree[whole].ty.as_class().and_then(|path| self.class(path, at));
+        let part = self.subobject(whole, field, at);
+        let is_reference = class.is_some_and(|class| class.subobject_type(field).as_reference().is_some());
+        if is_reference { self.referent(part, false) } else { part }
+    }
+
+    /// The part of an object that is of a class, which may be all of it.
+    pub(super) fn to_base(&mut self, object: ExprId, base: Path, checks_access: bool) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[object];
+        let Some(derived) = ty.as_class().filter(|&derived| derived != base) else { return object };
+        match self.route(derived, base, checks_access, at) {
+            Some(route) => route.into_iter().fold(object, |whole, (_, index)| self.subobject(whole, index, at)),
+            None => self.error_node(at),
+        }
+    }
+
+    /// Converts between pointers to a class and to its base, in either direction. Null stays null.
+    pub(super) fn move_in_hierarchy(&mut self, pointer: ExprId, to: Type, may_be_null: bool, checks_access: bool) -> ExprId {
+        let Expr { kind, ty, at } = self.tree[pointer];
+        let (source, target) = (ty.pointee().unwrap_or(ty), to.pointee().unwrap_or(to));
+        let Some((from, into)) = source.as_class().zip(target.as_class()).filter(|(from, into)| from != into) else {
+            return self.retype(pointer, to);
+        };
+        if may_be_null && !matches!(kind, ExprKind::AddressOf(_)) {
+            let (saved, save) = self.evaluate_once(Value { id: pointer, ty: ty.bare() });
+            let (test, null) = (self.condition(save), self.constant(to, 0, at));
+            let moved = self.move_in_hierarchy(saved, to, false, checks_access);
+            return self.node(ExprKind::Conditional(test, moved, null), to, at);
+        }
+        if !self.routes(from, into, at).is_empty() {
+            let object = self.referent(pointer, false);
+            let base = self.to_base(object, into, checks_access);
+            let address = self.address(base);
+            return self.retype(address, to);
+        }
+        let Some(route) = self.route(into, from, checks_access, at) else { return self.error_node(at) };
+        if self.require_layout(target, at, "the derived object").is_none() {
+            return self.error_node(at);
+        }
+        let offset_of = |(class, index): (Path, u32)| Some(self.record(class.ty().as_record()?)?.fields[index as usize].offset);
+        let offset = route.into_iter().filter_map(offset_of).sum();
+        let bytes = Type::pointer(Type::CHAR.qualified_like(source));
+        let (start, offset) = (self.retype(pointer, bytes), self.constant(Type::LONG, offset, at));
+        let moved = self.node(ExprKind::Offset(BinaryOp::Subtract, start, offset), bytes, at);
+        self.retype(moved, to)
+    }
+
+    /// What `->` leads to, through as many `operator->` as it takes.
+    pub fn arrow(&mut self, mut operand: ExprId, at: TokenIndex) -> ExprId {
+        let mut seen = Vec::new();
+        while let Some(class) = self.tree[operand].ty.as_class() {
+            if seen.contains(&class) || seen.len() > super::inquiry::MAX_INSTANTIATION_DEPTH as usize {
+                return self.invalid(at, format!("`operator->` of `{}` never leads to a pointer", seen[0]));
+            }
+            seen.push(class);
+            let Some(next) = self.member_operator(sym::ARROW_OPERATOR, operand, &[], at) else { break };
+            operand = next;
+        }
+        let pointer = self.value(operand);
+        if !pointer.ty.is_pointer() {
+            return self.invalid_for(&[pointer.ty], at, format!("`->` needs a pointer, not `{}`", pointer.ty));
+        }
+        self.referent(pointer.id, false)
+    }
+}

@@ -1,0 +1,319 @@
+//! The rules that C++ adds to those of C. They are more methods of the one [`Checker`], and come down to the
+//! same tree: a reference is a pointer there, and a constructor, a destructor or an operator is a call.
+//!
+//! An expression that depends on a template's parameter is an error node with no diagnostic, so the rules
+//! pass over it as they do over a mistake.
+
+mod access;
+mod aggregate;
+mod binding;
+mod body;
+mod call;
+mod cast;
+mod category;
+mod class;
+mod conditional;
+mod constant;
+mod declaration;
+mod deduction;
+mod enumeration;
+mod function;
+mod guide;
+mod initialize;
+mod inquiry;
+mod instance;
+mod jumps;
+mod lambda;
+mod lifetime;
+mod local;
+mod lookup;
+mod member;
+mod operator;
+mod overload;
+mod ranking;
+mod special;
+mod template;
+mod type_trait;
+mod variable;
+
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
+pub(crate) use aggregate::{Designator, ListEntry};
+pub(crate) use body::{LastName, Subobject};
+pub(crate) use cast::Cast;
+pub(crate) use class::OpenClass;
+pub(crate) use declaration::{Declaration, Name, Qualifier, Suffix, Templated};
+pub(crate) use enumeration::OpenEnum;
+pub(crate) use function::Ending;
+pub(crate) use initialize::Init;
+pub(crate) use inquiry::Inquiry;
+pub(crate) use lambda::{Capture, CaptureMode};
+pub(crate) use lookup::{Found, Named, Place, Wanted};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use type_trait::TypeTrait;
+
+use self::body::OpenFunction;
+use self::category::Latent;
+use super::names::Blocks;
+use super::{Checker, Context, Meaning};
+use crate::diagnostic::{Diagnostic, Note};
+use crate::scope::cpp::{Answer, Frame, ItemKey, Question, Spot, Step, Subject, Use};
+use crate::scope::{Header, Linkage, Tag};
+use crate::syntax::{Item, TokenIndex};
+use crate::tree::ExprId;
+use crate::types::Path;
+
+/// The checker's state for C++. It is empty for C, whose rules never ask for it.
+#[derive(Default)]
+pub(crate) struct Extension<'a>(Option<Box<State<'a>>>);
+
+pub(crate) struct State<'a> {
+    pub inquiry: &'a Inquiry<'a>,
+    pub surroundings: Surroundings,
+    /// What is being defined. It holds the local classes, and has its class's access.
+    pub owner: Path,
+    /// How many local classes it has so far.
+    local_types: u32,
+    /// What the heads define, if they are being read for the first time.
+    pub definitions: Option<Vec<(Subject, Linkage)>>,
+    /// Whether declarations are under `extern "C"`.
+    pub has_c_linkage: bool,
+    /// What is asked and declared, if the result is to be shared.
+    steps: Option<Vec<Step>>,
+    known: FxHashMap<Question, Answer>,
+    /// The errors that no failed substitution takes back.
+    hard_errors: Vec<Diagnostic>,
+    uses: Vec<Use>,
+    function: OpenFunction,
+    /// The places that are xvalues.
+    expiring: FxHashSet<ExprId>,
+    latent: FxHashMap<ExprId, Latent>,
+    lists: FxHashMap<ExprId, Rc<[ListEntry]>>,
+    /// Those that the open full-expressions have to destroy.
+    temporaries: Vec<ExprId>,
+    pub last_name: Option<LastName>,
+    /// The captures that are of variables with static storage, which every lambda within may use too.
+    static_captures: Vec<ExprId>,
+    /// Whether this is the operand of `sizeof`, `decltype` or `noexcept`.
+    pub is_unevaluated: bool,
+    /// Whether a conversion is only being tried, in which narrowing does not count.
+    is_trial: bool,
+    /// How many calls so far are of functions that are not `noexcept`.
+    pub throwing_calls: u32,
+}
+
+/// What changes when tokens from elsewhere are read in the midst of others.
+pub(crate) struct Surroundings {
+    pub item: ItemKey,
+    pub frame: Frame,
+    /// The pointer, inside a member function or a default member initializer.
+    pub this: Option<ExprId>,
+    /// The class whose members are being declared.
+    pub class: Option<OpenClass>,
+    /// How many heads of templates around here have no arguments.
+    pub level: u8,
+    pub packs: Packs,
+    /// Whether a template's parameter has been named since this was cleared.
+    pub names_parameter: bool,
+}
+
+/// The state of expanding packs. A pattern is read once to find its packs, and again for each element.
+#[derive(Default)]
+pub(crate) struct Packs {
+    /// The element that a pack stands for now.
+    pub index: Option<usize>,
+    /// The length of each pack that has been named and not yet expanded.
+    pub named: Vec<(usize, TokenIndex)>,
+    /// Whether the element is itself the expansion of a pack that has no arguments yet.
+    pub is_open_ended: bool,
+}
+
+/// A state to go back to, after something has been tried.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    diagnostics: usize,
+    uses: usize,
+    temporaries: usize,
+}
+
+impl<'a> Deref for Extension<'a> {
+    type Target = State<'a>;
+
+    fn deref(&self) -> &State<'a> {
+        self.0.as_ref().expect("the dialect is C++")
+    }
+}
+
+impl DerefMut for Extension<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.0.as_mut().expect("the dialect is C++")
+    }
+}
+
+impl Deref for State<'_> {
+    type Target = Surroundings;
+
+    fn deref(&self) -> &Surroundings {
+        &self.surroundings
+    }
+}
+
+impl DerefMut for State<'_> {
+    fn deref_mut(&mut self) -> &mut Surroundings {
+        &mut self.surroundings
+    }
+}
+
+impl Surroundings {
+    pub fn new(item: ItemKey, frame: Frame) -> Self {
+        Self { item, frame, this: None, class: None, level: 0, packs: Packs::default(), names_parameter: false }
+    }
+}
+
+/// The blocks of a function, while they are out of sight.
+pub(crate) struct HiddenBlocks(Blocks<Meaning>, Blocks<Tag>);
+
+impl<'a> Checker<'a> {
+    pub fn for_cpp(
+        inquiry: &'a Inquiry<'a>,
+        item: &'a Item,
+        surroundings: Surroundings,
+        owner: Path,
+        header: Option<&'a Header>,
+    ) -> Self {
+        let state = State {
+            inquiry,
+            surroundings,
+            owner,
+            local_types: 0,
+            definitions: None,
+            has_c_linkage: false,
+            steps: None,
+            known: FxHashMap::default(),
+            hard_errors: Vec::new(),
+            uses: Vec::new(),
+            function: OpenFunction::default(),
+            expiring: FxHashSet::default(),
+            latent: FxHashMap::default(),
+            lists: FxHashMap::default(),
+            temporaries: Vec::new(),
+            last_name: None,
+            static_captures: Vec::new(),
+            is_unevaluated: false,
+            is_trial: false,
+            throwing_calls: 0,
+        };
+        Self { cpp: Extension(Some(Box::new(state))), ..Self::new(item, inquiry.program.dialect, Context::Cpp(header)) }
+    }
+
+    /// Takes the checker, for a parser that will give it back.
+    pub fn lend(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.item, self.dialect, Context::Cpp(None)))
+    }
+
+    pub fn item(&self) -> &'a Item {
+        self.item
+    }
+
+    pub fn spot(&self, token: TokenIndex) -> Spot {
+        Spot { item: self.cpp.item, token }
+    }
+
+    pub fn hide_blocks(&mut self) -> HiddenBlocks {
+        HiddenBlocks(std::mem::take(&mut self.names), std::mem::take(&mut self.tags))
+    }
+
+    pub fn restore_blocks(&mut self, hidden: HiddenBlocks) {
+        HiddenBlocks(self.names, self.tags) = hidden;
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.names.depth() > 0
+    }
+
+    /// Checks tokens from elsewhere. What they add to the tree is put down to the token `on_behalf_of`.
+    pub fn elsewhere<T>(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        on_behalf_of: TokenIndex,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let item = self.cpp.inquiry.item(start);
+        let outer = std::mem::replace(&mut self.cpp.surroundings, Surroundings::new(start.item, frame));
+        let (outer_item, blocks) = (std::mem::replace(&mut self.item, item), self.hide_blocks());
+        let (checkpoint, index) = (self.checkpoint(), self.index.take());
+        let tree = &self.tree;
+        let (exprs, stmts, locals, statics) =
+            (tree.exprs.len(), tree.stmts.len(), tree.locals.len(), tree.statics.len());
+
+        let outcome = check(self);
+
+        self.tree.exprs[exprs..].iter_mut().for_each(|expr| expr.at = on_behalf_of);
+        self.tree.stmts[stmts..].iter_mut().for_each(|stmt| stmt.at = on_behalf_of);
+        self.tree.locals[locals..].iter_mut().for_each(|local| local.at = on_behalf_of);
+        self.tree.statics[statics..].iter_mut().for_each(|object| object.at = on_behalf_of);
+        self.cpp.uses[checkpoint.uses..].iter_mut().for_each(|used| used.at = on_behalf_of);
+        self.diagnostics[checkpoint.diagnostics..].iter_mut().for_each(|found| found.place_in(start.item));
+        self.restore_blocks(blocks);
+        (self.item, self.cpp.surroundings, self.index) = (outer_item, outer, index);
+        outcome
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        let State { uses, temporaries, .. } = &*self.cpp;
+        Checkpoint { diagnostics: self.diagnostics.len(), uses: uses.len(), temporaries: temporaries.len() }
+    }
+
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.diagnostics.truncate(checkpoint.diagnostics);
+        self.cpp.uses.truncate(checkpoint.uses);
+        self.cpp.temporaries.truncate(checkpoint.temporaries);
+    }
+
+    /// What has been checked since will never run.
+    pub fn discard_since(&mut self, checkpoint: Checkpoint) {
+        self.cpp.uses[checkpoint.uses..].iter_mut().for_each(|used| used.is_needed = false);
+        self.cpp.temporaries.truncate(checkpoint.temporaries);
+    }
+
+    /// Whether something can be done without an error. Nothing of the attempt stays.
+    fn is_possible<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> bool {
+        let (checkpoint, was_trial) = (self.checkpoint(), std::mem::replace(&mut self.cpp.is_trial, true));
+        let reported_names = std::mem::take(&mut self.reported_names);
+        attempt(self);
+        let is_possible = !self.has_errors_since(checkpoint.diagnostics);
+        self.roll_back(checkpoint);
+        (self.cpp.is_trial, self.reported_names) = (was_trial, reported_names);
+        is_possible
+    }
+
+    /// Reports an error that points to a declaration too.
+    #[cold]
+    fn error_about(&mut self, at: TokenIndex, message: String, declared: Spot, note: &str) -> ExprId {
+        self.error(at, message).note(Note::Elsewhere(declared, note.into()));
+        self.error_node(at)
+    }
+
+    /// Reports a part of C++ that C++ for OpenCL leaves out.
+    #[cold]
+    pub fn report_excluded(&mut self, at: TokenIndex, feature: &str) -> ExprId {
+        self.invalid(at, format!("C++ for OpenCL has no {feature}"))
+    }
+
+    /// All that it has found, with those that are in its own item marked as such.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let mut all = std::mem::take(&mut self.cpp.hard_errors);
+        all.append(&mut self.diagnostics);
+        all
+    }
+
+    pub fn is_dependent(&self, id: ExprId) -> bool {
+        self.tree[id].ty.holds_error()
+    }
+
+    fn any_dependent(&self, ids: &[ExprId]) -> bool {
+        ids.iter().any(|&id| self.is_dependent(id))
+    }
+}

@@ -1,0 +1,350 @@
+//! Operators (C++17 16.5): an overloaded one is a call, and a builtin one is C's, on converted operands.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::category::{Category, Latent};
+use super::overload::{Call, Candidate};
+use super::{Qualifier, Wanted};
+use crate::check::{Checker, Infix, Prefix};
+use crate::scope::cpp::{ClassTraits, Function, Traits};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
+use crate::types::{Path, Scalar, Type};
+
+fn function_name(operator: Symbol) -> Symbol {
+    Symbol::intern(&format!("operator{operator}"))
+}
+
+impl Checker<'_> {
+    /// `operator` is how it is spelled.
+    pub fn cpp_infix(&mut self, operator: Symbol, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+        if let Some(call) = self.overloaded(operator, &[left, right], at) {
+            return call;
+        }
+        let (left_type, right_type) = (self.tree[left].ty.bare(), self.tree[right].ty.bare());
+        let [left, right] = match op {
+            Infix::Logical(_) if !left_type.is_vector() && !right_type.is_vector() => {
+                [left, right].map(|operand| self.cpp_condition(operand))
+            }
+            Infix::Compare(_) if left_type == right_type && left_type.as_enum().is_some() => {
+                [left, right].map(|operand| self.retype(operand, left_type.underlying()))
+            }
+            _ => [left, right].map(|operand| self.builtin_operand(operand)),
+        };
+        let [left, right] = match op {
+            Infix::Compare(_) => match self.as_one_pointer(left, right, at) {
+                Ok(operands) => operands,
+                Err(error) => return error,
+            },
+            _ => [left, right],
+        };
+        let result = self.infix(op, left, right, at);
+        match op {
+            Infix::Arithmetic(_) => self.keep_long_long(result, [left_type, right_type]),
+            _ => self.as_truth(result),
+        }
+    }
+
+    /// C's rules do not tell `long long` from `long`.
+    fn keep_long_long(&mut self, result: ExprId, operands: [Type; 2]) -> ExprId {
+        let is_long = |ty: Type| matches!(ty.as_scalar(), Some(Scalar::Long | Scalar::ULong));
+        let expr = &mut self.tree.exprs[result.0 as usize];
+        if is_long(expr.ty) && operands.into_iter().any(|ty| ty.is_twin() && is_long(ty)) {
+            expr.ty = expr.ty.twin();
+        }
+        result
+    }
+
+    /// A test that has just been made gives a `bool`, where C's gives an `int`.
+    fn as_truth(&mut self, test: ExprId) -> ExprId {
+        let expr = &mut self.tree.exprs[test.0 as usize];
+        if expr.ty == Type::INT {
+            expr.ty = Type::BOOL;
+        }
+        test
+    }
+
+    /// Two operands in their composite pointer type (8/4), if either is a pointer.
+    pub(super) fn as_one_pointer(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> Result<[ExprId; 2], ExprId> {
+        let (a, b) = (self.decayed_type(left), self.decayed_type(right));
+        let common = match (a.pointee(), b.pointee()) {
+            _ if a.holds_error() || b.holds_error() => return Ok([left, right]),
+            (None, None) => return Ok([left, right]),
+            (Some(_), None) if self.bits(right) == Some(0) && b.underlying().is_integer() => return Ok([left, self.constant(a, 0, at)]),
+            (None, Some(_)) if self.bits(left) == Some(0) && a.underlying().is_integer() => return Ok([self.constant(b, 0, at), right]),
+            (Some(x), Some(y)) => {
+                let shape = [x, y].into_iter().find(|ty| ty.is_void()).unwrap_or_else(|| match self.distance_to_base(x, y, at) {
+                    Some(_) => y,
+                    None => x,
+                });
+                let shape = shape.qualified(x.qualifiers() | y.qualifiers());
+                crate::check::conversion::common_space(x, y).map(|space| Type::pointer(shape.in_space(space)))
+            }
+            _ => None,
+        };
+        match common.filter(|&to| [left, right].into_iter().all(|id| self.standard_sequence(id, to).is_some())) {
+            Some(to) => Ok([left, right].map(|operand| self.copy_initialize(to, operand))),
+            None => Err(self.invalid(at, format!("`{a}` and `{b}` have no type in common"))),
+        }
+    }
+
+    pub fn cpp_prefix(&mut self, operator: Symbol, operand: ExprId, at: TokenIndex) -> ExprId {
+        if let Some(call) = self.overloaded(operator, &[operand], at) {
+            return call;
+        }
+        let op = match operator {
+            sym::AMP => {
+                if self.classify(operand).1 == Category::Xvalue {
+                    return self.invalid(at, "cannot take the address of a temporary");
+                }
+                let place = self.as_place(operand);
+                return self.address_of(place, at);
+            }
+            sym::STAR => {
+                let pointer = self.builtin_operand(operand);
+                return self.dereference(pointer, at);
+            }
+            sym::PLUS_PLUS | sym::MINUS_MINUS => return self.builtin_step(operator, operand, false, at),
+            sym::BANG if !self.tree[operand].ty.is_vector() => {
+                let truth = self.cpp_condition(operand);
+                let result = self.prefix(Prefix::Not, truth, at);
+                return self.as_truth(result);
+            }
+            sym::PLUS if self.decayed_type(operand).is_pointer() => return self.plain_value(operand),
+            sym::BANG => Prefix::Not,
+            sym::PLUS => Prefix::Plus,
+            sym::MINUS => Prefix::Minus,
+            _ => Prefix::Complement,
+        };
+        let (ty, operand) = (self.tree[operand].ty, self.builtin_operand(operand));
+        let result = self.prefix(op, operand, at);
+        let result = self.retype(result, self.tree[result].ty);
+        self.keep_long_long(result, [ty; 2])
+    }
+
+    pub fn cpp_postfix(&mut self, operator: Symbol, operand: ExprId, at: TokenIndex) -> ExprId {
+        let marker = self.constant(Type::INT, 0, at);
+        self.overloaded(operator, &[operand, marker], at).unwrap_or_else(|| self.builtin_step(operator, operand, true, at))
+    }
+
+    fn builtin_step(&mut self, operator: Symbol, operand: ExprId, yields_old: bool, at: TokenIndex) -> ExprId {
+        let place = self.target(operand);
+        if self.tree[place].ty.bare() == Type::BOOL {
+            return self.invalid(at, format!("cannot apply `{operator}` to `bool`"));
+        }
+        let op = if operator == sym::PLUS_PLUS { BinaryOp::Add } else { BinaryOp::Subtract };
+        let result = self.step(op, place, yields_old, at);
+        if yields_old { result } else { self.as_assignment(result, place) }
+    }
+
+    /// The place that a builtin operator changes.
+    fn target(&mut self, operand: ExprId) -> ExprId {
+        let is_class = self.tree[operand].ty.as_class().is_some();
+        match self.classify(operand).1 {
+            _ if is_class => self.builtin_operand(operand),
+            Category::Xvalue => self.plain_value(operand),
+            _ => self.as_place(operand),
+        }
+    }
+
+    fn as_assignment(&mut self, result: ExprId, place: ExprId) -> ExprId {
+        if !self.is_dependent(result) {
+            self.cpp.latent.insert(result, Latent::Assignment(place));
+        }
+        result
+    }
+
+    /// `=`, or `op=` if there is an `op`.
+    pub fn cpp_assign(&mut self, operator: Symbol, op: Option<BinaryOp>, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+        if self.any_dependent(&[left, right]) {
+            return self.error_node(at);
+        }
+        if let Some(op) = op {
+            return self.overloaded(operator, &[left, right], at).unwrap_or_else(|| {
+                let (place, operand) = (self.target(left), self.builtin_operand(right));
+                let result = self.compound_assign(op, place, operand, at);
+                self.as_assignment(result, place)
+            });
+        }
+        let ty = self.tree[left].ty;
+        let Some(path) = ty.as_class() else {
+            let place = self.target(left);
+            return self.assign_bits(place, right, at);
+        };
+        let Some(class) = self.complete_class(path, at) else {
+            return self.invalid(at, format!("cannot assign to the incomplete type `{path}`"));
+        };
+        if !(class.is(ClassTraits::ASSIGNS_BITS | ClassTraits::COPIES_BITS) && self.tree[right].ty.bare() == ty.bare()) {
+            let operators = self.special_members(path, sym::ASSIGN_OPERATOR, at);
+            let Some(chosen) = self.choose_special(&operators, Some(left), &[right], ty, at) else { return self.error_node(at) };
+            if !self.is_trivial(&chosen, at) {
+                return self.call_chosen(&chosen, Some(left), &[right], at);
+            }
+            let source = self.copy_initialize(chosen.signature().parameters[0], right);
+            let (source, place) = (self.referent(source, false), self.materialized(left));
+            let result = self.node(ExprKind::Assign(place, source), ty.bare(), at);
+            return self.as_assignment(result, place);
+        }
+        let place = self.materialized(left);
+        self.assign_bits(place, right, at)
+    }
+
+    fn assign_bits(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
+        if self.modifiable(place, at).is_none() {
+            return self.error_node(at);
+        }
+        let ty = self.tree[place].ty.bare();
+        let value = self.copy_initialize(ty, value);
+        let result = self.node(ExprKind::Assign(place, value), ty, at);
+        self.as_assignment(result, place)
+    }
+
+    pub fn cpp_comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+        self.overloaded(sym::COMMA, &[left, right], at).unwrap_or_else(|| self.builtin_comma(left, right, at))
+    }
+
+    pub(super) fn builtin_comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+        let (left, (ty, category)) = (self.for_effect(left), self.classify(right));
+        if category != Category::Prvalue && ty.is_aggregate() {
+            let address = self.address(right);
+            let address = self.sequence(left, address);
+            return self.referent(address, category == Category::Xvalue);
+        }
+        let result = self.node(ExprKind::Comma(left, right), ty.bare(), at);
+        if category != Category::Prvalue {
+            self.cpp.latent.insert(result, Latent::Comma(left, right));
+        }
+        result
+    }
+
+    pub fn cpp_subscript(&mut self, base: ExprId, index: ExprId, at: TokenIndex) -> ExprId {
+        if self.any_dependent(&[base, index]) {
+            return self.error_node(at);
+        }
+        self.member_operator(sym::INDEX_OPERATOR, base, &[index], at).unwrap_or_else(|| {
+            let [base, index] = [base, index].map(|operand| self.builtin_operand(operand));
+            self.builtin_subscript(base, index, at)
+        })
+    }
+
+    pub(super) fn builtin_subscript(&mut self, base: ExprId, index: ExprId, at: TokenIndex) -> ExprId {
+        let base = if self.tree[base].ty.is_array() { self.materialized(base) } else { base };
+        let is_expiring = self.tree[base].ty.is_array() && self.classify(base).1 == Category::Xvalue;
+        let element = self.subscript(base, index, at);
+        self.with_category(element, is_expiring)
+    }
+
+    /// An operand as C's rules know it: a class by its one conversion, and an enum as its integer.
+    pub fn builtin_operand(&mut self, id: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[id];
+        if ty.shape().is_some() {
+            id
+        } else if self.cpp.lists.contains_key(&id) {
+            self.invalid(at, "a list in braces needs a type here")
+        } else if ty.is_null_pointer() {
+            self.constant(Type::INT, 0, at)
+        } else if ty.as_enum().is_some() && !self.is_scoped_enum(ty, at) {
+            self.retype(id, ty.underlying())
+        } else if let Some(natural) = self.natural_type(id) {
+            let converted = self.copy_initialize(natural, id);
+            let converted = self.seen_as(converted, natural);
+            self.builtin_operand(converted)
+        } else {
+            id
+        }
+    }
+
+    /// The one type that is not a class to which an object converts by itself.
+    pub(super) fn natural_type(&mut self, id: ExprId) -> Option<Type> {
+        let Expr { ty, at, .. } = self.tree[id];
+        let mut results = SmallVec::<[Type; 2]>::new();
+        for function in self.conversion_functions(ty.as_class()?, at) {
+            if function.head.is_none() && !function.is(Traits::EXPLICIT) && self.object_sequence(id, &function).is_some() {
+                results.push(self.result_of(&function, at));
+            }
+        }
+        results.retain(|result| result.referent().as_class().is_none());
+        let first = *results.first()?;
+        let decayed = |ty: Type| ty.referent().pointee().map_or(ty.referent().bare(), Type::bare);
+        results.iter().all(|&other| decayed(other) == decayed(first)).then_some(first)
+    }
+
+    /// The call of an operator that only a member can be, if the object's class has it.
+    pub(super) fn member_operator(&mut self, name: Symbol, object: ExprId, arguments: &[ExprId], at: TokenIndex) -> Option<ExprId> {
+        let ty = self.tree[object].ty;
+        let class = ty.as_class()?;
+        let found = self.look_up_in(Qualifier::Type(ty), name, Wanted::Anything, at)?;
+        let what = || format!("`{class}::{name}`");
+        let Some(chosen) = self.choose(found.functions(), Call::new(Some(object), arguments, at), &what) else {
+            return Some(self.error_node(at));
+        };
+        self.check_function_access(&chosen, Some(class), Some(object), at);
+        Some(self.call_chosen(&chosen, Some(object), arguments, at))
+    }
+
+    /// The call that an operator stands for, unless it is the builtin one.
+    fn overloaded(&mut self, operator: Symbol, operands: &[ExprId], at: TokenIndex) -> Option<ExprId> {
+        let types: SmallVec<[Type; 2]> = operands.iter().map(|&operand| self.tree[operand].ty.bare()).collect();
+        if types.iter().all(|ty| ty.shape().is_some()) {
+            return None;
+        }
+        if self.any_dependent(operands) {
+            return Some(self.error_node(at));
+        }
+        let has_class = types.iter().any(|ty| ty.as_class().is_some());
+        if !has_class && types.iter().all(|ty| ty.as_enum().is_none()) {
+            return None;
+        }
+        let name = function_name(operator);
+        let functions_of = |found: Option<super::Found>| found.map_or(Vec::new(), |found| found.functions().to_vec());
+        let class: Option<Path> = types[0].as_class();
+        let members = functions_of(class.and_then(|class| self.in_class(class, name, Wanted::Anything, false, at)));
+        let mut others = functions_of(self.look_up(name, Wanted::NonMember, at));
+        self.add_associated(&mut others, name, operands);
+
+        let (as_member, as_other) = (Call::new(Some(operands[0]), &operands[1..], at), Call::new(None, operands, at));
+        let mut candidates = self.candidates(&others, as_other);
+        // With no class among the operands, only a function that names an enum of theirs counts (16.3.1.2).
+        let names_enum = |function: &Arc<Function>| {
+            let mut pairs = function.signature().parameters.iter().zip(&types);
+            pairs.any(|(parameter, &ty)| ty.as_enum().is_some() && parameter.referent().bare() == ty)
+        };
+        candidates.retain(|candidate| has_class || candidate.function.as_ref().is_some_and(names_enum));
+        let member_candidates = self.candidates(&members, as_member);
+        let is_always_builtin = operator == sym::COMMA || (operator == sym::AMP && operands.len() == 1);
+        let builtin = if is_always_builtin { None } else { self.builtin_operator(operands) };
+        if candidates.is_empty() && member_candidates.is_empty() {
+            let is_logical = matches!(operator, sym::BANG | sym::AMP_AMP | sym::PIPE_PIPE);
+            others.extend(members);
+            if is_always_builtin || is_logical || builtin.is_some() || others.is_empty() {
+                return None;
+            }
+            self.report_no_best(&others, &[], as_other, &format!("`{name}`"));
+            return Some(self.error_node(at));
+        }
+        candidates.extend(builtin);
+        candidates.iter_mut().for_each(|candidate| _ = candidate.sequences.remove(0));
+        candidates.extend(member_candidates);
+        let Ok(best) = self.best_of(&candidates) else {
+            self.report_no_best(&others, &candidates, as_other, &format!("`{name}`"));
+            return Some(self.error_node(at));
+        };
+        let function = best.function.clone()?;
+        let call = if function.receiver.is_some() { as_member } else { as_other };
+        self.check_function_access(&function, class, call.object, at);
+        Some(self.call_chosen(&function, call.object, call.arguments, at))
+    }
+
+    /// Of all the builtin candidates (16.6), the one that takes each operand as it most naturally converts.
+    fn builtin_operator(&mut self, operands: &[ExprId]) -> Option<Candidate> {
+        let mut parameters = SmallVec::<[Type; 2]>::new();
+        for &operand in operands {
+            let ty = self.decayed_type(operand);
+            let ty = if ty.as_class().is_some() { self.natural_type(operand)?.referent().bare() } else { ty };
+            parameters.push(ty.underlying().as_scalar().map_or(ty, |scalar| Type::scalar(scalar.promoted())));
+        }
+        self.builtin_candidate(operands, &parameters)
+    }
+}

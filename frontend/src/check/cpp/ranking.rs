@@ -1,0 +1,242 @@
+//! Implicit conversion sequences, and which of two is better (C++17 16.3.3).
+
+use std::cmp::Ordering;
+
+use super::category::Category;
+use crate::check::Checker;
+use crate::scope::cpp::{ClassTraits, Function};
+use crate::syntax::{TokenIndex, TokenKind};
+use crate::tree::{Expr, ExprId};
+use crate::types::{AddressSpace, Opaque, Path, Qualifiers, ReferenceKind, Scalar, Type, TypeKind};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    #[default]
+    Exact,
+    /// From an enum to the very type that it is declared with.
+    ToUnderlying,
+    Promotion,
+    Conversion,
+    PointerToBool,
+    /// From a scalar to a vector.
+    Widening,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sequence {
+    /// For a user-defined conversion, the function or the class. The rest is of what follows it.
+    pub user: Option<Path>,
+    pub rank: Rank,
+    /// The steps to a base. `void` is beyond all bases.
+    distance: u32,
+    /// What the pointer points to, or the reference refers to.
+    target: Option<Type>,
+    is_reference: bool,
+    /// `None` for an object whose function has no `&` or `&&`.
+    reference: Option<ReferenceKind>,
+}
+
+impl Sequence {
+    fn of(rank: Rank) -> Self {
+        Self { rank, ..Self::default() }
+    }
+
+    /// `Less` if this one is better.
+    pub fn compare(&self, other: &Sequence) -> Ordering {
+        match (self.user, other.user) {
+            (Some(a), Some(b)) if a != b => return Ordering::Equal,
+            (a, b) if a.is_some() != b.is_some() => return a.is_some().cmp(&b.is_some()),
+            _ => {}
+        }
+        let by_distance = match (self.distance, other.distance) {
+            (a @ 1.., b @ 1..) => a.cmp(&b),
+            _ => Ordering::Equal,
+        };
+        let by_reference = match self.reference.zip(other.reference) {
+            Some((ReferenceKind::Rvalue, ReferenceKind::Lvalue)) => Ordering::Less,
+            Some((ReferenceKind::Lvalue, ReferenceKind::Rvalue)) => Ordering::Greater,
+            _ => Ordering::Equal,
+        };
+        let by_qualifiers = match self.target.zip(other.target) {
+            Some((a, b)) if self.is_reference == other.is_reference && (a.bare() == b.bare() || a.is_pointer()) => {
+                adds_qualifiers(b, a, true).cmp(&adds_qualifiers(a, b, true))
+            }
+            _ => Ordering::Equal,
+        };
+        self.rank.cmp(&other.rank).then(by_distance).then(by_reference).then(by_qualifiers)
+    }
+}
+
+/// Whether a pointer to `to` has all the qualifiers of a pointer to `from`, and its address space.
+pub(super) fn covers(from: Type, to: Type) -> bool {
+    let space = |ty: Type| ty.space().unwrap_or(AddressSpace::Private);
+    (to.qualifiers() | Qualifiers::RESTRICT).contains(from.qualifiers()) && space(to).encloses(space(from))
+}
+
+/// Whether a pointer to `from` becomes one to `to` by qualifiers alone (7.5). Only the outermost may change its
+/// address space.
+fn adds_qualifiers(from: Type, to: Type, is_outermost: bool) -> bool {
+    covers(from, to)
+        && (is_outermost || from.space() == to.space())
+        && match from.pointee().zip(to.pointee()) {
+            _ if from.bare() == to.bare() => true,
+            Some((inner_from, inner_to)) => {
+                to.qualifiers().contains(Qualifiers::CONST) && adds_qualifiers(inner_from, inner_to, false)
+            }
+            None => false,
+        }
+}
+
+impl Checker<'_> {
+    /// How an expression converts to a type, if it does.
+    pub(super) fn sequence_to(&mut self, id: ExprId, to: Type, allows_user: bool) -> Option<Sequence> {
+        if let Some(entries) = self.cpp.lists.get(&id).cloned() {
+            return self.list_sequence(id, &entries, to, allows_user);
+        }
+        let standard = match to.as_reference() {
+            Some((referent, kind)) => self.binding_sequence(id, referent, kind),
+            None => self.standard_sequence(id, to),
+        };
+        let Expr { ty: from, at, .. } = self.tree[id];
+        if standard.is_some() || !allows_user || (from.as_class().is_none() && to.referent().as_class().is_none()) {
+            return standard;
+        }
+        if self.distance_to_base(from, to.referent(), at).is_some() {
+            return None;
+        }
+        let candidates = self.conversion_candidates(id, to, false);
+        // An ambiguous conversion still makes its function viable, and is an error if that is chosen.
+        match self.best_of(&candidates) {
+            Ok(best) => Some(Sequence { user: best.function.as_ref().map(|f| f.path), ..best.after.unwrap_or_default() }),
+            Err(_) => (!candidates.is_empty()).then(|| Sequence { user: to.as_class().or(Some(Path::ROOT)), ..Sequence::default() }),
+        }
+    }
+
+    fn list_sequence(&mut self, list: ExprId, entries: &[super::ListEntry], to: Type, allows_user: bool) -> Option<Sequence> {
+        let (target, at) = (to.referent(), self.tree[list].at);
+        let only = match entries {
+            [only] if only.designators.is_empty() && !self.cpp.lists.contains_key(&only.value) => Some(only.value),
+            _ => None,
+        };
+        if let Some(only) = only
+            && (!(target.is_aggregate() || target.is_vector())
+                || self.distance_to_base(self.tree[only].ty, target, at).is_some())
+        {
+            return self.sequence_to(only, to, allows_user);
+        }
+        let temporary = self.stand_in(target.bare(), at);
+        let after = self.sequence_to(temporary, if target.is_array() && target == to { Type::ERROR } else { to }, false)?;
+        let user = target.as_class();
+        if user.is_some() && !allows_user || !self.is_possible(|this| this.list_initialize(target, list, false)) {
+            return None;
+        }
+        let mut worst = Sequence { user, ..after };
+        if let Some((element, _)) = target.as_array() {
+            let ranks = entries.iter().filter_map(|entry| self.sequence_to(entry.value, element.bare(), true));
+            worst.rank = ranks.map(|sequence| sequence.rank).max().unwrap_or_default();
+        }
+        Some(worst)
+    }
+
+    /// 11.6.3, without user-defined conversions.
+    fn binding_sequence(&mut self, id: ExprId, referent: Type, kind: ReferenceKind) -> Option<Sequence> {
+        let (from, category) = self.classify(id);
+        let takes_rvalues = kind == ReferenceKind::Rvalue || binds_rvalues(referent);
+        let sequence = match self.distance_to_base(from, referent, self.tree[id].at) {
+            Some(distance) => {
+                let fits = if category == Category::Lvalue { kind == ReferenceKind::Lvalue } else { takes_rvalues };
+                (fits && covers(from, referent)).then(|| to_base(distance))?
+            }
+            None if takes_rvalues && covers(Type::VOID, referent) => self.standard_sequence(id, referent.bare())?,
+            None => return None,
+        };
+        Some(Sequence { target: Some(referent), is_reference: true, reference: Some(kind), ..sequence })
+    }
+
+    /// How an object fits a member function (16.3.1).
+    pub(super) fn object_sequence(&mut self, object: ExprId, function: &Function) -> Option<Sequence> {
+        let receiver = function.receiver?;
+        let (from, category) = self.classify(object);
+        let distance = self.distance_to_base(from, function.home.ty(), self.tree[object].at).unwrap_or(0);
+        let fits = match receiver.reference {
+            None => true,
+            Some(ReferenceKind::Lvalue) => category == Category::Lvalue || binds_rvalues(receiver.ty),
+            Some(ReferenceKind::Rvalue) => category != Category::Lvalue,
+        };
+        let target = Some(Type::VOID.qualified_like(receiver.ty));
+        (fits && covers(from, receiver.ty))
+            .then(|| Sequence { target, is_reference: true, reference: receiver.reference, ..to_base(distance) })
+    }
+
+    /// Only a literal zero is a null pointer constant.
+    pub(super) fn is_null_literal(&self, id: ExprId) -> bool {
+        let Expr { ty, at, .. } = self.tree[id];
+        let is_number = || self.item.tokens.get(at.0 as usize).is_some_and(|token| token.kind() == TokenKind::Number);
+        ty.is_null_pointer() || (ty.is_integer() && self.bits(id) == Some(0) && is_number())
+    }
+
+    pub(super) fn is_scoped_enum(&mut self, ty: Type, at: TokenIndex) -> bool {
+        self.enum_is(ty, ClassTraits::SCOPED_ENUM, at)
+    }
+
+    pub(super) fn enum_is(&mut self, ty: Type, traits: ClassTraits, at: TokenIndex) -> bool {
+        ty.as_enum().and_then(|path| self.class(path, at)).is_some_and(|scope| scope.is(traits))
+    }
+
+    /// Clause 7.
+    pub(super) fn standard_sequence(&mut self, id: ExprId, to: Type) -> Option<Sequence> {
+        let (to, at) = (to.bare(), self.tree[id].at);
+        let from = if to.is_array() { self.tree[id].ty.bare() } else { self.decayed_type(id) };
+        if from == to && !to.is_void() {
+            return Some(Sequence { target: to.pointee(), ..Sequence::default() });
+        }
+        let rank = match (from.kind(), to.kind()) {
+            (TypeKind::Record(_), TypeKind::Record(_)) => return self.distance_to_base(from, to, at).map(to_base),
+            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => return self.pointer_sequence(source, target, at),
+            (&TypeKind::Scalar(source), &TypeKind::Scalar(target)) => {
+                let promoted = match source {
+                    Scalar::Half => Scalar::Float,
+                    Scalar::Float => Scalar::Double,
+                    _ => source.promoted(),
+                };
+                let is_promotion = target == promoted && !to.is_twin() && (source != target || source.bytes() == 4);
+                if is_promotion { Rank::Promotion } else { Rank::Conversion }
+            }
+            (TypeKind::Enum(..), _) if self.is_scoped_enum(from, at) => return None,
+            (&TypeKind::Enum(_, source), &TypeKind::Scalar(target)) => match target {
+                _ if to.is_twin() => Rank::Conversion,
+                _ if target == source => Rank::ToUnderlying,
+                _ if target == source.promoted() => Rank::Promotion,
+                _ => Rank::Conversion,
+            },
+            (TypeKind::Scalar(_) | TypeKind::Enum(..), TypeKind::Vector(..)) => Rank::Widening,
+            (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => Rank::PointerToBool,
+            (_, TypeKind::Pointer(_) | TypeKind::NullPointer(_)) if self.is_null_literal(id) => Rank::Conversion,
+            (_, TypeKind::Opaque(Opaque::Sampler)) if from.underlying().is_integer() && self.bits(id).is_some() => {
+                Rank::Conversion
+            }
+            (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.bits(id) == Some(0) => Rank::Conversion,
+            _ => return None,
+        };
+        Some(Sequence::of(rank))
+    }
+
+    fn pointer_sequence(&mut self, source: Type, target: Type, at: TokenIndex) -> Option<Sequence> {
+        let distance = match () {
+            _ if adds_qualifiers(source, target, true) => 0,
+            _ if !covers(source, target) => return None,
+            _ if target.is_void() => u32::MAX,
+            _ => self.distance_to_base(source, target, at)?,
+        };
+        Some(Sequence { target: Some(target), ..to_base(distance) })
+    }
+}
+
+fn to_base(distance: u32) -> Sequence {
+    Sequence { distance, ..Sequence::of(if distance == 0 { Rank::Exact } else { Rank::Conversion }) }
+}
+
+/// Whether an lvalue reference to it does.
+pub(super) fn binds_rvalues(referent: Type) -> bool {
+    referent.qualifiers().contains(Qualifiers::CONST) && !referent.is_volatile()
+}

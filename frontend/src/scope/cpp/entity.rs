@@ -1,0 +1,284 @@
+//! What a name can stand for, and the functions and variables among those things.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use bitflags::bitflags;
+
+use super::{Frame, Head, ItemKey, Product, Sort, Spot, Visibility};
+use crate::builtins::BuiltinFunction;
+use crate::mangle;
+use crate::scope::{Inlining, KernelAttributes, Linkage};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::types::{Arguments, Path, Receiver, Signature, TemplateArgument, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Entity {
+    Type(Type),
+    /// An enumerator, a template's argument or a sampler, which has bits but no storage.
+    Constant(Type, u64),
+    Variable(Arc<Variable>),
+    Functions(Arc<[Arc<Function>]>),
+    Builtin(BuiltinFunction),
+    Template(Path, Product),
+    Namespace(Path),
+    /// Those of the using-directives of a scope, under [`sym::USING_DIRECTIVE`].
+    Nominated(Arc<[Path]>),
+    /// A data member, by the fields that lead to it through anonymous unions and structs.
+    Field(Path, Arc<[u32]>),
+    /// A value or a template that waits for a template's arguments, with its pattern.
+    Dependent(Sort, Type),
+    Pack(Sort, Arguments),
+    /// A variable of an enclosing function that is not captured, so that only its type can be used.
+    Uncaptured(Type),
+    /// The fields of a closure that hold a variable or, if there is a count, a pack.
+    Captured { first: u32, count: Option<u32> },
+}
+
+impl Entity {
+    /// What a template's parameter stands for.
+    pub fn of_argument(sort: Sort, argument: TemplateArgument) -> Self {
+        match argument {
+            TemplateArgument::Type(ty) if sort == Sort::Type => Entity::Type(ty),
+            TemplateArgument::Type(pattern) => Entity::Dependent(sort, pattern),
+            TemplateArgument::Value(ty, bits) => Entity::Constant(ty, bits),
+            TemplateArgument::Template(path) if path.is_type() => Entity::Template(path, Product::Class),
+            TemplateArgument::Template(path) => Entity::Template(path, Product::Alias),
+            TemplateArgument::Pack(pack) => Entity::Pack(sort, pack),
+        }
+    }
+
+    /// Whether it can come before `::`.
+    pub fn is_scope(&self) -> bool {
+        matches!(
+            self,
+            Entity::Type(_)
+                | Entity::Namespace(_)
+                | Entity::Template(_, Product::Class | Product::Alias)
+                | Entity::Dependent(Sort::Template, _)
+                | Entity::Pack(Sort::Type | Sort::Template, _)
+        )
+    }
+
+    pub fn functions(&self) -> &[Arc<Function>] {
+        if let Entity::Functions(functions) = self { functions } else { &[] }
+    }
+}
+
+bitflags! {
+    /// What the declarations of a function or a variable say besides its type.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Traits: u16 {
+        const CONSTEXPR = 1 << 0;
+        const EXPLICIT = 1 << 1;
+        const FRIEND = 1 << 2;
+        const MUTABLE = 1 << 3;
+        /// A constructor, a destructor, a conversion function or a deduction guide.
+        const TYPELESS = 1 << 4;
+        const INLINE = 1 << 5;
+        const INTERNAL = 1 << 6;
+        /// Under `extern "C"`, or a kernel: its name is not mangled.
+        const C_NAME = 1 << 7;
+        const KERNEL = 1 << 8;
+        const DELETED = 1 << 9;
+        /// On its first declaration, or by not being declared at all.
+        const DEFAULTED = 1 << 10;
+        const NOEXCEPT = 1 << 11;
+        const LAMBDA = 1 << 12;
+    }
+}
+
+/// A function, a function template, or an instance of one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Function {
+    pub path: Path,
+    /// As it is declared: with references, and with `auto` if the result is deduced.
+    pub ty: Type,
+    pub receiver: Option<Receiver>,
+    pub traits: Traits,
+    /// The class or namespace that lookup finds it in, and its access there. A using-declaration changes both.
+    pub home: Path,
+    pub visibility: Visibility,
+    /// The parameters of a template.
+    pub head: Option<Arc<Head>>,
+    /// The declaration, after any `template <…>`. An instance's type comes from reading it again.
+    pub declaration: Postponed,
+    /// Its name.
+    pub at: TokenIndex,
+    /// For each parameter, its default argument.
+    pub defaults: Box<[Option<Postponed>]>,
+    /// One that its class gives it, where that class is itself made on demand.
+    pub implementation: Option<Implementation>,
+    pub linkage_name: LinkageName,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Variable {
+    pub path: Path,
+    /// With its address space. It may hold `auto`, or lack an array's length.
+    pub ty: Type,
+    pub traits: Traits,
+    pub at: Spot,
+    pub implementation: Option<Implementation>,
+    pub linkage_name: LinkageName,
+}
+
+/// Tokens that are read only when they are needed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Postponed {
+    pub frame: Frame,
+    pub start: Spot,
+}
+
+/// A function's body or a variable's initializer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Implementation {
+    pub frame: Frame,
+    pub item: ItemKey,
+    /// The name.
+    pub at: TokenIndex,
+    pub parameters: Option<TokenIndex>,
+    /// `None` for a defaulted function, and for a variable with no initializer.
+    pub body: Option<TokenIndex>,
+    /// The parameters of a function template, by the names that they have here.
+    pub head: Option<Arc<Head>>,
+    /// A variable's definition may complete its type.
+    pub ty: Type,
+    pub traits: Traits,
+    pub kernel: KernelAttributes,
+    pub inlining: Inlining,
+    pub alignment: Option<u64>,
+}
+
+impl Implementation {
+    /// One with no tokens yet.
+    pub fn new(frame: Frame, name: Spot, ty: Type, traits: Traits) -> Self {
+        Self {
+            frame,
+            item: name.item,
+            at: name.token,
+            parameters: None,
+            body: None,
+            head: None,
+            ty,
+            traits,
+            kernel: KernelAttributes::default(),
+            inlining: Inlining::Unspecified,
+            alignment: None,
+        }
+    }
+}
+
+/// Mangled when it is first wanted. It follows from the rest of its owner, so it takes no part in equality.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct LinkageName(OnceLock<Symbol>);
+
+impl PartialEq for LinkageName {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl LinkageName {
+    fn get(&self, path: Path, traits: Traits) -> Symbol {
+        *self.0.get_or_init(|| match path.name() {
+            Some(name) if traits.contains(Traits::C_NAME) => name,
+            _ => mangle::linkage_name(path),
+        })
+    }
+}
+
+impl Function {
+    pub fn signature(&self) -> &'static Signature {
+        self.ty.as_function().expect("a function has a function type")
+    }
+
+    pub fn name(&self) -> Symbol {
+        self.path.name().unwrap_or(sym::EMPTY)
+    }
+
+    pub fn is(&self, traits: Traits) -> bool {
+        self.traits.intersects(traits)
+    }
+
+    pub fn spot(&self) -> Spot {
+        self.declaration.start.with(self.at)
+    }
+
+    /// How many arguments a call must give.
+    pub fn required(&self) -> usize {
+        let optional = self.defaults.iter().rev().take_while(|default| default.is_some()).count();
+        self.signature().parameters.len().saturating_sub(optional)
+    }
+
+    /// Whether the two cannot be overloads of each other.
+    pub fn clashes_with(&self, other: &Function) -> bool {
+        let (a, b) = (self.path.function_name(), other.path.function_name());
+        let receiver = |receiver: Receiver| (Type::VOID.qualified_like(receiver.ty), receiver.reference);
+        let has_one_result = self.head.is_none() && self.name() != sym::CONVERSION;
+        a.template == b.template
+            && self.signature().parameters == other.signature().parameters
+            && (has_one_result || self.signature().result == other.signature().result)
+            && self.receiver.zip(other.receiver).is_none_or(|(a, b)| receiver(a) == receiver(b))
+    }
+}
+
+impl Hash for Function {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.path.hash(hasher);
+    }
+}
+
+impl Hash for Variable {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.path.hash(hasher);
+    }
+}
+
+/// What can have a definition.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Subject {
+    Function(Arc<Function>),
+    Variable(Arc<Variable>),
+}
+
+impl Subject {
+    pub fn path(&self) -> Path {
+        match self {
+            Subject::Function(function) => function.path,
+            Subject::Variable(variable) => variable.path,
+        }
+    }
+
+    pub fn traits(&self) -> Traits {
+        match self {
+            Subject::Function(function) => function.traits,
+            Subject::Variable(variable) => variable.traits,
+        }
+    }
+
+    pub fn linkage_name(&self) -> Symbol {
+        match self {
+            Subject::Function(function) => function.linkage_name.get(function.path, function.traits),
+            Subject::Variable(variable) => variable.linkage_name.get(variable.path, variable.traits),
+        }
+    }
+
+    pub fn own_implementation(&self) -> Option<&Implementation> {
+        match self {
+            Subject::Function(function) => function.implementation.as_ref(),
+            Subject::Variable(variable) => variable.implementation.as_ref(),
+        }
+    }
+}
+
+impl Traits {
+    pub fn linkage(self) -> Linkage {
+        match self {
+            _ if self.contains(Traits::KERNEL) => Linkage::External,
+            _ if self.contains(Traits::INTERNAL) => Linkage::Internal,
+            _ if self.contains(Traits::INLINE) => Linkage::Inline,
+            _ => Linkage::External,
+        }
+    }
+}

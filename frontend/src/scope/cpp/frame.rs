@@ -1,0 +1,82 @@
+//! Where tokens are, and what surrounds them. With these two, any part of a declaration can be read again.
+
+use std::sync::Arc;
+
+use super::Entity;
+use crate::fingerprint::Fingerprint;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::types::Path;
+
+/// An item by what its head says, so that it is the same in every unit and survives edits of its body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ItemKey(pub(super) Fingerprint);
+
+/// A token of any item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub item: ItemKey,
+    pub token: TokenIndex,
+}
+
+impl Spot {
+    /// The item that holds the body for which a class has a marker here.
+    pub(crate) fn member_item(self) -> ItemKey {
+        ItemKey(Fingerprint::of(&self))
+    }
+
+    pub(crate) fn with(self, token: TokenIndex) -> Spot {
+        Spot { token, ..self }
+    }
+}
+
+/// The scopes around some tokens, apart from the blocks of the function that is being checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub namespace: Path,
+    /// Whether a layer has a pack, without which nothing can be expanded.
+    pub has_packs: bool,
+    /// Whether a layer has a template's arguments.
+    pub is_templated: bool,
+    layers: Option<Arc<(Layer, Frame)>>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    Class(Path),
+    /// A template's parameters, each with its argument or its pattern.
+    Parameters(Box<[(Symbol, Entity)]>),
+    /// What a lambda or a local class sees of the blocks around it.
+    Locals(Box<[(Symbol, Entity)]>),
+}
+
+impl Frame {
+    pub fn of(namespace: Path) -> Self {
+        Self { namespace, has_packs: false, is_templated: false, layers: None }
+    }
+
+    pub fn with(&self, layer: Layer) -> Self {
+        let parameters = if let Layer::Parameters(parameters) = &layer { &parameters[..] } else { &[] };
+        Self {
+            namespace: self.namespace,
+            has_packs: self.has_packs || parameters.iter().any(|(_, entity)| matches!(entity, Entity::Pack(..))),
+            is_templated: self.is_templated || matches!(layer, Layer::Parameters(_)),
+            layers: Some(Arc::new((layer, self.clone()))),
+        }
+    }
+
+    /// The frame of what follows the qualified name of a member of `scope`.
+    pub fn entering(&self, scope: Path) -> Self {
+        let classes: Vec<Path> = scope.classes().collect();
+        let outside = Self { namespace: scope.namespace(), ..self.clone() };
+        classes.into_iter().rfold(outside, |frame, class| frame.with(Layer::Class(class)))
+    }
+
+    /// From the innermost out.
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        std::iter::successors(self.layers.as_deref(), |(_, outer)| outer.layers.as_deref()).map(|(layer, _)| layer)
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = Path> {
+        self.layers().filter_map(|layer| if let Layer::Class(class) = layer { Some(*class) } else { None })
+    }
+}

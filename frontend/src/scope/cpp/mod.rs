@@ -1,0 +1,19 @@
+//! What a unit of C++ declares. Nothing here holds a position in the unit, so equal declarations in two
+//! units, or before and after an edit, compare equal.
+
+mod class;
+mod entity;
+mod frame;
+mod program;
+mod question;
+mod template;
+
+pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
+pub(crate) use entity::{Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable};
+pub(crate) use frame::{Frame, Layer};
+pub use frame::{ItemKey, Spot};
+pub use program::Program;
+pub(crate) use program::{OutOfLine, Publication};
+pub(crate) use question::{Answer, Body, Question, Reply, Step};
+pub use question::{Job, Transcript, Use};
+pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};

@@ -1,0 +1,119 @@
+//! Templates. One keeps no tree, only the place of its tokens: an instance is made by reading them again
+//! with the parameters bound to arguments.
+
+use std::sync::Arc;
+
+use super::{Entity, Frame, Function, Layer, Postponed, Spot};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
+
+/// `template <…>`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Head {
+    pub parameters: Vec<TemplateParameter>,
+    /// That of its parameters' patterns.
+    pub level: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Type,
+    Value,
+    Template,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TemplateParameter {
+    pub name: Option<Symbol>,
+    pub sort: Sort,
+    pub is_pack: bool,
+    /// That of a value, and otherwise `void`. If it is dependent, it is read again from `start`.
+    pub ty: Type,
+    pub start: Spot,
+    pub default: Option<DefaultArgument>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct DefaultArgument {
+    pub start: Spot,
+    /// The head that has it, if that is of another declaration, which may have other names for the parameters.
+    pub head: Option<Arc<Head>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Product {
+    Class,
+    Alias,
+    Variable,
+}
+
+/// A template of classes, aliases or variables. A class inside an instance is one too, with no parameters,
+/// since it is only made if it is needed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Template {
+    pub path: Path,
+    pub product: Product,
+    pub head: Arc<Head>,
+    pub frame: Frame,
+    pub at: Spot,
+    pub primary: Option<Form>,
+    pub specializations: Vec<Form>,
+    pub guides: Vec<Arc<Function>>,
+}
+
+/// A template's definition, or one of its specializations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    pub head: Arc<Head>,
+    /// The arguments that a specialization is for, and the `<` before them.
+    pub pattern: Option<(Arguments, TokenIndex)>,
+    /// The `class` or `struct`, the aliased type, or the variable's first specifier.
+    pub source: Postponed,
+    /// What follows a class's name, if it is defined.
+    pub rest: Option<TokenIndex>,
+}
+
+impl Head {
+    /// What a parameter stands for while it has no argument.
+    pub fn pattern(&self, index: usize) -> TemplateArgument {
+        let parameter = Type::pattern(Pattern::Parameter { level: self.level, index: index as u16 });
+        match self.parameters[index].is_pack {
+            true => TemplateArgument::Pack([TemplateArgument::Type(parameter).expansion()].into_iter().collect()),
+            false => TemplateArgument::Type(parameter),
+        }
+    }
+
+    pub fn patterns(&self) -> Arguments {
+        (0..self.parameters.len()).map(|index| self.pattern(index)).collect()
+    }
+
+    /// `frame`, with the first parameters bound to these arguments.
+    pub fn bind(&self, frame: &Frame, arguments: &[TemplateArgument]) -> Frame {
+        let binding = |(parameter, &argument): (&TemplateParameter, _)| {
+            Some((parameter.name?, Entity::of_argument(parameter.sort, argument)))
+        };
+        frame.with(Layer::Parameters(self.parameters.iter().zip(arguments).filter_map(binding).collect()))
+    }
+
+    /// What tells it from the head of another template with the same name and type.
+    pub fn shape(&self) -> Arguments {
+        let shape = |parameter: &TemplateParameter| {
+            let is_template = parameter.sort == Sort::Template;
+            let ty = if is_template { Type::pattern(Pattern::Unknown(0)) } else { parameter.ty };
+            TemplateArgument::Type(if parameter.is_pack { Type::pattern(Pattern::Expansion(ty)) } else { ty })
+        };
+        self.parameters.iter().map(shape).collect()
+    }
+
+    /// With the default arguments of another declaration too.
+    pub fn merged(&self, other: &Arc<Head>) -> Head {
+        let mut merged = self.clone();
+        for (parameter, new) in merged.parameters.iter_mut().zip(&other.parameters) {
+            if let (None, Some(default)) = (&parameter.default, &new.default) {
+                let head = Some(default.head.as_ref().unwrap_or(other).clone());
+                parameter.default = Some(DefaultArgument { start: default.start, head });
+            }
+        }
+        merged
+    }
+}
