@@ -1,5 +1,6 @@
 //! Finds test sources, and reads the `// key: value` comments that say what must happen to them.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::PathBuf;
 
@@ -19,12 +20,12 @@ impl Source {
         Ok(Self { text: fs::read_to_string(&path)?, path })
     }
 
-    /// Every `.cl` and `.c` file under a folder.
+    /// Every `.cl`, `.clcpp` and `.c` file under a folder.
     pub fn all_in(folder: &str) -> Result<Vec<Self>> {
         let mut sources = Vec::new();
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension == "cl" || extension == "c") {
+            if matches!(path.extension().and_then(OsStr::to_str), Some("cl" | "clcpp" | "c")) {
                 sources.push(Self::read(path)?);
             }
         }
