@@ -19,3 +19,5 @@ pub mod types;
 
 mod check;
 mod interner;
+#[cfg(test)]
+mod testing;

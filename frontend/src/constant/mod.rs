@@ -1,6 +1,7 @@
 //! Values that are known while compiling.
 
 pub mod fold;
+pub mod interpret;
 
 use crate::syntax::Symbol;
 use crate::tree::StaticId;

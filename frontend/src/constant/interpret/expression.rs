@@ -1,0 +1,223 @@
+//! Expressions that are no aggregates.
+
+use smallvec::smallvec;
+
+use super::arithmetic::{self, Lanes, Value, shape, truths};
+use super::pointer::Pointer;
+use super::{Frame, Step, fault};
+use crate::constant::fold;
+use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, LogicalOp};
+use crate::types::{Scalar, Type};
+
+impl Frame<'_, '_> {
+    /// Evaluates an expression for its effects. A place is not read.
+    pub(super) fn discard(&mut self, id: ExprId) -> Step {
+        self.place(id).map(drop)
+    }
+
+    /// An aggregate is evaluated and gives no value.
+    pub(super) fn value(&mut self, id: ExprId) -> Step<Value> {
+        let expr = self.tree[id];
+        self.nested(expr.at, |this| match expr.kind {
+            ExprKind::Constant(bits) => Ok(Value::from_bits(bits)),
+            _ if expr.ty.is_aggregate() => this.discard(id).map(|()| Value::void()),
+            _ => this.compute(id, expr),
+        })
+    }
+
+    fn lanes(&mut self, id: ExprId) -> Step<Lanes> {
+        self.value(id)?.lanes()
+    }
+
+    pub(super) fn bits(&mut self, id: ExprId) -> Step<u64> {
+        Ok(self.lanes(id)?[0])
+    }
+
+    pub(super) fn integer(&mut self, id: ExprId) -> Step<i128> {
+        Ok(fold::integer(shape(self.tree[id].ty).0, self.bits(id)?))
+    }
+
+    pub(super) fn holds(&mut self, condition: ExprId) -> Step<bool> {
+        Ok(self.lane_truths(condition)?.next() == Some(true))
+    }
+
+    fn lane_truths(&mut self, id: ExprId) -> Step<impl Iterator<Item = bool> + use<>> {
+        let (scalar, lanes) = match self.value(id)? {
+            Value::Lanes(lanes) => (shape(self.tree[id].ty).0, lanes),
+            Value::Address(_) => (Scalar::Bool, smallvec![1]),
+        };
+        Ok(lanes.into_iter().map(move |bits| fold::is_true(scalar, bits)))
+    }
+
+    /// Each arm is one call, to keep the frame of this recursion small.
+    fn compute(&mut self, id: ExprId, Expr { kind, ty, at }: Expr) -> Step<Value> {
+        match kind {
+            ExprKind::Error => fault("it has errors"),
+            ExprKind::Unreachable => fault("it reaches `__builtin_unreachable`"),
+            ExprKind::Block(..) | ExprKind::Kernel(_) => fault("it uses a block"),
+            ExprKind::Constant(_) => self.value(id),
+            ExprKind::Convert(operand) | ExprKind::Deref(operand) if ty.is_void() => {
+                self.discard(operand).map(|()| Value::void())
+            }
+            ExprKind::Local(_)
+            | ExprKind::Static(_)
+            | ExprKind::Global(_)
+            | ExprKind::Deref(_)
+            | ExprKind::Temporary(..)
+            | ExprKind::Member(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Lane(..)
+            | ExprKind::Object(_)
+            | ExprKind::Construct(..) => self.place(id).and_then(|place| self.read(&place, ty)),
+            ExprKind::AddressOf(place) => self.address(place).map(Value::from),
+            ExprKind::Decay(array) => self.decay(array),
+            ExprKind::Convert(operand) => {
+                self.value(operand).and_then(|value| self.convert(value, self.tree[operand].ty, ty))
+            }
+            ExprKind::Binary(op, left, right) => self.binary(op, ty, left, right),
+            ExprKind::Splat(_)
+            | ExprKind::Reinterpret(_)
+            | ExprKind::Vector(_)
+            | ExprKind::Negate(_)
+            | ExprKind::Complement(_) => self.operation_on_lanes(kind, ty).map(Value::Lanes),
+            ExprKind::Not(operand) => {
+                self.lane_truths(operand).map(|lanes| truths(ty, lanes.map(|lane| !lane)))
+            }
+            ExprKind::Offset(op, base, count) => self.offset(op, ty, base, count),
+            ExprKind::Distance(end, start) => self.distance(ty, end, start),
+            ExprKind::Compare(comparison, left, right) => self.compare(comparison, ty, left, right),
+            ExprKind::Logical(op, left, right) => self.logical(op, ty, left, right),
+            ExprKind::Conditional(condition, yes, no) => self.conditional(condition, yes, no),
+            ExprKind::Comma(first, second) => self.discard(first).and_then(|()| self.value(second)),
+            ExprKind::Finally(first, second) => {
+                self.value(first).and_then(|value| self.discard(second).map(|()| value))
+            }
+            ExprKind::Assign(place, value) => self.assign(place, value),
+            ExprKind::Emplace(place, value) => self.emplace(place, value).map(|()| Value::void()),
+            ExprKind::Update { op, place, operand, yields_old } => {
+                self.update(op, place, operand, yields_old)
+            }
+            ExprKind::Call(name, arguments) => self.call(name, arguments, None),
+            ExprKind::Builtin(overload, arguments) => self.builtin(&self.tree[overload], arguments),
+            ExprKind::Statements(body, last) => {
+                self.statements_then(body, at, |this| last.map_or(Ok(Value::void()), |last| this.value(last)))
+            }
+        }
+    }
+
+    fn decay(&mut self, array: ExprId) -> Step<Value> {
+        Ok(self.address(array)?.part(0, self.unit.size_of(self.tree[array].ty))?.into())
+    }
+
+    fn convert(&mut self, value: Value, from: Type, to: Type) -> Step<Value> {
+        let pointer_bytes = self.unit.subject.target.pointer_bytes();
+        let scalar = |ty: Type| match ty.underlying().shape() {
+            None if pointer_bytes == 4 => Scalar::UInt,
+            _ => shape(ty).0,
+        };
+        let target = |ty: Type| ty.pointee().map(Type::unqualified);
+        Ok(match (value, scalar(to)) {
+            (Value::Address(_), Scalar::Bool) => Value::from_bits(1),
+            (Value::Address(pointer), scalar) if scalar.is_integer() && scalar.bytes() == pointer_bytes => {
+                Value::Address(if target(from) == target(to) { pointer } else { self.machine.widen(pointer) })
+            }
+            (value, to) => Value::Lanes(arithmetic::convert(scalar(from), to, &value.lanes()?)?),
+        })
+    }
+
+    fn binary(&mut self, op: BinaryOp, ty: Type, left: ExprId, right: ExprId) -> Step<Value> {
+        arithmetic::binary(op, ty, &self.lanes(left)?, &self.lanes(right)?).map(Value::Lanes)
+    }
+
+    fn operation_on_lanes(&mut self, kind: ExprKind, ty: Type) -> Step<Lanes> {
+        let (scalar, count) = shape(ty);
+        Ok(match kind {
+            ExprKind::Splat(operand) => smallvec![self.bits(operand)?; count.into()],
+            ExprKind::Reinterpret(operand) => {
+                arithmetic::reinterpret(self.tree[operand].ty, ty, &self.lanes(operand)?)
+            }
+            ExprKind::Negate(operand) => arithmetic::negate(ty, &self.lanes(operand)?)?,
+            ExprKind::Complement(operand) => {
+                self.lanes(operand)?.into_iter().map(|bits| fold::complement(scalar, bits)).collect()
+            }
+            ExprKind::Vector(parts) => {
+                let mut lanes = Lanes::new();
+                for &part in &self.tree[parts] {
+                    lanes.extend(self.lanes(part)?);
+                }
+                lanes
+            }
+            _ => unreachable!("it is no operation on lanes"),
+        })
+    }
+
+    fn stride(&self, pointer: Type) -> i128 {
+        let pointee = pointer.pointee().filter(|pointee| !pointee.is_void());
+        pointee.map_or(1, |pointee| self.unit.size_of(pointee).into())
+    }
+
+    fn moved(&self, op: BinaryOp, ty: Type, pointer: Pointer, count: i128) -> Step<Value> {
+        let count = if op == BinaryOp::Subtract { -count } else { count };
+        pointer.moved(count.saturating_mul(self.stride(ty))).map(Value::from)
+    }
+
+    fn offset(&mut self, op: BinaryOp, ty: Type, base: ExprId, count: ExprId) -> Step<Value> {
+        let (base, count) = (self.value(base)?.pointer(), self.integer(count)?);
+        self.moved(op, ty, base, count)
+    }
+
+    fn distance(&mut self, ty: Type, end: ExprId, start: ExprId) -> Step<Value> {
+        let bytes = self.value(end)?.pointer().bytes_after(self.value(start)?.pointer())?;
+        Ok(Value::from_bits(fold::wrap(shape(ty).0, bytes / self.stride(self.tree[end].ty).max(1))))
+    }
+
+    fn compare(&mut self, comparison: Comparison, ty: Type, left: ExprId, right: ExprId) -> Step<Value> {
+        let scalar = shape(self.tree[left].ty).0;
+        Ok(match (self.value(left)?, self.value(right)?) {
+            (Value::Lanes(left), Value::Lanes(right)) => {
+                truths(ty, left.into_iter().zip(right).map(|(a, b)| fold::compare(comparison, scalar, a, b)))
+            }
+            (left, right) => truths(ty, [left.pointer().compare(comparison, right.pointer())?]),
+        })
+    }
+
+    fn logical(&mut self, op: LogicalOp, ty: Type, left: ExprId, right: ExprId) -> Step<Value> {
+        let decisive = op == LogicalOp::Or;
+        if ty.is_vector() {
+            let pairs = self.lane_truths(left)?.zip(self.lane_truths(right)?);
+            return Ok(truths(ty, pairs.map(|(left, right)| if left == decisive { left } else { right })));
+        }
+        Ok(truths(ty, [if self.holds(left)? == decisive { decisive } else { self.holds(right)? }]))
+    }
+
+    fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> Step<Value> {
+        let (scalar, 2..) = shape(self.tree[condition].ty) else {
+            return if self.holds(condition)? { self.value(yes) } else { self.value(no) };
+        };
+        let lanes = self.lanes(condition)?.into_iter().zip(self.lanes(yes)?.into_iter().zip(self.lanes(no)?));
+        let pick = |(lane, (yes, no))| if lane >> (scalar.bits() - 1) != 0u64 { yes } else { no };
+        Ok(Value::Lanes(lanes.map(pick).collect()))
+    }
+
+    fn assign(&mut self, target: ExprId, value: ExprId) -> Step<Value> {
+        let value = self.value(value)?;
+        self.claim_if_unnamed(target);
+        let place = self.place(target)?;
+        self.write(&place, self.tree[target].ty, value)
+    }
+
+    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, yields_old: bool) -> Step<Value> {
+        let (ty, operand_type) = (self.tree[target].ty, self.tree[operand].ty);
+        let (operand, place) = (self.lanes(operand)?, self.place(target)?);
+        let old = self.read(&place, ty)?;
+        let new = if ty.is_pointer() {
+            self.moved(op, ty, old.pointer(), fold::integer(shape(operand_type).0, operand[0]))?
+        } else {
+            let widened = self.convert(old.clone(), ty, operand_type)?.lanes()?;
+            let result = arithmetic::binary(op, operand_type, &widened, &operand)?;
+            self.convert(Value::Lanes(result), operand_type, ty)?
+        };
+        let new = self.write(&place, ty, new)?;
+        Ok(if yields_old { old } else { new })
+    }
+}

@@ -1,0 +1,231 @@
+//! Evaluates the subject, and turns what is then in memory into a constant.
+
+use rustc_hash::FxHashMap;
+
+use super::bytes::{Bytes, Datum};
+use super::memory::{ObjectId, Origin, elements, extend_bit_field, read_bit_field};
+use super::pointer::Pointer;
+use super::{Frame, Machine, Outcome, Step, Stop, Unit, fault};
+use crate::constant::{Address, Constant, Object, fold};
+use crate::tree::{ExprId, Static, StaticId};
+use crate::types::{AddressSpace, Field, Record, RecordKind, Type};
+
+impl Frame<'_, '_> {
+    pub(super) fn outcome(&mut self, id: ExprId) -> Step<Outcome> {
+        let (unit, ty) = (self.unit, self.tree[id].ty.unqualified());
+        let home = unit.subject.object.map(|object| self.machine.static_object(unit, object));
+        let size = unit.size_of(ty);
+        if let Some(home) = home {
+            let allocation = self.machine.allocation(home)?;
+            let bytes = allocation.bytes.insert(Bytes::default());
+            bytes.write(0..if ty.is_aggregate() { size } else { 0 }, Datum::Bits(0));
+            allocation.size = size;
+        }
+        let mut reader = Reader::default();
+        let value = if ty.is_aggregate() || ty.is_vector() {
+            let home = home.map_or_else(|| self.machine.allocate(unit, None, ty), |home| home.widened(size));
+            self.build(home, id)?;
+            reader.object(self.machine, home)?
+        } else {
+            let datum = self.value(id)?.datum();
+            reader.leaf(self.machine, ty, datum)?
+        };
+        Ok(Outcome { value, statics: reader.statics })
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    statics: Vec<Static>,
+    promoted: FxHashMap<ObjectId, StaticId>,
+}
+
+/// One object that is being read.
+struct Source<'s> {
+    unit: Unit<'s>,
+    bytes: &'s Bytes,
+    /// Within a union, what is uninitialized is zero.
+    is_in_union: bool,
+    /// The [`weight`] of all that is read so far.
+    weight: u64,
+}
+
+/// How much would be lost if a datum were left out.
+fn weight(datum: Datum) -> u64 {
+    match datum {
+        Datum::Bits(bits) => bits.count_ones().into(),
+        Datum::Address(_) => 1,
+    }
+}
+
+impl Reader {
+    fn object(&mut self, machine: &mut Machine, start: Pointer) -> Step<Constant> {
+        let allocation = machine.allocation(start)?;
+        let (ty, size, user) = (allocation.ty, allocation.size, allocation.user);
+        let bytes = machine.inspect(start, size, |bytes, _| bytes.clone())?;
+        machine.with_unit(user, |machine, unit| {
+            self.part(machine, &mut Source { unit, bytes: &bytes, is_in_union: false, weight: 0 }, 0, ty)
+        })
+    }
+
+    fn part(&mut self, machine: &mut Machine, source: &mut Source, offset: u64, ty: Type) -> Step<Constant> {
+        machine.nested(|machine| {
+            if let Some((element, length)) = elements(ty) {
+                return self.array(machine, source, offset, element, length);
+            }
+            if ty.is_aggregate() {
+                return self.record(machine, source, offset, source.unit.record_of(ty)?);
+            }
+            let range = offset..offset + source.unit.size_of(ty);
+            let datum = match source.bytes.read(range.clone()) {
+                Some(datum) => datum,
+                None if source.is_in_union => Datum::Bits(source.bytes.gather(range).0 as u64),
+                None => return uninitialized(),
+            };
+            source.weight += weight(datum);
+            self.leaf(machine, ty, datum)
+        })
+    }
+
+    fn array(
+        &mut self,
+        machine: &mut Machine,
+        source: &mut Source,
+        offset: u64,
+        element: Type,
+        length: u64,
+    ) -> Step<Constant> {
+        let (size, mut parts, mut index) = (source.unit.size_of(element), Vec::new(), 0);
+        while index < length && size > 0 {
+            let start = offset + index * size;
+            parts.push((index, self.part(machine, source, start, element)?));
+            // One blank element stands for all those that follow it.
+            index += ((source.bytes.blank_until(start) - start) / size).clamp(1, length);
+        }
+        Ok(Constant::from_parts(parts))
+    }
+
+    fn record(
+        &mut self,
+        machine: &mut Machine,
+        source: &mut Source,
+        offset: u64,
+        record: &Record,
+    ) -> Step<Constant> {
+        if record.id.kind() == RecordKind::Struct {
+            let fields = record.fields.iter().map(|field| self.field(machine, source, offset, field));
+            return Ok(Constant::from_parts((0..).zip(fields.collect::<Step<Vec<_>>>()?)));
+        }
+        let weights: Vec<u64> =
+            source.bytes.runs(offset..offset + record.data_size).map(|run| weight(run.datum)).collect();
+        machine.spend(weights.len() as u64)?;
+        let whole: u64 = weights.into_iter().sum();
+        if whole == 0 {
+            return Ok(Constant::Zero);
+        }
+        for (index, field) in (0..).zip(&record.fields) {
+            let mut trial = Source { is_in_union: true, weight: 0, ..*source };
+            let value = self.field(machine, &mut trial, offset, field)?;
+            if trial.weight == whole {
+                source.weight += whole;
+                return Ok(Constant::from_parts([(index, value)]));
+            }
+        }
+        // The member of an outer union that holds this one is then passed over.
+        if source.is_in_union {
+            Ok(Constant::Zero)
+        } else {
+            fault(format!("no one member of `{}` holds all of its value", record.id))
+        }
+    }
+
+    fn field(
+        &mut self,
+        machine: &mut Machine,
+        source: &mut Source,
+        offset: u64,
+        field: &Field,
+    ) -> Step<Constant> {
+        let Some(range) = field.bits else {
+            return self.part(machine, source, offset + field.offset, field.ty);
+        };
+        machine.spend(1)?;
+        let (bits, is_initialized) = read_bit_field(source.bytes, offset + field.offset, range);
+        if !is_initialized && !source.is_in_union {
+            return uninitialized();
+        }
+        source.weight += weight(Datum::Bits(bits));
+        Ok(Constant::from_bits(fold::wrap(
+            super::arithmetic::shape(field.ty).0,
+            extend_bit_field(range, bits),
+        )))
+    }
+
+    fn leaf(&mut self, machine: &mut Machine, ty: Type, datum: Datum) -> Step<Constant> {
+        let pointer = match datum {
+            Datum::Bits(bits) => return Ok(Constant::from_bits(bits)),
+            Datum::Address(pointer) => pointer,
+        };
+        let is_static = machine.subject.object.is_some();
+        let wanted_space = ty.pointee().and_then(Type::space);
+        let allocation = machine
+            .allocation(pointer)
+            .map_err(|_| Stop::Fault("its value points to an object whose lifetime has ended".into()))?;
+        let object = match allocation.origin {
+            Origin::Global(name) => Object::Global(name, allocation.ty),
+            Origin::Static(None, id) if allocation.ty.space() != Some(AddressSpace::Local) => {
+                Object::Static(id)
+            }
+            Origin::Static(Some(_), _) if allocation.is_immutable() => {
+                let ty = allocation.ty;
+                self.promote(machine, pointer, ty)?
+            }
+            Origin::Evaluation
+                if is_static
+                    && allocation.name.is_none()
+                    && let Some(space) = lasting_space(wanted_space) =>
+            {
+                let ty = allocation.ty.in_space(space);
+                self.promote(machine, pointer, ty)?
+            }
+            _ => {
+                return fault(format!(
+                    "its value points to {}, whose address is not fixed",
+                    allocation.describe()
+                ));
+            }
+        };
+        Ok(Constant::Address(Box::new(Address { object, offset: pointer.offset as i64 })))
+    }
+
+    /// Makes an object a static of the subject.
+    fn promote(&mut self, machine: &mut Machine, pointer: Pointer, ty: Type) -> Step<Object> {
+        let object = pointer.object.expect("an address has an object");
+        if let Some(&known) = self.promoted.get(&object) {
+            return Ok(Object::Static(known));
+        }
+        let position = self.statics.len();
+        let id = StaticId((machine.subject.tree.statics.len() + position) as u32);
+        self.promoted.insert(object, id);
+        let allocation = machine.allocation(pointer)?;
+        let (start, user) = (Pointer::to(object, allocation.size), allocation.user);
+        let layout = machine.with_unit(user, |_, unit| ty.layout(unit.subject.target, &unit));
+        let alignment = layout.map_or(1, |layout| layout.alignment);
+        self.statics.push(Static { name: None, ty, alignment, value: None, at: machine.at });
+        self.statics[position].value = Some(self.object(machine, start)?);
+        Ok(Object::Static(id))
+    }
+}
+
+/// Where a temporary can last, if a pointer into this space leads to it.
+fn lasting_space(wanted: Option<AddressSpace>) -> Option<AddressSpace> {
+    match wanted? {
+        AddressSpace::Generic | AddressSpace::Global => Some(AddressSpace::Global),
+        AddressSpace::Constant => Some(AddressSpace::Constant),
+        AddressSpace::Private | AddressSpace::Local => None,
+    }
+}
+
+fn uninitialized() -> Step<Constant> {
+    fault("a part of its value is uninitialized")
+}
