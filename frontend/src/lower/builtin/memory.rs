@@ -111,7 +111,10 @@ impl Call<'_> {
     }
 
     pub(super) fn fence_of_pointer(&mut self) -> Value {
-        let semantics = self.instruction(Op::GenericPtrMemSemantics, self.result, &operands(self.arguments));
+        // SPIR-V allows any pointee, but Intel's runtime has the function only for bytes.
+        let byte = self.builder.ty(Type::Int(8));
+        let pointer = self.builder.cast_pointee(self.arguments[0], byte);
+        let semantics = self.instruction(Op::GenericPtrMemSemantics, self.result, &[pointer.into()]);
         self.translate_flags(semantics, FENCE_FLAGS.map(|(flag, memory)| (memory, flag)))
     }
 }
