@@ -129,6 +129,8 @@ pub enum Gnu {
     Parity,
     SwapBytes,
     RotateRight,
+    /// `OpIAdd`, `OpISub` or `OpIMul` of exact values, and whether the stored result differs from the true one.
+    Overflow(Op),
     CopyMemory,
     FillMemory,
     /// A hint that SPIR-V has no use for.

@@ -111,6 +111,9 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
     if text.starts_with("__builtin_va_") {
         return Some(Builtin::Unavailable(dialect.lacks("variadic functions")));
     }
+    if matches!(text, "__builtin_trap" | "__builtin_debugtrap") {
+        return Some(Builtin::Unavailable("SPIR-V for OpenCL has no instruction that stops a kernel".into()));
+    }
     if !dialect.has_opencl_library() && !text.starts_with("__builtin_") {
         return None;
     }

@@ -41,6 +41,8 @@ enum Base {
     /// A derivative of the coordinates, without the array index.
     Gradient,
     Texel(Scalar),
+    /// An integer of the argument's own type, promoted.
+    AnyInteger,
     /// Any number of further arguments, with the default promotions.
     Rest,
     /// Any number of further `uint`s.
@@ -85,6 +87,7 @@ pub(super) mod vocabulary {
 
     pub const T: Pattern = value(Base::T);
     pub const NAMED: Pattern = value(Base::Named);
+    pub const ANY_INTEGER: Pattern = value(Base::AnyInteger);
     pub const REST: Pattern = value(Base::Rest);
     pub const SIZE: Pattern = value(Base::Size);
     pub const ATOMIC: Pattern = value(Base::Atomic);
@@ -377,6 +380,11 @@ impl Pattern {
             }
             Base::Gradient => Type::vector(Scalar::Float, image().dimension_count().next_power_of_two()),
             Base::Texel(element) => Type::vector(element, if image().has_depth() { 1 } else { 4 }),
+            // Any other argument is asked to be `void`, which it fails.
+            Base::AnyInteger => match argument.unwrap_or(Type::INT) {
+                ty if ty.is_integer() => default_promotion(ty, binding.dialect),
+                _ => Type::VOID,
+            },
             Base::Sizes => Type::UINT,
             Base::Packet => match binding.t.as_opaque() {
                 Some(Opaque::Pipe(packet, _)) => packet,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::names::Blocks;
 use super::{Checker, Value};
 use crate::constant::fold;
 use crate::diagnostic::{Note, Warning};
@@ -14,8 +15,10 @@ use crate::types::{Scalar, Type};
 
 #[derive(Default)]
 pub(super) struct Control {
-    labels: FxHashMap<Symbol, Label>,
-    gotos: Vec<(Symbol, TokenIndex)>,
+    labels: FxHashMap<LabelName, Label>,
+    /// What `__label__` has declared in the open blocks.
+    local_labels: Blocks<()>,
+    gotos: Vec<(LabelName, TokenIndex)>,
     /// The enclosing loops and switches.
     targets: Vec<Target>,
     /// The first token of each enclosing statement expression.
@@ -24,6 +27,9 @@ pub(super) struct Control {
     expression_ends: FxHashMap<TokenIndex, TokenIndex>,
     unreachable: bool,
 }
+
+/// A label's name, and where `__label__` declares it, if that hides the function's label of that name.
+type LabelName = (Symbol, Option<TokenIndex>);
 
 struct Label {
     id: LabelId,
@@ -84,7 +90,24 @@ impl Checker<'_> {
         LabelId(self.tree.label_count - 1)
     }
 
-    fn named_label(&mut self, name: Symbol) -> &mut Label {
+    /// GNU C's `__label__`, which confines labels to a block until [`Self::end_local_labels`].
+    pub fn begin_local_labels(&mut self, names: &[(Symbol, TokenIndex)]) {
+        self.control.local_labels.open();
+        for &(name, at) in names {
+            self.note_label(name, at, Usage::Declaration);
+            self.control.local_labels.bind(name, (), at);
+        }
+    }
+
+    pub fn end_local_labels(&mut self) {
+        self.control.local_labels.close();
+    }
+
+    fn label_name(&self, name: Symbol) -> LabelName {
+        (name, self.control.local_labels.declaration(name))
+    }
+
+    fn named_label(&mut self, name: LabelName) -> &mut Label {
         if !self.control.labels.contains_key(&name) {
             let id = self.new_label();
             self.control.labels.insert(name, Label { id, defined: None, expression: None });
@@ -100,7 +123,7 @@ impl Checker<'_> {
     pub fn label(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
         self.note_label(name, at, Usage::Definition);
         let expression = self.control.open_expressions.last().copied();
-        let label = self.named_label(name);
+        let label = self.named_label(self.label_name(name));
         let (id, earlier) = (label.id, label.defined.replace(at));
         label.expression = expression;
         if let Some(earlier) = earlier {
@@ -112,6 +135,7 @@ impl Checker<'_> {
 
     pub fn goto(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
         self.note_label(name, at, Usage::Use);
+        let name = self.label_name(name);
         self.control.gotos.push((name, at));
         let id = self.named_label(name).id;
         self.jump(StmtKind::Goto(id), at)
@@ -277,13 +301,14 @@ impl Checker<'_> {
 
     /// What can be told only when the whole body has been seen. `end` is its closing brace.
     pub fn end_function(&mut self, result: Type, end: TokenIndex) {
-        for (name, at) in std::mem::take(&mut self.control.gotos) {
-            let label = &self.control.labels[&name];
+        for (key @ (name, declaration), at) in std::mem::take(&mut self.control.gotos) {
+            let label = &self.control.labels[&key];
             let holds_goto = |start: TokenIndex| {
                 start < at && self.control.expression_ends.get(&start).is_none_or(|&end| at < end)
             };
             if label.defined.is_none() {
-                self.error(at, format!("there is no label `{name}` in this function"));
+                let scope = if declaration.is_some() { "block" } else { "function" };
+                self.error(at, format!("there is no label `{name}` in this {scope}"));
             } else if !label.expression.is_none_or(holds_goto) {
                 self.error(at, "cannot jump into a statement expression");
             }

@@ -1,12 +1,12 @@
 //! Conversions: of an operand to its value, as if by assignment, and by a cast.
 
 use super::evaluate::is_immutable;
-use super::{Checker, Value};
+use super::{Checker, Draft, Value};
 use crate::constant::fold;
 use crate::diagnostic::Warning;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{AddressSpace, Opaque, Qualifiers, Scalar, Type, TypeKind};
+use crate::types::{AddressSpace, Field, Opaque, Qualifiers, RecordKind, Scalar, Type, TypeKind};
 
 impl Checker<'_> {
     /// An expression as an operand (C99 6.3.2.1).
@@ -42,7 +42,7 @@ impl Checker<'_> {
                         None
                     }
                     ExprKind::Swizzle(whole, _) if self.is_variable(whole) => self.constant_scalar(id),
-                    _ if self.is_variable(id) => self.known_value(id).and_then(|value| value.bits()),
+                    _ if self.is_variable(id) => self.known_value(id, 0).and_then(|value| value.bits()),
                     _ => None,
                 };
                 known.map_or(id, |bits| self.constant(expr.ty.unqualified(), bits, expr.at))
@@ -213,8 +213,18 @@ impl Checker<'_> {
                 self.convert(value, to)
             }
             (TypeKind::Scalar(_), TypeKind::Vector(..) | TypeKind::Opaque(_)) => self.coerce_value(value, to),
+            (_, TypeKind::Record(_)) if let Some(union) = self.cast_to_union(value, to, at) => union,
             _ => self.no_conversion(value.ty, to, at, format!("cannot cast `{}` to `{to}`", value.ty)),
         }
+    }
+
+    /// GNU C's cast to a union, which initializes the first member that has the operand's type.
+    fn cast_to_union(&mut self, value: Value, to: Type, at: TokenIndex) -> Option<ExprId> {
+        let union = self.record(to.as_record().filter(|id| id.kind() == RecordKind::Union)?)?;
+        let fits = |field: &Field| field.ty.unqualified().is_compatible(value.ty);
+        let member = union.fields.iter().position(fits)? as u64;
+        let literal = self.compound_literal(to, Draft::Parts(vec![(member, Draft::Value(value.id))]), at);
+        Some(self.without_place(Value { id: literal, ty: to }))
     }
 
     /// `__builtin_astype`.

@@ -1,10 +1,10 @@
 //! Qualified types, pointers, arrays and function types (C99 6.7.3, 6.7.5), and the operators on types.
 
-use super::Checker;
+use super::{Checker, Meaning};
 use crate::dialect::{Feature, Target, Version};
-use crate::scope::Parameter;
+use crate::scope::{Entity, Parameter};
 use crate::syntax::TokenIndex;
-use crate::tree::ExprId;
+use crate::tree::{ExprId, ExprKind};
 use crate::types::{Access, AddressSpace, ImageShape, Opaque, Qualifiers, Signature, Type, TypeKind};
 
 /// The most pointers, arrays and records that a type may have within each other.
@@ -223,9 +223,27 @@ impl Checker<'_> {
         self.type_property(ty, size, self.dialect.size_type(), at)
     }
 
-    pub fn alignment_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {
-        let alignment = self.require_layout(ty, at, "the operand").map(|layout| layout.alignment);
+    /// `_Alignof`. An operand that names a variable or a member has the alignment that it was declared with.
+    pub fn alignment_of(&mut self, ty: Type, operand: Option<ExprId>, at: TokenIndex) -> ExprId {
+        let declared = operand.and_then(|operand| self.declared_alignment(operand));
+        let alignment =
+            self.require_layout(ty, at, "the operand").map(|layout| declared.unwrap_or(layout.alignment));
         self.type_property(ty, alignment, self.dialect.size_type(), at)
+    }
+
+    fn declared_alignment(&mut self, place: ExprId) -> Option<u64> {
+        match self.tree[place].kind {
+            ExprKind::Local(local) => Some(self.tree[local].alignment),
+            ExprKind::Static(id) => Some(self.tree[id].alignment),
+            ExprKind::Global(name) => match self.meaning(name) {
+                Meaning::Entity(Entity::Variable(variable)) => Some(variable.alignment),
+                _ => None,
+            },
+            ExprKind::Member(whole, field) => {
+                Some(self.record(self.tree[whole].ty.as_record()?)?.fields[field as usize].alignment)
+            }
+            _ => None,
+        }
     }
 
     /// `vec_step`, for which a 3-vector has four lanes.

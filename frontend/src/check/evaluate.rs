@@ -4,7 +4,6 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
 use crate::constant::{Address, Constant, Object, fold};
-use crate::scope::Entity;
 use crate::stack::with_room;
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, LogicalOp};
 use crate::types::{AddressSpace, Qualifiers, Scalar, Type};
@@ -34,7 +33,7 @@ impl Checker<'_> {
             let lanes = self.lanes(id, 0)?;
             Some(Constant::from_parts((0..).zip(lanes.into_iter().map(Constant::from_bits))))
         } else if ty.is_aggregate() {
-            self.known_value(id)
+            self.known_value(id, 0)
         } else if let Some(bits) = self.constant_scalar(id) {
             Some(Constant::from_bits(bits))
         } else {
@@ -46,28 +45,7 @@ impl Checker<'_> {
         }
     }
 
-    /// What a place is known to hold whenever it is read.
-    pub(super) fn known_value(&mut self, place: ExprId) -> Option<Constant> {
-        let expr = self.tree[place];
-        match expr.kind {
-            ExprKind::Local(local) => self.constant_locals.get(&local).cloned(),
-            ExprKind::Static(id) if is_immutable(expr.ty) || self.tree[id].name.is_none() => {
-                self.tree[id].value.clone()
-            }
-            ExprKind::Global(name) => match self.file_entity(name)? {
-                Entity::Variable(variable) => variable.value.as_deref().cloned(),
-                _ => None,
-            },
-            ExprKind::Temporary(_, initializer) => match self.tree[initializer] {
-                Initializer::Constant(ref value) => Some(value.clone()),
-                Initializer::Value(value) => self.evaluate(value),
-                Initializer::Aggregate(_) => None,
-            },
-            _ => None,
-        }
-    }
-
-    fn lanes(&mut self, id: ExprId, depth: u32) -> Option<LaneBits> {
+    pub(super) fn lanes(&mut self, id: ExprId, depth: u32) -> Option<LaneBits> {
         with_room(depth, || self.lanes_of_operation(id, depth + 1))
     }
 
@@ -144,7 +122,7 @@ impl Checker<'_> {
                 lanes
             }
             _ => {
-                let value = self.known_value(id)?;
+                let value = self.known_value(id, depth)?;
                 let lane = |index: u8| if count == 1 { &value } else { value.part(index.into()) };
                 (0..count).map(|index| lane(index).bits()).collect::<Option<_>>()?
             }
@@ -221,7 +199,7 @@ impl Checker<'_> {
                     let bytes = if op == BinaryOp::Add { bytes } else { bytes.wrapping_neg() };
                     self.pointer(base, depth).map(|base| base.moved(bytes))
                 }
-                _ => match self.known_value(id)? {
+                _ => match self.known_value(id, depth)? {
                     Constant::Address(address) => {
                         Some(Pointer { object: Some(address.object), offset: address.offset })
                     }

@@ -14,6 +14,7 @@ mod evaluate;
 mod function;
 mod indexing;
 mod initializer;
+mod known_value;
 mod literal;
 mod mangle;
 mod names;
@@ -76,6 +77,8 @@ pub(crate) struct Checker<'a> {
     last_string: Option<StaticId>,
     /// How many values range designators have repeated.
     range_copies: u64,
+    /// How many values have been copied out of constant aggregates.
+    copied_values: u64,
     control: Control,
     /// The block literals whose bodies are being read, from the outermost in.
     closures: Vec<OpenClosure>,
@@ -108,6 +111,7 @@ impl<'a> Checker<'a> {
             constant_locals: FxHashMap::default(),
             last_string: None,
             range_copies: 0,
+            copied_values: 0,
             control: Control::default(),
             closures: Vec::new(),
             index: None,

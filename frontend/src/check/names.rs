@@ -79,11 +79,11 @@ impl<T> Blocks<T> {
         self.starts.len()
     }
 
-    fn open(&mut self) {
+    pub fn open(&mut self) {
         self.starts.push(self.bindings.len());
     }
 
-    fn close(&mut self) {
+    pub fn close(&mut self) {
         let start = self.starts.pop().expect("an open block");
         for binding in self.bindings.drain(start..).rev() {
             match binding.shadowed {
@@ -212,6 +212,9 @@ impl Checker<'_> {
             Meaning::Local(local) => self.node(ExprKind::Local(local), self.tree[local].ty, at),
             Meaning::Static(id) => self.node(ExprKind::Static(id), self.tree[id].ty, at),
             Meaning::Entity(Entity::Constant(ty, bits)) => self.constant(ty, bits, at),
+            Meaning::Entity(declared @ Entity::Variable(_)) if declared.is_sampler() => {
+                self.invalid(at, format!("the sampler `{name}` must be defined before it is used"))
+            }
             Meaning::Entity(Entity::Variable(variable)) => {
                 self.layout(variable.ty);
                 self.node(ExprKind::Global(name), variable.ty, at)

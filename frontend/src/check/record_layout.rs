@@ -48,7 +48,7 @@ pub(super) fn lay_out(
         end = end.max(start + field.width.map_or(bits(field.layout.size), u128::from));
         if !field.is_padding() {
             alignment = alignment.max(wanted.min(cap));
-            fields.push(field.placed(start));
+            fields.push(field.placed(start, wanted.min(cap)));
         }
     }
     (fields.into(), Layout { size: bytes(align(end, alignment)), alignment })
@@ -60,8 +60,8 @@ impl PendingField {
         self.name.is_none() && self.width.is_some()
     }
 
-    fn placed(&self, start: u128) -> Field {
-        let field = Field { name: self.name, ty: self.ty, offset: bytes(start), bits: None };
+    fn placed(&self, start: u128, alignment: u64) -> Field {
+        let field = Field { name: self.name, ty: self.ty, offset: bytes(start), alignment, bits: None };
         let Some((width, declared)) = self.width.zip(self.ty.as_scalar()) else { return field };
         let is_signed = declared.is_signed_integer();
         let promoted = match u32::from(width) {

@@ -29,7 +29,9 @@ enum Home {
     /// An `extern` declaration in a block.
     Elsewhere,
     /// A sampler that is only a name for a constant.
-    ConstantSampler,
+    ConstantSampler {
+        is_extern: bool,
+    },
     /// A block variable in a function, which is only a name for its block.
     Block {
         is_static: bool,
@@ -42,12 +44,13 @@ impl PendingVariable {
     /// Whether the file scope has to check the initializer, since other declarations may depend on it.
     pub fn is_read_by_file_scope(&self) -> bool {
         matches!(self.ty.as_array(), Some((_, None)))
-            || matches!(self.home, Home::ConstantSampler)
+            || matches!(self.home, Home::ConstantSampler { .. })
             || self.is_foldable()
     }
 
+    /// An array is not, so that editing a table recompiles nothing else.
     fn is_foldable(&self) -> bool {
-        self.ty.shape().is_some() && is_immutable(self.ty)
+        !self.ty.is_array() && self.ty.as_opaque().is_none() && is_immutable(self.ty)
     }
 }
 
@@ -73,7 +76,7 @@ impl Checker<'_> {
         ty = ty.or_in_space(AddressSpace::Private);
         let home = match (storage, ty.space()) {
             _ if is_sampler && (at_file_scope || ty.space() != Some(AddressSpace::Private)) => {
-                Home::ConstantSampler
+                Home::ConstantSampler { is_extern: storage == Some(Storage::Extern) }
             }
             _ if ty.as_block().is_some() && at_file_scope => Home::Program(Some(Linkage::Internal)),
             _ if ty.as_block().is_some() => Home::Block { is_static },
@@ -86,11 +89,17 @@ impl Checker<'_> {
         };
         let mut variable = PendingVariable { name, at, ty, alignment: declared.attributes.alignment, home };
         match home {
-            Home::Local(local) => self.bind(name, Meaning::Local(local), at),
-            Home::Static(id) => self.bind(name, Meaning::Static(id), at),
+            Home::Local(local) => {
+                self.tree.locals[local.0 as usize].alignment = self.variable_alignment(&variable);
+                self.bind(name, Meaning::Local(local), at);
+            }
+            Home::Static(id) => {
+                self.tree.statics[id.0 as usize].alignment = self.variable_alignment(&variable);
+                self.bind(name, Meaning::Static(id), at);
+            }
             Home::Program(_) => self.declare_in_program(&mut variable),
             Home::Elsewhere => self.declare_extern_in_block(&variable),
-            Home::ConstantSampler | Home::Block { .. } | Home::Nowhere => {}
+            Home::ConstantSampler { .. } | Home::Block { .. } | Home::Nowhere => {}
         }
         self.note_name(
             name,
@@ -154,7 +163,8 @@ impl Checker<'_> {
         None
     }
 
-    fn declare_extern_in_block(&mut self, &PendingVariable { name, at, ty, .. }: &PendingVariable) {
+    fn declare_extern_in_block(&mut self, variable: &PendingVariable) {
+        let PendingVariable { name, at, ty, .. } = *variable;
         let variable = match self.file_entity(name) {
             Some(Entity::Variable(earlier))
                 if earlier.ty.is_compatible(ty) && earlier.ty.space() == ty.space() =>
@@ -165,7 +175,7 @@ impl Checker<'_> {
                 if earlier.is_some() {
                     self.invalid_for(&[ty], at, format!("`{name}` is declared differently at file scope"));
                 }
-                Variable { ty, value: None }
+                Variable { ty, alignment: self.variable_alignment(variable), value: None }
             }
         };
         self.bind(name, Meaning::Entity(Entity::Variable(variable)), at);
@@ -185,7 +195,15 @@ impl Checker<'_> {
     fn program_declaration(&mut self, variable: &PendingVariable) -> VariableDeclaration {
         let PendingVariable { name, ty, at, home, .. } = *variable;
         let linkage = if let Home::Program(linkage) = home { linkage } else { None };
-        VariableDeclaration { name, ty, at, alignment: self.variable_alignment(variable), linkage }
+        let earlier =
+            if let Some(Entity::Variable(earlier)) = self.file_entity(name) { earlier.alignment } else { 1 };
+        VariableDeclaration {
+            name,
+            ty,
+            at,
+            alignment: self.variable_alignment(variable).max(earlier),
+            linkage,
+        }
     }
 
     fn variable_alignment(&mut self, variable: &PendingVariable) -> u64 {
@@ -213,12 +231,24 @@ impl Checker<'_> {
     }
 
     fn name_sampler(&mut self, variable: &PendingVariable, draft: Option<&Draft>) {
+        if draft.is_none() && matches!(variable.home, Home::ConstantSampler { is_extern: true }) {
+            return self.declare_extern_sampler(variable);
+        }
         let bits = draft.and_then(|draft| self.static_value(draft).bits());
         if bits.is_none() {
             self.require_initializer(variable);
         }
         let entity = Entity::Constant(variable.ty.unqualified(), bits.unwrap_or(0));
         self.declare_name(variable.name, entity, variable.at);
+    }
+
+    /// Until its definition gives the bits, the name stands for a variable that cannot be used.
+    fn declare_extern_sampler(&mut self, &PendingVariable { name, at, ty, .. }: &PendingVariable) {
+        let undefined = Entity::Variable(Variable { ty, alignment: 1, value: None });
+        match self.file_entity(name).filter(Entity::is_sampler) {
+            Some(_) if self.names.depth() == 0 => {}
+            earlier => self.declare_name(name, earlier.unwrap_or(undefined), at),
+        }
     }
 
     /// Ends a declaration in a block, and gives the statement that initializes the variable, if it needs one.
@@ -236,6 +266,7 @@ impl Checker<'_> {
                 (stored.ty, stored.alignment) = (variable.ty, alignment);
                 if let Some(Draft::Value(value)) = draft
                     && variable.is_foldable()
+                    && variable.ty.shape().is_some()
                     && let Some(value) = self.evaluate(value)
                 {
                     self.constant_locals.insert(local, value);
@@ -263,7 +294,7 @@ impl Checker<'_> {
                 let stored = &mut self.tree.statics[id.0 as usize];
                 (stored.ty, stored.alignment, stored.value) = (variable.ty, alignment, value);
             }
-            Home::ConstantSampler => self.name_sampler(&variable, draft.as_ref()),
+            Home::ConstantSampler { .. } => self.name_sampler(&variable, draft.as_ref()),
             Home::Block { is_static } => {
                 if draft.is_none() {
                     self.require_initializer(&variable);
@@ -288,7 +319,7 @@ impl Checker<'_> {
         reported: usize,
     ) {
         match (variable.home, initializer) {
-            (Home::ConstantSampler, _) => self.name_sampler(&variable, draft.as_ref()),
+            (Home::ConstantSampler { .. }, _) => self.name_sampler(&variable, draft.as_ref()),
             (Home::Program(Some(_)), None) => {
                 self.require_initializer(&variable);
                 if variable.ty.is_array() || self.complete_variable(&mut variable, None) {
@@ -299,6 +330,7 @@ impl Checker<'_> {
             (Home::Program(_), Some(initializer)) => {
                 let value =
                     draft.as_ref().filter(|_| variable.is_foldable()).map(|draft| self.static_value(draft));
+                let value = value.filter(Constant::is_self_contained);
                 if self.complete_variable(&mut variable, draft.as_ref()) && !self.has_errors_since(reported) {
                     // The initializer is checked again as a definition, which gives its warnings.
                     self.diagnostics.truncate(reported);

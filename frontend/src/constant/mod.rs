@@ -47,11 +47,26 @@ impl Constant {
             .map_or(&Constant::Zero, |found| &parts[found].1)
     }
 
+    /// How many values it holds, with each aggregate as one more.
+    pub fn value_count(&self) -> u64 {
+        let Constant::Aggregate(parts) = self else { return 1 };
+        1 + parts.iter().map(|(_, part)| part.value_count()).sum::<u64>()
+    }
+
     pub fn holds_address(&self) -> bool {
+        self.points_into(&|_| true)
+    }
+
+    /// Whether it means the same outside the definition that made it.
+    pub fn is_self_contained(&self) -> bool {
+        !self.points_into(&|object| matches!(object, Object::Static(_)))
+    }
+
+    fn points_into(&self, is_meant: &impl Fn(Object) -> bool) -> bool {
         match self {
             Constant::Zero | Constant::Bits(_) => false,
-            Constant::Aggregate(parts) => parts.iter().any(|(_, part)| part.holds_address()),
-            Constant::Address(_) => true,
+            Constant::Aggregate(parts) => parts.iter().any(|(_, part)| part.points_into(is_meant)),
+            Constant::Address(address) => is_meant(address.object),
         }
     }
 }

@@ -58,7 +58,7 @@ fn swizzles(element: Scalar, lanes: u8) -> Vec<Field> {
         let picked = crate::check::named_lanes(name, lanes)?;
         let (ty, offset) =
             (Type::vector(element, picked.len() as u8), element.bytes() * u64::from(picked[0]));
-        Some(Field { name: Some(Symbol::intern(name)), ty, offset, bits: None })
+        Some(Field { name: Some(Symbol::intern(name)), ty, offset, alignment: element.bytes(), bits: None })
     };
     NAMES.split(' ').filter_map(swizzle).collect()
 }

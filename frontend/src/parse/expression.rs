@@ -197,7 +197,7 @@ impl Parser<'_> {
         Ok(match operator {
             sym::SIZEOF => self.check.size_of(ty, at),
             sym::VEC_STEP => self.check.lanes_of(ty, at),
-            _ => self.check.alignment_of(ty, at),
+            _ => self.check.alignment_of(ty, operand.ok(), at),
         })
     }
 

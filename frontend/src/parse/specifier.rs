@@ -304,7 +304,7 @@ impl Parser<'_> {
     fn alignas_operand(&mut self) -> Parsed<Option<u64>> {
         let at = self.here();
         let operand = match self.starts_type_at(0) {
-            true => self.type_name().map(|ty| self.check.alignment_of(ty, at))?,
+            true => self.type_name().map(|ty| self.check.alignment_of(ty, None, at))?,
             false => self.conditional()?,
         };
         // An alignment of zero has no effect (C11 6.7.5).

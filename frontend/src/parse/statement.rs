@@ -22,15 +22,22 @@ impl Parser<'_> {
         self.block_since(0, at)
     }
 
-    /// `{ block-item* }`, onto the pending statements. Returns the closing brace.
+    /// `{ local-labels block-item* }`, onto the pending statements. Returns the closing brace.
     pub(super) fn braces(&mut self) -> Parsed<TokenIndex> {
         let open = self.here();
         self.expect(sym::L_BRACE)?;
+        let has_local_labels = self.is(sym::LABEL);
+        if has_local_labels {
+            self.local_labels();
+        }
         while !self.is(sym::R_BRACE) && !self.at_end() {
             let start = self.position;
             if self.block_item().is_err() {
                 self.recover(start);
             }
+        }
+        if has_local_labels {
+            self.check.end_local_labels();
         }
         if self.at_end() {
             if self.last_error.replace(self.position) != Some(self.position) {
@@ -39,6 +46,26 @@ impl Parser<'_> {
             return Err(Abandoned);
         }
         Ok(self.advance())
+    }
+
+    /// `local-labels: (__label__ name (, name)* ;)*`
+    #[cold]
+    fn local_labels(&mut self) {
+        let mut names = Vec::new();
+        let mut declaration = |parser: &mut Self| loop {
+            parser.advance();
+            names.push(parser.expect_name()?);
+            if !parser.is(sym::COMMA) {
+                return parser.expect_semicolon();
+            }
+        };
+        while self.is(sym::LABEL) {
+            let start = self.position;
+            if declaration(self).is_err() {
+                self.recover(start);
+            }
+        }
+        self.check.begin_local_labels(&names);
     }
 
     /// Takes the pending statements from `first` on, as one statement.

@@ -131,6 +131,9 @@ impl ScopeBuilder {
     pub fn declare_name(&mut self, name: Symbol, entity: Entity, at: TokenIndex) -> Result<(), Diagnostic> {
         match (self.current(name), &entity) {
             (None, _) => self.set(name, entity, at),
+            (Some(declared @ Entity::Variable(_)), _) if declared.is_sampler() && entity.is_sampler() => {
+                self.set(name, entity, at)
+            }
             (Some(&Entity::Typedef(earlier)), &Entity::Typedef(ty)) => {
                 if !is_same_object_type(earlier, ty) {
                     return Err(conflict(name, at, format!("is `{ty}` here, but was `{earlier}`")));
@@ -211,16 +214,18 @@ impl ScopeBuilder {
 
     /// Returns the variable's type, which an earlier declaration may have completed.
     pub fn declare_variable(&mut self, new: VariableDeclaration) -> Result<Type, Diagnostic> {
-        let VariableDeclaration { name, at, .. } = new;
+        let VariableDeclaration { name, at, alignment, .. } = new;
         let variable = match self.current(name) {
-            None if !self.scope.symbols.contains_key(&name) => Variable { ty: new.ty, value: None },
+            None if !self.scope.symbols.contains_key(&name) => {
+                Variable { ty: new.ty, alignment, value: None }
+            }
             Some(Entity::Variable(earlier)) if !is_same_object_type(earlier.ty, new.ty) => {
                 return Err(conflict(name, at, format!("is `{}` here, but was `{}`", new.ty, earlier.ty)));
             }
             Some(Entity::Variable(earlier)) if matches!(new.ty.as_array(), Some((_, None))) => {
-                earlier.clone()
+                Variable { alignment, ..earlier.clone() }
             }
-            Some(Entity::Variable(earlier)) => Variable { ty: new.ty, ..earlier.clone() },
+            Some(Entity::Variable(earlier)) => Variable { ty: new.ty, alignment, ..earlier.clone() },
             _ => return Err(conflict(name, at, "is already declared, and not as a variable")),
         };
         let ty = variable.ty;
@@ -249,7 +254,7 @@ impl ScopeBuilder {
             return Err(conflict(name, at, "is already defined"));
         }
         symbol.ty = ty;
-        self.set(name, Entity::Variable(Variable { ty, value: value.map(Arc::new) }), at);
+        self.set(name, Entity::Variable(Variable { ty, alignment, value: value.map(Arc::new) }), at);
         let role = Role::Variable { alignment };
         self.add_definition(Header { name, linkage_name: name, ty, at, body: Some(initializer), role });
         Ok(())

@@ -8,7 +8,7 @@ use crate::builtins::{Argument, BuiltinFunction, Resolution};
 use crate::constant::Constant;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::Symbol;
-use crate::types::{Record, RecordId, Signature, Type};
+use crate::types::{Opaque, Record, RecordId, Signature, Type};
 
 /// The file scope as one definition sees it: what is declared later is not there.
 pub trait Environment {
@@ -36,10 +36,19 @@ pub enum Entity {
     Overloads(Arc<[Function]>),
 }
 
+impl Entity {
+    /// Whether it is a sampler, be it defined or only declared `extern`.
+    pub fn is_sampler(&self) -> bool {
+        let (Entity::Constant(ty, _) | Entity::Variable(Variable { ty, .. })) = self else { return false };
+        ty.as_opaque() == Some(Opaque::Sampler)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub ty: Type,
-    /// The value of a scalar or vector that cannot change.
+    pub alignment: u64,
+    /// The value, if it cannot change and is not an array.
     pub value: Option<Arc<Constant>>,
 }
 

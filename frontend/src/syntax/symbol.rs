@@ -198,7 +198,7 @@ known_symbols! {
     IF "if" ELSE "else" SWITCH "switch" CASE "case" DEFAULT "default" WHILE "while" DO "do" FOR "for"
     GOTO "goto" CONTINUE "continue" BREAK "break" RETURN "return" SIZEOF "sizeof"
     _ALIGNOF "_Alignof" __ALIGNOF "__alignof" __ALIGNOF__ "__alignof__"
-    _GENERIC "_Generic" _STATIC_ASSERT "_Static_assert" EXTENSION "__extension__" FUNC "__func__"
+    _GENERIC "_Generic" _STATIC_ASSERT "_Static_assert" EXTENSION "__extension__" LABEL "__label__" FUNC "__func__"
     FUNCTION "__FUNCTION__" PRETTY_FUNCTION "__PRETTY_FUNCTION__" __ASM "__asm" __ASM__ "__asm__"
     BUILTIN_ASTYPE "__builtin_astype" BUILTIN_CHOOSE_EXPR "__builtin_choose_expr"
     BUILTIN_CONSTANT_P "__builtin_constant_p" BUILTIN_CONVERTVECTOR "__builtin_convertvector"

@@ -109,6 +109,8 @@ pub struct Field {
     /// It has no address space. The last field of a struct may be an array of no or of unknown length.
     pub ty: Type,
     pub offset: u64,
+    /// What `aligned`, `packed` and `#pragma pack` have made of its type's.
+    pub alignment: u64,
     /// A bit-field's type is the one that it is promoted to, and its offset is that of its first byte.
     pub bits: Option<BitRange>,
 }

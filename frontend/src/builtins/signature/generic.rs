@@ -45,6 +45,7 @@ impl Pattern {
         let only_type = types.next().filter(|&first| types.all(|ty| ty == first));
         let base = match (self.base, only_type) {
             (Base::Rest | Base::Sizes, _) => "...".into(),
+            (Base::AnyInteger, _) => "integer".into(),
             (Base::Block, _) => "block".into(),
             (Base::Packet, _) => "packet<T>".into(),
             (Base::Size, _) => "size_t".into(),

@@ -7,6 +7,7 @@ const UCHAR: Pattern = scalar(Scalar::UChar);
 const USHORT: Pattern = scalar(Scalar::UShort);
 const LONG: Pattern = scalar(Scalar::Long);
 const ULONG: Pattern = scalar(Scalar::ULong);
+const SOURCE: Pattern = const_pointer(READABLE, VOID);
 const DESTINATION: Pattern = pointer(WRITABLE, VOID);
 
 chapter! {
@@ -50,11 +51,40 @@ chapter! {
         "__builtin_rotateright64" => Gnu(RotateRight), "Rotates the bits to the right.";
     }
 
-    ALWAYS, [(DESTINATION, const_pointer(READABLE, VOID), SIZE) -> DESTINATION;] {
+    ALWAYS, [(ANY_INTEGER, ANY_INTEGER, pointer(WRITABLE, T)) -> BOOL, for INTEGERS.scalars();] {
+        "__builtin_add_overflow" => Gnu(Overflow(Op::IAdd)), "Stores the sum, and tells whether it did not fit.";
+        "__builtin_sub_overflow" => Gnu(Overflow(Op::ISub)), "Stores the difference, and tells whether it did not fit.";
+        "__builtin_mul_overflow" => Gnu(Overflow(Op::IMul)), "Stores the product, and tells whether it did not fit.";
+    }
+    ALWAYS, [(INT, INT, pointer(WRITABLE, INT)) -> BOOL;] {
+        "__builtin_sadd_overflow" => Gnu(Overflow(Op::IAdd)), "`__builtin_add_overflow` of `int`s.";
+        "__builtin_ssub_overflow" => Gnu(Overflow(Op::ISub)), "`__builtin_sub_overflow` of `int`s.";
+        "__builtin_smul_overflow" => Gnu(Overflow(Op::IMul)), "`__builtin_mul_overflow` of `int`s.";
+    }
+    ALWAYS, [(UINT, UINT, pointer(WRITABLE, UINT)) -> BOOL;] {
+        "__builtin_uadd_overflow" => Gnu(Overflow(Op::IAdd)), "`__builtin_add_overflow` of `uint`s.";
+        "__builtin_usub_overflow" => Gnu(Overflow(Op::ISub)), "`__builtin_sub_overflow` of `uint`s.";
+        "__builtin_umul_overflow" => Gnu(Overflow(Op::IMul)), "`__builtin_mul_overflow` of `uint`s.";
+    }
+    ALWAYS, [(LONG, LONG, pointer(WRITABLE, LONG)) -> BOOL;] {
+        "__builtin_saddl_overflow" | "__builtin_saddll_overflow" => Gnu(Overflow(Op::IAdd)), "`__builtin_add_overflow` of `long`s.";
+        "__builtin_ssubl_overflow" | "__builtin_ssubll_overflow" => Gnu(Overflow(Op::ISub)), "`__builtin_sub_overflow` of `long`s.";
+        "__builtin_smull_overflow" | "__builtin_smulll_overflow" => Gnu(Overflow(Op::IMul)), "`__builtin_mul_overflow` of `long`s.";
+    }
+    ALWAYS, [(ULONG, ULONG, pointer(WRITABLE, ULONG)) -> BOOL;] {
+        "__builtin_uaddl_overflow" | "__builtin_uaddll_overflow" => Gnu(Overflow(Op::IAdd)), "`__builtin_add_overflow` of `ulong`s.";
+        "__builtin_usubl_overflow" | "__builtin_usubll_overflow" => Gnu(Overflow(Op::ISub)), "`__builtin_sub_overflow` of `ulong`s.";
+        "__builtin_umull_overflow" | "__builtin_umulll_overflow" => Gnu(Overflow(Op::IMul)), "`__builtin_mul_overflow` of `ulong`s.";
+    }
+
+    ALWAYS, [(DESTINATION, SOURCE, SIZE) -> DESTINATION;] {
         "__builtin_memcpy" => Gnu(CopyMemory), "Copies bytes between objects that do not overlap.";
     }
     ALWAYS, [(DESTINATION, INT, SIZE) -> DESTINATION;] {
         "__builtin_memset" => Gnu(FillMemory), "Sets bytes to one value.";
+    }
+    ALWAYS, [(SOURCE) -> VOID; (SOURCE, INT) -> VOID; (SOURCE, INT, INT) -> VOID;] {
+        "__builtin_prefetch" => Gnu(Nothing), "Hints that memory will soon be used.";
     }
     ALWAYS, [(BOOL) -> VOID;] {
         "__builtin_assume" => Gnu(Nothing), "Promises that a condition holds.";

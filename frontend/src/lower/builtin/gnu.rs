@@ -5,6 +5,14 @@ use spvc_backend::{MemoryAccess, Type, Value};
 
 use super::Call;
 use crate::builtins::lowering::Gnu;
+use crate::types::Scalar;
+
+/// An integer of twice the width of its halves, in two's complement.
+#[derive(Clone, Copy)]
+struct Wide {
+    low: Value,
+    high: Value,
+}
 
 impl Call<'_> {
     pub(super) fn gnu(&mut self, function: Gnu) -> Option<Value> {
@@ -32,6 +40,7 @@ impl Call<'_> {
                 let leftward = self.builder.op(Op::SNegate, self.result, &[self.arguments[1]]);
                 self.extended(StdOp::rotate, &[first, leftward])
             }
+            Gnu::Overflow(op) => self.overflow(op),
             Gnu::CopyMemory => {
                 // SPIR-V forbids a constant size of zero.
                 if self.builder.bits(self.arguments[2]) != Some(0) {
@@ -51,6 +60,51 @@ impl Call<'_> {
         let value = self.arguments[0];
         let count = self.builder.extended(op, self.builder.type_of(value), &[value.into()]);
         self.builder.op(Op::UConvert, self.result, &[count])
+    }
+
+    /// Works in twice the width of the widest type, where no result is lost. PoCL cannot run `OpIAddCarry`.
+    fn overflow(&mut self, op: Op) -> Value {
+        let (place, bool) = (self.arguments[2], self.result);
+        let stored = self.overload.parameters[2].pointee().and_then(|ty| ty.as_scalar()).expect("an integer");
+        let bits = stored.bits().max(self.element(0).bits()).max(self.element(1).bits());
+        let half = self.builder.ty(Type::Int(bits));
+        let [a, b] = [0, 1].map(|index| self.widened(self.arguments[index], self.element(index), bits));
+
+        let low = self.builder.op(op, half, &[a.low, b.low]);
+        let high = if op == Op::IMul {
+            let carried = self.builder.extended(StdOp::u_mul_hi, half, &[a.low.into(), b.low.into()]);
+            [[a.high, b.low], [a.low, b.high]].into_iter().fold(carried, |sum, factors| {
+                let product = self.builder.op(Op::IMul, half, &factors);
+                self.builder.op(Op::IAdd, half, &[sum, product])
+            })
+        } else {
+            let carries = self.builder.op(
+                Op::ULessThan,
+                bool,
+                &if op == Op::IAdd { [low, a.low] } else { [a.low, low] },
+            );
+            let [one, zero] = [1, 0].map(|bit| self.builder.int(bits, bit));
+            let carry = self.select(carries, one, zero);
+            let high = self.builder.op(op, half, &[a.high, b.high]);
+            self.builder.op(op, half, &[high, carry])
+        };
+
+        let result = self.builder.op(Op::UConvert, self.builder.pointee(place).1, &[low]);
+        self.builder.store(place, result, MemoryAccess::aligned(stored.bytes()));
+        let kept = self.widened(result, stored, bits);
+        let lost =
+            [[kept.low, low], [kept.high, high]].map(|pair| self.builder.op(Op::INotEqual, bool, &pair));
+        self.builder.op(Op::LogicalOr, bool, &lost)
+    }
+
+    fn widened(&mut self, value: Value, ty: Scalar, half_bits: u32) -> Wide {
+        let half = self.builder.ty(Type::Int(half_bits));
+        if ty.is_signed_integer() {
+            let low = self.builder.op(Op::SConvert, half, &[value]);
+            Wide { low, high: self.with_constant(Op::ShiftRightArithmetic, low, (half_bits - 1).into()) }
+        } else {
+            Wide { low: self.builder.op(Op::UConvert, half, &[value]), high: self.builder.zero(half) }
+        }
     }
 
     /// SPIR-V has no instruction for it, and drivers know this loop when they see it.
