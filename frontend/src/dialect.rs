@@ -78,7 +78,7 @@ bitflags! {
         /// `-g`: names and source lines.
         const DEBUG_INFORMATION = 1 << 15;
         /// `-ffp-contract=off`.
-        const NO_CONTRACTION = 1 << 15;
+        const NO_CONTRACTION = 1 << 7;
     }
 }
 
