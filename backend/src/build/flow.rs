@@ -180,11 +180,11 @@ impl Builder {
     }
 
     /// Gives a control to the loop whose header was just entered, and goes on in a new block.
-    pub fn control_loop(&mut self, control: LoopControl, exit: Block, latch: Block) {
-        self.effect(
-            Op::LoopMerge,
-            &[Operand::Block(exit), Operand::Block(latch), Operand::Literal(control.bits())],
-        );
+    pub fn control_loop(&mut self, control: LoopControl, count: Option<u32>, exit: Block, latch: Block) {
+        let mut operands =
+            vec![Operand::Block(exit), Operand::Block(latch), Operand::Literal(control.bits())];
+        operands.extend(count.map(Operand::Literal));
+        self.effect(Op::LoopMerge, &operands);
         let rest = self.block();
         self.seal_and_enter(rest);
     }

@@ -73,6 +73,16 @@ impl Builder {
         }
     }
 
+    pub(super) fn fold_unpad(&self, vector: Value) -> Option<Value> {
+        use Operand::Literal;
+        match (self.instructions[vector].op, self.instructions.operands(vector)) {
+            (Op::VectorShuffle, &[whole, _, Literal(0), Literal(1), Literal(2), _]) => {
+                whole.value().filter(|&whole| self.shape(self.type_of(whole)).1 == 3)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn fold_extract(&self, mut vector: Value, lane: u32) -> Option<Value> {
         for _ in 0..self.shape(self.type_of(vector)).1 {
             match (self.instructions[vector].op, self.instructions.operands(vector)) {

@@ -291,6 +291,16 @@ impl Builder {
         self.instruction(Op::VectorShuffle, ty, &operands)
     }
 
+    /// A 3-vector with an undefined fourth lane.
+    pub fn pad(&mut self, vector: Value) -> Value {
+        self.shuffle(vector, vector, [Some(0), Some(1), Some(2), None])
+    }
+
+    /// The first three lanes of a 4-vector.
+    pub fn unpad(&mut self, vector: Value) -> Value {
+        self.fold_unpad(vector).unwrap_or_else(|| self.shuffle(vector, vector, [0, 1, 2].map(Some)))
+    }
+
     /// A vector of these lanes. They are inserted one by one, since older drivers take only constants in
     /// `OpCompositeConstruct`.
     pub fn vector(&mut self, lanes: &[Value]) -> Value {

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use spirv::Op;
 
 use super::{Builder, Operands};
-use crate::ir::{Block, Home, Operand, TypeId, Value};
+use crate::ir::{Block, Home, Operand, Type, TypeId, Value};
 
 /// Something that holds a value and has no address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +30,8 @@ pub(super) struct Variables {
 
 struct VariableData {
     ty: TypeId,
+    /// A 3-vector is held in four lanes, since drivers split a phi of three into scalars and rebuild it for each use.
+    is_padded: bool,
     /// The last value written in each block, by the block's ascending order.
     writes: SmallVec<[(u32, Value); 2]>,
 }
@@ -57,12 +59,18 @@ impl Default for Ancestry {
 
 impl Builder {
     pub fn variable(&mut self, ty: TypeId) -> Variable {
-        self.variables.list.push(VariableData { ty, writes: SmallVec::new() });
+        let (element, lanes) = self.shape(ty);
+        let is_padded = lanes == 3;
+        let ty = if is_padded { self.ty(Type::Vector(element, 4)) } else { ty };
+        self.variables.list.push(VariableData { ty, is_padded, writes: SmallVec::new() });
         Variable(self.variables.list.len() as u32 - 1)
     }
 
-    pub fn write(&mut self, variable: Variable, value: Value) {
+    pub fn write(&mut self, variable: Variable, mut value: Value) {
         let Some(block) = self.current else { return };
+        if self.variables.list[variable.0 as usize].is_padded {
+            value = self.pad(value);
+        }
         let order = self.blocks[block.index()].order;
         let data = &mut self.variables.list[variable.0 as usize];
         debug_assert!(data.ty == self.instructions.type_of(value), "a variable has one type");
@@ -73,12 +81,13 @@ impl Builder {
     }
 
     pub fn read(&mut self, variable: Variable) -> Value {
-        let Some(block) = self.current else {
-            return self.undefined(self.variables.list[variable.0 as usize].ty);
+        let VariableData { ty, is_padded, .. } = self.variables.list[variable.0 as usize];
+        let value = match self.current {
+            Some(block) => self.value_after(block, variable),
+            None => self.undefined(ty),
         };
-        let value = self.value_after(block, variable);
         self.fill_phis();
-        value
+        if is_padded { self.unpad(value) } else { value }
     }
 
     /// The value at the end of a block. It may be a phi that is yet to be filled.

@@ -100,7 +100,7 @@ fn a_loop_has_phis_only_for_what_it_changes() {
             b.write(counter, one);
             b.write(bound, x);
             b.enter(header);
-            b.control_loop(LoopControl::UNROLL, exit, latch);
+            b.control_loop(LoopControl::UNROLL, None, exit, latch);
             let (count, limit) = (b.read(counter), b.read(bound));
             let goes_on = is_less(b, count, limit);
             b.branch_if(goes_on, latch, exit);

@@ -2,6 +2,7 @@
 
 mod build;
 mod cache;
+mod code;
 mod config;
 mod direct;
 mod errors;

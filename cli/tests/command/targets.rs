@@ -32,7 +32,7 @@ fn device(extensions: &str, spirv: &str) -> String {
     )
 }
 
-fn output(project: &Project, line: &str) -> String {
+pub fn output(project: &Project, line: &str) -> String {
     String::from_utf8(project.run(line).succeeds().stdout).unwrap()
 }
 
@@ -133,10 +133,13 @@ fn a_version_is_a_ceiling() {
 fn a_hint_needs_a_named_version() {
     let project = Project::new(&[(
         "k.cl",
-        "kernel void k(image1d_t in, global uint4 *x) { *x = read_imageui(in, 0); }",
+        "kernel void k(image1d_t in, global uint4 *x, int n) {\n\
+         #pragma unroll 4\n\
+         for (int i = 0; i < n; i++) x[i] = read_imageui(in, i); }",
     )]);
     for (options, has_hint) in [("", false), ("--spirv-version 1.3", false), ("--spirv-version 1.4", true)] {
-        assert_eq!(output(&project, &format!("-S -o - k.cl {options}")).contains("ZeroExtend"), has_hint);
+        let text = output(&project, &format!("-S -o - k.cl {options}"));
+        assert_eq!([text.contains("ZeroExtend"), text.contains("PartialCount 4")], [has_hint; 2]);
     }
 }
 

@@ -85,12 +85,12 @@ impl Lowerer<'_> {
                 self.convert(address, size_type, to)
             }
             (Some((element, 3)), Some((_, lanes))) if lanes != 3 => {
-                let padded = self.builder.shuffle(value, value, [Some(0), Some(1), Some(2), None]);
+                let padded = self.builder.pad(value);
                 self.reinterpret(padded, Type::vector(element, 4), to)
             }
             (Some((_, lanes)), Some((element, 3))) if lanes != 3 => {
                 let padded = self.reinterpret(value, from, Type::vector(element, 4));
-                self.builder.shuffle(padded, padded, [0, 1, 2].map(Some))
+                self.builder.unpad(padded)
             }
             (Some(_), Some(_)) => {
                 let ty = self.value_type(to);

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spvc_backend::Value;
 
 use super::Lowerer;
+use super::contraction::Term;
 use super::memory::Memory;
 use super::types::shape;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, ExprList};
@@ -83,8 +84,8 @@ impl Lowerer<'_> {
                 self.complement(value)
             }
             ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.value(left), self.value(right));
-                self.binary(op, ty, left, right)
+                let (left, right) = (self.term(op, left), self.term(op, right));
+                self.combine(op, ty, left, right)
             }
             ExprKind::Distance(end, start) => self.distance(end, start),
             ExprKind::Not(_) | ExprKind::Compare(..) | ExprKind::Logical(..) => {
@@ -187,14 +188,15 @@ impl Lowerer<'_> {
     /// The old value and the new one.
     fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId) -> (Value, Value) {
         let (place_type, operand_type) = (self.tree[target].ty, self.tree[operand].ty);
-        let operand = if place_type.is_pointer() { self.index(operand) } else { self.value(operand) };
+        let operand =
+            if place_type.is_pointer() { Term::Value(self.index(operand)) } else { self.term(op, operand) };
         let place = self.place(target);
         let old = self.read(place);
-        let new = if let Some(element) = place_type.pointee() {
-            self.offset(op, old, element, operand)
+        let new = if let (Some(element), Term::Value(count)) = (place_type.pointee(), operand) {
+            self.offset(op, old, element, count)
         } else {
             let widened = self.convert(old, place_type, operand_type);
-            let result = self.binary(op, operand_type, widened, operand);
+            let result = self.combine(op, operand_type, Term::Value(widened), operand);
             self.convert(result, operand_type, place_type)
         };
         (old, self.assign(place, new))

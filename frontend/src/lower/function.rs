@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::place::Storage;
 use super::{Lowerer, kernel};
 use crate::scope::{Inlining, KernelAttributes, Parameter};
-use crate::tree::{Closure, Content, ExprId, LocalId, StmtId};
+use crate::tree::{Closure, ExprId, LocalId, StmtId};
 use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// The type of a parameter or a result in the IR. A pointer to an array points to its elements, since one
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         self.begin_function(closure.result);
         closure.parameters.iter().for_each(|&local| _ = self.parameter(local));
         let result = self.body(closure.body);
-        let contraction_off = matches!(self.checked.content, Content::Function { contraction_off: true, .. });
+        let contraction_off = self.forbids_contraction();
         self.builder.finish_function(
             result,
             FunctionControl::NONE,

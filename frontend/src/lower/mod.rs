@@ -6,6 +6,7 @@ mod builtin;
 mod call;
 mod condition;
 mod constant;
+mod contraction;
 mod conversion;
 mod expression;
 mod function;

@@ -2,7 +2,7 @@
 //! what is not.
 
 use spvc_backend::spirv::{LoopControl, Op};
-use spvc_backend::{Block, Value};
+use spvc_backend::{Block, Requirement, SpirvVersion, Value};
 
 use super::Lowerer;
 use crate::tree::{Case, ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Tree, Unroll};
@@ -86,13 +86,18 @@ impl Lowerer<'_> {
     fn begin_loop(&mut self, unroll: Unroll) -> Loop {
         let blocks = self.new_loop();
         self.builder.enter(blocks.header);
-        match unroll {
+        let (control, count) = match unroll {
+            Unroll::Fully => (LoopControl::UNROLL, None),
+            Unroll::Never => (LoopControl::DONT_UNROLL, None),
+            Unroll::By(count) if self.dialect.hints >= SpirvVersion::V1_4 => {
+                self.builder.require(Requirement::Version(SpirvVersion::V1_4));
+                (LoopControl::PARTIAL_COUNT, Some(count))
+            }
             // A count needs SPIR-V 1.4, and a hint never raises the version. Without its count, the hint
             // would ask for more unrolling than the source does.
-            Unroll::Unspecified | Unroll::By(_) => {}
-            Unroll::Fully => self.builder.control_loop(LoopControl::UNROLL, blocks.exit, blocks.latch),
-            Unroll::Never => self.builder.control_loop(LoopControl::DONT_UNROLL, blocks.exit, blocks.latch),
-        }
+            Unroll::Unspecified | Unroll::By(_) => return blocks,
+        };
+        self.builder.control_loop(control, count, blocks.exit, blocks.latch);
         blocks
     }
 
