@@ -20,8 +20,10 @@ impl Lowerer<'_> {
         result: Type,
         result_memory: Option<Memory>,
     ) -> Value {
-        let mut values: SmallVec<[Value; 8]> =
-            result_memory.map(|memory| memory.pointer).into_iter().collect();
+        let mut values: SmallVec<[Value; 8]> = result_memory
+            .map(|memory| self.address_of_object(memory, self.result_object(memory.ty)))
+            .into_iter()
+            .collect();
         for &argument in &self.tree[arguments] {
             let (value, ty) = (self.argument(argument), self.tree[argument].ty);
             values.push(self.convert(value, ty, passed_as(ty)));
@@ -49,13 +51,9 @@ impl Lowerer<'_> {
         let expr = self.tree[id];
         match expr.kind {
             _ if !expr.ty.is_aggregate() => self.value(id),
-            ExprKind::Call(..) | ExprKind::Conditional(..) => self.aggregate(id).pointer,
+            ExprKind::Call(..) => self.aggregate(id).pointer,
             // The callee may change its parameter, and later arguments may change the original.
-            _ => {
-                let copy = self.temporary(expr.ty);
-                self.evaluate_into(copy, id);
-                copy.pointer
-            }
+            _ => self.materialize(id).pointer,
         }
     }
 }

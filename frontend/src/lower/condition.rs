@@ -6,6 +6,7 @@ use spvc_backend::{Block, Value};
 use super::Lowerer;
 use super::arithmetic::by_class;
 use super::place::Storage;
+use super::types::plain;
 use crate::tree::{Comparison, ExprId, ExprKind, LogicalOp};
 use crate::types::{Scalar, Type, TypeKind};
 
@@ -32,10 +33,12 @@ impl Lowerer<'_> {
 
     /// Compares numbers, vectors or pointers of the type `ty`.
     pub(super) fn compare(&mut self, comparison: Comparison, ty: Type, left: Value, right: Value) -> Value {
+        let ty = plain(ty);
         // SPIR-V compares no pointers before 1.4, and then only for equality.
         let [left, right] = [left, right].map(|value| match ty.kind() {
             TypeKind::Pointer(_) => self.address(value),
             TypeKind::Opaque(_) => self.pun(value, ty, self.dialect.size_type()),
+            TypeKind::Scalar(Scalar::Bool) => self.convert(value, ty, Type::UINT),
             _ => value,
         });
         let scalar = ty.shape().map_or(Scalar::ULong, |(scalar, _)| scalar);
@@ -43,7 +46,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_nonzero(&mut self, value: Value, ty: Type) -> Value {
-        if ty.unqualified() == Type::BOOL {
+        if plain(ty) == Type::BOOL {
             return value;
         }
         let zero = self.builder.zero(self.builder.type_of(value));
@@ -141,7 +144,7 @@ impl Lowerer<'_> {
                 let zero = self.builder.zero(self.builder.type_of(lanes));
                 self.test(Op::SLessThan, lanes, zero)
             }
-            _ if ty.as_scalar().is_some() && self.is_at_hand(yes) && self.is_at_hand(no) => {
+            _ if plain(ty).as_scalar().is_some() && self.is_at_hand(yes) && self.is_at_hand(no) => {
                 self.truth(condition)
             }
             _ if ty.is_void() => {

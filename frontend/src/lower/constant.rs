@@ -190,7 +190,7 @@ impl Lowerer<'_> {
                 self.nested(|this| this.array(slot, parts, pieces))
             }
             Constant::Aggregate(parts) if slot.ty.is_aggregate() => {
-                self.nested(|this| this.fields(slot, parts, pieces))
+                self.nested(|this| this.fields(slot, parts, Form::Whole, pieces))
             }
             _ => Some(self.leaf(slot.stored, constant)),
         };
@@ -242,15 +242,21 @@ impl Lowerer<'_> {
         self.builder.composite(ty, &elements)
     }
 
-    /// The whole record, or `None` once its pieces are added.
-    fn fields(&mut self, slot: Slot, parts: &[(u64, Constant)], pieces: &mut Vec<Piece>) -> Option<Value> {
+    /// The whole record if that is wanted and can be had, or `None` once its pieces are added.
+    fn fields(
+        &mut self,
+        slot: Slot,
+        parts: &[(u64, Constant)],
+        wanted: Form,
+        pieces: &mut Vec<Piece>,
+    ) -> Option<Value> {
         let record = self.record(slot.ty);
         let representation = self.representation(record);
         let (start, mut members) = (pieces.len(), Vec::new());
         for (index, part) in parts {
             let (field, member) =
                 (record.fields[*index as usize], representation.field_members[*index as usize]);
-            if self.size_of(field.ty) == 0 {
+            if self.data_size_of(field.ty) == 0 {
                 continue;
             }
             if let Some(range) = field.bits {
@@ -260,15 +266,21 @@ impl Lowerer<'_> {
             }
             let stored = member
                 .map_or_else(|| self.memory_type(field.ty), |member| representation.members[member as usize]);
-            let form = self.add_pieces(
-                Slot { ty: field.ty, stored, offset: slot.offset + field.offset },
-                part,
-                pieces,
-            );
+            let inner = Slot { ty: field.ty, stored, offset: slot.offset + field.offset };
+            // As one piece, a base would cover the fields that it lends its last bytes to.
+            if member.is_none() && self.data_size_of(field.ty) < self.size_of(field.ty) {
+                if let Constant::Aggregate(parts) = part {
+                    self.nested(|this| this.fields(inner, parts, Form::Scattered, pieces));
+                    members.push(None);
+                }
+                continue;
+            }
+            let form = self.add_pieces(inner, part, pieces);
             members.push(member.filter(|_| form == Form::Whole));
         }
 
-        let members: Vec<u32> = members.into_iter().collect::<Option<_>>()?;
+        let members: Vec<u32> =
+            members.into_iter().collect::<Option<_>>().filter(|_| wanted == Form::Whole)?;
         let mut values: Vec<Value> = representation.members.iter().map(|&ty| self.builder.zero(ty)).collect();
         for (member, piece) in members.into_iter().zip(pieces.drain(start..)) {
             values[member as usize] = piece.value;

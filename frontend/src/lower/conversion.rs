@@ -5,13 +5,16 @@ use spvc_backend::{Type as IrType, Value};
 
 use super::Lowerer;
 use super::arithmetic::by_class;
-use super::types::{shape, storage_class};
+use super::types::{plain, shape, storage_class};
 use crate::types::{Scalar, Type};
 
 impl Lowerer<'_> {
     /// C's conversion: between scalars and pointers in any mixture, or between vectors of one length.
     pub(super) fn convert(&mut self, value: Value, from: Type, to: Type) -> Value {
-        let (from, to) = (from.unqualified(), to.unqualified());
+        if from.is_null_pointer() && to.is_pointer() {
+            return self.constant_value(to, 0);
+        }
+        let (from, to) = (plain(from), plain(to));
         let size_type = self.dialect.size_type();
         match (from.is_pointer(), to.pointee()) {
             _ if from == to => value,
@@ -51,11 +54,14 @@ impl Lowerer<'_> {
 
     /// The result of a comparison: 1 for a scalar, and -1 in a vector's lanes.
     pub(super) fn truth_as_integer(&mut self, truth: Value, ty: Type) -> Value {
+        if plain(ty) == Type::BOOL {
+            return truth;
+        }
         self.choose_number(truth, ty, if ty.is_vector() { u64::MAX } else { 1 })
     }
 
     /// A change of address space keeps the pointee, so the type changes in a step of its own.
-    fn convert_pointer(&mut self, mut pointer: Value, pointee: Type) -> Value {
+    pub(super) fn convert_pointer(&mut self, mut pointer: Value, pointee: Type) -> Value {
         let ((old_class, old_pointee), class) = (self.builder.pointee(pointer), storage_class(pointee));
         if old_class != class {
             let op = if class == StorageClass::Generic { Op::PtrCastToGeneric } else { Op::GenericCastToPtr };
@@ -74,7 +80,7 @@ impl Lowerer<'_> {
     /// `as_type`, between types of one size. A 3-vector counts as a 4-vector.
     pub(super) fn reinterpret(&mut self, value: Value, from: Type, to: Type) -> Value {
         let size_type = self.dialect.size_type();
-        match (from.shape(), to.shape()) {
+        match (plain(from).shape(), plain(to).shape()) {
             (None, None) => self.convert(value, from, to),
             (None, Some(_)) => {
                 let address = self.address(value);

@@ -1,11 +1,10 @@
-//! Expressions. A scalar, a vector or a pointer gives a value, and an aggregate gives the memory that holds it.
+//! Expressions that give a value: a scalar, a vector or a pointer. Those that give an aggregate are in `object`.
 
 use smallvec::SmallVec;
 use spvc_backend::Value;
 
 use super::Lowerer;
 use super::contraction::Term;
-use super::memory::Memory;
 use super::types::shape;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, ExprList};
 use crate::types::Type;
@@ -58,9 +57,14 @@ impl Lowerer<'_> {
                 let place = self.place(id);
                 self.read(place)
             }
-            ExprKind::AddressOf(_) | ExprKind::Decay(_) | ExprKind::Offset(..) => self.pointee(id).pointer,
+            ExprKind::AddressOf(_) | ExprKind::Decay(_) | ExprKind::Offset(..) => self.address_as(id, ty),
 
             ExprKind::Convert(operand) if ty == Type::BOOL => self.truth(operand),
+            ExprKind::Convert(operand)
+                if self.result.is_some() && ty.is_pointer() && self.tree[operand].ty.is_pointer() =>
+            {
+                self.address_as(operand, ty)
+            }
             ExprKind::Convert(operand) => {
                 let value = self.value(operand);
                 self.convert(value, self.tree[operand].ty, ty)
@@ -108,10 +112,9 @@ impl Lowerer<'_> {
             }
             ExprKind::Call(name, arguments) => self.call(name, arguments, ty, None),
             ExprKind::Builtin(overload, arguments) => self.call_builtin(&self.tree[overload], arguments),
-            ExprKind::Statements(body, last) => {
-                self.statement(body);
-                if let Some(last) = last { self.value(last) } else { self.nothing() }
-            }
+            ExprKind::Statements(body, last) => self.statements_then(body, |this| {
+                if let Some(last) = last { this.value(last) } else { this.nothing() }
+            }),
             ExprKind::Block(_, capturing) => {
                 capturing.into_iter().for_each(|capturing| self.statement(capturing));
                 self.nothing()
@@ -122,8 +125,18 @@ impl Lowerer<'_> {
                     kernel.parameters.iter().map(|&local| self.value_type(tree[local].ty)).collect();
                 self.builder.enqueued_kernel(kernel.name.as_str(), &types)
             }
-            ExprKind::Object(_) | ExprKind::Construct(..) | ExprKind::Emplace(..) | ExprKind::Finally(..) => {
-                unreachable!("nothing makes these yet")
+            ExprKind::Object(_) | ExprKind::Construct(..) => {
+                let object = self.materialize(id);
+                self.load(object)
+            }
+            ExprKind::Emplace(place, value) => {
+                self.emplace(place, value);
+                self.nothing()
+            }
+            ExprKind::Finally(first, second) => {
+                let value = self.value(first);
+                self.discard(second);
+                value
             }
             ExprKind::Unreachable => {
                 self.builder.unreachable();
@@ -132,47 +145,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Evaluates an array or a record. The memory may be the place itself, so it is to be read at once.
-    pub(super) fn aggregate(&mut self, id: ExprId) -> Memory {
-        let Expr { kind, ty, at } = self.tree[id];
-        self.nested_at(at, |this| match kind {
-            ExprKind::Convert(operand) => this.aggregate(operand),
-            ExprKind::Comma(first, second) => {
-                this.discard(first);
-                this.aggregate(second)
-            }
-            ExprKind::Statements(body, Some(last)) => {
-                this.statement(body);
-                this.aggregate(last)
-            }
-            ExprKind::Conditional(condition, yes, no) => {
-                let result = this.temporary(ty);
-                this.either(condition, [yes, no], |this, arm| this.evaluate_into(result, arm));
-                result
-            }
-            ExprKind::Assign(place, value) => {
-                let (source, target) = (this.aggregate(value), this.memory(place));
-                this.copy(target, source);
-                target
-            }
-            ExprKind::Call(name, arguments) => {
-                // The callee writes its result as it goes, so it gets memory that it cannot otherwise see.
-                let result = this.temporary(ty);
-                this.call(name, arguments, Type::VOID, Some(result));
-                result
-            }
-            _ => this.memory(id),
-        })
-    }
-
-    /// Stores the value of an expression of any type.
-    pub(super) fn evaluate_into(&mut self, target: Memory, id: ExprId) {
-        if target.ty.is_aggregate() {
-            let source = self.aggregate(id);
-            self.copy(target, source);
-        } else {
-            let value = self.value(id);
-            self.store(target, value);
+    /// A pointer as the type `ty`. A named result is private by its type, but may really lie anywhere, so its
+    /// address goes straight to the space that is wanted.
+    fn address_as(&mut self, pointer: ExprId, ty: Type) -> Value {
+        let pointer = self.pointee(pointer).pointer;
+        match ty.pointee() {
+            Some(pointee) if self.result.is_some() => self.convert_pointer(pointer, pointee),
+            _ => pointer,
         }
     }
 

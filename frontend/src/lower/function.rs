@@ -1,14 +1,15 @@
 //! A function's parameters and result. An aggregate parameter is a `ByVal` pointer to private memory, and an
 //! aggregate result is written through a first parameter, which is `Sret`.
 
-use spvc_backend::spirv::{Decoration, FunctionControl, FunctionParameterAttribute, StorageClass};
+use spvc_backend::spirv::{Decoration, FunctionControl, FunctionParameterAttribute};
 use spvc_backend::{Definition, Kernel, Type as IrType, TypeId, Value};
 
 use super::memory::Memory;
 use super::place::Storage;
+use super::types::storage_class;
 use super::{Lowerer, kernel};
 use crate::scope::{Inlining, KernelAttributes, Parameter};
-use crate::tree::{Closure, ExprId, LocalId, StmtId};
+use crate::tree::{Closure, Content, ExprId, LocalId, StmtId};
 use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// The type of a parameter or a result in the IR. A pointer to an array points to its elements, since one
@@ -27,6 +28,11 @@ impl Lowerer<'_> {
         contraction_off: bool,
     ) -> Definition {
         self.begin_function(self.checked.header.signature().result);
+        if let Content::Function { named_result: Some(local), .. } = self.checked.content {
+            let ty = self.tree[local].ty;
+            self.locals[local.0 as usize] =
+                self.result.map(|result| Storage::Memory(Memory { ty, ..result }));
+        }
         for (parameter, local) in parameters.iter().zip((0..).map(LocalId)) {
             let value = self.nested_at(parameter.at, |this| this.parameter(local));
             if kernel.is_some() {
@@ -61,7 +67,8 @@ impl Lowerer<'_> {
     fn begin_function(&mut self, result: Type) {
         self.result_type = result.unqualified();
         if result.is_aggregate() {
-            self.result = Some(self.aggregate_parameter(self.result_type, FunctionParameterAttribute::Sret));
+            self.result =
+                Some(self.aggregate_parameter(self.result_object(result), FunctionParameterAttribute::Sret));
         }
     }
 
@@ -69,6 +76,7 @@ impl Lowerer<'_> {
     fn body(&mut self, body: StmtId) -> TypeId {
         self.statement(body);
         self.return_from_function(None);
+        self.epilogue();
         self.value_type(if self.result.is_some() { Type::VOID } else { passed_as(self.result_type) })
     }
 
@@ -78,7 +86,7 @@ impl Lowerer<'_> {
 
     fn aggregate_parameter(&mut self, ty: Type, attribute: FunctionParameterAttribute) -> Memory {
         let pointee = self.memory_type(ty);
-        let pointer_type = self.builder.ty(IrType::Pointer(StorageClass::Function, pointee));
+        let pointer_type = self.builder.ty(IrType::Pointer(storage_class(ty), pointee));
         let memory = Memory {
             pointer: self.builder.parameter(pointer_type),
             ty,
@@ -92,7 +100,10 @@ impl Lowerer<'_> {
     fn parameter(&mut self, id: LocalId) -> Value {
         let local = self.tree[id];
         if local.ty.is_aggregate() {
-            let passed = self.aggregate_parameter(local.ty, FunctionParameterAttribute::ByVal);
+            let passed = self.aggregate_parameter(
+                local.ty.in_space(AddressSpace::Private),
+                FunctionParameterAttribute::ByVal,
+            );
             let mut memory = passed;
             if local.alignment > passed.alignment {
                 memory = self.allocate(local.ty, local.alignment);
@@ -152,6 +163,6 @@ impl Lowerer<'_> {
                 Some(self.builder.undefined(ty))
             }
         };
-        self.builder.return_from_function(returned);
+        self.leave_function(returned);
     }
 }

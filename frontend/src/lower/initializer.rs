@@ -1,4 +1,4 @@
-//! Gives variables in private memory their first values.
+//! Gives objects their first values.
 
 use spvc_backend::spirv::StorageClass;
 
@@ -35,6 +35,10 @@ impl Lowerer<'_> {
             (_, Initializer::Aggregate(_)) => unreachable!("aggregates are in memory"),
         }
         storage
+    }
+
+    pub(super) fn initialize_object(&mut self, memory: Memory, id: InitializerId) {
+        self.initialize(memory, &self.tree[id], Contents::Unknown);
     }
 
     fn initialize(&mut self, memory: Memory, initializer: &Initializer, contents: Contents) {

@@ -4,6 +4,7 @@ use spvc_backend::spirv::Op;
 use spvc_backend::{MemoryAccess, Type as IrType, TypeId, Value};
 
 use super::Lowerer;
+use super::types::plain;
 use crate::types::{Scalar, Type};
 
 /// An object, through a pointer to its memory type.
@@ -46,11 +47,11 @@ impl Lowerer<'_> {
 
     pub(super) fn load(&mut self, memory: Memory) -> Value {
         let loaded = self.builder.load(memory.pointer, memory.access());
-        if memory.ty.unqualified() == Type::BOOL { self.is_nonzero(loaded, Type::CHAR) } else { loaded }
+        if plain(memory.ty) == Type::BOOL { self.is_nonzero(loaded, Type::CHAR) } else { loaded }
     }
 
     pub(super) fn store(&mut self, memory: Memory, value: Value) {
-        let is_bool = memory.ty.unqualified() == Type::BOOL;
+        let is_bool = plain(memory.ty) == Type::BOOL;
         let stored = if is_bool { self.convert(value, Type::BOOL, Type::CHAR) } else { value };
         self.builder.store(memory.pointer, stored, memory.access());
     }
@@ -64,7 +65,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn copy(&mut self, target: Memory, source: Memory) {
-        let size = self.size_of(target.ty);
+        let size = self.data_size_of(target.ty);
         if size > 0 {
             let access = MemoryAccess {
                 alignment: target.alignment.min(source.alignment),
@@ -79,8 +80,13 @@ impl Lowerer<'_> {
     /// is cleared by a loop, which they know for a `memset`.
     pub(super) fn clear(&mut self, memory: Memory) {
         const LARGEST_STORE: u64 = 256;
-        match self.size_of(memory.ty) {
+        match self.data_size_of(memory.ty) {
             0 => {}
+            size if size < self.size_of(memory.ty) => {
+                let ty = Type::array(Type::CHAR, Some(size)).qualified(memory.ty.qualifiers());
+                let pointer = self.pointer_to(memory.pointer, ty);
+                self.clear(Memory { pointer, ty, ..memory });
+            }
             1..=LARGEST_STORE => {
                 let zero = self.builder.zero(self.builder.pointee(memory.pointer).1);
                 self.builder.store(memory.pointer, zero, memory.access());

@@ -4,6 +4,7 @@ mod arithmetic;
 mod bit_field;
 mod builtin;
 mod call;
+mod class_name;
 mod condition;
 mod constant;
 mod contraction;
@@ -11,11 +12,15 @@ mod conversion;
 mod expression;
 mod function;
 mod initializer;
+mod jump;
 mod kernel;
 mod memory;
+mod object;
 mod place;
 mod records;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::rc::Rc;
@@ -63,7 +68,7 @@ struct Lowerer<'a> {
     records: FxHashMap<RecordId, Rc<records::Representation>>,
     locals: Vec<Option<place::Storage>>,
     statics: Vec<constant::StaticState>,
-    jumps: statement::Jumps,
+    jumps: jump::Jumps,
     result_type: Type,
     /// Where the function leaves its result, if that is an aggregate.
     result: Option<memory::Memory>,
@@ -82,7 +87,7 @@ impl<'a> Lowerer<'a> {
             records: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
             statics: vec![constant::StaticState::Unused; tree.statics.len()],
-            jumps: statement::Jumps::of(tree),
+            jumps: jump::Jumps::of(tree),
             result_type: Type::VOID,
             result: None,
             depth: 0,
@@ -128,6 +133,7 @@ fn source(dialect: &Dialect) -> Source {
         Version::Cl30 => (3, 0),
         Version::Cl31 => (3, 1),
     };
-    // As Khronos's translator writes and reads it.
+    // As Khronos's translator writes and reads it. C++ is given as the OpenCL C that it builds on, which every
+    // driver knows.
     Source { language: SourceLanguage::OpenCL_C, version: major * 100_000 + minor * 1000 }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use spvc_backend::{Type as IrType, TypeId, limits};
 
 use super::Lowerer;
+use super::class_name::class_name;
 use super::types::storage_class;
 use crate::types::{
     Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, Type, TypeKind,
@@ -74,8 +75,18 @@ impl<'a> Lowerer<'a> {
                 }
                 continue;
             }
-            let size = self.size_of(field.ty);
-            if size == 0 {
+            let (size, data_size) = (self.size_of(field.ty), self.data_size_of(field.ty));
+            if data_size == 0 {
+                continue;
+            }
+            if data_size < size && field.offset + size > self.end_of_room(record, index) {
+                // A base that lends its last bytes cannot be one member, so its own members stand here.
+                let inner = self.nested(|this| this.field_slots(this.record(field.ty)));
+                slots.extend(inner.into_iter().map(|slot| Slot {
+                    field: None,
+                    offset: field.offset + slot.offset,
+                    ..slot
+                }));
                 continue;
             }
             let element = field.ty.innermost().unqualified();
@@ -92,6 +103,12 @@ impl<'a> Lowerer<'a> {
             });
         }
         slots
+    }
+
+    /// Where the next field's data begins, or else the record's data ends.
+    fn end_of_room(&self, record: &Record, index: usize) -> u64 {
+        let next = record.fields[index + 1..].iter().find(|field| self.data_size_of(field.ty) > 0);
+        next.map_or(record.data_size, |next| next.offset)
     }
 
     /// A member that leads to a record points to bytes instead. So no struct depends on one that it does not
@@ -177,6 +194,9 @@ fn leads_to_record(mut ty: Type) -> bool {
 fn path(mut id: RecordId) -> String {
     let mut path = String::new();
     loop {
+        if let RecordOwner::Path(class) = id.owner() {
+            return path + &class_name(class);
+        }
         path += id.kind().keyword();
         path += &match id.name() {
             RecordName::Tag(tag) => format!(".{tag}"),
@@ -184,8 +204,7 @@ fn path(mut id: RecordId) -> String {
             RecordName::Ordinal(number) => format!(".{number}"),
         };
         match id.owner() {
-            RecordOwner::File => return path,
-            RecordOwner::Path(class) => return format!("class.{}", class),
+            RecordOwner::File | RecordOwner::Path(_) => return path,
             RecordOwner::Body(definition, number) => return format!("{path}@{definition}#{number}"),
             RecordOwner::Record(owner) => id = owner,
         }

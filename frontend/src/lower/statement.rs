@@ -5,34 +5,9 @@ use spvc_backend::spirv::{LoopControl, Op};
 use spvc_backend::{Block, Requirement, SpirvVersion, Value};
 
 use super::Lowerer;
-use crate::tree::{Case, ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Tree, Unroll};
-
-/// Where the jumps of a function lead.
-pub(super) struct Jumps {
-    labels: Vec<Label>,
-    break_to: Option<Block>,
-    continue_to: Option<Block>,
-}
-
-/// Its block is sealed as soon as it is placed and all the `goto`s to it are lowered.
-#[derive(Clone, Default)]
-struct Label {
-    block: Option<Block>,
-    is_placed: bool,
-    gotos_to_come: u32,
-}
-
-impl Jumps {
-    pub fn of(tree: &Tree) -> Self {
-        let mut labels = vec![Label::default(); tree.label_count as usize];
-        for statement in &tree.stmts {
-            if let StmtKind::Goto(label) = statement.kind {
-                labels[label.0 as usize].gotos_to_come += 1;
-            }
-        }
-        Self { labels, break_to: None, continue_to: None }
-    }
-}
+use super::types::plain;
+use crate::tree::{Case, ExprId, ExprKind, StmtId, StmtKind, Switch, Unroll};
+use crate::types::Type;
 
 /// The blocks of a loop. `continue` leads to the latch, and the latch back to the header.
 #[derive(Clone, Copy)]
@@ -48,9 +23,7 @@ impl Lowerer<'_> {
         self.nested_at(statement.at, |this| match statement.kind {
             StmtKind::Expr(expr) => this.discard(expr),
             StmtKind::Initialize(local, initializer) => _ = this.initialize_local(local, initializer),
-            StmtKind::Block(statements) => {
-                tree[statements].iter().for_each(|&statement| this.statement(statement))
-            }
+            StmtKind::Block(_) => this.statements_then(id, |_| ()),
             StmtKind::If { condition, then, otherwise: Some(otherwise) } => {
                 this.either(condition, [then, otherwise], Self::statement);
             }
@@ -65,13 +38,29 @@ impl Lowerer<'_> {
             }
             StmtKind::DoWhile { body, condition, unroll } => this.do_loop(body, condition, unroll),
             StmtKind::Switch(switch) => this.switch(&tree[switch]),
-            StmtKind::Defer(_) => unreachable!("nothing makes this yet"),
+            // It is the only statement of its block.
+            StmtKind::Defer(expr) => this.discard(expr),
             StmtKind::Label(label) => this.place_label(label),
             StmtKind::Goto(label) => this.goto(label),
-            StmtKind::Break => this.builder.branch(this.jumps.break_to.expect("it is in a loop or a switch")),
-            StmtKind::Continue => this.builder.branch(this.jumps.continue_to.expect("it is in a loop")),
+            StmtKind::Break => this.jump(this.jumps.break_to.expect("it is in a loop or a switch")),
+            StmtKind::Continue => this.jump(this.jumps.continue_to.expect("it is in a loop")),
             StmtKind::Return(value) => this.return_from_function(value),
         });
+    }
+
+    /// Lowers a statement. If that is a block, `last` comes before it is left.
+    pub(super) fn statements_then<R>(&mut self, body: StmtId, last: impl FnOnce(&mut Self) -> R) -> R {
+        let (tree, outer) = (self.tree, self.jumps.depth());
+        match tree[body].kind {
+            StmtKind::Block(statements) => tree[statements].iter().for_each(|&id| match tree[id].kind {
+                StmtKind::Defer(expr) => self.jumps.defer(expr),
+                _ => self.statement(id),
+            }),
+            _ => self.statement(body),
+        }
+        let result = last(self);
+        self.run_deferred(outer);
+        result
     }
 
     fn go_on_if(&mut self, condition: ExprId, otherwise: Block) {
@@ -104,7 +93,8 @@ impl Lowerer<'_> {
 
     /// Lowers the body, and goes on in the latch.
     fn loop_body(&mut self, body: StmtId, blocks: Loop) {
-        let outer = (self.jumps.break_to.replace(blocks.exit), self.jumps.continue_to.replace(blocks.latch));
+        let [exit, latch] = [blocks.exit, blocks.latch].map(|block| self.jumps.to(block));
+        let outer = (self.jumps.break_to.replace(exit), self.jumps.continue_to.replace(latch));
         self.statement(body);
         (self.jumps.break_to, self.jumps.continue_to) = outer;
         self.builder.seal_and_enter(blocks.latch);
@@ -134,7 +124,10 @@ impl Lowerer<'_> {
     }
 
     fn switch(&mut self, switch: &Switch) {
-        let value = self.value(switch.value);
+        let mut value = self.value(switch.value);
+        if plain(self.tree[switch.value].ty) == Type::BOOL {
+            value = self.convert(value, Type::BOOL, Type::INT);
+        }
         let exit = self.builder.block();
         let mut cases = Vec::with_capacity(switch.cases.len());
         for case in &switch.cases {
@@ -147,7 +140,7 @@ impl Lowerer<'_> {
         let default = switch.default.map_or(exit, |label| self.label_block(label));
         self.builder.switch(value, &cases, default);
 
-        let outer = self.jumps.break_to.replace(exit);
+        let outer = self.jumps.break_to.replace(self.jumps.to(exit));
         self.statement(switch.body);
         self.jumps.break_to = outer;
         self.builder.seal_and_enter(exit);
@@ -162,26 +155,5 @@ impl Lowerer<'_> {
         let next = self.builder.block();
         self.builder.branch_if(is_within, target, next);
         self.builder.seal_and_enter(next);
-    }
-
-    fn label_block(&mut self, id: LabelId) -> Block {
-        *self.jumps.labels[id.0 as usize].block.get_or_insert_with(|| self.builder.block())
-    }
-
-    fn place_label(&mut self, id: LabelId) {
-        let block = self.label_block(id);
-        let label = &mut self.jumps.labels[id.0 as usize];
-        label.is_placed = true;
-        if label.gotos_to_come == 0 { self.builder.seal_and_enter(block) } else { self.builder.enter(block) }
-    }
-
-    fn goto(&mut self, id: LabelId) {
-        let block = self.label_block(id);
-        self.builder.branch(block);
-        let label = &mut self.jumps.labels[id.0 as usize];
-        label.gotos_to_come -= 1;
-        if label.is_placed && label.gotos_to_come == 0 {
-            self.builder.seal(block);
-        }
     }
 }

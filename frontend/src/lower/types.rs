@@ -4,7 +4,7 @@ use spvc_backend::spirv::{AccessQualifier, Dim, Op, StorageClass};
 use spvc_backend::{Image, Type as IrType, TypeId, Value};
 
 use super::Lowerer;
-use crate::types::{Access, AddressSpace, ImageShape, Opaque, Scalar, Type, TypeKind};
+use crate::types::{Access, AddressSpace, ImageShape, Opaque, Records, Scalar, Type, TypeKind};
 
 /// The storage class of an object, or of a pointee, of this type.
 pub(super) fn storage_class(object: Type) -> StorageClass {
@@ -17,15 +17,21 @@ pub(super) fn storage_class(object: Type) -> StorageClass {
     }
 }
 
+/// The type of a value, with an enum or `nullptr` as its integer.
+#[inline]
+pub(super) fn plain(ty: Type) -> Type {
+    ty.unqualified().underlying()
+}
+
 /// The element and the length of a type that is known to be a scalar or a vector.
 pub(super) fn shape(ty: Type) -> (Scalar, u8) {
-    ty.shape().expect("the type is arithmetic")
+    ty.underlying().shape().expect("the type is arithmetic")
 }
 
 impl Lowerer<'_> {
     #[inline]
     pub(super) fn value_type(&mut self, ty: Type) -> TypeId {
-        match ty.unqualified() {
+        match plain(ty) {
             Type::BOOL => self.builder.ty(IrType::Bool),
             Type::VOID => self.builder.ty(IrType::Void),
             _ => self.memory_type(ty),
@@ -95,6 +101,12 @@ impl Lowerer<'_> {
     /// Zero for a type that has no layout.
     pub(super) fn size_of(&self, ty: Type) -> u64 {
         self.checked.layout(ty).map_or(0, |layout| layout.size)
+    }
+
+    /// The bytes that are an object's own. Those after them may belong to a derived class.
+    pub(super) fn data_size_of(&self, ty: Type) -> u64 {
+        let record = ty.as_record().and_then(|id| self.checked.record(id));
+        record.map_or_else(|| self.size_of(ty), |record| record.data_size)
     }
 
     pub(super) fn alignment_of(&self, ty: Type) -> u64 {

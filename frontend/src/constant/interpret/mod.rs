@@ -240,7 +240,7 @@ struct Frame<'f, 'a> {
     slots: FxHashMap<Slot, Pointer>,
     /// The named locals that the open blocks have initialized, and that die with them.
     scoped: Vec<LocalId>,
-    /// The subject's locals from this token on are declared by the expression itself.
+    /// The subject's locals after this token are declared by the expression itself.
     own_from: Option<TokenIndex>,
     /// Where an aggregate result is built.
     result: Option<Pointer>,

@@ -36,7 +36,7 @@ impl Frame<'_, '_> {
         let local = &self.tree[id];
         let is_own = self.unit.definition.is_some()
             || self.slots.contains_key(&Slot::Local(id))
-            || self.own_from.is_some_and(|from| from <= local.at);
+            || self.own_from.is_some_and(|from| from < local.at);
         if is_own {
             self.own(Slot::Local(id))
         } else {

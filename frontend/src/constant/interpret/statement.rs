@@ -50,9 +50,14 @@ impl Frame<'_, '_> {
         at: TokenIndex,
         last: impl FnOnce(&mut Self) -> Step<R>,
     ) -> Step<R> {
-        self.own_from = Some(self.own_from.map_or(at, |from| from.min(at)));
         match self.tree[body].kind {
-            StmtKind::Block(statements) => self.block(body, &self.tree[statements], None, last),
+            StmtKind::Block(statements) => {
+                let outer = self.own_from;
+                self.own_from = outer.or(Some(at));
+                let result = self.block(body, &self.tree[statements], None, last);
+                self.own_from = outer;
+                result
+            }
             _ => self.statement(body, None).and_then(|()| last(self)),
         }
     }

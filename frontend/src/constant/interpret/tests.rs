@@ -1,7 +1,8 @@
 //! The interpreter on functions of OpenCL C. Each program's subject is the value that its last function returns.
 
 use super::*;
-use crate::testing::Program;
+use crate::dialect::{Dialect, Language, Standard};
+use crate::testing::{CPP_NODES, Program};
 use crate::tree::StmtKind;
 
 impl Host for Program {
@@ -123,10 +124,6 @@ fn objects() {
     check_body("union { float f; uint u; uchar b[4]; } x = {1}; x.b[0] = 2; return x.u == 0x3F800002;", "1");
     check("union U { char c; int i; }; union U f(void) { union U u; u.i = 256; return u; }", "{1: 256}");
     check(
-        "struct B { int a : 3; uint b : 9; }; struct B f(void) { struct B s = {1, 2}; s.b += (s.a = 7) + 512; return s; }",
-        "{0: 4294967295, 1: 1}",
-    );
-    check(
         "struct D { int a; struct B { int b; } base; };
          int f(void) { struct D d = {5, {6}}; struct B *b = &d.base; return ((struct D *)((char *)b - 4))->a; }",
         "5",
@@ -135,6 +132,59 @@ fn objects() {
         "struct H { int a[1 << 28]; }; struct H f(void) { struct H h = {0}; h.a[99999] = 1; return h; }",
         "{0: {99999: 1}}",
     );
+}
+
+#[test]
+fn bit_fields() {
+    let source = "struct B { int a : 3; unsigned b : 9; };
+        struct B f(void) { struct B s = {1, 2}; s.b += (s.a = 7) + 512; return s; }
+        struct B subject(void) { return f(); }";
+    let mut program =
+        Program::in_dialect(source, Dialect { language: Language::C(Standard::C17), ..Dialect::default() });
+    let subject = program.check("subject").unwrap();
+    assert_eq!(render(evaluate(&mut program, &subject, None)), "{0: 4294967295, 1: 1}");
+}
+
+#[test]
+fn deferred_expressions() {
+    let check_order = |body: &str, digits: &str| {
+        let source = format!(
+            "{CPP_NODES} int note(int *log, int digit) {{ return *log = *log * 10 + digit; }}
+             int g(int *log) {{ {body} }} int f(void) {{ int log = 0, last = g(&log); return note(&log, last); }}"
+        );
+        check(&source.replace("N(", "note(log, "), digits);
+    };
+    check_order("defer(N(1)); { defer(N(2)); N(3); } defer(N(4)); return N(5) % 10;", "325415");
+    check_order(
+        "for (int i = 1; ; i++) { defer(N(i)); if (i == 1) continue; defer(N(7)); break; } return 0;",
+        "1720",
+    );
+    check_order(
+        "int i = 0; defer(N(1)); back: defer(N(2)); if (!i++) goto back; { defer(N(3)); goto out; } out: return 0;",
+        "23210",
+    );
+    check_order("return finally(({ int n = 4; defer(N(n++)); n; }), N(2));", "424");
+}
+
+#[test]
+fn objects_are_built_in_place() {
+    let source = format!(
+        "{CPP_NODES} global struct Pinned object;
+         struct Pinned make(int n) {{ struct Pinned *p, result = construct(p, (p->self = p, p->value = n)); return result; }}
+         int f(void) {{ struct Pinned a = 1 ? (0, make(1)) : make(2), b; emplace(b, make(3)); return a.self == &a && b.self == &b; }}"
+    );
+    check(&source, "1");
+    let mut program = Program::new(&format!("{source} struct Pinned subject(void) {{ return make(4); }}"));
+    let [subject, object] = ["subject", "object"].map(|name| program.check(name).unwrap());
+    let object = Object::Global(object.header.name, object.header.ty);
+    assert_eq!(render(evaluate(&mut program, &subject, Some(object))), "{0: &object+0, 1: 4}");
+    assert_eq!(
+        render(evaluate(&mut program, &subject, None)),
+        "its value points to an unnamed object, whose address is not fixed"
+    );
+
+    let source = "int f(void) { struct Derived d = {{}, {1, 2}, 3}; d.base = (struct Base){4}; return d.base.a + d.c; }";
+    check(&format!("{CPP_NODES}{source}"), "7");
 }
 
 #[test]
