@@ -38,7 +38,9 @@ impl Timeline {
     }
 
     pub fn at(&self, place: Place) -> Levels {
-        self.after(|pragma| pragma.before <= place)
+        self.after(|pragma| {
+            place >= if place.item > pragma.before.item { pragma.among_members } else { pragma.before }
+        })
     }
 
     /// For one of the preprocessor's problems, by its number in the unit. Several may come before one token.

@@ -104,7 +104,7 @@ impl OutputFolder {
             source: self.way_to(&plan.source),
             origin: self.way_to(&plan.origin),
             defines: plan.options.defines().into_iter().map(str::to_owned).collect(),
-            driver_options: plan.options.driver_options(),
+            driver_options: plan.options.driver_options_for(&plan.source),
             modules: records,
         });
         if !was_verified && let Some(warning) = self.takeover(name, plan) {

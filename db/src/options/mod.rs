@@ -20,7 +20,8 @@ use spvc_frontend::preprocess::IncludePath;
 
 pub use error::OptionError;
 use table::{
-    DriverOptions, Effect, Form, OPTIONS, REFLECTIONS, Row, SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS,
+    CPP_VERSIONS, DriverOptions, Effect, Form, OPTIONS, REFLECTIONS, Row, SOURCE_KINDS, STANDARDS,
+    SourceKind, VERSIONS,
 };
 use target::Destination;
 
@@ -149,7 +150,12 @@ impl Options {
             Effect::ForcedInclude => self.forced_includes.push(value.into()),
             Effect::Version => match choose("standard", &value, STANDARDS) {
                 Ok(standard) => self.standard = standard,
-                Err(_) => self.dialect.version = choose("language version", &value, VERSIONS)?,
+                Err(_) => {
+                    let in_c = VERSIONS.iter().map(|&(name, version)| (name, (Language::OpenCl, version)));
+                    let in_cpp = CPP_VERSIONS.iter().map(|&(name, version)| (name, (Language::Cpp, version)));
+                    (self.dialect.language, self.dialect.version) =
+                        choose("language version", &value, &Vec::from_iter(in_c.chain(in_cpp)))?;
+                }
             },
             Effect::Language => self.source_kind = choose("language", &value, SOURCE_KINDS)?,
             Effect::Target => self.set_triple(&value)?,
@@ -196,14 +202,21 @@ impl Options {
         Ok(())
     }
 
-    /// Settles the language for a main file. The OpenCL version of a mixed command line does not touch C.
+    /// Settles the language for a main file. The OpenCL version of a mixed command line touches neither C
+    /// nor C++.
     pub(crate) fn for_source(mut self, path: &Path) -> Self {
-        let is_c = match self.source_kind {
-            SourceKind::ByExtension => path.extension().is_some_and(|extension| extension == "c"),
-            kind => kind == SourceKind::C,
+        let kind = match (self.source_kind, path.extension().and_then(|extension| extension.to_str())) {
+            (SourceKind::ByExtension, Some("c")) => SourceKind::C,
+            (SourceKind::ByExtension, Some("clcpp")) => SourceKind::Cpp,
+            (kind, _) => kind,
         };
-        if is_c {
-            (self.dialect.language, self.dialect.version) = (Language::C(self.standard), Version::default());
+        let Dialect { language, version, .. } = &mut self.dialect;
+        match kind {
+            SourceKind::C => (*language, *version) = (Language::C(self.standard), Version::default()),
+            SourceKind::Cpp if *language != Language::Cpp => {
+                (*language, *version) = (Language::Cpp, Version::Cl20)
+            }
+            _ => {}
         }
         self.settle_destination();
         self
@@ -239,6 +252,12 @@ impl Options {
             _ => None,
         });
         version.into_iter().chain(flags).collect()
+    }
+
+    /// As [`Self::driver_options`], for a source whose extension may make it C++ and so choose the version.
+    pub fn driver_options_for(&self, source: &Path) -> Vec<String> {
+        let settled = self.clone().for_source(source);
+        if settled.dialect.language == Language::Cpp { &settled } else { self }.driver_options()
     }
 
     /// How each option is written, with a line on what it does.

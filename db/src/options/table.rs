@@ -101,6 +101,10 @@ pub(super) const VERSIONS: &[(&str, Version)] = &[
     ("CL", Version::Cl10),
 ];
 
+/// The versions of C++ for OpenCL, each with the OpenCL C that it builds on.
+pub(super) const CPP_VERSIONS: &[(&str, Version)] =
+    &[("CLC++", Version::Cl20), ("CLC++1.0", Version::Cl20), ("CLC++2021", Version::Cl30)];
+
 pub(super) const STANDARDS: &[(&str, Standard)] = &[
     ("c99", Standard::C99),
     ("c11", Standard::C11),
@@ -118,11 +122,16 @@ pub(super) enum SourceKind {
     #[default]
     ByExtension,
     OpenCl,
+    Cpp,
     C,
 }
 
-pub(super) const SOURCE_KINDS: &[(&str, SourceKind)] =
-    &[("cl", SourceKind::OpenCl), ("c", SourceKind::C), ("none", SourceKind::ByExtension)];
+pub(super) const SOURCE_KINDS: &[(&str, SourceKind)] = &[
+    ("cl", SourceKind::OpenCl),
+    ("clcpp", SourceKind::Cpp),
+    ("c", SourceKind::C),
+    ("none", SourceKind::ByExtension),
+];
 
 pub(super) const REFLECTIONS: &[(&str, Reflection)] =
     &[("json", Reflection::Json), ("c", Reflection::C), ("rust", Reflection::Rust)];
@@ -164,7 +173,7 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["-include", "--include"], Valued("FILE"), Effect::ForcedInclude,
             "Include a file before the first line"),
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
-            "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1; for C, c99, c11 or c17"),
+            "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0, CL3.1, CLC++1.0 or CLC++2021; for C, c99, c11 or c17"),
         row(&["-target", "--target"], Valued("TARGET"), Effect::Target,
             "spirv64 (the default), spirv32, spir64 or spir, or a full triple"),
         row(&["--spirv-version"], Valued("VERSION"), Effect::SpirvVersion,
@@ -174,7 +183,7 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["--reflect"], Valued("FORMS"), Effect::Reflect,
             "Describe the kernels beside each module, in any of json,c,rust"),
         row(&["-x", "--language"], Valued("LANGUAGE"), Effect::Language,
-            "cl or c, whatever the source's extension"),
+            "cl, clcpp or c, whatever the source's extension"),
         row(&["-w", "--no-warnings"], Flag, Effect::NoWarnings,
             "Give no warnings"),
         row(&["-Werror"], Flag, Effect::WarningsAreErrors(true),

@@ -27,6 +27,24 @@ fn spellings_of_one_option_agree() {
 }
 
 #[test]
+fn options_and_extensions_choose_the_language() {
+    for (line, path, expected) in [
+        ("", "k.clcpp", (Language::Cpp, Version::Cl20)),
+        ("-cl-std=CL3.0", "k.clcpp", (Language::Cpp, Version::Cl20)),
+        ("-cl-std=clc++2021", "k.clcpp", (Language::Cpp, Version::Cl30)),
+        ("-cl-std=CLC++", "k.cl", (Language::Cpp, Version::Cl20)),
+        ("-cl-std=clc++1.0", "k.cl", (Language::Cpp, Version::Cl20)),
+        ("-cl-std=clc++ -cl-std=CL1.1", "k.cl", (Language::OpenCl, Version::Cl11)),
+        ("-x clcpp", "k.c", (Language::Cpp, Version::Cl20)),
+        ("-x cl", "k.clcpp", (Language::OpenCl, Version::Cl12)),
+        ("-cl-std=clc++", "k.c", (Language::C(Standard::C17), Version::Cl12)),
+    ] {
+        let dialect = parse(line).for_source(Path::new(path)).dialect;
+        assert_eq!((dialect.language, dialect.version), expected, "{line} {path}");
+    }
+}
+
+#[test]
 fn some_options_change_nothing() {
     let line = "-O -O0 -O3 -g -g0 -Wno-unused-value -Wunused-value -Werror -Wno-error -fwrapv -fno-wrapv";
     assert_eq!(parse(line), Options::default());
@@ -44,6 +62,7 @@ fn the_driver_is_given_what_a_module_cannot_hold() {
     assert!(parse("-cl-std=CL1.2 -DA -cl-mad-enable").driver_options().is_empty());
     let options = parse("-cl-denorms-are-zero -std=cl3.0");
     assert_eq!(options.driver_options(), ["-cl-std=CL3.0", "-cl-denorms-are-zero"]);
+    assert_eq!(parse("").driver_options_for(Path::new("k.clcpp")), ["-cl-std=CL2.0"]);
 }
 
 #[test]

@@ -112,6 +112,7 @@ impl Preprocessed {
         for (Passage { piece, .. }, first) in self.passages.iter().zip(&self.first_items) {
             all.extend(piece.warning_pragmas.iter().map(|placed| PlacedPragma {
                 before: Place { item: first + placed.before.item, ..placed.before },
+                among_members: Place { item: first + placed.among_members.item, ..placed.among_members },
                 problems: problems + placed.problems,
                 ..*placed
             }));

@@ -1,6 +1,6 @@
 //! The predefined macros.
 
-use super::Feature;
+use super::{Feature, cpp_macros};
 use crate::dialect::{CodeOptions, Dialect, Family, Language, Standard, Target, Version};
 
 /// Each text is what follows the name in a `#define`.
@@ -15,6 +15,11 @@ pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
     if !dialect.has_opencl_library() && !is_common_with_c(name) {
         return None;
     }
+    if dialect.language == Language::Cpp
+        && let Some(text) = cpp_macros::definition(name, dialect.version)
+    {
+        return text;
+    }
     match MACROS.get(name) {
         Some(Definition::Always(text)) => Some(text),
         Some(&Definition::With(feature, text)) => dialect.has(feature).then_some(text),
@@ -25,7 +30,7 @@ pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
 
 /// Every name that is a predefined macro in some dialect.
 pub fn predefined_macro_names() -> impl Iterator<Item = &'static str> {
-    MACROS.keys().copied().chain(Feature::names())
+    MACROS.keys().copied().chain(Feature::names()).chain(cpp_macros::names())
 }
 
 /// C reserves only names with an underscore in front. Of those, it lacks the ones that speak of OpenCL.

@@ -114,7 +114,7 @@ impl Checker<'_> {
 fn wide_element(spelling: Symbol) -> Option<Scalar> {
     match spelling.as_str().as_bytes() {
         [b'L', ..] => Some(Scalar::Int),
-        [b'u', b'"' | b'\'', ..] => Some(Scalar::UShort),
+        [b'u', b'"' | b'\'' | b'R', ..] => Some(Scalar::UShort),
         [b'U', ..] => Some(Scalar::UInt),
         _ => None,
     }

@@ -15,7 +15,7 @@ use crate::constant::Constant;
 use crate::dialect::Dialect;
 use crate::parse;
 use crate::scope::{FileScope, ScopeBuilder};
-use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind, lexer};
+use crate::syntax::{Item, Lexicon, Symbol, Token, TokenIndex, TokenKind};
 use crate::types::{Record, RecordId, Type};
 
 /// What sort of thing a name stands for.
@@ -86,7 +86,8 @@ pub struct Index {
 
 /// The name that is spelled `text`, if a program could declare it.
 pub fn identifier(text: &str, dialect: &Dialect) -> Option<Symbol> {
-    let token = lexer::single_token(text).filter(|token| token.kind() == TokenKind::Identifier)?;
+    let token =
+        Lexicon::of(dialect).single_token(text).filter(|token| token.kind() == TokenKind::Identifier)?;
     Some(token.symbol()).filter(|&name| !dialect.keywords().contains(name))
 }
 

@@ -1,13 +1,14 @@
 //! The macros that no directive defines: those of the dialect, and those whose values are computed.
 
+use super::cpp;
 use super::definition::Macro;
 use super::expand::{escaped, string_contents};
 use super::include::{HeaderName, Search};
 use super::origin::Carried;
 use super::piece::Question;
 use super::reader::{Expander, steps};
-use crate::dialect::Dialect;
-use crate::syntax::{Symbol, Token, TokenKind, lexer, sym};
+use crate::dialect::{Dialect, Language};
+use crate::syntax::{Lexicon, Symbol, Token, TokenKind, sym};
 use crate::{builtins, parse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub(super) enum Computed {
     IncludeLevel,
     Pragma,
     Has(Property),
+    CppAttribute,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,9 @@ pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
         "__has_include_next" => return computed(Computed::Has(Property::Include(Search::Next))),
         "__has_builtin" => return computed(Computed::Has(Property::Builtin)),
         "__has_attribute" => return computed(Computed::Has(Property::Attribute)),
+        "__has_cpp_attribute" if dialect.language == Language::Cpp => {
+            return computed(Computed::CppAttribute);
+        }
         "__has_feature" | "__has_extension" => return computed(Computed::Has(Property::Feature)),
         "__has_c_attribute" | "__has_declspec_attribute" | "__has_warning" => {
             return computed(Computed::Has(Property::Foreign));
@@ -64,7 +69,7 @@ pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
         "__TIMESTAMP__" => " \"Thu Jan  1 00:00:00 1970\"",
         other => builtins::predefined_macro(other, dialect)?,
     };
-    Macro::parse(&lexer::tokens(&format!("_{definition}"))[1..]).ok()
+    Macro::parse(&Lexicon::C.tokens(&format!("_{definition}"))[1..]).ok()
 }
 
 pub(super) fn truth(value: bool) -> Token {
@@ -94,6 +99,14 @@ impl<T: Carried> Expander<'_, '_, T> {
                 return true;
             }
             Computed::Has(property) => truth(self.nested(|this| this.has(name.token().symbol(), property))),
+            Computed::CppAttribute => {
+                let operand = self.nested(Self::parenthesized).unwrap_or_default();
+                let version = cpp::attribute_version(&self.expand_line(&operand));
+                if version.is_none() {
+                    self.error("`__has_cpp_attribute` needs a name in parentheses");
+                }
+                number(version.unwrap_or(0).into())
+            }
         };
         if !self.has_stopped {
             self.pending.push(name.writes(token));
@@ -161,7 +174,9 @@ impl<T: Carried> Expander<'_, '_, T> {
             }
             Property::Builtin => word.map(|word| builtins::has_builtin(word, &self.state.input.dialect)),
             Property::Attribute => plain.map(parse::has_attribute),
-            Property::Feature => plain.map(|feature| FEATURES.contains(&feature)),
+            Property::Feature => plain.map(|feature| {
+                FEATURES.contains(&feature) || self.state.lexicon == Lexicon::Cpp && cpp::has_feature(feature)
+            }),
             Property::Foreign => (!operand.is_empty()).then_some(false),
         };
         answer.unwrap_or_else(|| {
@@ -182,6 +197,6 @@ impl<T: Carried> Expander<'_, '_, T> {
         };
         self.charge(steps::NEW_TOKEN + contents.len());
         let text = contents.split("\\\\").map(|run| run.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\");
-        self.pragma(&lexer::tokens(&text));
+        self.pragma(&self.state.lexicon.tokens(&text));
     }
 }

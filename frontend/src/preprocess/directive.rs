@@ -8,9 +8,9 @@ use super::expand::string_contents;
 use super::include::Search;
 use super::origin::Carried;
 use super::reader::{Expander, steps};
-use super::{ProblemKind, condition};
+use super::{ProblemKind, condition, cpp};
 use crate::diagnostic::Warning;
-use crate::syntax::{ChunkKind, Directive, SourceFile, Symbol, Token, TokenKind, lexer, sym};
+use crate::syntax::{ChunkKind, Directive, Lexicon, SourceFile, Symbol, Token, TokenKind, sym};
 
 impl<T: Carried> Expander<'_, '_, T> {
     /// The directive is at `site`, in `source`.
@@ -24,24 +24,24 @@ impl<T: Carried> Expander<'_, '_, T> {
             If | Ifdef | Ifndef => self.choose_group(source),
             Elif | Elifdef | Elifndef | Else => self.skip_other_groups(source),
             Endif | Ignored => {}
-            Define => self.define(&lexer::tokens(text)),
+            Define => self.define(&source.lex(chunk)),
             Undef => {
-                if let Some(name) = self.sole_macro_name(&lexer::tokens(text)) {
+                if let Some(name) = self.sole_macro_name(&source.lex(chunk)) {
                     self.state.macros.set(name, None);
                 }
             }
             Include => self.include(source.operand_text(chunk), Search::First),
             IncludeNext => self.include(source.operand_text(chunk), Search::Next),
-            Line => self.renumber(&lexer::tokens(text)[1..], source),
-            LineMarker => self.renumber(&lexer::tokens(text), source),
+            Line => self.renumber(&source.lex(chunk)[1..], source),
+            LineMarker => self.renumber(&source.lex(chunk), source),
             Error => self.error(format!("#error {}", source.operand_text(chunk)).trim_end()),
             Warning => self.warn(
                 crate::diagnostic::Warning::Directive,
                 format!("#warning {}", source.operand_text(chunk)).trim_end(),
             ),
-            Pragma => self.pragma(&lexer::tokens(text)[1..]),
+            Pragma => self.pragma(&source.lex(chunk)[1..]),
             Unknown => {
-                let name = lexer::tokens(text).first().map_or(sym::EMPTY, |name| name.symbol());
+                let name = source.lex(chunk).first().map_or(sym::EMPTY, |name| name.symbol());
                 self.error(format!("there is no directive `#{name}`"));
             }
         }
@@ -50,7 +50,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// Goes on in the first group of a conditional whose condition holds, or else after the conditional.
     fn choose_group(&mut self, source: &SourceFile) {
         while let Some(chunk) = source.chunks.get(self.site.chunk as usize) {
-            if self.condition_holds(chunk.kind, source.text(self.site.chunk)) || self.has_stopped {
+            if self.condition_holds(chunk.kind, source) || self.has_stopped {
                 break;
             }
             if chunk.group_end as usize == source.chunks.len() {
@@ -78,18 +78,19 @@ impl<T: Carried> Expander<'_, '_, T> {
         self.bookmark().chunk = next;
     }
 
-    fn condition_holds(&mut self, kind: ChunkKind, text: &str) -> bool {
+    fn condition_holds(&mut self, kind: ChunkKind, source: &SourceFile) -> bool {
         use Directive::*;
+        let chunk = self.site.chunk;
         match kind {
             ChunkKind::Directive(If | Elif) => {
-                let tokens = self.reading_line(&lexer::tokens(text)[1..], Self::expand_condition);
+                let tokens = self.reading_line(&source.lex(chunk)[1..], Self::expand_condition);
                 tokens.and_then(|tokens| condition::evaluate(&tokens)).unwrap_or_else(|message| {
                     self.error(message);
                     false
                 })
             }
             ChunkKind::Directive(directive @ (Ifdef | Elifdef | Ifndef | Elifndef)) => {
-                let name = self.sole_macro_name(&lexer::tokens(text));
+                let name = self.sole_macro_name(&source.lex(chunk));
                 name.is_some_and(|name| {
                     self.state.macros.lookup(name).is_some() == matches!(directive, Ifdef | Elifdef)
                 })
@@ -115,6 +116,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                         && (!is_parenthesized || self.next_unexpanded().token().symbol() == sym::R_PAREN);
                     tokens.push(truth(self.state.macros.lookup(name.symbol()).is_some()));
                 }
+                _ if self.state.lexicon == Lexicon::Cpp => tokens.push(cpp::without_alternative(token)),
                 _ => tokens.push(token),
             }
         }
@@ -140,8 +142,13 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     fn define(&mut self, line: &[Token]) {
         let Some(name) = self.macro_name(line) else { return };
-        if name == sym::DEFINED {
-            return self.report(ProblemKind::Error, self.operand(1), "`defined` cannot be a macro name");
+        let is_operator = self.state.lexicon == Lexicon::Cpp && cpp::without_alternative(line[1]) != line[1];
+        if name == sym::DEFINED || is_operator {
+            return self.report(
+                ProblemKind::Error,
+                self.operand(1),
+                format!("`{name}` cannot be a macro name"),
+            );
         }
         match Macro::parse(&line[2..]) {
             Ok(definition) => {

@@ -9,7 +9,7 @@ use super::macros::MacroId;
 use super::origin::Carried;
 use super::reader::{Expander, steps};
 use crate::stack;
-use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, lexer, sym};
+use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, sym};
 
 const MAX_NESTING: u32 = 1000;
 
@@ -260,7 +260,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         let [first, second] = [right - 1, right].map(|index| self.scratch[index].token());
         let spelling = [first.symbol().as_str(), second.symbol().as_str()].concat();
         self.charge(steps::NEW_TOKEN + spelling.len());
-        match lexer::single_token(&spelling) {
+        match self.state.lexicon.single_token(&spelling) {
             Some(token) => {
                 self.scratch[right - 1] = name.writes(token.with_flags(first.flags() - TokenFlags::PAINTED));
                 self.scratch.remove(right);
@@ -289,7 +289,10 @@ impl<T: Carried> Expander<'_, '_, T> {
         }
         self.charge(steps::NEW_TOKEN);
         let literal = format!("\"{text}\"");
-        let token = lexer::single_token(&literal)
+        let token = self
+            .state
+            .lexicon
+            .single_token(&literal)
             .unwrap_or_else(|| Token::new(TokenKind::Stray, Symbol::intern(&literal)));
         self.scratch.truncate(start);
         self.scratch.push(name.writes(token));
@@ -311,11 +314,11 @@ fn is_comma_before_variadic(template: &Template, left: &Part, right: &Part) -> b
 
 /// Text as it is written within a string literal.
 pub(super) fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"")
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace("\r\n", "\n").replace('\n', "\\n")
 }
 
 /// What lies between a string literal's quotes.
 pub(super) fn string_contents(literal: Token) -> Option<&'static str> {
     let spelling = literal.symbol().as_str().trim_start_matches('L');
-    (literal.kind() == TokenKind::String).then(|| &spelling[1..spelling.len() - 1])
+    spelling.strip_prefix('"')?.strip_suffix('"').filter(|_| literal.kind() == TokenKind::String)
 }

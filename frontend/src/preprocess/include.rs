@@ -9,7 +9,7 @@ use super::piece::Question;
 use super::reader::{Expander, steps};
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
 use super::{IncludeRank, OpenError, OpenFile, ProblemKind, headers};
-use crate::syntax::{Token, TokenFlags, lexer, sym};
+use crate::syntax::{Token, TokenFlags, sym};
 
 #[derive(Clone, Debug)]
 pub(super) struct HeaderName {
@@ -77,7 +77,7 @@ impl State<'_> {
             let path: Arc<Path> = folder.join(&relative).into();
             match self.host.open(&path) {
                 Ok(source) => {
-                    self.files.push(OpenFile { path, source, searched_paths });
+                    self.files.push(OpenFile { path, source, searched_paths }.in_lexicon(self.lexicon));
                     return Ok(Some(self.files.len() as u32 - 1));
                 }
                 Err(OpenError::Missing) => {}
@@ -87,7 +87,7 @@ impl State<'_> {
             }
         }
         Ok(headers::built_in(&name.text).map(|file| {
-            self.files.push(file);
+            self.files.push(file.in_lexicon(self.lexicon));
             self.files.len() as u32 - 1
         }))
     }
@@ -106,8 +106,9 @@ impl State<'_> {
 impl<T: Carried> Expander<'_, '_, T> {
     pub fn include(&mut self, operand: &str, search: Search) {
         self.site = self.operand(1);
-        let name = HeaderName::from_text(operand, search)
-            .or_else(|| HeaderName::from_tokens(&self.expand_line(&lexer::tokens(operand)), search));
+        let name = HeaderName::from_text(operand, search).or_else(|| {
+            HeaderName::from_tokens(&self.expand_line(&self.state.lexicon.tokens(operand)), search)
+        });
         let Some(name) = name.filter(|name| !name.text.is_empty()) else {
             return self.report(
                 ProblemKind::Fatal,

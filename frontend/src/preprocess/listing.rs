@@ -11,7 +11,7 @@ use super::reader::Expander;
 use super::state::State;
 use super::{Host, Input, Position};
 use crate::builtins::predefined_macro_names;
-use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, lexer, sym};
+use crate::syntax::{Lexicon, Symbol, Token, TokenFlags, TokenKind, sym};
 
 /// The most empty lines that are written in place of a line marker.
 const MAX_GAP: i64 = 8;
@@ -36,7 +36,7 @@ pub fn macros(input: Input, host: &dyn Host) -> String {
     for name in names {
         let Some(id) = state.macros.lookup(name) else { continue };
         match &**state.macros.get(id) {
-            Macro::Plain(body) => _ = writeln!(text, "#define {name} {}", spelled(body)),
+            Macro::Plain(body) => _ = writeln!(text, "#define {name} {}", spelled(body, state.lexicon)),
             Macro::Template(template) => _ = writeln!(text, "#define {name}{}", spelled_template(template)),
             Macro::Computed(_) => {}
         }
@@ -93,17 +93,20 @@ impl Printer {
         match output {
             Output::Token(token) => {
                 self.move_to(state, position);
-                if self.previous.is_some_and(|previous| needs_space(previous, token)) {
+                if self.previous.is_some_and(|previous| needs_space(previous, token, state.lexicon)) {
                     self.text.push(' ');
                 }
                 self.text.push_str(token.symbol().as_str());
+                if token.kind() == TokenKind::String {
+                    self.line += token.symbol().as_str().matches('\n').count() as i64;
+                }
                 self.previous = Some(token);
             }
             Output::Boundary => self.last_path = None,
             Output::Pragma(tokens) => {
                 self.end_line();
                 self.move_to(state, position);
-                _ = writeln!(self.text, "#pragma {}", spelled(tokens));
+                _ = writeln!(self.text, "#pragma {}", spelled(tokens, state.lexicon));
                 self.line += 1;
             }
         }
@@ -144,17 +147,17 @@ impl Printer {
 }
 
 /// Whether the source had a space here, or the two would otherwise read as another token.
-fn needs_space(left: Token, right: Token) -> bool {
+fn needs_space(left: Token, right: Token, lexicon: Lexicon) -> bool {
     let [first, second] = [left, right].map(|token| token.symbol().as_str());
     right.flags().contains(TokenFlags::LEADING_SPACE)
         || left.symbol() == sym::DOT && second.starts_with('.')
-        || lexer::spans(&[first, second].concat()).next().is_none_or(|span| span.end != first.len())
+        || lexicon.spans(&[first, second].concat()).next().is_none_or(|span| span.end != first.len())
 }
 
-fn spelled(tokens: &[Token]) -> String {
+fn spelled(tokens: &[Token], lexicon: Lexicon) -> String {
     let mut text = String::new();
     for (index, token) in tokens.iter().enumerate() {
-        if index > 0 && needs_space(tokens[index - 1], *token) {
+        if index > 0 && needs_space(tokens[index - 1], *token, lexicon) {
             text.push(' ');
         }
         text.push_str(token.symbol().as_str());

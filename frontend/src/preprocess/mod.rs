@@ -5,6 +5,7 @@
 
 mod builtin;
 mod condition;
+mod cpp;
 mod definition;
 mod directive;
 mod expand;
@@ -33,7 +34,7 @@ pub use trail::{Step, trail};
 
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{Item, SourceFile, SourceLine};
+use crate::syntax::{Item, Lexicon, SourceFile, SourceLine};
 
 /// What the preprocessor needs from outside.
 pub trait Host {
@@ -79,6 +80,10 @@ pub struct OpenFile {
 impl OpenFile {
     pub fn new(path: &Path, source: Arc<SourceFile>) -> Self {
         Self { path: path.into(), source, searched_paths: 0 }
+    }
+
+    fn in_lexicon(self, lexicon: Lexicon) -> Self {
+        Self { source: self.source.in_lexicon(lexicon), ..self }
     }
 }
 

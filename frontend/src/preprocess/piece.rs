@@ -70,6 +70,8 @@ pub struct PlacedPragma {
     pub pragma: WarningPragma,
     /// The next token that the piece made.
     pub before: Place,
+    /// The same among the later items, since the members of a class lie within it and yet follow it.
+    pub among_members: Place,
     /// How many problems the piece had by then.
     pub problems: usize,
 }

@@ -79,11 +79,11 @@ impl<T: Carried> Expander<'_, '_, T> {
             return self.warn(Warning::IgnoredPragma, message);
         };
         let (before, problems) = (self.next_place(), self.piece.problems.len());
-        self.piece.warning_pragmas.push(PlacedPragma { pragma, before, problems });
+        self.piece.warning_pragmas.push(PlacedPragma { pragma, before, among_members: before, problems });
     }
 
     fn loop_hint(&mut self, marker: Symbol, operand: &[Token]) {
-        if self.splitter.is_within_braces() {
+        if self.splitter.is_within_braces() || self.cpp_splitter.is_within_braces() {
             let [first, last] = [marker, sym::PRAGMA_END].map(|symbol| Token::new(TokenKind::Marker, symbol));
             self.push_pending([first].into_iter().chain(operand.iter().copied()).chain([last]));
         }

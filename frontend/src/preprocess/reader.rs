@@ -6,11 +6,11 @@ use super::origin::Carried;
 use super::split::{self, Splitter};
 use super::state::{Bookmark, Cost, State};
 use super::trail::Footprint;
-use super::{Origin, Piece, Position, Problem, ProblemKind};
+use super::{Origin, Piece, Position, Problem, ProblemKind, cpp};
 use crate::diagnostic::Warning;
 use crate::fingerprint::Fingerprint;
 use crate::scope::Place;
-use crate::syntax::{ChunkKind, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
+use crate::syntax::{ChunkKind, Item, Lexicon, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
 
 /// What various things cost, in [`Cost::steps`].
 pub(super) mod steps {
@@ -54,8 +54,9 @@ pub(super) struct Expander<'s, 'a, T> {
     /// The tokens of the unfinished item.
     pub item: Vec<T>,
     pub splitter: Splitter,
+    pub cpp_splitter: cpp::Splitter,
     /// The pragma states of the unfinished item, each with its first token. The first is at 0.
-    pragma_states: Vec<(TokenIndex, PragmaState)>,
+    pub pragma_states: Vec<(TokenIndex, PragmaState)>,
     origins: Vec<Box<[Origin]>>,
 }
 
@@ -75,6 +76,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             nesting: 0,
             item: Vec::new(),
             splitter: Splitter::default(),
+            cpp_splitter: cpp::Splitter::new(0),
             pragma_states: vec![(TokenIndex(0), state.pragmas)],
             origins: Vec::new(),
             state,
@@ -83,6 +85,14 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     /// Gives the piece, and the origins of its items' tokens if they were carried.
     pub fn run(mut self) -> (Piece, Vec<Box<[Origin]>>) {
+        match self.state.lexicon {
+            Lexicon::C => self.gather_items(),
+            Lexicon::Cpp => self.gather_cpp_items(),
+        }
+        self.finish_piece()
+    }
+
+    fn gather_items(&mut self) {
         loop {
             let carried = self.next_expanded();
             let token = carried.token().without_digraph();
@@ -93,13 +103,17 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             self.item.push(carried.replaced(token));
             if self.splitter.ends_item(token, &self.item) {
                 self.finish_item();
-                self.close_expansions();
-                if self.has_crossed_files && self.pending.is_empty() {
+                if self.is_at_boundary() {
                     break;
                 }
             }
         }
-        self.finish_piece()
+    }
+
+    /// Whether the piece ends with the item that has just ended.
+    pub fn is_at_boundary(&mut self) -> bool {
+        self.close_expansions();
+        self.has_crossed_files && self.pending.is_empty()
     }
 
     pub fn finish_piece(mut self) -> (Piece, Vec<Box<[Origin]>>) {
@@ -142,10 +156,13 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     /// `start` is the place of `tokens` in the run that `pragma_states` describes.
     fn add_item(&mut self, tokens: &[T], start: usize, splitter: &Splitter) {
+        self.push_item(tokens, splitter.item(tokens, start as u32, &self.pragma_states));
+    }
+
+    pub fn push_item(&mut self, tokens: &[T], item: Item) {
         self.piece.cost.tokens += tokens.len();
         self.charge(steps::ITEM);
         if !self.has_stopped {
-            let item = splitter.item(tokens, start as u32, &self.pragma_states);
             self.piece.items.push(self.state.host.share_item(item));
             if tokens[0].origin().is_some() {
                 self.origins.push(tokens.iter().filter_map(|token| token.origin()).collect());

@@ -70,33 +70,46 @@ impl Splitter {
 
     /// Makes the item. Its tokens begin at `start` in the run that `states` describes.
     pub fn item<T: Carried>(&self, tokens: &[T], start: u32, states: &[(TokenIndex, PragmaState)]) -> Item {
-        let tokens: Box<[Token]> =
-            tokens.iter().map(|token| token.token().with_flags(TokenFlags::empty())).collect();
+        let tokens = without_flags(tokens);
         let body_start = self.function_body.or_else(|| self.array_body(&tokens)).unwrap_or(tokens.len());
+        new_item(tokens, body_start, start, states)
+    }
+}
 
-        let (earlier, later) = states.split_at(states.partition_point(|(from, _)| from.0 <= start));
-        let pragmas = earlier.last().map(|&(_, state)| state).unwrap_or_default();
-        let later = later.iter().map(|&(from, state)| (TokenIndex(from.0 - start), state));
-        let pragma_changes: Box<[_]> =
-            later.take_while(|(from, _)| (from.0 as usize) < tokens.len()).collect();
+pub(super) fn without_flags<T: Carried>(tokens: &[T]) -> Box<[Token]> {
+    tokens.iter().map(|token| token.token().with_flags(TokenFlags::empty())).collect()
+}
 
-        let (head, body) = tokens.split_at(body_start);
-        let in_head = pragma_changes.partition_point(|(from, _)| (from.0 as usize) < body_start);
-        let head_fingerprint = Fingerprint::of(&(head, pragmas, &pragma_changes[..in_head], body.is_empty()));
-        let fingerprint = match body {
-            [] => head_fingerprint,
-            _ => Fingerprint::of(&(head_fingerprint, body, &pragma_changes)),
-        };
-        let body_start = TokenIndex(body_start as u32);
-        Item {
-            tokens,
-            body_start,
-            pragmas,
-            pragma_changes,
-            head_fingerprint,
-            fingerprint,
-            portable: Default::default(),
-        }
+/// The tokens begin at `start` in the run that `states` describes.
+pub(super) fn new_item(
+    tokens: Box<[Token]>,
+    body_start: usize,
+    start: u32,
+    states: &[(TokenIndex, PragmaState)],
+) -> Item {
+    let (earlier, later) = states.split_at(states.partition_point(|(from, _)| from.0 <= start));
+    let pragmas = earlier.last().map(|&(_, state)| state).unwrap_or_default();
+    let later = later.iter().map(|&(from, state)| (TokenIndex(from.0 - start), state));
+    let pragma_changes: Box<[_]> = later.take_while(|(from, _)| (from.0 as usize) < tokens.len()).collect();
+
+    let (head, body) = tokens.split_at(body_start);
+    let in_head = pragma_changes.partition_point(|(from, _)| (from.0 as usize) < body_start);
+    let head_fingerprint = Fingerprint::of(&(head, pragmas, &pragma_changes[..in_head], body.is_empty()));
+    let fingerprint = match body {
+        [] => head_fingerprint,
+        _ => Fingerprint::of(&(head_fingerprint, body, &pragma_changes)),
+    };
+    let body_start = TokenIndex(body_start as u32);
+    Item {
+        tokens,
+        body_start,
+        is_member: false,
+        is_body_read_by_heads: false,
+        pragmas,
+        pragma_changes,
+        head_fingerprint,
+        fingerprint,
+        portable: Default::default(),
     }
 }
 
@@ -119,7 +132,7 @@ pub(super) fn recover<T: Carried>(tokens: &[T]) -> (usize, Splitter) {
 }
 
 /// Whether the tokens look like `type name ( … ) {`, which no statement does.
-fn begins_definition<T: Carried>(tokens: &[T]) -> bool {
+pub(super) fn begins_definition<T: Carried>(tokens: &[T]) -> bool {
     const LONGEST_HEAD: usize = 1024;
     let is_word = |carried: &T| {
         let (kind, symbol) = (carried.token().kind(), carried.token().symbol());

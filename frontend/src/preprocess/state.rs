@@ -13,7 +13,7 @@ use super::trail::Footprint;
 use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest, Position};
 use crate::dialect::CodeOptions;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{PragmaState, Symbol, Token};
+use crate::syntax::{Lexicon, PragmaState, Symbol, Token};
 
 pub(super) const MAX_INCLUDE_DEPTH: usize = 200;
 
@@ -61,6 +61,7 @@ pub(super) struct Frame {
 pub(super) struct State<'a> {
     pub input: Input<'a>,
     pub host: &'a dyn Host,
+    pub lexicon: Lexicon,
     /// The open files, innermost last.
     pub frames: Vec<Frame>,
     pub macros: MacroTable,
@@ -81,10 +82,13 @@ pub(super) struct State<'a> {
 
 impl<'a> State<'a> {
     pub fn new(input: Input<'a>, host: &'a dyn Host) -> Self {
-        let frame = |file: &OpenFile| Frame { file: file.clone(), bookmark: Bookmark::default() };
+        let lexicon = Lexicon::of(&input.dialect);
+        let frame =
+            |file: &OpenFile| Frame { file: file.clone().in_lexicon(lexicon), bookmark: Bookmark::default() };
         Self {
             input,
             host,
+            lexicon,
             frames: vec![frame(input.main), frame(input.command_line)],
             macros: MacroTable::new(input.dialect),
             pragmas: PragmaState {

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell};
 use super::*;
 
 #[derive(Default)]
-struct Files {
+pub(super) struct Files {
+    pub dialect: Dialect,
     texts: Vec<(String, String)>,
     pieces: RefCell<Vec<(Fingerprint, Arc<Piece>)>>,
     expanded_items: Cell<usize>,
@@ -43,27 +44,30 @@ impl Host for Files {
 
 impl Files {
     /// The main file comes first, and a line `//- PATH` begins each of the others.
-    fn new(input: &str) -> Self {
+    pub fn new(input: &str) -> Self {
         let input = format!("main.cl\n{input}");
         let texts = input.split("//- ").map(|file| file.split_once('\n').unwrap());
         Self { texts: texts.map(|(name, text)| (name.into(), text.into())).collect(), ..Self::default() }
     }
 
-    /// Items end with ` ¶`, bodies begin with `§`, and problems stand in `«»`.
-    fn render(&self, command_line: CommandLine) -> String {
+    pub fn with_input<R>(&self, command_line: CommandLine, run: impl FnOnce(Input) -> R) -> R {
         let main = OpenFile::new(Path::new("main.cl"), self.open(Path::new("main.cl")).unwrap());
         let include_paths = ["first", "second"]
             .map(|folder| IncludePath { folder: folder.into(), rank: IncludeRank::Ordinary });
         let command_line = &command_line.into_file();
-        let input =
-            Input { main: &main, command_line, include_paths: &include_paths, dialect: Dialect::default() };
+        run(Input { main: &main, command_line, include_paths: &include_paths, dialect: self.dialect })
+    }
+
+    /// Items end with ` ¶`, members begin with `•`, bodies begin with `§`, and problems stand in `«»`.
+    pub fn render(&self, command_line: CommandLine) -> String {
         let mut words = Vec::new();
-        for passage in passages(input, self) {
+        for passage in self.with_input(command_line, |input| passages(input, self)) {
             for problem in &passage.piece.problems {
                 let (_, line) = passage.line(problem.position);
                 words.push(format!("«{}:{} {}»", line.number, line.span.start + 1, problem.message));
             }
             for item in &passage.piece.items {
+                words.extend(item.is_member.then(|| "•".into()));
                 for (index, token) in item.tokens.iter().enumerate() {
                     let mark = if index == item.head().len() { "§" } else { "" };
                     words.push(format!("{mark}{}", token.symbol()));

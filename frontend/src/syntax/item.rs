@@ -28,7 +28,16 @@ pub struct Item {
     ///
     /// The body of a function definition is its braces. The only other item with a body declares one array
     /// whose every dimension is written, `… name[N] = { … };`, and its body is `{ … };`.
+    ///
+    /// In C++ only functions have bodies, and a constructor's begins at the `:` of its initializers. What opens
+    /// a namespace or `extern "C" {` is an item, and so is its `}`.
     pub body_start: TokenIndex,
+    /// It is a function that a class defines. The class's item has a [`sym::BODY`](super::sym::BODY) in place
+    /// of each such body, and these items follow it in order.
+    pub is_member: bool,
+    /// It defines a function that is `constexpr` or deduces its result. The fingerprints of its head then
+    /// cover its body too.
+    pub is_body_read_by_heads: bool,
     /// The state at the first token.
     pub pragmas: PragmaState,
     /// Each later state, with the first token that it holds for.
@@ -60,13 +69,17 @@ impl Item {
         let spelled = |tokens: &[Token], changes: &[(TokenIndex, PragmaState)]| {
             let mut bytes = Vec::with_capacity(tokens.len() * 4);
             tokens.iter().for_each(|token| token.symbol().write_portably(&mut bytes));
-            Fingerprint::of(&(bytes, self.pragmas, changes, self.has_body()))
+            Fingerprint::of(&(bytes, self.pragmas, changes, self.has_body(), self.is_member))
         };
         *self.portable.get_or_init(|| {
             let (head, body) = self.tokens.split_at(self.head().len());
             let changes = self.pragma_changes.partition_point(|&(from, _)| from < self.body_start);
             let (in_head, in_body) = self.pragma_changes.split_at(changes);
-            PortableFingerprints { head: spelled(head, in_head), body: spelled(body, in_body) }
+            let (head, body) = (spelled(head, in_head), spelled(body, in_body));
+            PortableFingerprints {
+                head: if self.is_body_read_by_heads { head.then(body) } else { head },
+                body,
+            }
         })
     }
 

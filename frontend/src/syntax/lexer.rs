@@ -1,5 +1,7 @@
 //! Cuts spliced text into preprocessing tokens (C99 6.4). It never fails: what fits no rule is a stray token.
 
+pub(super) mod cpp;
+
 use std::ops::Range;
 
 use memchr::{memchr_iter, memchr2};
@@ -7,12 +9,55 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::symbol::SymbolTable;
 use super::{Symbol, Token, TokenFlags, TokenKind, sym};
+use crate::dialect::{Dialect, Language};
 
-/// The tokens of a text that begins at the start of a line.
-pub(crate) fn tokens(text: &str) -> Vec<Token> {
+/// Whose rules cut a text into tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lexicon {
+    C,
+    Cpp,
+}
+
+impl Lexicon {
+    pub fn of(dialect: &Dialect) -> Self {
+        if dialect.language == Language::Cpp { Self::Cpp } else { Self::C }
+    }
+
+    /// The tokens of a text that begins at the start of a line.
+    pub fn tokens(self, text: &str) -> Vec<Token> {
+        match self {
+            Self::C => tokens::<false>(text),
+            Self::Cpp => tokens::<true>(text),
+        }
+    }
+
+    /// Where each of [`Self::tokens`] lies.
+    pub fn spans(self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.lexemes(text).map(|lexeme| lexeme.span)
+    }
+
+    /// The token that is spelled `text`, if there is one.
+    pub fn single_token(self, text: &str) -> Option<Token> {
+        let lexeme = self.lexemes(text).next()?;
+        (lexeme.span == (0..text.len()) && lexeme.kind != TokenKind::Stray).then(|| {
+            let symbol = match lexeme.spelling {
+                Spelling::Known(symbol) => symbol,
+                Spelling::Written | Spelling::Escaped => Symbol::intern(text),
+            };
+            Token::new(lexeme.kind, symbol)
+        })
+    }
+
+    fn lexemes(self, text: &str) -> impl Iterator<Item = Lexeme> {
+        let (mut c, mut cpp) = (Lexer::<false>::new(text), Lexer::<true>::new(text));
+        std::iter::from_fn(move || if self == Self::C { c.next() } else { cpp.next() })
+    }
+}
+
+fn tokens<const IS_CPP: bool>(text: &str) -> Vec<Token> {
     const TOKENS_PER_LOCK: usize = 1024;
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
-    let mut lexer = Lexer::new(text);
+    let mut lexer = Lexer::<IS_CPP>::new(text);
     while lexer.at < text.len() {
         let mut symbols = SymbolTable::lock();
         for lexeme in lexer.by_ref().take(TOKENS_PER_LOCK) {
@@ -25,23 +70,6 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
         }
     }
     tokens
-}
-
-/// Where each of [`tokens`] lies.
-pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    Lexer::new(text).map(|lexeme| lexeme.span)
-}
-
-/// The token that is spelled `text`, if there is one.
-pub(crate) fn single_token(text: &str) -> Option<Token> {
-    let lexeme = Lexer::new(text).next()?;
-    (lexeme.span == (0..text.len()) && lexeme.kind != TokenKind::Stray).then(|| {
-        let symbol = match lexeme.spelling {
-            Spelling::Known(symbol) => symbol,
-            Spelling::Written | Spelling::Escaped => Symbol::intern(text),
-        };
-        Token::new(lexeme.kind, symbol)
-    })
 }
 
 struct Lexeme {
@@ -58,12 +86,12 @@ enum Spelling {
     Escaped,
 }
 
-struct Lexer<'a> {
+struct Lexer<'a, const IS_CPP: bool> {
     text: &'a str,
     at: usize,
 }
 
-impl Iterator for Lexer<'_> {
+impl<const IS_CPP: bool> Iterator for Lexer<'_, IS_CPP> {
     type Item = Lexeme;
 
     #[inline(always)]
@@ -73,6 +101,7 @@ impl Iterator for Lexer<'_> {
         let rest = &self.text.as_bytes()[start..];
         let (kind, spelling) = match *rest {
             [] => return None,
+            _ if IS_CPP && let Some(token) = self.cpp_token() => token,
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => self.literal(start + 1),
             [b'u', b'8', b'"', ..] => self.literal(start + 2),
             [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => self.identifier(),
@@ -90,7 +119,7 @@ impl Iterator for Lexer<'_> {
     }
 }
 
-impl<'a> Lexer<'a> {
+impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
     fn new(text: &'a str) -> Self {
         Self { text, at: 0 }
     }

@@ -18,7 +18,34 @@ pub struct Integer {
     pub value: u64,
     pub is_decimal: bool,
     pub is_unsigned: bool,
+    /// With `l` or `ll`.
     pub is_long: bool,
+    pub is_long_long: bool,
+}
+
+/// Splits a user-defined literal of C++ into a number, character or string and the suffix, which begins with `_`.
+pub fn split_user_suffix(spelling: &str) -> Option<(&str, &str)> {
+    if !spelling.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+        let end = spelling.rfind(['"', '\''])? + 1;
+        return (end < spelling.len()).then(|| spelling.split_at(end));
+    }
+    let (digits, suffix) = spelling.split_at(spelling.find('_')?);
+    let radix = if matches!(digits.as_bytes(), [b'0', b'x' | b'X', ..]) { 16 } else { 10 };
+    digits.ends_with(|last: char| last.is_digit(radix) || last == '.').then_some((digits, suffix))
+}
+
+/// The end of a run of digits, between which C++ allows a `'`.
+#[inline]
+fn digits_end(bytes: &[u8], start: usize, radix: u32) -> usize {
+    let is_digit = |byte: u8| char::from(byte).is_digit(radix);
+    let mut end = start;
+    loop {
+        end += bytes[end..].iter().take_while(|&&byte| is_digit(byte)).count();
+        match bytes[end..] {
+            [b'\'', next, ..] if end > start && is_digit(next) => end += 1,
+            _ => return end,
+        }
+    }
 }
 
 /// Splits a preprocessing number into its digits and its suffix.
@@ -29,9 +56,7 @@ pub fn number(spelling: &str) -> Result<Number<'_>, String> {
         [b'0', b'b' | b'B', ..] => (2, 2),
         _ => (10, 0),
     };
-    let past_digits = |from: usize, radix: u32| {
-        from + bytes[from..].iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count()
-    };
+    let past_digits = |from: usize, radix: u32| digits_end(bytes, from, radix);
     let exponent_mark = if radix == 16 { b'p' } else { b'e' };
     let integer_end = past_digits(start, radix);
     let mut end = integer_end;
@@ -55,13 +80,18 @@ pub fn number(spelling: &str) -> Result<Number<'_>, String> {
     } else if end == integer_end {
         let (is_unsigned, is_long) = integer_suffix(suffix).ok_or_else(bad_suffix)?;
         let radix = if radix == 10 && bytes[0] == b'0' { 8 } else { radix };
-        let value = u64::from_str_radix(&digits[start..], radix).map_err(|error| match error.kind() {
-            std::num::IntErrorKind::InvalidDigit => {
-                format!("`{spelling}` is octal, so it cannot have an 8 or a 9")
-            }
-            _ => format!("`{spelling}` does not fit in any integer type"),
-        })?;
-        Ok(Number::Integer(Integer { value, is_decimal: radix == 10, is_unsigned, is_long }))
+        let parse = |digits: &str| u64::from_str_radix(&digits[start..], radix);
+        let value =
+            parse(digits).or_else(|_| parse(&digits.replace('\'', ""))).map_err(|error| {
+                match error.kind() {
+                    std::num::IntErrorKind::InvalidDigit => {
+                        format!("`{spelling}` is octal, so it cannot have an 8 or a 9")
+                    }
+                    _ => format!("`{spelling}` does not fit in any integer type"),
+                }
+            })?;
+        let is_long_long = suffix.len() - usize::from(is_unsigned) == 2;
+        Ok(Number::Integer(Integer { value, is_decimal: radix == 10, is_unsigned, is_long, is_long_long }))
     } else if radix == 16 && !has_exponent {
         Err(format!("the hexadecimal `{spelling}` needs an exponent"))
     } else {
@@ -104,10 +134,11 @@ impl Integer {
 /// Rounds the digits of a [`Number::Float`] once, to nearest.
 pub fn float_bits(digits: &str, scalar: Scalar) -> u64 {
     fn exactly<F: Float>(digits: &str) -> u64 {
-        let rounded = F::from_str_r(digits, Round::NearestTiesToEven).expect("the syntax was checked");
+        let digits = digits.replace('\'', "");
+        let rounded = F::from_str_r(&digits, Round::NearestTiesToEven).expect("the syntax was checked");
         rounded.value.to_bits() as u64
     }
-    // The standard library is as exact and much faster, but knows neither hexadecimal nor halves.
+    // The standard library is as exact and much faster, but knows no hexadecimal, halves or separators.
     match scalar {
         Scalar::Half => exactly::<Half>(digits),
         Scalar::Float => {
@@ -128,13 +159,22 @@ pub struct Text {
 
 pub fn text(spelling: &str) -> Result<Text, String> {
     let quote = spelling.find(['"', '\'']).expect("a quoted literal");
-    let is_wide = !matches!(&spelling[..quote], "" | "u8");
+    if let Some((_, suffix)) = split_user_suffix(spelling) {
+        return Err(format!("a literal cannot have the suffix `{suffix}` here"));
+    }
+    let is_wide = !matches!(&spelling[..quote], "" | "u8" | "R" | "u8R");
     let mut text = Text { is_wide, units: Vec::with_capacity(spelling.len()), unknown_escape: None };
     let mut rest = &spelling[quote + 1..spelling.len() - 1];
+    let is_raw = spelling[..quote].ends_with('R');
+    if is_raw {
+        let delimiter = rest.find('(').expect("a raw string") + 1;
+        rest = &rest[delimiter..rest.len() - delimiter];
+    }
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
         match character {
-            '\\' => rest = text.push_escape(rest)?,
+            '\\' if !is_raw => rest = text.push_escape(rest)?,
+            '\r' if rest.starts_with('\n') => {}
             char::REPLACEMENT_CHARACTER => return Err("this literal is not valid UTF-8".into()),
             _ => text.push(character),
         }

@@ -1,7 +1,7 @@
 //! Tokens, their spellings, and the runs of them that the parser reads.
 
 mod item;
-pub(crate) mod lexer;
+mod lexer;
 pub mod literal;
 mod source;
 mod splice;
@@ -9,6 +9,7 @@ mod symbol;
 mod token;
 
 pub use item::{Item, PragmaState, TokenIndex};
+pub(crate) use lexer::Lexicon;
 pub(crate) use source::ChunkKind;
 pub use source::{Directive, SourceFile, SourceLine, Spot};
 pub use symbol::{Keywords, Symbol, sym};

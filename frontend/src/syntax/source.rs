@@ -12,14 +12,17 @@ use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
 
 pub use spots::Spot;
 
-use super::Token;
-use super::lexer::{self, comment_end, is_blank, line_end, literal_end, word_end};
+use super::lexer::{comment_end, cpp, is_blank, line_end, literal_end, word_end};
 use super::splice::Spliced;
+use super::{Lexicon, Token, TokenKind};
 use crate::fingerprint::Fingerprint;
 
 #[derive(Debug)]
 pub struct SourceFile {
     original: Arc<str>,
+    lexicon: Lexicon,
+    /// The same text as C++ reads it.
+    as_cpp: OnceLock<Arc<SourceFile>>,
     spliced: Option<Spliced>,
     pub(crate) fingerprint: Fingerprint,
     pub(crate) chunks: Vec<Chunk>,
@@ -112,14 +115,39 @@ impl SourceFile {
     pub const MAX_BYTES: u64 = 64 << 20;
 
     pub fn new(original: Arc<str>) -> Self {
-        let spliced = Spliced::new(&original);
+        let fingerprint = Fingerprint::of_bytes(original.as_bytes());
+        Self::outlined(original, fingerprint, Lexicon::C)
+    }
+
+    /// The file as a unit's language reads it. All units of C++ share one such reading.
+    pub(crate) fn in_lexicon(self: Arc<Self>, lexicon: Lexicon) -> Arc<Self> {
+        if lexicon == self.lexicon {
+            return self;
+        }
+        debug_assert_eq!(lexicon, Lexicon::Cpp);
+        let outline = || Arc::new(Self::outlined(self.original.clone(), self.fingerprint, lexicon));
+        self.as_cpp.get_or_init(outline).clone()
+    }
+
+    fn outlined(original: Arc<str>, fingerprint: Fingerprint, lexicon: Lexicon) -> Self {
+        let spliced = Spliced::new(&original, lexicon);
         let bytes = spliced.as_ref().map_or(&*original, |spliced| &spliced.text).as_bytes();
-        let mut outline = Outline { bytes, chunks: Vec::new(), flaws: Vec::new(), open_comment: None };
+        let raw_quotes = if lexicon == Lexicon::Cpp { cpp::raw_quotes(bytes) } else { Vec::new() };
+        let mut outline =
+            Outline { bytes, lexicon, raw_quotes, chunks: Vec::new(), flaws: Vec::new(), open_comment: None };
         outline.find_chunks();
         outline.match_groups();
         let Outline { chunks, flaws, .. } = outline;
-        let fingerprint = Fingerprint::of_bytes(original.as_bytes());
-        Self { original, spliced, fingerprint, chunks, flaws, line_starts: OnceLock::new() }
+        Self {
+            original,
+            lexicon,
+            as_cpp: OnceLock::new(),
+            spliced,
+            fingerprint,
+            chunks,
+            flaws,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// A directive's text begins with its name.
@@ -130,13 +158,33 @@ impl SourceFile {
     }
 
     pub(crate) fn tokens(&self, chunk: u32) -> &Arc<[Token]> {
-        self.chunks[chunk as usize].tokens.get_or_init(|| lexer::tokens(self.text(chunk)).into())
+        self.chunks[chunk as usize].tokens.get_or_init(|| self.lex(chunk).into())
+    }
+
+    /// As [`Self::tokens`], but nothing is kept.
+    pub(crate) fn lex(&self, chunk: u32) -> Vec<Token> {
+        let mut tokens = self.lexicon.tokens(self.text(chunk));
+        if self.lexicon == Lexicon::Cpp && self.spliced.is_some() && self.text(chunk).contains("R\"") {
+            self.unsplice_raw_strings(chunk, &mut tokens);
+        }
+        tokens
+    }
+
+    /// Within a raw string, a backslash joins no lines (C++17 5.4).
+    fn unsplice_raw_strings(&self, chunk: u32, tokens: &mut [Token]) {
+        for (index, token) in (0..).zip(tokens).filter(|(_, token)| token.kind() == TokenKind::String) {
+            if let Some(raw) =
+                self.lexicon.single_token(&self.original[self.bytes(Spot { chunk, token: index })])
+            {
+                *token = raw.with_flags(token.flags());
+            }
+        }
     }
 
     /// The text of a directive from its second token on.
     pub(crate) fn operand_text(&self, chunk: u32) -> &str {
         let text = self.text(chunk);
-        lexer::spans(text).nth(1).map_or("", |span| &text[span.start..])
+        self.lexicon.spans(text).nth(1).map_or("", |span| &text[span.start..])
     }
 
     /// A token past the chunk's last stands for the place just after that one.
@@ -164,6 +212,9 @@ impl SourceFile {
 /// Divides a text into chunks.
 struct Outline<'a> {
     bytes: &'a [u8],
+    lexicon: Lexicon,
+    /// Where raw strings may begin, which can hide the lines after them.
+    raw_quotes: Vec<usize>,
     chunks: Vec<Chunk>,
     flaws: Vec<(u32, &'static str)>,
     open_comment: Option<usize>,
@@ -198,13 +249,15 @@ impl Outline<'_> {
         });
     }
 
-    /// The next `#` or `%:` that is the first token of its line. Only the lines that hold one of those, or
-    /// a `/`, are walked.
+    /// The next `#` or `%:` that is the first token of its line. Only the lines that hold one of those,
+    /// a `/` or a raw string are walked.
     fn next_hash(&mut self, mut at: usize) -> Option<Range<usize>> {
         let bytes = self.bytes;
         let mut line_is_blank = true;
         loop {
-            let candidate = at + memchr3(b'#', b'%', b'/', &bytes[at..])?;
+            let raw = self.raw_quotes.get(self.raw_quotes.partition_point(|&quote| quote < at)).copied();
+            let plain = memchr3(b'#', b'%', b'/', &bytes[at..raw.unwrap_or(bytes.len())]);
+            let candidate = plain.map(|distance| at + distance).or(raw)?;
             if let Some(line_end) = memrchr2(b'\n', b'\r', &bytes[at..candidate]) {
                 at += line_end + 1;
                 line_is_blank = true;
@@ -261,6 +314,12 @@ impl Outline<'_> {
     #[inline]
     fn step(&mut self, at: usize) -> usize {
         match self.bytes[at] {
+            b'"' | b'\''
+                if self.lexicon == Lexicon::Cpp
+                    && let Some(end) = cpp::end_around_quote(self.bytes, at) =>
+            {
+                end
+            }
             b'"' | b'\'' => literal_end(self.bytes, at).unwrap_or_else(|line_end| line_end),
             b'/' => comment_end(self.bytes, at).unwrap_or(Some(at + 1)).unwrap_or_else(|| {
                 self.open_comment = Some(at);

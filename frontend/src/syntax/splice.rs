@@ -2,6 +2,8 @@
 
 use memchr::memchr2;
 
+use super::Lexicon;
+
 /// A text that the first two phases changed.
 #[derive(Debug)]
 pub(super) struct Spliced {
@@ -11,14 +13,14 @@ pub(super) struct Spliced {
 }
 
 impl Spliced {
-    /// `None` if the phases leave the text as it is.
-    pub fn new(original: &str) -> Option<Self> {
+    /// `None` if the phases leave the text as it is. C++17 has no trigraphs.
+    pub fn new(original: &str, lexicon: Lexicon) -> Option<Self> {
         let bytes = original.as_bytes();
         let mut spliced = Self { text: String::new(), landmarks: Vec::new() };
         let (mut copied, mut at) = (0, 0);
         while let Some(distance) = memchr2(b'\\', b'?', &bytes[at..]) {
             let start = at + distance;
-            let trigraph = trigraph(&bytes[start..]);
+            let trigraph = trigraph(&bytes[start..]).filter(|_| lexicon == Lexicon::C);
             at = start + if trigraph.is_some() { 3 } else { 1 };
             let is_backslash = trigraph.unwrap_or(bytes[start]) == b'\\';
             let replacement = match line_break(&bytes[at..]).filter(|_| is_backslash) {

@@ -235,6 +235,10 @@ known_symbols! {
 
     // What the preprocessor reads and writes.
     DEFINED "defined" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" ZERO "0" ONE "1"
+    WORD_AND "and" WORD_AND_EQ "and_eq" WORD_BITAND "bitand" WORD_BITOR "bitor" WORD_COMPL "compl" WORD_NOT "not"
+    WORD_NOT_EQ "not_eq" WORD_OR "or" WORD_OR_EQ "or_eq" WORD_XOR "xor" WORD_XOR_EQ "xor_eq"
+    /// The stray token of a raw string that takes the rest of its file.
+    ENDLESS_RAW_STRING "R\"("
 
     /// `#pragma unroll` reaches the parser as this marker, its expanded operand if any, and [`PRAGMA_END`].
     PRAGMA_UNROLL "#pragma unroll"

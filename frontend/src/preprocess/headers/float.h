@@ -4,7 +4,7 @@
 #define __SPVC_FLOAT_H
 
 /* OpenCL C has these without a header. */
-#ifndef __OPENCL_C_VERSION__
+#if !defined __OPENCL_C_VERSION__ && !defined __cplusplus
 #define FLT_RADIX 2
 #define FLT_DIG 6
 #define FLT_MANT_DIG 24

@@ -3,6 +3,7 @@
 #ifndef __SPVC_ISO646_H
 #define __SPVC_ISO646_H
 
+#ifndef __cplusplus
 #define and &&
 #define and_eq &=
 #define bitand &
@@ -14,5 +15,6 @@
 #define or_eq |=
 #define xor ^
 #define xor_eq ^=
+#endif
 
 #endif

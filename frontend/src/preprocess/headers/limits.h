@@ -4,7 +4,7 @@
 #define __SPVC_LIMITS_H
 
 /* OpenCL C has these without a header. */
-#ifndef __OPENCL_C_VERSION__
+#if !defined __OPENCL_C_VERSION__ && !defined __cplusplus
 #define CHAR_BIT 8
 #define SCHAR_MAX 127
 #define SCHAR_MIN (-128)

@@ -4,7 +4,7 @@
 #define __SPVC_STDBOOL_H
 
 /* OpenCL C has these without a header. */
-#ifndef __OPENCL_C_VERSION__
+#if !defined __OPENCL_C_VERSION__ && !defined __cplusplus
 #define bool _Bool
 #define true 1
 #define false 0

@@ -68,7 +68,7 @@ typedef __UINTMAX_TYPE__ uintmax_t;
 #define UINTMAX_C(value) value##UL
 
 /* OpenCL C has these without a header. */
-#ifndef __OPENCL_C_VERSION__
+#if !defined __OPENCL_C_VERSION__ && !defined __cplusplus
 typedef __INTPTR_TYPE__ intptr_t;
 typedef __UINTPTR_TYPE__ uintptr_t;
 #endif

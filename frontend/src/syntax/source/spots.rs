@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{ChunkKind, Directive, SourceFile};
-use crate::syntax::{Token, lexer};
+use crate::syntax::Token;
 
 /// A token as it is written in a file. In a directive, token 0 is the directive's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,7 +86,10 @@ impl SourceFile {
         let whole = &self.chunks[chunk as usize];
         whole.token_spans.get_or_init(|| {
             let absolute = |offset| whole.span.start + offset as u32;
-            lexer::spans(self.text(chunk)).map(|span| absolute(span.start)..absolute(span.end)).collect()
+            self.lexicon
+                .spans(self.text(chunk))
+                .map(|span| absolute(span.start)..absolute(span.end))
+                .collect()
         })
     }
 
