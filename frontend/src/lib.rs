@@ -9,6 +9,7 @@ pub mod fingerprint;
 pub mod index;
 pub mod lint;
 pub mod lower;
+pub mod mangle;
 pub mod parse;
 pub mod preprocess;
 pub mod scope;

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::mangle::mangle;
 use super::{Checker, Declared, Meaning, Storage, TypeQualifiers};
 use crate::diagnostic::Warning;
 use crate::dialect::Version;
@@ -66,7 +65,9 @@ impl Checker<'_> {
         self.check_function(name, &declared);
         let linkage_name = match attributes.linkage_name {
             Some(label) => label,
-            None if attributes.overloadable && !declared.is_kernel => mangle(name, ty),
+            None if attributes.overloadable && !declared.is_kernel => {
+                crate::mangle::overloadable_name(name, ty)
+            }
             None => name,
         };
         let function = Function { linkage_name, ty };

@@ -15,7 +15,6 @@ mod function;
 mod indexing;
 mod initializer;
 mod literal;
-mod mangle;
 mod names;
 mod operator;
 mod place;

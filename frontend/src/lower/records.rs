@@ -6,6 +6,7 @@ use spvc_backend::{Type as IrType, TypeId, limits};
 
 use super::Lowerer;
 use super::types::storage_class;
+use crate::mangle;
 use crate::types::{
     Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, Type, TypeKind,
 };
@@ -177,18 +178,20 @@ fn leads_to_record(mut ty: Type) -> bool {
 fn path(mut id: RecordId) -> String {
     let mut path = String::new();
     loop {
-        path += id.kind().keyword();
-        path += &match id.name() {
+        let own = match id.name() {
             RecordName::Tag(tag) => format!(".{tag}"),
             RecordName::Declarator(name) => format!(":{name}"),
             RecordName::Ordinal(number) => format!(".{number}"),
         };
+        let kind = id.kind().keyword();
         match id.owner() {
-            RecordOwner::File => return path,
-            RecordOwner::Path(class) => return format!("class.{}", class),
-            RecordOwner::Body(definition, number) => return format!("{path}@{definition}#{number}"),
+            RecordOwner::File => return path + kind + &own,
+            RecordOwner::Path(class) => return path + "class." + mangle::type_name(class).as_str(),
+            RecordOwner::Body(definition, number) => {
+                return format!("{path}{kind}{own}@{definition}#{number}");
+            }
             RecordOwner::Record(owner) => id = owner,
         }
-        path.push('@');
+        path = path + kind + &own + "@";
     }
 }

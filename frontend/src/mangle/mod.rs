@@ -1,0 +1,115 @@
+//! Names for the linker, by the Itanium C++ ABI (5.1) with SPIR's address spaces.
+//!
+//! They are clang's, except where a path does not hold what clang would write, or where clang gives two things one
+//! name. Such names are only unique: those of closures, of local classes after a function's first, and those with
+//! dependent expressions, pipes, or a template's argument that is itself `private`.
+
+mod names;
+mod operators;
+mod templates;
+#[cfg(test)]
+mod tests;
+mod types;
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use crate::stack;
+use crate::syntax::Symbol;
+use crate::types::{Arguments, Path, Segment, Type};
+
+/// The name of a function or variable of C++.
+pub fn linkage_name(path: Path) -> Symbol {
+    match path.segment() {
+        Segment::Named(name) if path.parent() == Path::ROOT => name,
+        _ => Mangler::run(Purpose::Linkage, "_Z", |mangler| mangler.encoding(path)),
+    }
+}
+
+/// A name that no other class or enum has.
+pub fn type_name(path: Path) -> Symbol {
+    Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path))
+}
+
+/// The name of an `overloadable` function of C.
+pub(crate) fn overloadable_name(name: Symbol, function: Type) -> Symbol {
+    Mangler::run(Purpose::Overloadable, "_Z", |mangler| {
+        mangler.source_name(name.as_str());
+        mangler.parameters(function.as_function().expect("a function type"));
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Overloadable,
+    Linkage,
+    /// No other compiler reads it, so it also tells a tag from a declarator's name, and a union from a struct.
+    Identity,
+}
+
+/// What a later mention abbreviates.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Component {
+    Path(Path),
+    Type(Type),
+}
+
+struct Mangler {
+    purpose: Purpose,
+    text: String,
+    /// Numbered in the order in which they were finished.
+    seen: FxHashMap<Component, usize>,
+    /// The parameters of the function template whose signature is being written.
+    template: Option<Arguments>,
+    depth: u32,
+}
+
+impl Mangler {
+    fn run(purpose: Purpose, start: &str, write: impl FnOnce(&mut Self)) -> Symbol {
+        let mut mangler =
+            Self { purpose, text: start.into(), seen: FxHashMap::default(), template: None, depth: 0 };
+        write(&mut mangler);
+        Symbol::intern(&mangler.text)
+    }
+
+    fn push(&mut self, text: &str) {
+        self.text += text;
+    }
+
+    fn source_name(&mut self, name: &str) {
+        _ = write!(self.text, "{}{name}", name.len());
+    }
+
+    /// `_`, then `0_`, `1_` and so on.
+    fn ordinal(&mut self, ordinal: u32) {
+        if let Some(number) = ordinal.checked_sub(1) {
+            _ = write!(self.text, "{number}");
+        }
+        self.push("_");
+    }
+
+    fn nested(&mut self, write: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        stack::with_room(self.depth, || write(self));
+        self.depth -= 1;
+    }
+
+    /// Writes a component in full the first time, and then as `S_`, `S0_`, `S1_` and so on in base 36. So a name
+    /// grows with the number of distinct types, however often they are shared.
+    fn once(&mut self, component: Component, write: impl FnOnce(&mut Self)) {
+        let Some(&position) = self.seen.get(&component) else {
+            self.nested(write);
+            self.seen.insert(component, self.seen.len());
+            return;
+        };
+        self.push("S");
+        let start = self.text.len();
+        for number in
+            std::iter::successors(position.checked_sub(1), |&number| (number >= 36).then_some(number / 36))
+        {
+            self.text.insert(start, b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36].into());
+        }
+        self.push("_");
+    }
+}

@@ -1,0 +1,151 @@
+//! The names of namespaces, classes, functions and variables, within all that encloses them.
+
+use std::fmt::Write;
+
+use super::{Component, Mangler, Purpose, operators};
+use crate::syntax::sym;
+use crate::types::{FunctionName, Path, Receiver, RecordKind, RecordName, ReferenceKind, Segment, Signature};
+
+impl Mangler {
+    /// `<encoding>`: a name, and for a function its signature.
+    pub(super) fn encoding(&mut self, path: Path) {
+        let Segment::Function(function) = path.primary().segment() else { return self.name(path) };
+        let outer = std::mem::replace(&mut self.template, function.template);
+        self.name(path);
+        if let (Some(parameters), None) = (function.template, path.arguments()) {
+            self.template_parameters(parameters);
+        }
+        if let Some(signature) = function.ty.as_function() {
+            let has_result = !matches!(function.name, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION);
+            if function.template.is_some() && has_result {
+                self.ty(signature.result);
+            }
+            self.parameters(signature);
+        }
+        self.template = outer;
+    }
+
+    pub(super) fn parameters(&mut self, signature: &Signature) {
+        signature.parameters.iter().for_each(|&parameter| self.ty(parameter));
+        if signature.variadic && self.purpose != Purpose::Overloadable {
+            self.push("z");
+        } else if signature.parameters.is_empty() {
+            self.push("v");
+        }
+    }
+
+    /// `<name>`
+    pub(super) fn name(&mut self, path: Path) {
+        // The type that a body declares, which is the path or holds it.
+        let local = path.ancestors().find_map(|inner| Some((inner, local_ordinal(inner)?)));
+        if let Some((inner, _)) = local {
+            self.push("Z");
+            self.nested(|this| this.encoding(inner.parent().parent()));
+            self.push("E");
+        }
+        let owner = path.owner();
+        if is_outermost(owner) || is_std(owner) {
+            self.components(path);
+        } else {
+            self.push("N");
+            if let (Segment::Function(function), true) = (path.primary().segment(), owner.is_type()) {
+                self.receiver(function.receiver);
+            }
+            self.components(path);
+            self.push("E");
+        }
+        match local.filter(|(inner, _)| inner.segment() != Segment::Closure) {
+            None | Some((_, 0)) => {}
+            Some((_, ordinal @ 1..=10)) => _ = write!(self.text, "_{}", ordinal - 1),
+            Some((_, ordinal)) => _ = write!(self.text, "__{}_", ordinal - 1),
+        }
+    }
+
+    fn receiver(&mut self, receiver: Option<Receiver>) {
+        // clang gives a static member the generic address space too.
+        let Some(receiver) = receiver else { return self.push("U3AS4") };
+        self.qualifiers(receiver.ty);
+        self.push(match receiver.reference {
+            None => "",
+            Some(ReferenceKind::Lvalue) => "R",
+            Some(ReferenceKind::Rvalue) => "O",
+        });
+    }
+
+    /// `<prefix>` or `<template-prefix>`
+    fn prefix(&mut self, path: Path) {
+        if is_std(path) {
+            self.push("St");
+        } else if !is_outermost(path) {
+            self.once(Component::Path(path), |this| this.components(path));
+        }
+    }
+
+    fn components(&mut self, path: Path) {
+        self.prefix(path.parent());
+        match path.segment() {
+            Segment::Root | Segment::Local { .. } => {}
+            Segment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
+            Segment::Namespace(Some(name)) | Segment::Named(name) => self.source_name(name.as_str()),
+            Segment::Type(kind, name) => self.class_name(kind, name),
+            Segment::Closure => {
+                self.push("UlvE");
+                self.ordinal(local_ordinal(path).unwrap_or(0));
+            }
+            Segment::Function(function) => self.function_name(function),
+            Segment::Instance(arguments) => match path.parent().segment() {
+                Segment::Function(function) => self.template_arguments(arguments, function.template),
+                _ => self.template_arguments(arguments, None),
+            },
+        }
+    }
+
+    fn class_name(&mut self, kind: RecordKind, name: RecordName) {
+        match name {
+            RecordName::Tag(name) | RecordName::Declarator(name) => self.source_name(name.as_str()),
+            RecordName::Ordinal(ordinal) => {
+                self.push("Ut");
+                self.ordinal(ordinal);
+            }
+        }
+        if self.purpose == Purpose::Identity {
+            self.push(if matches!(name, RecordName::Declarator(_)) { "B8untagged" } else { "" });
+            self.push(if kind == RecordKind::Union { "B5union" } else { "" });
+        }
+    }
+
+    fn function_name(&mut self, function: FunctionName) {
+        let signature = function.ty.as_function();
+        let operands = signature.map_or(0, |signature| signature.parameters.len())
+            + usize::from(function.receiver.is_some());
+        let name = function.name.as_str();
+        match (function.name, signature) {
+            // clang's objects export only these, since the `C1` and `D1` that it calls are aliases, which SPIR-V lacks.
+            (sym::CONSTRUCTOR, _) => self.push("C2"),
+            (sym::DESTRUCTOR, _) => self.push("D2"),
+            (sym::CONVERSION, Some(signature)) => {
+                self.push("cv");
+                self.ty(signature.result);
+            }
+            _ if let Some(suffix) = name.strip_prefix("operator\"\"") => {
+                self.push("li");
+                self.source_name(suffix);
+            }
+            _ if let Some(code) = operators::code(name, operands) => self.push(code),
+            _ => self.source_name(name),
+        }
+    }
+}
+
+fn local_ordinal(path: Path) -> Option<u32> {
+    if let Segment::Local { ordinal, .. } = path.parent().segment() { Some(ordinal) } else { None }
+}
+
+fn is_outermost(path: Path) -> bool {
+    matches!(path.segment(), Segment::Root | Segment::Local { .. })
+}
+
+fn is_std(path: Path) -> bool {
+    matches!(path.segment(), Segment::Namespace(Some(name)) if name.as_str() == "std")
+        && path.parent() == Path::ROOT
+}
