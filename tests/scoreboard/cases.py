@@ -17,6 +17,13 @@ def header(case: Path, key: str) -> str:
     return found[1] if found else ""
 
 
+def not_counted_if(case: Path, key: str) -> None:
+    """Leaves a case out of the score, and says so, if it has this header."""
+    if why := header(case, key):
+        print(f"not counted, {case.name}: {key}: {why}", flush=True)
+        raise report.Unfair(why)
+
+
 def find(folder: Path) -> dict[str, Path]:
     return {str(case.relative_to(folder)): case for case in sorted(folder.rglob("*.cl*"))}
 
@@ -38,25 +45,29 @@ def launch(python: Path, program: Path, items: int, count: int, options: tuple[s
     return printed[1].split()
 
 
+def check_values(compiler: list[str], python: Path, options: list[str], case: Path, values: str, scratch: Path) -> None:
+    module.build(compiler, options, case, scratch / "case.spv")
+    if header(case, "compile-only"):
+        return
+    expected = values.split()
+    # Intel's runtime links its 2.0 builtins only if told the language version again.
+    again = ("-cl-std=CL3.0",) if re.search(r"-cl-std=(CL[23]|clc)", " ".join(options), re.I) else ()
+    actual = launch(python, scratch / "case.spv", int(header(case, "items") or 1), len(expected), again)
+    if actual != expected:
+        raise report.Failed(f"got {' '.join(actual)}, expected {' '.join(expected)}")
+
+
 def _check(compiler: list[str], python: Path, case: Path, scratch: Path) -> None:
-    build = partial(module.build, compiler, shlex.split(header(case, "options")), case, scratch / "case.spv")
+    options = shlex.split(header(case, "options"))
     if line := header(case, "reject"):
         try:
-            build()
+            module.build(compiler, options, case, scratch / "case.spv")
         except module.Refused as refusal:
             if refusal.status == 1 and f"{case.name}:{line}:" in refusal.output:
                 return
             raise report.Failed(f"wanted an error on line {line}, got {refusal}") from None
         raise report.Failed("accepted")
-    build()
-    if header(case, "compile-only"):
-        return
-    expected = header(case, "expect").split()
-    # Intel's runtime links its 2.0 builtins only if told the language version again.
-    again = ("-cl-std=CL3.0",) if re.search(r"-cl-std=(CL[23]|clc)", header(case, "options"), re.I) else ()
-    actual = launch(python, scratch / "case.spv", int(header(case, "items") or 1), len(expected), again)
-    if actual != expected:
-        raise report.Failed(f"got {' '.join(actual)}, expected {' '.join(expected)}")
+    check_values(compiler, python, options, case, header(case, "expect"), scratch)
 
 
 def run(compiler: str, runtime: str, folder: Path, only: str) -> bool:

@@ -1,5 +1,6 @@
 // The arms of ?: meet in a common type, and may be void, null, structs or omitted.
 // expect: 1 15 4 1 5 8 4 5 6 3 5 1
+// expect-as-cpp: 1 15 1 1 5 8 4 5 6 3 5 1
 typedef struct { int values[2]; } Pair;
 void bump(global int *p) { ++*p; }
 Pair pair(int v) { return (Pair){{v, v + 1}}; }

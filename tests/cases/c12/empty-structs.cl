@@ -1,5 +1,6 @@
 // An empty struct has no size, and can still be a member, an element, an argument and a result.
 // expect: 0 8 34 2 2 4
+// not-as-cpp: it would read padding, since an empty class has a size
 typedef struct {} Empty;
 typedef struct { int a; Empty nothing; int b; Empty several[3]; } Holder;
 constant Holder fixed = {1, {}, 2};

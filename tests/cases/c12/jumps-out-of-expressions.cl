@@ -1,5 +1,6 @@
 // Statement expressions that return, break, continue and go to a label, and a result that is never given.
 // expect: 5 -1 8 1 3
+// not-as-cpp: running off the end of a function with a result is undefined
 int checked(int x) { return 2 + ({ if (x < 0) return -1; x; }); }
 int forgets(global int *out) { *out = 3; }
 

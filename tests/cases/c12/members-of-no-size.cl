@@ -1,5 +1,6 @@
 // Empty structs, and arrays of no or of unknown length, take no room but have an address.
 // expect: 0 8 4 11 12 3
+// expect-as-cpp: 1 12 4 11 12 3
 struct Empty {};
 struct Gaps { int a; struct Empty empty; int none[0]; int b; };
 struct Packet { int length; int data[]; };
