@@ -151,12 +151,6 @@ impl Head {
             sym::COLON if self.conditions == 0 && may_be_function => {
                 self.initializers = self.initializers.or(Some(at));
             }
-            sym::COLON
-                if self.conditions == 0
-                    && matches!(previous, sym::PUBLIC | sym::PROTECTED | sym::PRIVATE) =>
-            {
-                *self = Self::new(at + 1);
-            }
             sym::AMP | sym::AMP_AMP => {}
             symbol if token.kind() == TokenKind::Punctuator => {
                 self.is_after_parameters = false;
@@ -188,6 +182,12 @@ impl Head {
             _ if self.is_operator => Group::Parameters,
             _ => Group::Declarator,
         }
+    }
+
+    /// Whether a `:` would end a label. After a constructor's parameters, `private` is an address space.
+    pub fn is_access_label(&self) -> bool {
+        matches!(self.previous.symbol(), sym::PUBLIC | sym::PROTECTED | sym::PRIVATE)
+            && !self.is_after_parameters
     }
 
     /// Takes a `{` and its `}`.

@@ -35,6 +35,8 @@ pub(in crate::preprocess) struct Splitter {
     braces: Option<(Braces, usize)>,
     /// The `{` that all other open ones are in.
     outermost: usize,
+    /// The end of the last class that was closed.
+    class_end: usize,
     members: Vec<Span>,
 }
 
@@ -47,6 +49,7 @@ impl Splitter {
             depth: 0,
             braces: None,
             outermost: start,
+            class_end: start,
             members: Vec::new(),
         }
     }
@@ -98,7 +101,7 @@ impl Splitter {
         match token.symbol() {
             sym::SEMICOLON => return self.end_declaration(at + 1),
             sym::R_BRACE => match self.classes.pop() {
-                Some(class) => self.head = class,
+                Some(class) => (self.head, self.class_end) = (class, at + 1),
                 // What has lost its `;` must not take a namespace's brace with it.
                 None => return self.end_declaration(at.max(start + 1)),
             },
@@ -120,6 +123,7 @@ impl Splitter {
                     braces => (self.depth, self.braces) = (1, Some((braces, at))),
                 }
             }
+            sym::COLON if is_in_class && self.head.is_access_label() => self.head = Head::new(at + 1),
             _ => self.head.take(token, at),
         }
         None
@@ -137,7 +141,10 @@ impl Splitter {
         if self.classes.is_empty() {
             return Some(Declaration { whole: span, members: std::mem::take(&mut self.members) });
         }
-        self.members.extend((body < end).then_some(span));
+        // A class that has lost its `;` is no part of the next function, or its own would be repeated.
+        let holds_members = self.members.last().is_some_and(|last| last.tokens.end > head.start);
+        let tokens = if holds_members { self.class_end..end } else { span.tokens };
+        self.members.extend((body < end).then_some(Span { tokens, ..span }));
         None
     }
 

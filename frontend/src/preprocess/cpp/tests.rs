@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use crate::dialect::{Dialect, Language, Version};
+use crate::fingerprint::Fingerprint;
 use crate::preprocess::tests::Files;
 use crate::preprocess::{CommandLine, listing, origins, passages};
 use crate::syntax::literal::{self, Number};
-use crate::syntax::{Item, TokenIndex};
+use crate::syntax::{Item, TokenIndex, sym};
 use crate::types::Scalar;
 
 fn files(input: &str) -> Files {
@@ -191,6 +192,10 @@ fn members() {
 
 #[test]
 fn recovery() {
+    check_marks(
+        "struct A { struct B { B() {} } void g() {} };",
+        "struct A { struct B { B() {…} } void g() {…} }; ¶ • B() §{} ¶ • void g() §{}",
+    );
     check_marks("void f() §{ if (a) { }\n¶template<class T> void g() §{ } ¶ struct A {\nvoid h();};", "");
     check_marks("void f(int a §{ } ¶ int x = 1 void g() §{ } ¶ int y", "");
     check_marks(
@@ -264,4 +269,33 @@ fn origins_and_listings() {
         );
         assert_eq!(listing::text(input, &files, false).trim_end(), source);
     });
+}
+
+#[test]
+fn any_tokens_are_split_with_none_lost() {
+    let words = "{,{,{,},},},(,),f(),;,:,<,>,=,[,],->,a,\nint f(),struct A {,namespace,inline,public,operator,auto,\
+        \ntemplate,\n#pragma OPENCL FP_CONTRACT OFF\n,\n#pragma pack(1)\n,\n#pragma GCC diagnostic pop\n";
+    let words = Vec::from_iter(words.split(','));
+    for seed in 0..2000u32 {
+        let word = |index: u32| words[Fingerprint::of(&(seed, index)).to_bits() as usize % words.len()];
+        let source = Vec::from_iter((0..seed % 40).map(word)).join(" ");
+        let items = items(&source);
+        let (mut tokens, mut rest) = (Vec::new(), items.iter());
+        while let Some(item) = rest.next() {
+            assert!(!item.is_member && !item.tokens.is_empty(), "{source}");
+            for token in &item.tokens {
+                if token.symbol() == sym::BODY {
+                    let member = rest.next().filter(|member| member.is_member).expect(&source);
+                    tokens.extend_from_slice(&member.tokens[member.head().len()..]);
+                } else {
+                    tokens.push(*token);
+                }
+            }
+        }
+        let written = source.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+        assert_eq!(
+            String::from_iter(tokens.iter().map(|token| token.symbol().as_str())),
+            String::from_iter(written)
+        );
+    }
 }
