@@ -16,7 +16,6 @@ mod indexing;
 mod initializer;
 mod known_value;
 mod literal;
-mod mangle;
 mod names;
 mod operator;
 mod place;

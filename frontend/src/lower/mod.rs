@@ -4,7 +4,6 @@ mod arithmetic;
 mod bit_field;
 mod builtin;
 mod call;
-mod class_name;
 mod condition;
 mod constant;
 mod contraction;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use spvc_backend::{Type as IrType, TypeId, limits};
 
 use super::Lowerer;
-use super::class_name::class_name;
 use super::types::storage_class;
+use crate::mangle;
 use crate::types::{
     Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, Type, TypeKind,
 };
@@ -194,20 +194,20 @@ fn leads_to_record(mut ty: Type) -> bool {
 fn path(mut id: RecordId) -> String {
     let mut path = String::new();
     loop {
-        if let RecordOwner::Path(class) = id.owner() {
-            return path + &class_name(class);
-        }
-        path += id.kind().keyword();
-        path += &match id.name() {
+        let own = match id.name() {
             RecordName::Tag(tag) => format!(".{tag}"),
             RecordName::Declarator(name) => format!(":{name}"),
             RecordName::Ordinal(number) => format!(".{number}"),
         };
+        let kind = id.kind().keyword();
         match id.owner() {
-            RecordOwner::File | RecordOwner::Path(_) => return path,
-            RecordOwner::Body(definition, number) => return format!("{path}@{definition}#{number}"),
+            RecordOwner::File => return path + kind + &own,
+            RecordOwner::Path(class) => return path + "class." + mangle::type_name(class).as_str(),
+            RecordOwner::Body(definition, number) => {
+                return format!("{path}{kind}{own}@{definition}#{number}");
+            }
             RecordOwner::Record(owner) => id = owner,
         }
-        path.push('@');
+        path = path + kind + &own + "@";
     }
 }

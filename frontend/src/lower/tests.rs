@@ -2,10 +2,8 @@
 
 use spvc_backend::{Definitions, Fragment, ModuleKind, Target, disassemble, emit, link};
 
-use super::class_name::class_name;
 use super::lower;
 use crate::testing::{CPP_NODES, Program};
-use crate::types::{Path, Segment};
 
 struct Fragments(Vec<Fragment>);
 
@@ -47,13 +45,4 @@ fn a_base_keeps_out_of_the_bytes_that_it_lends() {
     let text = assembly("void f(struct Derived *d, struct Base *b) { d->base = *b; }", &["f"]);
     let copy = text.lines().find(|line| line.contains("OpCopyMemorySized")).unwrap();
     assert!(copy.contains("_5 "), "{text}");
-}
-
-#[test]
-fn lambdas_have_names_of_their_own() {
-    let name = |tokens, ordinal| {
-        class_name(Path::ROOT.child(Segment::Local { tokens, ordinal }).child(Segment::Closure))
-    };
-    assert_ne!(name(1, 0), name(1, 1));
-    assert_eq!(name(1, 0), name(2, 0));
 }
