@@ -9,6 +9,7 @@ pub mod fingerprint;
 pub mod index;
 pub mod lint;
 pub mod lower;
+pub mod mangle;
 pub mod parse;
 pub mod preprocess;
 pub mod scope;
@@ -19,3 +20,5 @@ pub mod types;
 
 mod check;
 mod interner;
+#[cfg(test)]
+mod testing;

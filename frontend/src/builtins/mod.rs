@@ -1,5 +1,6 @@
 //! What the language declares before a program begins: types, constants, macros and functions.
 
+mod cpp_macros;
 mod features;
 pub mod lowering;
 mod macros;
@@ -110,6 +111,9 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
     let text = name.as_str();
     if text.starts_with("__builtin_va_") {
         return Some(Builtin::Unavailable(dialect.lacks("variadic functions")));
+    }
+    if matches!(text, "__builtin_trap" | "__builtin_debugtrap") {
+        return Some(Builtin::Unavailable("SPIR-V for OpenCL has no instruction that stops a kernel".into()));
     }
     if !dialect.has_opencl_library() && !text.starts_with("__builtin_") {
         return None;

@@ -1,10 +1,10 @@
-//! Expressions. A scalar, a vector or a pointer gives a value, and an aggregate gives the memory that holds it.
+//! Expressions that give a value: a scalar, a vector or a pointer. Those that give an aggregate are in `object`.
 
 use smallvec::SmallVec;
 use spvc_backend::Value;
 
 use super::Lowerer;
-use super::memory::Memory;
+use super::contraction::Term;
 use super::types::shape;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, ExprList};
 use crate::types::Type;
@@ -57,9 +57,14 @@ impl Lowerer<'_> {
                 let place = self.place(id);
                 self.read(place)
             }
-            ExprKind::AddressOf(_) | ExprKind::Decay(_) | ExprKind::Offset(..) => self.pointee(id).pointer,
+            ExprKind::AddressOf(_) | ExprKind::Decay(_) | ExprKind::Offset(..) => self.address_as(id, ty),
 
             ExprKind::Convert(operand) if ty == Type::BOOL => self.truth(operand),
+            ExprKind::Convert(operand)
+                if self.result.is_some() && ty.is_pointer() && self.tree[operand].ty.is_pointer() =>
+            {
+                self.address_as(operand, ty)
+            }
             ExprKind::Convert(operand) => {
                 let value = self.value(operand);
                 self.convert(value, self.tree[operand].ty, ty)
@@ -83,8 +88,8 @@ impl Lowerer<'_> {
                 self.complement(value)
             }
             ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.value(left), self.value(right));
-                self.binary(op, ty, left, right)
+                let (left, right) = (self.term(op, left), self.term(op, right));
+                self.combine(op, ty, left, right)
             }
             ExprKind::Distance(end, start) => self.distance(end, start),
             ExprKind::Not(_) | ExprKind::Compare(..) | ExprKind::Logical(..) => {
@@ -107,10 +112,9 @@ impl Lowerer<'_> {
             }
             ExprKind::Call(name, arguments) => self.call(name, arguments, ty, None),
             ExprKind::Builtin(overload, arguments) => self.call_builtin(&self.tree[overload], arguments),
-            ExprKind::Statements(body, last) => {
-                self.statement(body);
-                if let Some(last) = last { self.value(last) } else { self.nothing() }
-            }
+            ExprKind::Statements(body, last) => self.statements_then(body, |this| {
+                if let Some(last) = last { this.value(last) } else { this.nothing() }
+            }),
             ExprKind::Block(_, capturing) => {
                 capturing.into_iter().for_each(|capturing| self.statement(capturing));
                 self.nothing()
@@ -121,8 +125,18 @@ impl Lowerer<'_> {
                     kernel.parameters.iter().map(|&local| self.value_type(tree[local].ty)).collect();
                 self.builder.enqueued_kernel(kernel.name.as_str(), &types)
             }
-            ExprKind::Object(_) | ExprKind::Construct(..) | ExprKind::Emplace(..) | ExprKind::Finally(..) => {
-                unreachable!("nothing makes these yet")
+            ExprKind::Object(_) | ExprKind::Construct(..) => {
+                let object = self.materialize(id);
+                self.load(object)
+            }
+            ExprKind::Emplace(place, value) => {
+                self.emplace(place, value);
+                self.nothing()
+            }
+            ExprKind::Finally(first, second) => {
+                let value = self.value(first);
+                self.discard(second);
+                value
             }
             ExprKind::Unreachable => {
                 self.builder.unreachable();
@@ -131,47 +145,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Evaluates an array or a record. The memory may be the place itself, so it is to be read at once.
-    pub(super) fn aggregate(&mut self, id: ExprId) -> Memory {
-        let Expr { kind, ty, at } = self.tree[id];
-        self.nested_at(at, |this| match kind {
-            ExprKind::Convert(operand) => this.aggregate(operand),
-            ExprKind::Comma(first, second) => {
-                this.discard(first);
-                this.aggregate(second)
-            }
-            ExprKind::Statements(body, Some(last)) => {
-                this.statement(body);
-                this.aggregate(last)
-            }
-            ExprKind::Conditional(condition, yes, no) => {
-                let result = this.temporary(ty);
-                this.either(condition, [yes, no], |this, arm| this.evaluate_into(result, arm));
-                result
-            }
-            ExprKind::Assign(place, value) => {
-                let (source, target) = (this.aggregate(value), this.memory(place));
-                this.copy(target, source);
-                target
-            }
-            ExprKind::Call(name, arguments) => {
-                // The callee writes its result as it goes, so it gets memory that it cannot otherwise see.
-                let result = this.temporary(ty);
-                this.call(name, arguments, Type::VOID, Some(result));
-                result
-            }
-            _ => this.memory(id),
-        })
-    }
-
-    /// Stores the value of an expression of any type.
-    pub(super) fn evaluate_into(&mut self, target: Memory, id: ExprId) {
-        if target.ty.is_aggregate() {
-            let source = self.aggregate(id);
-            self.copy(target, source);
-        } else {
-            let value = self.value(id);
-            self.store(target, value);
+    /// A pointer as the type `ty`. A named result is private by its type, but may really lie anywhere, so its
+    /// address goes straight to the space that is wanted.
+    fn address_as(&mut self, pointer: ExprId, ty: Type) -> Value {
+        let pointer = self.pointee(pointer).pointer;
+        match ty.pointee() {
+            Some(pointee) if self.result.is_some() => self.convert_pointer(pointer, pointee),
+            _ => pointer,
         }
     }
 
@@ -190,14 +170,15 @@ impl Lowerer<'_> {
     /// The old value and the new one.
     fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId) -> (Value, Value) {
         let (place_type, operand_type) = (self.tree[target].ty, self.tree[operand].ty);
-        let operand = if place_type.is_pointer() { self.index(operand) } else { self.value(operand) };
+        let operand =
+            if place_type.is_pointer() { Term::Value(self.index(operand)) } else { self.term(op, operand) };
         let place = self.place(target);
         let old = self.read(place);
-        let new = if let Some(element) = place_type.pointee() {
-            self.offset(op, old, element, operand)
+        let new = if let (Some(element), Term::Value(count)) = (place_type.pointee(), operand) {
+            self.offset(op, old, element, count)
         } else {
             let widened = self.convert(old, place_type, operand_type);
-            let result = self.binary(op, operand_type, widened, operand);
+            let result = self.combine(op, operand_type, Term::Value(widened), operand);
             self.convert(result, operand_type, place_type)
         };
         (old, self.assign(place, new))

@@ -6,15 +6,20 @@ mod builtin;
 mod call;
 mod condition;
 mod constant;
+mod contraction;
 mod conversion;
 mod expression;
 mod function;
 mod initializer;
+mod jump;
 mod kernel;
 mod memory;
+mod object;
 mod place;
 mod records;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::rc::Rc;
@@ -62,7 +67,7 @@ struct Lowerer<'a> {
     records: FxHashMap<RecordId, Rc<records::Representation>>,
     locals: Vec<Option<place::Storage>>,
     statics: Vec<constant::StaticState>,
-    jumps: statement::Jumps,
+    jumps: jump::Jumps,
     result_type: Type,
     /// Where the function leaves its result, if that is an aggregate.
     result: Option<memory::Memory>,
@@ -81,7 +86,7 @@ impl<'a> Lowerer<'a> {
             records: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
             statics: vec![constant::StaticState::Unused; tree.statics.len()],
-            jumps: statement::Jumps::of(tree),
+            jumps: jump::Jumps::of(tree),
             result_type: Type::VOID,
             result: None,
             depth: 0,
@@ -127,6 +132,7 @@ fn source(dialect: &Dialect) -> Source {
         Version::Cl30 => (3, 0),
         Version::Cl31 => (3, 1),
     };
-    // As Khronos's translator writes and reads it.
+    // As Khronos's translator writes and reads it. C++ is given as the OpenCL C that it builds on, which every
+    // driver knows.
     Source { language: SourceLanguage::OpenCL_C, version: major * 100_000 + minor * 1000 }
 }

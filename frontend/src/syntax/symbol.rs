@@ -205,7 +205,7 @@ known_symbols! {
     IF "if" ELSE "else" SWITCH "switch" CASE "case" DEFAULT "default" WHILE "while" DO "do" FOR "for"
     GOTO "goto" CONTINUE "continue" BREAK "break" RETURN "return" SIZEOF "sizeof"
     _ALIGNOF "_Alignof" __ALIGNOF "__alignof" __ALIGNOF__ "__alignof__"
-    _GENERIC "_Generic" _STATIC_ASSERT "_Static_assert" EXTENSION "__extension__" FUNC "__func__"
+    _GENERIC "_Generic" _STATIC_ASSERT "_Static_assert" EXTENSION "__extension__" LABEL "__label__" FUNC "__func__"
     FUNCTION "__FUNCTION__" PRETTY_FUNCTION "__PRETTY_FUNCTION__" __ASM "__asm" __ASM__ "__asm__"
     BUILTIN_ASTYPE "__builtin_astype" BUILTIN_CHOOSE_EXPR "__builtin_choose_expr"
     BUILTIN_CONSTANT_P "__builtin_constant_p" BUILTIN_CONVERTVECTOR "__builtin_convertvector"
@@ -235,6 +235,10 @@ known_symbols! {
 
     // What the preprocessor reads and writes.
     DEFINED "defined" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" ZERO "0" ONE "1"
+    WORD_AND "and" WORD_AND_EQ "and_eq" WORD_BITAND "bitand" WORD_BITOR "bitor" WORD_COMPL "compl" WORD_NOT "not"
+    WORD_NOT_EQ "not_eq" WORD_OR "or" WORD_OR_EQ "or_eq" WORD_XOR "xor" WORD_XOR_EQ "xor_eq"
+    /// The stray token of a raw string that takes the rest of its file.
+    ENDLESS_RAW_STRING "R\"("
 
     /// `#pragma unroll` reaches the parser as this marker, its expanded operand if any, and [`PRAGMA_END`].
     PRAGMA_UNROLL "#pragma unroll"
