@@ -38,3 +38,9 @@ fn a_3_vector_is_padded_in_a_phi_and_nowhere_else() {
     assert!(looping.contains("OpPhi %float4") && !looping.contains("OpPhi %float3"), "{looping}");
     assert!(!code("float3 sum = v[1]; sum += v[2]; v[0] = sum;", "").contains("OpVectorShuffle"));
 }
+
+#[test]
+fn a_rotation_by_a_constant_is_no_call() {
+    assert!(!code("f[0] = rotate(n, 7);", "").contains(" rotate "));
+    assert!(code("f[0] = rotate(7, n);", "").contains(" rotate "));
+}

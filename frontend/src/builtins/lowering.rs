@@ -16,6 +16,7 @@ pub enum Lowering {
     Test(Op),
     /// `OpAny` or `OpAll` of the lanes' top bits.
     TopBits(Op),
+    Rotate,
     Dot,
     /// A dot product of 4-vectors in `uint`s, with the signedness of each operand.
     PackedDot(Signedness, Signedness),

@@ -35,19 +35,19 @@ chapter! {
     ALWAYS, [(UINT) -> UINT;] { "__builtin_bswap32" => Gnu(SwapBytes), "Reverses the order of the bytes."; }
     ALWAYS, [(ULONG) -> ULONG;] { "__builtin_bswap64" => Gnu(SwapBytes), "Reverses the order of the bytes."; }
     ALWAYS, [(UCHAR, UCHAR) -> UCHAR;] {
-        "__builtin_rotateleft8" => Std(StdOp::rotate), "Rotates the bits to the left.";
+        "__builtin_rotateleft8" => Rotate, "Rotates the bits to the left.";
         "__builtin_rotateright8" => Gnu(RotateRight), "Rotates the bits to the right.";
     }
     ALWAYS, [(USHORT, USHORT) -> USHORT;] {
-        "__builtin_rotateleft16" => Std(StdOp::rotate), "Rotates the bits to the left.";
+        "__builtin_rotateleft16" => Rotate, "Rotates the bits to the left.";
         "__builtin_rotateright16" => Gnu(RotateRight), "Rotates the bits to the right.";
     }
     ALWAYS, [(UINT, UINT) -> UINT;] {
-        "__builtin_rotateleft32" => Std(StdOp::rotate), "Rotates the bits to the left.";
+        "__builtin_rotateleft32" => Rotate, "Rotates the bits to the left.";
         "__builtin_rotateright32" => Gnu(RotateRight), "Rotates the bits to the right.";
     }
     ALWAYS, [(ULONG, ULONG) -> ULONG;] {
-        "__builtin_rotateleft64" => Std(StdOp::rotate), "Rotates the bits to the left.";
+        "__builtin_rotateleft64" => Rotate, "Rotates the bits to the left.";
         "__builtin_rotateright64" => Gnu(RotateRight), "Rotates the bits to the right.";
     }
 

@@ -21,7 +21,7 @@ chapter! {
         "hadd" => StdInteger(StdOp::s_hadd, StdOp::u_hadd), "(x + y) >> 1, without overflow.";
         "rhadd" => StdInteger(StdOp::s_rhadd, StdOp::u_rhadd), "(x + y + 1) >> 1, without overflow.";
         "mul_hi" => StdInteger(StdOp::s_mul_hi, StdOp::u_mul_hi), "The high half of the product.";
-        "rotate" => Std(StdOp::rotate), "Rotates the bits to the left.";
+        "rotate" => Rotate, "Rotates the bits to the left.";
     }
     ALWAYS, [(T, T, T) -> T, for INTEGERS;] {
         "mad_hi" => StdInteger(StdOp::s_mad_hi, StdOp::u_mad_hi), "mul_hi(a, b) + c.";

@@ -38,7 +38,7 @@ impl Call<'_> {
             }
             Gnu::RotateRight => {
                 let leftward = self.builder.op(Op::SNegate, self.result, &[self.arguments[1]]);
-                self.extended(StdOp::rotate, &[first, leftward])
+                self.rotate(first, leftward)
             }
             Gnu::Overflow(op) => self.overflow(op),
             Gnu::CopyMemory => {

@@ -49,6 +49,7 @@ impl Call<'_> {
             Lowering::Core(op) => self.core(op, self.arguments)?,
             Lowering::Test(op) => self.test(op),
             Lowering::TopBits(op) => self.top_bits(op),
+            Lowering::Rotate => self.rotate(self.arguments[0], self.arguments[1]),
             Lowering::Dot => self.dot(),
             Lowering::PackedDot(left, right) => self.packed_dot(left, right),
             Lowering::Convert => self.convert(),

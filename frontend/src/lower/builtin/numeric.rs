@@ -36,6 +36,20 @@ impl Call<'_> {
         self.truth(is_set)
     }
 
+    /// Drivers know two shifts as a rotation, whereas `rotate` is a call, across which Intel's keeps no load.
+    pub(super) fn rotate(&mut self, value: Value, count: Value) -> Value {
+        let width = self.element(0).bytes() * 8;
+        match self.builder.bits(count).map(|count| count % width) {
+            None => self.extended(StdOp::rotate, &[value, count]),
+            Some(0) => value,
+            Some(count) => {
+                let high = self.with_constant(Op::ShiftLeftLogical, value, count);
+                let low = self.with_constant(Op::ShiftRightLogical, value, width - count);
+                self.builder.op(Op::BitwiseOr, self.result, &[high, low])
+            }
+        }
+    }
+
     pub(super) fn dot(&mut self) -> Value {
         if self.element(0).is_float() {
             let op = if self.lanes(self.arguments[0]) == 1 { Op::FMul } else { Op::Dot };
