@@ -11,6 +11,7 @@ mod kernels;
 mod linking;
 mod source;
 mod validate;
+mod vectors;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,7 @@ fn main() -> Result<ExitCode> {
     let mut tests = cases::tests()?;
     tests.extend(diagnostics::tests()?);
     tests.extend(kernels::tests());
+    tests.extend(vectors::tests()?);
     tests.extend(assembly::tests());
     tests.extend(linking::tests());
     tests.extend(examples::tests());

@@ -88,7 +88,15 @@ impl Device {
 
     /// Has the driver build a module, with `options` for `clBuildProgram`, and takes one kernel from it.
     pub fn load(&self, module: &[u8], options: &str, name: &str) -> Result<Kernel> {
-        let mut program = Program::create_from_il(&self.context, module)?;
+        self.build(Program::create_from_il(&self.context, module)?, options, name)
+    }
+
+    /// As [`Self::load`], with the driver's own compiler.
+    pub fn load_source(&self, source: &str, options: &str, name: &str) -> Result<Kernel> {
+        self.build(Program::create_from_source(&self.context, source)?, options, name)
+    }
+
+    fn build(&self, mut program: Program, options: &str, name: &str) -> Result<Kernel> {
         if let Err(error) = program.build(self.context.devices(), options) {
             return Err(anyhow!("{error}: {}", program.get_build_log(self.context.default_device())?));
         }
