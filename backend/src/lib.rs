@@ -25,8 +25,8 @@ pub use ir::{
     Block, Definition, Image, Kernel, Operand, Position, Requirement, Source, Type, TypeId, Value, limits,
 };
 pub use link::{
-    Cause, Definitions, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine, kernel_groups, link,
-    reach,
+    Cause, Definitions, Gatherer, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine,
+    kernel_groups, link, reach,
 };
 pub use objects::{Mention, ObjectError, link_objects};
 pub use spirv;

@@ -24,6 +24,9 @@ impl Builder {
         assert!(!self.is_reachable(), "the last block has not ended");
         self.at = self.defined_at;
         (0..self.blocks.len() as u32).for_each(|block| self.seal(Block(block)));
+        if self.variables.have_run_out_of_steps() {
+            return self.abandon();
+        }
         let parameters = std::mem::take(&mut self.parameters);
         let ty = self.function_type(result, &parameters);
 
@@ -47,6 +50,14 @@ impl Builder {
         let function =
             Function { ty, result, control, kernel, contraction_off, parameters, locals, code, block_ends };
         self.into_definition(Content::Function(function), &live)
+    }
+
+    fn abandon(self) -> Definition {
+        let mut empty = Builder::new(&self.name, self.defined_at, self.source);
+        empty.error("this function is too tangled for SSA form");
+        empty.return_from_function(None);
+        let void = empty.ty(Type::Void);
+        Definition { is_abandoned: true, ..empty.finish_function(void, FunctionControl::NONE, None, false) }
     }
 
     fn terminator(&self, block: Block) -> Value {
@@ -196,6 +207,7 @@ impl Builder {
             names: self.names,
             requirements: self.requirements,
             errors: self.errors,
+            is_abandoned: false,
             content,
             nested: Vec::new(),
         };

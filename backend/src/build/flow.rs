@@ -3,6 +3,7 @@
 //! A block is entered once and filled to its end. It is sealed once all branches to it are built, and the
 //! sooner that is, the fewer phis are made.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -24,7 +25,7 @@ pub(super) struct BlockData {
     pub order: u32,
     pub ancestry: Ancestry,
     /// If it was sealed after it was entered, an earlier block that dominates it.
-    pub way_in: Option<Block>,
+    pub way_in: Cell<Option<Block>>,
     pub phis: Vec<(Variable, Value)>,
     /// The instructions made while it was open, of which those with [`Home::Code`] are its own.
     pub span: Range<u32>,

@@ -26,6 +26,14 @@ pub(super) struct Variables {
     on_entry: FxHashMap<(Block, Variable), Value>,
     /// Phis of sealed blocks that have no operands yet.
     unfilled: Vec<(Block, Variable, Value)>,
+    /// How many more blocks searches may stop at, if there is a limit.
+    steps_left: Option<usize>,
+}
+
+impl Variables {
+    pub fn have_run_out_of_steps(&self) -> bool {
+        self.steps_left == Some(0)
+    }
 }
 
 struct VariableData {
@@ -58,6 +66,11 @@ impl Default for Ancestry {
 }
 
 impl Builder {
+    /// Past this many steps in all, the function [is abandoned](crate::Definition::is_abandoned).
+    pub fn limit_searches(&mut self, steps: usize) {
+        self.variables.steps_left = Some(steps);
+    }
+
     pub fn variable(&mut self, ty: TypeId) -> Variable {
         let (element, lanes) = self.shape(ty);
         let is_padded = lanes == 3;
@@ -94,6 +107,10 @@ impl Builder {
     fn value_after(&mut self, mut block: Block, variable: Variable) -> Value {
         let mut passed: SmallVec<[Block; 4]> = SmallVec::new();
         let value = loop {
+            if self.variables.have_run_out_of_steps() {
+                return self.undefined(self.variables.list[variable.0 as usize].ty);
+            }
+            self.variables.steps_left = self.variables.steps_left.map(|steps| steps - 1);
             let writes = &self.variables.list[variable.0 as usize].writes;
             let order = self.blocks[block.index()].order;
             let last_write =
@@ -137,7 +154,9 @@ impl Builder {
     }
 
     fn fill_phis(&mut self) {
-        while let Some((block, variable, phi)) = self.variables.unfilled.pop() {
+        while !self.variables.have_run_out_of_steps()
+            && let Some((block, variable, phi)) = self.variables.unfilled.pop()
+        {
             let mut operands = Operands::new();
             for index in 0..self.blocks[block.index()].predecessors.len() {
                 let predecessor = self.blocks[block.index()].predecessors[index];
@@ -169,14 +188,17 @@ impl Builder {
         let data = &self.blocks[header.index()];
         let sources = data.predecessors.iter().map(|&predecessor| self.before_closed_loops(predecessor));
         let way_in = self.ancestor_of_all(sources.filter(|&source| self.root(source) != header));
-        self.blocks[header.index()].way_in =
-            way_in.filter(|above| self.blocks[above.index()].order < data.order);
+        data.way_in.set(way_in.filter(|above| self.blocks[above.index()].order < data.order));
     }
 
     /// A dominator of `block` that is outside every closed loop that it is in.
     fn before_closed_loops(&self, mut block: Block) -> Block {
-        while let Some(way_in) = self.blocks[self.root(block).index()].way_in {
-            block = way_in;
+        let way_in = |block: Block| &self.blocks[self.root(block).index()].way_in;
+        while let Some(above) = way_in(block).get() {
+            // Halving the path keeps a long chain of overlapping loops from being walked again.
+            let further = way_in(above).get().unwrap_or(above);
+            way_in(block).set(Some(further));
+            block = further;
         }
         block
     }

@@ -274,6 +274,7 @@ pub struct Definition {
     pub(crate) requirements: Vec<(Requirement, Position)>,
     /// What SPIR-V cannot express. It is an error in any module that reaches the definition.
     pub(crate) errors: Vec<(Position, String)>,
+    pub(crate) is_abandoned: bool,
     pub(crate) content: Content,
     /// The functions that are written inside it, such as blocks. They are known only to it and to each other.
     pub(crate) nested: Vec<Definition>,
@@ -313,6 +314,11 @@ impl Function {
 }
 
 impl Definition {
+    /// Whether its builder ran out of steps. Such a definition is an error in any module.
+    pub fn is_abandoned(&self) -> bool {
+        self.is_abandoned
+    }
+
     pub fn nest(&mut self, function: Definition) {
         self.nested.push(function);
     }

@@ -1,11 +1,13 @@
 //! Joins the fragments that some roots reach into a module, whose bytes depend on nothing else.
 
 mod declarations;
+mod gather;
 mod graph;
 mod lines;
 mod module;
 mod needs;
 
+pub use gather::Gatherer;
 use graph::Graph;
 use lines::Lines;
 pub use lines::SourceLine;

@@ -9,7 +9,7 @@ use spirv::{
 
 use super::declarations::Declarations;
 use super::graph::Graph;
-use super::{Lines, LinkError, LinkedKernel, Module, Needs};
+use super::{Gatherer, Lines, LinkError, LinkedKernel, Module, Needs};
 use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
 use crate::ir::limits;
 use crate::objects::CONTRACTION_OFF;
@@ -147,33 +147,28 @@ impl<'a> Writer<'a> {
 
     fn entry_points(&mut self, version: SpirvVersion) -> Result<(), Vec<LinkError>> {
         let is_listed = |class| class == StorageClass::Input || version >= SpirvVersion::V1_4;
+        let (nodes, placements) = (&self.graph.nodes, &self.declarations.placements);
+        let mut interfaces = Gatherer::default();
+        for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.fragment.is_none()) {
+            let is_variable = !node.is_called && version >= SpirvVersion::V1_4;
+            interfaces.add(index, Vec::from_iter(is_variable.then_some(placements[index].id)), Vec::new());
+        }
         let has_interface = self.graph.reaching(|fragment| {
             let used =
                 fragment.code.references.iter().filter_map(|reference| reference.usage.storage_class());
             fragment.code.variables.iter().map(|&(_, class)| class).chain(used).any(is_listed)
         });
-        let mut last_visitor = vec![usize::MAX; self.graph.nodes.len()];
+        for &(index, fragment) in &self.graph.postorder {
+            let variables = fragment.code.variables.iter().filter(|&&(_, class)| is_listed(class));
+            let ids = variables.map(|&(id, _)| placements[index].ids[id as usize]).collect();
+            interfaces.add(
+                index,
+                ids,
+                if has_interface[index] { nodes[index].uses.clone() } else { Vec::new() },
+            );
+        }
         for entry in &self.entry_points {
-            let mut interface = BTreeSet::new();
-            let mut pending = vec![entry.node];
-            while let Some(index) = pending.pop() {
-                let (node, placement) = (&self.graph.nodes[index], &self.declarations.placements[index]);
-                if std::mem::replace(&mut last_visitor[index], entry.node) == entry.node {
-                    continue;
-                }
-                match node.fragment {
-                    Some(fragment) if has_interface[index] => {
-                        let variables =
-                            fragment.code.variables.iter().filter(|&&(_, class)| is_listed(class));
-                        interface.extend(variables.map(|&(id, _)| placement.ids[id as usize]));
-                        pending.extend(&node.uses);
-                    }
-                    None if !node.is_called && version >= SpirvVersion::V1_4 => {
-                        _ = interface.insert(placement.id)
-                    }
-                    _ => {}
-                }
-            }
+            let interface = interfaces.gather(entry.node);
             let start = self.out.0.len();
             let head = [ExecutionModel::Kernel as u32, entry.id];
             self.out.with_string(Op::EntryPoint, head, entry.fragment.name(), interface);

@@ -30,7 +30,12 @@ impl Checker<'_> {
             }
             _ if values.iter().any(|value| value.ty.holds_error()) => self.error_node(at),
             Meaning::Entity(Entity::Overloads(overloads)) => {
-                self.call_overloaded(name, &overloads, &values, at)
+                // Nothing beats an exact match, so the others need not be ranked.
+                let types: SmallVec<[Type; 8]> = values.iter().map(|value| value.ty).collect();
+                match overloads.find_like(&types, |own| *own.signature().parameters == *types) {
+                    Some(exact) => self.call_function(name, exact, &values, at),
+                    None => self.call_overloaded(name, &overloads.to_vec(), &values, at),
+                }
             }
             Meaning::Builtin(function) => {
                 let resolution = self.resolve(function, &self.describe(&values));

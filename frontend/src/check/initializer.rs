@@ -1,5 +1,8 @@
 //! Initializers (C99 6.7.8): which part of an object each entry of a list goes to.
 
+use std::collections::BTreeMap;
+use std::mem;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
@@ -18,7 +21,12 @@ pub(crate) enum Draft {
     Value(ExprId),
     /// By ascending index. The other parts are zero.
     Parts(Vec<(u64, Draft)>),
+    /// Parts that a [`ListCursor`] is still being given out of order. None is left once it has finished.
+    Scattered(Box<ScatteredParts>),
 }
+
+#[derive(Clone)]
+pub(crate) struct ScatteredParts(BTreeMap<u64, Draft>);
 
 /// Walks an aggregate as the entries of one pair of braces fill it.
 pub(crate) struct ListCursor {
@@ -28,6 +36,7 @@ pub(crate) struct ListCursor {
     /// After a range designator: its level in the path, and how many more elements get the same value.
     range: Option<(usize, u64)>,
     has_excess: bool,
+    has_designators: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,27 +53,39 @@ impl Draft {
         match self {
             Draft::Value(_) => 1,
             Draft::Parts(parts) => parts.iter().map(|(_, part)| part.value_count()).sum::<u64>().max(1),
+            Draft::Scattered(_) => unreachable!("the list is finished"),
         }
     }
 
     /// The draft of one part, which is added if it is new. Naming a member of a union drops the others.
     fn part(&mut self, Level { aggregate, index }: Level) -> &mut Draft {
-        if let Draft::Value(_) = self {
-            *self = Draft::ZERO;
+        match self {
+            Draft::Value(_) => *self = Draft::ZERO,
+            Draft::Parts(parts) if is_union(aggregate) => parts.retain(|&(other, _)| other == index),
+            Draft::Parts(parts) if parts.last().is_some_and(|&(last, _)| last > index) => {
+                *self = Draft::Scattered(Box::new(ScatteredParts(parts.drain(..).collect())));
+            }
+            _ => {}
         }
-        let Draft::Parts(parts) = self else { unreachable!("just replaced") };
-        if is_union(aggregate) {
-            parts.retain(|&(other, _)| other == index);
+        match self {
+            Draft::Value(_) => unreachable!("just replaced"),
+            Draft::Parts(parts) => {
+                if parts.last().is_none_or(|&(last, _)| last < index) {
+                    parts.push((index, Draft::ZERO));
+                }
+                &mut parts.last_mut().expect("just added").1
+            }
+            Draft::Scattered(parts) => parts.0.entry(index).or_insert(Draft::ZERO),
         }
-        let found = match parts.last() {
-            Some(&(last, _)) if last >= index => parts.binary_search_by_key(&index, |&(index, _)| index),
-            _ => Err(parts.len()),
-        };
-        let position = found.unwrap_or_else(|position| {
-            parts.insert(position, (index, Draft::ZERO));
-            position
-        });
-        &mut parts[position].1
+    }
+
+    fn put_in_order(&mut self) {
+        if let Draft::Scattered(parts) = self {
+            *self = Draft::Parts(mem::take(&mut parts.0).into_iter().collect());
+        }
+        if let Draft::Parts(parts) = self {
+            parts.iter_mut().for_each(|(_, part)| part.put_in_order());
+        }
     }
 }
 
@@ -75,16 +96,21 @@ impl ListCursor {
             path: smallvec![Level { aggregate, index: 0 }],
             range: None,
             has_excess: false,
+            has_designators: false,
         }
     }
 
-    pub fn finish(self) -> Draft {
+    pub fn finish(mut self) -> Draft {
+        if self.has_designators {
+            self.draft.put_in_order();
+        }
         self.draft
     }
 
     /// Goes back to the whole, where a designation starts.
     pub fn restart(&mut self) {
         self.path.truncate(1);
+        self.has_designators = true;
     }
 
     fn level(&mut self) -> &mut Level {
@@ -128,7 +154,7 @@ impl Checker<'_> {
                 return Some(ty);
             }
             if cursor.path.len() == 1 {
-                if !std::mem::replace(&mut cursor.has_excess, true) {
+                if !mem::replace(&mut cursor.has_excess, true) {
                     self.report_excess(cursor.level().aggregate, at);
                 }
                 return None;
@@ -314,6 +340,7 @@ impl Checker<'_> {
                 }
                 Ok(Constant::from_parts(constants))
             }
+            Draft::Scattered(_) => unreachable!("the list is finished"),
         }
     }
 
@@ -336,6 +363,7 @@ impl Checker<'_> {
                 return Initializer::Constant(value);
             }
             Draft::Parts(parts) => parts,
+            Draft::Scattered(_) => unreachable!("the list is finished"),
         };
         Initializer::Aggregate(
             parts.into_iter().map(|(index, part)| (index, self.private_initializer(part))).collect(),

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use spirv::Op;
-use spvc_backend::Position;
 use spvc_backend::lint::{Calls, Certainty, Group, Hazard, Summary};
+use spvc_backend::{Gatherer, Position};
 
 use super::variables::is_excused;
 use crate::builtins::lowering::Lowering;
@@ -86,11 +86,12 @@ pub fn unit_lints<'a>(
     wanted: Warnings,
     limits: MemoryLimits,
 ) -> Vec<(u32, Diagnostic)> {
-    let mut found = Vec::new();
+    let (mut found, roots) = (Vec::new(), program.roots());
+    let reached = reached(program, &roots);
     if wanted.meets(HAZARDS) {
         let name = |definition| program.checked(definition).header.linkage_name.as_str();
         let mut calls = Calls::new(|name: &str| Some(program.summary(program.named(name)?)));
-        for (definition, references) in reached(program, program.roots()) {
+        for &(definition, ref references) in &reached {
             if is_worth_summarizing(program.checked(definition))
                 || references.iter().any(|&used| calls.is_collective(name(used)))
             {
@@ -108,10 +109,17 @@ pub fn unit_lints<'a>(
         (Warning::ConstantMemorySize, AddressSpace::Constant, limits.constant),
     ];
     for (warning, space, limit) in spaces.into_iter().filter(|row| wanted.contains(row.0)) {
-        for kernel in program.roots().into_iter().filter(|&root| program.checked(root).header.is_kernel()) {
-            let sizes = reached(program, vec![kernel])
+        let mut holders = Gatherer::default();
+        for &(definition, ref references) in &reached {
+            let own = (bytes_in(program.checked(definition), space) > 0).then_some(definition);
+            let uses = references.iter().map(|&used| used as usize).collect();
+            holders.add(definition as usize, Vec::from_iter(own), uses);
+        }
+        for &kernel in roots.iter().filter(|&&root| program.checked(root).header.is_kernel()) {
+            let sizes = holders
+                .gather(kernel as usize)
                 .into_iter()
-                .map(|(used, _)| bytes_in(program.checked(used), space));
+                .map(|used| bytes_in(program.checked(used), space));
             let (bytes, header) = (sizes.fold(0, u64::saturating_add), &program.checked(kernel).header);
             if bytes > limit {
                 let message = format!(
@@ -127,9 +135,9 @@ pub fn unit_lints<'a>(
 }
 
 /// All that some roots reach, with what each refers to, and each after those.
-fn reached<'a>(program: &impl Program<'a>, roots: Vec<u32>) -> Vec<(u32, Vec<u32>)> {
+fn reached<'a>(program: &impl Program<'a>, roots: &[u32]) -> Vec<(u32, Vec<u32>)> {
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut pending: Vec<(u32, Option<Vec<u32>>)> = roots.into_iter().map(|root| (root, None)).collect();
+    let mut pending: Vec<(u32, Option<Vec<u32>>)> = roots.iter().map(|&root| (root, None)).collect();
     while let Some((definition, references)) = pending.pop() {
         match references {
             Some(references) => order.push((definition, references)),

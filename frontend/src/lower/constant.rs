@@ -248,8 +248,7 @@ impl Lowerer<'_> {
         let representation = self.representation(record);
         let (start, mut members) = (pieces.len(), Vec::new());
         for (index, part) in parts {
-            let (field, member) =
-                (record.fields[*index as usize], representation.field_members[*index as usize]);
+            let (field, member) = (record.fields[*index as usize], representation.member_of(*index as usize));
             if self.size_of(field.ty) == 0 {
                 continue;
             }

@@ -125,7 +125,7 @@ impl Lowerer<'_> {
     pub(super) fn field(&mut self, whole: Memory, index: usize) -> Memory {
         let record = self.record(whole.ty);
         let (field, representation) = (record.fields[index], self.representation(record));
-        let pointer = match representation.field_members[index] {
+        let pointer = match representation.member_of(index) {
             Some(member) => {
                 let index = self.number(Type::INT, member.into());
                 self.step_into(whole.pointer, index, representation.members[member as usize])

@@ -36,20 +36,41 @@ use crate::types::{RecordId, Type};
 /// Lowers a definition that has no errors. The IR names it, and all that it uses, by linkage name, and its
 /// positions are [`TokenIndex`]es.
 pub fn lower(checked: &Checked) -> Definition {
-    let lowerer = Lowerer::new(checked, checked.header.linkage_name, checked.header.at);
-    let mut definition = match (&checked.content, &checked.header.role) {
-        (&Content::Function { body, contraction_off }, Role::Function { parameters, kernel, inlining }) => {
-            lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off)
-        }
-        (Content::Variable(value), &Role::Variable { alignment }) => lowerer.variable(value, alignment),
-        (&Content::Block(closure), _) => lowerer.closure(&checked.tree[closure]),
-        _ => unreachable!("a definition's content fits its header"),
-    };
-    for closure in checked.tree.closures.iter().filter(|closure| closure.name != checked.header.linkage_name)
-    {
-        definition.nest(Lowerer::new(checked, closure.name, closure.at).closure(closure));
+    let (name, at) = (checked.header.linkage_name, checked.header.at);
+    let mut definition =
+        define(checked, name, at, |lowerer| match (&checked.content, &checked.header.role) {
+            (
+                &Content::Function { body, contraction_off },
+                Role::Function { parameters, kernel, inlining },
+            ) => lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off),
+            (Content::Variable(value), &Role::Variable { alignment }) => lowerer.variable(value, alignment),
+            (&Content::Block(closure), _) => lowerer.closure(&checked.tree[closure]),
+            _ => unreachable!("a definition's content fits its header"),
+        });
+    for closure in checked.tree.closures.iter().filter(|closure| closure.name != name) {
+        definition.nest(define(checked, closure.name, closure.at, |lowerer| lowerer.closure(closure)));
     }
     definition
+}
+
+/// SSA form can be quadratic in the source, as where each of many cases sets a variable of its own. A function
+/// that takes too many steps to put in that form keeps its variables in memory instead.
+fn define<'a>(
+    checked: &'a Checked,
+    name: Symbol,
+    at: TokenIndex,
+    build: impl Fn(Lowerer<'a>) -> Definition,
+) -> Definition {
+    const STEPS: usize = 1 << 18;
+    const STEPS_PER_EXPRESSION: usize = 16;
+    let mut lowerer = Lowerer::new(checked, name, at);
+    lowerer.builder.limit_searches(STEPS + STEPS_PER_EXPRESSION * checked.tree.exprs.len());
+    let definition = build(lowerer);
+    if !definition.is_abandoned() {
+        return definition;
+    }
+    drop(definition);
+    build(Lowerer { keeps_locals_in_memory: true, ..Lowerer::new(checked, name, at) })
 }
 
 struct Lowerer<'a> {
@@ -61,6 +82,7 @@ struct Lowerer<'a> {
     types: FxHashMap<Type, TypeId>,
     records: FxHashMap<RecordId, Rc<records::Representation>>,
     locals: Vec<Option<place::Storage>>,
+    keeps_locals_in_memory: bool,
     statics: Vec<constant::StaticState>,
     jumps: statement::Jumps,
     result_type: Type,
@@ -80,6 +102,7 @@ impl<'a> Lowerer<'a> {
             types: FxHashMap::default(),
             records: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
+            keeps_locals_in_memory: false,
             statics: vec![constant::StaticState::Unused; tree.statics.len()],
             jumps: statement::Jumps::of(tree),
             result_type: Type::VOID,

@@ -47,8 +47,9 @@ impl Lowerer<'_> {
             return storage;
         }
         let local = self.tree[id];
-        let is_volatile = local.ty.is_volatile() && local.ty.as_opaque().is_none();
-        let storage = if local.address_taken || local.ty.is_aggregate() || is_volatile {
+        let wants_memory =
+            (local.ty.is_volatile() || self.keeps_locals_in_memory) && local.ty.as_opaque().is_none();
+        let storage = if local.address_taken || local.ty.is_aggregate() || wants_memory {
             let memory = self.allocate(local.ty, local.alignment);
             if let Some(name) = self.debug_name(id) {
                 self.builder.name(memory.pointer, name);

@@ -10,14 +10,24 @@ use crate::types::{
     Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, Type, TypeKind,
 };
 
+/// Each function that uses a struct spells out its members, so a struct of more fields is stored as a union is.
+const MOST_FIELDS: usize = 1024;
+const _: () = assert!(2 * MOST_FIELDS < limits::STRUCT_MEMBERS, "padding may follow every field");
+
 pub(super) struct Representation {
     pub ty: TypeId,
     pub members: Vec<TypeId>,
-    /// The member of each field. A field that has none is reached by its offset.
-    pub field_members: Vec<Option<u32>>,
+    field_members: Vec<Option<u32>>,
     /// The alignment that drivers give the struct, which may be less than C's.
     alignment: u64,
     depth: u32,
+}
+
+impl Representation {
+    /// A field that has no member is reached by its offset.
+    pub fn member_of(&self, field: usize) -> Option<u32> {
+        *self.field_members.get(field)?
+    }
 }
 
 /// A member of a SPIR-V struct.
@@ -47,8 +57,8 @@ impl<'a> Lowerer<'a> {
         if let Some(known) = self.records.get(&record.id) {
             return known.clone();
         }
-        let fields =
-            (record.id.kind() == RecordKind::Struct).then(|| self.nested(|this| this.field_slots(record)));
+        let fields = (record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS)
+            .then(|| self.nested(|this| this.field_slots(record)));
         let representation = fields.and_then(|slots| self.arrange(record, slots)).unwrap_or_else(|| {
             let storage = self.storage_slot(record.layout);
             self.arrange(record, storage.into_iter().collect()).expect("one member is within the limits")
@@ -110,7 +120,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Integers that fill a union, or a struct that is beyond SPIR-V's limits.
+    /// Integers that fill a union, or a struct that is too long or too deep.
     fn storage_slot(&mut self, layout: Layout) -> Option<Slot> {
         let unit = match layout.alignment {
             1 => Type::CHAR,
@@ -136,14 +146,15 @@ impl<'a> Lowerer<'a> {
         let alignment = if packed { 1 } else { natural };
 
         let mut members = Vec::with_capacity(slots.len());
-        let mut field_members = vec![None; record.fields.len()];
+        let mut field_members = Vec::new();
         let mut end = 0u64;
         for slot in &slots {
             if end.next_multiple_of(if packed { 1 } else { slot.layout.alignment }) != slot.offset {
                 members.push(self.bytes_type(slot.offset - end));
             }
             if let Some(field) = slot.field {
-                field_members[field] = Some(members.len() as u32);
+                field_members.resize(field, None);
+                field_members.push(Some(members.len() as u32));
             }
             members.push(slot.ty);
             end = slot.offset + slot.layout.size;
@@ -154,7 +165,7 @@ impl<'a> Lowerer<'a> {
 
         // One level is kept for the struct that an initializer may put around it, and one for its chunks.
         let depth = slots.iter().map(|slot| slot.depth).max().unwrap_or(0) + 1;
-        (members.len() <= limits::STRUCT_MEMBERS && depth + 2 <= limits::STRUCT_DEPTH).then(|| {
+        (depth + 2 <= limits::STRUCT_DEPTH).then(|| {
             let ty = self.builder.struct_type(&path(record.id), &members, packed);
             Representation { ty, members, field_members, alignment, depth }
         })

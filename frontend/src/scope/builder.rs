@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::file_scope::{History, Moment};
 use super::{
     Definition, Entity, Environment, FileScope, Function, GlobalSymbol, Header, Inlining, KernelAttributes,
-    Linkage, Parameter, Place, Role, Tag, Variable, View,
+    Linkage, Overloads, Parameter, Place, Role, Tag, Variable, View,
 };
 use crate::builtins::{self, Argument, Builtin};
 use crate::constant::Constant;
@@ -147,19 +147,22 @@ impl ScopeBuilder {
     /// Returns the function as all its declarations so far make it.
     pub fn declare_function(&mut self, new: &FunctionDeclaration) -> Result<Function, Diagnostic> {
         let FunctionDeclaration { name, at, .. } = *new;
-        let (mut overloads, was_overloaded) = match self.current(name) {
-            None => (Vec::new(), false),
-            Some(&Entity::Function(earlier)) => (vec![earlier], false),
-            Some(Entity::Overloads(earlier)) => (earlier.to_vec(), true),
+        let current = self.current(name).cloned();
+        let has_same_name = |earlier: &Function| earlier.linkage_name == new.function.linkage_name;
+        let is_same = |earlier: &Function| {
+            has_same_name(earlier) || earlier.signature().has_parameters_of(new.function.signature())
+        };
+        let earlier = match &current {
+            None => None,
+            Some(Entity::Function(earlier)) => Some(*earlier).filter(|one| !new.overloadable || is_same(one)),
+            Some(Entity::Overloads(overloads)) => {
+                overloads.find_like(&new.function.signature().parameters, is_same).or_else(|| {
+                    self.scope.symbols.get(&new.function.linkage_name)?;
+                    overloads.to_vec().into_iter().find(has_same_name)
+                })
+            }
             Some(_) => return Err(conflict(name, at, "is already declared, and not as a function")),
         };
-        let is_overloaded = was_overloaded || new.overloadable;
-        let is_same = |earlier: &&Function| {
-            !is_overloaded
-                || earlier.linkage_name == new.function.linkage_name
-                || earlier.signature().has_parameters_of(new.function.signature())
-        };
-        let earlier = overloads.iter().find(is_same).copied();
         if let Some(Function { ty: earlier, .. }) =
             earlier.filter(|earlier| !earlier.ty.is_compatible(new.function.ty))
         {
@@ -187,9 +190,14 @@ impl ScopeBuilder {
             symbol.inlining = new.inlining;
         }
         if earlier.is_none() {
-            overloads.push(function);
-            let entity =
-                if is_overloaded { Entity::Overloads(overloads.into()) } else { Entity::Function(function) };
+            let entity = match current {
+                None if !new.overloadable => Entity::Function(function),
+                Some(Entity::Overloads(overloads)) => Entity::Overloads(overloads.with(function)),
+                Some(Entity::Function(first)) => {
+                    Entity::Overloads(Overloads::default().with(first).with(function))
+                }
+                _ => Entity::Overloads(Overloads::default().with(function)),
+            };
             self.set(name, entity, at);
         }
         Ok(function)
@@ -285,27 +293,28 @@ impl ScopeBuilder {
     fn forget_prototypes_of_builtins(&mut self) {
         let FileScope { dialect, names, symbols, repeats_builtins, .. } = &mut self.scope;
         names.retain(|&name, history| {
-            let functions = match history.meanings.last() {
-                Some((_, Entity::Function(function))) => std::slice::from_ref(function),
-                Some((_, Entity::Overloads(overloads))) => overloads,
-                _ => return true,
-            };
             let is_builtin = |function: &Function| {
                 symbols[&function.linkage_name].definition.is_none()
                     && repeats_builtin(name, function, dialect)
             };
-            let own: Vec<Function> =
-                functions.iter().filter(|function| !is_builtin(function)).copied().collect();
-            if own.len() < functions.len() {
-                *repeats_builtins = true;
-                for (_, entity) in &mut history.meanings {
-                    if let Entity::Overloads(overloads) = entity {
-                        *overloads =
-                            overloads.iter().filter(|function| own.contains(function)).copied().collect();
-                    }
+            let functions = match history.meanings.last() {
+                Some((_, Entity::Function(function))) if is_builtin(function) => vec![*function],
+                Some((_, Entity::Overloads(overloads))) => overloads.to_vec(),
+                _ => return true,
+            };
+            if !functions.iter().any(is_builtin) {
+                return true;
+            }
+            *repeats_builtins = true;
+            let (mut own, mut sifted) = (Overloads::default(), 0);
+            for (_, entity) in &mut history.meanings {
+                if let Entity::Overloads(overloads) = entity {
+                    let added = functions[sifted..overloads.count()].iter().copied();
+                    own = added.filter(|function| !is_builtin(function)).fold(own, Overloads::with);
+                    (sifted, *overloads) = (overloads.count(), own.clone());
                 }
             }
-            !own.is_empty()
+            own.count() > 0
         });
     }
 }

@@ -179,7 +179,9 @@ pub struct View<'a> {
 impl Environment for View<'_> {
     fn name(&self, name: Symbol) -> Option<&Entity> {
         let meanings = &self.scope.names.get(&name)?.meanings;
-        meanings.iter().rev().find(|(since, _)| *since <= self.moment).map(|(_, entity)| entity)
+        meanings[..meanings.partition_point(|(since, _)| *since <= self.moment)]
+            .last()
+            .map(|(_, entity)| entity)
     }
 
     fn tag(&self, tag: Symbol) -> Option<Tag> {

@@ -2,6 +2,7 @@
 
 mod builder;
 mod file_scope;
+mod overloads;
 mod portable;
 mod questions;
 
@@ -10,4 +11,5 @@ pub use file_scope::{
     Definition, FileScope, GlobalSymbol, Header, Inlining, KernelAttributes, Linkage, Parameter, Place, Role,
     View,
 };
+pub use overloads::Overloads;
 pub use questions::{Answers, Entity, Environment, Function, Tag, Variable};

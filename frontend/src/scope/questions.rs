@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Overloads;
 use crate::builtins::{Argument, BuiltinFunction, Resolution};
 use crate::constant::Constant;
 use crate::fingerprint::Fingerprint;
@@ -33,7 +34,7 @@ pub enum Entity {
     Variable(Variable),
     Function(Function),
     /// Functions with the `overloadable` attribute.
-    Overloads(Arc<[Function]>),
+    Overloads(Overloads),
 }
 
 impl Entity {
