@@ -1,0 +1,159 @@
+//! The two ways in: the heads of a unit's items, and one definition.
+
+use std::sync::Arc;
+
+use super::name::Role;
+use crate::check::Checker;
+use crate::check::cpp::{Init, Inquiry, Suffix, Surroundings};
+use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
+use crate::parse::{Parsed, Parser};
+use crate::scope::FileScope;
+use crate::scope::cpp::{Body, Frame, Function, Implementation, Job, Program, Subject};
+use crate::syntax::{Item, TokenIndex, TokenKind, sym};
+use crate::tree::{Content, StmtKind};
+use crate::types::Path;
+
+/// Where declarations are: in a namespace, and perhaps under `extern "C"`.
+#[derive(Clone, Copy)]
+struct Nest {
+    namespace: Path,
+    has_c_linkage: bool,
+    /// The item that opened it.
+    item: u32,
+}
+
+pub(crate) fn declare(items: impl IntoIterator<Item = Arc<Item>>, dialect: Dialect) -> FileScope {
+    let program = Program::new(items, dialect);
+    let mut nests = vec![Nest { namespace: Path::ROOT, has_c_linkage: false, item: 0 }];
+    let (mut definitions, mut diagnostics) = (Vec::new(), Vec::new());
+    for (position, (key, item)) in (0..).zip(program.items()).filter(|(_, (_, item))| !item.is_member) {
+        let (inquiry, nest) = (Inquiry::new(&program, None), nests[nests.len() - 1]);
+        let mut checker = Checker::for_cpp(&inquiry, item, Surroundings::new(*key, Frame::of(nest.namespace)), nest.namespace, None);
+        (checker.cpp.definitions, checker.cpp.has_c_linkage) = (Some(definitions), nest.has_c_linkage);
+        let mut parser = Parser::new(item.head(), 0, checker);
+        parser.body_follows = item.has_body();
+        parser.cpp_head(&mut nests, position);
+        definitions = parser.check.cpp.definitions.take().unwrap_or_default();
+        diagnostics.extend(parser.check.take_diagnostics().into_iter().map(|found| (position, found)));
+    }
+    diagnostics.extend(nests[1..].iter().map(|nest| (nest.item, Diagnostic::error(TokenIndex(0), "the brace that this opens is never closed"))));
+    let inquiry = Inquiry::new(&program, None);
+    let jobs = definitions.into_iter().filter_map(|(subject, linkage)| Some((inquiry.job(&subject)?, linkage))).collect();
+    drop(inquiry);
+    FileScope::of_program(program, jobs, diagnostics)
+}
+
+/// `is_start_up` lets a variable's initializer call any function. A result that `is_shared` records what it asks.
+pub(crate) fn definition<'a>(inquiry: &'a Inquiry<'a>, item: &'a Item, job: &Job, is_start_up: bool, is_shared: bool) -> Body {
+    let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
+    let frame = match implementation.head.as_ref().zip(path.arguments()) {
+        Some((head, arguments)) => head.bind(&implementation.frame, &arguments),
+        None => implementation.frame.clone(),
+    };
+    let mut checker = Checker::for_cpp(inquiry, item, Surroundings::new(implementation.item, frame), path, Some(&outline));
+    if is_shared {
+        checker.record_steps();
+    }
+    let mut parser = Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), checker);
+    match &job.subject {
+        Subject::Function(function) => {
+            let content = parser.cpp_function(function, implementation);
+            parser.check.finish_function(job, &outline, content)
+        }
+        Subject::Variable(_) => {
+            let init = parser.variable_init(implementation);
+            let (ty, value) = parser.check.define_program_variable(&job.subject, implementation, &init, is_start_up);
+            parser.check.finish_variable(job, &outline, ty, value)
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// `head: namespace-head | extern string { | } | declaration`
+    fn cpp_head(&mut self, nests: &mut Vec<Nest>, item: u32) {
+        let opens = !self.body_follows && self.tokens.last().is_some_and(|last| last.symbol() == sym::L_BRACE);
+        match (self.symbol(), self.ahead(1)) {
+            (sym::R_BRACE, _) if nests.len() > 1 => return _ = nests.pop(),
+            (sym::NAMESPACE | sym::INLINE, _) if opens => _ = self.namespace_head(),
+            (sym::EXTERN, next) if opens && next.kind() == TokenKind::String => _ = self.language_linkage(),
+            _ => {
+                if self.tokens.is_empty() {
+                    self.expected("a declaration");
+                }
+                while !self.at_end() && self.cpp_declaration().is_ok() {}
+                return;
+            }
+        }
+        nests.push(Nest { namespace: self.check.cpp.frame.namespace, has_c_linkage: self.check.cpp.has_c_linkage, item });
+    }
+
+    fn variable_init(&mut self, implementation: &Implementation) -> Init {
+        if implementation.body.is_none() {
+            return Init::Default;
+        }
+        let init = self.init().and_then(|init| if self.is(sym::COMMA) || self.at_end() { Ok(init) } else { self.expect_semicolon().map(|()| init) });
+        self.check.forbid_unexpanded_packs();
+        init.unwrap_or_else(|_| Init::Copy(self.check.error_node(self.here())))
+    }
+
+    /// `(: initializer (, initializer)*)? { block-item* }`, for the parameters that the declarator names.
+    fn cpp_function(&mut self, function: &Function, implementation: &Implementation) -> Content {
+        let at = implementation.at;
+        let Some((parameters, body)) = implementation.parameters.zip(implementation.body) else {
+            self.pending_stmts = self.check.defaulted_body(function, at);
+            let body = self.block_of_function(at);
+            return self.check.end_cpp_function(body, None);
+        };
+        self.seek(parameters.0 as usize);
+        self.check.open_block();
+        let checkpoint = self.check.checkpoint();
+        let suffix = if self.is(sym::L_PAREN) { self.cpp_parameter_list().unwrap_or_default() } else { Suffix::default() };
+        // The declaration has had these errors.
+        self.check.roll_back(checkpoint);
+        self.check.close_block();
+        self.check.begin_cpp_function(function, &suffix, at);
+        self.seek(body.0 as usize);
+        match function.name() {
+            sym::CONSTRUCTOR if self.initializers(at).is_err() => return self.abandoned_function(at),
+            sym::DESTRUCTOR => self.pending_stmts = self.check.destroy_subobjects(at),
+            _ => {}
+        }
+        let end = self.braces().ok();
+        let body = self.block_of_function(body);
+        self.check.end_cpp_function(body, end)
+    }
+
+    fn abandoned_function(&mut self, at: TokenIndex) -> Content {
+        let body = self.block_of_function(at);
+        self.check.end_cpp_function(body, None)
+    }
+
+    /// Always a block, since deferred code needs one.
+    fn block_of_function(&mut self, at: TokenIndex) -> crate::tree::StmtId {
+        let statements = self.check.tree.add_stmts(&self.pending_stmts);
+        self.check.statement(StmtKind::Block(statements), at)
+    }
+
+    /// `(: name init ...? (, name init ...?)*)?`, onto the pending statements with all that is not mentioned.
+    fn initializers(&mut self, at: TokenIndex) -> Parsed<()> {
+        let Some(class) = self.check.own_class(at) else { return Ok(()) };
+        let mut written = Vec::new();
+        let initializer = |parser: &mut Self| {
+            let (start, name) = (parser.check.checkpoint(), parser.qualified_name(Role::Use)?);
+            if !matches!(parser.symbol(), sym::L_PAREN | sym::L_BRACE) {
+                return Err(parser.expected("`(` or `{`"));
+            }
+            let (part, init) = (parser.check.initialized_subobject(&class, &name), parser.init()?);
+            Ok(part.map(|part| (parser.check.initialize_subobject(&part, &init, start, name.at), part, name.at)))
+        };
+        if self.eat(sym::COLON) {
+            self.comma_separated(|parser| parser.expandable(initializer, |_, element| written.extend(element.value)))?;
+        }
+        let effects = self.check.ordered_initializers(&class, written, at);
+        for effect in effects {
+            self.pending_stmts.push(self.check.statement(StmtKind::Expr(effect), at));
+        }
+        Ok(())
+    }
+}

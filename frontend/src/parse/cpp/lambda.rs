@@ -1,0 +1,97 @@
+//! Lambdas (C++17 8.1.5). The body is skipped here, and read as a definition of its own.
+
+use std::sync::Arc;
+
+use super::specifier::invented_name;
+use crate::check::cpp::{Capture, CaptureMode, Declaration, Init, Suffix, Templated};
+use crate::check::{Attributes, Declared};
+use crate::parse::{Parsed, Parser};
+use crate::scope::cpp::{Head, Sort, TemplateParameter, Traits};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::ExprId;
+use crate::types::{Pattern, Qualifiers, Type};
+
+impl Parser<'_> {
+    /// `lambda: [ captures ] function-suffix? body`
+    pub(super) fn lambda(&mut self) -> Parsed<ExprId> {
+        let at = self.advance();
+        let (default, written) = self.capture_list()?;
+        let body = self.looking_ahead(0, |parser| {
+            parser.skip_to(&[sym::L_BRACE, sym::SEMICOLON, sym::R_BRACE]);
+            parser.is(sym::L_BRACE).then_some(parser.position)
+        });
+        let Some(body) = body else { return Err(self.fail("this lambda has no body")) };
+        let (end, parameters) = (self.past_group(body), self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position });
+        let ends_name = |pair: &&[crate::syntax::Token; 2]| matches!(pair[1].symbol(), sym::COMMA | sym::R_PAREN);
+        let hidden: Vec<Symbol> = self.tokens[parameters.clone()].array_windows().filter(ends_name).map(|pair| pair[0].symbol()).collect();
+        let tokens = &self.tokens[self.position - 1..end];
+        let captured = self.check.captures(written, default, tokens, &hidden, at);
+
+        let frame = self.check.local_frame(tokens, &captured, at);
+        let head = self.invented_head(parameters);
+        let inner = if head.parameters.is_empty() { frame.clone() } else { head.bind(&frame, &head.patterns()) };
+        let (outer, blocks) = (std::mem::replace(&mut self.check.cpp.frame, inner), self.check.hide_blocks());
+        let packs = std::mem::take(&mut self.check.cpp.packs);
+        let declaration = self.lambda_declaration();
+        self.check.cpp.packs = packs;
+        self.check.restore_blocks(blocks);
+        self.check.cpp.frame = frame.clone();
+        let closure = declaration.and_then(|declaration| {
+            if self.position != body {
+                return Err(self.expected("`{`"));
+            }
+            let templated = Templated { head: Arc::new(head), outermost: frame.clone(), frame, start: at, is_instantiation: false, is_replay: false };
+            Ok(self.check.closure(captured, &declaration, Some(&templated), TokenIndex(body as u32)))
+        });
+        self.check.cpp.frame = outer;
+        self.seek(end);
+        closure
+    }
+
+    /// `captures: (= | &)? (,? (this | * this | &? name (... | init)?))* ]`
+    fn capture_list(&mut self) -> Parsed<(Option<CaptureMode>, Vec<Capture>)> {
+        let is_alone = matches!(self.ahead(1).symbol(), sym::COMMA | sym::R_BRACKET);
+        let default = match self.symbol() {
+            sym::EQ => Some(CaptureMode::Copy),
+            sym::AMP if is_alone => Some(CaptureMode::Reference),
+            _ => None,
+        };
+        let mut has_more = if default.is_some() { self.ahead(1).symbol() == sym::COMMA } else { !self.is(sym::R_BRACKET) };
+        self.seek(self.position + usize::from(default.is_some()) * (1 + usize::from(has_more)));
+        let mut captures = Vec::new();
+        while has_more {
+            let (is_reference, is_object) = (self.eat(sym::AMP), self.eat(sym::STAR));
+            let (name, at) = if self.is(sym::THIS) { (sym::THIS, self.advance()) } else { self.expect_name()? };
+            let is_copy = if name == sym::THIS { is_object } else { !is_reference };
+            self.eat(sym::ELLIPSIS);
+            let init = Some(self.init()?).filter(|init| !matches!(init, Init::Default));
+            captures.push(Capture { name, at, mode: if is_copy { CaptureMode::Copy } else { CaptureMode::Reference }, init });
+            has_more = self.eat(sym::COMMA);
+        }
+        self.expect(sym::R_BRACKET).map(|()| (default, captures))
+    }
+
+    /// A template parameter for each `auto` among the parameters.
+    fn invented_head(&self, parameters: std::ops::Range<usize>) -> Head {
+        let symbol = |position: usize| self.tokens[position].symbol();
+        let parameter = |position: usize| {
+            let mut rest = (position..parameters.end).map(symbol).take_while(|symbol| !matches!(*symbol, sym::COMMA | sym::R_PAREN));
+            let (is_pack, start) = (rest.any(|symbol| symbol == sym::ELLIPSIS), self.check.spot(TokenIndex(position as u32)));
+            TemplateParameter { name: Some(invented_name(position)), sort: Sort::Type, is_pack, ty: Type::VOID, start, default: None }
+        };
+        Head { parameters: parameters.clone().filter(|&position| symbol(position) == sym::AUTO).map(parameter).collect(), level: 0 }
+    }
+
+    /// That of its `operator()`.
+    pub(super) fn lambda_declaration(&mut self) -> Parsed<Declaration> {
+        let (at, mut attributes) = (self.here(), Attributes::default());
+        let mut suffix = match self.is(sym::L_PAREN) {
+            true => self.function_suffix(&mut attributes)?,
+            false => self.after_parameters(Suffix { start: at, ..Suffix::default() }, &mut attributes)?,
+        };
+        suffix.qualifiers.qualifiers.set(Qualifiers::CONST, !suffix.traits.contains(Traits::MUTABLE));
+        let ty = self.function_type(Type::pattern(Pattern::Auto), &suffix, at);
+        let plain = Declared { is_inline: true, attributes, ..Declared::of(ty, at) };
+        Ok(Declaration { function: Some(suffix), ..Declaration::of(plain, Traits::LAMBDA) })
+    }
+}

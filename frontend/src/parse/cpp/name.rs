@@ -1,0 +1,297 @@
+//! Names, with their qualifiers and template arguments (C++17 8.1.4, 17.2). Each part is looked up as it is
+//! read, since that is what says whether a `<` opens arguments.
+
+use super::Mark;
+use crate::check::cpp::{Found, Name, Named, Qualifier, Wanted};
+use crate::diagnostic::NameKind;
+use crate::parse::{Abandoned, Parsed, Parser};
+use crate::scope::cpp::{Entity, Layer, Sort};
+use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
+use crate::types::{Path, Pattern, TemplateArgument, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Use,
+    /// It can only be a type, as after `typename`.
+    Type,
+    /// It is being declared, so it may be new, and its last template is not applied.
+    Declared,
+    /// It follows the `.` after an object of this type.
+    Member(Type),
+}
+
+pub(in crate::parse) struct Peeked {
+    start: usize,
+    pack_index: Option<usize>,
+    end: Mark,
+    /// `None` after a syntax error.
+    name: Option<Name>,
+    packs: Vec<(usize, TokenIndex)>,
+}
+
+impl Parser<'_> {
+    pub(super) fn starts_name(&self) -> bool {
+        self.name().is_some()
+            || matches!(self.symbol(), sym::DECLTYPE | sym::TYPENAME | sym::OPERATOR)
+            || (self.is(sym::COLON_COLON) && !matches!(self.ahead(1).symbol(), sym::NEW | sym::DELETE))
+    }
+
+    /// The name that begins here, and what follows it. It is read only once, however often it is looked at.
+    pub(super) fn peek_name(&mut self) -> Option<(&Name, Mark)> {
+        let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
+        if !self.cpp.peeked.as_ref().is_some_and(|peeked| (peeked.start, peeked.pack_index) == (self.position, pack_index)) {
+            let (start, named) = (self.mark(), self.check.cpp.packs.named.len());
+            let name = self.read_name(Role::Use).ok();
+            let packs = self.check.cpp.packs.named.drain(named..).collect();
+            self.cpp.peeked = Some(Box::new(Peeked { start: start.0, pack_index, end: self.mark(), name, packs }));
+            self.rewind(start);
+        }
+        let peeked = self.cpp.peeked.as_ref()?;
+        Some((peeked.name.as_ref()?, peeked.end))
+    }
+
+    pub(super) fn qualified_name(&mut self, role: Role) -> Parsed<Name> {
+        let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
+        match self.cpp.peeked.take() {
+            Some(peeked) if role == Role::Use && (peeked.start, peeked.pack_index) == (self.position, pack_index) => {
+                self.rewind(peeked.end);
+                self.check.cpp.packs.named.extend(peeked.packs);
+                peeked.name.ok_or(Abandoned)
+            }
+            _ => self.read_name(role),
+        }
+    }
+
+    /// `name: typename? (:: | decltype ::)? (template? id arguments? ::)* template? id arguments?`
+    fn read_name(&mut self, role: Role) -> Parsed<Name> {
+        let is_type = self.eat(sym::TYPENAME) || role == Role::Type;
+        let mut qualifier = self.eat(sym::COLON_COLON).then_some(Qualifier::Namespace(Path::ROOT));
+        let mut previous = sym::EMPTY;
+        let mut name = loop {
+            let mut name = match self.symbol() {
+                sym::DECLTYPE => Name::new(sym::DECLTYPE, self.here(), Some(Found::of(Entity::Type(self.decltype()?)))),
+                _ => self.name_part(qualifier, role, is_type, previous)?,
+            };
+            if !self.is(sym::COLON_COLON) {
+                if role != Role::Declared {
+                    self.apply(&mut name);
+                }
+                break name;
+            }
+            if self.ahead(1).symbol() == sym::STAR {
+                return Err(self.fail("pointers to members are not supported"));
+            }
+            self.apply(&mut name);
+            (qualifier, previous) = (Some(self.as_qualifier(&name)), name.id);
+            self.advance();
+        };
+        match name.entity() {
+            Some(&Entity::Dependent(Sort::Value, ty)) if is_type => name.found = Some(Found::of(Entity::Type(ty))),
+            _ if is_type && name.as_type().is_none() => {
+                match name.found {
+                    Some(_) => self.check.invalid(name.at, format!("`{}` is not a type", name.id)),
+                    None => self.check.report_unknown(&name, NameKind::Type),
+                };
+                name.found = Some(Found::of(Entity::Type(Type::ERROR)));
+            }
+            _ => {}
+        }
+        Ok(name)
+    }
+
+    /// `template? id arguments?`. `previous` is the id before the last `::`.
+    fn name_part(&mut self, qualifier: Option<Qualifier>, role: Role, is_type: bool, previous: Symbol) -> Parsed<Name> {
+        let object = if let Role::Member(ty) = role { Some(Qualifier::Type(ty)) } else { None };
+        let is_template = qualifier.or(object).is_some() && self.eat(sym::TEMPLATE);
+        let mut name = Name { qualifier, ..self.unqualified_id(qualifier, role)? };
+        let (id, at, is_scope) = (name.id, name.at, self.is(sym::COLON_COLON));
+        if let Some(class @ Qualifier::Type(_)) = qualifier
+            && (id == previous || class.path().and_then(Path::name) == Some(id))
+            && !(is_type || is_scope || object.is_some() || self.is(sym::LT))
+            && class.path().is_none_or(|path| path.ty() == path.injected_type() && self.check.class(path, at).is_none_or(|scope| !scope.is_enum()))
+            && matches!(self.symbol(), sym::L_PAREN | sym::SEMICOLON | sym::COMMA | sym::ELLIPSIS)
+        {
+            return Ok(Name { id: sym::CONSTRUCTOR, ..name });
+        }
+        let wanted = if is_scope || (role == Role::Type && qualifier.is_none()) { Wanted::Scope } else { Wanted::Anything };
+        name.found = match qualifier.or(object) {
+            _ if id == sym::DESTRUCTOR => None,
+            Some(scope) => self.check.look_up_in(scope, id, wanted, at),
+            None if role == Role::Declared && !is_scope && !self.is(sym::LT) => None,
+            None => self.check.look_up(id, wanted, at),
+        };
+        if name.found.is_none() && qualifier.is_none() {
+            match object {
+                Some(_) if is_scope || self.is(sym::LT) => name.found = self.check.look_up(id, Wanted::Scope, at),
+                None if self.is(sym::LT) && id.as_str() == "__remove_address_space" => return self.without_address_space(name),
+                _ => {}
+            }
+            name.qualifier = object.filter(|_| name.found.is_none());
+        }
+        if let Some(found) = &mut name.found {
+            found.named = self.check.without_pack(found.named.clone(), at);
+        }
+        if self.is(sym::LT) && (is_template || role == Role::Declared || takes_arguments(&name, is_type)) {
+            name.arguments = Some(self.template_arguments()?);
+            // After a class's own name, arguments are for its template.
+            if let Some(&Entity::Type(ty)) = name.entity()
+                && let Some(template) = template_of(ty)
+            {
+                name.found = Some(Found::of(Entity::Template(template, crate::scope::cpp::Product::Class)));
+            }
+        }
+        Ok(name)
+    }
+
+    /// `__remove_address_space<T>::type`, which the language declares.
+    fn without_address_space(&mut self, name: Name) -> Parsed<Name> {
+        let arguments = self.template_arguments()?;
+        self.expect(sym::COLON_COLON)?;
+        let (&[TemplateArgument::Type(ty)], "type") = (&arguments[..], self.symbol().as_str()) else {
+            return Err(self.fail("expected `__remove_address_space<T>::type`"));
+        };
+        self.advance();
+        let ty = if ty.is_dependent() { Type::pattern(Pattern::Member(ty, name.id)) } else { ty.without_space() };
+        Ok(Name { found: Some(Found::of(Entity::Type(ty))), ..name })
+    }
+
+    /// Puts a template's instance in its place, if it has arguments.
+    pub(super) fn apply(&mut self, name: &mut Name) {
+        let Some(arguments) = name.arguments else { return };
+        let instance = match name.entity() {
+            Some(&Entity::Template(template, _)) => self.check.applied(template, arguments, name.at),
+            Some(&Entity::Dependent(Sort::Template, template)) => Entity::Type(Type::pattern(Pattern::Applied(template, arguments))),
+            Some(&Entity::Dependent(sort, member)) => {
+                Entity::Dependent(sort, Type::pattern(Pattern::Member(member, Symbol::intern(&format!("<{arguments}>")))))
+            }
+            Some(Entity::Functions(_)) | None => return,
+            Some(_) => Entity::Type(self.check.invalid_type(name.at, format!("`{}` is not a template", name.id))),
+        };
+        name.found.iter_mut().for_each(|found| found.named = Named::Entity(instance.clone()));
+    }
+
+    fn as_qualifier(&mut self, name: &Name) -> Qualifier {
+        self.check.check_name_access(name);
+        match name.entity() {
+            Some(&Entity::Namespace(path)) => return Qualifier::Namespace(path),
+            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.is_dependent() && ty.as_reference().is_none() || Qualifier::Type(ty).path().is_some() => {
+                return Qualifier::Type(ty.bare());
+            }
+            Some(&Entity::Type(ty)) => _ = self.check.invalid_for(&[ty], name.at, format!("`{}` has no members", ty.shown())),
+            Some(Entity::Template(..)) => _ = self.check.error(name.at, format!("the template `{}` needs arguments", name.id)),
+            None if name.id.as_str() == "std" => _ = self.check.require_namespace(name),
+            None => _ = self.check.report_unknown(name, NameKind::Type),
+            Some(_) => _ = self.check.error(name.at, format!("`{}` is not a class, an enum or a namespace", name.id)),
+        }
+        Qualifier::Type(Type::ERROR)
+    }
+
+    /// `id: identifier | ~ type | operator (symbol | type | "" suffix)`
+    fn unqualified_id(&mut self, qualifier: Option<Qualifier>, role: Role) -> Parsed<Name> {
+        let at = self.here();
+        if self.eat(sym::TILDE) {
+            let ty = Some(self.destructor_type(qualifier, role)?);
+            return Ok(Name { ty, ..Name::new(sym::DESTRUCTOR, at, None) });
+        }
+        if !self.eat(sym::OPERATOR) {
+            return self.expect_name().map(|(id, at)| Name::new(id, at, None));
+        }
+        let (symbol, kind) = (self.symbol(), self.token.kind());
+        let is_pair = matches!((symbol, self.ahead(1).symbol()), (sym::L_PAREN, sym::R_PAREN) | (sym::L_BRACKET, sym::R_BRACKET));
+        let is_allocation = matches!(symbol, sym::NEW | sym::DELETE);
+        if kind == TokenKind::Identifier && !is_allocation || symbol == sym::COLON_COLON {
+            let ty = match qualifier {
+                // The type may be a member's, which is known only for an instance.
+                Some(class) if class.is_dependent() => Type::ERROR,
+                _ => self.within(qualifier, Self::conversion_type)?,
+            };
+            return Ok(Name { ty: Some(ty), ..Name::new(sym::CONVERSION, at, None) });
+        }
+        let is_unusable = matches!(symbol, sym::DOT | sym::QUESTION | sym::COLON | sym::SEMICOLON | sym::L_BRACE | sym::R_BRACE | sym::R_PAREN);
+        if self.at_end() || is_unusable || (matches!(symbol, sym::L_PAREN | sym::L_BRACKET) && !is_pair) {
+            return Err(self.expected("an operator that can be overloaded"));
+        }
+        self.advance();
+        let mut spelling = format!("operator{}{symbol}", if is_allocation { " " } else { "" });
+        if is_pair || (kind == TokenKind::String && self.name().is_some()) || (symbol == sym::ARROW && self.is(sym::STAR)) {
+            spelling += self.symbol().as_str();
+            self.advance();
+        } else if is_allocation && self.eat(sym::L_BRACKET) {
+            self.expect(sym::R_BRACKET)?;
+            spelling += "[]";
+        }
+        Ok(Name::new(Symbol::intern(&spelling), at, None))
+    }
+
+    fn destructor_type(&mut self, qualifier: Option<Qualifier>, role: Role) -> Parsed<Type> {
+        let class = match (qualifier, role) {
+            (Some(Qualifier::Type(ty)), _) | (None, Role::Member(ty)) => Some(ty.bare()),
+            _ => self.check.cpp.class.as_ref().map(|class| class.path.ty()),
+        };
+        let is_own = |class: &Type| class.is_dependent() || class.as_class().and_then(Path::name) == self.name();
+        let Some(class) = class.filter(is_own) else {
+            let ty = self.qualified_name(Role::Type)?.as_type().unwrap_or(Type::ERROR);
+            if role == Role::Declared && Some(ty) != class {
+                return Err(self.fail("a destructor has the name of its class"));
+            }
+            return Ok(ty);
+        };
+        self.advance();
+        if self.is(sym::LT) {
+            self.template_arguments()?;
+        }
+        Ok(class)
+    }
+
+    /// Reads a rule in the scope that a qualifier names.
+    pub(super) fn within<T>(&mut self, qualifier: Option<Qualifier>, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let Some(scope) = qualifier.and_then(Qualifier::path) else { return rule(self) };
+        let inner = self.check.cpp.frame.entering(scope);
+        let outer = std::mem::replace(&mut self.check.cpp.frame, inner);
+        let outcome = rule(self);
+        self.check.cpp.frame = outer;
+        outcome
+    }
+
+    /// `decltype ( (auto | expression) )`
+    fn decltype(&mut self) -> Parsed<Type> {
+        let (start, reported) = (self.advance().0 as usize, self.check.diagnostics.len());
+        let ty = self.parenthesized(|parser| match parser.eat(sym::AUTO) {
+            true => Ok(Type::pattern(Pattern::DecltypeAuto)),
+            false => parser.unevaluated(Self::expression).map(|operand| parser.check.decltype(operand)),
+        })?;
+        Ok(if ty.holds_error() && !ty.is_deduced() { self.dependent_since(start, reported) } else { ty })
+    }
+
+    /// The pattern for the dependent tokens from `start` on, or an error if they have had one since `reported`.
+    /// Two declarations of a template spell it alike, apart from their parameters' names (17.5.6.1).
+    pub(super) fn dependent_since(&mut self, start: usize, reported: usize) -> Type {
+        if self.check.has_errors_since(reported) {
+            return Type::ERROR;
+        }
+        let parameters = self.check.cpp.frame.layers().flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
+        let parameters: Vec<_> = parameters.collect();
+        let spelling = |token: &crate::syntax::Token| match parameters.iter().find(|(name, _)| *name == token.symbol()) {
+            Some((_, entity)) => format!("{entity:?} "),
+            None => format!("{} ", token.symbol()),
+        };
+        Type::unknown(&self.tokens[start..self.position.min(self.tokens.len())].iter().map(spelling).collect::<String>())
+    }
+}
+
+fn template_of(ty: Type) -> Option<Path> {
+    match ty.as_pattern() {
+        Some(Pattern::Instance(template, _)) => Some(template),
+        _ => ty.as_class().filter(|class| class.arguments().is_some()).map(Path::primary),
+    }
+}
+
+fn takes_arguments(name: &Name, is_type: bool) -> bool {
+    match name.entity() {
+        Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => true,
+        Some(&Entity::Dependent(_, ty)) => is_type || ty.is_error() && name.qualifier.is_some(),
+        Some(Entity::Functions(functions)) => functions.iter().any(|function| function.head.is_some()),
+        Some(&Entity::Type(ty)) => template_of(ty).is_some_and(|template| template.name() == Some(name.id)),
+        _ => false,
+    }
+}

@@ -1,0 +1,131 @@
+//! Pack expansions and folds (C++17 17.5.3, 8.1.6). A pattern is read once to find its packs, and then again
+//! for each of their elements.
+
+use crate::parse::expression::{compound_assignment, infix};
+use crate::parse::{Parsed, Parser};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::ExprId;
+use crate::types::Type;
+
+/// An element of a list.
+pub(super) struct Element<T> {
+    pub value: T,
+    /// Whether it stands for all the elements of a pack that has no arguments yet.
+    pub is_open_ended: bool,
+}
+
+impl Parser<'_> {
+    /// `pattern ...?`
+    pub(super) fn expandable<T>(&mut self, pattern: impl Fn(&mut Self) -> Parsed<T>, add: impl FnMut(&mut Self, Element<T>)) -> Parsed<()> {
+        self.expansion(|parser| Ok((pattern(parser)?, parser.eat(sym::ELLIPSIS))), add).map(drop)
+    }
+
+    /// The same for a pattern that says itself whether it is expanded. That is also the result.
+    pub(super) fn expansion<T>(&mut self, pattern: impl Fn(&mut Self) -> Parsed<(T, bool)>, mut add: impl FnMut(&mut Self, Element<T>)) -> Parsed<bool> {
+        let (start, at, checkpoint) = (self.mark(), self.here(), self.check.checkpoint());
+        let packs = &mut self.check.cpp.packs;
+        let (outer_index, was_open_ended, named) = (packs.index, packs.is_open_ended, packs.named.len());
+        packs.index = outer_index.or(Some(usize::MAX));
+        let first = pattern(self);
+        self.check.cpp.packs.index = outer_index;
+        let (value, is_expansion) = first?;
+        if !is_expansion {
+            add(self, Element { value, is_open_ended: false });
+            return Ok(false);
+        }
+        let (end, lengths) = (self.mark(), self.check.cpp.packs.named.split_off(named));
+        let Some(&(length, _)) = lengths.first() else {
+            if !self.check.has_errors_after(checkpoint) {
+                self.check.error(at, "there is no pack here for the `...` to expand");
+            }
+            return Ok(true);
+        };
+        self.check.roll_back(checkpoint);
+        if let Some(&(other, at)) = lengths.iter().find(|(other, _)| *other != length) {
+            self.check.error(at, format!("this pack has {other} elements, but is expanded together with one of {length}"));
+            return Ok(true);
+        }
+        let outcome = (0..length).try_for_each(|index| {
+            self.rewind(start);
+            let packs = &mut self.check.cpp.packs;
+            (packs.index, packs.is_open_ended, self.cpp.peeked) = (Some(index), false, None);
+            let (value, _) = pattern(self)?;
+            self.check.cpp.packs.named.truncate(named);
+            let is_open_ended = self.check.cpp.packs.is_open_ended;
+            add(self, Element { value, is_open_ended });
+            Ok(())
+        });
+        let packs = &mut self.check.cpp.packs;
+        (packs.index, packs.is_open_ended) = (outer_index, was_open_ended);
+        outcome.map(|()| self.rewind(end)).map(|()| true)
+    }
+
+    /// The `...` of the fold in the parentheses that open here, if they hold one.
+    pub(super) fn find_fold(&self) -> Option<usize> {
+        if !self.check.cpp.frame.has_packs {
+            return None;
+        }
+        let symbol = |position: usize| self.tokens.get(position).map_or(sym::R_PAREN, |token| token.symbol());
+        let mut position = self.position + 1;
+        loop {
+            position = match symbol(position) {
+                sym::R_PAREN => return None,
+                sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE => self.past_group(position),
+                sym::ELLIPSIS => {
+                    let (before, after) = (symbol(position - 1), symbol(position + 1));
+                    let is_binary = before == after && before != sym::GT && before != sym::SHR;
+                    let is_fold = before == sym::L_PAREN || (is_operator(before) && (is_binary || after == sym::R_PAREN));
+                    if is_fold {
+                        return Some(position);
+                    }
+                    position + 1
+                }
+                _ => position + 1,
+            };
+        }
+    }
+
+    /// `fold: (unary op)? ... (op unary)?`, with its `...` at `ellipsis`.
+    pub(super) fn fold(&mut self, ellipsis: usize) -> Parsed<ExprId> {
+        let has_left = self.position < ellipsis;
+        let at = TokenIndex(if has_left { ellipsis - 1 } else { ellipsis + 1 } as u32);
+        let operator = self.tokens.get(at.0 as usize).map_or(sym::EMPTY, |token| token.symbol());
+        let mut operands = Vec::new();
+        let is_right_fold = has_left && self.fold_operands(&mut operands)?;
+        if has_left {
+            self.expect(operator)?;
+        }
+        self.expect(sym::ELLIPSIS)?;
+        let is_left_fold = is_operator(operator) && self.eat(operator) && self.fold_operands(&mut operands)?;
+        if is_left_fold == is_right_fold {
+            return Ok(self.check.invalid(at, "one operand of a fold must have a pack, and the other none"));
+        }
+        let grammar = self.grammar;
+        let combine = |left: ExprId, right: ExprId| match infix(operator) {
+            Some((op, _)) => grammar.infix(&mut self.check, op, left, right, at),
+            None if operator == sym::COMMA => grammar.comma(&mut self.check, left, right, at),
+            None => grammar.assign(&mut self.check, compound_assignment(operator), left, right, at),
+        };
+        let (operands, mut combine) = (operands.into_iter(), combine);
+        let folded = if is_left_fold { operands.reduce(combine) } else { operands.rev().reduce(|right, left| combine(left, right)) };
+        self.check.cpp.last_name = None;
+        Ok(folded.unwrap_or_else(|| match operator {
+            sym::AMP_AMP | sym::PIPE_PIPE => self.check.constant(Type::BOOL, (operator == sym::AMP_AMP).into(), at),
+            sym::COMMA => self.check.nothing(at),
+            _ => self.check.invalid(at, format!("a fold of `{operator}` over an empty pack has no value")),
+        }))
+    }
+
+    /// Returns whether the operand has a pack.
+    fn fold_operands(&mut self, operands: &mut Vec<ExprId>) -> Parsed<bool> {
+        let (named, outer_index) = (self.check.cpp.packs.named.len(), self.check.cpp.packs.index.take());
+        let operand = |parser: &mut Self| Ok((parser.unary()?, parser.check.cpp.packs.named.len() > named));
+        let outcome = self.expansion(operand, |_, element| operands.push(element.value));
+        self.check.cpp.packs.index = outer_index;
+        outcome
+    }
+}
+
+fn is_operator(symbol: Symbol) -> bool {
+    infix(symbol).is_some() || compound_assignment(symbol).is_some() || matches!(symbol, sym::COMMA | sym::EQ)
+}

@@ -1,0 +1,219 @@
+//! The specifiers that C++ adds (C++17 10.1), and how a type or a declaration is told from an expression.
+
+use super::name::Role;
+use crate::check::Attributes;
+use crate::check::cpp::{Name, Qualifier};
+use crate::diagnostic::NameKind;
+use crate::parse::grammar::Specifier;
+use crate::parse::specifier::{Specifiers, TypeWords};
+use crate::parse::{Parsed, Parser};
+use crate::scope::cpp::{Entity, Product, Sort, Traits};
+use crate::syntax::{Symbol, TokenKind, sym};
+use crate::types::{Pattern, Scalar, Type};
+
+/// The type of a keyword that is one by itself.
+pub(super) fn simple_type(keyword: Symbol) -> Option<Type> {
+    let mut words = TypeWords::default();
+    match keyword {
+        sym::WCHAR_T => Some(Type::INT.twin()),
+        sym::CHAR16_T => Some(Type::scalar(Scalar::UShort).twin()),
+        sym::CHAR32_T => Some(Type::UINT.twin()),
+        _ => words.add(keyword).then(|| words.ty())?,
+    }
+}
+
+/// The name of the template parameter that a generic lambda has for the `auto` at a position.
+pub(super) fn invented_name(position: usize) -> Symbol {
+    Symbol::intern(&format!("auto {position}"))
+}
+
+impl Parser<'_> {
+    pub(super) fn cpp_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
+        let (keyword, at) = (self.symbol(), self.here());
+        if self.starts_name() || keyword == sym::TILDE {
+            return if words.is_empty() { self.type_by_name(specifiers, words) } else { Ok(Specifier::Absent) };
+        }
+        match keyword {
+            sym::CONSTEXPR => specifiers.traits |= Traits::CONSTEXPR,
+            sym::FRIEND => specifiers.traits |= Traits::FRIEND,
+            sym::EXPLICIT => specifiers.traits |= Traits::EXPLICIT,
+            sym::MUTABLE => specifiers.traits |= Traits::MUTABLE,
+            sym::VIRTUAL => _ = self.check.report_excluded(at, "virtual functions"),
+            sym::THREAD_LOCAL | sym::REGISTER => _ = self.check.report_excluded(at, &format!("`{keyword}`")),
+            sym::WCHAR_T | sym::CHAR16_T | sym::CHAR32_T => words.set_base(simple_type(keyword).unwrap_or(Type::ERROR), true),
+            sym::AUTO => words.set_base(self.auto(), true),
+            _ => return self.compound_specifier(specifiers, words),
+        }
+        self.advance();
+        Ok(Specifier::Taken)
+    }
+
+    fn compound_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
+        let ty = match self.symbol() {
+            sym::CLASS | sym::STRUCT | sym::UNION => self.class_specifier(specifiers)?,
+            sym::ENUM => self.cpp_enum_specifier(specifiers)?,
+            sym::UNDERLYING_TYPE => {
+                let (at, ty) = (self.advance(), self.parenthesized(Self::type_name)?);
+                match ty.as_enum() {
+                    Some(_) => ty.underlying(),
+                    None if ty.is_dependent() => Type::pattern(Pattern::Member(ty, sym::UNDERLYING_TYPE)),
+                    None => self.check.invalid_type(at, format!("`{ty}` is not an enum")),
+                }
+            }
+            _ if self.is(sym::ALIGNAS) || self.starts_standard_attribute() => {
+                return self.cpp_attributes(&mut specifiers.attributes).map(|()| Specifier::Taken);
+            }
+            _ => return Ok(Specifier::Common),
+        };
+        words.set_base(ty, true);
+        Ok(Specifier::Taken)
+    }
+
+    fn auto(&mut self) -> Type {
+        let is_in_lambda = self.check.cpp.frame.is_templated;
+        let invented = is_in_lambda.then(|| self.check.template_parameter(invented_name(self.position), self.here())).flatten();
+        invented.unwrap_or(Type::pattern(Pattern::Auto))
+    }
+
+    /// A name where the type should be. It may instead be that of a function with no type before it.
+    fn type_by_name(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
+        if self.starts_typeless_declarator() {
+            specifiers.traits |= Traits::TYPELESS;
+            words.set_base(Type::VOID, true);
+            return Ok(Specifier::Absent);
+        }
+        let name = self.qualified_name(Role::Use)?;
+        let ty = self.named_cpp_type(&name);
+        words.set_base(ty, true);
+        Ok(Specifier::Taken)
+    }
+
+    /// The type that a name has to be.
+    pub(super) fn named_cpp_type(&mut self, name: &Name) -> Type {
+        self.check.check_name_access(name);
+        let id = name.id;
+        name.as_type().unwrap_or_else(|| match name.entity() {
+            Some(&Entity::Dependent(_, ty)) if ty.is_error() => ty,
+            Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => {
+                self.check.invalid_type(name.at, format!("`{id}` depends on a template's parameter, so it needs `typename` before it"))
+            }
+            Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => self.check.invalid_type(name.at, format!("the template `{id}` needs arguments")),
+            _ if name.found.is_some() => self.check.invalid_type(name.at, format!("`{id}` is not a type")),
+            _ => {
+                self.check.report_unknown(name, NameKind::Type);
+                Type::ERROR
+            }
+        })
+    }
+
+    /// A constructor, a destructor, a conversion function or a deduction guide.
+    fn starts_typeless_declarator(&mut self) -> bool {
+        if matches!(self.symbol(), sym::TILDE | sym::OPERATOR) {
+            return true;
+        }
+        if !self.cpp.may_lack_type {
+            return false;
+        }
+        let class = self.check.cpp.frame.classes().next();
+        let Some((name, end)) = self.peek_name().map(|(name, end)| (name.clone(), end)) else { return false };
+        if matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION) || end.1.symbol() != sym::L_PAREN {
+            return name.id != sym::DECLTYPE && name.as_type().is_none() && name.qualifier.is_some() && name.ty.is_some() || name.id == sym::CONSTRUCTOR;
+        }
+        let symbol = |position: usize| self.tokens.get(position).map(|token| token.symbol());
+        match name.entity() {
+            Some(Entity::Template(_, Product::Class)) => symbol(self.past_group(end.0)) == Some(sym::ARROW),
+            _ => name.qualifier.is_none() && class.and_then(|class| class.name()) == Some(name.id) && !matches!(symbol(end.0 + 1), Some(sym::STAR | sym::AMP)),
+        }
+    }
+
+    pub(super) fn starts_standard_attribute(&self) -> bool {
+        self.is(sym::L_BRACKET) && self.ahead(1).symbol() == sym::L_BRACKET
+    }
+
+    /// `(attributes | alignas ( … ) | [[ … ]])*`
+    pub(super) fn cpp_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        loop {
+            self.attributes(attributes)?;
+            if self.eat(sym::ALIGNAS) {
+                attributes.alignment = attributes.alignment.max(self.parenthesized(Self::alignas_operand)?);
+            } else if self.starts_standard_attribute() {
+                self.standard_attributes(attributes)?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `[[ (using name :)? (attribute? (, attribute?)*) ]]`. The standard's own change nothing in a kernel, and
+    /// an unknown one has to be ignored.
+    fn standard_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        self.seek(self.position + 2);
+        while !self.is(sym::R_BRACKET) && !self.at_end() {
+            let is_vendors = matches!(self.symbol().as_str(), "gnu" | "clang") && self.ahead(1).symbol() == sym::COLON_COLON;
+            if is_vendors && crate::parse::has_attribute(self.ahead(2).symbol().as_str()) {
+                self.seek(self.position + 2);
+                self.attribute(attributes)?;
+            }
+            self.skip_to(&[sym::COMMA, sym::R_BRACKET]);
+            self.eat(sym::COMMA);
+        }
+        self.expect(sym::R_BRACKET)?;
+        self.expect(sym::R_BRACKET)
+    }
+
+    /// Whether a type begins here, and not a conversion `T(…)` or `T{…}`. It moves on, so look ahead for it.
+    pub(super) fn starts_type_id(&mut self, may_declare: bool) -> bool {
+        if self.starts_name() && !self.is(sym::OPERATOR) {
+            match self.peek_name() {
+                Some((name, end)) if name.as_type().is_some() => self.rewind(end),
+                _ => return false,
+            }
+        } else if self.token.kind() == TokenKind::Identifier && simple_type(self.symbol()).is_some() {
+            self.advance();
+        } else {
+            return self.keywords.has_specifier(self.symbol());
+        }
+        match self.symbol() {
+            sym::L_PAREN => self.starts_nested_declarator(may_declare),
+            symbol => symbol != sym::L_BRACE,
+        }
+    }
+
+    /// What can be a declaration is one (9.8, 11.2). With no function pointers, few forms can be both.
+    fn starts_nested_declarator(&mut self, may_declare: bool) -> bool {
+        let is_prefix = |symbol: Symbol| matches!(symbol, sym::STAR | sym::AMP | sym::AMP_AMP | sym::CONST | sym::ELLIPSIS | sym::CARET);
+        let prefixes = (1..).take_while(|&distance| is_prefix(self.ahead(distance).symbol())).count();
+        let is_named = self.name_of(self.ahead(1 + prefixes)).is_some();
+        let after = self.tokens.get(self.past_group(self.position)).map_or(sym::EMPTY, |token| token.symbol());
+        let inner = self.ahead(1 + prefixes + usize::from(is_named)).symbol();
+        if inner == sym::R_PAREN && (prefixes > 0 || is_named) {
+            let ends_declarator = may_declare && matches!(after, sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET);
+            let is_abstract = prefixes > 0 && (!is_named || matches!(after, sym::L_BRACKET | sym::L_PAREN));
+            if is_abstract || (ends_declarator && !self.starts_type_at(1)) {
+                return true;
+            }
+        }
+        self.angle_depth == self.depth && (self.ahead(1).symbol() == sym::R_PAREN || self.starts_type_at(1))
+    }
+
+    /// It moves on, so look ahead for it.
+    pub(super) fn starts_cpp_declaration(&mut self) -> bool {
+        loop {
+            match self.symbol() {
+                sym::__ATTRIBUTE | sym::__ATTRIBUTE__ if self.ahead(1).symbol() == sym::L_PAREN => self.seek(self.past_group(self.position + 1)),
+                _ if self.starts_standard_attribute() => self.seek(self.past_group(self.position)),
+                sym::EXTENSION => _ = self.advance(),
+                sym::USING | sym::NAMESPACE | sym::TEMPLATE | sym::STATIC_ASSERT | sym::_STATIC_ASSERT => return true,
+                _ => return self.is_unknown_cpp_type() || self.starts_type_id(true),
+            }
+        }
+    }
+
+    /// Whether a name that is not a type stands where only one can: before another name.
+    pub(super) fn is_unknown_cpp_type(&mut self) -> bool {
+        let Some((name, end)) = (self.starts_name() && !self.is(sym::ASM)).then(|| self.peek_name()).flatten() else { return false };
+        let is_unknown = name.found.is_none() || matches!(name.qualifier, Some(Qualifier::Type(ty)) if ty.is_dependent());
+        let is_template = matches!(name.entity(), Some(Entity::Template(..)));
+        (is_unknown || is_template) && self.name_of(end.1).is_some()
+    }
+}

@@ -1,0 +1,207 @@
+//! Templates' heads and arguments (C++17 17.1 to 17.3).
+
+use std::sync::Arc;
+
+use super::class::record_kind;
+use super::name::Role;
+use crate::check::cpp::{Qualifier, Templated, Wanted};
+use crate::parse::declarator::Naming;
+use crate::parse::{Parsed, Parser};
+use crate::scope::cpp::{DefaultArgument, Entity, Head, Product, Sort, TemplateParameter};
+use crate::syntax::{Token, TokenKind, sym};
+use crate::types::{Arguments, RecordKind, RecordName, Segment, TemplateArgument, Type};
+
+const ARGUMENT_ENDS: [crate::syntax::Symbol; 5] = [sym::COMMA, sym::GT, sym::SHR, sym::ELLIPSIS, sym::GE];
+
+impl Parser<'_> {
+    /// `(template head?)+ declaration`. The first heads have `bindings` for their arguments, if this is a member
+    /// that is being read for an instance of its class.
+    pub(super) fn template_declaration(&mut self, bindings: &[Arguments]) -> Parsed<()> {
+        let (frame, level) = (self.check.cpp.frame.clone(), self.check.cpp.level);
+        let outcome = self.template_heads(bindings).and_then(|templated| self.nested(|parser| parser.templated(&templated)));
+        (self.check.cpp.frame, self.check.cpp.level) = (frame, level);
+        outcome
+    }
+
+    fn template_heads(&mut self, mut bindings: &[Arguments]) -> Parsed<Templated> {
+        if self.check.is_in_block() {
+            return Err(self.fail("a template cannot be declared in a function"));
+        }
+        let outermost = self.check.cpp.frame.clone();
+        let (start, is_replay, is_instantiation) = (self.here(), !bindings.is_empty(), self.ahead(1).symbol() != sym::LT);
+        let mut templated = Templated { head: Arc::default(), frame: outermost.clone(), start, outermost, is_instantiation, is_replay };
+        while self.eat(sym::TEMPLATE) && self.is(sym::LT) {
+            let head = self.template_head()?;
+            let surroundings = &mut self.check.cpp.surroundings;
+            (templated.frame, templated.head) = (surroundings.frame.clone(), Arc::default());
+            if head.parameters.is_empty() {
+                continue;
+            }
+            match bindings.split_off_first() {
+                Some(arguments) if arguments.len() != head.parameters.len() => return Err(crate::parse::Abandoned),
+                Some(arguments) => surroundings.frame = head.bind(&surroundings.frame, arguments),
+                None => {
+                    (surroundings.frame, surroundings.level) = (head.bind(&surroundings.frame, &head.patterns()), head.level.saturating_add(1));
+                    templated.head = Arc::new(head);
+                }
+            }
+        }
+        Ok(templated)
+    }
+
+    /// `head: < (parameter (, parameter)*)? >`
+    fn template_head(&mut self) -> Parsed<Head> {
+        let (frame, level) = (self.check.cpp.frame.clone(), self.check.cpp.level);
+        let mut head = Head { parameters: Vec::new(), level };
+        self.check.cpp.level = level.saturating_add(1);
+        let outcome = self.angled(|parser| {
+            let parameter = parser.template_parameter()?;
+            if let Some(name) = parameter.name.filter(|&name| head.parameters.iter().any(|other| other.name == Some(name))) {
+                parser.check.error(parameter.start.token, format!("`{name}` is already a parameter of this template"));
+            }
+            head.parameters.push(parameter);
+            parser.check.cpp.frame = head.bind(&frame, &head.patterns());
+            Ok(())
+        });
+        (self.check.cpp.frame, self.check.cpp.level) = (frame, level);
+        outcome.map(|()| head)
+    }
+
+    /// `parameter: ((template head)? (class | typename) ...? name? | specifiers declarator) (= argument)?`
+    fn template_parameter(&mut self) -> Parsed<TemplateParameter> {
+        let start = self.check.spot(self.here());
+        let is_template = self.eat(sym::TEMPLATE);
+        if is_template {
+            self.template_head()?;
+        }
+        let ends = |token: Token| matches!(token.symbol(), sym::COMMA | sym::GT | sym::SHR | sym::EQ | sym::ELLIPSIS);
+        let is_type = matches!(self.symbol(), sym::CLASS | sym::TYPENAME) && (ends(self.ahead(1)) || ends(self.ahead(2)));
+        let (sort, is_pack, name, ty) = if is_type || is_template {
+            self.advance();
+            let is_pack = self.eat(sym::ELLIPSIS);
+            (if is_template { Sort::Template } else { Sort::Type }, is_pack, self.name().inspect(|_| _ = self.advance()), Type::VOID)
+        } else {
+            let declaration = self.value_parameter()?;
+            (Sort::Value, declaration.is_pack, declaration.plain.name, declaration.plain.ty.bare())
+        };
+        let default = self.eat(sym::EQ).then(|| DefaultArgument { start: self.check.spot(self.here()), head: None });
+        if default.is_some() {
+            self.template_argument()?;
+        }
+        Ok(TemplateParameter { name, sort, is_pack, ty, start, default })
+    }
+
+    pub(super) fn value_parameter(&mut self) -> Parsed<crate::check::cpp::Declaration> {
+        let (start, specifiers) = (self.here(), self.type_specifiers()?);
+        let declaration = self.cpp_declared(&specifiers, Naming::Optional, start)?;
+        let ty = declaration.plain.ty;
+        if !(ty.is_dependent() || ty.underlying().is_integer() || ty.is_pointer() || ty.as_reference().is_some()) {
+            self.check.error(start, format!("a template's parameter cannot be a `{}`", ty.shown()));
+        }
+        Ok(declaration)
+    }
+
+    /// `< (rule (, rule)*)? >`, inside which a `>` is no operator.
+    fn angled(&mut self, rule: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        self.expect(sym::LT)?;
+        let outer = std::mem::replace(&mut self.angle_depth, self.depth + 1);
+        let outcome = if matches!(self.symbol(), sym::GT | sym::SHR) { Ok(()) } else { self.nested(|parser| parser.comma_separated(rule)) };
+        self.angle_depth = outer;
+        outcome.and_then(|()| self.close_angle())
+    }
+
+    /// Takes a `>`, which may be the first character of a longer token.
+    pub(super) fn close_angle(&mut self) -> Parsed<()> {
+        let rest = match self.symbol() {
+            sym::SHR => sym::GT,
+            sym::GE => sym::EQ,
+            sym::SHR_EQ => sym::GE,
+            _ => return self.expect(sym::GT),
+        };
+        self.token = Token::new(TokenKind::Punctuator, rest);
+        Ok(())
+    }
+
+    /// `arguments: < (argument ...? (, argument ...?)*)? >`
+    pub(super) fn template_arguments(&mut self) -> Parsed<Arguments> {
+        let mut arguments = Vec::new();
+        self.angled(|parser| {
+            parser.expandable(Self::template_argument, |_, element| {
+                arguments.push(if element.is_open_ended { element.value.expansion() } else { element.value })
+            })
+        })?;
+        Ok(arguments.into_iter().collect())
+    }
+
+    /// `argument: template-name | type-id | constant-expression`
+    pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
+        let (start, reported) = (self.position, self.check.diagnostics.len());
+        if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
+            return Ok(TemplateArgument::Type(pattern));
+        }
+        let template = self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| match name.entity() {
+            Some(&Entity::Template(path, _)) if ARGUMENT_ENDS.contains(&end.1.symbol()) => Some(path),
+            _ => None,
+        });
+        if let Some(template) = template {
+            return self.qualified_name(Role::Use).map(|_| TemplateArgument::Template(template));
+        }
+        if self.starts_type_at(0) {
+            let (at, ty) = (self.here(), self.type_id()?);
+            return Ok(TemplateArgument::Type(self.check.forbid_deduced(ty, at, "a template's argument").canonical()));
+        }
+        let value = self.evaluated(Self::conditional, |parser, value| parser.check.value_argument(value))?;
+        Ok(value.unwrap_or_else(|| TemplateArgument::Type(self.dependent_since(start, reported))))
+    }
+
+    fn templated(&mut self, templated: &Templated) -> Parsed<()> {
+        if self.is(sym::USING) && templated.own_head().is_some() {
+            return self.alias_template(templated);
+        }
+        let (mark, checkpoint) = (self.mark(), self.check.checkpoint());
+        let is_friend = self.eat(sym::FRIEND);
+        if matches!(self.symbol(), sym::CLASS | sym::STRUCT | sym::UNION) && self.class_template(templated, is_friend)? {
+            return Ok(());
+        }
+        self.rewind(mark);
+        self.check.roll_back(checkpoint);
+        self.simple_declaration(Some(templated))
+    }
+
+    /// `using name = type-id ;`
+    fn alias_template(&mut self, templated: &Templated) -> Parsed<()> {
+        self.advance();
+        let name = self.qualified_name(Role::Declared)?;
+        self.cpp_attributes(&mut Default::default())?;
+        self.expect(sym::EQ)?;
+        let start = self.here();
+        self.type_id()?;
+        self.check.declare_template(Product::Alias, RecordKind::Struct, &name, templated, start, Some(start));
+        self.expect_semicolon()
+    }
+
+    /// Returns whether the declaration is that of a class template, whose body is then skipped.
+    fn class_template(&mut self, templated: &Templated, is_friend: bool) -> Parsed<bool> {
+        let head = self.class_head()?;
+        let rest = self.starts_class_body().then(|| self.here());
+        let Some(name) = head.name.filter(|_| rest.is_some() || self.is(sym::SEMICOLON)) else { return Ok(false) };
+        let kind = record_kind(head.key);
+        match name.qualifier {
+            Some(Qualifier::Type(class)) if class.is_dependent() && !is_friend => self.check.postpone_member(class, name.id, Some(templated), name.at),
+            _ if templated.own_head().is_none() => return Ok(false),
+            _ if is_friend => {
+                let found = name.found.or_else(|| self.check.look_up(name.id, Wanted::NonMember, name.at));
+                let template = match found.as_ref().and_then(|found| found.entity()) {
+                    Some(&Entity::Template(template, _)) => template,
+                    _ => self.check.cpp.frame.namespace.child(Segment::Type(kind, RecordName::Tag(name.id))),
+                };
+                self.check.befriend(template, name.at);
+            }
+            _ => self.check.declare_template(Product::Class, kind, &name, templated, head.start, rest),
+        }
+        let end = self.past_class_body();
+        self.seek(end);
+        self.attributes(&mut Default::default())?;
+        self.expect_semicolon().map(|()| true)
+    }
+}
