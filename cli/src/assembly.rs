@@ -1,12 +1,12 @@
 //! `spvc dis` and `spvc as`.
 
-use std::fs;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use crate::arguments::Arguments;
-use crate::direct;
 use crate::report::{Message, Place};
+use crate::{direct, files};
 
 const STANDARD_STREAM: &str = "-";
 
@@ -27,10 +27,10 @@ pub fn assemble(arguments: &Arguments) -> Result<(), Message> {
 }
 
 fn read(input: &Path) -> Result<Vec<u8>, Message> {
-    let from_stream = || {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    let bytes = if input == Path::new(STANDARD_STREAM) {
+        files::read_to_end(io::stdin())
+    } else {
+        File::open(input).and_then(files::read_to_end)
     };
-    let bytes = if input == Path::new(STANDARD_STREAM) { from_stream() } else { fs::read(input) };
     bytes.map_err(|error| Message::cannot("read", input, error))
 }

@@ -8,6 +8,7 @@ use crate::files;
 use crate::report::Message;
 
 pub fn apply(description: &Path, options: &mut Options) -> Result<(), Message> {
-    let text = files::read_text(description).map_err(|error| Message::cannot("read", description, error))?;
+    let text =
+        files::read_named_text(description).map_err(|error| Message::cannot("read", description, error))?;
     options.set_device(&text).map_err(|error| Message::cannot("take a device from", description, error))
 }

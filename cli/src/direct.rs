@@ -1,7 +1,7 @@
 //! clang's command line: files in, files out, and no project.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
@@ -147,9 +147,7 @@ fn plan<'a>(
         ));
     }
     if inputs.iter().any(|input| input == Path::new("-")) {
-        let mut text = Vec::new();
-        io::stdin()
-            .read_to_end(&mut text)
+        let text = files::read_to_end(io::stdin())
             .map_err(|error| Message::cannot("read", STANDARD_INPUT.as_ref(), error))?;
         session.set_file(STANDARD_INPUT, text);
     }

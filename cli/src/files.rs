@@ -1,5 +1,8 @@
 //! Reading and writing whole files, and spelling paths.
 
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io, path, process};
 
@@ -8,8 +11,42 @@ use path_clean::PathClean;
 /// The most symbolic links that one path may pass through, as on Linux.
 pub const MOST_LINKS: usize = 40;
 
+/// A device or a pipe may never end.
+const MOST_BYTES: u64 = 256 << 20;
+
+pub fn read_to_end(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if stream.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MOST_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// A file that the user named, which may be a pipe. Its lines end with `\n`.
+pub fn read_named_text(path: &Path) -> io::Result<String> {
+    let bytes = read_to_end(File::open(path)?)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The same for a file that was only found. Merely opening a pipe could block for ever.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+    if fs::metadata(path)?.is_file() {
+        read_named_text(path)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
+/// The file that a path would name if letter case did not matter, as on Windows.
+pub fn in_other_case(path: &Path) -> Option<PathBuf> {
+    let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    let found = path.iter().try_fold(PathBuf::new(), |folder, name| {
+        Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
+            let names = fs::read_dir(or_current(&folder)).ok()?.flatten().map(|entry| entry.file_name());
+            Some(folder.join(names.filter(|other| lowercase(other) == lowercase(name)).min()?))
+        })
+    });
+    found.filter(|found| found != path && found.is_file())
 }
 
 /// Whether a regular file has exactly these bytes.

@@ -15,31 +15,14 @@ mod project;
 mod reflection;
 mod report;
 mod response_files;
+mod status;
 mod watch;
 
-use std::{env, process};
+use std::env;
 
 use arguments::{Arguments, Command};
 use report::{Format, Message};
-
-/// How the process ends. A greater status outranks a lesser one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Success = 0,
-    /// Errors in the source, its files or its compile options.
-    Errors = 1,
-    /// Wrong use of a subcommand.
-    Usage = 2,
-    /// A fault in the compiler. Rust ends a process that panics with the same status.
-    Fault = 101,
-}
-
-impl Status {
-    /// Ends the process without dropping anything: freeing a session takes time and gains nothing.
-    fn exit(self) -> ! {
-        process::exit(self as i32)
-    }
-}
+use status::Status;
 
 /// Ends the process with an error that leaves nothing else to do.
 fn fail(message: &Message) -> ! {

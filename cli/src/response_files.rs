@@ -1,7 +1,8 @@
 //! `@FILE` on the command line, which stands for the words in that file.
 
 use std::ffi::OsString;
-use std::fs;
+
+use crate::files;
 
 /// Far more than any build nests, and few enough that a file that names itself stops at once.
 const MAX_FILES: usize = 1000;
@@ -22,9 +23,8 @@ pub fn expand(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, St
                 "`@{path}` leads to more than {MAX_FILES} files of options; does it name itself?"
             ));
         }
-        let bytes =
-            fs::read(path).map_err(|error| format!("cannot read the options in `{path}`: {error}"))?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+        let text = files::read_named_text(path.as_ref())
+            .map_err(|error| format!("cannot read the options in `{path}`: {error}"))?;
         let words = shlex::split(&text).ok_or_else(|| format!("a quote in `{path}` is never closed"))?;
         pending.extend(words.into_iter().rev().map(OsString::from));
     }

@@ -123,5 +123,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Text {
     if spvc_backend::is_binary(bytes) {
         return assembly::text_of(bytes);
     }
-    Ok(encoding_rs::UTF_8.decode(bytes).0.into())
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.chars().take(2).any(|character| character == '\0') {
+        let reason = "it has NUL bytes, as in UTF-32 or in UTF-16 with no byte-order mark; save it as UTF-8";
+        return Err(OpenError::Unreadable(reason.into()));
+    }
+    Ok(text.into())
 }

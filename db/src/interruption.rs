@@ -55,12 +55,25 @@ pub(crate) struct Fault(pub String);
 
 /// Turns a panic in `work` into a value. `activity` completes the sentence "the compiler failed while …".
 pub(crate) fn catch_fault<R>(activity: fmt::Arguments, work: impl FnOnce() -> R) -> Result<R, Fault> {
+    let work = || {
+        #[cfg(debug_assertions)]
+        fail_on_request(activity);
+        work()
+    };
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         if payload.is::<Cancelled>() {
             panic::resume_unwind(payload);
         }
         Fault(format!("the compiler failed while {activity}: {}", reason(&*payload)))
     })
+}
+
+/// Lets tests see what becomes of a fault: `SPVC_FAIL_WHILE` names an activity.
+#[cfg(debug_assertions)]
+fn fail_on_request(activity: fmt::Arguments) {
+    static DOOMED: std::sync::LazyLock<Option<String>> =
+        std::sync::LazyLock::new(|| std::env::var("SPVC_FAIL_WHILE").ok());
+    assert!(DOOMED.as_ref().is_none_or(|doomed| *doomed != activity.to_string()), "a test asked for this");
 }
 
 fn reason(payload: &dyn Any) -> &str {

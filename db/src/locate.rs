@@ -17,6 +17,8 @@ use crate::{Diagnostic, Location, Note, Suggestion, spelling};
 
 /// How much of a line is kept on each side of a token, so that many diagnostics on one endless line stay small.
 const CONTEXT_BYTES: usize = 1000;
+/// A file that includes itself has hundreds.
+const MOST_INCLUDERS: usize = 10;
 
 pub(crate) fn diagnostic(db: &dyn Db, unit: Unit, finding: &Finding) -> Diagnostic {
     let Place { item, token } = finding.place;
@@ -118,9 +120,12 @@ impl<'db> Site<'db> {
             advice(format!("this is in the expansion of the macro `{outer}`{way}"))
         });
         let earlier = &passages[..passages.element_offset(self.passage).expect("the passage is the unit's")];
-        let includers = preprocess::includers(earlier, position).into_iter().map(|(passage, position)| {
-            Note { message: "included from here".into(), location: Some(location(passage, position)) }
-        });
+        let includers = preprocess::includers(earlier, position).into_iter().take(MOST_INCLUDERS).map(
+            |(passage, position)| Note {
+                message: "included from here".into(),
+                location: Some(location(passage, position)),
+            },
+        );
         expansion.into_iter().chain(includers).collect()
     }
 }

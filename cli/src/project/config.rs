@@ -16,6 +16,8 @@ use crate::{device, files};
 
 pub const FILE_NAME: &str = "spvc.toml";
 const DEFAULT_OUT_DIR: &str = "spvc-out";
+const BACKSLASH_ADVICE: &str =
+    "a backslash between double quotes begins an escape; separate folders with `/`";
 
 type Text = Spanned<String>;
 
@@ -23,14 +25,14 @@ type Text = Spanned<String>;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Document {
-    sources: Option<Spanned<Vec<PathBuf>>>,
+    sources: Option<Spanned<Vec<Text>>>,
     exclude: Vec<Text>,
-    out_dir: Option<PathBuf>,
+    out_dir: Option<Text>,
     split_kernels: bool,
     build_on_save: bool,
     target: Option<Text>,
     spirv_version: Option<Text>,
-    device_info: Option<PathBuf>,
+    device_info: Option<Text>,
     reflect: Vec<Text>,
     std: Option<Text>,
     include: Vec<Text>,
@@ -44,7 +46,7 @@ struct Document {
 #[serde(deny_unknown_fields, expecting = "a [[module]] table")]
 struct ModuleTable {
     name: Text,
-    sources: Spanned<Vec<PathBuf>>,
+    sources: Spanned<Vec<Text>>,
 }
 
 #[derive(Deserialize)]
@@ -175,7 +177,11 @@ impl Reader<'_> {
             Some(sources) if sources.get_ref().is_empty() => {
                 return Err(self.error(sources.span(), "`sources` needs a file or a folder"));
             }
-            Some(sources) => sources.get_ref().iter().map(|source| self.folder.join(source)).collect(),
+            Some(sources) => sources
+                .get_ref()
+                .iter()
+                .map(|source| Ok(self.folder.join(self.path(source)?)))
+                .collect::<Result<_, Message>>()?,
             None => vec![self.folder.to_owned()],
         };
         let mut words = self.prefixed("--target=", &document.target)?;
@@ -192,17 +198,35 @@ impl Reader<'_> {
         Ok(Config {
             sources,
             exclude: self.patterns(&document.exclude)?,
-            out_dir: files::tidy(
-                &self.folder.join(document.out_dir.unwrap_or_else(|| DEFAULT_OUT_DIR.into())),
-            ),
+            out_dir: match &document.out_dir {
+                Some(out_dir) => self.path_from_here(out_dir)?,
+                None => files::tidy(&self.folder.join(DEFAULT_OUT_DIR)),
+            },
             split_kernels: document.split_kernels,
             modules: document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?,
             build_on_save: document.build_on_save,
-            device_info: document.device_info.map(|path| files::tidy(&self.folder.join(path))),
+            device_info: document.device_info.map(|path| self.path_from_here(&path)).transpose()?,
             folder: self.folder.to_owned(),
             options,
             sections: document.file.iter().map(|table| self.section(table)).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// Folders may be separated as on Windows.
+    fn path(&self, written: &Text) -> Result<String, Message> {
+        match written.get_ref() {
+            path if path.contains(char::is_control) => Err(self
+                .error(written.span(), "this path has an escape such as `\\n`")
+                .help(BACKSLASH_ADVICE)),
+            path if path.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(self.error(written.span(), "this is not valid UTF-8; save the file as UTF-8"))
+            }
+            path => Ok(path.replace('\\', "/")),
+        }
+    }
+
+    fn path_from_here(&self, written: &Text) -> Result<PathBuf, Message> {
+        Ok(files::tidy(&self.folder.join(self.path(written)?)))
     }
 
     fn module(&self, table: &ModuleTable) -> Result<LinkedModule, Message> {
@@ -213,8 +237,11 @@ impl Reader<'_> {
         if table.sources.get_ref().is_empty() {
             return Err(self.error(table.sources.span(), "a module needs at least one source"));
         }
-        let sources = table.sources.get_ref().iter().map(|source| files::tidy(&self.folder.join(source)));
-        Ok(LinkedModule { name: files::portable(&files::tidy(name)), sources: sources.collect() })
+        let sources = table.sources.get_ref().iter().map(|source| self.path_from_here(source));
+        Ok(LinkedModule {
+            name: files::portable(&files::tidy(name)),
+            sources: sources.collect::<Result<_, _>>()?,
+        })
     }
 
     fn section(&self, table: &FileTable) -> Result<Section, Message> {
@@ -253,8 +280,10 @@ impl Reader<'_> {
         defines: &[Text],
         options: &[Text],
     ) -> Result<Vec<String>, Message> {
+        let include = include.iter().map(|folder| Ok(Text::new(folder.span(), self.path(folder)?)));
+        let include: Vec<Text> = include.collect::<Result<_, Message>>()?;
         let mut words =
-            [self.prefixed("-cl-std=", std)?, self.prefixed("-I", include)?, self.prefixed("-D", defines)?]
+            [self.prefixed("-cl-std=", std)?, self.prefixed("-I", &include)?, self.prefixed("-D", defines)?]
                 .concat();
         let mut rest = options.iter();
         while let Some(option) = rest.next() {
@@ -297,9 +326,15 @@ impl Reader<'_> {
     fn patterns<'a>(&self, patterns: impl IntoIterator<Item = &'a Text>) -> Result<Patterns, Message> {
         let mut builder = GitignoreBuilder::new(".");
         for pattern in patterns {
+            // A backslash escapes what a pattern would take for a wildcard, and otherwise separates folders.
+            let written = pattern.get_ref();
+            let has_escapes = written
+                .split('\\')
+                .skip(1)
+                .any(|rest| rest.starts_with(['*', '?', '[', ']', '{', '}', '!', '#', ' ']));
+            let text = if has_escapes { written.clone() } else { self.path(pattern)? };
             // Git writes "this folder" as a leading slash.
-            let text = pattern.get_ref();
-            let line = if text.starts_with("./") { &text[1..] } else { text };
+            let line = if text.starts_with("./") { &text[1..] } else { &text };
             builder.add_line(None, line).map_err(|error| self.error(pattern.span(), error.to_string()))?;
         }
         let matcher =
@@ -311,7 +346,11 @@ impl Reader<'_> {
         let span = error.span().unwrap_or_default();
         // serde's wording: unknown field `a`, expected one of `b`, `c`
         let Some(names) = error.message().strip_prefix("unknown field ") else {
-            return self.error(span, error.message());
+            let message = self.error(span, error.message());
+            return match message.place.as_ref().and_then(|place| likely_cause(&place.line_text)) {
+                Some(cause) => message.help(cause),
+                None => message,
+            };
         };
         let mut names = names.split('`').skip(1).step_by(2);
         let key = names.next().unwrap_or_default();
@@ -327,4 +366,20 @@ impl Reader<'_> {
     fn error(&self, span: Range<usize>, text: impl Into<String>) -> Message {
         Message::error(text).at(Some(self.place(span)))
     }
+}
+
+/// What a line that is no TOML may have got from a word processor, a web page or Windows.
+fn likely_cause(line: &str) -> Option<&'static str> {
+    if line.contains('\0') {
+        return Some("it has NUL bytes, as in UTF-16 with no byte-order mark; save the file as UTF-8");
+    }
+    line.chars().take_while(|&character| character != '#').find_map(|character| match character {
+        '\u{2018}'..='\u{201F}' => Some("this line has a curly quote; use straight ones"),
+        char::REPLACEMENT_CHARACTER => Some("this line is not valid UTF-8; save the file as UTF-8"),
+        '\\' if line.contains('"') => Some(BACKSLASH_ADVICE),
+        _ if character.is_whitespace() && !character.is_ascii() => {
+            Some("this line has a no-break space or its like; use plain spaces")
+        }
+        _ => None,
+    })
 }

@@ -62,6 +62,9 @@ impl<'a> Adviser<'a> {
             let name = unknown_name(error)?;
             return self.definition(name, unit).or_else(|| host_macro(name));
         };
+        if error.include_in_other_case(&unit.compilation).is_some() {
+            return None;
+        }
         // The message has the name with its macros expanded, as the line has not.
         let quoted = error.text.split('`').nth(1).map(|name| files::tidy(Path::new(name)));
         let is_missing =

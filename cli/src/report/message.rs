@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use spvc_db::{Compilation, Diagnostic, Location};
 
-use crate::Status;
+use crate::{Status, files};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Message {
@@ -97,6 +97,13 @@ impl Message {
     /// A unit's diagnostics. The last says how many errors were left out.
     pub fn all_of(compilation: &Compilation) -> Vec<Self> {
         let mut messages: Vec<Self> = compilation.diagnostics.iter().map(Self::from).collect();
+        for message in &mut messages {
+            if let Some(found) = message.include_in_other_case(compilation) {
+                message.notes.retain(|note| note.place.is_some());
+                let text = format!("there is `{}`, which differs in letter case", found.display());
+                message.notes.insert(0, Note { text, place: None });
+            }
+        }
         if compilation.omitted_errors > 0
             && let Some(last) = messages.pop()
         {
@@ -104,6 +111,15 @@ impl Message {
             messages.push(last.help(format!("this unit has {omitted}; mend the first ones first")));
         }
         messages
+    }
+
+    /// For an included file that is missing, one that Windows and macOS would have found. The compiler cannot
+    /// look, since its results depend only on the paths that it tried.
+    pub fn include_in_other_case(&self, compilation: &Compilation) -> Option<PathBuf> {
+        let name = self.text.strip_prefix("cannot find the included file `")?.strip_suffix('`')?;
+        let name = files::tidy(name.replace('\\', "/").as_ref());
+        let mut tried = compilation.missing_files.iter().filter(|path| path.ends_with(&name));
+        tried.find_map(|path| files::in_other_case(path))
     }
 
     /// What is the same in all the units that share a mistake. They include its file from different places.

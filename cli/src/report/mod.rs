@@ -18,18 +18,7 @@ use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 use crate::arguments::{Arguments, Command};
 use events::Event;
 pub use message::{Message, Place, counted, did_you_mean};
-pub use render::say;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
-    /// With the source line.
-    #[default]
-    Human,
-    /// One line for each place.
-    Short,
-    /// Events on standard output, beside short diagnostics on standard error.
-    Json,
-}
+pub use render::{Format, say};
 
 /// What one rebuild did, and how it left the project.
 pub struct Rebuild {

@@ -5,8 +5,18 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Patch, Renderer, Snippet};
 
-use super::Format;
 use super::message::{Message, Place, Severity, Suggestion};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// With the source line.
+    #[default]
+    Human,
+    /// One line for each place.
+    Short,
+    /// Events on standard output, beside short diagnostics on standard error.
+    Json,
+}
 
 /// Writes a line to standard error, with colours only where they will be understood.
 pub fn say(line: &str) {

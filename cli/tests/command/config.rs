@@ -97,17 +97,6 @@ fn a_table_that_matches_nothing_is_a_warning() {
 }
 
 #[test]
-fn it_may_be_saved_on_windows() {
-    let text = "\u{feff}# Größe\r\ndefines = ['N=1']\r\n";
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), &utf16] {
-        let project = Project::new(&[("a.cl", &kernel("k", "N"))]);
-        project.write("spvc.toml", bytes);
-        assert_eq!(project.build("")["kernels"], json!(["k"]));
-    }
-}
-
-#[test]
 fn init_writes_the_defaults_and_never_overwrites() {
     let project = Project::new(&[("a.cl", &kernel("k", "1"))]);
     project.build("");

@@ -6,9 +6,13 @@ mod code;
 mod config;
 mod direct;
 mod errors;
+#[cfg(debug_assertions)]
+mod faults;
+mod limits;
 mod linking;
 mod lsp;
 mod preprocess;
+mod real_files;
 mod reflection;
 mod support;
 mod targets;

@@ -3,7 +3,7 @@
 use super::{Abandoned, Parsed, Parser};
 use crate::diagnostic::{Anchor, Note};
 use crate::stack::with_room;
-use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, describe_stray, sym};
 
 /// The most parentheses, blocks and the like that may be open at once. A flat chain is not nesting.
 const MAX_NESTING: u32 = 4096;
@@ -169,8 +169,11 @@ impl Parser<'_> {
     /// Skips the rest of a statement or member that began at `start` and went wrong: past its `;` or its
     /// block, or up to the brace that closes the enclosing one. Only braces are trusted to balance.
     pub(super) fn recover(&mut self, start: usize) {
+        if self.at_end() {
+            return;
+        }
         let step = |symbol: Symbol| i32::from(symbol == sym::L_BRACE) - i32::from(symbol == sym::R_BRACE);
-        let read = &self.tokens[start..self.position.min(self.tokens.len())];
+        let read = &self.tokens[start..self.position];
         let mut depth: i32 = read.iter().map(|token| step(token.symbol())).sum();
         let is_loop = self.tokens.get(start).is_some_and(|token| token.symbol() == sym::FOR);
         // The semicolons in the head of a `for` do not end it.
@@ -198,26 +201,5 @@ fn bracket_step(symbol: Symbol) -> i32 {
         sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE => 1,
         sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE => -1,
         _ => 0,
-    }
-}
-
-/// Names the cause, since a pasted character often looks just like the right one.
-fn describe_stray(spelling: &str) -> String {
-    let first = spelling.trim_start_matches(['L', 'u', 'U', '8']).chars().next().unwrap_or_default();
-    let code = u32::from(first);
-    match first {
-        '"' => "this string has no closing quote".into(),
-        '\'' => "this character constant has no closing quote".into(),
-        '\0' => "stray NUL byte; a file in UTF-16 needs a byte-order mark".into(),
-        char::REPLACEMENT_CHARACTER => "this is not valid UTF-8; save the file as UTF-8".into(),
-        '\u{2018}' | '\u{2019}' | '\u{201C}' | '\u{201D}' => {
-            format!("stray curly quote `{first}`; use a straight one")
-        }
-        '\u{2010}'..='\u{2015}' | '\u{2212}' => format!("stray dash `{first}` (U+{code:04X}); use `-`"),
-        _ if first.is_whitespace() => {
-            format!("stray U+{code:04X}, such as a no-break space; use a plain space")
-        }
-        _ if first.is_ascii_graphic() => format!("stray `{first}`"),
-        _ => format!("stray character U+{code:04X}"),
     }
 }

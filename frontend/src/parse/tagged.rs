@@ -48,6 +48,10 @@ impl Parser<'_> {
 
     /// The first name that is declared after the braces that open here.
     fn first_declarator(&self) -> Option<Symbol> {
+        // Each level looks through all that is within it. An ordinal will do for a record this deep.
+        if self.open_records.len() > 16 {
+            return None;
+        }
         let mut position = self.past_group(self.position);
         loop {
             let token = *self.tokens.get(position)?;

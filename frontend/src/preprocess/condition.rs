@@ -2,11 +2,14 @@
 
 use crate::stack;
 use crate::syntax::literal::{self, Integer, Number};
-use crate::syntax::{Symbol, Token, TokenKind, sym};
+use crate::syntax::{Symbol, Token, TokenKind, describe_stray, sym};
 
 const MAX_DEPTH: u32 = 1000;
 
 pub(super) fn evaluate(tokens: &[Token]) -> Result<bool, String> {
+    if let Some(stray) = tokens.iter().find(|token| token.kind() == TokenKind::Stray) {
+        return Err(describe_stray(stray.symbol().as_str()));
+    }
     let mut evaluator = Evaluator { rest: tokens, depth: 0, is_evaluated: true };
     let value = evaluator.expression(COMMA)?;
     match evaluator.rest.first() {

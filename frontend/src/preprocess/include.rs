@@ -9,7 +9,7 @@ use super::piece::Question;
 use super::reader::{Expander, steps};
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
 use super::{IncludeRank, OpenError, OpenFile, ProblemKind, headers};
-use crate::syntax::{Token, TokenFlags, lexer, sym};
+use crate::syntax::{Token, TokenFlags, TokenKind, describe_stray, lexer, sym};
 
 #[derive(Clone, Debug)]
 pub(super) struct HeaderName {
@@ -109,11 +109,11 @@ impl<T: Carried> Expander<'_, '_, T> {
         let name = HeaderName::from_text(operand, search)
             .or_else(|| HeaderName::from_tokens(&self.expand_line(&lexer::tokens(operand)), search));
         let Some(name) = name.filter(|name| !name.text.is_empty()) else {
-            return self.report(
-                ProblemKind::Fatal,
-                self.site,
-                "expected \"file\" or <file> after `#include`",
-            );
+            let message = match lexer::tokens(operand).first() {
+                Some(first) if first.kind() == TokenKind::Stray => describe_stray(first.symbol().as_str()),
+                _ => "expected \"file\" or <file> after `#include`".into(),
+            };
+            return self.report(ProblemKind::Fatal, self.site, message);
         };
         match self.search(&name) {
             Ok(Some(file)) => self.enter(file),

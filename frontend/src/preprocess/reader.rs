@@ -142,8 +142,12 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     /// `start` is the place of `tokens` in the run that `pragma_states` describes.
     fn add_item(&mut self, tokens: &[T], start: usize, splitter: &Splitter) {
-        self.piece.cost.tokens += tokens.len();
-        self.charge(steps::ITEM);
+        // Each character of a string becomes a constant, however often a macro repeats the one token.
+        let strings =
+            tokens.iter().map(|carried| carried.token()).filter(|token| token.kind() == TokenKind::String);
+        let characters: usize = strings.map(|string| string.symbol().as_str().len()).sum();
+        self.piece.cost.tokens += tokens.len() + characters;
+        self.charge(steps::ITEM + characters);
         if !self.has_stopped {
             let item = splitter.item(tokens, start as u32, &self.pragma_states);
             self.piece.items.push(self.state.host.share_item(item));

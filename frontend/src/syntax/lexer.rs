@@ -181,10 +181,22 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// White space within a line.
 #[inline]
-pub(super) fn is_blank(byte: u8) -> bool {
+fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0B | 0x0C | 0)
+}
+
+/// The length of the white space within a line that `bytes` begin with. Web pages indent with no-break spaces.
+#[inline]
+pub(super) fn blank_length(bytes: &[u8]) -> Option<usize> {
+    match *bytes.first()? {
+        byte @ ..0x80 => is_blank(byte).then_some(1),
+        _ => {
+            let first =
+                bytes[..bytes.len().min(char::MAX_LEN_UTF8)].utf8_chunks().next()?.valid().chars().next()?;
+            first.is_whitespace().then(|| first.len_utf8())
+        }
+    }
 }
 
 /// The end of a run of ASCII letters, digits, `_` and `$`.

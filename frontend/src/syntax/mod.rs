@@ -5,11 +5,13 @@ pub(crate) mod lexer;
 pub mod literal;
 mod source;
 mod splice;
+mod stray;
 mod symbol;
 mod token;
 
 pub use item::{Item, PragmaState, TokenIndex};
 pub(crate) use source::ChunkKind;
 pub use source::{Directive, SourceFile, SourceLine, Spot};
+pub(crate) use stray::describe_stray;
 pub use symbol::{Keywords, Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};

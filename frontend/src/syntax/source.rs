@@ -13,7 +13,7 @@ use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
 pub use spots::Spot;
 
 use super::Token;
-use super::lexer::{self, comment_end, is_blank, line_end, literal_end, word_end};
+use super::lexer::{self, blank_length, comment_end, line_end, literal_end, word_end};
 use super::splice::Spliced;
 use crate::fingerprint::Fingerprint;
 
@@ -209,8 +209,11 @@ impl Outline<'_> {
                 at += line_end + 1;
                 line_is_blank = true;
             }
+            while line_is_blank && let Some(length) = blank_length(&bytes[at..candidate]) {
+                at += length;
+            }
+            line_is_blank &= at == candidate;
             while at < candidate {
-                line_is_blank &= is_blank(bytes[at]);
                 at = self.step(at);
             }
             if at == candidate {
@@ -251,10 +254,13 @@ impl Outline<'_> {
     }
 
     fn skip_blanks(&mut self, mut at: usize) -> usize {
-        while at < self.bytes.len() && (is_blank(self.bytes[at]) || comment_end(self.bytes, at).is_some()) {
-            at = self.step(at);
+        loop {
+            match blank_length(&self.bytes[at..]) {
+                Some(length) => at += length,
+                None if comment_end(self.bytes, at).is_some() => at = self.step(at),
+                None => return at,
+            }
         }
-        at
     }
 
     /// Passes a comment, a literal or one byte.

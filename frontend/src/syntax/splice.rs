@@ -2,6 +2,8 @@
 
 use memchr::memchr2;
 
+use super::lexer::blank_length;
+
 /// A text that the first two phases changed.
 #[derive(Debug)]
 pub(super) struct Spliced {
@@ -55,7 +57,10 @@ fn trigraph(bytes: &[u8]) -> Option<u8> {
 
 /// The length of the line end that `bytes` begin with. Like clang, this forgives blanks before it.
 fn line_break(bytes: &[u8]) -> Option<usize> {
-    let blanks = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0B | 0x0C)).count();
+    let mut blanks = 0;
+    while let Some(length) = blank_length(&bytes[blanks..]) {
+        blanks += length;
+    }
     match bytes[blanks..] {
         [b'\r', b'\n', ..] => Some(blanks + 2),
         [b'\r' | b'\n', ..] => Some(blanks + 1),

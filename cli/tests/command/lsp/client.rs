@@ -1,7 +1,7 @@
 //! Just enough of a client to drive the server.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -21,7 +21,11 @@ pub struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn uninitialized(project: &'a Project) -> Self {
-        let mut server = project.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::start(project, project.command("lsp"))
+    }
+
+    pub fn start(project: &'a Project, mut command: Command) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, messages) = mpsc::channel();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         thread::spawn(move || {

@@ -1,6 +1,6 @@
 //! Tests of `spvc lsp`. What the answers say is tested in `spvc-db`; these are about the protocol and projects.
 
-mod client;
+pub mod client;
 mod features;
 mod neovim;
 mod projects;
