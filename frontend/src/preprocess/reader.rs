@@ -160,8 +160,12 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     }
 
     pub fn push_item(&mut self, tokens: &[T], item: Item) {
-        self.piece.cost.tokens += tokens.len();
-        self.charge(steps::ITEM);
+        // Each character of a string becomes a constant, however often a macro repeats the one token.
+        let strings =
+            tokens.iter().map(|carried| carried.token()).filter(|token| token.kind() == TokenKind::String);
+        let characters: usize = strings.map(|string| string.symbol().as_str().len()).sum();
+        self.piece.cost.tokens += tokens.len() + characters;
+        self.charge(steps::ITEM + characters);
         if !self.has_stopped {
             self.piece.items.push(self.state.host.share_item(item));
             if tokens[0].origin().is_some() {

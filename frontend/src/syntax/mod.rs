@@ -5,6 +5,7 @@ mod lexer;
 pub mod literal;
 mod source;
 mod splice;
+mod stray;
 mod symbol;
 mod token;
 
@@ -12,5 +13,6 @@ pub use item::{Item, PragmaState, TokenIndex};
 pub(crate) use lexer::Lexicon;
 pub(crate) use source::ChunkKind;
 pub use source::{Directive, SourceFile, SourceLine, Spot};
+pub(crate) use stray::describe_stray;
 pub use symbol::{Keywords, Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};
