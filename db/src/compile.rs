@@ -14,7 +14,9 @@ use crate::findings::{Findings, severity};
 use crate::interruption::{Fault, catch_fault};
 use crate::levels::Timeline;
 use crate::lints::across_definitions;
-use crate::queries::{Linker, Preprocessed, Unit, check, definitions, lints, modules, pieces, scope, source};
+use crate::queries::{
+    Catalog, Linker, Preprocessed, Unit, check, definitions, lints, modules, pieces, scope, source,
+};
 use crate::workers::Workers;
 use crate::{Compilation, Diagnostic, Options, Output, Severity, locate};
 
@@ -50,8 +52,10 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
 
     let wanted = Timeline::new(unit.options(db), preprocessed).ever_enabled();
     let numbered = (0..).zip(definitions(db, unit).iter().copied());
-    let untrusted: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
+    let mut untrusted: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
     workers.for_each(db, &untrusted, |db, &(_, definition)| _ = lints(db, definition, wanted));
+    let catalog = Catalog::new(db, unit);
+    untrusted.extend(catalog.numbered_instances());
     let mut unit_lints = Vec::new();
     let mut findings = Findings::new(db, unit, &untrusted);
     if !findings.has_errors() && !compilation.has_errors() {
@@ -66,7 +70,7 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
         }
     }
     for (definition, found) in &unit_lints {
-        findings.add_checked(scope(db, unit).definitions[*definition as usize].item, found);
+        findings.add_in(catalog, *definition, found);
     }
     if findings.has_errors() {
         compilation.modules.clear();

@@ -9,7 +9,7 @@ use spvc_frontend::syntax::TokenIndex;
 use crate::database::Db;
 use crate::levels::Timeline;
 use crate::locate::Site;
-use crate::queries::{Definition, Linker, Unit, Unlinkable, check, lints, pieces, scope};
+use crate::queries::{Catalog, Definition, Linker, Unit, Unlinkable, check, lints, pieces};
 use crate::{Options, Severity};
 
 pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -19,6 +19,8 @@ pub(crate) struct Finding<'db> {
     pub severity: Severity,
     pub warning: Option<Warning>,
     pub detail: Detail<'db>,
+    /// The definition that it was found in, since that may be an instance of a template.
+    pub definition: Option<u32>,
 }
 
 pub(crate) enum Detail<'db> {
@@ -51,16 +53,17 @@ impl<'db> Findings<'db> {
     /// Those of the stages up to checking, for these definitions with their indices.
     pub fn new(db: &'db dyn Db, unit: Unit, definitions: &[(u32, Definition<'db>)]) -> Self {
         let mut findings = Self::of_preprocessor(db, unit);
-        let scope = scope(db, unit);
-        for (item, diagnostic) in &scope.diagnostics {
-            findings.add_checked(*item, diagnostic);
+        let catalog = Catalog::new(db, unit);
+        for (item, diagnostic) in &catalog.scope.diagnostics {
+            findings.add_checked(catalog, *item, diagnostic);
         }
+        catalog.instances.excess.iter().for_each(|(user, excess)| findings.add_in(catalog, *user, excess));
         let wanted = findings.timeline.ever_enabled();
         for &(index, definition) in definitions {
-            let declared = &scope.definitions[index as usize];
+            let declared = catalog.declared(index);
             match &check(db, definition).checked {
                 Ok(checked) => {
-                    checked.diagnostics.iter().for_each(|found| findings.add_checked(declared.item, found))
+                    checked.diagnostics.iter().for_each(|found| findings.add_in(catalog, index, found))
                 }
                 Err(fault) => {
                     findings.add_fault(Place { item: declared.item, token: declared.header.at }, &fault.0)
@@ -72,7 +75,7 @@ impl<'db> Findings<'db> {
                     && Site::of(db, unit, declared.item, found.anchor)
                         .is_some_and(|site| site.origin.written_by.is_some());
                 if !is_excused {
-                    findings.add_checked(declared.item, found);
+                    findings.add_in(catalog, index, found);
                 }
             }
         }
@@ -80,7 +83,7 @@ impl<'db> Findings<'db> {
     }
 
     pub fn add_unlinkable(&mut self, db: &'db dyn Db, unit: Unit, unlinkable: &'db Unlinkable) {
-        let declared = |index: u32| &scope(db, unit).definitions[index as usize];
+        let declared = |index: u32| Catalog::new(db, unit).declared(index);
         match unlinkable {
             Unlinkable::Fault(index, fault) => {
                 self.add_fault(
@@ -101,7 +104,15 @@ impl<'db> Findings<'db> {
         }
     }
 
-    pub fn add_checked(&mut self, item: u32, found: &'db diagnostic::Diagnostic) {
+    pub fn add_in(&mut self, catalog: Catalog, definition: u32, found: &'db diagnostic::Diagnostic) {
+        let earlier = self.list.len();
+        self.add_checked(catalog, catalog.declared(definition).item, found);
+        self.list[earlier..].iter_mut().for_each(|finding| finding.definition = Some(definition));
+    }
+
+    fn add_checked(&mut self, catalog: Catalog, item: u32, found: &'db diagnostic::Diagnostic) {
+        let item =
+            found.item.and_then(|other| catalog.scope.program.as_ref()?.position(other)).unwrap_or(item);
         let (Anchor::At(token) | Anchor::After(token)) = found.anchor;
         let warning =
             if let diagnostic::Severity::Warning(warning) = found.severity { Some(warning) } else { None };
@@ -114,6 +125,7 @@ impl<'db> Findings<'db> {
             severity: Severity::Fault,
             warning: None,
             detail: Detail::Message(message),
+            definition: None,
         });
     }
 
@@ -123,7 +135,13 @@ impl<'db> Findings<'db> {
 
     fn add_under(&mut self, levels: Levels, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
         let severity = severity(warning.map_or(Level::Error, |warning| levels.of(warning)));
-        self.list.extend(severity.map(|severity| Finding { place, severity, warning, detail }));
+        self.list.extend(severity.map(|severity| Finding {
+            place,
+            severity,
+            warning,
+            detail,
+            definition: None,
+        }));
     }
 
     pub fn has_errors(&self) -> bool {

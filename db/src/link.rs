@@ -141,13 +141,13 @@ fn location(db: &dyn Db, unit: Unit, name: &str, mention: Mention) -> Option<Loc
     }
     let (scope, linker) = (scope(db, unit), Linker::new(db, unit));
     let definition = || {
-        let defined = &scope.definitions[linker.definition_named(name)? as usize];
+        let defined = linker.catalog.declared(linker.definition_named(name)?);
         Some(Place { item: defined.item, token: defined.header.at })
     };
     let declaration = || scope.declaration(Symbol::intern(name));
     let first_use = || {
         let (user, at) = linker.first_use_of(name)?;
-        Some(Place { item: scope.definitions[user as usize].item, token: TokenIndex(at.0) })
+        Some(Place { item: linker.catalog.declared(user).item, token: TokenIndex(at.0) })
     };
     let place = match mention {
         Mention::Use => first_use().or_else(declaration),

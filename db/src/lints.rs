@@ -6,11 +6,11 @@ use spvc_frontend::lint::{self, Program};
 use spvc_frontend::tree::Checked;
 
 use crate::database::Db;
-use crate::queries::{Compiled, Linker, Unit, check, definitions, pieces, scope};
+use crate::queries::{Compiled, Linker, Unit, check, pieces, scope};
 
 /// For a unit that links. Each warning comes with the index of its definition.
 pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> Vec<(u32, Diagnostic)> {
-    let program = Linked { db, unit, linker: Linker::new(db, unit) };
+    let program = Linked { db, linker: Linker::new(db, unit) };
     let mut found = lint::unit_lints(&program, wanted, unit.options(db).memory_limits);
     if wanted.contains(Warning::UnusedFunction) {
         let scope = scope(db, unit);
@@ -25,13 +25,12 @@ pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> V
 
 struct Linked<'db> {
     db: &'db dyn Db,
-    unit: Unit,
     linker: Linker<'db>,
 }
 
 impl<'db> Linked<'db> {
     fn compiled(&self, definition: u32) -> &'db Compiled {
-        check(self.db, definitions(self.db, self.unit)[definition as usize])
+        check(self.db, self.linker.catalog.definition(definition))
     }
 }
 

@@ -7,16 +7,18 @@ use std::sync::Arc;
 use spvc_frontend::diagnostic::{self, Anchor};
 use spvc_frontend::preprocess::{self, Origin, Passage, Position};
 use spvc_frontend::scope::Place;
+use spvc_frontend::scope::cpp::Spot;
 use spvc_frontend::syntax::{SourceFile, SourceLine};
 
 use crate::compile::unlocated;
 use crate::database::Db;
 use crate::findings::{Detail, Finding};
-use crate::queries::{Unit, pieces, scope};
+use crate::queries::{Catalog, Unit, pieces, scope};
 use crate::{Diagnostic, Location, Note, Suggestion, spelling};
 
 /// How much of a line is kept on each side of a token, so that many diagnostics on one endless line stay small.
 const CONTEXT_BYTES: usize = 1000;
+const SHOWN_INSTANCES: usize = 4;
 /// A file that includes itself has hundreds.
 const MOST_INCLUDERS: usize = 10;
 
@@ -43,7 +45,18 @@ pub(crate) fn diagnostic(db: &dyn Db, unit: Unit, finding: &Finding) -> Diagnost
         }
     }
     shown.notes.extend(site.into_iter().flat_map(|site| site.provenance(&pieces(db, unit).passages)));
+    if let Some(definition) = finding.definition {
+        // The nearest instances and the outermost are the ones that tell.
+        let mut chain = Catalog::new(db, unit).chain(definition);
+        let nearest: Vec<_> = chain.by_ref().take(SHOWN_INSTANCES - 1).collect();
+        let notes = nearest.into_iter().chain(chain.last());
+        shown.notes.extend(notes.map(|(instance, place)| instance_note(instance, at(db, unit, place))));
+    }
     shown
+}
+
+fn instance_note(instance: spvc_frontend::types::Path, location: Option<Location>) -> Note {
+    Note { message: format!("in `{instance}`, which is needed here"), location }
 }
 
 fn advice(message: impl Into<String>) -> Note {
@@ -70,7 +83,20 @@ fn add_note(
         }
         _ => shown.notes.push(advice(message)),
     };
+    let elsewhere = |spot: Spot| {
+        at(
+            db,
+            unit,
+            Place { item: scope(db, unit).program.as_ref()?.position(spot.item)?, token: spot.token },
+        )
+    };
     match *note {
+        diagnostic::Note::Elsewhere(spot, ref message) => {
+            shown.notes.push(Note { message: message.clone(), location: elsewhere(spot) })
+        }
+        diagnostic::Note::Instance(spot, instance) => {
+            shown.notes.push(instance_note(instance, elsewhere(spot)))
+        }
         diagnostic::Note::Help(ref text) => shown.notes.push(advice(text)),
         diagnostic::Note::At(token, message) => shown.notes.push(located(message, Place { item, token })),
         diagnostic::Note::Declaration(name, message) => {

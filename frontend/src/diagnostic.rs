@@ -6,12 +6,16 @@ mod warning;
 pub use levels::{Level, Levels, WarningPragma};
 pub use warning::{Warning, Warnings};
 
+use crate::scope::cpp::{ItemKey, Spot};
 use crate::syntax::{Symbol, TokenIndex};
+use crate::types::Path;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub anchor: Anchor,
+    /// The item of the anchor, if it is not the one that was being checked: that of a template, say.
+    pub item: Option<ItemKey>,
     pub message: String,
     pub notes: Vec<Note>,
 }
@@ -36,6 +40,10 @@ pub enum Note {
     At(TokenIndex, &'static str),
     /// The first declaration of a name at file scope, wherever the unit has it.
     Declaration(Symbol, &'static str),
+    /// A place in any item.
+    Elsewhere(Spot, String),
+    /// It was found in this instance of a template, which is needed there.
+    Instance(Spot, Path),
     /// A few words to stand beside the anchor.
     Label(&'static str),
     /// Text that is missing at the anchor.
@@ -61,7 +69,13 @@ pub enum NameKind {
 
 impl Diagnostic {
     pub fn error(at: TokenIndex, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, anchor: Anchor::At(at), message: message.into(), notes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            anchor: Anchor::At(at),
+            item: None,
+            message: message.into(),
+            notes: Vec::new(),
+        }
     }
 
     pub fn warning(warning: Warning, at: TokenIndex, message: impl Into<String>) -> Self {
@@ -75,6 +89,11 @@ impl Diagnostic {
     pub fn note(&mut self, note: Note) -> &mut Self {
         self.notes.push(note);
         self
+    }
+
+    /// Says which item it is in, unless that is known.
+    pub(crate) fn place_in(&mut self, item: ItemKey) {
+        self.item.get_or_insert(item);
     }
 
     pub fn is_error(&self) -> bool {

@@ -51,7 +51,7 @@ impl Program {
         let input = Input { main: &main, command_line, include_paths: &[], dialect };
         let passages = preprocess::passages(input, &NoFiles);
         let items: Vec<_> = passages.into_iter().flat_map(|passage| passage.piece.items.to_vec()).collect();
-        let scope = parse::declare(items.iter().map(Arc::as_ref), dialect);
+        let scope = parse::declare(&items, dialect);
         assert!(!scope.diagnostics.iter().any(|(_, found)| found.is_error()), "{:?}", scope.diagnostics);
         Self { items, scope }
     }

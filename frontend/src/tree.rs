@@ -13,6 +13,7 @@ use crate::builtins::Overload;
 use crate::constant::Constant;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
+use crate::scope::cpp::Use;
 use crate::scope::{Answers, Header};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Layout, Record, RecordId, Records, Type};
@@ -30,9 +31,21 @@ pub struct Checked {
     /// What it asked of the file scope. It holds for any unit that gives the same answers.
     pub answers: Answers,
     pub diagnostics: Vec<Diagnostic>,
+    /// The functions and variables of C++ that it names. A template's instance exists only through these.
+    pub uses: Box<[Use]>,
 }
 
-#[derive(Debug)]
+/// Two results are equal if they mean the same, whatever was asked on the way.
+impl PartialEq for Checked {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.header, &self.content, &self.tree, &self.records, &self.diagnostics, &self.uses)
+            == (&other.header, &other.content, &other.tree, &other.records, &other.diagnostics, &other.uses)
+    }
+}
+
+impl Eq for Checked {}
+
+#[derive(Debug, PartialEq)]
 pub enum Content {
     /// The parameters are the first locals, in order.
     /// `named_result` is a local that every `return` would copy, and that is therefore built as the result itself.
@@ -64,7 +77,7 @@ impl Records for Checked {
 macro_rules! arenas {
     ($($field:ident: $id:ident => $node:ty,)*) => {
         /// The nodes, each kind in a vector of its own. Index it with an id or a list.
-        #[derive(Debug, Default)]
+        #[derive(Debug, Default, PartialEq)]
         pub struct Tree {
             $(pub $field: Vec<$node>,)*
             expr_lists: Vec<ExprId>,
@@ -155,7 +168,7 @@ impl Tree {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Expr {
     pub kind: ExprKind,
     /// A place's type has its qualifiers and address space. A value's has neither.
@@ -163,7 +176,7 @@ pub struct Expr {
     pub at: TokenIndex,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExprKind {
     Error,
     /// The zero-extended bits of a scalar, of a sampler, or of a pointer or event (then 0, for null).
@@ -315,7 +328,7 @@ pub enum LogicalOp {
     Or,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub at: TokenIndex,
@@ -326,7 +339,7 @@ pub struct Stmt {
 pub struct LabelId(pub u32);
 
 /// Conditions are `bool`s. Code that cannot be reached from above may still hold a label.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StmtKind {
     /// Evaluated and discarded.
     Expr(ExprId),
@@ -373,7 +386,7 @@ pub enum Unroll {
     Never,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Switch {
     /// A promoted integer.
     pub value: ExprId,
@@ -383,7 +396,7 @@ pub struct Switch {
     pub body: StmtId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Case {
     /// The first value, in the type of the switch's.
     pub bits: u64,
@@ -393,7 +406,7 @@ pub struct Case {
 }
 
 /// A function that is written inside the definition: a block, or a kernel that runs one. It uses only locals of its own.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Closure {
     pub name: Symbol,
     /// One for each captured variable, and then those that are written.
@@ -407,7 +420,7 @@ pub struct Closure {
 }
 
 /// A parameter, a variable or a temporary in private memory.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Local {
     pub name: Option<Symbol>,
     pub ty: Type,
@@ -419,7 +432,7 @@ pub struct Local {
 
 /// An object that belongs to one definition and outlives a call: a `local`, `constant` or `static`
 /// variable, a string literal, or a compound literal at file scope.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Static {
     pub name: Option<Symbol>,
     pub ty: Type,
@@ -429,7 +442,7 @@ pub struct Static {
     pub at: TokenIndex,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Initializer {
     /// A value of the object's type.
     Value(ExprId),

@@ -10,7 +10,8 @@ use spvc_frontend::dialect::{CodeOptions, Dialect};
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::lint::{BodyLints, is_worth_summarizing};
 use spvc_frontend::preprocess::ProblemKind;
-use spvc_frontend::scope::{Entity, Environment, FileScope, Tag, View};
+use spvc_frontend::scope::cpp::Program;
+use spvc_frontend::scope::{Definition as Declared, Entity, Environment, FileScope, Tag, View};
 use spvc_frontend::syntax::{Item, Symbol};
 use spvc_frontend::tree::Checked;
 use spvc_frontend::types::{Record, RecordId};
@@ -30,6 +31,12 @@ pub(crate) fn scope(db: &dyn Db, unit: Unit) -> FileScope {
 
 /// A shared result. The store gives equal results one address.
 pub(crate) struct ByAddress<T>(Arc<T>);
+
+impl<T> ByAddress<T> {
+    pub fn new(shared: Arc<T>) -> Self {
+        Self(shared)
+    }
+}
 
 impl<T> PartialEq for ByAddress<T> {
     fn eq(&self, other: &Self) -> bool {
@@ -58,6 +65,16 @@ pub(crate) struct Definition<'db> {
     index: u32,
     #[tracked]
     item: ByAddress<Item>,
+    /// One that is made on demand is not in the file scope, and has no index there.
+    #[tracked]
+    instance: Option<Declared>,
+}
+
+impl<'db> Definition<'db> {
+    pub fn declared(self, db: &'db dyn Db) -> &'db Declared {
+        let written = || &scope(db, self.unit(db)).definitions[self.index(db) as usize];
+        self.instance(db).as_ref().unwrap_or_else(written)
+    }
 }
 
 /// In the order of [`FileScope::definitions`]. Those after a fatal error are left out: nothing that is found in
@@ -70,7 +87,7 @@ pub(crate) fn definitions(db: &dyn Db, unit: Unit) -> Vec<Definition<'_>> {
     let listed = scope(db, unit).definitions.iter().take_while(|definition| definition.item < end);
     let tracked = listed.zip(0..).map(|(definition, index)| {
         let item = ByAddress(preprocessed.item(definition.item).clone());
-        Definition::new(db, unit, definition.header.linkage_name, index, item)
+        Definition::new(db, unit, definition.header.linkage_name, index, item, None)
     });
     tracked.collect()
 }
@@ -87,13 +104,14 @@ pub(crate) struct Compiled {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn check<'db>(db: &'db dyn Db, definition: Definition<'db>) -> ByAddress<Compiled> {
     let (item, index) = (definition.item(db), definition.index(db));
-    let scope = scope(db, definition.unit(db));
-    let declared = &scope.definitions[index as usize];
-    let surroundings = Surroundings { db, view: scope.view(index), dialect: scope.dialect };
+    let unit = definition.unit(db);
+    let scope = scope(db, unit);
+    let declared = definition.instance(db).as_ref().unwrap_or_else(|| &scope.definitions[index as usize]);
+    let surroundings = Surroundings::new(db, unit, scope, index);
 
     let key = Fingerprint::of(&(item.fingerprint, declared.fingerprint, scope.dialect));
     let holds = |surroundings: &mut Surroundings, compiled: &Compiled| {
-        compiled.checked.as_ref().is_ok_and(|checked| checked.answers.hold_in(surroundings))
+        compiled.checked.as_ref().is_ok_and(|checked| checked.answers.hold_for(declared, surroundings))
     };
     ByAddress(db.shared().definitions.share(key, surroundings, holds, |surroundings| {
         let checked = catch_fault(format_args!("checking `{}`", declared.header.name), || {
@@ -166,10 +184,17 @@ fn builtin<'db>(db: &'db dyn Db, call: BuiltinCall<'db>) -> Resolution {
 }
 
 /// What a body sees: the file scope up to itself, and the builtins through their query.
-struct Surroundings<'db> {
+pub(super) struct Surroundings<'db> {
     db: &'db dyn Db,
+    unit: Unit,
     view: View<'db>,
     dialect: Dialect,
+}
+
+impl<'db> Surroundings<'db> {
+    pub fn new(db: &'db dyn Db, unit: Unit, scope: &'db FileScope, definition: u32) -> Self {
+        Self { db, unit, view: scope.view(definition), dialect: scope.dialect }
+    }
 }
 
 impl Environment for Surroundings<'_> {
@@ -187,5 +212,13 @@ impl Environment for Surroundings<'_> {
 
     fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         builtin(self.db, BuiltinCall::new(self.db, function, arguments, self.dialect)).clone()
+    }
+
+    fn program(&self) -> Option<&Program> {
+        self.view.program()
+    }
+
+    fn item(&self, position: u32) -> Arc<Item> {
+        pieces(self.db, self.unit).item(position).clone()
     }
 }

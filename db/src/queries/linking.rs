@@ -12,7 +12,7 @@ use spvc_frontend::scope::{Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
 use spvc_frontend::tree::Checked;
 
-use super::{Unit, check, definitions, pieces, scope};
+use super::{Catalog, Unit, check, pieces};
 use crate::database::Db;
 use crate::interruption::Fault;
 use crate::profile::Stage;
@@ -23,7 +23,7 @@ use crate::{Kernel, Module, Options, Output, needs};
 #[derive(PartialEq)]
 pub(crate) enum Unlinkable {
     Errors(Vec<LinkError>),
-    /// With an index into [`FileScope::definitions`].
+    /// With an index into the [`Catalog`].
     Fault(u32, Fault),
 }
 
@@ -80,18 +80,20 @@ pub(crate) fn publish(module: spvc_backend::Module, description: Option<Descript
     }
 }
 
-/// A unit as linking sees it. Definitions are indices into [`FileScope::definitions`].
+/// A unit as linking sees it. Definitions are indices into its [`Catalog`].
 pub(crate) struct Linker<'db> {
     db: &'db dyn Db,
     unit: Unit,
     options: &'db Options,
     scope: &'db FileScope,
+    pub catalog: Catalog<'db>,
     fault: RefCell<Option<Unlinkable>>,
 }
 
 impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
-        Self { db, unit, options: unit.options(db), scope: scope(db, unit), fault: RefCell::new(None) }
+        let catalog = Catalog::new(db, unit);
+        Self { db, unit, options: unit.options(db), scope: catalog.scope, catalog, fault: RefCell::new(None) }
     }
 
     /// The kernels and, in an object, all else that has external linkage.
@@ -107,7 +109,7 @@ impl<'db> Linker<'db> {
     }
 
     pub fn definition_named(&self, name: &str) -> Option<u32> {
-        self.scope.symbol(Symbol::intern(name))?.definition
+        self.catalog.named(Symbol::intern(name))
     }
 
     /// The definition nearest to the roots that uses a function or a variable, and where it does.
@@ -131,18 +133,17 @@ impl<'db> Linker<'db> {
 
     /// The position in the unit of the item that defines a name.
     pub fn item_of(&self, name: &str) -> Option<u32> {
-        Some(self.scope.definitions[self.definition_named(name)? as usize].item)
+        Some(self.catalog.declared(self.definition_named(name)?).item)
     }
 
     pub fn checked(&self, name: &str) -> Option<&'db Checked> {
-        let definition = definitions(self.db, self.unit)[self.definition_named(name)? as usize];
+        let definition = self.catalog.definition(self.definition_named(name)?);
         check(self.db, definition).checked.as_ref().ok()
     }
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        let fragment =
-            check(self.db, definitions(self.db, self.unit)[definition as usize]).fragment(self.db, self.unit);
+        let fragment = check(self.db, self.catalog.definition(definition)).fragment(self.db, self.unit);
         if let Err(fault) = fragment {
             self.fault.borrow_mut().get_or_insert_with(|| Unlinkable::Fault(definition, fault.clone()));
         }
@@ -157,7 +158,11 @@ impl Definitions for Linker<'_> {
 
     /// What only a block declares is external too (C99 6.2.2).
     fn is_external(&self, name: &str) -> bool {
-        self.scope.symbol(Symbol::intern(name)).is_none_or(|symbol| symbol.linkage == Linkage::External)
+        let name = Symbol::intern(name);
+        match self.scope.symbol(name) {
+            Some(symbol) => symbol.linkage == Linkage::External,
+            None => self.catalog.named(name).is_none(),
+        }
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {

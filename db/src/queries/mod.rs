@@ -1,6 +1,7 @@
 //! The pipeline as memoised queries. `docs/queries.md` has the map.
 
 mod checking;
+mod instances;
 mod linking;
 mod preprocessing;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 use std::path::PathBuf;
 
 pub(crate) use checking::{Compiled, Definition, check, definitions, lints, scope};
+pub(crate) use instances::Catalog;
 pub(crate) use linking::{Linker, Unlinkable, modules, publish};
 pub(crate) use preprocessing::{Preprocessed, pieces, source};
 

@@ -144,8 +144,8 @@ impl Preprocessed {
 pub(super) struct Heads(Vec<Arc<Piece>>);
 
 impl Heads {
-    pub fn items(&self) -> impl Iterator<Item = &Item> {
-        self.0.iter().flat_map(|piece| piece.items.iter().map(Arc::as_ref))
+    pub fn items(&self) -> impl Iterator<Item = &Arc<Item>> {
+        self.0.iter().flat_map(|piece| &piece.items)
     }
 }
 

@@ -159,12 +159,12 @@ impl Checker<'_> {
 
     fn resolve(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         match self.context {
-            Context::Head(_) => builtins::resolve(function, arguments, &self.dialect),
+            Context::Head(_) | Context::Cpp(_) => builtins::resolve(function, arguments, &self.dialect),
             Context::Body(_, environment) => environment.builtin(function, arguments),
         }
     }
 
-    fn describe(&self, values: &[Value]) -> Arguments {
+    pub(super) fn describe(&self, values: &[Value]) -> Arguments {
         let describe = |&value: &Value| Argument {
             ty: value.ty,
             is_constant: self.integer(value.id).is_some(),

@@ -167,7 +167,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: String) -> ExprId {
+    pub(super) fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: String) -> ExprId {
         let error = self.invalid_for(&[from, to], at, message);
         if from.is_vector() && from.shape().map(|(_, lanes)| lanes) == to.shape().map(|(_, lanes)| lanes) {
             self.help(format!("use `convert_{to}` to convert the lanes"));

@@ -21,6 +21,23 @@ pub(crate) struct Declared {
     pub parameters: Option<Box<[Parameter]>>,
 }
 
+impl Declared {
+    /// A type alone.
+    pub fn of(ty: Type, at: TokenIndex) -> Self {
+        let attributes = Attributes::default();
+        Self {
+            name: None,
+            at,
+            ty,
+            storage: None,
+            is_inline: false,
+            is_kernel: false,
+            attributes,
+            parameters: None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Storage {
     Typedef,

@@ -79,9 +79,17 @@ impl Checker<'_> {
         self.error(at, format!("a type cannot be both `{}` and `{}`", first.name(), second.name()));
     }
 
+    pub fn may_derive(&mut self, base: Type, at: TokenIndex) -> bool {
+        let is_too_deep = base.derivations().nth(MAX_TYPE_DEPTH).is_some();
+        if is_too_deep {
+            self.error(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+        }
+        !is_too_deep
+    }
+
     pub fn derive(&mut self, base: Type, derivation: &Derivation, at: TokenIndex) -> Type {
-        if base.derivations().nth(MAX_TYPE_DEPTH).is_some() {
-            return self.invalid_type(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+        if !self.may_derive(base, at) {
+            return Type::ERROR;
         }
         match *derivation {
             Derivation::Pointer(qualifiers) => {

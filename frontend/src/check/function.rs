@@ -13,6 +13,12 @@ impl Checker<'_> {
     /// Adjusts a parameter's type (C99 6.7.5.3), and declares its name for the parameters after it.
     /// `brackets` holds the qualifiers of `int a[restrict]`.
     pub fn parameter(&mut self, declared: &Declared, brackets: TypeQualifiers) -> Parameter {
+        let parameter = self.adjusted_parameter(declared, brackets);
+        self.bind_parameter(parameter);
+        parameter
+    }
+
+    pub(super) fn adjusted_parameter(&mut self, declared: &Declared, brackets: TypeQualifiers) -> Parameter {
         let Declared { name, at, ty, .. } = *declared;
         self.forbid_function_specifiers(declared);
         if declared.storage.is_some_and(|storage| storage != Storage::Automatic) {
@@ -37,9 +43,7 @@ impl Checker<'_> {
             _ => ty.without_space(),
         };
         self.require_half_arithmetic(ty, at, "a `half` parameter");
-        let parameter = Parameter { name, ty, at };
-        self.bind_parameter(parameter);
-        parameter
+        Parameter { name, ty, at }
     }
 
     fn bind_parameter(&mut self, Parameter { name, ty, at }: Parameter) {
@@ -117,7 +121,7 @@ impl Checker<'_> {
         self.bind(name, meaning, declared.at);
     }
 
-    fn check_function(&mut self, name: Symbol, declared: &Declared) {
+    pub(super) fn check_function(&mut self, name: Symbol, declared: &Declared) {
         let (at, signature) = (declared.at, declared.ty.as_function().expect("a function type"));
         self.check_storage_version(declared);
         if declared.storage == Some(Storage::Automatic) {

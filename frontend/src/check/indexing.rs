@@ -92,7 +92,7 @@ impl Checker<'_> {
             Meaning::Block { block, .. } => (NameKind::Variable, Some(self.tree[block].ty)),
             Meaning::Entity(entity) => entity.kind_and_type(),
             Meaning::Builtin(_) => (NameKind::Function, None),
-            Meaning::Undeclared => (NameKind::Variable, None),
+            Meaning::Undeclared | Meaning::Cpp(_) => (NameKind::Variable, None),
         };
         (referent, kind, ty)
     }

@@ -107,6 +107,12 @@ impl ListCursor {
         self.draft
     }
 
+    /// The aggregate that is being filled, and the index of its current part.
+    pub fn position(&mut self) -> (Type, u64) {
+        let Level { aggregate, index } = *self.level();
+        (aggregate, index)
+    }
+
     /// Goes back to the whole, where a designation starts.
     pub fn restart(&mut self) {
         self.path.truncate(1);

@@ -7,6 +7,7 @@ mod closure;
 mod conditional;
 mod control;
 mod conversion;
+pub(crate) mod cpp;
 mod declaration;
 mod derived_type;
 mod enqueue;
@@ -55,6 +56,8 @@ pub(crate) enum Context<'a> {
     Head(&'a mut ScopeBuilder),
     /// They are the body or initializer of a definition, and can only ask about the file scope.
     Body(&'a Header, &'a dyn Environment),
+    /// They are C++, whose scopes [`Checker::cpp`] keeps. A definition has its header.
+    Cpp(Option<&'a Header>),
 }
 
 pub(crate) struct Checker<'a> {
@@ -83,6 +86,7 @@ pub(crate) struct Checker<'a> {
     closures: Vec<OpenClosure>,
     /// The notes for an editor, if any are wanted.
     index: Option<Box<Index>>,
+    pub cpp: cpp::Extension<'a>,
 }
 
 /// An expression that is ready to be an operand: decayed, and read if it is a place.
@@ -114,13 +118,14 @@ impl<'a> Checker<'a> {
             control: Control::default(),
             closures: Vec::new(),
             index: None,
+            cpp: cpp::Extension::default(),
         }
     }
 
     pub fn finish(self, header: Arc<Header>, content: Content) -> Checked {
         let Self { dialect, mut tree, records, answers, diagnostics, .. } = self;
         tree.exprs.shrink_to_fit();
-        Checked { dialect, header, content, tree, records, answers, diagnostics }
+        Checked { dialect, header, content, tree, records, answers, diagnostics, uses: Box::default() }
     }
 
     #[cold]
@@ -147,7 +152,7 @@ impl<'a> Checker<'a> {
 
     /// The same, but silent where one of the types comes from an earlier error.
     #[cold]
-    fn invalid_for(&mut self, types: &[Type], at: TokenIndex, message: String) -> ExprId {
+    pub fn invalid_for(&mut self, types: &[Type], at: TokenIndex, message: String) -> ExprId {
         if types.iter().any(|ty| ty.holds_error()) { self.error_node(at) } else { self.invalid(at, message) }
     }
 
@@ -178,6 +183,7 @@ impl<'a> Checker<'a> {
 
     /// The value of an integer constant expression, where `what` has to be one.
     pub fn require_integer(&mut self, id: ExprId, what: &str) -> Option<i128> {
+        let id = if let Context::Cpp(_) = self.context { self.folded_integer(id, what) } else { id };
         let value = self.value(id);
         let integer = self.integer(value.id);
         if integer.is_none() {
@@ -191,6 +197,10 @@ impl<'a> Checker<'a> {
         if !self.records.contains_key(&id) {
             let record = match &self.context {
                 Context::Head(builder) => builder.view().record(id).cloned(),
+                Context::Cpp(_) => {
+                    let (class, at) = (Type::record(id).as_class()?, self.latest_token());
+                    self.complete_class(class, at)?.record.clone()
+                }
                 Context::Body(..) if matches!(id.owner(), RecordOwner::Body(..)) => None,
                 Context::Body(_, environment) => {
                     let record = environment.record(id).cloned();
@@ -219,6 +229,9 @@ impl<'a> Checker<'a> {
 
     /// The layout of a type that has to be complete, since `what` has it.
     pub fn require_layout(&mut self, ty: Type, at: TokenIndex, what: &str) -> Option<Layout> {
+        if let Some(class) = ty.innermost().as_class() {
+            self.class(class, at);
+        }
         let layout = self.layout(ty);
         if layout.is_none() {
             let problem = if ty.as_function().is_some() { "function" } else { "incomplete" };
@@ -249,7 +262,7 @@ impl<'a> Checker<'a> {
     /// The function whose body this is.
     fn function(&self) -> Option<&'a Header> {
         match self.context {
-            Context::Body(header, _) if header.is_function() => Some(header),
+            Context::Body(header, _) | Context::Cpp(Some(header)) if header.is_function() => Some(header),
             _ => None,
         }
     }

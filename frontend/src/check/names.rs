@@ -23,6 +23,7 @@ pub(crate) enum Meaning {
     },
     Entity(Entity),
     Builtin(BuiltinFunction),
+    Cpp(super::cpp::Named),
     Undeclared,
 }
 
@@ -156,6 +157,7 @@ impl Checker<'_> {
 
     pub(super) fn file_entity(&mut self, name: Symbol) -> Option<Entity> {
         match &self.context {
+            Context::Cpp(_) => None,
             Context::Head(builder) => builder.view().name(name).cloned(),
             Context::Body(_, environment) => {
                 self.answers.names.entry(name).or_insert_with(|| environment.name(name).cloned()).clone()
@@ -165,6 +167,7 @@ impl Checker<'_> {
 
     pub(super) fn visible_tag(&mut self, tag: Symbol) -> Option<Tag> {
         self.tags.get(tag).copied().or_else(|| match &self.context {
+            Context::Cpp(_) => None,
             Context::Head(builder) => builder.view().tag(tag),
             Context::Body(_, environment) => {
                 *self.answers.tags.entry(tag).or_insert_with(|| environment.tag(tag))
@@ -227,7 +230,7 @@ impl Checker<'_> {
                 self.help(self.dialect.lacks("function pointers"));
                 self.error_node(at)
             }
-            Meaning::Undeclared => {
+            Meaning::Undeclared | Meaning::Cpp(_) => {
                 self.report_undeclared(name, at, NameKind::Value);
                 self.error_node(at)
             }

@@ -13,15 +13,20 @@ pub(super) struct PendingField {
     pub packed: bool,
     /// That of a bit-field.
     pub width: Option<u8>,
+    /// The bytes that the next field must stay clear of. A base class can have fewer than its size.
+    pub extent: u64,
+    pub least_offset: u64,
 }
 
+/// Also gives the end of the last field.
+///
 /// `packed` drops a member's natural alignment, `aligned` raises it, and `#pragma pack` caps the outcome.
 pub(super) fn lay_out(
     kind: RecordKind,
     pending: &[PendingField],
     attributes: Attributes,
     pack: Option<u8>,
-) -> (Box<[Field]>, Layout) {
+) -> (Box<[Field]>, Layout, u64) {
     let cap = pack.map_or(u64::MAX, u64::from);
     let (mut end, mut alignment) = (0, attributes.alignment.unwrap_or(1));
     let mut fields = Vec::with_capacity(pending.len());
@@ -31,7 +36,9 @@ pub(super) fn lay_out(
         let is_unaligned = is_packed && (field.width.is_none() || pack.is_none());
         let natural = if is_unaligned { 1 } else { field.layout.alignment };
         let wanted = natural.max(field.alignment.unwrap_or(1));
-        let free = if kind == RecordKind::Union { 0 } else { end };
+        let is_empty_base = field.extent == 0 && field.layout.size > 0 && field.least_offset == 0;
+        let free =
+            if kind == RecordKind::Union || is_empty_base { 0 } else { end.max(bits(field.least_offset)) };
         let start = match field.width.map(u128::from) {
             None => align(free, wanted.min(cap)),
             Some(0) => align(free, wanted.max(field.layout.alignment)),
@@ -45,16 +52,31 @@ pub(super) fn lay_out(
                 field.alignment.filter(|&written| written <= cap).map_or(free, |written| align(free, written))
             }
         };
-        end = end.max(start + field.width.map_or(bits(field.layout.size), u128::from));
+        end = end.max(start + field.width.map_or(bits(field.extent), u128::from));
         if !field.is_padding() {
             alignment = alignment.max(wanted.min(cap));
             fields.push(field.placed(start, wanted.min(cap)));
         }
     }
-    (fields.into(), Layout { size: bytes(align(end, alignment)), alignment })
+    (fields.into(), Layout { size: bytes(align(end, alignment)), alignment }, bytes(align(end, 1)))
 }
 
 impl PendingField {
+    /// One with no name and no attributes.
+    pub fn plain(ty: Type, layout: Layout, at: TokenIndex) -> Self {
+        Self {
+            name: None,
+            ty,
+            at,
+            layout,
+            alignment: None,
+            packed: false,
+            width: None,
+            extent: layout.size,
+            least_offset: 0,
+        }
+    }
+
     /// A bit-field with no name, which takes room but is no member.
     pub fn is_padding(&self) -> bool {
         self.name.is_none() && self.width.is_some()

@@ -27,6 +27,27 @@ pub(crate) struct RecordBuilder {
     members: FxHashMap<Symbol, u32>,
 }
 
+impl RecordBuilder {
+    pub fn new(id: RecordId, at: TokenIndex) -> Self {
+        Self { id, at, fields: Vec::new(), member_count: 0, members: FxHashMap::default() }
+    }
+
+    /// Whether nothing in it takes room so far.
+    pub fn is_empty(&self) -> bool {
+        self.fields.iter().rev().all(|field| field.extent == 0)
+    }
+
+    pub fn add_base(&mut self, ty: Type, layout: Layout, extent: u64, at: TokenIndex) {
+        self.fields.push(PendingField { extent, ..PendingField::plain(ty, layout, at) });
+        self.member_count += 1;
+    }
+
+    /// Keeps the latest field from lying before an offset.
+    pub fn keep_last_from(&mut self, offset: u64) {
+        self.fields.last_mut().into_iter().for_each(|field| field.least_offset = offset);
+    }
+}
+
 /// An enum between its braces.
 #[derive(Default)]
 pub(crate) struct EnumBuilder {
@@ -70,6 +91,7 @@ impl Checker<'_> {
                 self.record_count += 1;
                 RecordId::new(kind, owner, name.unwrap_or(RecordName::Ordinal(0)))
             }
+            Context::Cpp(_) => unreachable!("a class is known by its path"),
             Context::Head(builder) => {
                 let is_tagged = matches!(name, Some(RecordName::Tag(_)));
                 let owner = enclosing.filter(|_| !is_tagged).map_or(RecordOwner::File, RecordOwner::Record);
@@ -127,7 +149,7 @@ impl Checker<'_> {
             _ => Some(self.identify(kind, name, enclosing.last().copied())),
         };
         let id = id.unwrap_or_else(|| self.identify(kind, None, None));
-        RecordBuilder { id, at, fields: Vec::new(), member_count: 0, members: FxHashMap::default() }
+        RecordBuilder::new(id, at)
     }
 
     /// Adds a member. One with no name and no width is an anonymous struct or union.
@@ -147,7 +169,7 @@ impl Checker<'_> {
             self.note_part(Type::record(record.id), name, Some(ty), at, Usage::Definition);
         }
         let Attributes { alignment, packed, .. } = attributes;
-        let field = PendingField { name, ty, at, layout, alignment, packed, width };
+        let field = PendingField { name, alignment, packed, width, ..PendingField::plain(ty, layout, at) };
         record.member_count += u32::from(!field.is_padding());
         record.fields.push(field);
     }
@@ -199,8 +221,25 @@ impl Checker<'_> {
     }
 
     pub fn end_record(&mut self, record: RecordBuilder, attributes: Attributes) -> Type {
+        let Some((record @ Record { id, .. }, _)) = self.laid_out(record, attributes) else {
+            return Type::ERROR;
+        };
+        let record = Arc::new(record);
+        self.records.insert(id, record.clone());
+        if let Context::Head(builder) = &mut self.context {
+            builder.define_record(record);
+        }
+        Type::record(id)
+    }
+
+    /// The record, and where its last field ends.
+    pub(super) fn laid_out(
+        &mut self,
+        record: RecordBuilder,
+        attributes: Attributes,
+    ) -> Option<(Record, u64)> {
         let RecordBuilder { id, at, fields: pending, members, .. } = record;
-        let (fields, layout) = lay_out(id.kind(), &pending, attributes, self.item.pragmas_at(at).pack);
+        let (fields, layout, end) = lay_out(id.kind(), &pending, attributes, self.item.pragmas_at(at).pack);
         let mut nested: Vec<Arc<Record>> = Vec::new();
         let mut seen = FxHashSet::default();
         let (mut depth, mut has_const_member) = (1, false);
@@ -217,10 +256,11 @@ impl Checker<'_> {
             nested.extend(inner.filter(|inner| seen.insert(inner.id)).cloned());
         }
         if depth as usize > MAX_TYPE_DEPTH {
-            return self.invalid_type(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+            self.error(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+            return None;
         }
         if !self.check_size(layout.size, at) {
-            return Type::ERROR;
+            return None;
         }
         let nested_fingerprints: Vec<Fingerprint> = nested.iter().map(|inner| inner.fingerprint).collect();
         let fingerprint = Fingerprint::of(&(id, &fields, layout, nested_fingerprints));
@@ -236,12 +276,7 @@ impl Checker<'_> {
             has_const_member,
             fingerprint,
         };
-        let record = Arc::new(record);
-        self.records.insert(id, record.clone());
-        if let Context::Head(builder) = &mut self.context {
-            builder.define_record(record);
-        }
-        Type::record(id)
+        Some((record, end))
     }
 
     /// A struct that the program does not write, with members that have no names.
@@ -249,15 +284,7 @@ impl Checker<'_> {
         let mut record = self.begin_record(RecordKind::Struct, None, &[], at);
         for ty in members {
             let Some(layout) = self.require_layout(ty, at, "a captured variable") else { return Type::ERROR };
-            record.fields.push(PendingField {
-                name: None,
-                ty,
-                at,
-                layout,
-                alignment: None,
-                packed: false,
-                width: None,
-            });
+            record.fields.push(PendingField::plain(ty, layout, at));
         }
         self.end_record(record, Attributes::default())
     }

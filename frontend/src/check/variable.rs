@@ -110,7 +110,7 @@ impl Checker<'_> {
     }
 
     /// The variable's type with its address space, unless it cannot be there.
-    fn place_variable(&mut self, declared: &Declared, is_static: bool) -> Option<Type> {
+    pub(super) fn place_variable(&mut self, declared: &Declared, is_static: bool) -> Option<Type> {
         use AddressSpace::*;
         let ty = declared.ty;
         let default = if is_static { self.program_scope_space() } else { Some(Private) };

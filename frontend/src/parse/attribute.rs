@@ -85,7 +85,7 @@ impl Parser<'_> {
     }
 
     /// `attribute: identifier (( … ))?`
-    fn attribute(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+    pub(super) fn attribute(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         let (name, at) = (self.symbol(), self.advance());
         let has_operands = self.is(sym::L_PAREN);
         match attribute(name.as_str()) {

@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn block_declaration(&mut self) -> Parsed<()> {
+    pub(super) fn c_block_declaration(&mut self) -> Parsed<()> {
         self.declaration(Self::block_variable)
     }
 

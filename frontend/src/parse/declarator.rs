@@ -27,8 +27,12 @@ struct Declarator {
 }
 
 impl Parser<'_> {
-    /// `type-name: specifiers abstract-declarator`
     pub(super) fn type_name(&mut self) -> Parsed<Type> {
+        self.grammar.type_name(self)
+    }
+
+    /// `type-name: specifiers abstract-declarator`
+    pub(super) fn c_type_name(&mut self) -> Parsed<Type> {
         let (at, specifiers) = (self.here(), self.specifiers()?);
         if specifiers.storage.is_some() || specifiers.is_inline || specifiers.is_kernel {
             self.check.error(at, "a type name cannot have a storage class, `inline` or `kernel`");
@@ -102,7 +106,7 @@ impl Parser<'_> {
     }
 
     /// `(qualifier | attributes)*`
-    fn qualifiers(&mut self, attributes: &mut Attributes) -> Parsed<TypeQualifiers> {
+    pub(super) fn qualifiers(&mut self, attributes: &mut Attributes) -> Parsed<TypeQualifiers> {
         let mut qualifiers = TypeQualifiers::default();
         loop {
             self.attributes(attributes)?;

@@ -13,7 +13,7 @@ const RELATIONAL: u8 = 7;
 
 /// A binary operator with its precedence. The higher binds the tighter.
 #[inline]
-fn infix(symbol: Symbol) -> Option<(Infix, u8)> {
+pub(super) fn infix(symbol: Symbol) -> Option<(Infix, u8)> {
     use Infix::*;
     Some(match symbol {
         sym::STAR => (Arithmetic(BinaryOp::Multiply), 10),
@@ -39,7 +39,7 @@ fn infix(symbol: Symbol) -> Option<(Infix, u8)> {
 }
 
 #[inline]
-fn compound_assignment(symbol: Symbol) -> Option<BinaryOp> {
+pub(super) fn compound_assignment(symbol: Symbol) -> Option<BinaryOp> {
     Some(match symbol {
         sym::PLUS_EQ => BinaryOp::Add,
         sym::MINUS_EQ => BinaryOp::Subtract,
@@ -66,7 +66,7 @@ impl Parser<'_> {
         while self.is(sym::COMMA) {
             let at = self.advance();
             let right = self.assignment()?;
-            left = self.check.comma(left, right, at);
+            left = self.grammar.comma(&mut self.check, left, right, at);
         }
         Ok(left)
     }
@@ -79,11 +79,8 @@ impl Parser<'_> {
             return Ok(left);
         }
         let at = self.advance();
-        let right = self.nested(Self::assignment)?;
-        Ok(match op {
-            Some(op) => self.check.compound_assign(op, left, right, at),
-            None => self.check.assign(left, right, at),
-        })
+        let right = self.nested(|parser| parser.grammar.assigned(parser))?;
+        Ok(self.grammar.assign(&mut self.check, op, left, right, at))
     }
 
     /// `conditional: binary (? expression? : conditional)?`
@@ -102,9 +99,9 @@ impl Parser<'_> {
             links.push((last, then, at));
             last = self.binary(0)?;
         }
-        Ok(links
-            .into_iter()
-            .rfold(last, |otherwise, (test, then, at)| self.check.conditional(test, then, otherwise, at)))
+        Ok(links.into_iter().rfold(last, |otherwise, (test, then, at)| {
+            self.grammar.conditional(&mut self.check, test, then, otherwise, at)
+        }))
     }
 
     /// `binary: unary (operator unary)*`, with the operators that bind tighter than `floor`.
@@ -113,6 +110,9 @@ impl Parser<'_> {
         let mut previous = 0;
         while let Some((op, precedence)) = infix(self.symbol()).filter(|&(_, precedence)| precedence > floor)
         {
+            if self.depth == self.angle_depth && matches!(self.symbol(), sym::GT | sym::SHR) {
+                break;
+            }
             let at = self.advance();
             if (previous, precedence) == (RELATIONAL, RELATIONAL) {
                 self.check.warn(
@@ -122,14 +122,20 @@ impl Parser<'_> {
                 );
             }
             let right = self.binary(precedence)?;
-            left = self.check.infix(op, left, right, at);
+            left = self.grammar.infix(&mut self.check, op, left, right, at);
             previous = precedence;
         }
         Ok(left)
     }
 
-    /// `unary: (prefix-operator | cast)* postfix | sizeof-like`
+    #[inline]
     pub(super) fn unary(&mut self) -> Parsed<ExprId> {
+        self.grammar.unary(self)
+    }
+
+    /// `unary: (prefix-operator | cast)* postfix | sizeof-like`
+    #[inline]
+    pub(super) fn c_unary(&mut self) -> Parsed<ExprId> {
         match self.symbol() {
             sym::L_PAREN if self.starts_type_at(1) => self.cast(),
             sym::PLUS | sym::MINUS | sym::TILDE | sym::BANG | sym::STAR | sym::AMP => self.prefixed(),

@@ -38,7 +38,14 @@ pub(super) trait Grammar {
         check.infix(op, left, right, at)
     }
 
-    fn assign(&self, check: &mut Checker, op: Option<BinaryOp>, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+    fn assign(
+        &self,
+        check: &mut Checker,
+        op: Option<BinaryOp>,
+        left: ExprId,
+        right: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         match op {
             Some(op) => check.compound_assign(op, left, right, at),
             None => check.assign(left, right, at),
@@ -49,7 +56,14 @@ pub(super) trait Grammar {
         check.comma(left, right, at)
     }
 
-    fn conditional(&self, check: &mut Checker, test: ExprId, then: Option<ExprId>, otherwise: ExprId, at: TokenIndex) -> ExprId {
+    fn conditional(
+        &self,
+        check: &mut Checker,
+        test: ExprId,
+        then: Option<ExprId>,
+        otherwise: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         check.conditional(test, then, otherwise, at)
     }
 

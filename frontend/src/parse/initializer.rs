@@ -49,7 +49,7 @@ impl Parser<'_> {
     }
 
     /// `{ (entry (, entry)* ,?)? }`
-    fn entries(&mut self, mut entry: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    pub(super) fn entries(&mut self, mut entry: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
         self.advance();
         while !self.is(sym::R_BRACE) {
             entry(self)?;

@@ -3,10 +3,12 @@
 
 mod attribute;
 mod block;
+pub(crate) mod cpp;
 mod cursor;
 mod declaration;
 mod declarator;
 mod expression;
+mod grammar;
 mod initializer;
 mod intrinsic;
 mod primary;
@@ -14,18 +16,25 @@ mod specifier;
 mod statement;
 mod tagged;
 
+use std::sync::Arc;
+
 pub use attribute::has_attribute;
 
+use self::grammar::Grammar;
+use crate::check::cpp::Inquiry;
 use crate::check::{Checker, Context};
 use crate::constant::Constant;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Language};
 use crate::scope::{Definition, Environment, FileScope, Header, Role, ScopeBuilder};
 use crate::syntax::{Item, Keywords, Token};
 use crate::tree::{Checked, Content, StmtId};
 use crate::types::RecordId;
 
 /// Reads the heads of a unit's items, in order.
-pub fn declare<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> FileScope {
+pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dialect) -> FileScope {
+    if dialect.language == Language::Cpp {
+        return cpp::declare(items.into_iter().cloned(), dialect);
+    }
     let mut builder = ScopeBuilder::new(dialect);
     for item in items {
         let diagnostics = head(item, Checker::new(item, dialect, Context::Head(&mut builder))).diagnostics;
@@ -49,6 +58,10 @@ pub fn check(
     dialect: Dialect,
     environment: &dyn Environment,
 ) -> Checked {
+    if let Some((job, program)) = definition.job.as_ref().zip(environment.program()) {
+        let body = cpp::definition(&Inquiry::new(program, Some(environment)), item, job, true, true);
+        return Arc::into_inner(body.checked).expect("nothing else has it");
+    }
     let header = &definition.header;
     let checker = Checker::new(item, dialect, Context::Body(header, environment));
     let (checker, content) = body(&item.tokens, item, header, checker);
@@ -66,14 +79,11 @@ pub(crate) fn body<'a>(
     let mut parser = Parser::new(tokens, header.body.map_or(0, |body| body.0 as usize), checker);
     parser.check.layout(header.ty);
     let content = match &header.role {
-        Role::Function { parameters, .. } => {
-            let mut states = item.pragma_changes.iter().map(|(_, state)| state).chain([&item.pragmas]);
-            Content::Function {
-                body: parser.function_body(header.signature().result, parameters),
-                named_result: None,
-                contraction_off: states.any(|state| state.contraction_off),
-            }
-        }
+        Role::Function { parameters, .. } => Content::Function {
+            body: parser.function_body(header.signature().result, parameters),
+            named_result: None,
+            contraction_off: item.turns_contraction_off(),
+        },
         Role::Variable { .. } if header.body.is_none() => Content::Variable(Constant::Zero),
         Role::Variable { .. } => parser.variable_initializer(header.ty),
     };
@@ -86,16 +96,20 @@ struct Parser<'a> {
     /// The token at `position`.
     token: Token,
     keywords: Keywords,
+    grammar: &'static dyn Grammar,
     /// Whether the tokens are a head that stops short of a body.
     body_follows: bool,
     /// How many rules are open within each other.
     depth: u32,
+    /// The depth at which a `>` closes a template's arguments.
+    angle_depth: u32,
     /// Where the last syntax error was. One token gets one error, however many rules give up on it.
     last_error: Option<usize>,
     /// The structs and unions whose members are being read.
     open_records: Vec<RecordId>,
     /// The statements of the open blocks, each block's on top of those of the one around it.
     pending_stmts: Vec<StmtId>,
+    cpp: cpp::State,
     check: Checker<'a>,
 }
 
@@ -111,6 +125,9 @@ impl<'a> Parser<'a> {
             position,
             token: Token::END,
             keywords: check.dialect.keywords(),
+            grammar: if check.dialect.language == Language::Cpp { &cpp::Cpp } else { &grammar::C },
+            angle_depth: u32::MAX,
+            cpp: cpp::State::default(),
             body_follows: false,
             depth: 0,
             last_error: None,

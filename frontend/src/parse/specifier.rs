@@ -1,9 +1,11 @@
 //! Declaration specifiers: storage classes, qualifiers and the words that name a type (C99 6.7.1 to 6.7.4).
 
+use super::grammar::Specifier;
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
 use crate::diagnostic::{NameKind, Warning};
 use crate::index::Usage;
+use crate::scope::cpp::Traits;
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Access, AddressSpace, Qualifiers, RecordKind, Scalar, Type};
 
@@ -14,6 +16,8 @@ pub(super) struct Specifiers {
     pub is_kernel: bool,
     pub attributes: Attributes,
     pub tagged: Option<Tagged>,
+    /// Those that only C++ has.
+    pub traits: Traits,
 }
 
 /// What a `struct`, `union` or `enum` among the specifiers declares by itself.
@@ -27,7 +31,7 @@ pub(super) enum Tagged {
 
 /// The words that name a type, in whatever order they come.
 #[derive(Default)]
-struct TypeWords {
+pub(super) struct TypeWords {
     /// `int`, `float`, a typedef or the like.
     base: Option<Type>,
     /// Whether the base is one that takes no `long`, `short`, `signed` or `unsigned`.
@@ -41,21 +45,26 @@ struct TypeWords {
 }
 
 impl TypeWords {
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.base.is_none() && !self.has_modifiers()
+    }
+
+    /// Whether they make `signed char` or `long long`, which C++ tells from `char` and `long`.
+    pub fn is_twin(&self, ty: Type) -> bool {
+        (self.longs == 2 && !ty.is_error()) || (ty == Type::CHAR && self.is_unsigned.is_some())
     }
 
     fn has_modifiers(&self) -> bool {
         self.is_unsigned.is_some() || self.is_short || self.longs > 0
     }
 
-    fn set_base(&mut self, ty: Type, is_closed: bool) {
+    pub fn set_base(&mut self, ty: Type, is_closed: bool) {
         self.is_repeated |= self.base.replace(ty).is_some();
         self.is_closed = is_closed;
     }
 
     /// Takes a keyword, if it is one of these words.
-    fn add(&mut self, keyword: Symbol) -> bool {
+    pub fn add(&mut self, keyword: Symbol) -> bool {
         match keyword {
             sym::VOID => self.set_base(Type::VOID, true),
             sym::BOOL | sym::_BOOL => self.set_base(Type::BOOL, true),
@@ -75,7 +84,7 @@ impl TypeWords {
         true
     }
 
-    fn ty(&self) -> Option<Type> {
+    pub fn ty(&self) -> Option<Type> {
         if self.is_repeated || self.is_closed {
             return self.base.filter(|_| !self.is_repeated && !self.has_modifiers());
         }
@@ -94,13 +103,18 @@ impl Parser<'_> {
     /// Whether the token this far ahead can begin a type name.
     #[inline]
     pub(super) fn starts_type_at(&mut self, distance: usize) -> bool {
+        self.grammar.starts_type_at(self, distance)
+    }
+
+    #[inline]
+    pub(super) fn starts_c_type_at(&mut self, distance: usize) -> bool {
         let token = self.ahead(distance);
         self.keywords.has_specifier(token.symbol())
             || self.name_of(token).is_some_and(|name| self.check.typedef(name).is_some())
     }
 
     /// Whether a declaration, and not a statement, begins here.
-    pub(super) fn starts_declaration(&mut self) -> bool {
+    pub(super) fn starts_c_declaration(&mut self) -> bool {
         let mut distance = 0;
         loop {
             match self.ahead(distance).symbol() {
@@ -139,8 +153,14 @@ impl Parser<'_> {
             is_kernel: false,
             attributes: Attributes::default(),
             tagged: None,
+            traits: Traits::empty(),
         };
         loop {
+            match self.grammar.specifier(self, &mut specifiers, &mut words)? {
+                Specifier::Taken => continue,
+                Specifier::Absent => break,
+                Specifier::Common => {}
+            }
             if let Some(name) = self.name() {
                 let Some(ty) = words.is_empty().then(|| self.named_type(name)).flatten() else { break };
                 words.set_base(ty, true);
@@ -154,11 +174,11 @@ impl Parser<'_> {
                 break;
             }
         }
-        if self.position == start {
+        if self.position == start && words.is_empty() {
             return Err(self.expected("a type"));
         }
         let written = self.type_from(&words, at);
-        let mut ty = self.check.available_type(written, at);
+        let mut ty = self.check.available_type(self.grammar.spelled_type(&words, written), at);
         if let Some(vector) = specifiers.attributes.vector.take() {
             ty = self.check.vector_type(ty, vector, at);
         }
@@ -301,7 +321,7 @@ impl Parser<'_> {
     }
 
     /// `type-name | conditional`
-    fn alignas_operand(&mut self) -> Parsed<Option<u64>> {
+    pub(super) fn alignas_operand(&mut self) -> Parsed<Option<u64>> {
         let at = self.here();
         let operand = match self.starts_type_at(0) {
             true => self.type_name().map(|ty| self.check.alignment_of(ty, None, at))?,

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::grammar::Purpose;
 use super::{Abandoned, Parsed, Parser};
 use crate::check::{Attributes, CaseRange, Meaning};
 use crate::diagnostic::Warning;
@@ -90,7 +91,7 @@ impl Parser<'_> {
     }
 
     /// Reads a rule in a block of its own, and gives the statements that it leaves as one.
-    fn in_block(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
+    pub(super) fn in_block(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
         let (first, at) = (self.pending_stmts.len(), self.here());
         let outcome = self.scoped(|parser| parser.nested(rule));
         let block = self.block_since(first, at);
@@ -111,11 +112,15 @@ impl Parser<'_> {
     }
 
     /// `block-item: label | declaration | statement`
-    fn block_item(&mut self) -> Parsed<()> {
+    pub(super) fn block_item(&mut self) -> Parsed<()> {
         if self.label()? {
             return Ok(());
         }
-        if self.starts_declaration() { self.block_declaration() } else { self.statement() }
+        if self.grammar.starts_declaration(self) {
+            self.grammar.block_declaration(self)
+        } else {
+            self.statement()
+        }
     }
 
     /// `label: name : attributes | case conditional (... conditional)? : | default :`, if there is one.
@@ -140,7 +145,7 @@ impl Parser<'_> {
     }
 
     /// `label* statement`, as the body of another statement.
-    fn substatement(&mut self) -> Parsed<StmtId> {
+    pub(super) fn substatement(&mut self) -> Parsed<StmtId> {
         self.in_block(|parser| {
             if parser.is(sym::L_BRACE) {
                 return parser.braces().map(drop);
@@ -153,6 +158,9 @@ impl Parser<'_> {
     /// `statement: hint* (block | if | switch | loop | jump ; | expression? ;)`, onto the pending statements.
     fn statement(&mut self) -> Parsed<()> {
         let unroll = self.hints()?;
+        if self.grammar.extends_statement(self) {
+            return self.grammar.extended_statement(self, unroll);
+        }
         let statement = match self.symbol() {
             sym::L_BRACE => self.substatement()?,
             sym::IF => self.scoped(Self::if_statement)?,
@@ -219,10 +227,7 @@ impl Parser<'_> {
             sym::GOTO => self.expect_name().map(|(name, at)| self.check.goto(name, at)),
             sym::CONTINUE => Ok(self.check.continue_statement(at)),
             sym::BREAK => Ok(self.check.break_statement(at)),
-            sym::RETURN => {
-                let value = if self.is(sym::SEMICOLON) { None } else { Some(self.expression()?) };
-                Ok(self.check.return_statement(value, at))
-            }
+            sym::RETURN => self.grammar.return_statement(self, at),
             sym::__ASM | sym::__ASM__ | sym::ASM if self.check.meaning(keyword) == Meaning::Undeclared => {
                 Err(self.fail("inline assembly cannot be expressed in SPIR-V"))
             }
@@ -234,11 +239,11 @@ impl Parser<'_> {
     }
 
     fn discarded(&mut self) -> Parsed<ExprId> {
-        self.expression().map(|value| self.check.discarded(value))
+        self.grammar.full_expression(self, Purpose::Effect)
     }
 
     fn condition(&mut self) -> Parsed<ExprId> {
-        self.expression().map(|value| self.check.condition(value))
+        self.grammar.full_expression(self, Purpose::Condition)
     }
 
     /// `if: if ( expression ) statement (else statement)?`. A chain of `else if` does not nest.
@@ -255,7 +260,7 @@ impl Parser<'_> {
             self.check.set_reachable(reaches_test);
             if !self.eat(sym::ELSE) {
                 break None;
-            } else if !self.is(sym::IF) {
+            } else if !self.is(sym::IF) || self.grammar.extends_statement(self) {
                 break Some(self.substatement()?);
             }
         };
@@ -269,14 +274,14 @@ impl Parser<'_> {
     /// `switch: switch ( expression ) statement`
     fn switch_statement(&mut self) -> Parsed<StmtId> {
         let at = self.advance();
-        let value = self.parenthesized(Self::expression)?;
+        let value = self.parenthesized(|parser| parser.grammar.full_expression(parser, Purpose::Switch))?;
         self.check.begin_switch(value);
         let body = self.substatement();
         self.check.end_switch(body.ok(), at).ok_or(Abandoned)
     }
 
     /// The body of a loop, and whether a `break` leaves it.
-    fn loop_body(&mut self) -> Parsed<(StmtId, bool)> {
+    pub(super) fn loop_body(&mut self) -> Parsed<(StmtId, bool)> {
         self.check.begin_loop();
         let body = self.substatement();
         let has_break = self.check.end_loop();
@@ -294,13 +299,7 @@ impl Parser<'_> {
     fn for_statement(&mut self, unroll: Unroll) -> Parsed<()> {
         let at = self.advance();
         self.expect(sym::L_PAREN)?;
-        if self.starts_declaration() {
-            self.block_declaration()?;
-        } else if !self.eat(sym::SEMICOLON) {
-            let start = self.discarded()?;
-            self.pending_stmts.push(self.check.statement(StmtKind::Expr(start), at));
-            self.expect_semicolon()?;
-        }
+        self.init_statement()?;
         let condition = if self.is(sym::SEMICOLON) { None } else { Some(self.condition()?) };
         self.expect_semicolon()?;
         let step = if self.is(sym::R_PAREN) { None } else { Some(self.discarded()?) };
@@ -310,7 +309,19 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn loop_with(
+    /// `init-statement: declaration | expression? ;`
+    pub(super) fn init_statement(&mut self) -> Parsed<()> {
+        if self.grammar.starts_declaration(self) {
+            return self.grammar.block_declaration(self);
+        }
+        if !self.is(sym::SEMICOLON) {
+            let (at, start) = (self.here(), self.discarded()?);
+            self.pending_stmts.push(self.check.statement(StmtKind::Expr(start), at));
+        }
+        self.expect_semicolon()
+    }
+
+    pub(super) fn loop_with(
         &mut self,
         condition: Option<ExprId>,
         step: Option<ExprId>,

@@ -9,7 +9,7 @@ use super::piece::Question;
 use super::reader::{Expander, steps};
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
 use super::{IncludeRank, OpenError, OpenFile, ProblemKind, headers};
-use crate::syntax::{Token, TokenFlags, TokenKind, describe_stray, lexer, sym};
+use crate::syntax::{Token, TokenFlags, TokenKind, describe_stray, sym};
 
 #[derive(Clone, Debug)]
 pub(super) struct HeaderName {
@@ -110,7 +110,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             HeaderName::from_tokens(&self.expand_line(&self.state.lexicon.tokens(operand)), search)
         });
         let Some(name) = name.filter(|name| !name.text.is_empty()) else {
-            let message = match lexer::tokens(operand).first() {
+            let message = match self.state.lexicon.tokens(operand).first() {
                 Some(first) if first.kind() == TokenKind::Stray => describe_stray(first.symbol().as_str()),
                 _ => "expected \"file\" or <file> after `#include`".into(),
             };

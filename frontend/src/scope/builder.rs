@@ -286,7 +286,12 @@ impl ScopeBuilder {
         let symbol = self.scope.symbols.get_mut(&header.linkage_name).expect("declared before it is defined");
         (symbol.definition, symbol.ty) = (Some(index), header.ty);
         let fingerprint = Fingerprint::of(&header);
-        self.scope.definitions.push(Definition { item: self.item, header: Arc::new(header), fingerprint });
+        self.scope.definitions.push(Definition {
+            item: self.item,
+            header: Arc::new(header),
+            fingerprint,
+            job: None,
+        });
     }
 
     /// A prototype that repeats a builtin's, and is never given a body, means the builtin.

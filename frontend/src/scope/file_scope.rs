@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::cpp::{Job, Program};
 use super::{Entity, Environment, Tag};
 use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
 use crate::check::Meaning;
 use crate::diagnostic::{Diagnostic, NameKind};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{Symbol, TokenIndex};
+use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::types::{Record, RecordId, Records, Signature, Type};
 
 /// It depends on the items' heads alone, so an edit inside a body leaves it as it is.
@@ -21,6 +22,8 @@ pub struct FileScope {
     pub definitions: Vec<Definition>,
     /// Those of the heads, each with its item's position in the unit.
     pub diagnostics: Vec<(u32, Diagnostic)>,
+    /// The declarations of C++, which the tables below cannot hold.
+    pub program: Option<Program>,
     /// Whether a prototype was found, at the end, to mean a builtin.
     pub(super) repeats_builtins: bool,
     pub(crate) symbols: FxHashMap<Symbol, GlobalSymbol>,
@@ -48,13 +51,15 @@ pub struct Place {
 }
 
 /// A function with a body, or a variable with storage.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
     /// The item's position in the unit.
     pub item: u32,
     pub header: Arc<Header>,
     /// Covers the header. With the item's fingerprint and the dialect, it is the key of the checked result.
     pub fingerprint: Fingerprint,
+    /// In C++. The header is then only an outline, and the checked result has the whole one.
+    pub job: Option<Job>,
 }
 
 /// What the declarations up to a definition say about it.
@@ -194,5 +199,14 @@ impl Environment for View<'_> {
 
     fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         builtins::resolve(function, arguments, &self.scope.dialect)
+    }
+
+    fn program(&self) -> Option<&Program> {
+        self.scope.program.as_ref()
+    }
+
+    /// As it was when the heads were read.
+    fn item(&self, position: u32) -> Arc<Item> {
+        self.program().expect("only C++ asks for an item").items()[position as usize].1.clone()
     }
 }

@@ -1,6 +1,7 @@
 //! The file scope of a unit, and the questions through which a body sees it.
 
 mod builder;
+pub mod cpp;
 mod file_scope;
 mod overloads;
 mod portable;

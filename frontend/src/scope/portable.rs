@@ -18,7 +18,7 @@ impl FileScope {
         let prefixes: Vec<_> = items.into_iter().scan(Fingerprint::default(), chain).collect();
         let fingerprint = |definition: &Definition| {
             let (heads, item) = prefixes[definition.item as usize];
-            let body = definition.header.body.filter(|_| !self.repeats_builtins)?;
+            let body = definition.header.body.filter(|_| !self.repeats_builtins && self.program.is_none())?;
             Some(Fingerprint::of(&(heads, item.portable_fingerprints().body, body)))
         };
         self.definitions.iter().map(fingerprint).collect()

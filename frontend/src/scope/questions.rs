@@ -5,10 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Overloads;
+use super::cpp::{Program, Transcript};
 use crate::builtins::{Argument, BuiltinFunction, Resolution};
+use crate::check::cpp::Inquiry;
 use crate::constant::Constant;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::Symbol;
+use crate::syntax::{Item, Symbol};
 use crate::types::{Opaque, Record, RecordId, Signature, Type};
 
 /// The file scope as one definition sees it: what is declared later is not there.
@@ -23,6 +25,12 @@ pub trait Environment {
 
     /// [`crate::builtins::resolve`] in the unit's dialect. It depends on no declaration.
     fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution;
+
+    /// What answers the questions of C++.
+    fn program(&self) -> Option<&Program>;
+
+    /// An item with its current body, by its position in the unit.
+    fn item(&self, position: u32) -> Arc<Item>;
 }
 
 /// What an ordinary identifier names at file scope.
@@ -78,11 +86,16 @@ pub struct Answers {
     pub(crate) names: FxHashMap<Symbol, Option<Entity>>,
     pub(crate) tags: FxHashMap<Symbol, Option<Tag>>,
     pub(crate) records: FxHashMap<RecordId, Option<Fingerprint>>,
+    pub(crate) transcript: Option<Box<Transcript>>,
 }
 
 impl Answers {
     /// Asks each question again.
-    pub fn hold_in(&self, environment: &dyn Environment) -> bool {
+    pub fn hold_for(&self, definition: &super::Definition, environment: &dyn Environment) -> bool {
+        if let Some((transcript, program)) = self.transcript.as_ref().zip(environment.program()) {
+            return definition.job.as_ref() == Some(&transcript.job)
+                && Inquiry::new(program, Some(environment)).confirms(transcript);
+        }
         self.names.iter().all(|(&name, answer)| environment.name(name) == answer.as_ref())
             && self.tags.iter().all(|(&tag, &answer)| environment.tag(tag) == answer)
             && self

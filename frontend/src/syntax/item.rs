@@ -83,6 +83,10 @@ impl Item {
         })
     }
 
+    pub(crate) fn turns_contraction_off(&self) -> bool {
+        self.pragmas.contraction_off || self.pragma_changes.iter().any(|(_, state)| state.contraction_off)
+    }
+
     pub fn pragmas_at(&self, at: TokenIndex) -> PragmaState {
         let changes = self.pragma_changes.partition_point(|&(from, _)| from <= at);
         self.pragma_changes[..changes].last().map_or(self.pragmas, |&(_, state)| state)

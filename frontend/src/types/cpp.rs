@@ -1,6 +1,7 @@
 //! The kinds of types that only C++ has: references, enums of their own, classes by path, and patterns.
 
-use super::{Path, Pattern, RecordOwner, Scalar, TWIN, Type, TypeKind};
+use super::{AddressSpace, Path, Pattern, Qualifiers, RecordOwner, Scalar, TWIN, Type, TypeKind};
+use crate::fingerprint::Fingerprint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ReferenceKind {
@@ -87,6 +88,32 @@ impl Type {
 
     pub fn as_pattern(self) -> Option<Pattern> {
         if let TypeKind::Pattern(pattern) = *self.kind() { Some(pattern) } else { None }
+    }
+
+    /// The pattern for what is dependent and is known only by how it is spelled.
+    pub fn unknown(spelling: &str) -> Type {
+        Type::pattern(Pattern::Unknown(Fingerprint::of_bytes(spelling.as_bytes()).to_bits() as u64))
+    }
+
+    /// The pattern of `pattern...`.
+    pub fn expanded(self) -> Option<Type> {
+        if let Pattern::Expansion(pattern) = self.as_pattern()? { Some(pattern) } else { None }
+    }
+
+    /// Whether it waits for an initializer, or for a `return`.
+    pub fn is_deduced(self) -> bool {
+        let core = self.derivations().last().and_then(Type::as_pattern);
+        matches!(core, Some(Pattern::Auto | Pattern::DecltypeAuto | Pattern::Deduced(_)))
+    }
+
+    pub fn without(self, qualifiers: Qualifiers) -> Type {
+        Type(self.0 & !qualifiers.bits())
+    }
+
+    /// Without an address space that no one has to write, and that deduction therefore picks up unasked.
+    pub fn without_incidental_space(self) -> Type {
+        let is_incidental = matches!(self.space(), Some(AddressSpace::Private | AddressSpace::Generic));
+        if is_incidental { self.without_space() } else { self }
     }
 
     /// Whether it waits for a template's arguments, or could not be checked.

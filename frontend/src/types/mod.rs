@@ -22,7 +22,7 @@ use crate::interner::Interner;
 
 /// An interned [`TypeKind`] with its qualifiers, its address space and what typedefs add to it.
 /// Those of an array belong to its elements too (C99 6.7.3).
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Arguments, RecordId, RecordKind, RecordName, RecordOwner, ReferenceKind, Type};
+use super::{Arguments, Pattern, RecordId, RecordKind, RecordName, RecordOwner, ReferenceKind, Type};
 use crate::interner::Interner;
 use crate::syntax::{Symbol, sym};
 
@@ -97,6 +97,55 @@ impl Path {
 
     pub fn is_type(self) -> bool {
         matches!(self.primary().segment(), Segment::Type(..) | Segment::Closure)
+    }
+
+    pub fn is_union(self) -> bool {
+        matches!(self.primary().segment(), Segment::Type(RecordKind::Union, _))
+    }
+
+    /// Whether it is a class or an enum with a name of its own.
+    pub fn is_tagged(self) -> bool {
+        matches!(self.primary().segment(), Segment::Type(_, RecordName::Tag(_)))
+    }
+
+    /// Whether it is an instance of a template, or is declared in one.
+    pub fn is_in_instance(self) -> bool {
+        self.ancestors().any(|path| path.arguments().is_some())
+    }
+
+    pub fn is_local(self) -> bool {
+        self.ancestors().any(|path| matches!(path.segment(), Segment::Local { .. }))
+    }
+
+    /// Whether it is in a namespace with no name.
+    pub fn is_internal(self) -> bool {
+        self.ancestors().any(|path| path.segment() == Segment::Namespace(None))
+    }
+
+    /// The path itself if it is a class, and then the classes right around it.
+    pub fn classes(self) -> impl Iterator<Item = Path> {
+        std::iter::successors(Some(self), |path| Some(path.owner())).take_while(|path| path.is_type())
+    }
+
+    pub fn function_name(self) -> FunctionName {
+        let Segment::Function(name) = self.primary().segment() else {
+            unreachable!("`{self}` is a function")
+        };
+        name
+    }
+
+    /// What a class's name means inside it. With patterns for arguments, that is a pattern too.
+    pub fn injected_type(self) -> Type {
+        match self.arguments().filter(|arguments| arguments.is_dependent()) {
+            Some(arguments) => Type::pattern(Pattern::Instance(self.parent(), arguments)),
+            None => self.ty(),
+        }
+    }
+
+    /// Its name as messages give it, without what encloses it.
+    pub fn shown_alone(self) -> String {
+        let (whole, owner) = (self.primary().to_string(), format!("{}::", self.owner()));
+        whole.strip_prefix(&owner).unwrap_or(&whole).to_owned()
     }
 
     /// The innermost namespace that is or holds it.

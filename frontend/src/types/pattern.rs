@@ -87,6 +87,27 @@ impl Deref for Arguments {
 }
 
 impl TemplateArgument {
+    /// `argument...`, for one that is dependent.
+    pub fn expansion(self) -> Self {
+        let pattern = if let TemplateArgument::Type(pattern) = self { pattern } else { Type::ERROR };
+        TemplateArgument::Type(Type::pattern(Pattern::Expansion(pattern)))
+    }
+
+    /// The pattern of `pattern...`.
+    pub fn expanded(self) -> Option<Type> {
+        if let TemplateArgument::Type(ty) = self { ty.expanded() } else { None }
+    }
+
+    pub fn without_incidental_space(self) -> Self {
+        match self {
+            TemplateArgument::Type(ty) => TemplateArgument::Type(ty.without_incidental_space()),
+            TemplateArgument::Pack(pack) => TemplateArgument::Pack(
+                pack.iter().map(|element| element.without_incidental_space()).collect(),
+            ),
+            other => other,
+        }
+    }
+
     pub fn is_dependent(self) -> bool {
         match self {
             TemplateArgument::Type(ty) => ty.is_dependent(),

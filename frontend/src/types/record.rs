@@ -111,6 +111,14 @@ pub struct Record {
     pub fingerprint: Fingerprint,
 }
 
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+impl Eq for Record {}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     /// `None` for an anonymous struct or union, and for a base class. The bases come first.

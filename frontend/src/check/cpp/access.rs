@@ -42,7 +42,13 @@ impl Checker<'_> {
     }
 
     /// The one route to a base that may be taken here.
-    pub(super) fn route(&mut self, derived: Path, base: Path, checks_access: bool, at: TokenIndex) -> Option<Route> {
+    pub(super) fn route(
+        &mut self,
+        derived: Path,
+        base: Path,
+        checks_access: bool,
+        at: TokenIndex,
+    ) -> Option<Route> {
         let mut routes = self.routes(derived, base, at);
         if routes.len() != 1 {
             let problem = if routes.is_empty() { "not a base" } else { "an ambiguous base" };
@@ -57,7 +63,8 @@ impl Checker<'_> {
     }
 
     fn may_reach_base(&mut self, class: Path, index: u32, at: TokenIndex) -> bool {
-        let visibility = self.class(class, at).map_or(Visibility::Public, |c| c.bases[index as usize].visibility);
+        let visibility =
+            self.class(class, at).map_or(Visibility::Public, |c| c.bases[index as usize].visibility);
         self.may_use(class, visibility, None, at)
     }
 

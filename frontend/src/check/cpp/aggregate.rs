@@ -42,7 +42,9 @@ impl Checker<'_> {
 
     pub(super) fn list_initialize(&mut self, to: Type, list: ExprId, is_direct: bool) -> ExprId {
         let at = self.tree[list].at;
-        let Some(entries) = self.cpp.lists.get(&list).cloned().filter(|_| !to.is_dependent()) else { return self.error_node(at) };
+        let Some(entries) = self.cpp.lists.get(&list).cloned().filter(|_| !to.is_dependent()) else {
+            return self.error_node(at);
+        };
         let values: Vec<ExprId> = entries.iter().map(|entry| entry.value).collect();
         let is_designated = entries.iter().any(|entry| !entry.designators.is_empty());
         let only = match values[..] {
@@ -54,7 +56,11 @@ impl Checker<'_> {
                 || to.is_array() && self.initializes_whole(only, to)
         });
         if let Some(whole) = whole {
-            return if is_direct { self.direct_initialize(to, &[whole], at) } else { self.copy_initialize(to, whole) };
+            return if is_direct {
+                self.direct_initialize(to, &[whole], at)
+            } else {
+                self.copy_initialize(to, whole)
+            };
         }
         if to.as_reference().is_some() {
             let temporary = self.list_initialize(to.referent().bare(), list, false);
@@ -65,7 +71,10 @@ impl Checker<'_> {
             return self.aggregate(to, &entries, at);
         }
         if is_designated {
-            return self.invalid(at, format!("`{}` is not an aggregate, so its list cannot have designators", to.bare()));
+            return self.invalid(
+                at,
+                format!("`{}` is not an aggregate, so its list cannot have designators", to.bare()),
+            );
         }
         if values.is_empty() {
             return self.value_initialize(to, at);
@@ -82,28 +91,51 @@ impl Checker<'_> {
             return self.vector_of(to.unqualified(), &parts, at);
         }
         match values[..] {
-            [only] if is_direct && self.enum_is(to, ClassTraits::FIXED_ENUM, at) && self.tree[only].ty.as_class().is_none() => {
+            [only]
+                if is_direct
+                    && self.enum_is(to, ClassTraits::FIXED_ENUM, at)
+                    && self.tree[only].ty.as_class().is_none() =>
+            {
                 let number = self.without_narrowing(to.underlying(), only);
                 self.retype(number, to.bare())
             }
-            [only] if is_direct && self.tree[only].ty.as_class().is_some() => self.direct_initialize(to, &[only], at),
+            [only] if is_direct && self.tree[only].ty.as_class().is_some() => {
+                self.direct_initialize(to, &[only], at)
+            }
             [only] => self.without_narrowing(to, only),
             _ => self.invalid(at, format!("more initializers than `{}` has room for", to.bare())),
         }
     }
 
-    fn construct_from_list(&mut self, to: Type, values: &[ExprId], is_direct: bool, at: TokenIndex) -> ExprId {
+    fn construct_from_list(
+        &mut self,
+        to: Type,
+        values: &[ExprId],
+        is_direct: bool,
+        at: TokenIndex,
+    ) -> ExprId {
         if self.require_layout(to, at, "this object").is_none() {
             return self.error_node(at);
         }
         let mut constructors = self.constructors(to, at);
         // A list in a list does not become a copy of what it could make by itself (16.3.3.1/4).
         if matches!(values, [only] if self.cpp.lists.contains_key(only)) {
-            constructors.retain(|constructor| constructor.signature().parameters.first().is_none_or(|first| first.referent().bare() != to.bare()));
+            constructors.retain(|constructor| {
+                constructor
+                    .signature()
+                    .parameters
+                    .first()
+                    .is_none_or(|first| first.referent().bare() != to.bare())
+            });
         }
-        let Some(constructor) = self.choose_constructor(&constructors, to, values, at) else { return self.error_node(at) };
+        let Some(constructor) = self.choose_constructor(&constructors, to, values, at) else {
+            return self.error_node(at);
+        };
         if !is_direct && constructor.is(Traits::EXPLICIT) && !self.cpp.is_trial {
-            let message = format!("this constructor of `{}` is `explicit`, so the list needs the type before it", to.bare());
+            let message = format!(
+                "this constructor of `{}` is `explicit`, so the list needs the type before it",
+                to.bare()
+            );
             return self.error_about(at, message, constructor.spot(), "declared here");
         }
         for (&value, &parameter) in values.iter().zip(&constructor.signature().parameters) {
@@ -125,15 +157,23 @@ impl Checker<'_> {
     /// 11.6.4/7.
     fn forbid_narrowing(&mut self, to: Type, value: ExprId) {
         let Expr { ty, at, .. } = self.tree[value];
-        let Some((from, into)) = ty.underlying().as_scalar().zip(to.as_scalar()).filter(|(from, into)| from != into) else { return };
+        let Some((from, into)) =
+            ty.underlying().as_scalar().zip(to.as_scalar()).filter(|(from, into)| from != into)
+        else {
+            return;
+        };
         let always_fits = match (from.is_float(), into.is_float()) {
             (true, true) => into >= from,
             (false, false) if into == Scalar::Bool => false,
-            (false, false) => from == Scalar::Bool || (into.bits() > from.bits() && (into.is_signed_integer() || !from.is_signed_integer())),
+            (false, false) => {
+                from == Scalar::Bool
+                    || (into.bits() > from.bits() && (into.is_signed_integer() || !from.is_signed_integer()))
+            }
             _ => false,
         };
         // An enum with no fixed type has only the values that its enumerators need.
-        let is_loose_enum = ty.as_enum().is_some() && !self.enum_is(ty, ClassTraits::FIXED_ENUM, at) && into.is_integer();
+        let is_loose_enum =
+            ty.as_enum().is_some() && !self.enum_is(ty, ClassTraits::FIXED_ENUM, at) && into.is_integer();
         if always_fits || self.cpp.is_trial || (is_loose_enum && self.bits(value).is_none()) {
             return;
         }
@@ -143,7 +183,9 @@ impl Checker<'_> {
             match (from.is_float(), into.is_float()) {
                 (true, false) => false,
                 (true, true) => {
-                    let is_infinite = |scalar, bits| [f64::INFINITY, f64::NEG_INFINITY].map(|end| fold::round(scalar, end)).contains(&bits);
+                    let is_infinite = |scalar, bits| {
+                        [f64::INFINITY, f64::NEG_INFINITY].map(|end| fold::round(scalar, end)).contains(&bits)
+                    };
                     is_infinite(from, bits) || !is_infinite(into, converted)
                 }
                 (false, true) => fold::convert(into, from, converted) == bits,
@@ -151,7 +193,8 @@ impl Checker<'_> {
             }
         });
         if !fits {
-            self.error(at, format!("`{}` is narrowed to `{}` in a list", ty.bare(), to.bare())).help("cast it, if that is meant");
+            self.error(at, format!("`{}` is narrowed to `{}` in a list", ty.bare(), to.bare()))
+                .help("cast it, if that is meant");
         }
     }
 
@@ -194,7 +237,11 @@ impl Checker<'_> {
 
     fn designate(&mut self, cursor: &mut ListCursor, designators: &[Designator]) -> bool {
         designators.iter().enumerate().all(|(position, designator)| {
-            if position == 0 { cursor.restart() } else { self.descend(cursor) }
+            if position == 0 {
+                cursor.restart()
+            } else {
+                self.descend(cursor)
+            }
             match *designator {
                 Designator::Member(name, at) => self.designate_member(cursor, name, at),
                 Designator::Elements(first, last) => self.designate_elements(cursor, first, last),
@@ -217,7 +264,10 @@ impl Checker<'_> {
             let is_whole = self.cpp.lists.contains_key(&value)
                 || !self.is_aggregate(ty, at)
                 || match ty.is_array() {
-                    true => self.initializes_whole(value, ty) || self.classify(value) == (ty.bare(), Category::Prvalue),
+                    true => {
+                        self.initializes_whole(value, ty)
+                            || self.classify(value) == (ty.bare(), Category::Prvalue)
+                    }
                     false => self.sequence_to(value, ty, true).is_some(),
                 };
             if is_whole {
@@ -240,7 +290,14 @@ impl Checker<'_> {
 
     fn draft_of_object(&mut self, value: ExprId) -> Draft {
         match self.tree[value].kind {
-            ExprKind::Object(initializer) if matches!(self.tree[initializer], crate::tree::Initializer::Constant(crate::constant::Constant::Zero)) => Draft::ZERO,
+            ExprKind::Object(initializer)
+                if matches!(
+                    self.tree[initializer],
+                    crate::tree::Initializer::Constant(crate::constant::Constant::Zero)
+                ) =>
+            {
+                Draft::ZERO
+            }
             _ => Draft::Value(value),
         }
     }
@@ -263,7 +320,10 @@ impl Checker<'_> {
             None => 0..ty.as_array().and_then(|(_, length)| length).unwrap_or(0),
         };
         if indices.end - indices.start > given.len() as u64 + MAX_FILLED_ELEMENTS {
-            self.error(at, format!("a list can leave at most {MAX_FILLED_ELEMENTS} elements to their constructor"));
+            self.error(
+                at,
+                format!("a list can leave at most {MAX_FILLED_ELEMENTS} elements to their constructor"),
+            );
             return;
         }
         let mut written = std::mem::take(given).into_iter().peekable();
@@ -285,9 +345,9 @@ impl Checker<'_> {
                     let this = self.address(object);
                     Draft::Value(self.default_member_initializer(class, *member, this, at))
                 }
-                (None, Some((_, member))) if member.ty.as_reference().is_some() => {
-                    Draft::Value(self.invalid(at, format!("this list leaves out a reference of `{}`", ty.bare())))
-                }
+                (None, Some((_, member))) if member.ty.as_reference().is_some() => Draft::Value(
+                    self.invalid(at, format!("this list leaves out a reference of `{}`", ty.bare())),
+                ),
                 (None, _) if self.is_zero_by_default(self.tree[part].ty, at) => continue,
                 (None, _) => {
                     let empty = self.list(Vec::new(), at);

@@ -34,7 +34,9 @@ impl Checker<'_> {
         };
         if count != Some(names.len() as u64) {
             let message = match count {
-                Some(count) => format!("`{}` has {count} parts, but {} names are given", ty.bare(), names.len()),
+                Some(count) => {
+                    format!("`{}` has {count} parts, but {} names are given", ty.bare(), names.len())
+                }
                 None => format!("`{}` cannot be taken apart", ty.bare()),
             };
             let expr = self.invalid_for(&[ty], at, message);
@@ -53,7 +55,11 @@ impl Checker<'_> {
                 }
                 Some(holder) => {
                     let (declaring, member) = (holder.path, holder.data[index as usize]);
-                    let membership = super::lookup::Membership { naming: declaring, declaring, visibility: member.visibility };
+                    let membership = super::lookup::Membership {
+                        naming: declaring,
+                        declaring,
+                        visibility: member.visibility,
+                    };
                     self.check_access(membership, None, member.name.unwrap_or(name), at);
                     let object = self.to_base(object, declaring, true);
                     self.data_member(object, holder.bases.len() as u32 + index as u32, at)
@@ -63,12 +69,20 @@ impl Checker<'_> {
                     self.builtin_subscript(object, index, at)
                 }
             };
-            self.declare_local(name, Named::Place(Place { expr, declared: self.tree[expr].ty.without_space(), bits: None }), at);
+            self.declare_local(
+                name,
+                Named::Place(Place { expr, declared: self.tree[expr].ty.without_space(), bits: None }),
+                at,
+            );
         }
     }
 
     /// The class or the one base that has all of its data members.
-    fn holder_of_data(&mut self, path: Path, at: TokenIndex) -> Option<std::sync::Arc<crate::scope::cpp::Class>> {
+    fn holder_of_data(
+        &mut self,
+        path: Path,
+        at: TokenIndex,
+    ) -> Option<std::sync::Arc<crate::scope::cpp::Class>> {
         let class = self.complete_class(path, at).filter(|class| !class.is_union())?;
         let inherited = class.bases.iter().filter_map(|base| self.holder_of_data(base.class, at));
         let mut holders: Vec<_> = inherited.filter(|holder| !holder.data.is_empty()).collect();
@@ -82,9 +96,17 @@ impl Checker<'_> {
     /// `std::tuple_size<T>::value`, where the program has written that itself.
     fn tuple_size(&mut self, ty: Type, at: TokenIndex) -> Option<u64> {
         ty.as_class()?;
-        let Entity::Namespace(std) = self.declared_in(Path::ROOT, Symbol::intern("std"), None)? else { return None };
-        let Entity::Template(template, _) = self.declared_in(std, Symbol::intern("tuple_size"), None)? else { return None };
-        let Entity::Type(size) = self.applied(template, [TemplateArgument::Type(ty.bare())].into_iter().collect(), at) else { return None };
+        let Entity::Namespace(std) = self.declared_in(Path::ROOT, Symbol::intern("std"), None)? else {
+            return None;
+        };
+        let Entity::Template(template, _) = self.declared_in(std, Symbol::intern("tuple_size"), None)? else {
+            return None;
+        };
+        let Entity::Type(size) =
+            self.applied(template, [TemplateArgument::Type(ty.bare())].into_iter().collect(), at)
+        else {
+            return None;
+        };
         let id = Symbol::intern("value");
         let found = self.look_up_in(Qualifier::Type(size), id, Wanted::Anything, at)?;
         let value = self.name_as_expression(None, &Name::new(id, at, Some(found)));
@@ -92,12 +114,19 @@ impl Checker<'_> {
     }
 
     fn get(&mut self, object: ExprId, index: u64, at: TokenIndex) -> ExprId {
-        let arguments: Arguments = [TemplateArgument::Value(self.dialect.size_type().bare(), index)].into_iter().collect();
+        let arguments: Arguments =
+            [TemplateArgument::Value(self.dialect.size_type().bare(), index)].into_iter().collect();
         self.call_member_or_free(object, Symbol::intern("get"), Some(arguments), at)
     }
 
     /// `object.name()` if its class has the name, and otherwise `name(object)` by argument-dependent lookup.
-    fn call_member_or_free(&mut self, object: ExprId, id: Symbol, arguments: Option<Arguments>, at: TokenIndex) -> ExprId {
+    fn call_member_or_free(
+        &mut self,
+        object: ExprId,
+        id: Symbol,
+        arguments: Option<Arguments>,
+        at: TokenIndex,
+    ) -> ExprId {
         let found = self.look_up_in(Qualifier::Type(self.tree[object].ty), id, Wanted::Anything, at);
         let name = Name { arguments, ..Name::new(id, at, found) };
         match name.found {
@@ -116,7 +145,11 @@ impl Checker<'_> {
         for (&name, member) in members {
             let Entity::Field(_, route) = &member.entity else { continue };
             let expr = route.iter().fold(whole, |whole, &field| self.data_member(whole, field, at));
-            self.declare_local(name, Named::Place(Place { expr, declared: self.tree[expr].ty, bits: None }), at);
+            self.declare_local(
+                name,
+                Named::Place(Place { expr, declared: self.tree[expr].ty, bits: None }),
+                at,
+            );
         }
     }
 
@@ -128,14 +161,23 @@ impl Checker<'_> {
     pub fn iterate(&mut self, range: Place, at: TokenIndex, statements: &mut Vec<StmtId>) -> Iteration {
         let ty = self.tree[range.expr].ty;
         if ty.as_class().is_none() && !matches!(ty.as_array(), Some((_, Some(_)))) {
-            let error = self.invalid_for(&[ty], at, format!("`{}` is not a range: it is neither an array nor a class", ty.bare()));
-            return Iteration { condition: error, step: error, iterator: Place { expr: error, declared: Type::ERROR, bits: None } };
+            let error = self.invalid_for(
+                &[ty],
+                at,
+                format!("`{}` is not a range: it is neither an array nor a class", ty.bare()),
+            );
+            return Iteration {
+                condition: error,
+                step: error,
+                iterator: Place { expr: error, declared: Type::ERROR, bits: None },
+            };
         }
         let [iterator, end] = [sym::BEGIN, sym::END].map(|name| {
             let (pending, object) = (self.hidden_local(None, auto(), at), self.use_place(range, at));
             let bound = match ty.as_array() {
                 Some((_, length)) => {
-                    let count = self.constant(Type::LONG, length.filter(|_| name == sym::END).unwrap_or(0), at);
+                    let count =
+                        self.constant(Type::LONG, length.filter(|_| name == sym::END).unwrap_or(0), at);
                     self.infix(Infix::Arithmetic(crate::tree::BinaryOp::Add), object, count, at)
                 }
                 None => self.call_member_or_free(object, name, None, at),

@@ -58,16 +58,28 @@ impl Job {
         let (ty, role) = match &self.subject {
             Subject::Function(function) => {
                 let kernel = implementation.traits.contains(Traits::KERNEL).then_some(implementation.kernel);
-                (function.ty, Role::Function { parameters: Box::default(), kernel, inlining: implementation.inlining })
+                (
+                    function.ty,
+                    Role::Function { parameters: Box::default(), kernel, inlining: implementation.inlining },
+                )
             }
             Subject::Variable(_) => (implementation.ty, Role::Variable { alignment: 1 }),
         };
         let path = self.subject.path();
         let name = match path.name() {
-            Some(sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION) | None => Symbol::intern(&path.shown_alone()),
+            Some(sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION) | None => {
+                Symbol::intern(&path.shown_alone())
+            }
             Some(name) => name,
         };
-        Header { name, linkage_name: self.subject.linkage_name(), ty, at: implementation.at, body: implementation.body, role }
+        Header {
+            name,
+            linkage_name: self.subject.linkage_name(),
+            ty,
+            at: implementation.at,
+            body: implementation.body,
+            role,
+        }
     }
 }
 
@@ -84,10 +96,14 @@ impl Checker<'_> {
         (state.expiring, state.latent, state.lists, state.last_name) = Default::default();
         let result = function.signature().result;
         let is_constexpr = function.is(Traits::CONSTEXPR);
-        state.function = OpenFunction { result, declared_result: result, is_constexpr, ..OpenFunction::default() };
+        state.function =
+            OpenFunction { result, declared_result: result, is_constexpr, ..OpenFunction::default() };
 
-        let this = function.receiver.map(|receiver| self.add_parameter(Parameter { name: None, ty: Type::pointer(receiver.ty), at }));
-        let places: Vec<Place> = suffix.parameters.iter().map(|&parameter| self.add_parameter(parameter)).collect();
+        let this = function
+            .receiver
+            .map(|receiver| self.add_parameter(Parameter { name: None, ty: Type::pointer(receiver.ty), at }));
+        let places: Vec<Place> =
+            suffix.parameters.iter().map(|&parameter| self.add_parameter(parameter)).collect();
         self.cpp.this = this.map(|this| this.expr);
         if function.is(Traits::LAMBDA) {
             self.open_block();
@@ -124,7 +140,9 @@ impl Checker<'_> {
             self.declare_local(*name, Named::Places(places[elements.clone()].into()), *at);
         }
         for (index, (parameter, &place)) in suffix.parameters.iter().zip(places).enumerate() {
-            if let Some(name) = parameter.name.filter(|_| !suffix.packs.iter().any(|(.., pack)| pack.contains(&index))) {
+            if let Some(name) =
+                parameter.name.filter(|_| !suffix.packs.iter().any(|(.., pack)| pack.contains(&index)))
+            {
                 self.declare_local(name, Named::Place(place), parameter.at);
             }
         }
@@ -157,23 +175,38 @@ impl Checker<'_> {
         }
         let ty = name.as_type().map(Type::bare);
         let base = class.bases.iter().position(|base| Some(base.class.ty()) == ty);
-        let part = base.map(|base| Subobject::Part([base as u32].into())).or((ty == Some(class.path.ty())).then_some(Subobject::Whole));
+        let part = base
+            .map(|base| Subobject::Part([base as u32].into()))
+            .or((ty == Some(class.path.ty())).then_some(Subobject::Whole));
         if part.is_none() && !ty.is_some_and(Type::is_dependent) {
-            self.error(name.at, format!("`{}` is neither a data member nor a direct base of `{}`", name.id, class.path));
+            self.error(
+                name.at,
+                format!("`{}` is neither a data member nor a direct base of `{}`", name.id, class.path),
+            );
         }
         part
     }
 
     /// One of a constructor's initializers, as a full-expression.
-    pub fn initialize_subobject(&mut self, part: &Subobject, init: &Init, start: Checkpoint, at: TokenIndex) -> ExprId {
+    pub fn initialize_subobject(
+        &mut self,
+        part: &Subobject,
+        init: &Init,
+        start: Checkpoint,
+        at: TokenIndex,
+    ) -> ExprId {
         let this = self.this(at);
         let mut place = self.referent(this, false);
         let mut ty = self.tree[place].ty;
         for &field in if let Subobject::Part(route) = part { &route[..] } else { &[] } {
-            ty = ty.as_class().and_then(|path| self.class(path, at)).map_or(Type::ERROR, |class| class.subobject_type(field));
+            ty = ty
+                .as_class()
+                .and_then(|path| self.class(path, at))
+                .map_or(Type::ERROR, |class| class.subobject_type(field));
             place = self.subobject(place, field, at);
         }
-        let value = self.initialize(self.subobject_type(ty, place), init, at).unwrap_or_else(|| self.error_node(at));
+        let value =
+            self.initialize(self.subobject_type(ty, place), init, at).unwrap_or_else(|| self.error_node(at));
         if ty.as_reference().is_some() && self.is_temporary_address(value) {
             self.error(at, "this reference would be bound to a temporary that ends with its initializer");
         }
@@ -190,32 +223,86 @@ impl Checker<'_> {
 
     /// The type to initialize a subobject as, so that a constructor for its address space is chosen.
     fn subobject_type(&self, declared: Type, place: ExprId) -> Type {
-        if declared.as_reference().is_some() { declared } else { declared.qualified_like(self.tree[place].ty) }
+        if declared.as_reference().is_some() {
+            declared
+        } else {
+            declared.qualified_like(self.tree[place].ty)
+        }
+    }
+
+    /// All that a constructor does before its body, given the initializers that it has.
+    pub fn ordered_initializers(
+        &mut self,
+        class: &Class,
+        written: Vec<(ExprId, Subobject, TokenIndex)>,
+        at: TokenIndex,
+    ) -> Vec<ExprId> {
+        let (mut given, mut seen, count) = (Vec::new(), rustc_hash::FxHashSet::default(), written.len());
+        for (effect, part, at) in written {
+            let problem = match part {
+                Subobject::Whole if count == 1 => return vec![effect],
+                Subobject::Whole => "a constructor that delegates can have no other initializer",
+                Subobject::Part(route) if !seen.insert(route.clone()) => "this is initialized twice",
+                Subobject::Part(route)
+                    if class.is_union() && given.iter().any(|&(other, _)| other != route[0]) =>
+                {
+                    "only one member of a union can be initialized"
+                }
+                Subobject::Part(route) => {
+                    given.push((route[0], effect));
+                    continue;
+                }
+            };
+            self.error(at, problem);
+        }
+        let this = self.this(at);
+        self.initialize_subobjects(class, this, given, at)
     }
 
     /// Initializes each subobject in the order of their declarations (15.6.2). `given` has the constructor's
     /// own initializers, by field.
-    pub fn initialize_subobjects(&mut self, class: &Class, this: ExprId, mut given: Vec<(u32, ExprId)>, at: TokenIndex) -> Vec<ExprId> {
+    pub fn initialize_subobjects(
+        &mut self,
+        class: &Class,
+        this: ExprId,
+        mut given: Vec<(u32, ExprId)>,
+        at: TokenIndex,
+    ) -> Vec<ExprId> {
         given.sort_by_key(|&(field, _)| field);
         let has_active_member = class.is_union() && !given.is_empty();
         let (mut given, mut effects) = (given.into_iter().peekable(), Vec::new());
         for field in 0..class.subobject_count() {
             let written = effects.len();
-            effects.extend(std::iter::from_fn(|| given.next_if(|&(other, _)| other == field)).map(|(_, effect)| effect));
+            effects.extend(
+                std::iter::from_fn(|| given.next_if(|&(other, _)| other == field)).map(|(_, effect)| effect),
+            );
             if effects.len() > written || has_active_member {
                 continue;
             }
             let (start, object) = (self.checkpoint(), self.referent(this, false));
             let (place, ty) = (self.subobject(object, field, at), class.subobject_type(field));
             let value = match class.data_member(field) {
-                Some(&member) if member.initializer.is_some() => Some(self.default_member_initializer(class, member, this, at)),
+                Some(&member) if member.initializer.is_some() => {
+                    Some(self.default_member_initializer(class, member, this, at))
+                }
                 _ if class.is_union() => None,
                 member => {
                     let is_reference = ty.as_reference().is_some();
-                    let value = if is_reference { None } else { self.default_initialize(self.subobject_type(ty, place), at) };
-                    let is_const = ty.qualifiers().contains(Qualifiers::CONST) && ty.innermost().as_class().is_none();
-                    if let Some(name) = member.and_then(|member| member.name).filter(|_| value.is_none() && (is_const || is_reference)) {
-                        self.error(at, format!("`{name}` is `const` or a reference, so it must be initialized"));
+                    let value = if is_reference {
+                        None
+                    } else {
+                        self.default_initialize(self.subobject_type(ty, place), at)
+                    };
+                    let is_const =
+                        ty.qualifiers().contains(Qualifiers::CONST) && ty.innermost().as_class().is_none();
+                    if let Some(name) = member
+                        .and_then(|member| member.name)
+                        .filter(|_| value.is_none() && (is_const || is_reference))
+                    {
+                        self.error(
+                            at,
+                            format!("`{name}` is `const` or a reference, so it must be initialized"),
+                        );
                     }
                     value
                 }
@@ -228,12 +315,20 @@ impl Checker<'_> {
 
     /// What a destructor does after its body, as statements to go before that.
     pub fn destroy_subobjects(&mut self, at: TokenIndex) -> Vec<StmtId> {
-        let (Some(class), this) = (self.own_class(at).filter(|class| !class.is_union()), self.this(at)) else { return Vec::new() };
+        let (Some(class), this) = (self.own_class(at).filter(|class| !class.is_union()), self.this(at))
+        else {
+            return Vec::new();
+        };
         let object = self.referent(this, false);
         let mut statements = vec![];
-        for field in (0..class.subobject_count()).filter(|&field| class.data_member(field).is_none_or(|member| member.name.is_some())) {
+        for field in (0..class.subobject_count())
+            .filter(|&field| class.data_member(field).is_none_or(|member| member.name.is_some()))
+        {
             let part = self.subobject(object, field, at);
-            statements.extend(self.destruction(part, at).map(|destruction| self.statement(StmtKind::Defer(destruction), at)));
+            statements.extend(
+                self.destruction(part, at)
+                    .map(|destruction| self.statement(StmtKind::Defer(destruction), at)),
+            );
         }
         statements
     }
@@ -241,7 +336,11 @@ impl Checker<'_> {
     /// The statements of a function that is `= default`.
     pub fn defaulted_body(&mut self, function: &Function, at: TokenIndex) -> Vec<StmtId> {
         let parameters = function.signature().parameters.iter().map(|&ty| Parameter { name: None, ty, at });
-        self.begin_cpp_function(function, &Suffix { parameters: parameters.collect(), ..Suffix::default() }, at);
+        self.begin_cpp_function(
+            function,
+            &Suffix { parameters: parameters.collect(), ..Suffix::default() },
+            at,
+        );
         let (Some(class), this) = (self.own_class(at), self.this(at)) else { return Vec::new() };
         let effects = match function.name() {
             sym::DESTRUCTOR => return self.destroy_subobjects(at),
@@ -252,7 +351,8 @@ impl Checker<'_> {
             }
             _ => self.initialize_subobjects(&class, this, Vec::new(), at),
         };
-        let mut statements: Vec<StmtId> = effects.into_iter().map(|effect| self.statement(StmtKind::Expr(effect), at)).collect();
+        let mut statements: Vec<StmtId> =
+            effects.into_iter().map(|effect| self.statement(StmtKind::Expr(effect), at)).collect();
         if function.name() == sym::ASSIGN_OPERATOR {
             let object = self.referent(this, false);
             statements.push(self.cpp_return(Some(object), self.checkpoint(), at));
@@ -263,21 +363,33 @@ impl Checker<'_> {
     pub fn cpp_return(&mut self, value: Option<ExprId>, start: Checkpoint, at: TokenIndex) -> StmtId {
         let OpenFunction { declared_result, result: earlier, .. } = self.cpp.function;
         if declared_result.is_deduced() {
-            let deduced = value.map_or(Type::VOID, |value| self.deduced_type(declared_result, &Init::Copy(value), at));
+            let deduced =
+                value.map_or(Type::VOID, |value| self.deduced_type(declared_result, &Init::Copy(value), at));
             let deduced = if deduced.as_reference().is_some() { deduced } else { deduced.bare() };
             if earlier.is_deduced() {
                 self.cpp.function.result = deduced;
             } else if earlier != deduced {
-                self.invalid_for(&[earlier, deduced], at, format!("this returns `{deduced}`, but an earlier `return` gave `{earlier}`"));
+                self.invalid_for(
+                    &[earlier, deduced],
+                    at,
+                    format!("this returns `{deduced}`, but an earlier `return` gave `{earlier}`"),
+                );
             }
         }
         let result = self.cpp.function.result;
-        let variable = self.cpp.last_name.filter(|name| Some(name.expr) == value).and_then(|name| name.variable);
+        let variable =
+            self.cpp.last_name.filter(|name| Some(name.expr) == value).and_then(|name| name.variable);
         let name = self.function().map_or(sym::EMPTY, |header| header.name);
         let returned = match value {
             Some(value) if !result.is_void() => Some(self.returned_value(result, value, variable.is_some())),
-            Some(value) if self.tree[value].ty.is_void() && !self.cpp.lists.contains_key(&value) => Some(value),
-            Some(value) => Some(self.invalid_for(&[self.tree[value].ty], at, format!("`{name}` returns `void`, not a value"))),
+            Some(value) if self.tree[value].ty.is_void() && !self.cpp.lists.contains_key(&value) => {
+                Some(value)
+            }
+            Some(value) => Some(self.invalid_for(
+                &[self.tree[value].ty],
+                at,
+                format!("`{name}` returns `void`, not a value"),
+            )),
             None if result.is_void() => None,
             None => Some(self.invalid_for(&[result], at, format!("`{name}` must return a value"))),
         };
@@ -290,6 +402,17 @@ impl Checker<'_> {
         });
         self.cpp.function.returns.push((statement, local));
         statement
+    }
+
+    /// The `return`s until [`Self::resume_returns`] have no say in the result.
+    pub fn suspend_returns(&mut self) -> (Type, usize) {
+        let function = &mut self.cpp.function;
+        (std::mem::replace(&mut function.result, function.declared_result), function.returns.len())
+    }
+
+    pub fn resume_returns(&mut self, (result, count): (Type, usize)) {
+        self.cpp.function.result = result;
+        self.cpp.function.returns.truncate(count);
     }
 
     /// An automatic variable is moved from, if it can be (15.8.3).
@@ -311,13 +434,18 @@ impl Checker<'_> {
         }
         end.into_iter().for_each(|end| self.end_function(self.cpp.function.result, end));
         self.check_jumps(body);
-        Content::Function { body, named_result: self.named_result(), contraction_off: self.item.turns_contraction_off() }
+        Content::Function {
+            body,
+            named_result: self.named_result(),
+            contraction_off: self.item.turns_contraction_off(),
+        }
     }
 
     /// The variable that every `return` names, which then needs no copy.
     fn named_result(&mut self) -> Option<LocalId> {
         let OpenFunction { returns, outermost_objects, .. } = &self.cpp.function;
-        let local = returns.first()?.1.filter(|&first| returns.iter().all(|&(_, other)| other == Some(first)))?;
+        let local =
+            returns.first()?.1.filter(|&first| returns.iter().all(|&(_, other)| other == Some(first)))?;
         let &(_, destruction) = outermost_objects.iter().find(|&&(other, _)| other == local)?;
         let returns: Vec<StmtId> = returns.iter().map(|&(statement, _)| statement).collect();
         for statement in returns {
@@ -334,15 +462,21 @@ impl Checker<'_> {
         self.layout(result);
         let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
         let ty = Type::function(Signature { result: result.stored(), parameters: types, variadic: false });
-        let Role::Function { kernel, inlining, .. } = outline.role else { unreachable!("it is a function's") };
+        let Role::Function { kernel, inlining, .. } = outline.role else {
+            unreachable!("it is a function's")
+        };
         let role = Role::Function { parameters: parameters.into(), kernel, inlining };
         self.into_body(job, Header { ty, role, ..*outline }, content, result, true)
     }
 
     pub fn finish_variable(mut self, job: &Job, outline: &Header, ty: Type, value: Option<Constant>) -> Body {
         let stored = self.stored_variable_type(ty);
-        let alignment = self.layout(stored).map_or(1, |layout| layout.alignment).max(job.implementation.alignment.unwrap_or(1));
-        let (header, is_constant) = (Header { ty: stored, role: Role::Variable { alignment }, ..*outline }, value.is_some());
+        let alignment = self
+            .layout(stored)
+            .map_or(1, |layout| layout.alignment)
+            .max(job.implementation.alignment.unwrap_or(1));
+        let (header, is_constant) =
+            (Header { ty: stored, role: Role::Variable { alignment }, ..*outline }, value.is_some());
         self.into_body(job, header, Content::Variable(value.unwrap_or(Constant::Zero)), ty, is_constant)
     }
 
@@ -358,7 +492,8 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        self.answers.transcript = self.cpp.steps.take().map(|steps| Box::new(Transcript { job: job.clone(), steps }));
+        self.answers.transcript =
+            self.cpp.steps.take().map(|steps| Box::new(Transcript { job: job.clone(), steps }));
         let checked = crate::tree::Checked { uses: uses.into(), ..self.finish(Arc::new(header), content) };
         Body { checked: Arc::new(checked), ty, is_constant }
     }

@@ -16,15 +16,25 @@ use crate::types::{AddressSpace, Path, Type};
 
 impl Checker<'_> {
     /// `name(arguments)` or `object.name(arguments)`, where the name means functions or nothing.
-    pub fn call_named(&mut self, object: Option<ExprId>, name: &Name, arguments: &[ExprId], allows_adl: bool) -> ExprId {
+    pub fn call_named(
+        &mut self,
+        object: Option<ExprId>,
+        name: &Name,
+        arguments: &[ExprId],
+        allows_adl: bool,
+    ) -> ExprId {
         let at = name.at;
         let membership = name.found.as_ref().and_then(|found| found.membership);
         let mut functions = name.found.as_ref().map_or(Vec::new(), |found| found.functions().to_vec());
         if name.id == sym::CONVERSION {
-            functions.retain(|function| function.head.is_some() || Some(function.signature().result) == name.ty);
+            functions
+                .retain(|function| function.head.is_some() || Some(function.signature().result) == name.ty);
         }
         let has_dependent_arguments = name.arguments.is_some_and(|arguments| arguments.is_dependent());
-        if self.any_dependent(arguments) || has_dependent_arguments || object.is_some_and(|o| self.is_dependent(o)) {
+        if self.any_dependent(arguments)
+            || has_dependent_arguments
+            || object.is_some_and(|o| self.is_dependent(o))
+        {
             return self.error_node(at);
         }
         // The builtins are declared in the global namespace, beside whatever the program adds there.
@@ -54,8 +64,11 @@ impl Checker<'_> {
             if let Some(parameters) = self.builtin_parameters(builtin, arguments) {
                 // A prototype that repeats a builtin's, and is never given a body, means the builtin.
                 candidates.retain(|candidate| {
-                    let own = candidate.function.as_ref().filter(|own| *own.signature().parameters == *parameters);
-                    own.is_none_or(|own| own.is(Traits::DELETED) || self.is_defined(Subject::Function(own.clone()), at))
+                    let own =
+                        candidate.function.as_ref().filter(|own| *own.signature().parameters == *parameters);
+                    own.is_none_or(|own| {
+                        own.is(Traits::DELETED) || self.is_defined(Subject::Function(own.clone()), at)
+                    })
                 });
                 candidates.extend(self.builtin_candidate(arguments, &parameters));
             }
@@ -86,11 +99,19 @@ impl Checker<'_> {
         Some(self.referent(this, false))
     }
 
-    pub(super) fn check_function_access(&mut self, function: &Function, naming: Option<Path>, object: Option<ExprId>, at: TokenIndex) {
+    pub(super) fn check_function_access(
+        &mut self,
+        function: &Function,
+        naming: Option<Path>,
+        object: Option<ExprId>,
+        at: TokenIndex,
+    ) {
         if function.home.is_type() {
             let (declaring, visibility) = (function.home, function.visibility);
-            let object = object.filter(|_| function.receiver.is_some()).and_then(|o| self.tree[o].ty.as_class());
-            let membership = Membership { naming: naming.or(object).unwrap_or(declaring), declaring, visibility };
+            let object =
+                object.filter(|_| function.receiver.is_some()).and_then(|o| self.tree[o].ty.as_class());
+            let membership =
+                Membership { naming: naming.or(object).unwrap_or(declaring), declaring, visibility };
             self.check_access(membership, object, function.path.shown_alone(), at);
         }
     }
@@ -106,11 +127,17 @@ impl Checker<'_> {
             .collect();
         self.roll_back(checkpoint);
         let is_sound = values.iter().all(|value| !value.ty.holds_error());
-        let overload = is_sound.then(|| builtins::resolve(builtin, &self.describe(&values), &self.dialect).ok())??;
+        let overload =
+            is_sound.then(|| builtins::resolve(builtin, &self.describe(&values), &self.dialect).ok())??;
         Some(overload.parameters)
     }
 
-    fn call_builtin_with(&mut self, builtin: BuiltinFunction, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+    fn call_builtin_with(
+        &mut self,
+        builtin: BuiltinFunction,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> ExprId {
         let operands: SmallVec<[ExprId; 8]> = arguments.iter().map(|&id| self.builtin_operand(id)).collect();
         self.call(builtin.name(), Meaning::Builtin(builtin), &operands, at)
     }
@@ -140,7 +167,13 @@ impl Checker<'_> {
     }
 
     /// Calls the function that overload resolution chose.
-    pub(super) fn call_chosen(&mut self, function: &Arc<Function>, object: Option<ExprId>, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+    pub(super) fn call_chosen(
+        &mut self,
+        function: &Arc<Function>,
+        object: Option<ExprId>,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> ExprId {
         let (this, ignored) = match (function.receiver, object) {
             (Some(receiver), Some(object)) => {
                 // A using-declaration makes a base's member as accessible as itself.
@@ -150,7 +183,10 @@ impl Checker<'_> {
                 (Some(self.retype(address, Type::pointer(receiver.ty))), None)
             }
             (Some(_), None) => {
-                return self.invalid(at, format!("`{}` is not static, so a call of it needs an object", function.path));
+                return self.invalid(
+                    at,
+                    format!("`{}` is not static, so a call of it needs an object", function.path),
+                );
             }
             (None, object) => (None, object.map(|object| self.for_effect(object))),
         };
@@ -210,7 +246,11 @@ impl Checker<'_> {
 
     /// The type that the tree has for a parameter.
     pub(super) fn passed_type(&mut self, ty: Type, at: TokenIndex) -> Type {
-        if self.is_pinned(ty, at) { Type::pointer(ty.bare().in_space(AddressSpace::Private)) } else { ty.stored() }
+        if self.is_pinned(ty, at) {
+            Type::pointer(ty.bare().in_space(AddressSpace::Private))
+        } else {
+            ty.stored()
+        }
     }
 
     /// Gives the name by which the tree knows a function or variable.

@@ -20,7 +20,8 @@ pub(crate) enum Cast {
 
 /// Whether two types differ only in the `const` and `volatile` of some level.
 fn are_similar(a: Type, b: Type) -> bool {
-    a.bare() == b.bare() || a.pointee().zip(b.pointee()).is_some_and(|(a, b)| a.space() == b.space() && are_similar(a, b))
+    a.bare() == b.bare()
+        || a.pointee().zip(b.pointee()).is_some_and(|(a, b)| a.space() == b.space() && are_similar(a, b))
 }
 
 impl Checker<'_> {
@@ -31,7 +32,9 @@ impl Checker<'_> {
         let to = if to.as_reference().is_some() { to.unqualified() } else { to.bare() };
         let outcome = match cast {
             Cast::Static => self.static_cast(to, operand, false, at),
-            Cast::Any => self.static_cast(to, operand, true, at).or_else(|| self.repointed(cast, to, operand, at)),
+            Cast::Any => {
+                self.static_cast(to, operand, true, at).or_else(|| self.repointed(cast, to, operand, at))
+            }
             _ => self.repointed(cast, to, operand, at),
         };
         outcome.unwrap_or_else(|| {
@@ -47,7 +50,13 @@ impl Checker<'_> {
     }
 
     /// The old forms also reach private bases, and cast `const` away.
-    fn static_cast(&mut self, to: Type, operand: ExprId, is_old_form: bool, at: TokenIndex) -> Option<ExprId> {
+    fn static_cast(
+        &mut self,
+        to: Type,
+        operand: ExprId,
+        is_old_form: bool,
+        at: TokenIndex,
+    ) -> Option<ExprId> {
         let (from, category) = self.classify(operand);
         let fits = |source: Type, target: Type| match is_old_form {
             true => common_space(source, target).is_some(),
@@ -73,7 +82,11 @@ impl Checker<'_> {
             let pointer = fits(source, target).then(|| self.plain_value(operand))?;
             return Some(self.move_in_hierarchy(pointer, to, true, !is_old_form));
         }
-        if value_type.underlying().as_scalar().is_some() && !value_type.is_null_pointer() && !to.is_null_pointer() && to.underlying().shape().is_some() {
+        if value_type.underlying().as_scalar().is_some()
+            && !value_type.is_null_pointer()
+            && !to.is_null_pointer()
+            && to.underlying().shape().is_some()
+        {
             let number = self.plain_value(operand);
             let number = self.retype(number, value_type.underlying());
             let converted = self.cast(to.underlying(), number, at);
@@ -97,18 +110,27 @@ impl Checker<'_> {
     fn repointed(&mut self, cast: Cast, to: Type, operand: ExprId, at: TokenIndex) -> Option<ExprId> {
         let (from, category) = self.classify(operand);
         let (source, target) = match to.as_reference() {
-            Some((referent, kind)) if category == Category::Lvalue || (kind == ReferenceKind::Rvalue && from.space().is_some()) => {
+            Some((referent, kind))
+                if category == Category::Lvalue
+                    || (kind == ReferenceKind::Rvalue && from.space().is_some()) =>
+            {
                 (Some(from), Some(referent))
             }
             Some(_) => return None,
             None => (self.decayed_type(operand).pointee(), to.pointee()),
         };
         let Some((source, target)) = source.zip(target) else {
-            let is_wide = |ty: Type| cast == Cast::Any || ty.as_scalar().is_some_and(|s| s.bytes() >= self.dialect.target.pointer_bytes());
+            let is_wide = |ty: Type| {
+                cast == Cast::Any
+                    || ty.as_scalar().is_some_and(|s| s.bytes() >= self.dialect.target.pointer_bytes())
+            };
             let is_allowed = match (source, target) {
                 (Some(_), _) => to.is_integer() && is_wide(to),
                 (_, Some(_)) => from.underlying().is_integer(),
-                _ => (from.bare() == to && to.underlying().is_integer()) || (from.is_null_pointer() && to.is_integer()),
+                _ => {
+                    (from.bare() == to && to.underlying().is_integer())
+                        || (from.is_null_pointer() && to.is_integer())
+                }
             };
             if !is_allowed || !matches!(cast, Cast::Reinterpret | Cast::Any) {
                 return None;
@@ -121,14 +143,17 @@ impl Checker<'_> {
         let keeps_qualifiers = (target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers());
         let is_allowed = match cast {
             Cast::Const => are_similar(source, target) && covers(source.without(Qualifiers::all()), target),
-            Cast::AddressSpace => source.bare() == target.bare() && keeps_qualifiers && common_space(source, target).is_some(),
+            Cast::AddressSpace => {
+                source.bare() == target.bare() && keeps_qualifiers && common_space(source, target).is_some()
+            }
             Cast::Reinterpret => covers(source, target),
             _ => common_space(source, target).is_some() || self.bits(operand) == Some(0),
         };
         if !is_allowed {
             return None;
         }
-        let pointer = if to.as_reference().is_some() { self.address(operand) } else { self.plain_value(operand) };
+        let pointer =
+            if to.as_reference().is_some() { self.address(operand) } else { self.plain_value(operand) };
         let pointer = self.retype(pointer, to.stored());
         Some(self.seen_as(pointer, to))
     }
@@ -141,7 +166,9 @@ impl Checker<'_> {
         }
         let ty = if ty.as_reference().is_some() { ty } else { ty.bare() };
         match init.operands() {
-            &[only] if matches!(init, super::Init::Direct(_)) && !self.cpp.lists.contains_key(&only) => self.cpp_cast(Cast::Any, ty, only, at),
+            &[only] if matches!(init, super::Init::Direct(_)) && !self.cpp.lists.contains_key(&only) => {
+                self.cpp_cast(Cast::Any, ty, only, at)
+            }
             _ if ty.is_void() => self.nothing(at),
             _ => {
                 let stored = self.initialize(ty, &init, at).unwrap_or_else(|| self.error_node(at));
@@ -152,18 +179,29 @@ impl Checker<'_> {
     }
 
     /// `new (placement) T init`, which calls the program's own `operator new` and builds the object in what that gives.
-    pub fn placement_new(&mut self, allocator: &super::Name, placement: &[ExprId], ty: Type, init: super::Init, at: TokenIndex) -> ExprId {
+    pub fn placement_new(
+        &mut self,
+        allocator: &super::Name,
+        placement: &[ExprId],
+        ty: Type,
+        init: super::Init,
+        at: TokenIndex,
+    ) -> ExprId {
         let ty = self.deduced_type(ty, &init, at);
         if ty.is_dependent() || self.any_dependent(placement) || self.any_dependent(init.operands()) {
             return self.error_node(at);
         }
         if allocator.found.is_none() {
-            self.error(at, "there is no `operator new`").help("declare `void *operator new(size_t, void *p) { return p; }`");
+            self.error(at, "there is no `operator new`")
+                .help("declare `void *operator new(size_t, void *p) { return p; }`");
             return self.error_node(at);
         }
-        let arguments: Vec<ExprId> = [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
+        let arguments: Vec<ExprId> =
+            [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
         let storage = self.call_named(None, allocator, &arguments, false);
-        let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else { return self.error_node(at) };
+        let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else {
+            return self.error_node(at);
+        };
         let ty = ty.or_in_space(space);
         let pointer = self.retype(storage, Type::pointer(ty));
         let object = self.referent(pointer, false);

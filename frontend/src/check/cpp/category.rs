@@ -64,7 +64,7 @@ impl Checker<'_> {
     }
 
     /// The place that a glvalue is, and any other expression itself.
-    pub(super) fn as_place(&mut self, id: ExprId) -> ExprId {
+    pub fn as_place(&mut self, id: ExprId) -> ExprId {
         let Expr { kind, ty: value_type, at } = self.tree[id];
         let Some(&latent) = self.cpp.latent.get(&id) else { return id };
         let (ty, category) = self.classify(id);
@@ -109,7 +109,9 @@ impl Checker<'_> {
         let place = self.materialized(id);
         let Expr { kind, ty, at } = self.tree[place];
         match kind {
-            ExprKind::Deref(pointer) if self.tree[pointer].ty.pointee() == Some(ty) => self.plain_value(pointer),
+            ExprKind::Deref(pointer) if self.tree[pointer].ty.pointee() == Some(ty) => {
+                self.plain_value(pointer)
+            }
             _ => self.address_of(place, at),
         }
     }
@@ -178,7 +180,7 @@ impl Checker<'_> {
         self.node(ExprKind::Comma(first, second), ty.bare(), at)
     }
 
-    pub(super) fn nothing(&mut self, at: TokenIndex) -> ExprId {
+    pub fn nothing(&mut self, at: TokenIndex) -> ExprId {
         let zero = self.constant(Type::INT, 0, at);
         self.node(ExprKind::Convert(zero), Type::VOID, at)
     }

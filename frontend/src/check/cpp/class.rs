@@ -8,10 +8,12 @@ use super::{Declaration, Name, Wanted};
 use crate::check::{Attributes, Checker, Declared, RecordBuilder};
 use crate::diagnostic::NameKind;
 use crate::fingerprint::Fingerprint;
-use crate::scope::cpp::{Base, Class, ClassTraits, DataMember, Entity, Layer, Publication, Traits, Visibility};
+use crate::scope::cpp::{
+    Base, Class, ClassTraits, DataMember, Entity, Layer, Publication, Traits, Visibility,
+};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{AddressSpace, Arguments, Path, Qualifiers, Record, RecordKind, RecordName, Segment, Type};
+use crate::types::{Arguments, Path, Qualifiers, Record, RecordKind, RecordName, Segment, Type};
 
 /// A class between its braces.
 pub(crate) struct OpenClass {
@@ -61,14 +63,18 @@ impl Checker<'_> {
     fn require_class(&mut self, ty: Type, kind: RecordKind, name: &Name) -> Option<Path> {
         let class = ty.as_class().filter(|class| class.is_union() == (kind == RecordKind::Union));
         if class.is_none() {
-            self.invalid_for(&[ty], name.at, format!("`{}` is declared as something other than a {}", name.id, kind.keyword()));
+            self.invalid_for(
+                &[ty],
+                name.at,
+                format!("`{}` is declared as something other than a {}", name.id, kind.keyword()),
+            );
         }
         class
     }
 
     /// `struct name` as a type. If there is none, this declares it in the nearest block or namespace.
-    pub fn elaborated_class(&mut self, kind: RecordKind, name: &Name, is_in_function: bool) -> Type {
-        let (id, at) = (name.id, name.at);
+    pub fn elaborated_class(&mut self, kind: RecordKind, name: &Name) -> Type {
+        let (id, at, is_in_function) = (name.id, name.at, self.function().is_some() && self.is_in_block());
         let found = match name.qualifier.is_some() || name.arguments.is_some() {
             true => name.found.clone(),
             false => self.look_up(id, Wanted::Scope, at),
@@ -77,7 +83,9 @@ impl Checker<'_> {
             Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.is_dependent() => ty,
             Some(&Entity::Type(ty)) => self.require_class(ty, kind, name).map_or(Type::ERROR, Path::ty),
             Some(_) => self.require_class(Type::VOID, kind, name).map_or(Type::ERROR, Path::ty),
-            None if is_in_function || name.qualifier.is_some() => self.declare_class(kind, name).map_or(Type::ERROR, Path::ty),
+            None if is_in_function || name.qualifier.is_some() => {
+                self.declare_class(kind, name).map_or(Type::ERROR, Path::ty)
+            }
             None => {
                 let namespace = self.cpp.frame.namespace;
                 let ty = namespace.child(Segment::Type(kind, RecordName::Tag(id))).ty();
@@ -90,7 +98,13 @@ impl Checker<'_> {
     }
 
     /// Opens a class, unless it is defined already. The caller restores the frame and the enclosing class.
-    pub fn begin_class(&mut self, path: Path, visibility: Visibility, bindings: Option<Arguments>, at: TokenIndex) -> bool {
+    pub fn begin_class(
+        &mut self,
+        path: Path,
+        visibility: Visibility,
+        bindings: Option<Arguments>,
+        at: TokenIndex,
+    ) -> bool {
         let earlier = self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != self.spot(at));
         if let Some(earlier) = &earlier {
             self.report_redefinition(path, at, earlier.at);
@@ -98,7 +112,9 @@ impl Checker<'_> {
             self.error(at, format!("`{path}` is defined inside itself"));
         } else {
             self.cpp.frame = self.cpp.frame.with(Layer::Class(path));
-            self.cpp.inquiry.open_class(Class { bindings, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
+            self.cpp
+                .inquiry
+                .open_class(Class { bindings, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
             let record = RecordBuilder::new(path.ty().as_record().expect("a class is a record"), at);
             self.cpp.class = Some(OpenClass { path, visibility, record, unnamed: 0 });
             return true;
@@ -116,7 +132,9 @@ impl Checker<'_> {
         }
         let path = self.open().path;
         let base = ty.as_class().and_then(|base| self.complete_class(base, at));
-        let has = |base: Path| self.cpp.inquiry.amend_class(path, |class| class.bases.iter().any(|other| other.class == base));
+        let has = |base: Path| {
+            self.cpp.inquiry.amend_class(path, |class| class.bases.iter().any(|other| other.class == base))
+        };
         let problem = match &base {
             None if ty.as_class().is_some() => "is incomplete",
             None => "is not a class",
@@ -126,7 +144,8 @@ impl Checker<'_> {
             Some(base) => {
                 let (Some(layout), Some(record)) = (self.layout(ty), &base.record) else { return };
                 let least_offset = self.claim_start(base, base.is(ClassTraits::EMPTY));
-                self.open().record.add_base(ty.bare(), layout, record.data_size, least_offset, at);
+                self.open().record.add_base(ty.bare(), layout, record.data_size, at);
+                self.open().record.keep_last_from(least_offset);
                 let base = Base { class: base.path, visibility, is_dependent };
                 return self.cpp.inquiry.amend_class(path, |class| class.bases.push(base));
             }
@@ -147,7 +166,12 @@ impl Checker<'_> {
     }
 
     /// One with no name is an anonymous union or struct, whose members become the class's.
-    pub fn add_data_member(&mut self, declaration: &Declaration, width: Option<ExprId>, initializer: Option<TokenIndex>) {
+    pub fn add_data_member(
+        &mut self,
+        declaration: &Declaration,
+        width: Option<ExprId>,
+        initializer: Option<TokenIndex>,
+    ) {
         let Declared { name, at, ty, .. } = declaration.plain;
         let is_mutable = declaration.traits.contains(Traits::MUTABLE);
         if declaration.traits.contains(Traits::CONSTEXPR) {
@@ -163,26 +187,45 @@ impl Checker<'_> {
         let index = self.cpp.inquiry.amend_class(path, |class| class.subobject_count());
         let inner = ty.innermost().as_class().and_then(|inner| self.complete_class(inner, at));
         match (name, &inner) {
-            (Some(name), _) if !self.add_member(Some(path), name, Entity::Field(path, [index].into()), at) => return,
+            (Some(name), _)
+                if !self.add_member(Some(path), name, Entity::Field(path, [index].into()), at) =>
+            {
+                return;
+            }
             (None, Some(inner)) => {
                 let mut members: Vec<_> = inner.members.iter().collect();
                 members.sort_by_key(|(name, _)| name.as_str());
                 for (&name, member) in members {
                     if let Entity::Field(_, route) = &member.entity {
-                        self.add_member(Some(path), name, Entity::Field(path, [&[index], &route[..]].concat().into()), at);
+                        self.add_member(
+                            Some(path),
+                            name,
+                            Entity::Field(path, [&[index], &route[..]].concat().into()),
+                            at,
+                        );
                     }
                 }
             }
             _ => {}
         }
         let least_offset = inner.map_or(0, |inner| self.claim_start(&inner, false));
-        let stored = Declared { ty: if ty.is_dependent() { Type::ERROR } else { ty.stored() }, parameters: None, ..declaration.plain };
+        let stored = Declared {
+            ty: if ty.is_dependent() { Type::ERROR } else { ty.stored() },
+            parameters: None,
+            ..declaration.plain
+        };
         let mut open = self.cpp.class.take().expect("a class is open");
         self.add_field(&mut open.record, &stored, width);
         open.record.keep_last_from(least_offset);
         self.cpp.class = Some(open);
         let is_sound = ty.is_dependent() || self.layout(ty.innermost()).is_some();
-        let member = DataMember { name, ty: if is_sound { ty } else { Type::ERROR }, is_mutable, visibility, initializer };
+        let member = DataMember {
+            name,
+            ty: if is_sound { ty } else { Type::ERROR },
+            is_mutable,
+            visibility,
+            initializer,
+        };
         self.cpp.inquiry.amend_class(path, |class| class.data.push(member));
     }
 
@@ -197,15 +240,17 @@ impl Checker<'_> {
     pub fn end_class(&mut self, attributes: Attributes, is_final: bool) -> Arc<Class> {
         let OpenClass { path, record, .. } = self.cpp.class.take().expect("a class is open");
         let mut class = self.cpp.inquiry.close_class(path);
-        let parts = (0..class.subobject_count()).filter_map(|field| class.subobject_type(field).innermost().as_class());
+        let parts = (0..class.subobject_count())
+            .filter_map(|field| class.subobject_type(field).innermost().as_class());
         let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();
         class.traits = traits_of(&class, &parts);
         class.traits.set(ClassTraits::FINAL, is_final);
         if class.is(ClassTraits::EMPTY) {
             class.leading_empties.push(path);
         }
-        let data_size = record.data_size(attributes, self.item.pragmas_at(class.at.token).pack);
-        class.record = self.laid_out(record, attributes).map(|record| Arc::new(class_record(record, data_size, &class, &parts)));
+        class.record = self
+            .laid_out(record, attributes)
+            .map(|(record, data_size)| Arc::new(class_record(record, data_size, &class, &parts)));
         if let Some(record) = &class.record {
             self.keep_record(record);
         }
@@ -221,18 +266,22 @@ impl Checker<'_> {
 fn class_record(mut record: Record, data_size: u64, class: &Class, parts: &[Arc<Class>]) -> Record {
     // Every object has an address of its own, so even an empty one takes a byte.
     let last_base = record.fields.iter().take(class.bases.len()).map(|base| base.offset + 1).max();
-    record.layout.size = record.layout.size.max(last_base.unwrap_or(1)).next_multiple_of(record.layout.alignment);
+    record.layout.size =
+        record.layout.size.max(last_base.unwrap_or(1)).next_multiple_of(record.layout.alignment);
     record.data_size = match class.traits {
         traits if traits.contains(ClassTraits::EMPTY) => 0,
         traits if traits.contains(ClassTraits::PLAIN) => record.layout.size,
         _ => data_size,
     };
-    let is_written = |function: &Arc<_>| !crate::scope::cpp::Function::is(function, Traits::DEFAULTED | Traits::DELETED);
-    let copiers: Vec<_> = class.functions(sym::CONSTRUCTOR).iter().filter(|function| copies(function).is_some()).collect();
+    let is_written =
+        |function: &Arc<_>| !crate::scope::cpp::Function::is(function, Traits::DEFAULTED | Traits::DELETED);
+    let copiers: Vec<_> =
+        class.functions(sym::CONSTRUCTOR).iter().filter(|function| copies(function).is_some()).collect();
     record.is_pinned = class.functions(sym::DESTRUCTOR).iter().chain(copiers.iter().copied()).any(is_written)
         || (!copiers.is_empty() && copiers.iter().all(|function| function.is(Traits::DELETED)))
         || parts.iter().any(|part| part.record.as_ref().is_some_and(|record| record.is_pinned));
-    record.fingerprint = Fingerprint::of(&(record.fingerprint, record.layout, record.data_size, record.is_pinned));
+    record.fingerprint =
+        Fingerprint::of(&(record.fingerprint, record.layout, record.data_size, record.is_pinned));
     record
 }
 
@@ -240,39 +289,68 @@ fn class_record(mut record: Record, data_size: u64, class: &Class, parts: &[Arc<
 fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
     let all_parts = |traits| parts.iter().all(|part| part.is(traits));
     let is_usual = |function: &Arc<crate::scope::cpp::Function>| {
-        function.is(Traits::DEFAULTED) && !function.is(Traits::DELETED | Traits::EXPLICIT) && function.visibility == Visibility::Public
+        function.is(Traits::DEFAULTED)
+            && !function.is(Traits::DELETED | Traits::EXPLICIT)
+            && function.visibility == Visibility::Public
     };
-    let (constructors, assignments) = (class.functions(sym::CONSTRUCTOR), class.functions(sym::ASSIGN_OPERATOR));
+    let (constructors, assignments) =
+        (class.functions(sym::CONSTRUCTOR), class.functions(sym::ASSIGN_OPERATOR));
     let has_reference = class.data.iter().any(|member| member.ty.as_reference().is_some());
     let has_const = class.data.iter().any(|member| member.ty.qualifiers().contains(Qualifiers::CONST));
     let has_initializer = class.data.iter().any(|member| member.initializer.is_some());
     let is_public = class.data.iter().all(|member| member.visibility == Visibility::Public);
-    let mut defaults = constructors.iter().filter(|constructor| constructor.required() == 0 || constructor.head.is_some());
+    let mut defaults =
+        constructors.iter().filter(|constructor| constructor.required() == 0 || constructor.head.is_some());
     let starts_bare = constructors.is_empty() || (defaults.clone().count() == 1 && defaults.all(is_usual));
     let may_take_itself = |function: &Arc<crate::scope::cpp::Function>| {
         copies(function).is_some() || (function.head.is_some() && function.required() <= 1)
     };
-    let ends_bare = class.functions(sym::DESTRUCTOR).iter().all(is_usual) && all_parts(ClassTraits::ENDS_BARE);
-    let keeps_copy = !constructors.iter().any(may_take_itself) && !assignments.iter().any(|f| copies(f).is_some());
-    let has_rvalue_reference = class.data.iter().any(|m| matches!(m.ty.as_reference(), Some((_, crate::types::ReferenceKind::Rvalue))));
-    let has_own_constructor = constructors.iter().any(|c| !c.is(Traits::DEFAULTED | Traits::DELETED) || c.is(Traits::EXPLICIT));
+    let ends_bare =
+        class.functions(sym::DESTRUCTOR).iter().all(is_usual) && all_parts(ClassTraits::ENDS_BARE);
+    let keeps_copy =
+        !constructors.iter().any(may_take_itself) && !assignments.iter().any(|f| copies(f).is_some());
+    let has_rvalue_reference = class
+        .data
+        .iter()
+        .any(|m| matches!(m.ty.as_reference(), Some((_, crate::types::ReferenceKind::Rvalue))));
+    let has_own_constructor =
+        constructors.iter().any(|c| !c.is(Traits::DEFAULTED | Traits::DELETED) || c.is(Traits::EXPLICIT));
     let is_aggregate = !has_own_constructor
         && is_public
         && class.inherits.is_empty()
         && class.bases.iter().all(|base| base.visibility == Visibility::Public)
         && class.path.segment() != Segment::Closure;
-    let is_plain = is_aggregate && constructors.is_empty() && assignments.is_empty() && ends_bare && !has_initializer && !has_reference;
+    let is_plain = is_aggregate
+        && constructors.is_empty()
+        && assignments.is_empty()
+        && ends_bare
+        && !has_initializer
+        && !has_reference;
 
     let rules = [
-        (ClassTraits::STARTS_BARE, starts_bare && !has_initializer && !has_reference && !has_const && all_parts(ClassTraits::STARTS_BARE)),
-        (ClassTraits::COPIES_BITS, keeps_copy && !has_rvalue_reference && all_parts(ClassTraits::COPIES_BITS)),
-        (ClassTraits::ASSIGNS_BITS, assignments.is_empty() && !has_reference && !has_const && all_parts(ClassTraits::ASSIGNS_BITS)),
+        (
+            ClassTraits::STARTS_BARE,
+            starts_bare
+                && !has_initializer
+                && !has_reference
+                && !has_const
+                && all_parts(ClassTraits::STARTS_BARE),
+        ),
+        (
+            ClassTraits::COPIES_BITS,
+            keeps_copy && !has_rvalue_reference && all_parts(ClassTraits::COPIES_BITS),
+        ),
+        (
+            ClassTraits::ASSIGNS_BITS,
+            assignments.is_empty() && !has_reference && !has_const && all_parts(ClassTraits::ASSIGNS_BITS),
+        ),
         (ClassTraits::ENDS_BARE, ends_bare),
         (ClassTraits::AGGREGATE, is_aggregate),
         (ClassTraits::EMPTY, class.data.is_empty() && all_parts(ClassTraits::EMPTY)),
         (ClassTraits::PLAIN, is_plain && class.bases.is_empty() && all_parts(ClassTraits::PLAIN)),
     ];
-    let mut traits: ClassTraits = rules.into_iter().filter(|&(_, holds)| holds).map(|(traits, _)| traits).collect();
+    let mut traits: ClassTraits =
+        rules.into_iter().filter(|&(_, holds)| holds).map(|(traits, _)| traits).collect();
     if class.path.segment() == Segment::Closure {
         traits -= ClassTraits::STARTS_BARE | ClassTraits::ASSIGNS_BITS;
     }

@@ -18,7 +18,20 @@ impl Checker<'_> {
         self.condition(operand)
     }
 
-    pub fn cpp_conditional(&mut self, test: ExprId, then: Option<ExprId>, otherwise: ExprId, at: TokenIndex) -> ExprId {
+    /// A switch takes any enum, and a class that converts to an integer.
+    pub fn switch_operand(&mut self, id: ExprId) -> ExprId {
+        let operand = self.builtin_operand(id);
+        let ty = self.tree[operand].ty;
+        if ty.as_enum().is_some() { self.retype(operand, ty.underlying()) } else { operand }
+    }
+
+    pub fn cpp_conditional(
+        &mut self,
+        test: ExprId,
+        then: Option<ExprId>,
+        otherwise: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         if self.any_dependent(&[test, then.unwrap_or(test), otherwise]) {
             return self.error_node(at);
         }
@@ -30,8 +43,10 @@ impl Checker<'_> {
         let test = self.cpp_condition(test);
         let [then, otherwise] = self.reconciled(then, otherwise);
         let ((a, category), (b, other_category)) = (self.classify(then), self.classify(otherwise));
-        let common = [(a, b), (b, a)].into_iter().find(|&(from, to)| from.bare() == to.bare() && covers(from, to));
-        if let Some((_, ty)) = common.filter(|_| category == other_category && category != Category::Prvalue) {
+        let common =
+            [(a, b), (b, a)].into_iter().find(|&(from, to)| from.bare() == to.bare() && covers(from, to));
+        if let Some((_, ty)) = common.filter(|_| category == other_category && category != Category::Prvalue)
+        {
             let value = match ty.is_aggregate() {
                 true => self.stand_in(ty.bare(), at),
                 false => {
@@ -46,7 +61,8 @@ impl Checker<'_> {
             if a.as_opaque().is_some() {
                 return self.conditional(test, Some(then), otherwise, at);
             }
-            let arms = [then, otherwise].map(|arm| if a.is_void() { arm } else { self.copy_initialize(a.bare(), arm) });
+            let arms = [then, otherwise]
+                .map(|arm| if a.is_void() { arm } else { self.copy_initialize(a.bare(), arm) });
             return self.choice(test, arms, at);
         }
         if a.is_void() || b.is_void() {

@@ -27,7 +27,9 @@ impl Host for Definitions<'_, '_> {
         let subject = self.subject(user, name).ok_or_else(|| format!("`{name}` is not known here"))?;
         let path = subject.path();
         let is_constant = match &subject {
-            Subject::Function(function) => function.is(Traits::CONSTEXPR | Traits::DEFAULTED | Traits::LAMBDA),
+            Subject::Function(function) => {
+                function.is(Traits::CONSTEXPR | Traits::DEFAULTED | Traits::LAMBDA)
+            }
             Subject::Variable(variable) => variable.traits.contains(Traits::CONSTEXPR) || !self.is_start_up,
         };
         let question = match () {
@@ -73,11 +75,18 @@ impl Checker<'_> {
     }
 
     /// `object` is the variable that the value is for, if that outlives a call.
-    pub(super) fn run(&mut self, id: ExprId, object: Option<Object>, is_start_up: bool) -> Result<Constant, Failure> {
+    pub(super) fn run(
+        &mut self,
+        id: ExprId,
+        object: Option<Object>,
+        is_start_up: bool,
+    ) -> Result<Constant, Failure> {
         let at = self.tree[id].at;
         match self.tree[id].kind {
             ExprKind::Constant(bits) => return Ok(Constant::from_bits(bits)),
-            ExprKind::Object(initializer) if let Initializer::Constant(value) = &self.tree[initializer] => return Ok(value.clone()),
+            ExprKind::Object(initializer) if let Initializer::Constant(value) = &self.tree[initializer] => {
+                return Ok(value.clone());
+            }
             _ if self.is_dependent(id) => return Err(Failure { at, message: "it has an error".into() }),
             _ => {}
         }
@@ -85,7 +94,8 @@ impl Checker<'_> {
         let (tree, locals) = (std::mem::take(&mut self.tree), std::mem::take(&mut self.constant_locals));
         let (records, target) = (std::mem::take(&mut self.records), self.dialect.target);
         let locals_of = |local| locals.get(&local).cloned();
-        let subject = interpret::Subject { tree: &tree, records: &records, locals: &locals_of, target, object };
+        let subject =
+            interpret::Subject { tree: &tree, records: &records, locals: &locals_of, target, object };
         let mut host = Definitions { checker: self, at, is_start_up, visited: Vec::new() };
         let outcome = interpret::interpret(&subject, id, &mut host);
         (host.checker.tree, host.checker.constant_locals, host.checker.records) = (tree, locals, records);
@@ -101,7 +111,12 @@ impl Checker<'_> {
     }
 
     /// The value of what has to be constant, since it is `what`.
-    pub(super) fn require_constant(&mut self, id: ExprId, object: Option<Object>, what: &str) -> Option<Constant> {
+    pub(super) fn require_constant(
+        &mut self,
+        id: ExprId,
+        object: Option<Object>,
+        what: &str,
+    ) -> Option<Constant> {
         let outcome = self.run(id, object, false);
         outcome.map_err(|failure| self.report_not_constant(id, what, failure)).ok()
     }
@@ -115,7 +130,7 @@ impl Checker<'_> {
     }
 
     /// An integer or an enum as a constant node of its integer type. Anything else stays as it is.
-    pub(in crate::check) fn folded_integer(&mut self, id: ExprId, what: &str) -> ExprId {
+    pub fn folded_integer(&mut self, id: ExprId, what: &str) -> ExprId {
         let operand = self.builtin_operand(id);
         let Expr { ty, at, .. } = self.tree[operand];
         if !ty.underlying().is_integer() {
@@ -151,17 +166,28 @@ impl Checker<'_> {
     }
 
     /// A value as the argument for a parameter of a type, to which it must convert without narrowing.
-    pub(super) fn converted_argument(&mut self, from: Type, bits: u64, to: Type, at: TokenIndex) -> Option<TemplateArgument> {
+    pub(super) fn converted_argument(
+        &mut self,
+        from: Type,
+        bits: u64,
+        to: Type,
+        at: TokenIndex,
+    ) -> Option<TemplateArgument> {
         let to = if to.is_deduced() { from } else { to.bare() };
         if from == to || to.is_dependent() {
             return Some(TemplateArgument::Value(from, bits));
         }
         let scalars = from.underlying().as_scalar().zip(to.as_scalar().filter(|scalar| scalar.is_integer()));
         let problem = match scalars.filter(|_| !from.is_null_pointer() && !self.is_scoped_enum(from, at)) {
-            Some((from, into)) if fold::integer(into, fold::convert(from, into, bits)) == fold::integer(from, bits) => {
+            Some((from, into))
+                if fold::integer(into, fold::convert(from, into, bits)) == fold::integer(from, bits) =>
+            {
                 return Some(TemplateArgument::Value(to, fold::convert(from, into, bits)));
             }
-            Some(_) => format!("the template argument {} does not fit in `{to}`", TemplateArgument::Value(from, bits)),
+            Some(_) => format!(
+                "the template argument {} does not fit in `{to}`",
+                TemplateArgument::Value(from, bits)
+            ),
             None if to.is_pointer() && from.is_null_pointer() => return Some(TemplateArgument::Value(to, 0)),
             None => format!("expected a template argument of `{to}`, found `{from}`"),
         };

@@ -97,7 +97,9 @@ impl Name {
     pub fn as_type(&self) -> Option<Type> {
         match *self.entity()? {
             Entity::Type(ty) => Some(ty),
-            Entity::Template(template, crate::scope::cpp::Product::Class) => Some(Type::pattern(Pattern::Deduced(template))),
+            Entity::Template(template, crate::scope::cpp::Product::Class) => {
+                Some(Type::pattern(Pattern::Deduced(template)))
+            }
             _ => None,
         }
     }
@@ -134,7 +136,14 @@ impl Checker<'_> {
     pub(super) fn next_local_scope(&mut self) -> Path {
         let ordinal = self.cpp.local_types;
         self.cpp.local_types += 1;
-        self.cpp.owner.child(Segment::Local { tokens: self.item.fingerprint.to_bits() as u64, ordinal })
+        let owner = match self.cpp.owner {
+            namespace if namespace.is_namespace() => {
+                let head = self.item.portable_fingerprints().head.to_bits() as u64;
+                namespace.child(Segment::Named(Symbol::intern(&format!("__item_{head:x}"))))
+            }
+            definition => definition,
+        };
+        owner.child(Segment::Local { tokens: self.item.fingerprint.to_bits() as u64, ordinal })
     }
 
     /// What a scope itself has under a name so far. `None` stands for the current block.
@@ -144,7 +153,9 @@ impl Checker<'_> {
                 Meaning::Cpp(Named::Entity(entity)) => Some(entity.clone()),
                 _ => Some(Entity::Uncaptured(Type::ERROR)),
             },
-            Some(namespace) if namespace.is_namespace() => self.declared_in(namespace, name, Some(self.cpp.item)),
+            Some(namespace) if namespace.is_namespace() => {
+                self.declared_in(namespace, name, Some(self.cpp.item))
+            }
             Some(class) => Some(self.class(class, at)?.members.get(&name)?.entity.clone()),
         }
     }
@@ -158,30 +169,42 @@ impl Checker<'_> {
                 }
                 self.names.bind(name, Meaning::Cpp(Named::Entity(entity)), at);
             }
-            Some(scope) if scope.is_namespace() => self.publish(Publication::Name(scope, name, self.cpp.item, entity)),
+            Some(scope) if scope.is_namespace() => {
+                self.publish(Publication::Name(scope, name, self.cpp.item, entity))
+            }
             Some(class) => {
                 let open = self.cpp.class.as_ref().filter(|open| open.path == class);
                 let visibility = open.map(|open| open.visibility).unwrap_or_default();
-                self.cpp.inquiry.amend_class(class, |class| class.members.insert(name, Member { entity, visibility }));
+                self.cpp
+                    .inquiry
+                    .amend_class(class, |class| class.members.insert(name, Member { entity, visibility }));
             }
         }
     }
 
     /// Declares a name that a scope must not have yet, though a type may be repeated, and a class may share
     /// its name with a variable or function. Returns whether it could.
-    pub(super) fn add_member(&mut self, scope: Option<Path>, name: Symbol, entity: Entity, at: TokenIndex) -> bool {
-        let is_tag = |entity: &Entity| {
-            matches!(*entity, Entity::Type(ty) if ty.as_class().or(ty.as_enum()).is_some_and(|path| path.name() == Some(name)))
-        };
+    pub(super) fn add_member(
+        &mut self,
+        scope: Option<Path>,
+        name: Symbol,
+        entity: Entity,
+        at: TokenIndex,
+    ) -> bool {
+        let is_tag = |entity: &Entity| matches!(*entity, Entity::Type(ty) if ty.as_class().or(ty.as_enum()).is_some_and(|path| path.name() == Some(name)));
         match (self.member_of(scope, name, at), &entity) {
             (None, _) => self.set_member(scope, name, entity, at),
-            (Some(Entity::Type(a)), &Entity::Type(b)) if a.canonical() == b.canonical() || a.holds_error() || b.holds_error() => {}
-            (Some(earlier), _) if earlier == entity && !matches!(entity, Entity::Constant(..) | Entity::Field(..)) => {}
+            (Some(Entity::Type(a)), &Entity::Type(b))
+                if a.canonical() == b.canonical() || a.holds_error() || b.holds_error() => {}
+            (Some(earlier), _)
+                if earlier == entity && !matches!(entity, Entity::Constant(..) | Entity::Field(..)) => {}
             (Some(earlier), _) if is_tag(&earlier) && !entity.is_scope() => {
                 self.set_member(scope, hidden_tag(name), earlier, at);
                 self.set_member(scope, name, entity, at);
             }
-            (Some(earlier), _) if is_tag(&entity) && !earlier.is_scope() => self.set_member(scope, hidden_tag(name), entity, at),
+            (Some(earlier), _) if is_tag(&entity) && !earlier.is_scope() => {
+                self.set_member(scope, hidden_tag(name), entity, at)
+            }
             (Some(_), _) => {
                 self.error(at, format!("`{name}` is already declared in this scope"));
                 return false;
@@ -208,14 +231,17 @@ impl Checker<'_> {
 
     pub fn declare_alias(&mut self, name: Symbol, declared: &Declared) {
         self.forbid_function_specifiers(declared);
-        let ty = declared.attributes.alignment.map_or(declared.ty, |alignment| declared.ty.aligned(alignment));
+        let ty =
+            declared.attributes.alignment.map_or(declared.ty, |alignment| declared.ty.aligned(alignment));
         let ty = self.forbid_deduced(ty, declared.at, "an alias");
         self.declare(name, Entity::Type(ty), declared.at);
     }
 
     pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
         match ty.derivations().last().and_then(Type::as_pattern) {
-            Some(Pattern::Deduced(template)) => self.invalid_type(at, format!("the template `{template}` needs arguments in {what}")),
+            Some(Pattern::Deduced(template)) => {
+                self.invalid_type(at, format!("the template `{template}` needs arguments in {what}"))
+            }
             _ if ty.is_deduced() => self.invalid_type(at, format!("{what} cannot have `auto` in its type")),
             _ => ty,
         }
@@ -225,9 +251,14 @@ impl Checker<'_> {
     pub fn open_namespace(&mut self, name: Option<Symbol>, is_inline: bool, at: TokenIndex) {
         let outer = self.cpp.frame.namespace;
         let own = |scope: Path| scope.child(Segment::Namespace(name));
-        let found = name.and_then(|name| self.look_up_in(Qualifier::Namespace(outer), name, Wanted::Anything, at));
+        let found =
+            name.and_then(|name| self.look_up_in(Qualifier::Namespace(outer), name, Wanted::Anything, at));
         let path = match found.as_ref().and_then(Found::entity) {
-            Some(&Entity::Namespace(path)) if path == own(path.parent()) && self.is_inline_in(path.parent(), outer) => path,
+            Some(&Entity::Namespace(path))
+                if path == own(path.parent()) && self.is_inline_in(path.parent(), outer) =>
+            {
+                path
+            }
             _ => own(outer),
         };
         if let Some(name) = name.filter(|_| path == own(outer)) {
@@ -246,7 +277,9 @@ impl Checker<'_> {
     pub fn require_namespace(&mut self, name: &Name) -> Option<Path> {
         match name.entity() {
             Some(&Entity::Namespace(path)) => return Some(path),
-            None if name.id.as_str() == "std" => _ = self.report_excluded(name.at, "standard library, so there is no `std`"),
+            None if name.id.as_str() == "std" => {
+                _ = self.report_excluded(name.at, "standard library, so there is no `std`")
+            }
             _ => _ = self.error(name.at, format!("`{}` is not a namespace", name.id)),
         }
         None
@@ -257,7 +290,7 @@ impl Checker<'_> {
         let scope = self.declaring_scope();
         let mut all = match scope {
             Some(scope) if scope.is_namespace() => self.nominated_by(scope, Some(self.cpp.item)).to_vec(),
-            Some(_) => return _ = self.error(at, "a class cannot have a using-directive"),
+            Some(_) => return self.reject(at, "a class cannot have a using-directive"),
             None => self.nominated_in_blocks(),
         };
         if !all.contains(&namespace) {
@@ -269,13 +302,15 @@ impl Checker<'_> {
     /// `using qualifier::name` (10.3.3).
     pub fn using_declaration(&mut self, name: &Name) {
         let (id, at, scope) = (name.id, name.at, self.declaring_scope());
-        let Some(qualifier) = name.qualifier else { return _ = self.error(at, "a using-declaration needs a qualified name") };
+        let Some(qualifier) = name.qualifier else {
+            return self.reject(at, "a using-declaration needs a qualified name");
+        };
         let class = scope.filter(|scope| scope.is_type());
         if let (Some(class), Qualifier::Type(ty)) = (class, qualifier)
             && let Some(base) = ty.as_class()
         {
             if self.routes(class, base, at).is_empty() {
-                return _ = self.error(at, format!("`{base}` is not a base of `{class}`"));
+                return self.reject(at, format!("`{base}` is not a base of `{class}`"));
             }
             if id == sym::CONSTRUCTOR {
                 return self.cpp.inquiry.amend_class(class, |class| class.inherits.push(base));
@@ -283,7 +318,9 @@ impl Checker<'_> {
         }
         let Some(entity) = name.entity().cloned() else {
             let is_implicit = id == sym::ASSIGN_OPERATOR || qualifier.is_dependent();
-            return if !is_implicit { self.report_unknown(name, NameKind::Value); };
+            return if !is_implicit {
+                self.report_unknown(name, NameKind::Value);
+            };
         };
         self.check_name_access(name);
         let Entity::Functions(functions) = entity else {
@@ -299,17 +336,43 @@ impl Checker<'_> {
         };
         match self.member_of(scope, id, at) {
             Some(Entity::Functions(earlier)) => {
-                let is_visible = |new: &&Arc<Function>| class.is_none() || !earlier.iter().any(|own| Some(own.path.owner()) == class && own.clashes_with(new));
+                let is_visible = |new: &&Arc<Function>| {
+                    class.is_none()
+                        || !earlier.iter().any(|own| Some(own.path.owner()) == class && own.clashes_with(new))
+                };
                 let mut all = earlier.to_vec();
-                add_functions(&mut all, &functions.iter().filter(is_visible).map(adopted).collect::<Vec<_>>());
+                add_functions(
+                    &mut all,
+                    &functions.iter().filter(is_visible).map(adopted).collect::<Vec<_>>(),
+                );
                 self.set_member(scope, id, Entity::Functions(all.into()), at);
             }
             _ => self.declare(id, Entity::Functions(functions.iter().map(adopted).collect()), at),
         }
     }
 
-    pub(super) fn report_redefinition(&mut self, what: impl std::fmt::Display, at: TokenIndex, earlier: Spot) {
+    pub(super) fn report_redefinition(
+        &mut self,
+        what: impl std::fmt::Display,
+        at: TokenIndex,
+        earlier: Spot,
+    ) {
         self.error_about(at, format!("`{what}` is already defined"), earlier, "first defined here");
+    }
+
+    /// A parameter, with its type adjusted.
+    pub fn cpp_parameter(&mut self, declared: Declared) -> Parameter {
+        let ty = self.forbid_deduced(declared.ty, declared.at, "a parameter");
+        let element = match ty.as_pattern() {
+            Some(Pattern::Array { element, .. }) => Some(element.qualified_like(ty)),
+            _ => ty.as_array().map(|(element, _)| element).filter(|element| element.is_dependent()),
+        };
+        let ty = match element {
+            Some(element) => Type::pointer(element),
+            None if self.cpp.frame.is_templated && !ty.is_array() => ty.without_space(),
+            None => ty,
+        };
+        self.adjusted_parameter(&Declared { ty, ..declared }, TypeQualifiers::default())
     }
 
     /// A reference to a type. One that is dependent gets its address space when it is known.

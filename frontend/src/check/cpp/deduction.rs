@@ -5,8 +5,8 @@
 
 use smallvec::SmallVec;
 
-use super::category::Category;
 use super::Init;
+use super::category::Category;
 use crate::check::Checker;
 use crate::constant::fold;
 use crate::syntax::TokenIndex;
@@ -40,7 +40,11 @@ struct Slot {
 impl Deduction {
     /// `shape` is that of the head, or of a class's head and then its member's, which begins at `own`.
     pub fn new(shape: &[TemplateArgument], own: usize) -> Self {
-        let slot = |parameter: &TemplateArgument| Slot { value: None, is_pack: parameter.expanded().is_some(), is_explicit: false };
+        let slot = |parameter: &TemplateArgument| Slot {
+            value: None,
+            is_pack: parameter.expanded().is_some(),
+            is_explicit: false,
+        };
         Self { slots: shape.iter().map(slot).collect(), own }
     }
 
@@ -81,9 +85,15 @@ impl Deduction {
                 within(arguments);
                 self.mentions(template, found);
             }
-            TypeKind::Pattern(Pattern::Array { element, length }) => [element, length].into_iter().for_each(|part| self.mentions(part, found)),
+            TypeKind::Pattern(Pattern::Array { element, length }) => {
+                [element, length].into_iter().for_each(|part| self.mentions(part, found))
+            }
             TypeKind::Pattern(Pattern::Expansion(inner)) => self.mentions(inner, found),
-            TypeKind::Function(ref signature) => signature.parameters.iter().chain([&signature.result]).for_each(|&part| self.mentions(part, found)),
+            TypeKind::Function(ref signature) => signature
+                .parameters
+                .iter()
+                .chain([&signature.result])
+                .for_each(|&part| self.mentions(part, found)),
             _ => {}
         }
     }
@@ -91,7 +101,9 @@ impl Deduction {
     fn has_unknowns(&self, pattern: Type) -> bool {
         let mut slots = SmallVec::new();
         self.mentions(pattern, &mut slots);
-        slots.into_iter().any(|slot| !self.slots[slot].is_explicit || matches!(self.slots[slot].value, Some(TemplateArgument::Pack(_))))
+        slots.into_iter().any(|slot| {
+            !self.slots[slot].is_explicit || matches!(self.slots[slot].value, Some(TemplateArgument::Pack(_)))
+        })
     }
 
     fn assign(&mut self, slot: usize, value: TemplateArgument) -> bool {
@@ -101,7 +113,9 @@ impl Deduction {
             (earlier, _) if earlier == value || slot.is_explicit => true,
             (TemplateArgument::Value(a, x), TemplateArgument::Value(b, y)) => number(a, x) == number(b, y),
             // Objects in two address spaces still have one type.
-            (TemplateArgument::Type(a), TemplateArgument::Type(b)) if a.without_space() == b.without_space() => {
+            (TemplateArgument::Type(a), TemplateArgument::Type(b))
+                if a.without_space() == b.without_space() =>
+            {
                 slot.value = Some(TemplateArgument::Type(a.without_space()));
                 true
             }
@@ -115,29 +129,57 @@ impl Deduction {
         }
         if let Some(slot) = self.slot(pattern) {
             let fits = match fit {
-                Fit::Exact => actual.qualifiers().contains(pattern.qualifiers()) && pattern.space().is_none_or(|space| actual.space() == Some(space)),
-                Fit::Loose => pattern.space().is_none_or(|space| space.encloses(actual.space().unwrap_or(AddressSpace::Private))),
+                Fit::Exact => {
+                    actual.qualifiers().contains(pattern.qualifiers())
+                        && pattern.space().is_none_or(|space| actual.space() == Some(space))
+                }
+                Fit::Loose => pattern
+                    .space()
+                    .is_none_or(|space| space.encloses(actual.space().unwrap_or(AddressSpace::Private))),
             };
             let value = actual.canonical().without(pattern.qualifiers());
-            return fits && self.assign(slot, TemplateArgument::Type(if pattern.space().is_some() { value.without_space() } else { value }));
+            return fits
+                && self.assign(
+                    slot,
+                    TemplateArgument::Type(if pattern.space().is_some() {
+                        value.without_space()
+                    } else {
+                        value
+                    }),
+                );
         }
         if let Some((element, length)) = array_parts(pattern) {
             return array_parts(actual).is_some_and(|(actual, actual_length)| {
-                self.unify(element, actual, fit) && length.zip(actual_length).map_or(length == actual_length, |(a, b)| self.unify_argument(a, b))
+                self.unify(element, actual, fit)
+                    && length
+                        .zip(actual_length)
+                        .map_or(length == actual_length, |(a, b)| self.unify_argument(a, b))
             });
         }
-        let is_opaque = matches!(pattern.kind(), TypeKind::Error | TypeKind::Pattern(Pattern::Member(..) | Pattern::Unknown(_)));
+        let is_opaque = matches!(
+            pattern.kind(),
+            TypeKind::Error | TypeKind::Pattern(Pattern::Member(..) | Pattern::Unknown(_))
+        );
         if is_opaque || (fit == Fit::Exact && pattern.qualifiers() != actual.qualifiers()) {
             return is_opaque;
         }
         match (pattern.kind(), actual.kind()) {
             (&TypeKind::Pointer(a), &TypeKind::Pointer(b)) => self.unify(a, b, fit),
-            (&TypeKind::Reference(a, x), &TypeKind::Reference(b, y)) => x == y && self.unify(a, b, Fit::Exact),
-            (TypeKind::Function(a), TypeKind::Function(b)) => self.unify(a.result, b.result, Fit::Exact) && self.unify_types(&a.parameters, &b.parameters),
+            (&TypeKind::Reference(a, x), &TypeKind::Reference(b, y)) => {
+                x == y && self.unify(a, b, Fit::Exact)
+            }
+            (TypeKind::Function(a), TypeKind::Function(b)) => {
+                self.unify(a.result, b.result, Fit::Exact) && self.unify_types(&a.parameters, &b.parameters)
+            }
             (&TypeKind::Pattern(Pattern::Instance(template, arguments)), _) => instance_parts(actual)
-                .is_some_and(|(other, actual)| other == TemplateArgument::Template(template) && self.unify_lists(arguments, actual)),
+                .is_some_and(|(other, actual)| {
+                    other == TemplateArgument::Template(template) && self.unify_lists(arguments, actual)
+                }),
             (&TypeKind::Pattern(Pattern::Applied(template, arguments)), _) => instance_parts(actual)
-                .is_some_and(|(other, actual)| self.unify_argument(TemplateArgument::Type(template), other) && self.unify_lists(arguments, actual)),
+                .is_some_and(|(other, actual)| {
+                    self.unify_argument(TemplateArgument::Type(template), other)
+                        && self.unify_lists(arguments, actual)
+                }),
             _ => false,
         }
     }
@@ -145,14 +187,17 @@ impl Deduction {
     fn unify_argument(&mut self, pattern: TemplateArgument, actual: TemplateArgument) -> bool {
         match (pattern, actual) {
             (TemplateArgument::Type(a), TemplateArgument::Type(b)) => self.unify(a, b, Fit::Exact),
-            (TemplateArgument::Type(a), _) => self.slot(a).map_or(a.is_dependent(), |slot| self.assign(slot, actual)),
+            (TemplateArgument::Type(a), _) => {
+                self.slot(a).map_or(a.is_dependent(), |slot| self.assign(slot, actual))
+            }
             (TemplateArgument::Value(_, a), TemplateArgument::Value(_, b)) => a == b,
             _ => pattern == actual,
         }
     }
 
     pub fn unify_types(&mut self, patterns: &[Type], actuals: &[Type]) -> bool {
-        let list = |types: &[Type]| types.iter().copied().map(TemplateArgument::Type).collect::<SmallVec<[_; 8]>>();
+        let list =
+            |types: &[Type]| types.iter().copied().map(TemplateArgument::Type).collect::<SmallVec<[_; 8]>>();
         self.unify_slices(&list(patterns), &list(actuals))
     }
 
@@ -172,7 +217,10 @@ impl Deduction {
                 // An expansion that is not the last is not deduced.
                 return index + 1 < patterns.len() || self.expand(element, rest.len(), unify);
             }
-            if !actuals.get(index).is_some_and(|&actual| actual.expanded().is_none() && self.unify_argument(pattern, actual)) {
+            if !actuals
+                .get(index)
+                .is_some_and(|&actual| actual.expanded().is_none() && self.unify_argument(pattern, actual))
+            {
                 return false;
             }
         }
@@ -180,7 +228,12 @@ impl Deduction {
     }
 
     /// Deduces the packs in a pattern from `count` things, one element from each.
-    fn expand(&mut self, pattern: Type, count: usize, mut unify: impl FnMut(&mut Self, usize) -> bool) -> bool {
+    fn expand(
+        &mut self,
+        pattern: Type,
+        count: usize,
+        mut unify: impl FnMut(&mut Self, usize) -> bool,
+    ) -> bool {
         let mut slots = SmallVec::new();
         self.mentions(pattern, &mut slots);
         slots.retain(|slot| self.slots[*slot].is_pack);
@@ -202,9 +255,11 @@ impl Deduction {
         }
         packs.into_iter().all(|(slot, before, elements)| {
             self.slots[slot] = before;
-            let is_longer = !matches!(before.value, Some(TemplateArgument::Pack(given)) if given.len() >= count);
+            let is_longer =
+                !matches!(before.value, Some(TemplateArgument::Pack(given)) if given.len() >= count);
             self.slots[slot].value.take_if(|_| before.is_explicit && is_longer);
-            elements.len() == count && self.assign(slot, TemplateArgument::Pack(elements.into_iter().collect()))
+            elements.len() == count
+                && self.assign(slot, TemplateArgument::Pack(elements.into_iter().collect()))
         })
     }
 
@@ -212,23 +267,37 @@ impl Deduction {
     fn explicit_length(&self, pattern: Type) -> usize {
         let mut slots = SmallVec::new();
         self.mentions(pattern, &mut slots);
-        let length = |slot: usize| if let Some(TemplateArgument::Pack(pack)) = self.slots[slot].value { Some(pack.len()) } else { None };
+        let length = |slot: usize| {
+            if let Some(TemplateArgument::Pack(pack)) = self.slots[slot].value {
+                Some(pack.len())
+            } else {
+                None
+            }
+        };
         slots.into_iter().find_map(length).unwrap_or(0)
     }
 }
 
 fn array_parts(ty: Type) -> Option<(Type, Option<TemplateArgument>)> {
     match ty.as_pattern() {
-        Some(Pattern::Array { element, length }) => Some((element.qualified_like(ty), Some(TemplateArgument::Type(length)))),
-        _ => ty.as_array().map(|(element, length)| (element, length.map(|length| TemplateArgument::Value(Type::ULONG, length)))),
+        Some(Pattern::Array { element, length }) => {
+            Some((element.qualified_like(ty), Some(TemplateArgument::Type(length))))
+        }
+        _ => ty.as_array().map(|(element, length)| {
+            (element, length.map(|length| TemplateArgument::Value(Type::ULONG, length)))
+        }),
     }
 }
 
 fn instance_parts(ty: Type) -> Option<(TemplateArgument, Arguments)> {
     match ty.as_pattern() {
-        Some(Pattern::Instance(template, arguments)) => Some((TemplateArgument::Template(template), arguments)),
+        Some(Pattern::Instance(template, arguments)) => {
+            Some((TemplateArgument::Template(template), arguments))
+        }
         Some(Pattern::Applied(template, arguments)) => Some((TemplateArgument::Type(template), arguments)),
-        _ => ty.as_class().and_then(|class| Some((TemplateArgument::Template(class.primary()), class.arguments()?))),
+        _ => ty
+            .as_class()
+            .and_then(|class| Some((TemplateArgument::Template(class.primary()), class.arguments()?))),
     }
 }
 
@@ -241,10 +310,19 @@ pub(super) struct Contender {
 impl Contender {
     /// 17.8.2.4.
     pub fn is_more_specialized_than(&self, other: &Contender) -> bool {
-        let is_variadic = |contender: &Contender| contender.parameters.iter().any(|ty| ty.expanded().is_some());
-        let shared = if is_variadic(self) || is_variadic(other) { usize::MAX } else { self.parameters.len().min(other.parameters.len()) };
+        let is_variadic =
+            |contender: &Contender| contender.parameters.iter().any(|ty| ty.expanded().is_some());
+        let shared = if is_variadic(self) || is_variadic(other) {
+            usize::MAX
+        } else {
+            self.parameters.len().min(other.parameters.len())
+        };
         let stripped = |contender: &Contender| -> Vec<Type> {
-            let strip = |ty: &Type| ty.expanded().map_or(ty.referent().bare(), |inner| Type::pattern(Pattern::Expansion(inner.referent().bare())));
+            let strip = |ty: &Type| {
+                ty.expanded().map_or(ty.referent().bare(), |inner| {
+                    Type::pattern(Pattern::Expansion(inner.referent().bare()))
+                })
+            };
             contender.parameters.iter().take(shared).map(strip).collect()
         };
         let (own, others) = (stripped(self), stripped(other));
@@ -258,7 +336,11 @@ impl Contender {
         let wins = |a: &Type, b: &Type| {
             let reference = |ty: &Type| ty.expanded().unwrap_or(*ty).as_reference();
             reference(a).zip(reference(b)).is_some_and(|((a, x), (b, y))| match x == y {
-                true => a != b && a.qualifiers().contains(b.qualifiers()) && (a.qualifiers() != b.qualifiers() || b.space().is_none()),
+                true => {
+                    a != b
+                        && a.qualifiers().contains(b.qualifiers())
+                        && (a.qualifiers() != b.qualifiers() || b.space().is_none())
+                }
                 false => x == ReferenceKind::Lvalue,
             })
         };
@@ -269,16 +351,27 @@ impl Contender {
 
 impl Checker<'_> {
     /// Deduces from the arguments of a call. On failure, gives the position of the argument that does not fit.
-    pub(super) fn deduce_call(&mut self, deduction: &mut Deduction, parameters: &[Type], arguments: &[ExprId]) -> Result<(), usize> {
+    pub(super) fn deduce_call(
+        &mut self,
+        deduction: &mut Deduction,
+        parameters: &[Type],
+        arguments: &[ExprId],
+    ) -> Result<(), usize> {
         let mut next = 0;
         for (index, &parameter) in parameters.iter().enumerate() {
             let rest = arguments.get(next..).unwrap_or_default();
             let (count, fits) = match parameter.expanded() {
-                Some(pattern) if index + 1 == parameters.len() => {
-                    (rest.len(), deduction.expand(pattern, rest.len(), |deduction, position| self.deduce_argument(deduction, pattern, rest[position])))
-                }
+                Some(pattern) if index + 1 == parameters.len() => (
+                    rest.len(),
+                    deduction.expand(pattern, rest.len(), |deduction, position| {
+                        self.deduce_argument(deduction, pattern, rest[position])
+                    }),
+                ),
                 Some(pattern) => (deduction.explicit_length(pattern), true),
-                None => (1, rest.first().is_none_or(|&argument| self.deduce_argument(deduction, parameter, argument))),
+                None => (
+                    1,
+                    rest.first().is_none_or(|&argument| self.deduce_argument(deduction, parameter, argument)),
+                ),
             };
             if !fits {
                 return Err(next);
@@ -297,13 +390,16 @@ impl Checker<'_> {
             let Some((element, length)) = array_parts(parameter.referent()) else { return true };
             let count = TemplateArgument::Value(Type::ULONG, values.len() as u64);
             return values.into_iter().all(|value| self.deduce_argument(deduction, element.bare(), value))
-                && length.is_none_or(|length| !length.is_dependent() || deduction.unify_argument(length, count));
+                && length
+                    .is_none_or(|length| !length.is_dependent() || deduction.unify_argument(length, count));
         }
         let (ty, category) = self.classify(argument);
         let (pattern, actual) = match parameter.as_reference() {
             None => (parameter.bare(), self.decayed_type(argument)),
             Some((referent, ReferenceKind::Rvalue))
-                if category == Category::Lvalue && referent == referent.bare() && deduction.slot(referent).is_some_and(|slot| slot >= deduction.own) =>
+                if category == Category::Lvalue
+                    && referent == referent.bare()
+                    && deduction.slot(referent).is_some_and(|slot| slot >= deduction.own) =>
             {
                 (referent, Type::reference(ty, ReferenceKind::Lvalue))
             }
@@ -320,7 +416,9 @@ impl Checker<'_> {
             for base in self.class(derived, self.tree[argument].at).iter().flat_map(|class| &class.bases) {
                 let mut attempt = before.clone();
                 match attempt.unify(pattern, base.class.ty(), Fit::Loose) {
-                    true if matches.iter().all(|other| !other.arguments().eq(attempt.arguments())) => matches.push(attempt),
+                    true if matches.iter().all(|other| !other.arguments().eq(attempt.arguments())) => {
+                        matches.push(attempt)
+                    }
                     true => {}
                     false => pending.push(base.class),
                 }
@@ -338,15 +436,22 @@ impl Checker<'_> {
             let object = name.receiver.filter(|_| needs_object).map(|receiver| receiver.ty.bare());
             let signature = name.ty.as_function().expect("a function has a function type");
             let result = (name.name == crate::syntax::sym::CONVERSION).then_some(signature.result);
-            let parameters = object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
-            Contender { deduction: Deduction::new(name.template.as_deref().unwrap_or_default(), 0), parameters }
+            let parameters =
+                object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
+            Contender {
+                deduction: Deduction::new(name.template.as_deref().unwrap_or_default(), 0),
+                parameters,
+            }
         });
         a.is_more_specialized_than(&b)
     }
 
     /// `decltype(expression)`.
     pub fn decltype(&self, id: ExprId) -> Type {
-        self.cpp.last_name.filter(|name| name.expr == id).map_or_else(|| self.type_with_category(id), |name| name.declared)
+        self.cpp
+            .last_name
+            .filter(|name| name.expr == id)
+            .map_or_else(|| self.type_with_category(id), |name| name.declared)
     }
 
     /// A type with its `auto`, or its class template's arguments, deduced from an initializer (10.1.7.4).
@@ -373,12 +478,19 @@ impl Checker<'_> {
         };
         if ty.as_pattern() == Some(Pattern::DecltypeAuto) {
             let declared = self.decltype(value);
-            return if declared.as_reference().is_some() { declared } else { declared.without_space().qualified(ty.qualifiers()) };
+            return if declared.as_reference().is_some() {
+                declared
+            } else {
+                declared.without_space().qualified(ty.qualifiers())
+            };
         }
         let mut deduction = Deduction::new(&[HOLE], 0);
         match (self.deduce_argument(&mut deduction, ty, value), deduction.slots[0].value) {
             (true, Some(TemplateArgument::Type(deduced))) => self.with_auto_as(ty, deduced, at),
-            _ => self.invalid_type(at, format!("`{ty}` cannot be deduced from `{}`", self.describe_argument(value))),
+            _ => self.invalid_type(
+                at,
+                format!("`{ty}` cannot be deduced from `{}`", self.describe_argument(value)),
+            ),
         }
     }
 

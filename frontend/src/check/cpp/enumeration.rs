@@ -26,9 +26,17 @@ pub(crate) struct OpenEnum {
 impl Checker<'_> {
     /// `enum name` as a type.
     pub fn elaborated_enum(&mut self, name: &Name) -> Type {
-        let found = if name.qualifier.is_some() { name.found.clone() } else { self.look_up(name.id, Wanted::Scope, name.at) };
+        let found = if name.qualifier.is_some() {
+            name.found.clone()
+        } else {
+            self.look_up(name.id, Wanted::Scope, name.at)
+        };
         match found.as_ref().and_then(|found| found.entity()) {
-            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.as_enum().is_some() || ty.is_dependent() => return ty,
+            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty)))
+                if ty.as_enum().is_some() || ty.is_dependent() =>
+            {
+                return ty;
+            }
             Some(_) => _ = self.error(name.at, format!("`{}` is not an enum", name.id)),
             None => _ = self.report_unknown(name, NameKind::Type),
         }
@@ -36,7 +44,14 @@ impl Checker<'_> {
     }
 
     /// `label` is the first declarator of an enum that has no name.
-    pub fn begin_enum(&mut self, name: Option<&Name>, label: Option<Symbol>, written: Option<Type>, is_scoped: bool, at: TokenIndex) -> OpenEnum {
+    pub fn begin_enum(
+        &mut self,
+        name: Option<&Name>,
+        label: Option<Symbol>,
+        written: Option<Type>,
+        is_scoped: bool,
+        at: TokenIndex,
+    ) -> OpenEnum {
         let fixed = written.map(|ty| {
             ty.as_scalar().filter(|scalar| scalar.is_integer()).unwrap_or_else(|| {
                 self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
@@ -48,9 +63,12 @@ impl Checker<'_> {
             Some(_) => name.entity().cloned(),
             None => self.member_of(self.declaring_scope(), name.id, at),
         });
-        let earlier = earlier.and_then(|entity| if let Entity::Type(ty) = entity { ty.as_enum() } else { None });
+        let earlier =
+            earlier.and_then(|entity| if let Entity::Type(ty) = entity { ty.as_enum() } else { None });
         let tag = name.map(|name| name.id);
-        let path = earlier.unwrap_or_else(|| self.new_type(RecordKind::Struct, tag.map(RecordName::Tag).or(label.map(RecordName::Declarator))));
+        let path = earlier.unwrap_or_else(|| {
+            self.new_type(RecordKind::Struct, tag.map(RecordName::Tag).or(label.map(RecordName::Declarator)))
+        });
         let tag = tag.filter(|_| name.is_some_and(|name| name.qualifier.is_none()));
         if let Some((tag, fixed)) = tag.zip(fixed) {
             self.declare(tag, Entity::Type(Type::enumeration(path, fixed)), at);
@@ -59,20 +77,33 @@ impl Checker<'_> {
         traits.set(ClassTraits::SCOPED_ENUM, is_scoped);
         traits.set(ClassTraits::FIXED_ENUM, fixed.is_some());
         let outer = self.cpp.frame.clone();
-        let path = if self.cpp.inquiry.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
+        let path =
+            if self.cpp.inquiry.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
         self.cpp.frame = outer.with(Layer::Class(path));
-        self.cpp.inquiry.open_class(Class { traits, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
+        self.cpp
+            .inquiry
+            .open_class(Class { traits, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
         OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators: Vec::new() }
     }
 
     /// Until the closing brace, an enumerator is an integer.
-    pub fn add_cpp_enumerator(&mut self, open: &mut OpenEnum, name: Symbol, written: Option<ExprId>, at: TokenIndex) {
+    pub fn add_cpp_enumerator(
+        &mut self,
+        open: &mut OpenEnum,
+        name: Symbol,
+        written: Option<ExprId>,
+        at: TokenIndex,
+    ) {
         let value = match written {
             Some(value) => self.require_integer(value, "an enumerator's value"),
             None => open.enumerators.last().map_or(Some(0), |(.., last)| last.map(|last| last + 1)),
         };
-        let candidates = open.fixed.as_ref().map_or(&[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong][..], std::slice::from_ref);
-        let scalar = value.and_then(|value| candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)));
+        let candidates = open
+            .fixed
+            .as_ref()
+            .map_or(&[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong][..], std::slice::from_ref);
+        let scalar =
+            value.and_then(|value| candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)));
         if value.is_some() && scalar.is_none() {
             self.error(at, format!("`{name}` does not fit in the enum's type"));
         }
@@ -87,7 +118,8 @@ impl Checker<'_> {
         use Scalar::*;
         let OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators } = open;
         let holds_all = |&scalar: &Scalar| {
-            (is_packed || scalar >= Int) && enumerators.iter().filter_map(|&(.., value)| value).all(|value| fold::fits(scalar, value))
+            (is_packed || scalar >= Int)
+                && enumerators.iter().filter_map(|&(.., value)| value).all(|value| fold::fits(scalar, value))
         };
         let narrowest = [UChar, Char, UShort, Short, Int, UInt, Long].into_iter().find(holds_all);
         let ty = Type::enumeration(path, fixed.or(narrowest).unwrap_or(ULong));
@@ -102,7 +134,9 @@ impl Checker<'_> {
         scope.traits.set(ClassTraits::OPAQUE_ENUM, !has_body);
         match self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != scope.at) {
             Some(_) if !has_body => {}
-            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && self.cpp.steps.is_none() => self.report_redefinition(path, at, earlier.at),
+            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && self.cpp.steps.is_none() => {
+                self.report_redefinition(path, at, earlier.at)
+            }
             // What saw the first declaration goes on seeing the enum.
             Some(earlier) => self.publish_class(Arc::new(Class { at: earlier.at, ..scope })),
             None => self.publish_class(Arc::new(scope)),
@@ -115,6 +149,8 @@ impl Checker<'_> {
 }
 
 fn enumerator(ty: Option<Type>, value: Option<i128>) -> Entity {
-    let known = ty.zip(value).and_then(|(ty, value)| Some(Entity::Constant(ty, fold::wrap(ty.underlying().as_scalar()?, value))));
+    let known = ty
+        .zip(value)
+        .and_then(|(ty, value)| Some(Entity::Constant(ty, fold::wrap(ty.underlying().as_scalar()?, value))));
     known.unwrap_or(Entity::Dependent(crate::scope::cpp::Sort::Value, Type::ERROR))
 }

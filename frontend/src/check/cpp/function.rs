@@ -6,7 +6,8 @@ use super::special::copies;
 use super::{Declaration, Name, Qualifier, Suffix, Templated, Wanted};
 use crate::check::{Checker, Declared, Storage};
 use crate::scope::cpp::{
-    Answer, Entity, Frame, Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Question, Subject, Traits,
+    Answer, Entity, Frame, Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Question,
+    Subject, Traits,
 };
 use crate::scope::{Linkage, Parameter};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -17,13 +18,22 @@ use crate::types::{FunctionName, Path, Receiver, Segment, Type};
 pub(crate) enum Ending {
     Nothing,
     /// The body is in `item`, whose tokens begin `shift` tokens into those of the declaration.
-    Body { item: ItemKey, shift: u32, start: TokenIndex },
+    Body {
+        item: ItemKey,
+        shift: u32,
+        start: TokenIndex,
+    },
     Default,
     Delete,
 }
 
 impl Checker<'_> {
-    pub fn declare_cpp_function(&mut self, declaration: &Declaration, templated: Option<&Templated>, ending: Ending) {
+    pub fn declare_cpp_function(
+        &mut self,
+        declaration: &Declaration,
+        templated: Option<&Templated>,
+        ending: Ending,
+    ) {
         let name = declaration.name.as_ref().expect("a function has a name");
         let (at, is_friend) = (name.at, declaration.traits.contains(Traits::FRIEND));
         let scope = self.declaring_scope().filter(|_| !is_friend);
@@ -34,7 +44,8 @@ impl Checker<'_> {
         };
         let fresh = self.function_in(owner, declaration, templated, ending);
         self.check_declaration(&fresh, declaration, ending);
-        let is_specialization = name.arguments.is_some() || templated.is_some_and(|t| t.own_head().is_none() && !t.is_replay);
+        let is_specialization =
+            name.arguments.is_some() || templated.is_some_and(|t| t.own_head().is_none() && !t.is_replay);
         let function = if is_specialization || name.qualifier.is_some() {
             let Some(function) = self.declared_before(&fresh, name, is_specialization) else { return };
             function
@@ -47,7 +58,13 @@ impl Checker<'_> {
         };
         if is_friend {
             self.befriend(function.path, at);
-            if let Some(class) = self.cpp.class.as_ref().map(|class| class.path).filter(|_| name.qualifier.is_none() && !is_specialization) {
+            if let Some(class) = self
+                .cpp
+                .class
+                .as_ref()
+                .map(|class| class.path)
+                .filter(|_| name.qualifier.is_none() && !is_specialization)
+            {
                 self.cpp.inquiry.amend_class(class, |class| class.friend_functions.push(function.clone()));
             }
         }
@@ -56,33 +73,57 @@ impl Checker<'_> {
         }
         if let Some(mut implementation) = self.implementation_of(&fresh, declaration, ending) {
             implementation.traits |= function.traits & (Traits::INTERNAL | Traits::KERNEL);
-            implementation.traits |= if is_specialization { Traits::empty() } else { function.traits & Traits::INLINE };
+            implementation.traits |=
+                if is_specialization { Traits::empty() } else { function.traits & Traits::INLINE };
             let is_replay = templated.is_some_and(|templated| templated.is_replay);
             self.define(Subject::Function(function), implementation, is_replay, at);
         }
     }
 
     /// A function as one declaration describes it.
-    pub(super) fn function_in(&mut self, owner: Path, declaration: &Declaration, templated: Option<&Templated>, ending: Ending) -> Function {
+    pub(super) fn function_in(
+        &mut self,
+        owner: Path,
+        declaration: &Declaration,
+        templated: Option<&Templated>,
+        ending: Ending,
+    ) -> Function {
         let Declared { at, ty, storage, is_inline, is_kernel, .. } = declaration.plain;
         let (written, empty) = (declaration.name.as_ref(), Suffix::default());
-        let (name, suffix) = (written.map_or(sym::CALL_OPERATOR, |name| name.id), declaration.function.as_ref().unwrap_or(&empty));
-        let is_static = storage == Some(Storage::Static) || name.as_str().starts_with("operator new") || name.as_str().starts_with("operator delete");
+        let (name, suffix) = (
+            written.map_or(sym::CALL_OPERATOR, |name| name.id),
+            declaration.function.as_ref().unwrap_or(&empty),
+        );
+        let is_static = storage == Some(Storage::Static)
+            || name.as_str().starts_with("operator new")
+            || name.as_str().starts_with("operator delete");
         let receiver = (owner.is_type() && !is_static).then(|| {
             let space = suffix.qualifiers.space.unwrap_or(self.dialect.default_pointee_space());
-            Receiver { ty: owner.ty().qualified(suffix.qualifiers.qualifiers).in_space(space), reference: suffix.reference }
+            Receiver {
+                ty: owner.ty().qualified(suffix.qualifiers.qualifiers).in_space(space),
+                reference: suffix.reference,
+            }
         });
         let head = templated.and_then(Templated::own_head).cloned();
-        let mut frame = templated.filter(|_| head.is_some()).map_or(&self.cpp.frame, |templated| &templated.frame).clone();
-        if written.is_some_and(|name| name.qualifier.is_some()) && !declaration.traits.contains(Traits::FRIEND) {
+        let mut frame = templated
+            .filter(|_| head.is_some())
+            .map_or(&self.cpp.frame, |templated| &templated.frame)
+            .clone();
+        if written.is_some_and(|name| name.qualifier.is_some())
+            && !declaration.traits.contains(Traits::FRIEND)
+        {
             frame = frame.entering(owner);
         }
         let mut traits = (declaration.traits | suffix.traits) - Traits::FRIEND;
         let is_in_class = self.cpp.class.is_some() && ending != Ending::Nothing;
         traits.set(Traits::INLINE, is_inline || is_in_class || traits.contains(Traits::CONSTEXPR));
-        traits.set(Traits::INTERNAL, (is_static && !owner.is_type() && storage.is_some()) || owner.is_internal());
+        traits.set(
+            Traits::INTERNAL,
+            (is_static && !owner.is_type() && storage.is_some()) || owner.is_internal(),
+        );
         traits.set(Traits::KERNEL, is_kernel);
-        traits.set(Traits::C_NAME, is_kernel || (self.cpp.has_c_linkage && !owner.is_type() && head.is_none()));
+        traits
+            .set(Traits::C_NAME, is_kernel || (self.cpp.has_c_linkage && !owner.is_type() && head.is_none()));
         traits.set(Traits::DELETED, ending == Ending::Delete);
         traits.set(Traits::DEFAULTED, ending == Ending::Default && self.cpp.class.is_some());
         traits |= if name == sym::DESTRUCTOR { Traits::NOEXCEPT } else { Traits::empty() };
@@ -93,7 +134,13 @@ impl Checker<'_> {
             receiver,
             traits,
             home: owner,
-            visibility: self.cpp.class.as_ref().filter(|_| owner.is_type()).map(|class| class.visibility).unwrap_or_default(),
+            visibility: self
+                .cpp
+                .class
+                .as_ref()
+                .filter(|_| owner.is_type())
+                .map(|class| class.visibility)
+                .unwrap_or_default(),
             head,
             defaults: self.defaults_of(suffix, &frame),
             declaration: Postponed { frame, start: self.spot(declaration.start) },
@@ -104,17 +151,29 @@ impl Checker<'_> {
     }
 
     pub(super) fn defaults_of(&self, suffix: &Suffix, frame: &Frame) -> Box<[Option<Postponed>]> {
-        let postponed = |start: &Option<TokenIndex>| Some(Postponed { frame: frame.clone(), start: self.spot((*start)?) });
+        let postponed = |start: &Option<TokenIndex>| {
+            Some(Postponed { frame: frame.clone(), start: self.spot((*start)?) })
+        };
         suffix.defaults.iter().map(postponed).collect()
     }
 
-    pub(super) fn implementation_of(&self, function: &Function, declaration: &Declaration, ending: Ending) -> Option<Implementation> {
+    pub(super) fn implementation_of(
+        &self,
+        function: &Function,
+        declaration: &Declaration,
+        ending: Ending,
+    ) -> Option<Implementation> {
         let attributes = declaration.plain.attributes;
         let bare = Implementation {
             head: function.head.clone(),
             kernel: attributes.kernel,
             inlining: attributes.inlining,
-            ..Implementation::new(function.declaration.frame.clone(), function.spot(), function.ty, function.traits)
+            ..Implementation::new(
+                function.declaration.frame.clone(),
+                function.spot(),
+                function.ty,
+                function.traits,
+            )
         };
         match ending {
             Ending::Nothing | Ending::Delete => None,
@@ -128,91 +187,152 @@ impl Checker<'_> {
     }
 
     /// Adds a function to its scope, or merges it with its earlier declaration there.
-    fn add_overload(&mut self, scope: Option<Path>, mut fresh: Function, declaration: &Declaration, ending: Ending) -> Option<Arc<Function>> {
+    fn add_overload(
+        &mut self,
+        scope: Option<Path>,
+        mut fresh: Function,
+        declaration: &Declaration,
+        ending: Ending,
+    ) -> Option<Arc<Function>> {
         let (name, at) = (fresh.name(), fresh.at);
         let earlier = self.member_of(scope, name, at);
         let mut overloads = earlier.as_ref().map_or(Vec::new(), |entity| entity.functions().to_vec());
         // A class's own member hides one that a using-declaration brought.
-        overloads.retain(|other| other.path.owner() == fresh.home || !fresh.home.is_type() || !other.clashes_with(&fresh));
+        overloads.retain(|other| {
+            other.path.owner() == fresh.home || !fresh.home.is_type() || !other.clashes_with(&fresh)
+        });
         if scope.is_none() {
             let outer = self.declared_in(fresh.home, name, Some(self.cpp.item));
-            let same = outer.as_ref().and_then(|outer| outer.functions().iter().find(|other| other.path == fresh.path));
+            let same = outer
+                .as_ref()
+                .and_then(|outer| outer.functions().iter().find(|other| other.path == fresh.path));
             fresh.traits = same.map_or(fresh.traits, |same| same.traits);
         }
         let has_one_name = |other: &Function| other.is(Traits::C_NAME) && fresh.is(Traits::C_NAME);
         let position = overloads.iter().position(|other| other.clashes_with(&fresh) || has_one_name(other));
         let function = match position.map(|position| overloads.remove(position)) {
-            None if fresh.home.is_type() => Function { implementation: self.implementation_of(&fresh, declaration, ending), ..fresh },
+            None if fresh.home.is_type() => {
+                Function { implementation: self.implementation_of(&fresh, declaration, ending), ..fresh }
+            }
             None => fresh,
             Some(earlier) => self.merged(&earlier, fresh)?,
         };
-        if function.head.is_none() && function.defaults.iter().skip_while(|default| default.is_none()).any(Option::is_none) {
+        if function.head.is_none()
+            && function.defaults.iter().skip_while(|default| default.is_none()).any(Option::is_none)
+        {
             self.error(at, "a parameter after one with a default argument needs one too");
         }
         let function = Arc::new(function);
         overloads.insert(position.unwrap_or(overloads.len()), function.clone());
         match earlier {
-            Some(Entity::Functions(_) | Entity::Builtin(_)) => self.set_member(scope, name, Entity::Functions(overloads.into()), at),
+            Some(Entity::Functions(_) | Entity::Builtin(_)) => {
+                self.set_member(scope, name, Entity::Functions(overloads.into()), at)
+            }
             _ => self.add_member(scope, name, Entity::Functions(overloads.into()), at).then_some(())?,
         }
         Some(function)
     }
 
     fn merged(&mut self, earlier: &Function, fresh: Function) -> Option<Function> {
-        let redefines_default = earlier.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some());
+        let redefines_default =
+            earlier.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some());
         let problem = match () {
             _ if fresh.ty.is_dependent() && fresh.head.is_none() => return None,
             _ if fresh.home.is_type() => "is already declared in this class",
-            _ if !earlier.clashes_with(&fresh) && fresh.is(Traits::KERNEL) => "is a kernel, so it cannot be overloaded",
+            _ if !earlier.clashes_with(&fresh) && fresh.is(Traits::KERNEL) => {
+                "is a kernel, so it cannot be overloaded"
+            }
             _ if !earlier.clashes_with(&fresh) => "has the linkage of C, so it cannot be overloaded",
             _ if earlier.ty != fresh.ty => "differs from an earlier declaration only in its result",
             _ if earlier.path != fresh.path => "conflicts with a function that a using-declaration brought",
-            _ if (earlier.traits ^ fresh.traits).contains(Traits::CONSTEXPR) => "is `constexpr` in only one of its declarations",
-            _ if fresh.is(Traits::INTERNAL) && !earlier.is(Traits::INTERNAL) => "is `static` here, but was not before",
+            _ if (earlier.traits ^ fresh.traits).contains(Traits::CONSTEXPR) => {
+                "is `constexpr` in only one of its declarations"
+            }
+            _ if fresh.is(Traits::INTERNAL) && !earlier.is(Traits::INTERNAL) => {
+                "is `static` here, but was not before"
+            }
             _ if fresh.is(Traits::DELETED) => "can be deleted only where it is first declared",
             _ if redefines_default => "already has a default for this argument",
             _ => {
-                let defaults = earlier.defaults.iter().zip(fresh.defaults).map(|(a, b)| a.clone().or(b)).collect();
+                let defaults =
+                    earlier.defaults.iter().zip(fresh.defaults).map(|(a, b)| a.clone().or(b)).collect();
                 let head = earlier.head.as_ref().zip(fresh.head.as_ref()).map(|(a, b)| Arc::new(a.merged(b)));
                 let traits = earlier.traits | fresh.traits;
-                return Some(Function { defaults, head, traits, linkage_name: LinkageName::default(), ..earlier.clone() });
+                return Some(Function {
+                    defaults,
+                    head,
+                    traits,
+                    linkage_name: LinkageName::default(),
+                    ..earlier.clone()
+                });
             }
         };
-        self.error_about(fresh.at, format!("`{}` {problem}", fresh.path), earlier.spot(), "first declared here");
+        self.error_about(
+            fresh.at,
+            format!("`{}` {problem}", fresh.path),
+            earlier.spot(),
+            "first declared here",
+        );
         None
     }
 
     /// The function, or the instance of a template, that a qualified name or a specialization is about.
-    fn declared_before(&mut self, fresh: &Function, name: &Name, is_specialization: bool) -> Option<Arc<Function>> {
+    fn declared_before(
+        &mut self,
+        fresh: &Function,
+        name: &Name,
+        is_specialization: bool,
+    ) -> Option<Arc<Function>> {
         let found = match (name.qualifier, fresh.home) {
-            (None, home) if !home.is_type() => self.look_up(name.id, Wanted::NonMember, name.at).and_then(|found| found.entity().cloned()),
+            (None, home) if !home.is_type() => {
+                self.look_up(name.id, Wanted::NonMember, name.at).and_then(|found| found.entity().cloned())
+            }
             (_, home) if home.is_type() => self.member_of(Some(home), name.id, name.at),
             _ => name.entity().cloned(),
         };
         let functions = found.as_ref().map_or(&[][..], Entity::functions);
-        let is_same = |other: &&Arc<Function>| other.ty == fresh.ty && other.clashes_with(fresh) && name.arguments.is_none();
+        let is_same = |other: &&Arc<Function>| {
+            other.ty == fresh.ty && other.clashes_with(fresh) && name.arguments.is_none()
+        };
         let function = functions.iter().find(is_same).cloned().or_else(|| {
             let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
             self.instance_for_declaration(templates, fresh, name.arguments, name.at)
         });
         if function.is_none() && !(fresh.ty.is_dependent() && fresh.head.is_none()) {
             let kind = if is_specialization { "template" } else { "declaration" };
-            self.error(name.at, format!("this `{}` matches no {kind} in `{}`", fresh.path.shown_alone(), fresh.home));
+            self.error(
+                name.at,
+                format!("this `{}` matches no {kind} in `{}`", fresh.path.shown_alone(), fresh.home),
+            );
         }
         function
     }
 
     /// Gives a function its body or a variable its initializer.
-    pub(super) fn define(&mut self, subject: Subject, implementation: Implementation, is_replay: bool, at: TokenIndex) {
+    pub(super) fn define(
+        &mut self,
+        subject: Subject,
+        implementation: Implementation,
+        is_replay: bool,
+        at: TokenIndex,
+    ) {
         let (path, linkage) = (subject.path(), implementation.traits.linkage());
         let is_template = implementation.head.is_some();
-        let is_on_demand = implementation.frame.is_templated || is_template || subject.traits().contains(Traits::DEFAULTED);
+        let is_on_demand =
+            implementation.frame.is_templated || is_template || subject.traits().contains(Traits::DEFAULTED);
         if subject.own_implementation() != Some(&implementation) || path.owner().is_namespace() {
             let earlier = self.cpp.inquiry.program.implementation(path);
-            let own = subject.own_implementation().filter(|own| **own != implementation && !path.is_in_instance());
+            let own =
+                subject.own_implementation().filter(|own| **own != implementation && !path.is_in_instance());
             match earlier.as_deref().or(own) {
                 Some(_) if is_replay || self.cpp.definitions.is_none() => return,
-                Some(earlier) => return self.report_redefinition(path, at, crate::scope::cpp::Spot { item: earlier.item, token: earlier.at }),
+                Some(earlier) => {
+                    return self.report_redefinition(
+                        path,
+                        at,
+                        crate::scope::cpp::Spot { item: earlier.item, token: earlier.at },
+                    );
+                }
                 None => self.publish(Publication::Implementation(path, Arc::new(implementation))),
             }
         }
@@ -230,7 +350,10 @@ impl Checker<'_> {
 
     /// `template declaration`, which exports an instance. Its definition may come later.
     pub(super) fn instantiate_explicitly(&mut self, subject: Subject) {
-        self.cpp.definitions.iter_mut().for_each(|definitions| definitions.push((subject.clone(), Linkage::External)));
+        self.cpp
+            .definitions
+            .iter_mut()
+            .for_each(|definitions| definitions.push((subject.clone(), Linkage::External)));
     }
 
     fn check_declaration(&mut self, function: &Function, declaration: &Declaration, ending: Ending) {
@@ -242,7 +365,9 @@ impl Checker<'_> {
 
         let has_object_qualifiers = declaration.function.as_ref().is_some_and(|suffix| {
             let qualifiers = suffix.qualifiers;
-            !qualifiers.qualifiers.is_empty() || suffix.reference.is_some() || (qualifiers.space.is_some() && !is_member)
+            !qualifiers.qualifiers.is_empty()
+                || suffix.reference.is_some()
+                || (qualifiers.space.is_some() && !is_member)
         });
         let is_structor = matches!(name, sym::CONSTRUCTOR | sym::DESTRUCTOR);
         let is_special = name == sym::DESTRUCTOR
@@ -250,22 +375,35 @@ impl Checker<'_> {
             || (matches!(name, sym::CONSTRUCTOR | sym::ASSIGN_OPERATOR) && copies(function).is_some());
         let is_pinned = |parameter: &Parameter| self.is_pinned(parameter.ty, at);
         let problem = match () {
-            _ if function.is(Traits::KERNEL) && function.home.is_type() => "a kernel cannot be a member of a class",
+            _ if function.is(Traits::KERNEL) && function.home.is_type() => {
+                "a kernel cannot be a member of a class"
+            }
             _ if function.is(Traits::KERNEL) && function.head.is_some() => "a kernel cannot be a template",
             _ if function.is(Traits::KERNEL) && written.iter().any(is_pinned) => {
                 "a kernel's argument cannot be of a class with its own way to be copied or destroyed"
             }
-            _ if has_object_qualifiers && (!is_member || is_structor) => "only a member function with an object can have these qualifiers",
-            _ if function.is(Traits::TYPELESS) && !is_member => "a constructor, destructor or conversion must be a member that is not static",
+            _ if has_object_qualifiers && (!is_member || is_structor) => {
+                "only a member function with an object can have these qualifiers"
+            }
+            _ if function.is(Traits::TYPELESS) && !is_member => {
+                "a constructor, destructor or conversion must be a member that is not static"
+            }
             _ if function.is(Traits::EXPLICIT) && !matches!(name, sym::CONSTRUCTOR | sym::CONVERSION) => {
                 "only a constructor or a conversion function can be `explicit`"
             }
             _ if function.is(Traits::MUTABLE) => "only a data member can be `mutable`",
-            _ if matches!(name, sym::DESTRUCTOR | sym::CONVERSION) && !written.is_empty() => "this function cannot have parameters",
-            _ if name == sym::CONSTRUCTOR && function.required() == 1 && written[0].ty.bare() == function.home.ty() => {
+            _ if matches!(name, sym::DESTRUCTOR | sym::CONVERSION) && !written.is_empty() => {
+                "this function cannot have parameters"
+            }
+            _ if name == sym::CONSTRUCTOR
+                && function.required() == 1
+                && written[0].ty.bare() == function.home.ty() =>
+            {
                 "a copy constructor must take a reference"
             }
-            _ if ending == Ending::Default && !is_special => "only a special member function can be defaulted",
+            _ if ending == Ending::Default && !is_special => {
+                "only a special member function can be defaulted"
+            }
             _ if matches!(ending, Ending::Body { .. }) && declaration.function.is_none() => {
                 "a function's definition must have a parameter list of its own"
             }
@@ -276,7 +414,11 @@ impl Checker<'_> {
 
     /// 16.5.
     fn check_operator(&mut self, name: Symbol, function: &Function) {
-        let Some(operator) = name.as_str().strip_prefix("operator").filter(|rest| rest.starts_with(|c: char| c.is_ascii_punctuation() && !"_\"".contains(c))) else {
+        let Some(operator) = name
+            .as_str()
+            .strip_prefix("operator")
+            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_punctuation() && !"_\"".contains(c)))
+        else {
             return;
         };
         let parameters = &function.signature().parameters;
@@ -287,14 +429,23 @@ impl Checker<'_> {
             "+" | "-" | "*" | "&" | "++" | "--" => 1..=2,
             _ => 2..=2,
         };
-        let is_own_type = |ty: &Type| ty.is_dependent() || ty.referent().as_class().or(ty.referent().as_enum()).is_some();
+        let is_own_type =
+            |ty: &Type| ty.is_dependent() || ty.referent().as_class().or(ty.referent().as_enum()).is_some();
         let problem = match () {
-            _ if function.receiver.is_none() && (function.home.is_type() || matches!(operator, "=" | "()" | "[]" | "->")) => {
+            _ if function.receiver.is_none()
+                && (function.home.is_type() || matches!(operator, "=" | "()" | "[]" | "->")) =>
+            {
                 "must be a member that is not static"
             }
-            _ if !counts.contains(&operands) && !parameters.iter().any(|ty| ty.expanded().is_some()) => "cannot have this many operands",
-            _ if function.receiver.is_none() && !parameters.iter().any(is_own_type) => "must have an operand of a class or an enum",
-            _ if operator != "()" && function.required() < parameters.len() => "cannot have default arguments",
+            _ if !counts.contains(&operands) && !parameters.iter().any(|ty| ty.expanded().is_some()) => {
+                "cannot have this many operands"
+            }
+            _ if function.receiver.is_none() && !parameters.iter().any(is_own_type) => {
+                "must have an operand of a class or an enum"
+            }
+            _ if operator != "()" && function.required() < parameters.len() => {
+                "cannot have default arguments"
+            }
             _ => return,
         };
         self.error(function.at, format!("`{name}` {problem}"));

@@ -17,7 +17,7 @@ impl Checker<'_> {
         let at = declaration.plain.at;
         let guide = Arc::new(self.function_in(path.namespace(), declaration, templated, Ending::Nothing));
         let Some(template) = self.template(path, at).filter(|_| !guide.signature().result.is_void()) else {
-            return _ = self.error(at, "a deduction guide needs `->` and the class that it deduces");
+            return self.reject(at, "a deduction guide needs `->` and the class that it deduces");
         };
         self.cpp.inquiry.program.amend_template(Template::clone(&template), |template| {
             if !template.guides.contains(&guide) {
@@ -38,22 +38,42 @@ impl Checker<'_> {
         }
         let Some(template) = self.template(path, at) else { return Type::ERROR };
         let is_direct = !matches!(init, Init::Copy(_));
-        let guides: Vec<_> = template.guides.iter().filter(|guide| is_direct || !guide.is(Traits::EXPLICIT)).cloned().collect();
+        let guides: Vec<_> = template
+            .guides
+            .iter()
+            .filter(|guide| is_direct || !guide.is(Traits::EXPLICIT))
+            .cloned()
+            .collect();
         let candidates = self.candidates(&guides, Call::new(None, &arguments, at));
         if let Some(guide) = self.best_of(&candidates).ok().and_then(|best| best.function.as_ref()) {
             return guide.signature().result;
         }
         let found = self.deduce_from_constructors(&template, &arguments, at);
-        let is_best = |(ty, own): &&(Type, Contender)| found.iter().all(|(other, rival)| other == ty || own.is_more_specialized_than(rival));
+        let is_best = |(ty, own): &&(Type, Contender)| {
+            found.iter().all(|(other, rival)| other == ty || own.is_more_specialized_than(rival))
+        };
         found.iter().find(is_best).map(|&(ty, _)| ty).unwrap_or_else(|| {
-            let types: Vec<String> = arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
-            self.invalid_type(at, format!("the arguments of the template `{path}` cannot be deduced from `({})`", types.join(", ")))
+            let types: Vec<String> =
+                arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
+            self.invalid_type(
+                at,
+                format!(
+                    "the arguments of the template `{path}` cannot be deduced from `({})`",
+                    types.join(", ")
+                ),
+            )
         })
     }
 
     /// The class that each constructor deduces, if it can then be called.
-    fn deduce_from_constructors(&mut self, template: &Template, arguments: &[ExprId], at: TokenIndex) -> Vec<(Type, Contender)> {
-        let (shape, pattern) = (template.head.shape(), template.path.child(Segment::Instance(template.head.patterns())));
+    fn deduce_from_constructors(
+        &mut self,
+        template: &Template,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<(Type, Contender)> {
+        let (shape, pattern) =
+            (template.head.shape(), template.path.child(Segment::Instance(template.head.patterns())));
         let class = self.class(pattern, at);
         let constructors = class.as_ref().map_or(&[][..], |class| class.functions(sym::CONSTRUCTOR));
         let contender = |own: &[TemplateArgument], parameters: &[Type]| Contender {
@@ -62,7 +82,12 @@ impl Checker<'_> {
         };
         let mut contenders: Vec<_> = constructors
             .iter()
-            .map(|constructor| contender(constructor.path.function_name().template.as_deref().unwrap_or_default(), &constructor.signature().parameters))
+            .map(|constructor| {
+                contender(
+                    constructor.path.function_name().template.as_deref().unwrap_or_default(),
+                    &constructor.signature().parameters,
+                )
+            })
             .collect();
         contenders.extend(constructors.is_empty().then(|| contender(&[], &[])));
         let mut found = Vec::new();
@@ -74,7 +99,10 @@ impl Checker<'_> {
             // The class holds values, wherever the objects were that they came from.
             let deduced: Arguments = deduction.arguments().take(shape.len()).collect();
             let written = deduced.flattened().map(TemplateArgument::without_incidental_space).collect();
-            let Answer::Entity(Entity::Type(ty)) = self.ask(Question::Apply(template.path, written), at) else { continue };
+            let Answer::Entity(Entity::Type(ty)) = self.ask(Question::Apply(template.path, written), at)
+            else {
+                continue;
+            };
             let constructors = self.constructors(ty, at);
             if !self.candidates(&constructors, Call::new(None, arguments, at)).is_empty() {
                 found.push((ty, contender));

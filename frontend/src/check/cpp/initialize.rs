@@ -58,10 +58,13 @@ impl Checker<'_> {
         match (arguments, to.as_class()) {
             ([], _) => self.value_initialize(to, at),
             (_, Some(class)) => self.construct_class(to, class, arguments, true, at),
-            (&[only], None) if self.tree[only].ty.is_null_pointer() && to.bare() == Type::BOOL => self.constant(Type::BOOL, 0, at),
+            (&[only], None) if self.tree[only].ty.is_null_pointer() && to.bare() == Type::BOOL => {
+                self.constant(Type::BOOL, 0, at)
+            }
             (&[only], None) => self.convert_implicitly(to, only, true),
             (_, None) if to.is_vector() => {
-                let parts: SmallVec<[ExprId; 16]> = arguments.iter().map(|&part| self.builtin_operand(part)).collect();
+                let parts: SmallVec<[ExprId; 16]> =
+                    arguments.iter().map(|&part| self.builtin_operand(part)).collect();
                 self.vector_of(to.unqualified(), &parts, at)
             }
             _ => self.invalid(at, format!("`{}` takes one initializer, not {}", to.bare(), arguments.len())),
@@ -86,7 +89,9 @@ impl Checker<'_> {
         }
         match *to.kind() {
             TypeKind::Reference(..) => self.bind_reference(to, id, is_related),
-            TypeKind::Record(_) if let Some(class) = to.as_class() => self.construct_class(to, class, &[id], false, at),
+            TypeKind::Record(_) if let Some(class) = to.as_class() => {
+                self.construct_class(to, class, &[id], false, at)
+            }
             TypeKind::Array(..) if from.bare() == to.bare() && from.space().is_none() => id,
             TypeKind::Array(..) => {
                 let draft = self.draft_of(id, to);
@@ -119,7 +124,9 @@ impl Checker<'_> {
     fn report_no_conversion(&mut self, to: Type, id: ExprId) -> ExprId {
         let (from, at) = (self.decayed_type(id), self.tree[id].at);
         let reason = match from.pointee().zip(to.pointee()) {
-            Some((source, target)) if !covers(source.without(Qualifiers::all()), target) => ", which points into another address space",
+            Some((source, target)) if !covers(source.without(Qualifiers::all()), target) => {
+                ", which points into another address space"
+            }
             Some((source, target)) if !covers(source, target) => ", whose qualifiers would be lost",
             _ => "",
         };
@@ -132,8 +139,8 @@ impl Checker<'_> {
         if self.sequence_to(id, to, false).is_none() {
             let what = match category {
                 _ if is_related && !covers(from, referent) => format!("`{from}`"),
-                Category::Lvalue => format!("an lvalue of `{}`", from.shown()),
-                _ => format!("an rvalue of `{}`", from.shown()),
+                Category::Lvalue => format!("an lvalue of `{}`", from.without_incidental_space()),
+                _ => format!("an rvalue of `{}`", from.without_incidental_space()),
             };
             return self.invalid(at, format!("`{to}` cannot be bound to {what}"));
         }
@@ -156,7 +163,11 @@ impl Checker<'_> {
             Ok(Some(function)) => function,
             _ if candidates.is_empty() => return self.report_no_conversion(to, id),
             _ => {
-                let message = format!("the conversion of `{}` to `{}` is ambiguous", self.describe_argument(id), to.shown());
+                let message = format!(
+                    "the conversion of `{}` to `{}` is ambiguous",
+                    self.describe_argument(id),
+                    to.without_incidental_space()
+                );
                 return self.invalid(at, message);
             }
         };
@@ -171,7 +182,14 @@ impl Checker<'_> {
     }
 
     /// Chooses a constructor and calls it, unless the copy is elided or trivial.
-    pub(super) fn construct_class(&mut self, to: Type, path: Path, arguments: &[ExprId], is_direct: bool, at: TokenIndex) -> ExprId {
+    pub(super) fn construct_class(
+        &mut self,
+        to: Type,
+        path: Path,
+        arguments: &[ExprId],
+        is_direct: bool,
+        at: TokenIndex,
+    ) -> ExprId {
         let Some(class) = self.complete_class(path, at) else {
             return self.invalid(at, format!("cannot make an object of the incomplete type `{path}`"));
         };
@@ -190,14 +208,23 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn choose_constructor(&mut self, constructors: &[Arc<Function>], to: Type, arguments: &[ExprId], at: TokenIndex) -> Option<Arc<Function>> {
+    pub(super) fn choose_constructor(
+        &mut self,
+        constructors: &[Arc<Function>],
+        to: Type,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
         let class = to.bare();
         let call = Call::new(None, arguments, at);
         let mut candidates = self.candidates(constructors, call);
         // The constructors for the object's own address space come before the generic ones.
         let space = to.space().unwrap_or(AddressSpace::Private);
         let is_exact = |function: &Option<Arc<Function>>| {
-            function.as_ref().and_then(|function| function.receiver).is_some_and(|receiver| receiver.ty.space() == Some(space))
+            function
+                .as_ref()
+                .and_then(|function| function.receiver)
+                .is_some_and(|receiver| receiver.ty.space() == Some(space))
         };
         if candidates.iter().any(|candidate| is_exact(&candidate.function)) {
             candidates.retain(|candidate| is_exact(&candidate.function));
@@ -211,17 +238,27 @@ impl Checker<'_> {
         Some(chosen)
     }
 
-    pub(super) fn call_constructor(&mut self, to: Type, constructor: &Arc<Function>, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+    pub(super) fn call_constructor(
+        &mut self,
+        to: Type,
+        constructor: &Arc<Function>,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> ExprId {
         let ty = to.bare();
         if self.require_layout(ty, at, "this object").is_none() {
             return self.error_node(at);
         }
         let receiver = constructor.receiver.expect("a constructor has an object").ty;
         if receiver.bare() != ty {
-            return self.build_in_place(ty, receiver, at, |this, pointer| this.inherited_construction(pointer, constructor, arguments, at));
+            return self.build_in_place(ty, receiver, at, |this, pointer| {
+                this.inherited_construction(pointer, constructor, arguments, at)
+            });
         }
         if !self.is_trivial(constructor, at) {
-            return self.build_in_place(ty, receiver, at, |this, pointer| this.call_with_this(constructor, Some(pointer), None, arguments, at));
+            return self.build_in_place(ty, receiver, at, |this, pointer| {
+                this.call_with_this(constructor, Some(pointer), None, arguments, at)
+            });
         }
         let Some(&source) = arguments.first() else { return self.zeroed(ty, at) };
         let source = self.copy_initialize(constructor.signature().parameters[0], source);
@@ -230,7 +267,13 @@ impl Checker<'_> {
     }
 
     /// A value that `build` makes through a pointer to it, into the address space of `like`.
-    pub(super) fn build_in_place(&mut self, ty: Type, like: Type, at: TokenIndex, build: impl FnOnce(&mut Self, ExprId) -> ExprId) -> ExprId {
+    pub(super) fn build_in_place(
+        &mut self,
+        ty: Type,
+        like: Type,
+        at: TokenIndex,
+        build: impl FnOnce(&mut Self, ExprId) -> ExprId,
+    ) -> ExprId {
         let space = like.space().unwrap_or(self.dialect.default_pointee_space());
         let local = self.add_local(None, Type::pointer(ty.bare().in_space(space)), at);
         let pointer = self.node(ExprKind::Local(local), self.tree[local].ty, at);
@@ -247,15 +290,24 @@ impl Checker<'_> {
             return None;
         }
         let constructors = self.constructors(ty.innermost(), at);
-        let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else { return Some(self.error_node(at)) };
+        let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
+            return Some(self.error_node(at));
+        };
         if self.is_trivial(&constructor, at) {
             return None;
         }
-        Some(self.each_element(ty, at, &|this, element| this.call_constructor(element, &constructor, &[], at)))
+        Some(
+            self.each_element(ty, at, &|this, element| this.call_constructor(element, &constructor, &[], at)),
+        )
     }
 
     /// An object, or an array of any rank, in which `make` initializes each element.
-    pub(super) fn each_element(&mut self, ty: Type, at: TokenIndex, make: &dyn Fn(&mut Self, Type) -> ExprId) -> ExprId {
+    pub(super) fn each_element(
+        &mut self,
+        ty: Type,
+        at: TokenIndex,
+        make: &dyn Fn(&mut Self, Type) -> ExprId,
+    ) -> ExprId {
         let Some((element, _)) = ty.as_array() else { return make(self, ty) };
         self.build_in_place(ty, Type::VOID, at, |this, pointer| {
             let array = this.referent(pointer, false);
@@ -278,18 +330,25 @@ impl Checker<'_> {
             return self.zeroed(ty, at);
         }
         let constructors = self.constructors(ty.innermost(), at);
-        let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else { return self.error_node(at) };
+        let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
+            return self.error_node(at);
+        };
         if self.is_trivial(&constructor, at) {
             return self.zeroed(ty, at);
         }
         self.each_element(ty, at, &|this, element| match constructor.is(Traits::DEFAULTED) {
             false => this.call_constructor(element, &constructor, &[], at),
-            true => this.build_in_place(element, constructor.receiver.map_or(element, |receiver| receiver.ty), at, |this, pointer| {
-                let (object, zero) = (this.referent(pointer, false), this.zeroed(element, at));
-                let cleared = this.node(ExprKind::Emplace(object, zero), Type::VOID, at);
-                let call = this.call_with_this(&constructor, Some(pointer), None, &[], at);
-                this.sequence(cleared, call)
-            }),
+            true => this.build_in_place(
+                element,
+                constructor.receiver.map_or(element, |receiver| receiver.ty),
+                at,
+                |this, pointer| {
+                    let (object, zero) = (this.referent(pointer, false), this.zeroed(element, at));
+                    let cleared = this.node(ExprKind::Emplace(object, zero), Type::VOID, at);
+                    let call = this.call_with_this(&constructor, Some(pointer), None, &[], at);
+                    this.sequence(cleared, call)
+                },
+            ),
         })
     }
 

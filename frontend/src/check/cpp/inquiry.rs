@@ -10,17 +10,13 @@ use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Note};
 use crate::scope::Environment;
 use crate::scope::cpp::{
-    Answer, Body, Class, Entity, Frame, Implementation, ItemKey, Job, Program, Publication, Question, Reply, Spot,
-    Step, Subject, Template, Traits, Transcript,
+    Answer, Body, Class, Entity, Frame, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH,
+    Program, Publication, Question, Reply, Spot, Step, Subject, Template, Traits, Transcript,
 };
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex};
 use crate::types::{Path, Segment};
 
-/// The most instantiations that may be open within each other.
-pub const MAX_INSTANTIATION_DEPTH: u32 = 1024;
-/// The most that one definition may set off.
-const MAX_INSTANTIATIONS: u32 = 200_000;
 /// How many errors of an instance are passed on, and how many steps of the way to each.
 const MAX_ERRORS: usize = 4;
 const MAX_CHAIN: usize = 4;
@@ -54,7 +50,7 @@ impl<'a> Inquiry<'a> {
             depth: Cell::new(0),
             deepest: Cell::new(0),
             settled_depth: Cell::new(u32::MAX),
-            budget: Cell::new(MAX_INSTANTIATIONS),
+            budget: Cell::new(MAX_INSTANCES),
         }
     }
 
@@ -63,7 +59,9 @@ impl<'a> Inquiry<'a> {
         let position = self.program.position(item).expect("a key is of its own unit");
         let kept = &self.program.items()[position as usize].1;
         match self.environment {
-            Some(environment) if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads => {
+            Some(environment)
+                if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads =>
+            {
                 &self.items[self.items.push(environment.item(position))]
             }
             _ => kept,
@@ -102,7 +100,8 @@ impl<'a> Inquiry<'a> {
     fn recall_or_work_out(&'a self, question: &Question) -> Reply {
         let depth = self.depth.get() + 1;
         // Whether the limit is reached must not depend on what happens to be known already.
-        let known = self.program.recall(question).filter(|(_, height)| depth + height <= MAX_INSTANTIATION_DEPTH);
+        let known =
+            self.program.recall(question).filter(|(_, height)| depth + height <= MAX_INSTANTIATION_DEPTH);
         if let Some((reply, height)) = known {
             self.deepest.set(self.deepest.get().max(depth + height));
             return reply;
@@ -126,7 +125,8 @@ impl<'a> Inquiry<'a> {
         self.open_questions.borrow_mut().remove(question);
         if self.settled_depth.get() >= depth {
             self.settled_depth.set(u32::MAX);
-            let is_lacking = matches!(reply.answer, Answer::No | Answer::Failure(_)) || !reply.errors.is_empty();
+            let is_lacking =
+                matches!(reply.answer, Answer::No | Answer::Failure(_)) || !reply.errors.is_empty();
             let may_change = match reply.answer {
                 // A later head may yet declare what is lacking.
                 _ if self.environment.is_none() && is_lacking => reply.errors.is_empty(),
@@ -144,8 +144,10 @@ impl<'a> Inquiry<'a> {
     #[cold]
     fn give_up(&self, depth: u32) -> Reply {
         let message = match depth > MAX_INSTANTIATION_DEPTH {
-            true => format!("templates are instantiated more than {MAX_INSTANTIATION_DEPTH} levels deep here"),
-            false => format!("this definition needs more than {MAX_INSTANTIATIONS} instances of templates"),
+            true => {
+                format!("templates are instantiated more than {MAX_INSTANTIATION_DEPTH} levels deep here")
+            }
+            false => format!("this definition needs more than {MAX_INSTANCES} instances of templates"),
         };
         self.budget.set(0);
         self.unsettle(0);
@@ -171,16 +173,23 @@ impl<'a> Inquiry<'a> {
             _ => unreachable!("the tables have the other answers"),
         };
         let (key, item) = &self.program.items()[0];
-        let mut checker = Checker::for_cpp(self, item, Surroundings::new(*key, Frame::of(Path::ROOT)), owner, None);
+        let mut checker =
+            Checker::for_cpp(self, item, Surroundings::new(*key, Frame::of(Path::ROOT)), owner, None);
         checker.cpp.frame.is_templated = true;
         let answer = match *question {
             Question::Class(path) => checker.instantiate_class(path).map(Answer::Class),
-            Question::Apply(template, arguments) => checker.apply_template(template, arguments).map(Answer::Entity),
+            Question::Apply(template, arguments) => {
+                checker.apply_template(template, arguments).map(Answer::Entity)
+            }
             Question::Specialize(ref template, arguments) => checker
                 .instantiate_function(template, arguments)
                 .map(|function| Answer::Entity(Entity::Functions([function].into()))),
-            Question::Implicit(path) => Some(Answer::Entity(Entity::Functions(checker.implicit_members(path)))),
-            Question::Implementation(ref subject) => checker.find_implementation(subject).map(Answer::Implementation),
+            Question::Implicit(path) => {
+                Some(Answer::Entity(Entity::Functions(checker.implicit_members(path))))
+            }
+            Question::Implementation(ref subject) => {
+                checker.find_implementation(subject).map(Answer::Implementation)
+            }
             _ => None,
         };
         let mut answer = answer.unwrap_or_default();
@@ -207,7 +216,8 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn job(&'a self, subject: &Subject) -> Option<Job> {
-        let Answer::Implementation(implementation) = self.reply(&Question::Implementation(subject.clone())).answer
+        let Answer::Implementation(implementation) =
+            self.reply(&Question::Implementation(subject.clone())).answer
         else {
             return None;
         };
@@ -331,7 +341,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn template(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Template>> {
-        if let Answer::Template(template) = self.ask(Question::Template(path), at) { Some(template) } else { None }
+        if let Answer::Template(template) = self.ask(Question::Template(path), at) {
+            Some(template)
+        } else {
+            None
+        }
     }
 
     pub(super) fn body(&mut self, subject: Subject, at: TokenIndex) -> Option<Body> {

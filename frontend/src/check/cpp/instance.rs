@@ -6,6 +6,7 @@ use super::deduction::{Deduction, Fit};
 use super::overload::Call;
 use super::template::distributed;
 use crate::check::Checker;
+use crate::parse::cpp::Replayed;
 use crate::scope::cpp::{Answer, Class, Function, Implementation, LinkageName, Question, Subject, Traits};
 use crate::syntax::TokenIndex;
 use crate::types::{Arguments, Path, Segment, Type};
@@ -22,7 +23,9 @@ impl std::fmt::Display for Obstacle {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Obstacle::Arguments(problem) => f.write_str(problem),
-            Obstacle::Deduction(position) => write!(f, "its template arguments cannot be deduced from argument {}", position + 1),
+            Obstacle::Deduction(position) => {
+                write!(f, "its template arguments cannot be deduced from argument {}", position + 1)
+            }
             Obstacle::Substitution(failure) => f.write_str(&failure.message),
             Obstacle::Cycle => f.write_str("its type depends on itself"),
         }
@@ -32,7 +35,11 @@ impl std::fmt::Display for Obstacle {
 impl Checker<'_> {
     pub(super) fn instantiate_class(&mut self, path: Path) -> Option<Arc<Class>> {
         let program = self.cpp.inquiry.program;
-        let is_undefined = || program.template(path.primary()).is_none_or(|template| template.primary.as_ref().is_none_or(|form| form.rest.is_none()));
+        let is_undefined = || {
+            program
+                .template(path.primary())
+                .is_none_or(|template| template.primary.as_ref().is_none_or(|form| form.rest.is_none()))
+        };
         if program.class(path).is_none() && is_undefined() {
             self.cpp.inquiry.note_miss(path.owner());
             self.read_out_of_line(path);
@@ -41,10 +48,15 @@ impl Checker<'_> {
             return Some(class);
         }
         let template = program.template(path.primary())?;
-        let (at, arguments) = (self.stand_at(template.at), path.arguments().unwrap_or_else(|| [].into_iter().collect()));
+        let (at, arguments) =
+            (self.stand_at(template.at), path.arguments().unwrap_or_else(|| [].into_iter().collect()));
         // With its own parameters for arguments, a template shows what deduces them.
         let is_pattern = arguments.is_dependent();
-        let (form, bindings) = if is_pattern { (template.primary.as_ref()?, arguments) } else { self.form_for(&template, arguments, at)? };
+        let (form, bindings) = if is_pattern {
+            (template.primary.as_ref()?, arguments)
+        } else {
+            self.form_for(&template, arguments, at)?
+        };
         let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings));
         let class = self.elsewhere(form.source.start, frame, at, |this| {
             this.cpp.level = is_pattern.into();
@@ -58,13 +70,19 @@ impl Checker<'_> {
 
     /// Reads the definitions outside a class template that have a member's name, for that member's class.
     fn read_out_of_line(&mut self, member: Path) {
-        let instances: Vec<Path> = member.owner().ancestors().filter(|path| path.arguments().is_some()).collect();
-        let bindings = instances.iter().rev().filter_map(|&path| Some((path, self.class(path, TokenIndex(0))?.bindings?)));
+        let instances: Vec<Path> =
+            member.owner().ancestors().filter(|path| path.arguments().is_some()).collect();
+        let bindings = instances
+            .iter()
+            .rev()
+            .filter_map(|&path| Some((path, self.class(path, TokenIndex(0))?.bindings?)));
         let (classes, bindings): (Vec<Path>, Vec<Arguments>) = bindings.unzip();
         let Some((outermost, name)) = classes.first().zip(member.name()) else { return };
         for source in self.cpp.inquiry.program.out_of_line(outermost.primary(), name) {
             let checkpoint = self.checkpoint();
-            self.elsewhere(source.start, source.frame.clone(), TokenIndex(0), |this| this.member_again(source.start.token, &bindings));
+            self.elsewhere(source.start, source.frame.clone(), TokenIndex(0), |this| {
+                this.member_again(source.start.token, &bindings)
+            });
             // It may be of another overload or specialization. What is wrong in a class is wrong wherever it is used.
             if !member.is_type() {
                 self.roll_back(checkpoint);
@@ -84,32 +102,54 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn instantiate_function(&mut self, template: &Function, deduced: Arguments) -> Option<Arc<Function>> {
+    pub(super) fn instantiate_function(
+        &mut self,
+        template: &Function,
+        deduced: Arguments,
+    ) -> Option<Arc<Function>> {
         let (head, source) = (template.head.as_ref()?, &template.declaration);
         let at = self.stand_at(template.spot());
         let arguments = self.completed_arguments(head, &source.frame, deduced.to_vec(), at)?;
         let frame = head.bind(&source.frame, &arguments);
         let (ty, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
-            let declaration = this.declaration_again(source.start.token, template.is(Traits::LAMBDA))?;
+            let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
+            let declaration = this.declaration_again(source.start.token, kind)?;
             Some((declaration.plain.ty, this.defaults_of(declaration.function.as_ref()?, &frame)))
         })?;
         let signature = ty.as_function()?;
-        if signature.parameters.iter().any(|ty| ty.is_dependent()) || (signature.result.is_dependent() && !signature.result.is_deduced()) {
+        if signature.parameters.iter().any(|ty| ty.is_dependent())
+            || (signature.result.is_dependent() && !signature.result.is_deduced())
+        {
             return None;
         }
-        let (path, traits) = (template.path.child(Segment::Instance(arguments)), template.traits | Traits::INLINE);
-        Some(Arc::new(Function { path, ty, traits, head: None, defaults, linkage_name: LinkageName::default(), ..template.clone() }))
+        let (path, traits) =
+            (template.path.child(Segment::Instance(arguments)), template.traits | Traits::INLINE);
+        Some(Arc::new(Function {
+            path,
+            ty,
+            traits,
+            head: None,
+            defaults,
+            linkage_name: LinkageName::default(),
+            ..template.clone()
+        }))
     }
 
     fn deduction_for(&self, template: &Function, explicit: Option<Arguments>) -> Result<Deduction, Obstacle> {
-        let mut deduction = Deduction::new(template.path.function_name().template.as_deref().unwrap_or_default(), 0);
+        let mut deduction =
+            Deduction::new(template.path.function_name().template.as_deref().unwrap_or_default(), 0);
         if let Some((head, explicit)) = template.head.as_ref().zip(explicit) {
             deduction.give(&distributed(head, &explicit).map_err(Obstacle::Arguments)?);
         }
         Ok(deduction)
     }
 
-    fn specialize(&mut self, template: &Arc<Function>, deduction: &Deduction, at: TokenIndex) -> Result<Arc<Function>, Obstacle> {
+    fn specialize(
+        &mut self,
+        template: &Arc<Function>,
+        deduction: &Deduction,
+        at: TokenIndex,
+    ) -> Result<Arc<Function>, Obstacle> {
         match self.ask(Question::Specialize(template.clone(), deduction.arguments().collect()), at) {
             Answer::Entity(instance) => Ok(instance.functions()[0].clone()),
             Answer::Failure(failure) => Err(Obstacle::Substitution(failure)),
@@ -117,7 +157,11 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn instance_for_call(&mut self, template: &Arc<Function>, call: Call) -> Result<Arc<Function>, Obstacle> {
+    pub(super) fn instance_for_call(
+        &mut self,
+        template: &Arc<Function>,
+        call: Call,
+    ) -> Result<Arc<Function>, Obstacle> {
         let parameters = &template.signature().parameters;
         let is_required = |(ty, default): &(&Type, &Option<_>)| ty.expanded().is_none() && default.is_none();
         if call.arguments.len() < parameters.iter().zip(&template.defaults).filter(is_required).count() {
@@ -129,10 +173,21 @@ impl Checker<'_> {
     }
 
     /// 17.8.2.3.
-    pub(super) fn instance_for_conversion(&mut self, template: &Arc<Function>, to: Type, at: TokenIndex) -> Option<Arc<Function>> {
+    pub(super) fn instance_for_conversion(
+        &mut self,
+        template: &Arc<Function>,
+        to: Type,
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
         let (mut deduction, result) = (self.deduction_for(template, None).ok()?, template.signature().result);
-        let wanted = if result.as_reference().is_some() && to.as_reference().is_some() { to.referent() } else { to.referent().bare() };
-        deduction.unify(result.referent(), wanted, Fit::Loose).then(|| self.specialize(template, &deduction, at).ok())?
+        let wanted = if result.as_reference().is_some() && to.as_reference().is_some() {
+            to.referent()
+        } else {
+            to.referent().bare()
+        };
+        deduction
+            .unify(result.referent(), wanted, Fit::Loose)
+            .then(|| self.specialize(template, &deduction, at).ok())?
     }
 
     /// The instance that an explicit specialization, an explicit instantiation or a friend declares (17.8.2.6).
@@ -148,7 +203,8 @@ impl Checker<'_> {
             let has_receiver = template.receiver.zip(declared.receiver).is_none_or(|(a, b)| a == b);
             let (pattern, actual) = (template.signature(), declared.signature());
             let fits = deduction.unify_types(&pattern.parameters, &actual.parameters)
-                && (pattern.result.is_deduced() || deduction.unify(pattern.result, actual.result, Fit::Exact));
+                && (pattern.result.is_deduced()
+                    || deduction.unify(pattern.result, actual.result, Fit::Exact));
             if !(has_receiver && fits) {
                 return None;
             }
@@ -156,9 +212,13 @@ impl Checker<'_> {
             let plain = deduction.arguments().map(|argument| argument.without_incidental_space());
             let mut plainer = self.deduction_for(template, None).ok()?;
             plainer.give(&plain.collect::<Vec<_>>());
-            [plainer, deduction].iter().find_map(|deduction| self.specialize(template, deduction, at).ok().filter(|instance| instance.ty == declared.ty))
+            [plainer, deduction].iter().find_map(|deduction| {
+                self.specialize(template, deduction, at).ok().filter(|instance| instance.ty == declared.ty)
+            })
         };
         let instances: Vec<_> = templates.filter_map(&mut fit).collect();
-        instances.into_iter().reduce(|best, other| if self.is_more_specialized(other.path.primary(), best.path.primary()) { other } else { best })
+        instances.into_iter().reduce(|best, other| {
+            if self.is_more_specialized(other.path.primary(), best.path.primary()) { other } else { best }
+        })
     }
 }

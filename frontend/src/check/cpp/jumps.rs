@@ -24,7 +24,9 @@ impl Walk {
     fn statement(&mut self, tree: &Tree, id: StmtId, mut scope: Option<usize>, depth: u32) {
         self.count += 1;
         let (number, at) = (self.count, tree[id].at);
-        let inner = |walk: &mut Self, id: StmtId, scope| with_room(depth, || walk.statement(tree, id, scope, depth + 1));
+        let inner = |walk: &mut Self, id: StmtId, scope| {
+            with_room(depth, || walk.statement(tree, id, scope, depth + 1))
+        };
         match tree[id].kind {
             StmtKind::Block(list) => {
                 let mut own = Vec::new();
@@ -37,7 +39,9 @@ impl Walk {
                 }
                 own.into_iter().for_each(|scope| self.scopes[scope].1 = self.count);
             }
-            StmtKind::If { then, otherwise, .. } => [Some(then), otherwise].into_iter().flatten().for_each(|arm| inner(self, arm, scope)),
+            StmtKind::If { then, otherwise, .. } => {
+                [Some(then), otherwise].into_iter().flatten().for_each(|arm| inner(self, arm, scope))
+            }
             StmtKind::Loop { body, .. } | StmtKind::DoWhile { body, .. } => inner(self, body, scope),
             StmtKind::Switch(switch) => {
                 let labels = tree[switch].cases.iter().map(|case| case.label).chain(tree[switch].default);

@@ -37,30 +37,46 @@ pub(crate) struct Captured {
 fn free_names(tokens: &[Token]) -> Vec<Symbol> {
     let mut seen = FxHashSet::default();
     let is_free = |pair: &&[Token; 2]| {
-        pair[1].kind() == TokenKind::Identifier && !matches!(pair[0].symbol(), sym::DOT | sym::ARROW | sym::COLON_COLON)
+        pair[1].kind() == TokenKind::Identifier
+            && !matches!(pair[0].symbol(), sym::DOT | sym::ARROW | sym::COLON_COLON)
     };
-    tokens.array_windows().filter(is_free).map(|pair| pair[1].symbol()).filter(|&name| seen.insert(name)).collect()
+    tokens
+        .array_windows()
+        .filter(is_free)
+        .map(|pair| pair[1].symbol())
+        .filter(|&name| seen.insert(name))
+        .collect()
 }
 
 impl Checker<'_> {
     /// The frame of a lambda or a local class with these tokens.
     pub fn local_frame(&mut self, tokens: &[Token], captured: &[Captured], at: TokenIndex) -> Frame {
-        let type_of = |captured: &Captured| (captured.name, Entity::Uncaptured(captured.fields.first().map_or(Type::ERROR, |field| field.0)));
+        let type_of = |captured: &Captured| {
+            (captured.name, Entity::Uncaptured(captured.fields.first().map_or(Type::ERROR, |field| field.0)))
+        };
         let mut names: Vec<_> = captured.iter().filter(|captured| !captured.is_pack).map(type_of).collect();
         let is_within_pattern = !tokens.iter().any(|token| token.symbol() == sym::ELLIPSIS);
         for name in free_names(tokens).into_iter().chain([sym::USING_DIRECTIVE]) {
             let named = match self.in_blocks(name, Wanted::Anything) {
-                None if is_within_pattern && self.cpp.frame.has_packs => {
-                    self.look_up(name, Wanted::NonMember, at).map(|found| found.named).filter(|named| matches!(named, Named::Entity(Entity::Pack(..))))
-                }
+                None if is_within_pattern && self.cpp.frame.has_packs => self
+                    .look_up(name, Wanted::NonMember, at)
+                    .map(|found| found.named)
+                    .filter(|named| matches!(named, Named::Entity(Entity::Pack(..)))),
                 named => named,
             };
-            let entity = match named.map(|named| if is_within_pattern { self.without_pack(named, at) } else { named }) {
+            let entity = match named
+                .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
+            {
                 None => continue,
                 Some(Named::Entity(entity)) => entity,
-                Some(Named::Place(Place { declared, bits: Some(bits), .. })) => Entity::Constant(declared, bits),
+                Some(Named::Place(Place { declared, bits: Some(bits), .. })) => {
+                    Entity::Constant(declared, bits)
+                }
                 Some(Named::Place(place)) => Entity::Uncaptured(place.declared),
-                Some(Named::Places(places)) => Entity::Pack(Sort::Value, places.iter().map(|place| TemplateArgument::Type(place.declared)).collect()),
+                Some(Named::Places(places)) => Entity::Pack(
+                    Sort::Value,
+                    places.iter().map(|place| TemplateArgument::Type(place.declared)).collect(),
+                ),
             };
             names.push((name, entity));
         }
@@ -68,17 +84,30 @@ impl Checker<'_> {
     }
 
     /// `tokens` begin after the list of captures. `hidden` are the lambda's parameters.
-    pub fn captures(&mut self, mut written: Vec<Capture>, default: Option<CaptureMode>, tokens: &[Token], hidden: &[Symbol], at: TokenIndex) -> Vec<Captured> {
+    pub fn captures(
+        &mut self,
+        mut written: Vec<Capture>,
+        default: Option<CaptureMode>,
+        tokens: &[Token],
+        hidden: &[Symbol],
+        at: TokenIndex,
+    ) -> Vec<Captured> {
         for name in free_names(tokens).into_iter().filter(|name| !hidden.contains(name)) {
             let implied = match self.in_blocks(name, Wanted::Anything) {
                 Some(Named::Place(place)) if place.bits.is_some() => None,
                 // It needs no capture in C++, but it belongs to the enclosing function's tree.
-                Some(Named::Place(place)) if self.is_static_place(place.expr) => Some((name, CaptureMode::Reference)),
+                Some(Named::Place(place)) if self.is_static_place(place.expr) => {
+                    Some((name, CaptureMode::Reference))
+                }
                 Some(Named::Place(_) | Named::Places(_)) => default.map(|mode| (name, mode)),
-                None if default.is_some() && self.needs_this(name, at) => Some((sym::THIS, CaptureMode::Reference)),
+                None if default.is_some() && self.needs_this(name, at) => {
+                    Some((sym::THIS, CaptureMode::Reference))
+                }
                 _ => None,
             };
-            if let Some((name, mode)) = implied.filter(|(name, _)| written.iter().all(|capture| capture.name != *name)) {
+            if let Some((name, mode)) =
+                implied.filter(|(name, _)| written.iter().all(|capture| capture.name != *name))
+            {
                 written.push(Capture { name, at, mode, init: None });
             }
         }
@@ -92,19 +121,28 @@ impl Checker<'_> {
     }
 
     fn needs_this(&mut self, name: Symbol, at: TokenIndex) -> bool {
-        let Some(class) = self.cpp.this.and_then(|this| self.tree[this].ty.pointee()?.as_class()) else { return false };
+        let Some(class) = self.cpp.this.and_then(|this| self.tree[this].ty.pointee()?.as_class()) else {
+            return false;
+        };
         let checkpoint = self.checkpoint();
         let found = self.in_class(class, name, Wanted::Anything, true, at);
         self.roll_back(checkpoint);
-        let is_of_object = |entity: &Entity| matches!(entity, Entity::Field(..)) || entity.functions().iter().any(|f| f.receiver.is_some());
+        let is_of_object = |entity: &Entity| {
+            matches!(entity, Entity::Field(..)) || entity.functions().iter().any(|f| f.receiver.is_some())
+        };
         name == sym::THIS || found.as_ref().and_then(|found| found.entity()).is_some_and(is_of_object)
     }
 
-    fn capture_one(&mut self, Capture { name, at, mode, init }: Capture, is_within_pattern: bool) -> Option<Captured> {
+    fn capture_one(
+        &mut self,
+        Capture { name, at, mode, init }: Capture,
+        is_within_pattern: bool,
+    ) -> Option<Captured> {
         let one = |field| Some(Captured { name, fields: vec![field], is_pack: false });
         if let Some(init) = init {
             let auto = Type::pattern(Pattern::Auto);
-            let declared = if mode == CaptureMode::Copy { auto } else { Type::reference(auto, ReferenceKind::Lvalue) };
+            let declared =
+                if mode == CaptureMode::Copy { auto } else { Type::reference(auto, ReferenceKind::Lvalue) };
             let ty = self.deduced_type(declared, &init, at);
             return one((ty, self.initialize(ty, &init, at)?));
         }
@@ -114,12 +152,19 @@ impl Checker<'_> {
             return one(self.captured_field(object, mode, at));
         }
         let named = self.in_blocks(name, Wanted::Anything);
-        let (places, is_pack) = match named.map(|named| if is_within_pattern { self.without_pack(named, at) } else { named }) {
+        let (places, is_pack) = match named
+            .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
+        {
             Some(Named::Place(place)) => (vec![place], false),
             Some(Named::Places(places)) => (places.to_vec(), true),
             Some(Named::Entity(Entity::Dependent(..))) => return None,
             _ => {
-                self.error(at, format!("`{name}` cannot be captured, since it is not a variable of the enclosing function"));
+                self.error(
+                    at,
+                    format!(
+                        "`{name}` cannot be captured, since it is not a variable of the enclosing function"
+                    ),
+                );
                 return None;
             }
         };
@@ -133,13 +178,17 @@ impl Checker<'_> {
     fn captured_field(&mut self, variable: ExprId, mode: CaptureMode, at: TokenIndex) -> (Type, ExprId) {
         let ty = self.classify(variable).0;
         if let Some(opaque) = ty.as_opaque().filter(|opaque| !opaque.is_first_class()) {
-            self.error(at, format!("a lambda cannot capture {}", opaque.noun())).help("pass it as an argument");
+            self.error(at, format!("a lambda cannot capture {}", opaque.noun()))
+                .help("pass it as an argument");
             return (Type::ERROR, self.error_node(at));
         }
         match mode {
             _ if ty.holds_error() => (Type::ERROR, variable),
             CaptureMode::Reference => {
-                let ty = Type::reference(ty.or_in_space(crate::types::AddressSpace::Private), ReferenceKind::Lvalue);
+                let ty = Type::reference(
+                    ty.or_in_space(crate::types::AddressSpace::Private),
+                    ReferenceKind::Lvalue,
+                );
                 (ty, self.copy_initialize(ty, variable))
             }
             CaptureMode::Copy if ty.is_array() => (ty.without_space(), self.copy_of_array(variable)),
@@ -148,22 +197,37 @@ impl Checker<'_> {
     }
 
     /// Defines the class and makes its object. The current frame is the lambda's.
-    pub fn closure(&mut self, captured: Vec<Captured>, declaration: &Declaration, templated: Option<&Templated>, body: TokenIndex) -> ExprId {
+    pub fn closure(
+        &mut self,
+        captured: Vec<Captured>,
+        declaration: &Declaration,
+        templated: Option<&Templated>,
+        body: TokenIndex,
+    ) -> ExprId {
         let (path, at) = (self.next_local_scope().child(Segment::Closure), declaration.plain.at);
         let ending = Ending::Body { item: self.cpp.item, shift: 0, start: body };
-        let (outer_frame, outer_class, blocks) = (self.cpp.frame.clone(), self.cpp.class.take(), self.hide_blocks());
+        let (outer_frame, outer_class, blocks) =
+            (self.cpp.frame.clone(), self.cpp.class.take(), self.hide_blocks());
         let call = self.function_in(path, declaration, templated, ending);
-        let call = Arc::new(Function { implementation: self.implementation_of(&call, declaration, ending), ..call });
+        let call =
+            Arc::new(Function { implementation: self.implementation_of(&call, declaration, ending), ..call });
 
         self.begin_class(path, Visibility::Public, None, at);
         self.set_member(Some(path), sym::CALL_OPERATOR, Entity::Functions([call.clone()].into()), at);
         let mut values = Vec::new();
         for Captured { name, fields, is_pack } in captured {
-            let entity = Entity::Captured { first: values.len() as u32, count: is_pack.then_some(fields.len() as u32) };
+            let entity = Entity::Captured {
+                first: values.len() as u32,
+                count: is_pack.then_some(fields.len() as u32),
+            };
             self.add_member(Some(path), name, entity, at);
             for (ty, value) in fields {
                 let name = Some(Symbol::intern(&format!("capture {}", values.len())));
-                self.add_data_member(&Declaration::of(Declared { name, ..Declared::of(ty, at) }, Traits::empty()), None, None);
+                self.add_data_member(
+                    &Declaration::of(Declared { name, ..Declared::of(ty, at) }, Traits::empty()),
+                    None,
+                    None,
+                );
                 values.push((values.len() as u64, Draft::Value(value)));
             }
         }
@@ -191,7 +255,14 @@ impl Checker<'_> {
                 Place { expr, declared: class.subobject_type(field).referent(), bits: None }
             };
             let places: Vec<Place> = (first..first + count.unwrap_or(1)).map(place).collect();
-            let is_shared = |place: &&Place| place.declared.space().is_some_and(|space| !matches!(space, crate::types::AddressSpace::Private | crate::types::AddressSpace::Generic));
+            let is_shared = |place: &&Place| {
+                place.declared.space().is_some_and(|space| {
+                    !matches!(
+                        space,
+                        crate::types::AddressSpace::Private | crate::types::AddressSpace::Generic
+                    )
+                })
+            };
             self.cpp.static_captures.extend(places.iter().filter(is_shared).map(|place| place.expr));
             match count {
                 Some(_) => self.declare_local(name, Named::Places(places.into()), at),

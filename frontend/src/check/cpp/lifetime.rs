@@ -48,7 +48,9 @@ impl Checker<'_> {
         self.forbid_unexpanded_packs();
         let (mut resets, mut cleanups) = (Vec::new(), Vec::new());
         for temporary in self.cpp.temporaries.split_off(start.temporaries).into_iter().rev() {
-            let Expr { kind: kind @ ExprKind::Temporary(local, _), ty, at } = self.tree[temporary] else { continue };
+            let Expr { kind: kind @ ExprKind::Temporary(local, _), ty, at } = self.tree[temporary] else {
+                continue;
+            };
             let object = self.node(ExprKind::Local(local), ty, at);
             let Some(destruction) = self.destruction(object, at) else { continue };
             let flag = self.add_local(None, Type::BOOL, at);
@@ -92,7 +94,10 @@ impl Checker<'_> {
     pub(super) fn extend_lifetimes(&mut self, value: ExprId, is_reference: bool, extended: &mut Vec<ExprId>) {
         let Expr { kind, ty, at } = self.tree[value];
         match kind {
-            ExprKind::Convert(inner) | ExprKind::AddressOf(inner) | ExprKind::Deref(inner) | ExprKind::Member(inner, _)
+            ExprKind::Convert(inner)
+            | ExprKind::AddressOf(inner)
+            | ExprKind::Deref(inner)
+            | ExprKind::Member(inner, _)
                 if is_reference =>
             {
                 self.extend_lifetimes(inner, true, extended)
@@ -150,8 +155,13 @@ impl Checker<'_> {
         let counter = self.add_local(None, size_type, at);
         let count = self.node(ExprKind::Local(counter), self.tree[counter].ty, at);
         let last = self.constant(size_type, length.saturating_sub(1), at);
-        let index = if backwards { self.infix(Infix::Arithmetic(BinaryOp::Subtract), last, count, at) } else { count };
-        let elements: Vec<ExprId> = arrays.iter().map(|&array| self.builtin_subscript(array, index, at)).collect();
+        let index = if backwards {
+            self.infix(Infix::Arithmetic(BinaryOp::Subtract), last, count, at)
+        } else {
+            count
+        };
+        let elements: Vec<ExprId> =
+            arrays.iter().map(|&array| self.builtin_subscript(array, index, at)).collect();
 
         let start = self.checkpoint();
         let effect = action(self, &elements)?;
@@ -160,9 +170,11 @@ impl Checker<'_> {
         let (zero, end) = (self.constant(size_type, 0, at), self.constant(size_type, length, at));
         let begin = self.assign(count, zero, at);
         let condition = self.infix(Infix::Compare(Comparison::Less), count, end, at);
-        let (condition, step) = (Some(self.condition(condition)), Some(self.step(BinaryOp::Add, count, false, at)));
+        let (condition, step) =
+            (Some(self.condition(condition)), Some(self.step(BinaryOp::Add, count, false, at)));
         let body = self.statement(StmtKind::Expr(effect), at);
-        let repeat = self.statement(StmtKind::Loop { condition, step, body, unroll: Unroll::Unspecified }, at);
+        let repeat =
+            self.statement(StmtKind::Loop { condition, step, body, unroll: Unroll::Unspecified }, at);
         let repeat = self.node(ExprKind::Statements(repeat, None), Type::VOID, at);
         Some(self.sequence(begin, repeat))
     }

@@ -46,7 +46,33 @@ impl Checker<'_> {
     /// One that the program does not declare by itself.
     pub fn hidden_local(&self, name: Option<Symbol>, ty: Type, at: TokenIndex) -> PendingLocal {
         let start = self.checkpoint();
-        PendingLocal { name, at, ty, is_static: false, is_constexpr: false, alignment: None, stored: None, start }
+        PendingLocal {
+            name,
+            at,
+            ty,
+            is_static: false,
+            is_constexpr: false,
+            alignment: None,
+            stored: None,
+            start,
+        }
+    }
+
+    /// `auto [a, b] = array` has a copy of the array, and not a pointer to it.
+    pub fn for_bindings(
+        &mut self,
+        pending: PendingLocal,
+        declaration: &Declaration,
+        init: &mut Init,
+    ) -> PendingLocal {
+        let is_copy = !declaration.bindings.is_empty() && pending.ty.as_reference().is_none();
+        let Some(&array) =
+            init.operands().first().filter(|&&array| is_copy && self.tree[array].ty.is_array())
+        else {
+            return pending;
+        };
+        *init = Init::Copy(self.copy_of_array(array));
+        PendingLocal { ty: self.tree[array].ty.without_space().qualified(pending.ty.qualifiers()), ..pending }
     }
 
     fn place_local(&mut self, pending: &mut PendingLocal) {
@@ -57,15 +83,22 @@ impl Checker<'_> {
             _ if pending.is_static => self.placed(ty, at),
             _ => {
                 let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
-                self.place_variable(&Declared::of(ty, at), false).unwrap_or(Type::ERROR).or_in_space(AddressSpace::Private)
+                self.place_variable(&Declared::of(ty, at), false)
+                    .unwrap_or(Type::ERROR)
+                    .or_in_space(AddressSpace::Private)
             }
         };
     }
 
     fn allocate(&mut self, pending: &mut PendingLocal) {
         let PendingLocal { name, at, ty, .. } = *pending;
-        let stored_type = if pending.is_static { self.stored_variable_type(ty) } else { ty.stored().or_in_space(AddressSpace::Private) };
-        let alignment = self.layout(stored_type).map_or(1, |layout| layout.alignment).max(pending.alignment.unwrap_or(1));
+        let stored_type = if pending.is_static {
+            self.stored_variable_type(ty)
+        } else {
+            ty.stored().or_in_space(AddressSpace::Private)
+        };
+        let alignment =
+            self.layout(stored_type).map_or(1, |layout| layout.alignment).max(pending.alignment.unwrap_or(1));
         let kind = if stored_type.space() == Some(AddressSpace::Private) {
             let local = self.add_local(name, stored_type, at);
             self.tree.locals[local.0 as usize].alignment = alignment;
@@ -88,7 +121,12 @@ impl Checker<'_> {
     }
 
     /// Adds the statements that the variable needs, and gives it.
-    pub fn end_local(&mut self, mut pending: PendingLocal, init: &Init, statements: &mut Vec<StmtId>) -> Place {
+    pub fn end_local(
+        &mut self,
+        mut pending: PendingLocal,
+        init: &Init,
+        statements: &mut Vec<StmtId>,
+    ) -> Place {
         let at = pending.at;
         if pending.stored.is_none() {
             pending.ty = self.deduced_type(pending.ty, init, at);
@@ -100,7 +138,8 @@ impl Checker<'_> {
             (Some(AddressSpace::Local), _) => {
                 self.require_layout(pending.ty, at, "this variable");
                 if !matches!(init, Init::Default) {
-                    self.error(at, "a `local` variable cannot have an initializer").help("assign to it instead");
+                    self.error(at, "a `local` variable cannot have an initializer")
+                        .help("assign to it instead");
                 }
                 (pending.ty, None)
             }
@@ -113,7 +152,9 @@ impl Checker<'_> {
         let mut place = self.place_of(stored, pending.ty);
         let known = match self.tree[stored].kind {
             ExprKind::Local(local) => self.initialize_automatic(&pending, local, value, statements),
-            ExprKind::Static(id) => value.and_then(|value| self.initialize_static(&pending, id, value, statements)),
+            ExprKind::Static(id) => {
+                value.and_then(|value| self.initialize_static(&pending, id, value, statements))
+            }
             _ => None,
         };
         let is_scalar = pending.ty.underlying().as_scalar().is_some() && is_immutable(pending.ty);
@@ -125,10 +166,18 @@ impl Checker<'_> {
     }
 
     /// Gives the variable's value, if it is a constant.
-    fn initialize_automatic(&mut self, pending: &PendingLocal, local: LocalId, value: Option<ExprId>, statements: &mut Vec<StmtId>) -> Option<Constant> {
+    fn initialize_automatic(
+        &mut self,
+        pending: &PendingLocal,
+        local: LocalId,
+        value: Option<ExprId>,
+        statements: &mut Vec<StmtId>,
+    ) -> Option<Constant> {
         let PendingLocal { ty, at, start, .. } = *pending;
         let known = value.and_then(|value| match () {
-            _ if pending.is_constexpr => self.require_constant(value, None, "the initializer of this `constexpr` variable"),
+            _ if pending.is_constexpr => {
+                self.require_constant(value, None, "the initializer of this `constexpr` variable")
+            }
             _ if !is_immutable(ty) || ty.is_aggregate() || ty.is_pointer() => None,
             _ if ty.underlying().is_integer() => self.constant_value(value).ok(),
             _ => self.evaluate(value),
@@ -150,7 +199,9 @@ impl Checker<'_> {
         };
         self.constant_locals.extend(known.clone().map(|known| (local, known)));
         let kind = match initializer {
-            Some(Initializer::Value(value)) if let ExprKind::Object(parts) = self.tree[value].kind => Some(StmtKind::Initialize(local, parts)),
+            Some(Initializer::Value(value)) if let ExprKind::Object(parts) = self.tree[value].kind => {
+                Some(StmtKind::Initialize(local, parts))
+            }
             Some(initializer) => Some(StmtKind::Initialize(local, self.tree.add(initializer))),
             // Deferred code must be in a block with something else, or it would count as the enclosing block's.
             None => self.needs_destruction(ty, at).then(|| StmtKind::Block(self.tree.add_stmts(&[]))),
@@ -159,7 +210,9 @@ impl Checker<'_> {
         let variable = pending.stored.expect("it has been allocated");
         let mut own_destruction = None;
         for object in doomed.into_iter().chain([variable]) {
-            own_destruction = self.destruction(object, at).map(|destruction| self.statement(StmtKind::Defer(destruction), at));
+            own_destruction = self
+                .destruction(object, at)
+                .map(|destruction| self.statement(StmtKind::Defer(destruction), at));
             statements.extend(own_destruction);
         }
         if self.names.depth() == self.cpp.function.outermost_block && self.is_pinned(ty, at) {
@@ -168,7 +221,13 @@ impl Checker<'_> {
         known
     }
 
-    fn initialize_static(&mut self, pending: &PendingLocal, id: StaticId, value: ExprId, statements: &mut Vec<StmtId>) -> Option<Constant> {
+    fn initialize_static(
+        &mut self,
+        pending: &PendingLocal,
+        id: StaticId,
+        value: ExprId,
+        statements: &mut Vec<StmtId>,
+    ) -> Option<Constant> {
         let PendingLocal { ty, at, start, .. } = *pending;
         let failure = match self.run(value, Some(Object::Static(id)), false) {
             Ok(known) => {
@@ -184,10 +243,18 @@ impl Checker<'_> {
         }
         // It is initialized by whichever work-item first comes by, and so cannot be read-only.
         let Expr { ty: stored, .. } = self.tree[pending.stored?];
-        let (writable, flag_type) = (stored.without(crate::types::Qualifiers::CONST), Type::BOOL.in_space(AddressSpace::Global));
+        let (writable, flag_type) =
+            (stored.without(crate::types::Qualifiers::CONST), Type::BOOL.in_space(AddressSpace::Global));
         self.tree.statics[id.0 as usize].ty = writable;
-        let flag = self.tree.add(Static { name: None, ty: flag_type, alignment: 1, value: Some(Constant::Zero), at });
-        let (flag, object) = (self.node(ExprKind::Static(flag), flag_type, at), self.node(ExprKind::Static(id), writable, at));
+        let flag = self.tree.add(Static {
+            name: None,
+            ty: flag_type,
+            alignment: 1,
+            value: Some(Constant::Zero),
+            at,
+        });
+        let (flag, object) =
+            (self.node(ExprKind::Static(flag), flag_type, at), self.node(ExprKind::Static(id), writable, at));
         let built = self.node(ExprKind::Emplace(object, value), Type::VOID, at);
         let (built, done) = (self.full_expression(start, built), self.constant(Type::BOOL, 1, at));
         let marked = self.node(ExprKind::Assign(flag, done), Type::BOOL, at);
@@ -199,9 +266,13 @@ impl Checker<'_> {
 
     /// An initializer that has been computed needs no functions, only the variables that its value points to.
     fn forget_all_but_objects(&mut self, start: Checkpoint, value: &Constant) {
-        let is_variable = |used: &&mut crate::scope::cpp::Use| matches!(used.subject, crate::scope::cpp::Subject::Variable(_));
+        let is_variable = |used: &&mut crate::scope::cpp::Use| {
+            matches!(used.subject, crate::scope::cpp::Subject::Variable(_))
+        };
         let later = self.cpp.uses[start.uses..].iter_mut();
-        later.filter(|used| !(is_variable(used) && value.holds_address())).for_each(|used| used.is_needed = false);
+        later
+            .filter(|used| !(is_variable(used) && value.holds_address()))
+            .for_each(|used| used.is_needed = false);
         self.cpp.temporaries.truncate(start.temporaries);
     }
 }

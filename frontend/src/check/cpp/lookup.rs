@@ -90,13 +90,16 @@ impl Checker<'_> {
     /// Unqualified lookup.
     pub fn look_up(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
         if let Some(named) = self.in_blocks(name, wanted) {
-            self.cpp.names_parameter |= matches!(named, Named::Entity(Entity::Type(_))) && self.cpp.frame.is_templated;
+            self.cpp.names_parameter |=
+                matches!(named, Named::Entity(Entity::Type(_))) && self.cpp.frame.is_templated;
             return Some(Found { named, membership: None });
         }
         let frame = self.cpp.frame.clone();
         for layer in frame.layers() {
             let found = match layer {
-                &Layer::Class(class) if wanted != Wanted::NonMember => self.in_class(class, name, wanted, true, at),
+                &Layer::Class(class) if wanted != Wanted::NonMember => {
+                    self.in_class(class, name, wanted, true, at)
+                }
                 Layer::Class(_) => None,
                 Layer::Parameters(names) | Layer::Locals(names) => {
                     let fits = |(known, entity): &&(Symbol, Entity)| {
@@ -134,11 +137,19 @@ impl Checker<'_> {
     }
 
     /// Qualified lookup.
-    pub fn look_up_in(&mut self, qualifier: Qualifier, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
+    pub fn look_up_in(
+        &mut self,
+        qualifier: Qualifier,
+        name: Symbol,
+        wanted: Wanted,
+        at: TokenIndex,
+    ) -> Option<Found> {
         match qualifier {
             Qualifier::Namespace(namespace) => {
                 let entity = self.in_namespace(namespace, name, wanted, Some(self.cpp.item), at);
-                entity.or_else(|| self.builtin_entity(name).filter(|_| namespace == Path::ROOT)).map(Found::of)
+                entity
+                    .or_else(|| self.builtin_entity(name).filter(|_| namespace == Path::ROOT))
+                    .map(Found::of)
             }
             Qualifier::Type(ty) if ty.is_dependent() => {
                 let member = if ty.is_error() { ty } else { Type::pattern(Pattern::Member(ty.bare(), name)) };
@@ -146,7 +157,14 @@ impl Checker<'_> {
             }
             Qualifier::Type(_) => {
                 let class = qualifier.path()?;
-                let found = self.in_class(class, name, wanted, false, at);
+                let mut found = self.in_class(class, name, wanted, false, at);
+                if name == sym::ASSIGN_OPERATOR && !self.cpp.inquiry.is_open(class) {
+                    let membership =
+                        Some(Membership { naming: class, declaring: class, visibility: Visibility::Public });
+                    let operators = Entity::Functions(self.special_members(class, name, at).into());
+                    found = Some(Found { membership, ..Found::of(operators) })
+                        .filter(|found| !found.functions().is_empty());
+                }
                 if found.is_none() {
                     self.cpp.inquiry.note_miss(class);
                 }
@@ -156,7 +174,12 @@ impl Checker<'_> {
     }
 
     /// What a namespace itself declares.
-    pub(super) fn declared_in(&mut self, namespace: Path, name: Symbol, from: Option<ItemKey>) -> Option<Entity> {
+    pub(super) fn declared_in(
+        &mut self,
+        namespace: Path,
+        name: Symbol,
+        from: Option<ItemKey>,
+    ) -> Option<Entity> {
         match self.ask(Question::Name(namespace, name, from), TokenIndex(0)) {
             Answer::Entity(entity) => Some(entity),
             _ => None,
@@ -184,7 +207,8 @@ impl Checker<'_> {
             next += 1;
             let own = filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
             for &nominated in self.nominated_by(namespace, from).iter() {
-                if !pending.contains(&nominated) && (own.is_none() || self.is_inline_in(nominated, namespace)) {
+                if !pending.contains(&nominated) && (own.is_none() || self.is_inline_in(nominated, namespace))
+                {
                     pending.push(nominated);
                 }
             }
@@ -213,7 +237,8 @@ impl Checker<'_> {
                 source = nominated.get(followed).copied();
                 followed += usize::from(source.is_some());
             }
-            let here = nominated.iter().copied().filter(|other| other.ancestors().any(|outer| outer == namespace));
+            let here =
+                nominated.iter().copied().filter(|other| other.ancestors().any(|outer| outer == namespace));
             let mut found = None;
             for scope in std::iter::once(namespace).chain(here.filter(|&other| other != namespace)) {
                 let own = filtered(name, wanted, |name| self.declared_in(scope, name, from), |entity| entity);
@@ -236,11 +261,20 @@ impl Checker<'_> {
             _ => &[],
         });
         let lists = own.iter().chain(outer.map(|(_, entity)| entity));
-        lists.flat_map(|entity| if let Entity::Nominated(list) = entity { &list[..] } else { &[] }).copied().collect()
+        lists
+            .flat_map(|entity| if let Entity::Nominated(list) = entity { &list[..] } else { &[] })
+            .copied()
+            .collect()
     }
 
     /// Two meanings of a name, which must be one thing or else functions.
-    fn joined(&mut self, a: Option<Entity>, b: Option<Entity>, name: Symbol, at: TokenIndex) -> Option<Entity> {
+    fn joined(
+        &mut self,
+        a: Option<Entity>,
+        b: Option<Entity>,
+        name: Symbol,
+        at: TokenIndex,
+    ) -> Option<Entity> {
         Some(match (a, b) {
             (None, only) | (only, None) => only?,
             (Some(Entity::Functions(a)), Some(Entity::Functions(b))) => {
@@ -252,7 +286,10 @@ impl Checker<'_> {
             | (Some(own @ Entity::Functions(_)), Some(Entity::Builtin(_))) => own,
             (Some(a), Some(b)) => {
                 if a != b {
-                    self.error(at, format!("`{name}` is ambiguous: more than one namespace in view declares it"));
+                    self.error(
+                        at,
+                        format!("`{name}` is ambiguous: more than one namespace in view declares it"),
+                    );
                 }
                 a
             }
@@ -286,15 +323,24 @@ impl Checker<'_> {
                 None => found = Some(inherited),
                 Some(first) if first.named == inherited.named => {}
                 // Instances of one template, whose name a list of arguments may follow.
-                Some(first) if first.membership.is_some_and(|first| first.declaring.name() == Some(name)) => {}
-                Some(_) => _ = self.error(at, format!("`{name}` is ambiguous: more than one base of `{path}` has it")),
+                Some(first) if first.membership.is_some_and(|first| first.declaring.name() == Some(name)) => {
+                }
+                Some(_) => {
+                    _ = self
+                        .error(at, format!("`{name}` is ambiguous: more than one base of `{path}` has it"))
+                }
             }
         }
         found
     }
 
     /// Adds what argument-dependent lookup finds (6.4.2).
-    pub(super) fn add_associated(&mut self, functions: &mut Vec<Arc<Function>>, name: Symbol, arguments: &[ExprId]) {
+    pub(super) fn add_associated(
+        &mut self,
+        functions: &mut Vec<Arc<Function>>,
+        name: Symbol,
+        arguments: &[ExprId],
+    ) {
         let (mut associated, mut seen) = (Vec::new(), FxHashSet::default());
         for &argument in arguments {
             let at = self.tree[argument].at;
@@ -339,6 +385,21 @@ impl Checker<'_> {
         }
     }
 
+    /// The type that a template's parameter stands for, if there is one of that name.
+    pub fn template_parameter(&mut self, name: Symbol, at: TokenIndex) -> Option<Type> {
+        let parameters = self
+            .cpp
+            .frame
+            .layers()
+            .flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
+        let entity = parameters.into_iter().find(|(known, _)| *known == name)?.1.clone();
+        if let Named::Entity(Entity::Type(ty)) = self.without_pack(Named::Entity(entity), at) {
+            Some(ty)
+        } else {
+            None
+        }
+    }
+
     /// The element of a pack that is being expanded. Outside an expansion, or while its packs are being found, `None`.
     pub fn pack_element(&mut self, length: usize, at: TokenIndex) -> Option<usize> {
         self.cpp.packs.named.push((length, at));
@@ -350,7 +411,8 @@ impl Checker<'_> {
         let unknown = Type::pattern(Pattern::Unknown(0));
         match named {
             Named::Entity(Entity::Pack(sort, pack)) => {
-                let element = self.pack_element(pack.len(), at).map_or(TemplateArgument::Type(unknown), |i| pack[i]);
+                let element =
+                    self.pack_element(pack.len(), at).map_or(TemplateArgument::Type(unknown), |i| pack[i]);
                 let pattern = element.expanded();
                 self.cpp.packs.is_open_ended |= pattern.is_some();
                 Named::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))

@@ -15,7 +15,9 @@ impl Checker<'_> {
     /// A name that is not called, alone or after `object.`.
     pub fn name_as_expression(&mut self, object: Option<ExprId>, name: &Name) -> ExprId {
         let (id, at) = (name.id, name.at);
-        let Some(Found { named, membership }) = &name.found else { return self.report_unknown(name, NameKind::Value) };
+        let Some(Found { named, membership }) = &name.found else {
+            return self.report_unknown(name, NameKind::Value);
+        };
         let entity = match named {
             &Named::Place(place) => return self.use_place(place, at),
             Named::Places(_) => return self.error_node(at),
@@ -36,17 +38,24 @@ impl Checker<'_> {
             Entity::Variable(ref variable) => self.use_variable(variable, at),
             Entity::Dependent(Sort::Value, _) => self.error_node(at),
             Entity::Uncaptured(ty) if self.cpp.is_unevaluated => {
-                let pointer = self.stand_in(Type::pointer(ty.referent().or_in_space(AddressSpace::Private)), at);
+                let pointer =
+                    self.stand_in(Type::pointer(ty.referent().or_in_space(AddressSpace::Private)), at);
                 self.referent(pointer, false)
             }
-            Entity::Uncaptured(_) => self.invalid(at, format!("`{id}` is of an enclosing function, and is not captured")),
+            Entity::Uncaptured(_) => {
+                self.invalid(at, format!("`{id}` is of an enclosing function, and is not captured"))
+            }
             Entity::Functions(_) | Entity::Builtin(_) => {
                 self.error(at, format!("the function `{id}` can only be called"));
                 self.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
                 self.error_node(at)
             }
-            Entity::Template(..) | Entity::Dependent(..) => self.invalid(at, format!("the template `{id}` needs arguments")),
-            Entity::Namespace(_) => self.invalid(at, format!("expected an expression, found the namespace `{id}`")),
+            Entity::Template(..) | Entity::Dependent(..) => {
+                self.invalid(at, format!("the template `{id}` needs arguments"))
+            }
+            Entity::Namespace(_) => {
+                self.invalid(at, format!("expected an expression, found the namespace `{id}`"))
+            }
             _ => self.invalid(at, format!("expected an expression, found the type `{id}`")),
         };
         match object.filter(|&object| !self.has_no_effects(object)) {
@@ -84,7 +93,9 @@ impl Checker<'_> {
             &Named::Entity(Entity::Constant(ty, _) | Entity::Uncaptured(ty)) => ty,
             Named::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
             &Named::Entity(Entity::Field(class, ref route)) => {
-                let step = |this: &mut Self, ty: Type, &field: &u32| Some(this.class(ty.as_class()?, name.at)?.subobject_type(field));
+                let step = |this: &mut Self, ty: Type, &field: &u32| {
+                    Some(this.class(ty.as_class()?, name.at)?.subobject_type(field))
+                };
                 route.iter().try_fold(class.ty(), |ty, field| step(self, ty, field))?
             }
             Named::Entity(Entity::Functions(functions)) if functions.len() == 1 => functions[0].ty,
@@ -100,13 +111,18 @@ impl Checker<'_> {
                 self.reported_names.remove(&id);
                 self.report_undeclared(id, at, kind);
             }
-            Some(Qualifier::Namespace(Path::ROOT)) => _ = self.error(at, format!("the global namespace has no `{id}`")),
-            Some(Qualifier::Namespace(namespace)) => _ = self.error(at, format!("the namespace `{namespace}` has no `{id}`")),
+            Some(Qualifier::Namespace(Path::ROOT)) => {
+                _ = self.error(at, format!("the global namespace has no `{id}`"))
+            }
+            Some(Qualifier::Namespace(namespace)) => {
+                _ = self.error(at, format!("the namespace `{namespace}` has no `{id}`"))
+            }
             Some(qualifier @ Qualifier::Type(ty)) => {
                 let class = qualifier.path().map(|path| self.class(path, at));
                 let incomplete = if matches!(class, Some(None)) { "the incomplete type " } else { "" };
                 let class = class.flatten();
-                let mut members: Vec<_> = class.iter().flat_map(|class| class.members.keys().copied()).collect();
+                let mut members: Vec<_> =
+                    class.iter().flat_map(|class| class.members.keys().copied()).collect();
                 members.sort_by_key(|member| member.as_str());
                 let misspelt = self.misspelt(id, NameKind::Member, members.into_iter());
                 self.error(at, format!("{incomplete}`{}` has no member `{id}`", ty.bare()))
@@ -117,7 +133,7 @@ impl Checker<'_> {
         self.error_node(at)
     }
 
-    pub(super) fn use_place(&mut self, place: Place, at: TokenIndex) -> ExprId {
+    pub fn use_place(&mut self, place: Place, at: TokenIndex) -> ExprId {
         let expr = self.repeated(place.expr, at);
         self.cpp.packs.is_open_ended |= place.declared.expanded().is_some();
         place.bits.map_or(expr, |bits| self.constant_in(expr, bits))
@@ -163,7 +179,8 @@ impl Checker<'_> {
 
     pub fn this(&mut self, at: TokenIndex) -> ExprId {
         let Some(this) = self.cpp.this else {
-            return self.invalid(at, "there is no `this` here: it is only in a member function that is not static");
+            return self
+                .invalid(at, "there is no `this` here: it is only in a member function that is not static");
         };
         let this = self.repeated(this, at);
         self.plain_value(this)
@@ -173,13 +190,19 @@ impl Checker<'_> {
     pub(super) fn subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
         let whole = self.materialized(whole);
         let (whole_type, category) = self.classify(whole);
-        let Some(class) = whole_type.as_class().and_then(|path| self.class(path, at)) else { return self.error_node(at) };
+        let Some(class) = whole_type.as_class().and_then(|path| self.class(path, at)) else {
+            return self.error_node(at);
+        };
         if class.record.is_some() {
             self.layout(whole_type);
         }
         let is_mutable = class.data_member(field).is_some_and(|member| member.is_mutable);
         let inherited = if is_mutable { whole_type.without(Qualifiers::CONST) } else { whole_type };
-        let part = self.node(ExprKind::Member(whole, field), class.subobject_type(field).stored().qualified_like(inherited), at);
+        let part = self.node(
+            ExprKind::Member(whole, field),
+            class.subobject_type(field).stored().qualified_like(inherited),
+            at,
+        );
         self.with_category(part, category == Category::Xvalue)
     }
 
@@ -196,16 +219,25 @@ impl Checker<'_> {
         let Expr { ty, at, .. } = self.tree[object];
         let Some(derived) = ty.as_class().filter(|&derived| derived != base) else { return object };
         match self.route(derived, base, checks_access, at) {
-            Some(route) => route.into_iter().fold(object, |whole, (_, index)| self.subobject(whole, index, at)),
+            Some(route) => {
+                route.into_iter().fold(object, |whole, (_, index)| self.subobject(whole, index, at))
+            }
             None => self.error_node(at),
         }
     }
 
     /// Converts between pointers to a class and to its base, in either direction. Null stays null.
-    pub(super) fn move_in_hierarchy(&mut self, pointer: ExprId, to: Type, may_be_null: bool, checks_access: bool) -> ExprId {
+    pub(super) fn move_in_hierarchy(
+        &mut self,
+        pointer: ExprId,
+        to: Type,
+        may_be_null: bool,
+        checks_access: bool,
+    ) -> ExprId {
         let Expr { kind, ty, at } = self.tree[pointer];
         let (source, target) = (ty.pointee().unwrap_or(ty), to.pointee().unwrap_or(to));
-        let Some((from, into)) = source.as_class().zip(target.as_class()).filter(|(from, into)| from != into) else {
+        let Some((from, into)) = source.as_class().zip(target.as_class()).filter(|(from, into)| from != into)
+        else {
             return self.retype(pointer, to);
         };
         if may_be_null && !matches!(kind, ExprKind::AddressOf(_)) {
@@ -224,7 +256,9 @@ impl Checker<'_> {
         if self.require_layout(target, at, "the derived object").is_none() {
             return self.error_node(at);
         }
-        let offset_of = |(class, index): (Path, u32)| Some(self.record(class.ty().as_record()?)?.fields[index as usize].offset);
+        let offset_of = |(class, index): (Path, u32)| {
+            Some(self.record(class.ty().as_record()?)?.fields[index as usize].offset)
+        };
         let offset = route.into_iter().filter_map(offset_of).sum();
         let bytes = Type::pointer(Type::CHAR.qualified_like(source));
         let (start, offset) = (self.retype(pointer, bytes), self.constant(Type::LONG, offset, at));
@@ -236,7 +270,7 @@ impl Checker<'_> {
     pub fn arrow(&mut self, mut operand: ExprId, at: TokenIndex) -> ExprId {
         let mut seen = Vec::new();
         while let Some(class) = self.tree[operand].ty.as_class() {
-            if seen.contains(&class) || seen.len() > super::inquiry::MAX_INSTANTIATION_DEPTH as usize {
+            if seen.contains(&class) || seen.len() > crate::scope::cpp::MAX_INSTANTIATION_DEPTH as usize {
                 return self.invalid(at, format!("`operator->` of `{}` never leads to a pointer", seen[0]));
             }
             seen.push(class);
@@ -245,7 +279,11 @@ impl Checker<'_> {
         }
         let pointer = self.value(operand);
         if !pointer.ty.is_pointer() {
-            return self.invalid_for(&[pointer.ty], at, format!("`->` needs a pointer, not `{}`", pointer.ty));
+            return self.invalid_for(
+                &[pointer.ty],
+                at,
+                format!("`->` needs a pointer, not `{}`", pointer.ty),
+            );
         }
         self.referent(pointer.id, false)
     }

@@ -40,11 +40,10 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 pub(crate) use aggregate::{Designator, ListEntry};
-pub(crate) use body::{LastName, Subobject};
+pub(crate) use body::LastName;
 pub(crate) use cast::Cast;
 pub(crate) use class::OpenClass;
 pub(crate) use declaration::{Declaration, Name, Qualifier, Suffix, Templated};
-pub(crate) use enumeration::OpenEnum;
 pub(crate) use function::Ending;
 pub(crate) use initialize::Init;
 pub(crate) use inquiry::Inquiry;
@@ -92,6 +91,8 @@ pub(crate) struct State<'a> {
     lists: FxHashMap<ExprId, Rc<[ListEntry]>>,
     /// Those that the open full-expressions have to destroy.
     temporaries: Vec<ExprId>,
+    /// The default arguments and member initializers that are being read.
+    pub open_defaults: Vec<(Spot, Frame)>,
     pub last_name: Option<LastName>,
     /// The captures that are of variables with static storage, which every lambda within may use too.
     static_captures: Vec<ExprId>,
@@ -167,7 +168,15 @@ impl DerefMut for State<'_> {
 
 impl Surroundings {
     pub fn new(item: ItemKey, frame: Frame) -> Self {
-        Self { item, frame, this: None, class: None, level: 0, packs: Packs::default(), names_parameter: false }
+        Self {
+            item,
+            frame,
+            this: None,
+            class: None,
+            level: 0,
+            packs: Packs::default(),
+            names_parameter: false,
+        }
     }
 }
 
@@ -198,13 +207,17 @@ impl<'a> Checker<'a> {
             latent: FxHashMap::default(),
             lists: FxHashMap::default(),
             temporaries: Vec::new(),
+            open_defaults: Vec::new(),
             last_name: None,
             static_captures: Vec::new(),
             is_unevaluated: false,
             is_trial: false,
             throwing_calls: 0,
         };
-        Self { cpp: Extension(Some(Box::new(state))), ..Self::new(item, inquiry.program.dialect, Context::Cpp(header)) }
+        Self {
+            cpp: Extension(Some(Box::new(state))),
+            ..Self::new(item, inquiry.program.dialect, Context::Cpp(header))
+        }
     }
 
     /// Takes the checker, for a parser that will give it back.
@@ -218,6 +231,16 @@ impl<'a> Checker<'a> {
 
     pub fn spot(&self, token: TokenIndex) -> Spot {
         Spot { item: self.cpp.item, token }
+    }
+
+    /// About where the checker is, for a question that has no token of its own.
+    pub(super) fn latest_token(&self) -> TokenIndex {
+        let latest = self.tree.exprs.last().map_or(TokenIndex(0), |expr| expr.at);
+        latest.min(TokenIndex(self.item.tokens.len().saturating_sub(1) as u32))
+    }
+
+    pub fn has_errors_after(&self, checkpoint: Checkpoint) -> bool {
+        self.has_errors_since(checkpoint.diagnostics)
     }
 
     pub fn hide_blocks(&mut self) -> HiddenBlocks {
@@ -287,6 +310,12 @@ impl<'a> Checker<'a> {
         self.roll_back(checkpoint);
         (self.cpp.is_trial, self.reported_names) = (was_trial, reported_names);
         is_possible
+    }
+
+    /// Reports an error, where there is nothing to give in place of what was wrong.
+    #[cold]
+    fn reject(&mut self, at: TokenIndex, message: impl Into<String>) {
+        self.error(at, message);
     }
 
     /// Reports an error that points to a declaration too.

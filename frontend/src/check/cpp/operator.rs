@@ -19,7 +19,14 @@ fn function_name(operator: Symbol) -> Symbol {
 
 impl Checker<'_> {
     /// `operator` is how it is spelled.
-    pub fn cpp_infix(&mut self, operator: Symbol, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+    pub fn cpp_infix(
+        &mut self,
+        operator: Symbol,
+        op: Infix,
+        left: ExprId,
+        right: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         if let Some(call) = self.overloaded(operator, &[left, right], at) {
             return call;
         }
@@ -67,24 +74,37 @@ impl Checker<'_> {
     }
 
     /// Two operands in their composite pointer type (8/4), if either is a pointer.
-    pub(super) fn as_one_pointer(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> Result<[ExprId; 2], ExprId> {
+    pub(super) fn as_one_pointer(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        at: TokenIndex,
+    ) -> Result<[ExprId; 2], ExprId> {
         let (a, b) = (self.decayed_type(left), self.decayed_type(right));
         let common = match (a.pointee(), b.pointee()) {
             _ if a.holds_error() || b.holds_error() => return Ok([left, right]),
             (None, None) => return Ok([left, right]),
-            (Some(_), None) if self.bits(right) == Some(0) && b.underlying().is_integer() => return Ok([left, self.constant(a, 0, at)]),
-            (None, Some(_)) if self.bits(left) == Some(0) && a.underlying().is_integer() => return Ok([self.constant(b, 0, at), right]),
+            (Some(_), None) if self.bits(right) == Some(0) && b.underlying().is_integer() => {
+                return Ok([left, self.constant(a, 0, at)]);
+            }
+            (None, Some(_)) if self.bits(left) == Some(0) && a.underlying().is_integer() => {
+                return Ok([self.constant(b, 0, at), right]);
+            }
             (Some(x), Some(y)) => {
-                let shape = [x, y].into_iter().find(|ty| ty.is_void()).unwrap_or_else(|| match self.distance_to_base(x, y, at) {
-                    Some(_) => y,
-                    None => x,
+                let shape = [x, y].into_iter().find(|ty| ty.is_void()).unwrap_or_else(|| {
+                    match self.distance_to_base(x, y, at) {
+                        Some(_) => y,
+                        None => x,
+                    }
                 });
                 let shape = shape.qualified(x.qualifiers() | y.qualifiers());
                 crate::check::conversion::common_space(x, y).map(|space| Type::pointer(shape.in_space(space)))
             }
             _ => None,
         };
-        match common.filter(|&to| [left, right].into_iter().all(|id| self.standard_sequence(id, to).is_some())) {
+        match common
+            .filter(|&to| [left, right].into_iter().all(|id| self.standard_sequence(id, to).is_some()))
+        {
             Some(to) => Ok([left, right].map(|operand| self.copy_initialize(to, operand))),
             None => Err(self.invalid(at, format!("`{a}` and `{b}` have no type in common"))),
         }
@@ -126,10 +146,17 @@ impl Checker<'_> {
 
     pub fn cpp_postfix(&mut self, operator: Symbol, operand: ExprId, at: TokenIndex) -> ExprId {
         let marker = self.constant(Type::INT, 0, at);
-        self.overloaded(operator, &[operand, marker], at).unwrap_or_else(|| self.builtin_step(operator, operand, true, at))
+        self.overloaded(operator, &[operand, marker], at)
+            .unwrap_or_else(|| self.builtin_step(operator, operand, true, at))
     }
 
-    fn builtin_step(&mut self, operator: Symbol, operand: ExprId, yields_old: bool, at: TokenIndex) -> ExprId {
+    fn builtin_step(
+        &mut self,
+        operator: Symbol,
+        operand: ExprId,
+        yields_old: bool,
+        at: TokenIndex,
+    ) -> ExprId {
         let place = self.target(operand);
         if self.tree[place].ty.bare() == Type::BOOL {
             return self.invalid(at, format!("cannot apply `{operator}` to `bool`"));
@@ -157,7 +184,14 @@ impl Checker<'_> {
     }
 
     /// `=`, or `op=` if there is an `op`.
-    pub fn cpp_assign(&mut self, operator: Symbol, op: Option<BinaryOp>, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+    pub fn cpp_assign(
+        &mut self,
+        operator: Symbol,
+        op: Option<BinaryOp>,
+        left: ExprId,
+        right: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         if self.any_dependent(&[left, right]) {
             return self.error_node(at);
         }
@@ -176,9 +210,13 @@ impl Checker<'_> {
         let Some(class) = self.complete_class(path, at) else {
             return self.invalid(at, format!("cannot assign to the incomplete type `{path}`"));
         };
-        if !(class.is(ClassTraits::ASSIGNS_BITS | ClassTraits::COPIES_BITS) && self.tree[right].ty.bare() == ty.bare()) {
+        if !(class.is(ClassTraits::ASSIGNS_BITS | ClassTraits::COPIES_BITS)
+            && self.tree[right].ty.bare() == ty.bare())
+        {
             let operators = self.special_members(path, sym::ASSIGN_OPERATOR, at);
-            let Some(chosen) = self.choose_special(&operators, Some(left), &[right], ty, at) else { return self.error_node(at) };
+            let Some(chosen) = self.choose_special(&operators, Some(left), &[right], ty, at) else {
+                return self.error_node(at);
+            };
             if !self.is_trivial(&chosen, at) {
                 return self.call_chosen(&chosen, Some(left), &[right], at);
             }
@@ -261,7 +299,10 @@ impl Checker<'_> {
         let Expr { ty, at, .. } = self.tree[id];
         let mut results = SmallVec::<[Type; 2]>::new();
         for function in self.conversion_functions(ty.as_class()?, at) {
-            if function.head.is_none() && !function.is(Traits::EXPLICIT) && self.object_sequence(id, &function).is_some() {
+            if function.head.is_none()
+                && !function.is(Traits::EXPLICIT)
+                && self.object_sequence(id, &function).is_some()
+            {
                 results.push(self.result_of(&function, at));
             }
         }
@@ -272,12 +313,19 @@ impl Checker<'_> {
     }
 
     /// The call of an operator that only a member can be, if the object's class has it.
-    pub(super) fn member_operator(&mut self, name: Symbol, object: ExprId, arguments: &[ExprId], at: TokenIndex) -> Option<ExprId> {
+    pub(super) fn member_operator(
+        &mut self,
+        name: Symbol,
+        object: ExprId,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Option<ExprId> {
         let ty = self.tree[object].ty;
         let class = ty.as_class()?;
         let found = self.look_up_in(Qualifier::Type(ty), name, Wanted::Anything, at)?;
         let what = || format!("`{class}::{name}`");
-        let Some(chosen) = self.choose(found.functions(), Call::new(Some(object), arguments, at), &what) else {
+        let Some(chosen) = self.choose(found.functions(), Call::new(Some(object), arguments, at), &what)
+        else {
             return Some(self.error_node(at));
         };
         self.check_function_access(&chosen, Some(class), Some(object), at);
@@ -286,7 +334,8 @@ impl Checker<'_> {
 
     /// The call that an operator stands for, unless it is the builtin one.
     fn overloaded(&mut self, operator: Symbol, operands: &[ExprId], at: TokenIndex) -> Option<ExprId> {
-        let types: SmallVec<[Type; 2]> = operands.iter().map(|&operand| self.tree[operand].ty.bare()).collect();
+        let types: SmallVec<[Type; 2]> =
+            operands.iter().map(|&operand| self.tree[operand].ty.bare()).collect();
         if types.iter().all(|ty| ty.shape().is_some()) {
             return None;
         }
@@ -298,13 +347,16 @@ impl Checker<'_> {
             return None;
         }
         let name = function_name(operator);
-        let functions_of = |found: Option<super::Found>| found.map_or(Vec::new(), |found| found.functions().to_vec());
+        let functions_of =
+            |found: Option<super::Found>| found.map_or(Vec::new(), |found| found.functions().to_vec());
         let class: Option<Path> = types[0].as_class();
-        let members = functions_of(class.and_then(|class| self.in_class(class, name, Wanted::Anything, false, at)));
+        let members =
+            functions_of(class.and_then(|class| self.in_class(class, name, Wanted::Anything, false, at)));
         let mut others = functions_of(self.look_up(name, Wanted::NonMember, at));
         self.add_associated(&mut others, name, operands);
 
-        let (as_member, as_other) = (Call::new(Some(operands[0]), &operands[1..], at), Call::new(None, operands, at));
+        let (as_member, as_other) =
+            (Call::new(Some(operands[0]), &operands[1..], at), Call::new(None, operands, at));
         let mut candidates = self.candidates(&others, as_other);
         // With no class among the operands, only a function that names an enum of theirs counts (16.3.1.2).
         let names_enum = |function: &Arc<Function>| {

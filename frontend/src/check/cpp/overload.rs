@@ -67,7 +67,8 @@ impl Checker<'_> {
         for (&argument, &parameter) in call.arguments.iter().zip(parameters) {
             sequences.push(Some(self.sequence_to(argument, parameter, call.allows_user)?));
         }
-        let moves = matches!(parameters.first().and_then(|ty| ty.as_reference()), Some((_, ReferenceKind::Rvalue)));
+        let moves =
+            matches!(parameters.first().and_then(|ty| ty.as_reference()), Some((_, ReferenceKind::Rvalue)));
         if moves && function.is(Traits::DEFAULTED) && self.is_deleted(&function, call.at) {
             return None;
         }
@@ -79,16 +80,22 @@ impl Checker<'_> {
     }
 
     /// A builtin that takes these types.
-    pub(super) fn builtin_candidate(&mut self, arguments: &[ExprId], parameters: &[Type]) -> Option<Candidate> {
+    pub(super) fn builtin_candidate(
+        &mut self,
+        arguments: &[ExprId],
+        parameters: &[Type],
+    ) -> Option<Candidate> {
         let pairs = arguments.iter().zip(parameters);
-        let sequences = pairs.map(|(&argument, &parameter)| self.sequence_to(argument, parameter, true).map(Some));
+        let sequences =
+            pairs.map(|(&argument, &parameter)| self.sequence_to(argument, parameter, true).map(Some));
         let sequences = [Some(None)].into_iter().chain(sequences).collect::<Option<_>>()?;
         Some(Candidate { function: None, sequences, after: None })
     }
 
     pub(super) fn best_of<'c>(&mut self, candidates: &'c [Candidate]) -> Result<&'c Candidate, NoBest> {
         let (first, rest) = candidates.split_first().ok_or(NoBest::NoneViable)?;
-        let best = rest.iter().fold(first, |best, other| if self.is_better(other, best) { other } else { best });
+        let best =
+            rest.iter().fold(first, |best, other| if self.is_better(other, best) { other } else { best });
         let mut others = candidates.iter().filter(|other| !std::ptr::eq(*other, best));
         others.all(|other| self.is_better(best, other)).then_some(best).ok_or(NoBest::Ambiguous)
     }
@@ -109,12 +116,19 @@ impl Checker<'_> {
             (Some(_), None) => false,
             (Some(_), Some(_)) => self.is_more_specialized(f.path.primary(), g.path.primary()),
             // A class's own constructor hides one that it inherits.
-            (None, None) => f.home == f.path.owner() && g.home != g.path.owner() && f.name() == sym::CONSTRUCTOR,
+            (None, None) => {
+                f.home == f.path.owner() && g.home != g.path.owner() && f.name() == sym::CONSTRUCTOR
+            }
         }
     }
 
     /// The function that a call means, or an error that names it as `what`.
-    pub(super) fn choose(&mut self, functions: &[Arc<Function>], call: Call, what: &dyn Fn() -> String) -> Option<Arc<Function>> {
+    pub(super) fn choose(
+        &mut self,
+        functions: &[Arc<Function>],
+        call: Call,
+        what: &dyn Fn() -> String,
+    ) -> Option<Arc<Function>> {
         let candidates = self.candidates(functions, call);
         match self.best_of(&candidates) {
             Ok(best) => best.function.clone(),
@@ -126,10 +140,18 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub(super) fn report_no_best(&mut self, all: &[Arc<Function>], viable: &[Candidate], call: Call, what: &str) {
-        let types: Vec<String> = call.arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
+    pub(super) fn report_no_best(
+        &mut self,
+        all: &[Arc<Function>],
+        viable: &[Candidate],
+        call: Call,
+        what: &str,
+    ) {
+        let types: Vec<String> =
+            call.arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
         let types = types.join(", ");
-        let object = call.object.map(|object| format!(" on `{}`", self.describe_argument(object))).unwrap_or_default();
+        let object =
+            call.object.map(|object| format!(" on `{}`", self.describe_argument(object))).unwrap_or_default();
         let message = match (viable, all) {
             ([], [_]) => format!("{what} cannot be called{object} with `({types})`"),
             ([], _) => format!("no overload of {what} can be called{object} with `({types})`"),
@@ -140,9 +162,11 @@ impl Checker<'_> {
             _ => viable.iter().filter_map(|candidate| candidate.function.clone()).collect(),
         };
         let mut notes = Vec::new();
-        for function in shown.iter().filter(|function| !function.is(Traits::DEFAULTED)).take(SHOWN_CANDIDATES) {
+        for function in shown.iter().filter(|function| !function.is(Traits::DEFAULTED)).take(SHOWN_CANDIDATES)
+        {
             let obstacle = function.head.as_ref().and_then(|_| self.instance_for_call(function, call).err());
-            let parameters: Vec<String> = function.signature().parameters.iter().map(Type::to_string).collect();
+            let parameters: Vec<String> =
+                function.signature().parameters.iter().map(Type::to_string).collect();
             let text = match obstacle {
                 Some(obstacle) => format!("this candidate does not fit: {obstacle}"),
                 None => format!("this candidate takes `({})`", parameters.join(", ")),
@@ -153,7 +177,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn describe_argument(&self, id: ExprId) -> String {
-        if self.cpp.lists.contains_key(&id) { "{…}".into() } else { self.classify(id).0.shown().to_string() }
+        if self.cpp.lists.contains_key(&id) {
+            "{…}".into()
+        } else {
+            self.classify(id).0.without_incidental_space().to_string()
+        }
     }
 
     /// The conversion functions of a class, with those of its bases that it does not hide.
@@ -174,15 +202,22 @@ impl Checker<'_> {
     pub(super) fn conversion_candidates(&mut self, id: ExprId, to: Type, is_direct: bool) -> Vec<Candidate> {
         let (from, at) = (self.tree[id].ty, self.tree[id].at);
         let mut candidates = Vec::new();
-        for function in from.as_class().map(|class| self.conversion_functions(class, at)).unwrap_or_default() {
+        for function in from.as_class().map(|class| self.conversion_functions(class, at)).unwrap_or_default()
+        {
             let function = match function.head {
                 Some(_) => self.instance_for_conversion(&function, to, at),
                 None => Some(function),
             };
-            let Some(function) = function.filter(|function| is_direct || !function.is(Traits::EXPLICIT)) else { continue };
+            let Some(function) = function.filter(|function| is_direct || !function.is(Traits::EXPLICIT))
+            else {
+                continue;
+            };
             let Some(object) = self.object_sequence(id, &function) else { continue };
             let result = self.result_of(&function, at);
-            if function.is(Traits::EXPLICIT) && result.referent().bare() != to.referent().bare() && !to.is_pointer() {
+            if function.is(Traits::EXPLICIT)
+                && result.referent().bare() != to.referent().bare()
+                && !to.is_pointer()
+            {
                 continue;
             }
             let result = self.stand_in(result, at);
@@ -200,7 +235,9 @@ impl Checker<'_> {
             let call = Call { allows_user: false, ..Call::new(None, &arguments, at) };
             let temporary = self.stand_in(to.referent().bare(), at);
             let after = self.sequence_to(temporary, to, false).filter(|_| to.as_reference().is_some());
-            candidates.extend(self.candidates(&constructors, call).into_iter().map(|found| Candidate { after, ..found }));
+            candidates.extend(
+                self.candidates(&constructors, call).into_iter().map(|found| Candidate { after, ..found }),
+            );
         }
         candidates
     }

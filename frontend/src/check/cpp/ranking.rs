@@ -58,7 +58,9 @@ impl Sequence {
             _ => Ordering::Equal,
         };
         let by_qualifiers = match self.target.zip(other.target) {
-            Some((a, b)) if self.is_reference == other.is_reference && (a.bare() == b.bare() || a.is_pointer()) => {
+            Some((a, b))
+                if self.is_reference == other.is_reference && (a.bare() == b.bare() || a.is_pointer()) =>
+            {
                 adds_qualifiers(b, a, true).cmp(&adds_qualifiers(a, b, true))
             }
             _ => Ordering::Equal,
@@ -98,7 +100,10 @@ impl Checker<'_> {
             None => self.standard_sequence(id, to),
         };
         let Expr { ty: from, at, .. } = self.tree[id];
-        if standard.is_some() || !allows_user || (from.as_class().is_none() && to.referent().as_class().is_none()) {
+        if standard.is_some()
+            || !allows_user
+            || (from.as_class().is_none() && to.referent().as_class().is_none())
+        {
             return standard;
         }
         if self.distance_to_base(from, to.referent(), at).is_some() {
@@ -107,15 +112,27 @@ impl Checker<'_> {
         let candidates = self.conversion_candidates(id, to, false);
         // An ambiguous conversion still makes its function viable, and is an error if that is chosen.
         match self.best_of(&candidates) {
-            Ok(best) => Some(Sequence { user: best.function.as_ref().map(|f| f.path), ..best.after.unwrap_or_default() }),
-            Err(_) => (!candidates.is_empty()).then(|| Sequence { user: to.as_class().or(Some(Path::ROOT)), ..Sequence::default() }),
+            Ok(best) => Some(Sequence {
+                user: best.function.as_ref().map(|f| f.path),
+                ..best.after.unwrap_or_default()
+            }),
+            Err(_) => (!candidates.is_empty())
+                .then(|| Sequence { user: to.as_class().or(Some(Path::ROOT)), ..Sequence::default() }),
         }
     }
 
-    fn list_sequence(&mut self, list: ExprId, entries: &[super::ListEntry], to: Type, allows_user: bool) -> Option<Sequence> {
+    fn list_sequence(
+        &mut self,
+        list: ExprId,
+        entries: &[super::ListEntry],
+        to: Type,
+        allows_user: bool,
+    ) -> Option<Sequence> {
         let (target, at) = (to.referent(), self.tree[list].at);
         let only = match entries {
-            [only] if only.designators.is_empty() && !self.cpp.lists.contains_key(&only.value) => Some(only.value),
+            [only] if only.designators.is_empty() && !self.cpp.lists.contains_key(&only.value) => {
+                Some(only.value)
+            }
             _ => None,
         };
         if let Some(only) = only
@@ -125,14 +142,21 @@ impl Checker<'_> {
             return self.sequence_to(only, to, allows_user);
         }
         let temporary = self.stand_in(target.bare(), at);
-        let after = self.sequence_to(temporary, if target.is_array() && target == to { Type::ERROR } else { to }, false)?;
+        let after = self.sequence_to(
+            temporary,
+            if target.is_array() && target == to { Type::ERROR } else { to },
+            false,
+        )?;
         let user = target.as_class();
-        if user.is_some() && !allows_user || !self.is_possible(|this| this.list_initialize(target, list, false)) {
+        if user.is_some() && !allows_user
+            || !self.is_possible(|this| this.list_initialize(target, list, false))
+        {
             return None;
         }
         let mut worst = Sequence { user, ..after };
         if let Some((element, _)) = target.as_array() {
-            let ranks = entries.iter().filter_map(|entry| self.sequence_to(entry.value, element.bare(), true));
+            let ranks =
+                entries.iter().filter_map(|entry| self.sequence_to(entry.value, element.bare(), true));
             worst.rank = ranks.map(|sequence| sequence.rank).max().unwrap_or_default();
         }
         Some(worst)
@@ -144,10 +168,13 @@ impl Checker<'_> {
         let takes_rvalues = kind == ReferenceKind::Rvalue || binds_rvalues(referent);
         let sequence = match self.distance_to_base(from, referent, self.tree[id].at) {
             Some(distance) => {
-                let fits = if category == Category::Lvalue { kind == ReferenceKind::Lvalue } else { takes_rvalues };
+                let fits =
+                    if category == Category::Lvalue { kind == ReferenceKind::Lvalue } else { takes_rvalues };
                 (fits && covers(from, referent)).then(|| to_base(distance))?
             }
-            None if takes_rvalues && covers(Type::VOID, referent) => self.standard_sequence(id, referent.bare())?,
+            None if takes_rvalues && covers(Type::VOID, referent) => {
+                self.standard_sequence(id, referent.bare())?
+            }
             None => return None,
         };
         Some(Sequence { target: Some(referent), is_reference: true, reference: Some(kind), ..sequence })
@@ -164,14 +191,19 @@ impl Checker<'_> {
             Some(ReferenceKind::Rvalue) => category != Category::Lvalue,
         };
         let target = Some(Type::VOID.qualified_like(receiver.ty));
-        (fits && covers(from, receiver.ty))
-            .then(|| Sequence { target, is_reference: true, reference: receiver.reference, ..to_base(distance) })
+        (fits && covers(from, receiver.ty)).then(|| Sequence {
+            target,
+            is_reference: true,
+            reference: receiver.reference,
+            ..to_base(distance)
+        })
     }
 
     /// Only a literal zero is a null pointer constant.
     pub(super) fn is_null_literal(&self, id: ExprId) -> bool {
         let Expr { ty, at, .. } = self.tree[id];
-        let is_number = || self.item.tokens.get(at.0 as usize).is_some_and(|token| token.kind() == TokenKind::Number);
+        let is_number =
+            || self.item.tokens.get(at.0 as usize).is_some_and(|token| token.kind() == TokenKind::Number);
         ty.is_null_pointer() || (ty.is_integer() && self.bits(id) == Some(0) && is_number())
     }
 
@@ -191,15 +223,20 @@ impl Checker<'_> {
             return Some(Sequence { target: to.pointee(), ..Sequence::default() });
         }
         let rank = match (from.kind(), to.kind()) {
-            (TypeKind::Record(_), TypeKind::Record(_)) => return self.distance_to_base(from, to, at).map(to_base),
-            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => return self.pointer_sequence(source, target, at),
+            (TypeKind::Record(_), TypeKind::Record(_)) => {
+                return self.distance_to_base(from, to, at).map(to_base);
+            }
+            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
+                return self.pointer_sequence(source, target, at);
+            }
             (&TypeKind::Scalar(source), &TypeKind::Scalar(target)) => {
                 let promoted = match source {
                     Scalar::Half => Scalar::Float,
                     Scalar::Float => Scalar::Double,
                     _ => source.promoted(),
                 };
-                let is_promotion = target == promoted && !to.is_twin() && (source != target || source.bytes() == 4);
+                let is_promotion =
+                    target == promoted && !to.is_twin() && (source != target || source.bytes() == 4);
                 if is_promotion { Rank::Promotion } else { Rank::Conversion }
             }
             (TypeKind::Enum(..), _) if self.is_scoped_enum(from, at) => return None,
@@ -211,11 +248,17 @@ impl Checker<'_> {
             },
             (TypeKind::Scalar(_) | TypeKind::Enum(..), TypeKind::Vector(..)) => Rank::Widening,
             (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => Rank::PointerToBool,
-            (_, TypeKind::Pointer(_) | TypeKind::NullPointer(_)) if self.is_null_literal(id) => Rank::Conversion,
-            (_, TypeKind::Opaque(Opaque::Sampler)) if from.underlying().is_integer() && self.bits(id).is_some() => {
+            (_, TypeKind::Pointer(_) | TypeKind::NullPointer(_)) if self.is_null_literal(id) => {
                 Rank::Conversion
             }
-            (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.bits(id) == Some(0) => Rank::Conversion,
+            (_, TypeKind::Opaque(Opaque::Sampler))
+                if from.underlying().is_integer() && self.bits(id).is_some() =>
+            {
+                Rank::Conversion
+            }
+            (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.bits(id) == Some(0) => {
+                Rank::Conversion
+            }
             _ => return None,
         };
         Some(Sequence::of(rank))

@@ -10,12 +10,19 @@ use crate::scope::cpp::{
 };
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{AddressSpace, FunctionName, Path, Qualifiers, Receiver, ReferenceKind, Segment, Signature, Type};
+use crate::types::{
+    AddressSpace, FunctionName, Path, Qualifiers, Receiver, ReferenceKind, Segment, Signature, Type,
+};
 
 /// How a constructor or `operator=` takes its own class, if it is one that copies or moves. By value counts as a copy.
 pub(super) fn copies(function: &Function) -> Option<ReferenceKind> {
-    let first = *function.signature().parameters.first().filter(|_| function.head.is_none() && function.required() <= 1)?;
-    let is_own = first.referent().bare() == function.path.owner().ty() && function.home == function.path.owner();
+    let first = *function
+        .signature()
+        .parameters
+        .first()
+        .filter(|_| function.head.is_none() && function.required() <= 1)?;
+    let is_own =
+        first.referent().bare() == function.path.owner().ty() && function.home == function.path.owner();
     is_own.then(|| first.as_reference().map_or(ReferenceKind::Lvalue, |(_, kind)| kind))
 }
 
@@ -23,14 +30,19 @@ impl Checker<'_> {
     pub(super) fn implicit_members(&mut self, path: Path) -> Arc<[Arc<Function>]> {
         use ReferenceKind::{Lvalue, Rvalue};
         let Some(class) = self.class(path, TokenIndex(0)) else { return Arc::default() };
-        let declares = |name, kind| class.functions(name).iter().any(|function| copies(function) == Some(kind));
+        let declares =
+            |name, kind| class.functions(name).iter().any(|function| copies(function) == Some(kind));
         let (constructor, assignment) = (sym::CONSTRUCTOR, sym::ASSIGN_OPERATOR);
         let declares_move = declares(constructor, Rvalue) || declares(assignment, Rvalue);
         let declares_destructor = !class.functions(sym::DESTRUCTOR).is_empty();
-        let moves = !(declares_move || declares(constructor, Lvalue) || declares(assignment, Lvalue) || declares_destructor);
+        let moves = !(declares_move
+            || declares(constructor, Lvalue)
+            || declares(assignment, Lvalue)
+            || declares_destructor);
 
         let object = path.ty().in_space(self.dialect.default_pointee_space());
-        let (copied, moved) = (Type::reference(object.qualified(Qualifiers::CONST), Lvalue), Type::reference(object, Rvalue));
+        let (copied, moved) =
+            (Type::reference(object.qualified(Qualifiers::CONST), Lvalue), Type::reference(object, Rvalue));
         let is_lambda = path.segment() == Segment::Closure;
         let members = [
             (constructor, None, class.functions(constructor).is_empty(), is_lambda),
@@ -41,7 +53,11 @@ impl Checker<'_> {
             (sym::DESTRUCTOR, None, !declares_destructor, false),
         ];
         let implicit = members.into_iter().filter(|&(_, _, is_implicit, _)| is_implicit);
-        implicit.map(|(name, parameter, _, is_deleted)| implicit_member(&class, object, name, parameter, is_deleted)).collect()
+        implicit
+            .map(|(name, parameter, _, is_deleted)| {
+                implicit_member(&class, object, name, parameter, is_deleted)
+            })
+            .collect()
     }
 
     /// The constructors, `operator=`s or destructors of a class, those that it does not declare too.
@@ -62,29 +78,47 @@ impl Checker<'_> {
         // What is in constant memory is built while compiling, so a generic constructor will do for it too.
         let space = ty.space().unwrap_or(AddressSpace::Private);
         let fits = |own: AddressSpace| own == space || own == self.dialect.default_pointee_space();
-        all.retain(|constructor| constructor.receiver.and_then(|receiver| receiver.ty.space()).is_some_and(fits));
+        all.retain(|constructor| {
+            constructor.receiver.and_then(|receiver| receiver.ty.space()).is_some_and(fits)
+        });
         all
     }
 
     /// Those that can convert from another type, which the implicit ones cannot.
     pub(super) fn converting_constructors(&mut self, path: Path, at: TokenIndex) -> Vec<Arc<Function>> {
-        let mut all = self.complete_class(path, at).map_or(Vec::new(), |class| class.functions(sym::CONSTRUCTOR).to_vec());
+        let mut all = self
+            .complete_class(path, at)
+            .map_or(Vec::new(), |class| class.functions(sym::CONSTRUCTOR).to_vec());
         self.add_inherited(&mut all, path, at);
-        all.retain(|constructor| constructor.receiver.and_then(|r| r.ty.space()).is_some_and(|s| s.encloses(AddressSpace::Private)));
+        all.retain(|constructor| {
+            constructor.receiver.and_then(|r| r.ty.space()).is_some_and(|s| s.encloses(AddressSpace::Private))
+        });
         all
     }
 
     fn add_inherited(&mut self, all: &mut Vec<Arc<Function>>, path: Path, at: TokenIndex) {
         for base in self.class(path, at).map_or(Vec::new(), |class| class.inherits.clone()) {
-            let mut inherited = self.class(base, at).map_or(Vec::new(), |class| class.functions(sym::CONSTRUCTOR).to_vec());
+            let mut inherited =
+                self.class(base, at).map_or(Vec::new(), |class| class.functions(sym::CONSTRUCTOR).to_vec());
             self.add_inherited(&mut inherited, base, at);
             inherited.retain(|new| copies(new).is_none() && !all.iter().any(|own| own.clashes_with(new)));
             all.append(&mut inherited);
         }
     }
 
-    pub(super) fn choose_special(&mut self, functions: &[Arc<Function>], object: Option<ExprId>, arguments: &[ExprId], ty: Type, at: TokenIndex) -> Option<Arc<Function>> {
-        let what = || functions.first().map_or_else(|| format!("a member of `{ty}`"), |function| format!("`{}`", function.path));
+    pub(super) fn choose_special(
+        &mut self,
+        functions: &[Arc<Function>],
+        object: Option<ExprId>,
+        arguments: &[ExprId],
+        ty: Type,
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
+        let what = || {
+            functions
+                .first()
+                .map_or_else(|| format!("a member of `{ty}`"), |function| format!("`{}`", function.path))
+        };
         let chosen = self.choose(functions, Call::new(object, arguments, at), &what)?;
         self.check_function_access(&chosen, None, None, at);
         Some(chosen)
@@ -96,9 +130,12 @@ impl Checker<'_> {
             && !function.is(Traits::DELETED)
             && self.body(Subject::Function(function.clone()), at).is_some_and(|body| {
                 let initializes = |expr: &crate::tree::Expr| matches!(expr.kind, ExprKind::Emplace(..));
-                let is_default = function.name() == sym::CONSTRUCTOR && function.signature().parameters.is_empty();
+                let is_default =
+                    function.name() == sym::CONSTRUCTOR && function.signature().parameters.is_empty();
                 let checked = &body.checked;
-                !checked.has_errors() && checked.uses.is_empty() && !(is_default && checked.tree.exprs.iter().any(initializes))
+                !checked.has_errors()
+                    && checked.uses.is_empty()
+                    && !(is_default && checked.tree.exprs.iter().any(initializes))
             })
     }
 
@@ -107,13 +144,18 @@ impl Checker<'_> {
         function.is(Traits::DELETED)
             || function.is(Traits::DEFAULTED)
                 && function.path != self.cpp.owner
-                && self.body(Subject::Function(function.clone()), at).is_some_and(|body| body.checked.has_errors())
+                && self
+                    .body(Subject::Function(function.clone()), at)
+                    .is_some_and(|body| body.checked.has_errors())
     }
 
     #[cold]
     pub(super) fn report_deleted(&mut self, function: &Arc<Function>, at: TokenIndex) -> ExprId {
-        let body = (!function.is(Traits::DELETED)).then(|| self.body(Subject::Function(function.clone()), at)).flatten();
-        let cause = body.and_then(|body| body.checked.diagnostics.iter().find(|found| found.is_error()).cloned());
+        let body = (!function.is(Traits::DELETED))
+            .then(|| self.body(Subject::Function(function.clone()), at))
+            .flatten();
+        let cause =
+            body.and_then(|body| body.checked.diagnostics.iter().find(|found| found.is_error()).cloned());
         let note = match cause {
             Some(cause) => format!("it is deleted because {}", cause.message),
             None if function.is(Traits::DEFAULTED) => "its class has its own move, or is a lambda's".into(),
@@ -126,8 +168,16 @@ impl Checker<'_> {
     }
 
     /// The body of a defaulted function, apart from what every constructor or destructor does.
-    pub(super) fn memberwise(&mut self, function: &Function, class: &Class, this: ExprId, source: ExprId, at: TokenIndex) -> Vec<ExprId> {
-        let (is_move, is_assignment) = (copies(function) == Some(ReferenceKind::Rvalue), function.name() == sym::ASSIGN_OPERATOR);
+    pub(super) fn memberwise(
+        &mut self,
+        function: &Function,
+        class: &Class,
+        this: ExprId,
+        source: ExprId,
+        at: TokenIndex,
+    ) -> Vec<ExprId> {
+        let (is_move, is_assignment) =
+            (copies(function) == Some(ReferenceKind::Rvalue), function.name() == sym::ASSIGN_OPERATOR);
         let object = self.referent(this, false);
         let source = self.repeated(source, at);
         let source = self.with_category(source, is_move);
@@ -136,8 +186,12 @@ impl Checker<'_> {
             let (to, from) = (self.subobject(object, field, at), self.subobject(source, field, at));
             let start = self.checkpoint();
             let effect = match class.subobject_type(field).as_reference() {
-                Some(_) if is_assignment => self.invalid(at, "a reference cannot be made to refer to another object"),
-                Some((_, ReferenceKind::Rvalue)) if !is_move => self.invalid(at, "an rvalue reference cannot be copied"),
+                Some(_) if is_assignment => {
+                    self.invalid(at, "a reference cannot be made to refer to another object")
+                }
+                Some((_, ReferenceKind::Rvalue)) if !is_move => {
+                    self.invalid(at, "an rvalue reference cannot be copied")
+                }
                 _ => self.copy_part(to, from, is_assignment, at),
             };
             effects.push(self.full_expression(start, effect));
@@ -152,10 +206,18 @@ impl Checker<'_> {
         effects
     }
 
-    pub(super) fn copy_part(&mut self, to: ExprId, from: ExprId, is_assignment: bool, at: TokenIndex) -> ExprId {
+    pub(super) fn copy_part(
+        &mut self,
+        to: ExprId,
+        from: ExprId,
+        is_assignment: bool,
+        at: TokenIndex,
+    ) -> ExprId {
         let ty = self.tree[to].ty;
         if ty.is_array() {
-            let copy = |this: &mut Self, elements: &[ExprId]| Some(this.copy_part(elements[0], elements[1], is_assignment, at));
+            let copy = |this: &mut Self, elements: &[ExprId]| {
+                Some(this.copy_part(elements[0], elements[1], is_assignment, at))
+            };
             return self.for_each_element(&[to, from], false, copy).unwrap_or_else(|| self.nothing(at));
         }
         let effect = match ty.as_class() {
@@ -170,11 +232,21 @@ impl Checker<'_> {
     }
 
     /// Builds an object with the constructor of one of its bases, and the rest of it by default (15.6.3).
-    pub(super) fn inherited_construction(&mut self, this: ExprId, constructor: &Arc<Function>, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+    pub(super) fn inherited_construction(
+        &mut self,
+        this: ExprId,
+        constructor: &Arc<Function>,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> ExprId {
         let object = self.referent(this, false);
-        let Some(class) = self.tree[object].ty.as_class().and_then(|path| self.class(path, at)) else { return self.error_node(at) };
+        let Some(class) = self.tree[object].ty.as_class().and_then(|path| self.class(path, at)) else {
+            return self.error_node(at);
+        };
         let route = self.routes(class.path, constructor.path.owner(), at).into_iter().next();
-        let Some(&(_, field)) = route.as_ref().and_then(|route| route.first()) else { return self.error_node(at) };
+        let Some(&(_, field)) = route.as_ref().and_then(|route| route.first()) else {
+            return self.error_node(at);
+        };
         let base = self.subobject(object, field, at);
         let value = self.call_constructor(self.tree[base].ty, constructor, arguments, at);
         let given = vec![(field, self.node(ExprKind::Emplace(base, value), Type::VOID, at))];
@@ -185,9 +257,20 @@ impl Checker<'_> {
     }
 }
 
-fn implicit_member(class: &Class, object: Type, name: Symbol, parameter: Option<Type>, is_deleted: bool) -> Arc<Function> {
-    let result = if name == sym::ASSIGN_OPERATOR { Type::reference(object, ReferenceKind::Lvalue) } else { Type::VOID };
-    let ty = Type::function(Signature { result, parameters: parameter.into_iter().collect(), variadic: false });
+fn implicit_member(
+    class: &Class,
+    object: Type,
+    name: Symbol,
+    parameter: Option<Type>,
+    is_deleted: bool,
+) -> Arc<Function> {
+    let result = if name == sym::ASSIGN_OPERATOR {
+        Type::reference(object, ReferenceKind::Lvalue)
+    } else {
+        Type::VOID
+    };
+    let ty =
+        Type::function(Signature { result, parameters: parameter.into_iter().collect(), variadic: false });
     let receiver = Some(Receiver { ty: object, reference: None });
     let mut traits = Traits::DEFAULTED | Traits::INLINE;
     traits.set(Traits::DELETED, is_deleted);

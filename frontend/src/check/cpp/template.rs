@@ -7,13 +7,17 @@ use super::{Name, Templated};
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Note};
 use crate::scope::cpp::{
-    Answer, Entity, Form, Frame, Head, OutOfLine, Postponed, Product, Publication, Question, Sort, Subject, Template, TemplateParameter,
+    Answer, Entity, Form, Frame, Head, OutOfLine, Postponed, Product, Publication, Question, Sort, Subject,
+    Template, TemplateParameter,
 };
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Pattern, RecordKind, RecordName, Segment, TemplateArgument, Type};
 
 /// Puts arguments as they are written with their parameters: a pack takes all that are left.
-pub(super) fn distributed(head: &Head, written: &[TemplateArgument]) -> Result<Vec<TemplateArgument>, String> {
+pub(super) fn distributed(
+    head: &Head,
+    written: &[TemplateArgument],
+) -> Result<Vec<TemplateArgument>, String> {
     let mut rest = written;
     let mut take = |parameter: &TemplateParameter| match (parameter.is_pack, rest) {
         (_, []) => HOLE,
@@ -21,16 +25,28 @@ pub(super) fn distributed(head: &Head, written: &[TemplateArgument]) -> Result<V
         (false, _) => *rest.split_off_first().expect("one is left"),
     };
     let arguments = head.parameters.iter().map(&mut take).collect();
-    if rest.is_empty() { Ok(arguments) } else { Err(format!("it takes at most {} template arguments", head.parameters.len())) }
+    if rest.is_empty() {
+        Ok(arguments)
+    } else {
+        Err(format!("it takes at most {} template arguments", head.parameters.len()))
+    }
 }
 
 impl Checker<'_> {
     /// Declares a template, or a specialization if the name has arguments. `source` is where its [`Form`] begins,
     /// and `rest` is there if this defines it. A class has its `kind`.
-    pub fn declare_template(&mut self, product: Product, kind: RecordKind, name: &Name, templated: &Templated, source: TokenIndex, rest: Option<TokenIndex>) {
+    pub fn declare_template(
+        &mut self,
+        product: Product,
+        kind: RecordKind,
+        name: &Name,
+        templated: &Templated,
+        source: TokenIndex,
+        rest: Option<TokenIndex>,
+    ) {
         let (id, at) = (name.id, name.at);
         let Some(scope) = self.declaring_scope().filter(|scope| !scope.is_local()) else {
-            return _ = self.error(at, "a template cannot be declared in a function");
+            return self.reject(at, "a template cannot be declared in a function");
         };
         let owner = name.qualifier.and_then(super::Qualifier::path);
         let frame = owner.map_or(templated.frame.clone(), |owner| templated.frame.entering(owner));
@@ -40,9 +56,15 @@ impl Checker<'_> {
         };
         let path = match earlier {
             Some(Entity::Template(path, same)) if same == product => path,
-            _ if name.arguments.is_some() || owner.is_some() => return _ = self.error(at, format!("`{id}` is not a template of this kind")),
+            _ if name.arguments.is_some() || owner.is_some() => {
+                return self.reject(at, format!("`{id}` is not a template of this kind"));
+            }
             _ => {
-                let path = scope.child(if product == Product::Class { Segment::Type(kind, RecordName::Tag(id)) } else { Segment::Named(id) });
+                let path = scope.child(if product == Product::Class {
+                    Segment::Type(kind, RecordName::Tag(id))
+                } else {
+                    Segment::Named(id)
+                });
                 if !self.add_member(Some(scope), id, Entity::Template(path, product), at) {
                     return;
                 }
@@ -50,9 +72,25 @@ impl Checker<'_> {
             }
         };
         let head = templated.head.clone();
-        let pattern = name.arguments.map(|written| (self.specialized_arguments(path, written, at), TokenIndex(at.0 + 1)));
-        let form = Form { head: head.clone(), pattern, source: Postponed { frame: frame.clone(), start: self.spot(source) }, rest };
-        let fresh = Template { path, product, head, frame, at: self.spot(at), primary: None, specializations: Vec::new(), guides: Vec::new() };
+        let pattern = name
+            .arguments
+            .map(|written| (self.specialized_arguments(path, written, at), TokenIndex(at.0 + 1)));
+        let form = Form {
+            head: head.clone(),
+            pattern,
+            source: Postponed { frame: frame.clone(), start: self.spot(source) },
+            rest,
+        };
+        let fresh = Template {
+            path,
+            product,
+            head,
+            frame,
+            at: self.spot(at),
+            primary: None,
+            specializations: Vec::new(),
+            guides: Vec::new(),
+        };
         let mut problem = None;
         self.cpp.inquiry.program.amend_template(fresh, |template| problem = add_form(template, form).err());
         if let Some(problem) = problem {
@@ -62,39 +100,75 @@ impl Checker<'_> {
 
     /// The arguments of a specialization, with the defaults of its template.
     fn specialized_arguments(&mut self, path: Path, written: Arguments, at: TokenIndex) -> Arguments {
-        self.template(path, at).and_then(|template| self.checked_arguments(&template, written, at)).unwrap_or(written)
+        self.template(path, at)
+            .and_then(|template| self.checked_arguments(&template, written, at))
+            .unwrap_or(written)
     }
 
     /// A class inside an instance, which is made only if it is needed.
     pub fn postpone_class(&mut self, path: Path, source: TokenIndex, rest: TokenIndex, at: TokenIndex) {
         let (head, frame) = (Arc::<Head>::default(), self.cpp.frame.clone());
-        let form = Form { head: head.clone(), pattern: None, source: Postponed { frame: frame.clone(), start: self.spot(source) }, rest: Some(rest) };
+        let form = Form {
+            head: head.clone(),
+            pattern: None,
+            source: Postponed { frame: frame.clone(), start: self.spot(source) },
+            rest: Some(rest),
+        };
         let (specializations, guides) = (Vec::new(), Vec::new());
-        let template = Template { path, product: Product::Class, head, frame, at: self.spot(at), primary: Some(form), specializations, guides };
+        let template = Template {
+            path,
+            product: Product::Class,
+            head,
+            frame,
+            at: self.spot(at),
+            primary: Some(form),
+            specializations,
+            guides,
+        };
         self.cpp.inquiry.program.amend_template(template, |_| {});
     }
 
     /// The definition of a member of a class template, outside the class.
-    pub fn postpone_member(&mut self, mut class: Type, name: Symbol, templated: Option<&Templated>, at: TokenIndex) {
+    pub fn postpone_member(
+        &mut self,
+        mut class: Type,
+        name: Symbol,
+        templated: Option<&Templated>,
+        at: TokenIndex,
+    ) {
         while let Some(Pattern::Member(outer, _)) = class.as_pattern() {
             class = outer;
         }
         match (class.as_pattern(), templated) {
             (Some(Pattern::Instance(template, _)), Some(templated)) => {
-                let source = Postponed { frame: templated.outermost.clone(), start: self.spot(templated.start) };
+                let source =
+                    Postponed { frame: templated.outermost.clone(), start: self.spot(templated.start) };
                 self.publish(Publication::OutOfLine(OutOfLine { template, name, source }));
             }
             _ if class.is_error() => {}
-            _ => _ = self.error(at, format!("`{class}` is not a class template that `{name}` could be a member of")),
+            _ => {
+                _ = self.error(
+                    at,
+                    format!("`{class}` is not a class template that `{name}` could be a member of"),
+                )
+            }
         }
     }
 
     /// `template<arguments>`.
     pub fn applied(&mut self, template: Path, arguments: Arguments, at: TokenIndex) -> Entity {
-        if !arguments.flattened().any(|argument| matches!(argument, TemplateArgument::Type(ty) if ty.is_error())) {
+        if !arguments
+            .flattened()
+            .any(|argument| matches!(argument, TemplateArgument::Type(ty) if ty.is_error()))
+        {
             match self.ask(Question::Apply(template, arguments), at) {
                 Answer::Entity(entity) => return entity,
-                Answer::Failure(failure) if failure.item.is_none() => _ = self.report(Diagnostic { anchor: crate::diagnostic::Anchor::At(at), ..Diagnostic::clone(&failure) }),
+                Answer::Failure(failure) if failure.item.is_none() => {
+                    _ = self.report(Diagnostic {
+                        anchor: crate::diagnostic::Anchor::At(at),
+                        ..Diagnostic::clone(&failure)
+                    })
+                }
                 Answer::Failure(failure) => {
                     let note = Note::Instance(self.spot(at), template.child(Segment::Instance(arguments)));
                     self.report(Diagnostic::clone(&failure)).note(note);
@@ -108,13 +182,17 @@ impl Checker<'_> {
     pub(super) fn apply_template(&mut self, path: Path, written: Arguments) -> Option<Entity> {
         let template = self.template(path, TokenIndex(0))?;
         let at = self.stand_at(template.at);
-        let unknown = || Type::pattern(Pattern::Unknown(crate::mangle::spelling_hash(path, written)));
+        let unknown = || Type::unknown(&format!("{path}<{written}>"));
         let arguments = self.checked_arguments(&template, written, at);
         let instance = |arguments| path.child(Segment::Instance(arguments));
         Some(match (template.product, arguments) {
             _ if self.has_errors_since(0) => return None,
-            (Product::Class, Some(arguments)) if !arguments.is_dependent() => Entity::Type(instance(arguments).ty()),
-            (Product::Class, _) => Entity::Type(Type::pattern(Pattern::Instance(path, arguments.unwrap_or(written)))),
+            (Product::Class, Some(arguments)) if !arguments.is_dependent() => {
+                Entity::Type(instance(arguments).ty())
+            }
+            (Product::Class, _) => {
+                Entity::Type(Type::pattern(Pattern::Instance(path, arguments.unwrap_or(written))))
+            }
             (Product::Alias, None) => Entity::Type(unknown()),
             (Product::Alias, Some(arguments)) => {
                 let Form { head, source, .. } = template.primary.as_ref()?;
@@ -124,7 +202,8 @@ impl Checker<'_> {
                 let (form, bindings) = self.form_for(&template, arguments, at)?;
                 let frame = form.head.bind(&form.source.frame, &bindings);
                 Entity::Variable(Arc::new(self.elsewhere(form.source.start, frame.clone(), at, |this| {
-                    let declaration = this.declaration_again(form.source.start.token, false)?;
+                    let declaration = this
+                        .declaration_again(form.source.start.token, crate::parse::cpp::Replayed::Variable)?;
                     Some(this.variable_at(instance(arguments), &declaration, frame, form.rest.is_some()))
                 })?))
             }
@@ -139,17 +218,32 @@ impl Checker<'_> {
     }
 
     /// One for each parameter. `None` if they are wrong, or if an expansion hides which is which.
-    fn checked_arguments(&mut self, template: &Template, written: Arguments, at: TokenIndex) -> Option<Arguments> {
+    fn checked_arguments(
+        &mut self,
+        template: &Template,
+        written: Arguments,
+        at: TokenIndex,
+    ) -> Option<Arguments> {
         let fixed = template.head.parameters.iter().take_while(|parameter| !parameter.is_pack).count();
         if written.iter().take(fixed).any(|argument| argument.expanded().is_some()) {
             return None;
         }
-        let given = distributed(&template.head, &written).map_err(|problem| _ = self.error(at, format!("`{}` has too many arguments: {problem}", template.path))).ok()?;
+        let given = distributed(&template.head, &written)
+            .map_err(|problem| {
+                _ = self.error(at, format!("`{}` has too many arguments: {problem}", template.path))
+            })
+            .ok()?;
         self.completed_arguments(&template.head, &template.frame, given, at)
     }
 
     /// Fills the holes with default arguments, and converts each argument for its parameter.
-    pub(super) fn completed_arguments(&mut self, head: &Head, frame: &Frame, mut arguments: Vec<TemplateArgument>, at: TokenIndex) -> Option<Arguments> {
+    pub(super) fn completed_arguments(
+        &mut self,
+        head: &Head,
+        frame: &Frame,
+        mut arguments: Vec<TemplateArgument>,
+        at: TokenIndex,
+    ) -> Option<Arguments> {
         for (index, parameter) in head.parameters.iter().enumerate() {
             let name = || parameter.name.map_or(format!("number {}", index + 1), |name| format!("`{name}`"));
             let argument = match (arguments[index], &parameter.default) {
@@ -165,24 +259,40 @@ impl Checker<'_> {
                 (given, _) => given,
             };
             let ty = match parameter.ty.is_dependent() && !parameter.ty.is_deduced() {
-                true => self.template_parameter_type(parameter.start, head.bind(frame, &arguments[..index]), at),
+                true => {
+                    self.template_parameter_type(parameter.start, head.bind(frame, &arguments[..index]), at)
+                }
                 false => parameter.ty,
             };
             let mut fit = |argument: TemplateArgument| match (parameter.sort, argument) {
-                (Sort::Value, TemplateArgument::Value(from, bits)) => self.converted_argument(from, bits, ty, at),
-                (Sort::Type, TemplateArgument::Type(_)) | (Sort::Template, TemplateArgument::Template(_)) => Some(argument),
-                (Sort::Template, TemplateArgument::Type(ty)) if let Some(class) = ty.as_class().filter(|class| class.arguments().is_some()) => {
+                (Sort::Value, TemplateArgument::Value(from, bits)) => {
+                    self.converted_argument(from, bits, ty, at)
+                }
+                (Sort::Type, TemplateArgument::Type(_)) | (Sort::Template, TemplateArgument::Template(_)) => {
+                    Some(argument)
+                }
+                (Sort::Template, TemplateArgument::Type(ty))
+                    if let Some(class) = ty.as_class().filter(|class| class.arguments().is_some()) =>
+                {
                     Some(TemplateArgument::Template(class.primary()))
                 }
                 _ if argument.is_dependent() => Some(argument),
                 (sort, _) => {
                     let wanted = ["a type", "a value", "a template"][sort as usize];
-                    self.error(at, format!("the argument for the template parameter {} must be {wanted}, not `{argument}`", name()));
+                    self.error(
+                        at,
+                        format!(
+                            "the argument for the template parameter {} must be {wanted}, not `{argument}`",
+                            name()
+                        ),
+                    );
                     None
                 }
             };
             arguments[index] = match argument {
-                TemplateArgument::Pack(pack) => TemplateArgument::Pack(pack.iter().copied().map(fit).collect::<Option<_>>()?),
+                TemplateArgument::Pack(pack) => {
+                    TemplateArgument::Pack(pack.iter().copied().map(fit).collect::<Option<_>>()?)
+                }
                 single => fit(single)?,
             };
         }
@@ -190,36 +300,69 @@ impl Checker<'_> {
     }
 
     /// The most specialized form that fits some arguments, with the arguments of its own head (17.5.5.1).
-    pub(super) fn form_for<'t>(&mut self, template: &'t Template, arguments: Arguments, at: TokenIndex) -> Option<(&'t Form, Arguments)> {
-        let fitting: Vec<_> = template.specializations.iter().filter_map(|form| Some((form, self.bindings_for(template, form, arguments, at)?))).collect();
+    pub(super) fn form_for<'t>(
+        &mut self,
+        template: &'t Template,
+        arguments: Arguments,
+        at: TokenIndex,
+    ) -> Option<(&'t Form, Arguments)> {
+        let fitting: Vec<_> = template
+            .specializations
+            .iter()
+            .filter_map(|form| Some((form, self.bindings_for(template, form, arguments, at)?)))
+            .collect();
         let covers = |general: &Form, special: &Form| {
             let patterns = general.pattern.zip(special.pattern);
-            patterns.is_some_and(|((general_pattern, _), (special, _))| Deduction::new(&general.head.shape(), 0).unify_lists(general_pattern, special))
+            patterns.is_some_and(|((general_pattern, _), (special, _))| {
+                Deduction::new(&general.head.shape(), 0).unify_lists(general_pattern, special)
+            })
         };
         let is_best = |(form, _): &&(&Form, Arguments)| {
             let is_full = form.head.parameters.is_empty();
-            is_full || fitting.iter().all(|(other, _)| std::ptr::eq(*form, *other) || (covers(other, form) && !covers(form, other)))
+            is_full
+                || fitting.iter().all(|(other, _)| {
+                    std::ptr::eq(*form, *other) || (covers(other, form) && !covers(form, other))
+                })
         };
         match fitting.iter().find(is_best) {
             Some(&best) => Some(best),
             None if fitting.is_empty() => Some((template.primary.as_ref()?, arguments)),
             None => {
-                let notes = fitting.iter().map(|(form, _)| Note::Elsewhere(form.source.start, "this one fits".into())).collect();
-                self.error(at, format!("more than one specialization of `{}` fits `<{arguments}>`", template.path)).notes = notes;
+                let notes = fitting
+                    .iter()
+                    .map(|(form, _)| Note::Elsewhere(form.source.start, "this one fits".into()))
+                    .collect();
+                self.error(
+                    at,
+                    format!("more than one specialization of `{}` fits `<{arguments}>`", template.path),
+                )
+                .notes = notes;
                 None
             }
         }
     }
 
-    fn bindings_for(&mut self, template: &Template, form: &Form, arguments: Arguments, at: TokenIndex) -> Option<Arguments> {
+    fn bindings_for(
+        &mut self,
+        template: &Template,
+        form: &Form,
+        arguments: Arguments,
+        at: TokenIndex,
+    ) -> Option<Arguments> {
         let (pattern, list) = form.pattern?;
         let mut deduction = Deduction::new(&form.head.shape(), 0);
         deduction.unify_lists(pattern, arguments).then_some(())?;
         let checkpoint = self.checkpoint();
-        let bindings = self.completed_arguments(&form.head, &form.source.frame, deduction.arguments().collect(), at).filter(|bindings| {
-            let written = self.template_arguments_again(form.source.start.with(list), form.head.bind(&form.source.frame, bindings), at);
-            written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
-        });
+        let bindings = self
+            .completed_arguments(&form.head, &form.source.frame, deduction.arguments().collect(), at)
+            .filter(|bindings| {
+                let written = self.template_arguments_again(
+                    form.source.start.with(list),
+                    form.head.bind(&form.source.frame, bindings),
+                    at,
+                );
+                written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
+            });
         let fails = self.has_errors_since(checkpoint.diagnostics);
         self.roll_back(checkpoint);
         bindings.filter(|_| !fails)
@@ -227,15 +370,25 @@ impl Checker<'_> {
 
     /// `template struct A<int>;` exports each member that has a definition.
     pub fn instantiate_members(&mut self, path: Path, at: TokenIndex) {
-        let Some(class) = self.require_layout(path.ty(), at, "this instance").and_then(|_| self.class(path, at)) else { return };
+        let Some(class) =
+            self.require_layout(path.ty(), at, "this instance").and_then(|_| self.class(path, at))
+        else {
+            return;
+        };
         let mut members: Vec<_> = class.members.iter().collect();
         members.sort_by_key(|(name, _)| name.as_str());
         for (_, member) in members {
             let is_plain = |function: &&Arc<crate::scope::cpp::Function>| {
-                function.head.is_none() && function.path.owner() == path && !function.is(crate::scope::cpp::Traits::DEFAULTED)
+                function.head.is_none()
+                    && function.path.owner() == path
+                    && !function.is(crate::scope::cpp::Traits::DEFAULTED)
             };
             let functions = member.entity.functions().iter().filter(is_plain).cloned().map(Subject::Function);
-            let variable = if let Entity::Variable(variable) = &member.entity { Some(Subject::Variable(variable.clone())) } else { None };
+            let variable = if let Entity::Variable(variable) = &member.entity {
+                Some(Subject::Variable(variable.clone()))
+            } else {
+                None
+            };
             functions.chain(variable).for_each(|subject| self.instantiate_explicitly(subject));
         }
     }
@@ -244,7 +397,9 @@ impl Checker<'_> {
 /// Adding the same form again changes nothing, since a class may be instantiated more than once.
 fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
     let earlier = match form.pattern {
-        None if form.head.shape() != template.head.shape() => return Err("has other template parameters here than before"),
+        None if form.head.shape() != template.head.shape() => {
+            return Err("has other template parameters here than before");
+        }
         None => {
             template.head = Arc::new(template.head.merged(&form.head));
             template.primary.as_mut()
@@ -253,11 +408,15 @@ fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
             let is_same = |other: &&mut Form| other.pattern.is_some_and(|(other, _)| other == pattern);
             // Patterns can differ in what an alias has dropped, and then only their places tell them apart.
             let has_one_spelling = form.head.parameters.is_empty() || form.rest.is_none();
-            template.specializations.iter_mut().filter(is_same).find(|other| has_one_spelling || other.rest.is_none() || other.source.start == form.source.start)
+            template.specializations.iter_mut().filter(is_same).find(|other| {
+                has_one_spelling || other.rest.is_none() || other.source.start == form.source.start
+            })
         }
     };
     match earlier {
-        Some(earlier) if earlier.source.start == form.source.start || (form.rest.is_none() && template.product == Product::Class) => {}
+        Some(earlier)
+            if earlier.source.start == form.source.start
+                || (form.rest.is_none() && template.product == Product::Class) => {}
         Some(earlier) if earlier.rest.is_some() => return Err("is already defined"),
         Some(earlier) => *earlier = form,
         None if form.pattern.is_some() => template.specializations.push(form),

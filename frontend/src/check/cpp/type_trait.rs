@@ -20,13 +20,17 @@ impl TypeTrait {
         let (one, two) = (Some(1), Some(2));
         match name.as_str().strip_prefix("__is_")? {
             "same" | "same_as" => of(two, |_, types, _| types[0].canonical() == types[1].canonical()),
-            "base_of" => of(two, |checker, types, at| types[0].as_class().is_some() && checker.distance_to_base(types[1], types[0], at).is_some()),
+            "base_of" => of(two, |checker, types, at| {
+                types[0].as_class().is_some() && checker.distance_to_base(types[1], types[0], at).is_some()
+            }),
             "convertible" | "convertible_to" => of(two, |checker, types, at| {
                 let from = checker.declared_value(types[0], at);
-                (types[0].is_void() && types[1].is_void()) || checker.is_possible(|checker| checker.copy_initialize(types[1], from))
+                (types[0].is_void() && types[1].is_void())
+                    || checker.is_possible(|checker| checker.copy_initialize(types[1], from))
             }),
             "constructible" => of(None, |checker, types, at| {
-                let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| checker.declared_value(ty, at)).collect();
+                let arguments: Vec<ExprId> =
+                    types[1..].iter().map(|&ty| checker.declared_value(ty, at)).collect();
                 checker.is_possible(|checker| checker.direct_initialize(types[0], &arguments, at))
             }),
             "assignable" => of(two, |checker, types, at| {
@@ -36,14 +40,21 @@ impl TypeTrait {
             "class" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| !class.is_union())),
             "union" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| class.is_union())),
             "enum" => of(one, |_, types, _| types[0].as_enum().is_some()),
-            "empty" => of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::EMPTY, at) == Some(true)),
-            "final" => of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::FINAL, at) == Some(true)),
+            "empty" => {
+                of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::EMPTY, at) == Some(true))
+            }
+            "final" => {
+                of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::FINAL, at) == Some(true))
+            }
             "aggregate" => of(one, |checker, types, at| checker.is_aggregate(types[0], at)),
             "pod" | "trivial" => of(one, |checker, types, at| {
-                checker.class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false) && checker.is_trivially_copyable(types[0], at)
+                checker.class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false)
+                    && checker.is_trivially_copyable(types[0], at)
             }),
             "trivially_copyable" => of(one, |checker, types, at| checker.is_trivially_copyable(types[0], at)),
-            "trivially_destructible" => of(one, |checker, types, at| !checker.needs_destruction(types[0], at)),
+            "trivially_destructible" => {
+                of(one, |checker, types, at| !checker.needs_destruction(types[0], at))
+            }
             "abstract" | "polymorphic" => of(one, |_, _, _| false),
             _ => None,
         }
@@ -51,7 +62,12 @@ impl TypeTrait {
 }
 
 impl Checker<'_> {
-    pub fn type_trait(&mut self, TypeTrait { operands, holds }: TypeTrait, types: &[Type], at: TokenIndex) -> ExprId {
+    pub fn type_trait(
+        &mut self,
+        TypeTrait { operands, holds }: TypeTrait,
+        types: &[Type],
+        at: TokenIndex,
+    ) -> ExprId {
         if types.iter().any(|ty| ty.is_dependent()) {
             return self.error_node(at);
         }
@@ -73,10 +89,14 @@ impl Checker<'_> {
     }
 
     fn is_trivially_copyable(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let assignments = ty.innermost().as_class().map(|class| self.special_members(class, sym::ASSIGN_OPERATOR, at));
+        let assignments =
+            ty.innermost().as_class().map(|class| self.special_members(class, sym::ASSIGN_OPERATOR, at));
         let is_own = |function: &std::sync::Arc<crate::scope::cpp::Function>| {
-            super::special::copies(function).is_some() && !function.is(crate::scope::cpp::Traits::DEFAULTED | crate::scope::cpp::Traits::DELETED)
+            super::special::copies(function).is_some()
+                && !function.is(crate::scope::cpp::Traits::DEFAULTED | crate::scope::cpp::Traits::DELETED)
         };
-        ty.as_reference().is_none() && !self.is_pinned(ty.innermost(), at) && !assignments.iter().flatten().any(is_own)
+        ty.as_reference().is_none()
+            && !self.is_pinned(ty.innermost(), at)
+            && !assignments.iter().flatten().any(is_own)
     }
 }

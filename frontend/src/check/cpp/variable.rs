@@ -21,17 +21,31 @@ impl Declaration {
 
 impl Checker<'_> {
     /// The initializer, if there is one, follows the declarator.
-    pub fn declare_cpp_variable(&mut self, declaration: &Declaration, templated: Option<&Templated>, has_initializer: bool) {
+    pub fn declare_cpp_variable(
+        &mut self,
+        declaration: &Declaration,
+        templated: Option<&Templated>,
+        has_initializer: bool,
+    ) {
         let name = declaration.name.as_ref().expect("a variable has a name");
         let (at, storage, scope) = (name.at, declaration.plain.storage, self.declaring_scope());
-        let Some(owner) = name.qualifier.map_or(Some(scope.unwrap_or(self.cpp.frame.namespace)), Qualifier::path) else { return };
-        let frame = if name.qualifier.is_some() { self.cpp.frame.entering(owner) } else { self.cpp.frame.clone() };
-        let mut fresh = self.variable_at(owner.child(Segment::Named(name.id)), declaration, frame, has_initializer);
+        let Some(owner) =
+            name.qualifier.map_or(Some(scope.unwrap_or(self.cpp.frame.namespace)), Qualifier::path)
+        else {
+            return;
+        };
+        let frame =
+            if name.qualifier.is_some() { self.cpp.frame.entering(owner) } else { self.cpp.frame.clone() };
+        let mut fresh =
+            self.variable_at(owner.child(Segment::Named(name.id)), declaration, frame, has_initializer);
         let mut implementation = fresh.implementation.take();
         let is_in_class = owner.is_type() && name.qualifier.is_none();
         if is_in_class && !fresh.traits.contains(Traits::INLINE) {
             if has_initializer && !is_immutable(fresh.ty) {
-                self.error(at, "a static data member with an initializer in its class must be `const` or `inline`");
+                self.error(
+                    at,
+                    "a static data member with an initializer in its class must be `const` or `inline`",
+                );
             }
             implementation = implementation.filter(|_| has_initializer);
             implementation.iter_mut().for_each(|implementation| implementation.traits |= Traits::INLINE);
@@ -39,24 +53,44 @@ impl Checker<'_> {
         if storage == Some(Storage::Extern) && !has_initializer {
             implementation = None;
         }
-        let earlier = if name.arguments.is_some() { name.entity().cloned() } else { self.member_of(Some(owner), name.id, at) };
+        let earlier = if name.arguments.is_some() {
+            name.entity().cloned()
+        } else {
+            self.member_of(Some(owner), name.id, at)
+        };
         let variable = match earlier {
             Some(Entity::Variable(earlier)) if !is_in_class => {
                 let (a, b) = (earlier.ty, fresh.ty);
-                if !(a.is_compatible(b) && a.qualifiers() == b.qualifiers() && a.space() == b.space() || a.is_deduced() || b.is_deduced()) {
-                    return _ = self.error_about(at, format!("`{}` is `{b}` here, but was `{a}`", name.id), earlier.at, "first declared here");
+                if !(a.is_compatible(b) && a.qualifiers() == b.qualifiers() && a.space() == b.space()
+                    || a.is_deduced()
+                    || b.is_deduced())
+                {
+                    self.error_about(
+                        at,
+                        format!("`{}` is `{b}` here, but was `{a}`", name.id),
+                        earlier.at,
+                        "first declared here",
+                    );
+                    return;
                 }
                 if scope.is_none() {
                     self.declare(name.id, Entity::Variable(earlier.clone()), at);
                 }
                 // A constant that its class initializes needs no more.
                 implementation.take_if(|_| earlier.implementation.is_some() && !has_initializer);
-                implementation.iter_mut().for_each(|new| new.traits = new.traits - Traits::INTERNAL | (earlier.traits & Traits::INTERNAL));
+                implementation.iter_mut().for_each(|new| {
+                    new.traits = new.traits - Traits::INTERNAL | (earlier.traits & Traits::INTERNAL)
+                });
                 earlier
             }
-            _ if name.qualifier.is_some() => return _ = self.error(at, format!("`{owner}` declares no static variable `{}`", name.id)),
+            _ if name.qualifier.is_some() => {
+                return self.reject(at, format!("`{owner}` declares no static variable `{}`", name.id));
+            }
             _ => {
-                let variable = Arc::new(Variable { implementation: implementation.clone().filter(|_| is_in_class), ..fresh });
+                let variable = Arc::new(Variable {
+                    implementation: implementation.clone().filter(|_| is_in_class),
+                    ..fresh
+                });
                 if !self.add_member(scope, name.id, Entity::Variable(variable.clone()), at) {
                     return;
                 }
@@ -64,8 +98,12 @@ impl Checker<'_> {
             }
         };
         match implementation {
-            _ if templated.is_some_and(|templated| templated.is_instantiation) => self.instantiate_explicitly(Subject::Variable(variable)),
-            Some(_) if owner.is_local() => _ = self.error(at, "a local class cannot have a static data member"),
+            _ if templated.is_some_and(|templated| templated.is_instantiation) => {
+                self.instantiate_explicitly(Subject::Variable(variable))
+            }
+            Some(_) if owner.is_local() => {
+                _ = self.error(at, "a local class cannot have a static data member")
+            }
             Some(implementation) => {
                 let is_replay = templated.is_some_and(|templated| templated.is_replay);
                 self.define(Subject::Variable(variable), implementation, is_replay, at);
@@ -75,11 +113,18 @@ impl Checker<'_> {
     }
 
     /// A variable as one declaration describes it, taken for a definition.
-    pub(super) fn variable_at(&mut self, path: Path, declaration: &Declaration, frame: Frame, has_initializer: bool) -> Variable {
+    pub(super) fn variable_at(
+        &mut self,
+        path: Path,
+        declaration: &Declaration,
+        frame: Frame,
+        has_initializer: bool,
+    ) -> Variable {
         let Declared { at, storage, is_inline, attributes, .. } = declaration.plain;
         let (ty, owner) = (self.placed(declaration.object_type(), at), path.owner());
         let mut traits = declaration.traits;
-        let is_hidden = storage == Some(Storage::Static) || (storage.is_none() && ty.qualifiers().contains(Qualifiers::CONST));
+        let is_hidden = storage == Some(Storage::Static)
+            || (storage.is_none() && ty.qualifiers().contains(Qualifiers::CONST));
         traits.set(Traits::INLINE, is_inline || (owner.is_type() && traits.contains(Traits::CONSTEXPR)));
         traits.set(Traits::INTERNAL, (is_hidden && !owner.is_type()) || owner.is_internal());
         traits.set(Traits::C_NAME, self.cpp.has_c_linkage && !owner.is_type() && !is_hidden);
@@ -88,7 +133,14 @@ impl Checker<'_> {
             alignment: attributes.alignment,
             ..Implementation::new(frame, self.spot(at), ty, traits)
         };
-        Variable { path, ty, traits, at: self.spot(at), implementation: Some(implementation), linkage_name: LinkageName::default() }
+        Variable {
+            path,
+            ty,
+            traits,
+            at: self.spot(at),
+            implementation: Some(implementation),
+            linkage_name: LinkageName::default(),
+        }
     }
 
     /// The type of a variable that outlives a call, with its address space.
@@ -109,18 +161,30 @@ impl Checker<'_> {
         }
         match self.body(Subject::Variable(variable.clone()), at) {
             Some(body) => body.ty,
-            None if variable.ty.is_deduced() => self.invalid_type(at, format!("`{}` is used before its type is deduced", variable.path)),
+            None if variable.ty.is_deduced() => {
+                self.invalid_type(at, format!("`{}` is used before its type is deduced", variable.path))
+            }
             None => variable.ty,
         }
     }
 
     pub(super) fn stored_variable_type(&self, ty: Type) -> Type {
         let space = self.program_scope_space().unwrap_or(AddressSpace::Constant);
-        if ty.as_reference().is_some() { ty.stored().qualified(Qualifiers::CONST).in_space(space) } else { ty }
+        if ty.as_reference().is_some() {
+            ty.stored().qualified(Qualifiers::CONST).in_space(space)
+        } else {
+            ty
+        }
     }
 
     /// The type and the value that an initializer gives a variable. Only `is_start_up` lets it call any function.
-    pub fn define_program_variable(&mut self, subject: &Subject, implementation: &Implementation, init: &Init, is_start_up: bool) -> (Type, Option<Constant>) {
+    pub fn define_program_variable(
+        &mut self,
+        subject: &Subject,
+        implementation: &Implementation,
+        init: &Init,
+        is_start_up: bool,
+    ) -> (Type, Option<Constant>) {
         let (at, is_constexpr) = (implementation.at, implementation.traits.contains(Traits::CONSTEXPR));
         let ty = self.deduced_type(implementation.ty, init, at);
         let ty = self.placed(ty, at);
@@ -139,14 +203,24 @@ impl Checker<'_> {
     }
 
     /// What initializes a variable, and its type with an array's length filled in.
-    pub(super) fn initial_value(&mut self, ty: Type, init: &Init, at: TokenIndex) -> (Type, Option<crate::tree::ExprId>) {
+    pub(super) fn initial_value(
+        &mut self,
+        ty: Type,
+        init: &Init,
+        at: TokenIndex,
+    ) -> (Type, Option<crate::tree::ExprId>) {
         let value = self.initialize(ty, init, at);
-        let completed = value.map(|value| self.tree[value].ty).filter(|_| matches!(ty.as_array(), Some((_, None))));
+        let completed =
+            value.map(|value| self.tree[value].ty).filter(|_| matches!(ty.as_array(), Some((_, None))));
         let ty = completed.map_or(ty, |completed| completed.qualified_like(ty));
         if !ty.is_dependent() && self.require_layout(ty, at, "this variable").is_none() {
             return (Type::ERROR.qualified_like(ty), None);
         }
-        let is_empty = ty.innermost().as_class().and_then(|path| self.class(path, at)).is_some_and(|class| class.data.is_empty());
+        let is_empty = ty
+            .innermost()
+            .as_class()
+            .and_then(|path| self.class(path, at))
+            .is_some_and(|class| class.data.is_empty());
         if value.is_none() && is_immutable(ty) && !is_empty {
             self.error(at, "this variable is constant, so it needs an initializer");
         }
@@ -156,7 +230,8 @@ impl Checker<'_> {
     /// A sampler that outlives a call is only a name for its bits.
     pub fn declare_sampler(&mut self, declaration: &Declaration, init: &Init) {
         let Declared { name, at, .. } = declaration.plain;
-        let ty = self.place_variable(&Declared::of(declaration.object_type(), at), true).unwrap_or(Type::ERROR);
+        let ty =
+            self.place_variable(&Declared::of(declaration.object_type(), at), true).unwrap_or(Type::ERROR);
         let bits = match *init.operands() {
             [value] if self.tree[value].ty.bare() == ty.bare() => self.bits(value),
             [value] => self.require_integer(value, "a sampler's initializer").map(|bits| bits as u64),
@@ -165,6 +240,10 @@ impl Checker<'_> {
         if bits.is_none() && !self.any_dependent(init.operands()) {
             self.error(at, "this sampler needs a constant initializer");
         }
-        self.declare(name.expect("a variable has a name"), Entity::Constant(ty.unqualified(), bits.unwrap_or(0)), at);
+        self.declare(
+            name.expect("a variable has a name"),
+            Entity::Constant(ty.unqualified(), bits.unwrap_or(0)),
+            at,
+        );
     }
 }

@@ -75,15 +75,23 @@ impl Parser<'_> {
             }
         };
         let qualifier = head.name.as_ref().and_then(|name| name.qualifier);
-        let is_alone = head.name.is_some() && self.tokens.get(end).is_some_and(|token| token.symbol() == sym::SEMICOLON);
+        let is_alone =
+            head.name.is_some() && self.tokens.get(end).is_some_and(|token| token.symbol() == sym::SEMICOLON);
         let Some(path) = path else {
             self.seek(end);
             return Ok(Type::ERROR);
         };
-        if is_alone && path.is_in_instance() && !path.is_local() && self.check.cpp.class.is_some() && self.check.cpp.frame.is_templated {
+        if is_alone
+            && path.is_in_instance()
+            && !path.is_local()
+            && self.check.cpp.class.is_some()
+            && self.check.cpp.frame.is_templated
+        {
             self.check.postpone_class(path, head.start, self.here(), at);
             self.seek(end);
-        } else if let Some(class) = self.within(qualifier, |parser| parser.class_body(path, &head, None, at))? {
+        } else if let Some(class) =
+            self.within(qualifier, |parser| parser.class_body(path, &head, None, at))?
+        {
             self.check.publish_class(class);
         }
         Ok(path.ty())
@@ -91,20 +99,32 @@ impl Parser<'_> {
 
     /// The name by which a typedef identifies the class or enum that ends at a position.
     fn typedef_name_at(&self, end: usize, specifiers: &Specifiers) -> Option<Symbol> {
-        self.tokens.get(end).and_then(|&token| self.name_of(token)).filter(|_| specifiers.storage == Some(Storage::Typedef))
+        self.tokens
+            .get(end)
+            .and_then(|&token| self.name_of(token))
+            .filter(|_| specifiers.storage == Some(Storage::Typedef))
     }
 
     /// `class-body: final? (: base (, base)*)? { member* } attributes`
-    pub(super) fn class_body(&mut self, path: Path, head: &ClassHead, bindings: Option<Arguments>, at: TokenIndex) -> Parsed<Option<Arc<Class>>> {
+    pub(super) fn class_body(
+        &mut self,
+        path: Path,
+        head: &ClassHead,
+        bindings: Option<Arguments>,
+        at: TokenIndex,
+    ) -> Parsed<Option<Arc<Class>>> {
         let (end, outer_frame) = (self.past_class_body(), self.check.cpp.frame.clone());
         if self.check.is_in_block() {
             self.check.cpp.frame = self.check.local_frame(&self.tokens[self.position - 1..end], &[], at);
         }
-        let (outer_class, this, blocks) = (self.check.cpp.class.take(), self.check.cpp.this.take(), self.check.hide_blocks());
+        let (outer_class, this, blocks) =
+            (self.check.cpp.class.take(), self.check.cpp.this.take(), self.check.hide_blocks());
         let default = if head.key == sym::CLASS { Visibility::Private } else { Visibility::Public };
         let outcome = if self.check.begin_class(path, default, bindings, at) {
             let (is_final, mut attributes) = (self.eat(sym::FINAL), head.attributes);
-            let outcome = self.nested(|parser| parser.bases_and_members(default)).and_then(|()| self.attributes(&mut attributes));
+            let outcome = self
+                .nested(|parser| parser.bases_and_members(default))
+                .and_then(|()| self.attributes(&mut attributes));
             let class = self.check.end_class(attributes, is_final);
             outcome.map(|()| Some(class))
         } else {
@@ -124,7 +144,9 @@ impl Parser<'_> {
         self.expect(sym::L_BRACE)?;
         while !self.is(sym::R_BRACE) && !self.at_end() {
             let start = self.position;
-            if let Some(visibility) = visibility(self.symbol()).filter(|_| self.ahead(1).symbol() == sym::COLON) {
+            if let Some(visibility) =
+                visibility(self.symbol()).filter(|_| self.ahead(1).symbol() == sym::COLON)
+            {
                 self.check.cpp.class.iter_mut().for_each(|class| class.visibility = visibility);
                 self.seek(start + 2);
             } else if self.cpp_declaration().is_err() {
@@ -146,7 +168,11 @@ impl Parser<'_> {
             parser.check.cpp.names_parameter = false;
             let name = parser.qualified_name(Role::Type)?;
             let ty = parser.named_cpp_type(&name);
-            Ok((parser.check.forbid_deduced(ty, name.at, "a base"), parser.check.cpp.names_parameter, name.at))
+            Ok((
+                parser.check.forbid_deduced(ty, name.at, "a base"),
+                parser.check.cpp.names_parameter,
+                name.at,
+            ))
         };
         self.expandable(base, |parser, element| {
             let (ty, is_dependent, at) = element.value;
@@ -165,11 +191,14 @@ impl Parser<'_> {
         let has_body = self.is(sym::L_BRACE);
         match &name {
             None if !has_body || is_scoped => return Err(self.expected("a name")),
-            Some(name) if !has_body && !is_scoped && written.is_none() => return Ok(self.check.elaborated_enum(name)),
+            Some(name) if !has_body && !is_scoped && written.is_none() => {
+                return Ok(self.check.elaborated_enum(name));
+            }
             _ => {}
         }
         let end = self.past_class_body();
-        let (label, at) = (self.typedef_name_at(end, specifiers), name.as_ref().map_or(start, |name| name.at));
+        let (label, at) =
+            (self.typedef_name_at(end, specifiers), name.as_ref().map_or(start, |name| name.at));
         let mut open = self.check.begin_enum(name.as_ref(), label, written, is_scoped, at);
         let mut enumerator = |parser: &mut Self| {
             let (name, at) = parser.expect_name()?;
@@ -179,7 +208,11 @@ impl Parser<'_> {
             parser.check.add_cpp_enumerator(&mut open, name, value, at);
             Ok(())
         };
-        let outcome = if has_body { self.entries(&mut enumerator).and_then(|()| self.attributes(&mut attributes)) } else { Ok(()) };
+        let outcome = if has_body {
+            self.entries(&mut enumerator).and_then(|()| self.attributes(&mut attributes))
+        } else {
+            Ok(())
+        };
         let ty = self.check.end_enum_of_cpp(open, has_body, attributes.packed);
         outcome.map(|()| ty)
     }

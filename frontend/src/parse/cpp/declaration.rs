@@ -87,8 +87,13 @@ impl Parser<'_> {
         self.advance();
         if self.eat(sym::NAMESPACE) {
             let name = self.qualified_name(Role::Use)?;
-            self.check.require_namespace(&name).into_iter().for_each(|namespace| self.check.nominate(namespace, name.at));
-        } else if self.name().is_some() && matches!(self.ahead(1).symbol(), sym::EQ | sym::L_BRACKET | sym::__ATTRIBUTE__) {
+            self.check
+                .require_namespace(&name)
+                .into_iter()
+                .for_each(|namespace| self.check.nominate(namespace, name.at));
+        } else if self.name().is_some()
+            && matches!(self.ahead(1).symbol(), sym::EQ | sym::L_BRACKET | sym::__ATTRIBUTE__)
+        {
             let ((name, at), mut attributes) = (self.expect_name()?, Attributes::default());
             self.cpp_attributes(&mut attributes)?;
             self.expect(sym::EQ)?;
@@ -99,7 +104,9 @@ impl Parser<'_> {
             self.check.declare_alias(name, &Declared { attributes, ..Declared::of(ty, at) });
         } else {
             let mut names = Vec::new();
-            self.comma_separated(|parser| parser.expandable(|parser| parser.qualified_name(Role::Use), |_, name| names.push(name.value)))?;
+            self.comma_separated(|parser| {
+                parser.expandable(|parser| parser.qualified_name(Role::Use), |_, name| names.push(name.value))
+            })?;
             names.iter().for_each(|name| self.check.using_declaration(name));
         }
         self.expect_semicolon()
@@ -118,7 +125,9 @@ impl Parser<'_> {
     fn cpp_static_assertion(&mut self) -> Parsed<()> {
         let at = self.advance();
         let (holds, message) = self.parenthesized(|parser| {
-            let holds = parser.constant_expression(|parser, condition| parser.check.constant_condition(condition, "this condition"))?;
+            let holds = parser.constant_expression(|parser, condition| {
+                parser.check.constant_condition(condition, "this condition")
+            })?;
             Ok((holds, if parser.eat(sym::COMMA) { parser.string_bytes()? } else { None }))
         })?;
         if let Some(holds) = holds {
@@ -140,7 +149,11 @@ impl Parser<'_> {
             return self.expect_semicolon();
         }
         loop {
-            let naming = if self.is(sym::COLON) && self.check.cpp.class.is_some() { Naming::Absent } else { Naming::Required };
+            let naming = if self.is(sym::COLON) && self.check.cpp.class.is_some() {
+                Naming::Absent
+            } else {
+                Naming::Required
+            };
             let declared = self.cpp_declared(&specifiers, naming, start);
             if let Some((class, name, at)) = self.cpp.postponed.take() {
                 self.check.forgive_access(reported);
@@ -151,7 +164,14 @@ impl Parser<'_> {
                 return Ok(());
             }
             let declaration = declared?;
-            if declaration.name.as_ref().is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some()) || declaration.plain.ty.as_function().is_some() && self.check.cpp.definitions.is_some() && declaration.name.as_ref().is_some_and(|name| name.id.as_str().starts_with("operator")) {
+            if declaration
+                .name
+                .as_ref()
+                .is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some())
+                || declaration.plain.ty.as_function().is_some()
+                    && self.check.cpp.definitions.is_some()
+                    && declaration.name.as_ref().is_some_and(|name| name.id.as_str().starts_with("operator"))
+            {
                 self.check.forgive_access(reported);
             }
             if self.init_declarator(declaration, templated)? {
@@ -172,25 +192,40 @@ impl Parser<'_> {
         _ = self.eat(sym::SEMICOLON) || self.eat(sym::BODY);
     }
 
-    fn without_declarators(&mut self, specifiers: &Specifiers, templated: Option<&Templated>, at: TokenIndex) {
+    fn without_declarators(
+        &mut self,
+        specifiers: &Specifiers,
+        templated: Option<&Templated>,
+        at: TokenIndex,
+    ) {
         let class = specifiers.ty.as_class();
         if specifiers.traits.contains(Traits::FRIEND) {
             class.into_iter().for_each(|class| self.check.befriend(class, at));
-        } else if let Some(class) = class.filter(|_| templated.is_some_and(|templated| templated.is_instantiation)) {
+        } else if let Some(class) =
+            class.filter(|_| templated.is_some_and(|templated| templated.is_instantiation))
+        {
             self.check.instantiate_members(class, at);
         } else if specifiers.tagged != Some(Tagged::AnonymousRecord) {
             self.declare_nothing(specifiers, at);
         } else if self.check.is_in_block() {
             self.check.bind_anonymous(specifiers.ty, at, &mut self.pending_stmts);
         } else if self.check.cpp.class.is_some() {
-            self.check.add_data_member(&Declaration::of(Declared::of(specifiers.ty, at), Traits::empty()), None, None);
+            self.check.add_data_member(
+                &Declaration::of(Declared::of(specifiers.ty, at), Traits::empty()),
+                None,
+                None,
+            );
         } else {
             self.check.error(at, "an anonymous union outside a class or a function is not supported");
         }
     }
 
     /// What follows a declarator. Returns whether that was a function's body, which ends the declaration.
-    fn init_declarator(&mut self, mut declaration: Declaration, templated: Option<&Templated>) -> Parsed<bool> {
+    fn init_declarator(
+        &mut self,
+        mut declaration: Declaration,
+        templated: Option<&Templated>,
+    ) -> Parsed<bool> {
         let Declared { name, at, ty, storage, .. } = declaration.plain;
         let is_in_block = self.check.is_in_block();
         let is_member = self.check.cpp.class.is_some() && !is_in_block;
@@ -198,12 +233,20 @@ impl Parser<'_> {
             return Err(self.fail("a structured binding outside a function is not supported"));
         }
         match name {
-            Some(name) if storage == Some(Storage::Typedef) => self.check.declare_alias(name, &declaration.plain),
-            Some(_) if ty.as_function().is_some() => return self.function_declaration(&declaration, templated),
+            Some(name) if storage == Some(Storage::Typedef) => {
+                self.check.declare_alias(name, &declaration.plain)
+            }
+            Some(_) if ty.as_function().is_some() => {
+                return self.function_declaration(&declaration, templated);
+            }
             _ if declaration.traits.intersects(Traits::FRIEND | Traits::TYPELESS | Traits::EXPLICIT) => {
                 return Err(self.fail("only a function can be declared like this"));
             }
-            Some(_) if ty.as_opaque() == Some(Opaque::Sampler) && !is_member && (!is_in_block || storage.is_some() || ty.space().is_some()) => {
+            Some(_)
+                if ty.as_opaque() == Some(Opaque::Sampler)
+                    && !is_member
+                    && (!is_in_block || storage.is_some() || ty.space().is_some()) =>
+            {
                 let init = self.init()?;
                 self.check.declare_sampler(&declaration, &init);
             }
@@ -219,9 +262,19 @@ impl Parser<'_> {
                 self.check.add_data_member(&declaration, width, initializer);
             }
             _ => {
-                let (initializer, name) = (self.skip_init(), declaration.name.as_mut().expect("it has a name"));
-                match templated.filter(|t| t.own_head().is_some() || (name.arguments.is_some() && !t.is_instantiation)) {
-                    Some(templated) => self.check.declare_template(Product::Variable, RecordKind::Struct, name, templated, declaration.start, initializer),
+                let (initializer, name) =
+                    (self.skip_init(), declaration.name.as_mut().expect("it has a name"));
+                match templated
+                    .filter(|t| t.own_head().is_some() || (name.arguments.is_some() && !t.is_instantiation))
+                {
+                    Some(templated) => self.check.declare_template(
+                        Product::Variable,
+                        RecordKind::Struct,
+                        name,
+                        templated,
+                        declaration.start,
+                        initializer,
+                    ),
                     None => {
                         self.apply(name);
                         self.check.declare_cpp_variable(&declaration, templated, initializer.is_some());
@@ -233,7 +286,11 @@ impl Parser<'_> {
     }
 
     /// Declares a variable in a block, with the initializer that `init` gives once it is in scope.
-    pub(super) fn local_variable(&mut self, declaration: &Declaration, init: impl FnOnce(&mut Self) -> Parsed<Init>) -> Parsed<Place> {
+    pub(super) fn local_variable(
+        &mut self,
+        declaration: &Declaration,
+        init: impl FnOnce(&mut Self) -> Parsed<Init>,
+    ) -> Parsed<Place> {
         let pending = self.check.begin_local(declaration);
         // One that cannot be parsed still counts, so that its lack is not a second error.
         let (mut init, outcome) = match init(self) {
@@ -264,16 +321,27 @@ impl Parser<'_> {
     /// Skips an `init`, and gives its first token if there is one.
     fn skip_init(&mut self) -> Option<TokenIndex> {
         let start = matches!(self.symbol(), sym::EQ | sym::L_PAREN | sym::L_BRACE).then(|| self.here())?;
-        if self.eat(sym::EQ) { self.skip_initializer() } else { self.seek(self.past_group(self.position)) }
+        if self.eat(sym::EQ) {
+            self.skip_initializer()
+        } else {
+            self.seek(self.past_group(self.position))
+        }
         Some(start)
     }
 
     /// Returns whether it has a body.
-    fn function_declaration(&mut self, declaration: &Declaration, templated: Option<&Templated>) -> Parsed<bool> {
+    fn function_declaration(
+        &mut self,
+        declaration: &Declaration,
+        templated: Option<&Templated>,
+    ) -> Parsed<bool> {
         let (ending, name) = (self.function_ending()?, declaration.name.as_ref().expect("it has a name"));
-        let is_guide = declaration.traits.contains(Traits::TYPELESS) && !matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION);
+        let is_guide = declaration.traits.contains(Traits::TYPELESS)
+            && !matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION);
         match is_guide.then(|| self.check.look_up(name.id, crate::check::cpp::Wanted::Scope, name.at)) {
-            Some(Some(found)) if let Some(&Entity::Template(template, _)) = found.entity() => self.check.declare_guide(template, declaration, templated),
+            Some(Some(found)) if let Some(&Entity::Template(template, _)) = found.entity() => {
+                self.check.declare_guide(template, declaration, templated)
+            }
             Some(_) => _ = self.check.error(name.at, "this function needs a type for its result"),
             None => self.check.declare_cpp_function(declaration, templated, ending),
         }
@@ -283,7 +351,9 @@ impl Parser<'_> {
     /// `function-ending: (= (default | delete) | initializers? body)?`. The body is skipped.
     fn function_ending(&mut self) -> Parsed<Ending> {
         let (item, start) = (self.check.item(), TokenIndex(self.position as u32));
-        if matches!(self.symbol(), sym::OVERRIDE | sym::FINAL) || (self.is(sym::EQ) && self.ahead(1).symbol() == sym::ZERO) {
+        if matches!(self.symbol(), sym::OVERRIDE | sym::FINAL)
+            || (self.is(sym::EQ) && self.ahead(1).symbol() == sym::ZERO)
+        {
             return Err(self.excluded("virtual functions"));
         }
         let own = Ending::Body { item: self.check.cpp.item, shift: 0, start };
@@ -293,12 +363,14 @@ impl Parser<'_> {
                 own
             }
             sym::EQ if matches!(self.ahead(1).symbol(), sym::DEFAULT | sym::DELETE) => {
-                let ending = if self.ahead(1).symbol() == sym::DEFAULT { Ending::Default } else { Ending::Delete };
+                let ending =
+                    if self.ahead(1).symbol() == sym::DEFAULT { Ending::Default } else { Ending::Delete };
                 self.seek(self.position + 2);
                 ending
             }
             sym::BODY => {
-                let (member, inquiry) = (self.check.spot(self.advance()).member_item(), self.check.cpp.inquiry);
+                self.advance();
+                let (member, inquiry) = (self.check.spot(start).member_item(), self.check.cpp.inquiry);
                 if inquiry.program.position(member).is_none() {
                     return Err(self.expected("a body"));
                 }
@@ -307,7 +379,9 @@ impl Parser<'_> {
             }
             sym::TRY => return Err(self.excluded("exceptions")),
             sym::L_BRACE if self.check.is_in_block() => {
-                return Err(self.fail("a function cannot be defined inside another; is a `}` missing before it?"));
+                return Err(
+                    self.fail("a function cannot be defined inside another; is a `}` missing before it?")
+                );
             }
             sym::L_BRACE | sym::COLON if !self.check.is_in_block() => {
                 self.skip_body();
@@ -325,7 +399,10 @@ impl Parser<'_> {
             if !self.is(sym::L_BRACE) {
                 return;
             }
-            is_initializer &= !matches!(self.tokens[self.position - 1].symbol(), sym::R_PAREN | sym::R_BRACE | sym::ELLIPSIS);
+            is_initializer &= !matches!(
+                self.tokens[self.position - 1].symbol(),
+                sym::R_PAREN | sym::R_BRACE | sym::ELLIPSIS
+            );
             self.seek(self.past_group(self.position));
             if !is_initializer {
                 return;

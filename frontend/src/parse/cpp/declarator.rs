@@ -37,7 +37,11 @@ impl Parser<'_> {
     /// `type-id: specifiers abstract-declarator`
     pub(super) fn type_id(&mut self) -> Parsed<Type> {
         let (at, specifiers) = (self.here(), self.type_specifiers()?);
-        if specifiers.storage.is_some() || specifiers.is_inline || specifiers.is_kernel || !specifiers.traits.is_empty() {
+        if specifiers.storage.is_some()
+            || specifiers.is_inline
+            || specifiers.is_kernel
+            || !specifiers.traits.is_empty()
+        {
             self.check.error(at, "a type cannot have a storage class, or the specifiers of a function");
         }
         Ok(self.cpp_declared(&specifiers, Naming::Absent, at)?.plain.ty)
@@ -53,7 +57,9 @@ impl Parser<'_> {
         let specifiers = self.specifiers();
         self.cpp.may_lack_type = outer;
         // Qualifiers on a reference come to nothing.
-        specifiers.map(|s| if s.ty.as_reference().is_some() { Specifiers { ty: s.ty.unqualified(), ..s } } else { s })
+        specifiers.map(|s| {
+            if s.ty.as_reference().is_some() { Specifiers { ty: s.ty.unqualified(), ..s } } else { s }
+        })
     }
 
     /// `specifiers pointer-operator*`, as after `operator`.
@@ -66,11 +72,20 @@ impl Parser<'_> {
     }
 
     /// A declarator, applied to specifiers that began at `start`.
-    pub(super) fn cpp_declared(&mut self, specifiers: &Specifiers, naming: Naming, start: TokenIndex) -> Parsed<Declaration> {
+    pub(super) fn cpp_declared(
+        &mut self,
+        specifiers: &Specifiers,
+        naming: Naming,
+        start: TokenIndex,
+    ) -> Parsed<Declaration> {
         let Specifiers { mut ty, storage, is_inline, is_kernel, attributes, traits, .. } = *specifiers;
         let is_member = self.check.cpp.class.is_some() && !self.check.is_in_block();
-        let is_function_if_parenthesized = naming != Naming::Required || is_member || ty.is_void() && !self.is(sym::STAR) || self.cpp.is_function;
-        let mut declarator = Declarator { at: self.here(), attributes, is_function_if_parenthesized, ..Declarator::default() };
+        let is_function_if_parenthesized = naming != Naming::Required
+            || is_member
+            || ty.is_void() && !self.is(sym::STAR)
+            || self.cpp.is_function;
+        let mut declarator =
+            Declarator { at: self.here(), attributes, is_function_if_parenthesized, ..Declarator::default() };
         let outer = self.check.cpp.frame.clone();
         let outcome = self.cpp_declarator(&mut declarator, naming, traits);
         self.check.cpp.frame = outer;
@@ -81,14 +96,39 @@ impl Parser<'_> {
             ty = conversion.ty.unwrap_or(Type::ERROR);
         }
         if let Some(vector) = attributes.vector.take() {
-            ty = if ty.is_dependent() { Type::unknown("a vector") } else { self.check.vector_type(ty, vector, at) };
+            ty = if ty.is_dependent() {
+                Type::unknown("a vector")
+            } else {
+                self.check.vector_type(ty, vector, at)
+            };
         }
         for (step, at) in steps.iter().rev() {
             ty = self.stepped(ty, step, *at);
         }
-        let function = steps.into_iter().next().and_then(|(step, _)| if let Step::Function(suffix) = step { Some(*suffix) } else { None });
-        let plain = Declared { name: name.as_ref().map(|name| name.id), at, ty, storage, is_inline, is_kernel, attributes, parameters: None };
-        Ok(Declaration { plain, traits, name, function, is_pack, bindings, start, end: TokenIndex(self.position as u32) })
+        let function = steps
+            .into_iter()
+            .next()
+            .and_then(|(step, _)| if let Step::Function(suffix) = step { Some(*suffix) } else { None });
+        let plain = Declared {
+            name: name.as_ref().map(|name| name.id),
+            at,
+            ty,
+            storage,
+            is_inline,
+            is_kernel,
+            attributes,
+            parameters: None,
+        };
+        Ok(Declaration {
+            plain,
+            traits,
+            name,
+            function,
+            is_pack,
+            bindings,
+            start,
+            end: TokenIndex(self.position as u32),
+        })
     }
 
     fn stepped(&mut self, base: Type, step: &Step, at: TokenIndex) -> Type {
@@ -101,22 +141,30 @@ impl Parser<'_> {
                 self.check.qualify(pointer, qualifiers, at)
             }
             Step::Reference(kind) => self.check.reference_to(base, kind, at),
-            Step::Array(_) | Step::DependentArray(_) if base.as_reference().is_some() => self.check.invalid_type(at, "there are no arrays of references"),
-            Step::Array(length) => self.check.derive(base, &Derivation::Array(length, TypeQualifiers::default()), at),
-            Step::DependentArray(length) => Type::pattern(Pattern::Array { element: base.bare(), length }).qualified_like(base),
+            Step::Array(_) | Step::DependentArray(_) if base.as_reference().is_some() => {
+                self.check.invalid_type(at, "there are no arrays of references")
+            }
+            Step::Array(length) => {
+                self.check.derive(base, &Derivation::Array(length, TypeQualifiers::default()), at)
+            }
+            Step::DependentArray(length) => {
+                Type::pattern(Pattern::Array { element: base.bare(), length }).qualified_like(base)
+            }
             Step::Function(ref suffix) => self.function_type(base, suffix, at),
         }
     }
 
     pub(super) fn function_type(&mut self, base: Type, suffix: &Suffix, at: TokenIndex) -> Type {
         if suffix.result.is_some() && base.as_pattern() != Some(Pattern::Auto) && !base.is_void() {
-            self.check.error(at, "a function with its result after `->` must have a plain `auto` before its name");
+            self.check
+                .error(at, "a function with its result after `->` must have a plain `auto` before its name");
         }
         let written = suffix.result.unwrap_or(base);
         // A value is in no address space, whichever one its type was taken from.
         let is_taken = self.check.cpp.frame.is_templated || suffix.result.is_some();
         let written = if is_taken { written.without_space() } else { written.without_incidental_space() };
-        let result = if self.check.result_type(written, at).is_error() { Type::ERROR } else { written.bare() };
+        let result =
+            if self.check.result_type(written, at).is_error() { Type::ERROR } else { written.bare() };
         let parameters = suffix.parameters.iter().map(|parameter| parameter.ty.bare()).collect();
         Type::function(Signature { result, parameters, variadic: suffix.is_variadic })
     }
@@ -144,7 +192,8 @@ impl Parser<'_> {
         }
         declarator.is_pack |= naming == Naming::Optional && self.eat(sym::ELLIPSIS);
         declarator.at = self.here();
-        let opens_parameters = |parser: &mut Self| matches!(parser.ahead(1).symbol(), sym::R_PAREN) || parser.starts_type_at(1);
+        let opens_parameters =
+            |parser: &mut Self| matches!(parser.ahead(1).symbol(), sym::R_PAREN) || parser.starts_type_at(1);
         if self.is(sym::L_PAREN) && (naming == Naming::Required || !opens_parameters(self)) {
             self.parenthesized(|parser| parser.cpp_declarator(declarator, naming, traits))?;
             declarator.is_function_if_parenthesized |= !declarator.steps.is_empty();
@@ -174,7 +223,8 @@ impl Parser<'_> {
     /// What follows a qualified name is looked up in the scope that it names.
     fn declarator_name(&mut self, declarator: &mut Declarator, traits: Traits) -> Parsed<()> {
         let mut name = self.qualified_name(Role::Declared)?;
-        let is_in_class = self.check.cpp.frame.classes().next().and_then(|class| class.name()) == Some(name.id);
+        let is_in_class =
+            self.check.cpp.frame.classes().next().and_then(|class| class.name()) == Some(name.id);
         if traits.contains(Traits::TYPELESS) && name.qualifier.is_none() && is_in_class {
             (name.id, name.arguments) = (sym::CONSTRUCTOR, None);
         }
@@ -183,10 +233,14 @@ impl Parser<'_> {
                 self.cpp.postponed = Some((class, name.id, name.at));
                 return Err(Abandoned);
             }
-            Some(qualifier) if let Some(scope) = qualifier.path() => self.check.cpp.frame = self.check.cpp.frame.entering(scope),
+            Some(qualifier) if let Some(scope) = qualifier.path() => {
+                self.check.cpp.frame = self.check.cpp.frame.entering(scope)
+            }
             _ => {}
         }
-        declarator.is_function_if_parenthesized |= traits.contains(Traits::TYPELESS) || name.id.as_str().starts_with("operator") && self.tokens[name.at.0 as usize].symbol() == sym::OPERATOR;
+        declarator.is_function_if_parenthesized |= traits.contains(Traits::TYPELESS)
+            || name.id.as_str().starts_with("operator")
+                && self.tokens[name.at.0 as usize].symbol() == sym::OPERATOR;
         (declarator.at, declarator.name) = (name.at, Some(name));
         Ok(())
     }
@@ -194,7 +248,8 @@ impl Parser<'_> {
     fn starts_parameters(&mut self) -> bool {
         self.looking_ahead(1, |parser| {
             let is_unknown = |parser: &mut Self| {
-                let undeclared = parser.name().is_some() && parser.peek_name().is_some_and(|(name, _)| name.found.is_none());
+                let undeclared = parser.name().is_some()
+                    && parser.peek_name().is_some_and(|(name, _)| name.found.is_none());
                 undeclared && matches!(parser.ahead(1).symbol(), sym::STAR | sym::AMP)
             };
             matches!(parser.symbol(), sym::R_PAREN | sym::ELLIPSIS)
@@ -214,7 +269,9 @@ impl Parser<'_> {
         } else if let Some(parameter) = self.lone_value_parameter(&[sym::R_BRACKET])? {
             Step::DependentArray(parameter)
         } else {
-            let length = self.constant_expression(|parser, length| parser.check.folded_integer(length, "an array's length"))?;
+            let length = self.constant_expression(|parser, length| {
+                parser.check.folded_integer(length, "an array's length")
+            })?;
             if self.check.is_dependent(length) && !self.check.has_errors_since(reported) {
                 Step::DependentArray(self.dependent_since(start, reported))
             } else {
@@ -226,10 +283,17 @@ impl Parser<'_> {
 
     /// The pattern of a dependent name that is all there is before one of `ends`, and so may be deduced.
     pub(super) fn lone_value_parameter(&mut self, ends: &[Symbol]) -> Parsed<Option<Type>> {
-        let pattern = self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| match name.entity() {
-            Some(&Entity::Dependent(Sort::Value | Sort::Template, pattern)) if ends.contains(&end.1.symbol()) => Some(pattern),
-            _ => None,
-        });
+        let pattern =
+            self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| {
+                match name.entity() {
+                    Some(&Entity::Dependent(Sort::Value | Sort::Template, pattern))
+                        if ends.contains(&end.1.symbol()) =>
+                    {
+                        Some(pattern)
+                    }
+                    _ => None,
+                }
+            });
         pattern.map(|pattern| self.qualified_name(Role::Use).map(|_| pattern)).transpose()
     }
 
@@ -243,7 +307,11 @@ impl Parser<'_> {
         suffix
     }
 
-    pub(super) fn after_parameters(&mut self, mut suffix: Suffix, attributes: &mut Attributes) -> Parsed<Suffix> {
+    pub(super) fn after_parameters(
+        &mut self,
+        mut suffix: Suffix,
+        attributes: &mut Attributes,
+    ) -> Parsed<Suffix> {
         loop {
             self.cpp_attributes(attributes)?;
             match self.symbol() {
@@ -263,7 +331,8 @@ impl Parser<'_> {
             self.advance();
         }
         if self.eat(sym::ARROW) {
-            if let Some(class) = self.check.cpp.frame.classes().next() {
+            let class = self.check.cpp.frame.classes().next();
+            if let Some(class) = class {
                 let object = class.injected_type().qualified(suffix.qualifiers.qualifiers);
                 self.check.cpp.this = Some(self.check.unevaluated_this(object, self.here()));
             }
@@ -281,7 +350,9 @@ impl Parser<'_> {
             }
             while !parser.is(sym::R_PAREN) {
                 suffix.is_variadic = parser.eat(sym::ELLIPSIS);
-                if suffix.is_variadic || parser.parameter_or_pack(&mut suffix).map(|()| !parser.eat(sym::COMMA))? {
+                if suffix.is_variadic
+                    || parser.parameter_or_pack(&mut suffix).map(|()| !parser.eat(sym::COMMA))?
+                {
                     break;
                 }
             }
@@ -309,9 +380,16 @@ impl Parser<'_> {
         }
         suffix.defaults.resize(suffix.parameters.len(), default);
         let Some((name, at)) = name.get() else { return Ok(()) };
-        let places: Vec<_> = suffix.parameters[first..].iter().map(|&parameter| self.check.unevaluated_parameter(parameter)).collect();
+        let places: Vec<_> = suffix.parameters[first..]
+            .iter()
+            .map(|&parameter| self.check.unevaluated_parameter(parameter))
+            .collect();
         suffix.packs.extend(is_pack.then_some((name, at, first..suffix.parameters.len())));
-        self.check.declare_local(name, if is_pack { Named::Places(places.into()) } else { Named::Place(places[0]) }, at);
+        self.check.declare_local(
+            name,
+            if is_pack { Named::Places(places.into()) } else { Named::Place(places[0]) },
+            at,
+        );
         Ok(())
     }
 

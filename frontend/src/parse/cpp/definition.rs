@@ -29,7 +29,13 @@ pub(crate) fn declare(items: impl IntoIterator<Item = Arc<Item>>, dialect: Diale
     let (mut definitions, mut diagnostics) = (Vec::new(), Vec::new());
     for (position, (key, item)) in (0..).zip(program.items()).filter(|(_, (_, item))| !item.is_member) {
         let (inquiry, nest) = (Inquiry::new(&program, None), nests[nests.len() - 1]);
-        let mut checker = Checker::for_cpp(&inquiry, item, Surroundings::new(*key, Frame::of(nest.namespace)), nest.namespace, None);
+        let mut checker = Checker::for_cpp(
+            &inquiry,
+            item,
+            Surroundings::new(*key, Frame::of(nest.namespace)),
+            nest.namespace,
+            None,
+        );
         (checker.cpp.definitions, checker.cpp.has_c_linkage) = (Some(definitions), nest.has_c_linkage);
         let mut parser = Parser::new(item.head(), 0, checker);
         parser.body_follows = item.has_body();
@@ -37,25 +43,38 @@ pub(crate) fn declare(items: impl IntoIterator<Item = Arc<Item>>, dialect: Diale
         definitions = parser.check.cpp.definitions.take().unwrap_or_default();
         diagnostics.extend(parser.check.take_diagnostics().into_iter().map(|found| (position, found)));
     }
-    diagnostics.extend(nests[1..].iter().map(|nest| (nest.item, Diagnostic::error(TokenIndex(0), "the brace that this opens is never closed"))));
+    diagnostics.extend(nests[1..].iter().map(|nest| {
+        (nest.item, Diagnostic::error(TokenIndex(0), "the brace that this opens is never closed"))
+    }));
     let inquiry = Inquiry::new(&program, None);
-    let jobs = definitions.into_iter().filter_map(|(subject, linkage)| Some((inquiry.job(&subject)?, linkage))).collect();
+    let jobs = definitions
+        .into_iter()
+        .filter_map(|(subject, linkage)| Some((inquiry.job(&subject)?, linkage)))
+        .collect();
     drop(inquiry);
     FileScope::of_program(program, jobs, diagnostics)
 }
 
 /// `is_start_up` lets a variable's initializer call any function. A result that `is_shared` records what it asks.
-pub(crate) fn definition<'a>(inquiry: &'a Inquiry<'a>, item: &'a Item, job: &Job, is_start_up: bool, is_shared: bool) -> Body {
+pub(crate) fn definition<'a>(
+    inquiry: &'a Inquiry<'a>,
+    item: &'a Item,
+    job: &Job,
+    is_start_up: bool,
+    is_shared: bool,
+) -> Body {
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
     let frame = match implementation.head.as_ref().zip(path.arguments()) {
         Some((head, arguments)) => head.bind(&implementation.frame, &arguments),
         None => implementation.frame.clone(),
     };
-    let mut checker = Checker::for_cpp(inquiry, item, Surroundings::new(implementation.item, frame), path, Some(&outline));
+    let mut checker =
+        Checker::for_cpp(inquiry, item, Surroundings::new(implementation.item, frame), path, Some(&outline));
     if is_shared {
         checker.record_steps();
     }
-    let mut parser = Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), checker);
+    let mut parser =
+        Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), checker);
     match &job.subject {
         Subject::Function(function) => {
             let content = parser.cpp_function(function, implementation);
@@ -63,7 +82,8 @@ pub(crate) fn definition<'a>(inquiry: &'a Inquiry<'a>, item: &'a Item, job: &Job
         }
         Subject::Variable(_) => {
             let init = parser.variable_init(implementation);
-            let (ty, value) = parser.check.define_program_variable(&job.subject, implementation, &init, is_start_up);
+            let (ty, value) =
+                parser.check.define_program_variable(&job.subject, implementation, &init, is_start_up);
             parser.check.finish_variable(job, &outline, ty, value)
         }
     }
@@ -72,9 +92,10 @@ pub(crate) fn definition<'a>(inquiry: &'a Inquiry<'a>, item: &'a Item, job: &Job
 impl Parser<'_> {
     /// `head: namespace-head | extern string { | } | declaration`
     fn cpp_head(&mut self, nests: &mut Vec<Nest>, item: u32) {
-        let opens = !self.body_follows && self.tokens.last().is_some_and(|last| last.symbol() == sym::L_BRACE);
+        let opens =
+            !self.body_follows && self.tokens.last().is_some_and(|last| last.symbol() == sym::L_BRACE);
         match (self.symbol(), self.ahead(1)) {
-            (sym::R_BRACE, _) if nests.len() > 1 => return _ = nests.pop(),
+            (sym::R_BRACE, _) if nests.len() > 1 => return nests.truncate(nests.len() - 1),
             (sym::NAMESPACE | sym::INLINE, _) if opens => _ = self.namespace_head(),
             (sym::EXTERN, next) if opens && next.kind() == TokenKind::String => _ = self.language_linkage(),
             _ => {
@@ -85,14 +106,24 @@ impl Parser<'_> {
                 return;
             }
         }
-        nests.push(Nest { namespace: self.check.cpp.frame.namespace, has_c_linkage: self.check.cpp.has_c_linkage, item });
+        nests.push(Nest {
+            namespace: self.check.cpp.frame.namespace,
+            has_c_linkage: self.check.cpp.has_c_linkage,
+            item,
+        });
     }
 
     fn variable_init(&mut self, implementation: &Implementation) -> Init {
         if implementation.body.is_none() {
             return Init::Default;
         }
-        let init = self.init().and_then(|init| if self.is(sym::COMMA) || self.at_end() { Ok(init) } else { self.expect_semicolon().map(|()| init) });
+        let init = self.init().and_then(|init| {
+            if self.is(sym::COMMA) || self.at_end() {
+                Ok(init)
+            } else {
+                self.expect_semicolon().map(|()| init)
+            }
+        });
         self.check.forbid_unexpanded_packs();
         init.unwrap_or_else(|_| Init::Copy(self.check.error_node(self.here())))
     }
@@ -108,7 +139,11 @@ impl Parser<'_> {
         self.seek(parameters.0 as usize);
         self.check.open_block();
         let checkpoint = self.check.checkpoint();
-        let suffix = if self.is(sym::L_PAREN) { self.cpp_parameter_list().unwrap_or_default() } else { Suffix::default() };
+        let suffix = if self.is(sym::L_PAREN) {
+            self.cpp_parameter_list().unwrap_or_default()
+        } else {
+            Suffix::default()
+        };
         // The declaration has had these errors.
         self.check.roll_back(checkpoint);
         self.check.close_block();
@@ -145,10 +180,13 @@ impl Parser<'_> {
                 return Err(parser.expected("`(` or `{`"));
             }
             let (part, init) = (parser.check.initialized_subobject(&class, &name), parser.init()?);
-            Ok(part.map(|part| (parser.check.initialize_subobject(&part, &init, start, name.at), part, name.at)))
+            Ok(part
+                .map(|part| (parser.check.initialize_subobject(&part, &init, start, name.at), part, name.at)))
         };
         if self.eat(sym::COLON) {
-            self.comma_separated(|parser| parser.expandable(initializer, |_, element| written.extend(element.value)))?;
+            self.comma_separated(|parser| {
+                parser.expandable(initializer, |_, element| written.extend(element.value))
+            })?;
         }
         let effects = self.check.ordered_initializers(&class, written, at);
         for effect in effects {

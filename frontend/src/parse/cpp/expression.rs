@@ -15,7 +15,14 @@ impl Parser<'_> {
     pub(super) fn cpp_unary(&mut self) -> Parsed<ExprId> {
         match self.symbol() {
             sym::L_PAREN if self.starts_type_at(1) => self.cpp_cast(),
-            sym::PLUS | sym::MINUS | sym::TILDE | sym::BANG | sym::STAR | sym::AMP | sym::PLUS_PLUS | sym::MINUS_MINUS => {
+            sym::PLUS
+            | sym::MINUS
+            | sym::TILDE
+            | sym::BANG
+            | sym::STAR
+            | sym::AMP
+            | sym::PLUS_PLUS
+            | sym::MINUS_MINUS => {
                 let (operator, at) = (self.symbol(), self.advance());
                 let operand = self.nested(Self::cpp_unary)?;
                 Ok(self.check.cpp_prefix(operator, operand, at))
@@ -25,12 +32,21 @@ impl Parser<'_> {
                 self.nested(Self::cpp_unary)
             }
             sym::SIZEOF if self.ahead(1).symbol() == sym::ELLIPSIS => self.pack_size(),
-            sym::SIZEOF | sym::ALIGNOF | sym::_ALIGNOF | sym::__ALIGNOF | sym::__ALIGNOF__ | sym::VEC_STEP => self.cpp_type_operator(),
+            sym::SIZEOF
+            | sym::ALIGNOF
+            | sym::_ALIGNOF
+            | sym::__ALIGNOF
+            | sym::__ALIGNOF__
+            | sym::VEC_STEP => self.cpp_type_operator(),
             sym::NOEXCEPT => {
                 let (at, calls) = (self.advance(), self.check.cpp.throwing_calls);
                 let operand = self.parenthesized(|parser| parser.unevaluated(Self::expression))?;
                 let is_noexcept = std::mem::replace(&mut self.check.cpp.throwing_calls, calls) == calls;
-                Ok(if self.check.is_dependent(operand) { operand } else { self.check.constant(Type::BOOL, is_noexcept.into(), at) })
+                Ok(if self.check.is_dependent(operand) {
+                    operand
+                } else {
+                    self.check.constant(Type::BOOL, is_noexcept.into(), at)
+                })
             }
             sym::NEW | sym::DELETE => self.new_expression(false),
             sym::COLON_COLON if !self.starts_name() => {
@@ -46,7 +62,8 @@ impl Parser<'_> {
 
     /// Reads an operand that never runs.
     pub(super) fn unevaluated<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
-        let (start, outer) = (self.check.checkpoint(), std::mem::replace(&mut self.check.cpp.is_unevaluated, true));
+        let (start, outer) =
+            (self.check.checkpoint(), std::mem::replace(&mut self.check.cpp.is_unevaluated, true));
         let outcome = rule(self);
         self.check.cpp.is_unevaluated = outer;
         self.check.discard_since(start);
@@ -54,7 +71,11 @@ impl Parser<'_> {
     }
 
     /// Reads an expression that runs only while compiling, when `evaluate` is given it.
-    pub(super) fn evaluated<T>(&mut self, rule: fn(&mut Self) -> Parsed<ExprId>, evaluate: impl FnOnce(&mut Self, ExprId) -> T) -> Parsed<T> {
+    pub(super) fn evaluated<T>(
+        &mut self,
+        rule: fn(&mut Self) -> Parsed<ExprId>,
+        evaluate: impl FnOnce(&mut Self, ExprId) -> T,
+    ) -> Parsed<T> {
         let (start, outer) = (self.check.checkpoint(), std::mem::take(&mut self.check.cpp.is_unevaluated));
         let outcome = rule(self).map(|value| evaluate(self, value));
         self.check.cpp.is_unevaluated = outer;
@@ -62,14 +83,18 @@ impl Parser<'_> {
         outcome
     }
 
-    pub(super) fn constant_expression<T>(&mut self, evaluate: impl FnOnce(&mut Self, ExprId) -> T) -> Parsed<T> {
+    pub(super) fn constant_expression<T>(
+        &mut self,
+        evaluate: impl FnOnce(&mut Self, ExprId) -> T,
+    ) -> Parsed<T> {
         self.evaluated(|parser| parser.nested(Self::conditional), evaluate)
     }
 
     /// `cast: ( type-id ) unary | ( type-id ) (braced-list | vector's arguments) postfix`
     fn cpp_cast(&mut self) -> Parsed<ExprId> {
         let (at, ty) = (self.here(), self.parenthesized(Self::type_id)?);
-        let is_list = self.is(sym::L_PAREN) && self.ahead(1).symbol() != sym::L_BRACE && self.find_fold().is_none();
+        let is_list =
+            self.is(sym::L_PAREN) && self.ahead(1).symbol() != sym::L_BRACE && self.find_fold().is_none();
         let init = if self.is(sym::L_BRACE) {
             Init::List(self.braced_list()?)
         } else if ty.is_vector() && is_list && !self.starts_type_at(1) {
@@ -86,7 +111,11 @@ impl Parser<'_> {
     fn cpp_type_operator(&mut self) -> Parsed<ExprId> {
         let (operator, at) = (self.symbol(), self.advance());
         let is_type = self.is(sym::L_PAREN) && self.starts_type_at(1);
-        let is_literal = is_type && self.tokens.get(self.past_group(self.position)).is_some_and(|next| matches!(next.symbol(), sym::L_BRACE | sym::L_PAREN));
+        let is_literal = is_type
+            && self
+                .tokens
+                .get(self.past_group(self.position))
+                .is_some_and(|next| matches!(next.symbol(), sym::L_BRACE | sym::L_PAREN));
         let (ty, operand) = if is_type && !is_literal {
             (self.parenthesized(Self::type_id)?.referent(), None)
         } else {
@@ -105,13 +134,22 @@ impl Parser<'_> {
     fn pack_size(&mut self) -> Parsed<ExprId> {
         self.seek(self.position + 2);
         let (name, at) = self.parenthesized(Self::expect_name)?;
-        let (length, is_open_ended) = match self.check.look_up(name, Wanted::Anything, at).map(|found| found.named) {
-            Some(Named::Entity(Entity::Pack(_, pack))) => (pack.len(), pack.iter().any(|element| element.expanded().is_some())),
-            Some(Named::Places(places)) => (places.len(), places.iter().any(|place| place.declared.expanded().is_some())),
-            _ => return Ok(self.check.invalid(at, format!("`{name}` is not a pack"))),
-        };
+        let (length, is_open_ended) =
+            match self.check.look_up(name, Wanted::Anything, at).map(|found| found.named) {
+                Some(Named::Entity(Entity::Pack(_, pack))) => {
+                    (pack.len(), pack.iter().any(|element| element.expanded().is_some()))
+                }
+                Some(Named::Places(places)) => {
+                    (places.len(), places.iter().any(|place| place.declared.expanded().is_some()))
+                }
+                _ => return Ok(self.check.invalid(at, format!("`{name}` is not a pack"))),
+            };
         let size_type = self.check.dialect.size_type().bare();
-        Ok(if is_open_ended { self.check.error_node(at) } else { self.check.constant(size_type, length as u64, at) })
+        Ok(if is_open_ended {
+            self.check.error_node(at)
+        } else {
+            self.check.constant(size_type, length as u64, at)
+        })
     }
 
     /// `new arguments specifiers pointer-operator* ([ constant-expression ])? init`
@@ -122,14 +160,19 @@ impl Parser<'_> {
         let (at, placement) = (self.advance(), self.arguments()?);
         let (mut ty, mut id) = (self.conversion_type()?, sym::NEW_OPERATOR);
         if self.eat(sym::L_BRACKET) {
-            let length = self.constant_expression(|parser, length| parser.check.folded_integer(length, "this length"))?;
+            let length = self
+                .constant_expression(|parser, length| parser.check.folded_integer(length, "this length"))?;
             self.expect(sym::R_BRACKET)?;
-            ty = self.check.derive(ty, &crate::check::Derivation::Array(Some(length), Default::default()), at);
+            ty =
+                self.check.derive(ty, &crate::check::Derivation::Array(Some(length), Default::default()), at);
             id = crate::syntax::Symbol::intern("operator new[]");
         }
         let init = if self.is(sym::EQ) { Init::Default } else { self.init()? };
-        let own = (!is_global && ty.as_class().is_some()).then(|| self.check.look_up_in(Qualifier::Type(ty), id, Wanted::Anything, at));
-        let found = own.flatten().or_else(|| self.check.look_up_in(Qualifier::Namespace(Path::ROOT), id, Wanted::Anything, at));
+        let own = (!is_global && ty.as_class().is_some())
+            .then(|| self.check.look_up_in(Qualifier::Type(ty), id, Wanted::Anything, at));
+        let found = own
+            .flatten()
+            .or_else(|| self.check.look_up_in(Qualifier::Namespace(Path::ROOT), id, Wanted::Anything, at));
         Ok(self.check.placement_new(&Name::new(id, at, found), &placement, ty, init, at))
     }
 
@@ -140,7 +183,11 @@ impl Parser<'_> {
             operand = match operator {
                 sym::L_BRACKET => {
                     self.advance();
-                    let index = if self.is(sym::L_BRACE) { self.braced_list()? } else { self.nested(Self::expression)? };
+                    let index = if self.is(sym::L_BRACE) {
+                        self.braced_list()?
+                    } else {
+                        self.nested(Self::expression)?
+                    };
                     self.expect(sym::R_BRACKET)?;
                     self.check.cpp_subscript(operand, index, at)
                 }
@@ -168,7 +215,11 @@ impl Parser<'_> {
         if self.is(sym::STAR) {
             return Err(self.fail("pointers to members are not supported"));
         }
-        if ty.as_class().is_none() && !ty.is_dependent() && !self.is(sym::TILDE) && self.ahead(1).symbol() != sym::COLON_COLON {
+        if ty.as_class().is_none()
+            && !ty.is_dependent()
+            && !self.is(sym::TILDE)
+            && self.ahead(1).symbol() != sym::COLON_COLON
+        {
             let (name, at) = self.expect_name()?;
             let object = if ty.is_vector() { self.check.as_place(object) } else { object };
             return Ok(self.check.member(object, name, at));
@@ -183,14 +234,17 @@ impl Parser<'_> {
 
     /// A name, and its call if it is a function's.
     pub(super) fn named_expression(&mut self, object: Option<ExprId>, name: &Name) -> Parsed<ExprId> {
-        let is_function = matches!(name.entity(), Some(Entity::Functions(_) | Entity::Builtin(_))) || name.found.is_none();
+        let is_function =
+            matches!(name.entity(), Some(Entity::Functions(_) | Entity::Builtin(_))) || name.found.is_none();
         if is_function && self.is(sym::L_PAREN) {
             let arguments = self.arguments()?;
             return Ok(self.check.call_named(object, name, &arguments, true));
         }
         let expr = self.check.name_as_expression(object, name);
-        let variable = name.found.as_ref().and_then(|found: &Found| self.check.automatic_variable(&found.named));
-        self.check.cpp.last_name = self.check.declared_type(name).map(|declared| LastName { expr, declared, variable });
+        let variable =
+            name.found.as_ref().and_then(|found: &Found| self.check.automatic_variable(&found.named));
+        self.check.cpp.last_name =
+            self.check.declared_type(name).map(|declared| LastName { expr, declared, variable });
         Ok(expr)
     }
 
@@ -199,7 +253,9 @@ impl Parser<'_> {
         let mut arguments = SmallVec::new();
         self.parenthesized(|parser| match parser.is(sym::R_PAREN) {
             true => Ok(()),
-            false => parser.comma_separated(|parser| parser.expandable(Self::initializer_clause, |_, element| arguments.push(element.value))),
+            false => parser.comma_separated(|parser| {
+                parser.expandable(Self::initializer_clause, |_, element| arguments.push(element.value))
+            }),
         })?;
         Ok(arguments)
     }
@@ -216,7 +272,10 @@ impl Parser<'_> {
             parser.entries(|parser| {
                 let mut designators = parser.designators()?;
                 parser.expandable(Self::initializer_clause, |_, element| {
-                    entries.push(ListEntry { designators: std::mem::take(&mut designators), value: element.value })
+                    entries.push(ListEntry {
+                        designators: std::mem::take(&mut designators),
+                        value: element.value,
+                    })
                 })
             })
         })?;
@@ -226,10 +285,14 @@ impl Parser<'_> {
     fn designators(&mut self) -> Parsed<Vec<Designator>> {
         let mut designators = Vec::new();
         loop {
-            let after = |parser: &Self| parser.tokens.get(parser.past_group(parser.position)).map(|token| token.symbol());
+            let after = |parser: &Self| {
+                parser.tokens.get(parser.past_group(parser.position)).map(|token| token.symbol())
+            };
             if self.eat(sym::DOT) {
                 designators.push(self.expect_name().map(|(name, at)| Designator::Member(name, at))?);
-            } else if self.is(sym::L_BRACKET) && matches!(after(self), Some(sym::EQ | sym::DOT | sym::L_BRACKET)) {
+            } else if self.is(sym::L_BRACKET)
+                && matches!(after(self), Some(sym::EQ | sym::DOT | sym::L_BRACKET))
+            {
                 self.advance();
                 let first = self.nested(Self::conditional)?;
                 let last = if self.eat(sym::ELLIPSIS) { self.nested(Self::conditional)? } else { first };

@@ -21,15 +21,24 @@ impl Parser<'_> {
             parser.is(sym::L_BRACE).then_some(parser.position)
         });
         let Some(body) = body else { return Err(self.fail("this lambda has no body")) };
-        let (end, parameters) = (self.past_group(body), self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position });
-        let ends_name = |pair: &&[crate::syntax::Token; 2]| matches!(pair[1].symbol(), sym::COMMA | sym::R_PAREN);
-        let hidden: Vec<Symbol> = self.tokens[parameters.clone()].array_windows().filter(ends_name).map(|pair| pair[0].symbol()).collect();
+        let (end, parameters) = (
+            self.past_group(body),
+            self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position },
+        );
+        let ends_name =
+            |pair: &&[crate::syntax::Token; 2]| matches!(pair[1].symbol(), sym::COMMA | sym::R_PAREN);
+        let hidden: Vec<Symbol> = self.tokens[parameters.clone()]
+            .array_windows()
+            .filter(ends_name)
+            .map(|pair| pair[0].symbol())
+            .collect();
         let tokens = &self.tokens[self.position - 1..end];
         let captured = self.check.captures(written, default, tokens, &hidden, at);
 
         let frame = self.check.local_frame(tokens, &captured, at);
         let head = self.invented_head(parameters);
-        let inner = if head.parameters.is_empty() { frame.clone() } else { head.bind(&frame, &head.patterns()) };
+        let inner =
+            if head.parameters.is_empty() { frame.clone() } else { head.bind(&frame, &head.patterns()) };
         let (outer, blocks) = (std::mem::replace(&mut self.check.cpp.frame, inner), self.check.hide_blocks());
         let packs = std::mem::take(&mut self.check.cpp.packs);
         let declaration = self.lambda_declaration();
@@ -40,7 +49,14 @@ impl Parser<'_> {
             if self.position != body {
                 return Err(self.expected("`{`"));
             }
-            let templated = Templated { head: Arc::new(head), outermost: frame.clone(), frame, start: at, is_instantiation: false, is_replay: false };
+            let templated = Templated {
+                head: Arc::new(head),
+                outermost: frame.clone(),
+                frame,
+                start: at,
+                is_instantiation: false,
+                is_replay: false,
+            };
             Ok(self.check.closure(captured, &declaration, Some(&templated), TokenIndex(body as u32)))
         });
         self.check.cpp.frame = outer;
@@ -56,16 +72,23 @@ impl Parser<'_> {
             sym::AMP if is_alone => Some(CaptureMode::Reference),
             _ => None,
         };
-        let mut has_more = if default.is_some() { self.ahead(1).symbol() == sym::COMMA } else { !self.is(sym::R_BRACKET) };
+        let mut has_more =
+            if default.is_some() { self.ahead(1).symbol() == sym::COMMA } else { !self.is(sym::R_BRACKET) };
         self.seek(self.position + usize::from(default.is_some()) * (1 + usize::from(has_more)));
         let mut captures = Vec::new();
         while has_more {
             let (is_reference, is_object) = (self.eat(sym::AMP), self.eat(sym::STAR));
-            let (name, at) = if self.is(sym::THIS) { (sym::THIS, self.advance()) } else { self.expect_name()? };
+            let (name, at) =
+                if self.is(sym::THIS) { (sym::THIS, self.advance()) } else { self.expect_name()? };
             let is_copy = if name == sym::THIS { is_object } else { !is_reference };
             self.eat(sym::ELLIPSIS);
             let init = Some(self.init()?).filter(|init| !matches!(init, Init::Default));
-            captures.push(Capture { name, at, mode: if is_copy { CaptureMode::Copy } else { CaptureMode::Reference }, init });
+            captures.push(Capture {
+                name,
+                at,
+                mode: if is_copy { CaptureMode::Copy } else { CaptureMode::Reference },
+                init,
+            });
             has_more = self.eat(sym::COMMA);
         }
         self.expect(sym::R_BRACKET).map(|()| (default, captures))
@@ -75,11 +98,28 @@ impl Parser<'_> {
     fn invented_head(&self, parameters: std::ops::Range<usize>) -> Head {
         let symbol = |position: usize| self.tokens[position].symbol();
         let parameter = |position: usize| {
-            let mut rest = (position..parameters.end).map(symbol).take_while(|symbol| !matches!(*symbol, sym::COMMA | sym::R_PAREN));
-            let (is_pack, start) = (rest.any(|symbol| symbol == sym::ELLIPSIS), self.check.spot(TokenIndex(position as u32)));
-            TemplateParameter { name: Some(invented_name(position)), sort: Sort::Type, is_pack, ty: Type::VOID, start, default: None }
+            let mut rest = (position..parameters.end)
+                .map(symbol)
+                .take_while(|symbol| !matches!(*symbol, sym::COMMA | sym::R_PAREN));
+            let (is_pack, start) =
+                (rest.any(|symbol| symbol == sym::ELLIPSIS), self.check.spot(TokenIndex(position as u32)));
+            TemplateParameter {
+                name: Some(invented_name(position)),
+                sort: Sort::Type,
+                is_pack,
+                ty: Type::VOID,
+                start,
+                default: None,
+            }
         };
-        Head { parameters: parameters.clone().filter(|&position| symbol(position) == sym::AUTO).map(parameter).collect(), level: 0 }
+        Head {
+            parameters: parameters
+                .clone()
+                .filter(|&position| symbol(position) == sym::AUTO)
+                .map(parameter)
+                .collect(),
+            level: 0,
+        }
     }
 
     /// That of its `operator()`.

@@ -15,6 +15,7 @@ mod statement;
 mod template;
 
 pub(crate) use definition::{declare, definition};
+pub(crate) use replay::Replayed;
 
 use super::grammar::{Grammar, Purpose, Specifier};
 use super::specifier::{Specifiers, TypeWords};
@@ -86,11 +87,22 @@ impl Grammar for Cpp {
 
     fn infix(&self, check: &mut Checker, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
         // The token is a `>>` if its first half has closed a template's arguments.
-        let operator = if op == Infix::Compare(crate::tree::Comparison::Greater) { sym::GT } else { operator_at(check, at) };
+        let operator = if op == Infix::Compare(crate::tree::Comparison::Greater) {
+            sym::GT
+        } else {
+            operator_at(check, at)
+        };
         check.cpp_infix(operator, op, left, right, at)
     }
 
-    fn assign(&self, check: &mut Checker, op: Option<BinaryOp>, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+    fn assign(
+        &self,
+        check: &mut Checker,
+        op: Option<BinaryOp>,
+        left: ExprId,
+        right: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         check.cpp_assign(operator_at(check, at), op, left, right, at)
     }
 
@@ -98,7 +110,14 @@ impl Grammar for Cpp {
         check.cpp_comma(left, right, at)
     }
 
-    fn conditional(&self, check: &mut Checker, test: ExprId, then: Option<ExprId>, otherwise: ExprId, at: TokenIndex) -> ExprId {
+    fn conditional(
+        &self,
+        check: &mut Checker,
+        test: ExprId,
+        then: Option<ExprId>,
+        otherwise: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         check.cpp_conditional(test, then, otherwise, at)
     }
 
@@ -135,7 +154,12 @@ impl Grammar for Cpp {
         parser.type_id()
     }
 
-    fn specifier(&self, parser: &mut Parser, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
+    fn specifier(
+        &self,
+        parser: &mut Parser,
+        specifiers: &mut Specifiers,
+        words: &mut TypeWords,
+    ) -> Parsed<Specifier> {
         parser.cpp_specifier(specifiers, words)
     }
 

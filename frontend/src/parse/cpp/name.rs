@@ -39,11 +39,17 @@ impl Parser<'_> {
     /// The name that begins here, and what follows it. It is read only once, however often it is looked at.
     pub(super) fn peek_name(&mut self) -> Option<(&Name, Mark)> {
         let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
-        if !self.cpp.peeked.as_ref().is_some_and(|peeked| (peeked.start, peeked.pack_index) == (self.position, pack_index)) {
+        if !self
+            .cpp
+            .peeked
+            .as_ref()
+            .is_some_and(|peeked| (peeked.start, peeked.pack_index) == (self.position, pack_index))
+        {
             let (start, named) = (self.mark(), self.check.cpp.packs.named.len());
             let name = self.read_name(Role::Use).ok();
             let packs = self.check.cpp.packs.named.drain(named..).collect();
-            self.cpp.peeked = Some(Box::new(Peeked { start: start.0, pack_index, end: self.mark(), name, packs }));
+            self.cpp.peeked =
+                Some(Box::new(Peeked { start: start.0, pack_index, end: self.mark(), name, packs }));
             self.rewind(start);
         }
         let peeked = self.cpp.peeked.as_ref()?;
@@ -53,7 +59,9 @@ impl Parser<'_> {
     pub(super) fn qualified_name(&mut self, role: Role) -> Parsed<Name> {
         let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
         match self.cpp.peeked.take() {
-            Some(peeked) if role == Role::Use && (peeked.start, peeked.pack_index) == (self.position, pack_index) => {
+            Some(peeked)
+                if role == Role::Use && (peeked.start, peeked.pack_index) == (self.position, pack_index) =>
+            {
                 self.rewind(peeked.end);
                 self.check.cpp.packs.named.extend(peeked.packs);
                 peeked.name.ok_or(Abandoned)
@@ -69,7 +77,9 @@ impl Parser<'_> {
         let mut previous = sym::EMPTY;
         let mut name = loop {
             let mut name = match self.symbol() {
-                sym::DECLTYPE => Name::new(sym::DECLTYPE, self.here(), Some(Found::of(Entity::Type(self.decltype()?)))),
+                sym::DECLTYPE => {
+                    Name::new(sym::DECLTYPE, self.here(), Some(Found::of(Entity::Type(self.decltype()?))))
+                }
                 _ => self.name_part(qualifier, role, is_type, previous)?,
             };
             if !self.is(sym::COLON_COLON) {
@@ -86,7 +96,9 @@ impl Parser<'_> {
             self.advance();
         };
         match name.entity() {
-            Some(&Entity::Dependent(Sort::Value, ty)) if is_type => name.found = Some(Found::of(Entity::Type(ty))),
+            Some(&Entity::Dependent(Sort::Value, ty)) if is_type => {
+                name.found = Some(Found::of(Entity::Type(ty)))
+            }
             _ if is_type && name.as_type().is_none() => {
                 match name.found {
                     Some(_) => self.check.invalid(name.at, format!("`{}` is not a type", name.id)),
@@ -100,7 +112,13 @@ impl Parser<'_> {
     }
 
     /// `template? id arguments?`. `previous` is the id before the last `::`.
-    fn name_part(&mut self, qualifier: Option<Qualifier>, role: Role, is_type: bool, previous: Symbol) -> Parsed<Name> {
+    fn name_part(
+        &mut self,
+        qualifier: Option<Qualifier>,
+        role: Role,
+        is_type: bool,
+        previous: Symbol,
+    ) -> Parsed<Name> {
         let object = if let Role::Member(ty) = role { Some(Qualifier::Type(ty)) } else { None };
         let is_template = qualifier.or(object).is_some() && self.eat(sym::TEMPLATE);
         let mut name = Name { qualifier, ..self.unqualified_id(qualifier, role)? };
@@ -108,12 +126,19 @@ impl Parser<'_> {
         if let Some(class @ Qualifier::Type(_)) = qualifier
             && (id == previous || class.path().and_then(Path::name) == Some(id))
             && !(is_type || is_scope || object.is_some() || self.is(sym::LT))
-            && class.path().is_none_or(|path| path.ty() == path.injected_type() && self.check.class(path, at).is_none_or(|scope| !scope.is_enum()))
+            && class.path().is_none_or(|path| {
+                path.ty() == path.injected_type()
+                    && self.check.class(path, at).is_none_or(|scope| !scope.is_enum())
+            })
             && matches!(self.symbol(), sym::L_PAREN | sym::SEMICOLON | sym::COMMA | sym::ELLIPSIS)
         {
             return Ok(Name { id: sym::CONSTRUCTOR, ..name });
         }
-        let wanted = if is_scope || (role == Role::Type && qualifier.is_none()) { Wanted::Scope } else { Wanted::Anything };
+        let wanted = if is_scope || (role == Role::Type && qualifier.is_none()) {
+            Wanted::Scope
+        } else {
+            Wanted::Anything
+        };
         name.found = match qualifier.or(object) {
             _ if id == sym::DESTRUCTOR => None,
             Some(scope) => self.check.look_up_in(scope, id, wanted, at),
@@ -122,8 +147,12 @@ impl Parser<'_> {
         };
         if name.found.is_none() && qualifier.is_none() {
             match object {
-                Some(_) if is_scope || self.is(sym::LT) => name.found = self.check.look_up(id, Wanted::Scope, at),
-                None if self.is(sym::LT) && id.as_str() == "__remove_address_space" => return self.without_address_space(name),
+                Some(_) if is_scope || self.is(sym::LT) => {
+                    name.found = self.check.look_up(id, Wanted::Scope, at)
+                }
+                None if self.is(sym::LT) && id.as_str() == "__remove_address_space" => {
+                    return self.without_address_space(name);
+                }
                 _ => {}
             }
             name.qualifier = object.filter(|_| name.found.is_none());
@@ -151,7 +180,8 @@ impl Parser<'_> {
             return Err(self.fail("expected `__remove_address_space<T>::type`"));
         };
         self.advance();
-        let ty = if ty.is_dependent() { Type::pattern(Pattern::Member(ty, name.id)) } else { ty.without_space() };
+        let ty =
+            if ty.is_dependent() { Type::pattern(Pattern::Member(ty, name.id)) } else { ty.without_space() };
         Ok(Name { found: Some(Found::of(Entity::Type(ty))), ..name })
     }
 
@@ -160,12 +190,17 @@ impl Parser<'_> {
         let Some(arguments) = name.arguments else { return };
         let instance = match name.entity() {
             Some(&Entity::Template(template, _)) => self.check.applied(template, arguments, name.at),
-            Some(&Entity::Dependent(Sort::Template, template)) => Entity::Type(Type::pattern(Pattern::Applied(template, arguments))),
-            Some(&Entity::Dependent(sort, member)) => {
-                Entity::Dependent(sort, Type::pattern(Pattern::Member(member, Symbol::intern(&format!("<{arguments}>")))))
+            Some(&Entity::Dependent(Sort::Template, template)) => {
+                Entity::Type(Type::pattern(Pattern::Applied(template, arguments)))
             }
+            Some(&Entity::Dependent(sort, member)) => Entity::Dependent(
+                sort,
+                Type::pattern(Pattern::Member(member, Symbol::intern(&format!("<{arguments}>")))),
+            ),
             Some(Entity::Functions(_)) | None => return,
-            Some(_) => Entity::Type(self.check.invalid_type(name.at, format!("`{}` is not a template", name.id))),
+            Some(_) => {
+                Entity::Type(self.check.invalid_type(name.at, format!("`{}` is not a template", name.id)))
+            }
         };
         name.found.iter_mut().for_each(|found| found.named = Named::Entity(instance.clone()));
     }
@@ -174,14 +209,27 @@ impl Parser<'_> {
         self.check.check_name_access(name);
         match name.entity() {
             Some(&Entity::Namespace(path)) => return Qualifier::Namespace(path),
-            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.is_dependent() && ty.as_reference().is_none() || Qualifier::Type(ty).path().is_some() => {
+            Some(&(Entity::Type(ty) | Entity::Dependent(_, ty)))
+                if ty.is_dependent() && ty.as_reference().is_none()
+                    || Qualifier::Type(ty).path().is_some() =>
+            {
                 return Qualifier::Type(ty.bare());
             }
-            Some(&Entity::Type(ty)) => _ = self.check.invalid_for(&[ty], name.at, format!("`{}` has no members", ty.shown())),
-            Some(Entity::Template(..)) => _ = self.check.error(name.at, format!("the template `{}` needs arguments", name.id)),
+            Some(&Entity::Type(ty)) => {
+                _ = self.check.invalid_for(
+                    &[ty],
+                    name.at,
+                    format!("`{}` has no members", ty.without_incidental_space()),
+                )
+            }
+            Some(Entity::Template(..)) => {
+                _ = self.check.error(name.at, format!("the template `{}` needs arguments", name.id))
+            }
             None if name.id.as_str() == "std" => _ = self.check.require_namespace(name),
             None => _ = self.check.report_unknown(name, NameKind::Type),
-            Some(_) => _ = self.check.error(name.at, format!("`{}` is not a class, an enum or a namespace", name.id)),
+            Some(_) => {
+                _ = self.check.error(name.at, format!("`{}` is not a class, an enum or a namespace", name.id))
+            }
         }
         Qualifier::Type(Type::ERROR)
     }
@@ -197,7 +245,10 @@ impl Parser<'_> {
             return self.expect_name().map(|(id, at)| Name::new(id, at, None));
         }
         let (symbol, kind) = (self.symbol(), self.token.kind());
-        let is_pair = matches!((symbol, self.ahead(1).symbol()), (sym::L_PAREN, sym::R_PAREN) | (sym::L_BRACKET, sym::R_BRACKET));
+        let is_pair = matches!(
+            (symbol, self.ahead(1).symbol()),
+            (sym::L_PAREN, sym::R_PAREN) | (sym::L_BRACKET, sym::R_BRACKET)
+        );
         let is_allocation = matches!(symbol, sym::NEW | sym::DELETE);
         if kind == TokenKind::Identifier && !is_allocation || symbol == sym::COLON_COLON {
             let ty = match qualifier {
@@ -207,13 +258,25 @@ impl Parser<'_> {
             };
             return Ok(Name { ty: Some(ty), ..Name::new(sym::CONVERSION, at, None) });
         }
-        let is_unusable = matches!(symbol, sym::DOT | sym::QUESTION | sym::COLON | sym::SEMICOLON | sym::L_BRACE | sym::R_BRACE | sym::R_PAREN);
+        let is_unusable = matches!(
+            symbol,
+            sym::DOT
+                | sym::QUESTION
+                | sym::COLON
+                | sym::SEMICOLON
+                | sym::L_BRACE
+                | sym::R_BRACE
+                | sym::R_PAREN
+        );
         if self.at_end() || is_unusable || (matches!(symbol, sym::L_PAREN | sym::L_BRACKET) && !is_pair) {
             return Err(self.expected("an operator that can be overloaded"));
         }
         self.advance();
         let mut spelling = format!("operator{}{symbol}", if is_allocation { " " } else { "" });
-        if is_pair || (kind == TokenKind::String && self.name().is_some()) || (symbol == sym::ARROW && self.is(sym::STAR)) {
+        if is_pair
+            || (kind == TokenKind::String && self.name().is_some())
+            || (symbol == sym::ARROW && self.is(sym::STAR))
+        {
             spelling += self.symbol().as_str();
             self.advance();
         } else if is_allocation && self.eat(sym::L_BRACKET) {
@@ -228,7 +291,8 @@ impl Parser<'_> {
             (Some(Qualifier::Type(ty)), _) | (None, Role::Member(ty)) => Some(ty.bare()),
             _ => self.check.cpp.class.as_ref().map(|class| class.path.ty()),
         };
-        let is_own = |class: &Type| class.is_dependent() || class.as_class().and_then(Path::name) == self.name();
+        let is_own =
+            |class: &Type| class.is_dependent() || class.as_class().and_then(Path::name) == self.name();
         let Some(class) = class.filter(is_own) else {
             let ty = self.qualified_name(Role::Type)?.as_type().unwrap_or(Type::ERROR);
             if role == Role::Declared && Some(ty) != class {
@@ -269,13 +333,26 @@ impl Parser<'_> {
         if self.check.has_errors_since(reported) {
             return Type::ERROR;
         }
-        let parameters = self.check.cpp.frame.layers().flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
+        let parameters = self
+            .check
+            .cpp
+            .frame
+            .layers()
+            .flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
         let parameters: Vec<_> = parameters.collect();
-        let spelling = |token: &crate::syntax::Token| match parameters.iter().find(|(name, _)| *name == token.symbol()) {
+        let spelling = |token: &crate::syntax::Token| match parameters
+            .iter()
+            .find(|(name, _)| *name == token.symbol())
+        {
             Some((_, entity)) => format!("{entity:?} "),
             None => format!("{} ", token.symbol()),
         };
-        Type::unknown(&self.tokens[start..self.position.min(self.tokens.len())].iter().map(spelling).collect::<String>())
+        Type::unknown(
+            &self.tokens[start..self.position.min(self.tokens.len())]
+                .iter()
+                .map(spelling)
+                .collect::<String>(),
+        )
     }
 }
 

@@ -16,12 +16,20 @@ pub(super) struct Element<T> {
 
 impl Parser<'_> {
     /// `pattern ...?`
-    pub(super) fn expandable<T>(&mut self, pattern: impl Fn(&mut Self) -> Parsed<T>, add: impl FnMut(&mut Self, Element<T>)) -> Parsed<()> {
+    pub(super) fn expandable<T>(
+        &mut self,
+        pattern: impl Fn(&mut Self) -> Parsed<T>,
+        add: impl FnMut(&mut Self, Element<T>),
+    ) -> Parsed<()> {
         self.expansion(|parser| Ok((pattern(parser)?, parser.eat(sym::ELLIPSIS))), add).map(drop)
     }
 
     /// The same for a pattern that says itself whether it is expanded. That is also the result.
-    pub(super) fn expansion<T>(&mut self, pattern: impl Fn(&mut Self) -> Parsed<(T, bool)>, mut add: impl FnMut(&mut Self, Element<T>)) -> Parsed<bool> {
+    pub(super) fn expansion<T>(
+        &mut self,
+        pattern: impl Fn(&mut Self) -> Parsed<(T, bool)>,
+        mut add: impl FnMut(&mut Self, Element<T>),
+    ) -> Parsed<bool> {
         let (start, at, checkpoint) = (self.mark(), self.here(), self.check.checkpoint());
         let packs = &mut self.check.cpp.packs;
         let (outer_index, was_open_ended, named) = (packs.index, packs.is_open_ended, packs.named.len());
@@ -42,7 +50,10 @@ impl Parser<'_> {
         };
         self.check.roll_back(checkpoint);
         if let Some(&(other, at)) = lengths.iter().find(|(other, _)| *other != length) {
-            self.check.error(at, format!("this pack has {other} elements, but is expanded together with one of {length}"));
+            self.check.error(
+                at,
+                format!("this pack has {other} elements, but is expanded together with one of {length}"),
+            );
             return Ok(true);
         }
         let outcome = (0..length).try_for_each(|index| {
@@ -74,7 +85,8 @@ impl Parser<'_> {
                 sym::ELLIPSIS => {
                     let (before, after) = (symbol(position - 1), symbol(position + 1));
                     let is_binary = before == after && before != sym::GT && before != sym::SHR;
-                    let is_fold = before == sym::L_PAREN || (is_operator(before) && (is_binary || after == sym::R_PAREN));
+                    let is_fold = before == sym::L_PAREN
+                        || (is_operator(before) && (is_binary || after == sym::R_PAREN));
                     if is_fold {
                         return Some(position);
                     }
@@ -96,7 +108,8 @@ impl Parser<'_> {
             self.expect(operator)?;
         }
         self.expect(sym::ELLIPSIS)?;
-        let is_left_fold = is_operator(operator) && self.eat(operator) && self.fold_operands(&mut operands)?;
+        let is_left_fold =
+            is_operator(operator) && self.eat(operator) && self.fold_operands(&mut operands)?;
         if is_left_fold == is_right_fold {
             return Ok(self.check.invalid(at, "one operand of a fold must have a pack, and the other none"));
         }
@@ -107,10 +120,16 @@ impl Parser<'_> {
             None => grammar.assign(&mut self.check, compound_assignment(operator), left, right, at),
         };
         let (operands, mut combine) = (operands.into_iter(), combine);
-        let folded = if is_left_fold { operands.reduce(combine) } else { operands.rev().reduce(|right, left| combine(left, right)) };
+        let folded = if is_left_fold {
+            operands.reduce(combine)
+        } else {
+            operands.rev().reduce(|right, left| combine(left, right))
+        };
         self.check.cpp.last_name = None;
         Ok(folded.unwrap_or_else(|| match operator {
-            sym::AMP_AMP | sym::PIPE_PIPE => self.check.constant(Type::BOOL, (operator == sym::AMP_AMP).into(), at),
+            sym::AMP_AMP | sym::PIPE_PIPE => {
+                self.check.constant(Type::BOOL, (operator == sym::AMP_AMP).into(), at)
+            }
             sym::COMMA => self.check.nothing(at),
             _ => self.check.invalid(at, format!("a fold of `{operator}` over an empty pack has no value")),
         }))

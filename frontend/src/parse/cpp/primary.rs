@@ -22,21 +22,29 @@ impl Parser<'_> {
             sym::CONST_CAST => Cast::Const,
             sym::REINTERPRET_CAST => Cast::Reinterpret,
             sym::ADDRSPACE_CAST => Cast::AddressSpace,
-            sym::DYNAMIC_CAST | sym::TYPEID => return Err(self.excluded(&format!("run-time type information (RTTI), so no `{symbol}`"))),
+            sym::DYNAMIC_CAST | sym::TYPEID => {
+                return Err(self.excluded(&format!("run-time type information (RTTI), so no `{symbol}`")));
+            }
             sym::THROW => return Err(self.excluded("exceptions")),
             sym::CARET => return Err(self.excluded("blocks")),
             sym::L_BRACKET => return self.nested(Self::lambda),
             sym::L_PAREN if self.ahead(1).symbol() != sym::L_BRACE => return self.cpp_grouped(),
             sym::THIS => {
- self.advance();
- return Ok(self.check.this(at));
- }
+                self.advance();
+                return Ok(self.check.this(at));
+            }
             sym::NULLPTR => {
                 let storage = self.check.dialect.size_type().as_scalar().expect("`size_t` is an integer");
                 self.advance();
- return Ok(self.check.constant(Type::null_pointer(storage), 0, at));
+                return Ok(self.check.constant(Type::null_pointer(storage), 0, at));
             }
-            _ if matches!(self.token.kind(), TokenKind::Number | TokenKind::Character | TokenKind::String) => return self.cpp_literal(),
+            _ if matches!(
+                self.token.kind(),
+                TokenKind::Number | TokenKind::Character | TokenKind::String
+            ) =>
+            {
+                return self.cpp_literal();
+            }
             _ if let Some(ty) = simple_type(symbol) => {
                 self.advance();
                 return self.conversion(ty, at);
@@ -61,7 +69,11 @@ impl Parser<'_> {
         match name.found.is_none().then(|| TypeTrait::named(name.id)).flatten() {
             Some(type_trait) => {
                 let mut types = Vec::new();
-                self.parenthesized(|parser| parser.comma_separated(|parser| parser.expandable(Self::type_id, |_, ty| types.push(ty.value))))?;
+                self.parenthesized(|parser| {
+                    parser.comma_separated(|parser| {
+                        parser.expandable(Self::type_id, |_, ty| types.push(ty.value))
+                    })
+                })?;
                 Ok(self.check.type_trait(type_trait, &types, name.at))
             }
             None => self.named_expression(None, &name),
@@ -84,9 +96,13 @@ impl Parser<'_> {
         }
         // `(f)(x)` calls a function past a macro of its name, and without argument-dependent lookup.
         let is_call = self.looking_ahead(1, |parser| {
-            let Some((name, end)) = parser.starts_name().then(|| parser.peek_name()).flatten() else { return false };
+            let Some((name, end)) = parser.starts_name().then(|| parser.peek_name()).flatten() else {
+                return false;
+            };
             let is_function = matches!(name.entity(), Some(Entity::Functions(_) | Entity::Builtin(_)));
-            is_function && end.1.symbol() == sym::R_PAREN && parser.tokens.get(end.0 + 1).is_some_and(|next| next.symbol() == sym::L_PAREN)
+            is_function
+                && end.1.symbol() == sym::R_PAREN
+                && parser.tokens.get(end.0 + 1).is_some_and(|next| next.symbol() == sym::L_PAREN)
         });
         if is_call {
             let name = self.parenthesized(|parser| parser.qualified_name(Role::Use))?;
@@ -121,7 +137,11 @@ impl Parser<'_> {
             _ => {
                 let number = self.check.number(bare.symbol(), at);
                 let is_integer = self.check.tree[number].ty.is_integer();
-                vec![if is_integer { self.check.cpp_cast(Cast::Static, Type::ULONG.twin(), number, at) } else { number }]
+                vec![if is_integer {
+                    self.check.cpp_cast(Cast::Static, Type::ULONG.twin(), number, at)
+                } else {
+                    number
+                }]
             }
         };
         let id = Symbol::intern(&format!("operator\"\"{suffix}"));
@@ -133,11 +153,21 @@ impl Parser<'_> {
         let (spelling, expr) = (token.symbol().as_str(), self.check.tree[value]);
         let Some(bits) = self.check.bits(value) else { return value };
         let ty = match token.kind() {
-            TokenKind::Character if spelling.starts_with(['L', 'U']) || spelling.starts_with("u'") => expr.ty.twin(),
-            TokenKind::Character if literal::text(spelling).is_ok_and(|text| text.units.len() == 1) => {
-                return self.check.constant(Type::CHAR, crate::constant::fold::convert(Scalar::Int, Scalar::Char, bits), expr.at);
+            TokenKind::Character if spelling.starts_with(['L', 'U']) || spelling.starts_with("u'") => {
+                expr.ty.twin()
             }
-            _ if spelling.contains(['l', 'L']) && matches!(literal::number(spelling), Ok(Number::Integer(integer)) if integer.is_long_long) => expr.ty.twin(),
+            TokenKind::Character if literal::text(spelling).is_ok_and(|text| text.units.len() == 1) => {
+                return self.check.constant(
+                    Type::CHAR,
+                    crate::constant::fold::convert(Scalar::Int, Scalar::Char, bits),
+                    expr.at,
+                );
+            }
+            _ if spelling.contains(['l', 'L'])
+                && matches!(literal::number(spelling), Ok(Number::Integer(integer)) if integer.is_long_long) =>
+            {
+                expr.ty.twin()
+            }
             _ => return value,
         };
         self.check.constant(ty, bits, expr.at)

@@ -15,26 +15,43 @@ use crate::types::{Arguments, Path, TemplateArgument, Type};
 
 impl<'a> Checker<'a> {
     /// Reads a rule from a token of the current item. A syntax error has been reported.
-    fn parse_from<T>(&mut self, start: TokenIndex, rule: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Option<T> {
+    fn parse_from<T>(
+        &mut self,
+        start: TokenIndex,
+        rule: impl FnOnce(&mut Parser<'a>) -> Parsed<T>,
+    ) -> Option<T> {
         let mut parser = Parser::new(&self.item().tokens, start.0 as usize, self.lend());
         let outcome = rule(&mut parser);
         *self = parser.check;
         outcome.ok()
     }
 
-    fn parse_elsewhere<T>(&mut self, start: Spot, frame: Frame, at: TokenIndex, rule: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Option<T> {
+    fn parse_elsewhere<T>(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        at: TokenIndex,
+        rule: impl FnOnce(&mut Parser<'a>) -> Parsed<T>,
+    ) -> Option<T> {
         self.elsewhere(start, frame, at, |this| this.parse_from(start.token, rule))
     }
 
     /// The same for an expression, which may lead to itself without asking any question.
-    fn expression_elsewhere(&mut self, start: Spot, frame: Frame, at: TokenIndex, rule: impl FnOnce(&mut Parser<'a>) -> Parsed<ExprId>) -> ExprId {
+    fn expression_elsewhere(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        at: TokenIndex,
+        rule: impl FnOnce(&mut Parser<'a>) -> Parsed<ExprId>,
+    ) -> ExprId {
         const MOST_OPEN: usize = 256;
         let open = &mut self.cpp.open_defaults;
         if open.len() == MOST_OPEN || open.iter().any(|other| *other == (start, frame.clone())) {
             return self.invalid(at, "a default initializer here needs itself");
         }
         open.push((start, frame.clone()));
-        let value = crate::stack::with_deep_room(open.len() as u32, || self.parse_elsewhere(start, frame, at, rule));
+        let value =
+            crate::stack::with_deep_room(open.len() as u32, || self.parse_elsewhere(start, frame, at, rule));
         self.cpp.open_defaults.pop();
         value.unwrap_or_else(|| self.error_node(at))
     }
@@ -45,7 +62,13 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub fn default_member_initializer(&mut self, class: &Class, member: DataMember, this: ExprId, at: TokenIndex) -> ExprId {
+    pub fn default_member_initializer(
+        &mut self,
+        class: &Class,
+        member: DataMember,
+        this: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
         let start = member.initializer.expect("the member has an initializer");
         self.expression_elsewhere(class.at.with(start), class.frame.clone(), at, |parser| {
             parser.check.cpp.this = Some(this);
@@ -54,7 +77,12 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub fn default_template_argument(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Option<TemplateArgument> {
+    pub fn default_template_argument(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        at: TokenIndex,
+    ) -> Option<TemplateArgument> {
         self.parse_elsewhere(start, frame, at, |parser| {
             parser.angle_depth = parser.depth;
             parser.template_argument()
@@ -62,10 +90,16 @@ impl<'a> Checker<'a> {
     }
 
     pub fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
-        self.parse_elsewhere(start, frame, at, Parser::value_parameter).map_or(Type::ERROR, |declaration| declaration.plain.ty)
+        self.parse_elsewhere(start, frame, at, Parser::value_parameter)
+            .map_or(Type::ERROR, |declaration| declaration.plain.ty)
     }
 
-    pub fn template_arguments_again(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Option<Arguments> {
+    pub fn template_arguments_again(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        at: TokenIndex,
+    ) -> Option<Arguments> {
         self.parse_elsewhere(start, frame, at, Parser::template_arguments)
     }
 
@@ -86,9 +120,20 @@ impl<'a> Checker<'a> {
     }
 
     /// A class of the current item, whose key is at `start` and whose name ends before `rest`.
-    pub fn class_again(&mut self, path: Path, start: TokenIndex, rest: TokenIndex, bindings: Option<Arguments>) -> Option<Arc<Class>> {
+    pub fn class_again(
+        &mut self,
+        path: Path,
+        start: TokenIndex,
+        rest: TokenIndex,
+        bindings: Option<Arguments>,
+    ) -> Option<Arc<Class>> {
         self.parse_from(start, |parser| {
-            let mut head = ClassHead { key: parser.symbol(), start: parser.advance(), attributes: Attributes::default(), name: None };
+            let mut head = ClassHead {
+                key: parser.symbol(),
+                start: parser.advance(),
+                attributes: Attributes::default(),
+                name: None,
+            };
             parser.cpp_attributes(&mut head.attributes)?;
             let at = parser.here();
             parser.seek(rest.0 as usize);

@@ -28,10 +28,18 @@ pub(super) fn invented_name(position: usize) -> Symbol {
 }
 
 impl Parser<'_> {
-    pub(super) fn cpp_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
+    pub(super) fn cpp_specifier(
+        &mut self,
+        specifiers: &mut Specifiers,
+        words: &mut TypeWords,
+    ) -> Parsed<Specifier> {
         let (keyword, at) = (self.symbol(), self.here());
         if self.starts_name() || keyword == sym::TILDE {
-            return if words.is_empty() { self.type_by_name(specifiers, words) } else { Ok(Specifier::Absent) };
+            return if words.is_empty() {
+                self.type_by_name(specifiers, words)
+            } else {
+                Ok(Specifier::Absent)
+            };
         }
         match keyword {
             sym::CONSTEXPR => specifiers.traits |= Traits::CONSTEXPR,
@@ -40,7 +48,9 @@ impl Parser<'_> {
             sym::MUTABLE => specifiers.traits |= Traits::MUTABLE,
             sym::VIRTUAL => _ = self.check.report_excluded(at, "virtual functions"),
             sym::THREAD_LOCAL | sym::REGISTER => _ = self.check.report_excluded(at, &format!("`{keyword}`")),
-            sym::WCHAR_T | sym::CHAR16_T | sym::CHAR32_T => words.set_base(simple_type(keyword).unwrap_or(Type::ERROR), true),
+            sym::WCHAR_T | sym::CHAR16_T | sym::CHAR32_T => {
+                words.set_base(simple_type(keyword).unwrap_or(Type::ERROR), true)
+            }
             sym::AUTO => words.set_base(self.auto(), true),
             _ => return self.compound_specifier(specifiers, words),
         }
@@ -48,7 +58,11 @@ impl Parser<'_> {
         Ok(Specifier::Taken)
     }
 
-    fn compound_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
+    fn compound_specifier(
+        &mut self,
+        specifiers: &mut Specifiers,
+        words: &mut TypeWords,
+    ) -> Parsed<Specifier> {
         let ty = match self.symbol() {
             sym::CLASS | sym::STRUCT | sym::UNION => self.class_specifier(specifiers)?,
             sym::ENUM => self.cpp_enum_specifier(specifiers)?,
@@ -71,7 +85,9 @@ impl Parser<'_> {
 
     fn auto(&mut self) -> Type {
         let is_in_lambda = self.check.cpp.frame.is_templated;
-        let invented = is_in_lambda.then(|| self.check.template_parameter(invented_name(self.position), self.here())).flatten();
+        let invented = is_in_lambda
+            .then(|| self.check.template_parameter(invented_name(self.position), self.here()))
+            .flatten();
         invented.unwrap_or(Type::pattern(Pattern::Auto))
     }
 
@@ -94,10 +110,13 @@ impl Parser<'_> {
         let id = name.id;
         name.as_type().unwrap_or_else(|| match name.entity() {
             Some(&Entity::Dependent(_, ty)) if ty.is_error() => ty,
-            Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => {
-                self.check.invalid_type(name.at, format!("`{id}` depends on a template's parameter, so it needs `typename` before it"))
+            Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => self.check.invalid_type(
+                name.at,
+                format!("`{id}` depends on a template's parameter, so it needs `typename` before it"),
+            ),
+            Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => {
+                self.check.invalid_type(name.at, format!("the template `{id}` needs arguments"))
             }
-            Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => self.check.invalid_type(name.at, format!("the template `{id}` needs arguments")),
             _ if name.found.is_some() => self.check.invalid_type(name.at, format!("`{id}` is not a type")),
             _ => {
                 self.check.report_unknown(name, NameKind::Type);
@@ -116,13 +135,23 @@ impl Parser<'_> {
         }
         let class = self.check.cpp.frame.classes().next();
         let Some((name, end)) = self.peek_name().map(|(name, end)| (name.clone(), end)) else { return false };
-        if matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION) || end.1.symbol() != sym::L_PAREN {
-            return name.id != sym::DECLTYPE && name.as_type().is_none() && name.qualifier.is_some() && name.ty.is_some() || name.id == sym::CONSTRUCTOR;
+        if matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION)
+            || end.1.symbol() != sym::L_PAREN
+        {
+            return name.id != sym::DECLTYPE
+                && name.as_type().is_none()
+                && name.qualifier.is_some()
+                && name.ty.is_some()
+                || name.id == sym::CONSTRUCTOR;
         }
         let symbol = |position: usize| self.tokens.get(position).map(|token| token.symbol());
         match name.entity() {
             Some(Entity::Template(_, Product::Class)) => symbol(self.past_group(end.0)) == Some(sym::ARROW),
-            _ => name.qualifier.is_none() && class.and_then(|class| class.name()) == Some(name.id) && !matches!(symbol(end.0 + 1), Some(sym::STAR | sym::AMP)),
+            _ => {
+                name.qualifier.is_none()
+                    && class.and_then(|class| class.name()) == Some(name.id)
+                    && !matches!(symbol(end.0 + 1), Some(sym::STAR | sym::AMP))
+            }
         }
     }
 
@@ -149,7 +178,8 @@ impl Parser<'_> {
     fn standard_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         self.seek(self.position + 2);
         while !self.is(sym::R_BRACKET) && !self.at_end() {
-            let is_vendors = matches!(self.symbol().as_str(), "gnu" | "clang") && self.ahead(1).symbol() == sym::COLON_COLON;
+            let is_vendors = matches!(self.symbol().as_str(), "gnu" | "clang")
+                && self.ahead(1).symbol() == sym::COLON_COLON;
             if is_vendors && crate::parse::has_attribute(self.ahead(2).symbol().as_str()) {
                 self.seek(self.position + 2);
                 self.attribute(attributes)?;
@@ -181,13 +211,17 @@ impl Parser<'_> {
 
     /// What can be a declaration is one (9.8, 11.2). With no function pointers, few forms can be both.
     fn starts_nested_declarator(&mut self, may_declare: bool) -> bool {
-        let is_prefix = |symbol: Symbol| matches!(symbol, sym::STAR | sym::AMP | sym::AMP_AMP | sym::CONST | sym::ELLIPSIS | sym::CARET);
+        let is_prefix = |symbol: Symbol| {
+            matches!(symbol, sym::STAR | sym::AMP | sym::AMP_AMP | sym::CONST | sym::ELLIPSIS | sym::CARET)
+        };
         let prefixes = (1..).take_while(|&distance| is_prefix(self.ahead(distance).symbol())).count();
         let is_named = self.name_of(self.ahead(1 + prefixes)).is_some();
-        let after = self.tokens.get(self.past_group(self.position)).map_or(sym::EMPTY, |token| token.symbol());
+        let after =
+            self.tokens.get(self.past_group(self.position)).map_or(sym::EMPTY, |token| token.symbol());
         let inner = self.ahead(1 + prefixes + usize::from(is_named)).symbol();
         if inner == sym::R_PAREN && (prefixes > 0 || is_named) {
-            let ends_declarator = may_declare && matches!(after, sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET);
+            let ends_declarator =
+                may_declare && matches!(after, sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET);
             let is_abstract = prefixes > 0 && (!is_named || matches!(after, sym::L_BRACKET | sym::L_PAREN));
             if is_abstract || (ends_declarator && !self.starts_type_at(1)) {
                 return true;
@@ -200,10 +234,14 @@ impl Parser<'_> {
     pub(super) fn starts_cpp_declaration(&mut self) -> bool {
         loop {
             match self.symbol() {
-                sym::__ATTRIBUTE | sym::__ATTRIBUTE__ if self.ahead(1).symbol() == sym::L_PAREN => self.seek(self.past_group(self.position + 1)),
+                sym::__ATTRIBUTE | sym::__ATTRIBUTE__ if self.ahead(1).symbol() == sym::L_PAREN => {
+                    self.seek(self.past_group(self.position + 1))
+                }
                 _ if self.starts_standard_attribute() => self.seek(self.past_group(self.position)),
                 sym::EXTENSION => _ = self.advance(),
-                sym::USING | sym::NAMESPACE | sym::TEMPLATE | sym::STATIC_ASSERT | sym::_STATIC_ASSERT => return true,
+                sym::USING | sym::NAMESPACE | sym::TEMPLATE | sym::STATIC_ASSERT | sym::_STATIC_ASSERT => {
+                    return true;
+                }
                 _ => return self.is_unknown_cpp_type() || self.starts_type_id(true),
             }
         }
@@ -211,8 +249,13 @@ impl Parser<'_> {
 
     /// Whether a name that is not a type stands where only one can: before another name.
     pub(super) fn is_unknown_cpp_type(&mut self) -> bool {
-        let Some((name, end)) = (self.starts_name() && !self.is(sym::ASM)).then(|| self.peek_name()).flatten() else { return false };
-        let is_unknown = name.found.is_none() || matches!(name.qualifier, Some(Qualifier::Type(ty)) if ty.is_dependent());
+        let Some((name, end)) =
+            (self.starts_name() && !self.is(sym::ASM)).then(|| self.peek_name()).flatten()
+        else {
+            return false;
+        };
+        let is_unknown =
+            name.found.is_none() || matches!(name.qualifier, Some(Qualifier::Type(ty)) if ty.is_dependent());
         let is_template = matches!(name.entity(), Some(Entity::Template(..)));
         (is_unknown || is_template) && self.name_of(end.1).is_some()
     }

@@ -13,7 +13,9 @@ impl Parser<'_> {
     pub(super) fn is_extended_statement(&mut self) -> bool {
         match self.symbol() {
             sym::IF if self.ahead(1).symbol() == sym::CONSTEXPR => true,
-            sym::IF | sym::SWITCH | sym::WHILE => self.looking_ahead(2, |parser| parser.has_semicolon() || parser.starts_condition_variable()),
+            sym::IF | sym::SWITCH | sym::WHILE => {
+                self.looking_ahead(2, |parser| parser.has_semicolon() || parser.starts_condition_variable())
+            }
             sym::FOR | sym::TRY => true,
             _ => self.starts_standard_attribute(),
         }
@@ -92,13 +94,23 @@ impl Parser<'_> {
         if is_constexpr {
             known = Some(self.check.constant_condition(condition, "the condition of `if constexpr`"));
             self.check.discard_since(start);
-            condition = self.check.constant(crate::types::Type::BOOL, known.flatten().unwrap_or(false).into(), at);
+            condition =
+                self.check.constant(crate::types::Type::BOOL, known.flatten().unwrap_or(false).into(), at);
         }
         let reaches_test = self.check.is_reachable();
         let arm = |parser: &mut Self, is_for: bool, is_written: bool| {
-            parser.check.set_reachable(reaches_test && parser.check.may_differ_from(Some(condition), !is_for));
+            parser
+                .check
+                .set_reachable(reaches_test && parser.check.may_differ_from(Some(condition), !is_for));
             let is_discarded = known.is_some_and(|known| known != Some(is_for));
-            let statement = if !is_written { None } else if is_discarded { parser.discarded_statement()?; None } else { Some(parser.substatement()?) };
+            let statement = if !is_written {
+                None
+            } else if is_discarded {
+                parser.discarded_statement()?;
+                None
+            } else {
+                Some(parser.substatement()?)
+            };
             Ok((statement, parser.check.is_reachable()))
         };
         let (then, then_ends) = arm(self, true, true)?;
@@ -190,15 +202,25 @@ impl Parser<'_> {
     /// From the condition on. A variable there lives for one turn, so the test is then inside the loop.
     fn rest_of_loop(&mut self, has_step: bool, unroll: Unroll, at: TokenIndex) -> Parsed<()> {
         let first = self.pending_stmts.len();
-        let condition = if has_step && self.is(sym::SEMICOLON) { None } else { Some(self.cpp_condition(Purpose::Condition)?) };
+        let condition = if has_step && self.is(sym::SEMICOLON) {
+            None
+        } else {
+            Some(self.cpp_condition(Purpose::Condition)?)
+        };
         if has_step {
             self.expect_semicolon()?;
         }
-        let step = if has_step && !self.is(sym::R_PAREN) { Some(self.grammar.full_expression(self, Purpose::Effect)?) } else { None };
+        let step = if has_step && !self.is(sym::R_PAREN) {
+            Some(self.grammar.full_expression(self, Purpose::Effect)?)
+        } else {
+            None
+        };
         self.expect(sym::R_PAREN)?;
         let has_variable = self.pending_stmts.len() > first;
         let mut statement = self.loop_with(condition, step, unroll, at)?;
-        if let (true, StmtKind::Loop { condition: Some(condition), body, .. }) = (has_variable, self.check.tree[statement].kind) {
+        if let (true, StmtKind::Loop { condition: Some(condition), body, .. }) =
+            (has_variable, self.check.tree[statement].kind)
+        {
             let otherwise = Some(self.check.statement(StmtKind::Break, at));
             self.push(StmtKind::If { condition, then: body, otherwise }, at);
             statement = self.loop_around(first, None, step, unroll, at);
@@ -208,7 +230,14 @@ impl Parser<'_> {
     }
 
     /// A loop whose body is the pending statements from `first` on.
-    fn loop_around(&mut self, first: usize, condition: Option<ExprId>, step: Option<ExprId>, unroll: Unroll, at: TokenIndex) -> StmtId {
+    fn loop_around(
+        &mut self,
+        first: usize,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        unroll: Unroll,
+        at: TokenIndex,
+    ) -> StmtId {
         let body = self.block_since(first, at);
         self.check.statement(StmtKind::Loop { condition, step, body, unroll }, at)
     }
@@ -224,7 +253,9 @@ impl Parser<'_> {
         let iteration = self.check.iterate(range, colon, &mut self.pending_stmts);
 
         let (first, is_reached) = (self.pending_stmts.len(), self.check.is_reachable());
-        self.local_variable(&declaration, |parser| Ok(Init::Copy(parser.check.current_element(&iteration, colon))))?;
+        self.local_variable(&declaration, |parser| {
+            Ok(Init::Copy(parser.check.current_element(&iteration, colon)))
+        })?;
         let (body, _) = self.loop_body()?;
         self.check.set_reachable(is_reached);
         self.pending_stmts.push(body);

@@ -18,7 +18,9 @@ impl Parser<'_> {
     /// that is being read for an instance of its class.
     pub(super) fn template_declaration(&mut self, bindings: &[Arguments]) -> Parsed<()> {
         let (frame, level) = (self.check.cpp.frame.clone(), self.check.cpp.level);
-        let outcome = self.template_heads(bindings).and_then(|templated| self.nested(|parser| parser.templated(&templated)));
+        let outcome = self
+            .template_heads(bindings)
+            .and_then(|templated| self.nested(|parser| parser.templated(&templated)));
         (self.check.cpp.frame, self.check.cpp.level) = (frame, level);
         outcome
     }
@@ -28,8 +30,16 @@ impl Parser<'_> {
             return Err(self.fail("a template cannot be declared in a function"));
         }
         let outermost = self.check.cpp.frame.clone();
-        let (start, is_replay, is_instantiation) = (self.here(), !bindings.is_empty(), self.ahead(1).symbol() != sym::LT);
-        let mut templated = Templated { head: Arc::default(), frame: outermost.clone(), start, outermost, is_instantiation, is_replay };
+        let (start, is_replay, is_instantiation) =
+            (self.here(), !bindings.is_empty(), self.ahead(1).symbol() != sym::LT);
+        let mut templated = Templated {
+            head: Arc::default(),
+            frame: outermost.clone(),
+            start,
+            outermost,
+            is_instantiation,
+            is_replay,
+        };
         while self.eat(sym::TEMPLATE) && self.is(sym::LT) {
             let head = self.template_head()?;
             let surroundings = &mut self.check.cpp.surroundings;
@@ -38,10 +48,13 @@ impl Parser<'_> {
                 continue;
             }
             match bindings.split_off_first() {
-                Some(arguments) if arguments.len() != head.parameters.len() => return Err(crate::parse::Abandoned),
+                Some(arguments) if arguments.len() != head.parameters.len() => {
+                    return Err(crate::parse::Abandoned);
+                }
                 Some(arguments) => surroundings.frame = head.bind(&surroundings.frame, arguments),
                 None => {
-                    (surroundings.frame, surroundings.level) = (head.bind(&surroundings.frame, &head.patterns()), head.level.saturating_add(1));
+                    (surroundings.frame, surroundings.level) =
+                        (head.bind(&surroundings.frame, &head.patterns()), head.level.saturating_add(1));
                     templated.head = Arc::new(head);
                 }
             }
@@ -56,8 +69,13 @@ impl Parser<'_> {
         self.check.cpp.level = level.saturating_add(1);
         let outcome = self.angled(|parser| {
             let parameter = parser.template_parameter()?;
-            if let Some(name) = parameter.name.filter(|&name| head.parameters.iter().any(|other| other.name == Some(name))) {
-                parser.check.error(parameter.start.token, format!("`{name}` is already a parameter of this template"));
+            if let Some(name) =
+                parameter.name.filter(|&name| head.parameters.iter().any(|other| other.name == Some(name)))
+            {
+                parser.check.error(
+                    parameter.start.token,
+                    format!("`{name}` is already a parameter of this template"),
+                );
             }
             head.parameters.push(parameter);
             parser.check.cpp.frame = head.bind(&frame, &head.patterns());
@@ -74,17 +92,26 @@ impl Parser<'_> {
         if is_template {
             self.template_head()?;
         }
-        let ends = |token: Token| matches!(token.symbol(), sym::COMMA | sym::GT | sym::SHR | sym::EQ | sym::ELLIPSIS);
-        let is_type = matches!(self.symbol(), sym::CLASS | sym::TYPENAME) && (ends(self.ahead(1)) || ends(self.ahead(2)));
+        let ends = |token: Token| {
+            matches!(token.symbol(), sym::COMMA | sym::GT | sym::SHR | sym::EQ | sym::ELLIPSIS)
+        };
+        let is_type = matches!(self.symbol(), sym::CLASS | sym::TYPENAME)
+            && (ends(self.ahead(1)) || ends(self.ahead(2)));
         let (sort, is_pack, name, ty) = if is_type || is_template {
             self.advance();
             let is_pack = self.eat(sym::ELLIPSIS);
-            (if is_template { Sort::Template } else { Sort::Type }, is_pack, self.name().inspect(|_| _ = self.advance()), Type::VOID)
+            (
+                if is_template { Sort::Template } else { Sort::Type },
+                is_pack,
+                self.name().inspect(|_| _ = self.advance()),
+                Type::VOID,
+            )
         } else {
             let declaration = self.value_parameter()?;
             (Sort::Value, declaration.is_pack, declaration.plain.name, declaration.plain.ty.bare())
         };
-        let default = self.eat(sym::EQ).then(|| DefaultArgument { start: self.check.spot(self.here()), head: None });
+        let default =
+            self.eat(sym::EQ).then(|| DefaultArgument { start: self.check.spot(self.here()), head: None });
         if default.is_some() {
             self.template_argument()?;
         }
@@ -95,8 +122,15 @@ impl Parser<'_> {
         let (start, specifiers) = (self.here(), self.type_specifiers()?);
         let declaration = self.cpp_declared(&specifiers, Naming::Optional, start)?;
         let ty = declaration.plain.ty;
-        if !(ty.is_dependent() || ty.underlying().is_integer() || ty.is_pointer() || ty.as_reference().is_some()) {
-            self.check.error(start, format!("a template's parameter cannot be a `{}`", ty.shown()));
+        if !(ty.is_dependent()
+            || ty.underlying().is_integer()
+            || ty.is_pointer()
+            || ty.as_reference().is_some())
+        {
+            self.check.error(
+                start,
+                format!("a template's parameter cannot be a `{}`", ty.without_incidental_space()),
+            );
         }
         Ok(declaration)
     }
@@ -105,7 +139,11 @@ impl Parser<'_> {
     fn angled(&mut self, rule: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
         self.expect(sym::LT)?;
         let outer = std::mem::replace(&mut self.angle_depth, self.depth + 1);
-        let outcome = if matches!(self.symbol(), sym::GT | sym::SHR) { Ok(()) } else { self.nested(|parser| parser.comma_separated(rule)) };
+        let outcome = if matches!(self.symbol(), sym::GT | sym::SHR) {
+            Ok(())
+        } else {
+            self.nested(|parser| parser.comma_separated(rule))
+        };
         self.angle_depth = outer;
         outcome.and_then(|()| self.close_angle())
     }
@@ -139,16 +177,20 @@ impl Parser<'_> {
         if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
             return Ok(TemplateArgument::Type(pattern));
         }
-        let template = self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| match name.entity() {
-            Some(&Entity::Template(path, _)) if ARGUMENT_ENDS.contains(&end.1.symbol()) => Some(path),
-            _ => None,
+        let template = self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| {
+            match name.entity() {
+                Some(&Entity::Template(path, _)) if ARGUMENT_ENDS.contains(&end.1.symbol()) => Some(path),
+                _ => None,
+            }
         });
         if let Some(template) = template {
             return self.qualified_name(Role::Use).map(|_| TemplateArgument::Template(template));
         }
         if self.starts_type_at(0) {
             let (at, ty) = (self.here(), self.type_id()?);
-            return Ok(TemplateArgument::Type(self.check.forbid_deduced(ty, at, "a template's argument").canonical()));
+            return Ok(TemplateArgument::Type(
+                self.check.forbid_deduced(ty, at, "a template's argument").canonical(),
+            ));
         }
         let value = self.evaluated(Self::conditional, |parser, value| parser.check.value_argument(value))?;
         Ok(value.unwrap_or_else(|| TemplateArgument::Type(self.dependent_since(start, reported))))
@@ -160,7 +202,9 @@ impl Parser<'_> {
         }
         let (mark, checkpoint) = (self.mark(), self.check.checkpoint());
         let is_friend = self.eat(sym::FRIEND);
-        if matches!(self.symbol(), sym::CLASS | sym::STRUCT | sym::UNION) && self.class_template(templated, is_friend)? {
+        if matches!(self.symbol(), sym::CLASS | sym::STRUCT | sym::UNION)
+            && self.class_template(templated, is_friend)?
+        {
             return Ok(());
         }
         self.rewind(mark);
@@ -184,10 +228,14 @@ impl Parser<'_> {
     fn class_template(&mut self, templated: &Templated, is_friend: bool) -> Parsed<bool> {
         let head = self.class_head()?;
         let rest = self.starts_class_body().then(|| self.here());
-        let Some(name) = head.name.filter(|_| rest.is_some() || self.is(sym::SEMICOLON)) else { return Ok(false) };
+        let Some(name) = head.name.filter(|_| rest.is_some() || self.is(sym::SEMICOLON)) else {
+            return Ok(false);
+        };
         let kind = record_kind(head.key);
         match name.qualifier {
-            Some(Qualifier::Type(class)) if class.is_dependent() && !is_friend => self.check.postpone_member(class, name.id, Some(templated), name.at),
+            Some(Qualifier::Type(class)) if class.is_dependent() && !is_friend => {
+                self.check.postpone_member(class, name.id, Some(templated), name.at)
+            }
             _ if templated.own_head().is_none() => return Ok(false),
             _ if is_friend => {
                 let found = name.found.or_else(|| self.check.look_up(name.id, Wanted::NonMember, name.at));

@@ -32,7 +32,10 @@ pub(crate) enum Entity {
     /// A variable of an enclosing function that is not captured, so that only its type can be used.
     Uncaptured(Type),
     /// The fields of a closure that hold a variable or, if there is a count, a pack.
-    Captured { first: u32, count: Option<u32> },
+    Captured {
+        first: u32,
+        count: Option<u32>,
+    },
 }
 
 impl Entity {

@@ -58,7 +58,8 @@ impl Frame {
         let parameters = if let Layer::Parameters(parameters) = &layer { &parameters[..] } else { &[] };
         Self {
             namespace: self.namespace,
-            has_packs: self.has_packs || parameters.iter().any(|(_, entity)| matches!(entity, Entity::Pack(..))),
+            has_packs: self.has_packs
+                || parameters.iter().any(|(_, entity)| matches!(entity, Entity::Pack(..))),
             is_templated: self.is_templated || matches!(layer, Layer::Parameters(_)),
             layers: Some(Arc::new((layer, self.clone()))),
         }
@@ -73,7 +74,8 @@ impl Frame {
 
     /// From the innermost out.
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
-        std::iter::successors(self.layers.as_deref(), |(_, outer)| outer.layers.as_deref()).map(|(layer, _)| layer)
+        std::iter::successors(self.layers.as_deref(), |(_, outer)| outer.layers.as_deref())
+            .map(|(layer, _)| layer)
     }
 
     pub fn classes(&self) -> impl Iterator<Item = Path> {

@@ -2,6 +2,7 @@
 //! units, or before and after an edit, compare equal.
 
 mod class;
+mod definitions;
 mod entity;
 mod frame;
 mod program;
@@ -9,7 +10,9 @@ mod question;
 mod template;
 
 pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
-pub(crate) use entity::{Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable};
+pub(crate) use entity::{
+    Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable,
+};
 pub(crate) use frame::{Frame, Layer};
 pub use frame::{ItemKey, Spot};
 pub use program::Program;
@@ -17,3 +20,4 @@ pub(crate) use program::{OutOfLine, Publication};
 pub(crate) use question::{Answer, Body, Question, Reply, Step};
 pub use question::{Job, Transcript, Use};
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};
+pub use template::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};

@@ -62,7 +62,8 @@ impl Program {
                 let occurrence = occurrences.entry(head).and_modify(|count| *count += 1).or_default();
                 let key = ItemKey(Fingerprint::of(&(head, *occurrence)));
                 let markers = (0..).zip(item.head()).filter(|(_, token)| token.symbol() == sym::BODY);
-                let keys = markers.map(|(token, _)| Spot { item: key, token: TokenIndex(token) }.member_item());
+                let keys =
+                    markers.map(|(token, _)| Spot { item: key, token: TokenIndex(token) }.member_item());
                 members = keys.collect::<Vec<_>>().into_iter();
                 key
             });
@@ -89,7 +90,8 @@ impl Program {
         let mut tables = self.tables();
         match publication {
             Publication::Name(scope, name, item, entity) => {
-                let (position, history) = (self.positions[&item], tables.names.entry((scope, name)).or_default());
+                let (position, history) =
+                    (self.positions[&item], tables.names.entry((scope, name)).or_default());
                 history.pop_if(|(latest, _)| *latest == position);
                 history.push((position, entity));
             }
@@ -112,7 +114,9 @@ impl Program {
         let tables = self.tables();
         let history = tables.names.get(&(scope, name))?;
         let limit = seen_from.and_then(|item| self.position(item)).unwrap_or(u32::MAX);
-        history[..history.partition_point(|&(since, _)| since <= limit)].last().map(|(_, entity)| entity.clone())
+        history[..history.partition_point(|&(since, _)| since <= limit)]
+            .last()
+            .map(|(_, entity)| entity.clone())
     }
 
     pub(crate) fn class(&self, path: Path) -> Option<Arc<Class>> {

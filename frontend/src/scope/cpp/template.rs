@@ -7,6 +7,11 @@ use super::{Entity, Frame, Function, Layer, Postponed, Spot};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
 
+/// The most instantiations that may be open within each other.
+pub const MAX_INSTANTIATION_DEPTH: u32 = 1024;
+/// The most that one definition may set off, and the most functions and variables that a unit may have made.
+pub const MAX_INSTANCES: u32 = 100_000;
+
 /// `template <…>`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Head {
@@ -78,7 +83,9 @@ impl Head {
     pub fn pattern(&self, index: usize) -> TemplateArgument {
         let parameter = Type::pattern(Pattern::Parameter { level: self.level, index: index as u16 });
         match self.parameters[index].is_pack {
-            true => TemplateArgument::Pack([TemplateArgument::Type(parameter).expansion()].into_iter().collect()),
+            true => {
+                TemplateArgument::Pack([TemplateArgument::Type(parameter).expansion()].into_iter().collect())
+            }
             false => TemplateArgument::Type(parameter),
         }
     }

@@ -1,0 +1,63 @@
+//! The definitions of a unit of C++, as the stages after checking know them: by their linkage names.
+
+use std::sync::Arc;
+
+use super::{Job, Program, Use};
+use crate::check::cpp::Inquiry;
+use crate::diagnostic::Diagnostic;
+use crate::fingerprint::Fingerprint;
+use crate::scope::{Definition, Environment, FileScope, GlobalSymbol, Inlining, Linkage, Place};
+
+impl FileScope {
+    /// `jobs` are the definitions that the heads have. Instances are not among them, unless they are explicit.
+    pub(crate) fn of_program(
+        program: Program,
+        jobs: Vec<(Job, Linkage)>,
+        diagnostics: Vec<(u32, Diagnostic)>,
+    ) -> Self {
+        let mut scope = FileScope { dialect: program.dialect, diagnostics, ..FileScope::default() };
+        let mut definitions: Vec<_> =
+            jobs.into_iter().map(|(job, linkage)| (program.definition(job), linkage)).collect();
+        definitions.sort_by_key(|(definition, _)| definition.item);
+        for (definition, linkage) in definitions {
+            let (header, first_declared) =
+                (&definition.header, Place { item: definition.item, token: definition.header.at });
+            if let Some(earlier) =
+                scope.symbols.get(&header.linkage_name).and_then(|symbol| symbol.definition)
+            {
+                // Two namespaces can each have a function with the linkage of C, and then share its name.
+                if scope.definitions[earlier as usize].fingerprint != definition.fingerprint {
+                    let message =
+                        format!("another definition has the linkage name `{}`", header.linkage_name);
+                    scope.diagnostics.push((definition.item, Diagnostic::error(header.at, message)));
+                }
+                continue;
+            }
+            let index = Some(scope.definitions.len() as u32);
+            let symbol = GlobalSymbol {
+                ty: header.ty,
+                linkage,
+                definition: index,
+                first_declared,
+                kernel: None,
+                inlining: Inlining::Unspecified,
+            };
+            scope.symbols.insert(header.linkage_name, symbol);
+            scope.definitions.push(definition);
+        }
+        FileScope { program: Some(program), ..scope }
+    }
+}
+
+impl Program {
+    /// The definition that is made on demand for a use, if the unit has one for it.
+    pub fn instance(&self, used: &Use, environment: &dyn Environment) -> Option<Definition> {
+        Some(self.definition(Inquiry::new(self, Some(environment)).job(&used.subject)?))
+    }
+
+    fn definition(&self, job: Job) -> Definition {
+        let item = self.position(job.implementation.item).expect("a definition is in its unit");
+        let fingerprint = Fingerprint::of(&(job.subject.path(), job.implementation.item));
+        Definition { item, header: Arc::new(job.outline()), fingerprint, job: Some(job) }
+    }
+}
