@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use spvc_db::{Cache, Cancelled, FunctionCounts, Options, Output, Session, UnitId};
+use spvc_db::{Cache, Cancelled, FunctionCounts, Options, Output, Reflection, Session, UnitId};
 use tempfile::TempDir;
+use xxhash_rust::xxh3::xxh3_128;
 
 const MAIN: &str = "\
 #include \"twice.h\"
@@ -99,4 +100,40 @@ fn a_copy_does_not_pass_for_a_link() {
     fs::write(&again, HEADER).unwrap();
     let (mut session, unit) = project.start();
     assert!(session.compile(unit).unwrap().has_errors());
+}
+
+#[test]
+fn a_forged_record_is_refused_or_usable() {
+    let project = Project::new();
+    let main = project.0.path().join("main.cl");
+    fs::write(&main, "struct s { struct { int i; } t; };\nkernel void k(struct s é) { 1 / 0; }").unwrap();
+    let build = || {
+        let mut session = Session::new();
+        session.set_cache(project.cache());
+        let unit = session.add_unit(&main, Options::parse(["--reflect=c"]).unwrap(), Output::Program);
+        let compilation = session.compile(unit).unwrap();
+        for at in compilation.diagnostics.iter().flat_map(|found| &found.location) {
+            assert!(at.text.get(at.span.clone()).is_some());
+        }
+        compilation.modules.iter().for_each(|module| _ = module.reflect(Reflection::C, "main"));
+        (session, unit)
+    };
+    let (session, unit) = build();
+    session.save_to_cache(&[unit]).unwrap();
+    let entries = |folder| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let genuine = entries(project.0.path().join("cache/spvc-records")).flat_map(entries).next().unwrap();
+    let record = fs::read(&genuine).unwrap();
+    fs::remove_file(&genuine).unwrap();
+    // The description and the diagnostics come last.
+    let is_number = |&index: &usize| (1..b'A').contains(&record[index]);
+    for (index, byte) in
+        (record.len() - 500..record.len()).filter(is_number).flat_map(|index| [(index, 0), (index, 200)])
+    {
+        let mut forged = record.clone();
+        forged[index] = byte;
+        let path = genuine.with_file_name(format!("{:032x}", xxh3_128(&forged)));
+        fs::write(&path, forged).unwrap();
+        build();
+        fs::remove_file(path).unwrap();
+    }
 }

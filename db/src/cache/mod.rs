@@ -17,10 +17,11 @@ use xxhash_rust::xxh3::xxh3_128;
 pub(crate) use encoding::in_one_piece;
 pub use folder::{Cache, CacheUsage};
 
-use crate::Compilation;
 use crate::database::Db;
 use crate::files::Spelled;
+use crate::needs::LocatedCauses;
 use crate::queries::{Unit, pieces};
+use crate::{Compilation, Diagnostic, Location};
 use probe::{Probe, Prober};
 use root::Root;
 
@@ -36,6 +37,31 @@ struct Record {
     is_movable: bool,
     probes: Vec<Probe>,
     compilation: Arc<Compilation>,
+}
+
+impl Record {
+    /// Whether it keeps the promises that its users rely on. Anyone who can write a record can checksum it too.
+    fn is_sound(&mut self) -> bool {
+        let Compilation { diagnostics, located_causes, modules, omitted_errors, .. } =
+            Arc::make_mut(&mut self.compilation);
+        let is_in_its_text = |at: &mut Location| at.text.get(at.span.clone()).is_some();
+        u32::try_from(*omitted_errors).is_ok()
+            && locations(diagnostics, located_causes).all(is_in_its_text)
+            && modules.iter().flat_map(|module| &module.description).all(|description| description.is_sound())
+    }
+}
+
+fn locations<'a>(
+    diagnostics: &'a mut [Diagnostic],
+    causes: &'a mut LocatedCauses,
+) -> impl Iterator<Item = &'a mut Location> {
+    let in_diagnostics = diagnostics.iter_mut().flat_map(|diagnostic| {
+        let Diagnostic { location, notes, suggestions, severity: _, name: _, message: _, label: _ } =
+            diagnostic;
+        let suggested = suggestions.iter_mut().map(|suggestion| &mut suggestion.location);
+        location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location)).chain(suggested)
+    });
+    in_diagnostics.chain(causes.locations_mut())
 }
 
 impl Key {
@@ -62,7 +88,7 @@ pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Option<(Arc<Compil
     let key = Key::of_text(db, unit, &root)?;
     cache.find(key, |bytes| {
         let mut record: Record = encoding::decode(bytes)?;
-        if record.key != key || (record.root != root && !record.is_movable) {
+        if record.key != key || (record.root != root && !record.is_movable) || !record.is_sound() {
             return None;
         }
         if record.root != root {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Record;
+use super::{Record, locations};
+use crate::Compilation;
 use crate::database::Db;
 use crate::queries::Unit;
-use crate::{Compilation, Diagnostic};
 
 /// The deepest folder with which a unit's main file and all its absolute include paths begin, as they spell it.
 /// `None` if the main file's path is relative, since then nothing changes with the checkout's place.
@@ -60,13 +60,7 @@ impl Record {
             omitted_errors: _,
             defines_kernel: _,
         } = Arc::make_mut(&mut self.compilation);
-        let locations = diagnostics.iter_mut().flat_map(|diagnostic| {
-            let Diagnostic { location, notes, suggestions, severity: _, name: _, message: _, label: _ } =
-                diagnostic;
-            let suggested = suggestions.iter_mut().map(|suggestion| &mut suggestion.location);
-            location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location)).chain(suggested)
-        });
-        let locations = locations.chain(located_causes.locations_mut());
+        let locations = locations(diagnostics, located_causes);
         let probed = self.probes.iter_mut().map(|probe| &mut probe.path);
         for path in
             probed.chain(files).chain(missing_files).chain(locations.map(|location| &mut location.path))

@@ -80,6 +80,24 @@ impl Member {
     }
 }
 
+impl Description {
+    /// Whether [`structs`] can lay it out, as it can all that the compiler describes.
+    pub(crate) fn is_sound(&self) -> bool {
+        let sized = self.structs.iter().filter(|source| source.size > 0);
+        let names: FxHashSet<&str> = sized.clone().map(|source| &*source.name).collect();
+        let mut fields = sized.clone().flat_map(|source| &source.fields).filter(|field| field.size > 0);
+        self.structs.iter().all(|source| source.alignment > 0)
+            && fields.all(|field| {
+                field.offset.checked_add(field.size).is_some()
+                    && match &field.storage {
+                        Storage::Signed(bits) | Storage::Unsigned(bits) | Storage::Float(bits) => *bits >= 8,
+                        Storage::Struct(name) => names.contains(&**name),
+                        Storage::Bits { .. } => true,
+                    }
+            })
+    }
+}
+
 /// The structs that have a size. `name_of` names each, in the scope of the file.
 pub(super) fn structs<'a>(
     description: &'a Description,
