@@ -172,3 +172,9 @@ void overridden(Point point, int n) {
 
 //--- flexible-array-with-elements
 constant struct { int count; int values[]; } list = {2, {5, 6}}; //~ error: cannot be given elements
+
+//--- kernel-with-too-many-parameters
+#define FOUR(n) int n##0, int n##1, int n##2, int n##3
+#define SIXTEEN(n) FOUR(n##0), FOUR(n##1), FOUR(n##2), FOUR(n##3)
+#define MANY(n) SIXTEEN(n##0), SIXTEEN(n##1), SIXTEEN(n##2), SIXTEEN(n##3)
+kernel void k(MANY(a), MANY(b), MANY(c), MANY(d)) {} //~ error: a kernel can have at most 255 parameters

@@ -256,7 +256,7 @@ impl Builder {
 
     fn function_type(&mut self, result: TypeId, parameters: &[Value]) -> TypeId {
         if parameters.len() > limits::PARAMETERS {
-            self.error(format!("a function can have at most {} parameters in SPIR-V", limits::PARAMETERS));
+            self.error(format!("a kernel can have at most {} parameters in SPIR-V", limits::PARAMETERS));
         }
         let types = std::iter::once(result).chain(parameters.iter().map(|&value| self.type_of(value)));
         let operands: Operands = types.map(Operand::from).collect();

@@ -5,7 +5,7 @@ use spvc_backend::Value;
 
 use super::function::passed_as;
 use super::memory::Memory;
-use super::{Lowerer, builtin};
+use super::{Lowerer, builtin, surplus};
 use crate::builtins::Overload;
 use crate::syntax::Symbol;
 use crate::tree::{ExprId, ExprKind, ExprList};
@@ -22,9 +22,15 @@ impl Lowerer<'_> {
     ) -> Value {
         let mut values: SmallVec<[Value; 8]> =
             result_memory.map(|memory| memory.pointer).into_iter().collect();
-        for &argument in &self.tree[arguments] {
+        let arguments = &self.tree[arguments];
+        let (direct, surplus) =
+            arguments.split_at(surplus::direct_count(arguments.len(), result_memory.is_some()));
+        for &argument in direct {
             let (value, ty) = (self.argument(argument), self.tree[argument].ty);
             values.push(self.convert(value, ty, passed_as(ty)));
+        }
+        if !surplus.is_empty() {
+            values.push(self.pass_surplus(surplus));
         }
         let returned_type = self.value_type(passed_as(result));
         let returned = self.builder.call(name.as_str(), returned_type, &values);

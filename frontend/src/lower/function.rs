@@ -6,7 +6,7 @@ use spvc_backend::{Definition, Kernel, Type as IrType, TypeId, Value};
 
 use super::memory::Memory;
 use super::place::Storage;
-use super::{Lowerer, kernel};
+use super::{Lowerer, kernel, surplus};
 use crate::scope::{Inlining, KernelAttributes, Parameter};
 use crate::tree::{Closure, ExprId, LocalId, StmtId};
 use crate::types::{AddressSpace, Qualifiers, Type};
@@ -27,7 +27,8 @@ impl Lowerer<'_> {
         contraction_off: bool,
     ) -> Definition {
         self.begin_function(self.checked.header.signature().result);
-        for (parameter, local) in parameters.iter().zip((0..).map(LocalId)) {
+        let direct = self.direct_parameter_count(parameters.len(), kernel.is_some());
+        for (parameter, local) in parameters[..direct].iter().zip((0..).map(LocalId)) {
             let value = self.nested_at(parameter.at, |this| this.parameter(local));
             if kernel.is_some() {
                 self.describe_kernel_parameter(parameter, value);
@@ -35,6 +36,9 @@ impl Lowerer<'_> {
                 self.builder.name(value, name);
             }
         }
+        self.receive_surplus(
+            &(direct..parameters.len()).map(|index| LocalId(index as u32)).collect::<Vec<_>>(),
+        );
         let result = self.body(body);
 
         // `noinline` is dropped, since Intel's runtime gives wrong results with `DontInline`.
@@ -47,7 +51,9 @@ impl Lowerer<'_> {
 
     pub(super) fn closure(mut self, closure: &Closure) -> Definition {
         self.begin_function(closure.result);
-        closure.parameters.iter().for_each(|&local| _ = self.parameter(local));
+        let direct = self.direct_parameter_count(closure.parameters.len(), closure.is_kernel);
+        closure.parameters[..direct].iter().for_each(|&local| _ = self.parameter(local));
+        self.receive_surplus(&closure.parameters[direct..]);
         let result = self.body(closure.body);
         let contraction_off = self.forbids_contraction();
         self.builder.finish_function(
@@ -63,6 +69,10 @@ impl Lowerer<'_> {
         if result.is_aggregate() {
             self.result = Some(self.aggregate_parameter(self.result_type, FunctionParameterAttribute::Sret));
         }
+    }
+
+    fn direct_parameter_count(&self, count: usize, is_kernel: bool) -> usize {
+        if is_kernel { count } else { surplus::direct_count(count, self.result.is_some()) }
     }
 
     /// Gives the type that the function returns in SPIR-V.

@@ -16,6 +16,7 @@ mod memory;
 mod place;
 mod records;
 mod statement;
+mod surplus;
 mod types;
 
 use std::rc::Rc;
