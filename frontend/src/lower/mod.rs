@@ -18,6 +18,7 @@ mod object;
 mod place;
 mod records;
 mod statement;
+mod surplus;
 #[cfg(test)]
 mod tests;
 mod types;
