@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dialect::{Dialect, Version};
+use crate::dialect::{Dialect, Language, Version};
 
 macro_rules! features {
     ($($feature:ident $name:tt $since:ident)*) => {
@@ -134,11 +134,13 @@ impl Feature {
 pub(super) enum Gate {
     Since(Version),
     With(Feature),
+    Cpp,
 }
 
 pub(super) const ALWAYS: Gate = Gate::Since(Version::Cl10);
 pub(super) const CL_1_1: Gate = Gate::Since(Version::Cl11);
 pub(super) const CL_1_2: Gate = Gate::Since(Version::Cl12);
+pub(super) const CPP: Gate = Gate::Cpp;
 pub(super) const CL_2_0: Gate = Gate::Since(Version::Cl20);
 
 impl Gate {
@@ -151,6 +153,7 @@ impl Gate {
                     .any(|source| dialect.has(source))
             }
             Gate::With(feature) => dialect.has(feature),
+            Gate::Cpp => dialect.language == Language::Cpp && dialect.has(Feature::GenericAddressSpace),
         }
     }
 
@@ -170,6 +173,7 @@ impl fmt::Display for Gate {
         let version = match *self {
             Gate::Since(version) => version,
             Gate::With(feature) => feature.since(),
+            Gate::Cpp => return f.write_str("C++ for OpenCL"),
         };
         let number = match version {
             Version::Cl10 => "1.0",
@@ -181,7 +185,7 @@ impl fmt::Display for Gate {
         };
         write!(f, "`-cl-std=CL{number}` or later")?;
         match self {
-            Gate::Since(_) => Ok(()),
+            Gate::Since(_) | Gate::Cpp => Ok(()),
             Gate::With(feature) => write!(f, ", for `{}`", feature.name()),
         }
     }

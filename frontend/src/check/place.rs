@@ -7,7 +7,7 @@ use crate::diagnostic::{NameKind, Note};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Local, LocalId};
-use crate::types::{AddressSpace, Field, Qualifiers, Type, TypeKind};
+use crate::types::{AddressSpace, BitRange, Field, Qualifiers, Type, TypeKind};
 
 impl Checker<'_> {
     /// `*pointer`.
@@ -128,9 +128,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_bit_field(&mut self, id: ExprId) -> bool {
-        let ExprKind::Member(whole, index) = self.tree[id].kind else { return false };
-        let record = self.tree[whole].ty.as_record().and_then(|id| self.record(id));
-        record.is_some_and(|record| record.fields[index as usize].bits.is_some())
+        self.bit_range(id).is_some()
+    }
+
+    pub(super) fn bit_range(&mut self, id: ExprId) -> Option<BitRange> {
+        let ExprKind::Member(whole, index) = self.tree[id].kind else { return None };
+        self.record(self.tree[whole].ty.as_record()?)?.fields[index as usize].bits
     }
 
     /// An array as a pointer to its first element.

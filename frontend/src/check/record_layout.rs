@@ -84,7 +84,7 @@ impl PendingField {
 
     fn placed(&self, start: u128, alignment: u64) -> Field {
         let field = Field { name: self.name, ty: self.ty, offset: bytes(start), alignment, bits: None };
-        let Some((width, declared)) = self.width.zip(self.ty.as_scalar()) else { return field };
+        let Some((width, declared)) = self.width.zip(self.ty.underlying().as_scalar()) else { return field };
         let is_signed = declared.is_signed_integer();
         let promoted = match u32::from(width) {
             _ if declared <= Scalar::Int => declared,

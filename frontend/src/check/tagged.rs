@@ -23,7 +23,7 @@ pub(crate) struct RecordBuilder {
     at: TokenIndex,
     fields: Vec<PendingField>,
     /// How many of them are members, which a bit-field with no name is not.
-    member_count: u32,
+    pub member_count: u32,
     members: FxHashMap<Symbol, u32>,
 }
 
@@ -179,11 +179,16 @@ impl Checker<'_> {
         let at = self.tree[width].at;
         let width = self.require_integer(width, "a bit-field's width")?;
         let most = ty
+            .underlying()
             .as_scalar()
             .filter(|scalar| scalar.is_integer())
             .map(|scalar| if scalar == Scalar::Bool { 1 } else { scalar.bits() });
+        if self.dialect.restricts_c() && !self.item.pragmas_at(at).bit_fields_enabled {
+            self.error(at, self.dialect.lacks("bit-fields"))
+                .help("`#pragma OPENCL EXTENSION __cl_clang_bitfields : enable` allows them");
+            return None;
+        }
         let problem = match most {
-            _ if self.dialect.restricts_c() => "OpenCL C has no bit-fields".into(),
             None => format!("a bit-field must be an integer, not `{ty}`"),
             Some(_) if width == 0 && name.is_some() => {
                 "a bit-field with a name cannot have a width of zero".into()

@@ -111,7 +111,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     /// `#pragma OPENCL EXTENSION name : behavior`. Every supported extension is usable without it, and only
-    /// `cl_khr_fp16` changes what a program means.
+    /// `cl_khr_fp16` and `__cl_clang_bitfields` change what a program means.
     fn extension(&mut self, operands: &[&str]) {
         let &[name, ":", behavior @ ("enable" | "disable"), ..] = operands else {
             return self.warn(
@@ -119,18 +119,29 @@ impl<T: Carried> Expander<'_, '_, T> {
                 "expected `NAME : enable` or `NAME : disable` after `EXTENSION`",
             );
         };
-        let half_enabled = behavior == "enable";
+        let is_on = behavior == "enable";
         match name {
-            "all" if half_enabled => {
-                self.warn(Warning::IgnoredPragma, "`all` extensions can only be disabled")
-            }
-            _ if half_enabled
+            "all" if is_on => self.warn(Warning::IgnoredPragma, "`all` extensions can only be disabled"),
+            _ if is_on
                 && let Some(lack) =
                     Feature::from_name(name).and_then(|named| self.state.input.dialect.lack_of(named)) =>
             {
                 self.warn(Warning::IgnoredPragma, format!("this pragma is ignored, since it needs {lack}"))
             }
-            "all" | "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled, ..self.state.pragmas }),
+            "all" => self.set_pragmas(PragmaState {
+                half_enabled: false,
+                bit_fields_enabled: false,
+                ..self.state.pragmas
+            }),
+            "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled: is_on, ..self.state.pragmas }),
+            "__cl_clang_bitfields" => {
+                self.set_pragmas(PragmaState { bit_fields_enabled: is_on, ..self.state.pragmas })
+            }
+            // Headers enable these wholesale. What SPIR-V cannot express is an error where it is used.
+            "__cl_clang_function_pointers"
+            | "__cl_clang_variadic_functions"
+            | "__cl_clang_non_portable_kernel_param_types"
+            | "cl_clang_storage_class_specifiers" => {}
             _ if Feature::from_name(name).is_some() => {}
             _ => self.warn(
                 Warning::IgnoredPragma,

@@ -18,6 +18,8 @@ pub struct PragmaState {
     pub half_enabled: bool,
     /// `#pragma OPENCL FP_CONTRACT OFF`, or its `STDC` form.
     pub contraction_off: bool,
+    /// `#pragma OPENCL EXTENSION __cl_clang_bitfields : enable`.
+    pub bit_fields_enabled: bool,
 }
 
 #[derive(Debug)]

@@ -128,7 +128,7 @@ pub struct Field {
     pub offset: u64,
     /// What `aligned`, `packed` and `#pragma pack` have made of its type's.
     pub alignment: u64,
-    /// A bit-field's type is the one that it is promoted to, and its offset is that of its first byte.
+    /// A bit-field's offset is that of its first byte. In C its type is the one that it is promoted to.
     pub bits: Option<BitRange>,
 }
 

@@ -4,17 +4,20 @@ use super::prelude::*;
 use crate::builtins::lowering::Atomic::*;
 
 const WORDS: Numbers = INTEGERS_32.scalars();
+const EXCHANGED: Numbers = WORDS.or(SINGLES).scalars();
 const WHOLE: Numbers = INTEGERS_32_64.scalars();
 const STORED: Numbers = WHOLE.or(Numbers::of(&[Scalar::Float, Scalar::Double])).scalars();
 const WITH_HALF: Numbers = WHOLE.or(FLOATS).scalars();
 const FLAGS: Numbers = Numbers::of(&[Scalar::Int]).scalars();
 
 const CELL: Pattern = volatile_pointer(SHARED, T);
+/// A member or a reference is generic in C++, so clang gives that language these overloads.
+const ANY_CELL: Pattern = volatile_pointer(GENERIC, T);
 const OBJECT: Pattern = volatile_pointer(SHARED.or(GENERIC), ATOMIC);
 const EXPECTED: Pattern = pointer(WRITABLE, T);
 
 chapter! {
-    CL_1_1, [(CELL, T) -> T, for WORDS;] {
+    CL_1_1, [(CELL, T) -> T, for WORDS; (ANY_CELL, T) -> T, for WORDS, if CPP;] {
         "atomic_add" => Atomic(Add), "Adds atomically, and returns the old value.";
         "atomic_sub" => Atomic(Subtract), "Subtracts atomically, and returns the old value.";
         "atomic_min" => Atomic(Min), "Keeps the lesser value atomically, and returns the old value.";
@@ -23,14 +26,14 @@ chapter! {
         "atomic_or" => Atomic(Or), "`|=` atomically, returning the old value.";
         "atomic_xor" => Atomic(Xor), "`^=` atomically, returning the old value.";
     }
-    CL_1_1, [(CELL, T) -> T, for WORDS.or(SINGLES).scalars();] {
+    CL_1_1, [(CELL, T) -> T, for EXCHANGED; (ANY_CELL, T) -> T, for EXCHANGED, if CPP;] {
         "atomic_xchg" => Atomic(Exchange), "Stores atomically, and returns the old value.";
     }
-    CL_1_1, [(CELL) -> T, for WORDS;] {
+    CL_1_1, [(CELL) -> T, for WORDS; (ANY_CELL) -> T, for WORDS, if CPP;] {
         "atomic_inc" => Atomic(Increment), "Adds 1 atomically, and returns the old value.";
         "atomic_dec" => Atomic(Decrement), "Subtracts 1 atomically, and returns the old value.";
     }
-    CL_1_1, [(CELL, T, T) -> T, for WORDS;] {
+    CL_1_1, [(CELL, T, T) -> T, for WORDS; (ANY_CELL, T, T) -> T, for WORDS, if CPP;] {
         "atomic_cmpxchg" => Atomic(ExchangeIfEqual), "Stores the last argument if the old value, which it returns, is the second.";
     }
 

@@ -60,7 +60,7 @@ mod prelude {
     pub use spirv::{Op, OpenclStd100Op as StdOp};
 
     pub(super) use crate::builtins::features::Gate::With;
-    pub(super) use crate::builtins::features::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, Feature};
+    pub(super) use crate::builtins::features::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, CPP, Feature};
     pub use crate::builtins::lowering::Lowering::*;
     pub(super) use crate::builtins::signature::vocabulary::*;
     pub(super) use crate::builtins::signature::{Domain, Numbers, Pattern, Signature};

@@ -214,10 +214,16 @@ impl Checker<'_> {
             parameters: None,
             ..declaration.plain
         };
+        let width = width.map(|width| self.folded_integer(width, "a bit-field's width"));
         let mut open = self.cpp.class.take().expect("a class is open");
+        let count = open.record.member_count;
         self.add_field(&mut open.record, &stored, width);
         open.record.keep_last_from(least_offset);
+        let is_padding = open.record.member_count == count;
         self.cpp.class = Some(open);
+        if is_padding {
+            return;
+        }
         let is_sound = ty.is_dependent() || self.layout(ty.innermost()).is_some();
         let member = DataMember {
             name,
@@ -280,8 +286,17 @@ fn class_record(mut record: Record, data_size: u64, class: &Class, parts: &[Arc<
     record.is_pinned = class.functions(sym::DESTRUCTOR).iter().chain(copiers.iter().copied()).any(is_written)
         || (!copiers.is_empty() && copiers.iter().all(|function| function.is(Traits::DELETED)))
         || parts.iter().any(|part| part.record.as_ref().is_some_and(|record| record.is_pinned));
-    record.fingerprint =
-        Fingerprint::of(&(record.fingerprint, record.layout, record.data_size, record.is_pinned));
+    // Overloads and deduction see the type that a bit-field is declared with. Only operators promote it.
+    for (index, field) in (0..).zip(&mut record.fields).filter(|(_, field)| field.bits.is_some()) {
+        field.ty = class.subobject_type(index);
+    }
+    record.fingerprint = Fingerprint::of(&(
+        record.fingerprint,
+        &record.fields,
+        record.layout,
+        record.data_size,
+        record.is_pinned,
+    ));
     record
 }
 

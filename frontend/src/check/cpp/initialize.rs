@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::category::Category;
 use super::overload::Call;
-use super::ranking::covers;
+use super::ranking::{binds_rvalues, covers};
 use crate::check::Checker;
 use crate::constant::Constant;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
@@ -146,7 +146,8 @@ impl Checker<'_> {
         }
         let object = match referent.as_class() {
             Some(class) => self.to_base(id, class, true),
-            None if is_related => id,
+            // A bit-field has no address, so a reference that can take a copy does (11.6.3/5).
+            None if is_related && !(binds_rvalues(referent) && self.is_bit_field(id)) => id,
             None => {
                 let converted = self.convert_by_standard(referent.bare(), id);
                 self.plain_value(converted)

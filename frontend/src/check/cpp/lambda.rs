@@ -152,22 +152,21 @@ impl Checker<'_> {
             return one(self.captured_field(object, mode, at));
         }
         let named = self.in_blocks(name, Wanted::Anything);
-        let (places, is_pack) = match named
-            .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
-        {
-            Some(Named::Place(place)) => (vec![place], false),
-            Some(Named::Places(places)) => (places.to_vec(), true),
-            Some(Named::Entity(Entity::Dependent(..))) => return None,
-            _ => {
-                self.error(
+        let (places, is_pack) =
+            match named.map(|named| if is_within_pattern { self.without_pack(named, at) } else { named }) {
+                Some(Named::Place(place)) => (vec![place], false),
+                Some(Named::Places(places)) => (places.to_vec(), true),
+                Some(Named::Entity(Entity::Dependent(..))) => return None,
+                _ => {
+                    self.error(
                     at,
                     format!(
                         "`{name}` cannot be captured, since it is not a variable of the enclosing function"
                     ),
                 );
-                return None;
-            }
-        };
+                    return None;
+                }
+            };
         let field = |place: Place| {
             let variable = self.use_place(place, at);
             self.captured_field(variable, mode, at)

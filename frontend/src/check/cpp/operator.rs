@@ -11,7 +11,7 @@ use crate::check::{Checker, Infix, Prefix};
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
-use crate::types::{Path, Scalar, Type};
+use crate::types::{BitRange, Path, Scalar, Type};
 
 fn function_name(operator: Symbol) -> Symbol {
     Symbol::intern(&format!("operator{operator}"))
@@ -38,7 +38,7 @@ impl Checker<'_> {
             Infix::Compare(_) if left_type == right_type && left_type.as_enum().is_some() => {
                 [left, right].map(|operand| self.retype(operand, left_type.underlying()))
             }
-            _ => [left, right].map(|operand| self.builtin_operand(operand)),
+            _ => [left, right].map(|operand| self.promoted_operand(operand)),
         };
         let [left, right] = match op {
             Infix::Compare(_) => match self.as_one_pointer(left, right, at) {
@@ -138,7 +138,7 @@ impl Checker<'_> {
             sym::MINUS => Prefix::Minus,
             _ => Prefix::Complement,
         };
-        let (ty, operand) = (self.tree[operand].ty, self.builtin_operand(operand));
+        let (ty, operand) = (self.tree[operand].ty, self.promoted_operand(operand));
         let result = self.prefix(op, operand, at);
         let result = self.retype(result, self.tree[result].ty);
         self.keep_long_long(result, [ty; 2])
@@ -197,7 +197,7 @@ impl Checker<'_> {
         }
         if let Some(op) = op {
             return self.overloaded(operator, &[left, right], at).unwrap_or_else(|| {
-                let (place, operand) = (self.target(left), self.builtin_operand(right));
+                let (place, operand) = (self.target(left), self.promoted_operand(right));
                 let result = self.compound_assign(op, place, operand, at);
                 self.as_assignment(result, place)
             });
@@ -292,6 +292,17 @@ impl Checker<'_> {
         } else {
             id
         }
+    }
+
+    /// The same for arithmetic, in which a bit-field is an `int` if that holds all its values (7.6/5).
+    fn promoted_operand(&mut self, id: ExprId) -> ExprId {
+        let (ty, operand) = (self.tree[id].ty, self.builtin_operand(id));
+        let promoted = match self.bit_range(id).filter(|_| ty.is_integer()) {
+            Some(BitRange { width: ..32, .. } | BitRange { width: 32, is_signed: true, .. }) => Type::INT,
+            Some(BitRange { width: 32, .. }) => Type::UINT,
+            _ => return operand,
+        };
+        self.copy_initialize(promoted, operand)
     }
 
     /// The one type that is not a class to which an object converts by itself.
