@@ -17,6 +17,8 @@ pub struct Diagnostic {
     /// The item of the anchor, if it is not the one that was being checked: that of a template, say.
     pub item: Option<ItemKey>,
     pub message: String,
+    /// Whether it would be an error in every instance, where it is found in a template that has no arguments.
+    pub is_certain: bool,
     pub notes: Vec<Note>,
 }
 
@@ -73,6 +75,7 @@ impl Diagnostic {
             severity: Severity::Error,
             anchor: Anchor::At(at),
             item: None,
+            is_certain: false,
             message: message.into(),
             notes: Vec::new(),
         }

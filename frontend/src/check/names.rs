@@ -113,6 +113,12 @@ impl<T> Blocks<T> {
         (index >= *self.starts.last()?).then(|| &self.bindings[index])
     }
 
+    /// The innermost binding of a name, if it is in the block of this depth or in one within it.
+    pub fn since_depth(&self, name: Symbol, depth: usize) -> Option<&Binding<T>> {
+        let index = *self.innermost.get(&name)? as usize;
+        (index >= *self.starts.get(depth.checked_sub(1)?)?).then(|| &self.bindings[index])
+    }
+
     pub fn bind(&mut self, name: Symbol, meaning: T, at: TokenIndex) {
         let shadowed = self.innermost.insert(name, self.bindings.len() as u32);
         self.bindings.push(Binding { name, meaning, at, shadowed });

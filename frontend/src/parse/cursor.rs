@@ -120,7 +120,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn fail(&mut self, message: impl Into<String>) -> Abandoned {
         if self.last_error.replace(self.position) != Some(self.position) {
-            self.check.error(self.here(), message);
+            self.check.error(self.here(), message).is_certain = true;
         }
         Abandoned
     }

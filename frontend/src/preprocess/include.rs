@@ -126,7 +126,13 @@ impl<T: Carried> Expander<'_, '_, T> {
                     format!("cannot find the included file `{}`", name.text),
                 );
                 if let Some(problem) = self.piece.problems.last_mut().filter(|_| !self.has_stopped) {
-                    problem.help = Some("name the folder that holds it with `-I`");
+                    let is_standard = self.state.input.dialect.language == crate::dialect::Language::Cpp
+                        && !name.text.contains('.');
+                    problem.help = Some(if is_standard {
+                        "C++ for OpenCL has no standard library"
+                    } else {
+                        "name the folder that holds it with `-I`"
+                    });
                 }
             }
             Err(message) => self.report(ProblemKind::Fatal, self.site, message),

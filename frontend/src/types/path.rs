@@ -113,6 +113,11 @@ impl Path {
         self.ancestors().any(|path| path.arguments().is_some())
     }
 
+    /// Whether it is, or is in, a template with its own parameters for arguments.
+    pub fn is_pattern(self) -> bool {
+        self.ancestors().any(|path| path.arguments().is_some_and(Arguments::is_dependent))
+    }
+
     pub fn is_local(self) -> bool {
         self.ancestors().any(|path| matches!(path.segment(), Segment::Local { .. }))
     }
@@ -125,6 +130,10 @@ impl Path {
     /// The path itself if it is a class, and then the classes right around it.
     pub fn classes(self) -> impl Iterator<Item = Path> {
         std::iter::successors(Some(self), |path| Some(path.owner())).take_while(|path| path.is_type())
+    }
+
+    pub fn is_function_template(self) -> bool {
+        matches!(self.segment(), Segment::Function(FunctionName { template: Some(_), .. }))
     }
 
     pub fn function_name(self) -> FunctionName {

@@ -22,6 +22,7 @@ pub(super) struct OpenFunction {
     pub result: Type,
     declared_result: Type,
     pub is_constexpr: bool,
+    is_defaulted: bool,
     /// As the tree has them.
     parameters: Vec<Parameter>,
     /// The objects of the parameters that are passed by their addresses.
@@ -96,8 +97,13 @@ impl Checker<'_> {
         (state.expiring, state.latent, state.lists, state.last_name) = Default::default();
         let result = function.signature().result;
         let is_constexpr = function.is(Traits::CONSTEXPR);
-        state.function =
-            OpenFunction { result, declared_result: result, is_constexpr, ..OpenFunction::default() };
+        state.function = OpenFunction {
+            result,
+            declared_result: result,
+            is_constexpr,
+            is_defaulted: function.is(Traits::DEFAULTED),
+            ..OpenFunction::default()
+        };
 
         let this = function
             .receiver
@@ -107,7 +113,7 @@ impl Checker<'_> {
         self.cpp.this = this.map(|this| this.expr);
         if function.is(Traits::LAMBDA) {
             self.open_block();
-            self.bind_captures(function.home, at);
+            self.bind_captures(function.path.owner(), at);
         }
         self.open_block();
         self.cpp.function.outermost_block = self.names.depth();
@@ -151,7 +157,11 @@ impl Checker<'_> {
     /// A parameter as the rest of its declarator sees it, in `decltype` and `sizeof`.
     pub fn unevaluated_parameter(&mut self, Parameter { ty, at, .. }: Parameter) -> Place {
         if ty.is_dependent() {
-            return Place { expr: self.error_node(at), declared: ty, bits: None };
+            return Place {
+                expr: self.node(ExprKind::Error, ty.referent().bare(), at),
+                declared: ty,
+                bits: None,
+            };
         }
         let object = ty.referent().or_in_space(crate::types::AddressSpace::Private);
         let expr = self.stand_in(Type::reference(object, ReferenceKind::Lvalue), at);
@@ -286,6 +296,14 @@ impl Checker<'_> {
                     Some(self.default_member_initializer(class, member, this, at))
                 }
                 _ if class.is_union() => None,
+                // The members of an anonymous union are left alone by a constructor that the program writes.
+                Some(member)
+                    if member.name.is_none()
+                        && !self.cpp.function.is_defaulted
+                        && !self.has_default_initializer(ty, at) =>
+                {
+                    None
+                }
                 member => {
                     let is_reference = ty.as_reference().is_some();
                     let value = if is_reference {
@@ -311,6 +329,13 @@ impl Checker<'_> {
             effects.extend(built.map(|built| self.full_expression(start, built)));
         }
         effects
+    }
+
+    fn has_default_initializer(&mut self, ty: Type, at: TokenIndex) -> bool {
+        let class = ty.as_class().and_then(|path| self.class(path, at));
+        class.is_some_and(|class| {
+            !class.is_union() || class.data.iter().any(|member| member.initializer.is_some())
+        })
     }
 
     /// What a destructor does after its body, as statements to go before that.
@@ -342,6 +367,9 @@ impl Checker<'_> {
             at,
         );
         let (Some(class), this) = (self.own_class(at), self.this(at)) else { return Vec::new() };
+        if class.is_union() && copies(function).is_none() {
+            self.require_trivial_variants(&class, function.name(), at);
+        }
         let effects = match function.name() {
             sym::DESTRUCTOR => return self.destroy_subobjects(at),
             _ if copies(function).is_some() => {
@@ -480,7 +508,14 @@ impl Checker<'_> {
         self.into_body(job, header, Content::Variable(value.unwrap_or(Constant::Zero)), ty, is_constant)
     }
 
-    fn into_body(mut self, job: &Job, header: Header, content: Content, ty: Type, is_constant: bool) -> Body {
+    pub(super) fn into_body(
+        mut self,
+        job: &Job,
+        header: Header,
+        content: Content,
+        ty: Type,
+        is_constant: bool,
+    ) -> Body {
         self.diagnostics = self.take_diagnostics();
         let is_own = |found: &Diagnostic| found.item == Some(job.implementation.item);
         self.diagnostics.iter_mut().filter(|found| is_own(found)).for_each(|found| found.item = None);

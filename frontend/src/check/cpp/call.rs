@@ -27,8 +27,19 @@ impl Checker<'_> {
         let membership = name.found.as_ref().and_then(|found| found.membership);
         let mut functions = name.found.as_ref().map_or(Vec::new(), |found| found.functions().to_vec());
         if name.id == sym::CONVERSION {
-            functions
-                .retain(|function| function.head.is_some() || Some(function.signature().result) == name.ty);
+            let to = name.ty.unwrap_or(Type::ERROR);
+            let instance = |function: Arc<Function>| {
+                if function.head.is_some() {
+                    self.instance_for_conversion(&function, to, at)
+                } else {
+                    Some(function)
+                }
+            };
+            functions = functions
+                .into_iter()
+                .filter_map(instance)
+                .filter(|function| function.signature().result == to.bare())
+                .collect();
         }
         let has_dependent_arguments = name.arguments.is_some_and(|arguments| arguments.is_dependent());
         if self.any_dependent(arguments)
@@ -54,6 +65,12 @@ impl Checker<'_> {
         if functions.is_empty() {
             return match builtin {
                 Some(builtin) => self.call_builtin_with(builtin, arguments, at),
+                // A template's own class may bring the function with it, in an instance.
+                None if self.cpp.level > 0
+                    && arguments.iter().any(|&id| self.tree[id].ty.shape().is_none()) =>
+                {
+                    self.error_node(at)
+                }
                 None => self.report_unknown(name, crate::diagnostic::NameKind::Function),
             };
         }

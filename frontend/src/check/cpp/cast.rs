@@ -120,6 +120,9 @@ impl Checker<'_> {
             None => (self.decayed_type(operand).pointee(), to.pointee()),
         };
         let Some((source, target)) = source.zip(target) else {
+            if cast == Cast::Reinterpret && (from.is_vector() || to.is_vector()) {
+                return Some(self.reinterpret(operand, to, at));
+            }
             let is_wide = |ty: Type| {
                 cast == Cast::Any
                     || ty.as_scalar().is_some_and(|s| s.bytes() >= self.dialect.target.pointer_bytes())

@@ -9,7 +9,7 @@ use crate::check::{Attributes, Checker, Declared, RecordBuilder};
 use crate::diagnostic::NameKind;
 use crate::fingerprint::Fingerprint;
 use crate::scope::cpp::{
-    Base, Class, ClassTraits, DataMember, Entity, Layer, Publication, Traits, Visibility,
+    Base, Class, ClassTraits, DataMember, Entity, Layer, Publication, Question, Traits, Visibility,
 };
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
@@ -108,6 +108,10 @@ impl Checker<'_> {
         let earlier = self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != self.spot(at));
         if let Some(earlier) = &earlier {
             self.report_redefinition(path, at, earlier.at);
+        } else if self.cpp.definitions.is_some()
+            && self.cpp.inquiry.program.recall(&Question::Class(path)).is_some()
+        {
+            self.error(at, format!("`{path}` is specialized after it has been instantiated"));
         } else if self.cpp.inquiry.is_open(path) {
             self.error(at, format!("`{path}` is defined inside itself"));
         } else {
@@ -249,7 +253,7 @@ impl Checker<'_> {
         let parts = (0..class.subobject_count())
             .filter_map(|field| class.subobject_type(field).innermost().as_class());
         let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();
-        class.traits = traits_of(&class, &parts);
+        class.traits |= traits_of(&class, &parts);
         class.traits.set(ClassTraits::FINAL, is_final);
         if class.is(ClassTraits::EMPTY) {
             class.leading_empties.push(path);
@@ -342,7 +346,14 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
         && !has_initializer
         && !has_reference;
 
+    let filled_bases =
+        parts.iter().take(class.bases.len()).filter(|base| !base.is(ClassTraits::EMPTY)).count();
+    let is_standard = filled_bases + usize::from(!class.data.is_empty()) <= 1
+        && !has_reference
+        && class.data.iter().all(|member| member.visibility == class.data[0].visibility);
+
     let rules = [
+        (ClassTraits::STANDARD_LAYOUT, is_standard && all_parts(ClassTraits::STANDARD_LAYOUT)),
         (
             ClassTraits::STARTS_BARE,
             starts_bare

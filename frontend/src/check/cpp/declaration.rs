@@ -169,7 +169,7 @@ impl Checker<'_> {
                 }
                 self.names.bind(name, Meaning::Cpp(Named::Entity(entity)), at);
             }
-            Some(scope) if scope.is_namespace() => {
+            Some(scope) if !self.cpp.inquiry.is_open(scope) => {
                 self.publish(Publication::Name(scope, name, self.cpp.item, entity))
             }
             Some(class) => {
@@ -220,7 +220,13 @@ impl Checker<'_> {
 
     /// Declares a variable of the function in the current block.
     pub fn declare_local(&mut self, name: Symbol, named: Named, at: TokenIndex) {
-        if let Some(earlier) = self.names.in_current_block(name)
+        // The body of a loop or an `if` cannot declare its condition's names again (6.3.3).
+        let depth = self.names.depth();
+        let outermost = self.cpp.condition_block.filter(|&block| block + 1 == depth).unwrap_or(depth);
+        if self.cpp.frame.parameters().any(|(parameter, _)| *parameter == name) {
+            self.error(at, format!("`{name}` is already a template's parameter")).is_certain = true;
+        }
+        if let Some(earlier) = self.names.since_depth(name, outermost)
             && !matches!(earlier.meaning, Meaning::Cpp(Named::Entity(Entity::Type(ty))) if ty.as_class().is_some())
         {
             let note = Note::At(earlier.at, "first declared here");

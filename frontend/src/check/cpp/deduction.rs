@@ -110,13 +110,14 @@ impl Deduction {
         let slot = &mut self.slots[slot];
         let number = |ty: Type, bits| ty.underlying().as_scalar().map(|scalar| fold::integer(scalar, bits));
         match (*slot.value.get_or_insert(value), value) {
-            (earlier, _) if earlier == value || slot.is_explicit => true,
+            (earlier, _) if earlier == value => true,
             (TemplateArgument::Value(a, x), TemplateArgument::Value(b, y)) => number(a, x) == number(b, y),
             // Objects in two address spaces still have one type.
             (TemplateArgument::Type(a), TemplateArgument::Type(b))
                 if a.without_space() == b.without_space() =>
             {
-                slot.value = Some(TemplateArgument::Type(a.without_space()));
+                slot.value =
+                    Some(TemplateArgument::Type(if slot.is_explicit { a } else { a.without_space() }));
                 true
             }
             _ => false,
@@ -128,6 +129,10 @@ impl Deduction {
             return fit == Fit::Loose || pattern.canonical() == actual.canonical();
         }
         if let Some(slot) = self.slot(pattern) {
+            // What the program has given is only converted to.
+            if fit == Fit::Loose && self.slots[slot].is_explicit {
+                return true;
+            }
             let fits = match fit {
                 Fit::Exact => {
                     actual.qualifiers().contains(pattern.qualifiers())
@@ -258,6 +263,9 @@ impl Deduction {
             let is_longer =
                 !matches!(before.value, Some(TemplateArgument::Pack(given)) if given.len() >= count);
             self.slots[slot].value.take_if(|_| before.is_explicit && is_longer);
+            if self.slots[slot].value.is_some() && before.is_explicit {
+                return true;
+            }
             elements.len() == count
                 && self.assign(slot, TemplateArgument::Pack(elements.into_iter().collect()))
         })
@@ -486,7 +494,10 @@ impl Checker<'_> {
         }
         let mut deduction = Deduction::new(&[HOLE], 0);
         match (self.deduce_argument(&mut deduction, ty, value), deduction.slots[0].value) {
-            (true, Some(TemplateArgument::Type(deduced))) => self.with_auto_as(ty, deduced, at),
+            (true, Some(TemplateArgument::Type(deduced))) => {
+                self.cpp.last_auto = Some(deduced.without_space());
+                self.with_auto_as(ty, deduced, at)
+            }
             _ => self.invalid_type(
                 at,
                 format!("`{ty}` cannot be deduced from `{}`", self.describe_argument(value)),

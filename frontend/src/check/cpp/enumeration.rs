@@ -86,6 +86,12 @@ impl Checker<'_> {
         OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators: Vec::new() }
     }
 
+    /// Where the enumerators of an enum that is not scoped are declared too.
+    fn scope_around(&self, path: Path) -> Option<Path> {
+        let is_direct = !matches!(path.parent().segment(), crate::types::Segment::Local { .. });
+        if is_direct { Some(path.parent()) } else { self.declaring_scope() }
+    }
+
     /// Until the closing brace, an enumerator is an integer.
     pub fn add_cpp_enumerator(
         &mut self,
@@ -109,7 +115,7 @@ impl Checker<'_> {
         }
         let entity = enumerator(scalar.map(Type::scalar), value);
         if self.add_member(Some(open.path), name, entity.clone(), at) && !open.is_scoped {
-            self.declare(name, entity, at);
+            self.add_member(self.scope_around(open.path), name, entity, at);
         }
         open.enumerators.push((name, at, value));
     }
@@ -126,10 +132,13 @@ impl Checker<'_> {
         for (name, at, value) in enumerators {
             self.set_member(Some(path), name, enumerator(Some(ty), value), at);
             if !is_scoped {
-                self.set_member(self.declaring_scope(), name, enumerator(Some(ty), value), at);
+                self.set_member(self.scope_around(path), name, enumerator(Some(ty), value), at);
             }
         }
         self.cpp.frame = outer;
+        if !has_body && self.cpp.inquiry.is_open(path.parent()) {
+            self.cpp.inquiry.amend_class(path.parent(), |class| class.traits |= ClassTraits::HAS_OPAQUE_ENUM);
+        }
         let mut scope = self.cpp.inquiry.close_class(path);
         scope.traits.set(ClassTraits::OPAQUE_ENUM, !has_body);
         match self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != scope.at) {

@@ -237,7 +237,7 @@ impl Checker<'_> {
         let redefines_default =
             earlier.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some());
         let problem = match () {
-            _ if fresh.ty.is_dependent() && fresh.head.is_none() => return None,
+            _ if has_errors(&fresh) => return None,
             _ if fresh.home.is_type() => "is already declared in this class",
             _ if !earlier.clashes_with(&fresh) && fresh.is(Traits::KERNEL) => {
                 "is a kernel, so it cannot be overloaded"
@@ -298,7 +298,7 @@ impl Checker<'_> {
             let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
             self.instance_for_declaration(templates, fresh, name.arguments, name.at)
         });
-        if function.is_none() && !(fresh.ty.is_dependent() && fresh.head.is_none()) {
+        if function.is_none() && !has_errors(fresh) {
             let kind = if is_specialization { "template" } else { "declaration" };
             self.error(
                 name.at,
@@ -318,6 +318,9 @@ impl Checker<'_> {
     ) {
         let (path, linkage) = (subject.path(), implementation.traits.linkage());
         let is_template = implementation.head.is_some();
+        if self.cpp.frame.classes().any(Path::is_pattern) {
+            return;
+        }
         let is_on_demand =
             implementation.frame.is_templated || is_template || subject.traits().contains(Traits::DEFAULTED);
         if subject.own_implementation() != Some(&implementation) || path.owner().is_namespace() {
@@ -337,6 +340,7 @@ impl Checker<'_> {
             }
         }
         match &mut self.cpp.definitions {
+            Some(definitions) if is_template => definitions.push((subject, Linkage::Inline)),
             _ if is_on_demand => {}
             Some(definitions) => definitions.push((subject, linkage)),
             // The members of a local class are checked even if nothing calls them.
@@ -450,4 +454,14 @@ impl Checker<'_> {
         };
         self.error(function.at, format!("`{name}` {problem}"));
     }
+}
+
+fn has_errors(function: &Function) -> bool {
+    let signature = function.signature();
+    function.head.is_none()
+        && signature
+            .parameters
+            .iter()
+            .chain([&signature.result])
+            .any(|ty| ty.is_dependent() && !ty.is_deduced())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::deduction::{Contender, Deduction};
-use super::overload::Call;
+use super::overload::{Call, Candidate};
 use super::{Declaration, Ending, Init, Templated};
 use crate::check::Checker;
 use crate::scope::cpp::{Answer, Entity, Question, Template, Traits};
@@ -45,14 +45,20 @@ impl Checker<'_> {
             .cloned()
             .collect();
         let candidates = self.candidates(&guides, Call::new(None, &arguments, at));
-        if let Some(guide) = self.best_of(&candidates).ok().and_then(|best| best.function.as_ref()) {
+        let found = self.deduce_from_constructors(&template, &arguments, at);
+        // A guide wins unless a constructor takes the arguments better.
+        if let Ok(best) = self.best_of(&candidates)
+            && let Some(guide) = &best.function
+            && found
+                .iter()
+                .all(|(.., rival)| rival.compare_conversions(best) != Some(std::cmp::Ordering::Less))
+        {
             return guide.signature().result;
         }
-        let found = self.deduce_from_constructors(&template, &arguments, at);
-        let is_best = |(ty, own): &&(Type, Contender)| {
-            found.iter().all(|(other, rival)| other == ty || own.is_more_specialized_than(rival))
+        let is_best = |(ty, own, _): &&(Type, Contender, Candidate)| {
+            found.iter().all(|(other, rival, _)| other == ty || own.is_more_specialized_than(rival))
         };
-        found.iter().find(is_best).map(|&(ty, _)| ty).unwrap_or_else(|| {
+        found.iter().find(is_best).map(|&(ty, ..)| ty).unwrap_or_else(|| {
             let types: Vec<String> =
                 arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
             self.invalid_type(
@@ -71,7 +77,7 @@ impl Checker<'_> {
         template: &Template,
         arguments: &[ExprId],
         at: TokenIndex,
-    ) -> Vec<(Type, Contender)> {
+    ) -> Vec<(Type, Contender, Candidate)> {
         let (shape, pattern) =
             (template.head.shape(), template.path.child(Segment::Instance(template.head.patterns())));
         let class = self.class(pattern, at);
@@ -82,6 +88,13 @@ impl Checker<'_> {
         };
         let mut contenders: Vec<_> = constructors
             .iter()
+            .filter(|constructor| {
+                constructor.required()
+                    <= arguments.len()
+                        + usize::from(
+                            constructor.signature().parameters.iter().any(|ty| ty.expanded().is_some()),
+                        )
+            })
             .map(|constructor| {
                 contender(
                     constructor.path.function_name().template.as_deref().unwrap_or_default(),
@@ -104,9 +117,11 @@ impl Checker<'_> {
                 continue;
             };
             let constructors = self.constructors(ty, at);
-            if !self.candidates(&constructors, Call::new(None, arguments, at)).is_empty() {
-                found.push((ty, contender));
-            }
+            let viable = self.candidates(&constructors, Call::new(None, arguments, at)).into_iter();
+            let best = viable.reduce(|best, other| {
+                if other.compare_conversions(&best) == Some(std::cmp::Ordering::Less) { other } else { best }
+            });
+            found.extend(best.map(|best| (ty, contender, best)));
         }
         found
     }

@@ -202,7 +202,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn body(&'a self, subject: &Subject, is_start_up: bool) -> Reply {
-        let Some(job) = self.job(subject) else { return Reply::default() };
+        let Some(job) = self.job(subject).filter(|job| !job.is_pattern()) else { return Reply::default() };
         let Implementation { item: key, at, body, .. } = *job.implementation;
         let item = self.item(Spot { item: key, token: body.unwrap_or(at) });
         let body = crate::parse::cpp::definition(self, item, &job, is_start_up, false);
@@ -261,7 +261,7 @@ impl Checker<'_> {
         let is_lasting = match question {
             Question::Name(..) => self.cpp.steps.is_some(),
             Question::Template(_) | Question::Implementation(_) => false,
-            _ => reply.answer != Answer::No,
+            _ => reply.answer != Answer::No || !reply.errors.is_empty(),
         };
         let answer = reply.answer.clone();
         if is_lasting {
@@ -291,7 +291,8 @@ impl Checker<'_> {
             let mut error = error.clone();
             if error.item.is_none() {
                 error = Diagnostic { item: Some(here.item), ..Diagnostic::error(at, error.message) };
-            } else if let Some(instance) = instance.filter(|path| path.is_in_instance()) {
+            } else if let Some(instance) = instance.filter(|path| path.is_in_instance() && !path.is_pattern())
+            {
                 let is_step = |note: &Note| matches!(note, Note::Instance(..));
                 // The first steps and the last are the ones that tell.
                 if error.notes.iter().filter(|note| is_step(note)).count() == MAX_CHAIN {

@@ -7,7 +7,9 @@ use super::overload::Call;
 use super::template::distributed;
 use crate::check::Checker;
 use crate::parse::cpp::Replayed;
-use crate::scope::cpp::{Answer, Class, Function, Implementation, LinkageName, Question, Subject, Traits};
+use crate::scope::cpp::{
+    Answer, Class, Form, Function, Implementation, LinkageName, Question, Subject, Traits,
+};
 use crate::syntax::TokenIndex;
 use crate::types::{Arguments, Path, Segment, Type};
 
@@ -53,17 +55,20 @@ impl Checker<'_> {
         // With its own parameters for arguments, a template shows what deduces them.
         let is_pattern = arguments.is_dependent();
         let (form, bindings) = if is_pattern {
-            (template.primary.as_ref()?, arguments)
+            let is_meant = |form: &&Form| form.pattern.is_some_and(|(pattern, _)| pattern == arguments);
+            let form = template.specializations.iter().find(is_meant).or(template.primary.as_ref())?;
+            (form, form.head.patterns())
         } else {
             self.form_for(&template, arguments, at)?
         };
         let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings));
         let class = self.elsewhere(form.source.start, frame, at, |this| {
-            this.cpp.level = is_pattern.into();
+            this.cpp.level =
+                if is_pattern { form.head.level.saturating_add(1) } else { path.is_pattern().into() };
             this.class_again(path, form.source.start.token, rest, path.arguments().map(|_| bindings))
         });
-        if is_pattern {
-            self.take_diagnostics();
+        if path.is_pattern() {
+            self.keep_certain_errors();
         }
         class
     }

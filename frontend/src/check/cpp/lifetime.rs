@@ -79,7 +79,9 @@ impl Checker<'_> {
         if self.cpp.packs.index.is_none()
             && let Some(&(_, at)) = std::mem::take(&mut self.cpp.packs.named).first()
         {
-            self.error(at, "this pack is not expanded").help("add `...` after the pattern that holds it");
+            self.error(at, "this pack is not expanded")
+                .help("add `...` after the pattern that holds it")
+                .is_certain = true;
         }
     }
 

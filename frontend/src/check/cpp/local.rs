@@ -78,6 +78,8 @@ impl Checker<'_> {
     fn place_local(&mut self, pending: &mut PendingLocal) {
         let (ty, at) = (pending.ty, pending.at);
         self.require_half_arithmetic(ty.innermost(), at, "a `half` variable");
+        // An error in its instantiation is then put down to the variable.
+        ty.innermost().as_class().and_then(|class| self.class(class, at));
         pending.ty = match ty {
             _ if ty.as_reference().is_some() => ty,
             _ if pending.is_static => self.placed(ty, at),
@@ -182,6 +184,12 @@ impl Checker<'_> {
             _ if ty.underlying().is_integer() => self.constant_value(value).ok(),
             _ => self.evaluate(value),
         });
+        if pending.is_constexpr && self.needs_destruction(ty, at) && self.is_pinned(ty.innermost(), at) {
+            self.error(
+                at,
+                format!("a `constexpr` variable cannot be of `{}`, which has a destructor", ty.bare()),
+            );
+        }
         let mut doomed = Vec::new();
         let initializer = match (&known, value) {
             (Some(known), _) if !known.holds_address() && !ty.is_vector() => {

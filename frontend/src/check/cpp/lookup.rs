@@ -152,6 +152,11 @@ impl Checker<'_> {
                     .map(Found::of)
             }
             Qualifier::Type(ty) if ty.is_dependent() => {
+                // Inside a template, its own members are known (17.6.2.1).
+                let current = self.cpp.frame.classes().find(|class| class.injected_type() == ty.bare());
+                if let Some(found) = current.and_then(|class| self.in_class(class, name, wanted, false, at)) {
+                    return Some(found);
+                }
                 let member = if ty.is_error() { ty } else { Type::pattern(Pattern::Member(ty.bare(), name)) };
                 Some(Found::of(Entity::Dependent(Sort::Value, member)))
             }
@@ -165,7 +170,9 @@ impl Checker<'_> {
                     found = Some(Found { membership, ..Found::of(operators) })
                         .filter(|found| !found.functions().is_empty());
                 }
-                if found.is_none() {
+                if found.is_none() && class.is_pattern() {
+                    return Some(Found::of(Entity::Dependent(Sort::Value, Type::ERROR)));
+                } else if found.is_none() {
                     self.cpp.inquiry.note_miss(class);
                 }
                 found
@@ -311,6 +318,9 @@ impl Checker<'_> {
             let is_injected = path.name() == Some(name) && path.is_tagged() && !class.is_enum();
             is_injected.then(|| (Entity::Type(path.injected_type()), Visibility::Public))
         });
+        let has_more = class.is(crate::scope::cpp::ClassTraits::HAS_OPAQUE_ENUM);
+        let own = own
+            .or_else(|| Some((has_more.then(|| self.declared_in(path, name, None))??, Visibility::Public)));
         if let Some((entity, visibility)) = own {
             let membership = Some(Membership { naming: path, declaring: path, visibility });
             return Some(Found { named: Named::Entity(entity), membership });
@@ -387,12 +397,7 @@ impl Checker<'_> {
 
     /// The type that a template's parameter stands for, if there is one of that name.
     pub fn template_parameter(&mut self, name: Symbol, at: TokenIndex) -> Option<Type> {
-        let parameters = self
-            .cpp
-            .frame
-            .layers()
-            .flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
-        let entity = parameters.into_iter().find(|(known, _)| *known == name)?.1.clone();
+        let entity = self.cpp.frame.parameters().find(|(known, _)| *known == name)?.1.clone();
         if let Named::Entity(Entity::Type(ty)) = self.without_pack(Named::Entity(entity), at) {
             Some(ty)
         } else {
@@ -430,7 +435,11 @@ impl Checker<'_> {
 pub(super) fn add_functions(all: &mut Vec<Arc<Function>>, more: &[Arc<Function>]) {
     let known = all.len();
     for function in more {
-        if !all[..known].iter().any(|other| other.path == function.path) {
+        let has_c_name = |function: &Function| function.is(crate::scope::cpp::Traits::C_NAME);
+        if !all[..known].iter().any(|other| {
+            other.path == function.path
+                || (has_c_name(other) && has_c_name(function) && other.ty == function.ty)
+        }) {
             all.push(function.clone());
         }
     }

@@ -70,7 +70,7 @@ impl Checker<'_> {
         }
     }
 
-    fn has_no_effects(&self, id: ExprId) -> bool {
+    pub(super) fn has_no_effects(&self, id: ExprId) -> bool {
         match self.tree[id].kind {
             ExprKind::Deref(inner) | ExprKind::Member(inner, _) => self.has_no_effects(inner),
             kind => matches!(kind, ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Global(_)),
@@ -110,6 +110,7 @@ impl Checker<'_> {
             None => {
                 self.reported_names.remove(&id);
                 self.report_undeclared(id, at, kind);
+                self.diagnostics.last_mut().into_iter().for_each(|error| error.is_certain = true);
             }
             Some(Qualifier::Namespace(Path::ROOT)) => {
                 _ = self.error(at, format!("the global namespace has no `{id}`"))

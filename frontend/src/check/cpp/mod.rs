@@ -30,6 +30,7 @@ mod lookup;
 mod member;
 mod operator;
 mod overload;
+mod pattern;
 mod ranking;
 mod special;
 mod template;
@@ -94,6 +95,10 @@ pub(crate) struct State<'a> {
     /// The default arguments and member initializers that are being read.
     pub open_defaults: Vec<(Spot, Frame)>,
     pub last_name: Option<LastName>,
+    /// What the latest `auto` was deduced as.
+    pub last_auto: Option<crate::types::Type>,
+    /// The depth of the block that holds the variables of the innermost condition or `for`.
+    pub condition_block: Option<usize>,
     /// The captures that are of variables with static storage, which every lambda within may use too.
     static_captures: Vec<ExprId>,
     /// Whether this is the operand of `sizeof`, `decltype` or `noexcept`.
@@ -209,6 +214,8 @@ impl<'a> Checker<'a> {
             temporaries: Vec::new(),
             open_defaults: Vec::new(),
             last_name: None,
+            last_auto: None,
+            condition_block: None,
             static_captures: Vec::new(),
             is_unevaluated: false,
             is_trial: false,
@@ -249,6 +256,10 @@ impl<'a> Checker<'a> {
 
     pub fn restore_blocks(&mut self, hidden: HiddenBlocks) {
         HiddenBlocks(self.names, self.tags) = hidden;
+    }
+
+    pub fn block_depth(&self) -> usize {
+        self.names.depth()
     }
 
     pub fn is_in_block(&self) -> bool {
@@ -328,7 +339,8 @@ impl<'a> Checker<'a> {
     /// Reports a part of C++ that C++ for OpenCL leaves out.
     #[cold]
     pub fn report_excluded(&mut self, at: TokenIndex, feature: &str) -> ExprId {
-        self.invalid(at, format!("C++ for OpenCL has no {feature}"))
+        self.error(at, format!("C++ for OpenCL has no {feature}")).is_certain = true;
+        self.error_node(at)
     }
 
     /// All that it has found, with those that are in its own item marked as such.

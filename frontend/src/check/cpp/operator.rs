@@ -195,6 +195,19 @@ impl Checker<'_> {
         if self.any_dependent(&[left, right]) {
             return self.error_node(at);
         }
+        // The right side comes first, though an overloaded operator's object would be evaluated before it.
+        let Expr { kind, ty, .. } = self.tree[right];
+        if self.tree[left].ty.as_class().is_some()
+            && !self.has_no_effects(left)
+            && ty.shape().is_some()
+            && matches!(kind, ExprKind::Call(..))
+        {
+            let value = self.value(right);
+            let (saved, save) = self.evaluate_once(value);
+            let saved = self.plain_value(saved);
+            let assignment = self.cpp_assign(operator, op, left, saved, at);
+            return self.builtin_comma(save, assignment, at);
+        }
         if let Some(op) = op {
             return self.overloaded(operator, &[left, right], at).unwrap_or_else(|| {
                 let (place, operand) = (self.target(left), self.promoted_operand(right));
@@ -406,7 +419,9 @@ impl Checker<'_> {
         for &operand in operands {
             let ty = self.decayed_type(operand);
             let ty = if ty.as_class().is_some() { self.natural_type(operand)?.referent().bare() } else { ty };
-            parameters.push(ty.underlying().as_scalar().map_or(ty, |scalar| Type::scalar(scalar.promoted())));
+            let scalar =
+                ty.underlying().as_scalar().filter(|_| !self.is_scoped_enum(ty, self.tree[operand].at));
+            parameters.push(scalar.map_or(ty, |scalar| Type::scalar(scalar.promoted())));
         }
         self.builtin_candidate(operands, &parameters)
     }

@@ -43,6 +43,17 @@ pub(super) struct Candidate {
     pub after: Option<Sequence>,
 }
 
+impl Candidate {
+    /// `Less` if this one is better for some argument and worse for none, and `None` if each is better for one.
+    pub fn compare_conversions(&self, other: &Candidate) -> Option<Ordering> {
+        let pairs = self.sequences.iter().zip(&other.sequences).filter_map(|(a, b)| a.zip(*b));
+        let mut orders = pairs.map(|(a, b)| a.compare(&b));
+        orders.try_fold(Ordering::Equal, |so_far, order| {
+            (so_far.is_eq() || order != so_far.reverse()).then(|| so_far.then(order))
+        })
+    }
+}
+
 impl Checker<'_> {
     /// The function, or the template's instance, if it can take the call.
     pub(super) fn candidate(&mut self, function: &Arc<Function>, call: Call) -> Option<Candidate> {
@@ -101,10 +112,9 @@ impl Checker<'_> {
     }
 
     fn is_better(&mut self, a: &Candidate, b: &Candidate) -> bool {
-        let pairs = a.sequences.iter().zip(&b.sequences).filter_map(|(a, b)| a.zip(*b));
-        let orders: SmallVec<[Ordering; 4]> = pairs.map(|(a, b)| a.compare(&b)).collect();
-        if orders.iter().any(|&order| order != Ordering::Equal) {
-            return !orders.contains(&Ordering::Greater);
+        match a.compare_conversions(b) {
+            Some(Ordering::Equal) => {}
+            order => return order == Some(Ordering::Less),
         }
         if let Some(order) = a.after.zip(b.after).map(|(a, b)| a.compare(&b)).filter(|order| order.is_ne()) {
             return order.is_lt();

@@ -167,6 +167,21 @@ impl Checker<'_> {
         self.error_node(at)
     }
 
+    /// A union does not know which member to construct or destroy, so none may need it (12.3).
+    pub(super) fn require_trivial_variants(&mut self, union: &Class, name: Symbol, at: TokenIndex) {
+        let is_chosen =
+            name == sym::CONSTRUCTOR && union.data.iter().any(|member| member.initializer.is_some());
+        for member in union.data.iter().filter(|member| !is_chosen && member.ty.as_reference().is_none()) {
+            let needs_call = match name {
+                sym::CONSTRUCTOR => self.default_initialize(member.ty, at).is_some(),
+                _ => self.is_pinned(member.ty.innermost(), at) && self.needs_destruction(member.ty, at),
+            };
+            if needs_call {
+                self.error(at, format!("the union's member of `{}` needs a function of its own", member.ty));
+            }
+        }
+    }
+
     /// The body of a defaulted function, apart from what every constructor or destructor does.
     pub(super) fn memberwise(
         &mut self,

@@ -91,6 +91,14 @@ impl Checker<'_> {
             specializations: Vec::new(),
             guides: Vec::new(),
         };
+        if product == Product::Class && rest.is_some() {
+            self.check_later(
+                path.child(Segment::Instance(
+                    pattern.map_or_else(|| form.head.patterns(), |(pattern, _)| pattern),
+                )),
+                at,
+            );
+        }
         let mut problem = None;
         self.cpp.inquiry.program.amend_template(fresh, |template| problem = add_form(template, form).err());
         if let Some(problem) = problem {

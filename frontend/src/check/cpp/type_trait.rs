@@ -46,6 +46,9 @@ impl TypeTrait {
             "final" => {
                 of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::FINAL, at) == Some(true))
             }
+            "standard_layout" => of(one, |checker, types, at| {
+                checker.class_is(types[0].innermost(), ClassTraits::STANDARD_LAYOUT, at) != Some(false)
+            }),
             "aggregate" => of(one, |checker, types, at| checker.is_aggregate(types[0], at)),
             "pod" | "trivial" => of(one, |checker, types, at| {
                 checker.class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false)

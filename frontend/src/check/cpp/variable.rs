@@ -39,6 +39,9 @@ impl Checker<'_> {
         let mut fresh =
             self.variable_at(owner.child(Segment::Named(name.id)), declaration, frame, has_initializer);
         let mut implementation = fresh.implementation.take();
+        if owner.is_namespace() && storage != Some(Storage::Extern) {
+            fresh.ty.innermost().as_class().and_then(|class| self.class(class, at));
+        }
         let is_in_class = owner.is_type() && name.qualifier.is_none();
         if is_in_class && !fresh.traits.contains(Traits::INLINE) {
             if has_initializer && !is_immutable(fresh.ty) {

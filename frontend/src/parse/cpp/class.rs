@@ -48,7 +48,12 @@ impl Parser<'_> {
     /// The position after the body that begins here.
     pub(super) fn past_class_body(&mut self) -> usize {
         self.looking_ahead(0, |parser| {
-            parser.skip_to(&[sym::L_BRACE, sym::SEMICOLON]);
+            parser.skip_to(&[sym::L_BRACE, sym::SEMICOLON, sym::LT]);
+            while parser.is(sym::LT) {
+                let past_arguments = parser.looking_ahead(0, Self::past_angles);
+                parser.seek(past_arguments.unwrap_or(parser.position + 1));
+                parser.skip_to(&[sym::L_BRACE, sym::SEMICOLON, sym::LT]);
+            }
             if parser.is(sym::L_BRACE) { parser.past_group(parser.position) } else { parser.position }
         })
     }

@@ -148,6 +148,7 @@ impl Parser<'_> {
             self.without_declarators(&specifiers, templated, start);
             return self.expect_semicolon();
         }
+        let mut first_auto = None;
         loop {
             let naming = if self.is(sym::COLON) && self.check.cpp.class.is_some() {
                 Naming::Absent
@@ -174,8 +175,20 @@ impl Parser<'_> {
             {
                 self.check.forgive_access(reported);
             }
+            let (at, is_auto) =
+                (declaration.plain.at, specifiers.ty.as_pattern() == Some(crate::types::Pattern::Auto));
+            self.check.cpp.last_auto = None;
             if self.init_declarator(declaration, templated)? {
                 return Ok(());
+            }
+            if let Some(deduced) = self.check.cpp.last_auto.filter(|_| is_auto)
+                && let first = *first_auto.get_or_insert(deduced)
+                && first != deduced
+            {
+                self.check.error(
+                    at,
+                    format!("`auto` is `{deduced}` here, but `{first}` earlier in this declaration"),
+                );
             }
             if templated.is_some() || !self.eat(sym::COMMA) {
                 return self.expect_semicolon();

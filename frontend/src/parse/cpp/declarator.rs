@@ -321,8 +321,7 @@ impl Parser<'_> {
                 sym::MUTABLE => suffix.traits |= Traits::MUTABLE,
                 sym::CONSTEXPR => suffix.traits |= Traits::CONSTEXPR,
                 sym::NOEXCEPT | sym::THROW if self.ahead(1).symbol() == sym::L_PAREN => {
-                    // Nothing throws, so the condition matters only to the operator, and is not worth instantiating for.
-                    suffix.traits.set(Traits::NOEXCEPT, self.ahead(2).symbol() != sym::FALSE);
+                    suffix.traits.set(Traits::NOEXCEPT, self.looking_ahead(2, Self::noexcept_condition));
                     self.seek(self.past_group(self.position + 1) - 1);
                 }
                 sym::NOEXCEPT => suffix.traits |= Traits::NOEXCEPT,
@@ -339,6 +338,19 @@ impl Parser<'_> {
             suffix.result = Some(self.nested(Self::type_id)?);
         }
         Ok(suffix)
+    }
+
+    /// Nothing throws, so this matters only to the operator. Where it may need a class that is still open, or the
+    /// type of another call, it is taken to hold.
+    fn noexcept_condition(&mut self) -> bool {
+        if self.check.cpp.frame.classes().next().is_some() || self.is(sym::NOEXCEPT) || self.is(sym::R_PAREN)
+        {
+            return !self.is(sym::FALSE);
+        }
+        let holds = self.constant_expression(|parser, condition| {
+            parser.check.constant_condition(condition, "this condition")
+        });
+        !matches!(holds, Ok(Some(false)))
     }
 
     /// `( (void | parameter ...? (, parameter ...?)* (,? ...)?)? )`. The names go in the current block.

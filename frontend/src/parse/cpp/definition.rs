@@ -66,6 +66,7 @@ pub(crate) fn definition<'a>(
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
     let frame = match implementation.head.as_ref().zip(path.arguments()) {
         Some((head, arguments)) => head.bind(&implementation.frame, &arguments),
+        None if let Some(head) = &implementation.head => head.bind(&implementation.frame, &head.patterns()),
         None => implementation.frame.clone(),
     };
     let mut checker =
@@ -75,6 +76,10 @@ pub(crate) fn definition<'a>(
     }
     let mut parser =
         Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), checker);
+    if job.is_pattern() {
+        parser.pattern(job);
+        return parser.check.finish_pattern(job, &outline);
+    }
     match &job.subject {
         Subject::Function(function) => {
             let content = parser.cpp_function(function, implementation);
@@ -111,6 +116,16 @@ impl Parser<'_> {
             has_c_linkage: self.check.cpp.has_c_linkage,
             item,
         });
+    }
+
+    fn pattern(&mut self, job: &Job) {
+        self.check.cpp.level = 1;
+        match &job.subject {
+            Subject::Function(function) => _ = self.cpp_function(function, &job.implementation),
+            Subject::Variable(_) => {
+                self.check.check_class_pattern(job.subject.path().parent(), job.implementation.at)
+            }
+        }
     }
 
     fn variable_init(&mut self, implementation: &Implementation) -> Init {

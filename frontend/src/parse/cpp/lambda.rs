@@ -14,6 +14,9 @@ use crate::types::{Pattern, Qualifiers, Type};
 impl Parser<'_> {
     /// `lambda: [ captures ] function-suffix? body`
     pub(super) fn lambda(&mut self) -> Parsed<ExprId> {
+        if self.check.cpp.is_unevaluated {
+            return Err(self.fail("a lambda cannot be in the operand of `sizeof`, `decltype` or `noexcept`"));
+        }
         let at = self.advance();
         let (default, written) = self.capture_list()?;
         let body = self.looking_ahead(0, |parser| {

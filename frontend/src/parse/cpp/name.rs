@@ -5,7 +5,7 @@ use super::Mark;
 use crate::check::cpp::{Found, Name, Named, Qualifier, Wanted};
 use crate::diagnostic::NameKind;
 use crate::parse::{Abandoned, Parsed, Parser};
-use crate::scope::cpp::{Entity, Layer, Sort};
+use crate::scope::cpp::{Entity, Sort};
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Path, Pattern, TemplateArgument, Type};
 
@@ -160,7 +160,12 @@ impl Parser<'_> {
         if let Some(found) = &mut name.found {
             found.named = self.check.without_pack(found.named.clone(), at);
         }
-        if self.is(sym::LT) && (is_template || role == Role::Declared || takes_arguments(&name, is_type)) {
+        if self.is(sym::LT)
+            && (is_template
+                || role == Role::Declared
+                || takes_arguments(&name, is_type)
+                || self.may_be_member_template(&name))
+        {
             name.arguments = Some(self.template_arguments()?);
             // After a class's own name, arguments are for its template.
             if let Some(&Entity::Type(ty)) = name.entity()
@@ -170,6 +175,15 @@ impl Parser<'_> {
             }
         }
         Ok(name)
+    }
+
+    /// Only a parameter's own members are known to need `template`. Of what is merely computed from one, such as
+    /// an element by a dependent index, the type may well be known.
+    fn may_be_member_template(&mut self, name: &Name) -> bool {
+        let Some(&Entity::Dependent(Sort::Value, member)) = name.entity() else { return false };
+        let tokens = self.tokens;
+        let is_call = |end: usize| tokens.get(end).is_some_and(|next| next.symbol() == sym::L_PAREN);
+        member.is_error() && self.looking_ahead(0, Self::past_angles).is_some_and(is_call)
     }
 
     /// `__remove_address_space<T>::type`, which the language declares.
@@ -333,13 +347,7 @@ impl Parser<'_> {
         if self.check.has_errors_since(reported) {
             return Type::ERROR;
         }
-        let parameters = self
-            .check
-            .cpp
-            .frame
-            .layers()
-            .flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
-        let parameters: Vec<_> = parameters.collect();
+        let parameters: Vec<_> = self.check.cpp.frame.parameters().collect();
         let spelling = |token: &crate::syntax::Token| match parameters
             .iter()
             .find(|(name, _)| *name == token.symbol())
@@ -366,7 +374,9 @@ fn template_of(ty: Type) -> Option<Path> {
 fn takes_arguments(name: &Name, is_type: bool) -> bool {
     match name.entity() {
         Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => true,
-        Some(&Entity::Dependent(_, ty)) => is_type || ty.is_error() && name.qualifier.is_some(),
+        Some(&Entity::Dependent(_, ty)) => {
+            is_type || ty.is_error() && matches!(name.qualifier, Some(Qualifier::Type(Type::ERROR)))
+        }
         Some(Entity::Functions(functions)) => functions.iter().any(|function| function.head.is_some()),
         Some(&Entity::Type(ty)) => template_of(ty).is_some_and(|template| template.name() == Some(name.id)),
         _ => false,

@@ -124,7 +124,22 @@ impl Parser<'_> {
         self.advance();
         let bare = Token::new(token.kind(), Symbol::intern(bare));
         let size_type = self.check.dialect.size_type();
+        let id = Symbol::intern(&format!("operator\"\"{suffix}"));
+        let mut name = Name::new(id, at, self.check.look_up(id, Wanted::NonMember, at));
+        let forms = name.found.as_ref().map_or(&[][..], |found| found.functions());
+        let is_cooked = forms
+            .iter()
+            .any(|form| form.signature().parameters.first().is_some_and(|first| first.as_scalar().is_some()));
         let arguments = match token.kind() {
+            TokenKind::Number if !is_cooked && forms.iter().any(|form| form.head.is_some()) => {
+                let character = |byte: u8| crate::types::TemplateArgument::Value(Type::CHAR, byte.into());
+                name.arguments = Some(bare.symbol().as_str().bytes().map(character).collect());
+                Vec::new()
+            }
+            TokenKind::Number if !is_cooked => vec![self.check.string(
+                &[Token::new(TokenKind::String, Symbol::intern(&format!("\"{}\"", bare.symbol())))],
+                at,
+            )],
             TokenKind::String => {
                 let text = self.check.string(&[bare], at);
                 let length = self.check.tree[text].ty.as_array().and_then(|(_, length)| length).unwrap_or(1);
@@ -144,8 +159,6 @@ impl Parser<'_> {
                 }]
             }
         };
-        let id = Symbol::intern(&format!("operator\"\"{suffix}"));
-        let name = Name::new(id, at, self.check.look_up(id, Wanted::NonMember, at));
         Ok(self.check.call_named(None, &name, &arguments, false))
     }
 

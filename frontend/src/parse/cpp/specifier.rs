@@ -110,10 +110,15 @@ impl Parser<'_> {
         let id = name.id;
         name.as_type().unwrap_or_else(|| match name.entity() {
             Some(&Entity::Dependent(_, ty)) if ty.is_error() => ty,
-            Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => self.check.invalid_type(
-                name.at,
-                format!("`{id}` depends on a template's parameter, so it needs `typename` before it"),
-            ),
+            Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => {
+                self.check
+                    .error(
+                        name.at,
+                        format!("`{id}` depends on a template's parameter, so it needs `typename` before it"),
+                    )
+                    .is_certain = true;
+                Type::ERROR
+            }
             Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => {
                 self.check.invalid_type(name.at, format!("the template `{id}` needs arguments"))
             }
@@ -164,7 +169,10 @@ impl Parser<'_> {
         loop {
             self.attributes(attributes)?;
             if self.eat(sym::ALIGNAS) {
-                attributes.alignment = attributes.alignment.max(self.parenthesized(Self::alignas_operand)?);
+                let raise = |_: &mut Self, element: super::pack::Element<Option<u64>>| {
+                    attributes.alignment = attributes.alignment.max(element.value)
+                };
+                self.parenthesized(|parser| parser.expandable(Self::alignas_operand, raise))?;
             } else if self.starts_standard_attribute() {
                 self.standard_attributes(attributes)?;
             } else {
@@ -220,14 +228,23 @@ impl Parser<'_> {
             self.tokens.get(self.past_group(self.position)).map_or(sym::EMPTY, |token| token.symbol());
         let inner = self.ahead(1 + prefixes + usize::from(is_named)).symbol();
         if inner == sym::R_PAREN && (prefixes > 0 || is_named) {
-            let ends_declarator =
-                may_declare && matches!(after, sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET);
+            let is_initializer = after == sym::L_PAREN
+                && self
+                    .tokens
+                    .get(self.past_group(self.past_group(self.position)))
+                    .is_some_and(|end| end.symbol() == sym::SEMICOLON);
+            let ends_declarator = may_declare
+                && (is_initializer
+                    || matches!(after, sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET));
             let is_abstract = prefixes > 0 && (!is_named || matches!(after, sym::L_BRACKET | sym::L_PAREN));
             if is_abstract || (ends_declarator && !self.starts_type_at(1)) {
                 return true;
             }
         }
-        self.angle_depth == self.depth && (self.ahead(1).symbol() == sym::R_PAREN || self.starts_type_at(1))
+        let ends_argument = matches!(after, sym::COMMA | sym::GT | sym::SHR | sym::ELLIPSIS);
+        self.angle_depth == self.depth
+            && ends_argument
+            && (self.ahead(1).symbol() == sym::R_PAREN || self.starts_type_at(1))
     }
 
     /// It moves on, so look ahead for it.

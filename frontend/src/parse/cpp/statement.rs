@@ -34,18 +34,21 @@ impl Parser<'_> {
     }
 
     pub(super) fn extended_statement(&mut self, unroll: Unroll) -> Parsed<()> {
+        if self.starts_standard_attribute() {
+            self.cpp_attributes(&mut Attributes::default())?;
+            return self.nested(Self::block_item);
+        }
+        let block = self.check.block_depth() + 1;
+        let outer = self.check.cpp.condition_block.replace(block);
         let statement = match self.symbol() {
-            sym::IF => self.in_block(Self::cpp_if)?,
-            sym::SWITCH => self.in_block(Self::cpp_switch)?,
-            sym::WHILE => self.in_block(|parser| parser.cpp_while(unroll))?,
-            sym::FOR => self.in_block(|parser| parser.cpp_for(unroll))?,
-            sym::TRY => return Err(self.excluded("exceptions")),
-            _ => {
-                self.cpp_attributes(&mut Attributes::default())?;
-                return self.nested(Self::block_item);
-            }
+            sym::IF => self.in_block(Self::cpp_if),
+            sym::SWITCH => self.in_block(Self::cpp_switch),
+            sym::WHILE => self.in_block(|parser| parser.cpp_while(unroll)),
+            sym::FOR => self.in_block(|parser| parser.cpp_for(unroll)),
+            _ => Err(self.excluded("exceptions")),
         };
-        self.pending_stmts.push(statement);
+        self.check.cpp.condition_block = outer;
+        self.pending_stmts.push(statement?);
         Ok(())
     }
 
@@ -102,7 +105,8 @@ impl Parser<'_> {
             parser
                 .check
                 .set_reachable(reaches_test && parser.check.may_differ_from(Some(condition), !is_for));
-            let is_discarded = known.is_some_and(|known| known != Some(is_for));
+            let is_discarded =
+                known == Some(Some(!is_for)) || (known == Some(None) && parser.check.cpp.level == 0);
             let statement = if !is_written {
                 None
             } else if is_discarded {
@@ -127,8 +131,9 @@ impl Parser<'_> {
         if self.check.cpp.frame.is_templated {
             return self.skip_statement();
         }
-        let returns = self.check.suspend_returns();
-        let outcome = self.unevaluated(Self::substatement);
+        let (returns, start) = (self.check.suspend_returns(), self.check.checkpoint());
+        let outcome = self.substatement();
+        self.check.discard_since(start);
         self.check.resume_returns(returns);
         self.check.set_reachable(false);
         outcome.map(drop)

@@ -87,6 +87,9 @@ bitflags! {
         const PLAIN = 1 << 6;
         const FINAL = 1 << 7;
         const ENUM = 1 << 11;
+        const STANDARD_LAYOUT = 1 << 12;
+        /// It declares an enum whose enumerators may be given after its closing brace.
+        const HAS_OPAQUE_ENUM = 1 << 13;
         const SCOPED_ENUM = 1 << 8;
         const FIXED_ENUM = 1 << 9;
         /// An enum that is declared without its enumerators.

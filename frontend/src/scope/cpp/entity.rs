@@ -186,6 +186,11 @@ impl LinkageName {
     fn get(&self, path: Path, traits: Traits) -> Symbol {
         *self.0.get_or_init(|| match path.name() {
             Some(name) if traits.contains(Traits::C_NAME) => name,
+            // No module has it, so any name that is its own will do.
+            _ if path.is_pattern() || path.is_function_template() => Symbol::intern(&format!(
+                "template {:x}",
+                crate::fingerprint::Fingerprint::of(&path).to_bits()
+            )),
             _ => mangle::linkage_name(path),
         })
     }
@@ -258,6 +263,11 @@ impl Subject {
             Subject::Function(function) => function.traits,
             Subject::Variable(variable) => variable.traits,
         }
+    }
+
+    /// Whether it is a template with no arguments, or a member of one.
+    pub fn is_pattern(&self) -> bool {
+        self.path().is_function_template() || self.path().is_pattern()
     }
 
     pub fn linkage_name(&self) -> Symbol {

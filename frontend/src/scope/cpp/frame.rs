@@ -78,6 +78,11 @@ impl Frame {
             .map(|(layer, _)| layer)
     }
 
+    /// Those of all the templates around, from the innermost out.
+    pub fn parameters(&self) -> impl Iterator<Item = &(Symbol, Entity)> {
+        self.layers().flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] })
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = Path> {
         self.layers().filter_map(|layer| if let Layer::Class(class) = layer { Some(*class) } else { None })
     }

@@ -78,7 +78,12 @@ impl Job {
     /// What messages call it, if a template or a class made it on demand.
     pub fn instance(&self) -> Option<Path> {
         let is_made = self.implementation.frame.is_templated || self.subject.path().arguments().is_some();
-        is_made.then(|| self.subject.path())
+        (is_made && !self.subject.is_pattern()).then(|| self.subject.path())
+    }
+
+    /// Whether it is a template with no arguments, which is checked as far as it can be and gives no code.
+    pub fn is_pattern(&self) -> bool {
+        self.subject.is_pattern()
     }
 
     /// Whether the program has no tokens for it.

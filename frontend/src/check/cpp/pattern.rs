@@ -1,0 +1,62 @@
+//! Templates as they are written, with patterns for their arguments. Each is checked once like that, so that
+//! what is wrong whatever the arguments shows without an instance (C++17 17.6/8). Nothing of this is lowered.
+
+use std::sync::Arc;
+
+use crate::check::Checker;
+use crate::constant::Constant;
+use crate::scope::cpp::{Body, Entity, Implementation, Job, LinkageName, Subject, Traits, Variable};
+use crate::scope::{Header, Linkage, Role};
+use crate::syntax::{TokenIndex, sym};
+use crate::tree::Content;
+use crate::types::{Path, Segment, Type};
+
+impl Checker<'_> {
+    /// Has a class template checked once the heads are read. A variable of the class stands for it.
+    pub(super) fn check_later(&mut self, class: Path, at: TokenIndex) {
+        let (at, traits, ty) = (self.spot(at), Traits::INLINE, class.ty());
+        let implementation = Some(Implementation::new(self.cpp.frame.clone(), at, ty, traits));
+        let path = class.child(Segment::Named(sym::EMPTY));
+        let variable =
+            Variable { path, ty, traits, at, implementation, linkage_name: LinkageName::default() };
+        if let Some(definitions) = self.cpp.definitions.as_mut().filter(|_| class.is_pattern()) {
+            definitions.push((Subject::Variable(Arc::new(variable)), Linkage::Inline));
+        }
+    }
+
+    /// Checks a class template's members. Their bodies are definitions of their own, which this one uses.
+    pub fn check_class_pattern(&mut self, path: Path, at: TokenIndex) {
+        let Some(class) = self.class(path, at) else { return };
+        let mut members: Vec<_> = class.members.iter().collect();
+        members.sort_by_key(|(name, _)| name.as_str());
+        for (_, member) in members {
+            let own = member.entity.functions().iter().filter(|function| function.path.owner() == path);
+            for function in
+                own.filter(|function| function.implementation.as_ref().is_some_and(|it| it.body.is_some()))
+            {
+                self.note_use(Subject::Function(function.clone()), at);
+            }
+            if let Entity::Type(ty) = member.entity
+                && let Some(nested) = ty.as_class().filter(|nested| nested.parent() == path)
+            {
+                self.check_class_pattern(nested, at);
+            }
+        }
+    }
+
+    /// The other errors may only come of not knowing the arguments.
+    pub(super) fn keep_certain_errors(&mut self) {
+        self.diagnostics.retain(|found| found.is_certain);
+        self.cpp.hard_errors.retain(|found| found.is_certain);
+    }
+
+    /// Its tree has gaps, so to the later stages it is a variable that nothing uses.
+    pub fn finish_pattern(mut self, job: &Job, outline: &Header) -> Body {
+        self.keep_certain_errors();
+        self.cpp.uses.retain(|_| matches!(job.subject, Subject::Variable(_)));
+        self.tree = Default::default();
+        let ty = Type::INT.in_space(crate::types::AddressSpace::Constant);
+        let header = Header { ty, role: Role::Variable { alignment: 4 }, ..*outline };
+        self.into_body(job, header, Content::Variable(Constant::Zero), ty, false)
+    }
+}
