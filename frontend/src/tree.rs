@@ -432,7 +432,7 @@ pub struct Local {
 
 /// An object that belongs to one definition and outlives a call: a `local`, `constant` or `static`
 /// variable, a string literal, or a compound literal at file scope.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Static {
     pub name: Option<Symbol>,
     pub ty: Type,

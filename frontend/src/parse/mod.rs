@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub use attribute::has_attribute;
 
 use self::grammar::Grammar;
-use crate::check::cpp::Inquiry;
+use crate::check::cpp::{Evaluation, Inquiry};
 use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::{Dialect, Language};
@@ -59,7 +59,7 @@ pub fn check(
     environment: &dyn Environment,
 ) -> Checked {
     if let Some((job, program)) = definition.job.as_ref().zip(environment.program()) {
-        let body = cpp::definition(&Inquiry::new(program, Some(environment)), item, job, true, true);
+        let body = cpp::definition(&Inquiry::new(program, Some(environment)), item, job, Evaluation::Final);
         return Arc::into_inner(body.checked).expect("nothing else has it");
     }
     let header = &definition.header;

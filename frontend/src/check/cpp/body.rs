@@ -517,6 +517,7 @@ impl Checker<'_> {
         is_constant: bool,
     ) -> Body {
         self.diagnostics = self.take_diagnostics();
+        let changes = std::mem::take(&mut self.cpp.changes);
         let is_own = |found: &Diagnostic| found.item == Some(job.implementation.item);
         self.diagnostics.iter_mut().filter(|found| is_own(found)).for_each(|found| found.item = None);
         let (mut uses, mut positions) = (Vec::new(), FxHashMap::default());
@@ -530,6 +531,6 @@ impl Checker<'_> {
         self.answers.transcript =
             self.cpp.steps.take().map(|steps| Box::new(Transcript { job: job.clone(), steps }));
         let checked = crate::tree::Checked { uses: uses.into(), ..self.finish(Arc::new(header), content) };
-        Body { checked: Arc::new(checked), ty, is_constant }
+        Body { checked: Arc::new(checked), ty, is_constant, changes }
     }
 }

@@ -30,7 +30,10 @@ impl Host for Definitions<'_, '_> {
             Subject::Function(function) => {
                 function.is(Traits::CONSTEXPR | Traits::DEFAULTED | Traits::LAMBDA)
             }
-            Subject::Variable(variable) => variable.traits.contains(Traits::CONSTEXPR) || !self.is_start_up,
+            Subject::Variable(_) => {
+                !self.is_start_up
+                    || self.checker.ask(Question::StartUp(subject.clone()), self.at) == Answer::No
+            }
         };
         let question = match () {
             _ if is_constant => Question::Body(subject),
@@ -94,12 +97,23 @@ impl Checker<'_> {
         let (tree, locals) = (std::mem::take(&mut self.tree), std::mem::take(&mut self.constant_locals));
         let (records, target) = (std::mem::take(&mut self.records), self.dialect.target);
         let locals_of = |local| locals.get(&local).cloned();
-        let subject =
-            interpret::Subject { tree: &tree, records: &records, locals: &locals_of, target, object };
+        let subject = interpret::Subject {
+            tree: &tree,
+            records: &records,
+            locals: &locals_of,
+            target,
+            object,
+            is_start_up,
+        };
         let mut host = Definitions { checker: self, at, is_start_up, visited: Vec::new() };
         let outcome = interpret::interpret(&subject, id, &mut host);
         (host.checker.tree, host.checker.constant_locals, host.checker.records) = (tree, locals, records);
         let outcome = outcome?;
+        for (name, value) in outcome.changes {
+            host.need_objects(&value);
+            let changed = host.subject(None, name).map(|subject| (subject, value));
+            host.checker.cpp.changes.extend(changed);
+        }
         host.need_objects(&outcome.value);
         for mut object in outcome.statics {
             object.value.iter().for_each(|value| host.need_objects(value));
@@ -108,6 +122,19 @@ impl Checker<'_> {
             host.checker.tree.statics.push(object);
         }
         Ok(outcome.value)
+    }
+
+    /// Takes over the value of another check of the same variable.
+    pub(super) fn adopt_value(&mut self, other: &Arc<Checked>, at: TokenIndex) -> Constant {
+        let Content::Variable(value) = &other.content else { unreachable!("it is a variable") };
+        let mut host = Definitions { checker: self, at, is_start_up: true, visited: vec![other.clone()] };
+        host.need_objects(value);
+        host.checker.tree.statics.clone_from(&other.tree.statics);
+        for object in &other.tree.statics {
+            object.value.iter().for_each(|value| host.need_objects(value));
+            host.checker.layout(object.ty);
+        }
+        value.clone()
     }
 
     /// The value of what has to be constant, since it is `what`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Surroundings;
+use super::{Evaluation, Surroundings};
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Note};
 use crate::scope::Environment;
@@ -25,9 +25,11 @@ const MAX_CHAIN: usize = 4;
 pub(crate) struct Inquiry<'a> {
     pub program: &'a Program,
     /// `None` while the heads are being read.
-    environment: Option<&'a dyn Environment>,
-    /// The items whose bodies were fetched.
-    items: boxcar::Vec<Arc<Item>>,
+    pub(super) environment: Option<&'a dyn Environment>,
+    /// The items whose bodies were fetched, with their positions.
+    pub(super) items: boxcar::Vec<(u32, Arc<Item>)>,
+    /// The variables that have been initialized or changed so far, while the program's start is being run.
+    pub(super) starting: RefCell<Option<FxHashMap<Path, Reply>>>,
     /// The questions that are being worked out, and the classes that are between their braces, with their depths.
     open_questions: RefCell<FxHashMap<Question, u32>>,
     open_classes: RefCell<FxHashMap<Path, (u32, Arc<Class>)>>,
@@ -45,6 +47,7 @@ impl<'a> Inquiry<'a> {
             program,
             environment,
             items: boxcar::Vec::new(),
+            starting: RefCell::default(),
             open_questions: RefCell::default(),
             open_classes: RefCell::default(),
             depth: Cell::new(0),
@@ -62,7 +65,7 @@ impl<'a> Inquiry<'a> {
             Some(environment)
                 if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads =>
             {
-                &self.items[self.items.push(environment.item(position))]
+                &self.items[self.items.push((position, environment.item(position)))].1
             }
             _ => kept,
         }
@@ -92,6 +95,7 @@ impl<'a> Inquiry<'a> {
                 }
                 class.map(Answer::Class)
             }
+            Question::StartUp(Subject::Variable(ref variable)) => return self.after_start_up(variable.path),
             _ => return self.recall_or_work_out(question),
         };
         Reply { answer: answer.unwrap_or_default(), errors: Vec::new() }
@@ -164,7 +168,7 @@ impl<'a> Inquiry<'a> {
 
     fn work_out(&'a self, question: &Question) -> Reply {
         if let Question::Body(subject) | Question::StartUp(subject) = question {
-            return self.body(subject, matches!(question, Question::StartUp(_)));
+            return self.body(subject, Evaluation::Constant);
         }
         let owner = match question {
             Question::Specialize(function, _) => function.path,
@@ -201,11 +205,11 @@ impl<'a> Inquiry<'a> {
         Reply { answer, errors: errors.take(MAX_ERRORS).collect() }
     }
 
-    fn body(&'a self, subject: &Subject, is_start_up: bool) -> Reply {
+    pub(super) fn body(&'a self, subject: &Subject, evaluation: Evaluation) -> Reply {
         let Some(job) = self.job(subject).filter(|job| !job.is_pattern()) else { return Reply::default() };
         let Implementation { item: key, at, body, .. } = *job.implementation;
         let item = self.item(Spot { item: key, token: body.unwrap_or(at) });
-        let body = crate::parse::cpp::definition(self, item, &job, is_start_up, false);
+        let body = crate::parse::cpp::definition(self, item, &job, evaluation);
         let Body { checked, .. } = &body;
         // A defaulted function that cannot be written is deleted, which is no error in itself.
         let is_silent = subject.traits().contains(Traits::DEFAULTED) && !self.has_given_up();

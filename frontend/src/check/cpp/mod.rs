@@ -33,6 +33,7 @@ mod overload;
 mod pattern;
 mod ranking;
 mod special;
+mod start_up;
 mod template;
 mod type_trait;
 mod variable;
@@ -51,6 +52,7 @@ pub(crate) use inquiry::Inquiry;
 pub(crate) use lambda::{Capture, CaptureMode};
 pub(crate) use lookup::{Found, Named, Place, Wanted};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use start_up::Evaluation;
 pub(crate) use type_trait::TypeTrait;
 
 use self::body::OpenFunction;
@@ -94,6 +96,8 @@ pub(crate) struct State<'a> {
     temporaries: Vec<ExprId>,
     /// The default arguments and member initializers that are being read.
     pub open_defaults: Vec<(Spot, Frame)>,
+    /// The other variables that an initializer has changed, with their new values.
+    changes: Vec<(Subject, crate::constant::Constant)>,
     pub last_name: Option<LastName>,
     /// What the latest `auto` was deduced as.
     pub last_auto: Option<crate::types::Type>,
@@ -213,6 +217,7 @@ impl<'a> Checker<'a> {
             lists: FxHashMap::default(),
             temporaries: Vec::new(),
             open_defaults: Vec::new(),
+            changes: Vec::new(),
             last_name: None,
             last_auto: None,
             condition_block: None,

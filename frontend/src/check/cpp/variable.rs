@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Init, Qualifier, Templated};
+use super::{Declaration, Evaluation, Init, Qualifier, Templated};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
 use crate::constant::{Constant, Object};
-use crate::scope::cpp::{Entity, Frame, Implementation, LinkageName, Subject, Traits, Variable};
+use crate::scope::cpp::{
+    Answer, Entity, Frame, Implementation, LinkageName, Question, Subject, Traits, Variable,
+};
 use crate::syntax::TokenIndex;
 use crate::types::{AddressSpace, Path, Qualifiers, Segment, Type};
 
@@ -180,26 +182,39 @@ impl Checker<'_> {
         }
     }
 
-    /// The type and the value that an initializer gives a variable. Only `is_start_up` lets it call any function.
+    /// The type and the value that an initializer gives a variable.
     pub fn define_program_variable(
         &mut self,
         subject: &Subject,
         implementation: &Implementation,
         init: &Init,
-        is_start_up: bool,
+        evaluation: Evaluation,
     ) -> (Type, Option<Constant>) {
         let (at, is_constexpr) = (implementation.at, implementation.traits.contains(Traits::CONSTEXPR));
         let ty = self.deduced_type(implementation.ty, init, at);
         let ty = self.placed(ty, at);
         let (ty, value) = self.initial_value(ty, init, at);
         self.cpp.uses.iter_mut().for_each(|used| used.is_needed = false);
-        let Some(value) = value else { return (ty, Some(Constant::Zero)) };
         let object = Object::Global(subject.linkage_name(), self.stored_variable_type(ty));
-        let outcome = self.run(value, Some(object), is_start_up && !is_constexpr);
-        let what = format!("the initializer of `{}`", subject.path());
+        let run = |this: &mut Self, is_start_up| {
+            value.map_or(Ok(Constant::Zero), |value| this.run(value, Some(object), is_start_up))
+        };
+        let mut outcome = run(self, evaluation == Evaluation::StartUp);
+        if evaluation == Evaluation::Final && !is_constexpr && !(outcome.is_ok() && is_immutable(ty)) {
+            if let Answer::Body(body) = self.ask(Question::StartUp(subject.clone()), at) {
+                return (ty, Some(self.adopt_value(&body.checked, at)));
+            }
+            // An instance has no place in the order of the others.
+            outcome = outcome.or_else(|_| run(self, true));
+            if let Some((changed, _)) = self.cpp.changes.first() {
+                let message =
+                    format!("the initializer of a template's variable cannot change `{}`", changed.path());
+                self.error(at, message);
+            }
+        }
         let report = |failure| {
-            if is_constexpr || is_start_up {
-                self.report_not_constant(value, &what, failure);
+            if let Some(value) = value.filter(|_| is_constexpr || evaluation != Evaluation::Constant) {
+                self.report_not_constant(value, &format!("the initializer of `{}`", subject.path()), failure);
             }
         };
         (ty, outcome.map_err(report).ok())

@@ -113,7 +113,17 @@ impl Machine<'_> {
     }
 
     pub(super) fn change(&mut self, pointer: Pointer, size: u64) -> Step<(&mut Bytes, Range<u64>)> {
-        let range = pointer.range(size)?;
+        let (range, is_start_up) = (pointer.range(size)?, self.subject.is_start_up);
+        let allocation = self.allocation(pointer)?;
+        if is_start_up
+            && allocation.bytes.is_none()
+            && matches!(allocation.origin, Origin::Global(_))
+            && !allocation.is_immutable()
+        {
+            let size = allocation.size;
+            let start = Pointer::to(pointer.object.expect("it has an allocation"), size);
+            self.allocation(pointer)?.bytes = Some(self.known_bytes(start, 0..size)?);
+        }
         match self.allocation(pointer)? {
             Allocation { bytes: Some(bytes), .. } => Ok((bytes, range)),
             allocation => fault(format!("it changes {}", allocation.describe())),
@@ -162,8 +172,9 @@ impl Machine<'_> {
     fn known_bytes(&mut self, pointer: Pointer, window: Range<u64>) -> Step<Bytes> {
         let allocation = self.allocation(pointer)?;
         let (origin, user, is_immutable) = (allocation.origin, allocation.user, allocation.is_immutable());
+        let is_known = is_immutable || self.subject.is_start_up;
         let owner = match origin {
-            Origin::Global(name) if is_immutable => self.definition(user, name).map(|_| Some(name))?,
+            Origin::Global(name) if is_known => self.definition(user, name).map(|_| Some(name))?,
             _ => user,
         };
         self.with_unit(owner, |this, unit| {
@@ -177,7 +188,7 @@ impl Machine<'_> {
                     (unit.tree()[id].ty, unit.tree()[id].value.as_ref())
                 }
                 (Origin::Global(_), Some((_, checked)))
-                    if is_immutable && let Content::Variable(value) = &checked.content =>
+                    if is_known && let Content::Variable(value) = &checked.content =>
                 {
                     (checked.header.ty.stored(), Some(value))
                 }

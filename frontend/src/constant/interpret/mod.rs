@@ -52,6 +52,8 @@ pub struct Subject<'a> {
     /// The static object that is being initialized. An aggregate one starts as zero. The value may then hold
     /// its address, and those of the expression's temporaries.
     pub object: Option<Object>,
+    /// Whether it runs as the program starts, and so may read and change any variable of the program.
+    pub is_start_up: bool,
 }
 
 #[derive(Debug)]
@@ -60,6 +62,8 @@ pub struct Outcome {
     pub value: Constant,
     /// The temporaries, and the statics of other trees, that the value points to. Their ids follow the subject's.
     pub statics: Vec<Static>,
+    /// The new values of the other variables that it has changed, in the order of their names.
+    pub changes: Vec<(Symbol, Constant)>,
 }
 
 #[derive(Debug)]

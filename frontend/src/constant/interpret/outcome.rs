@@ -30,7 +30,27 @@ impl Frame<'_, '_> {
             let datum = self.value(id)?.datum();
             reader.leaf(self.machine, ty, datum)?
         };
-        Ok(Outcome { value, statics: reader.statics })
+        let is_changed = |(&origin, &id): (&Origin, &ObjectId)| match origin {
+            Origin::Global(name)
+                if self.machine.objects[&id].bytes.is_some()
+                    && home.is_none_or(|home| home.object != Some(id)) =>
+            {
+                Some((name, id))
+            }
+            _ => None,
+        };
+        let mut changed: Vec<_> = self.machine.lasting.iter().filter_map(is_changed).collect();
+        changed.sort_by_key(|(name, _)| name.as_str());
+        let mut changes = Vec::new();
+        for (name, id) in changed {
+            let (mut reader, start) = (Reader::default(), Pointer::to(id, self.machine.objects[&id].size));
+            let value = reader.object(self.machine, start)?;
+            if !value.is_self_contained() {
+                return fault(format!("it leaves the address of a literal or a temporary in `{name}`"));
+            }
+            changes.push((name, value));
+        }
+        Ok(Outcome { value, statics: reader.statics, changes })
     }
 }
 

@@ -20,7 +20,11 @@ fn evaluate(program: &mut Program, subject: &Checked, object: Option<Object>) ->
         (subject.tree[local].name == Some(Symbol::intern("seven"))).then_some(Constant::Bits(7))
     };
     let (tree, target) = (&subject.tree, subject.dialect.target);
-    interpret(&Subject { tree, records: subject, locals, target, object }, returned.unwrap(), program)
+    interpret(
+        &Subject { tree, records: subject, locals, target, object, is_start_up: false },
+        returned.unwrap(),
+        program,
+    )
 }
 
 fn show(value: &Constant) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::name::Role;
 use crate::check::Checker;
-use crate::check::cpp::{Init, Inquiry, Suffix, Surroundings};
+use crate::check::cpp::{Evaluation, Init, Inquiry, Suffix, Surroundings};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::parse::{Parsed, Parser};
@@ -55,13 +55,11 @@ pub(crate) fn declare(items: impl IntoIterator<Item = Arc<Item>>, dialect: Diale
     FileScope::of_program(program, jobs, diagnostics)
 }
 
-/// `is_start_up` lets a variable's initializer call any function. A result that `is_shared` records what it asks.
 pub(crate) fn definition<'a>(
     inquiry: &'a Inquiry<'a>,
     item: &'a Item,
     job: &Job,
-    is_start_up: bool,
-    is_shared: bool,
+    evaluation: Evaluation,
 ) -> Body {
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
     let frame = match implementation.head.as_ref().zip(path.arguments()) {
@@ -71,7 +69,7 @@ pub(crate) fn definition<'a>(
     };
     let mut checker =
         Checker::for_cpp(inquiry, item, Surroundings::new(implementation.item, frame), path, Some(&outline));
-    if is_shared {
+    if evaluation == Evaluation::Final {
         checker.record_steps();
     }
     let mut parser =
@@ -88,7 +86,7 @@ pub(crate) fn definition<'a>(
         Subject::Variable(_) => {
             let init = parser.variable_init(implementation);
             let (ty, value) =
-                parser.check.define_program_variable(&job.subject, implementation, &init, is_start_up);
+                parser.check.define_program_variable(&job.subject, implementation, &init, evaluation);
             parser.check.finish_variable(job, &outline, ty, value)
         }
     }

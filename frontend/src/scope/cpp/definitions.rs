@@ -11,10 +11,15 @@ use crate::scope::{Definition, Environment, FileScope, GlobalSymbol, Inlining, L
 impl FileScope {
     /// `jobs` are the definitions that the heads have. Instances are not among them, unless they are explicit.
     pub(crate) fn of_program(
-        program: Program,
+        mut program: Program,
         jobs: Vec<(Job, Linkage)>,
         diagnostics: Vec<(u32, Diagnostic)>,
     ) -> Self {
+        let subjects = jobs.iter().map(|(job, _)| &job.subject);
+        program.variables = subjects
+            .filter(|subject| matches!(subject, super::Subject::Variable(_)) && !subject.is_pattern())
+            .cloned()
+            .collect();
         let mut scope = FileScope { dialect: program.dialect, diagnostics, ..FileScope::default() };
         let mut definitions: Vec<_> =
             jobs.into_iter().map(|(job, linkage)| (program.definition(job), linkage)).collect();

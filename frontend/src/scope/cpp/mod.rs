@@ -16,7 +16,7 @@ pub(crate) use entity::{
 pub(crate) use frame::{Frame, Layer};
 pub use frame::{ItemKey, Spot};
 pub use program::Program;
-pub(crate) use program::{OutOfLine, Publication};
+pub(crate) use program::{OutOfLine, Publication, StartUp};
 pub(crate) use question::{Answer, Body, Question, Reply, Step};
 pub use question::{Job, Transcript, Use};
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};

@@ -18,6 +18,17 @@ pub struct Program {
     items: Vec<(ItemKey, Arc<Item>)>,
     positions: FxHashMap<ItemKey, u32>,
     tables: Mutex<Tables>,
+    /// Those that the heads define, in order.
+    pub(crate) variables: Vec<super::Subject>,
+    pub(crate) start_up: Mutex<Option<Arc<StartUp>>>,
+}
+
+/// What the initializers that are not constant come to.
+#[derive(Debug)]
+pub(crate) struct StartUp {
+    /// It holds while these items, by their positions, have these fingerprints.
+    pub bodies: Vec<(u32, Fingerprint)>,
+    pub variables: FxHashMap<Path, Reply>,
 }
 
 #[derive(Debug, Default)]
@@ -52,8 +63,14 @@ pub(crate) struct OutOfLine {
 
 impl Program {
     pub(crate) fn new(items: impl IntoIterator<Item = Arc<Item>>, dialect: Dialect) -> Self {
-        let mut program =
-            Self { dialect, items: Vec::new(), positions: FxHashMap::default(), tables: Mutex::default() };
+        let mut program = Self {
+            dialect,
+            items: Vec::new(),
+            positions: FxHashMap::default(),
+            tables: Mutex::default(),
+            variables: Vec::new(),
+            start_up: Mutex::default(),
+        };
         let mut occurrences = FxHashMap::<Fingerprint, u32>::default();
         let mut members = Vec::new().into_iter();
         for item in items {

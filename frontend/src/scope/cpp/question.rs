@@ -26,8 +26,8 @@ pub(crate) enum Question {
     Implementation(Subject),
     /// The checked definition, for its value or its deduced type.
     Body(Subject),
-    /// The same for what runs before the program, where any function may be called. The file scope does not
-    /// follow edits of such bodies, so the answer is never kept.
+    /// The same for what runs as the program starts: any function, or a variable that is initialized or changed
+    /// then. The file scope does not follow edits of such bodies, so the answer is not kept with the others.
     StartUp(Subject),
 }
 
@@ -59,6 +59,8 @@ pub(crate) struct Body {
     pub ty: Type,
     /// Whether a variable's value is known.
     pub is_constant: bool,
+    /// The other variables that its initializer changes, with their new values.
+    pub changes: Vec<(Subject, crate::constant::Constant)>,
 }
 
 impl PartialEq for Body {
