@@ -41,6 +41,10 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
         (0..written.len() as u32).rev().map(|index| (index, written[index as usize], 0)).collect();
     while let Some((user, definition, depth)) = pending.pop() {
         let Ok(checked) = &check(db, definition).checked else { continue };
+        // What an instance with an error goes on to use would only repeat it.
+        if depth > 0 && checked.has_errors() {
+            continue;
+        }
         let item = definition.declared(db).item;
         for used in
             checked.uses.iter().filter(|used| used.is_needed && scope.symbol(used.linkage_name).is_none())

@@ -15,6 +15,9 @@ use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, Qualifiers, Record, RecordKind, RecordName, Segment, Type};
 
+/// Lookup goes through each, and their number can double with every level.
+const MAX_BASES: u32 = 16_384;
+
 /// A class between its braces.
 pub(crate) struct OpenClass {
     pub path: Path,
@@ -145,11 +148,19 @@ impl Checker<'_> {
             Some(base) if base.is_union() || path.is_union() => "cannot be one, since unions do not inherit",
             Some(base) if base.is(ClassTraits::FINAL) => "is `final`",
             Some(base) if has(base.path) => "is given twice",
+            Some(base)
+                if self.cpp.inquiry.amend_class(path, |class| class.base_count) + base.base_count
+                    >= MAX_BASES =>
+            {
+                return self
+                    .reject(at, format!("a class can have at most {MAX_BASES} bases, direct and indirect"));
+            }
             Some(base) => {
                 let (Some(layout), Some(record)) = (self.layout(ty), &base.record) else { return };
                 let least_offset = self.claim_start(base, base.is(ClassTraits::EMPTY));
                 self.open().record.add_base(ty.bare(), layout, record.data_size, at);
                 self.open().record.keep_last_from(least_offset);
+                self.cpp.inquiry.amend_class(path, |class| class.base_count += base.base_count + 1);
                 let base = Base { class: base.path, visibility, is_dependent };
                 return self.cpp.inquiry.amend_class(path, |class| class.bases.push(base));
             }

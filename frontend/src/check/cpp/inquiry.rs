@@ -39,6 +39,8 @@ pub(crate) struct Inquiry<'a> {
     /// The answers from deeper than this have seen something unfinished, and are not kept.
     settled_depth: Cell<u32>,
     budget: Cell<u32>,
+    /// Whether it was the depth that used the budget up.
+    is_too_deep: Cell<bool>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -54,6 +56,7 @@ impl<'a> Inquiry<'a> {
             deepest: Cell::new(0),
             settled_depth: Cell::new(u32::MAX),
             budget: Cell::new(MAX_INSTANCES),
+            is_too_deep: Cell::new(false),
         }
     }
 
@@ -147,7 +150,8 @@ impl<'a> Inquiry<'a> {
     /// The error has no place yet: the asker gives it one.
     #[cold]
     fn give_up(&self, depth: u32) -> Reply {
-        let message = match depth > MAX_INSTANTIATION_DEPTH {
+        self.is_too_deep.set(self.is_too_deep.get() || depth > MAX_INSTANTIATION_DEPTH);
+        let message = match self.is_too_deep.get() {
             true => {
                 format!("templates are instantiated more than {MAX_INSTANTIATION_DEPTH} levels deep here")
             }

@@ -98,6 +98,8 @@ pub(crate) struct State<'a> {
     pub open_defaults: Vec<(Spot, Frame)>,
     /// The other variables that an initializer has changed, with their new values.
     changes: Vec<(Subject, crate::constant::Constant)>,
+    /// How many tokens have been read again for the elements of packs.
+    pub expanded_tokens: usize,
     pub last_name: Option<LastName>,
     /// What the latest `auto` was deduced as.
     pub last_auto: Option<crate::types::Type>,
@@ -218,6 +220,7 @@ impl<'a> Checker<'a> {
             temporaries: Vec::new(),
             open_defaults: Vec::new(),
             changes: Vec::new(),
+            expanded_tokens: 0,
             last_name: None,
             last_auto: None,
             condition_block: None,

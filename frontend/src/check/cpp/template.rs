@@ -276,9 +276,8 @@ impl Checker<'_> {
                 (Sort::Value, TemplateArgument::Value(from, bits)) => {
                     self.converted_argument(from, bits, ty, at)
                 }
-                (Sort::Type, TemplateArgument::Type(_)) | (Sort::Template, TemplateArgument::Template(_)) => {
-                    Some(argument)
-                }
+                (Sort::Type, TemplateArgument::Type(ty)) => self.may_derive(ty, at).then_some(argument),
+                (Sort::Template, TemplateArgument::Template(_)) => Some(argument),
                 (Sort::Template, TemplateArgument::Type(ty))
                     if let Some(class) = ty.as_class().filter(|class| class.arguments().is_some()) =>
                 {

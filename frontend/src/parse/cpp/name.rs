@@ -207,6 +207,7 @@ impl Parser<'_> {
             Some(&Entity::Dependent(Sort::Template, template)) => {
                 Entity::Type(Type::pattern(Pattern::Applied(template, arguments)))
             }
+            Some(&Entity::Dependent(_, Type::ERROR)) => return,
             Some(&Entity::Dependent(sort, member)) => Entity::Dependent(
                 sort,
                 Type::pattern(Pattern::Member(member, Symbol::intern(&format!("<{arguments}>")))),

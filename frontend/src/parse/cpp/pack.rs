@@ -7,6 +7,9 @@ use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
 
+/// Expansions within each other multiply.
+const MAX_EXPANDED_TOKENS: usize = 1 << 21;
+
 /// An element of a list.
 pub(super) struct Element<T> {
     pub value: T,
@@ -55,6 +58,12 @@ impl Parser<'_> {
                 format!("this pack has {other} elements, but is expanded together with one of {length}"),
             );
             return Ok(true);
+        }
+        self.check.cpp.expanded_tokens += length * (end.0 - start.0);
+        if self.check.cpp.expanded_tokens > MAX_EXPANDED_TOKENS {
+            return Err(self.fail(format!(
+                "the packs of this definition expand to more than {MAX_EXPANDED_TOKENS} tokens"
+            )));
         }
         let outcome = (0..length).try_for_each(|index| {
             self.rewind(start);

@@ -21,6 +21,8 @@ pub(crate) struct Class {
     /// They are the first fields of the record, and the data members the rest.
     pub bases: Vec<Base>,
     pub data: Vec<DataMember>,
+    /// How many base subobjects it has, at any depth.
+    pub base_count: u32,
     /// Classes, functions and templates.
     pub friends: Vec<Path>,
     /// Those that it declares, which argument-dependent lookup finds.
@@ -107,6 +109,7 @@ impl Class {
             members: FxHashMap::default(),
             bases: Vec::new(),
             data: Vec::new(),
+            base_count: 0,
             friends: Vec::new(),
             friend_functions: Vec::new(),
             inherits: Vec::new(),
