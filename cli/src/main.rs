@@ -9,6 +9,7 @@ mod dependencies;
 mod device;
 mod direct;
 mod files;
+mod heap;
 mod help;
 mod lsp;
 mod project;
@@ -21,8 +22,12 @@ mod watch;
 use std::env;
 
 use arguments::{Arguments, Command};
+use heap::Heap;
 use report::{Format, Message};
 use status::Status;
+
+#[global_allocator]
+static HEAP: Heap = Heap;
 
 /// Ends the process with an error that leaves nothing else to do.
 fn fail(message: &Message) -> ! {
@@ -36,6 +41,9 @@ fn main() {
         Message::error(mistake.text).print(Format::Human);
         mistake.status.exit()
     });
+    if matches!(arguments.command, Command::Build | Command::Check | Command::Direct) {
+        Heap::open();
+    }
     match arguments.command {
         Command::Build | Command::Check => build::run(&arguments),
         Command::Watch => watch::run(&arguments),
