@@ -77,7 +77,7 @@ impl Builder {
             name: name.into(),
             defined_at: at,
             source,
-            instructions: Instructions::default(),
+            instructions: Instructions::with_capacity(128),
             shared: HashTable::with_capacity(32),
             identities: Vec::new(),
             identified: FxHashMap::default(),
@@ -133,7 +133,15 @@ impl Builder {
 
     /// An instruction on values, or what it folds to. The result must not be decorated.
     pub fn op(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
-        self.fold(op, ty, operands).unwrap_or_else(|| self.instruction(op, ty, &as_operands(operands)))
+        self.fold(op, ty, operands).unwrap_or_else(|| self.unfolded(op, ty, operands))
+    }
+
+    fn unfolded(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
+        match *operands {
+            [only] => self.instruction(op, ty, &[only.into()]),
+            [left, right] => self.instruction(op, ty, &[left.into(), right.into()]),
+            _ => self.instruction(op, ty, &as_operands(operands)),
+        }
     }
 
     /// As [`Self::op`], with a decoration that only allows optimisations and is lost in folding.
@@ -145,7 +153,7 @@ impl Builder {
         hint: (Decoration, Option<u32>),
     ) -> Value {
         self.fold(op, ty, operands).unwrap_or_else(|| {
-            let result = self.instruction(op, ty, &as_operands(operands));
+            let result = self.unfolded(op, ty, operands);
             self.decorate(result, hint.0, hint.1);
             result
         })

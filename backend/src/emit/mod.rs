@@ -216,7 +216,7 @@ fn emit_with(mut emitter: Emitter) -> Fragment {
         requirements,
         id_count: emitter.id_count,
         declarations: Vec::with_capacity(definition.declarations.len()),
-        declaration_words: Words::default(),
+        declaration_words: Words::with_capacity(4 * definition.declarations.len()),
         identities: Vec::new(),
         references: Vec::new(),
         variables: Vec::new(),
@@ -370,6 +370,7 @@ impl<'a> Emitter<'a> {
             contraction_off: function.contraction_off,
             parameter_names,
             parameter_annotations,
+            body: Words::with_capacity(5 * function.code.len()),
             ..FunctionCode::default()
         };
         code.signature.instruction(Op::Function, |out| {

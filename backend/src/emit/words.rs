@@ -25,6 +25,10 @@ pub(crate) struct Words {
 }
 
 impl Words {
+    pub fn with_capacity(words: usize) -> Self {
+        Self { words: Vec::with_capacity(words), id_masks: Vec::with_capacity(words.div_ceil(64)) }
+    }
+
     pub fn len(&self) -> usize {
         self.words.len()
     }

@@ -152,13 +152,17 @@ impl Usage {
 }
 
 /// Every instruction that was built, live or not, with the operands of all in one pool.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Instructions {
     list: Vec<Instruction>,
     pool: Vec<Operand>,
 }
 
 impl Instructions {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { list: Vec::with_capacity(count), pool: Vec::with_capacity(2 * count) }
+    }
+
     pub fn len(&self) -> usize {
         self.list.len()
     }

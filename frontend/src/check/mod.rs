@@ -70,6 +70,8 @@ pub(crate) struct Checker<'a> {
     record_count: u32,
     names: Blocks<Meaning>,
     tags: Blocks<Tag>,
+    /// What the tables of builtins have said so far, since asking them hashes the name's spelling.
+    builtin_meanings: FxHashMap<Symbol, Meaning>,
     /// The undeclared names that have had their error.
     reported_names: FxHashSet<Symbol>,
     constant_locals: FxHashMap<LocalId, Constant>,
@@ -107,6 +109,7 @@ impl<'a> Checker<'a> {
             record_count: 0,
             names: Blocks::default(),
             tags: Blocks::default(),
+            builtin_meanings: FxHashMap::default(),
             reported_names: FxHashSet::default(),
             constant_locals: FxHashMap::default(),
             last_string: None,

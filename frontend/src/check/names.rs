@@ -151,7 +151,8 @@ impl Checker<'_> {
         if let Some(entity) = self.file_entity(name) {
             return Meaning::Entity(entity);
         }
-        builtins::lookup(name, &self.dialect).map_or(Meaning::Undeclared, Meaning::from)
+        let look_up = || builtins::lookup(name, &self.dialect).map_or(Meaning::Undeclared, Meaning::from);
+        self.builtin_meanings.entry(name).or_insert_with(look_up).clone()
     }
 
     pub(super) fn file_entity(&mut self, name: Symbol) -> Option<Entity> {

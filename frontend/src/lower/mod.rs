@@ -21,7 +21,7 @@ mod types;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spvc_backend::spirv::SourceLanguage;
 use spvc_backend::{Builder, Definition, Position, Source, TypeId};
 
@@ -82,6 +82,8 @@ struct Lowerer<'a> {
     /// The memory types of unqualified types.
     types: FxHashMap<Type, TypeId>,
     records: FxHashMap<RecordId, Rc<records::Representation>>,
+    /// By the type of the field.
+    slots: FxHashMap<Type, records::Slot>,
     locals: Vec<Option<place::Storage>>,
     keeps_locals_in_memory: bool,
     statics: Vec<constant::StaticState>,
@@ -100,8 +102,9 @@ impl<'a> Lowerer<'a> {
             tree,
             dialect: *dialect,
             builder: Builder::new(name.as_str(), Position(at.0), source(dialect)),
-            types: FxHashMap::default(),
+            types: FxHashMap::with_capacity_and_hasher(24, FxBuildHasher),
             records: FxHashMap::default(),
+            slots: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
             keeps_locals_in_memory: false,
             statics: vec![constant::StaticState::Unused; tree.statics.len()],

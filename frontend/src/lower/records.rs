@@ -31,7 +31,8 @@ impl Representation {
 }
 
 /// A member of a SPIR-V struct.
-struct Slot {
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
     ty: TypeId,
     field: Option<usize>,
     offset: u64,
@@ -67,7 +68,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn field_slots(&mut self, record: &Record) -> Vec<Slot> {
-        let mut slots: Vec<Slot> = Vec::new();
+        let mut slots: Vec<Slot> = Vec::with_capacity(record.fields.len());
         for (index, field) in record.fields.iter().enumerate() {
             if let Some(range) = field.bits {
                 // Bit-fields get members for their bytes, since a driver need not keep what is in padding.
@@ -84,24 +85,22 @@ impl<'a> Lowerer<'a> {
                 }
                 continue;
             }
-            let size = self.size_of(field.ty);
-            if size == 0 {
-                continue;
-            }
-            let element = field.ty.innermost().unqualified();
-            let nested = element.as_record().map(|_| self.representation(self.record(element)));
-            let (alignment, depth) =
-                nested.map_or((self.alignment_of(element), 0), |nested| (nested.alignment, nested.depth));
-            let ty = self.member_type(field.ty);
-            slots.push(Slot {
-                ty,
-                field: Some(index),
-                offset: field.offset,
-                layout: Layout { size, alignment },
-                depth,
-            });
+            let slot = self.slots.get(&field.ty).copied().or_else(|| self.new_slot(field.ty));
+            slots.extend(slot.map(|slot| Slot { field: Some(index), offset: field.offset, ..slot }));
         }
         slots
+    }
+
+    /// What all fields of a type have in common. `None` if they take no room.
+    fn new_slot(&mut self, ty: Type) -> Option<Slot> {
+        let size = Some(self.size_of(ty)).filter(|&size| size > 0)?;
+        let element = ty.innermost().unqualified();
+        let nested = element.as_record().map(|_| self.representation(self.record(element)));
+        let (alignment, depth) =
+            nested.map_or((self.alignment_of(element), 0), |nested| (nested.alignment, nested.depth));
+        let layout = Layout { size, alignment };
+        let slot = Slot { ty: self.member_type(ty), field: None, offset: 0, layout, depth };
+        Some(*self.slots.entry(ty).or_insert(slot))
     }
 
     /// A member that leads to a record points to bytes instead. So no struct depends on one that it does not
@@ -186,14 +185,14 @@ fn leads_to_record(mut ty: Type) -> bool {
 
 /// A name that no other record of the unit has: its own, and then those of its owners.
 fn path(mut id: RecordId) -> String {
-    let mut path = String::new();
+    let mut path = String::with_capacity(64);
     loop {
         path += id.kind().keyword();
-        path += &match id.name() {
-            RecordName::Tag(tag) => format!(".{tag}"),
-            RecordName::Declarator(name) => format!(":{name}"),
-            RecordName::Ordinal(number) => format!(".{number}"),
-        };
+        match id.name() {
+            RecordName::Tag(tag) => path.extend([".", tag.as_str()]),
+            RecordName::Declarator(name) => path.extend([":", name.as_str()]),
+            RecordName::Ordinal(number) => path += &format!(".{number}"),
+        }
         match id.owner() {
             RecordOwner::File => return path,
             RecordOwner::Body(definition, number) => return format!("{path}@{definition}#{number}"),

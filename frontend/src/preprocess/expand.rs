@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::definition::{Macro, Operand, Part, Template};
-use super::macros::MacroId;
+use super::macros::{MacroId, MacroTable};
 use super::origin::Carried;
 use super::reader::{Expander, steps};
 use crate::stack;
@@ -34,7 +34,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         loop {
             let carried = self.next_unexpanded();
             let token = carried.token();
-            let Some(id) = self.macro_named(token) else { return carried.add_flags(inherited) };
+            let Some(id) = self.state.macros.named_by(token) else { return carried.add_flags(inherited) };
             if self.state.macros.is_expanding(token.symbol()) {
                 return carried.add_flags(inherited | TokenFlags::PAINTED);
             }
@@ -43,13 +43,6 @@ impl<T: Carried> Expander<'_, '_, T> {
             }
             inherited |= token.flags();
         }
-    }
-
-    #[inline(always)]
-    fn macro_named(&mut self, token: Token) -> Option<MacroId> {
-        let may_expand =
-            token.kind() == TokenKind::Identifier && !token.flags().contains(TokenFlags::PAINTED);
-        if may_expand { self.state.macros.lookup(token.symbol()) } else { None }
     }
 
     /// Puts a macro's expansion before the remaining tokens. Returns false if the name is no use of it.
@@ -143,6 +136,13 @@ impl<T: Carried> Expander<'_, '_, T> {
         let first = self.scratch.len();
         let (mut start, mut depth) = (first, 0usize);
         loop {
+            self.move_pending_until(|_, token| {
+                let symbol = token.symbol();
+                let may_end = depth == 0 && matches!(symbol, sym::COMMA | sym::R_PAREN);
+                depth += usize::from(symbol == sym::L_PAREN);
+                depth -= usize::from(symbol == sym::R_PAREN && !may_end);
+                may_end
+            });
             let carried = self.next_unexpanded();
             match carried.token().symbol() {
                 sym::EMPTY => return false,
@@ -165,15 +165,15 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     /// Expands tokens as if nothing followed them.
     fn expand_scratch(&mut self, tokens: Range<usize>) -> Range<usize> {
-        if self.has_stopped
-            || tokens.clone().all(|index| self.macro_named(self.scratch[index].token()).is_none())
-        {
+        let is_plain = |carried: &T| self.state.macros.named_by(carried.token()).is_none();
+        if self.has_stopped || self.scratch[tokens.clone()].iter().all(is_plain) {
             return tokens;
         }
         let start = self.scratch.len();
         self.pending.push(T::read(Token::END, self.site));
         self.pending.extend(self.scratch[tokens].iter().rev());
         loop {
+            self.move_pending_until(|macros, token| macros.named_by(token).is_some());
             let carried = self.next_expanded();
             if carried.token().kind() == TokenKind::End {
                 self.pending.pop();
@@ -181,6 +181,17 @@ impl<T: Carried> Expander<'_, '_, T> {
             }
             self.scratch.push(carried);
         }
+    }
+
+    /// Moves pending tokens to `scratch` as one block, up to an end or to one that `stops` it. The arguments of
+    /// nested calls go this way once for each level.
+    #[inline(always)]
+    fn move_pending_until(&mut self, mut stops: impl FnMut(&mut MacroTable, Token) -> bool) {
+        let macros = &mut self.state.macros;
+        let stops = |carried: &T| carried.token().kind() == TokenKind::End || stops(macros, carried.token());
+        let start = self.pending.iter().rposition(stops).map_or(0, |stop| stop + 1);
+        self.scratch.extend(self.pending[start..].iter().rev());
+        self.pending.truncate(start);
     }
 
     /// Lets `read` take its tokens from a directive's line alone. It must read to the end.

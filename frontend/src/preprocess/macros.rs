@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::builtin;
 use super::definition::Macro;
 use crate::dialect::Dialect;
-use crate::syntax::Symbol;
+use crate::syntax::{Symbol, Token, TokenFlags, TokenKind};
 
 /// What one piece read of the macros before it, and what it left.
 #[derive(Debug, Default)]
@@ -58,6 +58,14 @@ impl MacroTable {
             Some(slot) if slot.logged_in == self.piece => slot.definition,
             _ => self.first_lookup(name),
         }
+    }
+
+    /// The macro that a token may expand as.
+    #[inline(always)]
+    pub fn named_by(&mut self, token: Token) -> Option<MacroId> {
+        let may_expand =
+            token.kind() == TokenKind::Identifier && !token.flags().contains(TokenFlags::PAINTED);
+        if may_expand { self.lookup(token.symbol()) } else { None }
     }
 
     #[inline(never)]

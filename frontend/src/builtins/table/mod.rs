@@ -15,17 +15,24 @@ pub(super) struct Entry {
     pub documentation: &'static str,
 }
 
-type Chapter = phf::Map<&'static str, Entry>;
+struct Chapter {
+    entries: phf::Map<&'static str, Entry>,
+    /// The same keys, in a form that a constant can read.
+    keys: &'static [&'static str],
+}
 
 macro_rules! chapter {
     ($($gate:expr, $signatures:tt { $($($name:literal)|+ => $lowering:expr, $documentation:literal;)* })*) => {
-        pub(super) static CHAPTER: super::Chapter = phf::phf_map! {
-            $($($($name)|+ => super::Entry {
-                gate: $gate,
-                signatures: signatures! $signatures,
-                lowering: $lowering,
-                documentation: $documentation,
-            },)*)*
+        pub(super) static CHAPTER: super::Chapter = super::Chapter {
+            entries: phf::phf_map! {
+                $($($($name)|+ => super::Entry {
+                    gate: $gate,
+                    signatures: signatures! $signatures,
+                    lowering: $lowering,
+                    documentation: $documentation,
+                },)*)*
+            },
+            keys: &[$($($($name,)+)*)*],
         };
     };
 }
@@ -67,7 +74,6 @@ mod prelude {
     pub use crate::types::Scalar;
 }
 
-/// The commonest first.
 static CHAPTERS: [&Chapter; 11] = [
     &math::CHAPTER,
     &vectors::CHAPTER,
@@ -82,10 +88,38 @@ static CHAPTERS: [&Chapter; 11] = [
     &intel::CHAPTER,
 ];
 
+const BUCKETS: usize = 2048;
+
+/// For each bucket, a bit for each chapter that has a key in it. Most names that are looked up are a program's
+/// own, and this spares them the chapters' slower hashes.
+static CHAPTERS_BY_BUCKET: [u16; BUCKETS] = {
+    let mut buckets = [0; BUCKETS];
+    let mut chapter = 0;
+    while chapter < CHAPTERS.len() {
+        let mut keys = CHAPTERS[chapter].keys;
+        while let [key, rest @ ..] = keys {
+            buckets[bucket(key)] |= 1 << chapter;
+            keys = rest;
+        }
+        chapter += 1;
+    }
+    buckets
+};
+
+const fn bucket(key: &str) -> usize {
+    let (mut hash, mut bytes) = (0usize, key.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        (hash, bytes) = (hash.wrapping_mul(33).wrapping_add(*byte as usize), rest);
+    }
+    hash % BUCKETS
+}
+
 pub(super) fn find(key: &str) -> Option<&'static Entry> {
-    CHAPTERS.iter().find_map(|chapter| chapter.get(key))
+    let likely = CHAPTERS_BY_BUCKET[bucket(key)];
+    let mut chapters = CHAPTERS.iter().enumerate().filter(|(number, _)| likely >> number & 1 == 1);
+    chapters.find_map(|(_, chapter)| chapter.entries.get(key))
 }
 
 pub(super) fn entries() -> impl Iterator<Item = (&'static str, &'static Entry)> {
-    CHAPTERS.iter().flat_map(|chapter| chapter.entries()).map(|(&key, entry)| (key, entry))
+    CHAPTERS.iter().flat_map(|chapter| chapter.entries.entries()).map(|(&key, entry)| (key, entry))
 }
