@@ -1,6 +1,7 @@
 """Cold compile time on a sample of the corpus, as whole-process CPU time, beside clang in the same run."""
 
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -12,29 +13,61 @@ import corpus
 import tools
 
 SAMPLE = 5  # units per project
+EMPTY_RUNS = 301
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "SPVC_CACHE_DIR"}
+
+# A literal, a number, a name or a punctuator (C99 6.4).
+TOKEN = re.compile(
+    rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\.?\d(?:[eEpP][-+]|[\w.])*|\w+"""
+    rb"|\.\.\.|->|\+\+|--|&&|\|\||<<=?|>>=?|[-+*/%&|^<>=!]=|\S"
+)
+
+
+def seconds(command: list) -> float | None:
+    """The CPU time of one run, or None where the command fails."""
+    child = subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, child.returncode, usage = os.wait4(child.pid, 0)
+    return None if child.returncode else usage.ru_utime + usage.ru_stime
 
 
 def cost(command: list, runs: int) -> tuple[float, float] | None:
     """Median CPU seconds and peak MiB, or None where the command fails."""
-    seconds = []
-    env = {key: value for key, value in os.environ.items() if key != "SPVC_CACHE_DIR"}
-    for _ in range(runs):
-        child = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        if child.returncode:
-            return None
-        seconds.append(usage.ru_utime + usage.ru_stime)
+    times = [seconds(command) for _ in range(runs)]
+    if None in times:
+        return None
     # A child of Python inherits its peak, so memory is measured through GNU time.
-    said = subprocess.run([tools.program("time"), "-f", "%M", *command], env=env, capture_output=True).stderr
-    return statistics.median(seconds), int(said.split()[-1]) / 1024
+    said = subprocess.run([tools.program("time"), "-f", "%M", *command], env=ENVIRONMENT, capture_output=True).stderr
+    return statistics.median(times), int(said.split()[-1]) / 1024
+
+
+def tokens(unit: corpus.Unit) -> int:
+    """How many tokens a unit has after preprocessing."""
+    command = [*compilers.command("spvc"), *unit.options, "-E", "-P", unit.file]
+    return len(TOKEN.findall(subprocess.run(command, capture_output=True, check=True).stdout))
+
+
+def start_up(scratch: Path) -> bool:
+    """Times an empty kernel and an empty Rust program in turn."""
+    kernel, program = scratch / "empty.cl", scratch / "empty.rs"
+    kernel.write_text("kernel void empty(void) {}\n")
+    program.write_text("fn main() {}\n")
+    subprocess.run(["rustc", "-O", "-Cstrip=symbols", program, "--out-dir", scratch], check=True)
+    commands = [*compilers.command("spvc"), "-o", scratch / "empty.spv", kernel], [scratch / "empty"]
+    runs = [[seconds(command) for command in commands] for _ in range(EMPTY_RUNS)]
+    if any(None in times for times in runs):
+        print("spvc does not compile an empty kernel")
+        return False
+    ours, theirs = map(statistics.median, zip(*runs, strict=True))
+    print(f"an empty kernel: {ours * 1e3:.2f} ms, {ours / theirs:.2f} times an empty Rust program")
+    return True
 
 
 def run(manifest: Path, only: str) -> bool:
     spvc, clang = compilers.command("spvc"), compilers.command("clang")
     ratios = []
     print(
-        f"{'project':24}{'spvc ms':>9}{'MiB':>6}{'clang -O0 ms':>14}{'MiB':>6}{'ratio':>8}"
-        f"{'its parse ms':>14}{'ratio':>8}"
+        f"{'project':16}{'tokens':>10}{'spvc ms':>9}{'million/s':>11}{'MiB':>6}{'clang -O0 ms':>14}{'MiB':>6}"
+        f"{'ratio':>8}{'its parse ms':>14}{'ratio':>8}"
     )
     with tempfile.TemporaryDirectory() as scratch:
         for project, group in groupby(corpus.units(manifest, only), lambda unit: unit.project):
@@ -46,14 +79,16 @@ def run(manifest: Path, only: str) -> bool:
                     print(f"spvc does not compile {unit.name}")
                     return False
                 if theirs:
-                    rows.append((*ours, *theirs, cost([*clang, "-fsyntax-only", *tail], 3)[0]))
-            ours, our_peak, theirs, their_peak, parse = zip(*rows, strict=True)
+                    rows.append((tokens(unit), *ours, *theirs, cost([*clang, "-fsyntax-only", *tail], 3)[0]))
+            counts, ours, our_peak, theirs, their_peak, parse = zip(*rows, strict=True)
             ratios.append((sum(theirs) / sum(ours), sum(parse) / sum(ours), max(their_peak) / max(our_peak)))
             print(
-                f"{project:24}{sum(ours) * 1e3:9.1f}{max(our_peak):6.0f}"
-                f"{sum(theirs) * 1e3:14.0f}{max(their_peak):6.0f}"
+                f"{project:16}{sum(counts):10}{sum(ours) * 1e3:9.1f}{sum(counts) / sum(ours) / 1e6:11.1f}"
+                f"{max(our_peak):6.0f}{sum(theirs) * 1e3:14.0f}{max(their_peak):6.0f}"
                 f"{ratios[-1][0]:8.1f}{sum(parse) * 1e3:14.0f}{ratios[-1][1]:8.1f}"
             )
+        if not start_up(Path(scratch)):
+            return False
     full, parse, memory = zip(*ratios, strict=True)
     print(
         f"speed: {statistics.geometric_mean(full):.1f} times clang -O0 (geometric mean), {min(full):.1f} at least; "
