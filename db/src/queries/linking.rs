@@ -59,7 +59,7 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
                     .map(|_| reflection::describe(&linker, linker.options, &module));
                 modules.push(publish(module, description));
             }
-            Err(more) => errors.extend(more),
+            Err(more) => errors.extend(more.into_iter().map(|error| linker.with_source_names(error))),
         }
     }
     match linker.fault.into_inner() {
@@ -139,6 +139,17 @@ impl<'db> Linker<'db> {
     pub fn checked(&self, name: &str) -> Option<&'db Checked> {
         let definition = self.catalog.definition(self.definition_named(name)?);
         check(self.db, definition).checked.as_ref().ok()
+    }
+
+    /// The linker knows what C++ declares only by its mangled name.
+    fn with_source_names(&self, mut error: LinkError) -> LinkError {
+        for used in self.checked(&error.definition).iter().flat_map(|checked| &checked.uses) {
+            let mangled = format!("`{}`", used.linkage_name);
+            if error.message.contains(&mangled) {
+                error.message = error.message.replace(&mangled, &format!("`{}`", used.path()));
+            }
+        }
+        error
     }
 
     /// `None` if the compiler fails on it.

@@ -292,7 +292,7 @@ impl Checker<'_> {
     }
 
     fn is_string(&self, value: ExprId) -> bool {
-        matches!(self.tree[value].kind, ExprKind::Static(id) if Some(id) == self.last_string)
+        matches!(self.tree[value].kind, ExprKind::Static(id) if self.strings.binary_search_by_key(&id.0, |string| string.0).is_ok())
     }
 
     /// An expression as the initializer of an object of the given type.

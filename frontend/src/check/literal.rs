@@ -97,7 +97,7 @@ impl Checker<'_> {
         let unit = |&unit: &u32| Constant::from_bits(fold::wrap(element, unit.into()));
         let value = Constant::from_parts((0..).zip(units.iter().map(unit)));
         let id = self.tree.add(Static { name: None, ty, alignment: element.bytes(), value: Some(value), at });
-        self.last_string = Some(id);
+        self.strings.push(id);
         self.node(ExprKind::Static(id), ty, at)
     }
 

@@ -77,8 +77,8 @@ pub(crate) struct Checker<'a> {
     /// The undeclared names that have had their error.
     reported_names: FxHashSet<Symbol>,
     constant_locals: FxHashMap<LocalId, Constant>,
-    /// The last string literal, which may yet turn out to initialize an array.
-    last_string: Option<StaticId>,
+    /// The objects that are string literals, in ascending order.
+    strings: Vec<StaticId>,
     /// How many values range designators have repeated.
     range_copies: u64,
     /// How many values have been copied out of constant aggregates.
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
             builtin_meanings: FxHashMap::default(),
             reported_names: FxHashSet::default(),
             constant_locals: FxHashMap::default(),
-            last_string: None,
+            strings: Vec::new(),
             range_copies: 0,
             copied_values: 0,
             control: Control::default(),

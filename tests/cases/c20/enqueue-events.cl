@@ -1,4 +1,5 @@
 // Events, user events and markers order enqueued blocks.
+// not-as-cpp: C++ for OpenCL has no blocks, though clang takes them
 // options: -cl-std=CL2.0
 // device-queue: yes
 // expect: 123 1 0 1 0 1

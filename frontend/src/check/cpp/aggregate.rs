@@ -198,14 +198,27 @@ impl Checker<'_> {
         }
     }
 
-    fn aggregate(&mut self, ty: Type, entries: &Rc<[ListEntry]>, at: TokenIndex) -> ExprId {
+    fn draft_of_entries(&mut self, ty: Type, entries: &[ListEntry]) -> Option<Draft> {
         let mut cursor = ListCursor::new(ty.bare());
-        for entry in entries.iter() {
+        for entry in entries {
             if !self.designate(&mut cursor, &entry.designators) || !self.put_entry(&mut cursor, entry.value) {
-                return self.error_node(at);
+                return None;
             }
         }
-        let mut draft = cursor.finish();
+        Some(cursor.finish())
+    }
+
+    /// The entries of an inner list that only fills in parts, as one in C does. A later designator can amend those.
+    fn plain_entries(&mut self, ty: Type, list: ExprId) -> Option<Rc<[ListEntry]>> {
+        let (entries, at) = (self.cpp.lists.get(&list)?.clone(), self.tree[list].at);
+        let may_be_whole = matches!(&*entries, [only] if self.tree[only.value].ty.is_aggregate());
+        let is_sized = !matches!(ty.as_array(), Some((_, None)));
+        (!may_be_whole && is_sized && self.is_aggregate(ty, at) && self.is_zero_by_default(ty, at))
+            .then_some(entries)
+    }
+
+    fn aggregate(&mut self, ty: Type, entries: &Rc<[ListEntry]>, at: TokenIndex) -> ExprId {
+        let Some(mut draft) = self.draft_of_entries(ty, entries) else { return self.error_node(at) };
         let ty = self.completed(ty, &draft, at).bare();
         if ty.holds_error() || self.require_layout(ty, at, "this object").is_none() {
             return self.error_node(at);
@@ -261,6 +274,12 @@ impl Checker<'_> {
             let (whole, index) = cursor.position();
             let class = whole.as_class().and_then(|path| self.class(path, at));
             let ty = class.map_or(stored, |class| class.subobject_type(index as u32));
+            if let Some(entries) = self.plain_entries(ty, value) {
+                return self
+                    .draft_of_entries(ty, &entries)
+                    .map(|draft| self.put(cursor, draft, at))
+                    .is_some();
+            }
             let is_whole = self.cpp.lists.contains_key(&value)
                 || !self.is_aggregate(ty, at)
                 || match ty.is_array() {

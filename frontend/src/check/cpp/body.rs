@@ -92,7 +92,7 @@ impl Checker<'_> {
     /// Declares the parameters, which are the first locals. `suffix` has their names.
     pub fn begin_cpp_function(&mut self, function: &Function, suffix: &Suffix, at: TokenIndex) {
         // Reading the parameters' types may have left nodes behind.
-        self.tree = Tree::default();
+        (self.tree, self.strings) = (Tree::default(), Vec::new());
         let state = &mut *self.cpp;
         (state.expiring, state.latent, state.lists, state.last_name) = Default::default();
         let result = function.signature().result;

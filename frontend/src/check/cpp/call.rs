@@ -243,8 +243,10 @@ impl Checker<'_> {
         let list = self.tree.add_exprs(&passed);
         let mut call = self.node(ExprKind::Call(name, list), result.stored().bare(), at);
         // SPIR-V has no recursion, so a recursive function can only be of use if it is computed here.
+        // A body that is checked for the interpreter folds nothing, or it could come to need itself.
+        let is_for_interpreter = self.cpp.function.is_constexpr && self.cpp.steps.is_none();
         let is_foldable = function.is(Traits::CONSTEXPR)
-            && !(self.cpp.is_unevaluated || self.cpp.is_trial || self.cpp.function.is_constexpr)
+            && !(self.cpp.is_unevaluated || self.cpp.is_trial || is_for_interpreter)
             && result.underlying().as_scalar().is_some()
             && passed.iter().all(|&argument| self.bits(argument).is_some());
         if is_foldable && let Some(bits) = self.constant_value(call).ok().and_then(|value| value.bits()) {

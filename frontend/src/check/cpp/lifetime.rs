@@ -42,6 +42,12 @@ impl Checker<'_> {
         self.discarded(id)
     }
 
+    /// The last expression of `({ … })`, which is copied before the variables there are destroyed.
+    pub fn result_of_statements(&mut self, id: ExprId) -> ExprId {
+        let ty = self.decayed_type(id);
+        if ty.is_void() { id } else { self.copy_initialize(ty, id) }
+    }
+
     /// Ends a full-expression that began at `start`. Each temporary gets a flag, since it may be made in only
     /// one arm of a condition. Where it is not, lowering folds the flag away.
     pub fn full_expression(&mut self, start: Checkpoint, value: ExprId) -> ExprId {

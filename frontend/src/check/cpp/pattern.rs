@@ -17,8 +17,15 @@ impl Checker<'_> {
         let (at, traits, ty) = (self.spot(at), Traits::INLINE, class.ty());
         let implementation = Some(Implementation::new(self.cpp.frame.clone(), at, ty, traits));
         let path = class.child(Segment::Named(sym::EMPTY));
-        let variable =
-            Variable { path, ty, traits, at, implementation, linkage_name: LinkageName::default() };
+        let variable = Variable {
+            path,
+            ty,
+            traits,
+            alignment: None,
+            at,
+            implementation,
+            linkage_name: LinkageName::default(),
+        };
         if let Some(definitions) = self.cpp.definitions.as_mut().filter(|_| class.is_pattern()) {
             definitions.push((Subject::Variable(Arc::new(variable)), Linkage::Inline));
         }

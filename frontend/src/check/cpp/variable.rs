@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::{Declaration, Evaluation, Init, Qualifier, Templated};
+use super::category::Latent;
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
 use crate::constant::{Constant, Object};
@@ -11,6 +12,7 @@ use crate::scope::cpp::{
     Answer, Entity, Frame, Implementation, LinkageName, Question, Subject, Traits, Variable,
 };
 use crate::syntax::TokenIndex;
+use crate::tree::{ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Qualifiers, Segment, Type};
 
 impl Declaration {
@@ -84,7 +86,8 @@ impl Checker<'_> {
                 // A constant that its class initializes needs no more.
                 implementation.take_if(|_| earlier.implementation.is_some() && !has_initializer);
                 implementation.iter_mut().for_each(|new| {
-                    new.traits = new.traits - Traits::INTERNAL | (earlier.traits & Traits::INTERNAL)
+                    new.traits = new.traits - Traits::INTERNAL | (earlier.traits & Traits::INTERNAL);
+                    new.alignment = new.alignment.max(earlier.alignment);
                 });
                 earlier
             }
@@ -142,6 +145,7 @@ impl Checker<'_> {
             path,
             ty,
             traits,
+            alignment: attributes.alignment,
             at: self.spot(at),
             implementation: Some(implementation),
             linkage_name: LinkageName::default(),
@@ -171,6 +175,25 @@ impl Checker<'_> {
             }
             None => variable.ty,
         }
+    }
+
+    /// `alignof`, which for a variable is what it is declared with.
+    pub fn cpp_alignment_of(&mut self, ty: Type, operand: Option<ExprId>, at: TokenIndex) -> ExprId {
+        let operand = operand.map(|operand| match self.cpp.latent.get(&operand) {
+            Some(&Latent::Variable(place)) => place,
+            _ => operand,
+        });
+        let Some(ExprKind::Global(name)) = operand.map(|operand| self.tree[operand].kind) else {
+            return self.alignment_of(ty, operand, at);
+        };
+        let written =
+            match self.cpp.uses.iter().rfind(|used| used.linkage_name == name).map(|used| &used.subject) {
+                Some(Subject::Variable(variable)) => variable.alignment,
+                _ => None,
+            };
+        let natural = self.alignment_of(ty, None, at);
+        let bits = self.bits(natural).max(written);
+        bits.map_or(natural, |bits| self.constant(self.tree[natural].ty, bits, at))
     }
 
     pub(super) fn stored_variable_type(&self, ty: Type) -> Type {
@@ -221,12 +244,7 @@ impl Checker<'_> {
     }
 
     /// What initializes a variable, and its type with an array's length filled in.
-    pub(super) fn initial_value(
-        &mut self,
-        ty: Type,
-        init: &Init,
-        at: TokenIndex,
-    ) -> (Type, Option<crate::tree::ExprId>) {
+    pub(super) fn initial_value(&mut self, ty: Type, init: &Init, at: TokenIndex) -> (Type, Option<ExprId>) {
         let value = self.initialize(ty, init, at);
         let completed =
             value.map(|value| self.tree[value].ty).filter(|_| matches!(ty.as_array(), Some((_, None))));

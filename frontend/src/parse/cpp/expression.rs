@@ -126,7 +126,7 @@ impl Parser<'_> {
             _ if ty.is_dependent() => self.check.error_node(at),
             sym::SIZEOF => self.check.size_of(ty, at),
             sym::VEC_STEP => self.check.lanes_of(ty, at),
-            _ => self.check.alignment_of(ty, operand, at),
+            _ => self.check.cpp_alignment_of(ty, operand, at),
         })
     }
 

@@ -54,10 +54,17 @@ impl Parser<'_> {
 
     pub(super) fn converted_for(&mut self, purpose: Purpose, value: ExprId) -> ExprId {
         match purpose {
+            Purpose::Effect if self.ends_statement_expression() => self.check.result_of_statements(value),
             Purpose::Effect => self.check.for_effect(value),
             Purpose::Condition => self.check.cpp_condition(value),
             Purpose::Switch => self.check.switch_operand(value),
         }
+    }
+
+    fn ends_statement_expression(&self) -> bool {
+        self.is(sym::SEMICOLON)
+            && (self.ahead(1).symbol(), self.ahead(2).symbol()) == (sym::R_BRACE, sym::R_PAREN)
+            && self.check.is_in_statement_expression()
     }
 
     fn push(&mut self, kind: StmtKind, at: TokenIndex) {

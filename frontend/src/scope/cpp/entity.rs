@@ -121,6 +121,8 @@ pub(crate) struct Variable {
     /// With its address space. It may hold `auto`, or lack an array's length.
     pub ty: Type,
     pub traits: Traits,
+    /// What its first declaration asks for.
+    pub alignment: Option<u64>,
     pub at: Spot,
     pub implementation: Option<Implementation>,
     pub linkage_name: LinkageName,

@@ -104,6 +104,13 @@ pub struct Use {
     pub(crate) subject: Subject,
 }
 
+impl Use {
+    /// What messages call it.
+    pub fn path(&self) -> Path {
+        self.subject.path()
+    }
+}
+
 /// What one definition asked and declared, in order, since each question may rest on the answers before it.
 #[derive(Debug)]
 pub struct Transcript {
