@@ -213,13 +213,8 @@ impl Checker<'_> {
             if !(has_receiver && fits) {
                 return None;
             }
-            // A reference that names no address space is generic, which then is not part of the argument.
-            let plain = deduction.arguments().map(|argument| argument.without_incidental_space());
-            let mut plainer = self.deduction_for(template, None).ok()?;
-            plainer.give(&plain.collect::<Vec<_>>());
-            [plainer, deduction].iter().find_map(|deduction| {
-                self.specialize(template, deduction, at).ok().filter(|instance| instance.ty == declared.ty)
-            })
+            // As in a call, the generic address space of a pointer or a reference becomes part of the argument.
+            self.specialize(template, &deduction, at).ok().filter(|instance| instance.ty == declared.ty)
         };
         let instances: Vec<_> = templates.filter_map(&mut fit).collect();
         instances.into_iter().reduce(|best, other| {

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Evaluation, Init, Qualifier, Templated};
 use super::category::Latent;
+use super::{Declaration, Evaluation, Init, Qualifier, Templated};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
 use crate::constant::{Constant, Object};
