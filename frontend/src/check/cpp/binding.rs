@@ -61,7 +61,7 @@ impl Checker<'_> {
                         visibility: member.visibility,
                     };
                     self.check_access(membership, None, member.name.unwrap_or(name), at);
-                    let object = self.to_base(object, declaring, true);
+                    let object = self.base_part(object, declaring, true);
                     self.data_member(object, holder.bases.len() as u32 + index as u32, at)
                 }
                 None => {

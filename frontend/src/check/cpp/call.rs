@@ -97,7 +97,7 @@ impl Checker<'_> {
             (Ok(Some(function)), _) => {
                 let naming = membership.map(|membership| membership.naming);
                 self.check_function_access(&function, naming, object, at);
-                let object = object.zip(naming).map(|(object, naming)| self.to_base(object, naming, true));
+                let object = object.zip(naming).map(|(object, naming)| self.base_part(object, naming, true));
                 self.call_chosen(&function, object, arguments, at)
             }
             (Ok(None), Some(builtin)) => self.call_builtin_with(builtin, arguments, at),
@@ -194,8 +194,8 @@ impl Checker<'_> {
         let (this, ignored) = match (function.receiver, object) {
             (Some(receiver), Some(object)) => {
                 // A using-declaration makes a base's member as accessible as itself.
-                let object = self.to_base(object, function.home, false);
-                let object = self.to_base(object, function.path.owner(), false);
+                let object = self.base_part(object, function.home, false);
+                let object = self.base_part(object, function.path.owner(), false);
                 let address = self.address(object);
                 (Some(self.retype(address, Type::pointer(receiver.ty))), None)
             }

@@ -145,7 +145,7 @@ impl Checker<'_> {
             return self.invalid(at, format!("`{to}` cannot be bound to {what}"));
         }
         let object = match referent.as_class() {
-            Some(class) => self.to_base(id, class, true),
+            Some(class) => self.base_part(id, class, true),
             // A bit-field has no address, so a reference that can take a copy does (11.6.3/5).
             None if is_related && !(binds_rvalues(referent) && self.is_bit_field(id)) => id,
             None => {

@@ -193,7 +193,7 @@ impl Checker<'_> {
         if ty.bare() != named.bare() && self.distance_to_base(ty, named, at).is_none() {
             return self.invalid_for(&[ty, named], at, format!("`~{named}` cannot destroy `{}`", ty.bare()));
         }
-        let object = named.as_class().map_or(object, |class| self.to_base(object, class, true));
+        let object = named.as_class().map_or(object, |class| self.base_part(object, class, true));
         let (place, save) = self.pin_down(object);
         let destruction = self.destruction(place, at);
         self.all_of([save].into_iter().chain(destruction), at)

@@ -28,8 +28,8 @@ impl Checker<'_> {
                 return self.invalid(at, format!("`{id}` is not static, so it needs an object"));
             };
             self.check_access(membership, self.tree[object].ty.as_class(), id, at);
-            let object = self.to_base(object, membership.naming, true);
-            let object = self.to_base(object, owner, false);
+            let object = self.base_part(object, membership.naming, true);
+            let object = self.base_part(object, owner, false);
             return route.iter().fold(object, |whole, &field| self.data_member(whole, field, at));
         }
         self.check_name_access(name);
@@ -216,7 +216,7 @@ impl Checker<'_> {
     }
 
     /// The part of an object that is of a class, which may be all of it.
-    pub(super) fn to_base(&mut self, object: ExprId, base: Path, checks_access: bool) -> ExprId {
+    pub(super) fn base_part(&mut self, object: ExprId, base: Path, checks_access: bool) -> ExprId {
         let Expr { ty, at, .. } = self.tree[object];
         let Some(derived) = ty.as_class().filter(|&derived| derived != base) else { return object };
         match self.route(derived, base, checks_access, at) {
@@ -249,7 +249,7 @@ impl Checker<'_> {
         }
         if !self.routes(from, into, at).is_empty() {
             let object = self.referent(pointer, false);
-            let base = self.to_base(object, into, checks_access);
+            let base = self.base_part(object, into, checks_access);
             let address = self.address(base);
             return self.retype(address, to);
         }

@@ -49,8 +49,33 @@ impl Checker<'_> {
         };
         let result = self.infix(op, left, right, at);
         match op {
-            Infix::Arithmetic(_) => self.keep_long_long(result, [left_type, right_type]),
+            Infix::Arithmetic(op) => {
+                self.unfold_overflow(result, op, [left, right]);
+                self.keep_long_long(result, [left_type, right_type])
+            }
             _ => self.as_truth(result),
+        }
+    }
+
+    /// C's rules fold a signed overflow, which must not be a constant here.
+    fn unfold_overflow(&mut self, result: ExprId, op: BinaryOp, operands: [ExprId; 2]) {
+        let Expr { ty, at, .. } = self.tree[result];
+        let (Some(value), [Some(a), Some(b)]) = (self.integer(result), operands.map(|id| self.integer(id)))
+        else {
+            return;
+        };
+        let exact = match op {
+            BinaryOp::Add => a.checked_add(b),
+            BinaryOp::Subtract => a.checked_sub(b),
+            BinaryOp::Multiply => a.checked_mul(b),
+            _ => return,
+        };
+        if let Some(scalar) =
+            ty.as_scalar().filter(|scalar| scalar.is_signed_integer() && exact != Some(value))
+        {
+            let [left, right] =
+                [a, b].map(|value| self.constant(ty, crate::constant::fold::wrap(scalar, value), at));
+            self.tree.exprs[result.0 as usize].kind = ExprKind::Binary(op, left, right);
         }
     }
 

@@ -86,7 +86,7 @@ impl Checker<'_> {
                 // A constant that its class initializes needs no more.
                 implementation.take_if(|_| earlier.implementation.is_some() && !has_initializer);
                 implementation.iter_mut().for_each(|new| {
-                    new.traits = new.traits - Traits::INTERNAL | (earlier.traits & Traits::INTERNAL);
+                    new.traits = (new.traits - Traits::INTERNAL) | (earlier.traits & Traits::INTERNAL);
                     new.alignment = new.alignment.max(earlier.alignment);
                 });
                 earlier

@@ -39,11 +39,11 @@ impl Parser<'_> {
     /// The name that begins here, and what follows it. It is read only once, however often it is looked at.
     pub(super) fn peek_name(&mut self) -> Option<(&Name, Mark)> {
         let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
-        if !self
+        if self
             .cpp
             .peeked
             .as_ref()
-            .is_some_and(|peeked| (peeked.start, peeked.pack_index) == (self.position, pack_index))
+            .is_none_or(|peeked| (peeked.start, peeked.pack_index) != (self.position, pack_index))
         {
             let (start, named) = (self.mark(), self.check.cpp.packs.named.len());
             let name = self.read_name(Role::Use).ok();
