@@ -79,7 +79,9 @@ impl Lowerer<'_> {
                 return self.builder.struct_type("struct.ndrange_t", &members, false);
             }
             TypeKind::Opaque(Opaque::Block(_)) => IrType::Void,
-            TypeKind::Enum(..) | TypeKind::NullPointer(_) => return self.memory_type(ty.underlying()),
+            TypeKind::Enum(..) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
+                return self.memory_type(ty.underlying());
+            }
             TypeKind::Error | TypeKind::Function(_) | TypeKind::Reference(..) | TypeKind::Pattern(_) => {
                 unreachable!("no checked value is a `{ty}`")
             }

@@ -2,7 +2,7 @@
 //!
 //! They are clang's, except where a path does not hold what clang would write, or where clang gives two things one
 //! name. Such names are only unique: those of closures, of local classes after a function's first, and those with
-//! dependent expressions, pipes, or a template's argument that is itself `private`.
+//! dependent expressions, pipes, pointers to members, or a template's argument that is itself `private`.
 
 mod names;
 mod operators;

@@ -55,6 +55,11 @@ impl Mangler {
                 self.ty(ty);
                 _ = write!(self.text, "{}{}E", if value < 0 { "n" } else { "" }, value.unsigned_abs());
             }
+            TemplateArgument::Address(ty, variable) => {
+                self.push(if ty.is_pointer() { "XadL_Z" } else { "L_Z" });
+                self.nested(|this| this.encoding(variable));
+                self.push(if ty.is_pointer() { "EE" } else { "E" });
+            }
             TemplateArgument::Template(path) => self.named_type(path),
             TemplateArgument::Pack(pack) => {
                 self.push("J");
@@ -115,6 +120,9 @@ impl Mangler {
                 this.push("_");
                 this.ty(element);
             }),
+            Pattern::MemberPointer { class, member } => {
+                self.member_pointer(Component::Type(ty), class, member)
+            }
             Pattern::Expansion(pattern) => self.once(Component::Type(ty), |this| {
                 this.push("Dp");
                 this.ty(pattern);

@@ -46,6 +46,7 @@ impl Mangler {
                 RecordName::Tag(name) | RecordName::Declarator(name) => this.source_name(name.as_str()),
                 RecordName::Ordinal(ordinal) => this.source_name(&format!("$_{ordinal}")),
             }),
+            TypeKind::MemberPointer { class, member, .. } => self.member_pointer(component, class, member),
             TypeKind::Pointer(pointee) => self.derived(component, "P", pointee),
             TypeKind::Reference(referent, ReferenceKind::Lvalue) => self.derived(component, "R", referent),
             TypeKind::Reference(referent, ReferenceKind::Rvalue) => self.derived(component, "O", referent),
@@ -63,6 +64,15 @@ impl Mangler {
         self.once(component, |this| {
             this.push(code);
             this.ty(inner);
+        });
+    }
+
+    /// Its null is zero and clang's is -1, so a vendor's qualifier keeps the two from being linked.
+    pub(super) fn member_pointer(&mut self, component: Component, class: Type, member: Type) {
+        self.once(component, |this| {
+            this.push("U6biasedM");
+            this.ty(class);
+            this.ty(member);
         });
     }
 

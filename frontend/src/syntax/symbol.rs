@@ -228,6 +228,7 @@ known_symbols! {
     // Names that are special only in some places.
     ASM "asm" MAIN "main" PRINTF "printf" FINAL "final" OVERRIDE "override" BEGIN "begin" END "end"
     CALL_OPERATOR "operator()" INDEX_OPERATOR "operator[]" ASSIGN_OPERATOR "operator=" ARROW_OPERATOR "operator->"
+    STD "std" INITIALIZER_LIST "initializer_list"
     NEW_OPERATOR "operator new"
 
     // What C++ declares without a name.

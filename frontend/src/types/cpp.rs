@@ -28,6 +28,19 @@ impl Type {
         Type::derived(TypeKind::NullPointer(storage))
     }
 
+    pub fn member_pointer(class: Type, member: Type, storage: Scalar) -> Type {
+        Type::derived(TypeKind::MemberPointer { class, member, storage })
+    }
+
+    /// The class and the member's type, of a pointer to a member or of its pattern.
+    pub fn as_member_pointer(self) -> Option<(Type, Type)> {
+        match *self.kind() {
+            TypeKind::MemberPointer { class, member, .. }
+            | TypeKind::Pattern(Pattern::MemberPointer { class, member }) => Some((class, member)),
+            _ => None,
+        }
+    }
+
     pub fn pattern(pattern: Pattern) -> Type {
         Type::derived(TypeKind::Pattern(pattern))
     }
@@ -78,10 +91,12 @@ impl Type {
         matches!(self.kind(), TypeKind::NullPointer(_))
     }
 
-    /// The integer that holds an enum or `nullptr`, and any other type itself.
+    /// The integer that holds an enum, `nullptr` or a pointer to a member, and any other type itself.
     pub fn underlying(self) -> Type {
         match *self.kind() {
-            TypeKind::Enum(_, scalar) | TypeKind::NullPointer(scalar) => Type::scalar(scalar),
+            TypeKind::Enum(_, scalar)
+            | TypeKind::NullPointer(scalar)
+            | TypeKind::MemberPointer { storage: scalar, .. } => Type::scalar(scalar),
             _ => self,
         }
     }

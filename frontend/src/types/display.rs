@@ -31,6 +31,15 @@ impl Type {
                 parameters.extend(signature.variadic.then(|| "...".into()));
                 return signature.result.declare(format!("{declarator}({})", parameters.join(", ")));
             }
+            TypeKind::MemberPointer { class, member, .. } => {
+                let pointer = format!("{class}::*{}{declarator}", self.qualifier_words());
+                let pointer = pointer.trim_end();
+                return member.declare(if member.is_array() {
+                    format!("({pointer})")
+                } else {
+                    pointer.into()
+                });
+            }
             TypeKind::Error => "{unknown}".into(),
             TypeKind::Void => "void".into(),
             TypeKind::Scalar(scalar) if self.is_twin() => scalar.twin_name().into(),

@@ -32,7 +32,9 @@ impl Type {
         let layout = match *self.kind() {
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
             TypeKind::Error | TypeKind::Pattern(_) => natural(1),
-            TypeKind::Enum(_, scalar) | TypeKind::NullPointer(scalar) => natural(scalar.bytes()),
+            TypeKind::Enum(_, scalar)
+            | TypeKind::NullPointer(scalar)
+            | TypeKind::MemberPointer { storage: scalar, .. } => natural(scalar.bytes()),
             TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => natural(scalar.bytes()),
             // A 3-vector has the size and alignment of a 4-vector.
             TypeKind::Vector(element, lanes) => {

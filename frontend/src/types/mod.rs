@@ -46,6 +46,12 @@ pub enum TypeKind {
     /// An enum of C++. The tree converts it to its integer before it computes with it.
     Enum(Path, Scalar),
     NullPointer(Scalar),
+    /// A pointer to a data member, which is stored as the integer.
+    MemberPointer {
+        class: Type,
+        member: Type,
+        storage: Scalar,
+    },
     Pattern(Pattern),
 }
 
@@ -274,9 +280,10 @@ impl Type {
     /// The type itself, then what it points to or is an array of, and so on.
     pub fn derivations(self) -> impl Iterator<Item = Type> {
         std::iter::successors(Some(self), |ty| match *ty.kind() {
-            TypeKind::Pointer(inner) | TypeKind::Array(inner, _) | TypeKind::Reference(inner, _) => {
-                Some(inner)
-            }
+            TypeKind::Pointer(inner)
+            | TypeKind::Array(inner, _)
+            | TypeKind::Reference(inner, _)
+            | TypeKind::MemberPointer { member: inner, .. } => Some(inner),
             _ => None,
         })
     }

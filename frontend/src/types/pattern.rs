@@ -12,8 +12,10 @@ use crate::syntax::Symbol;
 pub enum TemplateArgument {
     /// A type. A value or a template that depends on a parameter is a [`Pattern`] too, and so is here.
     Type(Type),
-    /// The bits of an integer, an enum or a null pointer.
+    /// The bits of an integer, an enum, a pointer to a member or a null pointer.
     Value(Type, u64),
+    /// A pointer or a reference to a variable.
+    Address(Type, Path),
     Template(Path),
     Pack(Arguments),
 }
@@ -38,6 +40,11 @@ pub enum Pattern {
     Array {
         element: Type,
         length: Type,
+    },
+    /// `member class::*`, where either is a pattern.
+    MemberPointer {
+        class: Type,
+        member: Type,
     },
     /// `pattern...`
     Expansion(Type),
@@ -112,7 +119,9 @@ impl TemplateArgument {
         match self {
             TemplateArgument::Type(ty) => ty.is_dependent(),
             TemplateArgument::Pack(pack) => pack.is_dependent(),
-            TemplateArgument::Value(..) | TemplateArgument::Template(_) => false,
+            TemplateArgument::Value(..) | TemplateArgument::Address(..) | TemplateArgument::Template(_) => {
+                false
+            }
         }
     }
 }
@@ -122,11 +131,18 @@ impl fmt::Display for TemplateArgument {
         match *self {
             TemplateArgument::Type(ty) => ty.fmt(f),
             TemplateArgument::Value(Type::BOOL, bits) => (bits != 0).fmt(f),
+            TemplateArgument::Value(ty, bits) if let Some((class, _)) = ty.as_member_pointer() => {
+                match bits.checked_sub(1) {
+                    Some(offset) => write!(f, "&{class}::{{at byte {offset}}}"),
+                    None => f.write_str("nullptr"),
+                }
+            }
             TemplateArgument::Value(ty, bits) => match ty.underlying().as_scalar() {
                 Some(scalar) => fold::integer(scalar, bits).fmt(f),
                 None => f.write_str("nullptr"),
             },
-            TemplateArgument::Template(path) => path.fmt(f),
+            TemplateArgument::Address(ty, variable) if ty.is_pointer() => write!(f, "&{variable}"),
+            TemplateArgument::Address(_, path) | TemplateArgument::Template(path) => path.fmt(f),
             TemplateArgument::Pack(pack) => pack.fmt(f),
         }
     }
@@ -160,6 +176,7 @@ impl fmt::Display for Pattern {
             Pattern::Instance(template, arguments) => write!(f, "{template}<{arguments}>"),
             Pattern::Applied(template, arguments) => write!(f, "{template}<{arguments}>"),
             Pattern::Array { element, length } => write!(f, "{element}[{length}]"),
+            Pattern::MemberPointer { class, member } => write!(f, "{member} {class}::*"),
             Pattern::Expansion(pattern) => write!(f, "{pattern}..."),
             Pattern::Member(whole, name) => write!(f, "{whole}::{name}"),
             Pattern::Unknown(_) => f.write_str("…"),

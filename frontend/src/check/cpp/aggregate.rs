@@ -1,11 +1,13 @@
 //! Lists in braces (C++17 11.6.4), and aggregates, which C's cursor walks.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::category::Category;
+use super::initializer_list::listed_type;
 use crate::check::{Checker, Draft, ListCursor};
 use crate::constant::fold;
-use crate::scope::cpp::{ClassTraits, Traits};
+use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{Scalar, Type};
@@ -67,6 +69,9 @@ impl Checker<'_> {
             let temporary = self.retype(temporary, self.tree[temporary].ty.bare());
             return self.copy_initialize(to, temporary);
         }
+        if let Some(element) = listed_type(to) {
+            return self.initializer_list(to, element, &entries, at);
+        }
         if self.is_aggregate(to, at) {
             return self.aggregate(to, &entries, at);
         }
@@ -75,6 +80,9 @@ impl Checker<'_> {
                 at,
                 format!("`{}` is not an aggregate, so its list cannot have designators", to.bare()),
             );
+        }
+        if let Some(constructors) = self.list_constructors(to, list) {
+            return self.construct_among(&constructors, to, &[list], is_direct, at);
         }
         if values.is_empty() {
             return self.value_initialize(to, at);
@@ -128,7 +136,18 @@ impl Checker<'_> {
                     .is_none_or(|first| first.referent().bare() != to.bare())
             });
         }
-        let Some(constructor) = self.choose_constructor(&constructors, to, values, at) else {
+        self.construct_among(&constructors, to, values, is_direct, at)
+    }
+
+    fn construct_among(
+        &mut self,
+        constructors: &[Arc<Function>],
+        to: Type,
+        values: &[ExprId],
+        is_direct: bool,
+        at: TokenIndex,
+    ) -> ExprId {
+        let Some(constructor) = self.choose_constructor(constructors, to, values, at) else {
             return self.error_node(at);
         };
         if !is_direct && constructor.is(Traits::EXPLICIT) && !self.cpp.is_trial {
@@ -149,7 +168,7 @@ impl Checker<'_> {
         ty.is_array() || class.is_some_and(|class| class.is(ClassTraits::AGGREGATE))
     }
 
-    fn without_narrowing(&mut self, to: Type, value: ExprId) -> ExprId {
+    pub(super) fn without_narrowing(&mut self, to: Type, value: ExprId) -> ExprId {
         self.forbid_narrowing(to, value);
         self.copy_initialize(to, value)
     }

@@ -96,7 +96,7 @@ impl Checker<'_> {
     /// `std::tuple_size<T>::value`, where the program has written that itself.
     fn tuple_size(&mut self, ty: Type, at: TokenIndex) -> Option<u64> {
         ty.as_class()?;
-        let Entity::Namespace(std) = self.declared_in(Path::ROOT, Symbol::intern("std"), None)? else {
+        let Entity::Namespace(std) = self.declared_in(Path::ROOT, sym::STD, None)? else {
             return None;
         };
         let Entity::Template(template, _) = self.declared_in(std, Symbol::intern("tuple_size"), None)? else {

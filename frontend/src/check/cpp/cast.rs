@@ -82,7 +82,16 @@ impl Checker<'_> {
             let pointer = fits(source, target).then(|| self.plain_value(operand))?;
             return Some(self.move_in_hierarchy(pointer, to, true, !is_old_form));
         }
+        if let Some(((from, source), (into, target))) =
+            value_type.as_member_pointer().zip(to.as_member_pointer())
+        {
+            let is_allowed = source.bare() == target.bare()
+                && (is_old_form || covers(source, target))
+                && self.are_related(from, into, at);
+            return is_allowed.then(|| self.move_member_pointer(operand, to, !is_old_form));
+        }
         if value_type.underlying().as_scalar().is_some()
+            && value_type.as_member_pointer().or(to.as_member_pointer()).is_none()
             && !value_type.is_null_pointer()
             && !to.is_null_pointer()
             && to.underlying().shape().is_some()
@@ -109,6 +118,15 @@ impl Checker<'_> {
     /// The casts that leave the bits as they are.
     fn repointed(&mut self, cast: Cast, to: Type, operand: ExprId, at: TokenIndex) -> Option<ExprId> {
         let (from, category) = self.classify(operand);
+        if let Some((source, target)) = from.as_member_pointer().zip(to.as_member_pointer()) {
+            let is_allowed = match cast {
+                Cast::Const => source.0 == target.0 && are_similar(source.1, target.1),
+                Cast::Reinterpret => covers(source.1, target.1),
+                _ => cast == Cast::Any,
+            };
+            let value = is_allowed.then(|| self.plain_value(operand))?;
+            return Some(self.retype(value, to));
+        }
         let (source, target) = match to.as_reference() {
             Some((referent, kind))
                 if category == Category::Lvalue
@@ -129,7 +147,7 @@ impl Checker<'_> {
             };
             let is_allowed = match (source, target) {
                 (Some(_), _) => to.is_integer() && is_wide(to),
-                (_, Some(_)) => from.underlying().is_integer(),
+                (_, Some(_)) => from.underlying().is_integer() && from.as_member_pointer().is_none(),
                 _ => {
                     (from.bare() == to && to.underlying().is_integer())
                         || (from.is_null_pointer() && to.is_integer())

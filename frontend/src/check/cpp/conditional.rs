@@ -11,7 +11,7 @@ impl Checker<'_> {
     /// The contextual conversion to `bool`, for which an `explicit` function will do.
     pub fn cpp_condition(&mut self, id: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[id];
-        if ty.as_class().is_some() {
+        if ty.as_class().is_some() || ty.as_member_pointer().is_some() {
             return self.direct_initialize(Type::BOOL, &[id], at);
         }
         let operand = self.builtin_operand(id);
@@ -67,6 +67,9 @@ impl Checker<'_> {
         }
         if a.is_void() || b.is_void() {
             return self.invalid(at, "only one arm of this `?:` is `void`");
+        }
+        if let Some(arms) = self.as_one_member_pointer([then, otherwise]) {
+            return self.choice(test, arms, at);
         }
         let [then, otherwise] = [then, otherwise].map(|arm| self.builtin_operand(arm));
         match self.as_one_pointer(then, otherwise, at) {

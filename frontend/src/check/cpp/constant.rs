@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::category::Category;
 use crate::check::Checker;
 use crate::check::evaluate::is_immutable;
 use crate::constant::interpret::{self, Failure, Host};
@@ -178,18 +177,29 @@ impl Checker<'_> {
     /// An expression as a template's argument. `None` if it is dependent or wrong.
     pub fn value_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
         let natural = self.natural_type(id);
-        let id = natural.map_or(id, |natural| self.copy_initialize(natural.referent().bare(), id));
-        let (ty, at) = (self.decayed_type(id), self.tree[id].at);
-        if !ty.underlying().is_integer() {
-            let is_address = ty.is_pointer() || self.classify(id).1 == Category::Lvalue && ty.is_aggregate();
-            let message = match is_address {
-                true => "an address as a template's argument is not supported".into(),
-                false => format!("a template's argument must be an integer or an enum, not `{ty}`"),
-            };
-            self.invalid_for(&[ty], at, message);
-            return None;
+        let value = natural.map_or(id, |natural| self.copy_initialize(natural.referent().bare(), id));
+        let (ty, at) = (self.tree[value].ty.bare(), self.tree[value].at);
+        let outcome = (ty.underlying().is_integer() || ty.is_pointer()).then(|| self.constant_value(value));
+        if let Some(Ok(known)) = outcome {
+            let bits = known.bits().filter(|&bits| bits == 0 || !ty.is_pointer());
+            let argument = bits
+                .map(|bits| TemplateArgument::Value(ty, bits))
+                .or_else(|| self.address_argument(ty, &known));
+            if argument.is_none() {
+                self.error(at, "an address as a template's argument must be that of a whole variable of a namespace or a class");
+            }
+            return argument;
         }
-        Some(TemplateArgument::Value(ty, self.require_constant(id, None, "this template argument")?.bits()?))
+        let variable = (!ty.holds_error()).then(|| self.variable_argument(id))?;
+        match outcome {
+            _ if variable.is_some() => {}
+            Some(Err(failure)) => self.report_not_constant(value, "this template argument", failure),
+            _ => self.reject(
+                at,
+                format!("a template's argument must be an integer, an enum or an address, not `{ty}`"),
+            ),
+        }
+        variable
     }
 
     /// A value as the argument for a parameter of a type, to which it must convert without narrowing.
@@ -204,7 +214,15 @@ impl Checker<'_> {
         if from == to || to.is_dependent() {
             return Some(TemplateArgument::Value(from, bits));
         }
-        let scalars = from.underlying().as_scalar().zip(to.as_scalar().filter(|scalar| scalar.is_integer()));
+        let has_one_class = self.member_pointer_distance(from, to, at) == Some(0);
+        if has_one_class || (from.is_null_pointer() && to.as_member_pointer().is_some()) {
+            return Some(TemplateArgument::Value(to, bits));
+        }
+        let scalars = from
+            .underlying()
+            .as_scalar()
+            .filter(|_| from.as_member_pointer().is_none())
+            .zip(to.as_scalar().filter(|scalar| scalar.is_integer()));
         let problem = match scalars.filter(|_| !from.is_null_pointer() && !self.is_scoped_enum(from, at)) {
             Some((from, into))
                 if fold::integer(into, fold::convert(from, into, bits)) == fold::integer(from, bits) =>

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Init;
 use super::category::Category;
+use super::initializer_list::listed_type;
 use crate::check::Checker;
 use crate::constant::fold;
 use crate::syntax::TokenIndex;
@@ -85,7 +86,8 @@ impl Deduction {
                 within(arguments);
                 self.mentions(template, found);
             }
-            TypeKind::Pattern(Pattern::Array { element, length }) => {
+            TypeKind::Pattern(Pattern::Array { element, length })
+            | TypeKind::Pattern(Pattern::MemberPointer { class: length, member: element }) => {
                 [element, length].into_iter().for_each(|part| self.mentions(part, found))
             }
             TypeKind::Pattern(Pattern::Expansion(inner)) => self.mentions(inner, found),
@@ -173,6 +175,9 @@ impl Deduction {
             (&TypeKind::Reference(a, x), &TypeKind::Reference(b, y)) => {
                 x == y && self.unify(a, b, Fit::Exact)
             }
+            (&TypeKind::Pattern(Pattern::MemberPointer { class, member }), _) => actual
+                .as_member_pointer()
+                .is_some_and(|actual| self.unify(class, actual.0, fit) && self.unify(member, actual.1, fit)),
             (TypeKind::Function(a), TypeKind::Function(b)) => {
                 self.unify(a.result, b.result, Fit::Exact) && self.unify_types(&a.parameters, &b.parameters)
             }
@@ -395,6 +400,11 @@ impl Checker<'_> {
             return true;
         }
         if let Some(values) = self.list_values(argument) {
+            if let Some(element) = listed_type(parameter.referent()) {
+                return values
+                    .into_iter()
+                    .all(|value| self.deduce_argument(deduction, element.bare(), value));
+            }
             let Some((element, length)) = array_parts(parameter.referent()) else { return true };
             let count = TemplateArgument::Value(Type::ULONG, values.len() as u64);
             return values.into_iter().all(|value| self.deduce_argument(deduction, element.bare(), value))
@@ -479,7 +489,8 @@ impl Checker<'_> {
         };
         let value = match values[..] {
             [only] if self.cpp.lists.contains_key(&only) => {
-                return self.invalid_type(at, "`auto` cannot be deduced from a list: there is no `std::initializer_list` without the standard library");
+                let list = self.type_of_list(only, init, at);
+                return if list.is_error() { list } else { self.with_auto_as(ty, list, at) };
             }
             [only] => only,
             _ => return self.invalid_type(at, "`auto` needs one initializer to be deduced from"),

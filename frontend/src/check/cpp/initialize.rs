@@ -103,6 +103,7 @@ impl Checker<'_> {
     }
 
     fn convert_by_standard(&mut self, to: Type, id: ExprId) -> ExprId {
+        let id = self.loaded(id);
         let from = self.decayed_type(id);
         if self.standard_sequence(id, to).is_none() {
             return self.report_no_conversion(to, id);
@@ -111,7 +112,12 @@ impl Checker<'_> {
         match to.kind() {
             _ if from == to => value,
             TypeKind::Pointer(_) if from.is_pointer() => self.move_in_hierarchy(value, to, true, true),
-            TypeKind::Pointer(_) | TypeKind::NullPointer(_) => self.constant(to, 0, self.tree[id].at),
+            TypeKind::MemberPointer { .. } if from.as_member_pointer().is_some() => {
+                self.move_member_pointer(value, to, true)
+            }
+            TypeKind::Pointer(_) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
+                self.constant(to, 0, self.tree[id].at)
+            }
             _ => {
                 let number = self.retype(value, from.underlying());
                 let converted = self.coerce(number, to);

@@ -113,7 +113,10 @@ impl Checker<'_> {
             ExprKind::Comma(_, inner) | ExprKind::Construct(_, inner) => {
                 self.extend_lifetimes(inner, is_reference, extended)
             }
-            ExprKind::Temporary(local, _) if is_reference => {
+            ExprKind::Temporary(local, initializer) if is_reference => {
+                if let Initializer::Value(held) = self.tree[initializer] {
+                    self.extend_lifetimes(held, false, extended);
+                }
                 if let Some(position) = self.cpp.temporaries.iter().position(|&other| other == value) {
                     self.cpp.temporaries.remove(position);
                     extended.push(self.node(ExprKind::Local(local), ty, at));
@@ -122,12 +125,13 @@ impl Checker<'_> {
             ExprKind::Object(initializer) if !self.cpp.temporaries.is_empty() => {
                 let Some(class) = ty.as_class().and_then(|path| self.class(path, at)) else { return };
                 let Initializer::Aggregate(parts) = &self.tree[initializer] else { return };
+                let is_list = super::initializer_list::listed_type(ty).is_some();
                 let value_of = |(index, part): &(u64, Initializer)| match *part {
                     Initializer::Value(value) => Some((value, class.subobject_type(*index as u32))),
                     _ => None,
                 };
                 for (part, ty) in parts.iter().filter_map(value_of).collect::<Vec<_>>() {
-                    self.extend_lifetimes(part, ty.as_reference().is_some(), extended);
+                    self.extend_lifetimes(part, is_list || ty.as_reference().is_some(), extended);
                 }
             }
             _ => {}

@@ -35,6 +35,7 @@ impl Checker<'_> {
         self.check_name_access(name);
         let value = match *entity {
             Entity::Constant(ty, bits) => self.constant(ty.bare(), bits, at),
+            Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
             Entity::Dependent(Sort::Value, _) => self.error_node(at),
             Entity::Uncaptured(ty) if self.cpp.is_unevaluated => {
@@ -90,7 +91,7 @@ impl Checker<'_> {
     pub fn declared_type(&mut self, name: &Name) -> Option<Type> {
         Some(match &name.found.as_ref()?.named {
             Named::Place(place) => place.declared,
-            &Named::Entity(Entity::Constant(ty, _) | Entity::Uncaptured(ty)) => ty,
+            &Named::Entity(Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured(ty)) => ty,
             Named::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
             &Named::Entity(Entity::Field(class, ref route)) => {
                 let step = |this: &mut Self, ty: Type, &field: &u32| {
@@ -148,7 +149,7 @@ impl Checker<'_> {
         constant
     }
 
-    fn use_variable(&mut self, variable: &Arc<Variable>, at: TokenIndex) -> ExprId {
+    pub(super) fn use_variable(&mut self, variable: &Arc<Variable>, at: TokenIndex) -> ExprId {
         let ty = self.variable_type(variable, at);
         if ty.holds_error() {
             return self.error_node(at);

@@ -5,7 +5,9 @@
 //! pass over it as they do over a mistake.
 
 mod access;
+mod address_argument;
 mod aggregate;
+mod atomic;
 mod binding;
 mod body;
 mod call;
@@ -20,6 +22,7 @@ mod enumeration;
 mod function;
 mod guide;
 mod initialize;
+mod initializer_list;
 mod inquiry;
 mod instance;
 mod jumps;
@@ -28,6 +31,7 @@ mod lifetime;
 mod local;
 mod lookup;
 mod member;
+mod member_pointer;
 mod operator;
 mod overload;
 mod pattern;

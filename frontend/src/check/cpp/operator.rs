@@ -38,6 +38,7 @@ impl Checker<'_> {
             Infix::Compare(_) if left_type == right_type && left_type.as_enum().is_some() => {
                 [left, right].map(|operand| self.retype(operand, left_type.underlying()))
             }
+            _ if let Some(numbers) = self.comparable_members(op, [left, right]) => numbers,
             _ => [left, right].map(|operand| self.promoted_operand(operand)),
         };
         let [left, right] = match op {
@@ -162,6 +163,10 @@ impl Checker<'_> {
             return self.invalid(at, format!("cannot apply `{operator}` to `bool`"));
         }
         let op = if operator == sym::PLUS_PLUS { BinaryOp::Add } else { BinaryOp::Subtract };
+        if self.atomic_value(place).is_some_and(Scalar::is_integer) {
+            let one = self.constant(Type::INT, 1, at);
+            return self.atomic_update(Some(op), place, one, yields_old, at).expect("the object is atomic");
+        }
         let result = self.step(op, place, yields_old, at);
         if yields_old { result } else { self.as_assignment(result, place) }
     }
@@ -207,6 +212,9 @@ impl Checker<'_> {
             let saved = self.plain_value(saved);
             let assignment = self.cpp_assign(operator, op, left, saved, at);
             return self.builtin_comma(save, assignment, at);
+        }
+        if let Some(result) = self.atomic_update(op, left, right, false, at) {
+            return result;
         }
         if let Some(op) = op {
             return self.overloaded(operator, &[left, right], at).unwrap_or_else(|| {
@@ -296,6 +304,10 @@ impl Checker<'_> {
             self.invalid(at, "a list in braces needs a type here")
         } else if ty.is_null_pointer() {
             self.constant(Type::INT, 0, at)
+        } else if ty.as_member_pointer().is_some() {
+            self.invalid_for(&[ty], at, format!("`{}` is a pointer to a member, and no number", ty.bare()))
+        } else if self.atomic_value(id).is_some() {
+            self.loaded(id)
         } else if ty.as_enum().is_some() && !self.is_scoped_enum(ty, at) {
             self.retype(id, ty.underlying())
         } else if let Some(natural) = self.natural_type(id) {
@@ -357,7 +369,12 @@ impl Checker<'_> {
     }
 
     /// The call that an operator stands for, unless it is the builtin one.
-    fn overloaded(&mut self, operator: Symbol, operands: &[ExprId], at: TokenIndex) -> Option<ExprId> {
+    pub(super) fn overloaded(
+        &mut self,
+        operator: Symbol,
+        operands: &[ExprId],
+        at: TokenIndex,
+    ) -> Option<ExprId> {
         let types: SmallVec<[Type; 2]> =
             operands.iter().map(|&operand| self.tree[operand].ty.bare()).collect();
         if types.iter().all(|ty| ty.shape().is_some()) {

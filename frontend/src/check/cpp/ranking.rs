@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::category::Category;
+use super::initializer_list::listed_type;
 use crate::check::Checker;
 use crate::scope::cpp::{ClassTraits, Function};
 use crate::syntax::{TokenIndex, TokenKind};
@@ -32,6 +33,8 @@ pub(super) struct Sequence {
     /// What the pointer points to, or the reference refers to.
     target: Option<Type>,
     is_reference: bool,
+    /// Whether it makes a `std::initializer_list`, which a list does more readily than anything else.
+    is_list: bool,
     /// `None` for an object whose function has no `&` or `&&`.
     reference: Option<ReferenceKind>,
 }
@@ -44,6 +47,7 @@ impl Sequence {
     /// `Less` if this one is better.
     pub fn compare(&self, other: &Sequence) -> Ordering {
         match (self.user, other.user) {
+            _ if self.is_list != other.is_list => return other.is_list.cmp(&self.is_list),
             (Some(a), Some(b)) if a != b => return Ordering::Equal,
             (a, b) if a.is_some() != b.is_some() => return a.is_some().cmp(&b.is_some()),
             _ => {}
@@ -129,6 +133,17 @@ impl Checker<'_> {
         allows_user: bool,
     ) -> Option<Sequence> {
         let (target, at) = (to.referent(), self.tree[list].at);
+        if let Some(element) = listed_type(target)
+            && !matches!(entries, [only] if self.tree[only.value].ty.bare() == target.bare())
+        {
+            let temporary = self.stand_in(target.bare(), at);
+            let mut worst = Sequence { is_list: true, ..self.sequence_to(temporary, to, false)? };
+            for entry in entries {
+                let Sequence { user, rank, .. } = self.sequence_to(entry.value, element.bare(), true)?;
+                (worst.user, worst.rank) = (worst.user.or(user), worst.rank.max(rank));
+            }
+            return Some(worst);
+        }
         let only = match entries {
             [only] if only.designators.is_empty() && !self.cpp.lists.contains_key(&only.value) => {
                 Some(only.value)
@@ -220,7 +235,10 @@ impl Checker<'_> {
         let (to, at) = (to.bare(), self.tree[id].at);
         let from = if to.is_array() { self.tree[id].ty.bare() } else { self.decayed_type(id) };
         if from == to && !to.is_void() {
-            return Some(Sequence { target: to.pointee(), ..Sequence::default() });
+            return Some(Sequence {
+                target: to.pointee().or(to.as_member_pointer().map(|(_, member)| member)),
+                ..Sequence::default()
+            });
         }
         let rank = match (from.kind(), to.kind()) {
             (TypeKind::Record(_), TypeKind::Record(_)) => {
@@ -247,8 +265,21 @@ impl Checker<'_> {
                 _ => Rank::Conversion,
             },
             (TypeKind::Scalar(_) | TypeKind::Enum(..), TypeKind::Vector(..)) => Rank::Widening,
-            (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => Rank::PointerToBool,
-            (_, TypeKind::Pointer(_) | TypeKind::NullPointer(_)) if self.is_null_literal(id) => {
+            (TypeKind::MemberPointer { .. }, &TypeKind::MemberPointer { member, .. }) => {
+                let distance = self.member_pointer_distance(from, to, at)?;
+                return Some(Sequence { target: Some(member), ..to_base(distance) });
+            }
+            // As if by the conversion function of `std::atomic`.
+            (&TypeKind::Atomic(scalar), TypeKind::Scalar(_) | TypeKind::Vector(..)) => {
+                let value = self.stand_in(Type::scalar(scalar), at);
+                return Some(Sequence { user: Some(Path::ROOT), ..self.standard_sequence(value, to)? });
+            }
+            (TypeKind::Pointer(_) | TypeKind::MemberPointer { .. }, TypeKind::Scalar(Scalar::Bool)) => {
+                Rank::PointerToBool
+            }
+            (_, TypeKind::Pointer(_) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. })
+                if self.is_null_literal(id) =>
+            {
                 Rank::Conversion
             }
             (_, TypeKind::Opaque(Opaque::Sampler))

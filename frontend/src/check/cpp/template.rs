@@ -278,6 +278,10 @@ impl Checker<'_> {
                 }
                 (Sort::Type, TemplateArgument::Type(ty)) => self.may_derive(ty, at).then_some(argument),
                 (Sort::Template, TemplateArgument::Template(_)) => Some(argument),
+                (Sort::Value, TemplateArgument::Address(from, variable)) => {
+                    self.converted_address(from, variable, ty, at)
+                }
+                
                 (Sort::Template, TemplateArgument::Type(ty))
                     if let Some(class) = ty.as_class().filter(|class| class.arguments().is_some()) =>
                 {

@@ -14,6 +14,7 @@ use crate::types::{Pattern, ReferenceKind, Signature, Type};
 
 enum Step {
     Pointer(TypeQualifiers),
+    MemberPointer(Type, TypeQualifiers),
     Reference(ReferenceKind),
     Array(Option<ExprId>),
     DependentArray(Type),
@@ -140,6 +141,10 @@ impl Parser<'_> {
                 let pointer = self.check.cpp_pointer_to(base, at);
                 self.check.qualify(pointer, qualifiers, at)
             }
+            Step::MemberPointer(class, qualifiers) => {
+                let pointer = self.check.member_pointer_to(class, base, at);
+                self.check.qualify(pointer, qualifiers, at)
+            }
             Step::Reference(kind) => self.check.reference_to(base, kind, at),
             Step::Array(_) | Step::DependentArray(_) if base.as_reference().is_some() => {
                 self.check.invalid_type(at, "there are no arrays of references")
@@ -169,8 +174,13 @@ impl Parser<'_> {
         Type::function(Signature { result, parameters, variadic: suffix.is_variadic })
     }
 
-    /// `pointer-operator: * qualifier* | & | &&`, if there is one.
+    /// `pointer-operator: (class ::)? * qualifier* | & | &&`, if there is one.
     fn pointer_operator(&mut self, attributes: &mut Attributes) -> Parsed<Option<(Step, TokenIndex)>> {
+        if self.starts_member_pointer() {
+            let (class, at) = (self.class_of_member_pointer()?, self.here());
+            self.expect(sym::STAR)?;
+            return Ok(Some((Step::MemberPointer(class, self.qualifiers(attributes)?), at)));
+        }
         let kind = match self.symbol() {
             sym::STAR => None,
             sym::AMP => Some(ReferenceKind::Lvalue),

@@ -11,6 +11,40 @@ use crate::tree::ExprId;
 use crate::types::{Path, Type};
 
 impl Parser<'_> {
+    /// `selection: unary ((.* | ->*) unary)*`
+    pub(super) fn member_selection(&mut self) -> Parsed<ExprId> {
+        let mut object = self.cpp_unary()?;
+        while self.starts_selection() {
+            let (operator, at) = (self.symbol(), self.advance());
+            self.advance();
+            let member = self.cpp_unary()?;
+            object = match operator {
+                sym::DOT => self.check.select_member(object, member, at),
+                _ => self.check.select_through(object, member, at),
+            };
+        }
+        Ok(object)
+    }
+
+    fn starts_selection(&self) -> bool {
+        matches!(self.symbol(), sym::DOT | sym::ARROW) && self.ahead(1).symbol() == sym::STAR
+    }
+
+    /// Whether all of the operand that begins here is `class::field`.
+    fn is_qualified_field(&mut self) -> bool {
+        let is_qualified = self.starts_name() && matches!(self.ahead(1).symbol(), sym::COLON_COLON | sym::LT)
+            || matches!(self.symbol(), sym::COLON_COLON | sym::DECLTYPE);
+        let Some((name, end)) = is_qualified.then(|| self.peek_name()).flatten() else { return false };
+        let is_field = name.qualifier.is_some() && matches!(name.entity(), Some(Entity::Field(..)));
+        is_field
+            && match end.1.symbol() {
+                sym::DOT | sym::ARROW => {
+                    self.tokens.get(end.0 + 1).is_some_and(|next| next.symbol() == sym::STAR)
+                }
+                next => !matches!(next, sym::L_BRACKET | sym::L_PAREN | sym::PLUS_PLUS | sym::MINUS_MINUS),
+            }
+    }
+
     /// `unary: (prefix-operator | cast)* postfix | sizeof-like | noexcept ( expression ) | new`
     pub(super) fn cpp_unary(&mut self) -> Parsed<ExprId> {
         match self.symbol() {
@@ -24,6 +58,9 @@ impl Parser<'_> {
             | sym::PLUS_PLUS
             | sym::MINUS_MINUS => {
                 let (operator, at) = (self.symbol(), self.advance());
+                if operator == sym::AMP && self.is_qualified_field() {
+                    return self.qualified_name(Role::Use).map(|name| self.check.address_of_member(&name));
+                }
                 let operand = self.nested(Self::cpp_unary)?;
                 Ok(self.check.cpp_prefix(operator, operand, at))
             }
@@ -195,7 +232,7 @@ impl Parser<'_> {
                     let arguments = self.arguments()?;
                     self.check.call_object(operand, &arguments, at)
                 }
-                sym::DOT | sym::ARROW => {
+                sym::DOT | sym::ARROW if !self.starts_selection() => {
                     self.advance();
                     let object = if operator == sym::ARROW { self.check.arrow(operand, at) } else { operand };
                     self.member_access(object)?
@@ -212,9 +249,7 @@ impl Parser<'_> {
     /// `member: name arguments? | ~ type ( )`
     fn member_access(&mut self, object: ExprId) -> Parsed<ExprId> {
         let ty = self.check.tree[object].ty;
-        if self.is(sym::STAR) {
-            return Err(self.fail("pointers to members are not supported"));
-        }
+
         if ty.as_class().is_none()
             && !ty.is_dependent()
             && !self.is(sym::TILDE)

@@ -78,7 +78,7 @@ fn operator_at(check: &Checker, at: TokenIndex) -> Symbol {
 
 impl Grammar for Cpp {
     fn unary(&self, parser: &mut Parser) -> Parsed<ExprId> {
-        parser.cpp_unary()
+        parser.member_selection()
     }
 
     fn assigned(&self, parser: &mut Parser) -> Parsed<ExprId> {

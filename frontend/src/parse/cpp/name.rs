@@ -88,10 +88,10 @@ impl Parser<'_> {
                 }
                 break name;
             }
-            if self.ahead(1).symbol() == sym::STAR {
-                return Err(self.fail("pointers to members are not supported"));
-            }
             self.apply(&mut name);
+            if self.ahead(1).symbol() == sym::STAR {
+                break name;
+            }
             (qualifier, previous) = (Some(self.as_qualifier(&name)), name.id);
             self.advance();
         };
@@ -218,6 +218,48 @@ impl Parser<'_> {
             }
         };
         name.found.iter_mut().for_each(|found| found.named = Named::Entity(instance.clone()));
+    }
+
+    /// Whether `class::*` begins here. It goes by the tokens alone, since what comes instead may be a new name.
+    pub(super) fn starts_member_pointer(&mut self) -> bool {
+        let may_be_scope = |parser: &Self| {
+            parser.is(sym::DECLTYPE)
+                || (parser.name().is_some() && matches!(parser.ahead(1).symbol(), sym::COLON_COLON | sym::LT))
+        };
+        (self.is(sym::COLON_COLON) || may_be_scope(self))
+            && self.looking_ahead(0, |parser| {
+                parser.eat(sym::COLON_COLON);
+                while may_be_scope(parser) {
+                    parser.advance();
+                    let end = match parser.symbol() {
+                        sym::LT => parser.past_angles(),
+                        sym::L_PAREN => Some(parser.past_group(parser.position)),
+                        _ => Some(parser.position),
+                    };
+                    let Some(end) = end else { return false };
+                    parser.seek(end);
+                    if !parser.eat(sym::COLON_COLON) {
+                        return false;
+                    }
+                    if parser.is(sym::STAR) {
+                        return true;
+                    }
+                    parser.eat(sym::TEMPLATE);
+                }
+                false
+            })
+    }
+
+    /// `name ::`, before the `*` of a pointer to a member.
+    pub(super) fn class_of_member_pointer(&mut self) -> Parsed<Type> {
+        let name = self.qualified_name(Role::Use)?;
+        self.expect(sym::COLON_COLON)?;
+        Ok(match self.as_qualifier(&name) {
+            Qualifier::Type(class) => class,
+            Qualifier::Namespace(path) => {
+                self.check.invalid_type(name.at, format!("`{path}` is not a class"))
+            }
+        })
     }
 
     fn as_qualifier(&mut self, name: &Name) -> Qualifier {

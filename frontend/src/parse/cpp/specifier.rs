@@ -206,6 +206,9 @@ impl Parser<'_> {
                 Some((name, end)) if name.as_type().is_some() => self.rewind(end),
                 _ => return false,
             }
+            if self.is(sym::COLON_COLON) && self.ahead(1).symbol() == sym::STAR {
+                return false;
+            }
         } else if self.token.kind() == TokenKind::Identifier && simple_type(self.symbol()).is_some() {
             self.advance();
         } else {
@@ -219,6 +222,9 @@ impl Parser<'_> {
 
     /// What can be a declaration is one (9.8, 11.2). With no function pointers, few forms can be both.
     fn starts_nested_declarator(&mut self, may_declare: bool) -> bool {
+        if self.looking_ahead(1, Self::starts_member_pointer) {
+            return true;
+        }
         let is_prefix = |symbol: Symbol| {
             matches!(symbol, sym::STAR | sym::AMP | sym::AMP_AMP | sym::CONST | sym::ELLIPSIS | sym::CARET)
         };

@@ -17,6 +17,8 @@ pub(crate) enum Entity {
     Type(Type),
     /// An enumerator, a template's argument or a sampler, which has bits but no storage.
     Constant(Type, u64),
+    /// A template's argument that is a pointer or a reference to a variable.
+    Address(Type, Path),
     Variable(Arc<Variable>),
     Functions(Arc<[Arc<Function>]>),
     Builtin(BuiltinFunction),
@@ -45,6 +47,7 @@ impl Entity {
             TemplateArgument::Type(ty) if sort == Sort::Type => Entity::Type(ty),
             TemplateArgument::Type(pattern) => Entity::Dependent(sort, pattern),
             TemplateArgument::Value(ty, bits) => Entity::Constant(ty, bits),
+            TemplateArgument::Address(ty, variable) => Entity::Address(ty, variable),
             TemplateArgument::Template(path) if path.is_type() => Entity::Template(path, Product::Class),
             TemplateArgument::Template(path) => Entity::Template(path, Product::Alias),
             TemplateArgument::Pack(pack) => Entity::Pack(sort, pack),

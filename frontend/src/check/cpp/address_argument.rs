@@ -1,0 +1,89 @@
+//! Pointers and references as the arguments of templates (C++17 17.3.2). Each is to a whole variable that
+//! outlives a call, and is known by that variable's path.
+
+use super::category::Category;
+use super::ranking::covers;
+use super::{Named, Qualifier, Wanted};
+use crate::check::Checker;
+use crate::constant::{Address, Constant, Object};
+use crate::scope::cpp::Entity;
+use crate::syntax::TokenIndex;
+use crate::tree::ExprId;
+use crate::types::{Path, ReferenceKind, TemplateArgument, Type};
+
+impl Checker<'_> {
+    /// The argument that a pointer's value is, if it may be one. `ty` is the pointer, or a reference in its place.
+    pub(super) fn address_argument(&self, ty: Type, value: &Constant) -> Option<TemplateArgument> {
+        let Constant::Address(address) = value else { return None };
+        let Address { object: Object::Global(name, whole), offset: 0 } = **address else { return None };
+        let first = whole.as_array().filter(|_| ty.is_pointer()).map(|(element, _)| element.bare());
+        let target = ty.stored().pointee()?.bare();
+        let used = self.cpp.uses.iter().rfind(|used| used.linkage_name == name)?;
+        (target == whole.bare() || Some(target) == first || target.is_void())
+            .then(|| TemplateArgument::Address(ty, used.subject.path()))
+    }
+
+    /// An expression that has no constant value, as the argument for a reference or as an array.
+    pub(super) fn variable_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
+        let (ty, Category::Lvalue) = self.classify(id) else { return None };
+        let address = self.address(id);
+        let value = self.constant_value(address).ok()?;
+        self.address_argument(Type::reference(ty, ReferenceKind::Lvalue), &value)
+    }
+
+    /// An address as the argument for a parameter of a type.
+    pub(super) fn converted_address(
+        &mut self,
+        from: Type,
+        variable: Path,
+        to: Type,
+        at: TokenIndex,
+    ) -> Option<TemplateArgument> {
+        let from = match from.referent().as_array().filter(|_| to.as_reference().is_none()) {
+            Some((element, _)) => Type::pointer(element),
+            None => from,
+        };
+        let (is_reference, wants_reference) = (from.as_reference().is_some(), to.as_reference().is_some());
+        let to = if to.is_deduced() && is_reference == wants_reference { from } else { to.bare() };
+        let targets = from.stored().pointee().zip(to.stored().pointee());
+        let fits = targets.is_some_and(|(source, target)| {
+            covers(source, target) && (source.bare() == target.bare() || target.is_void())
+        });
+        let problem = match () {
+            _ if to.is_dependent() && !to.is_deduced() => {
+                return Some(TemplateArgument::Address(from, variable));
+            }
+            _ if fits && is_reference == wants_reference => {
+                return Some(TemplateArgument::Address(to, variable));
+            }
+            _ if is_reference && !wants_reference => match from.referent().bare() {
+                ty if ty.underlying().is_integer() || ty.is_pointer() => format!(
+                    "this template argument is not a constant, since the value of `{variable}` is not known"
+                ),
+                ty => format!("a template's argument must be an integer, an enum or an address, not `{ty}`"),
+            },
+            _ => format!("expected a template argument of `{to}`, found `{from}`"),
+        };
+        self.error(at, problem);
+        None
+    }
+
+    /// What the parameter stands for in an instance.
+    pub(super) fn use_address(&mut self, ty: Type, path: Path, at: TokenIndex) -> ExprId {
+        let owner = path.owner();
+        let scope = if owner.is_type() { Qualifier::Type(owner.ty()) } else { Qualifier::Namespace(owner) };
+        let named = match path.arguments() {
+            Some(arguments) => Some(Named::Entity(self.applied(path.primary(), arguments, at))),
+            None => {
+                path.name().and_then(|name| Some(self.look_up_in(scope, name, Wanted::Anything, at)?.named))
+            }
+        };
+        let Some(Named::Entity(Entity::Variable(variable))) = named else {
+            return self.invalid(at, format!("`{path}` cannot be named from this template"));
+        };
+        let place = self.use_variable(&variable, at);
+        let address = self.address(place);
+        let address = self.retype(address, ty.stored());
+        self.seen_as(address, ty)
+    }
+}

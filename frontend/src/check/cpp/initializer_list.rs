@@ -1,0 +1,130 @@
+//! `std::initializer_list` (C++17 11.6.4), for a program that defines it itself: there is no standard library.
+
+use std::sync::Arc;
+
+use super::overload::Call;
+use super::{Init, ListEntry};
+use crate::check::Checker;
+use crate::scope::cpp::{Entity, Function};
+use crate::syntax::{TokenIndex, sym};
+use crate::tree::{ExprId, ExprKind, Initializer};
+use crate::types::{AddressSpace, Path, Pattern, TemplateArgument, Type};
+
+/// `T`, if this is `std::initializer_list<T>` or its pattern.
+pub(super) fn listed_type(ty: Type) -> Option<Type> {
+    let (template, arguments) = match ty.as_pattern() {
+        Some(Pattern::Instance(template, arguments)) => (template, arguments),
+        _ => ty.as_class().and_then(|class| Some((class.primary(), class.arguments()?)))?,
+    };
+    let std = template.parent();
+    let is_the_one = template.name() == Some(sym::INITIALIZER_LIST)
+        && std.name() == Some(sym::STD)
+        && std.parent() == Path::ROOT;
+    match *arguments {
+        [TemplateArgument::Type(element)] if is_the_one => Some(element),
+        _ => None,
+    }
+}
+
+/// Whether it is an initializer-list constructor.
+pub(super) fn takes_list(constructor: &Function) -> bool {
+    let first = constructor.signature().parameters.first();
+    constructor.required() <= 1 && first.is_some_and(|first| listed_type(first.referent()).is_some())
+}
+
+impl Checker<'_> {
+    /// The elements are in a temporary array, which lives as long as a reference in the object's place would keep it.
+    pub(super) fn initializer_list(
+        &mut self,
+        ty: Type,
+        element: Type,
+        entries: &[ListEntry],
+        at: TokenIndex,
+    ) -> ExprId {
+        let (ty, element) = (ty.bare(), element.bare());
+        if self.require_layout(ty, at, "this list").is_none() {
+            return self.error_node(at);
+        }
+        let class =
+            ty.as_class().and_then(|path| self.class(path, at)).filter(|class| class.bases.is_empty());
+        let points_to_temporary = |ty: Type| {
+            ty.pointee().is_some_and(|target| {
+                target.bare() == element
+                    && target.space().is_some_and(|space| space.encloses(AddressSpace::Private))
+            })
+        };
+        let (pointer, length) = match class.as_ref().map(|class| &class.data[..]) {
+            Some([first, second]) if points_to_temporary(first.ty) && second.ty.is_integer() => {
+                (first.ty, second.ty)
+            }
+            _ => {
+                return self.invalid(
+                    at,
+                    format!("`{ty}` must hold only a pointer to its elements, and then their number"),
+                );
+            }
+        };
+        if entries.iter().any(|entry| !entry.designators.is_empty()) {
+            return self
+                .invalid(at, format!("`{ty}` is not an aggregate, so its list cannot have designators"));
+        }
+        if entries.is_empty() {
+            return self.zeroed(ty, at);
+        }
+        let count = entries.len() as u64;
+        let array = self.array_of(element, Some(count), at);
+        let values: Vec<ExprId> =
+            entries.iter().map(|entry| self.without_narrowing(element, entry.value)).collect();
+        let array = self.object_with(array, values, at);
+        let address = self.address(array);
+        let parts = [self.retype(address, pointer.bare()), self.constant(length.bare(), count, at)];
+        self.object_with(ty, parts, at)
+    }
+
+    fn object_with(&mut self, ty: Type, parts: impl IntoIterator<Item = ExprId>, at: TokenIndex) -> ExprId {
+        let parts = (0..).zip(parts.into_iter().map(Initializer::Value)).collect();
+        let initializer = self.tree.add(Initializer::Aggregate(parts));
+        self.node(ExprKind::Object(initializer), ty, at)
+    }
+
+    /// The constructors that take the whole list, if one of them can. Then no others are tried (16.3.1.7).
+    pub(super) fn list_constructors(&mut self, class: Type, list: ExprId) -> Option<Vec<Arc<Function>>> {
+        let at = self.tree[list].at;
+        let own = self.complete_class(class.as_class()?, at)?;
+        if own.inherits.is_empty()
+            && !own.functions(sym::CONSTRUCTOR).iter().any(|function| takes_list(function))
+        {
+            return None;
+        }
+        let mut constructors = self.constructors(class, at);
+        if self.cpp.lists[&list].is_empty()
+            && !self.candidates(&constructors, Call::new(None, &[], at)).is_empty()
+        {
+            return None;
+        }
+        constructors.retain(|constructor| takes_list(constructor));
+        (!self.candidates(&constructors, Call::new(None, &[list], at)).is_empty()).then_some(constructors)
+    }
+
+    /// The type that `auto` stands for before `= {…}`.
+    pub(super) fn type_of_list(&mut self, list: ExprId, init: &Init, at: TokenIndex) -> Type {
+        let template = match self.declared_in(Path::ROOT, sym::STD, None) {
+            Some(Entity::Namespace(std)) => self.declared_in(std, sym::INITIALIZER_LIST, None),
+            _ => None,
+        };
+        let Some(Entity::Template(template, _)) = template else {
+            return self.invalid_type(at, "`auto` cannot be deduced from a list: there is no `std::initializer_list` without the standard library");
+        };
+        let values = self.list_values(list).unwrap_or_default().into_iter();
+        let mut types = values.map(|value| self.decayed_type(value)).filter(|ty| !ty.is_void());
+        let element = types.next().filter(|&first| types.all(|other| other == first));
+        let Some(element) = element.filter(|_| matches!(init, Init::Copy(_))) else {
+            return self
+                .invalid_type(at, "`auto` can be deduced only from `=` and a list of values of one type");
+        };
+        match self.applied(template, [TemplateArgument::Type(element)].into_iter().collect(), at) {
+            Entity::Type(ty) => ty,
+            _ => self.invalid_type(at, "`std::initializer_list` must be a class template"),
+        }
+    }
+}

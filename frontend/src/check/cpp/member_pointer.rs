@@ -1,0 +1,177 @@
+//! Pointers to data members (C++17 7.12, 8.5, 11.3.3).
+//!
+//! One holds its member's offset plus one. So null is zero, as it is for every other type, and clearing an
+//! object needs no knowledge of its members.
+
+use super::Name;
+use super::category::Category;
+use super::ranking::covers;
+use crate::check::{Checker, Infix, Value};
+use crate::scope::cpp::Entity;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
+use crate::types::{Path, Pattern, Type};
+
+impl Checker<'_> {
+    /// `member class::*`
+    pub fn member_pointer_to(&mut self, class: Type, member: Type, at: TokenIndex) -> Type {
+        let (class, member) = (class.bare(), member.canonical().without_space());
+        if member.as_function().is_some() {
+            self.report_excluded(at, "pointers to functions, and so none to member functions");
+            Type::ERROR
+        } else if member.as_reference().is_some() || member.is_void() || member.is_deduced() {
+            self.invalid_type(at, format!("a pointer to a member cannot be to `{member}`"))
+        } else if class.is_error() || member.is_error() {
+            Type::ERROR
+        } else if class.is_dependent() || member.is_dependent() {
+            Type::pattern(Pattern::MemberPointer { class, member })
+        } else if class.as_class().is_none() {
+            self.invalid_type(at, format!("`{class}` is not a class"))
+        } else {
+            let storage = self.dialect.size_type().as_scalar().expect("`size_t` is an integer");
+            Type::member_pointer(class, member, storage)
+        }
+    }
+
+    /// `&class::name`, where the name is a data member's.
+    pub fn address_of_member(&mut self, name: &Name) -> ExprId {
+        let (at, membership) = (name.at, name.found.as_ref().and_then(|found| found.membership));
+        let (Some((&Entity::Field(owner, ref route), membership)), Some(declared)) =
+            (name.entity().zip(membership), self.declared_type(name))
+        else {
+            return self.error_node(at);
+        };
+        self.check_access(membership, Some(membership.naming), name.id, at);
+        let ty = self.member_pointer_to(owner.injected_type(), declared, at);
+        if ty.is_dependent() {
+            return self.error_node(at);
+        }
+        if self.cpp.is_unevaluated {
+            return self.stand_in(ty, at);
+        }
+        let (mut whole, mut offset) = (owner.ty(), 1);
+        for &field in route.iter() {
+            let record = self.require_layout(whole, at, "this member's class").and(whole.as_record());
+            let Some(field) = record.and_then(|id| Some(self.record(id)?.fields[field as usize])) else {
+                return self.error_node(at);
+            };
+            (whole, offset) = (field.ty, offset + field.offset);
+        }
+        self.constant(ty, offset, at)
+    }
+
+    /// `pointer->*member`
+    pub fn select_through(&mut self, pointer: ExprId, member: ExprId, at: TokenIndex) -> ExprId {
+        self.overloaded(Symbol::intern("->*"), &[pointer, member], at).unwrap_or_else(|| {
+            let pointer = self.builtin_operand(pointer);
+            let object = self.dereference(pointer, at);
+            self.select_member(object, member, at)
+        })
+    }
+
+    /// `object.*member`
+    pub fn select_member(&mut self, object: ExprId, member: ExprId, at: TokenIndex) -> ExprId {
+        if self.any_dependent(&[object, member]) {
+            return self.error_node(at);
+        }
+        let member =
+            self.natural_type(member).map_or(member, |ty| self.copy_initialize(ty.referent().bare(), member));
+        let (whole, pointer) = (self.tree[object].ty.bare(), self.tree[member].ty.bare());
+        let Some((class, selected)) = pointer.as_member_pointer() else {
+            return self.invalid(at, format!("expected a pointer to a member, found `{pointer}`"));
+        };
+        let Some(class) = self.distance_to_base(whole, class, at).and(class.as_class()) else {
+            return self.invalid(at, format!("`{pointer}` does not point to a member of `{whole}`"));
+        };
+        let is_expiring = self.classify(object).1 != Category::Lvalue;
+        let object = self.to_base(object, class, true);
+        let address = self.address(object);
+        let Some(like) = self.tree[address].ty.pointee() else { return self.error_node(at) };
+        let bytes = Type::pointer(Type::CHAR.qualified_like(like));
+        let (start, number) = (self.retype(address, bytes), self.member_number(member));
+        let offset = self.with_constant(BinaryOp::Subtract, number, 1);
+        let moved = self.node(ExprKind::Offset(BinaryOp::Add, start, offset), bytes, at);
+        self.layout(selected);
+        let moved = self.retype(moved, Type::pointer(selected.qualified_like(like)));
+        self.referent(moved, is_expiring)
+    }
+
+    /// The integer that a pointer to a member holds.
+    pub(super) fn member_number(&mut self, pointer: ExprId) -> ExprId {
+        let value = self.plain_value(pointer);
+        self.retype(value, self.tree[value].ty.underlying())
+    }
+
+    fn with_constant(&mut self, op: BinaryOp, number: ExprId, operand: u64) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[number];
+        let operand = self.constant(ty.bare(), operand, at);
+        self.infix(Infix::Arithmetic(op), number, operand, at)
+    }
+
+    /// How many bases lie between two pointers to members, if the first converts to the second.
+    pub(super) fn member_pointer_distance(&mut self, from: Type, to: Type, at: TokenIndex) -> Option<u32> {
+        let ((base, source), (derived, target)) = from.as_member_pointer().zip(to.as_member_pointer())?;
+        (source.bare() == target.bare() && covers(source, target)).then_some(())?;
+        self.distance_to_base(derived, base, at)
+    }
+
+    /// Converts between pointers to members of a class and of its base, in either direction. Null stays null.
+    pub(super) fn move_member_pointer(&mut self, pointer: ExprId, to: Type, checks_access: bool) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[pointer];
+        let class_of = |ty: Type| ty.as_member_pointer()?.0.as_class();
+        let Some((from, into)) = class_of(ty).zip(class_of(to)) else { return self.error_node(at) };
+        let (derived, base, op) = match self.routes(into, from, at).is_empty() {
+            true => (from, into, BinaryOp::Subtract),
+            false => (into, from, BinaryOp::Add),
+        };
+        let Some(offset) = self.offset_of_base(derived, base, checks_access, at) else {
+            return self.error_node(at);
+        };
+        let number = self.member_number(pointer);
+        let moved = match self.bits(number) {
+            _ if offset == 0 => number,
+            Some(0) => number,
+            Some(_) => self.with_constant(op, number, offset),
+            None => {
+                let ty = ty.underlying();
+                let (saved, save) = self.evaluate_once(Value { id: number, ty });
+                let (test, moved) = (self.condition(save), self.with_constant(op, saved, offset));
+                let null = self.constant(ty, 0, at);
+                self.node(ExprKind::Conditional(test, moved, null), ty, at)
+            }
+        };
+        self.retype(moved, to)
+    }
+
+    fn offset_of_base(
+        &mut self,
+        derived: Path,
+        base: Path,
+        checks_access: bool,
+        at: TokenIndex,
+    ) -> Option<u64> {
+        let route = self.route(derived, base, checks_access, at)?;
+        let offset_of = |(class, index): (Path, u32)| {
+            self.require_layout(class.ty(), at, "the derived class")?;
+            Some(self.record(class.ty().as_record()?)?.fields[index as usize].offset)
+        };
+        route.into_iter().map(offset_of).sum()
+    }
+
+    /// Two operands in one type, if that is a pointer to a member (8/4).
+    pub(super) fn as_one_member_pointer(&mut self, operands: [ExprId; 2]) -> Option<[ExprId; 2]> {
+        let mut types = operands.map(|operand| self.tree[operand].ty.bare()).into_iter();
+        let fits = |&to: &Type| {
+            to.as_member_pointer().is_some()
+                && operands.iter().all(|&id| self.sequence_to(id, to, true).is_some())
+        };
+        let common = types.find(fits)?;
+        Some(operands.map(|operand| self.copy_initialize(common, operand)))
+    }
+
+    /// The integers to compare, if these are pointers to members and can be compared so.
+    pub(super) fn comparable_members(&mut self, op: Infix, operands: [ExprId; 2]) -> Option<[ExprId; 2]> {
+        matches!(op, Infix::Compare(Comparison::Equal | Comparison::NotEqual)).then_some(())?;
+        Some(self.as_one_member_pointer(operands)?.map(|operand| self.member_number(operand)))
+    }
+}
