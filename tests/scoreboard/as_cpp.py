@@ -25,7 +25,7 @@ def _clang_version() -> bytes:
 
 
 def _require_clang_accepts(options: list[str], source: Path) -> None:
-    """The corpus takes clang minutes, so its verdicts are kept. The key leaves out headers, which a package pins."""
+    """Verdicts are kept, since clang is slow. The key leaves out headers, which a package pins."""
     key = hashlib.sha256(_clang_version() + shlex.join(options).encode() + source.read_bytes()).hexdigest()
     record = tools.CACHE / "as-cpp" / key
     if not record.exists():
@@ -49,8 +49,11 @@ def _case(compiler: list[str], python: Path, case: Path, scratch: Path) -> None:
 
 def _unit(compiler: list[str], unit: corpus.Unit, scratch: Path) -> None:
     options = as_cpp(unit.options)
-    _require_clang_accepts(options, unit.file)
-    corpus.check(compiler, replace(unit, options=options), scratch)
+    try:
+        corpus.check(compiler, replace(unit, options=options), scratch)
+    except report.Failed:
+        _require_clang_accepts(options, unit.file)
+        raise
 
 
 def run(compiler: str, runtime: str, folder: Path, manifest: Path, only: str) -> bool:
