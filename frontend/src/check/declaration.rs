@@ -5,7 +5,7 @@ use crate::dialect::Version;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, Unroll};
-use crate::types::{Scalar, Type};
+use crate::types::{Scalar, TemplateArgument, Type};
 
 /// One declarator, with what its specifiers add.
 pub(crate) struct Declared {
@@ -67,6 +67,8 @@ pub(crate) enum VectorAttribute {
     Lanes(u32),
     /// `vector_size`.
     Bytes(u32),
+    /// A number of lanes that depends on a template's parameter.
+    Pattern(Type),
 }
 
 impl Checker<'_> {
@@ -113,9 +115,20 @@ impl Checker<'_> {
 
     /// The vector that an attribute makes of a scalar.
     pub fn vector_type(&mut self, element: Type, attribute: VectorAttribute, at: TokenIndex) -> Type {
+        let lanes = match attribute {
+            VectorAttribute::Pattern(lanes) => Some(TemplateArgument::Type(lanes)),
+            VectorAttribute::Lanes(lanes) if element.as_pattern().is_some() => {
+                Some(TemplateArgument::Value(Type::INT, lanes.into()))
+            }
+            _ => None,
+        };
+        if let Some(lanes) = lanes {
+            return super::cpp::vector_pattern(element, lanes);
+        }
         let scalar = element.as_scalar().filter(|&scalar| scalar != Scalar::Bool);
         let lanes = scalar.and_then(|scalar| match attribute {
             VectorAttribute::Lanes(lanes) => Some(u64::from(lanes)),
+            VectorAttribute::Pattern(_) => None,
             VectorAttribute::Bytes(bytes) => {
                 u64::from(bytes).is_multiple_of(scalar.bytes()).then(|| u64::from(bytes) / scalar.bytes())
             }

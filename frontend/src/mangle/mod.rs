@@ -29,7 +29,13 @@ pub fn linkage_name(path: Path) -> Symbol {
 
 /// A name that no other class or enum has.
 pub fn type_name(path: Path) -> Symbol {
-    Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path))
+    // Every function that uses a class asks for it, and an instance's name is long.
+    thread_local!(static KNOWN: std::cell::RefCell<FxHashMap<Path, Symbol>> = Default::default());
+    let mangle = || Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path));
+    KNOWN.with_borrow(|known| known.get(&path).copied()).unwrap_or_else(|| {
+        let name = mangle();
+        KNOWN.with_borrow_mut(|known| *known.entry(path).or_insert(name))
+    })
 }
 
 /// The name of an `overloadable` function of C.

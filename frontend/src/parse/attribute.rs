@@ -110,9 +110,7 @@ impl Parser<'_> {
                 let ty = self.parenthesized(Self::type_name)?.unqualified();
                 attributes.kernel.vector_type_hint = self.check.vector_type_hint(ty, at);
             }
-            Some(Attribute::VectorLanes) => {
-                attributes.vector = self.counts()?.map(|[n]| VectorAttribute::Lanes(n))
-            }
+            Some(Attribute::VectorLanes) => attributes.vector = self.grammar.vector_lanes(self)?,
             Some(Attribute::VectorBytes) => {
                 attributes.vector = self.counts()?.map(|[n]| VectorAttribute::Bytes(n))
             }
@@ -144,7 +142,7 @@ impl Parser<'_> {
     }
 
     /// `( conditional (, conditional)* )`, with `N` positive constants.
-    fn counts<const N: usize>(&mut self) -> Parsed<Option<[u32; N]>> {
+    pub(super) fn counts<const N: usize>(&mut self) -> Parsed<Option<[u32; N]>> {
         self.parenthesized(|parser| {
             let mut counts = [0; N];
             for (position, count) in counts.iter_mut().enumerate() {

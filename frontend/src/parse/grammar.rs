@@ -2,7 +2,7 @@
 
 use super::specifier::{Specifiers, TypeWords};
 use super::{Parsed, Parser};
-use crate::check::{Checker, Infix};
+use crate::check::{Checker, Infix, VectorAttribute};
 use crate::syntax::TokenIndex;
 use crate::tree::{BinaryOp, ExprId, StmtId, Unroll};
 use crate::types::Type;
@@ -107,6 +107,11 @@ pub(super) trait Grammar {
     /// The type that some words make, given the one that they make in C.
     fn spelled_type(&self, _: &TypeWords, ty: Type) -> Type {
         ty
+    }
+
+    /// The operand of `ext_vector_type`.
+    fn vector_lanes(&self, parser: &mut Parser) -> Parsed<Option<VectorAttribute>> {
+        Ok(parser.counts()?.map(|[lanes]| VectorAttribute::Lanes(lanes)))
     }
 
     fn starts_declaration(&self, parser: &mut Parser) -> bool {

@@ -129,7 +129,12 @@ impl Checker<'_> {
                 object.filter(|_| function.receiver.is_some()).and_then(|o| self.tree[o].ty.as_class());
             let membership =
                 Membership { naming: naming.or(object).unwrap_or(declaring), declaring, visibility };
-            self.check_access(membership, object, function.path.shown_alone(), at);
+            self.check_access(
+                membership,
+                object,
+                std::fmt::from_fn(|f| f.write_str(&function.path.shown_alone())),
+                at,
+            );
         }
     }
 

@@ -36,6 +36,8 @@ struct Slot {
     value: Option<TemplateArgument>,
     is_pack: bool,
     is_explicit: bool,
+    /// That of a value, which the value can deduce in turn.
+    ty: Type,
 }
 
 impl Deduction {
@@ -45,6 +47,7 @@ impl Deduction {
             value: None,
             is_pack: parameter.expanded().is_some(),
             is_explicit: false,
+            ty: if let TemplateArgument::Type(ty) = *parameter { ty } else { Type::VOID },
         };
         Self { slots: shape.iter().map(slot).collect(), own }
     }
@@ -109,6 +112,12 @@ impl Deduction {
     }
 
     fn assign(&mut self, slot: usize, value: TemplateArgument) -> bool {
+        let own_type = self.slots[slot].ty;
+        if let (TemplateArgument::Value(ty, _), Some(other)) =
+            (value, self.slot(own_type).filter(|_| !own_type.is_deduced()))
+        {
+            self.slots[other].value.get_or_insert(TemplateArgument::Type(ty));
+        }
         let slot = &mut self.slots[slot];
         let number = |ty: Type, bits| ty.underlying().as_scalar().map(|scalar| fold::integer(scalar, bits));
         match (*slot.value.get_or_insert(value), value) {
@@ -256,7 +265,7 @@ impl Deduction {
                     Some(TemplateArgument::Pack(pack)) if before.is_explicit => pack.get(position).copied(),
                     _ => None,
                 };
-                self.slots[*slot] = Slot { value: given, is_pack: true, is_explicit: given.is_some() };
+                self.slots[*slot] = Slot { value: given, is_explicit: given.is_some(), ..*before };
             }
             if !unify(self, position) {
                 return false;
@@ -291,6 +300,19 @@ impl Deduction {
     }
 }
 
+/// A vector with a dependent element or length. It is matched as an instance of a template that no program can name.
+pub(crate) fn vector_pattern(element: Type, lanes: TemplateArgument) -> Type {
+    let template = Path::ROOT.child(crate::types::Segment::Type(
+        crate::types::RecordKind::Struct,
+        crate::types::RecordName::Tag(crate::syntax::Symbol::intern("ext_vector_type")),
+    ));
+    Type::pattern(Pattern::Instance(
+        template,
+        [TemplateArgument::Type(element.bare()), lanes].into_iter().collect(),
+    ))
+    .qualified_like(element)
+}
+
 fn array_parts(ty: Type) -> Option<(Type, Option<TemplateArgument>)> {
     match ty.as_pattern() {
         Some(Pattern::Array { element, length }) => {
@@ -307,6 +329,10 @@ fn instance_parts(ty: Type) -> Option<(TemplateArgument, Arguments)> {
         Some(Pattern::Instance(template, arguments)) => {
             Some((TemplateArgument::Template(template), arguments))
         }
+        None if let Some((element, lanes @ 2..)) = ty.shape() => instance_parts(vector_pattern(
+            Type::scalar(element),
+            TemplateArgument::Value(Type::INT, lanes.into()),
+        )),
         Some(Pattern::Applied(template, arguments)) => Some((TemplateArgument::Type(template), arguments)),
         _ => ty
             .as_class()
@@ -338,12 +364,21 @@ impl Contender {
             };
             contender.parameters.iter().take(shared).map(strip).collect()
         };
-        let (own, others) = (stripped(self), stripped(other));
+        let (mut own, mut others) = (stripped(self), stripped(other));
+        // A pack that nothing stands against counts only as a last resort.
+        let drop_pack = |longer: &mut Vec<Type>, length: usize| {
+            longer.len() == length + 1 && longer.pop_if(|last| last.expanded().is_some()).is_some()
+        };
+        let has_spare_pack = !is_variadic(other) && drop_pack(&mut own, others.len());
+        let other_has_spare_pack = !is_variadic(self) && drop_pack(&mut others, own.len());
         if !other.deduction.clone().unify_types(&others, &own) {
             return false;
         }
         if !self.deduction.clone().unify_types(&own, &others) {
             return true;
+        }
+        if has_spare_pack != other_has_spare_pack {
+            return other_has_spare_pack;
         }
         // Of two references to one pattern, the lvalue reference wins, and then the more qualified.
         let wins = |a: &Type, b: &Type| {

@@ -42,8 +42,11 @@ impl Checker<'_> {
                 .template(path.primary())
                 .is_none_or(|template| template.primary.as_ref().is_none_or(|form| form.rest.is_none()))
         };
-        if program.class(path).is_none() && is_undefined() {
-            self.cpp.inquiry.note_miss(path.owner());
+        // A member template can have specializations outside its class too.
+        if program.class(path).is_none() && (is_undefined() || path.arguments().is_some()) {
+            if is_undefined() {
+                self.cpp.inquiry.note_miss(path.owner());
+            }
             self.read_out_of_line(path);
         }
         if let Some(class) = program.class(path) {

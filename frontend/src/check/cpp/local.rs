@@ -66,9 +66,10 @@ impl Checker<'_> {
         init: &mut Init,
     ) -> PendingLocal {
         let is_copy = !declaration.bindings.is_empty() && pending.ty.as_reference().is_none();
-        let Some(&array) =
-            init.operands().first().filter(|&&array| is_copy && self.tree[array].ty.is_array())
-        else {
+        let first = init.operands().first().map(|&first| {
+            self.list_values(first).and_then(|values| values.first().copied()).unwrap_or(first)
+        });
+        let Some(array) = first.filter(|&array| is_copy && self.tree[array].ty.is_array()) else {
             return pending;
         };
         *init = Init::Copy(self.copy_of_array(array));

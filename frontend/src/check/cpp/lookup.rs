@@ -405,6 +405,15 @@ impl Checker<'_> {
         }
     }
 
+    /// A token in a declarator. A function's parameter is spelled by its type, since its name may differ elsewhere.
+    pub fn parameter_spelling(&self, name: Symbol) -> String {
+        match self.in_blocks(name, Wanted::Anything) {
+            Some(Named::Place(place)) => format!("({}) ", place.declared),
+            Some(Named::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
+            _ => format!("{name} "),
+        }
+    }
+
     /// The element of a pack that is being expanded. Outside an expansion, or while its packs are being found, `None`.
     pub fn pack_element(&mut self, length: usize, at: TokenIndex) -> Option<usize> {
         self.cpp.packs.named.push((length, at));

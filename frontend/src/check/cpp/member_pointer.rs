@@ -84,7 +84,7 @@ impl Checker<'_> {
             return self.invalid(at, format!("`{pointer}` does not point to a member of `{whole}`"));
         };
         let is_expiring = self.classify(object).1 != Category::Lvalue;
-        let object = self.to_base(object, class, true);
+        let object = self.base_part(object, class, true);
         let address = self.address(object);
         let Some(like) = self.tree[address].ty.pointee() else { return self.error_node(at) };
         let bytes = Type::pointer(Type::CHAR.qualified_like(like));

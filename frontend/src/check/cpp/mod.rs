@@ -50,6 +50,7 @@ pub(crate) use body::LastName;
 pub(crate) use cast::Cast;
 pub(crate) use class::OpenClass;
 pub(crate) use declaration::{Declaration, Name, Qualifier, Suffix, Templated};
+pub(crate) use deduction::vector_pattern;
 pub(crate) use function::Ending;
 pub(crate) use initialize::Init;
 pub(crate) use inquiry::Inquiry;

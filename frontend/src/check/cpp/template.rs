@@ -281,7 +281,7 @@ impl Checker<'_> {
                 (Sort::Value, TemplateArgument::Address(from, variable)) => {
                     self.converted_address(from, variable, ty, at)
                 }
-                
+
                 (Sort::Template, TemplateArgument::Type(ty))
                     if let Some(class) = ty.as_class().filter(|class| class.arguments().is_some()) =>
                 {

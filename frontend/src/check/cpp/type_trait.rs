@@ -58,6 +58,24 @@ impl TypeTrait {
             "trivially_destructible" => {
                 of(one, |checker, types, at| !checker.needs_destruction(types[0], at))
             }
+            "trivially_constructible" => of(None, |checker, types, at| {
+                let arguments: Vec<ExprId> =
+                    types[1..].iter().map(|&ty| checker.declared_value(ty, at)).collect();
+                checker.calls_nothing(|checker| checker.direct_initialize(types[0], &arguments, at))
+            }),
+            "trivially_assignable" => of(two, |checker, types, at| {
+                let (to, from) = (checker.declared_value(types[0], at), checker.declared_value(types[1], at));
+                checker.calls_nothing(|checker| checker.cpp_assign(sym::EQ, None, to, from, at))
+            }),
+            "integral" => of(one, |_, types, _| types[0].is_integer()),
+            "floating_point" => {
+                of(one, |_, types, _| types[0].as_scalar().is_some_and(|scalar| scalar.is_float()))
+            }
+            "arithmetic" => of(one, |_, types, _| types[0].as_scalar().is_some()),
+            "pointer" => of(one, |_, types, _| types[0].is_pointer()),
+            "reference" => of(one, |_, types, _| types[0].as_reference().is_some()),
+            "array" => of(one, |_, types, _| types[0].is_array()),
+            "void" => of(one, |_, types, _| types[0].is_void()),
             "abstract" | "polymorphic" => of(one, |_, _, _| false),
             _ => None,
         }
@@ -79,6 +97,14 @@ impl Checker<'_> {
         }
         let holds = holds(self, types, at);
         self.constant(Type::BOOL, holds.into(), at)
+    }
+
+    fn calls_nothing(&mut self, attempt: impl FnOnce(&mut Self) -> ExprId) -> bool {
+        let (uses, mut is_trivial) = (self.cpp.uses.len(), false);
+        self.is_possible(|this| {
+            attempt(this);
+            is_trivial = this.cpp.uses.len() == uses;
+        }) && is_trivial
     }
 
     /// `std::declval<T>()`.

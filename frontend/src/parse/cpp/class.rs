@@ -80,8 +80,8 @@ impl Parser<'_> {
             }
         };
         let qualifier = head.name.as_ref().and_then(|name| name.qualifier);
-        let is_alone =
-            head.name.is_some() && self.tokens.get(end).is_some_and(|token| token.symbol() == sym::SEMICOLON);
+        let is_alone = head.name.as_ref().is_some_and(|name| name.arguments.is_none())
+            && self.tokens.get(end).is_some_and(|token| token.symbol() == sym::SEMICOLON);
         let Some(path) = path else {
             self.seek(end);
             return Ok(Type::ERROR);

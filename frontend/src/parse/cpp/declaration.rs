@@ -98,7 +98,7 @@ impl Parser<'_> {
             self.cpp_attributes(&mut attributes)?;
             self.expect(sym::EQ)?;
             let mut ty = self.type_id()?;
-            if let Some(vector) = attributes.vector.take().filter(|_| !ty.is_dependent()) {
+            if let Some(vector) = attributes.vector.take() {
                 ty = self.check.vector_type(ty, vector, at);
             }
             self.check.declare_alias(name, &Declared { attributes, ..Declared::of(ty, at) });
@@ -158,8 +158,13 @@ impl Parser<'_> {
             let declared = self.cpp_declared(&specifiers, naming, start);
             if let Some((class, name, at)) = self.cpp.postponed.take() {
                 self.check.forgive_access(reported);
-                if !specifiers.traits.contains(Traits::FRIEND) {
-                    self.check.postpone_member(class, name, templated, at);
+                match class.as_pattern() {
+                    _ if !specifiers.traits.contains(Traits::FRIEND) => {
+                        self.check.postpone_member(class, name, templated, at)
+                    }
+                    // Which of its members is meant shows only in an instance, so all of them get the access.
+                    Some(crate::types::Pattern::Instance(template, _)) => self.check.befriend(template, at),
+                    _ => {}
                 }
                 self.skip_declaration();
                 return Ok(());

@@ -97,11 +97,7 @@ impl Parser<'_> {
             ty = conversion.ty.unwrap_or(Type::ERROR);
         }
         if let Some(vector) = attributes.vector.take() {
-            ty = if ty.is_dependent() {
-                Type::unknown("a vector")
-            } else {
-                self.check.vector_type(ty, vector, at)
-            };
+            ty = self.check.vector_type(ty, vector, at);
         }
         for (step, at) in steps.iter().rev() {
             ty = self.stepped(ty, step, *at);

@@ -20,7 +20,7 @@ pub(crate) use replay::Replayed;
 use super::grammar::{Grammar, Purpose, Specifier};
 use super::specifier::{Specifiers, TypeWords};
 use super::{Parsed, Parser};
-use crate::check::{Checker, Infix};
+use crate::check::{Checker, Infix, VectorAttribute};
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
 use crate::tree::{BinaryOp, ExprId, StmtId, Unroll};
 use crate::types::Type;
@@ -165,6 +165,20 @@ impl Grammar for Cpp {
 
     fn spelled_type(&self, words: &TypeWords, ty: Type) -> Type {
         if words.is_twin(ty) { ty.twin() } else { ty }
+    }
+
+    fn vector_lanes(&self, parser: &mut Parser) -> Parsed<Option<VectorAttribute>> {
+        parser.parenthesized(|parser| {
+            if let Some(parameter) = parser.lone_value_parameter(&[sym::R_PAREN])? {
+                return Ok(Some(VectorAttribute::Pattern(parameter)));
+            }
+            let (start, reported) = (parser.position, parser.check.diagnostics.len());
+            let lanes = parser.constant_expression(|parser, lanes| parser.check.positive_count(lanes))?;
+            Ok(Some(lanes.map_or_else(
+                || VectorAttribute::Pattern(parser.dependent_since(start, reported)),
+                VectorAttribute::Lanes,
+            )))
+        })
     }
 
     fn starts_declaration(&self, parser: &mut Parser) -> bool {

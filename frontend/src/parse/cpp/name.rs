@@ -396,7 +396,7 @@ impl Parser<'_> {
             .find(|(name, _)| *name == token.symbol())
         {
             Some((_, entity)) => format!("{entity:?} "),
-            None => format!("{} ", token.symbol()),
+            None => self.check.parameter_spelling(token.symbol()),
         };
         Type::unknown(
             &self.tokens[start..self.position.min(self.tokens.len())]

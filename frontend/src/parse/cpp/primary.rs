@@ -66,6 +66,11 @@ impl Parser<'_> {
             let ty = self.named_cpp_type(&name);
             return self.conversion(ty, name.at);
         }
+        if name.found.is_none() && name.id.as_str() == "__builtin_addressof" {
+            let operand = self.parenthesized(Self::assignment)?;
+            let place = self.check.as_place(operand);
+            return Ok(self.check.address_of(place, name.at));
+        }
         match name.found.is_none().then(|| TypeTrait::named(name.id)).flatten() {
             Some(type_trait) => {
                 let mut types = Vec::new();

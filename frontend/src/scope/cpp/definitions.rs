@@ -31,7 +31,8 @@ impl FileScope {
                 scope.symbols.get(&header.linkage_name).and_then(|symbol| symbol.definition)
             {
                 // Two namespaces can each have a function with the linkage of C, and then share its name.
-                if scope.definitions[earlier as usize].fingerprint != definition.fingerprint {
+                let is_pattern = definition.job.as_ref().is_some_and(Job::is_pattern);
+                if !is_pattern && scope.definitions[earlier as usize].fingerprint != definition.fingerprint {
                     let message =
                         format!("another definition has the linkage name `{}`", header.linkage_name);
                     scope.diagnostics.push((definition.item, Diagnostic::error(header.at, message)));
