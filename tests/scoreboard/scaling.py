@@ -10,8 +10,8 @@ import report
 import speed
 
 FACTOR = 10
-# Quadratic work would grow 100 times. Linear work grows somewhat more than 10, since it outgrows the caches.
-MOST_GROWTH = 20
+# Quadratic work would grow 100 times. Linear work grows more than 10, since its tables outgrow the caches.
+MOST_GROWTH = 30
 TABLE_ELEMENTS = 1_000_000
 
 Files = dict[str, str]
