@@ -45,7 +45,7 @@ impl Checker<'_> {
     /// Adjacent string literals as one. A prefix on any of them holds for all (C11 6.4.5).
     pub fn string(&mut self, parts: &[Token], at: TokenIndex) -> ExprId {
         let element = parts.iter().find_map(|part| wide_element(part.symbol())).unwrap_or(Scalar::Char);
-        if element != Scalar::Char && self.dialect.restricts_c() {
+        if element != Scalar::Char && self.dialect.language == crate::dialect::Language::OpenCl {
             return self.invalid(at, "OpenCL C has no wide strings");
         }
         match self.string_units(parts, element, at) {

@@ -220,7 +220,9 @@ impl Checker<'_> {
     fn draft_of_entries(&mut self, ty: Type, entries: &[ListEntry]) -> Option<Draft> {
         let mut cursor = ListCursor::new(ty.bare());
         for entry in entries {
-            if !self.designate(&mut cursor, &entry.designators) || !self.put_entry(&mut cursor, entry.value) {
+            if !self.designate(&mut cursor, &entry.designators)
+                || !self.put_entry(&mut cursor, entry.value, ty.space())
+            {
                 return None;
             }
         }
@@ -282,7 +284,12 @@ impl Checker<'_> {
     }
 
     /// Puts a value in the first part that it can initialize, as if braces had been written down to it.
-    fn put_entry(&mut self, cursor: &mut ListCursor, value: ExprId) -> bool {
+    fn put_entry(
+        &mut self,
+        cursor: &mut ListCursor,
+        value: ExprId,
+        space: Option<crate::types::AddressSpace>,
+    ) -> bool {
         let (at, reported) = (self.tree[value].at, self.diagnostics.len());
         loop {
             let Some(stored) = self.next_part(cursor, at) else {
@@ -309,7 +316,8 @@ impl Checker<'_> {
                     false => self.sequence_to(value, ty, true).is_some(),
                 };
             if is_whole {
-                let value = self.without_narrowing(ty, value);
+                let placed = space.filter(|_| ty.is_aggregate()).map_or(ty, |space| ty.in_space(space));
+                let value = self.without_narrowing(placed, value);
                 let draft = self.draft_of_object(value);
                 self.put(cursor, draft, at);
                 return true;

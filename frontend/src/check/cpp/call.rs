@@ -41,7 +41,8 @@ impl Checker<'_> {
                 .filter(|function| function.signature().result == to.bare())
                 .collect();
         }
-        let has_dependent_arguments = name.arguments.is_some_and(|arguments| arguments.is_dependent());
+        let has_dependent_arguments = name.arguments.is_some_and(|arguments| arguments.is_dependent())
+            || matches!(name.entity(), Some(Entity::Dependent(..)));
         if self.any_dependent(arguments)
             || has_dependent_arguments
             || object.is_some_and(|o| self.is_dependent(o))
@@ -51,7 +52,7 @@ impl Checker<'_> {
         // The builtins are declared in the global namespace, beside whatever the program adds there.
         let builtin = match name.found.as_ref().map(|found| &found.named) {
             Some(&Named::Entity(Entity::Builtin(builtin))) => Some(builtin),
-            _ if functions.iter().any(|function| function.home == Path::ROOT) => {
+            _ if functions.iter().any(|function| self.is_beside_builtins(function, name)) => {
                 match builtins::lookup(name.id, &self.dialect) {
                     Some(Builtin::Function(builtin)) => Some(builtin),
                     _ => None,
@@ -106,6 +107,19 @@ impl Checker<'_> {
                 self.error_node(at)
             }
         }
+    }
+
+    /// Whether a function was found in the global namespace, where a directive may have brought it, or in one
+    /// that has a using-declaration of the builtin.
+    fn is_beside_builtins(&mut self, function: &Function, name: &Name) -> bool {
+        let home = function.home;
+        let is_nominated =
+            name.qualifier.is_none() && self.cpp.frame.namespace.ancestors().all(|outer| outer != home);
+        home == Path::ROOT
+            || home.is_namespace()
+                && builtins::lookup(name.id, &self.dialect).is_some()
+                && (is_nominated
+                    || self.declared_in(home, super::lookup::hidden_tag(name.id), None).is_some())
     }
 
     /// `*this`, if it is of a class that has the members of `class`.

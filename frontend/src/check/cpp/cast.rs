@@ -141,10 +141,8 @@ impl Checker<'_> {
             if cast == Cast::Reinterpret && (from.is_vector() || to.is_vector()) {
                 return Some(self.reinterpret(operand, to, at));
             }
-            let is_wide = |ty: Type| {
-                cast == Cast::Any
-                    || ty.as_scalar().is_some_and(|s| s.bytes() >= self.dialect.target.pointer_bytes())
-            };
+            let is_wide =
+                |ty: Type| ty.as_scalar().is_some_and(|s| s.bytes() >= self.dialect.target.pointer_bytes());
             let is_allowed = match (source, target) {
                 (Some(_), _) => to.is_integer() && is_wide(to),
                 (_, Some(_)) => from.underlying().is_integer() && from.as_member_pointer().is_none(),

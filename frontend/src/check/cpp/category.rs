@@ -25,8 +25,8 @@ pub(super) enum Latent {
 }
 
 impl Checker<'_> {
-    /// The type of a glvalue has its qualifiers and address space. Lanes of a vector count as a value, since
-    /// they have no address.
+    /// The type of a glvalue has its qualifiers and address space. Lanes of a vector, images and their kin
+    /// count as values, since they have no address.
     pub(super) fn classify(&self, id: ExprId) -> (Type, Category) {
         let Expr { kind, ty, .. } = self.tree[id];
         if ty.space().is_none() {
@@ -40,6 +40,9 @@ impl Checker<'_> {
         }
         match kind {
             ExprKind::Swizzle(..) | ExprKind::Lane(..) => (ty.bare(), Category::Prvalue),
+            _ if ty.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) => {
+                (ty.bare(), Category::Prvalue)
+            }
             _ if self.cpp.expiring.contains(&id) => (ty.canonical(), Category::Xvalue),
             _ => (ty.canonical(), Category::Lvalue),
         }

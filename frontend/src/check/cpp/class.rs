@@ -54,6 +54,10 @@ impl Checker<'_> {
             },
         };
         match earlier {
+            None if scope.is_some_and(|scope| scope.is_type() && scope.name() == Some(id)) => {
+                self.error(at, "a member cannot have the name of its class");
+                None
+            }
             None => {
                 let path = self.new_type(kind, Some(RecordName::Tag(id)));
                 self.add_member(scope, id, Entity::Type(path.ty()), at).then_some(path)
@@ -200,6 +204,14 @@ impl Checker<'_> {
         let ty = self.forbid_deduced(ty, at, "a data member");
         let (path, visibility) = (self.open().path, self.open().visibility);
         let index = self.cpp.inquiry.amend_class(path, |class| class.subobject_count());
+        let is_second = |class: &mut Class| class.data.iter().any(|member| member.initializer.is_some());
+        if path.is_union() && ty.as_reference().is_some() {
+            self.error(at, "a union cannot hold a reference");
+        } else if path.is_union() && initializer.is_some() && self.cpp.inquiry.amend_class(path, is_second) {
+            self.error(at, "only one member of a union can have an initializer");
+        } else if initializer.is_some() && matches!(ty.as_array(), Some((_, None))) {
+            self.error(at, "a member's initializer cannot give it its length");
+        }
         let inner = ty.innermost().as_class().and_then(|inner| self.complete_class(inner, at));
         match (name, &inner) {
             (Some(name), _)

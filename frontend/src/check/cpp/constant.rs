@@ -150,7 +150,8 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn report_not_constant(&mut self, id: ExprId, what: &str, failure: Failure) {
         let Expr { ty, at, .. } = self.tree[id];
-        if !ty.holds_error() && self.cpp.hard_errors.is_empty() {
+        let is_echo = failure.message == "it has errors" && self.has_errors_since(0);
+        if !ty.holds_error() && !is_echo && self.cpp.hard_errors.is_empty() {
             self.error(at, format!("{what} is not a constant, since {}", failure.message));
         }
     }

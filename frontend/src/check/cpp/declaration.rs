@@ -97,6 +97,7 @@ impl Name {
     pub fn as_type(&self) -> Option<Type> {
         match *self.entity()? {
             Entity::Type(ty) => Some(ty),
+            Entity::Dependent(crate::scope::cpp::Sort::Template, _) => Some(Type::ERROR),
             Entity::Template(template, crate::scope::cpp::Product::Class) => {
                 Some(Type::pattern(Pattern::Deduced(template)))
             }
@@ -322,6 +323,10 @@ impl Checker<'_> {
                 return self.cpp.inquiry.amend_class(class, |class| class.inherits.push(base));
             }
         }
+        let is_of_class = matches!(qualifier, Qualifier::Type(ty) if ty.as_class().is_some());
+        if is_of_class && class.is_none() {
+            return self.reject(at, "only a class can have a using-declaration for a member of a class");
+        }
         let Some(entity) = name.entity().cloned() else {
             let is_implicit = id == sym::ASSIGN_OPERATOR || qualifier.is_dependent();
             return if !is_implicit {
@@ -330,6 +335,10 @@ impl Checker<'_> {
         };
         self.check_name_access(name);
         let Entity::Functions(functions) = entity else {
+            // The namespace's own overloads will take the builtin's place, so it is kept beside them.
+            if matches!(entity, Entity::Builtin(_)) && scope.is_some_and(Path::is_namespace) {
+                self.set_member(scope, hidden_tag(id), entity.clone(), at);
+            }
             if !(matches!(entity, Entity::Builtin(_)) && self.member_of(scope, id, at).is_some()) {
                 self.declare(id, entity, at);
             }
@@ -385,6 +394,10 @@ impl Checker<'_> {
     pub fn reference_to(&mut self, referent: Type, kind: ReferenceKind, at: TokenIndex) -> Type {
         if referent.is_void() {
             return self.invalid_type(at, "there are no references to `void`");
+        }
+        // An image cannot change and has no address, so a reference to one is the image itself.
+        if referent.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
+            return referent.bare();
         }
         if referent.is_dependent() || referent.as_reference().is_some() {
             return Type::reference(referent, kind);

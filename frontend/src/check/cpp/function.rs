@@ -208,6 +208,20 @@ impl Checker<'_> {
                 .and_then(|outer| outer.functions().iter().find(|other| other.path == fresh.path));
             fresh.traits = same.map_or(fresh.traits, |same| same.traits);
         }
+        let has_reference =
+            |function: &Function| function.receiver.map(|receiver| receiver.reference.is_some());
+        let is_mixed = |other: &Arc<Function>| {
+            has_reference(other).zip(has_reference(&fresh)).is_some_and(|(a, b)| a != b)
+                && other.signature().parameters == fresh.signature().parameters
+                && other.path.owner() == fresh.home
+                && other.head == fresh.head
+        };
+        if overloads.iter().any(is_mixed) {
+            self.error(
+                at,
+                "overloads with the same parameters must all have `&` or `&&` after them, or none",
+            );
+        }
         let has_one_name = |other: &Function| other.is(Traits::C_NAME) && fresh.is(Traits::C_NAME);
         let position = overloads.iter().position(|other| other.clashes_with(&fresh) || has_one_name(other));
         let function = match position.map(|position| overloads.remove(position)) {
@@ -250,6 +264,9 @@ impl Checker<'_> {
             }
             _ if fresh.is(Traits::INTERNAL) && !earlier.is(Traits::INTERNAL) => {
                 "is `static` here, but was not before"
+            }
+            _ if (earlier.traits ^ fresh.traits).contains(Traits::NOEXCEPT) && fresh.head.is_none() => {
+                "is `noexcept` in only one of its declarations"
             }
             _ if fresh.is(Traits::DELETED) => "can be deleted only where it is first declared",
             _ if redefines_default => "already has a default for this argument",
@@ -298,6 +315,12 @@ impl Checker<'_> {
             let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
             self.instance_for_declaration(templates, fresh, name.arguments, name.at)
         });
+        let repeats_default = |function: &Arc<Function>| {
+            function.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some())
+        };
+        if function.as_ref().is_some_and(repeats_default) {
+            self.error(name.at, format!("`{}` already has a default for this argument", fresh.path));
+        }
         if function.is_none() && !has_errors(fresh) {
             let kind = if is_specialization { "template" } else { "declaration" };
             self.error(
@@ -373,6 +396,8 @@ impl Checker<'_> {
                 || suffix.reference.is_some()
                 || (qualifiers.space.is_some() && !is_member)
         });
+        let is_outside = declaration.name.as_ref().is_some_and(|name| name.qualifier.is_some())
+            && !declaration.traits.contains(Traits::FRIEND);
         let is_structor = matches!(name, sym::CONSTRUCTOR | sym::DESTRUCTOR);
         let is_special = name == sym::DESTRUCTOR
             || (name == sym::CONSTRUCTOR && written.is_empty())
@@ -394,6 +419,21 @@ impl Checker<'_> {
             }
             _ if function.is(Traits::EXPLICIT) && !matches!(name, sym::CONSTRUCTOR | sym::CONVERSION) => {
                 "only a constructor or a conversion function can be `explicit`"
+            }
+            _ if function.home.is_type() && function.home.name() == Some(name) => {
+                "a constructor cannot have a result"
+            }
+            _ if name == sym::CONVERSION && !function.is(Traits::TYPELESS) => {
+                "a conversion function has no type before its name"
+            }
+            _ if is_outside
+                && function.home.is_type()
+                && (declaration.plain.storage.is_some() || function.is(Traits::EXPLICIT)) =>
+            {
+                "`static` and `explicit` belong only on a member's declaration in its class"
+            }
+            _ if is_outside && !function.home.ancestors().any(|outer| outer == self.cpp.frame.namespace) => {
+                "a member can be defined only in a namespace that encloses it"
             }
             _ if function.is(Traits::MUTABLE) => "only a data member can be `mutable`",
             _ if matches!(name, sym::DESTRUCTOR | sym::CONVERSION) && !written.is_empty() => {
@@ -446,6 +486,12 @@ impl Checker<'_> {
             }
             _ if function.receiver.is_none() && !parameters.iter().any(is_own_type) => {
                 "must have an operand of a class or an enum"
+            }
+            _ if matches!(operator, "++" | "--")
+                && operands == 2
+                && parameters.last().is_some_and(|&last| last != Type::INT && !last.is_dependent()) =>
+            {
+                "must take an `int`, to be the postfix one"
             }
             _ if operator != "()" && function.required() < parameters.len() => {
                 "cannot have default arguments"

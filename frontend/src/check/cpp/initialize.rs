@@ -94,6 +94,15 @@ impl Checker<'_> {
             }
             TypeKind::Array(..) if from.bare() == to.bare() && from.space().is_none() => id,
             TypeKind::Array(..) => {
+                if let Some(((_, Some(room)), (_, Some(length)))) = to.as_array().zip(from.as_array())
+                    && length > room
+                    && self.initializes_whole(id, to)
+                {
+                    return self.invalid(
+                        at,
+                        format!("`{}` has no room for this string and its terminator", to.bare()),
+                    );
+                }
                 let draft = self.draft_of(id, to);
                 self.object_of(to, draft, at)
             }

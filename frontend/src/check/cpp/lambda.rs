@@ -99,6 +99,13 @@ impl Checker<'_> {
                 Some(Named::Place(place)) if self.is_static_place(place.expr) => {
                     Some((name, CaptureMode::Reference))
                 }
+                // Nor does a constant object.
+                Some(Named::Place(place))
+                    if default.is_none()
+                        && matches!(self.tree[place.expr].kind, ExprKind::Local(local) if self.constant_locals.contains_key(&local) && self.tree[local].ty.is_aggregate()) =>
+                {
+                    Some((name, CaptureMode::Copy))
+                }
                 Some(Named::Place(_) | Named::Places(_)) => default.map(|mode| (name, mode)),
                 None if default.is_some() && self.needs_this(name, at) => {
                     Some((sym::THIS, CaptureMode::Reference))

@@ -75,11 +75,17 @@ impl Checker<'_> {
         let Some(path) = ty.as_class() else { return Vec::new() };
         let mut all = self.special_members(path, sym::CONSTRUCTOR, at);
         self.add_inherited(&mut all, path, at);
-        // What is in constant memory is built while compiling, so a generic constructor will do for it too.
+        // An implicit constructor does for constant memory too, since that is filled while compiling.
         let space = ty.space().unwrap_or(AddressSpace::Private);
-        let fits = |own: AddressSpace| own == space || own == self.dialect.default_pointee_space();
+        let fits = |constructor: &Arc<Function>, own: AddressSpace| {
+            own.encloses(space)
+                || (own == self.dialect.default_pointee_space() && constructor.is(Traits::DEFAULTED))
+        };
         all.retain(|constructor| {
-            constructor.receiver.and_then(|receiver| receiver.ty.space()).is_some_and(fits)
+            constructor
+                .receiver
+                .and_then(|receiver| receiver.ty.space())
+                .is_some_and(|own| fits(constructor, own))
         });
         all
     }

@@ -47,6 +47,9 @@ impl Checker<'_> {
             fresh.ty.innermost().as_class().and_then(|class| self.class(class, at));
         }
         let is_in_class = owner.is_type() && name.qualifier.is_none();
+        if is_in_class && owner.is_local() {
+            return self.reject(at, "a local class cannot have a static data member");
+        }
         if is_in_class && !fresh.traits.contains(Traits::INLINE) {
             if has_initializer && !is_immutable(fresh.ty) {
                 self.error(
@@ -109,9 +112,7 @@ impl Checker<'_> {
             _ if templated.is_some_and(|templated| templated.is_instantiation) => {
                 self.instantiate_explicitly(Subject::Variable(variable))
             }
-            Some(_) if owner.is_local() => {
-                _ = self.error(at, "a local class cannot have a static data member")
-            }
+
             Some(implementation) => {
                 let is_replay = templated.is_some_and(|templated| templated.is_replay);
                 self.define(Subject::Variable(variable), implementation, is_replay, at);
@@ -217,6 +218,17 @@ impl Checker<'_> {
         let ty = self.deduced_type(implementation.ty, init, at);
         let ty = self.placed(ty, at);
         let (ty, value) = self.initial_value(ty, init, at);
+        // It never runs, but it has to be allowed.
+        if ty.is_aggregate() {
+            let object = self.stand_in(
+                Type::reference(
+                    ty.bare().in_space(AddressSpace::Private),
+                    crate::types::ReferenceKind::Lvalue,
+                ),
+                at,
+            );
+            self.destruction(object, at);
+        }
         self.cpp.uses.iter_mut().for_each(|used| used.is_needed = false);
         let object = Object::Global(subject.linkage_name(), self.stored_variable_type(ty));
         let run = |this: &mut Self, is_start_up| {

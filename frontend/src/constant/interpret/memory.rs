@@ -184,7 +184,8 @@ impl Machine<'_> {
                     local_value = (unit.subject.locals)(local);
                     (unit.tree()[local].ty, local_value.as_ref())
                 }
-                (Origin::Static(_, id), _) if is_immutable => {
+                // One with no name is a temporary that lives as long as a constant.
+                (Origin::Static(_, id), _) if is_immutable || unit.tree()[id].name.is_none() => {
                     (unit.tree()[id].ty, unit.tree()[id].value.as_ref())
                 }
                 (Origin::Global(_), Some((_, checked)))

@@ -85,13 +85,15 @@ impl Parser<'_> {
                 if self.is(sym::THIS) { (sym::THIS, self.advance()) } else { self.expect_name()? };
             let is_copy = if name == sym::THIS { is_object } else { !is_reference };
             self.eat(sym::ELLIPSIS);
+            let mode = if is_copy { CaptureMode::Copy } else { CaptureMode::Reference };
+            if default == Some(mode)
+                && name != sym::THIS
+                && matches!(self.symbol(), sym::COMMA | sym::R_BRACKET)
+            {
+                self.check.error(at, format!("`{name}` is already captured in this way by default"));
+            }
             let init = Some(self.init()?).filter(|init| !matches!(init, Init::Default));
-            captures.push(Capture {
-                name,
-                at,
-                mode: if is_copy { CaptureMode::Copy } else { CaptureMode::Reference },
-                init,
-            });
+            captures.push(Capture { name, at, mode, init });
             has_more = self.eat(sym::COMMA);
         }
         self.expect(sym::R_BRACKET).map(|()| (default, captures))

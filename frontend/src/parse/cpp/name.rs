@@ -145,6 +145,19 @@ impl Parser<'_> {
             None if role == Role::Declared && !is_scope && !self.is(sym::LT) => None,
             None => self.check.look_up(id, wanted, at),
         };
+        // After an object of a dependent type, a class that is in view may still qualify the member.
+        if object.is_some()
+            && qualifier.is_none()
+            && !is_template
+            && matches!(name.entity(), Some(Entity::Dependent(..)))
+            && (is_scope || self.is(sym::LT))
+        {
+            name.found = self
+                .check
+                .look_up(id, Wanted::Scope, at)
+                .filter(|found| is_scope || matches!(found.entity(), Some(Entity::Template(..))))
+                .or(name.found);
+        }
         if name.found.is_none() && qualifier.is_none() {
             match object {
                 Some(_) if is_scope || self.is(sym::LT) => {
@@ -348,8 +361,11 @@ impl Parser<'_> {
             (Some(Qualifier::Type(ty)), _) | (None, Role::Member(ty)) => Some(ty.bare()),
             _ => self.check.cpp.class.as_ref().map(|class| class.path.ty()),
         };
-        let is_own =
-            |class: &Type| class.is_dependent() || class.as_class().and_then(Path::name) == self.name();
+        let is_own = |class: &Type| {
+            self.name().is_some_and(|name| {
+                class.is_dependent() || class.as_class().and_then(Path::name) == Some(name)
+            })
+        };
         let Some(class) = class.filter(is_own) else {
             let ty = self.qualified_name(Role::Type)?.as_type().unwrap_or(Type::ERROR);
             if role == Role::Declared && Some(ty) != class {

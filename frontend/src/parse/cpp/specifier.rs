@@ -241,7 +241,10 @@ impl Parser<'_> {
                     .is_some_and(|end| end.symbol() == sym::SEMICOLON);
             let ends_declarator = may_declare
                 && (is_initializer
-                    || matches!(after, sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET));
+                    || matches!(
+                        after,
+                        sym::SEMICOLON | sym::EQ | sym::COMMA | sym::L_BRACKET | sym::L_BRACE
+                    ));
             let is_abstract = prefixes > 0 && (!is_named || matches!(after, sym::L_BRACKET | sym::L_PAREN));
             if is_abstract || (ends_declarator && !self.starts_type_at(1)) {
                 return true;

@@ -17,7 +17,8 @@ impl Parser<'_> {
                 self.looking_ahead(2, |parser| parser.has_semicolon() || parser.starts_condition_variable())
             }
             sym::FOR | sym::TRY => true,
-            _ => self.starts_standard_attribute(),
+            // A declaration is a statement too, so it can be the body of another.
+            _ => self.starts_standard_attribute() || self.grammar.starts_declaration(self),
         }
     }
 
@@ -37,6 +38,9 @@ impl Parser<'_> {
         if self.starts_standard_attribute() {
             self.cpp_attributes(&mut Attributes::default())?;
             return self.nested(Self::block_item);
+        }
+        if self.grammar.starts_declaration(self) {
+            return self.cpp_declaration();
         }
         let block = self.check.block_depth() + 1;
         let outer = self.check.cpp.condition_block.replace(block);
