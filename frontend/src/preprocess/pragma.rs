@@ -131,16 +131,19 @@ impl<T: Carried> Expander<'_, '_, T> {
             "all" => self.set_pragmas(PragmaState {
                 half_enabled: false,
                 bit_fields_enabled: false,
+                any_kernel_arguments: false,
                 ..self.state.pragmas
             }),
             "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled: is_on, ..self.state.pragmas }),
             "__cl_clang_bitfields" => {
                 self.set_pragmas(PragmaState { bit_fields_enabled: is_on, ..self.state.pragmas })
             }
+            "__cl_clang_non_portable_kernel_param_types" => {
+                self.set_pragmas(PragmaState { any_kernel_arguments: is_on, ..self.state.pragmas })
+            }
             // Headers enable these wholesale. What SPIR-V cannot express is an error where it is used.
             "__cl_clang_function_pointers"
             | "__cl_clang_variadic_functions"
-            | "__cl_clang_non_portable_kernel_param_types"
             | "cl_clang_storage_class_specifiers" => {}
             _ if Feature::from_name(name).is_some() => {}
             _ => self.warn(

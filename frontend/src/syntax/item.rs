@@ -20,6 +20,8 @@ pub struct PragmaState {
     pub contraction_off: bool,
     /// `#pragma OPENCL EXTENSION __cl_clang_bitfields : enable`.
     pub bit_fields_enabled: bool,
+    /// The same for `__cl_clang_non_portable_kernel_param_types`.
+    pub any_kernel_arguments: bool,
 }
 
 #[derive(Debug)]

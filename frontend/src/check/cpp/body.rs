@@ -94,8 +94,9 @@ impl Checker<'_> {
         // Reading the parameters' types may have left nodes behind.
         (self.tree, self.strings) = (Tree::default(), Vec::new());
         let state = &mut *self.cpp;
-        (state.expiring, state.latent, state.lists, state.last_name) = Default::default();
+        (state.expiring, state.const_values, state.latent, state.lists, state.last_name) = Default::default();
         let result = function.signature().result;
+        let result = if result.as_class().is_some() { result.bare() } else { result };
         let is_constexpr = function.is(Traits::CONSTEXPR);
         state.function = OpenFunction {
             result,

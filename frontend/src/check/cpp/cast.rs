@@ -183,7 +183,11 @@ impl Checker<'_> {
         if ty.is_dependent() || self.any_dependent(init.operands()) {
             return self.error_node(at);
         }
-        let ty = if ty.as_reference().is_some() { ty } else { ty.bare() };
+        let ty = if ty.as_reference().is_some() || ty.as_class().is_some() {
+            ty.without_space()
+        } else {
+            ty.bare()
+        };
         match init.operands() {
             &[only] if matches!(init, super::Init::Direct(_)) && !self.cpp.lists.contains_key(&only) => {
                 self.cpp_cast(Cast::Any, ty, only, at)

@@ -3,7 +3,7 @@
 use crate::check::{Checker, Value};
 use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{AddressSpace, ReferenceKind, Type};
+use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Category {
@@ -35,6 +35,9 @@ impl Checker<'_> {
                     self.classify(place)
                 }
                 Some(&Latent::Conditional(_, then, _, ty)) => (ty, self.classify(then).1),
+                None if self.cpp.const_values.contains(&id) => {
+                    (ty.bare().qualified(Qualifiers::CONST), Category::Prvalue)
+                }
                 None => (ty.bare(), Category::Prvalue),
             };
         }
@@ -142,7 +145,13 @@ impl Checker<'_> {
     pub(super) fn seen_as(&mut self, stored: ExprId, declared: Type) -> ExprId {
         match declared.as_reference() {
             Some((_, kind)) => self.referent(stored, kind == ReferenceKind::Rvalue),
-            None => stored,
+            None if self.tree[stored].ty.space().is_some() => self.plain_value(stored),
+            None => {
+                if declared.as_class().is_some() && declared.qualifiers().contains(Qualifiers::CONST) {
+                    self.cpp.const_values.insert(stored);
+                }
+                stored
+            }
         }
     }
 
@@ -175,6 +184,12 @@ impl Checker<'_> {
     pub(super) fn plain_value(&mut self, id: ExprId) -> ExprId {
         let id = self.value(id).id;
         self.retype(id, self.tree[id].ty.bare())
+    }
+
+    /// A null pointer constant as the zero of another type. One of `nullptr`'s type may have effects.
+    pub(super) fn zero_for(&mut self, null: ExprId, ty: Type) -> ExprId {
+        let zero = self.constant(ty, 0, self.tree[null].at);
+        if self.bits(null).is_some() { zero } else { self.sequence(null, zero) }
     }
 
     /// Evaluates the first for its effects, and gives the value of the second.

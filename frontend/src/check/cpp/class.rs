@@ -298,7 +298,15 @@ impl Checker<'_> {
 
 fn class_record(mut record: Record, data_size: u64, class: &Class, parts: &[Arc<Class>]) -> Record {
     // Every object has an address of its own, so even an empty one takes a byte.
-    let last_base = record.fields.iter().take(class.bases.len()).map(|base| base.offset + 1).max();
+    let end_of = |(base, part): (&crate::types::Field, &Arc<Class>)| {
+        base.offset
+            + part
+                .record
+                .as_ref()
+                .filter(|_| part.is(ClassTraits::EMPTY))
+                .map_or(1, |record| record.layout.size)
+    };
+    let last_base = record.fields.iter().zip(parts).take(class.bases.len()).map(end_of).max();
     record.layout.size =
         record.layout.size.max(last_base.unwrap_or(1)).next_multiple_of(record.layout.alignment);
     record.data_size = match class.traits {

@@ -84,7 +84,10 @@ impl Checker<'_> {
     /// Between two prvalues of one type.
     fn choice(&mut self, test: ExprId, [then, otherwise]: [ExprId; 2], at: TokenIndex) -> ExprId {
         match self.bits(test) {
-            Some(bits) => self.repeated(if bits == 0 { otherwise } else { then }, at),
+            Some(bits) => {
+                let chosen = self.repeated(if bits == 0 { otherwise } else { then }, at);
+                self.seen_as(chosen, self.tree[chosen].ty.bare())
+            }
             None => self.node(ExprKind::Conditional(test, then, otherwise), self.tree[then].ty.bare(), at),
         }
     }

@@ -311,7 +311,19 @@ impl Checker<'_> {
         let is_same = |other: &&Arc<Function>| {
             other.ty == fresh.ty && other.clashes_with(fresh) && name.arguments.is_none()
         };
-        let function = functions.iter().find(is_same).cloned().or_else(|| {
+        // What is dependent is compared by its spelling, which may differ outside the class.
+        let is_alike = |other: &&Arc<Function>| {
+            let count = |function: &Function| {
+                Some((function.head.as_ref()?.parameters.len(), function.signature().parameters.len()))
+            };
+            fresh.home.is_in_instance()
+                && count(other).is_some()
+                && count(other) == count(fresh)
+                && other.receiver == fresh.receiver
+        };
+        let only_alike =
+            || Some(functions.iter().filter(is_alike)).filter(|alike| alike.clone().count() == 1)?.next();
+        let function = functions.iter().find(is_same).or_else(only_alike).cloned().or_else(|| {
             let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
             self.instance_for_declaration(templates, fresh, name.arguments, name.at)
         });
@@ -390,6 +402,10 @@ impl Checker<'_> {
         let plain = Declared { parameters: Some(stored.collect()), ..declaration.plain };
         self.check_function(if function.home == Path::ROOT { name } else { sym::EMPTY }, &plain);
 
+        if function.is(Traits::KERNEL) && !self.item.pragmas_at(at).any_kernel_arguments {
+            written.iter().for_each(|&parameter| self.require_portable(parameter));
+        }
+
         let has_object_qualifiers = declaration.function.as_ref().is_some_and(|suffix| {
             let qualifiers = suffix.qualifiers;
             !qualifiers.qualifiers.is_empty()
@@ -454,6 +470,26 @@ impl Checker<'_> {
             _ => return self.check_operator(name, function),
         };
         self.error(at, problem);
+    }
+
+    /// The host must be able to lay out what a kernel is given, and to make what it is given by value.
+    fn require_portable(&mut self, Parameter { ty, at, .. }: Parameter) {
+        use crate::scope::cpp::ClassTraits;
+        let pointee = ty.stored().pointee();
+        let Some(class) = pointee.unwrap_or(ty).as_class().and_then(|path| self.class(path, at)) else {
+            return;
+        };
+        let is_trivial = pointee.is_some()
+            || class
+                .functions(sym::CONSTRUCTOR)
+                .iter()
+                .all(|constructor| constructor.required() > 0 || constructor.is(Traits::DEFAULTED));
+        if !(class.is(ClassTraits::STANDARD_LAYOUT) && is_trivial) {
+            let wanted = if pointee.is_some() { "point to a standard-layout class" } else { "be plain data" };
+            self.error(at, format!("a kernel's argument must {wanted}, which `{}` is not", class.path)).help(
+                "`#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable` allows it",
+            );
+        }
     }
 
     /// 16.5.

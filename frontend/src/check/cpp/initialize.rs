@@ -59,7 +59,7 @@ impl Checker<'_> {
             ([], _) => self.value_initialize(to, at),
             (_, Some(class)) => self.construct_class(to, class, arguments, true, at),
             (&[only], None) if self.tree[only].ty.is_null_pointer() && to.bare() == Type::BOOL => {
-                self.constant(Type::BOOL, 0, at)
+                self.zero_for(only, Type::BOOL)
             }
             (&[only], None) => self.convert_implicitly(to, only, true),
             (_, None) if to.is_vector() => {
@@ -125,7 +125,7 @@ impl Checker<'_> {
                 self.move_member_pointer(value, to, true)
             }
             TypeKind::Pointer(_) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
-                self.constant(to, 0, self.tree[id].at)
+                self.zero_for(id, to)
             }
             _ => {
                 let number = self.retype(value, from.underlying());

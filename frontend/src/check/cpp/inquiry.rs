@@ -184,6 +184,7 @@ impl<'a> Inquiry<'a> {
         let mut checker =
             Checker::for_cpp(self, item, Surroundings::new(*key, Frame::of(Path::ROOT)), owner, None);
         checker.cpp.frame.is_templated = true;
+        checker.cpp.is_substituting = matches!(question, Question::Apply(..) | Question::Specialize(..));
         let answer = match *question {
             Question::Class(path) => checker.instantiate_class(path).map(Answer::Class),
             Question::Apply(template, arguments) => {
@@ -201,7 +202,7 @@ impl<'a> Inquiry<'a> {
             _ => None,
         };
         let mut answer = answer.unwrap_or_default();
-        if matches!(question, Question::Apply(..) | Question::Specialize(..)) {
+        if checker.cpp.is_substituting {
             let failure = std::mem::take(&mut checker.diagnostics).into_iter().find(Diagnostic::is_error);
             answer = failure.map_or(answer, |failure| Answer::Failure(Arc::new(failure)));
         }
@@ -261,6 +262,13 @@ impl Checker<'_> {
     pub(super) fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
         if let Some(answer) = self.cpp.known.get(&question) {
             return answer.clone();
+        }
+        // Substitution stops at its first failure, so what comes after that is not instantiated (17.8.2/7).
+        if self.cpp.is_substituting
+            && matches!(question, Question::Class(_) | Question::Body(_))
+            && self.has_errors_since(0)
+        {
+            return Answer::No;
         }
         let reply = self.cpp.inquiry.reply(&question);
         if !reply.errors.is_empty() {

@@ -17,6 +17,7 @@ use crate::types::{Arguments, Path, Segment, Type};
 pub(super) enum Obstacle {
     Arguments(String),
     Deduction(usize),
+    Conversion(usize),
     Substitution(Arc<crate::diagnostic::Diagnostic>),
     Cycle,
 }
@@ -28,6 +29,7 @@ impl std::fmt::Display for Obstacle {
             Obstacle::Deduction(position) => {
                 write!(f, "its template arguments cannot be deduced from argument {}", position + 1)
             }
+            Obstacle::Conversion(position) => write!(f, "argument {} does not convert", position + 1),
             Obstacle::Substitution(failure) => f.write_str(&failure.message),
             Obstacle::Cycle => f.write_str("its type depends on itself"),
         }
@@ -177,6 +179,12 @@ impl Checker<'_> {
         }
         let mut deduction = self.deduction_for(template, call.template_arguments)?;
         self.deduce_call(&mut deduction, parameters, call.arguments).map_err(Obstacle::Deduction)?;
+        // Substitution can have errors of its own, so it comes after all that can be told without it (CWG 1391).
+        let fixed =
+            parameters.iter().take_while(|ty| ty.expanded().is_none()).zip(call.arguments).enumerate();
+        for (position, (&parameter, &argument)) in fixed.filter(|(_, (ty, _))| !ty.is_dependent()) {
+            self.sequence_to(argument, parameter, call.allows_user).ok_or(Obstacle::Conversion(position))?;
+        }
         self.specialize(template, &deduction, call.at)
     }
 

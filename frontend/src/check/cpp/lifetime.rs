@@ -106,6 +106,8 @@ impl Checker<'_> {
             | ExprKind::AddressOf(inner)
             | ExprKind::Deref(inner)
             | ExprKind::Member(inner, _)
+            | ExprKind::Decay(inner)
+            | ExprKind::Offset(_, inner, _)
                 if is_reference =>
             {
                 self.extend_lifetimes(inner, true, extended)
@@ -122,19 +124,42 @@ impl Checker<'_> {
                     extended.push(self.node(ExprKind::Local(local), ty, at));
                 }
             }
-            ExprKind::Object(initializer) if !self.cpp.temporaries.is_empty() => {
-                let Some(class) = ty.as_class().and_then(|path| self.class(path, at)) else { return };
-                let Initializer::Aggregate(parts) = &self.tree[initializer] else { return };
-                let is_list = super::initializer_list::listed_type(ty).is_some();
-                let value_of = |(index, part): &(u64, Initializer)| match *part {
-                    Initializer::Value(value) => Some((value, class.subobject_type(*index as u32))),
-                    _ => None,
-                };
-                for (part, ty) in parts.iter().filter_map(value_of).collect::<Vec<_>>() {
-                    self.extend_lifetimes(part, is_list || ty.as_reference().is_some(), extended);
-                }
+            ExprKind::Object(initializer_id) if !self.cpp.temporaries.is_empty() => {
+                let mut values = Vec::new();
+                let initializer = std::mem::replace(
+                    &mut self.tree.initializers[initializer_id.0 as usize],
+                    Initializer::Aggregate(Box::default()),
+                );
+                self.parts_of(&initializer, ty, at, &mut values);
+                self.tree.initializers[initializer_id.0 as usize] = initializer;
+                values
+                    .into_iter()
+                    .for_each(|(part, is_reference)| self.extend_lifetimes(part, is_reference, extended));
             }
             _ => {}
+        }
+    }
+
+    /// The values in an aggregate's initializer, each with whether it is for a reference.
+    fn parts_of(
+        &mut self,
+        initializer: &Initializer,
+        ty: Type,
+        at: TokenIndex,
+        values: &mut Vec<(ExprId, bool)>,
+    ) {
+        let Initializer::Aggregate(parts) = initializer else { return };
+        let (class, is_list) = (
+            ty.as_class().and_then(|path| self.class(path, at)),
+            super::initializer_list::listed_type(ty).is_some(),
+        );
+        for (index, part) in parts {
+            let element = || ty.as_array().map_or(Type::ERROR, |(element, _)| element);
+            let ty = class.as_ref().map_or_else(element, |class| class.subobject_type(*index as u32));
+            match *part {
+                Initializer::Value(value) => values.push((value, is_list || ty.as_reference().is_some())),
+                _ => self.parts_of(part, ty, at, values),
+            }
         }
     }
 

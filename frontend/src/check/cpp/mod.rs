@@ -95,6 +95,8 @@ pub(crate) struct State<'a> {
     function: OpenFunction,
     /// The places that are xvalues.
     expiring: FxHashSet<ExprId>,
+    /// The prvalues of `const` classes. The tree's values have no qualifiers.
+    const_values: FxHashSet<ExprId>,
     latent: FxHashMap<ExprId, Latent>,
     lists: FxHashMap<ExprId, Rc<[ListEntry]>>,
     /// Those that the open full-expressions have to destroy.
@@ -105,6 +107,8 @@ pub(crate) struct State<'a> {
     changes: Vec<(Subject, crate::constant::Constant)>,
     /// How many tokens have been read again for the elements of packs.
     pub expanded_tokens: usize,
+    /// Whether an error only means that a template does not fit.
+    pub is_substituting: bool,
     pub last_name: Option<LastName>,
     /// What the latest `auto` was deduced as.
     pub last_auto: Option<crate::types::Type>,
@@ -147,7 +151,7 @@ pub(crate) struct Packs {
 }
 
 /// A state to go back to, after something has been tried.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Checkpoint {
     diagnostics: usize,
     uses: usize,
@@ -220,12 +224,14 @@ impl<'a> Checker<'a> {
             uses: Vec::new(),
             function: OpenFunction::default(),
             expiring: FxHashSet::default(),
+            const_values: FxHashSet::default(),
             latent: FxHashMap::default(),
             lists: FxHashMap::default(),
             temporaries: Vec::new(),
             open_defaults: Vec::new(),
             changes: Vec::new(),
             expanded_tokens: 0,
+            is_substituting: false,
             last_name: None,
             last_auto: None,
             condition_block: None,

@@ -99,6 +99,13 @@ impl Checker<'_> {
         test
     }
 
+    fn is_zero(&self, id: ExprId) -> bool {
+        match self.tree[id].kind {
+            ExprKind::Comma(null, _) => self.tree[null].ty.is_null_pointer(),
+            _ => self.bits(id) == Some(0) && self.tree[id].ty.underlying().is_integer(),
+        }
+    }
+
     /// Two operands in their composite pointer type (8/4), if either is a pointer.
     pub(super) fn as_one_pointer(
         &mut self,
@@ -110,12 +117,8 @@ impl Checker<'_> {
         let common = match (a.pointee(), b.pointee()) {
             _ if a.holds_error() || b.holds_error() => return Ok([left, right]),
             (None, None) => return Ok([left, right]),
-            (Some(_), None) if self.bits(right) == Some(0) && b.underlying().is_integer() => {
-                return Ok([left, self.constant(a, 0, at)]);
-            }
-            (None, Some(_)) if self.bits(left) == Some(0) && a.underlying().is_integer() => {
-                return Ok([self.constant(b, 0, at), right]);
-            }
+            (Some(_), None) if self.is_zero(right) => return Ok([left, self.zero_for(right, a)]),
+            (None, Some(_)) if self.is_zero(left) => return Ok([self.zero_for(left, b), right]),
             (Some(x), Some(y)) => {
                 let shape = [x, y].into_iter().find(|ty| ty.is_void()).unwrap_or_else(|| {
                     match self.distance_to_base(x, y, at) {
@@ -328,7 +331,7 @@ impl Checker<'_> {
         } else if self.cpp.lists.contains_key(&id) {
             self.invalid(at, "a list in braces needs a type here")
         } else if ty.is_null_pointer() {
-            self.constant(Type::INT, 0, at)
+            self.zero_for(id, Type::INT)
         } else if ty.as_member_pointer().is_some() {
             self.invalid_for(&[ty], at, format!("`{}` is a pointer to a member, and no number", ty.bare()))
         } else if self.atomic_value(id).is_some() {

@@ -33,6 +33,8 @@ pub(super) struct Sequence {
     /// What the pointer points to, or the reference refers to.
     target: Option<Type>,
     is_reference: bool,
+    /// Whether a pointer gains `const` or `volatile`.
+    is_qualifying: bool,
     /// Whether it makes a `std::initializer_list`, which a list does more readily than anything else.
     is_list: bool,
     /// `None` for an object whose function has no `&` or `&&`.
@@ -63,10 +65,16 @@ impl Sequence {
         };
         let by_qualifiers = match self.target.zip(other.target) {
             Some((a, b))
-                if self.is_reference == other.is_reference && (a.bare() == b.bare() || a.is_pointer()) =>
+                if self.is_reference == other.is_reference
+                    && (a.bare() == b.bare()
+                        || a.is_pointer()
+                        || (self.is_reference && a.is_void() != b.is_void())) =>
             {
+                // An object's sequence has only its qualifiers.
+                let b = if a.is_void() || b.is_void() { a.bare().qualified_like(b) } else { b };
                 adds_qualifiers(b, a, true).cmp(&adds_qualifiers(a, b, true))
             }
+            _ if self.rank == Rank::Exact => self.is_qualifying.cmp(&other.is_qualifying),
             _ => Ordering::Equal,
         };
         self.rank.cmp(&other.rank).then(by_distance).then(by_reference).then(by_qualifiers)
@@ -173,6 +181,9 @@ impl Checker<'_> {
             let ranks =
                 entries.iter().filter_map(|entry| self.sequence_to(entry.value, element.bare(), true));
             worst.rank = ranks.map(|sequence| sequence.rank).max().unwrap_or_default();
+            // The shorter array is the nearer.
+            worst.distance =
+                target.as_array().and_then(|(_, length)| u32::try_from(length?).ok()).unwrap_or(u32::MAX);
         }
         Some(worst)
     }
@@ -302,7 +313,11 @@ impl Checker<'_> {
             _ if target.is_void() => u32::MAX,
             _ => self.distance_to_base(source, target, at)?,
         };
-        Some(Sequence { target: Some(target), ..to_base(distance) })
+        Some(Sequence {
+            target: Some(target),
+            is_qualifying: source.qualifiers() != target.qualifiers(),
+            ..to_base(distance)
+        })
     }
 }
 

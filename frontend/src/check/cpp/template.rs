@@ -363,7 +363,8 @@ impl Checker<'_> {
         let (pattern, list) = form.pattern?;
         let mut deduction = Deduction::new(&form.head.shape(), 0);
         deduction.unify_lists(pattern, arguments).then_some(())?;
-        let checkpoint = self.checkpoint();
+        let (checkpoint, was_substituting) =
+            (self.checkpoint(), std::mem::replace(&mut self.cpp.is_substituting, true));
         let bindings = self
             .completed_arguments(&form.head, &form.source.frame, deduction.arguments().collect(), at)
             .filter(|bindings| {
@@ -374,6 +375,7 @@ impl Checker<'_> {
                 );
                 written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
             });
+        self.cpp.is_substituting = was_substituting;
         let fails = self.has_errors_since(checkpoint.diagnostics);
         self.roll_back(checkpoint);
         bindings.filter(|_| !fails)

@@ -60,7 +60,8 @@ impl Checker<'_> {
             implementation = implementation.filter(|_| has_initializer);
             implementation.iter_mut().for_each(|implementation| implementation.traits |= Traits::INLINE);
         }
-        if storage == Some(Storage::Extern) && !has_initializer {
+        let is_specialization = templated.is_some_and(|templated| !templated.is_replay);
+        if (storage == Some(Storage::Extern) || is_specialization) && !has_initializer {
             implementation = None;
         }
         let earlier = if name.arguments.is_some() {
@@ -218,6 +219,10 @@ impl Checker<'_> {
         let ty = self.deduced_type(implementation.ty, init, at);
         let ty = self.placed(ty, at);
         let (ty, value) = self.initial_value(ty, init, at);
+        let value = value.map(|value| {
+            self.extend_lifetimes(value, ty.as_reference().is_some(), &mut Vec::new());
+            self.full_expression(super::Checkpoint::default(), value)
+        });
         // It never runs, but it has to be allowed.
         if ty.is_aggregate() {
             let object = self.stand_in(

@@ -99,6 +99,20 @@ impl Parser<'_> {
         {
             self.check.publish_class(class);
         }
+        let begins_declaration = matches!(
+            self.symbol(),
+            sym::CLASS
+                | sym::STRUCT
+                | sym::ENUM
+                | sym::TEMPLATE
+                | sym::NAMESPACE
+                | sym::USING
+                | sym::KERNEL
+                | sym::__KERNEL
+        );
+        if begins_declaration || super::specifier::simple_type(self.symbol()).is_some() {
+            self.expect_semicolon()?;
+        }
         Ok(path.ty())
     }
 

@@ -144,6 +144,9 @@ impl Parser<'_> {
         if std::mem::take(&mut self.cpp.is_extern) {
             specifiers.storage = specifiers.storage.or(Some(Storage::Extern));
         }
+        if templated.is_some_and(|templated| templated.is_instantiation) {
+            self.check.forgive_access(reported);
+        }
         if self.is(sym::SEMICOLON) {
             self.without_declarators(&specifiers, templated, start);
             return self.expect_semicolon();

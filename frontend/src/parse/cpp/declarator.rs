@@ -145,6 +145,17 @@ impl Parser<'_> {
             Step::Array(_) | Step::DependentArray(_) if base.as_reference().is_some() => {
                 self.check.invalid_type(at, "there are no arrays of references")
             }
+            Step::Array(Some(length))
+                if self.check.cpp.is_substituting && self.check.bits(length) == Some(0) =>
+            {
+                self.check.invalid_type(at, "an array cannot have a length of zero")
+            }
+            // A class can have a static array of itself. Any other use of it is refused for its size.
+            Step::Array(Some(length))
+                if base.innermost().as_class().is_some_and(|class| self.check.cpp.inquiry.is_open(class)) =>
+            {
+                Type::array(base, self.check.bits(length))
+            }
             Step::Array(length) => {
                 self.check.derive(base, &Derivation::Array(length, TypeQualifiers::default()), at)
             }
@@ -164,8 +175,13 @@ impl Parser<'_> {
         // A value is in no address space, whichever one its type was taken from.
         let is_taken = self.check.cpp.frame.is_templated || suffix.result.is_some();
         let written = if is_taken { written.without_space() } else { written.without_incidental_space() };
-        let result =
-            if self.check.result_type(written, at).is_error() { Type::ERROR } else { written.bare() };
+        let result = if self.check.result_type(written, at).is_error() {
+            Type::ERROR
+        } else if written.as_class().is_some() {
+            written.canonical()
+        } else {
+            written.bare()
+        };
         let parameters = suffix.parameters.iter().map(|parameter| parameter.ty.bare()).collect();
         Type::function(Signature { result, parameters, variadic: suffix.is_variadic })
     }

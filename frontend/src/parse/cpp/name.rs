@@ -196,7 +196,12 @@ impl Parser<'_> {
         let Some(&Entity::Dependent(Sort::Value, member)) = name.entity() else { return false };
         let tokens = self.tokens;
         let is_call = |end: usize| tokens.get(end).is_some_and(|next| next.symbol() == sym::L_PAREN);
-        member.is_error() && self.looking_ahead(0, Self::past_angles).is_some_and(is_call)
+        let is_scope = |end: usize| tokens.get(end).is_some_and(|next| next.symbol() == sym::COLON_COLON);
+        match self.looking_ahead(0, Self::past_angles) {
+            // The name of a constructor, outside its class, needs no `template` either.
+            Some(end) => (member.is_error() && is_call(end)) || (self.cpp.may_lack_type && is_scope(end)),
+            None => false,
+        }
     }
 
     /// `__remove_address_space<T>::type`, which the language declares.

@@ -53,6 +53,11 @@ impl Parser<'_> {
         };
         self.check.roll_back(checkpoint);
         if let Some(&(other, at)) = lengths.iter().find(|(other, _)| *other != length) {
+            // A member template's own pack has no length yet, beside one of its class that has.
+            if self.check.cpp.level > 0 {
+                add(self, Element { value, is_open_ended: true });
+                return Ok(true);
+            }
             self.check.error(
                 at,
                 format!("this pack has {other} elements, but is expanded together with one of {length}"),
