@@ -13,26 +13,30 @@ use crate::isolate::Test;
 use crate::source::Source;
 use crate::validate::validate;
 
-pub fn tests() -> [Test; 5] {
+const FOREIGN: &str = "linking/foreign.cl";
+const FOREIGN_CPP: &str = "linking/foreign.clcpp";
+
+pub fn tests() -> [Test; 8] {
     let program = |name: &str, foreign: fn() -> Result<Vec<u8>>| {
         Test::new(format!("linking/{name}"), move || run(foreign()?))
     };
     [
-        program("with clang -O0", || clang(&["-c", "-O0"])),
-        program("with clang -O2", || clang(&["-c", "-O2"])),
-        program("with clang -S", || clang(&["-S", "-O2"])),
-        program("with our own object", own_object),
+        program("with clang -O0", || clang(FOREIGN, &["-c", "-O0"])),
+        program("with clang -O2", || clang(FOREIGN, &["-c", "-O2"])),
+        program("with clang -S", || clang(FOREIGN, &["-S", "-O2"])),
+        program("with our own object", || own_object(FOREIGN)),
         Test::new("linking/through a library", through_a_library),
+        Test::new("linking/C++ with clang -O0", || run_cpp(&clang(FOREIGN_CPP, &["-c", "-O0"])?)),
+        Test::new("linking/C++ with clang -O2", || run_cpp(&clang(FOREIGN_CPP, &["-c", "-O2"])?)),
+        Test::new("linking/C++ with our own object", || run_cpp(&own_object(FOREIGN_CPP)?)),
     ]
 }
 
-fn clang(options: &[&str]) -> Result<Vec<u8>> {
+fn clang(source: &str, options: &[&str]) -> Result<Vec<u8>> {
     let clang =
         env::var_os("SPVC_TEST_CLANG").context("no clang is named: `tests/run` finds or installs one")?;
-    let output = Command::new(clang)
-        .args(["-target", "spirv64", "-o", "-", "linking/foreign.cl"])
-        .args(options)
-        .output()?;
+    let output =
+        Command::new(clang).args(["-target", "spirv64", "-o", "-", source]).args(options).output()?;
     ensure!(output.status.success(), "clang: {}", String::from_utf8_lossy(&output.stderr));
     if options.contains(&"-S") {
         return Ok(spvc_db::assemble(str::from_utf8(&output.stdout)?)?);
@@ -41,8 +45,8 @@ fn clang(options: &[&str]) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-fn own_object() -> Result<Vec<u8>> {
-    Ok(module(&*compile(&Source::read("linking/foreign.cl")?, Output::Object)?)?.to_vec())
+fn own_object(source: &str) -> Result<Vec<u8>> {
+    Ok(module(&*compile(&Source::read(source)?, Output::Object)?)?.to_vec())
 }
 
 /// Links an object with some sources, and validates the result.
@@ -60,8 +64,14 @@ fn run(foreign: Vec<u8>) -> Result<()> {
     check(&link(&foreign, &["linking/main.cl", "linking/plain.c"], Output::Program)?)
 }
 
+fn run_cpp(foreign: &[u8]) -> Result<()> {
+    let main = Source::read("linking/main.clcpp")?;
+    let program = link(foreign, &["linking/main.clcpp"], Output::Program)?;
+    cases::run(&main, &program, main.header("expect").context("main.clcpp expects values")?)
+}
+
 fn through_a_library() -> Result<()> {
-    let library = link(&clang(&["-c", "-O2"])?, &["linking/plain.c"], Output::Object)?;
+    let library = link(&clang(FOREIGN, &["-c", "-O2"])?, &["linking/plain.c"], Output::Object)?;
     ensure!(disassemble(&library)?.contains("\"never_called\" Export"), "the library lost an export");
     check(&link(&library, &["linking/main.cl"], Output::Program)?)
 }

@@ -23,6 +23,37 @@ fn strength(symbol: &Symbol) -> u8 {
     }
 }
 
+/// The other names that a constructor or a destructor of C++ may have. With no virtual bases, that for a complete
+/// object (`C1`, `D1`) is that for a base (`C2`, `D2`). clang calls the first, and defines only the second.
+fn other_forms(name: &str) -> impl Iterator<Item = String> {
+    let mut at = if name.starts_with("_ZN") { 3 } else { name.len() };
+    std::iter::from_fn(move || {
+        loop {
+            // An identifier follows its length, and may hold anything.
+            let digits = name.get(at..)?.bytes().take_while(u8::is_ascii_digit).count();
+            let step = match *name.as_bytes().get(at..at + 3)? {
+                [b'C' | b'D', form @ (b'1' | b'2'), b'E' | b'I'] => {
+                    at += 2;
+                    return Some(format!(
+                        "{}{}{}",
+                        &name[..at - 1],
+                        if form == b'1' { 2 } else { 1 },
+                        &name[at..]
+                    ));
+                }
+                // A substitution, a vector's length or a literal has a number that is no length.
+                [b'S', b'0'..=b'9' | b'A'..=b'Z', _] | [b'D', b'v', _] | [b'A', b'0'..=b'9', _] => {
+                    name.get(at..)?.find('_')?
+                }
+                [b'L', b'a'..=b'z', _] => name.get(at..)?.find('E')?,
+                [b'0'..=b'9', ..] => digits.checked_add(name[at..at + digits].parse().ok()?)?,
+                _ => 1,
+            };
+            at = at.checked_add(step).filter(|&next| next < name.len())?;
+        }
+    })
+}
+
 fn duplicate(name: &str, later: usize, earlier: usize) -> ObjectError {
     let places = [(later, Mention::Definition), (earlier, Mention::Definition)];
     ObjectError::about(name, format!("`{name}` is defined twice"), places)
@@ -54,7 +85,9 @@ pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
         let name = symbol.name.as_str();
         let is_import = symbol.linkage == LinkageType::Import;
         let kernel = kernels.get(name.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(name)).copied();
-        let (target, object, mention) = match (chosen.get(name).map(|&index| &pool.symbols[index]), kernel) {
+        let other_form = || other_forms(name).filter(|_| is_import).find_map(|form| chosen.get(&form));
+        let known = chosen.get(name).or_else(other_form);
+        let (target, object, mention) = match (known.map(|&index| &pool.symbols[index]), kernel) {
             (Some(first), _) if symbol.linkage == LinkageType::Export => {
                 // Two kernels of one name have been reported, and their bodies are the same mistake.
                 errors.extend(kernel.is_none().then(|| duplicate(name, symbol.object, first.object)));
@@ -135,4 +168,15 @@ fn make_callable(pool: &mut Pool, kernel: usize) -> Id {
     entry.function = wrapper;
     entry.modes.iter_mut().for_each(|mode| mode.operands[0] = Word::id(wrapper));
     body
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn constructors_and_destructors_have_two_names() {
+        let forms = |name| super::other_forms(name).collect::<Vec<_>>();
+        assert_eq!(forms("_ZNU3AS43geo3BoxC1Ei"), ["_ZNU3AS43geo3BoxC2Ei"]);
+        assert_eq!(forms("_ZNU3AS43BoxILi40EDv4_fED2Ev"), ["_ZNU3AS43BoxILi40EDv4_fED1Ev"]);
+        assert!(forms("_ZN3geo5getC1Ev").is_empty() && forms("C1E").is_empty() && forms("_ZN99é").is_empty());
+    }
 }

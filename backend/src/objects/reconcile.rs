@@ -113,7 +113,7 @@ fn call(pool: &Pool, declared: &Node, defined: &Node) -> Result<Call, String> {
         number += usize::from(!is_result);
         let what = || if is_result { "its result".into() } else { format!("parameter {number}") };
         let argument = Conversion { from: here.ty, to: there.ty };
-        if !argument.is_possible(pool) {
+        if !(argument.is_possible(pool) || is_result && argument.is_to_private(pool)) {
             return Err(differs(&what(), pool.describe(here.ty), pool.describe(there.ty)));
         }
         // An aggregate that goes by value is copied through the pointer, so the two must be of one size.
@@ -162,6 +162,13 @@ fn check_variable(pool: &Pool, declared: Id, defined: Id, mention: Mention) -> R
 }
 
 impl Conversion {
+    /// A class of C++ that cannot be moved bit by bit is returned through a generic pointer, where clang's
+    /// functions take a private one.
+    fn is_to_private(self, pool: &Pool) -> bool {
+        let class = |ty| pool.pointer(ty).map(|pointer| pointer.class);
+        (class(self.from), class(self.to)) == (Some(GENERIC), Some(StorageClass::Function as u32))
+    }
+
     fn is_possible(self, pool: &Pool) -> bool {
         let (Some(from), Some(to)) = (pool.pointer(self.from), pool.pointer(self.to)) else {
             return self.from == self.to;
@@ -196,13 +203,17 @@ impl Rewriter<'_> {
 
     fn convert(&mut self, mut value: Id, Conversion { from, to }: Conversion, result: Id) {
         let (Some(source), Some(target)) = (self.pool.pointer(from), self.pool.pointer(to)) else { return };
-        let mut op = if source.class == target.class { Op::Bitcast } else { Op::PtrCastToGeneric };
-        // A cast to generic keeps the pointee.
-        if op == Op::PtrCastToGeneric && source.pointee != target.pointee && source.pointee != 0 {
-            let operands = [Word::enumerant("StorageClass", GENERIC), Word::id(source.pointee)];
-            let generic = Instruction::new(Op::TypePointer, 0, self.pool.fresh_id(), operands);
-            let (generic, halfway) = (self.pool.share(self.object, generic), self.pool.fresh_id());
-            self.code.push(Instruction::new(op, generic, halfway, [Word::id(value)]));
+        let mut op = match target.class {
+            class if class == source.class => Op::Bitcast,
+            GENERIC => Op::PtrCastToGeneric,
+            _ => Op::GenericCastToPtr,
+        };
+        // A change of address space keeps the pointee.
+        if op != Op::Bitcast && source.pointee != target.pointee && source.pointee != 0 {
+            let operands = [Word::enumerant("StorageClass", target.class), Word::id(source.pointee)];
+            let moved = Instruction::new(Op::TypePointer, 0, self.pool.fresh_id(), operands);
+            let (moved, halfway) = (self.pool.share(self.object, moved), self.pool.fresh_id());
+            self.code.push(Instruction::new(op, moved, halfway, [Word::id(value)]));
             (op, value) = (Op::Bitcast, halfway);
         }
         self.code.push(Instruction::new(op, to, result, [Word::id(value)]));
