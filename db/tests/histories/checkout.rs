@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use crate::sources::{SLIPS, SOURCES};
+use crate::sources::{Project, Source};
 
 pub struct Checkout {
     pub root: PathBuf,
-    /// In the order of [`SOURCES`].
+    pub project: &'static Project,
+    /// In the order of the project's sources.
     pub files: Vec<File>,
 }
 
@@ -25,22 +26,22 @@ fn with_numbers(random: &mut Rng, text: &str) -> String {
 }
 
 /// A file with the first text at each place.
-pub fn sound(random: &mut Rng, source: usize) -> File {
-    Some(SOURCES[source].places.iter().map(|texts| with_numbers(random, texts[0])).collect())
+pub fn sound(random: &mut Rng, source: &Source) -> File {
+    Some(source.places.iter().map(|texts| with_numbers(random, texts[0])).collect())
 }
 
 impl Checkout {
-    pub fn new(root: PathBuf, random: &mut Rng) -> Self {
-        let mut checkout = Self { root, files: vec![None; SOURCES.len()] };
-        for (index, source) in SOURCES.iter().enumerate() {
+    pub fn new(project: &'static Project, root: PathBuf, random: &mut Rng) -> Self {
+        let mut checkout = Self { root, project, files: vec![None; project.sources.len()] };
+        for (index, source) in project.sources.iter().enumerate() {
             fs::create_dir_all(checkout.path(index).parent().unwrap()).unwrap();
-            checkout.write(index, sound(random, index).filter(|_| !source.is_optional));
+            checkout.write(index, sound(random, source).filter(|_| !source.is_optional));
         }
         checkout
     }
 
     pub fn path(&self, source: usize) -> PathBuf {
-        self.root.join(SOURCES[source].path)
+        self.root.join(self.project.sources[source].path)
     }
 
     pub fn write(&mut self, source: usize, file: File) {
@@ -58,7 +59,7 @@ impl Checkout {
     pub fn edited(&self, random: &mut Rng, source: usize) -> File {
         let mut places = self.files[source].clone()?;
         let place = random.usize(..places.len());
-        let text = pick(random, SOURCES[source].places[place]);
+        let text = pick(random, self.project.sources[source].places[place]);
         places[place] = with_numbers(random, text);
         Some(places)
     }
@@ -69,14 +70,18 @@ impl Checkout {
         let place = random.usize(..places.len());
         let mut words: Vec<&str> = places[place].split(' ').collect();
         let at = random.usize(..words.len());
-        words.splice(at..at + random.usize(..2), [pick(random, SLIPS)]);
+        words.splice(at..at + random.usize(..2), [pick(random, self.project.slips)]);
         places[place] = words.join(" ");
         Some(places)
     }
 
     pub fn listing(&self) -> String {
-        let present =
-            SOURCES.iter().zip(&self.files).filter_map(|(source, file)| Some((source.path, file.as_ref()?)));
+        let present = self
+            .project
+            .sources
+            .iter()
+            .zip(&self.files)
+            .filter_map(|(source, file)| Some((source.path, file.as_ref()?)));
         present.map(|(path, places)| format!("==> {path} <==\n{}\n", places.join("\n"))).collect()
     }
 }

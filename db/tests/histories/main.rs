@@ -4,6 +4,7 @@
 //! `SPVC_HISTORY_STEPS` and `SPVC_HISTORY_SEED` choose how many steps, and which.
 
 mod checkout;
+mod cpp_sources;
 mod sources;
 
 use std::num::NonZeroUsize;
@@ -15,7 +16,7 @@ use spvc_db::{Cache, Compilation, Options, Output, Session, Severity, UnitId};
 use tempfile::TempDir;
 
 use checkout::{Checkout, File, pick};
-use sources::{OPTIONS, SOURCES, UNITS};
+use sources::Project;
 
 /// Each history has a seed of its own, so a failure late in a long run can be repeated in a moment.
 const STEPS_IN_A_HISTORY: u64 = 100;
@@ -68,11 +69,14 @@ struct History {
 }
 
 impl History {
-    fn new(seed: u64) -> Self {
+    fn new(project: &'static Project, seed: u64) -> Self {
         let (mut random, scratch) = (Rng::with_seed(seed), TempDir::new().unwrap());
-        let checkout = Checkout::new(scratch.path().join("checkout"), &mut random);
-        let units =
-            UNITS.iter().map(|main| Unit { main, words: Vec::new(), output: Output::Program }).collect();
+        let checkout = Checkout::new(project, scratch.path().join("checkout"), &mut random);
+        let units = project
+            .units
+            .iter()
+            .map(|main| Unit { main, words: Vec::new(), output: Output::Program })
+            .collect();
         let (earlier, session, ids) = Default::default();
         let mut history = Self { random, scratch, checkout, earlier, units, session, ids };
         history.restart();
@@ -80,7 +84,7 @@ impl History {
     }
 
     fn any_source(&mut self) -> usize {
-        self.random.usize(..SOURCES.len())
+        self.random.usize(..self.checkout.project.sources.len())
     }
 
     fn save(&mut self, source: usize, file: File) {
@@ -103,14 +107,14 @@ impl History {
 
     fn delete_or_create(&mut self) {
         let source = self.any_source();
-        let file =
-            checkout::sound(&mut self.random, source).filter(|_| self.checkout.files[source].is_none());
+        let file = checkout::sound(&mut self.random, &self.checkout.project.sources[source])
+            .filter(|_| self.checkout.files[source].is_none());
         self.save(source, file);
     }
 
     fn rewrite(&mut self) {
         let source = self.any_source();
-        let file = checkout::sound(&mut self.random, source);
+        let file = checkout::sound(&mut self.random, &self.checkout.project.sources[source]);
         self.save(source, file);
     }
 
@@ -124,7 +128,9 @@ impl History {
     fn change_options(&mut self) {
         let index = self.random.usize(..self.units.len());
         let unit = &mut self.units[index];
-        unit.words = (0..self.random.usize(..3)).map(|_| pick(&mut self.random, OPTIONS)).collect();
+        unit.words = (0..self.random.usize(..3))
+            .map(|_| pick(&mut self.random, self.checkout.project.options))
+            .collect();
         unit.output = pick(&mut self.random, &[Output::Program, Output::ProgramPerKernel, Output::Object]);
         self.session.remove_unit(self.ids[index]);
         self.ids[index] = unit.add_to(&mut self.session, &self.checkout);
@@ -205,8 +211,8 @@ struct Tally {
     from_cache: u64,
 }
 
-fn follow(seed: u64, steps: u64, tally: &mut Tally) {
-    let mut history = History::new(seed);
+fn follow(project: &'static Project, seed: u64, steps: u64, tally: &mut Tally) {
+    let mut history = History::new(project, seed);
     let mut is_broken = false;
     for number in 1..=steps {
         let name = history.step(std::mem::take(&mut is_broken));
@@ -230,11 +236,20 @@ fn follow(seed: u64, steps: u64, tally: &mut Tally) {
 
 #[test]
 fn every_step_of_a_history_gives_what_a_clean_build_does() {
+    follow_histories(&sources::C, 300);
+}
+
+#[test]
+fn every_step_of_a_history_of_cpp_gives_what_a_clean_build_does() {
+    follow_histories(&cpp_sources::CPP, 100);
+}
+
+fn follow_histories(project: &'static Project, usual_steps: u64) {
     let setting = |name, default| env::var(name).map_or(default, |value| value.parse().expect(name));
-    let (steps, first_seed) = (setting("SPVC_HISTORY_STEPS", 300), setting("SPVC_HISTORY_SEED", 1));
+    let (steps, first_seed) = (setting("SPVC_HISTORY_STEPS", usual_steps), setting("SPVC_HISTORY_SEED", 1));
     let mut tally = Tally::default();
     for (seed, done) in (first_seed..).zip((0..steps).step_by(STEPS_IN_A_HISTORY as usize)) {
-        follow(seed, STEPS_IN_A_HISTORY.min(steps - done), &mut tally);
+        follow(project, seed, STEPS_IN_A_HISTORY.min(steps - done), &mut tally);
     }
     println!("{steps} steps: {tally:?}");
     let rarest = tally.with_modules.min(tally.with_errors).min(tally.from_cache);

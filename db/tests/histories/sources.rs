@@ -1,8 +1,19 @@
-//! The project that histories edit. A file is a list of places, and a place is the texts that it may have.
+//! The projects that histories edit, and that of C. A file is a list of places, and a place is the texts that it may have.
 //!
 //! The first text of each place goes with all other first texts. `@` stands for a small random number.
 
 pub type Places = &'static [&'static [&'static str]];
+
+pub struct Project {
+    pub sources: &'static [Source],
+    /// The main file of each unit.
+    pub units: &'static [&'static str],
+    pub options: &'static [&'static str],
+    /// Put between any two words, most of these break the source.
+    pub slips: &'static [&'static str],
+}
+
+pub const C: Project = Project { sources: SOURCES, units: UNITS, options: OPTIONS, slips: SLIPS };
 
 pub struct Source {
     pub path: &'static str,
@@ -11,15 +22,15 @@ pub struct Source {
     pub is_optional: bool,
 }
 
-const fn needed(path: &'static str, places: Places) -> Source {
+pub const fn needed(path: &'static str, places: Places) -> Source {
     Source { path, places, is_optional: false }
 }
 
-const fn optional(path: &'static str, places: Places) -> Source {
+pub const fn optional(path: &'static str, places: Places) -> Source {
     Source { path, places, is_optional: true }
 }
 
-pub const SOURCES: &[Source] = &[
+const SOURCES: &[Source] = &[
     needed("src/a.cl", FIRST),
     needed("src/b.cl", SECOND),
     needed("src/deep/c.cl", FIRST),
@@ -32,24 +43,22 @@ pub const SOURCES: &[Source] = &[
     optional("override/types.h", TYPES),
 ];
 
-/// The main file of each unit.
-pub const UNITS: &[&str] = &["src/a.cl", "src/a.cl", "src/b.cl", "src/deep/c.cl"];
+const UNITS: &[&str] = &["src/a.cl", "src/a.cl", "src/b.cl", "src/deep/c.cl"];
 
 #[rustfmt::skip]
-pub const OPTIONS: &[&str] = &[
+const OPTIONS: &[&str] = &[
     "-DFACTOR=2", "-DFACTOR=3", "-UFACTOR", "-DWIDE", "-DUNREAD", "-w", "-Werror", "-g", "-fwrapv", "-cl-std=CL2.0",
     "-cl-std=CL3.0", "-cl-fast-relaxed-math", "-cl-single-precision-constant", "--target=spirv32", "-includetypes.h",
 ];
 
-/// Put between any two words, most of these break the source.
 #[rustfmt::skip]
-pub const SLIPS: &[&str] = &[
+const SLIPS: &[&str] = &[
     "{", "}", "(", ")", ";", "/*", "*/", "\"", "\\\n", "long", "static", "nowhere", "+ __COUNTER__", "\n#if FACTOR == 2\n",
     "\n#else\n", "\n#endif\n", "\n#error stop\n", "\n#define twice scale\n", "\n#undef FACTOR\n", "\n#pragma pack(1)\n",
     "\n#include \"math.h\"\n", "\n#include \"absent.h\"\n", "\nlong scale(int);\n", "\nstruct Late { char c; };\n",
 ];
 
-const NOTHING_MUCH: &[&str] = &["", "", "// note @", "\n\n", "/* @\n*/", "#warning mind @", "#line 10@"];
+pub const NOTHING_MUCH: &[&str] = &["", "", "// note @", "\n\n", "/* @\n*/", "#warning mind @", "#line 10@"];
 
 const TYPES: Places = &[
     &["#pragma once\n#if 1", "#ifndef TYPES_H\n#define TYPES_H"],
