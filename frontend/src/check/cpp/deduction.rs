@@ -34,8 +34,6 @@ pub(super) struct Deduction {
 #[derive(Clone, Copy)]
 struct Slot {
     value: Option<TemplateArgument>,
-    /// The type of a value, as its parameter is declared.
-    ty: Type,
     is_pack: bool,
     is_explicit: bool,
     /// That of a value, which the value can deduce in turn.
@@ -47,11 +45,6 @@ impl Deduction {
     pub fn new(shape: &[TemplateArgument], own: usize) -> Self {
         let slot = |parameter: &TemplateArgument| Slot {
             value: None,
-            ty: parameter.expanded().unwrap_or(if let TemplateArgument::Type(ty) = *parameter {
-                ty
-            } else {
-                Type::VOID
-            }),
             is_pack: parameter.expanded().is_some(),
             is_explicit: false,
             ty: if let TemplateArgument::Type(ty) = *parameter { ty } else { Type::VOID },
@@ -213,14 +206,6 @@ impl Deduction {
     fn unify_argument(&mut self, pattern: TemplateArgument, actual: TemplateArgument) -> bool {
         match (pattern, actual) {
             (TemplateArgument::Type(a), TemplateArgument::Type(b)) => self.unify(a, b, Fit::Exact),
-            (TemplateArgument::Type(a), TemplateArgument::Value(ty, _)) if let Some(slot) = self.slot(a) => {
-                // In `template <class T, T V>`, the value gives its type too (17.8.2.5/13).
-                let declared = self.slots[slot].ty;
-                if let Some(other) = self.slot(declared).filter(|_| !declared.is_deduced()) {
-                    self.slots[other].value.get_or_insert(TemplateArgument::Type(ty));
-                }
-                self.assign(slot, actual)
-            }
             (TemplateArgument::Type(a), _) => {
                 self.slot(a).map_or(a.is_dependent(), |slot| self.assign(slot, actual))
             }
