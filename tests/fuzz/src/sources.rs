@@ -40,8 +40,6 @@ pub fn unit_of(input: &[u8]) -> Option<(Session, UnitId)> {
     }
     let language = LANGUAGES[usize::from(*language) % LANGUAGES.len()];
     let chosen = (0..).zip(SWITCHES).filter(|(bit, _)| switches >> bit & 1 == 1).map(|(_, words)| words);
-    // A language that spvc does not have is left out. A switch that it refuses is a mistake here.
-    Options::parse(language.split_whitespace()).ok()?;
     let options =
         Options::parse([language, FEW_ERRORS].into_iter().chain(chosen).flat_map(str::split_whitespace))
             .unwrap();

@@ -237,7 +237,13 @@ impl Checker<'_> {
         }
         let least_offset = inner.map_or(0, |inner| self.claim_start(&inner, false));
         let stored = Declared {
-            ty: if ty.is_dependent() { Type::ERROR } else { ty.stored() },
+            ty: if ty.is_dependent() {
+                Type::ERROR
+            } else if width.is_some() {
+                self.bit_field_type(ty, at)
+            } else {
+                ty.stored()
+            },
             parameters: None,
             ..declaration.plain
         };

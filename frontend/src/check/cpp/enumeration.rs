@@ -24,6 +24,19 @@ pub(crate) struct OpenEnum {
 }
 
 impl Checker<'_> {
+    /// An enum with no fixed type and no negative enumerator needs no sign in a bit-field.
+    pub(super) fn bit_field_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+        let scope = ty
+            .as_enum()
+            .and_then(|path| self.class(path, at))
+            .filter(|scope| !scope.is(ClassTraits::FIXED_ENUM));
+        let Some((scope, scalar)) = scope.zip(ty.underlying().as_scalar()) else { return ty };
+        let is_negative =
+            |entity: &Entity| matches!(*entity, Entity::Constant(_, bits) if fold::integer(scalar, bits) < 0);
+        let has_sign = scope.members.values().any(|member| is_negative(&member.entity));
+        if has_sign { ty } else { Type::scalar(scalar.to_unsigned()).qualified_like(ty) }
+    }
+
     /// `enum name` as a type.
     pub fn elaborated_enum(&mut self, name: &Name) -> Type {
         let found = if name.qualifier.is_some() {

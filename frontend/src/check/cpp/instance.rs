@@ -79,7 +79,7 @@ impl Checker<'_> {
     }
 
     /// Reads the definitions outside a class template that have a member's name, for that member's class.
-    fn read_out_of_line(&mut self, member: Path) {
+    pub(super) fn read_out_of_line(&mut self, member: Path) {
         let instances: Vec<Path> =
             member.owner().ancestors().filter(|path| path.arguments().is_some()).collect();
         let bindings = instances

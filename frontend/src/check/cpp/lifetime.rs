@@ -219,6 +219,9 @@ impl Checker<'_> {
     /// `object.~T()`.
     pub fn explicit_destruction(&mut self, object: ExprId, named: Type, at: TokenIndex) -> ExprId {
         let ty = self.tree[object].ty;
+        if ty.is_dependent() || named.is_dependent() {
+            return self.error_node(at);
+        }
         if ty.bare() != named.bare() && self.distance_to_base(ty, named, at).is_none() {
             return self.invalid_for(&[ty, named], at, format!("`~{named}` cannot destroy `{}`", ty.bare()));
         }

@@ -188,6 +188,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn apply_template(&mut self, path: Path, written: Arguments) -> Option<Entity> {
+        // A member template of variables can have its definition and its specializations outside its class.
+        if path.is_in_instance() && !path.is_type() {
+            self.read_out_of_line(path);
+        }
         let template = self.template(path, TokenIndex(0))?;
         let at = self.stand_at(template.at);
         let unknown = || Type::unknown(&format!("{path}<{written}>"));
