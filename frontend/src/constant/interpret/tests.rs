@@ -45,7 +45,7 @@ fn show(value: &Constant) -> String {
 
 fn render(outcome: Result<Outcome, Failure>) -> String {
     match outcome {
-        Ok(Outcome { value, statics }) => {
+        Ok(Outcome { value, statics, .. }) => {
             let statics = statics.iter().map(|object| format!("; {}", show(object.value.as_ref().unwrap())));
             show(&value) + &statics.collect::<String>()
         }
