@@ -12,7 +12,10 @@ use crate::queries::{Compiled, Linker, Unit, check, pieces, scope};
 pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> Vec<(u32, Diagnostic)> {
     let program = Linked { db, linker: Linker::new(db, unit) };
     let mut found = lint::unit_lints(&program, wanted, unit.options(db).memory_limits);
-    if wanted.contains(Warning::UnusedFunction) {
+    if wanted.contains(Warning::UnusedFunction) && scope(db, unit).program.is_some() {
+        let items = pieces(db, unit).passages.iter().flat_map(|passage| &passage.piece.items);
+        found.extend(lint::unused_cpp_functions(scope(db, unit), &Vec::from_iter(items.map(|item| &**item))));
+    } else if wanted.contains(Warning::UnusedFunction) {
         let scope = scope(db, unit);
         let all =
             scope.definitions.iter().zip(0..).map(|(declared, index)| {

@@ -100,7 +100,10 @@ fn add_note(
         diagnostic::Note::Help(ref text) => shown.notes.push(advice(text)),
         diagnostic::Note::At(token, message) => shown.notes.push(located(message, Place { item, token })),
         diagnostic::Note::Declaration(name, message) => {
-            shown.notes.extend(scope(db, unit).declaration(name).map(|place| located(message, place)));
+            let defined = || Some(scope(db, unit).symbol(name)?.first_declared);
+            shown.notes.extend(
+                scope(db, unit).declaration(name).or_else(defined).map(|place| located(message, place)),
+            );
         }
         diagnostic::Note::Label(label) => shown.label = Some(label.into()),
         diagnostic::Note::Insertion(text) => suggest(format!("add `{text}`"), text),

@@ -12,7 +12,7 @@ use spvc_db::{Completion, NameKind, Signature, UnitId};
 use super::text::Text;
 use super::{Reply, Server, symbols, uri};
 
-pub const COMPLETION_TRIGGERS: [&str; 5] = [".", ">", "\"", "<", "/"];
+pub const COMPLETION_TRIGGERS: [&str; 6] = [".", ">", ":", "\"", "<", "/"];
 
 /// A longer list is marked as incomplete, so that the client asks again as more is typed.
 const MOST_COMPLETIONS: usize = 200;
@@ -75,8 +75,10 @@ impl Server {
         let mut completions = self.workspace.session.completions(unit, path, offset)?;
         // These characters are operators too, after which nobody has asked for a list.
         if params.context["triggerCharacter"].is_string() {
-            completions
-                .retain(|offer| matches!(offer.kind, NameKind::Member | NameKind::File | NameKind::Folder));
+            // Keywords are offered wherever any name may come, and nowhere else.
+            if completions.iter().any(|offer| matches!(offer.kind, NameKind::Keyword | NameKind::Macro)) {
+                completions.clear();
+            }
         }
         let is_incomplete = completions.len() > MOST_COMPLETIONS;
         let item = |(offer, rank): (Completion, usize)| {

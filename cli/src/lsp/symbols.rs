@@ -10,7 +10,7 @@ use super::{Reply, Server, uri};
 
 /// The protocol's words for each kind of name. The order is that of the legend of semantic tokens.
 #[rustfmt::skip]
-const KINDS: [(NameKind, &str, SymbolKind, CompletionItemKind); 9] = [
+const KINDS: [(NameKind, &str, SymbolKind, CompletionItemKind); 10] = [
     (NameKind::Variable,  "variable",   SymbolKind::Variable,   CompletionItemKind::Variable),
     (NameKind::Function,  "function",   SymbolKind::Function,   CompletionItemKind::Function),
     (NameKind::Parameter, "parameter",  SymbolKind::Variable,   CompletionItemKind::Variable),
@@ -20,6 +20,7 @@ const KINDS: [(NameKind, &str, SymbolKind, CompletionItemKind); 9] = [
     (NameKind::Label,     "label",      SymbolKind::Key,        CompletionItemKind::Reference),
     (NameKind::Macro,     "macro",      SymbolKind::Constant,   CompletionItemKind::Constant),
     (NameKind::Keyword,   "keyword",    SymbolKind::Key,        CompletionItemKind::Keyword),
+    (NameKind::Namespace, "namespace",  SymbolKind::Namespace,  CompletionItemKind::Module),
 ];
 
 /// Inactive regions are comments, which every theme dims. Their token type comes after those of [`KINDS`].
@@ -123,5 +124,11 @@ fn flat(declarations: Vec<Declaration>, locator: &mut Locator) -> Vec<lsp::Symbo
             container_name: None,
         },
     };
-    declarations.into_iter().map(symbol).collect()
+    let (mut pending, mut all) = (Vec::from_iter(declarations.into_iter().rev()), Vec::new());
+    while let Some(mut declaration) = pending.pop() {
+        let members = std::mem::take(&mut declaration.members).into_iter().rev();
+        pending.extend(members.filter(|member| member.kind != NameKind::Member));
+        all.push(declaration);
+    }
+    all.into_iter().map(symbol).collect()
 }

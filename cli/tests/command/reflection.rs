@@ -125,3 +125,28 @@ fn linked_sources_keep_their_structs_apart() {
     assert_eq!([0, 1, 2].map(|index| &module["kernels"][index]["arguments"][0]["struct"]), ["s", "s_2", "s"]);
     project.run("all.spv -o again.spv --reflect json").ends_with(1).says("compiled from source");
 }
+
+#[test]
+fn classes_are_described_with_what_they_inherit() {
+    let source = "
+        enum class Mode : char { On };
+        struct Empty {};
+        class Base { int hidden; char tag; public: Base() = default; };
+        namespace n { template <typename T> struct Box : Empty, Base { Mode mode; T value; }; }
+        kernel void k(global n::Box<float> *boxes, Mode mode, global const Base &base) {}";
+    let project = Project::new(&[("k.clcpp", source), ("host.c", "#include \"k.spv.h\"")]);
+    project.run("k.clcpp --reflect=json,c").succeeds();
+    let module = description(&project, "k.spv.json");
+    let each = |list: &Value, key: &str| {
+        Value::from_iter(list.as_array().unwrap().iter().map(|one| one[key].clone()))
+    };
+    let arguments = &module["kernels"][0]["arguments"];
+    assert_eq!(each(arguments, "struct"), json!(["Box", null, "Base"]));
+    assert_eq!(each(arguments, "size"), json!([8, 1, 8]));
+    let fields =
+        &module["structs"].as_array().unwrap().iter().find(|one| one["name"] == "Box").unwrap()["fields"];
+    assert_eq!(each(fields, "name"), json!(["hidden", "tag", "mode", "value"]));
+    assert_eq!(each(fields, "offset"), json!([0, 4, 5, 8]));
+    assert_eq!(fields[2]["storage"], json!({"signed": 8}));
+    Run::of(Command::new("cc").args(["-std=c11", "-c", "host.c"]).current_dir(project.path(""))).succeeds();
+}

@@ -202,6 +202,9 @@ impl<'db> Analysis<'db> {
 
     /// The indexes of all the items' heads.
     pub fn heads(&self) -> &[Index] {
+        if let Some(whole) = self.cpp() {
+            return &whole.items;
+        }
         self.heads.get_or_init(|| Index::of_heads(self.items().map(|item| self.item(item)), *self.dialect()))
     }
 
@@ -216,6 +219,9 @@ impl<'db> Analysis<'db> {
 
     /// The index of a whole item.
     pub fn index(&self, item: u32) -> &Index {
+        if let Some(whole) = self.cpp() {
+            return &whole.items[item as usize];
+        }
         self.indexes[item as usize].get_or_init(|| {
             self.db.shared().canceller.unwind_if_cancelled();
             let mut index = self.heads()[item as usize].clone();

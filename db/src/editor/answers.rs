@@ -49,7 +49,7 @@ pub struct Declaration {
     pub span: Span,
     /// The whole declaration, in the same file.
     pub extent: Range<usize>,
-    /// Those of the struct or union that it defines.
+    /// Those of the struct, union, class or namespace that it defines.
     pub members: Vec<Declaration>,
 }
 

@@ -2,9 +2,11 @@
 
 use spvc_backend::{Definitions, Fragment, ModuleKind};
 use spvc_frontend::preprocess::OpenFile;
+use spvc_frontend::scope::Place;
+use spvc_frontend::syntax::{Token, sym};
 
 use super::analysis::{Analysis, Site};
-use crate::queries::{check, definitions};
+use crate::queries::{Catalog, check, definitions};
 
 /// A unit that defines nothing but one function, and imports the rest.
 struct Alone<'a>(&'a str, &'a Fragment);
@@ -22,11 +24,13 @@ impl Definitions for Alone<'_> {
 impl<'db> Analysis<'db> {
     pub fn assembly(&self, file: &'db OpenFile, offset: usize) -> Result<Option<String>, String> {
         let Some(definition) = self.function_at(file, offset) else { return Ok(None) };
-        let declared = &self.scope().definitions[definition as usize];
+        let catalog = Catalog::new(self.db, self.unit);
+        let declared = catalog.declared(definition);
         let is_head_sound =
             !self.scope().diagnostics.iter().any(|(item, found)| *item == declared.item && found.is_error());
-        let compiled =
-            definitions(self.db, self.unit).get(definition as usize).map(|&found| check(self.db, found));
+        let compiled = (declared.job.is_some() && definition as usize >= self.scope().definitions.len()
+            || (definition as usize) < definitions(self.db, self.unit).len())
+        .then(|| check(self.db, catalog.definition(definition)));
         let compiled = compiled
             .filter(|compiled| {
                 is_head_sound && compiled.checked.as_ref().is_ok_and(|checked| !checked.has_errors())
@@ -39,13 +43,36 @@ impl<'db> Analysis<'db> {
         spvc_backend::disassemble(&module.bytes).map(Some).map_err(|error| error.to_string())
     }
 
-    /// The function whose definition holds an offset, as an index into the scope's definitions.
+    /// The innermost function whose definition holds an offset, as an index into the [`Catalog`]. For a template
+    /// that is its first instance.
     fn function_at(&self, file: &'db OpenFile, offset: usize) -> Option<u32> {
-        let item = self.place_until(Site::before(file, offset + 1)?)?.item;
-        let is_function =
-            |&definition: &u32| self.scope().definitions[definition as usize].header.is_function();
-        self.definitions_in(item)
-            .find(is_function)
-            .filter(|_| self.sources(item).next_back().is_some_and(|last| offset <= last.site.bytes().end))
+        let Place { item, token } = self.place_until(Site::before(file, offset + 1)?)?;
+        let catalog = Catalog::new(self.db, self.unit);
+        let instances = catalog.numbered_instances().map(|(index, _)| index);
+        let holders = self.definitions_in(item).chain(instances).filter_map(|index| {
+            let declared = Some(catalog.declared(index)).filter(|found| {
+                found.item == item
+                    && found.header.is_function()
+                    && !found.job.as_ref().is_some_and(|job| job.is_pattern())
+            })?;
+            let (own, body) = (self.item(item), declared.header.body?);
+            // A lambda, or a member of a local class.
+            let is_nested = declared.job.is_some() && body != own.body_start;
+            let tokens = declared.header.at.0 as usize..=end_of_braces(&own.tokens, body.0 as usize);
+            (!is_nested || tokens.contains(&(token.0 as usize))).then_some((std::cmp::Reverse(body), index))
+        });
+        let is_within = self.sources(item).next_back().is_some_and(|last| offset <= last.site.bytes().end);
+        holders.min().map(|(_, index)| index).filter(|_| is_within)
     }
+}
+
+/// The `}` that closes the first `{` from a token on.
+fn end_of_braces(tokens: &[Token], start: usize) -> usize {
+    let mut depth = 0;
+    let closes = |&position: &usize| {
+        let symbol = tokens[position].symbol();
+        depth += i32::from(symbol == sym::L_BRACE) - i32::from(symbol == sym::R_BRACE);
+        symbol == sym::R_BRACE && depth <= 0
+    };
+    (start..tokens.len()).find(closes).unwrap_or(tokens.len())
 }

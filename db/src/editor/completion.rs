@@ -109,6 +109,17 @@ impl<'db> Analysis<'db> {
     /// `previous` is the token before the word, and `last` the one that begins before the cursor.
     fn offer_in_text(&self, previous: Option<Site>, last: Option<Site>, offers: &mut Offers) {
         let place = previous.and_then(|previous| self.place_until(previous));
+        if let Some(whole) = self.cpp() {
+            let operator = previous
+                .map(Site::symbol)
+                .filter(|&last| matches!(last, sym::DOT | sym::ARROW | sym::COLON_COLON));
+            for (name, kind, ty) in self.cpp_offers(whole, place, operator) {
+                offers.add_typed(name, kind, ty.filter(|ty| !ty.is_dependent()));
+            }
+            return if operator.is_none() {
+                self.offer_outer_names(0, last, offers)
+            };
+        }
         let index = place.and_then(|place| self.index_until(place));
         let nearest = index.as_ref().and_then(|index| Some((index, index.mentions.last()?)));
         // With no token of the file before the cursor, what the file has included so far is not known.

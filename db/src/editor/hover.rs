@@ -31,6 +31,7 @@ impl<'db> Analysis<'db> {
                     declaration_text(name.ty.filter(|ty| !ty.is_error())?, name.identity.name.as_str());
                 (code, vec![format!("A swizzle of `{whole}`.")])
             }
+            Meaning::Outside(Referent::Declared(_)) => self.describe_cpp(&name)?,
             Meaning::Within(..) | Meaning::Outside(_) => self.describe_declared(&name)?,
         };
         Some(Hover { range: name.site.bytes(), code, paragraphs })
@@ -138,7 +139,7 @@ impl<'db> Analysis<'db> {
         }
     }
 
-    fn layout_text(&self, ty: Type, records: &dyn Records) -> Option<String> {
+    pub fn layout_text(&self, ty: Type, records: &dyn Records) -> Option<String> {
         let has_layout = !ty.holds_error() && ty.as_opaque().is_none();
         let layout = ty.layout(self.dialect().target, records).filter(|_| has_layout)?;
         Some(format!("Size {}, alignment {}.", layout.size, layout.alignment))

@@ -5,6 +5,7 @@ mod answers;
 mod assembly;
 mod comments;
 mod completion;
+mod cpp;
 mod hover;
 mod macros;
 mod names;

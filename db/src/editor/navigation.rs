@@ -1,6 +1,5 @@
 //! From a name to its definition and its other mentions, in one unit or many, and renaming them.
 
-use rustc_hash::FxHashSet;
 use spvc_frontend::builtins;
 use spvc_frontend::index::{self, Mention, Referent, Usage};
 use spvc_frontend::preprocess::OpenFile;
@@ -86,11 +85,20 @@ impl<'db> Analysis<'db> {
     ) -> Mentions {
         let mut all = self.mentions(identity, new_name);
         let declared = all.references.iter().filter(|reference| reference.is_declaration);
-        let declared: FxHashSet<Span> = declared.map(|reference| reference.span.clone()).collect();
+        let declared: Vec<Span> = declared.map(|reference| reference.span.clone()).collect();
         if matches!(identity.meaning, Meaning::Macro | Meaning::Outside(_)) && !declared.is_empty() {
             let reads_one = |other: &Self| declared.iter().any(|span| other.file(&span.path).is_some());
             for other in project.filter(|other| other.unit != self.unit && reads_one(other)) {
-                let more = other.mentions(identity, new_name);
+                // In C++ a thing is known by its first declaration, and another unit may have seen another first.
+                let own =
+                    |span: &Span| Some(other.name_at(other.file(&span.path)?, span.range.start)?.identity);
+                let is_cpp =
+                    |identity: &Identity| matches!(identity.meaning, Meaning::Outside(Referent::Declared(_)));
+                let shared = declared.iter().filter(|_| is_cpp(&identity) || other.cpp().is_some());
+                let more = other.mentions(
+                    shared.filter_map(own).find(|own| own.name == identity.name).unwrap_or(identity),
+                    new_name,
+                );
                 if more.references.iter().any(|reference| declared.contains(&reference.span)) {
                     all.references.extend(more.references);
                     all.obstacle = all.obstacle.or(more.obstacle);
@@ -134,6 +142,9 @@ impl<'db> Analysis<'db> {
             obstacle =
                 Some(format!("`{name}` is also in `{}`, which cannot be edited", site.file.path.display()));
         }
+        if let Some(whole) = self.cpp().filter(|_| new_name.is_some()) {
+            obstacle = obstacle.or_else(|| self.doubt(whole, identity, &sites));
+        }
         let taken = new_name.filter(|&new| self.is_taken(identity, new));
         let reference =
             |(site, usage)| Some(Reference { span: self.span(site)?, is_declaration: usage != Usage::Use });
@@ -145,7 +156,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// The items that have a token with this spelling, and that can see the thing.
-    fn items_with(&self, name: Symbol, meaning: Meaning) -> impl Iterator<Item = u32> {
+    pub fn items_with(&self, name: Symbol, meaning: Meaning) -> impl Iterator<Item = u32> {
         let items = match meaning {
             Meaning::Within(item, _) => item..item + 1,
             Meaning::Outside(_) => self.items(),
@@ -154,7 +165,7 @@ impl<'db> Analysis<'db> {
         items.filter(move |&item| self.item(item).tokens.iter().any(|token| token.symbol() == name))
     }
 
-    fn checked_mentions(&self, identity: Identity<'db>) -> impl Iterator<Item = (u32, &Mention)> {
+    pub fn checked_mentions(&self, identity: Identity<'db>) -> impl Iterator<Item = (u32, &Mention)> {
         let items = self.items_with(identity.name, identity.meaning);
         let mentions =
             items.flat_map(|item| self.index(item).mentions.iter().map(move |mention| (item, mention)));
@@ -184,6 +195,7 @@ impl<'db> Analysis<'db> {
                     || would_be_hidden()
             }
             Meaning::Outside(Referent::Global) => is_global() || would_be_hidden(),
+            Meaning::Outside(Referent::Declared(_)) => self.is_taken_in_cpp(identity, new),
             _ => self.checked_mentions(Identity { name: new, ..identity }).next().is_some(),
         };
         clashes || self.is_predefined(new) || self.trail().definitions(new).next().is_some()

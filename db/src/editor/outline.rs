@@ -25,7 +25,10 @@ impl<'db> Analysis<'db> {
                 members: Vec::new(),
             })
         });
-        let declared = self.items_in(file).flat_map(|item| self.outline_of_item(item, file, pattern));
+        let declared = match self.cpp() {
+            Some(whole) => self.cpp_outline(whole, file, pattern),
+            None => self.items_in(file).flat_map(|item| self.outline_of_item(item, file, pattern)).collect(),
+        };
         let mut outline: Vec<Declaration> = macros.chain(declared).collect();
         outline.sort_by_key(|declaration| declaration.span.range.start);
         // A file may be included twice.

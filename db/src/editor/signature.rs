@@ -11,7 +11,11 @@ use super::names::{Meaning, Name};
 
 impl Signature {
     /// `head` is all that comes before the parenthesis.
-    fn new(head: &str, parameters: impl IntoIterator<Item = String>, documentation: String) -> Self {
+    pub(super) fn new(
+        head: &str,
+        parameters: impl IntoIterator<Item = String>,
+        documentation: String,
+    ) -> Self {
         let (mut code, mut ranges) = (format!("{head}("), Vec::new());
         for parameter in parameters {
             code += if ranges.is_empty() { "" } else { ", " };
@@ -71,6 +75,7 @@ impl<'db> Analysis<'db> {
                 });
                 Some(signatures.collect())
             }
+            Meaning::Outside(Referent::Declared(_)) => self.cpp_signatures(name),
             _ => {
                 let declarations = self.declarations(name);
                 let documentation = self.comment(&declarations).unwrap_or_default();
@@ -119,7 +124,8 @@ fn open_call(last: Site, keywords: Keywords) -> Option<(Site, usize)> {
             sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE if depth > 0 => depth -= 1,
             sym::COMMA if depth == 0 => commas += 1,
             open @ (sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE) => {
-                let callee = last.sibling(token - 1);
+                let callee =
+                    last.sibling(before_template_arguments(last.sibling(token - 1)).unwrap_or(token - 1));
                 if open == sym::L_PAREN
                     && callee.token().kind() == TokenKind::Identifier
                     && !keywords.contains(callee.symbol())
@@ -129,6 +135,25 @@ fn open_call(last: Site, keywords: Keywords) -> Option<(Site, usize)> {
                 commas = 0;
             }
             _ => {}
+        }
+    }
+    None
+}
+
+/// The token before the `<` that a `>` closes.
+fn before_template_arguments(last: Site) -> Option<u32> {
+    let mut depth = 0;
+    for token in (1..=last.spot.token).rev() {
+        depth += match last.sibling(token).symbol() {
+            sym::GT => 1,
+            sym::SHR => 2,
+            sym::LT if depth > 0 => -1,
+            sym::SEMICOLON | sym::L_PAREN | sym::L_BRACE | sym::AMP_AMP | sym::PIPE_PIPE => return None,
+            _ if depth == 0 => return None,
+            _ => 0,
+        };
+        if depth == 0 {
+            return Some(token - 1);
         }
     }
     None

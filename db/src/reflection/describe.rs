@@ -122,7 +122,7 @@ impl<'db> Describer<'_, 'db> {
             union: record.id.kind() == RecordKind::Union,
             size: record.layout.size,
             alignment: record.layout.alignment,
-            fields: record.fields.iter().map(|field| self.field(field, records)).collect(),
+            fields: with_inherited(record, records).iter().map(|field| self.field(field, records)).collect(),
         }
     }
 
@@ -132,6 +132,7 @@ impl<'db> Describer<'_, 'db> {
             dimensions.push(length.unwrap_or(0));
             element = inner;
         }
+        element = element.underlying();
         if let TypeKind::Vector(_, lanes) = element.kind() {
             dimensions.push(lanes.next_power_of_two().into());
         }
@@ -157,6 +158,24 @@ impl<'db> Describer<'_, 'db> {
             dimensions,
         }
     }
+}
+
+/// A record's fields, with those of its bases in their place. A base itself may overlap what follows it.
+fn with_inherited(record: &Record, records: &dyn Records) -> Vec<types::Field> {
+    let (mut fields, mut pending) = (Vec::new(), Vec::from_iter(record.fields.iter().rev().copied()));
+    while let Some(field) = pending.pop() {
+        let is_base = field.name.is_none() && field.ty.as_class().is_some_and(|class| class.name().is_some());
+        match field.ty.as_record().filter(|_| is_base).and_then(|id| records.record(id)) {
+            Some(base) => pending.extend(
+                base.fields
+                    .iter()
+                    .rev()
+                    .map(|&inner| types::Field { offset: field.offset + inner.offset, ..inner }),
+            ),
+            None => fields.push(field),
+        }
+    }
+    fields
 }
 
 impl Requirements {

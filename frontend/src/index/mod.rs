@@ -3,10 +3,13 @@
 //! An index is made on demand, by running the parser over the item again with the checker taking notes. So it
 //! agrees with the compiler, and stored results hold nothing for it.
 
+mod cpp;
 mod describe;
+pub(crate) mod notebook;
 
 use std::sync::Arc;
 
+pub use cpp::{Description, Offer, UnitIndex};
 pub use describe::{constant_text, declaration_text, members};
 use rustc_hash::FxHashMap;
 
@@ -14,6 +17,7 @@ use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::Dialect;
 use crate::parse;
+use crate::scope::cpp::Spot;
 use crate::scope::{FileScope, ScopeBuilder};
 use crate::syntax::{Item, Lexicon, Symbol, Token, TokenIndex, TokenKind};
 use crate::types::{Record, RecordId, Type};
@@ -36,6 +40,7 @@ pub enum NameKind {
     Keyword,
     File,
     Folder,
+    Namespace,
 }
 
 /// With a name, it identifies what that name stands for.
@@ -48,6 +53,8 @@ pub enum Referent {
     GlobalTag,
     /// A member or a swizzle, by the unqualified type that has it.
     Part(Type),
+    /// Anything that C++ declares, by its first declaration. All the instances of a template count as one.
+    Declared(Spot),
     Builtin,
     Undeclared,
 }
@@ -76,7 +83,7 @@ pub struct Mention {
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
-    /// In order, and one at most for each token.
+    /// In order. In C, a token has one at most.
     pub mentions: Vec<Mention>,
     /// The values of the constants that blocks declare, by their declarations.
     pub values: FxHashMap<TokenIndex, Constant>,
@@ -150,7 +157,8 @@ impl Index {
     }
 
     pub(crate) fn position(&self, at: TokenIndex) -> Option<usize> {
-        self.mentions.binary_search_by_key(&at, |mention| mention.at).ok()
+        let position = self.mentions.partition_point(|mention| mention.at < at);
+        (self.mentions.get(position)?.at == at).then_some(position)
     }
 
     pub fn mention(&self, at: TokenIndex) -> Option<&Mention> {

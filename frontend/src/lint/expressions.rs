@@ -4,11 +4,12 @@ use super::format;
 use super::walk::{Access, Event, walk};
 use crate::constant::fold;
 use crate::diagnostic::{Diagnostic, Note, Warning};
+use crate::dialect::Language;
 use crate::syntax::{Token, sym};
 use crate::tree::{BinaryOp, Checked, Comparison, Expr, ExprId, ExprKind, StmtKind, Tree};
 use crate::types::Type;
 
-pub(super) fn mistakes(checked: &Checked, _: &[Token]) -> Vec<Diagnostic> {
+pub(super) fn mistakes(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
     let (tree, mut found) = (&checked.tree, Vec::new());
     // Few functions have anything to report, and going along the arenas is much cheaper than a walk.
     let is_suspect = tree.overloads.iter().any(format::is_printf)
@@ -19,7 +20,7 @@ pub(super) fn mistakes(checked: &Checked, _: &[Token]) -> Vec<Diagnostic> {
         || tree.exprs.iter().any(|expr| out_of_bounds(tree, expr, Access::Read).is_some());
     if is_suspect {
         walk(checked, |event| match event {
-            Event::Discard(id) if only_computes(tree[id]) => {
+            Event::Discard(id) if only_computes(tree[id]) && !stands_for_call(checked, tokens, id) => {
                 let mut warning =
                     Diagnostic::warning(Warning::UnusedValue, tree[id].at, "this value is never used");
                 if matches!(tree[id].kind, ExprKind::Compare(Comparison::Equal, ..)) {
@@ -47,6 +48,21 @@ fn only_computes(Expr { kind, ty, .. }: Expr) -> bool {
         | Distance(..) | Compare(..) => !ty.is_void(),
         _ => false,
     }
+}
+
+/// In C++, what has an effect may give a reference, and a call may have been folded.
+fn stands_for_call(checked: &Checked, tokens: &[Token], id: ExprId) -> bool {
+    use ExprKind::*;
+    let (tree, Expr { kind, at, .. }) = (&checked.tree, checked.tree[id]);
+    let symbol = |offset: u32| tokens.get((at.0 + offset) as usize).map(|token| token.symbol());
+    checked.dialect.language == Language::Cpp
+        && match kind {
+            Deref(pointer) => {
+                !matches!(tree[pointer].kind, Local(_) | Static(_) | Global(_) | Member(..) | Offset(..))
+            }
+            Constant(_) => matches!(symbol(1), Some(sym::L_PAREN | sym::LT | sym::ELLIPSIS)),
+            _ => false,
+        }
 }
 
 #[inline]

@@ -2,13 +2,16 @@
 
 mod expressions;
 mod format;
+mod spelling;
 mod unit;
 mod variables;
 mod walk;
 
 use std::sync::OnceLock;
 
-pub use unit::{MemoryLimits, Program, is_worth_summarizing, unit_lints, unused_functions};
+pub use unit::{
+    MemoryLimits, Program, is_worth_summarizing, unit_lints, unused_cpp_functions, unused_functions,
+};
 
 use crate::diagnostic::{Diagnostic, Warning, Warnings};
 use crate::syntax::Token;

@@ -1,6 +1,6 @@
 //! The lints that look at several definitions. Each gives the index of the definition that a warning is in.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 use spvc_backend::lint::{Calls, Certainty, Group, Hazard, Summary};
 use spvc_backend::{Gatherer, Position};
@@ -8,8 +8,8 @@ use spvc_backend::{Gatherer, Position};
 use super::variables::is_excused;
 use crate::builtins::lowering::Lowering;
 use crate::diagnostic::{Diagnostic, Note, Warning, Warnings};
-use crate::scope::{FileScope, Linkage};
-use crate::syntax::{Token, TokenIndex, sym};
+use crate::scope::{Definition, FileScope, Header, Linkage};
+use crate::syntax::{Item, Token, TokenIndex, sym};
 use crate::tree::{Checked, StmtId, StmtKind};
 use crate::types::{AddressSpace, Type};
 
@@ -211,21 +211,45 @@ pub fn unused_functions(scope: &FileScope, definitions: &[(&Checked, &[Token])])
         .flat_map(|(checked, _)| checked.answers.names.keys().filter(|&&name| name != checked.header.name));
     let mentioned: FxHashSet<_> = mentions.collect();
     let unused = definitions.iter().zip(0..).filter(|&(&(Checked { header, .. }, head), _)| {
-        header.is_function()
-            && !mentioned.contains(&header.name)
-            && scope.symbol(header.linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
-            && !head.iter().any(|token| token.symbol().as_str().trim_matches('_') == "inline")
-            && !is_excused(head, header.at, &[sym::COMMA])
+        !mentioned.contains(&header.name) && must_be_used(scope, header, head)
     });
-    let warn = |(&(Checked { header, .. }, _), index): (&(&Checked, &[Token]), u32)| {
-        (
-            index,
-            Diagnostic::warning(
-                Warning::UnusedFunction,
-                header.at,
-                format!("the function `{}` is never used", header.name),
-            ),
-        )
+    unused.map(|((checked, _), index)| (index, never_used(&checked.header))).collect()
+}
+
+/// The same for C++, given all the items. Members and operators are left alone, since they are called without their names.
+pub fn unused_cpp_functions(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Diagnostic)> {
+    let is_suspect = |(Definition { header, item, job, .. }, _): &(&Definition, u32)| {
+        let head = items[*item as usize].head();
+        job.as_ref().is_some_and(|job| {
+            job.subject.path().owner().is_namespace() && job.instance().is_none() && !job.is_pattern()
+        }) && head.get(header.at.0 as usize).is_some_and(|token| token.symbol() == header.name)
+            && !head.iter().any(|token| token.symbol() == sym::CONSTEXPR)
+            && !matches!(header.name.as_str(), "begin" | "end" | "get")
+            && must_be_used(scope, header, head)
     };
-    unused.map(warn).collect()
+    let suspects: Vec<_> = scope.definitions.iter().zip(0..).filter(is_suspect).collect();
+    let names: FxHashMap<_, _> = suspects.iter().map(|(found, _)| (found.header.name, found.item)).collect();
+    let (mentioned, mut seen) = (super::spelling::mentioned(&names, items), FxHashSet::default());
+    // One overload may be all that calls another.
+    let overloaded: FxHashSet<_> =
+        suspects.iter().map(|(found, _)| found.header.name).filter(|&name| !seen.insert(name)).collect();
+    let unused = suspects.into_iter().filter(|(found, _)| {
+        !mentioned.contains(&found.header.name) && !overloaded.contains(&found.header.name)
+    });
+    unused.map(|(found, index)| (index, never_used(&found.header))).collect()
+}
+
+fn must_be_used(scope: &FileScope, header: &Header, head: &[Token]) -> bool {
+    header.is_function()
+        && scope.symbol(header.linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
+        && !head.iter().any(|token| token.symbol().as_str().trim_matches('_') == "inline")
+        && !is_excused(head, header.at, &[sym::COMMA])
+}
+
+fn never_used(header: &Header) -> Diagnostic {
+    Diagnostic::warning(
+        Warning::UnusedFunction,
+        header.at,
+        format!("the function `{}` is never used", header.name),
+    )
 }

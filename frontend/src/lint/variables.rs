@@ -1,9 +1,14 @@
 //! Lints on a function's variables: those that are never used, and those that are read before they are set.
 
+use rustc_hash::FxHashSet;
+
+use super::spelling::Spellings;
 use super::walk::{Access, Event, walk};
 use crate::diagnostic::{Diagnostic, Note, Warning};
+use crate::dialect::Language;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
-use crate::tree::{Checked, ExprKind, StmtKind};
+use crate::tree::{Checked, ExprKind, Initializer, StmtKind};
+use crate::types::Type;
 
 /// For each local, whether it is a parameter of the function or of a block in it.
 fn parameters(checked: &Checked) -> Vec<bool> {
@@ -38,14 +43,12 @@ pub(super) fn unused(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
         .map(|(local, is_parameter)| (local.name, local.at, is_parameter));
     let mut unused: Vec<_> =
         locals.chain(tree.statics.iter().map(|object| (object.name, object.at, false))).collect();
-    // The arena has the operands of `sizeof` and of folded operations too, which count as uses.
-    for expr in &tree.exprs {
-        match expr.kind {
-            ExprKind::Local(local) => unused[local.0 as usize].0 = None,
-            ExprKind::Static(id) => unused[tree.locals.len() + id.0 as usize].0 = None,
-            _ => {}
-        }
-    }
+    let used = if checked.dialect.language == Language::Cpp {
+        used_in_cpp(checked, tokens, &unused)
+    } else {
+        used_in_tree(checked)
+    };
+    used.into_iter().for_each(|variable| unused[variable].0 = None);
     let warnings = unused.into_iter().filter_map(|(name, at, is_parameter)| {
         let (warning, noun, separator) = match is_parameter {
             true => (Warning::UnusedParameter, "parameter", sym::COMMA),
@@ -59,6 +62,69 @@ pub(super) fn unused(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
         Some(Diagnostic::warning(warning, at, format!("the {noun} `{name}` is never used")))
     });
     warnings.collect()
+}
+
+/// The variables that are used, as indices into the locals and then the statics. The arena has the operands of
+/// `sizeof` and of folded operations too, which count as uses.
+fn used_in_tree(Checked { tree, .. }: &Checked) -> Vec<usize> {
+    let variables = tree.exprs.iter().filter_map(|expr| match expr.kind {
+        ExprKind::Local(local) => Some(local.0 as usize),
+        ExprKind::Static(id) => Some(tree.locals.len() + id.0 as usize),
+        _ => None,
+    });
+    variables.collect()
+}
+
+/// The same in C++, where making or destroying an object may be all that it is for.
+fn used_in_cpp(
+    checked: &Checked,
+    tokens: &[Token],
+    variables: &[(Option<Symbol>, TokenIndex, bool)],
+) -> Vec<usize> {
+    let tree = &checked.tree;
+    let spellings = Spellings::new(tokens, variables.iter().filter_map(|&(name, ..)| name));
+    // One that parentheses declare ends before its block does.
+    let in_blocks =
+        variables.iter().filter(|&&(name, at, _)| name.is_some() && !is_near_parenthesis(tokens, at));
+    let declared: FxHashSet<TokenIndex> = in_blocks.map(|&(_, at, _)| at).collect();
+    let is_class = |ty: Type| ty.innermost().as_record().is_some();
+    // What is destroyed may also be a temporary that the variable keeps alive.
+    let cleanups = tree.stmts.iter().filter(|statement| matches!(statement.kind, StmtKind::Defer(_)));
+    let destroyed: FxHashSet<TokenIndex> = cleanups.map(|statement| statement.at).collect();
+    let has_effects = |variable: usize, at: TokenIndex| {
+        let object = variable.checked_sub(tree.locals.len()).map(|index| &tree.statics[index]);
+        destroyed.contains(&at) || object.is_some_and(|object| is_class(object.ty))
+    };
+    let named = variables.iter().enumerate().filter(|&(variable, &(name, at, is_parameter))| {
+        name.is_some_and(|name| {
+            !spells(tokens, at, name)
+                || spellings.recurs(name, at, &declared)
+                || !is_parameter && has_effects(variable, at)
+        })
+    });
+    let constructed = tree.stmts.iter().filter_map(|statement| {
+        let StmtKind::Initialize(local, initializer) = statement.kind else { return None };
+        let is_computed =
+            |part: &Initializer| matches!(*part, Initializer::Value(value) if is_class(tree[value].ty));
+        let is_constructed = match &tree[initializer] {
+            Initializer::Aggregate(parts) => parts.iter().any(|(_, part)| is_computed(part)),
+            whole => is_computed(whole),
+        };
+        is_constructed.then_some(local.0 as usize)
+    });
+    named.map(|(variable, _)| variable).chain(constructed).collect()
+}
+
+fn spells(tokens: &[Token], at: TokenIndex, name: Symbol) -> bool {
+    tokens.get(at.0 as usize).is_some_and(|token| token.symbol() == name)
+}
+
+/// Whether a `(` comes between the start of a statement and a name.
+fn is_near_parenthesis(tokens: &[Token], name: TokenIndex) -> bool {
+    const REACH: usize = 64;
+    let before = tokens.iter().take(name.0 as usize).rev().take(REACH).map(|token| token.symbol());
+    let mut marks = before.filter(|&symbol| matches!(symbol, sym::L_PAREN | sym::SEMICOLON | sym::L_BRACE));
+    marks.next().is_none_or(|mark| mark == sym::L_PAREN) || is_in_parentheses(tokens, name)
 }
 
 /// Whether a `)` that it has not opened comes before a declaration ends.
@@ -81,7 +147,7 @@ enum State {
 }
 
 /// Reports a read only if no write can come before it.
-pub(super) fn uninitialized(checked: &Checked, _: &[Token]) -> Vec<Diagnostic> {
+pub(super) fn uninitialized(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
     let tree = &checked.tree;
     if tree.stmts.iter().any(|statement| matches!(statement.kind, StmtKind::Goto(_))) {
         return Vec::new();
@@ -122,6 +188,10 @@ pub(super) fn uninitialized(checked: &Checked, _: &[Token]) -> Vec<Diagnostic> {
     });
     let warnings = tree.locals.iter().zip(states).filter_map(|(local, state)| {
         let State::ReadUnset(at, _) = state else { return None };
+        // `[=]` copies whatever a lambda might mean by its names.
+        if spells(tokens, at, sym::L_BRACKET) {
+            return None;
+        }
         let mut warning = Diagnostic::warning(
             Warning::Uninitialized,
             at,

@@ -43,7 +43,7 @@ pub(crate) struct History {
 }
 
 /// A token of the unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     /// The item's position in the unit.
     pub item: u32,

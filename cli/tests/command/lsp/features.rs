@@ -106,7 +106,7 @@ fn symbols_and_semantic_tokens_describe_whole_files() {
     let tokens = client.result("textDocument/semanticTokens/full", client.at("main.cl", 0, 0))["data"].take();
     let tokens: Vec<Value> = tokens.as_array().unwrap().chunks(5).map(Value::from).collect();
     assert_eq!(tokens[..2], [json!([1, 12, 3, 1, 1]), json!([0, 11, 4, 4, 0])]);
-    assert_eq!(tokens.last().unwrap(), &json!([2, 0, 8, 9, 0]));
+    assert_eq!(tokens.last().unwrap(), &json!([2, 0, 8, 10, 0]));
 }
 
 #[test]

@@ -182,6 +182,7 @@ impl Checker<'_> {
     pub fn initialized_subobject(&mut self, class: &Class, name: &Name) -> Option<Subobject> {
         let own = name.qualifier.is_none().then(|| class.members.get(&name.id)).flatten();
         if let Some(Entity::Field(_, route)) = own.map(|member| &member.entity) {
+            self.noting(|this| this.note_initialized(class.path, name));
             return Some(Subobject::Part(route.clone()));
         }
         let ty = name.as_type().map(Type::bare);
@@ -489,6 +490,12 @@ impl Checker<'_> {
     pub fn finish_function(mut self, job: &Job, outline: &Header, content: Content) -> Body {
         let OpenFunction { result, parameters, .. } = std::mem::take(&mut self.cpp.function);
         self.layout(result);
+        // A kernel's description has the classes that it points to, whether or not it needs them itself.
+        let errors = self.cpp.hard_errors.len();
+        for parameter in parameters.iter().filter(|_| outline.is_kernel()) {
+            self.layout(parameter.ty.derivations().last().unwrap_or(parameter.ty));
+        }
+        self.cpp.hard_errors.truncate(errors);
         let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
         let ty = Type::function(Signature { result: result.stored(), parameters: types, variadic: false });
         let Role::Function { kernel, inlining, .. } = outline.role else {

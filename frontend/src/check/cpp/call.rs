@@ -47,6 +47,7 @@ impl Checker<'_> {
             || has_dependent_arguments
             || object.is_some_and(|o| self.is_dependent(o))
         {
+            self.noting(|this| this.note_dependent_call(name));
             return self.error_node(at);
         }
         // The builtins are declared in the global namespace, beside whatever the program adds there.
@@ -96,12 +97,16 @@ impl Checker<'_> {
         }
         match (self.best_of(&candidates).map(|best| best.function.clone()), builtin) {
             (Ok(Some(function)), _) => {
+                self.noting(|this| this.note_call(name, Some(&function)));
                 let naming = membership.map(|membership| membership.naming);
                 self.check_function_access(&function, naming, object, at);
                 let object = object.zip(naming).map(|(object, naming)| self.base_part(object, naming, true));
                 self.call_chosen(&function, object, arguments, at)
             }
-            (Ok(None), Some(builtin)) => self.call_builtin_with(builtin, arguments, at),
+            (Ok(None), Some(builtin)) => {
+                self.noting(|this| this.note_call(name, None));
+                self.call_builtin_with(builtin, arguments, at)
+            }
             _ => {
                 self.report_no_best(&functions, &candidates, call, &format!("`{}`", functions[0].path));
                 self.error_node(at)

@@ -62,7 +62,12 @@ impl Checker<'_> {
                 let path = self.new_type(kind, Some(RecordName::Tag(id)));
                 self.add_member(scope, id, Entity::Type(path.ty()), at).then_some(path)
             }
-            Some(Entity::Type(ty)) => self.require_class(ty, kind, name),
+            Some(Entity::Type(ty)) => {
+                if name.qualifier.is_none() && name.arguments.is_none() {
+                    self.noting(|this| this.note_member(scope, id, &Entity::Type(ty), at));
+                }
+                self.require_class(ty, kind, name)
+            }
             Some(_) => self.require_class(Type::VOID, kind, name),
         }
     }
@@ -82,6 +87,9 @@ impl Checker<'_> {
     /// `struct name` as a type. If there is none, this declares it in the nearest block or namespace.
     pub fn elaborated_class(&mut self, kind: RecordKind, name: &Name) -> Type {
         let (id, at, is_in_function) = (name.id, name.at, self.function().is_some() && self.is_in_block());
+        if name.qualifier.is_none() {
+            self.noting(|this| this.note_identifier(id, at, Wanted::Scope));
+        }
         let found = match name.qualifier.is_some() || name.arguments.is_some() {
             true => name.found.clone(),
             false => self.look_up(id, Wanted::Scope, at),
@@ -235,6 +243,9 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        if let Some(name) = name {
+            self.noting(|this| this.note_field(path, name, ty, at));
+        }
         let least_offset = inner.map_or(0, |inner| self.claim_start(&inner, false));
         let stored = Declared {
             ty: if ty.is_dependent() {
@@ -293,7 +304,9 @@ impl Checker<'_> {
         if let Some(record) = &class.record {
             self.keep_record(record);
         }
-        Arc::new(class)
+        let class = Arc::new(class);
+        self.noting(|this| this.note_class(&class));
+        class
     }
 
     /// Makes known a class that is defined where it stands, and not on demand.

@@ -163,6 +163,7 @@ impl Checker<'_> {
 
     /// Gives a name a meaning, whatever it had before.
     pub(super) fn set_member(&mut self, scope: Option<Path>, name: Symbol, entity: Entity, at: TokenIndex) {
+        self.noting(|this| this.note_member(scope, name, &entity, at));
         match scope {
             None => {
                 if let Entity::Type(ty) = entity {
@@ -192,6 +193,7 @@ impl Checker<'_> {
         entity: Entity,
         at: TokenIndex,
     ) -> bool {
+        self.noting(|this| this.note_member(scope, name, &entity, at));
         let is_tag = |entity: &Entity| matches!(*entity, Entity::Type(ty) if ty.as_class().or(ty.as_enum()).is_some_and(|path| path.name() == Some(name)));
         match (self.member_of(scope, name, at), &entity) {
             (None, _) => self.set_member(scope, name, entity, at),
@@ -221,6 +223,7 @@ impl Checker<'_> {
 
     /// Declares a variable of the function in the current block.
     pub fn declare_local(&mut self, name: Symbol, named: Named, at: TokenIndex) {
+        self.noting(|this| this.note_local(name, &named, at));
         // The body of a loop or an `if` cannot declare its condition's names again (6.3.3).
         let depth = self.names.depth();
         let outermost = self.cpp.condition_block.filter(|&block| block + 1 == depth).unwrap_or(depth);

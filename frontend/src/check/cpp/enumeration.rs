@@ -39,6 +39,9 @@ impl Checker<'_> {
 
     /// `enum name` as a type.
     pub fn elaborated_enum(&mut self, name: &Name) -> Type {
+        if name.qualifier.is_none() {
+            self.noting(|this| this.note_identifier(name.id, name.at, Wanted::Scope));
+        }
         let found = if name.qualifier.is_some() {
             name.found.clone()
         } else {

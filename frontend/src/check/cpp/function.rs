@@ -56,6 +56,14 @@ impl Checker<'_> {
             let Some(function) = self.add_overload(scope, fresh.clone(), declaration, ending) else { return };
             function
         };
+        self.noting(|this| {
+            this.note_function(
+                &function,
+                &fresh,
+                declaration,
+                this.implementation_of(&fresh, declaration, ending),
+            )
+        });
         if is_friend {
             self.befriend(function.path, at);
             if let Some(class) = self

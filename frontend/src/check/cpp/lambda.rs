@@ -218,6 +218,7 @@ impl Checker<'_> {
         let call =
             Arc::new(Function { implementation: self.implementation_of(&call, declaration, ending), ..call });
 
+        self.noting(|this| this.note_function(&call, &call, declaration, call.implementation.clone()));
         self.begin_class(path, Visibility::Public, None, at);
         self.set_member(Some(path), sym::CALL_OPERATOR, Entity::Functions([call.clone()].into()), at);
         let mut values = Vec::new();

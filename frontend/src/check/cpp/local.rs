@@ -36,6 +36,11 @@ impl Checker<'_> {
             alignment: attributes.alignment,
             ..self.hidden_local(name, declaration.object_type(), at)
         };
+        if let Some(name) =
+            name.filter(|_| self.is_indexing() && pending.ty.is_dependent() && !pending.ty.is_deduced())
+        {
+            self.note_variable(name, Some(pending.ty), at);
+        }
         if !pending.ty.is_deduced() && !matches!(pending.ty.as_array(), Some((_, None))) {
             self.place_local(&mut pending);
             self.allocate(&mut pending);

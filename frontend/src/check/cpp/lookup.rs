@@ -188,7 +188,12 @@ impl Checker<'_> {
         from: Option<ItemKey>,
     ) -> Option<Entity> {
         match self.ask(Question::Name(namespace, name, from), TokenIndex(0)) {
-            Answer::Entity(entity) => Some(entity),
+            Answer::Entity(entity) => {
+                if self.is_indexing() && !matches!(name, sym::USING_DIRECTIVE | sym::INLINE) {
+                    self.note_namespace_hit(namespace);
+                }
+                Some(entity)
+            }
             _ => None,
         }
     }

@@ -21,6 +21,7 @@ mod deduction;
 mod enumeration;
 mod function;
 mod guide;
+mod indexing;
 mod initialize;
 mod initializer_list;
 mod inquiry;

@@ -72,6 +72,7 @@ impl Checker<'_> {
             }
         };
         let head = templated.head.clone();
+        self.noting(|this| this.note_template(path, product, &head, name));
         let pattern = name
             .arguments
             .map(|written| (self.specialized_arguments(path, written, at), TokenIndex(at.0 + 1)));

@@ -84,6 +84,11 @@ impl Checker<'_> {
                     );
                     return;
                 }
+                if name.qualifier.is_none() && name.arguments.is_none() {
+                    self.noting(|this| {
+                        this.note_member(scope, name.id, &Entity::Variable(earlier.clone()), at)
+                    });
+                }
                 if scope.is_none() {
                     self.declare(name.id, Entity::Variable(earlier.clone()), at);
                 }

@@ -24,7 +24,10 @@ struct Nest {
 }
 
 pub(crate) fn declare(items: impl IntoIterator<Item = Arc<Item>>, dialect: Dialect) -> FileScope {
-    let program = Program::new(items, dialect);
+    declare_program(Program::new(items, dialect))
+}
+
+pub(crate) fn declare_program(program: Program) -> FileScope {
     let mut nests = vec![Nest { namespace: Path::ROOT, has_c_linkage: false, item: 0 }];
     let (mut definitions, mut diagnostics) = (Vec::new(), Vec::new());
     for (position, (key, item)) in (0..).zip(program.items()).filter(|(_, (_, item))| !item.is_member) {

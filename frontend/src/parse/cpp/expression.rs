@@ -171,6 +171,7 @@ impl Parser<'_> {
     fn pack_size(&mut self) -> Parsed<ExprId> {
         self.seek(self.position + 2);
         let (name, at) = self.parenthesized(Self::expect_name)?;
+        self.check.noting(|check| check.note_identifier(name, at, Wanted::Anything));
         let (length, is_open_ended) =
             match self.check.look_up(name, Wanted::Anything, at).map(|found| found.named) {
                 Some(Named::Entity(Entity::Pack(_, pack))) => {
@@ -249,7 +250,7 @@ impl Parser<'_> {
     /// `member: name arguments? | ~ type ( )`
     fn member_access(&mut self, object: ExprId) -> Parsed<ExprId> {
         let ty = self.check.tree[object].ty;
-
+        self.note_qualifier(Qualifier::Type(ty));
         if ty.as_class().is_none()
             && !ty.is_dependent()
             && !self.is(sym::TILDE)
@@ -257,7 +258,9 @@ impl Parser<'_> {
         {
             let (name, at) = self.expect_name()?;
             let object = if ty.is_vector() { self.check.as_place(object) } else { object };
-            return Ok(self.check.member(object, name, at));
+            let part = self.check.member(object, name, at);
+            self.check.noting(|check| check.note_swizzle(ty, name, check.tree[part].ty, at));
+            return Ok(part);
         }
         let name = self.qualified_name(Role::Member(ty))?;
         if let Some(named) = name.ty.filter(|_| name.id == sym::DESTRUCTOR) {

@@ -36,6 +36,7 @@ impl Parser<'_> {
             .map(|pair| pair[0].symbol())
             .collect();
         let tokens = &self.tokens[self.position - 1..end];
+        self.check.noting(|check| check.note_enclosure(self.position - 1..end, &written));
         let captured = self.check.captures(written, default, tokens, &hidden, at);
 
         let frame = self.check.local_frame(tokens, &captured, at);

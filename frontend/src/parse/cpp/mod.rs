@@ -14,7 +14,7 @@ mod specifier;
 mod statement;
 mod template;
 
-pub(crate) use definition::{declare, definition};
+pub(crate) use definition::{declare, declare_program, definition};
 pub(crate) use replay::Replayed;
 
 use super::grammar::{Grammar, Purpose, Specifier};

@@ -76,6 +76,9 @@ impl Parser<'_> {
         let mut qualifier = self.eat(sym::COLON_COLON).then_some(Qualifier::Namespace(Path::ROOT));
         let mut previous = sym::EMPTY;
         let mut name = loop {
+            if let Some(qualifier) = qualifier {
+                self.note_qualifier(qualifier);
+            }
             let mut name = match self.symbol() {
                 sym::DECLTYPE => {
                     Name::new(sym::DECLTYPE, self.here(), Some(Found::of(Entity::Type(self.decltype()?))))
@@ -111,6 +114,12 @@ impl Parser<'_> {
         Ok(name)
     }
 
+    /// The last token was a `.`, `->` or `::`.
+    pub(super) fn note_qualifier(&mut self, qualifier: Qualifier) {
+        let operator = TokenIndex(self.position as u32 - 1);
+        self.check.noting(|check| check.note_qualifier(qualifier, operator));
+    }
+
     /// `template? id arguments?`. `previous` is the id before the last `::`.
     fn name_part(
         &mut self,
@@ -132,6 +141,9 @@ impl Parser<'_> {
             })
             && matches!(self.symbol(), sym::L_PAREN | sym::SEMICOLON | sym::COMMA | sym::ELLIPSIS)
         {
+            if let Qualifier::Type(class) = class {
+                self.check.noting(|check| check.note_structor(class, at));
+            }
             return Ok(Name { id: sym::CONSTRUCTOR, ..name });
         }
         let wanted = if is_scope || (role == Role::Type && qualifier.is_none()) {
@@ -139,6 +151,7 @@ impl Parser<'_> {
         } else {
             Wanted::Anything
         };
+        self.check.noting(|check| check.begin_lookup());
         name.found = match qualifier.or(object) {
             _ if id == sym::DESTRUCTOR => None,
             Some(scope) => self.check.look_up_in(scope, id, wanted, at),
@@ -170,6 +183,8 @@ impl Parser<'_> {
             }
             name.qualifier = object.filter(|_| name.found.is_none());
         }
+        let is_qualified = qualifier.is_some() || object.is_some_and(Qualifier::is_dependent);
+        self.check.noting(|check| check.note_lookup(&name, is_qualified));
         if let Some(found) = &mut name.found {
             found.named = self.check.without_pack(found.named.clone(), at);
         }
@@ -378,7 +393,8 @@ impl Parser<'_> {
             }
             return Ok(ty);
         };
-        self.advance();
+        let at = self.advance();
+        self.check.noting(|check| check.note_structor(class, at));
         if self.is(sym::LT) {
             self.template_arguments()?;
         }

@@ -111,6 +111,8 @@ impl Parser<'_> {
             condition =
                 self.check.constant(crate::types::Type::BOOL, known.flatten().unwrap_or(false).into(), at);
         }
+        // An editor wants both arms of a template that has no arguments.
+        known.take_if(|known| known.is_none() && self.check.is_indexing());
         let reaches_test = self.check.is_reachable();
         let arm = |parser: &mut Self, is_for: bool, is_written: bool| {
             parser

@@ -110,6 +110,10 @@ impl Parser<'_> {
             let declaration = self.value_parameter()?;
             (Sort::Value, declaration.is_pack, declaration.plain.name, declaration.plain.ty.bare())
         };
+        if let Some(name) = name {
+            let tokens = start.token.0 as usize..self.position;
+            self.check.noting(|check| check.note_template_parameter(name, sort, ty, tokens));
+        }
         let default =
             self.eat(sym::EQ).then(|| DefaultArgument { start: self.check.spot(self.here()), head: None });
         if default.is_some() {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Class, Entity, Implementation, ItemKey, Postponed, Question, Reply, Spot, Template};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
+use crate::index::notebook::Notebook;
 use crate::syntax::{Item, Symbol, TokenIndex, sym};
 use crate::types::Path;
 
@@ -18,6 +19,8 @@ pub struct Program {
     items: Vec<(ItemKey, Arc<Item>)>,
     positions: FxHashMap<ItemKey, u32>,
     tables: Mutex<Tables>,
+    /// The notes for an editor, if any are wanted.
+    notebook: Option<Box<Mutex<Notebook>>>,
     /// Those that the heads define, in order.
     pub(crate) variables: Vec<super::Subject>,
     pub(crate) start_up: Mutex<Option<Arc<StartUp>>>,
@@ -68,6 +71,7 @@ impl Program {
             items: Vec::new(),
             positions: FxHashMap::default(),
             tables: Mutex::default(),
+            notebook: None,
             variables: Vec::new(),
             start_up: Mutex::default(),
         };
@@ -88,6 +92,19 @@ impl Program {
             program.items.push((key, item));
         }
         program
+    }
+
+    pub(crate) fn with_notebook(self) -> Self {
+        Self { notebook: Some(Box::new(Mutex::new(Notebook::new(&self)))), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn has_notebook(&self) -> bool {
+        self.notebook.is_some()
+    }
+
+    pub(crate) fn notebook(&self) -> Option<MutexGuard<'_, Notebook>> {
+        Some(self.notebook.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Where the unit has an item.

@@ -1,0 +1,597 @@
+//! The notes that the checker takes on C++ for a [`UnitIndex`](crate::index::UnitIndex). While none is being
+//! made, each costs one test.
+
+use std::ops::Range;
+use std::sync::{Arc, MutexGuard};
+
+use super::{Capture, Declaration, Name, Named, Qualifier, Wanted};
+use crate::check::Checker;
+use crate::index::notebook::{Notebook, Unread, add_new};
+use crate::index::{Description, NameKind, Offer, Referent, Usage, constant_text, declaration_text};
+use crate::scope::cpp::{
+    Class, Entity, Function, Head, Implementation, Layer, Product, Sort, Spot, Traits, Visibility,
+};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::types::{Path, Pattern, Qualifiers, Segment, Type};
+
+fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)> {
+    Some(match *entity {
+        Entity::Type(ty) => (NameKind::Type, Some(ty)),
+        Entity::Constant(ty, _) => (NameKind::Constant, Some(ty)),
+        Entity::Variable(ref variable) => (NameKind::Variable, Some(variable.ty)),
+        Entity::Functions(ref functions) => {
+            (NameKind::Function, functions.last().map(|function| function.ty))
+        }
+        Entity::Builtin(_) => (NameKind::Function, None),
+        Entity::Template(_, Product::Variable) | Entity::Uncaptured(_) => (NameKind::Variable, None),
+        Entity::Template(..) | Entity::Dependent(Sort::Type | Sort::Template, _) => (NameKind::Type, None),
+        Entity::Dependent(..) | Entity::Pack(..) | Entity::Address(..) => (NameKind::Constant, None),
+        Entity::Namespace(_) => (NameKind::Namespace, None),
+        Entity::Field(..) => (NameKind::Member, None),
+        Entity::Nominated(_) | Entity::Captured { .. } => return None,
+    })
+}
+
+/// The class, enum or template that a type is made from.
+fn path_of(ty: Type) -> Option<Path> {
+    match ty.as_pattern() {
+        Some(Pattern::Instance(template, _)) => Some(template),
+        _ => ty.as_class().or(ty.as_enum()),
+    }
+}
+
+fn linkage_path(name: Symbol) -> Path {
+    Path::ROOT.child(Segment::Named(name))
+}
+
+/// With all that encloses it, short of a function, and with no template arguments.
+fn qualified(scope: Option<Path>, name: &str) -> String {
+    let outer = scope.into_iter().flat_map(Path::ancestors).filter(|path| path.arguments().is_none());
+    let names = outer.take_while(|path| path.is_type() || path.is_namespace()).filter_map(Path::name);
+    names.fold(name.into(), |inner, outer| format!("{outer}::{inner}"))
+}
+
+impl<'a> Checker<'a> {
+    #[inline]
+    pub fn is_indexing(&self) -> bool {
+        self.cpp.inquiry.program.has_notebook()
+    }
+
+    /// It must be dropped before any question is asked, since the answer may take notes too.
+    fn notebook(&self) -> MutexGuard<'a, Notebook> {
+        self.cpp.inquiry.program.notebook().expect("the checker is indexing")
+    }
+
+    #[inline]
+    pub fn noting(&mut self, note: impl FnOnce(&mut Self)) {
+        if self.is_indexing() {
+            note(self);
+        }
+    }
+
+    /// Much is declared on behalf of some other token.
+    fn spells(&self, at: TokenIndex, name: Symbol) -> bool {
+        self.item.tokens.get(at.0 as usize).is_some_and(|token| token.symbol() == name)
+    }
+
+    /// A declaration, with the names of the template parameters that it mentions.
+    fn declared_text(&self, ty: Type, declarator: &str) -> String {
+        let layers = self.cpp.frame.layers();
+        let parameters =
+            layers.flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
+        let mut text = declaration_text(ty, declarator).replace(&Type::ERROR.to_string(), "auto");
+        for (name, entity) in parameters {
+            let pattern = match *entity {
+                Entity::Type(ty) | Entity::Dependent(_, ty) => Some(ty),
+                Entity::Pack(_, pack) => pack.first().and_then(|first| first.expanded()),
+                _ => None,
+            };
+            if let Some(pattern) =
+                pattern.filter(|ty| matches!(ty.as_pattern(), Some(Pattern::Parameter { .. })))
+            {
+                let name = if name.as_str().starts_with("auto ") { "auto" } else { name.as_str() };
+                text = text.replace(&pattern.to_string(), name);
+            }
+        }
+        // No one writes the address space that a pointer or reference has anyway.
+        text.split_inclusive([' ', '<', '('])
+            .filter(|word| !matches!(*word, "generic " | "private "))
+            .collect()
+    }
+
+    fn head_text(&self, head: &Head) -> String {
+        let parameters = head.parameters.iter().map(|parameter| {
+            let sort = match parameter.sort {
+                Sort::Type => "typename".into(),
+                Sort::Template => "template <…> class".into(),
+                Sort::Value => self.declared_text(parameter.ty, ""),
+            };
+            let (dots, name) =
+                (if parameter.is_pack { "..." } else { "" }, parameter.name.unwrap_or(sym::EMPTY));
+            format!("{sort}{dots} {name}").trim_end().to_owned()
+        });
+        format!("template <{}>\n", parameters.collect::<Vec<_>>().join(", "))
+    }
+
+    #[cold]
+    pub(super) fn note_namespace_hit(&mut self, namespace: Path) {
+        self.notebook().last_namespace = Some(namespace);
+    }
+
+    /// A name that has just been looked up.
+    #[cold]
+    pub fn note_lookup(&mut self, name: &Name, is_qualified: bool) {
+        let (id, spot) = (name.id, self.spot(name.at));
+        let Some(found) = name.found.as_ref().filter(|_| self.spells(name.at, id)) else { return };
+        let (kind, ty) = match &found.named {
+            Named::Entity(entity) => kind_and_type(entity).unwrap_or((NameKind::Variable, None)),
+            Named::Place(place) => (NameKind::Variable, Some(place.declared)),
+            Named::Places(_) => (NameKind::Variable, None),
+        };
+        let is_dependent = is_qualified && matches!(found.entity(), Some(Entity::Dependent(..)));
+        let candidates: Vec<_> =
+            found.functions().iter().map(|function| self.notebook().function(function)).collect();
+        let referent = match found.membership {
+            _ if !candidates.is_empty() => None,
+            Some(membership) => {
+                let (class, notebook) = (membership.declaring, self.notebook());
+                let own = || notebook.paths.get(&class.primary()).filter(|_| class.name() == Some(id));
+                notebook.members.get(&(class, id)).or_else(own).and_then(|&first| notebook.referent(first))
+            }
+            None if is_dependent => None,
+            None => self.referent_outside_classes(name, is_qualified),
+        };
+        let mut notebook = self.notebook();
+        if let (Named::Place(place), Some(Referent::Declared(first))) = (&found.named, referent)
+            && let Some(bits) = place.bits.filter(|_| !self.cpp.frame.is_templated)
+            && let Some(description) =
+                notebook.notes.get_mut(&first).and_then(|note| note.description.as_mut())
+        {
+            description.tail = value_text(place.declared, bits);
+        }
+        let note = notebook.note(spot, id, kind);
+        if note.usage == Usage::Use {
+            referent.into_iter().for_each(|referent| note.refer(referent));
+            candidates.into_iter().for_each(|candidate| add_new(&mut note.candidates, candidate));
+            note.is_dependent |= is_dependent && referent.is_none();
+            note.ty = ty.filter(|_| kind != NameKind::Function && !is_dependent).or(note.ty);
+        }
+    }
+
+    fn referent_outside_classes(&self, name: &Name, is_qualified: bool) -> Option<Referent> {
+        let (id, spot, notebook) = (name.id, self.spot(name.at), self.notebook());
+        let is_scope = name.entity().is_some_and(Entity::is_scope);
+        let wanted = if is_scope { Wanted::Scope } else { Wanted::Anything };
+        if !is_qualified && self.in_blocks(id, wanted).is_some() {
+            return notebook.referent(self.block_declaration(id, name.at, &notebook)?);
+        }
+        let has = |names: &[(Symbol, Entity)]| {
+            names.iter().any(|(known, entity)| *known == id && (!is_scope || entity.is_scope()))
+        };
+        for layer in self.cpp.frame.layers().filter(|_| !is_qualified) {
+            match layer {
+                Layer::Parameters(names) if has(names) => {
+                    return notebook.referent(notebook.template_parameter(spot, id)?);
+                }
+                Layer::Locals(names) if has(names) => {
+                    let declaration =
+                        notebook.enclosing(spot, id).or_else(|| notebook.template_parameter(spot, id));
+                    return notebook.referent(declaration?);
+                }
+                _ => {}
+            }
+        }
+        match notebook.last_namespace {
+            Some(namespace) => notebook.referent(*notebook.members.get(&(namespace, id))?),
+            None => Some(Referent::Builtin),
+        }
+    }
+
+    fn block_declaration(&self, name: Symbol, at: TokenIndex, notebook: &Notebook) -> Option<Spot> {
+        let own = self.names.declaration(name).filter(|&token| self.spells(token, name));
+        own.map(|token| self.spot(token)).or_else(|| notebook.enclosing(self.spot(at), name))
+    }
+
+    /// Comes before the lookup that [`Self::note_lookup`] follows.
+    #[cold]
+    pub fn begin_lookup(&mut self) {
+        self.notebook().last_namespace = None;
+    }
+
+    /// A name that the grammar reads as a bare identifier.
+    #[cold]
+    pub fn note_identifier(&mut self, id: Symbol, at: TokenIndex, wanted: Wanted) {
+        let checkpoint = self.checkpoint();
+        self.begin_lookup();
+        let name = Name::new(id, at, self.look_up(id, wanted, at));
+        self.note_lookup(&name, false);
+        self.roll_back(checkpoint);
+    }
+
+    /// A member in a constructor's list of initializers, where a parameter does not hide it.
+    #[cold]
+    pub(super) fn note_initialized(&mut self, class: Path, name: &Name) {
+        let mut notebook = self.notebook();
+        let member = notebook.members.get(&(class, name.id)).and_then(|&first| notebook.referent(first));
+        let note = notebook.note(self.spot(name.at), name.id, NameKind::Member);
+        (note.referents, note.ty) = (Vec::from_iter(member), None);
+    }
+
+    /// The name of a class, in that of its constructor or destructor.
+    #[cold]
+    pub fn note_structor(&mut self, class: Type, at: TokenIndex) {
+        let Some((class, name)) = path_of(class).and_then(|class| Some((class.primary(), class.name()?)))
+        else {
+            return;
+        };
+        let mut notebook = self.notebook();
+        if let Some(&first) = notebook.paths.get(&class).filter(|_| self.spells(at, name)) {
+            notebook.note(self.spot(at), name, NameKind::Type).refer(Referent::Declared(first));
+        }
+    }
+
+    /// What comes before the `.`, `->` or `::` at a token.
+    #[cold]
+    pub fn note_qualifier(&mut self, qualifier: Qualifier, operator: TokenIndex) {
+        let scope = match qualifier {
+            Qualifier::Namespace(namespace) => Ok(namespace),
+            Qualifier::Type(ty) if ty.is_vector() => Err(ty),
+            Qualifier::Type(ty) => match path_of(ty) {
+                Some(path) => Ok(path),
+                None => return,
+            },
+        };
+        let spot = self.notebook().canonical(self.spot(operator));
+        self.notebook().qualifiers.entry(spot).or_insert(scope);
+        // With no name after the operator yet, nothing else would make the instance.
+        if let Qualifier::Type(ty) = qualifier
+            && let Some(class) = ty.as_class().filter(|_| self.spells_no_name(TokenIndex(operator.0 + 1)))
+        {
+            self.class(class, operator);
+        }
+    }
+
+    fn spells_no_name(&self, at: TokenIndex) -> bool {
+        self.item.tokens.get(at.0 as usize).is_none_or(|token| {
+            token.kind() != crate::syntax::TokenKind::Identifier
+                || self.dialect.keywords().contains(token.symbol())
+        })
+    }
+
+    #[cold]
+    pub fn note_swizzle(&mut self, whole: Type, name: Symbol, ty: Type, at: TokenIndex) {
+        let mut notebook = self.notebook();
+        let note = notebook.note(self.spot(at), name, NameKind::Member);
+        note.refer(Referent::Part(whole.unqualified()));
+        note.ty = Some(ty.unqualified());
+    }
+
+    /// What a call of a name has chosen. `None` stands for a builtin.
+    #[cold]
+    pub(super) fn note_call(&mut self, name: &Name, function: Option<&Function>) {
+        let mut notebook = self.notebook();
+        let referent = function.map_or(Referent::Builtin, |function| notebook.function(function));
+        if self.spells(name.at, name.id) {
+            let note = notebook.note(self.spot(name.at), name.id, NameKind::Function);
+            note.refer(referent);
+            note.ty = function.map(|function| function.ty);
+        }
+    }
+
+    #[cold]
+    pub(super) fn note_dependent_call(&mut self, name: &Name) {
+        let mut notebook = self.notebook();
+        let note = notebook.note(self.spot(name.at), name.id, NameKind::Function);
+        note.is_dependent |= note.candidates.len() != 1 && note.referents != [Referent::Builtin];
+    }
+
+    /// A name that a scope is given, or turns out to have already. `None` stands for the current block.
+    #[cold]
+    pub(super) fn note_member(&mut self, scope: Option<Path>, key: Symbol, entity: &Entity, at: TokenIndex) {
+        let mut notebook = self.notebook();
+        if let Entity::Nominated(namespaces) = entity {
+            return match scope {
+                Some(scope) => _ = notebook.inherited.insert(scope, namespaces.to_vec()),
+                None => namespaces.iter().for_each(|&namespace| notebook.surround(self.cpp.item, namespace)),
+            };
+        }
+        // A class shares its name, and so its identity, with a variable that hides it.
+        let name = key.as_str().strip_prefix("struct ").map_or(key, Symbol::intern);
+        let Some((kind, ty)) = kind_and_type(entity) else { return };
+        if !self.spells(at, name) && kind != NameKind::Member {
+            return;
+        }
+        let spot = notebook.canonical(self.spot(at));
+        if let Some(scope) = scope {
+            let is_public =
+                self.cpp.class.as_ref().is_none_or(|class| class.visibility == Visibility::Public);
+            notebook.offer(scope, Offer { name, kind, ty, is_public: is_public || scope.is_namespace() });
+            notebook.surround(self.cpp.item, self.declaring_scope().unwrap_or(scope));
+        }
+        if kind == NameKind::Function {
+            return;
+        }
+        // An anonymous union has just declared what its class now takes over.
+        let own = if self.spells(at, name) { Some(spot) } else { notebook.latest.get(&name).copied() };
+        let Some(own) = own else { return };
+        // What has the linkage of C is one thing in every namespace.
+        let own_first = match entity {
+            Entity::Variable(variable) if variable.traits.contains(Traits::C_NAME) => {
+                *notebook.paths.entry(linkage_path(name)).or_insert(own)
+            }
+            _ => own,
+        };
+        let first = match scope {
+            Some(scope) => *notebook.members.entry((scope, name)).or_insert(own_first),
+            None => self.names.in_current_block(name).map_or(own, |earlier| self.spot(earlier.at)),
+        };
+        let is_using =
+            at.0.checked_sub(1).is_some_and(|before| self.spells(TokenIndex(before), sym::COLON_COLON))
+                && kind != NameKind::Namespace;
+        if own != spot || is_using {
+            return;
+        }
+        notebook.latest.insert(name, spot);
+        let Referent::Declared(first) =
+            notebook.referent(first).filter(|_| first != spot).unwrap_or(Referent::Declared(spot))
+        else {
+            return;
+        };
+        let path = match *entity {
+            Entity::Type(ty) => {
+                path_of(ty).filter(|path| path.name() == Some(name) && path.arguments().is_none())
+            }
+            Entity::Template(path, _) => Some(path),
+            _ => None,
+        };
+        path.into_iter().for_each(|path| _ = notebook.paths.entry(path).or_insert(first));
+        let is_class =
+            ty.and_then(Type::as_class).is_some() || matches!(entity, Entity::Template(_, Product::Class));
+        let usage = if is_class && path.is_some() { Usage::Declaration } else { Usage::Definition };
+        let shown = qualified(scope, name.as_str());
+        let (head, tail) = match *entity {
+            Entity::Type(ty) if path.is_some() && ty.as_enum().is_some() => {
+                (format!("enum {shown}"), String::new())
+            }
+            Entity::Type(_) if path.is_some() => (format!("{} {shown}", self.class_key(at)), String::new()),
+            Entity::Type(ty) => (format!("using {shown} = {}", self.declared_text(ty, "")), String::new()),
+            Entity::Namespace(path) if path.name() == Some(name) => {
+                (format!("namespace {path}"), String::new())
+            }
+            Entity::Namespace(path) => (format!("namespace {shown} = {path}"), String::new()),
+            Entity::Constant(ty, bits) => (shown, value_text(ty, bits)),
+            _ => (ty.map_or(shown.clone(), |ty| self.declared_text(ty, &shown)), String::new()),
+        };
+        let description = || Description { head, parameters: None, tail, is_local: scope.is_none() };
+        notebook.declare(spot, name, kind, usage, first).describe(ty, description);
+    }
+
+    /// The `class`, `struct` or `union` before a name.
+    fn class_key(&self, name: TokenIndex) -> Symbol {
+        let before = self.item.tokens[..name.0 as usize].iter().rev().map(|token| token.symbol());
+        before
+            .take(32)
+            .find(|key| matches!(*key, sym::CLASS | sym::STRUCT | sym::UNION))
+            .unwrap_or(sym::STRUCT)
+    }
+
+    #[cold]
+    pub(super) fn note_field(&mut self, class: Path, name: Symbol, ty: Type, at: TokenIndex) {
+        let mut notebook = self.notebook();
+        let offer = notebook.offers.get_mut(&class).and_then(|offers| offers.last_mut());
+        offer.filter(|offer| offer.name == name).into_iter().for_each(|offer| offer.ty = Some(ty));
+        let note = notebook.note(self.spot(at), name, NameKind::Member);
+        if note.ty.is_none() || class.is_pattern() {
+            let head = self.declared_text(ty, &qualified(Some(class), name.as_str()));
+            (note.ty, note.description) = (Some(ty), Some(Description { head, ..Description::default() }));
+        }
+    }
+
+    #[cold]
+    pub(super) fn note_local(&mut self, name: Symbol, named: &Named, at: TokenIndex) {
+        if !self.spells(at, name) {
+            return;
+        }
+        self.note_variable(
+            name,
+            if let Named::Place(place) = named { Some(place.declared) } else { None },
+            at,
+        );
+    }
+
+    /// A pack has no type.
+    #[cold]
+    pub(super) fn note_variable(&mut self, name: Symbol, ty: Option<Type>, at: TokenIndex) {
+        let kind = if at < self.item.body_start { NameKind::Parameter } else { NameKind::Variable };
+        let head = ty.map_or(format!("auto... {name}"), |ty| self.declared_text(ty, name.as_str()));
+        self.declare_locally(name, kind, ty, head, at);
+    }
+
+    fn declare_locally(
+        &mut self,
+        name: Symbol,
+        kind: NameKind,
+        ty: Option<Type>,
+        head: String,
+        at: TokenIndex,
+    ) {
+        let description = || Description { head, is_local: true, ..Description::default() };
+        self.notebook()
+            .declare(self.spot(at), name, kind, Usage::Definition, self.spot(at))
+            .describe(ty, description);
+    }
+
+    #[cold]
+    pub fn note_template_parameter(&mut self, name: Symbol, sort: Sort, ty: Type, tokens: Range<usize>) {
+        let Some(at) = tokens.map(|token| TokenIndex(token as u32)).rfind(|&at| self.spells(at, name)) else {
+            return;
+        };
+        let spot = self.notebook().canonical(self.spot(at));
+        add_new(self.notebook().template_parameters.entry((spot.item, name)).or_default(), spot.token);
+        match sort {
+            Sort::Value => self.declare_locally(
+                name,
+                NameKind::Constant,
+                None,
+                self.declared_text(ty, name.as_str()),
+                at,
+            ),
+            _ => self.declare_locally(name, NameKind::Type, None, format!("typename {name}"), at),
+        }
+    }
+
+    /// The tokens of a lambda or a local class, which are read when the blocks around them are gone.
+    #[cold]
+    pub fn note_enclosure(&mut self, tokens: Range<usize>, captures: &[Capture]) {
+        let tokens = tokens.start as u32..tokens.end.min(self.item.tokens.len()) as u32;
+        for capture in captures.iter().filter(|capture| capture.name != sym::THIS) {
+            match capture.init {
+                None => self.note_identifier(capture.name, capture.at, Wanted::Anything),
+                Some(_) => self.declare_locally(
+                    capture.name,
+                    NameKind::Variable,
+                    None,
+                    format!("auto {}", capture.name),
+                    capture.at,
+                ),
+            }
+        }
+        let mut notebook = self.notebook();
+        for at in tokens.clone().map(TokenIndex) {
+            let name = self.item.tokens[at.0 as usize].symbol();
+            let own = captures.iter().find(|capture| capture.name == name && capture.init.is_some());
+            let outer = || self.block_declaration(name, TokenIndex(tokens.start), &notebook);
+            if let Some(declaration) = own.map(|capture| self.spot(capture.at)).or_else(outer) {
+                add_new(
+                    notebook.enclosed.entry((self.cpp.item, name)).or_default(),
+                    (tokens.clone(), declaration),
+                );
+            }
+        }
+    }
+
+    #[cold]
+    pub(super) fn note_template(&mut self, path: Path, product: Product, head: &Head, name: &Name) {
+        let (spot, shown) = (self.spot(name.at), qualified(Some(path.owner()), name.id.as_str()));
+        let key = match product {
+            Product::Class => self.class_key(name.at).as_str(),
+            Product::Alias => "using",
+            Product::Variable => "auto",
+        };
+        let mut notebook = self.notebook();
+        let Some(&first) = notebook.paths.get(&path) else { return };
+        let kind = if product == Product::Variable { NameKind::Variable } else { NameKind::Type };
+        let head = format!("{}{key} {shown}", self.head_text(head));
+        notebook.declare(spot, name.id, kind, Usage::Declaration, first).description =
+            Some(Description { head, ..Description::default() });
+    }
+
+    #[cold]
+    pub(super) fn note_class(&mut self, class: &Arc<Class>) {
+        let (path, mut notebook) = (class.path, self.notebook());
+        notebook.inherited.insert(path, class.bases.iter().map(|base| base.class).collect());
+        if class.data.iter().any(|member| member.initializer.is_some()) {
+            notebook.schedule(class.at, Unread::Initializers(class.clone()));
+        }
+        let Some(name) = path.name().filter(|&name| self.spells(class.at.token, name)) else { return };
+        let Some(&first) = notebook.paths.get(&path.primary()) else { return };
+        let head =
+            format!("{} {}", self.class_key(class.at.token), qualified(Some(path.owner()), name.as_str()));
+        let note = notebook.declare(class.at, name, NameKind::Type, Usage::Definition, first);
+        note.description.get_or_insert(Description {
+            head,
+            is_local: path.is_local(),
+            ..Description::default()
+        });
+        notebook.records.extend(class.record.iter().map(|record| (record.id, record.clone())));
+    }
+
+    /// `fresh` is what this declaration says of `function`.
+    #[cold]
+    pub(super) fn note_function(
+        &mut self,
+        function: &Arc<Function>,
+        fresh: &Function,
+        declaration: &Declaration,
+        implementation: Option<Implementation>,
+    ) {
+        let description = self.function_text(fresh, declaration);
+        let (mut notebook, owner) = (self.notebook(), function.path.owner());
+        let mut usage = if implementation.is_some() { Usage::Definition } else { Usage::Declaration };
+        if let Some(implementation) = implementation.filter(|implementation| implementation.body.is_some())
+            && (implementation.head.is_some() || owner.is_pattern() || owner.is_local())
+        {
+            notebook.schedule(fresh.spot(), Unread::Body(function.clone(), Arc::new(implementation)));
+        }
+        if fresh.defaults.iter().any(Option::is_some) {
+            notebook.schedule(fresh.spot(), Unread::Defaults(Arc::new(fresh.clone())));
+        }
+        let (mut spot, mut name) = (fresh.spot(), fresh.name());
+        let mut first = function.spot();
+        if function.is(Traits::C_NAME) {
+            first = *notebook.paths.entry(linkage_path(name)).or_insert(first);
+        }
+        first = *notebook.paths.entry(function.path.primary()).or_insert(first);
+        if name == sym::CALL_OPERATOR && function.is(Traits::LAMBDA) {
+            return;
+        }
+        // These have their class's name, and are renamed with it.
+        if matches!(name, sym::CONSTRUCTOR | sym::DESTRUCTOR) {
+            spot.token.0 += u32::from(name == sym::DESTRUCTOR);
+            let Some(class) = owner.name().zip(notebook.paths.get(&owner.primary()).copied()) else { return };
+            ((name, first), usage) = (class, Usage::Declaration);
+        }
+        let note = notebook.declare(spot, name, NameKind::Function, usage, first);
+        note.description.take_if(|_| owner.is_pattern());
+        note.describe(Some(fresh.ty), || description);
+    }
+
+    fn function_text(&self, function: &Function, declaration: &Declaration) -> Description {
+        let (signature, owner) = (function.signature(), function.path.owner());
+        let name = qualified(Some(owner), &function.path.shown_alone());
+        let mut head = function.head.as_ref().map(|head| self.head_text(head)).unwrap_or_default();
+        let words = [
+            (function.is(Traits::KERNEL), "kernel "),
+            (owner.is_type() && function.receiver.is_none(), "static "),
+            (function.is(Traits::CONSTEXPR), "constexpr "),
+        ];
+        head.extend(words.into_iter().filter(|word| word.0).map(|word| word.1));
+        head +=
+            &if function.is(Traits::TYPELESS) { name } else { self.declared_text(signature.result, &name) };
+        let written = declaration.function.iter().flat_map(|suffix| &suffix.parameters);
+        let parameters = written
+            .map(|parameter| self.declared_text(parameter.ty, parameter.name.unwrap_or(sym::EMPTY).as_str()));
+        let is_const =
+            function.receiver.is_some_and(|object| object.ty.qualifiers().contains(Qualifiers::CONST));
+        let tail = if is_const { " const".into() } else { String::new() };
+        Description { head, parameters: Some(parameters.collect()), tail, is_local: self.is_in_block() }
+    }
+
+    /// Reads what is not a body.
+    pub fn read_unread(&mut self, unread: &Unread) {
+        match unread {
+            Unread::Defaults(function) => {
+                for (default, &ty) in function.defaults.iter().zip(&function.signature().parameters) {
+                    let Some(mut default) = default.clone() else { continue };
+                    function
+                        .head
+                        .iter()
+                        .for_each(|head| default.frame = head.bind(&default.frame, &head.patterns()));
+                    self.default_argument(&default, ty, TokenIndex(0));
+                }
+            }
+            Unread::Initializers(class) => {
+                let this = self.unevaluated_this(class.path.ty(), TokenIndex(0));
+                for &member in class.data.iter().filter(|member| member.initializer.is_some()) {
+                    self.default_member_initializer(class, member, this, TokenIndex(0));
+                }
+            }
+            Unread::Body(..) => {}
+        }
+    }
+}
+
+fn value_text(ty: Type, bits: u64) -> String {
+    let value = constant_text(ty.underlying(), &crate::constant::Constant::from_bits(bits));
+    value.map(|value| format!(" = {value}")).unwrap_or_default()
+}
