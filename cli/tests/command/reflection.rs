@@ -131,8 +131,8 @@ fn classes_are_described_with_what_they_inherit() {
     let source = "
         enum class Mode : char { On };
         struct Empty {};
-        class Base { int hidden; char tag; public: Base() = default; };
-        namespace n { template <typename T> struct Box : Empty, Base { Mode mode; T value; }; }
+        class Base { int hidden; char tag; Mode mode; float value; public: Base() = default; };
+        namespace n { template <typename T> struct Box : Empty, Base {}; }
         kernel void k(global n::Box<float> *boxes, Mode mode, global const Base &base) {}";
     let project = Project::new(&[("k.clcpp", source), ("host.c", "#include \"k.spv.h\"")]);
     project.run("k.clcpp --reflect=json,c").succeeds();
