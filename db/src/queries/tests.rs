@@ -64,5 +64,5 @@ fn a_builtin_is_resolved_once() {
 
 #[test]
 fn a_head_has_every_definition_looked_at() {
-    check("int x", "short x", "scope check check check modules");
+    check("int x", "short x", "scope check check check instances modules");
 }

@@ -137,7 +137,12 @@ fn a_mismatch_says_what_there_is() {
 /// Also shows that no two overloads of a name are alike, and that every pattern suits its domain.
 #[test]
 fn every_overload_resolves_to_itself() {
-    let dialect = Dialect { opted_in: Feature::ALL.iter().copied().collect(), ..dialect(Version::Cl30) };
+    // C++ has every overload that C has, and some more.
+    let dialect = Dialect {
+        language: crate::dialect::Language::Cpp,
+        opted_in: Feature::ALL.iter().copied().collect(),
+        ..dialect(Version::Cl30)
+    };
     for (key, entry) in table::entries() {
         let name = key.replace("<type>", "int4").replace("<n>", "4");
         let function = BuiltinFunction(Symbol::intern(&name));

@@ -42,7 +42,7 @@ impl Checker<'_> {
         let (shared, computed);
         let whole = match expr.kind {
             ExprKind::Local(local) => self.constant_locals.get(&local)?,
-            ExprKind::Static(id) if is_immutable(expr.ty) || self.tree[id].name.is_none() => {
+            ExprKind::Static(id) if is_immutable(self.tree[id].ty) || self.tree[id].name.is_none() => {
                 self.tree[id].value.as_ref()?
             }
             ExprKind::Global(name) => {

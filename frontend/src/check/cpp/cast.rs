@@ -221,7 +221,9 @@ impl Checker<'_> {
         }
         let arguments: Vec<ExprId> =
             [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
+        let throwing_calls = self.cpp.throwing_calls;
         let storage = self.call_named(None, allocator, &arguments, false);
+        let may_be_null = self.cpp.throwing_calls == throwing_calls;
         let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else {
             return self.error_node(at);
         };
@@ -231,6 +233,15 @@ impl Checker<'_> {
         let (object, save) = self.pin_down(object);
         let value = self.initialize(ty, &init, at);
         let built = value.map(|value| self.node(ExprKind::Emplace(object, value), Type::VOID, at));
+        // A `noexcept` allocator reports failure with a null pointer, and then nothing is built.
+        let built = built.map(|built| {
+            if !may_be_null {
+                return built;
+            }
+            let address = self.address(object);
+            let has_storage = self.condition(address);
+            self.only_if(has_storage, built)
+        });
         let effects = self.all_of([save].into_iter().chain(built), at);
         let address = if ty.is_array() { self.plain_value(object) } else { self.address(object) };
         self.sequence(effects, address)

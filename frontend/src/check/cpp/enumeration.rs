@@ -108,7 +108,7 @@ impl Checker<'_> {
         if is_direct { Some(path.parent()) } else { self.declaring_scope() }
     }
 
-    /// Until the closing brace, an enumerator is an integer.
+    /// Until the closing brace, an enumerator is an integer of its initializer's type.
     pub fn add_cpp_enumerator(
         &mut self,
         open: &mut OpenEnum,
@@ -120,12 +120,13 @@ impl Checker<'_> {
             Some(value) => self.require_integer(value, "an enumerator's value"),
             None => open.enumerators.last().map_or(Some(0), |(.., last)| last.map(|last| last + 1)),
         };
-        let candidates = open
-            .fixed
-            .as_ref()
-            .map_or(&[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong][..], std::slice::from_ref);
-        let scalar =
-            value.and_then(|value| candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)));
+        let own = written.and_then(|value| self.tree[value].ty.underlying().as_scalar());
+        let own = own.filter(|scalar| !scalar.is_float());
+        let mut candidates = own.into_iter().chain([Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong]);
+        let scalar = value.and_then(|value| match open.fixed {
+            Some(fixed) => fold::fits(fixed, value).then_some(fixed),
+            None => candidates.find(|&scalar| fold::fits(scalar, value)),
+        });
         if value.is_some() && scalar.is_none() {
             self.error(at, format!("`{name}` does not fit in the enum's type"));
         }

@@ -121,10 +121,11 @@ impl Checker<'_> {
         let at = self.stand_at(template.spot());
         let arguments = self.completed_arguments(head, &source.frame, deduced.to_vec(), at)?;
         let frame = head.bind(&source.frame, &arguments);
-        let (ty, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
+        let (ty, written, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
             let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
             let declaration = this.declaration_again(source.start.token, kind)?;
-            Some((declaration.plain.ty, this.defaults_of(declaration.function.as_ref()?, &frame)))
+            let suffix = declaration.function.as_ref()?;
+            Some((declaration.plain.ty, suffix.traits, this.defaults_of(suffix, &frame)))
         })?;
         let signature = ty.as_function()?;
         if signature.parameters.iter().any(|ty| ty.is_dependent())
@@ -132,8 +133,9 @@ impl Checker<'_> {
         {
             return None;
         }
-        let (path, traits) =
-            (template.path.child(Segment::Instance(arguments)), template.traits | Traits::INLINE);
+        let path = template.path.child(Segment::Instance(arguments));
+        // The condition of `noexcept` may depend on the arguments.
+        let traits = (template.traits - Traits::NOEXCEPT) | (written & Traits::NOEXCEPT) | Traits::INLINE;
         Some(Arc::new(Function {
             path,
             ty,

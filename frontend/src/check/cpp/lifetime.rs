@@ -140,6 +140,20 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a reference with this initializer would have to keep a temporary alive.
+    pub(super) fn binds_temporary(&self, value: ExprId) -> bool {
+        match self.tree[value].kind {
+            ExprKind::Convert(inner)
+            | ExprKind::AddressOf(inner)
+            | ExprKind::Deref(inner)
+            | ExprKind::Member(inner, _)
+            | ExprKind::Decay(inner)
+            | ExprKind::Offset(_, inner, _)
+            | ExprKind::Comma(_, inner) => self.binds_temporary(inner),
+            kind => matches!(kind, ExprKind::Temporary(..)),
+        }
+    }
+
     /// The values in an aggregate's initializer, each with whether it is for a reference.
     fn parts_of(
         &mut self,

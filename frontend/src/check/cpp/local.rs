@@ -255,6 +255,11 @@ impl Checker<'_> {
             self.report_not_constant(value, "this initializer", failure);
             return None;
         }
+        if ty.as_reference().is_some() && self.binds_temporary(value) {
+            self.error(at, "a `static` reference cannot be bound to a temporary that is not a constant")
+                .help("make the variable an object");
+            return None;
+        }
         // It is initialized by whichever work-item first comes by, and so cannot be read-only.
         let Expr { ty: stored, .. } = self.tree[pending.stored?];
         let (writable, flag_type) =

@@ -127,7 +127,11 @@ impl Checker<'_> {
             (Some(_), Some(_)) => self.is_more_specialized(f.path.primary(), g.path.primary()),
             // A class's own constructor hides one that it inherits.
             (None, None) => {
-                f.home == f.path.owner() && g.home != g.path.owner() && f.name() == sym::CONSTRUCTOR
+                let (derived, base) = (f.path.owner(), g.path.owner());
+                f.name() == sym::CONSTRUCTOR
+                    && g.name() == sym::CONSTRUCTOR
+                    && derived != base
+                    && !self.routes(derived, base, TokenIndex(0)).is_empty()
             }
         }
     }
