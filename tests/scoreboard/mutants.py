@@ -38,15 +38,17 @@ def _check(compiler: list[str], originals: list[Path], seed: int, scratch: Path)
     case, text = mutate(originals, seed)
     source, options = scratch / case.name, shlex.split(cases.header(case, "options"))
     source.write_text(text)
-    judge = ["clang-22", "-target", "spirv64", "-fsyntax-only", *options, source]
-    verdict = subprocess.run(judge, capture_output=True, text=True, errors="replace")
+    judge = ["clang-22", "-target", "spirv64", "-fsyntax-only", *options]
+    verdict = subprocess.run([*judge, source], capture_output=True, text=True, errors="replace")
     try:
         module.build(compiler, options, source, scratch / "mutant.spv")
     except module.Refused as refusal:
         if refusal.status != 1 or verdict.returncode == 0:
             raise
         return
-    if verdict.returncode and subprocess.run([*judge, *LENIENT], capture_output=True).returncode:
+    if verdict.returncode and subprocess.run([*judge, *LENIENT, source], capture_output=True).returncode:
+        if subprocess.run([*judge, *LENIENT, case], capture_output=True).returncode:
+            raise report.Unfair  # clang refuses the case itself
         raise report.Failed("accepted, but clang says " + report.first_complaint(verdict.stderr).split("error:")[-1])
 
 
