@@ -1,4 +1,4 @@
-//! Template argument deduction (C++17 17.8.2), and the partial ordering that rests on it.
+//! Template argument deduction (C++17 17.8.2).
 //!
 //! It only matches patterns against types. That the result really fits is seen afterwards, when the declaration
 //! has been read again with the deduced arguments.
@@ -340,63 +340,6 @@ fn instance_parts(ty: Type) -> Option<(TemplateArgument, Arguments)> {
     }
 }
 
-/// A function template as partial ordering sees it.
-pub(super) struct Contender {
-    pub deduction: Deduction,
-    pub parameters: Vec<Type>,
-}
-
-impl Contender {
-    /// 17.8.2.4.
-    pub fn is_more_specialized_than(&self, other: &Contender) -> bool {
-        let is_variadic =
-            |contender: &Contender| contender.parameters.iter().any(|ty| ty.expanded().is_some());
-        let shared = if is_variadic(self) || is_variadic(other) {
-            usize::MAX
-        } else {
-            self.parameters.len().min(other.parameters.len())
-        };
-        let stripped = |contender: &Contender| -> Vec<Type> {
-            let strip = |ty: &Type| {
-                ty.expanded().map_or(ty.referent().bare(), |inner| {
-                    Type::pattern(Pattern::Expansion(inner.referent().bare()))
-                })
-            };
-            contender.parameters.iter().take(shared).map(strip).collect()
-        };
-        let (mut own, mut others) = (stripped(self), stripped(other));
-        // A pack that nothing stands against counts only as a last resort.
-        let drop_pack = |longer: &mut Vec<Type>, length: usize| {
-            longer.len() == length + 1 && longer.pop_if(|last| last.expanded().is_some()).is_some()
-        };
-        let has_spare_pack = !is_variadic(other) && drop_pack(&mut own, others.len());
-        let other_has_spare_pack = !is_variadic(self) && drop_pack(&mut others, own.len());
-        if !other.deduction.clone().unify_types(&others, &own) {
-            return false;
-        }
-        if !self.deduction.clone().unify_types(&own, &others) {
-            return true;
-        }
-        if has_spare_pack != other_has_spare_pack {
-            return other_has_spare_pack;
-        }
-        // Of two references to one pattern, the lvalue reference wins, and then the more qualified.
-        let wins = |a: &Type, b: &Type| {
-            let reference = |ty: &Type| ty.expanded().unwrap_or(*ty).as_reference();
-            reference(a).zip(reference(b)).is_some_and(|((a, x), (b, y))| match x == y {
-                true => {
-                    a != b
-                        && a.qualifiers().contains(b.qualifiers())
-                        && (a.qualifiers() != b.qualifiers() || b.space().is_none())
-                }
-                false => x == ReferenceKind::Lvalue,
-            })
-        };
-        let mut pairs = self.parameters.iter().zip(&other.parameters);
-        pairs.clone().any(|(a, b)| wins(a, b)) && !pairs.any(|(a, b)| wins(b, a))
-    }
-}
-
 impl Checker<'_> {
     /// Deduces from the arguments of a call. On failure, gives the position of the argument that does not fit.
     pub(super) fn deduce_call(
@@ -478,25 +421,6 @@ impl Checker<'_> {
             }
         }
         matches.len() == 1 && matches.pop().map(|only| *deduction = only).is_some()
-    }
-
-    /// Whether one function template is more specialized than another.
-    pub(super) fn is_more_specialized(&self, a: Path, b: Path) -> bool {
-        let (a, b) = (a.function_name(), b.function_name());
-        // A member operator's object stands against the other's first parameter.
-        let needs_object = a.receiver.is_some() != b.receiver.is_some();
-        let [a, b] = [a, b].map(|name| {
-            let object = name.receiver.filter(|_| needs_object).map(|receiver| receiver.ty.bare());
-            let signature = name.ty.as_function().expect("a function has a function type");
-            let result = (name.name == crate::syntax::sym::CONVERSION).then_some(signature.result);
-            let parameters =
-                object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
-            Contender {
-                deduction: Deduction::new(name.template.as_deref().unwrap_or_default(), 0),
-                parameters,
-            }
-        });
-        a.is_more_specialized_than(&b)
     }
 
     /// `decltype(expression)`.

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use super::special::copies;
 use super::{Declaration, Name, Qualifier, Suffix, Templated, Wanted};
 use crate::check::{Checker, Declared, Storage};
+use crate::scope::Linkage;
 use crate::scope::cpp::{
     Answer, Entity, Frame, Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Question,
     Subject, Traits,
 };
-use crate::scope::{Linkage, Parameter};
-use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::types::{FunctionName, Path, Receiver, Segment, Type};
+use crate::syntax::{TokenIndex, sym};
+use crate::types::{FunctionName, Path, Receiver, Segment};
 
 /// What follows a function's declarator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -401,148 +400,6 @@ impl Checker<'_> {
             .definitions
             .iter_mut()
             .for_each(|definitions| definitions.push((subject.clone(), Linkage::External)));
-    }
-
-    fn check_declaration(&mut self, function: &Function, declaration: &Declaration, ending: Ending) {
-        let (name, at, is_member) = (function.name(), function.at, function.receiver.is_some());
-        let written = declaration.function.as_ref().map_or(&[][..], |suffix| &suffix.parameters);
-        let stored = written.iter().map(|&parameter| Parameter { ty: parameter.ty.stored(), ..parameter });
-        let plain = Declared { parameters: Some(stored.collect()), ..declaration.plain };
-        self.check_function(if function.home == Path::ROOT { name } else { sym::EMPTY }, &plain);
-
-        if function.is(Traits::KERNEL) && !self.item.pragmas_at(at).any_kernel_arguments {
-            written.iter().for_each(|&parameter| self.require_portable(parameter));
-        }
-
-        let has_object_qualifiers = declaration.function.as_ref().is_some_and(|suffix| {
-            let qualifiers = suffix.qualifiers;
-            !qualifiers.qualifiers.is_empty()
-                || suffix.reference.is_some()
-                || (qualifiers.space.is_some() && !is_member)
-        });
-        let is_outside = declaration.name.as_ref().is_some_and(|name| name.qualifier.is_some())
-            && !declaration.traits.contains(Traits::FRIEND);
-        let is_structor = matches!(name, sym::CONSTRUCTOR | sym::DESTRUCTOR);
-        let is_special = name == sym::DESTRUCTOR
-            || (name == sym::CONSTRUCTOR && written.is_empty())
-            || (matches!(name, sym::CONSTRUCTOR | sym::ASSIGN_OPERATOR) && copies(function).is_some());
-        let is_pinned = |parameter: &Parameter| self.is_pinned(parameter.ty, at);
-        let problem = match () {
-            _ if function.is(Traits::KERNEL) && function.home.is_type() => {
-                "a kernel cannot be a member of a class"
-            }
-            _ if function.is(Traits::KERNEL) && function.head.is_some() => "a kernel cannot be a template",
-            _ if function.is(Traits::KERNEL) && written.iter().any(is_pinned) => {
-                "a kernel's argument cannot be of a class with its own way to be copied or destroyed"
-            }
-            _ if has_object_qualifiers && (!is_member || is_structor) => {
-                "only a member function with an object can have these qualifiers"
-            }
-            _ if function.is(Traits::TYPELESS) && !is_member => {
-                "a constructor, destructor or conversion must be a member that is not static"
-            }
-            _ if function.is(Traits::EXPLICIT) && !matches!(name, sym::CONSTRUCTOR | sym::CONVERSION) => {
-                "only a constructor or a conversion function can be `explicit`"
-            }
-            _ if function.home.is_type() && function.home.name() == Some(name) => {
-                "a constructor cannot have a result"
-            }
-            _ if name == sym::CONVERSION && !function.is(Traits::TYPELESS) => {
-                "a conversion function has no type before its name"
-            }
-            _ if is_outside
-                && function.home.is_type()
-                && (declaration.plain.storage.is_some() || function.is(Traits::EXPLICIT)) =>
-            {
-                "`static` and `explicit` belong only on a member's declaration in its class"
-            }
-            _ if is_outside && !function.home.ancestors().any(|outer| outer == self.cpp.frame.namespace) => {
-                "a member can be defined only in a namespace that encloses it"
-            }
-            _ if function.is(Traits::MUTABLE) => "only a data member can be `mutable`",
-            _ if matches!(name, sym::DESTRUCTOR | sym::CONVERSION) && !written.is_empty() => {
-                "this function cannot have parameters"
-            }
-            _ if name == sym::CONSTRUCTOR
-                && function.required() == 1
-                && written[0].ty.bare() == function.home.ty() =>
-            {
-                "a copy constructor must take a reference"
-            }
-            _ if ending == Ending::Default && !is_special => {
-                "only a special member function can be defaulted"
-            }
-            _ if matches!(ending, Ending::Body { .. }) && declaration.function.is_none() => {
-                "a function's definition must have a parameter list of its own"
-            }
-            _ => return self.check_operator(name, function),
-        };
-        self.error(at, problem);
-    }
-
-    /// The host must be able to lay out what a kernel is given, and to make what it is given by value.
-    fn require_portable(&mut self, Parameter { ty, at, .. }: Parameter) {
-        use crate::scope::cpp::ClassTraits;
-        let pointee = ty.stored().pointee();
-        let Some(class) = pointee.unwrap_or(ty).as_class().and_then(|path| self.class(path, at)) else {
-            return;
-        };
-        let is_trivial = pointee.is_some()
-            || class
-                .functions(sym::CONSTRUCTOR)
-                .iter()
-                .all(|constructor| constructor.required() > 0 || constructor.is(Traits::DEFAULTED));
-        if !(class.is(ClassTraits::STANDARD_LAYOUT) && is_trivial) {
-            let wanted = if pointee.is_some() { "point to a standard-layout class" } else { "be plain data" };
-            self.error(at, format!("a kernel's argument must {wanted}, which `{}` is not", class.path)).help(
-                "`#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable` allows it",
-            );
-        }
-    }
-
-    /// 16.5.
-    fn check_operator(&mut self, name: Symbol, function: &Function) {
-        let Some(operator) = name
-            .as_str()
-            .strip_prefix("operator")
-            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_punctuation() && !"_\"".contains(c)))
-        else {
-            return;
-        };
-        let parameters = &function.signature().parameters;
-        let operands = parameters.len() + usize::from(function.receiver.is_some());
-        let counts = match operator {
-            "()" => 1..=usize::MAX,
-            "!" | "~" | "->" => 1..=1,
-            "+" | "-" | "*" | "&" | "++" | "--" => 1..=2,
-            _ => 2..=2,
-        };
-        let is_own_type =
-            |ty: &Type| ty.is_dependent() || ty.referent().as_class().or(ty.referent().as_enum()).is_some();
-        let problem = match () {
-            _ if function.receiver.is_none()
-                && (function.home.is_type() || matches!(operator, "=" | "()" | "[]" | "->")) =>
-            {
-                "must be a member that is not static"
-            }
-            _ if !counts.contains(&operands) && !parameters.iter().any(|ty| ty.expanded().is_some()) => {
-                "cannot have this many operands"
-            }
-            _ if function.receiver.is_none() && !parameters.iter().any(is_own_type) => {
-                "must have an operand of a class or an enum"
-            }
-            _ if matches!(operator, "++" | "--")
-                && operands == 2
-                && parameters.last().is_some_and(|&last| last != Type::INT && !last.is_dependent()) =>
-            {
-                "must take an `int`, to be the postfix one"
-            }
-            _ if operator != "()" && function.required() < parameters.len() => {
-                "cannot have default arguments"
-            }
-            _ => return,
-        };
-        self.error(function.at, format!("`{name}` {problem}"));
     }
 }
 

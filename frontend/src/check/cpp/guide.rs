@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::deduction::{Contender, Deduction};
+use super::deduction::Deduction;
 use super::overload::{Call, Candidate};
+use super::partial_order::Contender;
 use super::{Declaration, Ending, Init, Templated};
 use crate::check::Checker;
 use crate::scope::cpp::{Answer, Entity, Question, Template, Traits};

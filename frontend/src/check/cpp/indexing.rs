@@ -4,15 +4,16 @@
 use std::ops::Range;
 use std::sync::{Arc, MutexGuard};
 
+use super::describe::{qualified, value_text};
 use super::{Capture, Declaration, Name, Named, Qualifier, Wanted};
 use crate::check::Checker;
 use crate::index::notebook::{Notebook, Unread, add_new};
-use crate::index::{Description, NameKind, Offer, Referent, Usage, constant_text, declaration_text};
+use crate::index::{Description, NameKind, Offer, Referent, Usage};
 use crate::scope::cpp::{
     Class, Entity, Function, Head, Implementation, Layer, Product, Sort, Spot, Traits, Visibility,
 };
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::types::{Path, Pattern, Qualifiers, Segment, Type};
+use crate::types::{Path, Pattern, Segment, Type};
 
 fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)> {
     Some(match *entity {
@@ -44,13 +45,6 @@ fn linkage_path(name: Symbol) -> Path {
     Path::ROOT.child(Segment::Named(name))
 }
 
-/// With all that encloses it, short of a function, and with no template arguments.
-fn qualified(scope: Option<Path>, name: &str) -> String {
-    let outer = scope.into_iter().flat_map(Path::ancestors).filter(|path| path.arguments().is_none());
-    let names = outer.take_while(|path| path.is_type() || path.is_namespace()).filter_map(Path::name);
-    names.fold(name.into(), |inner, outer| format!("{outer}::{inner}"))
-}
-
 impl<'a> Checker<'a> {
     #[inline]
     pub fn is_indexing(&self) -> bool {
@@ -72,45 +66,6 @@ impl<'a> Checker<'a> {
     /// Much is declared on behalf of some other token.
     fn spells(&self, at: TokenIndex, name: Symbol) -> bool {
         self.item.tokens.get(at.0 as usize).is_some_and(|token| token.symbol() == name)
-    }
-
-    /// A declaration, with the names of the template parameters that it mentions.
-    fn declared_text(&self, ty: Type, declarator: &str) -> String {
-        let layers = self.cpp.frame.layers();
-        let parameters =
-            layers.flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
-        let mut text = declaration_text(ty, declarator).replace(&Type::ERROR.to_string(), "auto");
-        for (name, entity) in parameters {
-            let pattern = match *entity {
-                Entity::Type(ty) | Entity::Dependent(_, ty) => Some(ty),
-                Entity::Pack(_, pack) => pack.first().and_then(|first| first.expanded()),
-                _ => None,
-            };
-            if let Some(pattern) =
-                pattern.filter(|ty| matches!(ty.as_pattern(), Some(Pattern::Parameter { .. })))
-            {
-                let name = if name.as_str().starts_with("auto ") { "auto" } else { name.as_str() };
-                text = text.replace(&pattern.to_string(), name);
-            }
-        }
-        // No one writes the address space that a pointer or reference has anyway.
-        text.split_inclusive([' ', '<', '('])
-            .filter(|word| !matches!(*word, "generic " | "private "))
-            .collect()
-    }
-
-    fn head_text(&self, head: &Head) -> String {
-        let parameters = head.parameters.iter().map(|parameter| {
-            let sort = match parameter.sort {
-                Sort::Type => "typename".into(),
-                Sort::Template => "template <…> class".into(),
-                Sort::Value => self.declared_text(parameter.ty, ""),
-            };
-            let (dots, name) =
-                (if parameter.is_pack { "..." } else { "" }, parameter.name.unwrap_or(sym::EMPTY));
-            format!("{sort}{dots} {name}").trim_end().to_owned()
-        });
-        format!("template <{}>\n", parameters.collect::<Vec<_>>().join(", "))
     }
 
     #[cold]
@@ -546,27 +501,6 @@ impl<'a> Checker<'a> {
         note.describe(Some(fresh.ty), || description);
     }
 
-    fn function_text(&self, function: &Function, declaration: &Declaration) -> Description {
-        let (signature, owner) = (function.signature(), function.path.owner());
-        let name = qualified(Some(owner), &function.path.shown_alone());
-        let mut head = function.head.as_ref().map(|head| self.head_text(head)).unwrap_or_default();
-        let words = [
-            (function.is(Traits::KERNEL), "kernel "),
-            (owner.is_type() && function.receiver.is_none(), "static "),
-            (function.is(Traits::CONSTEXPR), "constexpr "),
-        ];
-        head.extend(words.into_iter().filter(|word| word.0).map(|word| word.1));
-        head +=
-            &if function.is(Traits::TYPELESS) { name } else { self.declared_text(signature.result, &name) };
-        let written = declaration.function.iter().flat_map(|suffix| &suffix.parameters);
-        let parameters = written
-            .map(|parameter| self.declared_text(parameter.ty, parameter.name.unwrap_or(sym::EMPTY).as_str()));
-        let is_const =
-            function.receiver.is_some_and(|object| object.ty.qualifiers().contains(Qualifiers::CONST));
-        let tail = if is_const { " const".into() } else { String::new() };
-        Description { head, parameters: Some(parameters.collect()), tail, is_local: self.is_in_block() }
-    }
-
     /// Reads what is not a body.
     pub fn read_unread(&mut self, unread: &Unread) {
         match unread {
@@ -589,9 +523,4 @@ impl<'a> Checker<'a> {
             Unread::Body(..) => {}
         }
     }
-}
-
-fn value_text(ty: Type, bits: u64) -> String {
-    let value = constant_text(ty.underlying(), &crate::constant::Constant::from_bits(bits));
-    value.map(|value| format!(" = {value}")).unwrap_or_default()
 }

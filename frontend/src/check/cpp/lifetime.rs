@@ -102,15 +102,8 @@ impl Checker<'_> {
     pub(super) fn extend_lifetimes(&mut self, value: ExprId, is_reference: bool, extended: &mut Vec<ExprId>) {
         let Expr { kind, ty, at } = self.tree[value];
         match kind {
-            ExprKind::Convert(inner)
-            | ExprKind::AddressOf(inner)
-            | ExprKind::Deref(inner)
-            | ExprKind::Member(inner, _)
-            | ExprKind::Decay(inner)
-            | ExprKind::Offset(_, inner, _)
-                if is_reference =>
-            {
-                self.extend_lifetimes(inner, true, extended)
+            _ if is_reference && let Some(whole) = leads_into(kind) => {
+                self.extend_lifetimes(whole, true, extended)
             }
             ExprKind::Comma(_, inner) | ExprKind::Construct(_, inner) => {
                 self.extend_lifetimes(inner, is_reference, extended)
@@ -143,14 +136,9 @@ impl Checker<'_> {
     /// Whether a reference with this initializer would have to keep a temporary alive.
     pub(super) fn binds_temporary(&self, value: ExprId) -> bool {
         match self.tree[value].kind {
-            ExprKind::Convert(inner)
-            | ExprKind::AddressOf(inner)
-            | ExprKind::Deref(inner)
-            | ExprKind::Member(inner, _)
-            | ExprKind::Decay(inner)
-            | ExprKind::Offset(_, inner, _)
-            | ExprKind::Comma(_, inner) => self.binds_temporary(inner),
-            kind => matches!(kind, ExprKind::Temporary(..)),
+            ExprKind::Temporary(..) => true,
+            ExprKind::Comma(_, last) => self.binds_temporary(last),
+            kind => leads_into(kind).is_some_and(|whole| self.binds_temporary(whole)),
         }
     }
 
@@ -259,5 +247,18 @@ impl Checker<'_> {
         let is_own = matches!(self.tree[place.expr].kind, ExprKind::Local(_))
             || self.cpp.function.pinned_parameters.contains(&place.expr);
         (is_own && place.declared.as_reference().is_none()).then_some(place.expr)
+    }
+}
+
+/// The operand whose object, or a part of it, an expression still stands for.
+fn leads_into(kind: ExprKind) -> Option<ExprId> {
+    match kind {
+        ExprKind::Convert(whole)
+        | ExprKind::AddressOf(whole)
+        | ExprKind::Deref(whole)
+        | ExprKind::Member(whole, _)
+        | ExprKind::Decay(whole)
+        | ExprKind::Offset(_, whole, _) => Some(whole),
+        _ => None,
     }
 }
