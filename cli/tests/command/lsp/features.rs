@@ -143,3 +143,21 @@ fn a_suggestion_is_a_quick_fix() {
     let edit = &fixes[0]["edit"]["changes"][client.uri("main.cl")];
     assert_eq!(*edit, json!([{ "range": range((2, 19), (2, 24)), "newText": "twice" }]));
 }
+
+#[test]
+fn a_clcpp_file_is_served_as_cpp() {
+    let source = "\
+template <typename T> struct Box { T held; T get() const { return held; } };
+kernel void run(global int *out) {
+    *out = Box<int>{1}.get();
+}
+";
+    let project = Project::new(&[("main.clcpp", source)]);
+    let mut client = Client::new(&project);
+    assert!(client.open("main.clcpp", source).is_empty());
+    let definitions = client.result("textDocument/definition", client.at("main.clcpp", 2, 24));
+    assert_eq!(each(&definitions, "range"), [&range((0, 45), (0, 48))]);
+
+    let errors = client.replace("main.clcpp", &source.replace(".get()", ".got()"));
+    assert_eq!(each(&json!(errors), "range"), [&range((2, 23), (2, 26))]);
+}
