@@ -8,8 +8,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::database::{Database, Db};
 
-/// Several milliseconds of work, in tokens. Starting or waking threads would not repay less.
-const WORTH_THREADS: usize = 50_000;
+/// So many tokens of work show what a task costs.
+const SAMPLE: usize = 50_000;
+/// Some ten milliseconds of work, in tokens. Threads start with cold caches and heaps, and would not repay less.
+const WORTH_THREADS: usize = 100_000;
 const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
@@ -28,17 +30,19 @@ impl Workers {
     /// Does each task, in no particular order. It must not be called within a query.
     ///
     /// How many of the tasks are memoised is not known beforehand. So this thread begins alone, and shares
-    /// what is left only when it has really worked for a while.
+    /// what is left only when it has really worked for a while, and enough seems to be left.
     pub fn for_each<T: Sync>(&self, db: &Database, tasks: &[T], work: impl Fn(&Database, &T) + Sync) {
         let work = |db: &Database, task| {
             db.shared().canceller.unwind_if_cancelled();
             work(db, task);
         };
         let effort_before = db.shared().effort();
+        let (mut effort, mut busy_tasks) = (0, 0);
         for (index, task) in tasks.iter().enumerate() {
             let rest = &tasks[index..];
             if rest.len() > 1
-                && db.shared().effort().wrapping_sub(effort_before) >= WORTH_THREADS
+                && effort >= SAMPLE
+                && (effort / busy_tasks).saturating_mul(rest.len()) >= WORTH_THREADS
                 && let Some(pool) = self.pool()
             {
                 // Tasks differ greatly in size, so each can be stolen on its own.
@@ -46,6 +50,9 @@ impl Workers {
                 return pool.install(|| rest.for_each_with(db, |db, task| work(db, task)));
             }
             work(db, task);
+            let effort_now = db.shared().effort().wrapping_sub(effort_before);
+            busy_tasks += usize::from(effort_now != effort);
+            effort = effort_now;
         }
     }
 
