@@ -11,14 +11,17 @@ macro_rules! features {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Feature { $($feature),* }
 
-        static BY_NAME: phf::Map<&str, Feature> = phf::phf_map! { $($name => Feature::$feature),* };
-
         impl Feature {
             pub const ALL: &[Feature] = &[$(Feature::$feature),*];
 
             /// The name of its macro.
             pub fn name(self) -> &'static str {
                 match self { $(Feature::$feature => $name),* }
+            }
+
+            /// The extension that `#pragma OPENCL EXTENSION` names, or the feature that a macro stands for.
+            pub fn from_name(name: &str) -> Option<Feature> {
+                match name { $($name => Some(Feature::$feature),)* _ => None }
             }
 
             fn since(self) -> Version {
@@ -105,12 +108,7 @@ features! {
 
 impl Feature {
     pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        BY_NAME.keys().copied()
-    }
-
-    /// The extension that `#pragma OPENCL EXTENSION` names, or the feature that a macro stands for.
-    pub fn from_name(name: &str) -> Option<Feature> {
-        BY_NAME.get(name).copied()
+        Self::ALL.iter().map(|feature| feature.name())
     }
 
     /// Whether plain C cannot do without it.

@@ -86,13 +86,16 @@ impl<'a> Lowerer<'a> {
                 }
                 continue;
             }
-            let (size, data_size) = (self.size_of(field.ty), self.data_size_of(field.ty));
-            if data_size == 0 {
+            let class = field.ty.as_record().and_then(|id| self.checked.record(id));
+            if class.is_some_and(|class| class.data_size == 0) {
                 continue;
             }
-            if data_size < size && field.offset + size > self.end_of_room(record, index) {
+            if let Some(class) = class
+                && class.data_size < class.layout.size
+                && field.offset + class.layout.size > self.end_of_room(record, index)
+            {
                 // A base that lends its last bytes cannot be one member, so its own members stand here.
-                let inner = self.nested(|this| this.field_slots(this.record(field.ty)));
+                let inner = self.nested(|this| this.field_slots(class));
                 slots.extend(inner.into_iter().map(|slot| Slot {
                     field: None,
                     offset: field.offset + slot.offset,
@@ -166,7 +169,7 @@ impl<'a> Lowerer<'a> {
         let alignment = if packed { 1 } else { natural };
 
         let mut members = Vec::with_capacity(slots.len());
-        let mut field_members = Vec::new();
+        let mut field_members = Vec::with_capacity(slots.len());
         let mut end = 0u64;
         for slot in &slots {
             if end.next_multiple_of(if packed { 1 } else { slot.layout.alignment }) != slot.offset {
