@@ -15,8 +15,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 const REGION_BYTES: usize = 128 << 20;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
-/// So much comes before the first huge page, since the smallest compiles would not repay clearing one.
-const SMALL_PAGES_BYTES: usize = 512 << 10;
 const LARGEST_BLOCK: usize = 4 << 20;
 /// Every block's size and address are multiples of this.
 const GRAIN: usize = 16;
@@ -40,17 +38,15 @@ impl Heap {
     pub fn open() {
         static OPENED: Once = Once::new();
         OPENED.call_once(|| {
-            let huge =
-                (region().addr() + SMALL_PAGES_BYTES).next_multiple_of(HUGE_PAGE_BYTES) - region().addr();
+            let huge = region().addr().next_multiple_of(HUGE_PAGE_BYTES) - region().addr();
             #[cfg(target_os = "linux")]
             {
                 use rustix::mm::{Advice, madvise};
-                let (pages, length) =
-                    (region().wrapping_add(huge).cast(), REGION_BYTES - 2 * HUGE_PAGE_BYTES);
+                let (pages, length) = (region().wrapping_add(huge).cast(), REGION_BYTES - HUGE_PAGE_BYTES);
                 // SAFETY: The pages lie in the region, and this advice changes no byte. Without it they are only slower.
                 _ = unsafe { madvise(pages, length, Advice::LinuxHugepage) };
             }
-            UNCUT.store(huge - SMALL_PAGES_BYTES, Ordering::Relaxed);
+            UNCUT.store(huge, Ordering::Relaxed);
         });
     }
 }
