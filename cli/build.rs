@@ -3,6 +3,8 @@
 //! Loading shared libraries and relocating tables takes longer than compiling a small kernel. Cargo cannot ask for
 //! `crt-static` on behalf of one program, so each library that rustc names gets a stand-in: a linker script that
 //! leads to the static one.
+//!
+//! Mapping the program's own pages costs as much again, so `order.ld` gathers the code that a compile runs.
 
 use std::path::Path;
 use std::process::Command;
@@ -21,6 +23,7 @@ const STAND_INS: [(&str, &str); 7] = [
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=order.ld");
     println!("cargo::rerun-if-env-changed=SPVC_LINK_DYNAMICALLY");
     let is_native_glibc =
         variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
@@ -31,9 +34,13 @@ fn main() -> io::Result<()> {
     for (library, archives) in STAND_INS {
         fs::write(Path::new(&folder).join(format!("lib{library}.so")), format!("GROUP({archives})"))?;
     }
-    let arguments = ["-static", "-no-pie", &format!("-L{folder}")];
-    if can_link_with(&arguments, Path::new(&folder))? {
-        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    let statically = ["-static", "-no-pie", &format!("-L{folder}")];
+    let in_order = [&*format!("-T{}/order.ld", variable("CARGO_MANIFEST_DIR"))];
+    let is_release = variable("PROFILE") == "release";
+    for arguments in [&statically[..]].into_iter().chain(is_release.then_some(&in_order[..])) {
+        if can_link_with(arguments, Path::new(&folder))? {
+            arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+        }
     }
     Ok(())
 }
