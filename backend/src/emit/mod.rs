@@ -217,7 +217,7 @@ fn emit_with(mut emitter: Emitter) -> Fragment {
         id_count: emitter.id_count,
         declarations: Vec::with_capacity(definition.declarations.len()),
         declaration_words: Words::with_capacity(4 * definition.declarations.len()),
-        identities: Vec::new(),
+        identities: Vec::with_capacity(definition.identities.len()),
         references: Vec::new(),
         variables: Vec::new(),
         names,

@@ -12,7 +12,8 @@ use crate::types::Type;
 pub(super) fn mistakes(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
     let (tree, mut found) = (&checked.tree, Vec::new());
     // Few functions have anything to report, and going along the arenas is much cheaper than a walk.
-    let is_suspect = tree.overloads.iter().any(format::is_printf)
+    let is_suspect = (tree.overloads.iter().any(format::is_printf)
+        && (0..tree.exprs.len() as u32).any(|id| format::mismatch(checked, ExprId(id)).is_some()))
         || tree.stmts.iter().any(|statement| match statement.kind {
             StmtKind::Expr(value) | StmtKind::Loop { step: Some(value), .. } => only_computes(tree[value]),
             _ => false,
