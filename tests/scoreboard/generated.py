@@ -17,7 +17,7 @@ FEATURES = (
     "--no-volatiles --no-volatile-pointers --max-funcs 4"
 ).split()
 OPTIONS = ["-cl-std=CL2.0", "-w"]
-ADDRESS = r"&[glp]_\d+(?:\[\w+\]|\.f\d+)*"
+ADDRESS = r"&[glp]_\d+(?:\[[^]]+\]|\.f\d+)*"
 WIDTHS = {8: "char", 16: "short", 32: "int", 64: "long"}
 PRELUDE = "".join(
     f"typedef signed {name} int{bits}_t;\ntypedef unsigned {name} uint{bits}_t;\n"
