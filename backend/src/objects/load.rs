@@ -142,9 +142,9 @@ impl Loader<'_> {
     /// A type, a constant, a variable or an instruction set.
     fn declaration(&mut self, instruction: Instruction) -> Loaded {
         let pool = &mut *self.pool;
-        let (id, name) = (instruction.result, GRAMMAR.name_of(instruction.op));
+        let id = instruction.result;
         let is_variable = matches!(instruction.op, Op::Variable | Op::UntypedVariableKHR);
-        let is_value = ["Constant", "SpecConstant", "Undef"].iter().any(|prefix| name.starts_with(prefix));
+        let is_value = is_constant(&instruction) || instruction.op == Op::Undef;
         if id == 0
             || !(is_variable || is_value || is_type(&instruction) || instruction.op == Op::ExtInstImport)
         {
@@ -168,6 +168,9 @@ impl Loader<'_> {
     }
 
     fn function(&mut self, mut code: Vec<Instruction>) -> Loaded {
+        if code.iter().any(stands_outside_functions) {
+            return Err("holds an instruction that belongs outside functions");
+        }
         let pool = &mut *self.pool;
         code.push(Instruction::new(Op::FunctionEnd, 0, 0, []));
         code.iter_mut().for_each(|instruction| instruction.replace_uses(|id| pool.resolve(id)));
@@ -224,4 +227,24 @@ impl Loader<'_> {
         }
         Ok(())
     }
+}
+
+fn is_constant(instruction: &Instruction) -> bool {
+    let name = GRAMMAR.name_of(instruction.op);
+    name.starts_with("Constant") || name.starts_with("SpecConstant")
+}
+
+/// By the specification's logical layout of a module (2.4).
+fn stands_outside_functions(instruction: &Instruction) -> bool {
+    use Op::*;
+    let is_preamble = matches!(
+        instruction.op,
+        Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId
+    );
+    let is_debug = matches!(
+        instruction.op,
+        String | Source | SourceContinued | SourceExtension | Name | MemberName | ModuleProcessed
+    );
+    let is_annotation = GRAMMAR.name_of(instruction.op).contains("Decorat");
+    is_preamble || is_debug || is_annotation || is_type(instruction) || is_constant(instruction)
 }

@@ -94,6 +94,22 @@ fn errors_of_symbols_name_both_places() {
 }
 
 #[test]
+fn what_belongs_to_the_module_cannot_stand_in_a_function() {
+    let project = Project::new(&[("a.cl", "kernel void k(void) {}")]);
+    project.run("-S a.cl").succeeds();
+    let text = String::from_utf8(project.read("a.spvasm")).unwrap();
+    let model = "OpMemoryModel Physical64 OpenCL";
+    let inside = |text: &str, line: &str| text.replace("OpReturn", &format!("{line}\nOpReturn"));
+    let others = ["OpCapability Int8", "OpName %k \"j\"", "OpDecorate %k Constant", "%b = OpTypeBool"];
+    for bad in
+        others.map(|line| inside(&text, line)).into_iter().chain([inside(&text.replace(model, ""), model)])
+    {
+        project.write("bad.spvasm", bad);
+        project.run("bad.spvasm -o p.spv").ends_with(1).says("belongs outside functions");
+    }
+}
+
+#[test]
 fn variables_and_aggregates_must_agree() {
     let project = Project::new(&[]);
     for (user, definition, message) in [
