@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::check::conversion::common_space;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{Qualifiers, ReferenceKind, Type};
+use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cast {
@@ -214,6 +214,9 @@ impl Checker<'_> {
         if ty.is_dependent() || self.any_dependent(placement) || self.any_dependent(init.operands()) {
             return self.error_node(at);
         }
+        if ty.innermost().as_reference().is_some() {
+            return self.invalid(at, "`new` cannot make a reference");
+        }
         if allocator.found.is_none() {
             self.error(at, "there is no `operator new`")
                 .help("declare `void *operator new(size_t, void *p) { return p; }`");
@@ -228,6 +231,12 @@ impl Checker<'_> {
             return self.error_node(at);
         };
         let ty = ty.or_in_space(space);
+        let spaces @ [wanted, _] = [ty.space().unwrap_or(space), space];
+        if spaces.contains(&AddressSpace::Constant)
+            || (wanted != space && !spaces.contains(&AddressSpace::Generic))
+        {
+            return self.invalid(at, format!("`new` cannot make a `{ty}` in {} memory", space.name()));
+        }
         let pointer = self.retype(storage, Type::pointer(ty));
         let object = self.referent(pointer, false);
         let (object, save) = self.pin_down(object);

@@ -248,11 +248,18 @@ impl Checker<'_> {
     }
 
     pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
+        match self.forbid_bare_template(ty, at, what) {
+            ty if ty.is_deduced() => self.invalid_type(at, format!("{what} cannot have `auto` in its type")),
+            ty => ty,
+        }
+    }
+
+    /// For where `auto` can stand, but a class template's arguments are not deduced.
+    pub fn forbid_bare_template(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
         match ty.derivations().last().and_then(Type::as_pattern) {
             Some(Pattern::Deduced(template)) => {
                 self.invalid_type(at, format!("the template `{template}` needs arguments in {what}"))
             }
-            _ if ty.is_deduced() => self.invalid_type(at, format!("{what} cannot have `auto` in its type")),
             _ => ty,
         }
     }

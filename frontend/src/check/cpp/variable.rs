@@ -62,6 +62,9 @@ impl Checker<'_> {
         }
         let is_specialization = templated.is_some_and(|templated| !templated.is_replay);
         if (storage == Some(Storage::Extern) || is_specialization) && !has_initializer {
+            if !is_specialization {
+                fresh.ty = self.forbid_deduced(fresh.ty, at, "an `extern` declaration");
+            }
             implementation = None;
         }
         let earlier = if name.arguments.is_some() {

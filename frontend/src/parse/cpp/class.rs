@@ -207,6 +207,7 @@ impl Parser<'_> {
         self.cpp_attributes(&mut attributes)?;
         let name = if self.starts_name() { Some(self.qualified_name(Role::Declared)?) } else { None };
         let written = if self.eat(sym::COLON) { Some(self.nested(Self::type_specifiers)?.ty) } else { None };
+        let written = written.map(|ty| self.check.forbid_deduced(ty, start, "an enum"));
         specifiers.tagged = Some(Tagged::Names);
         let has_body = self.is(sym::L_BRACE);
         match &name {

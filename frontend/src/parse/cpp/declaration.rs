@@ -8,7 +8,7 @@ use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Entity, Product, Spot, Traits};
 use crate::syntax::{TokenIndex, TokenKind, sym};
-use crate::types::{Opaque, RecordKind};
+use crate::types::{Opaque, Pattern, RecordKind};
 
 impl Parser<'_> {
     /// `declaration: ; | using | namespace-alias | static_assert | template | extern string? template? declaration | simple`
@@ -97,7 +97,7 @@ impl Parser<'_> {
             let ((name, at), mut attributes) = (self.expect_name()?, Attributes::default());
             self.cpp_attributes(&mut attributes)?;
             self.expect(sym::EQ)?;
-            let mut ty = self.type_id()?;
+            let mut ty = self.type_id_or_placeholder()?;
             if let Some(vector) = attributes.vector.take() {
                 ty = self.check.vector_type(ty, vector, at);
             }
@@ -166,7 +166,7 @@ impl Parser<'_> {
                         self.check.postpone_member(class, name, templated, at)
                     }
                     // Which of its members is meant shows only in an instance, so all of them get the access.
-                    Some(crate::types::Pattern::Instance(template, _)) => self.check.befriend(template, at),
+                    Some(Pattern::Instance(template, _)) => self.check.befriend(template, at),
                     _ => {}
                 }
                 self.skip_declaration();
@@ -183,8 +183,7 @@ impl Parser<'_> {
             {
                 self.check.forgive_access(reported);
             }
-            let (at, is_auto) =
-                (declaration.plain.at, specifiers.ty.as_pattern() == Some(crate::types::Pattern::Auto));
+            let (at, is_auto) = (declaration.plain.at, specifiers.ty.as_pattern() == Some(Pattern::Auto));
             self.check.cpp.last_auto = None;
             if self.init_declarator(declaration, templated)? {
                 return Ok(());
@@ -221,6 +220,7 @@ impl Parser<'_> {
     ) {
         let class = specifiers.ty.as_class();
         if specifiers.traits.contains(Traits::FRIEND) {
+            self.check.forbid_deduced(specifiers.ty, at, "a friend");
             class.into_iter().for_each(|class| self.check.befriend(class, at));
         } else if let Some(class) =
             class.filter(|_| templated.is_some_and(|templated| templated.is_instantiation))
@@ -252,6 +252,9 @@ impl Parser<'_> {
         let is_member = self.check.cpp.class.is_some() && !is_in_block;
         if !declaration.bindings.is_empty() && !is_in_block {
             return Err(self.fail("a structured binding outside a function is not supported"));
+        }
+        if !declaration.bindings.is_empty() && ty.referent().as_pattern() != Some(Pattern::Auto) {
+            self.check.error(at, "a structured binding must be declared with `auto`");
         }
         match name {
             Some(name) if storage == Some(Storage::Typedef) => {

@@ -35,8 +35,14 @@ struct Declarator {
 }
 
 impl Parser<'_> {
-    /// `type-id: specifiers abstract-declarator`
+    /// A type where nothing could deduce an `auto`, or a class template's arguments.
     pub(super) fn type_id(&mut self) -> Parsed<Type> {
+        let (at, ty) = (self.here(), self.type_id_or_placeholder()?);
+        Ok(self.check.forbid_deduced(ty, at, "this operand"))
+    }
+
+    /// `type-id: specifiers abstract-declarator`
+    pub(super) fn type_id_or_placeholder(&mut self) -> Parsed<Type> {
         let (at, specifiers) = (self.here(), self.type_specifiers()?);
         if specifiers.storage.is_some()
             || specifiers.is_inline
@@ -171,7 +177,7 @@ impl Parser<'_> {
             self.check
                 .error(at, "a function with its result after `->` must have a plain `auto` before its name");
         }
-        let written = suffix.result.unwrap_or(base);
+        let written = self.check.forbid_bare_template(suffix.result.unwrap_or(base), at, "a result");
         // A value is in no address space, whichever one its type was taken from.
         let is_taken = self.check.cpp.frame.is_templated || suffix.result.is_some();
         let written = if is_taken { written.without_space() } else { written.without_incidental_space() };
@@ -357,7 +363,7 @@ impl Parser<'_> {
                 let object = class.injected_type().qualified(suffix.qualifiers.qualifiers);
                 self.check.cpp.this = Some(self.check.unevaluated_this(object, self.here()));
             }
-            suffix.result = Some(self.nested(Self::type_id)?);
+            suffix.result = Some(self.nested(Self::type_id_or_placeholder)?);
         }
         Ok(suffix)
     }

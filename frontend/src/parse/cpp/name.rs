@@ -81,7 +81,11 @@ impl Parser<'_> {
             }
             let mut name = match self.symbol() {
                 sym::DECLTYPE => {
-                    Name::new(sym::DECLTYPE, self.here(), Some(Found::of(Entity::Type(self.decltype()?))))
+                    let (at, mut ty) = (self.here(), self.decltype()?);
+                    if self.is(sym::COLON_COLON) {
+                        ty = self.check.forbid_deduced(ty, at, "a qualifier");
+                    }
+                    Name::new(sym::DECLTYPE, at, Some(Found::of(Entity::Type(ty))))
                 }
                 _ => self.name_part(qualifier, role, is_type, previous)?,
             };
@@ -346,6 +350,7 @@ impl Parser<'_> {
                 Some(class) if class.is_dependent() => Type::ERROR,
                 _ => self.within(qualifier, Self::conversion_type)?,
             };
+            let ty = self.check.forbid_bare_template(ty, at, "a result");
             return Ok(Name { ty: Some(ty), ..Name::new(sym::CONVERSION, at, None) });
         }
         let is_unusable = matches!(
@@ -387,7 +392,9 @@ impl Parser<'_> {
             })
         };
         let Some(class) = class.filter(is_own) else {
-            let ty = self.qualified_name(Role::Type)?.as_type().unwrap_or(Type::ERROR);
+            let name = self.qualified_name(Role::Type)?;
+            let ty =
+                self.check.forbid_deduced(name.as_type().unwrap_or(Type::ERROR), name.at, "a destructor");
             if role == Role::Declared && Some(ty) != class {
                 return Err(self.fail("a destructor has the name of its class"));
             }

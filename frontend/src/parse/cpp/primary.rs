@@ -8,7 +8,7 @@ use crate::scope::cpp::Entity;
 use crate::syntax::literal::{self, Number};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
-use crate::types::{Scalar, Type};
+use crate::types::{Pattern, Scalar, Type};
 
 impl Parser<'_> {
     /// `primary: name | conversion | named-cast | literal | this | nullptr | lambda | ( expression ) | fold`, or one of C's.
@@ -90,6 +90,8 @@ impl Parser<'_> {
         if !matches!(self.symbol(), sym::L_PAREN | sym::L_BRACE) {
             return Err(self.expected("`(` or `{` after the type"));
         }
+        let is_class_template = matches!(ty.as_pattern(), Some(Pattern::Deduced(_)));
+        let ty = if is_class_template { ty } else { self.check.forbid_deduced(ty, at, "a conversion") };
         let init = self.init()?;
         self.check.cpp.last_name = None;
         Ok(self.check.construct(ty, init, at))

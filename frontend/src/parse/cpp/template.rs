@@ -191,7 +191,7 @@ impl Parser<'_> {
             return self.qualified_name(Role::Use).map(|_| TemplateArgument::Template(template));
         }
         if self.starts_type_at(0) {
-            let (at, ty) = (self.here(), self.type_id()?);
+            let (at, ty) = (self.here(), self.type_id_or_placeholder()?);
             return Ok(TemplateArgument::Type(
                 self.check.forbid_deduced(ty, at, "a template's argument").canonical(),
             ));
@@ -223,7 +223,7 @@ impl Parser<'_> {
         self.cpp_attributes(&mut Default::default())?;
         self.expect(sym::EQ)?;
         let start = self.here();
-        self.type_id()?;
+        self.type_id_or_placeholder()?;
         self.check.declare_template(Product::Alias, RecordKind::Struct, &name, templated, start, Some(start));
         self.expect_semicolon()
     }
