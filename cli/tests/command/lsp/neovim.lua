@@ -33,6 +33,8 @@ assert(vim.endswith(ask('textDocument/definition')[1].uri, '/item.h'))
 vim.lsp.util.apply_workspace_edit(ask('textDocument/rename', { newName = 'mass' }), client.offset_encoding)
 assert(vim.api.nvim_get_current_line() == '  /* 😀 */ item->mass = 1;')
 
+-- Neovim tells the server only of saves in attached buffers, and the header may be written last.
+assert(vim.lsp.buf_attach_client(vim.fn.bufnr('item.h'), id))
 vim.cmd('silent wall')
 eventually('a module', function() return vim.fn.filereadable('spvc-out/my kernel.spv') == 1 end)
 
