@@ -271,6 +271,11 @@ pub enum ExprKind {
     Emplace(ExprId, ExprId),
     /// The value of the first, after the second has been evaluated and discarded too.
     Finally(ExprId, ExprId),
+    /// The value of the operand. What that defers is evaluated on every way out of it, the latest first.
+    FullExpression(ExprId),
+    /// The value of the first, which then defers the second to the innermost `FullExpression`. The second may be
+    /// evaluated even if this was in an arm that was not taken, so it has to test for that.
+    Defer(ExprId, ExprId),
 }
 
 /// Up to sixteen lane numbers, four bits each.

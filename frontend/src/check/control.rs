@@ -271,10 +271,6 @@ impl Checker<'_> {
         self.control.open_expressions.push(at);
     }
 
-    pub fn is_in_statement_expression(&self) -> bool {
-        !self.control.open_expressions.is_empty()
-    }
-
     /// The value is that of the last statement, if it is an expression.
     pub fn end_statement_expression(&mut self, mut statements: &[StmtId], end: TokenIndex) -> ExprId {
         let at = self.control.open_expressions.pop().expect("an open statement expression");

@@ -4,6 +4,7 @@
 
 use super::{Checker, Value};
 use crate::diagnostic::{NameKind, Note};
+use crate::dialect::Language;
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Local, LocalId};
@@ -151,6 +152,7 @@ impl Checker<'_> {
         let ty = expr.ty.in_space(AddressSpace::Private);
         match expr.kind {
             _ if expr.ty.space().is_some() => id,
+            _ if self.dialect.language == Language::Cpp => self.materialized(id),
             ExprKind::Member(whole, field) => {
                 let whole = self.materialize(whole);
                 self.node(ExprKind::Member(whole, field), ty, expr.at)

@@ -161,8 +161,14 @@ fn add_operands<'a>(tree: &'a Tree, id: ExprId, access: Access, steps: &mut Vec<
         Lane(whole, index) => steps.extend([read(index), evaluate(whole, access)]),
         AddressOf(place) | Decay(place) => steps.push(evaluate(place, Access::Mention)),
         Convert(operand) if tree[id].ty.is_void() => steps.push(evaluate(operand, Access::Mention)),
-        Deref(operand) | Convert(operand) | Splat(operand) | Reinterpret(operand) | Negate(operand)
-        | Complement(operand) | Not(operand) => {
+        Deref(operand)
+        | Convert(operand)
+        | Splat(operand)
+        | Reinterpret(operand)
+        | Negate(operand)
+        | Complement(operand)
+        | Not(operand)
+        | FullExpression(operand) => {
             steps.push(read(operand));
         }
         Logical(op, left, _) if truth(tree, left) == Some(op == LogicalOp::Or) => {}
@@ -172,7 +178,8 @@ fn add_operands<'a>(tree: &'a Tree, id: ExprId, access: Access, steps: &mut Vec<
         | Compare(_, left, right)
         | Logical(_, left, right)
         | Comma(left, right)
-        | Finally(left, right) => {
+        | Finally(left, right)
+        | Defer(left, right) => {
             steps.extend([read(left), read(right)]);
         }
         Conditional(condition, then, otherwise) => {

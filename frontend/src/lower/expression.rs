@@ -138,6 +138,12 @@ impl Lowerer<'_> {
                 self.discard(second);
                 value
             }
+            ExprKind::FullExpression(operand) => self.with_deferred(|this| this.value(operand)),
+            ExprKind::Defer(first, cleanup) => {
+                let value = self.value(first);
+                self.jumps.defer(cleanup);
+                value
+            }
             ExprKind::Unreachable => {
                 self.builder.unreachable();
                 self.nothing()

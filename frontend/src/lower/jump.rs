@@ -14,7 +14,7 @@ pub(super) struct Jumps {
     labels: Vec<Label>,
     pub break_to: Option<Destination>,
     pub continue_to: Option<Destination>,
-    /// Those of all the open blocks, the latest last.
+    /// Those of all the open blocks and full-expressions, the latest last.
     deferred: Vec<Deferred>,
     /// Where a `return` ends up if it has something deferred to pass, and the result that it brings.
     epilogue: Option<(Block, Option<Variable>)>,
@@ -84,6 +84,14 @@ impl Lowerer<'_> {
         exits.extend(known.is_none().then_some((destination, block)));
         self.builder.branch(block);
         known.is_none()
+    }
+
+    /// Lowers a full-expression, and then what it has deferred.
+    pub(super) fn with_deferred<R>(&mut self, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.jumps.depth();
+        let result = lower(self);
+        self.run_deferred(outer);
+        result
     }
 
     /// Ends a block that began with `depth` expressions deferred.

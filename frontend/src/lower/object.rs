@@ -28,7 +28,9 @@ impl Lowerer<'_> {
             | ExprKind::Conditional(..)
             | ExprKind::Object(_)
             | ExprKind::Construct(..)
-            | ExprKind::Finally(..) => this.materialize(id),
+            | ExprKind::Finally(..)
+            | ExprKind::FullExpression(_)
+            | ExprKind::Defer(..) => this.materialize(id),
             ExprKind::Assign(place, value) => {
                 let (source, target) = (this.aggregate(value), this.memory(place));
                 this.copy(target, source);
@@ -69,6 +71,13 @@ impl Lowerer<'_> {
             ExprKind::Finally(first, second) => {
                 this.evaluate_into(target, first);
                 this.discard(second);
+            }
+            ExprKind::FullExpression(operand) => {
+                this.with_deferred(|this| this.evaluate_into(target, operand))
+            }
+            ExprKind::Defer(first, cleanup) => {
+                this.evaluate_into(target, first);
+                this.jumps.defer(cleanup);
             }
             ExprKind::Statements(body, Some(last)) => {
                 this.statements_then(body, |this| this.evaluate_into(target, last))

@@ -72,7 +72,8 @@ impl Parser<'_> {
     /// Takes the pending statements from `first` on, as one statement.
     pub(super) fn block_since(&mut self, first: usize, at: TokenIndex) -> StmtId {
         let statement = match self.pending_stmts[first..] {
-            [only] => only,
+            // An initialization would count as one of the enclosing block.
+            [only] if !matches!(self.check.tree[only].kind, StmtKind::Initialize(..)) => only,
             ref several => {
                 let list = self.check.tree.add_stmts(several);
                 self.check.statement(StmtKind::Block(list), at)

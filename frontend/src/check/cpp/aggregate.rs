@@ -266,7 +266,8 @@ impl Checker<'_> {
         let ty = self.completed(ty, &draft, at).bare();
         let initializer = self.private_initializer(draft);
         let initializer = self.tree.add(initializer);
-        self.node(ExprKind::Object(initializer), ty, at)
+        let object = self.node(ExprKind::Object(initializer), ty, at);
+        self.note_aggregate(object)
     }
 
     fn designate(&mut self, cursor: &mut ListCursor, designators: &[Designator]) -> bool {
@@ -396,8 +397,10 @@ impl Checker<'_> {
                 ),
                 (None, _) if self.is_zero_by_default(self.tree[part].ty, at) => continue,
                 (None, _) => {
-                    let empty = self.list(Vec::new(), at);
-                    Draft::Value(self.list_initialize(self.tree[part].ty.bare(), empty, false))
+                    let (start, empty) = (self.checkpoint(), self.list(Vec::new(), at));
+                    let value = self.list_initialize(self.tree[part].ty.bare(), empty, false);
+                    // The temporaries of an element's default arguments end before the next element (15.2/5).
+                    Draft::Value(if ty.is_array() { self.full_expression(start, value) } else { value })
                 }
             };
             given.push((index, draft));

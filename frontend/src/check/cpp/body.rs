@@ -33,7 +33,7 @@ pub(super) struct OpenFunction {
     returns: Vec<(StmtId, Option<LocalId>)>,
 }
 
-/// The latest expression that was a name, or a member by its name, outside parentheses.
+/// The latest expression that was a name, or a member by its name.
 #[derive(Clone, Copy)]
 pub(crate) struct LastName {
     pub expr: ExprId,
@@ -168,6 +168,12 @@ impl Checker<'_> {
         self.class(self.cpp.owner.owner(), at)
     }
 
+    /// A name in parentheses has another `decltype`, but `return` still moves from it (15.8.3/3).
+    pub fn note_parentheses(&mut self, inner: ExprId) {
+        let name = self.cpp.last_name.filter(|name| name.expr == inner);
+        self.cpp.last_name = name.map(|name| LastName { declared: self.type_with_category(inner), ..name });
+    }
+
     pub fn cpp_return(&mut self, value: Option<ExprId>, start: Checkpoint, at: TokenIndex) -> StmtId {
         let OpenFunction { declared_result, result: earlier, .. } = self.cpp.function;
         if declared_result.is_deduced() {
@@ -241,7 +247,7 @@ impl Checker<'_> {
             self.cpp.function.result = Type::VOID;
         }
         end.into_iter().for_each(|end| self.end_function(self.cpp.function.result, end));
-        self.check_jumps(body);
+        self.check_jumps();
         Content::Function {
             body,
             named_result: self.named_result(),
@@ -255,6 +261,10 @@ impl Checker<'_> {
         let local =
             returns.first()?.1.filter(|&first| returns.iter().all(|&(_, other)| other == Some(first)))?;
         let &(_, destruction) = outermost_objects.iter().find(|&&(other, _)| other == local)?;
+        // It would be made again, and so has to be destroyed.
+        if destruction.is_some_and(|destruction| self.is_jumped_back_over(destruction)) {
+            return None;
+        }
         let returns: Vec<StmtId> = returns.iter().map(|&(statement, _)| statement).collect();
         for statement in returns {
             self.tree.stmts[statement.0 as usize].kind = StmtKind::Return(None);

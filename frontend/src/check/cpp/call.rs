@@ -11,7 +11,7 @@ use crate::builtins::{self, Builtin, BuiltinFunction};
 use crate::check::{Checker, Meaning, Value};
 use crate::scope::cpp::{Entity, Function, Subject, Traits, Use};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Type};
 
 impl Checker<'_> {
@@ -243,10 +243,22 @@ impl Checker<'_> {
         arguments: &[ExprId],
         at: TokenIndex,
     ) -> ExprId {
-        if self.is_deleted(function, at) {
-            return self.report_deleted(function, at);
-        }
+        let passed = self.passed_arguments(function, this, arguments, at);
+        self.call_with_passed(function, &passed, ignored, at)
+    }
+
+    /// Initializes the parameters, and gives what the tree passes for them, after `this`.
+    pub(super) fn passed_arguments(
+        &mut self,
+        function: &Arc<Function>,
+        this: Option<ExprId>,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> SmallVec<[ExprId; 8]> {
         let mut passed: SmallVec<[ExprId; 8]> = this.into_iter().collect();
+        if self.is_deleted(function, at) {
+            return passed;
+        }
         for (index, &parameter) in function.signature().parameters.iter().enumerate() {
             let value = match (arguments.get(index), function.defaults.get(index)) {
                 (Some(&argument), _) => self.copy_initialize(parameter, argument),
@@ -254,6 +266,28 @@ impl Checker<'_> {
                 (None, _) => self.error_node(at),
             };
             passed.push(if self.is_pinned(parameter, at) { self.address(value) } else { value });
+        }
+        passed
+    }
+
+    /// A variable for an argument that is evaluated ahead of its call, and what puts the argument there.
+    pub(super) fn saved_argument(&mut self, passed: ExprId) -> (ExprId, ExprId) {
+        let Expr { ty, at, .. } = self.tree[passed];
+        if ty.holds_error() || self.bits(passed).is_some() {
+            return (passed, self.nothing(at));
+        }
+        self.evaluate_once(Value { id: passed, ty: ty.bare() })
+    }
+
+    pub(super) fn call_with_passed(
+        &mut self,
+        function: &Arc<Function>,
+        passed: &[ExprId],
+        ignored: Option<ExprId>,
+        at: TokenIndex,
+    ) -> ExprId {
+        if self.is_deleted(function, at) {
+            return self.report_deleted(function, at);
         }
         let result = self.result_of(function, at);
         // The operand of `decltype` makes no object.
@@ -264,7 +298,7 @@ impl Checker<'_> {
         self.cpp.throwing_calls += u32::from(!function.is(Traits::NOEXCEPT | Traits::DEFAULTED));
         let start = self.checkpoint();
         let name = self.note_use(Subject::Function(function.clone()), at);
-        let list = self.tree.add_exprs(&passed);
+        let list = self.tree.add_exprs(passed);
         let mut call = self.node(ExprKind::Call(name, list), result.stored().bare(), at);
         // SPIR-V has no recursion, so a recursive function can only be of use if it is computed here.
         // A body that is checked for the interpreter folds nothing, or it could come to need itself.

@@ -83,7 +83,8 @@ impl Checker<'_> {
             Latent::Assignment(target) => {
                 let address = self.address(target);
                 let (saved, save) = self.evaluate_once(Value { id: address, ty: Type::pointer(ty) });
-                let target = self.node(ExprKind::Deref(saved), ty, at);
+                // The address is saved where the target was, which is after the right operand.
+                let target = self.node(ExprKind::Deref(save), ty, at);
                 let kind = match kind {
                     ExprKind::Assign(_, value) => ExprKind::Assign(target, value),
                     ExprKind::Update { op, operand, .. } => {
@@ -92,8 +93,7 @@ impl Checker<'_> {
                     other => other,
                 };
                 let assignment = self.node(kind, value_type, at);
-                let rest = self.sequence(assignment, saved);
-                self.sequence(save, rest)
+                self.sequence(assignment, saved)
             }
             Latent::Comma(first, second) => {
                 let address = self.address(second);

@@ -63,7 +63,9 @@ impl Checker<'_> {
             }
             let arms = [then, otherwise]
                 .map(|arm| if a.is_void() { arm } else { self.copy_initialize(a.bare(), arm) });
-            return self.choice(test, arms, at);
+            // A class keeps the `const` of either arm, so that the result is not moved from.
+            let chosen = self.choice(test, arms, at);
+            return self.seen_as(chosen, a.bare().qualified(a.qualifiers() | b.qualifiers()));
         }
         if a.is_void() || b.is_void() {
             return self.invalid(at, "only one arm of this `?:` is `void`");

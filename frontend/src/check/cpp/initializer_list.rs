@@ -84,7 +84,8 @@ impl Checker<'_> {
     fn object_with(&mut self, ty: Type, parts: impl IntoIterator<Item = ExprId>, at: TokenIndex) -> ExprId {
         let parts = (0..).zip(parts.into_iter().map(Initializer::Value)).collect();
         let initializer = self.tree.add(Initializer::Aggregate(parts));
-        self.node(ExprKind::Object(initializer), ty, at)
+        let object = self.node(ExprKind::Object(initializer), ty, at);
+        self.note_aggregate(object)
     }
 
     /// The constructors that take the whole list, if one of them can. Then no others are tried (16.3.1.7).

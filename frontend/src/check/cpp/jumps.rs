@@ -1,75 +1,74 @@
 //! No jump may pass over an initialization into the rest of its block (C++17 9.7).
+//!
+//! A statement joins the tree when its last token has been read. So the ids are in the order of the source, those in
+//! statement expressions too, and a variable's scope is the ids from its initialization to its block.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::Checker;
 use crate::diagnostic::Note;
-use crate::stack::with_room;
-use crate::syntax::TokenIndex;
-use crate::tree::{LabelId, StmtId, StmtKind, Tree};
+use crate::tree::{StmtId, StmtKind, Tree};
 
-/// Numbers the statements in order, so that an initialization's scope is a range of numbers.
-#[derive(Default)]
-struct Walk {
-    count: u32,
-    /// Each initialization: its number, the number that ends its block, and its token.
-    scopes: Vec<(u32, u32, TokenIndex)>,
-    /// The innermost of those at each label, and the label's token.
-    labels: FxHashMap<LabelId, (Option<usize>, TokenIndex)>,
-    /// A switch is reported at its label, and so has no token.
-    jumps: Vec<(u32, LabelId, Option<TokenIndex>)>,
-}
-
-impl Walk {
-    fn statement(&mut self, tree: &Tree, id: StmtId, mut scope: Option<usize>, depth: u32) {
-        self.count += 1;
-        let (number, at) = (self.count, tree[id].at);
-        let inner = |walk: &mut Self, id: StmtId, scope| {
-            with_room(depth, || walk.statement(tree, id, scope, depth + 1))
-        };
-        match tree[id].kind {
-            StmtKind::Block(list) => {
-                let mut own = Vec::new();
-                for &item in &tree[list] {
-                    inner(self, item, scope);
-                    if matches!(tree[item].kind, StmtKind::Initialize(..) | StmtKind::Defer(_)) {
-                        scope = Some(*own.push_mut(self.scopes.len()));
-                        self.scopes.push((self.count, 0, tree[item].at));
-                    }
-                }
-                own.into_iter().for_each(|scope| self.scopes[scope].1 = self.count);
-            }
-            StmtKind::If { then, otherwise, .. } => {
-                [Some(then), otherwise].into_iter().flatten().for_each(|arm| inner(self, arm, scope))
-            }
-            StmtKind::Loop { body, .. } | StmtKind::DoWhile { body, .. } => inner(self, body, scope),
-            StmtKind::Switch(switch) => {
-                let labels = tree[switch].cases.iter().map(|case| case.label).chain(tree[switch].default);
-                self.jumps.extend(labels.map(|label| (number, label, None)));
-                inner(self, tree[switch].body, scope);
-            }
-            StmtKind::Label(label) => _ = self.labels.insert(label, (scope, at)),
-            StmtKind::Goto(label) => self.jumps.push((number, label, Some(at))),
-            _ => {}
-        }
+/// The id of its block, by that of each initialization.
+fn scope_ends(tree: &Tree) -> FxHashMap<u32, u32> {
+    let mut ends = FxHashMap::default();
+    for (end, statement) in (0..).zip(&tree.stmts) {
+        let StmtKind::Block(list) = statement.kind else { continue };
+        let initializes =
+            |&&id: &&StmtId| matches!(tree[id].kind, StmtKind::Initialize(..) | StmtKind::Defer(_));
+        ends.extend(tree[list].iter().filter(initializes).map(|id| (id.0, end)));
     }
+    ends
 }
 
 impl Checker<'_> {
-    pub(super) fn check_jumps(&mut self, body: StmtId) {
+    pub(super) fn check_jumps(&mut self) {
         if self.tree.label_count == 0 {
             return;
         }
-        let mut walk = Walk::default();
-        walk.statement(&self.tree, body, None, 0);
-        for (number, label, at) in walk.jumps {
-            let Some(&(Some(scope), label_at)) = walk.labels.get(&label) else { continue };
-            let (start, end, declared) = walk.scopes[scope];
-            if !(start..=end).contains(&number) {
-                self.error(at.unwrap_or(label_at), "this jump passes over the initialization of a variable")
+        let (tree, ends) = (&self.tree, scope_ends(&self.tree));
+        let mut open: Vec<Range<u32>> = Vec::new();
+        // The innermost scope at each label. A switch is reported at its label, and so has no token.
+        let (mut labels, mut jumps) = (FxHashMap::default(), Vec::new());
+        for (id, statement) in (0..).zip(&tree.stmts) {
+            while open.pop_if(|scope| scope.end <= id).is_some() {}
+            open.extend(ends.get(&id).map(|&end| id..end));
+            match statement.kind {
+                StmtKind::Label(label) => {
+                    labels.extend(open.last().map(|scope| (label, (scope.clone(), statement.at))))
+                }
+                StmtKind::Goto(label) => jumps.push((id, label, Some(statement.at))),
+                StmtKind::Switch(switch) => {
+                    let targets =
+                        tree[switch].cases.iter().map(|case| case.label).chain(tree[switch].default);
+                    jumps.extend(targets.map(|label| (id, label, None)));
+                }
+                _ => {}
+            }
+        }
+        for (id, label, at) in jumps {
+            if let Some((scope, label_at)) = labels.get(&label).filter(|(scope, _)| !scope.contains(&id)) {
+                let declared = self.tree[StmtId(scope.start)].at;
+                self.error(at.unwrap_or(*label_at), "this jump passes over the initialization of a variable")
                     .note(Note::At(declared, "it is declared here"))
                     .help("put the variable in a block of its own");
             }
         }
+    }
+
+    /// Whether a `goto` after a statement leads back to before it.
+    pub(super) fn is_jumped_back_over(&self, statement: StmtId) -> bool {
+        let (before, after) = self.tree.stmts.split_at(statement.0 as usize);
+        let earlier: FxHashSet<_> = before
+            .iter()
+            .filter_map(
+                |statement| if let StmtKind::Label(label) = statement.kind { Some(label) } else { None },
+            )
+            .collect();
+        after
+            .iter()
+            .any(|statement| matches!(statement.kind, StmtKind::Goto(label) if earlier.contains(&label)))
     }
 }

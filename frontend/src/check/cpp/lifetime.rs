@@ -1,7 +1,7 @@
-//! Temporaries and destruction (C++17 15.2, 15.4).
+//! Making temporaries, and destroying objects (C++17 7.4, 15.4).
 
+use super::Named;
 use super::category::Category;
-use super::{Checkpoint, Named};
 use crate::check::{Checker, Infix};
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::{TokenIndex, sym};
@@ -10,7 +10,7 @@ use crate::types::{AddressSpace, Qualifiers, Type};
 
 impl Checker<'_> {
     /// A glvalue as a place, or a prvalue in a temporary that lives to the end of the full-expression.
-    pub(super) fn materialized(&mut self, id: ExprId) -> ExprId {
+    pub(in crate::check) fn materialized(&mut self, id: ExprId) -> ExprId {
         let (ty, category) = self.classify(id);
         let at = self.tree[id].at;
         if category != Category::Prvalue || ty.holds_error() {
@@ -48,121 +48,10 @@ impl Checker<'_> {
         if ty.is_void() { id } else { self.copy_initialize(ty, id) }
     }
 
-    /// Ends a full-expression that began at `start`. Each temporary gets a flag, since it may be made in only
-    /// one arm of a condition. Where it is not, lowering folds the flag away.
-    pub fn full_expression(&mut self, start: Checkpoint, value: ExprId) -> ExprId {
-        self.forbid_unexpanded_packs();
-        let (mut resets, mut cleanups) = (Vec::new(), Vec::new());
-        for temporary in self.cpp.temporaries.split_off(start.temporaries).into_iter().rev() {
-            let Expr { kind: kind @ ExprKind::Temporary(local, _), ty, at } = self.tree[temporary] else {
-                continue;
-            };
-            let object = self.node(ExprKind::Local(local), ty, at);
-            let Some(destruction) = self.destruction(object, at) else { continue };
-            let flag = self.add_local(None, Type::BOOL, at);
-            let flag = self.node(ExprKind::Local(flag), self.tree[flag].ty, at);
-            let [reset, set] = [0, 1].map(|bits| {
-                let bits = self.constant(Type::BOOL, bits, at);
-                self.node(ExprKind::Assign(flag, bits), Type::BOOL, at)
-            });
-            let made = self.node(kind, ty, at);
-            let address = self.address_of(made, at);
-            let flagged = self.node(ExprKind::Finally(address, set), self.tree[address].ty, at);
-            self.tree.exprs[temporary.0 as usize].kind = ExprKind::Deref(flagged);
-            resets.push(reset);
-            cleanups.push(self.only_if(flag, destruction));
-        }
-        if cleanups.is_empty() {
-            return value;
-        }
-        let Expr { ty, at, .. } = self.tree[value];
-        let (resets, cleanups) = (self.all_of(resets, at), self.all_of(cleanups, at));
-        let guarded = self.node(ExprKind::Finally(value, cleanups), ty.bare(), at);
-        self.sequence(resets, guarded)
-    }
-
-    pub fn forbid_unexpanded_packs(&mut self) {
-        if self.cpp.packs.index.is_none()
-            && let Some(&(_, at)) = std::mem::take(&mut self.cpp.packs.named).first()
-        {
-            self.error(at, "this pack is not expanded")
-                .help("add `...` after the pattern that holds it")
-                .is_certain = true;
-        }
-    }
-
     pub(super) fn only_if(&mut self, condition: ExprId, effect: ExprId) -> ExprId {
         let at = self.tree[effect].at;
         let (effect, nothing) = (self.all_of([effect], at), self.nothing(at));
         self.node(ExprKind::Conditional(condition, effect, nothing), Type::VOID, at)
-    }
-
-    /// Takes the temporaries that a reference or an aggregate of references is bound to out of the
-    /// full-expression, and gives them. They live as long as the variable.
-    pub(super) fn extend_lifetimes(&mut self, value: ExprId, is_reference: bool, extended: &mut Vec<ExprId>) {
-        let Expr { kind, ty, at } = self.tree[value];
-        match kind {
-            _ if is_reference && let Some(whole) = leads_into(kind) => {
-                self.extend_lifetimes(whole, true, extended)
-            }
-            ExprKind::Comma(_, inner) | ExprKind::Construct(_, inner) => {
-                self.extend_lifetimes(inner, is_reference, extended)
-            }
-            ExprKind::Temporary(local, initializer) if is_reference => {
-                if let Initializer::Value(held) = self.tree[initializer] {
-                    self.extend_lifetimes(held, false, extended);
-                }
-                if let Some(position) = self.cpp.temporaries.iter().position(|&other| other == value) {
-                    self.cpp.temporaries.remove(position);
-                    extended.push(self.node(ExprKind::Local(local), ty, at));
-                }
-            }
-            ExprKind::Object(initializer_id) if !self.cpp.temporaries.is_empty() => {
-                let mut values = Vec::new();
-                let initializer = std::mem::replace(
-                    &mut self.tree.initializers[initializer_id.0 as usize],
-                    Initializer::Aggregate(Box::default()),
-                );
-                self.parts_of(&initializer, ty, at, &mut values);
-                self.tree.initializers[initializer_id.0 as usize] = initializer;
-                values
-                    .into_iter()
-                    .for_each(|(part, is_reference)| self.extend_lifetimes(part, is_reference, extended));
-            }
-            _ => {}
-        }
-    }
-
-    /// Whether a reference with this initializer would have to keep a temporary alive.
-    pub(super) fn binds_temporary(&self, value: ExprId) -> bool {
-        match self.tree[value].kind {
-            ExprKind::Temporary(..) => true,
-            ExprKind::Comma(_, last) => self.binds_temporary(last),
-            kind => leads_into(kind).is_some_and(|whole| self.binds_temporary(whole)),
-        }
-    }
-
-    /// The values in an aggregate's initializer, each with whether it is for a reference.
-    fn parts_of(
-        &mut self,
-        initializer: &Initializer,
-        ty: Type,
-        at: TokenIndex,
-        values: &mut Vec<(ExprId, bool)>,
-    ) {
-        let Initializer::Aggregate(parts) = initializer else { return };
-        let (class, is_list) = (
-            ty.as_class().and_then(|path| self.class(path, at)),
-            super::initializer_list::listed_type(ty).is_some(),
-        );
-        for (index, part) in parts {
-            let element = || ty.as_array().map_or(Type::ERROR, |(element, _)| element);
-            let ty = class.as_ref().map_or_else(element, |class| class.subobject_type(*index as u32));
-            match *part {
-                Initializer::Value(value) => values.push((value, is_list || ty.as_reference().is_some())),
-                _ => self.parts_of(part, ty, at, values),
-            }
-        }
     }
 
     /// What destroys the object at a place, if anything has to. The place has no side effects.
@@ -247,18 +136,5 @@ impl Checker<'_> {
         let is_own = matches!(self.tree[place.expr].kind, ExprKind::Local(_))
             || self.cpp.function.pinned_parameters.contains(&place.expr);
         (is_own && place.declared.as_reference().is_none()).then_some(place.expr)
-    }
-}
-
-/// The operand whose object, or a part of it, an expression still stands for.
-fn leads_into(kind: ExprKind) -> Option<ExprId> {
-    match kind {
-        ExprKind::Convert(whole)
-        | ExprKind::AddressOf(whole)
-        | ExprKind::Deref(whole)
-        | ExprKind::Member(whole, _)
-        | ExprKind::Decay(whole)
-        | ExprKind::Offset(_, whole, _) => Some(whole),
-        _ => None,
     }
 }

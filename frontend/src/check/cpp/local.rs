@@ -182,6 +182,8 @@ impl Checker<'_> {
         statements: &mut Vec<StmtId>,
     ) -> Option<Constant> {
         let PendingLocal { ty, at, start, .. } = *pending;
+        let full = value.map(|value| self.variable_initializer(start, value, ty));
+        let value = full.as_ref().map(|full| full.value);
         let known = value.and_then(|value| match () {
             _ if pending.is_constexpr => {
                 self.require_constant(value, None, "the initializer of this `constexpr` variable")
@@ -196,7 +198,6 @@ impl Checker<'_> {
                 format!("a `constexpr` variable cannot be of `{}`, which has a destructor", ty.bare()),
             );
         }
-        let mut doomed = Vec::new();
         let initializer = match (&known, value) {
             (Some(known), _) if !known.holds_address() && !ty.is_vector() => {
                 self.discard_since(start);
@@ -205,11 +206,7 @@ impl Checker<'_> {
                     None => Initializer::Constant(known.clone()),
                 })
             }
-            (_, Some(value)) => {
-                self.extend_lifetimes(value, ty.as_reference().is_some(), &mut doomed);
-                Some(Initializer::Value(self.full_expression(start, value)))
-            }
-            (_, None) => None,
+            _ => value.map(Initializer::Value),
         };
         self.constant_locals.extend(known.clone().map(|known| (local, known)));
         let kind = match initializer {
@@ -222,13 +219,13 @@ impl Checker<'_> {
         };
         statements.extend(kind.map(|kind| self.statement(kind, at)));
         let variable = pending.stored.expect("it has been allocated");
-        let mut own_destruction = None;
-        for object in doomed.into_iter().chain([variable]) {
-            own_destruction = self
-                .destruction(object, at)
-                .map(|destruction| self.statement(StmtKind::Defer(destruction), at));
-            statements.extend(own_destruction);
+        for destruction in full.into_iter().flat_map(|full| full.destructions) {
+            statements.push(self.statement(StmtKind::Defer(destruction), at));
         }
+        let own_destruction = self
+            .destruction(variable, at)
+            .map(|destruction| self.statement(StmtKind::Defer(destruction), at));
+        statements.extend(own_destruction);
         if self.names.depth() == self.cpp.function.outermost_block && self.is_pinned(ty, at) {
             self.cpp.function.outermost_objects.push((local, own_destruction));
         }
@@ -243,6 +240,8 @@ impl Checker<'_> {
         statements: &mut Vec<StmtId>,
     ) -> Option<Constant> {
         let PendingLocal { ty, at, start, .. } = *pending;
+        let binds_temporary = self.binds_temporary(value, ty);
+        let value = self.variable_initializer(start, value, ty).value;
         let failure = match self.run(value, Some(Object::Static(id)), false) {
             Ok(known) => {
                 self.forget_all_but_objects(start, &known);
@@ -255,7 +254,7 @@ impl Checker<'_> {
             self.report_not_constant(value, "this initializer", failure);
             return None;
         }
-        if ty.as_reference().is_some() && self.binds_temporary(value) {
+        if binds_temporary {
             self.error(at, "a `static` reference cannot be bound to a temporary that is not a constant")
                 .help("make the variable an object");
             return None;
@@ -275,7 +274,7 @@ impl Checker<'_> {
         let (flag, object) =
             (self.node(ExprKind::Static(flag), flag_type, at), self.node(ExprKind::Static(id), writable, at));
         let built = self.node(ExprKind::Emplace(object, value), Type::VOID, at);
-        let (built, done) = (self.full_expression(start, built), self.constant(Type::BOOL, 1, at));
+        let done = self.constant(Type::BOOL, 1, at);
         let marked = self.node(ExprKind::Assign(flag, done), Type::BOOL, at);
         let (is_first, both) = (self.node(ExprKind::Not(flag), Type::BOOL, at), self.sequence(built, marked));
         let guarded = self.only_if(is_first, both);
@@ -292,6 +291,5 @@ impl Checker<'_> {
         later
             .filter(|used| !(is_variable(used) && value.holds_address()))
             .for_each(|used| used.is_needed = false);
-        self.cpp.temporaries.truncate(start.temporaries);
     }
 }

@@ -20,6 +20,7 @@ mod declaration;
 mod deduction;
 mod describe;
 mod enumeration;
+mod full_expression;
 mod function;
 mod function_rules;
 mod guide;
@@ -104,7 +105,7 @@ pub(crate) struct State<'a> {
     const_values: FxHashSet<ExprId>,
     latent: FxHashMap<ExprId, Latent>,
     lists: FxHashMap<ExprId, Rc<[ListEntry]>>,
-    /// Those that the open full-expressions have to destroy.
+    /// Those that the open full-expressions have to destroy, and the aggregates whose parts they may have to.
     temporaries: Vec<ExprId>,
     /// The default arguments and member initializers that are being read.
     pub open_defaults: Vec<(Spot, Frame)>,
@@ -161,6 +162,7 @@ pub(crate) struct Checkpoint {
     diagnostics: usize,
     uses: usize,
     temporaries: usize,
+    statements: usize,
 }
 
 impl<'a> Deref for Extension<'a> {
@@ -321,7 +323,12 @@ impl<'a> Checker<'a> {
 
     pub fn checkpoint(&self) -> Checkpoint {
         let State { uses, temporaries, .. } = &*self.cpp;
-        Checkpoint { diagnostics: self.diagnostics.len(), uses: uses.len(), temporaries: temporaries.len() }
+        Checkpoint {
+            diagnostics: self.diagnostics.len(),
+            uses: uses.len(),
+            temporaries: temporaries.len(),
+            statements: self.tree.stmts.len(),
+        }
     }
 
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {

@@ -228,28 +228,16 @@ impl Checker<'_> {
         if self.any_dependent(&[left, right]) {
             return self.error_node(at);
         }
-        // The right side comes first, though an overloaded operator's object would be evaluated before it.
-        let Expr { kind, ty, .. } = self.tree[right];
-        if self.tree[left].ty.as_class().is_some()
-            && !self.has_no_effects(left)
-            && ty.shape().is_some()
-            && matches!(kind, ExprKind::Call(..))
-        {
-            let value = self.value(right);
-            let (saved, save) = self.evaluate_once(value);
-            let saved = self.plain_value(saved);
-            let assignment = self.cpp_assign(operator, op, left, saved, at);
-            return self.builtin_comma(save, assignment, at);
-        }
         if let Some(result) = self.atomic_update(op, left, right, false, at) {
             return result;
         }
         if let Some(op) = op {
-            return self.overloaded(operator, &[left, right], at).unwrap_or_else(|| {
-                let (place, operand) = (self.target(left), self.promoted_operand(right));
-                let result = self.compound_assign(op, place, operand, at);
-                self.as_assignment(result, place)
-            });
+            if let Some(call) = self.overloaded(operator, &[left, right], at) {
+                return self.right_operand_first(call);
+            }
+            let (place, operand) = (self.target(left), self.promoted_operand(right));
+            let result = self.compound_assign(op, place, operand, at);
+            return self.as_assignment(result, place);
         }
         let ty = self.tree[left].ty;
         let Some(path) = ty.as_class() else {
@@ -267,7 +255,8 @@ impl Checker<'_> {
                 return self.error_node(at);
             };
             if !self.is_trivial(&chosen, at) {
-                return self.call_chosen(&chosen, Some(left), &[right], at);
+                let call = self.call_chosen(&chosen, Some(left), &[right], at);
+                return self.right_operand_first(call);
             }
             let source = self.copy_initialize(chosen.signature().parameters[0], right);
             let (source, place) = (self.referent(source, false), self.materialized(left));
@@ -278,12 +267,28 @@ impl Checker<'_> {
         self.assign_bits(place, right, at)
     }
 
+    /// Gives the call of an overloaded assignment the order of the builtin one (16.3.1.2/2).
+    fn right_operand_first(&mut self, result: ExprId) -> ExprId {
+        let call = if let ExprKind::Deref(pointer) = self.tree[result].kind { pointer } else { result };
+        let Expr { kind: ExprKind::Call(name, arguments), ty, at } = self.tree[call] else { return result };
+        let &[left, right] = &self.tree[arguments] else { return result };
+        let (right, save) = self.saved_argument(right);
+        let arguments = self.tree.add_exprs(&[left, right]);
+        let reordered = self.node(ExprKind::Call(name, arguments), ty, at);
+        self.tree.exprs[call.0 as usize].kind = ExprKind::Comma(save, reordered);
+        result
+    }
+
     fn assign_bits(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
         if self.modifiable(place, at).is_none() {
             return self.error_node(at);
         }
         let ty = self.tree[place].ty.bare();
-        let value = self.copy_initialize(ty, value);
+        // A class's `operator=` binds a reference, which it reads only after the left operand has run.
+        let is_read_late = ty.as_class().is_some()
+            && !self.has_no_effects(place)
+            && !matches!(self.tree[value].kind, ExprKind::Call(..));
+        let value = if is_read_late { self.materialized(value) } else { self.copy_initialize(ty, value) };
         let result = self.node(ExprKind::Assign(place, value), ty, at);
         self.as_assignment(result, place)
     }
@@ -312,7 +317,18 @@ impl Checker<'_> {
         }
         self.member_operator(sym::INDEX_OPERATOR, base, &[index], at).unwrap_or_else(|| {
             let [base, index] = [base, index].map(|operand| self.builtin_operand(operand));
-            self.builtin_subscript(base, index, at)
+            if !self.tree[base].ty.is_integer() {
+                return self.builtin_subscript(base, index, at);
+            }
+            // In `i[p]` the integer comes first (8.2.1).
+            let count = self.value(base);
+            let (count, save) = self.evaluate_once(count);
+            let element = match self.decayed_type(index).is_pointer() {
+                true => self.builtin_subscript(index, count, at),
+                false => self.builtin_subscript(count, index, at),
+            };
+            let element = self.builtin_comma(save, element, at);
+            self.as_place(element)
         })
     }
 

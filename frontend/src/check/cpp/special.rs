@@ -252,7 +252,8 @@ impl Checker<'_> {
         self.for_effect(effect)
     }
 
-    /// Builds an object with the constructor of one of its bases, and the rest of it by default (15.6.3).
+    /// Builds an object with the constructor of one of its bases, and the rest of it by default. The arguments
+    /// come before any of it (15.6.3).
     pub(super) fn inherited_construction(
         &mut self,
         this: ExprId,
@@ -260,7 +261,24 @@ impl Checker<'_> {
         arguments: &[ExprId],
         at: TokenIndex,
     ) -> ExprId {
+        let passed = self.passed_arguments(constructor, None, arguments, at);
+        let (saved, mut effects): (Vec<ExprId>, Vec<ExprId>) =
+            passed.into_iter().map(|argument| self.saved_argument(argument)).unzip();
+        effects.push(self.construct_through_bases(this, constructor, &saved, at));
+        self.all_of(effects, at)
+    }
+
+    fn construct_through_bases(
+        &mut self,
+        this: ExprId,
+        constructor: &Arc<Function>,
+        passed: &[ExprId],
+        at: TokenIndex,
+    ) -> ExprId {
         let object = self.referent(this, false);
+        if self.tree[object].ty.as_class() == Some(constructor.path.owner()) {
+            return self.call_with_passed(constructor, &[&[this], passed].concat(), None, at);
+        }
         let Some(class) = self.tree[object].ty.as_class().and_then(|path| self.class(path, at)) else {
             return self.error_node(at);
         };
@@ -269,7 +287,10 @@ impl Checker<'_> {
             return self.error_node(at);
         };
         let base = self.subobject(object, field, at);
-        let value = self.call_constructor(self.tree[base].ty, constructor, arguments, at);
+        let receiver = constructor.receiver.expect("a constructor has an object").ty;
+        let value = self.build_in_place(self.tree[base].ty, receiver, at, |this, pointer| {
+            this.construct_through_bases(pointer, constructor, passed, at)
+        });
         let given = vec![(field, self.node(ExprKind::Emplace(base, value), Type::VOID, at))];
         let owner = std::mem::replace(&mut self.cpp.owner, class.path);
         let effects = self.initialize_subobjects(&class, this, given, at);

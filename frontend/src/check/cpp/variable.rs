@@ -227,10 +227,8 @@ impl Checker<'_> {
         let ty = self.deduced_type(implementation.ty, init, at);
         let ty = self.placed(ty, at);
         let (ty, value) = self.initial_value(ty, init, at);
-        let value = value.map(|value| {
-            self.extend_lifetimes(value, ty.as_reference().is_some(), &mut Vec::new());
-            self.full_expression(super::Checkpoint::default(), value)
-        });
+        let value =
+            value.map(|value| self.variable_initializer(super::Checkpoint::default(), value, ty).value);
         // It never runs, but it has to be allowed.
         if ty.is_aggregate() {
             let object = self.stand_in(

@@ -92,6 +92,8 @@ impl Frame<'_, '_> {
             ExprKind::Finally(first, second) => {
                 self.value(first).and_then(|value| self.discard(second).map(|()| value))
             }
+            ExprKind::FullExpression(operand) => self.with_cleanups(|this| this.value(operand)),
+            ExprKind::Defer(first, cleanup) => self.value(first).inspect(|_| self.cleanups.push(cleanup)),
             ExprKind::Assign(place, value) => self.assign(place, value),
             ExprKind::Emplace(place, value) => self.emplace(place, value).map(|()| Value::void()),
             ExprKind::Update { op, place, operand, yields_old } => {

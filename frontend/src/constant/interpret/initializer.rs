@@ -77,6 +77,10 @@ impl Frame<'_, '_> {
             ExprKind::Convert(operand) => this.build(target, operand),
             ExprKind::Comma(first, second) => this.discard(first).and_then(|()| this.build(target, second)),
             ExprKind::Finally(first, second) => this.build(target, first).and_then(|()| this.discard(second)),
+            ExprKind::FullExpression(operand) => this.with_cleanups(|this| this.build(target, operand)),
+            ExprKind::Defer(first, cleanup) => {
+                this.build(target, first).map(|()| this.cleanups.push(cleanup))
+            }
             ExprKind::Conditional(condition, yes, no) => {
                 let arm = if this.holds(condition)? { yes } else { no };
                 this.build(target, arm)

@@ -244,6 +244,8 @@ struct Frame<'f, 'a> {
     slots: FxHashMap<Slot, Pointer>,
     /// The named locals that the open blocks have initialized, and that die with them.
     scoped: Vec<LocalId>,
+    /// What the open full-expressions have deferred, the latest last.
+    cleanups: Vec<ExprId>,
     /// The subject's locals after this token are declared by the expression itself.
     own_from: Option<TokenIndex>,
     /// Where an aggregate result is built.
@@ -254,7 +256,17 @@ struct Frame<'f, 'a> {
 impl<'f, 'a> Frame<'f, 'a> {
     fn new(machine: &'f mut Machine<'a>, unit: Unit<'f>) -> Self {
         let (tree, slots, scoped) = (unit.tree(), FxHashMap::default(), Vec::new());
-        Self { machine, unit, tree, slots, scoped, own_from: None, result: None, returned: None }
+        Self {
+            machine,
+            unit,
+            tree,
+            slots,
+            scoped,
+            cleanups: Vec::new(),
+            own_from: None,
+            result: None,
+            returned: None,
+        }
     }
 
     /// As [`Machine::nested`], for the node at a token.

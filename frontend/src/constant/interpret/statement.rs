@@ -62,6 +62,16 @@ impl Frame<'_, '_> {
         }
     }
 
+    /// Evaluates a full-expression, and then what it has deferred, even if it is left by a jump.
+    pub(super) fn with_cleanups<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> Step<R>) -> Step<R> {
+        let outer = self.cleanups.len();
+        let result = evaluate(self);
+        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_))) {
+            self.cleanups.split_off(outer).into_iter().rev().try_for_each(|cleanup| self.discard(cleanup))?;
+        }
+        result
+    }
+
     fn block<R>(
         &mut self,
         id: StmtId,

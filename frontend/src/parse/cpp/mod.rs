@@ -40,6 +40,8 @@ pub(super) struct State {
     is_function: bool,
     /// Whether `extern "C"` comes right before the declaration.
     is_extern: bool,
+    /// The depth of the innermost statement expression's own block.
+    result_block: Option<usize>,
 }
 
 /// A position to come back to. The token there may be the second half of a `>>`.

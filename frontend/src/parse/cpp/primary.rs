@@ -29,6 +29,7 @@ impl Parser<'_> {
             sym::CARET => return Err(self.excluded("blocks")),
             sym::L_BRACKET => return self.nested(Self::lambda),
             sym::L_PAREN if self.ahead(1).symbol() != sym::L_BRACE => return self.cpp_grouped(),
+            sym::L_PAREN => return self.cpp_statement_expression(),
             sym::THIS => {
                 self.advance();
                 return Ok(self.check.this(at));
@@ -117,7 +118,7 @@ impl Parser<'_> {
             return Ok(self.check.call_named(None, &name, &arguments, false));
         }
         let inner = self.parenthesized(Self::expression)?;
-        self.check.cpp.last_name = None;
+        self.check.note_parentheses(inner);
         Ok(inner)
     }
 

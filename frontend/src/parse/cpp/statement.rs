@@ -7,7 +7,8 @@ use crate::parse::declarator::Naming;
 use crate::parse::grammar::Purpose;
 use crate::parse::{Abandoned, Parsed, Parser};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{ExprId, StmtId, StmtKind, Unroll};
+use crate::tree::{ExprId, ExprKind, StmtId, StmtKind, Unroll};
+use crate::types::Type;
 
 impl Parser<'_> {
     pub(super) fn is_extended_statement(&mut self) -> bool {
@@ -65,10 +66,18 @@ impl Parser<'_> {
         }
     }
 
+    /// `( { block-item* } )`
+    pub(super) fn cpp_statement_expression(&mut self) -> Parsed<ExprId> {
+        let outer = self.cpp.result_block.replace(self.check.block_depth() + 1);
+        let value = self.primary();
+        self.cpp.result_block = outer;
+        value
+    }
+
     fn ends_statement_expression(&self) -> bool {
         self.is(sym::SEMICOLON)
             && (self.ahead(1).symbol(), self.ahead(2).symbol()) == (sym::R_BRACE, sym::R_PAREN)
-            && self.check.is_in_statement_expression()
+            && self.cpp.result_block == Some(self.check.block_depth())
     }
 
     fn push(&mut self, kind: StmtKind, at: TokenIndex) {
@@ -108,8 +117,7 @@ impl Parser<'_> {
         if is_constexpr {
             known = Some(self.check.constant_condition(condition, "the condition of `if constexpr`"));
             self.check.discard_since(start);
-            condition =
-                self.check.constant(crate::types::Type::BOOL, known.flatten().unwrap_or(false).into(), at);
+            condition = self.check.constant(Type::BOOL, known.flatten().unwrap_or(false).into(), at);
         }
         // An editor wants both arms of a template that has no arguments.
         known.take_if(|known| known.is_none() && self.check.is_indexing());
@@ -239,12 +247,27 @@ impl Parser<'_> {
         if let (true, StmtKind::Loop { condition: Some(condition), body, .. }) =
             (has_variable, self.check.tree[statement].kind)
         {
-            let otherwise = Some(self.check.statement(StmtKind::Break, at));
-            self.push(StmtKind::If { condition, then: body, otherwise }, at);
-            statement = self.loop_around(first, None, step, unroll, at);
+            self.push_turn(condition, step, body, at);
+            statement = self.loop_around(first, None, None, unroll, at);
         }
         self.pending_stmts.push(statement);
         Ok(())
+    }
+
+    /// One turn of a loop, in the scope of its condition's variable.
+    fn push_turn(&mut self, condition: ExprId, step: Option<ExprId>, body: StmtId, at: TokenIndex) {
+        let Some(step) = step else {
+            let otherwise = Some(self.check.statement(StmtKind::Break, at));
+            return self.push(StmtKind::If { condition, then: body, otherwise }, at);
+        };
+        // The variable outlives the step, even after a `continue`. So an inner loop has the step, which goes on
+        // with the outer one.
+        let next_turn = [StmtKind::Expr(step), StmtKind::Continue].map(|kind| self.check.statement(kind, at));
+        let next_turn = self.check.tree.add_stmts(&next_turn);
+        let next_turn = self.check.statement(StmtKind::Block(next_turn), at);
+        let step = Some(self.check.node(ExprKind::Statements(next_turn, None), Type::VOID, at));
+        self.push(StmtKind::Loop { condition: Some(condition), step, body, unroll: Unroll::Unspecified }, at);
+        self.push(StmtKind::Break, at);
     }
 
     /// A loop whose body is the pending statements from `first` on.
