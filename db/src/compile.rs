@@ -10,7 +10,7 @@ use spvc_frontend::preprocess::OpenError;
 use crate::assembly::ModuleFile;
 use crate::database::Database;
 use crate::files::Spelled;
-use crate::findings::{Findings, severity};
+use crate::findings::{Detail, Findings, severity};
 use crate::interruption::{Fault, catch_fault};
 use crate::levels::Timeline;
 use crate::lints::across_definitions;
@@ -88,6 +88,8 @@ fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -
 /// Gives a compilation the findings that are to be shown.
 pub(crate) fn report(db: &Database, unit: Unit, findings: Findings, compilation: &mut Compilation) {
     let (shown, omitted_errors) = findings.into_shown();
+    let in_items = shown.iter().filter(|finding| !matches!(finding.detail, Detail::Preprocessor(..)));
+    pieces(db, unit).expect_origins(db, unit, in_items.map(|finding| finding.place.item).collect());
     // A macro or a header that is used twice in one place says the same thing twice.
     let mut seen = FxHashSet::default();
     let located = shown.iter().map(|finding| locate::diagnostic(db, unit, finding));

@@ -1,6 +1,7 @@
 //! From files to items: the queries that run the preprocessor, and the host that it runs in.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -124,9 +125,22 @@ impl Preprocessed {
     /// Where the tokens of an item came from.
     pub fn origins(&self, db: &dyn Db, unit: Unit, item: u32) -> Option<(&Passage, &[Origin])> {
         let (passage, index) = self.find(item);
-        let origins = self
-            .with_input(db, unit, |input, host| preprocess::origins(input, host, &self.passages, passage))?;
-        Some((&self.passages[passage], &origins[index]))
+        let find =
+            |input: Input, host: &dyn Host| preprocess::origins(input, host, &self.passages, passage, index);
+        Some((&self.passages[passage], self.with_input(db, unit, find)?))
+    }
+
+    /// Says beforehand that the origins of these items, and perhaps of no others, will be wanted.
+    pub fn expect_origins(&self, db: &dyn Db, unit: Unit, items: BTreeSet<u32>) {
+        let mut by_passage = BTreeMap::<usize, Vec<usize>>::new();
+        for (passage, index) in items.into_iter().map(|item| self.find(item)) {
+            by_passage.entry(passage).or_default().push(index);
+        }
+        for (passage, indices) in by_passage {
+            self.with_input(db, unit, |input, host| {
+                preprocess::expect_origins(input, host, &self.passages, passage, &indices)
+            });
+        }
     }
 
     /// Runs the preprocessor again, unless there is no main file.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::definition::{Macro, Operand, Part, Template};
 use super::expand::escaped;
 use super::origin::{Carried, Traced};
+use super::overrun::Overrun;
 use super::reader::Expander;
 use super::state::State;
 use super::{Host, Input, Position};
@@ -56,7 +57,7 @@ fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) {
     state.kept_pragmas = Some(Vec::new());
     while !state.frames.is_empty() {
         state.begin_piece();
-        let mut expander = Expander::<Traced>::new(state);
+        let mut expander = Expander::<Traced>::new(state, Overrun::Follow);
         loop {
             let carried = expander.next_expanded();
             for (position, tokens) in expander.state.kept_pragmas.replace(Vec::new()).unwrap_or_default() {

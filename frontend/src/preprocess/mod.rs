@@ -14,6 +14,7 @@ mod include;
 pub mod listing;
 mod macros;
 mod origin;
+mod overrun;
 mod piece;
 mod pragma;
 mod reader;
@@ -28,6 +29,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use origin::{Origin, Position};
+pub use overrun::passages;
 pub use piece::{Piece, PlacedPragma, Problem, ProblemKind};
 use state::State;
 pub use trail::{Step, trail};
@@ -155,6 +157,8 @@ pub struct Passage {
     pub piece: Arc<Piece>,
     /// The files that the piece's positions refer to.
     files: Vec<OpenFile>,
+    /// If the unit was read twice, its first passage keeps the other pieces alive for the next unit to find.
+    first_reading: Vec<Arc<Piece>>,
 }
 
 impl Passage {
@@ -178,34 +182,47 @@ pub fn includers(earlier: &[Passage], position: Position) -> Vec<(&Passage, Posi
     includers.collect()
 }
 
-/// Preprocesses a unit.
-pub fn passages(input: Input, host: &dyn Host) -> Vec<Passage> {
-    let mut state = State::new(input, host);
-    std::iter::from_fn(|| state.next_passage()).collect()
-}
+/// Each request for origins goes over the passages before it, so far into a unit all are traced in one pass.
+const FAR: usize = 256;
 
-/// Where each token of a passage's items came from. The first request for a piece expands it again.
+/// Where each token of one of a passage's items came from. The first request for a piece expands it again.
 pub fn origins<'a>(
     input: Input,
     host: &dyn Host,
     passages: &'a [Passage],
     wanted: usize,
-) -> &'a [Box<[Origin]>] {
-    // Each request goes over the passages before it, so far into a unit all are traced in one pass.
-    const FAR: usize = 256;
-    let origins = &passages[wanted].piece.origins;
+    item: usize,
+) -> &'a [Origin] {
+    let Piece { origins, few_origins, .. } = &*passages[wanted].piece;
+    if let Some(known) = few_origins.get().and_then(|few| few.get(&item)) {
+        return known;
+    }
     if wanted >= FAR && origins.get().is_none() {
         let mut state = State::new(input, host);
         for passage in passages {
             match passage.piece.origins.get() {
                 Some(_) => state.repeat(passage),
-                None => _ = passage.piece.origins.set(state.trace()),
+                None => _ = passage.piece.origins.set(state.trace(&passage.piece)),
             }
         }
     }
-    origins.get_or_init(|| {
-        let mut state = State::new(input, host);
-        passages[..wanted].iter().for_each(|passage| state.repeat(passage));
-        state.trace()
-    })
+    &origins.get_or_init(|| trace(input, host, passages, wanted))[item]
+}
+
+/// Has [`origins`] ready for these of a passage's items, without keeping those of the others. They take five times
+/// the room of the tokens, and a header that reads a macro of each unit's own has a piece for each unit.
+pub fn expect_origins(input: Input, host: &dyn Host, passages: &[Passage], wanted: usize, items: &[usize]) {
+    let Piece { origins, few_origins, .. } = &*passages[wanted].piece;
+    if wanted < FAR && origins.get().is_none() {
+        few_origins.get_or_init(|| {
+            let mut all = trace(input, host, passages, wanted);
+            items.iter().map(|&item| (item, std::mem::take(&mut all[item]))).collect()
+        });
+    }
+}
+
+fn trace(input: Input, host: &dyn Host, passages: &[Passage], wanted: usize) -> Vec<Box<[Origin]>> {
+    let mut state = State::new(input, host);
+    passages[..wanted].iter().for_each(|passage| state.repeat(passage));
+    state.trace(&passages[wanted].piece)
 }

@@ -6,8 +6,11 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::include::HeaderName;
 use super::macros::MacroLog;
+use super::overrun::{Cut, Overrun};
 use super::state::{Bookmark, Cost};
 use super::trail::Footprint;
 use super::{Origin, Position};
@@ -29,6 +32,8 @@ pub struct Piece {
     pub(super) questions: Vec<Question>,
     /// It depends on something that no question expresses, and so serves one unit only.
     pub(super) is_private: bool,
+    pub(super) overrun: Overrun,
+    pub(super) cut: Option<Cut>,
     /// How many files deeper than its first it went.
     pub(super) depth: usize,
     pub(super) cost: Cost,
@@ -39,6 +44,8 @@ pub struct Piece {
     pub(super) exit: Vec<Bookmark>,
     pub(super) footprints: OnceLock<Box<[Footprint]>>,
     pub(super) origins: OnceLock<Vec<Box<[Origin]>>>,
+    /// Those of the items that its first diagnostics were in, by their indices.
+    pub(super) few_origins: OnceLock<FxHashMap<usize, Box<[Origin]>>>,
 }
 
 impl Piece {

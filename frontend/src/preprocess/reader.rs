@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::origin::Carried;
+use super::overrun::{Cut, Overrun};
 use super::split::{self, Splitter};
 use super::state::{Bookmark, Cost, State};
 use super::trail::Footprint;
@@ -61,9 +62,9 @@ pub(super) struct Expander<'s, 'a, T> {
 }
 
 impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
-    pub fn new(state: &'s mut State<'a>) -> Self {
+    pub fn new(state: &'s mut State<'a>, overrun: Overrun) -> Self {
         Self {
-            piece: Piece::default(),
+            piece: Piece { overrun, ..Piece::default() },
             first_level: state.frames.len(),
             has_crossed_files: false,
             has_stopped: false,
@@ -113,7 +114,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     /// Whether the piece ends with the item that has just ended.
     pub fn is_at_boundary(&mut self) -> bool {
         self.close_expansions();
-        self.has_crossed_files && self.pending.is_empty()
+        let is_told_to_stop = self.piece.overrun == Overrun::StopAfter(self.piece.items.len());
+        (self.has_crossed_files || is_told_to_stop) && self.pending.is_empty()
     }
 
     pub fn finish_piece(mut self) -> (Piece, Vec<Box<[Origin]>>) {
@@ -143,7 +145,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         self.pragma_states.push((TokenIndex(0), self.state.pragmas));
     }
 
-    /// Makes items of what is left unfinished when the unit ends.
+    /// Makes items of what is left unfinished when the unit ends, or is cut off with its file.
     fn finish_last_items(&mut self) {
         let tokens = std::mem::take(&mut self.item);
         let mut start = 0;
@@ -234,7 +236,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     /// Moves on by one chunk or one file. Returns false if there is nothing more to give.
     #[inline(never)]
     fn advance(&mut self) -> bool {
-        let is_between_items = self.item.is_empty() && self.nesting == 0;
+        let is_between_items = (self.item.is_empty() && self.nesting == 0) || self.piece.cut.is_some();
         let Some(frame) =
             self.state.frames.last_mut().filter(|_| !(self.has_crossed_files && is_between_items))
         else {
@@ -279,7 +281,15 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         }
         self.state.frames.pop();
         self.has_crossed_files = true;
-        if self.state.frames.len() < self.first_level && !self.item.is_empty() {
+        if self.state.frames.len() >= self.first_level || self.item.is_empty() {
+            return true;
+        }
+        if self.piece.overrun == Overrun::Cut && !self.state.frames.is_empty() {
+            let is_within_braces = self.splitter.is_within_braces()
+                || self.cpp_splitter.is_within_braces()
+                || self.cpp_splitter.is_within_class();
+            self.piece.cut = Some(Cut { whole_items: self.piece.items.len(), is_within_braces });
+        } else {
             // The item goes on in a file that the piece knows nothing of.
             self.piece.is_private = true;
             if let Some(includer) = self.state.frames.last_mut() {

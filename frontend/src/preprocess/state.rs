@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::definition::Macro;
 use super::macros::MacroTable;
 use super::origin::{Carried, Traced};
+use super::overrun::Overrun;
 use super::piece::Question;
 use super::reader::Expander;
 use super::trail::Footprint;
@@ -106,55 +107,60 @@ impl<'a> State<'a> {
         }
     }
 
-    pub fn next_passage(&mut self) -> Option<Passage> {
-        self.host.poll();
+    /// The key of the next piece, unless the unit has ended.
+    pub fn next_key(&mut self) -> Option<Fingerprint> {
         let frame = self.frames.last_mut()?;
         frame.bookmark.file = 0;
-        let key = Fingerprint::of(&(
+        Some(Fingerprint::of(&(
             frame.file.source.fingerprint,
             frame.bookmark,
             self.pragmas,
             self.input.dialect,
-        ));
+        )))
+    }
+
+    pub fn next_passage(&mut self, key: Fingerprint, overrun: Overrun) -> Passage {
         let host = self.host;
-        let mut request = Request { state: self, was_expanded: false };
+        host.poll();
+        let key = if let Overrun::StopAfter(items) = overrun { Fingerprint::of(&(key, items)) } else { key };
+        let mut request = Request { state: self, overrun, was_expanded: false };
         let piece = host.share_piece(key, &mut request);
         let was_expanded = request.was_expanded;
-        let passage = Passage { piece, files: std::mem::take(&mut self.files) };
+        let passage = Passage { piece, files: std::mem::take(&mut self.files), first_reading: Vec::new() };
         if !was_expanded {
             self.replay(&passage);
         }
-        Some(passage)
+        passage
     }
 
     /// Goes over a passage that this unit is known to have next.
     pub fn repeat(&mut self, passage: &Passage) {
         if passage.piece.is_private {
-            self.expand();
+            self.expand(passage.piece.overrun);
         } else {
             self.replay(passage);
         }
     }
 
-    /// Expands the next piece for the origins of its items' tokens.
-    pub fn trace(&mut self) -> Vec<Box<[Origin]>> {
-        self.run_expander::<Traced>().1
+    /// Expands the next piece again for the origins of its items' tokens.
+    pub fn trace(&mut self, piece: &Piece) -> Vec<Box<[Origin]>> {
+        self.run_expander::<Traced>(piece.overrun).1
     }
 
-    /// Expands the next piece for the chunks that it comes to.
-    pub fn retrace(&mut self) -> Vec<Footprint> {
+    /// Expands the next piece again for the chunks that it comes to.
+    pub fn retrace(&mut self, piece: &Piece) -> Vec<Footprint> {
         self.footprints = Some(Vec::new());
-        self.expand();
+        self.expand(piece.overrun);
         self.footprints.take().unwrap_or_default()
     }
 
-    fn expand(&mut self) -> Piece {
-        self.run_expander::<Token>().0
+    fn expand(&mut self, overrun: Overrun) -> Piece {
+        self.run_expander::<Token>(overrun).0
     }
 
-    fn run_expander<T: Carried>(&mut self) -> (Piece, Vec<Box<[Origin]>>) {
+    fn run_expander<T: Carried>(&mut self, overrun: Overrun) -> (Piece, Vec<Box<[Origin]>>) {
         self.begin_piece();
-        let (piece, origins) = Expander::<T>::new(self).run();
+        let (piece, origins) = Expander::<T>::new(self, overrun).run();
         self.end_piece(&piece);
         (piece, origins)
     }
@@ -197,7 +203,7 @@ impl<'a> State<'a> {
         })
     }
 
-    fn replay(&mut self, Passage { piece, files }: &Passage) {
+    fn replay(&mut self, Passage { piece, files, .. }: &Passage) {
         self.macros.replay(&piece.macros);
         self.pragmas = piece.final_pragmas;
         self.counter +=
@@ -219,16 +225,17 @@ impl<'a> State<'a> {
 
 struct Request<'s, 'a> {
     state: &'s mut State<'a>,
+    overrun: Overrun,
     was_expanded: bool,
 }
 
 impl PieceRequest for Request<'_, '_> {
     fn accepts(&mut self, piece: &Piece) -> bool {
-        self.state.accepts(piece)
+        (piece.cut.is_none() || self.overrun == Overrun::Cut) && self.state.accepts(piece)
     }
 
     fn expand(&mut self) -> Piece {
         self.was_expanded = true;
-        self.state.expand()
+        self.state.expand(self.overrun)
     }
 }

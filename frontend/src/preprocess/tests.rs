@@ -250,3 +250,32 @@ fn a_header_is_expanded_again_only_for_macros_that_it_reads() {
     };
     assert_eq!(["B=1", "B(x)=2", "A", "A=1", "A=2"].map(expanded_items), [1, 0, 1, 0, 1]);
 }
+
+#[test]
+fn an_item_that_outlasts_its_header_goes_on_if_it_can() {
+    check("#include \"a.h\"\nb; } c;\n//- a.h\nz; f() { a;", "z ; ¶ f ( ) §{ a ; b ; } ¶ c ;");
+    check("#include \"a.h\"\nb;\n#include \"a.h\"\nc;\n//- a.h\nz; a", "z ; ¶ a b ; ¶ z ; ¶ a c ;");
+    check("#include \"a.h\"\nb;\n#include \"b.h\"\n//- a.h\nf() {\n//- b.h\n} c;", "f ( ) §{ b ; } ¶ c ;");
+    check("#include \"a.h\"\nb; c;\n//- a.h\nz; f() { a;", "z ; ¶ f ( ) §{ a ; ¶ b ; ¶ c ;");
+}
+
+#[test]
+fn a_broken_header_is_expanded_once() {
+    let rest = "int f(int x) { return x; }\n".repeat(10);
+    let mistakes =
+        [("int g() {\n", ""), ("struct s { int a;\n", ""), ("{\n", ""), ("", "struct s { int a; }\n")];
+    for language in [Dialect::default().language, crate::dialect::Language::Cpp] {
+        for (before, after) in mistakes {
+            let source = format!("#include \"a.h\"\nint a = A;\n//- a.h\n{before}{rest}{after}");
+            let files = Files { dialect: Dialect { language, ..Dialect::default() }, ..Files::new(&source) };
+            let expanded_items = |definition| {
+                let mut command_line = CommandLine::default();
+                command_line.define(definition);
+                files.render(command_line);
+                files.expanded_items.take()
+            };
+            let [first, second] = ["A=1", "A=2"].map(expanded_items);
+            assert!(first > 10 && second <= 2, "{before}{after}: {first} and {second} items");
+        }
+    }
+}

@@ -31,7 +31,7 @@ pub fn trail<'a>(input: Input, host: &dyn Host, passages: &'a [Passage]) -> Vec<
         if passage.piece.footprints.get().is_some() {
             state.repeat(passage);
         } else {
-            _ = passage.piece.footprints.set(state.retrace().into());
+            _ = passage.piece.footprints.set(state.retrace(&passage.piece).into());
         }
     }
     passages.iter().flat_map(Passage::steps).collect()

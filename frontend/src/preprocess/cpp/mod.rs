@@ -6,7 +6,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 
-pub(super) use split::Splitter;
+pub(super) use split::{Splitter, opens_scope};
 
 use crate::syntax::{Token, TokenKind, sym};
 

@@ -59,6 +59,10 @@ impl Splitter {
         self.depth > 0
     }
 
+    pub fn is_within_class(&self) -> bool {
+        !self.classes.is_empty()
+    }
+
     pub(super) fn members(&self) -> &[Span] {
         &self.members
     }
@@ -160,7 +164,7 @@ impl Splitter {
 }
 
 /// Whether a `{` after these tokens opens a namespace or a linkage specification.
-fn opens_scope<T: Carried>(head: &[T]) -> bool {
+pub(in crate::preprocess) fn opens_scope<T: Carried>(head: &[T]) -> bool {
     let token = |index: usize| head.get(index).map_or(Token::END, |carried| carried.token());
     match (token(0).symbol(), token(1).symbol()) {
         (sym::NAMESPACE, _) | (sym::INLINE, sym::NAMESPACE) => true,

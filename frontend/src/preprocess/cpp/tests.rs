@@ -262,7 +262,8 @@ fn origins_and_listings() {
             let line = passages[wanted].line(origin.position).1;
             line.number * 100 + line.span.start as u32
         };
-        let found = origins(input, &files, &passages, wanted).iter();
+        let items = 0..passages[wanted].piece.items.len();
+        let found = items.map(|item| origins(input, &files, &passages, wanted, item));
         assert_eq!(
             Vec::from_iter(found.map(|item| Vec::from_iter(item.iter().map(place)))),
             [[100, 107, 109, 200, 201, 202, 204, 300, 301], [200, 201, 202, 204, 206, 207, 208, 210, 211]]
