@@ -19,10 +19,14 @@ HOST_BUILTINS(float)
 #define global
 #define constant
 
+#ifndef OUT_INTS
+#define OUT_INTS 1024
+#endif
+
 kernel void test(global int *out);
 
 int main() {
-  static int out[1024];
+  static int out[OUT_INTS];
   test(out);
   for (int value : out) __builtin_printf("%d ", value);
 }
