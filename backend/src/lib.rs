@@ -5,6 +5,7 @@
 //!
 //! Finished modules, from any compiler, go through [`link_objects`], [`disassemble`] and [`assemble`].
 
+mod analysis;
 mod assembly;
 mod binary;
 mod build;
@@ -12,17 +13,20 @@ mod emit;
 mod ir;
 mod link;
 pub mod lint;
+mod marks;
 mod objects;
 mod target;
 #[cfg(test)]
 mod tests;
 
+pub use analysis::{DeviceFeature, FloatAtomic};
 pub use assembly::{ASSEMBLY_HEADING, AssemblyError, assemble, disassemble};
 pub use binary::{ReadError, is_binary};
 pub use build::{Builder, MemoryAccess, Variable};
 pub use emit::{ContentHash, Fragment, emit, emit_with_lines};
 pub use ir::{
-    Block, Definition, Image, Kernel, Operand, Position, Requirement, Source, Type, TypeId, Value, limits,
+    Block, ContractionRule, Definition, Image, Kernel, Operand, Position, Requirement, Source, Type, TypeId,
+    Value, limits,
 };
 pub use link::{
     Cause, Definitions, Gatherer, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine,

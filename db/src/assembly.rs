@@ -94,7 +94,8 @@ impl<'db> ModuleFile<'db> {
                 let message = format!("`{}` {objection}", self.path.display());
                 compilation.diagnostics.push(compile::unlocated(Severity::Error, message));
             }
-            Ok(module) => {
+            Ok(mut module) => {
+                module.needs.add_build_options(unit.options(db).driver_options());
                 compilation.defines_kernel = !module.kernels.is_empty();
                 let object = publish(module, None);
                 match unit.output(db) {

@@ -14,7 +14,7 @@ use crate::database::Db;
 use crate::findings::DEFAULT_ERROR_LIMIT;
 use crate::interruption::{Fault, catch_fault};
 use crate::queries::{Linker, Unit, publish, scope};
-use crate::{Compilation, Diagnostic, Location, Module, Note, Severity, UnitId, locate, reflection};
+use crate::{Compilation, Diagnostic, Location, Module, Note, Severity, UnitId, locate, needs, reflection};
 
 /// Its parts are units of their own, which are compiled to objects.
 pub(crate) struct LinkedUnit {
@@ -91,7 +91,12 @@ pub(crate) fn objects(
     let bytes: Vec<_> = objects.iter().map(|object| &object.bytes).collect();
     match spvc_backend::link_objects(&bytes, kind) {
         Ok(module) if module.kernels.is_empty() && kind == ModuleKind::Program => {}
-        Ok(module) => {
+        Ok(mut module) => {
+            let requirements = objects.iter().map(|object| &object.requirements);
+            module.needs.add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
+            needs::limit_orders_and_scopes(&mut module.needs, |feature| {
+                requirements.clone().any(|part| part.lists(feature))
+            });
             let parts: Vec<_> = objects.iter().filter_map(|object| object.description.as_deref()).collect();
             let description = reflection::join(&parts, &module);
             compilation.modules.push(publish(module, description));

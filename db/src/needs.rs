@@ -1,18 +1,48 @@
-//! The optional capabilities that a module needs. Their lines are found only on request, since that is costly.
+//! What a module needs of its device and its host. The lines responsible are found only on request, since that is costly.
 
 use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
-use spvc_backend::Needs;
+use spvc_backend::{DeviceFeature, Needs};
 use spvc_frontend::dialect::Feature;
 
 use crate::Location;
 
-/// A capability of SPIR-V that not every device has.
+/// All that a module needs. Its fields are those of `requirements` in the reflection and the manifest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Requirements {
+    pub spirv_version: String,
+    pub capabilities: Vec<String>,
+    pub spirv_extensions: Vec<String>,
+    /// The device needs one extension or feature from each list.
+    pub opencl_extensions: Vec<Vec<String>>,
+    /// What the host must give to `clBuildProgram`.
+    pub build_options: Vec<String>,
+}
+
+impl Requirements {
+    pub(crate) fn new(needs: &Needs) -> Self {
+        let names = |features: &[Feature]| features.iter().map(|feature| feature.name().into()).collect();
+        Self {
+            spirv_version: needs.version.to_string(),
+            capabilities: needs.capabilities.keys().map(|capability| format!("{capability:?}")).collect(),
+            spirv_extensions: needs.extensions.iter().map(ToString::to_string).collect(),
+            opencl_extensions: choices(needs).into_iter().map(|choice| names(choice.features)).collect(),
+            build_options: needs.build_options.clone(),
+        }
+    }
+
+    pub(crate) fn lists(&self, feature: Feature) -> bool {
+        self.opencl_extensions.iter().flatten().any(|name| name == feature.name())
+    }
+}
+
+/// A capability of SPIR-V, or an extension or a feature of OpenCL, that not every device has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Need {
-    /// As `OpCapability` names it.
+    /// As `OpCapability` names it or, where no capability stands for it, as OpenCL does.
     pub capability: String,
     /// The option that turns it off, and undefines its macros.
     pub option: String,
@@ -23,18 +53,57 @@ pub struct Need {
 /// The linkage name of a definition, and a token in it.
 pub(crate) type Cause = (String, u32);
 
-pub(crate) fn optional(needs: Needs) -> Vec<Need> {
-    let optional =
-        needs.capabilities.into_iter().filter(|&(capability, _)| !Feature::behind(capability).is_empty());
-    let needs = optional.map(|(capability, cause)| {
-        let switches: Vec<_> = Feature::behind(capability).iter().map(|feature| feature.name()).collect();
+/// The features of which a device needs one.
+struct Choice<'a> {
+    name: String,
+    features: &'static [Feature],
+    cause: Option<&'a spvc_backend::Cause>,
+}
+
+/// One that follows from another is left out.
+fn choices(needs: &Needs) -> Vec<Choice<'_>> {
+    let capabilities = needs.capabilities.iter().filter_map(|(&capability, cause)| {
+        let features = Feature::behind(capability);
+        (!features.is_empty()).then(|| Choice {
+            name: format!("{capability:?}"),
+            features,
+            cause: cause.as_ref(),
+        })
+    });
+    let features = needs.features.iter().filter_map(|(&needed, cause)| {
+        let features = Feature::providing(needed);
+        Some(Choice { name: features.first()?.name().into(), features, cause: cause.as_ref() })
+    });
+    let implies = |a: &Choice, b: &Choice| a.features.iter().all(|feature| b.features.contains(feature));
+    let mut choices = Vec::new();
+    for choice in capabilities.chain(features) {
+        if !choices.iter().any(|known| implies(known, &choice)) {
+            choices.retain(|known| !implies(&choice, known));
+            choices.push(choice);
+        }
+    }
+    choices
+}
+
+pub(crate) fn optional(needs: &Needs) -> Vec<Need> {
+    let needs = choices(needs).into_iter().map(|Choice { name, features, cause }| {
+        let switches: Vec<_> = features.iter().map(|feature| feature.name()).collect();
         Need {
-            capability: format!("{capability:?}"),
+            capability: name,
             option: format!("-cl-ext=-{}", switches.join(",-")),
-            cause: cause.map(|cause| (cause.definition, cause.at.0)),
+            cause: cause.map(|cause| (cause.definition.clone(), cause.at.0)),
         }
     });
     needs.collect()
+}
+
+/// An order or a scope that is known only at run time counts as any. This drops those that the source could not name.
+pub(crate) fn limit_orders_and_scopes(needs: &mut Needs, can_be_named: impl Fn(Feature) -> bool) {
+    use DeviceFeature::*;
+    needs.features.retain(|&needed, _| {
+        !matches!(needed, AcquireReleaseOrder | SequentialOrder | DeviceScope | AllDevicesScope)
+            || Feature::providing(needed).iter().any(|&feature| can_be_named(feature))
+    });
 }
 
 /// The causes that have been located, which go to the disk cache with their compilation. They follow from the

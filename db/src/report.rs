@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::needs::{LocatedCauses, Need};
+use crate::needs::{LocatedCauses, Need, Requirements};
 use crate::reflection::Description;
 
 /// The outcome of one unit.
@@ -46,6 +46,8 @@ pub struct Module {
     pub kernels: Vec<Kernel>,
     /// What a device may lack. [`crate::Session::locate_need`] finds the line responsible.
     pub needs: Vec<Need>,
+    /// All that it needs of its device and its host, for all of its sources.
+    pub requirements: Requirements,
     pub(crate) description: Option<Arc<Description>>,
 }
 

@@ -75,6 +75,12 @@ bitflags! {
         const FAST_RELAXED_MATH = 1 << 5;
         /// `-fwrapv`: signed arithmetic wraps.
         const WRAPPING_SIGNED = 1 << 6;
+        /// The device has the embedded profile, in which `mad` may be less accurate than a product and a sum.
+        const INEXACT_MAD = 1 << 11;
+        /// `-ffp-contract=fast`: products and sums may be fused across statements.
+        const FAST_CONTRACTION = 1 << 12;
+        /// The device is of OpenCL 1.x, which takes only sequentially consistent fences.
+        const SEQUENTIAL_FENCES = 1 << 13;
         /// The device takes `NoSignedWrap` only as a part of SPIR-V 1.4, and not as an extension.
         const CORE_WRAP_DECORATIONS = 1 << 14;
         /// `-g`: names and source lines.

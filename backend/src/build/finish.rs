@@ -4,7 +4,9 @@ use spirv::{FunctionControl, Op};
 
 use super::phis::Replacements;
 use super::{Builder, Operands};
-use crate::ir::{Block, Content, Definition, Function, Home, Kernel, Operand, Type, TypeId, Value, limits};
+use crate::ir::{
+    Block, Content, ContractionRule, Definition, Function, Home, Kernel, Operand, Type, TypeId, Value, limits,
+};
 
 impl Builder {
     /// Ends the definition of a variable, which [`Self::static_variable`] made.
@@ -19,7 +21,7 @@ impl Builder {
         result: TypeId,
         control: FunctionControl,
         kernel: Option<Kernel>,
-        contraction_off: bool,
+        contraction: ContractionRule,
     ) -> Definition {
         assert!(!self.is_reachable(), "the last block has not ended");
         self.at = self.defined_at;
@@ -48,7 +50,7 @@ impl Builder {
         }
         let (code, block_ends) = self.lay_out(&order, &live);
         let function =
-            Function { ty, result, control, kernel, contraction_off, parameters, locals, code, block_ends };
+            Function { ty, result, control, kernel, contraction, parameters, locals, code, block_ends };
         self.into_definition(Content::Function(function), &live)
     }
 
@@ -57,7 +59,8 @@ impl Builder {
         empty.error("this function is too tangled for SSA form");
         empty.return_from_function(None);
         let void = empty.ty(Type::Void);
-        Definition { is_abandoned: true, ..empty.finish_function(void, FunctionControl::NONE, None, false) }
+        let finished = empty.finish_function(void, FunctionControl::NONE, None, ContractionRule::Anywhere);
+        Definition { is_abandoned: true, ..finished }
     }
 
     fn terminator(&self, block: Block) -> Value {

@@ -10,9 +10,10 @@ use spirv::{Op, StorageClass};
 pub(crate) use words::{Words, opcode_word, string_words};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::analysis::{Contraction, InDefinition};
 use crate::ir::{
-    Content, Definition, Function, Home, Identity, Kernel, Operand, Position, Requirement, Source, Usage,
-    Value, limits,
+    Content, ContractionRule, Definition, Function, Home, Identity, Kernel, Operand, Position, Requirement,
+    Source, Usage, Value, limits,
 };
 
 /// Stands for some code. It depends on no position and on nothing particular to a process.
@@ -120,7 +121,7 @@ pub(crate) struct FunctionCode {
     pub result: u32,
     pub parameter_count: u32,
     pub kernel: Option<Kernel>,
-    pub contraction_off: bool,
+    pub contraction: Contraction,
     pub parameter_names: Words,
     pub parameter_annotations: Words,
     /// `OpFunction` and the parameters.
@@ -359,6 +360,14 @@ impl<'a> Emitter<'a> {
         (names, annotations)
     }
 
+    fn contraction(&self, function: &Function) -> Contraction {
+        let code = function.code.iter().map(|&value| InDefinition(&self.definition.instructions, value));
+        match function.contraction {
+            ContractionRule::Never => Contraction::FORBIDDEN,
+            rule => Contraction::of(code, |_| rule == ContractionRule::Anywhere),
+        }
+    }
+
     fn function(&mut self, function: &Function) -> FunctionCode {
         let (parameter_names, parameter_annotations) = self.descriptions(|home| home == Home::Parameter);
         let mut code = FunctionCode {
@@ -367,7 +376,7 @@ impl<'a> Emitter<'a> {
             result: self.id(function.result.0),
             parameter_count: function.parameters.len() as u32,
             kernel: function.kernel.clone(),
-            contraction_off: function.contraction_off,
+            contraction: self.contraction(function),
             parameter_names,
             parameter_annotations,
             body: Words::with_capacity(5 * function.code.len()),

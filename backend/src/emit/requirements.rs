@@ -1,9 +1,10 @@
-//! The capabilities and extensions that a definition's types and decorations need.
+//! The capabilities, extensions and features that a definition's types, instructions and decorations need.
 
 use spirv::{AccessQualifier, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
 
-use crate::SpirvVersion;
-use crate::ir::{Definition, Position, Requirement, Type, TypeId};
+use crate::analysis::InDefinition;
+use crate::ir::{Definition, Identity, Position, Requirement, Type, TypeId};
+use crate::{DeviceFeature, SpirvVersion};
 
 /// Sorted, and each once, with the first place that needs it.
 pub(super) fn requirements(definition: &Definition) -> Vec<(Requirement, Position)> {
@@ -51,9 +52,28 @@ pub(super) fn requirements(definition: &Definition) -> Vec<(Requirement, Positio
         requirements.push((Requirement::Capability(Capability::SubgroupDispatch), definition.at));
         requirements.push((Requirement::Version(SpirvVersion::V1_1), definition.at));
     }
+    add_features(definition, &mut requirements);
     requirements.sort_unstable_by_key(|&(requirement, at)| (requirement, at.0));
     requirements.dedup_by_key(|&mut (requirement, _)| requirement);
     requirements
+}
+
+fn add_features(definition: &Definition, requirements: &mut Vec<(Requirement, Position)>) {
+    let instructions = &definition.instructions;
+    let code = definition.function().map_or(&[][..], |function| &function.code);
+    for &value in definition.declarations.iter().chain(code) {
+        let mut need = |feature| requirements.push((Requirement::Feature(feature), instructions[value].at));
+        match definition.identity(value) {
+            Some(&Identity::Builtin(builtin)) => {
+                DeviceFeature::of_builtin(builtin).into_iter().for_each(need)
+            }
+            _ => DeviceFeature::of_instruction(
+                InDefinition(instructions, value),
+                definition.source.version,
+                &mut need,
+            ),
+        }
+    }
 }
 
 /// Whether `half` is used for more than pointing to it.

@@ -12,7 +12,7 @@ use spirv::{
 };
 pub use types::{Image, Type, TypeId};
 
-use crate::SpirvVersion;
+use crate::{DeviceFeature, SpirvVersion};
 
 /// SPIR-V's universal limits (section 2.17).
 pub mod limits {
@@ -231,7 +231,7 @@ impl Index<Value> for Instructions {
     }
 }
 
-/// Something that a module must declare.
+/// Something that a module must declare, or that its device must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Requirement {
     Capability(Capability),
@@ -239,6 +239,7 @@ pub enum Requirement {
     /// An extension that is part of SPIR-V from this version on.
     ExtensionBefore(&'static str, SpirvVersion),
     Version(SpirvVersion),
+    Feature(DeviceFeature),
 }
 
 /// The language that a definition was written in, as `OpSource` has it.
@@ -284,6 +285,15 @@ pub struct Definition {
     pub(crate) nested: Vec<Definition>,
 }
 
+/// Which of a function's products and sums a driver may fuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContractionRule {
+    Never,
+    /// Those that are written as `mad`.
+    WithinExpressions,
+    Anywhere,
+}
+
 #[derive(Debug)]
 pub(crate) enum Content {
     Function(Function),
@@ -296,7 +306,7 @@ pub(crate) struct Function {
     pub result: TypeId,
     pub control: FunctionControl,
     pub kernel: Option<Kernel>,
-    pub contraction_off: bool,
+    pub contraction: ContractionRule,
     pub parameters: Vec<Value>,
     pub locals: Vec<Value>,
     /// The live instructions, block after block. A block comes after those that dominate it.

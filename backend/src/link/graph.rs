@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
 use super::{Definitions, LinkError, ModuleKind};
+use crate::analysis::Contraction;
 use crate::emit::{ContentHash, Fragment, Kind};
 use crate::ir::{Usage, limits};
 
@@ -29,6 +30,7 @@ enum Visit {
 
 #[derive(Default)]
 pub(super) struct Graph<'a> {
+    pub is_object: bool,
     pub nodes: Vec<Node<'a>>,
     /// The nodes that have fragments, each after those that it uses.
     pub postorder: Vec<(usize, &'a Fragment)>,
@@ -43,7 +45,6 @@ pub(super) struct Graph<'a> {
 struct Walker<'a> {
     graph: Graph<'a>,
     definitions: &'a dyn Definitions,
-    kind: ModuleKind,
     numbers: FxHashMap<&'a str, usize>,
     /// The functions that are nested in the definitions so far.
     nested: FxHashMap<&'a str, &'a Fragment>,
@@ -52,9 +53,8 @@ struct Walker<'a> {
 impl<'a> Graph<'a> {
     pub fn walk(roots: &[&'a str], definitions: &'a dyn Definitions, kind: ModuleKind) -> Self {
         let mut walker = Walker {
-            graph: Graph::default(),
+            graph: Graph { is_object: kind == ModuleKind::Object, ..Graph::default() },
             definitions,
-            kind,
             numbers: FxHashMap::default(),
             nested: FxHashMap::default(),
         };
@@ -108,6 +108,23 @@ impl<'a> Graph<'a> {
         reaches
     }
 
+    /// For each node, what all that it reaches asks of contraction, and whether some of that is an import.
+    pub fn contractions(&self) -> Vec<(Contraction, bool)> {
+        let own = |node: &Node| match node.fragment {
+            Some(fragment) => {
+                (fragment.function().map(|function| function.contraction).unwrap_or_default(), false)
+            }
+            None => (Contraction::default(), node.is_called),
+        };
+        let mut all: Vec<_> = self.nodes.iter().map(own).collect();
+        for &(node, _) in &self.postorder {
+            for &used in &self.nodes[node].uses {
+                all[node] = (all[node].0.union(all[used].0), all[node].1 || all[used].1);
+            }
+        }
+        all
+    }
+
     /// The roots, grouped by the writable variables that they reach.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let has_state = self.reaching(|fragment| {
@@ -149,7 +166,7 @@ impl<'a> Walker<'a> {
             self.nested
                 .extend(fragment.iter().flat_map(|owner| &owner.nested).map(|inner| (inner.name(), inner)));
             // An entry point cannot have a linkage.
-            let has_linkage = self.kind == ModuleKind::Object
+            let has_linkage = self.graph.is_object
                 && nested.is_none()
                 && fragment.is_none_or(|fragment| fragment.kernel().is_none())
                 && self.definitions.is_external(name);

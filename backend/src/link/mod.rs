@@ -30,6 +30,11 @@ pub trait Definitions {
         None
     }
 
+    /// The options that SPIR-V cannot record, with any `-cl-std=` first.
+    fn build_options(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Where each of some tokens of a definition is, or nothing. It is asked about what was emitted with lines.
     fn lines(&self, _definition: &str, _positions: &[Position]) -> Vec<SourceLine> {
         Vec::new()
@@ -85,13 +90,13 @@ pub fn link(
     }
     let mut declarations = declarations::merge(&graph)?;
     let lines = Lines::find(&graph, definitions, &mut declarations);
-    module::write(&graph, declarations, lines, target)
+    module::write(&graph, declarations, lines, Needs::of(&graph, definitions), target)
 }
 
 /// What one kernel needs, and the names of the definitions that it reaches.
 pub fn reach<'a>(kernel: &'a str, definitions: &'a dyn Definitions) -> (Needs, Vec<&'a str>) {
     let graph = Graph::walk(&[kernel], definitions, ModuleKind::Program);
-    (Needs::of(&graph), graph.postorder.iter().map(|&(_, fragment)| fragment.name()).collect())
+    (Needs::of(&graph, definitions), graph.postorder.iter().map(|&(_, fragment)| fragment.name()).collect())
 }
 
 /// Parts kernels into the smallest groups that can be linked apart, since no two groups share a variable

@@ -9,11 +9,12 @@ use spirv::{
 
 use super::declarations::Declarations;
 use super::graph::Graph;
+use super::needs::LANGUAGE_OPTION;
 use super::{Gatherer, Lines, LinkError, LinkedKernel, Module, Needs};
+use crate::analysis::Contraction;
 use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
 use crate::ir::limits;
-use crate::objects::CONTRACTION_OFF;
-use crate::{SpirvVersion, Target};
+use crate::{SpirvVersion, Target, marks};
 
 /// Instructions with their final ids.
 #[derive(Clone, Default)]
@@ -68,8 +69,8 @@ struct Writer<'a> {
     declarations: Declarations<'a>,
     lines: Lines,
     entry_points: Vec<EntryPoint<'a>>,
-    /// For each node, whether it or anything that it calls does.
-    forbids_contraction: Vec<bool>,
+    /// See [`Graph::contractions`].
+    contractions: Vec<(Contraction, bool)>,
     out: Section,
 }
 
@@ -77,15 +78,14 @@ pub(super) fn write<'a>(
     graph: &'a Graph<'a>,
     declarations: Declarations<'a>,
     lines: Lines,
+    needs: Needs,
     target: Target,
 ) -> Result<Module, Vec<LinkError>> {
     const BOUND_POSITION: usize = 3;
     let code_size: usize = graph.postorder.iter().map(|(_, fragment)| fragment.word_count()).sum();
     let out = Section(Vec::with_capacity(code_size + declarations.globals.0.len() + 1024));
-    let forbids_contraction =
-        graph.reaching(|fragment| fragment.function().is_some_and(|f| f.contraction_off));
-    let mut writer =
-        Writer { graph, declarations, lines, entry_points: Vec::new(), forbids_contraction, out };
+    let contractions = graph.contractions();
+    let mut writer = Writer { graph, declarations, lines, entry_points: Vec::new(), contractions, out };
     writer.entry_points = graph
         .kernels
         .iter()
@@ -93,10 +93,9 @@ pub(super) fn write<'a>(
         .map(|&(node, fragment)| writer.entry_point(node, fragment))
         .collect();
 
-    let needs = Needs::of(graph);
     writer.header(&needs, target);
     writer.entry_points(needs.version)?;
-    writer.debug_information();
+    writer.debug_information(&needs);
     writer.annotations();
     writer.out.append(&writer.declarations.globals);
     writer.functions();
@@ -185,19 +184,37 @@ impl<'a> Writer<'a> {
                     [entry.id, *mode as u32].into_iter().chain(literals.iter().copied()),
                 );
             }
-            if self.forbids_contraction[entry.node] {
+            let (contraction, calls_import) = self.contractions[entry.node];
+            if contraction.must_be_off() || calls_import {
                 self.out.add(Op::ExecutionMode, [entry.id, ExecutionMode::ContractionOff as u32]);
             }
         }
         Ok(())
     }
 
-    fn debug_information(&mut self) {
+    /// The strings that an object has for the linker.
+    fn marks(&self, needs: &Needs) -> Vec<String> {
+        let mut strings = Vec::new();
+        for (node, (contraction, _)) in self.graph.nodes.iter().zip(&self.contractions) {
+            if node.has_linkage && contraction.is_forbidden {
+                strings.push(format!("{}{}", marks::CONTRACTION_OFF, node.name));
+            }
+        }
+        for entry in &self.entry_points {
+            let (contraction, calls_import) = self.contractions[entry.node];
+            if calls_import && !contraction.must_be_off() {
+                strings.push(format!("{}{}", marks::CONTRACTION_UNKNOWN, entry.fragment.name()));
+            }
+        }
+        let options = needs.build_options.iter().filter(|option| !option.starts_with(LANGUAGE_OPTION));
+        strings.extend(options.map(|option| format!("{}{option}", marks::BUILD_OPTION)));
+        strings
+    }
+
+    fn debug_information(&mut self, needs: &Needs) {
         self.out.append(&self.lines.files);
         let kernels = self.entry_points.iter().flat_map(|entry| &entry.function.kernel);
-        let nodes = self.graph.nodes.iter().zip(&self.forbids_contraction);
-        let marked = nodes.filter(|&(node, &forbids)| node.has_linkage && forbids);
-        let marks: Vec<String> = marked.map(|(node, _)| format!("{CONTRACTION_OFF}{}", node.name)).collect();
+        let marks = if self.graph.is_object { self.marks(needs) } else { Vec::new() };
         let strings = kernels.flat_map(|kernel| &kernel.strings).chain(&marks);
         for text in strings.filter(|text| text.len() <= limits::STRING_BYTES) {
             self.out.with_string(Op::String, [self.declarations.fresh_id()], text, []);

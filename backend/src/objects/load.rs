@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AddressingModel, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, Op};
 
-use super::CONTRACTION_OFF;
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::types::is_type;
 use crate::binary::{Binary, GRAMMAR, Id, Instruction, Word};
+use crate::marks;
 
 pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(), String> {
     pool.version = pool.version.max(binary.version);
@@ -23,6 +23,7 @@ pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(),
         symbols: Vec::new(),
         modes: FxHashMap::default(),
         without_contraction: FxHashSet::default(),
+        undecided_kernels: FxHashSet::default(),
         groups: FxHashSet::default(),
         line: None,
     };
@@ -48,6 +49,8 @@ struct Loader<'a> {
     modes: FxHashMap<Id, Vec<Instruction>>,
     /// The names of the exports that forbid contraction.
     without_contraction: FxHashSet<String>,
+    /// The names of the kernels whose `ContractionOff` only stands in for what their imports need.
+    undecided_kernels: FxHashSet<String>,
     groups: FxHashSet<Id>,
     line: Option<Instruction>,
 }
@@ -132,9 +135,11 @@ impl Loader<'_> {
     fn string(&mut self, instruction: Instruction) {
         let text = instruction.text(0);
         let id = self.pool.share(self.object, instruction);
-        if let Some(export) = text.strip_prefix(CONTRACTION_OFF) {
+        if let Some(export) = text.strip_prefix(marks::CONTRACTION_OFF) {
             self.without_contraction.insert(export.into());
-        } else if text.starts_with("kernel_arg_") {
+        } else if let Some(kernel) = text.strip_prefix(marks::CONTRACTION_UNKNOWN) {
+            self.undecided_kernels.insert(kernel.into());
+        } else if text.starts_with("kernel_arg_") || text.starts_with(marks::BUILD_OPTION) {
             self.pool.descriptions.push(id);
         }
     }
@@ -200,9 +205,9 @@ impl Loader<'_> {
                 return Err(format!("the kernel `{}` is not a function with a body", entry.name));
             }
             entry.modes = modes.remove(&entry.function).unwrap_or_default();
-            if entry.modes.extract_if(.., |mode| mode.word(1) == ExecutionMode::ContractionOff as u32).count()
-                > 0
-            {
+            let bans =
+                entry.modes.extract_if(.., |mode| mode.word(1) == ExecutionMode::ContractionOff as u32);
+            if bans.count() > 0 && !self.undecided_kernels.contains(&entry.name) {
                 pool.forbids_contraction.insert(entry.function);
                 has_kernel_without_contraction = true;
             }

@@ -17,10 +17,6 @@ use pool::Pool;
 use crate::binary::Binary;
 use crate::{Module, ModuleKind};
 
-/// SPIR-V forbids contraction only for whole kernels. So an object names each export that forbids it in an
-/// `OpString` that begins with this, and the kernels that come to call it are marked when it is linked.
-pub(crate) const CONTRACTION_OFF: &str = "contraction_off.";
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ObjectError {
     pub message: String,

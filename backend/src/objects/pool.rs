@@ -36,7 +36,7 @@ pub(super) struct Pool {
     pub extensions: Vec<Instruction>,
     /// Each `OpSource`, with its continuations.
     pub sources: Vec<Vec<Instruction>>,
-    /// The strings that describe kernels' arguments, to which nothing refers.
+    /// The strings that describe kernels' arguments and the build's options, to which nothing refers.
     pub descriptions: Vec<Id>,
     pub debug_information: Vec<Id>,
     pub entry_points: Vec<EntryPoint>,

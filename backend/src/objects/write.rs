@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op, StorageClass};
+use spirv::{
+    Capability, Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, LinkageType, Op, StorageClass,
+};
 
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::reach::Reached;
-use super::{CONTRACTION_OFF, ObjectError, capabilities};
+use super::{ObjectError, capabilities};
+use crate::analysis::{Contraction, InModule};
 use crate::binary::{Binary, Id, Instruction, Word};
 use crate::emit::ContentHash;
 use crate::ir::limits;
-use crate::{LinkedKernel, Module, ModuleKind, Needs, SpirvVersion};
+use crate::{LinkedKernel, Module, ModuleKind, Needs, SpirvVersion, marks};
 
 /// The id of an instruction that the linker adds and nothing refers to.
 const UNREFERENCED: Id = Id::MAX;
@@ -22,7 +25,8 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
         pool,
         reached,
         symbols: pool.symbols.iter().filter(has_linkage).collect(),
-        forbids_contraction: reached.reaching(|id| pool.forbids_contraction.contains(&id)),
+        contractions: contractions(pool, reached),
+        calls_import: reached.reaching(|id| pool.nodes[&id].is_prototype()),
     };
     let code = writer.code()?;
     let mut instructions = writer.requirements(&code);
@@ -46,7 +50,34 @@ struct Writer<'a> {
     reached: &'a Reached,
     /// Those that the module exports or imports.
     symbols: Vec<&'a Symbol>,
-    forbids_contraction: FxHashSet<Id>,
+    contractions: FxHashMap<Id, Contraction>,
+    calls_import: FxHashSet<Id>,
+}
+
+/// For each function, what it and all that it calls ask of contraction.
+fn contractions(pool: &Pool, reached: &Reached) -> FxHashMap<Id, Contraction> {
+    let is_fast = |product: InModule| {
+        let mut modes = pool.decorations(product.instruction.result, Decoration::FPFastMathMode);
+        modes.any(|mode| mode & FPFastMathMode::FAST.bits() != 0)
+    };
+    let mut all = FxHashMap::default();
+    for &id in reached.order.iter().filter(|id| pool.nodes[id].is_function()) {
+        let code = &pool.nodes[&id].code;
+        let results: FxHashMap<Id, &Instruction> =
+            code.iter().map(|instruction| (instruction.result, instruction)).collect();
+        let definition = |id| results.get(&id).copied().or_else(|| pool.definition(id));
+        let own = if pool.forbids_contraction.contains(&id) {
+            Contraction::FORBIDDEN
+        } else {
+            Contraction::of(
+                code.iter().map(|instruction| InModule { instruction, definition: &definition }),
+                is_fast,
+            )
+        };
+        let callees = reached.needs[&id].iter().filter_map(|callee| all.get(callee).copied());
+        all.insert(id, callees.fold(own, Contraction::union));
+    }
+    all
 }
 
 impl Writer<'_> {
@@ -146,24 +177,35 @@ impl Writer<'_> {
             Word::id(entry.function),
             Word::enumerant("ExecutionMode", ExecutionMode::ContractionOff as u32),
         ];
-        let off = self
-            .forbids_contraction
-            .contains(&entry.function)
-            .then(|| Instruction::new(Op::ExecutionMode, 0, 0, off));
-        entry.modes.iter().cloned().chain(off)
+        let is_off =
+            self.contractions[&entry.function].must_be_off() || self.calls_import.contains(&entry.function);
+        entry.modes.iter().cloned().chain(is_off.then(|| Instruction::new(Op::ExecutionMode, 0, 0, off)))
+    }
+
+    /// The strings that a library has for the next link.
+    fn marks(&self) -> Vec<String> {
+        let mut strings = Vec::new();
+        for symbol in &self.symbols {
+            if self.contractions.get(&symbol.id).is_some_and(|contraction| contraction.is_forbidden) {
+                strings.push(format!("{}{}", marks::CONTRACTION_OFF, symbol.name));
+            }
+        }
+        for entry in &self.pool.entry_points {
+            if self.calls_import.contains(&entry.function)
+                && !self.contractions[&entry.function].must_be_off()
+            {
+                strings.push(format!("{}{}", marks::CONTRACTION_UNKNOWN, entry.name));
+            }
+        }
+        strings
     }
 
     fn debug_information(&self) -> Vec<Instruction> {
-        let marked = self.symbols.iter().filter(|symbol| self.forbids_contraction.contains(&symbol.id));
-        let mark = |symbol: &&Symbol| {
-            Instruction::new(
-                Op::String,
-                0,
-                UNREFERENCED,
-                Word::text(&format!("{CONTRACTION_OFF}{}", symbol.name)),
-            )
-        };
-        let mut instructions: Vec<Instruction> = self.only(Op::String).chain(marked.map(mark)).collect();
+        let marks = self
+            .marks()
+            .into_iter()
+            .map(|text| Instruction::new(Op::String, 0, UNREFERENCED, Word::text(&text)));
+        let mut instructions: Vec<Instruction> = self.only(Op::String).chain(marks).collect();
         instructions.extend(self.extensions(Op::SourceExtension));
 
         // Drivers take the language's version from the last `OpSource`.

@@ -6,8 +6,8 @@ use spirv::{BuiltIn, FunctionControl, Op, StorageClass};
 
 use super::{builder, finish, int, parameter};
 use crate::{
-    Builder, Definitions, Fragment, Kernel, LinkError, MemoryAccess, Module, ModuleKind, Position,
-    Requirement, SpirvVersion, Target, Type, emit, kernel_groups, link,
+    Builder, ContractionRule, Definitions, Fragment, Kernel, LinkError, MemoryAccess, Module, ModuleKind,
+    Position, Requirement, SpirvVersion, Target, Type, emit, kernel_groups, link,
 };
 
 const GLOBAL: StorageClass = StorageClass::CrossWorkgroup;
@@ -100,7 +100,7 @@ fn a_called_kernel_gets_a_wrapper_and_passes_on_its_inputs_and_contraction() {
     let (dimensions, local) = (b.load_builtin(BuiltIn::WorkDim, ty), b.local(ty, 4));
     b.store(local, dimensions, MemoryAccess::aligned(4));
     b.return_from_function(None);
-    let precise = emit(&b.finish_function(void, FunctionControl::NONE, None, true));
+    let precise = emit(&b.finish_function(void, FunctionControl::NONE, None, ContractionRule::Never));
     let inner = function("kernel_inner", |b| {
         let count = parameter(b, Type::Int(32));
         b.name(count, "count");

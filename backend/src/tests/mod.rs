@@ -6,7 +6,7 @@ mod ssa;
 
 use spirv::{FunctionControl, SourceLanguage};
 
-use crate::{Builder, Definition, Kernel, Position, Source, Type, TypeId, Value};
+use crate::{Builder, ContractionRule, Definition, Kernel, Position, Source, Type, TypeId, Value};
 
 fn builder(name: &str) -> Builder {
     Builder::new(name, Position(0), Source { language: SourceLanguage::OpenCL_C, version: 102_000 })
@@ -25,5 +25,5 @@ fn parameter(builder: &mut Builder, ty: Type) -> Value {
 fn finish(mut builder: Builder, result: Option<Value>, kernel: Option<Kernel>) -> Definition {
     let ty = if let Some(value) = result { builder.type_of(value) } else { builder.ty(Type::Void) };
     builder.return_from_function(result);
-    builder.finish_function(ty, FunctionControl::NONE, kernel, false)
+    builder.finish_function(ty, FunctionControl::NONE, kernel, ContractionRule::WithinExpressions)
 }

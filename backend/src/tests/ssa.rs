@@ -70,7 +70,7 @@ fn build(program: &[Step]) -> Definition {
             b.seal(blocks[target]);
         }
     }
-    b.finish_function(ty, FunctionControl::NONE, None, false)
+    b.finish_function(ty, FunctionControl::NONE, None, crate::ContractionRule::WithinExpressions)
 }
 
 fn interpret(definition: &Definition, choices: &[bool]) -> Vec<u32> {

@@ -44,3 +44,45 @@ fn a_rotation_by_a_constant_is_no_call() {
     assert!(!code("f[0] = rotate(n, 7);", "").contains(" rotate "));
     assert!(code("f[0] = rotate(7, n);", "").contains(" rotate "));
 }
+
+#[test]
+fn a_product_that_must_be_rounded_is_not_left_open_to_fusing() {
+    const APART: &str = "float product = f[0] * f[1]; f[2] = product - f[3];";
+    for (body, options, is_off) in [
+        (APART, "", true),
+        ("f[n] = f[0] * f[1]; f[2] += f[3];", "", true),
+        ("float product = n ? -(f[0] * f[1]) : 0; f[2] = f[3] * f[4] + product;", "", true),
+        ("float3 product = v[0] * v[1]; f[0] = product.x + f[1];", "", true),
+        ("float quotient = f[0] / 3; f[2] = fdim(quotient, f[3]);", "", true),
+        ("f[0] = f[1] * f[2] * f[3] + f[4];", "", false),
+        ("f[0] = f[1] * f[2];", "", false),
+        ("f[0] += f[1] * f[2] > 1;", "", false),
+        (APART, "-cl-fast-relaxed-math", false),
+        (APART, "-cl-unsafe-math-optimizations", false),
+        (APART, "-ffp-contract=fast", false),
+        (APART, "-ffp-contract=fast -ffp-contract=on", true),
+    ] {
+        assert_eq!(code(body, options).contains("ContractionOff"), is_off, "{body} {options}");
+    }
+}
+
+#[test]
+fn fast_math_does_not_lift_a_ban_on_contraction() {
+    let is_fast = |body| code(body, "-cl-fast-relaxed-math").contains("|Fast");
+    assert!(is_fast("f[0] += f[1] * f[2];"));
+    assert!(!is_fast("#pragma OPENCL FP_CONTRACT OFF\nf[0] += f[1] * f[2];"));
+}
+
+#[test]
+fn no_write_is_promised_only_where_nothing_is_mutable() {
+    for (file, pointee, promises) in [
+        ("k.cl", "const global struct S", true),
+        ("k.clcpp", "const global float", true),
+        ("k.clcpp", "constant S", true),
+        ("k.clcpp", "const global S", false),
+        ("k.clcpp", "const global void", false),
+    ] {
+        let project = Project::new(&[(file, &format!("struct S; void f({pointee} *restrict p) {{}}"))]);
+        assert_eq!(output(&project, &format!("-S -o - {file}")).contains("NoWrite"), promises, "{pointee}");
+    }
+}

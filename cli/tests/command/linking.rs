@@ -150,6 +150,29 @@ fn a_ban_on_contraction_follows_calls_through_libraries() {
 }
 
 #[test]
+fn a_product_and_a_sum_are_kept_apart_across_objects() {
+    let kernels = "float product(float); float sum(float);
+        kernel void both(global float *x) { *x = sum(product(*x)); }
+        kernel void one(global float *x) { *x = product(*x); }";
+    let project = Project::new(&[
+        ("a.cl", kernels),
+        ("b.cl", "float product(float x) { return x * x; }"),
+        ("c.cl", "float sum(float x) { return x + 1; }"),
+        ("whole.cl", "#include \"a.cl\"\n#include \"b.cl\"\n#include \"c.cl\""),
+    ]);
+    project.run("-create-library a.cl b.cl -o library.spv").succeeds();
+    for inputs in ["whole.cl", "a.cl b.cl c.cl", "library.spv c.cl"] {
+        project.run(&format!("{inputs} -o p.spv")).succeeds();
+        let text = text_of(&project, "p.spv");
+        assert!(text.contains("%both ContractionOff") && !text.contains("%one ContractionOff"), "{text}");
+    }
+    // Another linker would not look into the functions that it binds.
+    project.run("-c a.cl").succeeds();
+    assert!(text_of(&project, "a.spv").contains("%one ContractionOff"));
+    assert!(text_of(&project, "library.spv").contains("%both ContractionOff"));
+}
+
+#[test]
 fn a_watcher_relinks_a_module_of_several_sources() {
     let config = "[[module]]\nname = \"whole\"\nsources = [\"a.cl\", \"b.cl\"]\n";
     let main = user() + &kernel("alone", "1");

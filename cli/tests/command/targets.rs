@@ -90,7 +90,19 @@ fn what_is_off_says_what_switches_it_on() {
         (DOUBLES, "cl_khr_fp64"),
         ("kernel void k(global int *x) {\n*x = bit_reverse(*x); }", "cl_khr_extended_bit_ops"),
         ("kernel void k(global int *x) {\ngeneric int *y = x; }", "__opencl_c_generic_address_space"),
-        ("kernel void k(global atomic_int *x) {\natomic_store(x, 1); }", "__opencl_c_atomic_order_seq_cst"),
+        (
+            "kernel void k(global atomic_int *x) {\natomic_load_explicit(x, memory_order_seq_cst, memory_scope_work_group); }",
+            "__opencl_c_atomic_order_seq_cst",
+        ),
+        (
+            "kernel void k(global atomic_int *x) {\natomic_load_explicit(x, memory_order_acquire, memory_scope_work_group); }",
+            "__opencl_c_atomic_order_acq_rel",
+        ),
+        (
+            "kernel void k(global atomic_int *x) {\natomic_load_explicit(x, memory_order_relaxed); }",
+            "__opencl_c_atomic_scope_device",
+        ),
+        ("kernel void k(global long *x) {\natom_min(x, 1L); }", "cl_khr_int64_extended_atomics"),
         ("kernel void k(global long *x) {\natom_inc(x); }", "cl_khr_int64_base_atomics"),
         ("kernel void k(\nimage2d_t image) {}", "__opencl_c_images"),
     ] {
@@ -155,6 +167,55 @@ fn no_signed_wrap_is_written_as_the_device_takes_it() {
         let text = output(&project, "-S -o - k.cl --device-info device");
         assert_eq!((text.contains("NoSignedWrap"), text.contains("OpExtension")), expected, "{spirv}");
     }
+}
+
+#[test]
+fn the_extension_for_no_signed_wrap_can_be_switched() {
+    let project = Project::new(&[("k.cl", SUM), ("device", &device("", "1.0"))]);
+    for (options, expected) in [
+        ("-cl-ext=-all --spirv-version 1.0", (false, false)),
+        ("-cl-ext=-all", (true, false)),
+        ("-cl-ext=-cl_khr_spirv_no_integer_wrap_decoration --spirv-version 1.3", (false, false)),
+        ("-cl-ext=-SPV_KHR_no_integer_wrap_decoration --spirv-version 1.4", (true, false)),
+        ("-cl-ext=-all,+cl_khr_spirv_no_integer_wrap_decoration", (true, true)),
+        ("-cl-ext=+cl_khr_spirv_no_integer_wrap_decoration --device-info device", (true, true)),
+    ] {
+        let text = output(&project, &format!("-S -o - k.cl {options}"));
+        assert_eq!((text.contains("NoSignedWrap"), text.contains("OpExtension")), expected, "{options}");
+    }
+}
+
+#[test]
+fn a_barrier_has_an_order_that_the_device_takes() {
+    // With `WorkgroupMemory`.
+    const SEQUENTIAL: &str = "%uint_272";
+    const ACQUIRE_RELEASE: &str = "%uint_264";
+    let project = Project::new(&[
+        ("k.cl", "kernel void k(void) { barrier(CLK_LOCAL_MEM_FENCE); mem_fence(CLK_LOCAL_MEM_FENCE); }"),
+        ("clinfo", CLINFO),
+        ("old", &device("", "1.0").replace("2.1", "1.2")),
+    ]);
+    for (options, semantics) in [
+        ("", SEQUENTIAL),
+        ("--device-info old", SEQUENTIAL),
+        ("--device-info old -cl-std=CL3.0", SEQUENTIAL),
+        ("--device-info clinfo", ACQUIRE_RELEASE),
+        ("-cl-ext=-__opencl_c_atomic_order_seq_cst", ACQUIRE_RELEASE),
+        ("-cl-std=CL3.0", ACQUIRE_RELEASE),
+    ] {
+        let text = output(&project, &format!("-S -o - k.cl {options}"));
+        let barriers = text.lines().filter(|line| line.contains("Barrier") && line.ends_with(semantics));
+        assert_eq!(barriers.count(), 2, "{options}: {text}");
+    }
+}
+
+#[test]
+fn the_embedded_profile_gets_no_mad() {
+    let project = Project::new(&[
+        ("k.cl", "kernel void k(global float *x) { *x = x[1] * x[2] + x[3]; }"),
+        ("device", &format!("CL_DEVICE_PROFILE=EMBEDDED_PROFILE\n{}", device("", "1.0"))),
+    ]);
+    assert!(!output(&project, "-S -o - k.cl --device-info device").contains(" mad "));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use spvc_backend::SpirvVersion;
 use spvc_frontend::dialect::{Feature, FeatureSet, Target};
 
 use super::OptionError;
+use super::target::WRAP_EXTENSION;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Device {
@@ -13,6 +14,7 @@ pub(super) struct Device {
     /// As `__OPENCL_VERSION__` has it.
     pub version: Option<u32>,
     pub takes_wrap_decorations: bool,
+    pub is_embedded: bool,
 }
 
 /// What a description says of one device.
@@ -21,6 +23,7 @@ struct Section<'text> {
     extensions: Option<&'text str>,
     intermediate_languages: Option<&'text str>,
     version: Option<&'text str>,
+    profile: Option<&'text str>,
     address_bits: Option<&'text str>,
     image_support: Option<&'text str>,
     /// Its OpenCL C features and SPIR-V extensions, whose lists go on for many lines.
@@ -62,6 +65,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
             (&mut section.extensions, ["CL_DEVICE_EXTENSIONS", "Device Extensions"]),
             (&mut section.intermediate_languages, ["CL_DEVICE_IL_VERSION", "IL version"]),
             (&mut section.version, ["CL_DEVICE_VERSION", "Device Version"]),
+            (&mut section.profile, ["CL_DEVICE_PROFILE", "Device Profile"]),
             (&mut section.address_bits, ["CL_DEVICE_ADDRESS_BITS", "Address bits"]),
             (&mut section.image_support, ["CL_DEVICE_IMAGE_SUPPORT", "Image support"]),
         ] {
@@ -91,8 +95,8 @@ impl Section<'_> {
             target,
             newest_spirv: self.newest_spirv(),
             version: self.version(),
-            takes_wrap_decorations: self.lists("cl_khr_spirv_no_integer_wrap_decoration")
-                || self.lists("SPV_KHR_no_integer_wrap_decoration"),
+            takes_wrap_decorations: WRAP_EXTENSION.iter().any(|name| self.lists(name)),
+            is_embedded: self.profile == Some("EMBEDDED_PROFILE"),
         }
     }
 

@@ -176,8 +176,13 @@ impl Options {
             }
             Effect::Clear(code) => self.dialect.code -= code,
             Effect::Contraction => {
-                let is_off = choose("contraction", &value, &[("off", true), ("on", false), ("fast", false)])?;
-                self.dialect.code.set(CodeOptions::NO_CONTRACTION, is_off);
+                let (off, fast) = (CodeOptions::NO_CONTRACTION, CodeOptions::FAST_CONTRACTION);
+                let chosen = choose(
+                    "contraction",
+                    &value,
+                    &[("off", off), ("on", CodeOptions::empty()), ("fast", fast)],
+                )?;
+                self.dialect.code = (self.dialect.code - off - fast) | chosen;
             }
             Effect::ErrorLimit => {
                 let limit = value.parse().map_err(|_| OptionError::not_a_number(row, &value))?;

@@ -16,6 +16,10 @@ const ARCHITECTURES: &[(&str, (Family, Target))] = &[
 /// What may follow the architecture: a vendor, a system and an environment.
 const OTHER_PARTS: &[&str] = &["unknown", "opencl", ""];
 
+/// The extension for `NoSignedWrap`, as OpenCL and SPIR-V name it. It adds nothing to the language.
+pub(super) const WRAP_EXTENSION: [&str; 2] =
+    ["cl_khr_spirv_no_integer_wrap_decoration", "SPV_KHR_no_integer_wrap_decoration"];
+
 /// What an option names outranks what the device says, in whichever order they are given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Destination {
@@ -25,6 +29,8 @@ pub(super) struct Destination {
     off: FeatureSet,
     /// `-cl-ext=+all` or `-all`, for the features that are not named after it.
     all_on: Option<bool>,
+    /// The last word on [`WRAP_EXTENSION`].
+    wrap_extension: Option<bool>,
     device: Option<Device>,
 }
 
@@ -58,11 +64,14 @@ impl Options {
 
     /// `+NAME` and `-NAME`, between commas. As in clang, a name with no sign is switched on.
     pub(super) fn switch_features(&mut self, list: &str) -> Result<(), OptionError> {
-        let Destination { on, off, all_on, .. } = &mut self.destination;
+        let Destination { on, off, all_on, wrap_extension, .. } = &mut self.destination;
         for switch in list.split(',').filter(|switch| !switch.is_empty()) {
             let (name, is_on) = (switch.strip_prefix(['+', '-']).unwrap_or(switch), !switch.starts_with('-'));
             if name == "all" {
                 (*on, *off, *all_on) = (FeatureSet::default(), FeatureSet::default(), Some(is_on));
+                *wrap_extension = Some(is_on);
+            } else if WRAP_EXTENSION.contains(&name) {
+                *wrap_extension = Some(is_on);
             } else if let Some(feature) = feature_named(name)? {
                 for feature in std::iter::once(feature).chain(feature.twin()) {
                     on.set(feature, is_on);
@@ -99,11 +108,17 @@ impl Options {
         dialect.switched_off = destination.switched_off(dialect.version);
         let named = Feature::ALL.iter().copied().filter(|&feature| destination.on.contains(feature));
         dialect.opted_in = named.filter(|feature| feature.is_opt_in()).collect();
-        if device.is_some_and(|device| !device.takes_wrap_decorations) {
+        if destination.wrap_extension.or(device.map(|device| device.takes_wrap_decorations)) == Some(false) {
             // Intel's runtime lists no such extension, and yet miscompiles loops without the decoration.
-            let is_core = ceiling >= Some(SpirvVersion::V1_4);
+            let is_core = ceiling.map_or(device.is_none(), |ceiling| ceiling >= SpirvVersion::V1_4);
             dialect.code |=
                 if is_core { CodeOptions::CORE_WRAP_DECORATIONS } else { CodeOptions::WRAPPING_SIGNED };
+        }
+        if device.and_then(|device| device.version).is_some_and(|version| version < 200) {
+            dialect.code |= CodeOptions::SEQUENTIAL_FENCES;
+        }
+        if device.is_some_and(|device| device.is_embedded) {
+            dialect.code |= CodeOptions::INEXACT_MAD;
         }
         if let Some(version) =
             device.and_then(|device| device.version).filter(|_| dialect.has_opencl_library())

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind, Position, Requirement, SourceLine};
+use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind, Needs, Position, Requirement, SourceLine};
 use spvc_frontend::dialect::Feature;
 use spvc_frontend::scope::{Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
@@ -17,7 +17,7 @@ use crate::database::Db;
 use crate::interruption::Fault;
 use crate::profile::Stage;
 use crate::reflection::{self, Description};
-use crate::{Kernel, Module, Options, Output, needs};
+use crate::{Kernel, Module, Options, Output, Requirements, needs};
 
 /// Why a unit whose definitions are all sound has no module.
 #[derive(PartialEq)]
@@ -51,7 +51,8 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
         db.shared().canceller.unwind_if_cancelled();
         let link = || spvc_backend::link(&roots, &linker, kind, linker.scope.dialect.target);
         match db.shared().profiler.record(Stage::Link, None, link) {
-            Ok(module) => {
+            Ok(mut module) => {
+                linker.limit(&mut module.needs);
                 let description = linker
                     .options
                     .reflections()
@@ -75,7 +76,8 @@ pub(crate) fn publish(module: spvc_backend::Module, description: Option<Descript
     Module {
         bytes: module.bytes.into(),
         kernels: kernels.collect(),
-        needs: needs::optional(module.needs),
+        needs: needs::optional(&module.needs),
+        requirements: Requirements::new(&module.needs),
         description: description.map(Arc::new),
     }
 }
@@ -125,6 +127,11 @@ impl<'db> Linker<'db> {
             pending.extend(used.filter(|&used| seen.insert(used)));
         }
         None
+    }
+
+    /// Takes from what some of its code needs the orders and scopes that are switched off.
+    pub fn limit(&self, needs: &mut Needs) {
+        needs::limit_orders_and_scopes(needs, |feature| self.scope.dialect.has(feature));
     }
 
     pub fn scope(&self) -> &'db FileScope {
@@ -185,8 +192,12 @@ impl Definitions for Linker<'_> {
                 let is_off = features.iter().all(|&feature| dialect.switched_off.contains(feature));
                 Some(format!("this needs {}", dialect.lack_of(*features.first().filter(|_| is_off)?)?))
             }
-            Requirement::Extension(_) | Requirement::ExtensionBefore(..) => None,
+            Requirement::Extension(_) | Requirement::ExtensionBefore(..) | Requirement::Feature(_) => None,
         }
+    }
+
+    fn build_options(&self) -> Vec<String> {
+        self.options.driver_options()
     }
 
     /// Only this makes a module depend on where its tokens are.

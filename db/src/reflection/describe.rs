@@ -1,8 +1,7 @@
 //! Gathers a module's description from its kernels' checked results.
 
 use rustc_hash::FxHashMap;
-use spvc_backend::Needs;
-use spvc_frontend::dialect::{Feature, Target};
+use spvc_frontend::dialect::Target;
 use spvc_frontend::lower::{argument_qualifiers, argument_type_name};
 use spvc_frontend::scope::{Parameter, Role};
 use spvc_frontend::types::{
@@ -18,14 +17,8 @@ const VERSION: u32 = 1;
 
 pub(crate) fn describe(linker: &Linker, options: &Options, module: &spvc_backend::Module) -> Description {
     let target = options.dialect.target;
-    let mut describer = Describer {
-        linker,
-        options,
-        target,
-        met: Vec::new(),
-        names: FxHashMap::default(),
-        taken: Names::default(),
-    };
+    let mut describer =
+        Describer { linker, target, met: Vec::new(), names: FxHashMap::default(), taken: Names::default() };
     let kernels = module.kernels.iter().filter_map(|kernel| describer.kernel(&kernel.name)).collect();
     // Describing a struct meets those that it holds or points to.
     let mut structs = Vec::new();
@@ -36,7 +29,7 @@ pub(crate) fn describe(linker: &Linker, options: &Options, module: &spvc_backend
     Description {
         version: VERSION,
         address_bits: target.pointer_bytes() * 8,
-        requirements: Requirements::new(&module.needs, options.driver_options()),
+        requirements: Requirements::new(&module.needs),
         kernels,
         structs: structs.into_iter().map(|(_, described)| described).collect(),
     }
@@ -44,7 +37,6 @@ pub(crate) fn describe(linker: &Linker, options: &Options, module: &spvc_backend
 
 struct Describer<'a, 'db> {
     linker: &'a Linker<'db>,
-    options: &'a Options,
     target: Target,
     /// Each struct so far, with where it was found.
     met: Vec<(&'db Record, &'db dyn Records)>,
@@ -58,7 +50,8 @@ impl<'db> Describer<'_, 'db> {
         let Role::Function { parameters, kernel: Some(attributes), .. } = &checked.header.role else {
             return None;
         };
-        let (needs, reached) = spvc_backend::reach(name, self.linker);
+        let (mut needs, reached) = spvc_backend::reach(name, self.linker);
+        self.linker.limit(&mut needs);
         let mut local_memory = 0u64;
         for checked in reached.into_iter().filter_map(|name| self.linker.checked(name)) {
             for object in
@@ -77,7 +70,7 @@ impl<'db> Describer<'_, 'db> {
             vec_type_hint: attributes.vector_type_hint.map(|ty| ty.to_string()),
             reqd_sub_group_size: attributes.required_sub_group_size,
             local_memory,
-            requirements: Requirements::new(&needs, self.options.driver_options()),
+            requirements: Requirements::new(&needs),
         })
     }
 
@@ -176,18 +169,4 @@ fn with_inherited(record: &Record, records: &dyn Records) -> Vec<types::Field> {
         }
     }
     fields
-}
-
-impl Requirements {
-    pub(super) fn new(needs: &Needs, build_options: Vec<String>) -> Self {
-        let choices = needs.capabilities.keys().map(|&capability| Feature::behind(capability));
-        let names = |features: &[Feature]| features.iter().map(|feature| feature.name().into()).collect();
-        Self {
-            spirv_version: needs.version.to_string(),
-            capabilities: needs.capabilities.keys().map(|capability| format!("{capability:?}")).collect(),
-            spirv_extensions: needs.extensions.iter().map(ToString::to_string).collect(),
-            opencl_extensions: choices.filter(|features| !features.is_empty()).map(names).collect(),
-            build_options,
-        }
-    }
 }

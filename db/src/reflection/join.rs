@@ -7,12 +7,8 @@ use super::{Description, Kernel, Requirements, Storage, Struct};
 
 /// `None` if a kernel comes from an input that has no description.
 pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Option<Description> {
-    let mut build_options: Vec<String> = Vec::new();
-    for option in parts.iter().flat_map(|part| &part.requirements.build_options) {
-        build_options.extend((!build_options.contains(option)).then(|| option.clone()));
-    }
     // Only the whole tells what a kernel reaches.
-    let requirements = Requirements::new(&module.needs, build_options);
+    let requirements = Requirements::new(&module.needs);
 
     let (mut names, mut structs, mut kernels) = (Names::default(), Vec::new(), FxHashMap::default());
     let mut shared: FxHashMap<Struct, String> = FxHashMap::default();

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use describe::describe;
 pub(crate) use join::join;
 
-use crate::Module;
+use crate::{Module, Requirements};
 
 /// A form in which a module can be described.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,16 +68,6 @@ pub(crate) struct Description {
     kernels: Vec<Kernel>,
     /// Each after those that it holds.
     structs: Vec<Struct>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Requirements {
-    spirv_version: String,
-    capabilities: Vec<String>,
-    spirv_extensions: Vec<String>,
-    /// The device needs one name from each list.
-    opencl_extensions: Vec<Vec<String>>,
-    build_options: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -110,6 +110,19 @@ pub enum Atomic {
     Clear,
 }
 
+impl Atomic {
+    /// How many arguments of each kind follow the pointer. A scope may come after those.
+    pub fn value_and_order_counts(self) -> (usize, usize) {
+        match self {
+            Atomic::Load | Atomic::Increment | Atomic::Decrement | Atomic::TestAndSet | Atomic::Clear => {
+                (0, 1)
+            }
+            Atomic::CompareExchange | Atomic::ExchangeIfEqual => (2, 2),
+            _ => (1, 1),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImageQuery {
     /// The width, height or depth, by its number.

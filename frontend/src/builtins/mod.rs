@@ -1,5 +1,6 @@
 //! What the language declares before a program begins: types, constants, macros and functions.
 
+mod atomic_features;
 mod cpp_macros;
 mod features;
 pub mod lowering;

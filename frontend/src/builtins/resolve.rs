@@ -4,7 +4,7 @@ use super::ranking::{self, NoBest, Rank, Ranks, rank_all};
 use super::signature::{Binding, Domain, Signature};
 use super::spelling::Suffix;
 use super::table::Entry;
-use super::{Argument, BuiltinFunction, Mismatch, Overload, Resolution};
+use super::{Argument, BuiltinFunction, Mismatch, Overload, Resolution, atomic_features};
 use crate::dialect::Dialect;
 use crate::types::Type;
 
@@ -15,7 +15,7 @@ pub fn resolve(function: BuiltinFunction, arguments: &[Argument], dialect: &Dial
     let (entry, suffix) = function.entry(dialect);
     let call = Call { function, entry, suffix, arguments, dialect };
     if let Some(exact) = call.exact_match() {
-        return Ok(call.overload(exact));
+        return call.available(exact);
     }
     let mut viable = Vec::new();
     for signature in call.signatures().filter(|signature| signature.takes(arguments.len())) {
@@ -24,7 +24,7 @@ pub fn resolve(function: BuiltinFunction, arguments: &[Argument], dialect: &Dial
         });
     }
     match ranking::best(&viable) {
-        Ok(&candidate) => Ok(call.overload(candidate)),
+        Ok(&candidate) => call.available(candidate),
         Err(NoBest::Ambiguous) => Err(call.ambiguity(&viable)),
         Err(NoBest::NoneViable) => Err(call.no_overload()),
     }
@@ -96,6 +96,26 @@ impl Call<'_> {
             result: candidate.signature.result.instantiate(self.binding(candidate), first),
             lowering: self.entry.lowering,
             modes: self.suffix.modes,
+        }
+    }
+
+    /// An atomic overload that is switched off is still chosen, since another would take its pointer for one to the
+    /// wrong type.
+    fn available(&self, candidate: Candidate) -> Resolution {
+        let overload = self.overload(candidate);
+        if self.dialect.switched_off.is_empty() {
+            return Ok(overload);
+        }
+        match atomic_features::needed_by(&overload)
+            .into_iter()
+            .find_map(|feature| self.dialect.lack_of(feature))
+        {
+            None => Ok(overload),
+            Some(lack) => {
+                let message =
+                    format!("`{}` with ({}) needs {lack}", self.function.name(), self.argument_types());
+                Err(Mismatch { message, help: Vec::new() })
+            }
         }
     }
 

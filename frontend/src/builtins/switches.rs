@@ -1,6 +1,7 @@
 //! Switching features off: sets of them, how they depend on each other, and what each stands for in SPIR-V.
 
 use spirv::Capability;
+use spvc_backend::{DeviceFeature, FloatAtomic};
 
 use super::Feature::{self, *};
 
@@ -109,14 +110,53 @@ impl Feature {
             Capability::GroupNonUniformRotateKHR => &[SubGroupRotate],
             Capability::BitInstructions => &[ExtendedBitOperations],
             Capability::DotProduct => &[IntegerDotProduct],
+            Capability::DotProductInput4x8Bit => &[DotProductOfVectors],
+            Capability::DotProductInput4x8BitPacked => &[DotProductOfPacked],
             Capability::ShaderClockKHR => &[KernelClock],
-            Capability::AtomicFloat16AddEXT => &[GlobalHalfAtomicAdd, LocalHalfAtomicAdd],
-            Capability::AtomicFloat32AddEXT => &[GlobalFloatAtomicAdd, LocalFloatAtomicAdd],
-            Capability::AtomicFloat64AddEXT => &[GlobalDoubleAtomicAdd, LocalDoubleAtomicAdd],
-            Capability::AtomicFloat16MinMaxEXT => &[GlobalHalfAtomicMinMax, LocalHalfAtomicMinMax],
-            Capability::AtomicFloat32MinMaxEXT => &[GlobalFloatAtomicMinMax, LocalFloatAtomicMinMax],
-            Capability::AtomicFloat64MinMaxEXT => &[GlobalDoubleAtomicMinMax, LocalDoubleAtomicMinMax],
+            Capability::AtomicFloat16AddEXT
+            | Capability::AtomicFloat32AddEXT
+            | Capability::AtomicFloat64AddEXT
+            | Capability::AtomicFloat16MinMaxEXT
+            | Capability::AtomicFloat32MinMaxEXT
+            | Capability::AtomicFloat64MinMaxEXT => &[FloatAtomics],
             _ => &[],
+        }
+    }
+
+    /// As [`Self::behind`], for what no capability stands for.
+    pub fn providing(needed: DeviceFeature) -> &'static [Feature] {
+        match needed {
+            DeviceFeature::Image3dWrites => &[Image3dWrites, CoreImage3dWrites],
+            DeviceFeature::DepthImages => &[DepthImages],
+            DeviceFeature::MultisampledImages => &[MultisampledImages],
+            DeviceFeature::MipmapImages => &[MipmapImages],
+            DeviceFeature::MipmapImageWrites => &[MipmapImageWrites],
+            DeviceFeature::ProgramScopeVariables => &[ProgramScopeGlobalVariables],
+            DeviceFeature::AcquireReleaseOrder => &[AcquireReleaseOrder],
+            DeviceFeature::SequentialOrder => &[SequentialOrder],
+            DeviceFeature::DeviceScope => &[DeviceScope],
+            DeviceFeature::AllDevicesScope => &[AllDevicesScope],
+            DeviceFeature::WorkGroupCollectives => &[WorkGroupCollectives],
+            DeviceFeature::SubGroups => &[SubGroups, CoreSubGroups, IntelSubGroups],
+            DeviceFeature::SubGroupExtendedTypes => &[SubGroupExtendedTypes],
+            DeviceFeature::SubGroupVote => &[SubGroupVote],
+            DeviceFeature::TypedLocalArguments => &[TypedLocalArguments],
+            DeviceFeature::DeviceClock => &[DeviceClock],
+            DeviceFeature::WorkGroupClock => &[WorkGroupClock],
+            DeviceFeature::SubGroupClock => &[SubGroupClock],
+            DeviceFeature::FloatAtomic { operation, bits, is_local } => {
+                let in_global_and_local: &[Feature; 2] = match (operation, bits) {
+                    (FloatAtomic::Access, 16) => &[GlobalHalfAtomicAccess, LocalHalfAtomicAccess],
+                    (FloatAtomic::Add, 16) => &[GlobalHalfAtomicAdd, LocalHalfAtomicAdd],
+                    (FloatAtomic::Add, 32) => &[GlobalFloatAtomicAdd, LocalFloatAtomicAdd],
+                    (FloatAtomic::Add, 64) => &[GlobalDoubleAtomicAdd, LocalDoubleAtomicAdd],
+                    (FloatAtomic::MinMax, 16) => &[GlobalHalfAtomicMinMax, LocalHalfAtomicMinMax],
+                    (FloatAtomic::MinMax, 32) => &[GlobalFloatAtomicMinMax, LocalFloatAtomicMinMax],
+                    (FloatAtomic::MinMax, 64) => &[GlobalDoubleAtomicMinMax, LocalDoubleAtomicMinMax],
+                    _ => return &[],
+                };
+                std::slice::from_ref(&in_global_and_local[usize::from(is_local)])
+            }
         }
     }
 }

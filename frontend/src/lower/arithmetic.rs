@@ -75,7 +75,11 @@ impl Lowerer<'_> {
             }
             Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => {
                 let allowed = FAST_MATH.iter().filter(|(option, _)| options.contains(*option));
-                let mode: FPFastMathMode = allowed.map(|&(_, mode)| mode).collect();
+                let mut mode: FPFastMathMode = allowed.map(|&(_, mode)| mode).collect();
+                // It allows every transformation, and so contraction too.
+                if self.forbids_contraction() {
+                    mode -= FPFastMathMode::FAST;
+                }
                 (!mode.is_empty()).then_some((Decoration::FPFastMathMode, Some(mode.bits())))
             }
             _ => None,

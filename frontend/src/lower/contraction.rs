@@ -1,8 +1,8 @@
-//! `a * b + c` as one operation (C99 6.5p8). Drivers contract a source's expressions, but leave a module's products
-//! and sums apart. In a module `mad` means just what the language allows: a fused or a separate multiply and add.
+//! `a * b + c` as one operation (C99 6.5p8). A module has no expressions, so a driver cannot tell which products and sums
+//! it may fuse. `mad` means just what the language allows: a fused or a separate multiply and add.
 
-use spvc_backend::Value;
 use spvc_backend::spirv::OpenclStd100Op;
+use spvc_backend::{ContractionRule, Value};
 
 use super::Lowerer;
 use super::types::shape;
@@ -22,6 +22,16 @@ impl Lowerer<'_> {
         matches!(self.checked.content, Content::Function { contraction_off: true, .. })
     }
 
+    pub(super) fn contraction_rule(&self) -> ContractionRule {
+        if self.forbids_contraction() {
+            ContractionRule::Never
+        } else if self.dialect.code.intersects(CodeOptions::UNSAFE_MATH | CodeOptions::FAST_CONTRACTION) {
+            ContractionRule::Anywhere
+        } else {
+            ContractionRule::WithinExpressions
+        }
+    }
+
     /// Evaluates an operand of `op`.
     pub(super) fn term(&mut self, op: BinaryOp, id: ExprId) -> Term {
         let expr = self.tree[id];
@@ -30,7 +40,10 @@ impl Lowerer<'_> {
             (BinaryOp::Add | BinaryOp::Subtract, ExprKind::Binary(BinaryOp::Multiply, left, right))
                 if shape(expr.ty).0.is_float()
                     && !self.forbids_contraction()
-                    && !self.dialect.code.contains(CodeOptions::FAST_RELAXED_MATH) =>
+                    && !self
+                        .dialect
+                        .code
+                        .intersects(CodeOptions::FAST_RELAXED_MATH | CodeOptions::INEXACT_MAD) =>
             {
                 Term::Product(self.value(left), self.value(right))
             }

@@ -8,6 +8,7 @@ use super::memory::Memory;
 use super::place::Storage;
 use super::types::storage_class;
 use super::{Lowerer, kernel, surplus};
+use crate::dialect::Language;
 use crate::scope::{Inlining, KernelAttributes, Parameter};
 use crate::tree::{Closure, Content, ExprId, LocalId, StmtId};
 use crate::types::{AddressSpace, Qualifiers, Type};
@@ -25,7 +26,6 @@ impl Lowerer<'_> {
         kernel: Option<&KernelAttributes>,
         inlining: Inlining,
         body: StmtId,
-        contraction_off: bool,
     ) -> Definition {
         self.begin_function(self.checked.header.signature().result);
         if let Content::Function { named_result: Some(local), .. } = self.checked.content {
@@ -52,7 +52,8 @@ impl Lowerer<'_> {
             if inlining == Inlining::Always { FunctionControl::INLINE } else { FunctionControl::NONE };
         let kernel = kernel
             .map(|attributes| kernel::entry_point(self.checked.header.linkage_name, parameters, attributes));
-        self.builder.finish_function(result, control, kernel, contraction_off)
+        let contraction = self.contraction_rule();
+        self.builder.finish_function(result, control, kernel, contraction)
     }
 
     pub(super) fn closure(mut self, closure: &Closure) -> Definition {
@@ -61,12 +62,12 @@ impl Lowerer<'_> {
         closure.parameters[..direct].iter().for_each(|&local| _ = self.parameter(local));
         self.receive_surplus(&closure.parameters[direct..]);
         let result = self.body(closure.body);
-        let contraction_off = self.forbids_contraction();
+        let contraction = self.contraction_rule();
         self.builder.finish_function(
             result,
             FunctionControl::NONE,
             closure.is_kernel.then(Kernel::default),
-            contraction_off,
+            contraction,
         )
     }
 
@@ -131,15 +132,23 @@ impl Lowerer<'_> {
                 self.attribute(value, FunctionParameterAttribute::NoAlias);
             }
             // `const` alone may be cast away. With `restrict` it may not (C99 6.7.3.1).
-            if pointee.space() == Some(AddressSpace::Constant)
-                || (is_restrict && pointee.qualifiers().contains(Qualifiers::CONST))
-            {
+            let stays_const = is_restrict
+                && pointee.qualifiers().contains(Qualifiers::CONST)
+                && !self.may_have_mutable_part(pointee);
+            if pointee.space() == Some(AddressSpace::Constant) || stays_const {
                 self.attribute(value, FunctionParameterAttribute::NoWrite);
             }
         }
         let (storage, received) = (self.local(id), self.convert(value, passed_as(local.ty), local.ty));
         self.write(storage.into(), received);
         value
+    }
+
+    /// A class may be incomplete here, or the base of one that has a `mutable` member, and bytes may be of any class.
+    fn may_have_mutable_part(&self, pointee: Type) -> bool {
+        let element = pointee.innermost();
+        let is_bytes = element.is_void() || self.size_of(element) == 1;
+        self.dialect.language == Language::Cpp && (element.as_record().is_some() || is_bytes)
     }
 
     fn describe_kernel_parameter(&mut self, parameter: &Parameter, value: Value) {

@@ -44,10 +44,9 @@ pub fn lower(checked: &Checked) -> Definition {
     let (name, at) = (checked.header.linkage_name, checked.header.at);
     let mut definition =
         define(checked, name, at, |lowerer| match (&checked.content, &checked.header.role) {
-            (
-                &Content::Function { body, contraction_off, .. },
-                Role::Function { parameters, kernel, inlining },
-            ) => lowerer.function(parameters, kernel.as_ref(), *inlining, body, contraction_off),
+            (&Content::Function { body, .. }, Role::Function { parameters, kernel, inlining }) => {
+                lowerer.function(parameters, kernel.as_ref(), *inlining, body)
+            }
             (Content::Variable(value), &Role::Variable { alignment }) => lowerer.variable(value, alignment),
             (&Content::Block(closure), _) => lowerer.closure(&checked.tree[closure]),
             _ => unreachable!("a definition's content fits its header"),

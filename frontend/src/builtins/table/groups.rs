@@ -8,6 +8,7 @@ use super::prelude::*;
 
 const SCALARS: Numbers = NUMBERS.scalars();
 const WIDE: Numbers = INTEGERS_32_64.or(FLOATS).scalars();
+const NARROW: Numbers = Numbers::of(&[Scalar::Char, Scalar::UChar, Scalar::Short, Scalar::UShort]).scalars();
 /// A bit for each work-item of a sub-group.
 const BALLOT: Pattern = vector(Scalar::UInt, 4);
 
@@ -42,14 +43,22 @@ chapter! {
         "get_sub_group_local_id" => Variable(BuiltIn::SubgroupLocalInvocationId), "The index within the sub-group.";
     }
 
-    With(Feature::KernelClock), [() -> scalar(Scalar::ULong);] {
+    With(Feature::DeviceClock), [() -> scalar(Scalar::ULong);] {
         "clock_read_device" => Clock(Device), "A clock that all work-items share.";
+    }
+    With(Feature::DeviceClock), [() -> vector(Scalar::UInt, 2);] {
+        "clock_read_hilo_device" => Clock(Device), "`clock_read_device`, low half first.";
+    }
+    With(Feature::WorkGroupClock), [() -> scalar(Scalar::ULong);] {
         "clock_read_work_group" => Clock(Workgroup), "A clock that the work-group shares.";
+    }
+    With(Feature::WorkGroupClock), [() -> vector(Scalar::UInt, 2);] {
+        "clock_read_hilo_work_group" => Clock(Workgroup), "`clock_read_work_group`, low half first.";
+    }
+    With(Feature::SubGroupClock), [() -> scalar(Scalar::ULong);] {
         "clock_read_sub_group" => Clock(Subgroup), "A clock that the sub-group shares.";
     }
-    With(Feature::KernelClock), [() -> vector(Scalar::UInt, 2);] {
-        "clock_read_hilo_device" => Clock(Device), "`clock_read_device`, low half first.";
-        "clock_read_hilo_work_group" => Clock(Workgroup), "`clock_read_work_group`, low half first.";
+    With(Feature::SubGroupClock), [() -> vector(Scalar::UInt, 2);] {
         "clock_read_hilo_sub_group" => Clock(Subgroup), "`clock_read_sub_group`, low half first.";
     }
 
@@ -68,7 +77,11 @@ chapter! {
         "sub_group_all" => Vote(Subgroup, Op::GroupAll), "Whether the predicate holds for all of the sub-group.";
         "sub_group_any" => Vote(Subgroup, Op::GroupAny), "Whether the predicate holds for any of the sub-group.";
     }
-    With(Feature::SubGroups), [(T, UINT) -> T, for NUMBERS;] {
+    With(Feature::SubGroups), [
+        (T, UINT) -> T, for WIDE;
+        (T, UINT) -> T, for NARROW, if With(Feature::SubGroupExtendedTypes);
+        (T, UINT) -> T, for NUMBERS.vectors(), if With(Feature::SubGroupExtendedTypes);
+    ] {
         "sub_group_broadcast" => Broadcast(Subgroup), "The value of the work-item with an index in the sub-group.";
     }
 
@@ -169,7 +182,7 @@ chapter! {
             | "work_group_scan_exclusive_logical_xor" => Collective(Workgroup, ExclusiveScan),
             "Combines the values of the group's work-items before this one.";
     }
-    With(Feature::SubGroups), [(T) -> T, for SCALARS;] {
+    With(Feature::SubGroups), [(T) -> T, for WIDE; (T) -> T, for NARROW, if With(Feature::SubGroupExtendedTypes);] {
         "sub_group_reduce_add" | "sub_group_reduce_min" | "sub_group_reduce_max"
             => Collective(Subgroup, Reduce),
             "Combines the values of the group's work-items.";

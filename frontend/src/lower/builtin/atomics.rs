@@ -6,6 +6,7 @@ use spvc_backend::{MemoryAccess, Requirement, Type, Value};
 use super::synchronization::Direction;
 use super::{Call, operands};
 use crate::builtins::lowering::{Atomic, MemoryOrder};
+use crate::dialect::Feature;
 use crate::types::{Scalar, TypeKind};
 
 /// The arguments of an atomic function, sorted out.
@@ -66,13 +67,7 @@ impl<'a> Call<'a> {
     }
 
     fn access(&mut self, operation: Atomic) -> Access<'a> {
-        let (value_count, order_count) = match operation {
-            Atomic::Load | Atomic::Increment | Atomic::Decrement | Atomic::TestAndSet | Atomic::Clear => {
-                (0, 1)
-            }
-            Atomic::CompareExchange | Atomic::ExchangeIfEqual => (2, 2),
-            _ => (1, 1),
-        };
+        let (value_count, order_count) = operation.value_and_order_counts();
         let (element, default_order) = match self.overload.parameters[0].pointee().map(|object| object.kind())
         {
             Some(&TypeKind::Atomic(element)) => (element, MemoryOrder::Sequential),
@@ -85,8 +80,24 @@ impl<'a> Call<'a> {
             Some(&scope) => self.scope(scope),
             None => self.word(Scope::Device as u32),
         };
-        let orders = [0, order_count - 1].map(|index| explicit.get(index).copied().unwrap_or(default_order));
+        let mut orders =
+            [0, order_count - 1].map(|index| explicit.get(index).copied().unwrap_or(default_order));
+        if order_count == 2 {
+            orders[0] = self.covering_order(orders[0], orders[1]);
+        }
+        self.check_order(orders[0]);
         Access { pointer: self.arguments[0], element, values, orders, scope }
+    }
+
+    /// Fences can always acquire and release, so the names of those orders are there without their feature.
+    fn check_order(&mut self, order: Value) {
+        let optional = [MemoryOrder::Acquire, MemoryOrder::Release, MemoryOrder::AcquireRelease];
+        if self.builder.is_reachable()
+            && optional.iter().any(|&optional| self.builder.bits(order) == Some(optional as u64))
+            && let Some(lack) = self.dialect.lack_of(Feature::AcquireReleaseOrder)
+        {
+            self.builder.error(format!("this order needs {lack}"));
+        }
     }
 
     /// An atomic operation orders the kind of memory that its object is in.

@@ -6,7 +6,7 @@ use spvc_backend::Value;
 
 use super::{Call, operands};
 use crate::builtins::lowering::{MemoryOrder, MemoryScope};
-use crate::dialect::Version;
+use crate::dialect::{CodeOptions, Feature, Version};
 
 /// `CLK_LOCAL_MEM_FENCE`, `CLK_GLOBAL_MEM_FENCE` and `CLK_IMAGE_MEM_FENCE`.
 pub(super) const FENCE_FLAGS: [(u32, u32); 3] = [
@@ -36,13 +36,13 @@ impl Call<'_> {
         self.builder.effect(Op::MemoryBarrier, &operands);
     }
 
-    /// An OpenCL 1.2 environment takes only sequentially consistent fences, and a later one need not have them.
+    /// An OpenCL 1.2 environment takes only sequentially consistent fences, and a later one need not have them. Where
+    /// nothing is known of the device, the language's version stands for it.
     fn fence_semantics(&mut self, order: MemorySemantics) -> Value {
-        let order = if self.dialect.version < Version::Cl20 {
-            MemorySemantics::SEQUENTIALLY_CONSISTENT
-        } else {
-            order
-        };
+        let may_be_old = self.dialect.version < Version::Cl20
+            && !self.dialect.switched_off.contains(Feature::SequentialOrder);
+        let is_sequential = may_be_old || self.dialect.code.contains(CodeOptions::SEQUENTIAL_FENCES);
+        let order = if is_sequential { MemorySemantics::SEQUENTIALLY_CONSISTENT } else { order };
         let memory = self.translate_flags(self.arguments[0], FENCE_FLAGS);
         self.with_constant(Op::BitwiseOr, memory, order.bits().into())
     }
@@ -76,6 +76,27 @@ impl Call<'_> {
             cases.map(|(order, semantics)| (order as u32, semantics.bits())),
             sequential.bits(),
         )
+    }
+
+    /// The order of a comparison's success, made at least as strong as that of its failure. SPIR-V asks for that,
+    /// and C++17 does not.
+    pub(super) fn covering_order(&mut self, success: Value, failure: Value) -> Value {
+        use MemoryOrder::*;
+        let cases = [
+            (Relaxed, Acquire),
+            (Acquire, Acquire),
+            (Release, AcquireRelease),
+            (AcquireRelease, AcquireRelease),
+        ];
+        let acquiring =
+            self.translate(success, cases.map(|(from, to)| (from as u32, to as u32)), Sequential as u32);
+        let cases =
+            [(Relaxed, success), (Release, success), (Acquire, acquiring), (AcquireRelease, acquiring)];
+        let sequential = self.word(Sequential as u32);
+        cases.into_iter().fold(sequential, |rest, (order, covering)| {
+            let matches = self.compare(Op::IEqual, failure, order as u64);
+            self.select(matches, covering, rest)
+        })
     }
 
     /// The scope for a `memory_scope`.
