@@ -19,6 +19,7 @@ pub mod tree;
 pub mod types;
 
 mod check;
+mod growing_list;
 mod interner;
 #[cfg(test)]
 mod testing;

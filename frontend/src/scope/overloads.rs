@@ -1,74 +1,102 @@
-//! The functions that share a name. Each declaration makes a new set, and all of them share one growing list.
-
-use std::sync::{Arc, RwLock, RwLockReadGuard};
+//! The `overloadable` functions that share a name. Each declaration makes a new set.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Function;
-use crate::types::Type;
+use crate::builtins::Argument;
+use crate::growing_list::{GrowingList, Index};
+use crate::types::{RecordId, Type};
 
 /// In the order of their declarations.
-#[derive(Clone, Debug, Default)]
-pub struct Overloads {
-    list: Arc<RwLock<List>>,
-    /// How many of the list's functions belong to this set.
-    count: usize,
-}
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Overloads(GrowingList<Function, Tables>);
 
 #[derive(Debug, Default)]
-struct List {
-    functions: Vec<Function>,
+struct Tables {
     by_outline: FxHashMap<Outline, SmallVec<[usize; 2]>>,
+    /// By a parameter's position and family.
+    by_family: FxHashMap<(usize, Family), SmallVec<[usize; 2]>>,
 }
 
 /// What lists of parameters have in common if they are compatible: their types, without pointers and arrays.
-type Outline = SmallVec<[Type; 4]>;
+type Outline = SmallVec<[(Type, Family); 4]>;
 
 fn outline(parameters: &[Type]) -> Outline {
-    parameters.iter().filter_map(|ty| ty.derivations().last()).map(Type::unqualified).collect()
+    let core = |ty: Type| ty.derivations().last().unwrap_or(ty).unqualified();
+    parameters.iter().map(|&ty| (core(ty), family(ty))).collect()
+}
+
+/// A value converts without a warning only within its family or to [`Family::Other`], unless it is null or `void *`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Family {
+    /// A struct or a union, or a pointer that leads to one.
+    Record(RecordId),
+    /// A pointer to an array of this length.
+    Array(u64),
+    Other,
+}
+
+fn family(ty: Type) -> Family {
+    let length = || ty.derivations().find_map(|ty| ty.as_array()?.1).map(Family::Array);
+    ty.derivations().find_map(Type::as_record).map(Family::Record).or_else(length).unwrap_or(Family::Other)
+}
+
+impl Index<Function> for Tables {
+    fn add(&mut self, earlier: &[Function], function: &Function) {
+        let parameters = &function.signature().parameters;
+        self.by_outline.entry(outline(parameters)).or_default().push(earlier.len());
+        for (position, &ty) in parameters.iter().enumerate() {
+            self.by_family.entry((position, family(ty))).or_default().push(earlier.len());
+        }
+    }
 }
 
 impl Overloads {
-    fn list(&self) -> RwLockReadGuard<'_, List> {
-        self.list.read().expect("adding a function does not panic")
-    }
-
-    /// Only the latest set of a list can grow.
     pub(super) fn with(self, function: Function) -> Self {
-        let key = outline(&function.signature().parameters);
-        let mut list = self.list.write().expect("adding a function does not panic");
-        debug_assert_eq!(list.functions.len(), self.count);
-        list.by_outline.entry(key).or_default().push(self.count);
-        list.functions.push(function);
-        drop(list);
-        Self { count: self.count + 1, ..self }
+        Self(self.0.with(function))
     }
 
     pub(super) fn count(&self) -> usize {
-        self.count
+        self.0.len()
     }
 
     pub fn to_vec(&self) -> Vec<Function> {
-        self.list().functions[..self.count].to_vec()
+        self.0.read(|functions, _| functions.to_vec())
     }
 
     pub fn last(&self) -> Option<Function> {
-        self.list().functions[..self.count].last().copied()
+        self.0.read(|functions, _| functions.last().copied())
     }
 
     /// The first that is `wanted`, among a few that include all whose parameters are compatible with these.
     pub fn find_like(&self, parameters: &[Type], wanted: impl Fn(&Function) -> bool) -> Option<Function> {
-        let list = self.list();
-        let indices = list.by_outline.get(&outline(parameters))?.iter();
-        indices.take_while(|&&index| index < self.count).map(|&index| list.functions[index]).find(wanted)
+        self.0.read(|functions, tables| {
+            let indices = tables.by_outline.get(&outline(parameters))?.iter();
+            indices.map_while(|&index| functions.get(index).copied()).find(wanted)
+        })
+    }
+
+    /// Some that include all that take these arguments without a warning.
+    pub fn related_to(&self, arguments: &[Argument]) -> Vec<Function> {
+        let fits_any = |argument: &Argument| {
+            let is_open = |ty: Type| ty.is_void() || matches!(ty.as_array(), Some((_, None)));
+            argument.is_null || argument.ty.derivations().any(is_open)
+        };
+        self.0.read(|functions, tables| {
+            let taking =
+                |position, family| tables.by_family.get(&(position, family)).map_or(&[][..], |found| found);
+            let related = |(position, argument): (usize, &Argument)| match family(argument.ty) {
+                Family::Other => [taking(position, Family::Other), &[]],
+                own => [taking(position, Family::Other), taking(position, own)],
+            };
+            let telling = arguments.iter().enumerate().filter(|(_, argument)| !fits_any(argument));
+            match telling.map(related).min_by_key(|[other, own]| other.len() + own.len()) {
+                Some(fewest) => {
+                    fewest.concat().iter().filter_map(|&index| functions.get(index).copied()).collect()
+                }
+                None => functions.to_vec(),
+            }
+        })
     }
 }
-
-impl PartialEq for Overloads {
-    fn eq(&self, other: &Self) -> bool {
-        self.count == other.count && (Arc::ptr_eq(&self.list, &other.list) || self.to_vec() == other.to_vec())
-    }
-}
-
-impl Eq for Overloads {}

@@ -35,6 +35,7 @@ impl Checker<'_> {
         }
         let list = self.node(ExprKind::Error, Type::VOID, at);
         self.cpp.lists.insert(list, entries.into());
+        self.cpp.list_trials.remove(&list);
         list
     }
 
@@ -42,8 +43,24 @@ impl Checker<'_> {
         Some(self.cpp.lists.get(&list)?.iter().map(|entry| entry.value).collect())
     }
 
+    /// The answer is kept. A list is tried before it is used, and so would be twice as often for each list around it.
+    pub(super) fn can_list_initialize(&mut self, to: Type, list: ExprId) -> bool {
+        self.list_trial(to, list).unwrap_or_else(|| {
+            let is_possible = self.is_possible(|this| this.list_initialize(to, list, false));
+            self.cpp.list_trials.entry(list).or_default().insert(to, is_possible);
+            is_possible
+        })
+    }
+
+    fn list_trial(&self, to: Type, list: ExprId) -> Option<bool> {
+        self.cpp.list_trials.get(&list)?.get(&to).copied()
+    }
+
     pub(super) fn list_initialize(&mut self, to: Type, list: ExprId, is_direct: bool) -> ExprId {
         let at = self.tree[list].at;
+        if self.cpp.is_trial && to.as_class().is_some() && self.list_trial(to, list) == Some(true) {
+            return self.stand_in(to.bare(), at);
+        }
         let Some(entries) = self.cpp.lists.get(&list).cloned().filter(|_| !to.is_dependent()) else {
             return self.error_node(at);
         };
@@ -125,7 +142,7 @@ impl Checker<'_> {
         if self.require_layout(to, at, "this object").is_none() {
             return self.error_node(at);
         }
-        let mut constructors = self.constructors(to, at);
+        let mut constructors = self.constructors(to, values, at);
         // A list in a list does not become a copy of what it could make by itself (16.3.3.1/4).
         if matches!(values, [only] if self.cpp.lists.contains_key(only)) {
             constructors.retain(|constructor| {

@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::lookup::Membership;
 use super::overload::Call;
-use super::{Name, Named};
+use super::{Found, Name, Named};
 use crate::builtins::{self, Builtin, BuiltinFunction};
 use crate::check::{Checker, Meaning, Value};
-use crate::scope::cpp::{Entity, Function, Subject, Traits, Use};
+use crate::scope::cpp::{Entity, Function, Subject, Traits, Use, hidden_tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Type};
@@ -25,7 +25,9 @@ impl Checker<'_> {
     ) -> ExprId {
         let at = name.at;
         let membership = name.found.as_ref().and_then(|found| found.membership);
-        let mut functions = name.found.as_ref().map_or(Vec::new(), |found| found.functions().to_vec());
+        let found = name.found.as_ref().and_then(Found::overloads);
+        let mut functions =
+            found.map_or(Vec::new(), |found| self.shortlist(found, arguments, name.arguments.is_some(), at));
         if name.id == sym::CONVERSION {
             let to = name.ty.unwrap_or(Type::ERROR);
             let instance = |function: Arc<Function>| {
@@ -62,7 +64,7 @@ impl Checker<'_> {
             _ => None,
         };
         if allows_adl && object.is_none() && name.qualifier.is_none() && membership.is_none() {
-            self.add_associated(&mut functions, name.id, arguments);
+            self.add_associated(&mut functions, name.id, arguments, name.arguments.is_some());
         }
         if functions.is_empty() {
             return match builtin {
@@ -123,8 +125,7 @@ impl Checker<'_> {
         home == Path::ROOT
             || home.is_namespace()
                 && builtins::lookup(name.id, &self.dialect).is_some()
-                && (is_nominated
-                    || self.declared_in(home, super::lookup::hidden_tag(name.id), None).is_some())
+                && (is_nominated || self.declared_in(home, hidden_tag(name.id), None).is_some())
     }
 
     /// `*this`, if it is of a class that has the members of `class`.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::lookup::{add_functions, hidden_tag};
 use super::{Found, Named, Wanted};
 use crate::check::{Checker, Declared, Meaning, TypeQualifiers};
 use crate::diagnostic::{NameKind, Note};
-use crate::scope::cpp::{Entity, Frame, Function, Head, Member, Publication, Spot, Traits};
+use crate::scope::cpp::{
+    BlockDirective, Entity, Frame, Function, Head, Member, Publication, Spot, Traits, hidden_tag,
+};
 use crate::scope::{Parameter, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, Segment, Type};
@@ -305,15 +306,18 @@ impl Checker<'_> {
     /// `using namespace`.
     pub fn nominate(&mut self, namespace: Path, at: TokenIndex) {
         let scope = self.declaring_scope();
-        let mut all = match scope {
-            Some(scope) if scope.is_namespace() => self.nominated_by(scope, Some(self.cpp.item)).to_vec(),
+        match scope {
+            Some(scope) if scope.is_namespace() => {
+                self.publish(Publication::Directive(scope, namespace, self.cpp.item))
+            }
             Some(_) => return self.reject(at, "a class cannot have a using-directive"),
-            None => self.nominated_in_blocks(),
-        };
-        if !all.contains(&namespace) {
-            all.push(namespace);
-            self.set_member(scope, sym::USING_DIRECTIVE, Entity::Nominated(all.into()), at);
+            None => {
+                let directive = BlockDirective { earlier: self.nominator_of_blocks(), namespace };
+                self.publish(Publication::BlockDirective(directive));
+                self.set_member(None, sym::USING_DIRECTIVE, Entity::Nominated(directive.nominator()), at);
+            }
         }
+        self.noting(|this| this.note_directive(scope, namespace));
     }
 
     /// `using qualifier::name` (10.3.3).
@@ -363,15 +367,16 @@ impl Checker<'_> {
             Some(Entity::Functions(earlier)) => {
                 let is_visible = |new: &&Arc<Function>| {
                     class.is_none()
-                        || !earlier.iter().any(|own| Some(own.path.owner()) == class && own.clashes_with(new))
+                        || !earlier
+                            .like(new)
+                            .iter()
+                            .any(|own| Some(own.path.owner()) == class && own.clashes_with(new))
                 };
-                let mut all = earlier.to_vec();
-                add_functions(
-                    &mut all,
-                    &functions.iter().filter(is_visible).map(adopted).collect::<Vec<_>>(),
-                );
-                self.set_member(scope, id, Entity::Functions(all.into()), at);
+                let all =
+                    earlier.joined(&functions.iter().filter(is_visible).map(adopted).collect::<Vec<_>>());
+                self.set_member(scope, id, Entity::Functions(all), at);
             }
+            _ if class.is_none() => self.declare(id, Entity::Functions(functions), at),
             _ => self.declare(id, Entity::Functions(functions.iter().map(adopted).collect()), at),
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Declaration, Name, Qualifier, Suffix, Templated, Wanted};
+use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
 use crate::scope::Linkage;
 use crate::scope::cpp::{
@@ -203,16 +204,19 @@ impl Checker<'_> {
     ) -> Option<Arc<Function>> {
         let (name, at) = (fresh.name(), fresh.at);
         let earlier = self.member_of(scope, name, at);
-        let mut overloads = earlier.as_ref().map_or(Vec::new(), |entity| entity.functions().to_vec());
+        let mut overloads = earlier.as_ref().and_then(Entity::overloads).cloned().unwrap_or_default();
         // A class's own member hides one that a using-declaration brought.
-        overloads.retain(|other| {
-            other.path.owner() == fresh.home || !fresh.home.is_type() || !other.clashes_with(&fresh)
-        });
+        for other in overloads.like(&fresh) {
+            if fresh.home.is_type() && other.path.owner() != fresh.home && other.clashes_with(&fresh) {
+                overloads = overloads.replacing(&other, None);
+            }
+        }
+        let alike = overloads.like(&fresh);
         if scope.is_none() {
             let outer = self.declared_in(fresh.home, name, Some(self.cpp.item));
-            let same = outer
-                .as_ref()
-                .and_then(|outer| outer.functions().iter().find(|other| other.path == fresh.path));
+            let same = outer.as_ref().and_then(|outer| {
+                outer.overloads()?.like(&fresh).into_iter().find(|other| other.path == fresh.path)
+            });
             fresh.traits = same.map_or(fresh.traits, |same| same.traits);
         }
         let has_reference =
@@ -223,20 +227,20 @@ impl Checker<'_> {
                 && other.path.owner() == fresh.home
                 && other.head == fresh.head
         };
-        if overloads.iter().any(is_mixed) {
+        if alike.iter().any(is_mixed) {
             self.error(
                 at,
                 "overloads with the same parameters must all have `&` or `&&` after them, or none",
             );
         }
         let has_one_name = |other: &Function| other.is(Traits::C_NAME) && fresh.is(Traits::C_NAME);
-        let position = overloads.iter().position(|other| other.clashes_with(&fresh) || has_one_name(other));
-        let function = match position.map(|position| overloads.remove(position)) {
+        let same = alike.iter().find(|other| other.clashes_with(&fresh) || has_one_name(other));
+        let function = match same {
             None if fresh.home.is_type() => {
                 Function { implementation: self.implementation_of(&fresh, declaration, ending), ..fresh }
             }
             None => fresh,
-            Some(earlier) => self.merged(&earlier, fresh)?,
+            Some(earlier) => self.merged(earlier, fresh)?,
         };
         if function.head.is_none()
             && function.defaults.iter().skip_while(|default| default.is_none()).any(Option::is_none)
@@ -244,12 +248,13 @@ impl Checker<'_> {
             self.error(at, "a parameter after one with a default argument needs one too");
         }
         let function = Arc::new(function);
-        overloads.insert(position.unwrap_or(overloads.len()), function.clone());
+        let overloads = Entity::Functions(match same {
+            Some(same) => overloads.replacing(same, Some(function.clone())),
+            None => overloads.with(function.clone()),
+        });
         match earlier {
-            Some(Entity::Functions(_) | Entity::Builtin(_)) => {
-                self.set_member(scope, name, Entity::Functions(overloads.into()), at)
-            }
-            _ => self.add_member(scope, name, Entity::Functions(overloads.into()), at).then_some(())?,
+            Some(Entity::Functions(_) | Entity::Builtin(_)) => self.set_member(scope, name, overloads, at),
+            _ => self.add_member(scope, name, overloads, at).then_some(())?,
         }
         Some(function)
     }
@@ -314,7 +319,7 @@ impl Checker<'_> {
             (_, home) if home.is_type() => self.member_of(Some(home), name.id, name.at),
             _ => name.entity().cloned(),
         };
-        let functions = found.as_ref().map_or(&[][..], Entity::functions);
+        let functions = found.as_ref().and_then(Entity::overloads).cloned().unwrap_or_default();
         let is_same = |other: &&Arc<Function>| {
             other.ty == fresh.ty && other.clashes_with(fresh) && name.arguments.is_none()
         };
@@ -330,10 +335,11 @@ impl Checker<'_> {
         };
         let only_alike =
             || Some(functions.iter().filter(is_alike)).filter(|alike| alike.clone().count() == 1)?.next();
-        let function = functions.iter().find(is_same).or_else(only_alike).cloned().or_else(|| {
-            let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
-            self.instance_for_declaration(templates, fresh, name.arguments, name.at)
-        });
+        let function =
+            functions.like(fresh).iter().find(is_same).or_else(only_alike).cloned().or_else(|| {
+                let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
+                self.instance_for_declaration(templates, fresh, name.arguments, name.at)
+            });
         let repeats_default = |function: &Arc<Function>| {
             function.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some())
         };
@@ -384,7 +390,12 @@ impl Checker<'_> {
         match &mut self.cpp.definitions {
             Some(definitions) if is_template => definitions.push((subject, Linkage::Inline)),
             _ if is_on_demand => {}
-            Some(definitions) => definitions.push((subject, linkage)),
+            Some(definitions) => {
+                definitions.push((subject.clone(), linkage));
+                if matches!(&subject, Subject::Variable(variable) if is_immutable(variable.ty)) {
+                    self.cpp.inquiry.program.add_constant(subject, self.cpp.item);
+                }
+            }
             // The members of a local class are checked even if nothing calls them.
             None => _ = self.note_use(subject, at),
         }

@@ -117,7 +117,7 @@ impl Checker<'_> {
             else {
                 continue;
             };
-            let constructors = self.constructors(ty, at);
+            let constructors = self.constructors(ty, arguments, at);
             let viable = self.candidates(&constructors, Call::new(None, arguments, at)).into_iter();
             let best = viable.reduce(|best, other| {
                 if other.compare_conversions(&best) == Some(std::cmp::Ordering::Less) { other } else { best }

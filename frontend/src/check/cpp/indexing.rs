@@ -21,7 +21,7 @@ fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)> {
         Entity::Constant(ty, _) => (NameKind::Constant, Some(ty)),
         Entity::Variable(ref variable) => (NameKind::Variable, Some(variable.ty)),
         Entity::Functions(ref functions) => {
-            (NameKind::Function, functions.last().map(|function| function.ty))
+            (NameKind::Function, functions.latest().map(|function| function.ty))
         }
         Entity::Builtin(_) => (NameKind::Function, None),
         Entity::Template(_, Product::Variable) | Entity::Uncaptured(_) => (NameKind::Variable, None),
@@ -240,16 +240,19 @@ impl<'a> Checker<'a> {
         note.is_dependent |= note.candidates.len() != 1 && note.referents != [Referent::Builtin];
     }
 
+    /// `None` stands for the current block.
+    #[cold]
+    pub(super) fn note_directive(&mut self, scope: Option<Path>, namespace: Path) {
+        match scope {
+            Some(scope) => self.notebook().inherited.entry(scope).or_default().push(namespace),
+            None => self.notebook().surround(self.cpp.item, namespace),
+        }
+    }
+
     /// A name that a scope is given, or turns out to have already. `None` stands for the current block.
     #[cold]
     pub(super) fn note_member(&mut self, scope: Option<Path>, key: Symbol, entity: &Entity, at: TokenIndex) {
         let mut notebook = self.notebook();
-        if let Entity::Nominated(namespaces) = entity {
-            return match scope {
-                Some(scope) => _ = notebook.inherited.insert(scope, namespaces.to_vec()),
-                None => namespaces.iter().for_each(|&namespace| notebook.surround(self.cpp.item, namespace)),
-            };
-        }
         // A class shares its name, and so its identity, with a variable that hides it.
         let name = key.as_str().strip_prefix("struct ").map_or(key, Symbol::intern);
         let Some((kind, ty)) = kind_and_type(entity) else { return };

@@ -216,7 +216,7 @@ impl Checker<'_> {
         {
             return self.plain_value(only);
         }
-        let mut constructors = self.constructors(to, at);
+        let mut constructors = self.constructors(to, arguments, at);
         constructors.retain(|constructor| is_direct || !constructor.is(Traits::EXPLICIT));
         match self.choose_constructor(&constructors, to, arguments, at) {
             Some(constructor) => self.call_constructor(to, &constructor, arguments, at),
@@ -305,7 +305,7 @@ impl Checker<'_> {
         if class.is(ClassTraits::STARTS_BARE) {
             return None;
         }
-        let constructors = self.constructors(ty.innermost(), at);
+        let constructors = self.constructors(ty.innermost(), &[], at);
         let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
             return Some(self.error_node(at));
         };
@@ -345,7 +345,7 @@ impl Checker<'_> {
         if self.is_zero_by_default(ty, at) {
             return self.zeroed(ty, at);
         }
-        let constructors = self.constructors(ty.innermost(), at);
+        let constructors = self.constructors(ty.innermost(), &[], at);
         let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
             return self.error_node(at);
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::overload::Call;
 use super::{Init, ListEntry};
 use crate::check::Checker;
-use crate::scope::cpp::{Entity, Function};
+use crate::scope::cpp::{Entity, Function, Overloads};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, Initializer};
 use crate::types::{AddressSpace, Path, Pattern, TemplateArgument, Type};
@@ -92,12 +92,11 @@ impl Checker<'_> {
     pub(super) fn list_constructors(&mut self, class: Type, list: ExprId) -> Option<Vec<Arc<Function>>> {
         let at = self.tree[list].at;
         let own = self.complete_class(class.as_class()?, at)?;
-        if own.inherits.is_empty()
-            && !own.functions(sym::CONSTRUCTOR).iter().any(|function| takes_list(function))
-        {
+        let declared = own.members.get(&sym::CONSTRUCTOR).and_then(|member| member.entity.overloads());
+        if own.inherits.is_empty() && !declared.is_some_and(Overloads::may_take_list) {
             return None;
         }
-        let mut constructors = self.constructors(class, at);
+        let mut constructors = self.constructors(class, &[list], at);
         if self.cpp.lists[&list].is_empty()
             && !self.candidates(&constructors, Call::new(None, &[], at)).is_empty()
         {

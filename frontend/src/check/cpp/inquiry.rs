@@ -20,6 +20,8 @@ use crate::types::{Path, Segment};
 /// How many errors of an instance are passed on, and how many steps of the way to each.
 const MAX_ERRORS: usize = 4;
 const MAX_CHAIN: usize = 4;
+/// How many definitions may wait for each other before the constants are computed in order.
+const LONG_CHAIN: u32 = 32;
 
 /// One thread's questions for one item or definition, with those that they lead to.
 pub(crate) struct Inquiry<'a> {
@@ -34,6 +36,10 @@ pub(crate) struct Inquiry<'a> {
     open_questions: RefCell<FxHashMap<Question, u32>>,
     open_classes: RefCell<FxHashMap<Path, (u32, Arc<Class>)>>,
     depth: Cell<u32>,
+    /// The depth of the innermost definition that no template has made. The limit on depth counts from there.
+    base: Cell<u32>,
+    /// Whether it only works ahead for another.
+    pub(super) is_aside: bool,
     /// The greatest depth that the current question has reached.
     deepest: Cell<u32>,
     /// The answers from deeper than this have seen something unfinished, and are not kept.
@@ -53,11 +59,18 @@ impl<'a> Inquiry<'a> {
             open_questions: RefCell::default(),
             open_classes: RefCell::default(),
             depth: Cell::new(0),
+            base: Cell::new(0),
+            is_aside: false,
             deepest: Cell::new(0),
             settled_depth: Cell::new(u32::MAX),
             budget: Cell::new(MAX_INSTANCES),
             is_too_deep: Cell::new(false),
         }
+    }
+
+    /// Another inquiry, which shares only what is settled, as one on another thread would.
+    pub(super) fn aside(&self) -> Self {
+        Self { is_aside: true, ..Self::new(self.program, self.environment) }
     }
 
     /// The item of a token, with its current body if the token is there.
@@ -89,6 +102,12 @@ impl<'a> Inquiry<'a> {
         let program = self.program;
         let answer = match *question {
             Question::Name(scope, name, from) => program.name(scope, name, from).map(Answer::Entity),
+            Question::Nominated(ref reach, name, wants_scope, from) => {
+                Some(Answer::Entities(program.nominated(reach, name, wants_scope, from)))
+            }
+            Question::Shortlist(ref many, ref call) => {
+                Some(Answer::Entity(Entity::Functions(self.shortlist(many, call))))
+            }
             Question::Precedes(a, b) => (program.position(a) <= program.position(b)).then_some(Answer::Yes),
             Question::Template(path) => program.template(path).map(Answer::Template),
             Question::Class(path) if !path.is_in_instance() || path.is_local() => {
@@ -107,8 +126,9 @@ impl<'a> Inquiry<'a> {
     fn recall_or_work_out(&'a self, question: &Question) -> Reply {
         let depth = self.depth.get() + 1;
         // Whether the limit is reached must not depend on what happens to be known already.
+        let level = depth - self.base.get();
         let known =
-            self.program.recall(question).filter(|(_, height)| depth + height <= MAX_INSTANTIATION_DEPTH);
+            self.program.recall(question).filter(|(_, height)| level + height <= MAX_INSTANTIATION_DEPTH);
         if let Some((reply, height)) = known {
             self.deepest.set(self.deepest.get().max(depth + height));
             return reply;
@@ -117,17 +137,25 @@ impl<'a> Inquiry<'a> {
             self.unsettle(open);
             return Reply::default();
         }
-        if depth > MAX_INSTANTIATION_DEPTH || self.budget.get() == 0 {
-            return self.give_up(depth);
+        if level > MAX_INSTANTIATION_DEPTH || self.budget.get() == 0 {
+            return self.give_up(level);
         }
-        self.budget.set(self.budget.get() - 1);
+        let written = if let Question::Body(subject) = question { self.written_in(subject) } else { None };
+        if let Some(item) = written.filter(|_| depth >= LONG_CHAIN && !self.is_aside) {
+            self.compute_constants_before(item);
+        }
+        let (budget, base) = (self.budget.get(), self.base.get());
+        self.budget.set(budget - 1);
+        self.base.set(if written.is_some() { depth } else { base });
         self.open_questions.borrow_mut().insert(question.clone(), depth);
         self.depth.set(depth);
         let deepest_before = self.deepest.replace(depth);
 
         let reply = with_deep_room(depth, || self.work_out(question));
 
-        let deepest = self.deepest.replace(self.deepest.get().max(deepest_before));
+        let deepest = if written.is_some() { depth } else { self.deepest.get() };
+        self.deepest.set(deepest.max(deepest_before));
+        self.base.set(base);
         self.depth.set(depth - 1);
         self.open_questions.borrow_mut().remove(question);
         if self.settled_depth.get() >= depth {
@@ -142,9 +170,28 @@ impl<'a> Inquiry<'a> {
             };
             if !may_change {
                 self.program.remember(question.clone(), reply.clone(), deepest - depth);
+                // There are only as many of these as the source has.
+                self.budget.set(if written.is_some() { budget } else { self.budget.get() });
             }
         }
         reply
+    }
+
+    /// The item that defines a function or a variable, unless a template or a class makes it on demand.
+    fn written_in(&self, subject: &Subject) -> Option<ItemKey> {
+        let published = self.program.implementation(subject.path());
+        let implementation = published.as_deref().or(subject.own_implementation())?;
+        let is_made = implementation.frame.is_templated || implementation.head.is_some();
+        (!is_made && implementation.body.is_some()).then_some(implementation.item)
+    }
+
+    /// In order, each constant of a chain finds the one before it known. From its end, the chain would have a
+    /// checker waiting on the stack for each.
+    #[cold]
+    fn compute_constants_before(&self, item: ItemKey) {
+        while let Some(constant) = self.program.take_constant_before(item) {
+            self.aside().reply(&Question::Body(constant));
+        }
     }
 
     /// The error has no place yet: the asker gives it one.
@@ -275,8 +322,9 @@ impl Checker<'_> {
             self.adopt_errors(&reply.errors, &question, at);
         }
         let is_lasting = match question {
-            Question::Name(..) => self.cpp.steps.is_some(),
+            Question::Name(..) | Question::Nominated(..) => self.cpp.steps.is_some(),
             Question::Template(_) | Question::Implementation(_) => false,
+            Question::Shortlist(..) => self.cpp.steps.is_some(),
             _ => reply.answer != Answer::No || !reply.errors.is_empty(),
         };
         let answer = reply.answer.clone();

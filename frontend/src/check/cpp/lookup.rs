@@ -4,12 +4,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Qualifier;
 use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Meaning};
 use crate::scope::Tag;
-use crate::scope::cpp::{Answer, Entity, Function, ItemKey, Layer, Question, Sort, Visibility};
+pub(super) use crate::scope::cpp::hidden_tag;
+use crate::scope::cpp::{
+    Answer, Entity, FEW, Function, ItemKey, Layer, Nominator, Overloads, Question, Reach, Sort, Visibility,
+};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, Pattern, TemplateArgument, Type, TypeKind};
@@ -65,14 +69,13 @@ impl Found {
         if let Named::Entity(entity) = &self.named { Some(entity) } else { None }
     }
 
+    pub fn overloads(&self) -> Option<&Overloads> {
+        self.entity()?.overloads()
+    }
+
     pub fn functions(&self) -> &[Arc<Function>] {
         self.entity().map_or(&[], Entity::functions)
     }
-}
-
-/// The name under which a scope keeps a class that a variable or function of its own hides.
-pub(super) fn hidden_tag(name: Symbol) -> Symbol {
-    Symbol::intern(&format!("struct {name}"))
 }
 
 /// What one scope has under a name, given a way to ask it.
@@ -166,7 +169,8 @@ impl Checker<'_> {
                 if name == sym::ASSIGN_OPERATOR && !self.cpp.inquiry.is_open(class) {
                     let membership =
                         Some(Membership { naming: class, declaring: class, visibility: Visibility::Public });
-                    let operators = Entity::Functions(self.special_members(class, name, at).into());
+                    let operators =
+                        Entity::Functions(self.special_members(class, name, at).into_iter().collect());
                     found = Some(Found { membership, ..Found::of(operators) })
                         .filter(|found| !found.functions().is_empty());
                 }
@@ -198,14 +202,27 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn nominated_by(&mut self, namespace: Path, from: Option<ItemKey>) -> Arc<[Path]> {
-        match self.declared_in(namespace, sym::USING_DIRECTIVE, from) {
-            Some(Entity::Nominated(nominated)) => nominated,
-            _ => Arc::default(),
-        }
+    fn has_directives(&mut self, namespace: Path, from: Option<ItemKey>) -> bool {
+        self.declared_in(namespace, sym::USING_DIRECTIVE, from).is_some()
     }
 
-    /// The namespace, and only if it lacks the name those that it nominates (6.4.3.2).
+    /// What the namespaces in reach declare.
+    fn declared_within(
+        &mut self,
+        reach: Reach,
+        name: Symbol,
+        wanted: Wanted,
+        from: Option<ItemKey>,
+    ) -> Vec<Entity> {
+        let question = Question::Nominated(reach, name, wanted == Wanted::Scope, from);
+        let Answer::Entities(found) = self.ask(question, TokenIndex(0)) else { return Vec::new() };
+        if let Some(&(namespace, _)) = found.last().filter(|_| self.is_indexing()) {
+            self.note_namespace_hit(namespace);
+        }
+        found.iter().map(|(_, entity)| entity.clone()).collect()
+    }
+
+    /// The namespace with its inline ones, and only if they lack the name those that it nominates (6.4.3.2).
     fn in_namespace(
         &mut self,
         namespace: Path,
@@ -214,19 +231,15 @@ impl Checker<'_> {
         from: Option<ItemKey>,
         at: TokenIndex,
     ) -> Option<Entity> {
-        let (mut pending, mut next, mut found) = (vec![namespace], 0, None);
-        while let Some(&namespace) = pending.get(next) {
-            next += 1;
-            let own = filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
-            for &nominated in self.nominated_by(namespace, from).iter() {
-                if !pending.contains(&nominated) && (own.is_none() || self.is_inline_in(nominated, namespace))
-                {
-                    pending.push(nominated);
-                }
-            }
-            found = self.joined(found, own, name, at);
+        let own = filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
+        if !self.has_directives(namespace, from) {
+            return own;
         }
-        found
+        let mut others = self.declared_within(Reach::Inline(namespace), name, wanted, from);
+        if own.is_none() && others.is_empty() {
+            others = self.declared_within(Reach::Beyond(namespace), name, wanted, from);
+        }
+        others.into_iter().fold(own, |found, other| self.joined(found, Some(other), name, at))
     }
 
     pub(super) fn is_inline_in(&mut self, namespace: Path, parent: Path) -> bool {
@@ -236,25 +249,17 @@ impl Checker<'_> {
     /// A directive's names count as declared in the nearest namespace that holds both it and them (10.3.4).
     fn in_enclosing_namespaces(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Entity> {
         let (from, innermost) = (Some(self.cpp.item), self.cpp.frame.namespace);
-        let mut nominated = self.nominated_in_blocks();
-        let mut followed = 0;
+        let mut nominators = Vec::from_iter(self.nominator_of_blocks());
         for namespace in innermost.ancestors() {
-            let mut source = Some(namespace);
-            while let Some(nominator) = source {
-                for &new in self.nominated_by(nominator, from).iter() {
-                    if !nominated.contains(&new) {
-                        nominated.push(new);
-                    }
+            nominators
+                .extend(self.has_directives(namespace, from).then_some(Nominator::Namespace(namespace)));
+            let mut found =
+                filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
+            if !nominators.is_empty() {
+                let reach = Reach::Nominated(namespace, nominators[..].into());
+                for other in self.declared_within(reach, name, wanted, from) {
+                    found = self.joined(found, Some(other), name, at);
                 }
-                source = nominated.get(followed).copied();
-                followed += usize::from(source.is_some());
-            }
-            let here =
-                nominated.iter().copied().filter(|other| other.ancestors().any(|outer| outer == namespace));
-            let mut found = None;
-            for scope in std::iter::once(namespace).chain(here.filter(|&other| other != namespace)) {
-                let own = filtered(name, wanted, |name| self.declared_in(scope, name, from), |entity| entity);
-                found = self.joined(found, own, name, at);
             }
             if found.is_some() {
                 return found;
@@ -263,7 +268,8 @@ impl Checker<'_> {
         None
     }
 
-    pub(super) fn nominated_in_blocks(&self) -> Vec<Path> {
+    /// The innermost stands for those around it too.
+    pub(super) fn nominator_of_blocks(&self) -> Option<Nominator> {
         let own = match self.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
             Some(Named::Entity(entity)) => Some(entity),
             _ => None,
@@ -272,11 +278,10 @@ impl Checker<'_> {
             Layer::Locals(names) => &names[..],
             _ => &[],
         });
-        let lists = own.iter().chain(outer.map(|(_, entity)| entity));
-        lists
-            .flat_map(|entity| if let Entity::Nominated(list) = entity { &list[..] } else { &[] })
-            .copied()
-            .collect()
+        let mut entities = own.iter().chain(outer.map(|(_, entity)| entity));
+        entities.find_map(
+            |entity| if let Entity::Nominated(nominator) = *entity { Some(nominator) } else { None },
+        )
     }
 
     /// Two meanings of a name, which must be one thing or else functions.
@@ -289,11 +294,7 @@ impl Checker<'_> {
     ) -> Option<Entity> {
         Some(match (a, b) {
             (None, only) | (only, None) => only?,
-            (Some(Entity::Functions(a)), Some(Entity::Functions(b))) => {
-                let mut all = a.to_vec();
-                add_functions(&mut all, &b);
-                Entity::Functions(all.into())
-            }
+            (Some(Entity::Functions(a)), Some(Entity::Functions(b))) => Entity::Functions(a.united(b)),
             (Some(Entity::Builtin(_)), Some(own @ Entity::Functions(_)))
             | (Some(own @ Entity::Functions(_)), Some(Entity::Builtin(_))) => own,
             (Some(a), Some(b)) => {
@@ -355,6 +356,7 @@ impl Checker<'_> {
         functions: &mut Vec<Arc<Function>>,
         name: Symbol,
         arguments: &[ExprId],
+        has_template_arguments: bool,
     ) {
         let (mut associated, mut seen) = (Vec::new(), FxHashSet::default());
         for &argument in arguments {
@@ -368,7 +370,7 @@ impl Checker<'_> {
                 for (class, is_own) in [(ty.as_class(), true), (outer, false)] {
                     let Some(class) = class.and_then(|class| self.class(class, at)) else { continue };
                     let friends = class.friend_functions.iter().filter(|function| function.name() == name);
-                    friends.for_each(|friend| add_functions(functions, std::slice::from_ref(friend)));
+                    add_functions(functions, &friends.cloned().collect::<Vec<_>>());
                     pending.extend(class.bases.iter().filter(|_| is_own).map(|base| base.class.ty()));
                 }
                 associated.push(path.namespace());
@@ -386,16 +388,17 @@ impl Checker<'_> {
             if !seen.insert(namespace) {
                 continue;
             }
-            if let Some(entity) = self.declared_in(namespace, name, from) {
-                add_functions(functions, entity.functions());
-            }
             if namespace != Path::ROOT && self.is_inline_in(namespace, namespace.parent()) {
                 associated.push(namespace.parent());
+                continue;
             }
-            for &nominated in self.nominated_by(namespace, from).iter() {
-                if self.is_inline_in(nominated, namespace) {
-                    associated.push(nominated);
-                }
+            let mut entities = Vec::from_iter(self.declared_in(namespace, name, from));
+            if self.has_directives(namespace, from) {
+                entities.extend(self.declared_within(Reach::Inline(namespace), name, Wanted::Anything, from));
+            }
+            for overloads in entities.iter().filter_map(Entity::overloads) {
+                let at = self.tree[arguments[0]].at;
+                add_functions(functions, &self.shortlist(overloads, arguments, has_template_arguments, at));
             }
         }
     }
@@ -447,14 +450,11 @@ impl Checker<'_> {
 
 /// A function is one candidate however it was found.
 pub(super) fn add_functions(all: &mut Vec<Arc<Function>>, more: &[Arc<Function>]) {
-    let known = all.len();
-    for function in more {
-        let has_c_name = |function: &Function| function.is(crate::scope::cpp::Traits::C_NAME);
-        if !all[..known].iter().any(|other| {
-            other.path == function.path
-                || (has_c_name(other) && has_c_name(function) && other.ty == function.ty)
-        }) {
-            all.push(function.clone());
-        }
+    if all.len() <= FEW {
+        let is_new = |function: &&Arc<Function>| !all.iter().any(|other| other.is_same_as(function));
+        let new: SmallVec<[_; 4]> = more.iter().filter(is_new).cloned().collect();
+        return all.extend(new);
     }
+    let known: FxHashSet<_> = all.iter().map(|function| function.identity()).collect();
+    all.extend(more.iter().filter(|function| !known.contains(&function.identity())).cloned());
 }

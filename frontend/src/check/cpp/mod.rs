@@ -41,6 +41,7 @@ mod overload;
 mod partial_order;
 mod pattern;
 mod ranking;
+mod shortlist;
 mod special;
 mod start_up;
 mod subobjects;
@@ -105,6 +106,8 @@ pub(crate) struct State<'a> {
     const_values: FxHashSet<ExprId>,
     latent: FxHashMap<ExprId, Latent>,
     lists: FxHashMap<ExprId, Rc<[ListEntry]>>,
+    /// For a list, the types that it has been tried on, and whether it can initialize each.
+    list_trials: FxHashMap<ExprId, FxHashMap<crate::types::Type, bool>>,
     /// Those that the open full-expressions have to destroy, and the aggregates whose parts they may have to.
     temporaries: Vec<ExprId>,
     /// The default arguments and member initializers that are being read.
@@ -234,6 +237,7 @@ impl<'a> Checker<'a> {
             const_values: FxHashSet::default(),
             latent: FxHashMap::default(),
             lists: FxHashMap::default(),
+            list_trials: FxHashMap::default(),
             temporaries: Vec::new(),
             open_defaults: Vec::new(),
             changes: Vec::new(),

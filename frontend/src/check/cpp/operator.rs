@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::category::{Category, Latent};
 use super::overload::{Call, Candidate};
-use super::{Qualifier, Wanted};
+use super::{Found, Qualifier, Wanted};
 use crate::check::{Checker, Infix, Prefix};
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -250,7 +250,7 @@ impl Checker<'_> {
         if !(class.is(ClassTraits::ASSIGNS_BITS | ClassTraits::COPIES_BITS)
             && self.tree[right].ty.bare() == ty.bare())
         {
-            let operators = self.special_members(path, sym::ASSIGN_OPERATOR, at);
+            let operators = self.special_members_for(path, sym::ASSIGN_OPERATOR, &[right], at);
             let Some(chosen) = self.choose_special(&operators, Some(left), &[right], ty, at) else {
                 return self.error_node(at);
             };
@@ -404,8 +404,8 @@ impl Checker<'_> {
         let class = ty.as_class()?;
         let found = self.look_up_in(Qualifier::Type(ty), name, Wanted::Anything, at)?;
         let what = || format!("`{class}::{name}`");
-        let Some(chosen) = self.choose(found.functions(), Call::new(Some(object), arguments, at), &what)
-        else {
+        let functions = self.shortlist_of(Some(found), arguments, at);
+        let Some(chosen) = self.choose(&functions, Call::new(Some(object), arguments, at), &what) else {
             return Some(self.error_node(at));
         };
         self.check_function_access(&chosen, Some(class), Some(object), at);
@@ -432,13 +432,12 @@ impl Checker<'_> {
             return None;
         }
         let name = function_name(operator);
-        let functions_of =
-            |found: Option<super::Found>| found.map_or(Vec::new(), |found| found.functions().to_vec());
         let class: Option<Path> = types[0].as_class();
-        let members =
-            functions_of(class.and_then(|class| self.in_class(class, name, Wanted::Anything, false, at)));
-        let mut others = functions_of(self.look_up(name, Wanted::NonMember, at));
-        self.add_associated(&mut others, name, operands);
+        let members = class.and_then(|class| self.in_class(class, name, Wanted::Anything, false, at));
+        let members = self.shortlist_of(members, &operands[1..], at);
+        let others = self.look_up(name, Wanted::NonMember, at);
+        let mut others = self.shortlist_of(others, operands, at);
+        self.add_associated(&mut others, name, operands, false);
 
         let (as_member, as_other) =
             (Call::new(Some(operands[0]), &operands[1..], at), Call::new(None, operands, at));
@@ -472,6 +471,16 @@ impl Checker<'_> {
         let call = if function.receiver.is_some() { as_member } else { as_other };
         self.check_function_access(&function, class, call.object, at);
         Some(self.call_chosen(&function, call.object, call.arguments, at))
+    }
+
+    fn shortlist_of(
+        &mut self,
+        found: Option<Found>,
+        operands: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let functions = found.as_ref().and_then(Found::overloads);
+        functions.map_or(Vec::new(), |functions| self.shortlist(functions, operands, false, at))
     }
 
     /// Of all the builtin candidates (16.6), the one that takes each operand as it most naturally converts.

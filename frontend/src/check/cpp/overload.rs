@@ -15,7 +15,7 @@ use crate::tree::ExprId;
 use crate::types::{Arguments, Path, ReferenceKind, Type};
 
 /// How many candidates an error lists.
-const SHOWN_CANDIDATES: usize = 4;
+pub(super) const SHOWN_CANDIDATES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Call<'c> {
@@ -243,7 +243,7 @@ impl Checker<'_> {
             (kind == ReferenceKind::Rvalue || binds_rvalues(referent)) && covers(Type::VOID, referent)
         });
         if let Some(class) = to.referent().as_class().filter(|_| takes_temporary) {
-            let mut constructors = self.converting_constructors(class, at);
+            let mut constructors = self.converting_constructors(class, id, at);
             constructors.retain(|constructor| !constructor.is(Traits::EXPLICIT));
             let arguments = [id];
             let call = Call { allows_user: false, ..Call::new(None, &arguments, at) };

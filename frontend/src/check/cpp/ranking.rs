@@ -171,9 +171,7 @@ impl Checker<'_> {
             false,
         )?;
         let user = target.as_class();
-        if user.is_some() && !allows_user
-            || !self.is_possible(|this| this.list_initialize(target, list, false))
-        {
+        if user.is_some() && !allows_user || !self.can_list_initialize(target.bare(), list) {
             return None;
         }
         let mut worst = Sequence { user, ..after };

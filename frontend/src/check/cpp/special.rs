@@ -6,7 +6,8 @@ use super::overload::Call;
 use crate::check::Checker;
 use crate::diagnostic::Note;
 use crate::scope::cpp::{
-    Answer, Class, Function, Implementation, LinkageName, Postponed, Question, Subject, Traits, Visibility,
+    Answer, Class, Function, Implementation, LinkageName, Overloads, Postponed, Question, Subject, Traits,
+    Visibility,
 };
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
@@ -27,9 +28,9 @@ pub(super) fn copies(function: &Function) -> Option<ReferenceKind> {
 }
 
 impl Checker<'_> {
-    pub(super) fn implicit_members(&mut self, path: Path) -> Arc<[Arc<Function>]> {
+    pub(super) fn implicit_members(&mut self, path: Path) -> Overloads {
         use ReferenceKind::{Lvalue, Rvalue};
-        let Some(class) = self.class(path, TokenIndex(0)) else { return Arc::default() };
+        let Some(class) = self.class(path, TokenIndex(0)) else { return Overloads::default() };
         let declares =
             |name, kind| class.functions(name).iter().any(|function| copies(function) == Some(kind));
         let (constructor, assignment) = (sym::CONSTRUCTOR, sym::ASSIGN_OPERATOR);
@@ -63,18 +64,56 @@ impl Checker<'_> {
     /// The constructors, `operator=`s or destructors of a class, those that it does not declare too.
     pub(super) fn special_members(&mut self, path: Path, name: Symbol, at: TokenIndex) -> Vec<Arc<Function>> {
         let Some(class) = self.complete_class(path, at) else { return Vec::new() };
-        let mut all = class.functions(name).to_vec();
+        self.with_implicit(class.functions(name).to_vec(), path, name, at)
+    }
+
+    /// The same, without most of those that cannot take these arguments.
+    pub(super) fn special_members_for(
+        &mut self,
+        path: Path,
+        name: Symbol,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let Some(class) = self.complete_class(path, at) else { return Vec::new() };
+        let declared = self.declared_for(&class, name, arguments, at);
+        self.with_implicit(declared, path, name, at)
+    }
+
+    fn declared_for(
+        &mut self,
+        class: &Class,
+        name: Symbol,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let declared = class.members.get(&name).and_then(|member| member.entity.overloads());
+        declared.map_or(Vec::new(), |declared| self.shortlist(declared, arguments, false, at))
+    }
+
+    fn with_implicit(
+        &mut self,
+        mut all: Vec<Arc<Function>>,
+        path: Path,
+        name: Symbol,
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
         if let Answer::Entity(implicit) = self.ask(Question::Implicit(path), at) {
             all.extend(implicit.functions().iter().filter(|function| function.name() == name).cloned());
         }
         all
     }
 
-    /// Those that can make an object in the address space of `ty`, the inherited ones among them.
-    pub(super) fn constructors(&mut self, ty: Type, at: TokenIndex) -> Vec<Arc<Function>> {
+    /// Those that can make an object in the address space of `ty` and may take the arguments, the inherited ones among them.
+    pub(super) fn constructors(
+        &mut self,
+        ty: Type,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
         let Some(path) = ty.as_class() else { return Vec::new() };
-        let mut all = self.special_members(path, sym::CONSTRUCTOR, at);
-        self.add_inherited(&mut all, path, at);
+        let mut all = self.special_members_for(path, sym::CONSTRUCTOR, arguments, at);
+        self.add_inherited(&mut all, path, arguments, at);
         // An implicit constructor does for constant memory too, since that is filled while compiling.
         let space = ty.space().unwrap_or(AddressSpace::Private);
         let fits = |constructor: &Arc<Function>, own: AddressSpace| {
@@ -91,22 +130,34 @@ impl Checker<'_> {
     }
 
     /// Those that can convert from another type, which the implicit ones cannot.
-    pub(super) fn converting_constructors(&mut self, path: Path, at: TokenIndex) -> Vec<Arc<Function>> {
+    pub(super) fn converting_constructors(
+        &mut self,
+        path: Path,
+        argument: ExprId,
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
         let mut all = self
             .complete_class(path, at)
-            .map_or(Vec::new(), |class| class.functions(sym::CONSTRUCTOR).to_vec());
-        self.add_inherited(&mut all, path, at);
+            .map_or(Vec::new(), |class| self.declared_for(&class, sym::CONSTRUCTOR, &[argument], at));
+        self.add_inherited(&mut all, path, &[argument], at);
         all.retain(|constructor| {
             constructor.receiver.and_then(|r| r.ty.space()).is_some_and(|s| s.encloses(AddressSpace::Private))
         });
         all
     }
 
-    fn add_inherited(&mut self, all: &mut Vec<Arc<Function>>, path: Path, at: TokenIndex) {
+    fn add_inherited(
+        &mut self,
+        all: &mut Vec<Arc<Function>>,
+        path: Path,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) {
         for base in self.class(path, at).map_or(Vec::new(), |class| class.inherits.clone()) {
-            let mut inherited =
-                self.class(base, at).map_or(Vec::new(), |class| class.functions(sym::CONSTRUCTOR).to_vec());
-            self.add_inherited(&mut inherited, base, at);
+            let mut inherited = self
+                .class(base, at)
+                .map_or(Vec::new(), |class| self.declared_for(&class, sym::CONSTRUCTOR, arguments, at));
+            self.add_inherited(&mut inherited, base, arguments, at);
             inherited.retain(|new| copies(new).is_none() && !all.iter().any(|own| own.clashes_with(new)));
             all.append(&mut inherited);
         }

@@ -464,7 +464,7 @@ fn takes_arguments(name: &Name, is_type: bool) -> bool {
         Some(&Entity::Dependent(_, ty)) => {
             is_type || ty.is_error() && matches!(name.qualifier, Some(Qualifier::Type(Type::ERROR)))
         }
-        Some(Entity::Functions(functions)) => functions.iter().any(|function| function.head.is_some()),
+        Some(Entity::Functions(functions)) => functions.has_template(),
         Some(&Entity::Type(ty)) => template_of(ty).is_some_and(|template| template.name() == Some(name.id)),
         _ => false,
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use bitflags::bitflags;
 
-use super::{Frame, Head, ItemKey, Product, Sort, Spot, Visibility};
+use super::{Frame, Head, ItemKey, Nominator, Overloads, Product, Sort, Spot, Visibility};
 use crate::builtins::BuiltinFunction;
 use crate::mangle;
 use crate::scope::{Inlining, KernelAttributes, Linkage};
@@ -20,12 +20,12 @@ pub(crate) enum Entity {
     /// A template's argument that is a pointer or a reference to a variable.
     Address(Type, Path),
     Variable(Arc<Variable>),
-    Functions(Arc<[Arc<Function>]>),
+    Functions(Overloads),
     Builtin(BuiltinFunction),
     Template(Path, Product),
     Namespace(Path),
-    /// Those of the using-directives of a scope, under [`sym::USING_DIRECTIVE`].
-    Nominated(Arc<[Path]>),
+    /// Stands for the using-directives of a scope that has any, under [`sym::USING_DIRECTIVE`].
+    Nominated(Nominator),
     /// A data member, by the fields that lead to it through anonymous unions and structs.
     Field(Path, Arc<[u32]>),
     /// A value or a template that waits for a template's arguments, with its pattern.
@@ -64,6 +64,10 @@ impl Entity {
                 | Entity::Dependent(Sort::Template, _)
                 | Entity::Pack(Sort::Type | Sort::Template, _)
         )
+    }
+
+    pub fn overloads(&self) -> Option<&Overloads> {
+        if let Entity::Functions(functions) = self { Some(functions) } else { None }
     }
 
     pub fn functions(&self) -> &[Arc<Function>] {
@@ -222,6 +226,16 @@ impl Function {
     pub fn required(&self) -> usize {
         let optional = self.defaults.iter().rev().take_while(|default| default.is_some()).count();
         self.signature().parameters.len().saturating_sub(optional)
+    }
+
+    /// Whether the two are one function, which has been found in two ways.
+    pub fn is_same_as(&self, other: &Function) -> bool {
+        self.identity() == other.identity()
+    }
+
+    /// One with the linkage of C is the same in every namespace.
+    pub fn identity(&self) -> (Option<Path>, Type) {
+        ((!self.is(Traits::C_NAME)).then_some(self.path), self.ty)
     }
 
     /// Whether the two cannot be overloads of each other.

@@ -3,20 +3,26 @@
 
 mod class;
 mod definitions;
+mod directives;
 mod entity;
 mod frame;
+mod kinship;
+mod overloads;
 mod program;
 mod question;
 mod template;
 
 pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
+pub(crate) use directives::{BlockDirective, Nominator, Reach};
 pub(crate) use entity::{
     Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable,
 };
 pub(crate) use frame::{Frame, Layer};
 pub use frame::{ItemKey, Spot};
+pub(crate) use kinship::{CallOutline, Kinship};
+pub(crate) use overloads::{FEW, Many, Overloads};
 pub use program::Program;
-pub(crate) use program::{OutOfLine, Publication, StartUp};
+pub(crate) use program::{OutOfLine, Publication, StartUp, hidden_tag};
 pub(crate) use question::{Answer, Body, Question, Reply, Step};
 pub use question::{Job, Transcript, Use};
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};

@@ -1,10 +1,16 @@
 //! The declarations of one unit, and the instances that have been made from them so far.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Class, Entity, Implementation, ItemKey, Postponed, Question, Reply, Spot, Template};
+use super::directives::Directives;
+use super::kinship::ParameterIndex;
+use super::{
+    BlockDirective, Class, Entity, FEW, Implementation, ItemKey, Nominator, Overloads, Postponed, Question,
+    Reach, Reply, Spot, Subject, Template,
+};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::index::notebook::Notebook;
@@ -22,7 +28,7 @@ pub struct Program {
     /// The notes for an editor, if any are wanted.
     notebook: Option<Box<Mutex<Notebook>>>,
     /// Those that the heads define, in order.
-    pub(crate) variables: Vec<super::Subject>,
+    pub(crate) variables: Vec<Subject>,
     pub(crate) start_up: Mutex<Option<Arc<StartUp>>>,
 }
 
@@ -34,10 +40,33 @@ pub(crate) struct StartUp {
     pub variables: FxHashMap<Path, Reply>,
 }
 
+/// Each meaning of a name, with the position of the item that gave it.
+type Names = FxHashMap<(Path, Symbol), Vec<(u32, Entity)>>;
+
+type Declarations = Arc<[(Path, Entity)]>;
+
+/// The id of a set of overloads, a parameter's position, and whether the heads have all been read.
+type ParameterKey = (u64, usize, bool);
+
+/// The name under which a scope keeps a class that a variable or function of its own hides.
+pub(crate) fn hidden_tag(name: Symbol) -> Symbol {
+    Symbol::intern(&format!("struct {name}"))
+}
+
+fn meaning(names: &Names, scope: Path, name: Symbol, limit: u32) -> Option<&Entity> {
+    let history = names.get(&(scope, name))?;
+    history[..history.partition_point(|&(since, _)| since <= limit)].last().map(|(_, entity)| entity)
+}
+
 #[derive(Debug, Default)]
 struct Tables {
-    /// Each meaning of a name, with the position of the item that gave it.
-    names: FxHashMap<(Path, Symbol), Vec<(u32, Entity)>>,
+    names: Names,
+    directives: Directives,
+    /// The functions of many namespaces as one set, by the [`Directives::state`] that it holds in.
+    joined: FxHashMap<(Reach, Symbol, (usize, usize)), Declarations>,
+    parameters: FxHashMap<ParameterKey, ParameterIndex>,
+    /// The variables that cannot change and that no one has yet computed ahead, with the positions of their items.
+    constants: VecDeque<(u32, Subject)>,
     classes: FxHashMap<Path, Arc<Class>>,
     templates: FxHashMap<Path, Arc<Template>>,
     implementations: FxHashMap<Path, Arc<Implementation>>,
@@ -50,6 +79,9 @@ struct Tables {
 #[derive(Clone, Debug)]
 pub(crate) enum Publication {
     Name(Path, Symbol, ItemKey, Entity),
+    /// A namespace, and one that it nominates.
+    Directive(Path, Path, ItemKey),
+    BlockDirective(BlockDirective),
     Class(Arc<Class>),
     Implementation(Path, Arc<Implementation>),
     OutOfLine(OutOfLine),
@@ -124,11 +156,28 @@ impl Program {
         let mut tables = self.tables();
         match publication {
             Publication::Name(scope, name, item, entity) => {
-                let (position, history) =
-                    (self.positions[&item], tables.names.entry((scope, name)).or_default());
+                let (position, Tables { names, directives, .. }) = (self.positions[&item], &mut *tables);
+                if scope != Path::ROOT
+                    && scope.is_namespace()
+                    && !matches!(name, sym::INLINE | sym::USING_DIRECTIVE)
+                {
+                    directives.add_redeclaration(name, position);
+                    if !names.contains_key(&(scope, name)) {
+                        let is_inline = |namespace| names.contains_key(&(namespace, sym::INLINE));
+                        directives.add_declaration(scope, name, position, is_inline);
+                    }
+                }
+                let history = names.entry((scope, name)).or_default();
                 history.pop_if(|(latest, _)| *latest == position);
                 history.push((position, entity));
             }
+            Publication::Directive(scope, namespace, item) => {
+                let (position, marker) =
+                    (self.positions[&item], Entity::Nominated(Nominator::Namespace(scope)));
+                tables.names.entry((scope, sym::USING_DIRECTIVE)).or_insert_with(|| vec![(position, marker)]);
+                tables.directives.add(scope, namespace, position);
+            }
+            Publication::BlockDirective(directive) => tables.directives.add_in_block(directive),
             Publication::Class(class) => _ = tables.classes.insert(class.path, class),
             Publication::Implementation(path, implementation) => {
                 tables.implementations.insert(path, implementation);
@@ -144,13 +193,61 @@ impl Program {
         amend(Arc::make_mut(self.tables().templates.entry(fresh.path).or_insert_with(|| Arc::new(fresh))));
     }
 
+    fn limit(&self, seen_from: Option<ItemKey>) -> u32 {
+        seen_from.and_then(|item| self.position(item)).unwrap_or(u32::MAX)
+    }
+
     pub(crate) fn name(&self, scope: Path, name: Symbol, seen_from: Option<ItemKey>) -> Option<Entity> {
-        let tables = self.tables();
-        let history = tables.names.get(&(scope, name))?;
-        let limit = seen_from.and_then(|item| self.position(item)).unwrap_or(u32::MAX);
-        history[..history.partition_point(|&(since, _)| since <= limit)]
-            .last()
-            .map(|(_, entity)| entity.clone())
+        meaning(&self.tables().names, scope, name, self.limit(seen_from)).cloned()
+    }
+
+    /// The answer to [`Question::Nominated`], in the order of the first declarations.
+    pub(crate) fn nominated(
+        &self,
+        reach: &Reach,
+        name: Symbol,
+        wants_scope: bool,
+        seen_from: Option<ItemKey>,
+    ) -> Declarations {
+        let (limit, Tables { names, directives, joined, .. }) = (self.limit(seen_from), &mut *self.tables());
+        let key = (reach.clone(), name, directives.state(name, limit));
+        if let Some(known) = joined.get(&key).filter(|_| !wants_scope) {
+            return known.clone();
+        }
+        let entity_in = |namespace| match meaning(names, namespace, name, limit)? {
+            entity if wants_scope && !entity.is_scope() => meaning(names, namespace, hidden_tag(name), limit),
+            entity => Some(entity),
+        };
+        let mut declarers =
+            directives.declarers(reach, name, limit, |namespace| entity_in(namespace).is_some());
+        declarers.sort_by_key(|&namespace| names[&(namespace, name)][0].0);
+        let found: Declarations = declarers
+            .into_iter()
+            .filter_map(|namespace| Some((namespace, entity_in(namespace)?.clone())))
+            .collect();
+        if found.len() <= FEW || found.iter().any(|(_, entity)| entity.overloads().is_none()) {
+            return found;
+        }
+        let all = found.iter().fold(Overloads::default(), |all, (_, entity)| all.joined(entity.functions()));
+        joined.entry(key).or_insert([(found[0].0, Entity::Functions(all))].into()).clone()
+    }
+
+    pub(crate) fn with_parameters<R>(
+        &self,
+        key: ParameterKey,
+        work: impl FnOnce(&mut ParameterIndex) -> R,
+    ) -> R {
+        work(self.tables().parameters.entry(key).or_default())
+    }
+
+    pub(crate) fn add_constant(&self, variable: Subject, item: ItemKey) {
+        self.tables().constants.push_back((self.positions[&item], variable));
+    }
+
+    /// Gives each constant before an item once, in order.
+    pub(crate) fn take_constant_before(&self, item: ItemKey) -> Option<Subject> {
+        let limit = self.position(item)?;
+        Some(self.tables().constants.pop_front_if(|(position, _)| *position <= limit)?.1)
     }
 
     pub(crate) fn class(&self, path: Path) -> Option<Arc<Class>> {

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Class, Entity, Function, Implementation, ItemKey, Publication, Subject, Template};
+use super::{
+    CallOutline, Class, Entity, Function, Implementation, ItemKey, Many, Publication, Reach, Subject,
+    Template,
+};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::Checked;
@@ -12,6 +15,10 @@ use crate::types::{Arguments, Path, Type};
 pub(crate) enum Question {
     /// What a namespace has under a name, as an item sees it or else at the end of the unit.
     Name(Path, Symbol, Option<ItemKey>),
+    /// The same for the namespaces that directives lead to. With the flag, only what can come before `::` counts.
+    Nominated(Reach, Symbol, bool, Option<ItemKey>),
+    /// Those of many overloads that a call could mean.
+    Shortlist(Arc<Many>, Arc<CallOutline>),
     /// Whether the first item does not come after the second.
     Precedes(ItemKey, ItemKey),
     Template(Path),
@@ -37,6 +44,8 @@ pub(crate) enum Answer {
     No,
     Yes,
     Entity(Entity),
+    /// Each with its namespace.
+    Entities(Arc<[(Path, Entity)]>),
     Template(Arc<Template>),
     Class(Arc<Class>),
     Implementation(Arc<Implementation>),
