@@ -9,6 +9,7 @@ from pathlib import Path
 
 import report
 
+REQUEST_FAILED = -32803
 CAPABILITIES = {
     "textDocument": {
         "hover": {"contentFormat": ["markdown"]},
@@ -60,10 +61,14 @@ class Client:
     def notify(self, method: str, **params) -> None:
         self._send(method=method, params=params)
 
-    def request(self, method: str, **params):
+    def reply(self, method: str, **params) -> dict:
+        """The whole response, with its result or its error."""
         self.counter += 1
         self._send(id=self.counter, method=method, params=params)
-        return self._await(lambda message: message.get("id") == self.counter).get("result")
+        return self._await(lambda message: message.get("id") == self.counter)
+
+    def request(self, method: str, **params):
+        return self.reply(method, **params).get("result")
 
     def show(self, path: Path, text: str, version: int) -> list[dict]:
         """Opens the file (version 1) or replaces its text, and returns that version's diagnostics."""
@@ -79,6 +84,11 @@ class Client:
             lambda m: m.get("method") == "textDocument/publishDiagnostics" and document.items() <= m["params"].items()
         )
         return answer["params"]["diagnostics"]
+
+    def seconds(self) -> float:
+        """The processor time that the server's threads have had."""
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
 
     def peak_mib(self) -> float:
         return int(Path(f"/proc/{self.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

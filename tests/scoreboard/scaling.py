@@ -3,9 +3,11 @@
 import re
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import compilers
+import editor_scaling
 import report
 import speed
 
@@ -105,9 +107,14 @@ def _cost(files: Files) -> tuple[float, float]:
     return cost
 
 
-def _grows_linearly(name: str, empty: tuple[float, float]) -> bool:
-    count, generate = KINDS[name]
-    small, large = _cost(generate(count)), _cost(generate(count * FACTOR))
+def _grows_linearly(
+    name: str,
+    count: int,
+    generate: Callable[[int], Files],
+    cost: Callable[[Files], tuple[float, float]],
+    empty: tuple[float, float],
+) -> bool:
+    small, large = cost(generate(count)), cost(generate(count * FACTOR))
     time, memory = ((many - none) / (few - none) for none, few, many in zip(empty, small, large, strict=True))
     is_linear = max(time, memory) <= MOST_GROWTH
     print(
@@ -122,7 +129,11 @@ def measure(only: str, _scratch: Path) -> None:
     empty = _cost(kernel(""))
     print(f"The ratios leave out what an empty kernel takes: {empty[0] * 1e3:.1f} ms and {empty[1]:.0f} MiB")
     print(f"{'':28}{'count':>7}{'ms':>8}{'x10':>8}{'ratio':>7}{'MiB':>8}{'x10':>8}{'ratio':>7}")
-    verdicts = [_grows_linearly(name, empty) for name in KINDS if re.search(only, name)]
+    verdicts = [_grows_linearly(name, *KINDS[name], _cost, empty) for name in KINDS if re.search(only, name)]
+    idle = editor_scaling.idle_cost()
+    for name, (count, generate, request) in editor_scaling.KINDS.items():
+        if re.search(only, name):
+            verdicts.append(_grows_linearly(name, count, generate, partial(editor_scaling.cost, request=request), idle))
     seconds, peak = _cost(table(TABLE_ELEMENTS, each(TABLE_ELEMENTS, "@,")))
     print(f"a table of {TABLE_ELEMENTS:,} elements: {seconds * 1e3:.0f} ms and {peak:.0f} MiB")
     print(f"scaling: {sum(verdicts)} of {len(verdicts)}")
