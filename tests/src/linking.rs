@@ -32,17 +32,24 @@ pub fn tests() -> [Test; 8] {
     ]
 }
 
-fn clang(source: &str, options: &[&str]) -> Result<Vec<u8>> {
+/// What clang writes to its standard output.
+pub fn run_clang(source: &str, options: &[&str]) -> Result<Vec<u8>> {
     let clang =
         env::var_os("SPVC_TEST_CLANG").context("no clang is named: `tests/run` finds or installs one")?;
     let output =
         Command::new(clang).args(["-target", "spirv64", "-o", "-", source]).args(options).output()?;
     ensure!(output.status.success(), "clang: {}", String::from_utf8_lossy(&output.stderr));
-    if options.contains(&"-S") {
-        return Ok(spvc_db::assemble(str::from_utf8(&output.stdout)?)?);
-    }
-    survives_assembly(&output.stdout)?;
     Ok(output.stdout)
+}
+
+/// clang's object.
+fn clang(source: &str, options: &[&str]) -> Result<Vec<u8>> {
+    let output = run_clang(source, options)?;
+    if options.contains(&"-S") {
+        return Ok(spvc_db::assemble(str::from_utf8(&output)?)?);
+    }
+    survives_assembly(&output)?;
+    Ok(output)
 }
 
 fn own_object(source: &str) -> Result<Vec<u8>> {

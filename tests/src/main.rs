@@ -8,7 +8,9 @@ mod diagnostics;
 mod examples;
 mod isolate;
 mod kernels;
+mod layouts;
 mod linking;
+mod seeds;
 mod source;
 mod validate;
 mod vectors;
@@ -24,6 +26,7 @@ fn main() -> Result<ExitCode> {
     tests.extend(diagnostics::tests()?);
     tests.extend(kernels::tests());
     tests.extend(vectors::tests()?);
+    tests.extend(layouts::tests()?);
     tests.extend(assembly::tests());
     tests.extend(linking::tests());
     tests.extend(examples::tests());

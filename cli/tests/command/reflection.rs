@@ -150,3 +150,19 @@ fn classes_are_described_with_what_they_inherit() {
     assert_eq!(fields[2]["storage"], json!({"signed": 8}));
     Run::of(Command::new("cc").args(["-std=c11", "-c", "host.c"]).current_dir(project.path(""))).succeeds();
 }
+
+#[test]
+fn members_that_share_bytes_are_described_by_their_own() {
+    let source = "
+        struct Empty {};
+        struct Lender { int i; char c; Lender(); };
+        struct Outer { [[no_unique_address]] Lender lender; char after; [[no_unique_address]] Empty empty; };
+        kernel void k(global Outer *outer) {}";
+    let project = Project::new(&[("k.clcpp", source), ("host.c", "#include \"k.spv.h\"")]);
+    project.run("k.clcpp --reflect=json,c").succeeds();
+    let module = description(&project, "k.spv.json");
+    let outer = module["structs"].as_array().unwrap().iter().find(|one| one["name"] == "Outer").unwrap();
+    let extent = |index: usize| json!([outer["fields"][index]["offset"], outer["fields"][index]["size"]]);
+    assert_eq!([0, 1, 2].map(extent), [json!([0, 5]), json!([5, 1]), json!([0, 0])]);
+    Run::of(Command::new("cc").args(["-std=c11", "-c", "host.c"]).current_dir(project.path(""))).succeeds();
+}

@@ -141,7 +141,10 @@ impl<'db> Describer<'_, 'db> {
             }
             _ => Storage::Unsigned(self.target.pointer_bytes() * 8),
         };
-        let whole_size = || field.ty.layout(self.target, records).map_or(0, |layout| layout.size);
+        let whole_size = || match field.ty.as_record().and_then(|id| records.record(id)) {
+            Some(class) if field.is_overlapping => class.data_size,
+            _ => field.ty.layout(self.target, records).map_or(0, |layout| layout.size),
+        };
         Field {
             name: field.name.map(|name| name.to_string()),
             r#type: field.ty.to_string(),

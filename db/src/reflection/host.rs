@@ -105,8 +105,7 @@ pub(super) fn structs<'a>(
     is_reserved: fn(&str) -> bool,
 ) -> Vec<HostStruct<'a>> {
     let sized = description.structs.iter().filter(|source| source.size > 0);
-    let known: Known =
-        sized.clone().map(|source| (&*source.name, (name_of(&source.name), source.alignment))).collect();
+    let known: Known = sized.clone().map(|source| (&*source.name, (name_of(&source.name), source))).collect();
     // In C++, a member cannot have the name of a type that its struct uses.
     let types: FxHashSet<&str> = known.values().map(|(name, _)| name.as_str()).collect();
     let lay_out = |source| {
@@ -119,8 +118,8 @@ pub(super) fn structs<'a>(
     sized.map(lay_out).collect()
 }
 
-/// The host's name and the alignment of each struct.
-type Known<'a> = FxHashMap<&'a str, (String, u64)>;
+/// Each struct, with the host's name for it.
+type Known<'a> = FxHashMap<&'a str, (String, &'a Struct)>;
 
 fn host_struct<'a>(
     source: &'a Struct,
@@ -139,11 +138,17 @@ fn host_struct<'a>(
             // Neither language has a half that every compiler knows.
             Storage::Unsigned(bits) | Storage::Float(bits @ 16) => (Element::Unsigned(bits), bits / 8),
             Storage::Float(bits) => (Element::Float(bits), bits / 8),
-            Storage::Struct(ref name) => (Element::Struct(known[&**name].0.clone()), known[&**name].1),
+            Storage::Struct(ref name) => {
+                (Element::Struct(known[&**name].0.clone()), known[&**name].1.alignment)
+            }
             Storage::Bits { .. } => continue,
         };
         let name = name_of(field.name.as_deref().unwrap_or("unnamed"));
-        members.push(if is_packed || (field.offset % alignment == 0 && alignment <= source.alignment) {
+        let is_aligned = is_packed || (field.offset % alignment == 0 && alignment <= source.alignment);
+        // A `[[no_unique_address]]` member may have left its last bytes to the next.
+        let is_cut_short =
+            matches!(&field.storage, Storage::Struct(name) if field.size < known[&**name].1.size);
+        members.push(if is_aligned && !is_cut_short {
             Member { name, offset: field.offset, element, dimensions: field.dimensions.clone() }
         } else {
             Member::bytes(name, field.offset, field.size)

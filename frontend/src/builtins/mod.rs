@@ -30,7 +30,7 @@ pub use switches::FeatureSet;
 
 use crate::dialect::Dialect;
 use crate::syntax::Symbol;
-use crate::types::Type;
+use crate::types::{Scalar, Segment, Type};
 
 /// What a name means where the program has not declared it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,8 +73,10 @@ impl BuiltinFunction {
 /// What overload resolution needs to know of an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Argument {
-    /// Decayed and unqualified.
+    /// Decayed and unqualified, but a twin stays one.
     pub ty: Type,
+    /// An `int` holds all its values, as it does those of a narrow bit-field of any type.
+    pub promotes_to_int: bool,
     /// An integer constant, which converts to a sampler.
     pub is_constant: bool,
     /// A null pointer constant, which converts to any pointer and to an event.
@@ -84,7 +86,25 @@ pub struct Argument {
 impl Argument {
     /// One of which only the type is known.
     pub fn of_type(ty: Type) -> Self {
-        Self { ty, is_constant: false, is_null: false }
+        let promotes_to_int = ty.underlying().as_scalar().is_some_and(|scalar| scalar <= Scalar::Int);
+        Self { ty, promotes_to_int, is_constant: false, is_null: false }
+    }
+
+    /// The integer that an enum with a `: type` is promoted to before any other.
+    fn fixed_type(self) -> Option<Type> {
+        let is_fixed = matches!(self.ty.as_enum()?.segment(), Segment::Enum { is_fixed: true, .. });
+        is_fixed.then(|| if self.ty.is_twin() { self.ty.underlying().twin() } else { self.ty.underlying() })
+    }
+
+    /// No builtin takes a twin or an enum, so each stands for what it is promoted to. `long long` is taken as `long`.
+    fn for_builtin(self, lowering: Lowering) -> Self {
+        let named = self.fixed_type().unwrap_or(self.ty);
+        let stored = named.without_c_enum().unqualified();
+        // `as_type` is an operator on bits, and no set of overloads.
+        match stored.as_scalar().filter(|_| named != stored && lowering != Lowering::Reinterpret) {
+            Some(scalar) => Self { ty: Type::scalar(scalar.promoted()), ..self },
+            None => Self { ty: stored, ..self },
+        }
     }
 }
 

@@ -19,11 +19,15 @@ pub(super) enum Rank {
     /// A pointee gains qualifiers.
     Qualification,
     ToGeneric,
+    /// An enum becomes the type after its colon.
+    ToFixedType,
     Promotion,
     Conversion,
     /// A scalar fills a vector.
     Widening,
     FromVoidPointer,
+    /// The pointees are stored alike, as `char` and `signed char` are, or an enum and its integer.
+    KindredPointer,
     /// Allowed with a warning, as in an assignment.
     IncompatiblePointer,
 }
@@ -31,13 +35,20 @@ pub(super) enum Rank {
 pub(super) type Ranks = SmallVec<[Rank; 8]>;
 
 pub(super) fn rank(argument: &Argument, parameter: Type) -> Option<Rank> {
-    if argument.ty == parameter.unqualified() {
+    let parameter = parameter.bare();
+    if argument.ty == parameter {
         return Some(Rank::Exact);
     }
-    match (argument.ty.kind(), parameter.kind()) {
+    match (argument.ty.without_c_enum().kind(), parameter.without_c_enum().kind()) {
         (TypeKind::Error, _) | (_, TypeKind::Error) => Some(Rank::Exact),
-        (TypeKind::Scalar(Scalar::Float), TypeKind::Scalar(Scalar::Double)) => Some(Rank::Promotion),
-        (&TypeKind::Scalar(from), TypeKind::Scalar(Scalar::Int)) if from < Scalar::Int => {
+        (TypeKind::Scalar(Scalar::Float), TypeKind::Scalar(Scalar::Double)) if !parameter.is_twin() => {
+            Some(Rank::Promotion)
+        }
+        _ if parameter == Type::INT && argument.promotes_to_int => Some(Rank::Promotion),
+        _ if argument.fixed_type() == Some(parameter) => Some(Rank::ToFixedType),
+        (&TypeKind::Scalar(from), _)
+            if argument.ty.is_c_enum() && parameter == Type::scalar(from.promoted()) =>
+        {
             Some(Rank::Promotion)
         }
         (TypeKind::Scalar(_), TypeKind::Scalar(_)) => Some(Rank::Conversion),
@@ -55,6 +66,9 @@ fn rank_pointees(from: Type, to: Type) -> Option<Rank> {
     to.space()?.encloses(from.space()?).then(|| {
         if !to.qualifiers().contains(from.qualifiers()) {
             Rank::IncompatiblePointer
+        } else if from.bare() != to.bare() && from.underlying().unqualified() == to.underlying().unqualified()
+        {
+            Rank::KindredPointer
         } else if from.is_compatible(to) {
             if from.space() == to.space() { Rank::Qualification } else { Rank::ToGeneric }
         } else if to.is_void() {

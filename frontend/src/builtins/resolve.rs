@@ -1,5 +1,7 @@
 //! Finds the overload of a builtin that a call means, or says why there is none.
 
+use smallvec::SmallVec;
+
 use super::ranking::{self, NoBest, Rank, Ranks, rank_all};
 use super::signature::{Binding, Domain, Signature};
 use super::spelling::Suffix;
@@ -13,6 +15,8 @@ const SUGGESTIONS: usize = 3;
 
 pub fn resolve(function: BuiltinFunction, arguments: &[Argument], dialect: &Dialect) -> Resolution {
     let (entry, suffix) = function.entry(dialect);
+    let arguments: &SmallVec<[Argument; 8]> =
+        &arguments.iter().map(|argument| argument.for_builtin(entry.lowering)).collect();
     let call = Call { function, entry, suffix, arguments, dialect };
     if let Some(exact) = call.exact_match() {
         return call.available(exact);

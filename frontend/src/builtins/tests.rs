@@ -28,7 +28,7 @@ fn argument(text: &str) -> Argument {
             },
         }
     }
-    Argument { ty, is_constant: text == "0", is_null: text == "0" }
+    Argument { is_constant: text == "0", is_null: text == "0", ..Argument::of_type(ty) }
 }
 
 #[track_caller]
@@ -153,8 +153,7 @@ fn every_overload_resolves_to_itself() {
             signature.domain.for_each(|t| {
                 let binding = Binding { t, named: suffix.named, dialect: &dialect };
                 let types: Vec<_> = signature.parameter_types(binding, &[]).collect();
-                let arguments: Vec<_> =
-                    types.iter().map(|&ty| Argument { ty, is_constant: false, is_null: false }).collect();
+                let arguments: Vec<_> = types.iter().map(|&ty| Argument::of_type(ty)).collect();
                 let overload = resolve(function, &arguments, &dialect).expect(&name);
                 assert_eq!(*overload.parameters, types, "{name}");
                 assert!(seen.insert(types), "`{name}` has an overload twice");

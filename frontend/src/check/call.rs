@@ -10,20 +10,21 @@ use crate::diagnostic::{NameKind, Note};
 use crate::scope::{Entity, Function};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, ExprList};
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 type Arguments = SmallVec<[Argument; 8]>;
 
 impl Checker<'_> {
     /// `name(arguments…)`, where the name means a function or nothing.
     pub fn call(&mut self, name: Symbol, callee: Meaning, arguments: &[ExprId], at: TokenIndex) -> ExprId {
-        let values: SmallVec<[Value; 8]> = arguments.iter().map(|&argument| self.value(argument)).collect();
+        let (values, described) = self.operands(arguments);
         match callee {
-            Meaning::Entity(Entity::Function(function)) => match self.better_builtin(name, function, &values)
-            {
-                Some(overload) => self.call_builtin(Ok(overload), &values, at),
-                None => self.call_function(name, function, &values, at),
-            },
+            Meaning::Entity(Entity::Function(function)) => {
+                match self.better_builtin(name, function, &described) {
+                    Some(overload) => self.call_builtin(Ok(overload), &values, at),
+                    None => self.call_function(name, function, &values, at),
+                }
+            }
             Meaning::Undeclared => {
                 self.report_undeclared(name, at, NameKind::Function);
                 self.error_node(at)
@@ -31,14 +32,14 @@ impl Checker<'_> {
             _ if values.iter().any(|value| value.ty.holds_error()) => self.error_node(at),
             Meaning::Entity(Entity::Overloads(overloads)) => {
                 // Nothing beats an exact match, so the others need not be ranked.
-                let types: SmallVec<[Type; 8]> = values.iter().map(|value| value.ty).collect();
+                let types: SmallVec<[Type; 8]> = described.iter().map(|argument| argument.ty).collect();
                 match overloads.find_like(&types, |own| *own.signature().parameters == *types) {
                     Some(exact) => self.call_function(name, exact, &values, at),
-                    None => self.call_overloaded(name, &overloads.to_vec(), &values, at),
+                    None => self.call_overloaded(name, &overloads.to_vec(), &values, &described, at),
                 }
             }
             Meaning::Builtin(function) => {
-                let resolution = self.resolve(function, &self.describe(&values));
+                let resolution = self.resolve(function, &described);
                 self.call_builtin(resolution, &values, at)
             }
             _ => unreachable!("`{name}` is not a function"),
@@ -94,16 +95,16 @@ impl Checker<'_> {
 
     /// In drivers, a function with a builtin's name is one more overload of it, even without `overloadable`.
     /// Only one that takes just what the builtin takes is meant to replace it.
-    fn better_builtin(&self, name: Symbol, own: Function, values: &[Value]) -> Option<Overload> {
+    fn better_builtin(&self, name: Symbol, own: Function, arguments: &[Argument]) -> Option<Overload> {
         let Builtin::Function(builtin) = builtins::lookup(name, &self.dialect)? else { return None };
-        let (parameters, arguments) = (&*own.signature().parameters, self.describe(values));
+        let parameters = &*own.signature().parameters;
         let declared: Arguments = parameters.iter().map(|&ty| Argument::of_type(ty)).collect();
         let is_replaced = self.resolve(builtin, &declared).is_ok_and(|same| *same.parameters == *parameters);
-        if is_replaced || values.iter().any(|value| value.ty.holds_error()) {
+        if is_replaced || arguments.iter().any(|argument| argument.ty.holds_error()) {
             return None;
         }
-        let rival = self.resolve(builtin, &arguments).ok()?;
-        (builtins::best_overload(&[parameters, &rival.parameters], &arguments) == Ok(1)).then_some(rival)
+        let rival = self.resolve(builtin, arguments).ok()?;
+        (builtins::best_overload(&[parameters, &rival.parameters], arguments) == Ok(1)).then_some(rival)
     }
 
     /// A program's overloads join those of the builtin with their name, and win a tie.
@@ -112,23 +113,23 @@ impl Checker<'_> {
         name: Symbol,
         overloads: &[Function],
         values: &[Value],
+        arguments: &[Argument],
         at: TokenIndex,
     ) -> ExprId {
-        let arguments = self.describe(values);
         let mut candidates: Vec<&[Type]> = overloads.iter().map(|own| &*own.signature().parameters).collect();
         let builtin: Option<Overload> = match builtins::lookup(name, &self.dialect) {
-            Some(Builtin::Function(function)) => self.resolve(function, &arguments).ok(),
+            Some(Builtin::Function(function)) => self.resolve(function, arguments).ok(),
             _ => None,
         };
         let builtin = builtin.filter(|builtin| !candidates.contains(&&*builtin.parameters));
         candidates.extend(builtin.as_ref().map(|builtin| &*builtin.parameters));
-        let problem = match builtins::best_overload(&candidates, &arguments).map(|best| overloads.get(best)) {
+        let problem = match builtins::best_overload(&candidates, arguments).map(|best| overloads.get(best)) {
             Ok(Some(&own)) => return self.call_function(name, own, values, at),
             Ok(None) => return self.call_builtin(Ok(builtin.expect("the last candidate")), values, at),
             Err(NoBest::NoneViable) => "no overload",
             Err(NoBest::Ambiguous) => "more than one overload",
         };
-        let types: Vec<String> = values.iter().map(|value| value.ty.to_string()).collect();
+        let types: Vec<String> = arguments.iter().map(|argument| argument.ty.to_string()).collect();
         self.error(at, format!("{problem} of `{name}` takes `({})`", types.join(", ")))
             .note(Note::Declaration(name, "first declared here"));
         self.error_node(at)
@@ -164,13 +165,27 @@ impl Checker<'_> {
         }
     }
 
+    /// The arguments of a call as operands, and as overload resolution sees them.
+    fn operands(&mut self, arguments: &[ExprId]) -> (SmallVec<[Value; 8]>, Arguments) {
+        let operand = |&id: &ExprId| {
+            let (value, ty) = self.named_value(id);
+            let promotes_to_int = value.ty.as_scalar().is_some_and(|scalar| scalar <= Scalar::Int);
+            (value, Argument { ty, promotes_to_int, ..self.describe_one(value) })
+        };
+        arguments.iter().map(operand).unzip()
+    }
+
     pub(super) fn describe(&self, values: &[Value]) -> Arguments {
-        let describe = |&value: &Value| Argument {
-            ty: value.ty,
+        values.iter().map(|&value| self.describe_one(value)).collect()
+    }
+
+    fn describe_one(&self, value: Value) -> Argument {
+        let ty = if value.ty.as_scalar().is_some() { self.tree[value.id].ty.bare() } else { value.ty };
+        Argument {
             is_constant: self.integer(value.id).is_some(),
             is_null: self.is_null(value),
-        };
-        values.iter().map(describe).collect()
+            ..Argument::of_type(ty)
+        }
     }
 
     fn pass(&mut self, values: &[Value], parameters: &[Type]) -> ExprList {

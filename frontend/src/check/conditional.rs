@@ -34,11 +34,13 @@ impl Checker<'_> {
         }
         let test = self.condition(test.id);
         let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.error_node(at) };
+        let named = self.ranked_type(ty, &[then, otherwise]);
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
-        match self.bits(test) {
-            Some(bits) => self.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty }),
-            None => self.node(ExprKind::Conditional(test, then, otherwise), ty, at),
-        }
+        let Some(bits) = self.bits(test) else {
+            return self.node(ExprKind::Conditional(test, then, otherwise), named, at);
+        };
+        let chosen = self.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty });
+        self.named_as(chosen, named)
     }
 
     fn type_of_arms(&mut self, then: Value, otherwise: Value, at: TokenIndex) -> Option<Type> {

@@ -283,7 +283,7 @@ impl Checker<'_> {
         }
         let statements = self.tree.add_stmts(statements);
         let block = self.statement(StmtKind::Block(statements), at);
-        let ty = value.map_or(Type::VOID, |value| self.tree[value].ty.unqualified());
+        let ty = value.map_or(Type::VOID, |value| self.tree[value].ty.bare());
         self.node(ExprKind::Statements(block, value), ty, at)
     }
 

@@ -24,6 +24,10 @@ impl Checker<'_> {
     fn read(&mut self, id: ExprId) -> ExprId {
         let expr = self.tree[id];
         match expr.ty.kind() {
+            TypeKind::Enum(..) if expr.ty.is_c_enum() => {
+                self.forget_enum(id);
+                self.read(id)
+            }
             TypeKind::Array(..) => {
                 let first = self.decay(id);
                 self.as_address(first)
@@ -45,7 +49,7 @@ impl Checker<'_> {
                     _ if self.is_variable(id) => self.known_value(id, 0).and_then(|value| value.bits()),
                     _ => None,
                 };
-                known.map_or(id, |bits| self.constant(expr.ty.unqualified(), bits, expr.at))
+                known.map_or(id, |bits| self.constant(expr.ty.bare(), bits, expr.at))
             }
             _ => id,
         }
@@ -55,14 +59,16 @@ impl Checker<'_> {
         matches!(self.tree[id].kind, ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Global(_))
     }
 
-    /// The type that an expression has as an operand.
-    pub fn value_type(&mut self, id: ExprId) -> Type {
-        self.value(id).ty
+    /// An expression whose value is not used, unless it ends a statement expression.
+    pub fn discarded(&mut self, id: ExprId) -> ExprId {
+        let ty = self.tree[id].ty;
+        if ty.is_c_enum() { id } else { self.value(id).id }
     }
 
-    /// An expression whose value is not used.
-    pub fn discarded(&mut self, id: ExprId) -> ExprId {
-        self.value(id).id
+    /// `__builtin_constant_p`.
+    pub fn is_constant(&mut self, id: ExprId) -> bool {
+        let value = self.value(id);
+        self.bits(value.id).is_some()
     }
 
     /// An expression that is tested against zero, as a `bool`.
@@ -134,6 +140,7 @@ impl Checker<'_> {
         }
         let at = self.tree[value.id].at;
         match (value.ty.kind(), to.kind()) {
+            (_, TypeKind::Enum(..)) if to.is_c_enum() => self.coerce_value(value, to.underlying()),
             (TypeKind::Scalar(_), TypeKind::Scalar(_))
             | (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => self.convert(value, to),
             (TypeKind::Scalar(_), TypeKind::Vector(..)) => self.widen(value, to),
@@ -192,7 +199,12 @@ impl Checker<'_> {
 
     /// `(type)operand` (C99 6.5.4).
     pub fn cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
-        let (value, to) = (self.value(operand), to.unqualified());
+        let value = self.value(operand);
+        let converted = self.cast_value(value, to.without_c_enum().unqualified(), at);
+        self.named_as(converted, to.bare())
+    }
+
+    fn cast_value(&mut self, value: Value, to: Type, at: TokenIndex) -> ExprId {
         self.require_half_arithmetic(to, at, "a cast to `half`");
         match (value.ty.kind(), to.kind()) {
             (TypeKind::Error, _) | (_, TypeKind::Error) => self.error_node(at),
@@ -221,7 +233,7 @@ impl Checker<'_> {
     /// GNU C's cast to a union, which initializes the first member that has the operand's type.
     fn cast_to_union(&mut self, value: Value, to: Type, at: TokenIndex) -> Option<ExprId> {
         let union = self.record(to.as_record().filter(|id| id.kind() == RecordKind::Union)?)?;
-        let fits = |field: &Field| field.ty.unqualified().is_compatible(value.ty);
+        let fits = |field: &Field| field.ty.without_c_enum().unqualified().is_compatible(value.ty);
         let member = union.fields.iter().position(fits)? as u64;
         let literal = self.compound_literal(to, Draft::Parts(vec![(member, Draft::Value(value.id))]), at);
         Some(self.without_place(Value { id: literal, ty: to }))
@@ -229,7 +241,7 @@ impl Checker<'_> {
 
     /// `__builtin_astype`.
     pub fn reinterpret(&mut self, operand: ExprId, to: Type, at: TokenIndex) -> ExprId {
-        let (value, to) = (self.value(operand), to.unqualified());
+        let (value, to) = (self.value(operand), to.without_c_enum().unqualified());
         let has_plain_bits = |ty: Type| ty.is_pointer() || (ty.shape().is_some() && ty != Type::BOOL);
         let same_size = self.layout(value.ty).map(|from| from.size) == self.layout(to).map(|to| to.size);
         let other_spaces = value.ty.pointee().zip(to.pointee()).is_some_and(|(a, b)| a.space() != b.space());

@@ -5,7 +5,7 @@ use crate::dialect::Version;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, Unroll};
-use crate::types::{Scalar, TemplateArgument, Type};
+use crate::types::{AddressSpace, Scalar, TemplateArgument, Type};
 
 /// One declarator, with what its specifiers add.
 pub(crate) struct Declared {
@@ -51,14 +51,32 @@ pub(crate) enum Storage {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Attributes {
     pub alignment: Option<u64>,
+    /// Whether the alignment comes from `aligned`, and not only from `alignas`.
+    pub has_aligned: bool,
     pub packed: bool,
+    pub no_unique_address: bool,
+    /// From `opencl_local` or its kin, until the parser has put it on a type.
+    pub space: Option<AddressSpace>,
     pub overloadable: bool,
+    pub gnu_inline: bool,
+    pub nothrow: bool,
     pub inlining: Inlining,
     pub kernel: KernelAttributes,
     pub vector: Option<VectorAttribute>,
     pub unroll: Unroll,
     /// `__asm("name")`.
     pub linkage_name: Option<Symbol>,
+}
+
+impl Attributes {
+    /// Adds the `packed` and `aligned` of an earlier declaration.
+    pub fn with_layout_of(self, earlier: Self) -> Self {
+        Self {
+            packed: self.packed || earlier.packed,
+            alignment: self.alignment.max(earlier.alignment),
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -125,7 +143,7 @@ impl Checker<'_> {
         if let Some(lanes) = lanes {
             return super::cpp::vector_pattern(element, lanes);
         }
-        let scalar = element.as_scalar().filter(|&scalar| scalar != Scalar::Bool);
+        let scalar = element.without_c_enum().as_scalar().filter(|&scalar| scalar != Scalar::Bool);
         let lanes = scalar.and_then(|scalar| match attribute {
             VectorAttribute::Lanes(lanes) => Some(u64::from(lanes)),
             VectorAttribute::Pattern(_) => None,

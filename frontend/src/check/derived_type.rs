@@ -107,7 +107,7 @@ impl Checker<'_> {
             },
             Derivation::Function { ref parameters, variadic } => {
                 let result = self.result_type(base, at);
-                let parameters = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
+                let parameters = parameters.iter().map(|parameter| parameter.ty.bare()).collect();
                 Type::function(Signature { result, parameters, variadic })
             }
         }
@@ -178,7 +178,7 @@ impl Checker<'_> {
             _ if ty.space().is_some() => "a value in an address space",
             _ => {
                 self.require_half_arithmetic(ty, at, "a `half` result");
-                return ty.unqualified();
+                return ty.bare();
             }
         };
         self.invalid_type(at, format!("a function cannot return {problem}"))
@@ -188,6 +188,7 @@ impl Checker<'_> {
         match packet.kind() {
             TypeKind::Error => packet,
             _ if !self.dialect.has(Feature::Pipes) => self.report_absent(Feature::Pipes, "a pipe needs", at),
+            TypeKind::Enum(..) if packet.is_c_enum() => self.pipe_of(packet.underlying(), at),
             TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Record(_) | TypeKind::Array(..) => {
                 Type::opaque(Opaque::Pipe(packet.unqualified(), Access::ReadOnly))
             }
@@ -197,7 +198,7 @@ impl Checker<'_> {
 
     /// `_Atomic`.
     pub fn atomic_of(&mut self, value: Type, at: TokenIndex) -> Type {
-        match value.as_scalar() {
+        match value.without_c_enum().as_scalar() {
             _ if !self.dialect.has_opencl_library() => {
                 self.invalid_type(at, "`_Atomic` is not supported in plain C")
             }
@@ -256,7 +257,7 @@ impl Checker<'_> {
 
     /// `vec_step`, for which a 3-vector has four lanes.
     pub fn lanes_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {
-        match ty.shape() {
+        match ty.without_c_enum().shape() {
             Some((_, lanes)) => self.type_property(ty, Some(lanes.next_power_of_two().into()), Type::INT, at),
             None => self.invalid_for(&[ty], at, format!("`vec_step` needs a scalar or a vector, not `{ty}`")),
         }

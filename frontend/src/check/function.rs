@@ -43,7 +43,20 @@ impl Checker<'_> {
             _ => ty.without_space(),
         };
         self.require_half_arithmetic(ty, at, "a `half` parameter");
+        let ty =
+            declared.attributes.alignment.map_or(ty, |alignment| self.aligned_parameter(ty, alignment, at));
         Parameter { name, ty, at }
+    }
+
+    fn aligned_parameter(&mut self, ty: Type, alignment: u64, at: TokenIndex) -> Type {
+        if ty.is_dependent() || self.layout(ty).is_none_or(|layout| layout.alignment >= alignment) {
+            return ty;
+        }
+        // The caller makes the copy, and knows only the type.
+        if ty.is_aggregate() {
+            self.error(at, "a struct that is passed by value cannot be aligned more than its type is");
+        }
+        ty.aligned(alignment)
     }
 
     fn bind_parameter(&mut self, Parameter { name, ty, at }: Parameter) {
@@ -87,27 +100,52 @@ impl Checker<'_> {
             at,
             linkage: match declared.storage {
                 Some(Storage::Static) => Linkage::Internal,
-                None if declared.is_inline && !declared.is_kernel => Linkage::Inline,
+                _ if !declared.is_inline || declared.is_kernel => Linkage::External,
+                // GNU C89 has the meanings of `inline` and `extern inline` the other way round.
+                None if !attributes.gnu_inline => Linkage::Inline,
+                Some(Storage::Extern) if attributes.gnu_inline => Linkage::Inline,
                 _ => Linkage::External,
             },
             overloadable: attributes.overloadable,
             kernel: declared.is_kernel.then_some(attributes.kernel),
             inlining: attributes.inlining,
         };
-        let builder = self.builder();
-        let outcome =
-            builder.declare_function(&declaration).and_then(|function| match body.zip(declared.parameters) {
-                Some((body, parameters)) => builder.define_function((name, at), function, parameters, body),
-                None => Ok(()),
-            });
-        self.diagnostics.extend(outcome.err());
+        let function = match self.builder().declare_function(&declaration) {
+            Ok(function) => function,
+            Err(conflict) => return self.diagnostics.push(conflict),
+        };
+        if attributes.linkage_name.is_some_and(|label| label != function.linkage_name) {
+            self.error(at, "`__asm` must give a function its name in its first declaration");
+        }
+        if let Some((body, parameters)) = body.zip(declared.parameters) {
+            let outcome = self.builder().define_function((name, at), function, parameters, body);
+            self.diagnostics.extend(outcome.err());
+        }
     }
 
     fn declare_function_in_block(&mut self, name: Symbol, function: Function, declared: &Declared) {
         if declared.storage == Some(Storage::Static) {
             self.error(declared.at, "a function that is declared in a block cannot be `static`");
         }
-        let meaning = match self.outer_meaning(name) {
+        let outer = self.outer_meaning(name);
+        let is_same = |earlier: &Function| earlier.linkage_name == function.linkage_name;
+        let is_another = match &outer {
+            _ if function.linkage_name == name => false,
+            Meaning::Entity(Entity::Function(earlier)) => !is_same(earlier),
+            Meaning::Entity(Entity::Overloads(earlier)) => {
+                earlier.find_like(&function.signature().parameters, is_same).is_none()
+            }
+            _ => false,
+        };
+        if is_another {
+            self.error(
+                declared.at,
+                format!(
+                    "this is another function than the `{name}` outside, so it must be declared at file scope"
+                ),
+            );
+        }
+        let meaning = match outer {
             Meaning::Entity(Entity::Function(earlier)) if !earlier.ty.is_compatible(function.ty) => {
                 self.error(
                     declared.at,

@@ -12,7 +12,10 @@ use crate::types::{Scalar, Type};
 impl Checker<'_> {
     pub fn number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
         match literal::number(spelling.as_str()) {
-            Ok(Number::Integer(integer)) => self.constant(Type::scalar(integer.scalar()), integer.value, at),
+            Ok(Number::Integer(integer)) => {
+                let ty = Type::scalar(integer.scalar());
+                self.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
+            }
             Ok(Number::Float { digits, suffix }) => {
                 let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT)
                     || !self.dialect.computes_with(Scalar::Double);
@@ -22,7 +25,8 @@ impl Checker<'_> {
                 if bits == fold::round(scalar, f64::INFINITY) {
                     self.warn(Warning::LiteralRange, at, format!("`{spelling}` is too large for `{ty}`"));
                 }
-                self.constant(ty, bits, at)
+                let is_long_double = !self.dialect.restricts_c() && suffix == Some(Scalar::Double);
+                self.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
             }
             Err(message) => self.invalid(at, message),
         }

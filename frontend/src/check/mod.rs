@@ -11,6 +11,7 @@ pub(crate) mod cpp;
 mod declaration;
 mod derived_type;
 mod enqueue;
+mod enumeration;
 mod evaluate;
 mod function;
 mod indexing;
@@ -18,6 +19,7 @@ mod initializer;
 mod known_value;
 mod literal;
 mod names;
+mod nominal;
 mod operator;
 mod place;
 mod record_layout;
@@ -30,11 +32,12 @@ use std::sync::Arc;
 pub(crate) use control::CaseRange;
 pub(crate) use declaration::{Attributes, Declared, Storage, VectorAttribute};
 pub(crate) use derived_type::{Derivation, TypeQualifiers};
+pub(crate) use enumeration::EnumBuilder;
 pub(crate) use initializer::{Draft, ListCursor};
 pub(crate) use names::Meaning;
 pub(crate) use operator::{Infix, Prefix};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use tagged::{EnumBuilder, RecordBuilder};
+pub(crate) use tagged::RecordBuilder;
 pub(crate) use variable::PendingVariable;
 pub(crate) use vector::named_lanes;
 
@@ -45,7 +48,7 @@ use crate::constant::{Constant, fold};
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::dialect::{Dialect, Feature};
 use crate::index::Index;
-use crate::scope::{Answers, Environment, Header, ScopeBuilder, Tag};
+use crate::scope::{Answers, Environment, ForwardDeclarations, Header, ScopeBuilder, Tag};
 use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::tree::{Checked, Content, Expr, ExprId, ExprKind, LocalId, StaticId, Tree};
 use crate::types::{Layout, Record, RecordId, RecordOwner, Type};
@@ -70,6 +73,9 @@ pub(crate) struct Checker<'a> {
     records: FxHashMap<RecordId, Arc<Record>>,
     /// How many records the body has declared.
     record_count: u32,
+    enum_count: u32,
+    /// Those of the body. The file scope has its own.
+    forward_declarations: ForwardDeclarations,
     names: Blocks<Meaning>,
     tags: Blocks<Tag>,
     /// What the tables of builtins have said so far, since asking them hashes the name's spelling.
@@ -110,6 +116,8 @@ impl<'a> Checker<'a> {
             answers: Answers::default(),
             records: FxHashMap::default(),
             record_count: 0,
+            enum_count: 0,
+            forward_declarations: ForwardDeclarations::default(),
             names: Blocks::default(),
             tags: Blocks::default(),
             builtin_meanings: FxHashMap::default(),

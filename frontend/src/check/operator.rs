@@ -30,7 +30,8 @@ impl Checker<'_> {
         match (op, value.ty.shape()) {
             (Prefix::Plus, Some(_)) => {
                 let value = self.promote(value);
-                self.without_place(value)
+                let result = self.without_place(value);
+                self.named_as(result, self.ranked_type(value.ty, &[value]))
             }
             (Prefix::Minus, Some(_)) => {
                 let value = self.promote(value);
@@ -39,7 +40,12 @@ impl Checker<'_> {
             (Prefix::Complement, Some((element, _))) if element.is_integer() => {
                 let value = self.promote(value);
                 let folded = self.scalar_bits(value).map(|(scalar, bits)| fold::complement(scalar, bits));
-                self.folded_or(folded, ExprKind::Complement(value.id), value.ty, at)
+                self.folded_or(
+                    folded,
+                    ExprKind::Complement(value.id),
+                    self.ranked_type(value.ty, &[value]),
+                    at,
+                )
             }
             (Prefix::Not, Some((_, 2..))) => self.node(ExprKind::Not(value.id), mask_type(value.ty), at),
             (Prefix::Not, shape) if shape.is_some() || value.ty.is_pointer() => {
@@ -52,7 +58,7 @@ impl Checker<'_> {
 
     pub(super) fn negate(&mut self, value: Value, at: TokenIndex) -> ExprId {
         let folded = self.scalar_bits(value).map(|(scalar, bits)| fold::negate(scalar, bits));
-        self.folded_or(folded, ExprKind::Negate(value.id), value.ty, at)
+        self.folded_or(folded, ExprKind::Negate(value.id), self.ranked_type(value.ty, &[value]), at)
     }
 
     pub fn infix(&mut self, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
@@ -65,8 +71,10 @@ impl Checker<'_> {
     }
 
     pub fn comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
-        let (left, right) = (self.value(left), self.value(right));
-        self.node(ExprKind::Comma(left.id, right.id), right.ty, at)
+        let left = self.value(left);
+        let (right, ty) = self.named_value(right);
+        let comma = self.node(ExprKind::Comma(left.id, right.id), right.ty, at);
+        self.named_as(comma, ty)
     }
 
     fn arithmetic(&mut self, op: BinaryOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
@@ -79,9 +87,13 @@ impl Checker<'_> {
             };
         }
         let Some(ty) = self.operation_type(op, left, right, at) else { return self.error_node(at) };
+        let result = match op {
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.ranked_type(ty, &[left]),
+            _ => self.ranked_type(ty, &[left, right]),
+        };
         let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
         let folded = self.scalar_pair(left, right).and_then(|(scalar, a, b)| fold::binary(op, scalar, a, b));
-        self.folded_or(folded, ExprKind::Binary(op, left, right), ty, at)
+        self.folded_or(folded, ExprKind::Binary(op, left, right), result, at)
     }
 
     /// The type in which an operation on scalars or vectors is done.
@@ -252,12 +264,14 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let operand = self.value(operand);
+        let named = self.tree[place].ty.bare();
         let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
-        self.update(op, target, operand, false, at)
+        self.update(op, (target, named), operand, false, at)
     }
 
     /// `++` and `--`, before the place or, if they yield the old value, after it.
     pub fn step(&mut self, op: BinaryOp, place: ExprId, yields_old: bool, at: TokenIndex) -> ExprId {
+        let named = self.tree[place].ty.bare();
         let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
         let unit = match target.ty.shape() {
             Some((element, lanes)) if lanes == 1 || element.is_integer() => Type::CHAR,
@@ -265,13 +279,14 @@ impl Checker<'_> {
             _ => return self.invalid_operand(target, at),
         };
         let one = Value { id: self.constant(unit, 1, at), ty: unit };
-        self.update(op, target, one, yields_old, at)
+        self.update(op, (target, named), one, yields_old, at)
     }
 
+    /// The target comes with its type as the program names it, which is that of the result.
     fn update(
         &mut self,
         op: BinaryOp,
-        target: Value,
+        (target, named): (Value, Type),
         operand: Value,
         yields_old: bool,
         at: TokenIndex,
@@ -287,7 +302,7 @@ impl Checker<'_> {
             let Some(ty) = self.operation_type(op, target, operand, at) else { return self.error_node(at) };
             self.operand_as(operand, ty)
         };
-        self.node(ExprKind::Update { op, place: target.id, operand, yields_old }, target.ty, at)
+        self.node(ExprKind::Update { op, place: target.id, operand, yields_old }, named, at)
     }
 
     #[inline]

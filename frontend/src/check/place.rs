@@ -190,13 +190,17 @@ impl Checker<'_> {
 
     /// `place = value`.
     pub fn assign(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
+        let named = self.tree[place].ty.bare();
         let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
         let value = self.coerce(value, target.ty);
-        self.node(ExprKind::Assign(place, value), target.ty, at)
+        self.node(ExprKind::Assign(place, value), named, at)
     }
 
     /// A place that can be assigned to (C99 6.3.2.1).
     pub(super) fn modifiable(&mut self, place: ExprId, at: TokenIndex) -> Option<Value> {
+        if self.tree[place].ty.is_c_enum() {
+            self.forget_enum(place);
+        }
         let ty = self.tree[place].ty;
         let problem = match ty.kind() {
             TypeKind::Error => return None,
@@ -231,5 +235,5 @@ impl Checker<'_> {
 /// The type of a field of a record that is not a place.
 fn value_part(field: Type) -> Type {
     // An array keeps its `const` for the pointer that it decays to.
-    if field.is_array() { field } else { field.unqualified() }
+    if field.is_array() { field } else { field.bare() }
 }

@@ -1,16 +1,15 @@
-//! Structs, unions and enums: their tags, their members and their layout (C99 6.7.2).
+//! Structs and unions: their tags and their members (C99 6.7.2).
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derived_type::MAX_TYPE_DEPTH;
-use super::record_layout::{PendingField, lay_out};
+use super::record_layout::{Arrangement, FieldRole, PendingField, Rules, lay_out};
 use super::{Attributes, Checker, Context, Declared};
-use crate::constant::fold;
 use crate::fingerprint::Fingerprint;
 use crate::index::Usage;
-use crate::scope::{Entity, Tag};
+use crate::scope::{ForwardDeclarations, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{
@@ -32,41 +31,21 @@ impl RecordBuilder {
         Self { id, at, fields: Vec::new(), member_count: 0, members: FxHashMap::default() }
     }
 
-    /// Whether nothing in it takes room so far.
-    pub fn is_empty(&self) -> bool {
-        self.fields.iter().rev().all(|field| field.extent == 0)
-    }
-
-    pub fn add_base(&mut self, ty: Type, layout: Layout, extent: u64, at: TokenIndex) {
-        self.fields.push(PendingField { extent, ..PendingField::plain(ty, layout, at) });
+    pub fn add_base(&mut self, ty: Type, layout: Layout, at: TokenIndex) {
+        self.fields.push(PendingField { role: FieldRole::Base, ..PendingField::plain(ty, layout, at) });
         self.member_count += 1;
     }
-
-    /// Keeps the latest field from lying before an offset.
-    pub fn keep_last_from(&mut self, offset: u64) {
-        self.fields.last_mut().into_iter().for_each(|field| field.least_offset = offset);
-    }
-}
-
-/// An enum between its braces.
-#[derive(Default)]
-pub(crate) struct EnumBuilder {
-    /// The type of `enum tag : type`.
-    fixed: Option<Scalar>,
-    next: i128,
-    least: i128,
-    greatest: i128,
 }
 
 impl Checker<'_> {
-    fn tag_in_current_scope(&mut self, tag: Symbol) -> Option<Tag> {
+    pub(super) fn tag_in_current_scope(&mut self, tag: Symbol) -> Option<Tag> {
         match self.tags.depth() {
             0 => self.visible_tag(tag),
             _ => self.tags.in_current_block(tag).map(|binding| binding.meaning),
         }
     }
 
-    fn declare_tag(&mut self, name: Symbol, tag: Tag, at: TokenIndex) {
+    pub(super) fn declare_tag(&mut self, name: Symbol, tag: Tag, at: TokenIndex) {
         match self.tags.depth() {
             0 => self.builder().declare_tag(name, tag),
             _ => self.tags.bind(name, tag, at),
@@ -130,6 +109,25 @@ impl Checker<'_> {
         }
     }
 
+    fn forward_declarations(&mut self) -> &mut ForwardDeclarations {
+        match &mut self.context {
+            Context::Head(builder) => &mut builder.forward_declarations,
+            _ => &mut self.forward_declarations,
+        }
+    }
+
+    /// Notes that a type is named before its definition, which gets the attributes of layout that are given here.
+    pub fn declare_forward(&mut self, ty: Type, attributes: Attributes) {
+        let (packed, alignment) = self.forward_declarations().entry(ty).or_default();
+        *packed |= attributes.packed;
+        *alignment = attributes.alignment.max(*alignment);
+    }
+
+    pub(super) fn take_forward(&mut self, ty: Type) -> Option<Attributes> {
+        let (packed, alignment) = self.forward_declarations().remove(&ty)?;
+        Some(Attributes { packed, alignment, ..Attributes::default() })
+    }
+
     pub fn begin_record(
         &mut self,
         kind: RecordKind,
@@ -169,7 +167,12 @@ impl Checker<'_> {
             self.note_part(Type::record(record.id), name, Some(ty), at, Usage::Definition);
         }
         let Attributes { alignment, packed, .. } = attributes;
-        let field = PendingField { name, alignment, packed, width, ..PendingField::plain(ty, layout, at) };
+        let role = match width {
+            Some(width) => FieldRole::BitField { width },
+            None if attributes.no_unique_address && ty.as_record().is_some() => FieldRole::Overlapping,
+            None => FieldRole::Member,
+        };
+        let field = PendingField { name, ty, at, layout, alignment, packed, role };
         record.member_count += u32::from(!field.is_padding());
         record.fields.push(field);
     }
@@ -226,7 +229,9 @@ impl Checker<'_> {
     }
 
     pub fn end_record(&mut self, record: RecordBuilder, attributes: Attributes) -> Type {
-        let Some((record @ Record { id, .. }, _)) = self.laid_out(record, attributes) else {
+        let forward = self.take_forward(Type::record(record.id));
+        let attributes = attributes.with_layout_of(forward.unwrap_or_default());
+        let Some(record @ Record { id, .. }) = self.laid_out(record, attributes, Rules::C) else {
             return Type::ERROR;
         };
         let record = Arc::new(record);
@@ -237,14 +242,16 @@ impl Checker<'_> {
         Type::record(id)
     }
 
-    /// The record, and where its last field ends.
     pub(super) fn laid_out(
         &mut self,
         record: RecordBuilder,
         attributes: Attributes,
-    ) -> Option<(Record, u64)> {
+        rules: Rules,
+    ) -> Option<Record> {
         let RecordBuilder { id, at, fields: pending, members, .. } = record;
-        let (fields, layout, end) = lay_out(id.kind(), &pending, attributes, self.item.pragmas_at(at).pack);
+        let pack = self.item.pragmas_at(at).pack;
+        let Arrangement { fields, layout, data_size, class } =
+            lay_out(id.kind(), &pending, attributes, pack, rules, &self.records);
         let mut nested: Vec<Arc<Record>> = Vec::new();
         let mut seen = FxHashSet::default();
         let (mut depth, mut has_const_member) = (1, false);
@@ -268,20 +275,20 @@ impl Checker<'_> {
             return None;
         }
         let nested_fingerprints: Vec<Fingerprint> = nested.iter().map(|inner| inner.fingerprint).collect();
-        let fingerprint = Fingerprint::of(&(id, &fields, layout, nested_fingerprints));
-        let record = Record {
+        let fingerprint = Fingerprint::of(&(id, &fields, layout, data_size, class, nested_fingerprints));
+        Some(Record {
             id,
             fields,
             layout,
-            data_size: layout.size,
+            data_size,
+            class,
             is_pinned: false,
             nested: nested.into(),
             members,
             depth,
             has_const_member,
             fingerprint,
-        };
-        Some((record, end))
+        })
     }
 
     /// A struct that the program does not write, with members that have no names.
@@ -292,82 +299,5 @@ impl Checker<'_> {
             record.fields.push(PendingField::plain(ty, layout, at));
         }
         self.end_record(record, Attributes::default())
-    }
-
-    /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.
-    pub fn enum_by_tag(&mut self, tag: Symbol, may_be_incomplete: bool, at: TokenIndex) -> Type {
-        self.note_tag(tag, at, Usage::Use);
-        match self.visible_tag(tag) {
-            Some(Tag::Enum(ty)) => ty,
-            Some(Tag::Record(id)) => {
-                self.invalid_type(at, format!("`{tag}` is the tag of `{id}`, not of an enum"))
-            }
-            None if may_be_incomplete => Type::INT,
-            None => self.invalid_type(at, format!("`enum {tag}` is not defined")),
-        }
-    }
-
-    /// An enum whose type is written after a colon.
-    pub fn begin_fixed_enum(&mut self, ty: Type, at: TokenIndex) -> EnumBuilder {
-        let fixed = ty.as_scalar().filter(|scalar| scalar.is_integer());
-        if fixed.is_none() {
-            self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
-        }
-        EnumBuilder { fixed, ..EnumBuilder::default() }
-    }
-
-    pub fn add_enumerator(
-        &mut self,
-        builder: &mut EnumBuilder,
-        name: Symbol,
-        value: Option<ExprId>,
-        at: TokenIndex,
-    ) {
-        let value = value
-            .and_then(|value| self.require_integer(value, "an enumerator's value"))
-            .unwrap_or(builder.next);
-        let candidates = match builder.fixed {
-            Some(fixed) => &[fixed][..],
-            None => &[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong],
-        };
-        let scalar =
-            candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
-                let room = if builder.fixed.is_some() { "the enum's type" } else { "any integer type" };
-                self.error(at, format!("`{name}` does not fit in {room}"));
-                Scalar::ULong
-            });
-        *builder = EnumBuilder {
-            next: value + 1,
-            least: builder.least.min(value),
-            greatest: builder.greatest.max(value),
-            ..*builder
-        };
-        self.declare_name(name, Entity::Constant(Type::scalar(scalar), fold::wrap(scalar, value)), at);
-    }
-
-    /// An enum is the narrowest integer that holds its values, unsigned if it can be, as in GCC and clang.
-    pub fn end_enum(
-        &mut self,
-        builder: &EnumBuilder,
-        tag: Option<Symbol>,
-        packed: bool,
-        at: TokenIndex,
-    ) -> Type {
-        use Scalar::*;
-        let holds_all = |&scalar: &Scalar| {
-            (packed || scalar >= Int)
-                && fold::fits(scalar, builder.least)
-                && fold::fits(scalar, builder.greatest)
-        };
-        let narrowest = [UChar, Char, UShort, Short, UInt, Int, ULong].into_iter().find(holds_all);
-        let ty = Type::scalar(builder.fixed.or(narrowest).unwrap_or(Long));
-        match tag {
-            Some(tag) if self.tag_in_current_scope(tag).is_some() => {
-                self.error(at, format!("`{tag}` is already a tag in this scope"));
-            }
-            Some(tag) => self.declare_tag(tag, Tag::Enum(ty), at),
-            None => {}
-        }
-        ty
     }
 }

@@ -65,6 +65,9 @@ impl Checker<'_> {
         let Declared { at, storage, .. } = *declared;
         self.forbid_function_specifiers(declared);
         self.check_storage_version(declared);
+        if declared.attributes.linkage_name.is_some_and(|label| label != name) {
+            self.error(at, "only a function can be given another name with `__asm`");
+        }
         self.require_half_arithmetic(declared.ty.innermost(), at, "a `half` variable");
         let at_file_scope = self.names.depth() == 0;
         let is_sampler = declared.ty.as_opaque() == Some(Opaque::Sampler);
@@ -266,7 +269,7 @@ impl Checker<'_> {
                 (stored.ty, stored.alignment) = (variable.ty, alignment);
                 if let Some(Draft::Value(value)) = draft
                     && variable.is_foldable()
-                    && variable.ty.shape().is_some()
+                    && variable.ty.underlying().shape().is_some()
                     && let Some(value) = self.evaluate(value)
                 {
                     self.constant_locals.insert(local, value);

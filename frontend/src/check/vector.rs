@@ -26,10 +26,23 @@ impl Checker<'_> {
         self.splat(scalar, vector)
     }
 
+    /// The only part of a vector literal. Unlike a cast, the literal converts a `bool` to the element type, so 1 stays 1.
+    pub fn lone_lane(&mut self, part: ExprId, vector: Type) -> ExprId {
+        let (element, _) = vector.shape().expect("a vector type");
+        if self.tree[part].ty.unqualified() == Type::BOOL {
+            self.coerce(part, Type::scalar(element))
+        } else {
+            part
+        }
+    }
+
     /// `(float4)(parts…)`.
     pub fn vector_literal(&mut self, ty: Type, parts: &[ExprId], at: TokenIndex) -> ExprId {
         match *parts {
-            [only] => self.cast(ty, only, at),
+            [only] => {
+                let lane = self.lone_lane(only, ty);
+                self.cast(ty, lane, at)
+            }
             _ => self.vector_of(ty.unqualified(), parts, at),
         }
     }

@@ -15,7 +15,7 @@ pub fn declaration_text(ty: Type, declarator: &str) -> String {
 
 /// The value of a number, a sampler, or a vector or array of numbers.
 pub fn constant_text(ty: Type, value: &Constant) -> Option<String> {
-    let (element, length) = match (ty.shape(), ty.as_array()) {
+    let (element, length) = match (ty.without_c_enum().shape(), ty.as_array()) {
         (Some((scalar, 1)), _) => return Some(scalar_text(scalar, value.bits()?)),
         (Some((scalar, lanes)), _) => (Type::scalar(scalar), lanes.into()),
         (_, Some((element, length))) if !element.is_array() => (element, length?),
@@ -58,7 +58,14 @@ fn swizzles(element: Scalar, lanes: u8) -> Vec<Field> {
         let picked = crate::check::named_lanes(name, lanes)?;
         let (ty, offset) =
             (Type::vector(element, picked.len() as u8), element.bytes() * u64::from(picked[0]));
-        Some(Field { name: Some(Symbol::intern(name)), ty, offset, alignment: element.bytes(), bits: None })
+        Some(Field {
+            name: Some(Symbol::intern(name)),
+            ty,
+            offset,
+            alignment: element.bytes(),
+            is_overlapping: false,
+            bits: None,
+        })
     };
     NAMES.split(' ').filter_map(swizzle).collect()
 }

@@ -48,7 +48,7 @@ pub fn argument_type_name(mut ty: Type) -> String {
     match ty.as_opaque() {
         Some(Opaque::Image(shape, _)) => shape.name().into(),
         Some(Opaque::Pipe(packet, _)) => packet.to_string(),
-        _ => format!("{}{stars}", ty.unqualified()),
+        _ => format!("{}{stars}", ty.without_c_enum().unqualified()),
     }
 }
 

@@ -88,6 +88,7 @@ impl Mangler {
             Segment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
             Segment::Namespace(Some(name)) | Segment::Named(name) => self.source_name(name.as_str()),
             Segment::Type(kind, name) => self.class_name(kind, name),
+            Segment::Enum { name, .. } => self.class_name(RecordKind::Struct, name),
             Segment::Closure => {
                 self.push("UlvE");
                 self.ordinal(local_ordinal(path).unwrap_or(0));

@@ -1,66 +1,15 @@
-//! `__attribute__((…))`.
+//! `__attribute__((…))`, and the operands of each attribute in any spelling.
 
 use super::{Parsed, Parser};
-use crate::check::{Attributes, VectorAttribute};
+use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
 use crate::diagnostic::Warning;
 use crate::scope::Inlining;
-use crate::syntax::{TokenKind, sym};
+use crate::syntax::{Attribute, TokenIndex, TokenKind, sym};
 use crate::tree::Unroll;
+use crate::types::{AddressSpace, Type};
 
-#[derive(Clone, Copy)]
-enum Attribute {
-    Aligned,
-    Packed,
-    Overloadable,
-    Inlining(Inlining),
-    RequiredWorkGroupSize,
-    WorkGroupSizeHint,
-    VectorTypeHint,
-    RequiredSubGroupSize,
-    VectorLanes,
-    VectorBytes,
-    UnrollHint,
-    /// A promise or a hint that nothing here depends on.
-    Harmless,
-    /// It would change what the program means, so passing over it would give wrong code.
-    Unsupported,
-}
-
-/// What `aligned` means with no operand: the alignment of `long16`, the largest type.
-const LARGEST_ALIGNMENT: u64 = 128;
-
-fn attribute(name: &str) -> Option<Attribute> {
-    let name = name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name);
-    Some(match name {
-        "aligned" => Attribute::Aligned,
-        "packed" => Attribute::Packed,
-        "overloadable" => Attribute::Overloadable,
-        "always_inline" => Attribute::Inlining(Inlining::Always),
-        "noinline" => Attribute::Inlining(Inlining::Never),
-        "reqd_work_group_size" => Attribute::RequiredWorkGroupSize,
-        "work_group_size_hint" => Attribute::WorkGroupSizeHint,
-        "vec_type_hint" => Attribute::VectorTypeHint,
-        "intel_reqd_sub_group_size" => Attribute::RequiredSubGroupSize,
-        "ext_vector_type" => Attribute::VectorLanes,
-        "vector_size" => Attribute::VectorBytes,
-        "opencl_unroll_hint" => Attribute::UnrollHint,
-        "annotate" | "artificial" | "cold" | "const" | "convergent" | "deprecated" | "endian"
-        | "fallthrough" | "flatten" | "format" | "gnu_inline" | "hot" | "leaf" | "malloc" | "may_alias"
-        | "maybe_unused" | "nodebug" | "noduplicate" | "nonnull" | "noreturn" | "nosvm" | "nothrow"
-        | "optnone" | "pure" | "unused" | "used" | "visibility" | "warn_unused_result" | "weak" => {
-            Attribute::Harmless
-        }
-        "address_space" | "alias" | "cleanup" | "constructor" | "destructor" | "mode" => {
-            Attribute::Unsupported
-        }
-        _ => return None,
-    })
-}
-
-/// `__has_attribute`.
-pub fn has_attribute(name: &str) -> bool {
-    !matches!(attribute(name), None | Some(Attribute::Unsupported))
-}
+/// What `aligned` means with no operand, to clang, to the drivers and to the host's compiler.
+const DEFAULT_ALIGNMENT: u64 = 16;
 
 impl Parser<'_> {
     /// `attributes: (__attribute__ (( attribute? (, attribute?)* )))*`
@@ -76,7 +25,7 @@ impl Parser<'_> {
     fn attribute_list(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         loop {
             if self.token.kind() == TokenKind::Identifier {
-                self.attribute(attributes)?;
+                self.attribute(Attribute::gnu(self.symbol().as_str()), attributes)?;
             }
             if !self.eat(sym::COMMA) {
                 return Ok(());
@@ -85,20 +34,31 @@ impl Parser<'_> {
     }
 
     /// `attribute: identifier (( … ))?`
-    pub(super) fn attribute(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+    pub(super) fn attribute(&mut self, known: Option<Attribute>, attributes: &mut Attributes) -> Parsed<()> {
         let (name, at) = (self.symbol(), self.advance());
         let has_operands = self.is(sym::L_PAREN);
-        match attribute(name.as_str()) {
-            Some(Attribute::Aligned) if has_operands => {
-                let operand = self.parenthesized(Self::conditional)?;
-                attributes.alignment = attributes.alignment.max(self.check.alignment(operand));
-            }
+        match known {
             Some(Attribute::Aligned) => {
-                attributes.alignment = attributes.alignment.max(Some(LARGEST_ALIGNMENT))
+                let alignment = if has_operands {
+                    let operand = self.parenthesized(Self::conditional)?;
+                    self.check.alignment(operand)
+                } else {
+                    Some(DEFAULT_ALIGNMENT)
+                };
+                attributes.alignment = attributes.alignment.max(alignment);
+                attributes.has_aligned = true;
             }
             Some(Attribute::Packed) => attributes.packed = true,
+            Some(Attribute::NoUniqueAddress) => attributes.no_unique_address = true,
+            Some(Attribute::Space(_)) if !self.check.dialect.names_address_spaces() => {
+                self.check.error(at, "plain C has no address spaces");
+            }
+            Some(Attribute::Space(space)) => self.add_space(&mut attributes.space, Some(space), at),
             Some(Attribute::Overloadable) => attributes.overloadable = true,
-            Some(Attribute::Inlining(inlining)) => attributes.inlining = inlining,
+            Some(Attribute::AlwaysInline) => attributes.inlining = Inlining::Always,
+            Some(Attribute::NoInline) => attributes.inlining = Inlining::Never,
+            Some(Attribute::GnuInline) => attributes.gnu_inline = true,
+            Some(Attribute::NoThrow) => attributes.nothrow = true,
             Some(Attribute::RequiredWorkGroupSize) => {
                 attributes.kernel.required_work_group_size = self.counts()?
             }
@@ -119,26 +79,64 @@ impl Parser<'_> {
                 attributes.unroll = self.check.unroll_count(count);
             }
             Some(Attribute::UnrollHint) => attributes.unroll = Unroll::Fully,
-            other => {
-                match other {
-                    None => {
-                        _ = self.check.warn(
-                            Warning::UnknownAttribute,
-                            at,
-                            format!("unknown attribute `{name}`"),
-                        )
-                    }
-                    Some(Attribute::Unsupported) => {
-                        self.check.error(at, format!("the attribute `{name}` is not supported"));
-                    }
-                    Some(_) => {}
-                }
-                if has_operands {
-                    self.seek(self.past_group(self.position));
-                }
+            Some(Attribute::Harmless) => self.skip_operands(),
+            Some(Attribute::Unsupported) => {
+                self.check.error(at, format!("the attribute `{name}` is not supported"));
+                self.skip_operands();
+            }
+            None => {
+                self.check.warn(Warning::UnknownAttribute, at, format!("unknown attribute `{name}`"));
+                self.skip_operands();
             }
         }
         Ok(())
+    }
+
+    fn skip_operands(&mut self) {
+        if self.is(sym::L_PAREN) {
+            self.seek(self.past_group(self.position));
+        }
+    }
+
+    /// Adds an address space to those that are written in one place, which must agree.
+    pub(super) fn add_space(
+        &mut self,
+        written: &mut Option<AddressSpace>,
+        new: Option<AddressSpace>,
+        at: TokenIndex,
+    ) {
+        if let Some((first, second)) = written.zip(new).filter(|(first, second)| first != second) {
+            self.check.report_two_spaces(first, second, at);
+        }
+        *written = written.or(new);
+    }
+
+    /// A declarator's type, in the address space that an attribute beside its name gives it.
+    pub(super) fn in_declared_space(
+        &mut self,
+        ty: Type,
+        attributes: &mut Attributes,
+        at: TokenIndex,
+    ) -> Type {
+        if attributes.space.is_none() || ty.as_function().is_some() {
+            self.forbid_type_attributes(attributes, at);
+            return ty;
+        }
+        self.check.qualify(
+            ty,
+            TypeQualifiers { space: attributes.space.take(), ..TypeQualifiers::default() },
+            at,
+        )
+    }
+
+    /// Refuses the attributes that make another type, where there is none for them to apply to.
+    pub(super) fn forbid_type_attributes(&mut self, attributes: &mut Attributes, at: TokenIndex) {
+        if attributes.space.take().is_some() {
+            self.check.error(at, "an attribute for an address space cannot stand here");
+        }
+        if attributes.vector.take().is_some() {
+            self.check.error(at, "an attribute for a vector cannot stand here");
+        }
     }
 
     /// `( conditional (, conditional)* )`, with `N` positive constants.

@@ -68,6 +68,7 @@ impl Parser<'_> {
         for (derivation, at) in derivations.iter().rev() {
             ty = self.check.derive(ty, derivation, *at);
         }
+        ty = self.in_declared_space(ty, &mut attributes, at);
         let (parameters, brackets) = match derivations.into_iter().next() {
             Some((Derivation::Function { parameters, .. }, _)) => {
                 (Some(parameters), TypeQualifiers::default())
@@ -105,11 +106,15 @@ impl Parser<'_> {
         }
     }
 
-    /// `(qualifier | attributes)*`
+    /// `(qualifier | attributes)*`, after a `*`.
     pub(super) fn qualifiers(&mut self, attributes: &mut Attributes) -> Parsed<TypeQualifiers> {
+        if attributes.space.is_some() {
+            self.forbid_type_attributes(attributes, self.here());
+        }
         let mut qualifiers = TypeQualifiers::default();
         loop {
             self.attributes(attributes)?;
+            self.add_space(&mut qualifiers.space, attributes.space.take(), self.here());
             if !self.qualifier(&mut qualifiers) {
                 return Ok(qualifiers);
             }

@@ -104,11 +104,6 @@ pub(super) trait Grammar {
         Ok(Specifier::Common)
     }
 
-    /// The type that some words make, given the one that they make in C.
-    fn spelled_type(&self, _: &TypeWords, ty: Type) -> Type {
-        ty
-    }
-
     /// The operand of `ext_vector_type`.
     fn vector_lanes(&self, parser: &mut Parser) -> Parsed<Option<VectorAttribute>> {
         Ok(parser.counts()?.map(|[lanes]| VectorAttribute::Lanes(lanes)))

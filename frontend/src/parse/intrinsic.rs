@@ -86,8 +86,8 @@ impl<'a> Parser<'a> {
     /// `assignment`
     fn is_constant(&mut self, _: Symbol, at: TokenIndex) -> Parsed<ExprId> {
         let operand = self.assignment()?;
-        let operand = self.check.discarded(operand);
-        Ok(self.check.constant(Type::INT, self.check.bits(operand).is_some().into(), at))
+        let is_constant = self.check.is_constant(operand);
+        Ok(self.check.constant(Type::INT, is_constant.into(), at))
     }
 
     /// `assignment , assignment`. The driver does its own prediction.

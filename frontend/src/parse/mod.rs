@@ -18,8 +18,6 @@ mod tagged;
 
 use std::sync::Arc;
 
-pub use attribute::has_attribute;
-
 use self::grammar::Grammar;
 use crate::check::cpp::{Evaluation, Inquiry};
 use crate::check::{Checker, Context};

@@ -49,9 +49,14 @@ impl TypeWords {
         self.base.is_none() && !self.has_modifiers()
     }
 
-    /// Whether they make `signed char` or `long long`, which C++ tells from `char` and `long`.
-    pub fn is_twin(&self, ty: Type) -> bool {
-        (self.longs == 2 && !ty.is_error()) || (ty == Type::CHAR && self.is_unsigned.is_some())
+    /// Whether they make `signed char`, `long long` or `long double`, and not `char`, `long` or `double`.
+    fn is_twin(&self, ty: Type) -> bool {
+        match ty {
+            Type::CHAR => self.is_unsigned.is_some(),
+            Type::LONG | Type::ULONG => self.longs == 2,
+            Type::DOUBLE => self.longs == 1,
+            _ => false,
+        }
     }
 
     fn has_modifiers(&self) -> bool {
@@ -178,7 +183,9 @@ impl Parser<'_> {
             return Err(self.expected("a type"));
         }
         let written = self.type_from(&words, at);
-        let mut ty = self.check.available_type(self.grammar.spelled_type(&words, written), at);
+        let mut ty =
+            self.check.available_type(if words.is_twin(written) { written.twin() } else { written }, at);
+        self.add_space(&mut qualifiers.space, specifiers.attributes.space.take(), at);
         if let Some(vector) = specifiers.attributes.vector.take() {
             ty = self.check.vector_type(ty, vector, at);
         }
@@ -245,13 +252,11 @@ impl Parser<'_> {
             _ => return false,
         }
         let at = self.advance();
-        if let Some((first, second)) = written.space.zip(space).filter(|(first, second)| first != second) {
-            self.check.report_two_spaces(first, second, at);
-        }
+        self.add_space(&mut written.space, space, at);
         if written.access.zip(access).is_some_and(|(first, second)| first != second) {
             self.check.error(at, "an image or a pipe can have only one access qualifier");
         }
-        (written.space, written.access) = (written.space.or(space), written.access.or(access));
+        written.access = written.access.or(access);
         true
     }
 

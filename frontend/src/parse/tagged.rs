@@ -28,6 +28,10 @@ impl Parser<'_> {
         let (tag, at) = self.tag(&mut attributes)?;
         if let Some(tag) = tag.filter(|_| !self.is(sym::L_BRACE)) {
             let id = self.check.record_by_tag(kind, tag, self.is(sym::SEMICOLON), at);
+            self.forbid_type_attributes(&mut attributes, at);
+            if let Some(id) = id.filter(|_| attributes.packed || attributes.has_aligned) {
+                self.check.declare_forward(Type::record(id), attributes);
+            }
             return Ok((id.map_or(Type::ERROR, Type::record), Tagged::Names));
         }
         if !self.is(sym::L_BRACE) {
@@ -40,6 +44,7 @@ impl Parser<'_> {
         self.open_records.pop();
         outcome?;
         self.attributes(&mut attributes)?;
+        self.forbid_type_attributes(&mut attributes, at);
         Ok((
             self.check.end_record(record, attributes),
             if tag.is_some() { Tagged::Names } else { Tagged::AnonymousRecord },
@@ -98,6 +103,7 @@ impl Parser<'_> {
             let (mut declared, _) = self.declared(&specifiers, naming)?;
             let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
             self.attributes(&mut declared.attributes)?;
+            self.forbid_type_attributes(&mut declared.attributes, declared.at);
             self.check.add_field(record, &declared, width);
             // GCC and clang do without the last `;`.
             if !self.eat(sym::COMMA) {
@@ -112,13 +118,15 @@ impl Parser<'_> {
         let (tag, at) = self.tag(&mut attributes)?;
         if let Some(tag) = tag.filter(|_| !self.starts_definition()) {
             let may_be_incomplete = in_typedef || matches!(self.symbol(), sym::SEMICOLON | sym::STAR);
-            return Ok(self.check.enum_by_tag(tag, may_be_incomplete, at));
+            return Ok(self.check.enum_by_tag(tag, may_be_incomplete, attributes, at));
         }
-        let mut enumerators = EnumBuilder::default();
+        let mut fixed = None;
         if self.eat(sym::COLON) {
-            let (at, ty) = (self.here(), self.nested(Self::specifiers)?.ty);
-            enumerators = self.check.begin_fixed_enum(ty, at);
+            let at = self.here();
+            fixed = Some((self.nested(Self::specifiers)?.ty, at));
         }
+        let name = tag.map(RecordName::Tag).or_else(|| self.first_declarator().map(RecordName::Declarator));
+        let mut enumerators = self.check.begin_c_enum(name, fixed);
         self.expect(sym::L_BRACE)?;
         loop {
             self.enumerator(&mut enumerators)?;
@@ -128,7 +136,8 @@ impl Parser<'_> {
         }
         self.expect(sym::R_BRACE)?;
         self.attributes(&mut attributes)?;
-        Ok(self.check.end_enum(&enumerators, tag, attributes.packed, at))
+        self.forbid_type_attributes(&mut attributes, at);
+        Ok(self.check.end_enum(&enumerators, tag, attributes, at))
     }
 
     /// `enumerator: name attributes (= conditional)?`

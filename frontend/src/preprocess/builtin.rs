@@ -7,9 +7,9 @@ use super::include::{HeaderName, Search};
 use super::origin::Carried;
 use super::piece::Question;
 use super::reader::{Expander, steps};
+use crate::builtins;
 use crate::dialect::{Dialect, Language};
-use crate::syntax::{Lexicon, Symbol, Token, TokenKind, sym};
-use crate::{builtins, parse};
+use crate::syntax::{Attribute, Lexicon, Symbol, Token, TokenKind, sym};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Computed {
@@ -173,7 +173,9 @@ impl<T: Carried> Expander<'_, '_, T> {
                 name.map(|name| self.has_include(name))
             }
             Property::Builtin => word.map(|word| builtins::has_builtin(word, &self.state.input.dialect)),
-            Property::Attribute => plain.map(parse::has_attribute),
+            Property::Attribute => {
+                plain.map(|name| Attribute::gnu(name).is_some_and(Attribute::is_supported))
+            }
             Property::Feature => plain.map(|feature| {
                 FEATURES.contains(&feature) || self.state.lexicon == Lexicon::Cpp && cpp::has_feature(feature)
             }),

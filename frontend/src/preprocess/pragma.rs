@@ -1,4 +1,5 @@
-//! The pragmas that mean something here. All others are ignored (C99 6.10.6).
+//! The pragmas that mean something here, and those that are refused since they would change a value or a layout in
+//! a way that spvc cannot follow. All others are ignored (C99 6.10.6).
 
 use super::expand::string_contents;
 use super::origin::Carried;
@@ -6,7 +7,9 @@ use super::piece::PlacedPragma;
 use super::reader::Expander;
 use crate::builtins::Feature;
 use crate::diagnostic::{Level, Warning, WarningPragma, Warnings};
-use crate::syntax::{PragmaState, Symbol, Token, TokenKind, sym};
+use crate::dialect::CodeOptions;
+use crate::syntax::literal::{self, Integer, Number};
+use crate::syntax::{Attribute, PragmaState, Symbol, Token, TokenKind, sym};
 
 fn spellings(tokens: &[Token]) -> Vec<&'static str> {
     tokens.iter().map(|token| token.symbol().as_str()).collect()
@@ -35,16 +38,91 @@ impl<T: Carried> Expander<'_, '_, T> {
             ["push_macro", "(", _, ")"] => self.push_macro(tokens[2]),
             ["pop_macro", "(", _, ")"] => self.pop_macro(tokens[2]),
             ["OPENCL", "EXTENSION", ref operands @ ..] => self.extension(operands),
-            ["OPENCL" | "STDC", "FP_CONTRACT", ref operands @ ..] => match operands {
-                [switch @ ("ON" | "OFF" | "DEFAULT")] => {
-                    self.set_pragmas(PragmaState { contraction_off: *switch == "OFF", ..self.state.pragmas });
-                }
-                _ => {
-                    self.warn(Warning::IgnoredPragma, "expected `ON`, `OFF` or `DEFAULT` after `FP_CONTRACT`")
-                }
-            },
+            ["options", "align", "=", mode] | ["align", "=", mode] => self.align(mode),
+            ["OPENCL" | "STDC", "FP_CONTRACT", ref operands @ ..] => self.fp_contract(operands),
+            ["clang", "fp", ref options @ ..] => self.clang_fp(options),
+            ["float_control", "(", "precise", ")" | ",", ref rest @ ..] if rest.first() != Some(&"off") => {
+                self.require_strict_math(
+                    "float_control(precise)",
+                    CodeOptions::UNSAFE_MATH | CodeOptions::FINITE_MATH_ONLY | CodeOptions::NO_SIGNED_ZEROS,
+                )
+            }
+            ["STDC", "FENV_ROUND", "FE_TONEAREST" | "FE_DYNAMIC"]
+            | ["OPENCL", "SELECT_ROUNDING_MODE", "rte"] => {}
+            ["STDC", name @ "FENV_ROUND", ..]
+            | ["OPENCL", name @ "SELECT_ROUNDING_MODE", ..]
+            | [name @ "ms_struct", "on"]
+            | [name @ "scalar_storage_order", "big", ..]
+            | [name @ "redefine_extname", ..]
+            | [name @ "weak", _, "=", ..] => self.error(format!("this `{name}` pragma is not supported")),
+            ["clang", "attribute", ref operands @ ..] => self.clang_attribute(operands),
+            ["GCC", "error", ..] => {
+                let text = tokens[2..].iter().filter_map(|&token| string_contents(token));
+                self.error(text.collect::<String>())
+            }
             _ => {}
         }
+    }
+
+    fn fp_contract(&mut self, operands: &[&str]) {
+        match operands {
+            ["ON"] => self.forbid_contraction(false),
+            ["OFF"] => self.forbid_contraction(true),
+            ["DEFAULT"] => {
+                self.forbid_contraction(self.state.input.dialect.code.contains(CodeOptions::NO_CONTRACTION))
+            }
+            _ => self.warn(Warning::IgnoredPragma, "expected `ON`, `OFF` or `DEFAULT` after `FP_CONTRACT`"),
+        }
+    }
+
+    fn forbid_contraction(&mut self, contraction_off: bool) {
+        self.set_pragmas(PragmaState { contraction_off, ..self.state.pragmas });
+    }
+
+    /// `#pragma clang fp option(value) …`. What only allows more needs nothing done, and OpenCL has no exceptions.
+    fn clang_fp(&mut self, options: &[&str]) {
+        for option in options.chunks(4) {
+            match *option {
+                ["contract", "(", value @ ("on" | "off" | "fast"), ")"] => {
+                    self.forbid_contraction(value == "off")
+                }
+                [name @ ("reassociate" | "reciprocal"), "(", "off", ")"] => {
+                    self.require_strict_math(&format!("{name}(off)"), CodeOptions::UNSAFE_MATH)
+                }
+                ["reassociate" | "reciprocal", "(", "on", ")"]
+                | ["exceptions", "(", "ignore" | "maytrap" | "strict", ")"]
+                | ["eval_method", "(", "source", ")"] => {}
+                _ => return self.error(format!("`#pragma clang fp` does not support `{}`", option.concat())),
+            }
+        }
+    }
+
+    /// The driver is given the options that relax arithmetic too, and applies them to the whole module.
+    fn require_strict_math(&mut self, pragma: &str, contrary: CodeOptions) {
+        if self.state.input.dialect.code.intersects(contrary) {
+            self.error(format!(
+                "`{pragma}` cannot be honoured, since an option relaxes all of the unit's arithmetic"
+            ));
+        }
+    }
+
+    /// `#pragma clang attribute push (attribute, apply_to = …)`, which can be passed over for a hint.
+    fn clang_attribute(&mut self, operands: &[&str]) {
+        let mut words = operands.iter().take_while(|&&word| word != "apply_to");
+        if let Some(name) = words.find(|word| Attribute::gnu(word).is_some_and(Attribute::changes_meaning)) {
+            self.error(format!("a pragma cannot apply the attribute `{name}`; write it on each declaration"));
+        }
+    }
+
+    /// `#pragma options align=mode`, which shares its stack with `pack`.
+    fn align(&mut self, mode: &str) {
+        let operands: &[&str] = match mode {
+            "packed" => &["(", "push", "1", ")"],
+            "natural" | "native" | "power" => &["(", "push", "0", ")"],
+            "reset" => &["(", "pop", ")"],
+            _ => return self.error(format!("the alignment `{mode}` is not supported")),
+        };
+        self.change_packing(operands);
     }
 
     /// A listing has no macros left, so the operands that may use them are expanded.
@@ -172,7 +250,12 @@ impl<T: Carried> Expander<'_, '_, T> {
             operands.next_if(|word| action.is_some() && !word.starts_with(|c: char| c.is_ascii_digit()));
         let label = label.map(|label| Symbol::intern(label));
         let alignment = match operands.next() {
-            Some(number) => Some(number.parse::<u8>().ok().filter(|n| matches!(n, 0 | 1 | 2 | 4 | 8 | 16))?),
+            Some(number) => match literal::number(number) {
+                Ok(Number::Integer(Integer { value: value @ (0 | 1 | 2 | 4 | 8 | 16), .. })) => {
+                    Some(value as u8)
+                }
+                _ => return None,
+            },
             None => None,
         };
         let stack = &mut self.state.pushed_packs;

@@ -26,7 +26,11 @@ pub(crate) struct ScopeBuilder {
     /// Variables with no initializer so far, with their alignments. They are defined at the end, unless a
     /// later declaration defines them.
     tentative: Vec<(Symbol, u64, Place)>,
+    pub forward_declarations: ForwardDeclarations,
 }
+
+/// For types that are not defined yet: whether a declaration has made them `packed`, and their `aligned`.
+pub(crate) type ForwardDeclarations = FxHashMap<Type, (bool, Option<u64>)>;
 
 pub(crate) struct FunctionDeclaration {
     pub name: Symbol,
@@ -51,7 +55,13 @@ pub(crate) struct VariableDeclaration {
 impl ScopeBuilder {
     pub fn new(dialect: Dialect) -> Self {
         let scope = FileScope { dialect, ..FileScope::default() };
-        Self { scope, item: 0, ordinals: FxHashMap::default(), tentative: Vec::new() }
+        Self {
+            scope,
+            item: 0,
+            ordinals: FxHashMap::default(),
+            tentative: Vec::new(),
+            forward_declarations: FxHashMap::default(),
+        }
     }
 
     pub fn view(&self) -> View<'_> {
@@ -142,6 +152,13 @@ impl ScopeBuilder {
             _ => return Err(conflict(name, at, "is already declared")),
         }
         Ok(())
+    }
+
+    /// Replaces an enumerator, whose type is settled only at the end of its enum.
+    pub fn retype_enumerator(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
+        if let Some(Entity::Constant(..)) = self.current(name) {
+            self.set(name, entity, at);
+        }
     }
 
     /// Returns the function as all its declarations so far make it.

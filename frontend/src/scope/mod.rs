@@ -7,7 +7,7 @@ mod overloads;
 mod portable;
 mod questions;
 
-pub(crate) use builder::{FunctionDeclaration, ScopeBuilder, VariableDeclaration};
+pub(crate) use builder::{ForwardDeclarations, FunctionDeclaration, ScopeBuilder, VariableDeclaration};
 pub use file_scope::{
     Definition, FileScope, GlobalSymbol, Header, Inlining, KernelAttributes, Linkage, Parameter, Place, Role,
     View,

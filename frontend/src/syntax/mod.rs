@@ -1,5 +1,6 @@
 //! Tokens, their spellings, and the runs of them that the parser reads.
 
+mod attribute;
 mod item;
 mod lexer;
 pub mod literal;
@@ -9,6 +10,7 @@ mod stray;
 mod symbol;
 mod token;
 
+pub(crate) use attribute::Attribute;
 pub use item::{Item, PragmaState, TokenIndex};
 pub(crate) use lexer::Lexicon;
 pub(crate) use source::ChunkKind;

@@ -45,8 +45,9 @@ impl Type {
         Type::derived(TypeKind::Pattern(pattern))
     }
 
-    /// The type that C++ tells from this integer and C does not: `signed char`, `char16_t`, `wchar_t`,
-    /// `char32_t`, `long long` or `unsigned long long`. [`Type::unqualified`] forgets the difference.
+    /// The other type that is stored and computed with as this scalar is: `signed char`, `long long`,
+    /// `unsigned long long`, `long double`, or in C++ `char16_t`, `wchar_t` and `char32_t`.
+    /// [`Type::unqualified`] forgets the difference.
     pub fn twin(self) -> Type {
         Type(self.0 | TWIN)
     }

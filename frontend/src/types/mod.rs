@@ -15,7 +15,7 @@ pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
 pub use path::{FunctionName, Path, Receiver, Segment};
 pub use pattern::{Arguments, Pattern, TemplateArgument};
-pub use record::{BitRange, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
+pub use record::{BitRange, ClassLayout, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
 
 use crate::interner::Interner;
@@ -30,7 +30,6 @@ pub enum TypeKind {
     /// What could not be checked. It is compatible with everything, so one mistake gives one error.
     Error,
     Void,
-    /// An enum of C is the integer type that holds its values.
     Scalar(Scalar),
     Vector(Scalar, u8),
     /// The pointee has an address space, unless it is a pattern.
@@ -43,7 +42,7 @@ pub enum TypeKind {
     Opaque(Opaque),
     /// Only declarations have one. The checked tree has a pointer in its place.
     Reference(Type, ReferenceKind),
-    /// An enum of C++. The tree converts it to its integer before it computes with it.
+    /// The tree gives it the type of its integer before it computes with it.
     Enum(Path, Scalar),
     NullPointer(Scalar),
     /// A pointer to a data member, which is stored as the integer.
@@ -354,6 +353,18 @@ impl Type {
         matches!(self.kind(), TypeKind::Array(..) | TypeKind::Record(_))
     }
 
+    /// Unlike one of C++, it is compatible with its integer, and converts as that does.
+    #[inline]
+    pub fn is_c_enum(self) -> bool {
+        self.as_enum().is_some_and(|path| matches!(path.segment(), Segment::Enum { .. }))
+    }
+
+    /// The integer of an enum of C, and any other type itself.
+    #[inline]
+    pub fn without_c_enum(self) -> Type {
+        if self.is_c_enum() { self.underlying().qualified_like(self) } else { self }
+    }
+
     pub fn as_function(self) -> Option<&'static Signature> {
         if let TypeKind::Function(signature) = self.kind() { Some(signature) } else { None }
     }
@@ -364,11 +375,15 @@ impl Type {
 
     /// Whether the two are compatible (C99 6.2.7), their outermost qualifiers and address spaces aside.
     pub fn is_compatible(self, other: Type) -> bool {
-        if self.unqualified() == other.unqualified() {
+        if self.bare() == other.bare() {
             return true;
         }
         match (self.kind(), other.kind()) {
             (TypeKind::Error, _) | (_, TypeKind::Error) => true,
+            (TypeKind::Enum(a, _), TypeKind::Enum(b, _)) => a == b,
+            (TypeKind::Enum(_, a), TypeKind::Scalar(b)) | (TypeKind::Scalar(a), TypeKind::Enum(_, b)) => {
+                a == b && self.is_twin() == other.is_twin() && (self.is_c_enum() || other.is_c_enum())
+            }
             (&TypeKind::Pointer(a), &TypeKind::Pointer(b)) => {
                 a.qualifiers() == b.qualifiers() && a.space() == b.space() && a.is_compatible(b)
             }

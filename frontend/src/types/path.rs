@@ -15,8 +15,13 @@ pub enum Segment {
     /// The global namespace.
     Root,
     Namespace(Option<Symbol>),
-    /// A class or a class template. An enum counts as a struct.
+    /// A class or a class template. An enum of C++ counts as a struct.
     Type(RecordKind, RecordName),
+    /// An enum of C, with or without a `: type`.
+    Enum {
+        name: RecordName,
+        is_fixed: bool,
+    },
     /// The class of a lambda. Its parent is `Local`.
     Closure,
     /// A function or a function template.
@@ -167,6 +172,7 @@ impl Path {
         match self.primary().segment() {
             Segment::Namespace(name) => name,
             Segment::Type(_, RecordName::Tag(name) | RecordName::Declarator(name))
+            | Segment::Enum { name: RecordName::Tag(name) | RecordName::Declarator(name), .. }
             | Segment::Function(FunctionName { name, .. })
             | Segment::Named(name) => Some(name),
             _ => None,
@@ -199,6 +205,7 @@ impl fmt::Display for Path {
             (Segment::Function(FunctionName { ty, .. }), Some(sym::CONVERSION)) => {
                 write!(f, "operator {}", ty.as_function().map_or(ty, |signature| signature.result))
             }
+            (Segment::Enum { name: RecordName::Tag(tag), .. }, _) => write!(f, "enum {tag}"),
             (_, Some(name)) => write!(f, "{name}"),
             (Segment::Closure, None) => f.write_str("{lambda}"),
             (_, None) => f.write_str("{unnamed}"),

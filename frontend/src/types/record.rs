@@ -96,6 +96,7 @@ pub struct Record {
     /// How many of its bytes are its own, and all that copying or clearing it may touch. A class of C++ can
     /// lend the padding at its end to a class that derives from it, and an empty one has none at all.
     pub data_size: u64,
+    pub class: ClassLayout,
     /// Whether an object must be built where it is to stay, since its class has its own way to copy or
     /// destroy it. It is never an argument: its address is.
     pub is_pinned: bool,
@@ -109,6 +110,20 @@ pub struct Record {
     pub has_const_member: bool,
     /// Covers the fields, the layout and all that is nested.
     pub fingerprint: Fingerprint,
+}
+
+/// What the Itanium ABI needs to know of a class to place it in another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ClassLayout {
+    /// It has a size, but no data. No struct of C is.
+    pub is_empty: bool,
+    pub is_packed: bool,
+    /// It is no POD of C++03, so as a base it leaves the padding at its end to what follows.
+    pub lends_padding: bool,
+    /// The room that it takes as a base, unless it is empty: the ABI's `nvsize`.
+    pub base_size: u64,
+    /// The size of the largest empty class that it is or holds.
+    pub largest_empty: u64,
 }
 
 impl PartialEq for Record {
@@ -128,6 +143,8 @@ pub struct Field {
     pub offset: u64,
     /// What `aligned`, `packed` and `#pragma pack` have made of its type's.
     pub alignment: u64,
+    /// With `[[no_unique_address]]`, only the [`Record::data_size`] of its class is its own.
+    pub is_overlapping: bool,
     /// A bit-field's offset is that of its first byte. In C its type is the one that it is promoted to.
     pub bits: Option<BitRange>,
 }
@@ -138,6 +155,8 @@ pub struct BitRange {
     pub start: u8,
     pub width: u8,
     pub is_signed: bool,
+    /// The type that it is declared with, which overloads and `_Generic` see.
+    pub declared: Type,
 }
 
 impl BitRange {

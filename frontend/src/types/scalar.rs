@@ -1,6 +1,6 @@
 //! The arithmetic types, whose sizes OpenCL C fixes on every target.
 
-/// In order of conversion rank. `char` is signed, and `signed char` is the same type.
+/// In order of conversion rank. `char` is signed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
     Bool,
@@ -49,6 +49,7 @@ impl Scalar {
             UInt => "char32_t",
             Long => "long long",
             ULong => "unsigned long long",
+            Double => "long double",
             _ => self.name(),
         }
     }

@@ -7,9 +7,9 @@ mod operations;
 mod swizzle;
 mod value;
 
-use std::{env, fs};
+use std::fs;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use opencl3::kernel::Kernel;
 use spvc_db::Output;
 use spvc_example_host::device::{Argument, Device};
@@ -18,11 +18,9 @@ use self::generate::{Expression, Generator, Repertoire};
 use self::value::{Slot, Value};
 use crate::compile::{compile, module};
 use crate::isolate::Test;
+use crate::seeds;
 use crate::source::Source;
 
-/// `FIRST-LAST`, or one seed.
-const SEEDS: &str = "SPVC_VECTOR_SEEDS";
-const QUICK_SEEDS: &str = "1-2";
 /// So many of a seed's expressions are constant, and so many need not be.
 const EXPRESSIONS: [(Repertoire, usize); 2] = [(Repertoire::Constant, 80), (Repertoire::Full, 120)];
 /// More would mean that the expected values are at fault, or that nothing ran.
@@ -30,12 +28,9 @@ const MOST_EXCUSED: usize = 10;
 const OPTIONS: &str = "-cl-std=CL3.0";
 
 pub fn tests() -> Result<Vec<Test>> {
-    let seeds = env::var(SEEDS).unwrap_or_else(|_| QUICK_SEEDS.into());
-    let (first, last) = seeds.split_once('-').unwrap_or((&seeds, &seeds));
-    let range = first.parse().ok().zip(last.parse().ok()).filter(|(first, last)| first <= last);
-    let (first, last): (u64, u64) =
-        range.with_context(|| format!("{SEEDS} must be a seed, or FIRST-LAST"))?;
-    Ok((first..=last).map(|seed| Test::new(format!("vectors/{seed}"), move || check(seed))).collect())
+    Ok(seeds::chosen("SPVC_VECTOR_SEEDS", 1..=2)?
+        .map(|seed| Test::new(format!("vectors/{seed}"), move || check(seed)))
+        .collect())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

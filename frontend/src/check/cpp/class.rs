@@ -5,15 +5,18 @@ use std::sync::Arc;
 use super::lookup::hidden_tag;
 use super::special::copies;
 use super::{Declaration, Name, Wanted};
+use crate::check::record_layout::Rules;
 use crate::check::{Attributes, Checker, Declared, RecordBuilder};
 use crate::diagnostic::NameKind;
 use crate::fingerprint::Fingerprint;
 use crate::scope::cpp::{
-    Base, Class, ClassTraits, DataMember, Entity, Layer, Publication, Question, Traits, Visibility,
+    Base, Class, ClassTraits, DataMember, Entity, Function, Layer, Publication, Question, Traits, Visibility,
 };
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, Qualifiers, Record, RecordKind, RecordName, Segment, Type};
+use crate::types::{
+    Arguments, Path, Qualifiers, Record, RecordKind, RecordName, ReferenceKind, Segment, Type, TypeKind,
+};
 
 /// Lookup goes through each, and their number can double with every level.
 const MAX_BASES: u32 = 16_384;
@@ -112,6 +115,19 @@ impl Checker<'_> {
         }
     }
 
+    /// clang would pass the attributes of a declaration on to the definition, which here sees only its own.
+    pub fn forbid_early_layout(&mut self, ty: Type, attributes: Attributes, at: TokenIndex) {
+        if !attributes.packed && !attributes.has_aligned {
+            return;
+        }
+        let is_defined = ty
+            .as_class()
+            .is_some_and(|path| self.cpp.inquiry.is_open(path) || self.complete_class(path, at).is_some());
+        if !is_defined {
+            self.error(at, "`packed` and `aligned` can stand only on the definition of a class");
+        }
+    }
+
     /// Opens a class, unless it is defined already. The caller restores the frame and the enclosing class.
     pub fn begin_class(
         &mut self,
@@ -168,28 +184,14 @@ impl Checker<'_> {
                     .reject(at, format!("a class can have at most {MAX_BASES} bases, direct and indirect"));
             }
             Some(base) => {
-                let (Some(layout), Some(record)) = (self.layout(ty), &base.record) else { return };
-                let least_offset = self.claim_start(base, base.is(ClassTraits::EMPTY));
-                self.open().record.add_base(ty.bare(), layout, record.data_size, at);
-                self.open().record.keep_last_from(least_offset);
+                let Some(layout) = self.layout(ty.bare()) else { return };
+                self.open().record.add_base(ty.bare(), layout, at);
                 self.cpp.inquiry.amend_class(path, |class| class.base_count += base.base_count + 1);
                 let base = Base { class: base.path, visibility, is_dependent };
                 return self.cpp.inquiry.amend_class(path, |class| class.bases.push(base));
             }
         };
         self.error(at, format!("the base `{}` {problem}", ty.bare()));
-    }
-
-    /// The least offset for a subobject. Two objects of one class cannot share an address, even if they are empty.
-    fn claim_start(&mut self, part: &Class, is_empty_base: bool) -> u64 {
-        let (path, is_at_start) = (self.open().path, is_empty_base || self.open().record.is_empty());
-        self.cpp.inquiry.amend_class(path, |class| {
-            let clashes = part.leading_empties.iter().any(|empty| class.leading_empties.contains(empty));
-            if is_at_start && !clashes {
-                class.leading_empties.extend(&part.leading_empties);
-            }
-            u64::from(clashes && !class.is_union())
-        })
     }
 
     /// One with no name is an anonymous union or struct, whose members become the class's.
@@ -246,7 +248,6 @@ impl Checker<'_> {
         if let Some(name) = name {
             self.noting(|this| this.note_field(path, name, ty, at));
         }
-        let least_offset = inner.map_or(0, |inner| self.claim_start(&inner, false));
         let stored = Declared {
             ty: if ty.is_dependent() {
                 Type::ERROR
@@ -262,7 +263,6 @@ impl Checker<'_> {
         let mut open = self.cpp.class.take().expect("a class is open");
         let count = open.record.member_count;
         self.add_field(&mut open.record, &stored, width);
-        open.record.keep_last_from(least_offset);
         let is_padding = open.record.member_count == count;
         self.cpp.class = Some(open);
         if is_padding {
@@ -295,13 +295,10 @@ impl Checker<'_> {
         let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();
         class.traits |= traits_of(&class, &parts);
         class.traits.set(ClassTraits::FINAL, is_final);
-        if class.is(ClassTraits::EMPTY) {
-            class.leading_empties.push(path);
-        }
-        class.record = self
-            .laid_out(record, attributes)
-            .map(|(record, data_size)| Arc::new(class_record(record, data_size, &class, &parts)));
+        let record = self.laid_out(record, attributes, Rules::Cpp { is_pod: declares_pod(&class) });
+        class.record = record.map(|record| Arc::new(class_record(record, &class, &parts)));
         if let Some(record) = &class.record {
+            class.traits.set(ClassTraits::EMPTY, record.class.is_empty);
             self.keep_record(record);
         }
         let class = Arc::new(class);
@@ -315,49 +312,44 @@ impl Checker<'_> {
     }
 }
 
-fn class_record(mut record: Record, data_size: u64, class: &Class, parts: &[Arc<Class>]) -> Record {
-    // Every object has an address of its own, so even an empty one takes a byte.
-    let end_of = |(base, part): (&crate::types::Field, &Arc<Class>)| {
-        base.offset
-            + part
-                .record
-                .as_ref()
-                .filter(|_| part.is(ClassTraits::EMPTY))
-                .map_or(1, |record| record.layout.size)
+/// Whether its own declarations let a class be a POD for the purpose of layout (Itanium ABI 1.1). That is C++03's
+/// notion, which clang extends to members that are defaulted or deleted, and to move assignment.
+fn declares_pod(class: &Class) -> bool {
+    let is_copy = |function: &&Arc<Function>| copies(function) == Some(ReferenceKind::Lvalue);
+    let mut special_members = (class.functions(sym::CONSTRUCTOR).iter())
+        .chain(class.functions(sym::DESTRUCTOR))
+        .chain(class.functions(sym::ASSIGN_OPERATOR).iter().filter(is_copy));
+    let is_plain = |member: &DataMember| {
+        member.visibility == Visibility::Public
+            && member.initializer.is_none()
+            && !matches!(member.ty.innermost().kind(), TypeKind::Reference(..) | TypeKind::Atomic(_))
     };
-    let last_base = record.fields.iter().zip(parts).take(class.bases.len()).map(end_of).max();
-    record.layout.size =
-        record.layout.size.max(last_base.unwrap_or(1)).next_multiple_of(record.layout.alignment);
-    record.data_size = match class.traits {
-        traits if traits.contains(ClassTraits::EMPTY) => 0,
-        traits if traits.contains(ClassTraits::PLAIN) => record.layout.size,
-        _ => data_size,
-    };
-    let is_written =
-        |function: &Arc<_>| !crate::scope::cpp::Function::is(function, Traits::DEFAULTED | Traits::DELETED);
+    class.bases.is_empty() && !special_members.any(is_user_provided) && class.data.iter().all(is_plain)
+}
+
+fn is_user_provided(function: &Arc<Function>) -> bool {
+    !function.is(Traits::DEFAULTED | Traits::DELETED)
+}
+
+fn class_record(mut record: Record, class: &Class, parts: &[Arc<Class>]) -> Record {
     let copiers: Vec<_> =
         class.functions(sym::CONSTRUCTOR).iter().filter(|function| copies(function).is_some()).collect();
-    record.is_pinned = class.functions(sym::DESTRUCTOR).iter().chain(copiers.iter().copied()).any(is_written)
-        || (!copiers.is_empty() && copiers.iter().all(|function| function.is(Traits::DELETED)))
-        || parts.iter().any(|part| part.record.as_ref().is_some_and(|record| record.is_pinned));
+    record.is_pinned =
+        class.functions(sym::DESTRUCTOR).iter().chain(copiers.iter().copied()).any(is_user_provided)
+            || (!copiers.is_empty() && copiers.iter().all(|function| function.is(Traits::DELETED)))
+            || parts.iter().any(|part| part.record.as_ref().is_some_and(|record| record.is_pinned));
     // Overloads and deduction see the type that a bit-field is declared with. Only operators promote it.
     for (index, field) in (0..).zip(&mut record.fields).filter(|(_, field)| field.bits.is_some()) {
         field.ty = class.subobject_type(index);
     }
-    record.fingerprint = Fingerprint::of(&(
-        record.fingerprint,
-        &record.fields,
-        record.layout,
-        record.data_size,
-        record.is_pinned,
-    ));
+    record.fingerprint = Fingerprint::of(&(record.fingerprint, &record.fields, record.is_pinned));
     record
 }
 
 /// `parts` are the classes of its subobjects.
 fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
     let all_parts = |traits| parts.iter().all(|part| part.is(traits));
-    let is_usual = |function: &Arc<crate::scope::cpp::Function>| {
+    let is_usual = |function: &Arc<Function>| {
         function.is(Traits::DEFAULTED)
             && !function.is(Traits::DELETED | Traits::EXPLICIT)
             && function.visibility == Visibility::Public
@@ -371,17 +363,15 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
     let mut defaults =
         constructors.iter().filter(|constructor| constructor.required() == 0 || constructor.head.is_some());
     let starts_bare = constructors.is_empty() || (defaults.clone().count() == 1 && defaults.all(is_usual));
-    let may_take_itself = |function: &Arc<crate::scope::cpp::Function>| {
+    let may_take_itself = |function: &Arc<Function>| {
         copies(function).is_some() || (function.head.is_some() && function.required() <= 1)
     };
     let ends_bare =
         class.functions(sym::DESTRUCTOR).iter().all(is_usual) && all_parts(ClassTraits::ENDS_BARE);
     let keeps_copy =
         !constructors.iter().any(may_take_itself) && !assignments.iter().any(|f| copies(f).is_some());
-    let has_rvalue_reference = class
-        .data
-        .iter()
-        .any(|m| matches!(m.ty.as_reference(), Some((_, crate::types::ReferenceKind::Rvalue))));
+    let has_rvalue_reference =
+        class.data.iter().any(|m| matches!(m.ty.as_reference(), Some((_, ReferenceKind::Rvalue))));
     let has_own_constructor =
         constructors.iter().any(|c| !c.is(Traits::DEFAULTED | Traits::DELETED) || c.is(Traits::EXPLICIT));
     let is_aggregate = !has_own_constructor
@@ -389,12 +379,6 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
         && class.inherits.is_empty()
         && class.bases.iter().all(|base| base.visibility == Visibility::Public)
         && class.path.segment() != Segment::Closure;
-    let is_plain = is_aggregate
-        && constructors.is_empty()
-        && assignments.is_empty()
-        && ends_bare
-        && !has_initializer
-        && !has_reference;
 
     let filled_bases =
         parts.iter().take(class.bases.len()).filter(|base| !base.is(ClassTraits::EMPTY)).count();
@@ -422,8 +406,6 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
         ),
         (ClassTraits::ENDS_BARE, ends_bare),
         (ClassTraits::AGGREGATE, is_aggregate),
-        (ClassTraits::EMPTY, class.data.is_empty() && all_parts(ClassTraits::EMPTY)),
-        (ClassTraits::PLAIN, is_plain && class.bases.is_empty() && all_parts(ClassTraits::PLAIN)),
     ];
     let mut traits: ClassTraits =
         rules.into_iter().filter(|&(_, holds)| holds).map(|(traits, _)| traits).collect();

@@ -52,7 +52,7 @@ impl Checker<'_> {
         match op {
             Infix::Arithmetic(op) => {
                 self.unfold_overflow(result, op, [left, right]);
-                self.keep_long_long(result, [left_type, right_type])
+                result
             }
             _ => self.as_truth(result),
         }
@@ -78,16 +78,6 @@ impl Checker<'_> {
                 [a, b].map(|value| self.constant(ty, crate::constant::fold::wrap(scalar, value), at));
             self.tree.exprs[result.0 as usize].kind = ExprKind::Binary(op, left, right);
         }
-    }
-
-    /// C's rules do not tell `long long` from `long`.
-    fn keep_long_long(&mut self, result: ExprId, operands: [Type; 2]) -> ExprId {
-        let is_long = |ty: Type| matches!(ty.as_scalar(), Some(Scalar::Long | Scalar::ULong));
-        let expr = &mut self.tree.exprs[result.0 as usize];
-        if is_long(expr.ty) && operands.into_iter().any(|ty| ty.is_twin() && is_long(ty)) {
-            expr.ty = expr.ty.twin();
-        }
-        result
     }
 
     /// A test that has just been made gives a `bool`, where C's gives an `int`.
@@ -167,10 +157,9 @@ impl Checker<'_> {
             sym::MINUS => Prefix::Minus,
             _ => Prefix::Complement,
         };
-        let (ty, operand) = (self.tree[operand].ty, self.promoted_operand(operand));
+        let operand = self.promoted_operand(operand);
         let result = self.prefix(op, operand, at);
-        let result = self.retype(result, self.tree[result].ty);
-        self.keep_long_long(result, [ty; 2])
+        self.retype(result, self.tree[result].ty)
     }
 
     pub fn cpp_postfix(&mut self, operator: Symbol, operand: ExprId, at: TokenIndex) -> ExprId {

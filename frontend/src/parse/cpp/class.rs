@@ -66,10 +66,13 @@ impl Parser<'_> {
         specifiers.tagged = Some(if head.name.is_some() { Tagged::Names } else { Tagged::AnonymousRecord });
         if !self.starts_class_body() {
             let Some(name) = head.name else { return Err(self.expected("a name")) };
-            return Ok(match self.is(sym::SEMICOLON) && !specifiers.traits.contains(Traits::FRIEND) {
+            let ty = match self.is(sym::SEMICOLON) && !specifiers.traits.contains(Traits::FRIEND) {
                 true => self.check.declare_class(kind, &name).map_or(Type::ERROR, Path::ty),
                 false => self.check.elaborated_class(kind, &name),
-            });
+            };
+            self.forbid_type_attributes(&mut head.attributes, name.at);
+            self.check.forbid_early_layout(ty, head.attributes, name.at);
+            return Ok(ty);
         }
         let (at, end) = (head.name.as_ref().map_or(head.start, |name| name.at), self.past_class_body());
         let path = match &head.name {
@@ -145,6 +148,7 @@ impl Parser<'_> {
             let outcome = self
                 .nested(|parser| parser.bases_and_members(default))
                 .and_then(|()| self.attributes(&mut attributes));
+            self.forbid_type_attributes(&mut attributes, at);
             let class = self.check.end_class(attributes, is_final);
             outcome.map(|()| Some(class))
         } else {
@@ -234,6 +238,12 @@ impl Parser<'_> {
         } else {
             Ok(())
         };
+        self.forbid_type_attributes(&mut attributes, at);
+        if attributes.alignment.is_some() {
+            self.check
+                .error(at, "an enum cannot be given an alignment")
+                .help("align the variable or the member");
+        }
         let ty = self.check.end_enum_of_cpp(open, has_body, attributes.packed);
         outcome.map(|()| ty)
     }

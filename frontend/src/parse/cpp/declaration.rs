@@ -8,7 +8,7 @@ use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Entity, Product, Spot, Traits};
 use crate::syntax::{TokenIndex, TokenKind, sym};
-use crate::types::{Opaque, Pattern, RecordKind};
+use crate::types::{Opaque, Pattern, RecordKind, Type};
 
 impl Parser<'_> {
     /// `declaration: ; | using | namespace-alias | static_assert | template | extern string? template? declaration | simple`
@@ -94,13 +94,8 @@ impl Parser<'_> {
         } else if self.name().is_some()
             && matches!(self.ahead(1).symbol(), sym::EQ | sym::L_BRACKET | sym::__ATTRIBUTE__)
         {
-            let ((name, at), mut attributes) = (self.expect_name()?, Attributes::default());
-            self.cpp_attributes(&mut attributes)?;
-            self.expect(sym::EQ)?;
-            let mut ty = self.type_id_or_placeholder()?;
-            if let Some(vector) = attributes.vector.take() {
-                ty = self.check.vector_type(ty, vector, at);
-            }
+            let (name, at) = self.expect_name()?;
+            let (ty, attributes) = self.aliased(Self::type_id_or_placeholder)?;
             self.check.declare_alias(name, &Declared { attributes, ..Declared::of(ty, at) });
         } else {
             let mut names = Vec::new();
@@ -110,6 +105,18 @@ impl Parser<'_> {
             names.iter().for_each(|name| self.check.using_declaration(name));
         }
         self.expect_semicolon()
+    }
+
+    /// `attributes = type`, after the name of an alias.
+    pub(super) fn aliased(&mut self, type_rule: fn(&mut Self) -> Parsed<Type>) -> Parsed<(Type, Attributes)> {
+        let (at, mut attributes) = (self.here(), Attributes::default());
+        self.cpp_attributes(&mut attributes)?;
+        self.expect(sym::EQ)?;
+        let mut ty = type_rule(self)?;
+        if let Some(vector) = attributes.vector.take() {
+            ty = self.check.vector_type(ty, vector, at);
+        }
+        Ok((self.in_declared_space(ty, &mut attributes, at), attributes))
     }
 
     /// `rule (, rule)*`
@@ -229,13 +236,13 @@ impl Parser<'_> {
         } else if specifiers.tagged != Some(Tagged::AnonymousRecord) {
             self.declare_nothing(specifiers, at);
         } else if self.check.is_in_block() {
+            if specifiers.attributes.alignment.is_some() {
+                self.check.error(at, "the alignment of an anonymous union must stand after `union`");
+            }
             self.check.bind_anonymous(specifiers.ty, at, &mut self.pending_stmts);
         } else if self.check.cpp.class.is_some() {
-            self.check.add_data_member(
-                &Declaration::of(Declared::of(specifiers.ty, at), Traits::empty()),
-                None,
-                None,
-            );
+            let member = Declared { attributes: specifiers.attributes, ..Declared::of(specifiers.ty, at) };
+            self.check.add_data_member(&Declaration::of(member, Traits::empty()), None, None);
         } else {
             self.check.error(at, "an anonymous union outside a class or a function is not supported");
         }
@@ -282,6 +289,8 @@ impl Parser<'_> {
                     self.check.error(at, "a data member that is a template must be `static`");
                 }
                 let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
+                self.attributes(&mut declaration.plain.attributes)?;
+                self.forbid_type_attributes(&mut declaration.plain.attributes, at);
                 let initializer = self.skip_init();
                 self.check.add_data_member(&declaration, width, initializer);
             }

@@ -72,7 +72,9 @@ impl Parser<'_> {
     /// `specifiers pointer-operator*`, as after `operator`.
     pub(super) fn conversion_type(&mut self) -> Parsed<Type> {
         let mut ty = self.type_specifiers()?.ty;
-        while let Some((step, at)) = self.pointer_operator(&mut Attributes::default())? {
+        let mut attributes = Attributes::default();
+        while let Some((step, at)) = self.pointer_operator(&mut attributes)? {
+            self.forbid_type_attributes(&mut attributes, at);
             ty = self.stepped(ty, &step, at);
         }
         Ok(ty)
@@ -108,6 +110,7 @@ impl Parser<'_> {
         for (step, at) in steps.iter().rev() {
             ty = self.stepped(ty, step, *at);
         }
+        ty = self.in_declared_space(ty, &mut attributes, at);
         let function = steps
             .into_iter()
             .next()

@@ -135,7 +135,11 @@ impl Parser<'_> {
         let init = if self.is(sym::L_BRACE) {
             Init::List(self.braced_list()?)
         } else if ty.is_vector() && is_list && !self.starts_type_at(1) {
-            Init::Direct(self.arguments()?)
+            let mut parts = self.arguments()?;
+            if let [only] = &mut parts[..] {
+                *only = self.check.lone_lane(*only, ty);
+            }
+            Init::Direct(parts)
         } else {
             let operand = self.nested(Self::cpp_unary)?;
             return Ok(self.check.cpp_cast(Cast::Any, ty, operand, at));

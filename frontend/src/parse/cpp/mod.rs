@@ -165,10 +165,6 @@ impl Grammar for Cpp {
         parser.cpp_specifier(specifiers, words)
     }
 
-    fn spelled_type(&self, words: &TypeWords, ty: Type) -> Type {
-        if words.is_twin(ty) { ty.twin() } else { ty }
-    }
-
     fn vector_lanes(&self, parser: &mut Parser) -> Parsed<Option<VectorAttribute>> {
         parser.parenthesized(|parser| {
             if let Some(parameter) = parser.lone_value_parameter(&[sym::R_PAREN])? {

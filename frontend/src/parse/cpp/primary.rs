@@ -5,7 +5,7 @@ use super::specifier::simple_type;
 use crate::check::cpp::{Cast, Name, TypeTrait, Wanted};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::Entity;
-use crate::syntax::literal::{self, Number};
+use crate::syntax::literal;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Pattern, Scalar, Type};
@@ -183,11 +183,6 @@ impl Parser<'_> {
                     crate::constant::fold::convert(Scalar::Int, Scalar::Char, bits),
                     expr.at,
                 );
-            }
-            _ if spelling.contains(['l', 'L'])
-                && matches!(literal::number(spelling), Ok(Number::Integer(integer)) if integer.is_long_long) =>
-            {
-                expr.ty.twin()
             }
             _ => return value,
         };

@@ -104,7 +104,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
-        self.parse_elsewhere(start, frame, at, Parser::type_id).unwrap_or(Type::ERROR)
+        // As in clang, an alias template's `aligned` has no effect.
+        let aliased = self.parse_elsewhere(start, frame, at, |parser| parser.aliased(Parser::type_id));
+        aliased.map_or(Type::ERROR, |(ty, _)| ty)
     }
 
     /// The specifiers and the declarator of a function or a variable in the current item.

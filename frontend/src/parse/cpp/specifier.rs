@@ -8,7 +8,7 @@ use crate::parse::grammar::Specifier;
 use crate::parse::specifier::{Specifiers, TypeWords};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Entity, Product, Sort, Traits};
-use crate::syntax::{Symbol, TokenKind, sym};
+use crate::syntax::{Attribute, Symbol, TokenKind, sym};
 use crate::types::{Pattern, Scalar, Type};
 
 /// The type of a keyword that is one by itself.
@@ -181,16 +181,25 @@ impl Parser<'_> {
         }
     }
 
-    /// `[[ (using name :)? (attribute? (, attribute?)*) ]]`. The standard's own change nothing in a kernel, and
-    /// an unknown one has to be ignored.
+    /// `[[ (using name :)? ((name ::)? attribute)? (, ((name ::)? attribute)?)* ]]`
     fn standard_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         self.seek(self.position + 2);
+        let mut common_vendor = None;
+        if self.is(sym::USING) && self.ahead(2).symbol() == sym::COLON {
+            common_vendor = Some(self.ahead(1).symbol().as_str());
+            self.seek(self.position + 3);
+        }
         while !self.is(sym::R_BRACKET) && !self.at_end() {
-            let is_vendors = matches!(self.symbol().as_str(), "gnu" | "clang")
-                && self.ahead(1).symbol() == sym::COLON_COLON;
-            if is_vendors && crate::parse::has_attribute(self.ahead(2).symbol().as_str()) {
+            let mut vendor = common_vendor;
+            if self.ahead(1).symbol() == sym::COLON_COLON {
+                vendor = Some(self.symbol().as_str());
                 self.seek(self.position + 2);
-                self.attribute(attributes)?;
+            }
+            // An unknown one has to be ignored. It is worth a warning if it would count under another vendor.
+            let name = self.symbol().as_str();
+            let known = Attribute::scoped(vendor, name);
+            if known.is_some() || Attribute::gnu(name).is_some_and(Attribute::changes_meaning) {
+                self.attribute(known, attributes)?;
             }
             self.skip_to(&[sym::COMMA, sym::R_BRACKET]);
             self.eat(sym::COMMA);

@@ -220,10 +220,8 @@ impl Parser<'_> {
     fn alias_template(&mut self, templated: &Templated) -> Parsed<()> {
         self.advance();
         let name = self.qualified_name(Role::Declared)?;
-        self.cpp_attributes(&mut Default::default())?;
-        self.expect(sym::EQ)?;
         let start = self.here();
-        self.type_id_or_placeholder()?;
+        self.aliased(Self::type_id_or_placeholder)?;
         self.check.declare_template(Product::Alias, RecordKind::Struct, &name, templated, start, Some(start));
         self.expect_semicolon()
     }
@@ -235,6 +233,9 @@ impl Parser<'_> {
         let Some(name) = head.name.filter(|_| rest.is_some() || self.is(sym::SEMICOLON)) else {
             return Ok(false);
         };
+        if rest.is_none() {
+            self.check.forbid_early_layout(Type::VOID, head.attributes, name.at);
+        }
         let kind = record_kind(head.key);
         match name.qualifier {
             Some(Qualifier::Type(class)) if class.is_dependent() && !is_friend => {

@@ -8,7 +8,7 @@ mod tests;
 
 pub(super) use split::{Splitter, opens_scope};
 
-use crate::syntax::{Token, TokenKind, sym};
+use crate::syntax::{Attribute, Token, TokenKind, sym};
 
 /// What `__has_feature` and `__has_extension` know of C++, by clang's names without their `cxx_`.
 const FEATURES: &str =
@@ -36,11 +36,12 @@ pub(super) fn attribute_version(operand: &[Token]) -> Option<u32> {
             "carries_dependency" | "noreturn" => 200809,
             "deprecated" => 201309,
             "fallthrough" | "maybe_unused" | "nodiscard" => 201603,
+            "no_unique_address" => 201803,
             _ => 0,
         }),
         [vendor, colons, name] if colons.symbol() == sym::COLON_COLON => {
             let (vendor, name) = (word(vendor)?, word(name)?);
-            Some((vendor == "gnu" && crate::parse::has_attribute(name)).into())
+            Some(Attribute::scoped(Some(vendor), name).is_some_and(Attribute::is_supported).into())
         }
         _ => None,
     }

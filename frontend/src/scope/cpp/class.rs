@@ -29,8 +29,6 @@ pub(crate) struct Class {
     pub friend_functions: Vec<Arc<Function>>,
     /// The bases whose constructors it inherits.
     pub inherits: Vec<Path>,
-    /// The empty classes that lie at its start, where no other object of theirs may.
-    pub leading_empties: Vec<Path>,
     pub traits: ClassTraits,
     /// `None` until its closing brace, and for an enum.
     pub record: Option<Arc<Record>>,
@@ -85,8 +83,6 @@ bitflags! {
 
         const AGGREGATE = 1 << 4;
         const EMPTY = 1 << 5;
-        /// Laid out as in C, so that a derived class cannot use the padding at its end.
-        const PLAIN = 1 << 6;
         const FINAL = 1 << 7;
         const ENUM = 1 << 11;
         const STANDARD_LAYOUT = 1 << 12;
@@ -113,7 +109,6 @@ impl Class {
             friends: Vec::new(),
             friend_functions: Vec::new(),
             inherits: Vec::new(),
-            leading_empties: Vec::new(),
             traits: ClassTraits::empty(),
             record: None,
         }

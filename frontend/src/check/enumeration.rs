@@ -1,0 +1,163 @@
+//! The enums of C (C23 6.7.3.3), with clang's choice of their integers.
+
+use super::{Attributes, Checker, Context, Meaning};
+use crate::constant::fold;
+use crate::index::Usage;
+use crate::scope::{Entity, Tag};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::ExprId;
+use crate::types::{Path, RecordName, Scalar, Segment, Type};
+
+/// An enum between its braces.
+pub(crate) struct EnumBuilder {
+    /// `None` if nothing can name its type again, so that its integer will do.
+    path: Option<Path>,
+    /// The type of `enum tag : type`.
+    fixed: Option<Type>,
+    enumerators: Vec<(Symbol, TokenIndex, i128)>,
+}
+
+impl EnumBuilder {
+    fn type_with(&self, integer: Type) -> Type {
+        let Some((path, scalar)) = self.path.zip(integer.as_scalar()) else { return integer };
+        let ty = Type::enumeration(path, scalar);
+        if integer.is_twin() { ty.twin() } else { ty }
+    }
+
+    fn fits_in(&self, scalar: Scalar) -> bool {
+        self.enumerators.iter().all(|&(.., value)| fold::fits(scalar, value))
+    }
+
+    /// The narrowest integer that holds its values, unsigned if it can be.
+    fn integer(&self, is_packed: bool) -> Type {
+        use Scalar::*;
+        let candidates = [UChar, Char, UShort, Short, UInt, Int, ULong].into_iter();
+        match candidates.filter(|&scalar| is_packed || scalar >= Int).find(|&scalar| self.fits_in(scalar)) {
+            Some(Char) => Type::CHAR.twin(),
+            narrowest => Type::scalar(narrowest.unwrap_or(Long)),
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// The identity of an enum that is new here.
+    fn enum_path(&mut self, name: RecordName, is_fixed: bool) -> Path {
+        let owner = match self.context {
+            Context::Body(header, _) => {
+                let local = Segment::Local { tokens: 0, ordinal: self.enum_count };
+                self.enum_count += 1;
+                Path::ROOT.child(Segment::Named(header.linkage_name)).child(local)
+            }
+            _ => Path::ROOT,
+        };
+        owner.child(Segment::Enum { name, is_fixed })
+    }
+
+    /// What `enum tag` is before its enumerators.
+    fn incomplete_enum(&self, tag: Symbol) -> Type {
+        let path = Path::ROOT.child(Segment::Enum { name: RecordName::Tag(tag), is_fixed: false });
+        Type::enumeration(path, Scalar::Int)
+    }
+
+    /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.
+    pub fn enum_by_tag(
+        &mut self,
+        tag: Symbol,
+        may_be_incomplete: bool,
+        attributes: Attributes,
+        at: TokenIndex,
+    ) -> Type {
+        self.note_tag(tag, at, Usage::Use);
+        match self.visible_tag(tag) {
+            Some(Tag::Enum(ty)) => ty,
+            Some(Tag::Record(id)) => {
+                self.invalid_type(at, format!("`{tag}` is the tag of `{id}`, not of an enum"))
+            }
+            None if may_be_incomplete => {
+                let ty = self.incomplete_enum(tag);
+                self.declare_forward(ty, attributes);
+                ty
+            }
+            None => self.invalid_type(at, format!("`enum {tag}` is not defined")),
+        }
+    }
+
+    /// `fixed` is the type that is written after a colon.
+    pub fn begin_c_enum(
+        &mut self,
+        name: Option<RecordName>,
+        fixed: Option<(Type, TokenIndex)>,
+    ) -> EnumBuilder {
+        if let Some((ty, at)) = fixed.filter(|(ty, _)| !ty.is_integer()) {
+            self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
+        }
+        let fixed = fixed.map(|(ty, _)| ty.bare()).filter(|ty| ty.is_integer());
+        let path = name.map(|name| self.enum_path(name, fixed.is_some()));
+        EnumBuilder { path, fixed, enumerators: Vec::new() }
+    }
+
+    pub fn add_enumerator(
+        &mut self,
+        builder: &mut EnumBuilder,
+        name: Symbol,
+        value: Option<ExprId>,
+        at: TokenIndex,
+    ) {
+        let next = builder.enumerators.last().map_or(0, |&(.., last)| last + 1);
+        let value =
+            value.and_then(|value| self.require_integer(value, "an enumerator's value")).unwrap_or(next);
+        let fixed = builder.fixed.and_then(Type::as_scalar);
+        let candidates = match &fixed {
+            Some(fixed) => std::slice::from_ref(fixed),
+            None => &[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong],
+        };
+        let scalar =
+            candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
+                let room = if fixed.is_some() { "the enum's type" } else { "any integer type" };
+                self.error(at, format!("`{name}` does not fit in {room}"));
+                fixed.unwrap_or(Scalar::ULong)
+            });
+        let ty = builder.fixed.map_or(Type::scalar(scalar), |fixed| builder.type_with(fixed));
+        builder.enumerators.push((name, at, value));
+        self.declare_name(name, Entity::Constant(ty, fold::wrap(scalar, value)), at);
+    }
+
+    pub fn end_enum(
+        &mut self,
+        builder: &EnumBuilder,
+        tag: Option<Symbol>,
+        attributes: Attributes,
+        at: TokenIndex,
+    ) -> Type {
+        let forward = tag.and_then(|tag| self.take_forward(self.incomplete_enum(tag)));
+        let attributes = attributes.with_layout_of(forward.unwrap_or_default());
+        let integer = builder.fixed.unwrap_or_else(|| builder.integer(attributes.packed));
+        let scalar = integer.as_scalar().expect("an enum has an integer");
+        if forward.is_some() && (scalar.bytes() != 4 || attributes.alignment.is_some()) {
+            self.error(at, "an enum that is named before its definition must be laid out as an `int`");
+        }
+        // Enumerators are `int`s only if all of them can be.
+        if builder.fixed.is_none() && !builder.fits_in(Scalar::Int) {
+            for &(name, at, value) in &builder.enumerators {
+                self.retype_enumerator(name, Entity::Constant(integer, fold::wrap(scalar, value)), at);
+            }
+        }
+        let ty = builder.type_with(integer);
+        let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
+        match tag {
+            Some(tag) if self.tag_in_current_scope(tag).is_some() => {
+                self.error(at, format!("`{tag}` is already a tag in this scope"));
+            }
+            Some(tag) => self.declare_tag(tag, Tag::Enum(ty), at),
+            None => {}
+        }
+        ty
+    }
+
+    fn retype_enumerator(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
+        match self.names.depth() {
+            0 => self.builder().retype_enumerator(name, entity, at),
+            _ => self.names.bind(name, Meaning::Entity(entity), at),
+        }
+    }
+}

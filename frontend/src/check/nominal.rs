@@ -1,0 +1,59 @@
+//! The types that C computes with alike but tells apart by name: `signed char` from `char`, `long long` from `long`,
+//! `long double` from `double`, and an enum from its integer. An operand's [`Value`] has only the plain scalar, which is
+//! all that arithmetic needs. Its node keeps the name, for overloads, `_Generic` and `typeof`.
+
+use super::{Checker, Value};
+use crate::scope::Tag;
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Scalar, Type, TypeKind};
+
+impl Checker<'_> {
+    /// An expression as an operand, and its unqualified type as the program names it.
+    pub(super) fn named_value(&mut self, id: ExprId) -> (Value, Type) {
+        let written = self.bit_range(id).map_or(self.tree[id].ty, |bits| bits.declared);
+        let value = self.value(id);
+        let is_renamed = written.as_scalar().is_some() || written.is_c_enum();
+        (value, if is_renamed { self.completed_enum(written.bare()) } else { value.ty })
+    }
+
+    /// The type that `_Generic` sees.
+    pub fn value_type(&mut self, id: ExprId) -> Type {
+        self.named_value(id).1
+    }
+
+    /// Gives an expression of an enum of C the type of its integer, which is stored alike.
+    pub(super) fn forget_enum(&mut self, id: ExprId) {
+        let ty = self.tree[id].ty;
+        let integer = self.completed_enum(ty).underlying();
+        self.tree.exprs[id.0 as usize].ty = integer.qualified_like(ty);
+    }
+
+    /// An enum that was named before its enumerators was taken for an `int`. They may have made it unsigned since.
+    fn completed_enum(&mut self, ty: Type) -> Type {
+        let TypeKind::Enum(path, Scalar::Int) = *ty.kind() else { return ty };
+        match path.name().and_then(|tag| self.visible_tag(tag)) {
+            Some(Tag::Enum(complete)) if complete.as_enum() == Some(path) => complete.bare(),
+            _ => ty,
+        }
+    }
+
+    /// A value that is no place, under another name of its type.
+    pub(super) fn named_as(&mut self, id: ExprId, ty: Type) -> ExprId {
+        let expr = self.tree[id];
+        match expr.kind {
+            _ if expr.ty.bare() == ty || expr.ty.as_scalar().is_none() => id,
+            ExprKind::Constant(_) => self.node(expr.kind, ty, expr.at),
+            _ => self.node(ExprKind::Convert(id), ty, expr.at),
+        }
+    }
+
+    /// Names the type of an operation: `long long` outranks `long`, and `long double` outranks `double`.
+    #[inline]
+    pub(super) fn ranked_type(&self, ty: Type, operands: &[Value]) -> Type {
+        let Some(result) = ty.as_scalar().filter(|scalar| scalar.bytes() == 8) else { return ty };
+        let is_alike = |scalar: Scalar| scalar.bytes() == 8 && scalar.is_float() == result.is_float();
+        let outranks =
+            |value: &Value| self.tree[value.id].ty.is_twin() && value.ty.as_scalar().is_some_and(is_alike);
+        if operands.iter().any(outranks) { ty.twin() } else { ty }
+    }
+}

@@ -1,0 +1,102 @@
+//! The attributes that spvc knows, by name. It has all of clang's that can change a value or a layout, so that none
+//! of those is passed over as unknown.
+
+use crate::types::AddressSpace;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Attribute {
+    Aligned,
+    Packed,
+    NoUniqueAddress,
+    Space(AddressSpace),
+    Overloadable,
+    AlwaysInline,
+    NoInline,
+    GnuInline,
+    NoThrow,
+    RequiredWorkGroupSize,
+    WorkGroupSizeHint,
+    VectorTypeHint,
+    RequiredSubGroupSize,
+    VectorLanes,
+    VectorBytes,
+    UnrollHint,
+    /// A promise or a hint that nothing here depends on.
+    Harmless,
+    /// It would change what the program means, so passing over it would give wrong code.
+    Unsupported,
+}
+
+impl Attribute {
+    /// The `name` of `__attribute__((name))`.
+    pub fn gnu(name: &str) -> Option<Self> {
+        Some(match without_underscores(name) {
+            "aligned" => Self::Aligned,
+            "packed" => Self::Packed,
+            "opencl_private" => Self::Space(AddressSpace::Private),
+            // The two parts of global memory only say who allocated it.
+            "opencl_global" | "opencl_global_device" | "opencl_global_host" => Self::Space(AddressSpace::Global),
+            "opencl_constant" => Self::Space(AddressSpace::Constant),
+            "opencl_local" => Self::Space(AddressSpace::Local),
+            "opencl_generic" => Self::Space(AddressSpace::Generic),
+            "overloadable" => Self::Overloadable,
+            "always_inline" => Self::AlwaysInline,
+            "noinline" => Self::NoInline,
+            "gnu_inline" => Self::GnuInline,
+            "nothrow" => Self::NoThrow,
+            "reqd_work_group_size" => Self::RequiredWorkGroupSize,
+            "work_group_size_hint" => Self::WorkGroupSizeHint,
+            "vec_type_hint" => Self::VectorTypeHint,
+            "intel_reqd_sub_group_size" => Self::RequiredSubGroupSize,
+            "ext_vector_type" => Self::VectorLanes,
+            "vector_size" => Self::VectorBytes,
+            "opencl_unroll_hint" => Self::UnrollHint,
+            // Where `weak` would matter, linking fails.
+            "align_value" | "annotate" | "artificial" | "assume_aligned" | "cold" | "const" | "convergent"
+            | "deprecated" | "endian" | "enum_extensibility" | "fallthrough" | "flag_enum" | "flatten" | "format"
+            | "gcc_struct" | "hot" | "leaf" | "lifetimebound" | "loader_uninitialized" | "malloc" | "may_alias"
+            | "maybe_unused" | "minsize" | "no_destroy" | "nodebug" | "noduplicate" | "noescape" | "nomerge"
+            | "nonnull" | "noreturn" | "nosvm" | "optnone" | "pure" | "retain" | "returns_nonnull"
+            | "uninitialized" | "unused" | "used" | "visibility" | "warn_unused_result" | "weak" => Self::Harmless,
+            // Types and layouts.
+            "address_space" | "arm_sve_vector_bits" | "matrix_type" | "mode" | "ms_struct" | "neon_polyvector_type"
+            | "neon_vector_type" | "riscv_rvv_vector_bits" | "scalar_storage_order" | "transparent_union"
+            // What a name means.
+            | "abi_tag" | "alias" | "builtin_alias" | "clang_builtin_alias" | "cpu_dispatch" | "cpu_specific"
+            | "enable_if" | "ifunc" | "internal_linkage" | "weakref"
+            // What runs, and when.
+            | "amdgpu_kernel" | "blocks" | "cleanup" | "constructor" | "destructor" | "device_kernel"
+            | "init_priority" | "naked" | "nvptx_kernel" | "pass_dynamic_object_size" | "pass_object_size"
+            | "trivial_abi" => Self::Unsupported,
+            _ => return None,
+        })
+    }
+
+    /// `[[vendor::name]]`, or `[[name]]`. As in clang, each vendor has only its own.
+    pub fn scoped(vendor: Option<&str>, name: &str) -> Option<Self> {
+        use Attribute::*;
+        match vendor.map(without_underscores) {
+            None => (without_underscores(name) == "no_unique_address").then_some(NoUniqueAddress),
+            Some(vendor) => Self::gnu(name).filter(|attribute| match attribute {
+                Aligned | Packed | GnuInline | NoThrow | VectorBytes => vendor == "gnu",
+                Space(_) | Overloadable | VectorLanes => matches!(vendor, "clang" | "_Clang"),
+                _ => matches!(vendor, "gnu" | "clang" | "_Clang"),
+            }),
+        }
+    }
+
+    /// Whether a program could mean something else without it.
+    pub fn changes_meaning(self) -> bool {
+        use Attribute::*;
+        !matches!(self, Harmless | AlwaysInline | NoInline | WorkGroupSizeHint | VectorTypeHint | UnrollHint)
+    }
+
+    /// What `__has_attribute` and its kin say.
+    pub fn is_supported(self) -> bool {
+        self != Self::Unsupported
+    }
+}
+
+fn without_underscores(name: &str) -> &str {
+    name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name)
+}
