@@ -9,7 +9,7 @@ use crate::diagnostic::NameKind;
 use crate::scope::cpp::{Class, ClassTraits, Entity, Frame, Layer};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
-use crate::types::{Path, RecordKind, RecordName, Scalar, Type};
+use crate::types::{Path, RecordKind, RecordName, Scalar, Segment, Type};
 
 /// An enum between its braces.
 pub(crate) struct OpenEnum {
@@ -23,9 +23,19 @@ pub(crate) struct OpenEnum {
     enumerators: Vec<(Symbol, TokenIndex, Option<i128>)>,
 }
 
+/// The enum that a builtin name is, or is an enumerator of.
+pub(super) fn builtin_enum(name: Symbol) -> Option<Type> {
+    let tag = ["memory_order", "memory_scope"].into_iter().find(|tag| name.as_str().starts_with(tag))?;
+    let path = Path::ROOT.child(Segment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(tag))));
+    Some(Type::enumeration(path, Scalar::Int))
+}
+
 impl Checker<'_> {
     /// An enum with no fixed type and no negative enumerator needs no sign in a bit-field.
     pub(super) fn bit_field_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+        if ty.as_enum().and_then(Path::name).and_then(builtin_enum) == Some(ty.bare()) {
+            return Type::UINT.qualified_like(ty);
+        }
         let scope = ty
             .as_enum()
             .and_then(|path| self.class(path, at))
@@ -104,7 +114,7 @@ impl Checker<'_> {
 
     /// Where the enumerators of an enum that is not scoped are declared too.
     fn scope_around(&self, path: Path) -> Option<Path> {
-        let is_direct = !matches!(path.parent().segment(), crate::types::Segment::Local { .. });
+        let is_direct = !matches!(path.parent().segment(), Segment::Local { .. });
         if is_direct { Some(path.parent()) } else { self.declaring_scope() }
     }
 

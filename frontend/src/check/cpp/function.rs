@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::{Declaration, Name, Qualifier, Suffix, Templated, Wanted};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
-use crate::scope::Linkage;
 use crate::scope::cpp::{
-    Answer, Entity, Frame, Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Question,
-    Subject, Traits,
+    Answer, Entity, Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication,
+    Question, Subject, Traits,
 };
+use crate::scope::{Linkage, Parameter};
 use crate::syntax::{TokenIndex, sym};
-use crate::types::{FunctionName, Path, Receiver, Segment};
+use crate::types::{AddressSpace, FunctionName, Path, Receiver, Segment};
 
 /// What follows a function's declarator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -158,11 +158,20 @@ impl Checker<'_> {
         }
     }
 
+    /// A default argument sees the parameters so far, though it can use only their types (11.3.6/9).
     pub(super) fn defaults_of(&self, suffix: &Suffix, frame: &Frame) -> Box<[Option<Postponed>]> {
-        let postponed = |start: &Option<TokenIndex>| {
-            Some(Postponed { frame: frame.clone(), start: self.spot((*start)?) })
+        let postponed = |(index, start): (usize, &Option<TokenIndex>)| {
+            let start = self.spot((*start)?);
+            let named = |parameter: &Parameter| {
+                let is_reference = parameter.ty.as_reference().is_some();
+                let ty =
+                    if is_reference { parameter.ty } else { parameter.ty.or_in_space(AddressSpace::Private) };
+                Some((parameter.name?, Entity::Uncaptured(ty)))
+            };
+            let parameters = suffix.parameters[..=index].iter().filter_map(named).collect();
+            Some(Postponed { frame: frame.with(Layer::Locals(parameters)), start })
         };
-        suffix.defaults.iter().map(postponed).collect()
+        suffix.defaults.iter().enumerate().map(postponed).collect()
     }
 
     pub(super) fn implementation_of(

@@ -140,7 +140,11 @@ impl<'a> Inquiry<'a> {
         if level > MAX_INSTANTIATION_DEPTH || self.budget.get() == 0 {
             return self.give_up(level);
         }
-        let written = if let Question::Body(subject) = question { self.written_in(subject) } else { None };
+        let written = match *question {
+            Question::Body(ref subject) => self.written_in(subject),
+            Question::Class(path) => self.specialized_in(path),
+            _ => None,
+        };
         if let Some(item) = written.filter(|_| depth >= LONG_CHAIN && !self.is_aside) {
             self.compute_constants_before(item);
         }
@@ -182,7 +186,15 @@ impl<'a> Inquiry<'a> {
         let published = self.program.implementation(subject.path());
         let implementation = published.as_deref().or(subject.own_implementation())?;
         let is_made = implementation.frame.is_templated || implementation.head.is_some();
-        (!is_made && implementation.body.is_some()).then_some(implementation.item)
+        implementation.body?;
+        if is_made { self.specialized_in(subject.path()) } else { Some(implementation.item) }
+    }
+
+    /// The item of the explicit specialization that is or holds something, if no other instance does.
+    fn specialized_in(&self, path: Path) -> Option<ItemKey> {
+        let mut instances = path.ancestors().filter_map(|path| Some((path.primary(), path.arguments()?)));
+        let (template, arguments) = instances.next().filter(|_| instances.next().is_none())?;
+        Some(self.program.template(template)?.explicit.get(&arguments)?.source.start.item)
     }
 
     /// In order, each constant of a chain finds the one before it known. From its end, the chain would have a

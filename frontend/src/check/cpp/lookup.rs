@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Qualifier;
+use super::enumeration::builtin_enum;
 use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Meaning};
 use crate::scope::Tag;
@@ -132,8 +133,8 @@ impl Checker<'_> {
 
     fn builtin_entity(&self, name: Symbol) -> Option<Entity> {
         match builtins::lookup(name, &self.dialect)? {
-            Builtin::Type(ty) => Some(Entity::Type(ty)),
-            Builtin::Constant(ty, bits) => Some(Entity::Constant(ty, bits)),
+            Builtin::Type(ty) => Some(Entity::Type(builtin_enum(name).unwrap_or(ty))),
+            Builtin::Constant(ty, bits) => Some(Entity::Constant(builtin_enum(name).unwrap_or(ty), bits)),
             Builtin::Function(function) => Some(Entity::Builtin(function)),
             Builtin::Unavailable(_) => None,
         }
@@ -162,6 +163,9 @@ impl Checker<'_> {
                 }
                 let member = if ty.is_error() { ty } else { Type::pattern(Pattern::Member(ty.bare(), name)) };
                 Some(Found::of(Entity::Dependent(Sort::Value, member)))
+            }
+            Qualifier::Type(ty) if builtin_enum(name) == Some(ty.bare()) => {
+                self.builtin_entity(name).filter(|entity| !entity.is_scope()).map(Found::of)
             }
             Qualifier::Type(_) => {
                 let class = qualifier.path()?;

@@ -90,6 +90,7 @@ impl Checker<'_> {
             at: self.spot(at),
             primary: None,
             specializations: Vec::new(),
+            explicit: Default::default(),
             guides: Vec::new(),
         };
         if product == Product::Class && rest.is_some() {
@@ -132,6 +133,7 @@ impl Checker<'_> {
             at: self.spot(at),
             primary: Some(form),
             specializations,
+            explicit: Default::default(),
             guides,
         };
         self.cpp.inquiry.program.amend_template(template, |_| {});
@@ -325,6 +327,7 @@ impl Checker<'_> {
         let fitting: Vec<_> = template
             .specializations
             .iter()
+            .chain(template.explicit.get(&arguments))
             .filter_map(|form| Some((form, self.bindings_for(template, form, arguments, at)?)))
             .collect();
         let covers = |general: &Form, special: &Form| {
@@ -414,6 +417,8 @@ impl Checker<'_> {
 
 /// Adding the same form again changes nothing, since a class may be instantiated more than once.
 fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
+    let has_parameters = !form.head.parameters.is_empty();
+    let is_explicit = |pattern: Arguments| !has_parameters && !pattern.is_dependent();
     let earlier = match form.pattern {
         None if form.head.shape() != template.head.shape() => {
             return Err("has other template parameters here than before");
@@ -422,6 +427,7 @@ fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
             template.head = Arc::new(template.head.merged(&form.head));
             template.primary.as_mut()
         }
+        Some((pattern, _)) if is_explicit(pattern) => template.explicit.get_mut(&pattern),
         Some((pattern, _)) => {
             let is_same = |other: &&mut Form| other.pattern.is_some_and(|(other, _)| other == pattern);
             // Patterns can differ in what an alias has dropped, and then only their places tell them apart.
@@ -437,6 +443,9 @@ fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
                 || (form.rest.is_none() && template.product == Product::Class) => {}
         Some(earlier) if earlier.rest.is_some() => return Err("is already defined"),
         Some(earlier) => *earlier = form,
+        None if let Some((pattern, _)) = form.pattern.filter(|&(pattern, _)| is_explicit(pattern)) => {
+            template.explicit.insert(pattern, form);
+        }
         None if form.pattern.is_some() => template.specializations.push(form),
         None => template.primary = Some(form),
     }

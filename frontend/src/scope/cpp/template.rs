@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Entity, Frame, Function, Layer, Postponed, Spot};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
@@ -62,7 +64,10 @@ pub(crate) struct Template {
     pub frame: Frame,
     pub at: Spot,
     pub primary: Option<Form>,
+    /// The partial ones.
     pub specializations: Vec<Form>,
+    /// The explicit ones, by their arguments.
+    pub explicit: FxHashMap<Arguments, Form>,
     pub guides: Vec<Arc<Function>>,
 }
 
