@@ -29,7 +29,7 @@ pub use ir::{
     Value, limits,
 };
 pub use link::{
-    Cause, Definitions, Gatherer, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine,
+    Cause, Changer, Definitions, Gatherer, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine,
     kernel_groups, link, reach,
 };
 pub use objects::{Mention, ObjectError, link_objects};

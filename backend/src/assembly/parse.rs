@@ -57,7 +57,9 @@ pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
     let bytes = binary.to_bytes();
     let hash = ContentHash::of(&bytes);
     let entry_points = binary.instructions.iter().filter(|instruction| instruction.op == Op::EntryPoint);
-    let kernels = entry_points.map(|entry| LinkedKernel { name: entry.text(2), hash }).collect();
+    let kernels = entry_points
+        .map(|entry| LinkedKernel { name: entry.text(2), hash, local_variables: Vec::new() })
+        .collect();
     Ok(Module { bytes, kernels, needs: Needs::declared_by(&binary) })
 }
 

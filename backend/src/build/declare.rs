@@ -6,8 +6,8 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 use spirv::{BuiltIn, Decoration, Op, SamplerAddressingMode, SamplerFilterMode, StorageClass};
 
-use super::{Builder, Operands, as_operands};
-use crate::ir::{Home, Identity, Operand, Type, TypeId, Usage, Value};
+use super::{Builder, Operands, alignment_word, as_operands};
+use crate::ir::{Declared, Home, Identity, Operand, Type, TypeId, Usage, Value};
 
 impl Builder {
     /// The one instruction with these parts.
@@ -178,15 +178,15 @@ impl Builder {
 
     /// A pointer, for use in code, to the variable that is defined as `name`. Its definition may have
     /// another type.
-    pub fn global(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Value {
+    pub fn global(&mut self, name: &str, class: StorageClass, ty: TypeId, alignment: u64) -> Value {
         let pointer = self.ty(Type::Pointer(class, ty));
-        self.symbol(name, Usage::Access(class), pointer)
+        self.symbol(name, Usage::Access(Declared { class, alignment: alignment_word(alignment) }), pointer)
     }
 
     /// As [`Self::global`], but for an initializer, which must first give it to a `Bitcast`.
-    pub fn global_address(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Value {
+    pub fn global_address(&mut self, name: &str, class: StorageClass, ty: TypeId, alignment: u64) -> Value {
         let pointer = self.ty(Type::Pointer(class, ty));
-        self.symbol(name, Usage::Address(class), pointer)
+        self.symbol(name, Usage::Address(Declared { class, alignment: alignment_word(alignment) }), pointer)
     }
 
     /// The kernel that is defined as `name`, as the operand of `OpEnqueueKernel` or of a query.

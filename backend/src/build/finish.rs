@@ -15,6 +15,13 @@ impl Builder {
         self.into_definition(Content::Variable(variable), &live)
     }
 
+    /// Ends a definition that is there only for these types. See [`crate::Definitions::struct_members`].
+    pub fn finish_types(mut self, types: &[TypeId]) -> Definition {
+        let live = self
+            .mark_live(types.iter().map(|ty| ty.0).collect(), &mut Replacements::none(&self.instructions));
+        self.into_definition(Content::Types, &live)
+    }
+
     /// Ends a function, all of whose blocks have ended. Those that are not yet sealed are sealed now.
     pub fn finish_function(
         mut self,

@@ -5,6 +5,7 @@ mod finish;
 mod flow;
 mod fold;
 mod phis;
+mod retype;
 mod ssa;
 
 use hashbrown::HashTable;
@@ -61,7 +62,7 @@ impl MemoryAccess {
     }
 }
 
-fn alignment_word(alignment: u64) -> u32 {
+pub(crate) fn alignment_word(alignment: u64) -> u32 {
     alignment.min(1 << 31) as u32
 }
 
@@ -224,6 +225,17 @@ impl Builder {
         match self.describe(self.type_of(pointer)) {
             Type::Pointer(class, pointee) => (class, pointee),
             other => unreachable!("{other:?} is not a pointer"),
+        }
+    }
+
+    /// Whether a pointer is null or an offset from null, as in the usual `offsetof`. It lies within no object.
+    pub fn is_made_from_null(&self, pointer: Value) -> bool {
+        let is_null = |pointer: Value| {
+            matches!(self.instructions[pointer].op, Op::ConstantNull | Op::AccessChain | Op::PtrAccessChain)
+        };
+        match (self.instructions[pointer].op, self.instructions.operands(pointer)) {
+            (Op::Bitcast, &[Operand::Value(original)]) => is_null(original),
+            _ => is_null(pointer),
         }
     }
 

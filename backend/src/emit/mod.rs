@@ -69,6 +69,8 @@ pub(crate) struct Code {
     pub references: Vec<Reference>,
     /// The ids of its variables at module scope, builtin ones included.
     pub variables: Vec<(u32, StorageClass)>,
+    /// The names of those that last from one kernel to the next.
+    pub static_names: Vec<Box<str>>,
     pub names: Words,
     pub annotations: Words,
     pub kind: Kind,
@@ -111,6 +113,7 @@ pub(crate) struct Reference {
 pub(crate) enum Kind {
     Function(Box<FunctionCode>),
     Variable { id: u32, ty: u32, class: StorageClass },
+    Types,
 }
 
 /// A function, in the parts between which linking may add instructions.
@@ -209,6 +212,7 @@ fn emit_with(mut emitter: Emitter) -> Fragment {
             ty: emitter.id(definition.instructions.type_of(*variable).0),
             class: emitter.storage_class(*variable).expect("it is a variable"),
         },
+        Content::Types => Kind::Types,
     };
     let (names, annotations) = emitter.descriptions(|home| home != Home::Parameter);
     let mut code = Code {
@@ -221,6 +225,7 @@ fn emit_with(mut emitter: Emitter) -> Fragment {
         identities: Vec::with_capacity(definition.identities.len()),
         references: Vec::new(),
         variables: Vec::new(),
+        static_names: emitter.static_names(),
         names,
         annotations,
         kind,
@@ -358,6 +363,19 @@ impl<'a> Emitter<'a> {
             });
         }
         (names, annotations)
+    }
+
+    fn static_names(&self) -> Vec<Box<str>> {
+        let lasts = |target: Value| {
+            self.definition.instructions[target].home == Home::Static
+                && self.storage_class(target) != Some(StorageClass::Workgroup)
+        };
+        self.definition
+            .names
+            .iter()
+            .filter(|(target, _)| lasts(*target))
+            .map(|(_, name)| name.clone())
+            .collect()
     }
 
     fn contraction(&self, function: &Function) -> Contraction {

@@ -136,17 +136,28 @@ pub(crate) enum Usage {
     /// The function is a kernel that is enqueued or asked about.
     Enqueue,
     /// Code uses the variable, through a pointer of the type that it states.
-    Access(StorageClass),
+    Access(Declared),
     /// An initializer holds the variable's address, which it casts itself.
-    Address(StorageClass),
+    Address(Declared),
+}
+
+/// What a definition takes another's variable to be, besides its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Declared {
+    pub class: StorageClass,
+    pub alignment: u32,
 }
 
 impl Usage {
     /// `None` for a function.
     pub fn storage_class(self) -> Option<StorageClass> {
+        self.variable().map(|variable| variable.class)
+    }
+
+    pub fn variable(self) -> Option<Declared> {
         match self {
             Usage::Call | Usage::Enqueue => None,
-            Usage::Access(class) | Usage::Address(class) => Some(class),
+            Usage::Access(variable) | Usage::Address(variable) => Some(variable),
         }
     }
 }
@@ -298,6 +309,8 @@ pub enum ContractionRule {
 pub(crate) enum Content {
     Function(Function),
     Variable(Value),
+    /// Nothing but its declarations.
+    Types,
 }
 
 #[derive(Debug)]

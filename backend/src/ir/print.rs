@@ -33,6 +33,7 @@ impl fmt::Display for Definition {
                 writeln!(f, "variable {} = {}", self.name, printer.value(*variable))?;
                 lines(f, &declarations)
             }
+            Content::Types => lines(f, &declarations),
             Content::Function(function) => {
                 let kind = if function.kernel.is_some() { "kernel" } else { "function" };
                 writeln!(f, "{kind} {} -> {}", self.name, printer.ty(function.result))?;

@@ -7,11 +7,12 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
-use super::LinkError;
 use super::graph::{Graph, conflict};
 use super::module::Section;
+use super::{Definitions, LinkError};
+use crate::build::alignment_word;
 use crate::emit::{Code, Declaration, Fragment, Kind, Reference, Span, opcode_word};
-use crate::ir::{Identity, Usage, limits};
+use crate::ir::{Declared, Identity, Usage, limits};
 
 /// What linking has decided for a node. Zero is no id.
 #[derive(Clone, Default)]
@@ -46,7 +47,10 @@ pub(super) struct Declarations<'a> {
     errors: Vec<LinkError>,
 }
 
-pub(super) fn merge<'a>(graph: &Graph<'a>) -> Result<Declarations<'a>, Vec<LinkError>> {
+pub(super) fn merge<'a>(
+    graph: &Graph<'a>,
+    definitions: &dyn Definitions,
+) -> Result<Declarations<'a>, Vec<LinkError>> {
     let mut merged =
         Declarations { placements: vec![Placement::default(); graph.nodes.len()], ..<_>::default() };
     merged.shared = HashTable::with_capacity(
@@ -60,8 +64,11 @@ pub(super) fn merge<'a>(graph: &Graph<'a>) -> Result<Declarations<'a>, Vec<LinkE
             merged.placements[node].id = merged.fresh_id();
         }
     }
+    if let Some(members) = graph.struct_members {
+        merged.declare_self_contained(&members.code);
+    }
     for &(node, fragment) in &graph.postorder {
-        merged.declare_rest(graph, node, fragment);
+        merged.declare_rest(graph, definitions, node, fragment);
     }
     for &(node, fragment) in &graph.postorder {
         merged.check_calls(graph, node, fragment);
@@ -84,7 +91,13 @@ impl<'a> Declarations<'a> {
         ids
     }
 
-    fn declare_rest(&mut self, graph: &Graph<'a>, node: usize, fragment: &'a Fragment) {
+    fn declare_rest(
+        &mut self,
+        graph: &Graph<'a>,
+        definitions: &dyn Definitions,
+        node: usize,
+        fragment: &'a Fragment,
+    ) {
         let code = &fragment.code;
         let mut placement = std::mem::take(&mut self.placements[node]);
         self.placements[node].id = placement.id;
@@ -97,7 +110,7 @@ impl<'a> Declarations<'a> {
                     let used = graph.nodes[node].uses[index as usize];
                     let reference = &code.references[index as usize];
                     if graph.nodes[used].fragment.is_none() {
-                        self.import(used, fragment, index as usize, &placement.ids);
+                        self.import(definitions, used, fragment, index as usize, &placement.ids);
                     }
                     self.refer(used, reference, &mut placement)
                 }
@@ -113,6 +126,7 @@ impl<'a> Declarations<'a> {
             &Kind::Variable { id, ty, .. } => {
                 (placement.id, placement.ty) = (placement.ids[id as usize], placement.ids[ty as usize]);
             }
+            Kind::Types => {}
             Kind::Function(function) => {
                 placement.ty = placement.ids[function.ty as usize];
                 placement.ids.push(placement.id);
@@ -205,7 +219,14 @@ impl<'a> Declarations<'a> {
     }
 
     /// Declares what the unit does not define, with the type of the first reference to it.
-    fn import(&mut self, node: usize, user: &Fragment, index: usize, ids: &[u32]) {
+    fn import(
+        &mut self,
+        definitions: &dyn Definitions,
+        node: usize,
+        user: &Fragment,
+        index: usize,
+        ids: &[u32],
+    ) {
         let code = &user.code;
         let reference = &code.references[index];
         let class = reference.usage.storage_class();
@@ -221,7 +242,13 @@ impl<'a> Declarations<'a> {
         }
         let (id, ty) = (self.fresh_id(), ids[reference.ty as usize]);
         (self.placements[node].id, self.placements[node].ty) = (id, ty);
-        if let Some(class) = class {
+        if let Some(Declared { class, alignment }) = reference.usage.variable() {
+            // Other linkers match it only with an export that has the same decorations.
+            let declared = definitions.declared_alignment(&reference.name).map_or(1, alignment_word);
+            self.annotations.decorate(id, Decoration::Alignment, [alignment.max(declared)]);
+            if class == StorageClass::UniformConstant {
+                self.annotations.decorate(id, Decoration::Constant, []);
+            }
             self.variable_count += 1;
             return self.globals.add(Op::Variable, [ty, id, class as u32]);
         }

@@ -1,12 +1,12 @@
 //! What the roots reach, and what follows from who uses whom.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::StorageClass;
 
 use super::{Definitions, LinkError, ModuleKind};
 use crate::analysis::Contraction;
 use crate::emit::{ContentHash, Fragment, Kind};
-use crate::ir::{Usage, limits};
+use crate::ir::{Identity, Usage, limits};
 
 /// A function or a variable.
 pub(super) struct Node<'a> {
@@ -38,6 +38,8 @@ pub(super) struct Graph<'a> {
     pub kernels: Vec<(usize, &'a Fragment)>,
     /// The kernels that only other kernels start. They are entry points too.
     pub enqueued: Vec<(usize, &'a Fragment)>,
+    /// The members of structs that the fragments only point to.
+    pub struct_members: Option<&'a Fragment>,
     pub errors: Vec<LinkError>,
     roots: Vec<usize>,
 }
@@ -74,6 +76,23 @@ impl<'a> Graph<'a> {
             }
         }
         Graph { kernels, ..walker.graph }
+    }
+
+    /// The structs that some fragment points to, and none has the members of.
+    pub fn opaque_structs(&self) -> FxHashSet<&'a str> {
+        let identities = self.postorder.iter().flat_map(|(_, fragment)| &fragment.code.identities);
+        let mut opaque = FxHashSet::default();
+        for identity in identities.clone() {
+            if let Identity::IncompleteStruct(name) = identity {
+                opaque.insert(&**name);
+            }
+        }
+        for identity in identities {
+            if let Identity::Struct { name, .. } = identity {
+                opaque.remove(&**name);
+            }
+        }
+        opaque
     }
 
     /// For each node, a hash of it and all that it reaches.
@@ -234,7 +253,7 @@ impl<'a> Walker<'a> {
     }
 }
 
-fn name_too_long() -> String {
+pub(super) fn name_too_long() -> String {
     format!("a name can have at most {} bytes in SPIR-V", limits::STRING_BYTES)
 }
 
@@ -253,7 +272,7 @@ impl Node<'_> {
         match (&fragment.code.kind, usage) {
             (Kind::Function(_), Usage::Call) => (is_cycle && is_under_kernel)
                 .then(|| format!("this call to `{name}` is recursive, which OpenCL does not allow")),
-            (&Kind::Variable { class, .. }, Usage::Access(used_as) | Usage::Address(used_as)) if class == used_as => {
+            (&Kind::Variable { class, .. }, Usage::Access(used_as) | Usage::Address(used_as)) if class == used_as.class => {
                 is_cycle.then(|| {
                     format!("the initializer of `{name}` leads back to its own address, which SPIR-V cannot express")
                 })

@@ -4,6 +4,7 @@ mod declarations;
 mod gather;
 mod graph;
 mod lines;
+mod marks;
 mod module;
 mod needs;
 
@@ -17,6 +18,9 @@ use crate::Target;
 use crate::emit::{ContentHash, Fragment};
 use crate::ir::{Position, Requirement};
 
+/// A variable whose initializer ran while compiling, and changed another. It is named if other objects may have it too.
+pub type Changer = Option<String>;
+
 /// The functions and variables of a unit, by the names that they were built with.
 pub trait Definitions {
     /// `None` if the unit does not define it. Each name is asked for once.
@@ -24,6 +28,29 @@ pub trait Definitions {
 
     /// Whether an object exports it or, if it is not defined, imports it.
     fn is_external(&self, name: &str) -> bool;
+
+    /// Whether other objects may define it too. Such a variable, and each static of such a function, is one object
+    /// in a program.
+    fn is_link_once(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// What has made the initial value of such a variable, in order, after its own initializer.
+    fn changers(&self, _variable: &str) -> &[Changer] {
+        &[]
+    }
+
+    /// What the declarations of an imported variable ask for, beyond its type's own.
+    fn declared_alignment(&self, _variable: &str) -> Option<u64> {
+        None
+    }
+
+    /// Other linkers match an import with an export only if the structs that they point to have the same members, so
+    /// an object cannot leave one opaque just because its code does not look inside. This gives those that the types of
+    /// some `symbols` point to, that `is_opaque` picks, and that the unit defines.
+    fn struct_members(&self, _symbols: &[&str], _is_opaque: &dyn Fn(&str) -> bool) -> Option<Fragment> {
+        None
+    }
 
     /// Why the device cannot meet a requirement, if it cannot.
     fn objection_to(&self, _requirement: Requirement) -> Option<String> {
@@ -61,6 +88,8 @@ pub struct LinkedKernel {
     pub name: String,
     /// Covers the kernel and all that it reaches.
     pub hash: ContentHash,
+    /// The size and the alignment of each variable in local memory that it reaches. Only [`crate::link_objects`] fills it.
+    pub local_variables: Vec<(u64, u64)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,13 +113,25 @@ pub fn link(
     kind: ModuleKind,
     target: Target,
 ) -> Result<Module, Vec<LinkError>> {
-    let graph = Graph::walk(roots, definitions, kind);
+    let mut graph = Graph::walk(roots, definitions, kind);
     if !graph.errors.is_empty() {
         return Err(graph.errors);
     }
-    let mut declarations = declarations::merge(&graph)?;
+    let struct_members = struct_members(&graph, definitions);
+    graph.struct_members = struct_members.as_ref();
+    let mut declarations = declarations::merge(&graph, definitions)?;
     let lines = Lines::find(&graph, definitions, &mut declarations);
-    module::write(&graph, declarations, lines, Needs::of(&graph, definitions), target)
+    module::write(&graph, definitions, declarations, lines, target)
+}
+
+fn struct_members(graph: &Graph, definitions: &dyn Definitions) -> Option<Fragment> {
+    let symbols: Vec<&str> =
+        graph.nodes.iter().filter(|node| node.has_linkage).map(|node| node.name).collect();
+    if symbols.is_empty() {
+        return None;
+    }
+    let opaque = Some(graph.opaque_structs()).filter(|opaque| !opaque.is_empty())?;
+    definitions.struct_members(&symbols, &|name| opaque.contains(name))
 }
 
 /// What one kernel needs, and the names of the definitions that it reaches.

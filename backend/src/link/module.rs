@@ -9,12 +9,11 @@ use spirv::{
 
 use super::declarations::Declarations;
 use super::graph::Graph;
-use super::needs::LANGUAGE_OPTION;
-use super::{Gatherer, Lines, LinkError, LinkedKernel, Module, Needs};
+use super::{Definitions, Gatherer, Lines, LinkError, LinkedKernel, Module, Needs, marks};
 use crate::analysis::Contraction;
 use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
 use crate::ir::limits;
-use crate::{SpirvVersion, Target, marks};
+use crate::{SpirvVersion, Target};
 
 /// Instructions with their final ids.
 #[derive(Clone, Default)]
@@ -76,9 +75,9 @@ struct Writer<'a> {
 
 pub(super) fn write<'a>(
     graph: &'a Graph<'a>,
+    definitions: &dyn Definitions,
     declarations: Declarations<'a>,
     lines: Lines,
-    needs: Needs,
     target: Target,
 ) -> Result<Module, Vec<LinkError>> {
     const BOUND_POSITION: usize = 3;
@@ -93,9 +92,15 @@ pub(super) fn write<'a>(
         .map(|&(node, fragment)| writer.entry_point(node, fragment))
         .collect();
 
+    let needs = Needs::of(graph, definitions);
+    let marks = if graph.is_object {
+        marks::of_object(graph, definitions, &writer.contractions, &needs)?
+    } else {
+        Vec::new()
+    };
     writer.header(&needs, target);
     writer.entry_points(needs.version)?;
-    writer.debug_information(&needs);
+    writer.debug_information(definitions, &marks);
     writer.annotations();
     writer.out.append(&writer.declarations.globals);
     writer.functions();
@@ -103,10 +108,11 @@ pub(super) fn write<'a>(
     writer.check_size()?;
 
     let hashes = graph.hashes();
-    let kernels = graph
-        .kernels
-        .iter()
-        .map(|&(node, kernel)| LinkedKernel { name: kernel.name().into(), hash: hashes[node] });
+    let kernels = graph.kernels.iter().map(|&(node, kernel)| LinkedKernel {
+        name: kernel.name().into(),
+        hash: hashes[node],
+        local_variables: Vec::new(),
+    });
     let bytes = writer.out.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
     Ok(Module { bytes, kernels: kernels.collect(), needs })
 }
@@ -192,30 +198,10 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// The strings that an object has for the linker.
-    fn marks(&self, needs: &Needs) -> Vec<String> {
-        let mut strings = Vec::new();
-        for (node, (contraction, _)) in self.graph.nodes.iter().zip(&self.contractions) {
-            if node.has_linkage && contraction.is_forbidden {
-                strings.push(format!("{}{}", marks::CONTRACTION_OFF, node.name));
-            }
-        }
-        for entry in &self.entry_points {
-            let (contraction, calls_import) = self.contractions[entry.node];
-            if calls_import && !contraction.must_be_off() {
-                strings.push(format!("{}{}", marks::CONTRACTION_UNKNOWN, entry.fragment.name()));
-            }
-        }
-        let options = needs.build_options.iter().filter(|option| !option.starts_with(LANGUAGE_OPTION));
-        strings.extend(options.map(|option| format!("{}{option}", marks::BUILD_OPTION)));
-        strings
-    }
-
-    fn debug_information(&mut self, needs: &Needs) {
+    fn debug_information(&mut self, definitions: &dyn Definitions, marks: &[String]) {
         self.out.append(&self.lines.files);
         let kernels = self.entry_points.iter().flat_map(|entry| &entry.function.kernel);
-        let marks = if self.graph.is_object { self.marks(needs) } else { Vec::new() };
-        let strings = kernels.flat_map(|kernel| &kernel.strings).chain(&marks);
+        let strings = kernels.flat_map(|kernel| &kernel.strings).chain(marks);
         for text in strings.filter(|text| text.len() <= limits::STRING_BYTES) {
             self.out.with_string(Op::String, [self.declarations.fresh_id()], text, []);
         }
@@ -223,11 +209,15 @@ impl<'a> Writer<'a> {
             self.out.add(Op::Source, [source.language as u32, source.version]);
         }
         self.out.append(&self.declarations.names);
+        let suffix = self.graph.is_object.then(|| marks::private_suffix(self.graph));
         for &(node, fragment) in &self.graph.postorder {
             let placement = &self.declarations.placements[node];
             // Drivers take a function with a kernel's name for the kernel, so only the entry point has it.
             if fragment.kernel().is_none() {
-                self.out.name(placement.id, fragment.name());
+                match suffix.as_deref().filter(|_| marks::is_private(&self.graph.nodes[node], definitions)) {
+                    Some(suffix) => self.out.name(placement.id, &[fragment.name(), suffix].concat()),
+                    None => self.out.name(placement.id, fragment.name()),
+                }
                 if let Some(function) = fragment.function() {
                     function.parameter_names.relocate(&placement.ids, &mut self.out.0);
                 }

@@ -74,7 +74,7 @@ impl Needs {
     pub(super) fn of(graph: &Graph, definitions: &dyn Definitions) -> Self {
         let mut needs = Needs { build_options: definitions.build_options(), ..Needs::default() };
         let mut until_core = BTreeSet::new();
-        for (_, fragment) in &graph.postorder {
+        for fragment in graph.postorder.iter().map(|&(_, fragment)| fragment).chain(graph.struct_members) {
             for (requirement, at) in fragment.requirements() {
                 let cause = || Some(Cause { definition: fragment.definition().into(), at });
                 match requirement {

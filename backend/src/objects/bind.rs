@@ -6,6 +6,7 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{FunctionControl, LinkageType, Op};
 
+use super::initial_values::{self, GUARD};
 use super::pool::{Node, Pool, Symbol};
 use super::reconcile::Casts;
 use super::{Mention, ObjectError};
@@ -18,15 +19,19 @@ const CLANG_KERNEL_BODY: &str = "__clang_ocl_kern_imp_";
 fn strength(symbol: &Symbol) -> u8 {
     match symbol.linkage {
         LinkageType::Import => 0,
-        LinkageType::Export => 2,
-        _ => 1,
+        _ if symbol.is_marked => 1,
+        LinkageType::Export => 3,
+        _ => 2,
     }
 }
 
 /// The other names that a constructor or a destructor of C++ may have. With no virtual bases, that for a complete
 /// object (`C1`, `D1`) is that for a base (`C2`, `D2`). clang calls the first, and defines only the second.
+/// The name of a static in one begins with the function's.
 fn other_forms(name: &str) -> impl Iterator<Item = String> {
-    let mut at = if name.starts_with("_ZN") { 3 } else { name.len() };
+    let encoding = name.strip_prefix(GUARD).or(name.strip_prefix("_Z"));
+    let members = encoding.and_then(|encoding| encoding.trim_start_matches('Z').strip_prefix('N'));
+    let mut at = name.len() - members.map_or(0, str::len);
     std::iter::from_fn(move || {
         loop {
             // An identifier follows its length, and may hold anything.
@@ -76,6 +81,7 @@ pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
     let entry_functions: FxHashSet<Id> = pool.entry_points.iter().map(|entry| entry.function).collect();
     symbols.retain(|symbol| !entry_functions.contains(&symbol.id));
     symbols.sort_by_key(|symbol| std::cmp::Reverse(strength(symbol)));
+    errors.extend(initial_values::choose(&mut symbols));
 
     let mut casts = Casts::default();
     let mut chosen: FxHashMap<String, usize> = FxHashMap::default();
@@ -85,7 +91,8 @@ pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
         let name = symbol.name.as_str();
         let is_import = symbol.linkage == LinkageType::Import;
         let kernel = kernels.get(name.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(name)).copied();
-        let other_form = || other_forms(name).filter(|_| is_import).find_map(|form| chosen.get(&form));
+        let other_form =
+            || other_forms(name).filter(|_| is_import || symbol.is_marked).find_map(|form| chosen.get(&form));
         let known = chosen.get(name).or_else(other_form);
         let (target, object, mention) = match (known.map(|&index| &pool.symbols[index]), kernel) {
             (Some(first), _) if symbol.linkage == LinkageType::Export => {
@@ -107,7 +114,10 @@ pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
                 continue;
             }
         };
-        if let Err(reason) = casts.bind(pool, symbol.id, target, mention) {
+        if symbol.is_marked && name.starts_with(GUARD) && pool.is_wider_variable(target, symbol.id) {
+            // clang's guard has eight bytes, of which only the first is used.
+            casts.cast_variable(pool, symbol.id, target);
+        } else if let Err(reason) = casts.bind(pool, symbol.id, target, mention) {
             let other = if mention == Mention::Definition { "its definition" } else { "another declaration" };
             let message = format!("the declaration of `{name}` does not match {other}: {reason}");
             errors.push(ObjectError::about(
@@ -120,6 +130,7 @@ pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
         }
     }
     errors.extend(exports_named_as_kernels(pool));
+    errors.extend(casts.misplaced_results(pool));
     casts.insert(pool);
     pool.apply_replacements();
     errors
@@ -177,6 +188,7 @@ mod tests {
         let forms = |name| super::other_forms(name).collect::<Vec<_>>();
         assert_eq!(forms("_ZNU3AS43geo3BoxC1Ei"), ["_ZNU3AS43geo3BoxC2Ei"]);
         assert_eq!(forms("_ZNU3AS43BoxILi40EDv4_fED2Ev"), ["_ZNU3AS43BoxILi40EDv4_fED1Ev"]);
+        assert_eq!(forms("_ZGVZNU3AS43BoxC2EvE4made"), ["_ZGVZNU3AS43BoxC1EvE4made"]);
         assert!(forms("_ZN3geo5getC1Ev").is_empty() && forms("C1E").is_empty() && forms("_ZN99é").is_empty());
     }
 }

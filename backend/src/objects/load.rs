@@ -6,7 +6,7 @@ use spirv::{AddressingModel, Decoration, ExecutionMode, ExecutionModel, LinkageT
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::types::is_type;
 use crate::binary::{Binary, GRAMMAR, Id, Instruction, Word};
-use crate::marks;
+use crate::{Changer, marks};
 
 pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(), String> {
     pool.version = pool.version.max(binary.version);
@@ -24,6 +24,8 @@ pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(),
         modes: FxHashMap::default(),
         without_contraction: FxHashSet::default(),
         undecided_kernels: FxHashSet::default(),
+        link_once: FxHashSet::default(),
+        changers: FxHashMap::default(),
         groups: FxHashSet::default(),
         line: None,
     };
@@ -51,6 +53,9 @@ struct Loader<'a> {
     without_contraction: FxHashSet<String>,
     /// The names of the kernels whose `ContractionOff` only stands in for what their imports need.
     undecided_kernels: FxHashSet<String>,
+    /// The names of the variables that are marked so.
+    link_once: FxHashSet<String>,
+    changers: FxHashMap<String, Vec<Changer>>,
     groups: FxHashSet<Id>,
     line: Option<Instruction>,
 }
@@ -120,7 +125,12 @@ impl Loader<'_> {
         if *first == instruction { Ok(()) } else { Err(other_width) }
     }
 
-    fn attach(&mut self, id: Id, instruction: Instruction) {
+    fn attach(&mut self, id: Id, mut instruction: Instruction) {
+        if instruction.op == Op::Name
+            && let Some(name) = marks::without_private_suffix(&instruction.text(1))
+        {
+            instruction = Instruction::name(id, name);
+        }
         let is_linkage =
             instruction.op == Op::Decorate && instruction.word(1) == Decoration::LinkageAttributes as u32;
         if !is_linkage {
@@ -129,7 +139,7 @@ impl Loader<'_> {
         // A kind of linkage that is newer than this linker gives way to another definition.
         let linkage = LinkageType::from_u32(instruction.word(instruction.operands.len() - 1));
         let linkage = linkage.unwrap_or(LinkageType::LinkOnceODR);
-        self.symbols.push(Symbol { name: instruction.text(2), id, linkage, object: self.object });
+        self.symbols.push(Symbol::new(instruction.text(2), id, linkage, self.object));
     }
 
     fn string(&mut self, instruction: Instruction) {
@@ -139,6 +149,15 @@ impl Loader<'_> {
             self.without_contraction.insert(export.into());
         } else if let Some(kernel) = text.strip_prefix(marks::CONTRACTION_UNKNOWN) {
             self.undecided_kernels.insert(kernel.into());
+        } else if let Some(variable) = text.strip_prefix(marks::LINK_ONCE) {
+            self.link_once.insert(variable.into());
+        } else if let Some((variable, changer)) =
+            text.strip_prefix(marks::CHANGED).and_then(|rest| rest.split_once(' '))
+        {
+            self.changers
+                .entry(variable.into())
+                .or_default()
+                .push((!changer.is_empty()).then(|| changer.into()));
         } else if text.starts_with("kernel_arg_") || text.starts_with(marks::BUILD_OPTION) {
             self.pool.descriptions.push(id);
         }
@@ -163,6 +182,12 @@ impl Loader<'_> {
             return Err("uses an id before its definition");
         }
         let is_builtin = pool.decorations(id, Decoration::BuiltIn).next().is_some();
+        if is_variable && let Some(name) = pool.name_of(id).and_then(|name| self.link_once.take(&name)) {
+            self.symbols.push(Symbol {
+                is_marked: true,
+                ..Symbol::new(name, id, LinkageType::LinkOnceODR, self.object)
+            });
+        }
         if is_variable && !is_builtin || pool.forward_pointers.contains_key(&id) {
             pool.add(self.object, instruction);
         } else {
@@ -197,7 +222,7 @@ impl Loader<'_> {
     }
 
     fn finish(self, is_foreign: bool) -> Result<(), String> {
-        let Self { pool, mut modes, .. } = self;
+        let Self { pool, mut modes, mut changers, .. } = self;
         let mut has_kernel_without_contraction = false;
         for entry in &mut pool.entry_points[self.first_entry_point..] {
             if !pool.nodes.get(&entry.function).is_some_and(|node| node.is_function() && !node.is_prototype())
@@ -228,7 +253,8 @@ impl Loader<'_> {
             {
                 pool.forbids_contraction.insert(symbol.id);
             }
-            pool.symbols.push(symbol);
+            pool.symbols
+                .push(Symbol { changers: changers.remove(&symbol.name).unwrap_or_default(), ..symbol });
         }
         Ok(())
     }

@@ -5,8 +5,10 @@
 
 mod bind;
 mod capabilities;
+mod initial_values;
 mod load;
 mod pool;
+mod provenance;
 mod reach;
 mod reconcile;
 mod types;

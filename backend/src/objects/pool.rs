@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, LinkageType, Op};
 
 use super::types::Layout;
-use crate::SpirvVersion;
 use crate::binary::{Id, Instruction, Word};
+use crate::{Changer, SpirvVersion};
 
 /// A function, or one instruction at module scope.
 pub(super) struct Node {
@@ -17,6 +17,9 @@ pub(super) struct Symbol {
     pub name: String,
     pub id: Id,
     pub linkage: LinkageType,
+    /// Whether a [mark](crate::marks::LINK_ONCE) stands for its linkage.
+    pub is_marked: bool,
+    pub changers: Vec<Changer>,
     pub object: usize,
 }
 
@@ -55,6 +58,18 @@ pub(super) struct Pool {
     replacements: Vec<Id>,
     /// Keyed by the instruction and its decorations, less the id.
     shared: FxHashMap<Vec<Instruction>, Id>,
+}
+
+impl Instruction {
+    pub fn name(id: Id, text: &str) -> Self {
+        Instruction::new(Op::Name, 0, 0, [Word::id(id)].into_iter().chain(Word::text(text)))
+    }
+}
+
+impl Symbol {
+    pub fn new(name: String, id: Id, linkage: LinkageType, object: usize) -> Self {
+        Self { name, id, linkage, is_marked: false, changers: Vec::new(), object }
+    }
 }
 
 impl Node {

@@ -1,5 +1,7 @@
 //! Finds what the kernels and the exports reach, and an order in which it can be written.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{LinkageType, Op};
 
@@ -27,6 +29,15 @@ impl Reached {
             }
         }
         found
+    }
+
+    /// Those of some nodes that `start` leads to by way of such nodes alone.
+    pub fn through(&self, start: Id, nodes: &FxHashSet<Id>) -> BTreeSet<Id> {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
+        while let Some(id) = pending.pop() {
+            pending.extend(self.needs[&id].iter().filter(|&id| nodes.contains(id) && seen.insert(*id)));
+        }
+        seen
     }
 }
 

@@ -3,14 +3,16 @@
 //! LLVM's pointers have no pointee, so clang guesses one from each use, and two of its objects rarely agree.
 //! Plain C's pointers are generic, where OpenCL C may declare the same function with a named address space.
 
+use std::collections::BTreeSet;
 use std::mem;
 
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionParameterAttribute, Op, StorageClass};
 
-use super::Mention;
-use super::pool::{Node, Pool};
+use super::pool::{Node, Pool, Symbol};
+use super::provenance::Provenance;
 use super::types::space_name;
+use super::{Mention, ObjectError};
 use crate::binary::{Id, Instruction, Kind, Word};
 
 const GENERIC: u32 = StorageClass::Generic as u32;
@@ -57,17 +59,47 @@ impl Casts {
             }
             (false, false) if here.head().ty != there.head().ty => {
                 check_variable(pool, here.head().ty, there.head().ty, mention)?;
-                let (object, ty) = (here.object, here.head().ty);
-                let operands = [Word { kind: Kind::Operation, value: Op::Bitcast as u32 }, Word::id(target)];
-                pool.add(object, Instruction::new(Op::SpecConstantOp, ty, declared, operands));
-                pool.attached.remove(&declared);
-                self.variables.insert(declared, Instruction::new(Op::Bitcast, ty, 0, [Word::id(target)]));
+                self.cast_variable(pool, declared, target);
                 return Ok(());
             }
             _ => {}
         }
         pool.replace(declared, target);
         Ok(())
+    }
+
+    pub fn cast_variable(&mut self, pool: &mut Pool, declared: Id, target: Id) {
+        let here = &pool.nodes[&declared];
+        let (object, ty) = (here.object, here.head().ty);
+        let operands = [Word { kind: Kind::Operation, value: Op::Bitcast as u32 }, Word::id(target)];
+        pool.add(object, Instruction::new(Op::SpecConstantOp, ty, declared, operands));
+        pool.attached.remove(&declared);
+        self.variables.insert(declared, Instruction::new(Op::Bitcast, ty, 0, [Word::id(target)]));
+    }
+
+    /// The calls that give one of clang's functions memory for its result that it cannot reach.
+    pub fn misplaced_results(&self, pool: &Pool) -> Vec<ObjectError> {
+        let narrows = |call: &Call| call.arguments.first().is_some_and(|result| result.is_to_private(pool));
+        if !self.calls.values().any(narrows) {
+            return Vec::new();
+        }
+        let (mut provenance, mut misplaced) = (Provenance::new(pool), BTreeSet::new());
+        for node in pool.nodes.values() {
+            for call in node.code.iter().filter(|instruction| instruction.op == Op::FunctionCall) {
+                if self.calls.get(&call.word(0)).is_some_and(narrows) && !provenance.is_private(call.word(1))
+                {
+                    misplaced.insert((node.object, pool.resolve(call.word(0))));
+                }
+            }
+        }
+        let error = |(caller, callee)| {
+            let Symbol { name, object, .. } = pool.symbols.iter().find(|symbol| symbol.id == callee)?;
+            let message = format!(
+                "`{name}` can build its result only in private memory, and a call may have it built elsewhere"
+            );
+            Some(ObjectError::about(name, message, [(caller, Mention::Use), (*object, Mention::Definition)]))
+        };
+        misplaced.into_iter().filter_map(error).collect()
     }
 
     /// Rewrites the functions that use the declarations.

@@ -35,6 +35,26 @@ impl Pool {
         self.definition(id).is_some_and(|definition| definition.op == op)
     }
 
+    /// The size and the alignment of a variable in local memory.
+    pub fn local_variable(&self, id: Id) -> Option<(u64, u64)> {
+        let pointer = self.pointer(self.nodes.get(&id).filter(|node| node.is_variable())?.head().ty)?;
+        let layout =
+            self.layouts.get(&pointer.pointee).filter(|_| pointer.class == StorageClass::Workgroup as u32)?;
+        Some((
+            layout.bytes,
+            self.decorations(id, Decoration::Alignment).next().map_or(layout.alignment, u64::from),
+        ))
+    }
+
+    /// Whether two ids are variables in one address space, of which the first has more bytes.
+    pub fn is_wider_variable(&self, first: Id, second: Id) -> bool {
+        let extent = |id| {
+            let pointer = self.pointer(self.nodes.get(&id).filter(|node| node.is_variable())?.head().ty)?;
+            Some((pointer.class, self.layouts.get(&pointer.pointee)?.bytes))
+        };
+        extent(first).zip(extent(second)).is_some_and(|(a, b)| a.0 == b.0 && a.1 > b.1)
+    }
+
     /// As OpenCL C lays it out. `None` for what is no type, or has no size.
     pub fn layout_of(&self, ty: &Instruction) -> Option<Layout> {
         let aligned = |bytes: u64| Layout { bytes, alignment: bytes.max(1), element: ty.result };

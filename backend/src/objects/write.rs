@@ -1,7 +1,5 @@
 //! Writes what was reached as one module, in the order that SPIR-V lays down (section 2.4).
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{
     Capability, Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, LinkageType, Op, StorageClass,
@@ -24,6 +22,7 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
     let writer = Writer {
         pool,
         reached,
+        kind,
         symbols: pool.symbols.iter().filter(has_linkage).collect(),
         contractions: contractions(pool, reached),
         calls_import: reached.reaching(|id| pool.nodes[&id].is_prototype()),
@@ -48,6 +47,7 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
 struct Writer<'a> {
     pool: &'a Pool,
     reached: &'a Reached,
+    kind: ModuleKind,
     /// Those that the module exports or imports.
     symbols: Vec<&'a Symbol>,
     contractions: FxHashMap<Id, Contraction>,
@@ -85,6 +85,10 @@ impl Writer<'_> {
         self.reached.order.iter().map(|id| &self.pool.nodes[id])
     }
 
+    fn decorated_symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().copied().filter(|symbol| !symbol.is_marked)
+    }
+
     fn only(&self, op: Op) -> impl Iterator<Item = Instruction> {
         self.nodes().map(Node::head).filter(move |head| head.op == op).cloned()
     }
@@ -119,12 +123,12 @@ impl Writer<'_> {
     /// Capabilities and extensions.
     fn requirements(&self, code: &[Instruction]) -> Vec<Instruction> {
         let mut capabilities = capabilities::needed(&self.pool.capabilities, code);
-        if !self.symbols.is_empty() || self.pool.entry_points.is_empty() {
+        if self.decorated_symbols().next().is_some() || self.pool.entry_points.is_empty() {
             capabilities.push(Capability::Linkage as u32);
         }
         let declare =
             |number| Instruction::new(Op::Capability, 0, 0, [Word::enumerant("Capability", number)]);
-        let has_link_once = self.symbols.iter().any(|symbol| symbol.linkage == LinkageType::LinkOnceODR);
+        let has_link_once = self.decorated_symbols().any(|symbol| symbol.linkage == LinkageType::LinkOnceODR);
         let extensions = self
             .extensions(Op::Extension)
             .filter(|name| has_link_once || name.text(0) != "SPV_KHR_linkonce_odr");
@@ -150,14 +154,7 @@ impl Writer<'_> {
         };
         let has_interface = self.reached.reaching(is_listed);
         let declare = |entry: &EntryPoint| {
-            let (mut seen, mut pending) = (BTreeSet::new(), vec![entry.function]);
-            while let Some(id) = pending.pop() {
-                pending.extend(
-                    self.reached.needs[&id]
-                        .iter()
-                        .filter(|&id| has_interface.contains(id) && seen.insert(*id)),
-                );
-            }
+            let seen = self.reached.through(entry.function, &has_interface);
             let head =
                 [Word::enumerant("ExecutionModel", ExecutionModel::Kernel as u32), Word::id(entry.function)];
             let interface = seen.into_iter().filter(|&id| is_listed(id)).map(Word::id);
@@ -189,6 +186,10 @@ impl Writer<'_> {
             if self.contractions.get(&symbol.id).is_some_and(|contraction| contraction.is_forbidden) {
                 strings.push(format!("{}{}", marks::CONTRACTION_OFF, symbol.name));
             }
+            if symbol.is_marked {
+                strings.push(format!("{}{}", marks::LINK_ONCE, symbol.name));
+            }
+            strings.extend(marks::of_changes(&symbol.name, &symbol.changers));
         }
         for entry in &self.pool.entry_points {
             if self.calls_import.contains(&entry.function)
@@ -221,16 +222,26 @@ impl Writer<'_> {
         let symbols = self.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.id));
         let kernels = self.pool.entry_points.iter().map(|entry| (entry.name.clone(), entry.function));
         let mut owners: FxHashMap<String, Id> = symbols.chain(kernels).collect();
+        let public: FxHashSet<Id> = owners.values().copied().collect();
+        let suffix = (self.kind == ModuleKind::Object).then(|| {
+            let exports = self.symbols.iter().filter(|symbol| symbol.linkage == LinkageType::Export);
+            let kernels = self.pool.entry_points.iter().map(|entry| entry.name.as_str());
+            marks::private_suffix(exports.map(|symbol| symbol.name.as_str()).chain(kernels))
+        });
         let mut names: Vec<Instruction> =
             self.attached(code).filter(|attached| is_name(attached)).cloned().collect();
         for (index, name) in names.iter_mut().enumerate() {
             let id = name.word(0);
-            let is_global =
-                self.pool.nodes.get(&id).is_some_and(|node| node.is_function() || node.is_variable());
-            if name.op == Op::Name && is_global && *owners.entry(name.text(1)).or_insert(id) != id {
-                let text = format!("{}.{index}", name.text(1));
-                *name = Instruction::new(Op::Name, 0, 0, [Word::id(id)].into_iter().chain(Word::text(&text)));
+            let node = self.pool.nodes.get(&id).filter(|node| node.is_function() || node.is_variable());
+            let Some(node) = node.filter(|_| name.op == Op::Name) else { continue };
+            let mut text = name.text(1);
+            if *owners.entry(text.clone()).or_insert(id) != id {
+                text += &format!(".{index}");
             }
+            if node.is_function() && !public.contains(&id) {
+                text += suffix.as_deref().unwrap_or_default();
+            }
+            *name = Instruction::name(id, &text);
         }
         names
     }
@@ -240,7 +251,7 @@ impl Writer<'_> {
     }
 
     fn annotations<'a>(&'a self, code: &'a [Instruction]) -> impl Iterator<Item = Instruction> {
-        let linkages = self.symbols.iter().map(|symbol| {
+        let linkages = self.decorated_symbols().map(|symbol| {
             let head =
                 [Word::id(symbol.id), Word::enumerant("Decoration", Decoration::LinkageAttributes as u32)];
             let linkage = Word::enumerant("LinkageType", symbol.linkage as u32);
@@ -270,11 +281,14 @@ impl Writer<'_> {
                 self.reached.needs[&id].iter().map(|needed| hashes.get(needed).map(|hash| hash.0)).collect();
             hashes.insert(id, ContentHash::of(&(code, needs)));
         }
+        let has_local_memory = self.reached.reaching(|id| self.pool.local_variable(id).is_some());
         let kernel = |entry: &EntryPoint| {
+            let reached = self.reached.through(entry.function, &has_local_memory).into_iter();
             let modes: Vec<_> = self.modes(entry).map(|mode| mode.operands[1..].to_vec()).collect();
             LinkedKernel {
                 name: entry.name.clone(),
                 hash: ContentHash::of(&(hashes[&entry.function].0, modes)),
+                local_variables: reached.filter_map(|id| self.pool.local_variable(id)).collect(),
             }
         };
         self.pool.entry_points.iter().map(kernel).collect()

@@ -69,7 +69,7 @@ fn caller(name: &str, callees: &[&str]) -> Fragment {
 fn writer(name: &str, variable: &str, number: u64) -> Fragment {
     function(name, |b| {
         let (ty, value) = (int(b), b.int(32, number));
-        let pointer = b.global(variable, GLOBAL, ty);
+        let pointer = b.global(variable, GLOBAL, ty, 4);
         b.store(pointer, value, MemoryAccess::aligned(4));
     })
 }
@@ -87,7 +87,7 @@ fn variable(name: &str) -> Fragment {
 fn pointer_variable(name: &str, target: &str) -> Fragment {
     let mut b = builder(name);
     let pointee = int(&mut b);
-    let (address, ty) = (b.global_address(target, GLOBAL, pointee), b.ty(Type::Pointer(GLOBAL, pointee)));
+    let (address, ty) = (b.global_address(target, GLOBAL, pointee, 4), b.ty(Type::Pointer(GLOBAL, pointee)));
     let cast = b.constant_op(Op::Bitcast, ty, &[address]);
     let variable = b.static_variable(GLOBAL, ty, 8, Some(cast));
     emit(&b.finish_variable(variable))
@@ -232,7 +232,7 @@ fn an_object_imports_what_it_lacks_and_casts_a_variable_of_another_type() {
         OpMemoryModel Physical64 OpenCL
         OpSource OpenCL_C 102000
         OpName %6 "table"
-        OpName %11 "static_g"
+        OpName %11 "static_g.in.82e5533c"
         OpName %12 "f"
         OpDecorate %12 LinkageAttributes "f" Export
         OpDecorate %6 LinkageAttributes "table" Export

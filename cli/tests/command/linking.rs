@@ -173,6 +173,42 @@ fn a_product_and_a_sum_are_kept_apart_across_objects() {
 }
 
 #[test]
+fn initializers_in_two_inputs_cannot_both_change_a_variable() {
+    const SHARED: &str = "inline int count = 0; inline int first = ++count;\n";
+    let project = Project::new(&[("a.clcpp", &format!("{SHARED}{}", kernel("k", "count")))]);
+    project.write("b.clcpp", format!("{SHARED}static int second = (count += 40);"));
+    project.run("-create-library a.clcpp b.clcpp -o library.spv").succeeds();
+    for inputs in ["a.clcpp b.clcpp", "b.clcpp a.clcpp", "library.spv"] {
+        project.run(&format!("{inputs} -o p.spv")).succeeds();
+        let text = text_of(&project, "p.spv");
+        let variables: Vec<_> = text.lines().filter(|line| line.contains("OpVariable")).collect();
+        assert!(matches!(variables[..], [only] if only.ends_with("%uint_41")), "{text}");
+    }
+    project.write("c.clcpp", format!("{SHARED}static int third = (count += 40);"));
+    for inputs in ["a.clcpp b.clcpp c.clcpp", "library.spv c.clcpp"] {
+        project
+            .run(&format!("{inputs} -o p.spv"))
+            .ends_with(1)
+            .says("two inputs change `count`")
+            .says("c.clcpp:1:12");
+    }
+}
+
+#[test]
+fn a_kernels_local_memory_covers_those_that_it_calls_in_other_inputs() {
+    let project = Project::new(&[
+        (
+            "a.cl",
+            "kernel void inner(global int *); kernel void outer(global int *x) { local int own[2]; own[*x] = 1; inner(x); }",
+        ),
+        ("b.cl", "kernel void inner(global int *x) { local int tile[8]; tile[*x] = 1; }"),
+    ]);
+    project.run("a.cl b.cl --reflect json -o p.spv").succeeds();
+    let module: serde_json::Value = serde_json::from_slice(&project.read("p.spv.json")).unwrap();
+    assert_eq!([0, 1].map(|kernel| &module["kernels"][kernel]["local_memory"]), [40, 32]);
+}
+
+#[test]
 fn a_watcher_relinks_a_module_of_several_sources() {
     let config = "[[module]]\nname = \"whole\"\nsources = [\"a.cl\", \"b.cl\"]\n";
     let main = user() + &kernel("alone", "1");

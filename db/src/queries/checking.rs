@@ -97,6 +97,7 @@ pub(crate) struct Compiled {
     pub checked: Result<Checked, Fault>,
     tokens: usize,
     fragment: OnceLock<Result<Fragment, Fault>>,
+    export: OnceLock<Box<Result<Fragment, Fault>>>,
     lints: BodyLints,
     pub summary: OnceLock<Box<Summary>>,
 }
@@ -125,6 +126,7 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: Definition<'db>) -> ByAddr
             checked,
             tokens: item.tokens.len(),
             fragment: OnceLock::new(),
+            export: OnceLock::new(),
             lints: BodyLints::default(),
             summary: OnceLock::new(),
         }
@@ -166,6 +168,20 @@ impl Compiled {
             Ok(emitted)
         });
         fragment.as_ref()
+    }
+
+    /// As [`Self::fragment`], for a variable that an object exports.
+    pub fn export(&self, db: &dyn Db) -> Result<&Fragment, &Fault> {
+        let checked = self.checked.as_ref()?;
+        let fragment = self.export.get_or_init(|| {
+            db.shared().add_effort(self.tokens);
+            let profiler = &db.shared().profiler;
+            Box::new(catch_fault(format_args!("lowering `{}`", checked.header.name), || {
+                let lowered = profiler.record(Stage::Lower, None, || lower::lower_export(checked));
+                profiler.record(Stage::Emit, None, || spvc_backend::emit(&lowered))
+            }))
+        });
+        fragment.as_ref().as_ref()
     }
 }
 

@@ -1,17 +1,23 @@
 //! From a unit's definitions to its modules: the roots, what they reach, and linking.
 
-use std::cell::RefCell;
+mod interface;
+
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spvc_backend::{Definitions, Fragment, LinkError, ModuleKind, Needs, Position, Requirement, SourceLine};
+use spvc_backend::{
+    Changer, Definitions, Fragment, LinkError, ModuleKind, Needs, Position, Requirement, SourceLine,
+};
 use spvc_frontend::dialect::Feature;
+use spvc_frontend::lower;
 use spvc_frontend::scope::{Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
 use spvc_frontend::tree::Checked;
 
+use self::interface::{Changers, Uses};
 use super::{Catalog, Unit, check, pieces};
 use crate::database::Db;
 use crate::interruption::Fault;
@@ -31,7 +37,7 @@ pub(crate) enum Unlinkable {
 #[salsa::tracked]
 pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable> {
     let linker = Linker::new(db, unit);
-    let name = |index: u32| linker.scope.definitions[index as usize].header.linkage_name.as_str();
+    let name = |index: u32| linker.catalog.declared(index).header.linkage_name.as_str();
     let roots: Vec<&str> = linker.roots().map(name).collect();
     let (groups, kind) = match unit.output(db) {
         Output::Object => (vec![roots], ModuleKind::Object),
@@ -89,16 +95,27 @@ pub(crate) struct Linker<'db> {
     options: &'db Options,
     scope: &'db FileScope,
     pub catalog: Catalog<'db>,
+    changers: OnceCell<Changers>,
+    uses: OnceCell<Uses<'db>>,
     fault: RefCell<Option<Unlinkable>>,
 }
 
 impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
         let catalog = Catalog::new(db, unit);
-        Self { db, unit, options: unit.options(db), scope: catalog.scope, catalog, fault: RefCell::new(None) }
+        Self {
+            db,
+            unit,
+            options: unit.options(db),
+            scope: catalog.scope,
+            catalog,
+            changers: OnceCell::new(),
+            uses: OnceCell::new(),
+            fault: RefCell::new(None),
+        }
     }
 
-    /// The kernels and, in an object, all else that has external linkage.
+    /// The kernels and, in an object, all else that has external linkage or whose value other objects may need.
     pub fn roots(&self) -> impl Iterator<Item = u32> {
         let exports = self.unit.output(self.db) == Output::Object;
         let is_root = move |(definition, index): &(&Definition, u32)| {
@@ -107,7 +124,8 @@ impl<'db> Linker<'db> {
                     && (definition.header.is_kernel() || (exports && symbol.linkage == Linkage::External))
             })
         };
-        self.scope.definitions.iter().zip(0..).filter(is_root).map(|(_, index)| index)
+        let changed = exports.then(|| self.all_changers().keys().copied()).into_iter().flatten();
+        self.scope.definitions.iter().zip(0..).filter(is_root).map(|(_, index)| index).chain(changed)
     }
 
     pub fn definition_named(&self, name: &str) -> Option<u32> {
@@ -144,8 +162,11 @@ impl<'db> Linker<'db> {
     }
 
     pub fn checked(&self, name: &str) -> Option<&'db Checked> {
-        let definition = self.catalog.definition(self.definition_named(name)?);
-        check(self.db, definition).checked.as_ref().ok()
+        self.checked_at(self.definition_named(name)?)
+    }
+
+    fn checked_at(&self, definition: u32) -> Option<&'db Checked> {
+        check(self.db, self.catalog.definition(definition)).checked.as_ref().ok()
     }
 
     /// The linker knows what C++ declares only by its mangled name.
@@ -161,7 +182,16 @@ impl<'db> Linker<'db> {
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        let fragment = check(self.db, self.catalog.definition(definition)).fragment(self.db, self.unit);
+        let (compiled, header) =
+            (check(self.db, self.catalog.definition(definition)), &self.catalog.declared(definition).header);
+        let is_exported_variable = !header.is_function()
+            && self.unit.output(self.db) == Output::Object
+            && self.is_external(header.linkage_name.as_str());
+        let fragment = if is_exported_variable {
+            compiled.export(self.db)
+        } else {
+            compiled.fragment(self.db, self.unit)
+        };
         if let Err(fault) = fragment {
             self.fault.borrow_mut().get_or_insert_with(|| Unlinkable::Fault(definition, fault.clone()));
         }
@@ -181,6 +211,28 @@ impl Definitions for Linker<'_> {
             Some(symbol) => symbol.linkage == Linkage::External,
             None => self.catalog.named(name).is_none(),
         }
+    }
+
+    fn is_link_once(&self, name: &str) -> bool {
+        let Some(program) = &self.scope.program else { return false };
+        let job = self.definition_named(name).and_then(|index| self.catalog.declared(index).job.as_ref());
+        job.is_some_and(|job| program.is_shared(job, &self.surroundings()))
+    }
+
+    fn changers(&self, variable: &str) -> &[Changer] {
+        self.definition_named(variable)
+            .and_then(|index| self.all_changers().get(&index))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    fn declared_alignment(&self, variable: &str) -> Option<u64> {
+        self.alignment_of_import(Symbol::intern(variable))
+    }
+
+    fn struct_members(&self, symbols: &[&str], is_opaque: &dyn Fn(&str) -> bool) -> Option<Fragment> {
+        let types = symbols.iter().flat_map(|name| self.types_of(name));
+        let user = self.checked_at(self.roots().next()?)?;
+        Some(spvc_backend::emit(&lower::lower_pointees(types, is_opaque, user, &self.surroundings())?))
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {

@@ -1,9 +1,10 @@
 //! The description of a linked module, from those of its inputs.
 
 use rustc_hash::FxHashMap;
+use spvc_backend::LinkedKernel;
 
 use super::host::Names;
-use super::{Description, Kernel, Requirements, Storage, Struct};
+use super::{Description, Kernel, Requirements, Storage, Struct, room_for};
 
 /// `None` if a kernel comes from an input that has no description.
 pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Option<Description> {
@@ -37,7 +38,13 @@ pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Opt
             kernels.insert(&original.name, kernel);
         }
     }
-    let kernels = module.kernels.iter().map(|kernel| kernels.remove(&kernel.name)).collect::<Option<_>>()?;
+    let described = |linked: &LinkedKernel| {
+        let kernel = kernels.remove(&linked.name)?;
+        // It may call a kernel of another input.
+        let local_memory = kernel.local_memory.max(room_for(linked.local_variables.iter().copied()));
+        Some(Kernel { local_memory, ..kernel })
+    };
+    let kernels = module.kernels.iter().map(described).collect::<Option<_>>()?;
     let &&Description { version, address_bits, .. } = parts.first()?;
     Some(Description { version, address_bits, requirements, kernels, structs })
 }

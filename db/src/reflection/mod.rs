@@ -59,6 +59,13 @@ impl Module {
     }
 }
 
+/// The bytes that variables of these sizes and alignments take, one after another.
+fn room_for(variables: impl Iterator<Item = (u64, u64)>) -> u64 {
+    variables.fold(0u64, |end, (size, alignment)| {
+        end.checked_next_multiple_of(alignment).unwrap_or(u64::MAX).saturating_add(size)
+    })
+}
+
 /// These types are the JSON, field for field.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Description {

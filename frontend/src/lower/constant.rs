@@ -50,6 +50,19 @@ impl Lowerer<'_> {
         self.builder.finish_variable(variable)
     }
 
+    /// As [`Self::variable`], but with its own type if that can hold the value, since other linkers make no casts.
+    pub(super) fn exported_variable(mut self, value: &Constant, alignment: u64) -> Definition {
+        let ty = self.checked.header.ty;
+        let (mut initializer, own) = (self.initial_value(ty, value), self.memory_type(ty));
+        if self.builder.type_of(initializer) != own {
+            initializer =
+                self.builder.retype_constant(initializer, own, self.dialect.target).unwrap_or(initializer);
+        }
+        let stored = self.builder.type_of(initializer);
+        let variable = self.builder.static_variable(storage_class(ty), stored, alignment, Some(initializer));
+        self.builder.finish_variable(variable)
+    }
+
     /// The variable of a static, whose pointee may not be the static's type.
     pub(super) fn static_variable(&mut self, id: StaticId) -> Value {
         let object = &self.tree[id];
@@ -64,8 +77,8 @@ impl Lowerer<'_> {
             StaticState::Unused => {
                 this.statics[id.0 as usize] = StaticState::BeingDefined;
                 let variable = this.define(class, object.ty, object.alignment, object.value.as_ref());
-                if let Some(name) = object.name {
-                    this.builder.name(variable, &format!("{}.{name}", this.checked.header.linkage_name));
+                if let Some(name) = &this.static_names[id.0 as usize] {
+                    this.builder.name(variable, name);
                 }
                 this.statics[id.0 as usize] = StaticState::Defined(variable);
                 variable
@@ -82,15 +95,17 @@ impl Lowerer<'_> {
         value: Option<&Constant>,
     ) -> Value {
         let stored = self.memory_type(ty);
-        let initializer = value.map(|value| {
-            let mut pieces = Vec::new();
-            match self.add_pieces(Slot { ty, stored, offset: 0 }, value, &mut pieces) {
-                Form::Whole => pieces[0].value,
-                Form::Scattered => self.join(&pieces, self.size_of(ty)),
-            }
-        });
+        let initializer = value.map(|value| self.initial_value(ty, value));
         let stored = initializer.map_or(stored, |initializer| self.builder.type_of(initializer));
         self.builder.static_variable(class, stored, alignment, initializer)
+    }
+
+    fn initial_value(&mut self, ty: Type, value: &Constant) -> Value {
+        let (stored, mut pieces) = (self.memory_type(ty), Vec::new());
+        match self.add_pieces(Slot { ty, stored, offset: 0 }, value, &mut pieces) {
+            Form::Whole => pieces[0].value,
+            Form::Scattered => self.join(&pieces, self.size_of(ty)),
+        }
     }
 
     /// The value of a scalar, a pointer, a sampler or an event, from its bits.
@@ -160,7 +175,7 @@ impl Lowerer<'_> {
             Object::Static(id) => self.static_variable(id),
             Object::Global(name, ty) => {
                 let pointee = self.memory_type(ty);
-                self.builder.global_address(name.as_str(), storage_class(ty), pointee)
+                self.builder.global_address(name.as_str(), storage_class(ty), pointee, self.alignment_of(ty))
             }
         };
         let (byte, (class, _)) = (self.memory_type(Type::CHAR), self.builder.pointee(variable));

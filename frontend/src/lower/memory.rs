@@ -119,13 +119,20 @@ impl Lowerer<'_> {
     /// `(element *)base + index`.
     pub(super) fn element_pointer(&mut self, base: Value, element: Type, index: Value) -> Value {
         let first = self.pointer_to(base, element);
-        self.builder.op(Op::InBoundsPtrAccessChain, self.builder.type_of(first), &[first, index])
+        let op = if self.builder.is_made_from_null(first) {
+            Op::PtrAccessChain
+        } else {
+            Op::InBoundsPtrAccessChain
+        };
+        self.builder.op(op, self.builder.type_of(first), &[first, index])
     }
 
     /// A pointer to a member or an element, which has the type `part`.
     fn step_into(&mut self, whole: Value, index: Value, part: TypeId) -> Value {
         let ty = self.builder.ty(IrType::Pointer(self.builder.pointee(whole).0, part));
-        self.builder.op(Op::InBoundsAccessChain, ty, &[whole, index])
+        let op =
+            if self.builder.is_made_from_null(whole) { Op::AccessChain } else { Op::InBoundsAccessChain };
+        self.builder.op(op, ty, &[whole, index])
     }
 
     pub(super) fn field(&mut self, whole: Memory, index: usize) -> Memory {

@@ -11,6 +11,7 @@ mod conversion;
 mod expression;
 mod function;
 mod initializer;
+mod interface;
 mod jump;
 mod kernel;
 mod memory;
@@ -18,6 +19,7 @@ mod object;
 mod place;
 mod records;
 mod statement;
+mod static_names;
 mod surplus;
 #[cfg(test)]
 mod tests;
@@ -29,6 +31,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use spvc_backend::spirv::SourceLanguage;
 use spvc_backend::{Builder, Definition, Position, Source, TypeId};
 
+pub use interface::{lower_export, lower_pointees};
 pub use kernel::{argument_qualifiers, argument_type_name};
 
 use crate::dialect::{CodeOptions, Dialect, Language, Version};
@@ -90,6 +93,7 @@ struct Lowerer<'a> {
     locals: Vec<Option<place::Storage>>,
     keeps_locals_in_memory: bool,
     statics: Vec<constant::StaticState>,
+    static_names: Vec<Option<String>>,
     jumps: jump::Jumps,
     result_type: Type,
     /// Where the function leaves its result, if that is an aggregate.
@@ -111,6 +115,7 @@ impl<'a> Lowerer<'a> {
             locals: vec![None; tree.locals.len()],
             keeps_locals_in_memory: false,
             statics: vec![constant::StaticState::Unused; tree.statics.len()],
+            static_names: static_names::of(checked),
             jumps: jump::Jumps::of(tree),
             result_type: Type::VOID,
             result: None,

@@ -79,9 +79,9 @@ impl Lowerer<'_> {
                     .into()
             }
             ExprKind::Global(name) => {
-                let ty = this.memory_type(expr.ty);
-                let pointer = this.builder.global(name.as_str(), storage_class(expr.ty), ty);
-                Storage::Memory(Memory { pointer, ty: expr.ty, alignment: this.alignment_of(expr.ty) }).into()
+                let (ty, alignment) = (this.memory_type(expr.ty), this.alignment_of(expr.ty));
+                let pointer = this.builder.global(name.as_str(), storage_class(expr.ty), ty, alignment);
+                Storage::Memory(Memory { pointer, ty: expr.ty, alignment }).into()
             }
             ExprKind::Deref(pointer) => {
                 Storage::Memory(Memory { ty: expr.ty, ..this.pointee(pointer) }).into()

@@ -208,7 +208,7 @@ fn leads_to_record(mut ty: Type) -> bool {
 }
 
 /// A name that no other record of the unit has: its own, and then those of its owners.
-fn path(mut id: RecordId) -> String {
+pub(super) fn path(mut id: RecordId) -> String {
     let mut path = String::with_capacity(64);
     loop {
         path += id.kind().keyword();

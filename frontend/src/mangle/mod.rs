@@ -27,6 +27,25 @@ pub fn linkage_name(path: Path) -> Symbol {
     }
 }
 
+/// The name of a static variable in the function with this linkage name, after `ordinal` others that are called alike.
+/// `None` stands for an unnamed one.
+pub(crate) fn static_name(function: Symbol, name: Option<Symbol>, ordinal: u32) -> Symbol {
+    Mangler::run(Purpose::Linkage, "_ZZ", |mangler| {
+        match function.as_str().strip_prefix("_Z") {
+            Some(encoding) => mangler.push(encoding),
+            None => mangler.source_name(function.as_str()),
+        }
+        mangler.push("E");
+        mangler.source_name(name.map_or("__unnamed", Symbol::as_str));
+        mangler.discriminator(ordinal);
+    })
+}
+
+/// The name of the flag that says whether a static variable has been initialized.
+pub(crate) fn guard_name(variable: Symbol) -> Symbol {
+    Mangler::run(Purpose::Linkage, "_ZGV", |mangler| mangler.push(&variable.as_str()["_Z".len()..]))
+}
+
 /// A name that no other class or enum has.
 pub fn type_name(path: Path) -> Symbol {
     // Every function that uses a class asks for it, and an instance's name is long.
@@ -93,6 +112,15 @@ impl Mangler {
             _ = write!(self.text, "{number}");
         }
         self.push("_");
+    }
+
+    /// What tells a local entity from the earlier ones of its name.
+    fn discriminator(&mut self, ordinal: u32) {
+        match ordinal {
+            0 => {}
+            1..=10 => _ = write!(self.text, "_{}", ordinal - 1),
+            _ => _ = write!(self.text, "__{}_", ordinal - 1),
+        }
     }
 
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {

@@ -33,6 +33,17 @@ impl<'a> Inquiry<'a> {
         start_up.and_then(|start_up| start_up.variables.get(&variable).cloned()).unwrap_or_default()
     }
 
+    /// Each variable whose initializer changes another, with that other one, in order.
+    pub fn changes_at_start_up(&self, environment: &dyn Environment) -> Vec<(Subject, Subject)> {
+        let (start_up, mut changes) = (self.start_up(environment), Vec::new());
+        for changer in &self.program.variables {
+            if let Some(Reply { answer: Answer::Body(body), .. }) = start_up.variables.get(&changer.path()) {
+                changes.extend(body.changes.iter().map(|(changed, _)| (changer.clone(), changed.clone())));
+            }
+        }
+        changes
+    }
+
     fn start_up(&self, environment: &dyn Environment) -> Arc<StartUp> {
         let kept = || self.program.start_up.lock().unwrap_or_else(PoisonError::into_inner);
         let is_current = |known: &Arc<StartUp>| {
@@ -80,6 +91,10 @@ impl<'a> Inquiry<'a> {
         let Answer::Body(body) = self.reply(&Question::Body(variable.clone())).answer else {
             return Reply::default();
         };
+        let changes = match self.after_start_up(variable.path()).answer {
+            Answer::Body(so_far) => so_far.changes,
+            _ => Vec::new(),
+        };
         let checked = Checked {
             dialect: changer.dialect,
             header: body.checked.header.clone(),
@@ -91,7 +106,7 @@ impl<'a> Inquiry<'a> {
             uses: changer.uses.clone(),
         };
         Reply {
-            answer: Answer::Body(Body { checked: Arc::new(checked), is_constant: true, ..body }),
+            answer: Answer::Body(Body { checked: Arc::new(checked), is_constant: true, changes, ..body }),
             errors: Vec::new(),
         }
     }

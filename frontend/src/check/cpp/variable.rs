@@ -141,8 +141,10 @@ impl Checker<'_> {
         let Declared { at, storage, is_inline, attributes, .. } = declaration.plain;
         let (ty, owner) = (self.placed(declaration.object_type(), at), path.owner());
         let mut traits = declaration.traits;
-        let is_hidden = storage == Some(Storage::Static)
-            || (storage.is_none() && ty.qualifiers().contains(Qualifiers::CONST));
+        // C++17 6.5/3, and CWG 2387 for templates.
+        let is_plain_constant =
+            ty.qualifiers().contains(Qualifiers::CONST) && !is_inline && path.arguments().is_none();
+        let is_hidden = storage == Some(Storage::Static) || (storage.is_none() && is_plain_constant);
         traits.set(Traits::INLINE, is_inline || (owner.is_type() && traits.contains(Traits::CONSTEXPR)));
         traits.set(Traits::INTERNAL, (is_hidden && !owner.is_type()) || owner.is_internal());
         traits.set(Traits::C_NAME, self.cpp.has_c_linkage && !owner.is_type() && !is_hidden);
@@ -248,6 +250,8 @@ impl Checker<'_> {
         let mut outcome = run(self, evaluation == Evaluation::StartUp);
         if evaluation == Evaluation::Final && !is_constexpr && !(outcome.is_ok() && is_immutable(ty)) {
             if let Answer::Body(body) = self.ask(Question::StartUp(subject.clone()), at) {
+                // Other units may use what it changes, even if this one does not.
+                body.changes.iter().for_each(|(changed, _)| _ = self.note_use(changed.clone(), at));
                 return (ty, Some(self.adopt_value(&body.checked, at)));
             }
             // An instance has no place in the order of the others.

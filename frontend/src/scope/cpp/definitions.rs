@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Job, Program, Use};
+use super::{Answer, Job, Program, Question, Subject, Use};
 use crate::check::cpp::Inquiry;
 use crate::diagnostic::Diagnostic;
 use crate::fingerprint::Fingerprint;
 use crate::scope::{Definition, Environment, FileScope, GlobalSymbol, Inlining, Linkage, Place};
+use crate::types::{Path, Record, Type};
 
 impl FileScope {
     /// `jobs` are the definitions that the heads have. Instances are not among them, unless they are explicit.
@@ -17,7 +18,7 @@ impl FileScope {
     ) -> Self {
         let subjects = jobs.iter().map(|(job, _)| &job.subject);
         program.variables = subjects
-            .filter(|subject| matches!(subject, super::Subject::Variable(_)) && !subject.is_pattern())
+            .filter(|subject| matches!(subject, Subject::Variable(_)) && !subject.is_pattern())
             .cloned()
             .collect();
         let mut scope = FileScope { dialect: program.dialect, diagnostics, ..FileScope::default() };
@@ -61,9 +62,34 @@ impl Program {
         Some(self.definition(Inquiry::new(self, Some(environment)).job(&used.subject)?))
     }
 
+    /// The layout of a class, which is instantiated if it has to be. `None` if it is incomplete or has errors.
+    pub(crate) fn record_of(&self, class: Path, environment: &dyn Environment) -> Option<Arc<Record>> {
+        let reply = Inquiry::new(self, Some(environment)).reply(&Question::Class(class));
+        match reply.answer {
+            Answer::Class(class) if reply.errors.is_empty() => class.record.clone(),
+            _ => None,
+        }
+    }
+
     fn definition(&self, job: Job) -> Definition {
         let item = self.position(job.implementation.item).expect("a definition is in its unit");
         let fingerprint = Fingerprint::of(&(job.subject.path(), job.implementation.item));
         Definition { item, header: Arc::new(job.outline()), fingerprint, job: Some(job) }
+    }
+}
+
+impl Use {
+    /// The type of what it names and, for a method, that of the object.
+    pub fn types(&self) -> impl Iterator<Item = Type> + use<> {
+        let (ty, receiver) = match &self.subject {
+            Subject::Function(function) => (function.ty, function.receiver),
+            Subject::Variable(variable) => (variable.ty, None),
+        };
+        std::iter::once(ty).chain(receiver.map(|receiver| receiver.ty))
+    }
+
+    /// What the declaration of a variable asks for.
+    pub fn alignment(&self) -> Option<u64> {
+        if let Subject::Variable(variable) = &self.subject { variable.alignment } else { None }
     }
 }

@@ -10,6 +10,7 @@ mod kinship;
 mod overloads;
 mod program;
 mod question;
+mod sharing;
 mod template;
 
 pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
