@@ -94,8 +94,13 @@ impl<'a> Lowerer<'a> {
                 && class.data_size < class.layout.size
                 && field.offset + class.layout.size > self.end_of_room(record, index)
             {
-                // A base that lends its last bytes cannot be one member, so its own members stand here.
-                let inner = self.nested(|this| this.field_slots(class));
+                // What lends its last bytes cannot be one member, so its own members stand here.
+                let inner = match class.id.kind() {
+                    RecordKind::Struct => self.nested(|this| this.field_slots(class)),
+                    RecordKind::Union => {
+                        Vec::from_iter(self.storage_slot(Layout { size: class.data_size, alignment: 1 }))
+                    }
+                };
                 slots.extend(inner.into_iter().map(|slot| Slot {
                     field: None,
                     offset: field.offset + slot.offset,
