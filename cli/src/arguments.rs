@@ -10,9 +10,9 @@ use crate::dependencies::{
     self,
     Mode::{Also, Only},
 };
-use crate::report::{Format, did_you_mean};
+use crate::report::{Format, Message, did_you_mean};
 use crate::{Status, response_files};
-use crate::{cache, device};
+use crate::{cache, device, files};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Command {
@@ -179,6 +179,9 @@ pub struct Arguments {
     pub option_words: Vec<String>,
     /// The `spvc.toml` to use, where the language server has already found it.
     pub config_path: Option<PathBuf>,
+    /// For the language server, the folders outside which nothing may be written.
+    pub workspace: Option<Vec<PathBuf>>,
+    pub response_files: Vec<PathBuf>,
     pub out_dir: Option<PathBuf>,
     pub out_file: Option<PathBuf>,
     pub object: bool,
@@ -191,6 +194,8 @@ pub struct Arguments {
     pub dependencies: dependencies::Request,
     pub split_kernels: bool,
     pub device_info: Option<PathBuf>,
+    /// The text of `device_info` if that is a pipe, which can be read only once.
+    pub piped_device: Option<String>,
     pub cache: cache::Choice,
     jobs: Option<NonZeroUsize>,
     pub format: Format,
@@ -208,9 +213,10 @@ pub struct Mistake {
 
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
-        let words = response_files::expand(words).map_err(|text| Mistake { text, status: Status::Errors })?;
+        let (words, response_files) =
+            response_files::expand(words).map_err(|text| Mistake { text, status: Status::Errors })?;
         let mut words = words.into_iter().peekable();
-        let mut arguments = Self { command: command_of(words.peek())?, ..Self::default() };
+        let mut arguments = Self { command: command_of(words.peek())?, response_files, ..Self::default() };
         if arguments.command != Command::Direct {
             words.next();
         }
@@ -250,12 +256,21 @@ impl Arguments {
         {
             return Err(arguments.misuse("`spvc dis` and `spvc as` take one file, and no option but `-o`"));
         }
-        // A project reads the file each time that it is planned.
-        if let (Command::Direct, Some(description)) = (arguments.command, &arguments.device_info) {
-            device::apply(description, &mut arguments.options)
-                .map_err(|error| arguments.misuse(error.text))?;
-        }
+        arguments.read_device().map_err(|error| Mistake { text: error.text, status: Status::Errors })?;
         Ok(arguments)
+    }
+
+    fn read_device(&mut self) -> Result<(), Message> {
+        let Some(path) = &self.device_info else { return Ok(()) };
+        if self.command == Command::Direct {
+            return device::apply(path, files::read_named_text(path), &mut self.options);
+        }
+        // A project reads a regular file each time that it is planned.
+        if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+            let text = files::read_named_text(path).map_err(|error| Message::cannot("read", path, error))?;
+            self.piped_device = Some(text);
+        }
+        Ok(())
     }
 
     pub fn new_session(&self) -> Session {

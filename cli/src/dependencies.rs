@@ -22,13 +22,13 @@ pub enum Mode {
 }
 
 impl Request {
-    /// The first of the files is the main one.
-    pub fn rule(&self, output: &Path, files: &[&PathBuf]) -> String {
+    /// The first of the files is the main one, unless that came from standard input.
+    pub fn rule(&self, output: &Path, files: &[&PathBuf], has_main_file: bool) -> String {
         let targets = if self.targets.is_empty() { quoted(output) } else { self.targets.join(" ") };
         let files: Vec<String> = files.iter().map(|file| quoted(file)).collect();
         let mut rule = format!("{targets}: {}\n", files.join(" \\\n  "));
         if self.has_phony_rules {
-            rule.extend(files.iter().skip(1).map(|header| format!("\n{header}:\n")));
+            rule.extend(files.iter().skip(has_main_file.into()).map(|header| format!("\n{header}:\n")));
         }
         rule
     }

@@ -1,16 +1,17 @@
 //! clang's command line: files in, files out, and no project.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_db::{Compilation, Listing, Output, Session, UnitId};
+use rustc_hash::FxHashMap;
+use spvc_db::{Compilation, Listing, Output, Reflection, Session, UnitId};
 
 use crate::arguments::Arguments;
 use crate::dependencies::Mode;
+use crate::destination::{self, Destination, STANDARD_STREAM};
+use crate::files::Writer;
 use crate::report::{Format, Message};
 use crate::{Status, cache, fail, files, reflection};
 
@@ -49,89 +50,54 @@ impl Product {
     }
 }
 
-/// A unit, and the file that is to be made of it.
+/// A unit, and the files that are to be made of it.
 struct Job<'a> {
     /// One, unless they are linked.
     inputs: &'a [PathBuf],
-    destination: PathBuf,
     unit: UnitId,
+    outputs: Vec<(Content, Destination)>,
+}
+
+enum Content {
+    Listing,
+    Module,
+    Assembly,
+    /// With the module's path.
+    Reflection(Reflection, PathBuf),
+    /// With its target.
+    Rule(PathBuf),
+}
+
+/// What came of a job.
+struct Outcome {
+    compilation: Arc<Compilation>,
+    listing: String,
 }
 
 pub fn run(arguments: &Arguments) -> ! {
     let product = Product::of(arguments);
     let mut session = arguments.new_session();
     let jobs = plan(arguments, product, &mut session).unwrap_or_else(|message| fail(&message));
-    let status = match product {
-        Product::Dependencies => list(&jobs, arguments, None, &mut session),
-        Product::Listing(listing) => list(&jobs, arguments, Some(listing), &mut session),
-        _ => build(&jobs, arguments, product, &mut session),
-    };
-    status.exit()
-}
-
-fn build(jobs: &[Job], arguments: &Arguments, product: Product, session: &mut Session) -> Status {
     let units: Vec<UnitId> = jobs.iter().map(|job| job.unit).collect();
-    let compilations = compile(session, &units);
-    let finish = |job: &Job| {
-        let compilation = &compilations[&job.unit];
-        conclude(compilation, || {
-            deliver(job, product, compilation)?;
-            if let Some(module) = compilation.modules.first().filter(|_| product != Product::Nothing) {
-                reflection::write(module, &job.destination, &arguments.options)?;
-            }
-            write_rule(job, arguments, compilation)
-        })
+    let outcomes = match product {
+        Product::Dependencies => preprocess(&mut session, &units, Listing::Macros),
+        Product::Listing(listing) => preprocess(&mut session, &units, listing),
+        _ => compile(&mut session, &units),
     };
-    let status = jobs.iter().map(finish).fold(Status::Success, Status::max);
-    session.save_to_cache(&units).unwrap_or_else(|error| cache::warn(&error, arguments));
-    status
-}
-
-/// Runs only the preprocessor. Without a listing, its purpose is the Make rule.
-fn list(jobs: &[Job], arguments: &Arguments, listing: Option<Listing>, session: &mut Session) -> Status {
-    let finish = |job: &Job| {
-        let (text, compilation) = session
-            .preprocess(job.unit, listing.unwrap_or(Listing::Macros))
-            .expect("nothing cancels this build");
-        conclude(&compilation, || {
-            if listing.is_some() {
-                write(
-                    arguments.out_file.as_deref().unwrap_or(Path::new("-")),
-                    text.as_bytes(),
-                    &compilation.files,
-                )?;
-            }
-            write_rule(job, arguments, &compilation)
-        })
-    };
-    jobs.iter().map(finish).fold(Status::Success, Status::max)
-}
-
-/// Writes what comes of a job, if it has no errors, and shows its diagnostics.
-fn conclude(compilation: &Compilation, write: impl FnOnce() -> Result<(), Message>) -> Status {
-    let mut messages = Message::all_of(compilation);
-    if !compilation.has_errors() {
-        messages.extend(write().err());
-    }
-    messages.iter().for_each(|message| message.print(Format::Human));
-    messages.iter().map(Message::status).fold(Status::Success, Status::max)
-}
-
-fn write_rule(job: &Job, arguments: &Arguments, compilation: &Compilation) -> Result<(), Message> {
-    let request = &arguments.dependencies;
-    let (target, default_file) = match request.mode {
-        None => return Ok(()),
-        Some(Mode::Also) => (job.destination.clone(), job.destination.with_extension("d")),
-        Some(Mode::Only) => {
-            (named_after(&job.inputs[0], "spv"), arguments.out_file.clone().unwrap_or("-".into()))
+    // One job's output may be another's header, so nothing is written until all have been read.
+    let read = outcomes.iter().flat_map(|outcome| &outcome.compilation.files);
+    let mut writer = destination::writer_sparing(read, arguments);
+    let mut status = Status::Success;
+    for (job, outcome) in jobs.iter().zip(&outcomes) {
+        let mut messages = Message::all_of(&outcome.compilation);
+        if !outcome.compilation.has_errors() {
+            messages.extend(job.deliver(outcome, arguments, &mut writer).err());
         }
-    };
-    let files: Vec<_> = compilation.files.iter().filter(|file| *file != Path::new(STANDARD_INPUT)).collect();
-    write(
-        request.file.as_ref().unwrap_or(&default_file),
-        request.rule(&target, &files).as_bytes(),
-        &compilation.files,
-    )
+        messages.iter().for_each(|message| message.print(Format::Human));
+        status = messages.iter().map(Message::status).fold(status, Status::max);
+    }
+    session.save_to_cache(&units).unwrap_or_else(|error| cache::warn(&error, arguments));
+    status.exit()
 }
 
 fn plan<'a>(
@@ -146,38 +112,124 @@ fn plan<'a>(
             "without `-c` and `-S` the inputs are linked, and with `-create-library` they keep their exports",
         ));
     }
-    if inputs.iter().any(|input| input == Path::new("-")) {
+    if inputs.iter().any(|input| input == Path::new(STANDARD_STREAM)) {
         let text = files::read_to_end(io::stdin())
             .map_err(|error| Message::cannot("read", STANDARD_INPUT.as_ref(), error))?;
         session.set_file(STANDARD_INPUT, text);
     }
     let output = if product == Product::Program { Output::Program } else { Output::Object };
-    let extension = if product == Product::Assembly { "spvasm" } else { "spv" };
-    let job = |inputs: &'a [PathBuf]| {
-        let with_options = |input: &'a PathBuf| {
-            (
-                if input == Path::new("-") { Path::new(STANDARD_INPUT) } else { input },
-                arguments.options.clone(),
-            )
+    let mut sources = inputs.iter().map(|input| (source_name(input), arguments.options.clone()));
+    let mut jobs = Vec::new();
+    for inputs in inputs.chunks(if is_linked { inputs.len() } else { 1 }) {
+        let unit = if inputs.len() == 1 {
+            let (path, options) = sources.next().expect("each input is a source");
+            session.add_unit(path, options, output)
+        } else {
+            session.add_linked_unit(sources.by_ref(), output)
         };
-        let unit = match inputs {
-            [source] => {
-                let (path, options) = with_options(source);
-                session.add_unit(path, options, output)
-            }
-            _ => session.add_linked_unit(inputs.iter().map(with_options), output),
-        };
-        Job { inputs, destination: destination(arguments, &inputs[0], extension), unit }
-    };
-    let jobs: Vec<Job> = inputs.chunks(if is_linked { inputs.len() } else { 1 }).map(job).collect();
+        jobs.push(Job { inputs, unit, outputs: outputs_of(&inputs[0], product, arguments)? });
+    }
+    if jobs.len() > 1 || jobs[0].outputs.len() > 1 {
+        destination::check_distinct(jobs.iter().flat_map(Job::labelled_outputs))?;
+    }
+    Ok(jobs)
+}
 
-    let mut taken = FxHashSet::default();
-    let writes_modules = matches!(product, Product::Assembly | Product::Object);
-    match jobs.iter().find(|job| writes_modules && !taken.insert(&job.destination)) {
-        Some(job) => {
-            Err(Message::error(format!("two inputs would both become `{}`", job.destination.display())))
+fn source_name(input: &Path) -> &Path {
+    if input == Path::new(STANDARD_STREAM) { Path::new(STANDARD_INPUT) } else { input }
+}
+
+/// What is written for the job whose first input this is.
+fn outputs_of(
+    input: &Path,
+    product: Product,
+    arguments: &Arguments,
+) -> Result<Vec<(Content, Destination)>, Message> {
+    let out_file = arguments.out_file.as_deref();
+    let default = Destination::after(input, if product == Product::Assembly { "spvasm" } else { "spv" });
+    let module_path = out_file.unwrap_or(&default.path).to_owned();
+    let mut outputs = Vec::new();
+    match product {
+        Product::Dependencies | Product::Nothing => {}
+        Product::Listing(_) => {
+            outputs.push((Content::Listing, Destination::or(out_file, Destination::standard_output())?));
         }
-        None => Ok(jobs),
+        _ => {
+            let module = Destination::or(out_file, default.clone())?;
+            if !module.is_file() && arguments.options.reflections().next().is_some() {
+                return Err(Message::error("`--reflect` writes beside the module, so it needs `-o FILE`"));
+            }
+            outputs.push((
+                if product == Product::Assembly { Content::Assembly } else { Content::Module },
+                module,
+            ));
+            outputs.extend(arguments.options.reflections().map(|form| {
+                let path = reflection::path_beside(&module_path, form.extension());
+                (Content::Reflection(form, module_path.clone()), Destination::derived(path))
+            }));
+        }
+    }
+    let rule_file = arguments.dependencies.file.as_deref();
+    match arguments.dependencies.mode {
+        None => {}
+        Some(Mode::Also) => {
+            let rule = Destination::or(rule_file, Destination::derived(module_path.with_extension("d")))?;
+            outputs.push((Content::Rule(module_path), rule));
+        }
+        Some(Mode::Only) => {
+            let rule = Destination::or(rule_file.or(out_file), Destination::standard_output())?;
+            outputs.push((Content::Rule(default.path), rule));
+        }
+    }
+    Ok(outputs)
+}
+
+impl Job<'_> {
+    fn labelled_outputs(&self) -> impl Iterator<Item = (String, &Destination)> {
+        self.outputs.iter().map(|(content, destination)| {
+            let noun = match content {
+                Content::Listing => "listing",
+                Content::Module | Content::Assembly => "module",
+                Content::Reflection(..) => "reflection",
+                Content::Rule(_) => "Make rule",
+            };
+            (format!("the {noun} of `{}`", self.inputs[0].display()), destination)
+        })
+    }
+
+    /// Writes all that comes of a job with no errors. If any of it is refused, none is written.
+    fn deliver(&self, outcome: &Outcome, arguments: &Arguments, writer: &mut Writer) -> Result<(), Message> {
+        let mut ready = Vec::new();
+        for (content, destination) in &self.outputs {
+            ready.push((self.bytes_of(content, outcome, arguments)?, destination));
+            destination.check(writer)?;
+        }
+        ready.iter().try_for_each(|(bytes, destination)| destination.write(bytes, writer))
+    }
+
+    fn bytes_of<'a>(
+        &self,
+        content: &Content,
+        Outcome { compilation, listing }: &'a Outcome,
+        arguments: &Arguments,
+    ) -> Result<Cow<'a, [u8]>, Message> {
+        let module = || compilation.modules.first().ok_or_else(|| no_kernel(self.inputs));
+        let text = match content {
+            Content::Listing => return Ok(listing.as_bytes().into()),
+            Content::Module => return Ok(Cow::Borrowed(&module()?.bytes)),
+            Content::Assembly => {
+                spvc_db::disassemble(&module()?.bytes).expect("the compiler writes sound modules")
+            }
+            Content::Reflection(form, path) => reflection::text(module()?, path, *form)?,
+            Content::Rule(target) => {
+                let sources = compilation.files.iter().filter(|file| *file != Path::new(STANDARD_INPUT));
+                // Make could not look at a pipe again.
+                let device = arguments.device_info.iter().filter(|description| description.is_file());
+                let has_main_file = self.inputs[0] != Path::new(STANDARD_STREAM);
+                arguments.dependencies.rule(target, &Vec::from_iter(sources.chain(device)), has_main_file)
+            }
+        };
+        Ok(text.into_bytes().into())
     }
 }
 
@@ -190,35 +242,25 @@ fn inputs_of(arguments: &Arguments) -> Result<&[PathBuf], Message> {
     }
 }
 
-/// What `-o` names, or else a file in the current folder that is named after the input.
-pub fn destination(arguments: &Arguments, input: &Path, extension: &str) -> PathBuf {
-    arguments.out_file.clone().unwrap_or_else(|| named_after(input, extension))
+fn preprocess(session: &mut Session, units: &[UnitId], wanted: Listing) -> Vec<Outcome> {
+    let outcome = |&unit| {
+        let (listing, compilation) = session.preprocess(unit, wanted).expect("nothing cancels this build");
+        Outcome { compilation: compilation.into(), listing }
+    };
+    units.iter().map(outcome).collect()
 }
 
-fn named_after(input: &Path, extension: &str) -> PathBuf {
-    Path::new(input.file_name().unwrap_or_default()).with_extension(extension)
-}
-
-fn compile(session: &mut Session, units: &[UnitId]) -> FxHashMap<UnitId, Arc<Compilation>> {
+fn compile(session: &mut Session, units: &[UnitId]) -> Vec<Outcome> {
     let compilations = Mutex::new(FxHashMap::default());
     let keep = |unit, compilation: &Arc<Compilation>| {
         compilations.lock().expect("inserting does not panic").insert(unit, compilation.clone());
     };
     session.compile_all(units, keep).expect("nothing cancels this build");
-    compilations.into_inner().expect("inserting does not panic")
-}
-
-/// Writes all that comes of a job with no errors.
-fn deliver(job: &Job, product: Product, compilation: &Compilation) -> Result<(), Message> {
-    if product == Product::Nothing {
-        return Ok(());
-    }
-    let module = compilation.modules.first().ok_or_else(|| no_kernel(job.inputs))?;
-    if product == Product::Assembly {
-        let text = spvc_db::disassemble(&module.bytes).expect("the compiler writes sound modules");
-        return write(&job.destination, text.as_bytes(), &compilation.files);
-    }
-    write(&job.destination, &module.bytes, &compilation.files)
+    let compilations = compilations.into_inner().expect("inserting does not panic");
+    units
+        .iter()
+        .map(|unit| Outcome { compilation: compilations[unit].clone(), listing: String::new() })
+        .collect()
 }
 
 fn no_kernel(inputs: &[PathBuf]) -> Message {
@@ -227,27 +269,5 @@ fn no_kernel(inputs: &[PathBuf]) -> Message {
             .help("`-c` writes its functions as an object"),
         _ => Message::error("no input defines a kernel, so they make no program")
             .help("`-create-library` links their functions into an object"),
-    }
-}
-
-/// Writes a file, or standard output for `-`, unless it is one of the sources.
-pub fn write(destination: &Path, bytes: &[u8], sources: &[PathBuf]) -> Result<(), Message> {
-    let written = if destination == Path::new("-") {
-        io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
-    } else if sources.iter().any(|source| files::tidy(source) == files::tidy(destination)) {
-        return Err(Message::error(format!(
-            "the output would overwrite the source `{}`",
-            destination.display()
-        )));
-    } else if files::holds(destination, bytes) {
-        // Make takes an output that is older than its source to be out of date.
-        File::options().write(true).open(destination).and_then(|file| file.set_modified(SystemTime::now()))
-    } else {
-        files::replace(destination, bytes)
-    };
-    match written {
-        // A reader such as `head` has all that it wants.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        _ => written.map_err(|error| Message::cannot("write", destination, error)),
     }
 }

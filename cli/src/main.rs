@@ -6,6 +6,7 @@ mod build;
 mod cache;
 mod conformance;
 mod dependencies;
+mod destination;
 mod device;
 mod direct;
 mod files;

@@ -1,6 +1,7 @@
 //! `@FILE` on the command line, which stands for the words in that file.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use crate::files;
 
@@ -8,17 +9,18 @@ use crate::files;
 const MAX_FILES: usize = 1000;
 
 /// Replaces each `@FILE` with its words, which are quoted as in a shell and may name further files.
-pub fn expand(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, String> {
+/// Gives the words, and the files.
+pub fn expand(words: impl Iterator<Item = OsString>) -> Result<(Vec<OsString>, Vec<PathBuf>), String> {
     let mut pending: Vec<OsString> = words.collect();
     pending.reverse();
-    let (mut expanded, mut files) = (Vec::with_capacity(pending.len()), 0);
+    let (mut expanded, mut read) = (Vec::with_capacity(pending.len()), Vec::new());
     while let Some(word) = pending.pop() {
         let Some(path) = word.to_str().and_then(|word| word.strip_prefix('@')) else {
             expanded.push(word);
             continue;
         };
-        files += 1;
-        if files > MAX_FILES {
+        read.push(PathBuf::from(path));
+        if read.len() > MAX_FILES {
             return Err(format!(
                 "`@{path}` leads to more than {MAX_FILES} files of options; does it name itself?"
             ));
@@ -28,5 +30,5 @@ pub fn expand(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, St
         let words = shlex::split(&text).ok_or_else(|| format!("a quote in `{path}` is never closed"))?;
         pending.extend(words.into_iter().rev().map(OsString::from));
     }
-    Ok(expanded)
+    Ok((expanded, read))
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use spvc_db::Profile;
 
 use super::{Builder, Pending};
-use crate::files;
-use crate::project::{is_hidden, is_source};
+use crate::files::{self, is_hidden};
+use crate::project::is_source;
 
 /// Why a unit is out of date.
 pub enum Cause {

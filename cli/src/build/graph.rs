@@ -54,6 +54,11 @@ impl Graph {
         self.files.keys()
     }
 
+    /// Those that were there to be read.
+    pub(super) fn found(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|(_, file)| file.presence == Presence::Found).map(|(path, _)| path)
+    }
+
     /// `None` if no unit cares about the file.
     pub fn presence(&self, path: &Path) -> Option<Presence> {
         Some(self.files.get(path)?.presence)

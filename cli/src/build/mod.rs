@@ -4,11 +4,13 @@
 //! [`Builder::publish`]. After a plain edit, each of them touches only the units that read the file.
 
 mod chores;
+mod claims;
 mod explain;
 mod graph;
 mod manifest;
 mod outputs;
 mod progress;
+mod records;
 mod unit;
 
 use std::collections::BTreeMap;
@@ -27,7 +29,7 @@ use crate::report::{self, Format, Message, Rebuild, Timings};
 use chores::Chores;
 use explain::Cause;
 pub use graph::{Graph, Presence};
-use outputs::OutputFolder;
+pub use outputs::OutputFolder;
 use progress::Progress;
 use unit::Unit;
 
@@ -54,7 +56,9 @@ pub struct Builder<'a> {
     by_name: BTreeMap<String, UnitId>,
     pub graph: Graph,
     /// `None` for `check`.
-    outputs: Option<OutputFolder>,
+    pub outputs: Option<OutputFolder>,
+    /// The revision of the graph whose files the writer of `outputs` spares.
+    spared_revision: Option<u64>,
     to_compile: FxHashMap<UnitId, Cause>,
     to_publish: FxHashSet<UnitId>,
     failing: FxHashSet<UnitId>,
@@ -83,6 +87,7 @@ impl<'a> Builder<'a> {
             by_name: BTreeMap::new(),
             graph: Graph::default(),
             outputs: None,
+            spared_revision: None,
             to_compile: FxHashMap::default(),
             to_publish: FxHashSet::default(),
             failing: FxHashSet::default(),
@@ -144,7 +149,9 @@ impl<'a> Builder<'a> {
 
     fn remove_unit(&mut self, id: UnitId) {
         self.session.remove_unit(id);
-        self.units.remove(&id);
+        if let (Some(unit), Some(outputs)) = (self.units.remove(&id), &mut self.outputs) {
+            outputs.claim(&unit.name, unit.plan.output, &[]);
+        }
         self.to_compile.remove(&id);
         self.to_publish.remove(&id);
         self.failing.remove(&id);
@@ -158,7 +165,8 @@ impl<'a> Builder<'a> {
         if is_moved {
             // The folder is being left: a manifest that cannot be brought up to date there harms nothing.
             self.save_manifest();
-            self.outputs = Some(OutputFolder::open(&layout.out_dir));
+            self.outputs = Some(OutputFolder::new(&layout.out_dir, self.arguments.workspace.clone()));
+            self.spared_revision = None;
             self.to_publish.extend(self.units.keys());
         }
         self.layout = layout;
@@ -169,6 +177,9 @@ impl<'a> Builder<'a> {
     pub fn reload(&mut self, path: &Path) {
         let start = Instant::now();
         let is_changed = self.session.reload(path);
+        if let Some(outputs) = &mut self.outputs {
+            outputs.writer.add_input(path);
+        }
         // The session may have seen the change under another spelling, so the readers are asked in any case.
         let path: Arc<Path> = path.into();
         for &reader in self.graph.readers(&path) {
@@ -194,10 +205,12 @@ impl<'a> Builder<'a> {
         for (id, compilation) in compiled? {
             let unit = self.units.get_mut(&id).expect("only known units are compiled");
             let cause = self.to_compile.remove(&id).expect("each unit is compiled once");
-            // Even a save that changes nothing restores a module that was deleted.
             self.to_publish.insert(id);
             if !Arc::ptr_eq(&unit.compilation, &compilation) {
                 reads_other_files |= !unit.reads_the_same_as(&compilation);
+                if !compilation.has_errors() {
+                    unit.last_good = Some(compilation.clone());
+                }
                 unit.compilation = compilation;
                 self.pending.compiled.push((id, cause));
                 // The cache may have stood in for all of a unit's work, or for some.
@@ -256,33 +269,24 @@ impl<'a> Builder<'a> {
             return rebuild;
         }
         let writing = Instant::now();
+        if let Err(error) = self.prepare_outputs(pending.is_replanned, &mut rebuild) {
+            self.pending.is_replanned = pending.is_replanned;
+            rebuild.add_problems([error]);
+            return rebuild;
+        }
         if pending.is_replanned {
             rebuild.add_problems(self.layout.problems.iter().cloned());
         } else {
             rebuild.standing_errors =
                 self.layout.problems.iter().filter(|problem| problem.is_error()).count();
         }
-        if let Some(outputs) = &mut self.outputs {
-            if outputs.was_deleted() {
-                self.to_publish.extend(self.units.keys());
-            }
-            if pending.is_replanned {
-                // A search that failed, perhaps for a misspelt path, does not show that a unit is gone.
-                let has_failed = self.layout.problems.iter().any(Message::is_error);
-                outputs.remove_departed(
-                    if has_failed { &[] } else { &self.layout.origins },
-                    |name| self.by_name.contains_key(name),
-                    &mut rebuild,
-                );
-            }
-        }
         let to_publish = mem::take(&mut self.to_publish);
         for id in self.in_order(&to_publish) {
             self.publish_unit(id, &mut rebuild);
             self.announce_needs(id, &mut rebuild);
         }
-        if self.outputs.as_ref().is_some_and(OutputFolder::is_rearranged) {
-            rebuild.add_problems(self.save_manifest());
+        if let Some(outputs) = &mut self.outputs {
+            outputs.leave(&mut rebuild);
         }
 
         rebuild.kernels.sort();
@@ -298,12 +302,72 @@ impl<'a> Builder<'a> {
         rebuild
     }
 
+    /// Enters the output folder, settles which units are to be published, and removes those that are gone.
+    fn prepare_outputs(&mut self, is_replanned: bool, rebuild: &mut Rebuild) -> Result<(), Message> {
+        let Some(outputs) = &mut self.outputs else { return Ok(()) };
+        if self.spared_revision.replace(self.graph.revision) != self.spared_revision {
+            outputs.writer.set_inputs(self.graph.found().chain(&self.arguments.response_files));
+            let settings = [&self.layout.config_path].into_iter().chain(&self.layout.device_info);
+            settings.for_each(|path| outputs.writer.add_input(path));
+        }
+        let mut rivals = Vec::new();
+        for unit in self.to_publish.iter().map(|id| &self.units[id]) {
+            rivals.extend(outputs.claim(
+                &unit.name,
+                unit.plan.output,
+                unit.last_good_modules().unwrap_or_default(),
+            ));
+        }
+        self.to_publish.extend(rivals.iter().map(|name| self.by_name[name]));
+
+        let is_disturbed = outputs.enter()?;
+        if is_disturbed {
+            self.to_publish.extend(self.units.keys());
+        }
+        if is_replanned || is_disturbed {
+            // A search that failed, perhaps for a misspelt path, does not show that a unit is gone.
+            let has_failed = self.layout.problems.iter().any(Message::is_error);
+            let origins = if has_failed { &[][..] } else { &self.layout.origins };
+            outputs.remove_departed(origins, |name| self.by_name.contains_key(name), rebuild);
+        }
+        Ok(())
+    }
+
+    fn write_modules(&mut self, id: UnitId, rebuild: &mut Rebuild) -> Result<(), Message> {
+        let (Some(outputs), unit) = (&mut self.outputs, &self.units[&id]) else { return Ok(()) };
+        if let Some((path, names)) = outputs.claims.conflict(&unit.name) {
+            let mut labels: Vec<String> =
+                names.iter().map(|name| self.units[&self.by_name[name]].plan.label()).collect();
+            labels.sort();
+            let rivals = match names.iter().all(|name| *name == unit.name) {
+                true => format!("two kernels of `{}`", labels[0]),
+                false => format!("`{}` and `{}`", labels[0], labels[labels.len() - 1]),
+            };
+            let path = outputs.path().join(path);
+            return Err(Message::error(format!("{rivals} would both become `{}`", path.display())));
+        }
+        match unit.last_good_modules() {
+            Some(modules) => outputs.publish(&unit.name, &unit.plan, modules, rebuild)?,
+            None => outputs.keep(&unit.name),
+        }
+        Ok(())
+    }
+
+    /// Whether files that this build wrote have been deleted, and a rebuild would bring them back.
+    pub fn has_lost_outputs(&mut self) -> bool {
+        self.plan_error.is_none() && self.outputs.as_mut().is_some_and(OutputFolder::has_lost_files)
+    }
+
+    /// Makes the next [`Self::publish`] look at every file in the output folder.
+    pub fn doubt_outputs(&mut self) {
+        self.outputs.iter_mut().for_each(OutputFolder::doubt);
+    }
+
     fn publish_unit(&mut self, id: UnitId, rebuild: &mut Rebuild) {
+        let written = self.write_modules(id, rebuild);
         let unit = self.units.get_mut(&id).expect("only known units are published");
         let mut messages = unit.diagnostics();
-        if let (Some(outputs), Some(modules)) = (&mut self.outputs, unit.modules())
-            && let Err(error) = outputs.publish(&unit.name, &unit.plan, modules, rebuild)
-        {
+        if let Err(error) = written {
             messages.push(error);
             // The cause lies outside the sources, so every rebuild tries again.
             self.to_publish.insert(id);

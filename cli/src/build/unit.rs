@@ -14,6 +14,8 @@ pub struct Unit {
     pub plan: UnitPlan,
     /// Empty until it is first compiled.
     pub compilation: Arc<Compilation>,
+    /// The last one with no errors, from which a module that is lost can be restored.
+    pub last_good: Option<Arc<Compilation>>,
     /// For a source that was found in a folder, another unit that includes it.
     pub includer: Option<PathBuf>,
     /// What was last said about it.
@@ -22,7 +24,14 @@ pub struct Unit {
 
 impl Unit {
     pub fn new(name: String, plan: UnitPlan) -> Self {
-        Self { name, plan, compilation: Arc::default(), includer: None, messages: Vec::new() }
+        Self {
+            name,
+            plan,
+            compilation: Arc::default(),
+            last_good: None,
+            includer: None,
+            messages: Vec::new(),
+        }
     }
 
     pub fn reads_the_same_as(&self, other: &Compilation) -> bool {
@@ -34,7 +43,12 @@ impl Unit {
         self.includer.is_some() && !self.compilation.defines_kernel
     }
 
-    /// What the output folder should hold. `None` keeps the last good modules.
+    /// What the output folder should hold. `None` keeps what an earlier build left.
+    pub fn last_good_modules(&self) -> Option<&[Module]> {
+        self.modules().or(self.last_good.as_ref().map(|compilation| &*compilation.modules))
+    }
+
+    /// `None` if it has errors.
     pub fn modules(&self) -> Option<&[Module]> {
         if self.is_fragment() {
             Some(&[])

@@ -27,9 +27,12 @@ impl Rebuilds {
     pub fn note_save(&mut self, saved: &Path, settings: &mut Settings) {
         let nearest = settings.config(saved.parent().unwrap_or(saved)).map(|(path, _)| path);
         // A header may lie outside the projects that include it.
-        for project in nearest.into_iter().chain(self.builders.keys().cloned()) {
+        for project in Vec::from_iter(nearest.into_iter().chain(self.builders.keys().cloned())) {
             let config = settings.config(&project.with_file_name("")).and_then(|(_, config)| config);
             if config.is_some_and(|config| config.build_on_save) {
+                self.builders
+                    .entry(project.clone())
+                    .or_insert_with(|| builder_for(&project, &settings.roots));
                 self.due.insert(project);
             }
         }
@@ -42,7 +45,7 @@ impl Rebuilds {
     /// Does one of the rebuilds that are due. It stays due only if it is cancelled.
     pub fn run(&mut self, session: &mut Session, client: &Client) -> Result<(), Cancelled> {
         let Some(project) = self.due.pop_first() else { return Ok(()) };
-        let builder = self.builders.entry(project.clone()).or_insert_with(|| builder_for(&project));
+        let builder = self.builders.get_mut(&project).expect("a project that is due has a builder");
         let rebuild =
             rebuild(Loan::new(builder, session).builder).inspect_err(|_| _ = self.due.insert(project))?;
         rebuild.problems.iter().for_each(|problem| client.show(MessageType::Warning, &one_line(problem)));
@@ -56,10 +59,13 @@ impl Rebuilds {
 }
 
 /// A builder is kept for as long as the server runs, and so are its arguments.
-fn builder_for(project: &Path) -> Builder<'static> {
+fn builder_for(project: &Path, workspace: &[PathBuf]) -> Builder<'static> {
     let mut arguments = Arguments::default();
     (arguments.command, arguments.config_path) =
         (Command::Lsp, Some(files::relative(project, Path::new(""))));
+    // An editor that has opened no folder is taken to have opened the project's.
+    arguments.workspace =
+        Some(if workspace.is_empty() { vec![project.with_file_name("")] } else { workspace.to_vec() });
     Builder::new(Box::leak(Box::new(arguments)))
 }
 
@@ -72,6 +78,7 @@ fn rebuild(builder: &mut Builder) -> Result<Rebuild, Cancelled> {
         builder.reload(&path);
     }
     builder.compile()?;
+    builder.doubt_outputs();
     let mut rebuild = builder.publish(start);
     rebuild.add_problems(builder.save_manifest());
     Ok(rebuild)

@@ -1,7 +1,7 @@
 //! Reads `spvc.toml`, and says where it is wrong.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
@@ -10,6 +10,7 @@ use serde::Deserialize;
 use spvc_db::Options;
 use toml::{Spanned, Value};
 
+use super::pattern_index::PatternIndex;
 use super::variant::Matrix;
 use crate::report::{Message, Place, did_you_mean};
 use crate::{device, files};
@@ -73,9 +74,13 @@ pub struct Config {
     pub device_info: Option<PathBuf>,
     pub modules: Vec<LinkedModule>,
     pub build_on_save: bool,
+    path: PathBuf,
+    text: String,
     folder: PathBuf,
     options: Options,
     sections: Vec<Section>,
+    /// Of the sections' patterns.
+    index: PatternIndex,
 }
 
 /// A `[[module]]` table: one module that is linked from several sources.
@@ -89,14 +94,14 @@ pub struct LinkedModule {
 
 /// The settings of a `[[file]]` table.
 struct Section {
-    paths: Patterns,
-    place: Place,
+    paths: Gitignore,
+    /// Of its `path`.
+    span: Range<usize>,
     option_words: Vec<String>,
     matrix: Matrix,
 }
 
 /// Patterns as in a `.gitignore` beside `spvc.toml`.
-#[derive(Clone)]
 pub struct Patterns {
     folder: PathBuf,
     matcher: Gitignore,
@@ -104,12 +109,13 @@ pub struct Patterns {
 
 impl Patterns {
     pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
-        if self.matcher.is_empty() {
-            return false;
-        }
-        let path = files::relative(path, &self.folder);
-        path.is_relative() && self.matcher.matched_path_or_any_parents(path, is_folder).is_ignore()
+        !self.matcher.is_empty() && matches(&self.matcher, &files::relative(path, &self.folder), is_folder)
     }
+}
+
+/// For a path that starts at the folder of `spvc.toml`.
+fn matches(patterns: &Gitignore, path: &Path, is_folder: bool) -> bool {
+    path.is_relative() && patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
 }
 
 /// The nearest `spvc.toml`, spelled from the root only if `start` is.
@@ -123,9 +129,9 @@ impl Config {
     /// Where there is no such file, gives the defaults for the current folder.
     pub fn load(path: &Path) -> Result<Self, Message> {
         match files::read_text(path) {
-            Ok(text) => Reader { path, folder: path.parent().unwrap_or(path), text: &text }.config(),
+            Ok(text) => Reader::new(path, path.parent().unwrap_or(path), &text).config(),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                Reader { path, folder: Path::new(""), text: "" }.config()
+                Reader::new(path, Path::new(""), "").config()
             }
             Err(error) => Err(Message::cannot("read", path, error)),
         }
@@ -133,13 +139,29 @@ impl Config {
 
     /// Reads the device's description, if there is one.
     pub fn load_device(&mut self) -> Result<(), Message> {
-        self.device_info.as_ref().map_or(Ok(()), |description| device::apply(description, &mut self.options))
+        self.load_device_with(files::read_text)
+    }
+
+    pub fn load_device_with(
+        &mut self,
+        read: impl FnOnce(&Path) -> io::Result<String>,
+    ) -> Result<(), Message> {
+        let Some(description) = &self.device_info else { return Ok(()) };
+        device::apply(description, read(description), &mut self.options)
+    }
+
+    /// The numbers of the `[[file]]` tables that are about a source, in order.
+    fn sections_for(&self, source: &Path) -> impl Iterator<Item = usize> {
+        let path =
+            if self.sections.is_empty() { PathBuf::new() } else { files::relative(source, &self.folder) };
+        let candidates = self.index.candidates(path.as_os_str().as_encoded_bytes()).into_iter();
+        candidates.filter(move |&number| matches(&self.sections[number].paths, &path, false))
     }
 
     /// Later `[[file]]` tables override earlier ones, and all override the top level.
     pub(super) fn settings_for(&self, source: &Path) -> (Options, Matrix) {
         let (mut options, mut matrix) = (self.options.clone(), Matrix::default());
-        for section in self.sections.iter().filter(|section| section.paths.matches(source, false)) {
+        for section in self.sections_for(source).map(|number| &self.sections[number]) {
             options.override_with(&section.option_words, &self.folder).expect("the section was checked");
             matrix.0.extend(section.matrix.0.clone());
         }
@@ -155,12 +177,14 @@ impl Config {
     }
 
     /// A warning for each `[[file]]` table that is about none of these sources.
-    pub fn unused_sections<'a>(&self, sources: impl Iterator<Item = &'a Path> + Clone) -> Vec<Message> {
-        let unused = |section: &&Section| !sources.clone().any(|source| section.paths.matches(source, false));
-        let warning = |section: &Section| {
-            Message::error("no source has this path").into_warning().at(Some(section.place.clone()))
-        };
-        self.sections.iter().filter(unused).map(warning).collect()
+    pub fn unused_sections<'a>(&self, sources: impl Iterator<Item = &'a Path>) -> Vec<Message> {
+        let mut is_used = vec![false; self.sections.len()];
+        sources.flat_map(|source| self.sections_for(source)).for_each(|number| is_used[number] = true);
+        let reader = Reader::new(&self.path, &self.folder, &self.text);
+        let unused = self.sections.iter().zip(is_used).filter(|(_, is_used)| !is_used);
+        unused
+            .map(|(section, _)| reader.error(section.span.clone(), "no source has this path").into_warning())
+            .collect()
     }
 }
 
@@ -168,6 +192,14 @@ struct Reader<'a> {
     path: &'a Path,
     folder: &'a Path,
     text: &'a str,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(path: &'a Path, folder: &'a Path, text: &'a str) -> Self {
+        let after_newlines = text.match_indices('\n').map(|(newline, _)| newline + 1);
+        Self { path, folder, text, line_starts: [0].into_iter().chain(after_newlines).collect() }
+    }
 }
 
 impl Reader<'_> {
@@ -195,9 +227,12 @@ impl Reader<'_> {
         )?);
         let mut options = Options::default();
         options.override_with(words, self.folder).expect("each word was checked");
+        let section_patterns: Vec<String> =
+            document.file.iter().map(|table| self.pattern(&table.path)).collect::<Result<_, _>>()?;
         Ok(Config {
+            index: PatternIndex::new(section_patterns.iter().map(String::as_str)),
             sources,
-            exclude: self.patterns(&document.exclude)?,
+            exclude: Patterns { folder: self.folder.to_owned(), matcher: self.patterns(&document.exclude)? },
             out_dir: match &document.out_dir {
                 Some(out_dir) => self.path_from_here(out_dir)?,
                 None => files::tidy(&self.folder.join(DEFAULT_OUT_DIR)),
@@ -206,6 +241,8 @@ impl Reader<'_> {
             modules: document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?,
             build_on_save: document.build_on_save,
             device_info: document.device_info.map(|path| self.path_from_here(&path)).transpose()?,
+            path: self.path.to_owned(),
+            text: self.text.to_owned(),
             folder: self.folder.to_owned(),
             options,
             sections: document.file.iter().map(|table| self.section(table)).collect::<Result<_, _>>()?,
@@ -256,7 +293,7 @@ impl Reader<'_> {
         }
         Ok(Section {
             paths: self.patterns([&table.path])?,
-            place: self.place(table.path.span()),
+            span: table.path.span(),
             option_words: self.option_words(&table.std, &table.include, &table.defines, &table.options)?,
             matrix,
         })
@@ -323,23 +360,26 @@ impl Reader<'_> {
         Options::default().accept(word, next).map_err(|error| self.error(written.span(), error.to_string()))
     }
 
-    fn patterns<'a>(&self, patterns: impl IntoIterator<Item = &'a Text>) -> Result<Patterns, Message> {
+    /// As a line of a `.gitignore`.
+    fn pattern(&self, pattern: &Text) -> Result<String, Message> {
+        // A backslash escapes what a pattern would take for a wildcard, and otherwise separates folders.
+        let written = pattern.get_ref();
+        let has_escapes = written
+            .split('\\')
+            .skip(1)
+            .any(|rest| rest.starts_with(['*', '?', '[', ']', '{', '}', '!', '#', ' ']));
+        let text = if has_escapes { written.clone() } else { self.path(pattern)? };
+        // Git writes "this folder" as a leading slash.
+        Ok(if text.starts_with("./") { text[1..].to_owned() } else { text })
+    }
+
+    fn patterns<'a>(&self, patterns: impl IntoIterator<Item = &'a Text>) -> Result<Gitignore, Message> {
         let mut builder = GitignoreBuilder::new(".");
         for pattern in patterns {
-            // A backslash escapes what a pattern would take for a wildcard, and otherwise separates folders.
-            let written = pattern.get_ref();
-            let has_escapes = written
-                .split('\\')
-                .skip(1)
-                .any(|rest| rest.starts_with(['*', '?', '[', ']', '{', '}', '!', '#', ' ']));
-            let text = if has_escapes { written.clone() } else { self.path(pattern)? };
-            // Git writes "this folder" as a leading slash.
-            let line = if text.starts_with("./") { &text[1..] } else { &text };
-            builder.add_line(None, line).map_err(|error| self.error(pattern.span(), error.to_string()))?;
+            let line = self.pattern(pattern)?;
+            builder.add_line(None, &line).map_err(|error| self.error(pattern.span(), error.to_string()))?;
         }
-        let matcher =
-            builder.build().map_err(|error| Message::cannot("use the patterns of", self.path, error))?;
-        Ok(Patterns { folder: self.folder.to_owned(), matcher })
+        builder.build().map_err(|error| Message::cannot("use the patterns of", self.path, error))
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Message {
@@ -360,7 +400,16 @@ impl Reader<'_> {
     }
 
     fn place(&self, span: Range<usize>) -> Place {
-        Place::in_text(self.path, self.text, span)
+        let line = self.line_starts.partition_point(|&start| start <= span.start);
+        let start = self.line_starts[line - 1];
+        Place {
+            line,
+            ..Place::in_text(
+                self.path,
+                &self.text[start..],
+                span.start - start..span.end.saturating_sub(start),
+            )
+        }
     }
 
     fn error(&self, span: Range<usize>, text: impl Into<String>) -> Message {

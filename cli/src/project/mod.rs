@@ -3,13 +3,14 @@
 mod config;
 mod discover;
 mod init;
+mod pattern_index;
 mod variant;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Options, Output, Session, UnitId};
 
 use crate::arguments::Arguments;
@@ -17,7 +18,7 @@ use crate::files;
 use crate::report::Message;
 use config::LinkedModule;
 pub use config::{Config, FILE_NAME as CONFIG_NAME, find_upwards};
-pub use discover::{is_hidden, is_source};
+pub use discover::is_source;
 pub use init::init;
 use variant::{Matrix, Variant};
 
@@ -120,10 +121,20 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
     config.device_info = arguments.device_info.as_deref().map(files::tidy).or(config.device_info);
     let whole_project = arguments.paths.is_empty();
     let roots = if arguments.paths.is_empty() { config.sources.clone() } else { arguments.paths.clone() };
+    let device = match &arguments.piped_device {
+        Some(text) => config.load_device_with(|_| Ok(text.clone())),
+        None => config.load_device(),
+    };
     let mut planner = Planner {
         arguments,
+        linked: config
+            .modules
+            .iter()
+            .flat_map(|module| &module.sources)
+            .map(|path| files::absolute(path))
+            .collect(),
         units: Units::new(),
-        conflict: config.load_device().err(),
+        conflict: device.err(),
         layout: Layout {
             out_dir: arguments.out_dir.clone().unwrap_or_else(|| config.out_dir.clone()),
             config_path: config_path.to_owned(),
@@ -164,6 +175,8 @@ fn nothing_found(roots: &[PathBuf]) -> Message {
 struct Planner<'a> {
     arguments: &'a Arguments,
     config: Config,
+    /// The sources of the `[[module]]` tables, from the root.
+    linked: FxHashSet<PathBuf>,
     units: Units,
     conflict: Option<Message>,
     layout: Layout,
@@ -181,33 +194,37 @@ impl Planner<'_> {
                 return self.layout.consulted.push(root.to_owned());
             }
         };
-        let modules = self.config.modules.iter();
-        let linked: FxHashSet<PathBuf> =
-            modules.flat_map(|module| &module.sources).map(|path| files::absolute(path)).collect();
         for source in sources {
-            if linked.is_empty() || !linked.contains(&files::absolute(&source)) {
+            if self.linked.is_empty() || !self.linked.contains(&files::absolute(&source)) {
                 let name =
                     files::portable(&source.strip_prefix(folder).unwrap_or(&source).with_extension(""));
-                self.add_variants(&name, &[source], found, origin);
+                self.add_variants(&name, &[source], found, origin, self.output(true));
             }
         }
     }
 
     /// Adds every `[[module]]` of a whole project, or else those that have a source under a PATH.
     fn add_modules(&mut self, whole_project: Option<&Path>) {
+        if self.config.modules.is_empty() {
+            return;
+        }
+        let roots = self.layout.roots.iter().enumerate().rev();
+        let roots: FxHashMap<PathBuf, usize> =
+            roots.map(|(number, root)| (files::absolute(root), number)).collect();
+        let first_root = |source: &PathBuf| {
+            files::absolute(source).ancestors().filter_map(|folder| roots.get(folder)).min().copied()
+        };
         for LinkedModule { name, sources } in self.config.modules.clone() {
-            let holds_a_source = |root: &&PathBuf| {
-                sources.iter().any(|source| files::absolute(source).starts_with(files::absolute(root)))
-            };
-            let origin = whole_project.or_else(|| Some(self.layout.roots.iter().find(holds_a_source)?));
+            let origin = whole_project
+                .or_else(|| Some(&self.layout.roots[sources.iter().filter_map(first_root).min()?]));
             if let Some(origin) = origin.map(Path::to_owned) {
-                self.add_variants(&name, &sources, Found::ByName, &origin);
+                self.add_variants(&name, &sources, Found::ByName, &origin, self.output(false));
             }
         }
     }
 
-    fn add_variants(&mut self, name: &str, sources: &[PathBuf], found: Found, origin: &Path) {
-        if let Err(conflict) = self.try_variants(name, sources, found, origin) {
+    fn add_variants(&mut self, name: &str, sources: &[PathBuf], found: Found, origin: &Path, output: Output) {
+        if let Err(conflict) = self.try_variants(name, sources, found, origin, output) {
             self.conflict.get_or_insert(conflict);
         }
     }
@@ -219,6 +236,7 @@ impl Planner<'_> {
         sources: &[PathBuf],
         found: Found,
         origin: &Path,
+        output: Output,
     ) -> Result<(), Message> {
         let (shared_options, matrices): (Vec<_>, Vec<_>) =
             sources.iter().map(|source| self.config.settings_for(source)).unzip();
@@ -235,7 +253,6 @@ impl Planner<'_> {
             }
             let name = format!("{name}{}", variant.suffix());
             let ((source, options), origin) = (inputs.remove(0), origin.to_owned());
-            let output = self.output(sources);
             self.add_unit(
                 name,
                 UnitPlan { source, found, origin, variant, options, output, linked_with: inputs },
@@ -244,10 +261,10 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn output(&self, sources: &[PathBuf]) -> Output {
+    fn output(&self, may_split: bool) -> Output {
         if self.arguments.object {
             Output::Object
-        } else if sources.len() == 1 && (self.arguments.split_kernels || self.config.split_kernels) {
+        } else if may_split && (self.arguments.split_kernels || self.config.split_kernels) {
             Output::ProgramPerKernel
         } else {
             Output::Program

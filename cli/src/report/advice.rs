@@ -6,7 +6,6 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 
 use super::{Message, UnitReport};
@@ -125,10 +124,9 @@ impl<'a> Adviser<'a> {
                 .map(|root| if root.is_file() { root.parent().unwrap_or(root) } else { root })
                 .collect();
             folders.dedup();
-            let walk =
-                |folder| WalkBuilder::new(files::or_current(folder)).sort_by_file_name(Ord::cmp).build();
+            let walk = |folder| files::walk(folder, false, |_| true);
             let entries = folders.into_iter().flat_map(walk).take(MOST_ENTRIES).flatten();
-            let regular = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+            let regular = entries.filter(|entry| entry.file_type().is_file());
             let mut found: Vec<PathBuf> = regular.map(|entry| files::tidy(entry.path())).collect();
             found.sort_by_key(|file| header_rank(file));
             found

@@ -13,6 +13,7 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashSet;
 use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 
 use crate::arguments::{Arguments, Command};
@@ -25,6 +26,7 @@ pub struct Rebuild {
     start: Instant,
     /// What is wrong outside any unit.
     pub problems: Vec<Message>,
+    distinct_problems: FxHashSet<Message>,
     /// The units whose messages are not those of the last rebuild, in order.
     pub reports: Vec<UnitReport>,
     /// All the units that have errors, new or old.
@@ -63,6 +65,7 @@ impl Rebuild {
         Self {
             start,
             problems: Vec::new(),
+            distinct_problems: FxHashSet::default(),
             reports: Vec::new(),
             failing: Vec::new(),
             standing_errors: 0,
@@ -79,7 +82,7 @@ impl Rebuild {
 
     pub fn add_problems(&mut self, problems: impl IntoIterator<Item = Message>) {
         for problem in problems {
-            if !self.problems.contains(&problem) {
+            if self.distinct_problems.insert(problem.clone()) {
                 self.problems.push(problem);
             }
         }

@@ -2,11 +2,13 @@
 
 mod changes;
 mod exec;
+mod poller;
 mod routes;
 mod tracker;
+mod watches;
 
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{io, mem};
 
@@ -16,7 +18,7 @@ use crate::arguments::Arguments;
 use crate::build::{Builder, Presence};
 use crate::report::{self, Message};
 use crate::{Status, fail};
-use changes::{Change, Changes, Notice};
+use changes::{Change, Changes, Extent, Notice, Stage};
 use exec::Exec;
 use tracker::Tracker;
 
@@ -24,25 +26,39 @@ use tracker::Tracker;
 const IDLE: Duration = Duration::from_secs(1);
 /// How long warming waits to hear of the change that cancelled it.
 const PAUSE: Duration = Duration::from_millis(20);
+/// How long the output folder must be left alone before what it has lost is restored. `rm -r` fails if a file appears
+/// while it works.
+const SETTLING: Duration = Duration::from_millis(250);
 
 pub fn run(arguments: &Arguments) -> ! {
     let builder = Builder::new(arguments);
     let (sender, notices) = mpsc::channel();
     let tracker = Tracker::start(arguments.poll, sender.clone(), builder.canceller())
         .unwrap_or_else(|message| fail(&message));
-    let canceller = builder.canceller();
+    let (canceller, interrupter) = (builder.canceller(), sender.clone());
     let interrupt = move || {
         canceller.cancel();
         // The receiver lives until the process ends.
-        let _ = sender.send(Notice::Interrupt);
+        let _ = interrupter.send(Notice::Interrupt);
     };
     if let Err(error) = ctrlc::set_handler(interrupt) {
         fail(&Message::error(format!("cannot handle Ctrl-C: {error}")));
     }
 
     let exec = arguments.exec.as_deref().map(|command| Exec::new(command, arguments.format));
-    let owed = Owed { replan: true, report: true, since: Some(Instant::now()) };
-    let mut watch = Watch { arguments, builder, tracker, notices, exec, owed, save_at: None, warm_at: None };
+    let owed = Owed { replan: true, report: true, restore: false, since: Some(Instant::now()) };
+    let mut watch = Watch {
+        arguments,
+        builder,
+        tracker,
+        sender,
+        notices,
+        exec,
+        owed,
+        save_at: None,
+        warm_at: None,
+        inspect_at: None,
+    };
     // Losing the reader of the events ends the watch as Ctrl-C does.
     while let Ok(Flow::Continue) = watch.step() {}
     watch.save_manifest();
@@ -55,11 +71,14 @@ struct Watch<'a> {
     arguments: &'a Arguments,
     builder: Builder<'a>,
     tracker: Tracker,
+    sender: Sender<Notice>,
     notices: Receiver<Notice>,
     exec: Option<Exec<'a>>,
     owed: Owed,
     save_at: Option<Instant>,
     warm_at: Option<Instant>,
+    /// When to see whether the output folder has lost files.
+    inspect_at: Option<Instant>,
 }
 
 /// What the changes so far call for. It outlasts a rebuild that is cancelled.
@@ -68,6 +87,8 @@ struct Owed {
     replan: bool,
     /// A `finished` event, even if nothing comes of the rebuild.
     report: bool,
+    /// The files that the output folder has lost.
+    restore: bool,
     since: Option<Instant>,
 }
 
@@ -81,15 +102,18 @@ impl Watch<'_> {
         let mut changes = Changes::default();
         if self.rebuild()? == Err(Cancelled) {
             changes.expect_more();
+        } else if self.builder.outputs.as_ref().is_some_and(|outputs| self.tracker.follow_outputs(outputs)) {
+            // The next step watches them, and until then they may change unseen.
+            self.doubt_outputs();
+            return Ok(Flow::Continue);
         }
         while let Some(notice) = self.next_notice(changes.due())? {
             match notice {
                 Notice::Interrupt => return Ok(Flow::Stop),
-                Notice::Lost => self.tracker.everything().into_iter().for_each(|change| changes.add(change)),
-                Notice::Changed(change) if changes.has(&change.path) || self.tracker.concerns(&change) => {
-                    changes.add(change);
+                Notice::Lost => {
+                    self.tracker.everything().into_iter().for_each(|change| self.note(change, &mut changes))
                 }
-                Notice::Changed(_) => {}
+                Notice::Changed(change) => self.note(change, &mut changes),
             }
         }
         self.owed.since.get_or_insert_with(Instant::now);
@@ -97,12 +121,40 @@ impl Watch<'_> {
         Ok(Flow::Continue)
     }
 
+    fn note(&mut self, change: Change, changes: &mut Changes) {
+        let moves_outputs = self.tracker.moves_outputs(&change);
+        let output = self.tracker.output_at(&change.path).zip(self.builder.outputs.as_ref());
+        if moves_outputs || output.is_some_and(|(path, outputs)| outputs.is_tampered(&path)) {
+            self.doubt_outputs();
+        }
+        if moves_outputs {
+            self.tracker.forget_outputs();
+        }
+        if moves_outputs || changes.has(&change.path) || self.tracker.concerns(&change) {
+            changes.add(change);
+        }
+    }
+
+    fn doubt_outputs(&mut self) {
+        self.builder.doubt_outputs();
+        self.inspect_at = Some(Instant::now() + SETTLING);
+    }
+
     /// Waits for a notice until a rebuild is due, and does the chores that fall due meanwhile.
     fn next_notice(&mut self, due: Option<Instant>) -> io::Result<Option<Notice>> {
         loop {
             // While a save is under way, nothing may stand between it and its rebuild.
             let warm_at = self.warm_at.filter(|_| due.is_none());
-            let wake = [due, warm_at, self.save_at, self.exec.as_ref().and_then(Exec::next_look)];
+            let inspect_at = self.inspect_at.filter(|_| due.is_none());
+            let retry_at = self.tracker.watches.retry_at().filter(|_| due.is_none());
+            let wake = [
+                due,
+                warm_at,
+                inspect_at,
+                retry_at,
+                self.save_at,
+                self.exec.as_ref().and_then(Exec::next_look),
+            ];
             let notice = match wake.into_iter().flatten().min() {
                 Some(wake) => self.notices.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
                 None => self.notices.recv().ok(),
@@ -114,7 +166,18 @@ impl Watch<'_> {
             if notice.is_some() || has_come(due) {
                 return Ok(notice);
             }
-            if has_come(self.save_at) {
+            if has_come(inspect_at) {
+                self.inspect_at = None;
+                if self.builder.has_lost_outputs() {
+                    self.owed.restore = true;
+                    return Ok(None);
+                }
+            } else if has_come(retry_at) {
+                for path in self.tracker.watches.retry() {
+                    let change = Change { path, stage: Stage::Doubtful, extent: Extent::Entry };
+                    self.sender.send(Notice::Changed(change)).expect("the receiver is here too");
+                }
+            } else if has_come(self.save_at) {
                 self.builder.cache_some();
                 if self.builder.is_cached() {
                     self.save_at = None;
@@ -160,15 +223,20 @@ impl Watch<'_> {
         }
 
         let owed = mem::take(&mut self.owed);
-        if !owed.report && !self.builder.has_news() {
+        let is_for_sources = owed.report || self.builder.has_news();
+        if !is_for_sources && !owed.restore {
             return Ok(Ok(()));
         }
+        if self.tracker.watches.is_polling() {
+            self.builder.doubt_outputs();
+        }
         let mut rebuild = self.builder.publish(owed.since.unwrap_or_else(Instant::now));
-        rebuild.add_problems(self.tracker.take_problem());
+        rebuild.add_problems(self.tracker.watches.take_problem());
         report::finished(&rebuild, self.arguments, &self.builder.layout.roots)?;
         self.save_at = Some(Instant::now() + IDLE);
         self.warm_at = (!self.builder.is_warm()).then(Instant::now);
-        if let Some(exec) = &mut self.exec {
+        // The command may be what took the files away, and would then run for ever.
+        if let Some(exec) = self.exec.as_mut().filter(|_| is_for_sources) {
             exec.after(&rebuild);
         }
         Ok(Ok(()))

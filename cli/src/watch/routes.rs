@@ -79,6 +79,11 @@ impl Routes {
         true
     }
 
+    pub fn clear(&mut self) {
+        self.by_path.clear();
+        self.by_place.clear();
+    }
+
     pub fn remove(&mut self, path: &Path) {
         for place in self.by_path.remove(path).unwrap_or_default() {
             if let Some(paths) = self.by_place.get_mut(&place) {

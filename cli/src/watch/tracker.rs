@@ -8,32 +8,32 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::Duration;
 
-use notify::{
-    Config, ErrorKind, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher,
-};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::Canceller;
 
 use super::changes::{Change, Extent, Notice, Stage};
 use super::routes::Routes;
-use crate::build::Builder;
-use crate::project::{is_hidden, is_source};
+use super::watches::Watches;
+use crate::build::{Builder, OutputFolder};
+use crate::files::{self, is_hidden};
+use crate::project::is_source;
 use crate::report::Message;
 
-const POLL_INTERVAL: Duration = Duration::from_millis(200);
-
 pub struct Tracker {
-    watcher: Box<dyn Watcher>,
-    /// The thread that receives events reads this, so it is never held across a call to `watcher`.
+    pub watches: Watches,
+    /// The thread that receives events reads this, so it is never held across a call to `watches`.
     routes: Arc<RwLock<Routes>>,
-    watched: BTreeSet<PathBuf>,
     /// The real paths of the folders in which units are sought.
     source_folders: FxHashSet<PathBuf>,
     /// The revision of the builder's graph that the routes and watches reflect.
     revision: Option<u64>,
-    problem: Option<Message>,
+    /// To the folders that hold modules. They are apart from `routes`, since a change there cancels nothing.
+    output_routes: Routes,
+    /// The builder's spelling of each of those, by its real path.
+    output_folders: FxHashMap<PathBuf, PathBuf>,
+    /// The output folder, and the revision of its claims, that those two reflect.
+    output_revision: Option<(PathBuf, u64)>,
 }
 
 /// What has only now come under watch.
@@ -47,32 +47,27 @@ impl Tracker {
     pub fn start(poll: bool, notices: Sender<Notice>, canceller: Canceller) -> Result<Self, Message> {
         let current_folder =
             fs::canonicalize(".").map_err(|error| Message::cannot("read", Path::new("."), error))?;
-        let routes = Arc::new(RwLock::new(Routes::new(current_folder)));
+        let routes = Arc::new(RwLock::new(Routes::new(current_folder.clone())));
         let shared_routes = routes.clone();
-        let handler = move |event: notify::Result<Event>| {
-            // An error is a file that could not be examined, which the unit that reads it will report.
-            for notice in event.map(notices_of).unwrap_or_default() {
-                if let Notice::Changed(change) = &notice
-                    && change.is_certain()
-                    && read(&shared_routes).through(change).next().is_some()
-                {
-                    canceller.cancel();
-                }
-                // The receiver lives until the process ends.
-                let _ = notices.send(notice);
+        let notify = move |notice| {
+            if let Notice::Changed(change) = &notice
+                && change.is_certain()
+                && read(&shared_routes).through(change).next().is_some()
+            {
+                canceller.cancel();
             }
+            // The receiver lives until the process ends.
+            let _ = notices.send(notice);
         };
-        let config = Config::default()
-            .with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE)
-            .with_follow_symlinks(false)
-            .with_poll_interval(POLL_INTERVAL);
-        let watcher: Box<dyn Watcher> = if poll {
-            Box::new(PollWatcher::new(handler, config).map_err(|error| cannot_watch(&error))?)
-        } else {
-            Box::new(RecommendedWatcher::new(handler, config).map_err(|error| cannot_watch(&error))?)
-        };
-        let (watched, source_folders) = Default::default();
-        Ok(Self { watcher, routes, watched, source_folders, revision: None, problem: None })
+        Ok(Self {
+            watches: Watches::start(poll, notify)?,
+            routes,
+            source_folders: FxHashSet::default(),
+            revision: None,
+            output_routes: Routes::new(current_folder),
+            output_folders: FxHashMap::default(),
+            output_revision: None,
+        })
     }
 
     pub fn concerns(&self, change: &Change) -> bool {
@@ -90,26 +85,62 @@ impl Tracker {
     /// Notes a change, and gives the paths that it may have altered.
     pub fn take_in(&mut self, change: &Change) -> BTreeSet<PathBuf> {
         let paths: BTreeSet<PathBuf> = read(&self.routes).through(change).cloned().collect();
-        // Polling sees a repointed link only as a new time.
-        if change.extent == Extent::Contents && !change.path.is_symlink() {
+        if change.extent == Extent::Contents {
             return paths;
         }
         // A watch belongs to the folder that had the name, not to the one that has it now.
-        let onwards = self.watched.range(change.path.clone()..);
-        let outdated: Vec<PathBuf> =
-            onwards.take_while(|folder| folder.starts_with(&change.path)).cloned().collect();
-        outdated.iter().for_each(|folder| self.unwatch(folder));
+        let was_watched = self.watches.remove_tree(&change.path);
         let rerouted = paths.iter().filter(|path| self.routes_mut().trace(path)).count();
-        if rerouted + outdated.len() > 0 {
+        if was_watched || rerouted > 0 {
             self.revision = None;
         }
         paths
     }
 
+    /// Whether a change is to a folder that holds modules, or to the way there.
+    pub fn moves_outputs(&self, change: &Change) -> bool {
+        change.extent == Extent::Entry && self.output_routes.through(change).next().is_some()
+    }
+
+    /// Has the next [`Self::follow_outputs`] find the way to each folder again.
+    pub fn forget_outputs(&mut self) {
+        self.output_revision = None;
+    }
+
+    /// The builder's spelling of a file in a folder that holds modules.
+    pub fn output_at(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.output_folders.get(path.parent()?)?.join(path.file_name()?))
+    }
+
+    /// Has the next [`Self::follow`] watch the folders that hold modules. Returns whether they may be others now.
+    pub fn follow_outputs(&mut self, outputs: &OutputFolder) -> bool {
+        let revision = Some((outputs.path().to_owned(), outputs.claims.revision));
+        if self.output_revision == revision {
+            return false;
+        }
+        let was_forgotten = std::mem::replace(&mut self.output_revision, revision).is_none();
+        let earlier = std::mem::take(&mut self.output_folders);
+        self.output_routes.clear();
+        for folder in outputs.folders() {
+            self.output_routes.trace(&folder);
+            // A route ends at the first part that is missing, and the folder above that tells when it comes.
+            if let Some(real) =
+                self.output_routes.end(&folder).filter(|_| files::or_current(&folder).is_dir())
+            {
+                self.output_folders.insert(real.clone(), folder);
+            }
+        }
+        let is_changed = was_forgotten || self.output_folders != earlier || earlier.is_empty();
+        if is_changed {
+            self.revision = None;
+        }
+        is_changed
+    }
+
     /// Stands in for the events that the system has lost.
     pub fn everything(&self) -> Vec<Change> {
         let roots: BTreeSet<&Path> =
-            self.watched.iter().filter_map(|folder| folder.ancestors().last()).collect();
+            self.watches.folders().iter().filter_map(|folder| folder.ancestors().last()).collect();
         let change =
             |root: &Path| Change { path: root.to_owned(), stage: Stage::Doubtful, extent: Extent::Entry };
         roots.into_iter().map(change).collect()
@@ -157,34 +188,16 @@ impl Tracker {
 
     /// Returns the folders that were not watched before, less those within others of them.
     fn update_watches(&mut self) -> Vec<PathBuf> {
-        let mut wanted: BTreeSet<PathBuf> =
-            read(&self.routes).folders().into_iter().map(Path::to_owned).collect();
-        wanted.extend(self.source_folders.iter().cloned());
-        for folder in &self.watched - &wanted {
-            self.unwatch(&folder);
-        }
-        let mut added: Vec<PathBuf> = (&wanted - &self.watched).into_iter().collect();
-        for folder in &added {
-            // A folder that is gone, or closed to us, has nothing to tell; its parent tells when that changes.
-            if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive)
-                && matches!(error.kind, ErrorKind::MaxFilesWatch)
-            {
-                self.problem = Some(cannot_watch(&error).into_warning());
-            }
-        }
-        self.watched = wanted;
+        let mut wanted: BTreeSet<PathBuf> = read(&self.routes)
+            .folders()
+            .into_iter()
+            .chain(self.output_routes.folders())
+            .map(Path::to_owned)
+            .collect();
+        wanted.extend(self.source_folders.iter().chain(self.output_folders.keys()).cloned());
+        let mut added = self.watches.set(wanted);
         added.dedup_by(|inner, outer| inner.starts_with(outer));
         added
-    }
-
-    fn unwatch(&mut self, folder: &Path) {
-        self.watched.remove(folder);
-        // The system ends the watch of a deleted folder by itself.
-        let _ = self.watcher.unwatch(folder);
-    }
-
-    pub fn take_problem(&mut self) -> Option<Message> {
-        self.problem.take()
     }
 
     fn routes_mut(&self) -> RwLockWriteGuard<'_, Routes> {
@@ -194,17 +207,4 @@ impl Tracker {
 
 fn read(routes: &RwLock<Routes>) -> RwLockReadGuard<'_, Routes> {
     routes.read().expect("a panic in the only writer ends the process")
-}
-
-fn notices_of(event: Event) -> Vec<Notice> {
-    if event.need_rescan() {
-        return vec![Notice::Lost];
-    }
-    let Some((stage, extent)) = Change::meaning(event.kind) else { return Vec::new() };
-    event.paths.into_iter().map(|path| Notice::Changed(Change { path, stage, extent })).collect()
-}
-
-fn cannot_watch(error: &notify::Error) -> Message {
-    Message::error(format!("cannot watch for changes: {error}"))
-        .help("`--poll` needs nothing from the system")
 }

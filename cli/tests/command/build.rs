@@ -181,3 +181,22 @@ fn an_unwritable_output_is_an_error() {
     let project = Project::new(&[("a.cl", &kernel("k", "1")), ("file", "")]);
     project.run("build --out-dir file").ends_with(1).says("cannot write `file/a.spv`");
 }
+
+#[test]
+fn what_git_ignores_is_left_out_by_gits_rules() {
+    let project = Project::new(&[
+        (".gitignore", "above.cl\n/src/anchored.cl\n*.tmp.cl\n"),
+        (".git/info/exclude", "excluded.cl\n"),
+        (".git/modules/nested/info/exclude", "private.cl\n"),
+        ("src/.gitignore", "!kept.tmp.cl\nskipped/\n"),
+        ("src/nested/.git", "gitdir: ../../.git/modules/nested\n"),
+    ]);
+    let kept = ["kept.tmp", "nested/above", "sub/anchored"];
+    for name in
+        kept.into_iter().chain(["above", "anchored", "a.tmp", "excluded", "skipped/a", "nested/private"])
+    {
+        project.write(&format!("src/{name}.cl"), kernel("k", "1"));
+    }
+    project.build("src");
+    assert_eq!(project.modules(), kept.map(|name| format!("{name}.spv")));
+}

@@ -175,9 +175,11 @@ fn a_cache_that_cannot_be_written_costs_one_warning_and_still_serves() {
 #[test]
 fn a_full_disk_costs_a_warning() {
     let project = project();
-    project.write(".cache/spvc-records/.gitignore", "");
-    project.link(".cache/spvc-records/ledger", "/dev/full");
-    project.run("build src -Iinclude").succeeds().says("warning: cannot write to the cache").says("No space");
+    // No file may grow, and `check` writes nothing but the cache.
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" check src -Iinclude --cache-dir .cache"]);
+    shell.arg(env!("CARGO_BIN_EXE_spvc")).current_dir(project.path(""));
+    Run::of(&mut shell).succeeds().says("cannot write to the cache").says("File too large");
     assert!(!hits(&project, "", "1"));
 }
 

@@ -106,3 +106,28 @@ fn init_writes_the_defaults_and_never_overwrites() {
     project.run("init").ends_with(1).says("spvc.toml");
     assert_eq!(project.read("spvc.toml"), b"# mine");
 }
+
+#[test]
+fn each_of_many_tables_applies_to_its_own_source_in_order() {
+    let project = Project::new(&[]);
+    let mut config = String::from("[[file]]\npath = '*'\ndefines = ['A=early', 'B=early']\n");
+    for number in 0..300 {
+        project.write(&format!("d{number}/u{number}.cl"), kernel("k", "1"));
+        let pattern =
+            ["u@.cl", "/d@/", "d@/*.cl", "**/{u,v}@.*"][number % 4].replace('@', &number.to_string());
+        config += &format!("[[file]]\npath = '{pattern}'\ndefines = ['A={number}', 'B={number}']\n");
+    }
+    project.write(
+        "spvc.toml",
+        config + "[[file]]\npath = '*.cl'\ndefines = ['B=late']\n[[file]]\npath = 'u1'\n",
+    );
+    let run = project.run("build").succeeds().says("spvc.toml:908:8");
+    assert_eq!(run.stderr.matches("no source has this path").count(), 1);
+    let units = project.manifest()["units"].take();
+    for number in 0..300 {
+        assert_eq!(
+            units[format!("d{number}/u{number}")]["defines"],
+            json!([format!("A={number}"), "B=late"])
+        );
+    }
+}

@@ -13,7 +13,10 @@ mod linking;
 mod lsp;
 mod preprocess;
 mod real_files;
+mod recovery;
 mod reflection;
+#[cfg(unix)]
+mod safety;
 mod support;
 mod targets;
 mod watch;

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -65,6 +65,12 @@ impl Project {
         self.rename(".link", link);
     }
 
+    #[cfg(unix)]
+    pub fn pipe(&self, path: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        Run::of(Command::new("mkfifo").arg(self.path(path))).succeeds();
+    }
+
     pub fn read(&self, path: &str) -> Vec<u8> {
         fs::read(self.path(path)).unwrap()
     }
@@ -73,19 +79,21 @@ impl Project {
         serde_json::from_slice(&self.read("spvc-out/spvc-manifest.json")).unwrap()
     }
 
+    /// All but the folders under a folder, in order.
+    pub fn files_in(&self, folder: &str) -> Vec<String> {
+        let folder = self.path(folder);
+        let entries = walkdir::WalkDir::new(&folder).min_depth(1).into_iter().flatten();
+        let name = |entry: walkdir::DirEntry| {
+            entry.path().strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/")
+        };
+        let mut files: Vec<String> = entries.filter(|entry| !entry.file_type().is_dir()).map(name).collect();
+        files.sort();
+        files
+    }
+
     /// The modules in the default output folder.
     pub fn modules(&self) -> Vec<String> {
-        fn collect(folder: &Path, prefix: &str, modules: &mut Vec<String>) {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                let name = format!("{prefix}{}", entry.file_name().display());
-                collect(&entry.path(), &format!("{name}/"), modules);
-                modules.extend(name.ends_with(".spv").then_some(name));
-            }
-        }
-        let mut modules = Vec::new();
-        collect(&self.path("spvc-out"), "", &mut modules);
-        modules.sort();
-        modules
+        self.files_in("spvc-out").into_iter().filter(|name| name.ends_with(".spv")).collect()
     }
 
     /// The module of a program that is compiled by itself.

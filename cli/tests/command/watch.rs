@@ -217,15 +217,16 @@ fn a_file_is_a_fragment_while_it_is_included() {
 }
 
 #[test]
-fn restores_an_output_folder_that_was_deleted() {
-    let project = Project::new(&[("a.cl", &kernel("k", "1")), ("b.cl", &kernel("b", "1"))]);
-    let watcher = started(&project, "");
-    project.remove("spvc-out");
-    project.save("a.cl", &kernel("k", "2"));
-    watcher.writes(&["a.spv", "b.spv"]);
-    project.remove("spvc-out/a.spv");
-    project.save("a.cl", &kernel("k", "2"));
-    watcher.writes(&["a.spv"]);
+fn polling_sees_a_change_that_keeps_the_size_and_the_time() {
+    let project = Project::new(&[("a.cl", &including("v.h", "k")), ("v.h", &header(1))]);
+    let watcher = started(&project, "--poll");
+    let time = project.path("v.h").metadata().unwrap().modified().unwrap();
+    for (value, path) in [(2, ".draft"), (3, "v.h")] {
+        project.write(path, header(value));
+        fs::File::options().write(true).open(project.path(path)).unwrap().set_modified(time).unwrap();
+        project.rename(path, "v.h");
+        watcher.reaches(|| has_value(&project, value));
+    }
 }
 
 #[test]

@@ -112,10 +112,18 @@ impl Cache {
     fn make_room(&self, blocks: u64) -> io::Result<()> {
         let records = self.folder.join(RECORDS);
         let path = records.join(LEDGER);
-        let is_new = !path.is_file();
+        let existing = fs::symlink_metadata(&path).ok();
+        // A link would lead the writing elsewhere, and opening a pipe could block for ever.
+        if existing.as_ref().is_some_and(|ledger| !ledger.is_file()) {
+            return Err(io::Error::other(format!("`{}` is not a regular file", path.display())));
+        }
+        let is_new = existing.is_none();
         if is_new {
             fs::create_dir_all(&records)?;
-            fs::write(records.join(".gitignore"), "*\n")?;
+            match File::create_new(records.join(".gitignore")) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                created => created?.write_all(b"*\n")?,
+            }
         }
         let mut ledger = File::options().create(true).append(true).open(&path)?;
         ledger.write_all(&vec![0; blocks as usize])?;

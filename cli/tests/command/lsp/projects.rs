@@ -97,3 +97,49 @@ fn a_save_builds_nothing_unless_the_project_asks() {
     client.replace("a.cl", &kernel("a", "3"));
     assert!(!project.path("spvc-out").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_save_writes_nothing_outside_the_workspace() {
+    let outside = Project::new(&[("there/.keep", "")]);
+    let there = outside.path("there").display().to_string();
+    for out_dir in [&format!("{there}/new"), &format!("new/../../../../../..{there}"), "link", "link/new"] {
+        let config = format!("build-on-save = true\nout-dir = '{out_dir}'");
+        let project = Project::new(&[("spvc.toml", &config), ("a.cl", "")]);
+        project.link("link", &there);
+        let mut client = Client::new(&project);
+        client.save("a.cl", &kernel("a", "1"));
+        let complaint = client.told("window/showMessage")["message"].take();
+        assert!(complaint.as_str().unwrap().contains("outside the workspace"), "{complaint}");
+        assert_eq!(outside.files_in(""), ["there/.keep"]);
+        assert!(!outside.path("there/new").exists());
+
+        client.save("spvc.toml", "build-on-save = true");
+        client
+            .wait(|message| message["params"]["message"].as_str().is_some_and(|text| text.contains("wrote")));
+        assert_eq!(project.modules(), ["a.spv"]);
+    }
+}
+
+#[test]
+fn a_save_mends_the_modules_of_other_sources_too() {
+    let project = Project::new(&[("spvc.toml", "build-on-save = true"), ("b.cl", &kernel("b", "1"))]);
+    let mut client = Client::new(&project);
+    for _ in 0..2 {
+        client.save("a.cl", &kernel("a", "1"));
+        client.told("window/logMessage");
+        assert_eq!(project.read("spvc-out/b.spv"), Project::module_of(&kernel("b", "1")));
+        project.write("spvc-out/b.spv", "damaged");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_among_the_settings_does_not_hang_the_server() {
+    for config in [Some("device-info = 'device'"), None] {
+        let project = Project::new(&[("a.cl", "")]);
+        config.iter().for_each(|config| project.write("spvc.toml", config));
+        ["device", "compile_commands.json", ".gitignore"].iter().for_each(|name| project.pipe(name));
+        assert!(Client::new(&project).open("a.h", "int a(void);").is_empty());
+    }
+}

@@ -1,0 +1,158 @@
+//! The output folder is right after a rebuild, whatever another build, a deletion or `kill -9` did to it.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{BROKEN, Project, Watcher, kernel};
+
+fn two_units() -> Project {
+    Project::new(&[("a.cl", &kernel("k", "N")), ("b.cl", &kernel("k", "1"))])
+}
+
+#[test]
+fn what_a_killed_build_left_is_removed_by_the_next() {
+    let many =
+        |name: &str| (0..400).map(|number| kernel(&format!("{name}{number}"), "1")).collect::<String>();
+    let project = Project::new(&[("a.cl", &many("old"))]);
+    let line = "build --no-cache --split-kernels --reflect json";
+    let mut build = project.command(line).stderr(Stdio::null()).spawn().unwrap();
+    while build.try_wait().unwrap().is_none() && !project.path("spvc-out/a/old1.spv").exists() {}
+    build.kill().unwrap();
+    build.wait().unwrap();
+    project.remove("a.cl");
+    project.write("b.cl", kernel("new", "1"));
+    project.run(line).succeeds();
+    assert_eq!(
+        project.files_in("spvc-out"),
+        [".gitignore", "b/new.spv", "b/new.spv.json", "spvc-manifest.json"]
+    );
+    assert!(!project.path("spvc-out/a").exists());
+}
+
+#[test]
+fn what_a_killed_watcher_had_just_written_is_known_for_spvcs_own() {
+    let project = two_units();
+    let watcher = project.watch("-DN=1 --reflect c");
+    watcher.writes(&["a.spv", "b.spv"]);
+    project.save("b.cl", &kernel("k", "2"));
+    watcher.writes(&["b.spv"]);
+    drop(watcher);
+    project.remove("b.cl");
+    project.build("-DN=1");
+    assert_eq!(project.files_in("spvc-out"), [".gitignore", "a.spv", "spvc-manifest.json"]);
+}
+
+#[test]
+fn a_draft_and_a_torn_journal_are_cleared_away() {
+    let project = two_units();
+    project.build("-DN=1");
+    project.write("spvc-out/.spvc-build-1f.tmp", "{\"vers");
+    project.write("spvc-out/.spvc-journal", "[\"a\",{\"sou");
+    assert_eq!(project.build("-DN=1")["written"], json!([]));
+    assert_eq!(project.files_in("spvc-out"), [".gitignore", "a.spv", "b.spv", "spvc-manifest.json"]);
+}
+
+#[test]
+fn a_save_of_any_unit_undoes_another_build_and_any_damage() {
+    for option in ["", "--poll"] {
+        let project = two_units();
+        let watcher = project.watch(&format!("-DN=1 {option}"));
+        watcher.writes(&["a.spv", "b.spv"]);
+        let (module, manifest) = (project.read("spvc-out/a.spv"), project.manifest());
+        let disturbances: [&dyn Fn(); 4] = [
+            &|| _ = project.build("-DN=2"),
+            &|| _ = project.build("-DN=2 --split-kernels --reflect json"),
+            &|| project.write("spvc-out/a.spv", vec![0; module.len()]),
+            &|| project.write("spvc-out/spvc-manifest.json", "{"),
+        ];
+        for disturb in disturbances {
+            disturb();
+            project.save("b.cl", &kernel("k", "1"));
+            watcher.next("finished");
+            assert_eq!(project.files_in("spvc-out"), [".gitignore", "a.spv", "b.spv", "spvc-manifest.json"]);
+            assert_eq!((&project.read("spvc-out/a.spv"), &project.manifest()), (&module, &manifest));
+        }
+    }
+}
+
+#[test]
+fn what_is_deleted_comes_back_with_no_save() {
+    for option in ["", "--poll"] {
+        let project = Project::new(&[("src/sub/a.cl", &kernel("k", "1")), ("src/b.cl", &kernel("k", "1"))]);
+        let watcher = project.watch(&format!("src --reflect json {option}"));
+        watcher.writes(&["b.spv", "sub/a.spv"]);
+        let files = project.files_in("spvc-out");
+        for path in ["/b.spv", "/sub/a.spv.json", "/sub", "/spvc-manifest.json", "", "/sub/a.spv"] {
+            project.remove(&format!("spvc-out{path}"));
+            let is_whole = || files.iter().all(|file| project.path("spvc-out").join(file).exists());
+            watcher.reaches(is_whole);
+        }
+    }
+}
+
+#[test]
+fn a_failing_unit_gets_its_last_good_module_back_or_is_not_listed() {
+    let project = two_units();
+    let watcher = project.watch("-DN=1");
+    watcher.writes(&["a.spv", "b.spv"]);
+    project.save("a.cl", BROKEN);
+    watcher.fails();
+    project.remove("spvc-out/a.spv");
+    assert_eq!(watcher.next("finished")["written"], json!(["spvc-out/a.spv"]));
+    drop(watcher);
+    project.remove("spvc-out/a.spv");
+    project.run("build").ends_with(1);
+    assert_eq!(project.manifest()["units"].as_object().unwrap().keys().collect::<Vec<_>>(), ["b"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn restoring_a_module_does_not_run_the_command_that_moved_it() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1"))]);
+    let mut command = project.command("watch --message-format json --exec");
+    command.arg("mv spvc-out/a.spv .deployed; echo >> .runs");
+    let watcher = Watcher::start(command);
+    for (value, runs) in [("2", "\n"), ("3", "\n\n")] {
+        watcher.writes(&["a.spv"]);
+        watcher.writes(&["a.spv"]);
+        assert_eq!(project.read(".runs"), runs.as_bytes());
+        project.save("a.cl", &kernel("k", value));
+    }
+}
+
+#[test]
+fn builds_that_run_together_lose_no_record() {
+    let project = Project::new(&[]);
+    let start = |number| {
+        project.write(&format!("{number}.cl"), kernel("k", "1"));
+        project.command(&format!("build {number}.cl")).stderr(Stdio::null()).spawn().unwrap()
+    };
+    for mut build in Vec::from_iter((0..8).map(start)) {
+        assert!(build.wait().unwrap().success());
+    }
+    assert_eq!(project.manifest()["units"].as_object().unwrap().len(), 8);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_that_no_build_holds_is_not_waited_for_without_end() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1")), ("spvc-out/.keep", "")]);
+    let folder = File::open(project.path("spvc-out")).unwrap();
+    folder.lock().unwrap();
+    assert_eq!(project.build("")["written"], json!(["spvc-out/a.spv"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_output_folder_is_the_same_by_any_spelling() {
+    let project = two_units();
+    fs::create_dir_all(project.path("far/away")).unwrap();
+    project.link("spvc-out", "far/away");
+    project.build("a.cl -DN=1");
+    assert_eq!(project.manifest()["units"]["a"]["source"], "../../a.cl");
+    project.build("b.cl --out-dir far/away");
+    project.build("a.cl -DN=1");
+    assert_eq!(project.modules(), ["a.spv", "b.spv"]);
+}
