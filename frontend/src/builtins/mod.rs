@@ -23,7 +23,7 @@ use features::Gate;
 use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
 pub use macros::{predefined_macro, predefined_macro_names};
 pub use names::{macro_names, names};
-pub use ranking::{NoBest, best_overload};
+pub use ranking::{NoBest, best_overload, fits_cleanly};
 pub use resolve::resolve;
 pub use signature::Prototype;
 pub use switches::FeatureSet;

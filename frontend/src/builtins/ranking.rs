@@ -109,6 +109,13 @@ pub(super) fn best<T>(viable: &[(T, Ranks)]) -> Result<&T, NoBest> {
     if beats_all { Ok(&winner.0) } else { Err(NoBest::Ambiguous) }
 }
 
+/// Whether a function takes the arguments with no warning, and so is better than any that needs one.
+pub fn fits_cleanly(parameters: &[Type], arguments: &[Argument]) -> bool {
+    let ranks = rank_all(arguments, parameters.iter().copied());
+    parameters.len() == arguments.len()
+        && ranks.is_some_and(|ranks| !ranks.contains(&Rank::IncompatiblePointer))
+}
+
 /// The index of the best of a program's own `overloadable` functions, given their parameters.
 pub fn best_overload(candidates: &[&[Type]], arguments: &[Argument]) -> Result<usize, NoBest> {
     let viable: Vec<_> = (candidates.iter().enumerate())

@@ -35,7 +35,13 @@ impl Checker<'_> {
                 let types: SmallVec<[Type; 8]> = described.iter().map(|argument| argument.ty).collect();
                 match overloads.find_like(&types, |own| *own.signature().parameters == *types) {
                     Some(exact) => self.call_function(name, exact, &values, at),
-                    None => self.call_overloaded(name, &overloads.to_vec(), &values, &described, at),
+                    None => {
+                        let related = overloads.related_to(&described);
+                        let fits =
+                            |own: &Function| builtins::fits_cleanly(&own.signature().parameters, &described);
+                        let rivals = if related.iter().any(fits) { related } else { overloads.to_vec() };
+                        self.call_overloaded(name, &rivals, &values, &described, at)
+                    }
                 }
             }
             Meaning::Builtin(function) => {

@@ -49,16 +49,18 @@ impl Mangler {
                 self.ty(ty);
             }
             TemplateArgument::Value(ty, bits) => {
-                let value =
-                    ty.underlying().as_scalar().map_or(bits.into(), |scalar| fold::integer(scalar, bits));
+                // A null pointer to a member is written as 0, like any other.
+                let bias = i128::from(ty.as_member_pointer().is_some());
+                let number = |scalar| fold::integer(scalar, fold::wrap(scalar, i128::from(bits) + bias));
+                let value = ty.underlying().as_scalar().map_or(bits.into(), number);
                 self.push("L");
                 self.ty(ty);
                 _ = write!(self.text, "{}{}E", if value < 0 { "n" } else { "" }, value.unsigned_abs());
             }
             TemplateArgument::Address(ty, variable) => {
-                self.push(if ty.is_pointer() { "XadL_Z" } else { "L_Z" });
+                self.push(if ty.as_reference().is_none() { "XadL_Z" } else { "L_Z" });
                 self.nested(|this| this.encoding(variable));
-                self.push(if ty.is_pointer() { "EE" } else { "E" });
+                self.push(if ty.as_reference().is_none() { "EE" } else { "E" });
             }
             TemplateArgument::Template(path) => self.named_type(path),
             TemplateArgument::Pack(pack) => {

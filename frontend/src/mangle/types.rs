@@ -67,10 +67,9 @@ impl Mangler {
         });
     }
 
-    /// Its null is zero and clang's is -1, so a vendor's qualifier keeps the two from being linked.
     pub(super) fn member_pointer(&mut self, component: Component, class: Type, member: Type) {
         self.once(component, |this| {
-            this.push("U6biasedM");
+            this.push("M");
             this.ty(class);
             this.ty(member);
         });

@@ -17,9 +17,15 @@ struct Tables {
     by_outline: FxHashMap<Outline, SmallVec<[usize; 2]>>,
     /// By a parameter's position and family.
     by_family: FxHashMap<(usize, Family), SmallVec<[usize; 2]>>,
+    has_open_array: bool,
 }
 
-/// What lists of parameters have in common if they are compatible: their types, without pointers and arrays.
+/// An array with no length is compatible with all lengths.
+fn has_open_array(parameters: &[Type]) -> bool {
+    parameters.iter().flat_map(|ty| ty.derivations()).any(|ty| matches!(ty.as_array(), Some((_, None))))
+}
+
+/// What other lists of parameters have in common if they are compatible.
 type Outline = SmallVec<[(Type, Family); 4]>;
 
 fn outline(parameters: &[Type]) -> Outline {
@@ -38,13 +44,14 @@ enum Family {
 }
 
 fn family(ty: Type) -> Family {
-    let length = || ty.derivations().find_map(|ty| ty.as_array()?.1).map(Family::Array);
+    let length = || ty.derivations().find_map(Type::as_array)?.1.map(Family::Array);
     ty.derivations().find_map(Type::as_record).map(Family::Record).or_else(length).unwrap_or(Family::Other)
 }
 
 impl Index<Function> for Tables {
     fn add(&mut self, earlier: &[Function], function: &Function) {
         let parameters = &function.signature().parameters;
+        self.has_open_array |= has_open_array(parameters);
         self.by_outline.entry(outline(parameters)).or_default().push(earlier.len());
         for (position, &ty) in parameters.iter().enumerate() {
             self.by_family.entry((position, family(ty))).or_default().push(earlier.len());
@@ -72,6 +79,9 @@ impl Overloads {
     /// The first that is `wanted`, among a few that include all whose parameters are compatible with these.
     pub fn find_like(&self, parameters: &[Type], wanted: impl Fn(&Function) -> bool) -> Option<Function> {
         self.0.read(|functions, tables| {
+            if tables.has_open_array || has_open_array(parameters) {
+                return functions.iter().copied().find(wanted);
+            }
             let indices = tables.by_outline.get(&outline(parameters))?.iter();
             indices.map_while(|&index| functions.get(index).copied()).find(wanted)
         })
@@ -80,8 +90,7 @@ impl Overloads {
     /// Some that include all that take these arguments without a warning.
     pub fn related_to(&self, arguments: &[Argument]) -> Vec<Function> {
         let fits_any = |argument: &Argument| {
-            let is_open = |ty: Type| ty.is_void() || matches!(ty.as_array(), Some((_, None)));
-            argument.is_null || argument.ty.derivations().any(is_open)
+            argument.is_null || argument.ty.derivations().any(Type::is_void) || has_open_array(&[argument.ty])
         };
         self.0.read(|functions, tables| {
             let taking =

@@ -14,7 +14,7 @@ pub enum TemplateArgument {
     Type(Type),
     /// The bits of an integer, an enum, a pointer to a member or a null pointer.
     Value(Type, u64),
-    /// A pointer or a reference to a variable.
+    /// A pointer or a reference to a variable, or a pointer to a member that its class declares.
     Address(Type, Path),
     Template(Path),
     Pack(Arguments),
@@ -132,16 +132,18 @@ impl fmt::Display for TemplateArgument {
             TemplateArgument::Type(ty) => ty.fmt(f),
             TemplateArgument::Value(Type::BOOL, bits) => (bits != 0).fmt(f),
             TemplateArgument::Value(ty, bits) if let Some((class, _)) = ty.as_member_pointer() => {
-                match bits.checked_sub(1) {
-                    Some(offset) => write!(f, "&{class}::{{at byte {offset}}}"),
-                    None => f.write_str("nullptr"),
+                match ty.underlying().as_scalar().is_some_and(|storage| bits == fold::wrap(storage, -1)) {
+                    true => f.write_str("nullptr"),
+                    false => write!(f, "&{class}::{{at byte {bits}}}"),
                 }
             }
             TemplateArgument::Value(ty, bits) => match ty.underlying().as_scalar() {
                 Some(scalar) => fold::integer(scalar, bits).fmt(f),
                 None => f.write_str("nullptr"),
             },
-            TemplateArgument::Address(ty, variable) if ty.is_pointer() => write!(f, "&{variable}"),
+            TemplateArgument::Address(ty, variable) if ty.as_reference().is_none() => {
+                write!(f, "&{variable}")
+            }
             TemplateArgument::Address(_, path) | TemplateArgument::Template(path) => path.fmt(f),
             TemplateArgument::Pack(pack) => pack.fmt(f),
         }

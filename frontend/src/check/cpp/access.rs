@@ -78,7 +78,9 @@ impl Checker<'_> {
     fn is_member_or_friend_of(&mut self, class: Path, at: TokenIndex) -> bool {
         let identities = self.identities();
         identities.contains(&class)
-            || self.class(class, at).is_some_and(|class| class.friends.iter().any(|f| identities.contains(f)))
+            || self
+                .class(class, at)
+                .is_some_and(|class| identities.iter().any(|own| class.friends.contains(own)))
     }
 
     /// A protected member of an `object` can be used only through the derived class that this code is of (14.4).

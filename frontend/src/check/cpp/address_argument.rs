@@ -1,5 +1,5 @@
 //! Pointers and references as the arguments of templates (C++17 17.3.2). Each is to a whole variable that
-//! outlives a call, and is known by that variable's path.
+//! outlives a call or to a data member, and is known by its path.
 
 use super::category::Category;
 use super::ranking::covers;
@@ -39,6 +39,12 @@ impl Checker<'_> {
         to: Type,
         at: TokenIndex,
     ) -> Option<TemplateArgument> {
+        if from.as_member_pointer().is_some() {
+            let TemplateArgument::Value(to, _) = self.converted_argument(from, 0, to, at)? else {
+                return None;
+            };
+            return Some(TemplateArgument::Address(to, variable));
+        }
         let from = match from.referent().as_array().filter(|_| to.as_reference().is_none()) {
             Some((element, _)) => Type::pointer(element),
             None => from,
@@ -78,6 +84,9 @@ impl Checker<'_> {
                 path.name().and_then(|name| Some(self.look_up_in(scope, name, Wanted::Anything, at)?.named))
             }
         };
+        if let Some(Named::Entity(Entity::Field(class, route))) = named {
+            return self.member_constant(ty, class, &route, at);
+        }
         let Some(Named::Entity(Entity::Variable(variable))) = named else {
             return self.invalid(at, format!("`{path}` cannot be named from this template"));
         };

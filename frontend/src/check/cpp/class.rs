@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::lookup::hidden_tag;
 use super::special::copies;
 use super::{Declaration, Name, Wanted};
 use crate::check::record_layout::Rules;
 use crate::check::{Attributes, Checker, Declared, RecordBuilder};
 use crate::diagnostic::NameKind;
 use crate::fingerprint::Fingerprint;
+use crate::scope::cpp::hidden_tag;
 use crate::scope::cpp::{
     Base, Class, ClassTraits, DataMember, Entity, Function, Layer, Publication, Question, Traits, Visibility,
 };
@@ -282,7 +282,7 @@ impl Checker<'_> {
     /// `friend`, before a class or a class template.
     pub fn befriend(&mut self, friend: Path, at: TokenIndex) {
         match self.cpp.class.as_ref().map(|class| class.path) {
-            Some(path) => self.cpp.inquiry.amend_class(path, |class| class.friends.push(friend)),
+            Some(path) => self.cpp.inquiry.amend_class(path, |class| _ = class.friends.insert(friend)),
             None => _ = self.error(at, "only a class can have a friend"),
         }
     }
@@ -349,6 +349,7 @@ fn class_record(mut record: Record, class: &Class, parts: &[Arc<Class>]) -> Reco
 /// `parts` are the classes of its subobjects.
 fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
     let all_parts = |traits| parts.iter().all(|part| part.is(traits));
+    let any_part = |traits| parts.iter().any(|part| part.is(traits));
     let is_usual = |function: &Arc<Function>| {
         function.is(Traits::DEFAULTED)
             && !function.is(Traits::DELETED | Traits::EXPLICIT)
@@ -357,6 +358,8 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
     let (constructors, assignments) =
         (class.functions(sym::CONSTRUCTOR), class.functions(sym::ASSIGN_OPERATOR));
     let has_reference = class.data.iter().any(|member| member.ty.as_reference().is_some());
+    let has_member_pointer =
+        class.data.iter().any(|member| member.ty.innermost().as_member_pointer().is_some());
     let has_const = class.data.iter().any(|member| member.ty.qualifiers().contains(Qualifiers::CONST));
     let has_initializer = class.data.iter().any(|member| member.initializer.is_some());
     let is_public = class.data.iter().all(|member| member.visibility == Visibility::Public);
@@ -406,6 +409,11 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
         ),
         (ClassTraits::ENDS_BARE, ends_bare),
         (ClassTraits::AGGREGATE, is_aggregate),
+        (ClassTraits::HOLDS_REFERENCE, has_reference || any_part(ClassTraits::HOLDS_REFERENCE)),
+        (
+            ClassTraits::HOLDS_MEMBER_POINTER,
+            has_member_pointer || any_part(ClassTraits::HOLDS_MEMBER_POINTER),
+        ),
     ];
     let mut traits: ClassTraits =
         rules.into_iter().filter(|&(_, holds)| holds).map(|(traits, _)| traits).collect();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::member_pointer::null_member;
 use crate::check::Checker;
 use crate::check::evaluate::is_immutable;
 use crate::constant::interpret::{self, Failure, Host};
@@ -92,6 +93,15 @@ impl Checker<'_> {
             _ if self.is_dependent(id) => return Err(Failure { at, message: "it has an error".into() }),
             _ => {}
         }
+        // The interpreter starts a static object with all its bits cleared.
+        let ty = self.tree[id].ty;
+        let id = match object.is_some() && ty.is_aggregate() && self.holds_member_pointer(ty, at) {
+            true => self.zeroed_and_built(ty, Type::VOID, at, |this, pointer| {
+                let object = this.referent(pointer, false);
+                this.node(ExprKind::Emplace(object, id), Type::VOID, at)
+            }),
+            false => id,
+        };
         // The interpreter reads these while the checker answers its questions.
         let (tree, locals) = (std::mem::take(&mut self.tree), std::mem::take(&mut self.constant_locals));
         let (records, target) = (std::mem::take(&mut self.records), self.dialect.target);
@@ -183,6 +193,9 @@ impl Checker<'_> {
         let outcome = (ty.underlying().is_integer() || ty.is_pointer()).then(|| self.constant_value(value));
         if let Some(Ok(known)) = outcome {
             let bits = known.bits().filter(|&bits| bits == 0 || !ty.is_pointer());
+            if let Some(member) = bits.and_then(|offset| self.member_at(ty, offset, at)) {
+                return Some(TemplateArgument::Address(ty, member));
+            }
             let argument = bits
                 .map(|bits| TemplateArgument::Value(ty, bits))
                 .or_else(|| self.address_argument(ty, &known));
@@ -216,8 +229,11 @@ impl Checker<'_> {
             return Some(TemplateArgument::Value(from, bits));
         }
         let has_one_class = self.member_pointer_distance(from, to, at) == Some(0);
-        if has_one_class || (from.is_null_pointer() && to.as_member_pointer().is_some()) {
+        if has_one_class {
             return Some(TemplateArgument::Value(to, bits));
+        }
+        if from.is_null_pointer() && to.as_member_pointer().is_some() {
+            return Some(TemplateArgument::Value(to, null_member(to)));
         }
         let scalars = from
             .underlying()

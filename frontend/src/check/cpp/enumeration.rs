@@ -47,6 +47,11 @@ impl Checker<'_> {
         if has_sign { ty } else { Type::scalar(scalar.to_unsigned()).qualified_like(ty) }
     }
 
+    /// `__underlying_type`. The tree holds a small enum in the `int` that it is promoted to, even if this has no sign.
+    pub fn underlying_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+        self.bit_field_type(ty.bare(), at).underlying()
+    }
+
     /// `enum name` as a type.
     pub fn elaborated_enum(&mut self, name: &Name) -> Type {
         if name.qualifier.is_none() {

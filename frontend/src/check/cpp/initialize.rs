@@ -9,10 +9,9 @@ use super::category::Category;
 use super::overload::Call;
 use super::ranking::{binds_rvalues, covers};
 use crate::check::Checker;
-use crate::constant::Constant;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{Expr, ExprId, ExprKind, Initializer};
+use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Qualifiers, Type, TypeKind};
 
 /// An initializer, as it is written.
@@ -124,8 +123,14 @@ impl Checker<'_> {
             TypeKind::MemberPointer { .. } if from.as_member_pointer().is_some() => {
                 self.move_member_pointer(value, to, true)
             }
-            TypeKind::Pointer(_) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
-                self.zero_for(id, to)
+            TypeKind::MemberPointer { .. } => {
+                let null = self.zeroed(to, self.tree[id].at);
+                if self.bits(id).is_some() { null } else { self.sequence(id, null) }
+            }
+            TypeKind::Pointer(_) | TypeKind::NullPointer(_) => self.zero_for(id, to),
+            _ if from.as_member_pointer().is_some() => {
+                let number = self.member_number(value);
+                self.is_not_null_member(number)
             }
             _ => {
                 let number = self.retype(value, from.underlying());
@@ -342,7 +347,7 @@ impl Checker<'_> {
         if ty.is_aggregate() && self.require_layout(ty, at, "this object").is_none() {
             return self.error_node(at);
         }
-        if self.is_zero_by_default(ty, at) {
+        if self.starts_bare(ty, at) {
             return self.zeroed(ty, at);
         }
         let constructors = self.constructors(ty.innermost(), &[], at);
@@ -354,38 +359,23 @@ impl Checker<'_> {
         }
         self.each_element(ty, at, &|this, element| match constructor.is(Traits::DEFAULTED) {
             false => this.call_constructor(element, &constructor, &[], at),
-            true => this.build_in_place(
-                element,
-                constructor.receiver.map_or(element, |receiver| receiver.ty),
-                at,
-                |this, pointer| {
-                    let (object, zero) = (this.referent(pointer, false), this.zeroed(element, at));
-                    let cleared = this.node(ExprKind::Emplace(object, zero), Type::VOID, at);
-                    let call = this.call_with_this(&constructor, Some(pointer), None, &[], at);
-                    this.sequence(cleared, call)
-                },
-            ),
+            true => {
+                let like = constructor.receiver.map_or(element, |receiver| receiver.ty);
+                this.zeroed_and_built(element, like, at, |this, pointer| {
+                    this.call_with_this(&constructor, Some(pointer), None, &[], at)
+                })
+            }
         })
     }
 
-    /// Whether value-initialization is known to do no more than clear it.
-    pub(super) fn is_zero_by_default(&mut self, ty: Type, at: TokenIndex) -> bool {
+    /// Whether value-initialization is known to do no more than zero-initialize it.
+    fn starts_bare(&mut self, ty: Type, at: TokenIndex) -> bool {
         let class = ty.innermost().as_class().and_then(|path| self.complete_class(path, at));
         ty.as_reference().is_none() && class.is_none_or(|class| class.is(ClassTraits::STARTS_BARE))
     }
 
-    pub(super) fn zeroed(&mut self, ty: Type, at: TokenIndex) -> ExprId {
-        match *ty.kind() {
-            TypeKind::Array(..) | TypeKind::Record(_) => {
-                let initializer = self.tree.add(Initializer::Constant(Constant::Zero));
-                self.node(ExprKind::Object(initializer), ty.bare(), at)
-            }
-            TypeKind::Vector(..) | TypeKind::Opaque(_) => {
-                let zero = self.constant(Type::INT, 0, at);
-                self.coerce(zero, ty)
-            }
-            TypeKind::Atomic(scalar) => self.constant(Type::scalar(scalar), 0, at),
-            _ => self.constant(ty.bare(), 0, at),
-        }
+    /// Whether it is known to do no more than clear its bits.
+    pub(super) fn is_zero_by_default(&mut self, ty: Type, at: TokenIndex) -> bool {
+        self.starts_bare(ty, at) && !self.holds_member_pointer(ty, at)
     }
 }

@@ -11,7 +11,7 @@ use super::enumeration::builtin_enum;
 use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Meaning};
 use crate::scope::Tag;
-pub(super) use crate::scope::cpp::hidden_tag;
+use crate::scope::cpp::hidden_tag;
 use crate::scope::cpp::{
     Answer, Entity, FEW, Function, ItemKey, Layer, Nominator, Overloads, Question, Reach, Sort, Visibility,
 };

@@ -1,16 +1,20 @@
 //! Pointers to data members (C++17 7.12, 8.5, 11.3.3).
 //!
-//! One holds its member's offset plus one. So null is zero, as it is for every other type, and clearing an
-//! object needs no knowledge of its members.
+//! One holds its member's offset, or -1 if it is null (Itanium ABI 2.3.1).
 
 use super::Name;
 use super::category::Category;
 use super::ranking::covers;
 use crate::check::{Checker, Infix, Value};
+use crate::constant::fold;
 use crate::scope::cpp::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
-use crate::types::{Path, Pattern, Type};
+use crate::types::{Path, Pattern, Segment, Type};
+
+pub(super) fn null_member(ty: Type) -> u64 {
+    ty.underlying().as_scalar().map_or(0, |storage| fold::wrap(storage, -1))
+}
 
 impl Checker<'_> {
     /// `member class::*`
@@ -49,15 +53,42 @@ impl Checker<'_> {
         if self.cpp.is_unevaluated {
             return self.stand_in(ty, at);
         }
-        let (mut whole, mut offset) = (owner.ty(), 1);
-        for &field in route.iter() {
-            let record = self.require_layout(whole, at, "this member's class").and(whole.as_record());
-            let Some(field) = record.and_then(|id| Some(self.record(id)?.fields[field as usize])) else {
-                return self.error_node(at);
-            };
-            (whole, offset) = (field.ty, offset + field.offset);
+        self.member_constant(ty, owner, route, at)
+    }
+
+    /// The pointer to the member that some fields lead to.
+    pub(super) fn member_constant(&mut self, ty: Type, class: Path, route: &[u32], at: TokenIndex) -> ExprId {
+        match self.type_and_offset(class, route, at) {
+            Some((_, offset)) => self.constant(ty, offset, at),
+            None => self.error_node(at),
         }
-        self.constant(ty, offset, at)
+    }
+
+    fn type_and_offset(&mut self, class: Path, route: &[u32], at: TokenIndex) -> Option<(Type, u64)> {
+        route.iter().try_fold((class.ty(), 0), |(whole, offset), &field| {
+            self.require_layout(whole, at, "this member's class")?;
+            let field = self.record(whole.as_record()?)?.fields[field as usize];
+            Some((field.ty, offset + field.offset))
+        })
+    }
+
+    /// The member that a pointer is to, if its class declares it. A template's argument is known by that name.
+    pub(super) fn member_at(&mut self, ty: Type, offset: u64, at: TokenIndex) -> Option<Path> {
+        let (class, wanted) = ty.as_member_pointer()?;
+        let class = self.class(class.as_class()?, at)?;
+        let mut fitting = Vec::new();
+        for (&name, member) in &class.members {
+            if let Entity::Field(owner, ref route) = member.entity
+                && owner == class.path
+                && self
+                    .type_and_offset(owner, route, at)
+                    .is_some_and(|(ty, own)| (ty.bare(), own) == (wanted.bare(), offset))
+            {
+                fitting.push((route, name));
+            }
+        }
+        let (_, name) = fitting.into_iter().min_by_key(|&(route, _)| route)?;
+        Some(class.path.child(Segment::Named(name)))
     }
 
     /// `pointer->*member`
@@ -88,8 +119,7 @@ impl Checker<'_> {
         let address = self.address(object);
         let Some(like) = self.tree[address].ty.pointee() else { return self.error_node(at) };
         let bytes = Type::pointer(Type::CHAR.qualified_like(like));
-        let (start, number) = (self.retype(address, bytes), self.member_number(member));
-        let offset = self.with_constant(BinaryOp::Subtract, number, 1);
+        let (start, offset) = (self.retype(address, bytes), self.member_number(member));
         let moved = self.node(ExprKind::Offset(BinaryOp::Add, start, offset), bytes, at);
         self.layout(selected);
         let moved = self.retype(moved, Type::pointer(selected.qualified_like(like)));
@@ -100,6 +130,13 @@ impl Checker<'_> {
     pub(super) fn member_number(&mut self, pointer: ExprId) -> ExprId {
         let value = self.plain_value(pointer);
         self.retype(value, self.tree[value].ty.underlying())
+    }
+
+    pub(super) fn is_not_null_member(&mut self, number: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[number];
+        let null = self.constant(ty.bare(), null_member(ty), at);
+        let test = self.infix(Infix::Compare(Comparison::NotEqual), number, null, at);
+        self.coerce(test, Type::BOOL)
     }
 
     fn with_constant(&mut self, op: BinaryOp, number: ExprId, operand: u64) -> ExprId {
@@ -130,13 +167,13 @@ impl Checker<'_> {
         let number = self.member_number(pointer);
         let moved = match self.bits(number) {
             _ if offset == 0 => number,
-            Some(0) => number,
+            Some(bits) if bits == null_member(ty) => number,
             Some(_) => self.with_constant(op, number, offset),
             None => {
                 let ty = ty.underlying();
                 let (saved, save) = self.evaluate_once(Value { id: number, ty });
-                let (test, moved) = (self.condition(save), self.with_constant(op, saved, offset));
-                let null = self.constant(ty, 0, at);
+                let (test, moved) = (self.is_not_null_member(save), self.with_constant(op, saved, offset));
+                let null = self.constant(ty, null_member(ty), at);
                 self.node(ExprKind::Conditional(test, moved, null), ty, at)
             }
         };

@@ -48,6 +48,7 @@ mod subobjects;
 mod template;
 mod type_trait;
 mod variable;
+mod zero;
 
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;

@@ -69,7 +69,7 @@ impl Parser<'_> {
             sym::UNDERLYING_TYPE => {
                 let (at, ty) = (self.advance(), self.parenthesized(Self::type_name)?);
                 match ty.as_enum() {
-                    Some(_) => ty.underlying(),
+                    Some(_) => self.check.underlying_type(ty, at),
                     None if ty.is_dependent() => Type::pattern(Pattern::Member(ty, sym::UNDERLYING_TYPE)),
                     None => self.check.invalid_type(at, format!("`{ty}` is not an enum")),
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bitflags::bitflags;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entity, Frame, Function, Spot};
 use crate::syntax::{Symbol, TokenIndex};
@@ -24,7 +24,7 @@ pub(crate) struct Class {
     /// How many base subobjects it has, at any depth.
     pub base_count: u32,
     /// Classes, functions and templates.
-    pub friends: Vec<Path>,
+    pub friends: FxHashSet<Path>,
     /// Those that it declares, which argument-dependent lookup finds.
     pub friend_functions: Vec<Arc<Function>>,
     /// The bases whose constructors it inherits.
@@ -83,6 +83,9 @@ bitflags! {
 
         const AGGREGATE = 1 << 4;
         const EMPTY = 1 << 5;
+        /// A subobject is a pointer to a member, whose null is not all zeros.
+        const HOLDS_MEMBER_POINTER = 1 << 6;
+        const HOLDS_REFERENCE = 1 << 14;
         const FINAL = 1 << 7;
         const ENUM = 1 << 11;
         const STANDARD_LAYOUT = 1 << 12;
@@ -106,7 +109,7 @@ impl Class {
             bases: Vec::new(),
             data: Vec::new(),
             base_count: 0,
-            friends: Vec::new(),
+            friends: FxHashSet::default(),
             friend_functions: Vec::new(),
             inherits: Vec::new(),
             traits: ClassTraits::empty(),

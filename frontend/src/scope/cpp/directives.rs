@@ -200,14 +200,15 @@ impl Directives {
     fn nearest(&self, start: Path, name: Symbol, limit: u32, has_it: &impl Fn(Path) -> bool) -> Vec<Path> {
         let (mut pending, mut seen, mut found) = (vec![start], FxHashSet::default(), Vec::new());
         while let Some(namespace) = pending.pop() {
-            let is_end = has_it(namespace);
-            found.extend(is_end.then_some(namespace));
-            let next = match is_end {
-                true => self.inline_declarations.get(&(namespace, name)),
-                false => self.of_namespaces.get(&namespace),
-            };
-            pending
-                .extend(until(next, limit).iter().map(|&(_, next)| next).filter(|&next| seen.insert(next)));
+            let inline = until(self.inline_declarations.get(&(namespace, name)), limit)
+                .iter()
+                .map(|&(_, inner)| inner);
+            let earlier = found.len();
+            found.extend([namespace].into_iter().chain(inline).filter(|&own| has_it(own)));
+            if found.len() == earlier {
+                let next = until(self.of_namespaces.get(&namespace), limit).iter().map(|&(_, next)| next);
+                pending.extend(next.filter(|&next| seen.insert(next)));
+            }
         }
         found
     }
