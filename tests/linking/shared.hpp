@@ -19,11 +19,13 @@
   };                                                 \
   Counter doubled(Counter counter);                  \
   template <class T, int N> T times(T value);        \
+  long Pair::*either(long Pair::*member);            \
+  template <int Pair::*> int chosen();               \
   }
 DECLARE(ours)
 DECLARE(theirs)
 
-// Uses all that one side defines, and leaves nine values.
+// Uses all that one side defines, and leaves ten values.
 #define USE(side, out)                                              \
   int log = 0, total = 1;                                           \
   out[0] = side::scale(2);                                          \
@@ -38,7 +40,9 @@ DECLARE(theirs)
   }                                                                 \
   out[6] = log;                                                     \
   out[7] = side::Counter::made;                                     \
-  out[8] = side::times<int, 3>(4);
+  out[8] = side::times<int, 3>(4);                                  \
+  out[9] = side::Pair{5, 6}.*side::either(nullptr) + !side::either(&side::Pair::second) \
+           + side::chosen<&side::Pair::first>() + side::chosen<nullptr>();
 
 #define DEFINE(side, K)                                                         \
   namespace side {                                                              \
@@ -55,6 +59,10 @@ DECLARE(theirs)
   Counter doubled(Counter counter) { return counter += counter.get(); }         \
   template <class T, int N> T times(T value) { return value * N + K; }          \
   template int times<int, 3>(int);                                              \
+  long Pair::*either(long Pair::*member) { return member ? nullptr : &Pair::second; } \
+  template <int Pair::*Member> int chosen() { return Member ? K : 0; }          \
+  template int chosen<&Pair::first>();                                          \
+  template int chosen<nullptr>();                                               \
   }
 
 void use_ours(global int *out);

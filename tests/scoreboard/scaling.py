@@ -7,25 +7,16 @@ from functools import partial
 from pathlib import Path
 
 import compilers
+import cpp_scaling
 import editor_scaling
 import report
 import speed
+from repetition import Files, each, kernel
 
 FACTOR = 10
 # Quadratic work would grow 100 times. Linear work grows more than 10, since its tables outgrow the caches.
 MOST_GROWTH = 30
 TABLE_ELEMENTS = 1_000_000
-
-Files = dict[str, str]
-
-
-def each(count: int, template: str) -> str:
-    """So many lines, with each one's number in place of @ and the next one's in place of $."""
-    return "".join(template.replace("@", str(i)).replace("$", str(i + 1)) + "\n" for i in range(count))
-
-
-def kernel(body: str, before: str = "") -> Files:
-    return {"main.cl": f"{before}kernel void run(global int *out) {{\nint x = *out;\n{body}*out = x;\n}}\n"}
 
 
 def table(count: int, entries: str) -> Files:
@@ -58,6 +49,11 @@ def gotos(count: int) -> Files:
 def overloads(count: int) -> Files:
     overload = "struct s@ { int m; }; __attribute__((overloadable)) int f(struct s@ s) { return s.m + @; }"
     return kernel(each(count, "x = f((struct s@){x});"), each(count, overload))
+
+
+def inexact_overloads(parameters: str, arguments: str, count: int) -> Files:
+    overload = f"struct s@ {{ int m; }}; __attribute__((overloadable)) int f({parameters}) {{ return @; }}"
+    return kernel(each(count, f"x += f({arguments});"), each(count, overload))
 
 
 def chained_kernels(count: int) -> Files:
@@ -93,6 +89,12 @@ KINDS: dict[str, tuple[int, Callable[[int], Files]]] = {
     "overloads": (1000, overloads),
     "chained kernels": (1000, chained_kernels),
     "a long struct in functions": (1000, long_struct_in_functions),
+    "inexact overloads": (1000, partial(inexact_overloads, "struct s@ s, long l", "(struct s@){x}, x")),
+    "overloads for pointers": (
+        1000,
+        partial(inexact_overloads, "global const struct s@ *s", "(global struct s@ *)out"),
+    ),
+    **{f"C++ {name}": kind for name, kind in cpp_scaling.KINDS.items()},
 }
 
 
@@ -118,7 +120,7 @@ def _grows_linearly(
     time, memory = ((many - none) / (few - none) for none, few, many in zip(empty, small, large, strict=True))
     is_linear = max(time, memory) <= MOST_GROWTH
     print(
-        f"{name:28}{count:7}{small[0] * 1e3:8.0f}{large[0] * 1e3:8.0f}{time:7.1f}"
+        f"{name:36}{count:7}{small[0] * 1e3:8.0f}{large[0] * 1e3:8.0f}{time:7.1f}"
         f"{small[1]:8.0f}{large[1]:8.0f}{memory:7.1f}{'' if is_linear else '  FAIL'}",
         flush=True,
     )
@@ -128,7 +130,7 @@ def _grows_linearly(
 def measure(only: str, _scratch: Path) -> None:
     empty = _cost(kernel(""))
     print(f"The ratios leave out what an empty kernel takes: {empty[0] * 1e3:.1f} ms and {empty[1]:.0f} MiB")
-    print(f"{'':28}{'count':>7}{'ms':>8}{'x10':>8}{'ratio':>7}{'MiB':>8}{'x10':>8}{'ratio':>7}")
+    print(f"{'':36}{'count':>7}{'ms':>8}{'x10':>8}{'ratio':>7}{'MiB':>8}{'x10':>8}{'ratio':>7}")
     verdicts = [_grows_linearly(name, *KINDS[name], _cost, empty) for name in KINDS if re.search(only, name)]
     idle = editor_scaling.idle_cost()
     for name, (count, generate, request) in editor_scaling.KINDS.items():

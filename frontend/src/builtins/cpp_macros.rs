@@ -17,7 +17,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     CONSTANTS.keys().copied().filter(|&name| name != "NULL").chain([VERSION])
 }
 
-/// The feature tests are those of C++17, without exceptions, RTTI, threads and allocation.
+/// The feature tests are those of C++17, without exceptions, RTTI and allocation.
 static CONSTANTS: phf::Map<&str, &str> = phf::phf_map! {
     "NULL" => " nullptr",
     "__cplusplus" => " 201703L",
@@ -40,7 +40,7 @@ static CONSTANTS: phf::Map<&str, &str> = phf::phf_map! {
         | "__cpp_nontype_template_parameter_auto" | "__cpp_structured_bindings"
         | "__cpp_template_auto" => " 201606L",
     "__cpp_inheriting_constructors" => " 201511L",
-    "__cpp_initializer_lists" => " 200806L",
+    "__cpp_initializer_lists" | "__cpp_threadsafe_static_init" => " 200806L",
     "__cpp_lambdas" => " 200907L",
     "__cpp_noexcept_function_type" => " 201510L",
     "__cpp_raw_strings" | "__cpp_ref_qualifiers" | "__cpp_unicode_literals" => " 200710L",

@@ -4,7 +4,7 @@ use super::{Checkpoint, Declaration, Init, Named, Place};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Meaning, Storage};
 use crate::constant::{Constant, Object};
-use crate::scope::cpp::Traits;
+use crate::scope::cpp::{ClassTraits, Traits};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, LocalId, Static, StaticId, StmtId, StmtKind};
 use crate::types::{AddressSpace, Type};
@@ -112,7 +112,8 @@ impl Checker<'_> {
             self.tree.locals[local.0 as usize].alignment = alignment;
             ExprKind::Local(local)
         } else {
-            let value = (stored_type.space() != Some(AddressSpace::Local)).then_some(Constant::Zero);
+            let value = (stored_type.space() != Some(AddressSpace::Local))
+                .then(|| self.zero_constant(stored_type, at));
             ExprKind::Static(self.tree.add(Static { name, ty: stored_type, alignment, value, at }))
         };
         let stored = self.node(kind, stored_type, at);
@@ -148,6 +149,14 @@ impl Checker<'_> {
                 if !matches!(init, Init::Default) {
                     self.error(at, "a `local` variable cannot have an initializer")
                         .help("assign to it instead");
+                }
+                let class = pending.ty.innermost().as_class().and_then(|class| self.class(class, at));
+                if class.is_some_and(|class| class.is(ClassTraits::HOLDS_REFERENCE)) {
+                    self.error(
+                        at,
+                        "a `local` variable cannot hold a reference, since nothing initializes it",
+                    )
+                    .help("use a pointer");
                 }
                 (pending.ty, None)
             }
@@ -261,24 +270,11 @@ impl Checker<'_> {
         }
         // It is initialized by whichever work-item first comes by, and so cannot be read-only.
         let Expr { ty: stored, .. } = self.tree[pending.stored?];
-        let (writable, flag_type) =
-            (stored.without(crate::types::Qualifiers::CONST), Type::BOOL.in_space(AddressSpace::Global));
+        let writable = stored.without(crate::types::Qualifiers::CONST);
         self.tree.statics[id.0 as usize].ty = writable;
-        let flag = self.tree.add(Static {
-            name: None,
-            ty: flag_type,
-            alignment: 1,
-            value: Some(Constant::Zero),
-            at,
-        });
-        let (flag, object) =
-            (self.node(ExprKind::Static(flag), flag_type, at), self.node(ExprKind::Static(id), writable, at));
+        let object = self.node(ExprKind::Static(id), writable, at);
         let built = self.node(ExprKind::Emplace(object, value), Type::VOID, at);
-        let done = self.constant(Type::BOOL, 1, at);
-        let marked = self.node(ExprKind::Assign(flag, done), Type::BOOL, at);
-        let (is_first, both) = (self.node(ExprKind::Not(flag), Type::BOOL, at), self.sequence(built, marked));
-        let guarded = self.only_if(is_first, both);
-        statements.push(self.statement(StmtKind::Expr(guarded), at));
+        statements.extend(self.once(built, at));
         None
     }
 

@@ -36,6 +36,7 @@ mod local;
 mod lookup;
 mod member;
 mod member_pointer;
+mod once;
 mod operator;
 mod overload;
 mod partial_order;

@@ -244,8 +244,9 @@ impl Checker<'_> {
         }
         self.cpp.uses.iter_mut().for_each(|used| used.is_needed = false);
         let object = Object::Global(subject.linkage_name(), self.stored_variable_type(ty));
-        let run = |this: &mut Self, is_start_up| {
-            value.map_or(Ok(Constant::Zero), |value| this.run(value, Some(object), is_start_up))
+        let run = |this: &mut Self, is_start_up| match value {
+            Some(value) => this.run(value, Some(object), is_start_up),
+            None => Ok(this.zero_constant(ty, at)),
         };
         let mut outcome = run(self, evaluation == Evaluation::StartUp);
         if evaluation == Evaluation::Final && !is_constexpr && !(outcome.is_ok() && is_immutable(ty)) {
