@@ -21,7 +21,7 @@ mod tests;
 
 pub use analysis::{DeviceFeature, FloatAtomic};
 pub use assembly::{ASSEMBLY_HEADING, AssemblyError, assemble, disassemble};
-pub use binary::{ReadError, is_binary};
+pub use binary::{NamelessModule, ReadError, is_binary};
 pub use build::{Builder, MemoryAccess, Variable};
 pub use emit::{ContentHash, Fragment, emit, emit_with_lines};
 pub use ir::{

@@ -22,6 +22,9 @@ pub(crate) struct File {
     /// What an editor has in place of `text`.
     #[default]
     pub buffer: Option<Result<Arc<SourceFile>, OpenError>>,
+    /// The paths with links by which an editor has opened this file.
+    #[default]
+    pub aliases: Vec<File>,
 }
 
 impl File {

@@ -220,16 +220,19 @@ fn renaming_reaches_macro_bodies_and_the_units_that_share_the_declaration() {
             ),
             ("int $i; { int i; i++; }\n#define NEXT i++\nNEXT; AREA(i);", "main:3:5 main:4:14 main:5:12"),
             ("#define TWICE($x) x + x", "main:3:15 main:3:18 main:3:22"),
-            ("int $ab; JOIN(a, b) = 1;", "the macro `JOIN` puts `ab` together from parts"),
+            ("int $ab; JOIN(a, b) = 1;", "the macro `JOIN` puts `ab` together from parts, at main.cl:3"),
             ("si$n(1.0f);", "no source declares `sin`"),
-            ("int $i; { int fresh; i++; }", "`fresh` already means something where `i` is used"),
+            (
+                "int $i; { int fresh; i++; }",
+                "`fresh` already means something where `i` is used: see main.cl:3",
+            ),
             ("{ int $i; } { int fresh; }", "main:3:7"),
         ],
     );
     assert_eq!(Editor::in_kernel("int $i;").rename("while"), "`while` cannot be a name");
     assert_eq!(
         Editor::in_kernel("all->$kind;").rename("position"),
-        "`position` already means something where `kind` is used"
+        "`position` already means something where `kind` is used: see common.h:10"
     );
 }
 

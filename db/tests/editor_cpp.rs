@@ -173,6 +173,17 @@ fn renaming_changes_every_mention_and_nothing_else() {
             "g",
             "int Z(); template <class T> int f(int a = Z()) { if constexpr (sizeof(T) > 1) return Z(); else return 0; }",
         ),
+        // One token stands for several things, or depends on a template's arguments.
+        ("f", "namespace n { int Z(int); int Z(float); } using n::Z;"),
+        ("f", "int Z(int); int Z(float); template <class T> int g(T t) { return Z(t); }"),
+        ("a", "struct S { int Z; }; template <class T> int f(T t) { return t.Z; }"),
+        (
+            "a",
+            "struct S { int Z; }; struct R { int Z; }; struct Q { int a; };
+            template <class T> int f(T t) { return t.Z; } int g(S s, R r) { return f(s) + f(r); }",
+        ),
+        ("f", "struct S { int Z(); }; template <class T> struct D : T { using T::Z; };"),
+        ("begin", "struct S { int *Z(); };"),
     ];
     for (name, expected) in cases {
         for (cursor, _) in expected.match_indices('Z') {
@@ -185,23 +196,17 @@ fn renaming_changes_every_mention_and_nothing_else() {
 #[test]
 fn renaming_is_refused_where_it_could_be_wrong() {
     let cases = [
-        ("struct S { int $a; }; template <class T> int f(T t) { return t.a; }", "depends on a template's"),
         (
-            "int $f(int); int f(float); template <class T> int g(T t) { return f(t); }",
-            "depends on a template's",
+            "struct S { int $a; }; struct R { int a; }; template <class T> int f(T t) { return t.a; }",
+            "not compiled",
         ),
-        ("namespace n { int $f(int); int f(float); } using n::f;", "also stands for something else"),
+        ("struct S { int Z; }; struct D : S { int $a; int f() { return Z; } };", "already means something"),
         (
-            "#define A(o) o.a\nstruct S { int $a; }; struct R { int a; }; int f(S s, R r) { return A(s) + A(r); }",
-            "also stands",
+            "namespace n { int Z(int); } using namespace n; int $f(long); int g() { return f(1); }",
+            "already means something",
         ),
-        ("#define A(o) o.a\nstruct S { int $a; };", "in a macro that nothing here uses"),
-        (
-            "struct S { int $f(); }; template <class T> struct D : T { using T::f; };",
-            "depends on a template's",
-        ),
-        ("struct S { int *$begin(); };", "range-`for`"),
-        ("struct S { int Z; }; struct D : S { int $a; };", "already means something"),
+        ("namespace n { struct S {}; int Z(S); } int $f(n::S); int g(n::S s) { return f(s); }", "would"),
+        ("template <class Z> int f(Z $a) { return sizeof(a); }", "`Z`"),
         ("int f(int $a) { int Z = 1; return a + Z; }", "already means something"),
     ];
     for (source, reason) in cases {

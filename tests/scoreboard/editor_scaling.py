@@ -30,7 +30,9 @@ def _rename(client: lsp.Client, main: Path, text: str) -> object:
         return None
     changes = [{"range": edit["range"], "text": edit["newText"]} for edit in reversed(edit["changes"][main.as_uri()])]
     client.notify("textDocument/didChange", textDocument=document | {"version": 2}, contentChanges=changes)
-    return client.request("textDocument/hover", textDocument=document, position=position)
+    # The next answer shows that the changes have been made.
+    client.request("textDocument/hover", textDocument=document, position=position)
+    return edit
 
 
 def _line(count: int, template: str) -> str:

@@ -23,7 +23,7 @@ import report
 SAMPLE = 5  # units per project
 LEAST_ACCEPTED = 0.9
 NEW_NAME = "spvc_renamed"
-OP_NAME, OP_MEMBER_NAME, OP_STRING = 5, 6, 7
+OP_NAME, OP_MEMBER_NAME, OP_STRING, OP_TYPE_OPAQUE = 5, 6, 7, 31
 # From the legend of semantic tokens.
 COMMENT, DEFAULT_LIBRARY = 10, 2
 
@@ -64,7 +64,7 @@ def _code(main: Path, options: list[str]) -> list[tuple[int, ...]]:
             end = next(index for index in range(2, len(operands)) if operands[index] >> 24 == 0)
             operands = operands[:2] + operands[end + 1 :]
         if opcode not in (OP_NAME, OP_MEMBER_NAME):
-            code.append((opcode, *(operands[:1] if opcode == OP_STRING else operands)))
+            code.append((opcode, *(operands[:1] if opcode in (OP_STRING, OP_TYPE_OPAQUE) else operands)))
     return code
 
 

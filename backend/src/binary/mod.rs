@@ -2,6 +2,7 @@
 
 mod expect;
 mod grammar;
+mod nameless;
 mod read;
 
 use smallvec::SmallVec;
@@ -9,6 +10,7 @@ use spirv::Op;
 
 pub(crate) use expect::{Context, NumberType};
 pub(crate) use grammar::{Category, GRAMMAR, Kind, Row, Table};
+pub use nameless::NamelessModule;
 pub use read::{ReadError, is_binary};
 
 use crate::SpirvVersion;

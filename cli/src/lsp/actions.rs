@@ -1,5 +1,6 @@
 //! Code actions: quick fixes, and the command that shows a function's SPIR-V.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fs, io};
 
@@ -47,7 +48,14 @@ impl Server {
 
     /// The suggestions of the diagnostics on the lines of a range.
     fn quick_fixes(&mut self, path: &Path, range: lsp::Range) -> Reply<Vec<lsp::CodeAction>> {
-        let compilation = self.compile(path)?;
+        let mut compilation = self.compile(path)?;
+        // A fix may be for a header that has changed on disk unreported.
+        let suggestions = compilation.diagnostics.iter().flat_map(|found| &found.suggestions);
+        let edited: BTreeSet<&Path> = suggestions.map(|suggestion| &*suggestion.location.path).collect();
+        if edited.into_iter().any(|file| self.workspace.session.reload(file)) {
+            self.workspace.refresh();
+            compilation = self.compile(path)?;
+        }
         let (mut locator, mut fixes) = (self.workspace.locator(self.client.encoding), Vec::new());
         let is_on_lines = |shown: &lsp::Diagnostic| {
             shown.range.start.line <= range.end.line && range.start.line <= shown.range.end.line

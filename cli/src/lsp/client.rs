@@ -40,7 +40,8 @@ impl Client {
     /// Asks to hear of changes that are made outside the editor.
     pub fn watch_files(&mut self) {
         if self.can("/workspace/didChangeWatchedFiles/dynamicRegistration") {
-            let patterns = ["**/*.{cl,clcpp,c,h,clh,inc}", "**/spvc.toml", "**/compile_commands.json"];
+            let patterns =
+                ["**/*.{cl,clcpp,c,h,hpp,hh,clh,inc,inl}", "**/spvc.toml", "**/compile_commands.json"];
             let options = json!({ "watchers": patterns.map(|pattern| json!({ "globPattern": pattern })) });
             let registration = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
             self.request("client/registerCapability", json!({ "registrations": [registration] }));

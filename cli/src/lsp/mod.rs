@@ -7,6 +7,7 @@ mod actions;
 mod client;
 mod diagnostics;
 mod inbox;
+mod inventory;
 mod queries;
 mod rebuild;
 mod settings;

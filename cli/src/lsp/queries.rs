@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use gen_lsp_types::{
     self as lsp, Documentation, MarkupKind, ParameterInformationLabel, TextDocumentPositionParams,
 };
+use lsp_server::ErrorCode;
 use serde::Deserialize;
-use spvc_db::{Completion, NameKind, Signature, UnitId};
+use spvc_db::{Completion, NameKind, Signature, Span, UnitId};
 
 use super::text::Text;
-use super::{Reply, Server, symbols, uri};
+use super::workspace::Project;
+use super::{Failure, Reply, Server, symbols, uri};
 
 pub const COMPLETION_TRIGGERS: [&str; 6] = [".", ">", ":", "\"", "<", "/"];
 
@@ -54,7 +56,7 @@ impl Server {
 
     pub fn references(&mut self, params: lsp::ReferenceParams) -> Reply<Vec<lsp::Location>> {
         let Cursor { unit, path, offset, .. } = self.cursor(&params.text_document_position_params)?;
-        let project = self.workspace.project();
+        let project = self.workspace.project().units;
         let references = self.workspace.session.references(unit, path, offset, &project)?;
         let wanted =
             references.iter().filter(|found| params.context.include_declaration || !found.is_declaration);
@@ -63,10 +65,23 @@ impl Server {
     }
 
     pub fn rename(&mut self, params: lsp::RenameParams) -> Reply<lsp::WorkspaceEdit> {
+        let refusal = |reason| Failure(ErrorCode::RequestFailed, reason);
+        // Not every client reports changes on disk, and an edit to old text would garble the file.
+        self.workspace.refresh();
         let Cursor { unit, path, offset, .. } = self.cursor(&params.text_document_position_params)?;
-        let project = self.workspace.project();
-        let spans = self.workspace.session.rename(unit, path, offset, &project, &params.new_name)?;
+        let Project { units, problem } = self.workspace.project();
+        if let Some(problem) = problem {
+            return Err(refusal(format!("the units that a rename must hold for are not known: {problem}")));
+        }
+        let spans = self.workspace.session.rename(unit, path, offset, &units, &params.new_name)?;
         let mut locator = self.workspace.locator(self.client.encoding);
+        let is_closed = |span: &&Span| !self.workspace.documents.contains_key(&span.path);
+        for span in spans.iter().filter(is_closed) {
+            if let Some(line) = locator.text(&span.path).undecoded_line(span.range.start) {
+                let path = span.path.display();
+                return Err(refusal(format!("line {line} of `{path}` is not UTF-8; open that file first")));
+            }
+        }
         Ok(workspace_edit(spans.iter().map(|span| (locator.span(span), params.new_name.clone()))))
     }
 

@@ -15,6 +15,9 @@ use crate::report::Message;
 
 const DATABASES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
 
+/// The options of each command that compiles a source.
+type Commands = BTreeMap<PathBuf, Vec<Options>>;
+
 /// It reads each file once, until it is told to forget.
 #[derive(Default)]
 pub struct Settings {
@@ -22,7 +25,7 @@ pub struct Settings {
     pub roots: Vec<PathBuf>,
     /// `None` for one that is wrong.
     configs: FxHashMap<PathBuf, Option<Config>>,
-    databases: FxHashMap<PathBuf, BTreeMap<PathBuf, Options>>,
+    databases: FxHashMap<PathBuf, Commands>,
     /// The sources of a `spvc.toml` or of a workspace folder, by where that file is or would be.
     plans: FxHashMap<PathBuf, Vec<PathBuf>>,
     problems: Problems,
@@ -32,6 +35,8 @@ pub struct Settings {
 struct Problems {
     told: Vec<String>,
     untold: Vec<String>,
+    /// One that has been met since the files were last forgotten.
+    current: Option<String>,
 }
 
 /// An entry of a JSON compilation database.
@@ -48,6 +53,12 @@ impl Settings {
         self.configs.clear();
         self.databases.clear();
         self.plans.clear();
+        self.problems.current = None;
+    }
+
+    /// What is wrong with one of the files that have been read.
+    pub fn problem(&self) -> Option<&String> {
+        self.problems.current.as_ref()
     }
 
     /// What has been found wrong since the last call, and was not found before.
@@ -73,7 +84,26 @@ impl Settings {
         let commands = self.commands(folder);
         let neighbour =
             || commands?.iter().find(|(other, _)| other.parent() == Some(folder)).map(|entry| entry.1);
-        commands.and_then(|commands| commands.get(source)).or_else(neighbour).cloned().unwrap_or_default()
+        commands
+            .and_then(|commands| commands.get(source))
+            .or_else(neighbour)
+            .and_then(|all| all.last())
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    /// The options of each command that the compilation database has for a source.
+    pub fn compiled_with(&mut self, source: &Path) -> Vec<Options> {
+        let commands = self.commands(source.parent().unwrap_or(source));
+        commands.and_then(|commands| commands.get(source)).cloned().unwrap_or_default()
+    }
+
+    /// Whether a source is an input of a `[[module]]`.
+    pub fn is_linked(&mut self, source: &Path) -> bool {
+        let config = self.config(source.parent().unwrap_or(source)).and_then(|(_, config)| config);
+        let mut inputs =
+            config.into_iter().flat_map(|config| &config.modules).flat_map(|module| &module.sources);
+        inputs.any(|input| files::absolute(input) == source)
     }
 
     /// Those of the project that a folder is in. Outside the workspace, a folder with no settings is not searched deep.
@@ -100,7 +130,7 @@ impl Settings {
         sources
     }
 
-    fn commands(&mut self, folder: &Path) -> Option<&BTreeMap<PathBuf, Options>> {
+    fn commands(&mut self, folder: &Path) -> Option<&Commands> {
         let mut candidates = folder.ancestors().flat_map(|folder| DATABASES.map(|name| folder.join(name)));
         let path = candidates.find(|path| path.is_file())?;
         let load = || read_commands(&path).map_err(|problem| self.problems.add(&problem)).unwrap_or_default();
@@ -111,6 +141,7 @@ impl Settings {
 impl Problems {
     fn add(&mut self, problem: &Message) {
         let line = one_line(problem);
+        self.current = Some(line.clone());
         if !self.told.contains(&line) && !self.untold.contains(&line) {
             self.untold.push(line);
         }
@@ -135,7 +166,7 @@ fn planned_sources(paths: Vec<PathBuf>, config_path: &Path) -> Vec<PathBuf> {
 }
 
 /// The options of each source that is for a device.
-fn read_commands(path: &Path) -> Result<BTreeMap<PathBuf, Options>, Message> {
+fn read_commands(path: &Path) -> Result<Commands, Message> {
     let text = files::read_text(path).map_err(|error| Message::cannot("read", path, error))?;
     let commands: Vec<CompileCommand> =
         serde_json::from_str(&text).map_err(|error| Message::cannot("read", path, error))?;
@@ -146,7 +177,11 @@ fn read_commands(path: &Path) -> Result<BTreeMap<PathBuf, Options>, Message> {
             || words.iter().any(|word| word.contains("spirv") || word.starts_with("-cl-"));
         is_for_device.then(|| (files::absolute(&folder.join(command.file)), known_options(words, &folder)))
     };
-    Ok(commands.into_iter().filter_map(entry).collect())
+    let mut by_source = Commands::new();
+    for (source, options) in commands.into_iter().filter_map(entry) {
+        by_source.entry(source).or_default().push(options);
+    }
+    Ok(by_source)
 }
 
 /// The command may be another compiler's, so whatever spvc does not take is passed over.

@@ -62,7 +62,7 @@ impl Server {
         &mut self,
         params: lsp::WorkspaceSymbolParams,
     ) -> Reply<Vec<lsp::SymbolInformation>> {
-        let project = self.workspace.project();
+        let project = self.workspace.project().units;
         let declarations = self.workspace.session.find_declarations(&project, &params.query)?;
         Ok(flat(declarations, &mut self.workspace.locator(self.client.encoding)))
     }

@@ -1,5 +1,6 @@
 //! Between offsets in a text and the protocol's lines and columns.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,6 +18,19 @@ pub struct Text {
     text: Arc<str>,
     encoding: Encoding,
     line_starts: Vec<usize>,
+    landmarks: OnceCell<Vec<Landmark>>,
+}
+
+/// How much text comes before a place. There is one at the start, and one after each character that is not ASCII, so
+/// all measures grow alike from one to the next, and no column needs a walk along its line.
+#[derive(Clone, Copy, Default)]
+struct Landmark {
+    bytes: u32,
+    /// In the encoding's units.
+    width: u32,
+    characters: u32,
+    /// The characters that stand for bytes which were not UTF-8.
+    replacements: u32,
 }
 
 impl Encoding {
@@ -41,7 +55,41 @@ impl Text {
         let ends =
             memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
         let line_starts = [0].into_iter().chain(ends.map(|end| end + 1)).collect();
-        Self { text, encoding, line_starts }
+        Self { text, encoding, line_starts, landmarks: OnceCell::new() }
+    }
+
+    fn landmarks(&self) -> &[Landmark] {
+        self.landmarks.get_or_init(|| {
+            let mut landmarks = vec![Landmark::default()];
+            let text = if self.text.is_ascii() { "" } else { &*self.text };
+            for (at, character) in text.char_indices().filter(|(_, character)| !character.is_ascii()) {
+                let (before, end) = (landmarks[landmarks.len() - 1].moved_to(at), at + character.len_utf8());
+                landmarks.push(Landmark {
+                    bytes: end as u32,
+                    width: before.width + self.encoding.width(&text[at..end]),
+                    characters: before.characters + 1,
+                    replacements: before.replacements + u32::from(character == char::REPLACEMENT_CHARACTER),
+                });
+            }
+            landmarks
+        })
+    }
+
+    /// Of the text before a character's start.
+    fn measure(&self, offset: usize) -> Landmark {
+        let landmarks = self.landmarks();
+        landmarks[landmarks.partition_point(|landmark| landmark.bytes as usize <= offset) - 1]
+            .moved_to(offset)
+    }
+
+    /// The offset of a column in one of the measures. One past the end of its line stands for that end, and one within a
+    /// character for its start.
+    fn offset_of(&self, line: u32, column: u32, measure: fn(&Landmark) -> u32) -> usize {
+        let ((start, line), landmarks) = (self.line(line), self.landmarks());
+        let wanted = measure(&self.measure(start)).saturating_add(column);
+        let before = &landmarks[landmarks.partition_point(|landmark| measure(landmark) <= wanted) - 1];
+        let offset = before.bytes as usize + (wanted - measure(before)) as usize;
+        start + line.floor_char_boundary(offset - start)
     }
 
     /// Where a line starts, and its text without its end. The lines after the last are empty.
@@ -51,24 +99,22 @@ impl Text {
         (bytes.start, self.text[bytes].trim_end_matches(['\r', '\n']))
     }
 
-    /// A column past the end of its line stands for that end, and one within a character for its start.
     pub fn offset(&self, position: Position) -> usize {
-        let (start, line) = self.line(position.line);
-        let mut width = 0;
-        let is_past = |&(at, character): &(usize, char)| {
-            width += self.encoding.width(&line[at..at + character.len_utf8()]);
-            width > position.character
-        };
-        start + line.char_indices().find(is_past).map_or(line.len(), |(at, _)| at)
+        self.offset_of(position.line, position.character, |landmark| landmark.width)
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let number = self.line_starts.partition_point(|&start| start <= offset) as u32 - 1;
         let (start, line) = self.line(number);
-        Position {
-            line: number,
-            character: self.encoding.width(&line[..line.floor_char_boundary(offset - start)]),
-        }
+        let end = start + line.floor_char_boundary(offset - start);
+        Position { line: number, character: self.measure(end).width - self.measure(start).width }
+    }
+
+    /// The number of an offset's line, from 1, if bytes before it there were not UTF-8. Its column then depends on the
+    /// encoding that an editor guesses.
+    pub fn undecoded_line(&self, offset: usize) -> Option<u32> {
+        let line = self.position(offset).line;
+        (self.measure(offset).replacements > self.measure(self.line(line).0).replacements).then_some(line + 1)
     }
 
     pub fn range(&self, bytes: &Range<usize>) -> lsp::Range {
@@ -89,14 +135,54 @@ impl Text {
 
     /// The bytes that a diagnostic means.
     pub fn bytes_of(&self, location: &spvc_db::Location) -> Range<usize> {
-        let (start, line) = self.line(location.line - 1);
-        let start =
-            start + line.char_indices().nth(location.column as usize - 1).map_or(line.len(), |(at, _)| at);
+        let start = self.offset_of(location.line - 1, location.column - 1, |landmark| landmark.characters);
         start..start + location.span.len()
     }
 
-    pub fn replaced(&self, range: lsp::Range, replacement: &str) -> Arc<str> {
-        let start = self.offset(range.start);
-        [&self.text[..start], replacement, &self.text[self.offset(range.end).max(start)..]].concat().into()
+    /// The ranges are in order.
+    pub fn replaced(&self, changes: impl Iterator<Item = (lsp::Range, String)>) -> Arc<str> {
+        let (mut text, mut copied) = (String::with_capacity(self.text.len()), 0);
+        for (range, replacement) in changes {
+            let start = self.offset(range.start).max(copied);
+            text.extend([&self.text[copied..start], &replacement]);
+            copied = self.offset(range.end).max(start);
+        }
+        (text + &self.text[copied..]).into()
+    }
+}
+
+impl Landmark {
+    /// On over ASCII.
+    fn moved_to(self, offset: usize) -> Self {
+        let distance = offset as u32 - self.bytes;
+        Self {
+            bytes: offset as u32,
+            width: self.width + distance,
+            characters: self.characters + distance,
+            ..self
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_agree_with_a_walk_along_the_line() {
+        let lines = ["aé😀b€", "", "😀😀 x", "plain"];
+        for encoding in [Encoding::Utf8, Encoding::Utf16] {
+            let (text, mut start) = (Text::new(lines.join("\r\n").into(), encoding), 0);
+            for (line, content) in (0..).zip(lines) {
+                let width = |at: usize| encoding.width(&content[..at]);
+                for character in 0..20 {
+                    let mut fitting = (0..=content.len()).filter(|&at| content.is_char_boundary(at));
+                    let at = fitting.rfind(|&at| width(at) <= character).unwrap();
+                    assert_eq!(text.offset(Position { line, character }), start + at);
+                    assert_eq!(text.position(start + at), Position { line, character: width(at) });
+                }
+                start += content.len() + 2;
+            }
+        }
     }
 }

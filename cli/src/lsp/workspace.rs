@@ -9,6 +9,7 @@ use lsp_server::ErrorCode;
 use rustc_hash::FxHashMap;
 use spvc_db::{Options, Output, Session, Span, UnitId};
 
+use super::inventory::{Inputs, Inventory};
 use super::settings::Settings;
 use super::text::{Encoding, Text};
 use super::{Failure, Reply, uri};
@@ -20,8 +21,25 @@ pub struct Workspace {
     pub documents: BTreeMap<PathBuf, Document>,
     /// The documents whose diagnostics may have changed, the most urgent last.
     pub stale: Vec<PathBuf>,
-    /// By their main files.
-    units: BTreeMap<PathBuf, (UnitId, Options)>,
+    /// The units that documents are analysed in, by their main files.
+    units: BTreeMap<PathBuf, (UnitId, Setup)>,
+    /// Those of the other variants and of linked modules, which only questions about the whole project need.
+    other_units: FxHashMap<Inputs, Vec<UnitId>>,
+    /// Kept until the disk is looked at again.
+    project: Option<Project>,
+}
+
+#[derive(PartialEq)]
+struct Setup {
+    options: Options,
+    is_linked: bool,
+}
+
+#[derive(Clone)]
+pub struct Project {
+    pub units: Vec<UnitId>,
+    /// What is wrong with some settings, so that units may be missing.
+    pub problem: Option<String>,
 }
 
 pub struct Document {
@@ -41,10 +59,23 @@ pub struct Locator<'a> {
     texts: FxHashMap<PathBuf, Text>,
 }
 
+impl Setup {
+    fn of(source: &Path, settings: &mut Settings) -> Self {
+        Self { options: settings.options(source), is_linked: settings.is_linked(source) }
+    }
+}
+
 impl Workspace {
     pub fn new(session: Session) -> Self {
-        let (documents, units) = (BTreeMap::new(), BTreeMap::new());
-        Self { session, settings: Settings::default(), documents, stale: Vec::new(), units }
+        Self {
+            session,
+            settings: Settings::default(),
+            documents: BTreeMap::new(),
+            stale: Vec::new(),
+            units: BTreeMap::new(),
+            other_units: FxHashMap::default(),
+            project: None,
+        }
     }
 
     pub fn open(&mut self, params: lsp::DidOpenTextDocumentParams) {
@@ -64,11 +95,20 @@ impl Workspace {
         let path = uri::to_path(uri);
         let not_open = || Failure(ErrorCode::InvalidParams, format!("`{uri}` is not open"));
         let document = self.documents.get_mut(&path).ok_or_else(not_open)?;
-        for change in params.content_changes {
+        let mut changes = params.content_changes.into_iter().peekable();
+        while let Some(change) = changes.next() {
             document.text = match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => whole.text.into(),
-                Change::TextDocumentContentChangePartial(part) => {
-                    Text::new(document.text.clone(), encoding).replaced(part.range, &part.text)
+                Change::TextDocumentContentChangePartial(first) => {
+                    // A change moves nothing that lies before it, so a run that goes backwards takes one pass.
+                    let mut run = vec![(first.range, first.text)];
+                    while let Some(Change::TextDocumentContentChangePartial(next)) = changes.peek_mut()
+                        && run.last().is_some_and(|(latest, _)| is_before(next.range, *latest))
+                    {
+                        run.push((next.range, std::mem::take(&mut next.text)));
+                        changes.next();
+                    }
+                    Text::new(document.text.clone(), encoding).replaced(run.into_iter().rev())
                 }
             };
         }
@@ -87,6 +127,7 @@ impl Workspace {
         for (_, (unit, _)) in self.units.extract_if(.., |_, (unit, _)| !is_needed(*unit)) {
             self.session.remove_unit(unit);
         }
+        self.other_units.drain().flat_map(|(_, units)| units).for_each(|unit| self.session.remove_unit(unit));
         self.refresh();
         params.text_document.uri
     }
@@ -95,8 +136,9 @@ impl Workspace {
     pub fn refresh(&mut self) {
         self.session.reload_all();
         self.settings.forget();
+        self.project = None;
         for (_, (unit, _)) in
-            self.units.extract_if(.., |path, (_, options)| self.settings.options(path) != *options)
+            self.units.extract_if(.., |path, (_, setup)| Setup::of(path, &mut self.settings) != *setup)
         {
             self.session.remove_unit(unit);
         }
@@ -153,24 +195,50 @@ impl Workspace {
         self.documents.keys().filter(|path| is_source(path)).cloned()
     }
 
-    /// The units of the open sources and of their projects, and of the workspace's.
-    pub fn project(&mut self) -> Vec<UnitId> {
-        let mut folders: Vec<PathBuf> =
-            self.documents.keys().filter_map(|path| Some(path.parent()?.into())).collect();
-        folders.extend_from_slice(&self.settings.roots);
-        folders.dedup();
-        let mut sources: Vec<PathBuf> = self.open_sources().collect();
-        sources.extend(folders.iter().flat_map(|folder| self.settings.sources(folder)));
-        let mut seen = rustc_hash::FxHashSet::default();
-        sources.iter().filter(|&source| seen.insert(source)).map(|source| self.unit(source)).collect()
+    /// The units of the workspace, and of the open documents' projects.
+    pub fn project(&mut self) -> Project {
+        if let Some(project) = &self.project {
+            return project.clone();
+        }
+        let Inventory { modules, problem } = Inventory::take(&mut self.settings, self.documents.keys());
+        let (mut earlier, mut units) = (std::mem::take(&mut self.other_units), Vec::new());
+        for inputs in modules {
+            match &inputs[..] {
+                [(source, options)] if *options == self.settings.options(source) => {
+                    units.push(self.unit(source))
+                }
+                _ if self.other_units.contains_key(&inputs) => {}
+                _ => {
+                    let own =
+                        earlier.remove(&inputs).unwrap_or_else(|| self.add_units(&inputs, inputs.len() > 1));
+                    units.extend(&own);
+                    self.other_units.insert(inputs, own);
+                }
+            }
+        }
+        earlier.into_values().flatten().for_each(|unit| self.session.remove_unit(unit));
+        self.project.insert(Project { units, problem }).clone()
     }
 
     fn unit(&mut self, path: &Path) -> UnitId {
-        let add = || {
-            let options = self.settings.options(path);
-            (self.session.add_unit(path, options.clone(), Output::Editor), options)
+        if let Some(&(unit, _)) = self.units.get(path) {
+            return unit;
+        }
+        let setup = Setup::of(path, &mut self.settings);
+        let unit = self.add_units(&[(path.to_owned(), setup.options.clone())], setup.is_linked)[0];
+        self.units.insert(path.to_owned(), (unit, setup));
+        unit
+    }
+
+    fn add_units(&mut self, inputs: &[(PathBuf, Options)], are_linked: bool) -> Vec<UnitId> {
+        let add = |(path, options): &(PathBuf, Options)| {
+            self.session.add_unit(path, options.clone(), Output::Editor)
         };
-        self.units.entry(path.to_owned()).or_insert_with(add).0
+        let units: Vec<UnitId> = inputs.iter().map(add).collect();
+        if are_linked {
+            self.session.mark_linked(&units);
+        }
+        units
     }
 
     pub fn text(&self, path: &Path, encoding: Encoding) -> Text {
@@ -180,6 +248,12 @@ impl Workspace {
     pub fn locator(&self, encoding: Encoding) -> Locator<'_> {
         Locator { workspace: self, encoding, texts: FxHashMap::default() }
     }
+}
+
+/// Whether a range ends before another begins.
+fn is_before(first: lsp::Range, second: lsp::Range) -> bool {
+    let key = |position: lsp::Position| (position.line, position.character);
+    key(first.start).max(key(first.end)) < key(second.start)
 }
 
 impl Locator<'_> {
@@ -198,8 +272,7 @@ impl Locator<'_> {
 
     /// `None` for a place that is in no file, such as one in the options.
     pub fn location(&mut self, location: &spvc_db::Location) -> Option<lsp::Location> {
-        let path = crate::files::absolute(&location.path);
-        self.workspace.session.editor_text(&path)?;
+        let path = self.workspace.session.editor_path(&location.path)?;
         let (uri, text) = (self.uri(&path), self.text(&path));
         Some(lsp::Location { uri, range: text.range(&text.bytes_of(location)) })
     }

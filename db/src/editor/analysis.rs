@@ -1,21 +1,23 @@
 //! A unit as one editor query sees it: the ways between its files, its items and their indexes.
 
 use std::cell::OnceCell;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use spvc_frontend::dialect::Dialect;
 use spvc_frontend::index::Index;
 use spvc_frontend::preprocess::{CommandLine, OpenFile, Origin, Passage};
 use spvc_frontend::scope::{FileScope, Place};
-use spvc_frontend::syntax::{Directive, Item, Spot, Symbol, Token, TokenIndex};
+use spvc_frontend::syntax::{Directive, Item, SourceFile, Spot, Symbol, Token, TokenIndex, TokenKind};
 use spvc_frontend::types::{Record, RecordId, Records};
 
 use super::Span;
 use super::macros::Trail;
 use crate::database::Db;
-use crate::queries::{Preprocessed, Unit, pieces, scope};
+use crate::files::File;
+use crate::queries::{Preprocessed, Unit, opened, pieces, scope, target};
 
 /// Each index is made when it is first needed.
 pub(super) struct Analysis<'db> {
@@ -64,6 +66,32 @@ pub(super) fn is_same_file(first: &OpenFile, second: &OpenFile) -> bool {
     Arc::ptr_eq(&first.source, &second.source)
 }
 
+/// The path by which an editor is to be told of a file: the one that it has open, if there is one.
+pub(super) fn shown(db: &dyn Db, file: File) -> File {
+    // Editors resolve a `..` by its spelling, which goes wrong after a link.
+    let goes_up = file.path(db).components().any(|part| part == Component::ParentDir);
+    opened(db, file).unwrap_or(if goes_up { target(db, file) } else { file })
+}
+
+/// A file as the editor's units see it. One that cannot be read is empty.
+pub(super) fn text(db: &dyn Db, file: File) -> &str {
+    match opened(db, file).and_then(|open| open.buffer(db).as_ref()) {
+        Some(buffer) => buffer.as_ref().map_or("", |source| source.original()),
+        None => file.text(db).as_deref().unwrap_or_default(),
+    }
+}
+
+/// Equal for the readings of a file by one path.
+pub(super) type FileKey = *const SourceFile;
+
+impl Eq for Site<'_> {}
+
+impl Hash for Site<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.file_key(), self.spot).hash(hasher);
+    }
+}
+
 impl PartialEq for Site<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.spot == other.spot && is_same_file(self.file, other.file)
@@ -74,6 +102,22 @@ impl<'db> Site<'db> {
     /// The last token that begins before an offset.
     pub fn before(file: &'db OpenFile, offset: usize) -> Option<Self> {
         file.source.spot_before(offset).map(|spot| Self { file, spot })
+    }
+
+    /// The identifiers that an offset is in, or at either end of.
+    pub fn words_at(file: &'db OpenFile, offset: usize) -> impl Iterator<Item = Self> {
+        let sites = [offset + 1, offset].into_iter().filter_map(|end| Self::before(file, end));
+        sites.filter(move |site| site.bytes().end >= offset && site.token().kind() == TokenKind::Identifier)
+    }
+
+    pub fn file_key(self) -> FileKey {
+        Arc::as_ptr(&self.file.source)
+    }
+
+    /// As `path:line`, for a message.
+    pub fn location(self) -> String {
+        let start = self.bytes().start as u32;
+        format!("{}:{}", self.file.path.display(), self.file.source.line_around(start..start).number)
     }
 
     pub fn token(self) -> Token {
@@ -142,15 +186,21 @@ impl<'db> Analysis<'db> {
         files.filter(move |file| seen.insert(Arc::as_ptr(&file.source)))
     }
 
+    /// By any path that leads to it, unless the two paths each have a buffer.
     pub fn file(&self, path: &Path) -> Option<&'db OpenFile> {
-        let wanted = self.db.shared().files.get(path)?.path(self.db);
-        self.files().find(|file| self.path(file) == Some(wanted))
+        let wanted = self.db.shared().files.get(path)?;
+        let seen = |input| opened(self.db, input).unwrap_or_else(|| target(self.db, input));
+        let is_wanted = |input| seen(input) == seen(wanted);
+        self.files().find(|file| self.input(file).is_some_and(is_wanted))
     }
 
     /// `None` for a built-in header, and for the directives that stand for the options.
+    pub fn input(&self, file: &OpenFile) -> Option<File> {
+        self.db.shared().files.get(&file.path).filter(|_| *file.path != *CommandLine::PATH)
+    }
+
     pub fn path(&self, file: &OpenFile) -> Option<&'db Path> {
-        let file = self.db.shared().files.get(&file.path).filter(|_| *file.path != *CommandLine::PATH)?;
-        Some(file.path(self.db))
+        Some(shown(self.db, self.input(file)?).path(self.db))
     }
 
     pub fn span(&self, site: Site) -> Option<Span> {
@@ -225,9 +275,8 @@ impl<'db> Analysis<'db> {
         self.indexes[item as usize].get_or_init(|| {
             self.db.shared().canceller.unwind_if_cancelled();
             let mut index = self.heads()[item as usize].clone();
-            for definition in self.definitions_in(item) {
-                index.merge(Index::of_body(self.item(item), self.scope(), definition));
-            }
+            let bodies = self.definitions_in(item);
+            index.merge(bodies.map(|definition| Index::of_body(self.item(item), self.scope(), definition)));
             index
         })
     }

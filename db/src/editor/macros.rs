@@ -15,6 +15,8 @@ pub(super) struct Trail<'db> {
     steps: Vec<Step<'db>>,
     /// The first step at each chunk of each file.
     first_steps: BTreeMap<(*const SourceFile, u32), usize>,
+    /// The step at each chunk of one reading of a file. A file that is included twice may see other macros each time.
+    exact_steps: FxHashMap<(*const OpenFile, u32), usize>,
     /// Each `#define` of a name, and as `None` each `#undef`, with its step.
     macros: FxHashMap<Symbol, Vec<(usize, Option<MacroDefinition<'db>>)>>,
 }
@@ -26,8 +28,10 @@ pub(super) struct MacroDefinition<'db>(pub Site<'db>);
 impl<'db> Trail<'db> {
     pub fn new(steps: Vec<Step<'db>>) -> Self {
         let (mut first_steps, mut macros) = (BTreeMap::new(), FxHashMap::<_, Vec<_>>::default());
+        let mut exact_steps = FxHashMap::default();
         for (number, &Step { file, chunk, .. }) in steps.iter().enumerate() {
             first_steps.entry((Arc::as_ptr(&file.source), chunk)).or_insert(number);
+            exact_steps.insert((std::ptr::from_ref(file), chunk), number);
             let name = Site { file, spot: Spot { chunk, token: 1 } };
             if let Some(directive @ (Directive::Define | Directive::Undef)) = name.directive()
                 && name.token().kind() == TokenKind::Identifier
@@ -36,7 +40,7 @@ impl<'db> Trail<'db> {
                 macros.entry(name.symbol()).or_default().push((number, definition));
             }
         }
-        Self { steps, first_steps, macros }
+        Self { steps, first_steps, exact_steps, macros }
     }
 
     pub fn is_read(&self, file: &OpenFile, chunk: u32) -> bool {
@@ -45,6 +49,9 @@ impl<'db> Trail<'db> {
 
     /// The step at a site, or in a skipped group the last one before it.
     fn step_at(&self, site: Site) -> usize {
+        if let Some(&step) = self.exact_steps.get(&(std::ptr::from_ref(site.file), site.spot.chunk)) {
+            return step;
+        }
         let source = Arc::as_ptr(&site.file.source);
         self.first_steps
             .range((source, 0)..=(source, site.spot.chunk))
@@ -64,8 +71,8 @@ impl<'db> Trail<'db> {
 
     /// The definition that is in force at a site.
     pub fn definition_at(&self, name: Symbol, site: Site) -> Option<MacroDefinition<'db>> {
-        let step = self.step_at(site);
-        self.macros.get(&name)?.iter().rfind(|(since, _)| *since <= step)?.1
+        let (step, history) = (self.step_at(site), self.macros.get(&name)?);
+        history[..history.partition_point(|&(since, _)| since <= step)].last()?.1
     }
 
     /// The same, but in a macro's body, which may well name a macro that is defined later, the first of those.
@@ -84,13 +91,6 @@ impl<'db> Trail<'db> {
         let all = self.macros.keys().flat_map(|&name| self.definitions(name));
         all.filter(move |definition| is_same_file(definition.0.file, file))
     }
-
-    /// Where a name that a macro wrote is spelled in its body. There is no such place if `##` made the name.
-    pub fn spellings(&self, name: Symbol, writer: Symbol, used_at: Site) -> Vec<Site<'db>> {
-        let definition =
-            self.definition_at(writer, used_at).filter(|definition| definition.parameter(name).is_none());
-        definition.into_iter().flat_map(MacroDefinition::body).filter(|site| site.symbol() == name).collect()
-    }
 }
 
 impl<'db> MacroDefinition<'db> {
@@ -106,8 +106,17 @@ impl<'db> MacroDefinition<'db> {
             .find(|site| site.symbol() == name && site.token().kind() == TokenKind::Identifier)
     }
 
-    fn body(self) -> impl Iterator<Item = Site<'db>> {
+    pub fn body(self) -> impl Iterator<Item = Site<'db>> {
         self.0.followers().skip(self.parameter_list().map_or(0, |list| list.count() + 2))
+    }
+
+    /// Whether the argument with this number is used, but only by `#` and `##`. Its names then stand for nothing.
+    pub fn only_spells(self, argument: usize) -> bool {
+        let parameters =
+            self.parameter_list().into_iter().flatten().filter(|site| site.symbol() != sym::COMMA);
+        let Some(parameter) = parameters.map(Site::symbol).nth(argument) else { return false };
+        let mut uses = self.body().filter(|site| site.symbol() == parameter).peekable();
+        uses.peek().is_some() && uses.all(is_only_spelled)
     }
 
     /// From its name to its last token.
@@ -118,6 +127,13 @@ impl<'db> MacroDefinition<'db> {
     pub fn text(self) -> &'db str {
         &self.0.file.source.original()[self.extent()]
     }
+}
+
+/// Whether a token of a macro's body is an operand of `#` or `##`.
+pub(super) fn is_only_spelled(site: Site) -> bool {
+    let beside = |token| site.sibling(token).symbol();
+    matches!(beside(site.spot.token.saturating_sub(1)), sym::HASH | sym::HASH_HASH)
+        || beside(site.spot.token + 1) == sym::HASH_HASH
 }
 
 impl<'db> Analysis<'db> {

@@ -9,18 +9,24 @@ mod cpp;
 mod hover;
 mod macros;
 mod names;
+mod namesakes;
 mod navigation;
 mod outline;
+mod references;
+mod rename;
 mod signature;
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use analysis::Analysis;
+use analysis::{Analysis, Site};
 pub use answers::{
     Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
 };
+use references::References;
+use rename::Rename;
 use rustc_hash::FxHashSet;
+use spvc_frontend::index;
 use spvc_frontend::preprocess::OpenFile;
 
 use crate::database::Db;
@@ -58,6 +64,14 @@ impl Session {
         self.ask(unit, path.as_ref(), |_, _| Ok(true))
     }
 
+    /// The path that answers give for a file: the one that its buffer was set by, if it has one. `None` if the file has
+    /// no [text](Session::editor_text).
+    pub fn editor_path(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
+        self.editor_text(&path)?;
+        let db = self.database();
+        Some(analysis::shown(db, db.shared().files.get(path.as_ref())?).path(db).clone())
+    }
+
     pub fn hover(&mut self, unit: UnitId, path: impl AsRef<Path>, offset: usize) -> Answer<Option<Hover>> {
         self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.hover(file, offset)))
     }
@@ -68,7 +82,8 @@ impl Session {
     }
 
     /// Each mention of what a name stands for, in order of path and offset. It looks in `unit`, and in those of
-    /// `project` that see one of the same declarations.
+    /// `project` that share a mention with it or are [linked](Session::mark_linked) with it. Where one token stands
+    /// for several things, as in a macro's body, the mentions of them all are given.
     pub fn references(
         &mut self,
         unit: UnitId,
@@ -76,13 +91,16 @@ impl Session {
         offset: usize,
         project: &[UnitId],
     ) -> Answer<Vec<Reference>> {
+        let units = with_first(unit, project);
         self.ask(unit, path.as_ref(), |analysis, file| {
-            Ok(analysis.references(file, offset, self.analyses(project)))
+            let start = Site::words_at(file, offset).next();
+            Ok(start.map_or(Vec::new(), |start| self.references_of(start, &units).published(analysis.db)))
         })
     }
 
-    /// What to replace with `new_name`, in order to rename a thing wherever [`Session::references`] finds it. It is
-    /// refused if the name is taken, or if some mention cannot be changed.
+    /// What to replace with `new_name`, in order to rename a thing wherever [`Session::references`] finds it. The edits
+    /// are tried in memory first, and are refused unless each unit that sees them keeps the meaning of every name,
+    /// its errors and its code. Files that have changed on disk must be [reloaded](Session::reload_all) beforehand.
     pub fn rename(
         &mut self,
         unit: UnitId,
@@ -91,9 +109,20 @@ impl Session {
         project: &[UnitId],
         new_name: &str,
     ) -> Answer<Vec<Span>> {
-        self.ask(unit, path.as_ref(), |analysis, file| {
-            analysis.rename(file, offset, self.analyses(project), new_name).map_err(EditorError::Refused)
-        })
+        self.follow_links_again();
+        let units = with_first(unit, project);
+        let rename = self.ask(unit, path.as_ref(), |analysis, file| {
+            let refused = EditorError::Refused;
+            let start = Site::words_at(file, offset).next().ok_or(refused("there is no name here".into()))?;
+            let new = index::identifier(new_name, analysis.dialect())
+                .ok_or_else(|| refused(format!("`{new_name}` cannot be a name")))?;
+            Rename::new(analysis.db, self.references_of(start, &units), start.symbol(), new)
+                .map(Some)
+                .map_err(refused)
+        })?;
+        let Some(rename) = rename else { return Ok(Vec::new()) };
+        let references = rename.prove(self, &units)?.published(self.database());
+        Ok(references.into_iter().map(|reference| reference.span).collect())
     }
 
     /// What a file declares, in order.
@@ -159,6 +188,14 @@ impl Session {
         })
     }
 
+    fn references_of(&self, start: Site, units: &[UnitId]) -> References {
+        References::find(
+            self.database(),
+            &Vec::from_iter(units.iter().map(|&unit| self.input_of(unit))),
+            start,
+        )
+    }
+
     fn analysis(&self, unit: UnitId) -> Analysis<'_> {
         Analysis::new(self.database(), self.input_of(unit))
     }
@@ -179,6 +216,12 @@ impl Session {
             analysis.file(path).map_or(Ok(T::default()), |file| query(&analysis, file))
         })?
     }
+}
+
+/// A unit and then the others of a project, each once.
+fn with_first(unit: UnitId, project: &[UnitId]) -> Vec<UnitId> {
+    let mut seen = FxHashSet::default();
+    std::iter::once(unit).chain(project.iter().copied()).filter(|&unit| seen.insert(unit)).collect()
 }
 
 /// Whether a name has the characters of a pattern, in order and in either case.

@@ -11,14 +11,17 @@ use spvc_frontend::types::Type;
 use super::analysis::{Analysis, Site};
 use super::macros::MacroDefinition;
 
+/// In mentions. Without a bound, a function full of words that are not names would take quadratic time.
+const FARTHEST_NAMESAKE: usize = 500;
+
 /// A name, and which of the things with that name is meant.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Identity<'db> {
     pub name: Symbol,
     pub meaning: Meaning<'db>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Meaning<'db> {
     /// All of a unit's macros with one name count as one.
     Macro,
@@ -64,9 +67,7 @@ impl<'db> Name<'db> {
 impl<'db> Analysis<'db> {
     /// The name that an offset is in, or at either end of.
     pub fn name_at(&self, file: &'db OpenFile, offset: usize) -> Option<Name<'db>> {
-        let sites = [offset + 1, offset].into_iter().filter_map(|end| Site::before(file, end));
-        let touching = sites.filter(|site| site.bytes().end >= offset).map(|site| site.spot);
-        self.names(file, touching).into_iter().next()
+        self.names(file, Site::words_at(file, offset).map(|site| site.spot)).into_iter().next()
     }
 
     /// Those of a file's tokens that are names of something, in the order given.
@@ -91,11 +92,12 @@ impl<'db> Analysis<'db> {
     fn name_in_item(&self, Place { item, token }: Place, site: Site<'db>) -> Option<Name<'db>> {
         let index = self.index(item);
         // After a syntax error the parser skips to the next statement. A name there most likely means what it last did.
-        let is_namesake = |mention: &&Mention| mention.name == site.symbol() && mention.at < token;
+        let earlier = &index.mentions[..index.mentions.partition_point(|mention| mention.at < token)];
+        let mut nearby = earlier.iter().rev().take(FARTHEST_NAMESAKE);
         let (mention, usage) = match index.mention(token) {
             Some(mention) => (mention, mention.usage),
             None if self.is_keyword(site.symbol()) => return None,
-            None => match index.mentions.iter().rfind(is_namesake) {
+            None => match nearby.find(|mention| mention.name == site.symbol()) {
                 Some(mention) if mention.is_ordinary() != follows_dot(site) => (mention, Usage::Use),
                 _ => return self.name_at_file_scope(site),
             },

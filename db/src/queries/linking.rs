@@ -41,6 +41,7 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     let roots: Vec<&str> = linker.roots().map(name).collect();
     let (groups, kind) = match unit.output(db) {
         Output::Object => (vec![roots], ModuleKind::Object),
+        Output::Editor if unit.linked_into(db).is_some() => (vec![roots], ModuleKind::Object),
         _ if roots.is_empty() => return Ok(Vec::new()),
         Output::Program | Output::Editor => (vec![roots], ModuleKind::Program),
         Output::ProgramPerKernel => {

@@ -15,7 +15,7 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Item, SourceFile};
 
 use super::Unit;
-use crate::Output;
+use super::buffers::unsaved;
 use crate::database::Db;
 use crate::files::{self, File, Spelled};
 use crate::options::MacroOption;
@@ -27,10 +27,9 @@ fn tokens(db: &dyn Db, file: File) -> Result<Arc<SourceFile>, OpenError> {
     file.text(db).clone().map(|text| Arc::new(SourceFile::new(text)))
 }
 
-/// A file in a unit's view: the disk, or for [`Output::Editor`] the buffers over the disk.
+/// A file in a unit's view: the disk, or for [`crate::Output::Editor`] the buffers over the disk.
 pub(crate) fn source(db: &dyn Db, unit: Unit, file: File) -> &Result<Arc<SourceFile>, OpenError> {
-    let buffer = (unit.output(db) == Output::Editor).then(|| file.buffer(db).as_ref()).flatten();
-    buffer.unwrap_or_else(|| tokens(db, file))
+    unsaved(db, unit, file).unwrap_or_else(|| tokens(db, file))
 }
 
 #[salsa::tracked(no_eq)]

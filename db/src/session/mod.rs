@@ -1,6 +1,7 @@
 //! The one public door to the compiler.
 
 mod caching;
+mod editing;
 mod needs;
 
 use std::any::Any;
@@ -12,7 +13,6 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 use spvc_backend::ModuleKind;
-use spvc_frontend::syntax::SourceFile;
 
 use crate::cache::verdicts;
 use crate::database::{Database, Db};
@@ -178,6 +178,8 @@ impl Session {
         unit.set_path(&mut self.db).to(path);
         unit.set_options(&mut self.db).to(options);
         unit.set_output(&mut self.db).to(output);
+        _ = unit.set_drafts(&mut self.db).to(None);
+        unit.set_linked_into(&mut self.db).to(None);
         unit
     }
 
@@ -204,36 +206,21 @@ impl Session {
         }
     }
 
-    /// Gives the unsaved text of a file to the units of [`Output::Editor`], or with `None` takes it away.
-    pub fn set_buffer(&mut self, path: impl AsRef<Path>, text: Option<&str>) {
-        let file = self.db.shared().files.get_or_add(&self.db, path.as_ref(), files::read);
-        let buffer =
-            text.map(|text| files::decode(text.as_bytes()).map(|text| Arc::new(SourceFile::new(text))));
-        _ = file.set_buffer(&mut self.db).to(buffer);
-        self.outdate_readers(file, |output| output == Output::Editor);
-    }
-
-    /// A file as the units of [`Output::Editor`] see it, if it has a buffer or a unit has read it.
-    pub fn editor_text(&self, path: impl AsRef<Path>) -> Option<Arc<str>> {
-        let file = self.db.shared().files.get(path.as_ref())?;
-        match file.buffer(&self.db) {
-            Some(buffer) => buffer.as_ref().ok().map(|source| source.original().clone()),
-            None => file.text(&self.db).clone().ok(),
-        }
-    }
-
     fn update(&mut self, file: File, text: Text) -> bool {
         let has_changed = *file.text(&self.db) != text;
         if has_changed {
             _ = file.set_text(&mut self.db).to(text);
-            self.outdate_readers(file, |_| true);
+            self.outdate_readers(|_, _, input| input == file);
         }
         has_changed
     }
 
-    fn outdate_readers(&mut self, file: File, sees_change: impl Fn(Output) -> bool) {
-        for member in self.units.values_mut().filter(|member| sees_change(member.unit.output(&self.db))) {
-            member.memory.get_mut().current.take_if(|(_, inputs)| inputs.iter().any(|input| input.0 == file));
+    /// `sees_change` is given a unit's output and each of its inputs.
+    fn outdate_readers(&mut self, sees_change: impl Fn(&Database, Output, File) -> bool) {
+        for member in self.units.values_mut() {
+            let output = member.unit.output(&self.db);
+            let current = &mut member.memory.get_mut().current;
+            current.take_if(|(_, inputs)| inputs.iter().any(|input| sees_change(&self.db, output, input.0)));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Checker, Meaning};
 use crate::constant::Constant;
+use crate::dialect::Language;
 use crate::index::{Index, Mention, NameKind, Referent, Usage};
 use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
@@ -46,11 +47,22 @@ impl Checker<'_> {
         usage: Usage,
     ) {
         self.note(name, at, usage, |_| (Referent::Part(whole.unqualified()), NameKind::Member, ty));
+        if self.is_indexing_cpp() && usage == Usage::Use {
+            self.note_as_in_c(name, at, usage, Referent::Part(whole));
+        }
     }
 
     #[inline]
     pub(super) fn note_label(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
         self.note(name, at, usage, |_| (Referent::Label, NameKind::Label, None));
+        if self.is_indexing_cpp() {
+            self.note_as_in_c(name, at, usage, Referent::Label);
+        }
+    }
+
+    #[inline]
+    fn is_indexing_cpp(&self) -> bool {
+        self.dialect.language == Language::Cpp && self.is_indexing()
     }
 
     #[inline]

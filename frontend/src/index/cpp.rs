@@ -15,7 +15,7 @@ use crate::scope::cpp::{Frame, Job, Program, Spot, Subject};
 use crate::scope::{FileScope, Place};
 use crate::syntax::{Item, Symbol};
 use crate::tree::Content;
-use crate::types::{Path, Record, RecordId, Type};
+use crate::types::{Path, Record, RecordId, Segment, Type};
 
 /// The most instances of one function that are read. It also ends a recursion that has no end.
 const MOST_INSTANCES: u32 = 64;
@@ -46,8 +46,10 @@ pub struct UnitIndex {
     /// A token has a mention for each thing that it can stand for.
     pub items: Vec<Index>,
     pub descriptions: FxHashMap<Place, Description>,
-    /// The names whose meaning waits for a template's arguments.
-    pub dependent: FxHashSet<Place>,
+    /// The class, enum or namespace that declares each thing. What a block declares has none.
+    pub scopes: FxHashMap<Referent, Path>,
+    /// The paths of what can be external, or a part of an external name. They are the same in every unit.
+    pub paths: FxHashMap<Referent, Vec<Path>>,
     pub records: FxHashMap<RecordId, Arc<Record>>,
     offers: FxHashMap<Path, Vec<Offer>>,
     inherited: FxHashMap<Path, Vec<Path>>,
@@ -90,9 +92,9 @@ impl UnitIndex {
                 latest_local: None,
             }));
             index.descriptions.extend(note.description.clone().map(|description| (place, description)));
-            index.dependent.extend(note.is_dependent.then_some(place));
         }
         index.items.iter_mut().for_each(|item| item.mentions.sort_by_key(|mention| mention.at));
+        index.place_declarations(&notebook);
         let Notebook { offers, records, inherited, surroundings, qualifiers, .. } = notebook;
         let surroundings =
             surroundings.into_iter().filter_map(|(item, scopes)| Some((program.position(item)?, scopes)));
@@ -104,6 +106,24 @@ impl UnitIndex {
             surroundings: surroundings.collect(),
             qualifiers: qualifiers.collect(),
             ..index
+        }
+    }
+
+    fn place_declarations(&mut self, notebook: &Notebook) {
+        let members = notebook.members.iter().map(|(&(scope, name), &first)| {
+            let kind = notebook.notes.get(&first).map(|note| note.kind);
+            let has_linkage = matches!(kind, Some(NameKind::Variable | NameKind::Namespace));
+            (first, scope, has_linkage.then(|| scope.child(Segment::Named(name))))
+        });
+        let others = notebook.paths.iter().map(|(&path, &first)| (first, path.owner(), Some(path)));
+        for (first, scope, path) in members.chain(others) {
+            let referent = Referent::Declared(notebook.canonical(first));
+            if scope.is_namespace() || scope.is_type() {
+                self.scopes.insert(referent, scope);
+            }
+            if let Some(path) = path.filter(|path| !path.is_local()) {
+                self.paths.entry(referent).or_default().push(path);
+            }
         }
     }
 

@@ -44,7 +44,7 @@ pub enum NameKind {
 }
 
 /// With a name, it identifies what that name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Referent {
     /// An identifier or a tag of a block or a parameter list, by its declaration.
     Local(TokenIndex),
@@ -59,7 +59,7 @@ pub enum Referent {
     Undeclared,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Usage {
     Use,
     /// A prototype, an `extern` variable, or a tag without braces.
@@ -99,6 +99,15 @@ pub fn identifier(text: &str, dialect: &Dialect) -> Option<Symbol> {
 }
 
 impl Mention {
+    /// Whether the checker found what it stands for.
+    pub fn is_known(&self) -> bool {
+        match self.referent {
+            Referent::Undeclared => false,
+            Referent::Part(_) => self.ty.is_some(),
+            _ => true,
+        }
+    }
+
     /// Whether it is in C's name space of ordinary identifiers, as far as blocks are concerned.
     pub fn is_ordinary(&self) -> bool {
         !matches!(self.referent, Referent::Label | Referent::GlobalTag | Referent::Part(_))
@@ -141,11 +150,13 @@ impl Index {
         parse::body(tokens, item, header, checker).0.into_index()
     }
 
-    /// Adds another index of the same item.
-    pub fn merge(&mut self, other: Index) {
-        self.mentions.extend(other.mentions);
-        self.values.extend(other.values);
-        self.records.extend(other.records);
+    /// Adds other indexes of the same item.
+    pub fn merge(&mut self, others: impl IntoIterator<Item = Index>) {
+        for other in others {
+            self.mentions.extend(other.mentions);
+            self.values.extend(other.values);
+            self.records.extend(other.records);
+        }
         self.sort();
     }
 
@@ -163,6 +174,12 @@ impl Index {
 
     pub fn mention(&self, at: TokenIndex) -> Option<&Mention> {
         self.position(at).map(|position| &self.mentions[position])
+    }
+
+    /// One for each thing that a token stands for.
+    pub fn mentions_at(&self, at: TokenIndex) -> &[Mention] {
+        let later = &self.mentions[self.mentions.partition_point(|mention| mention.at < at)..];
+        &later[..later.partition_point(|mention| mention.at == at)]
     }
 
     /// The declarations of blocks that are in scope at a mention, the latest first. It may hide those after it.

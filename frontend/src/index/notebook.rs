@@ -48,8 +48,6 @@ pub(crate) struct Note {
     pub referents: Vec<Referent>,
     /// The functions that lookup finds, which count unless a call chooses.
     pub candidates: Vec<Referent>,
-    /// Whether some other instance could give it another meaning.
-    pub is_dependent: bool,
     pub description: Option<Description>,
 }
 
@@ -102,7 +100,6 @@ impl Notebook {
             ty: None,
             referents: Vec::new(),
             candidates: Vec::new(),
-            is_dependent: false,
             description: None,
         })
     }
@@ -120,7 +117,7 @@ impl Notebook {
         let note = self.note(spot, name, kind);
         // Looking ahead, the parser may have taken it for a use of something else.
         if note.usage == Usage::Use {
-            (note.kind, note.ty, note.is_dependent) = (kind, None, false);
+            (note.kind, note.ty) = (kind, None);
             note.referents.clear();
         }
         note.usage = note.usage.max(usage);

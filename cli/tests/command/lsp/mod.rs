@@ -5,3 +5,4 @@ mod features;
 mod neovim;
 mod projects;
 mod protocol;
+mod rename;

@@ -1,7 +1,6 @@
 //! The answers that C++ has its own way to, from the index of the whole unit.
 
 mod outline;
-mod renaming;
 
 use spvc_frontend::dialect::Language;
 use spvc_frontend::index::{Description, Mention, NameKind, UnitIndex, Usage};

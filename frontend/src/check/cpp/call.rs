@@ -49,7 +49,6 @@ impl Checker<'_> {
             || has_dependent_arguments
             || object.is_some_and(|o| self.is_dependent(o))
         {
-            self.noting(|this| this.note_dependent_call(name));
             return self.error_node(at);
         }
         // The builtins are declared in the global namespace, beside whatever the program adds there.

@@ -108,7 +108,6 @@ impl<'a> Checker<'a> {
         if note.usage == Usage::Use {
             referent.into_iter().for_each(|referent| note.refer(referent));
             candidates.into_iter().for_each(|candidate| add_new(&mut note.candidates, candidate));
-            note.is_dependent |= is_dependent && referent.is_none();
             note.ty = ty.filter(|_| kind != NameKind::Function && !is_dependent).or(note.ty);
         }
     }
@@ -233,11 +232,29 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// A member that a designator names, or a label. The rules of C read these.
     #[cold]
-    pub(super) fn note_dependent_call(&mut self, name: &Name) {
+    pub(in crate::check) fn note_as_in_c(
+        &mut self,
+        name: Symbol,
+        at: TokenIndex,
+        usage: Usage,
+        referent: Referent,
+    ) {
         let mut notebook = self.notebook();
-        let note = notebook.note(self.spot(name.at), name.id, NameKind::Function);
-        note.is_dependent |= note.candidates.len() != 1 && note.referents != [Referent::Builtin];
+        let (referent, kind) = match referent {
+            Referent::Label => (Some(referent), NameKind::Label),
+            Referent::Part(whole) => {
+                let first = whole.as_class().and_then(|class| notebook.members.get(&(class, name)));
+                (first.and_then(|&first| notebook.referent(first)), NameKind::Member)
+            }
+            _ => return,
+        };
+        if let Some(referent) = referent.filter(|_| self.spells(at, name)) {
+            let note = notebook.note(self.spot(at), name, kind);
+            note.usage = note.usage.max(usage);
+            note.refer(referent);
+        }
     }
 
     /// `None` stands for the current block.

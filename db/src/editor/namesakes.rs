@@ -1,0 +1,438 @@
+//! All the tokens with one spelling in a unit's files, sorted by what they stand for.
+//!
+//! Some are never checked: those that `#if` skips, those in a macro that is not used or in an argument that a macro
+//! drops, and those that depend on the arguments of a template with no instance. What they would mean cannot be known,
+//! so they are grouped with whatever they could mean where they stand.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvc_frontend::index::{Mention, NameKind, Referent, Usage};
+use spvc_frontend::preprocess::OpenFile;
+use spvc_frontend::scope::{Linkage, Place};
+use spvc_frontend::syntax::{Directive, Spot, Symbol, TokenKind, sym};
+use spvc_frontend::types::{Path, Segment};
+
+use super::analysis::{Analysis, FileKey, Site, Source};
+use super::macros::{MacroDefinition, is_only_spelled};
+use super::names::{Identity, Meaning, follows_dot};
+
+#[derive(Default)]
+pub(super) struct Namesakes<'db> {
+    pub things: Vec<Thing<'db>>,
+    pub guesses: Vec<Guess<'db>>,
+}
+
+/// One thing that has the name.
+pub(super) struct Thing<'db> {
+    meaning: Meaning<'db>,
+    pub kind: NameKind,
+    /// Where it is written. A token of a macro's body, or of a template, may stand for several things.
+    pub sites: Vec<(Site<'db>, Usage)>,
+    /// A use of a macro that makes the name with `##`.
+    pub pasted: Option<(Symbol, Site<'db>)>,
+    /// What other units of a linked module know it by.
+    pub linkage: Vec<Path>,
+}
+
+/// Tokens that were not checked, and the things that they could mean.
+pub(super) struct Guess<'db> {
+    pub sites: Vec<(Site<'db>, Usage)>,
+    /// Indices into [`Namesakes::things`].
+    pub things: Vec<usize>,
+    pub ground: Ground,
+}
+
+/// Why some tokens could mean some things.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ground {
+    /// The things are in the file scope, or are members, and so could be meant anywhere.
+    Anywhere,
+    /// The tokens are within the item that declares the things.
+    Item,
+    /// A macro has the name in its body, and would bring them together if it were expanded.
+    Macro,
+}
+
+/// A token that was not checked.
+#[derive(Clone, Copy)]
+struct Unchecked<'db> {
+    site: Site<'db>,
+    usage: Usage,
+    is_in_record: bool,
+}
+
+/// An open bracket, in one directive or run of text.
+enum Bracket<'db> {
+    /// The brace of a struct, union or class.
+    Record,
+    /// A parenthesis, with the token before it and the number of commas since.
+    Call(Site<'db>, usize),
+    Other,
+}
+
+struct Survey<'a, 'db> {
+    analysis: &'a Analysis<'db>,
+    name: Symbol,
+    things: Vec<Thing<'db>>,
+    numbers: FxHashMap<Meaning<'db>, usize>,
+    /// The things that each item declares.
+    declared: Vec<(u32, Vec<usize>)>,
+    /// The tokens that came through the preprocessor as they are, and whether the checker knew them.
+    in_items: FxHashMap<Site<'db>, bool>,
+    unchecked: Vec<Unchecked<'db>>,
+}
+
+impl<'db> Analysis<'db> {
+    pub fn namesakes(&self, name: Symbol) -> Namesakes<'db> {
+        let mut survey = Survey {
+            analysis: self,
+            name,
+            things: Vec::new(),
+            numbers: FxHashMap::default(),
+            declared: Vec::new(),
+            in_items: FxHashMap::default(),
+            unchecked: Vec::new(),
+        };
+        self.items_with(name).for_each(|item| survey.read_item(item));
+        self.files().filter(|file| self.trail().is_read(file, 0)).for_each(|file| survey.read_file(file));
+        survey.find_linkage();
+        let mut guesses = survey.guesses_in_items();
+        guesses.extend(survey.guesses_anywhere());
+        guesses.retain(|guess| !guess.sites.is_empty());
+        guesses.extend(survey.guesses_through_macros());
+        Namesakes { things: survey.things, guesses }
+    }
+
+    /// The items that have a token with this spelling.
+    pub fn items_with(&self, name: Symbol) -> impl Iterator<Item = u32> {
+        self.items().filter(move |&item| self.item(item).tokens.iter().any(|token| token.symbol() == name))
+    }
+
+    /// Where a token of an item is written. There is no such place if `##` or `_Pragma` made it.
+    fn spellings(&self, name: Symbol, source: Source<'db>, is_member: bool) -> Vec<Site<'db>> {
+        let mut sites: Vec<Site> = match source.spelled_by {
+            Some(writer) => {
+                let definition = self.trail().definition_at(writer, source.site);
+                let definition = definition.filter(|definition| definition.parameter(name).is_none());
+                definition.into_iter().flat_map(MacroDefinition::body).collect()
+            }
+            // All the operands of a pragma have the place of the directive.
+            None if source.site.directive().is_some() => source.site.sibling(1).followers().collect(),
+            None => vec![source.site],
+        };
+        sites.retain(|site| site.symbol() == name);
+        // Origins do not say which token of a macro's body is meant, but in `v.x + x` the dot does.
+        if sites.iter().any(|&site| follows_dot(site) == is_member) {
+            sites.retain(|&site| follows_dot(site) == is_member);
+        }
+        sites
+    }
+
+    /// The first and last tokens that an item has in each of its files, with any head of it that `#if` skips.
+    fn extents(&self, item: u32) -> impl Iterator<Item = (Site<'db>, Spot)> + use<'db> {
+        let mut extents = FxHashMap::default();
+        for Source { site, .. } in self.sources(item) {
+            let first = || (Site { spot: self.skipped_head(site), ..site }, site.spot);
+            let (_, last) = extents.entry(site.file_key()).or_insert_with(first);
+            *last = site.spot.max(*last);
+        }
+        extents.into_values()
+    }
+
+    /// Where the unfinished declaration begins that is skipped just before a token, or else the token itself.
+    fn skipped_head(&self, Site { file, spot }: Site) -> Spot {
+        let mut start = spot;
+        let chunks = (0..spot.chunk).rev().filter(|&chunk| file.source.directive(chunk).is_none());
+        for chunk in chunks.take_while(|&chunk| spot.token == 0 && !self.trail().is_read(file, chunk)) {
+            let mut tokens = file.source.chunk_tokens(chunk).iter();
+            match tokens.rposition(|token| matches!(token.symbol(), sym::SEMICOLON | sym::R_BRACE)) {
+                Some(end) => return Spot { chunk, token: end as u32 },
+                None => start = Spot { chunk, token: 0 },
+            }
+        }
+        start
+    }
+}
+
+impl<'db> Survey<'_, 'db> {
+    fn thing(&mut self, meaning: Meaning<'db>, kind: NameKind) -> usize {
+        *self.numbers.entry(meaning).or_insert_with(|| {
+            self.things.push(Thing { meaning, kind, sites: Vec::new(), pasted: None, linkage: Vec::new() });
+            self.things.len() - 1
+        })
+    }
+
+    fn add(&mut self, meaning: Meaning<'db>, kind: NameKind, site: Site<'db>, usage: Usage) {
+        let thing = self.thing(meaning, kind);
+        self.things[thing].sites.push((site, usage));
+    }
+
+    fn read_item(&mut self, item: u32) {
+        let (analysis, name) = (self.analysis, self.name);
+        let (tokens, index) = (&analysis.item(item).tokens, analysis.index(item));
+        let (mut declared, mut seen) = (Vec::new(), FxHashSet::default());
+        for source in
+            analysis.sources(item).filter(|source| tokens[source.place.token.0 as usize].symbol() == name)
+        {
+            let before = source.place.token.0.checked_sub(1).map(|before| tokens[before as usize].symbol());
+            let is_member = matches!(before, Some(sym::DOT | sym::ARROW));
+            let known = index
+                .mentions_at(source.place.token)
+                .iter()
+                .filter(|mention| mention.name == name && mention.is_known());
+            let mut mentions: Vec<Option<&Mention>> = known.map(Some).collect();
+            if mentions.is_empty() {
+                mentions.push(None);
+            }
+            for mention in mentions {
+                let meant = mention.map(|mention| {
+                    (self.thing(Identity::of(item, mention).meaning, mention.kind), mention.usage)
+                });
+                // One expansion can have the name many times, and its macro need be searched only once.
+                if !seen.insert((source.site, source.spelled_by, is_member, meant)) {
+                    continue;
+                }
+                let sites = analysis.spellings(name, source, is_member);
+                for &site in &sites {
+                    *self.in_items.entry(site).or_default() |= meant.is_some();
+                }
+                let Some((number, usage)) = meant else { continue };
+                declared.extend((usage != Usage::Use).then_some(number));
+                let thing = &mut self.things[number];
+                thing.sites.extend(sites.iter().map(|&site| (site, usage)));
+                if sites.is_empty() {
+                    thing.pasted = Some((source.spelled_by.unwrap_or(source.site.symbol()), source.site));
+                    thing.sites.push((source.site, usage));
+                }
+            }
+        }
+        if !declared.is_empty() {
+            self.declared.push((item, declared));
+        }
+    }
+
+    /// Sorts the tokens that the checker did not know.
+    fn read_file(&mut self, file: &'db OpenFile) {
+        let mut brackets = Vec::new();
+        let mut parameter = None;
+        for site in file.source.spots_near(self.name.as_str()).map(|spot| Site { file, spot }) {
+            if site.spot.token == 0 {
+                brackets.clear();
+                let is_definition = site.directive() == Some(Directive::Define);
+                parameter = MacroDefinition(site.sibling(1)).parameter(self.name).filter(|_| is_definition);
+            }
+            match site.symbol() {
+                sym::L_BRACE => {
+                    brackets.push(if opens_record(site) { Bracket::Record } else { Bracket::Other })
+                }
+                sym::L_PAREN => {
+                    brackets.push(Bracket::Call(site.sibling(site.spot.token.saturating_sub(1)), 0))
+                }
+                sym::R_BRACE | sym::R_PAREN => _ = brackets.pop(),
+                sym::COMMA => {
+                    if let Some(Bracket::Call(_, commas)) = brackets.last_mut() {
+                        *commas += 1;
+                    }
+                }
+                name if name != self.name || site.token().kind() != TokenKind::Identifier => {}
+                _ => match parameter.filter(|_| site.spot.token > 1) {
+                    Some(parameter) => {
+                        let usage = if parameter == site { Usage::Definition } else { Usage::Use };
+                        self.add(Meaning::MacroParameter(parameter), NameKind::Parameter, site, usage);
+                    }
+                    None => self.read_token(site, brackets.last()),
+                },
+            }
+        }
+    }
+
+    fn read_token(&mut self, site: Site<'db>, bracket: Option<&Bracket<'db>>) {
+        use Directive::*;
+        let (trail, name) = (self.analysis.trail(), self.name);
+        let is_read = trail.is_read(site.file, site.spot.chunk);
+        let is_spelled_argument = || match bracket {
+            Some(&Bracket::Call(callee, argument)) => {
+                trail.definition_for(callee).is_some_and(|definition| definition.only_spells(argument))
+            }
+            _ => false,
+        };
+        let (is_macro, usage) = match (site.directive(), site.spot.token, self.in_items.get(&site)) {
+            (_, _, Some(true)) => return,
+            (_, _, Some(false)) => (false, Usage::Use),
+            (Some(_), 0, _) | (Some(Error | Warning | Ignored | Unknown), ..) => return,
+            (Some(Include | IncludeNext), ..) if site.sibling(1).symbol() == sym::LT => return,
+            (Some(Pragma), ..) if !is_expanded_operand(site) => return,
+            (Some(Define), 1, _) => (is_read, Usage::Definition),
+            _ if is_only_spelled(site) || is_spelled_argument() => return,
+            (Some(If | Elif | Ifdef | Ifndef | Elifdef | Elifndef | Undef), ..) => (true, Usage::Use),
+            _ => {
+                let is_defined = trail.definition_for(site).is_some() || self.analysis.is_predefined(name);
+                (is_read && is_defined, Usage::Use)
+            }
+        };
+        if is_macro {
+            self.add(Meaning::Macro, NameKind::Macro, site, usage);
+        } else {
+            let is_in_record = matches!(bracket, Some(Bracket::Record));
+            self.unchecked.push(Unchecked { site, usage, is_in_record });
+        }
+    }
+
+    fn find_linkage(&mut self) {
+        let (analysis, scope) = (self.analysis, self.analysis.scope());
+        let internal = scope.definitions.iter().filter(|definition| {
+            let symbol = || scope.symbol(definition.header.linkage_name);
+            definition.header.name == self.name
+                && symbol().is_some_and(|found| found.linkage == Linkage::Internal)
+        });
+        let places = internal.map(|definition| Place { item: definition.item, token: definition.header.at });
+        let internal: FxHashSet<Referent> = places
+            .filter_map(|Place { item, token }| Some(analysis.index(item).mention(token)?.referent))
+            .collect();
+        for thing in &mut self.things {
+            thing.linkage = match (thing.meaning, analysis.cpp()) {
+                (Meaning::Outside(referent), _) if internal.contains(&referent) => continue,
+                (Meaning::Outside(referent), Some(whole)) => {
+                    whole.paths.get(&referent).cloned().unwrap_or_default()
+                }
+                (Meaning::Outside(Referent::Global), None)
+                    if matches!(thing.kind, NameKind::Function | NameKind::Variable) =>
+                {
+                    vec![Path::ROOT.child(Segment::Named(self.name))]
+                }
+                _ => continue,
+            };
+        }
+    }
+
+    /// The tokens that could be a variable's name, in order within each file.
+    fn unqualified(&self) -> impl Iterator<Item = (Site<'db>, Usage)> {
+        self.unchecked.iter().filter(|found| !follows_dot(found.site)).map(|found| (found.site, found.usage))
+    }
+
+    /// A token within an item may mean what the item declares.
+    fn guesses_in_items(&self) -> Vec<Guess<'db>> {
+        let mut by_file: FxHashMap<FileKey, Vec<(Site, Usage)>> = FxHashMap::default();
+        self.unqualified().for_each(|found| by_file.entry(found.0.file_key()).or_default().push(found));
+        let guess = |(item, things): &(u32, Vec<usize>)| {
+            let mut within = Vec::new();
+            for (first, last) in self.analysis.extents(*item) {
+                let sites = by_file.get(&first.file_key()).map_or(&[][..], Vec::as_slice);
+                let sites = &sites[..sites.partition_point(|(site, _)| site.spot <= last)];
+                within.extend(&sites[sites.partition_point(|(site, _)| site.spot < first.spot)..]);
+            }
+            Guess { sites: within, things: things.clone(), ground: Ground::Item }
+        };
+        self.declared.iter().filter(|_| !by_file.is_empty()).map(guess).collect()
+    }
+
+    /// A macro's body may take a variable from the place where the macro is used. If the body or the use is not
+    /// compiled, the checker cannot have seen that.
+    fn guesses_through_macros(&self) -> Vec<Guess<'db>> {
+        let empty = || Guess { sites: Vec::new(), things: Vec::new(), ground: Ground::Macro };
+        let owner = |site: Site| {
+            let is_in_body = site.directive() == Some(Directive::Define) && site.spot.token > 1;
+            (is_in_body && !follows_dot(site)).then(|| site.sibling(1).symbol())
+        };
+        let mut bodies = FxHashMap::<Symbol, Guess>::default();
+        for found in self.unqualified() {
+            owner(found.0)
+                .into_iter()
+                .for_each(|name| bodies.entry(name).or_insert_with(empty).sites.push(found));
+        }
+        let is_ordinary = |thing: &Thing| matches!(thing.meaning, Meaning::Within(..) | Meaning::Outside(_));
+        for (number, thing) in self.things.iter().enumerate().filter(|(_, thing)| is_ordinary(thing)) {
+            for name in thing.sites.iter().filter_map(|&(site, _)| owner(site)) {
+                bodies.entry(name).or_insert_with(empty).things.push(number);
+            }
+        }
+        let macros_between = |first: Site<'db>, last: Spot| {
+            let is_unseen = |site: &Site| {
+                let is_skipped = || !self.analysis.trail().is_read(site.file, site.spot.chunk);
+                bodies.get(&site.symbol()).is_some_and(|body| !body.sites.is_empty() || is_skipped())
+            };
+            let uses = sites_between(first, last).filter(|site| site.directive().is_none()).filter(is_unseen);
+            uses.map(Site::symbol).collect::<FxHashSet<Symbol>>()
+        };
+
+        let mut uses = FxHashMap::<Symbol, Guess>::default();
+        for (item, things) in self.declared.iter().filter(|_| !bodies.is_empty()) {
+            let variables = things.iter().filter(|&&thing| self.things[thing].kind != NameKind::Member);
+            for name in self.analysis.extents(*item).flat_map(|(first, last)| macros_between(first, last)) {
+                uses.entry(name).or_insert_with(empty).things.extend(variables.clone());
+            }
+        }
+        // A skipped function has variables of its own.
+        let skipped =
+            self.unqualified().filter(|(site, _)| !self.analysis.trail().is_read(site.file, site.spot.chunk));
+        let skipped: Vec<_> = skipped.filter(|_| !bodies.is_empty()).collect();
+        for run in skipped.chunk_by(|(first, _), (second, _)| first.sibling(0) == second.sibling(0)) {
+            let first = run[0].0.sibling(0);
+            for name in macros_between(first, Spot { token: u32::MAX, ..first.spot }) {
+                uses.entry(name).or_insert_with(empty).sites.extend(run);
+            }
+        }
+        for (name, guess) in &mut uses {
+            guess.sites.extend(&bodies[name].sites);
+            guess.things.extend(&bodies[name].things);
+        }
+        uses.into_values().collect()
+    }
+
+    /// Any token may mean what the file scope has. After a dot, or in a record, it may mean any member.
+    fn guesses_anywhere(&self) -> [Guess<'db>; 2] {
+        let guess = |holds_site: fn(&Unchecked) -> bool, holds_thing: &dyn Fn(Referent) -> bool| {
+            let is_held = |&number: &usize| match self.things[number].meaning {
+                Meaning::Macro => true,
+                Meaning::Outside(referent) => holds_thing(referent),
+                Meaning::MacroParameter(_) | Meaning::Within(..) => false,
+            };
+            let sites = self.unchecked.iter().filter(|found| holds_site(found));
+            Guess {
+                sites: sites.map(|found| (found.site, found.usage)).collect(),
+                things: (0..self.things.len()).filter(is_held).collect(),
+                ground: Ground::Anywhere,
+            }
+        };
+        let scope = |referent| self.analysis.cpp()?.scopes.get(&referent).copied();
+        let is_member = |referent| {
+            matches!(referent, Referent::Part(_))
+                || scope(referent).is_some_and(|scope| !scope.is_namespace())
+        };
+        // The methods of C++ name members with no dot.
+        let is_visible = |referent| match referent {
+            Referent::Declared(_) => scope(referent).is_some(),
+            _ => !is_member(referent),
+        };
+        [
+            guess(|found| follows_dot(found.site) || found.is_in_record, &is_member),
+            guess(|found| !follows_dot(found.site), &is_visible),
+        ]
+    }
+}
+
+/// From a token to a later one of its file.
+fn sites_between(first: Site, last: Spot) -> impl Iterator<Item = Site> {
+    let Site { file, spot: first } = first;
+    (first.chunk..=last.chunk).flat_map(move |chunk| {
+        let start = if chunk == first.chunk { first.token } else { 0 };
+        let spots =
+            (start..file.source.chunk_tokens(chunk).len() as u32).map(move |token| Spot { chunk, token });
+        spots.take_while(move |&spot| spot <= last).map(move |spot| Site { file, spot })
+    })
+}
+
+/// Whether a `{` follows `struct`, `union` or `class`, with or without a tag.
+fn opens_record(brace: Site) -> bool {
+    let mut before = (0..brace.spot.token).rev().take(2).map(|token| brace.sibling(token).symbol());
+    before.any(|symbol| matches!(symbol, sym::STRUCT | sym::UNION | sym::CLASS))
+}
+
+/// Whether a token of a pragma is one of a program's names, and not one of the pragma's own words.
+fn is_expanded_operand(site: Site) -> bool {
+    let word = |token| site.sibling(token).symbol().as_str();
+    match (word(1), word(2)) {
+        ("unroll" | "pack", _) => site.spot.token > 1,
+        ("GCC", "unroll") | ("clang", "loop") => site.spot.token > 2,
+        _ => false,
+    }
+}
