@@ -1,13 +1,14 @@
 //! Reads the command line. Words that are not among spvc's own flags are compile options.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use spvc_db::{Options, Session};
+use spvc_db::{LateOptions, OptionError, Options, Session};
 
 use crate::dependencies::{
-    self,
+    self, Headers,
     Mode::{Also, Only},
 };
 use crate::report::{Format, Message, did_you_mean};
@@ -70,7 +71,7 @@ enum Setting {
     Preprocess,
     NoLineMarkers,
     MacrosOnly,
-    Dependencies(dependencies::Mode),
+    Dependencies(dependencies::Mode, Headers),
     DependencyFile,
     Target,
     QuotedTarget,
@@ -146,10 +147,10 @@ pub const FLAGS: &[Flag] = &[
     flag("-E", "", Setting::Preprocess, DIRECT, "With no subcommand: write the preprocessed source"),
     flag("-P", "", Setting::NoLineMarkers, DIRECT, "With -E: leave out the line markers"),
     flag("-dM", "", Setting::MacrosOnly, DIRECT, "With -E: write the macros that are defined at the end"),
-    flag("-M", "", Setting::Dependencies(Only), DIRECT, "With no subcommand: write a Make rule of the files that are read"),
-    flag("-MM", "", Setting::Dependencies(Only), DIRECT, "The same as -M"),
-    flag("-MD", "", Setting::Dependencies(Also), DIRECT, "Write that rule beside the output"),
-    flag("-MMD", "", Setting::Dependencies(Also), DIRECT, "The same as -MD"),
+    flag("-M", "", Setting::Dependencies(Only, Headers::All), DIRECT, "With no subcommand: write a Make rule of the files that are read"),
+    flag("-MM", "", Setting::Dependencies(Only, Headers::NotSystem), DIRECT, "As -M, without the system headers"),
+    flag("-MD", "", Setting::Dependencies(Also, Headers::All), DIRECT, "Write that rule beside the output"),
+    flag("-MMD", "", Setting::Dependencies(Also, Headers::NotSystem), DIRECT, "As -MD, without the system headers"),
     flag("-MF", "FILE", Setting::DependencyFile, DIRECT, "Where the rule goes"),
     flag("-MT", "TARGET", Setting::Target, DIRECT, "The rule's target"),
     flag("-MQ", "TARGET", Setting::QuotedTarget, DIRECT, "The same, quoted for Make"),
@@ -174,6 +175,8 @@ impl Flag {
 pub struct Arguments {
     pub command: Command,
     pub paths: Vec<PathBuf>,
+    /// In clang's form, the words of each `-x`, with the number of paths before it.
+    languages: Vec<(usize, Vec<String>)>,
     pub options: Options,
     /// The words that gave `options`, to lay over those of `spvc.toml`.
     pub option_words: Vec<String>,
@@ -211,6 +214,17 @@ pub struct Mistake {
     pub status: Status,
 }
 
+impl From<OptionError> for Mistake {
+    fn from(error: OptionError) -> Self {
+        Self { text: error.to_string(), status: Status::Errors }
+    }
+}
+
+/// Whether a word begins `-x`, whose place among the inputs matters.
+pub fn is_language_option(word: &str) -> bool {
+    word.starts_with("-x") || word.starts_with("--language")
+}
+
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
         let (words, response_files) =
@@ -220,6 +234,7 @@ impl Arguments {
         if arguments.command != Command::Direct {
             words.next();
         }
+        let mut late = LateOptions::default();
         while !matches!(arguments.command, Command::Help | Command::Version)
             && let Some(word) = words.next()
         {
@@ -227,11 +242,20 @@ impl Arguments {
                 Some("--") => arguments.paths.extend(words.by_ref().map(PathBuf::from)),
                 Some("-") => arguments.paths.push(word.into()),
                 Some("-h") => arguments.command = Command::Help,
-                Some(option) if option.starts_with('-') => arguments.accept(option, &mut words)?,
+                Some(option) if option.starts_with('-') => {
+                    arguments.accept_or_defer(option, &mut words, &mut late)?
+                }
                 // As in clang, so that a script may pass a variable that is empty.
                 Some("") => {}
                 _ => arguments.paths.push(word.into()),
             }
+        }
+        let mut late = late.into_words().into_iter().map(OsString::from);
+        while let Some(word) = late.next() {
+            arguments.accept(&word.to_string_lossy(), &mut late)?;
+        }
+        if arguments.command == Command::Direct {
+            arguments.options.read_environment();
         }
         if arguments.object && arguments.split_kernels {
             return Err(arguments.misuse("`--split-kernels` writes programs, so it cannot go with `-c`"));
@@ -287,6 +311,45 @@ impl Arguments {
         session
     }
 
+    /// In clang's form, the options of one of the paths. `-x` is about those that follow it.
+    pub fn options_of(&self, path: usize) -> Options {
+        let mut options = self.options.clone();
+        let earlier = &self.languages[..self.languages.partition_point(|(before, _)| *before <= path)];
+        if let Some((_, words)) = earlier.last() {
+            options.override_with(words, Path::new("")).expect("the words were checked");
+        }
+        options
+    }
+
+    /// A last `-x` that no path follows.
+    pub fn idle_language(&self) -> Option<String> {
+        let (_, words) = self.languages.last().filter(|(before, _)| *before == self.paths.len())?;
+        Some(words.join(" ")).filter(|option| !option.ends_with("none"))
+    }
+
+    fn accept_or_defer(
+        &mut self,
+        word: &str,
+        rest: &mut impl Iterator<Item = OsString>,
+        late: &mut LateOptions,
+    ) -> Result<(), Mistake> {
+        // Only here do these two take the rule's file as a value.
+        let with_file =
+            ["-Wp,-MD,", "-Wp,-MMD,"].into_iter().find_map(|start| Some((start, word.strip_prefix(start)?)));
+        let word = with_file.map_or(word.into(), |(start, file)| Cow::Owned(format!("{start}-MF,{file}")));
+        let mut texts = rest.by_ref().map(|word| word.to_string_lossy().into_owned());
+        if late.take(&word, &mut texts)? {
+            return Ok(());
+        }
+        if self.command == Command::Direct && is_language_option(&word) {
+            let mut words = vec![word.to_string()];
+            Options::default().accept(&word, || texts.next().inspect(|value| words.push(value.clone())))?;
+            self.languages.push((self.paths.len(), words));
+            return Ok(());
+        }
+        self.accept(&word, rest)
+    }
+
     fn accept(&mut self, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Result<(), Mistake> {
         let Some((flag, attached)) = FLAGS.iter().find_map(|flag| Some((flag, flag.attached_value(word)?)))
         else {
@@ -324,7 +387,7 @@ impl Arguments {
         });
         accepted.map_err(|error| {
             if !(error.is_unknown() && word.starts_with("--")) {
-                return Mistake { text: error.to_string(), status: Status::Errors };
+                return error.into();
             }
             let name = word.split('=').next().unwrap_or_default();
             match did_you_mean(name, FLAGS.iter().map(|flag| flag.name)) {
@@ -346,7 +409,7 @@ impl Arguments {
             Setting::Preprocess => self.preprocess = true,
             Setting::NoLineMarkers => self.no_line_markers = true,
             Setting::MacrosOnly => self.macros_only = true,
-            Setting::Dependencies(mode) => self.dependencies.mode = self.dependencies.mode.max(Some(mode)),
+            Setting::Dependencies(mode, headers) => self.dependencies.ask(mode, headers),
             Setting::DependencyFile => self.dependencies.file = Some(value.into()),
             Setting::Target => self.dependencies.targets.push(text.into()),
             Setting::QuotedTarget => self.dependencies.targets.push(dependencies::quoted(value.as_ref())),

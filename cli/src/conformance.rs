@@ -7,8 +7,8 @@ use crate::Status;
 use crate::arguments::Mistake;
 
 /// Each flag with a value, and what comes before that value in clang's form.
-const FLAGS: &[(&str, &[&str])] =
-    &[("--source", &[]), ("--output", &["-o"]), ("--cl-device-info", &["--device-info"])];
+const FLAGS: &[(&str, Option<&str>)] =
+    &[("--source", None), ("--output", Some("-o")), ("--cl-device-info", Some("--device-info"))];
 
 /// The same request in clang's form. Any other command line comes back as it is.
 pub fn translate(words: Vec<OsString>) -> Result<Vec<OsString>, Mistake> {
@@ -19,6 +19,8 @@ pub fn translate(words: Vec<OsString>) -> Result<Vec<OsString>, Mistake> {
     let mistake = |text| Err(Mistake { text, status: Status::Errors });
     // The suite links some programs itself, so they keep their exports and imports.
     let mut translated = vec!["-c".into()];
+    // It goes last, since a `-x` among the options is about the inputs after it.
+    let mut sources = Vec::new();
     let mut words = words.into_iter();
     while let Some(word) = words.next().filter(|word| word != "--") {
         let word = word.to_string_lossy();
@@ -28,9 +30,8 @@ pub fn translate(words: Vec<OsString>) -> Result<Vec<OsString>, Mistake> {
         };
         match (FLAGS.iter().find(|(flag, _)| *flag == name), value) {
             (_, None) => return mistake(format!("`{name}` needs a value")),
-            (Some((_, before)), Some(value)) => {
-                translated.extend(before.iter().map(OsString::from).chain([value]))
-            }
+            (Some((_, None)), Some(source)) => sources.push(source),
+            (Some((_, Some(option))), Some(value)) => translated.extend([option.into(), value]),
             (None, Some(mode)) if name == "--mode" && mode == "spir-v" => {}
             (None, _) if name == "--mode" => return mistake("the only mode is `spir-v`".into()),
             (None, _) => {
@@ -40,6 +41,6 @@ pub fn translate(words: Vec<OsString>) -> Result<Vec<OsString>, Mistake> {
             }
         }
     }
-    translated.extend(words);
+    translated.extend(words.chain(sources));
     Ok(translated)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 pub struct Request {
     pub mode: Option<Mode>,
+    pub headers: Headers,
     /// `-MF`.
     pub file: Option<PathBuf>,
     /// `-MT` and `-MQ`, ready for Make to read.
@@ -21,7 +22,22 @@ pub enum Mode {
     Only,
 }
 
+/// Which headers a rule names.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Headers {
+    #[default]
+    All,
+    NotSystem,
+}
+
 impl Request {
+    /// `-M` and `-MM` outrank `-MD` and `-MMD`. Of each pair, clang prefers the second, in whichever order.
+    pub fn ask(&mut self, mode: Mode, headers: Headers) {
+        if Some(mode) > self.mode || Some(mode) == self.mode && headers == Headers::NotSystem {
+            (self.mode, self.headers) = (Some(mode), headers);
+        }
+    }
+
     /// The first of the files is the main one, unless that came from standard input.
     pub fn rule(&self, output: &Path, files: &[&PathBuf], has_main_file: bool) -> String {
         let targets = if self.targets.is_empty() { quoted(output) } else { self.targets.join(" ") };

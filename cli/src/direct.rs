@@ -5,11 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Compilation, Listing, Output, Reflection, Session, UnitId};
 
 use crate::arguments::Arguments;
-use crate::dependencies::Mode;
+use crate::dependencies::{Headers, Mode};
 use crate::destination::{self, Destination, STANDARD_STREAM};
 use crate::files::Writer;
 use crate::report::{Format, Message};
@@ -112,13 +112,23 @@ fn plan<'a>(
             "without `-c` and `-S` the inputs are linked, and with `-create-library` they keep their exports",
         ));
     }
+    if let Some(option) = arguments.option_words.iter().find(|word| is_linked && word.starts_with("-Wl,")) {
+        return Err(Message::error(format!("there is no other linker to take `{option}`"))
+            .help("`-create-library` keeps the exports"));
+    }
+    if let Some(option) = arguments.idle_language() {
+        Message::error(format!("`{option}` after the last input has no effect"))
+            .into_warning()
+            .print(Format::Human);
+    }
     if inputs.iter().any(|input| input == Path::new(STANDARD_STREAM)) {
         let text = files::read_to_end(io::stdin())
             .map_err(|error| Message::cannot("read", STANDARD_INPUT.as_ref(), error))?;
         session.set_file(STANDARD_INPUT, text);
     }
     let output = if product == Product::Program { Output::Program } else { Output::Object };
-    let mut sources = inputs.iter().map(|input| (source_name(input), arguments.options.clone()));
+    let mut sources =
+        inputs.iter().enumerate().map(|(number, input)| (source_name(input), arguments.options_of(number)));
     let mut jobs = Vec::new();
     for inputs in inputs.chunks(if is_linked { inputs.len() } else { 1 }) {
         let unit = if inputs.len() == 1 {
@@ -222,7 +232,11 @@ impl Job<'_> {
             }
             Content::Reflection(form, path) => reflection::text(module()?, path, *form)?,
             Content::Rule(target) => {
-                let sources = compilation.files.iter().filter(|file| *file != Path::new(STANDARD_INPUT));
+                let mut left_out = FxHashSet::from_iter([Path::new(STANDARD_INPUT)]);
+                if arguments.dependencies.headers == Headers::NotSystem {
+                    left_out.extend(compilation.system_files.iter().map(PathBuf::as_path));
+                }
+                let sources = compilation.files.iter().filter(|file| !left_out.contains(file.as_path()));
                 // Make could not look at a pipe again.
                 let device = arguments.device_info.iter().filter(|description| description.is_file());
                 let has_main_file = self.inputs[0] != Path::new(STANDARD_STREAM);

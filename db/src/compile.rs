@@ -1,9 +1,10 @@
 //! Drives one unit through the queries. Threads start here, between queries and never within one.
 
 use std::any::Any;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_frontend::diagnostic::Warning;
 use spvc_frontend::preprocess::OpenError;
 
@@ -108,6 +109,9 @@ pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -
         if is_missing { &mut compilation.missing_files } else { &mut compilation.files }
             .push(spelling.clone());
     }
+    if unit.options(db).has_system_folders() {
+        compilation.system_files = system_files(preprocessed, &compilation.files);
+    }
     if let Err(error) = &preprocessed.main {
         let reason = match error {
             OpenError::Missing => "there is no such file",
@@ -117,6 +121,17 @@ pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -
         compilation.diagnostics.push(unlocated(Severity::Error, message));
     }
     compilation
+}
+
+/// Those of a unit's files that are system headers by every way in which it came to them.
+fn system_files(preprocessed: &Preprocessed, files: &[PathBuf]) -> Vec<PathBuf> {
+    let inputs: FxHashMap<&Path, _> =
+        preprocessed.probed.iter().map(|(file, path)| (&**path, file)).collect();
+    let mut are_system = FxHashMap::default();
+    for opened in preprocessed.passages.iter().flat_map(|passage| passage.files()) {
+        *are_system.entry(inputs.get(&*opened.path)).or_insert(true) &= opened.is_system;
+    }
+    files.iter().filter(|path| are_system.get(&inputs.get(path.as_path())) == Some(&true)).cloned().collect()
 }
 
 /// Emits the roots, then what they refer to, and so on, so that linking finds each fragment ready.

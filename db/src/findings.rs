@@ -30,6 +30,8 @@ pub(crate) enum Detail<'db> {
 }
 
 pub(crate) struct Findings<'db> {
+    db: &'db dyn Db,
+    unit: Unit,
     options: &'db Options,
     timeline: Timeline,
     list: Vec<Finding<'db>>,
@@ -38,6 +40,8 @@ pub(crate) struct Findings<'db> {
 impl<'db> Findings<'db> {
     pub fn of_preprocessor(db: &'db dyn Db, unit: Unit) -> Self {
         let mut findings = Self {
+            db,
+            unit,
             options: unit.options(db),
             timeline: Timeline::new(unit.options(db), pieces(db, unit)),
             list: Vec::new(),
@@ -135,6 +139,12 @@ impl<'db> Findings<'db> {
 
     fn add_under(&mut self, levels: Levels, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
         let severity = severity(warning.map_or(Level::Error, |warning| levels.of(warning)));
+        // Its user cannot mend a system header. As in clang, what it says with `#warning` is still shown.
+        let may_be_excused =
+            severity.is_some() && warning.is_some_and(|warning| warning != Warning::Directive);
+        if may_be_excused && self.options.has_system_folders() && self.is_in_system_header(place, &detail) {
+            return;
+        }
         self.list.extend(severity.map(|severity| Finding {
             place,
             severity,
@@ -142,6 +152,14 @@ impl<'db> Findings<'db> {
             detail,
             definition: None,
         }));
+    }
+
+    fn is_in_system_header(&self, place: Place, detail: &Detail) -> bool {
+        match detail {
+            Detail::Preprocessor(passage, problem) => passage.is_in_system_header(problem.position),
+            _ => Site::of(self.db, self.unit, place.item, Anchor::At(place.token))
+                .is_some_and(|site| site.passage.is_in_system_header(site.origin.position)),
+        }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -55,7 +55,7 @@ pub use editor::{
 pub use interruption::{Cancelled, Canceller};
 pub use listing::Listing;
 pub use needs::{Need, Requirements};
-pub use options::{OptionError, Options};
+pub use options::{LateOptions, OptionError, Options};
 pub use profile::Profile;
 pub use reflection::Reflection;
 pub use report::{

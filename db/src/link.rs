@@ -70,7 +70,17 @@ fn gather(parts: &[Arc<Compilation>]) -> Compilation {
         let mut seen = FxHashSet::default();
         lists.flatten().filter(|&item| seen.insert(item)).cloned().collect()
     }
+    let mut system_files = distinct(parts.iter().map(|part| &part.system_files));
+    if !system_files.is_empty() {
+        let mut others = FxHashSet::default();
+        for part in parts {
+            let own: FxHashSet<_> = part.system_files.iter().collect();
+            others.extend(part.files.iter().filter(|file| !own.contains(file)));
+        }
+        system_files.retain(|file| !others.contains(file));
+    }
     Compilation {
+        system_files,
         diagnostics: distinct(parts.iter().map(|part| &part.diagnostics)),
         omitted_errors: parts.iter().map(|part| part.omitted_errors).sum(),
         defines_kernel: parts.iter().any(|part| part.defines_kernel),

@@ -118,7 +118,7 @@ fn add_note(
 /// A token, and how it came to be where it is.
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'db> {
-    passage: &'db Passage,
+    pub passage: &'db Passage,
     pub origin: Origin,
     is_past_token: bool,
 }

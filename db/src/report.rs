@@ -24,6 +24,9 @@ pub struct Compilation {
     pub defines_kernel: bool,
     /// Every file that it read, the main file first, spelled as [`crate::Session::reload`] takes them.
     pub files: Vec<PathBuf>,
+    /// Those of `files` that it read only as system headers: from a folder of `-isystem` or `-idirafter`, or because
+    /// such a header includes them.
+    pub system_files: Vec<PathBuf>,
     /// Every file that it looked for and did not find.
     pub missing_files: Vec<PathBuf>,
     pub(crate) located_causes: LocatedCauses,

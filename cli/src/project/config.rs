@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
-use spvc_db::Options;
+use spvc_db::{LateOptions, OptionError, Options};
 use toml::{Spanned, Value};
 
 use super::pattern_index::PatternIndex;
@@ -227,6 +227,7 @@ impl Reader<'_> {
         )?);
         let mut options = Options::default();
         options.override_with(words, self.folder).expect("each word was checked");
+        options.read_environment();
         let section_patterns: Vec<String> =
             document.file.iter().map(|table| self.pattern(&table.path)).collect::<Result<_, _>>()?;
         Ok(Config {
@@ -324,7 +325,15 @@ impl Reader<'_> {
                 .concat();
         let mut rest = options.iter();
         while let Some(option) = rest.next() {
-            self.check(option, option.get_ref(), || Some(rest.next()?.get_ref().clone()))?;
+            let (mut values, mut late) =
+                (rest.by_ref().map(|value| value.get_ref().clone()), LateOptions::default());
+            let error = |error: OptionError| self.error(option.span(), error.to_string());
+            self.check_is_one_word(option, option.get_ref())?;
+            if late.take(option.get_ref(), &mut values).map_err(error)? {
+                Options::parse(late.into_words()).map_err(error)?;
+            } else {
+                Options::default().accept(option.get_ref(), || values.next()).map_err(error)?;
+            }
         }
         words.extend(options.iter().map(|option| option.get_ref().clone()));
         Ok(words)
@@ -337,17 +346,16 @@ impl Reader<'_> {
     ) -> Result<Vec<String>, Message> {
         let word_for = |value: &Text| {
             let word = format!("{prefix}{}", value.get_ref());
-            self.check(value, &word, || None).map(|()| word)
+            self.check_is_one_word(value, &word)?;
+            Options::default()
+                .accept(&word, || None)
+                .map_err(|error| self.error(value.span(), error.to_string()))?;
+            Ok(word)
         };
         values.into_iter().map(word_for).collect()
     }
 
-    fn check(
-        &self,
-        written: &Text,
-        word: &str,
-        next: impl FnOnce() -> Option<String>,
-    ) -> Result<(), Message> {
+    fn check_is_one_word(&self, written: &Text, word: &str) -> Result<(), Message> {
         // As one word, "-I dir" would name a folder that starts with a space.
         if let Some((option, value)) = word.split_once(' ')
             && written.get_ref().starts_with('-')
@@ -357,7 +365,7 @@ impl Reader<'_> {
             let message = self.error(written.span(), "each word of the options needs a string of its own");
             return Err(message.help(format!("write \"{option}\", \"{}\"", value.replace(' ', "\", \""))));
         }
-        Options::default().accept(word, next).map_err(|error| self.error(written.span(), error.to_string()))
+        Ok(())
     }
 
     /// As a line of a `.gitignore`.

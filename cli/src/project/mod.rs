@@ -42,6 +42,9 @@ pub struct UnitPlan {
     pub output: Output,
     /// For a `[[module]]`, the inputs that are linked with `source`.
     pub linked_with: Vec<(PathBuf, Options)>,
+    /// Where its include folders lead, for those with a link on the way. A folder that is named twice is searched
+    /// once, so repointing a link makes another unit.
+    include_targets: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,6 +136,7 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
             .flat_map(|module| &module.sources)
             .map(|path| files::absolute(path))
             .collect(),
+        include_targets: BTreeMap::new(),
         units: Units::new(),
         conflict: device.err(),
         layout: Layout {
@@ -153,7 +157,8 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
         planner.layout.roots.push(root);
     }
     planner.add_modules(whole_project.then_some(config_path));
-    let Planner { units, conflict, mut layout, config, .. } = planner;
+    let Planner { units, conflict, mut layout, config, include_targets, .. } = planner;
+    layout.consulted.extend(include_targets.into_keys());
     if units.is_empty() && layout.problems.is_empty() {
         layout.problems.push(nothing_found(&layout.roots));
     }
@@ -177,6 +182,8 @@ struct Planner<'a> {
     config: Config,
     /// The sources of the `[[module]]` tables, from the root.
     linked: FxHashSet<PathBuf>,
+    /// Where each include folder leads, if that is not as it is spelled.
+    include_targets: BTreeMap<PathBuf, Option<PathBuf>>,
     units: Units,
     conflict: Option<Message>,
     layout: Layout,
@@ -251,14 +258,36 @@ impl Planner<'_> {
                         .expect("these options were checked when they were read");
                 }
             }
+            let include_targets =
+                inputs.iter().flat_map(|(_, options)| self.include_targets_of(options)).collect();
             let name = format!("{name}{}", variant.suffix());
             let ((source, options), origin) = (inputs.remove(0), origin.to_owned());
             self.add_unit(
                 name,
-                UnitPlan { source, found, origin, variant, options, output, linked_with: inputs },
+                UnitPlan {
+                    source,
+                    found,
+                    origin,
+                    variant,
+                    options,
+                    output,
+                    linked_with: inputs,
+                    include_targets,
+                },
             )?;
         }
         Ok(())
+    }
+
+    fn include_targets_of(&mut self, options: &Options) -> Vec<PathBuf> {
+        if options.include_folders().nth(1).is_none() {
+            return Vec::new();
+        }
+        let find =
+            |folder: &PathBuf| Some(files::real_path(folder)).filter(|real| *real != files::absolute(folder));
+        let target =
+            |folder| self.include_targets.entry(files::tidy(folder)).or_insert_with_key(find).clone();
+        options.include_folders().filter_map(target).collect()
     }
 
     fn output(&self, may_split: bool) -> Output {

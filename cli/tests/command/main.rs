@@ -1,5 +1,7 @@
 //! Tests of the `spvc` binary, each in a scratch folder of its own.
 
+#[cfg(unix)]
+mod as_clang;
 mod build;
 mod cache;
 mod code;

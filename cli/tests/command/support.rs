@@ -107,6 +107,7 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spvc"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command.env("NO_COLOR", "1").env("SPVC_CACHE_DIR", self.path(".cache"));
+        command.env_remove("CPATH").env_remove("C_INCLUDE_PATH").env_remove("CPLUS_INCLUDE_PATH");
         command
     }
 

@@ -53,6 +53,7 @@ impl Record {
         // Every field is named, so that a new one cannot be overlooked.
         let Compilation {
             files,
+            system_files,
             missing_files,
             diagnostics,
             located_causes,
@@ -62,8 +63,11 @@ impl Record {
         } = Arc::make_mut(&mut self.compilation);
         let locations = locations(diagnostics, located_causes);
         let probed = self.probes.iter_mut().map(|probe| &mut probe.path);
-        for path in
-            probed.chain(files).chain(missing_files).chain(locations.map(|location| &mut location.path))
+        for path in probed
+            .chain(files)
+            .chain(system_files)
+            .chain(missing_files)
+            .chain(locations.map(|location| &mut location.path))
         {
             if let Some(moved) = moves.get(path.as_os_str()) {
                 path.clone_from(moved);

@@ -6,9 +6,8 @@ pub(super) const IGNORED: &[(&str, &[&str])] = &[
     ("The builtins are always declared", &[
         "-finclude-default-header", "-fdeclare-opencl-builtins", "-cl-no-stdinc", "-fblocks",
     ]),
-    ("The option after it is read as any other", &["-Xclang", "-Xpreprocessor"]),
     ("There is no system library", &[
-        "-ffreestanding", "-fno-builtin", "-nostdinc", "-nostdlib", "-nogpulib", "-fno-math-errno",
+        "-ffreestanding", "-fno-builtin", "-nostdlib", "-nogpulib", "-fno-math-errno",
     ]),
     ("The driver optimises", &[
         "-finline-functions", "-fno-inline", "-fno-inline-functions", "-funroll-loops", "-fno-unroll-loops",

@@ -3,6 +3,9 @@
 mod device;
 mod error;
 mod ignored;
+mod implied;
+mod late;
+mod search;
 mod table;
 mod target;
 #[cfg(test)]
@@ -19,9 +22,11 @@ use spvc_frontend::lint::MemoryLimits;
 use spvc_frontend::preprocess::IncludePath;
 
 pub use error::OptionError;
+use implied::Implied;
+pub use late::LateOptions;
 use table::{
-    CPP_VERSIONS, DriverOptions, Effect, Form, OPTIONS, REFLECTIONS, Row, SOURCE_KINDS, STANDARDS,
-    SourceKind, VERSIONS,
+    CPP_VERSIONS, DriverOptions, Effect, FAST_RELAXED_MATH, Form, LEVELS, OPTIONS, REFLECTIONS, Row,
+    SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS, row_for,
 };
 use target::Destination;
 
@@ -41,6 +46,7 @@ pub struct Options {
     pub(crate) macros: Vec<MacroOption>,
     /// In the order of the search.
     pub(crate) include_paths: Vec<IncludePath>,
+    search: search::Unsettled,
     /// `-include`, in order.
     pub(crate) forced_includes: Vec<PathBuf>,
     /// `-w`.
@@ -58,6 +64,7 @@ pub struct Options {
     source_kind: SourceKind,
     /// `-std=` for the sources that are plain C.
     standard: Standard,
+    implied: Implied,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,10 +106,13 @@ impl Options {
         let earlier_paths = mem::take(&mut self.include_paths);
         let earlier_includes = self.forced_includes.len();
 
-        let mut words = words.into_iter().map(Into::into);
+        let (mut words, mut late) = (words.into_iter().map(Into::into), LateOptions::default());
         while let Some(word) = words.next() {
-            self.accept(&word, || words.next())?;
+            if !late.take(&word, &mut words)? {
+                self.accept(&word, || words.next())?;
+            }
         }
+        self.accept_all(&mut late.into_words().into_iter())?;
 
         let folders = self.include_paths.iter_mut().map(|path| &mut path.folder);
         for path in folders.chain(&mut self.forced_includes[earlier_includes..]) {
@@ -117,15 +127,18 @@ impl Options {
     }
 
     /// Adds one option from a command line that holds other things too. `next_word` is called if the option's
-    /// value is a word of its own.
+    /// value is a word of its own. It takes effect at once: see [`LateOptions`].
     pub fn accept(
         &mut self,
         word: &str,
         next_word: impl FnOnce() -> Option<String>,
     ) -> Result<(), OptionError> {
-        let Some((row, attached)) = OPTIONS.iter().find_map(|row| Some((row, row.attached_value(word)?)))
-        else {
-            return if ignored::is_ignored(word) { Ok(()) } else { Err(OptionError::unknown(word)) };
+        if let Some(list) = word.strip_prefix(late::LIST_WRAPPER) {
+            return self.accept_all(&mut late::words_of_list(list));
+        }
+        let Some((row, attached)) = row_for(word) else {
+            let is_known = ignored::is_ignored(word) || late::WRAPPERS.contains(&word);
+            return if is_known { Ok(()) } else { Err(OptionError::unknown(word)) };
         };
         let value = match row.form {
             Form::Valued(_) if attached.is_empty() => {
@@ -136,6 +149,13 @@ impl Options {
         self.apply(row, value)
     }
 
+    fn accept_all(&mut self, words: &mut dyn Iterator<Item = String>) -> Result<(), OptionError> {
+        while let Some(word) = words.next() {
+            self.accept(&word, || words.next())?;
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, row: &Row, value: String) -> Result<(), OptionError> {
         match row.effect {
             Effect::Define | Effect::Undefine if !is_identifier(macro_name(&value)) => {
@@ -143,13 +163,19 @@ impl Options {
             }
             Effect::Define => self.macros.push(MacroOption::Define(value)),
             Effect::Undefine => self.macros.push(MacroOption::Undefine(value)),
-            Effect::IncludePath(rank) => {
-                let position = self.include_paths.partition_point(|path| path.rank <= rank);
-                self.include_paths.insert(position, IncludePath { folder: value.into(), rank });
+            Effect::IncludePath(_) if value == "-" => {
+                return Err(OptionError::bad_value("`-I-` is not supported; use `-iquote`"));
             }
+            // As in clang, where it names no folder at all.
+            Effect::IncludePath(_) if value.is_empty() => {}
+            Effect::IncludePath(rank) => self.add_include_path(value.into(), rank),
+            Effect::NoStandardIncludes => self.search.puts_built_in_last = true,
             Effect::ForcedInclude => self.forced_includes.push(value.into()),
             Effect::Version => match choose("standard", &value, STANDARDS) {
-                Ok(standard) => self.standard = standard,
+                Ok(standard) => {
+                    self.standard = standard;
+                    self.implied.is_strict_c = value.starts_with(['c', 'C']);
+                }
                 Err(_) => {
                     let in_c = VERSIONS.iter().map(|&(name, version)| (name, (Language::OpenCl, version)));
                     let in_cpp = CPP_VERSIONS.iter().map(|&(name, version)| (name, (Language::Cpp, version)));
@@ -165,14 +191,17 @@ impl Options {
                 let forms = value.split(',').map(|form| choose("form of reflection", form, REFLECTIONS));
                 self.reflections.extend(forms.collect::<Result<Vec<_>, _>>()?);
             }
-            Effect::OneOf(what, values) => {
-                if !values.contains(&value.as_str()) {
-                    return Err(OptionError::unsupported(what, &value, values.iter().copied()));
-                }
+            Effect::Optimization => {
+                self.implied.optimization = Some(choose("optimisation level", &value, LEVELS)?)
             }
             Effect::Code(code, driver) => {
                 self.dialect.code |= code;
                 self.driver |= driver;
+                self.implied.is_relaxed_by_name |= code.contains(CodeOptions::FAST_RELAXED_MATH);
+            }
+            Effect::FastMath => {
+                self.dialect.code = (self.dialect.code - CodeOptions::NO_CONTRACTION) | FAST_RELAXED_MATH;
+                self.driver |= DriverOptions::FAST_RELAXED_MATH;
             }
             Effect::Clear(code) => self.dialect.code -= code,
             Effect::Contraction => {
@@ -207,9 +236,17 @@ impl Options {
         Ok(())
     }
 
-    /// Settles the language for a main file. The OpenCL version of a mixed command line touches neither C
-    /// nor C++.
-    pub(crate) fn for_source(mut self, path: &Path) -> Self {
+    /// Settles the language for a main file, and all that depends on it.
+    pub(crate) fn for_source(self, path: &Path) -> Self {
+        let mut options = self.in_language_of(path);
+        options.settle_destination();
+        options.settle_search();
+        options.imply_macros();
+        options
+    }
+
+    /// The OpenCL version of a mixed command line touches neither C nor C++.
+    fn in_language_of(mut self, path: &Path) -> Self {
         let kind = match (self.source_kind, path.extension().and_then(|extension| extension.to_str())) {
             (SourceKind::ByExtension, Some("c")) => SourceKind::C,
             (SourceKind::ByExtension, Some("clcpp")) => SourceKind::Cpp,
@@ -223,7 +260,6 @@ impl Options {
             }
             _ => {}
         }
-        self.settle_destination();
         self
     }
 
@@ -261,7 +297,7 @@ impl Options {
 
     /// As [`Self::driver_options`], for a source whose extension may make it C++ and so choose the version.
     pub fn driver_options_for(&self, source: &Path) -> Vec<String> {
-        let settled = self.clone().for_source(source);
+        let settled = self.clone().in_language_of(source);
         if settled.dialect.language == Language::Cpp { &settled } else { self }.driver_options()
     }
 

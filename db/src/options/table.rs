@@ -3,9 +3,10 @@
 use bitflags::bitflags;
 use spvc_frontend::diagnostic::Warning;
 use spvc_frontend::dialect::{CodeOptions, Standard, Version};
-
-use crate::Reflection;
 use spvc_frontend::preprocess::IncludeRank;
+
+use super::implied::Optimization;
+use crate::Reflection;
 
 pub(super) struct Row {
     /// The usual spelling comes first.
@@ -30,6 +31,7 @@ pub(super) enum Effect {
     Define,
     Undefine,
     IncludePath(IncludeRank),
+    NoStandardIncludes,
     ForcedInclude,
     Version,
     Language,
@@ -37,8 +39,8 @@ pub(super) enum Effect {
     SpirvVersion,
     Features,
     Reflect,
-    /// Nothing, for these values of what is named.
-    OneOf(&'static str, &'static [&'static str]),
+    Optimization,
+    FastMath,
     Code(CodeOptions, DriverOptions),
     Clear(CodeOptions),
     Contraction,
@@ -64,9 +66,14 @@ bitflags! {
     }
 }
 
+/// The option that a word is, and what follows its name.
+pub(super) fn row_for(word: &str) -> Option<(&'static Row, &str)> {
+    OPTIONS.iter().find_map(|row| Some((row, row.attached_value(word)?)))
+}
+
 impl Row {
     /// What follows this option's name in a word, if the word is this option.
-    pub fn attached_value<'word>(&self, word: &'word str) -> Option<&'word str> {
+    fn attached_value<'word>(&self, word: &'word str) -> Option<&'word str> {
         self.names.iter().find_map(|name| {
             let rest = word.strip_prefix(name)?;
             match self.form {
@@ -116,6 +123,17 @@ pub(super) const STANDARDS: &[(&str, Standard)] = &[
     ("gnu18", Standard::C17),
 ];
 
+pub(super) const LEVELS: &[(&str, Optimization)] = &[
+    ("0", Optimization::Off),
+    ("1", Optimization::Speed),
+    ("2", Optimization::Speed),
+    ("3", Optimization::Speed),
+    ("s", Optimization::Size),
+    ("z", Optimization::Size),
+    ("g", Optimization::Speed),
+    ("", Optimization::Speed),
+];
+
 /// What `-x` says that a source is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum SourceKind {
@@ -138,7 +156,7 @@ pub(super) const REFLECTIONS: &[(&str, Reflection)] =
 
 const UNSAFE_MATH: CodeOptions =
     CodeOptions::UNSAFE_MATH.union(CodeOptions::NO_SIGNED_ZEROS).union(CodeOptions::MAD_ENABLE);
-const FAST_RELAXED_MATH: CodeOptions =
+pub(super) const FAST_RELAXED_MATH: CodeOptions =
     CodeOptions::FAST_RELAXED_MATH.union(CodeOptions::FINITE_MATH_ONLY).union(UNSAFE_MATH);
 
 const fn code(options: CodeOptions) -> Effect {
@@ -168,8 +186,10 @@ pub(super) const OPTIONS: &[Row] = {
             "The same, before those of -I and only for names in quotes"),
         row(&["-isystem"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::System),
             "The same, after those of -I"),
-        row(&["-idirafter"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::Last),
+        row(&["-idirafter", "--include-directory-after"], Valued("FOLDER"), Effect::IncludePath(IncludeRank::Last),
             "The same, after all others"),
+        row(&["-nostdinc"], Flag, Effect::NoStandardIncludes,
+            "Prefer the headers of -idirafter to the built-in ones"),
         row(&["-include", "--include"], Valued("FILE"), Effect::ForcedInclude,
             "Include a file before the first line"),
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
@@ -183,7 +203,7 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["--reflect"], Valued("FORMS"), Effect::Reflect,
             "Describe the kernels beside each module, in any of json,c,rust"),
         row(&["-x", "--language"], Valued("LANGUAGE"), Effect::Language,
-            "cl, clcpp or c, whatever the source's extension"),
+            "cl, clcpp, c or none; with no subcommand, for the inputs after it"),
         row(&["-w", "--no-warnings"], Flag, Effect::NoWarnings,
             "Give no warnings"),
         row(&["-Werror"], Flag, Effect::WarningsAreErrors(true),
@@ -208,8 +228,10 @@ pub(super) const OPTIONS: &[Row] = {
             "Assume that no value is a NaN or an infinity"),
         row(&["-cl-unsafe-math-optimizations"], Flag, Effect::Code(UNSAFE_MATH, DriverOptions::UNSAFE_MATH),
             "Allow what breaks IEEE 754, with mad and no signed zeros (*)"),
-        row(&["-cl-fast-relaxed-math", "-ffast-math"], Flag, Effect::Code(FAST_RELAXED_MATH, DriverOptions::FAST_RELAXED_MATH),
+        row(&["-cl-fast-relaxed-math"], Flag, Effect::Code(FAST_RELAXED_MATH, DriverOptions::FAST_RELAXED_MATH),
             "Both unsafe and finite math; defines __FAST_RELAXED_MATH__ (*)"),
+        row(&["-ffast-math"], Flag, Effect::FastMath,
+            "The same without that macro; undoes an earlier -ffp-contract=off"),
         row(&["-cl-denorms-are-zero"], Flag, driver(DriverOptions::DENORMS_ARE_ZERO),
             "Allow denormal numbers to be flushed to zero (*)"),
         row(&["-cl-fp32-correctly-rounded-divide-sqrt"], Flag, driver(DriverOptions::CORRECTLY_ROUNDED),
@@ -222,8 +244,8 @@ pub(super) const OPTIONS: &[Row] = {
             "Sub-groups need no independent forward progress (*)"),
         row(&["-cl-kernel-arg-info"], Flag, driver(DriverOptions::ARGUMENT_INFO),
             "The driver keeps what it knows of kernels' arguments (*)"),
-        row(&["-O"], Joined("LEVEL"), Effect::OneOf("optimisation level", &["0", "1", "2", "3", "s", "z", "g", ""]),
-            "Accepted, with no effect: the driver optimises"),
+        row(&["-O"], Joined("LEVEL"), Effect::Optimization,
+            "Only sets __OPTIMIZE__ and its kin: the driver optimises"),
         row(&["-g", "-g1", "-g2", "-g3", "-gline-tables-only"], Flag, code(CodeOptions::DEBUG_INFORMATION),
             "Put names and source lines in the module"),
         row(&["-g0"], Flag, Effect::Clear(CodeOptions::DEBUG_INFORMATION),

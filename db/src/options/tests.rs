@@ -46,7 +46,7 @@ fn options_and_extensions_choose_the_language() {
 
 #[test]
 fn some_options_change_nothing() {
-    let line = "-O -O0 -O3 -g -g0 -Wno-unused-value -Wunused-value -Werror -Wno-error -fwrapv -fno-wrapv";
+    let line = "-g -g0 -Wno-unused-value -Wunused-value -Werror -Wno-error -fwrapv -fno-wrapv";
     assert_eq!(parse(line), Options::default());
 }
 
@@ -78,12 +78,23 @@ fn an_override_replaces_macros_and_is_searched_first() {
 }
 
 #[test]
+fn wrapped_options_come_after_the_others() {
+    let wrapped =
+        "-Xclang -include -Xclang c.h -Wp,-DA=1,-I,b -Xpreprocessor -UB -Xclang -D C -UA -Ia -include a.h";
+    assert_eq!(parse(wrapped), parse("-UA -Ia -include a.h -DA=1 -Ib -UB -include c.h -DC"));
+    assert_eq!(parse("-cl-std=CL2.0 -std=CL1.1"), parse("-cl-std=CL2.0"));
+}
+
+#[test]
 fn errors_say_what_would_work() {
     for (line, expected) in [
         ("-cl-fast-relaxed-maths", "did you mean `-cl-fast-relaxed-math`?"),
         ("--cl-std=CL2.0", "did you mean `-cl-std=`?"),
         ("-q", "unknown option `-q`;"),
         ("-I", "`-I` needs a value"),
+        ("-Xclang -I", "`-I` needs a value"),
+        ("-Wp,-q", "unknown option `-q`"),
+        ("-I-", "use `-iquote`"),
         ("-D=1", "`-D` needs a macro's name, not `=1`"),
         ("-cl-std=CL9", "unsupported language version `CL9`; use one of CL1.0,"),
         ("-target spirv64-amd-amdhsa", "unsupported target `spirv64-amd-amdhsa`"),

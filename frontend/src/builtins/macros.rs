@@ -203,7 +203,10 @@ macros! {
     computed {
         "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" => version,
         "__STDC_VERSION__" => standard,
-        "__FAST_RELAXED_MATH__" => |dialect| dialect.code.contains(CodeOptions::FAST_RELAXED_MATH).then_some(" 1"),
+        // As in clang, where only OpenCL is optimised by default.
+        "__OPTIMIZE__" => |dialect| dialect.has_opencl_library().then_some(" 1"),
+        "__NO_INLINE__" => |dialect| (!dialect.has_opencl_library()).then_some(" 1"),
+        "__FAST_RELAXED_MATH__" | "__FAST_MATH__" => |dialect| dialect.code.contains(CodeOptions::FAST_RELAXED_MATH).then_some(" 1"),
         "__FINITE_MATH_ONLY__" => |dialect| {
             Some(if dialect.code.contains(CodeOptions::FINITE_MATH_ONLY) { " 1" } else { " 0" })
         },

@@ -64,32 +64,46 @@ impl HeaderName {
 impl State<'_> {
     /// Looks for a header on behalf of one of the piece's files, and adds it to them.
     pub fn search(&mut self, from: u32, name: &HeaderName) -> Result<Option<u32>, String> {
-        let includer = &self.files[from as usize];
+        let Some(file) = self.find(&self.files[from as usize], name)? else { return Ok(None) };
+        self.files.push(file.in_lexicon(self.lexicon));
+        Ok(Some(self.files.len() as u32 - 1))
+    }
+
+    fn find(&self, includer: &OpenFile, name: &HeaderName) -> Result<Option<OpenFile>, String> {
         let relative = name.path();
-        let skipped = if name.search == Search::Next { includer.searched_paths } else { 0 };
-        let looks_beside = (name.is_quoted && name.search == Search::First) || relative.is_absolute();
-        let beside =
-            includer.path.parent().filter(|_| looks_beside).map(|folder| (folder, includer.searched_paths));
-        let listed = self.input.include_paths.iter().zip(1..).skip(skipped).filter_map(|(path, count)| {
-            (name.is_quoted || path.rank != IncludeRank::Quoted).then_some((path.folder.as_path(), count))
-        });
-        for (folder, searched_paths) in beside.into_iter().chain(listed) {
+        let open = |folder: &Path, searched_paths, is_system| {
             let path: Arc<Path> = folder.join(&relative).into();
             match self.host.open(&path) {
-                Ok(source) => {
-                    self.files.push(OpenFile { path, source, searched_paths }.in_lexicon(self.lexicon));
-                    return Ok(Some(self.files.len() as u32 - 1));
-                }
-                Err(OpenError::Missing) => {}
+                Ok(source) => Ok(Some(OpenFile { path, source, searched_paths, is_system })),
+                Err(OpenError::Missing) => Ok(None),
                 Err(OpenError::Unreadable(reason)) => {
-                    return Err(format!("cannot read `{}`: {reason}", path.display()));
+                    Err(format!("cannot read `{}`: {reason}", path.display()))
                 }
             }
+        };
+        let looks_beside = (name.is_quoted && name.search == Search::First) || relative.is_absolute();
+        if let Some(folder) = includer.path.parent().filter(|_| looks_beside)
+            && let Some(file) = open(folder, includer.searched_paths, includer.is_system)?
+        {
+            return Ok(Some(file));
         }
-        Ok(headers::built_in(&name.text).map(|file| {
-            self.files.push(file.in_lexicon(self.lexicon));
-            self.files.len() as u32 - 1
-        }))
+        let paths = self.input.include_paths;
+        let skipped = if name.search == Search::Next { includer.searched_paths } else { 0 };
+        let first_after_built_in = paths.partition_point(|path| path.rank < IncludeRank::Last);
+        for (index, path) in paths.iter().enumerate().skip(skipped) {
+            if index == first_after_built_in
+                && let Some(file) = headers::built_in(&name.text)
+            {
+                return Ok(Some(file));
+            }
+            if (name.is_quoted || path.rank != IncludeRank::Quoted)
+                && let Some(file) =
+                    open(&path.folder, index + 1, includer.is_system || path.rank.is_system())?
+            {
+                return Ok(Some(file));
+            }
+        }
+        Ok(headers::built_in(&name.text))
     }
 
     /// Whether one of the piece's files has said `#pragma once`, in an earlier piece or as one of `own`.

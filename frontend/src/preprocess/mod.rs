@@ -77,11 +77,13 @@ pub struct OpenFile {
     pub source: Arc<SourceFile>,
     /// How many of the include paths an `#include_next` in it passes over.
     searched_paths: usize,
+    /// It was found in a system folder, or a system header included it.
+    pub is_system: bool,
 }
 
 impl OpenFile {
     pub fn new(path: &Path, source: Arc<SourceFile>) -> Self {
-        Self { path: path.into(), source, searched_paths: 0 }
+        Self { path: path.into(), source, searched_paths: 0, is_system: false }
     }
 
     fn in_lexicon(self, lexicon: Lexicon) -> Self {
@@ -138,8 +140,14 @@ pub enum IncludeRank {
     Ordinary,
     /// `-isystem`.
     System,
-    /// `-idirafter`.
+    /// `-idirafter`, which comes after the built-in headers too.
     Last,
+}
+
+impl IncludeRank {
+    pub fn is_system(self) -> bool {
+        self >= Self::System
+    }
 }
 
 /// What a unit begins with.
@@ -162,6 +170,10 @@ pub struct Passage {
 }
 
 impl Passage {
+    pub fn is_in_system_header(&self, position: Position) -> bool {
+        self.files[position.file as usize].is_system
+    }
+
     pub fn line(&self, position: Position) -> (&Path, SourceLine<'_>) {
         let file = &self.files[position.file as usize];
         (&file.path, file.source.line(position.chunk, position.token))
