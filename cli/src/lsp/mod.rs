@@ -133,7 +133,7 @@ impl Server {
         match method {
             _ if self.phase != Phase::Running => {}
             "initialized" => self.client.watch_files(),
-            "textDocument/didOpen" => self.workspace.open(parse(params)?),
+            "textDocument/didOpen" => self.workspace.open(parse(params)?, self.client.encoding),
             "textDocument/didChange" => self.workspace.change(parse(params)?, self.client.encoding)?,
             "textDocument/didClose" => diagnostics::clear(self.workspace.close(parse(params)?)),
             "textDocument/didSave" => {

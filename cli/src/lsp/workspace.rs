@@ -1,5 +1,6 @@
 //! The open documents, and the unit in which each is analysed.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -78,10 +79,10 @@ impl Workspace {
         }
     }
 
-    pub fn open(&mut self, params: lsp::DidOpenTextDocumentParams) {
+    pub fn open(&mut self, params: lsp::DidOpenTextDocumentParams, encoding: Encoding) {
         let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
         let path = uri::to_path(&uri);
-        self.session.set_buffer(&path, Some(&text));
+        self.session.set_buffer(&path, Some(&without_byte_order_mark(&text, encoding)));
         self.documents.insert(
             path.clone(),
             Document { uri, version, text: text.into(), context: None, published: None },
@@ -113,7 +114,7 @@ impl Workspace {
             };
         }
         document.version = params.text_document.version;
-        self.session.set_buffer(&path, Some(&document.text));
+        self.session.set_buffer(&path, Some(&without_byte_order_mark(&document.text, encoding)));
         self.outdate(Some(&path));
         Ok(())
     }
@@ -248,6 +249,13 @@ impl Workspace {
     pub fn locator(&self, encoding: Encoding) -> Locator<'_> {
         Locator { workspace: self, encoding, texts: FxHashMap::default() }
     }
+}
+
+/// A client that sends the mark counts it in its columns. The session would drop it, so blanks take its place.
+fn without_byte_order_mark(text: &str, encoding: Encoding) -> Cow<'_, str> {
+    const MARK: &str = "\u{feff}";
+    text.strip_prefix(MARK)
+        .map_or(text.into(), |rest| (" ".repeat(encoding.width(MARK) as usize) + rest).into())
 }
 
 /// Whether a range ends before another begins.

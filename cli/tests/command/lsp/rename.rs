@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::client::{Client, range};
+use super::client::{Client, each, range};
 use crate::support::{Project, kernel};
 
 const HEADER: &str = "int old(int x) { return x; }\n";
@@ -193,4 +193,15 @@ fn the_changes_of_a_rename_come_back_in_either_order() {
         let hover = client.result("textDocument/hover", client.at("a.cl", 0, 52));
         assert_eq!(hover["range"], range((0, 50), (0, 59)));
     }
+}
+
+#[test]
+fn an_edit_covers_the_name_and_no_more() {
+    let source = "\u{feff}int old(int x) { return x; }\n#define CALL old\\\n(1)";
+    let project = Project::new(&[("a.cl", source)]);
+    let mut client = opened(&project, "a.cl");
+    let mut params = client.at("a.cl", 0, 5);
+    params["newName"] = "fresh".into();
+    let edits = client.result("textDocument/rename", params)["changes"][client.uri("a.cl")].take();
+    assert_eq!(each(&edits, "range"), [&range((0, 5), (0, 8)), &range((1, 13), (1, 16))]);
 }
