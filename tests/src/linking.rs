@@ -1,7 +1,7 @@
 //! Links the sources in `linking/` with objects of clang's, and runs the programs.
 
-use std::env;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use spvc_db::{Options, Output, Session, disassemble};
@@ -15,8 +15,10 @@ use crate::validate::validate;
 
 const FOREIGN: &str = "linking/foreign.cl";
 const FOREIGN_CPP: &str = "linking/foreign.clcpp";
+const ONCE: &str = "linking/once.clcpp";
+const ONCE_FOREIGN: &str = "linking/once-foreign.clcpp";
 
-pub fn tests() -> [Test; 8] {
+pub fn tests() -> [Test; 15] {
     let program = |name: &str, foreign: fn() -> Result<Vec<u8>>| {
         Test::new(format!("linking/{name}"), move || run(foreign()?))
     };
@@ -29,7 +31,52 @@ pub fn tests() -> [Test; 8] {
         Test::new("linking/C++ with clang -O0", || run_cpp(&clang(FOREIGN_CPP, &["-c", "-O0"])?)),
         Test::new("linking/C++ with clang -O2", || run_cpp(&clang(FOREIGN_CPP, &["-c", "-O2"])?)),
         Test::new("linking/C++ with our own object", || run_cpp(&own_object(FOREIGN_CPP)?)),
+        Test::new("linking/once with clang -O0", || run_once(&clang(ONCE_FOREIGN, &["-c", "-O0"])?)),
+        Test::new("linking/once with clang -O2", || run_once(&clang(ONCE_FOREIGN, &["-c", "-O2"])?)),
+        Test::new("linking/once with our own object", || run_once(&own_object(ONCE_FOREIGN)?)),
+        Test::new("linking/once through a library", || {
+            run_once(&link(&own_object(ONCE_FOREIGN)?, &[], Output::Object)?)
+        }),
+        Test::new("linking/a result that clang cannot reach", a_result_that_clang_cannot_reach),
+        Test::new("linking/spirv-link with C", || {
+            with_spirv_link("linking/imports.cl", "linking/exports.cl")
+        }),
+        Test::new("linking/spirv-link with C++", || with_spirv_link("linking/main.clcpp", FOREIGN_CPP)),
     ]
+}
+
+fn run_as_expected(main: &str, program: &[u8]) -> Result<()> {
+    let main = Source::read(main)?;
+    cases::run(&main, program, main.header("expect").context("the source expects no values")?)
+}
+
+fn run_once(foreign: &[u8]) -> Result<()> {
+    let program = link(foreign, &[ONCE], Output::Program)?;
+    for module in [&program, &own_object(ONCE)?] {
+        ensure!(!disassemble(module)?.contains("linkonce"), "a module needs the extension for `LinkOnceODR`");
+    }
+    run_as_expected(ONCE, &program)
+}
+
+fn a_result_that_clang_cannot_reach() -> Result<()> {
+    let foreign = clang(FOREIGN_CPP, &["-c", "-O2"])?;
+    let sources = ["linking/main.clcpp", "linking/global-result.clcpp"];
+    let refusal = link(&foreign, &sources, Output::Program).err().context("it was linked")?.to_string();
+    ensure!(refusal.contains("only in private memory"), "{refusal}");
+    link(&own_object(FOREIGN_CPP)?, &sources, Output::Program).map(drop)
+}
+
+fn with_spirv_link(main: &str, other: &str) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("main.spv"), own_object(main)?)?;
+    fs::write(folder.path().join("other.spv"), own_object(other)?)?;
+    let linked = Command::new("spirv-link")
+        .args(["main.spv", "other.spv", "-o", "-"])
+        .current_dir(&folder)
+        .output()?;
+    ensure!(linked.status.success(), "spirv-link: {}", String::from_utf8_lossy(&linked.stderr));
+    validate(&linked.stdout)?;
+    run_as_expected(main, &linked.stdout)
 }
 
 /// What clang writes to its standard output.
@@ -72,9 +119,7 @@ fn run(foreign: Vec<u8>) -> Result<()> {
 }
 
 fn run_cpp(foreign: &[u8]) -> Result<()> {
-    let main = Source::read("linking/main.clcpp")?;
-    let program = link(foreign, &["linking/main.clcpp"], Output::Program)?;
-    cases::run(&main, &program, main.header("expect").context("main.clcpp expects values")?)
+    run_as_expected("linking/main.clcpp", &link(foreign, &["linking/main.clcpp"], Output::Program)?)
 }
 
 fn through_a_library() -> Result<()> {
@@ -89,6 +134,5 @@ fn check(program: &[u8]) -> Result<()> {
         ensure!(!text.contains(unwanted), "the program still has {unwanted}");
     }
     ensure!(text.matches("BuiltIn GlobalSize").count() == 1, "a builtin variable was not merged");
-    let main = Source::read("linking/main.cl")?;
-    cases::run(&main, program, main.header("expect").context("main.cl expects values")?)
+    run_as_expected("linking/main.cl", program)
 }

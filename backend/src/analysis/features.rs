@@ -20,7 +20,6 @@ pub enum DeviceFeature {
     SubGroups,
     SubGroupExtendedTypes,
     SubGroupVote,
-    TypedLocalArguments,
     DeviceClock,
     WorkGroupClock,
     SubGroupClock,
@@ -101,9 +100,6 @@ impl DeviceFeature {
             | GroupCommitWritePipe => scope(instruction.operand(0), need),
             GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize => need(Self::SubGroups),
             GroupNonUniformElect => need(Self::SubGroupVote),
-            EnqueueKernel if has_typed_local_argument(instruction) == Some(true) => {
-                need(Self::TypedLocalArguments)
-            }
             ReadClockKHR => match known_scope(instruction.operand(0)) {
                 Some(Scope::Workgroup) => need(Self::WorkGroupClock),
                 Some(Scope::Subgroup) => need(Self::SubGroupClock),
@@ -226,16 +222,4 @@ fn collective(collective: impl View, need: &mut impl FnMut(DeviceFeature)) {
     if is_extended {
         need(DeviceFeature::SubGroupExtendedTypes);
     }
-}
-
-fn has_typed_local_argument(enqueue: impl View) -> Option<bool> {
-    const INVOKE: usize = 6;
-    let kernel = enqueue.operand(INVOKE)?;
-    // In the IR a function's type is its own, and in a module it is that of its result.
-    let ty = kernel.operand(1).or(kernel.ty())?;
-    let mut pointees = (1..ty.operand_count()).filter_map(|at| {
-        let parameter = ty.operand(at).filter(|parameter| parameter.op() == Op::TypePointer)?;
-        parameter.operand(1).filter(|_| parameter.literal(0) == Some(StorageClass::Workgroup as u32))
-    });
-    Some(pointees.any(|pointee| pointee.op() != Op::TypeInt || pointee.literal(0) != Some(8)))
 }

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use spvc_db::Requirements;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{files, reflection};
@@ -33,6 +34,8 @@ pub struct UnitRecord {
 pub struct ModuleRecord {
     pub path: String,
     pub kernels: Vec<String>,
+    #[serde(default)]
+    pub requirements: Requirements,
     pub hashes: Hashes,
 }
 

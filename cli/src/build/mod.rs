@@ -64,7 +64,7 @@ pub struct Builder<'a> {
     failing: FxHashSet<UnitId>,
     /// What is gathered for the report since the last one.
     pending: Pending,
-    /// The capabilities that a summary has named.
+    /// The capabilities and the driver options that a summary has named.
     announced: FxHashSet<String>,
     chores: Chores,
 }
@@ -386,11 +386,14 @@ impl<'a> Builder<'a> {
     /// Finding a line is costly, so each capability is named once, and only where a summary is printed.
     fn announce_needs(&mut self, id: UnitId, rebuild: &mut Rebuild) {
         let modules = self.units[&id].modules().filter(|_| self.arguments.format != Format::Json);
-        for need in modules.into_iter().flatten().flat_map(|module| &module.needs) {
-            if !self.announced.contains(&need.capability) {
-                self.announced.insert(need.capability.clone());
+        let mut is_new =
+            |name: &String| !self.announced.contains(name) && self.announced.insert(name.clone());
+        for module in modules.into_iter().flatten() {
+            for need in module.needs.iter().filter(|need| is_new(&need.capability)) {
                 rebuild.needs.push((need.clone(), self.session.locate_need(id, need)));
             }
+            let options = module.requirements.build_options.iter();
+            rebuild.driver_options.extend(options.filter(|option| is_new(option)).cloned());
         }
     }
 

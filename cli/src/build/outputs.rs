@@ -199,7 +199,10 @@ impl OutputFolder {
             source: self.ways.to(&plan.source),
             origin: self.ways.to(&plan.origin),
             defines: plan.options.defines().into_iter().map(str::to_owned).collect(),
-            driver_options: plan.options.driver_options_for(&plan.source),
+            driver_options: modules
+                .first()
+                .map(|module| module.requirements.build_options.clone())
+                .unwrap_or_default(),
             modules: Vec::new(),
         };
         let takeover = self.takeover(name, &record, plan);
@@ -409,6 +412,7 @@ fn describe(unit_name: &str, output: Output, module: &Module) -> ModuleRecord {
     ModuleRecord {
         path: path_of(unit_name, output, module),
         kernels: module.kernels.iter().map(|kernel| kernel.name.clone()).collect(),
+        requirements: module.requirements.clone(),
         hashes: Hashes {
             module: hash_of(&module.bytes),
             kernels: kernel_hashes.collect(),

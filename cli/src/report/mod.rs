@@ -39,6 +39,8 @@ pub struct Rebuild {
     pub kernels: Vec<String>,
     /// The optional capabilities that no earlier rebuild named.
     pub needs: Vec<(Need, Option<Location>)>,
+    /// Likewise, the options that a host must pass on.
+    pub driver_options: Vec<String>,
     pub functions: FunctionCounts,
     pub profile: Profile,
     pub timings: Timings,
@@ -73,6 +75,7 @@ impl Rebuild {
             removed: Vec::new(),
             kernels: Vec::new(),
             needs: Vec::new(),
+            driver_options: Vec::new(),
             functions: FunctionCounts::default(),
             profile: Profile::default(),
             timings: Timings::default(),
@@ -111,6 +114,7 @@ pub fn finished(rebuild: &Rebuild, arguments: &Arguments, roots: &[PathBuf]) -> 
         return events::send(events::of(rebuild, elapsed));
     }
     rebuild.needs.iter().for_each(|(need, location)| say(&summary::need(need, location.as_ref())));
+    rebuild.driver_options.iter().for_each(|option| say(&summary::driver_option(option)));
     say(&summary::line(rebuild, arguments.command, elapsed));
     Ok(())
 }

@@ -44,6 +44,10 @@ pub fn need(Need { capability, option, .. }: &Need, location: Option<&Location>)
     )
 }
 
+pub fn driver_option(option: &str) -> String {
+    format!("Needs `{option}` among the options of `clBuildProgram`")
+}
+
 pub fn timings(rebuild: &Rebuild, elapsed: Duration) -> String {
     let timings = &rebuild.timings;
     let row = |step: &str, time| format!("{:>12}  {step}\n", readable(time));

@@ -9,7 +9,7 @@ use spvc_frontend::types::{
 };
 
 use super::host::Names;
-use super::{Argument, Description, Field, Kernel, Requirements, Storage, Struct};
+use super::{Argument, Description, Field, Kernel, Requirements, Storage, Struct, room_for};
 use crate::Options;
 use crate::queries::Linker;
 
@@ -52,16 +52,18 @@ impl<'db> Describer<'_, 'db> {
         };
         let (mut needs, reached) = spvc_backend::reach(name, self.linker);
         self.linker.limit(&mut needs);
-        let mut local_memory = 0u64;
-        for checked in reached.into_iter().filter_map(|name| self.linker.checked(name)) {
-            for object in
-                checked.tree.statics.iter().filter(|object| object.ty.space() == Some(AddressSpace::Local))
-            {
-                let size = checked.layout(object.ty).map_or(0, |layout| layout.size);
-                let start = local_memory.checked_next_multiple_of(object.alignment).unwrap_or(u64::MAX);
-                local_memory = start.saturating_add(size);
-            }
-        }
+        let local_variables =
+            reached.into_iter().filter_map(|name| self.linker.checked(name)).flat_map(|checked| {
+                let objects = checked
+                    .tree
+                    .statics
+                    .iter()
+                    .filter(|object| object.ty.space() == Some(AddressSpace::Local));
+                objects.map(|object| {
+                    (checked.layout(object.ty).map_or(0, |layout| layout.size), object.alignment)
+                })
+            });
+        let local_memory = room_for(local_variables);
         Some(Kernel {
             name: name.into(),
             arguments: parameters.iter().map(|parameter| self.argument(parameter, checked)).collect(),

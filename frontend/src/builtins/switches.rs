@@ -140,7 +140,6 @@ impl Feature {
             DeviceFeature::SubGroups => &[SubGroups, CoreSubGroups, IntelSubGroups],
             DeviceFeature::SubGroupExtendedTypes => &[SubGroupExtendedTypes],
             DeviceFeature::SubGroupVote => &[SubGroupVote],
-            DeviceFeature::TypedLocalArguments => &[TypedLocalArguments],
             DeviceFeature::DeviceClock => &[DeviceClock],
             DeviceFeature::WorkGroupClock => &[WorkGroupClock],
             DeviceFeature::SubGroupClock => &[SubGroupClock],
