@@ -17,7 +17,6 @@ mod preprocess;
 mod real_files;
 mod recovery;
 mod reflection;
-mod requirements;
 #[cfg(unix)]
 mod safety;
 mod support;

@@ -1,5 +1,7 @@
 //! `--reflect`: the JSON, and a header and a module that the host's compilers take.
 
+mod requirements;
+
 use std::process::Command;
 
 use serde_json::{Value, json};

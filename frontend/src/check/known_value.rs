@@ -33,6 +33,10 @@ impl Checker<'_> {
     /// What a place is known to hold whenever it is read.
     pub(super) fn known_value(&mut self, mut place: ExprId, depth: u32) -> Option<Constant> {
         let copies_aggregate = self.tree[place].ty.is_aggregate();
+        let record = self.tree[place].ty.innermost().as_record().and_then(|id| self.records.get(&id));
+        if record.is_some_and(|record| record.has_mutable_member) {
+            return None;
+        }
         let mut steps = SmallVec::<[Step; 4]>::new();
         while let Some((whole, step)) = self.enclosing(place, depth) {
             steps.push(step);
@@ -79,6 +83,11 @@ impl Checker<'_> {
         let expr = self.tree[place];
         match expr.kind {
             _ if expr.ty.is_volatile() || self.is_bit_field(place) => None,
+            ExprKind::Member(whole, field)
+                if self.records.get(&self.tree[whole].ty.as_record()?)?.fields[field as usize].is_mutable =>
+            {
+                None
+            }
             ExprKind::Member(whole, field) => match self.tree[whole].ty.as_record()?.kind() {
                 RecordKind::Struct => Some((whole, Step::Part(field.into()))),
                 RecordKind::Union => Some((whole, Step::OfUnion(field.into()))),

@@ -16,6 +16,7 @@ pub(super) struct PendingField {
     pub layout: Layout,
     pub alignment: Option<u64>,
     pub packed: bool,
+    pub is_mutable: bool,
     pub role: FieldRole,
 }
 
@@ -249,7 +250,16 @@ fn class_of(ty: Type, records: &dyn Records) -> Option<&Record> {
 impl PendingField {
     /// A member with no name and no attributes.
     pub fn plain(ty: Type, layout: Layout, at: TokenIndex) -> Self {
-        Self { name: None, ty, at, layout, alignment: None, packed: false, role: FieldRole::Member }
+        Self {
+            name: None,
+            ty,
+            at,
+            layout,
+            alignment: None,
+            packed: false,
+            is_mutable: false,
+            role: FieldRole::Member,
+        }
     }
 
     /// A bit-field with no name, which takes room but is no member.
@@ -276,6 +286,7 @@ impl PendingField {
             offset: bytes(start),
             alignment,
             is_overlapping,
+            is_mutable: self.is_mutable,
             bits: None,
         };
         let FieldRole::BitField { width } = self.role else { return field };

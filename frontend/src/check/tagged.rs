@@ -31,6 +31,11 @@ impl RecordBuilder {
         Self { id, at, fields: Vec::new(), member_count: 0, members: FxHashMap::default() }
     }
 
+    /// Makes the latest member `mutable`.
+    pub fn make_mutable(&mut self) {
+        self.fields.last_mut().expect("a member has been added").is_mutable = true;
+    }
+
     pub fn add_base(&mut self, ty: Type, layout: Layout, at: TokenIndex) {
         self.fields.push(PendingField { role: FieldRole::Base, ..PendingField::plain(ty, layout, at) });
         self.member_count += 1;
@@ -172,7 +177,7 @@ impl Checker<'_> {
             None if attributes.no_unique_address && ty.as_record().is_some() => FieldRole::Overlapping,
             None => FieldRole::Member,
         };
-        let field = PendingField { name, ty, at, layout, alignment, packed, role };
+        let field = PendingField { name, ty, at, layout, alignment, packed, is_mutable: false, role };
         record.member_count += u32::from(!field.is_padding());
         record.fields.push(field);
     }
@@ -254,7 +259,7 @@ impl Checker<'_> {
             lay_out(id.kind(), &pending, attributes, pack, rules, &self.records);
         let mut nested: Vec<Arc<Record>> = Vec::new();
         let mut seen = FxHashSet::default();
-        let (mut depth, mut has_const_member) = (1, false);
+        let (mut depth, mut has_const_member, mut has_mutable_member) = (1, false, false);
         for (index, field) in pending.iter().enumerate() {
             let is_last = index + 1 == pending.len() && id.kind() == RecordKind::Struct;
             if !is_last && matches!(field.ty.as_array(), Some((_, None))) {
@@ -265,6 +270,7 @@ impl Checker<'_> {
             depth = depth.max(1 + dimensions + inner.map_or(0, |inner| inner.depth));
             has_const_member |= field.ty.qualifiers().contains(Qualifiers::CONST)
                 || inner.is_some_and(|inner| inner.has_const_member);
+            has_mutable_member |= field.is_mutable || inner.is_some_and(|inner| inner.has_mutable_member);
             nested.extend(inner.filter(|inner| seen.insert(inner.id)).cloned());
         }
         if depth as usize > MAX_TYPE_DEPTH {
@@ -287,6 +293,7 @@ impl Checker<'_> {
             members,
             depth,
             has_const_member,
+            has_mutable_member,
             fingerprint,
         })
     }

@@ -64,6 +64,7 @@ fn swizzles(element: Scalar, lanes: u8) -> Vec<Field> {
             offset,
             alignment: element.bytes(),
             is_overlapping: false,
+            is_mutable: false,
             bits: None,
         })
     };

@@ -108,6 +108,8 @@ pub struct Record {
     pub depth: u32,
     /// Whether it holds anything `const`, at any depth, and so cannot be assigned to.
     pub has_const_member: bool,
+    /// Whether it holds anything `mutable`, at any depth.
+    pub has_mutable_member: bool,
     /// Covers the fields, the layout and all that is nested.
     pub fingerprint: Fingerprint,
 }
@@ -145,6 +147,7 @@ pub struct Field {
     pub alignment: u64,
     /// With `[[no_unique_address]]`, only the [`Record::data_size`] of its class is its own.
     pub is_overlapping: bool,
+    pub is_mutable: bool,
     /// A bit-field's offset is that of its first byte. In C its type is the one that it is promoted to.
     pub bits: Option<BitRange>,
 }

@@ -3,7 +3,7 @@
 
 use super::category::Category;
 use super::{Declaration, Init, Name, Named, Place, Qualifier, Wanted};
-use crate::check::{Checker, Infix};
+use crate::check::{Checker, Infix, Storage};
 use crate::scope::cpp::Entity;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Comparison, ExprId, ExprKind, StmtId};
@@ -136,8 +136,14 @@ impl Checker<'_> {
     }
 
     /// `union { … };` in a block.
-    pub fn bind_anonymous(&mut self, ty: Type, at: TokenIndex, statements: &mut Vec<StmtId>) {
-        let pending = self.hidden_local(None, ty, at);
+    pub fn bind_anonymous(
+        &mut self,
+        ty: Type,
+        storage: Option<Storage>,
+        at: TokenIndex,
+        statements: &mut Vec<StmtId>,
+    ) {
+        let pending = self.hidden_local(None, ty, at).with_storage(storage);
         let whole = self.end_local(pending, &Init::Default, statements).expr;
         let Some(class) = ty.as_class().and_then(|path| self.class(path, at)) else { return };
         let mut members: Vec<_> = class.members.iter().collect();

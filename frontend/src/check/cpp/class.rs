@@ -263,6 +263,9 @@ impl Checker<'_> {
         let mut open = self.cpp.class.take().expect("a class is open");
         let count = open.record.member_count;
         self.add_field(&mut open.record, &stored, width);
+        if is_mutable {
+            open.record.make_mutable();
+        }
         let is_padding = open.record.member_count == count;
         self.cpp.class = Some(open);
         if is_padding {

@@ -22,6 +22,12 @@ pub(crate) struct PendingLocal {
     start: Checkpoint,
 }
 
+impl PendingLocal {
+    pub fn with_storage(self, storage: Option<Storage>) -> Self {
+        Self { is_static: storage == Some(Storage::Static), ..self }
+    }
+}
+
 impl Checker<'_> {
     /// Declares a variable, whose scope begins before its initializer.
     pub fn begin_local(&mut self, declaration: &Declaration) -> PendingLocal {
@@ -31,10 +37,9 @@ impl Checker<'_> {
             self.error(at, "a variable in a function cannot be `mutable`, `explicit` or a friend");
         }
         let mut pending = PendingLocal {
-            is_static: storage == Some(Storage::Static),
             is_constexpr: declaration.traits.contains(Traits::CONSTEXPR),
             alignment: attributes.alignment,
-            ..self.hidden_local(name, declaration.object_type(), at)
+            ..self.hidden_local(name, declaration.object_type(), at).with_storage(storage)
         };
         if let Some(name) =
             name.filter(|_| self.is_indexing() && pending.ty.is_dependent() && !pending.ty.is_deduced())

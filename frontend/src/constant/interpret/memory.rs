@@ -198,6 +198,12 @@ impl Machine<'_> {
             let Some(value) = value else {
                 return fault(format!("{} is not a constant", this.allocation(pointer)?.describe()));
             };
+            if !this.subject.is_start_up && super::mutable::lies_within(unit, ty, window.clone()) {
+                return fault(format!(
+                    "it reads a `mutable` member of {}",
+                    this.allocation(pointer)?.describe()
+                ));
+            }
             // Its user may have known it only as an array of some length.
             pointer.widened(unit.size_of(ty).max(pointer.offset)).range(window.end - window.start)?;
             let mut bytes = Bytes::default();

@@ -10,6 +10,7 @@ mod call;
 mod expression;
 mod initializer;
 mod memory;
+mod mutable;
 mod outcome;
 mod place;
 mod pointer;

@@ -239,7 +239,7 @@ impl Parser<'_> {
             if specifiers.attributes.alignment.is_some() {
                 self.check.error(at, "the alignment of an anonymous union must stand after `union`");
             }
-            self.check.bind_anonymous(specifiers.ty, at, &mut self.pending_stmts);
+            self.check.bind_anonymous(specifiers.ty, specifiers.storage, at, &mut self.pending_stmts);
         } else if self.check.cpp.class.is_some() {
             let member = Declared { attributes: specifiers.attributes, ..Declared::of(specifiers.ty, at) };
             self.check.add_data_member(&Declaration::of(member, Traits::empty()), None, None);
