@@ -49,7 +49,21 @@ impl Checker<'_> {
 
     /// `__underlying_type`. The tree holds a small enum in the `int` that it is promoted to, even if this has no sign.
     pub fn underlying_type(&mut self, ty: Type, at: TokenIndex) -> Type {
-        self.bit_field_type(ty.bare(), at).underlying()
+        let integer = self.bit_field_type(ty, at).underlying().unqualified();
+        let is_packed_to_char = integer == Type::CHAR && !self.enum_is(ty, ClassTraits::FIXED_ENUM, at);
+        if is_packed_to_char || self.enum_is(ty, ClassTraits::TWIN_ENUM, at) {
+            integer.twin()
+        } else {
+            integer
+        }
+    }
+
+    /// The integer that an enum is first promoted to (C++17 7.6/3, 4).
+    pub(super) fn promoted_enum(&mut self, ty: Type, at: TokenIndex) -> Type {
+        match ty.underlying().as_scalar() {
+            Some(scalar) if !self.enum_is(ty, ClassTraits::FIXED_ENUM, at) => Type::scalar(scalar.promoted()),
+            _ => self.underlying_type(ty, at),
+        }
     }
 
     /// `enum name` as a type.
@@ -107,6 +121,7 @@ impl Checker<'_> {
         let mut traits = ClassTraits::ENUM;
         traits.set(ClassTraits::SCOPED_ENUM, is_scoped);
         traits.set(ClassTraits::FIXED_ENUM, fixed.is_some());
+        traits.set(ClassTraits::TWIN_ENUM, written.is_some_and(Type::is_twin));
         let outer = self.cpp.frame.clone();
         let path =
             if self.cpp.inquiry.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };

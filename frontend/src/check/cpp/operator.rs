@@ -342,7 +342,8 @@ impl Checker<'_> {
         } else if self.atomic_value(id).is_some() {
             self.loaded(id)
         } else if ty.as_enum().is_some() && !self.is_scoped_enum(ty, at) {
-            self.retype(id, ty.underlying())
+            let (stored, promoted) = (self.retype(id, ty.underlying()), self.promoted_enum(ty, at));
+            self.cast(promoted, stored, at)
         } else if let Some(natural) = self.natural_type(id) {
             let converted = self.copy_initialize(natural, id);
             let converted = self.seen_as(converted, natural);

@@ -267,12 +267,17 @@ impl Checker<'_> {
                 if is_promotion { Rank::Promotion } else { Rank::Conversion }
             }
             (TypeKind::Enum(..), _) if self.is_scoped_enum(from, at) => return None,
-            (&TypeKind::Enum(_, source), &TypeKind::Scalar(target)) => match target {
-                _ if to.is_twin() => Rank::Conversion,
-                _ if target == source => Rank::ToUnderlying,
-                _ if target == source.promoted() => Rank::Promotion,
-                _ => Rank::Conversion,
-            },
+            (&TypeKind::Enum(_, source), TypeKind::Scalar(_)) => {
+                let first = self.promoted_enum(from, at);
+                let is_fixed = self.enum_is(from, ClassTraits::FIXED_ENUM, at);
+                // A fixed type that is narrower than `int`, or is a character type, is promoted in its turn.
+                let is_second = source.bytes() < 8 && to.bare() == Type::scalar(source.promoted());
+                match to.bare() == first {
+                    true if is_fixed => Rank::ToUnderlying,
+                    false if !is_second => Rank::Conversion,
+                    _ => Rank::Promotion,
+                }
+            }
             (TypeKind::Scalar(_) | TypeKind::Enum(..), TypeKind::Vector(..)) => Rank::Widening,
             (TypeKind::MemberPointer { .. }, &TypeKind::MemberPointer { member, .. }) => {
                 let distance = self.member_pointer_distance(from, to, at)?;

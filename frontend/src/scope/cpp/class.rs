@@ -93,6 +93,8 @@ bitflags! {
         const HAS_OPAQUE_ENUM = 1 << 13;
         const SCOPED_ENUM = 1 << 8;
         const FIXED_ENUM = 1 << 9;
+        /// Its fixed type is a [`Type::twin`], which the enum's own type does not record.
+        const TWIN_ENUM = 1 << 15;
         /// An enum that is declared without its enumerators.
         const OPAQUE_ENUM = 1 << 10;
     }
