@@ -237,4 +237,8 @@ impl Environment for Surroundings<'_> {
     fn item(&self, position: u32) -> Arc<Item> {
         pieces(self.db, self.unit).item(position).clone()
     }
+
+    fn edition(&self) -> u64 {
+        pieces(self.db, self.unit).edition
+    }
 }

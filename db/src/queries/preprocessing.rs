@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashSet;
 use spvc_frontend::fingerprint::Fingerprint;
@@ -53,6 +54,8 @@ pub(crate) struct Preprocessed {
     first_items: Vec<u32>,
     /// Each file that was looked for, in each of its spellings.
     pub probed: Vec<Spelled>,
+    /// No other has it, and it is not zero.
+    pub edition: u64,
 }
 
 #[salsa::tracked(no_eq)]
@@ -65,7 +68,9 @@ pub(crate) fn pieces(db: &dyn Db, unit: Unit) -> Preprocessed {
         Some(std::mem::replace(count, *count + passage.piece.items.len() as u32))
     };
     let first_items = passages.iter().scan(0, first_item).collect();
-    Preprocessed { main, passages, first_items, probed: host.probed.into_inner().0 }
+    static EDITIONS: AtomicU64 = AtomicU64::new(1);
+    let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
+    Preprocessed { edition, main, passages, first_items, probed: host.probed.into_inner().0 }
 }
 
 fn input<'a>(db: &'a dyn Db, unit: Unit, main: &'a OpenFile) -> Input<'a> {

@@ -209,4 +209,8 @@ impl Environment for View<'_> {
     fn item(&self, position: u32) -> Arc<Item> {
         self.program().expect("only C++ asks for an item").items()[position as usize].1.clone()
     }
+
+    fn edition(&self) -> u64 {
+        0
+    }
 }

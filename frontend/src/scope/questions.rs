@@ -31,6 +31,9 @@ pub trait Environment {
 
     /// An item with its current body, by its position in the unit.
     fn item(&self, position: u32) -> Arc<Item>;
+
+    /// A number that changes whenever an item's body may have.
+    fn edition(&self) -> u64;
 }
 
 /// What an ordinary identifier names at file scope.

@@ -1,6 +1,7 @@
 //! The start of a program (C++17 6.6.3). No code runs before a kernel, so the initializers that are not constant
 //! are run here, in order, and each variable begins with the value that it has after the last of them.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -46,11 +47,16 @@ impl<'a> Inquiry<'a> {
 
     fn start_up(&self, environment: &dyn Environment) -> Arc<StartUp> {
         let kept = || self.program.start_up.lock().unwrap_or_else(PoisonError::into_inner);
+        let edition = environment.edition();
         let is_current = |known: &Arc<StartUp>| {
-            known
-                .bodies
-                .iter()
-                .all(|&(position, fingerprint)| environment.item(position).fingerprint == fingerprint)
+            let is_unchanged =
+                |&(position, fingerprint): &(u32, _)| environment.item(position).fingerprint == fingerprint;
+            let holds =
+                known.edition.load(Ordering::Relaxed) == edition || known.bodies.iter().all(is_unchanged);
+            if holds {
+                known.edition.store(edition, Ordering::Relaxed);
+            }
+            holds
         };
         let known = kept().clone();
         known.filter(is_current).unwrap_or_else(|| {
@@ -60,7 +66,7 @@ impl<'a> Inquiry<'a> {
                 inquiry.items.iter().map(|(_, (position, item))| (*position, item.fingerprint)).collect();
             bodies.sort_by_key(|&(position, _)| position);
             bodies.dedup();
-            kept().insert(Arc::new(StartUp { bodies, variables })).clone()
+            kept().insert(Arc::new(StartUp { bodies, edition: edition.into(), variables })).clone()
         })
     }
 

@@ -1,6 +1,7 @@
 //! The declarations of one unit, and the instances that have been made from them so far.
 
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -37,6 +38,8 @@ pub struct Program {
 pub(crate) struct StartUp {
     /// It holds while these items, by their positions, have these fingerprints.
     pub bodies: Vec<(u32, Fingerprint)>,
+    /// The latest edition of the unit in which they had, which spares each variable from comparing them all.
+    pub edition: AtomicU64,
     pub variables: FxHashMap<Path, Reply>,
 }
 
