@@ -9,6 +9,7 @@ mod examples;
 mod isolate;
 mod kernels;
 mod layouts;
+mod lifetimes;
 mod linking;
 mod seeds;
 mod source;
@@ -27,6 +28,7 @@ fn main() -> Result<ExitCode> {
     tests.extend(kernels::tests());
     tests.extend(vectors::tests()?);
     tests.extend(layouts::tests()?);
+    tests.extend(lifetimes::tests()?);
     tests.extend(assembly::tests());
     tests.extend(linking::tests());
     tests.extend(examples::tests());

@@ -108,7 +108,7 @@ impl Checker<'_> {
             Derivation::Function { ref parameters, variadic } => {
                 let result = self.result_type(base, at);
                 let parameters = parameters.iter().map(|parameter| parameter.ty.bare()).collect();
-                Type::function(Signature { result, parameters, variadic })
+                Type::function(Signature { result, parameters, variadic, is_noexcept: false })
             }
         }
     }

@@ -120,7 +120,12 @@ impl Checker<'_> {
             let (result, parameters) = (self.tree[id].result, &*self.tree[id].parameters);
             Some((
                 expr.at,
-                Type::function(Signature { result, parameters: parameters.into(), variadic: false }),
+                Type::function(Signature {
+                    result,
+                    parameters: parameters.into(),
+                    variadic: false,
+                    is_noexcept: false,
+                }),
             ))
         });
         let variables = locals.map(|local| (local.at, local.ty));

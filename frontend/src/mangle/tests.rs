@@ -38,7 +38,12 @@ impl Path {
     }
 
     fn function(self, name: &str, result: Type, parameters: &[Type]) -> Path {
-        let ty = Type::function(Signature { result, parameters: parameters.into(), variadic: false });
+        let ty = Type::function(Signature {
+            result,
+            parameters: parameters.into(),
+            variadic: false,
+            is_noexcept: false,
+        });
         self.child(Segment::Function(FunctionName {
             name: Symbol::intern(name),
             ty,
@@ -171,8 +176,12 @@ fn types() {
         ROOT.function("ps", VOID, &parameters),
         "_Z2psPiRS_S0_PKiPU3AS4iDv4_fS6_PU3AS1S6_RA3_S4_PA3_U3AS1KiPN1n1AESH_",
     );
-    let signature =
-        Signature { result: VOID, parameters: [float4, pointer(float4, Global)].into(), variadic: false };
+    let signature = Signature {
+        result: VOID,
+        parameters: [float4, pointer(float4, Global)].into(),
+        variadic: false,
+        is_noexcept: false,
+    };
     assert_eq!(
         overloadable_name(Symbol::intern("f"), Type::function(signature)).as_str(),
         "_Z1fDv4_fPU3AS1S_"

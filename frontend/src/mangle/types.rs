@@ -51,7 +51,7 @@ impl Mangler {
             TypeKind::Reference(referent, ReferenceKind::Lvalue) => self.derived(component, "R", referent),
             TypeKind::Reference(referent, ReferenceKind::Rvalue) => self.derived(component, "O", referent),
             TypeKind::Function(ref signature) => self.once(component, |this| {
-                this.push("F");
+                this.push(if signature.is_noexcept { "DoF" } else { "F" });
                 this.ty(signature.result);
                 this.parameters(signature);
                 this.push("E");

@@ -29,7 +29,10 @@ impl Type {
             TypeKind::Function(ref signature) => {
                 let mut parameters: Vec<String> = signature.parameters.iter().map(Type::to_string).collect();
                 parameters.extend(signature.variadic.then(|| "...".into()));
-                return signature.result.declare(format!("{declarator}({})", parameters.join(", ")));
+                let noexcept = if signature.is_noexcept { " noexcept" } else { "" };
+                return signature
+                    .result
+                    .declare(format!("{declarator}({}){noexcept}", parameters.join(", ")));
             }
             TypeKind::MemberPointer { class, member, .. } => {
                 let pointer = format!("{class}::*{}{declarator}", self.qualifier_words());

@@ -60,6 +60,8 @@ pub struct Signature {
     /// Adjusted and unqualified.
     pub parameters: Box<[Type]>,
     pub variadic: bool,
+    /// Only in a type that C++ names. A function's own condition is worked out later, and is not in its signature.
+    pub is_noexcept: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

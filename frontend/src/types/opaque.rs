@@ -55,7 +55,12 @@ impl Type {
 
     pub fn block(result: Type, parameters: impl IntoIterator<Item = Type>) -> Type {
         let parameters = parameters.into_iter().map(Type::unqualified).collect();
-        Type::opaque(Opaque::Block(Type::function(Signature { result, parameters, variadic: false })))
+        Type::opaque(Opaque::Block(Type::function(Signature {
+            result,
+            parameters,
+            variadic: false,
+            is_noexcept: false,
+        })))
     }
 }
 

@@ -285,7 +285,12 @@ impl Checker<'_> {
         }
         self.cpp.hard_errors.truncate(errors);
         let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
-        let ty = Type::function(Signature { result: result.stored(), parameters: types, variadic: false });
+        let ty = Type::function(Signature {
+            result: result.stored(),
+            parameters: types,
+            variadic: false,
+            is_noexcept: false,
+        });
         let Role::Function { kernel, inlining, .. } = outline.role else {
             unreachable!("it is a function's")
         };

@@ -99,6 +99,9 @@ impl Checker<'_> {
         match (self.best_of(&candidates).map(|best| best.function.clone()), builtin) {
             (Ok(Some(function)), _) => {
                 self.noting(|this| this.note_call(name, Some(&function)));
+                if let Some(object) = object.filter(|_| function.receiver.is_some()) {
+                    self.note_odr_use(object);
+                }
                 let naming = membership.map(|membership| membership.naming);
                 self.check_function_access(&function, naming, object, at);
                 let object = object.zip(naming).map(|(object, naming)| self.base_part(object, naming, true));
@@ -129,9 +132,8 @@ impl Checker<'_> {
 
     /// `*this`, if it is of a class that has the members of `class`.
     pub(super) fn implicit_object(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
-        let this = self.cpp.this?;
+        let this = self.this_pointer(at)?;
         self.distance_to_base(self.tree[this].ty.pointee()?, class.ty(), at)?;
-        let this = self.repeated(this, at);
         Some(self.referent(this, false))
     }
 
@@ -295,7 +297,7 @@ impl Checker<'_> {
         if result.holds_error() || needs_layout && self.require_layout(result, at, "the result").is_none() {
             return self.error_node(at);
         }
-        self.cpp.throwing_calls += u32::from(!function.is(Traits::NOEXCEPT | Traits::DEFAULTED));
+        self.cpp.calls.push(function.clone());
         let start = self.checkpoint();
         let name = self.note_use(Subject::Function(function.clone()), at);
         let list = self.tree.add_exprs(passed);

@@ -29,7 +29,11 @@ impl Checker<'_> {
         if to.is_dependent() || self.is_dependent(operand) {
             return self.error_node(at);
         }
-        let to = if to.as_reference().is_some() { to.unqualified() } else { to.bare() };
+        let to = match to.as_reference() {
+            Some(_) => to.unqualified(),
+            None if to.as_class().is_some() => to.bare().qualified(to.qualifiers() & Qualifiers::CONST),
+            None => to.bare(),
+        };
         let outcome = match cast {
             Cast::Static => self.static_cast(to, operand, false, at),
             Cast::Any => {
@@ -224,12 +228,12 @@ impl Checker<'_> {
         }
         let arguments: Vec<ExprId> =
             [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
-        let throwing_calls = self.cpp.throwing_calls;
         let storage = self.call_named(None, allocator, &arguments, false);
-        let may_be_null = self.cpp.throwing_calls == throwing_calls;
         let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else {
             return self.error_node(at);
         };
+        let chosen = self.cpp.calls.last().cloned();
+        let may_be_null = chosen.and_then(|allocator| self.is_noexcept(&allocator, at)) == Some(true);
         let ty = ty.or_in_space(space);
         let spaces @ [wanted, _] = [ty.space().unwrap_or(space), space];
         if spaces.contains(&AddressSpace::Constant)

@@ -174,7 +174,9 @@ impl Checker<'_> {
         match kind {
             _ if from.is_error() => id,
             ExprKind::Constant(_) => self.node(kind, ty, at),
-            _ if from == ty && !self.cpp.latent.contains_key(&id) => id,
+            _ if from == ty && !self.cpp.latent.contains_key(&id) && !self.cpp.const_values.contains(&id) => {
+                id
+            }
             _ if from == ty => self.node(kind, ty, at),
             _ => self.node(ExprKind::Convert(id), ty, at),
         }

@@ -60,6 +60,8 @@ pub(crate) struct Suffix {
     pub qualifiers: TypeQualifiers,
     pub reference: Option<ReferenceKind>,
     pub traits: Traits,
+    /// Whether it has a condition of `noexcept` that is left until it is needed.
+    pub has_condition: bool,
     pub result: Option<Type>,
 }
 
@@ -153,7 +155,7 @@ impl Checker<'_> {
         match scope {
             None => match &self.names.in_current_block(name)?.meaning {
                 Meaning::Cpp(Named::Entity(entity)) => Some(entity.clone()),
-                _ => Some(Entity::Uncaptured(Type::ERROR)),
+                _ => Some(Entity::uncaptured(Type::ERROR)),
             },
             Some(namespace) if namespace.is_namespace() => {
                 self.declared_in(namespace, name, Some(self.cpp.item))

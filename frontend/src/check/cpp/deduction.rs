@@ -188,7 +188,9 @@ impl Deduction {
                 .as_member_pointer()
                 .is_some_and(|actual| self.unify(class, actual.0, fit) && self.unify(member, actual.1, fit)),
             (TypeKind::Function(a), TypeKind::Function(b)) => {
-                self.unify(a.result, b.result, Fit::Exact) && self.unify_types(&a.parameters, &b.parameters)
+                a.is_noexcept == b.is_noexcept
+                    && self.unify(a.result, b.result, Fit::Exact)
+                    && self.unify_types(&a.parameters, &b.parameters)
             }
             (&TypeKind::Pattern(Pattern::Instance(template, arguments)), _) => instance_parts(actual)
                 .is_some_and(|(other, actual)| {

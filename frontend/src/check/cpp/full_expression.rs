@@ -50,6 +50,7 @@ impl Checker<'_> {
     /// Ends a full-expression that began at `start`.
     pub fn full_expression(&mut self, start: Checkpoint, value: ExprId) -> ExprId {
         self.forbid_unexpanded_packs();
+        self.settle_constants(start, value);
         self.with_cleanups(start, value, &[]).value
     }
 
@@ -61,6 +62,7 @@ impl Checker<'_> {
         ty: Type,
     ) -> VariableInitializer {
         self.forbid_unexpanded_packs();
+        self.settle_constants(start, value);
         let has_temporaries = self.cpp.temporaries.len() > start.temporaries;
         let extended = if has_temporaries { self.extended_temporaries(value, ty) } else { Vec::new() };
         self.with_cleanups(start, value, &extended)
@@ -69,6 +71,11 @@ impl Checker<'_> {
     /// Whether a variable with this initializer has to keep a temporary alive.
     pub(super) fn binds_temporary(&mut self, value: ExprId, ty: Type) -> bool {
         !self.extended_temporaries(value, ty).is_empty()
+    }
+
+    /// Checks the destruction of the temporaries since `start`, for an operand that never runs.
+    pub(super) fn end_unevaluated(&mut self, start: Checkpoint, value: ExprId) {
+        self.with_cleanups(start, value, &[]);
     }
 
     pub fn forbid_unexpanded_packs(&mut self) {

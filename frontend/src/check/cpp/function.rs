@@ -134,7 +134,6 @@ impl Checker<'_> {
             .set(Traits::C_NAME, is_kernel || (self.cpp.has_c_linkage && !owner.is_type() && head.is_none()));
         traits.set(Traits::DELETED, ending == Ending::Delete);
         traits.set(Traits::DEFAULTED, ending == Ending::Default && self.cpp.class.is_some());
-        traits |= if name == sym::DESTRUCTOR { Traits::NOEXCEPT } else { Traits::empty() };
         let template = head.as_ref().map(|head| head.shape());
         Function {
             path: owner.child(Segment::Function(FunctionName { name, ty, receiver, template })),
@@ -151,6 +150,7 @@ impl Checker<'_> {
                 .unwrap_or_default(),
             head,
             defaults: self.defaults_of(suffix, &frame),
+            noexcept_condition: self.condition_of(suffix, &frame),
             declaration: Postponed { frame, start: self.spot(declaration.start) },
             at,
             implementation: None,
@@ -166,12 +166,16 @@ impl Checker<'_> {
                 let is_reference = parameter.ty.as_reference().is_some();
                 let ty =
                     if is_reference { parameter.ty } else { parameter.ty.or_in_space(AddressSpace::Private) };
-                Some((parameter.name?, Entity::Uncaptured(ty)))
+                Some((parameter.name?, Entity::uncaptured(ty)))
             };
             let parameters = suffix.parameters[..=index].iter().filter_map(named).collect();
             Some(Postponed { frame: frame.with(Layer::Locals(parameters)), start })
         };
         suffix.defaults.iter().enumerate().map(postponed).collect()
+    }
+
+    pub(super) fn condition_of(&self, suffix: &Suffix, frame: &Frame) -> Option<Postponed> {
+        suffix.has_condition.then(|| Postponed { frame: frame.clone(), start: self.spot(suffix.start) })
     }
 
     pub(super) fn implementation_of(

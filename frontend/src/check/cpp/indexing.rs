@@ -10,7 +10,7 @@ use crate::check::Checker;
 use crate::index::notebook::{Notebook, Unread, add_new};
 use crate::index::{Description, NameKind, Offer, Referent, Usage};
 use crate::scope::cpp::{
-    Class, Entity, Function, Head, Implementation, Layer, Product, Sort, Spot, Traits, Visibility,
+    Class, Entity, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,
 };
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Path, Pattern, Segment, Type};
@@ -24,7 +24,7 @@ fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)> {
             (NameKind::Function, functions.latest().map(|function| function.ty))
         }
         Entity::Builtin(_) => (NameKind::Function, None),
-        Entity::Template(_, Product::Variable) | Entity::Uncaptured(_) => (NameKind::Variable, None),
+        Entity::Template(_, Product::Variable) | Entity::Uncaptured { .. } => (NameKind::Variable, None),
         Entity::Template(..) | Entity::Dependent(Sort::Type | Sort::Template, _) => (NameKind::Type, None),
         Entity::Dependent(..) | Entity::Pack(..) | Entity::Address(..) => (NameKind::Constant, None),
         Entity::Namespace(_) => (NameKind::Namespace, None),
@@ -498,7 +498,7 @@ impl<'a> Checker<'a> {
         {
             notebook.schedule(fresh.spot(), Unread::Body(function.clone(), Arc::new(implementation)));
         }
-        if fresh.defaults.iter().any(Option::is_some) {
+        if fresh.defaults.iter().any(Option::is_some) || fresh.noexcept_condition.is_some() {
             notebook.schedule(fresh.spot(), Unread::Defaults(Arc::new(fresh.clone())));
         }
         let (mut spot, mut name) = (fresh.spot(), fresh.name());
@@ -525,13 +525,18 @@ impl<'a> Checker<'a> {
     pub fn read_unread(&mut self, unread: &Unread) {
         match unread {
             Unread::Defaults(function) => {
+                let bound = |postponed: &Postponed| match &function.head {
+                    Some(head) => {
+                        Postponed { frame: head.bind(&postponed.frame, &head.patterns()), ..*postponed }
+                    }
+                    None => postponed.clone(),
+                };
                 for (default, &ty) in function.defaults.iter().zip(&function.signature().parameters) {
-                    let Some(mut default) = default.clone() else { continue };
-                    function
-                        .head
-                        .iter()
-                        .for_each(|head| default.frame = head.bind(&default.frame, &head.patterns()));
-                    self.default_argument(&default, ty, TokenIndex(0));
+                    let Some(default) = default else { continue };
+                    self.default_argument(&bound(default), ty, TokenIndex(0));
+                }
+                if let Some(condition) = &function.noexcept_condition {
+                    self.noexcept_condition(&bound(condition), function.receiver, TokenIndex(0));
                 }
             }
             Unread::Initializers(class) => {

@@ -234,7 +234,7 @@ impl<'a> Inquiry<'a> {
             return self.body(subject, Evaluation::Constant);
         }
         let owner = match question {
-            Question::Specialize(function, _) => function.path,
+            Question::Specialize(function, _) | Question::Noexcept(function) => function.path,
             Question::Implementation(subject) => subject.path(),
             &(Question::Class(path) | Question::Apply(path, _) | Question::Implicit(path)) => path,
             _ => unreachable!("the tables have the other answers"),
@@ -255,6 +255,7 @@ impl<'a> Inquiry<'a> {
             Question::Implicit(path) => {
                 Some(Answer::Entity(Entity::Functions(checker.implicit_members(path))))
             }
+            Question::Noexcept(ref function) => checker.work_out_noexcept(function),
             Question::Implementation(ref subject) => {
                 checker.find_implementation(subject).map(Answer::Implementation)
             }
@@ -358,7 +359,7 @@ impl Checker<'_> {
         let instance = match *question {
             Question::Class(path) => Some(path),
             Question::Apply(path, arguments) => Some(path.child(Segment::Instance(arguments))),
-            Question::Specialize(ref function, _) => Some(function.path),
+            Question::Specialize(ref function, _) | Question::Noexcept(ref function) => Some(function.path),
             Question::Body(ref subject) | Question::StartUp(ref subject) => Some(subject.path()),
             _ => None,
         };

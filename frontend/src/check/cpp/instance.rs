@@ -121,11 +121,11 @@ impl Checker<'_> {
         let at = self.stand_at(template.spot());
         let arguments = self.completed_arguments(head, &source.frame, deduced.to_vec(), at)?;
         let frame = head.bind(&source.frame, &arguments);
-        let (ty, written, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
+        let (ty, noexcept_condition, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
             let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
             let declaration = this.declaration_again(source.start.token, kind)?;
             let suffix = declaration.function.as_ref()?;
-            Some((declaration.plain.ty, suffix.traits, this.defaults_of(suffix, &frame)))
+            Some((declaration.plain.ty, this.condition_of(suffix, &frame), this.defaults_of(suffix, &frame)))
         })?;
         let signature = ty.as_function()?;
         if signature.parameters.iter().any(|ty| ty.is_dependent())
@@ -134,14 +134,13 @@ impl Checker<'_> {
             return None;
         }
         let path = template.path.child(Segment::Instance(arguments));
-        // The condition of `noexcept` may depend on the arguments.
-        let traits = (template.traits - Traits::NOEXCEPT) | (written & Traits::NOEXCEPT) | Traits::INLINE;
         Some(Arc::new(Function {
             path,
             ty,
-            traits,
+            traits: template.traits | Traits::INLINE,
             head: None,
             defaults,
+            noexcept_condition,
             linkage_name: LinkageName::default(),
             ..template.clone()
         }))

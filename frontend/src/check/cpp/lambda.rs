@@ -1,40 +1,27 @@
-//! Lambdas (C++17 8.1.5). A lambda is a local class, whose `operator()` is a definition of its own. So what it
-//! captures is decided from the names among its tokens, before its body is checked.
+//! Lambdas (C++17 8.1.5). A lambda is a local class, whose `operator()` is a definition of its own.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Declaration, Ending, Init, Named, Place, Templated, Wanted};
+use super::capture::{Capturable, Captured, Origin, Verdict, is_within_pattern, trial_class};
+use super::{Declaration, Ending, Named, Place, Templated, Wanted};
 use crate::check::{Attributes, Checker, Declared, Draft};
 use crate::scope::cpp::{Entity, Frame, Function, Layer, Sort, Subject, Traits, Visibility};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
-use crate::tree::{ExprId, ExprKind};
-use crate::types::{Path, Pattern, ReferenceKind, Segment, TemplateArgument, Type};
+use crate::tree::ExprId;
+use crate::types::{Path, Segment, Signature, TemplateArgument, Type};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum CaptureMode {
-    Copy,
-    Reference,
-}
-
-/// A variable, a pack, `this`, or with `*this` the object.
-pub(crate) struct Capture {
-    pub name: Symbol,
-    pub at: TokenIndex,
-    pub mode: CaptureMode,
-    pub init: Option<Init>,
-}
-
-/// What a lambda holds of one name: the type and the value of each field.
-pub(crate) struct Captured {
-    name: Symbol,
-    fields: Vec<(Type, ExprId)>,
-    is_pack: bool,
+/// A lambda from its parameters on.
+pub(crate) struct Lambda {
+    /// That of its `operator()`.
+    pub declaration: Declaration,
+    pub templated: Templated,
+    pub body: TokenIndex,
 }
 
 /// The names among some tokens that an unqualified lookup might be made for, each once.
-fn free_names(tokens: &[Token]) -> Vec<Symbol> {
+pub(super) fn free_names(tokens: &[Token]) -> Vec<Symbol> {
     let mut seen = FxHashSet::default();
     let is_free = |pair: &&[Token; 2]| {
         pair[1].kind() == TokenKind::Identifier
@@ -49,13 +36,36 @@ fn free_names(tokens: &[Token]) -> Vec<Symbol> {
 }
 
 impl Checker<'_> {
-    /// The frame of a lambda or a local class with these tokens.
-    pub fn local_frame(&mut self, tokens: &[Token], captured: &[Captured], at: TokenIndex) -> Frame {
-        let type_of = |captured: &Captured| {
-            (captured.name, Entity::Uncaptured(captured.fields.first().map_or(Type::ERROR, |field| field.0)))
-        };
-        let mut names: Vec<_> = captured.iter().filter(|captured| !captured.is_pack).map(type_of).collect();
-        let is_within_pattern = !tokens.iter().any(|token| token.symbol() == sym::ELLIPSIS);
+    /// The frame of a local class with these tokens.
+    pub fn local_frame(&mut self, tokens: &[Token], at: TokenIndex) -> Frame {
+        let names = self.enclosing_names(tokens, false, at);
+        self.cpp.frame.with(Layer::Locals(names.into()))
+    }
+
+    /// The same for a lambda. `copies_as_const` is whether it would capture a variable as a `const` copy.
+    pub fn lambda_frame(
+        &mut self,
+        tokens: &[Token],
+        written: &[Captured],
+        copies_as_const: bool,
+        at: TokenIndex,
+    ) -> Frame {
+        let own = written.iter().filter(|captured| captured.origin == Origin::Initializer);
+        let mut names: Vec<_> =
+            own.map(|captured| (captured.name, Entity::uncaptured(captured.fields[0].0))).collect();
+        names.extend(self.cpp.this.map(|this| (sym::THIS, Entity::uncaptured(self.tree[this].ty.bare()))));
+        names.extend(self.enclosing_names(tokens, copies_as_const, at));
+        self.cpp.frame.with(Layer::Locals(names.into()))
+    }
+
+    /// What some tokens may see of the blocks around them.
+    fn enclosing_names(
+        &mut self,
+        tokens: &[Token],
+        copies_as_const: bool,
+        at: TokenIndex,
+    ) -> Vec<(Symbol, Entity)> {
+        let (is_within_pattern, mut names) = (is_within_pattern(tokens), Vec::new());
         for name in free_names(tokens).into_iter().chain([sym::USING_DIRECTIVE]) {
             let named = match self.in_blocks(name, Wanted::Anything) {
                 None if is_within_pattern && self.cpp.frame.has_packs => self
@@ -72,7 +82,9 @@ impl Checker<'_> {
                 Some(Named::Place(Place { declared, bits: Some(bits), .. })) => {
                     Entity::Constant(declared, bits)
                 }
-                Some(Named::Place(place)) => Entity::Uncaptured(place.declared),
+                Some(Named::Place(Place { declared, expr, .. })) => {
+                    Entity::Uncaptured { declared, is_const: copies_as_const && !self.is_static_place(expr) }
+                }
                 Some(Named::Places(places)) => Entity::Pack(
                     Sort::Value,
                     places.iter().map(|place| TemplateArgument::Type(place.declared)).collect(),
@@ -80,197 +92,143 @@ impl Checker<'_> {
             };
             names.push((name, entity));
         }
-        self.cpp.frame.with(Layer::Locals(names.into()))
+        names
     }
 
-    /// `tokens` begin after the list of captures. `hidden` are the lambda's parameters.
-    pub fn captures(
-        &mut self,
-        mut written: Vec<Capture>,
-        default: Option<CaptureMode>,
-        tokens: &[Token],
-        hidden: &[Symbol],
-        at: TokenIndex,
-    ) -> Vec<Captured> {
-        for name in free_names(tokens).into_iter().filter(|name| !hidden.contains(name)) {
-            let implied = match self.in_blocks(name, Wanted::Anything) {
-                Some(Named::Place(place)) if place.bits.is_some() => None,
-                // It needs no capture in C++, but it belongs to the enclosing function's tree.
-                Some(Named::Place(place)) if self.is_static_place(place.expr) => {
-                    Some((name, CaptureMode::Reference))
-                }
-                // Nor does a constant object.
-                Some(Named::Place(place))
-                    if default.is_none()
-                        && matches!(self.tree[place.expr].kind, ExprKind::Local(local) if self.constant_locals.contains_key(&local) && self.tree[local].ty.is_aggregate()) =>
-                {
-                    Some((name, CaptureMode::Copy))
-                }
-                Some(Named::Place(_) | Named::Places(_)) => default.map(|mode| (name, mode)),
-                None if default.is_some() && self.needs_this(name, at) => {
-                    Some((sym::THIS, CaptureMode::Reference))
-                }
-                _ => None,
-            };
-            if let Some((name, mode)) =
-                implied.filter(|(name, _)| written.iter().all(|capture| capture.name != *name))
-            {
-                written.push(Capture { name, at, mode, init: None });
-            }
-        }
-        let is_within_pattern = !tokens.iter().any(|token| token.symbol() == sym::ELLIPSIS);
-        written.into_iter().filter_map(|capture| self.capture_one(capture, is_within_pattern)).collect()
-    }
-
-    fn is_static_place(&self, place: ExprId) -> bool {
-        let is_static_capture = self.cpp.static_captures.contains(&place);
-        is_static_capture || matches!(self.tree[place].kind, ExprKind::Static(_))
-    }
-
-    fn needs_this(&mut self, name: Symbol, at: TokenIndex) -> bool {
-        let Some(class) = self.cpp.this.and_then(|this| self.tree[this].ty.pointee()?.as_class()) else {
-            return false;
-        };
-        let checkpoint = self.checkpoint();
-        let found = self.in_class(class, name, Wanted::Anything, true, at);
-        self.roll_back(checkpoint);
-        let is_of_object = |entity: &Entity| {
-            matches!(entity, Entity::Field(..)) || entity.functions().iter().any(|f| f.receiver.is_some())
-        };
-        name == sym::THIS || found.as_ref().and_then(|found| found.entity()).is_some_and(is_of_object)
-    }
-
-    fn capture_one(
-        &mut self,
-        Capture { name, at, mode, init }: Capture,
-        is_within_pattern: bool,
-    ) -> Option<Captured> {
-        let one = |field| Some(Captured { name, fields: vec![field], is_pack: false });
-        if let Some(init) = init {
-            let auto = Type::pattern(Pattern::Auto);
-            let declared =
-                if mode == CaptureMode::Copy { auto } else { Type::reference(auto, ReferenceKind::Lvalue) };
-            let ty = self.deduced_type(declared, &init, at);
-            return one((ty, self.initialize(ty, &init, at)?));
-        }
-        if name == sym::THIS {
-            let this = self.this(at);
-            let object = self.referent(this, false);
-            return one(self.captured_field(object, mode, at));
-        }
-        let named = self.in_blocks(name, Wanted::Anything);
-        let (places, is_pack) =
-            match named.map(|named| if is_within_pattern { self.without_pack(named, at) } else { named }) {
-                Some(Named::Place(place)) => (vec![place], false),
-                Some(Named::Places(places)) => (places.to_vec(), true),
-                Some(Named::Entity(Entity::Dependent(..))) => return None,
-                _ => {
-                    self.error(
-                    at,
-                    format!(
-                        "`{name}` cannot be captured, since it is not a variable of the enclosing function"
-                    ),
-                );
-                    return None;
-                }
-            };
-        let field = |place: Place| {
-            let variable = self.use_place(place, at);
-            self.captured_field(variable, mode, at)
-        };
-        Some(Captured { name, fields: places.into_iter().map(field).collect(), is_pack })
-    }
-
-    fn captured_field(&mut self, variable: ExprId, mode: CaptureMode, at: TokenIndex) -> (Type, ExprId) {
-        let ty = self.classify(variable).0;
-        if let Some(opaque) = ty.as_opaque().filter(|opaque| !opaque.is_first_class()) {
-            self.error(at, format!("a lambda cannot capture {}", opaque.noun()))
-                .help("pass it as an argument");
-            return (Type::ERROR, self.error_node(at));
-        }
-        match mode {
-            _ if ty.holds_error() => (Type::ERROR, variable),
-            CaptureMode::Reference => {
-                let ty = Type::reference(
-                    ty.or_in_space(crate::types::AddressSpace::Private),
-                    ReferenceKind::Lvalue,
-                );
-                (ty, self.copy_initialize(ty, variable))
-            }
-            CaptureMode::Copy if ty.is_array() => (ty.without_space(), self.copy_of_array(variable)),
-            CaptureMode::Copy => (ty.without_space(), self.direct_initialize(ty.bare(), &[variable], at)),
-        }
+    /// The type of `this` around a lambda that does not capture it.
+    pub(super) fn uncaptured_this(&self) -> Option<Type> {
+        let layers = self.cpp.frame.layers().take_while(|layer| !matches!(layer, Layer::Class(_)));
+        let mut names =
+            layers.flat_map(|layer| if let Layer::Locals(names) = layer { &names[..] } else { &[] });
+        names.find_map(|named| match *named {
+            (sym::THIS, Entity::Uncaptured { declared, .. }) => Some(declared),
+            _ => None,
+        })
     }
 
     /// Defines the class and makes its object. The current frame is the lambda's.
     pub fn closure(
         &mut self,
-        captured: Vec<Captured>,
-        declaration: &Declaration,
-        templated: Option<&Templated>,
-        body: TokenIndex,
+        mut captured: Vec<Captured>,
+        possible: Vec<Capturable>,
+        lambda: &Lambda,
     ) -> ExprId {
-        let (path, at) = (self.next_local_scope().child(Segment::Closure), declaration.plain.at);
-        let ending = Ending::Body { item: self.cpp.item, shift: 0, start: body };
+        let (scope, at) = (self.next_local_scope(), lambda.declaration.plain.at);
+        let (is_exact, mut implied, mut result) = (self.needs_exact_captures(), possible, None);
+        if is_exact && !implied.is_empty() {
+            let all: Vec<Captured> =
+                captured.iter().chain(implied.iter().map(|it| &it.captured)).cloned().collect();
+            let start = self.checkpoint();
+            let call = self.closure_class(trial_class(scope), &all, lambda, None);
+            self.roll_back(start);
+            match self.try_body(&call, at) {
+                Verdict::Uses(fields, deduced) => {
+                    implied = by_first_use(implied, &captured, &fields);
+                    // Or else a call of it, in the trial of a lambda around it, would check it once more.
+                    result = Some(deduced).filter(|ty| self.cpp.trial.is_some() && !ty.is_dependent());
+                }
+                Verdict::Unknown => {}
+                Verdict::TooDeep => return self.error_node(at),
+            }
+        }
+        let reported = self.diagnostics.len();
+        captured.extend(implied.into_iter().map(|capturable| self.capture_now(capturable, at)));
+        if !is_exact {
+            self.diagnostics.truncate(reported);
+        }
+
+        // Its class depends on the parameters of the generic lambda around it, which is on trial.
+        if self.cpp.trial.is_some() && self.cpp.level > 0 {
+            return self.error_node(at);
+        }
+        let path = scope.child(Segment::Closure);
+        let call = self.closure_class(path, &captured, lambda, result);
+        // Its body is checked even if nothing calls it.
+        if call.head.is_none() {
+            self.note_use(Subject::Function(call), at);
+        }
+        let values = captured.iter().flat_map(|captured| &captured.fields).filter_map(|&(_, value)| value);
+        self.object_of(path.ty(), Draft::Parts((0..).zip(values.map(Draft::Value)).collect()), at)
+    }
+
+    /// Gives its `operator()`. `result` is that one's, if it is known already.
+    fn closure_class(
+        &mut self,
+        path: Path,
+        captured: &[Captured],
+        lambda: &Lambda,
+        result: Option<Type>,
+    ) -> Arc<Function> {
+        let (declaration, at) = (&lambda.declaration, lambda.declaration.plain.at);
+        let ending = Ending::Body { item: self.cpp.item, shift: 0, start: lambda.body };
         let (outer_frame, outer_class, blocks) =
             (self.cpp.frame.clone(), self.cpp.class.take(), self.hide_blocks());
-        let call = self.function_in(path, declaration, templated, ending);
-        let call =
-            Arc::new(Function { implementation: self.implementation_of(&call, declaration, ending), ..call });
+        let mut call = self.function_in(path, declaration, Some(&lambda.templated), ending);
+        if let Some(result) = result.filter(|_| call.head.is_none()) {
+            call.ty = Type::function(Signature { result, ..call.signature().clone() });
+        }
+        call.implementation = self.implementation_of(&call, declaration, ending);
+        let call = Arc::new(call);
 
         self.noting(|this| this.note_function(&call, &call, declaration, call.implementation.clone()));
         self.begin_class(path, Visibility::Public, None, at);
         self.set_member(Some(path), sym::CALL_OPERATOR, Entity::Functions([call.clone()].into()), at);
-        let mut values = Vec::new();
-        for Captured { name, fields, is_pack } in captured {
-            let entity = Entity::Captured {
-                first: values.len() as u32,
-                count: is_pack.then_some(fields.len() as u32),
-            };
-            self.add_member(Some(path), name, entity, at);
-            for (ty, value) in fields {
-                let name = Some(Symbol::intern(&format!("capture {}", values.len())));
+        let mut field_count = 0;
+        for Captured { name, fields, origin } in captured {
+            let count = (*origin == Origin::Pack).then_some(fields.len() as u32);
+            let entity = Entity::Captured { first: field_count, count, is_static: *origin == Origin::Static };
+            self.add_member(Some(path), *name, entity, at);
+            for &(ty, _) in fields {
+                let name = Some(Symbol::intern(&format!("capture {field_count}")));
                 self.add_data_member(
                     &Declaration::of(Declared { name, ..Declared::of(ty, at) }, Traits::empty()),
                     None,
                     None,
                 );
-                values.push((values.len() as u64, Draft::Value(value)));
+                field_count += 1;
             }
         }
         let class = self.end_class(Attributes::default(), false);
         (self.cpp.frame, self.cpp.class) = (outer_frame, outer_class);
         self.restore_blocks(blocks);
         self.publish_class(class);
-        // Its body is checked even if nothing calls it.
-        if call.head.is_none() {
-            self.note_use(Subject::Function(call), at);
-        }
-        self.object_of(path.ty(), Draft::Parts(values), at)
+        call
     }
 
     /// Names the fields of the closure, and puts its captured `this` in place of its own.
     pub(super) fn bind_captures(&mut self, closure: Path, at: TokenIndex) {
         let (Some(class), Some(this)) = (self.class(closure, at), self.cpp.this.take()) else { return };
         let object = self.referent(this, false);
+        self.cpp.trial.iter_mut().for_each(|trial| trial.object = Some(object));
+        let frame = self.cpp.frame.clone();
+        let own = frame
+            .layers()
+            .find_map(|layer| if let Layer::Locals(names) = layer { Some(names) } else { None });
+        let originals: FxHashMap<Symbol, &Entity> =
+            own.into_iter().flatten().rev().map(|(name, entity)| (*name, entity)).collect();
         let mut members: Vec<_> = class.members.iter().collect();
         members.sort_by_key(|(name, _)| name.as_str());
         for (&name, member) in members {
-            let Entity::Captured { first, count } = member.entity else { continue };
+            let Entity::Captured { first, count, is_static } = member.entity else { continue };
+            // `decltype` and constant expressions still see the variable itself.
             let place = |field: u32| {
-                let expr = self.data_member(object, field, at);
-                Place { expr, declared: class.subobject_type(field).referent(), bits: None }
+                let (declared, bits) = match originals.get(&name) {
+                    Some(&&Entity::Constant(declared, bits)) => (declared, Some(bits)),
+                    Some(&&Entity::Uncaptured { declared, .. }) => (declared, None),
+                    Some(Entity::Pack(_, types))
+                        if let Some(&TemplateArgument::Type(declared)) =
+                            types.get((field - first) as usize) =>
+                    {
+                        (declared, None)
+                    }
+                    _ => (class.subobject_type(field).referent(), None),
+                };
+                Place { expr: self.data_member(object, field, at), declared, bits }
             };
             let places: Vec<Place> = (first..first + count.unwrap_or(1)).map(place).collect();
-            let is_shared = |place: &&Place| {
-                place.declared.space().is_some_and(|space| {
-                    !matches!(
-                        space,
-                        crate::types::AddressSpace::Private | crate::types::AddressSpace::Generic
-                    )
-                })
-            };
-            self.cpp.static_captures.extend(places.iter().filter(is_shared).map(|place| place.expr));
+            if is_static {
+                self.cpp.static_captures.insert(places[0].expr);
+            }
             match count {
                 Some(_) => self.declare_local(name, Named::Places(places.into()), at),
                 None if name == sym::THIS => self.cpp.this = Some(self.address(places[0].expr)),
@@ -278,4 +236,14 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// Those that have a field among `used`. Their fields are numbered after those of the written captures.
+fn by_first_use(possible: Vec<Capturable>, written: &[Captured], used: &[u32]) -> Vec<Capturable> {
+    let mut holders: Vec<Option<usize>> = written.iter().flat_map(|it| &it.fields).map(|_| None).collect();
+    for (position, capturable) in possible.iter().enumerate() {
+        holders.extend(capturable.captured.fields.iter().map(|_| Some(position)));
+    }
+    let mut possible: Vec<Option<Capturable>> = possible.into_iter().map(Some).collect();
+    used.iter().filter_map(|&field| possible[holders[field as usize]?].take()).collect()
 }

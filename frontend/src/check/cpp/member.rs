@@ -38,12 +38,13 @@ impl Checker<'_> {
             Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
             Entity::Dependent(Sort::Value, _) => self.error_node(at),
-            Entity::Uncaptured(ty) if self.cpp.is_unevaluated => {
-                let pointer =
-                    self.stand_in(Type::pointer(ty.referent().or_in_space(AddressSpace::Private)), at);
+            Entity::Uncaptured { declared, is_const } if self.cpp.is_unevaluated => {
+                let ty = declared.referent().or_in_space(AddressSpace::Private);
+                let ty = if is_const { ty.qualified(Qualifiers::CONST) } else { ty };
+                let pointer = self.stand_in(Type::pointer(ty), at);
                 self.referent(pointer, false)
             }
-            Entity::Uncaptured(_) => {
+            Entity::Uncaptured { .. } => {
                 self.invalid(at, format!("`{id}` is of an enclosing function, and is not captured"))
             }
             Entity::Functions(_) | Entity::Builtin(_) => {
@@ -80,7 +81,7 @@ impl Checker<'_> {
 
     /// `sizeof` and `decltype` can name a field with no object.
     fn object_for_field(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
-        self.implicit_object(class, at).or_else(|| {
+        self.implicit_object(class, at).inspect(|&object| self.note_odr_use(object)).or_else(|| {
             let pointer = Type::pointer(class.ty().in_space(self.dialect.default_pointee_space()));
             let pointer = self.cpp.is_unevaluated.then(|| self.stand_in(pointer, at))?;
             Some(self.referent(pointer, false))
@@ -91,7 +92,9 @@ impl Checker<'_> {
     pub fn declared_type(&mut self, name: &Name) -> Option<Type> {
         Some(match &name.found.as_ref()?.named {
             Named::Place(place) => place.declared,
-            &Named::Entity(Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured(ty)) => ty,
+            &Named::Entity(
+                Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured { declared: ty, .. },
+            ) => ty,
             Named::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
             &Named::Entity(Entity::Field(class, ref route)) => {
                 let step = |this: &mut Self, ty: Type, &field: &u32| {
@@ -138,7 +141,12 @@ impl Checker<'_> {
     pub fn use_place(&mut self, place: Place, at: TokenIndex) -> ExprId {
         let expr = self.repeated(place.expr, at);
         self.cpp.packs.is_open_ended |= place.declared.expanded().is_some();
-        place.bits.map_or(expr, |bits| self.constant_in(expr, bits))
+        let Some(bits) = place.bits else {
+            self.note_odr_use(expr);
+            return expr;
+        };
+        self.note_constant_use(expr);
+        self.constant_in(expr, bits)
     }
 
     /// The value of a variable that is known, which is still that variable if its address is wanted.
@@ -173,6 +181,7 @@ impl Checker<'_> {
 
     /// A constant's variable turns out to be needed after all.
     pub(super) fn need_variable(&mut self, place: ExprId) {
+        self.note_odr_use(place);
         let Expr { kind: ExprKind::Global(name), at, .. } = self.tree[place] else { return };
         if let Some(used) = self.cpp.uses.iter().rfind(|used| used.linkage_name == name) {
             self.note_use(used.subject.clone(), at);
@@ -180,12 +189,21 @@ impl Checker<'_> {
     }
 
     pub fn this(&mut self, at: TokenIndex) -> ExprId {
-        let Some(this) = self.cpp.this else {
+        let Some(this) = self.this_pointer(at) else {
             return self
                 .invalid(at, "there is no `this` here: it is only in a member function that is not static");
         };
-        let this = self.repeated(this, at);
+        self.note_odr_use(this);
         self.plain_value(this)
+    }
+
+    /// An unevaluated operand in a lambda has it even if it is not captured.
+    pub(super) fn this_pointer(&mut self, at: TokenIndex) -> Option<ExprId> {
+        match self.cpp.this {
+            Some(this) => Some(self.repeated(this, at)),
+            None if self.cpp.is_unevaluated => self.uncaptured_this().map(|ty| self.stand_in(ty, at)),
+            None => None,
+        }
     }
 
     /// A base or a data member by its index, as it is stored: a reference is a pointer.

@@ -11,6 +11,7 @@ mod atomic;
 mod binding;
 mod body;
 mod call;
+mod capture;
 mod cast;
 mod category;
 mod class;
@@ -36,6 +37,7 @@ mod local;
 mod lookup;
 mod member;
 mod member_pointer;
+mod noexcept;
 mod once;
 mod operator;
 mod overload;
@@ -53,9 +55,11 @@ mod zero;
 
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use aggregate::{Designator, ListEntry};
 pub(crate) use body::LastName;
+pub(crate) use capture::{Capture, CaptureMode};
 pub(crate) use cast::Cast;
 pub(crate) use class::OpenClass;
 pub(crate) use declaration::{Declaration, Name, Qualifier, Suffix, Templated};
@@ -63,18 +67,19 @@ pub(crate) use deduction::vector_pattern;
 pub(crate) use function::Ending;
 pub(crate) use initialize::Init;
 pub(crate) use inquiry::Inquiry;
-pub(crate) use lambda::{Capture, CaptureMode};
+pub(crate) use lambda::Lambda;
 pub(crate) use lookup::{Found, Named, Place, Wanted};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use start_up::Evaluation;
 pub(crate) use type_trait::TypeTrait;
 
 use self::body::OpenFunction;
+use self::capture::Trial;
 use self::category::Latent;
 use super::names::Blocks;
 use super::{Checker, Context, Meaning};
 use crate::diagnostic::{Diagnostic, Note};
-use crate::scope::cpp::{Answer, Frame, ItemKey, Question, Spot, Step, Subject, Use};
+use crate::scope::cpp::{Answer, Frame, Function, ItemKey, Question, Spot, Step, Subject, Use};
 use crate::scope::{Header, Linkage, Tag};
 use crate::syntax::{Item, TokenIndex};
 use crate::tree::ExprId;
@@ -126,13 +131,15 @@ pub(crate) struct State<'a> {
     /// The depth of the block that holds the variables of the innermost condition or `for`.
     pub condition_block: Option<usize>,
     /// The captures that are of variables with static storage, which every lambda within may use too.
-    static_captures: Vec<ExprId>,
+    static_captures: FxHashSet<ExprId>,
+    /// If this is the body of a lambda that is checked only to find its captures.
+    trial: Option<Trial>,
     /// Whether this is the operand of `sizeof`, `decltype` or `noexcept`.
     pub is_unevaluated: bool,
     /// Whether a conversion is only being tried, in which narrowing does not count.
     is_trial: bool,
-    /// How many calls so far are of functions that are not `noexcept`.
-    pub throwing_calls: u32,
+    /// The functions that have been called, for `noexcept`. One that is trivial or has been folded counts too.
+    calls: Vec<Arc<Function>>,
 }
 
 /// What changes when tokens from elsewhere are read in the midst of others.
@@ -168,6 +175,8 @@ pub(crate) struct Checkpoint {
     uses: usize,
     temporaries: usize,
     statements: usize,
+    calls: usize,
+    constants: usize,
 }
 
 impl<'a> Deref for Extension<'a> {
@@ -248,10 +257,11 @@ impl<'a> Checker<'a> {
             last_name: None,
             last_auto: None,
             condition_block: None,
-            static_captures: Vec::new(),
+            static_captures: FxHashSet::default(),
+            trial: None,
             is_unevaluated: false,
             is_trial: false,
-            throwing_calls: 0,
+            calls: Vec::new(),
         };
         Self {
             cpp: Extension(Some(Box::new(state))),
@@ -328,25 +338,33 @@ impl<'a> Checker<'a> {
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
-        let State { uses, temporaries, .. } = &*self.cpp;
+        let State { uses, temporaries, calls, trial, .. } = &*self.cpp;
         Checkpoint {
             diagnostics: self.diagnostics.len(),
             uses: uses.len(),
             temporaries: temporaries.len(),
             statements: self.tree.stmts.len(),
+            calls: calls.len(),
+            constants: trial.as_ref().map_or(0, |trial| trial.constants.len()),
         }
     }
 
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
         self.diagnostics.truncate(checkpoint.diagnostics);
         self.cpp.uses.truncate(checkpoint.uses);
-        self.cpp.temporaries.truncate(checkpoint.temporaries);
+        self.forget_effects(checkpoint);
     }
 
     /// What has been checked since will never run.
     pub fn discard_since(&mut self, checkpoint: Checkpoint) {
         self.cpp.uses[checkpoint.uses..].iter_mut().for_each(|used| used.is_needed = false);
+        self.forget_effects(checkpoint);
+    }
+
+    fn forget_effects(&mut self, checkpoint: Checkpoint) {
         self.cpp.temporaries.truncate(checkpoint.temporaries);
+        self.cpp.calls.truncate(checkpoint.calls);
+        self.cpp.trial.iter_mut().for_each(|trial| trial.constants.truncate(checkpoint.constants));
     }
 
     /// Whether something can be done without an error. Nothing of the attempt stays.

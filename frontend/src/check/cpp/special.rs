@@ -181,8 +181,10 @@ impl Checker<'_> {
         Some(chosen)
     }
 
-    /// Whether it is defaulted, and comes to no more than copying bits or doing nothing.
+    /// Whether it is defaulted, and comes to no more than copying bits or doing nothing. Its call is then left out.
     pub(super) fn is_trivial(&mut self, function: &Arc<Function>, at: TokenIndex) -> bool {
+        // Even so, `noexcept` has to know of it.
+        self.cpp.calls.extend(function.noexcept_condition.is_some().then(|| function.clone()));
         function.is(Traits::DEFAULTED)
             && !function.is(Traits::DELETED)
             && self.body(Subject::Function(function.clone()), at).is_some_and(|body| {
@@ -362,8 +364,12 @@ fn implicit_member(
     } else {
         Type::VOID
     };
-    let ty =
-        Type::function(Signature { result, parameters: parameter.into_iter().collect(), variadic: false });
+    let ty = Type::function(Signature {
+        result,
+        parameters: parameter.into_iter().collect(),
+        variadic: false,
+        is_noexcept: false,
+    });
     let receiver = Some(Receiver { ty: object, reference: None });
     let mut traits = Traits::DEFAULTED | Traits::INLINE;
     traits.set(Traits::DELETED, is_deleted);
@@ -378,6 +384,7 @@ fn implicit_member(
         declaration: Postponed { frame: class.frame.clone(), start: class.at },
         at: class.at.token,
         defaults: Box::default(),
+        noexcept_condition: None,
         implementation: Some(Implementation::new(class.frame.clone(), class.at, ty, traits)),
         linkage_name: LinkageName::default(),
     })

@@ -138,7 +138,7 @@ impl Parser<'_> {
         let (end, outer_frame) = (self.past_class_body(), self.check.cpp.frame.clone());
         if self.check.is_in_block() {
             self.check.noting(|check| check.note_enclosure(self.position - 1..end, &[]));
-            self.check.cpp.frame = self.check.local_frame(&self.tokens[self.position - 1..end], &[], at);
+            self.check.cpp.frame = self.check.local_frame(&self.tokens[self.position - 1..end], at);
         }
         let (outer_class, this, blocks) =
             (self.check.cpp.class.take(), self.check.cpp.this.take(), self.check.hide_blocks());

@@ -2,7 +2,7 @@
 
 use super::name::Role;
 use crate::check::cpp::{Declaration, Name, Named, Qualifier, Suffix};
-use crate::check::{Attributes, Declared, Derivation, TypeQualifiers};
+use crate::check::{Attributes, Declared, Derivation, Storage, TypeQualifiers};
 use crate::parse::declarator::Naming;
 use crate::parse::specifier::Specifiers;
 use crate::parse::{Abandoned, Parsed, Parser};
@@ -115,6 +115,11 @@ impl Parser<'_> {
             .into_iter()
             .next()
             .and_then(|(step, _)| if let Step::Function(suffix) = step { Some(*suffix) } else { None });
+        if let Some(suffix) =
+            function.as_ref().filter(|_| naming == Naming::Absent || storage == Some(Storage::Typedef))
+        {
+            ty = self.check.named_function_type(ty, suffix, at);
+        }
         let plain = Declared {
             name: name.as_ref().map(|name| name.id),
             at,
@@ -192,7 +197,7 @@ impl Parser<'_> {
             written.bare()
         };
         let parameters = suffix.parameters.iter().map(|parameter| parameter.ty.bare()).collect();
-        Type::function(Signature { result, parameters, variadic: suffix.is_variadic })
+        Type::function(Signature { result, parameters, variadic: suffix.is_variadic, is_noexcept: false })
     }
 
     /// `pointer-operator: (class ::)? * qualifier* | & | &&`, if there is one.
@@ -351,9 +356,16 @@ impl Parser<'_> {
                 sym::AMP_AMP => suffix.reference = Some(ReferenceKind::Rvalue),
                 sym::MUTABLE => suffix.traits |= Traits::MUTABLE,
                 sym::CONSTEXPR => suffix.traits |= Traits::CONSTEXPR,
-                sym::NOEXCEPT | sym::THROW if self.ahead(1).symbol() == sym::L_PAREN => {
-                    suffix.traits.set(Traits::NOEXCEPT, self.looking_ahead(2, Self::noexcept_condition));
+                sym::NOEXCEPT if self.ahead(1).symbol() == sym::L_PAREN => {
+                    self.looking_ahead(1, |parser| parser.declared_condition(&mut suffix));
                     self.seek(self.past_group(self.position + 1) - 1);
+                }
+                sym::THROW if self.ahead(1).symbol() == sym::L_PAREN => {
+                    if self.ahead(2).symbol() != sym::R_PAREN {
+                        return Err(self.excluded("exceptions"));
+                    }
+                    suffix.traits |= Traits::NOEXCEPT;
+                    self.seek(self.position + 2);
                 }
                 sym::NOEXCEPT => suffix.traits |= Traits::NOEXCEPT,
                 _ => break,
@@ -371,17 +383,25 @@ impl Parser<'_> {
         Ok(suffix)
     }
 
-    /// Nothing throws, so this matters only to the operator. Where it may need a class that is still open, or the
-    /// type of another call, it is taken to hold.
-    fn noexcept_condition(&mut self) -> bool {
-        if self.check.cpp.frame.classes().next().is_some() || self.is(sym::NOEXCEPT) || self.is(sym::R_PAREN)
-        {
-            return !self.is(sym::FALSE);
+    /// A member's condition may need its whole class, and an instance's is not part of its type. So those are left
+    /// until they are needed (18.4/13).
+    fn declared_condition(&mut self, suffix: &mut Suffix) {
+        let frame = &self.check.cpp.frame;
+        let (is_member, is_templated) = (frame.classes().next().is_some(), frame.is_templated);
+        suffix.has_condition = is_member || is_templated;
+        if !is_member && (!is_templated || self.check.cpp.level > 0) {
+            let holds = matches!(self.noexcept_condition(), Ok(Some(true)));
+            suffix.traits.set(Traits::NOEXCEPT, holds && !is_templated);
         }
-        let holds = self.constant_expression(|parser, condition| {
-            parser.check.constant_condition(condition, "this condition")
-        });
-        !matches!(holds, Ok(Some(false)))
+    }
+
+    /// `( constant-expression )`
+    pub(super) fn noexcept_condition(&mut self) -> Parsed<Option<bool>> {
+        self.parenthesized(|parser| {
+            parser.constant_expression(|parser, condition| {
+                parser.check.constant_condition(condition, "this condition")
+            })
+        })
     }
 
     /// `( (void | parameter ...? (, parameter ...?)* (,? ...)?)? )`. The names go in the current block.

@@ -65,13 +65,13 @@ pub(crate) fn definition<'a>(
     evaluation: Evaluation,
 ) -> Body {
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
-    let frame = match implementation.head.as_ref().zip(path.arguments()) {
-        Some((head, arguments)) => head.bind(&implementation.frame, &arguments),
-        None if let Some(head) = &implementation.head => head.bind(&implementation.frame, &head.patterns()),
-        None => implementation.frame.clone(),
-    };
-    let mut checker =
-        Checker::for_cpp(inquiry, item, Surroundings::new(implementation.item, frame), path, Some(&outline));
+    let mut checker = Checker::for_cpp(
+        inquiry,
+        item,
+        Surroundings::new(implementation.item, job.frame()),
+        path,
+        Some(&outline),
+    );
     if evaluation == Evaluation::Final {
         checker.record_steps();
     }
@@ -145,7 +145,7 @@ impl Parser<'_> {
     }
 
     /// `(: initializer (, initializer)*)? { block-item* }`, for the parameters that the declarator names.
-    fn cpp_function(&mut self, function: &Function, implementation: &Implementation) -> Content {
+    pub(super) fn cpp_function(&mut self, function: &Function, implementation: &Implementation) -> Content {
         let at = implementation.at;
         let Some((parameters, body)) = implementation.parameters.zip(implementation.body) else {
             self.pending_stmts = self.check.defaulted_body(function, at);

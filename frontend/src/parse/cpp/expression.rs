@@ -8,7 +8,7 @@ use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::Entity;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Path, Type};
+use crate::types::Path;
 
 impl Parser<'_> {
     /// `selection: unary ((.* | ->*) unary)*`
@@ -76,13 +76,10 @@ impl Parser<'_> {
             | sym::__ALIGNOF__
             | sym::VEC_STEP => self.cpp_type_operator(),
             sym::NOEXCEPT => {
-                let (at, calls) = (self.advance(), self.check.cpp.throwing_calls);
-                let operand = self.parenthesized(|parser| parser.unevaluated(Self::expression))?;
-                let is_noexcept = std::mem::replace(&mut self.check.cpp.throwing_calls, calls) == calls;
-                Ok(if self.check.is_dependent(operand) {
-                    operand
-                } else {
-                    self.check.constant(Type::BOOL, is_noexcept.into(), at)
+                let (at, start) = (self.advance(), self.check.checkpoint());
+                self.unevaluated(|parser| {
+                    let operand = parser.parenthesized(Self::expression)?;
+                    Ok(parser.check.noexcept_operator(start, operand, at))
                 })
             }
             sym::NEW | sym::DELETE => self.new_expression(false),

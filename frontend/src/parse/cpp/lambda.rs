@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::specifier::invented_name;
-use crate::check::cpp::{Capture, CaptureMode, Declaration, Init, Suffix, Templated};
+use crate::check::cpp::{Capture, CaptureMode, Declaration, Init, Lambda, Suffix, Templated};
 use crate::check::{Attributes, Declared};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Head, Sort, TemplateParameter, Traits};
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Pattern, Qualifiers, Type};
 
@@ -28,18 +28,15 @@ impl Parser<'_> {
             self.past_group(body),
             self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position },
         );
-        let ends_name =
-            |pair: &&[crate::syntax::Token; 2]| matches!(pair[1].symbol(), sym::COMMA | sym::R_PAREN);
-        let hidden: Vec<Symbol> = self.tokens[parameters.clone()]
-            .array_windows()
-            .filter(ends_name)
-            .map(|pair| pair[0].symbol())
-            .collect();
         let tokens = &self.tokens[self.position - 1..end];
         self.check.noting(|check| check.note_enclosure(self.position - 1..end, &written));
-        let captured = self.check.captures(written, default, tokens, &hidden, at);
+        let written = self.check.written_captures(written, tokens);
+        let possible = self.check.possible_captures(&written, default, tokens, at);
 
-        let frame = self.check.local_frame(tokens, &captured, at);
+        let is_mutable =
+            self.tokens[parameters.end.min(body)..body].iter().any(|token| token.symbol() == sym::MUTABLE);
+        let frame =
+            self.check.lambda_frame(tokens, &written, default == Some(CaptureMode::Copy) && !is_mutable, at);
         let head = self.invented_head(parameters);
         let inner =
             if head.parameters.is_empty() { frame.clone() } else { head.bind(&frame, &head.patterns()) };
@@ -61,7 +58,11 @@ impl Parser<'_> {
                 is_instantiation: false,
                 is_replay: false,
             };
-            Ok(self.check.closure(captured, &declaration, Some(&templated), TokenIndex(body as u32)))
+            Ok(self.check.closure(
+                written,
+                possible,
+                &Lambda { declaration, templated, body: TokenIndex(body as u32) },
+            ))
         });
         self.check.cpp.frame = outer;
         self.seek(end);

@@ -8,10 +8,10 @@ use crate::check::cpp::Declaration;
 use crate::check::{Attributes, Checker};
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{Class, DataMember, Frame, Postponed, Spot};
-use crate::syntax::TokenIndex;
+use crate::scope::cpp::{Class, DataMember, Frame, Function, Implementation, Postponed, Spot};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, TemplateArgument, Type};
+use crate::types::{Arguments, Path, Receiver, TemplateArgument, Type};
 
 impl<'a> Checker<'a> {
     /// Reads a rule from a token of the current item. A syntax error has been reported.
@@ -75,6 +75,34 @@ impl<'a> Checker<'a> {
             let init = parser.init()?;
             Ok(parser.check.initialize(member.ty, &init, start).expect("there is an initializer"))
         })
+    }
+
+    /// The value of a function's condition, which can name its parameters and `this`.
+    pub fn noexcept_condition(
+        &mut self,
+        parameters: &Postponed,
+        receiver: Option<Receiver>,
+        at: TokenIndex,
+    ) -> Option<bool> {
+        self.parse_elsewhere(parameters.start, parameters.frame.clone(), at, |parser| {
+            parser.check.open_block();
+            if parser.is(sym::L_PAREN) {
+                parser.cpp_parameter_list()?;
+            }
+            parser.check.cpp.this = receiver.map(|receiver| parser.check.unevaluated_this(receiver.ty, at));
+            parser.skip_to(&[sym::NOEXCEPT]);
+            parser.advance();
+            parser.noexcept_condition()
+        })?
+    }
+
+    /// Checks the body of a lambda of the current item. Gives whether no syntax error made it skip tokens.
+    pub fn lambda_body(&mut self, call: &Function, implementation: &Implementation) -> bool {
+        let read = |parser: &mut Parser| {
+            parser.cpp_function(call, implementation);
+            Ok(parser.last_error.is_none())
+        };
+        self.parse_from(implementation.at, read) == Some(true)
     }
 
     pub fn default_template_argument(

@@ -32,19 +32,30 @@ pub(crate) enum Entity {
     Dependent(Sort, Type),
     Pack(Sort, Arguments),
     /// A variable of an enclosing function that is not captured, so that only its type can be used.
-    Uncaptured(Type),
+    Uncaptured {
+        declared: Type,
+        /// Whether it would be `const` if it were captured.
+        is_const: bool,
+    },
     /// The fields of a closure that hold a variable or, if there is a count, a pack.
     Captured {
         first: u32,
         count: Option<u32>,
+        is_static: bool,
     },
 }
 
 impl Entity {
+    pub fn uncaptured(declared: Type) -> Self {
+        Entity::Uncaptured { declared, is_const: false }
+    }
+
     /// What a template's parameter stands for.
     pub fn of_argument(sort: Sort, argument: TemplateArgument) -> Self {
         match argument {
             TemplateArgument::Type(ty) if sort == Sort::Type => Entity::Type(ty),
+            // An element of an enclosing function's pack of parameters.
+            TemplateArgument::Type(ty) if sort == Sort::Value && !ty.is_dependent() => Entity::uncaptured(ty),
             TemplateArgument::Type(pattern) => Entity::Dependent(sort, pattern),
             TemplateArgument::Value(ty, bits) => Entity::Constant(ty, bits),
             TemplateArgument::Address(ty, variable) => Entity::Address(ty, variable),
@@ -117,6 +128,8 @@ pub(crate) struct Function {
     pub at: TokenIndex,
     /// For each parameter, its default argument.
     pub defaults: Box<[Option<Postponed>]>,
+    /// The list of parameters before a condition of `noexcept` that is yet to be worked out.
+    pub noexcept_condition: Option<Postponed>,
     /// One that its class gives it, where that class is itself made on demand.
     pub implementation: Option<Implementation>,
     pub linkage_name: LinkageName,

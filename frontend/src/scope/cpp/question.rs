@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    CallOutline, Class, Entity, Function, Implementation, ItemKey, Many, Publication, Reach, Subject,
+    CallOutline, Class, Entity, Frame, Function, Implementation, ItemKey, Many, Publication, Reach, Subject,
     Template,
 };
 use crate::diagnostic::Diagnostic;
@@ -30,6 +30,8 @@ pub(crate) enum Question {
     Specialize(Arc<Function>, Arguments),
     /// The special member functions that a class has without declaring them.
     Implicit(Path),
+    /// Whether a function with a condition, a defaulted one or a destructor is `noexcept`, as a constant.
+    Noexcept(Arc<Function>),
     Implementation(Subject),
     /// The checked definition, for its value or its deduced type.
     Body(Subject),
@@ -90,6 +92,13 @@ impl Job {
     pub fn instance(&self) -> Option<Path> {
         let is_made = self.implementation.frame.is_templated || self.subject.path().arguments().is_some();
         (is_made && !self.subject.is_pattern()).then(|| self.subject.path())
+    }
+
+    /// That of its tokens, with a template's parameters bound to its arguments or else to patterns.
+    pub(crate) fn frame(&self) -> Frame {
+        let Implementation { head, frame, .. } = &*self.implementation;
+        let Some(head) = head else { return frame.clone() };
+        head.bind(frame, &self.subject.path().arguments().unwrap_or_else(|| head.patterns()))
     }
 
     /// Whether it is a template with no arguments, which is checked as far as it can be and gives no code.

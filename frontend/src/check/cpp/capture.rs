@@ -1,0 +1,313 @@
+//! What a lambda captures (C++17 8.1.5.2).
+//!
+//! It captures implicitly only what its body odr-uses, but the body is a definition of its own, which needs the
+//! finished class. So the body is first checked on trial, in a class that has every variable that its tokens name.
+//! Nothing of the trial is kept but which of those fields it used.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::lambda::free_names;
+use super::{Checkpoint, Init, Named, Place, Surroundings, Wanted};
+use crate::check::Checker;
+use crate::scope::cpp::{Entity, Function, Job, Subject};
+use crate::stack::with_deep_room;
+use crate::syntax::{Symbol, Token, TokenIndex, sym};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{AddressSpace, Path, Pattern, ReferenceKind, Segment, Type};
+
+/// Of lambdas with implicit captures within each other. Each is tried once for itself and once for each around it.
+const MOST_TRIALS: u32 = 256;
+
+/// Marks the ordinal of a class that is only for a trial.
+const ON_TRIAL: u32 = 1 << 31;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CaptureMode {
+    Copy,
+    Reference,
+}
+
+/// As it is written: a variable, a pack, `this`, or with `*this` the object.
+pub(crate) struct Capture {
+    pub name: Symbol,
+    pub at: TokenIndex,
+    pub mode: CaptureMode,
+    pub init: Option<Init>,
+}
+
+/// What a lambda holds of one name.
+#[derive(Clone)]
+pub(crate) struct Captured {
+    pub(super) name: Symbol,
+    /// The type of each field, and its value once that is known to be needed.
+    pub(super) fields: Vec<(Type, Option<ExprId>)>,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Variable,
+    Pack,
+    /// It needs no capture in C++, but it belongs to the enclosing function's tree.
+    Static,
+    Initializer,
+}
+
+/// What a lambda may capture, with where it is.
+pub(crate) struct Capturable {
+    pub(super) captured: Captured,
+    /// None for `this`.
+    places: Vec<Place>,
+}
+
+/// What the trial of a lambda's body has found.
+#[derive(Default)]
+pub(super) struct Trial {
+    /// The closure, of which the captures are members.
+    pub object: Option<ExprId>,
+    /// The fields that are odr-used, once for each use.
+    used: Vec<u32>,
+    /// The fields of the constants that the open full-expressions name.
+    pub constants: Vec<u32>,
+    depth: u32,
+    is_too_deep: bool,
+}
+
+pub(super) enum Verdict {
+    /// The fields that the body uses, in order, and its result's type.
+    Uses(Vec<u32>, Type),
+    /// The body is wrong, so any field may be used.
+    Unknown,
+    TooDeep,
+}
+
+/// The class to try a body in, given the scope of the real one.
+pub(super) fn trial_class(scope: Path) -> Path {
+    let Segment::Local { tokens, ordinal } = scope.segment() else {
+        unreachable!("a lambda's class is local")
+    };
+    scope.parent().child(Segment::Local { tokens, ordinal: ordinal | ON_TRIAL }).child(Segment::Closure)
+}
+
+/// Whether a pack among these tokens stands for one element, since the lambda is within its expansion.
+pub(super) fn is_within_pattern(tokens: &[Token]) -> bool {
+    !tokens.iter().any(|token| token.symbol() == sym::ELLIPSIS)
+}
+
+impl Checker<'_> {
+    /// `tokens` begin after the list of captures.
+    pub fn written_captures(&mut self, written: Vec<Capture>, tokens: &[Token]) -> Vec<Captured> {
+        let is_within_pattern = is_within_pattern(tokens);
+        let capture = |Capture { name, at, mode, init }| match init {
+            Some(init) => self.init_capture(name, mode, &init, at),
+            None => {
+                let capturable = self.capturable(name, mode, is_within_pattern, at)?;
+                Some(self.capture_now(capturable, at))
+            }
+        };
+        written.into_iter().filter_map(capture).collect()
+    }
+
+    /// All else that the body might capture, by the names among its tokens.
+    pub fn possible_captures(
+        &mut self,
+        written: &[Captured],
+        default: Option<CaptureMode>,
+        tokens: &[Token],
+        at: TokenIndex,
+    ) -> Vec<Capturable> {
+        let written: FxHashSet<Symbol> = written.iter().map(|captured| captured.name).collect();
+        let (is_within_pattern, mut possible) = (is_within_pattern(tokens), Vec::new());
+        for name in free_names(tokens).into_iter().filter(|&name| name != sym::THIS).chain([sym::THIS]) {
+            let mode = match self.in_blocks(name, Wanted::Anything) {
+                _ if written.contains(&name) => None,
+                Some(Named::Place(place)) if self.is_static_place(place.expr) => Some(CaptureMode::Reference),
+                // A constant object needs no capture in C++ either.
+                Some(Named::Place(Place { expr, bits: None, .. }))
+                    if let ExprKind::Local(local) = self.tree[expr].kind
+                        && self.constant_locals.contains_key(&local) =>
+                {
+                    default.or(Some(CaptureMode::Copy))
+                }
+                Some(Named::Place(_) | Named::Places(_)) => default,
+                None if name == sym::THIS && self.cpp.this.is_some() => {
+                    default.and(Some(CaptureMode::Reference))
+                }
+                _ => None,
+            };
+            possible.extend(mode.and_then(|mode| self.capturable(name, mode, is_within_pattern, at)));
+        }
+        possible
+    }
+
+    pub(super) fn is_static_place(&self, place: ExprId) -> bool {
+        let stored = if let ExprKind::Deref(pointer) = self.tree[place].kind { pointer } else { place };
+        self.cpp.static_captures.contains(&place) || matches!(self.tree[stored].kind, ExprKind::Static(_))
+    }
+
+    fn init_capture(
+        &mut self,
+        name: Symbol,
+        mode: CaptureMode,
+        init: &Init,
+        at: TokenIndex,
+    ) -> Option<Captured> {
+        let auto = Type::pattern(Pattern::Auto);
+        let declared =
+            if mode == CaptureMode::Copy { auto } else { Type::reference(auto, ReferenceKind::Lvalue) };
+        let ty = self.deduced_type(declared, init, at);
+        let value = self.initialize(ty, init, at)?;
+        Some(Captured { name, fields: vec![(ty, Some(value))], origin: Origin::Initializer })
+    }
+
+    fn capturable(
+        &mut self,
+        name: Symbol,
+        mode: CaptureMode,
+        is_within_pattern: bool,
+        at: TokenIndex,
+    ) -> Option<Capturable> {
+        let named = self.in_blocks(name, Wanted::Anything);
+        let (places, origin) = match named
+            .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
+        {
+            _ if name == sym::THIS => (Vec::new(), Origin::Variable),
+            Some(Named::Place(place)) if self.is_static_place(place.expr) => (vec![place], Origin::Static),
+            Some(Named::Place(place)) => (vec![place], Origin::Variable),
+            Some(Named::Places(places)) => (places.to_vec(), Origin::Pack),
+            Some(Named::Entity(Entity::Dependent(..))) => return None,
+            _ => {
+                let reason = "it is not a variable of the enclosing function";
+                self.error(at, format!("`{name}` cannot be captured, since {reason}"));
+                return None;
+            }
+        };
+        let mut objects: Vec<Type> = places.iter().map(|place| self.classify(place.expr).0).collect();
+        if name == sym::THIS {
+            objects.push(self.cpp.this.and_then(|this| self.tree[this].ty.pointee()).unwrap_or(Type::ERROR));
+        }
+        let field = |ty: Type| match mode {
+            _ if ty.holds_error() => (Type::ERROR, None),
+            CaptureMode::Copy => (ty.without_space(), None),
+            CaptureMode::Reference => {
+                (Type::reference(ty.or_in_space(AddressSpace::Private), ReferenceKind::Lvalue), None)
+            }
+        };
+        let fields = objects.into_iter().map(field).collect();
+        Some(Capturable { captured: Captured { name, fields, origin }, places })
+    }
+
+    /// Gives the fields their values.
+    pub(super) fn capture_now(
+        &mut self,
+        Capturable { mut captured, places }: Capturable,
+        at: TokenIndex,
+    ) -> Captured {
+        let mut objects: Vec<ExprId> = places.into_iter().map(|place| self.use_place(place, at)).collect();
+        if captured.name == sym::THIS {
+            let this = self.this(at);
+            objects.push(self.referent(this, false));
+        }
+        for ((ty, value), object) in captured.fields.iter_mut().zip(objects) {
+            let object = self.as_place(object);
+            if let Some(opaque) = ty.referent().as_opaque().filter(|opaque| !opaque.is_first_class()) {
+                self.error(at, format!("a lambda cannot capture {}", opaque.noun()))
+                    .help("pass it as an argument");
+                *ty = Type::ERROR;
+            }
+            *value = Some(match *ty {
+                ty if ty.holds_error() => self.error_node(at),
+                ty if ty.as_reference().is_some() => self.copy_initialize(ty, object),
+                ty if ty.is_array() => self.copy_of_array(object),
+                ty => self.direct_initialize(ty.bare(), &[object], at),
+            });
+        }
+        captured
+    }
+
+    /// Whether it matters here what a lambda captures. It does not where no code comes of it: in a template with no
+    /// arguments, for an editor, and in what a trial needs only the type of.
+    pub(super) fn needs_exact_captures(&self) -> bool {
+        let is_on_trial =
+            |path: Path| matches!(path.segment(), Segment::Local { ordinal, .. } if ordinal & ON_TRIAL != 0);
+        self.cpp.trial.is_some()
+            || !(self.cpp.level > 0 || self.is_indexing() || self.cpp.owner.ancestors().any(is_on_trial))
+    }
+
+    /// Checks the body of the `operator()` of a trial's class. That of a generic lambda is checked as a template.
+    pub(super) fn try_body(&mut self, call: &Arc<Function>, at: TokenIndex) -> Verdict {
+        let depth = self.cpp.trial.as_ref().map_or(0, |outer| outer.depth) + 1;
+        let verdict = match depth > MOST_TRIALS {
+            true => Verdict::TooDeep,
+            false => with_deep_room(depth, || self.run_trial(call, depth)),
+        };
+        if let Verdict::TooDeep = verdict {
+            self.cpp.trial.iter_mut().for_each(|outer| outer.is_too_deep = true);
+            self.error(
+                at,
+                format!("lambdas that capture are nested more than {MOST_TRIALS} levels deep here"),
+            );
+        }
+        verdict
+    }
+
+    fn run_trial(&mut self, call: &Arc<Function>, depth: u32) -> Verdict {
+        let implementation = Arc::new(call.implementation.clone().expect("a lambda has a body"));
+        let job = Job { subject: Subject::Function(call.clone()), implementation };
+        let (outline, surroundings) = (job.outline(), Surroundings::new(self.cpp.item, job.frame()));
+        let mut checker =
+            Checker::for_cpp(self.cpp.inquiry, self.item, surroundings, call.path, Some(&outline));
+        checker.cpp.level = self.cpp.level.max(call.head.is_some().into());
+        checker.cpp.trial = Some(Trial { depth, ..Trial::default() });
+        // The captures rest on the answers that the trial gets.
+        checker.cpp.steps = self.cpp.steps.take();
+        let is_all_read = checker.lambda_body(call, &job.implementation);
+        self.cpp.steps = checker.cpp.steps.take();
+        let trial = checker.cpp.trial.take().expect("it is on trial");
+        if trial.is_too_deep {
+            Verdict::TooDeep
+        } else if !is_all_read || (checker.cpp.level == 0 && checker.has_errors_since(0)) {
+            Verdict::Unknown
+        } else {
+            Verdict::Uses(trial.used, checker.cpp.function.result)
+        }
+    }
+
+    /// The field of the closure on trial that a place or `this` is, unless that is in an unevaluated operand.
+    fn field_on_trial(&self, mut id: ExprId) -> Option<u32> {
+        let closure = self.cpp.trial.as_ref().filter(|_| !self.cpp.is_unevaluated)?.object?;
+        loop {
+            id = match self.tree[id].kind {
+                ExprKind::Member(whole, field) => return (whole == closure).then_some(field),
+                ExprKind::Deref(inner) | ExprKind::Convert(inner) | ExprKind::AddressOf(inner) => inner,
+                _ => return None,
+            };
+        }
+    }
+
+    /// Takes note that a variable, or the object of `this`, has to exist here (6.2/3).
+    #[inline]
+    pub(super) fn note_odr_use(&mut self, id: ExprId) {
+        if let Some((field, trial)) = self.field_on_trial(id).zip(self.cpp.trial.as_mut()) {
+            trial.used.push(field);
+        }
+    }
+
+    /// Takes note of a variable whose value is known, and which may therefore not be needed.
+    pub(super) fn note_constant_use(&mut self, id: ExprId) {
+        if let Some((field, trial)) = self.field_on_trial(id).zip(self.cpp.trial.as_mut()) {
+            trial.constants.push(field);
+        }
+    }
+
+    /// A generic lambda captures the constants of a full-expression that depends on its parameters (8.1.5.2/7).
+    pub(super) fn settle_constants(&mut self, start: Checkpoint, value: ExprId) {
+        let is_dependent = self.is_dependent(value);
+        if let Some(trial) = &mut self.cpp.trial {
+            let constants = trial.constants.split_off(start.constants.min(trial.constants.len()));
+            trial.used.extend(constants.into_iter().filter(|_| is_dependent));
+        }
+    }
+}
