@@ -61,6 +61,20 @@ fn json_describes_arguments_structs_and_requirements() {
 }
 
 #[test]
+fn a_kernel_has_the_attributes_of_all_its_declarations() {
+    let source = "kernel __attribute__((reqd_work_group_size(8, 4, 1))) void k(void);
+        kernel __attribute__((work_group_size_hint(2, 2, 2))) void k(void);
+        kernel void k(void) {}";
+    for name in ["k.cl", "k.clcpp"] {
+        let project = Project::new(&[(name, source)]);
+        project.run(&format!("{name} --reflect json")).succeeds();
+        let kernel = &description(&project, "k.spv.json")["kernels"][0];
+        assert_eq!(kernel["reqd_work_group_size"], json!([8, 4, 1]), "{name}");
+        assert_eq!(kernel["work_group_size_hint"], json!([2, 2, 2]), "{name}");
+    }
+}
+
+#[test]
 fn hosts_compile_what_is_generated() {
     let c = r#"
         #include <stdio.h>

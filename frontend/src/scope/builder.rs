@@ -203,9 +203,7 @@ impl ScopeBuilder {
         if let Some(attributes) = new.kernel {
             symbol.kernel = Some(attributes.or(symbol.kernel.unwrap_or_default()));
         }
-        if new.inlining != Inlining::Unspecified {
-            symbol.inlining = new.inlining;
-        }
+        symbol.inlining = new.inlining.or(symbol.inlining);
         if earlier.is_none() {
             let entity = match current {
                 None if !new.overloadable => Entity::Function(function),

@@ -108,6 +108,12 @@ pub enum Inlining {
     Never,
 }
 
+impl Inlining {
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self == Self::Unspecified { other } else { self }
+    }
+}
+
 /// A function or variable, as all of the unit's declarations leave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GlobalSymbol {

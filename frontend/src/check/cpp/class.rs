@@ -327,7 +327,10 @@ fn declares_pod(class: &Class) -> bool {
             && member.initializer.is_none()
             && !matches!(member.ty.innermost().kind(), TypeKind::Reference(..) | TypeKind::Atomic(_))
     };
-    class.bases.is_empty() && !special_members.any(is_user_provided) && class.data.iter().all(is_plain)
+    class.path.segment() != Segment::Closure
+        && class.bases.is_empty()
+        && !special_members.any(is_user_provided)
+        && class.data.iter().all(is_plain)
 }
 
 fn is_user_provided(function: &Arc<Function>) -> bool {

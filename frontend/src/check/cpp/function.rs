@@ -83,6 +83,8 @@ impl Checker<'_> {
             implementation.traits |= function.traits & (Traits::INTERNAL | Traits::KERNEL);
             implementation.traits |=
                 if is_specialization { Traits::empty() } else { function.traits & Traits::INLINE };
+            implementation.kernel = implementation.kernel.or(function.kernel);
+            implementation.inlining = implementation.inlining.or(function.inlining);
             let is_replay = templated.is_some_and(|templated| templated.is_replay);
             self.define(Subject::Function(function), implementation, is_replay, at);
         }
@@ -96,7 +98,7 @@ impl Checker<'_> {
         templated: Option<&Templated>,
         ending: Ending,
     ) -> Function {
-        let Declared { at, ty, storage, is_inline, is_kernel, .. } = declaration.plain;
+        let Declared { at, ty, storage, is_inline, is_kernel, attributes, .. } = declaration.plain;
         let (written, empty) = (declaration.name.as_ref(), Suffix::default());
         let (name, suffix) = (
             written.map_or(sym::CALL_OPERATOR, |name| name.id),
@@ -130,6 +132,7 @@ impl Checker<'_> {
             (is_static && !owner.is_type() && storage.is_some()) || owner.is_internal(),
         );
         traits.set(Traits::KERNEL, is_kernel);
+        traits.set(Traits::NOTHROW, attributes.nothrow);
         traits
             .set(Traits::C_NAME, is_kernel || (self.cpp.has_c_linkage && !owner.is_type() && head.is_none()));
         traits.set(Traits::DELETED, ending == Ending::Delete);
@@ -153,6 +156,8 @@ impl Checker<'_> {
             noexcept_condition: self.condition_of(suffix, &frame),
             declaration: Postponed { frame, start: self.spot(declaration.start) },
             at,
+            kernel: attributes.kernel,
+            inlining: attributes.inlining,
             implementation: None,
             linkage_name: LinkageName::default(),
         }
@@ -184,11 +189,10 @@ impl Checker<'_> {
         declaration: &Declaration,
         ending: Ending,
     ) -> Option<Implementation> {
-        let attributes = declaration.plain.attributes;
         let bare = Implementation {
             head: function.head.clone(),
-            kernel: attributes.kernel,
-            inlining: attributes.inlining,
+            kernel: function.kernel,
+            inlining: function.inlining,
             ..Implementation::new(
                 function.declaration.frame.clone(),
                 function.spot(),
@@ -304,6 +308,8 @@ impl Checker<'_> {
                     defaults,
                     head,
                     traits,
+                    kernel: fresh.kernel.or(earlier.kernel),
+                    inlining: fresh.inlining.or(earlier.inlining),
                     linkage_name: LinkageName::default(),
                     ..earlier.clone()
                 });

@@ -32,8 +32,9 @@ impl Checker<'_> {
     /// `None` if that is dependent or wrong.
     pub(super) fn is_noexcept(&mut self, function: &Arc<Function>, at: TokenIndex) -> Option<bool> {
         let follows_subobjects = function.is(Traits::DEFAULTED) || function.name() == sym::DESTRUCTOR;
-        if function.is(Traits::NOEXCEPT) || (function.noexcept_condition.is_none() && !follows_subobjects) {
-            return Some(function.is(Traits::NOEXCEPT));
+        let is_promised = function.is(Traits::NOEXCEPT | Traits::NOTHROW);
+        if is_promised || (function.noexcept_condition.is_none() && !follows_subobjects) {
+            return Some(is_promised);
         }
         if function.path.is_pattern() {
             return None;

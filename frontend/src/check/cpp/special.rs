@@ -9,6 +9,7 @@ use crate::scope::cpp::{
     Answer, Class, Function, Implementation, LinkageName, Overloads, Postponed, Question, Subject, Traits,
     Visibility,
 };
+use crate::scope::{Inlining, KernelAttributes};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{
@@ -385,6 +386,8 @@ fn implicit_member(
         at: class.at.token,
         defaults: Box::default(),
         noexcept_condition: None,
+        kernel: KernelAttributes::default(),
+        inlining: Inlining::Unspecified,
         implementation: Some(Implementation::new(class.frame.clone(), class.at, ty, traits)),
         linkage_name: LinkageName::default(),
     })

@@ -49,6 +49,9 @@ pub(crate) enum Reach {
 /// Each entry has the position of the item that made it, and they are in order.
 type Timeline = Vec<(u32, Path)>;
 
+/// The numbers of the namespaces that a nominator leads to.
+type InView = Arc<RangeSet<usize>>;
+
 fn until(timeline: Option<&Timeline>, limit: u32) -> &[(u32, Path)] {
     timeline.map_or(&[], |all| &all[..all.partition_point(|&(since, _)| since <= limit)])
 }
@@ -64,7 +67,7 @@ pub(super) struct Directives {
     all: Timeline,
     late: Timeline,
     /// By a nominator and how many directives elsewhere bear on it, and then by how many it has itself.
-    in_view: FxHashMap<(Nominator, usize), BTreeMap<usize, Arc<RangeSet<usize>>>>,
+    in_view: FxHashMap<(Nominator, usize), BTreeMap<usize, InView>>,
     /// The positions of all the declarations of a name outside the global namespace.
     redeclarations: FxHashMap<Symbol, Vec<u32>>,
     /// The first declarations of a name in the namespaces within a namespace, and in its inline ones.

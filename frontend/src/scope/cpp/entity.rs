@@ -106,6 +106,8 @@ bitflags! {
         const DEFAULTED = 1 << 10;
         const NOEXCEPT = 1 << 11;
         const LAMBDA = 1 << 12;
+        /// The attribute, which unlike `noexcept` need not stand in every declaration.
+        const NOTHROW = 1 << 13;
     }
 }
 
@@ -130,6 +132,9 @@ pub(crate) struct Function {
     pub defaults: Box<[Option<Postponed>]>,
     /// The list of parameters before a condition of `noexcept` that is yet to be worked out.
     pub noexcept_condition: Option<Postponed>,
+    /// The attributes of all its declarations so far.
+    pub kernel: KernelAttributes,
+    pub inlining: Inlining,
     /// One that its class gives it, where that class is itself made on demand.
     pub implementation: Option<Implementation>,
     pub linkage_name: LinkageName,
