@@ -42,6 +42,11 @@ inline int in_lambdas() {
 
 inline auto closure = [] { static int counter; return ++counter; };
 
+struct Numbered {
+  int by_default(int count = [] { static int counter; return ++counter; }(), int = 0) { return count; }
+  int number = [] { static int counter; return ++counter; }();
+};
+
 template <class T> struct Registry {
   static int count;
   static inline int size = 3;
@@ -57,6 +62,7 @@ inline const int fixed = 4;
 // These are each unit's own, though their names are spelled alike.
 namespace { struct Hidden { int value; }; }
 template <class T> int tally(T) { static int counter; return ++counter; }
+inline int own_default(int count = [] { static int counter; return ++counter; }()) { return count; }
 static int own() { static int counter; return ++counter; }
 static inline int own_lambda() { return [] { static int counter; return ++counter; }(); }
 static int own_argument() { return tally([] {}); }
@@ -68,7 +74,8 @@ template <class T> static T own_total = 0;
   out[5] = closure(); out[6] = Registry<int>().made; out[7] = ++Registry<int>::count; out[8] = ++Registry<int>::size; \
   out[9] = ++shared; out[10] = ++total<int>; \
   out[11] = tally(Hidden()); out[12] = own(); out[13] = own_lambda(); out[14] = own_argument(); \
-  out[15] = own_template<int>(); out[16] = ++own_total<int>;
+  out[15] = own_template<int>(); out[16] = ++own_total<int>; \
+  out[18] = own_default(); Numbered numbered; out[19] = numbered.number; out[20] = numbered.by_default();
 
 void count_elsewhere(global int *out);
 bool is_fixed(const global int *address);

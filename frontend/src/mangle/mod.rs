@@ -1,7 +1,7 @@
 //! Names for the linker, by the Itanium C++ ABI (5.1) with SPIR's address spaces.
 //!
 //! They are clang's, except where a path does not hold what clang would write, or where clang gives two things one
-//! name. Such names are only unique: those of closures, of local classes after a function's first, and those with
+//! name. Such names are only unique: those of unnamed local classes, and those with
 //! dependent expressions, pipes, pointers to members, or a template's argument that is itself `private`.
 
 mod names;

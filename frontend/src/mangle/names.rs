@@ -1,7 +1,5 @@
 //! The names of namespaces, classes, functions and variables, within all that encloses them.
 
-use std::fmt::Write;
-
 use super::{Component, Mangler, Purpose, operators};
 use crate::syntax::sym;
 use crate::types::{FunctionName, Path, Receiver, RecordKind, RecordName, ReferenceKind, Segment, Signature};
@@ -37,14 +35,13 @@ impl Mangler {
     /// `<name>`
     pub(super) fn name(&mut self, path: Path) {
         // The type that a body declares, which is the path or holds it.
-        let local = path.ancestors().find_map(|inner| Some((inner, local_ordinal(inner)?)));
+        let local = (path.ancestors().filter(|&inner| initialized_variable(inner).is_none()))
+            .find_map(|inner| Some((inner, local_ordinal(inner)?)));
         if let Some((inner, _)) = local {
-            self.push("Z");
-            self.nested(|this| this.encoding(inner.parent().parent()));
-            self.push("E");
+            self.enclosing_definition(inner.parent().parent());
         }
         let owner = path.owner();
-        if is_outermost(owner) || is_std(owner) {
+        if (is_outermost(owner) || is_std(owner)) && initialized_variable(path).is_none() {
             self.components(path);
         } else {
             self.push("N");
@@ -54,10 +51,21 @@ impl Mangler {
             self.components(path);
             self.push("E");
         }
-        match local.filter(|(inner, _)| inner.segment() != Segment::Closure) {
-            None | Some((_, 0)) => {}
-            Some((_, ordinal @ 1..=10)) => _ = write!(self.text, "_{}", ordinal - 1),
-            Some((_, ordinal)) => _ = write!(self.text, "__{}_", ordinal - 1),
+        if let Some((_, ordinal)) = local.filter(|(inner, _)| !inner.is_closure()) {
+            self.discriminator(ordinal);
+        }
+    }
+
+    /// The start of a `<local-name>`.
+    fn enclosing_definition(&mut self, path: Path) {
+        if let Segment::DefaultArgument(from_last) = path.segment() {
+            self.enclosing_definition(path.parent());
+            self.push("d");
+            self.ordinal(from_last);
+        } else {
+            self.push("Z");
+            self.nested(|this| this.encoding(path));
+            self.push("E");
         }
     }
 
@@ -82,15 +90,24 @@ impl Mangler {
     }
 
     fn components(&mut self, path: Path) {
-        self.prefix(path.parent());
+        match initialized_variable(path) {
+            // `<closure-prefix>`
+            Some(variable) => self.once(Component::Path(variable), |this| {
+                this.components(variable);
+                this.push("M");
+            }),
+            None => self.prefix(path.parent()),
+        }
         match path.segment() {
-            Segment::Root | Segment::Local { .. } => {}
+            Segment::Root | Segment::Local { .. } | Segment::DefaultArgument(_) => {}
             Segment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
             Segment::Namespace(Some(name)) | Segment::Named(name) => self.source_name(name.as_str()),
             Segment::Type(kind, name) => self.class_name(kind, name),
             Segment::Enum { name, .. } => self.class_name(RecordKind::Struct, name),
-            Segment::Closure => {
-                self.push("UlvE");
+            Segment::Closure(call) => {
+                self.push("Ul");
+                self.parameters(call.as_function().expect("a closure has a function type"));
+                self.push("E");
                 self.ordinal(local_ordinal(path).unwrap_or(0));
             }
             Segment::Function(function) => self.function_name(function),
@@ -140,6 +157,12 @@ impl Mangler {
 
 fn local_ordinal(path: Path) -> Option<u32> {
     if let Segment::Local { ordinal, .. } = path.parent().segment() { Some(ordinal) } else { None }
+}
+
+/// For a closure, the variable or data member whose initializer has it.
+fn initialized_variable(path: Path) -> Option<Path> {
+    let holder = path.parent().parent();
+    (path.is_closure() && matches!(holder.primary().segment(), Segment::Named(_))).then_some(holder)
 }
 
 fn is_outermost(path: Path) -> bool {

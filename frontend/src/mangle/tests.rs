@@ -237,6 +237,10 @@ fn templates() {
     check(template("qq", VOID, &[q], &[INT], &[pack(&[one, two])]), "_Z2qqIJLi1ELi2EEEv1QIJXspT_EEE");
 }
 
+fn closure() -> Segment {
+    Segment::Closure(ROOT.function("f", VOID, &[]).function_name().ty)
+}
+
 #[test]
 fn local_and_unnamed_classes() {
     let id = |class: Path| {
@@ -269,7 +273,7 @@ fn different_paths_have_different_names() {
     }
     let name = Symbol::intern("L");
     let kinds = [
-        Segment::Closure,
+        closure(),
         Segment::Type(RecordKind::Struct, RecordName::Tag(name)),
         Segment::Type(RecordKind::Struct, RecordName::Ordinal(0)),
     ];
@@ -295,6 +299,6 @@ fn names_grow_with_the_number_of_distinct_types() {
     assert!(type_name(doubled).as_str().len() < 12 * DEPTH);
     let maker = ROOT.function("f", VOID, &[]).template(&[VOID; 2]);
     let closures =
-        (0..DEPTH).fold(doubled, |inner, _| maker.of(&[Of(inner.ty()); 2]).local(0).child(Segment::Closure));
+        (0..DEPTH).fold(doubled, |inner, _| maker.of(&[Of(inner.ty()); 2]).local(0).child(closure()));
     assert!(type_name(closures).as_str().len() < 40 * DEPTH);
 }

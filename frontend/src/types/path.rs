@@ -22,16 +22,18 @@ pub enum Segment {
         name: RecordName,
         is_fixed: bool,
     },
-    /// The class of a lambda. Its parent is `Local`.
-    Closure,
+    /// The class of a lambda, with a function type that has its parameters. Its parent is `Local`.
+    Closure(Type),
     /// A function or a function template.
     Function(FunctionName),
     /// A variable, or a template of variables or aliases.
     Named(Symbol),
     /// What the parent, which is a template, makes of these arguments: one for each parameter.
     Instance(Arguments),
-    /// Holds one type of the parent's body or initializer, after `ordinal` others. `tokens` stands for that
-    /// body, so that nothing known of the type outlives an edit. It holds only within this process.
+    /// The default of a function's parameter, counted from the last. It holds its lambdas, whoever calls.
+    DefaultArgument(u32),
+    /// Holds one type of the parent's body or initializer, after `ordinal` others of its name. `tokens` stands
+    /// for that body, so that nothing known of the type outlives an edit. It holds only within this process.
     Local {
         tokens: u64,
         ordinal: u32,
@@ -101,7 +103,11 @@ impl Path {
     }
 
     pub fn is_type(self) -> bool {
-        matches!(self.primary().segment(), Segment::Type(..) | Segment::Closure)
+        matches!(self.primary().segment(), Segment::Type(..) | Segment::Closure(_))
+    }
+
+    pub fn is_closure(self) -> bool {
+        matches!(self.segment(), Segment::Closure(_))
     }
 
     pub fn is_union(self) -> bool {
@@ -207,7 +213,7 @@ impl fmt::Display for Path {
             }
             (Segment::Enum { name: RecordName::Tag(tag), .. }, _) => write!(f, "enum {tag}"),
             (_, Some(name)) => write!(f, "{name}"),
-            (Segment::Closure, None) => f.write_str("{lambda}"),
+            (Segment::Closure(_), None) => f.write_str("{lambda}"),
             (_, None) => f.write_str("{unnamed}"),
         }
     }

@@ -12,7 +12,7 @@ use crate::check::{Checker, Meaning, Value};
 use crate::scope::cpp::{Entity, Function, Subject, Traits, Use, hidden_tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{AddressSpace, Path, Type};
+use crate::types::{AddressSpace, Path, Segment, Type};
 
 impl Checker<'_> {
     /// `name(arguments)` or `object.name(arguments)`, where the name means functions or nothing.
@@ -49,6 +49,14 @@ impl Checker<'_> {
             || has_dependent_arguments
             || object.is_some_and(|o| self.is_dependent(o))
         {
+            // A generic lambda captures `this` if some instance of the call might need it.
+            if let (None, Some(membership), Some(found)) = (object, membership, found)
+                && self.cpp.trial.is_some()
+                && found.iter().any(|function| function.receiver.is_some())
+                && let Some(this) = self.implicit_object(membership.naming, at)
+            {
+                self.note_odr_use(this);
+            }
             return self.error_node(at);
         }
         // The builtins are declared in the global namespace, beside whatever the program adds there.
@@ -264,7 +272,11 @@ impl Checker<'_> {
         for (index, &parameter) in function.signature().parameters.iter().enumerate() {
             let value = match (arguments.get(index), function.defaults.get(index)) {
                 (Some(&argument), _) => self.copy_initialize(parameter, argument),
-                (None, Some(Some(default))) => self.default_argument(default, parameter, at),
+                (None, Some(Some(default))) => {
+                    let from_last = function.defaults.len() - 1 - index;
+                    let holder = function.path.child(Segment::DefaultArgument(from_last as u32));
+                    self.with_local_types_of(holder, |this| this.default_argument(default, parameter, at))
+                }
                 (None, _) => self.error_node(at),
             };
             passed.push(if self.is_pinned(parameter, at) { self.address(value) } else { value });

@@ -83,12 +83,13 @@ pub(super) enum Verdict {
     TooDeep,
 }
 
-/// The class to try a body in, given the scope of the real one.
-pub(super) fn trial_class(scope: Path) -> Path {
+/// The class to try a body in, given the real one.
+pub(super) fn trial_class(closure: Path) -> Path {
+    let scope = closure.parent();
     let Segment::Local { tokens, ordinal } = scope.segment() else {
         unreachable!("a lambda's class is local")
     };
-    scope.parent().child(Segment::Local { tokens, ordinal: ordinal | ON_TRIAL }).child(Segment::Closure)
+    scope.parent().child(Segment::Local { tokens, ordinal: ordinal | ON_TRIAL }).child(closure.segment())
 }
 
 /// Whether a pack among these tokens stands for one element, since the lambda is within its expansion.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::declaration::LocalName;
 use super::special::copies;
 use super::{Declaration, Name, Wanted};
 use crate::check::record_layout::Rules;
@@ -35,7 +36,11 @@ impl Checker<'_> {
     /// The identity of a class or enum that is new here. `first_member` tells apart those with no name at all.
     pub fn new_type(&mut self, kind: RecordKind, name: Option<RecordName>) -> Path {
         let scope = self.declaring_scope().filter(|scope| name.is_some() || scope.is_type());
-        let scope = scope.unwrap_or_else(|| self.next_local_scope());
+        let local_name = match name {
+            Some(RecordName::Tag(name) | RecordName::Declarator(name)) => LocalName::Named(name),
+            _ => LocalName::Unnamed,
+        };
+        let scope = scope.unwrap_or_else(|| self.next_local_scope(local_name));
         let name = name.unwrap_or_else(|| {
             let count = self.cpp.class.as_mut().map(|class| &mut class.unnamed);
             RecordName::Ordinal(count.map_or(0, |count| std::mem::replace(count, *count + 1)))
@@ -327,7 +332,7 @@ fn declares_pod(class: &Class) -> bool {
             && member.initializer.is_none()
             && !matches!(member.ty.innermost().kind(), TypeKind::Reference(..) | TypeKind::Atomic(_))
     };
-    class.path.segment() != Segment::Closure
+    !class.path.is_closure()
         && class.bases.is_empty()
         && !special_members.any(is_user_provided)
         && class.data.iter().all(is_plain)
@@ -387,7 +392,7 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
         && is_public
         && class.inherits.is_empty()
         && class.bases.iter().all(|base| base.visibility == Visibility::Public)
-        && class.path.segment() != Segment::Closure;
+        && !class.path.is_closure();
 
     let filled_bases =
         parts.iter().take(class.bases.len()).filter(|base| !base.is(ClassTraits::EMPTY)).count();
@@ -423,7 +428,7 @@ fn traits_of(class: &Class, parts: &[Arc<Class>]) -> ClassTraits {
     ];
     let mut traits: ClassTraits =
         rules.into_iter().filter(|&(_, holds)| holds).map(|(traits, _)| traits).collect();
-    if class.path.segment() == Segment::Closure {
+    if class.path.is_closure() {
         traits -= ClassTraits::STARTS_BARE | ClassTraits::ASSIGNS_BITS;
     }
     traits

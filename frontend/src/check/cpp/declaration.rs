@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Found, Named, Wanted};
 use crate::check::{Checker, Declared, Meaning, TypeQualifiers};
 use crate::diagnostic::{NameKind, Note};
@@ -29,6 +31,26 @@ pub(crate) struct Name {
 pub(crate) enum Qualifier {
     Namespace(Path),
     Type(Type),
+}
+
+/// The local types of a definition are numbered among those that are called alike (Itanium ABI 5.1.6, 5.1.8).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum LocalName {
+    Named(Symbol),
+    Unnamed,
+    Closure(Type),
+}
+
+/// The definition, or the default initializer, that holds the local types that are declared now.
+pub(super) struct LocalTypes {
+    holder: Path,
+    counts: FxHashMap<LocalName, u32>,
+}
+
+impl LocalTypes {
+    pub fn of(holder: Path) -> Self {
+        Self { holder, counts: FxHashMap::default() }
+    }
 }
 
 /// One declarator, with what its specifiers add.
@@ -137,10 +159,10 @@ impl Checker<'_> {
     }
 
     /// What holds the next type that has no scope of its own to be in.
-    pub(super) fn next_local_scope(&mut self) -> Path {
-        let ordinal = self.cpp.local_types;
-        self.cpp.local_types += 1;
-        let owner = match self.cpp.owner {
+    pub(super) fn next_local_scope(&mut self, name: LocalName) -> Path {
+        let LocalTypes { holder, counts } = &mut self.cpp.local_types;
+        let ordinal = *counts.entry(name).and_modify(|count| *count += 1).or_default();
+        let owner = match *holder {
             namespace if namespace.is_namespace() => {
                 let head = self.item.portable_fingerprints().head.to_bits() as u64;
                 namespace.child(Segment::Named(Symbol::intern(&format!("__item_{head:x}"))))
@@ -148,6 +170,14 @@ impl Checker<'_> {
             definition => definition,
         };
         owner.child(Segment::Local { tokens: self.item.fingerprint.to_bits() as u64, ordinal })
+    }
+
+    /// Checks a default initializer. It is read again for each use, but its lambdas, and so their statics, are one.
+    pub fn with_local_types_of<T>(&mut self, holder: Path, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.cpp.local_types, LocalTypes::of(holder));
+        let outcome = check(self);
+        self.cpp.local_types = outer;
+        outcome
     }
 
     /// What a scope itself has under a name so far. `None` stands for the current block.

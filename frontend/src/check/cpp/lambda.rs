@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capture::{Capturable, Captured, Origin, Verdict, is_within_pattern, trial_class};
+use super::declaration::LocalName;
 use super::{Declaration, Ending, Named, Place, Templated, Wanted};
 use crate::check::{Attributes, Checker, Declared, Draft};
 use crate::scope::cpp::{Entity, Frame, Function, Layer, Sort, Subject, Traits, Visibility};
@@ -113,13 +114,17 @@ impl Checker<'_> {
         possible: Vec<Capturable>,
         lambda: &Lambda,
     ) -> ExprId {
-        let (scope, at) = (self.next_local_scope(), lambda.declaration.plain.at);
+        let Declared { ty, at, .. } = lambda.declaration.plain;
+        let Some(signature) = ty.as_function() else { return self.error_node(at) };
+        let parameters =
+            Type::function(Signature { result: Type::VOID, is_noexcept: false, ..signature.clone() });
+        let path = self.next_local_scope(LocalName::Closure(parameters)).child(Segment::Closure(parameters));
         let (is_exact, mut implied, mut result) = (self.needs_exact_captures(), possible, None);
         if is_exact && !implied.is_empty() {
             let all: Vec<Captured> =
                 captured.iter().chain(implied.iter().map(|it| &it.captured)).cloned().collect();
             let start = self.checkpoint();
-            let call = self.closure_class(trial_class(scope), &all, lambda, None);
+            let call = self.closure_class(trial_class(path), &all, lambda, None);
             self.roll_back(start);
             match self.try_body(&call, at) {
                 Verdict::Uses(fields, deduced) => {
@@ -141,7 +146,6 @@ impl Checker<'_> {
         if self.cpp.trial.is_some() && self.cpp.level > 0 {
             return self.error_node(at);
         }
-        let path = scope.child(Segment::Closure);
         let call = self.closure_class(path, &captured, lambda, result);
         // Its body is checked even if nothing calls it.
         if call.head.is_none() {

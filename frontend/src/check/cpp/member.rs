@@ -206,6 +206,21 @@ impl Checker<'_> {
         }
     }
 
+    /// The type of `this` in a method with no qualifiers.
+    pub fn plain_this_type(&self, class: Path) -> Type {
+        Type::pointer(class.ty().in_space(self.dialect.default_pointee_space()))
+    }
+
+    /// A default member initializer sees a plain `this` wherever its object is, if that can point there.
+    pub fn this_of_initializer(&mut self, class: Path, this: ExprId) -> ExprId {
+        let space = self.tree[this].ty.pointee().and_then(Type::space);
+        if space.is_some_and(|space| self.dialect.default_pointee_space().encloses(space)) {
+            self.retype(this, self.plain_this_type(class))
+        } else {
+            this
+        }
+    }
+
     /// A base or a data member by its index, as it is stored: a reference is a pointer.
     pub(super) fn subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
         let whole = self.materialized(whole);

@@ -76,6 +76,7 @@ pub(crate) use type_trait::TypeTrait;
 use self::body::OpenFunction;
 use self::capture::Trial;
 use self::category::Latent;
+use self::declaration::LocalTypes;
 use super::names::Blocks;
 use super::{Checker, Context, Meaning};
 use crate::diagnostic::{Diagnostic, Note};
@@ -92,10 +93,9 @@ pub(crate) struct Extension<'a>(Option<Box<State<'a>>>);
 pub(crate) struct State<'a> {
     pub inquiry: &'a Inquiry<'a>,
     pub surroundings: Surroundings,
-    /// What is being defined. It holds the local classes, and has its class's access.
+    /// What is being defined. It has its class's access.
     pub owner: Path,
-    /// How many local classes it has so far.
-    local_types: u32,
+    local_types: LocalTypes,
     /// What the heads define, if they are being read for the first time.
     pub definitions: Option<Vec<(Subject, Linkage)>>,
     /// Whether declarations are under `extern "C"`.
@@ -236,7 +236,7 @@ impl<'a> Checker<'a> {
             inquiry,
             surroundings,
             owner,
-            local_types: 0,
+            local_types: LocalTypes::of(owner),
             definitions: None,
             has_c_linkage: false,
             steps: None,

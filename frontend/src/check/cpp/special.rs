@@ -45,7 +45,7 @@ impl Checker<'_> {
         let object = path.ty().in_space(self.dialect.default_pointee_space());
         let (copied, moved) =
             (Type::reference(object.qualified(Qualifiers::CONST), Lvalue), Type::reference(object, Rvalue));
-        let is_lambda = path.segment() == Segment::Closure;
+        let is_lambda = path.is_closure();
         let members = [
             (constructor, None, class.functions(constructor).is_empty(), is_lambda),
             (constructor, Some(copied), !declares(constructor, Lvalue), declares_move),

@@ -11,7 +11,7 @@ use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Class, DataMember, Frame, Function, Implementation, Postponed, Spot};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, Receiver, TemplateArgument, Type};
+use crate::types::{Arguments, Path, Receiver, Segment, TemplateArgument, Type};
 
 impl<'a> Checker<'a> {
     /// Reads a rule from a token of the current item. A syntax error has been reported.
@@ -70,11 +70,19 @@ impl<'a> Checker<'a> {
         at: TokenIndex,
     ) -> ExprId {
         let start = member.initializer.expect("the member has an initializer");
-        self.expression_elsewhere(class.at.with(start), class.frame.clone(), at, |parser| {
-            parser.check.cpp.this = Some(this);
-            let init = parser.init()?;
-            Ok(parser.check.initialize(member.ty, &init, start).expect("there is an initializer"))
-        })
+        let this = self.this_of_initializer(class.path, this);
+        let check = |checker: &mut Self| {
+            checker.expression_elsewhere(class.at.with(start), class.frame.clone(), at, |parser| {
+                parser.check.cpp.this = Some(this);
+                let init = parser.init()?;
+                Ok(parser.check.initialize(member.ty, &init, start).expect("there is an initializer"))
+            })
+        };
+        match member.name.filter(|_| self.tree[this].ty.bare() == self.plain_this_type(class.path)) {
+            Some(name) => self.with_local_types_of(class.path.child(Segment::Named(name)), check),
+            // A lambda that captures another type of `this` is another class.
+            None => check(self),
+        }
     }
 
     /// The value of a function's condition, which can name its parameters and `this`.

@@ -61,6 +61,8 @@ impl Program {
         };
         match path.segment() {
             Segment::Namespace(name) => name.is_none(),
+            // Outside a class, each unit may give a function other defaults.
+            Segment::DefaultArgument(_) => path.parent().owner().is_namespace(),
             _ if !path.owner().is_namespace() => false,
             Segment::Type(_, RecordName::Ordinal(_)) => true,
             // A class with no tag goes by the typedef or the variable that is declared with it.
