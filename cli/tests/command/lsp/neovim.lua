@@ -1,12 +1,14 @@
--- Types into a kernel, and asks the server that is named in arg[1] about it. A failed assertion is status 1.
+-- Types into a kernel, and asks the server that $SPVC names about it. It keeps to what Debian 12's Neovim 0.7 has.
 
 local function eventually(what, holds)
   assert(vim.wait(60000, holds, 5), 'timed out waiting for ' .. what)
 end
 
-vim.cmd.edit(vim.fn.fnameescape('my kernel.cl'))
+vim.cmd('edit ' .. vim.fn.fnameescape('my kernel.cl'))
 local buffer = vim.api.nvim_get_current_buf()
-local id = vim.lsp.start({ name = 'spvc', cmd = { arg[1], 'lsp' }, root_dir = vim.fn.getcwd() })
+local start = vim.lsp.start or vim.lsp.start_client
+local id = start({ name = 'spvc', cmd = { vim.env.SPVC, 'lsp' }, root_dir = vim.fn.getcwd() })
+assert(vim.lsp.buf_attach_client(buffer, id))
 local client = vim.lsp.get_client_by_id(id)
 eventually('the server', function() return client.initialized end)
 
@@ -38,8 +40,12 @@ assert(vim.lsp.buf_attach_client(vim.fn.bufnr('item.h'), id))
 vim.cmd('silent wall')
 eventually('a module', function() return vim.fn.filereadable('spvc-out/my kernel.spv') == 1 end)
 
-ask('workspace/executeCommand', {
+local assembly = ask('workspace/executeCommand', {
   command = 'spvc.showSpirv',
   arguments = { vim.lsp.util.make_position_params(0, client.offset_encoding) },
 })
-eventually('the SPIR-V', function() return vim.fn.search('OpStore', 'nw') > 0 end)
+assert(assembly:find('OpStore', 1, true))
+if vim.lsp.handlers['window/showDocument'] then
+  eventually('the SPIR-V', function() return vim.fn.search('OpStore', 'nw') > 0 end)
+end
+vim.cmd('quitall!')
