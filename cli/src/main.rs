@@ -1,40 +1,35 @@
-//! The `spvc` command.
+//! The `spvc` command. Each folder imports only from those after it in this list:
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `commands` | One file for each subcommand |
+//! | `lsp`, `watch` | Turn an editor's messages, or changes on disk, into work |
+//! | `build` | Keeps a project's modules in step with its sources |
+//! | `output` | Writes modules, reflections and the manifest |
+//! | `project` | Finds the units, from `spvc.toml` and the folders |
+//! | `arguments` | Reads the command line |
+//! | `report` | Diagnostics, summaries and events |
+//! | `files` | Reads, finds and writes files safely |
 
 mod arguments;
-mod assembly;
 mod build;
-mod cache;
-mod conformance;
-mod dependencies;
-mod destination;
-mod device;
-mod direct;
+mod commands;
 mod files;
 mod heap;
-mod help;
 mod lsp;
+mod output;
 mod project;
-mod reflection;
 mod report;
-mod response_files;
-mod status;
 mod watch;
 
 use std::env;
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, conformance};
 use heap::Heap;
 use report::{Format, Message};
-use status::Status;
 
 #[global_allocator]
 static HEAP: Heap = Heap;
-
-/// Ends the process with an error that leaves nothing else to do.
-fn fail(message: &Message) -> ! {
-    message.print(Format::Human);
-    Status::Errors.exit()
-}
 
 fn main() {
     let words = conformance::translate(env::args_os().skip(1).collect());
@@ -45,16 +40,21 @@ fn main() {
     if matches!(arguments.command, Command::Build | Command::Check | Command::Direct) {
         Heap::open();
     }
+    run(&arguments).unwrap_or_else(|message| message.exit());
+}
+
+fn run(arguments: &Arguments) -> Result<(), Message> {
     match arguments.command {
-        Command::Build | Command::Check => build::run(&arguments),
-        Command::Watch => watch::run(&arguments),
-        Command::Lsp => lsp::run(),
-        Command::Init => project::init(&arguments).unwrap_or_else(|message| fail(&message)),
-        Command::Cache => cache::run(&arguments).unwrap_or_else(|message| fail(&message)),
-        Command::Direct => direct::run(&arguments),
-        Command::Disassemble => assembly::disassemble(&arguments).unwrap_or_else(|message| fail(&message)),
-        Command::Assemble => assembly::assemble(&arguments).unwrap_or_else(|message| fail(&message)),
-        Command::Help => help::print(&help::text()),
-        Command::Version => help::print(concat!("spvc ", env!("CARGO_PKG_VERSION"), "\n")),
+        Command::Build | Command::Check => commands::build::run(arguments),
+        Command::Watch => commands::watch::run(arguments),
+        Command::Lsp => commands::lsp::run(),
+        Command::Init => commands::init::run(arguments)?,
+        Command::Cache => commands::cache::run(arguments)?,
+        Command::Direct => commands::compile::run(arguments),
+        Command::Disassemble => commands::disassemble::run(arguments)?,
+        Command::Assemble => commands::assemble::run(arguments)?,
+        Command::Help => report::print(&commands::help::text()),
+        Command::Version => report::print(concat!("spvc ", env!("CARGO_PKG_VERSION"), "\n")),
     }
+    Ok(())
 }

@@ -23,42 +23,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assembly;
 mod cache;
-mod compile;
-mod database;
+mod diagnostics;
+mod driver;
 mod editor;
-mod files;
-mod findings;
+mod input;
 mod interruption;
-mod levels;
-mod link;
-mod lints;
-mod listing;
-mod locate;
-mod needs;
 mod options;
-mod profile;
+mod output;
 mod queries;
 mod reflection;
-mod report;
 mod session;
-mod spelling;
-mod store;
-mod workers;
 
-pub use assembly::{MalformedModule, assemble, disassemble};
 pub use cache::{Cache, CacheUsage};
+pub use driver::listing::Listing;
+pub use driver::module_file::{MalformedModule, assemble, disassemble};
 pub use editor::{
     Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
 };
 pub use interruption::{Cancelled, Canceller};
-pub use listing::Listing;
-pub use needs::{Need, Requirements};
 pub use options::{LateOptions, OptionError, Options};
-pub use profile::Profile;
-pub use reflection::Reflection;
-pub use report::{
+pub use output::compilation::{
     Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity, Suggestion,
 };
+pub use queries::database::profile::Profile;
+pub use reflection::Reflection;
+pub use reflection::requirements::{Need, Requirements};
 pub use session::{Output, Session, UnitId};

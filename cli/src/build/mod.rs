@@ -3,48 +3,30 @@
 //! A step is [`Builder::replan`] or [`Builder::reload`] for what changed, then [`Builder::compile`], then
 //! [`Builder::publish`]. After a plain edit, each of them touches only the units that read the file.
 
-mod chores;
-mod claims;
+mod cache_tasks;
 mod explain;
 mod graph;
-mod manifest;
-mod outputs;
 mod progress;
-mod records;
 mod unit;
 
 use std::collections::BTreeMap;
-use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
+use std::{io, mem};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Cancelled, Canceller, Compilation, Session, UnitId};
 
-use crate::Status;
 use crate::arguments::{Arguments, Command};
+use crate::output::OutputFolder;
 use crate::project::{self, Layout, UnitPlan, Units};
-use crate::report::{self, Format, Message, Rebuild, Timings};
-use chores::Chores;
+use crate::report::{self, Format, Message, Rebuild, Status, Timings};
+use cache_tasks::Chores;
 use explain::Cause;
 pub use graph::{Graph, Presence};
-pub use outputs::OutputFolder;
 use progress::Progress;
 use unit::Unit;
-
-pub fn run(arguments: &Arguments) -> ! {
-    let start = Instant::now();
-    let mut builder = Builder::new(arguments);
-    builder.replan();
-    builder.compile().expect("nothing cancels this build");
-    let mut rebuild = builder.publish(start);
-    rebuild.add_problems(builder.save_manifest());
-    // The modules are in place, whether or not anyone is left to read the events.
-    let _ = report::finished(&rebuild, arguments, &builder.layout.roots);
-    builder.cache_all();
-    builder.status(&rebuild).exit()
-}
 
 pub struct Builder<'a> {
     arguments: &'a Arguments,
@@ -263,6 +245,7 @@ impl<'a> Builder<'a> {
     /// Writes and removes modules, and tells all that happened since `start`.
     pub fn publish(&mut self, start: Instant) -> Rebuild {
         let mut rebuild = Rebuild::new(start);
+        rebuild.is_check = self.arguments.command == Command::Check;
         let pending = mem::take(&mut self.pending);
         if let Some(error) = &self.plan_error {
             rebuild.add_problems([error.clone()]);
@@ -300,6 +283,11 @@ impl<'a> Builder<'a> {
             rebuild.explanation = self.explain(pending, &rebuild.profile);
         }
         rebuild
+    }
+
+    /// Tells the user of a rebuild. It fails if the reader of the events has gone.
+    pub fn report(&self, rebuild: &Rebuild) -> io::Result<()> {
+        report::finished(rebuild, self.arguments.format, self.arguments.timings, &self.layout.roots)
     }
 
     /// Enters the output folder, settles which units are to be published, and removes those that are gone.
@@ -402,7 +390,7 @@ impl<'a> Builder<'a> {
         self.outputs.as_mut()?.save_manifest().err()
     }
 
-    fn status(&self, rebuild: &Rebuild) -> Status {
+    pub fn status(&self, rebuild: &Rebuild) -> Status {
         let messages = self.failing.iter().flat_map(|id| &self.units[id].messages).chain(&rebuild.problems);
         messages.map(Message::status).max().unwrap_or(Status::Success)
     }

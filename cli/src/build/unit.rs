@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use spvc_db::{Compilation, Module};
 
-use crate::Status;
 use crate::project::UnitPlan;
+use crate::report::Status;
 use crate::report::{Message, UnitReport};
 
 pub struct Unit {

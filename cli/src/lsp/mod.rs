@@ -26,7 +26,6 @@ use serde_json::{Value, json};
 use spvc_db::{Cancelled, EditorError, Session};
 use tempfile::TempDir;
 
-use crate::Status;
 use client::Client;
 use inbox::{Inbox, Incoming, Task};
 use rebuild::Rebuilds;
@@ -53,7 +52,8 @@ struct Failure(ErrorCode, String);
 
 type Reply<T> = Result<T, Failure>;
 
-pub fn run() -> ! {
+/// Serves until the client leaves. Returns whether it shut the server down first.
+pub fn serve() -> bool {
     let session = Session::new();
     let inbox = Inbox::start(session.canceller());
     let mut server = Server {
@@ -85,8 +85,10 @@ pub fn run() -> ! {
             Some(Incoming::End) => break,
         }
     }
-    drop(server.scratch);
-    if server.phase == Phase::ShutDown { Status::Success } else { Status::Errors }.exit()
+    let was_shut_down = server.phase == Phase::ShutDown;
+    // The process is about to end, and freeing a session would only delay that.
+    std::mem::forget((server.workspace, server.rebuilds));
+    was_shut_down
 }
 
 impl Server {

@@ -12,8 +12,9 @@ use toml::{Spanned, Value};
 
 use super::pattern_index::PatternIndex;
 use super::variant::Matrix;
+use crate::arguments::device;
+use crate::files;
 use crate::report::{Message, Place, did_you_mean};
-use crate::{device, files};
 
 pub const FILE_NAME: &str = "spvc.toml";
 const DEFAULT_OUT_DIR: &str = "spvc-out";

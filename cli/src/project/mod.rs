@@ -2,7 +2,6 @@
 
 mod config;
 mod discover;
-mod init;
 mod pattern_index;
 mod variant;
 
@@ -19,7 +18,6 @@ use crate::report::Message;
 use config::LinkedModule;
 pub use config::{Config, FILE_NAME as CONFIG_NAME, find_upwards};
 pub use discover::is_source;
-pub use init::init;
 use variant::{Matrix, Variant};
 
 pub struct Plan {

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use spvc_db::{Compilation, Diagnostic, Location};
 
-use crate::{Status, files};
+use super::Status;
+use crate::files;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Message {

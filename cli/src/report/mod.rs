@@ -5,6 +5,7 @@ mod digest;
 mod events;
 mod message;
 mod render;
+mod status;
 mod summary;
 
 use std::io;
@@ -16,14 +17,16 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 
-use crate::arguments::{Arguments, Command};
 use events::Event;
 pub use message::{Message, Place, counted, did_you_mean};
-pub use render::{Format, say};
+pub use render::{Format, print, say};
+pub use status::Status;
 
 /// What one rebuild did, and how it left the project.
 pub struct Rebuild {
     start: Instant,
+    /// It had no modules to write.
+    pub is_check: bool,
     /// What is wrong outside any unit.
     pub problems: Vec<Message>,
     distinct_problems: FxHashSet<Message>,
@@ -66,6 +69,7 @@ impl Rebuild {
     pub fn new(start: Instant) -> Self {
         Self {
             start,
+            is_check: false,
             problems: Vec::new(),
             distinct_problems: FxHashSet::default(),
             reports: Vec::new(),
@@ -97,25 +101,25 @@ impl Rebuild {
 }
 
 pub fn summary_of(rebuild: &Rebuild) -> String {
-    summary::line(rebuild, Command::Build, rebuild.start.elapsed())
+    summary::line(rebuild, rebuild.start.elapsed())
 }
 
 /// Tells of a rebuild. `roots` is where to look for what a failing unit lacks.
 /// It fails if the reader of the events has gone.
-pub fn finished(rebuild: &Rebuild, arguments: &Arguments, roots: &[PathBuf]) -> io::Result<()> {
+pub fn finished(rebuild: &Rebuild, format: Format, shows_timings: bool, roots: &[PathBuf]) -> io::Result<()> {
     let elapsed = rebuild.start.elapsed();
-    rebuild.problems.iter().for_each(|problem| problem.print(arguments.format));
-    digest::print(&rebuild.reports, arguments.format, roots);
+    rebuild.problems.iter().for_each(|problem| problem.print(format));
+    digest::print(&rebuild.reports, format, roots);
     rebuild.explanation.iter().for_each(|line| say(line));
-    if arguments.timings {
+    if shows_timings {
         say(&summary::timings(rebuild, elapsed));
     }
-    if arguments.format == Format::Json {
+    if format == Format::Json {
         return events::send(events::of(rebuild, elapsed));
     }
     rebuild.needs.iter().for_each(|(need, location)| say(&summary::need(need, location.as_ref())));
     rebuild.driver_options.iter().for_each(|option| say(&summary::driver_option(option)));
-    say(&summary::line(rebuild, arguments.command, elapsed));
+    say(&summary::line(rebuild, elapsed));
     Ok(())
 }
 

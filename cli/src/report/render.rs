@@ -1,10 +1,11 @@
 //! Turns a message into text on standard error.
 
 use std::fmt;
-use std::io::Write;
+use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Patch, Renderer, Snippet};
 
+use super::Status;
 use super::message::{Message, Place, Severity, Suggestion};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,12 +25,24 @@ pub fn say(line: &str) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// Writes to standard output.
+pub fn print(text: &str) {
+    // A reader such as `head` may stop before the end.
+    let _ = io::stdout().write_all(text.as_bytes());
+}
+
 impl Message {
     pub fn print(&self, format: Format) {
         match format {
             Format::Human => say(&self.with_source()),
             Format::Short | Format::Json => say(&self.in_lines()),
         }
+    }
+
+    /// Ends the process with an error that leaves nothing else to do.
+    pub fn exit(&self) -> ! {
+        self.print(Format::Human);
+        Status::Errors.exit()
     }
 
     /// `file:line:column: error: text`, which editors know from other C compilers.

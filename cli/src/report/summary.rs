@@ -6,9 +6,8 @@ use spvc_db::{Location, Need};
 
 use super::Rebuild;
 use super::message::{counted, first_few};
-use crate::arguments::Command;
 
-pub fn line(rebuild: &Rebuild, command: Command, elapsed: Duration) -> String {
+pub fn line(rebuild: &Rebuild, elapsed: Duration) -> String {
     let mut parts = Vec::new();
     match (rebuild.errors(), rebuild.failing.as_slice()) {
         (0, _) => {}
@@ -23,7 +22,7 @@ pub fn line(rebuild: &Rebuild, command: Command, elapsed: Duration) -> String {
         kernels => format!(" (changed: {})", first_few(kernels)),
     };
     match rebuild.written.as_slice() {
-        _ if command == Command::Check => {}
+        _ if rebuild.is_check => {}
         [] => parts.push("no module changed".to_owned()),
         [module] => parts.push(format!("wrote {}{kernels}", module.display())),
         modules => parts.push(format!("wrote {}{kernels}", counted(modules.len(), "module"))),

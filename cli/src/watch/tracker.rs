@@ -15,8 +15,9 @@ use spvc_db::Canceller;
 use super::changes::{Change, Extent, Notice, Stage};
 use super::routes::Routes;
 use super::watches::Watches;
-use crate::build::{Builder, OutputFolder};
+use crate::build::Builder;
 use crate::files::{self, is_hidden};
+use crate::output::OutputFolder;
 use crate::project::is_source;
 use crate::report::Message;
 

@@ -1,11 +1,11 @@
 //! The disk cache: finished compilations, each with the state of every file that it depends on.
 //! `docs/cache.md` has the design.
 
+pub(crate) mod clean_definitions;
 mod encoding;
 mod folder;
 mod probe;
 mod root;
-pub(crate) mod verdicts;
 
 use std::any::TypeId;
 use std::io;
@@ -17,10 +17,10 @@ use xxhash_rust::xxh3::xxh3_128;
 pub(crate) use encoding::in_one_piece;
 pub use folder::{Cache, CacheUsage};
 
-use crate::database::Db;
-use crate::files::Spelled;
-use crate::needs::LocatedCauses;
+use crate::input::files::Spelled;
+use crate::queries::database::Db;
 use crate::queries::{Unit, pieces};
+use crate::reflection::requirements::LocatedCauses;
 use crate::{Compilation, Diagnostic, Location};
 use probe::{Probe, Prober};
 use root::Root;

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use spvc_frontend::preprocess::OpenError;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::database::Db;
-use crate::files::{self, File};
+use crate::input::files::{self, File};
+use crate::queries::database::Db;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Probe {

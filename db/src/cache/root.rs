@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Record, locations};
 use crate::Compilation;
-use crate::database::Db;
 use crate::queries::Unit;
+use crate::queries::database::Db;
 
 /// The deepest folder with which a unit's main file and all its absolute include paths begin, as they spell it.
 /// `None` if the main file's path is relative, since then nothing changes with the checkout's place.

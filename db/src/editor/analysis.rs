@@ -15,8 +15,8 @@ use spvc_frontend::types::{Record, RecordId, Records};
 
 use super::Span;
 use super::macros::Trail;
-use crate::database::Db;
-use crate::files::File;
+use crate::input::files::File;
+use crate::queries::database::Db;
 use crate::queries::{Preprocessed, Unit, opened, pieces, scope, target};
 
 /// Each index is made when it is first needed.

@@ -29,8 +29,8 @@ use rustc_hash::FxHashSet;
 use spvc_frontend::index;
 use spvc_frontend::preprocess::OpenFile;
 
-use crate::database::Db;
 use crate::interruption::catch_cancellation;
+use crate::queries::database::Db;
 use crate::{Session, UnitId};
 
 type Answer<T> = Result<T, EditorError>;

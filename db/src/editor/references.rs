@@ -16,9 +16,9 @@ use super::analysis::{Analysis, Site};
 use super::namesakes::{Ground, Namesakes};
 use super::{Reference, Span};
 use crate::UnitId;
-use crate::assembly::ModuleFile;
-use crate::database::Db;
-use crate::files::File;
+use crate::driver::module_file::ModuleFile;
+use crate::input::files::File;
+use crate::queries::database::Db;
 use crate::queries::{Unit, opened, target};
 
 pub(super) struct References {

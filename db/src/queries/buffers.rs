@@ -10,8 +10,8 @@ use spvc_frontend::syntax::SourceFile;
 
 use super::Unit;
 use crate::Output;
-use crate::database::Db;
-use crate::files::{self, File};
+use crate::input::files::{self, File};
+use crate::queries::database::Db;
 
 pub(crate) type Buffer = Result<Arc<SourceFile>, OpenError>;
 

@@ -19,9 +19,9 @@ use spvc_frontend::{lower, parse};
 
 use super::Unit;
 use super::preprocessing::{heads, pieces};
-use crate::database::Db;
 use crate::interruption::{Fault, catch_fault};
-use crate::profile::Stage;
+use crate::queries::database::Db;
+use crate::queries::database::profile::Stage;
 
 #[salsa::tracked(no_eq)]
 pub(crate) fn scope(db: &dyn Db, unit: Unit) -> FileScope {

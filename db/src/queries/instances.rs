@@ -9,7 +9,7 @@ use spvc_frontend::syntax::Symbol;
 
 use super::checking::{ByAddress, Definition, Surroundings};
 use super::{Unit, check, definitions, pieces, scope};
-use crate::database::Db;
+use crate::queries::database::Db;
 
 #[derive(Default, salsa::SalsaValue)]
 pub(crate) struct Instances<'db> {

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod checking;
+pub(crate) mod database;
 mod instances;
 mod linking;
 mod preprocessing;

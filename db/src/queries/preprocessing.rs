@@ -17,10 +17,10 @@ use spvc_frontend::syntax::{Item, SourceFile};
 
 use super::Unit;
 use super::buffers::unsaved;
-use crate::database::Db;
-use crate::files::{self, File, Spelled};
+use crate::input::files::{self, File, Spelled};
 use crate::options::MacroOption;
-use crate::profile::Stage;
+use crate::queries::database::Db;
+use crate::queries::database::profile::Stage;
 
 /// A file, ready to be lexed once for all who include it.
 #[salsa::tracked(no_eq)]

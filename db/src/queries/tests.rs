@@ -6,9 +6,11 @@ use parking_lot::Mutex;
 use salsa::{Database as _, EventKind, Setter};
 
 use super::Unit;
-use crate::database::{Database, Db};
-use crate::workers::Workers;
-use crate::{Options, Output, compile, files};
+use crate::driver::compile;
+use crate::driver::workers::Workers;
+use crate::input::files;
+use crate::queries::database::{Database, Db};
+use crate::{Options, Output};
 
 const SOURCE: &str = "
     int unused(void) { return 1; }

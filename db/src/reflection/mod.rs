@@ -4,6 +4,7 @@ mod c;
 mod describe;
 mod host;
 mod join;
+pub(crate) mod requirements;
 mod rust;
 
 use serde::{Deserialize, Serialize};

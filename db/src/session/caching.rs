@@ -3,9 +3,9 @@
 use std::io;
 
 use super::{Member, Session, Source, UnitId};
-use crate::cache::verdicts;
-use crate::database::Db;
+use crate::cache::clean_definitions;
 use crate::interruption::catch_cancellation;
+use crate::queries::database::Db;
 use crate::{Cache, Cancelled, Output, Severity, cache};
 
 impl Session {
@@ -33,13 +33,12 @@ impl Session {
                 && !compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
             {
                 let saved = cache::save(cache, &self.db, member.unit, compilation, inputs);
-                saved.and_then(|()| verdicts::save(cache, &self.db, member.unit, &memory.trusted)).map_err(
-                    |error| {
-                        let text =
-                            format!("cannot write to the cache `{}`: {error}", cache.folder().display());
-                        io::Error::new(error.kind(), text)
-                    },
-                )?;
+                saved
+                    .and_then(|()| clean_definitions::save(cache, &self.db, member.unit, &memory.trusted))
+                    .map_err(|error| {
+                    let text = format!("cannot write to the cache `{}`: {error}", cache.folder().display());
+                    io::Error::new(error.kind(), text)
+                })?;
             }
         }
         Ok(())

@@ -8,9 +8,11 @@ use salsa::Setter;
 use spvc_frontend::syntax::SourceFile;
 
 use super::{Output, Session, UnitId};
-use crate::database::Db;
+use crate::Compilation;
+use crate::driver::compile;
+use crate::input::files;
+use crate::queries::database::Db;
 use crate::queries::{Drafts, follow_links, opened, target};
-use crate::{Compilation, compile, files};
 
 impl Session {
     /// Gives the unsaved text of a file to the units of [`Output::Editor`], or with `None` takes it away. They see

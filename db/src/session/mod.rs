@@ -14,16 +14,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 use spvc_backend::ModuleKind;
 
-use crate::cache::verdicts;
-use crate::database::{Database, Db};
-use crate::files::{self, File, Spelled, Text};
+use crate::cache::clean_definitions;
+use crate::driver::compile;
+use crate::driver::link::LinkedUnit;
+use crate::driver::workers::Workers;
+use crate::input::files::{self, File, Spelled, Text};
 use crate::interruption::{catch_cancellation, catch_fault};
-use crate::link::LinkedUnit;
+use crate::queries::database::{Database, Db};
 use crate::queries::{self, Unit};
-use crate::workers::Workers;
-use crate::{
-    Cache, Cancelled, Canceller, Compilation, FunctionCounts, Listing, Options, Profile, cache, compile,
-};
+use crate::{Cache, Cancelled, Canceller, Compilation, FunctionCounts, Listing, Options, Profile, cache};
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
@@ -286,7 +285,7 @@ impl Session {
     pub fn preprocess(&mut self, unit: UnitId, listing: Listing) -> Result<(String, Compilation), Cancelled> {
         let member = self.units.get(&unit).expect("the unit is in this session");
         self.db.shared().canceller.take();
-        catch_cancellation(|| crate::listing::unit(&self.db, member.unit, listing))
+        catch_cancellation(|| crate::driver::listing::unit(&self.db, member.unit, listing))
     }
 
     /// The work done since the last call.
@@ -326,7 +325,8 @@ impl Member {
         }
         // Compiling meets the same fault again, and reports it.
         let load = |cache| {
-            catch_fault(format_args!("reading the cache"), || verdicts::load(cache, db, self.unit)).ok()
+            catch_fault(format_args!("reading the cache"), || clean_definitions::load(cache, db, self.unit))
+                .ok()
         };
         self.run_queries(db, workers, cache.and_then(load).unwrap_or_default())
     }

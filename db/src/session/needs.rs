@@ -4,9 +4,10 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
 use super::{Member, Session, UnitId};
+use crate::diagnostics::locate;
 use crate::interruption::catch_cancellation;
 use crate::queries::Linker;
-use crate::{Location, Need, locate};
+use crate::{Location, Need};
 
 impl Session {
     /// Where the source first needs something that the unit's latest compilation lists. The first request

@@ -11,8 +11,8 @@ use spvc_frontend::types::Type;
 use super::analysis::Analysis;
 use super::names::{Identity, Name};
 use super::{Signature, comments};
-use crate::database::Db;
 use crate::interruption::catch_fault;
+use crate::queries::database::Db;
 use crate::queries::{Unit, pieces};
 
 #[salsa::tracked(no_eq)]

@@ -13,10 +13,10 @@ use spvc_frontend::syntax::{SourceFile, Symbol};
 use super::Answer;
 use super::analysis::text;
 use super::references::References;
-use crate::database::Db;
-use crate::files::{self, File};
+use crate::input::files::{self, File};
 use crate::interruption::catch_cancellation;
 use crate::queries::Drafts;
+use crate::queries::database::Db;
 use crate::{EditorError, Options, Output, Session, UnitId};
 use code::Objects;
 

@@ -1,0 +1,66 @@
+//! What the disk cache leaves to be done once a rebuild is reported.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+use spvc_db::{Cancelled, UnitId};
+
+use super::Builder;
+use crate::arguments::cache;
+
+/// How many units one chore takes on. A change that cancels nothing, such as a new file, waits for no more.
+const BATCH: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Chores {
+    /// The units that came from the cache, of which the session knows nothing else.
+    cold: VecDeque<UnitId>,
+    /// The units that the cache may not have.
+    unsaved: FxHashSet<UnitId>,
+    has_warned: bool,
+}
+
+impl Chores {
+    pub fn warm_later(&mut self, id: UnitId) {
+        self.cold.push_back(id);
+    }
+
+    pub fn save_later(&mut self, id: UnitId) {
+        self.unsaved.insert(id);
+    }
+}
+
+impl Builder<'_> {
+    pub fn is_warm(&self) -> bool {
+        self.chores.cold.is_empty()
+    }
+
+    /// Makes the next edit cheap in a few more of the units that came from the cache.
+    pub fn warm_some(&mut self) -> Result<(), Cancelled> {
+        let batch: Vec<UnitId> = self.chores.cold.iter().take(BATCH).copied().collect();
+        self.session.warm(&batch)?;
+        self.chores.cold.drain(..batch.len());
+        Ok(())
+    }
+
+    pub fn is_cached(&self) -> bool {
+        self.chores.unsaved.is_empty()
+    }
+
+    /// Writes a few more units to the cache.
+    pub fn cache_some(&mut self) {
+        let batch: Vec<UnitId> = self.chores.unsaved.extract_if(|_| true).take(BATCH).collect();
+        if let Err(error) = self.session.save_to_cache(&batch) {
+            self.chores.unsaved.clear();
+            if !std::mem::replace(&mut self.chores.has_warned, true) {
+                cache::warn(&error, self.arguments);
+            }
+        }
+    }
+
+    pub fn cache_all(&mut self) {
+        while !self.is_cached() {
+            self.cache_some();
+        }
+    }
+}

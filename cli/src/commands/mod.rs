@@ -1,0 +1,12 @@
+//! One file for each subcommand. They are the top of the program: each puts the other folders together, and no
+//! folder imports from here.
+
+pub mod assemble;
+pub mod build;
+pub mod cache;
+pub mod compile;
+pub mod disassemble;
+pub mod help;
+pub mod init;
+pub mod lsp;
+pub mod watch;

@@ -1,0 +1,422 @@
+//! The output folder: writes the modules that changed, and removes those that no unit gives any more.
+//!
+//! All of that is done between [`OutputFolder::enter`] and [`OutputFolder::leave`].
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvc_db::{Module, Output};
+
+use super::claims::Claims;
+use super::manifest::{self, Hashes, ModuleRecord, UnitRecord, Ways, hash_of, hash_of_file, hexadecimal};
+use super::records::{Lag, Records};
+use super::reflection;
+use crate::files::{self, Stamp, Writer};
+use crate::project::UnitPlan;
+use crate::report::{Message, Rebuild};
+
+pub struct OutputFolder {
+    path: PathBuf,
+    /// If there is one, the folder must lie within it.
+    workspace: Option<Vec<PathBuf>>,
+    pub writer: Writer,
+    pub claims: Claims,
+    records: Records,
+    ways: Ways,
+    /// The files that this process has written or read. While one keeps its stamp, it needs no reading.
+    known: FxHashMap<PathBuf, (Stamp, String)>,
+    /// The records of modules that their units no longer give.
+    stale: Vec<ModuleRecord>,
+    trust: Trust,
+    has_warned_of_takeover: bool,
+}
+
+/// Whether the folder is as this process left it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trust {
+    Intact,
+    Doubtful,
+    Disturbed,
+}
+
+/// A module or a reflection that the disk lacks.
+struct Outdated<'a> {
+    path: PathBuf,
+    bytes: Cow<'a, [u8]>,
+    hash: String,
+    /// For a module, the kernels that it changes.
+    kernels: Option<Vec<String>>,
+}
+
+impl OutputFolder {
+    pub fn new(path: &Path, workspace: Option<Vec<PathBuf>>) -> Self {
+        Self {
+            path: path.to_owned(),
+            workspace,
+            writer: Writer::for_output_folder(),
+            claims: Claims::default(),
+            records: Records::new(path),
+            ways: Ways::new(path),
+            known: FxHashMap::default(),
+            stale: Vec::new(),
+            trust: Trust::Intact,
+            has_warned_of_takeover: false,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The folder itself, and those in it that hold modules.
+    pub fn folders(&self) -> FxHashSet<PathBuf> {
+        let inner: FxHashSet<&Path> =
+            self.claims.paths().filter_map(|path| Path::new(path).parent()).collect();
+        inner.into_iter().map(|inner| self.path.join(inner)).chain([self.path.clone()]).collect()
+    }
+
+    /// Whether a path is that of one of the folder's files, and someone else has changed that.
+    pub fn is_tampered(&self, path: &Path) -> bool {
+        match self.known.get(path) {
+            Some((stamp, _)) => Stamp::of(path).as_ref() != Some(stamp),
+            None => path.ends_with(manifest::FILE_NAME) && !self.records.is_manifest_as_left(),
+        }
+    }
+
+    /// Makes the next rebuild look at every file, and not only at those of the units that changed.
+    pub fn doubt(&mut self) {
+        self.trust = self.trust.max(Trust::Doubtful);
+    }
+
+    /// Whether the manifest is gone, or a file of this build's that it lists. No build leaves the folder so, and
+    /// therefore two watchers that mend only this never take turns at undoing each other's work.
+    pub fn has_lost_files(&mut self) -> bool {
+        self.lock();
+        let lacks_files = self.trust == Trust::Disturbed && !self.claims.is_empty() && self.lacks_files();
+        self.records.unlock();
+        lacks_files
+    }
+
+    fn lacks_files(&self) -> bool {
+        let modules = self.records.units().flat_map(|(_, unit)| &unit.modules);
+        let own = modules.filter(|module| self.claims.has(&module.path));
+        let paths = own.flat_map(|module| module.files(&self.path)).map(|(path, _)| path);
+        paths.chain([self.path.join(manifest::FILE_NAME)]).any(|path| !path.exists())
+    }
+
+    fn lock(&mut self) {
+        let is_any_tampered = || self.known.keys().any(|path| self.is_tampered(path));
+        if self.trust == Trust::Doubtful {
+            self.trust = if is_any_tampered() { Trust::Disturbed } else { Trust::Intact };
+        }
+        if self.records.lock() {
+            self.trust = Trust::Disturbed;
+        }
+    }
+
+    /// Locks the folder, and makes it if there are modules for it. Returns whether anyone else has changed it, in
+    /// which case every unit must be published again.
+    pub fn enter(&mut self) -> Result<bool, Message> {
+        self.check_workspace()?;
+        if !self.claims.is_empty() && !files::or_current(&self.path).exists() {
+            // A folder that was already there may hold files that belong in the repository. Any failure comes
+            // again, and is reported, with the first module.
+            let _ = fs::create_dir_all(&self.path)
+                .and_then(|()| Writer::create(&self.path.join(".gitignore"), b"*\n"));
+        }
+        self.lock();
+        self.writer.begin_build();
+        if self.records.has_foreign_journal() {
+            // A failure comes again, and is reported, on leaving.
+            let _ = self.save_records();
+        }
+        let is_disturbed = self.trust == Trust::Disturbed;
+        if is_disturbed {
+            self.known.retain(|path, (stamp, _)| Stamp::of(path).as_ref() == Some(stamp));
+            self.ways = Ways::new(&self.path);
+        }
+        Ok(is_disturbed)
+    }
+
+    /// After a plain edit, the manifest's hashes wait for [`Self::save_manifest`].
+    pub fn leave(&mut self, rebuild: &mut Rebuild) {
+        self.remove_stale(rebuild);
+        let was_disturbed = mem::replace(&mut self.trust, Trust::Intact) == Trust::Disturbed;
+        if was_disturbed || self.records.lag() == Lag::Modules {
+            rebuild.add_problems(self.save_records().err());
+        }
+        self.records.unlock();
+    }
+
+    pub fn save_manifest(&mut self) -> Result<(), Message> {
+        if self.records.lag() == Lag::Nothing {
+            return Ok(());
+        }
+        self.check_workspace()?;
+        self.lock();
+        let saved = self.save_records();
+        self.records.unlock();
+        saved
+    }
+
+    fn save_records(&mut self) -> Result<(), Message> {
+        let saved = self.records.save(&mut self.writer);
+        saved.map_err(|error| Message::cannot("write", &self.path.join(manifest::FILE_NAME), error))
+    }
+
+    fn check_workspace(&self) -> Result<(), Message> {
+        let Some(workspace) = &self.workspace else { return Ok(()) };
+        let roots: Vec<PathBuf> = workspace.iter().map(|root| files::real_path(root)).collect();
+        let to_be_made =
+            self.path.ancestors().skip(1).take_while(|folder| !files::or_current(folder).exists());
+        let mut touched = [&*self.path].into_iter().chain(to_be_made).map(files::real_path);
+        let Some(outside) = touched.find(|folder| !roots.iter().any(|root| folder.starts_with(root))) else {
+            return Ok(());
+        };
+        let text =
+            format!("a save writes nothing to `{}`, which is outside the workspace", outside.display());
+        Err(Message::error(text).help("change `out-dir`, or use `spvc watch`"))
+    }
+
+    /// Says which modules a unit is about to publish, and gives the other units that want any of their paths.
+    pub fn claim(&mut self, name: &str, output: Output, modules: &[Module]) -> Vec<String> {
+        self.claims.set(name, modules.iter().map(|module| path_of(name, output, module)).collect())
+    }
+
+    /// Makes these the modules of a unit.
+    pub fn publish(
+        &mut self,
+        name: &str,
+        plan: &UnitPlan,
+        modules: &[Module],
+        rebuild: &mut Rebuild,
+    ) -> Result<(), Message> {
+        let mut record = UnitRecord {
+            source: self.ways.to(&plan.source),
+            origin: self.ways.to(&plan.origin),
+            defines: plan.options.defines().into_iter().map(str::to_owned).collect(),
+            driver_options: modules
+                .first()
+                .map(|module| module.requirements.build_options.clone())
+                .unwrap_or_default(),
+            modules: Vec::new(),
+        };
+        let takeover = self.takeover(name, &record, plan);
+        let (mut intended, mut outdated) = (record.clone(), Vec::new());
+        let earlier = self.records.get(name).into_iter().flat_map(|unit| &unit.modules);
+        let earlier: FxHashMap<String, Hashes> =
+            earlier.map(|module| (module.path.clone(), module.hashes.clone())).collect();
+        for module in modules {
+            let mut described = describe(name, plan.output, module);
+            // A unit's modules are all in one folder.
+            if record.modules.is_empty() {
+                Writer::folder_within(&self.path, described.folder())
+                    .map_err(|error| Message::cannot("write", &self.path.join(&described.path), error))?;
+            }
+            let earlier = earlier.get(&described.path);
+            let files = self.outdated_files(module, &mut described, earlier, plan)?;
+            if !files.is_empty() {
+                intended.modules.push(described.clone());
+                outdated.extend(files);
+            }
+            record.modules.push(described);
+        }
+        if let Err(error) = self.write(name, &intended, outdated, rebuild) {
+            self.records.adopt(name.to_owned(), intended);
+            return Err(error);
+        }
+        self.has_warned_of_takeover |= takeover.is_some();
+        rebuild.add_problems(takeover);
+        self.set_record(name, record);
+        Ok(())
+    }
+
+    /// Those of a module's files that must be written. It adds the reflections to the record.
+    fn outdated_files<'a>(
+        &mut self,
+        module: &'a Module,
+        record: &mut ModuleRecord,
+        earlier: Option<&Hashes>,
+        plan: &UnitPlan,
+    ) -> Result<Vec<Outdated<'a>>, Message> {
+        let (path, hash) = (self.path.join(&record.path), record.hashes.module.clone());
+        let mut outdated = Vec::new();
+        let on_disk = self.inspect(&path)?;
+        if on_disk.as_ref() != Some(&hash) {
+            let replaced = earlier.filter(|hashes| on_disk.as_ref() == Some(&hashes.module));
+            let is_changed = |kernel: &&String| {
+                replaced.and_then(|hashes| hashes.kernels.get(*kernel)) != record.hashes.kernels.get(*kernel)
+            };
+            let kernels = Some(record.kernels.iter().filter(is_changed).cloned().collect());
+            outdated.push(Outdated {
+                path: path.clone(),
+                bytes: Cow::Borrowed(&module.bytes),
+                hash,
+                kernels,
+            });
+        }
+        for form in plan.options.reflections() {
+            let bytes = reflection::text(module, &path, form)?.into_bytes();
+            let (path, hash) = (reflection::path_beside(&path, form.extension()), hash_of(&bytes));
+            record.hashes.reflections.insert(form.extension().into(), hash.clone());
+            if self.inspect(&path)?.as_ref() != Some(&hash) {
+                outdated.push(Outdated { path, bytes: bytes.into(), hash, kernels: None });
+            }
+        }
+        Ok(outdated)
+    }
+
+    /// The hash of the file at an output's path. An input there is refused even if its bytes are right, so that the
+    /// mistake does not wait for an edit to show.
+    fn inspect(&mut self, path: &Path) -> Result<Option<String>, Message> {
+        let Some(stamp) = Stamp::of(path) else { return Ok(None) };
+        self.writer.check_entry(path, &stamp).map_err(|error| Message::cannot("write", path, error))?;
+        if let Some((_, hash)) = self.known.get(path).filter(|(known, _)| *known == stamp) {
+            return Ok(Some(hash.clone()));
+        }
+        let hash = hash_of_file(path);
+        self.known.extend(hash.clone().map(|hash| (path.to_owned(), (stamp, hash))));
+        Ok(hash)
+    }
+
+    fn write(
+        &mut self,
+        name: &str,
+        intended: &UnitRecord,
+        outdated: Vec<Outdated>,
+        rebuild: &mut Rebuild,
+    ) -> Result<(), Message> {
+        let Some(first) = outdated.first() else { return Ok(()) };
+        let announce = || self.records.announce(name, intended);
+        in_folder(&self.path, announce).map_err(|error| Message::cannot("write", &first.path, error))?;
+        for Outdated { path, bytes, hash, kernels } in outdated {
+            let stamp = in_folder(path.parent().unwrap_or(&path), || self.writer.replace(&path, &bytes))
+                .map_err(|error| Message::cannot("write", &path, error))?;
+            if let Some(kernels) = kernels {
+                rebuild.kernels.extend(kernels);
+                rebuild.written.push(path.clone());
+            }
+            self.known.insert(path, (stamp, hash));
+        }
+        Ok(())
+    }
+
+    /// For a unit that has no modules to give: those that an earlier build left stay, if they are still there.
+    pub fn keep(&mut self, name: &str) {
+        let Some(mut record) = self.records.get(name).cloned() else { return };
+        record
+            .modules
+            .retain(|module| !self.claims.has(&module.path) && self.path.join(&module.path).exists());
+        self.set_record(name, record);
+    }
+
+    /// A warning for the first unit that takes its name from a source of another build.
+    fn takeover(&self, name: &str, record: &UnitRecord, plan: &UnitPlan) -> Option<Message> {
+        let earlier = self.records.get(name).filter(|_| !self.has_warned_of_takeover)?;
+        if earlier.source == record.source || earlier.origin == record.origin {
+            return None;
+        }
+        let other = files::relative(&self.ways.follow(&earlier.source)?, Path::new(""));
+        let (label, folder) = (plan.label(), files::or_current(&self.path).display());
+        let text = format!("`{label}` takes the place of `{}` in `{folder}`", other.display());
+        let advice = "a module is named by its source's path within the PATH; `--out-dir` keeps builds apart";
+        Some(Message::error(text).help(advice).into_warning())
+    }
+
+    /// Removes the modules of units that are gone. Other builds may share the folder, so a unit that this one
+    /// does not know is gone only if its source is, or if it came from where this one has looked.
+    pub fn remove_departed(
+        &mut self,
+        origins: &[PathBuf],
+        is_planned: impl Fn(&str) -> bool,
+        rebuild: &mut Rebuild,
+    ) {
+        self.ways = Ways::new(&self.path);
+        let origins: FxHashSet<String> = origins.iter().map(|origin| self.ways.to(origin)).collect();
+        let is_gone =
+            |unit: &UnitRecord| origins.contains(&unit.origin) || self.ways.follow(&unit.source).is_none();
+        let departed = self.records.units().filter(|(name, unit)| !is_planned(name) && is_gone(unit));
+        for name in departed.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+            self.stale.extend(self.records.set(&name, None).into_iter().flat_map(|unit| unit.modules));
+        }
+        self.remove_stale(rebuild);
+    }
+
+    /// Replaces a unit's record, and notes the modules of the old one that had other files.
+    fn set_record(&mut self, name: &str, record: UnitRecord) {
+        let earlier = self.records.set(name, (!record.modules.is_empty()).then_some(record));
+        let modules = self.records.get(name).into_iter().flat_map(|unit| &unit.modules);
+        let kept: FxHashMap<&str, &Hashes> = modules.map(|module| (&*module.path, &module.hashes)).collect();
+        let is_kept = |module: &ModuleRecord| {
+            kept.get(&*module.path)
+                .is_some_and(|now| now.reflections.keys().eq(module.hashes.reflections.keys()))
+        };
+        self.stale
+            .extend(earlier.into_iter().flat_map(|unit| unit.modules).filter(|module| !is_kept(module)));
+    }
+
+    /// Removes each stale file, unless it is now another unit's or someone has put another file in its place.
+    fn remove_stale(&mut self, rebuild: &mut Rebuild) {
+        if self.stale.is_empty() {
+            return;
+        }
+        let modules = self.records.units().flat_map(|(_, unit)| &unit.modules);
+        let listed: FxHashSet<PathBuf> =
+            modules.flat_map(|module| module.files(&self.path)).map(|(path, _)| path).collect();
+        for module in mem::take(&mut self.stale) {
+            let Ok(folder) = Writer::folder_within(&self.path, module.folder()) else { continue };
+            for (path, hash) in module.files(&self.path).filter(|(path, _)| !listed.contains(path)) {
+                self.known.remove(&path);
+                if hash_of_file(&path).as_ref() != Some(hash) {
+                    continue;
+                }
+                match self.writer.remove(&path) {
+                    Ok(true) if path.ends_with(&module.path) => rebuild.removed.push(path),
+                    Ok(_) => {}
+                    Err(error) => rebuild.add_problems([Message::cannot("remove", &path, error)]),
+                }
+            }
+            Writer::remove_empty_folders(&self.path, &folder);
+        }
+    }
+}
+
+/// Writes, and makes the folder if that turns out to be missing.
+fn in_folder<T>(folder: &Path, mut write: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    match write() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            fs::create_dir_all(folder).and_then(|()| write())
+        }
+        outcome => outcome,
+    }
+}
+
+fn path_of(unit_name: &str, output: Output, module: &Module) -> String {
+    match module.kernels.first() {
+        Some(kernel) if output == Output::ProgramPerKernel => {
+            // An `asm` label can give a kernel any name at all.
+            let is_unfit = |character: char| matches!(character, '/' | '\\') || character.is_control();
+            format!("{unit_name}/{}.spv", kernel.name.replace(is_unfit, "_"))
+        }
+        _ => format!("{unit_name}.spv"),
+    }
+}
+
+fn describe(unit_name: &str, output: Output, module: &Module) -> ModuleRecord {
+    let kernel_hashes =
+        module.kernels.iter().map(|kernel| (kernel.name.clone(), hexadecimal(kernel.code_hash)));
+    ModuleRecord {
+        path: path_of(unit_name, output, module),
+        kernels: module.kernels.iter().map(|kernel| kernel.name.clone()).collect(),
+        requirements: module.requirements.clone(),
+        hashes: Hashes {
+            module: hash_of(&module.bytes),
+            kernels: kernel_hashes.collect(),
+            ..Hashes::default()
+        },
+    }
+}

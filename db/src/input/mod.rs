@@ -1,0 +1,3 @@
+//! What the queries start from.
+
+pub(crate) mod files;

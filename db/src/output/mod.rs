@@ -1,0 +1,3 @@
+//! What a caller gets back.
+
+pub(crate) mod compilation;
