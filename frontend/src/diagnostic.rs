@@ -1,10 +1,17 @@
 //! Errors and warnings as values. They hold no positions, only tokens' places in their item.
 
-mod levels;
-mod warning;
+#[macro_use]
+mod message;
 
+pub mod errors;
+mod flags;
+mod levels;
+pub(crate) mod reasons;
+pub mod warnings;
+
+pub use flags::{Warning, Warnings};
 pub use levels::{Level, Levels, WarningPragma};
-pub use warning::{Warning, Warnings};
+pub use message::Message;
 
 use crate::scope::cpp::{ItemKey, Spot};
 use crate::syntax::{Symbol, TokenIndex};
@@ -12,20 +19,13 @@ use crate::types::Path;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    pub severity: Severity,
     pub anchor: Anchor,
     /// The item of the anchor, if it is not the one that was being checked: that of a template, say.
     pub item: Option<ItemKey>,
-    pub message: String,
+    pub message: Message,
     /// Whether it would be an error in every instance, where it is found in a template that has no arguments.
     pub is_certain: bool,
     pub notes: Vec<Note>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Error,
-    Warning(Warning),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,19 +70,8 @@ pub enum NameKind {
 }
 
 impl Diagnostic {
-    pub fn error(at: TokenIndex, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            anchor: Anchor::At(at),
-            item: None,
-            is_certain: false,
-            message: message.into(),
-            notes: Vec::new(),
-        }
-    }
-
-    pub fn warning(warning: Warning, at: TokenIndex, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning(warning), ..Self::error(at, message) }
+    pub fn new(at: TokenIndex, message: Message) -> Self {
+        Self { anchor: Anchor::At(at), item: None, is_certain: false, message, notes: Vec::new() }
     }
 
     pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
@@ -100,6 +89,6 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
+        self.message.warning().is_none()
     }
 }

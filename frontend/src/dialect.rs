@@ -145,9 +145,14 @@ impl Dialect {
         !matches!(self.language, Language::C(_))
     }
 
-    /// The sentence that refuses something, which blames the language if the language forbids it too.
+    /// What to blame for a construct that SPIR-V lacks: the language, if that forbids it too.
+    pub fn restrictor(&self) -> &'static str {
+        if self.restricts_c() { "OpenCL C" } else { "SPIR-V" }
+    }
+
+    /// A note that says why a construct is refused.
     pub fn lacks(&self, construct: &str) -> String {
-        format!("{} has no {construct}", if self.restricts_c() { "OpenCL C" } else { "SPIR-V" })
+        format!("{} has no {construct}", self.restrictor())
     }
 
     /// The address space of a pointer that is made from an object in `space`.

@@ -28,6 +28,7 @@ pub use resolve::resolve;
 pub use signature::Prototype;
 pub use switches::FeatureSet;
 
+use crate::diagnostic::Message;
 use crate::dialect::Dialect;
 use crate::syntax::Symbol;
 use crate::types::{Scalar, Segment, Type};
@@ -122,7 +123,7 @@ pub struct Overload {
 /// Why a call has no overload.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
-    pub message: String,
+    pub message: Message,
     pub help: Vec<String>,
 }
 

@@ -7,6 +7,7 @@ use super::signature::{Binding, Domain, Signature};
 use super::spelling::Suffix;
 use super::table::Entry;
 use super::{Argument, BuiltinFunction, Mismatch, Overload, Resolution, atomic_features};
+use crate::diagnostic::errors;
 use crate::dialect::Dialect;
 use crate::types::Type;
 
@@ -117,7 +118,7 @@ impl Call<'_> {
             None => Ok(overload),
             Some(lack) => {
                 let message =
-                    format!("`{}` with ({}) needs {lack}", self.function.name(), self.argument_types());
+                    errors::builtin_needs_feature(self.function.name(), &self.argument_types(), &lack);
                 Err(Mismatch { message, help: Vec::new() })
             }
         }
@@ -150,8 +151,7 @@ impl Call<'_> {
             .filter(|(_, ranks)| !viable.iter().any(|(_, others)| ranking::is_better(others, ranks)));
         let mut help = self.suggestions(unbeaten.map(|&(candidate, _)| candidate));
         help.push("cast the arguments to the types of the overload that you mean".into());
-        let message =
-            format!("the call of `{}` with ({}) is ambiguous", self.function.name(), self.argument_types());
+        let message = errors::ambiguous_builtin_call(self.function.name(), &self.argument_types());
         Mismatch { message, help }
     }
 
@@ -159,14 +159,11 @@ impl Call<'_> {
         let (name, count) = (self.function.name(), self.arguments.len());
         let has_count = self.signatures().any(|signature| signature.takes(count));
         let message = match (self.entry.signatures[0].domain, self.suffix.named) {
-            _ if !has_count => format!("`{name}` takes {}, but the call has {count}", self.argument_counts()),
+            _ if !has_count => errors::builtin_argument_count(name, &self.argument_counts(), count),
             (Domain::SameSize, Some(named)) => {
-                format!(
-                    "`{name}` needs an operand of the same size as `{named}`, not `{}`",
-                    self.arguments[0].ty
-                )
+                errors::builtin_operand_size(name, named, self.arguments[0].ty)
             }
-            _ => format!("`{name}` has no overload that takes ({})", self.argument_types()),
+            _ => errors::no_builtin_overload(name, &self.argument_types()),
         };
         let mut nearest = Vec::new();
         for signature in self.signatures().filter(|signature| !has_count || signature.takes(count)) {

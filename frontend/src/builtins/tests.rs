@@ -42,9 +42,12 @@ fn check(version: Version, call: &str, expected: &str) {
         Some(Builtin::Unavailable(reason)) => reason,
         Some(Builtin::Function(function)) => match resolve(function, &arguments, &dialect(version)) {
             Ok(overload) => format!("{:?} {:?}", overload.result, overload.parameters).replace('`', ""),
-            Err(mismatch) => {
-                [mismatch.message].iter().chain(mismatch.help.first()).cloned().collect::<Vec<_>>().join("; ")
-            }
+            Err(mismatch) => [mismatch.message.text.into()]
+                .iter()
+                .chain(mismatch.help.first())
+                .cloned()
+                .collect::<Vec<_>>()
+                .join("; "),
         },
     };
     assert_eq!(actual, expected);

@@ -1,6 +1,7 @@
 //! Refuses the types whose feature is switched off.
 
 use super::Checker;
+use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::syntax::TokenIndex;
 use crate::types::{Opaque, Scalar, Type, TypeKind};
@@ -20,12 +21,12 @@ impl Checker<'_> {
             _ => return ty,
         };
         let Some(lack) = self.dialect.lack_of(feature) else { return ty };
-        self.invalid_type(at, format!("`{}` needs {lack}", ty.unqualified()))
+        self.invalid_type(at, errors::type_needs_feature(ty.unqualified(), &lack))
     }
 
     /// Reports the use of a feature that is switched off, or else came with OpenCL C 2.0.
     pub(super) fn report_absent(&mut self, feature: Feature, subject_and_verb: &str, at: TokenIndex) -> Type {
         let lack = self.dialect.lack_of(feature).unwrap_or_else(|| "OpenCL C 2.0".into());
-        self.invalid_type(at, format!("{subject_and_verb} {lack}"))
+        self.invalid_type(at, errors::construct_needs_feature(subject_and_verb, &lack))
     }
 }

@@ -6,7 +6,7 @@ use super::closure::Callee;
 use super::{Checker, Context, Meaning, Value};
 use crate::builtins::lowering::Lowering;
 use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
-use crate::diagnostic::{NameKind, Note};
+use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::{Entity, Function};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, ExprList};
@@ -56,10 +56,10 @@ impl Checker<'_> {
     pub fn call_value(&mut self, callee: ExprId, arguments: &[ExprId], at: TokenIndex) -> ExprId {
         let ty = self.tree[callee].ty.unqualified();
         let Some(signature) = ty.as_block() else {
-            return self.invalid_for(&[ty], at, format!("`{ty}` is not a function, and cannot be called"));
+            return self.invalid_for(&[ty], at, errors::not_callable(ty));
         };
         if signature.parameters.len() != arguments.len() {
-            return self.invalid(at, format!("`{ty}` cannot be called with {} arguments", arguments.len()));
+            return self.invalid(at, errors::block_argument_count(ty, arguments.len()));
         }
         let Some(Callee { name, mut captured }) = self.callee(callee) else { return self.error_node(at) };
         for (&argument, &parameter) in arguments.iter().zip(&signature.parameters) {
@@ -78,15 +78,12 @@ impl Checker<'_> {
     ) -> ExprId {
         let signature = function.signature();
         if signature.variadic && !self.dialect.restricts_c() {
-            return self.invalid(
-                at,
-                self.dialect.lacks(&format!("variadic functions, so `{name}` cannot be called")),
-            );
+            return self.invalid(at, errors::variadic_call(self.dialect.restrictor(), name));
         }
         let (wanted, given) = (signature.parameters.len(), values.len());
         if wanted != given {
             let noun = if wanted == 1 { "argument" } else { "arguments" };
-            self.error(at, format!("`{name}` takes {wanted} {noun}, not {given}"))
+            self.error(at, errors::argument_count(name, wanted, noun, given))
                 .note(Note::Declaration(name, "declared here"));
             return self.error_node(at);
         }
@@ -129,15 +126,17 @@ impl Checker<'_> {
         };
         let builtin = builtin.filter(|builtin| !candidates.contains(&&*builtin.parameters));
         candidates.extend(builtin.as_ref().map(|builtin| &*builtin.parameters));
-        let problem = match builtins::best_overload(&candidates, arguments).map(|best| overloads.get(best)) {
+        let no_best = match builtins::best_overload(&candidates, arguments).map(|best| overloads.get(best)) {
             Ok(Some(&own)) => return self.call_function(name, own, values, at),
             Ok(None) => return self.call_builtin(Ok(builtin.expect("the last candidate")), values, at),
-            Err(NoBest::NoneViable) => "no overload",
-            Err(NoBest::Ambiguous) => "more than one overload",
+            Err(no_best) => no_best,
         };
         let types: Vec<String> = arguments.iter().map(|argument| argument.ty.to_string()).collect();
-        self.error(at, format!("{problem} of `{name}` takes `({})`", types.join(", ")))
-            .note(Note::Declaration(name, "first declared here"));
+        let message = match no_best {
+            NoBest::NoneViable => errors::no_overload_takes(name, &types.join(", ")),
+            NoBest::Ambiguous => errors::several_overloads_take(name, &types.join(", ")),
+        };
+        self.error(at, message).note(Note::Declaration(name, "first declared here"));
         self.error_node(at)
     }
 

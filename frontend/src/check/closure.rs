@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::control::Control;
 use super::{Checker, Context, Draft, Meaning, Value};
 use crate::constant::Constant;
+use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::scope::Parameter;
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -73,13 +74,13 @@ impl Checker<'_> {
                 Type::opaque(Opaque::Block(function.unqualified()))
             }
             None if function.holds_error() => Type::ERROR,
-            None => self.invalid_type(at, format!("`^` needs a function type, not `{function}`")),
+            None => self.invalid_type(at, errors::block_of_non_function(function)),
         }
     }
 
     pub fn forbid_variadic_block(&mut self, is_variadic: bool, at: TokenIndex) {
         if is_variadic {
-            self.error(at, "a block cannot be variadic");
+            self.error(at, errors::variadic_block());
         }
     }
 
@@ -110,11 +111,7 @@ impl Checker<'_> {
         match result {
             Some(result) if is_result_written || result == ty => Some(result),
             Some(result) => {
-                self.invalid_for(
-                    &[result, ty],
-                    at,
-                    format!("this block returns `{ty}` here, but `{result}` before"),
-                );
+                self.invalid_for(&[result, ty], at, errors::block_result_mismatch(ty, result));
                 Some(Type::ERROR)
             }
             None => {
@@ -169,7 +166,7 @@ impl Checker<'_> {
 
     pub(super) fn add_closure(&mut self, closure: Closure) -> ClosureId {
         if self.tree.closures.len() == MAX_CLOSURES {
-            self.error(closure.at, format!("a function can have and enqueue at most {MAX_CLOSURES} blocks"));
+            self.error(closure.at, errors::too_many_blocks(MAX_CLOSURES));
         }
         self.tree.add(closure)
     }
@@ -240,7 +237,7 @@ impl Checker<'_> {
         let ExprKind::Block(closure, _) = expr.kind else { return self.node(expr.kind, expr.ty, at) };
         let is_outside = self.closures.last().is_some_and(|open| (block.0 as usize) < open.first_expression);
         if is_outside && !(is_static && self.tree[closure].captures.is_empty()) {
-            return self.invalid(at, format!("a block cannot capture the block variable `{name}`"));
+            return self.invalid(at, errors::captured_block_variable(name));
         }
         self.node(ExprKind::Block(closure, None), expr.ty, at)
     }
@@ -258,7 +255,7 @@ impl Checker<'_> {
             }
             ExprKind::Convert(operand) => self.callee(operand),
             _ => {
-                self.invalid_for(&[expr.ty], expr.at, "a block must be a literal or a variable".into());
+                self.invalid_for(&[expr.ty], expr.at, errors::block_expression());
                 None
             }
         }

@@ -1,6 +1,7 @@
 //! `?:` (C99 6.5.15), and its selection lane by lane (OpenCL C 6.5.9).
 
 use super::{Checker, Value};
+use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Opaque, Scalar, Type};
@@ -25,8 +26,7 @@ impl Checker<'_> {
         };
         let is_restricted = self.dialect.restricts_c() || test.ty.is_vector();
         if is_restricted && test.ty.shape().is_some_and(|(element, _)| element.is_float()) {
-            self.error(at, format!("the condition of `?:` cannot be `{}`", test.ty))
-                .help("compare it with zero");
+            self.error(at, errors::conditional_condition_type(test.ty)).help("compare it with zero");
             return self.error_node(at);
         }
         if test.ty.is_vector() {
@@ -51,7 +51,7 @@ impl Checker<'_> {
         } else if let Some(opaque) =
             then.ty.as_opaque().filter(|&opaque| !opaque.is_first_class() && opaque != Opaque::Sampler)
         {
-            self.error(at, format!("`?:` cannot choose {}", opaque.noun()));
+            self.error(at, errors::conditional_opaque(opaque.noun()));
             None
         } else if then.ty == otherwise.ty {
             Some(then.ty)
@@ -72,10 +72,7 @@ impl Checker<'_> {
             _ => return self.invalid_operands(then, otherwise, at),
         };
         if ty.shape().is_none_or(|(element, count)| count != lanes || element.bits() != mask.bits()) {
-            return self.invalid(
-                at,
-                format!("`{}` cannot select from `{ty}`: their lanes differ in number or width", test.ty),
-            );
+            return self.invalid(at, errors::conditional_lane_mismatch(test.ty, ty));
         }
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
         self.node(ExprKind::Conditional(test.id, then, otherwise), ty, at)

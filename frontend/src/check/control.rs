@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::names::Blocks;
 use super::{Checker, Value};
 use crate::constant::fold;
-use crate::diagnostic::{Note, Warning};
+use crate::diagnostic::{Note, errors, warnings};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Case, ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
@@ -127,8 +127,7 @@ impl Checker<'_> {
         let (id, earlier) = (label.id, label.defined.replace(at));
         label.expression = expression;
         if let Some(earlier) = earlier {
-            self.error(at, format!("the label `{name}` is defined twice"))
-                .note(Note::At(earlier, "first defined here"));
+            self.error(at, errors::duplicate_label(name)).note(Note::At(earlier, "first defined here"));
         }
         self.place_label(id, at)
     }
@@ -144,14 +143,14 @@ impl Checker<'_> {
     pub fn break_statement(&mut self, at: TokenIndex) -> StmtId {
         match self.control.targets.last_mut() {
             Some(target) => target.has_break |= !self.control.unreachable,
-            None => _ = self.error(at, "`break` is not inside a loop or a switch"),
+            None => _ = self.error(at, errors::misplaced_break()),
         }
         self.jump(StmtKind::Break, at)
     }
 
     pub fn continue_statement(&mut self, at: TokenIndex) -> StmtId {
         if self.control.targets.iter().rev().all(|target| target.switch.is_some()) {
-            self.error(at, "`continue` is not inside a loop");
+            self.error(at, errors::misplaced_continue());
         }
         self.jump(StmtKind::Continue, at)
     }
@@ -165,13 +164,11 @@ impl Checker<'_> {
         let value = match value {
             Some(value) if !result.is_void() => Some(self.coerce_value(value, result)),
             Some(value) if value.ty.is_void() => Some(value.id),
-            Some(value) => Some(self.invalid_for(
-                &[value.ty],
-                at,
-                format!("{} returns `void`, not a value", self.returner()),
-            )),
+            Some(value) => {
+                Some(self.invalid_for(&[value.ty], at, errors::return_value_in_void(&self.returner())))
+            }
             None if result.is_void() => None,
-            None => Some(self.invalid_for(&[result], at, format!("{} must return a value", self.returner()))),
+            None => Some(self.invalid_for(&[result], at, errors::missing_return_value(&self.returner()))),
         };
         self.jump(StmtKind::Return(value), at)
     }
@@ -203,7 +200,7 @@ impl Checker<'_> {
             Some(Ok(0 | 1)) => Unroll::Never,
             Some(Ok(count)) => Unroll::By(count),
             Some(Err(_)) => {
-                self.error(self.tree[count].at, "this unroll count is out of range");
+                self.error(self.tree[count].at, errors::unroll_count_range());
                 Unroll::Unspecified
             }
             None => Unroll::Unspecified,
@@ -213,7 +210,7 @@ impl Checker<'_> {
     pub fn begin_switch(&mut self, value: ExprId) {
         let mut value = self.value(value);
         if !value.ty.is_integer() {
-            let message = format!("a switch needs an integer, not `{}`", value.ty);
+            let message = errors::switch_type(value.ty);
             value =
                 Value { id: self.invalid_for(&[value.ty], self.tree[value.id].at, message), ty: Type::LONG };
         }
@@ -248,17 +245,14 @@ impl Checker<'_> {
         let expression = self.control.open_expressions.last().copied();
         let switch = self.control.targets.iter_mut().rev().find_map(|target| target.switch.as_mut());
         let (problem, earlier) = match (switch.filter(|switch| switch.expression == expression), range) {
-            (None, _) => (Some("this label is not inside a switch".into()), None),
+            (None, _) => (Some(errors::label_outside_switch()), None),
             (Some(switch), None) => {
                 let earlier = switch.default.replace((id, at)).map(|(_, earlier)| earlier);
-                (earlier.map(|_| "this switch already has a `default`".into()), earlier)
+                (earlier.map(|_| errors::duplicate_default()), earlier)
             }
             (Some(switch), Some(range)) => {
                 let repeated = range.and_then(|(first, last)| switch.add(first, last, id, at));
-                (
-                    repeated.map(|(value, _)| format!("this switch already has a case for {value}")),
-                    repeated.map(|r| r.1),
-                )
+                (repeated.map(|(value, _)| errors::duplicate_case(value)), repeated.map(|r| r.1))
             }
         };
         if let Some(problem) = problem {
@@ -308,17 +302,13 @@ impl Checker<'_> {
             };
             if label.defined.is_none() {
                 let scope = if declaration.is_some() { "block" } else { "function" };
-                self.error(at, format!("there is no label `{name}` in this {scope}"));
+                self.error(at, errors::undefined_label(name, scope));
             } else if !label.expression.is_none_or(holds_goto) {
-                self.error(at, "cannot jump into a statement expression");
+                self.error(at, errors::jump_into_statement_expression());
             }
         }
         if self.is_reachable() && !result.is_void() && !self.has_errors_since(0) {
-            self.warn(
-                Warning::MissingReturn,
-                end,
-                format!("{} can end without returning a value", self.returner()),
-            );
+            self.warn(end, warnings::missing_return(&self.returner()));
         }
     }
 

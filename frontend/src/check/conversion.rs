@@ -3,7 +3,7 @@
 use super::evaluate::is_immutable;
 use super::{Checker, Draft, Value};
 use crate::constant::fold;
-use crate::diagnostic::Warning;
+use crate::diagnostic::{Message, errors, warnings};
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{AddressSpace, Field, Opaque, Qualifiers, RecordKind, Scalar, Type, TypeKind};
@@ -36,7 +36,7 @@ impl Checker<'_> {
                 self.error_node(expr.at)
             }
             TypeKind::Atomic(_) => {
-                self.error(expr.at, "an atomic object cannot be read directly").help("use `atomic_load`");
+                self.error(expr.at, errors::atomic_read()).help("use `atomic_load`");
                 self.error_node(expr.at)
             }
             TypeKind::Scalar(_) => {
@@ -77,7 +77,7 @@ impl Checker<'_> {
         if value.ty.as_scalar().is_some() || value.ty.is_pointer() {
             return self.convert(value, Type::BOOL);
         }
-        let message = format!("a condition must be a scalar, not `{}`", value.ty);
+        let message = errors::condition_type(value.ty);
         let error = self.invalid_for(&[value.ty], self.tree[id].at, message);
         if value.ty.is_vector() {
             self.help("reduce the vector with `any` or `all`");
@@ -153,28 +153,24 @@ impl Checker<'_> {
             | (TypeKind::Scalar(scalar), TypeKind::Pointer(_))
                 if scalar.is_integer() =>
             {
-                self.warn(
-                    Warning::IntConversion,
-                    at,
-                    format!("`{}` is converted to `{to}` without a cast", value.ty),
-                );
+                self.warn(at, warnings::int_conversion(value.ty, to));
                 self.convert(value, to)
             }
             (TypeKind::Scalar(_), TypeKind::Opaque(Opaque::Sampler)) if value.ty.is_integer() => {
                 match self.bits(value.id) {
                     Some(bits) => self.constant(to, fold::wrap(Scalar::UInt, bits.into()), at),
-                    None => self.invalid(at, "only a constant can be made into a sampler"),
+                    None => self.invalid(at, errors::sampler_from_variable()),
                 }
             }
             (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.is_null(value) => {
                 self.constant(to, 0, at)
             }
-            _ => self.no_conversion(value.ty, to, at, format!("expected `{to}`, found `{}`", value.ty)),
+            _ => self.no_conversion(value.ty, to, at, errors::type_mismatch(to, value.ty)),
         }
     }
 
     #[cold]
-    pub(super) fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: String) -> ExprId {
+    pub(super) fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: Message) -> ExprId {
         let error = self.invalid_for(&[from, to], at, message);
         if from.is_vector() && from.shape().map(|(_, lanes)| lanes) == to.shape().map(|(_, lanes)| lanes) {
             self.help(format!("use `convert_{to}` to convert the lanes"));
@@ -187,13 +183,13 @@ impl Checker<'_> {
         if source.holds_error() || target.holds_error() {
             return;
         }
-        let mismatch = || format!("expected `{}`, found `{}`", Type::pointer(target), Type::pointer(source));
+        let (to, from) = (|| Type::pointer(target), || Type::pointer(source));
         if !pointee_space(target).encloses(pointee_space(source)) || inner_spaces_differ(source, target) {
-            self.error(at, format!("{}, which points into another address space", mismatch()));
+            self.error(at, errors::address_space_mismatch(to(), from()));
         } else if !(source.is_void() || target.is_void() || source.is_compatible(target)) {
-            self.warn(Warning::IncompatiblePointers, at, mismatch());
+            self.warn(at, warnings::incompatible_pointers(to(), from()));
         } else if !(target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers()) {
-            self.warn(Warning::DiscardedQualifiers, at, format!("{}, whose qualifiers are lost", mismatch()));
+            self.warn(at, warnings::discarded_qualifiers(to(), from()));
         }
     }
 
@@ -218,15 +214,14 @@ impl Checker<'_> {
             }
             (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
                 if common_space(source, target).is_none() && !self.is_null(value) {
-                    let message =
-                        format!("cannot cast `{}` to `{to}`, which is in another address space", value.ty);
+                    let message = errors::address_space_cast(value.ty, to);
                     return self.invalid(at, message);
                 }
                 self.convert(value, to)
             }
             (TypeKind::Scalar(_), TypeKind::Vector(..) | TypeKind::Opaque(_)) => self.coerce_value(value, to),
             (_, TypeKind::Record(_)) if let Some(union) = self.cast_to_union(value, to, at) => union,
-            _ => self.no_conversion(value.ty, to, at, format!("cannot cast `{}` to `{to}`", value.ty)),
+            _ => self.no_conversion(value.ty, to, at, errors::invalid_cast(value.ty, to)),
         }
     }
 
@@ -246,11 +241,7 @@ impl Checker<'_> {
         let same_size = self.layout(value.ty).map(|from| from.size) == self.layout(to).map(|to| to.size);
         let other_spaces = value.ty.pointee().zip(to.pointee()).is_some_and(|(a, b)| a.space() != b.space());
         if !has_plain_bits(value.ty) || !has_plain_bits(to) || !same_size || other_spaces {
-            return self.invalid_for(
-                &[value.ty, to],
-                at,
-                format!("cannot reinterpret `{}` as `{to}`", value.ty),
-            );
+            return self.invalid_for(&[value.ty, to], at, errors::reinterpret_size(value.ty, to));
         }
         match self.bits(value.id) {
             Some(bits) if to.as_scalar().is_some() => self.constant(to, bits, at),

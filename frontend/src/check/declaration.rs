@@ -1,6 +1,7 @@
 //! What a declaration says of one name, and the declarations that need no storage: typedefs.
 
 use super::Checker;
+use crate::diagnostic::errors;
 use crate::dialect::Version;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
@@ -100,13 +101,13 @@ impl Checker<'_> {
     pub(super) fn forbid_function_specifiers(&mut self, declared: &Declared) {
         if declared.is_inline || declared.is_kernel {
             let keyword = if declared.is_kernel { "kernel" } else { "inline" };
-            self.error(declared.at, format!("only a function can be `{keyword}`"));
+            self.error(declared.at, errors::function_specifier(keyword));
         }
     }
 
     pub(super) fn check_storage_version(&mut self, declared: &Declared) {
         if declared.storage.is_some() && self.dialect.version < Version::Cl12 {
-            self.error(declared.at, "`static` and `extern` need OpenCL C 1.2");
+            self.error(declared.at, errors::storage_class_needs_version());
         }
     }
 
@@ -115,7 +116,7 @@ impl Checker<'_> {
         let count = self.require_integer(operand, "this operand")?;
         let count = u32::try_from(count).ok().filter(|&count| count > 0);
         if count.is_none() {
-            self.error(self.tree[operand].at, "this operand must be positive, and fit in 32 bits");
+            self.error(self.tree[operand].at, errors::attribute_operand_range());
         }
         count
     }
@@ -124,7 +125,7 @@ impl Checker<'_> {
     pub fn alignment(&mut self, operand: ExprId) -> Option<u64> {
         let alignment = u64::from(self.positive_count(operand)?);
         if !alignment.is_power_of_two() || alignment > Type::MAX_ALIGNMENT {
-            let message = format!("an alignment must be a power of two, up to {}", Type::MAX_ALIGNMENT);
+            let message = errors::invalid_alignment(Type::MAX_ALIGNMENT);
             self.error(self.tree[operand].at, message);
             return None;
         }
@@ -154,7 +155,7 @@ impl Checker<'_> {
         match scalar.zip(lanes.filter(|&lanes| Type::is_lane_count(lanes))) {
             Some((scalar, lanes)) => Type::vector(scalar, lanes as u8).qualified_like(element),
             None => {
-                self.invalid_for(&[element], at, "a vector has 2, 3, 4, 8 or 16 integers or floats".into());
+                self.invalid_for(&[element], at, errors::invalid_vector_type());
                 Type::ERROR
             }
         }
@@ -164,7 +165,7 @@ impl Checker<'_> {
     pub fn vector_type_hint(&mut self, ty: Type, at: TokenIndex) -> Option<Type> {
         let is_valid = ty.shape().is_some() && ty != Type::BOOL;
         if !is_valid {
-            self.invalid_for(&[ty], at, format!("`{ty}` is not a type that can be vectorized"));
+            self.invalid_for(&[ty], at, errors::invalid_vector_hint(ty));
         }
         is_valid.then_some(ty)
     }
@@ -173,7 +174,7 @@ impl Checker<'_> {
     pub fn static_assertion(&mut self, condition: ExprId, message: Option<Vec<u8>>, at: TokenIndex) {
         if self.require_integer(condition, "a static assertion") == Some(0) {
             let message = message.map(|bytes| format!(": {}", String::from_utf8_lossy(&bytes)));
-            self.error(at, format!("this static assertion fails{}", message.unwrap_or_default()));
+            self.error(at, errors::static_assertion(&message.unwrap_or_default()));
         }
     }
 }

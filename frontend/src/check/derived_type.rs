@@ -1,6 +1,7 @@
 //! Qualified types, pointers, arrays and function types (C99 6.7.3, 6.7.5), and the operators on types.
 
 use super::{Checker, Meaning};
+use crate::diagnostic::{Message, errors};
 use crate::dialect::{Feature, Target, Version};
 use crate::scope::{Entity, Parameter};
 use crate::syntax::TokenIndex;
@@ -33,7 +34,7 @@ pub(crate) enum Derivation {
 impl Checker<'_> {
     pub fn qualify(&mut self, mut ty: Type, written: TypeQualifiers, at: TokenIndex) -> Type {
         if written.qualifiers.contains(Qualifiers::RESTRICT) && !ty.innermost().is_pointer() {
-            self.invalid_for(&[ty], at, format!("only a pointer can be `restrict`, not `{ty}`"));
+            self.invalid_for(&[ty], at, errors::restrict_non_pointer(ty));
         }
         match (written.access, ty.as_opaque()) {
             (None, _) => {}
@@ -48,7 +49,7 @@ impl Checker<'_> {
                 return self.report_absent(Feature::Image3dWrites, "writing to a 3D image needs", at);
             }
             (Some(Access::ReadWrite), Some(Opaque::Pipe(..))) => {
-                return self.invalid_type(at, "a pipe cannot be `read_write`");
+                return self.invalid_type(at, errors::read_write_pipe());
             }
             (Some(access), Some(Opaque::Pipe(packet, _))) => {
                 ty = Type::opaque(Opaque::Pipe(packet, access)).qualified_like(ty)
@@ -57,7 +58,7 @@ impl Checker<'_> {
                 ty = Type::opaque(Opaque::Image(shape, access)).qualified_like(ty);
             }
             (Some(access), _) => {
-                _ = self.invalid_for(&[ty], at, format!("only an image or a pipe can be `{}`", access.name()))
+                _ = self.invalid_for(&[ty], at, errors::misplaced_access_qualifier(access.name()))
             }
         }
         match (written.space, ty.space()) {
@@ -76,13 +77,13 @@ impl Checker<'_> {
     }
 
     pub fn report_two_spaces(&mut self, first: AddressSpace, second: AddressSpace, at: TokenIndex) {
-        self.error(at, format!("a type cannot be both `{}` and `{}`", first.name(), second.name()));
+        self.error(at, errors::two_address_spaces(first.name(), second.name()));
     }
 
     pub fn may_derive(&mut self, base: Type, at: TokenIndex) -> bool {
         let is_too_deep = base.derivations().nth(MAX_TYPE_DEPTH).is_some();
         if is_too_deep {
-            self.error(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+            self.error(at, errors::type_too_deep(MAX_TYPE_DEPTH));
         }
         !is_too_deep
     }
@@ -114,18 +115,19 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn invalid_type(&mut self, at: TokenIndex, message: impl Into<String>) -> Type {
+    pub fn invalid_type(&mut self, at: TokenIndex, message: Message) -> Type {
         self.error(at, message);
         Type::ERROR
     }
 
     pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         match pointee.kind() {
-            TypeKind::Function(_) => self.invalid_type(at, self.dialect.lacks("function pointers")),
-            TypeKind::Opaque(opaque) if !opaque.is_first_class() => self.invalid_type(
-                at,
-                format!("there are no pointers to the builtin type `{}`", pointee.unqualified()),
-            ),
+            TypeKind::Function(_) => {
+                self.invalid_type(at, errors::function_pointer(self.dialect.restrictor()))
+            }
+            TypeKind::Opaque(opaque) if !opaque.is_first_class() => {
+                self.invalid_type(at, errors::pointer_to_opaque(pointee.unqualified()))
+            }
             _ => Type::pointer(pointee.or_in_space(self.dialect.default_pointee_space())),
         }
     }
@@ -133,27 +135,26 @@ impl Checker<'_> {
     fn array_length(&mut self, length: ExprId) -> Option<u64> {
         let (value, at) = (self.value(length), self.tree[length].at);
         if value.ty.is_integer() && self.bits(value.id).is_none() {
-            self.error(at, "an array's length must be a constant");
+            self.error(at, errors::variable_length_array());
             self.help(self.dialect.lacks("variable-length arrays"));
             return None;
         }
         let length = u64::try_from(self.require_integer(value.id, "an array's length")?).ok();
         if length.is_none() {
-            self.error(at, "an array's length cannot be negative");
+            self.error(at, errors::negative_array_length());
         }
         length
     }
 
     pub(super) fn array_of(&mut self, element: Type, length: Option<u64>, at: TokenIndex) -> Type {
         if element.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
-            return self.invalid_type(at, format!("there are no arrays of `{}`", element.unqualified()));
+            return self.invalid_type(at, errors::array_element_type(element.unqualified()));
         }
         let Some(layout) = self.require_layout(element, at, "the array's element") else {
             return Type::ERROR;
         };
         if !layout.size.is_multiple_of(layout.alignment) {
-            return self
-                .invalid_type(at, "the size of an array's element must be a multiple of its alignment");
+            return self.invalid_type(at, errors::array_element_alignment());
         }
         if !self.check_size(layout.size.max(1).saturating_mul(length.unwrap_or(0)), at) {
             return Type::ERROR;
@@ -165,7 +166,7 @@ impl Checker<'_> {
     pub(super) fn check_size(&mut self, bytes: u64, at: TokenIndex) -> bool {
         let limit: u64 = if self.dialect.target == Target::Spirv32 { 1 << 31 } else { 1 << 48 };
         if bytes >= limit {
-            self.error(at, format!("this type is too large: an object must have fewer than {limit} bytes"));
+            self.error(at, errors::type_too_large(limit));
         }
         bytes < limit
     }
@@ -181,7 +182,7 @@ impl Checker<'_> {
                 return ty.bare();
             }
         };
-        self.invalid_type(at, format!("a function cannot return {problem}"))
+        self.invalid_type(at, errors::result_type(problem))
     }
 
     pub fn pipe_of(&mut self, packet: Type, at: TokenIndex) -> Type {
@@ -192,21 +193,19 @@ impl Checker<'_> {
             TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Record(_) | TypeKind::Array(..) => {
                 Type::opaque(Opaque::Pipe(packet.unqualified(), Access::ReadOnly))
             }
-            _ => self.invalid_type(at, format!("a pipe cannot carry `{packet}`")),
+            _ => self.invalid_type(at, errors::pipe_packet_type(packet)),
         }
     }
 
     /// `_Atomic`.
     pub fn atomic_of(&mut self, value: Type, at: TokenIndex) -> Type {
         match value.without_c_enum().as_scalar() {
-            _ if !self.dialect.has_opencl_library() => {
-                self.invalid_type(at, "`_Atomic` is not supported in plain C")
-            }
+            _ if !self.dialect.has_opencl_library() => self.invalid_type(at, errors::atomic_in_plain_c()),
             _ if self.dialect.version < Version::Cl20 => {
-                self.invalid_type(at, "`_Atomic` needs OpenCL C 2.0")
+                self.invalid_type(at, errors::atomic_needs_version())
             }
             Some(scalar) if scalar.bytes() >= 4 => Type::atomic(scalar).qualified_like(value),
-            _ => self.invalid_type(at, format!("`{value}` has no atomic type")),
+            _ => self.invalid_type(at, errors::no_atomic_type(value)),
         }
     }
 
@@ -221,7 +220,7 @@ impl Checker<'_> {
     pub fn measured_type(&mut self, operand: ExprId) -> Type {
         let expr = self.tree[operand];
         if self.is_bit_field(operand) {
-            self.invalid_type(expr.at, "a bit-field has no size in bytes")
+            self.invalid_type(expr.at, errors::size_of_bit_field())
         } else {
             expr.ty
         }
@@ -259,7 +258,7 @@ impl Checker<'_> {
     pub fn lanes_of(&mut self, ty: Type, at: TokenIndex) -> ExprId {
         match ty.without_c_enum().shape() {
             Some((_, lanes)) => self.type_property(ty, Some(lanes.next_power_of_two().into()), Type::INT, at),
-            None => self.invalid_for(&[ty], at, format!("`vec_step` needs a scalar or a vector, not `{ty}`")),
+            None => self.invalid_for(&[ty], at, errors::vec_step_operand(ty)),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::closure::Callee;
 use super::{Checker, Value};
 use crate::builtins::Overload;
+use crate::diagnostic::{Message, errors};
 use crate::dialect::Feature;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Closure, ExprId, ExprKind, ExprList, Initializer, StmtKind};
@@ -70,20 +71,18 @@ impl Checker<'_> {
     }
 
     /// Why a block cannot run as a kernel with so many sizes of local memory.
-    fn launch_problem(&self, block: &Signature, sizes: Option<usize>) -> Option<String> {
+    fn launch_problem(&self, block: &Signature, sizes: Option<usize>) -> Option<Message> {
         let may_be_typed = self.dialect.has(Feature::TypedLocalArguments);
         let is_local = |pointee: Type| {
             pointee.space() == Some(AddressSpace::Local) && (may_be_typed || pointee.is_void())
         };
         let wanted = block.parameters.len();
         if !block.result.is_void() {
-            Some("a block that runs as a kernel must return `void`".into())
+            Some(errors::enqueued_block_result())
         } else if let Some(ty) = block.parameters.iter().find(|ty| !ty.pointee().is_some_and(is_local)) {
-            Some(format!("a block that runs as a kernel takes `local void *`, not `{ty}`"))
+            Some(errors::enqueued_block_parameter(*ty))
         } else {
-            sizes.filter(|&given| given != wanted).map(|given| {
-                format!("this block needs a size after it for each parameter: {wanted}, not {given}")
-            })
+            sizes.filter(|&given| given != wanted).map(|given| errors::enqueued_block_sizes(wanted, given))
         }
     }
 
@@ -127,7 +126,7 @@ impl Checker<'_> {
 
     fn layout_arguments(&mut self, layout: Layout, at: TokenIndex) -> [ExprId; 2] {
         if u32::try_from(layout.size).is_err() {
-            self.error(at, "SPIR-V cannot pass an object of 4 GiB or more");
+            self.error(at, errors::argument_too_large());
         }
         [layout.size, layout.alignment].map(|bytes| self.constant(Type::UINT, bytes, at))
     }

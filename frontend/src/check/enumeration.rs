@@ -2,6 +2,7 @@
 
 use super::{Attributes, Checker, Context, Meaning};
 use crate::constant::fold;
+use crate::diagnostic::errors;
 use crate::index::Usage;
 use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
@@ -70,15 +71,13 @@ impl Checker<'_> {
         self.note_tag(tag, at, Usage::Use);
         match self.visible_tag(tag) {
             Some(Tag::Enum(ty)) => ty,
-            Some(Tag::Record(id)) => {
-                self.invalid_type(at, format!("`{tag}` is the tag of `{id}`, not of an enum"))
-            }
+            Some(Tag::Record(id)) => self.invalid_type(at, errors::not_an_enum_tag(tag, id)),
             None if may_be_incomplete => {
                 let ty = self.incomplete_enum(tag);
                 self.declare_forward(ty, attributes);
                 ty
             }
-            None => self.invalid_type(at, format!("`enum {tag}` is not defined")),
+            None => self.invalid_type(at, errors::undefined_enum(tag)),
         }
     }
 
@@ -89,7 +88,7 @@ impl Checker<'_> {
         fixed: Option<(Type, TokenIndex)>,
     ) -> EnumBuilder {
         if let Some((ty, at)) = fixed.filter(|(ty, _)| !ty.is_integer()) {
-            self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
+            self.invalid_for(&[ty], at, errors::enum_base_type(ty));
         }
         let fixed = fixed.map(|(ty, _)| ty.bare()).filter(|ty| ty.is_integer());
         let path = name.map(|name| self.enum_path(name, fixed.is_some()));
@@ -114,7 +113,7 @@ impl Checker<'_> {
         let scalar =
             candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
                 let room = if fixed.is_some() { "the enum's type" } else { "any integer type" };
-                self.error(at, format!("`{name}` does not fit in {room}"));
+                self.error(at, errors::enumerator_range(name, room));
                 fixed.unwrap_or(Scalar::ULong)
             });
         let ty = builder.fixed.map_or(Type::scalar(scalar), |fixed| builder.type_with(fixed));
@@ -134,7 +133,7 @@ impl Checker<'_> {
         let integer = builder.fixed.unwrap_or_else(|| builder.integer(attributes.packed));
         let scalar = integer.as_scalar().expect("an enum has an integer");
         if forward.is_some() && (scalar.bytes() != 4 || attributes.alignment.is_some()) {
-            self.error(at, "an enum that is named before its definition must be laid out as an `int`");
+            self.error(at, errors::forward_enum_layout());
         }
         // Enumerators are `int`s only if all of them can be.
         if builder.fixed.is_none() && !builder.fits_in(Scalar::Int) {
@@ -146,7 +145,7 @@ impl Checker<'_> {
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
         match tag {
             Some(tag) if self.tag_in_current_scope(tag).is_some() => {
-                self.error(at, format!("`{tag}` is already a tag in this scope"));
+                self.error(at, errors::tag_redeclaration(tag));
             }
             Some(tag) => self.declare_tag(tag, Tag::Enum(ty), at),
             None => {}

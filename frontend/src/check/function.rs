@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Checker, Declared, Meaning, Storage, TypeQualifiers};
-use crate::diagnostic::Warning;
+use crate::diagnostic::{errors, warnings};
 use crate::dialect::Version;
 use crate::scope::{Entity, Function, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -22,7 +22,7 @@ impl Checker<'_> {
         let Declared { name, at, ty, .. } = *declared;
         self.forbid_function_specifiers(declared);
         if declared.storage.is_some_and(|storage| storage != Storage::Automatic) {
-            self.error(at, "a parameter cannot have a storage class");
+            self.error(at, errors::parameter_storage_class());
         }
         let ty = match (ty.as_array(), ty.kind()) {
             (Some((element, _)), _) => {
@@ -32,11 +32,11 @@ impl Checker<'_> {
                 self.qualify(pointer, brackets, at)
             }
             (_, TypeKind::Function(_)) => self.pointer_to(ty, at),
-            (_, TypeKind::Void) => self.invalid_type(at, "a parameter cannot be `void`"),
+            (_, TypeKind::Void) => self.invalid_type(at, errors::void_parameter()),
             (_, TypeKind::Error) => Type::ERROR,
-            (_, TypeKind::Opaque(Opaque::Block(_))) => self.invalid_type(at, "a parameter cannot be a block"),
+            (_, TypeKind::Opaque(Opaque::Block(_))) => self.invalid_type(at, errors::block_parameter()),
             _ if ty.space().is_some_and(|space| space != AddressSpace::Private) => {
-                self.error(at, "a parameter is always private")
+                self.error(at, errors::parameter_address_space())
                     .help("only what a pointer points to can be elsewhere");
                 Type::ERROR
             }
@@ -54,7 +54,7 @@ impl Checker<'_> {
         }
         // The caller makes the copy, and knows only the type.
         if ty.is_aggregate() {
-            self.error(at, "a struct that is passed by value cannot be aligned more than its type is");
+            self.error(at, errors::overaligned_parameter());
         }
         ty.aligned(alignment)
     }
@@ -115,7 +115,7 @@ impl Checker<'_> {
             Err(conflict) => return self.diagnostics.push(conflict),
         };
         if attributes.linkage_name.is_some_and(|label| label != function.linkage_name) {
-            self.error(at, "`__asm` must give a function its name in its first declaration");
+            self.error(at, errors::late_asm_name());
         }
         if let Some((body, parameters)) = body.zip(declared.parameters) {
             let outcome = self.builder().define_function((name, at), function, parameters, body);
@@ -125,7 +125,7 @@ impl Checker<'_> {
 
     fn declare_function_in_block(&mut self, name: Symbol, function: Function, declared: &Declared) {
         if declared.storage == Some(Storage::Static) {
-            self.error(declared.at, "a function that is declared in a block cannot be `static`");
+            self.error(declared.at, errors::static_function_in_block());
         }
         let outer = self.outer_meaning(name);
         let is_same = |earlier: &Function| earlier.linkage_name == function.linkage_name;
@@ -138,19 +138,11 @@ impl Checker<'_> {
             _ => false,
         };
         if is_another {
-            self.error(
-                declared.at,
-                format!(
-                    "this is another function than the `{name}` outside, so it must be declared at file scope"
-                ),
-            );
+            self.error(declared.at, errors::overload_in_block(name));
         }
         let meaning = match outer {
             Meaning::Entity(Entity::Function(earlier)) if !earlier.ty.is_compatible(function.ty) => {
-                self.error(
-                    declared.at,
-                    format!("`{name}` is `{}` here, but was `{}`", function.ty, earlier.ty),
-                );
+                self.error(declared.at, errors::conflicting_types(name, function.ty, earlier.ty));
                 Meaning::Entity(Entity::Function(function))
             }
             outer if outer.is_function() => outer,
@@ -163,47 +155,43 @@ impl Checker<'_> {
         let (at, signature) = (declared.at, declared.ty.as_function().expect("a function type"));
         self.check_storage_version(declared);
         if declared.storage == Some(Storage::Automatic) {
-            self.error(at, "a function cannot be `auto` or `register`");
+            self.error(at, errors::function_storage_class());
         }
         if name == sym::MAIN && self.dialect.restricts_c() {
-            self.error(at, "a function cannot be called `main`");
+            self.error(at, errors::function_named_main());
         }
         if signature.variadic && name != sym::PRINTF && self.dialect.restricts_c() {
-            self.error(at, "OpenCL C has no variadic functions, apart from `printf`");
+            self.error(at, errors::variadic_function());
         }
         if !declared.is_kernel {
             if declared.attributes.kernel != KernelAttributes::default() {
-                self.warn(
-                    Warning::IgnoredAttribute,
-                    at,
-                    "attributes for kernels have no effect on other functions",
-                );
+                self.warn(at, warnings::kernel_attribute_on_function());
             }
             return;
         }
         if declared.storage == Some(Storage::Static) {
-            self.error(at, "a kernel cannot be `static`");
+            self.error(at, errors::static_kernel());
         }
         if !signature.result.is_void() && !signature.result.is_error() {
-            self.error(at, "a kernel must return `void`");
+            self.error(at, errors::kernel_result());
         }
         for parameter in declared.parameters.iter().flatten() {
             if let Some(problem) = self.kernel_argument_problem(parameter.ty) {
-                self.error(parameter.at, format!("a kernel's argument cannot be {problem}"));
+                self.error(parameter.at, errors::kernel_argument_type(&problem));
             }
         }
     }
 
     fn check_definition(&mut self, declared: &Declared) {
         let Some(parameters) = &declared.parameters else {
-            self.error(declared.at, "a function's definition must have a parameter list of its own");
+            self.error(declared.at, errors::definition_without_parameters());
             return;
         };
         let signature = declared.ty.as_function().expect("a function type");
         if signature.variadic && !self.dialect.restricts_c() {
-            self.error(declared.at, self.dialect.lacks("variadic functions, so this one cannot be defined"));
+            self.error(declared.at, errors::variadic_definition());
         } else if signature.variadic && declared.name == Some(sym::PRINTF) {
-            self.error(declared.at, "the builtin `printf` cannot be defined");
+            self.error(declared.at, errors::printf_definition());
         }
         if !signature.result.is_void() {
             self.require_layout(signature.result, declared.at, "the result");

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
 use crate::constant::Constant;
-use crate::diagnostic::Warning;
+use crate::diagnostic::{errors, warnings};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, Initializer, Static};
 use crate::types::{AddressSpace, RecordKind, Scalar, Type, TypeKind};
@@ -173,14 +173,10 @@ impl Checker<'_> {
     pub fn report_excess(&mut self, ty: Type, at: TokenIndex) {
         // GNU C makes room for these, so a program that has them goes on to read them.
         if matches!(ty.as_array(), Some((_, Some(0)))) {
-            self.error(at, "a flexible or empty array cannot be given elements");
+            self.error(at, errors::flexible_array_initializer());
             return;
         }
-        self.warn(
-            Warning::ExcessInitializers,
-            at,
-            format!("more initializers than `{}` has room for", ty.unqualified()),
-        );
+        self.warn(at, warnings::excess_initializers(ty.unqualified()));
     }
 
     /// Steps into the current part, for a further designator or for braces that were left out.
@@ -191,7 +187,7 @@ impl Checker<'_> {
             && aggregate.is_aggregate()
         {
             let expr = self.tree[whole];
-            self.invalid_for(&[expr.ty], expr.at, "a later initializer replaces a part of this value".into());
+            self.invalid_for(&[expr.ty], expr.at, errors::overridden_initializer());
         }
         cursor.path.push(Level { aggregate, index: 0 });
     }
@@ -214,9 +210,9 @@ impl Checker<'_> {
         let Some(low) = self.require_integer(first, "an index in a designator") else { return false };
         let Some(high) = self.require_integer(last, "an index in a designator") else { return false };
         let problem = match array.as_array() {
-            None => format!("`{}` has no elements to designate", array.unqualified()),
+            None => errors::designator_for_non_array(array.unqualified()),
             Some((_, length)) if low < 0 || high < low || high >= length.unwrap_or(u64::MAX).into() => {
-                format!("this designator is outside `{}`", array.unqualified())
+                errors::designator_range(array.unqualified())
             }
             _ => {
                 cursor.level().index = low as u64;
@@ -245,16 +241,12 @@ impl Checker<'_> {
     fn may_repeat(&mut self, draft: &Draft, repeats: u64, at: TokenIndex) -> bool {
         if let Err(value) = self.constant_draft(draft) {
             let expr = self.tree[value];
-            self.invalid_for(
-                &[expr.ty],
-                expr.at,
-                "the value for a range of elements must be constant".into(),
-            );
+            self.invalid_for(&[expr.ty], expr.at, errors::range_value_not_constant());
             return false;
         }
         self.range_copies = self.range_copies.saturating_add(repeats.saturating_mul(draft.value_count()));
         if self.range_copies > MAX_RANGE_COPIES {
-            self.error(at, format!("ranges can repeat at most {MAX_RANGE_COPIES} values in one definition"));
+            self.error(at, errors::too_many_range_copies(MAX_RANGE_COPIES));
         }
         self.range_copies <= MAX_RANGE_COPIES
     }
@@ -266,10 +258,7 @@ impl Checker<'_> {
         while ty.is_aggregate() && !self.initializes_whole(value, ty) {
             self.descend(cursor);
             ty = self.part_type(*cursor.level()).unwrap_or_else(|| {
-                self.error(
-                    at,
-                    format!("`{}` has no parts, so its initializer needs braces", ty.unqualified()),
-                );
+                self.error(at, errors::scalar_needs_braces(ty.unqualified()));
                 Type::ERROR
             });
         }
@@ -316,7 +305,7 @@ impl Checker<'_> {
                 Draft::Parts((0..length.min(room.unwrap_or(length))).map(&mut character).collect())
             }
             (TypeKind::Array(..), _) => {
-                let message = format!("the initializer of `{}` needs braces", ty.unqualified());
+                let message = errors::initializer_needs_braces(ty.unqualified());
                 Draft::Value(self.invalid_for(&[expr.ty], expr.at, message))
             }
             (&TypeKind::Atomic(scalar), _) => Draft::Value(self.coerce(value, Type::scalar(scalar))),
@@ -354,7 +343,7 @@ impl Checker<'_> {
     pub fn static_value(&mut self, draft: &Draft) -> Constant {
         self.constant_draft(draft).unwrap_or_else(|value| {
             let expr = self.tree[value];
-            self.invalid_for(&[expr.ty], expr.at, "this initializer is not a compile-time constant".into());
+            self.invalid_for(&[expr.ty], expr.at, errors::initializer_not_constant());
             Constant::Zero
         })
     }
@@ -394,7 +383,7 @@ impl Checker<'_> {
                 let initializer = self.private_initializer(draft);
                 self.temporary(ty.in_space(space), initializer, at)
             }
-            (true, _) => self.invalid(at, "a compound literal in a function is always in private memory"),
+            (true, _) => self.invalid(at, errors::compound_literal_address_space()),
             (false, _) => {
                 let ty = ty.or_in_space(self.program_scope_space().unwrap_or(AddressSpace::Constant));
                 let value = Some(self.static_value(&draft));

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::constant::{Constant, fold};
-use crate::diagnostic::Warning;
+use crate::diagnostic::{errors, warnings};
 use crate::dialect::{CodeOptions, Version};
 use crate::syntax::literal::{self, Number, Text};
 use crate::syntax::{Symbol, Token, TokenIndex};
@@ -23,7 +23,7 @@ impl Checker<'_> {
                 let (ty, bits) = (Type::scalar(scalar), literal::float_bits(digits, scalar));
                 self.require_half_arithmetic(ty, at, "a `half` literal");
                 if bits == fold::round(scalar, f64::INFINITY) {
-                    self.warn(Warning::LiteralRange, at, format!("`{spelling}` is too large for `{ty}`"));
+                    self.warn(at, warnings::literal_range(spelling, ty));
                 }
                 let is_long_double = !self.dialect.restricts_c() && suffix == Some(Scalar::Double);
                 self.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
@@ -35,7 +35,7 @@ impl Checker<'_> {
     pub fn character(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
         let Some(text) = self.text(spelling.as_str(), at) else { return self.error_node(at) };
         if text.units.len() > 1 {
-            self.warn(Warning::Multichar, at, "this constant has more than one character");
+            self.warn(at, warnings::multicharacter_constant());
         }
         match text.character_value() {
             Ok(value) => {
@@ -50,7 +50,7 @@ impl Checker<'_> {
     pub fn string(&mut self, parts: &[Token], at: TokenIndex) -> ExprId {
         let element = parts.iter().find_map(|part| wide_element(part.symbol())).unwrap_or(Scalar::Char);
         if element != Scalar::Char && self.dialect.language == crate::dialect::Language::OpenCl {
-            return self.invalid(at, "OpenCL C has no wide strings");
+            return self.invalid(at, errors::wide_string());
         }
         match self.string_units(parts, element, at) {
             Some(units) => self.string_of(element, &units, at),
@@ -86,12 +86,12 @@ impl Checker<'_> {
     /// `__func__`.
     pub fn function_name(&mut self, at: TokenIndex) -> ExprId {
         match self.function() {
-            _ if self.dialect.version < Version::Cl12 => self.invalid(at, "`__func__` needs OpenCL C 1.2"),
+            _ if self.dialect.version < Version::Cl12 => self.invalid(at, errors::func_needs_version()),
             Some(header) => {
                 let units: Vec<u32> = header.name.as_str().bytes().map(u32::from).collect();
                 self.string_of(Scalar::Char, &units, at)
             }
-            None => self.invalid(at, "`__func__` is defined only inside a function"),
+            None => self.invalid(at, errors::func_outside_function()),
         }
     }
 
@@ -108,7 +108,7 @@ impl Checker<'_> {
     fn text(&mut self, spelling: &str, at: TokenIndex) -> Option<Text> {
         let text = literal::text(spelling).map_err(|message| _ = self.error(at, message)).ok()?;
         if let Some(escape) = text.unknown_escape {
-            self.warn(Warning::UnknownEscape, at, format!("unknown escape `\\{escape}`"));
+            self.warn(at, warnings::unknown_escape(escape));
         }
         Some(text)
     }

@@ -45,7 +45,7 @@ use self::closure::OpenClosure;
 use self::control::Control;
 use self::names::Blocks;
 use crate::constant::{Constant, fold};
-use crate::diagnostic::{Diagnostic, Warning};
+use crate::diagnostic::{Diagnostic, Message, errors};
 use crate::dialect::{Dialect, Feature};
 use crate::index::Index;
 use crate::scope::{Answers, Environment, ForwardDeclarations, Header, ScopeBuilder, Tag};
@@ -145,25 +145,27 @@ impl<'a> Checker<'a> {
     }
 
     #[cold]
-    pub fn error(&mut self, at: TokenIndex, message: impl Into<String>) -> &mut Diagnostic {
-        self.report(Diagnostic::error(at, message))
+    pub fn error(&mut self, at: TokenIndex, message: Message) -> &mut Diagnostic {
+        debug_assert!(message.warning().is_none());
+        self.report(Diagnostic::new(at, message))
     }
 
     #[cold]
-    pub fn warn(&mut self, warning: Warning, at: TokenIndex, message: impl Into<String>) -> &mut Diagnostic {
-        self.report(Diagnostic::warning(warning, at, message))
+    pub fn warn(&mut self, at: TokenIndex, message: Message) -> &mut Diagnostic {
+        debug_assert!(message.warning().is_some());
+        self.report(Diagnostic::new(at, message))
     }
 
     /// Reports an error, and gives the expression that stands in for what was wrong.
     #[cold]
-    pub fn invalid(&mut self, at: TokenIndex, message: impl Into<String>) -> ExprId {
+    pub fn invalid(&mut self, at: TokenIndex, message: Message) -> ExprId {
         self.error(at, message);
         self.error_node(at)
     }
 
     /// The same, but silent where one of the types comes from an earlier error.
     #[cold]
-    pub fn invalid_for(&mut self, types: &[Type], at: TokenIndex, message: String) -> ExprId {
+    pub fn invalid_for(&mut self, types: &[Type], at: TokenIndex, message: Message) -> ExprId {
         if types.iter().any(|ty| ty.holds_error()) { self.error_node(at) } else { self.invalid(at, message) }
     }
 
@@ -198,7 +200,7 @@ impl<'a> Checker<'a> {
         let value = self.value(id);
         let integer = self.integer(value.id);
         if integer.is_none() {
-            self.invalid_for(&[value.ty], self.tree[id].at, format!("{what} must be an integer constant"));
+            self.invalid_for(&[value.ty], self.tree[id].at, errors::not_an_integer_constant(what));
         }
         integer
     }
@@ -246,7 +248,7 @@ impl<'a> Checker<'a> {
         let layout = self.layout(ty);
         if layout.is_none() {
             let problem = if ty.as_function().is_some() { "function" } else { "incomplete" };
-            self.error(at, format!("{what} has the {problem} type `{}`", ty.unqualified()));
+            self.error(at, errors::incomplete_type(what, problem, ty.unqualified()));
         }
         layout
     }
@@ -255,10 +257,10 @@ impl<'a> Checker<'a> {
     fn require_half_arithmetic(&mut self, ty: Type, at: TokenIndex, what: &str) {
         if ty.unqualified() == Type::HALF && !self.item.pragmas_at(at).half_enabled {
             if let Some(lack) = self.dialect.lack_of(Feature::Fp16) {
-                self.error(at, format!("{what} needs {lack}"));
+                self.error(at, errors::half_needs_feature(what, &lack));
                 return;
             }
-            self.error(at, format!("{what} needs the extension `cl_khr_fp16`")).help(
+            self.error(at, errors::half_not_enabled(what)).help(
                 "add `#pragma OPENCL EXTENSION cl_khr_fp16 : enable`, or use `vload_half` and `vstore_half`",
             );
         }

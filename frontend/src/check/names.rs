@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::closure::Capturable;
 use super::{Checker, Context};
 use crate::builtins::{self, Builtin, BuiltinFunction};
-use crate::diagnostic::{NameKind, Note};
+use crate::diagnostic::{NameKind, Note, errors};
 use crate::index::Usage;
 use crate::scope::{Entity, Environment, Tag};
 use crate::syntax::{Symbol, TokenIndex};
@@ -194,7 +194,7 @@ impl Checker<'_> {
             let may_repeat = !matches!(meaning, Meaning::Entity(Entity::Constant(..)));
             if !(may_repeat && earlier.meaning == meaning) {
                 let note = Note::At(earlier.at, "first declared here");
-                self.error(at, format!("`{name}` is already declared in this scope")).note(note);
+                self.error(at, errors::redeclaration(name)).note(note);
             }
         }
         self.names.bind(name, meaning, at);
@@ -223,17 +223,15 @@ impl Checker<'_> {
             Meaning::Static(id) => self.node(ExprKind::Static(id), self.tree[id].ty, at),
             Meaning::Entity(Entity::Constant(ty, bits)) => self.constant(ty, bits, at),
             Meaning::Entity(declared @ Entity::Variable(_)) if declared.is_sampler() => {
-                self.invalid(at, format!("the sampler `{name}` must be defined before it is used"))
+                self.invalid(at, errors::sampler_before_definition(name))
             }
             Meaning::Entity(Entity::Variable(variable)) => {
                 self.layout(variable.ty);
                 self.node(ExprKind::Global(name), variable.ty, at)
             }
-            Meaning::Entity(Entity::Typedef(_)) => {
-                self.invalid(at, format!("expected an expression, found the type `{name}`"))
-            }
+            Meaning::Entity(Entity::Typedef(_)) => self.invalid(at, errors::type_as_value(name)),
             Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)) | Meaning::Builtin(_) => {
-                self.error(at, format!("the function `{name}` can only be called"));
+                self.error(at, errors::function_as_value(name));
                 self.help(self.dialect.lacks("function pointers"));
                 self.error_node(at)
             }
@@ -258,11 +256,11 @@ impl Checker<'_> {
             }
         };
         let problem = match kind {
-            NameKind::Function => "call of the undeclared function",
-            NameKind::Type => "unknown type",
-            NameKind::Value | NameKind::Member => "undeclared identifier",
+            NameKind::Function => errors::undeclared_function(name),
+            NameKind::Type => errors::unknown_type(name),
+            NameKind::Value | NameKind::Member => errors::undeclared_identifier(name),
         };
-        self.error(at, format!("{problem} `{name}`")).note(Note::Label("not found in this scope")).note(note);
+        self.error(at, problem).note(Note::Label("not found in this scope")).note(note);
     }
 
     pub(super) fn misspelt(&self, name: Symbol, kind: NameKind, known: impl Iterator<Item = Symbol>) -> Note {

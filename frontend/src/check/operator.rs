@@ -4,7 +4,7 @@ use super::conversion::common_space;
 use super::vector::mask_type;
 use super::{Checker, Value};
 use crate::constant::fold;
-use crate::diagnostic::Warning;
+use crate::diagnostic::{errors, warnings};
 use crate::syntax::TokenIndex;
 use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, LogicalOp};
 use crate::types::{Opaque, Scalar, Type};
@@ -211,24 +211,20 @@ impl Checker<'_> {
         right: Value,
         at: TokenIndex,
     ) -> Option<Type> {
-        let mixed = || format!("`{}` and `{}` are mixed without a cast", left.ty, right.ty);
         match (left.ty.pointee(), right.ty.pointee()) {
             (Some(_), _) if self.is_null(right) => Some(left.ty),
             (_, Some(_)) if self.is_null(left) => Some(right.ty),
             (Some(a), Some(b)) => {
                 let common = common_pointer(a, b);
                 if common.is_none() {
-                    self.error(
-                        at,
-                        format!("`{}` and `{}` point into different address spaces", left.ty, right.ty),
-                    );
+                    self.error(at, errors::disjoint_address_spaces(left.ty, right.ty));
                 } else if !(a.is_void() || b.is_void() || a.is_compatible(b)) {
-                    self.warn(Warning::IncompatiblePointers, at, mixed());
+                    self.warn(at, warnings::mixed_pointers(left.ty, right.ty));
                 }
                 common
             }
             _ if moves(left, right) || moves(right, left) => {
-                self.warn(Warning::IntConversion, at, mixed());
+                self.warn(at, warnings::mixed_pointer_and_integer(left.ty, right.ty));
                 Some(if left.ty.is_pointer() { left.ty } else { right.ty })
             }
             _ => {
@@ -323,13 +319,13 @@ impl Checker<'_> {
     #[cold]
     fn invalid_operand(&mut self, value: Value, at: TokenIndex) -> ExprId {
         let operator = self.item.tokens[at.0 as usize].symbol();
-        self.invalid_for(&[value.ty], at, format!("cannot apply `{operator}` to `{}`", value.ty))
+        self.invalid_for(&[value.ty], at, errors::invalid_operand(operator, value.ty))
     }
 
     #[cold]
     pub(super) fn invalid_operands(&mut self, left: Value, right: Value, at: TokenIndex) -> ExprId {
         let operator = self.item.tokens[at.0 as usize].symbol();
-        let message = format!("cannot apply `{operator}` to `{}` and `{}`", left.ty, right.ty);
+        let message = errors::invalid_operands(operator, left.ty, right.ty);
         self.invalid_for(&[left.ty, right.ty], at, message)
     }
 }

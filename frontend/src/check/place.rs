@@ -3,7 +3,7 @@
 //! An expression is a place exactly when its type has an address space.
 
 use super::{Checker, Value};
-use crate::diagnostic::{NameKind, Note};
+use crate::diagnostic::{NameKind, Note, errors};
 use crate::dialect::Language;
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex};
@@ -15,7 +15,7 @@ impl Checker<'_> {
     pub fn dereference(&mut self, pointer: ExprId, at: TokenIndex) -> ExprId {
         let pointer = self.value(pointer);
         let Some(pointee) = pointer.ty.pointee() else {
-            return self.invalid_for(&[pointer.ty], at, format!("cannot dereference `{}`", pointer.ty));
+            return self.invalid_for(&[pointer.ty], at, errors::not_dereferenceable(pointer.ty));
         };
         if pointee.is_aggregate() {
             self.layout(pointee);
@@ -30,10 +30,10 @@ impl Checker<'_> {
         let (base, index) = (self.value(base), self.value(index));
         let (base, index) = if index.ty.is_pointer() { (index, base) } else { (base, index) };
         if !base.ty.is_pointer() && !base.ty.is_vector() {
-            return self.invalid_for(&[base.ty, index.ty], at, format!("cannot index `{}`", base.ty));
+            return self.invalid_for(&[base.ty, index.ty], at, errors::not_indexable(base.ty));
         }
         if !index.ty.is_integer() {
-            let message = format!("an index must be an integer, not `{}`", index.ty);
+            let message = errors::index_type(index.ty);
             return self.invalid_for(&[index.ty], self.tree[index.id].at, message);
         }
         if base.ty.is_vector() {
@@ -47,11 +47,7 @@ impl Checker<'_> {
     pub fn member_through(&mut self, pointer: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
         let pointer = self.value(pointer);
         if !pointer.ty.is_pointer() {
-            return self.invalid_for(
-                &[pointer.ty],
-                at,
-                format!("`->` needs a pointer, not `{}`", pointer.ty),
-            );
+            return self.invalid_for(&[pointer.ty], at, errors::arrow_needs_pointer(pointer.ty));
         }
         let whole = self.dereference(pointer.id, at);
         self.member(whole, name, at)
@@ -89,8 +85,7 @@ impl Checker<'_> {
             let record = whole.as_record().and_then(|id| self.records.get(&id));
             let members = record.iter().flat_map(|record| record.members.keys().copied());
             let misspelt = self.misspelt(name, NameKind::Member, members);
-            let diagnostic =
-                self.error(at, format!("{incomplete}`{}` has no member `{name}`", whole.unqualified()));
+            let diagnostic = self.error(at, errors::no_member(incomplete, whole.unqualified(), name));
             diagnostic.note(Note::Label("unknown member")).note(misspelt);
             if whole.is_pointer() {
                 diagnostic.help("use `->` to reach a member through a pointer");
@@ -114,7 +109,7 @@ impl Checker<'_> {
                 return self.as_address(pointer);
             }
         };
-        self.invalid(at, format!("cannot take the address of {problem}"))
+        self.invalid(at, errors::not_addressable(problem))
     }
 
     /// A pointer that was just made from a place, with the type that the program sees.
@@ -221,7 +216,7 @@ impl Checker<'_> {
                 return Some(Value { id: place, ty: ty.unqualified() });
             }
         };
-        self.error(at, format!("cannot assign to {problem}"));
+        self.error(at, errors::not_assignable(problem));
         None
     }
 

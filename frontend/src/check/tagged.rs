@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::derived_type::MAX_TYPE_DEPTH;
 use super::record_layout::{Arrangement, FieldRole, PendingField, Rules, lay_out};
 use super::{Attributes, Checker, Context, Declared};
+use crate::diagnostic::errors;
 use crate::fingerprint::Fingerprint;
 use crate::index::Usage;
 use crate::scope::{ForwardDeclarations, Tag};
@@ -100,10 +101,7 @@ impl Checker<'_> {
         match if hides { self.tag_in_current_scope(tag) } else { self.visible_tag(tag) } {
             Some(Tag::Record(id)) if id.kind() == kind => Some(id),
             Some(_) => {
-                self.error(
-                    at,
-                    format!("`{tag}` is already the tag of something other than a {}", kind.keyword()),
-                );
+                self.error(at, errors::tag_mismatch(tag, kind.keyword()));
                 None
             }
             None => {
@@ -145,7 +143,7 @@ impl Checker<'_> {
                 self.note_tag(tag, at, Usage::Definition);
                 let is_new = self.record(id).is_none() && !enclosing.contains(&id);
                 if !is_new {
-                    self.error(at, format!("`{id}` is already defined"));
+                    self.error(at, errors::redefinition(id));
                 }
                 is_new
             }),
@@ -166,7 +164,7 @@ impl Checker<'_> {
         let names = name.into_iter().chain(anonymous.iter().flat_map(|inner| inner.members.keys().copied()));
         let repeated = names.filter(|&name| record.members.insert(name, index).is_some());
         if let Some(name) = repeated.min_by_key(|name| name.as_str()) {
-            self.error(at, format!("`{}` already has a member `{name}`", record.id));
+            self.error(at, errors::duplicate_member(record.id, name));
         }
         if let Some(name) = name {
             self.note_part(Type::record(record.id), name, Some(ty), at, Usage::Definition);
@@ -192,17 +190,15 @@ impl Checker<'_> {
             .filter(|scalar| scalar.is_integer())
             .map(|scalar| if scalar == Scalar::Bool { 1 } else { scalar.bits() });
         if self.dialect.restricts_c() && !self.item.pragmas_at(at).bit_fields_enabled {
-            self.error(at, self.dialect.lacks("bit-fields"))
+            self.error(at, errors::bit_field(self.dialect.restrictor()))
                 .help("`#pragma OPENCL EXTENSION __cl_clang_bitfields : enable` allows them");
             return None;
         }
         let problem = match most {
-            None => format!("a bit-field must be an integer, not `{ty}`"),
-            Some(_) if width == 0 && name.is_some() => {
-                "a bit-field with a name cannot have a width of zero".into()
-            }
+            None => errors::bit_field_type(ty),
+            Some(_) if width == 0 && name.is_some() => errors::named_zero_width_bit_field(),
             Some(most) if (0..=most.into()).contains(&width) => return Some(width as u8),
-            Some(most) => format!("the width of a `{ty}` bit-field must be from 0 to {most}"),
+            Some(most) => errors::bit_field_width(ty, most),
         };
         self.invalid_for(&[ty], at, problem);
         None
@@ -214,13 +210,11 @@ impl Checker<'_> {
         let problem = match ty.innermost().kind() {
             TypeKind::Error => return None,
             &TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
-                self.error(at, format!("{} cannot be a member", opaque.noun()));
+                self.error(at, errors::opaque_member(opaque.noun()));
                 return None;
             }
-            _ if declared.storage.is_some() => "a member cannot have a storage class",
-            _ if ty.space().is_some() => {
-                "a member is in the address space of its record, and cannot name one"
-            }
+            _ if declared.storage.is_some() => errors::member_storage_class(),
+            _ if ty.space().is_some() => errors::member_address_space(),
             _ => {
                 let sized = ty.as_array().map_or(ty, |(element, length)| match length {
                     Some(_) => ty,
@@ -263,7 +257,7 @@ impl Checker<'_> {
         for (index, field) in pending.iter().enumerate() {
             let is_last = index + 1 == pending.len() && id.kind() == RecordKind::Struct;
             if !is_last && matches!(field.ty.as_array(), Some((_, None))) {
-                self.error(field.at, "only the last member of a struct can be an array with no length");
+                self.error(field.at, errors::misplaced_flexible_array());
             }
             let inner = field.ty.innermost().as_record().map(|id| &self.records[&id]);
             let dimensions = field.ty.derivations().take_while(|ty| ty.is_array()).count() as u32;
@@ -274,7 +268,7 @@ impl Checker<'_> {
             nested.extend(inner.filter(|inner| seen.insert(inner.id)).cloned());
         }
         if depth as usize > MAX_TYPE_DEPTH {
-            self.error(at, format!("this type is more than {MAX_TYPE_DEPTH} levels deep"));
+            self.error(at, errors::type_too_deep(MAX_TYPE_DEPTH));
             return None;
         }
         if !self.check_size(layout.size, at) {

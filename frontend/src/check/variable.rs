@@ -3,6 +3,7 @@
 use super::evaluate::is_immutable;
 use super::{Checker, Declared, Draft, Meaning, Storage};
 use crate::constant::Constant;
+use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::index::Usage;
 use crate::scope::{Entity, Header, Linkage, Variable, VariableDeclaration};
@@ -66,13 +67,13 @@ impl Checker<'_> {
         self.forbid_function_specifiers(declared);
         self.check_storage_version(declared);
         if declared.attributes.linkage_name.is_some_and(|label| label != name) {
-            self.error(at, "only a function can be given another name with `__asm`");
+            self.error(at, errors::asm_name_on_variable());
         }
         self.require_half_arithmetic(declared.ty.innermost(), at, "a `half` variable");
         let at_file_scope = self.names.depth() == 0;
         let is_sampler = declared.ty.as_opaque() == Some(Opaque::Sampler);
         if at_file_scope && storage == Some(Storage::Automatic) {
-            self.error(at, "only a variable in a function can be `auto` or `register`");
+            self.error(at, errors::automatic_at_file_scope());
         }
         let is_static = at_file_scope || matches!(storage, Some(Storage::Static | Storage::Extern));
         let mut ty = self.place_variable(declared, is_static).unwrap_or(Type::ERROR);
@@ -121,14 +122,14 @@ impl Checker<'_> {
             self.function().is_some_and(Header::is_kernel) && self.names.depth() == 1;
         let problem = match (ty.innermost().as_opaque(), ty.space().or(default)) {
             _ if ty.holds_error() => return None,
-            (Some(Opaque::Image(..)), _) => "an image can only be a parameter",
-            (Some(Opaque::Pipe(..)), _) => "a pipe can only be a parameter",
+            (Some(Opaque::Image(..)), _) => errors::image_variable(),
+            (Some(Opaque::Pipe(..)), _) => errors::pipe_variable(),
             (Some(Opaque::Block(_)), _) if declared.storage == Some(Storage::Extern) => {
-                "a block variable cannot be `extern`"
+                errors::extern_block()
             }
             (Some(Opaque::Block(_)), _) => return Some(ty.in_space(Constant)),
             (Some(Opaque::DeviceEvent | Opaque::Reservation), _) if is_static => {
-                "a `clk_event_t` or a `reserve_id_t` cannot outlive a call"
+                errors::static_event_or_reservation()
             }
             (Some(Opaque::Sampler), _) => match ty.space() {
                 Some(Constant) => return Some(ty),
@@ -136,31 +137,24 @@ impl Checker<'_> {
                     return Some(ty.in_space(Constant));
                 }
                 None | Some(Private) if !is_static => return Some(ty),
-                None | Some(Private) => "a sampler that outlives a call must be `const` or `constant`",
-                Some(_) => "a sampler cannot be in global or local memory",
+                None | Some(Private) => errors::mutable_static_sampler(),
+                Some(_) => errors::sampler_address_space(),
             },
             (Some(Opaque::Event), space) if is_static || space != Some(Private) => {
-                "an event can only be in private memory"
+                errors::event_address_space()
             }
             (_, Some(space @ Constant)) if is_static => return Some(ty.in_space(space)),
             (_, Some(space @ Global)) if is_static && default.is_some() => return Some(ty.in_space(space)),
-            _ if is_static && default.is_some() => {
-                "a variable that outlives a call must be `global` or `constant`"
-            }
+            _ if is_static && default.is_some() => errors::static_address_space(),
             _ if is_static => {
-                self.error(
-                    declared.at,
-                    "a variable that outlives a call must be in the constant address space",
-                )
-                .help("add `constant`, or use `-cl-std=CL2.0` for variables in global memory");
+                self.error(declared.at, errors::static_not_in_constant())
+                    .help("add `constant`, or use `-cl-std=CL2.0` for variables in global memory");
                 return None;
             }
             (_, Some(space @ Private)) => return Some(ty.in_space(space)),
             (_, Some(Constant | Local)) if is_outermost_in_kernel => return Some(ty),
-            (_, Some(Constant | Local)) => {
-                "a `local` or `constant` variable must be in the outermost block of a kernel"
-            }
-            _ => "a variable in a function cannot be `global` or `generic`, though what it points to can",
+            (_, Some(Constant | Local)) => errors::kernel_scope_variable(),
+            _ => errors::automatic_address_space(),
         };
         self.error(declared.at, problem);
         None
@@ -176,7 +170,7 @@ impl Checker<'_> {
             }
             earlier => {
                 if earlier.is_some() {
-                    self.invalid_for(&[ty], at, format!("`{name}` is declared differently at file scope"));
+                    self.invalid_for(&[ty], at, errors::extern_mismatch(name));
                 }
                 Variable { ty, alignment: self.variable_alignment(variable), value: None }
             }
@@ -229,7 +223,7 @@ impl Checker<'_> {
 
     fn require_initializer(&mut self, variable: &PendingVariable) {
         if variable.ty.space() == Some(AddressSpace::Constant) {
-            self.error(variable.at, format!("`{}` is constant, so it needs an initializer", variable.name));
+            self.error(variable.at, errors::uninitialized_constant(variable.name));
         }
     }
 
@@ -283,8 +277,7 @@ impl Checker<'_> {
                 let value = match (variable.ty.space() == Some(AddressSpace::Local), &draft) {
                     (true, None) => None,
                     (true, Some(_)) => {
-                        self.error(at, "a `local` variable cannot have an initializer")
-                            .help("assign to it instead");
+                        self.error(at, errors::local_memory_initializer()).help("assign to it instead");
                         None
                     }
                     (false, Some(draft)) => Some(self.static_value(draft)),
@@ -305,7 +298,7 @@ impl Checker<'_> {
                 return self.name_block(variable.name, draft.as_ref(), is_static, at);
             }
             Home::Elsewhere if draft.is_some() => {
-                self.error(at, "an `extern` declaration in a block cannot have an initializer");
+                self.error(at, errors::extern_initializer_in_block());
             }
             Home::Elsewhere | Home::Program(_) | Home::Nowhere => {}
         }

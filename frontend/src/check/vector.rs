@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Checker, Value};
+use crate::diagnostic::errors;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Scalar, Type};
@@ -63,7 +64,7 @@ impl Checker<'_> {
             lanes += usize::from(count);
         }
         if lanes != usize::from(length) {
-            return self.invalid(at, format!("`{ty}` has {length} components, but {lanes} are given"));
+            return self.invalid(at, errors::component_count(ty, length, lanes));
         }
         let parts = self.tree.add_exprs(&converted);
         self.node(ExprKind::Vector(parts), ty, at)
@@ -74,11 +75,10 @@ impl Checker<'_> {
         let ty = self.tree[vector].ty.unqualified();
         let (_, length) = ty.shape().expect("a vector type");
         match named_lanes(name.as_str(), length) {
-            None => self.invalid(at, format!("`{ty}` has no component `{name}`")),
-            Some(lanes) if !Type::is_lane_count(lanes.len() as u64) => self.invalid(
-                at,
-                format!("`{name}` names {} components, and no vector has that many", lanes.len()),
-            ),
+            None => self.invalid(at, errors::no_component(ty, name)),
+            Some(lanes) if !Type::is_lane_count(lanes.len() as u64) => {
+                self.invalid(at, errors::swizzle_length(name, lanes.len()))
+            }
             Some(lanes) => self.pick(vector, &lanes, at),
         }
     }
@@ -138,13 +138,9 @@ impl Checker<'_> {
                     }
                     _ => format!("cast the scalar to `{}`", element.name()),
                 };
-                self.error(
-                    at,
-                    format!("the scalar `{other}` has a greater rank than the elements of `{vector}`"),
-                )
-                .help(advice);
+                self.error(at, errors::scalar_rank(other, vector)).help(advice);
             }
-            None => _ = self.invalid_for(&[other], at, format!("cannot combine `{left}` with `{right}`")),
+            None => _ = self.invalid_for(&[other], at, errors::vector_operand_mismatch(left, right)),
         }
         None
     }
@@ -156,30 +152,28 @@ impl Checker<'_> {
             (Some((_, from @ 2..)), Some((_, lanes))) if from == lanes => {
                 self.node(ExprKind::Convert(value.id), to, at)
             }
-            _ => self.invalid_for(
-                &[value.ty, to],
-                at,
-                format!("cannot convert the lanes of `{}` to `{to}`", value.ty),
-            ),
+            _ => self.invalid_for(&[value.ty, to], at, errors::lane_conversion(value.ty, to)),
         }
     }
 
     /// `__builtin_shufflevector`, whose indices count through both vectors. -1 stands for any lane.
     pub fn shuffle_vector(&mut self, arguments: &[ExprId], at: TokenIndex) -> ExprId {
-        let usage =
-            "`__builtin_shufflevector` takes two vectors of one type, and a constant index for each lane";
-        let [first, second, ref indices @ ..] = *arguments else { return self.invalid(at, usage) };
+        let [first, second, ref indices @ ..] = *arguments else {
+            return self.invalid(at, errors::shuffle_operands());
+        };
         let sources = [self.value(first), self.value(second)];
         let ty = sources[0].ty;
         let valid = sources[1].ty == ty && indices.len() > 1 && Type::is_lane_count(indices.len() as u64);
         let Some((element, length @ 2..)) = ty.shape().filter(|_| valid) else {
-            return self.invalid_for(&[ty, sources[1].ty], at, usage.into());
+            return self.invalid_for(&[ty, sources[1].ty], at, errors::shuffle_operands());
         };
         let [(first, store_first), (second, store_second)] = sources.map(|source| self.evaluate_once(source));
         let mut lanes = SmallVec::<[ExprId; 16]>::new();
         for &index in indices {
             let in_range = |index: &i128| (-1..2 * i128::from(length)).contains(index);
-            let Some(index) = self.integer(index).filter(in_range) else { return self.invalid(at, usage) };
+            let Some(index) = self.integer(index).filter(in_range) else {
+                return self.invalid(at, errors::shuffle_operands());
+            };
             let index = index.max(0) as u8;
             lanes.push(self.pick(if index < length { first } else { second }, &[index % length], at));
         }

@@ -3,7 +3,7 @@
 use super::format;
 use super::walk::{Access, Event, walk};
 use crate::constant::fold;
-use crate::diagnostic::{Diagnostic, Note, Warning};
+use crate::diagnostic::{Diagnostic, Note, warnings};
 use crate::dialect::Language;
 use crate::syntax::{Token, sym};
 use crate::tree::{BinaryOp, Checked, Comparison, Expr, ExprId, ExprKind, StmtKind, Tree};
@@ -22,8 +22,7 @@ pub(super) fn mistakes(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
     if is_suspect {
         walk(checked, |event| match event {
             Event::Discard(id) if only_computes(tree[id]) && !stands_for_call(checked, tokens, id) => {
-                let mut warning =
-                    Diagnostic::warning(Warning::UnusedValue, tree[id].at, "this value is never used");
+                let mut warning = Diagnostic::new(tree[id].at, warnings::unused_value());
                 if matches!(tree[id].kind, ExprKind::Compare(Comparison::Equal, ..)) {
                     warning.help("`==` compares, and `=` assigns");
                 }
@@ -81,8 +80,8 @@ fn out_of_bounds(tree: &Tree, element: &Expr, access: Access) -> Option<Diagnost
     if is_allowed {
         return None;
     }
-    let message = format!("the index {position} is outside an array of length {length}");
-    let mut warning = Diagnostic::warning(Warning::ArrayBounds, tree[index].at, message);
+    let message = warnings::array_bounds(position, length);
+    let mut warning = Diagnostic::new(tree[index].at, message);
     const DECLARED: &str = "the array is declared here";
     warning.notes.extend(match tree[array].kind {
         ExprKind::Local(local) => Some(Note::At(tree[local].at, DECLARED)),
@@ -118,9 +117,8 @@ pub(super) fn double_literals(checked: &Checked, tokens: &[Token]) -> Vec<Diagno
             _ => None,
         };
         if let Some(literal) = literal.filter(|&literal| is_literal(literal)) {
-            let message = "this `double` constant makes an operation on a `float` happen in `double`";
-            let warning =
-                found.push_mut(Diagnostic::warning(Warning::DoubleLiteral, tree[literal].at, message));
+            let message = warnings::double_literal();
+            let warning = found.push_mut(Diagnostic::new(tree[literal].at, message));
             warning.help("add the suffix `f`, or use `-cl-single-precision-constant`");
         }
     });

@@ -4,7 +4,7 @@ use spirv::OpenclStd100Op;
 
 use crate::builtins::Overload;
 use crate::builtins::lowering::Lowering;
-use crate::diagnostic::{Diagnostic, Warning};
+use crate::diagnostic::{Diagnostic, Message, warnings};
 use crate::dialect::{Dialect, Version};
 use crate::tree::{Checked, ExprId, ExprKind, Tree};
 use crate::types::{Scalar, Type};
@@ -19,19 +19,19 @@ pub(super) fn mismatch(checked: &Checked, call: ExprId) -> Option<Diagnostic> {
     let ExprKind::Builtin(overload, arguments) = tree[call].kind else { return None };
     let (&format, arguments) = tree[arguments].split_first().filter(|_| is_printf(&tree[overload]))?;
     let text = literal(tree, format)?;
-    let warn = |id: ExprId, message: String| Some(Diagnostic::warning(Warning::Format, tree[id].at, message));
+    let warn = |id: ExprId, message: Message| Some(Diagnostic::new(tree[id].at, message));
     let (mut rest, mut arguments, mut too_new) = (text.as_str(), arguments.iter(), None);
     while let Some((_, start)) = rest.split_once('%') {
         let Some((conversion, after)) = Conversion::read(start) else {
             let end = start
                 .find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.')
                 .unwrap_or(start.len());
-            return warn(format, format!("`%{}` is not a conversion of `printf`", &start[..end]));
+            return warn(format, warnings::format_conversion(&start[..end]));
         };
         let spelling = &start[..start.len() - after.len()];
         rest = after;
         if matches!(conversion.length, "z" | "t") && checked.dialect.version < Version::Cl31 {
-            too_new = Some(format!("`%{spelling}` needs OpenCL C 3.1"));
+            too_new = Some(warnings::format_needs_version(spelling));
         }
         // A `*` takes an argument of its own.
         for _ in spelling.matches('*') {
@@ -41,20 +41,17 @@ pub(super) fn mismatch(checked: &Checked, call: ExprId) -> Option<Diagnostic> {
             continue;
         }
         let Some(&argument) = arguments.next() else {
-            return warn(format, format!("`%{spelling}` has no argument"));
+            return warn(format, warnings::format_missing_argument(spelling));
         };
         if !conversion.takes(tree[argument].ty.unqualified(), &checked.dialect) {
             let written =
                 if let ExprKind::Convert(operand) = tree[argument].kind { operand } else { argument };
-            return warn(
-                argument,
-                format!("`%{spelling}` cannot print `{}`", tree[written].ty.unqualified()),
-            );
+            return warn(argument, warnings::format_argument_type(spelling, tree[written].ty.unqualified()));
         }
     }
     match arguments.next() {
-        Some(&extra) => warn(extra, "the format has no conversion for this argument".into()),
-        None => too_new.map(|message| Diagnostic::warning(Warning::FormatVersion, tree[format].at, message)),
+        Some(&extra) => warn(extra, warnings::format_extra_argument()),
+        None => too_new.map(|message| Diagnostic::new(tree[format].at, message)),
     }
 }
 

@@ -7,7 +7,7 @@ use spvc_backend::{Gatherer, Position};
 
 use super::variables::is_excused;
 use crate::builtins::lowering::Lowering;
-use crate::diagnostic::{Diagnostic, Note, Warning, Warnings};
+use crate::diagnostic::{Diagnostic, Note, Warning, Warnings, warnings};
 use crate::scope::{Definition, FileScope, Header, Linkage};
 use crate::syntax::{Item, Token, TokenIndex, sym};
 use crate::tree::{Checked, StmtId, StmtKind};
@@ -108,7 +108,7 @@ pub fn unit_lints<'a>(
         (Warning::LocalMemorySize, AddressSpace::Local, limits.local),
         (Warning::ConstantMemorySize, AddressSpace::Constant, limits.constant),
     ];
-    for (warning, space, limit) in spaces.into_iter().filter(|row| wanted.contains(row.0)) {
+    for (_, space, limit) in spaces.into_iter().filter(|row| wanted.contains(row.0)) {
         let mut holders = Gatherer::default();
         for &(definition, ref references) in &reached {
             let own = (bytes_in(program.checked(definition), space) > 0).then_some(definition);
@@ -122,12 +122,11 @@ pub fn unit_lints<'a>(
                 .map(|used| bytes_in(program.checked(used), space));
             let (bytes, header) = (sizes.fold(0, u64::saturating_add), &program.checked(kernel).header);
             if bytes > limit {
-                let message = format!(
-                    "`{}` uses {bytes} bytes of {} memory, and the limit is {limit}",
-                    header.name,
-                    space.name()
-                );
-                found.push((kernel, Diagnostic::warning(warning, header.at, message)));
+                let message = match space {
+                    AddressSpace::Local => warnings::local_memory_size(header.name, bytes, limit),
+                    _ => warnings::constant_memory_size(header.name, bytes, limit),
+                };
+                found.push((kernel, Diagnostic::new(header.at, message)));
             }
         }
     }
@@ -163,12 +162,8 @@ fn bytes_in(checked: &Checked, space: AddressSpace) -> u64 {
 
 fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Diagnostic {
     let token = |position: Position| TokenIndex(position.0);
-    let (warning, message, note, help) = match hazard {
+    let (message, note, help) = match hazard {
         Hazard::Divergence { group, certainty, callee, branch } => {
-            let (warning, verb) = match certainty {
-                Certainty::Certain => (Warning::DivergentBarrier, "reach"),
-                Certainty::Possible => (Warning::ConditionalBarrier, "may reach"),
-            };
             let place = match callee.and_then(|callee| program.named(&callee)) {
                 Some(callee) => {
                     format!("the barrier or collective function in `{}`", program.checked(callee).header.name)
@@ -177,29 +172,24 @@ fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Dia
             };
             let group = if group == Group::Work { "work-group" } else { "sub-group" };
             let note = branch.map(|branch| Note::At(token(branch), "work-items part ways here"));
-            (
-                warning,
-                format!("only some of a {group} {verb} {place}"),
-                note,
-                "all must reach it, or none; otherwise the kernel may hang",
-            )
+            let message = match certainty {
+                Certainty::Certain => warnings::divergent_barrier(group, &place),
+                Certainty::Possible => warnings::conditional_barrier(group, &place),
+            };
+            (message, note, "all must reach it, or none; otherwise the kernel may hang")
         }
         Hazard::Race { write, writer, reader } => (
-            Warning::LocalRace,
-            format!(
-                "work-item {reader} reads local memory that work-item {writer} writes, with no barrier between"
-            ),
+            warnings::local_race(reader, writer),
             Some(Note::At(token(write), "it is written here")),
             "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two",
         ),
         Hazard::IrreducibleFlow => (
-            Warning::IrreducibleFlow,
-            "this loop can be entered in more than one place".into(),
+            warnings::irreducible_flow(),
             None,
             "OpenCL leaves it to each driver whether irreducible control flow works",
         ),
     };
-    let mut diagnostic = Diagnostic::warning(warning, token(at), message);
+    let mut diagnostic = Diagnostic::new(token(at), message);
     diagnostic.help(help).notes.extend(note);
     diagnostic
 }
@@ -247,9 +237,5 @@ fn must_be_used(scope: &FileScope, header: &Header, head: &[Token]) -> bool {
 }
 
 fn never_used(header: &Header) -> Diagnostic {
-    Diagnostic::warning(
-        Warning::UnusedFunction,
-        header.at,
-        format!("the function `{}` is never used", header.name),
-    )
+    Diagnostic::new(header.at, warnings::unused_function(header.name))
 }

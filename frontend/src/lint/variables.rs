@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::spelling::Spellings;
 use super::walk::{Access, Event, walk};
-use crate::diagnostic::{Diagnostic, Note, Warning};
+use crate::diagnostic::{Diagnostic, Note, warnings};
 use crate::dialect::Language;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
 use crate::tree::{Checked, ExprKind, Initializer, StmtKind};
@@ -50,16 +50,15 @@ pub(super) fn unused(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
     };
     used.into_iter().for_each(|variable| unused[variable].0 = None);
     let warnings = unused.into_iter().filter_map(|(name, at, is_parameter)| {
-        let (warning, noun, separator) = match is_parameter {
-            true => (Warning::UnusedParameter, "parameter", sym::COMMA),
-            false => (Warning::UnusedVariable, "variable", sym::SEMICOLON),
-        };
+        let separator = if is_parameter { sym::COMMA } else { sym::SEMICOLON };
         // A prototype in a block has locals for its parameters, which no statement could use.
         let is_in_prototype = !is_parameter && is_in_parentheses(tokens, at);
         let name = name.filter(|_| {
             !is_in_prototype && !is_excused(tokens, at, &[separator, sym::L_BRACE, sym::R_BRACE])
         })?;
-        Some(Diagnostic::warning(warning, at, format!("the {noun} `{name}` is never used")))
+        let message =
+            if is_parameter { warnings::unused_parameter(name) } else { warnings::unused_variable(name) };
+        Some(Diagnostic::new(at, message))
     });
     warnings.collect()
 }
@@ -192,11 +191,7 @@ pub(super) fn uninitialized(checked: &Checked, tokens: &[Token]) -> Vec<Diagnost
         if spells(tokens, at, sym::L_BRACKET) {
             return None;
         }
-        let mut warning = Diagnostic::warning(
-            Warning::Uninitialized,
-            at,
-            format!("`{}` is read before it is set", local.name?),
-        );
+        let mut warning = Diagnostic::new(at, warnings::uninitialized_read(local.name?));
         warning.note(Note::At(local.at, "it is declared here, with no initializer"));
         Some(warning)
     });

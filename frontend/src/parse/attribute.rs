@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
-use crate::diagnostic::Warning;
+use crate::diagnostic::{errors, warnings};
 use crate::scope::Inlining;
 use crate::syntax::{Attribute, TokenIndex, TokenKind, sym};
 use crate::tree::Unroll;
@@ -51,7 +51,7 @@ impl Parser<'_> {
             Some(Attribute::Packed) => attributes.packed = true,
             Some(Attribute::NoUniqueAddress) => attributes.no_unique_address = true,
             Some(Attribute::Space(_)) if !self.check.dialect.names_address_spaces() => {
-                self.check.error(at, "plain C has no address spaces");
+                self.check.error(at, errors::address_space_in_plain_c());
             }
             Some(Attribute::Space(space)) => self.add_space(&mut attributes.space, Some(space), at),
             Some(Attribute::Overloadable) => attributes.overloadable = true,
@@ -81,11 +81,11 @@ impl Parser<'_> {
             Some(Attribute::UnrollHint) => attributes.unroll = Unroll::Fully,
             Some(Attribute::Harmless) => self.skip_operands(),
             Some(Attribute::Unsupported) => {
-                self.check.error(at, format!("the attribute `{name}` is not supported"));
+                self.check.error(at, errors::unsupported_attribute(name));
                 self.skip_operands();
             }
             None => {
-                self.check.warn(Warning::UnknownAttribute, at, format!("unknown attribute `{name}`"));
+                self.check.warn(at, warnings::unknown_attribute(name));
                 self.skip_operands();
             }
         }
@@ -132,10 +132,10 @@ impl Parser<'_> {
     /// Refuses the attributes that make another type, where there is none for them to apply to.
     pub(super) fn forbid_type_attributes(&mut self, attributes: &mut Attributes, at: TokenIndex) {
         if attributes.space.take().is_some() {
-            self.check.error(at, "an attribute for an address space cannot stand here");
+            self.check.error(at, errors::misplaced_address_space_attribute());
         }
         if attributes.vector.take().is_some() {
-            self.check.error(at, "an attribute for a vector cannot stand here");
+            self.check.error(at, errors::misplaced_vector_attribute());
         }
     }
 

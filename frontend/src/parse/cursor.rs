@@ -1,7 +1,7 @@
 //! Moving through the tokens, reporting the unexpected ones, and finding the way back after an error.
 
 use super::{Abandoned, Parsed, Parser};
-use crate::diagnostic::{Anchor, Note};
+use crate::diagnostic::{Anchor, Message, Note, errors};
 use crate::stack::with_room;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, describe_stray, sym};
 
@@ -102,23 +102,21 @@ impl Parser<'_> {
     pub(super) fn expected(&mut self, what: &str) -> Abandoned {
         let found = self.symbol();
         let message = match self.token.kind() {
-            TokenKind::End if self.body_follows => format!("expected {what}, found `{{`"),
-            TokenKind::End => format!("expected {what} after this"),
+            TokenKind::End if self.body_follows => errors::expected_before_body(what),
+            TokenKind::End => errors::expected_at_end(what),
             TokenKind::Stray => describe_stray(found.as_str()),
-            TokenKind::Marker if found == sym::PRAGMA_END => {
-                format!("expected {what} before the end of the pragma")
-            }
+            TokenKind::Marker if found == sym::PRAGMA_END => errors::expected_in_pragma(what),
             TokenKind::Identifier if self.keywords.contains(found) => {
-                format!("expected {what}, found the keyword `{found}`")
+                errors::expected_found_keyword(what, found)
             }
-            _ => format!("expected {what}, found `{found}`"),
+            _ => errors::expected_found(what, found),
         };
         self.fail(message)
     }
 
     /// Reports a syntax error at the current token.
     #[cold]
-    pub(super) fn fail(&mut self, message: impl Into<String>) -> Abandoned {
+    pub(super) fn fail(&mut self, message: Message) -> Abandoned {
         if self.last_error.replace(self.position) != Some(self.position) {
             self.check.error(self.here(), message).is_certain = true;
         }
@@ -129,7 +127,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
-            let abandoned = self.fail(format!("this is nested more than {MAX_NESTING} levels deep"));
+            let abandoned = self.fail(errors::nesting_too_deep(MAX_NESTING));
             self.seek(self.tokens.len());
             self.last_error = Some(self.position);
             return Err(abandoned);

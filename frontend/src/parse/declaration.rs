@@ -5,7 +5,7 @@ use super::specifier::{Specifiers, Tagged};
 use super::{Parsed, Parser};
 use crate::check::{Declared, Draft, PendingVariable, Storage};
 use crate::constant::Constant;
-use crate::diagnostic::{Anchor, Warning};
+use crate::diagnostic::{Anchor, errors, warnings};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::Content;
@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn declare_nothing(&mut self, specifiers: &Specifiers, at: TokenIndex) {
         if specifiers.tagged != Some(Tagged::Names) && !specifiers.ty.is_error() {
-            self.check.warn(Warning::MissingDeclaration, at, "this declaration declares nothing");
+            self.check.warn(at, warnings::empty_declaration());
         }
     }
 
@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
         self.check.declare_function(name, declared, body);
         self.check.note_name(name, at, if body.is_some() { Usage::Definition } else { Usage::Declaration });
         if self.is(sym::L_BRACE) && self.check.is_in_function() {
-            return Err(self.fail("a function cannot be defined inside another; is a `}` missing before it?"));
+            return Err(self.fail(errors::nested_function()));
         }
         Ok(body.is_some())
     }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::specifier::Specifiers;
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Declared, Derivation, TypeQualifiers};
+use crate::diagnostic::errors;
 use crate::scope::Parameter;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::Type;
@@ -35,7 +36,7 @@ impl Parser<'_> {
     pub(super) fn c_type_name(&mut self) -> Parsed<Type> {
         let (at, specifiers) = (self.here(), self.specifiers()?);
         if specifiers.storage.is_some() || specifiers.is_inline || specifiers.is_kernel {
-            self.check.error(at, "a type name cannot have a storage class, `inline` or `kernel`");
+            self.check.error(at, errors::specifier_in_type_name());
         }
         if self.is(sym::R_PAREN) {
             return Ok(specifiers.ty);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
 use crate::check::{Infix, Prefix};
-use crate::diagnostic::Warning;
+use crate::diagnostic::warnings;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{BinaryOp, Comparison, ExprId, LogicalOp};
 use crate::types::Type;
@@ -115,11 +115,7 @@ impl Parser<'_> {
             }
             let at = self.advance();
             if (previous, precedence) == (RELATIONAL, RELATIONAL) {
-                self.check.warn(
-                    Warning::ChainedComparison,
-                    at,
-                    "this compares the result of the comparison before it",
-                );
+                self.check.warn(at, warnings::chained_comparison());
             }
             let right = self.binary(precedence)?;
             left = self.grammar.infix(&mut self.check, op, left, right, at);

@@ -2,6 +2,7 @@
 
 use super::{Abandoned, Parsed, Parser};
 use crate::check::{Draft, ListCursor};
+use crate::diagnostic::errors;
 use crate::syntax::sym;
 use crate::tree::ExprId;
 use crate::types::Type;
@@ -81,7 +82,7 @@ impl Parser<'_> {
             if is_first && ty.is_array() && parser.check.initializes_whole(value, ty) {
                 whole = Some(value);
             } else if whole.is_some() {
-                return Err(parser.fail("nothing can follow the string that fills this array"));
+                return Err(parser.fail(errors::initializer_after_string()));
             } else {
                 parser.check.put_expression(&mut cursor, value);
             }

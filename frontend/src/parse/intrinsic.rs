@@ -2,6 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::constant::fold;
+use crate::diagnostic::errors;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Scalar, Type};
@@ -61,7 +62,7 @@ impl<'a> Parser<'a> {
         }
         Ok(matching
             .or(default)
-            .unwrap_or_else(|| self.check.invalid(at, format!("no association is for `{subject}`"))))
+            .unwrap_or_else(|| self.check.invalid(at, errors::no_generic_association(subject))))
     }
 
     /// `assignment , type-name`
@@ -103,7 +104,7 @@ impl<'a> Parser<'a> {
         let is_float = matches!(keyword, sym::BUILTIN_HUGE_VALF | sym::BUILTIN_INFF | sym::BUILTIN_NANF);
         let is_nan = matches!(keyword, sym::BUILTIN_NAN | sym::BUILTIN_NANF);
         if is_nan && self.string_bytes()?.is_some_and(|payload| !payload.is_empty()) {
-            self.check.error(at, "a NaN's payload must be empty here").help("use `nan(code)` to give one");
+            self.check.error(at, errors::nan_payload()).help("use `nan(code)` to give one");
         }
         let scalar = if is_float { Scalar::Float } else { Scalar::Double };
         let bits = fold::round(scalar, if is_nan { f64::NAN } else { f64::INFINITY });

@@ -3,7 +3,7 @@
 use super::grammar::Specifier;
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
-use crate::diagnostic::{NameKind, Warning};
+use crate::diagnostic::{NameKind, errors, warnings};
 use crate::index::Usage;
 use crate::scope::cpp::Traits;
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
@@ -213,23 +213,19 @@ impl Parser<'_> {
 
     fn type_from(&mut self, words: &TypeWords, at: TokenIndex) -> Type {
         if words.is_empty() {
-            self.fail("this declaration has no type");
+            self.fail(errors::missing_type());
             return Type::ERROR;
         }
         if words.longs == 2 && self.check.dialect.restricts_c() {
-            self.check.warn(
-                Warning::LongLong,
-                at,
-                "OpenCL C reserves `long long` for 128 bits; it is taken as `long`",
-            );
+            self.check.warn(at, warnings::long_long());
         }
         words.ty().unwrap_or_else(|| match words.base {
             Some(Type::ERROR) => Type::ERROR,
             Some(Type::DOUBLE) if words.longs == 1 => match self.check.dialect.restricts_c() {
-                true => self.check.invalid_type(at, "OpenCL C has no `long double`"),
+                true => self.check.invalid_type(at, errors::long_double()),
                 false => Type::DOUBLE,
             },
-            _ => self.check.invalid_type(at, "these words do not make a type together"),
+            _ => self.check.invalid_type(at, errors::invalid_type_specifiers()),
         })
     }
 
@@ -254,7 +250,7 @@ impl Parser<'_> {
         let at = self.advance();
         self.add_space(&mut written.space, space, at);
         if written.access.zip(access).is_some_and(|(first, second)| first != second) {
-            self.check.error(at, "an image or a pipe can have only one access qualifier");
+            self.check.error(at, errors::two_access_qualifiers());
         }
         written.access = written.access.or(access);
         true
@@ -274,7 +270,7 @@ impl Parser<'_> {
         let has_automatic_storage = !self.check.dialect.restricts_c();
         let mut set_storage = |storage: Storage| {
             if specifiers.storage.replace(storage).is_some_and(|earlier| earlier != storage) {
-                self.check.error(at, "a declaration can have only one storage class");
+                self.check.error(at, errors::two_storage_classes());
             }
         };
         match keyword {
@@ -309,9 +305,14 @@ impl Parser<'_> {
                 let alignment = self.parenthesized(Self::alignas_operand)?;
                 specifiers.attributes.alignment = specifiers.attributes.alignment.max(alignment);
             }
-            sym::AUTO_TYPE => words
-                .set_base(self.check.invalid_type(at, "`__auto_type` is not supported; use `typeof`"), true),
-            _ => _ = self.check.error(at, self.check.dialect.lacks(&format!("`{keyword}`"))),
+            sym::AUTO_TYPE => {
+                words.set_base(self.check.invalid_type(at, errors::auto_type_extension()), true)
+            }
+            _ => {
+                _ = self
+                    .check
+                    .error(at, errors::unsupported_keyword(self.check.dialect.restrictor(), keyword))
+            }
         }
         Ok(true)
     }

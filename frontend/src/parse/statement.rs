@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::grammar::Purpose;
 use super::{Abandoned, Parsed, Parser};
 use crate::check::{Attributes, CaseRange, Meaning};
-use crate::diagnostic::Warning;
+use crate::diagnostic::{errors, warnings};
 use crate::scope::Parameter;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, StmtId, StmtKind, Unroll};
@@ -42,7 +42,7 @@ impl Parser<'_> {
         }
         if self.at_end() {
             if self.last_error.replace(self.position) != Some(self.position) {
-                self.check.error(open, "this brace is never closed");
+                self.check.error(open, errors::unclosed_brace());
             }
             return Err(Abandoned);
         }
@@ -102,7 +102,7 @@ impl Parser<'_> {
     /// `{ block-item* }`, inside the parentheses of a statement expression.
     pub(super) fn statement_expression(&mut self) -> Parsed<ExprId> {
         if !self.check.is_in_function() {
-            return Err(self.fail("a statement expression must be inside a function"));
+            return Err(self.fail(errors::statement_expression_outside_function()));
         }
         let first = self.pending_stmts.len();
         self.check.begin_statement_expression(self.here());
@@ -205,7 +205,7 @@ impl Parser<'_> {
                 _ => break,
             };
             if !self.is(sym::PRAGMA_END) {
-                self.check.warn(Warning::IgnoredPragma, self.here(), "the rest of this pragma is ignored");
+                self.check.warn(self.here(), warnings::extra_pragma_tokens());
                 self.skip_to(&[sym::PRAGMA_END]);
             }
             self.expect(sym::PRAGMA_END)?;
@@ -213,7 +213,7 @@ impl Parser<'_> {
         if attributes.unroll != Unroll::Unspecified
             && !matches!(self.symbol(), sym::FOR | sym::WHILE | sym::DO)
         {
-            self.check.warn(Warning::IgnoredPragma, at, "this unroll hint is not followed by a loop");
+            self.check.warn(at, warnings::unroll_without_loop());
         }
         Ok(attributes.unroll)
     }
@@ -230,7 +230,7 @@ impl Parser<'_> {
             sym::BREAK => Ok(self.check.break_statement(at)),
             sym::RETURN => self.grammar.return_statement(self, at),
             sym::__ASM | sym::__ASM__ | sym::ASM if self.check.meaning(keyword) == Meaning::Undeclared => {
-                Err(self.fail("inline assembly cannot be expressed in SPIR-V"))
+                Err(self.fail(errors::inline_assembly()))
             }
             _ => {
                 let value = self.discarded()?;

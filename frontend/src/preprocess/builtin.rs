@@ -8,6 +8,7 @@ use super::origin::Carried;
 use super::piece::Question;
 use super::reader::{Expander, steps};
 use crate::builtins;
+use crate::diagnostic::errors;
 use crate::dialect::{Dialect, Language};
 use crate::syntax::{Attribute, Lexicon, Symbol, Token, TokenKind, sym};
 
@@ -103,7 +104,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                 let operand = self.nested(Self::parenthesized).unwrap_or_default();
                 let version = cpp::attribute_version(&self.expand_line(&operand));
                 if version.is_none() {
-                    self.error("`__has_cpp_attribute` needs a name in parentheses");
+                    self.error(errors::feature_test_operand("__has_cpp_attribute"));
                 }
                 number(version.unwrap_or(0).into())
             }
@@ -182,7 +183,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             Property::Foreign => (!operand.is_empty()).then_some(false),
         };
         answer.unwrap_or_else(|| {
-            self.error(format!("`{operator}` needs a name in parentheses"));
+            self.error(errors::feature_test_operand(operator));
             false
         })
     }
@@ -195,7 +196,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             _ => None,
         };
         let Some(contents) = contents else {
-            return self.error("`_Pragma` needs a string literal in parentheses");
+            return self.error(errors::pragma_operator_operand());
         };
         self.charge(steps::NEW_TOKEN + contents.len());
         let text = contents.split("\\\\").map(|run| run.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\");

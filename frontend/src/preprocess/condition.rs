@@ -1,12 +1,13 @@
 //! Evaluates the expanded expression of an `#if` (C99 6.10.1), in 64 bits.
 
+use crate::diagnostic::{Message, errors};
 use crate::stack;
 use crate::syntax::literal::{self, Integer, Number};
 use crate::syntax::{Symbol, Token, TokenKind, describe_stray, sym};
 
 const MAX_DEPTH: u32 = 1000;
 
-pub(super) fn evaluate(tokens: &[Token]) -> Result<bool, String> {
+pub(super) fn evaluate(tokens: &[Token]) -> Result<bool, Message> {
     if let Some(stray) = tokens.iter().find(|token| token.kind() == TokenKind::Stray) {
         return Err(describe_stray(stray.symbol().as_str()));
     }
@@ -14,7 +15,7 @@ pub(super) fn evaluate(tokens: &[Token]) -> Result<bool, String> {
     let value = evaluator.expression(COMMA)?;
     match evaluator.rest.first() {
         None => Ok(value.bits != 0),
-        Some(token) => Err(format!("expected an operator before `{}` in the condition", token.symbol())),
+        Some(token) => Err(errors::condition_lacks_operator(token.symbol())),
     }
 }
 
@@ -30,7 +31,7 @@ impl From<bool> for Value {
     }
 }
 
-type Outcome = Result<Value, String>;
+type Outcome = Result<Value, Message>;
 type Precedence = u8;
 
 const COMMA: Precedence = 1;
@@ -66,7 +67,7 @@ impl Evaluator<'_> {
     /// An expression whose operators bind at least as tightly as `weakest`.
     fn expression(&mut self, weakest: Precedence) -> Outcome {
         if self.depth == MAX_DEPTH {
-            return Err(format!("the condition is nested more than {MAX_DEPTH} deep"));
+            return Err(errors::condition_too_deep(MAX_DEPTH));
         }
         self.depth += 1;
         let value = stack::with_room(self.depth, || self.operators(weakest));
@@ -129,7 +130,7 @@ impl Evaluator<'_> {
             sym::PLUS => a + b,
             sym::MINUS => a - b,
             sym::STAR => a.wrapping_mul(b),
-            _ if b == 0 && self.is_evaluated => return Err("the condition divides by zero".into()),
+            _ if b == 0 && self.is_evaluated => return Err(errors::condition_division_by_zero()),
             _ if b == 0 => 0,
             sym::SLASH => a / b,
             _ => a % b,
@@ -138,7 +139,7 @@ impl Evaluator<'_> {
     }
 
     fn operand(&mut self) -> Outcome {
-        let token = self.rest.split_off_first().ok_or("expected a value at the end of the condition")?;
+        let token = self.rest.split_off_first().ok_or_else(errors::condition_ends_early)?;
         let spelling = token.symbol().as_str();
         match (token.kind(), token.symbol()) {
             (TokenKind::Number, _) => integer(spelling),
@@ -148,7 +149,7 @@ impl Evaluator<'_> {
             (TokenKind::Identifier, _)
                 if self.rest.first().is_some_and(|next| next.symbol() == sym::L_PAREN) =>
             {
-                Err(format!("`{spelling}` is not a function-like macro"))
+                Err(errors::not_a_function_like_macro(spelling))
             }
             (TokenKind::Identifier, name) => Ok((name == sym::TRUE).into()),
             (_, sym::L_PAREN) => {
@@ -161,14 +162,14 @@ impl Evaluator<'_> {
             }
             (_, sym::TILDE) => self.expression(UNARY).map(|value| Value { bits: !value.bits, ..value }),
             (_, sym::BANG) => self.expression(UNARY).map(|value| (value.bits == 0).into()),
-            _ => Err(format!("expected a value before `{spelling}` in the condition")),
+            _ => Err(errors::condition_lacks_value(spelling)),
         }
     }
 
-    fn expect(&mut self, symbol: Symbol) -> Result<(), String> {
+    fn expect(&mut self, symbol: Symbol) -> Result<(), Message> {
         match self.rest.split_off_first() {
             Some(token) if token.symbol() == symbol => Ok(()),
-            _ => Err(format!("expected `{symbol}` in the condition")),
+            _ => Err(errors::condition_lacks_token(symbol)),
         }
     }
 }
@@ -178,6 +179,6 @@ fn integer(spelling: &str) -> Outcome {
         Number::Integer(Integer { value, is_unsigned, .. }) => {
             Ok(Value { bits: value, is_unsigned: is_unsigned || value > i64::MAX as u64 })
         }
-        Number::Float { .. } => Err(format!("`{spelling}` is not an integer")),
+        Number::Float { .. } => Err(errors::condition_not_integer(spelling)),
     }
 }

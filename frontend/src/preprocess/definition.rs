@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::builtin::Computed;
+use crate::diagnostic::{Message, errors};
 use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, sym};
 
 /// Two definitions are equal exactly when one may repeat the other.
@@ -47,7 +48,7 @@ pub(super) enum Operand {
 
 /// What is wrong, and how many tokens of the line follow the one at fault.
 pub(super) struct Malformed {
-    pub message: String,
+    pub message: Message,
     pub tokens_left: usize,
 }
 
@@ -112,8 +113,8 @@ impl Parser<'_> {
         self.peek() == symbol && self.next() != Token::END
     }
 
-    fn fail<T>(&self, message: impl Into<String>) -> Result<T, Malformed> {
-        Err(Malformed { message: message.into(), tokens_left: self.rest.len() })
+    fn fail<T>(&self, message: Message) -> Result<T, Malformed> {
+        Err(Malformed { message, tokens_left: self.rest.len() })
     }
 
     /// `( [name {, name}] [[,] ...] )`
@@ -129,19 +130,19 @@ impl Parser<'_> {
             } else {
                 let token = self.next();
                 if token.kind() != TokenKind::Identifier {
-                    return self.fail("expected the name of a macro parameter");
+                    return self.fail(errors::macro_parameter_expected());
                 }
                 token.symbol()
             };
             if self.numbers.insert(name, names.len() as u32).is_some() {
-                return self.fail(format!("the macro already has a parameter `{name}`"));
+                return self.fail(errors::duplicate_macro_parameter(name));
             }
             names.push(name);
             self.is_variadic = self.eat(sym::ELLIPSIS);
             match self.next().symbol() {
                 sym::R_PAREN => return Ok(names.into()),
                 sym::COMMA if !self.is_variadic => {}
-                _ => return self.fail("expected `)` after the macro's parameters"),
+                _ => return self.fail(errors::macro_parameters_unclosed()),
             }
         }
     }
@@ -157,11 +158,11 @@ impl Parser<'_> {
             let closes = nesting == Nesting::Optional && parentheses == 0 && self.eat(sym::R_PAREN);
             let ends = closes || self.rest.is_empty();
             if is_pasted && (ends || parts.is_empty()) {
-                return self.fail("`##` needs a token on each side");
+                return self.fail(errors::paste_operand());
             }
             if ends {
                 let is_complete = closes || nesting == Nesting::Outermost;
-                return if is_complete { Ok(parts.into()) } else { self.fail("`__VA_OPT__` has no `)`") };
+                return if is_complete { Ok(parts.into()) } else { self.fail(errors::va_opt_unclosed()) };
             }
             parentheses += i32::from(self.peek() == sym::L_PAREN) - i32::from(self.peek() == sym::R_PAREN);
             parts.push(self.part(nesting, is_pasted)?);
@@ -179,11 +180,11 @@ impl Parser<'_> {
             Some(&number) => Operand::Expanded(number),
             None if self.is_variadic && token.symbol() == sym::VA_OPT => {
                 if nesting == Nesting::Optional || !self.eat(sym::L_PAREN) {
-                    return self.fail("`__VA_OPT__` needs `(` after it, and cannot be nested");
+                    return self.fail(errors::malformed_va_opt());
                 }
                 Operand::Optional(self.parts(Nesting::Optional)?)
             }
-            None if is_stringified => return self.fail("`#` must be followed by a macro parameter"),
+            None if is_stringified => return self.fail(errors::stringize_operand()),
             None => Operand::Token(token.with_flags(TokenFlags::empty())),
         };
         Ok(Part { operand, spacing, is_stringified, is_pasted })

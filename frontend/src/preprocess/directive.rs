@@ -8,8 +8,8 @@ use super::expand::string_contents;
 use super::include::Search;
 use super::origin::Carried;
 use super::reader::{Expander, steps};
-use super::{ProblemKind, condition, cpp};
-use crate::diagnostic::Warning;
+use super::{condition, cpp};
+use crate::diagnostic::{Message, errors, warnings};
 use crate::syntax::{ChunkKind, Directive, Lexicon, SourceFile, Symbol, Token, TokenKind, sym};
 
 impl<T: Carried> Expander<'_, '_, T> {
@@ -34,15 +34,15 @@ impl<T: Carried> Expander<'_, '_, T> {
             IncludeNext => self.include(source.operand_text(chunk), Search::Next),
             Line => self.renumber(&source.lex(chunk)[1..], source),
             LineMarker => self.renumber(&source.lex(chunk), source),
-            Error => self.error(format!("#error {}", source.operand_text(chunk)).trim_end()),
-            Warning => self.warn(
-                crate::diagnostic::Warning::Directive,
+            Error => self
+                .error(errors::error_directive(format!("#error {}", source.operand_text(chunk)).trim_end())),
+            Warning => self.warn(warnings::warning_directive(
                 format!("#warning {}", source.operand_text(chunk)).trim_end(),
-            ),
+            )),
             Pragma => self.pragma(&source.lex(chunk)[1..]),
             Unknown => {
                 let name = source.lex(chunk).first().map_or(sym::EMPTY, |name| name.symbol());
-                self.error(format!("there is no directive `#{name}`"));
+                self.error(errors::unknown_directive(name));
             }
         }
     }
@@ -100,14 +100,14 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     /// Expands a line, and answers each `defined` in it.
-    fn expand_condition(&mut self) -> Result<Vec<Token>, String> {
+    fn expand_condition(&mut self) -> Result<Vec<Token>, Message> {
         let mut tokens = Vec::new();
         let mut is_well_formed = true;
         loop {
             let token = self.next_expanded().token();
             match token.symbol() {
                 sym::EMPTY if is_well_formed => return Ok(tokens),
-                sym::EMPTY => return Err("`defined` needs a macro name, alone or in parentheses".into()),
+                sym::EMPTY => return Err(errors::defined_operand()),
                 sym::DEFINED => {
                     let first = self.next_unexpanded().token();
                     let is_parenthesized = first.symbol() == sym::L_PAREN;
@@ -126,7 +126,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn macro_name(&mut self, line: &[Token]) -> Option<Symbol> {
         let name = line.get(1).filter(|name| name.kind() == TokenKind::Identifier).map(|name| name.symbol());
         if name.is_none() {
-            self.report(ProblemKind::Error, self.operand(1), "expected a macro name");
+            self.report(self.operand(1), errors::missing_macro_name());
         }
         name
     }
@@ -134,8 +134,8 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn sole_macro_name(&mut self, line: &[Token]) -> Option<Symbol> {
         let name = self.macro_name(line)?;
         if line.len() > 2 {
-            let message = format!("`#{}` ignores what follows the macro name", line[0].symbol());
-            self.report(ProblemKind::Warning(Warning::ExtraTokens), self.operand(2), message);
+            let message = warnings::extra_tokens(line[0].symbol());
+            self.report(self.operand(2), message);
         }
         Some(name)
     }
@@ -144,11 +144,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         let Some(name) = self.macro_name(line) else { return };
         let is_operator = self.state.lexicon == Lexicon::Cpp && cpp::without_alternative(line[1]) != line[1];
         if name == sym::DEFINED || is_operator {
-            return self.report(
-                ProblemKind::Error,
-                self.operand(1),
-                format!("`{name}` cannot be a macro name"),
-            );
+            return self.report(self.operand(1), errors::invalid_macro_name(name));
         }
         match Macro::parse(&line[2..]) {
             Ok(definition) => {
@@ -156,17 +152,13 @@ impl<T: Carried> Expander<'_, '_, T> {
                 let differs = macros.lookup(name).is_some_and(|old| **macros.get(old) != definition);
                 // Drivers predefine different macros, so a program may well supply one of ours.
                 if differs && !macros.is_untouched(name) {
-                    let message = format!("the macro `{name}` is redefined");
-                    self.report(ProblemKind::Warning(Warning::MacroRedefined), self.operand(1), message);
+                    let message = warnings::macro_redefined(name);
+                    self.report(self.operand(1), message);
                 }
                 self.state.macros.set(name, Some(Arc::new(definition)));
             }
             Err(malformed) => {
-                self.report(
-                    ProblemKind::Error,
-                    self.operand(line.len() - 1 - malformed.tokens_left),
-                    malformed.message,
-                );
+                self.report(self.operand(line.len() - 1 - malformed.tokens_left), malformed.message);
             }
         }
     }
@@ -178,7 +170,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         let number = operands.first().and_then(|number| number.symbol().as_str().parse::<u32>().ok());
         let path = operands.get(1).map(|&path| string_contents(path));
         let (Some(number), None | Some(Some(_)), false) = (number, path, self.has_stopped) else {
-            return self.error("expected a line number, and perhaps a file name in quotes");
+            return self.error(errors::malformed_line_directive());
         };
         let bookmark = self.bookmark();
         bookmark.line_shift = i64::from(number) - i64::from(written) - 1;

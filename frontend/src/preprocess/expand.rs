@@ -8,6 +8,7 @@ use super::definition::{Macro, Operand, Part, Template};
 use super::macros::{MacroId, MacroTable};
 use super::origin::Carried;
 use super::reader::{Expander, steps};
+use crate::diagnostic::errors;
 use crate::stack;
 use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, sym};
 
@@ -94,7 +95,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// Runs something that reads tokens on behalf of a macro or a directive.
     pub fn nested<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
         if self.nesting == MAX_NESTING {
-            self.stop(&format!("macro calls are nested more than {MAX_NESTING} deep"));
+            self.stop(errors::macros_too_deep(MAX_NESTING));
         }
         self.nesting += 1;
         let result = stack::with_room(self.nesting, || read(self));
@@ -109,7 +110,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             (call.name.token().symbol(), parameters.len(), call.template.is_variadic);
         let splits = if is_variadic { wanted - 1 } else { usize::MAX };
         if !self.collect_arguments(&mut call.arguments, splits) {
-            self.error(format!("this call of the macro `{name}` has no `)`"));
+            self.error(errors::unclosed_macro_call(name));
             return false;
         }
         let given = call.arguments.len();
@@ -118,9 +119,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         } else if given != wanted && !(wanted == 0 && given == 1 && call.arguments[0].written.is_empty()) {
             let (bound, wanted) = if is_variadic { ("at least ", splits) } else { ("", wanted) };
             let plural = if wanted == 1 { "" } else { "s" };
-            self.error(format!(
-                "the macro `{name}` takes {bound}{wanted} argument{plural}, but is given {given}"
-            ));
+            self.error(errors::macro_argument_count(name, bound, wanted, plural, given));
             return false;
         }
         for &parameter in &call.template.expanded {
@@ -276,7 +275,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                 self.scratch[right - 1] = name.writes(token.with_flags(first.flags() - TokenFlags::PAINTED));
                 self.scratch.remove(right);
             }
-            None => self.error(format!("pasting gives `{spelling}`, which is not one token")),
+            None => self.error(errors::invalid_paste(&spelling)),
         }
     }
 

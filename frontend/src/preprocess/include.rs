@@ -8,7 +8,8 @@ use super::origin::Carried;
 use super::piece::Question;
 use super::reader::{Expander, steps};
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
-use super::{IncludeRank, OpenError, OpenFile, ProblemKind, headers};
+use super::{IncludeRank, OpenError, OpenFile, headers};
+use crate::diagnostic::{Message, errors};
 use crate::syntax::{Token, TokenFlags, TokenKind, describe_stray, sym};
 
 #[derive(Clone, Debug)]
@@ -63,22 +64,20 @@ impl HeaderName {
 
 impl State<'_> {
     /// Looks for a header on behalf of one of the piece's files, and adds it to them.
-    pub fn search(&mut self, from: u32, name: &HeaderName) -> Result<Option<u32>, String> {
+    pub fn search(&mut self, from: u32, name: &HeaderName) -> Result<Option<u32>, Message> {
         let Some(file) = self.find(&self.files[from as usize], name)? else { return Ok(None) };
         self.files.push(file.in_lexicon(self.lexicon));
         Ok(Some(self.files.len() as u32 - 1))
     }
 
-    fn find(&self, includer: &OpenFile, name: &HeaderName) -> Result<Option<OpenFile>, String> {
+    fn find(&self, includer: &OpenFile, name: &HeaderName) -> Result<Option<OpenFile>, Message> {
         let relative = name.path();
         let open = |folder: &Path, searched_paths, is_system| {
             let path: Arc<Path> = folder.join(&relative).into();
             match self.host.open(&path) {
                 Ok(source) => Ok(Some(OpenFile { path, source, searched_paths, is_system })),
                 Err(OpenError::Missing) => Ok(None),
-                Err(OpenError::Unreadable(reason)) => {
-                    Err(format!("cannot read `{}`: {reason}", path.display()))
-                }
+                Err(OpenError::Unreadable(reason)) => Err(errors::unreadable_file(path.display(), &reason)),
             }
         };
         let looks_beside = (name.is_quoted && name.search == Search::First) || relative.is_absolute();
@@ -126,22 +125,20 @@ impl<T: Carried> Expander<'_, '_, T> {
         let Some(name) = name.filter(|name| !name.text.is_empty()) else {
             let message = match self.state.lexicon.tokens(operand).first() {
                 Some(first) if first.kind() == TokenKind::Stray => describe_stray(first.symbol().as_str()),
-                _ => "expected \"file\" or <file> after `#include`".into(),
+                _ => errors::malformed_include(),
             };
-            return self.report(ProblemKind::Fatal, self.site, message);
+            self.fatal(message);
+            return;
         };
         match self.search(&name) {
             Ok(Some(file)) => self.enter(file),
 
             Ok(None) => {
-                self.report(
-                    ProblemKind::Fatal,
-                    self.site,
-                    format!("cannot find the included file `{}`", name.text),
-                );
-                if let Some(problem) = self.piece.problems.last_mut().filter(|_| !self.has_stopped) {
-                    let is_standard = self.state.input.dialect.language == crate::dialect::Language::Cpp
-                        && !name.text.contains('.');
+                let is_standard = self.state.input.dialect.language == crate::dialect::Language::Cpp
+                    && !name.text.contains('.');
+                if let Some(problem) = self.fatal(errors::missing_include(&name.text)) {
+                    problem.missing_include = Some(name.text.to_string());
+
                     problem.help = Some(if is_standard {
                         "C++ for OpenCL has no standard library"
                     } else {
@@ -149,7 +146,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                     });
                 }
             }
-            Err(message) => self.report(ProblemKind::Fatal, self.site, message),
+            Err(message) => _ = self.fatal(message),
         }
     }
 
@@ -157,7 +154,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         self.search(&name) != Ok(None)
     }
 
-    fn search(&mut self, name: &HeaderName) -> Result<Option<u32>, String> {
+    fn search(&mut self, name: &HeaderName) -> Result<Option<u32>, Message> {
         self.charge(steps::SEARCH + name.text.len());
         if self.has_stopped {
             return Ok(None);
@@ -176,7 +173,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             return;
         }
         if self.state.frames.len() >= MAX_INCLUDE_DEPTH {
-            return self.stop(&format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep"));
+            return self.stop(errors::includes_too_deep(MAX_INCLUDE_DEPTH));
         }
         let bookmark = Bookmark { file, ..Bookmark::default() };
         self.state.frames.push(Frame { file: self.state.files[file as usize].clone(), bookmark });

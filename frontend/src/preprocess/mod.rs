@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 pub use origin::{Origin, Position};
 pub use overrun::passages;
-pub use piece::{Piece, PlacedPragma, Problem, ProblemKind};
+pub use piece::{Piece, PlacedPragma, Problem};
 use state::State;
 pub use trail::{Step, trail};
 

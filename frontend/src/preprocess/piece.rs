@@ -14,7 +14,7 @@ use super::overrun::{Cut, Overrun};
 use super::state::{Bookmark, Cost};
 use super::trail::Footprint;
 use super::{Origin, Position};
-use crate::diagnostic::{Warning, WarningPragma};
+use crate::diagnostic::{Message, WarningPragma};
 use crate::fingerprint::Fingerprint;
 use crate::scope::Place;
 use crate::syntax::{Item, PragmaState};
@@ -86,18 +86,13 @@ pub struct PlacedPragma {
 /// An error or warning of the preprocessor's own.
 #[derive(Debug)]
 pub struct Problem {
-    pub kind: ProblemKind,
-    pub message: String,
+    pub message: Message,
+    /// Whether it makes the errors after it worthless, as a missing include does.
+    pub is_fatal: bool,
+    /// The name that an `#include` gave, with its macros expanded, if there is no such file.
+    pub missing_include: Option<String>,
     pub help: Option<&'static str>,
     pub position: Position,
     /// The next token that the piece made, with its item counted within the piece.
     pub before: Place,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProblemKind {
-    Warning(Warning),
-    Error,
-    /// An error that makes those after it worthless, such as a missing include.
-    Fatal,
 }

@@ -6,7 +6,7 @@ use super::origin::Carried;
 use super::piece::PlacedPragma;
 use super::reader::Expander;
 use crate::builtins::Feature;
-use crate::diagnostic::{Level, Warning, WarningPragma, Warnings};
+use crate::diagnostic::{Level, WarningPragma, Warnings, errors, warnings};
 use crate::dialect::CodeOptions;
 use crate::syntax::literal::{self, Integer, Number};
 use crate::syntax::{Attribute, PragmaState, Symbol, Token, TokenKind, sym};
@@ -54,11 +54,11 @@ impl<T: Carried> Expander<'_, '_, T> {
             | [name @ "ms_struct", "on"]
             | [name @ "scalar_storage_order", "big", ..]
             | [name @ "redefine_extname", ..]
-            | [name @ "weak", _, "=", ..] => self.error(format!("this `{name}` pragma is not supported")),
+            | [name @ "weak", _, "=", ..] => self.error(errors::unsupported_pragma(name)),
             ["clang", "attribute", ref operands @ ..] => self.clang_attribute(operands),
             ["GCC", "error", ..] => {
                 let text = tokens[2..].iter().filter_map(|&token| string_contents(token));
-                self.error(text.collect::<String>())
+                self.error(errors::error_directive(&text.collect::<String>()))
             }
             _ => {}
         }
@@ -71,7 +71,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             ["DEFAULT"] => {
                 self.forbid_contraction(self.state.input.dialect.code.contains(CodeOptions::NO_CONTRACTION))
             }
-            _ => self.warn(Warning::IgnoredPragma, "expected `ON`, `OFF` or `DEFAULT` after `FP_CONTRACT`"),
+            _ => self.warn(warnings::malformed_fp_contract()),
         }
     }
 
@@ -92,7 +92,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                 ["reassociate" | "reciprocal", "(", "on", ")"]
                 | ["exceptions", "(", "ignore" | "maytrap" | "strict", ")"]
                 | ["eval_method", "(", "source", ")"] => {}
-                _ => return self.error(format!("`#pragma clang fp` does not support `{}`", option.concat())),
+                _ => return self.error(errors::unsupported_fp_option(&option.concat())),
             }
         }
     }
@@ -100,9 +100,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// The driver is given the options that relax arithmetic too, and applies them to the whole module.
     fn require_strict_math(&mut self, pragma: &str, contrary: CodeOptions) {
         if self.state.input.dialect.code.intersects(contrary) {
-            self.error(format!(
-                "`{pragma}` cannot be honoured, since an option relaxes all of the unit's arithmetic"
-            ));
+            self.error(errors::pragma_under_relaxed_math(pragma));
         }
     }
 
@@ -110,7 +108,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn clang_attribute(&mut self, operands: &[&str]) {
         let mut words = operands.iter().take_while(|&&word| word != "apply_to");
         if let Some(name) = words.find(|word| Attribute::gnu(word).is_some_and(Attribute::changes_meaning)) {
-            self.error(format!("a pragma cannot apply the attribute `{name}`; write it on each declaration"));
+            self.error(errors::attribute_pragma(*name));
         }
     }
 
@@ -120,7 +118,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             "packed" => &["(", "push", "1", ")"],
             "natural" | "native" | "power" => &["(", "push", "0", ")"],
             "reset" => &["(", "pop", ")"],
-            _ => return self.error(format!("the alignment `{mode}` is not supported")),
+            _ => return self.error(errors::unsupported_alignment_mode(mode)),
         };
         self.change_packing(operands);
     }
@@ -153,8 +151,8 @@ impl<T: Carried> Expander<'_, '_, T> {
             _ => None,
         };
         let Some(pragma) = pragma else {
-            let message = "expected `push`, `pop`, or `ignored`, `warning` or `error` and then \"-Wname\"";
-            return self.warn(Warning::IgnoredPragma, message);
+            let message = warnings::malformed_diagnostic_pragma();
+            return self.warn(message);
         };
         let (before, problems) = (self.next_place(), self.piece.problems.len());
         self.piece.warning_pragmas.push(PlacedPragma { pragma, before, among_members: before, problems });
@@ -192,19 +190,16 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// `cl_khr_fp16` and `__cl_clang_bitfields` change what a program means.
     fn extension(&mut self, operands: &[&str]) {
         let &[name, ":", behavior @ ("enable" | "disable"), ..] = operands else {
-            return self.warn(
-                Warning::IgnoredPragma,
-                "expected `NAME : enable` or `NAME : disable` after `EXTENSION`",
-            );
+            return self.warn(warnings::malformed_extension_pragma());
         };
         let is_on = behavior == "enable";
         match name {
-            "all" if is_on => self.warn(Warning::IgnoredPragma, "`all` extensions can only be disabled"),
+            "all" if is_on => self.warn(warnings::all_extensions_enabled()),
             _ if is_on
                 && let Some(lack) =
                     Feature::from_name(name).and_then(|named| self.state.input.dialect.lack_of(named)) =>
             {
-                self.warn(Warning::IgnoredPragma, format!("this pragma is ignored, since it needs {lack}"))
+                self.warn(warnings::unavailable_extension(&lack))
             }
             "all" => self.set_pragmas(PragmaState {
                 half_enabled: false,
@@ -224,10 +219,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             | "__cl_clang_variadic_functions"
             | "cl_clang_storage_class_specifiers" => {}
             _ if Feature::from_name(name).is_some() => {}
-            _ => self.warn(
-                Warning::IgnoredPragma,
-                format!("the extension `{name}` is unknown, so this pragma is ignored"),
-            ),
+            _ => self.warn(warnings::unknown_extension(name)),
         }
     }
 
@@ -235,10 +227,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn pack(&mut self, operands: &[Token]) {
         let operands = self.expand_line(operands);
         if self.change_packing(&spellings(&operands)).is_none() {
-            self.warn(
-                Warning::IgnoredPragma,
-                "expected `pack(N)`, `pack(push, N)` or `pack(pop)`, with N 1, 2, 4, 8 or 16",
-            );
+            self.warn(warnings::malformed_pack_pragma());
         }
     }
 
@@ -270,7 +259,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                 }
                 None => {
                     self.piece.cost.steps += stack.len();
-                    self.warn(Warning::IgnoredPragma, "`pack(pop)` has no `pack(push)`");
+                    self.warn(warnings::unmatched_pack_pop());
                 }
             },
         }
@@ -292,7 +281,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         let Some(name) = string_contents(name).map(Symbol::intern) else { return };
         match self.state.pushed_macros.get_mut(&name).and_then(Vec::pop) {
             Some(definition) => self.state.macros.set(name, definition),
-            None => self.warn(Warning::IgnoredPragma, format!("`pop_macro` has no `push_macro` of `{name}`")),
+            None => self.warn(warnings::unmatched_pop_macro(name)),
         }
         self.piece.is_private = true;
     }

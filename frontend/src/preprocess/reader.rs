@@ -7,8 +7,8 @@ use super::overrun::{Cut, Overrun};
 use super::split::{self, Splitter};
 use super::state::{Bookmark, Cost, State};
 use super::trail::Footprint;
-use super::{Origin, Piece, Position, Problem, ProblemKind, cpp};
-use crate::diagnostic::Warning;
+use super::{Origin, Piece, Position, Problem, cpp};
+use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
 use crate::scope::Place;
 use crate::syntax::{ChunkKind, Item, Lexicon, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
@@ -277,7 +277,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     fn leave_file(&mut self, file: u32, source: &SourceFile) -> bool {
         for &(chunk, flaw) in &source.flaws {
-            self.report(ProblemKind::Error, Position { file, chunk, token: 0 }, flaw);
+            self.report(Position { file, chunk, token: 0 }, flaw());
         }
         self.state.frames.pop();
         self.has_crossed_files = true;
@@ -319,13 +319,13 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         self.next_poll = self.piece.cost.steps + steps::BETWEEN_POLLS;
         let cost = Cost { tokens: self.piece.cost.tokens + self.item.len(), ..self.piece.cost };
         if !cost.is_affordable_after(self.state.spent) {
-            self.stop("preprocessing is too much work: macros or includes multiply here");
+            self.stop(errors::preprocessing_limit());
         }
     }
 
     /// Gives up on the unit. The readers that are under way see nothing but ends from here on.
-    pub fn stop(&mut self, message: &str) {
-        self.report(ProblemKind::Fatal, self.site, message);
+    pub fn stop(&mut self, message: Message) {
+        self.fatal(message);
         self.has_stopped = true;
         self.piece.is_private = true;
         self.piece.items.clear();
@@ -339,20 +339,34 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         self.pending.clear();
     }
 
-    pub fn error(&mut self, message: impl Into<String>) {
-        self.report(ProblemKind::Error, self.site, message);
+    pub fn error(&mut self, message: Message) {
+        self.report(self.site, message);
     }
 
-    pub fn warn(&mut self, warning: Warning, message: impl Into<String>) {
-        self.report(ProblemKind::Warning(warning), self.site, message);
+    pub fn warn(&mut self, message: Message) {
+        self.report(self.site, message);
     }
 
-    pub fn report(&mut self, kind: ProblemKind, position: Position, message: impl Into<String>) {
+    /// Reports an error that makes those after it worthless. `None` if the reader has stopped.
+    pub fn fatal(&mut self, message: Message) -> Option<&mut Problem> {
+        self.report(self.site, message);
+        let problem = self.piece.problems.last_mut().filter(|_| !self.has_stopped)?;
+        problem.is_fatal = true;
+        Some(problem)
+    }
+
+    pub fn report(&mut self, position: Position, message: Message) {
         if !self.has_stopped {
-            let message = message.into();
             let before = self.next_place();
-            self.piece.cost.steps += steps::PROBLEM + message.len();
-            self.piece.problems.push(Problem { kind, message, help: None, position, before });
+            self.piece.cost.steps += steps::PROBLEM + message.text.len();
+            self.piece.problems.push(Problem {
+                message,
+                is_fatal: false,
+                missing_include: None,
+                help: None,
+                position,
+                before,
+            });
         }
     }
 

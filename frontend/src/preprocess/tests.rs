@@ -64,7 +64,7 @@ impl Files {
         for passage in self.with_input(command_line, |input| passages(input, self)) {
             for problem in &passage.piece.problems {
                 let (_, line) = passage.line(problem.position);
-                words.push(format!("«{}:{} {}»", line.number, line.span.start + 1, problem.message));
+                words.push(format!("«{}:{} {}»", line.number, line.span.start + 1, problem.message.text));
             }
             for item in &passage.piece.items {
                 words.extend(item.is_member.then(|| "•".into()));

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::builtins::{self, Argument, Builtin};
 use crate::constant::Constant;
-use crate::diagnostic::{Diagnostic, Note};
+use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{Symbol, TokenIndex};
@@ -146,10 +146,10 @@ impl ScopeBuilder {
             }
             (Some(&Entity::Typedef(earlier)), &Entity::Typedef(ty)) => {
                 if !is_same_object_type(earlier, ty) {
-                    return Err(conflict(name, at, format!("is `{ty}` here, but was `{earlier}`")));
+                    return Err(conflict(name, at, errors::conflicting_types(name, ty, earlier)));
                 }
             }
-            _ => return Err(conflict(name, at, "is already declared")),
+            _ => return Err(conflict(name, at, errors::already_declared(name))),
         }
         Ok(())
     }
@@ -178,25 +178,21 @@ impl ScopeBuilder {
                     overloads.to_vec().into_iter().find(has_same_name)
                 })
             }
-            Some(_) => return Err(conflict(name, at, "is already declared, and not as a function")),
+            Some(_) => return Err(conflict(name, at, errors::redeclared_as_function(name))),
         };
         if let Some(Function { ty: earlier, .. }) =
             earlier.filter(|earlier| !earlier.ty.is_compatible(new.function.ty))
         {
-            return Err(conflict(name, at, format!("is `{}` here, but was `{earlier}`", new.function.ty)));
+            return Err(conflict(name, at, errors::conflicting_types(name, new.function.ty, earlier)));
         }
         let function = earlier.unwrap_or(new.function);
         let symbol = self.symbol(function.linkage_name, function.ty, new.linkage, at);
         if symbol.ty != function.ty {
-            return Err(conflict(
-                name,
-                at,
-                format!("has the linkage name of another declaration, `{}`", function.linkage_name),
-            ));
+            return Err(conflict(name, at, errors::linkage_name_taken(name, function.linkage_name)));
         }
         symbol.linkage = match (symbol.linkage, new.linkage) {
             (Linkage::Internal, _) => Linkage::Internal,
-            (_, Linkage::Internal) => return Err(conflict(name, at, "is `static` here, but was not before")),
+            (_, Linkage::Internal) => return Err(conflict(name, at, errors::static_after_external(name))),
             (Linkage::Inline, Linkage::Inline) => Linkage::Inline,
             _ => Linkage::External,
         };
@@ -228,7 +224,7 @@ impl ScopeBuilder {
     ) -> Result<(), Diagnostic> {
         let GlobalSymbol { definition, kernel, inlining, .. } = self.scope.symbols[&linkage_name];
         if definition.is_some() {
-            return Err(conflict(name, at, "is already defined"));
+            return Err(conflict(name, at, errors::redefinition(name)));
         }
         let role = Role::Function { parameters, kernel, inlining };
         self.add_definition(Header { name, linkage_name, ty, at, body: Some(body), role });
@@ -243,18 +239,18 @@ impl ScopeBuilder {
                 Variable { ty: new.ty, alignment, value: None }
             }
             Some(Entity::Variable(earlier)) if !is_same_object_type(earlier.ty, new.ty) => {
-                return Err(conflict(name, at, format!("is `{}` here, but was `{}`", new.ty, earlier.ty)));
+                return Err(conflict(name, at, errors::conflicting_types(name, new.ty, earlier.ty)));
             }
             Some(Entity::Variable(earlier)) if matches!(new.ty.as_array(), Some((_, None))) => {
                 Variable { alignment, ..earlier.clone() }
             }
             Some(Entity::Variable(earlier)) => Variable { ty: new.ty, alignment, ..earlier.clone() },
-            _ => return Err(conflict(name, at, "is already declared, and not as a variable")),
+            _ => return Err(conflict(name, at, errors::redeclared_as_variable(name))),
         };
         let ty = variable.ty;
         let symbol = self.symbol(name, ty, new.linkage.unwrap_or(Linkage::External), at);
         if new.linkage.is_some_and(|linkage| linkage != symbol.linkage) {
-            return Err(conflict(name, at, "is `static` in only one of its declarations"));
+            return Err(conflict(name, at, errors::linkage_mismatch(name)));
         }
         symbol.ty = ty;
         self.set(name, Entity::Variable(variable), at);
@@ -274,7 +270,7 @@ impl ScopeBuilder {
     ) -> Result<(), Diagnostic> {
         let symbol = self.scope.symbols.get_mut(&name).expect("just declared");
         if symbol.definition.is_some() {
-            return Err(conflict(name, at, "is already defined"));
+            return Err(conflict(name, at, errors::redefinition(name)));
         }
         symbol.ty = ty;
         self.set(name, Entity::Variable(Variable { ty, alignment, value: value.map(Arc::new) }), at);
@@ -356,8 +352,8 @@ fn is_same_object_type(a: Type, b: Type) -> bool {
         || a.is_compatible(b) && a.qualifiers() == b.qualifiers() && a.space() == b.space()
 }
 
-fn conflict(name: Symbol, at: TokenIndex, problem: impl std::fmt::Display) -> Diagnostic {
-    let mut diagnostic = Diagnostic::error(at, format!("`{name}` {problem}"));
+fn conflict(name: Symbol, at: TokenIndex, problem: Message) -> Diagnostic {
+    let mut diagnostic = Diagnostic::new(at, problem);
     diagnostic.note(Note::Declaration(name, "first declared here"));
     diagnostic
 }

@@ -3,6 +3,7 @@
 use rustc_apfloat::ieee::{Double, Half, Single};
 use rustc_apfloat::{Float, Round};
 
+use crate::diagnostic::{Message, errors};
 use crate::types::Scalar;
 
 pub enum Number<'a> {
@@ -49,7 +50,7 @@ fn digits_end(bytes: &[u8], start: usize, radix: u32) -> usize {
 }
 
 /// Splits a preprocessing number into its digits and its suffix.
-pub fn number(spelling: &str) -> Result<Number<'_>, String> {
+pub fn number(spelling: &str) -> Result<Number<'_>, Message> {
     let bytes = spelling.as_bytes();
     let (radix, start) = match bytes {
         [b'0', b'x' | b'X', ..] => (16, 2),
@@ -70,13 +71,13 @@ pub fn number(spelling: &str) -> Result<Number<'_>, String> {
         let first_digit = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
         end = past_digits(first_digit, 10);
         if end == first_digit {
-            return Err(format!("the exponent of `{spelling}` has no digits"));
+            return Err(errors::empty_exponent(spelling));
         }
     }
     let (digits, suffix) = spelling.split_at(end);
-    let bad_suffix = || format!("`{spelling}` has the invalid suffix `{suffix}`");
+    let bad_suffix = || errors::invalid_number_suffix(spelling, suffix);
     if !has_digits {
-        Err(format!("`{spelling}` has no digits"))
+        Err(errors::number_without_digits(spelling))
     } else if end == integer_end {
         let (is_unsigned, is_long) = integer_suffix(suffix).ok_or_else(bad_suffix)?;
         let radix = if radix == 10 && bytes[0] == b'0' { 8 } else { radix };
@@ -84,16 +85,14 @@ pub fn number(spelling: &str) -> Result<Number<'_>, String> {
         let value =
             parse(digits).or_else(|_| parse(&digits.replace('\'', ""))).map_err(|error| {
                 match error.kind() {
-                    std::num::IntErrorKind::InvalidDigit => {
-                        format!("`{spelling}` is octal, so it cannot have an 8 or a 9")
-                    }
-                    _ => format!("`{spelling}` does not fit in any integer type"),
+                    std::num::IntErrorKind::InvalidDigit => errors::invalid_octal_digit(spelling),
+                    _ => errors::integer_too_large(spelling),
                 }
             })?;
         let is_long_long = suffix.len() - usize::from(is_unsigned) == 2;
         Ok(Number::Integer(Integer { value, is_decimal: radix == 10, is_unsigned, is_long, is_long_long }))
     } else if radix == 16 && !has_exponent {
-        Err(format!("the hexadecimal `{spelling}` needs an exponent"))
+        Err(errors::missing_hexadecimal_exponent(spelling))
     } else {
         let suffix = match suffix {
             "" => None,
@@ -157,10 +156,10 @@ pub struct Text {
     pub unknown_escape: Option<char>,
 }
 
-pub fn text(spelling: &str) -> Result<Text, String> {
+pub fn text(spelling: &str) -> Result<Text, Message> {
     let quote = spelling.find(['"', '\'']).expect("a quoted literal");
     if let Some((_, suffix)) = split_user_suffix(spelling) {
-        return Err(format!("a literal cannot have the suffix `{suffix}` here"));
+        return Err(errors::invalid_literal_suffix(suffix));
     }
     let is_wide = !matches!(&spelling[..quote], "" | "u8" | "R" | "u8R");
     let mut text = Text { is_wide, units: Vec::with_capacity(spelling.len()), unknown_escape: None };
@@ -175,7 +174,7 @@ pub fn text(spelling: &str) -> Result<Text, String> {
         match character {
             '\\' if !is_raw => rest = text.push_escape(rest)?,
             '\r' if rest.starts_with('\n') => {}
-            char::REPLACEMENT_CHARACTER => return Err("this literal is not valid UTF-8".into()),
+            char::REPLACEMENT_CHARACTER => return Err(errors::literal_not_utf8()),
             _ => text.push(character),
         }
     }
@@ -192,8 +191,8 @@ impl Text {
     }
 
     /// Reads what follows a backslash, and returns the rest.
-    fn push_escape<'a>(&mut self, escape: &'a str) -> Result<&'a str, String> {
-        let first = escape.chars().next().ok_or("this literal ends in a backslash")?;
+    fn push_escape<'a>(&mut self, escape: &'a str) -> Result<&'a str, Message> {
+        let first = escape.chars().next().ok_or_else(errors::trailing_backslash)?;
         let (radix, start, most) = match first {
             '0'..='7' => (8, 0, 3),
             'x' => (16, 1, usize::MAX),
@@ -212,7 +211,7 @@ impl Text {
         let count = escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
         let (written, rest) = escape.split_at(start + count);
         let value = u32::from_str_radix(&written[start..], radix).ok();
-        let invalid = || format!("`\\{written}` is not a valid escape");
+        let invalid = || errors::invalid_escape(written);
         if matches!(first, 'u' | 'U') {
             self.push(value.filter(|_| count == most).and_then(char::from_u32).ok_or_else(invalid)?);
         } else {
@@ -223,9 +222,9 @@ impl Text {
 
     /// The `int` that a character constant stands for. `char` is signed, and several characters fill an
     /// `int` from its low end, as in GCC and clang.
-    pub fn character_value(&self) -> Result<i32, String> {
+    pub fn character_value(&self) -> Result<i32, Message> {
         match *self.units {
-            [] => Err("a character constant cannot be empty".into()),
+            [] => Err(errors::empty_character_constant()),
             [.., last] if self.is_wide => Ok(last as i32),
             [only] => Ok((only as i8).into()),
             _ => Ok(self.units.iter().fold(0, |value, &unit| value << 8 | unit as i32)),

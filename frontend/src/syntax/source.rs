@@ -15,7 +15,11 @@ pub use spots::Spot;
 use super::lexer::{blank_length, comment_end, cpp, line_end, literal_end, word_end};
 use super::splice::Spliced;
 use super::{Lexicon, Token, TokenKind};
+use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
+
+/// A chunk that is an error wherever the file is included, and the message for it.
+type Flaw = (u32, fn() -> Message);
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -27,7 +31,7 @@ pub struct SourceFile {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) chunks: Vec<Chunk>,
     /// What is wrong with the file whatever the macros are, each with its chunk.
-    pub(crate) flaws: Vec<(u32, &'static str)>,
+    pub(crate) flaws: Vec<Flaw>,
     line_starts: OnceLock<Box<[u32]>>,
 }
 
@@ -216,7 +220,7 @@ struct Outline<'a> {
     /// Where raw strings may begin, which can hide the lines after them.
     raw_quotes: Vec<usize>,
     chunks: Vec<Chunk>,
-    flaws: Vec<(u32, &'static str)>,
+    flaws: Vec<Flaw>,
     open_comment: Option<usize>,
 }
 
@@ -233,7 +237,7 @@ impl Outline<'_> {
             at = self.directive(hash.end);
         }
         if let Some(start) = self.open_comment {
-            self.flaws.push((self.chunks.len() as u32, "this comment never ends"));
+            self.flaws.push((self.chunks.len() as u32, errors::unclosed_comment));
             self.push(ChunkKind::Flawed, start..start + 1);
         }
     }
@@ -344,7 +348,7 @@ impl Outline<'_> {
         for index in 0..self.chunks.len() {
             let ChunkKind::Directive(directive) = self.chunks[index].kind else { continue };
             self.chunks[index].group_end = count;
-            let flaw = match (directive, open.last_mut()) {
+            let flaw: fn() -> Message = match (directive, open.last_mut()) {
                 (If | Ifdef | Ifndef, _) => {
                     open.push((index as u32, index));
                     continue;
@@ -359,15 +363,17 @@ impl Outline<'_> {
                         self.chunks[std::mem::replace(latest, index)].group_end = index as u32;
                         continue;
                     }
-                    "only `#endif` may follow `#else`"
+                    errors::directive_after_else
                 }
-                (Elif | Elifdef | Elifndef | Else | Endif, None) => "this directive has no `#if`",
+                (Elif | Elifdef | Elifndef | Else | Endif, None) => errors::directive_without_if,
                 _ => continue,
             };
             self.chunks[index].kind = ChunkKind::Flawed;
             self.flaws.push((index as u32, flaw));
         }
-        self.flaws.extend(open.iter().map(|&(first, _)| (first, "this conditional has no `#endif`")));
-        self.flaws.sort_unstable();
+        for (first, _) in open {
+            self.flaws.push((first, errors::unclosed_conditional));
+        }
+        self.flaws.sort_by_key(|&(chunk, _)| chunk);
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::lookup::Membership;
 use crate::check::Checker;
-use crate::diagnostic::Note;
+use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::Visibility;
 use crate::syntax::TokenIndex;
 use crate::types::{Path, Type};
@@ -51,13 +51,17 @@ impl Checker<'_> {
     ) -> Option<Route> {
         let mut routes = self.routes(derived, base, at);
         if routes.len() != 1 {
-            let problem = if routes.is_empty() { "not a base" } else { "an ambiguous base" };
-            self.error(at, format!("`{base}` is {problem} of `{derived}`"));
+            let problem = if routes.is_empty() {
+                errors::not_a_base(base, derived)
+            } else {
+                errors::ambiguous_base(base, derived)
+            };
+            self.error(at, problem);
             return None;
         }
         let route = routes.remove(0);
         if checks_access && !route.iter().all(|&(class, index)| self.may_reach_base(class, index, at)) {
-            self.error(at, format!("`{base}` is an inaccessible base of `{derived}`"));
+            self.error(at, errors::inaccessible_base(base, derived));
         }
         Some(route)
     }
@@ -111,9 +115,9 @@ impl Checker<'_> {
         let is_inherited = visibility == Visibility::Protected
             && route.iter().any(|&(class, _)| self.is_member_or_friend_of(class, at));
         let message = if !is_inherited && !self.may_use(declaring, visibility, object, at) {
-            format!("`{name}` is a {} member of `{declaring}`", visibility.name())
+            errors::inaccessible_member(name, visibility.name(), declaring)
         } else if !route.iter().all(|&(class, index)| self.may_reach_base(class, index, at)) {
-            format!("`{name}` is a member of `{declaring}`, which is an inaccessible base of `{naming}`")
+            errors::member_of_inaccessible_base(name, declaring, naming)
         } else {
             return;
         };

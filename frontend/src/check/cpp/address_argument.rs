@@ -6,6 +6,7 @@ use super::ranking::covers;
 use super::{Named, Qualifier, Wanted};
 use crate::check::Checker;
 use crate::constant::{Address, Constant, Object};
+use crate::diagnostic::errors;
 use crate::scope::cpp::Entity;
 use crate::syntax::TokenIndex;
 use crate::tree::ExprId;
@@ -63,12 +64,12 @@ impl Checker<'_> {
                 return Some(TemplateArgument::Address(to, variable));
             }
             _ if is_reference && !wants_reference => match from.referent().bare() {
-                ty if ty.underlying().is_integer() || ty.is_pointer() => format!(
-                    "this template argument is not a constant, since the value of `{variable}` is not known"
-                ),
-                ty => format!("a template's argument must be an integer, an enum or an address, not `{ty}`"),
+                ty if ty.underlying().is_integer() || ty.is_pointer() => {
+                    errors::template_argument_unknown_value(variable)
+                }
+                ty => errors::template_argument_type(ty),
             },
-            _ => format!("expected a template argument of `{to}`, found `{from}`"),
+            _ => errors::template_argument_mismatch(to, from),
         };
         self.error(at, problem);
         None
@@ -88,7 +89,7 @@ impl Checker<'_> {
             return self.member_constant(ty, class, &route, at);
         }
         let Some(Named::Entity(Entity::Variable(variable))) = named else {
-            return self.invalid(at, format!("`{path}` cannot be named from this template"));
+            return self.invalid(at, errors::unnameable_template_argument(path));
         };
         let place = self.use_variable(&variable, at);
         let address = self.address(place);

@@ -7,6 +7,7 @@ use super::category::Category;
 use super::initializer_list::listed_type;
 use crate::check::{Checker, Draft, ListCursor};
 use crate::constant::fold;
+use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Expr, ExprId, ExprKind};
@@ -93,10 +94,7 @@ impl Checker<'_> {
             return self.aggregate(to, &entries, at);
         }
         if is_designated {
-            return self.invalid(
-                at,
-                format!("`{}` is not an aggregate, so its list cannot have designators", to.bare()),
-            );
+            return self.invalid(at, errors::designator_for_non_aggregate(to.bare()));
         }
         if let Some(constructors) = self.list_constructors(to, list) {
             return self.construct_among(&constructors, to, &[list], is_direct, at);
@@ -128,7 +126,7 @@ impl Checker<'_> {
                 self.direct_initialize(to, &[only], at)
             }
             [only] => self.without_narrowing(to, only),
-            _ => self.invalid(at, format!("more initializers than `{}` has room for", to.bare())),
+            _ => self.invalid(at, errors::too_many_initializers(to.bare())),
         }
     }
 
@@ -168,10 +166,7 @@ impl Checker<'_> {
             return self.error_node(at);
         };
         if !is_direct && constructor.is(Traits::EXPLICIT) && !self.cpp.is_trial {
-            let message = format!(
-                "this constructor of `{}` is `explicit`, so the list needs the type before it",
-                to.bare()
-            );
+            let message = errors::explicit_constructor(to.bare());
             return self.error_about(at, message, constructor.spot(), "declared here");
         }
         for (&value, &parameter) in values.iter().zip(&constructor.signature().parameters) {
@@ -229,8 +224,7 @@ impl Checker<'_> {
             }
         });
         if !fits {
-            self.error(at, format!("`{}` is narrowed to `{}` in a list", ty.bare(), to.bare()))
-                .help("cast it, if that is meant");
+            self.error(at, errors::narrowing(ty.bare(), to.bare())).help("cast it, if that is meant");
         }
     }
 
@@ -312,7 +306,7 @@ impl Checker<'_> {
         loop {
             let Some(stored) = self.next_part(cursor, at) else {
                 self.diagnostics.truncate(reported);
-                self.error(at, format!("more initializers than `{}` has room for", cursor.position().0));
+                self.error(at, errors::too_many_initializers(cursor.position().0));
                 return false;
             };
             let (whole, index) = cursor.position();
@@ -341,7 +335,7 @@ impl Checker<'_> {
                 return true;
             }
             if self.layout(ty).is_some_and(|layout| layout.size == 0) || self.is_empty_class(ty, at) {
-                self.error(at, format!("`{}` has no parts, so its initializer needs braces", ty.bare()));
+                self.error(at, errors::scalar_needs_braces(ty.bare()));
                 return false;
             }
             self.descend(cursor);
@@ -384,10 +378,7 @@ impl Checker<'_> {
             None => 0..ty.as_array().and_then(|(_, length)| length).unwrap_or(0),
         };
         if indices.end - indices.start > given.len() as u64 + MAX_FILLED_ELEMENTS {
-            self.error(
-                at,
-                format!("a list can leave at most {MAX_FILLED_ELEMENTS} elements to their constructor"),
-            );
+            self.error(at, errors::too_many_constructed_elements(MAX_FILLED_ELEMENTS));
             return;
         }
         let mut written = std::mem::take(given).into_iter().peekable();
@@ -409,9 +400,9 @@ impl Checker<'_> {
                     let this = self.address(object);
                     Draft::Value(self.default_member_initializer(class, *member, this, at))
                 }
-                (None, Some((_, member))) if member.ty.as_reference().is_some() => Draft::Value(
-                    self.invalid(at, format!("this list leaves out a reference of `{}`", ty.bare())),
-                ),
+                (None, Some((_, member))) if member.ty.as_reference().is_some() => {
+                    Draft::Value(self.invalid(at, errors::omitted_reference(ty.bare())))
+                }
                 (None, _) if self.is_zero_by_default(self.tree[part].ty, at) => continue,
                 (None, _) => {
                     let (start, empty) = (self.checkpoint(), self.list(Vec::new(), at));

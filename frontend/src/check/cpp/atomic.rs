@@ -3,6 +3,7 @@
 
 use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Infix, Meaning, Value};
+use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId};
@@ -36,10 +37,10 @@ impl Checker<'_> {
         let (ty, declared) = (Type::scalar(scalar), self.tree[object].ty);
         let function = match op {
             _ if crate::check::evaluate::is_immutable(declared) => {
-                return Some(self.invalid(at, "cannot assign to what is `const`"));
+                return Some(self.invalid(at, errors::assignment_to_const()));
             }
             None if self.tree[operand].ty.bare() == declared.bare() => {
-                return Some(self.invalid(at, "one atomic object cannot be assigned to another"));
+                return Some(self.invalid(at, errors::atomic_assignment()));
             }
             None => "atomic_store",
             Some(BinaryOp::Add) => "atomic_fetch_add",
@@ -48,7 +49,7 @@ impl Checker<'_> {
             Some(BinaryOp::Or) if scalar.is_integer() => "atomic_fetch_or",
             Some(BinaryOp::Xor) if scalar.is_integer() => "atomic_fetch_xor",
             Some(_) => {
-                return Some(self.invalid(at, format!("`{}` does not have this operator", declared.bare())));
+                return Some(self.invalid(at, errors::atomic_operator(declared.bare())));
             }
         };
         let operand = self.copy_initialize(ty, operand);

@@ -4,6 +4,7 @@
 use super::category::Category;
 use super::{Declaration, Init, Name, Named, Place, Qualifier, Wanted};
 use crate::check::{Checker, Infix, Storage};
+use crate::diagnostic::errors;
 use crate::scope::cpp::Entity;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Comparison, ExprId, ExprKind, StmtId};
@@ -34,10 +35,8 @@ impl Checker<'_> {
         };
         if count != Some(names.len() as u64) {
             let message = match count {
-                Some(count) => {
-                    format!("`{}` has {count} parts, but {} names are given", ty.bare(), names.len())
-                }
-                None => format!("`{}` cannot be taken apart", ty.bare()),
+                Some(count) => errors::binding_count(ty.bare(), count, names.len()),
+                None => errors::not_decomposable(ty.bare()),
             };
             let expr = self.invalid_for(&[ty], at, message);
             let place = Named::Place(Place { expr, declared: Type::ERROR, bits: None });
@@ -167,11 +166,7 @@ impl Checker<'_> {
     pub fn iterate(&mut self, range: Place, at: TokenIndex, statements: &mut Vec<StmtId>) -> Iteration {
         let ty = self.tree[range.expr].ty;
         if ty.as_class().is_none() && !matches!(ty.as_array(), Some((_, Some(_)))) {
-            let error = self.invalid_for(
-                &[ty],
-                at,
-                format!("`{}` is not a range: it is neither an array nor a class", ty.bare()),
-            );
+            let error = self.invalid_for(&[ty], at, errors::not_a_range(ty.bare()));
             return Iteration {
                 condition: error,
                 step: error,

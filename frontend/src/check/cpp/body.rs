@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Checkpoint, Init, Named, Place, Suffix};
 use crate::check::Checker;
 use crate::constant::Constant;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, errors};
 use crate::scope::cpp::{Body, Class, Function, Job, Subject, Traits, Transcript};
 use crate::scope::{Header, Parameter, Role};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -183,11 +183,7 @@ impl Checker<'_> {
             if earlier.is_deduced() {
                 self.cpp.function.result = deduced;
             } else if earlier != deduced {
-                self.invalid_for(
-                    &[earlier, deduced],
-                    at,
-                    format!("this returns `{deduced}`, but an earlier `return` gave `{earlier}`"),
-                );
+                self.invalid_for(&[earlier, deduced], at, errors::result_mismatch(deduced, earlier));
             }
         }
         let result = self.cpp.function.result;
@@ -199,13 +195,11 @@ impl Checker<'_> {
             Some(value) if self.tree[value].ty.is_void() && !self.cpp.lists.contains_key(&value) => {
                 Some(value)
             }
-            Some(value) => Some(self.invalid_for(
-                &[self.tree[value].ty],
-                at,
-                format!("`{name}` returns `void`, not a value"),
-            )),
+            Some(value) => {
+                Some(self.invalid_for(&[self.tree[value].ty], at, errors::named_returns_void(name)))
+            }
             None if result.is_void() => None,
-            None => Some(self.invalid_for(&[result], at, format!("`{name}` must return a value"))),
+            None => Some(self.invalid_for(&[result], at, errors::named_must_return(name))),
         };
         let returned = returned.map(|value| self.full_expression(start, value));
         self.set_reachable(false);

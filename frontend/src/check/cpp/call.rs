@@ -9,6 +9,7 @@ use super::overload::Call;
 use super::{Found, Name, Named};
 use crate::builtins::{self, Builtin, BuiltinFunction};
 use crate::check::{Checker, Meaning, Value};
+use crate::diagnostic::errors;
 use crate::scope::cpp::{Entity, Function, Subject, Traits, Use, hidden_tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
@@ -212,9 +213,7 @@ impl Checker<'_> {
             true => Some(self.cpp.function.result).filter(|result| !result.is_deduced()),
             false => self.body(Subject::Function(function.clone()), at).map(|body| body.ty),
         };
-        deduced.unwrap_or_else(|| {
-            self.invalid_type(at, format!("`{}` is used before its result's type is deduced", function.path))
-        })
+        deduced.unwrap_or_else(|| self.invalid_type(at, errors::result_not_deduced(function.path)))
     }
 
     /// Calls the function that overload resolution chose.
@@ -234,10 +233,7 @@ impl Checker<'_> {
                 (Some(self.retype(address, Type::pointer(receiver.ty))), None)
             }
             (Some(_), None) => {
-                return self.invalid(
-                    at,
-                    format!("`{}` is not static, so a call of it needs an object", function.path),
-                );
+                return self.invalid(at, errors::call_needs_object(function.path));
             }
             (None, object) => (None, object.map(|object| self.for_effect(object))),
         };

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::lambda::free_names;
 use super::{Checkpoint, Init, Named, Place, Surroundings, Wanted};
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::cpp::{Entity, Function, Job, Subject};
 use crate::stack::with_deep_room;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
@@ -180,8 +181,7 @@ impl Checker<'_> {
             Some(Named::Places(places)) => (places.to_vec(), Origin::Pack),
             Some(Named::Entity(Entity::Dependent(..))) => return None,
             _ => {
-                let reason = "it is not a variable of the enclosing function";
-                self.error(at, format!("`{name}` cannot be captured, since {reason}"));
+                self.error(at, errors::invalid_capture(name));
                 return None;
             }
         };
@@ -214,8 +214,7 @@ impl Checker<'_> {
         for ((ty, value), object) in captured.fields.iter_mut().zip(objects) {
             let object = self.as_place(object);
             if let Some(opaque) = ty.referent().as_opaque().filter(|opaque| !opaque.is_first_class()) {
-                self.error(at, format!("a lambda cannot capture {}", opaque.noun()))
-                    .help("pass it as an argument");
+                self.error(at, errors::captured_opaque(opaque.noun())).help("pass it as an argument");
                 *ty = Type::ERROR;
             }
             *value = Some(match *ty {
@@ -246,10 +245,7 @@ impl Checker<'_> {
         };
         if let Verdict::TooDeep = verdict {
             self.cpp.trial.iter_mut().for_each(|outer| outer.is_too_deep = true);
-            self.error(
-                at,
-                format!("lambdas that capture are nested more than {MOST_TRIALS} levels deep here"),
-            );
+            self.error(at, errors::lambdas_too_deep(MOST_TRIALS));
         }
         verdict
     }

@@ -4,6 +4,7 @@ use super::category::Category;
 use super::ranking::covers;
 use crate::check::Checker;
 use crate::check::conversion::common_space;
+use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Type};
@@ -49,7 +50,7 @@ impl Checker<'_> {
                 Cast::AddressSpace => "`addrspace_cast`",
                 Cast::Any => "a cast",
             };
-            self.invalid(at, format!("{name} cannot convert `{}` to `{to}`", self.describe_argument(operand)))
+            self.invalid(at, errors::invalid_named_cast(name, &self.describe_argument(operand), to))
         })
     }
 
@@ -219,10 +220,10 @@ impl Checker<'_> {
             return self.error_node(at);
         }
         if ty.innermost().as_reference().is_some() {
-            return self.invalid(at, "`new` cannot make a reference");
+            return self.invalid(at, errors::new_of_reference());
         }
         if allocator.found.is_none() {
-            self.error(at, "there is no `operator new`")
+            self.error(at, errors::no_operator_new())
                 .help("declare `void *operator new(size_t, void *p) { return p; }`");
             return self.error_node(at);
         }
@@ -239,7 +240,7 @@ impl Checker<'_> {
         if spaces.contains(&AddressSpace::Constant)
             || (wanted != space && !spaces.contains(&AddressSpace::Generic))
         {
-            return self.invalid(at, format!("`new` cannot make a `{ty}` in {} memory", space.name()));
+            return self.invalid(at, errors::new_in_address_space(ty, space.name()));
         }
         let pointer = self.retype(storage, Type::pointer(ty));
         let object = self.referent(pointer, false);

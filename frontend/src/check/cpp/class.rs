@@ -7,7 +7,7 @@ use super::special::copies;
 use super::{Declaration, Name, Wanted};
 use crate::check::record_layout::Rules;
 use crate::check::{Attributes, Checker, Declared, RecordBuilder};
-use crate::diagnostic::NameKind;
+use crate::diagnostic::{NameKind, errors};
 use crate::fingerprint::Fingerprint;
 use crate::scope::cpp::hidden_tag;
 use crate::scope::cpp::{
@@ -63,7 +63,7 @@ impl Checker<'_> {
         };
         match earlier {
             None if scope.is_some_and(|scope| scope.is_type() && scope.name() == Some(id)) => {
-                self.error(at, "a member cannot have the name of its class");
+                self.error(at, errors::member_named_as_class());
                 None
             }
             None => {
@@ -83,11 +83,7 @@ impl Checker<'_> {
     fn require_class(&mut self, ty: Type, kind: RecordKind, name: &Name) -> Option<Path> {
         let class = ty.as_class().filter(|class| class.is_union() == (kind == RecordKind::Union));
         if class.is_none() {
-            self.invalid_for(
-                &[ty],
-                name.at,
-                format!("`{}` is declared as something other than a {}", name.id, kind.keyword()),
-            );
+            self.invalid_for(&[ty], name.at, errors::class_key_mismatch(name.id, kind.keyword()));
         }
         class
     }
@@ -129,7 +125,7 @@ impl Checker<'_> {
             .as_class()
             .is_some_and(|path| self.cpp.inquiry.is_open(path) || self.complete_class(path, at).is_some());
         if !is_defined {
-            self.error(at, "`packed` and `aligned` can stand only on the definition of a class");
+            self.error(at, errors::misplaced_layout_attribute());
         }
     }
 
@@ -147,9 +143,9 @@ impl Checker<'_> {
         } else if self.cpp.definitions.is_some()
             && self.cpp.inquiry.program.recall(&Question::Class(path)).is_some()
         {
-            self.error(at, format!("`{path}` is specialized after it has been instantiated"));
+            self.error(at, errors::specialization_after_instantiation(path));
         } else if self.cpp.inquiry.is_open(path) {
-            self.error(at, format!("`{path}` is defined inside itself"));
+            self.error(at, errors::nested_redefinition(path));
         } else {
             self.cpp.frame = self.cpp.frame.with(Layer::Class(path));
             self.cpp
@@ -176,17 +172,16 @@ impl Checker<'_> {
             self.cpp.inquiry.amend_class(path, |class| class.bases.iter().any(|other| other.class == base))
         };
         let problem = match &base {
-            None if ty.as_class().is_some() => "is incomplete",
-            None => "is not a class",
-            Some(base) if base.is_union() || path.is_union() => "cannot be one, since unions do not inherit",
-            Some(base) if base.is(ClassTraits::FINAL) => "is `final`",
-            Some(base) if has(base.path) => "is given twice",
+            None if ty.as_class().is_some() => errors::incomplete_base(ty.bare()),
+            None => errors::non_class_base(ty.bare()),
+            Some(base) if base.is_union() || path.is_union() => errors::union_inheritance(ty.bare()),
+            Some(base) if base.is(ClassTraits::FINAL) => errors::final_base(ty.bare()),
+            Some(base) if has(base.path) => errors::duplicate_base(ty.bare()),
             Some(base)
                 if self.cpp.inquiry.amend_class(path, |class| class.base_count) + base.base_count
                     >= MAX_BASES =>
             {
-                return self
-                    .reject(at, format!("a class can have at most {MAX_BASES} bases, direct and indirect"));
+                return self.reject(at, errors::too_many_bases(MAX_BASES));
             }
             Some(base) => {
                 let Some(layout) = self.layout(ty.bare()) else { return };
@@ -196,7 +191,7 @@ impl Checker<'_> {
                 return self.cpp.inquiry.amend_class(path, |class| class.bases.push(base));
             }
         };
-        self.error(at, format!("the base `{}` {problem}", ty.bare()));
+        self.error(at, problem);
     }
 
     /// One with no name is an anonymous union or struct, whose members become the class's.
@@ -209,10 +204,10 @@ impl Checker<'_> {
         let Declared { name, at, ty, .. } = declaration.plain;
         let is_mutable = declaration.traits.contains(Traits::MUTABLE);
         if declaration.traits.contains(Traits::CONSTEXPR) {
-            self.error(at, "a `constexpr` data member must be `static`");
+            self.error(at, errors::constexpr_data_member());
         }
         if is_mutable && (ty.qualifiers().contains(Qualifiers::CONST) || ty.as_reference().is_some()) {
-            self.error(at, "a `mutable` member cannot be `const` or a reference");
+            self.error(at, errors::mutable_const_member());
         }
         // A template's argument may have brought the address space of the object that it was deduced from.
         let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
@@ -221,11 +216,11 @@ impl Checker<'_> {
         let index = self.cpp.inquiry.amend_class(path, |class| class.subobject_count());
         let is_second = |class: &mut Class| class.data.iter().any(|member| member.initializer.is_some());
         if path.is_union() && ty.as_reference().is_some() {
-            self.error(at, "a union cannot hold a reference");
+            self.error(at, errors::reference_in_union());
         } else if path.is_union() && initializer.is_some() && self.cpp.inquiry.amend_class(path, is_second) {
-            self.error(at, "only one member of a union can have an initializer");
+            self.error(at, errors::union_default_initializers());
         } else if initializer.is_some() && matches!(ty.as_array(), Some((_, None))) {
-            self.error(at, "a member's initializer cannot give it its length");
+            self.error(at, errors::member_length_from_initializer());
         }
         let inner = ty.innermost().as_class().and_then(|inner| self.complete_class(inner, at));
         match (name, &inner) {
@@ -291,7 +286,7 @@ impl Checker<'_> {
     pub fn befriend(&mut self, friend: Path, at: TokenIndex) {
         match self.cpp.class.as_ref().map(|class| class.path) {
             Some(path) => self.cpp.inquiry.amend_class(path, |class| _ = class.friends.insert(friend)),
-            None => _ = self.error(at, "only a class can have a friend"),
+            None => _ = self.error(at, errors::friend_outside_class()),
         }
     }
 

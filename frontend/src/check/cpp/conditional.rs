@@ -3,6 +3,7 @@
 use super::category::{Category, Latent};
 use super::ranking::covers;
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{ReferenceKind, Type};
@@ -68,7 +69,7 @@ impl Checker<'_> {
             return self.seen_as(chosen, a.bare().qualified(a.qualifiers() | b.qualifiers()));
         }
         if a.is_void() || b.is_void() {
-            return self.invalid(at, "only one arm of this `?:` is `void`");
+            return self.invalid(at, errors::conditional_void_arm());
         }
         if let Some(arms) = self.as_one_member_pointer([then, otherwise]) {
             return self.choice(test, arms, at);

@@ -7,6 +7,7 @@ use crate::check::Checker;
 use crate::check::evaluate::is_immutable;
 use crate::constant::interpret::{self, Failure, Host};
 use crate::constant::{Constant, Object, fold};
+use crate::diagnostic::{errors, reasons};
 use crate::scope::cpp::{Answer, Question, Subject, Traits, Use, Variable};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Checked, Content, Expr, ExprId, ExprKind, Initializer};
@@ -24,7 +25,7 @@ struct Definitions<'c, 'a> {
 
 impl Host for Definitions<'_, '_> {
     fn definition(&mut self, user: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String> {
-        let subject = self.subject(user, name).ok_or_else(|| format!("`{name}` is not known here"))?;
+        let subject = self.subject(user, name).ok_or_else(|| reasons::unknown_name(name))?;
         let path = subject.path();
         let is_constant = match &subject {
             Subject::Function(function) => {
@@ -38,13 +39,13 @@ impl Host for Definitions<'_, '_> {
         let question = match () {
             _ if is_constant => Question::Body(subject),
             _ if self.is_start_up => Question::StartUp(subject),
-            _ => return Err(format!("`{path}` is not `constexpr`")),
+            _ => return Err(reasons::not_declared_constexpr(path)),
         };
         match self.checker.ask(question, self.at) {
-            Answer::Body(body) if body.checked.has_errors() => Err(format!("`{path}` has errors")),
-            Answer::Body(body) if !body.is_constant => Err(format!("the value of `{path}` is not known")),
+            Answer::Body(body) if body.checked.has_errors() => Err(reasons::has_errors(path)),
+            Answer::Body(body) if !body.is_constant => Err(reasons::unknown_value(path)),
             Answer::Body(body) => Ok(self.visited.push_mut(body.checked).clone()),
-            _ => Err(format!("`{path}` is not defined yet")),
+            _ => Err(reasons::not_defined_yet(path)),
         }
     }
 }
@@ -90,7 +91,9 @@ impl Checker<'_> {
             ExprKind::Object(initializer) if let Initializer::Constant(value) = &self.tree[initializer] => {
                 return Ok(value.clone());
             }
-            _ if self.is_dependent(id) => return Err(Failure { at, message: "it has an error".into() }),
+            _ if self.is_dependent(id) => {
+                return Err(Failure { at, reason: reasons::dependent(), is_error_node: false });
+            }
             _ => {}
         }
         // The interpreter starts a static object with all its bits cleared.
@@ -160,9 +163,9 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn report_not_constant(&mut self, id: ExprId, what: &str, failure: Failure) {
         let Expr { ty, at, .. } = self.tree[id];
-        let is_echo = failure.message == "it has errors" && self.has_errors_since(0);
+        let is_echo = failure.is_error_node && self.has_errors_since(0);
         if !ty.holds_error() && !is_echo && self.cpp.hard_errors.is_empty() {
-            self.error(at, format!("{what} is not a constant, since {}", failure.message));
+            self.error(at, errors::not_constant(what, &failure.reason));
         }
     }
 
@@ -200,7 +203,7 @@ impl Checker<'_> {
                 .map(|bits| TemplateArgument::Value(ty, bits))
                 .or_else(|| self.address_argument(ty, &known));
             if argument.is_none() {
-                self.error(at, "an address as a template's argument must be that of a whole variable of a namespace or a class");
+                self.error(at, errors::template_argument_address());
             }
             return argument;
         }
@@ -208,10 +211,7 @@ impl Checker<'_> {
         match outcome {
             _ if variable.is_some() => {}
             Some(Err(failure)) => self.report_not_constant(value, "this template argument", failure),
-            _ => self.reject(
-                at,
-                format!("a template's argument must be an integer, an enum or an address, not `{ty}`"),
-            ),
+            _ => self.reject(at, errors::template_argument_type(ty)),
         }
         variable
     }
@@ -246,12 +246,9 @@ impl Checker<'_> {
             {
                 return Some(TemplateArgument::Value(to, fold::convert(from, into, bits)));
             }
-            Some(_) => format!(
-                "the template argument {} does not fit in `{to}`",
-                TemplateArgument::Value(from, bits)
-            ),
+            Some(_) => errors::template_argument_range(TemplateArgument::Value(from, bits), to),
             None if to.is_pointer() && from.is_null_pointer() => return Some(TemplateArgument::Value(to, 0)),
-            None => format!("expected a template argument of `{to}`, found `{from}`"),
+            None => errors::template_argument_mismatch(to, from),
         };
         self.error(at, problem);
         None

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Found, Named, Wanted};
 use crate::check::{Checker, Declared, Meaning, TypeQualifiers};
-use crate::diagnostic::{NameKind, Note};
+use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::cpp::{
     BlockDirective, Entity, Frame, Function, Head, Member, Publication, Spot, Traits, hidden_tag,
 };
@@ -242,7 +242,7 @@ impl Checker<'_> {
                 self.set_member(scope, hidden_tag(name), entity, at)
             }
             (Some(_), _) => {
-                self.error(at, format!("`{name}` is already declared in this scope"));
+                self.error(at, errors::redeclaration(name));
                 return false;
             }
         }
@@ -261,13 +261,13 @@ impl Checker<'_> {
         let depth = self.names.depth();
         let outermost = self.cpp.condition_block.filter(|&block| block + 1 == depth).unwrap_or(depth);
         if self.cpp.frame.parameters().any(|(parameter, _)| *parameter == name) {
-            self.error(at, format!("`{name}` is already a template's parameter")).is_certain = true;
+            self.error(at, errors::shadowed_template_parameter(name)).is_certain = true;
         }
         if let Some(earlier) = self.names.since_depth(name, outermost)
             && !matches!(earlier.meaning, Meaning::Cpp(Named::Entity(Entity::Type(ty))) if ty.as_class().is_some())
         {
             let note = Note::At(earlier.at, "first declared here");
-            self.error(at, format!("`{name}` is already declared in this scope")).note(note);
+            self.error(at, errors::redeclaration(name)).note(note);
         }
         self.names.bind(name, Meaning::Cpp(named), at);
     }
@@ -282,7 +282,7 @@ impl Checker<'_> {
 
     pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
         match self.forbid_bare_template(ty, at, what) {
-            ty if ty.is_deduced() => self.invalid_type(at, format!("{what} cannot have `auto` in its type")),
+            ty if ty.is_deduced() => self.invalid_type(at, errors::misplaced_auto(what)),
             ty => ty,
         }
     }
@@ -291,7 +291,7 @@ impl Checker<'_> {
     pub fn forbid_bare_template(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
         match ty.derivations().last().and_then(Type::as_pattern) {
             Some(Pattern::Deduced(template)) => {
-                self.invalid_type(at, format!("the template `{template}` needs arguments in {what}"))
+                self.invalid_type(at, errors::template_needs_arguments_in(template, what))
             }
             _ => ty,
         }
@@ -330,7 +330,7 @@ impl Checker<'_> {
             None if name.id.as_str() == "std" => {
                 _ = self.report_excluded(name.at, "standard library, so there is no `std`")
             }
-            _ => _ = self.error(name.at, format!("`{}` is not a namespace", name.id)),
+            _ => _ = self.error(name.at, errors::not_a_namespace(name.id)),
         }
         None
     }
@@ -342,7 +342,7 @@ impl Checker<'_> {
             Some(scope) if scope.is_namespace() => {
                 self.publish(Publication::Directive(scope, namespace, self.cpp.item))
             }
-            Some(_) => return self.reject(at, "a class cannot have a using-directive"),
+            Some(_) => return self.reject(at, errors::using_directive_in_class()),
             None => {
                 let directive = BlockDirective { earlier: self.nominator_of_blocks(), namespace };
                 self.publish(Publication::BlockDirective(directive));
@@ -356,14 +356,14 @@ impl Checker<'_> {
     pub fn using_declaration(&mut self, name: &Name) {
         let (id, at, scope) = (name.id, name.at, self.declaring_scope());
         let Some(qualifier) = name.qualifier else {
-            return self.reject(at, "a using-declaration needs a qualified name");
+            return self.reject(at, errors::unqualified_using_declaration());
         };
         let class = scope.filter(|scope| scope.is_type());
         if let (Some(class), Qualifier::Type(ty)) = (class, qualifier)
             && let Some(base) = ty.as_class()
         {
             if self.routes(class, base, at).is_empty() {
-                return self.reject(at, format!("`{base}` is not a base of `{class}`"));
+                return self.reject(at, errors::not_a_base(base, class));
             }
             if id == sym::CONSTRUCTOR {
                 return self.cpp.inquiry.amend_class(class, |class| class.inherits.push(base));
@@ -371,7 +371,7 @@ impl Checker<'_> {
         }
         let is_of_class = matches!(qualifier, Qualifier::Type(ty) if ty.as_class().is_some());
         if is_of_class && class.is_none() {
-            return self.reject(at, "only a class can have a using-declaration for a member of a class");
+            return self.reject(at, errors::using_member_outside_class());
         }
         let Some(entity) = name.entity().cloned() else {
             let is_implicit = id == sym::ASSIGN_OPERATOR || qualifier.is_dependent();
@@ -419,7 +419,7 @@ impl Checker<'_> {
         at: TokenIndex,
         earlier: Spot,
     ) {
-        self.error_about(at, format!("`{what}` is already defined"), earlier, "first defined here");
+        self.error_about(at, errors::redefinition(what), earlier, "first defined here");
     }
 
     /// A parameter, with its type adjusted.
@@ -440,7 +440,7 @@ impl Checker<'_> {
     /// A reference to a type. One that is dependent gets its address space when it is known.
     pub fn reference_to(&mut self, referent: Type, kind: ReferenceKind, at: TokenIndex) -> Type {
         if referent.is_void() {
-            return self.invalid_type(at, "there are no references to `void`");
+            return self.invalid_type(at, errors::reference_to_void());
         }
         // An image cannot change and has no address, so a reference to one is the image itself.
         if referent.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
@@ -455,7 +455,7 @@ impl Checker<'_> {
 
     pub fn cpp_pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         if pointee.as_reference().is_some() {
-            self.invalid_type(at, "there are no pointers to references")
+            self.invalid_type(at, errors::pointer_to_reference())
         } else if pointee.as_function().is_some() {
             self.report_excluded(at, "pointers or references to functions");
             Type::ERROR

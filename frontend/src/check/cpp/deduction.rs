@@ -10,6 +10,7 @@ use super::category::Category;
 use super::initializer_list::listed_type;
 use crate::check::Checker;
 use crate::constant::fold;
+use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::ExprId;
 use crate::types::{AddressSpace, Arguments, Path, Pattern, ReferenceKind, TemplateArgument, Type, TypeKind};
@@ -454,7 +455,7 @@ impl Checker<'_> {
                 return if list.is_error() { list } else { self.with_auto_as(ty, list, at) };
             }
             [only] => only,
-            _ => return self.invalid_type(at, "`auto` needs one initializer to be deduced from"),
+            _ => return self.invalid_type(at, errors::auto_initializer_count()),
         };
         if ty.as_pattern() == Some(Pattern::DecltypeAuto) {
             let declared = self.decltype(value);
@@ -470,10 +471,7 @@ impl Checker<'_> {
                 self.cpp.last_auto = Some(deduced.without_space());
                 self.with_auto_as(ty, deduced, at)
             }
-            _ => self.invalid_type(
-                at,
-                format!("`{ty}` cannot be deduced from `{}`", self.describe_argument(value)),
-            ),
+            _ => self.invalid_type(at, errors::auto_not_deduced(ty, &self.describe_argument(value))),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Name, Wanted};
 use crate::check::Checker;
 use crate::constant::fold;
-use crate::diagnostic::NameKind;
+use crate::diagnostic::{NameKind, errors};
 use crate::scope::cpp::{Class, ClassTraits, Entity, Frame, Layer};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
@@ -82,7 +82,7 @@ impl Checker<'_> {
             {
                 return ty;
             }
-            Some(_) => _ = self.error(name.at, format!("`{}` is not an enum", name.id)),
+            Some(_) => _ = self.error(name.at, errors::not_an_enum(name.id)),
             None => _ = self.report_unknown(name, NameKind::Type),
         }
         Type::ERROR
@@ -99,7 +99,7 @@ impl Checker<'_> {
     ) -> OpenEnum {
         let fixed = written.map(|ty| {
             ty.as_scalar().filter(|scalar| scalar.is_integer()).unwrap_or_else(|| {
-                self.invalid_for(&[ty], at, format!("an enum's type must be an integer, not `{ty}`"));
+                self.invalid_for(&[ty], at, errors::enum_base_type(ty));
                 Scalar::Long
             })
         });
@@ -158,7 +158,7 @@ impl Checker<'_> {
             None => candidates.find(|&scalar| fold::fits(scalar, value)),
         });
         if value.is_some() && scalar.is_none() {
-            self.error(at, format!("`{name}` does not fit in the enum's type"));
+            self.error(at, errors::enumerator_range(name, "the enum's type"));
         }
         let entity = enumerator(scalar.map(Type::scalar), value);
         if self.add_member(Some(open.path), name, entity.clone(), at) && !open.is_scoped {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Checkpoint;
 use super::initializer_list::listed_type;
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, InitializerId, StmtKind};
 use crate::types::Type;
@@ -82,7 +83,7 @@ impl Checker<'_> {
         if self.cpp.packs.index.is_none()
             && let Some(&(_, at)) = std::mem::take(&mut self.cpp.packs.named).first()
         {
-            self.error(at, "this pack is not expanded")
+            self.error(at, errors::unexpanded_pack())
                 .help("add `...` after the pattern that holds it")
                 .is_certain = true;
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Declaration, Name, Qualifier, Suffix, Templated, Wanted};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
+use crate::diagnostic::errors;
 use crate::scope::cpp::{
     Answer, Entity, Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication,
     Question, Subject, Traits,
@@ -245,10 +246,7 @@ impl Checker<'_> {
                 && other.head == fresh.head
         };
         if alike.iter().any(is_mixed) {
-            self.error(
-                at,
-                "overloads with the same parameters must all have `&` or `&&` after them, or none",
-            );
+            self.error(at, errors::mixed_reference_qualifiers());
         }
         let has_one_name = |other: &Function| other.is(Traits::C_NAME) && fresh.is(Traits::C_NAME);
         let same = alike.iter().find(|other| other.clashes_with(&fresh) || has_one_name(other));
@@ -262,7 +260,7 @@ impl Checker<'_> {
         if function.head.is_none()
             && function.defaults.iter().skip_while(|default| default.is_none()).any(Option::is_none)
         {
-            self.error(at, "a parameter after one with a default argument needs one too");
+            self.error(at, errors::missing_default_argument());
         }
         let function = Arc::new(function);
         let overloads = Entity::Functions(match same {
@@ -281,24 +279,24 @@ impl Checker<'_> {
             earlier.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some());
         let problem = match () {
             _ if has_errors(&fresh) => return None,
-            _ if fresh.home.is_type() => "is already declared in this class",
+            _ if fresh.home.is_type() => errors::member_redeclaration(fresh.path),
             _ if !earlier.clashes_with(&fresh) && fresh.is(Traits::KERNEL) => {
-                "is a kernel, so it cannot be overloaded"
+                errors::overloaded_kernel(fresh.path)
             }
-            _ if !earlier.clashes_with(&fresh) => "has the linkage of C, so it cannot be overloaded",
-            _ if earlier.ty != fresh.ty => "differs from an earlier declaration only in its result",
-            _ if earlier.path != fresh.path => "conflicts with a function that a using-declaration brought",
+            _ if !earlier.clashes_with(&fresh) => errors::overloaded_c_linkage(fresh.path),
+            _ if earlier.ty != fresh.ty => errors::overloaded_on_result(fresh.path),
+            _ if earlier.path != fresh.path => errors::using_declaration_conflict(fresh.path),
             _ if (earlier.traits ^ fresh.traits).contains(Traits::CONSTEXPR) => {
-                "is `constexpr` in only one of its declarations"
+                errors::constexpr_mismatch(fresh.path)
             }
             _ if fresh.is(Traits::INTERNAL) && !earlier.is(Traits::INTERNAL) => {
-                "is `static` here, but was not before"
+                errors::static_after_external(fresh.path)
             }
             _ if (earlier.traits ^ fresh.traits).contains(Traits::NOEXCEPT) && fresh.head.is_none() => {
-                "is `noexcept` in only one of its declarations"
+                errors::noexcept_mismatch(fresh.path)
             }
-            _ if fresh.is(Traits::DELETED) => "can be deleted only where it is first declared",
-            _ if redefines_default => "already has a default for this argument",
+            _ if fresh.is(Traits::DELETED) => errors::late_deletion(fresh.path),
+            _ if redefines_default => errors::duplicate_default_argument(fresh.path),
             _ => {
                 let defaults =
                     earlier.defaults.iter().zip(fresh.defaults).map(|(a, b)| a.clone().or(b)).collect();
@@ -315,12 +313,7 @@ impl Checker<'_> {
                 });
             }
         };
-        self.error_about(
-            fresh.at,
-            format!("`{}` {problem}", fresh.path),
-            earlier.spot(),
-            "first declared here",
-        );
+        self.error_about(fresh.at, problem, earlier.spot(), "first declared here");
         None
     }
 
@@ -363,14 +356,11 @@ impl Checker<'_> {
             function.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some())
         };
         if function.as_ref().is_some_and(repeats_default) {
-            self.error(name.at, format!("`{}` already has a default for this argument", fresh.path));
+            self.error(name.at, errors::duplicate_default_argument(fresh.path));
         }
         if function.is_none() && !has_errors(fresh) {
             let kind = if is_specialization { "template" } else { "declaration" };
-            self.error(
-                name.at,
-                format!("this `{}` matches no {kind} in `{}`", fresh.path.shown_alone(), fresh.home),
-            );
+            self.error(name.at, errors::no_matching_declaration(&fresh.path.shown_alone(), kind, fresh.home));
         }
         function
     }

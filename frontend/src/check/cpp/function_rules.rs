@@ -3,6 +3,7 @@
 use super::special::copies;
 use super::{Declaration, Ending};
 use crate::check::{Checker, Declared};
+use crate::diagnostic::errors;
 use crate::scope::Parameter;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, sym};
@@ -39,52 +40,46 @@ impl Checker<'_> {
             || (matches!(name, sym::CONSTRUCTOR | sym::ASSIGN_OPERATOR) && copies(function).is_some());
         let is_pinned = |parameter: &Parameter| self.is_pinned(parameter.ty, at);
         let problem = match () {
-            _ if function.is(Traits::KERNEL) && function.home.is_type() => {
-                "a kernel cannot be a member of a class"
-            }
-            _ if function.is(Traits::KERNEL) && function.head.is_some() => "a kernel cannot be a template",
+            _ if function.is(Traits::KERNEL) && function.home.is_type() => errors::kernel_member(),
+            _ if function.is(Traits::KERNEL) && function.head.is_some() => errors::kernel_template(),
             _ if function.is(Traits::KERNEL) && written.iter().any(is_pinned) => {
-                "a kernel's argument cannot be of a class with its own way to be copied or destroyed"
+                errors::kernel_argument_not_trivial()
             }
             _ if has_object_qualifiers && (!is_member || is_structor) => {
-                "only a member function with an object can have these qualifiers"
+                errors::misplaced_member_qualifiers()
             }
-            _ if function.is(Traits::TYPELESS) && !is_member => {
-                "a constructor, destructor or conversion must be a member that is not static"
-            }
+            _ if function.is(Traits::TYPELESS) && !is_member => errors::special_function_not_member(),
             _ if function.is(Traits::EXPLICIT) && !matches!(name, sym::CONSTRUCTOR | sym::CONVERSION) => {
-                "only a constructor or a conversion function can be `explicit`"
+                errors::misplaced_explicit()
             }
             _ if function.home.is_type() && function.home.name() == Some(name) => {
-                "a constructor cannot have a result"
+                errors::constructor_result()
             }
             _ if name == sym::CONVERSION && !function.is(Traits::TYPELESS) => {
-                "a conversion function has no type before its name"
+                errors::conversion_function_result()
             }
             _ if is_outside
                 && function.home.is_type()
                 && (declaration.plain.storage.is_some() || function.is(Traits::EXPLICIT)) =>
             {
-                "`static` and `explicit` belong only on a member's declaration in its class"
+                errors::specifier_outside_class()
             }
             _ if is_outside && !function.home.ancestors().any(|outer| outer == self.cpp.frame.namespace) => {
-                "a member can be defined only in a namespace that encloses it"
+                errors::member_in_wrong_namespace()
             }
-            _ if function.is(Traits::MUTABLE) => "only a data member can be `mutable`",
+            _ if function.is(Traits::MUTABLE) => errors::misplaced_mutable(),
             _ if matches!(name, sym::DESTRUCTOR | sym::CONVERSION) && !written.is_empty() => {
-                "this function cannot have parameters"
+                errors::unexpected_parameters()
             }
             _ if name == sym::CONSTRUCTOR
                 && function.required() == 1
                 && written[0].ty.bare() == function.home.ty() =>
             {
-                "a copy constructor must take a reference"
+                errors::copy_constructor_by_value()
             }
-            _ if ending == Ending::Default && !is_special => {
-                "only a special member function can be defaulted"
-            }
+            _ if ending == Ending::Default && !is_special => errors::invalid_defaulted_function(),
             _ if matches!(ending, Ending::Body { .. }) && declaration.function.is_none() => {
-                "a function's definition must have a parameter list of its own"
+                errors::definition_without_parameters()
             }
             _ => return self.check_operator(name, function),
         };
@@ -104,7 +99,7 @@ impl Checker<'_> {
                 .all(|constructor| constructor.required() > 0 || constructor.is(Traits::DEFAULTED));
         if !(class.is(ClassTraits::STANDARD_LAYOUT) && is_trivial) {
             let wanted = if pointee.is_some() { "point to a standard-layout class" } else { "be plain data" };
-            self.error(at, format!("a kernel's argument must {wanted}, which `{}` is not", class.path)).help(
+            self.error(at, errors::kernel_argument_layout(wanted, class.path)).help(
                 "`#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable` allows it",
             );
         }
@@ -133,25 +128,25 @@ impl Checker<'_> {
             _ if function.receiver.is_none()
                 && (function.home.is_type() || matches!(operator, "=" | "()" | "[]" | "->")) =>
             {
-                "must be a member that is not static"
+                errors::operator_not_member(name)
             }
             _ if !counts.contains(&operands) && !parameters.iter().any(|ty| ty.expanded().is_some()) => {
-                "cannot have this many operands"
+                errors::operator_operand_count(name)
             }
             _ if function.receiver.is_none() && !parameters.iter().any(is_own_type) => {
-                "must have an operand of a class or an enum"
+                errors::operator_without_class_operand(name)
             }
             _ if matches!(operator, "++" | "--")
                 && operands == 2
                 && parameters.last().is_some_and(|&last| last != Type::INT && !last.is_dependent()) =>
             {
-                "must take an `int`, to be the postfix one"
+                errors::postfix_operator_parameter(name)
             }
             _ if operator != "()" && function.required() < parameters.len() => {
-                "cannot have default arguments"
+                errors::operator_default_argument(name)
             }
             _ => return,
         };
-        self.error(function.at, format!("`{name}` {problem}"));
+        self.error(function.at, problem);
     }
 }

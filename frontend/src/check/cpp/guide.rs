@@ -7,6 +7,7 @@ use super::overload::{Call, Candidate};
 use super::partial_order::Contender;
 use super::{Declaration, Ending, Init, Templated};
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::cpp::{Answer, Entity, Question, Template, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
@@ -18,7 +19,7 @@ impl Checker<'_> {
         let at = declaration.plain.at;
         let guide = Arc::new(self.function_in(path.namespace(), declaration, templated, Ending::Nothing));
         let Some(template) = self.template(path, at).filter(|_| !guide.signature().result.is_void()) else {
-            return self.reject(at, "a deduction guide needs `->` and the class that it deduces");
+            return self.reject(at, errors::malformed_deduction_guide());
         };
         self.cpp.inquiry.program.amend_template(Template::clone(&template), |template| {
             if !template.guides.contains(&guide) {
@@ -62,13 +63,7 @@ impl Checker<'_> {
         found.iter().find(is_best).map(|&(ty, ..)| ty).unwrap_or_else(|| {
             let types: Vec<String> =
                 arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
-            self.invalid_type(
-                at,
-                format!(
-                    "the arguments of the template `{path}` cannot be deduced from `({})`",
-                    types.join(", ")
-                ),
-            )
+            self.invalid_type(at, errors::class_arguments_not_deduced(path, &types.join(", ")))
         })
     }
 

@@ -9,6 +9,7 @@ use super::category::Category;
 use super::overload::Call;
 use super::ranking::{binds_rvalues, covers};
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
@@ -66,7 +67,7 @@ impl Checker<'_> {
                     arguments.iter().map(|&part| self.builtin_operand(part)).collect();
                 self.vector_of(to.unqualified(), &parts, at)
             }
-            _ => self.invalid(at, format!("`{}` takes one initializer, not {}", to.bare(), arguments.len())),
+            _ => self.invalid(at, errors::scalar_initializer_count(to.bare(), arguments.len())),
         }
     }
 
@@ -97,10 +98,7 @@ impl Checker<'_> {
                     && length > room
                     && self.initializes_whole(id, to)
                 {
-                    return self.invalid(
-                        at,
-                        format!("`{}` has no room for this string and its terminator", to.bare()),
-                    );
+                    return self.invalid(at, errors::string_too_long(to.bare()));
                 }
                 let draft = self.draft_of(id, to);
                 self.object_of(to, draft, at)
@@ -143,14 +141,14 @@ impl Checker<'_> {
     #[cold]
     fn report_no_conversion(&mut self, to: Type, id: ExprId) -> ExprId {
         let (from, at) = (self.decayed_type(id), self.tree[id].at);
-        let reason = match from.pointee().zip(to.pointee()) {
+        let message = match from.pointee().zip(to.pointee()) {
             Some((source, target)) if !covers(source.without(Qualifiers::all()), target) => {
-                ", which points into another address space"
+                errors::address_space_mismatch(to.bare(), from)
             }
-            Some((source, target)) if !covers(source, target) => ", whose qualifiers would be lost",
-            _ => "",
+            Some((source, target)) if !covers(source, target) => errors::qualifier_mismatch(to.bare(), from),
+            _ => errors::type_mismatch(to.bare(), from),
         };
-        self.no_conversion(from, to, at, format!("expected `{}`, found `{from}`{reason}", to.bare()))
+        self.no_conversion(from, to, at, message)
     }
 
     /// Gives the pointer.
@@ -162,7 +160,7 @@ impl Checker<'_> {
                 Category::Lvalue => format!("an lvalue of `{}`", from.without_incidental_space()),
                 _ => format!("an rvalue of `{}`", from.without_incidental_space()),
             };
-            return self.invalid(at, format!("`{to}` cannot be bound to {what}"));
+            return self.invalid(at, errors::reference_binding(to, &what));
         }
         let object = match referent.as_class() {
             Some(class) => self.base_part(id, class, true),
@@ -184,11 +182,8 @@ impl Checker<'_> {
             Ok(Some(function)) => function,
             _ if candidates.is_empty() => return self.report_no_conversion(to, id),
             _ => {
-                let message = format!(
-                    "the conversion of `{}` to `{}` is ambiguous",
-                    self.describe_argument(id),
-                    to.without_incidental_space()
-                );
+                let message =
+                    errors::ambiguous_conversion(&self.describe_argument(id), to.without_incidental_space());
                 return self.invalid(at, message);
             }
         };
@@ -212,7 +207,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let Some(class) = self.complete_class(path, at) else {
-            return self.invalid(at, format!("cannot make an object of the incomplete type `{path}`"));
+            return self.invalid(at, errors::incomplete_object(path));
         };
         self.layout(to);
         if let &[only] = arguments
@@ -304,7 +299,7 @@ impl Checker<'_> {
 
     pub(super) fn default_initialize(&mut self, ty: Type, at: TokenIndex) -> Option<ExprId> {
         if ty.as_reference().is_some() {
-            return Some(self.invalid(at, "a reference needs an initializer"));
+            return Some(self.invalid(at, errors::uninitialized_reference()));
         }
         let class = self.complete_class(ty.innermost().as_class()?, at)?;
         if class.is(ClassTraits::STARTS_BARE) {
@@ -342,7 +337,7 @@ impl Checker<'_> {
 
     pub(super) fn value_initialize(&mut self, ty: Type, at: TokenIndex) -> ExprId {
         if ty.as_reference().is_some() {
-            return self.invalid(at, "a reference needs an initializer");
+            return self.invalid(at, errors::uninitialized_reference());
         }
         if ty.is_aggregate() && self.require_layout(ty, at, "this object").is_none() {
             return self.error_node(at);

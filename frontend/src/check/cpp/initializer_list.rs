@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::overload::Call;
 use super::{Init, ListEntry};
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::cpp::{Entity, Function, Overloads};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, Initializer};
@@ -58,15 +59,11 @@ impl Checker<'_> {
                 (first.ty, second.ty)
             }
             _ => {
-                return self.invalid(
-                    at,
-                    format!("`{ty}` must hold only a pointer to its elements, and then their number"),
-                );
+                return self.invalid(at, errors::initializer_list_layout(ty));
             }
         };
         if entries.iter().any(|entry| !entry.designators.is_empty()) {
-            return self
-                .invalid(at, format!("`{ty}` is not an aggregate, so its list cannot have designators"));
+            return self.invalid(at, errors::designator_for_non_aggregate(ty));
         }
         if entries.is_empty() {
             return self.zeroed(ty, at);
@@ -113,18 +110,17 @@ impl Checker<'_> {
             _ => None,
         };
         let Some(Entity::Template(template, _)) = template else {
-            return self.invalid_type(at, "`auto` cannot be deduced from a list: there is no `std::initializer_list` without the standard library");
+            return self.invalid_type(at, errors::auto_list_without_library());
         };
         let values = self.list_values(list).unwrap_or_default().into_iter();
         let mut types = values.map(|value| self.decayed_type(value)).filter(|ty| !ty.is_void());
         let element = types.next().filter(|&first| types.all(|other| other == first));
         let Some(element) = element.filter(|_| matches!(init, Init::Copy(_))) else {
-            return self
-                .invalid_type(at, "`auto` can be deduced only from `=` and a list of values of one type");
+            return self.invalid_type(at, errors::auto_list_not_deduced());
         };
         match self.applied(template, [TemplateArgument::Type(element)].into_iter().collect(), at) {
             Entity::Type(ty) => ty,
-            _ => self.invalid_type(at, "`std::initializer_list` must be a class template"),
+            _ => self.invalid_type(at, errors::initializer_list_not_template()),
         }
     }
 }

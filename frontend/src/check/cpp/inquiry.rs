@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Evaluation, Surroundings};
 use crate::check::Checker;
-use crate::diagnostic::{Diagnostic, Note};
+use crate::diagnostic::{Diagnostic, Note, errors};
 use crate::scope::Environment;
 use crate::scope::cpp::{
     Answer, Body, Class, Entity, Frame, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH,
@@ -211,14 +211,12 @@ impl<'a> Inquiry<'a> {
     fn give_up(&self, depth: u32) -> Reply {
         self.is_too_deep.set(self.is_too_deep.get() || depth > MAX_INSTANTIATION_DEPTH);
         let message = match self.is_too_deep.get() {
-            true => {
-                format!("templates are instantiated more than {MAX_INSTANTIATION_DEPTH} levels deep here")
-            }
-            false => format!("this definition needs more than {MAX_INSTANCES} instances of templates"),
+            true => errors::instantiation_too_deep(MAX_INSTANTIATION_DEPTH),
+            false => errors::too_many_instances(MAX_INSTANCES),
         };
         self.budget.set(0);
         self.unsettle(0);
-        Reply { answer: Answer::No, errors: vec![Diagnostic::error(TokenIndex(0), message)] }
+        Reply { answer: Answer::No, errors: vec![Diagnostic::new(TokenIndex(0), message)] }
     }
 
     pub fn has_given_up(&self) -> bool {
@@ -367,7 +365,7 @@ impl Checker<'_> {
         for error in errors.iter().take(if self.cpp.inquiry.has_given_up() { 1 } else { MAX_ERRORS }) {
             let mut error = error.clone();
             if error.item.is_none() {
-                error = Diagnostic { item: Some(here.item), ..Diagnostic::error(at, error.message) };
+                error = Diagnostic { item: Some(here.item), ..Diagnostic::new(at, error.message) };
             } else if let Some(instance) = instance.filter(|path| path.is_in_instance() && !path.is_pattern())
             {
                 let is_step = |note: &Note| matches!(note, Note::Instance(..));

@@ -30,7 +30,7 @@ impl std::fmt::Display for Obstacle {
                 write!(f, "its template arguments cannot be deduced from argument {}", position + 1)
             }
             Obstacle::Conversion(position) => write!(f, "argument {} does not convert", position + 1),
-            Obstacle::Substitution(failure) => f.write_str(&failure.message),
+            Obstacle::Substitution(failure) => f.write_str(&failure.message.text),
             Obstacle::Cycle => f.write_str("its type depends on itself"),
         }
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::Checker;
-use crate::diagnostic::Note;
+use crate::diagnostic::{Note, errors};
 use crate::tree::{StmtId, StmtKind, Tree};
 
 /// The id of its block, by that of each initialization.
@@ -51,7 +51,7 @@ impl Checker<'_> {
         for (id, label, at) in jumps {
             if let Some((scope, label_at)) = labels.get(&label).filter(|(scope, _)| !scope.contains(&id)) {
                 let declared = self.tree[StmtId(scope.start)].at;
-                self.error(at.unwrap_or(*label_at), "this jump passes over the initialization of a variable")
+                self.error(at.unwrap_or(*label_at), errors::jump_past_initialization())
                     .note(Note::At(declared, "it is declared here"))
                     .help("put the variable in a block of its own");
             }

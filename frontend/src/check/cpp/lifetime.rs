@@ -3,6 +3,7 @@
 use super::Named;
 use super::category::Category;
 use crate::check::{Checker, Infix};
+use crate::diagnostic::errors;
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, Initializer, StmtKind, Unroll};
@@ -114,7 +115,7 @@ impl Checker<'_> {
             return self.error_node(at);
         }
         if ty.bare() != named.bare() && self.distance_to_base(ty, named, at).is_none() {
-            return self.invalid_for(&[ty, named], at, format!("`~{named}` cannot destroy `{}`", ty.bare()));
+            return self.invalid_for(&[ty, named], at, errors::destructor_type_mismatch(named, ty.bare()));
         }
         let object = named.as_class().map_or(object, |class| self.base_part(object, class, true));
         let (place, save) = self.pin_down(object);

@@ -4,6 +4,7 @@ use super::{Checkpoint, Declaration, Init, Named, Place};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Meaning, Storage};
 use crate::constant::{Constant, Object};
+use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Traits};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, LocalId, Static, StaticId, StmtId, StmtKind};
@@ -34,7 +35,7 @@ impl Checker<'_> {
         let Declared { name, at, storage, attributes, .. } = declaration.plain;
         self.forbid_function_specifiers(&declaration.plain);
         if declaration.traits.intersects(!Traits::CONSTEXPR) {
-            self.error(at, "a variable in a function cannot be `mutable`, `explicit` or a friend");
+            self.error(at, errors::local_variable_specifier());
         }
         let mut pending = PendingLocal {
             is_constexpr: declaration.traits.contains(Traits::CONSTEXPR),
@@ -152,16 +153,11 @@ impl Checker<'_> {
             (Some(AddressSpace::Local), _) => {
                 self.require_layout(pending.ty, at, "this variable");
                 if !matches!(init, Init::Default) {
-                    self.error(at, "a `local` variable cannot have an initializer")
-                        .help("assign to it instead");
+                    self.error(at, errors::local_memory_initializer()).help("assign to it instead");
                 }
                 let class = pending.ty.innermost().as_class().and_then(|class| self.class(class, at));
                 if class.is_some_and(|class| class.is(ClassTraits::HOLDS_REFERENCE)) {
-                    self.error(
-                        at,
-                        "a `local` variable cannot hold a reference, since nothing initializes it",
-                    )
-                    .help("use a pointer");
+                    self.error(at, errors::local_memory_reference()).help("use a pointer");
                 }
                 (pending.ty, None)
             }
@@ -207,10 +203,7 @@ impl Checker<'_> {
             _ => self.evaluate(value),
         });
         if pending.is_constexpr && self.needs_destruction(ty, at) && self.is_pinned(ty.innermost(), at) {
-            self.error(
-                at,
-                format!("a `constexpr` variable cannot be of `{}`, which has a destructor", ty.bare()),
-            );
+            self.error(at, errors::constexpr_with_destructor(ty.bare()));
         }
         let initializer = match (&known, value) {
             (Some(known), _) if !known.holds_address() && !ty.is_vector() => {
@@ -269,8 +262,7 @@ impl Checker<'_> {
             return None;
         }
         if binds_temporary {
-            self.error(at, "a `static` reference cannot be bound to a temporary that is not a constant")
-                .help("make the variable an object");
+            self.error(at, errors::static_reference_to_temporary()).help("make the variable an object");
             return None;
         }
         // It is initialized by whichever work-item first comes by, and so cannot be read-only.

@@ -10,6 +10,7 @@ use super::Qualifier;
 use super::enumeration::builtin_enum;
 use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Meaning};
+use crate::diagnostic::errors;
 use crate::scope::Tag;
 use crate::scope::cpp::hidden_tag;
 use crate::scope::cpp::{
@@ -303,10 +304,7 @@ impl Checker<'_> {
             | (Some(own @ Entity::Functions(_)), Some(Entity::Builtin(_))) => own,
             (Some(a), Some(b)) => {
                 if a != b {
-                    self.error(
-                        at,
-                        format!("`{name}` is ambiguous: more than one namespace in view declares it"),
-                    );
+                    self.error(at, errors::ambiguous_in_namespaces(name));
                 }
                 a
             }
@@ -345,10 +343,7 @@ impl Checker<'_> {
                 // Instances of one template, whose name a list of arguments may follow.
                 Some(first) if first.membership.is_some_and(|first| first.declaring.name() == Some(name)) => {
                 }
-                Some(_) => {
-                    _ = self
-                        .error(at, format!("`{name}` is ambiguous: more than one base of `{path}` has it"))
-                }
+                Some(_) => _ = self.error(at, errors::ambiguous_in_bases(name, path)),
             }
         }
         found

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::category::{Category, Latent};
 use super::{Found, Name, Named, Place, Qualifier};
 use crate::check::{Checker, Value};
-use crate::diagnostic::{NameKind, Note};
+use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::cpp::{Entity, Sort, Subject, Variable};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
@@ -25,7 +25,7 @@ impl Checker<'_> {
         };
         if let (&Entity::Field(owner, ref route), Some(membership)) = (entity, *membership) {
             let Some(object) = object.or_else(|| self.object_for_field(membership.naming, at)) else {
-                return self.invalid(at, format!("`{id}` is not static, so it needs an object"));
+                return self.invalid(at, errors::member_needs_object(id));
             };
             self.check_access(membership, self.tree[object].ty.as_class(), id, at);
             let object = self.base_part(object, membership.naming, true);
@@ -44,21 +44,17 @@ impl Checker<'_> {
                 let pointer = self.stand_in(Type::pointer(ty), at);
                 self.referent(pointer, false)
             }
-            Entity::Uncaptured { .. } => {
-                self.invalid(at, format!("`{id}` is of an enclosing function, and is not captured"))
-            }
+            Entity::Uncaptured { .. } => self.invalid(at, errors::not_captured(id)),
             Entity::Functions(_) | Entity::Builtin(_) => {
-                self.error(at, format!("the function `{id}` can only be called"));
+                self.error(at, errors::function_as_value(id));
                 self.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
                 self.error_node(at)
             }
             Entity::Template(..) | Entity::Dependent(..) => {
-                self.invalid(at, format!("the template `{id}` needs arguments"))
+                self.invalid(at, errors::template_needs_arguments(id))
             }
-            Entity::Namespace(_) => {
-                self.invalid(at, format!("expected an expression, found the namespace `{id}`"))
-            }
-            _ => self.invalid(at, format!("expected an expression, found the type `{id}`")),
+            Entity::Namespace(_) => self.invalid(at, errors::namespace_as_value(id)),
+            _ => self.invalid(at, errors::type_as_value(id)),
         };
         match object.filter(|&object| !self.has_no_effects(object)) {
             Some(object) => self.builtin_comma(object, value, at),
@@ -116,11 +112,9 @@ impl Checker<'_> {
                 self.report_undeclared(id, at, kind);
                 self.diagnostics.last_mut().into_iter().for_each(|error| error.is_certain = true);
             }
-            Some(Qualifier::Namespace(Path::ROOT)) => {
-                _ = self.error(at, format!("the global namespace has no `{id}`"))
-            }
+            Some(Qualifier::Namespace(Path::ROOT)) => _ = self.error(at, errors::not_in_global_namespace(id)),
             Some(Qualifier::Namespace(namespace)) => {
-                _ = self.error(at, format!("the namespace `{namespace}` has no `{id}`"))
+                _ = self.error(at, errors::not_in_namespace(namespace, id))
             }
             Some(qualifier @ Qualifier::Type(ty)) => {
                 let class = qualifier.path().map(|path| self.class(path, at));
@@ -130,7 +124,7 @@ impl Checker<'_> {
                     class.iter().flat_map(|class| class.members.keys().copied()).collect();
                 members.sort_by_key(|member| member.as_str());
                 let misspelt = self.misspelt(id, NameKind::Member, members.into_iter());
-                self.error(at, format!("{incomplete}`{}` has no member `{id}`", ty.bare()))
+                self.error(at, errors::no_member(incomplete, ty.bare(), id))
                     .note(Note::Label("unknown member"))
                     .note(misspelt);
             }
@@ -190,8 +184,7 @@ impl Checker<'_> {
 
     pub fn this(&mut self, at: TokenIndex) -> ExprId {
         let Some(this) = self.this_pointer(at) else {
-            return self
-                .invalid(at, "there is no `this` here: it is only in a member function that is not static");
+            return self.invalid(at, errors::misplaced_this());
         };
         self.note_odr_use(this);
         self.plain_value(this)
@@ -306,7 +299,7 @@ impl Checker<'_> {
         let mut seen = Vec::new();
         while let Some(class) = self.tree[operand].ty.as_class() {
             if seen.contains(&class) || seen.len() > crate::scope::cpp::MAX_INSTANTIATION_DEPTH as usize {
-                return self.invalid(at, format!("`operator->` of `{}` never leads to a pointer", seen[0]));
+                return self.invalid(at, errors::endless_arrow(seen[0]));
             }
             seen.push(class);
             let Some(next) = self.member_operator(sym::ARROW_OPERATOR, operand, &[], at) else { break };
@@ -314,11 +307,7 @@ impl Checker<'_> {
         }
         let pointer = self.value(operand);
         if !pointer.ty.is_pointer() {
-            return self.invalid_for(
-                &[pointer.ty],
-                at,
-                format!("`->` needs a pointer, not `{}`", pointer.ty),
-            );
+            return self.invalid_for(&[pointer.ty], at, errors::arrow_needs_pointer(pointer.ty));
         }
         self.referent(pointer.id, false)
     }

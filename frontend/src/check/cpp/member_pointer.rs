@@ -7,6 +7,7 @@ use super::category::Category;
 use super::ranking::covers;
 use crate::check::{Checker, Infix, Value};
 use crate::constant::fold;
+use crate::diagnostic::errors;
 use crate::scope::cpp::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
@@ -24,13 +25,13 @@ impl Checker<'_> {
             self.report_excluded(at, "pointers to functions, and so none to member functions");
             Type::ERROR
         } else if member.as_reference().is_some() || member.is_void() || member.is_deduced() {
-            self.invalid_type(at, format!("a pointer to a member cannot be to `{member}`"))
+            self.invalid_type(at, errors::member_pointer_type(member))
         } else if class.is_error() || member.is_error() {
             Type::ERROR
         } else if class.is_dependent() || member.is_dependent() {
             Type::pattern(Pattern::MemberPointer { class, member })
         } else if class.as_class().is_none() {
-            self.invalid_type(at, format!("`{class}` is not a class"))
+            self.invalid_type(at, errors::not_a_class(class))
         } else {
             let storage = self.dialect.size_type().as_scalar().expect("`size_t` is an integer");
             Type::member_pointer(class, member, storage)
@@ -109,10 +110,10 @@ impl Checker<'_> {
             self.natural_type(member).map_or(member, |ty| self.copy_initialize(ty.referent().bare(), member));
         let (whole, pointer) = (self.tree[object].ty.bare(), self.tree[member].ty.bare());
         let Some((class, selected)) = pointer.as_member_pointer() else {
-            return self.invalid(at, format!("expected a pointer to a member, found `{pointer}`"));
+            return self.invalid(at, errors::not_a_member_pointer(pointer));
         };
         let Some(class) = self.distance_to_base(whole, class, at).and(class.as_class()) else {
-            return self.invalid(at, format!("`{pointer}` does not point to a member of `{whole}`"));
+            return self.invalid(at, errors::member_pointer_class_mismatch(pointer, whole));
         };
         let is_expiring = self.classify(object).1 != Category::Lvalue;
         let object = self.base_part(object, class, true);

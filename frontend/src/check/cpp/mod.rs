@@ -79,7 +79,7 @@ use self::category::Latent;
 use self::declaration::LocalTypes;
 use super::names::Blocks;
 use super::{Checker, Context, Meaning};
-use crate::diagnostic::{Diagnostic, Note};
+use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::scope::cpp::{Answer, Frame, Function, ItemKey, Question, Spot, Step, Subject, Use};
 use crate::scope::{Header, Linkage, Tag};
 use crate::syntax::{Item, TokenIndex};
@@ -380,13 +380,13 @@ impl<'a> Checker<'a> {
 
     /// Reports an error, where there is nothing to give in place of what was wrong.
     #[cold]
-    fn reject(&mut self, at: TokenIndex, message: impl Into<String>) {
+    fn reject(&mut self, at: TokenIndex, message: Message) {
         self.error(at, message);
     }
 
     /// Reports an error that points to a declaration too.
     #[cold]
-    fn error_about(&mut self, at: TokenIndex, message: String, declared: Spot, note: &str) -> ExprId {
+    fn error_about(&mut self, at: TokenIndex, message: Message, declared: Spot, note: &str) -> ExprId {
         self.error(at, message).note(Note::Elsewhere(declared, note.into()));
         self.error_node(at)
     }
@@ -394,7 +394,7 @@ impl<'a> Checker<'a> {
     /// Reports a part of C++ that C++ for OpenCL leaves out.
     #[cold]
     pub fn report_excluded(&mut self, at: TokenIndex, feature: &str) -> ExprId {
-        self.error(at, format!("C++ for OpenCL has no {feature}")).is_certain = true;
+        self.error(at, errors::excluded_from_cpp(feature)).is_certain = true;
         self.error_node(at)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Checkpoint, Suffix};
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::cpp::{Answer, Entity, Function, Question, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
@@ -44,7 +45,7 @@ impl Checker<'_> {
             return Some(bits != 0);
         }
         if self.cpp.hard_errors.is_empty() && self.cpp.level == 0 {
-            self.error(at, format!("whether `{}` is `noexcept` depends on itself", function.path));
+            self.error(at, errors::recursive_noexcept(function.path));
         }
         None
     }

@@ -8,6 +8,7 @@ use super::category::{Category, Latent};
 use super::overload::{Call, Candidate};
 use super::{Found, Qualifier, Wanted};
 use crate::check::{Checker, Infix, Prefix};
+use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
@@ -125,7 +126,7 @@ impl Checker<'_> {
             .filter(|&to| [left, right].into_iter().all(|id| self.standard_sequence(id, to).is_some()))
         {
             Some(to) => Ok([left, right].map(|operand| self.copy_initialize(to, operand))),
-            None => Err(self.invalid(at, format!("`{a}` and `{b}` have no type in common"))),
+            None => Err(self.invalid(at, errors::no_common_type(a, b))),
         }
     }
 
@@ -136,7 +137,7 @@ impl Checker<'_> {
         let op = match operator {
             sym::AMP => {
                 if self.classify(operand).1 == Category::Xvalue {
-                    return self.invalid(at, "cannot take the address of a temporary");
+                    return self.invalid(at, errors::address_of_temporary());
                 }
                 let place = self.as_place(operand);
                 return self.address_of(place, at);
@@ -177,7 +178,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let place = self.target(operand);
         if self.tree[place].ty.bare() == Type::BOOL {
-            return self.invalid(at, format!("cannot apply `{operator}` to `bool`"));
+            return self.invalid(at, errors::bool_operand(operator));
         }
         let op = if operator == sym::PLUS_PLUS { BinaryOp::Add } else { BinaryOp::Subtract };
         if self.atomic_value(place).is_some_and(Scalar::is_integer) {
@@ -234,7 +235,7 @@ impl Checker<'_> {
             return self.assign_bits(place, right, at);
         };
         let Some(class) = self.complete_class(path, at) else {
-            return self.invalid(at, format!("cannot assign to the incomplete type `{path}`"));
+            return self.invalid(at, errors::assignment_to_incomplete(path));
         };
         if !(class.is(ClassTraits::ASSIGNS_BITS | ClassTraits::COPIES_BITS)
             && self.tree[right].ty.bare() == ty.bare())
@@ -334,11 +335,11 @@ impl Checker<'_> {
         if ty.shape().is_some() {
             id
         } else if self.cpp.lists.contains_key(&id) {
-            self.invalid(at, "a list in braces needs a type here")
+            self.invalid(at, errors::untyped_list())
         } else if ty.is_null_pointer() {
             self.zero_for(id, Type::INT)
         } else if ty.as_member_pointer().is_some() {
-            self.invalid_for(&[ty], at, format!("`{}` is a pointer to a member, and no number", ty.bare()))
+            self.invalid_for(&[ty], at, errors::member_pointer_as_number(ty.bare()))
         } else if self.atomic_value(id).is_some() {
             self.loaded(id)
         } else if ty.as_enum().is_some() && !self.is_scoped_enum(ty, at) {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::ranking::{Sequence, binds_rvalues, covers};
 use crate::builtins::NoBest;
 use crate::check::Checker;
-use crate::diagnostic::Note;
+use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::{Function, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
@@ -167,9 +167,9 @@ impl Checker<'_> {
         let object =
             call.object.map(|object| format!(" on `{}`", self.describe_argument(object))).unwrap_or_default();
         let message = match (viable, all) {
-            ([], [_]) => format!("{what} cannot be called{object} with `({types})`"),
-            ([], _) => format!("no overload of {what} can be called{object} with `({types})`"),
-            _ => format!("the call of {what} with `({types})` is ambiguous"),
+            ([], [_]) => errors::no_matching_call(what, &object, &types),
+            ([], _) => errors::no_matching_overload(what, &object, &types),
+            _ => errors::ambiguous_call(what, &types),
         };
         let shown: Vec<_> = match viable {
             [] => all.to_vec(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::overload::Call;
 use crate::check::Checker;
-use crate::diagnostic::Note;
+use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::{
     Answer, Class, Function, Implementation, LinkageName, Overloads, Postponed, Question, Subject, Traits,
     Visibility,
@@ -217,12 +217,12 @@ impl Checker<'_> {
         let cause =
             body.and_then(|body| body.checked.diagnostics.iter().find(|found| found.is_error()).cloned());
         let note = match cause {
-            Some(cause) => format!("it is deleted because {}", cause.message),
+            Some(cause) => format!("it is deleted because {}", cause.message.text),
             None if function.is(Traits::DEFAULTED) => "its class has its own move, or is a lambda's".into(),
             None => "it is deleted here".into(),
         };
         let parameters: Vec<String> = function.signature().parameters.iter().map(Type::to_string).collect();
-        let message = format!("`{}({})` is deleted", function.path, parameters.join(", "));
+        let message = errors::deleted_function(function.path, &parameters.join(", "));
         self.error(at, message).note(Note::Elsewhere(function.spot(), note));
         self.error_node(at)
     }
@@ -237,7 +237,7 @@ impl Checker<'_> {
                 _ => self.is_pinned(member.ty.innermost(), at) && self.needs_destruction(member.ty, at),
             };
             if needs_call {
-                self.error(at, format!("the union's member of `{}` needs a function of its own", member.ty));
+                self.error(at, errors::union_member_not_trivial(member.ty));
             }
         }
     }
@@ -261,11 +261,9 @@ impl Checker<'_> {
             let (to, from) = (self.subobject(object, field, at), self.subobject(source, field, at));
             let start = self.checkpoint();
             let effect = match class.subobject_type(field).as_reference() {
-                Some(_) if is_assignment => {
-                    self.invalid(at, "a reference cannot be made to refer to another object")
-                }
+                Some(_) if is_assignment => self.invalid(at, errors::reference_member_assignment()),
                 Some((_, ReferenceKind::Rvalue)) if !is_move => {
-                    self.invalid(at, "an rvalue reference cannot be copied")
+                    self.invalid(at, errors::rvalue_reference_copy())
                 }
                 _ => self.copy_part(to, from, is_assignment, at),
             };
@@ -273,7 +271,7 @@ impl Checker<'_> {
         }
         if class.is_union() {
             if !self.cpp.uses.is_empty() {
-                self.error(at, "a member of the union has its own way to be copied");
+                self.error(at, errors::union_member_copy());
             }
             let bits = self.plain_value(source);
             return vec![self.node(ExprKind::Emplace(object, bits), Type::VOID, at)];

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::special::copies;
 use super::{Checkpoint, Init, Name, Suffix};
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::Parameter;
 use crate::scope::cpp::{Class, Entity, Function};
 use crate::syntax::{TokenIndex, sym};
@@ -33,10 +34,7 @@ impl Checker<'_> {
             .map(|base| Subobject::Part([base as u32].into()))
             .or((ty == Some(class.path.ty())).then_some(Subobject::Whole));
         if part.is_none() && !ty.is_some_and(Type::is_dependent) {
-            self.error(
-                name.at,
-                format!("`{}` is neither a data member nor a direct base of `{}`", name.id, class.path),
-            );
+            self.error(name.at, errors::unknown_member_initializer(name.id, class.path));
         }
         part
     }
@@ -62,7 +60,7 @@ impl Checker<'_> {
         let value =
             self.initialize(self.subobject_type(ty, place), init, at).unwrap_or_else(|| self.error_node(at));
         if ty.as_reference().is_some() && self.is_temporary_address(value) {
-            self.error(at, "this reference would be bound to a temporary that ends with its initializer");
+            self.error(at, errors::dangling_member_reference());
         }
         let built = self.node(ExprKind::Emplace(place, value), Type::VOID, at);
         self.full_expression(start, built)
@@ -95,12 +93,14 @@ impl Checker<'_> {
         for (effect, part, at) in written {
             let problem = match part {
                 Subobject::Whole if count == 1 => return vec![effect],
-                Subobject::Whole => "a constructor that delegates can have no other initializer",
-                Subobject::Part(route) if !seen.insert(route.clone()) => "this is initialized twice",
+                Subobject::Whole => errors::delegation_with_initializers(),
+                Subobject::Part(route) if !seen.insert(route.clone()) => {
+                    errors::duplicate_member_initializer()
+                }
                 Subobject::Part(route)
                     if class.is_union() && given.iter().any(|&(other, _)| other != route[0]) =>
                 {
-                    "only one member of a union can be initialized"
+                    errors::union_member_initializers()
                 }
                 Subobject::Part(route) => {
                     given.push((route[0], effect));
@@ -161,10 +161,7 @@ impl Checker<'_> {
                         .and_then(|member| member.name)
                         .filter(|_| value.is_none() && (is_const || is_reference))
                     {
-                        self.error(
-                            at,
-                            format!("`{name}` is `const` or a reference, so it must be initialized"),
-                        );
+                        self.error(at, errors::uninitialized_member(name));
                     }
                     value
                 }

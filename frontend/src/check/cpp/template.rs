@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::deduction::{Deduction, HOLE};
 use super::{Name, Templated};
 use crate::check::Checker;
-use crate::diagnostic::{Diagnostic, Note};
+use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::scope::cpp::{
     Answer, Entity, Form, Frame, Head, OutOfLine, Postponed, Product, Publication, Question, Sort, Subject,
     Template, TemplateParameter,
@@ -46,7 +46,7 @@ impl Checker<'_> {
     ) {
         let (id, at) = (name.id, name.at);
         let Some(scope) = self.declaring_scope().filter(|scope| !scope.is_local()) else {
-            return self.reject(at, "a template cannot be declared in a function");
+            return self.reject(at, errors::template_in_function());
         };
         let owner = name.qualifier.and_then(super::Qualifier::path);
         let frame = owner.map_or(templated.frame.clone(), |owner| templated.frame.entering(owner));
@@ -57,7 +57,7 @@ impl Checker<'_> {
         let path = match earlier {
             Some(Entity::Template(path, same)) if same == product => path,
             _ if name.arguments.is_some() || owner.is_some() => {
-                return self.reject(at, format!("`{id}` is not a template of this kind"));
+                return self.reject(at, errors::template_kind_mismatch(id));
             }
             _ => {
                 let path = scope.child(if product == Product::Class {
@@ -102,9 +102,12 @@ impl Checker<'_> {
             );
         }
         let mut problem = None;
-        self.cpp.inquiry.program.amend_template(fresh, |template| problem = add_form(template, form).err());
+        self.cpp
+            .inquiry
+            .program
+            .amend_template(fresh, |template| problem = add_form(id, template, form).err());
         if let Some(problem) = problem {
-            self.error(at, format!("`{id}` {problem}"));
+            self.error(at, problem);
         }
     }
 
@@ -157,12 +160,7 @@ impl Checker<'_> {
                 self.publish(Publication::OutOfLine(OutOfLine { template, name, source }));
             }
             _ if class.is_error() => {}
-            _ => {
-                _ = self.error(
-                    at,
-                    format!("`{class}` is not a class template that `{name}` could be a member of"),
-                )
-            }
+            _ => _ = self.error(at, errors::not_a_member_template(class, name)),
         }
     }
 
@@ -184,7 +182,7 @@ impl Checker<'_> {
                     let note = Note::Instance(self.spot(at), template.child(Segment::Instance(arguments)));
                     self.report(Diagnostic::clone(&failure)).note(note);
                 }
-                _ => _ = self.invalid_for(&[], at, format!("`{template}<{arguments}>` depends on itself")),
+                _ => _ = self.invalid_for(&[], at, errors::recursive_template(template, arguments)),
             }
         }
         Entity::Type(Type::ERROR)
@@ -245,7 +243,7 @@ impl Checker<'_> {
         }
         let given = distributed(&template.head, &written)
             .map_err(|problem| {
-                _ = self.error(at, format!("`{}` has too many arguments: {problem}", template.path))
+                _ = self.error(at, errors::too_many_template_arguments(template.path, &problem))
             })
             .ok()?;
         self.completed_arguments(&template.head, &template.frame, given, at)
@@ -268,7 +266,7 @@ impl Checker<'_> {
                     self.default_template_argument(default.start, frame, at)?
                 }
                 (HOLE, None) => {
-                    self.error(at, format!("there is no argument for the template parameter {}", name()));
+                    self.error(at, errors::missing_template_argument(&name()));
                     return None;
                 }
                 (given, _) => given,
@@ -297,13 +295,7 @@ impl Checker<'_> {
                 _ if argument.is_dependent() => Some(argument),
                 (sort, _) => {
                     let wanted = ["a type", "a value", "a template"][sort as usize];
-                    self.error(
-                        at,
-                        format!(
-                            "the argument for the template parameter {} must be {wanted}, not `{argument}`",
-                            name()
-                        ),
-                    );
+                    self.error(at, errors::template_argument_kind(&name(), wanted, argument));
                     None
                 }
             };
@@ -351,11 +343,7 @@ impl Checker<'_> {
                     .iter()
                     .map(|(form, _)| Note::Elsewhere(form.source.start, "this one fits".into()))
                     .collect();
-                self.error(
-                    at,
-                    format!("more than one specialization of `{}` fits `<{arguments}>`", template.path),
-                )
-                .notes = notes;
+                self.error(at, errors::ambiguous_specialization(template.path, arguments)).notes = notes;
                 None
             }
         }
@@ -416,12 +404,12 @@ impl Checker<'_> {
 }
 
 /// Adding the same form again changes nothing, since a class may be instantiated more than once.
-fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
+fn add_form(id: Symbol, template: &mut Template, form: Form) -> Result<(), Message> {
     let has_parameters = !form.head.parameters.is_empty();
     let is_explicit = |pattern: Arguments| !has_parameters && !pattern.is_dependent();
     let earlier = match form.pattern {
         None if form.head.shape() != template.head.shape() => {
-            return Err("has other template parameters here than before");
+            return Err(errors::template_parameters_mismatch(id));
         }
         None => {
             template.head = Arc::new(template.head.merged(&form.head));
@@ -441,7 +429,7 @@ fn add_form(template: &mut Template, form: Form) -> Result<(), &'static str> {
         Some(earlier)
             if earlier.source.start == form.source.start
                 || (form.rest.is_none() && template.product == Product::Class) => {}
-        Some(earlier) if earlier.rest.is_some() => return Err("is already defined"),
+        Some(earlier) if earlier.rest.is_some() => return Err(errors::redefinition(id)),
         Some(earlier) => *earlier = form,
         None if let Some((pattern, _)) = form.pattern.filter(|&(pattern, _)| is_explicit(pattern)) => {
             template.explicit.insert(pattern, form);

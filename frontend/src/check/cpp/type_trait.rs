@@ -1,6 +1,7 @@
 //! The traits that clang has built in, from which kernel libraries make their own `type_traits`.
 
 use crate::check::Checker;
+use crate::diagnostic::errors;
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
@@ -93,7 +94,7 @@ impl Checker<'_> {
             return self.error_node(at);
         }
         if types.is_empty() || operands.is_some_and(|count| count != types.len()) {
-            return self.invalid(at, format!("this trait does not take {} types", types.len()));
+            return self.invalid(at, errors::trait_operand_count(types.len()));
         }
         let holds = holds(self, types, at);
         self.constant(Type::BOOL, holds.into(), at)

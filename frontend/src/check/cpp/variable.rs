@@ -8,6 +8,7 @@ use super::{Declaration, Evaluation, Init, Qualifier, Templated};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declared, Storage};
 use crate::constant::{Constant, Object};
+use crate::diagnostic::errors;
 use crate::scope::cpp::{
     Answer, Entity, Frame, Implementation, LinkageName, Question, Subject, Traits, Variable,
 };
@@ -48,14 +49,11 @@ impl Checker<'_> {
         }
         let is_in_class = owner.is_type() && name.qualifier.is_none();
         if is_in_class && owner.is_local() {
-            return self.reject(at, "a local class cannot have a static data member");
+            return self.reject(at, errors::static_member_in_local_class());
         }
         if is_in_class && !fresh.traits.contains(Traits::INLINE) {
             if has_initializer && !is_immutable(fresh.ty) {
-                self.error(
-                    at,
-                    "a static data member with an initializer in its class must be `const` or `inline`",
-                );
+                self.error(at, errors::static_member_initializer());
             }
             implementation = implementation.filter(|_| has_initializer);
             implementation.iter_mut().for_each(|implementation| implementation.traits |= Traits::INLINE);
@@ -81,7 +79,7 @@ impl Checker<'_> {
                 {
                     self.error_about(
                         at,
-                        format!("`{}` is `{b}` here, but was `{a}`", name.id),
+                        errors::conflicting_types(name.id, b, a),
                         earlier.at,
                         "first declared here",
                     );
@@ -104,7 +102,7 @@ impl Checker<'_> {
                 earlier
             }
             _ if name.qualifier.is_some() => {
-                return self.reject(at, format!("`{owner}` declares no static variable `{}`", name.id));
+                return self.reject(at, errors::no_static_member(owner, name.id));
             }
             _ => {
                 let variable = Arc::new(Variable {
@@ -183,7 +181,7 @@ impl Checker<'_> {
         match self.body(Subject::Variable(variable.clone()), at) {
             Some(body) => body.ty,
             None if variable.ty.is_deduced() => {
-                self.invalid_type(at, format!("`{}` is used before its type is deduced", variable.path))
+                self.invalid_type(at, errors::type_not_deduced(variable.path))
             }
             None => variable.ty,
         }
@@ -258,8 +256,7 @@ impl Checker<'_> {
             // An instance has no place in the order of the others.
             outcome = outcome.or_else(|_| run(self, true));
             if let Some((changed, _)) = self.cpp.changes.first() {
-                let message =
-                    format!("the initializer of a template's variable cannot change `{}`", changed.path());
+                let message = errors::template_initializer_side_effect(changed.path());
                 self.error(at, message);
             }
         }
@@ -286,7 +283,7 @@ impl Checker<'_> {
             .and_then(|path| self.class(path, at))
             .is_some_and(|class| class.data.is_empty());
         if value.is_none() && is_immutable(ty) && !is_empty {
-            self.error(at, "this variable is constant, so it needs an initializer");
+            self.error(at, errors::this_constant_uninitialized());
         }
         (ty, value)
     }
@@ -302,7 +299,7 @@ impl Checker<'_> {
             _ => None,
         };
         if bits.is_none() && !self.any_dependent(init.operands()) {
-            self.error(at, "this sampler needs a constant initializer");
+            self.error(at, errors::sampler_initializer());
         }
         self.declare(
             name.expect("a variable has a name"),

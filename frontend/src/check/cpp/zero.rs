@@ -3,6 +3,7 @@
 use super::member_pointer::null_member;
 use crate::check::Checker;
 use crate::constant::Constant;
+use crate::diagnostic::errors;
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind, Initializer};
@@ -23,10 +24,7 @@ impl Checker<'_> {
             return Constant::Zero;
         }
         if self.layout(ty).is_some_and(|layout| layout.size > MOST_BYTES) {
-            self.error(
-                at,
-                format!("an object with pointers to members can be cleared only up to {MOST_BYTES} bytes"),
-            );
+            self.error(at, errors::member_pointers_too_large(MOST_BYTES));
             return Constant::Zero;
         }
         if let Some((element, length)) = ty.as_array() {

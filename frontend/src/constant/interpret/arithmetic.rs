@@ -6,6 +6,7 @@ use super::bytes::Datum;
 use super::pointer::Pointer;
 use super::{Step, fault};
 use crate::constant::fold;
+use crate::diagnostic::reasons;
 use crate::tree::BinaryOp;
 use crate::types::{Scalar, Type};
 
@@ -32,7 +33,7 @@ impl Value {
     pub fn lanes(self) -> Step<Lanes> {
         match self {
             Value::Lanes(lanes) => Ok(lanes),
-            Value::Address(_) => fault("it uses an address as a number"),
+            Value::Address(_) => fault(reasons::address_as_number()),
         }
     }
 
@@ -75,7 +76,9 @@ pub(super) fn shape(ty: Type) -> (Scalar, u8) {
 pub(super) fn binary(op: BinaryOp, ty: Type, left: &[u64], right: &[u64]) -> Step<Lanes> {
     let (scalar, count) = shape(ty);
     let lane = |(&left, &right): (&u64, &u64)| {
-        let Some(bits) = fold::binary(op, scalar, left, right) else { return fault("it divides by zero") };
+        let Some(bits) = fold::binary(op, scalar, left, right) else {
+            return fault(reasons::division_by_zero());
+        };
         if count == 1 && matches!(scalar, Scalar::Int | Scalar::Long) {
             let (left, right) = (fold::integer(scalar, left), fold::integer(scalar, right));
             let exact = match op {
@@ -86,7 +89,7 @@ pub(super) fn binary(op: BinaryOp, ty: Type, left: &[u64], right: &[u64]) -> Ste
                 _ => 0,
             };
             if !fold::fits(scalar, exact) {
-                return fault(format!("{exact} overflows `{}`", scalar.name()));
+                return fault(reasons::overflow(exact, scalar.name()));
             }
         }
         Ok(bits)
@@ -106,7 +109,7 @@ pub(super) fn convert(from: Scalar, to: Scalar, lanes: &[u64]) -> Step<Lanes> {
         if from.is_float() && to.is_integer() && to != Scalar::Bool {
             let real = fold::real(from, bits);
             if real.is_nan() || !fold::fits(to, real as i128) {
-                return fault(format!("{real:e} is out of the range of `{}`", to.name()));
+                return fault(reasons::out_of_range(real, to.name()));
             }
         }
         Ok(fold::convert(from, to, bits))

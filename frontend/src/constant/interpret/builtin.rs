@@ -8,12 +8,13 @@ use super::{Frame, Step, fault};
 use crate::builtins::Overload;
 use crate::builtins::lowering::{Gnu, Lowering};
 use crate::constant::fold;
+use crate::diagnostic::reasons;
 use crate::tree::ExprList;
 
 impl Frame<'_, '_> {
     pub(super) fn builtin(&mut self, overload: &Overload, arguments: ExprList) -> Step<Value> {
         let name = overload.function.name().as_str();
-        let refusal = || fault(format!("`{name}` is not constexpr"));
+        let refusal = || fault(reasons::call_not_constexpr(name));
         let ty = overload.parameters.first().copied().filter(|ty| ty.is_integer());
         let Some(ty) = ty.filter(|_| name.starts_with("__builtin_")) else { return refusal() };
         let operands = self.tree[arguments].iter().map(|&argument| self.bits(argument));
@@ -27,7 +28,7 @@ impl Frame<'_, '_> {
         Ok(Value::from_bits(match overload.lowering {
             Lowering::Gnu(Gnu::Count(StdOp::popcount)) => first.count_ones().into(),
             Lowering::Gnu(Gnu::Count(_)) if first == 0 => {
-                return fault(format!("`{name}` is undefined for zero"));
+                return fault(reasons::undefined_for_zero(name));
             }
             Lowering::Gnu(Gnu::Count(StdOp::clz)) => (first.leading_zeros() - (u64::BITS - width)).into(),
             Lowering::Gnu(Gnu::Count(StdOp::ctz)) => first.trailing_zeros().into(),

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::arithmetic::Value;
 use super::pointer::Pointer;
 use super::{Frame, MOST_CALLS, Slot, Step, Stop, Unit, fault};
+use crate::diagnostic::reasons;
 use crate::syntax::Symbol;
 use crate::tree::{Content, ExprId, ExprList, LocalId, StmtId};
 
@@ -14,7 +15,7 @@ impl Frame<'_, '_> {
         let callee = self.machine.definition(self.unit.name(), name)?;
         let (shown, arguments) = (callee.header.name, &self.tree[arguments]);
         let Content::Function { body, named_result, .. } = callee.content else {
-            return fault(format!("`{shown}` is not constexpr"));
+            return fault(reasons::call_not_constexpr(shown));
         };
         let unit = Unit { definition: Some((name, &callee)), ..self.unit };
         let mut parameters: SmallVec<[Pointer; 4]> = SmallVec::new();
@@ -24,7 +25,7 @@ impl Frame<'_, '_> {
             parameters.push(object);
         }
         if self.machine.calls == MOST_CALLS {
-            return fault(format!("it nests more than {MOST_CALLS} calls"));
+            return fault(reasons::too_many_calls(MOST_CALLS));
         }
 
         self.machine.calls += 1;
@@ -33,7 +34,7 @@ impl Frame<'_, '_> {
         let returned = frame.body(body, named_result, callee.header.signature().result.is_void());
         self.machine.calls -= 1;
         returned.map_err(|stop| match stop {
-            Stop::Fault(clause) => Stop::Failure(format!("{clause}, in `{shown}`")),
+            Stop::Fault(clause) => Stop::Failure(reasons::in_function(&clause, shown)),
             stop => stop,
         })
     }
@@ -50,7 +51,7 @@ impl Frame<'_, '_> {
             Ok(()) | Err(Stop::Return) if is_void => Value::void(),
             Err(Stop::Return) if named_result.is_some() => Value::void(),
             Err(Stop::Return) if let Some(value) = self.returned.take() => value,
-            Ok(()) | Err(Stop::Return) => return fault("it ends without a result"),
+            Ok(()) | Err(Stop::Return) => return fault(reasons::no_result()),
             Err(stop) => return Err(stop),
         };
         for slot in self.slots.keys().copied().collect::<SmallVec<[Slot; 8]>>() {

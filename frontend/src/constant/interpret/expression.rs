@@ -4,8 +4,9 @@ use smallvec::smallvec;
 
 use super::arithmetic::{self, Lanes, Value, shape, truths};
 use super::pointer::Pointer;
-use super::{Frame, Step, fault};
+use super::{Frame, Step, Stop, fault};
 use crate::constant::fold;
+use crate::diagnostic::reasons;
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, LogicalOp};
 use crate::types::{Scalar, Type};
 
@@ -52,9 +53,9 @@ impl Frame<'_, '_> {
     /// Each arm is one call, to keep the frame of this recursion small.
     fn compute(&mut self, id: ExprId, Expr { kind, ty, at }: Expr) -> Step<Value> {
         match kind {
-            ExprKind::Error => fault("it has errors"),
-            ExprKind::Unreachable => fault("it reaches `__builtin_unreachable`"),
-            ExprKind::Block(..) | ExprKind::Kernel(_) => fault("it uses a block"),
+            ExprKind::Error => Err(Stop::ErrorNode),
+            ExprKind::Unreachable => fault(reasons::unreachable()),
+            ExprKind::Block(..) | ExprKind::Kernel(_) => fault(reasons::block()),
             ExprKind::Constant(_) => self.value(id),
             ExprKind::Convert(operand) | ExprKind::Deref(operand) if ty.is_void() => {
                 self.discard(operand).map(|()| Value::void())

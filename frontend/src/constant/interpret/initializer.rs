@@ -5,6 +5,7 @@ use super::bytes::Datum;
 use super::place::Place;
 use super::pointer::Pointer;
 use super::{Frame, Slot, Step, fault};
+use crate::diagnostic::reasons;
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, InitializerId, LocalId};
 use crate::types::Type;
 
@@ -35,7 +36,7 @@ impl Frame<'_, '_> {
             }
             (_, &Initializer::Value(value)) => self.value(value)?,
             (_, Initializer::Constant(value)) if let Some(bits) = value.bits() => Value::from_bits(bits),
-            _ => return fault("it uses an address as a number"),
+            _ => return fault(reasons::address_as_number()),
         };
         self.write(&place, ty, value).map(drop)
     }
@@ -98,7 +99,7 @@ impl Frame<'_, '_> {
                 let source = this.address(id)?;
                 this.machine.copy(target, source, this.unit.data_size_of(ty))
             }
-            _ => fault(format!("this `{}` cannot be computed while compiling", ty.unqualified())),
+            _ => fault(reasons::not_computable(ty.unqualified())),
         })
     }
 }

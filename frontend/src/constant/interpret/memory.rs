@@ -8,6 +8,7 @@ use super::bytes::{Bytes, Datum, Run};
 use super::pointer::Pointer;
 use super::{Machine, Step, Unit, UnitName, fault};
 use crate::constant::{Address, Constant, Object};
+use crate::diagnostic::reasons;
 use crate::syntax::Symbol;
 use crate::tree::{Content, LocalId, StaticId};
 use crate::types::{AddressSpace, BitRange, Qualifiers, Type};
@@ -89,7 +90,7 @@ impl Machine<'_> {
     pub(super) fn allocation(&mut self, pointer: Pointer) -> Step<&mut Allocation> {
         pointer.range(0)?;
         let allocation = pointer.object.and_then(|object| self.objects.get_mut(&object));
-        allocation.map_or_else(|| fault("it uses an object whose lifetime has ended"), Ok)
+        allocation.map_or_else(|| fault(reasons::dead_object()), Ok)
     }
 
     /// The same address, for a pointer that changes its type and so may lead to what encloses its target.
@@ -126,7 +127,7 @@ impl Machine<'_> {
         }
         match self.allocation(pointer)? {
             Allocation { bytes: Some(bytes), .. } => Ok((bytes, range)),
-            allocation => fault(format!("it changes {}", allocation.describe())),
+            allocation => fault(reasons::change(&allocation.describe())),
         }
     }
 
@@ -135,7 +136,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn uninitialized<T>(&mut self, pointer: Pointer) -> Step<T> {
-        fault(format!("it reads {} where that is uninitialized", self.allocation(pointer)?.describe()))
+        fault(reasons::uninitialized_read(&self.allocation(pointer)?.describe()))
     }
 
     pub(super) fn store(&mut self, pointer: Pointer, size: u64, datum: Datum) -> Step {
@@ -196,13 +197,10 @@ impl Machine<'_> {
                 _ => (Type::VOID, None),
             };
             let Some(value) = value else {
-                return fault(format!("{} is not a constant", this.allocation(pointer)?.describe()));
+                return fault(reasons::variable(&this.allocation(pointer)?.describe()));
             };
             if !this.subject.is_start_up && super::mutable::lies_within(unit, ty, window.clone()) {
-                return fault(format!(
-                    "it reads a `mutable` member of {}",
-                    this.allocation(pointer)?.describe()
-                ));
+                return fault(reasons::mutable_member(&this.allocation(pointer)?.describe()));
             }
             // Its user may have known it only as an array of some length.
             pointer.widened(unit.size_of(ty).max(pointer.offset)).range(window.end - window.start)?;

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Constant, Object};
+use crate::diagnostic::reasons;
 use crate::dialect::Target;
 use crate::stack::with_room;
 use crate::syntax::{Symbol, TokenIndex};
@@ -72,7 +73,9 @@ pub struct Failure {
     /// In the subject's tree.
     pub at: TokenIndex,
     /// A clause that completes "this is not a constant, since …".
-    pub message: String,
+    pub reason: String,
+    /// Whether it met an error node, for which there may be a diagnostic already.
+    pub is_error_node: bool,
 }
 
 pub fn interpret(subject: &Subject, expr: ExprId, host: &mut dyn Host) -> Result<Outcome, Failure> {
@@ -92,9 +95,11 @@ pub fn interpret(subject: &Subject, expr: ExprId, host: &mut dyn Host) -> Result
     let outcome = Frame::new(&mut machine, Unit { subject, definition: None }).outcome(expr);
     outcome.map_err(|stop| Failure {
         at: machine.at,
-        message: match stop {
+        is_error_node: matches!(stop, Stop::ErrorNode),
+        reason: match stop {
+            Stop::ErrorNode => reasons::error_node(),
             Stop::Fault(clause) | Stop::Failure(clause) => clause,
-            _ => "it jumps out of the expression".into(),
+            _ => reasons::jump_out(),
         },
     })
 }
@@ -108,13 +113,15 @@ enum Stop {
     /// A failure that does not yet name the function that it is in.
     Fault(String),
     Failure(String),
+    /// Only the subject can have one, since a definition with errors is not run.
+    ErrorNode,
 }
 
 type Step<T = ()> = Result<T, Stop>;
 
 #[cold]
-fn fault<T>(clause: impl Into<String>) -> Step<T> {
-    Err(Stop::Fault(clause.into()))
+fn fault<T>(clause: String) -> Step<T> {
+    Err(Stop::Fault(clause))
 }
 
 /// A definition by its linkage name, or `None` for the subject.
@@ -144,7 +151,7 @@ impl<'a> Unit<'a> {
 
     fn record_of(self, ty: Type) -> Step<&'a Record> {
         let record = ty.as_record().and_then(|id| self.find_record(id));
-        record.map_or_else(|| fault(format!("`{}` is incomplete", ty.unqualified())), Ok)
+        record.map_or_else(|| fault(reasons::incomplete(ty.unqualified())), Ok)
     }
 
     /// Zero for a type that has no layout.
@@ -189,7 +196,7 @@ impl Machine<'_> {
     #[inline]
     fn spend(&mut self, steps: u64) -> Step {
         self.steps += steps;
-        if self.steps > MOST_STEPS { fault(format!("it takes more than {MOST_STEPS} steps")) } else { Ok(()) }
+        if self.steps > MOST_STEPS { fault(reasons::too_many_steps(MOST_STEPS)) } else { Ok(()) }
     }
 
     fn definition(&mut self, user: UnitName, name: Symbol) -> Step<Arc<Checked>> {
@@ -199,7 +206,7 @@ impl Machine<'_> {
         let user = user.map(|user| &*self.definitions[&user]);
         let found = self.host.definition(user, name).map_err(Stop::Failure)?;
         if found.has_errors() {
-            return Err(Stop::Failure(format!("`{}` has errors", found.header.name)));
+            return Err(Stop::Failure(reasons::has_errors(found.header.name)));
         }
         self.definitions.insert(name, found.clone());
         Ok(found)
@@ -222,7 +229,7 @@ impl Machine<'_> {
     fn descend(&mut self) -> Step<u32> {
         self.spend(1)?;
         if self.depth == MOST_DEPTH {
-            return fault("its operations are nested too deeply");
+            return fault(reasons::too_deep());
         }
         self.depth += 1;
         Ok(self.depth)
@@ -279,7 +286,7 @@ impl<'f, 'a> Frame<'f, 'a> {
         }
         let result = with_room(self.machine.descend()?, || level(self));
         self.machine.depth -= 1;
-        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_))) {
+        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_) | Stop::ErrorNode)) {
             self.machine.at = outer;
         }
         result

@@ -7,6 +7,7 @@ use super::memory::{ObjectId, Origin, elements, extend_bit_field, read_bit_field
 use super::pointer::Pointer;
 use super::{Frame, Machine, Outcome, Step, Stop, Unit, fault};
 use crate::constant::{Address, Constant, Object, fold};
+use crate::diagnostic::reasons;
 use crate::tree::{ExprId, Static, StaticId};
 use crate::types::{AddressSpace, Field, Record, RecordKind, Type};
 
@@ -46,7 +47,7 @@ impl Frame<'_, '_> {
             let (mut reader, start) = (Reader::default(), Pointer::to(id, self.machine.objects[&id].size));
             let value = reader.object(self.machine, start)?;
             if !value.is_self_contained() {
-                return fault(format!("it leaves the address of a literal or a temporary in `{name}`"));
+                return fault(reasons::escaping_temporary(name));
             }
             changes.push((name, value));
         }
@@ -152,11 +153,7 @@ impl Reader {
             }
         }
         // The member of an outer union that holds this one is then passed over.
-        if source.is_in_union {
-            Ok(Constant::Zero)
-        } else {
-            fault(format!("no one member of `{}` holds all of its value", record.id))
-        }
+        if source.is_in_union { Ok(Constant::Zero) } else { fault(reasons::mixed_union(record.id)) }
     }
 
     fn field(
@@ -188,9 +185,7 @@ impl Reader {
         };
         let is_static = machine.subject.object.is_some();
         let wanted_space = ty.pointee().and_then(Type::space);
-        let allocation = machine
-            .allocation(pointer)
-            .map_err(|_| Stop::Fault("its value points to an object whose lifetime has ended".into()))?;
+        let allocation = machine.allocation(pointer).map_err(|_| Stop::Fault(reasons::dangling_result()))?;
         let object = match allocation.origin {
             Origin::Global(name) => Object::Global(name, allocation.ty),
             Origin::Static(None, id) if allocation.ty.space() != Some(AddressSpace::Local) => {
@@ -209,10 +204,7 @@ impl Reader {
                 self.promote(machine, pointer, ty)?
             }
             _ => {
-                return fault(format!(
-                    "its value points to {}, whose address is not fixed",
-                    allocation.describe()
-                ));
+                return fault(reasons::unfixed_address(&allocation.describe()));
             }
         };
         Ok(Constant::Address(Box::new(Address { object, offset: pointer.offset as i64 })))
@@ -247,5 +239,5 @@ fn lasting_space(wanted: Option<AddressSpace>) -> Option<AddressSpace> {
 }
 
 fn uninitialized() -> Step<Constant> {
-    fault("a part of its value is uninitialized")
+    fault(reasons::uninitialized_part())
 }

@@ -8,6 +8,7 @@ use super::memory::{Origin, extend_bit_field, read_bit_field, write_bit_field};
 use super::pointer::Pointer;
 use super::{Frame, Slot, Step, fault};
 use crate::constant::{Object, fold};
+use crate::diagnostic::reasons;
 use crate::tree::{Expr, ExprId, ExprKind, LocalId};
 use crate::types::{BitRange, Type};
 
@@ -87,7 +88,7 @@ impl Frame<'_, '_> {
     pub(super) fn address(&mut self, id: ExprId) -> Step<Pointer> {
         match self.place(id)? {
             Place::Whole(pointer) => Ok(pointer),
-            _ => fault("it takes the address of what has none"),
+            _ => fault(reasons::no_address()),
         }
     }
 
@@ -117,7 +118,7 @@ impl Frame<'_, '_> {
         let (vector, ty, index) = (self.place(whole)?, self.tree[whole].ty, self.integer(index)?);
         match u8::try_from(index).ok().filter(|&lane| lane < shape(ty).1) {
             Some(lane) => pick(vector, ty, [lane]),
-            None => fault(format!("`{}` has no lane {index}", ty.unqualified())),
+            None => fault(reasons::no_lane(ty.unqualified(), index)),
         }
     }
 
@@ -125,7 +126,7 @@ impl Frame<'_, '_> {
         let (scalar, count) = shape(ty);
         match *place {
             Place::Value(ref value) => Ok(value.clone()),
-            _ if ty.is_volatile() => fault("it reads something volatile"),
+            _ if ty.is_volatile() => fault(reasons::volatile_read()),
             Place::Whole(vector) if count > 1 => self.read_lanes(vector, ty, (0..count).map(Some)),
             Place::Whole(pointer) => self.machine.load(pointer, self.unit.size_of(ty)).map(Value::from),
             Place::Lanes(vector, ref picks) => self.read_lanes(vector, ty, picks.iter().copied()),
@@ -157,7 +158,7 @@ impl Frame<'_, '_> {
     pub(super) fn write(&mut self, place: &Place, ty: Type, value: Value) -> Step<Value> {
         let (scalar, count) = shape(ty);
         match *place {
-            Place::Value(_) => return fault("it changes what is no object"),
+            Place::Value(_) => return fault(reasons::change_of_value()),
             Place::Whole(vector) if count > 1 => {
                 self.write_lanes(vector, ty, (0..count).map(Some), &value)?
             }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::memory::ObjectId;
 use super::{Step, fault};
 use crate::constant::fold;
+use crate::diagnostic::reasons;
 use crate::tree::Comparison;
 use crate::types::Scalar;
 
@@ -35,9 +36,9 @@ impl Pointer {
     /// The next `size` bytes.
     pub fn range(self, size: u64) -> Step<Range<u64>> {
         match self.object {
-            None if self.offset == 0 => fault("it goes through a null pointer"),
-            None => fault("it goes through a pointer to no object"),
-            Some(_) if size > self.end - self.offset => fault("it goes past the end of an object"),
+            None if self.offset == 0 => fault(reasons::null_pointer()),
+            None => fault(reasons::wild_pointer()),
+            Some(_) if size > self.end - self.offset => fault(reasons::past_the_end()),
             Some(_) => Ok(self.offset..self.offset + size),
         }
     }
@@ -56,14 +57,14 @@ impl Pointer {
         let offset = u64::try_from(bytes.saturating_add(self.offset.into())).ok();
         match offset.filter(|offset| (self.start..=self.end).contains(offset)) {
             Some(offset) => Ok(Self { offset, ..self }),
-            None if self.object.is_none() => fault("it moves a pointer to no object"),
-            None => fault("it moves a pointer out of its array"),
+            None if self.object.is_none() => fault(reasons::wild_arithmetic()),
+            None => fault(reasons::out_of_array()),
         }
     }
 
     pub fn bytes_after(self, other: Self) -> Step<i128> {
         if self.object != other.object {
-            return fault("it subtracts pointers to different objects");
+            return fault(reasons::unrelated_difference());
         }
         Ok(i128::from(self.offset) - i128::from(other.offset))
     }
@@ -74,11 +75,11 @@ impl Pointer {
                 Ok(fold::compare(comparison, Scalar::ULong, self.offset, other.offset))
             }
             _ if [self, other].iter().any(|pointer| pointer.object.is_none() && pointer.offset != 0) => {
-                fault("it compares an address with a number")
+                fault(reasons::address_and_number())
             }
             Comparison::Equal => Ok(false),
             Comparison::NotEqual => Ok(true),
-            _ => fault("it orders pointers to different objects"),
+            _ => fault(reasons::unrelated_order()),
         }
     }
 }

@@ -66,7 +66,7 @@ impl Frame<'_, '_> {
     pub(super) fn with_cleanups<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> Step<R>) -> Step<R> {
         let outer = self.cleanups.len();
         let result = evaluate(self);
-        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_))) {
+        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_) | Stop::ErrorNode)) {
             self.cleanups.split_off(outer).into_iter().rev().try_for_each(|cleanup| self.discard(cleanup))?;
         }
         result
@@ -81,7 +81,7 @@ impl Frame<'_, '_> {
     ) -> Step<R> {
         let (scope, mut deferred) = (self.scoped.len(), Deferred::new());
         let result = self.sequence(id, statements, entry, &mut deferred).and_then(|()| last(self));
-        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_))) {
+        if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_) | Stop::ErrorNode)) {
             self.run_deferred(&mut deferred, 0)?;
             while self.scoped.len() > scope {
                 self.scoped.pop().into_iter().for_each(|local| self.end_lifetime(Slot::Local(local)));

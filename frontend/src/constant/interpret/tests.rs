@@ -49,7 +49,7 @@ fn render(outcome: Result<Outcome, Failure>) -> String {
             let statics = statics.iter().map(|object| format!("; {}", show(object.value.as_ref().unwrap())));
             show(&value) + &statics.collect::<String>()
         }
-        Err(failure) => failure.message,
+        Err(failure) => failure.reason,
     }
 }
 

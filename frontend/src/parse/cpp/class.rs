@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::name::Role;
 use crate::check::cpp::Name;
 use crate::check::{Attributes, Storage};
+use crate::diagnostic::errors;
 use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Class, Traits, Visibility};
@@ -186,7 +187,7 @@ impl Parser<'_> {
         self.cpp_attributes(&mut Attributes::default())?;
         let written = visibility(self.symbol()).inspect(|_| _ = self.advance());
         if self.is(sym::VIRTUAL) {
-            return Err(self.fail("virtual bases are not supported"));
+            return Err(self.fail(errors::virtual_base()));
         }
         let base = |parser: &mut Self| {
             parser.check.cpp.names_parameter = false;
@@ -240,9 +241,7 @@ impl Parser<'_> {
         };
         self.forbid_type_attributes(&mut attributes, at);
         if attributes.alignment.is_some() {
-            self.check
-                .error(at, "an enum cannot be given an alignment")
-                .help("align the variable or the member");
+            self.check.error(at, errors::aligned_enum()).help("align the variable or the member");
         }
         let ty = self.check.end_enum_of_cpp(open, has_body, attributes.packed);
         outcome.map(|()| ty)

@@ -3,6 +3,7 @@
 use super::name::Role;
 use crate::check::cpp::{Declaration, Ending, Init, Place, Templated};
 use crate::check::{Attributes, Declared, Storage};
+use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
@@ -44,7 +45,7 @@ impl Parser<'_> {
         let at = TokenIndex(self.advance().0 + 1);
         match self.string_bytes()?.as_deref() {
             Some(language @ (b"C" | b"C++")) => self.check.cpp.has_c_linkage = language == b"C",
-            _ => _ = self.check.error(at, "the language must be \"C\" or \"C++\""),
+            _ => _ = self.check.error(at, errors::unknown_language_linkage()),
         }
         Ok(())
     }
@@ -70,7 +71,7 @@ impl Parser<'_> {
     /// `namespace name = name ;`
     fn namespace_alias(&mut self) -> Parsed<()> {
         if self.ahead(2).symbol() != sym::EQ {
-            return Err(self.fail("a namespace can only be defined in another namespace"));
+            return Err(self.fail(errors::misplaced_namespace()));
         }
         self.advance();
         let (alias, at) = self.expect_name()?;
@@ -199,10 +200,7 @@ impl Parser<'_> {
                 && let first = *first_auto.get_or_insert(deduced)
                 && first != deduced
             {
-                self.check.error(
-                    at,
-                    format!("`auto` is `{deduced}` here, but `{first}` earlier in this declaration"),
-                );
+                self.check.error(at, errors::inconsistent_auto(deduced, first));
             }
             if templated.is_some() || !self.eat(sym::COMMA) {
                 return self.expect_semicolon();
@@ -237,14 +235,14 @@ impl Parser<'_> {
             self.declare_nothing(specifiers, at);
         } else if self.check.is_in_block() {
             if specifiers.attributes.alignment.is_some() {
-                self.check.error(at, "the alignment of an anonymous union must stand after `union`");
+                self.check.error(at, errors::anonymous_union_alignment());
             }
             self.check.bind_anonymous(specifiers.ty, specifiers.storage, at, &mut self.pending_stmts);
         } else if self.check.cpp.class.is_some() {
             let member = Declared { attributes: specifiers.attributes, ..Declared::of(specifiers.ty, at) };
             self.check.add_data_member(&Declaration::of(member, Traits::empty()), None, None);
         } else {
-            self.check.error(at, "an anonymous union outside a class or a function is not supported");
+            self.check.error(at, errors::anonymous_union_at_namespace_scope());
         }
     }
 
@@ -258,10 +256,10 @@ impl Parser<'_> {
         let is_in_block = self.check.is_in_block();
         let is_member = self.check.cpp.class.is_some() && !is_in_block;
         if !declaration.bindings.is_empty() && !is_in_block {
-            return Err(self.fail("a structured binding outside a function is not supported"));
+            return Err(self.fail(errors::binding_at_namespace_scope()));
         }
         if !declaration.bindings.is_empty() && ty.referent().as_pattern() != Some(Pattern::Auto) {
-            self.check.error(at, "a structured binding must be declared with `auto`");
+            self.check.error(at, errors::binding_without_auto());
         }
         match name {
             Some(name) if storage == Some(Storage::Typedef) => {
@@ -271,7 +269,7 @@ impl Parser<'_> {
                 return self.function_declaration(&declaration, templated);
             }
             _ if declaration.traits.intersects(Traits::FRIEND | Traits::TYPELESS | Traits::EXPLICIT) => {
-                return Err(self.fail("only a function can be declared like this"));
+                return Err(self.fail(errors::expected_function()));
             }
             Some(_)
                 if ty.as_opaque() == Some(Opaque::Sampler)
@@ -286,7 +284,7 @@ impl Parser<'_> {
             }
             _ if is_member && (storage != Some(Storage::Static) || name.is_none()) => {
                 if templated.is_some() {
-                    self.check.error(at, "a data member that is a template must be `static`");
+                    self.check.error(at, errors::data_member_template());
                 }
                 let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
                 self.attributes(&mut declaration.plain.attributes)?;
@@ -375,7 +373,7 @@ impl Parser<'_> {
             Some(Some(found)) if let Some(&Entity::Template(template, _)) = found.entity() => {
                 self.check.declare_guide(template, declaration, templated)
             }
-            Some(_) => _ = self.check.error(name.at, "this function needs a type for its result"),
+            Some(_) => _ = self.check.error(name.at, errors::missing_result_type()),
             None => self.check.declare_cpp_function(declaration, templated, ending),
         }
         Ok(matches!(ending, Ending::Body { .. }))
@@ -412,9 +410,7 @@ impl Parser<'_> {
             }
             sym::TRY => return Err(self.excluded("exceptions")),
             sym::L_BRACE if self.check.is_in_block() => {
-                return Err(
-                    self.fail("a function cannot be defined inside another; is a `}` missing before it?")
-                );
+                return Err(self.fail(errors::nested_function()));
             }
             sym::L_BRACE | sym::COLON if !self.check.is_in_block() => {
                 self.skip_body();

@@ -3,6 +3,7 @@
 use super::name::Role;
 use crate::check::cpp::{Declaration, Name, Named, Qualifier, Suffix};
 use crate::check::{Attributes, Declared, Derivation, Storage, TypeQualifiers};
+use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::specifier::Specifiers;
 use crate::parse::{Abandoned, Parsed, Parser};
@@ -49,7 +50,7 @@ impl Parser<'_> {
             || specifiers.is_kernel
             || !specifiers.traits.is_empty()
         {
-            self.check.error(at, "a type cannot have a storage class, or the specifiers of a function");
+            self.check.error(at, errors::specifier_in_cpp_type_name());
         }
         Ok(self.cpp_declared(&specifiers, Naming::Absent, at)?.plain.ty)
     }
@@ -157,12 +158,12 @@ impl Parser<'_> {
             }
             Step::Reference(kind) => self.check.reference_to(base, kind, at),
             Step::Array(_) | Step::DependentArray(_) if base.as_reference().is_some() => {
-                self.check.invalid_type(at, "there are no arrays of references")
+                self.check.invalid_type(at, errors::array_of_references())
             }
             Step::Array(Some(length))
                 if self.check.cpp.is_substituting && self.check.bits(length) == Some(0) =>
             {
-                self.check.invalid_type(at, "an array cannot have a length of zero")
+                self.check.invalid_type(at, errors::zero_length_array())
             }
             // A class can have a static array of itself. Any other use of it is refused for its size.
             Step::Array(Some(length))
@@ -182,8 +183,7 @@ impl Parser<'_> {
 
     pub(super) fn function_type(&mut self, base: Type, suffix: &Suffix, at: TokenIndex) -> Type {
         if suffix.result.is_some() && base.as_pattern() != Some(Pattern::Auto) && !base.is_void() {
-            self.check
-                .error(at, "a function with its result after `->` must have a plain `auto` before its name");
+            self.check.error(at, errors::trailing_result_without_auto());
         }
         let written = self.check.forbid_bare_template(suffix.result.unwrap_or(base), at, "a result");
         // A value is in no address space, whichever one its type was taken from.

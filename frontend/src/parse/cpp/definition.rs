@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::name::Role;
 use crate::check::Checker;
 use crate::check::cpp::{Evaluation, Init, Inquiry, Suffix, Surroundings};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, errors};
 use crate::dialect::Dialect;
 use crate::parse::{Parsed, Parser};
 use crate::scope::FileScope;
@@ -46,9 +46,9 @@ pub(crate) fn declare_program(program: Program) -> FileScope {
         definitions = parser.check.cpp.definitions.take().unwrap_or_default();
         diagnostics.extend(parser.check.take_diagnostics().into_iter().map(|found| (position, found)));
     }
-    diagnostics.extend(nests[1..].iter().map(|nest| {
-        (nest.item, Diagnostic::error(TokenIndex(0), "the brace that this opens is never closed"))
-    }));
+    diagnostics.extend(
+        nests[1..].iter().map(|nest| (nest.item, Diagnostic::new(TokenIndex(0), errors::unclosed_scope()))),
+    );
     let inquiry = Inquiry::new(&program, None);
     let jobs = definitions
         .into_iter()

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::name::Role;
 use crate::check::cpp::{Cast, Designator, Found, Init, LastName, ListEntry, Name, Named, Qualifier, Wanted};
+use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::Entity;
 use crate::syntax::{TokenIndex, sym};
@@ -181,7 +182,7 @@ impl Parser<'_> {
                 Some(Named::Places(places)) => {
                     (places.len(), places.iter().any(|place| place.declared.expanded().is_some()))
                 }
-                _ => return Ok(self.check.invalid(at, format!("`{name}` is not a pack"))),
+                _ => return Ok(self.check.invalid(at, errors::not_a_pack(name))),
             };
         let size_type = self.check.dialect.size_type().bare();
         Ok(if is_open_ended {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::specifier::invented_name;
 use crate::check::cpp::{Capture, CaptureMode, Declaration, Init, Lambda, Suffix, Templated};
 use crate::check::{Attributes, Declared};
+use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Head, Sort, TemplateParameter, Traits};
 use crate::syntax::{TokenIndex, sym};
@@ -15,7 +16,7 @@ impl Parser<'_> {
     /// `lambda: [ captures ] function-suffix? body`
     pub(super) fn lambda(&mut self) -> Parsed<ExprId> {
         if self.check.cpp.is_unevaluated {
-            return Err(self.fail("a lambda cannot be in the operand of `sizeof`, `decltype` or `noexcept`"));
+            return Err(self.fail(errors::unevaluated_lambda()));
         }
         let at = self.advance();
         let (default, written) = self.capture_list()?;
@@ -23,7 +24,7 @@ impl Parser<'_> {
             parser.skip_to(&[sym::L_BRACE, sym::SEMICOLON, sym::R_BRACE]);
             parser.is(sym::L_BRACE).then_some(parser.position)
         });
-        let Some(body) = body else { return Err(self.fail("this lambda has no body")) };
+        let Some(body) = body else { return Err(self.fail(errors::lambda_without_body())) };
         let (end, parameters) = (
             self.past_group(body),
             self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position },
@@ -92,7 +93,7 @@ impl Parser<'_> {
                 && name != sym::THIS
                 && matches!(self.symbol(), sym::COMMA | sym::R_BRACKET)
             {
-                self.check.error(at, format!("`{name}` is already captured in this way by default"));
+                self.check.error(at, errors::redundant_capture(name));
             }
             let init = Some(self.init()?).filter(|init| !matches!(init, Init::Default));
             captures.push(Capture { name, at, mode, init });

@@ -21,6 +21,7 @@ use super::grammar::{Grammar, Purpose, Specifier};
 use super::specifier::{Specifiers, TypeWords};
 use super::{Parsed, Parser};
 use crate::check::{Checker, Infix, VectorAttribute};
+use crate::diagnostic::errors;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
 use crate::tree::{BinaryOp, ExprId, StmtId, Unroll};
 use crate::types::Type;
@@ -70,7 +71,7 @@ impl Parser<'_> {
 
     /// Reports a part of C++ that C++ for OpenCL leaves out, and gives up on what holds it.
     fn excluded(&mut self, feature: &str) -> super::Abandoned {
-        self.fail(format!("C++ for OpenCL has no {feature}"))
+        self.fail(errors::excluded_from_cpp(feature))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::Mark;
 use crate::check::cpp::{Found, Name, Named, Qualifier, Wanted};
-use crate::diagnostic::NameKind;
+use crate::diagnostic::{NameKind, errors};
 use crate::parse::{Abandoned, Parsed, Parser};
 use crate::scope::cpp::{Entity, Sort};
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
@@ -108,7 +108,7 @@ impl Parser<'_> {
             }
             _ if is_type && name.as_type().is_none() => {
                 match name.found {
-                    Some(_) => self.check.invalid(name.at, format!("`{}` is not a type", name.id)),
+                    Some(_) => self.check.invalid(name.at, errors::not_a_type(name.id)),
                     None => self.check.report_unknown(&name, NameKind::Type),
                 };
                 name.found = Some(Found::of(Entity::Type(Type::ERROR)));
@@ -228,7 +228,7 @@ impl Parser<'_> {
         let arguments = self.template_arguments()?;
         self.expect(sym::COLON_COLON)?;
         let (&[TemplateArgument::Type(ty)], "type") = (&arguments[..], self.symbol().as_str()) else {
-            return Err(self.fail("expected `__remove_address_space<T>::type`"));
+            return Err(self.fail(errors::malformed_remove_address_space()));
         };
         self.advance();
         let ty =
@@ -250,9 +250,7 @@ impl Parser<'_> {
                 Type::pattern(Pattern::Member(member, Symbol::intern(&format!("<{arguments}>")))),
             ),
             Some(Entity::Functions(_)) | None => return,
-            Some(_) => {
-                Entity::Type(self.check.invalid_type(name.at, format!("`{}` is not a template", name.id)))
-            }
+            Some(_) => Entity::Type(self.check.invalid_type(name.at, errors::not_a_template(name.id))),
         };
         name.found.iter_mut().for_each(|found| found.named = Named::Entity(instance.clone()));
     }
@@ -293,9 +291,7 @@ impl Parser<'_> {
         self.expect(sym::COLON_COLON)?;
         Ok(match self.as_qualifier(&name) {
             Qualifier::Type(class) => class,
-            Qualifier::Namespace(path) => {
-                self.check.invalid_type(name.at, format!("`{path}` is not a class"))
-            }
+            Qualifier::Namespace(path) => self.check.invalid_type(name.at, errors::not_a_class(path)),
         })
     }
 
@@ -313,17 +309,15 @@ impl Parser<'_> {
                 _ = self.check.invalid_for(
                     &[ty],
                     name.at,
-                    format!("`{}` has no members", ty.without_incidental_space()),
+                    errors::type_without_members(ty.without_incidental_space()),
                 )
             }
             Some(Entity::Template(..)) => {
-                _ = self.check.error(name.at, format!("the template `{}` needs arguments", name.id))
+                _ = self.check.error(name.at, errors::template_needs_arguments(name.id))
             }
             None if name.id.as_str() == "std" => _ = self.check.require_namespace(name),
             None => _ = self.check.report_unknown(name, NameKind::Type),
-            Some(_) => {
-                _ = self.check.error(name.at, format!("`{}` is not a class, an enum or a namespace", name.id))
-            }
+            Some(_) => _ = self.check.error(name.at, errors::invalid_qualifier(name.id)),
         }
         Qualifier::Type(Type::ERROR)
     }
@@ -396,7 +390,7 @@ impl Parser<'_> {
             let ty =
                 self.check.forbid_deduced(name.as_type().unwrap_or(Type::ERROR), name.at, "a destructor");
             if role == Role::Declared && Some(ty) != class {
-                return Err(self.fail("a destructor has the name of its class"));
+                return Err(self.fail(errors::destructor_name()));
             }
             return Ok(ty);
         };

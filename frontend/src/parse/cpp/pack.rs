@@ -1,6 +1,7 @@
 //! Pack expansions and folds (C++17 17.5.3, 8.1.6). A pattern is read once to find its packs, and then again
 //! for each of their elements.
 
+use crate::diagnostic::errors;
 use crate::parse::expression::{compound_assignment, infix};
 use crate::parse::{Parsed, Parser};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -47,7 +48,7 @@ impl Parser<'_> {
         let (end, lengths) = (self.mark(), self.check.cpp.packs.named.split_off(named));
         let Some(&(length, _)) = lengths.first() else {
             if !self.check.has_errors_after(checkpoint) {
-                self.check.error(at, "there is no pack here for the `...` to expand");
+                self.check.error(at, errors::expansion_without_pack());
             }
             return Ok(true);
         };
@@ -58,17 +59,12 @@ impl Parser<'_> {
                 add(self, Element { value, is_open_ended: true });
                 return Ok(true);
             }
-            self.check.error(
-                at,
-                format!("this pack has {other} elements, but is expanded together with one of {length}"),
-            );
+            self.check.error(at, errors::pack_length_mismatch(other, length));
             return Ok(true);
         }
         self.check.cpp.expanded_tokens += length * (end.0 - start.0);
         if self.check.cpp.expanded_tokens > MAX_EXPANDED_TOKENS {
-            return Err(self.fail(format!(
-                "the packs of this definition expand to more than {MAX_EXPANDED_TOKENS} tokens"
-            )));
+            return Err(self.fail(errors::expansion_too_large(MAX_EXPANDED_TOKENS)));
         }
         let outcome = (0..length).try_for_each(|index| {
             self.rewind(start);
@@ -125,7 +121,7 @@ impl Parser<'_> {
         let is_left_fold =
             is_operator(operator) && self.eat(operator) && self.fold_operands(&mut operands)?;
         if is_left_fold == is_right_fold {
-            return Ok(self.check.invalid(at, "one operand of a fold must have a pack, and the other none"));
+            return Ok(self.check.invalid(at, errors::fold_operands()));
         }
         let grammar = self.grammar;
         let combine = |left: ExprId, right: ExprId| match infix(operator) {
@@ -145,7 +141,7 @@ impl Parser<'_> {
                 self.check.constant(Type::BOOL, (operator == sym::AMP_AMP).into(), at)
             }
             sym::COMMA => self.check.nothing(at),
-            _ => self.check.invalid(at, format!("a fold of `{operator}` over an empty pack has no value")),
+            _ => self.check.invalid(at, errors::empty_fold(operator)),
         }))
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::class::ClassHead;
 use crate::check::cpp::Declaration;
 use crate::check::{Attributes, Checker};
+use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Class, DataMember, Frame, Function, Implementation, Postponed, Spot};
@@ -47,7 +48,7 @@ impl<'a> Checker<'a> {
         const MOST_OPEN: usize = 256;
         let open = &mut self.cpp.open_defaults;
         if open.len() == MOST_OPEN || open.iter().any(|other| *other == (start, frame.clone())) {
-            return self.invalid(at, "a default initializer here needs itself");
+            return self.invalid(at, errors::recursive_default_initializer());
         }
         open.push((start, frame.clone()));
         let value =

@@ -3,7 +3,7 @@
 use super::name::Role;
 use crate::check::Attributes;
 use crate::check::cpp::{Name, Qualifier};
-use crate::diagnostic::NameKind;
+use crate::diagnostic::{NameKind, errors};
 use crate::parse::grammar::Specifier;
 use crate::parse::specifier::{Specifiers, TypeWords};
 use crate::parse::{Parsed, Parser};
@@ -71,7 +71,7 @@ impl Parser<'_> {
                 match ty.as_enum() {
                     Some(_) => self.check.underlying_type(ty, at),
                     None if ty.is_dependent() => Type::pattern(Pattern::Member(ty, sym::UNDERLYING_TYPE)),
-                    None => self.check.invalid_type(at, format!("`{ty}` is not an enum")),
+                    None => self.check.invalid_type(at, errors::not_an_enum(ty)),
                 }
             }
             _ if self.is(sym::ALIGNAS) || self.starts_standard_attribute() => {
@@ -111,18 +111,13 @@ impl Parser<'_> {
         name.as_type().unwrap_or_else(|| match name.entity() {
             Some(&Entity::Dependent(_, ty)) if ty.is_error() => ty,
             Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => {
-                self.check
-                    .error(
-                        name.at,
-                        format!("`{id}` depends on a template's parameter, so it needs `typename` before it"),
-                    )
-                    .is_certain = true;
+                self.check.error(name.at, errors::missing_typename(id)).is_certain = true;
                 Type::ERROR
             }
             Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => {
-                self.check.invalid_type(name.at, format!("the template `{id}` needs arguments"))
+                self.check.invalid_type(name.at, errors::template_needs_arguments(id))
             }
-            _ if name.found.is_some() => self.check.invalid_type(name.at, format!("`{id}` is not a type")),
+            _ if name.found.is_some() => self.check.invalid_type(name.at, errors::not_a_type(id)),
             _ => {
                 self.check.report_unknown(name, NameKind::Type);
                 Type::ERROR

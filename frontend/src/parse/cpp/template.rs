@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::class::record_kind;
 use super::name::Role;
 use crate::check::cpp::{Qualifier, Templated, Wanted};
+use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{DefaultArgument, Entity, Head, Product, Sort, TemplateParameter};
@@ -27,7 +28,7 @@ impl Parser<'_> {
 
     fn template_heads(&mut self, mut bindings: &[Arguments]) -> Parsed<Templated> {
         if self.check.is_in_block() {
-            return Err(self.fail("a template cannot be declared in a function"));
+            return Err(self.fail(errors::template_in_function()));
         }
         let outermost = self.check.cpp.frame.clone();
         let (start, is_replay, is_instantiation) =
@@ -72,10 +73,7 @@ impl Parser<'_> {
             if let Some(name) =
                 parameter.name.filter(|&name| head.parameters.iter().any(|other| other.name == Some(name)))
             {
-                parser.check.error(
-                    parameter.start.token,
-                    format!("`{name}` is already a parameter of this template"),
-                );
+                parser.check.error(parameter.start.token, errors::duplicate_template_parameter(name));
             }
             head.parameters.push(parameter);
             parser.check.cpp.frame = head.bind(&frame, &head.patterns());
@@ -131,10 +129,7 @@ impl Parser<'_> {
             || ty.is_pointer()
             || ty.as_reference().is_some())
         {
-            self.check.error(
-                start,
-                format!("a template's parameter cannot be a `{}`", ty.without_incidental_space()),
-            );
+            self.check.error(start, errors::template_parameter_type(ty.without_incidental_space()));
         }
         Ok(declaration)
     }

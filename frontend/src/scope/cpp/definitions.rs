@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Answer, Job, Program, Question, Subject, Use};
 use crate::check::cpp::Inquiry;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, errors};
 use crate::fingerprint::Fingerprint;
 use crate::scope::{Definition, Environment, FileScope, GlobalSymbol, Inlining, Linkage, Place};
 use crate::types::{Path, Record, Type};
@@ -34,9 +34,8 @@ impl FileScope {
                 // Two namespaces can each have a function with the linkage of C, and then share its name.
                 let is_pattern = definition.job.as_ref().is_some_and(Job::is_pattern);
                 if !is_pattern && scope.definitions[earlier as usize].fingerprint != definition.fingerprint {
-                    let message =
-                        format!("another definition has the linkage name `{}`", header.linkage_name);
-                    scope.diagnostics.push((definition.item, Diagnostic::error(header.at, message)));
+                    let message = errors::duplicate_linkage_name(header.linkage_name);
+                    scope.diagnostics.push((definition.item, Diagnostic::new(header.at, message)));
                 }
                 continue;
             }

@@ -1,4 +1,4 @@
-//! Every warning: its name, what switches it on, and a line on what it means.
+//! Every `-W` flag: its name, what switches it on, and a line on what it means.
 
 /// What switches a warning on. Where clang has the warning, it is as in clang, since users build with `-Werror`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
