@@ -50,6 +50,8 @@ pub enum Note {
     Label(&'static str),
     /// Text that is missing at the anchor.
     Insertion(&'static str),
+    /// The name that is not declared. It is for tools, and is not shown.
+    Undeclared(Symbol),
     /// The name at the anchor is unknown. The nearest known one is looked for only if the diagnostic is shown,
     /// so that a result does not depend on every name in the unit.
     Misspelt {

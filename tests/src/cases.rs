@@ -43,20 +43,18 @@ fn check(case: &Source, output: Output) -> Result<()> {
 
 fn expected_diagnostics(case: &Source) -> Result<Vec<Expected<'_>>> {
     let mut expected = Vec::new();
-    match (case.header("reject"), case.header("message")) {
-        (Some(line), text) => {
-            expected.push(Expected {
-                severity: Severity::Error,
-                line: line.parse()?,
-                text: text.unwrap_or(""),
-            });
+    match (case.header("reject"), case.header("kind"), case.header("message")) {
+        (Some(line), kind @ Some(_), text) => {
+            let text = text.unwrap_or("");
+            expected.push(Expected { severity: Severity::Error, line: line.parse()?, kind, text });
         }
-        (None, Some(_)) => bail!("`message` goes with `reject`"),
-        (None, None) => {}
+        (Some(_), None, _) => bail!("`reject` needs `kind`"),
+        (None, None, None) => {}
+        (None, ..) => bail!("`kind` and `message` go with `reject`"),
     }
     for warning in case.headers("warning") {
         let (line, text) = warning.split_once(' ').context("`warning` takes a line and a text")?;
-        expected.push(Expected { severity: Severity::Warning, line: line.parse()?, text });
+        expected.push(Expected { severity: Severity::Warning, line: line.parse()?, kind: None, text });
     }
     Ok(expected)
 }

@@ -43,6 +43,8 @@ pub fn module(compilation: &Compilation) -> Result<&[u8]> {
 pub struct Expected<'a> {
     pub severity: Severity,
     pub line: u32,
+    /// `None` for any.
+    pub kind: Option<&'a str>,
     /// A part of the message.
     pub text: &'a str,
 }
@@ -50,6 +52,7 @@ pub struct Expected<'a> {
 impl Expected<'_> {
     pub fn is_met_by(&self, diagnostic: &Diagnostic, source: &Source) -> bool {
         diagnostic.severity == self.severity
+            && self.kind.is_none_or(|kind| kind == diagnostic.kind)
             && diagnostic.message.contains(self.text)
             && diagnostic.location.as_ref().is_some_and(|at| at.path == source.path && at.line == self.line)
     }
@@ -58,7 +61,13 @@ impl Expected<'_> {
 pub fn describe(diagnostic: &Diagnostic) -> String {
     let place =
         diagnostic.location.as_ref().map(|at| format!("{}:{}:{}: ", at.path.display(), at.line, at.column));
-    format!("{}{:?}: {}\n", place.unwrap_or_default(), diagnostic.severity, diagnostic.message)
+    format!(
+        "{}{:?} [{}]: {}\n",
+        place.unwrap_or_default(),
+        diagnostic.severity,
+        diagnostic.kind,
+        diagnostic.message
+    )
 }
 
 pub fn listing(compilation: &Compilation) -> String {

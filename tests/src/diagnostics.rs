@@ -79,7 +79,7 @@ fn expectations(source: &Source) -> Result<Vec<Expected<'_>>> {
                 Some(("warning", text)) => (Severity::Warning, text),
                 _ => bail!("line {number}: `{MARK}` takes `error: TEXT` or `warning: TEXT`"),
             };
-            expectations.push(Expected { severity, line, text });
+            expectations.push(Expected { severity, line, kind: None, text });
         }
     }
     // A short text must not take the diagnostic that a longer one on its line needs.

@@ -85,7 +85,7 @@ pub fn shown_in(
     Some(lsp::Diagnostic {
         range,
         severity: Some(if is_warning { DiagnosticSeverity::Warning } else { DiagnosticSeverity::Error }),
-        code: found.name.clone().map(lsp::Code::String),
+        code: Some(lsp::Code::String(found.name.as_ref().unwrap_or(&found.kind).clone())),
         source: Some("spvc".into()),
         message: lsp::Message::String(message),
         related_information: Some(related).filter(|related| !related.is_empty()),

@@ -16,8 +16,6 @@ const MOST_ENTRIES: usize = 5_000;
 const MOST_BYTES: u64 = 8 << 20;
 
 const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "clh", "cl"];
-/// How the compiler's messages say that a name means nothing.
-const UNKNOWN_NAME_WORDS: &[&str] = &["unknown", "undeclared"];
 
 pub struct Adviser<'a> {
     roots: &'a [PathBuf],
@@ -64,11 +62,8 @@ impl<'a> Adviser<'a> {
         if error.include_in_other_case(&unit.compilation).is_some() {
             return None;
         }
-        // The message has the name with its macros expanded, as the line has not.
-        let quoted = error.text.split('`').nth(1).map(|name| files::tidy(Path::new(name)));
-        let is_missing =
-            |name: &PathBuf| unit.compilation.missing_files.iter().any(|path| path.ends_with(name));
-        if let Some(name) = quoted.filter(is_missing) {
+        if let Some(name) = error.missing_include() {
+            let name = files::tidy(Path::new(name));
             return self.folder_macro(&name, operand).or_else(|| Some(self.include_path(&name)));
         }
         let name = words(operand).next().filter(|_| !operand.contains(['"', '<']))?;
@@ -138,8 +133,8 @@ impl<'a> Adviser<'a> {
 fn unknown_name(error: &Message) -> Option<&str> {
     let place = error.place.as_ref()?;
     let name = &place.line_text[place.span.clone()];
-    let is_unknown = UNKNOWN_NAME_WORDS.iter().any(|word| error.text.contains(word));
-    (is_unknown && words(name).eq([name]) && error.text.contains(name)).then_some(name)
+    // They differ where a macro wrote the name.
+    (error.missing_include().is_none() && error.not_found.as_deref() == Some(name)).then_some(name)
 }
 
 fn host_macro(name: &str) -> Option<Advice> {

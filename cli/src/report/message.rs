@@ -13,10 +13,14 @@ use crate::files;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Message {
     pub severity: Severity,
+    /// `None` if the command found it, and not the compiler.
+    pub kind: Option<Box<str>>,
     /// A warning's name, as in `-Wname`.
     pub name: Option<Box<str>>,
     #[serde(rename = "message")]
     pub text: String,
+    #[serde(skip)]
+    pub not_found: Option<Box<str>>,
     #[serde(rename = "location")]
     pub place: Option<Box<Place>>,
     pub label: Option<Box<str>>,
@@ -69,8 +73,10 @@ impl Message {
     pub fn error(text: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            kind: None,
             name: None,
             text: text.into(),
+            not_found: None,
             place: None,
             label: None,
             notes: Vec::new(),
@@ -114,11 +120,15 @@ impl Message {
         messages
     }
 
+    /// The name of the included file, if the trouble is that it is missing.
+    pub fn missing_include(&self) -> Option<&str> {
+        self.not_found.as_deref().filter(|_| self.kind.as_deref() == Some("missing-include"))
+    }
+
     /// For an included file that is missing, one that Windows and macOS would have found. The compiler cannot
     /// look, since its results depend only on the paths that it tried.
     pub fn include_in_other_case(&self, compilation: &Compilation) -> Option<PathBuf> {
-        let name = self.text.strip_prefix("cannot find the included file `")?.strip_suffix('`')?;
-        let name = files::tidy(name.replace('\\', "/").as_ref());
+        let name = files::tidy(self.missing_include()?.replace('\\', "/").as_ref());
         let mut tried = compilation.missing_files.iter().filter(|path| path.ends_with(&name));
         tried.find_map(|path| files::in_other_case(path))
     }
@@ -151,8 +161,10 @@ impl From<&Diagnostic> for Message {
                 spvc_db::Severity::Fault => Severity::Fault,
                 _ => Severity::Error,
             },
+            kind: Some(diagnostic.kind.as_str().into()),
             name: diagnostic.name.as_deref().map(Box::from),
             text: diagnostic.message.clone(),
+            not_found: diagnostic.not_found.as_deref().map(Box::from),
             place: place(&diagnostic.location),
             label: diagnostic.label.as_deref().map(Box::from),
             suggestions: diagnostic.suggestions.iter().map(Suggestion::from).collect(),

@@ -56,8 +56,17 @@ fn locations<'a>(
     causes: &'a mut LocatedCauses,
 ) -> impl Iterator<Item = &'a mut Location> {
     let in_diagnostics = diagnostics.iter_mut().flat_map(|diagnostic| {
-        let Diagnostic { location, notes, suggestions, severity: _, name: _, message: _, label: _ } =
-            diagnostic;
+        let Diagnostic {
+            location,
+            notes,
+            suggestions,
+            severity: _,
+            kind: _,
+            name: _,
+            message: _,
+            not_found: _,
+            label: _,
+        } = diagnostic;
         let suggested = suggestions.iter_mut().map(|suggestion| &mut suggestion.location);
         location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location)).chain(suggested)
     });

@@ -25,21 +25,21 @@ const MOST_INCLUDERS: usize = 10;
 
 pub(crate) fn diagnostic(db: &dyn Db, unit: Unit, finding: &Finding) -> Diagnostic {
     let Place { item, token } = finding.place;
-    let (message, site) = match finding.detail {
+    let site = match finding.detail {
         Detail::Preprocessor(passage, problem) => {
             let origin = Origin { position: problem.position, written_by: None, spelled_by: None };
-            (problem.message.as_str(), Some(Site { passage, origin, is_past_token: false }))
+            Some(Site { passage, origin, is_past_token: false })
         }
-        Detail::Message(message) => (message, Site::of(db, unit, item, Anchor::At(token))),
-        Detail::Checker(found) => (found.message.as_str(), Site::of(db, unit, item, found.anchor)),
+        Detail::Message(_) => Site::of(db, unit, item, Anchor::At(token)),
+        Detail::Checker(found) => Site::of(db, unit, item, found.anchor),
     };
-    let mut shown = Diagnostic {
-        name: finding.warning.map(|warning| warning.name().into()),
-        location: site.map(Site::location),
-        ..unlocated(finding.severity, message.into())
-    };
+    let mut shown = unlocated(finding.severity, finding.detail.message());
+    shown.location = site.map(Site::location);
     match finding.detail {
-        Detail::Preprocessor(_, problem) => shown.notes.extend(problem.help.map(advice)),
+        Detail::Preprocessor(_, problem) => {
+            shown.not_found = problem.missing_include.clone();
+            shown.notes.extend(problem.help.map(advice));
+        }
         Detail::Message(_) => {}
         Detail::Checker(found) => {
             found.notes.iter().for_each(|note| add_note(db, unit, item, site, note, &mut shown));
@@ -106,6 +106,7 @@ fn add_note(
                 scope(db, unit).declaration(name).or_else(defined).map(|place| located(message, place)),
             );
         }
+        diagnostic::Note::Undeclared(name) => shown.not_found = Some(name.to_string()),
         diagnostic::Note::Label(label) => shown.label = Some(label.into()),
         diagnostic::Note::Insertion(text) => suggest(format!("add `{text}`"), text),
         diagnostic::Note::Misspelt { name, kind, ref known_here } => {

@@ -1,8 +1,8 @@
 //! Gathers a unit's diagnostics from its stages, and decides which are shown. Nothing is located yet, since
 //! that is the costly part.
 
-use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Warning};
-use spvc_frontend::preprocess::{Passage, Problem, ProblemKind};
+use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Message, Warning, errors};
+use spvc_frontend::preprocess::{Passage, Problem};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
@@ -17,7 +17,7 @@ pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
 pub(crate) struct Finding<'db> {
     pub place: Place,
     pub severity: Severity,
-    pub warning: Option<Warning>,
+
     pub detail: Detail<'db>,
     /// The definition that it was found in, since that may be an instance of a template.
     pub definition: Option<u32>,
@@ -26,7 +26,18 @@ pub(crate) struct Finding<'db> {
 pub(crate) enum Detail<'db> {
     Preprocessor(&'db Passage, &'db Problem),
     Checker(&'db diagnostic::Diagnostic),
-    Message(&'db str),
+    /// From the back end, or a fault.
+    Message(Message),
+}
+
+impl Detail<'_> {
+    pub fn message(&self) -> &Message {
+        match self {
+            Self::Preprocessor(_, problem) => &problem.message,
+            Self::Checker(found) => &found.message,
+            Self::Message(message) => message,
+        }
+    }
 }
 
 pub(crate) struct Findings<'db> {
@@ -47,9 +58,8 @@ impl<'db> Findings<'db> {
             list: Vec::new(),
         };
         for (number, (place, passage, problem)) in pieces(db, unit).problems().enumerate() {
-            let warning = if let ProblemKind::Warning(warning) = problem.kind { Some(warning) } else { None };
             let levels = findings.timeline.at_problem(number);
-            findings.add_under(levels, place, warning, Detail::Preprocessor(passage, problem));
+            findings.add_under(levels, place, Detail::Preprocessor(passage, problem));
         }
         findings
     }
@@ -75,7 +85,7 @@ impl<'db> Findings<'db> {
             }
             for found in lints(db, definition, wanted) {
                 // A macro often gives a value that only some of its users want.
-                let is_excused = found.severity == diagnostic::Severity::Warning(Warning::UnusedValue)
+                let is_excused = found.message.warning() == Some(Warning::UnusedValue)
                     && Site::of(db, unit, declared.item, found.anchor)
                         .is_some_and(|site| site.origin.written_by.is_some());
                 if !is_excused {
@@ -102,7 +112,7 @@ impl<'db> Findings<'db> {
                         .definition_named(&error.definition)
                         .expect("the linker names what it was given");
                     let place = Place { item: declared(index).item, token: TokenIndex(error.at.0) };
-                    self.add(place, None, Detail::Message(&error.message));
+                    self.add(place, Detail::Message(errors::cannot_generate(&error.message)));
                 }
             }
         }
@@ -118,26 +128,24 @@ impl<'db> Findings<'db> {
         let item =
             found.item.and_then(|other| catalog.scope.program.as_ref()?.position(other)).unwrap_or(item);
         let (Anchor::At(token) | Anchor::After(token)) = found.anchor;
-        let warning =
-            if let diagnostic::Severity::Warning(warning) = found.severity { Some(warning) } else { None };
-        self.add(Place { item, token }, warning, Detail::Checker(found));
+        self.add(Place { item, token }, Detail::Checker(found));
     }
 
-    fn add_fault(&mut self, place: Place, message: &'db str) {
+    fn add_fault(&mut self, place: Place, message: &str) {
         self.list.push(Finding {
             place,
             severity: Severity::Fault,
-            warning: None,
-            detail: Detail::Message(message),
+            detail: Detail::Message(errors::internal_fault(message)),
             definition: None,
         });
     }
 
-    fn add(&mut self, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
-        self.add_under(self.timeline.at(place), place, warning, detail);
+    fn add(&mut self, place: Place, detail: Detail<'db>) {
+        self.add_under(self.timeline.at(place), place, detail);
     }
 
-    fn add_under(&mut self, levels: Levels, place: Place, warning: Option<Warning>, detail: Detail<'db>) {
+    fn add_under(&mut self, levels: Levels, place: Place, detail: Detail<'db>) {
+        let warning = detail.message().warning();
         let severity = severity(warning.map_or(Level::Error, |warning| levels.of(warning)));
         // Its user cannot mend a system header. As in clang, what it says with `#warning` is still shown.
         let may_be_excused =
@@ -145,13 +153,7 @@ impl<'db> Findings<'db> {
         if may_be_excused && self.options.has_system_folders() && self.is_in_system_header(place, &detail) {
             return;
         }
-        self.list.extend(severity.map(|severity| Finding {
-            place,
-            severity,
-            warning,
-            detail,
-            definition: None,
-        }));
+        self.list.extend(severity.map(|severity| Finding { place, severity, detail, definition: None }));
     }
 
     fn is_in_system_header(&self, place: Place, detail: &Detail) -> bool {
@@ -175,7 +177,7 @@ impl<'db> Findings<'db> {
             if finding.severity == Severity::Fault || is_past_fatal {
                 return finding.severity == Severity::Fault;
             }
-            is_past_fatal = matches!(finding.detail, Detail::Preprocessor(_, problem) if problem.kind == ProblemKind::Fatal);
+            is_past_fatal = matches!(finding.detail, Detail::Preprocessor(_, problem) if problem.is_fatal);
             let has_room = errors < limit;
             errors += usize::from(finding.severity == Severity::Error);
             has_room

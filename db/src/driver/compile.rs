@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_frontend::diagnostic::Warning;
+use spvc_frontend::diagnostic::{Message, Warning, errors, warnings};
 use spvc_frontend::preprocess::OpenError;
 
 use crate::diagnostics::levels::Timeline;
@@ -35,7 +35,7 @@ pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHas
     let path = unit.path(db);
     catch_fault(format_args!("compiling `{}`", path.display()), || run(db, workers, unit, trusted))
         .unwrap_or_else(|Fault(message)| {
-            let diagnostics = vec![unlocated(Severity::Fault, message)];
+            let diagnostics = vec![unlocated(Severity::Fault, &errors::internal_fault(&message))];
             let compilation =
                 Compilation { diagnostics, files: vec![path.clone()], ..Compilation::default() };
             Outcome { compilation: Arc::new(compilation), inputs: None, results: Vec::new() }
@@ -118,8 +118,8 @@ pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -
             OpenError::Missing => "there is no such file",
             OpenError::Unreadable(reason) => reason,
         };
-        let message = format!("cannot read `{}`: {reason}", unit.path(db).display());
-        compilation.diagnostics.push(unlocated(Severity::Error, message));
+        let message = errors::unreadable_file(unit.path(db).display(), reason);
+        compilation.diagnostics.push(unlocated(Severity::Error, &message));
     }
     compilation
 }
@@ -156,17 +156,19 @@ fn emit_reachable(db: &Database, workers: &Workers, unit: Unit) {
 fn unknown_warnings(options: &Options) -> impl Iterator<Item = Diagnostic> {
     let severity =
         severity(options.warning_levels.of(Warning::UnknownOption)).filter(|_| !options.no_warnings);
-    options.unknown_warnings.iter().filter_map(move |option| {
-        let name = Some(Warning::UnknownOption.name().into());
-        Some(Diagnostic { name, ..unlocated(severity?, format!("unknown warning option `-W{option}`")) })
-    })
+    options
+        .unknown_warnings
+        .iter()
+        .filter_map(move |option| Some(unlocated(severity?, &warnings::unknown_warning_option(option))))
 }
 
-pub(crate) fn unlocated(severity: Severity, message: String) -> Diagnostic {
+pub(crate) fn unlocated(severity: Severity, message: &Message) -> Diagnostic {
     Diagnostic {
         severity,
-        name: None,
-        message,
+        kind: message.kind(),
+        name: message.warning().map(|warning| warning.name().into()),
+        message: message.text.to_string(),
+        not_found: None,
         location: None,
         label: None,
         notes: Vec::new(),

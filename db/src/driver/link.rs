@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use spvc_backend::{Mention, ModuleKind, ObjectError};
+use spvc_frontend::diagnostic::errors;
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Symbol, TokenIndex};
 
@@ -57,9 +58,11 @@ impl LinkedUnit {
                 let linked = catch_fault(format_args!("linking"), || {
                     objects(db, units, &modules, self.kind, &mut whole)
                 });
-                whole
-                    .diagnostics
-                    .extend(linked.err().map(|Fault(message)| unlocated(Severity::Fault, message)));
+                whole.diagnostics.extend(
+                    linked
+                        .err()
+                        .map(|Fault(message)| unlocated(Severity::Fault, &errors::internal_fault(&message))),
+                );
             }
         }
         latest.insert(Latest { parts, whole: Arc::new(whole) }).whole.clone()
@@ -128,10 +131,10 @@ fn diagnostic(db: &dyn Db, units: &[Unit], error: &ObjectError) -> Diagnostic {
         let location = error.symbol.as_ref().and_then(|symbol| location(db, units[object], symbol, mention));
         (object, mention, units[object].path(db).display(), location)
     });
-    let mut diagnostic = unlocated(Severity::Error, error.message.clone());
+    let mut diagnostic = unlocated(Severity::Error, &errors::cannot_link(&error.message));
     let Some((first_object, first_mention, path, location)) = places.next() else { return diagnostic };
     if location.is_none() {
-        diagnostic.message = format!("cannot link `{path}`: {}", error.message);
+        diagnostic = unlocated(Severity::Error, &errors::cannot_link_file(path, &error.message));
     }
     diagnostic.location = location;
     for (object, mention, path, location) in places {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::{error, fmt};
 
 use spvc_backend::{ASSEMBLY_HEADING, ModuleKind};
+use spvc_frontend::diagnostic::errors;
 use spvc_frontend::preprocess::OpenError;
 
 use crate::diagnostics::locate;
@@ -93,8 +94,8 @@ impl<'db> ModuleFile<'db> {
         let mut compilation = Compilation { files: vec![self.path.into()], ..Compilation::default() };
         match self.assemble() {
             Ok(module) if let Some(objection) = unit.options(db).objection_to(module.needs.version) => {
-                let message = format!("`{}` {objection}", self.path.display());
-                compilation.diagnostics.push(compile::unlocated(Severity::Error, message));
+                let message = errors::module_too_new(self.path.display(), &objection);
+                compilation.diagnostics.push(compile::unlocated(Severity::Error, &message));
             }
             Ok(mut module) => {
                 module.needs.add_build_options(unit.options(db).driver_options());
@@ -116,15 +117,16 @@ impl<'db> ModuleFile<'db> {
 
     fn assemble(&self) -> Result<spvc_backend::Module, Box<Diagnostic>> {
         if has_extension(self.path, &BINARY_EXTENSIONS) && !self.text.starts_with(ASSEMBLY_HEADING) {
-            let message = format!(
-                "cannot read `{}`: it does not begin with SPIR-V's magic number",
-                self.path.display()
-            );
-            return Err(compile::unlocated(Severity::Error, message).into());
+            let message = errors::not_spirv(self.path.display());
+            return Err(compile::unlocated(Severity::Error, &message).into());
         }
         spvc_backend::assemble(self.text).map_err(|error| {
             let location = Some(locate::in_text(self.path, self.text, error.span));
-            Diagnostic { location, ..compile::unlocated(Severity::Error, error.message) }.into()
+            Diagnostic {
+                location,
+                ..compile::unlocated(Severity::Error, &errors::malformed_assembly(&error.message))
+            }
+            .into()
         })
     }
 }

@@ -67,9 +67,13 @@ pub struct Kernel {
 #[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// A warning's name, as in `-Wname`.
+    /// Which rule it is about, such as `undeclared-identifier`. Match on this, since `message` may be reworded.
+    pub kind: String,
+    /// A warning's name, as in `-Wname`. It may cover several kinds.
     pub name: Option<String>,
     pub message: String,
+    /// The name that is not declared, or that of the file for the kind `missing-include`. Macros in it are expanded.
+    pub not_found: Option<String>,
     /// For a token that a macro wrote, where the macro was used. `None` if no file is at fault.
     pub location: Option<Location>,
     /// A few words to show beside `location`.

@@ -9,7 +9,6 @@ use spvc_frontend::diagnostic::{Diagnostic, Warnings};
 use spvc_frontend::dialect::{CodeOptions, Dialect};
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::lint::{BodyLints, is_worth_summarizing};
-use spvc_frontend::preprocess::ProblemKind;
 use spvc_frontend::scope::cpp::Program;
 use spvc_frontend::scope::{Definition as Declared, Entity, Environment, FileScope, Tag, View};
 use spvc_frontend::syntax::{Item, Symbol};
@@ -82,7 +81,7 @@ impl<'db> Definition<'db> {
 #[salsa::tracked]
 pub(crate) fn definitions(db: &dyn Db, unit: Unit) -> Vec<Definition<'_>> {
     let preprocessed = pieces(db, unit);
-    let fatal = preprocessed.problems().find(|(_, _, problem)| problem.kind == ProblemKind::Fatal);
+    let fatal = preprocessed.problems().find(|(_, _, problem)| problem.is_fatal);
     let end = fatal.map_or(u32::MAX, |(place, ..)| place.item);
     let listed = scope(db, unit).definitions.iter().take_while(|definition| definition.item < end);
     let tracked = listed.zip(0..).map(|(definition, index)| {

@@ -2,7 +2,7 @@
 //! the members of local classes, and the members that classes have without declaring them.
 
 use rustc_hash::FxHashMap;
-use spvc_frontend::diagnostic::Diagnostic;
+use spvc_frontend::diagnostic::{Diagnostic, errors};
 use spvc_frontend::scope::cpp::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};
 use spvc_frontend::scope::{Definition as Declared, FileScope, Place};
 use spvc_frontend::syntax::Symbol;
@@ -55,12 +55,10 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
             let Some(declared) = program.instance(used, &surroundings) else { continue };
             if depth == MAX_INSTANTIATION_DEPTH || found.list.len() == MAX_INSTANCES as usize {
                 let message = match depth {
-                    MAX_INSTANTIATION_DEPTH => {
-                        format!("templates are instantiated more than {depth} levels deep here")
-                    }
-                    _ => format!("this unit needs more than {MAX_INSTANCES} instances of templates"),
+                    MAX_INSTANTIATION_DEPTH => errors::instantiation_too_deep(depth),
+                    _ => errors::unit_needs_too_many_instances(MAX_INSTANCES),
                 };
-                found.excess = Some((user, Diagnostic::error(used.at, message)));
+                found.excess = Some((user, Diagnostic::new(used.at, message)));
                 return found;
             }
             let (index, tokens) =

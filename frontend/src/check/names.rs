@@ -260,7 +260,8 @@ impl Checker<'_> {
             NameKind::Type => errors::unknown_type(name),
             NameKind::Value | NameKind::Member => errors::undeclared_identifier(name),
         };
-        self.error(at, problem).note(Note::Label("not found in this scope")).note(note);
+        self.error(at, problem).notes =
+            vec![Note::Undeclared(name), Note::Label("not found in this scope"), note];
     }
 
     pub(super) fn misspelt(&self, name: Symbol, kind: NameKind, known: impl Iterator<Item = Symbol>) -> Note {

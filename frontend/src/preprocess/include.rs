@@ -138,7 +138,6 @@ impl<T: Carried> Expander<'_, '_, T> {
                     && !name.text.contains('.');
                 if let Some(problem) = self.fatal(errors::missing_include(&name.text)) {
                     problem.missing_include = Some(name.text.to_string());
-
                     problem.help = Some(if is_standard {
                         "C++ for OpenCL has no standard library"
                     } else {

@@ -8,4 +8,11 @@ messages! {
     not_spirv(path: impl Display) as unreadable_file =
         "cannot read `{path}`: it does not begin with SPIR-V's magic number";
     module_too_new(path: impl Display, objection: &str) as missing_feature = "`{path}` {objection}";
+
+    // These are worded by the back end, which knows nothing of kinds.
+    cannot_generate(text: &str) = "{text}";
+    cannot_link(text: &str) = "{text}";
+    cannot_link_file(path: impl Display, text: &str) as cannot_link = "cannot link `{path}`: {text}";
+    malformed_assembly(text: &str) = "{text}";
+    internal_fault(text: &str) = "{text}";
 }
