@@ -1,5 +1,6 @@
 // #error stops the build with its own text, and only in a group that is taken.
-// reject: 7
+// reject: 8
+// kind: error-directive
 // message: needs a TILE
 #if 0
 #error never seen
