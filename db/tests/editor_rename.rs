@@ -329,3 +329,18 @@ fn a_rename_leaves_the_session_as_it_was() {
     let expected = modules(&mut clean);
     assert!(expected.len() == 1 && modules(&mut session) == expected && modules(&mut session) == expected);
 }
+
+#[test]
+fn a_name_beyond_an_include_that_was_not_followed_is_refused() {
+    let (header, user) =
+        (("inc/h.h", "int $old(void);"), ("a.cl", "#include \"inc/h.h\"\nint a(void) { return old(); }"));
+    let call = "int b(void) { return old(); }\n";
+    for start in ["#include \"h.h\"\n", "#include HEADER\n", "#ifdef FAST\n#include \"inc/h.h\"\n#endif\n"] {
+        refuses_in(&[header, user, ("b.cl", &format!("{start}{call}"))], &["a.cl", "b.cl"], "fresh", "b.cl:");
+    }
+    let skipping = "#include \"inc/h.h\"\n#ifdef FAST\n#include \"f.h\"\n#endif\n";
+    let files = [header, ("a.cl", skipping), ("f.h", "#include \"g.h\""), ("g.h", call)];
+    refuses_in(&files, &["a.cl"], "fresh", "g.h:1");
+    let own = "#ifdef FAST\n#include \"g.h\"\n#endif\nint a(int @old) { return @old; }";
+    renames_in(&[("a.cl", own), ("g.h", call)], &["a.cl"]);
+}

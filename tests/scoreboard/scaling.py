@@ -41,6 +41,11 @@ def units(count: int) -> Files:
     return {f"{i}.cl": kernel(each(20, f"x = x * {i} + out[@];"))["main.cl"] for i in range(count)}
 
 
+def file_tables(count: int) -> Files:
+    sources = {f"u{i}.cl": kernel("x = A;\n")["main.cl"] for i in range(count)}
+    return sources | {"spvc.toml": each(count, '[[file]]\npath = "u@.cl"\ndefines = ["A=@"]')}
+
+
 def gotos(count: int) -> Files:
     jumps = (f"l{i}: x += out[{i}]; if (x & 1) goto l{(i * 7919 + 13) % count};\n" for i in range(count))
     return kernel("".join(jumps))
@@ -79,6 +84,7 @@ KINDS: dict[str, tuple[int, Callable[[int], Files]]] = {
     "includes": (500, includes),
     "initializer elements": (20_000, lambda n: table(n, each(n, "@,"))),
     "units": (100, units),
+    "[[file]] tables": (400, file_tables),
     # Shapes that a simple algorithm gets wrong.
     "descending designators": (20_000, lambda n: table(n, each(n, f"[{n} - $] = @,"))),
     "tangled gotos": (2000, gotos),

@@ -4,7 +4,7 @@ pub mod cache;
 pub mod conformance;
 pub mod dependencies;
 pub mod device;
-mod response_files;
+pub mod response_files;
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -230,8 +230,8 @@ pub fn is_language_option(word: &str) -> bool {
 
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
-        let (words, response_files) =
-            response_files::expand(words).map_err(|text| Mistake { text, status: Status::Errors })?;
+        let (words, response_files) = response_files::expand(words, "".as_ref())
+            .map_err(|text| Mistake { text, status: Status::Errors })?;
         let mut words = words.into_iter().peekable();
         let mut arguments = Self { command: command_of(words.peek())?, response_files, ..Self::default() };
         if arguments.command != Command::Direct {

@@ -309,6 +309,7 @@ impl<'a> Builder<'a> {
         self.to_publish.extend(rivals.iter().map(|name| self.by_name[name]));
 
         let is_disturbed = outputs.enter()?;
+        outputs.spare_unless_own(&self.layout.idle_sources);
         if is_disturbed {
             self.to_publish.extend(self.units.keys());
         }

@@ -175,10 +175,10 @@ impl Writer {
         refuse("its links lead round in a circle".into())
     }
 
-    /// Writes to a device or a pipe, which has no contents to lose.
+    /// Writes to a device, a pipe or an open descriptor, after whatever it holds.
     pub fn send(path: &Path, bytes: &[u8]) -> io::Result<()> {
         let path = path.to_owned();
-        unless_stuck("nothing reads from it", || File::options().write(true).open(path))?.write_all(bytes)
+        unless_stuck("nothing reads from it", || File::options().append(true).open(path))?.write_all(bytes)
     }
 
     /// Makes a file where there is none, not even a link.

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 use spvc_db::Options;
 
@@ -64,17 +63,21 @@ impl Inventory {
     fn add_project(&mut self, config: &Path) {
         let inputs =
             |unit: &UnitPlan| unit.inputs().map(|(path, options)| (path.into(), options.clone())).collect();
-        match project::plan(&Arguments::default(), config).and_then(|plan| plan.units) {
-            Ok(units) => self.modules.extend(units.values().map(inputs)),
+        match project::plan(&Arguments::default(), config).and_then(|plan| Ok((plan.units?, plan.layout))) {
+            Ok((units, layout)) => {
+                self.modules.extend(units.values().map(inputs));
+                // A project with no sources is an error to a build, but has nothing to miss.
+                let error = layout.problems.iter().find(|problem| problem.is_error() && !units.is_empty());
+                self.problem = error.map(one_line).or(self.problem.take());
+            }
             Err(problem) => self.problem = Some(one_line(&problem)),
         }
     }
 }
 
 /// Hidden and git-ignored files are left out, as in a build.
-fn sources_and_settings_in(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = WalkBuilder::new(root).ignore(false).follow_links(true).build().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+fn sources_and_settings_in(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let files = files::walk(root, true, |_| true).flatten().filter(|entry| entry.file_type().is_file());
     files
         .map(|entry| entry.into_path())
         .filter(|path| project::is_source(path) || path.ends_with(CONFIG_NAME))

@@ -6,17 +6,23 @@ use std::{fs, mem};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use spvc_db::Options;
+use spvc_db::{LateOptions, Options};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, response_files};
 use crate::files;
 use crate::project::{self, Config};
 use crate::report::Message;
 
 const DATABASES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
 
-/// The options of each command that compiles a source.
-type Commands = BTreeMap<PathBuf, Vec<Options>>;
+/// A compilation database.
+#[derive(Default)]
+struct Commands {
+    /// The options of each command that compiles a source.
+    by_source: BTreeMap<PathBuf, Vec<Options>>,
+    /// The first of the sources in each folder.
+    by_folder: FxHashMap<PathBuf, PathBuf>,
+}
 
 /// It reads each file once, until it is told to forget.
 #[derive(Default)]
@@ -81,29 +87,23 @@ impl Settings {
         if let Some((_, config)) = self.config(folder) {
             return config.map(|config| config.first_options_for(source)).unwrap_or_default();
         }
-        let commands = self.commands(folder);
-        let neighbour =
-            || commands?.iter().find(|(other, _)| other.parent() == Some(folder)).map(|entry| entry.1);
-        commands
-            .and_then(|commands| commands.get(source))
-            .or_else(neighbour)
-            .and_then(|all| all.last())
-            .cloned()
-            .unwrap_or_default()
+        let Some(Commands { by_source, by_folder }) = self.commands(folder) else {
+            return Options::default();
+        };
+        let all = by_source.get(source).or_else(|| by_source.get(by_folder.get(folder)?));
+        all.and_then(|all| all.last()).cloned().unwrap_or_default()
     }
 
     /// The options of each command that the compilation database has for a source.
     pub fn compiled_with(&mut self, source: &Path) -> Vec<Options> {
         let commands = self.commands(source.parent().unwrap_or(source));
-        commands.and_then(|commands| commands.get(source)).cloned().unwrap_or_default()
+        commands.and_then(|commands| commands.by_source.get(source)).cloned().unwrap_or_default()
     }
 
     /// Whether a source is an input of a `[[module]]`.
     pub fn is_linked(&mut self, source: &Path) -> bool {
         let config = self.config(source.parent().unwrap_or(source)).and_then(|(_, config)| config);
-        let mut inputs =
-            config.into_iter().flat_map(|config| &config.modules).flat_map(|module| &module.sources);
-        inputs.any(|input| files::absolute(input) == source)
+        config.is_some_and(|config| config.linked_sources.contains(source))
     }
 
     /// Those of the project that a folder is in. Outside the workspace, a folder with no settings is not searched deep.
@@ -115,8 +115,12 @@ impl Settings {
                 .or_insert_with_key(|path| planned_sources(Vec::new(), path))
                 .clone();
         }
-        let mut sources: Vec<PathBuf> =
-            self.commands(folder).into_iter().flat_map(BTreeMap::keys).cloned().collect();
+        let mut sources: Vec<PathBuf> = self
+            .commands(folder)
+            .into_iter()
+            .flat_map(|commands| commands.by_source.keys())
+            .cloned()
+            .collect();
         if let Some(root) = self.roots.iter().find(|root| folder.starts_with(root)) {
             let plan = self.plans.entry(root.join(project::CONFIG_NAME));
             sources
@@ -170,23 +174,48 @@ fn read_commands(path: &Path) -> Result<Commands, Message> {
     let text = files::read_text(path).map_err(|error| Message::cannot("read", path, error))?;
     let commands: Vec<CompileCommand> =
         serde_json::from_str(&text).map_err(|error| Message::cannot("read", path, error))?;
-    let entry = |command: CompileCommand| {
+    let mut database = Commands::default();
+    for command in commands {
         let folder = path.with_file_name("").join(command.directory);
-        let words = command.arguments.or_else(|| shlex::split(&command.command?))?;
-        let is_for_device = project::is_source(&command.file)
-            || words.iter().any(|word| word.contains("spirv") || word.starts_with("-cl-"));
-        is_for_device.then(|| (files::absolute(&folder.join(command.file)), known_options(words, &folder)))
-    };
-    let mut by_source = Commands::new();
-    for (source, options) in commands.into_iter().filter_map(entry) {
-        by_source.entry(source).or_default().push(options);
+        let Some(words) = command.arguments.or_else(|| shlex::split(&command.command?)) else { continue };
+        let words = with_response_files(words, &folder);
+        if project::is_source(&command.file) || is_for_device(&words) {
+            let source = files::absolute(&folder.join(command.file));
+            database.by_source.entry(source).or_default().push(known_options(words, &folder));
+        }
     }
-    Ok(by_source)
+    for source in database.by_source.keys() {
+        database.by_folder.entry(source.with_file_name("")).or_insert_with(|| source.clone());
+    }
+    Ok(database)
+}
+
+/// A file that the build has yet to write is passed over.
+fn with_response_files(words: Vec<String>, folder: &Path) -> Vec<String> {
+    match response_files::expand(words.iter().map(Into::into), folder) {
+        Ok((words, _)) => words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+        Err(_) => words,
+    }
+}
+
+fn is_for_device(words: &[String]) -> bool {
+    let is_spvc =
+        words.first().is_some_and(|program| Path::new(program).file_stem() == Some("spvc".as_ref()));
+    let names_language = words.windows(2).any(|pair| pair[0] == "-x" && pair[1].starts_with("cl"));
+    let is_telling =
+        |word: &String| word.contains("spirv") || word.starts_with("-cl-") || word.starts_with("-xcl");
+    is_spvc || names_language || words.iter().any(is_telling)
 }
 
 /// The command may be another compiler's, so whatever spvc does not take is passed over.
 fn known_options(words: Vec<String>, folder: &Path) -> Options {
-    let (mut words, mut known) = (words.into_iter(), Vec::new());
+    let (mut words, mut early, mut late) = (words.into_iter(), Vec::new(), LateOptions::default());
+    while let Some(word) = words.next() {
+        if let Ok(false) = late.take(&word, &mut words) {
+            early.push(word);
+        }
+    }
+    let (mut words, mut known) = (early.into_iter().chain(late.into_words()), Vec::new());
     while let Some(word) = words.next() {
         let mut value = None;
         let take_value = || {

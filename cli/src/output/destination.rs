@@ -23,7 +23,7 @@ pub struct Destination {
 #[derive(Clone)]
 enum Kind {
     StandardOutput,
-    /// A device or a pipe.
+    /// A device, a pipe or an open descriptor.
     Stream,
     /// With the name that is replaced.
     File(PathBuf),
@@ -36,14 +36,13 @@ impl Destination {
 
     /// A path that the user gave, so a link is followed and a device or a pipe is written to.
     pub fn named(path: &Path) -> Result<Self, Message> {
-        // Such a link may lead to a file that the shell is appending to, or to one that has no name.
         let is_link_to_standard_output = || {
             path.is_symlink()
                 && Identity::of(path).is_some_and(|file| Some(file) == Identity::of("/dev/stdout".as_ref()))
         };
         let kind = if path == Path::new(STANDARD_STREAM) || is_link_to_standard_output() {
             Kind::StandardOutput
-        } else if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
+        } else if leads_to_descriptor(path) || fs::metadata(path).is_ok_and(|file| !file.is_file()) {
             Kind::Stream
         } else {
             Kind::File(Writer::target_of(path).map_err(|error| Message::cannot("write", path, error))?)
@@ -87,6 +86,17 @@ impl Destination {
             _ => written.map_err(|error| Message::cannot("write", &self.path, error)),
         }
     }
+}
+
+/// Such a link may lead to a file that the shell is appending to, or to one that has no name.
+fn leads_to_descriptor(path: &Path) -> bool {
+    let next = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    let is_descriptor = |link: PathBuf| {
+        let folder = files::real_path(&link.with_file_name(""));
+        link.is_symlink() && folder.starts_with("/proc") && folder.ends_with("fd")
+    };
+    path.is_symlink()
+        && std::iter::successors(Some(path.to_owned()), next).take(files::MOST_LINKS).any(is_descriptor)
 }
 
 /// Refuses two outputs that are one file. Each comes with what a message calls it.

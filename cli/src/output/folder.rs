@@ -15,7 +15,7 @@ use super::claims::Claims;
 use super::manifest::{self, Hashes, ModuleRecord, UnitRecord, Ways, hash_of, hash_of_file, hexadecimal};
 use super::records::{Lag, Records};
 use super::reflection;
-use crate::files::{self, Stamp, Writer};
+use crate::files::{self, Identity, Stamp, Writer};
 use crate::project::UnitPlan;
 use crate::report::{Message, Rebuild};
 
@@ -122,7 +122,7 @@ impl OutputFolder {
     /// which case every unit must be published again.
     pub fn enter(&mut self) -> Result<bool, Message> {
         self.check_workspace()?;
-        if !self.claims.is_empty() && !files::or_current(&self.path).exists() {
+        if !self.claims.is_empty() && !files::real_path(&self.path).exists() {
             // A folder that was already there may hold files that belong in the repository. Any failure comes
             // again, and is reported, with the first module.
             let _ = fs::create_dir_all(&self.path)
@@ -305,13 +305,28 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// For a unit that has no modules to give: those that an earlier build left stay, if they are still there.
+    /// For a unit that has no modules to give: those that an earlier build left stay, if they are still whole.
     pub fn keep(&mut self, name: &str) {
         let Some(mut record) = self.records.get(name).cloned() else { return };
-        record
-            .modules
-            .retain(|module| !self.claims.has(&module.path) && self.path.join(&module.path).exists());
+        record.modules.retain(|module| !self.claims.has(&module.path) && self.is_intact(module));
         self.set_record(name, record);
+    }
+
+    fn is_intact(&self, module: &ModuleRecord) -> bool {
+        hash_of_file(&self.path.join(&module.path)).as_ref() == Some(&module.hashes.module)
+    }
+
+    /// Protects files that the project reads at other times, but for those that a build wrote here.
+    pub fn spare_unless_own(&mut self, paths: &[PathBuf]) {
+        if paths.is_empty() {
+            return;
+        }
+        let modules = self.records.units().flat_map(|(_, unit)| &unit.modules);
+        let own: FxHashSet<Identity> =
+            modules.filter_map(|module| Identity::of(&self.path.join(&module.path))).collect();
+        for path in paths.iter().filter(|path| Identity::of(path).is_some_and(|file| !own.contains(&file))) {
+            self.writer.add_input(path);
+        }
     }
 
     /// A warning for the first unit that takes its name from a source of another build.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use spvc_db::{LateOptions, OptionError, Options};
 use toml::{Spanned, Value};
@@ -74,6 +75,8 @@ pub struct Config {
     pub split_kernels: bool,
     pub device_info: Option<PathBuf>,
     pub modules: Vec<LinkedModule>,
+    /// The sources of all the modules, from the root.
+    pub linked_sources: FxHashSet<PathBuf>,
     pub build_on_save: bool,
     path: PathBuf,
     text: String,
@@ -231,6 +234,9 @@ impl Reader<'_> {
         options.read_environment();
         let section_patterns: Vec<String> =
             document.file.iter().map(|table| self.pattern(&table.path)).collect::<Result<_, _>>()?;
+        let modules: Vec<LinkedModule> =
+            document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?;
+        let linked_sources = modules.iter().flat_map(|module| &module.sources);
         Ok(Config {
             index: PatternIndex::new(section_patterns.iter().map(String::as_str)),
             sources,
@@ -240,7 +246,8 @@ impl Reader<'_> {
                 None => files::tidy(&self.folder.join(DEFAULT_OUT_DIR)),
             },
             split_kernels: document.split_kernels,
-            modules: document.module.iter().map(|table| self.module(table)).collect::<Result<_, _>>()?,
+            linked_sources: linked_sources.map(|path| files::absolute(path)).collect(),
+            modules,
             build_on_save: document.build_on_save,
             device_info: document.device_info.map(|path| self.path_from_here(&path)).transpose()?,
             path: self.path.to_owned(),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spvc_db::{Options, Output, Session, UnitId};
 
 use crate::arguments::Arguments;
@@ -70,6 +70,8 @@ pub struct Layout {
     pub consulted: Vec<PathBuf>,
     /// The sources and folders that `spvc.toml` excludes.
     pub excluded: Vec<PathBuf>,
+    /// The sources of the `[[module]]` tables that are not built now.
+    pub idle_sources: Vec<PathBuf>,
     /// What is wrong, but does not stop the units that were found from being built.
     pub problems: Vec<Message>,
 }
@@ -128,12 +130,6 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
     };
     let mut planner = Planner {
         arguments,
-        linked: config
-            .modules
-            .iter()
-            .flat_map(|module| &module.sources)
-            .map(|path| files::absolute(path))
-            .collect(),
         include_targets: BTreeMap::new(),
         units: Units::new(),
         conflict: device.err(),
@@ -178,8 +174,6 @@ fn nothing_found(roots: &[PathBuf]) -> Message {
 struct Planner<'a> {
     arguments: &'a Arguments,
     config: Config,
-    /// The sources of the `[[module]]` tables, from the root.
-    linked: FxHashSet<PathBuf>,
     /// Where each include folder leads, if that is not as it is spelled.
     include_targets: BTreeMap<PathBuf, Option<PathBuf>>,
     units: Units,
@@ -200,7 +194,8 @@ impl Planner<'_> {
             }
         };
         for source in sources {
-            if self.linked.is_empty() || !self.linked.contains(&files::absolute(&source)) {
+            let linked = &self.config.linked_sources;
+            if linked.is_empty() || !linked.contains(&files::absolute(&source)) {
                 let name =
                     files::portable(&source.strip_prefix(folder).unwrap_or(&source).with_extension(""));
                 self.add_variants(&name, &[source], found, origin, self.output(true));
@@ -222,8 +217,11 @@ impl Planner<'_> {
         for LinkedModule { name, sources } in self.config.modules.clone() {
             let origin = whole_project
                 .or_else(|| Some(&self.layout.roots[sources.iter().filter_map(first_root).min()?]));
-            if let Some(origin) = origin.map(Path::to_owned) {
-                self.add_variants(&name, &sources, Found::ByName, &origin, self.output(false));
+            match origin.map(Path::to_owned) {
+                Some(origin) => {
+                    self.add_variants(&name, &sources, Found::ByName, &origin, self.output(false))
+                }
+                None => self.layout.idle_sources.extend(sources),
             }
         }
     }

@@ -65,7 +65,8 @@ fn requirements(pattern: &str) -> Vec<Alternatives> {
     let mut rest = pattern;
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
-        if is_plain(character) {
+        let joins_names = character == '/' && !piece.is_empty() && rest.starts_with(is_plain);
+        if is_plain(character) || joins_names {
             piece.push(character);
             continue;
         }
@@ -144,11 +145,14 @@ mod tests {
 
     #[test]
     fn a_path_meets_few_of_many_patterns() {
-        for shape in ["u@_.cl", "common/**/u@_*.cl", "{u@_,v@_}.cl", "*[tu]@_.cl"] {
+        for shape in ["u@_.cl", "common/**/u@_*.cl", "{u@_,v@_}.cl", "*[tu]@_.cl", "common/u@_.cl"] {
             let patterns: Vec<String> =
                 (1000..2000).map(|number| shape.replace('@', &number.to_string())).collect();
             let index = PatternIndex::new(patterns.iter().map(String::as_str));
             assert_eq!(index.candidates(b"common/u1234_.cl"), [234], "{shape}");
         }
+        let folders: Vec<String> =
+            (0..100).map(|number| format!("{}/{}.cl", number / 10, number % 10)).collect();
+        assert_eq!(PatternIndex::new(folders.iter().map(String::as_str)).candidates(b"4/2.cl"), [42]);
     }
 }

@@ -67,6 +67,7 @@ fn wrapped_options_are_read_after_the_others() {
             ("-Xclang -D -Xclang X=4 -Wp,-UX v.cl", "4"),
             ("-Wp,-Ia -Ib n.cl", "b a"),
             ("-Xclang -include -Xclang x.cl -include v.cl -DX=1 v.cl", "1 CL 1"),
+            ("-cl-std=CL3.0 -Wp,-cl-std=CL2.0 -DX=__OPENCL_C_VERSION__ v.cl", "300"),
             ("-cl-std=CL2.0 -std=CL1.1 -DX=__OPENCL_C_VERSION__ v.cl", "200"),
         ],
     );

@@ -243,3 +243,43 @@ fn a_device_can_come_through_a_pipe_and_is_read_once() {
     watcher.writes(&["b.spv"]);
     echo.wait().unwrap();
 }
+
+#[test]
+fn the_input_of_a_module_that_is_not_built_is_kept() {
+    let config = "out-dir = '.'\n[[module]]\nname = 'm'\nsources = ['a.cl', 'lib.spv']";
+    let project =
+        Project::new(&[("spvc.toml", config), ("a.cl", &kernel("k", "1")), ("lib.cl", &kernel("l", "1"))]);
+    project.write("lib.spv", Project::module_of(&kernel("vendor", "1")));
+    spares(&project, "lib.spv", "build lib.cl");
+
+    project.remove("lib.spv");
+    project.build("lib.cl");
+    project.write("lib.cl", kernel("l", "2"));
+    project.build("lib.cl");
+    assert_eq!(project.read("lib.spv"), Project::module_of(&kernel("l", "2")));
+}
+
+#[test]
+fn a_descriptor_is_appended_to() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1")), ("log", "old\n")]);
+    let log = File::options().append(true).open(project.path("log")).unwrap();
+    Run::of(project.command("-MD -MF /dev/stderr a.cl").stderr(log)).succeeds();
+    assert_eq!(project.read("log"), b"old\na.spv: a.cl\n");
+}
+
+#[test]
+fn a_folder_that_is_there_gets_no_gitignore_by_any_spelling() {
+    let project = Project::new(&[("src/a.cl", &kernel("k", "1"))]);
+    project.build("src --out-dir build/../src");
+    assert!(project.path("src/a.spv").exists() && !project.path("src/.gitignore").exists());
+}
+
+#[test]
+fn a_damaged_module_of_a_failing_unit_is_not_listed() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1")), ("b.cl", &kernel("k", "1"))]);
+    project.build("");
+    project.write("a.cl", kernel("k", "?"));
+    project.write("spvc-out/a.spv", "");
+    project.run("build").ends_with(1);
+    assert!(project.manifest()["units"]["a"].is_null() && project.manifest()["units"]["b"].is_object());
+}

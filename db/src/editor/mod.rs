@@ -15,6 +15,7 @@ mod outline;
 mod references;
 mod rename;
 mod signature;
+mod unfollowed;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -94,7 +95,8 @@ impl Session {
         let units = with_first(unit, project);
         self.ask(unit, path.as_ref(), |analysis, file| {
             let start = Site::words_at(file, offset).next();
-            Ok(start.map_or(Vec::new(), |start| self.references_of(start, &units).published(analysis.db)))
+            Ok(start
+                .map_or(Vec::new(), |start| self.references_of(start, &units, false).published(analysis.db)))
         })
     }
 
@@ -116,7 +118,7 @@ impl Session {
             let start = Site::words_at(file, offset).next().ok_or(refused("there is no name here".into()))?;
             let new = index::identifier(new_name, analysis.dialect())
                 .ok_or_else(|| refused(format!("`{new_name}` cannot be a name")))?;
-            Rename::new(analysis.db, self.references_of(start, &units), start.symbol(), new)
+            Rename::new(analysis.db, self.references_of(start, &units, true), start.symbol(), new)
                 .map(Some)
                 .map_err(refused)
         })?;
@@ -188,11 +190,12 @@ impl Session {
         })
     }
 
-    fn references_of(&self, start: Site, units: &[UnitId]) -> References {
+    fn references_of(&self, start: Site, units: &[UnitId], is_for_rename: bool) -> References {
         References::find(
             self.database(),
             &Vec::from_iter(units.iter().map(|&unit| self.input_of(unit))),
             start,
+            is_for_rename,
         )
     }
 

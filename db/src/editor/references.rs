@@ -14,12 +14,13 @@ use spvc_frontend::types::Path;
 
 use super::analysis::{Analysis, Site};
 use super::namesakes::{Ground, Namesakes};
+use super::unfollowed::Includes;
 use super::{Reference, Span};
 use crate::UnitId;
 use crate::driver::module_file::ModuleFile;
 use crate::input::files::File;
 use crate::queries::database::Db;
-use crate::queries::{Unit, opened, target};
+use crate::queries::{Unit, opened, source, target};
 
 pub(super) struct References {
     /// In order of path and offset.
@@ -56,6 +57,7 @@ struct Thing {
     guesses: Vec<u32>,
     symbols: Vec<External>,
     obstacle: Option<String>,
+    is_at_file_scope: bool,
     is_reached: bool,
 }
 
@@ -109,15 +111,16 @@ struct Readers {
 }
 
 impl References {
-    /// Those of the token at `start`, which the first of the units reads.
-    pub fn find(db: &dyn Db, units: &[Unit], start: Site) -> Self {
+    /// Those of the token at `start`, which the first of the units reads. A rename also needs to know of the files
+    /// that no unit reads.
+    pub fn find(db: &dyn Db, units: &[Unit], start: Site, is_for_rename: bool) -> Self {
         let mut search = Search::new(db, units, start.symbol());
         let first = Analysis::new(db, units[0]).input(start.file).and_then(|file| {
             search.survey_readers(target(db, file));
             search.numbers.get(&(target(db, file), start.bytes().start)).copied()
         });
         first.into_iter().for_each(|first| search.run(first));
-        search.finish()
+        search.finish(is_for_rename)
     }
 
     pub fn is_declared(&self) -> bool {
@@ -206,6 +209,7 @@ impl<'db> Search<'db> {
             Some(search.token(file, site.bytes(), usage))
         };
         for (number, thing) in (first_thing..).zip(things) {
+            let is_at_file_scope = thing.is_at_file_scope();
             let mut obstacle = thing.pasted.map(|(writer, site)| {
                 format!("the macro `{writer}` puts `{name}` together from parts, at {}", site.location())
             });
@@ -231,7 +235,14 @@ impl<'db> Search<'db> {
                 namesake.things.push(number);
                 namesake.is_imported |= is_imported;
             }
-            self.things.push(Thing { tokens, guesses: Vec::new(), symbols, obstacle, is_reached: false });
+            self.things.push(Thing {
+                tokens,
+                guesses: Vec::new(),
+                symbols,
+                obstacle,
+                is_at_file_scope,
+                is_reached: false,
+            });
         }
         for guess in guesses {
             let number = self.guesses.len() as u32;
@@ -346,11 +357,54 @@ impl<'db> Search<'db> {
         let mut tokens = split.flat_map(|guess| &guess.tokens).map(|&token| &self.tokens[token as usize]);
         let Written { shown, range, .. } =
             &tokens.find(|token| token.is_reached && token.things.is_empty())?.written;
-        let line = self.text(*shown).get(..range.start)?.matches('\n').count() + 1;
+        let token = self.describe(*shown, range.start);
+        Some(format!("{token} is in code that is not compiled, and could mean something else there"))
+    }
+
+    fn describe(&self, file: File, offset: usize) -> String {
+        let line = self.text(file).get(..offset).unwrap_or_default().matches('\n').count() + 1;
+        format!("the `{}` at {}:{line}", self.name, file.path(self.db).display())
+    }
+
+    /// A token that no unit understands, and that an `#include` which was not followed could tie to the references.
+    fn beyond_an_include(&mut self, edited: &FxHashSet<File>) -> Option<String> {
+        let (db, units) = (self.db, self.units);
+        let mains: FxHashSet<File> =
+            units.iter().filter_map(|unit| Some(target(db, db.shared().files.get(unit.path(db))?))).collect();
+        let edits_a_header = !edited.is_subset(&mains);
+        let (mut includes, mut suspects) = (Includes::default(), FxHashMap::default());
+        for &unit in units.iter().filter(|unit| ModuleFile::of(db, **unit).is_none()) {
+            let analysis = Analysis::new(db, unit);
+            let read: Vec<File> = analysis.files().filter_map(|file| analysis.input(file)).collect();
+            let unread = includes.unread(&analysis);
+            let has_edits = |files: &[File]| files.iter().any(|&file| edited.contains(&target(db, file)));
+            let files = if has_edits(&read) {
+                unread
+            } else if has_edits(&unread) || (edits_a_header && analysis.misses_an_include()) {
+                [read, unread].concat()
+            } else {
+                continue;
+            };
+            suspects.extend(files.into_iter().map(|file| (target(db, file), unit)));
+        }
+        suspects.retain(|&file, _| self.text(file).contains(self.name.as_str()));
+        suspects.keys().for_each(|&file| self.survey_readers(file));
+
+        let unknown = self.tokens.iter().filter(|token| !token.is_reached && token.things.is_empty());
+        let mut strays: Vec<(File, usize)> = (unknown.map(|token| &token.written))
+            .filter(|written| suspects.contains_key(&written.file))
+            .map(|written| (written.shown, written.range.start))
+            .collect();
+        for (&file, &unit) in suspects.iter().filter(|(file, _)| !self.files.contains_key(file)) {
+            let Ok(text) = source(db, unit, file) else { continue };
+            let spot =
+                text.spots_near(self.name.as_str()).find(|&spot| text.token(spot).symbol() == self.name);
+            strays.extend(spot.map(|spot| (file, text.bytes(spot).start)));
+        }
+        let (file, offset) = strays.into_iter().min_by_key(|&(file, offset)| (file.path(db), offset))?;
+        let token = self.describe(file, offset);
         Some(format!(
-            "the `{}` at {}:{line} is in code that is not compiled, and could mean something else there",
-            self.name,
-            shown.path(self.db).display()
+            "{token} may be the same, through an `#include` that is skipped or whose file is missing"
         ))
     }
 
@@ -381,7 +435,7 @@ impl<'db> Search<'db> {
         })
     }
 
-    fn finish(self) -> References {
+    fn finish(mut self, is_for_rename: bool) -> References {
         let things = self.things.iter().filter(|thing| thing.is_reached);
         let reached = self.tokens.iter().filter(|token| token.is_reached);
         let mut tokens: Vec<Written> = reached.map(|token| token.written.clone()).collect();
@@ -397,13 +451,13 @@ impl<'db> Search<'db> {
             edited.iter().flat_map(|file| &self.files[file].units).copied().collect();
         readers.sort_unstable();
         readers.dedup();
-        let obstacle =
-            self.other_path(&edited).or_else(|| things.clone().find_map(|thing| thing.obstacle.clone()));
-        References {
-            tokens,
-            obstacle: obstacle.or_else(|| self.doubt()),
-            is_external: things.clone().any(|thing| !thing.symbols.is_empty()),
-            readers,
+        let is_external = things.clone().any(|thing| !thing.symbols.is_empty());
+        let mut obstacle = (self.other_path(&edited))
+            .or_else(|| things.clone().find_map(|thing| thing.obstacle.clone()))
+            .or_else(|| self.doubt());
+        if is_for_rename && obstacle.is_none() && things.clone().any(|thing| thing.is_at_file_scope) {
+            obstacle = self.beyond_an_include(&edited);
         }
+        References { tokens, obstacle, is_external, readers }
     }
 }

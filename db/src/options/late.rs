@@ -8,8 +8,8 @@ pub(super) const WRAPPERS: [&str; 2] = ["-Xpreprocessor", "-Xclang"];
 /// The same for a list between commas.
 pub(super) const LIST_WRAPPER: &str = "-Wp,";
 
-/// Sets aside the options that take effect after the rest: `-cl-std=`, which so outranks `-std=`; then those in
-/// `-Wp,` and `-Xpreprocessor`; then those in `-Xclang`.
+/// Sets aside the options that take effect after the rest: those in `-Wp,` and `-Xpreprocessor`; then `-cl-std=`,
+/// which so outranks `-std=`; then those in `-Xclang`.
 ///
 /// [`Options::parse`](crate::Options::parse) does this by itself. It is for those who call
 /// [`Options::accept`](crate::Options::accept) word by word.
@@ -51,7 +51,7 @@ impl LateOptions {
 
     /// The options without their wrappers, in the order in which they take effect.
     pub fn into_words(self) -> Vec<String> {
-        [self.version, self.preprocessor, self.compiler].concat()
+        [self.preprocessor, self.version, self.compiler].concat()
     }
 }
 

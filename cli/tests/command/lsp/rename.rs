@@ -205,3 +205,40 @@ fn an_edit_covers_the_name_and_no_more() {
     let edits = client.result("textDocument/rename", params)["changes"][client.uri("a.cl")].take();
     assert_eq!(each(&edits, "range"), [&range((0, 5), (0, 8)), &range((1, 13), (1, 16))]);
 }
+
+#[test]
+fn every_command_for_a_device_counts() {
+    let call = "int b(void) { return old(1); }";
+    for (file, command) in [
+        ("b.cl", "spvc @words -c b.cl"),
+        ("b.cl", "clang -Xclang -include -Xclang h.h -c b.cl"),
+        ("b.c", "/bin/spvc -include h.h -c b.c"),
+        ("b.ocl", "clang -x cl -include h.h -c b.ocl"),
+    ] {
+        let database = json!([{"directory": ".", "file": file, "command": command}]).to_string();
+        let project = Project::new(&[
+            ("compile_commands.json", &database),
+            ("words", "-include h.h"),
+            ("h.h", HEADER),
+            ("src/a.cl", &caller("../h.h", "a")),
+            (file, call),
+        ]);
+        let edits = rename(&mut opened(&project, "src/a.cl"), &project, "src/a.cl");
+        assert_eq!(edits, format!("{file}:1 h.h:1 src/a.cl:2"), "{command}");
+    }
+}
+
+#[test]
+fn sources_that_cannot_be_found_refuse_a_rename() {
+    let config = "sources = ['a.cl', 'kernls']";
+    let project = Project::new(&[("spvc.toml", config), ("h.h", HEADER), ("a.cl", &caller("h.h", "a"))]);
+    assert!(rename(&mut opened(&project, "a.cl"), &project, "a.cl").contains("kernls"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_in_the_workspace_is_not_waited_for() {
+    let project = Project::new(&[("h.h", HEADER), ("a.cl", &caller("h.h", "a")), ("sub/.keep", "")]);
+    project.pipe("sub/.gitignore");
+    assert_eq!(rename(&mut opened(&project, "a.cl"), &project, "a.cl"), "a.cl:2 h.h:1");
+}

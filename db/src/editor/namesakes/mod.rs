@@ -32,6 +32,13 @@ pub(super) struct Thing<'db> {
     pub linkage: Vec<Path>,
 }
 
+impl Thing<'_> {
+    /// Whether code in another file could name it.
+    pub fn is_at_file_scope(&self) -> bool {
+        matches!(self.meaning, Meaning::Macro | Meaning::Outside(_))
+    }
+}
+
 /// A token that was not checked.
 #[derive(Clone, Copy)]
 struct Unchecked<'db> {
