@@ -29,8 +29,8 @@ pub use ir::{
     Value, limits,
 };
 pub use link::{
-    Cause, Changer, Definitions, Gatherer, LinkError, LinkedKernel, Module, ModuleKind, Needs, SourceLine,
-    kernel_groups, link, reach,
+    Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Module, ModuleKind, Needs,
+    SourceLine, kernel_groups, link, reach,
 };
 pub use objects::{Mention, ObjectError, link_objects};
 pub use spirv;

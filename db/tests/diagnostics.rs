@@ -142,6 +142,20 @@ fn notes_say_how_a_mistake_came_about() {
 }
 
 #[test]
+fn a_host_need_not_read_a_message() {
+    let check = |source: &str, kind: &str, not_found: Option<&str>| {
+        let compilation = compile(source.as_bytes(), &[]);
+        let first = &compilation.diagnostics[0];
+        assert_eq!((first.kind.as_str(), first.not_found.as_deref()), (kind, not_found), "{source}");
+    };
+    check("#define HEADER <gone.h>\n#include HEADER", "missing-include", Some("gone.h"));
+    check("#define SIZE width\nint f(void) { return SIZE; }", "undeclared-identifier", Some("width"));
+    check("int f(void) { return 1 }", "syntax", None);
+    check("int f(void) { }", "missing-return", None);
+    check("void f(void); kernel void k(void) { f(); }", "undefined-reference", None);
+}
+
+#[test]
 fn an_unknown_warning_option_is_only_a_warning() {
     let source = b"kernel void k(void) {}";
     let compilation = compile(source, &["-Werror", "-Wnonsense"]);

@@ -7,9 +7,9 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
-use super::graph::{Graph, conflict};
+use super::graph::Graph;
 use super::module::Section;
-use super::{Definitions, LinkError};
+use super::{Definitions, LinkError, LinkProblem};
 use crate::build::alignment_word;
 use crate::emit::{Code, Declaration, Fragment, Kind, Reference, Span, opcode_word};
 use crate::ir::{Declared, Identity, Usage, limits};
@@ -234,7 +234,7 @@ impl<'a> Declarations<'a> {
             self.errors.push(LinkError::new(
                 user,
                 user.reference_positions[index],
-                conflict(&reference.name),
+                LinkProblem::ConflictingTypes(reference.name.to_string()),
             ));
         }
         if self.placements[node].id != 0 {
@@ -283,7 +283,11 @@ impl<'a> Declarations<'a> {
         for ((reference, &at), &used) in references.zip(&graph.nodes[node].uses) {
             let wanted = self.placements[node].ids[reference.ty as usize];
             if reference.usage == Usage::Call && wanted != self.placements[used].ty {
-                self.errors.push(LinkError::new(fragment, at, conflict(&reference.name)));
+                self.errors.push(LinkError::new(
+                    fragment,
+                    at,
+                    LinkProblem::ConflictingTypes(reference.name.to_string()),
+                ));
             }
         }
     }

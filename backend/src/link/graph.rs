@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::StorageClass;
 
-use super::{Definitions, LinkError, ModuleKind};
+use super::{Definitions, LinkError, LinkProblem, ModuleKind};
 use crate::analysis::Contraction;
 use crate::emit::{ContentHash, Fragment, Kind};
 use crate::ir::{Identity, Usage, limits};
@@ -223,11 +223,11 @@ impl<'a> Walker<'a> {
                 continue;
             }
             node.is_called |= reference.usage == Usage::Call;
-            if let Some(message) = node.objection_to(reference.usage, root_fragment.kernel().is_some()) {
+            if let Some(problem) = node.objection_to(reference.usage, root_fragment.kernel().is_some()) {
                 self.graph.errors.push(LinkError::new(
                     fragment,
                     fragment.reference_positions[index],
-                    message,
+                    problem,
                 ));
             }
             if node.visit == Visit::NotBegun {
@@ -240,11 +240,14 @@ impl<'a> Walker<'a> {
     fn end(&mut self, node: usize, fragment: &'a Fragment) {
         self.graph.nodes[node].visit = Visit::Ended;
         self.graph.postorder.push((node, fragment));
-        let errors =
-            fragment.errors.iter().map(|(at, message)| LinkError::new(fragment, *at, message.clone()));
+        let errors = fragment
+            .errors
+            .iter()
+            .map(|(at, message)| LinkError::new(fragment, *at, LinkProblem::Inexpressible(message.clone())));
         self.graph.errors.extend(errors);
         let objections = fragment.requirements().filter_map(|(requirement, at)| {
-            Some(LinkError::new(fragment, at, self.definitions.objection_to(requirement)?))
+            let objection = self.definitions.objection_to(requirement)?;
+            Some(LinkError::new(fragment, at, LinkProblem::UnmetRequirement(objection)))
         });
         self.graph.errors.extend(objections);
         if fragment.name().len() > limits::STRING_BYTES {
@@ -253,35 +256,32 @@ impl<'a> Walker<'a> {
     }
 }
 
-pub(super) fn name_too_long() -> String {
-    format!("a name can have at most {} bytes in SPIR-V", limits::STRING_BYTES)
+pub(super) fn name_too_long() -> LinkProblem {
+    LinkProblem::Inexpressible(format!("a name can have at most {} bytes in SPIR-V", limits::STRING_BYTES))
 }
 
 impl Node<'_> {
     /// Why it cannot be used in this way, if it cannot.
-    fn objection_to(&self, usage: Usage, is_under_kernel: bool) -> Option<String> {
+    fn objection_to(&self, usage: Usage, is_under_kernel: bool) -> Option<LinkProblem> {
         let name = self.name;
         let Some(fragment) = self.fragment else {
             return match self.visit {
-                Visit::NotBegun if !self.has_linkage => Some(format!("`{name}` is used but never defined")),
+                Visit::NotBegun if !self.has_linkage => Some(LinkProblem::Undefined(name.into())),
                 Visit::NotBegun if name.len() > limits::STRING_BYTES => Some(name_too_long()),
                 _ => None,
             };
         };
         let is_cycle = self.visit == Visit::Begun;
         match (&fragment.code.kind, usage) {
-            (Kind::Function(_), Usage::Call) => (is_cycle && is_under_kernel)
-                .then(|| format!("this call to `{name}` is recursive, which OpenCL does not allow")),
-            (&Kind::Variable { class, .. }, Usage::Access(used_as) | Usage::Address(used_as)) if class == used_as.class => {
-                is_cycle.then(|| {
-                    format!("the initializer of `{name}` leads back to its own address, which SPIR-V cannot express")
-                })
+            (Kind::Function(_), Usage::Call) => {
+                (is_cycle && is_under_kernel).then(|| LinkProblem::Recursive(name.into()))
             }
-            _ => Some(conflict(name)),
+            (&Kind::Variable { class, .. }, Usage::Access(used_as) | Usage::Address(used_as))
+                if class == used_as.class =>
+            {
+                is_cycle.then(|| LinkProblem::CyclicInitializer(name.into()))
+            }
+            _ => Some(LinkProblem::ConflictingTypes(name.into())),
         }
     }
-}
-
-pub(super) fn conflict(name: &str) -> String {
-    format!("`{name}` is declared here with a type that conflicts with another declaration of it")
 }

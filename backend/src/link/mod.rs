@@ -97,12 +97,26 @@ pub struct LinkError {
     /// The name of the definition that `at` lies in.
     pub definition: String,
     pub at: Position,
-    pub message: String,
+    pub problem: LinkProblem,
+}
+
+/// The first four hold a linkage name. The caller words them, since only it knows the name that the source has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkProblem {
+    Undefined(String),
+    Recursive(String),
+    /// A variable's initializer leads back to its own address.
+    CyclicInitializer(String),
+    ConflictingTypes(String),
+    /// What [`Definitions::objection_to`] said.
+    UnmetRequirement(String),
+    /// A sentence on what SPIR-V cannot express.
+    Inexpressible(String),
 }
 
 impl LinkError {
-    fn new(fragment: &Fragment, at: Position, message: String) -> Self {
-        Self { definition: fragment.definition().into(), at, message }
+    fn new(fragment: &Fragment, at: Position, problem: LinkProblem) -> Self {
+        Self { definition: fragment.definition().into(), at, problem }
     }
 }
 

@@ -9,7 +9,7 @@ use spirv::{
 
 use super::declarations::Declarations;
 use super::graph::Graph;
-use super::{Definitions, Gatherer, Lines, LinkError, LinkedKernel, Module, Needs, marks};
+use super::{Definitions, Gatherer, Lines, LinkError, LinkProblem, LinkedKernel, Module, Needs, marks};
 use crate::analysis::Contraction;
 use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
 use crate::ir::limits;
@@ -179,7 +179,11 @@ impl<'a> Writer<'a> {
             self.out.with_string(Op::EntryPoint, head, entry.fragment.name(), interface);
             if self.out.0.len() - start > limits::INSTRUCTION_WORDS {
                 let message = "this kernel uses more variables than a SPIR-V entry point can list".into();
-                return Err(vec![LinkError::new(entry.fragment, entry.fragment.at, message)]);
+                return Err(vec![LinkError::new(
+                    entry.fragment,
+                    entry.fragment.at,
+                    LinkProblem::Inexpressible(message),
+                )]);
             }
         }
 
@@ -292,6 +296,6 @@ impl<'a> Writer<'a> {
         let fragments = self.graph.postorder.iter().map(|&(_, fragment)| fragment);
         let largest =
             fragments.max_by_key(|fragment| fragment.code.id_count).expect("the module is not empty");
-        Err(vec![LinkError::new(largest, largest.at, message)])
+        Err(vec![LinkError::new(largest, largest.at, LinkProblem::Inexpressible(message))])
     }
 }

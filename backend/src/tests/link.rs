@@ -42,7 +42,9 @@ fn check(fragments: Vec<Fragment>, roots: &[&str], kind: ModuleKind, expected: E
             .all_inst_iter()
             .map(Disassemble::disassemble)
             .collect(),
-        Err(errors) => errors.iter().map(|e| format!("{}:{}: {}", e.definition, e.at.0, e.message)).collect(),
+        Err(errors) => {
+            errors.iter().map(|e| format!("{}:{}: {:?}", e.definition, e.at.0, e.problem)).collect()
+        }
     };
     expected.assert_eq(&lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect::<String>());
 }
@@ -300,11 +302,11 @@ fn what_cannot_be_linked_is_a_located_error() {
         &["kernel"],
         ModuleKind::Program,
         expect![[r#"
-        odd:1: this call to `even` is recursive, which OpenCL does not allow
-        kernel:2: `missing` is used but never defined
-        kernel:3: `table` is declared here with a type that conflicts with another declaration of it
-        unencodable:0: too much
-        second:0: the initializer of `first` leads back to its own address, which SPIR-V cannot express
+        odd:1: Recursive("even")
+        kernel:2: Undefined("missing")
+        kernel:3: ConflictingTypes("table")
+        unencodable:0: Inexpressible("too much")
+        second:0: CyclicInitializer("first")
     "#]],
     );
     let unit = vec![caller("kernel", &["f"]), function("f", |b| _ = parameter(b, Type::Bool))];
@@ -313,7 +315,7 @@ fn what_cannot_be_linked_is_a_located_error() {
         &["kernel"],
         ModuleKind::Program,
         expect![[r#"
-        kernel:1: `f` is declared here with a type that conflicts with another declaration of it
+        kernel:1: ConflictingTypes("f")
     "#]],
     );
 }

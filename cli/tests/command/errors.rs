@@ -14,6 +14,7 @@ fn each_format_gives_the_place() {
     let events = project.run("check --message-format json").ends_with(1).says("a.cl:2:14").events();
     let [diagnostic, finished] = &events[..] else { panic!("{events:?}") };
     assert_eq!(diagnostic["location"], json!({"file": "a.cl", "line": 2, "column": 14}));
+    assert_eq!(diagnostic["kind"], "undeclared-identifier");
     assert_eq!((&diagnostic["severity"], &diagnostic["units"]), (&json!("error"), &json!(["a.cl"])));
     assert_eq!((&finished["event"], &finished["errors"]), (&json!("finished"), &json!(1)));
 }

@@ -112,7 +112,7 @@ impl<'db> Findings<'db> {
                         .definition_named(&error.definition)
                         .expect("the linker names what it was given");
                     let place = Place { item: declared(index).item, token: TokenIndex(error.at.0) };
-                    self.add(place, Detail::Message(errors::cannot_generate(&error.message)));
+                    self.add(place, Detail::Message(linker.message(error)));
                 }
             }
         }

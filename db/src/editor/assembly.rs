@@ -6,7 +6,7 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Token, sym};
 
 use super::analysis::{Analysis, Site};
-use crate::queries::{Catalog, check, definitions};
+use crate::queries::{Catalog, Linker, check, definitions};
 
 /// A unit that defines nothing but one function, and imports the rest.
 struct Alone<'a>(&'a str, &'a Fragment);
@@ -39,7 +39,7 @@ impl<'db> Analysis<'db> {
         let name = declared.header.linkage_name.as_str();
         let alone = Alone(name, compiled.fragment(self.db, self.unit).map_err(|fault| fault.0.clone())?);
         let module = spvc_backend::link(&[name], &alone, ModuleKind::Object, self.dialect().target)
-            .map_err(|errors| errors[0].message.clone())?;
+            .map_err(|errors| Linker::new(self.db, self.unit).message(&errors[0]).text.into_string())?;
         spvc_backend::disassemble(&module.bytes).map(Some).map_err(|error| error.to_string())
     }
 

@@ -108,7 +108,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn clang_attribute(&mut self, operands: &[&str]) {
         let mut words = operands.iter().take_while(|&&word| word != "apply_to");
         if let Some(name) = words.find(|word| Attribute::gnu(word).is_some_and(Attribute::changes_meaning)) {
-            self.error(errors::attribute_pragma(*name));
+            self.error(errors::attribute_pragma(name));
         }
     }
 

@@ -84,4 +84,5 @@ fn a_document_need_not_be_a_file() {
         published["uri"] == "untitled:One" && published["diagnostics"][0]["severity"] == 1,
         "{published}"
     );
+    assert_eq!(published["diagnostics"][0]["code"], "undeclared-identifier");
 }

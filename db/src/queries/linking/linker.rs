@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use spvc_backend::{
-    Changer, Definitions, Fragment, LinkError, ModuleKind, Needs, Position, Requirement, SourceLine,
+    Changer, Definitions, Fragment, LinkError, LinkProblem, ModuleKind, Needs, Position, Requirement,
+    SourceLine,
 };
+use spvc_frontend::diagnostic::{Message, errors};
 use spvc_frontend::dialect::Feature;
 use spvc_frontend::lower;
 use spvc_frontend::scope::{Definition, FileScope, Linkage};
@@ -66,7 +68,7 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
                     .map(|_| reflection::describe(&linker, linker.options, &module));
                 modules.push(publish(module, description));
             }
-            Err(more) => errors.extend(more.into_iter().map(|error| linker.with_source_names(error))),
+            Err(more) => errors.extend(more),
         }
     }
     match linker.fault.into_inner() {
@@ -169,15 +171,21 @@ impl<'db> Linker<'db> {
         check(self.db, self.catalog.definition(definition)).checked.as_ref().ok()
     }
 
-    /// The linker knows what C++ declares only by its mangled name.
-    fn with_source_names(&self, mut error: LinkError) -> LinkError {
-        for used in self.checked(&error.definition).iter().flat_map(|checked| &checked.uses) {
-            let mangled = format!("`{}`", used.linkage_name);
-            if error.message.contains(&mangled) {
-                error.message = error.message.replace(&mangled, &format!("`{}`", used.path()));
-            }
+    pub fn message(&self, error: &LinkError) -> Message {
+        // The back end knows what C++ declares only by its mangled name.
+        let source_name = |linkage_name: &str| {
+            let mut uses = self.checked(&error.definition).into_iter().flat_map(|checked| &checked.uses);
+            let used = uses.find(|used| used.linkage_name.as_str() == linkage_name);
+            used.map_or_else(|| linkage_name.to_owned(), |used| used.path().to_string())
+        };
+        match &error.problem {
+            LinkProblem::Undefined(name) => errors::undefined_reference(&source_name(name)),
+            LinkProblem::Recursive(name) => errors::recursion(&source_name(name)),
+            LinkProblem::CyclicInitializer(name) => errors::cyclic_initializer(&source_name(name)),
+            LinkProblem::ConflictingTypes(name) => errors::conflicting_reference(&source_name(name)),
+            LinkProblem::UnmetRequirement(text) => errors::unmet_requirement(text),
+            LinkProblem::Inexpressible(text) => errors::inexpressible(text),
         }
-        error
     }
 
     /// `None` if the compiler fails on it.

@@ -9,8 +9,17 @@ messages! {
         "cannot read `{path}`: it does not begin with SPIR-V's magic number";
     module_too_new(path: impl Display, objection: &str) as missing_feature = "`{path}` {objection}";
 
-    // These are worded by the back end, which knows nothing of kinds.
-    cannot_generate(text: &str) = "{text}";
+    // Linking the definitions of one source
+    undefined_reference(name: &str) = "`{name}` is used but never defined";
+    recursion(name: &str) = "this call to `{name}` is recursive, which OpenCL does not allow";
+    cyclic_initializer(name: &str) as inexpressible =
+        "the initializer of `{name}` leads back to its own address, which SPIR-V cannot express";
+    conflicting_reference(name: &str) as conflicting_types =
+        "`{name}` is declared here with a type that conflicts with another declaration of it";
+
+    // These come worded from lowering and the back end, which knows nothing of these tables.
+    unmet_requirement(text: &str) as missing_feature = "{text}";
+    inexpressible(text: &str) = "{text}";
     cannot_link(text: &str) = "{text}";
     cannot_link_file(path: impl Display, text: &str) as cannot_link = "cannot link `{path}`: {text}";
     malformed_assembly(text: &str) = "{text}";
