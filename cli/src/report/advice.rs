@@ -134,7 +134,7 @@ fn unknown_name(error: &Message) -> Option<&str> {
     let place = error.place.as_ref()?;
     let name = &place.line_text[place.span.clone()];
     // They differ where a macro wrote the name.
-    (error.missing_include().is_none() && error.not_found.as_deref() == Some(name)).then_some(name)
+    (error.missing_include().is_none() && error.facts.not_found.as_deref() == Some(name)).then_some(name)
 }
 
 fn host_macro(name: &str) -> Option<Advice> {

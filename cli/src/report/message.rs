@@ -13,19 +13,26 @@ use crate::files;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Message {
     pub severity: Severity,
-    /// `None` if the command found it, and not the compiler.
-    pub kind: Option<Box<str>>,
-    /// A warning's name, as in `-Wname`.
-    pub name: Option<Box<str>>,
+    /// Boxed, since a message is the error of many results.
+    #[serde(flatten)]
+    pub facts: Box<Facts>,
     #[serde(rename = "message")]
     pub text: String,
-    #[serde(skip)]
-    pub not_found: Option<Box<str>>,
     #[serde(rename = "location")]
     pub place: Option<Box<Place>>,
     pub label: Option<Box<str>>,
     pub notes: Vec<Note>,
     pub suggestions: Vec<Suggestion>,
+}
+
+/// What programs match on, as in [`Diagnostic`]. A message of the command's own has none of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Facts {
+    pub kind: Option<String>,
+    /// A warning's name, as in `-Wname`.
+    pub name: Option<String>,
+    #[serde(skip)]
+    pub not_found: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -73,10 +80,8 @@ impl Message {
     pub fn error(text: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
-            kind: None,
-            name: None,
+            facts: Box::default(),
             text: text.into(),
-            not_found: None,
             place: None,
             label: None,
             notes: Vec::new(),
@@ -122,7 +127,7 @@ impl Message {
 
     /// The name of the included file, if the trouble is that it is missing.
     pub fn missing_include(&self) -> Option<&str> {
-        self.not_found.as_deref().filter(|_| self.kind.as_deref() == Some("missing-include"))
+        self.facts.not_found.as_deref().filter(|_| self.facts.kind.as_deref() == Some("missing-include"))
     }
 
     /// For an included file that is missing, one that Windows and macOS would have found. The compiler cannot
@@ -161,10 +166,12 @@ impl From<&Diagnostic> for Message {
                 spvc_db::Severity::Fault => Severity::Fault,
                 _ => Severity::Error,
             },
-            kind: Some(diagnostic.kind.as_str().into()),
-            name: diagnostic.name.as_deref().map(Box::from),
+            facts: Box::new(Facts {
+                kind: Some(diagnostic.kind.clone()),
+                name: diagnostic.name.clone(),
+                not_found: diagnostic.not_found.clone(),
+            }),
             text: diagnostic.message.clone(),
-            not_found: diagnostic.not_found.as_deref().map(Box::from),
             place: place(&diagnostic.location),
             label: diagnostic.label.as_deref().map(Box::from),
             suggestions: diagnostic.suggestions.iter().map(Suggestion::from).collect(),

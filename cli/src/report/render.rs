@@ -51,7 +51,7 @@ impl Message {
     }
 
     fn title(&self) -> String {
-        match &self.name {
+        match &self.facts.name {
             Some(name) => format!("{} [-W{name}]", self.text),
             None => self.text.clone(),
         }
