@@ -26,6 +26,9 @@ def in_class(member: str, use: str) -> Callable[[int], Files]:
     )
 
 
+TAGGED = "template <int> struct Tag {};\ntemplate <class, class> struct Box {};\n"
+
+
 def arithmetic_overloads(count: int) -> Files:
     names = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float"]
     lists = list(itertools.islice(itertools.product(names, repeat=5), count))
@@ -117,6 +120,11 @@ KINDS: dict[str, tuple[int, Callable[[int], Files]]] = {
         500,
         uses("template <class> struct s@ {}; template <class T> int f(s@<T>) { return @; }", "x += f(s@<int>{});"),
     ),
+    "overloads for tags": (
+        500,
+        uses("template <class T> int f(Box<Tag<@>, T>) { return @; }", "x += f(Box<Tag<@>, int>());", TAGGED),
+    ),
+    "overloads for members": (500, uses("struct s@ { int m; }; int f(int s@::*) { return @; }", "x += f(&s@::m);")),
     "arithmetic overloads": (500, arithmetic_overloads),
     "overloaded operators": (
         500,

@@ -20,7 +20,8 @@ impl Checker<'_> {
             Some(then) => (test, self.value(then)),
             None if self.bits(test.id).is_some() => (test, test),
             None => {
-                let (saved, save) = self.evaluate_once(test);
+                let named = self.ranked_type(test.ty, &[test]);
+                let (saved, save) = self.evaluate_once(Value { ty: named, ..test });
                 (Value { id: save, ..test }, Value { id: saved, ..test })
             }
         };

@@ -21,6 +21,8 @@ pub(super) struct OpenFunction {
     declared_result: Type,
     pub is_constexpr: bool,
     pub is_defaulted: bool,
+    /// Whether it has code from another item, such as a default argument, that must not be contracted.
+    pub borrows_uncontracted_code: bool,
     /// As the tree has them.
     parameters: Vec<Parameter>,
     /// The objects of the parameters that are passed by their addresses.
@@ -245,7 +247,7 @@ impl Checker<'_> {
         Content::Function {
             body,
             named_result: self.named_result(),
-            contraction_off: self.item.turns_contraction_off(),
+            contraction_off: self.item.turns_contraction_off() || self.cpp.function.borrows_uncontracted_code,
         }
     }
 

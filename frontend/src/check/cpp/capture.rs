@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::lambda::free_names;
 use super::{Checkpoint, Init, Named, Place, Surroundings, Wanted};
 use crate::check::Checker;
+use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Entity, Function, Job, Subject};
 use crate::stack::with_deep_room;
@@ -126,10 +127,9 @@ impl Checker<'_> {
             let mode = match self.in_blocks(name, Wanted::Anything) {
                 _ if written.contains(&name) => None,
                 Some(Named::Place(place)) if self.is_static_place(place.expr) => Some(CaptureMode::Reference),
-                // A constant object needs no capture in C++ either.
+                // A constant object needs no capture in C++ either, but an address in it belongs to this tree.
                 Some(Named::Place(Place { expr, bits: None, .. }))
-                    if let ExprKind::Local(local) = self.tree[expr].kind
-                        && self.constant_locals.contains_key(&local) =>
+                    if self.constant_object(expr).is_some_and(Constant::holds_address) =>
                 {
                     default.or(Some(CaptureMode::Copy))
                 }
@@ -142,6 +142,12 @@ impl Checker<'_> {
             possible.extend(mode.and_then(|mode| self.capturable(name, mode, is_within_pattern, at)));
         }
         possible
+    }
+
+    /// The value of a local variable that never changes.
+    pub(super) fn constant_object(&self, place: ExprId) -> Option<&Constant> {
+        let ExprKind::Local(local) = self.tree[place].kind else { return None };
+        self.constant_locals.get(&local)
     }
 
     pub(super) fn is_static_place(&self, place: ExprId) -> bool {

@@ -84,7 +84,9 @@ impl Checker<'_> {
                     Entity::Constant(declared, bits)
                 }
                 Some(Named::Place(Place { declared, expr, .. })) => {
-                    Entity::Uncaptured { declared, is_const: copies_as_const && !self.is_static_place(expr) }
+                    let is_const = copies_as_const && !self.is_static_place(expr);
+                    let value = self.constant_object(expr).filter(|value| !value.holds_address());
+                    Entity::Uncaptured { declared, is_const, value: value.cloned().map(Arc::new) }
                 }
                 Some(Named::Places(places)) => Entity::Pack(
                     Sort::Value,

@@ -440,7 +440,13 @@ impl Checker<'_> {
             }
             Named::Places(places) => match self.pack_element(places.len(), at).map(|index| places[index]) {
                 Some(place) => Named::Place(place),
-                None => Named::Entity(Entity::Dependent(Sort::Value, unknown)),
+                None => {
+                    // In a generic lambda, the pattern may wait for the lambda's own pack.
+                    if self.cpp.level > 0 {
+                        places.iter().for_each(|place| self.note_odr_use(place.expr));
+                    }
+                    Named::Entity(Entity::Dependent(Sort::Value, unknown))
+                }
             },
             other => other,
         }

@@ -8,7 +8,7 @@ use crate::check::{Checker, Value};
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::cpp::{Entity, Sort, Subject, Variable};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Initializer};
 use crate::types::{AddressSpace, Path, Qualifiers, Type};
 
 impl Checker<'_> {
@@ -38,7 +38,14 @@ impl Checker<'_> {
             Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
             Entity::Dependent(Sort::Value, _) => self.error_node(at),
-            Entity::Uncaptured { declared, is_const } if self.cpp.is_unevaluated => {
+            Entity::Uncaptured { declared, value: Some(ref value), .. } => {
+                let ty = declared.or_in_space(AddressSpace::Private);
+                self.layout(ty);
+                let copy = self.temporary(ty, Initializer::Constant((**value).clone()), at);
+                let address = self.address(copy);
+                self.referent(address, false)
+            }
+            Entity::Uncaptured { declared, is_const, .. } if self.cpp.is_unevaluated => {
                 let ty = declared.referent().or_in_space(AddressSpace::Private);
                 let ty = if is_const { ty.qualified(Qualifiers::CONST) } else { ty };
                 let pointer = self.stand_in(Type::pointer(ty), at);

@@ -326,6 +326,8 @@ impl<'a> Checker<'a> {
 
         let outcome = check(self);
 
+        self.cpp.function.borrows_uncontracted_code |=
+            item.turns_contraction_off() && self.tree.exprs.len() > exprs;
         self.tree.exprs[exprs..].iter_mut().for_each(|expr| expr.at = on_behalf_of);
         self.tree.stmts[stmts..].iter_mut().for_each(|stmt| stmt.at = on_behalf_of);
         self.tree.locals[locals..].iter_mut().for_each(|local| local.at = on_behalf_of);

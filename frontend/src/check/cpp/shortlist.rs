@@ -15,7 +15,7 @@ use crate::scope::cpp::{
 };
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Path, Pattern, TemplateArgument, Type};
+use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
 
 fn core(ty: Type) -> Type {
     ty.derivations().last().unwrap_or(ty)
@@ -23,6 +23,16 @@ fn core(ty: Type) -> Type {
 
 fn lengths(ty: Type) -> impl Iterator<Item = Kinship> {
     ty.derivations().filter_map(|ty| ty.as_array()?.1).map(Kinship::Length)
+}
+
+/// Deduction may overlook the qualifiers of a type, and the type of a value.
+fn by_argument(template: Path, argument: TemplateArgument) -> Option<Kinship> {
+    let plain = match argument {
+        TemplateArgument::Type(ty) if !ty.is_dependent() => TemplateArgument::Type(core(ty).unqualified()),
+        TemplateArgument::Value(_, bits) => TemplateArgument::Value(Type::VOID, bits),
+        _ => return None,
+    };
+    Some(Kinship::Instance(template, plain))
 }
 
 /// Those of a function's parameter, without a constructor's conversion.
@@ -37,7 +47,12 @@ fn own_kinships(function: &Function, position: usize) -> Vec<Kinship> {
         Some(Pattern::Instance(template, arguments))
             if !function.path.is_pattern() && arguments.flattened().any(is_deduced) =>
         {
-            vec![Kinship::Template(template), Kinship::AnyTemplate]
+            // A value after a deduced type may yet be converted to that.
+            let leading = arguments.flattened().map_while(|argument| by_argument(template, argument));
+            let types =
+                arguments.flattened().filter(|argument| matches!(argument, TemplateArgument::Type(_)));
+            let given = leading.chain(types.filter_map(|argument| by_argument(template, argument))).next();
+            vec![given.unwrap_or(Kinship::Template(template)), Kinship::AnyTemplate]
         }
         _ if ty.is_dependent() => vec![Kinship::Any],
         _ => {
@@ -77,10 +92,20 @@ impl<'a> Inquiry<'a> {
         let mut kinships = own_kinships(function, position);
         kinships.extend((position == 0 && function.required() == 0).then_some(Kinship::Absent));
         let parameter = function.signature().parameters.get(position);
+        let holder = parameter.and_then(|ty| ty.referent().as_member_pointer()?.0.as_class());
+        if let Some(class) = holder.filter(|&class| !function.path.is_pattern() && self.has_no_bases(class)) {
+            kinships.retain(|&kinship| kinship != Kinship::Builtin);
+            kinships.push(Kinship::MemberOf(class));
+        }
         if let Some(class) = parameter.and_then(|ty| ty.referent().as_class()) {
             kinships.extend(self.kinships_by_constructors(class).unwrap_or_else(|| vec![Kinship::Any]));
         }
         kinships
+    }
+
+    fn has_no_bases(&'a self, path: Path) -> bool {
+        !path.is_in_instance()
+            && matches!(self.reply(&Question::Class(path)).answer, Answer::Class(class) if class.bases.is_empty() && class.record.is_some())
     }
 
     /// What a class's constructors convert from, if that is known and is little.
@@ -172,12 +197,16 @@ impl Checker<'_> {
 
     fn add_kinships(&mut self, kinships: &mut Vec<Kinship>, ty: Type, at: TokenIndex) {
         kinships.extend(ty.as_class().is_none().then_some(Kinship::Builtin));
+        kinships
+            .extend(ty.as_member_pointer().and_then(|(class, _)| class.as_class()).map(Kinship::MemberOf));
         kinships.extend(ty.is_null_pointer().then_some(Kinship::Null));
         kinships.extend(lengths(ty).chain(core(ty).as_enum().map(Kinship::Named)));
         let (mut pending, mut seen) = (Vec::from_iter(core(ty).as_class()), FxHashSet::default());
         while let Some(path) = pending.pop() {
             if seen.insert(path) {
                 kinships.extend([Kinship::Named(path), Kinship::Template(path.primary())]);
+                let arguments = path.arguments().into_iter().flat_map(Arguments::flattened);
+                kinships.extend(arguments.filter_map(|argument| by_argument(path.primary(), argument)));
                 pending.extend(
                     self.class(path, at).iter().flat_map(|class| &class.bases).map(|base| base.class),
                 );

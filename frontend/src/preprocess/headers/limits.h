@@ -22,9 +22,9 @@
 #define ULONG_MAX 0xffffffffffffffffUL
 #endif
 
-#define LLONG_MAX LONG_MAX
-#define LLONG_MIN LONG_MIN
-#define ULLONG_MAX ULONG_MAX
+#define LLONG_MAX 0x7fffffffffffffffLL
+#define LLONG_MIN (-LLONG_MAX - 1)
+#define ULLONG_MAX 0xffffffffffffffffULL
 #define MB_LEN_MAX 1
 
 #endif

@@ -7,6 +7,7 @@ use bitflags::bitflags;
 
 use super::{Frame, Head, ItemKey, Nominator, Overloads, Product, Sort, Spot, Visibility};
 use crate::builtins::BuiltinFunction;
+use crate::constant::Constant;
 use crate::mangle;
 use crate::scope::{Inlining, KernelAttributes, Linkage};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -31,11 +32,13 @@ pub(crate) enum Entity {
     /// A value or a template that waits for a template's arguments, with its pattern.
     Dependent(Sort, Type),
     Pack(Sort, Arguments),
-    /// A variable of an enclosing function that is not captured, so that only its type can be used.
+    /// A variable of an enclosing function that is not captured, so that only its type can be used, and its value if
+    /// that is known.
     Uncaptured {
         declared: Type,
         /// Whether it would be `const` if it were captured.
         is_const: bool,
+        value: Option<Arc<Constant>>,
     },
     /// The fields of a closure that hold a variable or, if there is a count, a pack.
     Captured {
@@ -47,7 +50,7 @@ pub(crate) enum Entity {
 
 impl Entity {
     pub fn uncaptured(declared: Type) -> Self {
-        Entity::Uncaptured { declared, is_const: false }
+        Entity::Uncaptured { declared, is_const: false, value: None }
     }
 
     /// What a template's parameter stands for.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::types::Path;
+use crate::types::{Path, TemplateArgument};
 
 /// What a parameter and an argument may have in common, whatever pointers, references and arrays they have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +11,10 @@ pub(crate) enum Kinship {
     Named(Path),
     /// The instances of a class template.
     Template(Path),
+    /// Those among them that have this argument.
+    Instance(Path, TemplateArgument),
+    /// Pointers to the members of a class.
+    MemberOf(Path),
     /// Those of any template, in a call that gives its function's template arguments.
     AnyTemplate,
     /// Arrays of this length.
