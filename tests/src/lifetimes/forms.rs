@@ -10,6 +10,9 @@
 /// Begins a form that g++ 12 gets wrong, and that is used only if the peer is clang.
 pub const ONLY_CLANG: &str = "/* clang */";
 
+/// For these, g++ 12 has a generic lambda capture a constant, or `this`, that it does not use. clang does not.
+pub const OVERCAPTURED: Forms = &["$constant", "method($object)"];
+
 /// The first is the one to use when there is no depth left.
 pub type Forms = &'static [&'static str];
 
@@ -139,7 +142,7 @@ pub const STATEMENT: Forms = &[
     "n($integer);",
     "n($integer);",
     "(void)$object;",
-    "$object, $object;",
+    "($object, $object);",
     "T $new_variable = $object;",
     "T $new_variable($integer);",
     "uint $new_counter = $integer;",

@@ -18,6 +18,7 @@ struct Scope {
     /// Statements that lead out of here.
     jumps: Vec<String>,
     is_unevaluated: bool,
+    is_in_generic_lambda: bool,
     depth: u32,
 }
 
@@ -78,7 +79,8 @@ impl Generator {
         let is_excluded = scope.depth == 0
             || (scope.is_unevaluated && (form.contains("({") || form.contains("$lambda")))
             || (scope.jumps.is_empty() && form.contains("$jump"))
-            || (!self.is_for_clang && form.starts_with(forms::ONLY_CLANG));
+            || (!self.is_for_clang && form.starts_with(forms::ONLY_CLANG))
+            || (!self.is_for_clang && scope.is_in_generic_lambda && forms::OVERCAPTURED.contains(&form));
         if is_excluded { forms[0] } else { form }
     }
 
@@ -176,6 +178,7 @@ impl Generator {
             scope.variables = vec![self.pick(&scope.variables)];
         }
         let (ty, parameter) = (self.pick(&["uint", "auto"]), format!("parameter{}", self.new_id()));
+        scope.is_in_generic_lambda |= ty == "auto";
         scope.jumps = vec!["return n($id)".into()];
         scope.declare("counter", parameter.clone());
         let (statements, result) = (self.block(&scope), self.part("integer", 0, &scope));
