@@ -44,27 +44,44 @@ impl fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
-pub(crate) fn catch_cancellation<R>(work: impl FnOnce() -> R) -> Result<R, Cancelled> {
-    panic::catch_unwind(AssertUnwindSafe(work))
-        .map_err(|payload| if payload.is::<Cancelled>() { Cancelled } else { panic::resume_unwind(payload) })
+/// Why work unwound.
+pub(crate) enum Interruption {
+    Cancelled,
+    Panic(Box<dyn Any + Send>),
+}
+
+pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, Interruption> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        if payload.is::<Cancelled>() { Interruption::Cancelled } else { Interruption::Panic(payload) }
+    })
 }
 
 /// A panic, as the message of a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault(pub String);
 
-/// Turns a panic in `work` into a value. `activity` completes the sentence "the compiler failed while …".
+impl Fault {
+    /// `activity` completes the sentence "the compiler failed while …".
+    pub fn new(activity: impl fmt::Display, panic: Box<dyn Any + Send>) -> Self {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        // A thread that waits for a query which panics on another gets a payload of salsa's own.
+        Self(format!(
+            "the compiler failed while {activity}: {}",
+            text.unwrap_or("work that it waited for failed")
+        ))
+    }
+}
+
+/// Turns a panic in `work` into a value, so that it spoils no more than that. A cancellation goes on unwinding.
 pub(crate) fn catch_fault<R>(activity: fmt::Arguments, work: impl FnOnce() -> R) -> Result<R, Fault> {
     let work = || {
         #[cfg(debug_assertions)]
         fail_on_request(activity);
         work()
     };
-    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        if payload.is::<Cancelled>() {
-            panic::resume_unwind(payload);
-        }
-        Fault(format!("the compiler failed while {activity}: {}", reason(&*payload)))
+    catch(work).map_err(|interruption| match interruption {
+        Interruption::Cancelled => panic::resume_unwind(Box::new(Cancelled)),
+        Interruption::Panic(payload) => Fault::new(activity, payload),
     })
 }
 
@@ -74,11 +91,6 @@ fn fail_on_request(activity: fmt::Arguments) {
     static DOOMED: std::sync::LazyLock<Option<String>> =
         std::sync::LazyLock::new(|| std::env::var("SPVC_FAIL_WHILE").ok());
     assert!(DOOMED.as_ref().is_none_or(|doomed| *doomed != activity.to_string()), "a test asked for this");
-}
-
-fn reason(payload: &dyn Any) -> &str {
-    let formatted = payload.downcast_ref::<String>().map(String::as_str);
-    formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("work that it waited for failed")
 }
 
 #[cfg(test)]
@@ -93,6 +105,6 @@ mod tests {
         let canceller = Canceller::new();
         canceller.cancel();
         let work = || drop(catch_fault(format_args!("waiting"), || canceller.unwind_if_cancelled()));
-        assert_eq!(catch_cancellation(work), Err(Cancelled));
+        assert!(matches!(catch(work), Err(Interruption::Cancelled)));
     }
 }

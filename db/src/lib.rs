@@ -23,6 +23,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Each of these imports only from those below it.
+//
+// session       the door
+// editor        hover, completion, references and rename
+// cache         compilations on disk
+// driver        takes a unit through the queries, on several threads
+// diagnostics   chooses which to show, and finds their lines
+// queries       the pipeline, memoised
+// output        the values that callers get
+// input         files and units
+// options       command lines and devices
+// reflection    what a host needs to know of a module
+// interruption  cancellation and faults
 mod cache;
 mod diagnostics;
 mod driver;
@@ -36,17 +49,17 @@ mod reflection;
 mod session;
 
 pub use cache::{Cache, CacheUsage};
-pub use driver::listing::Listing;
-pub use driver::module_file::{MalformedModule, assemble, disassemble};
+pub use driver::listing::{Listing, Stage};
 pub use editor::{
     Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
 };
+pub use input::{Disk, FileSystem, MemoryFileSystem, Output, UnitId};
 pub use interruption::{Cancelled, Canceller};
 pub use options::{LateOptions, OptionError, Options};
-pub use output::compilation::{
-    Compilation, Diagnostic, FunctionCounts, Kernel, Location, Module, Note, Severity, Suggestion,
+pub use output::{
+    Compilation, Diagnostic, Kernel, Location, MalformedModule, Module, Note, Severity, Suggestion, assemble,
+    disassemble,
 };
-pub use queries::database::profile::Profile;
-pub use reflection::Reflection;
-pub use reflection::requirements::{Need, Requirements};
-pub use session::{Output, Session, UnitId};
+pub use queries::{FunctionCounts, Profile};
+pub use reflection::{Need, Reflection, Requirements};
+pub use session::Session;

@@ -4,6 +4,7 @@ pub mod cache;
 pub mod conformance;
 pub mod dependencies;
 pub mod device;
+mod flags;
 pub mod response_files;
 
 use std::borrow::Cow;
@@ -11,168 +12,12 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use spvc_db::{LateOptions, OptionError, Options, Session};
+use spvc_db::{LateOptions, OptionError, Options, Session, Stage};
 
-use self::dependencies::Headers;
-use self::dependencies::Mode::{Also, Only};
 use crate::files;
 use crate::report::{Format, Message, Status, did_you_mean};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Command {
-    Build,
-    Watch,
-    Check,
-    Lsp,
-    Init,
-    Cache,
-    Disassemble,
-    Assemble,
-    /// clang's command line, with no subcommand.
-    #[default]
-    Direct,
-    Help,
-    Version,
-}
-
-pub struct Subcommand {
-    pub name: &'static str,
-    pub operands: &'static str,
-    command: Command,
-    pub help: &'static str,
-}
-
-const fn subcommand(
-    name: &'static str,
-    operands: &'static str,
-    command: Command,
-    help: &'static str,
-) -> Subcommand {
-    Subcommand { name, operands, command, help }
-}
-
-pub const SUBCOMMANDS: &[Subcommand] = &[
-    subcommand("build", "[PATH]... [OPTION]...", Command::Build, "Compile the files and folders, then exit"),
-    subcommand("watch", "[PATH]... [OPTION]...", Command::Watch, "The same, on every save"),
-    subcommand("check", "[PATH]... [OPTION]...", Command::Check, "Give the diagnostics, and write nothing"),
-    subcommand("lsp", "", Command::Lsp, "Serve an editor, on standard input and output"),
-    subcommand("init", "[FOLDER]", Command::Init, "Write a spvc.toml"),
-    subcommand("cache", "info|clean", Command::Cache, "Describe the disk cache, or empty it"),
-    subcommand("dis", "FILE [-o OUT]", Command::Disassemble, "Show a SPIR-V module as assembly text"),
-    subcommand("as", "FILE [-o OUT]", Command::Assemble, "Make a SPIR-V module of assembly text"),
-    subcommand("help", "", Command::Help, "Show this text"),
-];
-
-#[derive(Clone, Copy)]
-enum Setting {
-    OutDir,
-    OutFile,
-    Object,
-    Assembly,
-    Library,
-    SyntaxOnly,
-    Preprocess,
-    NoLineMarkers,
-    MacrosOnly,
-    Dependencies(dependencies::Mode, Headers),
-    DependencyFile,
-    Target,
-    QuotedTarget,
-    PhonyRules,
-    SplitKernels,
-    DeviceInfo,
-    CacheDir,
-    NoCache,
-    Jobs,
-    Format,
-    Explain,
-    Timings,
-    Poll,
-    Exec,
-    Help,
-    Version,
-}
-
-pub struct Flag {
-    pub name: &'static str,
-    /// What the help calls its value. Empty if it takes none.
-    pub value: &'static str,
-    setting: Setting,
-    commands: &'static [Command],
-    pub help: &'static str,
-}
-
-const fn flag(
-    name: &'static str,
-    value: &'static str,
-    setting: Setting,
-    commands: &'static [Command],
-    help: &'static str,
-) -> Flag {
-    Flag { name, value, setting, commands, help }
-}
-
-const DIRECT: &[Command] = &[Command::Direct];
-const PROJECT: &[Command] = &[Command::Build, Command::Watch, Command::Check];
-const COMPILING: &[Command] = &[Command::Build, Command::Watch, Command::Check, Command::Direct];
-const CACHING: &[Command] =
-    &[Command::Build, Command::Watch, Command::Check, Command::Direct, Command::Cache];
-const ANY: &[Command] = &[
-    Command::Build,
-    Command::Watch,
-    Command::Check,
-    Command::Direct,
-    Command::Lsp,
-    Command::Init,
-    Command::Cache,
-    Command::Disassemble,
-    Command::Assemble,
-];
-
-#[rustfmt::skip]
-pub const FLAGS: &[Flag] = &[
-    flag("--out-dir", "FOLDER", Setting::OutDir, PROJECT, "Where modules go (default: spvc-out)"),
-    flag("--split-kernels", "", Setting::SplitKernels, PROJECT, "Write one module for each kernel"),
-    flag("-c", "", Setting::Object, COMPILING, "Write objects, which keep exports and may have imports"),
-    flag("--device-info", "FILE", Setting::DeviceInfo, COMPILING, "Compile for the device that clinfo's output describes"),
-    flag("--cache-dir", "FOLDER", Setting::CacheDir, CACHING, "Where the disk cache is (default: $SPVC_CACHE_DIR, or the user's)"),
-    flag("--no-cache", "", Setting::NoCache, COMPILING, "Neither read nor write the disk cache"),
-    flag("-j", "N", Setting::Jobs, COMPILING, "Use at most N threads (default: one for each processor)"),
-    flag("--message-format", "FORMAT", Setting::Format, PROJECT, "human (the default), short or json"),
-    flag("--explain", "", Setting::Explain, PROJECT, "Say what was compiled, what was not, and why"),
-    flag("--timings", "", Setting::Timings, PROJECT, "Say where the time went"),
-    flag("--poll", "", Setting::Poll, &[Command::Watch], "watch: poll for changes, as network file systems need"),
-    flag("--exec", "COMMAND", Setting::Exec, &[Command::Watch], "watch: run a shell command after each good rebuild"),
-    flag("-o", "FILE", Setting::OutFile, &[Command::Direct, Command::Disassemble, Command::Assemble], "With no subcommand, dis or as: where the output goes"),
-    flag("-S", "", Setting::Assembly, DIRECT, "With no subcommand: write objects as assembly text"),
-    flag("-create-library", "", Setting::Library, DIRECT, "With no subcommand: link the inputs into an object"),
-    flag("-fsyntax-only", "", Setting::SyntaxOnly, DIRECT, "With no subcommand: write nothing"),
-    flag("-E", "", Setting::Preprocess, DIRECT, "With no subcommand: write the preprocessed source"),
-    flag("-P", "", Setting::NoLineMarkers, DIRECT, "With -E: leave out the line markers"),
-    flag("-dM", "", Setting::MacrosOnly, DIRECT, "With -E: write the macros that are defined at the end"),
-    flag("-M", "", Setting::Dependencies(Only, Headers::All), DIRECT, "With no subcommand: write a Make rule of the files that are read"),
-    flag("-MM", "", Setting::Dependencies(Only, Headers::NotSystem), DIRECT, "As -M, without the system headers"),
-    flag("-MD", "", Setting::Dependencies(Also, Headers::All), DIRECT, "Write that rule beside the output"),
-    flag("-MMD", "", Setting::Dependencies(Also, Headers::NotSystem), DIRECT, "As -MD, without the system headers"),
-    flag("-MF", "FILE", Setting::DependencyFile, DIRECT, "Where the rule goes"),
-    flag("-MT", "TARGET", Setting::Target, DIRECT, "The rule's target"),
-    flag("-MQ", "TARGET", Setting::QuotedTarget, DIRECT, "The same, quoted for Make"),
-    flag("-MP", "", Setting::PhonyRules, DIRECT, "Add an empty rule for each header"),
-    flag("--help", "", Setting::Help, ANY, "Show this text"),
-    flag("--version", "", Setting::Version, ANY, "Show the version"),
-];
-
-impl Flag {
-    /// If the word is this flag, the value that is joined to it, which may be empty.
-    fn attached_value<'word>(&self, word: &'word str) -> Option<&'word str> {
-        match word.strip_prefix(self.name)? {
-            "" => Some(""),
-            _ if self.value.is_empty() => None,
-            rest if self.name.starts_with("--") => rest.strip_prefix('=').filter(|value| !value.is_empty()),
-            rest => Some(rest),
-        }
-    }
-}
+use flags::Effect;
+pub use flags::{Command, FLAGS, SUBCOMMANDS};
 
 #[derive(Default)]
 pub struct Arguments {
@@ -197,6 +42,7 @@ pub struct Arguments {
     pub preprocess: bool,
     pub no_line_markers: bool,
     pub macros_only: bool,
+    pub emit: Option<Stage>,
     pub dependencies: dependencies::Request,
     pub split_kernels: bool,
     pub device_info: Option<PathBuf>,
@@ -260,31 +106,31 @@ impl Arguments {
         if arguments.command == Command::Direct {
             arguments.options.read_environment();
         }
-        if arguments.object && arguments.split_kernels {
-            return Err(arguments.misuse("`--split-kernels` writes programs, so it cannot go with `-c`"));
-        }
-        if arguments.command == Command::Init
-            && (arguments.paths.len() > 1 || !arguments.option_words.is_empty())
-        {
-            return Err(arguments.misuse("`spvc init` takes one folder at most, and no options"));
-        }
-        if arguments.command == Command::Lsp
-            && !(arguments.paths.is_empty() && arguments.option_words.is_empty())
-        {
-            return Err(arguments.misuse(
-                "`spvc lsp` takes no arguments; its options come from spvc.toml or compile_commands.json",
-            ));
-        }
-        if arguments.command == Command::Cache && cache::Action::of(&arguments).is_none() {
-            return Err(arguments.misuse("`spvc cache` takes `info` or `clean`, and no compile options"));
-        }
-        if matches!(arguments.command, Command::Disassemble | Command::Assemble)
-            && (arguments.paths.len() != 1 || !arguments.option_words.is_empty())
-        {
-            return Err(arguments.misuse("`spvc dis` and `spvc as` take one file, and no option but `-o`"));
-        }
+        arguments.check_combination().map_err(|text| arguments.misuse(text))?;
         arguments.read_device().map_err(|error| Mistake { text: error.text, status: Status::Errors })?;
         Ok(arguments)
+    }
+
+    fn check_combination(&self) -> Result<(), &'static str> {
+        let (paths, has_options) = (self.paths.len(), !self.option_words.is_empty());
+        Err(match self.command {
+            _ if self.object && self.split_kernels => {
+                "`--split-kernels` writes programs, so it cannot go with `-c`"
+            }
+            Command::Init if paths > 1 || has_options => {
+                "`spvc init` takes one folder at most, and no options"
+            }
+            Command::Lsp if paths > 0 || has_options => {
+                "`spvc lsp` takes no arguments; its options come from spvc.toml or compile_commands.json"
+            }
+            Command::Cache if cache::Action::of(self).is_none() => {
+                "`spvc cache` takes `info` or `clean`, and no compile options"
+            }
+            Command::Disassemble | Command::Assemble if paths != 1 || has_options => {
+                "`spvc dis` and `spvc as` take one file, and no option but `-o`"
+            }
+            _ => return Ok(()),
+        })
     }
 
     fn read_device(&mut self) -> Result<(), Message> {
@@ -365,16 +211,19 @@ impl Arguments {
             };
             return Err(self.misuse(format!("`{}` does not work here, but does {place}", flag.name)));
         }
-        let value = match attached {
-            "" if !flag.value.is_empty() => {
-                let value = rest.next().filter(|value| !value.is_empty());
-                value.ok_or_else(|| {
-                    self.misuse(format!("`{}` needs a value: {0} {}", flag.name, flag.value))
-                })?
+        let mut value = OsString::from(attached);
+        if value.is_empty() && !flag.value_name().is_empty() {
+            let missing = || self.misuse(format!("`{}` needs a value: {0} {}", flag.name, flag.value_name()));
+            value = rest.next().filter(|value| !value.is_empty()).ok_or_else(missing)?;
+        }
+        match flag.effect {
+            Effect::Switch(set) => set(self),
+            Effect::Value(_, set) => set(self, value),
+            Effect::Parsed(_, set) => {
+                set(self, &value.to_string_lossy()).map_err(|text| self.misuse(text))?
             }
-            _ => attached.into(),
-        };
-        self.set(flag.setting, value)
+        }
+        Ok(())
     }
 
     fn accept_compile_option(
@@ -398,51 +247,6 @@ impl Arguments {
                 None => self.misuse(error.to_string()),
             }
         })
-    }
-
-    fn set(&mut self, setting: Setting, value: OsString) -> Result<(), Mistake> {
-        let text = value.to_string_lossy();
-        match setting {
-            Setting::OutDir => self.out_dir = Some(value.into()),
-            Setting::OutFile => self.out_file = Some(value.into()),
-            Setting::Object => self.object = true,
-            Setting::Assembly => self.assembly = true,
-            Setting::Library => self.library = true,
-            Setting::SyntaxOnly => self.syntax_only = true,
-            Setting::Preprocess => self.preprocess = true,
-            Setting::NoLineMarkers => self.no_line_markers = true,
-            Setting::MacrosOnly => self.macros_only = true,
-            Setting::Dependencies(mode, headers) => self.dependencies.ask(mode, headers),
-            Setting::DependencyFile => self.dependencies.file = Some(value.into()),
-            Setting::Target => self.dependencies.targets.push(text.into()),
-            Setting::QuotedTarget => self.dependencies.targets.push(dependencies::quoted(value.as_ref())),
-            Setting::PhonyRules => self.dependencies.has_phony_rules = true,
-            Setting::SplitKernels => self.split_kernels = true,
-            Setting::DeviceInfo => self.device_info = Some(value.into()),
-            Setting::CacheDir => self.cache = cache::Choice::Folder(value.into()),
-            Setting::NoCache => self.cache = cache::Choice::Off,
-            Setting::Jobs => match text.parse() {
-                Ok(jobs) => self.jobs = Some(jobs),
-                Err(_) => return Err(self.misuse(format!("`-j` needs a number above 0, not `{text}`"))),
-            },
-            Setting::Format => {
-                self.format = match &*text {
-                    "human" => Format::Human,
-                    "short" => Format::Short,
-                    "json" => Format::Json,
-                    _ => {
-                        return Err(self.misuse(format!("unknown format `{text}`; use human, short or json")));
-                    }
-                }
-            }
-            Setting::Explain => self.explain = true,
-            Setting::Timings => self.timings = true,
-            Setting::Poll => self.poll = true,
-            Setting::Exec => self.exec = Some(value),
-            Setting::Help => self.command = Command::Help,
-            Setting::Version => self.command = Command::Version,
-        }
-        Ok(())
     }
 
     /// clang's form ends as clang does, with one status for any error.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_db::{Compilation, Listing, Output, Reflection, Session, UnitId};
+use spvc_db::{Cancelled, Compilation, Listing, Output, Reflection, Session, Stage, UnitId};
 
 use crate::arguments::dependencies::{Headers, Mode};
 use crate::arguments::{Arguments, cache};
@@ -24,6 +24,7 @@ enum Product {
     /// Only the Make rule.
     Dependencies,
     Listing(Listing),
+    Stage(Stage),
     Nothing,
     Assembly,
     Object,
@@ -38,15 +39,16 @@ impl Product {
             (_, true) => Listing::SourceWithoutLines,
             _ => Listing::Source,
         };
-        let choices = [
-            (arguments.dependencies.mode == Some(Mode::Only), Self::Dependencies),
-            (arguments.preprocess, Self::Listing(listing)),
-            (arguments.syntax_only, Self::Nothing),
-            (arguments.assembly, Self::Assembly),
-            (arguments.object, Self::Object),
-            (arguments.library, Self::Library),
-        ];
-        choices.into_iter().find(|&(is_asked, _)| is_asked).map_or(Self::Program, |(_, product)| product)
+        match arguments {
+            _ if arguments.dependencies.mode == Some(Mode::Only) => Self::Dependencies,
+            Arguments { preprocess: true, .. } => Self::Listing(listing),
+            Arguments { emit: Some(stage), .. } => Self::Stage(*stage),
+            Arguments { syntax_only: true, .. } => Self::Nothing,
+            Arguments { assembly: true, .. } => Self::Assembly,
+            Arguments { object: true, .. } => Self::Object,
+            Arguments { library: true, .. } => Self::Library,
+            _ => Self::Program,
+        }
     }
 }
 
@@ -80,8 +82,9 @@ pub fn run(arguments: &Arguments) -> ! {
     let jobs = plan(arguments, product, &mut session).unwrap_or_else(|message| message.exit());
     let units: Vec<UnitId> = jobs.iter().map(|job| job.unit).collect();
     let outcomes = match product {
-        Product::Dependencies => preprocess(&mut session, &units, Listing::Macros),
-        Product::Listing(listing) => preprocess(&mut session, &units, listing),
+        Product::Dependencies => list(&units, |unit| session.preprocess(unit, Listing::Macros)),
+        Product::Listing(listing) => list(&units, |unit| session.preprocess(unit, listing)),
+        Product::Stage(stage) => list(&units, |unit| session.print(unit, stage)),
         _ => compile(&mut session, &units),
     };
     // One job's output may be another's header, so nothing is written until all have been read.
@@ -161,7 +164,7 @@ fn outputs_of(
     let mut outputs = Vec::new();
     match product {
         Product::Dependencies | Product::Nothing => {}
-        Product::Listing(_) => {
+        Product::Listing(_) | Product::Stage(_) => {
             outputs.push((Content::Listing, Destination::or(out_file, Destination::standard_output())?));
         }
         _ => {
@@ -169,10 +172,8 @@ fn outputs_of(
             if !module.is_file() && arguments.options.reflections().next().is_some() {
                 return Err(Message::error("`--reflect` writes beside the module, so it needs `-o FILE`"));
             }
-            outputs.push((
-                if product == Product::Assembly { Content::Assembly } else { Content::Module },
-                module,
-            ));
+            let content = if product == Product::Assembly { Content::Assembly } else { Content::Module };
+            outputs.push((content, module));
             outputs.extend(arguments.options.reflections().map(|form| {
                 let path = reflection::path_beside(&module_path, form.extension());
                 (Content::Reflection(form, module_path.clone()), Destination::derived(path))
@@ -256,9 +257,12 @@ fn inputs_of(arguments: &Arguments) -> Result<&[PathBuf], Message> {
     }
 }
 
-fn preprocess(session: &mut Session, units: &[UnitId], wanted: Listing) -> Vec<Outcome> {
+fn list(
+    units: &[UnitId],
+    mut text_of: impl FnMut(UnitId) -> Result<(String, Compilation), Cancelled>,
+) -> Vec<Outcome> {
     let outcome = |&unit| {
-        let (listing, compilation) = session.preprocess(unit, wanted).expect("nothing cancels this build");
+        let (listing, compilation) = text_of(unit).expect("nothing cancels this build");
         Outcome { compilation: compilation.into(), listing }
     };
     units.iter().map(outcome).collect()

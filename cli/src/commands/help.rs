@@ -17,7 +17,7 @@ Exit status: 0 success, 1 errors, 2 wrong use of a subcommand, 101 a fault in sp
 pub fn text() -> String {
     let direct = ("spvc [OPTION]... -o OUT FILE".to_owned(), "Compile one file, with clang's command line");
     let usage = SUBCOMMANDS.iter().map(|row| (format!("spvc {} {}", row.name, row.operands), row.help));
-    let flags = FLAGS.iter().map(|flag| (format!("{} {}", flag.name, flag.value), flag.help));
+    let flags = FLAGS.iter().map(|flag| (format!("{} {}", flag.name, flag.value_name()), flag.help));
     [
         format!("{INTRODUCTION}\n"),
         section("Usage", usage.chain([direct])),

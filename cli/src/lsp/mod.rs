@@ -203,10 +203,10 @@ fn guarded<T>(work: impl FnOnce() -> Reply<T>) -> Reply<T> {
 
 impl From<EditorError> for Failure {
     fn from(error: EditorError) -> Self {
-        let code = if error == EditorError::Cancelled {
-            ErrorCode::RequestCanceled
-        } else {
-            ErrorCode::RequestFailed
+        let code = match error {
+            EditorError::Cancelled => ErrorCode::RequestCanceled,
+            EditorError::Fault(_) => ErrorCode::InternalError,
+            _ => ErrorCode::RequestFailed,
         };
         Self(code, error.to_string())
     }

@@ -19,6 +19,7 @@ mod recovery;
 mod reflection;
 #[cfg(unix)]
 mod safety;
+mod stages;
 mod support;
 mod targets;
 mod watch;

@@ -9,10 +9,10 @@ use spvc_frontend::diagnostic::Warnings;
 use spvc_frontend::fingerprint::Fingerprint;
 
 use super::{Cache, Key, Root, encoding};
-use crate::diagnostics::levels::Timeline;
-use crate::driver::module_file::ModuleFile;
-use crate::queries::database::Db;
-use crate::queries::{Unit, check, definitions, lints, pieces, scope};
+use crate::diagnostics::Timeline;
+use crate::driver::ModuleFile;
+use crate::input::Unit;
+use crate::queries::{Db, body_lints, check, definitions, scope, segments};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -25,13 +25,13 @@ fn key(db: &dyn Db, unit: Unit) -> Key {
     Key::of(db, unit, &Root::of(db, unit), None)
 }
 
-/// Pragmas have a say in which lints run, so a verdict holds only while that stays the same.
+/// Pragmas have a say in which lints run, so a definition is known to be clean only while that stays the same.
 fn wanted_warnings(db: &dyn Db, unit: Unit) -> Warnings {
-    Timeline::new(unit.options(db), pieces(db, unit)).ever_enabled()
+    Timeline::new(unit.options(db), segments(db, unit)).ever_enabled()
 }
 
 fn fingerprints(db: &dyn Db, unit: Unit) -> impl Iterator<Item = (u32, u128)> {
-    let items = pieces(db, unit).passages.iter().flat_map(|passage| &passage.piece.items).map(AsRef::as_ref);
+    let items = segments(db, unit).items().map(AsRef::as_ref);
     let all = scope(db, unit).portable_fingerprints(items).into_iter().take(definitions(db, unit).len());
     let wanted = wanted_warnings(db, unit);
     (0..).zip(all).filter_map(move |(index, fingerprint)| {
@@ -59,7 +59,7 @@ pub(crate) fn save(cache: &Cache, db: &dyn Db, unit: Unit, trusted: &FxHashSet<u
     let wanted = wanted_warnings(db, unit);
     let is_clean = |index: u32| {
         let definition = definitions(db, unit)[index as usize];
-        lints(db, definition, wanted).is_empty()
+        body_lints(db, definition, wanted).is_empty()
             && check(db, definition).checked.as_ref().is_ok_and(|checked| {
                 checked.diagnostics.is_empty() || unit.options(db).no_warnings && !checked.has_errors()
             })

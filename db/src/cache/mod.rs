@@ -14,16 +14,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-pub(crate) use encoding::in_one_piece;
-pub use folder::{Cache, CacheUsage};
-
-use crate::input::files::Spelled;
-use crate::queries::database::Db;
-use crate::queries::{Unit, pieces};
-use crate::reflection::requirements::LocatedCauses;
+use crate::input::{Spelled, Unit};
+use crate::queries::{Db, segments};
 use crate::{Compilation, Diagnostic, Location};
 use probe::{Probe, Prober};
 use root::Root;
+
+pub use folder::{Cache, CacheUsage};
 
 /// What is known of a unit before it is preprocessed. It leads to the records that may fit.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,35 +39,23 @@ struct Record {
 impl Record {
     /// Whether it keeps the promises that its users rely on. Anyone who can write a record can checksum it too.
     fn is_sound(&mut self) -> bool {
-        let Compilation { diagnostics, located_causes, modules, omitted_errors, .. } =
-            Arc::make_mut(&mut self.compilation);
-        let is_in_its_text = |at: &mut Location| at.text.get(at.span.clone()).is_some();
-        u32::try_from(*omitted_errors).is_ok()
-            && locations(diagnostics, located_causes).all(is_in_its_text)
-            && modules.iter().flat_map(|module| &module.description).all(|description| description.is_sound())
+        let compilation = Arc::make_mut(&mut self.compilation);
+        let mut descriptions = compilation.modules.iter().flat_map(|module| &module.description);
+        u32::try_from(compilation.omitted_errors).is_ok()
+            && descriptions.all(|description| description.is_sound())
+            && locations(compilation).all(|at| at.text.get(at.span.clone()).is_some())
     }
 }
 
-fn locations<'a>(
-    diagnostics: &'a mut [Diagnostic],
-    causes: &'a mut LocatedCauses,
-) -> impl Iterator<Item = &'a mut Location> {
-    let in_diagnostics = diagnostics.iter_mut().flat_map(|diagnostic| {
-        let Diagnostic {
-            location,
-            notes,
-            suggestions,
-            severity: _,
-            kind: _,
-            name: _,
-            message: _,
-            not_found: _,
-            label: _,
-        } = diagnostic;
+/// All that a compilation says of places in files.
+fn locations(compilation: &mut Compilation) -> impl Iterator<Item = &mut Location> {
+    let in_diagnostics = compilation.diagnostics.iter_mut().flat_map(|diagnostic| {
+        let Diagnostic { location, notes, suggestions, .. } = diagnostic;
         let suggested = suggestions.iter_mut().map(|suggestion| &mut suggestion.location);
         location.iter_mut().chain(notes.iter_mut().flat_map(|note| &mut note.location)).chain(suggested)
     });
-    in_diagnostics.chain(causes.locations_mut())
+    let causes = compilation.located_causes.0.get_mut().into_iter().flatten();
+    in_diagnostics.chain(causes.map(|(_, location)| location))
 }
 
 impl Key {
@@ -113,29 +98,22 @@ pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Option<(Arc<Compil
     })
 }
 
-/// The record of a compilation that is up to date. `None` if a file could not be read, which may soon pass.
-fn record(db: &dyn Db, unit: Unit, compilation: &Arc<Compilation>, inputs: &[Spelled]) -> Option<Record> {
-    let root = Root::of(db, unit);
-    let mut prober = Prober::new(db);
-    Some(Record {
-        key: Key::of_text(db, unit, &root)?,
-        // The text of an error may hold a path.
-        is_movable: !compilation.has_errors()
-            && !pieces(db, unit).passages.iter().any(|passage| passage.piece.depends_on_its_path())
-            && !compilation.modules.iter().any(|module| root.is_named_in(&module.bytes)),
-        root,
-        probes: inputs.iter().map(|(_, path)| Some(prober.probe(path)?.1)).collect::<Option<_>>()?,
-        compilation: compilation.clone(),
-    })
-}
-
+/// Records a compilation that is up to date, unless one of its files could not be read, which may soon pass.
 pub(crate) fn save(
     cache: &Cache,
     db: &dyn Db,
     unit: Unit,
-    compilation: &Arc<Compilation>,
+    compilation: Arc<Compilation>,
     inputs: &[Spelled],
 ) -> io::Result<()> {
-    let Some(record) = record(db, unit, compilation, inputs) else { return Ok(()) };
-    encoding::encode(&record).map_or(Ok(()), |bytes| cache.add(record.key, &bytes))
+    let root = Root::of(db, unit);
+    let mut prober = Prober::new(db);
+    let probes = inputs.iter().map(|(_, path)| Some(prober.probe(path)?.1)).collect();
+    let (Some(key), Some(probes)) = (Key::of_text(db, unit, &root), probes) else { return Ok(()) };
+    // The text of an error may hold a path.
+    let is_movable = !compilation.has_errors()
+        && !segments(db, unit).segments.iter().any(|segment| segment.piece.depends_on_its_path())
+        && !compilation.modules.iter().any(|module| root.is_named_in(&module.bytes));
+    let record = Record { key, root, is_movable, probes, compilation };
+    encoding::encode(&record).map_or(Ok(()), |bytes| cache.add(key, &bytes))
 }

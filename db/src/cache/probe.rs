@@ -1,4 +1,5 @@
-//! What a unit found at each path that it tried.
+//! What a unit found at each path that it tried. Files are read through the session, so that what is hashed is what
+//! is compiled, whatever the disk has by now.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use spvc_frontend::preprocess::OpenError;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::input::files::{self, File};
-use crate::queries::database::Db;
+use crate::input::File;
+use crate::queries::Db;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Probe {
@@ -40,13 +41,16 @@ impl<'db> Prober<'db> {
 
     /// `None` if something is there that cannot be read.
     pub fn probe(&mut self, path: &Path) -> Option<(File, Probe)> {
-        let file = open(self.db, path);
+        let file = self.db.file(path);
         let found = match *digest(self.db, file) {
             Err(OpenError::Unreadable(_)) => return None,
             Err(OpenError::Missing) => Found::Nothing,
             Ok(digest) => {
                 let equals = self.by_digest.entry(digest).or_default();
-                match equals.iter().find(|(_, earlier)| earlier.is_same_as(self.db, file)) {
+                match equals
+                    .iter()
+                    .find(|(_, earlier)| self.db.shared().files.is_same(self.db, *earlier, file))
+                {
                     Some(&(index, _)) => Found::SameAs(index),
                     None => {
                         equals.push((self.count, file));
@@ -61,12 +65,7 @@ impl<'db> Prober<'db> {
 }
 
 pub(super) fn digest_of(db: &dyn Db, path: &Path) -> Option<u128> {
-    digest(db, open(db, path)).clone().ok()
-}
-
-/// Through the session, so that what is hashed is what is compiled, whatever the disk has by now.
-fn open(db: &dyn Db, path: &Path) -> File {
-    db.shared().files.get_or_add(db, path, files::read)
+    digest(db, db.file(path)).clone().ok()
 }
 
 #[salsa::tracked]

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Record, locations};
 use crate::Compilation;
-use crate::queries::Unit;
-use crate::queries::database::Db;
+use crate::input::Unit;
+use crate::queries::Db;
 
 /// The deepest folder with which a unit's main file and all its absolute include paths begin, as they spell it.
 /// `None` if the main file's path is relative, since then nothing changes with the checkout's place.
@@ -50,28 +50,15 @@ impl Record {
         let moves: FxHashMap<_, _> =
             paths.filter_map(|path| Some((path.clone().into_os_string(), moved(path)?))).collect();
 
-        // Every field is named, so that a new one cannot be overlooked.
-        let Compilation {
-            files,
-            system_files,
-            missing_files,
-            diagnostics,
-            located_causes,
-            modules: _,
-            omitted_errors: _,
-            defines_kernel: _,
-        } = Arc::make_mut(&mut self.compilation);
-        let locations = locations(diagnostics, located_causes);
-        let probed = self.probes.iter_mut().map(|probe| &mut probe.path);
-        for path in probed
-            .chain(files)
-            .chain(system_files)
-            .chain(missing_files)
-            .chain(locations.map(|location| &mut location.path))
-        {
+        let respell = |path: &mut PathBuf| {
             if let Some(moved) = moves.get(path.as_os_str()) {
                 path.clone_from(moved);
             }
-        }
+        };
+        self.probes.iter_mut().for_each(|probe| respell(&mut probe.path));
+        let compilation = Arc::make_mut(&mut self.compilation);
+        locations(compilation).for_each(|location| respell(&mut location.path));
+        let Compilation { files, system_files, missing_files, .. } = compilation;
+        [files, system_files, missing_files].into_iter().flatten().for_each(respell);
     }
 }

@@ -1,21 +1,20 @@
-//! Turns findings, which know only tokens, into diagnostics with files, lines and columns.
+//! Gives a diagnostic its file, line and column, and the notes that say how its token came to be there. Tokens have
+//! no positions, so this runs the preprocessor again over the token's segment.
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use spvc_frontend::diagnostic::{self, Anchor};
-use spvc_frontend::preprocess::{self, Origin, Passage, Position};
+use spvc_frontend::diagnostic::{self, Anchor, Message};
+use spvc_frontend::preprocess::{self, Origin, Passage, Position, Problem};
 use spvc_frontend::scope::Place;
 use spvc_frontend::scope::cpp::Spot;
 use spvc_frontend::syntax::{SourceFile, SourceLine};
 
-use crate::diagnostics::spelling;
-use crate::diagnostics::unlocated::{Detail, Finding};
-use crate::driver::compile::unlocated;
-use crate::queries::database::Db;
-use crate::queries::{Catalog, Unit, pieces, scope};
-use crate::{Diagnostic, Location, Note, Suggestion};
+use super::spelling;
+use crate::input::Unit;
+use crate::queries::{Catalog, Db, scope, segments};
+use crate::{Diagnostic, Location, Note, Severity, Suggestion};
 
 /// How much of a line is kept on each side of a token, so that many diagnostics on one endless line stay small.
 const CONTEXT_BYTES: usize = 1000;
@@ -23,19 +22,45 @@ const SHOWN_INSTANCES: usize = 4;
 /// A file that includes itself has hundreds.
 const MOST_INCLUDERS: usize = 10;
 
-pub(crate) fn diagnostic(db: &dyn Db, unit: Unit, finding: &Finding) -> Diagnostic {
-    let Place { item, token } = finding.place;
-    let site = match finding.detail {
-        Detail::Preprocessor(passage, problem) => {
-            let origin = Origin { position: problem.position, written_by: None, spelled_by: None };
-            Some(Site { passage, origin, is_past_token: false })
+/// A diagnostic that has no line yet.
+pub(super) struct Unlocated<'db> {
+    pub place: Place,
+    pub severity: Severity,
+    pub detail: Detail<'db>,
+    /// The definition that it was found in, since that may be an instance of a template.
+    pub definition: Option<u32>,
+}
+
+pub(super) enum Detail<'db> {
+    Preprocessor(&'db Passage, &'db Problem),
+    Checker(&'db diagnostic::Diagnostic),
+    /// From the back end, or a fault.
+    Message(Message),
+}
+
+impl Detail<'_> {
+    pub fn message(&self) -> &Message {
+        match self {
+            Self::Preprocessor(_, problem) => &problem.message,
+            Self::Checker(found) => &found.message,
+            Self::Message(message) => message,
         }
-        Detail::Message(_) => Site::of(db, unit, item, Anchor::At(token)),
-        Detail::Checker(found) => Site::of(db, unit, item, found.anchor),
+    }
+}
+
+pub(super) fn diagnostic(db: &dyn Db, unit: Unit, unlocated: &Unlocated) -> Diagnostic {
+    let Place { item, token } = unlocated.place;
+    let site = match unlocated.detail {
+        Detail::Preprocessor(segment, problem) => {
+            let origin = Origin { position: problem.position, written_by: None, spelled_by: None };
+            Some(TokenOrigin { segment, origin, is_past_token: false })
+        }
+        Detail::Message(_) => TokenOrigin::of(db, unit, item, Anchor::At(token)),
+        Detail::Checker(found) => TokenOrigin::of(db, unit, item, found.anchor),
     };
-    let mut shown = unlocated(finding.severity, finding.detail.message());
-    shown.location = site.map(Site::location);
-    match finding.detail {
+    let mut shown = Diagnostic::new(unlocated.severity, unlocated.detail.message());
+    shown.location = site.map(TokenOrigin::location);
+    match unlocated.detail {
         Detail::Preprocessor(_, problem) => {
             shown.not_found = problem.missing_include.clone();
             shown.notes.extend(problem.help.map(advice));
@@ -45,8 +70,8 @@ pub(crate) fn diagnostic(db: &dyn Db, unit: Unit, finding: &Finding) -> Diagnost
             found.notes.iter().for_each(|note| add_note(db, unit, item, site, note, &mut shown));
         }
     }
-    shown.notes.extend(site.into_iter().flat_map(|site| site.provenance(&pieces(db, unit).passages)));
-    if let Some(definition) = finding.definition {
+    shown.notes.extend(site.into_iter().flat_map(|site| site.provenance(&segments(db, unit).segments)));
+    if let Some(definition) = unlocated.definition {
         // The nearest instances and the outermost are the ones that tell.
         let mut chain = Catalog::new(db, unit).chain(definition);
         let nearest: Vec<_> = chain.by_ref().take(SHOWN_INSTANCES - 1).collect();
@@ -68,7 +93,7 @@ fn add_note(
     db: &dyn Db,
     unit: Unit,
     item: u32,
-    site: Option<Site>,
+    site: Option<TokenOrigin>,
     note: &diagnostic::Note,
     shown: &mut Diagnostic,
 ) {
@@ -76,20 +101,14 @@ fn add_note(
     // The text of a macro's use is not the place to mend what the macro wrote.
     let mut suggest = |message: String, replacement: &str| match site {
         Some(site) if site.origin.written_by.is_none() => {
-            shown.suggestions.push(Suggestion {
-                message,
-                location: site.location(),
-                replacement: replacement.into(),
-            });
+            let location = site.location();
+            shown.suggestions.push(Suggestion { message, location, replacement: replacement.into() });
         }
         _ => shown.notes.push(advice(message)),
     };
     let elsewhere = |spot: Spot| {
-        at(
-            db,
-            unit,
-            Place { item: scope(db, unit).program.as_ref()?.position(spot.item)?, token: spot.token },
-        )
+        let item = scope(db, unit).program.as_ref()?.position(spot.item)?;
+        at(db, unit, Place { item, token: spot.token })
     };
     match *note {
         diagnostic::Note::Elsewhere(spot, ref message) => {
@@ -102,9 +121,8 @@ fn add_note(
         diagnostic::Note::At(token, message) => shown.notes.push(located(message, Place { item, token })),
         diagnostic::Note::Declaration(name, message) => {
             let defined = || Some(scope(db, unit).symbol(name)?.first_declared);
-            shown.notes.extend(
-                scope(db, unit).declaration(name).or_else(defined).map(|place| located(message, place)),
-            );
+            let place = scope(db, unit).declaration(name).or_else(defined);
+            shown.notes.extend(place.map(|place| located(message, place)));
         }
         diagnostic::Note::Undeclared(name) => shown.not_found = Some(name.to_string()),
         diagnostic::Note::Label(label) => shown.label = Some(label.into()),
@@ -119,23 +137,23 @@ fn add_note(
 
 /// A token, and how it came to be where it is.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'db> {
-    pub passage: &'db Passage,
+pub(crate) struct TokenOrigin<'db> {
+    pub segment: &'db Passage,
     pub origin: Origin,
     is_past_token: bool,
 }
 
-impl<'db> Site<'db> {
+impl<'db> TokenOrigin<'db> {
     pub fn of(db: &'db dyn Db, unit: Unit, item: u32, anchor: Anchor) -> Option<Self> {
-        let (passage, origins) = pieces(db, unit).origins(db, unit, item)?;
+        let (segment, origins) = segments(db, unit).origins(db, unit, item)?;
         let (Anchor::At(token) | Anchor::After(token)) = anchor;
         let index = (token.0 as usize).min(origins.len() - 1);
         let is_past_token = matches!(anchor, Anchor::After(_)) || index < token.0 as usize;
-        Some(Self { passage, origin: origins[index], is_past_token })
+        Some(Self { segment, origin: origins[index], is_past_token })
     }
 
     fn location(self) -> Location {
-        let mut location = location(self.passage, self.origin.position);
+        let mut location = location(self.segment, self.origin.position);
         if self.is_past_token {
             location.column += location.text[location.span.clone()].chars().count() as u32;
             location.span.start = location.span.end;
@@ -144,30 +162,27 @@ impl<'db> Site<'db> {
     }
 
     /// The macros that wrote the token, and the `#include`s that lead to its file.
-    fn provenance(self, passages: &[Passage]) -> Vec<Note> {
+    fn provenance(self, segments: &[Passage]) -> Vec<Note> {
         let Origin { position, written_by, spelled_by } = self.origin;
         let expansion = written_by.zip(spelled_by).map(|(outer, inner)| {
             let way = if inner == outer { String::new() } else { format!(", which leads to `{inner}`") };
             advice(format!("this is in the expansion of the macro `{outer}`{way}"))
         });
-        let earlier = &passages[..passages.element_offset(self.passage).expect("the passage is the unit's")];
-        let includers = preprocess::includers(earlier, position).into_iter().take(MOST_INCLUDERS).map(
-            |(passage, position)| Note {
-                message: "included from here".into(),
-                location: Some(location(passage, position)),
-            },
-        );
+        let earlier = &segments[..segments.element_offset(self.segment).expect("the segment is the unit's")];
+        let includers = preprocess::includers(earlier, position).into_iter().take(MOST_INCLUDERS);
+        let locations = includers.map(|(segment, position)| Some(location(segment, position)));
+        let includers = locations.map(|location| Note { message: "included from here".into(), location });
         expansion.into_iter().chain(includers).collect()
     }
 }
 
-fn location(passage: &Passage, position: Position) -> Location {
-    let (path, line) = passage.line(position);
+fn location(segment: &Passage, position: Position) -> Location {
+    let (path, line) = segment.line(position);
     on_line(path, line)
 }
 
 pub(crate) fn at(db: &dyn Db, unit: Unit, place: Place) -> Option<Location> {
-    Site::of(db, unit, place.item, Anchor::At(place.token)).map(Site::location)
+    TokenOrigin::of(db, unit, place.item, Anchor::At(place.token)).map(TokenOrigin::location)
 }
 
 /// For a file that is not source. It ends with the first line of the bytes.

@@ -1,7 +1,11 @@
-//! From what the stages found to what the user is shown.
+//! From what the stages found to what the user is shown. A stage knows only which token of which item is at fault,
+//! so that its result survives edits elsewhere. Lines and columns are added here, and only for what is shown.
 
-pub(crate) mod levels;
+mod levels;
 pub(crate) mod lints;
 pub(crate) mod locate;
-pub(crate) mod spelling;
-pub(crate) mod unlocated;
+mod spelling;
+mod unlocated;
+
+pub(crate) use levels::Timeline;
+pub(crate) use unlocated::{Collector, DEFAULT_ERROR_LIMIT};

@@ -1,118 +1,81 @@
 //! Gathers a unit's diagnostics from its stages, and decides which are shown. Nothing is located yet, since
 //! that is the costly part.
 
-use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Message, Warning, errors};
-use spvc_frontend::preprocess::{Passage, Problem};
+use rustc_hash::FxHashSet;
+use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Warning, errors, warnings};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
-use crate::diagnostics::levels::Timeline;
-use crate::diagnostics::locate::Site;
-use crate::queries::database::Db;
-use crate::queries::{Catalog, Definition, Linker, Unit, Unlinkable, check, lints, pieces};
-use crate::{Options, Severity};
+use super::Timeline;
+use super::locate::{self, Detail, TokenOrigin, Unlocated};
+use crate::input::Unit;
+use crate::interruption::Fault;
+use crate::queries::{Catalog, Db, DefinitionId, Linker, Unlinkable, body_lints, check, segments};
+use crate::{Compilation, Diagnostic, Options, Severity};
 
 pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
 
-pub(crate) struct Finding<'db> {
-    pub place: Place,
-    pub severity: Severity,
-
-    pub detail: Detail<'db>,
-    /// The definition that it was found in, since that may be an instance of a template.
-    pub definition: Option<u32>,
-}
-
-pub(crate) enum Detail<'db> {
-    Preprocessor(&'db Passage, &'db Problem),
-    Checker(&'db diagnostic::Diagnostic),
-    /// From the back end, or a fault.
-    Message(Message),
-}
-
-impl Detail<'_> {
-    pub fn message(&self) -> &Message {
-        match self {
-            Self::Preprocessor(_, problem) => &problem.message,
-            Self::Checker(found) => &found.message,
-            Self::Message(message) => message,
-        }
-    }
-}
-
-pub(crate) struct Findings<'db> {
+pub(crate) struct Collector<'db> {
     db: &'db dyn Db,
     unit: Unit,
     options: &'db Options,
     timeline: Timeline,
-    list: Vec<Finding<'db>>,
+    list: Vec<Unlocated<'db>>,
 }
 
-impl<'db> Findings<'db> {
+impl<'db> Collector<'db> {
     pub fn of_preprocessor(db: &'db dyn Db, unit: Unit) -> Self {
-        let mut findings = Self {
-            db,
-            unit,
-            options: unit.options(db),
-            timeline: Timeline::new(unit.options(db), pieces(db, unit)),
-            list: Vec::new(),
-        };
-        for (number, (place, passage, problem)) in pieces(db, unit).problems().enumerate() {
-            let levels = findings.timeline.at_problem(number);
-            findings.add_under(levels, place, Detail::Preprocessor(passage, problem));
+        let options = unit.options(db);
+        let timeline = Timeline::new(options, segments(db, unit));
+        let mut collector = Self { db, unit, options, timeline, list: Vec::new() };
+        for (number, (place, segment, problem)) in segments(db, unit).problems().enumerate() {
+            let levels = collector.timeline.at_problem(number);
+            collector.add_under(levels, place, Detail::Preprocessor(segment, problem));
         }
-        findings
+        collector
     }
 
     /// Those of the stages up to checking, for these definitions with their indices.
-    pub fn new(db: &'db dyn Db, unit: Unit, definitions: &[(u32, Definition<'db>)]) -> Self {
-        let mut findings = Self::of_preprocessor(db, unit);
+    pub fn new(db: &'db dyn Db, unit: Unit, definitions: &[(u32, DefinitionId<'db>)]) -> Self {
+        let mut collector = Self::of_preprocessor(db, unit);
         let catalog = Catalog::new(db, unit);
         for (item, diagnostic) in &catalog.scope.diagnostics {
-            findings.add_checked(catalog, *item, diagnostic);
+            collector.add_checked(catalog, *item, diagnostic);
         }
-        catalog.instances.excess.iter().for_each(|(user, excess)| findings.add_in(catalog, *user, excess));
-        let wanted = findings.timeline.ever_enabled();
+        catalog.instances.excess.iter().for_each(|(user, excess)| collector.add_in(catalog, *user, excess));
+        let wanted = collector.timeline.ever_enabled();
         for &(index, definition) in definitions {
             let declared = catalog.declared(index);
             match &check(db, definition).checked {
                 Ok(checked) => {
-                    checked.diagnostics.iter().for_each(|found| findings.add_in(catalog, index, found))
+                    checked.diagnostics.iter().for_each(|found| collector.add_in(catalog, index, found))
                 }
-                Err(fault) => {
-                    findings.add_fault(Place { item: declared.item, token: declared.header.at }, &fault.0)
-                }
+                Err(fault) => collector.add_fault(catalog.place(index), fault),
             }
-            for found in lints(db, definition, wanted) {
+            for found in body_lints(db, definition, wanted) {
                 // A macro often gives a value that only some of its users want.
                 let is_excused = found.message.warning() == Some(Warning::UnusedValue)
-                    && Site::of(db, unit, declared.item, found.anchor)
+                    && TokenOrigin::of(db, unit, declared.item, found.anchor)
                         .is_some_and(|site| site.origin.written_by.is_some());
                 if !is_excused {
-                    findings.add_in(catalog, index, found);
+                    collector.add_in(catalog, index, found);
                 }
             }
         }
-        findings
+        collector
     }
 
-    pub fn add_unlinkable(&mut self, db: &'db dyn Db, unit: Unit, unlinkable: &'db Unlinkable) {
-        let declared = |index: u32| Catalog::new(db, unit).declared(index);
+    pub fn add_unlinkable(&mut self, unlinkable: &Unlinkable) {
+        let linker = Linker::new(self.db, self.unit);
         match unlinkable {
-            Unlinkable::Fault(index, fault) => {
-                self.add_fault(
-                    Place { item: declared(*index).item, token: declared(*index).header.at },
-                    &fault.0,
-                );
-            }
+            Unlinkable::Fault(index, fault) => self.add_fault(linker.catalog.place(*index), fault),
             Unlinkable::Errors(errors) => {
-                let linker = Linker::new(db, unit);
                 for error in errors {
-                    let index = linker
-                        .definition_named(&error.definition)
-                        .expect("the linker names what it was given");
-                    let place = Place { item: declared(index).item, token: TokenIndex(error.at.0) };
-                    self.add(place, Detail::Message(linker.message(error)));
+                    let item = linker.item_of(&error.definition).expect("the linker names what it was given");
+                    self.add(
+                        Place { item, token: TokenIndex(error.at.0) },
+                        Detail::Message(linker.message(error)),
+                    );
                 }
             }
         }
@@ -121,7 +84,7 @@ impl<'db> Findings<'db> {
     pub fn add_in(&mut self, catalog: Catalog, definition: u32, found: &'db diagnostic::Diagnostic) {
         let earlier = self.list.len();
         self.add_checked(catalog, catalog.declared(definition).item, found);
-        self.list[earlier..].iter_mut().for_each(|finding| finding.definition = Some(definition));
+        self.list[earlier..].iter_mut().for_each(|unlocated| unlocated.definition = Some(definition));
     }
 
     fn add_checked(&mut self, catalog: Catalog, item: u32, found: &'db diagnostic::Diagnostic) {
@@ -131,13 +94,9 @@ impl<'db> Findings<'db> {
         self.add(Place { item, token }, Detail::Checker(found));
     }
 
-    fn add_fault(&mut self, place: Place, message: &str) {
-        self.list.push(Finding {
-            place,
-            severity: Severity::Fault,
-            detail: Detail::Message(errors::internal_fault(message)),
-            definition: None,
-        });
+    fn add_fault(&mut self, place: Place, Fault(text): &Fault) {
+        let detail = Detail::Message(errors::internal_fault(text));
+        self.list.push(Unlocated { place, severity: Severity::Fault, detail, definition: None });
     }
 
     fn add(&mut self, place: Place, detail: Detail<'db>) {
@@ -153,40 +112,66 @@ impl<'db> Findings<'db> {
         if may_be_excused && self.options.has_system_folders() && self.is_in_system_header(place, &detail) {
             return;
         }
-        self.list.extend(severity.map(|severity| Finding { place, severity, detail, definition: None }));
+        self.list.extend(severity.map(|severity| Unlocated { place, severity, detail, definition: None }));
     }
 
     fn is_in_system_header(&self, place: Place, detail: &Detail) -> bool {
         match detail {
-            Detail::Preprocessor(passage, problem) => passage.is_in_system_header(problem.position),
-            _ => Site::of(self.db, self.unit, place.item, Anchor::At(place.token))
-                .is_some_and(|site| site.passage.is_in_system_header(site.origin.position)),
+            Detail::Preprocessor(segment, problem) => segment.is_in_system_header(problem.position),
+            _ => TokenOrigin::of(self.db, self.unit, place.item, Anchor::At(place.token))
+                .is_some_and(|site| site.segment.is_in_system_header(site.origin.position)),
         }
     }
 
     pub fn has_errors(&self) -> bool {
-        self.list.iter().any(|finding| finding.severity != Severity::Warning)
+        self.list.iter().any(|unlocated| unlocated.severity != Severity::Warning)
+    }
+
+    /// Locates those that are to be shown, and gives them to a compilation.
+    pub fn report(self, compilation: &mut Compilation) {
+        let (db, unit) = (self.db, self.unit);
+        let (shown, omitted_errors) = self.into_shown();
+        let in_items = shown.iter().filter(|unlocated| !matches!(unlocated.detail, Detail::Preprocessor(..)));
+        segments(db, unit).expect_origins(db, unit, in_items.map(|unlocated| unlocated.place.item).collect());
+        // A macro or a header that is used twice in one place says the same thing twice.
+        let mut seen = FxHashSet::default();
+        let located = shown.iter().map(|unlocated| locate::diagnostic(db, unit, unlocated));
+        let distinct = located.filter(|found| seen.insert((found.message.clone(), found.location.clone())));
+        compilation.diagnostics.extend(distinct);
+        compilation.omitted_errors = omitted_errors;
+    }
+
+    /// A diagnostic for each `-W` that names no warning.
+    pub fn unknown_warnings(options: &Options) -> Vec<Diagnostic> {
+        match severity(options.warning_levels.of(Warning::UnknownOption)) {
+            Some(severity) if !options.no_warnings => {
+                let diagnostic =
+                    |name: &String| Diagnostic::new(severity, &warnings::unknown_warning_option(name));
+                options.unknown_warnings.iter().map(diagnostic).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Those to show, in source order, and how many errors are left out for their number. A fault is always shown.
-    pub fn into_shown(mut self) -> (Vec<Finding<'db>>, usize) {
-        self.list.sort_by_key(|finding| (finding.place.item, finding.place.token));
+    fn into_shown(mut self) -> (Vec<Unlocated<'db>>, usize) {
+        self.list.sort_by_key(|unlocated| (unlocated.place.item, unlocated.place.token));
         let limit = self.options.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT);
         let (mut errors, mut is_past_fatal) = (0, false);
-        self.list.retain(|finding| {
-            if finding.severity == Severity::Fault || is_past_fatal {
-                return finding.severity == Severity::Fault;
+        self.list.retain(|unlocated| {
+            if unlocated.severity == Severity::Fault || is_past_fatal {
+                return unlocated.severity == Severity::Fault;
             }
-            is_past_fatal = matches!(finding.detail, Detail::Preprocessor(_, problem) if problem.is_fatal);
+            is_past_fatal = matches!(unlocated.detail, Detail::Preprocessor(_, problem) if problem.is_fatal);
             let has_room = errors < limit;
-            errors += usize::from(finding.severity == Severity::Error);
+            errors += usize::from(unlocated.severity == Severity::Error);
             has_room
         });
         (self.list, errors.saturating_sub(limit))
     }
 }
 
-pub(crate) fn severity(level: Level) -> Option<Severity> {
+fn severity(level: Level) -> Option<Severity> {
     match level {
         Level::Ignored => None,
         Level::Warning => Some(Severity::Warning),

@@ -1,26 +1,25 @@
-//! Drives one unit through the queries. Threads start here, between queries and never within one.
+//! Compiles one unit. Asking for `modules` would be enough, but on one thread. So the definitions are checked and
+//! emitted beforehand, side by side, and linking then finds every result ready.
 
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_frontend::diagnostic::{Message, Warning, errors, warnings};
+use spvc_backend::{Fragment, ModuleKind};
+use spvc_frontend::diagnostic::errors;
+use spvc_frontend::lint::is_worth_summarizing;
 use spvc_frontend::preprocess::OpenError;
 
-use crate::diagnostics::levels::Timeline;
-use crate::diagnostics::lints::across_definitions;
-use crate::diagnostics::locate;
-use crate::diagnostics::unlocated::{Detail, Findings, severity};
-use crate::driver::module_file::ModuleFile;
-use crate::driver::workers::Workers;
-use crate::input::files::Spelled;
-use crate::interruption::{Fault, catch_fault};
-use crate::queries::database::Database;
+use super::{ModuleFile, Workers, link};
+use crate::diagnostics::{Collector, Timeline, lints};
+use crate::input::{Spelled, Unit};
+use crate::interruption::catch_fault;
 use crate::queries::{
-    Catalog, Linker, Preprocessed, Unit, check, definitions, lints, modules, pieces, scope, source,
+    Catalog, Database, Db, Emitted, Linker, Preprocessed, body_lints, check, definitions, emit, modules,
+    scope, segments, source,
 };
-use crate::{Compilation, Diagnostic, Options, Output, Severity};
+use crate::{Compilation, Diagnostic, Output};
 
 pub(crate) struct Outcome {
     pub compilation: Arc<Compilation>,
@@ -33,72 +32,72 @@ pub(crate) struct Outcome {
 /// The `trusted` definitions are known to have nothing to report, and are checked only if a root reaches them.
 pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     let path = unit.path(db);
-    catch_fault(format_args!("compiling `{}`", path.display()), || run(db, workers, unit, trusted))
-        .unwrap_or_else(|Fault(message)| {
-            let diagnostics = vec![unlocated(Severity::Fault, &errors::internal_fault(&message))];
-            let compilation =
-                Compilation { diagnostics, files: vec![path.clone()], ..Compilation::default() };
-            Outcome { compilation: Arc::new(compilation), inputs: None, results: Vec::new() }
-        })
+    let run = || match ModuleFile::of(db, unit) {
+        Some(module) => compile_module(db, unit, &module),
+        None => compile_source(db, workers, unit, trusted),
+    };
+    catch_fault(format_args!("compiling `{}`", path.display()), run).unwrap_or_else(|fault| {
+        let compilation =
+            Compilation { files: vec![path.into()], ..Compilation::failed(Diagnostic::fault(fault)) };
+        Outcome { compilation: Arc::new(compilation), inputs: None, results: Vec::new() }
+    })
 }
 
-fn run(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
-    if let Some(module) = ModuleFile::of(db, unit) {
-        return module.compile(db, unit);
+/// An object is the module as it stands, and a program is the module linked alone.
+fn compile_module(db: &dyn Db, unit: Unit, file: &ModuleFile) -> Outcome {
+    let mut compilation = Compilation { files: vec![file.path.into()], ..Compilation::default() };
+    match file.assemble(unit.options(db)) {
+        Ok(object) => {
+            compilation.defines_kernel = !object.kernels.is_empty();
+            match unit.output(db) {
+                Output::Object => compilation.modules.push(object),
+                _ => link::objects(db, &[unit], &[&object], ModuleKind::Program, &mut compilation),
+            }
+        }
+        Err(diagnostic) => compilation.diagnostics.push(*diagnostic),
     }
-    let preprocessed = pieces(db, unit);
+    let inputs = Some(vec![(file.input, file.path.into())]);
+    Outcome { compilation: Arc::new(compilation), inputs, results: Vec::new() }
+}
+
+fn compile_source(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
+    let preprocessed = segments(db, unit);
     let mut compilation = files_of(db, unit, preprocessed);
-    compilation.diagnostics.extend(unknown_warnings(unit.options(db)));
+    compilation.diagnostics.extend(Collector::unknown_warnings(unit.options(db)));
     compilation.defines_kernel =
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 
     let wanted = Timeline::new(unit.options(db), preprocessed).ever_enabled();
     let numbered = (0..).zip(definitions(db, unit).iter().copied());
-    let mut untrusted: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
-    workers.for_each(db, &untrusted, |db, &(_, definition)| _ = lints(db, definition, wanted));
+    let mut checked: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
+    workers.for_each(db, &checked, |db, &(_, definition)| _ = body_lints(db, definition, wanted));
     let catalog = Catalog::new(db, unit);
-    untrusted.extend(catalog.numbered_instances());
-    let mut unit_lints = Vec::new();
-    let mut findings = Findings::new(db, unit, &untrusted);
-    if !findings.has_errors() && !compilation.has_errors() {
-        emit_reachable(db, workers, unit);
+    checked.extend(catalog.numbered_instances());
+    let mut results: Vec<_> =
+        preprocessed.segments.iter().map(|segment| segment.piece.clone() as _).collect();
+    results.extend(checked.iter().map(|&(_, definition)| check(db, definition).clone() as _));
+
+    let unit_lints;
+    let mut collector = Collector::new(db, unit, &checked);
+    if !collector.has_errors() && !compilation.has_errors() {
+        let reachable = emit_reachable(db, workers, unit);
         match modules(db, unit) {
-            Ok(_) if unit.output(db) == Output::Editor => {}
-            Ok(modules) => compilation.modules = modules.clone(),
-            Err(unlinkable) => findings.add_unlinkable(db, unit, unlinkable),
+            Ok(modules) => {
+                unit_lints = lints::across_definitions(db, unit, wanted);
+                unit_lints.iter().for_each(|(index, found)| collector.add_in(catalog, *index, found));
+                if !collector.has_errors() && unit.output(db) != Output::Editor {
+                    compilation.modules = modules.clone();
+                }
+            }
+            Err(unlinkable) => collector.add_unlinkable(unlinkable),
         }
-        if !findings.has_errors() {
-            unit_lints = across_definitions(db, unit, wanted);
+        for (_, emitted) in reachable {
+            emitted.lowered.release_ir();
+            results.push(emitted.clone() as _);
         }
     }
-    for (definition, found) in &unit_lints {
-        findings.add_in(catalog, *definition, found);
-    }
-    if findings.has_errors() {
-        compilation.modules.clear();
-    }
-
-    report(db, unit, findings, &mut compilation);
-
-    let pieces = preprocessed.passages.iter().map(|passage| passage.piece.clone() as _);
-    let results =
-        pieces.chain(untrusted.iter().map(|&(_, definition)| check(db, definition).clone() as _)).collect();
-    let inputs = preprocessed.probed.clone();
-    Outcome { compilation: Arc::new(compilation), inputs: Some(inputs), results }
-}
-
-/// Gives a compilation the findings that are to be shown.
-pub(crate) fn report(db: &Database, unit: Unit, findings: Findings, compilation: &mut Compilation) {
-    let (shown, omitted_errors) = findings.into_shown();
-    let in_items = shown.iter().filter(|finding| !matches!(finding.detail, Detail::Preprocessor(..)));
-    pieces(db, unit).expect_origins(db, unit, in_items.map(|finding| finding.place.item).collect());
-    // A macro or a header that is used twice in one place says the same thing twice.
-    let mut seen = FxHashSet::default();
-    let located = shown.iter().map(|finding| locate::diagnostic(db, unit, finding));
-    compilation
-        .diagnostics
-        .extend(located.filter(|found| seen.insert((found.message.clone(), found.location.clone()))));
-    compilation.omitted_errors = omitted_errors;
+    collector.report(&mut compilation);
+    Outcome { compilation: Arc::new(compilation), inputs: Some(preprocessed.probed.clone()), results }
 }
 
 /// A compilation that so far says which files the unit has, and whether the main one could be read.
@@ -107,8 +106,8 @@ pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -
     let mut seen = FxHashSet::default();
     for (file, spelling) in preprocessed.probed.iter().filter(|(file, _)| seen.insert(*file)) {
         let is_missing = matches!(source(db, unit, *file), Err(OpenError::Missing));
-        if is_missing { &mut compilation.missing_files } else { &mut compilation.files }
-            .push(spelling.clone());
+        let list = if is_missing { &mut compilation.missing_files } else { &mut compilation.files };
+        list.push(spelling.clone());
     }
     if unit.options(db).has_system_folders() {
         compilation.system_files = system_files(preprocessed, &compilation.files);
@@ -119,7 +118,7 @@ pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -
             OpenError::Unreadable(reason) => reason,
         };
         let message = errors::unreadable_file(unit.path(db).display(), reason);
-        compilation.diagnostics.push(unlocated(Severity::Error, &message));
+        compilation.diagnostics.push(Diagnostic::error(message));
     }
     compilation
 }
@@ -129,49 +128,38 @@ fn system_files(preprocessed: &Preprocessed, files: &[PathBuf]) -> Vec<PathBuf> 
     let inputs: FxHashMap<&Path, _> =
         preprocessed.probed.iter().map(|(file, path)| (&**path, file)).collect();
     let mut are_system = FxHashMap::default();
-    for opened in preprocessed.passages.iter().flat_map(|passage| passage.files()) {
+    for opened in preprocessed.segments.iter().flat_map(|passage| passage.files()) {
         *are_system.entry(inputs.get(&*opened.path)).or_insert(true) &= opened.is_system;
     }
     files.iter().filter(|path| are_system.get(&inputs.get(path.as_path())) == Some(&true)).cloned().collect()
 }
 
-/// Emits the roots, then what they refer to, and so on, so that linking finds each fragment ready.
-fn emit_reachable(db: &Database, workers: &Workers, unit: Unit) {
+/// Emits the roots, then what they refer to, and so on. Gives each definition that it came to, with its index.
+pub(super) fn emit_reachable<'db>(
+    db: &'db Database,
+    workers: &Workers,
+    unit: Unit,
+) -> Vec<(u32, &'db Arc<Emitted>)> {
     let linker = Linker::new(db, unit);
-    let mut wave: Vec<u32> = linker.roots().collect();
-    let mut seen: FxHashSet<u32> = wave.iter().copied().collect();
+    let (catalog, has_lints) = (linker.catalog, !unit.options(db).no_warnings);
+    let mut seen = FxHashSet::default();
+    let mut wave: Vec<u32> = linker.roots().filter(|&root| seen.insert(root)).collect();
+    let mut reachable = Vec::new();
     while !wave.is_empty() {
-        workers.for_each(db, &wave, |db, &definition| _ = Linker::new(db, unit).emit(definition));
-        let references = wave
-            .iter()
-            .filter_map(|&definition| linker.emit(definition))
-            .flat_map(|fragment| fragment.references());
-        wave = references
-            .filter_map(|name| linker.definition_named(name))
-            .filter(|&used| seen.insert(used))
-            .collect();
+        let definitions: Vec<_> = wave.iter().map(|&index| catalog.definition(index)).collect();
+        workers.for_each(db, &definitions, |db, &definition| {
+            let lowered = &emit(db, definition).lowered;
+            // The lints run on one thread, so what they are sure to ask of a new function is worked out here.
+            if has_lints && lowered.has_ir() && lowered.checked().is_ok_and(is_worth_summarizing) {
+                lowered.summary();
+            }
+        });
+        let emitted = definitions.into_iter().map(|definition| emit(db, definition));
+        let first = reachable.len();
+        reachable.extend(wave.into_iter().zip(emitted));
+        let fragments = reachable[first..].iter().flat_map(|(_, emitted)| &emitted.fragment);
+        let used = fragments.flat_map(Fragment::references).filter_map(|name| linker.definition_named(name));
+        wave = used.filter(|&used| seen.insert(used)).collect();
     }
-}
-
-fn unknown_warnings(options: &Options) -> impl Iterator<Item = Diagnostic> {
-    let severity =
-        severity(options.warning_levels.of(Warning::UnknownOption)).filter(|_| !options.no_warnings);
-    options
-        .unknown_warnings
-        .iter()
-        .filter_map(move |option| Some(unlocated(severity?, &warnings::unknown_warning_option(option))))
-}
-
-pub(crate) fn unlocated(severity: Severity, message: &Message) -> Diagnostic {
-    Diagnostic {
-        severity,
-        kind: message.kind(),
-        name: message.warning().map(|warning| warning.name().into()),
-        message: message.text.to_string(),
-        not_found: None,
-        location: None,
-        label: None,
-        notes: Vec::new(),
-        suggestions: Vec::new(),
-    }
+    reachable
 }

@@ -2,70 +2,53 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use spvc_backend::{Mention, ModuleKind, ObjectError};
 use spvc_frontend::diagnostic::errors;
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Symbol, TokenIndex};
 
-use crate::diagnostics::locate;
-use crate::diagnostics::unlocated::DEFAULT_ERROR_LIMIT;
-use crate::driver::compile::unlocated;
-use crate::driver::module_file::ModuleFile;
-use crate::interruption::{Fault, catch_fault};
-use crate::queries::database::Db;
-use crate::queries::{Linker, Unit, publish, scope};
-use crate::reflection::requirements;
-use crate::{Compilation, Diagnostic, Location, Module, Note, Severity, UnitId, reflection};
+use super::ModuleFile;
+use crate::diagnostics::{DEFAULT_ERROR_LIMIT, locate};
+use crate::input::Unit;
+use crate::interruption::catch_fault;
+use crate::queries::{Db, Linker, scope};
+use crate::reflection::{self, requirements};
+use crate::{Compilation, Diagnostic, Location, Module, Note};
 
-/// Its parts are units of their own, which are compiled to objects.
-pub(crate) struct LinkedUnit {
-    pub parts: Vec<UnitId>,
-    kind: ModuleKind,
-    latest: Mutex<Option<Latest>>,
-}
-
-struct Latest {
+/// A linked unit's compilation, with those of the parts that it was made from.
+pub(crate) struct Linked {
     parts: Vec<Arc<Compilation>>,
-    whole: Arc<Compilation>,
+    pub whole: Arc<Compilation>,
 }
 
-impl LinkedUnit {
-    pub fn new(parts: Vec<UnitId>, kind: ModuleKind) -> Self {
-        Self { parts, kind, latest: Mutex::default() }
-    }
-
-    /// `units` and `parts` are in the order of [`Self::parts`].
-    pub fn link(&self, db: &dyn Db, units: &[Unit], parts: Vec<Arc<Compilation>>) -> Arc<Compilation> {
-        let mut latest = self.latest.lock();
-        let pairs = latest.iter().flat_map(|latest| latest.parts.iter().zip(&parts));
+impl Linked {
+    /// `parts` are the compilations of `units`. What `earlier` did is not done again.
+    pub fn new(
+        db: &dyn Db,
+        units: &[Unit],
+        parts: Vec<Arc<Compilation>>,
+        kind: ModuleKind,
+        earlier: Option<Self>,
+    ) -> Self {
         let mut whole = gather(&parts);
-        match &*latest {
-            Some(latest) if pairs.clone().all(|(old, new)| Arc::ptr_eq(old, new)) => {
-                return latest.whole.clone();
-            }
+        let have_same_modules = |old: &Arc<Compilation>, new: &Arc<Compilation>| old.modules == new.modules;
+        let all =
+            |old: &Self, agree: fn(&_, &_) -> bool| old.parts.iter().zip(&parts).all(|(a, b)| agree(a, b));
+        match earlier {
+            Some(earlier) if all(&earlier, Arc::ptr_eq) => return earlier,
             _ if whole.has_errors() => {}
-            Some(latest)
-                if !latest.whole.has_errors()
-                    && pairs.clone().all(|(old, new)| old.modules == new.modules) =>
-            {
-                whole.modules.clone_from(&latest.whole.modules);
+            Some(earlier) if !earlier.whole.has_errors() && all(&earlier, have_same_modules) => {
+                whole.modules.clone_from(&earlier.whole.modules);
             }
             _ => {
-                let modules = parts.iter().flat_map(|part| &part.modules);
-                let modules: Vec<_> = modules.collect();
-                let linked = catch_fault(format_args!("linking"), || {
-                    objects(db, units, &modules, self.kind, &mut whole)
-                });
-                whole.diagnostics.extend(
-                    linked
-                        .err()
-                        .map(|Fault(message)| unlocated(Severity::Fault, &errors::internal_fault(&message))),
-                );
+                let modules: Vec<_> = parts.iter().flat_map(|part| &part.modules).collect();
+                let link = || objects(db, units, &modules, kind, &mut whole);
+                let fault = catch_fault(format_args!("linking"), link).err();
+                whole.diagnostics.extend(fault.map(Diagnostic::fault));
             }
         }
-        latest.insert(Latest { parts, whole: Arc::new(whole) }).whole.clone()
+        Self { parts, whole: Arc::new(whole) }
     }
 }
 
@@ -114,13 +97,12 @@ pub(crate) fn objects(
             });
             let parts: Vec<_> = objects.iter().filter_map(|object| object.description.as_deref()).collect();
             let description = reflection::join(&parts, &module);
-            compilation.modules.push(publish(module, description));
+            compilation.modules.push(Module::new(module, description));
         }
         Err(errors) => {
             compilation.omitted_errors = errors.len().saturating_sub(DEFAULT_ERROR_LIMIT);
-            compilation
-                .diagnostics
-                .extend(errors.iter().take(DEFAULT_ERROR_LIMIT).map(|error| diagnostic(db, units, error)));
+            let shown = errors.iter().take(DEFAULT_ERROR_LIMIT);
+            compilation.diagnostics.extend(shown.map(|error| diagnostic(db, units, error)));
         }
     }
 }
@@ -131,10 +113,10 @@ fn diagnostic(db: &dyn Db, units: &[Unit], error: &ObjectError) -> Diagnostic {
         let location = error.symbol.as_ref().and_then(|symbol| location(db, units[object], symbol, mention));
         (object, mention, units[object].path(db).display(), location)
     });
-    let mut diagnostic = unlocated(Severity::Error, &errors::cannot_link(&error.message));
+    let mut diagnostic = Diagnostic::error(errors::cannot_link(&error.message));
     let Some((first_object, first_mention, path, location)) = places.next() else { return diagnostic };
     if location.is_none() {
-        diagnostic = unlocated(Severity::Error, &errors::cannot_link_file(path, &error.message));
+        diagnostic = Diagnostic::error(errors::cannot_link_file(path, &error.message));
     }
     diagnostic.location = location;
     for (object, mention, path, location) in places {
@@ -160,10 +142,7 @@ fn location(db: &dyn Db, unit: Unit, name: &str, mention: Mention) -> Option<Loc
         return module.location_of(name);
     }
     let (scope, linker) = (scope(db, unit), Linker::new(db, unit));
-    let definition = || {
-        let defined = linker.catalog.declared(linker.definition_named(name)?);
-        Some(Place { item: defined.item, token: defined.header.at })
-    };
+    let definition = || Some(linker.catalog.place(linker.definition_named(name)?));
     let declaration = || scope.declaration(Symbol::intern(name));
     let first_use = || {
         let (user, at) = linker.first_use_of(name)?;

@@ -1,12 +1,17 @@
-//! Runs the preprocessor alone, for its output as text.
+//! A unit as text, part of the way through the pipeline: `-E` and `--emit`.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use spvc_frontend::diagnostic::errors;
 use spvc_frontend::preprocess::listing;
+use spvc_frontend::syntax::Item;
 
-use crate::Compilation;
-use crate::diagnostics::unlocated::Findings;
-use crate::driver::compile;
-use crate::queries::database::Database;
-use crate::queries::{Unit, pieces};
+use super::{ModuleFile, Workers, compile};
+use crate::diagnostics::Collector;
+use crate::input::Unit;
+use crate::queries::{Catalog, Database, check, definitions, segments};
+use crate::{Compilation, Diagnostic};
 
 /// What [`crate::Session::preprocess`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,13 +25,59 @@ pub enum Listing {
     Macros,
 }
 
-pub(crate) fn unit(db: &Database, unit: Unit, wanted: Listing) -> (String, Compilation) {
-    let preprocessed = pieces(db, unit);
-    let mut compilation = compile::files_of(db, unit, preprocessed);
-    compile::report(db, unit, Findings::of_preprocessor(db, unit), &mut compilation);
-    let text = preprocessed.with_input(db, unit, |input, host| match wanted {
+/// What [`crate::Session::print`] writes. The texts are for people and for tests, and may change in any release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// What the parser reads: a line of expanded tokens for each top-level declaration.
+    Tokens,
+    /// The checked tree of every function and variable.
+    Tree,
+    /// The IR of those that go into the module. There is none if the unit has errors.
+    Ir,
+}
+
+pub(crate) fn preprocess(db: &Database, unit: Unit, wanted: Listing) -> (String, Compilation) {
+    let text = segments(db, unit).with_input(db, unit, |input, host| match wanted {
         Listing::Macros => listing::macros(input, host),
         _ => listing::text(input, host, wanted == Listing::Source),
     });
-    (text.unwrap_or_default(), compilation)
+    (text.unwrap_or_default(), after_preprocessing(db, unit))
+}
+
+fn after_preprocessing(db: &Database, unit: Unit) -> Compilation {
+    let mut compilation = compile::files_of(db, unit, segments(db, unit));
+    Collector::of_preprocessor(db, unit).report(&mut compilation);
+    compilation
+}
+
+pub(crate) fn print(db: &Database, workers: &Workers, unit: Unit, stage: Stage) -> (String, Compilation) {
+    if ModuleFile::of(db, unit).is_some() {
+        return (String::new(), Compilation::failed(Diagnostic::error(errors::not_one_source())));
+    }
+    if stage == Stage::Tokens {
+        let line = |item: &Arc<Item>| {
+            Vec::from_iter(item.tokens.iter().map(|token| token.symbol().as_str())).join(" ")
+        };
+        return (
+            segments(db, unit).items().map(|item| line(item) + "\n").collect(),
+            after_preprocessing(db, unit),
+        );
+    }
+    let compilation =
+        Arc::unwrap_or_clone(compile::unit(db, workers, unit, &FxHashSet::default()).compilation);
+    let mut texts = Vec::new();
+    if stage == Stage::Tree {
+        let instances = Catalog::new(db, unit).numbered_instances().map(|(_, instance)| instance);
+        let all = definitions(db, unit).iter().copied().chain(instances);
+        texts.extend(all.flat_map(|definition| &check(db, definition).checked).map(ToString::to_string));
+    } else if !compilation.has_errors() {
+        let mut reachable = compile::emit_reachable(db, workers, unit);
+        reachable.sort_by_key(|&(index, _)| index);
+        for (_, emitted) in reachable {
+            texts.push(emitted.lowered.with_ir(ToString::to_string));
+            emitted.lowered.release_ir();
+        }
+    }
+    (texts.join("\n"), compilation)
 }

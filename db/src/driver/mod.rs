@@ -1,7 +1,13 @@
-//! Takes a unit through the queries, on as many threads as pay.
+//! Takes units through the queries, and gathers what comes out. It is the layer that may start threads, which salsa
+//! allows between queries and never within one.
 
 pub(crate) mod compile;
 pub(crate) mod link;
 pub(crate) mod listing;
-pub(crate) mod module_file;
-pub(crate) mod workers;
+mod module_file;
+#[cfg(test)]
+mod tests;
+mod workers;
+
+pub(crate) use module_file::ModuleFile;
+pub(crate) use workers::Workers;

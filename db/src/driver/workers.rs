@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::queries::database::{Database, Db};
+use crate::queries::{Database, Db};
 
 /// So many tokens of work show what a task costs.
 const SAMPLE: usize = 50_000;
@@ -36,7 +36,7 @@ impl Workers {
             db.shared().canceller.unwind_if_cancelled();
             work(db, task);
         };
-        let effort_before = db.shared().effort();
+        let effort_before = db.shared().meter.effort();
         let (mut effort, mut busy_tasks) = (0, 0);
         for (index, task) in tasks.iter().enumerate() {
             let rest = &tasks[index..];
@@ -47,10 +47,11 @@ impl Workers {
             {
                 // Tasks differ greatly in size, so each can be stolen on its own.
                 let (db, rest) = (db.clone(), rest.par_iter().with_max_len(1));
+                // This is the only way by which a session's work comes to another thread.
                 return pool.install(|| rest.for_each_with(db, |db, task| work(db, task)));
             }
             work(db, task);
-            let effort_now = db.shared().effort().wrapping_sub(effort_before);
+            let effort_now = db.shared().meter.effort().wrapping_sub(effort_before);
             busy_tasks += usize::from(effort_now != effort);
             effort = effort_now;
         }

@@ -15,12 +15,11 @@ use spvc_frontend::types::{Record, RecordId, Records};
 
 use super::Span;
 use super::macros::Trail;
-use crate::input::files::File;
-use crate::queries::database::Db;
-use crate::queries::{Preprocessed, Unit, opened, pieces, scope, target};
+use crate::input::{File, Unit};
+use crate::queries::{Db, Preprocessed, opened, scope, segments, target};
 
 /// Each index is made when it is first needed.
-pub(super) struct Analysis<'db> {
+pub(crate) struct Analysis<'db> {
     pub db: &'db dyn Db,
     pub unit: Unit,
     preprocessed: &'db Preprocessed,
@@ -31,14 +30,14 @@ pub(super) struct Analysis<'db> {
 
 /// A token as it is written.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'db> {
+pub(crate) struct Site<'db> {
     pub file: &'db OpenFile,
     pub spot: Spot,
 }
 
 /// Where a token of an item came from.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'db> {
+pub(crate) struct Source<'db> {
     pub place: Place,
     /// For a token that a macro wrote, where the macro was used.
     pub site: Site<'db>,
@@ -47,14 +46,14 @@ pub(super) struct Source<'db> {
 }
 
 impl<'db> Source<'db> {
-    fn new(place: Place, passage: &'db Passage, origin: &Origin) -> Self {
-        let (file, spot) = passage.spot(origin.position);
+    fn new(place: Place, segment: &'db Passage, origin: &Origin) -> Self {
+        let (file, spot) = segment.spot(origin.position);
         Self { place, site: Site { file, spot }, spelled_by: origin.spelled_by }
     }
 }
 
 /// The records that one item can see, or with no index those of the file scope.
-pub(super) struct VisibleRecords<'a>(Option<&'a Index>, &'a FileScope);
+pub(crate) struct VisibleRecords<'a>(Option<&'a Index>, &'a FileScope);
 
 impl Records for VisibleRecords<'_> {
     fn record(&self, id: RecordId) -> Option<&Record> {
@@ -67,7 +66,7 @@ pub(super) fn is_same_file(first: &OpenFile, second: &OpenFile) -> bool {
 }
 
 /// The path by which an editor is to be told of a file: the one that it has open, if there is one.
-pub(super) fn shown(db: &dyn Db, file: File) -> File {
+pub(crate) fn shown(db: &dyn Db, file: File) -> File {
     // Editors resolve a `..` by its spelling, which goes wrong after a link.
     let goes_up = file.path(db).components().any(|part| part == Component::ParentDir);
     opened(db, file).unwrap_or(if goes_up { target(db, file) } else { file })
@@ -82,7 +81,7 @@ pub(super) fn text(db: &dyn Db, file: File) -> &str {
 }
 
 /// Equal for the readings of a file by one path.
-pub(super) type FileKey = *const SourceFile;
+pub(crate) type FileKey = *const SourceFile;
 
 impl Eq for Site<'_> {}
 
@@ -153,17 +152,9 @@ impl<'db> Site<'db> {
 
 impl<'db> Analysis<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
-        let preprocessed = pieces(db, unit);
-        let indexes =
-            preprocessed.passages.iter().flat_map(|passage| &passage.piece.items).map(|_| OnceCell::new());
-        Self {
-            db,
-            unit,
-            preprocessed,
-            heads: OnceCell::new(),
-            indexes: indexes.collect(),
-            trail: OnceCell::new(),
-        }
+        let preprocessed = segments(db, unit);
+        let indexes = preprocessed.items().map(|_| OnceCell::new()).collect();
+        Self { db, unit, preprocessed, heads: OnceCell::new(), indexes, trail: OnceCell::new() }
     }
 
     pub fn dialect(&self) -> &'db Dialect {
@@ -185,7 +176,7 @@ impl<'db> Analysis<'db> {
     /// Each file that the unit reads, once.
     pub fn files(&self) -> impl Iterator<Item = &'db OpenFile> + use<'db> {
         let mut seen = rustc_hash::FxHashSet::default();
-        let files = self.preprocessed.passages.iter().flat_map(|passage| passage.files());
+        let files = self.preprocessed.segments.iter().flat_map(|segment| segment.files());
         files.filter(move |file| seen.insert(Arc::as_ptr(&file.source)))
     }
 
@@ -221,24 +212,24 @@ impl<'db> Analysis<'db> {
     /// The items that may have tokens from a file.
     pub fn items_in(&self, file: &OpenFile) -> impl Iterator<Item = u32> {
         let mut end = 0;
-        self.preprocessed.passages.iter().flat_map(move |passage| {
+        self.preprocessed.segments.iter().flat_map(move |segment| {
             let start = end;
-            end += passage.piece.items.len() as u32;
-            if passage.files().iter().any(|other| is_same_file(file, other)) { start..end } else { end..end }
+            end += segment.piece.items.len() as u32;
+            if segment.files().iter().any(|other| is_same_file(file, other)) { start..end } else { end..end }
         })
     }
 
     /// Those of an item's tokens, in order.
     pub fn sources(&self, item: u32) -> impl DoubleEndedIterator<Item = Source<'db>> + use<'db> {
-        self.preprocessed.origins(self.db, self.unit, item).into_iter().flat_map(move |(passage, origins)| {
+        self.preprocessed.origins(self.db, self.unit, item).into_iter().flat_map(move |(segment, origins)| {
             let place = move |token| Place { item, token: TokenIndex(token as u32) };
-            origins.iter().enumerate().map(move |(token, origin)| Source::new(place(token), passage, origin))
+            origins.iter().enumerate().map(move |(token, origin)| Source::new(place(token), segment, origin))
         })
     }
 
     pub fn source(&self, place: Place) -> Option<Source<'db>> {
-        let (passage, origins) = self.preprocessed.origins(self.db, self.unit, place.item)?;
-        Some(Source::new(place, passage, origins.get(place.token.0 as usize)?))
+        let (segment, origins) = self.preprocessed.origins(self.db, self.unit, place.item)?;
+        Some(Source::new(place, segment, origins.get(place.token.0 as usize)?))
     }
 
     /// The tokens that items have from a file, in the unit's order.

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
-pub use spvc_frontend::index::NameKind;
-
 use crate::Cancelled;
+
+pub use spvc_frontend::index::NameKind;
 
 /// Some bytes of a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +97,8 @@ pub enum EditorError {
     Cancelled,
     /// What was asked cannot be done. The sentence is for the user.
     Refused(String),
+    /// A fault in the compiler, not in the source. The session can still be used.
+    Fault(String),
 }
 
 impl From<Cancelled> for EditorError {
@@ -109,7 +111,7 @@ impl fmt::Display for EditorError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Cancelled => f.write_str("the query was cancelled"),
-            Self::Refused(reason) => f.write_str(reason),
+            Self::Refused(reason) | Self::Fault(reason) => f.write_str(reason),
         }
     }
 }

@@ -4,9 +4,10 @@ use spvc_backend::{Definitions, Fragment, ModuleKind};
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Token, sym};
+use spvc_frontend::tree::Checked;
 
 use super::analysis::{Analysis, Site};
-use crate::queries::{Catalog, Linker, check, definitions};
+use crate::queries::{Catalog, Linker, check, definitions, emit};
 
 /// A unit that defines nothing but one function, and imports the rest.
 struct Alone<'a>(&'a str, &'a Fragment);
@@ -28,16 +29,18 @@ impl<'db> Analysis<'db> {
         let declared = catalog.declared(definition);
         let is_head_sound =
             !self.scope().diagnostics.iter().any(|(item, found)| *item == declared.item && found.is_error());
-        let compiled = (declared.job.is_some() && definition as usize >= self.scope().definitions.len()
-            || (definition as usize) < definitions(self.db, self.unit).len())
-        .then(|| check(self.db, catalog.definition(definition)));
-        let compiled = compiled
-            .filter(|compiled| {
-                is_head_sound && compiled.checked.as_ref().is_ok_and(|checked| !checked.has_errors())
-            })
-            .ok_or_else(|| format!("`{}` has no SPIR-V until its errors are mended", declared.header.name))?;
+        // What follows a fatal error is in the file scope, and is not checked.
+        let unchecked = definitions(self.db, self.unit).len()..self.scope().definitions.len();
+        let is_sound = |checked: &Checked| !checked.has_errors();
+        if !is_head_sound
+            || unchecked.contains(&(definition as usize))
+            || !check(self.db, catalog.definition(definition)).checked.as_ref().is_ok_and(is_sound)
+        {
+            return Err(format!("`{}` has no SPIR-V until its errors are mended", declared.header.name));
+        }
         let name = declared.header.linkage_name.as_str();
-        let alone = Alone(name, compiled.fragment(self.db, self.unit).map_err(|fault| fault.0.clone())?);
+        let fragment = emit(self.db, catalog.definition(definition)).fragment.as_ref();
+        let alone = Alone(name, fragment.map_err(|fault| fault.0.clone())?);
         let module = spvc_backend::link(&[name], &alone, ModuleKind::Object, self.dialect().target)
             .map_err(|errors| Linker::new(self.db, self.unit).message(&errors[0]).text.into_string())?;
         spvc_backend::disassemble(&module.bytes).map(Some).map_err(|error| error.to_string())

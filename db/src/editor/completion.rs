@@ -1,6 +1,5 @@
 //! What may be written at the cursor. Only the text before it counts, so the rest may be in any state.
 
-use std::fs;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -202,7 +201,7 @@ impl<'db> Analysis<'db> {
         });
     }
 
-    /// The files and folders on disk, if the cursor is in the header name of an `#include`.
+    /// The files and folders that there are, if the cursor is in the header name of an `#include`.
     fn include_completions(&self, file: &OpenFile, offset: usize) -> Option<Vec<Completion>> {
         let text = file.source.original();
         let line = text[..offset].rsplit(['\r', '\n']).next()?;
@@ -212,17 +211,21 @@ impl<'db> Analysis<'db> {
         let (subfolder, typed) = written.split_at(written.rfind('/').map_or(0, |slash| slash + 1));
         let own = self.path(file)?;
         let beside = own.parent().filter(|_| operand.starts_with('"'));
-        let folders = beside
-            .into_iter()
-            .chain(self.unit.options(self.db).include_paths.iter().map(|path| &*path.folder));
-        let entries =
-            folders.filter_map(|folder| fs::read_dir(folder.join(subfolder)).ok()).flatten().flatten();
+        let searched = self.unit.options(self.db).include_paths.iter().map(|path| &*path.folder);
+        let files = &self.db.shared().files;
         let mut offers = Offers::new(text, offset - typed.len()..offset);
         offers.sorted(|offers| {
-            for entry in entries.filter(|entry| entry.path() != own) {
-                let kind = if entry.path().is_dir() { NameKind::Folder } else { NameKind::File };
-                let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'));
-                name.and_then(|name| offers.add(&name, kind, String::new));
+            for folder in beside.into_iter().chain(searched).map(|folder| folder.join(subfolder)) {
+                for (name, is_folder) in files.system.list(&files.absolute(&folder)) {
+                    let Some(name) = name.to_str() else { continue };
+                    if !name.starts_with('.') && folder.join(name) != own {
+                        offers.add(
+                            name,
+                            if is_folder { NameKind::Folder } else { NameKind::File },
+                            String::new,
+                        );
+                    }
+                }
             }
         });
         Some(offers.finish())

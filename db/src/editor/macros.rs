@@ -11,7 +11,7 @@ use spvc_frontend::syntax::{Directive, SourceFile, Spot, Symbol, TokenFlags, Tok
 
 use super::analysis::{Analysis, Site, is_same_file};
 
-pub(super) struct Trail<'db> {
+pub(crate) struct Trail<'db> {
     steps: Vec<Step<'db>>,
     /// The first step at each chunk of each file.
     first_steps: BTreeMap<(*const SourceFile, u32), usize>,
@@ -23,7 +23,7 @@ pub(super) struct Trail<'db> {
 
 /// A `#define`, by the name in it.
 #[derive(Clone, Copy)]
-pub(super) struct MacroDefinition<'db>(pub Site<'db>);
+pub(crate) struct MacroDefinition<'db>(pub Site<'db>);
 
 impl<'db> Trail<'db> {
     pub fn new(steps: Vec<Step<'db>>) -> Self {

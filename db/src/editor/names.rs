@@ -16,13 +16,13 @@ const FARTHEST_NAMESAKE: usize = 500;
 
 /// A name, and which of the things with that name is meant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Identity<'db> {
+pub(crate) struct Identity<'db> {
     pub name: Symbol,
     pub meaning: Meaning<'db>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Meaning<'db> {
+pub(crate) enum Meaning<'db> {
     /// All of a unit's macros with one name count as one.
     Macro,
     /// By its place in the parameter list.
@@ -34,7 +34,7 @@ pub(super) enum Meaning<'db> {
 
 /// A name as it is written.
 #[derive(Clone, Copy)]
-pub(super) struct Name<'db> {
+pub(crate) struct Name<'db> {
     pub site: Site<'db>,
     pub identity: Identity<'db>,
     pub kind: NameKind,

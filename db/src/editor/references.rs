@@ -17,12 +17,11 @@ use super::namesakes::{Ground, Namesakes};
 use super::unfollowed::Includes;
 use super::{Reference, Span};
 use crate::UnitId;
-use crate::driver::module_file::ModuleFile;
-use crate::input::files::File;
-use crate::queries::database::Db;
-use crate::queries::{Unit, opened, source, target};
+use crate::driver::ModuleFile;
+use crate::input::{File, Unit};
+use crate::queries::{Db, opened, source, target};
 
-pub(super) struct References {
+pub(crate) struct References {
     /// In order of path and offset.
     pub tokens: Vec<Written>,
     /// Why giving them all another name cannot be right.
@@ -35,7 +34,7 @@ pub(super) struct References {
 
 /// A token in a file.
 #[derive(Clone)]
-pub(super) struct Written {
+pub(crate) struct Written {
     /// The same by every path.
     pub file: File,
     /// The path by which to edit it.
@@ -228,7 +227,7 @@ impl<'db> Search<'db> {
             let is_imported = matches!(thing.kind, NameKind::Function | NameKind::Variable)
                 && has(Usage::Use)
                 && !has(Usage::Definition);
-            let module = analysis.unit.linked_into(self.db);
+            let module = analysis.unit.settings(self.db).linked_into;
             let symbols: Vec<External> = thing.linkage.iter().map(|&path| (module, path)).collect();
             for &symbol in &symbols {
                 let namesake = self.externals.entry(symbol).or_default();
@@ -430,7 +429,7 @@ impl<'db> Search<'db> {
         self.files.keys().find_map(|&other| {
             let mut twins = by_text.get(&other.text(db).as_ref().ok())?.iter().filter(|&&file| file != other);
             let &file =
-                twins.find(|file| same_file::is_same_file(file.path(db), other.path(db)).unwrap_or(false))?;
+                twins.find(|file| db.shared().files.system.is_same_file(file.path(db), other.path(db)))?;
             Some(both(file, other, "by hard links that saving it may part"))
         })
     }

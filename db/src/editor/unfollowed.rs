@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_frontend::syntax::{Directive, SourceFile, Spot};
 
 use super::analysis::{Analysis, Site};
-use crate::input::files::{self, File};
-use crate::queries::{pieces, source, target};
+use crate::input::File;
+use crate::queries::{segments, source, target};
 
 /// The names that each file's `#include`s spell out. Many units share a file, so they are kept.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Includes {
             for name in self.0.entry(includer).or_insert_with(|| header_names(text)).clone().iter() {
                 let searched = unit.options(db).include_paths.iter().map(|path| path.folder.as_path());
                 let folders = includer.path(db).parent().into_iter().chain(searched);
-                let open = |folder: &Path| db.shared().files.get_or_add(db, &folder.join(name), files::read);
+                let open = |folder: &Path| db.file(&folder.join(name));
                 let found = folders.map(open).find(|&file| source(db, unit, file).is_ok());
                 if let Some(file) = found.filter(|&file| seen.insert(target(db, file))) {
                     unread.push(file);
@@ -42,7 +42,7 @@ impl Includes {
 impl Analysis<'_> {
     /// Whether an `#include` that was carried out found no file.
     pub fn misses_an_include(&self) -> bool {
-        let has_problems = pieces(self.db, self.unit).problems().next().is_some();
+        let has_problems = segments(self.db, self.unit).problems().next().is_some();
         let is_missing = |site: Site| {
             self.trail().is_read(site.file, site.spot.chunk) && self.trail().included(site).is_none()
         };

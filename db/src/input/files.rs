@@ -1,18 +1,21 @@
-//! Files as inputs, whether or not they exist. Each is read when a unit first looks for it.
+//! Files as salsa's inputs. One that is missing is an input too, since its appearing can change what an `#include`
+//! finds. Each is read when a unit first looks for it.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
-use std::{env, fs};
+use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
 use spvc_frontend::preprocess::OpenError;
 use spvc_frontend::syntax::SourceFile;
 
-use crate::driver::module_file;
-use crate::queries::database::Db;
+use super::FileSystem;
+use crate::interruption::catch_fault;
+
+/// For every `DashMap`. Left to itself it counts the processors, which reads files and slows a small compile.
+pub(crate) const SHARDS: usize = 16;
 
 #[salsa::input]
 pub(crate) struct File {
@@ -21,110 +24,117 @@ pub(crate) struct File {
     pub text: Text,
     /// What an editor has in place of `text`.
     #[default]
-    pub buffer: Option<Result<Arc<SourceFile>, OpenError>>,
+    pub buffer: Option<Buffer>,
     /// The paths with links by which an editor has opened this file.
     #[default]
     pub aliases: Vec<File>,
 }
 
-impl File {
-    /// Whether two inputs are one file on disk, once links are followed.
-    pub fn is_same_as(self, db: &dyn Db, other: Self) -> bool {
-        let real_path = |file: Self| file.path(db).canonicalize();
-        self == other || matches!((real_path(self), real_path(other)), (Ok(a), Ok(b)) if a == b)
-    }
-}
-
 /// A file, with a path by which a unit looked for it.
 pub(crate) type Spelled = (File, PathBuf);
-
 pub(crate) type Text = Result<Arc<str>, OpenError>;
+pub(crate) type Buffer = Result<Arc<SourceFile>, OpenError>;
 
 /// Finds the one input that the spellings of a path have in common.
-#[derive(Default)]
-pub(crate) struct Files(Mutex<Index>);
-
-#[derive(Default)]
-struct Index {
-    by_spelling: FxHashMap<OsString, File>,
-    by_path: FxHashMap<OsString, File>,
-    working_folder: Option<PathBuf>,
+pub(crate) struct Files {
+    pub system: Arc<dyn FileSystem>,
+    pub working_folder: OnceLock<PathBuf>,
+    /// Saves resolving a path each time that a unit includes it.
+    by_spelling: DashMap<OsString, File, FxBuildHasher>,
+    by_path: DashMap<OsString, File, FxBuildHasher>,
 }
 
 impl Files {
-    /// `text` is asked only if the file is new.
-    pub fn get_or_add(&self, db: &dyn Db, spelling: &Path, text: impl FnOnce(&Path) -> Text) -> File {
-        let mut index = self.0.lock();
-        if let Some(&file) = index.by_spelling.get(spelling.as_os_str()) {
-            return file;
+    pub fn new(system: Arc<dyn FileSystem>, working_folder: OnceLock<PathBuf>) -> Self {
+        let map = || DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS);
+        Self { system, working_folder, by_spelling: map(), by_path: map() }
+    }
+
+    /// The input for a path. If it is new, the file is read.
+    pub fn open(&self, db: &dyn salsa::Database, spelling: &Path) -> File {
+        self.get_or_add(spelling, |path| File::new(db, path.into(), self.read(path)))
+    }
+
+    /// `create` runs with no shard locked, since it may wait for a disk. Where threads race, all take the first's input.
+    pub fn get_or_add(&self, spelling: &Path, create: impl FnOnce(&Path) -> File) -> File {
+        if let Some(file) = self.by_spelling.get(spelling.as_os_str()) {
+            return *file;
         }
-        let path = index.resolve(spelling);
-        let file = *index.by_path.entry(path.clone().into()).or_insert_with(|| {
-            let text = text(&path);
-            File::new(db, path, text)
-        });
-        index.by_spelling.insert(spelling.into(), file);
+        let path = self.resolve(spelling);
+        let known = self.by_path.get(path.as_os_str()).map(|file| *file);
+        let file = known.unwrap_or_else(|| create(&path));
+        let file = *self.by_path.entry(path.into()).or_insert(file);
+        self.by_spelling.insert(spelling.into(), file);
         file
     }
 
-    pub fn all(&self) -> Vec<File> {
-        self.0.lock().by_path.values().copied().collect()
-    }
-
     pub fn get(&self, spelling: &Path) -> Option<File> {
-        let mut index = self.0.lock();
-        index.by_spelling.get(spelling.as_os_str()).copied().or_else(|| {
-            let path = index.resolve(spelling);
-            index.by_path.get(path.as_os_str()).copied()
-        })
+        let known = self.by_spelling.get(spelling.as_os_str()).map(|file| *file);
+        known.or_else(|| self.by_path.get(self.resolve(spelling).as_os_str()).map(|file| *file))
     }
-}
 
-impl Index {
+    pub fn all(&self) -> Vec<File> {
+        self.by_path.iter().map(|file| *file).collect()
+    }
+
+    pub fn remove(&self, file: File) {
+        self.by_spelling.retain(|_, known| *known != file);
+        self.by_path.retain(|_, known| *known != file);
+    }
+
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        self.working_folder.get_or_init(|| self.system.working_folder()).join(path)
+    }
+
     /// No link is followed, since it may be repointed. So a `..` stays where it leads out of a link's target.
-    fn resolve(&mut self, spelling: &Path) -> PathBuf {
-        let mut path =
-            self.working_folder.get_or_insert_with(|| env::current_dir().unwrap_or_default()).clone();
-        for component in spelling.components() {
+    pub fn resolve(&self, spelling: &Path) -> PathBuf {
+        let mut path = PathBuf::new();
+        for component in self.absolute(spelling).components() {
             match component {
                 Component::CurDir => {}
-                Component::ParentDir if !path.ends_with("..") && !path.is_symlink() => _ = path.pop(),
+                Component::ParentDir if !path.ends_with("..") && !self.system.is_symlink(&path) => {
+                    _ = path.pop()
+                }
                 other => path.push(other),
             }
         }
         path
     }
-}
 
-pub(crate) fn read(path: &Path) -> Text {
-    decode(&read_bytes(path).map_err(|error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => OpenError::Missing,
-        _ => OpenError::Unreadable(error.to_string()),
-    })?)
-}
-
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    // Merely opening a pipe or a device could block for ever.
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(if metadata.is_dir() {
-            ErrorKind::IsADirectory.into()
-        } else {
-            io::Error::other("it is not a regular file")
-        });
+    /// The same for all the paths to a file or a folder, once symbolic links are followed.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        let path = self.absolute(path);
+        self.system.canonicalize(&path).unwrap_or(path)
     }
-    let limit = SourceFile::MAX_BYTES + 1;
-    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
-    fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
+
+    pub fn is_same(&self, db: &dyn salsa::Database, first: File, second: File) -> bool {
+        first == second || self.real_path(first.path(db)) == self.real_path(second.path(db))
+    }
+
+    pub fn read(&self, path: &Path) -> Text {
+        let read = || match self.system.read(path, SourceFile::MAX_BYTES + 1) {
+            Ok(bytes) => decode(&bytes),
+            Err(error) => Err(match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {
+                    OpenError::Missing
+                }
+                _ => OpenError::Unreadable(error.to_string()),
+            }),
+        };
+        catch_fault(format_args!("reading it"), read)
+            .unwrap_or_else(|fault| Err(OpenError::Unreadable(fault.0)))
+    }
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Text {
     if bytes.len() as u64 > SourceFile::MAX_BYTES {
         return Err(OpenError::Unreadable(format!("it is larger than {} MiB", SourceFile::MAX_BYTES >> 20)));
     }
+    // A binary module is known by its disassembly, so that it is watched and compared as any other file is.
     if spvc_backend::is_binary(bytes) {
-        return module_file::text_of(bytes);
+        return spvc_backend::disassemble(bytes)
+            .map(Arc::from)
+            .map_err(|error| OpenError::Unreadable(error.to_string()));
     }
     let text = encoding_rs::UTF_8.decode(bytes).0;
     if text.chars().take(2).any(|character| character == '\0') {

@@ -236,11 +236,11 @@ impl Options {
         Ok(())
     }
 
-    /// Settles the language for a main file, and all that depends on it.
-    pub(crate) fn for_source(self, path: &Path) -> Self {
+    /// Settles the language for a main file, and all that depends on it. `real_path` tells which folders are one.
+    pub(crate) fn for_source(self, path: &Path, real_path: impl Fn(&Path) -> PathBuf) -> Self {
         let mut options = self.in_language_of(path);
         options.settle_destination();
-        options.settle_search();
+        options.settle_search(real_path);
         options.imply_macros();
         options
     }

@@ -1,8 +1,8 @@
 //! The folders in which included files are looked for, in clang's order.
 
 use std::collections::hash_map::Entry;
-use std::path::{self, Path, PathBuf};
-use std::{env, fs, mem};
+use std::path::{Path, PathBuf};
+use std::{env, mem};
 
 use rustc_hash::FxHashMap;
 use spvc_frontend::dialect::Language;
@@ -46,7 +46,7 @@ impl Options {
         self.include_paths.insert(position, IncludePath { folder, rank });
     }
 
-    pub(super) fn settle_search(&mut self) {
+    pub(super) fn settle_search(&mut self, real_path: impl Fn(&Path) -> PathBuf) {
         let Unsettled { for_c, for_cpp, puts_built_in_last } = mem::take(&mut self.search);
         for folder in if self.dialect.language == Language::Cpp { for_cpp } else { for_c } {
             self.add_include_path(folder, IncludeRank::System);
@@ -55,7 +55,7 @@ impl Options {
             self.include_paths.iter_mut().for_each(|path| path.rank = path.rank.min(IncludeRank::System));
         }
         if self.include_paths.len() > 1 {
-            drop_repeats(&mut self.include_paths);
+            drop_repeats(&mut self.include_paths, real_path);
         }
     }
 }
@@ -70,11 +70,10 @@ fn folders_in(variable: &str) -> Vec<PathBuf> {
 
 /// A folder keeps its first place, or its first as a system folder if it has one. Those of `-iquote` are a list of
 /// their own.
-fn drop_repeats(paths: &mut Vec<IncludePath>) {
+fn drop_repeats(paths: &mut Vec<IncludePath>, real_path: impl Fn(&Path) -> PathBuf) {
     let mut places = FxHashMap::default();
     for (place, IncludePath { folder, rank }) in paths.iter().enumerate() {
-        let real = fs::canonicalize(folder).or_else(|_| path::absolute(folder)).unwrap_or_default();
-        match places.entry((*rank == IncludeRank::Quoted, real)) {
+        match places.entry((*rank == IncludeRank::Quoted, real_path(folder))) {
             Entry::Vacant(entry) => _ = entry.insert(place),
             Entry::Occupied(mut entry) => {
                 if rank.is_system() && !paths[*entry.get()].rank.is_system() {

@@ -23,7 +23,10 @@ fn spellings_of_one_option_agree() {
             assert_eq!(parse(spelling), parse(spellings[0]), "{spelling}");
         }
     }
-    assert_eq!(parse("-target spirv32").for_source(Path::new("k.cl")).dialect.target, Target::Spirv32);
+    assert_eq!(
+        parse("-target spirv32").for_source(Path::new("k.cl"), Path::to_owned).dialect.target,
+        Target::Spirv32
+    );
 }
 
 #[test]
@@ -39,7 +42,7 @@ fn options_and_extensions_choose_the_language() {
         ("-x cl", "k.clcpp", (Language::OpenCl, Version::Cl12)),
         ("-cl-std=clc++", "k.c", (Language::C(Standard::C17), Version::Cl12)),
     ] {
-        let dialect = parse(line).for_source(Path::new(path)).dialect;
+        let dialect = parse(line).for_source(Path::new(path), Path::to_owned).dialect;
         assert_eq!((dialect.language, dialect.version), expected, "{line} {path}");
     }
 }

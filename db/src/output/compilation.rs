@@ -1,13 +1,15 @@
-//! What compiling a unit gives: plain values that need no database to read.
+//! What compiling a unit gives. The disk cache stores these very types.
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
+use spvc_frontend::diagnostic::{Message, errors};
 
-use crate::reflection::Description;
-use crate::reflection::requirements::{LocatedCauses, Need, Requirements};
+use crate::interruption::{Fault, catch_fault};
+use crate::reflection::requirements::{self, Cause};
+use crate::reflection::{Description, Need, Reflection, Requirements};
 
 /// The outcome of one unit.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +34,30 @@ pub struct Compilation {
     pub(crate) located_causes: LocatedCauses,
 }
 
+/// The lines that have been found for [`Module::needs`]. They go to the disk cache with their compilation, so that a
+/// build from there can name them. They follow from the rest of it, so they play no part in comparisons.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LocatedCauses(pub Mutex<Vec<(Cause, Location)>>);
+
+impl Clone for LocatedCauses {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.0.lock().map(|causes| causes.clone()).unwrap_or_default()))
+    }
+}
+
+impl PartialEq for LocatedCauses {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for LocatedCauses {}
+
 impl Compilation {
+    /// That of a unit which got no further than this.
+    pub(crate) fn failed(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic], ..Self::default() }
+    }
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning)
     }
@@ -43,7 +68,7 @@ impl Compilation {
 #[non_exhaustive]
 pub struct Module {
     /// What `clCreateProgramWithIL` takes.
-    #[serde(with = "crate::cache::in_one_piece")]
+    #[serde(with = "in_one_piece")]
     pub bytes: Arc<[u8]>,
     /// In source order.
     pub kernels: Vec<Kernel>,
@@ -52,6 +77,52 @@ pub struct Module {
     /// All that it needs of its device and its host, for all of its sources.
     pub requirements: Requirements,
     pub(crate) description: Option<Arc<Description>>,
+}
+
+impl Module {
+    pub(crate) fn new(module: spvc_backend::Module, description: Option<Description>) -> Self {
+        let kernels = module.kernels.into_iter();
+        Self {
+            bytes: module.bytes.into(),
+            kernels: kernels.map(|kernel| Kernel { name: kernel.name, code_hash: kernel.hash.0 }).collect(),
+            needs: requirements::optional(&module.needs),
+            requirements: Requirements::new(&module.needs),
+            description: description.map(Arc::new),
+        }
+    }
+
+    /// Describes the module, in any form. `None` unless all its kernels were compiled from source with `--reflect`.
+    /// The names in a C header begin with `name`.
+    ///
+    /// ```
+    /// use spvc_db::{Options, Output, Reflection, Session};
+    ///
+    /// let mut session = Session::new();
+    /// session.set_file("fill.cl", "kernel void fill(global int *out, int value) { *out = value; }");
+    /// let unit = session.add_unit("fill.cl", Options::parse(["--reflect=rust"])?, Output::Program);
+    /// let text = session.compile(unit)?.modules[0].reflect(Reflection::Rust, "fill").unwrap();
+    /// assert!(text.contains("pub const FILL_ARGUMENT_VALUE: u32 = 1;"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reflect(&self, form: Reflection, name: &str) -> Option<String> {
+        let description = self.description.as_deref()?;
+        catch_fault(format_args!("describing"), || description.text(form, &self.bytes, name)).ok()
+    }
+}
+
+/// Left to itself, serde goes through a module byte by byte.
+mod in_one_piece {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytes)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[u8]>, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(Arc::from)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +151,30 @@ pub struct Diagnostic {
     pub label: Option<String>,
     pub notes: Vec<Note>,
     pub suggestions: Vec<Suggestion>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, message: &Message) -> Self {
+        Self {
+            severity,
+            kind: message.kind(),
+            name: message.warning().map(|warning| warning.name().into()),
+            message: message.text.to_string(),
+            not_found: None,
+            location: None,
+            label: None,
+            notes: Vec::new(),
+            suggestions: Vec::new(),
+        }
+    }
+
+    pub(crate) fn error(message: Message) -> Self {
+        Self::new(Severity::Error, &message)
+    }
+
+    pub(crate) fn fault(Fault(text): Fault) -> Self {
+        Self::new(Severity::Fault, &errors::internal_fault(&text))
+    }
 }
 
 /// An edit that probably mends what a diagnostic is about.
@@ -122,13 +217,4 @@ pub struct Location {
     pub text: String,
     /// The bytes of `text` that are meant. The range lies on character boundaries, and may be empty.
     pub span: Range<usize>,
-}
-
-/// How many functions went through each stage. What was shared or remembered does not count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FunctionCounts {
-    pub checked: usize,
-    pub lowered: usize,
-    pub emitted: usize,
 }

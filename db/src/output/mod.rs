@@ -1,3 +1,7 @@
-//! What a caller gets back.
+//! What a caller gets back: plain values, which need no database to read and outlive their session.
 
-pub(crate) mod compilation;
+mod assembly;
+mod compilation;
+
+pub use assembly::{MalformedModule, assemble, disassemble};
+pub use compilation::{Compilation, Diagnostic, Kernel, Location, Module, Note, Severity, Suggestion};

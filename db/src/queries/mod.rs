@@ -1,37 +1,39 @@
-//! The pipeline as memoised queries. `docs/queries.md` has the map.
+//! The pipeline, as salsa queries. A query is a function whose result salsa remembers, together with the inputs and
+//! queries that it read. After an edit it runs again only if one of those gives another value.
+//!
+//! ```text
+//! text → tokens → segments → heads → scope → check → lower → emit → modules
+//! ```
+//!
+//! | file | queries | one for each |
+//! | --- | --- | --- |
+//! | `lexing.rs` | `tokens` | file |
+//! | `preprocessing.rs` | `segments` | unit |
+//! | `declaring.rs` | `heads`, `scope`, `definitions` | unit |
+//! | `checking.rs` | `check`, `builtin` | definition; kind of call |
+//! | `instantiation.rs` | `instances` | unit of C++ |
+//! | `lowering.rs`, `emission.rs` | `lower`, `emit` | definition that a root reaches |
+//! | `linking/` | `modules` | unit |
+//!
+//! `docs/queries.md` follows an edit through them.
 
-mod buffers;
 mod checking;
-pub(crate) mod database;
-mod instances;
+mod database;
+mod declaring;
+mod emission;
+mod instantiation;
+mod lexing;
 mod linking;
+mod lowering;
 mod preprocessing;
-#[cfg(test)]
-mod tests;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-pub(crate) use buffers::{Drafts, follow_links, opened, target};
-pub(crate) use checking::{Compiled, Definition, check, definitions, lints, scope};
-pub(crate) use instances::Catalog;
-pub(crate) use linking::{Linker, Unlinkable, modules, publish};
-pub(crate) use preprocessing::{Preprocessed, pieces, source};
-
-use crate::{Options, Output, UnitId};
-
-/// Inputs are never freed, so a removed unit is emptied and used again.
-#[salsa::input]
-pub(crate) struct Unit {
-    pub path: PathBuf,
-    pub options: Options,
-    #[returns(copy)]
-    pub output: Output,
-    /// For a unit that tries a change out. It sees these over the editor's buffers.
-    #[default]
-    pub drafts: Option<Arc<Drafts>>,
-    /// For a unit of [`Output::Editor`] that is an input of a linked module, what stands for that module.
-    #[default]
-    #[returns(copy)]
-    pub linked_into: Option<UnitId>,
-}
+pub(crate) use checking::{body_lints, check};
+pub(crate) use database::{Database, Db};
+pub use database::{FunctionCounts, Profile};
+pub(crate) use declaring::{DefinitionId, definitions, scope};
+pub(crate) use emission::{Emitted, emit};
+pub(crate) use instantiation::Catalog;
+pub(crate) use lexing::{follow_links, opened, source, target, tokens};
+pub(crate) use linking::{Linker, Unlinkable, modules};
+pub(crate) use lowering::lower;
+pub(crate) use preprocessing::{Preprocessed, segments};

@@ -1,24 +1,33 @@
 //! Gathers a module's description from its kernels' checked results.
 
 use rustc_hash::FxHashMap;
+use spvc_backend::Definitions;
 use spvc_frontend::dialect::Target;
 use spvc_frontend::lower::{argument_qualifiers, argument_type_name};
-use spvc_frontend::scope::{Parameter, Role};
+use spvc_frontend::scope::{FileScope, Parameter, Role};
+use spvc_frontend::tree::Checked;
 use spvc_frontend::types::{
     self, AddressSpace, Opaque, Record, RecordId, RecordKind, RecordName, Records, Type, TypeKind,
 };
 
 use super::host::Names;
+use super::requirements::limit_orders_and_scopes;
 use super::{Argument, Description, Field, Kernel, Requirements, Storage, Struct, room_for};
-use crate::Options;
-use crate::queries::Linker;
 
 const VERSION: u32 = 1;
 
-pub(crate) fn describe(linker: &Linker, options: &Options, module: &spvc_backend::Module) -> Description {
-    let target = options.dialect.target;
+/// The unit that a module was linked from.
+pub(crate) trait Program<'db>: Definitions {
+    fn scope(&self) -> &'db FileScope;
+
+    /// By its linkage name.
+    fn checked(&self, name: &str) -> Option<&'db Checked>;
+}
+
+pub(crate) fn describe(program: &dyn Program, module: &spvc_backend::Module) -> Description {
+    let target = program.scope().dialect.target;
     let mut describer =
-        Describer { linker, target, met: Vec::new(), names: FxHashMap::default(), taken: Names::default() };
+        Describer { program, target, met: Vec::new(), names: FxHashMap::default(), taken: Names::default() };
     let kernels = module.kernels.iter().filter_map(|kernel| describer.kernel(&kernel.name)).collect();
     // Describing a struct meets those that it holds or points to.
     let mut structs = Vec::new();
@@ -36,7 +45,7 @@ pub(crate) fn describe(linker: &Linker, options: &Options, module: &spvc_backend
 }
 
 struct Describer<'a, 'db> {
-    linker: &'a Linker<'db>,
+    program: &'a dyn Program<'db>,
     target: Target,
     /// Each struct so far, with where it was found.
     met: Vec<(&'db Record, &'db dyn Records)>,
@@ -46,24 +55,14 @@ struct Describer<'a, 'db> {
 
 impl<'db> Describer<'_, 'db> {
     fn kernel(&mut self, name: &str) -> Option<Kernel> {
-        let checked = self.linker.checked(name)?;
+        let checked = self.program.checked(name)?;
         let Role::Function { parameters, kernel: Some(attributes), .. } = &checked.header.role else {
             return None;
         };
-        let (mut needs, reached) = spvc_backend::reach(name, self.linker);
-        self.linker.limit(&mut needs);
-        let local_variables =
-            reached.into_iter().filter_map(|name| self.linker.checked(name)).flat_map(|checked| {
-                let objects = checked
-                    .tree
-                    .statics
-                    .iter()
-                    .filter(|object| object.ty.space() == Some(AddressSpace::Local));
-                objects.map(|object| {
-                    (checked.layout(object.ty).map_or(0, |layout| layout.size), object.alignment)
-                })
-            });
-        let local_memory = room_for(local_variables);
+        let (mut needs, reached) = spvc_backend::reach(name, self.program);
+        limit_orders_and_scopes(&mut needs, |feature| self.program.scope().dialect.has(feature));
+        let reached = reached.into_iter().filter_map(|name| self.program.checked(name));
+        let local_memory = room_for(reached.flat_map(local_variables));
         Some(Kernel {
             name: name.into(),
             arguments: parameters.iter().map(|parameter| self.argument(parameter, checked)).collect(),
@@ -101,7 +100,7 @@ impl<'db> Describer<'_, 'db> {
         if let Some(name) = self.names.get(&id) {
             return Some(name.clone());
         }
-        let places: [&'db dyn Records; 2] = [self.linker.scope(), nearest];
+        let places: [&'db dyn Records; 2] = [self.program.scope(), nearest];
         self.met.push(places.into_iter().find_map(|records| Some((records.record(id)?, records)))?);
         let name = self.taken.unique(match id.name() {
             RecordName::Tag(name) | RecordName::Declarator(name) => name.to_string(),
@@ -158,18 +157,23 @@ impl<'db> Describer<'_, 'db> {
     }
 }
 
+/// The size and alignment of each that a definition has.
+fn local_variables(checked: &Checked) -> impl Iterator<Item = (u64, u64)> {
+    let objects = checked.tree.statics.iter().filter(|object| object.ty.space() == Some(AddressSpace::Local));
+    objects.map(|object| (checked.layout(object.ty).map_or(0, |layout| layout.size), object.alignment))
+}
+
 /// A record's fields, with those of its bases in their place. A base itself may overlap what follows it.
 fn with_inherited(record: &Record, records: &dyn Records) -> Vec<types::Field> {
     let (mut fields, mut pending) = (Vec::new(), Vec::from_iter(record.fields.iter().rev().copied()));
     while let Some(field) = pending.pop() {
         let is_base = field.name.is_none() && field.ty.as_class().is_some_and(|class| class.name().is_some());
         match field.ty.as_record().filter(|_| is_base).and_then(|id| records.record(id)) {
-            Some(base) => pending.extend(
-                base.fields
-                    .iter()
-                    .rev()
-                    .map(|&inner| types::Field { offset: field.offset + inner.offset, ..inner }),
-            ),
+            Some(base) => {
+                let shifted =
+                    |&inner: &types::Field| types::Field { offset: field.offset + inner.offset, ..inner };
+                pending.extend(base.fields.iter().rev().map(shifted));
+            }
             None => fields.push(field),
         }
     }

@@ -9,10 +9,9 @@ mod rust;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use describe::describe;
+pub(crate) use describe::{Program, describe};
 pub(crate) use join::join;
-
-use crate::{Module, Requirements};
+pub use requirements::{Need, Requirements};
 
 /// A form in which a module can be described.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,27 +35,14 @@ impl Reflection {
     }
 }
 
-impl Module {
-    /// Describes the module, in any form. `None` unless all its kernels were compiled from source with `--reflect`.
-    /// The names in a C header begin with `name`.
-    ///
-    /// ```
-    /// use spvc_db::{Options, Output, Reflection, Session};
-    ///
-    /// let mut session = Session::new();
-    /// session.set_file("fill.cl", "kernel void fill(global int *out, int value) { *out = value; }");
-    /// let unit = session.add_unit("fill.cl", Options::parse(["--reflect=rust"])?, Output::Program);
-    /// let text = session.compile(unit)?.modules[0].reflect(Reflection::Rust, "fill").unwrap();
-    /// assert!(text.contains("pub const FILL_ARGUMENT_VALUE: u32 = 1;"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn reflect(&self, form: Reflection, name: &str) -> Option<String> {
-        let description = self.description.as_deref()?;
-        Some(match form {
-            Reflection::Json => serde_json::to_string_pretty(description).expect("it has no maps") + "\n",
-            Reflection::C => c::header(description, &self.bytes, name),
-            Reflection::Rust => rust::module(description, &self.bytes),
-        })
+impl Description {
+    /// `module` is embedded in the forms for C and Rust.
+    pub fn text(&self, form: Reflection, module: &[u8], name: &str) -> String {
+        match form {
+            Reflection::Json => serde_json::to_string_pretty(self).expect("it has no maps") + "\n",
+            Reflection::C => c::header(self, module, name),
+            Reflection::Rust => rust::module(self, module),
+        }
     }
 }
 

@@ -1,12 +1,8 @@
 //! What a module needs of its device and its host. The lines responsible are found only on request, since that is costly.
 
-use std::sync::Mutex;
-
 use serde::{Deserialize, Serialize};
 use spvc_backend::{DeviceFeature, Needs};
 use spvc_frontend::dialect::Feature;
-
-use crate::Location;
 
 /// All that a module needs. Its fields are those of `requirements` in the reflection and the manifest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -105,37 +101,3 @@ pub(crate) fn limit_orders_and_scopes(needs: &mut Needs, can_be_named: impl Fn(F
             || Feature::providing(needed).iter().any(|&feature| can_be_named(feature))
     });
 }
-
-/// The causes that have been located, which go to the disk cache with their compilation. They follow from the
-/// rest of it, so they play no part in comparisons.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct LocatedCauses(Mutex<Vec<(Cause, Location)>>);
-
-impl LocatedCauses {
-    pub fn get_or_find(&self, cause: &Cause, find: impl FnOnce() -> Option<Location>) -> Option<Location> {
-        if let Some((_, location)) = self.0.lock().ok()?.iter().find(|(known, _)| known == cause) {
-            return Some(location.clone());
-        }
-        let location = find()?;
-        self.0.lock().ok()?.push((cause.clone(), location.clone()));
-        Some(location)
-    }
-
-    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
-        self.0.get_mut().into_iter().flatten().map(|(_, location)| location)
-    }
-}
-
-impl Clone for LocatedCauses {
-    fn clone(&self) -> Self {
-        Self(Mutex::new(self.0.lock().map(|causes| causes.clone()).unwrap_or_default()))
-    }
-}
-
-impl PartialEq for LocatedCauses {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for LocatedCauses {}

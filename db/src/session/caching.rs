@@ -1,12 +1,14 @@
-//! A session's use of the disk cache.
+//! When a session writes to the disk cache, and how it catches up on the work that the cache saved it. Both wait for
+//! the caller's word, so that neither delays a result.
 
 use std::io;
 
-use super::{Member, Session, Source, UnitId};
-use crate::cache::clean_definitions;
-use crate::interruption::catch_cancellation;
-use crate::queries::database::Db;
-use crate::{Cache, Cancelled, Output, Severity, cache};
+use super::Session;
+use super::compiling::{Build, History, Source};
+use crate::cache::{self, clean_definitions};
+use crate::interruption::{Fault, Interruption};
+use crate::queries::Db;
+use crate::{Cache, Cancelled, Output, Severity, UnitId};
 
 impl Session {
     /// From now on, a unit's first compilation comes from this cache if none of its files has changed.
@@ -17,31 +19,44 @@ impl Session {
 
     /// Whether the unit's compilation came from the cache, and the unit has been neither warmed nor rebuilt since.
     pub fn is_from_cache(&self, unit: UnitId) -> bool {
-        self.members_of(&unit).any(Member::is_from_cache)
+        self.builds_of(&unit).any(|build| {
+            let history = build.history.lock();
+            history.source == Some(Source::Cache) && history.current.is_some()
+        })
     }
 
     /// Writes the compilations of these units to the cache, if there is one. It passes over a unit that is out
     /// of date or gone, that met a fault, that read text from [`Session::set_file`], or that is an editor's.
     pub fn save_to_cache(&self, units: &[UnitId]) -> io::Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
-        for member in units.iter().flat_map(|unit| self.members_of(unit)) {
-            let memory = member.memory.lock();
-            if let Some((compilation, inputs)) = &memory.current
-                && memory.source == Source::Queries
-                && member.unit.output(&self.db) != Output::Editor
-                && !inputs.iter().any(|(file, _)| self.given_files.contains(file))
-                && !compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
-            {
-                let saved = cache::save(cache, &self.db, member.unit, compilation, inputs);
-                saved
-                    .and_then(|()| clean_definitions::save(cache, &self.db, member.unit, &memory.trusted))
-                    .map_err(|error| {
-                    let text = format!("cannot write to the cache `{}`: {error}", cache.folder().display());
-                    io::Error::new(error.kind(), text)
-                })?;
-            }
+        let mut builds = units.iter().flat_map(|unit| self.builds_of(unit));
+        let error = match Self::guarded(self, |session| {
+            builds.try_for_each(|build| session.save(cache, build))
+        }) {
+            Ok(Ok(())) => return Ok(()),
+            Ok(Err(error)) => error,
+            Err(Interruption::Cancelled) => io::Error::other(Cancelled),
+            Err(Interruption::Panic(payload)) => io::Error::other(Fault::new("making a record", payload).0),
+        };
+        let text = format!("cannot write to the cache `{}`: {error}", cache.folder().display());
+        Err(io::Error::new(error.kind(), text))
+    }
+
+    fn save(&self, cache: &Cache, build: &Build) -> io::Result<()> {
+        let (compilation, inputs, trusted) = match &*build.history.lock() {
+            History {
+                current: Some((compilation, inputs)), source: Some(Source::Queries), trusted, ..
+            } => (compilation.clone(), inputs.clone(), trusted.clone()),
+            _ => return Ok(()),
+        };
+        if build.unit.output(&self.db) == Output::Editor
+            || inputs.iter().any(|(file, _)| self.given.texts.contains_key(file.path(&self.db)))
+            || compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
+        {
+            return Ok(());
         }
-        Ok(())
+        cache::save(cache, &self.db, build.unit, compilation, &inputs)?;
+        clean_definitions::save(cache, &self.db, build.unit, &trusted)
     }
 
     /// Does the work that the cache saved these units, so that an edit to them redoes only what it outdates.
@@ -50,30 +65,21 @@ impl Session {
     /// A cancellation just before the call stops it too, so the caller can look for changes and then warm, and
     /// miss none. The next call carries on.
     pub fn warm(&mut self, units: &[UnitId]) -> Result<(), Cancelled> {
-        let members = units.iter().flat_map(|unit| self.members_of(unit));
-        let cold: Vec<&Member> = members.filter(|member| member.is_cold()).collect();
-        let (shared, workers) = (self.db.shared(), &self.workers);
-        let counts = *shared.counts.lock();
-        let work = || {
-            workers.for_each(&self.db, &cold, |db, member| {
-                drop(member.run_queries(db, workers, Default::default()))
-            })
+        let is_cold = |build: &&Build| {
+            let history = build.history.lock();
+            history.current.is_some()
+                && (history.source == Some(Source::Cache) || !history.trusted.is_empty())
         };
-        let outcome = shared.profiler.leave_out(|| catch_cancellation(work));
-        *shared.counts.lock() = counts;
-        outcome.inspect_err(|_| _ = shared.canceller.take())
-    }
-}
-
-impl Member {
-    /// Whether the cache stood in for some of its work.
-    fn is_cold(&self) -> bool {
-        let memory = self.memory.lock();
-        memory.current.is_some() && (memory.source == Source::Cache || !memory.trusted.is_empty())
-    }
-
-    fn is_from_cache(&self) -> bool {
-        let memory = self.memory.lock();
-        memory.source == Source::Cache && memory.current.is_some()
+        let cold: Vec<&Build> = units.iter().flat_map(|unit| self.builds_of(unit)).filter(is_cold).collect();
+        let work = |Self { db, workers, .. }: &Self| {
+            workers.for_each(db, &cold, |db, build| _ = build.run_queries(db, workers, Default::default()));
+        };
+        // A fault is not lost: the next edit meets it again, and reports it.
+        if let Err(Interruption::Cancelled) = self.db.shared().meter.leave_out(|| Self::guarded(&*self, work))
+        {
+            self.db.shared().canceller.take();
+            return Err(Cancelled);
+        }
+        Ok(())
     }
 }

@@ -1,88 +1,65 @@
 //! The one public door to the compiler.
+//!
+//! A session is what its user has given it, and a database that is worked out from that. The two are kept apart, so
+//! that the database can be thrown away. Every call that does work on it passes through [`Session::guarded`].
 
 mod caching;
-mod editing;
-mod needs;
+mod compiling;
+mod editor_queries;
+mod files;
 
-use std::any::Any;
+use std::borrow::Borrow;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use salsa::Setter;
 use spvc_backend::ModuleKind;
+use spvc_frontend::diagnostic::{Message, errors};
 
-use crate::cache::clean_definitions;
-use crate::driver::compile;
-use crate::driver::link::LinkedUnit;
-use crate::driver::workers::Workers;
-use crate::input::files::{self, File, Spelled, Text};
-use crate::interruption::{catch_cancellation, catch_fault};
-use crate::queries::database::{Database, Db};
-use crate::queries::{self, Unit};
-use crate::{Cache, Cancelled, Canceller, Compilation, FunctionCounts, Listing, Options, Profile, cache};
+use crate::driver::Workers;
+use crate::driver::link::Linked;
+use crate::input::{File, Files, Text, Unit, UnitSettings};
+use crate::interruption::{self, Interruption};
+use crate::queries::{Database, Db, definitions, modules};
+use crate::{Cache, Canceller, Disk, FileSystem, FunctionCounts, Options, Output, Profile, UnitId};
+use compiling::Build;
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
 /// It reads each file once. Tell it of changes with [`Session::reload`] or [`Session::set_file`].
+///
+/// No method panics. A fault in the compiler comes back as a [diagnostic](crate::Severity::Fault) or an
+/// [error](crate::EditorError::Fault), and so does a [`UnitId`] that was removed or is another session's.
 pub struct Session {
-    db: Database,
+    given: Given,
     workers: Workers,
-    units: FxHashMap<UnitId, Member>,
-    linked_units: FxHashMap<UnitId, LinkedUnit>,
-    next_id: usize,
-    /// The inputs of removed units.
-    spare_units: Vec<Unit>,
     cache: Option<Cache>,
-    /// The files whose text is not the disk's.
-    given_files: FxHashSet<File>,
+    db: Database,
+    state: State,
 }
 
-struct Member {
-    unit: Unit,
-    memory: Mutex<Memory>,
-}
-
+/// What the user has said. Nothing in it refers to the database.
 #[derive(Default)]
-struct Memory {
-    /// The latest compilation with its inputs, until one of those changes.
-    current: Option<(Arc<Compilation>, Vec<Spelled>)>,
-    source: Source,
-    /// The definitions that the latest compilation took the disk cache's word for, and did not check.
-    trusted: FxHashSet<u32>,
-    /// What the last build without errors took from the store, so that mending a mistake is cheap.
-    last_good: Vec<Arc<dyn Any + Send + Sync>>,
+struct Given {
+    units: FxHashMap<UnitId, Arc<UnitSettings>>,
+    /// The parts of each are among `units`.
+    linked_units: FxHashMap<UnitId, (Vec<UnitId>, ModuleKind)>,
+    /// These two go by the paths of their inputs.
+    texts: FxHashMap<PathBuf, Text>,
+    buffers: FxHashMap<PathBuf, Text>,
 }
 
-/// Where a unit's latest compilation came from.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Source {
-    #[default]
-    Nowhere,
-    /// The queries have not seen the unit yet.
-    Cache,
-    Queries,
-}
-
-/// A main file with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct UnitId(usize);
-
-/// What a unit is compiled to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Output {
-    /// One complete module with all the kernels and no exports.
-    Program,
-    /// A complete module for each kernel. Kernels that share a writable variable share a module.
-    ProgramPerKernel,
-    /// One module that keeps its exports and may have imports.
-    Object,
-    /// No module, but the diagnostics of a [program](Self::Program). Only such a unit sees the editor's
-    /// [buffers](Session::set_buffer), so unsaved text never reaches a module. It shares its work with all others.
-    Editor,
+/// What goes with one database.
+#[derive(Default)]
+struct State {
+    builds: FxHashMap<UnitId, Build>,
+    links: Mutex<FxHashMap<UnitId, Linked>>,
+    /// salsa never frees an input, so those of removed units and forgotten files are emptied and used again.
+    spare_units: Vec<Unit>,
+    spare_files: Vec<File>,
 }
 
 impl Default for Session {
@@ -92,17 +69,49 @@ impl Default for Session {
 }
 
 impl Session {
+    /// One that looks on the disk for the files that it is not given.
     pub fn new() -> Self {
+        Self::with_file_system(Disk)
+    }
+
+    /// One that looks nowhere but here. An empty [`MemoryFileSystem`](crate::MemoryFileSystem) leaves it only the text
+    /// that it is given, whatever that tries to include.
+    pub fn with_file_system(system: impl FileSystem + 'static) -> Self {
+        let files = Files::new(Arc::new(system), OnceLock::new());
+        let db = Database::new(salsa::Storage::default(), files, Canceller::new(), Arc::default());
         Self {
-            db: Database::new(salsa::Storage::default()),
+            given: Given::default(),
             workers: Workers::default(),
-            units: FxHashMap::default(),
-            linked_units: FxHashMap::default(),
-            next_id: 0,
-            spare_units: Vec::new(),
             cache: None,
-            given_files: FxHashSet::default(),
+            db,
+            state: State::default(),
         }
+    }
+
+    /// Runs the work of a public call, whether that has the session by `&` or by `&mut`. Nothing unwinds past this.
+    fn guarded<S: Borrow<Self>, R>(session: S, work: impl FnOnce(S) -> R) -> Result<R, Interruption> {
+        interruption::catch(|| work(session))
+    }
+
+    /// Runs a call that sets inputs. One that fails may have set only some, so the database is then replaced.
+    fn change<R: Default>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        Self::guarded(&mut *self, work).unwrap_or_else(|_| {
+            self.replace_database();
+            R::default()
+        })
+    }
+
+    /// Starts again with the same inputs and no results.
+    fn replace_database(&mut self) {
+        let old = self.db.shared();
+        let files = Files::new(old.files.system.clone(), old.files.working_folder.clone());
+        let fresh = Database::new(salsa::Storage::default(), files, old.canceller.clone(), old.meter.clone());
+        let old = std::mem::replace(&mut self.db, fresh);
+        self.state = State::default();
+        for (&id, settings) in &self.given.units {
+            self.state.builds.insert(id, Build::new(Unit::new(&self.db, settings.clone())));
+        }
+        self.restore_files(&old);
     }
 
     /// The default is one thread for each processor. A small build starts none.
@@ -112,14 +121,14 @@ impl Session {
 
     /// Adds a unit: a source, a SPIR-V module or its assembly text. Nothing is read until it is compiled.
     pub fn add_unit(&mut self, path: impl Into<PathBuf>, options: Options, output: Output) -> UnitId {
-        let path = path.into();
-        let options = options.for_source(&path);
-        let unit = match self.spare_units.pop() {
-            Some(unit) => self.reset(unit, path, options, output),
-            None => Unit::new(&self.db, path, options, output),
-        };
-        let id = self.fresh_id();
-        self.units.insert(id, Member { unit, memory: Mutex::default() });
+        let (id, path) = (UnitId::fresh(), path.into());
+        self.change(|session| {
+            let options = options.for_source(&path, |folder| session.db.shared().files.real_path(folder));
+            let settings = UnitSettings::new(path, options, output);
+            session.given.units.insert(id, settings.clone());
+            let build = Build::new(session.new_input(settings));
+            session.state.builds.insert(id, build);
+        });
         id
     }
 
@@ -144,205 +153,82 @@ impl Session {
         let parts =
             inputs.into_iter().map(|(path, options)| self.add_unit(path, options, Output::Object)).collect();
         let kind = if output == Output::Object { ModuleKind::Object } else { ModuleKind::Program };
-        let id = self.fresh_id();
-        self.linked_units.insert(id, LinkedUnit::new(parts, kind));
+        let id = UnitId::fresh();
+        self.given.linked_units.insert(id, (parts, kind));
         id
     }
 
-    /// The unit itself, or the parts that it is linked from. None if it is gone.
-    fn members_of<'a>(&'a self, unit: &'a UnitId) -> impl Iterator<Item = &'a Member> {
-        let parts = self.linked_units.get(unit).map_or(std::slice::from_ref(unit), |linked| &linked.parts);
-        parts.iter().filter_map(|part| self.units.get(part))
-    }
-
-    fn fresh_id(&mut self) -> UnitId {
-        self.next_id += 1;
-        UnitId(self.next_id)
-    }
-
-    /// Forgets a unit, and all the work that no other unit shares.
-    pub fn remove_unit(&mut self, unit: UnitId) {
-        if let Some(linked) = self.linked_units.remove(&unit) {
-            return linked.parts.into_iter().for_each(|part| self.remove_unit(part));
+    /// Says that some units of [`Output::Editor`] are the inputs of one linked module. It is then no error for one of
+    /// them to use what it does not define, and a [rename](Session::rename) must hold for the module too. It passes
+    /// over a unit that is linked from others, or is not in this session.
+    pub fn mark_linked(&mut self, units: &[UnitId]) {
+        let module = Some(UnitId::fresh());
+        for id in units {
+            self.change(|session| {
+                let settings = session.given.units.get_mut(id)?;
+                Arc::make_mut(settings).linked_into = module;
+                let build = session.state.builds.get_mut(id)?;
+                build.history.get_mut().current = None;
+                Some(build.unit.set_settings(&mut session.db).to(settings.clone()))
+            });
         }
-        let Some(Member { unit, .. }) = self.units.remove(&unit) else { return };
-        // A memo is freed only when it is replaced, so the unit is built once more, from no file.
-        self.reset(unit, PathBuf::new(), Options::default(), Output::Program);
-        queries::definitions(&self.db, unit);
-        queries::modules(&self.db, unit);
-        self.spare_units.push(unit);
     }
 
-    fn reset(&mut self, unit: Unit, path: PathBuf, options: Options, output: Output) -> Unit {
-        unit.set_path(&mut self.db).to(path);
-        unit.set_options(&mut self.db).to(options);
-        unit.set_output(&mut self.db).to(output);
-        _ = unit.set_drafts(&mut self.db).to(None);
-        unit.set_linked_into(&mut self.db).to(None);
+    /// Forgets a unit, and all the work that no other unit shares. Its files stay: see [`Session::forget_file`].
+    pub fn remove_unit(&mut self, unit: UnitId) {
+        if let Some((parts, _)) = self.given.linked_units.remove(&unit) {
+            self.state.links.get_mut().remove(&unit);
+            parts.into_iter().for_each(|part| self.remove_unit(part));
+        }
+        self.given.units.remove(&unit);
+        self.change(|session| session.state.builds.remove(&unit).map(|build| session.retire(build.unit)));
+    }
+
+    fn new_input(&mut self, settings: Arc<UnitSettings>) -> Unit {
+        let Some(unit) = self.state.spare_units.pop() else { return Unit::new(&self.db, settings) };
+        unit.set_settings(&mut self.db).to(settings);
         unit
     }
 
-    /// Gives a file's contents from memory, in place of whatever the disk has, until it is reloaded.
-    pub fn set_file(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
-        let text = files::decode(&contents.into());
-        let file = self.db.shared().files.get_or_add(&self.db, path.as_ref(), |_| text.clone());
-        self.given_files.insert(file);
-        self.update(file, text);
+    /// A memo is freed only when it is replaced, so the unit is built once more, from no file.
+    fn retire(&mut self, unit: Unit) {
+        unit.set_settings(&mut self.db).to(UnitSettings::blank());
+        definitions(&self.db, unit);
+        modules(&self.db, unit);
+        self.state.spare_units.push(unit);
     }
 
-    /// Reads a file from disk again, if any unit has read it or looked for it. Returns whether it changed.
-    pub fn reload(&mut self, path: impl AsRef<Path>) -> bool {
-        let Some(file) = self.db.shared().files.get(path.as_ref()) else { return false };
-        self.given_files.remove(&file);
-        self.update(file, files::read(file.path(&self.db)))
-    }
-
-    /// Reloads every file.
-    pub fn reload_all(&mut self) {
-        self.given_files.clear();
-        for file in self.db.shared().files.all() {
-            self.update(file, files::read(file.path(&self.db)));
+    /// For a unit that has one main file.
+    fn input_of(&self, unit: UnitId) -> Result<Unit, Message> {
+        match self.state.builds.get(&unit) {
+            Some(build) => Ok(build.unit),
+            None if self.given.linked_units.contains_key(&unit) => Err(errors::not_one_source()),
+            None => Err(errors::unknown_unit()),
         }
     }
 
-    fn update(&mut self, file: File, text: Text) -> bool {
-        let has_changed = *file.text(&self.db) != text;
-        if has_changed {
-            _ = file.set_text(&mut self.db).to(text);
-            self.outdate_readers(|_, _, input| input == file);
-        }
-        has_changed
-    }
-
-    /// `sees_change` is given a unit's output and each of its inputs.
-    fn outdate_readers(&mut self, sees_change: impl Fn(&Database, Output, File) -> bool) {
-        for member in self.units.values_mut() {
-            let output = member.unit.output(&self.db);
-            let current = &mut member.memory.get_mut().current;
-            current.take_if(|(_, inputs)| inputs.iter().any(|input| sees_change(&self.db, output, input.0)));
-        }
-    }
-
-    pub(crate) fn database(&self) -> &Database {
-        &self.db
-    }
-
-    pub(crate) fn input_of(&self, unit: UnitId) -> Unit {
-        self.units.get(&unit).expect("the unit is in this session").unit
-    }
-
-    /// Compiles one unit.
-    ///
-    /// # Panics
-    ///
-    /// If the unit is not in this session.
-    pub fn compile(&mut self, unit: UnitId) -> Result<Arc<Compilation>, Cancelled> {
-        let result = Mutex::new(None);
-        self.compile_all(&[unit], |_, compilation| *result.lock() = Some(compilation.clone()))?;
-        result.into_inner().ok_or(Cancelled)
-    }
-
-    /// Compiles units side by side, and calls `done` from any thread as each is ready. A unit none of whose
-    /// files has changed costs nothing, and gives the same `Arc` as before.
-    ///
-    /// # Panics
-    ///
-    /// If a unit is not in this session.
-    pub fn compile_all(
-        &mut self,
-        units: &[UnitId],
-        done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
-    ) -> Result<(), Cancelled> {
-        let (members, workers, cache) = (&self.units, &self.workers, self.cache.as_ref());
-        let linked_units = &self.linked_units;
-        self.db.shared().canceller.take();
-        catch_cancellation(|| {
-            workers.for_each(&self.db, units, |db, id| {
-                let member = |id| members.get(id).expect("the unit is in this session");
-                let Some(linked) = linked_units.get(id) else {
-                    return done(*id, &member(id).compile(db, workers, cache));
-                };
-                let parts: Vec<&Member> = linked.parts.iter().map(member).collect();
-                workers.for_each(db, &parts, |db, part| _ = part.compile(db, workers, cache));
-                let units: Vec<Unit> = parts.iter().map(|part| part.unit).collect();
-                done(
-                    *id,
-                    &linked.link(
-                        db,
-                        &units,
-                        parts.iter().map(|part| part.compile(db, workers, cache)).collect(),
-                    ),
-                );
-            });
-        })
-    }
-
-    /// Runs the preprocessor alone over a unit. The compilation has its diagnostics and its files.
-    ///
-    /// # Panics
-    ///
-    /// If the unit is linked, or is not in this session.
-    pub fn preprocess(&mut self, unit: UnitId, listing: Listing) -> Result<(String, Compilation), Cancelled> {
-        let member = self.units.get(&unit).expect("the unit is in this session");
-        self.db.shared().canceller.take();
-        catch_cancellation(|| crate::driver::listing::unit(&self.db, member.unit, listing))
+    /// The unit's own, or those of the parts that it is linked from. None if it is gone.
+    fn builds_of<'a>(&'a self, unit: &'a UnitId) -> impl Iterator<Item = &'a Build> {
+        let parts = self.given.linked_units.get(unit).map_or(std::slice::from_ref(unit), |(parts, _)| parts);
+        parts.iter().filter_map(|part| self.state.builds.get(part))
     }
 
     /// The work done since the last call.
     pub fn take_counts(&mut self) -> FunctionCounts {
-        std::mem::take(&mut self.db.shared().counts.lock())
+        self.db.shared().meter.take_counts()
     }
 
     /// From now on, notes what [`Session::take_profile`] gives.
     pub fn start_profiling(&mut self) {
-        self.db.shared().profiler.start();
+        self.db.shared().meter.start_profiling();
     }
 
     /// The work done since the last call, in detail. It is empty unless profiling was started.
     pub fn take_profile(&mut self) -> Profile {
-        self.db.shared().profiler.take()
+        self.db.shared().meter.take_profile()
     }
 
     pub fn canceller(&self) -> Canceller {
         self.db.shared().canceller.clone()
-    }
-}
-
-impl Member {
-    fn compile(&self, db: &Database, workers: &Workers, cache: Option<&Cache>) -> Arc<Compilation> {
-        if let Some((compilation, _)) = &self.memory.lock().current {
-            return compilation.clone();
-        }
-        // After an edit the queries are the quicker way, and must be kept warm for the next.
-        let cache = cache.filter(|_| {
-            self.memory.lock().source == Source::Nowhere && self.unit.output(db) != Output::Editor
-        });
-        if let Some((compilation, inputs)) = cache.and_then(|cache| cache::load(cache, db, self.unit)) {
-            let mut memory = self.memory.lock();
-            memory.source = Source::Cache;
-            memory.current = Some((compilation.clone(), inputs));
-            return compilation;
-        }
-        // Compiling meets the same fault again, and reports it.
-        let load = |cache| {
-            catch_fault(format_args!("reading the cache"), || clean_definitions::load(cache, db, self.unit))
-                .ok()
-        };
-        self.run_queries(db, workers, cache.and_then(load).unwrap_or_default())
-    }
-
-    fn run_queries(&self, db: &Database, workers: &Workers, trusted: FxHashSet<u32>) -> Arc<Compilation> {
-        let mut outcome = compile::unit(db, workers, self.unit, &trusted);
-        let mut memory = self.memory.lock();
-        // What the cache gave keeps its address, by which callers know that nothing changed.
-        if let Some((compilation, _)) = &memory.current {
-            outcome.compilation = compilation.clone();
-        }
-        (memory.source, memory.trusted) = (Source::Queries, trusted);
-        memory.current = outcome.inputs.map(|inputs| (outcome.compilation.clone(), inputs));
-        if !outcome.compilation.has_errors() {
-            memory.last_good = outcome.results;
-        }
-        outcome.compilation
     }
 }

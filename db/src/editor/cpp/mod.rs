@@ -11,13 +11,13 @@ use spvc_frontend::types::Type;
 use super::analysis::Analysis;
 use super::names::{Identity, Name};
 use super::{Signature, comments};
+use crate::input::Unit;
 use crate::interruption::catch_fault;
-use crate::queries::database::Db;
-use crate::queries::{Unit, pieces};
+use crate::queries::{Db, segments};
 
 #[salsa::tracked(no_eq)]
 fn unit_index(db: &dyn Db, unit: Unit) -> UnitIndex {
-    let items = || pieces(db, unit).passages.iter().flat_map(|passage| &passage.piece.items).cloned();
+    let items = || segments(db, unit).items().cloned();
     let index = catch_fault(format_args!("indexing"), || UnitIndex::new(items(), unit.options(db).dialect));
     index.unwrap_or_else(|_| UnitIndex::blank(items().count()))
 }

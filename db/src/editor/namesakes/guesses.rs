@@ -11,7 +11,7 @@ use crate::editor::analysis::{Analysis, FileKey, Site, Source};
 use crate::editor::names::{Meaning, follows_dot};
 
 /// Tokens that were not checked, and the things that they could mean.
-pub(in crate::editor) struct Guess<'db> {
+pub(crate) struct Guess<'db> {
     pub sites: Vec<(Site<'db>, Usage)>,
     /// Indices into [`super::Namesakes::things`].
     pub things: Vec<usize>,
@@ -20,7 +20,7 @@ pub(in crate::editor) struct Guess<'db> {
 
 /// Why some tokens could mean some things.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::editor) enum Ground {
+pub(crate) enum Ground {
     /// The things are in the file scope, or are members, and so could be meant anywhere.
     Anywhere,
     /// The tokens are within the item that declares the things.

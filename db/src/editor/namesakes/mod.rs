@@ -15,13 +15,13 @@ use super::names::{Identity, Meaning, follows_dot};
 pub(super) use guesses::{Ground, Guess};
 
 #[derive(Default)]
-pub(super) struct Namesakes<'db> {
+pub(crate) struct Namesakes<'db> {
     pub things: Vec<Thing<'db>>,
     pub guesses: Vec<Guess<'db>>,
 }
 
 /// One thing that has the name.
-pub(super) struct Thing<'db> {
+pub(crate) struct Thing<'db> {
     meaning: Meaning<'db>,
     pub kind: NameKind,
     /// Where it is written. A token of a macro's body, or of a template, may stand for several things.

@@ -8,22 +8,21 @@ mod meanings;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use salsa::Setter;
 use spvc_frontend::syntax::{SourceFile, Symbol};
 
-use super::Answer;
-use super::analysis::text;
+use super::analysis::{Analysis, text};
 use super::references::References;
-use crate::input::files::{self, File};
-use crate::interruption::catch_cancellation;
-use crate::queries::Drafts;
-use crate::queries::database::Db;
-use crate::{EditorError, Options, Output, Session, UnitId};
+use crate::driver::{Workers, compile};
+use crate::input::{Drafts, File, Unit, UnitSettings, decode};
+use crate::queries::{Database, Db};
+use crate::{Compilation, Output};
 use code::Objects;
 
 /// Why a rename is refused, as a sentence for the user.
 type Proof = Result<(), String>;
 
-pub(super) struct Rename {
+pub(crate) struct Rename {
     old: Symbol,
     new: Symbol,
     references: References,
@@ -50,43 +49,55 @@ impl Rename {
                 copied = token.range.end;
             }
             draft += &original[copied..];
-            let draft = files::decode(draft.as_bytes()).map(|draft| Arc::new(SourceFile::new(draft)));
+            let draft = decode(draft.as_bytes()).map(|draft| Arc::new(SourceFile::new(draft)));
             drafts.insert(tokens[0].file, draft);
         }
         Ok(Self { old, new, references, drafts: Arc::new(drafts), edited })
     }
 
-    /// `units` are those that the references were sought in.
-    pub fn prove(self, session: &mut Session, units: &[UnitId]) -> Answer<References> {
-        if self.old != self.new {
-            let trials = [(); 2].map(|()| session.add_unit("", Options::default(), Output::Object));
-            let outcome = catch_cancellation(|| self.try_out(session, units, trials));
-            trials.into_iter().for_each(|trial| session.remove_unit(trial));
-            outcome?.map_err(EditorError::Refused)?;
+    /// `units` are those that the references were sought in. The two `trials` stand for each of them in turn, before
+    /// and after the edits, so what one unit shares with the next is compiled once.
+    pub fn prove(
+        self,
+        db: &mut Database,
+        workers: &Workers,
+        units: &[Unit],
+        trials: [Unit; 2],
+    ) -> Result<References, String> {
+        if self.old == self.new {
+            return Ok(self.references);
         }
-        Ok(self.references)
-    }
-
-    /// The two trial units stand for each unit in turn, so what one unit shares with the next is compiled once.
-    fn try_out(&self, session: &mut Session, units: &[UnitId], [before, after]: [UnitId; 2]) -> Proof {
-        let module_of = |session: &Session, unit| session.input_of(unit).linked_into(session.database());
-        let readers: FxHashSet<UnitId> =
-            self.references.readers.iter().map(|&reader| units[reader]).collect();
-        let modules: FxHashSet<UnitId> =
-            readers.iter().filter_map(|&unit| module_of(session, unit)).collect();
-        let (mut objects, no_drafts) = (Objects::new(self), Arc::default());
+        let readers: FxHashSet<Unit> = self.references.readers.iter().map(|&reader| units[reader]).collect();
+        let modules: FxHashSet<_> = readers.iter().filter_map(|unit| unit.settings(db).linked_into).collect();
+        let [before, after] = trials;
+        let mut objects = Objects::new(&self);
         for &unit in units {
-            let module = module_of(session, unit).filter(|module| modules.contains(module));
+            let module = unit.settings(db).linked_into.filter(|module| modules.contains(module));
             if readers.contains(&unit) {
-                let original = session.try_out(before, unit, &no_drafts);
-                let renamed = session.try_out(after, unit, &self.drafts);
-                self.keeps_meanings(&session.analysis(unit), &session.analysis(after))?;
+                let original = try_out(db, workers, before, unit, Arc::default());
+                let renamed = try_out(db, workers, after, unit, self.drafts.clone());
+                self.keeps_meanings(&Analysis::new(db, unit), &Analysis::new(db, after))?;
                 objects.add(module, original, renamed)?;
             } else if module.is_some() {
-                let original = session.try_out(before, unit, &no_drafts);
+                let original = try_out(db, workers, before, unit, Arc::default());
                 objects.add(module, original.clone(), original)?;
             }
         }
-        objects.link()
+        objects.link()?;
+        Ok(self.references)
     }
+}
+
+/// Makes `trial` a copy of another unit, but with drafts over the buffers, and compiles it to an object.
+fn try_out(
+    db: &mut Database,
+    workers: &Workers,
+    trial: Unit,
+    like: Unit,
+    drafts: Arc<Drafts>,
+) -> Arc<Compilation> {
+    let mut settings = UnitSettings::clone(like.settings(db));
+    (settings.output, settings.linked_into, settings.drafts) = (Output::Object, None, Some(drafts));
+    trial.set_settings(db).to(Arc::new(settings));
+    compile::unit(db, workers, trial, &FxHashSet::default()).compilation
 }

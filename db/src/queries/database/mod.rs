@@ -1,24 +1,30 @@
-//! The salsa database, and what its handles share besides their memos.
+//! The salsa database, and what its queries share besides their memos.
 
-pub(crate) mod profile;
-pub(crate) mod store;
+mod meter;
+mod store;
 
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parking_lot::Mutex;
 use spvc_frontend::preprocess::Piece;
 use spvc_frontend::syntax::Item;
 
-use crate::input::files::Files;
-use crate::queries::Compiled;
-use crate::queries::database::profile::Profiler;
-use crate::queries::database::store::Store;
-use crate::{Canceller, FunctionCounts};
+use super::checking::CheckResult;
+use super::emission::Emitted;
+use super::lowering::Lowered;
+use crate::Canceller;
+use crate::input::{File, Files};
+pub use meter::{FunctionCounts, Profile};
+pub(crate) use meter::{Meter, Phase};
+pub(crate) use store::ByAddress;
+use store::Store;
 
 #[salsa::db]
 pub(crate) trait Db: salsa::Database {
     fn shared(&self) -> &Shared;
+
+    /// The input for a path. If it is new, the file is read.
+    fn file(&self, path: &Path) -> File;
 }
 
 /// Each thread works through a clone.
@@ -31,38 +37,19 @@ pub(crate) struct Database {
 
 pub(crate) struct Shared {
     pub files: Files,
-    pub pieces: Store<Piece>,
-    pub items: Store<Item>,
-    pub definitions: Store<Compiled>,
     pub canceller: Canceller,
-    pub counts: Mutex<FunctionCounts>,
-    pub profiler: Profiler,
-    effort: AtomicUsize,
-}
-
-impl Shared {
-    /// Notes that a stage has really worked through so many tokens. It decides only when threads are used.
-    pub fn add_effort(&self, tokens: usize) {
-        self.effort.fetch_add(tokens, Ordering::Relaxed);
-    }
-
-    pub fn effort(&self) -> usize {
-        self.effort.load(Ordering::Relaxed)
-    }
+    pub meter: Arc<Meter>,
+    pub(super) segments: Store<Piece>,
+    pub(super) items: Store<Item>,
+    pub(super) checked: Store<CheckResult>,
+    pub(super) lowered: Store<Lowered>,
+    pub(super) emitted: Store<Emitted>,
 }
 
 impl Database {
-    pub fn new(storage: salsa::Storage<Self>) -> Self {
-        let shared = Shared {
-            files: Files::default(),
-            pieces: Store::default(),
-            items: Store::default(),
-            definitions: Store::default(),
-            canceller: Canceller::new(),
-            counts: Mutex::default(),
-            profiler: Profiler::default(),
-            effort: AtomicUsize::new(0),
-        };
+    pub fn new(storage: salsa::Storage<Self>, files: Files, canceller: Canceller, meter: Arc<Meter>) -> Self {
+        let (segments, items, checked, lowered, emitted) = Default::default();
+        let shared = Shared { files, canceller, meter, segments, items, checked, lowered, emitted };
         Self { storage, shared: Arc::new(shared) }
     }
 }
@@ -74,5 +61,9 @@ impl salsa::Database for Database {}
 impl Db for Database {
     fn shared(&self) -> &Shared {
         &self.shared
+    }
+
+    fn file(&self, path: &Path) -> File {
+        self.shared.files.open(self, path)
     }
 }

@@ -11,6 +11,7 @@ use spvc_frontend::types::Type;
 
 use super::Linker;
 use crate::queries::checking::Surroundings;
+use crate::reflection::Program;
 
 /// By the index of each variable that other units may have too, the initializers that change it.
 pub(super) type Changers = BTreeMap<u32, Vec<Changer>>;
@@ -58,11 +59,8 @@ impl<'db> Linker<'db> {
     /// The type of a function or a variable and, for an imported method, that of its object.
     pub(super) fn types_of(&self, name: &str) -> Vec<Type> {
         let symbol = Symbol::intern(name);
-        match self
-            .checked(name)
-            .map(|checked| checked.header.ty)
-            .or_else(|| Some(self.scope.symbol(symbol)?.ty))
-        {
+        let defined = self.checked(name).map(|checked| checked.header.ty);
+        match defined.or_else(|| Some(self.scope.symbol(symbol)?.ty)) {
             Some(ty) => vec![ty],
             None => self.use_of(symbol).into_iter().flat_map(Use::types).collect(),
         }

@@ -1,14 +1,14 @@
-//! From a unit's definitions to its modules: the roots, what they reach, and linking.
+//! A unit as the back end's linker sees it. That asks for definitions by name, and so only what the roots reach is
+//! ever lowered and emitted.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use spvc_backend::{
-    Changer, Definitions, Fragment, LinkError, LinkProblem, ModuleKind, Needs, Position, Requirement,
-    SourceLine,
+    Changer, Definitions, Fragment, LinkError, LinkProblem, Position, Requirement, SourceLine,
 };
 use spvc_frontend::diagnostic::{Message, errors};
 use spvc_frontend::dialect::Feature;
@@ -18,77 +18,11 @@ use spvc_frontend::syntax::Symbol;
 use spvc_frontend::tree::Checked;
 
 use super::interface::{Changers, Uses};
+use crate::input::Unit;
 use crate::interruption::Fault;
-use crate::queries::database::Db;
-use crate::queries::database::profile::Stage;
-use crate::queries::{Catalog, Unit, check, pieces};
-use crate::reflection::requirements;
-use crate::reflection::{self, Description};
-use crate::{Kernel, Module, Options, Output, Requirements};
-
-/// Why a unit whose definitions are all sound has no module.
-#[derive(PartialEq)]
-pub(crate) enum Unlinkable {
-    Errors(Vec<LinkError>),
-    /// With an index into the [`Catalog`].
-    Fault(u32, Fault),
-}
-
-/// The modules of a unit that has no errors so far.
-#[salsa::tracked]
-pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable> {
-    let linker = Linker::new(db, unit);
-    let name = |index: u32| linker.catalog.declared(index).header.linkage_name.as_str();
-    let roots: Vec<&str> = linker.roots().map(name).collect();
-    let (groups, kind) = match unit.output(db) {
-        Output::Object => (vec![roots], ModuleKind::Object),
-        Output::Editor if unit.linked_into(db).is_some() => (vec![roots], ModuleKind::Object),
-        _ if roots.is_empty() => return Ok(Vec::new()),
-        Output::Program | Output::Editor => (vec![roots], ModuleKind::Program),
-        Output::ProgramPerKernel => {
-            let groups = spvc_backend::kernel_groups(&roots, &linker).into_iter();
-            (
-                groups.map(|group| group.into_iter().map(|kernel| roots[kernel]).collect()).collect(),
-                ModuleKind::Program,
-            )
-        }
-    };
-
-    let (mut modules, mut errors) = (Vec::new(), Vec::new());
-    for roots in groups {
-        db.shared().canceller.unwind_if_cancelled();
-        let link = || spvc_backend::link(&roots, &linker, kind, linker.scope.dialect.target);
-        match db.shared().profiler.record(Stage::Link, None, link) {
-            Ok(mut module) => {
-                linker.limit(&mut module.needs);
-                let description = linker
-                    .options
-                    .reflections()
-                    .next()
-                    .map(|_| reflection::describe(&linker, linker.options, &module));
-                modules.push(publish(module, description));
-            }
-            Err(more) => errors.extend(more),
-        }
-    }
-    match linker.fault.into_inner() {
-        Some(fault) => Err(fault),
-        None if errors.is_empty() => Ok(modules),
-        None => Err(Unlinkable::Errors(errors)),
-    }
-}
-
-pub(crate) fn publish(module: spvc_backend::Module, description: Option<Description>) -> Module {
-    let kernels =
-        module.kernels.into_iter().map(|kernel| Kernel { name: kernel.name, code_hash: kernel.hash.0 });
-    Module {
-        bytes: module.bytes.into(),
-        kernels: kernels.collect(),
-        needs: requirements::optional(&module.needs),
-        requirements: Requirements::new(&module.needs),
-        description: description.map(Arc::new),
-    }
-}
+use crate::queries::{Catalog, Db, check, emit, segments};
+use crate::reflection::Program;
+use crate::{Options, Output};
 
 /// A unit as linking sees it. Definitions are indices into its [`Catalog`].
 pub(crate) struct Linker<'db> {
@@ -99,22 +33,15 @@ pub(crate) struct Linker<'db> {
     pub catalog: Catalog<'db>,
     pub(super) changers: OnceCell<Changers>,
     pub(super) uses: OnceCell<Uses<'db>>,
-    fault: RefCell<Option<Unlinkable>>,
+    /// The first definition that the compiler failed on. The back end takes it for one that is not defined.
+    pub(super) fault: OnceCell<(u32, Fault)>,
 }
 
 impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
         let catalog = Catalog::new(db, unit);
-        Self {
-            db,
-            unit,
-            options: unit.options(db),
-            scope: catalog.scope,
-            catalog,
-            changers: OnceCell::new(),
-            uses: OnceCell::new(),
-            fault: RefCell::new(None),
-        }
+        let (changers, uses, fault) = Default::default();
+        Self { db, unit, options: unit.options(db), scope: catalog.scope, catalog, changers, uses, fault }
     }
 
     /// The kernels and, in an object, all else that has external linkage or whose value other objects may need.
@@ -139,32 +66,17 @@ impl<'db> Linker<'db> {
         let mut pending: VecDeque<u32> = self.roots().collect();
         let mut seen: FxHashSet<u32> = pending.iter().copied().collect();
         while let Some(user) = pending.pop_front() {
-            let fragment = self.emit(user)?;
-            if let Some(at) = fragment.position_of(name) {
+            if let Some(at) = self.emit(user)?.position_of(name) {
                 return Some((user, at));
             }
-            let used = fragment.references().filter_map(|name| self.definition_named(name));
-            pending.extend(used.filter(|&used| seen.insert(used)));
+            pending.extend(self.references(user).filter(|&used| seen.insert(used)));
         }
         None
-    }
-
-    /// Takes from what some of its code needs the orders and scopes that are switched off.
-    pub fn limit(&self, needs: &mut Needs) {
-        requirements::limit_orders_and_scopes(needs, |feature| self.scope.dialect.has(feature));
-    }
-
-    pub fn scope(&self) -> &'db FileScope {
-        self.scope
     }
 
     /// The position in the unit of the item that defines a name.
     pub fn item_of(&self, name: &str) -> Option<u32> {
         Some(self.catalog.declared(self.definition_named(name)?).item)
-    }
-
-    pub fn checked(&self, name: &str) -> Option<&'db Checked> {
-        self.checked_at(self.definition_named(name)?)
     }
 
     pub(super) fn checked_at(&self, definition: u32) -> Option<&'db Checked> {
@@ -190,20 +102,27 @@ impl<'db> Linker<'db> {
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        let (compiled, header) =
-            (check(self.db, self.catalog.definition(definition)), &self.catalog.declared(definition).header);
-        let is_exported_variable = !header.is_function()
-            && self.unit.output(self.db) == Output::Object
-            && self.is_external(header.linkage_name.as_str());
-        let fragment = if is_exported_variable {
-            compiled.export(self.db)
-        } else {
-            compiled.fragment(self.db, self.unit)
-        };
+        let fragment = emit(self.db, self.catalog.definition(definition)).fragment.as_ref();
         if let Err(fault) = fragment {
-            self.fault.borrow_mut().get_or_insert_with(|| Unlinkable::Fault(definition, fault.clone()));
+            self.fault.get_or_init(|| (definition, fault.clone()));
         }
         fragment.ok()
+    }
+
+    /// The definitions that one's code refers to.
+    pub fn references(&self, definition: u32) -> impl Iterator<Item = u32> {
+        let names = self.emit(definition).into_iter().flat_map(Fragment::references);
+        names.filter_map(|name| self.definition_named(name))
+    }
+}
+
+impl<'db> Program<'db> for Linker<'db> {
+    fn scope(&self) -> &'db FileScope {
+        self.scope
+    }
+
+    fn checked(&self, name: &str) -> Option<&'db Checked> {
+        self.checked_at(self.definition_named(name)?)
     }
 }
 
@@ -228,9 +147,8 @@ impl Definitions for Linker<'_> {
     }
 
     fn changers(&self, variable: &str) -> &[Changer] {
-        self.definition_named(variable)
-            .and_then(|index| self.all_changers().get(&index))
-            .map_or(&[], Vec::as_slice)
+        let changers = self.definition_named(variable).and_then(|index| self.all_changers().get(&index));
+        changers.map_or(&[], Vec::as_slice)
     }
 
     fn declared_alignment(&self, variable: &str) -> Option<u64> {
@@ -262,13 +180,11 @@ impl Definitions for Linker<'_> {
 
     /// Only this makes a module depend on where its tokens are.
     fn lines(&self, definition: &str, positions: &[Position]) -> Vec<SourceLine> {
-        let origins = self
-            .item_of(definition)
-            .and_then(|item| pieces(self.db, self.unit).origins(self.db, self.unit, item));
-        let Some((passage, origins)) = origins else { return Vec::new() };
+        let origins = |item| segments(self.db, self.unit).origins(self.db, self.unit, item);
+        let Some((segment, origins)) = self.item_of(definition).and_then(origins) else { return Vec::new() };
         let mut latest: Option<(&Path, Arc<str>)> = None;
         let line = |at: &Position| {
-            let (path, line) = passage.line(origins[(at.0 as usize).min(origins.len() - 1)].position);
+            let (path, line) = segment.line(origins[(at.0 as usize).min(origins.len() - 1)].position);
             latest.take_if(|(known, _)| known.as_os_str() != path.as_os_str());
             let file = latest.get_or_insert_with(|| (path, path.to_string_lossy().into())).1.clone();
             SourceLine { file, line: line.number, column: line.span.start as u32 + 1 }

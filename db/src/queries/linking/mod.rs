@@ -1,6 +1,67 @@
-//! From a unit's definitions to its modules.
+//! From a unit's fragments to its modules. The roots, where linking starts, are the kernels, and in an object also
+//! whatever it exports.
 
 mod interface;
 mod linker;
 
-pub(crate) use linker::{Linker, Unlinkable, modules, publish};
+use spvc_backend::{LinkError, ModuleKind};
+
+use super::database::{Db, Phase};
+use crate::input::Unit;
+use crate::interruption::Fault;
+use crate::reflection::{self, requirements};
+use crate::{Module, Output};
+pub(crate) use linker::Linker;
+
+/// Why a unit whose definitions are all sound has no module.
+#[derive(PartialEq)]
+pub(crate) enum Unlinkable {
+    Errors(Vec<LinkError>),
+    /// With an index into the [`Catalog`].
+    Fault(u32, Fault),
+}
+
+/// The modules of a unit that has no errors so far.
+#[salsa::tracked]
+pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable> {
+    let linker = Linker::new(db, unit);
+    let dialect = &linker.scope.dialect;
+    let is_object = match unit.output(db) {
+        Output::Editor => unit.settings(db).linked_into.is_some(),
+        output => output == Output::Object,
+    };
+    let kind = if is_object { ModuleKind::Object } else { ModuleKind::Program };
+
+    let (mut modules, mut errors) = (Vec::new(), Vec::new());
+    for roots in roots_of_each_module(&linker, kind) {
+        db.shared().canceller.unwind_if_cancelled();
+        let link = || spvc_backend::link(&roots, &linker, kind, dialect.target);
+        match db.shared().meter.record(Phase::Link, None, link) {
+            Ok(mut module) => {
+                requirements::limit_orders_and_scopes(&mut module.needs, |feature| dialect.has(feature));
+                let is_described = unit.options(db).reflections().next().is_some();
+                let description = is_described.then(|| reflection::describe(&linker, &module));
+                modules.push(Module::new(module, description));
+            }
+            Err(more) => errors.extend(more),
+        }
+    }
+    match linker.fault.into_inner() {
+        Some((definition, fault)) => Err(Unlinkable::Fault(definition, fault)),
+        None if errors.is_empty() => Ok(modules),
+        None => Err(Unlinkable::Errors(errors)),
+    }
+}
+
+fn roots_of_each_module<'db>(linker: &Linker<'db>, kind: ModuleKind) -> Vec<Vec<&'db str>> {
+    let name = |index: u32| linker.catalog.declared(index).header.linkage_name.as_str();
+    let roots: Vec<&str> = linker.roots().map(name).collect();
+    if kind == ModuleKind::Program && roots.is_empty() {
+        Vec::new()
+    } else if linker.unit.output(linker.db) == Output::ProgramPerKernel {
+        let groups = spvc_backend::kernel_groups(&roots, linker).into_iter();
+        groups.map(|group| group.into_iter().map(|kernel| roots[kernel]).collect()).collect()
+    } else {
+        vec![roots]
+    }
+}

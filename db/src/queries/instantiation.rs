@@ -4,12 +4,13 @@
 use rustc_hash::FxHashMap;
 use spvc_frontend::diagnostic::{Diagnostic, errors};
 use spvc_frontend::scope::cpp::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};
-use spvc_frontend::scope::{Definition as Declared, FileScope, Place};
+use spvc_frontend::scope::{Definition, FileScope, Place};
 use spvc_frontend::syntax::Symbol;
 
-use super::checking::{ByAddress, Definition, Surroundings};
-use super::{Unit, check, definitions, pieces, scope};
-use crate::queries::database::Db;
+use super::checking::Surroundings;
+use super::database::{ByAddress, Db};
+use super::{DefinitionId, check, definitions, scope, segments};
+use crate::input::Unit;
 
 #[derive(Default, salsa::SalsaValue)]
 pub(crate) struct Instances<'db> {
@@ -21,8 +22,8 @@ pub(crate) struct Instances<'db> {
 
 #[derive(salsa::SalsaValue)]
 struct Instance<'db> {
-    definition: Definition<'db>,
-    declared: Declared,
+    definition: DefinitionId<'db>,
+    declared: Definition,
     /// The first definition that needs it, and where.
     user: u32,
     used_at: Place,
@@ -31,11 +32,12 @@ struct Instance<'db> {
 /// Each is checked on the way, since that is what finds the next ones.
 #[salsa::tracked(no_eq)]
 pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
-    let (scope, written, mut found) = (scope(db, unit), definitions(db, unit), Instances::default());
+    let (scope, written) = (scope(db, unit), definitions(db, unit));
+    let mut found = Instances::default();
     let Some(program) = scope.program.as_ref().filter(|_| written.len() == scope.definitions.len()) else {
         return found;
     };
-    let (surroundings, preprocessed) = (Surroundings::new(db, unit, scope, 0), pieces(db, unit));
+    let (surroundings, preprocessed) = (Surroundings::new(db, unit, scope, 0), segments(db, unit));
     // Depth first, so that a recursion without end meets its limit before it has spread.
     let mut pending: Vec<_> =
         (0..written.len() as u32).rev().map(|index| (index, written[index as usize], 0)).collect();
@@ -46,10 +48,8 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
             continue;
         }
         let item = definition.declared(db).item;
-        for used in
-            checked.uses.iter().filter(|used| used.is_needed && scope.symbol(used.linkage_name).is_none())
-        {
-            if found.indices.contains_key(&used.linkage_name) {
+        for used in checked.uses.iter().filter(|used| used.is_needed) {
+            if scope.symbol(used.linkage_name).is_some() || found.indices.contains_key(&used.linkage_name) {
                 continue;
             }
             let Some(declared) = program.instance(used, &surroundings) else { continue };
@@ -61,16 +61,10 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
                 found.excess = Some((user, Diagnostic::new(used.at, message)));
                 return found;
             }
-            let (index, tokens) =
-                ((written.len() + found.list.len()) as u32, preprocessed.item(declared.item).clone());
-            let definition = Definition::new(
-                db,
-                unit,
-                used.linkage_name,
-                0,
-                ByAddress::new(tokens),
-                Some(declared.clone()),
-            );
+            let index = (written.len() + found.list.len()) as u32;
+            let tokens = ByAddress(preprocessed.item(declared.item).clone());
+            let definition =
+                DefinitionId::new(db, unit, used.linkage_name, 0, tokens, Some(declared.clone()));
             found.indices.insert(used.linkage_name, index);
             found.list.push(Instance { definition, declared, user, used_at: Place { item, token: used.at } });
             pending.push((index, definition, depth + 1));
@@ -83,7 +77,7 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct Catalog<'db> {
     pub scope: &'db FileScope,
-    written: &'db [Definition<'db>],
+    written: &'db [DefinitionId<'db>],
     pub instances: &'db Instances<'db>,
 }
 
@@ -96,13 +90,18 @@ impl<'db> Catalog<'db> {
         self.instances.list.get((index as usize).checked_sub(self.scope.definitions.len())?)
     }
 
-    pub fn definition(self, index: u32) -> Definition<'db> {
+    pub fn definition(self, index: u32) -> DefinitionId<'db> {
         self.instance(index).map_or_else(|| self.written[index as usize], |instance| instance.definition)
     }
 
-    pub fn declared(self, index: u32) -> &'db Declared {
+    pub fn declared(self, index: u32) -> &'db Definition {
         self.instance(index)
             .map_or_else(|| &self.scope.definitions[index as usize], |instance| &instance.declared)
+    }
+
+    /// Where a definition's name is written.
+    pub fn place(self, index: u32) -> Place {
+        Place { item: self.declared(index).item, token: self.declared(index).header.at }
     }
 
     pub fn named(self, linkage_name: Symbol) -> Option<u32> {
@@ -112,7 +111,7 @@ impl<'db> Catalog<'db> {
         }
     }
 
-    pub fn numbered_instances(self) -> impl Iterator<Item = (u32, Definition<'db>)> {
+    pub fn numbered_instances(self) -> impl Iterator<Item = (u32, DefinitionId<'db>)> {
         (self.scope.definitions.len() as u32..)
             .zip(self.instances.list.iter().map(|instance| instance.definition))
     }

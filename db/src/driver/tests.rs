@@ -1,16 +1,14 @@
 //! Which queries an edit runs again.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use salsa::{Database as _, EventKind, Setter};
 
-use super::Unit;
-use crate::driver::compile;
-use crate::driver::workers::Workers;
-use crate::input::files;
-use crate::queries::database::{Database, Db};
-use crate::{Options, Output};
+use super::{Workers, compile};
+use crate::input::{Files, Unit, UnitSettings, decode};
+use crate::queries::{Database, Db};
+use crate::{Canceller, MemoryFileSystem, Options, Output};
 
 const SOURCE: &str = "
     int unused(void) { return 1; }
@@ -22,24 +20,28 @@ const SOURCE: &str = "
 fn check(before: &str, after: &str, expected: &str) {
     let executed = Arc::new(Mutex::new(Vec::new()));
     let log = executed.clone();
-    let mut db = Database::new(salsa::Storage::new(Some(Box::new(move |event| {
+    let storage = salsa::Storage::new(Some(Box::new(move |event| {
         if let EventKind::WillExecute { database_key } = event.kind {
             log.lock().push(database_key.ingredient_index());
         }
-    }))));
-    let file = db.shared().files.get_or_add(&db, "k.cl".as_ref(), |_| files::decode(SOURCE.as_bytes()));
-    let unit = Unit::new(&db, "k.cl".into(), Options::default(), Output::Program);
+    })));
+    let system = MemoryFileSystem::default();
+    system.write("k.cl", SOURCE);
+    let files = Files::new(Arc::new(system), OnceLock::new());
+    let mut db = Database::new(storage, files, Canceller::new(), Arc::default());
+    let file = db.file("k.cl".as_ref());
+    let unit = Unit::new(&db, UnitSettings::new("k.cl".into(), Options::default(), Output::Program));
     assert_eq!(
         compile::unit(&db, &Workers::default(), unit, &Default::default()).compilation.diagnostics,
         []
     );
 
     executed.lock().clear();
-    _ = file.set_text(&mut db).to(files::decode(SOURCE.replace(before, after).as_bytes()));
+    _ = file.set_text(&mut db).to(decode(SOURCE.replace(before, after).as_bytes()));
     compile::unit(&db, &Workers::default(), unit, &Default::default());
     let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
     let later =
-        names.iter().filter(|name| !["tokens", "pieces", "heads", "definitions"].contains(&name.as_ref()));
+        names.iter().filter(|name| !["tokens", "segments", "heads", "definitions"].contains(&name.as_ref()));
     assert_eq!(later.cloned().collect::<Vec<_>>().join(" "), expected);
 }
 
@@ -50,7 +52,7 @@ fn a_comment_stops_at_the_items() {
 
 #[test]
 fn a_body_leaves_the_scope_alone() {
-    check("2 * x", "x + x", "check modules");
+    check("2 * x", "x + x", "check lower emit modules");
 }
 
 #[test]
@@ -60,11 +62,11 @@ fn an_unreachable_body_is_not_linked() {
 
 #[test]
 fn a_builtin_is_resolved_once() {
-    check("abs(*out)", "abs(out[1])", "check modules");
-    check("abs(*out)", "clz(*out)", "check builtin modules");
+    check("abs(*out)", "abs(out[1])", "check lower emit modules");
+    check("abs(*out)", "clz(*out)", "check builtin lower emit modules");
 }
 
 #[test]
 fn a_head_has_every_definition_looked_at() {
-    check("int x", "short x", "scope check check check instances modules");
+    check("int x", "short x", "scope check check check instances lower emit lower emit modules");
 }

@@ -4,6 +4,8 @@
 //! are not: a place (an lvalue) that stands where a value is wanted is read. Operations on scalar constants
 //! are already folded.
 
+mod print;
+
 use std::ops::Index;
 use std::sync::Arc;
 

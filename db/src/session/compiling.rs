@@ -1,0 +1,189 @@
+//! Compiling through a session, which remembers each unit's latest compilation and the files behind it. salsa would
+//! have to look at every memo of a unit to find it unchanged; this way an edit costs the other units nothing.
+
+use std::any::Any;
+use std::panic;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
+use spvc_frontend::diagnostic::errors;
+use spvc_frontend::scope::Place;
+use spvc_frontend::syntax::TokenIndex;
+
+use super::Session;
+use crate::cache::{self, clean_definitions};
+use crate::diagnostics::locate;
+use crate::driver::link::Linked;
+use crate::driver::{Workers, compile, listing};
+use crate::input::{Spelled, Unit};
+use crate::interruption::{Fault, Interruption, catch_fault};
+use crate::queries::{Database, Db, Linker};
+use crate::{Cache, Cancelled, Compilation, Diagnostic, Listing, Location, Need, Output, Stage, UnitId};
+
+/// A unit's input, and what has come of it.
+pub(super) struct Build {
+    pub unit: Unit,
+    pub history: Mutex<History>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    /// The latest compilation with its inputs, until one of those changes.
+    pub current: Option<(Arc<Compilation>, Vec<Spelled>)>,
+    /// Where the latest one came from.
+    pub source: Option<Source>,
+    /// The definitions that the latest compilation took the disk cache's word for, and did not check.
+    pub trusted: FxHashSet<u32>,
+    /// What the last build without errors took from the store, so that mending a mistake is cheap.
+    last_good: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// The queries have not seen the unit yet.
+    Cache,
+    Queries,
+}
+
+impl Session {
+    /// Compiles one unit.
+    pub fn compile(&mut self, unit: UnitId) -> Result<Arc<Compilation>, Cancelled> {
+        let result = Mutex::new(None);
+        self.compile_all(&[unit], |_, compilation| *result.lock() = Some(compilation.clone()))?;
+        result.into_inner().ok_or(Cancelled)
+    }
+
+    /// Compiles units side by side, and calls `done` from any thread as each is ready. A unit none of whose
+    /// files has changed costs nothing, and gives the same `Arc` as before. A panic in `done` is passed on.
+    pub fn compile_all(
+        &mut self,
+        units: &[UnitId],
+        done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
+    ) -> Result<(), Cancelled> {
+        self.db.shared().canceller.take();
+        let outcome = Self::guarded(&*self, |Self { given, workers, cache, db, state }| {
+            let compile = |db: &Database, build: &Build| build.compile(db, workers, cache.as_ref());
+            let link = |db: &Database, id: UnitId| {
+                let (parts, kind) = given.linked_units.get(&id)?;
+                let builds: Vec<&Build> =
+                    parts.iter().map(|part| state.builds.get(part)).collect::<Option<_>>()?;
+                workers.for_each(db, &builds, |db, part| _ = compile(db, part));
+                let (units, parts): (Vec<_>, _) =
+                    builds.iter().map(|part| (part.unit, compile(db, part))).unzip();
+                let earlier = state.links.lock().remove(&id);
+                let linked = Linked::new(db, &units, parts, *kind, earlier);
+                Some(state.links.lock().entry(id).or_insert(linked).whole.clone())
+            };
+            workers.for_each(db, units, |db, &id| {
+                let work = || state.builds.get(&id).map(|build| compile(db, build)).or_else(|| link(db, id));
+                let compilation = match catch_fault(format_args!("compiling"), work) {
+                    Ok(Some(compilation)) => compilation,
+                    Ok(None) => Compilation::failed(Diagnostic::error(errors::unknown_unit())).into(),
+                    Err(fault) => Compilation::failed(Diagnostic::fault(fault)).into(),
+                };
+                done(id, &compilation);
+            });
+        });
+        outcome.map_err(|interruption| match interruption {
+            Interruption::Cancelled => Cancelled,
+            Interruption::Panic(of_done) => panic::resume_unwind(of_done),
+        })
+    }
+
+    /// Runs the preprocessor alone over a unit that is not linked. The compilation has its diagnostics and its files.
+    pub fn preprocess(&mut self, unit: UnitId, listing: Listing) -> Result<(String, Compilation), Cancelled> {
+        self.list(unit, |session, unit| listing::preprocess(&session.db, unit, listing))
+    }
+
+    /// Takes a unit of one source as far as a stage, and gives what that made as text.
+    pub fn print(&mut self, unit: UnitId, stage: Stage) -> Result<(String, Compilation), Cancelled> {
+        self.list(unit, |session, unit| listing::print(&session.db, &session.workers, unit, stage))
+    }
+
+    fn list(
+        &self,
+        unit: UnitId,
+        work: impl FnOnce(&Self, Unit) -> (String, Compilation),
+    ) -> Result<(String, Compilation), Cancelled> {
+        self.db.shared().canceller.take();
+        let diagnostic = match Self::guarded(self, |session| Ok(work(session, session.input_of(unit)?))) {
+            Ok(Ok(listing)) => return Ok(listing),
+            Ok(Err(message)) => Diagnostic::error(message),
+            Err(Interruption::Cancelled) => return Err(Cancelled),
+            Err(Interruption::Panic(payload)) => Diagnostic::fault(Fault::new("printing a unit", payload)),
+        };
+        Ok((String::new(), Compilation::failed(diagnostic)))
+    }
+
+    /// Where the source first needs something that the unit's latest compilation lists. The first request
+    /// preprocesses a part of the unit again. `None` if no source is responsible, if that compilation is out of
+    /// date, or on a cancellation.
+    pub fn locate_need(&self, unit: UnitId, need: &Need) -> Option<Location> {
+        let find =
+            |session: &Self| session.builds_of(&unit).find_map(|build| build.locate(&session.db, need));
+        Self::guarded(self, find).ok()?
+    }
+}
+
+impl Build {
+    pub fn new(unit: Unit) -> Self {
+        Self { unit, history: Mutex::default() }
+    }
+
+    fn compile(&self, db: &Database, workers: &Workers, cache: Option<&Cache>) -> Arc<Compilation> {
+        let is_first = match &*self.history.lock() {
+            History { current: Some((compilation, _)), .. } => return compilation.clone(),
+            history => history.source.is_none(),
+        };
+        let mut trusted = FxHashSet::default();
+        // After an edit the queries are the quicker way, and must be kept warm for the next.
+        if let Some(cache) = cache
+            && is_first
+            && self.unit.output(db) != Output::Editor
+        {
+            if let Some((compilation, inputs)) = cache::load(cache, db, self.unit) {
+                let mut history = self.history.lock();
+                history.source = Some(Source::Cache);
+                history.current = Some((compilation.clone(), inputs));
+                return compilation;
+            }
+            // Compiling meets the same fault again, and reports it.
+            let load = || clean_definitions::load(cache, db, self.unit);
+            trusted = catch_fault(format_args!("reading the cache"), load).unwrap_or_default();
+        }
+        self.run_queries(db, workers, trusted)
+    }
+
+    pub fn run_queries(&self, db: &Database, workers: &Workers, trusted: FxHashSet<u32>) -> Arc<Compilation> {
+        let mut outcome = compile::unit(db, workers, self.unit, &trusted);
+        let mut history = self.history.lock();
+        // What the cache gave keeps its address, by which callers know that nothing changed.
+        if let Some((compilation, _)) = &history.current {
+            outcome.compilation = compilation.clone();
+        }
+        history.source = Some(Source::Queries);
+        history.trusted = trusted;
+        history.current = outcome.inputs.map(|inputs| (outcome.compilation.clone(), inputs));
+        if !outcome.compilation.has_errors() {
+            history.last_good = outcome.results;
+        }
+        outcome.compilation
+    }
+
+    fn locate(&self, db: &Database, wanted: &Need) -> Option<Location> {
+        let compilation = self.history.lock().current.as_ref()?.0.clone();
+        // The need of a linked module has no cause, but that of one of its parts has.
+        let mut needs = compilation.modules.iter().flat_map(|module| &module.needs);
+        let own = || needs.find(|need| need.capability == wanted.capability)?.cause.as_ref();
+        let cause @ (definition, token) = wanted.cause.as_ref().or_else(own)?;
+        let located = &compilation.located_causes.0;
+        if let Some((_, location)) = located.lock().ok()?.iter().find(|(known, _)| known == cause) {
+            return Some(location.clone());
+        }
+        let item = Linker::new(db, self.unit).item_of(definition)?;
+        let location = locate::at(db, self.unit, Place { item, token: TokenIndex(*token) })?;
+        located.lock().ok()?.push((cause.clone(), location.clone()));
+        Some(location)
+    }
+}
