@@ -1,41 +1,95 @@
 //! What a declaration says of one name, and the declarations that need no storage: typedefs.
 
-use super::Checker;
+use std::ops::Range;
+
+use super::cpp::Name;
+use super::{Checker, TypeQualifiers};
 use crate::diagnostic::errors;
 use crate::dialect::Version;
+use crate::scope::cpp::Traits;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, Unroll};
-use crate::types::{AddressSpace, Scalar, TemplateArgument, Type};
+use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Scalar, TemplateArgument, Type};
 
 /// One declarator, with what its specifiers add.
-pub(crate) struct Declared {
+pub(crate) struct Declaration {
     pub name: Option<Symbol>,
     /// The name, or where it would be.
     pub at: TokenIndex,
+    /// The first specifier, and the token after the declarator.
+    pub start: TokenIndex,
+    pub end: TokenIndex,
     pub ty: Type,
     pub storage: Option<Storage>,
     pub is_inline: bool,
     pub is_kernel: bool,
     pub attributes: Attributes,
-    /// Those of a function declarator. A function that gets its type from a typedef has none.
-    pub parameters: Option<Box<[Parameter]>>,
+    /// A function that gets its type from a typedef has none.
+    pub function: Option<Box<FunctionSuffix>>,
+    /// The qualifiers in the brackets of `int parameter[restrict]`.
+    pub brackets: TypeQualifiers,
+
+    // Only C++ has the rest.
+    pub traits: Traits,
+    /// The name with its qualifier and its template arguments.
+    pub full_name: Option<Box<Name>>,
+    /// Whether there is a `...` before the name.
+    pub is_pack: bool,
+    /// The names of a structured binding.
+    pub bindings: Vec<(Symbol, TokenIndex)>,
 }
 
-impl Declared {
+/// A function's parameter list, and what follows it.
+#[derive(Default)]
+pub(crate) struct FunctionSuffix {
+    pub start: TokenIndex,
+    /// One for each element of a pack.
+    pub parameters: Vec<Parameter>,
+    pub is_variadic: bool,
+
+    // Only C++ has the rest.
+    pub defaults: Vec<Option<TokenIndex>>,
+    /// The names of the packs, with their elements.
+    pub packs: Vec<(Symbol, TokenIndex, Range<usize>)>,
+    pub qualifiers: TypeQualifiers,
+    pub reference: Option<ReferenceKind>,
+    pub traits: Traits,
+    /// Whether it has a condition of `noexcept` that is left until it is needed.
+    pub has_condition: bool,
+    pub result: Option<Type>,
+}
+
+impl Declaration {
     /// A type alone.
     pub fn of(ty: Type, at: TokenIndex) -> Self {
-        let attributes = Attributes::default();
         Self {
             name: None,
             at,
+            start: at,
+            end: at,
             ty,
             storage: None,
             is_inline: false,
             is_kernel: false,
-            attributes,
-            parameters: None,
+            attributes: Attributes::default(),
+            function: None,
+            brackets: TypeQualifiers::default(),
+            traits: Traits::empty(),
+            full_name: None,
+            is_pack: false,
+            bindings: Vec::new(),
         }
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        self.function.as_ref().map_or(&[], |suffix| &suffix.parameters)
+    }
+
+    /// A variable's type, which `constexpr` makes `const`.
+    pub fn object_type(&self) -> Type {
+        let is_const = self.traits.contains(Traits::CONSTEXPR) && self.ty.as_reference().is_none();
+        if is_const { self.ty.qualified(Qualifiers::CONST) } else { self.ty }
     }
 }
 
@@ -91,23 +145,28 @@ pub(crate) enum VectorAttribute {
 }
 
 impl Checker<'_> {
-    pub fn declare_typedef(&mut self, name: Symbol, declared: &Declared) {
-        self.forbid_function_specifiers(declared);
-        let ty =
-            declared.attributes.alignment.map_or(declared.ty, |alignment| declared.ty.aligned(alignment));
-        self.declare_name(name, Entity::Typedef(ty), declared.at);
+    /// A typedef, or an alias of C++.
+    pub fn declare_typedef(&mut self, name: Symbol, declaration: &Declaration) {
+        let Declaration { ty, at, attributes, .. } = *declaration;
+        self.forbid_function_specifiers(declaration);
+        let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
+        if self.is_cpp() {
+            let ty = self.forbid_deduced(ty, at, "an alias");
+            return self.declare(name, crate::scope::cpp::Entity::Type(ty), at);
+        }
+        self.declare_name(name, Entity::Typedef(ty), at);
     }
 
-    pub(super) fn forbid_function_specifiers(&mut self, declared: &Declared) {
-        if declared.is_inline || declared.is_kernel {
-            let keyword = if declared.is_kernel { "kernel" } else { "inline" };
-            self.error(declared.at, errors::function_specifier(keyword));
+    pub(super) fn forbid_function_specifiers(&mut self, declaration: &Declaration) {
+        if declaration.is_inline || declaration.is_kernel {
+            let keyword = if declaration.is_kernel { "kernel" } else { "inline" };
+            self.error(declaration.at, errors::function_specifier(keyword));
         }
     }
 
-    pub(super) fn check_storage_version(&mut self, declared: &Declared) {
-        if declared.storage.is_some() && self.dialect.version < Version::Cl12 {
-            self.error(declared.at, errors::storage_class_needs_version());
+    pub(super) fn check_storage_version(&mut self, declaration: &Declaration) {
+        if declaration.storage.is_some() && self.dialect.version < Version::Cl12 {
+            self.error(declaration.at, errors::storage_class_needs_version());
         }
     }
 

@@ -1,12 +1,14 @@
 //! Qualified types, pointers, arrays and function types (C99 6.7.3, 6.7.5), and the operators on types.
 
-use super::{Checker, Meaning};
+use super::{Checker, FunctionSuffix, Meaning};
 use crate::diagnostic::{Message, errors};
 use crate::dialect::{Feature, Target, Version};
-use crate::scope::{Entity, Parameter};
+use crate::scope::Entity;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{Access, AddressSpace, ImageShape, Opaque, Qualifiers, Signature, Type, TypeKind};
+use crate::types::{
+    Access, AddressSpace, ImageShape, Opaque, Pattern, Qualifiers, ReferenceKind, Signature, Type, TypeKind,
+};
 
 /// The most pointers, arrays and records that a type may have within each other.
 pub(super) const MAX_TYPE_DEPTH: usize = 256;
@@ -25,10 +27,14 @@ pub(crate) enum Derivation {
     Block(TypeQualifiers),
     /// The qualifiers are those of the pointer that a parameter becomes.
     Array(Option<ExprId>, TypeQualifiers),
-    Function {
-        parameters: Box<[Parameter]>,
-        variadic: bool,
-    },
+    Function(Box<FunctionSuffix>),
+
+    // Only C++ has the rest.
+    Reference(ReferenceKind),
+    /// With its class.
+    MemberPointer(Type, TypeQualifiers),
+    /// With the pattern of a length that waits for a template's arguments.
+    DependentArray(Type),
 }
 
 impl Checker<'_> {
@@ -94,23 +100,55 @@ impl Checker<'_> {
         }
         match *derivation {
             Derivation::Pointer(qualifiers) => {
-                let pointer = self.pointer_to(base, at);
+                let pointer =
+                    if self.is_cpp() { self.cpp_pointer_to(base, at) } else { self.pointer_to(base, at) };
                 self.qualify(pointer, qualifiers, at)
             }
             Derivation::Block(qualifiers) => {
                 let block = self.block_of(base, at);
                 self.qualify(block, qualifiers, at)
             }
-            Derivation::Array(None, _) => self.array_of(base, None, at),
-            Derivation::Array(Some(length), _) => match self.array_length(length) {
-                Some(length) => self.array_of(base, Some(length), at),
-                None => Type::ERROR.qualified_like(base),
-            },
-            Derivation::Function { ref parameters, variadic } => {
-                let result = self.result_type(base, at);
-                let parameters = parameters.iter().map(|parameter| parameter.ty.bare()).collect();
-                Type::function(Signature { result, parameters, variadic, is_noexcept: false })
+            Derivation::MemberPointer(class, qualifiers) => {
+                let pointer = self.member_pointer_to(class, base, at);
+                self.qualify(pointer, qualifiers, at)
             }
+            Derivation::Reference(kind) => self.reference_to(base, kind, at),
+            Derivation::Function(ref suffix) => self.function_type(base, suffix, at),
+            _ if base.as_reference().is_some() => self.invalid_type(at, errors::array_of_references()),
+            Derivation::DependentArray(length) => {
+                Type::pattern(Pattern::Array { element: base.bare(), length }).qualified_like(base)
+            }
+            Derivation::Array(None, _) => self.array_of(base, None, at),
+            Derivation::Array(Some(length), _)
+                if self.is_cpp() && self.cpp.is_substituting && self.bits(length) == Some(0) =>
+            {
+                self.invalid_type(at, errors::zero_length_array())
+            }
+            // A class can have a static array of itself. Any other use of it is refused for its size.
+            Derivation::Array(Some(length), _)
+                if base.innermost().as_class().is_some_and(|class| self.cpp.inquiry.is_open(class)) =>
+            {
+                Type::array(base, self.bits(length))
+            }
+            Derivation::Array(Some(length), _) => self.array_with_length(base, length, at),
+        }
+    }
+
+    pub fn function_type(&mut self, base: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
+        let written = if self.is_cpp() { self.cpp_result_type(base, suffix, at) } else { base };
+        let result = match self.result_type(written, at) {
+            // Only a class keeps its qualifiers as a value.
+            class if class.as_class().is_some() => written.canonical(),
+            other => other,
+        };
+        let parameters = suffix.parameters.iter().map(|parameter| parameter.ty.bare()).collect();
+        Type::function(Signature { result, parameters, variadic: suffix.is_variadic, is_noexcept: false })
+    }
+
+    pub fn array_with_length(&mut self, element: Type, length: ExprId, at: TokenIndex) -> Type {
+        match self.array_length(length) {
+            Some(length) => self.array_of(element, Some(length), at),
+            None => Type::ERROR.qualified_like(element),
         }
     }
 
@@ -122,6 +160,10 @@ impl Checker<'_> {
 
     pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         match pointee.kind() {
+            TypeKind::Function(_) if self.is_cpp() => {
+                self.error(at, errors::function_pointer_or_reference()).is_certain = true;
+                Type::ERROR
+            }
             TypeKind::Function(_) => {
                 self.invalid_type(at, errors::function_pointer(self.dialect.restrictor()))
             }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checker, Declared, Meaning, Storage, TypeQualifiers};
+use super::{Checker, Declaration, Meaning, Storage};
 use crate::diagnostic::{errors, warnings};
 use crate::dialect::Version;
 use crate::scope::{Entity, Function, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
@@ -10,18 +10,12 @@ use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{AddressSpace, Opaque, RecordId, Scalar, Type, TypeKind};
 
 impl Checker<'_> {
-    /// Adjusts a parameter's type (C99 6.7.5.3), and declares its name for the parameters after it.
-    /// `brackets` holds the qualifiers of `int a[restrict]`.
-    pub fn parameter(&mut self, declared: &Declared, brackets: TypeQualifiers) -> Parameter {
-        let parameter = self.adjusted_parameter(declared, brackets);
-        self.bind_parameter(parameter);
-        parameter
-    }
-
-    pub(super) fn adjusted_parameter(&mut self, declared: &Declared, brackets: TypeQualifiers) -> Parameter {
-        let Declared { name, at, ty, .. } = *declared;
-        self.forbid_function_specifiers(declared);
-        if declared.storage.is_some_and(|storage| storage != Storage::Automatic) {
+    /// A parameter, with its type adjusted (C99 6.7.5.3).
+    pub fn parameter(&mut self, declaration: &Declaration) -> Parameter {
+        let Declaration { name, at, ty, brackets, .. } = *declaration;
+        let ty = if self.is_cpp() { self.cpp_parameter_type(ty, at) } else { ty };
+        self.forbid_function_specifiers(declaration);
+        if declaration.storage.is_some_and(|storage| storage != Storage::Automatic) {
             self.error(at, errors::parameter_storage_class());
         }
         let ty = match (ty.as_array(), ty.kind()) {
@@ -43,8 +37,10 @@ impl Checker<'_> {
             _ => ty.without_space(),
         };
         self.require_half_arithmetic(ty, at, "a `half` parameter");
-        let ty =
-            declared.attributes.alignment.map_or(ty, |alignment| self.aligned_parameter(ty, alignment, at));
+        let ty = declaration
+            .attributes
+            .alignment
+            .map_or(ty, |alignment| self.aligned_parameter(ty, alignment, at));
         Parameter { name, ty, at }
     }
 
@@ -59,7 +55,8 @@ impl Checker<'_> {
         ty.aligned(alignment)
     }
 
-    fn bind_parameter(&mut self, Parameter { name, ty, at }: Parameter) {
+    /// Declares its name, for the parameters after it or for the body.
+    pub fn bind_parameter(&mut self, Parameter { name, ty, at }: Parameter) {
         let local = self.add_local(name, ty, at);
         if let Some(name) = name {
             self.bind(name, Meaning::Local(local), at);
@@ -77,55 +74,56 @@ impl Checker<'_> {
     }
 
     /// A prototype, or a definition if it has the first token of a body.
-    pub fn declare_function(&mut self, name: Symbol, declared: Declared, body: Option<TokenIndex>) {
-        let Declared { at, ty, attributes, .. } = declared;
-        self.check_function(name, &declared);
+    pub fn declare_function(&mut self, name: Symbol, declaration: &Declaration, body: Option<TokenIndex>) {
+        let Declaration { at, ty, attributes, .. } = *declaration;
+        self.check_function(name, declaration);
         let linkage_name = match attributes.linkage_name {
             Some(label) => label,
-            None if attributes.overloadable && !declared.is_kernel => {
+            None if attributes.overloadable && !declaration.is_kernel => {
                 crate::mangle::overloadable_name(name, ty)
             }
             None => name,
         };
         let function = Function { linkage_name, ty };
         if self.names.depth() > 0 {
-            return self.declare_function_in_block(name, function, &declared);
+            return self.declare_function_in_block(name, function, declaration);
         }
         if body.is_some() {
-            self.check_definition(&declared);
+            self.check_definition(declaration);
         }
-        let declaration = FunctionDeclaration {
+        let new = FunctionDeclaration {
             name,
             function,
             at,
-            linkage: match declared.storage {
+            linkage: match declaration.storage {
                 Some(Storage::Static) => Linkage::Internal,
-                _ if !declared.is_inline || declared.is_kernel => Linkage::External,
+                _ if !declaration.is_inline || declaration.is_kernel => Linkage::External,
                 // GNU C89 has the meanings of `inline` and `extern inline` the other way round.
                 None if !attributes.gnu_inline => Linkage::Inline,
                 Some(Storage::Extern) if attributes.gnu_inline => Linkage::Inline,
                 _ => Linkage::External,
             },
             overloadable: attributes.overloadable,
-            kernel: declared.is_kernel.then_some(attributes.kernel),
+            kernel: declaration.is_kernel.then_some(attributes.kernel),
             inlining: attributes.inlining,
         };
-        let function = match self.builder().declare_function(&declaration) {
+        let function = match self.builder().declare_function(&new) {
             Ok(function) => function,
             Err(conflict) => return self.diagnostics.push(conflict),
         };
         if attributes.linkage_name.is_some_and(|label| label != function.linkage_name) {
             self.error(at, errors::late_asm_name());
         }
-        if let Some((body, parameters)) = body.zip(declared.parameters) {
+        if let Some((body, suffix)) = body.zip(declaration.function.as_ref()) {
+            let parameters = suffix.parameters[..].into();
             let outcome = self.builder().define_function((name, at), function, parameters, body);
             self.diagnostics.extend(outcome.err());
         }
     }
 
-    fn declare_function_in_block(&mut self, name: Symbol, function: Function, declared: &Declared) {
-        if declared.storage == Some(Storage::Static) {
-            self.error(declared.at, errors::static_function_in_block());
+    fn declare_function_in_block(&mut self, name: Symbol, function: Function, declaration: &Declaration) {
+        if declaration.storage == Some(Storage::Static) {
+            self.error(declaration.at, errors::static_function_in_block());
         }
         let outer = self.outer_meaning(name);
         let is_same = |earlier: &Function| earlier.linkage_name == function.linkage_name;
@@ -138,23 +136,23 @@ impl Checker<'_> {
             _ => false,
         };
         if is_another {
-            self.error(declared.at, errors::overload_in_block(name));
+            self.error(declaration.at, errors::overload_in_block(name));
         }
         let meaning = match outer {
             Meaning::Entity(Entity::Function(earlier)) if !earlier.ty.is_compatible(function.ty) => {
-                self.error(declared.at, errors::conflicting_types(name, function.ty, earlier.ty));
+                self.error(declaration.at, errors::conflicting_types(name, function.ty, earlier.ty));
                 Meaning::Entity(Entity::Function(function))
             }
             outer if outer.is_function() => outer,
             _ => Meaning::Entity(Entity::Function(function)),
         };
-        self.bind(name, meaning, declared.at);
+        self.bind(name, meaning, declaration.at);
     }
 
-    pub(super) fn check_function(&mut self, name: Symbol, declared: &Declared) {
-        let (at, signature) = (declared.at, declared.ty.as_function().expect("a function type"));
-        self.check_storage_version(declared);
-        if declared.storage == Some(Storage::Automatic) {
+    pub(super) fn check_function(&mut self, name: Symbol, declaration: &Declaration) {
+        let (at, signature) = (declaration.at, declaration.ty.as_function().expect("a function type"));
+        self.check_storage_version(declaration);
+        if declaration.storage == Some(Storage::Automatic) {
             self.error(at, errors::function_storage_class());
         }
         if name == sym::MAIN && self.dialect.restricts_c() {
@@ -163,40 +161,40 @@ impl Checker<'_> {
         if signature.variadic && name != sym::PRINTF && self.dialect.restricts_c() {
             self.error(at, errors::variadic_function());
         }
-        if !declared.is_kernel {
-            if declared.attributes.kernel != KernelAttributes::default() {
+        if !declaration.is_kernel {
+            if declaration.attributes.kernel != KernelAttributes::default() {
                 self.warn(at, warnings::kernel_attribute_on_function());
             }
             return;
         }
-        if declared.storage == Some(Storage::Static) {
+        if declaration.storage == Some(Storage::Static) {
             self.error(at, errors::static_kernel());
         }
         if !signature.result.is_void() && !signature.result.is_error() {
             self.error(at, errors::kernel_result());
         }
-        for parameter in declared.parameters.iter().flatten() {
-            if let Some(problem) = self.kernel_argument_problem(parameter.ty) {
+        for parameter in declaration.parameters() {
+            if let Some(problem) = self.kernel_argument_problem(parameter.ty.stored()) {
                 self.error(parameter.at, errors::kernel_argument_type(&problem));
             }
         }
     }
 
-    fn check_definition(&mut self, declared: &Declared) {
-        let Some(parameters) = &declared.parameters else {
-            self.error(declared.at, errors::definition_without_parameters());
+    fn check_definition(&mut self, declaration: &Declaration) {
+        if declaration.function.is_none() {
+            self.error(declaration.at, errors::definition_without_parameters());
             return;
-        };
-        let signature = declared.ty.as_function().expect("a function type");
+        }
+        let signature = declaration.ty.as_function().expect("a function type");
         if signature.variadic && !self.dialect.restricts_c() {
-            self.error(declared.at, errors::variadic_definition());
-        } else if signature.variadic && declared.name == Some(sym::PRINTF) {
-            self.error(declared.at, errors::printf_definition());
+            self.error(declaration.at, errors::variadic_definition());
+        } else if signature.variadic && declaration.name == Some(sym::PRINTF) {
+            self.error(declaration.at, errors::printf_definition());
         }
         if !signature.result.is_void() {
-            self.require_layout(signature.result, declared.at, "the result");
+            self.require_layout(signature.result, declaration.at, "the result");
         }
-        for parameter in parameters {
+        for parameter in declaration.parameters() {
             self.require_layout(parameter.ty, parameter.at, "this parameter");
         }
     }

@@ -30,7 +30,7 @@ mod vector;
 use std::sync::Arc;
 
 pub(crate) use control::CaseRange;
-pub(crate) use declaration::{Attributes, Declared, Storage, VectorAttribute};
+pub(crate) use declaration::{Attributes, Declaration, FunctionSuffix, Storage, VectorAttribute};
 pub(crate) use derived_type::{Derivation, TypeQualifiers};
 pub(crate) use enumeration::EnumBuilder;
 pub(crate) use initializer::{Draft, ListCursor};
@@ -137,6 +137,11 @@ impl<'a> Checker<'a> {
         let Self { dialect, mut tree, records, answers, diagnostics, .. } = self;
         tree.exprs.shrink_to_fit();
         Checked { dialect, header, content, tree, records, answers, diagnostics, uses: Box::default() }
+    }
+
+    #[inline]
+    pub fn is_cpp(&self) -> bool {
+        matches!(self.context, Context::Cpp(_))
     }
 
     #[cold]

@@ -136,14 +136,22 @@ impl Checker<'_> {
         self.tags.close();
     }
 
-    /// A parameter list has names of its own. Its tags join the scope around it, which C does not ask for,
-    /// but which is what whoever writes `void f(struct later *);` means.
+    /// A parameter list has names of its own. In C its tags join the scope around it, which the standard does not
+    /// ask for, but which is what whoever writes `void f(struct later *);` means.
     pub fn open_parameter_list(&mut self) {
-        self.names.open();
+        if self.is_cpp() { self.open_block() } else { self.names.open() }
     }
 
     pub fn close_parameter_list(&mut self) {
-        self.names.close();
+        if self.is_cpp() { self.close_block() } else { self.names.close() }
+    }
+
+    pub fn block_depth(&self) -> usize {
+        self.names.depth()
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.names.depth() > 0
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derived_type::MAX_TYPE_DEPTH;
 use super::record_layout::{Arrangement, FieldRole, PendingField, Rules, lay_out};
-use super::{Attributes, Checker, Context, Declared};
+use super::{Attributes, Checker, Context, Declaration};
 use crate::diagnostic::errors;
 use crate::fingerprint::Fingerprint;
 use crate::index::Usage;
@@ -154,10 +154,15 @@ impl Checker<'_> {
     }
 
     /// Adds a member. One with no name and no width is an anonymous struct or union.
-    pub fn add_field(&mut self, record: &mut RecordBuilder, declared: &Declared, width: Option<ExprId>) {
-        let Declared { name, at, attributes, .. } = *declared;
+    pub fn add_field(
+        &mut self,
+        record: &mut RecordBuilder,
+        declaration: &Declaration,
+        width: Option<ExprId>,
+    ) {
+        let Declaration { name, at, attributes, .. } = *declaration;
         let (ty, layout) =
-            self.field_type(declared).unwrap_or((Type::ERROR, Layout { size: 1, alignment: 1 }));
+            self.field_type(declaration).unwrap_or((Type::ERROR, Layout { size: 1, alignment: 1 }));
         let width = width.and_then(|width| self.bit_field_width(name, ty, width));
         let index = record.member_count;
         let anonymous = ty.as_record().filter(|_| name.is_none()).map(|id| self.records[&id].clone());
@@ -204,16 +209,16 @@ impl Checker<'_> {
         None
     }
 
-    fn field_type(&mut self, declared: &Declared) -> Option<(Type, Layout)> {
-        let Declared { ty, at, .. } = *declared;
-        self.forbid_function_specifiers(declared);
+    fn field_type(&mut self, declaration: &Declaration) -> Option<(Type, Layout)> {
+        let Declaration { ty, at, .. } = *declaration;
+        self.forbid_function_specifiers(declaration);
         let problem = match ty.innermost().kind() {
             TypeKind::Error => return None,
             &TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
                 self.error(at, errors::opaque_member(opaque.noun()));
                 return None;
             }
-            _ if declared.storage.is_some() => errors::member_storage_class(),
+            _ if declaration.storage.is_some() => errors::member_storage_class(),
             _ if ty.space().is_some() => errors::member_address_space(),
             _ => {
                 let sized = ty.as_array().map_or(ty, |(element, length)| match length {

@@ -1,7 +1,7 @@
 //! Declarations of variables: which address space each is in, and what may initialize it (OpenCL C 6.7).
 
 use super::evaluate::is_immutable;
-use super::{Checker, Declared, Draft, Meaning, Storage};
+use super::{Checker, Declaration, Draft, Meaning, Storage};
 use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
@@ -62,21 +62,21 @@ impl Checker<'_> {
     }
 
     /// Declares a variable, whose scope begins before its initializer.
-    pub fn begin_variable(&mut self, name: Symbol, declared: &Declared) -> PendingVariable {
-        let Declared { at, storage, .. } = *declared;
-        self.forbid_function_specifiers(declared);
-        self.check_storage_version(declared);
-        if declared.attributes.linkage_name.is_some_and(|label| label != name) {
+    pub fn begin_variable(&mut self, name: Symbol, declaration: &Declaration) -> PendingVariable {
+        let Declaration { at, storage, .. } = *declaration;
+        self.forbid_function_specifiers(declaration);
+        self.check_storage_version(declaration);
+        if declaration.attributes.linkage_name.is_some_and(|label| label != name) {
             self.error(at, errors::asm_name_on_variable());
         }
-        self.require_half_arithmetic(declared.ty.innermost(), at, "a `half` variable");
+        self.require_half_arithmetic(declaration.ty.innermost(), at, "a `half` variable");
         let at_file_scope = self.names.depth() == 0;
-        let is_sampler = declared.ty.as_opaque() == Some(Opaque::Sampler);
+        let is_sampler = declaration.ty.as_opaque() == Some(Opaque::Sampler);
         if at_file_scope && storage == Some(Storage::Automatic) {
             self.error(at, errors::automatic_at_file_scope());
         }
         let is_static = at_file_scope || matches!(storage, Some(Storage::Static | Storage::Extern));
-        let mut ty = self.place_variable(declared, is_static).unwrap_or(Type::ERROR);
+        let mut ty = self.place_variable(declaration, is_static).unwrap_or(Type::ERROR);
         ty = ty.or_in_space(AddressSpace::Private);
         let home = match (storage, ty.space()) {
             _ if is_sampler && (at_file_scope || ty.space() != Some(AddressSpace::Private)) => {
@@ -91,7 +91,8 @@ impl Checker<'_> {
             (_, Some(AddressSpace::Private)) => Home::Local(self.add_local(Some(name), ty, at)),
             _ => Home::Static(self.tree.add(Static { name: Some(name), ty, alignment: 1, value: None, at })),
         };
-        let mut variable = PendingVariable { name, at, ty, alignment: declared.attributes.alignment, home };
+        let mut variable =
+            PendingVariable { name, at, ty, alignment: declaration.attributes.alignment, home };
         match home {
             Home::Local(local) => {
                 self.tree.locals[local.0 as usize].alignment = self.variable_alignment(&variable);
@@ -114,9 +115,9 @@ impl Checker<'_> {
     }
 
     /// The variable's type with its address space, unless it cannot be there.
-    pub(super) fn place_variable(&mut self, declared: &Declared, is_static: bool) -> Option<Type> {
+    pub(super) fn place_variable(&mut self, declaration: &Declaration, is_static: bool) -> Option<Type> {
         use AddressSpace::*;
-        let ty = declared.ty;
+        let ty = declaration.ty;
         let default = if is_static { self.program_scope_space() } else { Some(Private) };
         let is_outermost_in_kernel =
             self.function().is_some_and(Header::is_kernel) && self.names.depth() == 1;
@@ -124,7 +125,7 @@ impl Checker<'_> {
             _ if ty.holds_error() => return None,
             (Some(Opaque::Image(..)), _) => errors::image_variable(),
             (Some(Opaque::Pipe(..)), _) => errors::pipe_variable(),
-            (Some(Opaque::Block(_)), _) if declared.storage == Some(Storage::Extern) => {
+            (Some(Opaque::Block(_)), _) if declaration.storage == Some(Storage::Extern) => {
                 errors::extern_block()
             }
             (Some(Opaque::Block(_)), _) => return Some(ty.in_space(Constant)),
@@ -147,7 +148,7 @@ impl Checker<'_> {
             (_, Some(space @ Global)) if is_static && default.is_some() => return Some(ty.in_space(space)),
             _ if is_static && default.is_some() => errors::static_address_space(),
             _ if is_static => {
-                self.error(declared.at, errors::static_not_in_constant())
+                self.error(declaration.at, errors::static_not_in_constant())
                     .help("add `constant`, or use `-cl-std=CL2.0` for variables in global memory");
                 return None;
             }
@@ -156,7 +157,7 @@ impl Checker<'_> {
             (_, Some(Constant | Local)) => errors::kernel_scope_variable(),
             _ => errors::automatic_address_space(),
         };
-        self.error(declared.at, problem);
+        self.error(declaration.at, problem);
         None
     }
 

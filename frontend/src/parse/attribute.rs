@@ -12,9 +12,19 @@ use crate::types::{AddressSpace, Type};
 const DEFAULT_ALIGNMENT: u64 = 16;
 
 impl Parser<'_> {
-    /// `attributes: (__attribute__ (( attribute? (, attribute?)* )))*`
+    /// `attributes: (gnu-attributes | standard-attribute)*`
     #[inline]
     pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        self.gnu_attributes(attributes)?;
+        while self.is_cpp && self.standard_attribute(attributes)? {
+            self.gnu_attributes(attributes)?;
+        }
+        Ok(())
+    }
+
+    /// `gnu-attributes: (__attribute__ (( attribute? (, attribute?)* )))*`
+    #[inline]
+    pub(super) fn gnu_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         while matches!(self.symbol(), sym::__ATTRIBUTE | sym::__ATTRIBUTE__) {
             self.advance();
             self.parenthesized(|parser| parser.parenthesized(|parser| parser.attribute_list(attributes)))?;
@@ -70,7 +80,12 @@ impl Parser<'_> {
                 let ty = self.parenthesized(Self::type_name)?.unqualified();
                 attributes.kernel.vector_type_hint = self.check.vector_type_hint(ty, at);
             }
-            Some(Attribute::VectorLanes) => attributes.vector = self.grammar.vector_lanes(self)?,
+            Some(Attribute::VectorLanes) if self.is_cpp => {
+                attributes.vector = self.parenthesized(Self::cpp_vector_lanes)?
+            }
+            Some(Attribute::VectorLanes) => {
+                attributes.vector = self.counts()?.map(|[n]| VectorAttribute::Lanes(n))
+            }
             Some(Attribute::VectorBytes) => {
                 attributes.vector = self.counts()?.map(|[n]| VectorAttribute::Bytes(n))
             }

@@ -2,7 +2,7 @@
 
 use super::declarator::Naming;
 use super::{Parsed, Parser};
-use crate::check::Derivation;
+use crate::check::Attributes;
 use crate::scope::Parameter;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
@@ -21,26 +21,21 @@ impl Parser<'_> {
         end.map(|_| literal)
     }
 
-    /// `block-head: (parameter-list | specifiers abstract-declarator)?`. The result's type need not be written.
-    fn block_head(&mut self, at: TokenIndex) -> Parsed<(Option<Type>, Box<[Parameter]>)> {
-        if self.is(sym::L_BRACE) {
-            return Ok((None, Box::default()));
-        }
-        if self.is(sym::L_PAREN) {
-            let Derivation::Function { parameters, variadic } = self.parameter_list()? else {
-                unreachable!("a parameter list derives a function")
-            };
-            self.check.forbid_variadic_block(variadic, at);
-            return Ok((None, parameters));
-        }
-        let specifiers = self.specifiers()?;
-        let (declared, _) = self.declared(&specifiers, Naming::Absent)?;
-        Ok(match declared.ty.as_function().zip(declared.parameters) {
-            Some((signature, parameters)) => {
-                self.check.forbid_variadic_block(signature.variadic, at);
-                (Some(signature.result), parameters)
+    /// `block-head: (function-suffix | specifiers abstract-declarator)?`. The result's type need not be written.
+    fn block_head(&mut self, at: TokenIndex) -> Parsed<(Option<Type>, Vec<Parameter>)> {
+        let (result, suffix) = match self.symbol() {
+            sym::L_BRACE => return Ok((None, Vec::new())),
+            sym::L_PAREN => (None, self.function_suffix(&mut Attributes::default())?),
+            _ => {
+                let specifiers = self.specifiers()?;
+                let declaration = self.declared(&specifiers, Naming::Absent)?;
+                match declaration.ty.as_function().zip(declaration.function) {
+                    Some((signature, suffix)) => (Some(signature.result), suffix),
+                    None => return Ok((Some(self.check.result_type(declaration.ty, at)), Vec::new())),
+                }
             }
-            None => (Some(self.check.result_type(declared.ty, at)), Box::default()),
-        })
+        };
+        self.check.forbid_variadic_block(suffix.is_variadic, at);
+        Ok((result, suffix.parameters))
     }
 }

@@ -8,6 +8,10 @@ use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, describe_stray, sym};
 /// The most parentheses, blocks and the like that may be open at once. A flat chain is not nesting.
 const MAX_NESTING: u32 = 4096;
 
+/// A position to come back to. The token there may be the second half of a `>>`.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(pub usize, pub Token);
+
 impl Parser<'_> {
     #[inline]
     pub(super) fn seek(&mut self, position: usize) {
@@ -29,6 +33,25 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn here(&self) -> TokenIndex {
         TokenIndex(self.position.min(self.tokens.len().saturating_sub(1)) as u32)
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark(self.position, self.token)
+    }
+
+    pub(super) fn rewind(&mut self, Mark(position, token): Mark) {
+        (self.position, self.token) = (position, token);
+    }
+
+    /// Looks at what comes `distance` tokens ahead, and comes back.
+    pub(super) fn looking_ahead<T>(&mut self, distance: usize, look: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.mark();
+        if distance > 0 {
+            self.seek(self.position + distance);
+        }
+        let seen = look(self);
+        self.rewind(mark);
+        seen
     }
 
     pub(super) fn at_end(&self) -> bool {
@@ -144,6 +167,15 @@ impl Parser<'_> {
         let result = self.nested(rule)?;
         self.expect(sym::R_PAREN)?;
         Ok(result)
+    }
+
+    /// `rule (, rule)*`
+    pub(super) fn comma_separated(&mut self, mut rule: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        rule(self)?;
+        while self.eat(sym::COMMA) {
+            rule(self)?;
+        }
+        Ok(())
     }
 
     /// The position just past the bracket that closes the one at `open`.

@@ -1,20 +1,19 @@
-//! Declarations at file scope and in blocks (C99 6.7, 6.9).
+//! Declarations at file scope and in blocks (C99 6.7, 6.9; C++17 10).
 
 use super::declarator::Naming;
 use super::specifier::{Specifiers, Tagged};
 use super::{Parsed, Parser};
-use crate::check::{Declared, Draft, PendingVariable, Storage};
+use crate::check::cpp::Templated;
+use crate::check::{Declaration, Draft, PendingVariable, Storage};
 use crate::constant::Constant;
 use crate::diagnostic::{Anchor, errors, warnings};
 use crate::index::Usage;
+use crate::scope::cpp::Traits;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::Content;
-use crate::types::Type;
+use crate::types::{Pattern, Type};
 
-/// What differs between the file scope and a block: how a variable's declaration ends.
-type VariableRule<'a> = fn(&mut Parser<'a>, PendingVariable) -> Parsed<()>;
-
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     /// `head: (declaration | specifiers declarator)*`, where the second is that of a function's definition.
     /// There is more than one only where a mistake has hidden the end of an item.
     pub(super) fn head(&mut self) {
@@ -23,71 +22,126 @@ impl<'a> Parser<'a> {
         }
         while !self.at_end() {
             let start = self.position;
-            if self.eat(sym::SEMICOLON) || self.declaration(Self::program_variable).is_ok() {
+            if self.eat(sym::SEMICOLON) || self.declaration().is_ok() {
                 continue;
             }
-            // After a missing `;`, the next declaration is right here.
+            // After a missing `;`, the next declaration is right here. In C++ it would too often be a member
+            // of a class whose head has gone wrong.
             let lacks_semicolon =
                 self.check.diagnostics.last().is_some_and(|last| matches!(last.anchor, Anchor::After(_)));
-            if self.position == start || !lacks_semicolon || !self.starts_type_at(0) {
+            if self.is_cpp || self.position == start || !lacks_semicolon || !self.starts_type_at(0) {
                 return;
             }
         }
     }
 
-    pub(super) fn c_block_declaration(&mut self) -> Parsed<()> {
-        self.declaration(Self::block_variable)
+    /// `declaration: static-assertion | simple-declaration`, or one that only C++ has.
+    pub(super) fn declaration(&mut self) -> Parsed<()> {
+        match self.symbol() {
+            _ if self.is_cpp => self.cpp_declaration(),
+            sym::_STATIC_ASSERT => self.static_assertion(),
+            _ => self.simple_declaration(None),
+        }
     }
 
-    /// `declaration: static-assertion | specifiers (init-declarator (, init-declarator)*)? ;`
-    fn declaration(&mut self, variable_rule: VariableRule<'a>) -> Parsed<()> {
-        if self.is(sym::_STATIC_ASSERT) {
-            return self.static_assertion();
-        }
-        let (at, specifiers) = (self.here(), self.specifiers()?);
-        if self.eat(sym::SEMICOLON) {
-            self.declare_nothing(&specifiers, at);
-            return Ok(());
-        }
-        loop {
-            let (declared, _) = self.declared(&specifiers, Naming::Required)?;
-            let name = declared.name.expect("a name is required");
-            if declared.storage == Some(Storage::Typedef) {
-                self.check.declare_typedef(name, &declared);
-            } else if declared.ty.as_function().is_some() {
-                if self.function(name, declared)? {
-                    return Ok(());
-                }
-            } else {
-                let variable = self.check.begin_variable(name, &declared);
-                let is_last = self.initializer_is_body();
-                variable_rule(self, variable)?;
-                if is_last {
-                    return Ok(());
-                }
+    /// `simple-declaration: specifiers (init-declarator (, init-declarator)*)? ;`. A function's body ends it too.
+    pub(super) fn simple_declaration(&mut self, templated: Option<&Templated>) -> Parsed<()> {
+        let reported = self.check.diagnostics.len();
+        let specifiers =
+            if self.is_cpp { self.declaration_specifiers(templated)? } else { self.specifiers()? };
+        if self.is(sym::SEMICOLON) {
+            if !(self.is_cpp && self.declares_by_specifiers(&specifiers, templated)) {
+                self.declare_nothing(&specifiers);
             }
-            if !self.eat(sym::COMMA) {
+            return self.expect_semicolon();
+        }
+        let mut first_auto = None;
+        loop {
+            let is_padding = self.is(sym::COLON) && self.is_in_class();
+            let declared =
+                self.declared(&specifiers, if is_padding { Naming::Absent } else { Naming::Required });
+            if self.cpp.postponed.is_some() {
+                self.postpone_member(&specifiers, templated, reported);
+                return Ok(());
+            }
+            let mut declaration = declared?;
+            if self.is_cpp {
+                self.begin_cpp_declarator(&declaration, reported)?;
+            }
+            if self.init_declarator(&mut declaration, templated)? {
+                return Ok(());
+            }
+            if self.is_cpp && specifiers.ty.as_pattern() == Some(Pattern::Auto) {
+                self.require_same_auto(&mut first_auto, declaration.at);
+            }
+            if templated.is_some() || !self.eat(sym::COMMA) {
                 return self.expect_semicolon();
             }
         }
     }
 
-    pub(super) fn declare_nothing(&mut self, specifiers: &Specifiers, at: TokenIndex) {
+    /// Declares what a declarator names, and reads what follows it. Returns whether that is a body.
+    fn init_declarator(
+        &mut self,
+        declaration: &mut Declaration,
+        templated: Option<&Templated>,
+    ) -> Parsed<bool> {
+        let Declaration { name, ty, storage, traits, .. } = *declaration;
+        match name {
+            Some(name) if storage == Some(Storage::Typedef) => self.check.declare_typedef(name, declaration),
+            Some(name) if ty.as_function().is_some() => return self.function(name, declaration, templated),
+            _ if traits.intersects(Traits::FRIEND | Traits::TYPELESS | Traits::EXPLICIT) => {
+                return Err(self.fail(errors::expected_function()));
+            }
+            _ if self.is_in_class() && (storage != Some(Storage::Static) || name.is_none()) => {
+                self.data_member(declaration, templated)?
+            }
+            _ => return self.variable(declaration, templated),
+        }
+        Ok(false)
+    }
+
+    pub(super) fn declare_nothing(&mut self, specifiers: &Specifiers) {
         if specifiers.tagged != Some(Tagged::Names) && !specifiers.ty.is_error() {
-            self.check.warn(at, warnings::empty_declaration());
+            self.check.warn(specifiers.start, warnings::empty_declaration());
         }
     }
 
-    /// Declares a function. Returns whether its body comes next, which ends the head.
-    fn function(&mut self, name: Symbol, declared: Declared) -> Parsed<bool> {
-        let body = (self.body_follows && self.at_end()).then_some(TokenIndex(self.position as u32));
-        let at = declared.at;
-        self.check.declare_function(name, declared, body);
-        self.check.note_name(name, at, if body.is_some() { Usage::Definition } else { Usage::Declaration });
-        if self.is(sym::L_BRACE) && self.check.is_in_function() {
+    /// Declares a function. Returns whether it has a body, which is read later.
+    fn function(
+        &mut self,
+        name: Symbol,
+        declaration: &Declaration,
+        templated: Option<&Templated>,
+    ) -> Parsed<bool> {
+        let has_body = if self.is_cpp {
+            self.cpp_function_declaration(declaration, templated)?
+        } else {
+            let body = (self.body_follows && self.at_end()).then_some(TokenIndex(self.position as u32));
+            self.check.declare_function(name, declaration, body);
+            let usage = if body.is_some() { Usage::Definition } else { Usage::Declaration };
+            self.check.note_name(name, declaration.at, usage);
+            body.is_some()
+        };
+        if self.is(sym::L_BRACE) && self.check.is_in_block() {
             return Err(self.fail(errors::nested_function()));
         }
-        Ok(body.is_some())
+        Ok(has_body)
+    }
+
+    /// Declares a variable, with its initializer. Returns whether that is the item's body.
+    fn variable(&mut self, declaration: &mut Declaration, templated: Option<&Templated>) -> Parsed<bool> {
+        if self.is_cpp {
+            return self.cpp_variable(declaration, templated).map(|()| false);
+        }
+        let variable = self.check.begin_variable(declaration.name.expect("a name is required"), declaration);
+        let has_body = self.initializer_is_body();
+        if self.check.is_in_block() {
+            self.block_variable(variable)?;
+        } else {
+            self.program_variable(variable)?;
+        }
+        Ok(has_body)
     }
 
     /// Whether the head ends with this `=`, and the initializer is the item's body.
@@ -144,11 +198,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `static-assertion: _Static_assert ( conditional (, string+)? ) ;`
+    /// `static-assertion: (_Static_assert | static_assert) ( conditional (, string+)? ) ;`
     pub(super) fn static_assertion(&mut self) -> Parsed<()> {
         let at = self.advance();
         let (condition, message) = self.parenthesized(|parser| {
-            let condition = parser.conditional()?;
+            let condition =
+                if parser.is_cpp { parser.asserted_condition()? } else { parser.conditional()? };
             Ok((condition, if parser.eat(sym::COMMA) { parser.string_bytes()? } else { None }))
         })?;
         self.check.static_assertion(condition, message, at);

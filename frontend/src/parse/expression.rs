@@ -66,7 +66,7 @@ impl Parser<'_> {
         while self.is(sym::COMMA) {
             let at = self.advance();
             let right = self.assignment()?;
-            left = self.grammar.comma(&mut self.check, left, right, at);
+            left = self.comma(left, right, at);
         }
         Ok(left)
     }
@@ -79,8 +79,8 @@ impl Parser<'_> {
             return Ok(left);
         }
         let at = self.advance();
-        let right = self.nested(|parser| parser.grammar.assigned(parser))?;
-        Ok(self.grammar.assign(&mut self.check, op, left, right, at))
+        let right = self.nested(if self.is_cpp { Self::initializer_clause } else { Self::assignment })?;
+        Ok(self.assign(op, left, right, at))
     }
 
     /// `conditional: binary (? expression? : conditional)?`
@@ -100,7 +100,11 @@ impl Parser<'_> {
             last = self.binary(0)?;
         }
         Ok(links.into_iter().rfold(last, |otherwise, (test, then, at)| {
-            self.grammar.conditional(&mut self.check, test, then, otherwise, at)
+            if self.is_cpp {
+                self.check.cpp_conditional(test, then, otherwise, at)
+            } else {
+                self.check.conditional(test, then, otherwise, at)
+            }
         }))
     }
 
@@ -118,21 +122,48 @@ impl Parser<'_> {
                 self.check.warn(at, warnings::chained_comparison());
             }
             let right = self.binary(precedence)?;
-            left = self.grammar.infix(&mut self.check, op, left, right, at);
+            left = self.infix(op, left, right, at);
             previous = precedence;
         }
         Ok(left)
     }
 
+    pub(super) fn comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+        if self.is_cpp { self.check.cpp_comma(left, right, at) } else { self.check.comma(left, right, at) }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        left: ExprId,
+        right: ExprId,
+        at: TokenIndex,
+    ) -> ExprId {
+        match op {
+            _ if self.is_cpp => {
+                self.check.cpp_assign(self.tokens[at.0 as usize].symbol(), op, left, right, at)
+            }
+            Some(op) => self.check.compound_assign(op, left, right, at),
+            None => self.check.assign(left, right, at),
+        }
+    }
+
     #[inline]
-    pub(super) fn unary(&mut self) -> Parsed<ExprId> {
-        self.grammar.unary(self)
+    pub(super) fn infix(&mut self, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+        if !self.is_cpp {
+            return self.check.infix(op, left, right, at);
+        }
+        // The token is a `>>` if its first half has closed a template's arguments.
+        let is_greater = op == Infix::Compare(Comparison::Greater);
+        let operator = if is_greater { sym::GT } else { self.tokens[at.0 as usize].symbol() };
+        self.check.cpp_infix(operator, op, left, right, at)
     }
 
     /// `unary: (prefix-operator | cast)* postfix | sizeof-like`
     #[inline]
-    pub(super) fn c_unary(&mut self) -> Parsed<ExprId> {
+    pub(super) fn unary(&mut self) -> Parsed<ExprId> {
         match self.symbol() {
+            _ if self.is_cpp => self.member_selection(),
             sym::L_PAREN if self.starts_type_at(1) => self.cast(),
             sym::PLUS | sym::MINUS | sym::TILDE | sym::BANG | sym::STAR | sym::AMP => self.prefixed(),
             sym::PLUS_PLUS | sym::MINUS_MINUS | sym::EXTENSION => self.prefixed(),

@@ -1,5 +1,7 @@
 //! The grammar, by recursive descent. Each function reads one rule, which is its comment, and hands what it
 //! has read to the checker. C cannot be parsed without knowing its typedefs, so the two run in one pass.
+//!
+//! C++ is more cases of these rules, each behind `is_cpp`. The rules that C lacks altogether are in [`cpp`].
 
 mod attribute;
 mod block;
@@ -8,7 +10,6 @@ mod cursor;
 mod declaration;
 mod declarator;
 mod expression;
-mod grammar;
 mod initializer;
 mod intrinsic;
 mod primary;
@@ -18,7 +19,6 @@ mod tagged;
 
 use std::sync::Arc;
 
-use self::grammar::Grammar;
 use crate::check::cpp::{Evaluation, Inquiry};
 use crate::check::{Checker, Context};
 use crate::constant::Constant;
@@ -94,7 +94,7 @@ struct Parser<'a> {
     /// The token at `position`.
     token: Token,
     keywords: Keywords,
-    grammar: &'static dyn Grammar,
+    is_cpp: bool,
     /// Whether the tokens are a head that stops short of a body.
     body_follows: bool,
     /// How many rules are open within each other.
@@ -123,7 +123,7 @@ impl<'a> Parser<'a> {
             position,
             token: Token::END,
             keywords: check.dialect.keywords(),
-            grammar: if check.dialect.language == Language::Cpp { &cpp::Cpp } else { &grammar::C },
+            is_cpp: check.is_cpp(),
             angle_depth: u32::MAX,
             cpp: cpp::State::default(),
             body_follows: false,

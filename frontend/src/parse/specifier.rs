@@ -1,6 +1,6 @@
 //! Declaration specifiers: storage classes, qualifiers and the words that name a type (C99 6.7.1 to 6.7.4).
 
-use super::grammar::Specifier;
+use super::cpp::Specifier;
 use super::{Parsed, Parser};
 use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
 use crate::diagnostic::{NameKind, errors, warnings};
@@ -10,6 +10,7 @@ use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Access, AddressSpace, Qualifiers, RecordKind, Scalar, Type};
 
 pub(super) struct Specifiers {
+    pub start: TokenIndex,
     pub ty: Type,
     pub storage: Option<Storage>,
     pub is_inline: bool,
@@ -108,18 +109,16 @@ impl Parser<'_> {
     /// Whether the token this far ahead can begin a type name.
     #[inline]
     pub(super) fn starts_type_at(&mut self, distance: usize) -> bool {
-        self.grammar.starts_type_at(self, distance)
-    }
-
-    #[inline]
-    pub(super) fn starts_c_type_at(&mut self, distance: usize) -> bool {
+        if self.is_cpp {
+            return self.looking_ahead(distance, |parser| parser.starts_type_id(false));
+        }
         let token = self.ahead(distance);
         self.keywords.has_specifier(token.symbol())
             || self.name_of(token).is_some_and(|name| self.check.typedef(name).is_some())
     }
 
     /// Whether a declaration, and not a statement, begins here.
-    pub(super) fn starts_c_declaration(&mut self) -> bool {
+    pub(super) fn starts_declaration(&mut self) -> bool {
         let mut distance = 0;
         loop {
             match self.ahead(distance).symbol() {
@@ -130,7 +129,18 @@ impl Parser<'_> {
                 }
                 sym::EXTENSION => distance += 1,
                 sym::_STATIC_ASSERT => return true,
-                _ => return self.starts_type_at(distance) || self.is_unknown_type_at(distance),
+                _ if !self.is_cpp => {
+                    return self.starts_type_at(distance) || self.is_unknown_type_at(distance);
+                }
+                sym::L_BRACKET if self.ahead(distance + 1).symbol() == sym::L_BRACKET => {
+                    distance = self.past_group(self.position + distance) - self.position;
+                }
+                sym::USING | sym::NAMESPACE | sym::TEMPLATE | sym::STATIC_ASSERT => return true,
+                _ => {
+                    return self.looking_ahead(distance, |parser| {
+                        parser.is_unknown_cpp_type() || parser.starts_type_id(true)
+                    });
+                }
             }
         }
     }
@@ -147,11 +157,18 @@ impl Parser<'_> {
         declares && self.check.meaning(name) == Meaning::Undeclared
     }
 
-    /// `specifiers: (storage-class | qualifier | type-word | function-specifier | attributes)+`
+    /// Specifiers that must name a type.
+    #[inline]
     pub(super) fn specifiers(&mut self) -> Parsed<Specifiers> {
+        if self.is_cpp { self.specifiers_where(false) } else { self.specifier_list() }
+    }
+
+    /// `specifiers: (storage-class | qualifier | type-word | function-specifier | attributes)+`
+    pub(super) fn specifier_list(&mut self) -> Parsed<Specifiers> {
         let (start, at) = (self.position, self.here());
         let (mut words, mut qualifiers) = (TypeWords::default(), TypeQualifiers::default());
         let mut specifiers = Specifiers {
+            start: at,
             ty: Type::ERROR,
             storage: None,
             is_inline: false,
@@ -161,10 +178,12 @@ impl Parser<'_> {
             traits: Traits::empty(),
         };
         loop {
-            match self.grammar.specifier(self, &mut specifiers, &mut words)? {
-                Specifier::Taken => continue,
-                Specifier::Absent => break,
-                Specifier::Common => {}
+            if self.is_cpp {
+                match self.cpp_specifier(&mut specifiers, &mut words)? {
+                    Specifier::Taken => continue,
+                    Specifier::Absent => break,
+                    Specifier::Common => {}
+                }
             }
             if let Some(name) = self.name() {
                 let Some(ty) = words.is_empty().then(|| self.named_type(name)).flatten() else { break };
@@ -260,7 +279,7 @@ impl Parser<'_> {
     fn other_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<bool> {
         let keyword = self.symbol();
         if matches!(keyword, sym::__ATTRIBUTE | sym::__ATTRIBUTE__) {
-            self.attributes(&mut specifiers.attributes)?;
+            self.gnu_attributes(&mut specifiers.attributes)?;
             return Ok(true);
         }
         if !self.keywords.has_specifier(keyword) && keyword != sym::EXTENSION {

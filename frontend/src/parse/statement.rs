@@ -1,8 +1,7 @@
-//! Statements (C99 6.8).
+//! Statements (C99 6.8; C++17 9).
 
 use smallvec::SmallVec;
 
-use super::grammar::Purpose;
 use super::{Abandoned, Parsed, Parser};
 use crate::check::{Attributes, CaseRange, Meaning};
 use crate::diagnostic::{errors, warnings};
@@ -10,6 +9,14 @@ use crate::scope::Parameter;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, StmtId, StmtKind, Unroll};
 use crate::types::Type;
+
+/// What a full expression is for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Effect,
+    Condition,
+    Switch,
+}
 
 impl Parser<'_> {
     /// `function-body: { block-item* }`, in the scope of the parameters.
@@ -92,11 +99,23 @@ impl Parser<'_> {
     }
 
     /// Reads a rule in a block of its own, and gives the statements that it leaves as one.
-    pub(super) fn in_block(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
+    fn in_block(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
         let (first, at) = (self.pending_stmts.len(), self.here());
-        let outcome = self.scoped(|parser| parser.nested(rule));
+        let outcome = self.scoped(rule);
         let block = self.block_since(first, at);
         outcome.map(|()| block)
+    }
+
+    /// The same for a statement whose parentheses may declare variables, and which comes after those.
+    fn with_head(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<StmtId>) -> Parsed<StmtId> {
+        let block = self.check.block_depth() + 1;
+        let outer = self.is_cpp.then(|| self.check.cpp.condition_block.replace(block));
+        let statement =
+            self.in_block(|parser| rule(parser).map(|statement| parser.pending_stmts.push(statement)));
+        if let Some(outer) = outer {
+            self.check.cpp.condition_block = outer;
+        }
+        statement
     }
 
     /// `{ block-item* }`, inside the parentheses of a statement expression.
@@ -117,11 +136,7 @@ impl Parser<'_> {
         if self.label()? {
             return Ok(());
         }
-        if self.grammar.starts_declaration(self) {
-            self.grammar.block_declaration(self)
-        } else {
-            self.statement()
-        }
+        if self.starts_declaration() { self.declaration() } else { self.statement() }
     }
 
     /// `label: name : attributes | case conditional (... conditional)? : | default :`, if there is one.
@@ -147,28 +162,39 @@ impl Parser<'_> {
 
     /// `label* statement`, as the body of another statement.
     pub(super) fn substatement(&mut self) -> Parsed<StmtId> {
-        self.in_block(|parser| {
+        let body = |parser: &mut Self| {
             if parser.is(sym::L_BRACE) {
                 return parser.braces().map(drop);
             }
             while parser.label()? {}
-            parser.statement()
-        })
+            // In C++ a declaration is a statement too.
+            if parser.is_cpp && parser.starts_declaration() {
+                parser.declaration()
+            } else {
+                parser.statement()
+            }
+        };
+        self.in_block(|parser| parser.nested(body))
     }
 
     /// `statement: hint* (block | if | switch | loop | jump ; | expression? ;)`, onto the pending statements.
     fn statement(&mut self) -> Parsed<()> {
         let unroll = self.hints()?;
-        if self.grammar.extends_statement(self) {
-            return self.grammar.extended_statement(self, unroll);
-        }
         let statement = match self.symbol() {
             sym::L_BRACE => self.substatement()?,
-            sym::IF => self.scoped(Self::if_statement)?,
-            sym::SWITCH => self.scoped(Self::switch_statement)?,
-            sym::WHILE => self.scoped(|parser| parser.while_statement(unroll))?,
+            sym::IF if self.is_cpp && self.ahead(1).symbol() == sym::CONSTEXPR => {
+                self.with_head(Self::constexpr_if)?
+            }
+            sym::IF => self.with_head(Self::if_statement)?,
+            sym::SWITCH => self.with_head(Self::switch_statement)?,
+            sym::WHILE => self.with_head(|parser| parser.while_statement(unroll))?,
             sym::DO => self.scoped(|parser| parser.do_statement(unroll))?,
-            sym::FOR => self.in_block(|parser| parser.for_statement(unroll))?,
+            sym::FOR => self.with_head(|parser| parser.nested(|parser| parser.for_statement(unroll)))?,
+            sym::TRY if self.is_cpp => return Err(self.excluded("exceptions")),
+            sym::L_BRACKET if self.is_cpp && self.starts_standard_attribute() => {
+                self.attributes(&mut Attributes::default())?;
+                return self.nested(Self::block_item);
+            }
             sym::SEMICOLON => {
                 self.advance();
                 return Ok(());
@@ -190,7 +216,7 @@ impl Parser<'_> {
         loop {
             attributes.unroll = match self.symbol() {
                 sym::__ATTRIBUTE | sym::__ATTRIBUTE__ => {
-                    self.attributes(&mut attributes)?;
+                    self.gnu_attributes(&mut attributes)?;
                     continue;
                 }
                 sym::PRAGMA_NOUNROLL => {
@@ -228,32 +254,59 @@ impl Parser<'_> {
             sym::GOTO => self.expect_name().map(|(name, at)| self.check.goto(name, at)),
             sym::CONTINUE => Ok(self.check.continue_statement(at)),
             sym::BREAK => Ok(self.check.break_statement(at)),
-            sym::RETURN => self.grammar.return_statement(self, at),
+            sym::RETURN if self.is_cpp => self.cpp_return(at),
+            sym::RETURN => {
+                let value = if self.is(sym::SEMICOLON) { None } else { Some(self.expression()?) };
+                Ok(self.check.return_statement(value, at))
+            }
             sym::__ASM | sym::__ASM__ | sym::ASM if self.check.meaning(keyword) == Meaning::Undeclared => {
                 Err(self.fail(errors::inline_assembly()))
             }
             _ => {
-                let value = self.discarded()?;
+                let value = self.full_expression(Purpose::Effect)?;
                 Ok(self.check.statement(StmtKind::Expr(value), at))
             }
         }
     }
 
-    fn discarded(&mut self) -> Parsed<ExprId> {
-        self.grammar.full_expression(self, Purpose::Effect)
+    /// An expression that is no part of another, converted for its purpose.
+    #[inline]
+    fn full_expression(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+        if self.is_cpp {
+            return self.cpp_full_expression(purpose, Self::expression);
+        }
+        let value = self.expression()?;
+        Ok(match purpose {
+            Purpose::Effect => self.check.discarded(value),
+            Purpose::Condition => self.check.condition(value),
+            Purpose::Switch => value,
+        })
     }
 
-    fn condition(&mut self) -> Parsed<ExprId> {
-        self.grammar.full_expression(self, Purpose::Condition)
+    /// `condition: expression | condition-variable`
+    pub(super) fn condition(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+        if self.is_cpp && self.starts_type_at(0) {
+            self.condition_variable(purpose)
+        } else {
+            self.full_expression(purpose)
+        }
     }
 
-    /// `if: if ( expression ) statement (else statement)?`. A chain of `else if` does not nest.
+    /// `init-statement? condition`, in the parentheses of `if` or `switch`. Only C++ has the first.
+    fn selector(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+        if self.is_cpp && self.has_semicolon() {
+            self.init_statement()?;
+        }
+        self.condition(purpose)
+    }
+
+    /// `if: if ( init-statement? condition ) statement (else statement)?`. A chain of `else if` does not nest.
     fn if_statement(&mut self) -> Parsed<StmtId> {
         let mut branches = SmallVec::<[(ExprId, StmtId, TokenIndex); 2]>::new();
         let (mut reaches_test, mut reaches_end) = (self.check.is_reachable(), false);
         let otherwise = loop {
             let at = self.advance();
-            let condition = self.parenthesized(Self::condition)?;
+            let condition = self.parenthesized(|parser| parser.selector(Purpose::Condition))?;
             self.check.set_reachable(reaches_test && self.check.may_differ_from(Some(condition), false));
             branches.push((condition, self.substatement()?, at));
             reaches_end |= self.check.is_reachable();
@@ -261,7 +314,7 @@ impl Parser<'_> {
             self.check.set_reachable(reaches_test);
             if !self.eat(sym::ELSE) {
                 break None;
-            } else if !self.is(sym::IF) || self.grammar.extends_statement(self) {
+            } else if !self.is(sym::IF) || self.is_cpp && self.if_needs_own_block() {
                 break Some(self.substatement()?);
             }
         };
@@ -272,10 +325,10 @@ impl Parser<'_> {
         Ok(chain.expect("there is a first branch"))
     }
 
-    /// `switch: switch ( expression ) statement`
+    /// `switch: switch ( init-statement? condition ) statement`
     fn switch_statement(&mut self) -> Parsed<StmtId> {
         let at = self.advance();
-        let value = self.parenthesized(|parser| parser.grammar.full_expression(parser, Purpose::Switch))?;
+        let value = self.parenthesized(|parser| parser.selector(Purpose::Switch))?;
         self.check.begin_switch(value);
         let body = self.substatement();
         self.check.end_switch(body.ok(), at).ok_or(Abandoned)
@@ -289,41 +342,47 @@ impl Parser<'_> {
         Ok((body?, has_break))
     }
 
-    /// `while: while ( expression ) statement`
+    /// `while: while ( condition ) statement`
     fn while_statement(&mut self, unroll: Unroll) -> Parsed<StmtId> {
         let at = self.advance();
-        let condition = self.parenthesized(Self::condition)?;
-        self.loop_with(Some(condition), None, unroll, at)
+        let first = self.pending_stmts.len();
+        let condition = self.parenthesized(|parser| parser.condition(Purpose::Condition))?;
+        self.rest_of_loop(first, Some(condition), None, unroll, at)
     }
 
-    /// `for: for ( (declaration | expression? ;) expression? ; expression? ) statement`
-    fn for_statement(&mut self, unroll: Unroll) -> Parsed<()> {
+    /// `for: for ( init-statement condition? ; expression? ) statement | range-for`
+    fn for_statement(&mut self, unroll: Unroll) -> Parsed<StmtId> {
         let at = self.advance();
         self.expect(sym::L_PAREN)?;
+        if self.is_cpp && !self.has_semicolon() {
+            return self.range_for(unroll, at);
+        }
         self.init_statement()?;
-        let condition = if self.is(sym::SEMICOLON) { None } else { Some(self.condition()?) };
+        let first = self.pending_stmts.len();
+        let condition =
+            if self.is(sym::SEMICOLON) { None } else { Some(self.condition(Purpose::Condition)?) };
         self.expect_semicolon()?;
-        let step = if self.is(sym::R_PAREN) { None } else { Some(self.discarded()?) };
+        let step = if self.is(sym::R_PAREN) { None } else { Some(self.full_expression(Purpose::Effect)?) };
         self.expect(sym::R_PAREN)?;
-        let statement = self.loop_with(condition, step, unroll, at)?;
-        self.pending_stmts.push(statement);
-        Ok(())
+        self.rest_of_loop(first, condition, step, unroll, at)
     }
 
     /// `init-statement: declaration | expression? ;`
     pub(super) fn init_statement(&mut self) -> Parsed<()> {
-        if self.grammar.starts_declaration(self) {
-            return self.grammar.block_declaration(self);
+        if self.starts_declaration() {
+            return self.declaration();
         }
         if !self.is(sym::SEMICOLON) {
-            let (at, start) = (self.here(), self.discarded()?);
+            let (at, start) = (self.here(), self.full_expression(Purpose::Effect)?);
             self.pending_stmts.push(self.check.statement(StmtKind::Expr(start), at));
         }
         self.expect_semicolon()
     }
 
-    pub(super) fn loop_with(
+    /// The body of `for` or `while`. The pending statements from `first` on are those of the condition's variable.
+    fn rest_of_loop(
         &mut self,
+        first: usize,
         condition: Option<ExprId>,
         step: Option<ExprId>,
         unroll: Unroll,
@@ -332,6 +391,12 @@ impl Parser<'_> {
         let may_skip = self.check.is_reachable() && self.check.may_differ_from(condition, true);
         let (body, has_break) = self.loop_body()?;
         self.check.set_reachable(may_skip || has_break);
+        if let Some(condition) = condition
+            && self.pending_stmts.len() > first
+        {
+            self.push_turn(condition, step, body, at);
+            return Ok(self.loop_around(first, None, None, unroll, at));
+        }
         Ok(self.check.statement(StmtKind::Loop { condition, step, body, unroll }, at))
     }
 
@@ -340,7 +405,7 @@ impl Parser<'_> {
         let at = self.advance();
         let (body, has_break) = self.loop_body()?;
         self.expect(sym::WHILE)?;
-        let condition = self.parenthesized(Self::condition)?;
+        let condition = self.parenthesized(|parser| parser.full_expression(Purpose::Condition))?;
         self.expect_semicolon()?;
         let may_finish = self.check.is_reachable() && self.check.may_differ_from(Some(condition), true);
         self.check.set_reachable(may_finish || has_break);

@@ -3,8 +3,9 @@
 use super::declarator::Naming;
 use super::specifier::Tagged;
 use super::{Parsed, Parser};
-use crate::check::{Attributes, EnumBuilder, RecordBuilder};
+use crate::check::{Attributes, Declaration, EnumBuilder, RecordBuilder};
 use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::ExprId;
 use crate::types::{RecordKind, RecordName, Type};
 
 impl Parser<'_> {
@@ -91,25 +92,31 @@ impl Parser<'_> {
         if self.is(sym::_STATIC_ASSERT) {
             return self.static_assertion();
         }
-        let (at, specifiers) = (self.here(), self.specifiers()?);
+        let specifiers = self.specifiers()?;
         if self.is(sym::SEMICOLON) && specifiers.tagged != Some(Tagged::AnonymousRecord) {
-            self.declare_nothing(&specifiers, at);
+            self.declare_nothing(&specifiers);
             return self.expect_semicolon();
         }
         let mut is_anonymous = self.is(sym::SEMICOLON);
         loop {
             let has_no_name = std::mem::take(&mut is_anonymous) || self.is(sym::COLON);
             let naming = if has_no_name { Naming::Absent } else { Naming::Required };
-            let (mut declared, _) = self.declared(&specifiers, naming)?;
-            let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
-            self.attributes(&mut declared.attributes)?;
-            self.forbid_type_attributes(&mut declared.attributes, declared.at);
-            self.check.add_field(record, &declared, width);
+            let mut declaration = self.declared(&specifiers, naming)?;
+            let width = self.bit_field_width(&mut declaration)?;
+            self.check.add_field(record, &declaration, width);
             // GCC and clang do without the last `;`.
             if !self.eat(sym::COMMA) {
                 return if self.is(sym::R_BRACE) { Ok(()) } else { self.expect_semicolon() };
             }
         }
+    }
+
+    /// `(: conditional)? gnu-attributes`, after a member's declarator.
+    pub(super) fn bit_field_width(&mut self, member: &mut Declaration) -> Parsed<Option<ExprId>> {
+        let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
+        self.gnu_attributes(&mut member.attributes)?;
+        self.forbid_type_attributes(&mut member.attributes, member.at);
+        Ok(width)
     }
 
     /// `enum: attributes (name | name? (: specifiers)? { enumerator (, enumerator)* ,? } attributes)`, after `enum`.

@@ -2,8 +2,8 @@
 //! the members of an anonymous union, and those behind a range-`for` (9.5.4).
 
 use super::category::Category;
-use super::{Declaration, Init, Name, Named, Place, Qualifier, Wanted};
-use crate::check::{Checker, Infix, Storage};
+use super::{Init, Name, Named, Place, Qualifier, Wanted};
+use crate::check::{Checker, Declaration, Infix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::Entity;
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -24,7 +24,7 @@ fn auto() -> Type {
 impl Checker<'_> {
     /// Declares the names for the parts of `whole`, which is the hidden variable of their declaration.
     pub fn bind_parts(&mut self, declaration: &Declaration, whole: Place, statements: &mut Vec<StmtId>) {
-        let (names, at, ty) = (&declaration.bindings, declaration.plain.at, self.tree[whole.expr].ty);
+        let (names, at, ty) = (&declaration.bindings, declaration.at, self.tree[whole.expr].ty);
         let tuple_size = self.tuple_size(ty, at);
         let holder = ty.as_class().and_then(|class| self.holder_of_data(class, at));
         let count = match (tuple_size, ty.as_array(), ty.shape(), &holder) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Checkpoint, Init, Named, Place, Suffix};
-use crate::check::Checker;
+use super::{Checkpoint, Init, Named, Place};
+use crate::check::{Checker, FunctionSuffix};
 use crate::constant::Constant;
 use crate::diagnostic::{Diagnostic, errors};
 use crate::scope::cpp::{Body, Class, Function, Job, Subject, Traits, Transcript};
@@ -82,7 +82,7 @@ impl Checker<'_> {
     }
 
     /// Declares the parameters, which are the first locals. `suffix` has their names.
-    pub fn begin_cpp_function(&mut self, function: &Function, suffix: &Suffix, at: TokenIndex) {
+    pub fn begin_cpp_function(&mut self, function: &Function, suffix: &FunctionSuffix, at: TokenIndex) {
         // Reading the parameters' types may have left nodes behind.
         (self.tree, self.strings) = (Tree::default(), Vec::new());
         let state = &mut *self.cpp;
@@ -134,7 +134,7 @@ impl Checker<'_> {
     }
 
     /// Names the parameters, given a place for each.
-    pub(super) fn bind_parameters(&mut self, suffix: &Suffix, places: &[Place]) {
+    pub(super) fn bind_parameters(&mut self, suffix: &FunctionSuffix, places: &[Place]) {
         for (name, at, elements) in &suffix.packs {
             self.declare_local(*name, Named::Places(places[elements.clone()].into()), *at);
         }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::declaration::LocalName;
 use super::special::copies;
-use super::{Declaration, Name, Wanted};
+use super::{Name, Wanted};
 use crate::check::record_layout::Rules;
-use crate::check::{Attributes, Checker, Declared, RecordBuilder};
+use crate::check::{Attributes, Checker, Declaration, RecordBuilder};
 use crate::diagnostic::{NameKind, errors};
 use crate::fingerprint::Fingerprint;
 use crate::scope::cpp::hidden_tag;
@@ -201,7 +201,7 @@ impl Checker<'_> {
         width: Option<ExprId>,
         initializer: Option<TokenIndex>,
     ) {
-        let Declared { name, at, ty, .. } = declaration.plain;
+        let Declaration { name, at, ty, .. } = *declaration;
         let is_mutable = declaration.traits.contains(Traits::MUTABLE);
         if declaration.traits.contains(Traits::CONSTEXPR) {
             self.error(at, errors::constexpr_data_member());
@@ -248,7 +248,7 @@ impl Checker<'_> {
         if let Some(name) = name {
             self.noting(|this| this.note_field(path, name, ty, at));
         }
-        let stored = Declared {
+        let stored = Declaration {
             ty: if ty.is_dependent() {
                 Type::ERROR
             } else if width.is_some() {
@@ -256,8 +256,12 @@ impl Checker<'_> {
             } else {
                 ty.stored()
             },
-            parameters: None,
-            ..declaration.plain
+            name,
+            storage: declaration.storage,
+            is_inline: declaration.is_inline,
+            is_kernel: declaration.is_kernel,
+            attributes: declaration.attributes,
+            ..Declaration::of(ty, at)
         };
         let width = width.map(|width| self.folded_integer(width, "a bit-field's width"));
         let mut open = self.cpp.class.take().expect("a class is open");

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Found, Named, Wanted};
-use crate::check::{Checker, Declared, Meaning, TypeQualifiers};
+use crate::check::{Checker, FunctionSuffix, Meaning};
 use crate::diagnostic::{NameKind, Note, errors};
+use crate::scope::Tag;
 use crate::scope::cpp::{
-    BlockDirective, Entity, Frame, Function, Head, Member, Publication, Spot, Traits, hidden_tag,
+    BlockDirective, Entity, Frame, Function, Head, Member, Publication, Spot, hidden_tag,
 };
-use crate::scope::{Parameter, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, Segment, Type};
 
@@ -53,40 +53,6 @@ impl LocalTypes {
     }
 }
 
-/// One declarator, with what its specifiers add.
-pub(crate) struct Declaration {
-    /// The part that C has too.
-    pub plain: Declared,
-    pub traits: Traits,
-    pub name: Option<Name>,
-    pub function: Option<Suffix>,
-    /// Whether there is a `...` before the name.
-    pub is_pack: bool,
-    /// The names of a structured binding.
-    pub bindings: Vec<(Symbol, TokenIndex)>,
-    /// The first specifier, and the token after the declarator.
-    pub start: TokenIndex,
-    pub end: TokenIndex,
-}
-
-/// A function's parameter list, and what follows it.
-#[derive(Default)]
-pub(crate) struct Suffix {
-    pub start: TokenIndex,
-    /// One for each element of a pack.
-    pub parameters: Vec<Parameter>,
-    pub defaults: Vec<Option<TokenIndex>>,
-    /// The names of the packs, with their elements.
-    pub packs: Vec<(Symbol, TokenIndex, std::ops::Range<usize>)>,
-    pub is_variadic: bool,
-    pub qualifiers: TypeQualifiers,
-    pub reference: Option<ReferenceKind>,
-    pub traits: Traits,
-    /// Whether it has a condition of `noexcept` that is left until it is needed.
-    pub has_condition: bool,
-    pub result: Option<Type>,
-}
-
 /// The `template <…>` before a declaration.
 pub(crate) struct Templated {
     /// The last one. It has no parameters in an explicit specialization or instantiation.
@@ -99,14 +65,6 @@ pub(crate) struct Templated {
     pub is_instantiation: bool,
     /// Whether this is being read for an instance of the class that it is a member of.
     pub is_replay: bool,
-}
-
-impl Declaration {
-    /// One with no declarator of its own.
-    pub fn of(plain: Declared, traits: Traits) -> Self {
-        let (start, end) = (plain.at, plain.at);
-        Self { plain, traits, name: None, function: None, is_pack: false, bindings: Vec::new(), start, end }
-    }
 }
 
 impl Name {
@@ -272,14 +230,6 @@ impl Checker<'_> {
         self.names.bind(name, Meaning::Cpp(named), at);
     }
 
-    pub fn declare_alias(&mut self, name: Symbol, declared: &Declared) {
-        self.forbid_function_specifiers(declared);
-        let ty =
-            declared.attributes.alignment.map_or(declared.ty, |alignment| declared.ty.aligned(alignment));
-        let ty = self.forbid_deduced(ty, declared.at, "an alias");
-        self.declare(name, Entity::Type(ty), declared.at);
-    }
-
     pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
         match self.forbid_bare_template(ty, at, what) {
             ty if ty.is_deduced() => self.invalid_type(at, errors::misplaced_auto(what)),
@@ -422,19 +372,34 @@ impl Checker<'_> {
         self.error_about(at, errors::redefinition(what), earlier, "first defined here");
     }
 
-    /// A parameter, with its type adjusted.
-    pub fn cpp_parameter(&mut self, declared: Declared) -> Parameter {
-        let ty = self.forbid_deduced(declared.ty, declared.at, "a parameter");
+    /// A parameter's type before the adjustments of C, which know nothing of templates.
+    pub(in crate::check) fn cpp_parameter_type(&mut self, ty: Type, at: TokenIndex) -> Type {
+        let ty = self.forbid_deduced(ty, at, "a parameter");
         let element = match ty.as_pattern() {
             Some(Pattern::Array { element, .. }) => Some(element.qualified_like(ty)),
             _ => ty.as_array().map(|(element, _)| element).filter(|element| element.is_dependent()),
         };
-        let ty = match element {
+        match element {
             Some(element) => Type::pointer(element),
             None if self.cpp.frame.is_templated && !ty.is_array() => ty.without_space(),
             None => ty,
-        };
-        self.adjusted_parameter(&Declared { ty, ..declared }, TypeQualifiers::default())
+        }
+    }
+
+    /// A function's result before the checks of C, given the type before its name.
+    pub(in crate::check) fn cpp_result_type(
+        &mut self,
+        base: Type,
+        suffix: &FunctionSuffix,
+        at: TokenIndex,
+    ) -> Type {
+        if suffix.result.is_some() && base.as_pattern() != Some(Pattern::Auto) && !base.is_void() {
+            self.error(at, errors::trailing_result_without_auto());
+        }
+        let written = self.forbid_bare_template(suffix.result.unwrap_or(base), at, "a result");
+        // A value is in no address space, whichever one its type was taken from.
+        let is_taken = self.cpp.frame.is_templated || suffix.result.is_some();
+        if is_taken { written.without_space() } else { written.without_incidental_space() }
     }
 
     /// A reference to a type. One that is dependent gets its address space when it is known.
@@ -453,13 +418,11 @@ impl Checker<'_> {
         pointer.pointee().map_or(pointer, |referent| Type::reference(referent, kind))
     }
 
+    /// What a typedef adds to the pointee is dropped, so that types which are the same are equal.
     pub fn cpp_pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         if pointee.as_reference().is_some() {
             self.invalid_type(at, errors::pointer_to_reference())
-        } else if pointee.as_function().is_some() {
-            self.report_excluded(at, "pointers or references to functions");
-            Type::ERROR
-        } else if pointee.is_dependent() {
+        } else if pointee.holds_error() {
             Type::pointer(pointee.canonical())
         } else {
             self.pointer_to(pointee.canonical(), at)

@@ -1,7 +1,6 @@
 //! Declarations in C++ as the editor shows them.
 
-use super::Declaration;
-use crate::check::Checker;
+use crate::check::{Checker, Declaration};
 use crate::index::{Description, constant_text, declaration_text};
 use crate::scope::cpp::{Entity, Function, Head, Layer, Sort, Traits};
 use crate::syntax::sym;
@@ -71,7 +70,7 @@ impl Checker<'_> {
         head.extend(words.into_iter().filter(|word| word.0).map(|word| word.1));
         head +=
             &if function.is(Traits::TYPELESS) { name } else { self.declared_text(signature.result, &name) };
-        let written = declaration.function.iter().flat_map(|suffix| &suffix.parameters);
+        let written = declaration.parameters().iter();
         let parameters = written
             .map(|parameter| self.declared_text(parameter.ty, parameter.name.unwrap_or(sym::EMPTY).as_str()));
         let is_const =

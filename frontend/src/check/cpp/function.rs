@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Name, Qualifier, Suffix, Templated, Wanted};
+use super::{Name, Qualifier, Templated, Wanted};
 use crate::check::evaluate::is_immutable;
-use crate::check::{Checker, Declared, Storage};
+use crate::check::{Checker, Declaration, FunctionSuffix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
     Answer, Entity, Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication,
@@ -35,7 +35,7 @@ impl Checker<'_> {
         templated: Option<&Templated>,
         ending: Ending,
     ) {
-        let name = declaration.name.as_ref().expect("a function has a name");
+        let name = declaration.full_name.as_deref().expect("a function has a name");
         let (at, is_friend) = (name.at, declaration.traits.contains(Traits::FRIEND));
         let scope = self.declaring_scope().filter(|_| !is_friend);
         let owner = match name.qualifier.map(Qualifier::path) {
@@ -99,11 +99,11 @@ impl Checker<'_> {
         templated: Option<&Templated>,
         ending: Ending,
     ) -> Function {
-        let Declared { at, ty, storage, is_inline, is_kernel, attributes, .. } = declaration.plain;
-        let (written, empty) = (declaration.name.as_ref(), Suffix::default());
+        let Declaration { at, ty, storage, is_inline, is_kernel, attributes, .. } = *declaration;
+        let (written, empty) = (declaration.full_name.as_deref(), FunctionSuffix::default());
         let (name, suffix) = (
             written.map_or(sym::CALL_OPERATOR, |name| name.id),
-            declaration.function.as_ref().unwrap_or(&empty),
+            declaration.function.as_deref().unwrap_or(&empty),
         );
         let is_static = storage == Some(Storage::Static)
             || name.as_str().starts_with("operator new")
@@ -165,7 +165,7 @@ impl Checker<'_> {
     }
 
     /// A default argument sees the parameters so far, though it can use only their types (11.3.6/9).
-    pub(super) fn defaults_of(&self, suffix: &Suffix, frame: &Frame) -> Box<[Option<Postponed>]> {
+    pub(super) fn defaults_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Box<[Option<Postponed>]> {
         let postponed = |(index, start): (usize, &Option<TokenIndex>)| {
             let start = self.spot((*start)?);
             let named = |parameter: &Parameter| {
@@ -180,7 +180,7 @@ impl Checker<'_> {
         suffix.defaults.iter().enumerate().map(postponed).collect()
     }
 
-    pub(super) fn condition_of(&self, suffix: &Suffix, frame: &Frame) -> Option<Postponed> {
+    pub(super) fn condition_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Option<Postponed> {
         suffix.has_condition.then(|| Postponed { frame: frame.clone(), start: self.spot(suffix.start) })
     }
 

@@ -1,8 +1,8 @@
 //! What a function's declaration may not say: the rules for kernels, special members and operators.
 
+use super::Ending;
 use super::special::copies;
-use super::{Declaration, Ending};
-use crate::check::{Checker, Declared};
+use crate::check::{Checker, Declaration};
 use crate::diagnostic::errors;
 use crate::scope::Parameter;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
@@ -17,10 +17,8 @@ impl Checker<'_> {
         ending: Ending,
     ) {
         let (name, at, is_member) = (function.name(), function.at, function.receiver.is_some());
-        let written = declaration.function.as_ref().map_or(&[][..], |suffix| &suffix.parameters);
-        let stored = written.iter().map(|&parameter| Parameter { ty: parameter.ty.stored(), ..parameter });
-        let plain = Declared { parameters: Some(stored.collect()), ..declaration.plain };
-        self.check_function(if function.home == Path::ROOT { name } else { sym::EMPTY }, &plain);
+        let written = declaration.parameters();
+        self.check_function(if function.home == Path::ROOT { name } else { sym::EMPTY }, declaration);
 
         if function.is(Traits::KERNEL) && !self.item.pragmas_at(at).any_kernel_arguments {
             written.iter().for_each(|&parameter| self.require_portable(parameter));
@@ -32,7 +30,7 @@ impl Checker<'_> {
                 || suffix.reference.is_some()
                 || (qualifiers.space.is_some() && !is_member)
         });
-        let is_outside = declaration.name.as_ref().is_some_and(|name| name.qualifier.is_some())
+        let is_outside = declaration.full_name.as_deref().is_some_and(|name| name.qualifier.is_some())
             && !declaration.traits.contains(Traits::FRIEND);
         let is_structor = matches!(name, sym::CONSTRUCTOR | sym::DESTRUCTOR);
         let is_special = name == sym::DESTRUCTOR
@@ -60,7 +58,7 @@ impl Checker<'_> {
             }
             _ if is_outside
                 && function.home.is_type()
-                && (declaration.plain.storage.is_some() || function.is(Traits::EXPLICIT)) =>
+                && (declaration.storage.is_some() || function.is(Traits::EXPLICIT)) =>
             {
                 errors::specifier_outside_class()
             }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::deduction::Deduction;
 use super::overload::{Call, Candidate};
 use super::partial_order::Contender;
-use super::{Declaration, Ending, Init, Templated};
-use crate::check::Checker;
+use super::{Ending, Init, Templated};
+use crate::check::{Checker, Declaration};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Answer, Entity, Question, Template, Traits};
 use crate::syntax::{TokenIndex, sym};
@@ -16,7 +16,7 @@ use crate::types::{Arguments, Path, Segment, TemplateArgument, Type};
 impl Checker<'_> {
     /// `Name(parameters) -> Name<arguments>;`
     pub fn declare_guide(&mut self, path: Path, declaration: &Declaration, templated: Option<&Templated>) {
-        let at = declaration.plain.at;
+        let at = declaration.at;
         let guide = Arc::new(self.function_in(path.namespace(), declaration, templated, Ending::Nothing));
         let Some(template) = self.template(path, at).filter(|_| !guide.signature().result.is_void()) else {
             return self.reject(at, errors::malformed_deduction_guide());

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::{Arc, MutexGuard};
 
 use super::describe::{qualified, value_text};
-use super::{Capture, Declaration, Name, Named, Qualifier, Wanted};
-use crate::check::Checker;
+use super::{Capture, Name, Named, Qualifier, Wanted};
+use crate::check::{Checker, Declaration};
 use crate::index::notebook::{Notebook, Unread, add_new};
 use crate::index::{Description, NameKind, Offer, Referent, Usage};
 use crate::scope::cpp::{

@@ -125,7 +125,7 @@ impl Checker<'_> {
             let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
             let declaration = this.declaration_again(source.start.token, kind)?;
             let suffix = declaration.function.as_ref()?;
-            Some((declaration.plain.ty, this.condition_of(suffix, &frame), this.defaults_of(suffix, &frame)))
+            Some((declaration.ty, this.condition_of(suffix, &frame), this.defaults_of(suffix, &frame)))
         })?;
         let signature = ty.as_function()?;
         if signature.parameters.iter().any(|ty| ty.is_dependent())

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capture::{Capturable, Captured, Origin, Verdict, is_within_pattern, trial_class};
 use super::declaration::LocalName;
-use super::{Declaration, Ending, Named, Place, Templated, Wanted};
-use crate::check::{Attributes, Checker, Declared, Draft};
-use crate::scope::cpp::{Entity, Frame, Function, Layer, Sort, Subject, Traits, Visibility};
+use super::{Ending, Named, Place, Templated, Wanted};
+use crate::check::{Attributes, Checker, Declaration, Draft};
+use crate::scope::cpp::{Entity, Frame, Function, Layer, Sort, Subject, Visibility};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, Segment, Signature, TemplateArgument, Type};
@@ -116,7 +116,7 @@ impl Checker<'_> {
         possible: Vec<Capturable>,
         lambda: &Lambda,
     ) -> ExprId {
-        let Declared { ty, at, .. } = lambda.declaration.plain;
+        let Declaration { ty, at, .. } = lambda.declaration;
         let Some(signature) = ty.as_function() else { return self.error_node(at) };
         let parameters =
             Type::function(Signature { result: Type::VOID, is_noexcept: false, ..signature.clone() });
@@ -165,7 +165,7 @@ impl Checker<'_> {
         lambda: &Lambda,
         result: Option<Type>,
     ) -> Arc<Function> {
-        let (declaration, at) = (&lambda.declaration, lambda.declaration.plain.at);
+        let (declaration, at) = (&lambda.declaration, lambda.declaration.at);
         let ending = Ending::Body { item: self.cpp.item, shift: 0, start: lambda.body };
         let (outer_frame, outer_class, blocks) =
             (self.cpp.frame.clone(), self.cpp.class.take(), self.hide_blocks());
@@ -186,11 +186,7 @@ impl Checker<'_> {
             self.add_member(Some(path), *name, entity, at);
             for &(ty, _) in fields {
                 let name = Some(Symbol::intern(&format!("capture {field_count}")));
-                self.add_data_member(
-                    &Declaration::of(Declared { name, ..Declared::of(ty, at) }, Traits::empty()),
-                    None,
-                    None,
-                );
+                self.add_data_member(&Declaration { name, ..Declaration::of(ty, at) }, None, None);
                 field_count += 1;
             }
         }

@@ -1,8 +1,8 @@
 //! Variables in blocks, with the statements that initialize and destroy them.
 
-use super::{Checkpoint, Declaration, Init, Named, Place};
+use super::{Checkpoint, Init, Named, Place};
 use crate::check::evaluate::is_immutable;
-use crate::check::{Checker, Declared, Meaning, Storage};
+use crate::check::{Checker, Declaration, Meaning, Storage};
 use crate::constant::{Constant, Object};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Traits};
@@ -32,8 +32,8 @@ impl PendingLocal {
 impl Checker<'_> {
     /// Declares a variable, whose scope begins before its initializer.
     pub fn begin_local(&mut self, declaration: &Declaration) -> PendingLocal {
-        let Declared { name, at, storage, attributes, .. } = declaration.plain;
-        self.forbid_function_specifiers(&declaration.plain);
+        let Declaration { name, at, storage, attributes, .. } = *declaration;
+        self.forbid_function_specifiers(declaration);
         if declaration.traits.intersects(!Traits::CONSTEXPR) {
             self.error(at, errors::local_variable_specifier());
         }
@@ -97,7 +97,7 @@ impl Checker<'_> {
             _ if pending.is_static => self.placed(ty, at),
             _ => {
                 let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
-                self.place_variable(&Declared::of(ty, at), false)
+                self.place_variable(&Declaration::of(ty, at), false)
                     .unwrap_or(Type::ERROR)
                     .or_in_space(AddressSpace::Private)
             }

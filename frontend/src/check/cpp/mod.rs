@@ -62,7 +62,7 @@ pub(crate) use body::LastName;
 pub(crate) use capture::{Capture, CaptureMode};
 pub(crate) use cast::Cast;
 pub(crate) use class::OpenClass;
-pub(crate) use declaration::{Declaration, Name, Qualifier, Suffix, Templated};
+pub(crate) use declaration::{Name, Qualifier, Templated};
 pub(crate) use deduction::vector_pattern;
 pub(crate) use function::Ending;
 pub(crate) use initialize::Init;
@@ -298,14 +298,6 @@ impl<'a> Checker<'a> {
 
     pub fn restore_blocks(&mut self, hidden: HiddenBlocks) {
         HiddenBlocks(self.names, self.tags) = hidden;
-    }
-
-    pub fn block_depth(&self) -> usize {
-        self.names.depth()
-    }
-
-    pub fn is_in_block(&self) -> bool {
-        self.names.depth() > 0
     }
 
     /// Checks tokens from elsewhere. What they add to the tree is put down to the token `on_behalf_of`.

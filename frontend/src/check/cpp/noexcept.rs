@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::{Checkpoint, Suffix};
-use crate::check::Checker;
+use super::Checkpoint;
+use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Answer, Entity, Function, Question, Traits};
 use crate::syntax::{TokenIndex, sym};
@@ -51,7 +51,7 @@ impl Checker<'_> {
     }
 
     /// The type of a typedef or a type-id that ends in `suffix`.
-    pub fn named_function_type(&mut self, ty: Type, suffix: &Suffix, at: TokenIndex) -> Type {
+    pub fn named_function_type(&mut self, ty: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
         let holds = match self.condition_of(suffix, &self.cpp.frame) {
             Some(condition) => self.noexcept_condition(&condition, None, at),
             None => Some(suffix.traits.contains(Traits::NOEXCEPT)),

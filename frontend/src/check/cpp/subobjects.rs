@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::special::copies;
-use super::{Checkpoint, Init, Name, Suffix};
-use crate::check::Checker;
+use super::{Checkpoint, Init, Name};
+use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::scope::Parameter;
 use crate::scope::cpp::{Class, Entity, Function};
@@ -204,7 +204,7 @@ impl Checker<'_> {
         let parameters = function.signature().parameters.iter().map(|&ty| Parameter { name: None, ty, at });
         self.begin_cpp_function(
             function,
-            &Suffix { parameters: parameters.collect(), ..Suffix::default() },
+            &FunctionSuffix { parameters: parameters.collect(), ..FunctionSuffix::default() },
             at,
         );
         let (Some(class), this) = (self.own_class(at), self.this(at)) else { return Vec::new() };

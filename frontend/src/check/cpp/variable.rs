@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use super::category::Latent;
-use super::{Declaration, Evaluation, Init, Qualifier, Templated};
+use super::{Evaluation, Init, Qualifier, Templated};
 use crate::check::evaluate::is_immutable;
-use crate::check::{Checker, Declared, Storage};
+use crate::check::{Checker, Declaration, Storage};
 use crate::constant::{Constant, Object};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
@@ -16,14 +16,6 @@ use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Qualifiers, Segment, Type};
 
-impl Declaration {
-    /// A variable's type, which `constexpr` makes `const`.
-    pub fn object_type(&self) -> Type {
-        let is_const = self.traits.contains(Traits::CONSTEXPR) && self.plain.ty.as_reference().is_none();
-        if is_const { self.plain.ty.qualified(Qualifiers::CONST) } else { self.plain.ty }
-    }
-}
-
 impl Checker<'_> {
     /// The initializer, if there is one, follows the declarator.
     pub fn declare_cpp_variable(
@@ -32,8 +24,8 @@ impl Checker<'_> {
         templated: Option<&Templated>,
         has_initializer: bool,
     ) {
-        let name = declaration.name.as_ref().expect("a variable has a name");
-        let (at, storage, scope) = (name.at, declaration.plain.storage, self.declaring_scope());
+        let name = declaration.full_name.as_deref().expect("a variable has a name");
+        let (at, storage, scope) = (name.at, declaration.storage, self.declaring_scope());
         let Some(owner) =
             name.qualifier.map_or(Some(scope.unwrap_or(self.cpp.frame.namespace)), Qualifier::path)
         else {
@@ -136,7 +128,7 @@ impl Checker<'_> {
         frame: Frame,
         has_initializer: bool,
     ) -> Variable {
-        let Declared { at, storage, is_inline, attributes, .. } = declaration.plain;
+        let Declaration { at, storage, is_inline, attributes, .. } = *declaration;
         let (ty, owner) = (self.placed(declaration.object_type(), at), path.owner());
         let mut traits = declaration.traits;
         // C++17 6.5/3, and CWG 2387 for templates.
@@ -170,7 +162,7 @@ impl Checker<'_> {
         let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
         let is_constant = self.program_scope_space().is_none() && ty.qualifiers().contains(Qualifiers::CONST);
         let ty = if is_constant { ty.or_in_space(AddressSpace::Constant) } else { ty };
-        self.place_variable(&Declared::of(ty, at), true).unwrap_or(Type::ERROR)
+        self.place_variable(&Declaration::of(ty, at), true).unwrap_or(Type::ERROR)
     }
 
     /// With its `auto` deduced and its array's length known.
@@ -290,9 +282,9 @@ impl Checker<'_> {
 
     /// A sampler that outlives a call is only a name for its bits.
     pub fn declare_sampler(&mut self, declaration: &Declaration, init: &Init) {
-        let Declared { name, at, .. } = declaration.plain;
+        let Declaration { name, at, .. } = *declaration;
         let ty =
-            self.place_variable(&Declared::of(declaration.object_type(), at), true).unwrap_or(Type::ERROR);
+            self.place_variable(&Declaration::of(declaration.object_type(), at), true).unwrap_or(Type::ERROR);
         let bits = match *init.operands() {
             [value] if self.tree[value].ty.bare() == ty.bare() => self.bits(value),
             [value] => self.require_integer(value, "a sampler's initializer").map(|bits| bits as u64),

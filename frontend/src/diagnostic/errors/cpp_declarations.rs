@@ -45,8 +45,6 @@ messages! {
     expected_function() = "only a function can be declared like this";
     data_member_template() = "a data member that is a template must be `static`";
     missing_result_type() = "this function needs a type for its result";
-    specifier_in_cpp_type_name() as specifier_in_type_name =
-        "a type cannot have a storage class, or the specifiers of a function";
     array_of_references() = "there are no arrays of references";
     zero_length_array() = "an array cannot have a length of zero";
     trailing_result_without_auto() = "a function with its result after `->` must have a plain `auto` before its name";

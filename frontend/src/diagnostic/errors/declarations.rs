@@ -13,7 +13,7 @@ messages! {
     expected_found_keyword(what: &str, found: Symbol) as syntax = "expected {what}, found the keyword `{found}`";
     expected_found(what: &str, found: Symbol) as syntax = "expected {what}, found `{found}`";
     nesting_too_deep(limit: u32) = "this is nested more than {limit} levels deep";
-    specifier_in_type_name() = "a type name cannot have a storage class, `inline` or `kernel`";
+    specifier_in_type_name() = "a type name cannot have a storage class, or the specifiers of a function";
     initializer_after_string() as too_many_initializers = "nothing can follow the string that fills this array";
 
     // Specifiers and attributes
@@ -62,6 +62,7 @@ messages! {
     half_needs_feature(what: &str, lack: &str) as missing_feature = "{what} needs {lack}";
     half_not_enabled(what: &str) = "{what} needs the extension `cl_khr_fp16`";
     function_pointer(language: &str) = "{language} has no function pointers";
+    function_pointer_or_reference() as function_pointer = "C++ for OpenCL has no pointers or references to functions";
 
     // Structs, unions and enums
     enum_base_type(ty: Type) = "an enum's type must be an integer, not `{ty}`";

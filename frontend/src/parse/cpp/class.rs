@@ -36,7 +36,7 @@ pub(super) struct ClassHead {
 impl Parser<'_> {
     pub(super) fn class_head(&mut self) -> Parsed<ClassHead> {
         let (key, start, mut attributes) = (self.symbol(), self.advance(), Attributes::default());
-        self.cpp_attributes(&mut attributes)?;
+        self.attributes(&mut attributes)?;
         let name = if self.starts_name() { Some(self.qualified_name(Role::Declared)?) } else { None };
         Ok(ClassHead { key, start, attributes, name })
     }
@@ -148,7 +148,7 @@ impl Parser<'_> {
             let (is_final, mut attributes) = (self.eat(sym::FINAL), head.attributes);
             let outcome = self
                 .nested(|parser| parser.bases_and_members(default))
-                .and_then(|()| self.attributes(&mut attributes));
+                .and_then(|()| self.gnu_attributes(&mut attributes));
             self.forbid_type_attributes(&mut attributes, at);
             let class = self.check.end_class(attributes, is_final);
             outcome.map(|()| Some(class))
@@ -184,7 +184,7 @@ impl Parser<'_> {
 
     /// `base: attributes visibility? name ...?`
     fn base(&mut self, default: Visibility) -> Parsed<()> {
-        self.cpp_attributes(&mut Attributes::default())?;
+        self.attributes(&mut Attributes::default())?;
         let written = visibility(self.symbol()).inspect(|_| _ = self.advance());
         if self.is(sym::VIRTUAL) {
             return Err(self.fail(errors::virtual_base()));
@@ -209,9 +209,9 @@ impl Parser<'_> {
     pub(super) fn cpp_enum_specifier(&mut self, specifiers: &mut Specifiers) -> Parsed<Type> {
         let (start, mut attributes) = (self.advance(), Attributes::default());
         let is_scoped = self.eat(sym::CLASS) || self.eat(sym::STRUCT);
-        self.cpp_attributes(&mut attributes)?;
+        self.attributes(&mut attributes)?;
         let name = if self.starts_name() { Some(self.qualified_name(Role::Declared)?) } else { None };
-        let written = if self.eat(sym::COLON) { Some(self.nested(Self::type_specifiers)?.ty) } else { None };
+        let written = if self.eat(sym::COLON) { Some(self.nested(Self::specifiers)?.ty) } else { None };
         let written = written.map(|ty| self.check.forbid_deduced(ty, start, "an enum"));
         specifiers.tagged = Some(Tagged::Names);
         let has_body = self.is(sym::L_BRACE);
@@ -228,14 +228,14 @@ impl Parser<'_> {
         let mut open = self.check.begin_enum(name.as_ref(), label, written, is_scoped, at);
         let mut enumerator = |parser: &mut Self| {
             let (name, at) = parser.expect_name()?;
-            parser.cpp_attributes(&mut Attributes::default())?;
+            parser.attributes(&mut Attributes::default())?;
             let fold = |parser: &mut Self, value| parser.check.folded_integer(value, "an enumerator's value");
             let value = if parser.eat(sym::EQ) { Some(parser.constant_expression(fold)?) } else { None };
             parser.check.add_cpp_enumerator(&mut open, name, value, at);
             Ok(())
         };
         let outcome = if has_body {
-            self.entries(&mut enumerator).and_then(|()| self.attributes(&mut attributes))
+            self.entries(&mut enumerator).and_then(|()| self.gnu_attributes(&mut attributes))
         } else {
             Ok(())
         };

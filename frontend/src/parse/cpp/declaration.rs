@@ -1,25 +1,25 @@
-//! Declarations in namespaces, classes and blocks (C++17 10).
+//! The declarations that C lacks, and what C++ adds to a simple one (C++17 10).
 
 use super::name::Role;
-use crate::check::cpp::{Declaration, Ending, Init, Place, Templated};
-use crate::check::{Attributes, Declared, Storage};
+use crate::check::cpp::{Ending, Init, Place, Templated};
+use crate::check::{Attributes, Declaration, Storage};
 use crate::diagnostic::errors;
-use crate::parse::declarator::Naming;
 use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Entity, Product, Spot, Traits};
 use crate::syntax::{TokenIndex, TokenKind, sym};
+use crate::tree::ExprId;
 use crate::types::{Opaque, Pattern, RecordKind, Type};
 
 impl Parser<'_> {
-    /// `declaration: ; | using | namespace-alias | static_assert | template | extern string? template? declaration | simple`
-    pub(super) fn cpp_declaration(&mut self) -> Parsed<()> {
+    /// `; | using | namespace-alias | static-assertion | template | extern string? template? declaration | simple-declaration`
+    pub(in crate::parse) fn cpp_declaration(&mut self) -> Parsed<()> {
         self.cpp.peeked.take_if(|_| self.check.cpp.packs.index.is_some());
         let outcome = match self.symbol() {
             sym::SEMICOLON => self.expect_semicolon(),
             sym::USING => self.using(),
             sym::NAMESPACE => self.namespace_alias(),
-            sym::STATIC_ASSERT | sym::_STATIC_ASSERT => self.cpp_static_assertion(),
+            sym::STATIC_ASSERT | sym::_STATIC_ASSERT => self.static_assertion(),
             sym::TEMPLATE => self.template_declaration(&[]),
             // Every unit makes the instances that it uses, so being told of another's changes nothing.
             sym::EXTERN if self.ahead(1).symbol() == sym::TEMPLATE => {
@@ -53,7 +53,7 @@ impl Parser<'_> {
     /// `inline? namespace attributes (name (:: name)*)? {`
     pub(super) fn namespace_head(&mut self) -> Parsed<()> {
         let (is_inline, at) = (self.eat(sym::INLINE), self.advance());
-        self.cpp_attributes(&mut Attributes::default())?;
+        self.attributes(&mut Attributes::default())?;
         if self.name().is_none() {
             self.check.open_namespace(None, is_inline, at);
         }
@@ -64,7 +64,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.cpp_attributes(&mut Attributes::default())?;
+        self.attributes(&mut Attributes::default())?;
         self.expect(sym::L_BRACE)
     }
 
@@ -83,7 +83,7 @@ impl Parser<'_> {
         self.expect_semicolon()
     }
 
-    /// `using (namespace name | name attributes = type-id | name ...? (, name ...?)*) ;`
+    /// `using (namespace name | name attributes = type-name | name ...? (, name ...?)*) ;`
     fn using(&mut self) -> Parsed<()> {
         self.advance();
         if self.eat(sym::NAMESPACE) {
@@ -96,8 +96,8 @@ impl Parser<'_> {
             && matches!(self.ahead(1).symbol(), sym::EQ | sym::L_BRACKET | sym::__ATTRIBUTE__)
         {
             let (name, at) = self.expect_name()?;
-            let (ty, attributes) = self.aliased(Self::type_id_or_placeholder)?;
-            self.check.declare_alias(name, &Declared { attributes, ..Declared::of(ty, at) });
+            let (ty, attributes) = self.aliased(Self::type_name_or_placeholder)?;
+            self.check.declare_typedef(name, &Declaration { attributes, ..Declaration::of(ty, at) });
         } else {
             let mut names = Vec::new();
             self.comma_separated(|parser| {
@@ -111,7 +111,7 @@ impl Parser<'_> {
     /// `attributes = type`, after the name of an alias.
     pub(super) fn aliased(&mut self, type_rule: fn(&mut Self) -> Parsed<Type>) -> Parsed<(Type, Attributes)> {
         let (at, mut attributes) = (self.here(), Attributes::default());
-        self.cpp_attributes(&mut attributes)?;
+        self.attributes(&mut attributes)?;
         self.expect(sym::EQ)?;
         let mut ty = type_rule(self)?;
         if let Some(vector) = attributes.vector.take() {
@@ -120,34 +120,26 @@ impl Parser<'_> {
         Ok((self.in_declared_space(ty, &mut attributes, at), attributes))
     }
 
-    /// `rule (, rule)*`
-    pub(super) fn comma_separated(&mut self, mut rule: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
-        rule(self)?;
-        while self.eat(sym::COMMA) {
-            rule(self)?;
-        }
-        Ok(())
-    }
-
-    /// `static_assert ( constant-expression (, string+)? ) ;`
-    fn cpp_static_assertion(&mut self) -> Parsed<()> {
-        let at = self.advance();
-        let (holds, message) = self.parenthesized(|parser| {
-            let holds = parser.constant_expression(|parser, condition| {
-                parser.check.constant_condition(condition, "this condition")
-            })?;
-            Ok((holds, if parser.eat(sym::COMMA) { parser.string_bytes()? } else { None }))
+    /// `constant-expression`, as a `bool`. One that is dependent or wrong counts as true.
+    pub(in crate::parse) fn asserted_condition(&mut self) -> Parsed<ExprId> {
+        let at = self.here();
+        let holds = self.constant_expression(|parser, condition| {
+            parser.check.constant_condition(condition, "this condition")
         })?;
-        if let Some(holds) = holds {
-            let condition = self.check.constant(crate::types::Type::BOOL, holds.into(), at);
-            self.check.static_assertion(condition, message, at);
-        }
-        self.expect_semicolon()
+        Ok(self.check.constant(Type::BOOL, holds.unwrap_or(true).into(), at))
     }
 
-    /// `simple: specifiers (init-declarator (, init-declarator)*)? ; | specifiers declarator function-ending`
-    pub(super) fn simple_declaration(&mut self, templated: Option<&Templated>) -> Parsed<()> {
-        let (start, reported) = (self.here(), self.check.diagnostics.len());
+    /// Whether declarations here are the members of a class of C++.
+    pub(in crate::parse) fn is_in_class(&self) -> bool {
+        self.is_cpp && self.check.cpp.class.is_some() && !self.check.is_in_block()
+    }
+
+    /// The specifiers of a simple declaration, with what comes before them.
+    pub(in crate::parse) fn declaration_specifiers(
+        &mut self,
+        templated: Option<&Templated>,
+    ) -> Parsed<Specifiers> {
+        let reported = self.check.diagnostics.len();
         let mut specifiers = self.specifiers_where(!self.check.is_in_block())?;
         if std::mem::take(&mut self.cpp.is_extern) {
             specifiers.storage = specifiers.storage.or(Some(Storage::Extern));
@@ -155,56 +147,60 @@ impl Parser<'_> {
         if templated.is_some_and(|templated| templated.is_instantiation) {
             self.check.forgive_access(reported);
         }
-        if self.is(sym::SEMICOLON) {
-            self.without_declarators(&specifiers, templated, start);
-            return self.expect_semicolon();
+        Ok(specifiers)
+    }
+
+    /// Skips the member of a class template that the last declarator turned out to name.
+    pub(in crate::parse) fn postpone_member(
+        &mut self,
+        specifiers: &Specifiers,
+        templated: Option<&Templated>,
+        reported: usize,
+    ) {
+        let Some((class, name, at)) = self.cpp.postponed.take() else { return };
+        self.check.forgive_access(reported);
+        match class.as_pattern() {
+            _ if !specifiers.traits.contains(Traits::FRIEND) => {
+                self.check.postpone_member(class, name, templated, at)
+            }
+            // Which of its members is meant shows only in an instance, so all of them get the access.
+            Some(Pattern::Instance(template, _)) => self.check.befriend(template, at),
+            _ => {}
         }
-        let mut first_auto = None;
-        loop {
-            let naming = if self.is(sym::COLON) && self.check.cpp.class.is_some() {
-                Naming::Absent
-            } else {
-                Naming::Required
-            };
-            let declared = self.cpp_declared(&specifiers, naming, start);
-            if let Some((class, name, at)) = self.cpp.postponed.take() {
-                self.check.forgive_access(reported);
-                match class.as_pattern() {
-                    _ if !specifiers.traits.contains(Traits::FRIEND) => {
-                        self.check.postpone_member(class, name, templated, at)
-                    }
-                    // Which of its members is meant shows only in an instance, so all of them get the access.
-                    Some(Pattern::Instance(template, _)) => self.check.befriend(template, at),
-                    _ => {}
-                }
-                self.skip_declaration();
-                return Ok(());
-            }
-            let declaration = declared?;
-            if declaration
-                .name
-                .as_ref()
-                .is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some())
-                || declaration.plain.ty.as_function().is_some()
-                    && self.check.cpp.definitions.is_some()
-                    && declaration.name.as_ref().is_some_and(|name| name.id.as_str().starts_with("operator"))
-            {
+        self.skip_declaration();
+    }
+
+    /// Comes between a declarator and its initializer. `reported` counts the diagnostics before the declaration.
+    pub(in crate::parse) fn begin_cpp_declarator(
+        &mut self,
+        declaration: &Declaration,
+        reported: usize,
+    ) -> Parsed<()> {
+        if let Some(name) = &declaration.full_name {
+            let is_operator = declaration.ty.as_function().is_some()
+                && self.check.cpp.definitions.is_some()
+                && name.id.as_str().starts_with("operator");
+            // Their specifiers were read before it was known whose access they have.
+            if name.qualifier.is_some() || name.arguments.is_some() || is_operator {
                 self.check.forgive_access(reported);
             }
-            let (at, is_auto) = (declaration.plain.at, specifiers.ty.as_pattern() == Some(Pattern::Auto));
-            self.check.cpp.last_auto = None;
-            if self.init_declarator(declaration, templated)? {
-                return Ok(());
-            }
-            if let Some(deduced) = self.check.cpp.last_auto.filter(|_| is_auto)
-                && let first = *first_auto.get_or_insert(deduced)
-                && first != deduced
-            {
-                self.check.error(at, errors::inconsistent_auto(deduced, first));
-            }
-            if templated.is_some() || !self.eat(sym::COMMA) {
-                return self.expect_semicolon();
-            }
+        }
+        if !declaration.bindings.is_empty() && !self.check.is_in_block() {
+            return Err(self.fail(errors::binding_at_namespace_scope()));
+        }
+        if !declaration.bindings.is_empty() && declaration.ty.referent().as_pattern() != Some(Pattern::Auto) {
+            self.check.error(declaration.at, errors::binding_without_auto());
+        }
+        self.check.cpp.last_auto = None;
+        Ok(())
+    }
+
+    /// All the declarators of a declaration must deduce one type for its `auto`.
+    pub(in crate::parse) fn require_same_auto(&mut self, first: &mut Option<Type>, at: TokenIndex) {
+        let Some(deduced) = self.check.cpp.last_auto else { return };
+        let first = *first.get_or_insert(deduced);
+        if first != deduced {
+            self.check.error(at, errors::inconsistent_auto(deduced, first));
         }
     }
 
@@ -217,13 +213,13 @@ impl Parser<'_> {
         _ = self.eat(sym::SEMICOLON) || self.eat(sym::BODY);
     }
 
-    fn without_declarators(
+    /// Declares a friend, an instance or an anonymous union, if that is what specifiers with no declarator are.
+    pub(in crate::parse) fn declares_by_specifiers(
         &mut self,
         specifiers: &Specifiers,
         templated: Option<&Templated>,
-        at: TokenIndex,
-    ) {
-        let class = specifiers.ty.as_class();
+    ) -> bool {
+        let (class, at) = (specifiers.ty.as_class(), specifiers.start);
         if specifiers.traits.contains(Traits::FRIEND) {
             self.check.forbid_deduced(specifiers.ty, at, "a friend");
             class.into_iter().for_each(|class| self.check.befriend(class, at));
@@ -232,88 +228,76 @@ impl Parser<'_> {
         {
             self.check.instantiate_members(class, at);
         } else if specifiers.tagged != Some(Tagged::AnonymousRecord) {
-            self.declare_nothing(specifiers, at);
+            return false;
         } else if self.check.is_in_block() {
             if specifiers.attributes.alignment.is_some() {
                 self.check.error(at, errors::anonymous_union_alignment());
             }
             self.check.bind_anonymous(specifiers.ty, specifiers.storage, at, &mut self.pending_stmts);
         } else if self.check.cpp.class.is_some() {
-            let member = Declared { attributes: specifiers.attributes, ..Declared::of(specifiers.ty, at) };
-            self.check.add_data_member(&Declaration::of(member, Traits::empty()), None, None);
+            let member =
+                Declaration { attributes: specifiers.attributes, ..Declaration::of(specifiers.ty, at) };
+            self.check.add_data_member(&member, None, None);
         } else {
             self.check.error(at, errors::anonymous_union_at_namespace_scope());
         }
+        true
     }
 
-    /// What follows a declarator. Returns whether that was a function's body, which ends the declaration.
-    fn init_declarator(
+    /// `(: conditional)? gnu-attributes init`, after the declarator of a member that is not static.
+    pub(in crate::parse) fn data_member(
         &mut self,
-        mut declaration: Declaration,
+        declaration: &mut Declaration,
         templated: Option<&Templated>,
-    ) -> Parsed<bool> {
-        let Declared { name, at, ty, storage, .. } = declaration.plain;
+    ) -> Parsed<()> {
+        if templated.is_some() {
+            self.check.error(declaration.at, errors::data_member_template());
+        }
+        let width = self.bit_field_width(declaration)?;
+        let initializer = self.skip_init();
+        self.check.add_data_member(declaration, width, initializer);
+        Ok(())
+    }
+
+    /// `init`, after a variable's declarator. Only that of a variable in a block is read at once.
+    pub(in crate::parse) fn cpp_variable(
+        &mut self,
+        declaration: &mut Declaration,
+        templated: Option<&Templated>,
+    ) -> Parsed<()> {
+        let Declaration { name, ty, storage, start, .. } = *declaration;
         let is_in_block = self.check.is_in_block();
-        let is_member = self.check.cpp.class.is_some() && !is_in_block;
-        if !declaration.bindings.is_empty() && !is_in_block {
-            return Err(self.fail(errors::binding_at_namespace_scope()));
+        if name.is_some()
+            && ty.as_opaque() == Some(Opaque::Sampler)
+            && !self.is_in_class()
+            && (!is_in_block || storage.is_some() || ty.space().is_some())
+        {
+            let init = self.init()?;
+            self.check.declare_sampler(declaration, &init);
+            return Ok(());
         }
-        if !declaration.bindings.is_empty() && ty.referent().as_pattern() != Some(Pattern::Auto) {
-            self.check.error(at, errors::binding_without_auto());
+        if is_in_block && (storage != Some(Storage::Extern) || name.is_none()) {
+            return self.local_variable(declaration, Self::init).map(drop);
         }
-        match name {
-            Some(name) if storage == Some(Storage::Typedef) => {
-                self.check.declare_alias(name, &declaration.plain)
-            }
-            Some(_) if ty.as_function().is_some() => {
-                return self.function_declaration(&declaration, templated);
-            }
-            _ if declaration.traits.intersects(Traits::FRIEND | Traits::TYPELESS | Traits::EXPLICIT) => {
-                return Err(self.fail(errors::expected_function()));
-            }
-            Some(_)
-                if ty.as_opaque() == Some(Opaque::Sampler)
-                    && !is_member
-                    && (!is_in_block || storage.is_some() || ty.space().is_some()) =>
-            {
-                let init = self.init()?;
-                self.check.declare_sampler(&declaration, &init);
-            }
-            _ if is_in_block && (storage != Some(Storage::Extern) || name.is_none()) => {
-                self.local_variable(&declaration, Self::init)?;
-            }
-            _ if is_member && (storage != Some(Storage::Static) || name.is_none()) => {
-                if templated.is_some() {
-                    self.check.error(at, errors::data_member_template());
-                }
-                let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
-                self.attributes(&mut declaration.plain.attributes)?;
-                self.forbid_type_attributes(&mut declaration.plain.attributes, at);
-                let initializer = self.skip_init();
-                self.check.add_data_member(&declaration, width, initializer);
-            }
-            _ => {
-                let (initializer, name) =
-                    (self.skip_init(), declaration.name.as_mut().expect("it has a name"));
-                match templated
-                    .filter(|t| t.own_head().is_some() || (name.arguments.is_some() && !t.is_instantiation))
-                {
-                    Some(templated) => self.check.declare_template(
-                        Product::Variable,
-                        RecordKind::Struct,
-                        name,
-                        templated,
-                        declaration.start,
-                        initializer,
-                    ),
-                    None => {
-                        self.apply(name);
-                        self.check.declare_cpp_variable(&declaration, templated, initializer.is_some());
-                    }
-                }
-            }
+        let initializer = self.skip_init();
+        let name = declaration.full_name.as_mut().expect("it has a name");
+        let is_template = |templated: &&Templated| {
+            templated.own_head().is_some() || (name.arguments.is_some() && !templated.is_instantiation)
+        };
+        if let Some(templated) = templated.filter(is_template) {
+            self.check.declare_template(
+                Product::Variable,
+                RecordKind::Struct,
+                name,
+                templated,
+                start,
+                initializer,
+            );
+        } else {
+            self.apply(name);
+            self.check.declare_cpp_variable(declaration, templated, initializer.is_some());
         }
-        Ok(false)
+        Ok(())
     }
 
     /// Declares a variable in a block, with the initializer that `init` gives once it is in scope.
@@ -361,12 +345,13 @@ impl Parser<'_> {
     }
 
     /// Returns whether it has a body.
-    fn function_declaration(
+    pub(in crate::parse) fn cpp_function_declaration(
         &mut self,
         declaration: &Declaration,
         templated: Option<&Templated>,
     ) -> Parsed<bool> {
-        let (ending, name) = (self.function_ending()?, declaration.name.as_ref().expect("it has a name"));
+        let (ending, name) =
+            (self.function_ending()?, declaration.full_name.as_deref().expect("it has a name"));
         let is_guide = declaration.traits.contains(Traits::TYPELESS)
             && !matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION);
         match is_guide.then(|| self.check.look_up(name.id, crate::check::cpp::Wanted::Scope, name.at)) {
@@ -409,9 +394,6 @@ impl Parser<'_> {
                 Ending::Body { item: member, shift: start.0.saturating_sub(body.0), start: body }
             }
             sym::TRY => return Err(self.excluded("exceptions")),
-            sym::L_BRACE if self.check.is_in_block() => {
-                return Err(self.fail(errors::nested_function()));
-            }
             sym::L_BRACE | sym::COLON if !self.check.is_in_block() => {
                 self.skip_body();
                 own

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::name::Role;
 use crate::check::Checker;
-use crate::check::cpp::{Evaluation, Init, Inquiry, Suffix, Surroundings};
+use crate::check::cpp::{Evaluation, Init, Inquiry, Surroundings};
 use crate::diagnostic::{Diagnostic, errors};
 use crate::dialect::Dialect;
 use crate::parse::{Parsed, Parser};
@@ -104,13 +104,7 @@ impl Parser<'_> {
             (sym::R_BRACE, _) if nests.len() > 1 => return nests.truncate(nests.len() - 1),
             (sym::NAMESPACE | sym::INLINE, _) if opens => _ = self.namespace_head(),
             (sym::EXTERN, next) if opens && next.kind() == TokenKind::String => _ = self.language_linkage(),
-            _ => {
-                if self.tokens.is_empty() {
-                    self.expected("a declaration");
-                }
-                while !self.at_end() && self.cpp_declaration().is_ok() {}
-                return;
-            }
+            _ => return self.head(),
         }
         nests.push(Nest {
             namespace: self.check.cpp.frame.namespace,
@@ -155,11 +149,8 @@ impl Parser<'_> {
         self.seek(parameters.0 as usize);
         self.check.open_block();
         let checkpoint = self.check.checkpoint();
-        let suffix = if self.is(sym::L_PAREN) {
-            self.cpp_parameter_list().unwrap_or_default()
-        } else {
-            Suffix::default()
-        };
+        let suffix =
+            if self.is(sym::L_PAREN) { self.parameter_list().unwrap_or_default() } else { Box::default() };
         // The declaration has had these errors.
         self.check.roll_back(checkpoint);
         self.check.close_block();

@@ -13,7 +13,7 @@ use crate::types::Path;
 
 impl Parser<'_> {
     /// `selection: unary ((.* | ->*) unary)*`
-    pub(super) fn member_selection(&mut self) -> Parsed<ExprId> {
+    pub(in crate::parse) fn member_selection(&mut self) -> Parsed<ExprId> {
         let mut object = self.cpp_unary()?;
         while self.starts_selection() {
             let (operator, at) = (self.symbol(), self.advance());
@@ -125,9 +125,9 @@ impl Parser<'_> {
         self.evaluated(|parser| parser.nested(Self::conditional), evaluate)
     }
 
-    /// `cast: ( type-id ) unary | ( type-id ) (braced-list | vector's arguments) postfix`
+    /// `cast: ( type-name ) unary | ( type-name ) (braced-list | vector's arguments) postfix`
     fn cpp_cast(&mut self) -> Parsed<ExprId> {
-        let (at, ty) = (self.here(), self.parenthesized(Self::type_id)?);
+        let (at, ty) = (self.here(), self.parenthesized(Self::type_name)?);
         let is_list =
             self.is(sym::L_PAREN) && self.ahead(1).symbol() != sym::L_BRACE && self.find_fold().is_none();
         let init = if self.is(sym::L_BRACE) {
@@ -146,7 +146,7 @@ impl Parser<'_> {
         self.cpp_postfix(literal)
     }
 
-    /// `(sizeof | alignof | vec_step) (( type-id ) | unary)`
+    /// `(sizeof | alignof | vec_step) (( type-name ) | unary)`
     fn cpp_type_operator(&mut self) -> Parsed<ExprId> {
         let (operator, at) = (self.symbol(), self.advance());
         let is_type = self.is(sym::L_PAREN) && self.starts_type_at(1);
@@ -156,7 +156,7 @@ impl Parser<'_> {
                 .get(self.past_group(self.position))
                 .is_some_and(|next| matches!(next.symbol(), sym::L_BRACE | sym::L_PAREN));
         let (ty, operand) = if is_type && !is_literal {
-            (self.parenthesized(Self::type_id)?.referent(), None)
+            (self.parenthesized(Self::type_name)?.referent(), None)
         } else {
             let operand = self.nested(|parser| parser.unevaluated(Self::cpp_unary))?;
             (self.check.measured_type(operand), Some(operand))
@@ -203,8 +203,7 @@ impl Parser<'_> {
             let length = self
                 .constant_expression(|parser, length| parser.check.folded_integer(length, "this length"))?;
             self.expect(sym::R_BRACKET)?;
-            ty =
-                self.check.derive(ty, &crate::check::Derivation::Array(Some(length), Default::default()), at);
+            ty = self.check.array_with_length(ty, length, at);
             id = crate::syntax::Symbol::intern("operator new[]");
         }
         let init = if self.is(sym::EQ) { Init::Default } else { self.init()? };
@@ -301,7 +300,7 @@ impl Parser<'_> {
     }
 
     /// `initializer-clause: assignment | braced-list`
-    pub(super) fn initializer_clause(&mut self) -> Parsed<ExprId> {
+    pub(in crate::parse) fn initializer_clause(&mut self) -> Parsed<ExprId> {
         if self.is(sym::L_BRACE) { self.braced_list() } else { self.assignment() }
     }
 

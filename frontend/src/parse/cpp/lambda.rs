@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::specifier::invented_name;
-use crate::check::cpp::{Capture, CaptureMode, Declaration, Init, Lambda, Suffix, Templated};
-use crate::check::{Attributes, Declared};
+use crate::check::cpp::{Capture, CaptureMode, Init, Lambda, Templated};
+use crate::check::{Attributes, Declaration, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Head, Sort, TemplateParameter, Traits};
@@ -135,11 +135,19 @@ impl Parser<'_> {
         let (at, mut attributes) = (self.here(), Attributes::default());
         let mut suffix = match self.is(sym::L_PAREN) {
             true => self.function_suffix(&mut attributes)?,
-            false => self.after_parameters(Suffix { start: at, ..Suffix::default() }, &mut attributes)?,
+            false => self.after_parameters(
+                Box::new(FunctionSuffix { start: at, ..FunctionSuffix::default() }),
+                &mut attributes,
+            )?,
         };
         suffix.qualifiers.qualifiers.set(Qualifiers::CONST, !suffix.traits.contains(Traits::MUTABLE));
-        let ty = self.function_type(Type::pattern(Pattern::Auto), &suffix, at);
-        let plain = Declared { is_inline: true, attributes, ..Declared::of(ty, at) };
-        Ok(Declaration { function: Some(suffix), ..Declaration::of(plain, Traits::LAMBDA) })
+        let ty = self.check.function_type(Type::pattern(Pattern::Auto), &suffix, at);
+        Ok(Declaration {
+            is_inline: true,
+            attributes,
+            function: Some(suffix),
+            traits: Traits::LAMBDA,
+            ..Declaration::of(ty, at)
+        })
     }
 }

@@ -1,9 +1,9 @@
 //! Names, with their qualifiers and template arguments (C++17 8.1.4, 17.2). Each part is looked up as it is
 //! read, since that is what says whether a `<` opens arguments.
 
-use super::Mark;
 use crate::check::cpp::{Found, Name, Named, Qualifier, Wanted};
 use crate::diagnostic::{NameKind, errors};
+use crate::parse::cursor::Mark;
 use crate::parse::{Abandoned, Parsed, Parser};
 use crate::scope::cpp::{Entity, Sort};
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
@@ -256,7 +256,7 @@ impl Parser<'_> {
     }
 
     /// Whether `class::*` begins here. It goes by the tokens alone, since what comes instead may be a new name.
-    pub(super) fn starts_member_pointer(&mut self) -> bool {
+    pub(in crate::parse) fn starts_member_pointer(&mut self) -> bool {
         let may_be_scope = |parser: &Self| {
             parser.is(sym::DECLTYPE)
                 || (parser.name().is_some() && matches!(parser.ahead(1).symbol(), sym::COLON_COLON | sym::LT))
@@ -286,7 +286,7 @@ impl Parser<'_> {
     }
 
     /// `name ::`, before the `*` of a pointer to a member.
-    pub(super) fn class_of_member_pointer(&mut self) -> Parsed<Type> {
+    pub(in crate::parse) fn class_of_member_pointer(&mut self) -> Parsed<Type> {
         let name = self.qualified_name(Role::Use)?;
         self.expect(sym::COLON_COLON)?;
         Ok(match self.as_qualifier(&name) {

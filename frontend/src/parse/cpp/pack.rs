@@ -123,13 +123,12 @@ impl Parser<'_> {
         if is_left_fold == is_right_fold {
             return Ok(self.check.invalid(at, errors::fold_operands()));
         }
-        let grammar = self.grammar;
-        let combine = |left: ExprId, right: ExprId| match infix(operator) {
-            Some((op, _)) => grammar.infix(&mut self.check, op, left, right, at),
-            None if operator == sym::COMMA => grammar.comma(&mut self.check, left, right, at),
-            None => grammar.assign(&mut self.check, compound_assignment(operator), left, right, at),
+        let mut combine = |left: ExprId, right: ExprId| match infix(operator) {
+            Some((op, _)) => self.infix(op, left, right, at),
+            None if operator == sym::COMMA => self.comma(left, right, at),
+            None => self.assign(compound_assignment(operator), left, right, at),
         };
-        let (operands, mut combine) = (operands.into_iter(), combine);
+        let operands = operands.into_iter();
         let folded = if is_left_fold {
             operands.reduce(combine)
         } else {

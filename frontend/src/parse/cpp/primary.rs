@@ -54,7 +54,7 @@ impl Parser<'_> {
         };
         self.advance();
         self.expect(sym::LT)?;
-        let ty = self.nested(Self::type_id)?;
+        let ty = self.nested(Self::type_name)?;
         self.close_angle()?;
         let operand = self.parenthesized(Self::expression)?;
         self.check.cpp.last_name = None;
@@ -77,7 +77,7 @@ impl Parser<'_> {
                 let mut types = Vec::new();
                 self.parenthesized(|parser| {
                     parser.comma_separated(|parser| {
-                        parser.expandable(Self::type_id, |_, ty| types.push(ty.value))
+                        parser.expandable(Self::type_name, |_, ty| types.push(ty.value))
                     })
                 })?;
                 Ok(self.check.type_trait(type_trait, &types, name.at))

@@ -4,8 +4,7 @@
 use std::sync::Arc;
 
 use super::class::ClassHead;
-use crate::check::cpp::Declaration;
-use crate::check::{Attributes, Checker};
+use crate::check::{Attributes, Checker, Declaration};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
@@ -96,7 +95,7 @@ impl<'a> Checker<'a> {
         self.parse_elsewhere(parameters.start, parameters.frame.clone(), at, |parser| {
             parser.check.open_block();
             if parser.is(sym::L_PAREN) {
-                parser.cpp_parameter_list()?;
+                parser.parameter_list()?;
             }
             parser.check.cpp.this = receiver.map(|receiver| parser.check.unevaluated_this(receiver.ty, at));
             parser.skip_to(&[sym::NOEXCEPT]);
@@ -128,7 +127,7 @@ impl<'a> Checker<'a> {
 
     pub fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
         self.parse_elsewhere(start, frame, at, Parser::value_parameter)
-            .map_or(Type::ERROR, |declaration| declaration.plain.ty)
+            .map_or(Type::ERROR, |declaration| declaration.ty)
     }
 
     pub fn template_arguments_again(
@@ -142,7 +141,7 @@ impl<'a> Checker<'a> {
 
     pub fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
         // As in clang, an alias template's `aligned` has no effect.
-        let aliased = self.parse_elsewhere(start, frame, at, |parser| parser.aliased(Parser::type_id));
+        let aliased = self.parse_elsewhere(start, frame, at, |parser| parser.aliased(Parser::type_name));
         aliased.map_or(Type::ERROR, |(ty, _)| ty)
     }
 
@@ -154,7 +153,7 @@ impl<'a> Checker<'a> {
             }
             let specifiers = parser.specifiers_where(true)?;
             parser.cpp.is_function = kind == Replayed::Function;
-            parser.cpp_declared(&specifiers, Naming::Required, start)
+            parser.declared(&specifiers, Naming::Required)
         })
     }
 
@@ -173,7 +172,7 @@ impl<'a> Checker<'a> {
                 attributes: Attributes::default(),
                 name: None,
             };
-            parser.cpp_attributes(&mut head.attributes)?;
+            parser.attributes(&mut head.attributes)?;
             let at = parser.here();
             parser.seek(rest.0 as usize);
             parser.class_body(path, &head, bindings, at)

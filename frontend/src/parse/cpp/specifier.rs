@@ -1,15 +1,23 @@
 //! The specifiers that C++ adds (C++17 10.1), and how a type or a declaration is told from an expression.
 
 use super::name::Role;
-use crate::check::Attributes;
 use crate::check::cpp::{Name, Qualifier};
+use crate::check::{Attributes, VectorAttribute};
 use crate::diagnostic::{NameKind, errors};
-use crate::parse::grammar::Specifier;
 use crate::parse::specifier::{Specifiers, TypeWords};
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Entity, Product, Sort, Traits};
 use crate::syntax::{Attribute, Symbol, TokenKind, sym};
 use crate::types::{Pattern, Scalar, Type};
+
+/// What C++ makes of the token at which a specifier could begin.
+pub(in crate::parse) enum Specifier {
+    /// It is for the rule of C to say.
+    Common,
+    Taken,
+    /// The specifiers have ended.
+    Absent,
+}
 
 /// The type of a keyword that is one by itself.
 pub(super) fn simple_type(keyword: Symbol) -> Option<Type> {
@@ -28,7 +36,7 @@ pub(super) fn invented_name(position: usize) -> Symbol {
 }
 
 impl Parser<'_> {
-    pub(super) fn cpp_specifier(
+    pub(in crate::parse) fn cpp_specifier(
         &mut self,
         specifiers: &mut Specifiers,
         words: &mut TypeWords,
@@ -75,7 +83,7 @@ impl Parser<'_> {
                 }
             }
             _ if self.is(sym::ALIGNAS) || self.starts_standard_attribute() => {
-                return self.cpp_attributes(&mut specifiers.attributes).map(|()| Specifier::Taken);
+                return self.attributes(&mut specifiers.attributes).map(|()| Specifier::Taken);
             }
             _ => return Ok(Specifier::Common),
         };
@@ -155,29 +163,39 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn starts_standard_attribute(&self) -> bool {
+    pub(in crate::parse) fn starts_standard_attribute(&self) -> bool {
         self.is(sym::L_BRACKET) && self.ahead(1).symbol() == sym::L_BRACKET
     }
 
-    /// `(attributes | alignas ( … ) | [[ … ]])*`
-    pub(super) fn cpp_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
-        loop {
-            self.attributes(attributes)?;
-            if self.eat(sym::ALIGNAS) {
-                let raise = |_: &mut Self, element: super::pack::Element<Option<u64>>| {
-                    attributes.alignment = attributes.alignment.max(element.value)
-                };
-                self.parenthesized(|parser| parser.expandable(Self::alignas_operand, raise))?;
-            } else if self.starts_standard_attribute() {
-                self.standard_attributes(attributes)?;
-            } else {
-                return Ok(());
-            }
+    /// `standard-attribute: alignas ( … ) | [[ … ]]`, if there is one.
+    pub(in crate::parse) fn standard_attribute(&mut self, attributes: &mut Attributes) -> Parsed<bool> {
+        if self.eat(sym::ALIGNAS) {
+            let raise = |_: &mut Self, element: super::pack::Element<Option<u64>>| {
+                attributes.alignment = attributes.alignment.max(element.value)
+            };
+            self.parenthesized(|parser| parser.expandable(Self::alignas_operand, raise))?;
+        } else if self.starts_standard_attribute() {
+            self.bracketed_attributes(attributes)?;
+        } else {
+            return Ok(false);
         }
+        Ok(true)
+    }
+
+    /// The operand of `ext_vector_type`, which may wait for a template's arguments.
+    pub(in crate::parse) fn cpp_vector_lanes(&mut self) -> Parsed<Option<VectorAttribute>> {
+        if let Some(parameter) = self.lone_value_parameter(&[sym::R_PAREN])? {
+            return Ok(Some(VectorAttribute::Pattern(parameter)));
+        }
+        let (start, reported) = (self.position, self.check.diagnostics.len());
+        Ok(Some(match self.constant_expression(|parser, lanes| parser.check.positive_count(lanes))? {
+            Some(lanes) => VectorAttribute::Lanes(lanes),
+            None => VectorAttribute::Pattern(self.dependent_since(start, reported)),
+        }))
     }
 
     /// `[[ (using name :)? ((name ::)? attribute)? (, ((name ::)? attribute)?)* ]]`
-    fn standard_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+    fn bracketed_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         self.seek(self.position + 2);
         let mut common_vendor = None;
         if self.is(sym::USING) && self.ahead(2).symbol() == sym::COLON {
@@ -204,7 +222,7 @@ impl Parser<'_> {
     }
 
     /// Whether a type begins here, and not a conversion `T(…)` or `T{…}`. It moves on, so look ahead for it.
-    pub(super) fn starts_type_id(&mut self, may_declare: bool) -> bool {
+    pub(in crate::parse) fn starts_type_id(&mut self, may_declare: bool) -> bool {
         if self.starts_name() && !self.is(sym::OPERATOR) {
             match self.peek_name() {
                 Some((name, end)) if name.as_type().is_some() => self.rewind(end),
@@ -260,25 +278,8 @@ impl Parser<'_> {
             && (self.ahead(1).symbol() == sym::R_PAREN || self.starts_type_at(1))
     }
 
-    /// It moves on, so look ahead for it.
-    pub(super) fn starts_cpp_declaration(&mut self) -> bool {
-        loop {
-            match self.symbol() {
-                sym::__ATTRIBUTE | sym::__ATTRIBUTE__ if self.ahead(1).symbol() == sym::L_PAREN => {
-                    self.seek(self.past_group(self.position + 1))
-                }
-                _ if self.starts_standard_attribute() => self.seek(self.past_group(self.position)),
-                sym::EXTENSION => _ = self.advance(),
-                sym::USING | sym::NAMESPACE | sym::TEMPLATE | sym::STATIC_ASSERT | sym::_STATIC_ASSERT => {
-                    return true;
-                }
-                _ => return self.is_unknown_cpp_type() || self.starts_type_id(true),
-            }
-        }
-    }
-
     /// Whether a name that is not a type stands where only one can: before another name.
-    pub(super) fn is_unknown_cpp_type(&mut self) -> bool {
+    pub(in crate::parse) fn is_unknown_cpp_type(&mut self) -> bool {
         let Some((name, end)) =
             (self.starts_name() && !self.is(sym::ASM)).then(|| self.peek_name()).flatten()
         else {

@@ -1,69 +1,55 @@
 //! The forms of statements that C lacks (C++17 9.4, 9.5): declarations in conditions, initializers before them,
 //! `if constexpr` and range-`for`.
 
-use crate::check::Attributes;
 use crate::check::cpp::Init;
 use crate::parse::declarator::Naming;
-use crate::parse::grammar::Purpose;
-use crate::parse::{Abandoned, Parsed, Parser};
+use crate::parse::statement::Purpose;
+use crate::parse::{Parsed, Parser};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, StmtId, StmtKind, Unroll};
 use crate::types::Type;
 
 impl Parser<'_> {
-    pub(super) fn is_extended_statement(&mut self) -> bool {
-        match self.symbol() {
-            sym::IF if self.ahead(1).symbol() == sym::CONSTEXPR => true,
-            sym::IF | sym::SWITCH | sym::WHILE => {
-                self.looking_ahead(2, |parser| parser.has_semicolon() || parser.starts_condition_variable())
-            }
-            sym::FOR | sym::TRY => true,
-            // A declaration is a statement too, so it can be the body of another.
-            _ => self.starts_standard_attribute() || self.grammar.starts_declaration(self),
-        }
+    /// Whether the `if` that begins here declares something, or is `constexpr`.
+    pub(in crate::parse) fn if_needs_own_block(&mut self) -> bool {
+        self.ahead(1).symbol() == sym::CONSTEXPR
+            || self.looking_ahead(2, |parser| parser.has_semicolon() || parser.starts_type_at(0))
     }
 
     /// Whether there is one before the `)` that closes what is open here.
-    fn has_semicolon(&mut self) -> bool {
+    pub(in crate::parse) fn has_semicolon(&mut self) -> bool {
         self.looking_ahead(0, |parser| {
             parser.skip_to(&[sym::SEMICOLON, sym::R_PAREN]);
             parser.is(sym::SEMICOLON)
         })
     }
 
-    fn starts_condition_variable(&mut self) -> bool {
-        self.starts_type_at(0)
-    }
-
-    pub(super) fn extended_statement(&mut self, unroll: Unroll) -> Parsed<()> {
-        if self.starts_standard_attribute() {
-            self.cpp_attributes(&mut Attributes::default())?;
-            return self.nested(Self::block_item);
-        }
-        if self.grammar.starts_declaration(self) {
-            return self.cpp_declaration();
-        }
-        let block = self.check.block_depth() + 1;
-        let outer = self.check.cpp.condition_block.replace(block);
-        let statement = match self.symbol() {
-            sym::IF => self.in_block(Self::cpp_if),
-            sym::SWITCH => self.in_block(Self::cpp_switch),
-            sym::WHILE => self.in_block(|parser| parser.cpp_while(unroll)),
-            sym::FOR => self.in_block(|parser| parser.cpp_for(unroll)),
-            _ => Err(self.excluded("exceptions")),
-        };
-        self.check.cpp.condition_block = outer;
-        self.pending_stmts.push(statement?);
-        Ok(())
-    }
-
-    pub(super) fn converted_for(&mut self, purpose: Purpose, value: ExprId) -> ExprId {
-        match purpose {
+    /// The value that `rule` gives, converted for its purpose. Its temporaries end with it.
+    pub(in crate::parse) fn cpp_full_expression(
+        &mut self,
+        purpose: Purpose,
+        rule: impl FnOnce(&mut Self) -> Parsed<ExprId>,
+    ) -> Parsed<ExprId> {
+        let start = self.check.checkpoint();
+        let value = rule(self)?;
+        let value = match purpose {
             Purpose::Effect if self.ends_statement_expression() => self.check.result_of_statements(value),
             Purpose::Effect => self.check.for_effect(value),
             Purpose::Condition => self.check.cpp_condition(value),
             Purpose::Switch => self.check.switch_operand(value),
-        }
+        };
+        Ok(self.check.full_expression(start, value))
+    }
+
+    /// `(expression | braced-list)?`, after `return`.
+    pub(in crate::parse) fn cpp_return(&mut self, at: TokenIndex) -> Parsed<StmtId> {
+        let start = self.check.checkpoint();
+        let value = match self.symbol() {
+            sym::SEMICOLON => None,
+            sym::L_BRACE => Some(self.braced_list()?),
+            _ => Some(self.expression()?),
+        };
+        Ok(self.check.cpp_return(value, start, at))
     }
 
     /// `( { block-item* } )`
@@ -84,67 +70,50 @@ impl Parser<'_> {
         self.pending_stmts.push(self.check.statement(kind, at));
     }
 
-    /// `( init-statement?`
-    fn open_condition(&mut self) -> Parsed<()> {
-        self.expect(sym::L_PAREN)?;
-        if self.has_semicolon() { self.init_statement() } else { Ok(()) }
-    }
-
-    /// `condition: expression | specifiers declarator init`. A variable goes onto the pending statements.
-    fn cpp_condition(&mut self, purpose: Purpose) -> Parsed<ExprId> {
-        if !self.starts_condition_variable() {
-            return self.grammar.full_expression(self, purpose);
-        }
-        let (start, specifiers) = (self.here(), self.type_specifiers()?);
-        let declaration = self.cpp_declared(&specifiers, Naming::Required, start)?;
+    /// `condition-variable: specifiers declarator init`. The variable goes onto the pending statements.
+    pub(in crate::parse) fn condition_variable(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+        let specifiers = self.specifiers()?;
+        let declaration = self.declared(&specifiers, Naming::Required)?;
         if !matches!(self.symbol(), sym::EQ | sym::L_BRACE) {
             return Err(self.expected("the initializer that a condition's variable needs"));
         }
         let variable = self.local_variable(&declaration, Self::init)?;
-        let (start, value) = (self.check.checkpoint(), self.check.use_place(variable, declaration.plain.at));
-        let value = self.converted_for(purpose, value);
-        Ok(self.check.full_expression(start, value))
+        self.cpp_full_expression(purpose, |parser| Ok(parser.check.use_place(variable, declaration.at)))
     }
 
-    /// `if constexpr? ( init-statement? condition ) statement (else statement)?`
-    fn cpp_if(&mut self) -> Parsed<()> {
-        let (at, is_constexpr) = (self.advance(), self.eat(sym::CONSTEXPR));
-        self.open_condition()?;
-        let start = self.check.checkpoint();
-        let mut condition = self.cpp_condition(Purpose::Condition)?;
-        self.expect(sym::R_PAREN)?;
-        let mut known = None;
-        if is_constexpr {
-            known = Some(self.check.constant_condition(condition, "the condition of `if constexpr`"));
-            self.check.discard_since(start);
-            condition = self.check.constant(Type::BOOL, known.flatten().unwrap_or(false).into(), at);
+    /// `if constexpr ( init-statement? condition ) statement (else statement)?`
+    pub(in crate::parse) fn constexpr_if(&mut self) -> Parsed<StmtId> {
+        let at = self.advance();
+        self.advance();
+        self.expect(sym::L_PAREN)?;
+        if self.has_semicolon() {
+            self.init_statement()?;
         }
-        // An editor wants both arms of a template that has no arguments.
-        known.take_if(|known| known.is_none() && self.check.is_indexing());
+        let start = self.check.checkpoint();
+        let condition = self.condition(Purpose::Condition)?;
+        self.expect(sym::R_PAREN)?;
+        let value = self.check.constant_condition(condition, "the condition of `if constexpr`");
+        self.check.discard_since(start);
+        let holds = value.unwrap_or(false);
+        let condition = self.check.constant(Type::BOOL, holds.into(), at);
+        // With no value, the condition is wrong or waits for a template's arguments. A template is checked whole,
+        // and an editor wants all of it.
+        let checks_both = self.check.cpp.level > 0 || self.check.is_indexing();
+        let is_kept = |arm: bool| value.map_or(checks_both, |value| value == arm);
+
         let reaches_test = self.check.is_reachable();
-        let arm = |parser: &mut Self, is_for: bool, is_written: bool| {
-            parser
-                .check
-                .set_reachable(reaches_test && parser.check.may_differ_from(Some(condition), !is_for));
-            let is_discarded =
-                known == Some(Some(!is_for)) || (known == Some(None) && parser.check.cpp.level == 0);
-            let statement = if !is_written {
-                None
-            } else if is_discarded {
-                parser.discarded_statement()?;
-                None
-            } else {
-                Some(parser.substatement()?)
-            };
-            Ok((statement, parser.check.is_reachable()))
-        };
-        let (then, then_ends) = arm(self, true, true)?;
-        let has_else = self.eat(sym::ELSE);
-        let (otherwise, otherwise_ends) = arm(self, false, has_else)?;
-        self.check.set_reachable(then_ends || otherwise_ends);
+        self.check.set_reachable(reaches_test && holds);
+        let then = self.constexpr_arm(is_kept(true))?;
+        let then_ends = self.check.is_reachable();
+        self.check.set_reachable(reaches_test && !holds);
+        let otherwise = if self.eat(sym::ELSE) { self.constexpr_arm(is_kept(false))? } else { None };
+        self.check.set_reachable(then_ends || self.check.is_reachable());
         let then = then.unwrap_or_else(|| self.block_since(self.pending_stmts.len(), at));
-        self.push(StmtKind::If { condition, then, otherwise }, at);
-        Ok(())
+        Ok(self.check.statement(StmtKind::If { condition, then, otherwise }, at))
+    }
+
+    fn constexpr_arm(&mut self, is_kept: bool) -> Parsed<Option<StmtId>> {
+        if is_kept { self.substatement().map(Some) } else { self.discarded_statement().map(|()| None) }
     }
 
     /// An instance does not have it at all. Elsewhere it is checked, but counts for nothing (9.4.1).
@@ -194,68 +163,14 @@ impl Parser<'_> {
         }
     }
 
-    /// `switch ( init-statement? condition ) statement`
-    fn cpp_switch(&mut self) -> Parsed<()> {
-        let at = self.advance();
-        self.open_condition()?;
-        let value = self.cpp_condition(Purpose::Switch)?;
-        self.expect(sym::R_PAREN)?;
-        self.check.begin_switch(value);
-        let body = self.substatement();
-        let statement = self.check.end_switch(body.ok(), at).ok_or(Abandoned)?;
-        self.pending_stmts.push(statement);
-        Ok(())
-    }
-
-    /// `while ( condition ) statement`
-    fn cpp_while(&mut self, unroll: Unroll) -> Parsed<()> {
-        let at = self.advance();
-        self.expect(sym::L_PAREN)?;
-        self.rest_of_loop(false, unroll, at)
-    }
-
-    /// `for ( (init-statement condition? ; expression? | specifiers declarator : initializer-clause) ) statement`
-    fn cpp_for(&mut self, unroll: Unroll) -> Parsed<()> {
-        let at = self.advance();
-        self.expect(sym::L_PAREN)?;
-        if !self.has_semicolon() {
-            return self.range_for(unroll, at);
-        }
-        self.init_statement()?;
-        self.rest_of_loop(true, unroll, at)
-    }
-
-    /// From the condition on. A variable there lives for one turn, so the test is then inside the loop.
-    fn rest_of_loop(&mut self, has_step: bool, unroll: Unroll, at: TokenIndex) -> Parsed<()> {
-        let first = self.pending_stmts.len();
-        let condition = if has_step && self.is(sym::SEMICOLON) {
-            None
-        } else {
-            Some(self.cpp_condition(Purpose::Condition)?)
-        };
-        if has_step {
-            self.expect_semicolon()?;
-        }
-        let step = if has_step && !self.is(sym::R_PAREN) {
-            Some(self.grammar.full_expression(self, Purpose::Effect)?)
-        } else {
-            None
-        };
-        self.expect(sym::R_PAREN)?;
-        let has_variable = self.pending_stmts.len() > first;
-        let mut statement = self.loop_with(condition, step, unroll, at)?;
-        if let (true, StmtKind::Loop { condition: Some(condition), body, .. }) =
-            (has_variable, self.check.tree[statement].kind)
-        {
-            self.push_turn(condition, step, body, at);
-            statement = self.loop_around(first, None, None, unroll, at);
-        }
-        self.pending_stmts.push(statement);
-        Ok(())
-    }
-
-    /// One turn of a loop, in the scope of its condition's variable.
-    fn push_turn(&mut self, condition: ExprId, step: Option<ExprId>, body: StmtId, at: TokenIndex) {
+    /// One turn of a loop. Its condition's variable lives for one turn, so the test is inside the loop.
+    pub(in crate::parse) fn push_turn(
+        &mut self,
+        condition: ExprId,
+        step: Option<ExprId>,
+        body: StmtId,
+        at: TokenIndex,
+    ) {
         let Some(step) = step else {
             let otherwise = Some(self.check.statement(StmtKind::Break, at));
             return self.push(StmtKind::If { condition, then: body, otherwise }, at);
@@ -271,7 +186,7 @@ impl Parser<'_> {
     }
 
     /// A loop whose body is the pending statements from `first` on.
-    fn loop_around(
+    pub(in crate::parse) fn loop_around(
         &mut self,
         first: usize,
         condition: Option<ExprId>,
@@ -283,9 +198,10 @@ impl Parser<'_> {
         self.check.statement(StmtKind::Loop { condition, step, body, unroll }, at)
     }
 
-    fn range_for(&mut self, unroll: Unroll, at: TokenIndex) -> Parsed<()> {
-        let (start, specifiers) = (self.here(), self.type_specifiers()?);
-        let declaration = self.cpp_declared(&specifiers, Naming::Required, start)?;
+    /// `range-for: for ( specifiers declarator : initializer-clause ) statement`, after the `(`.
+    pub(in crate::parse) fn range_for(&mut self, unroll: Unroll, at: TokenIndex) -> Parsed<StmtId> {
+        let specifiers = self.specifiers()?;
+        let declaration = self.declared(&specifiers, Naming::Required)?;
         let (colon, pending) = (self.here(), self.check.begin_range(self.here()));
         self.expect(sym::COLON)?;
         let range = if self.is(sym::L_BRACE) { self.braced_list()? } else { self.expression()? };
@@ -300,8 +216,6 @@ impl Parser<'_> {
         let (body, _) = self.loop_body()?;
         self.check.set_reachable(is_reached);
         self.pending_stmts.push(body);
-        let statement = self.loop_around(first, Some(iteration.condition), Some(iteration.step), unroll, at);
-        self.pending_stmts.push(statement);
-        Ok(())
+        Ok(self.loop_around(first, Some(iteration.condition), Some(iteration.step), unroll, at))
     }
 }

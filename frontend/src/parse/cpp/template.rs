@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::class::record_kind;
 use super::name::Role;
+use crate::check::Declaration;
 use crate::check::cpp::{Qualifier, Templated, Wanted};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
@@ -106,7 +107,7 @@ impl Parser<'_> {
             )
         } else {
             let declaration = self.value_parameter()?;
-            (Sort::Value, declaration.is_pack, declaration.plain.name, declaration.plain.ty.bare())
+            (Sort::Value, declaration.is_pack, declaration.name, declaration.ty.bare())
         };
         if let Some(name) = name {
             let tokens = start.token.0 as usize..self.position;
@@ -120,16 +121,17 @@ impl Parser<'_> {
         Ok(TemplateParameter { name, sort, is_pack, ty, start, default })
     }
 
-    pub(super) fn value_parameter(&mut self) -> Parsed<crate::check::cpp::Declaration> {
-        let (start, specifiers) = (self.here(), self.type_specifiers()?);
-        let declaration = self.cpp_declared(&specifiers, Naming::Optional, start)?;
-        let ty = declaration.plain.ty;
+    pub(super) fn value_parameter(&mut self) -> Parsed<Declaration> {
+        let specifiers = self.specifiers()?;
+        let declaration = self.declared(&specifiers, Naming::Optional)?;
+        let ty = declaration.ty;
         if !(ty.is_dependent()
             || ty.underlying().is_integer()
             || ty.is_pointer()
             || ty.as_reference().is_some())
         {
-            self.check.error(start, errors::template_parameter_type(ty.without_incidental_space()));
+            self.check
+                .error(specifiers.start, errors::template_parameter_type(ty.without_incidental_space()));
         }
         Ok(declaration)
     }
@@ -170,7 +172,7 @@ impl Parser<'_> {
         Ok(arguments.into_iter().collect())
     }
 
-    /// `argument: template-name | type-id | constant-expression`
+    /// `argument: template-name | type-name | constant-expression`
     pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
         let (start, reported) = (self.position, self.check.diagnostics.len());
         if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
@@ -186,7 +188,7 @@ impl Parser<'_> {
             return self.qualified_name(Role::Use).map(|_| TemplateArgument::Template(template));
         }
         if self.starts_type_at(0) {
-            let (at, ty) = (self.here(), self.type_id_or_placeholder()?);
+            let (at, ty) = (self.here(), self.type_name_or_placeholder()?);
             return Ok(TemplateArgument::Type(
                 self.check.forbid_deduced(ty, at, "a template's argument").canonical(),
             ));
@@ -211,12 +213,12 @@ impl Parser<'_> {
         self.simple_declaration(Some(templated))
     }
 
-    /// `using name = type-id ;`
+    /// `using name = type-name ;`
     fn alias_template(&mut self, templated: &Templated) -> Parsed<()> {
         self.advance();
         let name = self.qualified_name(Role::Declared)?;
         let start = self.here();
-        self.aliased(Self::type_id_or_placeholder)?;
+        self.aliased(Self::type_name_or_placeholder)?;
         self.check.declare_template(Product::Alias, RecordKind::Struct, &name, templated, start, Some(start));
         self.expect_semicolon()
     }
@@ -249,7 +251,7 @@ impl Parser<'_> {
         }
         let end = self.past_class_body();
         self.seek(end);
-        self.attributes(&mut Default::default())?;
+        self.gnu_attributes(&mut Default::default())?;
         self.expect_semicolon().map(|()| true)
     }
 }
