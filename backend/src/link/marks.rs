@@ -1,66 +1,39 @@
-//! Decides which [marks](crate::marks) an object has.
+//! What spvc's objects tell its linker beyond SPIR-V. Each mark begins an `OpString`, which other tools pass over, so an
+//! object needs no extension for them.
 
-use super::graph::{Graph, Node, name_too_long};
-use super::needs::LANGUAGE_OPTION;
-use super::{Definitions, LinkError, Needs};
-use crate::analysis::Contraction;
-use crate::emit::Fragment;
-use crate::ir::limits;
-use crate::marks::{self, BUILD_OPTION, CONTRACTION_OFF, CONTRACTION_UNKNOWN, LINK_ONCE};
+use crate::{Changer, ContentHash};
 
-/// `contractions` are those of [`Graph::contractions`].
-pub(super) fn of_object(
-    graph: &Graph,
-    definitions: &dyn Definitions,
-    contractions: &[(Contraction, bool)],
-    needs: &Needs,
-) -> Result<Vec<String>, Vec<LinkError>> {
-    let mut strings = Vec::new();
-    for &(node, fragment) in &graph.postorder {
-        let (start, name) = (strings.len(), fragment.name());
-        let (is_exported, (contraction, calls_import)) = (graph.nodes[node].has_linkage, contractions[node]);
-        if is_exported && contraction.is_forbidden {
-            strings.push(format!("{CONTRACTION_OFF}{name}"));
-        }
-        if fragment.kernel().is_some() && calls_import && !contraction.must_be_off() {
-            strings.push(format!("{CONTRACTION_UNKNOWN}{name}"));
-        }
-        add_link_once(fragment, is_exported, definitions, &mut strings);
-        if strings[start..].iter().any(|string| string.len() > limits::STRING_BYTES) {
-            return Err(vec![LinkError::new(fragment, fragment.at, name_too_long())]);
-        }
-    }
-    let options = needs.build_options.iter().filter(|option| !option.starts_with(LANGUAGE_OPTION));
-    strings.extend(options.map(|option| format!("{BUILD_OPTION}{option}")));
-    Ok(strings)
+/// Before the name of an export that forbids contraction, which SPIR-V can say only of whole kernels.
+pub(crate) const CONTRACTION_OFF: &str = "contraction_off.";
+
+/// Before the name of a kernel that has `ContractionOff` only since it calls an import, which may need that.
+pub(crate) const CONTRACTION_UNKNOWN: &str = "contraction_unknown.";
+
+/// Before an option that the host must give to `clBuildProgram`.
+pub(crate) const BUILD_OPTION: &str = "build_option.";
+
+/// Before the `OpName` of a variable that other objects may define too, and that is one object in a program. It means
+/// what the linkage `LinkOnceODR` does, for which a device needs an extension.
+pub(crate) const LINK_ONCE: &str = "link_once.";
+
+/// Before the name of a variable, a space, and a [`Changer`] of it. One variable's marks are in order.
+pub(crate) const CHANGED: &str = "changed.";
+
+pub(crate) fn of_changes<'a>(variable: &'a str, changers: &'a [Changer]) -> impl Iterator<Item = String> {
+    changers
+        .iter()
+        .map(move |changer| format!("{CHANGED}{variable} {}", changer.as_deref().unwrap_or_default()))
 }
 
-fn add_link_once(
-    fragment: &Fragment,
-    is_exported: bool,
-    definitions: &dyn Definitions,
-    strings: &mut Vec<String>,
-) {
-    let (name, statics) = (fragment.name(), &fragment.code.static_names);
-    let is_variable = fragment.function().is_none();
-    if (is_variable || !statics.is_empty()) && definitions.is_link_once(name) {
-        strings.extend(statics.iter().map(|name| format!("{LINK_ONCE}{name}")));
-        if is_variable && !is_exported {
-            strings.push(format!("{LINK_ONCE}{name}"));
-        }
-        strings.extend(marks::of_changes(name, definitions.changers(name)));
-    }
+/// What ends the `OpName` of each function that an object keeps to itself. Drivers take functions of one name for one
+/// and the same, and other linkers rename nothing. It is made of the names that only this object can define.
+pub(crate) fn private_suffix<'a>(exports_and_kernels: impl Iterator<Item = &'a str>) -> String {
+    format!("{PRIVATE}{:08x}", ContentHash::of(&exports_and_kernels.collect::<Vec<_>>()).0 as u32)
 }
 
-pub(super) fn private_suffix(graph: &Graph) -> String {
-    let is_public =
-        |node: &&Node| node.fragment.is_some_and(|fragment| node.has_linkage || fragment.kernel().is_some());
-    marks::private_suffix(graph.nodes.iter().filter(is_public).map(|node| node.name))
+pub(crate) fn without_private_suffix(name: &str) -> Option<&str> {
+    let (stem, digits) = name.rsplit_once(PRIVATE)?;
+    (digits.len() == 8 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(stem)
 }
 
-/// Whether it is a function that a driver must not take for another object's. One whose statics are to be shared may be.
-pub(super) fn is_private(node: &Node, definitions: &dyn Definitions) -> bool {
-    let function = node.fragment.filter(|fragment| fragment.function().is_some() && !node.has_linkage);
-    function
-        .is_some_and(|function| function.code.static_names.is_empty() || !definitions.is_link_once(node.name))
-}
+const PRIVATE: &str = ".in.";
