@@ -1,37 +1,36 @@
 //! The IR, and its way to a SPIR-V module. This crate knows nothing of C, salsa or files.
 //!
-//! A [`Builder`] makes the [`Definition`] of one function or variable. [`emit`] encodes it as a
-//! [`Fragment`], which depends on nothing else, and [`link`] joins fragments into a [`Module`].
+//! A [`Builder`] makes the [`Definition`] of one function or variable. [`emit`] runs the target's passes over it and
+//! encodes it as a [`Fragment`], which depends on nothing else, and [`link`] joins fragments into a [`Module`].
 //!
 //! Finished modules, from any compiler, go through [`link_objects`], [`disassemble`] and [`assemble`].
+//!
+//! Each folder uses only those before it: `spirv`, `ir`, `analysis`, `build`, `passes`, `target`, `link`. The lints
+//! need only `ir` and `analysis`.
 
 mod analysis;
-mod assembly;
-mod binary;
 mod build;
-mod emit;
 mod ir;
 mod link;
 pub mod lint;
-mod marks;
-mod objects;
+mod passes;
+mod spirv;
 mod target;
 #[cfg(test)]
 mod tests;
 
-pub use analysis::{DeviceFeature, FloatAtomic};
-pub use assembly::{ASSEMBLY_HEADING, AssemblyError, assemble, disassemble};
-pub use binary::{NamelessModule, ReadError, is_binary};
 pub use build::{Builder, MemoryAccess, Variable};
-pub use emit::{ContentHash, Fragment, emit, emit_with_lines};
 pub use ir::{
-    Block, ContractionRule, Definition, Image, Kernel, Operand, Position, Requirement, Source, Type, TypeId,
-    Value, limits,
+    AddressSpace, Block, ContractionRule, Definition, Image, Kernel, KernelArgument, Layout, Operand,
+    Position, Source, Target, Type, TypeId, Value, VectorHint,
 };
 pub use link::{
-    Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Module, ModuleKind, Needs,
-    SourceLine, kernel_groups, link, reach,
+    Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Mention, Module, ModuleKind,
+    Needs, ObjectError, SourceLine, assemble, kernel_groups, link, link_objects, reach,
 };
-pub use objects::{Mention, ObjectError, link_objects};
-pub use spirv;
-pub use target::{SpirvVersion, Target};
+pub use target::opencl::{
+    ContentHash, DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines,
+};
+
+pub use self::spirv::assembly::{ASSEMBLY_HEADING, AssemblyError, disassemble};
+pub use self::spirv::{NamelessModule, ReadError, SpirvVersion, is_binary, limits};

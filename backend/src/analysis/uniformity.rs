@@ -1,26 +1,41 @@
-//! What makes a value, or the way to a block, differ between work-items.
+//! Uniformity: what makes a value, or the way to a block, differ between work-items. It is stated in terms of the
+//! function's parameters and calls, so that each function is analysed once, whoever calls it.
 //!
 //! What goes through memory is not followed, so an empty dependence proves nothing.
 
 use std::ops::{BitOrAssign, Range};
 
-use spirv::{BuiltIn, Op};
+use spirv::{BuiltIn, Op, Scope};
 
-use super::graph::Graph;
-use super::{Certainty, Group};
-use crate::ir::{Definition, Function, Identity, Operand, Position, Type, Value};
+use super::control_flow::ControlFlow;
+use crate::ir::{Atomic, Definition, Effect, Function, Instructions, Operand, Position, Type, Value};
+
+/// The work-items that must all reach a barrier or a collective function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Work,
+    Sub,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    /// In any group of a usual size.
+    Certain,
+    /// For some launches or some data.
+    Possible,
+}
 
 /// The bits that stand for a function's first parameters, and for the results of its first calls. Those below
 /// stand for a work-item's place in each kind of [`Group`].
-pub(super) const PARAMETERS: Range<u32> = 2..32;
-pub(super) const RESULTS: Range<u32> = 32..64;
+pub(crate) const PARAMETERS: Range<u32> = 2..32;
+pub(crate) const RESULTS: Range<u32> = 32..64;
 
 /// A test of a local index against a larger constant may well hold for all of a group.
 const LARGEST_TELLING_CONSTANT: u64 = 32;
 
-/// Two sets of sources.
+/// The sources that a value differs with, as two sets of bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Dependence {
+pub(crate) struct Dependence {
     any: u64,
     /// Those that reach it only by steps that keep neighbouring work-items apart.
     direct: u64,
@@ -74,7 +89,7 @@ impl Dependence {
 
 /// The conditions that decide whether a block runs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Guard {
+pub(crate) struct Guard {
     pub dependence: Dependence,
     /// The branch that is most to blame.
     pub branch: Option<Position>,
@@ -92,7 +107,7 @@ impl Guard {
     }
 }
 
-pub(super) struct Dependences<'a> {
+pub(crate) struct Uniformity<'a> {
     definition: &'a Definition,
     values: Vec<Dependence>,
     /// One for each block.
@@ -101,8 +116,8 @@ pub(super) struct Dependences<'a> {
     pub followed_calls: Vec<Value>,
 }
 
-impl<'a> Dependences<'a> {
-    pub fn new(definition: &'a Definition, function: &Function, graph: &Graph) -> Option<Self> {
+impl<'a> Uniformity<'a> {
+    pub fn new(definition: &'a Definition, function: &Function, flow: &ControlFlow) -> Option<Self> {
         let instructions = &definition.instructions;
         let has_result = |&value: &Value| {
             instructions[value].op == Op::FunctionCall
@@ -116,18 +131,22 @@ impl<'a> Dependences<'a> {
         {
             values[value.index()] = Dependence::on(source);
         }
-        let mut this =
-            Self { definition, values, guards: vec![Guard::default(); graph.blocks.len()], followed_calls };
+        let mut this = Self {
+            definition,
+            values,
+            guards: vec![Guard::default(); flow.cfg.blocks.len()],
+            followed_calls,
+        };
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            graph.budget.spend(function.code.len())?;
+            flow.budget.spend(function.code.len())?;
             for &value in &function.code {
                 let (before, derived) = (this.of(value), this.derive(value));
                 this.values[value.index()] |= derived;
                 has_changed |= this.of(value) != before;
             }
         }
-        while this.spread_guards(graph)? {}
+        while this.spread_guards(flow)? {}
         Some(this)
     }
 
@@ -138,19 +157,15 @@ impl<'a> Dependences<'a> {
     fn derive(&self, value: Value) -> Dependence {
         let instructions = &self.definition.instructions;
         let op = instructions[value].op;
-        if op == Op::FunctionCall || super::collective_group(instructions, value).is_some() {
+        if op == Op::FunctionCall || collective_group(instructions, value).is_some() {
             return Dependence::default();
         }
-        if (Op::AtomicExchange..=Op::AtomicXor).contains(&op) {
+        if Effect::of(op) == Effect::Atomic(Atomic::Update) {
             return Dependence::on(Group::Work as u32).blurred();
         }
         let mut all = Dependence::default();
-        instructions
-            .operands(value)
-            .iter()
-            .filter_map(|operand| operand.value())
-            .for_each(|used| all |= self.of(used));
-        match loaded_builtin(self.definition, value) {
+        instructions.inputs(value).for_each(|used| all |= self.of(used));
+        match self.definition.loaded_builtin(value) {
             Some(BuiltIn::LocalInvocationId | BuiltIn::LocalInvocationIndex) => {
                 Dependence::on(Group::Work as u32)
             }
@@ -195,21 +210,22 @@ impl<'a> Dependences<'a> {
 
     /// A branch guards the blocks that one of its arms must pass before the arms meet again. Returns whether any
     /// guard changed.
-    fn spread_guards(&mut self, graph: &Graph) -> Option<bool> {
+    fn spread_guards(&mut self, flow: &ControlFlow) -> Option<bool> {
         let instructions = &self.definition.instructions;
         let mut has_changed = false;
-        for block in 0..graph.blocks.len() {
-            let (terminator, mut guard) = (graph.terminator(block), self.guards[block]);
-            let Some(meeting) = graph.post_dominators[block] else { continue };
+        for block in 0..flow.cfg.blocks.len() {
+            let (terminator, mut guard) = (flow.cfg.terminator(block), self.guards[block]);
+            let Some(meeting) = flow.post_dominators.immediate(block) else { continue };
             guard.add(Guard {
                 dependence: self.of_condition(terminator),
                 branch: Some(instructions[terminator].at),
             });
-            for &arm in &graph.successors[block] {
+            for &arm in &flow.cfg.successors[block] {
                 let mut guarded = arm;
-                graph.budget.spend(1)?;
-                while let Some(next) = graph.post_dominators[guarded].filter(|_| guarded != meeting) {
-                    graph.budget.spend(1)?;
+                flow.budget.spend(1)?;
+                while let Some(next) = flow.post_dominators.immediate(guarded).filter(|_| guarded != meeting)
+                {
+                    flow.budget.spend(1)?;
                     has_changed |= self.guards[guarded].add(guard);
                     guarded = next;
                 }
@@ -225,9 +241,11 @@ impl<'a> Dependences<'a> {
     }
 }
 
-pub(super) fn loaded_builtin(definition: &Definition, value: Value) -> Option<BuiltIn> {
-    let instructions = &definition.instructions;
-    let pointer =
-        instructions.operands(value).first().filter(|_| instructions[value].op == Op::Load)?.value()?;
-    if let Identity::Builtin(builtin) = definition.identity(pointer)? { Some(*builtin) } else { None }
+/// The group that must carry out an instruction together, if one must.
+pub(crate) fn collective_group(instructions: &Instructions, value: Value) -> Option<Group> {
+    if Effect::of(instructions[value].op) != Effect::Collective {
+        return None;
+    }
+    let scope = instructions.bits(instructions.operand(value, 0)?)?;
+    Some(if scope == Scope::Workgroup as u64 { Group::Work } else { Group::Sub })
 }

@@ -1,159 +1,168 @@
-//! Checks the rules that the builder and its users must keep. A failure is a fault in the compiler.
+//! Checks the rules that lowering and every pass must keep. A failure is a fault in the compiler, so only debug builds
+//! pay for this. It stands beside the analyses, and not in `ir`, since SSA form is a matter of dominators.
 
 use spirv::Op;
 
-use super::{Block, Definition, Function, Home, Instructions, Operand, Type, TypeId, Value};
+use super::control_flow::Cfg;
+use super::dominators::{Budget, Dominators};
+use crate::ir::{
+    Block, Definition, Function, Home, Instructions, Type, TypeId, Value, is_comparison, keeps_type,
+};
 
-impl Definition {
-    /// Says which rule is broken, if any is.
-    pub fn verify(&self) -> Result<(), String> {
-        let Some(function) = self.function() else { return Ok(()) };
-        let instructions = &self.instructions;
-        let flow = Flow::of(function, instructions)?;
-
-        // The block and the rank of each value. What is not code counts as the top of the first block.
-        let mut places = vec![None; instructions.len()];
-        for value in self.declarations.iter().chain(&function.parameters).chain(&function.locals) {
-            places[value.index()] = Some((0, 0));
-        }
-        let code = || {
-            let blocks = function.blocks().enumerate();
-            blocks.flat_map(|(block, values)| values.iter().zip(1..).map(move |(&v, rank)| (v, block, rank)))
-        };
-        for (value, block, rank) in code() {
-            places[value.index()] = Some((block, rank));
-        }
-        let reaches = |operand: Operand, block: usize, rank: usize| {
-            operand.value().is_none_or(|value| {
-                places[value.index()].is_some_and(|(home, home_rank)| {
-                    if home == block { home_rank < rank } else { flow.dominates(home, block) }
-                })
-            })
-        };
-
-        for (value, block, rank) in code() {
-            let op = instructions[value].op;
-            let fault = |rule: &str| Err(format!("{op:?}, number {rank} of b{block}: {rule}"));
-            let operands = instructions.operands(value);
-            let is_dominated = if op == Op::Phi {
-                let mut sources: Vec<usize> = instructions.targets(value).map(Block::index).collect();
-                let is_dominated = operands
-                    .iter()
-                    .step_by(2)
-                    .zip(&sources)
-                    .all(|(&input, &from)| reaches(input, from, usize::MAX));
-                sources.sort_unstable();
-                if sources != flow.predecessors[block] {
-                    return fault("it needs one entry for each predecessor");
-                }
-                is_dominated
-            } else {
-                operands.iter().all(|&operand| reaches(operand, block, rank))
-            };
-            if !is_dominated {
-                return fault("an operand does not dominate it");
-            }
-            if !is_well_typed(instructions, function, value) {
-                return fault("its types do not fit");
-            }
-        }
-        Ok(())
+/// In a debug build, panics with the name of the stage and the IR if that has broken a rule.
+pub(crate) fn verify_after(stage: &str, definition: &Definition) {
+    if cfg!(debug_assertions)
+        && let Err(fault) = verify(definition)
+    {
+        panic!("after {stage}: {fault}\n{definition}");
     }
 }
 
-fn is_well_typed(instructions: &Instructions, function: &Function, value: Value) -> bool {
-    let values = |of: Value| instructions.operands(of).iter().filter_map(|operand| operand.value());
-    let types: Vec<TypeId> = values(value).filter_map(|operand| instructions[operand].ty).collect();
-    let result = instructions[value].ty;
-    let points_to = |pointer: TypeId, ty: Option<TypeId>| matches!(instructions.describe(pointer), Type::Pointer(_, pointee) if Some(pointee) == ty);
-    let is_bool = |ty: TypeId| instructions.describe(instructions.shape(ty).0) == Type::Bool;
-    let are_result = |types: &[TypeId]| types.iter().all(|&ty| Some(ty) == result);
-    match instructions[value].op {
-        Op::Load => points_to(types[0], result),
-        Op::Store => points_to(types[0], Some(types[1])),
-        Op::Select => is_bool(types[0]) && are_result(&types[1..]),
-        Op::BranchConditional => is_bool(types[0]),
-        Op::ReturnValue => types[0] == function.result,
-        Op::Return => instructions.describe(function.result) == Type::Void,
-        Op::Bitcast | Op::UConvert | Op::SConvert | Op::FConvert => !are_result(&types),
-        Op::FunctionCall => {
-            values(types[0].0).map(TypeId).eq(result.into_iter().chain(types[1..].iter().copied()))
+fn verify(definition: &Definition) -> Result<(), String> {
+    let instructions = &definition.instructions;
+    let mut points = vec![None; instructions.len()];
+    for &value in &definition.declarations {
+        let mut used = instructions[value].ty.map(|ty| ty.0).into_iter().chain(instructions.inputs(value));
+        if used.any(|used| points[used.index()].is_none()) || !is_well_formed(instructions, value) {
+            return Err(format!("the declaration of a {:?} is malformed", instructions[value].op));
         }
-        Op::Phi => are_result(&types),
-        op if (Op::SNegate..=Op::FMod).contains(&op) || (Op::BitwiseOr..=Op::Not).contains(&op) => {
-            are_result(&types)
+        points[value.index()] = Some(Point::ENTRY);
+    }
+    let Some(function) = definition.function() else { return Ok(()) };
+    for value in function.parameters.iter().chain(&function.locals) {
+        points[value.index()] = Some(Point::ENTRY);
+    }
+    code_with_points(function).for_each(|(value, point)| points[value.index()] = Some(point));
+
+    let cfg = Cfg::new(function, instructions);
+    verify_blocks(&cfg, instructions)?;
+    let dominators = cfg.dominators(&Budget::new(usize::MAX)).expect("there is no limit");
+    let verifier = Verifier { instructions, function, cfg, dominators, points };
+    code_with_points(function).try_for_each(|(value, point)| {
+        let op = instructions[value].op;
+        let located = |rule| format!("{op:?}, number {} of b{}: {rule}", point.rank, point.block);
+        verifier.instruction(value, point).map_err(located)
+    })
+}
+
+/// A place in the code. Ranks count a block's instructions from 1.
+#[derive(Clone, Copy)]
+struct Point {
+    block: usize,
+    rank: usize,
+}
+
+impl Point {
+    /// Where all that is not code counts as defined.
+    const ENTRY: Point = Point { block: 0, rank: 0 };
+}
+
+fn code_with_points(function: &Function) -> impl Iterator<Item = (Value, Point)> {
+    let blocks = function.blocks().enumerate();
+    blocks.flat_map(|(block, code)| {
+        code.iter().zip(1..).map(move |(&value, rank)| (value, Point { block, rank }))
+    })
+}
+
+fn verify_blocks(cfg: &Cfg, instructions: &Instructions) -> Result<(), String> {
+    for (block, code) in cfg.blocks.iter().enumerate() {
+        if code.iter().position(|&value| instructions[value].home == Home::Terminator) != Some(code.len() - 1)
+        {
+            return Err(format!("b{block} must end with its only terminator"));
         }
-        op if (Op::IEqual..=Op::FUnordGreaterThanEqual).contains(&op) => {
-            types[0] == types[1] && result.is_some_and(is_bool)
+        if block > 0 && cfg.predecessors[block].first().is_none_or(|&first| first >= block) {
+            return Err(format!("b{block} comes before all its predecessors"));
+        }
+    }
+    Ok(())
+}
+
+struct Verifier<'a> {
+    instructions: &'a Instructions,
+    function: &'a Function,
+    cfg: Cfg<'a>,
+    dominators: Dominators,
+    /// Where each live value is defined.
+    points: Vec<Option<Point>>,
+}
+
+impl Verifier<'_> {
+    fn instruction(&self, value: Value, point: Point) -> Result<(), &'static str> {
+        let mut inputs = self.instructions.inputs(value);
+        let is_dominated = if self.instructions[value].op == Op::Phi {
+            let sources: Vec<usize> = self.instructions.targets(value).map(Block::index).collect();
+            let mut expected = self.cfg.predecessors[point.block].to_vec();
+            expected.dedup();
+            let mut sorted = sources.clone();
+            sorted.sort_unstable();
+            if sorted != expected {
+                return Err("it needs one entry for each predecessor");
+            }
+            inputs
+                .zip(sources)
+                .all(|(input, block)| self.is_available(input, Point { block, rank: usize::MAX }))
+        } else {
+            inputs.all(|input| self.is_available(input, point))
+        };
+        if !is_dominated {
+            return Err("an operand does not dominate it");
+        }
+        if !is_well_typed(self.instructions, self.function, value) {
+            return Err("its types do not fit");
+        }
+        Ok(())
+    }
+
+    fn is_available(&self, value: Value, at: Point) -> bool {
+        match self.points[value.index()] {
+            Some(defined) if defined.block == at.block => defined.rank < at.rank,
+            Some(defined) => self.dominators.dominates(defined.block, at.block),
+            None => false,
+        }
+    }
+}
+
+/// Whether a struct's members lie apart and within it, and a composite has one part of the right type for each place.
+fn is_well_formed(instructions: &Instructions, declaration: Value) -> bool {
+    match instructions[declaration].op {
+        Op::TypeStruct => {
+            let end = instructions.members(TypeId(declaration)).try_fold(0, |end, (member, offset)| {
+                (offset >= end).then(|| offset.saturating_add(instructions.layout(member).size))
+            });
+            end.is_some_and(|end| end <= instructions.layout(TypeId(declaration)).size)
+        }
+        Op::ConstantComposite | Op::SpecConstantComposite => {
+            let ty = instructions.type_of(declaration);
+            let fits = |(part, index)| instructions.type_of(part) == instructions.part(ty, index).0;
+            instructions.part_count(ty) == Some(instructions.operands(declaration).len() as u64)
+                && instructions.inputs(declaration).zip(0..).all(fits)
         }
         _ => true,
     }
 }
 
-/// The control-flow graph, with its dominator tree as intervals of a preorder.
-struct Flow {
-    predecessors: Vec<Vec<usize>>,
-    preorder: Vec<usize>,
-    subtree_sizes: Vec<usize>,
-}
-
-impl Flow {
-    fn of(function: &Function, instructions: &Instructions) -> Result<Flow, String> {
-        let count = function.block_ends.len();
-        let mut predecessors = vec![Vec::new(); count];
-        for (block, values) in function.blocks().enumerate() {
-            let first_terminator =
-                values.iter().position(|&value| instructions[value].home == Home::Terminator);
-            if first_terminator.is_none_or(|position| position + 1 != values.len()) {
-                return Err(format!("b{block} must end with its only terminator"));
-            }
-            for target in instructions.targets(values[values.len() - 1]) {
-                if predecessors[target.index()].last() != Some(&block) {
-                    predecessors[target.index()].push(block);
-                }
-            }
-        }
-        if let Some(block) = (1..count).find(|&block| predecessors[block].first().is_none_or(|&p| p >= block))
-        {
-            return Err(format!("b{block} comes before all its predecessors"));
-        }
-
-        let parents = immediate_dominators(&predecessors);
-        let mut subtree_sizes = vec![1; count];
-        for block in (1..count).rev() {
-            subtree_sizes[parents[block]] += subtree_sizes[block];
-        }
-        let (mut preorder, mut used) = (vec![0; count], vec![1; count]);
-        for block in 1..count {
-            preorder[block] = preorder[parents[block]] + used[parents[block]];
-            used[parents[block]] += subtree_sizes[block];
-        }
-        Ok(Flow { predecessors, preorder, subtree_sizes })
-    }
-
-    fn dominates(&self, above: usize, below: usize) -> bool {
-        self.preorder[below].wrapping_sub(self.preorder[above]) < self.subtree_sizes[above]
-    }
-}
-
-/// Cooper, Harvey and Kennedy's iteration, for blocks that each have an earlier predecessor.
-fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
-    let mut parents: Vec<usize> =
-        predecessors.iter().map(|list| list.first().copied().unwrap_or(0)).collect();
-    loop {
-        let mut changed = false;
-        for block in 1..parents.len() {
-            let common = predecessors[block].iter().rev().copied().reduce(|mut a, mut b| {
-                while a != b {
-                    if a > b { a = parents[a] } else { b = parents[b] }
-                }
-                a
-            });
-            changed |= common != Some(parents[block]);
-            parents[block] = common.unwrap_or(0);
-        }
-        if !changed {
-            return parents;
-        }
+fn is_well_typed(instructions: &Instructions, function: &Function, value: Value) -> bool {
+    let types: Vec<TypeId> =
+        instructions.inputs(value).filter_map(|operand| instructions[operand].ty).collect();
+    let result = instructions[value].ty;
+    let pointee = || instructions.operand(value, 0).map(|pointer| instructions.pointee(pointer).1);
+    let is_bool = |ty: TypeId| instructions.describe(instructions.shape(ty).0) == Type::Bool;
+    let are_result = |types: &[TypeId]| types.iter().all(|&ty| Some(ty) == result);
+    match instructions[value].op {
+        Op::Load => pointee() == result,
+        Op::Store => pointee() == Some(types[1]),
+        Op::Select => is_bool(types[0]) && are_result(&types[1..]),
+        Op::BranchConditional => is_bool(types[0]),
+        Op::ReturnValue => types[0] == function.result,
+        Op::Return => instructions.describe(function.result) == Type::Void,
+        Op::Bitcast | Op::UConvert | Op::SConvert | Op::FConvert => !are_result(&types),
+        Op::FunctionCall => instructions
+            .inputs(types[0].0)
+            .map(TypeId)
+            .eq(result.into_iter().chain(types[1..].iter().copied())),
+        Op::Phi => are_result(&types),
+        op if keeps_type(op) => are_result(&types),
+        op if is_comparison(op) => types[0] == types[1] && result.is_some_and(is_bool),
+        _ => true,
     }
 }

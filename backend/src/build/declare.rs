@@ -4,21 +4,26 @@ use std::hash::BuildHasher;
 
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
-use spirv::{BuiltIn, Decoration, Op, SamplerAddressingMode, SamplerFilterMode, StorageClass};
+use spirv::{BuiltIn, Decoration, Op, SamplerAddressingMode, SamplerFilterMode};
 
-use super::{Builder, Operands, alignment_word, as_operands};
-use crate::ir::{Declared, Home, Identity, Operand, Type, TypeId, Usage, Value};
+use super::{Builder, Operands, as_operands};
+use crate::ir::{
+    AddressSpace, Declared, Home, Identity, Instructions, Layout, Operand, StructLayout, Type, TypeId, Usage,
+    Value, alignment_word,
+};
+
+/// What makes two types or constants the same.
+pub(super) fn parts(instructions: &Instructions, value: Value) -> (Op, Option<TypeId>, &[Operand]) {
+    (instructions[value].op, instructions[value].ty, instructions.operands(value))
+}
 
 impl Builder {
     /// The one instruction with these parts.
     pub(super) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
-        let instructions = &self.instructions;
-        let parts =
-            |&value: &Value| (instructions[value].op, instructions[value].ty, instructions.operands(value));
         let entry = self.shared.entry(
             FxBuildHasher.hash_one((op, ty, operands)),
-            |value| parts(value) == (op, ty, operands),
-            |value| FxBuildHasher.hash_one(parts(value)),
+            |&value| parts(&self.instructions, value) == (op, ty, operands),
+            |&value| FxBuildHasher.hash_one(parts(&self.instructions, value)),
         );
         match entry {
             Entry::Occupied(entry) => *entry.get(),
@@ -44,14 +49,19 @@ impl Builder {
     }
 
     pub(super) fn symbol(&mut self, name: &str, usage: Usage, ty: TypeId) -> Value {
-        let op = if usage.storage_class().is_none() { Op::Function } else { Op::Variable };
+        let op = if usage.variable().is_none() { Op::Function } else { Op::Variable };
         self.identify(Identity::Symbol(name.into(), usage), op, Some(ty), &[])
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {
         let (op, mut operands) = ty.declaration();
-        if op == Op::TypeImage {
-            operands.insert(0, self.ty(Type::Void).into());
+        match ty {
+            Type::Image(_) => operands.insert(0, self.ty(Type::Void).into()),
+            Type::Array(_, length) => {
+                debug_assert!(length > 0, "SPIR-V has no empty arrays");
+                operands.push(self.int(if length > i32::MAX as u64 { 64 } else { 32 }, length).into());
+            }
+            _ => {}
         }
         TypeId(self.share(op, None, &operands))
     }
@@ -67,21 +77,23 @@ impl Builder {
         self.vector_type(bool, self.shape(ty).1)
     }
 
-    /// The length is at least 1.
-    pub fn array_type(&mut self, element: TypeId, length: u64) -> TypeId {
-        debug_assert!(length > 0, "SPIR-V has no empty arrays");
-        let length = self.int(if length > i32::MAX as u64 { 64 } else { 32 }, length);
-        self.ty(Type::Array(element, length))
+    pub fn bytes_type(&mut self, count: u64) -> TypeId {
+        let byte = self.ty(Type::Int(8));
+        self.ty(Type::Array(byte, count))
     }
 
-    /// The struct that all definitions know as `name`. No member may point to a named struct, so types
-    /// never form a cycle.
-    pub fn struct_type(&mut self, name: &str, members: &[TypeId], packed: bool) -> TypeId {
-        let members: Operands = members.iter().map(|&member| member.into()).collect();
-        TypeId(self.identify(Identity::Struct { name: name.into(), packed }, Op::TypeStruct, None, &members))
+    /// The struct that all definitions know as `name`, from its members and their offsets. A member points to a struct
+    /// only [by name](Self::incomplete_struct_type), so types never form a cycle.
+    pub fn struct_type(&mut self, name: &str, members: &[(TypeId, u64)], whole: Layout) -> TypeId {
+        let (types, offsets): (Operands, _) =
+            members.iter().map(|&(ty, offset)| (Operand::from(ty), offset)).unzip();
+        let identity = Identity::Struct { name: name.into(), packed: false };
+        let ty = TypeId(self.identify(identity, Op::TypeStruct, None, &types));
+        self.instructions.set_struct_layout(ty, StructLayout { whole, offsets });
+        ty
     }
 
-    /// The struct `name`, where it is only pointed to.
+    /// The struct `name`, where it is only pointed to. It stands for the whole one, if the definition has that too.
     pub fn incomplete_struct_type(&mut self, name: &str) -> TypeId {
         TypeId(self.identify(Identity::IncompleteStruct(name.into()), Op::TypeOpaque, None, &[]))
     }
@@ -128,7 +140,7 @@ impl Builder {
         normalized: bool,
         filter: SamplerFilterMode,
     ) -> Value {
-        let ty = self.ty(Type::SAMPLER);
+        let ty = self.ty(Type::Sampler);
         let operands = [addressing as u32, normalized.into(), filter as u32].map(Operand::Literal);
         self.share(Op::ConstantSampler, Some(ty), &operands)
     }
@@ -147,6 +159,12 @@ impl Builder {
     pub fn packed_composite(&mut self, parts: &[Value]) -> Value {
         let members: Operands = parts.iter().map(|&part| self.type_of(part).into()).collect();
         let ty = TypeId(self.share(Op::TypeStruct, None, &members));
+        let mut layout = StructLayout { whole: Layout { size: 0, alignment: 1 }, offsets: Vec::new() };
+        for &part in parts {
+            layout.offsets.push(layout.whole.size);
+            layout.whole.size += self.instructions.layout(self.type_of(part)).size;
+        }
+        self.instructions.set_struct_layout(ty, layout);
         self.composite(ty, parts)
     }
 
@@ -160,17 +178,17 @@ impl Builder {
     /// A pointer to a new variable at module scope, which belongs to this definition.
     pub fn static_variable(
         &mut self,
-        class: StorageClass,
+        space: AddressSpace,
         ty: TypeId,
         alignment: u64,
         initializer: Option<Value>,
     ) -> Value {
-        let pointer = self.ty(Type::Pointer(class, ty));
+        let pointer = self.ty(Type::Pointer(space, ty));
         let mut operands = as_operands(initializer.as_slice());
-        operands.insert(0, Operand::Literal(class as u32));
+        operands.insert(0, Operand::Space(space));
         let variable = self.add(Op::Variable, Some(pointer), Home::Static, &operands);
         self.align(variable, alignment);
-        if class == StorageClass::UniformConstant {
+        if space == AddressSpace::Constant {
             self.decorate(variable, Decoration::Constant, None);
         }
         variable
@@ -178,15 +196,15 @@ impl Builder {
 
     /// A pointer, for use in code, to the variable that is defined as `name`. Its definition may have
     /// another type.
-    pub fn global(&mut self, name: &str, class: StorageClass, ty: TypeId, alignment: u64) -> Value {
-        let pointer = self.ty(Type::Pointer(class, ty));
-        self.symbol(name, Usage::Access(Declared { class, alignment: alignment_word(alignment) }), pointer)
+    pub fn global(&mut self, name: &str, space: AddressSpace, ty: TypeId, alignment: u64) -> Value {
+        let pointer = self.ty(Type::Pointer(space, ty));
+        self.symbol(name, Usage::Access(Declared { space, alignment: alignment_word(alignment) }), pointer)
     }
 
     /// As [`Self::global`], but for an initializer, which must first give it to a `Bitcast`.
-    pub fn global_address(&mut self, name: &str, class: StorageClass, ty: TypeId, alignment: u64) -> Value {
-        let pointer = self.ty(Type::Pointer(class, ty));
-        self.symbol(name, Usage::Address(Declared { class, alignment: alignment_word(alignment) }), pointer)
+    pub fn global_address(&mut self, name: &str, space: AddressSpace, ty: TypeId, alignment: u64) -> Value {
+        let pointer = self.ty(Type::Pointer(space, ty));
+        self.symbol(name, Usage::Address(Declared { space, alignment: alignment_word(alignment) }), pointer)
     }
 
     /// The kernel that is defined as `name`, as the operand of `OpEnqueueKernel` or of a query.
@@ -198,9 +216,9 @@ impl Builder {
 
     /// The value of a builtin input variable.
     pub fn load_builtin(&mut self, builtin: BuiltIn, ty: TypeId) -> Value {
-        let pointer = self.ty(Type::Pointer(StorageClass::Input, ty));
-        let class = Operand::Literal(StorageClass::Input as u32);
-        let variable = self.identify(Identity::Builtin(builtin), Op::Variable, Some(pointer), &[class]);
+        let pointer = self.ty(Type::Pointer(AddressSpace::Builtin, ty));
+        let space = Operand::Space(AddressSpace::Builtin);
+        let variable = self.identify(Identity::Builtin(builtin), Op::Variable, Some(pointer), &[space]);
         self.instruction(Op::Load, ty, &[variable.into()])
     }
 }

@@ -4,22 +4,24 @@ use spirv::{FunctionControl, Op};
 
 use super::phis::Replacements;
 use super::{Builder, Operands};
+use crate::analysis::{postorder, verify_after};
 use crate::ir::{
-    Block, Content, ContractionRule, Definition, Function, Home, Kernel, Operand, Type, TypeId, Value, limits,
+    Block, Content, ContractionRule, Definition, Effect, Function, Home, Kernel, Operand, Type, TypeId, Value,
 };
+use crate::spirv::limits;
 
 impl Builder {
     /// Ends the definition of a variable, which [`Self::static_variable`] made.
     pub fn finish_variable(mut self, variable: Value) -> Definition {
         let live = self.mark_live(vec![variable], &mut Replacements::none(&self.instructions));
-        self.into_definition(Content::Variable(variable), &live)
+        self.finish(Content::Variable(variable), &live)
     }
 
     /// Ends a definition that is there only for these types. See [`crate::Definitions::struct_members`].
     pub fn finish_types(mut self, types: &[TypeId]) -> Definition {
         let live = self
             .mark_live(types.iter().map(|ty| ty.0).collect(), &mut Replacements::none(&self.instructions));
-        self.into_definition(Content::Types, &live)
+        self.finish(Content::Types(types.to_vec()), &live)
     }
 
     /// Ends a function, all of whose blocks have ended. Those that are not yet sealed are sealed now.
@@ -44,8 +46,12 @@ impl Builder {
         let phis = self.prune_edges(&order, &reachable);
         replacements.replace_trivial(&self.instructions, phis);
 
-        let effects =
-            order.iter().flat_map(|&block| self.code_of(block)).filter(|&v| self.must_stay(v, &reachable));
+        let stays = |&value: &Value| match self.instructions[value].op {
+            // A hint can be kept only if the blocks that it names are.
+            Op::LoopMerge => self.instructions.targets(value).all(|block| reachable[block.index()]),
+            _ => self.has_effect(value),
+        };
+        let effects = order.iter().flat_map(|&block| self.code_of(block)).filter(stays);
         let roots = effects.chain(parameters.iter().copied()).chain([ty.0]).collect();
         let live = self.mark_live(roots, &mut replacements);
         let locals = self.live_where(&live, |home| home == Home::Local);
@@ -58,11 +64,11 @@ impl Builder {
         let (code, block_ends) = self.lay_out(&order, &live);
         let function =
             Function { ty, result, control, kernel, contraction, parameters, locals, code, block_ends };
-        self.into_definition(Content::Function(function), &live)
+        self.finish(Content::Function(function), &live)
     }
 
     fn abandon(self) -> Definition {
-        let mut empty = Builder::new(&self.name, self.defined_at, self.source);
+        let mut empty = Builder::new(&self.name, self.defined_at, self.source, self.instructions.target);
         empty.error("this function is too tangled for SSA form");
         empty.return_from_function(None);
         let void = empty.ty(Type::Void);
@@ -83,22 +89,12 @@ impl Builder {
     /// The reachable blocks, each after its dominators, and for every block whether it is one of them.
     fn reverse_postorder(&self) -> (Vec<Block>, Vec<bool>) {
         // Later targets are visited first, so that they end up later.
-        let visit = |block| (block, self.instructions.targets(self.terminator(block)).rev());
+        let targets =
+            |block| self.instructions.targets(self.terminator(Block(block as u32))).rev().map(Block::index);
+        let order = postorder([0], self.blocks.len(), targets);
         let mut reachable = vec![false; self.blocks.len()];
-        reachable[0] = true;
-        let mut order = Vec::with_capacity(self.blocks.len());
-        let mut path = vec![visit(Block(0))];
-        while let Some((block, targets)) = path.last_mut() {
-            if let Some(next) = targets.find(|target| !reachable[target.index()]) {
-                reachable[next.index()] = true;
-                path.push(visit(next));
-            } else {
-                order.push(*block);
-                path.pop();
-            }
-        }
-        order.reverse();
-        (order, reachable)
+        order.iter().for_each(|&block| reachable[block] = true);
+        (order.iter().rev().map(|&block| Block(block as u32)).collect(), reachable)
     }
 
     /// Forgets the edges that come from unreachable blocks, and returns the phis of the others.
@@ -122,23 +118,22 @@ impl Builder {
     }
 
     /// Whether an instruction is kept even if nothing uses it.
-    fn must_stay(&self, value: Value, reachable: &[bool]) -> bool {
-        let operands = self.instructions.operands(value);
-        match self.instructions[value].op {
-            Op::LoopMerge => self.instructions.targets(value).all(|block| reachable[block.index()]),
-            Op::Load => {
-                matches!(operands.get(1), Some(Operand::Literal(mask)) if mask & spirv::MemoryAccess::VOLATILE.bits() != 0)
-            }
-            Op::ExtInst => operands
-                .iter()
-                .filter_map(|operand| self.instructions[operand.value()?].ty)
-                .any(|ty| matches!(self.describe(ty), Type::Pointer(..))),
-            op => !only_computes(op),
+    pub(super) fn has_effect(&self, value: Value) -> bool {
+        let instructions = &self.instructions;
+        match Effect::of(instructions[value].op) {
+            Effect::None => false,
+            Effect::Load => instructions.is_volatile(value),
+            Effect::Library => instructions.inputs(value).any(|input| instructions.space_of(input).is_some()),
+            _ => true,
         }
     }
 
     /// Marks all that the roots use, and points their operands at what replaces them.
-    fn mark_live(&mut self, mut pending: Vec<Value>, replacements: &mut Replacements) -> Vec<bool> {
+    pub(super) fn mark_live(
+        &mut self,
+        mut pending: Vec<Value>,
+        replacements: &mut Replacements,
+    ) -> Vec<bool> {
         let mut live = vec![false; self.instructions.len()];
         pending.iter().for_each(|root| live[root.index()] = true);
         while let Some(value) = pending.pop() {
@@ -158,9 +153,11 @@ impl Builder {
         live
     }
 
-    fn live_where(&self, live: &[bool], wanted: impl Fn(Home) -> bool) -> Vec<Value> {
-        let values = (0..live.len() as u32).map(Value);
-        values.filter(|&value| live[value.index()] && wanted(self.instructions[value].home)).collect()
+    pub(super) fn live_where(&self, live: &[bool], wanted: impl Fn(Home) -> bool) -> Vec<Value> {
+        self.instructions
+            .all()
+            .filter(|&value| live[value.index()] && wanted(self.instructions[value].home))
+            .collect()
     }
 
     /// Lists the live code and numbers the blocks afresh. A block that only its predecessor leads to, and
@@ -203,11 +200,23 @@ impl Builder {
         (code, block_ends)
     }
 
-    fn into_definition(mut self, content: Content, live: &[bool]) -> Definition {
+    fn finish(self, content: Content, live: &[bool]) -> Definition {
+        let declarations = self.live_where(live, Home::is_module);
+        let definition = self.into_definition(content, declarations, live);
+        verify_after("lowering", &definition);
+        definition
+    }
+
+    pub(super) fn into_definition(
+        mut self,
+        content: Content,
+        declarations: Vec<Value>,
+        live: &[bool],
+    ) -> Definition {
         self.annotations.retain(|annotation| live[annotation.target.index()]);
         self.names.retain(|(target, _)| live[target.index()]);
-        let definition = Definition {
-            declarations: self.live_where(live, Home::is_module),
+        Definition {
+            declarations,
             name: self.name,
             at: self.defined_at,
             source: self.source,
@@ -215,29 +224,11 @@ impl Builder {
             identities: self.identities,
             annotations: self.annotations,
             names: self.names,
-            requirements: self.requirements,
+            least_version: self.least_version,
             errors: self.errors,
             is_abandoned: false,
             content,
             nested: Vec::new(),
-        };
-        if cfg!(debug_assertions)
-            && let Err(fault) = definition.verify()
-        {
-            panic!("{fault}\n{definition}");
         }
-        definition
     }
-}
-
-/// Whether an instruction has no effect besides its result. The grammar numbers such instructions in runs.
-fn only_computes(op: Op) -> bool {
-    const RUNS: [(Op, Op); 5] = [
-        (Op::AccessChain, Op::InBoundsPtrAccessChain),
-        (Op::VectorExtractDynamic, Op::ImageRead),
-        (Op::Image, Op::ImageQuerySamples),
-        (Op::ConvertFToU, Op::BitCount),
-        (Op::SDot, Op::SUDotAccSat),
-    ];
-    RUNS.iter().any(|&(first, last)| (first..=last).contains(&op))
 }

@@ -12,7 +12,8 @@ use spirv::{LoopControl, Op};
 
 use super::Builder;
 use super::ssa::{Ancestry, Variable};
-use crate::ir::{Block, Home, Operand, Type, Value, limits};
+use crate::ir::{Block, Home, Operand, Type, Value};
+use crate::spirv::limits;
 
 /// A phi has two words for each.
 const MAX_PREDECESSORS: usize = limits::CONSTITUENTS / 2;

@@ -63,12 +63,11 @@ impl Builder {
             | (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic, 0)
             | (Op::IMul | Op::UDiv | Op::SDiv, 1) => Some(left),
             // A truth value that became a number is tested again.
-            (Op::INotEqual, 0) => match (self.instructions[left].op, self.instructions.operands(left)) {
-                (Op::Select, &[condition, Operand::Value(yes), Operand::Value(no)]) => condition
-                    .value()
-                    .filter(|_| self.bits(yes).is_some_and(|b| b != 0) && self.bits(no) == Some(0)),
-                _ => None,
-            },
+            (Op::INotEqual, 0) if self.instructions[left].op == Op::Select => {
+                let constant = |index| self.bits(self.instructions.operand(left, index)?);
+                let is_truth = constant(1)? != 0 && constant(2)? == 0;
+                if is_truth { self.instructions.operand(left, 0) } else { None }
+            }
             _ => None,
         }
     }

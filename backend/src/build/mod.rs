@@ -1,6 +1,8 @@
-//! Builds a definition in SSA form, folding constants and skipping unreachable code on the way.
+//! Builds a definition in SSA form, folding constants and skipping unreachable code on the way. Lowering and passes
+//! both write through it, so neither has to tidy up after itself.
 
 mod declare;
+mod edit;
 mod finish;
 mod flow;
 mod fold;
@@ -8,16 +10,18 @@ mod phis;
 mod retype;
 mod ssa;
 
+pub(crate) use edit::Editor;
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use spirv::{Decoration, Op, OpenclStd100Op, StorageClass};
+use spirv::{Decoration, Op, OpenclStd100Op};
 pub use ssa::Variable;
 
 use crate::ir::{
-    Annotation, Block, Home, Identity, Instructions, Operand, Position, Requirement, Source, Type, TypeId,
-    Value, limits,
+    AddressSpace, Annotation, Block, Home, Identity, Instructions, Operand, Position, Source, Target, Type,
+    TypeId, Usage, Value, alignment_word,
 };
+use crate::spirv::{SpirvVersion, limits};
 
 type Operands = SmallVec<[Operand; 8]>;
 
@@ -28,13 +32,14 @@ pub struct Builder {
     name: Box<str>,
     defined_at: Position,
     source: Source,
-    instructions: Instructions,
+    pub(crate) instructions: Instructions,
+    /// The types and constants, by their parts.
     shared: HashTable<Value>,
-    identities: Vec<Identity>,
+    pub(crate) identities: Vec<Identity>,
     identified: FxHashMap<(Identity, Option<TypeId>), Value>,
     annotations: Vec<Annotation>,
     names: Vec<(Value, Box<str>)>,
-    requirements: Vec<(Requirement, Position)>,
+    least_version: Option<(SpirvVersion, Position)>,
     errors: Vec<(Position, String)>,
     parameters: Vec<Value>,
     blocks: Vec<flow::BlockData>,
@@ -55,15 +60,11 @@ impl MemoryAccess {
         Self { alignment, volatile: false }
     }
 
-    fn operands(self) -> [Operand; 2] {
+    pub(crate) fn operands(self) -> [Operand; 2] {
         let mut mask = spirv::MemoryAccess::ALIGNED;
         mask.set(spirv::MemoryAccess::VOLATILE, self.volatile);
         [Operand::Literal(mask.bits()), Operand::Literal(alignment_word(self.alignment))]
     }
-}
-
-pub(crate) fn alignment_word(alignment: u64) -> u32 {
-    alignment.min(1 << 31) as u32
 }
 
 fn as_operands(values: &[Value]) -> Operands {
@@ -72,19 +73,19 @@ fn as_operands(values: &[Value]) -> Operands {
 
 impl Builder {
     /// Starts the definition that others know as `name`, with its first block open.
-    pub fn new(name: &str, at: Position, source: Source) -> Self {
+    pub fn new(name: &str, at: Position, source: Source, target: Target) -> Self {
         let mut builder = Builder {
             at,
             name: name.into(),
             defined_at: at,
             source,
-            instructions: Instructions::with_capacity(128),
+            instructions: Instructions::new(target),
             shared: HashTable::with_capacity(32),
             identities: Vec::new(),
             identified: FxHashMap::default(),
             annotations: Vec::new(),
             names: Vec::new(),
-            requirements: Vec::new(),
+            least_version: None,
             errors: Vec::new(),
             parameters: Vec::new(),
             blocks: Vec::new(),
@@ -168,6 +169,20 @@ impl Builder {
         self.instruction(Op::ExtInst, ty, &operands)
     }
 
+    /// `OpenCL.std`'s `rotate`, or what it folds to. A scalar count that is known becomes a literal, above zero and
+    /// below the width.
+    pub fn rotate(&mut self, value: Value, count: Value) -> Value {
+        let ty = self.type_of(value);
+        let width = 8 * self.instructions.layout(ty).size;
+        let count = match (self.bits(value), self.bits(count).map(|count| count % width)) {
+            (_, None) => count.into(),
+            (_, Some(0)) => return value,
+            (Some(bits), Some(count)) => return self.constant(ty, bits << count | bits >> (width - count)),
+            (None, Some(count)) => Operand::Literal(count as u32),
+        };
+        self.extended(OpenclStd100Op::rotate, ty, &[value.into(), count])
+    }
+
     /// Decorates a parameter, a variable, or the result of [`Self::instruction`] or [`Self::extended`].
     pub fn decorate(&mut self, target: Value, decoration: Decoration, literal: Option<u32>) {
         if self.instructions[target].op != Op::Undef {
@@ -192,10 +207,10 @@ impl Builder {
         }
     }
 
-    /// States what the instruction just built needs. What types and `NoSignedWrap` need goes without saying.
-    pub fn require(&mut self, requirement: Requirement) {
-        if self.is_reachable() && self.requirements.iter().all(|&(known, _)| known != requirement) {
-            self.requirements.push((requirement, self.at));
+    /// Asks for a version of SPIR-V that the instructions do not show. What they do show, the target works out.
+    pub fn require_version(&mut self, version: SpirvVersion) {
+        if self.is_reachable() && self.least_version.is_none_or(|(least, _)| least < version) {
+            self.least_version = Some((version, self.at));
         }
     }
 
@@ -213,19 +228,16 @@ impl Builder {
 
     /// A pointer to new private memory, which lasts for the whole call.
     pub fn local(&mut self, ty: TypeId, alignment: u64) -> Value {
-        let pointer = self.ty(Type::Pointer(StorageClass::Function, ty));
-        let class = Operand::Literal(StorageClass::Function as u32);
-        let variable = self.add(Op::Variable, Some(pointer), Home::Local, &[class]);
+        let pointer = self.ty(Type::Pointer(AddressSpace::Private, ty));
+        let variable =
+            self.add(Op::Variable, Some(pointer), Home::Local, &[Operand::Space(AddressSpace::Private)]);
         self.align(variable, alignment);
         variable
     }
 
-    /// The storage class and the pointee of a pointer.
-    pub fn pointee(&self, pointer: Value) -> (StorageClass, TypeId) {
-        match self.describe(self.type_of(pointer)) {
-            Type::Pointer(class, pointee) => (class, pointee),
-            other => unreachable!("{other:?} is not a pointer"),
-        }
+    /// The address space and the pointee of a pointer.
+    pub fn pointee(&self, pointer: Value) -> (AddressSpace, TypeId) {
+        self.instructions.pointee(pointer)
     }
 
     /// Whether a pointer is null or an offset from null, as in the usual `offsetof`. It lies within no object.
@@ -257,18 +269,18 @@ impl Builder {
 
     /// The same address, as a pointer to another type.
     pub fn cast_pointee(&mut self, pointer: Value, pointee: TypeId) -> Value {
-        let (class, old) = self.pointee(pointer);
+        let (space, old) = self.pointee(pointer);
         if old == pointee {
             return pointer;
         }
-        let ty = self.ty(Type::Pointer(class, pointee));
+        let ty = self.ty(Type::Pointer(space, pointee));
         self.op(Op::Bitcast, ty, &[pointer])
     }
 
     /// Calls the function that is defined as `name`.
     pub fn call(&mut self, name: &str, result: TypeId, arguments: &[Value]) -> Value {
         let ty = self.function_type(result, arguments);
-        let callee = self.symbol(name, crate::ir::Usage::Call, ty);
+        let callee = self.symbol(name, Usage::Call, ty);
         let mut operands = as_operands(arguments);
         operands.insert(0, callee.into());
         self.instruction(Op::FunctionCall, result, &operands)

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Home, Instructions, Operand, Value};
+use crate::ir::{Home, Instructions, Value};
 
 /// For each value, the one that stands for it.
 pub(super) struct Replacements(Vec<Value>);
 
 impl Replacements {
     pub fn none(instructions: &Instructions) -> Self {
-        Self((0..instructions.len() as u32).map(Value).collect())
+        Self(instructions.all().collect())
     }
 
     pub fn resolve(&mut self, mut value: Value) -> Value {
@@ -30,8 +30,8 @@ impl Replacements {
             if self.0[phi.index()] != phi {
                 continue;
             }
-            let inputs = instructions.operands(phi).iter().copied().filter_map(Operand::value);
-            let mut inputs = inputs.map(|input| self.resolve(input)).filter(|&input| input != phi);
+            let mut inputs =
+                instructions.inputs(phi).map(|input| self.resolve(input)).filter(|&input| input != phi);
             let first = inputs.next().expect("a reachable phi has an input from outside");
             if let Some(second) = inputs.find(|&input| input != first) {
                 for witness in

@@ -1,127 +1,19 @@
-//! The IR of one definition. As in SPIR-V, types and constants are instructions too.
+//! A function or a variable in the IR. It names all that it shares with others, so it holds in any unit.
 
-mod print;
-mod types;
-mod verify;
+use spirv::{BuiltIn, Decoration, FunctionControl, Op, SourceLanguage};
 
-use std::ops::{Index, Range};
-
-use smallvec::SmallVec;
-use spirv::{
-    BuiltIn, Capability, Decoration, ExecutionMode, FunctionControl, Op, SourceLanguage, StorageClass,
-};
-pub use types::{Image, Type, TypeId};
-
-use crate::{DeviceFeature, SpirvVersion};
-
-/// SPIR-V's universal limits (section 2.17).
-pub mod limits {
-    pub const INSTRUCTION_WORDS: usize = 65_535;
-    /// What is left of an instruction after its opcode, its type and its result.
-    pub const CONSTITUENTS: usize = INSTRUCTION_WORDS - 3;
-    pub const STRUCT_MEMBERS: usize = 16_383;
-    pub const STRUCT_DEPTH: u32 = 255;
-    pub const SWITCH_CASES: usize = 16_383;
-    pub const PARAMETERS: usize = 255;
-    pub const STRING_BYTES: usize = 65_535;
-    pub const GLOBAL_VARIABLES: usize = 65_535;
-    pub const LOCAL_VARIABLES: usize = 524_287;
-    pub const ID_BOUND: u32 = 4_194_303;
-}
-
-/// An instruction, and so its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(pub(crate) u32);
-
-/// A basic block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Block(pub(crate) u32);
-
-/// The index of a source token within its definition.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Position(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
-    Value(Value),
-    Literal(u32),
-    Block(Block),
-}
-
-impl Value {
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl Block {
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl Operand {
-    pub(crate) fn value(self) -> Option<Value> {
-        if let Operand::Value(value) = self { Some(value) } else { None }
-    }
-
-    pub(crate) fn block(self) -> Option<Block> {
-        if let Operand::Block(block) = self { Some(block) } else { None }
-    }
-}
-
-impl From<Value> for Operand {
-    fn from(value: Value) -> Self {
-        Operand::Value(value)
-    }
-}
-
-impl From<TypeId> for Operand {
-    fn from(ty: TypeId) -> Self {
-        Operand::Value(ty.0)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Instruction {
-    pub op: Op,
-    pub ty: Option<TypeId>,
-    pub home: Home,
-    pub operands: Range<u32>,
-    pub at: Position,
-}
-
-/// Where in a module an instruction stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Home {
-    /// A type or a constant, which equal ones merge with.
-    Shared,
-    /// At module scope, and known by its entry in [`Definition::identities`].
-    Identified(u32),
-    /// A variable at module scope that belongs to this definition.
-    Static,
-    Parameter,
-    /// A variable in private memory, which stands at the top of the first block.
-    Local,
-    Phi,
-    Code,
-    Terminator,
-}
-
-impl Home {
-    pub fn is_module(self) -> bool {
-        matches!(self, Home::Shared | Home::Identified(_) | Home::Static)
-    }
-}
+use super::{AddressSpace, Home, Instructions, Position, TypeId, Value};
+use crate::spirv::SpirvVersion;
 
 /// What makes something at module scope the same thing in every definition.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
     Struct {
         name: Box<str>,
+        /// Set by a target whose structs have no offsets, where the members lie closer than it would put them.
         packed: bool,
     },
-    /// A struct that is only pointed to. It is opaque unless another definition has its members.
+    /// A struct that is pointed to by its name alone. It is opaque unless some definition has its members.
     IncompleteStruct(Box<str>),
     Symbol(Box<str>, Usage),
     Builtin(BuiltIn),
@@ -144,14 +36,14 @@ pub(crate) enum Usage {
 /// What a definition takes another's variable to be, besides its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Declared {
-    pub class: StorageClass,
+    pub space: AddressSpace,
     pub alignment: u32,
 }
 
 impl Usage {
     /// `None` for a function.
-    pub fn storage_class(self) -> Option<StorageClass> {
-        self.variable().map(|variable| variable.class)
+    pub fn space(self) -> Option<AddressSpace> {
+        self.variable().map(|variable| variable.space)
     }
 
     pub fn variable(self) -> Option<Declared> {
@@ -162,97 +54,6 @@ impl Usage {
     }
 }
 
-/// Every instruction that was built, live or not, with the operands of all in one pool.
-#[derive(Debug)]
-pub(crate) struct Instructions {
-    list: Vec<Instruction>,
-    pool: Vec<Operand>,
-}
-
-impl Instructions {
-    pub fn with_capacity(count: usize) -> Self {
-        Self { list: Vec::with_capacity(count), pool: Vec::with_capacity(2 * count) }
-    }
-
-    pub fn len(&self) -> usize {
-        self.list.len()
-    }
-
-    pub fn add(
-        &mut self,
-        op: Op,
-        ty: Option<TypeId>,
-        home: Home,
-        operands: &[Operand],
-        at: Position,
-    ) -> Value {
-        let operands = self.pooled(operands);
-        self.list.push(Instruction { op, ty, home, operands, at });
-        Value(self.list.len() as u32 - 1)
-    }
-
-    fn pooled(&mut self, operands: &[Operand]) -> Range<u32> {
-        let start = self.pool.len() as u32;
-        self.pool.extend_from_slice(operands);
-        start..self.pool.len() as u32
-    }
-
-    pub fn operands(&self, value: Value) -> &[Operand] {
-        let range = &self[value].operands;
-        &self.pool[range.start as usize..range.end as usize]
-    }
-
-    pub fn operands_mut(&mut self, value: Value) -> &mut [Operand] {
-        let range = self[value].operands.clone();
-        &mut self.pool[range.start as usize..range.end as usize]
-    }
-
-    pub fn set_operands(&mut self, value: Value, operands: &[Operand]) {
-        self.list[value.index()].operands = self.pooled(operands);
-    }
-
-    pub fn targets(&self, value: Value) -> impl DoubleEndedIterator<Item = Block> {
-        self.operands(value).iter().filter_map(|operand| operand.block())
-    }
-
-    pub fn type_of(&self, value: Value) -> TypeId {
-        self[value].ty.expect("the instruction has a result")
-    }
-
-    /// The zero-extended bits of a scalar constant.
-    pub fn bits(&self, value: Value) -> Option<u64> {
-        match (self[value].op, self.operands(value)) {
-            (Op::ConstantFalse, _) => Some(0),
-            (Op::ConstantTrue, _) => Some(1),
-            (Op::Constant, &[Operand::Literal(low)]) => Some(low.into()),
-            (Op::Constant, &[Operand::Literal(low), Operand::Literal(high)]) => {
-                Some(u64::from(high) << 32 | u64::from(low))
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Index<Value> for Instructions {
-    type Output = Instruction;
-
-    #[inline]
-    fn index(&self, value: Value) -> &Instruction {
-        &self.list[value.index()]
-    }
-}
-
-/// Something that a module must declare, or that its device must have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Requirement {
-    Capability(Capability),
-    Extension(&'static str),
-    /// An extension that is part of SPIR-V from this version on.
-    ExtensionBefore(&'static str, SpirvVersion),
-    Version(SpirvVersion),
-    Feature(DeviceFeature),
-}
-
 /// The language that a definition was written in, as `OpSource` has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Source {
@@ -260,12 +61,30 @@ pub struct Source {
     pub version: u32,
 }
 
-/// What makes a function an entry point.
-#[derive(Clone, Debug, Default, Hash)]
+/// What a host or a driver learns of a kernel besides its code.
+#[derive(Clone, Debug, Default)]
 pub struct Kernel {
-    pub modes: Vec<(ExecutionMode, SmallVec<[u32; 3]>)>,
-    /// Descriptions that drivers read from `OpString`s.
-    pub strings: Vec<String>,
+    pub work_group_size: Option<[u32; 3]>,
+    pub work_group_size_hint: Option<[u32; 3]>,
+    pub vector_hint: Option<VectorHint>,
+    pub sub_group_size: Option<u32>,
+    /// `None` for a block that is enqueued, about which no host can ask.
+    pub arguments: Option<Vec<KernelArgument>>,
+}
+
+/// The type in `vec_type_hint`. It is no [`TypeId`], since naming `double` there must not ask for doubles.
+#[derive(Clone, Copy, Debug)]
+pub struct VectorHint {
+    pub is_float: bool,
+    pub bits: u32,
+    pub lanes: u32,
+}
+
+/// A parameter as `clGetKernelArgInfo` spells it.
+#[derive(Clone, Debug)]
+pub struct KernelArgument {
+    pub type_name: String,
+    pub qualifiers: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -276,7 +95,7 @@ pub(crate) struct Annotation {
 }
 
 /// A function, or a variable with its initializer, and the statics that belong to it. It prints as text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Definition {
     pub(crate) name: Box<str>,
     pub(crate) at: Position,
@@ -287,7 +106,8 @@ pub struct Definition {
     pub(crate) declarations: Vec<Value>,
     pub(crate) annotations: Vec<Annotation>,
     pub(crate) names: Vec<(Value, Box<str>)>,
-    pub(crate) requirements: Vec<(Requirement, Position)>,
+    /// See [`crate::Builder::require_version`].
+    pub(crate) least_version: Option<(SpirvVersion, Position)>,
     /// What SPIR-V cannot express. It is an error in any module that reaches the definition.
     pub(crate) errors: Vec<(Position, String)>,
     pub(crate) is_abandoned: bool,
@@ -305,15 +125,15 @@ pub enum ContractionRule {
     Anywhere,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Content {
     Function(Function),
     Variable(Value),
-    /// Nothing but its declarations.
-    Types,
+    /// Nothing but these types.
+    Types(Vec<TypeId>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub ty: TypeId,
     pub result: TypeId,
@@ -334,6 +154,17 @@ impl Function {
         starts.zip(&self.block_ends).map(|(&start, &end)| &self.code[start as usize..end as usize])
     }
 
+    /// Puts in each instruction's place those that `replace` appends.
+    pub fn replace_code(&mut self, mut replace: impl FnMut(Value, &mut Vec<Value>)) {
+        let mut code = Vec::with_capacity(self.code.len());
+        let mut start = 0;
+        for end in &mut self.block_ends {
+            self.code[start..*end as usize].iter().for_each(|&value| replace(value, &mut code));
+            start = std::mem::replace(end, code.len() as u32) as usize;
+        }
+        self.code = code;
+    }
+
     /// The parameters, the locals and the code.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.parameters.iter().chain(&self.locals).chain(&self.code).copied()
@@ -352,6 +183,22 @@ impl Definition {
 
     pub(crate) fn function(&self) -> Option<&Function> {
         if let Content::Function(function) = &self.content { Some(function) } else { None }
+    }
+
+    /// A variable has none.
+    pub(crate) fn code(&self) -> &[Value] {
+        self.function().map_or(&[], |function| &function.code)
+    }
+
+    /// The builtin variable that an instruction loads, if it loads one.
+    pub(crate) fn loaded_builtin(&self, value: Value) -> Option<BuiltIn> {
+        if self.instructions[value].op != Op::Load {
+            return None;
+        }
+        match self.identity(self.instructions.operand(value, 0)?)? {
+            Identity::Builtin(builtin) => Some(*builtin),
+            _ => None,
+        }
     }
 
     pub(crate) fn identity(&self, value: Value) -> Option<&Identity> {

@@ -1,96 +1,162 @@
-//! The IR as text, for people and for snapshot tests. Types and scalar constants are written in place.
+//! The IR as text, for `--emit ir` and for snapshot tests. Nothing reads it back, so it is laid out for people: types
+//! and scalar constants are written in place, and values are numbered as they come.
 
 use std::fmt::{self, Write};
 
 use rustc_hash::FxHashMap;
-use spirv::{Op, OpenclStd100Op};
+use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, Op, OpenclStd100Op};
 
-use super::{Annotation, Content, Definition, Home, Identity, Operand, Type, TypeId, Value};
-
-struct Printer<'a> {
-    definition: &'a Definition,
-    numbers: FxHashMap<Value, usize>,
-    annotations: FxHashMap<Value, Vec<Annotation>>,
-}
+use super::{
+    AddressSpace, Annotation, Content, Definition, Function, Home, Identity, Operand, Type, TypeId, Value,
+};
 
 impl fmt::Display for Definition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut printer = Printer { definition: self, numbers: <_>::default(), annotations: <_>::default() };
-        let declarations: Vec<Value> =
-            self.declarations.iter().copied().filter(|&value| printer.has_own_line(value)).collect();
-        let code = self.function().into_iter().flat_map(|function| function.values());
-        let results = code.filter(|&value| self.instructions[value].ty.is_some());
-        printer.numbers = declarations.iter().copied().chain(results).zip(0..).collect();
-        for &annotation in &self.annotations {
-            printer.annotations.entry(annotation.target).or_default().push(annotation);
-        }
-
-        let lines = |f: &mut fmt::Formatter, values: &[Value]| {
-            values.iter().try_for_each(|&value| writeln!(f, "  {}", printer.line(value)))
-        };
+        let printer = Printer::new(self);
         match &self.content {
             Content::Variable(variable) => {
-                writeln!(f, "variable {} = {}", self.name, printer.value(*variable))?;
-                lines(f, &declarations)
+                writeln!(f, "variable {} = {}", self.name, printer.value(*variable))?
             }
-            Content::Types => lines(f, &declarations),
-            Content::Function(function) => {
-                let kind = if function.kernel.is_some() { "kernel" } else { "function" };
-                writeln!(f, "{kind} {} -> {}", self.name, printer.ty(function.result))?;
-                [&declarations, &function.parameters, &function.locals]
-                    .iter()
-                    .try_for_each(|part| lines(f, part))?;
-                function.blocks().enumerate().try_for_each(|(number, block)| {
-                    writeln!(f, "b{number}:")?;
-                    lines(f, block)
-                })
+            Content::Function(function) => writeln!(f, "{}", printer.heading(function))?,
+            Content::Types(_) => writeln!(f, "types")?,
+        }
+        printer.lines(f, &printer.declarations)?;
+        if let Some(function) = self.function() {
+            printer.lines(f, &function.parameters)?;
+            printer.lines(f, &function.locals)?;
+            for (number, block) in function.blocks().enumerate() {
+                writeln!(f, "b{number}:")?;
+                printer.lines(f, block)?;
             }
         }
+        self.errors.iter().try_for_each(|(_, message)| writeln!(f, "  error: {message}"))?;
+        self.nested.iter().try_for_each(|nested| write!(f, "{nested}"))
     }
 }
 
-impl Printer<'_> {
-    fn has_own_line(&self, value: Value) -> bool {
-        let instruction = &self.definition.instructions[value];
-        instruction.home == Home::Static
-            || matches!(
-                instruction.op,
-                Op::TypeStruct
-                    | Op::ConstantComposite
-                    | Op::ConstantSampler
-                    | Op::SpecConstantComposite
-                    | Op::SpecConstantOp
-            )
+impl fmt::Display for AddressSpace {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+struct Printer<'a> {
+    definition: &'a Definition,
+    /// Those that are too long to write in place.
+    declarations: Vec<Value>,
+    numbers: FxHashMap<Value, usize>,
+    /// The names and decorations of each value, as they end its line.
+    remarks: FxHashMap<Value, String>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(definition: &'a Definition) -> Self {
+        let instructions = &definition.instructions;
+        let has_own_line = |&value: &Value| {
+            use Op::*;
+            let op = instructions[value].op;
+            instructions[value].home == Home::Static
+                || matches!(
+                    op,
+                    TypeStruct | ConstantComposite | ConstantSampler | SpecConstantComposite | SpecConstantOp
+                )
+        };
+        let declarations: Vec<Value> = definition.declarations.iter().copied().filter(has_own_line).collect();
+        let code = definition.function().into_iter().flat_map(Function::values);
+        let results = code.filter(|&value| instructions[value].ty.is_some());
+        let numbers = declarations.iter().copied().chain(results).zip(0..).collect();
+
+        let mut remarks: FxHashMap<Value, String> = FxHashMap::default();
+        for (target, name) in &definition.names {
+            _ = write!(remarks.entry(*target).or_default(), " {name:?}");
+        }
+        for annotation in &definition.annotations {
+            _ = write!(remarks.entry(annotation.target).or_default(), " [{}]", decoration(annotation));
+        }
+        Self { definition, declarations, numbers, remarks }
     }
 
-    fn line(&self, value: Value) -> String {
-        let instructions = &self.definition.instructions;
-        let instruction = &instructions[value];
-        let mut line = self.numbers.get(&value).map(|number| format!("%{number} = ")).unwrap_or_default();
-        let mut operands = instructions.operands(value);
-        match (instruction.op, operands) {
-            (Op::ExtInst, [_, Operand::Literal(number), arguments @ ..]) => {
-                _ = write!(line, "{:?}", OpenclStd100Op::from_u32(*number).expect("made from this enum"));
-                operands = arguments;
+    fn heading(&self, function: &Function) -> String {
+        let kind = if function.kernel.is_some() { "kernel" } else { "function" };
+        let mut heading = format!("{kind} {} -> {}", self.definition.name, self.ty(function.result));
+        for (flag, name) in
+            [(FunctionControl::INLINE, "Inline"), (FunctionControl::DONT_INLINE, "DontInline")]
+        {
+            if function.control.contains(flag) {
+                _ = write!(heading, " [{name}]");
             }
-            (op, _) => _ = write!(line, "{op:?}"),
         }
-        line.extend(instruction.ty.map(|ty| format!(" <{}>", self.ty(ty))));
+        if let Some([x, y, z]) = function.kernel.as_ref().and_then(|kernel| kernel.work_group_size) {
+            _ = write!(heading, " [LocalSize {x} {y} {z}]");
+        }
+        heading
+    }
+
+    fn lines(&self, f: &mut fmt::Formatter, values: &[Value]) -> fmt::Result {
+        for &value in values {
+            f.write_str("  ")?;
+            if let Some(number) = self.numbers.get(&value) {
+                write!(f, "%{number} = ")?;
+            }
+            match self.definition.instructions[value].op {
+                Op::TypeStruct => self.struct_type(f, TypeId(value))?,
+                _ => self.instruction(f, value)?,
+            }
+            writeln!(f, "{}", self.remarks.get(&value).map_or("", String::as_str))?;
+        }
+        Ok(())
+    }
+
+    fn struct_type(&self, f: &mut fmt::Formatter, ty: TypeId) -> fmt::Result {
+        let instructions = &self.definition.instructions;
+        match self.definition.identity(ty.0) {
+            Some(Identity::Struct { name, packed: false }) => write!(f, "Struct @{name}")?,
+            Some(Identity::Struct { name, packed: true }) => write!(f, "PackedStruct @{name}")?,
+            _ => write!(f, "PackedStruct")?,
+        }
+        let members: Vec<String> = instructions
+            .members(ty)
+            .map(|(member, offset)| format!("{offset}: {}", self.ty(member)))
+            .collect();
+        let layout = instructions.layout(ty);
+        write!(f, " {{{}}} size {} align {}", members.join(", "), layout.size, layout.alignment)
+    }
+
+    fn instruction(&self, f: &mut fmt::Formatter, value: Value) -> fmt::Result {
+        use Operand::Literal;
+        const VALID: &str = "the operand was made from this enum";
+        let instructions = &self.definition.instructions;
+        let op = instructions[value].op;
+        let (name, operands, alignment) = match (op, instructions.operands(value)) {
+            (Op::ExtInst, [_, Literal(number), rest @ ..]) => {
+                (format!("{:?}", OpenclStd100Op::from_u32(*number).expect(VALID)), rest, None)
+            }
+            (Op::SpecConstantOp, [Literal(number), rest @ ..]) => {
+                (format!("{:?}", Op::from_u32(*number).expect(VALID)), rest, None)
+            }
+            (Op::Load | Op::Store | Op::CopyMemorySized, [rest @ .., Literal(_), Literal(alignment)]) => {
+                (format!("{op:?}"), rest, Some(alignment))
+            }
+            // Its type shows the address space.
+            (Op::Variable, [_, rest @ ..]) | (_, rest) => (format!("{op:?}"), rest, None),
+        };
+        f.write_str(&name)?;
+        if let Some(ty) = instructions[value].ty {
+            write!(f, " <{}>", self.ty(ty))?;
+        }
         for operand in operands {
-            _ = match *operand {
-                Operand::Value(value) => write!(line, " {}", self.value(value)),
-                Operand::Literal(word) => write!(line, " #{word}"),
-                Operand::Block(block) => write!(line, " b{}", block.0),
-            };
+            match *operand {
+                Operand::Value(value) => write!(f, " {}", self.value(value))?,
+                Operand::Literal(word) => write!(f, " #{word}")?,
+                Operand::Block(block) => write!(f, " b{}", block.0)?,
+                Operand::Space(space) => write!(f, " {space}")?,
+            }
         }
-        if let Some(Identity::Struct { name, packed }) = self.definition.identity(value) {
-            _ = write!(line, " \"{name}\"{}", if *packed { " [CPacked]" } else { "" });
+        match alignment {
+            Some(alignment) if instructions.is_volatile(value) => write!(f, " align {alignment} volatile"),
+            Some(alignment) => write!(f, " align {alignment}"),
+            None => Ok(()),
         }
-        for annotation in self.annotations.get(&value).into_iter().flatten() {
-            let literal = annotation.literal.map(|word| format!(" {word}")).unwrap_or_default();
-            _ = write!(line, " [{:?}{literal}]", annotation.decoration);
-        }
-        line
     }
 
     fn value(&self, value: Value) -> String {
@@ -116,20 +182,41 @@ impl Printer<'_> {
         }
     }
 
-    fn ty(&self, ty: TypeId) -> String {
-        match self.definition.instructions.describe(ty) {
-            Type::Void => "void".into(),
-            Type::Bool => "bool".into(),
-            Type::Int(bits) => format!("i{bits}"),
-            Type::Float(bits) => format!("f{bits}"),
-            Type::Vector(element, lanes) => format!("{}x{lanes}", self.ty(element)),
-            Type::Array(element, length) => format!("[{}; {}]", self.ty(element), self.value(length)),
-            Type::Pointer(class, pointee) => format!("*{class:?} {}", self.ty(pointee)),
-            Type::Image(image) => format!("image {:?} {:?}", image.dimensions, image.access),
-            Type::Pipe(access) => format!("pipe {access:?}"),
-            Type::SampledImage(image) => format!("sampled {}", self.ty(image)),
-            Type::Other(Op::TypeStruct | Op::TypeOpaque) => self.value(ty.0),
-            Type::Other(op) => format!("{op:?}"),
+    /// Pointers and arrays nest as deep as the source likes, so they are written as prefixes, in a loop.
+    fn ty(&self, mut ty: TypeId) -> String {
+        let mut text = String::new();
+        let innermost = loop {
+            match self.definition.instructions.describe(ty) {
+                Type::Array(element, length) => {
+                    text += &format!("[{length}]");
+                    ty = element;
+                }
+                Type::Pointer(space, pointee) => {
+                    text += &format!("*{space} ");
+                    ty = pointee;
+                }
+                Type::Int(bits) => break format!("i{bits}"),
+                Type::Float(bits) => break format!("f{bits}"),
+                Type::Vector(element, lanes) => break format!("{}x{lanes}", self.ty(element)),
+                Type::Struct | Type::IncompleteStruct => break self.value(ty.0),
+                Type::Image(image) => break format!("image {:?} {:?}", image.dimensions, image.access),
+                Type::SampledImage(image) => break format!("sampled {}", self.ty(image)),
+                Type::Pipe(access) => break format!("pipe {access:?}"),
+                simple => break format!("{simple:?}").to_lowercase(),
+            }
+        };
+        text + &innermost
+    }
+}
+
+fn decoration(&Annotation { decoration, literal, .. }: &Annotation) -> String {
+    match (decoration, literal) {
+        (Decoration::FuncParamAttr, Some(word))
+            if let Some(attribute) = FunctionParameterAttribute::from_u32(word) =>
+        {
+            format!("{attribute:?}")
         }
+        (_, Some(word)) => format!("{decoration:?} {word}"),
+        (_, None) => format!("{decoration:?}"),
     }
 }

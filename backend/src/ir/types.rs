@@ -1,7 +1,8 @@
-//! Types, and the instructions that declare them.
+//! Types. Each is an instruction, so that it is shared, kept alive and emitted as a constant is. [`Type`] is the view of
+//! one that code matches on.
 
 use smallvec::{SmallVec, smallvec};
-use spirv::{AccessQualifier, Dim, ImageFormat, Op, StorageClass};
+use spirv::{AccessQualifier, Dim, ImageFormat, Op};
 
 use super::Operand::{self, Literal};
 use super::{Instructions, Value};
@@ -9,6 +10,17 @@ use super::{Instructions, Value};
 /// A type within one definition. Equal types have equal ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeId(pub(crate) Value);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressSpace {
+    Private,
+    Global,
+    Constant,
+    Local,
+    Generic,
+    /// Holds the builtin variables, such as a work-item's index.
+    Builtin,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -18,15 +30,23 @@ pub enum Type {
     Int(u32),
     Float(u32),
     Vector(TypeId, u32),
-    /// The length is an integer constant, which [`crate::Builder::array_type`] makes.
-    Array(TypeId, Value),
-    Pointer(StorageClass, TypeId),
+    /// With at least one element.
+    Array(TypeId, u64),
+    Pointer(AddressSpace, TypeId),
+    /// Made by [`crate::Builder::struct_type`].
+    Struct,
+    /// Made by [`crate::Builder::incomplete_struct_type`].
+    IncompleteStruct,
+    /// Made for each function and each callee.
+    Function,
     Image(Image),
     SampledImage(TypeId),
+    Sampler,
     Pipe(AccessQualifier),
-    /// A type that has no operands, such as `Op::TypeSampler` or `Op::TypeEvent`. Structs and functions
-    /// are described this way too, but the builder has methods of their own to make them.
-    Other(Op),
+    Reservation,
+    Event,
+    DeviceEvent,
+    Queue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,10 +59,8 @@ pub struct Image {
 }
 
 impl Type {
-    pub const SAMPLER: Type = Type::Other(Op::TypeSampler);
-    pub const EVENT: Type = Type::Other(Op::TypeEvent);
-
-    /// The instruction that declares the type, less the `void` that an image type begins with.
+    /// The instruction that declares the type, less the operands that must be declared first: an array's length, and
+    /// the `void` that an image type begins with.
     pub(crate) fn declaration(self) -> (Op, SmallVec<[Operand; 8]>) {
         match self {
             Type::Void => (Op::TypeVoid, smallvec![]),
@@ -50,9 +68,9 @@ impl Type {
             Type::Int(bits) => (Op::TypeInt, smallvec![Literal(bits), Literal(0)]),
             Type::Float(bits) => (Op::TypeFloat, smallvec![Literal(bits)]),
             Type::Vector(element, lanes) => (Op::TypeVector, smallvec![element.into(), Literal(lanes)]),
-            Type::Array(element, length) => (Op::TypeArray, smallvec![element.into(), length.into()]),
-            Type::Pointer(class, pointee) => {
-                (Op::TypePointer, smallvec![Literal(class as u32), pointee.into()])
+            Type::Array(element, _) => (Op::TypeArray, smallvec![element.into()]),
+            Type::Pointer(space, pointee) => {
+                (Op::TypePointer, smallvec![Operand::Space(space), pointee.into()])
             }
             Type::Image(image) => {
                 const SAMPLING_KNOWN_AT_RUN_TIME: u32 = 0;
@@ -69,7 +87,14 @@ impl Type {
             }
             Type::SampledImage(image) => (Op::TypeSampledImage, smallvec![image.into()]),
             Type::Pipe(access) => (Op::TypePipe, smallvec![Literal(access as u32)]),
-            Type::Other(op) => (op, smallvec![]),
+            Type::Sampler => (Op::TypeSampler, smallvec![]),
+            Type::Reservation => (Op::TypeReserveId, smallvec![]),
+            Type::Event => (Op::TypeEvent, smallvec![]),
+            Type::DeviceEvent => (Op::TypeDeviceEvent, smallvec![]),
+            Type::Queue => (Op::TypeQueue, smallvec![]),
+            Type::Struct | Type::IncompleteStruct | Type::Function => {
+                unreachable!("{self:?} does not say which one is meant")
+            }
         }
     }
 }
@@ -84,10 +109,13 @@ impl Instructions {
             (Op::TypeInt, &[Literal(bits), _]) => Type::Int(bits),
             (Op::TypeFloat, &[Literal(bits)]) => Type::Float(bits),
             (Op::TypeVector, &[element, Literal(lanes)]) => Type::Vector(id(element), lanes),
-            (Op::TypeArray, &[element, Operand::Value(length)]) => Type::Array(id(element), length),
-            (Op::TypePointer, &[Literal(class), pointee]) => {
-                Type::Pointer(StorageClass::from_u32(class).expect(VALID), id(pointee))
+            (Op::TypeArray, &[element, Operand::Value(length)]) => {
+                Type::Array(id(element), self.bits(length).expect(VALID))
             }
+            (Op::TypePointer, &[Operand::Space(space), pointee]) => Type::Pointer(space, id(pointee)),
+            (Op::TypeStruct, _) => Type::Struct,
+            (Op::TypeOpaque, _) => Type::IncompleteStruct,
+            (Op::TypeFunction, _) => Type::Function,
             (Op::TypeImage, &[_, Literal(dimensions), depth, arrayed, multisampled, .., Literal(access)]) => {
                 Type::Image(Image {
                     dimensions: Dim::from_u32(dimensions).expect(VALID),
@@ -99,8 +127,34 @@ impl Instructions {
             }
             (Op::TypeSampledImage, &[image]) => Type::SampledImage(id(image)),
             (Op::TypePipe, &[Literal(access)]) => Type::Pipe(AccessQualifier::from_u32(access).expect(VALID)),
-            (op, _) => Type::Other(op),
+            (Op::TypeSampler, _) => Type::Sampler,
+            (Op::TypeReserveId, _) => Type::Reservation,
+            (Op::TypeEvent, _) => Type::Event,
+            (Op::TypeDeviceEvent, _) => Type::DeviceEvent,
+            (Op::TypeQueue, _) => Type::Queue,
+            (op, _) => unreachable!("{op:?} is not a type"),
         }
+    }
+
+    /// The address space and the pointee of a pointer.
+    pub fn pointee(&self, pointer: Value) -> (AddressSpace, TypeId) {
+        match self.describe(self.type_of(pointer)) {
+            Type::Pointer(space, pointee) => (space, pointee),
+            other => unreachable!("{other:?} is not a pointer"),
+        }
+    }
+
+    /// What a value points into, if it is a pointer.
+    pub fn space_of(&self, value: Value) -> Option<AddressSpace> {
+        if let Type::Pointer(space, _) = self.describe(self[value].ty?) { Some(space) } else { None }
+    }
+
+    /// What is left when every dimension of an array is taken off.
+    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
+        while let Type::Array(element, _) = self.describe(ty) {
+            ty = element;
+        }
+        ty
     }
 
     /// A vector's element and length, or any other type and 1.

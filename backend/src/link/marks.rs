@@ -1,7 +1,10 @@
 //! What spvc's objects tell its linker beyond SPIR-V. Each mark begins an `OpString`, which other tools pass over, so an
 //! object needs no extension for them.
 
-use crate::{Changer, ContentHash};
+use crate::target::opencl::ContentHash;
+
+/// A variable whose initializer ran while compiling, and changed another. It is named if other objects may have it too.
+pub type Changer = Option<String>;
 
 /// Before the name of an export that forbids contraction, which SPIR-V can say only of whole kernels.
 pub(crate) const CONTRACTION_OFF: &str = "contraction_off.";

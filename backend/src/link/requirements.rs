@@ -1,4 +1,5 @@
-//! What some code needs of a device, and which code is responsible.
+//! What a whole module requires of a device and of its host. Where spvc compiled the code, each requirement keeps the
+//! place that is responsible, so that a user can be shown it.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,12 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, SourceLanguage};
 
-use super::Definitions;
-use super::graph::Graph;
-use crate::analysis::InModule;
-use crate::binary::{Binary, Id, Instruction};
-use crate::ir::{Position, Requirement};
-use crate::{DeviceFeature, SpirvVersion, marks};
+use super::marks;
+use crate::ir::Position;
+use crate::spirv::{Binary, Id, Instruction, SpirvVersion};
+use crate::target::opencl::{DeviceFeature, InModule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
@@ -68,31 +67,6 @@ impl Needs {
             all(Op::String)
                 .filter_map(|string| Some(string.text(0).strip_prefix(marks::BUILD_OPTION)?.into())),
         );
-        needs
-    }
-
-    pub(super) fn of(graph: &Graph, definitions: &dyn Definitions) -> Self {
-        let mut needs = Needs { build_options: definitions.build_options(), ..Needs::default() };
-        let mut until_core = BTreeSet::new();
-        for fragment in graph.postorder.iter().map(|&(_, fragment)| fragment).chain(graph.struct_members) {
-            for (requirement, at) in fragment.requirements() {
-                let cause = || Some(Cause { definition: fragment.definition().into(), at });
-                match requirement {
-                    Requirement::Version(needed) => needs.version = needs.version.max(needed),
-                    Requirement::Capability(capability) => {
-                        _ = needs.capabilities.entry(capability).or_insert_with(cause)
-                    }
-                    Requirement::Feature(feature) => _ = needs.features.entry(feature).or_insert_with(cause),
-                    Requirement::Extension(name) => _ = needs.extensions.insert(name.into()),
-                    Requirement::ExtensionBefore(name, core) => _ = until_core.insert((name, core)),
-                }
-            }
-        }
-        let not_yet_core = until_core.into_iter().filter(|&(_, core)| needs.version < core);
-        needs.extensions.extend(not_yet_core.map(|(name, _)| name.into()));
-        if needs.capabilities.contains_key(&Capability::Float16) {
-            needs.capabilities.remove(&Capability::Float16Buffer);
-        }
         needs
     }
 }

@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dependence::{Dependence, PARAMETERS, RESULTS};
 use super::{Call, Certainty, Group, Hazard, Summary, race};
+use crate::analysis::uniformity::{Dependence, PARAMETERS, RESULTS};
 use crate::ir::Position;
 
 /// Through how many calls a result is followed.
@@ -46,8 +46,8 @@ impl<'a, F: Fn(&str) -> Option<&'a Summary>> Calls<'a, F> {
         }
 
         let mut hazards = summary.hazards.clone();
-        let body_of = |name: &str| (self.summary_of)(name)?.body.as_ref();
-        hazards.extend(summary.body.as_ref().and_then(|body| race::find(body, &body_of)));
+        let body_of = |name: &str| (self.summary_of)(name)?.body.as_deref();
+        hazards.extend(summary.body.as_deref().and_then(|body| race::find(body, &body_of)));
         for (at, group, guard, dependence, callee) in sites {
             let dependence = self.without_results(name, summary, dependence, 0);
             let certainty = dependence.varies_in(group);

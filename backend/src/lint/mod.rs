@@ -2,31 +2,17 @@
 //! and [`Calls`] combines those of a unit.
 
 mod calls;
-mod dependence;
-mod graph;
 mod race;
 
+use std::sync::Arc;
+
 pub use calls::Calls;
-use dependence::{Dependence, Dependences, Guard};
-use graph::Graph;
-use spirv::{Op, Scope};
+use spirv::Op;
 
-use crate::ir::{Definition, Identity, Instructions, Position, Value};
-
-/// The work-items that must all reach a barrier or a collective function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    Work,
-    Sub,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Certainty {
-    /// In any group of a usual size.
-    Certain,
-    /// For some launches or some data.
-    Possible,
-}
+use crate::analysis::ControlFlow;
+pub use crate::analysis::uniformity::{Certainty, Group};
+use crate::analysis::uniformity::{Dependence, Guard, Uniformity, collective_group};
+use crate::ir::{Definition, Identity, Position};
 
 #[derive(Clone, Debug)]
 pub enum Hazard {
@@ -50,7 +36,7 @@ pub struct Summary {
     followed_calls: Vec<usize>,
     result: Dependence,
     /// Kept only where races have to be looked for across calls.
-    body: Option<Definition>,
+    body: Option<Arc<Definition>>,
 }
 
 #[derive(Debug)]
@@ -61,7 +47,9 @@ struct Call {
     arguments: Vec<Dependence>,
 }
 
-pub fn summarize(definition: Definition) -> Summary {
+/// Takes the IR by value or shared, since a summary may keep it.
+pub fn summarize(definition: impl Into<Arc<Definition>>) -> Summary {
+    let definition = definition.into();
     let mut summary = analyse(&definition).unwrap_or_default();
     if race::takes_part(&definition) {
         summary.body = Some(definition);
@@ -73,41 +61,30 @@ pub fn summarize(definition: Definition) -> Summary {
 
 fn analyse(definition: &Definition) -> Option<Summary> {
     let (function, instructions) = (definition.function()?, &definition.instructions);
-    let graph = Graph::new(function, instructions)?;
-    let dependences = Dependences::new(definition, function, &graph)?;
+    let flow = ControlFlow::new(function, instructions)?;
+    let uniformity = Uniformity::new(definition, function, &flow)?;
     let mut summary = Summary::default();
-    let second_entry = graph.irreducible_jump().map(|block| instructions[graph.terminator(block)].at);
+    let second_entry = flow.irreducible_jump().map(|block| instructions[flow.cfg.terminator(block)].at);
     summary.hazards.extend(second_entry.map(|at| (at, Hazard::IrreducibleFlow)));
 
-    for (block, &guard) in graph.blocks.iter().zip(&dependences.guards) {
+    for (block, &guard) in flow.cfg.blocks.iter().zip(&uniformity.guards) {
         for &value in *block {
             let (op, at) = (instructions[value].op, instructions[value].at);
-            let mut operands = instructions.operands(value).iter().filter_map(|operand| operand.value());
+            let mut operands = instructions.inputs(value);
             if let Some(group) = collective_group(instructions, value) {
                 summary.collectives.push((at, group, guard));
             } else if op == Op::ReturnValue {
-                summary.result |= dependences.of(operands.next()?);
+                summary.result |= uniformity.of(operands.next()?);
             } else if op == Op::FunctionCall
                 && let Some(Identity::Symbol(callee, _)) = definition.identity(operands.next()?)
             {
-                if dependences.followed_calls.contains(&value) {
+                if uniformity.followed_calls.contains(&value) {
                     summary.followed_calls.push(summary.calls.len());
                 }
-                let arguments = operands.map(|argument| dependences.of(argument)).collect();
+                let arguments = operands.map(|argument| uniformity.of(argument)).collect();
                 summary.calls.push(Call { at, callee: callee.clone(), guard, arguments });
             }
         }
     }
     Some(summary)
-}
-
-/// The group that must carry out an instruction together, if one must.
-fn collective_group(instructions: &Instructions, value: Value) -> Option<Group> {
-    let op = instructions[value].op;
-    let is_collective = op == Op::ControlBarrier
-        || (Op::GroupAsyncCopy..=Op::GroupSMax).contains(&op)
-        || (Op::GroupReserveReadPipePackets..=Op::GroupCommitWritePipe).contains(&op)
-        || (Op::GroupIMulKHR..=Op::GroupLogicalXorKHR).contains(&op);
-    let scope = instructions.operands(value).first().filter(|_| is_collective)?.value()?;
-    Some(if instructions.bits(scope)? == Scope::Workgroup as u64 { Group::Work } else { Group::Sub })
 }

@@ -6,12 +6,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use spirv::{BuiltIn, ExecutionMode, MemoryAccess, Op, StorageClass};
+use spirv::{BuiltIn, Op};
 
 use super::Hazard;
-use super::dependence::{Dependence, Dependences, Guard, PARAMETERS, loaded_builtin};
-use super::graph::{Budget, Graph};
-use crate::ir::{Definition, Function, Home, Identity, Instructions, Operand, Position, Type, Value};
+use crate::analysis::uniformity::{Dependence, Guard, PARAMETERS, Uniformity};
+use crate::analysis::{Budget, ControlFlow};
+use crate::ir::{
+    AddressSpace, Atomic, Definition, Effect, Function, Home, Identity, Instructions, Operand, Position,
+    Type, Value,
+};
 
 /// The width of a group where the kernel does not require one.
 const ASSUMED_WIDTH: u32 = 8;
@@ -42,7 +45,7 @@ struct Launch<'a> {
 /// One call of one function.
 struct Simulation<'a, 'launch> {
     definition: &'a Definition,
-    graph: &'a Graph<'a>,
+    flow: &'a ControlFlow<'a>,
     launch: Launch<'launch>,
     /// The kernel's call that leads here, where all that happens here is reported. `None` in the kernel.
     site: Option<Position>,
@@ -57,8 +60,7 @@ pub(super) fn takes_part(definition: &Definition) -> bool {
     };
     let is_local = |value: Value| is_local_pointer(instructions, value);
     let passes_one = |&value: &Value| {
-        instructions[value].op == Op::FunctionCall
-            && instructions.operands(value).iter().filter_map(|operand| operand.value()).any(is_local)
+        instructions[value].op == Op::FunctionCall && instructions.inputs(value).any(is_local)
     };
     match function.kernel {
         Some(_) => function.code.iter().any(passes_one),
@@ -72,33 +74,26 @@ pub(super) fn find<'a>(
     callees: &dyn Fn(&str) -> Option<&'a Definition>,
 ) -> Option<Race> {
     let (function, instructions) = (definition.function()?, &definition.instructions);
-    let required = function.kernel.as_ref()?.modes.iter().find(|(mode, _)| *mode == ExecutionMode::LocalSize);
-    let width = required.map_or(ASSUMED_WIDTH, |(_, size)| size[0]);
-    let touches_local_memory = |&value: &Value| {
-        instructions
-            .operands(value)
-            .iter()
-            .filter_map(|used| used.value())
-            .any(|used| is_local_pointer(instructions, used))
-    };
+    let width = function.kernel.as_ref()?.work_group_size.map_or(ASSUMED_WIDTH, |size| size[0]);
+    let touches_local_memory =
+        |&value: &Value| instructions.inputs(value).any(|used| is_local_pointer(instructions, used));
     if !function.code.iter().any(touches_local_memory) {
         return None;
     }
-    let graph = &Graph::new(function, instructions)?;
-    let launch = Launch { width, callees: &|name| callees(name), budget: &graph.budget };
-    let kernel = Simulation { definition, graph, launch, site: None, depth: 0, known: FxHashMap::default() };
+    let flow = &ControlFlow::new(function, instructions)?;
+    let launch = Launch { width, callees: &|name| callees(name), budget: &flow.budget };
+    let kernel = Simulation { definition, flow, launch, site: None, depth: 0, known: FxHashMap::default() };
     kernel.run_function(function, Writes::default()).err()
 }
 
 fn is_local_pointer(instructions: &Instructions, value: Value) -> bool {
-    let ty = instructions[value].ty;
-    ty.is_some_and(|ty| matches!(instructions.describe(ty), Type::Pointer(StorageClass::Workgroup, _)))
+    instructions.space_of(value) == Some(AddressSpace::Local)
 }
 
 impl Simulation<'_, '_> {
     /// Takes the writes before the call, and gives those after it.
     fn run_function(mut self, function: &Function, before: Writes) -> Result<Writes, Race> {
-        let Some(dependences) = Dependences::new(self.definition, function, self.graph) else {
+        let Some(uniformity) = Uniformity::new(self.definition, function, self.flow) else {
             return Ok(Writes::default());
         };
         for &value in &function.code {
@@ -106,9 +101,9 @@ impl Simulation<'_, '_> {
             self.known.extend(values.map(|values| (value, values)));
         }
         // The last is the exit's.
-        let mut carried = vec![Writes::default(); self.graph.blocks.len() + 1];
+        let mut carried = vec![Writes::default(); self.flow.cfg.blocks.len() + 1];
         carried[0] = before;
-        for (block, Guard { dependence, .. }) in dependences.guards.iter().enumerate() {
+        for (block, Guard { dependence, .. }) in uniformity.guards.iter().enumerate() {
             // Only a kernel's parameters are the same for all work-items.
             let uniform =
                 if self.site.is_none() { dependence.only(PARAMETERS) } else { Dependence::default() };
@@ -117,8 +112,8 @@ impl Simulation<'_, '_> {
             }
             let mut writes = std::mem::take(&mut carried[block]);
             self.run_with_arms(block, &mut writes)?;
-            if let Some(next) =
-                Some(block).filter(|_| !writes.is_empty()).and_then(|block| self.quiet_way_on(block))
+            if !writes.is_empty()
+                && let Some(next) = self.quiet_way_on(block)
             {
                 carried[next] = writes;
             }
@@ -129,7 +124,7 @@ impl Simulation<'_, '_> {
     /// Runs a call that all work-items make. One that cannot be followed may synchronize.
     fn run_call(&self, call: Value, before: Writes) -> Result<Writes, Race> {
         let instructions = &self.definition.instructions;
-        let mut operands = instructions.operands(call).iter().filter_map(|operand| operand.value());
+        let mut operands = instructions.inputs(call);
         let callee = match operands.next().and_then(|callee| self.definition.identity(callee)) {
             Some(Identity::Symbol(name, _)) if self.depth < MAX_DEPTH => (self.launch.callees)(name),
             _ => None,
@@ -137,14 +132,14 @@ impl Simulation<'_, '_> {
         let run = |definition: &Definition| {
             let function = definition.function()?;
             self.launch.budget.spend(function.code.len())?;
-            let graph = &Graph::new(function, &definition.instructions)?;
+            let flow = &ControlFlow::new(function, &definition.instructions)?;
             let arguments = function.parameters.iter().zip(operands);
             let known = arguments
                 .filter_map(|(&parameter, argument)| Some((parameter, self.values(argument)?)))
                 .collect();
             let (site, depth) = (self.site.or(Some(instructions[call].at)), self.depth + 1);
             Some(
-                Simulation { definition, graph, launch: self.launch, site, depth, known }
+                Simulation { definition, flow, launch: self.launch, site, depth, known }
                     .run_function(function, before),
             )
         };
@@ -154,12 +149,12 @@ impl Simulation<'_, '_> {
     /// Runs a block that all work-items run, and then the first block of each arm for those that take it.
     fn run_with_arms(&self, block: usize, writes: &mut Writes) -> Result<(), Race> {
         self.run(block, |_| true, writes)?;
-        let (instructions, terminator) = (&self.definition.instructions, self.graph.terminator(block));
+        let (instructions, terminator) = (&self.definition.instructions, self.flow.cfg.terminator(block));
         if instructions[terminator].op == Op::BranchConditional
             && let Some(condition) = self.operand(terminator, 0)
         {
-            for (&arm, wanted) in self.graph.successors[block].iter().zip([true, false]) {
-                if self.graph.predecessors[arm].len() == 1 {
+            for (&arm, wanted) in self.flow.cfg.successors[block].iter().zip([true, false]) {
+                if self.flow.cfg.predecessors[arm].len() == 1 {
                     self.run(arm, |item| (condition[item] != 0) == wanted, writes)?;
                 }
             }
@@ -168,7 +163,7 @@ impl Simulation<'_, '_> {
     }
 
     fn run(&self, block: usize, is_active: impl Fn(usize) -> bool, writes: &mut Writes) -> Result<(), Race> {
-        for &value in self.graph.blocks[block] {
+        for &value in self.flow.cfg.blocks[block] {
             let (op, at) = (self.definition.instructions[value].op, self.definition.instructions[value].at);
             let at = self.site.unwrap_or(at);
             if op == Op::FunctionCall && self.items().all(&is_active) {
@@ -195,17 +190,20 @@ impl Simulation<'_, '_> {
 
     /// The next block that runs exactly when this one does, if nothing on the way there can synchronize.
     fn quiet_way_on(&self, block: usize) -> Option<usize> {
-        let graph = self.graph;
-        let next = graph.post_dominators[block].filter(|&next| graph.dominators[next] == Some(block))?;
-        let (mut pending, mut seen) = (graph.successors[block].to_vec(), FxHashSet::from_iter([next]));
+        let flow = self.flow;
+        let next = flow
+            .post_dominators
+            .immediate(block)
+            .filter(|&next| flow.dominators.immediate(next) == Some(block))?;
+        let (mut pending, mut seen) = (flow.cfg.successors[block].to_vec(), FxHashSet::from_iter([next]));
         while let Some(between) = pending.pop() {
             if seen.insert(between) {
-                let code = graph.blocks.get(between)?;
-                graph.budget.spend(code.len())?;
+                let code = flow.cfg.blocks.get(between)?;
+                flow.budget.spend(code.len())?;
                 if code.iter().any(|&value| self.may_synchronize(value)) {
                     return None;
                 }
-                pending.extend(&graph.successors[between]);
+                pending.extend(&flow.cfg.successors[between]);
             }
         }
         Some(next)
@@ -213,21 +211,22 @@ impl Simulation<'_, '_> {
 
     /// Fences and atomics are ways to synchronize by hand.
     fn may_synchronize(&self, value: Value) -> bool {
-        let op = self.definition.instructions[value].op;
-        matches!(op, Op::FunctionCall | Op::MemoryBarrier)
-            || (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
-            || super::collective_group(&self.definition.instructions, value).is_some()
+        matches!(
+            Effect::of(self.definition.instructions[value].op),
+            Effect::Call
+                | Effect::Fence
+                | Effect::Collective
+                | Effect::Atomic(Atomic::LoadOrStore | Atomic::Update)
+        )
     }
 
     /// The pointer of a load or store of local memory. `volatile` marks code that relies on work-items running in step.
     fn local_access(&self, value: Value) -> Option<Value> {
         let instructions = &self.definition.instructions;
-        let operands = Some(instructions.operands(value))
-            .filter(|_| matches!(instructions[value].op, Op::Load | Op::Store))?;
-        let flags = operands.iter().find(|operand| operand.value().is_none());
-        let is_volatile =
-            matches!(flags, Some(Operand::Literal(flags)) if flags & MemoryAccess::VOLATILE.bits() != 0);
-        operands[0].value().filter(|&pointer| !is_volatile && is_local_pointer(instructions, pointer))
+        if !matches!(instructions[value].op, Op::Load | Op::Store) || instructions.is_volatile(value) {
+            return None;
+        }
+        instructions.operand(value, 0).filter(|&pointer| is_local_pointer(instructions, pointer))
     }
 
     fn items(&self) -> Range<usize> {
@@ -239,7 +238,7 @@ impl Simulation<'_, '_> {
     }
 
     fn operand(&self, value: Value, index: usize) -> Option<Values> {
-        self.values(self.definition.instructions.operands(value).get(index)?.value()?)
+        self.values(self.definition.instructions.operand(value, index)?)
     }
 
     fn values(&self, value: Value) -> Option<Values> {
@@ -272,7 +271,7 @@ impl Simulation<'_, '_> {
         if let (Op::CompositeExtract, &[Operand::Value(vector), Operand::Literal(dimension)]) =
             (op, instructions.operands(value))
         {
-            return match (loaded_builtin(self.definition, vector)?, dimension) {
+            return match (self.definition.loaded_builtin(vector)?, dimension) {
                 (BuiltIn::LocalInvocationId, 0) => self.each(|item| Some(item as i64)),
                 (BuiltIn::LocalInvocationId, _) => self.each(|_| Some(0)),
                 (BuiltIn::WorkgroupSize, 0) => self.each(|_| Some(self.launch.width.into())),

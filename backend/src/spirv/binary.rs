@@ -1,20 +1,10 @@
-//! Finished modules, whoever made them, as lists of instructions in which each word's meaning is known.
-
-mod expect;
-mod grammar;
-mod nameless;
-mod read;
+//! Finished modules, whoever made them, as lists of instructions in which each word's meaning is known. That is what lets
+//! the linker renumber, and the disassembler print, instructions that spvc never emits.
 
 use smallvec::SmallVec;
 use spirv::Op;
 
-pub(crate) use expect::{Context, NumberType};
-pub(crate) use grammar::{Category, GRAMMAR, Kind, Row, Table};
-pub use nameless::NamelessModule;
-pub use read::{ReadError, is_binary};
-
-use crate::SpirvVersion;
-use crate::emit::{opcode_word, string_words};
+use super::{GRAMMAR, Header, Kind, Section, SpirvVersion, string_words};
 
 /// Zero is no id.
 pub(crate) type Id = u32;
@@ -62,6 +52,10 @@ pub(crate) fn text_bytes(words: &[Word]) -> Vec<u8> {
 impl Instruction {
     pub fn new(op: Op, ty: Id, result: Id, operands: impl IntoIterator<Item = Word>) -> Self {
         Self { op, ty, result, operands: operands.into_iter().collect() }
+    }
+
+    pub fn name(id: Id, text: &str) -> Self {
+        Self::new(Op::Name, 0, 0, [Word::id(id)].into_iter().chain(Word::text(text)))
     }
 
     /// A word after the type and the result, or zero past the end.
@@ -117,12 +111,11 @@ impl Binary {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut words = vec![spirv::MAGIC_NUMBER, self.version.word(), self.generator, self.bound(), 0];
+        let mut words = Section::default();
         for instruction in &self.instructions {
-            words.push(opcode_word(instruction.op, instruction.word_count()));
-            words.extend([instruction.ty, instruction.result].into_iter().filter(|&id| id != 0));
-            words.extend(instruction.operands.iter().map(|word| word.value));
+            let ids = [instruction.ty, instruction.result].into_iter().filter(|&id| id != 0);
+            words.add(instruction.op, ids.chain(instruction.operands.iter().map(|word| word.value)));
         }
-        words.into_iter().flat_map(u32::to_le_bytes).collect()
+        Header { version: self.version, generator: self.generator, bound: self.bound() }.module(&[words])
     }
 }

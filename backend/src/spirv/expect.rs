@@ -4,8 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
 use super::grammar::{Operand, Quantity};
-use super::{GRAMMAR, Id, Instruction, Kind, Row, Table, Word};
-use crate::SpirvVersion;
+use super::{GRAMMAR, Id, Instruction, Kind, Row, SpirvVersion, Table, Word};
 
 /// The type of a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

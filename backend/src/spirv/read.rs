@@ -5,11 +5,9 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use spirv::{MAGIC_NUMBER, Op};
 
-use super::{Binary, Context, GRAMMAR, Id, Instruction, Kind, Word, text_bytes};
-use crate::SpirvVersion;
-use crate::ir::limits;
-
-const HEADER_WORDS: usize = 5;
+use super::{
+    Binary, Context, GRAMMAR, Header, Id, Instruction, Kind, SpirvVersion, Word, limits, text_bytes,
+};
 
 /// Why some bytes are not a SPIR-V module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +35,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 impl Binary {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let words = words_of(bytes)?;
-        let Some(&[_, version, generator, bound, _]) = words.first_chunk::<HEADER_WORDS>() else {
+        let Some(&[_, version, generator, bound, _]) = words.first_chunk::<{ Header::WORDS }>() else {
             return Err(error(words.len(), "the file ends within the header"));
         };
         let version = SpirvVersion::ALL.into_iter().find(|known| known.word() == version);
@@ -49,7 +47,7 @@ impl Binary {
 
         let mut reader = Reader { context: Context::default(), bound, defined: FxHashSet::default() };
         let mut instructions = Vec::new();
-        let mut position = HEADER_WORDS;
+        let mut position = Header::WORDS;
         while position < words.len() {
             let instruction =
                 reader.instruction(&words[position..]).map_err(|message| error(position, message))?;
@@ -122,7 +120,7 @@ impl Reader {
 
     /// Finds what a file that was cut between two instructions lacks.
     fn check_whole(&self, instructions: &[Instruction]) -> Result<(), ReadError> {
-        let mut position = HEADER_WORDS;
+        let mut position = Header::WORDS;
         let mut is_in_function = false;
         for instruction in instructions {
             if let Some(id) = instruction.uses().find(|id| !self.defined.contains(id)) {

@@ -56,9 +56,9 @@ fn unused_results_go_and_effects_stay() {
         expect![[r#"
             function f -> i32
               %0 = FunctionParameter <i32>
-              %1 = Variable <*Function i32> #7 [Alignment 4]
+              %1 = Variable <*private i32> [Alignment 4]
             b0:
-              %2 = Load <i32> %1 #3 #4
+              %2 = Load <i32> %1 align 4 volatile
               %3 = FunctionCall <i32> @g %0
               ReturnValue %0
         "#]],
@@ -213,6 +213,7 @@ fn long_lived_variables_cost_nothing_in_the_blocks_that_they_pass() {
 }
 
 #[test]
+#[cfg(debug_assertions)]
 #[should_panic = "an operand does not dominate it"]
 fn the_verifier_finds_a_value_that_escapes_its_branch() {
     let mut b = builder("f");
@@ -222,5 +223,5 @@ fn the_verifier_finds_a_value_that_escapes_its_branch() {
     b.seal_and_enter(then);
     let square = b.op(Op::IMul, ty, &[x, x]);
     b.seal_and_enter(end);
-    finish(b, Some(square), None).verify().unwrap_or_else(|fault| panic!("{fault}"));
+    finish(b, Some(square), None);
 }

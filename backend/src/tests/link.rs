@@ -2,15 +2,15 @@
 
 use expect_test::{Expect, expect};
 use rspirv::binary::Disassemble;
-use spirv::{BuiltIn, FunctionControl, Op, StorageClass};
+use spirv::{BuiltIn, FunctionControl, Op};
 
 use super::{builder, finish, int, parameter};
 use crate::{
-    Builder, ContractionRule, Definitions, Fragment, Kernel, LinkError, MemoryAccess, Module, ModuleKind,
-    Position, Requirement, SpirvVersion, Target, Type, emit, kernel_groups, link,
+    AddressSpace, Builder, ContractionRule, Definitions, Fragment, Kernel, Layout, LinkError, MemoryAccess,
+    Module, ModuleKind, Position, SpirvVersion, Target, Type, emit, kernel_groups, link,
 };
 
-const GLOBAL: StorageClass = StorageClass::CrossWorkgroup;
+const GLOBAL: AddressSpace = AddressSpace::Global;
 
 struct Unit(Vec<Fragment>);
 
@@ -80,7 +80,7 @@ fn writer(name: &str, variable: &str, number: u64) -> Fragment {
 fn variable(name: &str) -> Fragment {
     let mut b = builder(name);
     let element = int(&mut b);
-    let ty = b.array_type(element, 2);
+    let ty = b.ty(Type::Array(element, 2));
     let zero = b.zero(ty);
     let variable = b.static_variable(GLOBAL, ty, 4, Some(zero));
     emit(&b.finish_variable(variable))
@@ -178,7 +178,7 @@ fn a_struct_is_opaque_unless_some_fragment_has_its_members() {
     });
     let defining = function("defining", |b| {
         let member = int(b);
-        let pointee = b.struct_type("known", &[member], true);
+        let pointee = b.struct_type("known", &[(member, 0)], Layout { size: 4, alignment: 1 });
         parameter(b, Type::Pointer(GLOBAL, pointee));
     });
     check(
@@ -271,7 +271,7 @@ fn an_object_imports_what_it_lacks_and_casts_a_variable_of_another_type() {
 #[test]
 fn from_version_1_4_an_entry_point_lists_every_variable() {
     let kernel = function("kernel", |b| {
-        b.require(Requirement::Version(SpirvVersion::V1_4));
+        b.require_version(SpirvVersion::V1_4);
         call(b, &["f"]);
     });
     let unit = Unit(vec![

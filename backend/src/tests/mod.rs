@@ -2,14 +2,16 @@
 
 mod builder;
 mod link;
+mod passes;
 mod ssa;
 
 use spirv::{FunctionControl, SourceLanguage};
 
-use crate::{Builder, ContractionRule, Definition, Kernel, Position, Source, Type, TypeId, Value};
+use crate::{Builder, ContractionRule, Definition, Kernel, Position, Source, Target, Type, TypeId, Value};
 
 fn builder(name: &str) -> Builder {
-    Builder::new(name, Position(0), Source { language: SourceLanguage::OpenCL_C, version: 102_000 })
+    let source = Source { language: SourceLanguage::OpenCL_C, version: 102_000 };
+    Builder::new(name, Position(0), source, Target::Spirv64)
 }
 
 fn int(builder: &mut Builder) -> TypeId {

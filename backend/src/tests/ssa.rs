@@ -8,64 +8,66 @@ use crate::{Definition, Operand, Type, Value};
 const VARIABLES: usize = 4;
 const STEPS: usize = 200;
 
-/// `variables[sum[0]] = variables[sum[1]] + variables[sum[2]] + the step's number`, and then a branch that
+/// `variables[sum[0]] = variables[sum[1]] + variables[sum[2]] + its own number`, and then a branch that
 /// reports the variable `reported`.
-struct Step {
+struct Statement {
     sum: Option<[usize; 3]>,
     reported: usize,
     targets: [usize; 2],
 }
 
-fn random_program(random: &mut fastrand::Rng) -> Vec<Step> {
+fn random_program(random: &mut fastrand::Rng) -> Vec<Statement> {
     let length = random.usize(2..40);
-    let step = |position: usize| {
+    let statement = |position: usize| {
         let mut target =
             || if random.u8(..8) == 0 { random.usize(..length) } else { position + random.usize(1..4) };
         let targets = [target() % length, target() % length];
         let mut variable = || random.usize(..VARIABLES);
         let (sum, reported) = ([variable(), variable(), variable()], variable());
-        Step { sum: random.bool().then_some(sum), reported, targets }
+        Statement { sum: random.bool().then_some(sum), reported, targets }
     };
-    (0..length).map(step).collect()
+    (0..length).map(statement).collect()
 }
 
 /// What the program reports, when `choices` decides its branches.
-fn run(program: &[Step], choices: &[bool]) -> Vec<u32> {
+fn run(program: &[Statement], choices: &[bool]) -> Vec<u32> {
     let (mut variables, mut position) = ([1u32; VARIABLES], 0);
     let report = |&choice: &bool| {
-        let step = &program[position];
-        if let Some([target, left, right]) = step.sum {
+        let statement = &program[position];
+        if let Some([target, left, right]) = statement.sum {
             variables[target] = variables[left].wrapping_add(variables[right]).wrapping_add(position as u32);
         }
-        position = step.targets[usize::from(!choice)];
-        variables[step.reported]
+        position = statement.targets[usize::from(!choice)];
+        variables[statement.reported]
     };
     choices.iter().map(report).collect()
 }
 
-fn build(program: &[Step]) -> Definition {
+fn build(program: &[Statement]) -> Definition {
     let mut b = builder("f");
     let (ty, bool, one) = (int(&mut b), b.ty(Type::Bool), b.int(32, 1));
     let variables = [(); VARIABLES].map(|()| b.variable(ty));
     variables.iter().for_each(|&variable| b.write(variable, one));
     let blocks: Vec<_> = program.iter().map(|_| b.block()).collect();
-    let last_jump_to = |target: usize| program.iter().rposition(|step| step.targets.contains(&target));
-    for (position, step) in program.iter().enumerate() {
+    let last_jump_to =
+        |target: usize| program.iter().rposition(|statement| statement.targets.contains(&target));
+    for (position, statement) in program.iter().enumerate() {
         if last_jump_to(position) < Some(position) {
             b.seal_and_enter(blocks[position]);
         } else {
             b.enter(blocks[position]);
         }
-        if let Some([target, left, right]) = step.sum {
+        if let Some([target, left, right]) = statement.sum {
             let operands = [b.read(variables[left]), b.read(variables[right])];
             let operands = [b.op(Op::IAdd, ty, &operands), b.int(32, position as u64)];
             let sum = b.op(Op::IAdd, ty, &operands);
             b.write(variables[target], sum);
         }
-        let reported = b.read(variables[step.reported]);
+        let reported = b.read(variables[statement.reported]);
         let choice = b.call("report", bool, &[reported]);
-        b.branch_if(choice, blocks[step.targets[0]], blocks[step.targets[1]]);
-        for target in step.targets.into_iter().filter(|&t| t <= position && last_jump_to(t) == Some(position))
+        b.branch_if(choice, blocks[statement.targets[0]], blocks[statement.targets[1]]);
+        for target in
+            statement.targets.into_iter().filter(|&t| t <= position && last_jump_to(t) == Some(position))
         {
             b.seal(blocks[target]);
         }

@@ -1,7 +1,7 @@
 //! The arithmetic of numbers and of pointers.
 
-use spvc_backend::spirv::{Decoration, FPFastMathMode, Op};
-use spvc_backend::{Requirement, SpirvVersion, Value};
+use spirv::{Decoration, FPFastMathMode, Op};
+use spvc_backend::{SpirvVersion, Value};
 
 use super::Lowerer;
 use super::types::shape;
@@ -55,7 +55,7 @@ impl Lowerer<'_> {
                 if hint.0 == Decoration::NoSignedWrap
                     && self.dialect.code.contains(CodeOptions::CORE_WRAP_DECORATIONS)
                 {
-                    self.builder.require(Requirement::Version(SpirvVersion::V1_4));
+                    self.builder.require_version(SpirvVersion::V1_4);
                 }
                 self.builder.op_with_hint(op, result, &[left, right], hint)
             }

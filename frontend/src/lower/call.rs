@@ -5,7 +5,7 @@ use spvc_backend::Value;
 
 use super::function::passed_as;
 use super::memory::Memory;
-use super::{Lowerer, builtin, surplus};
+use super::{Lowerer, builtin, spilled_parameters};
 use crate::builtins::Overload;
 use crate::syntax::Symbol;
 use crate::tree::{ExprId, ExprKind, ExprList};
@@ -25,14 +25,14 @@ impl Lowerer<'_> {
             .into_iter()
             .collect();
         let arguments = &self.tree[arguments];
-        let (direct, surplus) =
-            arguments.split_at(surplus::direct_count(arguments.len(), result_memory.is_some()));
+        let (direct, spilled) =
+            arguments.split_at(spilled_parameters::direct_count(arguments.len(), result_memory.is_some()));
         for &argument in direct {
             let (value, ty) = (self.argument(argument), self.tree[argument].ty);
             values.push(self.convert(value, ty, passed_as(ty)));
         }
-        if !surplus.is_empty() {
-            values.push(self.pass_surplus(surplus));
+        if !spilled.is_empty() {
+            values.push(self.spill_arguments(spilled));
         }
         let returned_type = self.value_type(passed_as(result));
         let returned = self.builder.call(name.as_str(), returned_type, &values);

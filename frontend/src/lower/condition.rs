@@ -1,6 +1,6 @@
 //! Truth values, and the operators that choose. A condition branches without ever becoming an `int`.
 
-use spvc_backend::spirv::Op;
+use spirv::Op;
 use spvc_backend::{Block, Value};
 
 use super::Lowerer;

@@ -3,11 +3,11 @@
 //! A constant has its type's own form where it can. A union, a sparse array or a very long one cannot, and
 //! becomes a packed struct of its pieces with zeros between them. Its variable is used through a cast.
 
-use spvc_backend::spirv::{Op, SamplerAddressingMode, SamplerFilterMode, StorageClass};
-use spvc_backend::{Definition, Type as IrType, TypeId, Value, limits};
+use spirv::{Op, SamplerAddressingMode, SamplerFilterMode};
+use spvc_backend::{AddressSpace as IrSpace, Definition, Type as IrType, TypeId, Value, limits};
 
 use super::Lowerer;
-use super::types::storage_class;
+use super::types::ir_space;
 use crate::constant::{Address, Constant, Object};
 use crate::tree::StaticId;
 use crate::types::{BitRange, Opaque, Type};
@@ -21,7 +21,7 @@ pub(super) enum StaticState {
 
 /// Where a constant goes within the whole, and the IR's type for it there.
 #[derive(Clone, Copy)]
-struct Slot {
+struct Subobject {
     ty: Type,
     stored: TypeId,
     offset: u64,
@@ -37,7 +37,7 @@ struct Piece {
 /// How a constant came out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
-    /// As one piece of its slot's type.
+    /// As one piece of its object's type.
     Whole,
     Scattered,
 }
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
     /// Lowers a variable at file scope.
     pub(super) fn variable(mut self, value: &Constant, alignment: u64) -> Definition {
         let ty = self.checked.header.ty;
-        let variable = self.define(storage_class(ty), ty, alignment, Some(value));
+        let variable = self.define(ir_space(ty), ty, alignment, Some(value));
         self.builder.finish_variable(variable)
     }
 
@@ -55,28 +55,27 @@ impl Lowerer<'_> {
         let ty = self.checked.header.ty;
         let (mut initializer, own) = (self.initial_value(ty, value), self.memory_type(ty));
         if self.builder.type_of(initializer) != own {
-            initializer =
-                self.builder.retype_constant(initializer, own, self.dialect.target).unwrap_or(initializer);
+            initializer = self.builder.retype_constant(initializer, own).unwrap_or(initializer);
         }
         let stored = self.builder.type_of(initializer);
-        let variable = self.builder.static_variable(storage_class(ty), stored, alignment, Some(initializer));
+        let variable = self.builder.static_variable(ir_space(ty), stored, alignment, Some(initializer));
         self.builder.finish_variable(variable)
     }
 
     /// The variable of a static, whose pointee may not be the static's type.
     pub(super) fn static_variable(&mut self, id: StaticId) -> Value {
         let object = &self.tree[id];
-        let class = storage_class(object.ty);
+        let space = ir_space(object.ty);
         self.nested_at(object.at, |this| match this.statics[id.0 as usize] {
             StaticState::Defined(variable) => variable,
             StaticState::BeingDefined => {
                 this.builder
                     .error("this initializer leads back to its own address, which SPIR-V cannot express");
-                this.define(class, object.ty, object.alignment, None)
+                this.define(space, object.ty, object.alignment, None)
             }
             StaticState::Unused => {
                 this.statics[id.0 as usize] = StaticState::BeingDefined;
-                let variable = this.define(class, object.ty, object.alignment, object.value.as_ref());
+                let variable = this.define(space, object.ty, object.alignment, object.value.as_ref());
                 if let Some(name) = &this.static_names[id.0 as usize] {
                     this.builder.name(variable, name);
                 }
@@ -89,7 +88,7 @@ impl Lowerer<'_> {
     /// A new variable at module scope, whose pointee is the type that its initializer comes out with.
     pub(super) fn define(
         &mut self,
-        class: StorageClass,
+        space: IrSpace,
         ty: Type,
         alignment: u64,
         value: Option<&Constant>,
@@ -97,12 +96,12 @@ impl Lowerer<'_> {
         let stored = self.memory_type(ty);
         let initializer = value.map(|value| self.initial_value(ty, value));
         let stored = initializer.map_or(stored, |initializer| self.builder.type_of(initializer));
-        self.builder.static_variable(class, stored, alignment, initializer)
+        self.builder.static_variable(space, stored, alignment, initializer)
     }
 
     fn initial_value(&mut self, ty: Type, value: &Constant) -> Value {
         let (stored, mut pieces) = (self.memory_type(ty), Vec::new());
-        match self.add_pieces(Slot { ty, stored, offset: 0 }, value, &mut pieces) {
+        match self.add_pieces(Subobject { ty, stored, offset: 0 }, value, &mut pieces) {
             Form::Whole => pieces[0].value,
             Form::Scattered => self.join(&pieces, self.size_of(ty)),
         }
@@ -158,7 +157,7 @@ impl Lowerer<'_> {
                 let address = self.size(bits);
                 self.builder.constant_op(Op::ConvertUToPtr, stored, &[address])
             }
-            (&Constant::Bits(bits), IrType::SAMPLER) => self.sampler(bits),
+            (&Constant::Bits(bits), IrType::Sampler) => self.sampler(bits),
             (&Constant::Bits(bits), _) => self.builder.constant(stored, bits),
             (Constant::Address(address), _) => self.constant_address(**address, stored),
             (Constant::Aggregate(_), _) => {
@@ -175,21 +174,21 @@ impl Lowerer<'_> {
             Object::Static(id) => self.static_variable(id),
             Object::Global(name, ty) => {
                 let pointee = self.memory_type(ty);
-                self.builder.global_address(name.as_str(), storage_class(ty), pointee, self.alignment_of(ty))
+                self.builder.global_address(name.as_str(), ir_space(ty), pointee, self.alignment_of(ty))
             }
         };
-        let (byte, (class, _)) = (self.memory_type(Type::CHAR), self.builder.pointee(variable));
-        let byte_pointer = self.builder.ty(IrType::Pointer(class, byte));
+        let (byte, (space, _)) = (self.memory_type(Type::CHAR), self.builder.pointee(variable));
+        let byte_pointer = self.builder.ty(IrType::Pointer(space, byte));
         let mut pointer = self.builder.constant_op(Op::Bitcast, byte_pointer, &[variable]);
         if address.offset != 0 {
             let offset = self.size(address.offset as u64);
             pointer = self.builder.constant_op(Op::PtrAccessChain, byte_pointer, &[pointer, offset]);
         }
-        let IrType::Pointer(wanted_class, wanted_pointee) = self.builder.describe(stored) else {
+        let IrType::Pointer(wanted_space, wanted_pointee) = self.builder.describe(stored) else {
             return self.builder.constant_op(Op::ConvertPtrToU, stored, &[pointer]);
         };
-        if wanted_class != class {
-            let generic = self.builder.ty(IrType::Pointer(wanted_class, byte));
+        if wanted_space != space {
+            let generic = self.builder.ty(IrType::Pointer(wanted_space, byte));
             pointer = self.builder.constant_op(Op::PtrCastToGeneric, generic, &[pointer]);
         }
         if wanted_pointee == byte {
@@ -199,32 +198,37 @@ impl Lowerer<'_> {
         }
     }
 
-    fn add_pieces(&mut self, slot: Slot, constant: &Constant, pieces: &mut Vec<Piece>) -> Form {
+    fn add_pieces(&mut self, object: Subobject, constant: &Constant, pieces: &mut Vec<Piece>) -> Form {
         let whole = match constant {
-            Constant::Aggregate(parts) if slot.ty.is_array() => {
-                self.nested(|this| this.array(slot, parts, pieces))
+            Constant::Aggregate(parts) if object.ty.is_array() => {
+                self.nested(|this| this.array(object, parts, pieces))
             }
-            Constant::Aggregate(parts) if slot.ty.is_aggregate() => {
-                self.nested(|this| this.fields(slot, parts, Form::Whole, pieces))
+            Constant::Aggregate(parts) if object.ty.is_aggregate() => {
+                self.nested(|this| this.fields(object, parts, Form::Whole, pieces))
             }
-            _ => Some(self.leaf(slot.stored, constant)),
+            _ => Some(self.leaf(object.stored, constant)),
         };
         let Some(value) = whole else { return Form::Scattered };
-        pieces.push(Piece { value, offset: slot.offset, size: self.size_of(slot.ty) });
+        pieces.push(Piece { value, offset: object.offset, size: self.size_of(object.ty) });
         Form::Whole
     }
 
     /// The whole array, or `None` once its pieces are added.
-    fn array(&mut self, slot: Slot, parts: &[(u64, Constant)], pieces: &mut Vec<Piece>) -> Option<Value> {
+    fn array(
+        &mut self,
+        object: Subobject,
+        parts: &[(u64, Constant)],
+        pieces: &mut Vec<Piece>,
+    ) -> Option<Value> {
         /// So many zeros are spelled out for each element that is not zero.
         const ZEROS_PER_PART: u64 = 16;
-        let (ty, length) = slot.ty.as_array()?;
-        let IrType::Array(stored, _) = self.builder.describe(slot.stored) else {
+        let (ty, length) = object.ty.as_array()?;
+        let IrType::Array(stored, _) = self.builder.describe(object.stored) else {
             unreachable!("it is an array")
         };
         let (start, size) = (pieces.len(), self.size_of(ty));
         let forms = parts.iter().map(|(index, part)| {
-            self.add_pieces(Slot { ty, stored, offset: slot.offset + index * size }, part, pieces)
+            self.add_pieces(Subobject { ty, stored, offset: object.offset + index * size }, part, pieces)
         });
         if forms.max() == Some(Form::Scattered) {
             return None;
@@ -242,7 +246,7 @@ impl Lowerer<'_> {
         {
             let (first, end) = (run[0].0, run[run.len() - 1].0 + 1);
             let value = self.run(stored, run, first..end);
-            pieces.push(Piece { value, offset: slot.offset + first * size, size: (end - first) * size });
+            pieces.push(Piece { value, offset: object.offset + first * size, size: (end - first) * size });
         }
         None
     }
@@ -253,19 +257,19 @@ impl Lowerer<'_> {
         for &(index, value) in given {
             elements[(index - indices.start) as usize] = value;
         }
-        let ty = self.builder.array_type(element, elements.len() as u64);
+        let ty = self.builder.ty(IrType::Array(element, elements.len() as u64));
         self.builder.composite(ty, &elements)
     }
 
     /// The whole record if that is wanted and can be had, or `None` once its pieces are added.
     fn fields(
         &mut self,
-        slot: Slot,
+        object: Subobject,
         parts: &[(u64, Constant)],
         wanted: Form,
         pieces: &mut Vec<Piece>,
     ) -> Option<Value> {
-        let record = self.record(slot.ty);
+        let record = self.record(object.ty);
         let representation = self.representation(record);
         let (start, mut members) = (pieces.len(), Vec::new());
         for (index, part) in parts {
@@ -274,13 +278,13 @@ impl Lowerer<'_> {
                 continue;
             }
             if let Some(range) = field.bits {
-                self.add_bit_field(slot.offset + field.offset, range, part, pieces);
+                self.add_bit_field(object.offset + field.offset, range, part, pieces);
                 members.push(None);
                 continue;
             }
             let stored = member
                 .map_or_else(|| self.memory_type(field.ty), |member| representation.members[member as usize]);
-            let inner = Slot { ty: field.ty, stored, offset: slot.offset + field.offset };
+            let inner = Subobject { ty: field.ty, stored, offset: object.offset + field.offset };
             // As one piece, a base would cover the fields that it lends its last bytes to.
             if member.is_none() && self.data_size_of(field.ty) < self.size_of(field.ty) {
                 if let Constant::Aggregate(parts) = part {
@@ -322,7 +326,7 @@ impl Lowerer<'_> {
         let ends = pieces.iter().map(|piece| (piece.offset, Some(piece))).chain([(size, None)]);
         for (offset, piece) in ends {
             if offset > end {
-                let gap = self.bytes_type(offset - end);
+                let gap = self.builder.bytes_type(offset - end);
                 values.push(self.builder.zero(gap));
             }
             values.extend(piece.map(|piece| piece.value));

@@ -1,7 +1,7 @@
 //! `a * b + c` as one operation (C99 6.5p8). A module has no expressions, so a driver cannot tell which products and sums
 //! it may fuse. `mad` means just what the language allows: a fused or a separate multiply and add.
 
-use spvc_backend::spirv::OpenclStd100Op;
+use spirv::OpenclStd100Op;
 use spvc_backend::{ContractionRule, Value};
 
 use super::Lowerer;

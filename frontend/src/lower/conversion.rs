@@ -1,11 +1,11 @@
 //! Conversions between scalars, vectors and pointers, by value and by bits.
 
-use spvc_backend::spirv::{Op, StorageClass};
-use spvc_backend::{Type as IrType, Value};
+use spirv::Op;
+use spvc_backend::{AddressSpace as IrSpace, Type as IrType, Value};
 
 use super::Lowerer;
 use super::arithmetic::by_class;
-use super::types::{plain, shape, storage_class};
+use super::types::{ir_space, plain, shape};
 use crate::types::{Scalar, Type};
 
 impl Lowerer<'_> {
@@ -62,10 +62,10 @@ impl Lowerer<'_> {
 
     /// A change of address space keeps the pointee, so the type changes in a step of its own.
     pub(super) fn convert_pointer(&mut self, mut pointer: Value, pointee: Type) -> Value {
-        let ((old_class, old_pointee), class) = (self.builder.pointee(pointer), storage_class(pointee));
-        if old_class != class {
-            let op = if class == StorageClass::Generic { Op::PtrCastToGeneric } else { Op::GenericCastToPtr };
-            let ty = self.builder.ty(IrType::Pointer(class, old_pointee));
+        let ((old_space, old_pointee), space) = (self.builder.pointee(pointer), ir_space(pointee));
+        if old_space != space {
+            let op = if space == IrSpace::Generic { Op::PtrCastToGeneric } else { Op::GenericCastToPtr };
+            let ty = self.builder.ty(IrType::Pointer(space, old_pointee));
             pointer = self.builder.op(op, ty, &[pointer]);
         }
         self.pointer_to(pointer, pointee)

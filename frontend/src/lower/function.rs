@@ -1,13 +1,13 @@
 //! A function's parameters and result. An aggregate parameter is a `ByVal` pointer to private memory, and an
 //! aggregate result is written through a first parameter, which is `Sret`.
 
-use spvc_backend::spirv::{Decoration, FunctionControl, FunctionParameterAttribute};
+use spirv::{Decoration, FunctionControl, FunctionParameterAttribute};
 use spvc_backend::{Definition, Kernel, Type as IrType, TypeId, Value};
 
 use super::memory::Memory;
 use super::place::Storage;
-use super::types::storage_class;
-use super::{Lowerer, kernel, surplus};
+use super::types::ir_space;
+use super::{Lowerer, kernel, spilled_parameters};
 use crate::dialect::Language;
 use crate::scope::{Inlining, KernelAttributes, Parameter};
 use crate::tree::{Closure, Content, ExprId, LocalId, StmtId};
@@ -42,16 +42,17 @@ impl Lowerer<'_> {
                 self.builder.name(value, name);
             }
         }
-        self.receive_surplus(
+        self.reload_parameters(
             &(direct..parameters.len()).map(|index| LocalId(index as u32)).collect::<Vec<_>>(),
         );
         let result = self.body(body);
 
-        // `noinline` is dropped, since Intel's runtime gives wrong results with `DontInline`.
-        let control =
-            if inlining == Inlining::Always { FunctionControl::INLINE } else { FunctionControl::NONE };
-        let kernel = kernel
-            .map(|attributes| kernel::entry_point(self.checked.header.linkage_name, parameters, attributes));
+        let control = match inlining {
+            Inlining::Always => FunctionControl::INLINE,
+            Inlining::Never => FunctionControl::DONT_INLINE,
+            _ => FunctionControl::NONE,
+        };
+        let kernel = kernel.map(|attributes| kernel::describe(parameters, attributes));
         let contraction = self.contraction_rule();
         self.builder.finish_function(result, control, kernel, contraction)
     }
@@ -60,7 +61,7 @@ impl Lowerer<'_> {
         self.begin_function(closure.result);
         let direct = self.direct_parameter_count(closure.parameters.len(), closure.is_kernel);
         closure.parameters[..direct].iter().for_each(|&local| _ = self.parameter(local));
-        self.receive_surplus(&closure.parameters[direct..]);
+        self.reload_parameters(&closure.parameters[direct..]);
         let result = self.body(closure.body);
         let contraction = self.contraction_rule();
         self.builder.finish_function(
@@ -80,7 +81,7 @@ impl Lowerer<'_> {
     }
 
     fn direct_parameter_count(&self, count: usize, is_kernel: bool) -> usize {
-        if is_kernel { count } else { surplus::direct_count(count, self.result.is_some()) }
+        if is_kernel { count } else { spilled_parameters::direct_count(count, self.result.is_some()) }
     }
 
     /// Gives the type that the function returns in SPIR-V.
@@ -97,7 +98,7 @@ impl Lowerer<'_> {
 
     fn aggregate_parameter(&mut self, ty: Type, attribute: FunctionParameterAttribute) -> Memory {
         let pointee = self.memory_type(ty);
-        let pointer_type = self.builder.ty(IrType::Pointer(storage_class(ty), pointee));
+        let pointer_type = self.builder.ty(IrType::Pointer(ir_space(ty), pointee));
         let memory = Memory {
             pointer: self.builder.parameter(pointer_type),
             ty,

@@ -1,6 +1,6 @@
 //! Gives objects their first values.
 
-use spvc_backend::spirv::StorageClass;
+use spvc_backend::AddressSpace as IrSpace;
 
 use super::Lowerer;
 use super::memory::Memory;
@@ -49,8 +49,7 @@ impl Lowerer<'_> {
                 }
             }
             Initializer::Constant(constant) if self.is_worth_a_table(memory.ty, constant) => {
-                let table =
-                    self.define(StorageClass::UniformConstant, memory.ty, memory.alignment, Some(constant));
+                let table = self.define(IrSpace::Constant, memory.ty, memory.alignment, Some(constant));
                 self.copy(memory, Memory { pointer: table, ty: memory.ty.unqualified(), ..memory });
             }
             Initializer::Constant(constant) => self.store_constant(memory, constant, contents),

@@ -1,41 +1,28 @@
 //! What a driver learns of a kernel besides its code: its attributes, and its parameters' types as text.
 
-use smallvec::smallvec;
-use spvc_backend::Kernel;
-use spvc_backend::spirv::ExecutionMode;
+use spvc_backend::{Kernel, KernelArgument, VectorHint};
 
 use super::types::shape;
 use crate::scope::{KernelAttributes, Parameter};
-use crate::syntax::Symbol;
 use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
 
-pub(super) fn entry_point(name: Symbol, parameters: &[Parameter], attributes: &KernelAttributes) -> Kernel {
-    let modes = [
-        (ExecutionMode::LocalSize, attributes.required_work_group_size.map(Into::into)),
-        (ExecutionMode::LocalSizeHint, attributes.work_group_size_hint.map(Into::into)),
-        (ExecutionMode::VecTypeHint, attributes.vector_type_hint.map(|ty| smallvec![vector_hint(ty)])),
-        (ExecutionMode::SubgroupSize, attributes.required_sub_group_size.map(|size| smallvec![size])),
-    ];
-    let list = |key: &str, describe: fn(Type) -> String| {
-        parameters
-            .iter()
-            .fold(format!("{key}.{name}."), |list, parameter| list + &describe(parameter.ty) + ",")
+pub(super) fn describe(parameters: &[Parameter], attributes: &KernelAttributes) -> Kernel {
+    let argument = |parameter: &Parameter| KernelArgument {
+        type_name: argument_type_name(parameter.ty),
+        qualifiers: argument_qualifiers(parameter.ty),
     };
+    let vector_hint = attributes.vector_type_hint.map(shape).map(|(element, lanes)| VectorHint {
+        is_float: element.is_float(),
+        bits: 8 * element.bytes() as u32,
+        lanes: lanes.into(),
+    });
     Kernel {
-        modes: modes.into_iter().filter_map(|(mode, literals)| Some((mode, literals?))).collect(),
-        strings: vec![
-            list("kernel_arg_type", argument_type_name),
-            list("kernel_arg_type_qual", argument_qualifiers),
-        ],
+        work_group_size: attributes.required_work_group_size,
+        work_group_size_hint: attributes.work_group_size_hint,
+        vector_hint,
+        sub_group_size: attributes.required_sub_group_size,
+        arguments: Some(parameters.iter().map(argument).collect()),
     }
-}
-
-/// The lanes in the high half, with zero for a scalar. The low half counts through the integers and then the
-/// floats, by width.
-fn vector_hint(ty: Type) -> u32 {
-    let (element, lanes) = shape(ty);
-    let code = element.bytes().ilog2() + if element.is_float() { 3 } else { 0 };
-    if lanes == 1 { code } else { u32::from(lanes) << 16 | code }
 }
 
 /// `CL_KERNEL_ARG_TYPE_NAME`.

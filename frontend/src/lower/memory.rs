@@ -1,6 +1,6 @@
 //! Objects in memory: reaching their parts, and loading, storing, copying and clearing them.
 
-use spvc_backend::spirv::Op;
+use spirv::Op;
 use spvc_backend::{MemoryAccess, Type as IrType, TypeId, Value};
 
 use super::Lowerer;
@@ -141,7 +141,8 @@ impl Lowerer<'_> {
         let pointer = match representation.member_of(index) {
             Some(member) => {
                 let index = self.number(Type::INT, member.into());
-                self.step_into(whole.pointer, index, representation.members[member as usize])
+                let part = self.memory_type(field.ty);
+                self.step_into(whole.pointer, index, part)
             }
             None if field.offset == 0 => whole.pointer,
             None => {

@@ -1,4 +1,5 @@
-//! From the checked tree of one definition to its IR.
+//! From the checked tree of one definition to its IR. The tree has every conversion spelled out, so nothing is decided
+//! about types here, and what one target's drivers need is left to that target's passes.
 
 mod arithmetic;
 mod bit_field;
@@ -18,9 +19,9 @@ mod memory;
 mod object;
 mod place;
 mod records;
+mod spilled_parameters;
 mod statement;
 mod static_names;
-mod surplus;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -28,7 +29,7 @@ mod types;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spvc_backend::spirv::SourceLanguage;
+use spirv::SourceLanguage;
 use spvc_backend::{Builder, Definition, Position, Source, TypeId};
 
 pub use interface::{lower_export, lower_pointees};
@@ -89,7 +90,7 @@ struct Lowerer<'a> {
     types: FxHashMap<Type, TypeId>,
     records: FxHashMap<RecordId, Rc<records::Representation>>,
     /// By the type of the field.
-    slots: FxHashMap<Type, records::Slot>,
+    members: FxHashMap<Type, records::Member>,
     locals: Vec<Option<place::Storage>>,
     keeps_locals_in_memory: bool,
     statics: Vec<constant::StaticState>,
@@ -108,10 +109,10 @@ impl<'a> Lowerer<'a> {
             checked,
             tree,
             dialect: *dialect,
-            builder: Builder::new(name.as_str(), Position(at.0), source(dialect)),
+            builder: Builder::new(name.as_str(), Position(at.0), source(dialect), dialect.target),
             types: FxHashMap::with_capacity_and_hasher(24, FxBuildHasher),
             records: FxHashMap::default(),
-            slots: FxHashMap::default(),
+            members: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
             keeps_locals_in_memory: false,
             statics: vec![constant::StaticState::Unused; tree.statics.len()],

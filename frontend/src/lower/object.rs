@@ -1,11 +1,10 @@
 //! Arrays and records as values. One is built in the object that it initializes, where C++ asks for that.
 
-use spvc_backend::Value;
-use spvc_backend::spirv::StorageClass;
+use spvc_backend::{AddressSpace as IrSpace, Value};
 
 use super::Lowerer;
 use super::memory::Memory;
-use super::types::storage_class;
+use super::types::ir_space;
 use crate::dialect::Language;
 use crate::tree::{Expr, ExprId, ExprKind, LocalId};
 use crate::types::{AddressSpace, Type};
@@ -110,7 +109,7 @@ impl Lowerer<'_> {
         // Without the generic space a constructor may work only in private memory.
         let is_staged = pointee.space() == Some(AddressSpace::Private)
             && !self.is_pinned(target.ty)
-            && self.builder.pointee(target.pointer).0 != StorageClass::Function;
+            && self.builder.pointee(target.pointer).0 != IrSpace::Private;
         let object = if is_staged { self.temporary(target.ty) } else { target };
         let (holder, pointer) = (self.local(address), self.address_of_object(object, pointee));
         self.write(holder.into(), pointer);
@@ -126,9 +125,9 @@ impl Lowerer<'_> {
 
     /// A pointer to `pointee` for the code that builds an object.
     pub(super) fn address_of_object(&mut self, object: Memory, pointee: Type) -> Value {
-        let classes = [self.builder.pointee(object.pointer).0, storage_class(pointee)];
-        if classes[0] != classes[1]
-            && (!classes.contains(&StorageClass::Generic) || classes.contains(&StorageClass::UniformConstant))
+        let spaces = [self.builder.pointee(object.pointer).0, ir_space(pointee)];
+        if spaces[0] != spaces[1]
+            && (!spaces.contains(&IrSpace::Generic) || spaces.contains(&IrSpace::Constant))
         {
             self.builder
                 .error(format!("this `{}` cannot be built in its address space", object.ty.unqualified()));

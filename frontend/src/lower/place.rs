@@ -1,11 +1,11 @@
 //! Places, and reading and writing them. What has no address and is no aggregate never touches memory.
 
-use spvc_backend::spirv::Op;
+use spirv::Op;
 use spvc_backend::{Value, Variable};
 
 use super::Lowerer;
 use super::memory::Memory;
-use super::types::{shape, storage_class};
+use super::types::{ir_space, shape};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Lanes, LocalId};
 use crate::types::{BitRange, Opaque, Type};
 
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Global(name) => {
                 let (ty, alignment) = (this.memory_type(expr.ty), this.alignment_of(expr.ty));
-                let pointer = this.builder.global(name.as_str(), storage_class(expr.ty), ty, alignment);
+                let pointer = this.builder.global(name.as_str(), ir_space(expr.ty), ty, alignment);
                 Storage::Memory(Memory { pointer, ty: expr.ty, alignment }).into()
             }
             ExprKind::Deref(pointer) => {

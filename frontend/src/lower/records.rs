@@ -1,11 +1,12 @@
-//! Structs and unions as SPIR-V structs, which have no offsets: padding and `CPacked` reproduce C's layout.
+//! Structs and unions as the IR's structs. A field is a member at its offset where it can be. A union's fields overlap
+//! and a bit-field has no address, so those are reached by offset, within members that only hold their bytes.
 
 use std::rc::Rc;
 
-use spvc_backend::{Type as IrType, TypeId, limits};
+use spvc_backend::{Layout as IrLayout, Type as IrType, TypeId, limits};
 
 use super::Lowerer;
-use super::types::storage_class;
+use super::types::ir_space;
 use crate::mangle;
 use crate::types::{
     Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, Type, TypeKind,
@@ -19,8 +20,6 @@ pub(super) struct Representation {
     pub ty: TypeId,
     pub members: Vec<TypeId>,
     field_members: Vec<Option<u32>>,
-    /// The alignment that drivers give the struct, which may be less than C's.
-    alignment: u64,
     depth: u32,
 }
 
@@ -31,14 +30,13 @@ impl Representation {
     }
 }
 
-/// A member of a SPIR-V struct.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(super) struct Member {
     ty: TypeId,
+    /// The field that it is, unless it only holds bytes.
     field: Option<usize>,
     offset: u64,
-    /// As drivers have it.
-    layout: Layout,
+    size: u64,
     /// How many structs deep its type is.
     depth: u32,
 }
@@ -59,149 +57,133 @@ impl<'a> Lowerer<'a> {
         if let Some(known) = self.records.get(&record.id) {
             return known.clone();
         }
-        let fields = (record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS)
-            .then(|| self.nested(|this| this.field_slots(record)));
-        let representation = fields.and_then(|slots| self.arrange(record, slots)).unwrap_or_else(|| {
-            let storage = self.storage_slot(record.layout);
-            self.arrange(record, storage.into_iter().collect()).expect("one member is within the limits")
-        });
+        let mut members = None;
+        if record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS {
+            members = Some(self.nested(|this| this.field_members(record)));
+        }
+        // One level is kept for the struct that an initializer may put around it, and one for its chunks.
+        let members = members.filter(|members| depth_of(members) + 2 <= limits::STRUCT_DEPTH);
+        let members = members.unwrap_or_else(|| self.storage_member(record.layout).into_iter().collect());
+        let representation = self.declare_struct(record, &members);
         self.records.entry(record.id).or_insert(Rc::new(representation)).clone()
     }
 
-    fn field_slots(&mut self, record: &Record) -> Vec<Slot> {
-        let mut slots: Vec<Slot> = Vec::with_capacity(record.fields.len());
+    fn field_members(&mut self, record: &Record) -> Vec<Member> {
+        let mut members: Vec<Member> = Vec::with_capacity(record.fields.len());
         for (index, field) in record.fields.iter().enumerate() {
-            if let Some(range) = field.bits {
-                // Bit-fields get members for their bytes, since a driver need not keep what is in padding.
-                let offset = slots.last().map_or(0, |last| last.offset + last.layout.size).max(field.offset);
-                let layout = Layout { size: field.offset + range.bytes() - offset, alignment: 1 };
-                if layout.size > 0 {
-                    slots.push(Slot {
-                        ty: self.bytes_type(layout.size),
-                        field: None,
-                        offset,
-                        layout,
-                        depth: 0,
-                    });
-                }
-                continue;
-            }
             let class = field.ty.as_record().and_then(|id| self.checked.record(id));
-            if class.is_some_and(|class| class.data_size == 0) {
-                continue;
+            match (field.bits, class) {
+                // Bit-fields get members for their bytes, since a driver need not keep what is in padding.
+                (Some(range), _) => {
+                    let offset = members.last().map_or(0, |last| last.offset + last.size).max(field.offset);
+                    let layout = Layout { size: field.offset + range.bytes() - offset, alignment: 1 };
+                    members.extend(self.storage_member(layout).map(|bytes| Member { offset, ..bytes }));
+                }
+                (_, Some(class)) if class.data_size == 0 => {}
+                (_, Some(class)) if self.lends_bytes(class, record, index) => {
+                    let moved =
+                        |inner: Member| Member { field: None, offset: field.offset + inner.offset, ..inner };
+                    members.extend(self.data_members(class).into_iter().map(moved));
+                }
+                _ => {
+                    let member = self.members.get(&field.ty).copied().or_else(|| self.new_member(field.ty));
+                    members.extend(member.map(|member| Member {
+                        field: Some(index),
+                        offset: field.offset,
+                        ..member
+                    }));
+                }
             }
-            if let Some(class) = class
-                && class.data_size < class.layout.size
-                && field.offset + class.layout.size > self.end_of_room(record, index)
-            {
-                // What lends its last bytes cannot be one member, so its own members stand here.
-                let inner = match class.id.kind() {
-                    RecordKind::Struct => self.nested(|this| this.field_slots(class)),
-                    RecordKind::Union => {
-                        Vec::from_iter(self.storage_slot(Layout { size: class.data_size, alignment: 1 }))
-                    }
-                };
-                slots.extend(inner.into_iter().map(|slot| Slot {
-                    field: None,
-                    offset: field.offset + slot.offset,
-                    ..slot
-                }));
-                continue;
-            }
-            let slot = self.slots.get(&field.ty).copied().or_else(|| self.new_slot(field.ty));
-            slots.extend(slot.map(|slot| Slot { field: Some(index), offset: field.offset, ..slot }));
         }
-        slots
+        members
     }
 
-    /// Where the next field's data begins, or else the record's data ends.
-    fn end_of_room(&self, record: &Record, index: usize) -> u64 {
+    /// Whether later data of a record lies in the last bytes of the class that is its field `index`.
+    fn lends_bytes(&self, class: &Record, record: &Record, index: usize) -> bool {
+        if class.data_size == class.layout.size {
+            return false;
+        }
         let next = record.fields[index + 1..].iter().find(|field| self.data_size_of(field.ty) > 0);
-        next.map_or(record.data_size, |next| next.offset)
+        record.fields[index].offset + class.layout.size > next.map_or(record.data_size, |next| next.offset)
+    }
+
+    /// A class that lends its last bytes cannot be one member, so these stand in its place.
+    fn data_members(&mut self, class: &Record) -> Vec<Member> {
+        match class.id.kind() {
+            RecordKind::Struct => self.nested(|this| this.field_members(class)),
+            RecordKind::Union => {
+                Vec::from_iter(self.storage_member(Layout { size: class.data_size, alignment: 1 }))
+            }
+        }
     }
 
     /// What all fields of a type have in common. `None` if they take no room.
-    fn new_slot(&mut self, ty: Type) -> Option<Slot> {
-        let size = Some(self.size_of(ty)).filter(|&size| size > 0)?;
-        let element = ty.innermost().unqualified();
-        let nested = element.as_record().map(|_| self.representation(self.record(element)));
-        let (alignment, depth) =
-            nested.map_or((self.alignment_of(element), 0), |nested| (nested.alignment, nested.depth));
-        let layout = Layout { size, alignment };
-        let slot = Slot { ty: self.member_type(ty), field: None, offset: 0, layout, depth };
-        Some(*self.slots.entry(ty).or_insert(slot))
-    }
-
-    /// A member that leads to a record points to bytes instead. So no struct depends on one that it does not
-    /// hold, and none needs `OpTypeForwardPointer`, which cannot express every cycle.
-    fn member_type(&mut self, ty: Type) -> TypeId {
-        match *ty.kind() {
-            TypeKind::Array(element, Some(length)) => {
-                let element = self.nested(|this| this.member_type(element));
-                self.builder.array_type(element, length)
-            }
-            TypeKind::Pointer(pointee) if leads_to_record(pointee) => {
-                let byte = self.memory_type(Type::CHAR);
-                self.builder.ty(IrType::Pointer(storage_class(pointee), byte))
-            }
-            _ => self.memory_type(ty),
+    fn new_member(&mut self, ty: Type) -> Option<Member> {
+        let size = self.size_of(ty);
+        if size == 0 {
+            return None;
         }
+        let element = ty.innermost();
+        let depth = element.as_record().map_or(0, |_| self.representation(self.record(element)).depth);
+        let points_to_record = element.is_pointer() && leads_to_record(element);
+        let member_type = if points_to_record { self.type_by_name(ty) } else { self.memory_type(ty) };
+        Some(*self.members.entry(ty).or_insert(Member {
+            ty: member_type,
+            field: None,
+            offset: 0,
+            size,
+            depth,
+        }))
     }
 
-    /// Integers that fill a union, or a struct that is too long or too deep.
-    fn storage_slot(&mut self, layout: Layout) -> Option<Slot> {
-        let unit = match layout.alignment {
+    /// A type with the record that it leads to given only by name. So a struct depends on none that it does not hold,
+    /// and one that points to itself is no cycle.
+    fn type_by_name(&mut self, ty: Type) -> TypeId {
+        let derived = match *ty.kind() {
+            TypeKind::Array(element, length) => {
+                IrType::Array(self.nested(|this| this.type_by_name(element)), length.unwrap_or(1).max(1))
+            }
+            TypeKind::Pointer(pointee) => {
+                IrType::Pointer(ir_space(pointee), self.nested(|this| this.type_by_name(pointee)))
+            }
+            TypeKind::Record(id) => return self.builder.incomplete_struct_type(&path(id)),
+            _ => unreachable!("the type leads to a record"),
+        };
+        self.builder.ty(derived)
+    }
+
+    /// Integers that fill a union, the bytes of bit-fields, or a struct that is too long or too deep.
+    fn storage_member(&mut self, Layout { size, alignment }: Layout) -> Option<Member> {
+        if size == 0 {
+            return None;
+        }
+        let unit = match alignment {
             1 => Type::CHAR,
             2 => Type::scalar(Scalar::Short),
             4 => Type::INT,
             8 => Type::LONG,
             _ => Type::vector(Scalar::Int, 4),
         };
-        let alignment = self.size_of(unit);
-        (layout.size > 0).then(|| {
-            let unit = self.memory_type(unit);
-            let ty = self.builder.array_type(unit, layout.size / alignment);
-            Slot { ty, field: None, offset: 0, layout: Layout { alignment, ..layout }, depth: 0 }
-        })
+        let array = IrType::Array(self.memory_type(unit), size / self.size_of(unit));
+        Some(Member { ty: self.builder.ty(array), field: None, offset: 0, size, depth: 0 })
     }
 
-    /// `None` if SPIR-V's limits do not allow it.
-    fn arrange(&mut self, record: &Record, slots: Vec<Slot>) -> Option<Representation> {
-        let size = record.layout.size;
-        let natural = slots.iter().map(|slot| slot.layout.alignment).max().unwrap_or(1);
-        let packed = natural > record.layout.alignment
-            || slots.iter().any(|slot| !slot.offset.is_multiple_of(slot.layout.alignment));
-        let alignment = if packed { 1 } else { natural };
-
-        let mut members = Vec::with_capacity(slots.len());
-        let mut field_members = Vec::with_capacity(slots.len());
-        let mut end = 0u64;
-        for slot in &slots {
-            if end.next_multiple_of(if packed { 1 } else { slot.layout.alignment }) != slot.offset {
-                members.push(self.bytes_type(slot.offset - end));
-            }
-            if let Some(field) = slot.field {
+    fn declare_struct(&mut self, record: &Record, members: &[Member]) -> Representation {
+        let mut field_members = Vec::with_capacity(members.len());
+        for (member, index) in members.iter().zip(0..) {
+            if let Some(field) = member.field {
                 field_members.resize(field, None);
-                field_members.push(Some(members.len() as u32));
+                field_members.push(Some(index));
             }
-            members.push(slot.ty);
-            end = slot.offset + slot.layout.size;
         }
-        if end.next_multiple_of(alignment) != size {
-            members.push(self.bytes_type(size - end));
+        let placed: Vec<_> = members.iter().map(|member| (member.ty, member.offset)).collect();
+        let layout = IrLayout { size: record.layout.size, alignment: record.layout.alignment };
+        Representation {
+            ty: self.builder.struct_type(&path(record.id), &placed, layout),
+            members: members.iter().map(|member| member.ty).collect(),
+            field_members,
+            depth: depth_of(members),
         }
-
-        // One level is kept for the struct that an initializer may put around it, and one for its chunks.
-        let depth = slots.iter().map(|slot| slot.depth).max().unwrap_or(0) + 1;
-        (depth + 2 <= limits::STRUCT_DEPTH).then(|| {
-            let ty = self.builder.struct_type(&path(record.id), &members, packed);
-            Representation { ty, members, field_members, alignment, depth }
-        })
-    }
-
-    pub(super) fn bytes_type(&mut self, count: u64) -> TypeId {
-        let byte = self.memory_type(Type::CHAR);
-        self.builder.array_type(byte, count)
     }
 }
 
@@ -210,6 +192,10 @@ fn leads_to_record(mut ty: Type) -> bool {
         ty = pointee;
     }
     ty.innermost().as_record().is_some()
+}
+
+fn depth_of(members: &[Member]) -> u32 {
+    members.iter().map(|member| member.depth).max().unwrap_or(0) + 1
 }
 
 /// A name that no other record of the unit has: its own, and then those of its owners.

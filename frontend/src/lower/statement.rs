@@ -1,8 +1,8 @@
 //! Statements. Unreachable ones are lowered too, since a label in them may be jumped to; the builder drops
 //! what is not.
 
-use spvc_backend::spirv::{LoopControl, Op};
-use spvc_backend::{Block, Requirement, SpirvVersion, Value};
+use spirv::{LoopControl, Op};
+use spvc_backend::{Block, SpirvVersion, Value};
 
 use super::Lowerer;
 use super::types::plain;
@@ -80,7 +80,6 @@ impl Lowerer<'_> {
             Unroll::Fully => (LoopControl::UNROLL, None),
             Unroll::Never => (LoopControl::DONT_UNROLL, None),
             Unroll::By(count) if self.dialect.hints >= SpirvVersion::V1_4 => {
-                self.builder.require(Requirement::Version(SpirvVersion::V1_4));
                 (LoopControl::PARTIAL_COUNT, Some(count))
             }
             // A count needs SPIR-V 1.4, and a hint never raises the version. Without its count, the hint

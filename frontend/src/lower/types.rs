@@ -1,19 +1,19 @@
 //! The IR's types for C's. They differ between values and memory only for `bool`, which is stored as a byte.
 
-use spvc_backend::spirv::{AccessQualifier, Dim, Op, StorageClass};
-use spvc_backend::{Image, Type as IrType, TypeId, Value};
+use spirv::{AccessQualifier, Dim};
+use spvc_backend::{AddressSpace as IrSpace, Image, Layout as IrLayout, Type as IrType, TypeId, Value};
 
 use super::Lowerer;
 use crate::types::{Access, AddressSpace, ImageShape, Opaque, Records, Scalar, Type, TypeKind};
 
-/// The storage class of an object, or of a pointee, of this type.
-pub(super) fn storage_class(object: Type) -> StorageClass {
+/// The address space of an object, or of a pointee, of this type.
+pub(super) fn ir_space(object: Type) -> IrSpace {
     match object.space().expect("an object has an address space") {
-        AddressSpace::Private => StorageClass::Function,
-        AddressSpace::Global => StorageClass::CrossWorkgroup,
-        AddressSpace::Constant => StorageClass::UniformConstant,
-        AddressSpace::Local => StorageClass::Workgroup,
-        AddressSpace::Generic => StorageClass::Generic,
+        AddressSpace::Private => IrSpace::Private,
+        AddressSpace::Global => IrSpace::Global,
+        AddressSpace::Constant => IrSpace::Constant,
+        AddressSpace::Local => IrSpace::Local,
+        AddressSpace::Generic => IrSpace::Generic,
     }
 }
 
@@ -60,24 +60,20 @@ impl Lowerer<'_> {
             TypeKind::Vector(element, lanes) => {
                 IrType::Vector(self.memory_type(Type::scalar(element)), lanes.into())
             }
-            TypeKind::Pointer(pointee) => IrType::Pointer(storage_class(pointee), self.memory_type(pointee)),
+            TypeKind::Pointer(pointee) => IrType::Pointer(ir_space(pointee), self.memory_type(pointee)),
             TypeKind::Array(element, length) => {
                 let element = self.memory_type(element);
-                return self.builder.array_type(element, length.unwrap_or(1).max(1));
+                return self.builder.ty(IrType::Array(element, length.unwrap_or(1).max(1)));
             }
             TypeKind::Record(id) => return self.record_type(id),
             TypeKind::Opaque(Opaque::Image(shape, access)) => IrType::Image(image(shape, access)),
-            TypeKind::Opaque(Opaque::Sampler) => IrType::SAMPLER,
-            TypeKind::Opaque(Opaque::Event) => IrType::EVENT,
+            TypeKind::Opaque(Opaque::Sampler) => IrType::Sampler,
+            TypeKind::Opaque(Opaque::Event) => IrType::Event,
             TypeKind::Opaque(Opaque::Pipe(_, access)) => IrType::Pipe(access_qualifier(access)),
-            TypeKind::Opaque(Opaque::Reservation) => IrType::Other(Op::TypeReserveId),
-            TypeKind::Opaque(Opaque::Queue) => IrType::Other(Op::TypeQueue),
-            TypeKind::Opaque(Opaque::DeviceEvent) => IrType::Other(Op::TypeDeviceEvent),
-            TypeKind::Opaque(Opaque::NdRange) => {
-                let extents = self.memory_type(Type::array(self.dialect.size_type(), Some(3)));
-                let members = [self.memory_type(Type::UINT), extents, extents, extents];
-                return self.builder.struct_type("struct.ndrange_t", &members, false);
-            }
+            TypeKind::Opaque(Opaque::Reservation) => IrType::Reservation,
+            TypeKind::Opaque(Opaque::Queue) => IrType::Queue,
+            TypeKind::Opaque(Opaque::DeviceEvent) => IrType::DeviceEvent,
+            TypeKind::Opaque(Opaque::NdRange) => return self.nd_range_type(ty),
             TypeKind::Opaque(Opaque::Block(_)) => IrType::Void,
             TypeKind::Enum(..) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
                 return self.memory_type(ty.underlying());
@@ -87,6 +83,16 @@ impl Lowerer<'_> {
             }
         };
         self.builder.ty(described)
+    }
+
+    /// The number of dimensions, and then three offsets, three global sizes and three local sizes.
+    fn nd_range_type(&mut self, ty: Type) -> TypeId {
+        let extents = self.memory_type(Type::array(self.dialect.size_type(), Some(3)));
+        let word = self.dialect.target.pointer_bytes();
+        let members =
+            [(self.memory_type(Type::UINT), 0), (extents, word), (extents, 4 * word), (extents, 7 * word)];
+        let layout = IrLayout { size: self.size_of(ty), alignment: self.alignment_of(ty) };
+        self.builder.struct_type("struct.ndrange_t", &members, layout)
     }
 
     /// A constant of a scalar type, or a vector with it in every lane.

@@ -5,14 +5,14 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spirv::{BuiltIn, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Op};
 
 use super::graph::Graph;
-use super::module::Section;
 use super::{Definitions, LinkError, LinkProblem};
-use crate::build::alignment_word;
-use crate::emit::{Code, Declaration, Fragment, Kind, Reference, Span, opcode_word};
-use crate::ir::{Declared, Identity, Usage, limits};
+use crate::ir::{AddressSpace, Declared, Identity, Usage, alignment_word};
+use crate::spirv::{Section, Sections, limits, opcode_word};
+use crate::target::opencl::fragment::{Code, Declaration, Kind, Reference, Span};
+use crate::target::opencl::{Fragment, storage_class};
 
 /// What linking has decided for a node. Zero is no id.
 #[derive(Clone, Default)]
@@ -31,19 +31,14 @@ pub(super) struct Declarations<'a> {
     pub placements: Vec<Placement>,
     pub last_id: u32,
     pub variable_count: usize,
-    pub instruction_sets: Section,
-    pub names: Section,
-    pub annotations: Section,
-    /// Types, constants and variables.
-    pub globals: Section,
-    pub imported_functions: Section,
+    pub sections: Sections,
     /// Where each shared instruction begins in `globals`, with its hash.
     shared: HashTable<(u32, u64)>,
     structs: FxHashMap<&'a str, u32>,
     builtins: FxHashMap<BuiltIn, u32>,
     instruction_set: Option<u32>,
-    /// The storage class of each import, or `None` for a function.
-    imported_as: FxHashMap<usize, Option<StorageClass>>,
+    /// The address space of each import, or `None` for a function.
+    imported_as: FxHashMap<usize, Option<AddressSpace>>,
     errors: Vec<LinkError>,
 }
 
@@ -148,22 +143,22 @@ impl<'a> Declarations<'a> {
                 Identity::Struct { name, packed } => self.structs.get(&**name).copied().or_else(|| {
                     let id = self.append(span, code, ids)?;
                     self.structs.insert(name, id);
-                    self.names.name(id, name);
+                    self.sections.names.name(id, name);
                     if *packed {
-                        self.annotations.decorate(id, Decoration::CPacked, []);
+                        self.sections.annotations.decorate(id, Decoration::CPacked, []);
                     }
                     Some(id)
                 }),
                 &Identity::Builtin(builtin) => self.builtins.get(&builtin).copied().or_else(|| {
                     let id = self.append(span, code, ids)?;
                     self.builtins.insert(builtin, id);
-                    self.annotations.decorate(id, Decoration::BuiltIn, [builtin as u32]);
-                    self.annotations.decorate(id, Decoration::Constant, []);
+                    self.sections.annotations.decorate(id, Decoration::BuiltIn, [builtin as u32]);
+                    self.sections.annotations.decorate(id, Decoration::Constant, []);
                     Some(id)
                 }),
                 Identity::InstructionSet => self.instruction_set.or_else(|| {
                     let id = self.fresh_id();
-                    self.instruction_sets.with_string(Op::ExtInstImport, [id], "OpenCL.std", []);
+                    self.sections.instruction_sets.with_string(Op::ExtInstImport, [id], "OpenCL.std", []);
                     Some(*self.instruction_set.insert(id))
                 }),
                 Identity::IncompleteStruct(_) | Identity::Symbol(..) => None,
@@ -172,18 +167,18 @@ impl<'a> Declarations<'a> {
     }
 
     fn append(&mut self, span: Span, code: &Code, ids: &[u32]) -> Option<u32> {
-        let start = self.globals.0.len();
-        code.declaration_words.relocate_range(span.range(), ids, &mut self.globals.0)?;
+        let start = self.sections.globals.0.len();
+        code.declaration_words.relocate_range(span.range(), ids, &mut self.sections.globals.0)?;
         let id = self.fresh_id();
-        self.globals.0[start + usize::from(span.result)] = id;
+        self.sections.globals.0[start + usize::from(span.result)] = id;
         self.variable_count +=
-            usize::from(self.globals.0[start] == opcode_word(Op::Variable, span.range().len()));
+            usize::from(self.sections.globals.0[start] == opcode_word(Op::Variable, span.range().len()));
         Some(id)
     }
 
     /// Appends an instruction, and takes it back if an equal one is there.
     fn share(&mut self, span: Span, code: &Code, ids: &[u32]) -> Option<u32> {
-        let words = &mut self.globals.0;
+        let words = &mut self.sections.globals.0;
         let (start, result) = (words.len(), usize::from(span.result));
         code.declaration_words.relocate_range(span.range(), ids, words)?;
         let new = &words[start..];
@@ -202,7 +197,7 @@ impl<'a> Declarations<'a> {
                 self.last_id += 1;
                 words[start + result] = self.last_id;
                 if words[start] == opcode_word(Op::TypeStruct, span.range().len()) {
-                    self.annotations.decorate(self.last_id, Decoration::CPacked, []);
+                    self.sections.annotations.decorate(self.last_id, Decoration::CPacked, []);
                 }
                 Some(self.last_id)
             }
@@ -213,7 +208,7 @@ impl<'a> Declarations<'a> {
         *self.structs.entry(name).or_insert_with(|| {
             self.last_id += 1;
             let shortened = &name[..name.floor_char_boundary(limits::STRING_BYTES)];
-            self.globals.with_string(Op::TypeOpaque, [self.last_id], shortened, []);
+            self.sections.globals.with_string(Op::TypeOpaque, [self.last_id], shortened, []);
             self.last_id
         })
     }
@@ -229,8 +224,8 @@ impl<'a> Declarations<'a> {
     ) {
         let code = &user.code;
         let reference = &code.references[index];
-        let class = reference.usage.storage_class();
-        if *self.imported_as.entry(node).or_insert(class) != class {
+        let space = reference.usage.space();
+        if *self.imported_as.entry(node).or_insert(space) != space {
             self.errors.push(LinkError::new(
                 user,
                 user.reference_positions[index],
@@ -242,28 +237,36 @@ impl<'a> Declarations<'a> {
         }
         let (id, ty) = (self.fresh_id(), ids[reference.ty as usize]);
         (self.placements[node].id, self.placements[node].ty) = (id, ty);
-        if let Some(Declared { class, alignment }) = reference.usage.variable() {
+        if let Some(Declared { space, alignment }) = reference.usage.variable() {
             // Other linkers match it only with an export that has the same decorations.
             let declared = definitions.declared_alignment(&reference.name).map_or(1, alignment_word);
-            self.annotations.decorate(id, Decoration::Alignment, [alignment.max(declared)]);
-            if class == StorageClass::UniformConstant {
-                self.annotations.decorate(id, Decoration::Constant, []);
+            self.sections.annotations.decorate(id, Decoration::Alignment, [alignment.max(declared)]);
+            if space == AddressSpace::Constant {
+                self.sections.annotations.decorate(id, Decoration::Constant, []);
             }
             self.variable_count += 1;
-            return self.globals.add(Op::Variable, [ty, id, class as u32]);
+            return self.sections.globals.add(Op::Variable, [ty, id, storage_class(space) as u32]);
         }
+        self.import_function(id, code, reference, ids);
+    }
+
+    /// A function with parameters and no body.
+    fn import_function(&mut self, id: u32, code: &Code, reference: &Reference, ids: &[u32]) {
+        let ty = ids[reference.ty as usize];
         let Declaration::Shared(span) = code.declarations[reference.ty as usize] else {
             unreachable!("function types are shared")
         };
         let mut function_type = Vec::new();
         code.declaration_words.relocate_range(span.range(), ids, &mut function_type);
         let [_, _, result, ref parameters @ ..] = function_type[..] else { unreachable!("it has a result") };
-        self.imported_functions.add(Op::Function, [result, id, spirv::FunctionControl::NONE.bits(), ty]);
+        self.sections
+            .imported_functions
+            .add(Op::Function, [result, id, spirv::FunctionControl::NONE.bits(), ty]);
         for &parameter in parameters {
             let parameter_id = self.fresh_id();
-            self.imported_functions.add(Op::FunctionParameter, [parameter, parameter_id]);
+            self.sections.imported_functions.add(Op::FunctionParameter, [parameter, parameter_id]);
         }
-        self.imported_functions.add(Op::FunctionEnd, []);
+        self.sections.imported_functions.add(Op::FunctionEnd, []);
     }
 
     /// The id by which a fragment reaches another node.

@@ -1,12 +1,14 @@
-//! What the roots reach, and what follows from who uses whom.
+//! The graph of who uses whom, from the roots on. Fragments are asked for as it grows, so what no root reaches is never
+//! lowered.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::StorageClass;
 
-use super::{Definitions, LinkError, LinkProblem, ModuleKind};
-use crate::analysis::Contraction;
-use crate::emit::{ContentHash, Fragment, Kind};
-use crate::ir::{Identity, Usage, limits};
+use super::{Definitions, LinkError, LinkProblem};
+use crate::ir::{AddressSpace, Identity, Usage};
+use crate::link::ModuleKind;
+use crate::spirv::limits;
+use crate::target::opencl::fragment::Kind;
+use crate::target::opencl::{ContentHash, Contraction, Fragment};
 
 /// A function or a variable.
 pub(super) struct Node<'a> {
@@ -148,7 +150,7 @@ impl<'a> Graph<'a> {
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let has_state = self.reaching(|fragment| {
             fragment.enqueues()
-                || fragment.code.variables.iter().any(|&(_, class)| class == StorageClass::CrossWorkgroup)
+                || fragment.code.variables.iter().any(|&(_, space)| space == AddressSpace::Global)
         });
         let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
         for (node, Node { uses, .. }) in self.nodes.iter().enumerate() {
@@ -276,8 +278,8 @@ impl Node<'_> {
             (Kind::Function(_), Usage::Call) => {
                 (is_cycle && is_under_kernel).then(|| LinkProblem::Recursive(name.into()))
             }
-            (&Kind::Variable { class, .. }, Usage::Access(used_as) | Usage::Address(used_as))
-                if class == used_as.class =>
+            (&Kind::Variable { space, .. }, Usage::Access(used_as) | Usage::Address(used_as))
+                if space == used_as.space =>
             {
                 is_cycle.then(|| LinkProblem::CyclicInitializer(name.into()))
             }

@@ -8,8 +8,8 @@ use spirv::Op;
 use super::Definitions;
 use super::declarations::Declarations;
 use super::graph::Graph;
-use super::module::Section;
-use crate::emit::Fragment;
+use crate::spirv::Section;
+use crate::target::opencl::Fragment;
 
 /// Where a token is. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,9 +21,7 @@ pub struct SourceLine {
 
 #[derive(Default)]
 pub(super) struct Lines {
-    /// An `OpString` for each file.
-    pub files: Section,
-    /// For each function that has marks, by its node, the operands of an `OpLine` for itself and for each mark.
+    /// For each function that has sites, by its node, the operands of an `OpLine` for itself and for each site.
     operands: FxHashMap<usize, Vec<[u32; 3]>>,
 }
 
@@ -31,14 +29,16 @@ impl Lines {
     pub fn find(graph: &Graph, definitions: &dyn Definitions, declarations: &mut Declarations) -> Self {
         let mut lines = Lines::default();
         let mut file_ids = FxHashMap::default();
-        for &(node, fragment) in graph.postorder.iter().filter(|(_, fragment)| !fragment.marks.is_empty()) {
+        for &(node, fragment) in
+            graph.postorder.iter().filter(|(_, fragment)| !fragment.line_sites.is_empty())
+        {
             let positions: Vec<_> =
-                std::iter::once(fragment.at).chain(fragment.marks.iter().map(|mark| mark.at)).collect();
+                std::iter::once(fragment.at).chain(fragment.line_sites.iter().map(|site| site.at)).collect();
             let found = definitions.lines(fragment.definition(), &positions);
             let operands = found.into_iter().map(|SourceLine { file, line, column }| {
                 let id = file_ids.entry(file).or_insert_with_key(|file| {
                     let id = declarations.fresh_id();
-                    lines.files.with_string(Op::String, [id], file, []);
+                    declarations.sections.strings.with_string(Op::String, [id], file, []);
                     id
                 });
                 [*id, line, column]
@@ -60,12 +60,12 @@ impl Lines {
         let Some([_, operands @ ..]) = self.operands.get(&node).map(Vec::as_slice) else { return };
         let body = out.0.split_off(start);
         let (mut copied, mut in_force) = (0, None);
-        for (mark, &[file, line, column]) in fragment.marks.iter().zip(operands) {
+        for (site, &[file, line, column]) in fragment.line_sites.iter().zip(operands) {
             // An `OpLine` holds to the end of its block.
-            if in_force.replace((mark.label, file, line)) != in_force {
-                out.0.extend_from_slice(&body[copied..mark.word]);
+            if in_force.replace((site.label, file, line)) != in_force {
+                out.0.extend_from_slice(&body[copied..site.word]);
                 out.add(Op::Line, [file, line, column]);
-                copied = mark.word;
+                copied = site.word;
             }
         }
         out.0.extend_from_slice(&body[copied..]);

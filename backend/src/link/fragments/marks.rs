@@ -1,19 +1,18 @@
-//! Decides which [marks](crate::marks) an object has.
+//! Decides which [marks](crate::link::marks) an object has.
 
 use super::graph::{Graph, Node, name_too_long};
-use super::needs::LANGUAGE_OPTION;
-use super::{Definitions, LinkError, Needs};
-use crate::analysis::Contraction;
-use crate::emit::Fragment;
-use crate::ir::limits;
-use crate::marks::{self, BUILD_OPTION, CONTRACTION_OFF, CONTRACTION_UNKNOWN, LINK_ONCE};
+use super::{Definitions, LinkError};
+use crate::link::marks::{self, BUILD_OPTION, CONTRACTION_OFF, CONTRACTION_UNKNOWN, LINK_ONCE};
+use crate::link::requirements::LANGUAGE_OPTION;
+use crate::spirv::limits;
+use crate::target::opencl::{Contraction, Fragment};
 
 /// `contractions` are those of [`Graph::contractions`].
 pub(super) fn of_object(
     graph: &Graph,
     definitions: &dyn Definitions,
     contractions: &[(Contraction, bool)],
-    needs: &Needs,
+    build_options: &[String],
 ) -> Result<Vec<String>, Vec<LinkError>> {
     let mut strings = Vec::new();
     for &(node, fragment) in &graph.postorder {
@@ -30,7 +29,7 @@ pub(super) fn of_object(
             return Err(vec![LinkError::new(fragment, fragment.at, name_too_long())]);
         }
     }
-    let options = needs.build_options.iter().filter(|option| !option.starts_with(LANGUAGE_OPTION));
+    let options = build_options.iter().filter(|option| !option.starts_with(LANGUAGE_OPTION));
     strings.extend(options.map(|option| format!("{BUILD_OPTION}{option}")));
     Ok(strings)
 }

@@ -1,25 +1,21 @@
-//! Joins the fragments that some roots reach into a module, whose bytes depend on nothing else.
+//! Joins the fragments that some roots reach into a module, whose bytes depend on nothing else. This runs after every
+//! edit, so it parses nothing: declarations merge by hash, and code is copied with its ids patched.
 
 mod declarations;
-mod gather;
 mod graph;
 mod lines;
 mod marks;
 mod module;
-mod needs;
+mod requirements;
 
-pub use gather::Gatherer;
 use graph::Graph;
 use lines::Lines;
 pub use lines::SourceLine;
-pub use needs::{Cause, Needs};
 
-use crate::Target;
-use crate::emit::{ContentHash, Fragment};
-use crate::ir::{Position, Requirement};
-
-/// A variable whose initializer ran while compiling, and changed another. It is named if other objects may have it too.
-pub type Changer = Option<String>;
+use super::marks::Changer;
+use super::{Module, ModuleKind, Needs};
+use crate::ir::{Position, Target};
+use crate::target::opencl::{Fragment, Requirement};
 
 /// The functions and variables of a unit, by the names that they were built with.
 pub trait Definitions {
@@ -66,30 +62,6 @@ pub trait Definitions {
     fn lines(&self, _definition: &str, _positions: &[Position]) -> Vec<SourceLine> {
         Vec::new()
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ModuleKind {
-    /// Complete, and with no exports.
-    Program,
-    Object,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Module {
-    pub bytes: Vec<u8>,
-    /// The roots that are kernels, in order.
-    pub kernels: Vec<LinkedKernel>,
-    pub needs: Needs,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LinkedKernel {
-    pub name: String,
-    /// Covers the kernel and all that it reaches.
-    pub hash: ContentHash,
-    /// The size and the alignment of each variable in local memory that it reaches. Only [`crate::link_objects`] fills it.
-    pub local_variables: Vec<(u64, u64)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -151,7 +123,10 @@ fn struct_members(graph: &Graph, definitions: &dyn Definitions) -> Option<Fragme
 /// What one kernel needs, and the names of the definitions that it reaches.
 pub fn reach<'a>(kernel: &'a str, definitions: &'a dyn Definitions) -> (Needs, Vec<&'a str>) {
     let graph = Graph::walk(&[kernel], definitions, ModuleKind::Program);
-    (Needs::of(&graph, definitions), graph.postorder.iter().map(|&(_, fragment)| fragment.name()).collect())
+    (
+        requirements::of(&graph, definitions),
+        graph.postorder.iter().map(|&(_, fragment)| fragment.name()).collect(),
+    )
 }
 
 /// Parts kernels into the smallest groups that can be linked apart, since no two groups share a variable

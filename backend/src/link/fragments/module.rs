@@ -1,57 +1,20 @@
-//! Writes the sections of a module, in the order that SPIR-V lays down (section 2.4).
+//! Fills the sections that merging the declarations has left: the preamble, the entry points, the names and the code.
 
 use std::collections::BTreeSet;
 
 use spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, Op,
-    StorageClass,
 };
 
 use super::declarations::Declarations;
 use super::graph::Graph;
-use super::{Definitions, Gatherer, Lines, LinkError, LinkProblem, LinkedKernel, Module, Needs, marks};
-use crate::analysis::Contraction;
-use crate::emit::{Fragment, FunctionCode, opcode_word, string_words};
-use crate::ir::limits;
-use crate::{SpirvVersion, Target};
-
-/// Instructions with their final ids.
-#[derive(Clone, Default)]
-pub(super) struct Section(pub Vec<u32>);
-
-impl Section {
-    pub fn add(&mut self, op: Op, operands: impl IntoIterator<Item = u32>) {
-        let start = self.0.len();
-        self.0.push(0);
-        self.0.extend(operands);
-        self.0[start] = opcode_word(op, self.0.len() - start);
-    }
-
-    pub fn with_string<const N: usize>(
-        &mut self,
-        op: Op,
-        before: [u32; N],
-        text: &str,
-        after: impl IntoIterator<Item = u32>,
-    ) {
-        self.add(op, before.into_iter().chain(string_words(text)).chain(after));
-    }
-
-    /// A name that is too long is left out, since nothing depends on it.
-    pub fn name(&mut self, id: u32, name: &str) {
-        if name.len() <= limits::STRING_BYTES {
-            self.with_string(Op::Name, [id], name, []);
-        }
-    }
-
-    pub fn decorate<const N: usize>(&mut self, id: u32, decoration: Decoration, literals: [u32; N]) {
-        self.add(Op::Decorate, [id, decoration as u32].into_iter().chain(literals));
-    }
-
-    fn append(&mut self, other: &Section) {
-        self.0.extend_from_slice(&other.0);
-    }
-}
+use super::lines::Lines;
+use super::{Definitions, LinkError, LinkProblem, marks, requirements};
+use crate::ir::{AddressSpace, Target};
+use crate::link::{Gatherer, LinkedKernel, Module, Needs};
+use crate::spirv::{Header, Sections, SpirvVersion, limits};
+use crate::target::opencl::fragment::FunctionCode;
+use crate::target::opencl::{Contraction, Fragment};
 
 struct EntryPoint<'a> {
     node: usize,
@@ -70,19 +33,17 @@ struct Writer<'a> {
     entry_points: Vec<EntryPoint<'a>>,
     /// See [`Graph::contractions`].
     contractions: Vec<(Contraction, bool)>,
-    out: Section,
+    out: Sections,
 }
 
 pub(super) fn write<'a>(
     graph: &'a Graph<'a>,
     definitions: &dyn Definitions,
-    declarations: Declarations<'a>,
+    mut declarations: Declarations<'a>,
     lines: Lines,
     target: Target,
 ) -> Result<Module, Vec<LinkError>> {
-    const BOUND_POSITION: usize = 3;
-    let code_size: usize = graph.postorder.iter().map(|(_, fragment)| fragment.word_count()).sum();
-    let out = Section(Vec::with_capacity(code_size + declarations.globals.0.len() + 1024));
+    let out = std::mem::take(&mut declarations.sections);
     let contractions = graph.contractions();
     let mut writer = Writer { graph, declarations, lines, entry_points: Vec::new(), contractions, out };
     writer.entry_points = graph
@@ -92,19 +53,20 @@ pub(super) fn write<'a>(
         .map(|&(node, fragment)| writer.entry_point(node, fragment))
         .collect();
 
-    let needs = Needs::of(graph, definitions);
+    let needs = requirements::of(graph, definitions);
     let marks = if graph.is_object {
-        marks::of_object(graph, definitions, &writer.contractions, &needs)?
+        marks::of_object(graph, definitions, &writer.contractions, &needs.build_options)?
     } else {
         Vec::new()
     };
-    writer.header(&needs, target);
+    writer.preamble(&needs, target);
     writer.entry_points(needs.version)?;
-    writer.debug_information(definitions, &marks);
+    writer.execution_modes();
+    writer.strings(&marks);
+    writer.names(definitions);
     writer.annotations();
-    writer.out.append(&writer.declarations.globals);
     writer.functions();
-    writer.out.0[BOUND_POSITION] = writer.declarations.last_id + 1;
+    writer.wrappers();
     writer.check_size()?;
 
     let hashes = graph.hashes();
@@ -113,7 +75,9 @@ pub(super) fn write<'a>(
         hash: hashes[node],
         local_variables: Vec::new(),
     });
-    let bytes = writer.out.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
+    let bound = writer.declarations.last_id + 1;
+    let header = Header { version: needs.version, generator: Header::UNREGISTERED, bound };
+    let bytes = header.module(&writer.out.in_order());
     Ok(Module { bytes, kernels: kernels.collect(), needs })
 }
 
@@ -131,27 +95,27 @@ impl<'a> Writer<'a> {
     }
 
     /// All that comes before the entry points.
-    fn header(&mut self, needs: &Needs, target: Target) {
-        const UNREGISTERED_GENERATOR: u32 = 0;
+    fn preamble(&mut self, needs: &Needs, target: Target) {
         let mut capabilities = BTreeSet::from([Capability::Addresses, Capability::Kernel]);
         capabilities.extend(needs.capabilities.keys());
         if self.entry_points.is_empty() || self.graph.nodes.iter().any(|node| node.has_linkage) {
             capabilities.insert(Capability::Linkage);
         }
 
-        self.out.0.extend([spirv::MAGIC_NUMBER, needs.version.word(), UNREGISTERED_GENERATOR, 0, 0]);
-        capabilities.into_iter().for_each(|capability| self.out.add(Op::Capability, [capability as u32]));
-        needs.extensions.iter().for_each(|name| self.out.with_string(Op::Extension, [], name, []));
-        self.out.append(&self.declarations.instruction_sets);
+        capabilities
+            .into_iter()
+            .for_each(|capability| self.out.capabilities.add(Op::Capability, [capability as u32]));
+        needs.extensions.iter().for_each(|name| self.out.extensions.with_string(Op::Extension, [], name, []));
         let addressing = match target {
             Target::Spirv32 => AddressingModel::Physical32,
             Target::Spirv64 => AddressingModel::Physical64,
         };
-        self.out.add(Op::MemoryModel, [addressing as u32, MemoryModel::OpenCL as u32]);
+        self.out.memory_model.add(Op::MemoryModel, [addressing as u32, MemoryModel::OpenCL as u32]);
     }
 
-    fn entry_points(&mut self, version: SpirvVersion) -> Result<(), Vec<LinkError>> {
-        let is_listed = |class| class == StorageClass::Input || version >= SpirvVersion::V1_4;
+    /// The variables that each node reaches and an entry point must list: its inputs, and from 1.4 all of them.
+    fn interfaces(&self, version: SpirvVersion) -> Gatherer {
+        let is_listed = |space| space == AddressSpace::Builtin || version >= SpirvVersion::V1_4;
         let (nodes, placements) = (&self.graph.nodes, &self.declarations.placements);
         let mut interfaces = Gatherer::default();
         for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.fragment.is_none()) {
@@ -159,12 +123,11 @@ impl<'a> Writer<'a> {
             interfaces.add(index, Vec::from_iter(is_variable.then_some(placements[index].id)), Vec::new());
         }
         let has_interface = self.graph.reaching(|fragment| {
-            let used =
-                fragment.code.references.iter().filter_map(|reference| reference.usage.storage_class());
-            fragment.code.variables.iter().map(|&(_, class)| class).chain(used).any(is_listed)
+            let used = fragment.code.references.iter().filter_map(|reference| reference.usage.space());
+            fragment.code.variables.iter().map(|&(_, space)| space).chain(used).any(is_listed)
         });
         for &(index, fragment) in &self.graph.postorder {
-            let variables = fragment.code.variables.iter().filter(|&&(_, class)| is_listed(class));
+            let variables = fragment.code.variables.iter().filter(|&&(_, space)| is_listed(space));
             let ids = variables.map(|&(id, _)| placements[index].ids[id as usize]).collect();
             interfaces.add(
                 index,
@@ -172,12 +135,18 @@ impl<'a> Writer<'a> {
                 if has_interface[index] { nodes[index].uses.clone() } else { Vec::new() },
             );
         }
+        interfaces
+    }
+
+    fn entry_points(&mut self, version: SpirvVersion) -> Result<(), Vec<LinkError>> {
+        let mut interfaces = self.interfaces(version);
+        let out = &mut self.out.entry_points;
         for entry in &self.entry_points {
             let interface = interfaces.gather(entry.node);
-            let start = self.out.0.len();
+            let start = out.0.len();
             let head = [ExecutionModel::Kernel as u32, entry.id];
-            self.out.with_string(Op::EntryPoint, head, entry.fragment.name(), interface);
-            if self.out.0.len() - start > limits::INSTRUCTION_WORDS {
+            out.with_string(Op::EntryPoint, head, entry.fragment.name(), interface);
+            if out.0.len() - start > limits::INSTRUCTION_WORDS {
                 let message = "this kernel uses more variables than a SPIR-V entry point can list".into();
                 return Err(vec![LinkError::new(
                     entry.fragment,
@@ -186,102 +155,113 @@ impl<'a> Writer<'a> {
                 )]);
             }
         }
+        Ok(())
+    }
 
+    fn execution_modes(&mut self) {
+        let out = &mut self.out.execution_modes;
         for entry in &self.entry_points {
             for (mode, literals) in entry.function.kernel.iter().flat_map(|kernel| &kernel.modes) {
-                self.out.add(
+                out.add(
                     Op::ExecutionMode,
                     [entry.id, *mode as u32].into_iter().chain(literals.iter().copied()),
                 );
             }
             let (contraction, calls_import) = self.contractions[entry.node];
             if contraction.must_be_off() || calls_import {
-                self.out.add(Op::ExecutionMode, [entry.id, ExecutionMode::ContractionOff as u32]);
+                out.add(Op::ExecutionMode, [entry.id, ExecutionMode::ContractionOff as u32]);
             }
         }
-        Ok(())
     }
 
-    fn debug_information(&mut self, definitions: &dyn Definitions, marks: &[String]) {
-        self.out.append(&self.lines.files);
+    fn strings(&mut self, marks: &[String]) {
+        let out = &mut self.out.strings;
         let kernels = self.entry_points.iter().flat_map(|entry| &entry.function.kernel);
         let strings = kernels.flat_map(|kernel| &kernel.strings).chain(marks);
         for text in strings.filter(|text| text.len() <= limits::STRING_BYTES) {
-            self.out.with_string(Op::String, [self.declarations.fresh_id()], text, []);
+            out.with_string(Op::String, [self.declarations.fresh_id()], text, []);
         }
         if let Some(source) = self.graph.postorder.iter().map(|(_, fragment)| fragment.code.source).max() {
-            self.out.add(Op::Source, [source.language as u32, source.version]);
+            out.add(Op::Source, [source.language as u32, source.version]);
         }
-        self.out.append(&self.declarations.names);
+    }
+
+    fn names(&mut self, definitions: &dyn Definitions) {
+        let out = &mut self.out.names;
         let suffix = self.graph.is_object.then(|| marks::private_suffix(self.graph));
         for &(node, fragment) in &self.graph.postorder {
             let placement = &self.declarations.placements[node];
             // Drivers take a function with a kernel's name for the kernel, so only the entry point has it.
             if fragment.kernel().is_none() {
                 match suffix.as_deref().filter(|_| marks::is_private(&self.graph.nodes[node], definitions)) {
-                    Some(suffix) => self.out.name(placement.id, &[fragment.name(), suffix].concat()),
-                    None => self.out.name(placement.id, fragment.name()),
+                    Some(suffix) => out.name(placement.id, &[fragment.name(), suffix].concat()),
+                    None => out.name(placement.id, fragment.name()),
                 }
                 if let Some(function) = fragment.function() {
-                    function.parameter_names.relocate(&placement.ids, &mut self.out.0);
+                    function.parameter_names.relocate(&placement.ids, &mut out.0);
                 }
             }
-            fragment.code.names.relocate(&placement.ids, &mut self.out.0);
+            fragment.code.names.relocate(&placement.ids, &mut out.0);
         }
         for entry in &self.entry_points {
             let ids = entry.wrapper_ids.as_ref().unwrap_or(&self.declarations.placements[entry.node].ids);
-            self.out.name(entry.id, entry.fragment.name());
-            entry.function.parameter_names.relocate(ids, &mut self.out.0);
+            out.name(entry.id, entry.fragment.name());
+            entry.function.parameter_names.relocate(ids, &mut out.0);
         }
     }
 
     fn annotations(&mut self) {
-        self.out.append(&self.declarations.annotations);
+        let out = &mut self.out.annotations;
         for (node, placement) in self.graph.nodes.iter().zip(&self.declarations.placements) {
             if node.has_linkage && placement.id != 0 {
                 let linkage = if node.fragment.is_some() { LinkageType::Export } else { LinkageType::Import };
                 let head = [placement.id, Decoration::LinkageAttributes as u32];
-                self.out.with_string(Op::Decorate, head, node.name, [linkage as u32]);
+                out.with_string(Op::Decorate, head, node.name, [linkage as u32]);
             }
             let Some(fragment) = node.fragment else { continue };
             if let Some(function) = fragment.function() {
-                function.parameter_annotations.relocate(&placement.ids, &mut self.out.0);
+                function.parameter_annotations.relocate(&placement.ids, &mut out.0);
             }
-            fragment.code.annotations.relocate(&placement.ids, &mut self.out.0);
+            fragment.code.annotations.relocate(&placement.ids, &mut out.0);
         }
         for entry in &self.entry_points {
             if let Some(ids) = &entry.wrapper_ids {
-                entry.function.parameter_annotations.relocate(ids, &mut self.out.0);
+                entry.function.parameter_annotations.relocate(ids, &mut out.0);
             }
         }
     }
 
     fn functions(&mut self) {
-        self.out.append(&self.declarations.imported_functions);
+        let out = &mut self.out.functions;
+        out.0.reserve(self.graph.postorder.iter().map(|(_, fragment)| fragment.word_count()).sum());
         for &(node, fragment) in &self.graph.postorder {
             let Some(function) = fragment.function() else { continue };
             let placement = &self.declarations.placements[node];
-            self.lines.introduce(node, &mut self.out);
-            function.signature.relocate(&placement.ids, &mut self.out.0);
-            function.prologue.relocate(&placement.ids, &mut self.out.0);
-            self.out.append(&placement.casts);
-            let start = self.out.0.len();
-            function.body.relocate(&placement.ids, &mut self.out.0);
-            self.lines.insert(node, fragment, start, &mut self.out);
+            self.lines.introduce(node, out);
+            function.signature.relocate(&placement.ids, &mut out.0);
+            function.prologue.relocate(&placement.ids, &mut out.0);
+            out.append(&placement.casts);
+            let start = out.0.len();
+            function.body.relocate(&placement.ids, &mut out.0);
+            self.lines.insert(node, fragment, start, out);
         }
+    }
+
+    fn wrappers(&mut self) {
+        let out = &mut self.out.functions;
         for EntryPoint { node, function, wrapper_ids, .. } in &self.entry_points {
             let Some(ids) = wrapper_ids else { continue };
-            function.signature.relocate(ids, &mut self.out.0);
-            self.out.add(Op::Label, [self.declarations.fresh_id()]);
+            function.signature.relocate(ids, &mut out.0);
+            out.add(Op::Label, [self.declarations.fresh_id()]);
             let call = [
                 ids[function.result as usize],
                 self.declarations.fresh_id(),
                 self.declarations.placements[*node].id,
             ];
             let arguments = ids[function.id as usize + 1..].iter().copied();
-            self.out.add(Op::FunctionCall, call.into_iter().chain(arguments));
-            self.out.add(Op::Return, []);
-            self.out.add(Op::FunctionEnd, []);
+            out.add(Op::FunctionCall, call.into_iter().chain(arguments));
+            out.add(Op::Return, []);
+            out.add(Op::FunctionEnd, []);
         }
     }
 

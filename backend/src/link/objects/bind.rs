@@ -10,7 +10,7 @@ use super::initial_values::{self, GUARD};
 use super::pool::{Node, Pool, Symbol};
 use super::reconcile::Casts;
 use super::{Mention, ObjectError};
-use crate::binary::{Id, Instruction, Word};
+use crate::spirv::{Id, Instruction, Word};
 
 /// From version 21, clang calls a kernel by this prefix and its name.
 const CLANG_KERNEL_BODY: &str = "__clang_ocl_kern_imp_";

@@ -5,8 +5,8 @@ use spirv::{AddressingModel, Decoration, ExecutionMode, ExecutionModel, LinkageT
 
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::types::is_type;
-use crate::binary::{Binary, GRAMMAR, Id, Instruction, Word};
-use crate::{Changer, marks};
+use crate::link::marks::{self, Changer};
+use crate::spirv::{Binary, GRAMMAR, Id, Instruction, Word};
 
 pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(), String> {
     pool.version = pool.version.max(binary.version);

@@ -4,7 +4,6 @@
 //! to their definitions, with casts where the two differ, and what the kernels and exports reach is written out.
 
 mod bind;
-mod capabilities;
 mod initial_values;
 mod load;
 mod pool;
@@ -16,8 +15,8 @@ mod write;
 
 use pool::Pool;
 
-use crate::binary::Binary;
-use crate::{Module, ModuleKind};
+use super::{Module, ModuleKind};
+use crate::spirv::Binary;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ObjectError {

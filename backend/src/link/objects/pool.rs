@@ -1,11 +1,10 @@
 //! All that the objects hold, under ids that are unique among them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Decoration, LinkageType, Op};
+use spirv::{AddressingModel, Decoration, LinkageType, Op};
 
-use super::types::Layout;
-use crate::binary::{Id, Instruction, Word};
-use crate::{Changer, SpirvVersion};
+use crate::link::Changer;
+use crate::spirv::{Id, Instruction, SpirvVersion, Word};
 
 /// A function, or one instruction at module scope.
 pub(super) struct Node {
@@ -17,7 +16,7 @@ pub(super) struct Symbol {
     pub name: String,
     pub id: Id,
     pub linkage: LinkageType,
-    /// Whether a [mark](crate::marks::LINK_ONCE) stands for its linkage.
+    /// Whether a [mark](crate::link::marks::LINK_ONCE) stands for its linkage.
     pub is_marked: bool,
     pub changers: Vec<Changer>,
     pub object: usize,
@@ -28,6 +27,14 @@ pub(super) struct EntryPoint {
     pub function: Id,
     pub modes: Vec<Instruction>,
     pub object: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub bytes: u64,
+    pub alignment: u64,
+    /// The type itself or, for an array, what it holds at the last level.
+    pub element: Id,
 }
 
 #[derive(Default)]
@@ -58,12 +65,6 @@ pub(super) struct Pool {
     replacements: Vec<Id>,
     /// Keyed by the instruction and its decorations, less the id.
     shared: FxHashMap<Vec<Instruction>, Id>,
-}
-
-impl Instruction {
-    pub fn name(id: Id, text: &str) -> Self {
-        Instruction::new(Op::Name, 0, 0, [Word::id(id)].into_iter().chain(Word::text(text)))
-    }
 }
 
 impl Symbol {
@@ -160,6 +161,45 @@ impl Pool {
             self.layouts.insert(id, layout);
         }
         self.nodes.insert(id, Node { object, code: vec![instruction] });
+    }
+
+    /// As OpenCL C lays it out. `None` for what is no type, or has no size.
+    fn layout_of(&self, ty: &Instruction) -> Option<Layout> {
+        let aligned = |bytes: u64| Layout { bytes, alignment: bytes.max(1), element: ty.result };
+        let pointer = || {
+            let is_narrow = self.memory_model.as_ref()?.word(0) == AddressingModel::Physical32 as u32;
+            Some(aligned(if is_narrow { 4 } else { 8 }))
+        };
+        let part =
+            |id| self.layouts.get(&id).copied().or_else(|| self.forward_pointers.get(&id).and(pointer()));
+        match ty.op {
+            Op::TypeInt | Op::TypeFloat => Some(aligned(u64::from(ty.word(0) / 8))),
+            Op::TypePointer | Op::TypeUntypedPointerKHR => pointer(),
+            Op::TypeVector => {
+                Some(aligned(part(ty.word(0))?.bytes.checked_mul(u64::from(ty.word(1)).next_power_of_two())?))
+            }
+            Op::TypeArray => {
+                let (element, length) = (part(ty.word(0))?, self.array_length(ty)?);
+                Some(Layout { bytes: element.bytes.checked_mul(length)?, ..element })
+            }
+            Op::TypeStruct => {
+                let is_packed = self.decorations(ty.result, Decoration::CPacked).next().is_some();
+                let mut whole = aligned(0);
+                for member in ty.uses().map(part) {
+                    let alignment = if is_packed { 1 } else { member?.alignment };
+                    whole.bytes =
+                        whole.bytes.checked_next_multiple_of(alignment)?.checked_add(member?.bytes)?;
+                    whole.alignment = whole.alignment.max(alignment);
+                }
+                Some(Layout { bytes: whole.bytes.checked_next_multiple_of(whole.alignment)?, ..whole })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn array_length(&self, array: &Instruction) -> Option<u64> {
+        let length = self.definition(array.word(1)).filter(|length| length.op == Op::Constant)?;
+        Some(u64::from(length.word(1)) << 32 | u64::from(length.word(0)))
     }
 
     /// Adds an instruction unless an equal one is there, and returns the id that counts.

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Op, StorageClass};
 
 use super::pool::Pool;
-use crate::binary::{Id, Instruction};
+use crate::spirv::{Id, Instruction};
 
 pub(super) struct Provenance<'a> {
     pool: &'a Pool,

@@ -8,15 +8,15 @@ use spirv::{LinkageType, Op};
 use super::pool::{Node, Pool, Symbol};
 use super::types::is_type;
 use super::{Mention, ObjectError};
-use crate::ModuleKind;
-use crate::binary::{Id, Instruction};
+use crate::link::ModuleKind;
+use crate::spirv::{Id, Instruction};
 
 #[derive(Default)]
 pub(super) struct Reached {
     /// Each node comes after those that it needs before it.
     pub order: Vec<Id>,
     /// The nodes that each must come after, which for a function are all that it uses.
-    pub needs: FxHashMap<Id, Vec<Id>>,
+    pub dependencies: FxHashMap<Id, Vec<Id>>,
 }
 
 impl Reached {
@@ -24,7 +24,7 @@ impl Reached {
     pub fn reaching(&self, has_property: impl Fn(Id) -> bool) -> FxHashSet<Id> {
         let mut found = FxHashSet::default();
         for &id in &self.order {
-            if has_property(id) || self.needs[&id].iter().any(|needed| found.contains(needed)) {
+            if has_property(id) || self.dependencies[&id].iter().any(|needed| found.contains(needed)) {
                 found.insert(id);
             }
         }
@@ -35,7 +35,8 @@ impl Reached {
     pub fn through(&self, start: Id, nodes: &FxHashSet<Id>) -> BTreeSet<Id> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
         while let Some(id) = pending.pop() {
-            pending.extend(self.needs[&id].iter().filter(|&id| nodes.contains(id) && seen.insert(*id)));
+            pending
+                .extend(self.dependencies[&id].iter().filter(|&id| nodes.contains(id) && seen.insert(*id)));
         }
         seen
     }
@@ -76,7 +77,9 @@ pub(super) fn walk(pool: &Pool, kind: ModuleKind, errors: &mut Vec<ObjectError>)
         let is_subject =
             |id: &Id| pool.nodes.get(id).is_some_and(|node| node.is_function() || node.is_variable());
         let subjects: Vec<Id> = pool.nodes[&id].head().uses().filter(is_subject).collect();
-        if !subjects.is_empty() && subjects.iter().all(|subject| walker.reached.needs.contains_key(subject)) {
+        if !subjects.is_empty()
+            && subjects.iter().all(|subject| walker.reached.dependencies.contains_key(subject))
+        {
             walker.walk_from(id, Root::Other);
         }
     }
@@ -109,12 +112,12 @@ impl Walker<'_> {
         if !self.begin(start, None) {
             return;
         }
-        // Each node with how many of its needs have been met.
+        // Each node with how many of its dependencies have been met.
         let mut path = vec![(start, 0)];
         let mut on_path = FxHashSet::from_iter([start]);
         while let Some((user, met)) = path.last_mut() {
             let user = *user;
-            let Some(&needed) = self.reached.needs[&user].get(*met) else {
+            let Some(&needed) = self.reached.dependencies[&user].get(*met) else {
                 self.reached.order.push(user);
                 on_path.remove(&user);
                 path.pop();
@@ -135,7 +138,7 @@ impl Walker<'_> {
     /// Whether it is a node that had not been reached.
     fn begin(&mut self, id: Id, user: Option<Id>) -> bool {
         let pool = self.pool;
-        let Some(node) = pool.nodes.get(&id).filter(|_| !self.reached.needs.contains_key(&id)) else {
+        let Some(node) = pool.nodes.get(&id).filter(|_| !self.reached.dependencies.contains_key(&id)) else {
             return false;
         };
         if let Some(symbol) = self.symbols.get(&id)
@@ -154,7 +157,7 @@ impl Walker<'_> {
         let head = node.head();
         let may_refer_forward =
             is_type(head) || matches!(head.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        let (mut needs, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut dependencies, mut seen) = (Vec::new(), FxHashSet::default());
         for instruction in pool.whole(node) {
             let is_call = instruction.op == Op::FunctionCall;
             // Its own decorations and debug instructions name it too.
@@ -168,10 +171,10 @@ impl Walker<'_> {
                 } else {
                     may_refer_forward && used > id && is_type(used_node.head()) == is_type(head)
                 };
-                if can_wait { &mut self.postponed } else { &mut needs }.push(used);
+                if can_wait { &mut self.postponed } else { &mut dependencies }.push(used);
             }
         }
-        self.reached.needs.insert(id, needs);
+        self.reached.dependencies.insert(id, dependencies);
         true
     }
 

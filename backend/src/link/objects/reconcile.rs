@@ -13,7 +13,7 @@ use super::pool::{Node, Pool, Symbol};
 use super::provenance::Provenance;
 use super::types::space_name;
 use super::{Mention, ObjectError};
-use crate::binary::{Id, Instruction, Kind, Word};
+use crate::spirv::{Id, Instruction, Kind, Word};
 
 const GENERIC: u32 = StorageClass::Generic as u32;
 

@@ -1,17 +1,9 @@
-//! What linking needs to know of types: which are pointers, how large they are, and how to name them.
+//! What linking needs to know of types: which are pointers, how large their objects are, and how to name them.
 
-use spirv::{AddressingModel, Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 use super::pool::Pool;
-use crate::binary::{GRAMMAR, Id, Instruction};
-
-#[derive(Clone, Copy)]
-pub(super) struct Layout {
-    pub bytes: u64,
-    alignment: u64,
-    /// The type itself or, for an array, what it holds at the last level.
-    pub element: Id,
-}
+use crate::spirv::{GRAMMAR, Id, Instruction};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pointer {
@@ -53,45 +45,6 @@ impl Pool {
             Some((pointer.class, self.layouts.get(&pointer.pointee)?.bytes))
         };
         extent(first).zip(extent(second)).is_some_and(|(a, b)| a.0 == b.0 && a.1 > b.1)
-    }
-
-    /// As OpenCL C lays it out. `None` for what is no type, or has no size.
-    pub fn layout_of(&self, ty: &Instruction) -> Option<Layout> {
-        let aligned = |bytes: u64| Layout { bytes, alignment: bytes.max(1), element: ty.result };
-        let pointer = || {
-            let is_narrow = self.memory_model.as_ref()?.word(0) == AddressingModel::Physical32 as u32;
-            Some(aligned(if is_narrow { 4 } else { 8 }))
-        };
-        let part =
-            |id| self.layouts.get(&id).copied().or_else(|| self.forward_pointers.get(&id).and(pointer()));
-        match ty.op {
-            Op::TypeInt | Op::TypeFloat => Some(aligned(u64::from(ty.word(0) / 8))),
-            Op::TypePointer | Op::TypeUntypedPointerKHR => pointer(),
-            Op::TypeVector => {
-                Some(aligned(part(ty.word(0))?.bytes.checked_mul(u64::from(ty.word(1)).next_power_of_two())?))
-            }
-            Op::TypeArray => {
-                let (element, length) = (part(ty.word(0))?, self.array_length(ty)?);
-                Some(Layout { bytes: element.bytes.checked_mul(length)?, ..element })
-            }
-            Op::TypeStruct => {
-                let is_packed = self.decorations(ty.result, Decoration::CPacked).next().is_some();
-                let mut whole = aligned(0);
-                for member in ty.uses().map(part) {
-                    let alignment = if is_packed { 1 } else { member?.alignment };
-                    whole.bytes =
-                        whole.bytes.checked_next_multiple_of(alignment)?.checked_add(member?.bytes)?;
-                    whole.alignment = whole.alignment.max(alignment);
-                }
-                Some(Layout { bytes: whole.bytes.checked_next_multiple_of(whole.alignment)?, ..whole })
-            }
-            _ => None,
-        }
-    }
-
-    fn array_length(&self, array: &Instruction) -> Option<u64> {
-        let length = self.definition(array.word(1)).filter(|length| length.op == Op::Constant)?;
-        Some(u64::from(length.word(1)) << 32 | u64::from(length.word(0)))
     }
 
     /// For messages, much as OpenCL C has it. SPIR-V does not record whether an integer is signed.

@@ -1,24 +1,23 @@
-//! Writes what was reached as one module, in the order that SPIR-V lays down (section 2.4).
+//! Writes what was reached as one module. Its ids are numbered last, so that those of dropped code leave no holes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{
     Capability, Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, LinkageType, Op, StorageClass,
 };
 
+use super::ObjectError;
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::reach::Reached;
-use super::{ObjectError, capabilities};
-use crate::analysis::{Contraction, InModule};
-use crate::binary::{Binary, Id, Instruction, Word};
-use crate::emit::ContentHash;
-use crate::ir::limits;
-use crate::{LinkedKernel, Module, ModuleKind, Needs, SpirvVersion, marks};
+use crate::link::{LinkedKernel, Module, ModuleKind, Needs, marks};
+use crate::spirv::{Binary, Header, Id, Instruction, Sections, SpirvVersion, Word, limits};
+use crate::target::opencl::{ContentHash, Contraction, InModule, capabilities};
 
 /// The id of an instruction that the linker adds and nothing refers to.
 const UNREFERENCED: Id = Id::MAX;
 
 pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<Module, ObjectError> {
-    let has_linkage = |symbol: &&Symbol| kind == ModuleKind::Object && reached.needs.contains_key(&symbol.id);
+    let has_linkage =
+        |symbol: &&Symbol| kind == ModuleKind::Object && reached.dependencies.contains_key(&symbol.id);
     let writer = Writer {
         pool,
         reached,
@@ -27,17 +26,8 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
         contractions: contractions(pool, reached),
         calls_import: reached.reaching(|id| pool.nodes[&id].is_prototype()),
     };
-    let code = writer.code()?;
-    let mut instructions = writer.requirements(&code);
-    instructions.extend(writer.only(Op::ExtInstImport));
-    instructions.extend(pool.memory_model.clone());
-    instructions.extend(writer.entry_points());
-    instructions.extend(writer.debug_information());
-    instructions.extend(writer.names(&code));
-    instructions.extend(writer.annotations(&code));
-    instructions.extend(code);
-
-    let mut binary = Binary { version: pool.version, generator: 0, instructions };
+    let instructions = writer.sections()?.in_order().into_iter().flatten().collect();
+    let mut binary = Binary { version: pool.version, generator: Header::UNREGISTERED, instructions };
     renumber(&mut binary.instructions)
         .and_then(|()| check_limits(&binary))
         .map_err(|message| ObjectError { message: message.into(), symbol: None, places: Vec::new() })?;
@@ -74,13 +64,40 @@ fn contractions(pool: &Pool, reached: &Reached) -> FxHashMap<Id, Contraction> {
                 is_fast,
             )
         };
-        let callees = reached.needs[&id].iter().filter_map(|callee| all.get(callee).copied());
+        let callees = reached.dependencies[&id].iter().filter_map(|callee| all.get(callee).copied());
         all.insert(id, callees.fold(own, Contraction::union));
     }
     all
 }
 
 impl Writer<'_> {
+    fn sections(&self) -> Result<Sections<Vec<Instruction>>, ObjectError> {
+        let globals = self.globals();
+        let (prototypes, bodies): (Vec<&Node>, _) =
+            self.nodes().filter(|node| node.is_function()).partition(|node| node.is_prototype());
+        let imports: FxHashSet<Id> = self.symbols.iter().map(|symbol| symbol.id).collect();
+        if let Some(node) = prototypes.iter().find(|node| !imports.contains(&node.head().result)) {
+            return Err(ObjectError::in_object(node.object, "a function has no body, and is not imported"));
+        }
+        let [imported_functions, functions] = [prototypes, bodies].map(|nodes| self.functions(&nodes));
+        let code = || globals.iter().chain(&imported_functions).chain(&functions);
+        let attached = || code().flat_map(|instruction| self.pool.attached_to(instruction.result));
+        Ok(Sections {
+            capabilities: self.capabilities(code()),
+            extensions: self.needed_extensions(),
+            instruction_sets: self.only(Op::ExtInstImport).collect(),
+            memory_model: Vec::from_iter(self.pool.memory_model.clone()),
+            entry_points: self.entry_points(),
+            execution_modes: self.pool.entry_points.iter().flat_map(|entry| self.modes(entry)).collect(),
+            strings: self.strings(),
+            names: self.unique_names(attached().filter(|next| is_name(next)).cloned().collect()),
+            annotations: attached().filter(|next| !is_name(next)).cloned().chain(self.linkages()).collect(),
+            globals,
+            imported_functions,
+            functions,
+        })
+    }
+
     fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.reached.order.iter().map(|id| &self.pool.nodes[id])
     }
@@ -93,21 +110,16 @@ impl Writer<'_> {
         self.nodes().map(Node::head).filter(move |head| head.op == op).cloned()
     }
 
-    /// Types, constants and variables, and then the functions.
-    fn code(&self) -> Result<Vec<Instruction>, ObjectError> {
+    fn globals(&self) -> Vec<Instruction> {
         let forward_pointers = self.reached.order.iter().filter_map(|id| self.pool.forward_pointers.get(id));
         let is_declaration =
             |head: &&Instruction| !matches!(head.op, Op::Function | Op::String | Op::ExtInstImport);
-        let mut code: Vec<Instruction> =
-            forward_pointers.chain(self.nodes().map(Node::head).filter(is_declaration)).cloned().collect();
+        forward_pointers.chain(self.nodes().map(Node::head).filter(is_declaration)).cloned().collect()
+    }
 
-        let (prototypes, functions): (Vec<&Node>, _) =
-            self.nodes().filter(|node| node.is_function()).partition(|node| node.is_prototype());
-        let imports: FxHashSet<Id> = self.symbols.iter().map(|symbol| symbol.id).collect();
-        if let Some(node) = prototypes.iter().find(|node| !imports.contains(&node.head().result)) {
-            return Err(ObjectError::in_object(node.object, "a function has no body, and is not imported"));
-        }
-        for function in prototypes.into_iter().chain(functions) {
+    fn functions(&self, nodes: &[&Node]) -> Vec<Instruction> {
+        let mut code = Vec::new();
+        for function in nodes {
             code.extend(
                 self.pool.lines.get(&function.head().result).into_iter().chain(&function.code).cloned(),
             );
@@ -117,22 +129,24 @@ impl Writer<'_> {
             let weak = code.iter_mut().filter(|instruction| instruction.op == Op::AtomicCompareExchangeWeak);
             weak.for_each(|instruction| instruction.op = Op::AtomicCompareExchange);
         }
-        Ok(code)
+        code
     }
 
-    /// Capabilities and extensions.
-    fn requirements(&self, code: &[Instruction]) -> Vec<Instruction> {
-        let mut capabilities = capabilities::needed(&self.pool.capabilities, code);
+    fn capabilities<'a>(&self, code: impl Iterator<Item = &'a Instruction>) -> Vec<Instruction> {
+        let mut capabilities = Vec::from_iter(capabilities::still_needed(&self.pool.capabilities, code));
         if self.decorated_symbols().next().is_some() || self.pool.entry_points.is_empty() {
             capabilities.push(Capability::Linkage as u32);
         }
         let declare =
             |number| Instruction::new(Op::Capability, 0, 0, [Word::enumerant("Capability", number)]);
+        capabilities.into_iter().map(declare).collect()
+    }
+
+    fn needed_extensions(&self) -> Vec<Instruction> {
         let has_link_once = self.decorated_symbols().any(|symbol| symbol.linkage == LinkageType::LinkOnceODR);
-        let extensions = self
-            .extensions(Op::Extension)
-            .filter(|name| has_link_once || name.text(0) != "SPV_KHR_linkonce_odr");
-        capabilities.into_iter().map(declare).chain(extensions).collect()
+        self.extensions(Op::Extension)
+            .filter(|name| has_link_once || name.text(0) != "SPV_KHR_linkonce_odr")
+            .collect()
     }
 
     fn extensions(&self, op: Op) -> impl Iterator<Item = Instruction> {
@@ -165,8 +179,7 @@ impl Writer<'_> {
                 head.into_iter().chain(Word::text(&entry.name)).chain(interface),
             )
         };
-        let entries = self.pool.entry_points.iter();
-        entries.clone().map(declare).chain(entries.flat_map(|entry| self.modes(entry))).collect()
+        self.pool.entry_points.iter().map(declare).collect()
     }
 
     fn modes(&self, entry: &EntryPoint) -> impl Iterator<Item = Instruction> {
@@ -201,7 +214,7 @@ impl Writer<'_> {
         strings
     }
 
-    fn debug_information(&self) -> Vec<Instruction> {
+    fn strings(&self) -> Vec<Instruction> {
         let marks = self
             .marks()
             .into_iter()
@@ -218,7 +231,7 @@ impl Writer<'_> {
     }
 
     /// Drivers take functions or variables of one name for one and the same, so a name that is taken gets a suffix.
-    fn names(&self, code: &[Instruction]) -> Vec<Instruction> {
+    fn unique_names(&self, mut names: Vec<Instruction>) -> Vec<Instruction> {
         let symbols = self.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.id));
         let kernels = self.pool.entry_points.iter().map(|entry| (entry.name.clone(), entry.function));
         let mut owners: FxHashMap<String, Id> = symbols.chain(kernels).collect();
@@ -228,8 +241,6 @@ impl Writer<'_> {
             let kernels = self.pool.entry_points.iter().map(|entry| entry.name.as_str());
             marks::private_suffix(exports.map(|symbol| symbol.name.as_str()).chain(kernels))
         });
-        let mut names: Vec<Instruction> =
-            self.attached(code).filter(|attached| is_name(attached)).cloned().collect();
         for (index, name) in names.iter_mut().enumerate() {
             let id = name.word(0);
             let node = self.pool.nodes.get(&id).filter(|node| node.is_function() || node.is_variable());
@@ -246,12 +257,8 @@ impl Writer<'_> {
         names
     }
 
-    fn attached<'a>(&'a self, code: &'a [Instruction]) -> impl Iterator<Item = &'a Instruction> {
-        code.iter().flat_map(|instruction| self.pool.attached_to(instruction.result))
-    }
-
-    fn annotations<'a>(&'a self, code: &'a [Instruction]) -> impl Iterator<Item = Instruction> {
-        let linkages = self.decorated_symbols().map(|symbol| {
+    fn linkages(&self) -> impl Iterator<Item = Instruction> {
+        self.decorated_symbols().map(|symbol| {
             let head =
                 [Word::id(symbol.id), Word::enumerant("Decoration", Decoration::LinkageAttributes as u32)];
             let linkage = Word::enumerant("LinkageType", symbol.linkage as u32);
@@ -261,8 +268,7 @@ impl Writer<'_> {
                 0,
                 head.into_iter().chain(Word::text(&symbol.name)).chain([linkage]),
             )
-        });
-        self.attached(code).filter(|attached| !is_name(attached)).cloned().chain(linkages)
+        })
     }
 
     /// Each with a hash of all that it reaches, in which the numbers of ids have no part.
@@ -277,9 +283,11 @@ impl Writer<'_> {
                     *numbers.entry(id).or_insert(next)
                 });
             }
-            let needs: Vec<_> =
-                self.reached.needs[&id].iter().map(|needed| hashes.get(needed).map(|hash| hash.0)).collect();
-            hashes.insert(id, ContentHash::of(&(code, needs)));
+            let dependencies: Vec<_> = self.reached.dependencies[&id]
+                .iter()
+                .map(|needed| hashes.get(needed).map(|hash| hash.0))
+                .collect();
+            hashes.insert(id, ContentHash::of(&(code, dependencies)));
         }
         let has_local_memory = self.reached.reaching(|id| self.pool.local_variable(id).is_some());
         let kernel = |entry: &EntryPoint| {

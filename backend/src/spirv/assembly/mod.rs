@@ -8,7 +8,7 @@ mod print;
 
 use std::ops::Range;
 
-pub use parse::assemble;
+pub(crate) use parse::parse;
 pub use print::disassemble;
 
 /// The first line of a disassembly.

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op};
 
-use super::print::{enumerant_text, literal_text};
-use crate::binary::{Context, GRAMMAR, Id, Instruction, Kind};
+use super::number;
+use crate::spirv::{Context, GRAMMAR, Id, Instruction, Kind, NumberType, Word};
 
 /// Names of types are made from those of their parts, and so would grow without end.
 const LONGEST_NAME: usize = 60;
@@ -94,4 +94,17 @@ impl Names {
         }
         self.names.insert(id, name);
     }
+}
+
+/// The literal that the words begin with. Its low word comes first.
+pub(super) fn literal_text(words: &[Word], ty: NumberType) -> String {
+    let words = words.iter().take(ty.word_count());
+    number::print(words.rev().fold(0, |high, word| high << 32 | u64::from(word.value)), ty)
+}
+
+pub(super) fn enumerant_text(word: Word) -> String {
+    let Kind::Enumerant(index) = word.kind else { return word.value.to_string() };
+    let names: Vec<&str> =
+        GRAMMAR.enumeration(index).rows_of(word.value).flatten().map(|row| row.name).collect();
+    if names.is_empty() { "None".into() } else { names.join("|") }
 }

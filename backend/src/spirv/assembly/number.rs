@@ -3,7 +3,7 @@
 //! `spirv-as` takes an infinity or a NaN as a hexadecimal float whose exponent is one past the largest, and
 //! any word at all after `!`.
 
-use crate::binary::NumberType;
+use crate::spirv::NumberType;
 
 /// One of IEEE 754's binary formats.
 #[derive(Clone, Copy)]

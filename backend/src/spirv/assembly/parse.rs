@@ -5,9 +5,9 @@ use spirv::{MAGIC_NUMBER, Op, StorageClass};
 
 use super::lex::{Token, tokens};
 use super::{AssemblyError, GENERATOR_COMMENT, VERSION_COMMENT, number};
-use crate::binary::{Binary, Category, Context, GRAMMAR, Id, Instruction, Kind, NumberType, Table, Word};
-use crate::ir::limits;
-use crate::{ContentHash, LinkedKernel, Module, Needs, SpirvVersion};
+use crate::spirv::{
+    Binary, Category, Context, GRAMMAR, Id, Instruction, Kind, NumberType, SpirvVersion, Table, Word, limits,
+};
 
 type Parsed<T> = Result<T, AssemblyError>;
 
@@ -19,8 +19,7 @@ enum Syntax {
     Translator,
 }
 
-/// The module has the version that a `; Version:` comment at the top names, or else the lowest that will do.
-pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
+pub(crate) fn parse(text: &str) -> Parsed<Binary> {
     let tokens = tokens(text)?;
     let is_translators = tokens.first().is_some_and(|first| first.text.parse() == Ok(MAGIC_NUMBER));
     let mut assembler = Assembler {
@@ -33,34 +32,11 @@ pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
         defined: FxHashSet::default(),
     };
     let (version, generator) = assembler.header()?;
-    let mut instructions = Vec::new();
-    let mut open_function = None;
-    while let Some(&first) = assembler.rest.first() {
-        let instruction = assembler.instruction()?;
-        match instruction.op {
-            Op::Function if open_function.replace(first).is_some() => {
-                return Err(first.error("this function begins within another"));
-            }
-            Op::FunctionEnd if open_function.take().is_none() => {
-                return Err(first.error("no function has begun"));
-            }
-            _ => instructions.push(instruction),
-        }
-    }
-    if let Some(function) = open_function {
-        return Err(function.error("this function has no OpFunctionEnd"));
-    }
+    let instructions = assembler.instructions()?;
     assembler.check_whole(&instructions)?;
     let version =
         version.unwrap_or_else(|| assembler.context.version.max(version_of_interfaces(&instructions)));
-    let binary = Binary { version, generator, instructions };
-    let bytes = binary.to_bytes();
-    let hash = ContentHash::of(&bytes);
-    let entry_points = binary.instructions.iter().filter(|instruction| instruction.op == Op::EntryPoint);
-    let kernels = entry_points
-        .map(|entry| LinkedKernel { name: entry.text(2), hash, local_variables: Vec::new() })
-        .collect();
-    Ok(Module { bytes, kernels, needs: Needs::declared_by(&binary) })
+    Ok(Binary { version, generator, instructions })
 }
 
 /// Only from 1.4 may an entry point list variables that are not inputs.
@@ -111,6 +87,27 @@ impl<'a> Assembler<'a> {
         const KHRONOS_ASSEMBLER: u32 = 7 << 16;
         let generator = generator.and_then(|token| number::parse_unsigned(token.text)?.try_into().ok());
         Ok((version.transpose()?, generator.unwrap_or(KHRONOS_ASSEMBLER)))
+    }
+
+    fn instructions(&mut self) -> Parsed<Vec<Instruction>> {
+        let mut instructions = Vec::new();
+        let mut open_function = None;
+        while let Some(&first) = self.rest.first() {
+            let instruction = self.instruction()?;
+            match instruction.op {
+                Op::Function if open_function.replace(first).is_some() => {
+                    return Err(first.error("this function begins within another"));
+                }
+                Op::FunctionEnd if open_function.take().is_none() => {
+                    return Err(first.error("no function has begun"));
+                }
+                _ => instructions.push(instruction),
+            }
+        }
+        if let Some(function) = open_function {
+            return Err(function.error("this function has no OpFunctionEnd"));
+        }
+        Ok(instructions)
     }
 
     fn instruction(&mut self) -> Parsed<Instruction> {

@@ -1,15 +1,15 @@
-//! The disassembler.
+//! The disassembler. rspirv's would misprint halves, NaNs and `vloadn`.
 
 use spirv::Op;
 
-use super::names::Names;
-use super::{ASSEMBLY_HEADING, GENERATOR_COMMENT, VERSION_COMMENT, number};
-use crate::binary::{Binary, Context, GRAMMAR, Instruction, Kind, NumberType, ReadError, Word};
+use super::names::{Names, enumerant_text, literal_text};
+use super::{ASSEMBLY_HEADING, GENERATOR_COMMENT, VERSION_COMMENT};
+use crate::spirv::{Binary, Context, GRAMMAR, Instruction, Kind, ReadError, Word};
 
 /// Opcodes line up here, unless a result's name is too long.
 const OPCODE_COLUMN: usize = 15;
 
-/// Text that `spirv-as` and [`super::assemble`] turn back into the same module, apart from the numbers of ids.
+/// Text that `spirv-as` and [`crate::assemble`] turn back into the same module, apart from the numbers of ids.
 pub fn disassemble(bytes: &[u8]) -> Result<String, ReadError> {
     let binary = Binary::read(bytes)?;
     let mut context = Context::default();
@@ -82,17 +82,4 @@ impl Printer {
         };
         (text, 1)
     }
-}
-
-/// The literal that the words begin with. Its low word comes first.
-pub(super) fn literal_text(words: &[Word], ty: NumberType) -> String {
-    let words = words.iter().take(ty.word_count());
-    number::print(words.rev().fold(0, |high, word| high << 32 | u64::from(word.value)), ty)
-}
-
-pub(super) fn enumerant_text(word: Word) -> String {
-    let Kind::Enumerant(index) = word.kind else { return word.value.to_string() };
-    let names: Vec<&str> =
-        GRAMMAR.enumeration(index).rows_of(word.value).flatten().map(|row| row.name).collect();
-    if names.is_empty() { "None".into() } else { names.join("|") }
 }

@@ -6,7 +6,8 @@
 
 use spirv::{Op, OpenclStd100Op};
 
-use super::View;
+use super::view::View;
+use crate::ir::is_comparison;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Contraction {
@@ -74,9 +75,7 @@ fn first_addable_operand(user: impl View) -> usize {
     match user.op() {
         Op::ExtInst if user.literal(1).is_some_and(|function| MULTIPLY_AND_ADD.contains(&function)) => ADDEND,
         Op::ConvertFToS | Op::ConvertFToU => user.operand_count(),
-        op if is_product(user) || (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op) => {
-            user.operand_count()
-        }
+        op if is_product(user) || is_comparison(op) => user.operand_count(),
         _ => 0,
     }
 }

@@ -1,271 +1,54 @@
-//! Encodes a definition as a fragment: SPIR-V words with ids of its own, ready to be copied into modules.
+//! Encodes a definition as a [`Fragment`]. What is more than a matter of encoding, the passes have done before.
 
-mod requirements;
-mod words;
+use spirv::{FunctionControl, Op};
 
-use std::hash::Hash;
-use std::ops::Range;
-
-use spirv::{Op, StorageClass};
-pub(crate) use words::{Words, opcode_word, string_words};
-use xxhash_rust::xxh3::Xxh3Default;
-
-use crate::analysis::{Contraction, InDefinition};
-use crate::ir::{
-    Content, ContractionRule, Definition, Function, Home, Identity, Kernel, Operand, Position, Requirement,
-    Source, Usage, Value, limits,
+use super::contraction::Contraction;
+use super::entry_point::EntryPoint;
+use super::fragment::{
+    Code, ContentHash, Declaration, Fragment, FunctionCode, Kind, LineSite, Reference, Span,
 };
-
-/// Stands for some code. It depends on no position and on nothing particular to a process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ContentHash(pub u128);
-
-impl ContentHash {
-    pub(crate) fn of(content: &impl Hash) -> Self {
-        let mut hasher = Xxh3Default::new();
-        content.hash(&mut hasher);
-        Self(hasher.digest128())
-    }
-}
-
-/// One emitted definition. It names all that it shares with others, so it holds in any module.
-#[derive(Clone, Debug)]
-pub struct Fragment {
-    pub(crate) code: Code,
-    hash: ContentHash,
-    pub(crate) at: Position,
-    /// Where each of the references is first made.
-    pub(crate) reference_positions: Vec<Position>,
-    /// Where each of the requirements first arises.
-    requirement_positions: Vec<Position>,
-    /// Empty unless source lines are wanted.
-    pub(crate) marks: Vec<Mark>,
-    pub(crate) errors: Vec<(Position, String)>,
-    pub(crate) nested: Vec<Fragment>,
-    /// The definition that it is nested in, whose tokens its positions count.
-    pub(crate) owner: Option<Box<str>>,
-}
-
-/// An instruction of a function's body that an `OpLine` may precede.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Mark {
-    pub word: usize,
-    /// Of its block.
-    pub label: u32,
-    pub at: Position,
-}
-
-/// Ids count from zero: the declarations, and then the function, its parameters, its blocks and its results.
-#[derive(Clone, Debug, Hash)]
-pub(crate) struct Code {
-    pub name: Box<str>,
-    pub source: Source,
-    pub requirements: Vec<Requirement>,
-    pub id_count: u32,
-    pub declarations: Vec<Declaration>,
-    /// Their instructions, each with zero for its result.
-    pub declaration_words: Words,
-    pub identities: Vec<Identity>,
-    pub references: Vec<Reference>,
-    /// The ids of its variables at module scope, builtin ones included.
-    pub variables: Vec<(u32, StorageClass)>,
-    /// The names of those that last from one kernel to the next.
-    pub static_names: Vec<Box<str>>,
-    pub names: Words,
-    pub annotations: Words,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, Hash)]
-pub(crate) enum Declaration {
-    Shared(Span),
-    Static(Span),
-    /// With an index into [`Code::identities`].
-    Identified(Span, u32),
-    /// An index into [`Code::references`].
-    Reference(u32),
-}
-
-/// One instruction of [`Code::declaration_words`].
-#[derive(Clone, Copy, Debug, Hash)]
-pub(crate) struct Span {
-    start: u32,
-    length: u16,
-    /// Which of its words is the result.
-    pub result: u8,
-}
-
-impl Span {
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.start as usize + usize::from(self.length)
-    }
-}
-
-#[derive(Clone, Debug, Hash)]
-pub(crate) struct Reference {
-    pub name: Box<str>,
-    pub usage: Usage,
-    /// The id of the function type, or of the pointer type, that it is used as.
-    pub ty: u32,
-}
-
-#[derive(Clone, Debug, Hash)]
-pub(crate) enum Kind {
-    Function(Box<FunctionCode>),
-    Variable { id: u32, ty: u32, class: StorageClass },
-    Types,
-}
-
-/// A function, in the parts between which linking may add instructions.
-#[derive(Clone, Debug, Default, Hash)]
-pub(crate) struct FunctionCode {
-    pub id: u32,
-    pub ty: u32,
-    pub result: u32,
-    pub parameter_count: u32,
-    pub kernel: Option<Kernel>,
-    pub contraction: Contraction,
-    pub parameter_names: Words,
-    pub parameter_annotations: Words,
-    /// `OpFunction` and the parameters.
-    pub signature: Words,
-    /// The first label and the variables.
-    pub prologue: Words,
-    pub body: Words,
-}
-
-impl Fragment {
-    pub fn name(&self) -> &str {
-        &self.code.name
-    }
-
-    pub fn hash(&self) -> ContentHash {
-        self.hash
-    }
-
-    /// The names of the functions and variables that it uses. A name may come more than once.
-    pub fn references(&self) -> impl Iterator<Item = &str> {
-        let parts = std::iter::once(self).chain(&self.nested);
-        parts.flat_map(|part| &part.code.references).map(|reference| &*reference.name)
-    }
-
-    pub(crate) fn enqueues(&self) -> bool {
-        self.code.references.iter().any(|reference| reference.usage == Usage::Enqueue)
-    }
-
-    /// Where it first uses a function or a variable.
-    pub fn position_of(&self, name: &str) -> Option<Position> {
-        Some(self.reference_positions[self.references().position(|used| used == name)?])
-    }
-
-    /// The name of the definition whose tokens its positions count.
-    pub(crate) fn definition(&self) -> &str {
-        self.owner.as_deref().unwrap_or(self.name())
-    }
-
-    pub(crate) fn requirements(&self) -> impl Iterator<Item = (Requirement, Position)> {
-        self.code.requirements.iter().copied().zip(self.requirement_positions.iter().copied())
-    }
-
-    pub(crate) fn function(&self) -> Option<&FunctionCode> {
-        if let Kind::Function(function) = &self.code.kind { Some(function) } else { None }
-    }
-
-    /// About what it adds to a module, besides its declarations.
-    pub(crate) fn word_count(&self) -> usize {
-        const NAME_AND_LINKAGE: usize = 64;
-        let function = self.function().into_iter().flat_map(|function| {
-            [
-                &function.parameter_names,
-                &function.parameter_annotations,
-                &function.signature,
-                &function.prologue,
-                &function.body,
-            ]
-        });
-        function.chain([&self.code.names, &self.code.annotations]).map(Words::len).sum::<usize>()
-            + NAME_AND_LINKAGE
-    }
-
-    pub(crate) fn kernel(&self) -> Option<&Kernel> {
-        self.function()?.kernel.as_ref()
-    }
-}
+use super::passes::legalize;
+use super::requirements::requirements;
+use super::storage_class;
+use super::view::InDefinition;
+use super::words::Words;
+use crate::ir::{
+    AddressSpace, Content, ContractionRule, Definition, Function, Home, Identity, Operand, Position, Value,
+};
+use crate::spirv::limits;
 
 pub fn emit(definition: &Definition) -> Fragment {
-    emit_with(Emitter::new(definition))
+    emit_with(definition, false)
 }
 
 /// As [`emit`], for a fragment that linking gives `OpLine`s.
 pub fn emit_with_lines(definition: &Definition) -> Fragment {
-    emit_with(Emitter { marks: Some(Vec::new()), ..Emitter::new(definition) })
+    emit_with(definition, true)
 }
 
-fn emit_with(mut emitter: Emitter) -> Fragment {
-    let definition = emitter.definition;
-    let emit_nested = if emitter.marks.is_some() { emit_with_lines } else { emit };
-    let (requirements, requirement_positions) = requirements::requirements(definition).into_iter().unzip();
-    let kind = match &definition.content {
-        Content::Function(function) => Kind::Function(Box::new(emitter.function(function))),
-        Content::Variable(variable) => Kind::Variable {
-            id: emitter.id(*variable),
-            ty: emitter.id(definition.instructions.type_of(*variable).0),
-            class: emitter.storage_class(*variable).expect("it is a variable"),
-        },
-        Content::Types => Kind::Types,
-    };
-    let (names, annotations) = emitter.descriptions(|home| home != Home::Parameter);
-    let mut code = Code {
-        name: definition.name.clone(),
-        source: definition.source,
-        requirements,
-        id_count: emitter.id_count,
-        declarations: Vec::with_capacity(definition.declarations.len()),
-        declaration_words: Words::with_capacity(4 * definition.declarations.len()),
-        identities: Vec::with_capacity(definition.identities.len()),
-        references: Vec::new(),
-        variables: Vec::new(),
-        static_names: emitter.static_names(),
-        names,
-        annotations,
-        kind,
-    };
-    let mut reference_positions = Vec::new();
-    for &value in &definition.declarations {
-        let declaration = emitter.declare(value, &mut code);
-        if let Declaration::Reference(_) = declaration {
-            reference_positions.push(definition.instructions[value].at);
-        }
-        code.declarations.push(declaration);
-    }
-    Fragment {
-        hash: ContentHash::of(&code),
-        code,
-        at: definition.at,
-        reference_positions,
-        requirement_positions,
-        marks: emitter.marks.unwrap_or_default(),
-        errors: emitter.errors,
-        nested: definition
+fn emit_with(definition: &Definition, has_lines: bool) -> Fragment {
+    let legal = legalize(definition);
+    let mut fragment = Emitter::new(&legal, has_lines).fragment();
+    for nested in &definition.nested {
+        fragment
             .nested
-            .iter()
-            .map(|nested| Fragment { owner: Some(definition.name.clone()), ..emit_nested(nested) })
-            .collect(),
-        owner: None,
+            .push(Fragment { owner: Some(definition.name.clone()), ..emit_with(nested, has_lines) });
     }
+    fragment
 }
 
 struct Emitter<'a> {
     definition: &'a Definition,
+    /// The fragment's id for each live value.
     ids: Vec<u32>,
     first_block_id: u32,
     id_count: u32,
-    marks: Option<Vec<Mark>>,
+    line_sites: Option<Vec<LineSite>>,
     errors: Vec<(Position, String)>,
 }
 
 impl<'a> Emitter<'a> {
-    fn new(definition: &'a Definition) -> Self {
+    fn new(definition: &'a Definition, has_lines: bool) -> Self {
         let mut ids = vec![u32::MAX; definition.instructions.len()];
         let mut number = |next: u32, value: &Value| {
             ids[value.index()] = next;
@@ -279,19 +62,65 @@ impl<'a> Emitter<'a> {
             let first_result_id = first_block_id + function.block_ends.len() as u32;
             id_count = function.locals.iter().chain(results).fold(first_result_id, &mut number);
         }
-        Self { definition, ids, first_block_id, id_count, marks: None, errors: definition.errors.clone() }
+        Self {
+            definition,
+            ids,
+            first_block_id,
+            id_count,
+            line_sites: has_lines.then(Vec::new),
+            errors: definition.errors.clone(),
+        }
+    }
+
+    fn fragment(mut self) -> Fragment {
+        let definition = self.definition;
+        let (requirements, requirement_positions) = requirements(definition).into_iter().unzip();
+        let kind = self.content();
+        let (names, annotations) = self.descriptions(|home| home != Home::Parameter);
+        let mut code = Code {
+            name: definition.name.clone(),
+            source: definition.source,
+            requirements,
+            id_count: self.id_count,
+            declarations: Vec::with_capacity(definition.declarations.len()),
+            declaration_words: Words::with_capacity(4 * definition.declarations.len()),
+            identities: Vec::with_capacity(definition.identities.len()),
+            references: Vec::new(),
+            variables: Vec::new(),
+            static_names: self.static_names(),
+            names,
+            annotations,
+            kind,
+        };
+        let reference_positions = self.declare_all(&mut code);
+        Fragment {
+            hash: ContentHash::of(&code),
+            code,
+            at: definition.at,
+            reference_positions,
+            requirement_positions,
+            line_sites: self.line_sites.unwrap_or_default(),
+            errors: self.errors,
+            nested: Vec::new(),
+            owner: None,
+        }
+    }
+
+    fn content(&mut self) -> Kind {
+        let instructions = &self.definition.instructions;
+        match self.definition.content {
+            Content::Function(ref function) => Kind::Function(Box::new(self.function(function))),
+            Content::Variable(variable) => Kind::Variable {
+                id: self.id(variable),
+                ty: self.id(instructions.type_of(variable).0),
+                space: instructions.pointee(variable).0,
+            },
+            Content::Types(_) => Kind::Types,
+        }
     }
 
     fn id(&self, value: Value) -> u32 {
         self.ids[value.index()]
-    }
-
-    fn storage_class(&self, value: Value) -> Option<StorageClass> {
-        let instructions = &self.definition.instructions;
-        match (instructions[value].op, instructions.operands(value)) {
-            (Op::Variable, &[Operand::Literal(class), ..]) => StorageClass::from_u32(class),
-            _ => None,
-        }
     }
 
     #[inline]
@@ -311,12 +140,26 @@ impl<'a> Emitter<'a> {
                     Operand::Value(value) => out.id(self.id(value)),
                     Operand::Block(block) => out.id(self.first_block_id + block.0),
                     Operand::Literal(word) => out.literal(word),
+                    Operand::Space(space) => out.literal(storage_class(space) as u32),
                 }
             }
         });
         if word_count > limits::INSTRUCTION_WORDS {
             self.errors.push((instruction.at, "this has too many operands for a SPIR-V instruction".into()));
         }
+    }
+
+    /// Gives the position of each reference.
+    fn declare_all(&mut self, code: &mut Code) -> Vec<Position> {
+        let mut reference_positions = Vec::new();
+        for &value in &self.definition.declarations {
+            let declaration = self.declare(value, code);
+            if let Declaration::Reference(_) = declaration {
+                reference_positions.push(self.definition.instructions[value].at);
+            }
+            code.declarations.push(declaration);
+        }
+        reference_positions
     }
 
     fn declare(&mut self, value: Value, code: &mut Code) -> Declaration {
@@ -327,7 +170,9 @@ impl<'a> Emitter<'a> {
             code.references.push(Reference { name: name.clone(), usage: *usage, ty });
             return Declaration::Reference(code.references.len() as u32 - 1);
         }
-        code.variables.extend(self.storage_class(value).map(|class| (self.id(value), class)));
+        if instruction.op == Op::Variable {
+            code.variables.push((self.id(value), self.definition.instructions.pointee(value).0));
+        }
         let start = code.declaration_words.len();
         self.instruction(value, &mut code.declaration_words);
         let length = (code.declaration_words.len() - start) as u16;
@@ -368,7 +213,7 @@ impl<'a> Emitter<'a> {
     fn static_names(&self) -> Vec<Box<str>> {
         let lasts = |target: Value| {
             self.definition.instructions[target].home == Home::Static
-                && self.storage_class(target) != Some(StorageClass::Workgroup)
+                && self.definition.instructions.space_of(target) != Some(AddressSpace::Local)
         };
         self.definition
             .names
@@ -393,7 +238,7 @@ impl<'a> Emitter<'a> {
             ty: self.id(function.ty.0),
             result: self.id(function.result.0),
             parameter_count: function.parameters.len() as u32,
-            kernel: function.kernel.clone(),
+            kernel: function.kernel.as_ref().map(|kernel| EntryPoint::new(&self.definition.name, kernel)),
             contraction: self.contraction(function),
             parameter_names,
             parameter_annotations,
@@ -403,7 +248,8 @@ impl<'a> Emitter<'a> {
         code.signature.instruction(Op::Function, |out| {
             out.id(code.result);
             out.id(code.id);
-            out.literal(function.control.bits());
+            // Intel's runtime gives wrong results with `DontInline`.
+            out.literal((function.control - FunctionControl::DONT_INLINE).bits());
             out.id(code.ty);
         });
         function.parameters.iter().for_each(|&value| self.instruction(value, &mut code.signature));
@@ -411,21 +257,26 @@ impl<'a> Emitter<'a> {
             let is_first = label == self.first_block_id;
             let out = if is_first { &mut code.prologue } else { &mut code.body };
             out.instruction(Op::Label, |out| out.id(label));
-            let mut previous = Op::Label;
-            for &value in block {
-                let instruction = &self.definition.instructions[value];
-                // Nothing may part a merge from its branch, and a phi stands for no line.
-                if let Some(marks) = &mut self.marks
-                    && std::mem::replace(&mut previous, instruction.op) != Op::LoopMerge
-                    && instruction.op != Op::Phi
-                {
-                    marks.push(Mark { word: code.body.len(), label, at: instruction.at });
-                }
-                self.instruction(value, &mut code.body);
-            }
+            self.block(block, label, &mut code.body);
         }
         function.locals.iter().for_each(|&value| self.instruction(value, &mut code.prologue));
         code.body.instruction(Op::FunctionEnd, |_| {});
         code
+    }
+
+    fn block(&mut self, block: &[Value], label: u32, body: &mut Words) {
+        let mut previous = Op::Label;
+        for &value in block {
+            let instruction = &self.definition.instructions[value];
+            // Nothing may part a merge from its branch, and a phi stands for no line.
+            if let Some(sites) = &mut self.line_sites
+                && previous != Op::LoopMerge
+                && instruction.op != Op::Phi
+            {
+                sites.push(LineSite { word: body.len(), label, at: instruction.at });
+            }
+            previous = instruction.op;
+            self.instruction(value, body);
+        }
     }
 }

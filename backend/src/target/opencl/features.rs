@@ -2,7 +2,8 @@
 
 use spirv::{AccessQualifier, BuiltIn, Dim, ImageOperands, MemorySemantics, Op, Scope, StorageClass};
 
-use super::View;
+use super::view::View;
+use crate::ir::Effect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DeviceFeature {
@@ -71,27 +72,6 @@ impl DeviceFeature {
             ImageWrite if picks_level(instruction, 3) => need(Self::MipmapImageWrites),
             ControlBarrier => (0..2).for_each(|at| scope(instruction.operand(at), need)),
             MemoryBarrier => fence(instruction, version, need),
-            AtomicLoad
-            | AtomicStore
-            | AtomicExchange
-            | AtomicCompareExchange
-            | AtomicCompareExchangeWeak
-            | AtomicIIncrement
-            | AtomicIDecrement
-            | AtomicIAdd
-            | AtomicISub
-            | AtomicSMin
-            | AtomicUMin
-            | AtomicSMax
-            | AtomicUMax
-            | AtomicAnd
-            | AtomicOr
-            | AtomicXor
-            | AtomicFlagTestAndSet
-            | AtomicFlagClear
-            | AtomicFAddEXT
-            | AtomicFMinEXT
-            | AtomicFMaxEXT => atomic(instruction, version, need),
             GroupAll | GroupAny | GroupBroadcast | GroupIAdd | GroupFAdd | GroupFMin | GroupUMin
             | GroupSMin | GroupFMax | GroupUMax | GroupSMax => collective(instruction, need),
             GroupReserveReadPipePackets
@@ -105,6 +85,7 @@ impl DeviceFeature {
                 Some(Scope::Subgroup) => need(Self::SubGroupClock),
                 _ => need(Self::DeviceClock),
             },
+            op if matches!(Effect::of(op), Effect::Atomic(_)) => atomic(instruction, version, need),
             _ => {}
         }
     }
@@ -196,7 +177,7 @@ fn atomic(atomic: impl View, version: u32, need: &mut impl FnMut(DeviceFeature))
     }
 
     let pointer = atomic.operand(0);
-    let object = pointer.and_then(|pointer| pointer.ty()?.operand(1)).filter(|ty| ty.op() == Op::TypeFloat);
+    let object = pointer.and_then(View::pointee).filter(|ty| ty.op() == Op::TypeFloat);
     let (operation, bits) = match (atomic.op(), object.and_then(|ty| ty.literal(0))) {
         (Op::AtomicFAddEXT, Some(bits)) => (FloatAtomic::Add, bits),
         (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, Some(bits)) => (FloatAtomic::MinMax, bits),

@@ -1,68 +1,98 @@
-//! The capabilities, extensions and features that a definition's types, instructions and decorations need.
+//! What one definition asks of a module and of a device. Each requirement keeps the first place that has it, so that a
+//! refusal can point there.
 
-use spirv::{AccessQualifier, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
+use spirv::{Capability, Decoration, Op};
 
-use crate::analysis::InDefinition;
-use crate::ir::{Definition, Identity, Position, Requirement, Type, TypeId};
-use crate::{DeviceFeature, SpirvVersion};
+use super::capabilities::{self, Prerequisite};
+use super::features::DeviceFeature;
+use super::view::InDefinition;
+use crate::ir::{Definition, Home, Identity, Position, Type};
+use crate::spirv::SpirvVersion;
 
-/// Sorted, and each once, with the first place that needs it.
-pub(super) fn requirements(definition: &Definition) -> Vec<(Requirement, Position)> {
-    let instructions = &definition.instructions;
-    let mut requirements = definition.requirements.clone();
-    let mut capabilities = Vec::new();
-    for &value in &definition.declarations {
-        match instructions.describe(TypeId(value)) {
-            Type::Int(8) => capabilities.push(Capability::Int8),
-            Type::Int(16) => capabilities.push(Capability::Int16),
-            Type::Int(64) => capabilities.push(Capability::Int64),
-            Type::Float(16) if has_half_values(definition) => capabilities.push(Capability::Float16),
-            Type::Float(16) => capabilities.push(Capability::Float16Buffer),
-            Type::Float(64) => capabilities.push(Capability::Float64),
-            Type::Vector(_, 8 | 16) => capabilities.push(Capability::Vector16),
-            Type::Pointer(StorageClass::Generic, _) => capabilities.push(Capability::GenericPointer),
-            Type::Image(image) => {
-                capabilities.push(Capability::ImageBasic);
-                capabilities.extend(
-                    (image.access == AccessQualifier::ReadWrite).then_some(Capability::ImageReadWrite),
-                );
-                capabilities.extend((image.dimensions == Dim::Dim1D).then_some(Capability::Sampled1D));
-                capabilities
-                    .extend((image.dimensions == Dim::DimBuffer).then_some(Capability::SampledBuffer));
-            }
-            Type::Pipe(_) | Type::Other(Op::TypeReserveId) => capabilities.push(Capability::Pipes),
-            Type::Other(Op::TypeQueue | Op::TypeDeviceEvent) => capabilities.push(Capability::DeviceEnqueue),
-            Type::SAMPLER => capabilities.push(Capability::ImageBasic),
-            Type::Other(Op::ConstantSampler) => capabilities.push(Capability::LiteralSampler),
-            _ => {}
-        }
-        let at = instructions[value].at;
-        requirements
-            .extend(capabilities.drain(..).map(|capability| (Requirement::Capability(capability), at)));
-    }
+/// Something that a module must declare, or that its device must have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Requirement {
+    Capability(Capability),
+    Extension(&'static str),
+    /// An extension that is part of SPIR-V from this version on.
+    ExtensionBefore(&'static str, SpirvVersion),
+    Version(SpirvVersion),
+    Feature(DeviceFeature),
+}
 
+type Located = Vec<(Requirement, Position)>;
+
+/// Sorted, and each once.
+pub(super) fn requirements(definition: &Definition) -> Located {
+    let mut found = of_code(definition);
+    add_declarations(definition, &mut found);
+    add_features(definition, &mut found);
     if definition.annotations.iter().any(|annotation| annotation.decoration == Decoration::NoSignedWrap) {
         let extension =
             Requirement::ExtensionBefore("SPV_KHR_no_integer_wrap_decoration", SpirvVersion::V1_4);
-        requirements.push((extension, definition.at));
+        found.push((extension, definition.at));
     }
     let kernel = definition.function().and_then(|function| function.kernel.as_ref());
-    if kernel.is_some_and(|kernel| kernel.modes.iter().any(|(mode, _)| *mode == ExecutionMode::SubgroupSize))
-    {
-        requirements.push((Requirement::Capability(Capability::SubgroupDispatch), definition.at));
-        requirements.push((Requirement::Version(SpirvVersion::V1_1), definition.at));
+    if kernel.is_some_and(|kernel| kernel.sub_group_size.is_some()) {
+        found.extend(with_prerequisites(Capability::SubgroupDispatch).map(|needed| (needed, definition.at)));
     }
-    add_features(definition, &mut requirements);
-    requirements.sort_unstable_by_key(|&(requirement, at)| (requirement, at.0));
-    requirements.dedup_by_key(|&mut (requirement, _)| requirement);
-    requirements
+    found.extend(definition.least_version.map(|(version, at)| (Requirement::Version(version), at)));
+    found.sort_unstable_by_key(|&(requirement, at)| (requirement, at.0));
+    found.dedup_by_key(|&mut (requirement, _)| requirement);
+    found
 }
 
-fn add_features(definition: &Definition, requirements: &mut Vec<(Requirement, Position)>) {
+fn with_prerequisites(capability: Capability) -> impl Iterator<Item = Requirement> {
+    let prerequisites =
+        capabilities::prerequisites(capability).iter().map(|&prerequisite| match prerequisite {
+            Prerequisite::Version(version) => Requirement::Version(version),
+            Prerequisite::Extension(name) => Requirement::Extension(name),
+            Prerequisite::ExtensionBefore(name, version) => Requirement::ExtensionBefore(name, version),
+        });
+    prerequisites.chain([Requirement::Capability(capability)])
+}
+
+/// An instruction whose result is unused counts too. A program that calls a builtin which the device lacks is then
+/// refused whatever becomes of the result.
+fn of_code(definition: &Definition) -> Located {
     let instructions = &definition.instructions;
-    let code = definition.function().map_or(&[][..], |function| &function.code);
-    for &value in definition.declarations.iter().chain(code) {
-        let mut need = |feature| requirements.push((Requirement::Feature(feature), instructions[value].at));
+    let mut found = Located::new();
+    for value in instructions.all().filter(|&value| instructions[value].home == Home::Code) {
+        let mut add = |requirement| {
+            if found.iter().all(|&(known, _)| known != requirement) {
+                found.push((requirement, instructions[value].at));
+            }
+        };
+        let code = InDefinition(instructions, value);
+        if let Some(version) = capabilities::version_of_operands(code) {
+            add(Requirement::Version(version));
+        }
+        let mut need = |capability| with_prerequisites(capability).for_each(&mut add);
+        if instructions[value].op != Op::Load {
+            capabilities::of_code(code, &mut need);
+        } else if let Some(capability) = definition.loaded_builtin(value).and_then(capabilities::of_builtin) {
+            need(capability);
+        }
+    }
+    found
+}
+
+fn add_declarations(definition: &Definition, found: &mut Located) {
+    let instructions = &definition.instructions;
+    for &value in &definition.declarations {
+        capabilities::of_declaration(InDefinition(instructions, value), &mut |mut capability| {
+            if capability == Capability::Float16Buffer && has_half_values(definition) {
+                capability = Capability::Float16;
+            }
+            found.push((Requirement::Capability(capability), instructions[value].at));
+        });
+    }
+}
+
+fn add_features(definition: &Definition, found: &mut Located) {
+    let instructions = &definition.instructions;
+    for &value in definition.declarations.iter().chain(definition.code()) {
+        let mut need = |feature| found.push((Requirement::Feature(feature), instructions[value].at));
         match definition.identity(value) {
             Some(&Identity::Builtin(builtin)) => {
                 DeviceFeature::of_builtin(builtin).into_iter().for_each(need)

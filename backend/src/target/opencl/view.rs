@@ -1,15 +1,11 @@
-//! What code asks of a driver. Each rule reads a [`View`], so it holds alike for the IR and for finished modules,
-//! whichever compiler made those.
+//! One way to look at an instruction of the IR or of a finished module. The rules for capabilities, features and
+//! contraction read a [`View`], so each is written once, and holds whichever compiler made the code.
 
-mod contraction;
-mod features;
-
-pub(crate) use contraction::Contraction;
-pub use features::{DeviceFeature, FloatAtomic};
 use spirv::Op;
 
-use crate::binary::{Id, Instruction, Kind};
+use super::storage_class;
 use crate::ir::{Instructions, Operand, Value};
+use crate::spirv::{Id, Instruction, Kind};
 
 /// An instruction, from which those that it uses can be reached. Operands count from after the result.
 pub(crate) trait View: Copy {
@@ -23,6 +19,11 @@ pub(crate) trait View: Copy {
     fn operand(self, index: usize) -> Option<Self>;
 
     fn literal(self, index: usize) -> Option<u32>;
+
+    /// The type that a pointer points to.
+    fn pointee(self) -> Option<Self> {
+        self.ty()?.operand(1)
+    }
 
     /// The low word of a scalar constant.
     fn constant(self) -> Option<u32> {
@@ -52,11 +53,15 @@ impl View for InDefinition<'_> {
     }
 
     fn operand(self, index: usize) -> Option<Self> {
-        Some(Self(self.0, self.0.operands(self.1).get(index)?.value()?))
+        Some(Self(self.0, self.0.operand(self.1, index)?))
     }
 
     fn literal(self, index: usize) -> Option<u32> {
-        if let Operand::Literal(word) = *self.0.operands(self.1).get(index)? { Some(word) } else { None }
+        match *self.0.operands(self.1).get(index)? {
+            Operand::Literal(word) => Some(word),
+            Operand::Space(space) => Some(storage_class(space) as u32),
+            Operand::Value(_) | Operand::Block(_) => None,
+        }
     }
 }
 

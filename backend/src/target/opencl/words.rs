@@ -1,21 +1,10 @@
-//! SPIR-V words whose ids can be renumbered without parsing them.
+//! SPIR-V words whose ids can be renumbered without parsing them. Linking is then a copy and a patch for each id.
 
 use std::ops::Range;
 
 use spirv::Op;
 
-/// The first word of an instruction.
-pub(crate) fn opcode_word(op: Op, word_count: usize) -> u32 {
-    (word_count as u32) << 16 | op as u32
-}
-
-/// A literal string: its bytes, and at least one zero.
-pub(crate) fn string_words(text: &str) -> impl Iterator<Item = u32> {
-    let (whole, rest) = text.as_bytes().as_chunks::<4>();
-    let mut last = [0; 4];
-    last[..rest.len()].copy_from_slice(rest);
-    whole.iter().copied().chain([last]).map(u32::from_le_bytes)
-}
+use crate::spirv::{opcode_word, string_words};
 
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Words {

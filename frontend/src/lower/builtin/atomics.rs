@@ -1,7 +1,7 @@
 //! The atomic functions. Those of OpenCL C 1.x are relaxed; C11's take an order, or are sequentially consistent.
 
-use spirv::{Capability, MemorySemantics, Op, Scope, StorageClass};
-use spvc_backend::{MemoryAccess, Requirement, Type, Value};
+use spirv::{MemorySemantics, Op, Scope};
+use spvc_backend::{AddressSpace, MemoryAccess, Type, Value};
 
 use super::synchronization::Direction;
 use super::{Call, operands};
@@ -62,7 +62,7 @@ impl<'a> Call<'a> {
             return None;
         }
         let ty = if operation == Atomic::TestAndSet { self.result } else { self.builder.pointee(pointer).1 };
-        let old = self.instruction(op, ty, &operands);
+        let old = self.builder.instruction(op, ty, &operands);
         Some(self.builder.op(Op::Bitcast, self.result, &[old]))
     }
 
@@ -103,8 +103,8 @@ impl<'a> Call<'a> {
     /// An atomic operation orders the kind of memory that its object is in.
     fn semantics(&mut self, access: &Access, order: usize, direction: Direction) -> Value {
         let memory = match self.builder.pointee(access.pointer).0 {
-            StorageClass::Workgroup => MemorySemantics::WORKGROUP_MEMORY,
-            StorageClass::CrossWorkgroup => MemorySemantics::CROSS_WORKGROUP_MEMORY,
+            AddressSpace::Local => MemorySemantics::WORKGROUP_MEMORY,
+            AddressSpace::Global => MemorySemantics::CROSS_WORKGROUP_MEMORY,
             _ => MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::CROSS_WORKGROUP_MEMORY,
         };
         self.order(access.orders[order], direction, memory)
@@ -114,9 +114,6 @@ impl<'a> Call<'a> {
     fn pointer_to_bits(&mut self, access: &Access) -> Value {
         if access.element == Scalar::Half {
             return access.pointer;
-        }
-        if access.element.bits() == 64 {
-            self.builder.require(Requirement::Capability(Capability::Int64Atomics));
         }
         let bits = self.builder.ty(Type::Int(access.element.bits()));
         self.builder.cast_pointee(access.pointer, bits)
@@ -133,7 +130,7 @@ impl<'a> Call<'a> {
             (self.semantics(access, 0, Direction::Both), self.semantics(access, 1, Direction::Load));
         let desired = self.stored_as(pointer, desired);
         let operands = operands(&[pointer, access.scope, success, failure, desired, expected]);
-        self.instruction(Op::AtomicCompareExchange, self.builder.type_of(expected), &operands)
+        self.builder.instruction(Op::AtomicCompareExchange, self.builder.type_of(expected), &operands)
     }
 
     /// C11 7.17.7.4: the comparison is of bits, and `expected` is written only on failure.
@@ -156,29 +153,17 @@ impl<'a> Call<'a> {
     }
 
     fn float_arithmetic(&mut self, operation: Atomic, access: &Access) -> Value {
-        use Capability::*;
-        // For `half`, `float` and `double`.
-        const ADD: [Capability; 3] = [AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT];
-        const MIN_MAX: [Capability; 3] =
-            [AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT];
-        let (op, extension, capabilities) = match operation {
-            Atomic::Min => (Op::AtomicFMinEXT, "SPV_EXT_shader_atomic_float_min_max", MIN_MAX),
-            Atomic::Max => (Op::AtomicFMaxEXT, "SPV_EXT_shader_atomic_float_min_max", MIN_MAX),
-            _ => (Op::AtomicFAddEXT, "SPV_EXT_shader_atomic_float_add", ADD),
+        let op = match operation {
+            Atomic::Min => Op::AtomicFMinEXT,
+            Atomic::Max => Op::AtomicFMaxEXT,
+            _ => Op::AtomicFAddEXT,
         };
-        let capability = capabilities[access.element as usize - Scalar::Half as usize];
-        self.builder.require(Requirement::Capability(capability));
-        self.builder.require(Requirement::Extension(extension));
-        if capability == AtomicFloat16AddEXT {
-            self.builder.require(Requirement::Extension("SPV_EXT_shader_atomic_float16_add"));
-        }
-
         let mut value = access.values[0];
         if operation == Atomic::Subtract {
             value = self.builder.op(Op::FNegate, self.result, &[value]);
         }
         let operands =
             operands(&[access.pointer, access.scope, self.semantics(access, 0, Direction::Both), value]);
-        self.instruction(op, self.result, &operands)
+        self.builder.instruction(op, self.result, &operands)
     }
 }

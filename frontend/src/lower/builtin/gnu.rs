@@ -38,7 +38,7 @@ impl Call<'_> {
             }
             Gnu::RotateRight => {
                 let leftward = self.builder.op(Op::SNegate, self.result, &[self.arguments[1]]);
-                self.rotate(first, leftward)
+                self.builder.rotate(first, leftward)
             }
             Gnu::Overflow(op) => self.overflow(op),
             Gnu::CopyMemory => {

@@ -1,9 +1,8 @@
 //! The work-item functions, and the collective functions of work-groups and sub-groups.
 
-use spirv::{BuiltIn, Capability, GroupOperation, Op, Scope};
-use spvc_backend::{Operand, Requirement, SpirvVersion, Type, TypeId, Value};
+use spirv::{BuiltIn, GroupOperation, Op, Scope};
+use spvc_backend::{Operand, SpirvVersion, Type, TypeId, Value};
 
-use super::requirements::NON_UNIFORM;
 use super::{Call, Operands, by_kind, operands};
 
 const DIMENSIONS: u32 = 3;
@@ -37,14 +36,6 @@ const COMBINATIONS: [Combination; 10] = {
 };
 
 impl Call<'_> {
-    pub(super) fn variable(&mut self, variable: BuiltIn) -> Value {
-        use BuiltIn::*;
-        if let SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask = variable {
-            self.require_non_uniform(Capability::GroupNonUniformBallot);
-        }
-        self.builder.load_builtin(variable, self.result)
-    }
-
     pub(super) fn dimension(&mut self, variable: BuiltIn, out_of_range: u8) -> Value {
         let (dimension, ty) = (self.arguments[0], self.builder.vector_type(self.result, DIMENSIONS));
         let all = self.builder.load_builtin(variable, ty);
@@ -63,7 +54,7 @@ impl Call<'_> {
     pub(super) fn scoped(&mut self, op: Op, ty: TypeId, scope: Scope, rest: &[Operand]) -> Value {
         let mut operands = Operands::from_slice(rest);
         operands.insert(0, self.word(scope as u32).into());
-        self.instruction(op, ty, &operands)
+        self.builder.instruction(op, ty, &operands)
     }
 
     /// As [`Self::scoped`], for an instruction that gives a `bool` where the function gives an `int`.
@@ -89,7 +80,7 @@ impl Call<'_> {
             ) => return self.scoped_test(op, Scope::Subgroup, &operands),
             (Op::GroupNonUniformRotateKHR, &[_, _, cluster_size]) => self.check_cluster_size(cluster_size),
             (Op::GroupNonUniformBroadcast, &[_, index]) if self.builder.bits(index).is_none() => {
-                self.builder.require(Requirement::Version(SpirvVersion::V1_5));
+                self.builder.require_version(SpirvVersion::V1_5);
             }
             _ => {}
         }
@@ -124,9 +115,6 @@ impl Call<'_> {
     pub(super) fn non_uniform(&mut self, operation: GroupOperation) -> Value {
         if let &[_, cluster_size] = self.arguments {
             self.check_cluster_size(cluster_size);
-            self.require_non_uniform(Capability::GroupNonUniformClustered);
-        } else {
-            self.require_non_uniform(Capability::GroupNonUniformArithmetic);
         }
         self.combine(Scope::Subgroup, operation, |combination| combination.non_uniform)
     }
@@ -157,10 +145,5 @@ impl Call<'_> {
         if self.builder.is_reachable() && !self.builder.bits(size).is_some_and(u64::is_power_of_two) {
             self.builder.error("the size of a cluster must be a constant power of two");
         }
-    }
-
-    fn require_non_uniform(&mut self, capability: Capability) {
-        self.builder.require(Requirement::Capability(capability));
-        self.builder.require(NON_UNIFORM);
     }
 }

@@ -1,7 +1,7 @@
 //! Reading, writing and measuring images.
 
-use spirv::{Capability, ImageOperands, Op};
-use spvc_backend::{Operand, Requirement, SpirvVersion, Type, Value};
+use spirv::{ImageOperands, Op};
+use spvc_backend::{Operand, SpirvVersion, Type, Value};
 
 use super::{Call, Operands, operands};
 use crate::builtins::lowering::ImageQuery;
@@ -35,7 +35,7 @@ impl Call<'_> {
             (texel, sample) => with_image_operands(texel, ImageOperands::SAMPLE, sample),
         };
         let operands = self.with_signedness(operands, 2, self.overload.result);
-        self.instruction(Op::ImageRead, self.result, &operands)
+        self.builder.instruction(Op::ImageRead, self.result, &operands)
     }
 
     fn sample_image(&mut self) -> Value {
@@ -60,7 +60,7 @@ impl Call<'_> {
         let operands = self.with_signedness(operands, 2, self.overload.result);
         // Sampling gives four lanes even for a depth image.
         let texel = self.builder.vector_type(self.builder.shape(self.result).0, 4);
-        let texel = self.instruction(Op::ImageSampleExplicitLod, texel, &operands);
+        let texel = self.builder.instruction(Op::ImageSampleExplicitLod, texel, &operands);
         if self.image_shape().has_depth() { self.builder.extract(texel, 0) } else { texel }
     }
 
@@ -68,7 +68,6 @@ impl Call<'_> {
         let texel = *self.overload.parameters.last().expect("the texel comes last");
         let operands = match *self.arguments {
             [image, coordinates, level, colour] => {
-                self.builder.require(Requirement::Capability(Capability::ImageMipmap));
                 with_image_operands(&[image, coordinates, colour], ImageOperands::LOD, &[level])
             }
             _ => operands(self.arguments),
@@ -89,7 +88,6 @@ impl Call<'_> {
             Some(Operand::Literal(kinds)) => *kinds |= hint.bits(),
             _ => operands.push(Operand::Literal(hint.bits())),
         }
-        self.builder.require(Requirement::Version(SpirvVersion::V1_4));
         operands
     }
 

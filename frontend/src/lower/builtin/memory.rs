@@ -103,18 +103,16 @@ impl Call<'_> {
     }
 
     pub(super) fn narrow_pointer(&mut self) -> Value {
-        let Type::Pointer(class, _) = self.builder.describe(self.result) else {
+        let Type::Pointer(space, _) = self.builder.describe(self.result) else {
             unreachable!("it gives a pointer")
         };
-        let operands = [self.arguments[0].into(), Operand::Literal(class as u32)];
-        self.instruction(Op::GenericCastToPtrExplicit, self.result, &operands)
+        let operands = [self.arguments[0].into(), Operand::Space(space)];
+        self.builder.instruction(Op::GenericCastToPtrExplicit, self.result, &operands)
     }
 
     pub(super) fn fence_of_pointer(&mut self) -> Value {
-        // SPIR-V allows any pointee, but Intel's runtime has the function only for bytes.
-        let byte = self.builder.ty(Type::Int(8));
-        let pointer = self.builder.cast_pointee(self.arguments[0], byte);
-        let semantics = self.instruction(Op::GenericPtrMemSemantics, self.result, &[pointer.into()]);
+        let semantics =
+            self.builder.instruction(Op::GenericPtrMemSemantics, self.result, &operands(self.arguments));
         self.translate_flags(semantics, FENCE_FLAGS.map(|(flag, memory)| (memory, flag)))
     }
 }

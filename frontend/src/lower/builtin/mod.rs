@@ -8,7 +8,6 @@ mod groups;
 mod images;
 mod memory;
 mod numeric;
-mod requirements;
 mod synchronization;
 
 use smallvec::SmallVec;
@@ -49,7 +48,7 @@ impl Call<'_> {
             Lowering::Core(op) => self.core(op, self.arguments)?,
             Lowering::Test(op) => self.test(op),
             Lowering::TopBits(op) => self.top_bits(op),
-            Lowering::Rotate => self.rotate(self.arguments[0], self.arguments[1]),
+            Lowering::Rotate => self.builder.rotate(self.arguments[0], self.arguments[1]),
             Lowering::Dot => self.dot(),
             Lowering::PackedDot(left, right) => self.packed_dot(left, right),
             Lowering::Convert => self.convert(),
@@ -58,7 +57,7 @@ impl Call<'_> {
             Lowering::VectorStore => self.extended(StdOp::vstoren, self.arguments),
             Lowering::HalfLoad(layout) => self.half_load(layout),
             Lowering::HalfStore(layout) => self.half_store(layout),
-            Lowering::Variable(variable) => self.variable(variable),
+            Lowering::Variable(variable) => self.builder.load_builtin(variable, self.result),
             Lowering::Dimension(variable, out_of_range) => self.dimension(variable, out_of_range),
             Lowering::Clock(scope) => self.scoped(Op::ReadClockKHR, self.result, scope, &[]),
             Lowering::Barrier(scope) => return self.effect(|call| call.barrier(scope)),
@@ -117,18 +116,11 @@ impl Call<'_> {
         self.builder.int(self.dialect.target.pointer_bytes() as u32 * 8, size)
     }
 
-    /// An instruction, with the capabilities and extensions that it needs.
-    fn instruction(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> Value {
-        requirements::require(self.builder, op);
-        self.builder.instruction(op, ty, operands)
-    }
-
     /// An instruction that gives the function's result, if it has one.
     fn core(&mut self, op: Op, values: &[Value]) -> Option<Value> {
         if !self.overload.result.is_void() {
-            return Some(self.instruction(op, self.result, &operands(values)));
+            return Some(self.builder.instruction(op, self.result, &operands(values)));
         }
-        requirements::require(self.builder, op);
         self.builder.effect(op, &operands(values));
         None
     }

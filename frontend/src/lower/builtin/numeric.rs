@@ -1,8 +1,8 @@
 //! The math, integer, geometric and relational functions.
 
 use smallvec::SmallVec;
-use spirv::{Capability, Op, OpenclStd100Op as StdOp, PackedVectorFormat};
-use spvc_backend::{Operand, Requirement, Type, Value};
+use spirv::{Op, OpenclStd100Op as StdOp, PackedVectorFormat};
+use spvc_backend::{Operand, Type, Value};
 
 use super::{Call, operands};
 use crate::builtins::lowering::Signedness::{self, Signed, Unsigned};
@@ -36,20 +36,6 @@ impl Call<'_> {
         self.truth(is_set)
     }
 
-    /// Drivers know two shifts as a rotation, whereas `rotate` is a call, across which Intel's keeps no load.
-    pub(super) fn rotate(&mut self, value: Value, count: Value) -> Value {
-        let width = self.element(0).bytes() * 8;
-        match self.builder.bits(count).map(|count| count % width) {
-            None => self.extended(StdOp::rotate, &[value, count]),
-            Some(0) => value,
-            Some(count) => {
-                let high = self.with_constant(Op::ShiftLeftLogical, value, count);
-                let low = self.with_constant(Op::ShiftRightLogical, value, width - count);
-                self.builder.op(Op::BitwiseOr, self.result, &[high, low])
-            }
-        }
-    }
-
     pub(super) fn dot(&mut self) -> Value {
         if self.element(0).is_float() {
             let op = if self.lanes(self.arguments[0]) == 1 { Op::FMul } else { Op::Dot };
@@ -57,12 +43,10 @@ impl Call<'_> {
         }
         let [left, right] =
             [0, 1].map(|index| if self.element(index).is_signed_integer() { Signed } else { Unsigned });
-        self.builder.require(Requirement::Capability(Capability::DotProductInput4x8Bit));
         self.integer_dot(left, right, None)
     }
 
     pub(super) fn packed_dot(&mut self, left: Signedness, right: Signedness) -> Value {
-        self.builder.require(Requirement::Capability(Capability::DotProductInput4x8BitPacked));
         self.integer_dot(left, right, Some(PackedVectorFormat::PackedVectorFormat4x8Bit))
     }
 
@@ -82,6 +66,10 @@ impl Call<'_> {
             operands.swap(0, 1);
         }
         operands.extend(format.map(|format| Operand::Literal(format as u32)));
-        self.instruction(if self.arguments.len() == 2 { plain } else { accumulating }, self.result, &operands)
+        self.builder.instruction(
+            if self.arguments.len() == 2 { plain } else { accumulating },
+            self.result,
+            &operands,
+        )
     }
 }

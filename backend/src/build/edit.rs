@@ -1,0 +1,99 @@
+//! Reopens a finished definition for a pass. Editing in place costs what the pass changes and one sweep, where building
+//! the function anew would cost as much as lowering it did.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::Builder;
+use super::declare::parts;
+use super::phis::Replacements;
+use crate::analysis::postorder;
+use crate::ir::{Content, Definition, Home, Value};
+
+pub(crate) struct Editor {
+    /// Declares and folds as it did for lowering. Code can be built only within [`Self::rewrite_code`].
+    pub builder: Builder,
+    content: Content,
+    nested: Vec<Definition>,
+}
+
+impl Editor {
+    pub fn open(definition: Definition) -> Self {
+        let Definition { name, at, source, instructions, identities, .. } = definition;
+        let mut builder = Builder {
+            annotations: definition.annotations,
+            names: definition.names,
+            least_version: definition.least_version,
+            errors: definition.errors,
+            ..Builder::new(&name, at, source, instructions.target)
+        };
+        let hash = |&value: &Value| FxBuildHasher.hash_one(parts(&instructions, value));
+        for value in instructions.all() {
+            match instructions[value].home {
+                Home::Shared => _ = builder.shared.insert_unique(hash(&value), value, hash),
+                Home::Identified(index) => {
+                    builder
+                        .identified
+                        .insert((identities[index as usize].clone(), instructions[value].ty), value);
+                }
+                _ => {}
+            }
+        }
+        let builder = Builder { instructions, identities, ..builder };
+        Self { builder, content: definition.content, nested: definition.nested }
+    }
+
+    /// Shows `rewrite` each instruction. What it builds goes before that one, at its place in the source, and it may
+    /// [redefine](crate::ir::Instructions::redefine) the instruction itself. It must not branch.
+    pub fn rewrite_code(&mut self, mut rewrite: impl FnMut(&mut Builder, Value)) {
+        let Content::Function(function) = &mut self.content else { return };
+        let builder = &mut self.builder;
+        function.replace_code(|value, code| {
+            let first_new = builder.instructions.len() as u32;
+            builder.at = builder.instructions[value].at;
+            rewrite(builder, value);
+            let built = (first_new..builder.instructions.len() as u32).map(Value);
+            code.extend(built.filter(|&new| builder.instructions[new].home == Home::Code));
+            code.push(value);
+        });
+    }
+
+    /// Drops what the pass has left unused.
+    pub fn finish(self) -> Definition {
+        let Self { mut builder, mut content, nested } = self;
+        let roots = match &content {
+            Content::Function(function) => {
+                let effects = function.code.iter().filter(|&&value| builder.has_effect(value));
+                effects.chain(&function.parameters).chain([&function.ty.0]).copied().collect()
+            }
+            Content::Variable(variable) => vec![*variable],
+            Content::Types(types) => types.iter().map(|ty| ty.0).collect(),
+        };
+        let live = builder.mark_live(roots, &mut Replacements::none(&builder.instructions));
+        if let Content::Function(function) = &mut content {
+            function.replace_code(|value, code| code.extend(live[value.index()].then_some(value)));
+            function.locals = builder.live_where(&live, |home| home == Home::Local);
+        }
+        let declarations = declarations_in_order(&builder, &live);
+        Definition { nested, ..builder.into_definition(content, declarations, &live) }
+    }
+}
+
+/// What a pass declares comes last in the arena, though older declarations may now use it. So each is moved up to just
+/// before its first user.
+fn declarations_in_order(builder: &Builder, live: &[bool]) -> Vec<Value> {
+    let instructions = &builder.instructions;
+    let uses = |index: usize| {
+        let value = Value(index as u32);
+        // A phi looks ahead, and following it would only stir up the order.
+        let inputs = instructions.inputs(value).filter(move |_| instructions[value].home != Home::Phi);
+        instructions[value].ty.map(|ty| ty.0).into_iter().chain(inputs).map(Value::index)
+    };
+    let order = postorder((0..live.len()).filter(|&index| live[index]), live.len(), uses);
+    order
+        .into_iter()
+        .map(|index| Value(index as u32))
+        .filter(|&value| instructions[value].home.is_module())
+        .collect()
+}

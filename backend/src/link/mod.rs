@@ -1,0 +1,56 @@
+//! Makes modules: of a unit's fragments, of finished objects, or of assembly text.
+//!
+//! There are two linkers, since their inputs differ in what can be trusted and in what is known. `docs/linking.md` says
+//! why neither can do the other's work. They share the writer of sections, the marks, and the target's rules.
+
+mod fragments;
+mod gather;
+mod marks;
+mod objects;
+mod requirements;
+
+pub use fragments::{Definitions, LinkError, LinkProblem, SourceLine, kernel_groups, link, reach};
+pub use gather::Gatherer;
+pub use marks::Changer;
+pub use objects::{Mention, ObjectError, link_objects};
+pub use requirements::{Cause, Needs};
+use spirv::Op;
+
+use crate::spirv::assembly::{self, AssemblyError};
+use crate::target::opencl::ContentHash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ModuleKind {
+    /// Complete, and with no exports.
+    Program,
+    Object,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Module {
+    pub bytes: Vec<u8>,
+    /// The roots that are kernels, in order.
+    pub kernels: Vec<LinkedKernel>,
+    pub needs: Needs,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkedKernel {
+    pub name: String,
+    /// Covers the kernel and all that it reaches.
+    pub hash: ContentHash,
+    /// The size and the alignment of each variable in local memory that it reaches. Only [`crate::link_objects`] fills it.
+    pub local_variables: Vec<(u64, u64)>,
+}
+
+/// The module has the version that a `; Version:` comment at the top names, or else the lowest that will do.
+pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
+    let binary = assembly::parse(text)?;
+    let bytes = binary.to_bytes();
+    let hash = ContentHash::of(&bytes);
+    let entry_points = binary.instructions.iter().filter(|instruction| instruction.op == Op::EntryPoint);
+    let kernels = entry_points
+        .map(|entry| LinkedKernel { name: entry.text(2), hash, local_variables: Vec::new() })
+        .collect();
+    Ok(Module { bytes, kernels, needs: Needs::declared_by(&binary) })
+}

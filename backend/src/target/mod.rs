@@ -1,0 +1,4 @@
+//! What turns the IR into the SPIR-V of one kind of driver: its storage classes, its capabilities and its workarounds.
+//! Nothing that comes earlier in the pipeline knows of any of them.
+
+pub(crate) mod opencl;

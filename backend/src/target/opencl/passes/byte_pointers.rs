@@ -1,0 +1,112 @@
+//! Makes each member that points to a struct a pointer to bytes, which is cast where it is used.
+//!
+//! Linking puts a struct's members in the place of its name, and a struct that points to itself would then be a cycle.
+//! SPIR-V has `OpTypeForwardPointer` for that, but it cannot express every cycle, and cyclic types could not be merged
+//! by a hash of their parts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::Op;
+
+use crate::build::{Builder, Editor};
+use crate::ir::{Definition, Instructions, Operand, Type, TypeId, Value};
+use crate::passes::Pass;
+
+pub(super) const PASS: Pass = Pass { name: "byte pointers", applies, run };
+
+fn applies(definition: &Definition) -> bool {
+    let instructions = &definition.instructions;
+    let all = |op| definition.declarations.iter().filter(move |&&value| instructions[value].op == op);
+    if all(Op::TypeOpaque).next().is_none() {
+        return false;
+    }
+    let leading = types_leading_to_structs(instructions, &definition.declarations);
+    all(Op::TypeStruct).flat_map(|&ty| instructions.inputs(ty)).any(|member| leading.contains(&member))
+}
+
+/// The structs that are known by name, and the pointers and arrays that are derived from them.
+fn types_leading_to_structs(instructions: &Instructions, declarations: &[Value]) -> FxHashSet<Value> {
+    let mut leading = FxHashSet::default();
+    for &value in declarations {
+        let leads = match instructions[value].op {
+            Op::TypeOpaque => true,
+            Op::TypePointer | Op::TypeArray => {
+                instructions.inputs(value).any(|inner| leading.contains(&inner))
+            }
+            _ => false,
+        };
+        if leads {
+            leading.insert(value);
+        }
+    }
+    leading
+}
+
+/// For some types and constants, what stands for each where it is a member of a struct.
+type AsMembers = FxHashMap<Value, Value>;
+
+fn run(definition: Definition) -> Definition {
+    let declarations = definition.declarations.clone();
+    let leading = types_leading_to_structs(&definition.instructions, &declarations);
+    let mut editor = Editor::open(definition);
+    let builder = &mut editor.builder;
+    // Each declaration comes after its parts, so one sweep does for any depth of nesting.
+    let mut as_members = AsMembers::default();
+    for value in declarations {
+        let instruction = &builder.instructions[value];
+        let ty = instruction.ty.unwrap_or(TypeId(value));
+        let is_composite = matches!(instruction.op, Op::ConstantComposite | Op::SpecConstantComposite);
+        if instruction.op == Op::TypeStruct || (is_composite && builder.describe(ty) == Type::Struct) {
+            let members: Vec<Operand> =
+                parts_as_members(builder, value, &as_members).map(Operand::from).collect();
+            builder.instructions.set_operands(value, &members);
+        } else if leading.contains(&ty.0) {
+            as_members.extend(as_member(builder, value, &as_members).map(|new| (value, new)));
+        }
+    }
+    editor.rewrite_code(cast_member_address);
+    editor.finish()
+}
+
+fn parts_as_members(builder: &Builder, whole: Value, known: &AsMembers) -> impl Iterator<Item = Value> {
+    builder.instructions.inputs(whole).map(|part| known.get(&part).copied().unwrap_or(part))
+}
+
+/// `value` is a type that leads to a struct, or a declaration of such a type. `None` for what is never a member.
+fn as_member(builder: &mut Builder, value: Value, known: &AsMembers) -> Option<Value> {
+    let as_member = |ty: TypeId| known.get(&ty.0).copied().map(TypeId);
+    let Some(old_type) = builder.instructions[value].ty else {
+        let new_type = match builder.describe(TypeId(value)) {
+            Type::Pointer(space, _) => Type::Pointer(space, builder.ty(Type::Int(8))),
+            Type::Array(element, length) => Type::Array(as_member(element)?, length),
+            _ => return None,
+        };
+        return Some(builder.ty(new_type).0);
+    };
+    let ty = as_member(old_type)?;
+    match (builder.instructions[value].op, builder.instructions.operands(value)) {
+        (Op::ConstantNull, _) => Some(builder.zero(ty)),
+        (Op::ConstantComposite | Op::SpecConstantComposite, _) => {
+            let elements: Vec<Value> = parts_as_members(builder, value, known).collect();
+            Some(builder.composite(ty, &elements))
+        }
+        // An address is worked out in bytes before it is cast.
+        (Op::SpecConstantOp, &[_, Operand::Value(bytes)]) if builder.type_of(bytes) == ty => Some(bytes),
+        (Op::SpecConstantOp, &[Operand::Literal(cast), Operand::Value(operand)]) => {
+            Some(builder.constant_op(Op::from_u32(cast)?, ty, &[operand]))
+        }
+        _ => None,
+    }
+}
+
+fn cast_member_address(builder: &mut Builder, value: Value) {
+    let instructions = &builder.instructions;
+    let Some((whole, index)) = instructions.member_access(value) else { return };
+    let (member, _) = instructions.part(whole, index);
+    let (space, wanted) = instructions.pointee(value);
+    if member != wanted {
+        let (op, operands) = (instructions[value].op, instructions.operands(value).to_vec());
+        let pointer = builder.ty(Type::Pointer(space, member));
+        let address = builder.instruction(op, pointer, &operands);
+        builder.instructions.redefine(value, Op::Bitcast, &[address.into()]);
+    }
+}
