@@ -46,7 +46,7 @@ impl Checker<'_> {
                         None
                     }
                     ExprKind::Swizzle(whole, _) if self.is_variable(whole) => self.constant_scalar(id),
-                    _ if self.is_variable(id) => self.known_value(id, 0).and_then(|value| value.bits()),
+                    _ if self.is_variable(id) => self.known_value(id),
                     _ => None,
                 };
                 known.map_or(id, |bits| self.constant(expr.ty.bare(), bits, expr.at))
@@ -101,7 +101,7 @@ impl Checker<'_> {
         let folded = match (value.ty.as_scalar(), to.as_scalar()) {
             (Some(from), Some(to)) => self.bits(value.id).map(|bits| fold::convert(from, to, bits)),
             (None, Some(to)) if value.ty.is_pointer() => {
-                self.offset_from_null(value.id).map(|offset| fold::convert(Scalar::Long, to, offset as u64))
+                self.constant_scalar(value.id).map(|offset| fold::convert(Scalar::ULong, to, offset))
             }
             _ => {
                 self.bits(value.id).filter(|&bits| bits == 0 && (to.is_pointer() || to.as_opaque().is_some()))

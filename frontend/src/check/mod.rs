@@ -16,7 +16,6 @@ mod evaluate;
 mod function;
 mod indexing;
 mod initializer;
-mod known_value;
 mod literal;
 mod names;
 mod nominal;

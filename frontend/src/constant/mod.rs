@@ -5,7 +5,13 @@ pub mod interpret;
 
 use crate::syntax::Symbol;
 use crate::tree::StaticId;
-use crate::types::Type;
+use crate::types::{AddressSpace, Qualifiers, Type};
+
+/// Whether an object of this type keeps the value that it is initialized with.
+pub fn is_immutable(ty: Type) -> bool {
+    !ty.is_volatile()
+        && (ty.qualifiers().contains(Qualifiers::CONST) || ty.space() == Some(AddressSpace::Constant))
+}
 
 /// A value of a type that is known from its context.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

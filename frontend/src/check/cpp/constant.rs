@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::member_pointer::null_member;
 use crate::check::Checker;
-use crate::check::evaluate::is_immutable;
-use crate::constant::interpret::{self, Failure, Host};
-use crate::constant::{Constant, Object, fold};
+use crate::constant::interpret::{DefinitionSource, Failure, Rules, interpret};
+use crate::constant::{Constant, Object, fold, is_immutable};
 use crate::diagnostic::{errors, reasons};
 use crate::scope::cpp::{Answer, Question, Subject, Traits, Use, Variable};
 use crate::syntax::{Symbol, TokenIndex};
@@ -23,7 +22,7 @@ struct Definitions<'c, 'a> {
     visited: Vec<Arc<Checked>>,
 }
 
-impl Host for Definitions<'_, '_> {
+impl DefinitionSource for Definitions<'_, '_> {
     fn definition(&mut self, user: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String> {
         let subject = self.subject(user, name).ok_or_else(|| reasons::unknown_name(name))?;
         let path = subject.path();
@@ -105,33 +104,24 @@ impl Checker<'_> {
             }),
             false => id,
         };
-        // The interpreter reads these while the checker answers its questions.
-        let (tree, locals) = (std::mem::take(&mut self.tree), std::mem::take(&mut self.constant_locals));
-        let (records, target) = (std::mem::take(&mut self.records), self.dialect.target);
-        let locals_of = |local| locals.get(&local).cloned();
-        let subject = interpret::Subject {
-            tree: &tree,
-            records: &records,
-            locals: &locals_of,
-            target,
-            object,
-            is_start_up,
-        };
-        let mut host = Definitions { checker: self, at, is_start_up, visited: Vec::new() };
-        let outcome = interpret::interpret(&subject, id, &mut host);
-        (host.checker.tree, host.checker.constant_locals, host.checker.records) = (tree, locals, records);
+        let rules = if is_start_up { Rules::StartUp } else { Rules::Constexpr };
+        let (outcome, visited) = self.with_root_tree(rules, object, |checker, root| {
+            let mut definitions = Definitions { checker, at, is_start_up, visited: Vec::new() };
+            (interpret(root, id, &mut definitions), definitions.visited)
+        });
         let outcome = outcome?;
+        let mut definitions = Definitions { checker: self, at, is_start_up, visited };
         for (name, value) in outcome.changes {
-            host.need_objects(&value);
-            let changed = host.subject(None, name).map(|subject| (subject, value));
-            host.checker.cpp.changes.extend(changed);
+            definitions.need_objects(&value);
+            let changed = definitions.subject(None, name).map(|subject| (subject, value));
+            definitions.checker.cpp.changes.extend(changed);
         }
-        host.need_objects(&outcome.value);
+        definitions.need_objects(&outcome.value);
         for mut object in outcome.statics {
-            object.value.iter().for_each(|value| host.need_objects(value));
-            host.checker.layout(object.ty);
+            object.value.iter().for_each(|value| definitions.need_objects(value));
+            definitions.checker.layout(object.ty);
             object.at = at;
-            host.checker.tree.statics.push(object);
+            definitions.checker.tree.statics.push(object);
         }
         Ok(outcome.value)
     }
@@ -139,12 +129,13 @@ impl Checker<'_> {
     /// Takes over the value of another check of the same variable.
     pub(super) fn adopt_value(&mut self, other: &Arc<Checked>, at: TokenIndex) -> Constant {
         let Content::Variable(value) = &other.content else { unreachable!("it is a variable") };
-        let mut host = Definitions { checker: self, at, is_start_up: true, visited: vec![other.clone()] };
-        host.need_objects(value);
-        host.checker.tree.statics.clone_from(&other.tree.statics);
+        let mut definitions =
+            Definitions { checker: self, at, is_start_up: true, visited: vec![other.clone()] };
+        definitions.need_objects(value);
+        definitions.checker.tree.statics.clone_from(&other.tree.statics);
         for object in &other.tree.statics {
-            object.value.iter().for_each(|value| host.need_objects(value));
-            host.checker.layout(object.ty);
+            object.value.iter().for_each(|value| definitions.need_objects(value));
+            definitions.checker.layout(object.ty);
         }
         value.clone()
     }

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bytes::Datum;
 use super::pointer::Pointer;
-use super::{Step, fault};
+use super::{Eval, Rules, fault};
 use crate::constant::fold;
 use crate::diagnostic::reasons;
 use crate::tree::BinaryOp;
@@ -12,7 +12,7 @@ use crate::types::{Scalar, Type};
 
 pub(super) type Lanes = SmallVec<[u64; 4]>;
 
-/// What is no aggregate.
+/// A scalar, vector or pointer value.
 #[derive(Clone)]
 pub(super) enum Value {
     /// One for a scalar or for a pointer to no object, and none for `void`.
@@ -30,7 +30,7 @@ impl Value {
         Value::Lanes(smallvec![bits])
     }
 
-    pub fn lanes(self) -> Step<Lanes> {
+    pub fn lanes(self) -> Eval<Lanes> {
         match self {
             Value::Lanes(lanes) => Ok(lanes),
             Value::Address(_) => fault(reasons::address_as_number()),
@@ -73,13 +73,13 @@ pub(super) fn shape(ty: Type) -> (Scalar, u8) {
 }
 
 /// Lanes of vectors wrap, as they do in generated code.
-pub(super) fn binary(op: BinaryOp, ty: Type, left: &[u64], right: &[u64]) -> Step<Lanes> {
+pub(super) fn binary(rules: Rules, op: BinaryOp, ty: Type, left: &[u64], right: &[u64]) -> Eval<Lanes> {
     let (scalar, count) = shape(ty);
     let lane = |(&left, &right): (&u64, &u64)| {
         let Some(bits) = fold::binary(op, scalar, left, right) else {
             return fault(reasons::division_by_zero());
         };
-        if count == 1 && matches!(scalar, Scalar::Int | Scalar::Long) {
+        if rules != Rules::Folding && count == 1 && matches!(scalar, Scalar::Int | Scalar::Long) {
             let (left, right) = (fold::integer(scalar, left), fold::integer(scalar, right));
             let exact = match op {
                 BinaryOp::Add => left + right,
@@ -97,16 +97,16 @@ pub(super) fn binary(op: BinaryOp, ty: Type, left: &[u64], right: &[u64]) -> Ste
     left.iter().zip(right).map(lane).collect()
 }
 
-pub(super) fn negate(ty: Type, lanes: &[u64]) -> Step<Lanes> {
+pub(super) fn negate(rules: Rules, ty: Type, lanes: &[u64]) -> Eval<Lanes> {
     match shape(ty).0 {
         scalar if scalar.is_float() => Ok(lanes.iter().map(|&bits| fold::negate(scalar, bits)).collect()),
-        _ => binary(BinaryOp::Subtract, ty, &[0; 16], lanes),
+        _ => binary(rules, BinaryOp::Subtract, ty, &[0; 16], lanes),
     }
 }
 
-pub(super) fn convert(from: Scalar, to: Scalar, lanes: &[u64]) -> Step<Lanes> {
+pub(super) fn convert(rules: Rules, from: Scalar, to: Scalar, lanes: &[u64]) -> Eval<Lanes> {
     let lane = |&bits: &u64| {
-        if from.is_float() && to.is_integer() && to != Scalar::Bool {
+        if rules != Rules::Folding && from.is_float() && to.is_integer() && to != Scalar::Bool {
             let real = fold::real(from, bits);
             if real.is_nan() || !fold::fits(to, real as i128) {
                 return fault(reasons::out_of_range(real, to.name()));

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::OpenclStd100Op as StdOp;
 
 use super::arithmetic::{Value, negate, shape};
-use super::{Frame, Step, fault};
+use super::{Eval, Frame, fault};
 use crate::builtins::Overload;
 use crate::builtins::lowering::{Gnu, Lowering};
 use crate::constant::fold;
@@ -12,13 +12,13 @@ use crate::diagnostic::reasons;
 use crate::tree::ExprList;
 
 impl Frame<'_, '_> {
-    pub(super) fn builtin(&mut self, overload: &Overload, arguments: ExprList) -> Step<Value> {
+    pub(super) fn builtin(&mut self, overload: &Overload, arguments: ExprList) -> Eval<Value> {
         let name = overload.function.name().as_str();
         let refusal = || fault(reasons::call_not_constexpr(name));
         let ty = overload.parameters.first().copied().filter(|ty| ty.is_integer());
         let Some(ty) = ty.filter(|_| name.starts_with("__builtin_")) else { return refusal() };
         let operands = self.tree[arguments].iter().map(|&argument| self.bits(argument));
-        let operands = operands.collect::<Step<SmallVec<[u64; 2]>>>()?;
+        let operands = operands.collect::<Eval<SmallVec<[u64; 2]>>>()?;
         let (scalar, first) = (shape(ty).0, operands[0]);
         let width = scalar.bits();
         let rotated = |count: u32| {
@@ -37,7 +37,9 @@ impl Frame<'_, '_> {
             Lowering::Gnu(Gnu::SwapBytes) => first.swap_bytes() >> (u64::BITS - width),
             Lowering::Gnu(Gnu::RotateRight) => rotated((operands[1] as u32).wrapping_neg()),
             Lowering::Std(StdOp::rotate) => rotated(operands[1] as u32),
-            Lowering::Std(StdOp::s_abs) if fold::integer(scalar, first) < 0 => negate(ty, &[first])?[0],
+            Lowering::Std(StdOp::s_abs) if fold::integer(scalar, first) < 0 => {
+                negate(self.view.root.rules, ty, &[first])?[0]
+            }
             Lowering::Std(StdOp::s_abs) => first,
             Lowering::Gnu(Gnu::Nothing) => return Ok(Value::void()),
             _ => return refusal(),

@@ -4,23 +4,23 @@ use smallvec::SmallVec;
 
 use super::arithmetic::Value;
 use super::pointer::Pointer;
-use super::{Frame, MOST_CALLS, Slot, Step, Stop, Unit, fault};
+use super::{Eval, Frame, FrameSlot, MOST_CALLS, Stop, TreeView, fault};
 use crate::diagnostic::reasons;
 use crate::syntax::Symbol;
 use crate::tree::{Content, ExprId, ExprList, LocalId, StmtId};
 
 impl Frame<'_, '_> {
     /// An aggregate result is built in `result`.
-    pub(super) fn call(&mut self, name: Symbol, arguments: ExprList, result: Option<Pointer>) -> Step<Value> {
-        let callee = self.machine.definition(self.unit.name(), name)?;
+    pub(super) fn call(&mut self, name: Symbol, arguments: ExprList, result: Option<Pointer>) -> Eval<Value> {
+        let callee = self.machine.definition(self.view.name(), name)?;
         let (shown, arguments) = (callee.header.name, &self.tree[arguments]);
         let Content::Function { body, named_result, .. } = callee.content else {
             return fault(reasons::call_not_constexpr(shown));
         };
-        let unit = Unit { definition: Some((name, &callee)), ..self.unit };
+        let view = TreeView { definition: Some((name, &callee)), ..self.view };
         let mut parameters: SmallVec<[Pointer; 4]> = SmallVec::new();
         for (&argument, parameter) in arguments.iter().zip(&callee.tree.locals) {
-            let object = self.machine.allocate(unit, parameter.name, parameter.ty);
+            let object = self.machine.allocate(view, parameter.name, parameter.ty);
             self.build(object, argument)?;
             parameters.push(object);
         }
@@ -29,8 +29,8 @@ impl Frame<'_, '_> {
         }
 
         self.machine.calls += 1;
-        let mut frame = Frame { result, ..Frame::new(self.machine, unit) };
-        frame.slots.extend((0..).map(|index| Slot::Local(LocalId(index))).zip(parameters));
+        let mut frame = Frame { result, ..Frame::new(self.machine, view) };
+        frame.slots.extend((0..).map(|index| FrameSlot::Local(LocalId(index))).zip(parameters));
         let returned = frame.body(body, named_result, callee.header.signature().result.is_void());
         self.machine.calls -= 1;
         returned.map_err(|stop| match stop {
@@ -39,8 +39,8 @@ impl Frame<'_, '_> {
         })
     }
 
-    fn body(&mut self, body: StmtId, named_result: Option<LocalId>, is_void: bool) -> Step<Value> {
-        let named_result = named_result.map(Slot::Local).zip(self.result);
+    fn body(&mut self, body: StmtId, named_result: Option<LocalId>, is_void: bool) -> Eval<Value> {
+        let named_result = named_result.map(FrameSlot::Local).zip(self.result);
         self.slots.extend(named_result);
         let mut ending = self.statement(body, None);
         // A body of one statement is no block.
@@ -54,13 +54,13 @@ impl Frame<'_, '_> {
             Ok(()) | Err(Stop::Return) => return fault(reasons::no_result()),
             Err(stop) => return Err(stop),
         };
-        for slot in self.slots.keys().copied().collect::<SmallVec<[Slot; 8]>>() {
+        for slot in self.slots.keys().copied().collect::<SmallVec<[FrameSlot; 8]>>() {
             self.end_lifetime(slot);
         }
         Ok(returned)
     }
 
-    pub(super) fn return_from_function(&mut self, value: Option<ExprId>) -> Step {
+    pub(super) fn return_from_function(&mut self, value: Option<ExprId>) -> Eval {
         if let Some(value) = value {
             self.returned = Some(match self.result {
                 Some(result) => self.build(result, value).map(|()| Value::void())?,
@@ -71,7 +71,7 @@ impl Frame<'_, '_> {
     }
 
     /// A named result lives on in the caller.
-    pub(super) fn end_lifetime(&mut self, slot: Slot) {
+    pub(super) fn end_lifetime(&mut self, slot: FrameSlot) {
         let result = self.result.and_then(|result| result.object);
         if let Some(&object) = self.slots.get(&slot).filter(|object| object.object != result) {
             self.slots.remove(&slot);

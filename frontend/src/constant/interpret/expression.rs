@@ -3,8 +3,9 @@
 use smallvec::smallvec;
 
 use super::arithmetic::{self, Lanes, Value, shape, truths};
+use super::folding::unfoldable;
 use super::pointer::Pointer;
-use super::{Frame, Step, Stop, fault};
+use super::{Eval, Frame, Stop, fault};
 use crate::constant::fold;
 use crate::diagnostic::reasons;
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, LogicalOp};
@@ -12,37 +13,38 @@ use crate::types::{Scalar, Type};
 
 impl Frame<'_, '_> {
     /// Evaluates an expression for its effects. A place is not read.
-    pub(super) fn discard(&mut self, id: ExprId) -> Step {
+    pub(super) fn discard(&mut self, id: ExprId) -> Eval {
         self.place(id).map(drop)
     }
 
     /// An aggregate is evaluated and gives no value.
-    pub(super) fn value(&mut self, id: ExprId) -> Step<Value> {
+    pub(super) fn value(&mut self, id: ExprId) -> Eval<Value> {
         let expr = self.tree[id];
         self.nested(expr.at, |this| match expr.kind {
             ExprKind::Constant(bits) => Ok(Value::from_bits(bits)),
+            _ if this.machine.is_folding() => this.fold(id, expr),
             _ if expr.ty.is_aggregate() => this.discard(id).map(|()| Value::void()),
             _ => this.compute(id, expr),
         })
     }
 
-    fn lanes(&mut self, id: ExprId) -> Step<Lanes> {
+    fn lanes(&mut self, id: ExprId) -> Eval<Lanes> {
         self.value(id)?.lanes()
     }
 
-    pub(super) fn bits(&mut self, id: ExprId) -> Step<u64> {
+    pub(super) fn bits(&mut self, id: ExprId) -> Eval<u64> {
         Ok(self.lanes(id)?[0])
     }
 
-    pub(super) fn integer(&mut self, id: ExprId) -> Step<i128> {
+    pub(super) fn integer(&mut self, id: ExprId) -> Eval<i128> {
         Ok(fold::integer(shape(self.tree[id].ty).0, self.bits(id)?))
     }
 
-    pub(super) fn holds(&mut self, condition: ExprId) -> Step<bool> {
+    pub(super) fn holds(&mut self, condition: ExprId) -> Eval<bool> {
         Ok(self.lane_truths(condition)?.next() == Some(true))
     }
 
-    fn lane_truths(&mut self, id: ExprId) -> Step<impl Iterator<Item = bool> + use<>> {
+    fn lane_truths(&mut self, id: ExprId) -> Eval<impl Iterator<Item = bool> + use<>> {
         let (scalar, lanes) = match self.value(id)? {
             Value::Lanes(lanes) => (shape(self.tree[id].ty).0, lanes),
             Value::Address(_) => (Scalar::Bool, smallvec![1]),
@@ -51,7 +53,7 @@ impl Frame<'_, '_> {
     }
 
     /// Each arm is one call, to keep the frame of this recursion small.
-    fn compute(&mut self, id: ExprId, Expr { kind, ty, at }: Expr) -> Step<Value> {
+    pub(super) fn compute(&mut self, id: ExprId, Expr { kind, ty, at }: Expr) -> Eval<Value> {
         match kind {
             ExprKind::Error => Err(Stop::ErrorNode),
             ExprKind::Unreachable => fault(reasons::unreachable()),
@@ -108,12 +110,16 @@ impl Frame<'_, '_> {
         }
     }
 
-    fn decay(&mut self, array: ExprId) -> Step<Value> {
-        Ok(self.address(array)?.part(0, self.unit.size_of(self.tree[array].ty))?.into())
+    fn decay(&mut self, array: ExprId) -> Eval<Value> {
+        let start = self.address(array)?;
+        if self.machine.is_folding() {
+            return Ok(start.into());
+        }
+        Ok(start.part(0, self.view.size_of(self.tree[array].ty))?.into())
     }
 
-    fn convert(&mut self, value: Value, from: Type, to: Type) -> Step<Value> {
-        let pointer_bytes = self.unit.subject.target.pointer_bytes();
+    fn convert(&mut self, value: Value, from: Type, to: Type) -> Eval<Value> {
+        let pointer_bytes = self.view.root.target.pointer_bytes();
         let scalar = |ty: Type| match ty.underlying().shape() {
             None if pointer_bytes == 4 => Scalar::UInt,
             _ => shape(ty).0,
@@ -124,22 +130,33 @@ impl Frame<'_, '_> {
             (Value::Address(pointer), scalar) if scalar.is_integer() && scalar.bytes() == pointer_bytes => {
                 Value::Address(if target(from) == target(to) { pointer } else { self.machine.widen(pointer) })
             }
-            (value, to) => Value::Lanes(arithmetic::convert(scalar(from), to, &value.lanes()?)?),
+            (value, to) => {
+                Value::Lanes(arithmetic::convert(self.view.root.rules, scalar(from), to, &value.lanes()?)?)
+            }
         })
     }
 
-    fn binary(&mut self, op: BinaryOp, ty: Type, left: ExprId, right: ExprId) -> Step<Value> {
-        arithmetic::binary(op, ty, &self.lanes(left)?, &self.lanes(right)?).map(Value::Lanes)
+    fn binary(&mut self, op: BinaryOp, ty: Type, left: ExprId, right: ExprId) -> Eval<Value> {
+        match (self.value(left)?, op) {
+            // An integer that holds an address can be moved by the linker.
+            (Value::Address(base), BinaryOp::Add | BinaryOp::Subtract) if self.machine.is_folding() => {
+                self.integer(right).and_then(|count| self.moved(op, ty, base, count))
+            }
+            (left, _) => {
+                arithmetic::binary(self.view.root.rules, op, ty, &left.lanes()?, &self.lanes(right)?)
+                    .map(Value::Lanes)
+            }
+        }
     }
 
-    fn operation_on_lanes(&mut self, kind: ExprKind, ty: Type) -> Step<Lanes> {
+    fn operation_on_lanes(&mut self, kind: ExprKind, ty: Type) -> Eval<Lanes> {
         let (scalar, count) = shape(ty);
         Ok(match kind {
             ExprKind::Splat(operand) => smallvec![self.bits(operand)?; count.into()],
             ExprKind::Reinterpret(operand) => {
                 arithmetic::reinterpret(self.tree[operand].ty, ty, &self.lanes(operand)?)
             }
-            ExprKind::Negate(operand) => arithmetic::negate(ty, &self.lanes(operand)?)?,
+            ExprKind::Negate(operand) => arithmetic::negate(self.view.root.rules, ty, &self.lanes(operand)?)?,
             ExprKind::Complement(operand) => {
                 self.lanes(operand)?.into_iter().map(|bits| fold::complement(scalar, bits)).collect()
             }
@@ -156,35 +173,54 @@ impl Frame<'_, '_> {
 
     fn stride(&self, pointer: Type) -> i128 {
         let pointee = pointer.pointee().filter(|pointee| !pointee.is_void());
-        pointee.map_or(1, |pointee| self.unit.size_of(pointee).into())
+        pointee.map_or(1, |pointee| self.view.size_of(pointee).into())
     }
 
-    fn moved(&self, op: BinaryOp, ty: Type, pointer: Pointer, count: i128) -> Step<Value> {
+    fn moved(&self, op: BinaryOp, ty: Type, pointer: Pointer, count: i128) -> Eval<Value> {
         let count = if op == BinaryOp::Subtract { -count } else { count };
-        pointer.moved(count.saturating_mul(self.stride(ty))).map(Value::from)
+        let bytes = count.saturating_mul(self.stride(ty));
+        Ok(if self.machine.is_folding() { self.wrapped(pointer, bytes) } else { pointer.moved(bytes)? }
+            .into())
     }
 
-    fn offset(&mut self, op: BinaryOp, ty: Type, base: ExprId, count: ExprId) -> Step<Value> {
+    /// A pointer to no object is a number, which has the width of the target's pointers.
+    pub(super) fn wrapped(&self, pointer: Pointer, bytes: i128) -> Pointer {
+        let moved = pointer.wrapped(bytes);
+        let is_narrow = moved.object.is_none() && self.view.root.target.pointer_bytes() == 4;
+        if is_narrow { Pointer::from_bits(fold::wrap(Scalar::UInt, moved.offset.into())) } else { moved }
+    }
+
+    fn offset(&mut self, op: BinaryOp, ty: Type, base: ExprId, count: ExprId) -> Eval<Value> {
         let (base, count) = (self.value(base)?.pointer(), self.integer(count)?);
         self.moved(op, ty, base, count)
     }
 
-    fn distance(&mut self, ty: Type, end: ExprId, start: ExprId) -> Step<Value> {
+    fn distance(&mut self, ty: Type, end: ExprId, start: ExprId) -> Eval<Value> {
         let bytes = self.value(end)?.pointer().bytes_after(self.value(start)?.pointer())?;
-        Ok(Value::from_bits(fold::wrap(shape(ty).0, bytes / self.stride(self.tree[end].ty).max(1))))
+        let scalar = shape(ty).0;
+        let stride = fold::wrap(scalar, self.stride(self.tree[end].ty));
+        let count = fold::binary(BinaryOp::Divide, scalar, fold::wrap(scalar, bytes), stride);
+        count.map_or_else(|| fault(reasons::division_by_zero()), |count| Ok(Value::from_bits(count)))
     }
 
-    fn compare(&mut self, comparison: Comparison, ty: Type, left: ExprId, right: ExprId) -> Step<Value> {
-        let scalar = shape(self.tree[left].ty).0;
+    fn compare(&mut self, comparison: Comparison, ty: Type, left: ExprId, right: ExprId) -> Eval<Value> {
+        let (scalar, is_of_pointers) = (shape(self.tree[left].ty).0, self.tree[left].ty.is_pointer());
         Ok(match (self.value(left)?, self.value(right)?) {
             (Value::Lanes(left), Value::Lanes(right)) => {
                 truths(ty, left.into_iter().zip(right).map(|(a, b)| fold::compare(comparison, scalar, a, b)))
+            }
+            _ if self.machine.is_folding() && !is_of_pointers => return Err(unfoldable()),
+            // One may have left its own object for the other's.
+            (Value::Address(left), Value::Address(right))
+                if self.machine.is_folding() && left.object != right.object =>
+            {
+                return Err(unfoldable());
             }
             (left, right) => truths(ty, [left.pointer().compare(comparison, right.pointer())?]),
         })
     }
 
-    fn logical(&mut self, op: LogicalOp, ty: Type, left: ExprId, right: ExprId) -> Step<Value> {
+    fn logical(&mut self, op: LogicalOp, ty: Type, left: ExprId, right: ExprId) -> Eval<Value> {
         let decisive = op == LogicalOp::Or;
         if ty.is_vector() {
             let pairs = self.lane_truths(left)?.zip(self.lane_truths(right)?);
@@ -193,7 +229,7 @@ impl Frame<'_, '_> {
         Ok(truths(ty, [if self.holds(left)? == decisive { decisive } else { self.holds(right)? }]))
     }
 
-    fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> Step<Value> {
+    fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> Eval<Value> {
         let (scalar, 2..) = shape(self.tree[condition].ty) else {
             return if self.holds(condition)? { self.value(yes) } else { self.value(no) };
         };
@@ -202,14 +238,14 @@ impl Frame<'_, '_> {
         Ok(Value::Lanes(lanes.map(pick).collect()))
     }
 
-    fn assign(&mut self, target: ExprId, value: ExprId) -> Step<Value> {
+    fn assign(&mut self, target: ExprId, value: ExprId) -> Eval<Value> {
         let value = self.value(value)?;
         self.claim_if_unnamed(target);
         let place = self.place(target)?;
         self.write(&place, self.tree[target].ty, value)
     }
 
-    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, yields_old: bool) -> Step<Value> {
+    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, yields_old: bool) -> Eval<Value> {
         let (ty, operand_type) = (self.tree[target].ty, self.tree[operand].ty);
         let (operand, place) = (self.lanes(operand)?, self.place(target)?);
         let old = self.read(&place, ty)?;
@@ -217,7 +253,7 @@ impl Frame<'_, '_> {
             self.moved(op, ty, old.pointer(), fold::integer(shape(operand_type).0, operand[0]))?
         } else {
             let widened = self.convert(old.clone(), ty, operand_type)?.lanes()?;
-            let result = arithmetic::binary(op, operand_type, &widened, &operand)?;
+            let result = arithmetic::binary(self.view.root.rules, op, operand_type, &widened, &operand)?;
             self.convert(Value::Lanes(result), operand_type, ty)?
         };
         let new = self.write(&place, ty, new)?;

@@ -2,20 +2,21 @@
 
 use super::arithmetic::Value;
 use super::bytes::Datum;
-use super::place::Place;
+use super::place::EvalPlace;
 use super::pointer::Pointer;
-use super::{Frame, Slot, Step, fault};
+use super::{Eval, Frame, FrameSlot, fault};
 use crate::diagnostic::reasons;
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, InitializerId, LocalId};
 use crate::types::Type;
 
 impl Frame<'_, '_> {
-    pub(super) fn initialize_local(&mut self, local: LocalId, initializer: InitializerId) -> Step<Pointer> {
-        let object = self.own(Slot::Local(local));
-        self.initialize(Place::Whole(object), self.tree[local].ty, &self.tree[initializer]).map(|()| object)
+    pub(super) fn initialize_local(&mut self, local: LocalId, initializer: InitializerId) -> Eval<Pointer> {
+        let object = self.own(FrameSlot::Local(local));
+        self.initialize(EvalPlace::Whole(object), self.tree[local].ty, &self.tree[initializer])
+            .map(|()| object)
     }
 
-    pub(super) fn emplace(&mut self, place: ExprId, value: ExprId) -> Step {
+    pub(super) fn emplace(&mut self, place: ExprId, value: ExprId) -> Eval {
         let mut root = place;
         while let ExprKind::Member(whole, _) = self.tree[root].kind {
             root = whole;
@@ -25,13 +26,13 @@ impl Frame<'_, '_> {
         self.initialize(target, self.tree[place].ty, &Initializer::Value(value))
     }
 
-    fn initialize(&mut self, place: Place, ty: Type, initializer: &Initializer) -> Step {
+    fn initialize(&mut self, place: EvalPlace, ty: Type, initializer: &Initializer) -> Eval {
         let value = match (&place, initializer) {
-            (&Place::Whole(target), &Initializer::Value(value)) => return self.build(target, value),
-            (&Place::Whole(target), Initializer::Constant(value)) => {
-                return self.machine.store_constant(self.unit, target, ty, value);
+            (&EvalPlace::Whole(target), &Initializer::Value(value)) => return self.build(target, value),
+            (&EvalPlace::Whole(target), Initializer::Constant(value)) => {
+                return self.machine.store_constant(self.view, target, ty, value);
             }
-            (&Place::Whole(target), Initializer::Aggregate(parts)) => {
+            (&EvalPlace::Whole(target), Initializer::Aggregate(parts)) => {
                 return self.nested(self.machine.at, |this| this.initialize_parts(target, ty, parts));
             }
             (_, &Initializer::Value(value)) => self.value(value)?,
@@ -41,13 +42,13 @@ impl Frame<'_, '_> {
         self.write(&place, ty, value).map(drop)
     }
 
-    fn initialize_parts(&mut self, whole: Pointer, ty: Type, parts: &[(u64, Initializer)]) -> Step {
-        self.machine.store(whole, self.unit.data_size_of(ty), Datum::Bits(0))?;
+    fn initialize_parts(&mut self, whole: Pointer, ty: Type, parts: &[(u64, Initializer)]) -> Eval {
+        self.machine.store(whole, self.view.data_size_of(ty), Datum::Bits(0))?;
         for (index, part) in parts {
             let (place, ty) = match ty.as_array() {
                 Some((element, _)) => {
-                    let size = self.unit.size_of(element);
-                    (Place::Whole(whole.part(index * size, size)?), element)
+                    let size = self.view.size_of(element);
+                    (EvalPlace::Whole(whole.part(index * size, size)?), element)
                 }
                 None => self.field(whole, ty, *index as usize)?,
             };
@@ -57,12 +58,12 @@ impl Frame<'_, '_> {
     }
 
     /// Initializes an object with a value of any type.
-    pub(super) fn build(&mut self, target: Pointer, id: ExprId) -> Step {
+    pub(super) fn build(&mut self, target: Pointer, id: ExprId) -> Eval {
         let Expr { kind, ty, at } = self.tree[id];
         self.nested(at, |this| match kind {
-            ExprKind::Object(parts) => this.initialize(Place::Whole(target), ty, &this.tree[parts]),
+            ExprKind::Object(parts) => this.initialize(EvalPlace::Whole(target), ty, &this.tree[parts]),
             ExprKind::Construct(address, operand) => {
-                let holder = Place::Whole(this.own(Slot::Local(address)));
+                let holder = EvalPlace::Whole(this.own(FrameSlot::Local(address)));
                 this.write(&holder, this.tree[address].ty, target.into())?;
                 if this.tree[operand].ty.is_void() {
                     this.discard(operand)
@@ -72,7 +73,7 @@ impl Frame<'_, '_> {
             }
             _ if !ty.is_aggregate() => {
                 let value = this.value(id)?;
-                this.write(&Place::Whole(target), ty, value).map(drop)
+                this.write(&EvalPlace::Whole(target), ty, value).map(drop)
             }
             ExprKind::Call(name, arguments) => this.call(name, arguments, Some(target)).map(drop),
             ExprKind::Convert(operand) => this.build(target, operand),
@@ -97,7 +98,7 @@ impl Frame<'_, '_> {
             | ExprKind::Member(..)
             | ExprKind::Assign(..) => {
                 let source = this.address(id)?;
-                this.machine.copy(target, source, this.unit.data_size_of(ty))
+                this.machine.copy(target, source, this.view.data_size_of(ty))
             }
             _ => fault(reasons::not_computable(ty.unqualified())),
         })

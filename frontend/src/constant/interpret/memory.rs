@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::bytes::{Bytes, Datum, Run};
 use super::pointer::Pointer;
-use super::{Machine, Step, Unit, UnitName, fault};
+use super::{Eval, Machine, Rules, TreeName, TreeView, fault};
 use crate::constant::{Address, Constant, Object};
 use crate::diagnostic::reasons;
 use crate::syntax::Symbol;
@@ -23,10 +23,10 @@ pub(super) struct ObjectId(u32);
 pub(super) enum Origin {
     /// A variable or a temporary that the evaluation makes.
     Evaluation,
-    /// A local of the subject that is declared outside the expression.
+    /// A local of the root tree that is declared outside the expression.
     Outer(LocalId),
     Global(Symbol),
-    Static(UnitName, StaticId),
+    Static(TreeName, StaticId),
 }
 
 pub(super) struct Allocation {
@@ -35,7 +35,7 @@ pub(super) struct Allocation {
     pub ty: Type,
     pub size: u64,
     /// The tree that first named it, which knows its type.
-    pub user: UnitName,
+    pub user: TreeName,
     /// `None` for what the evaluation has not made. That is read from its constant, a part at a time.
     pub bytes: Option<Bytes>,
 }
@@ -52,8 +52,8 @@ impl Allocation {
 
 impl Machine<'_> {
     /// A new object, which is uninitialized.
-    pub(super) fn allocate(&mut self, unit: Unit, name: Option<Symbol>, ty: Type) -> Pointer {
-        let (size, user, bytes) = (unit.size_of(ty), unit.name(), Some(Bytes::default()));
+    pub(super) fn allocate(&mut self, view: TreeView, name: Option<Symbol>, ty: Type) -> Pointer {
+        let (size, user, bytes) = (view.size_of(ty), view.name(), Some(Bytes::default()));
         Pointer::to(self.add(Allocation { origin: Origin::Evaluation, name, ty, size, user, bytes }), size)
     }
 
@@ -67,27 +67,33 @@ impl Machine<'_> {
         pointer.object.and_then(|object| self.objects.remove(&object));
     }
 
-    pub(super) fn lasting(&mut self, unit: Unit, origin: Origin, name: Option<Symbol>, ty: Type) -> Pointer {
+    pub(super) fn lasting(
+        &mut self,
+        view: TreeView,
+        origin: Origin,
+        name: Option<Symbol>,
+        ty: Type,
+    ) -> Pointer {
         let id = self.lasting.get(&origin).copied().unwrap_or_else(|| {
-            let size = ty.layout(self.subject.target, &unit).map_or(i64::MAX as u64, |layout| layout.size);
-            let id = self.add(Allocation { origin, name, ty, size, user: unit.name(), bytes: None });
+            let size = ty.layout(self.root.target, &view).map_or(i64::MAX as u64, |layout| layout.size);
+            let id = self.add(Allocation { origin, name, ty, size, user: view.name(), bytes: None });
             self.lasting.insert(origin, id);
             id
         });
         Pointer::to(id, self.objects[&id].size)
     }
 
-    pub(super) fn static_object(&mut self, unit: Unit, object: Object) -> Pointer {
+    pub(super) fn static_object(&mut self, view: TreeView, object: Object) -> Pointer {
         match object {
-            Object::Global(name, ty) => self.lasting(unit, Origin::Global(name), Some(name), ty),
+            Object::Global(name, ty) => self.lasting(view, Origin::Global(name), Some(name), ty),
             Object::Static(id) => {
-                let object = &unit.tree()[id];
-                self.lasting(unit, Origin::Static(unit.name(), id), object.name, object.ty)
+                let object = &view.tree()[id];
+                self.lasting(view, Origin::Static(view.name(), id), object.name, object.ty)
             }
         }
     }
 
-    pub(super) fn allocation(&mut self, pointer: Pointer) -> Step<&mut Allocation> {
+    pub(super) fn allocation(&mut self, pointer: Pointer) -> Eval<&mut Allocation> {
         pointer.range(0)?;
         let allocation = pointer.object.and_then(|object| self.objects.get_mut(&object));
         allocation.map_or_else(|| fault(reasons::dead_object()), Ok)
@@ -105,7 +111,7 @@ impl Machine<'_> {
         pointer: Pointer,
         size: u64,
         look: impl FnOnce(&Bytes, Range<u64>) -> R,
-    ) -> Step<R> {
+    ) -> Eval<R> {
         let range = pointer.range(size)?;
         match &self.allocation(pointer)?.bytes {
             Some(bytes) => Ok(look(bytes, range)),
@@ -113,8 +119,8 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn change(&mut self, pointer: Pointer, size: u64) -> Step<(&mut Bytes, Range<u64>)> {
-        let (range, is_start_up) = (pointer.range(size)?, self.subject.is_start_up);
+    pub(super) fn change(&mut self, pointer: Pointer, size: u64) -> Eval<(&mut Bytes, Range<u64>)> {
+        let (range, is_start_up) = (pointer.range(size)?, self.root.rules == Rules::StartUp);
         let allocation = self.allocation(pointer)?;
         if is_start_up
             && allocation.bytes.is_none()
@@ -131,21 +137,21 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn load(&mut self, pointer: Pointer, size: u64) -> Step<Datum> {
+    pub(super) fn load(&mut self, pointer: Pointer, size: u64) -> Eval<Datum> {
         self.inspect(pointer, size, Bytes::read)?.map_or_else(|| self.uninitialized(pointer), Ok)
     }
 
-    pub(super) fn uninitialized<T>(&mut self, pointer: Pointer) -> Step<T> {
+    pub(super) fn uninitialized<T>(&mut self, pointer: Pointer) -> Eval<T> {
         fault(reasons::uninitialized_read(&self.allocation(pointer)?.describe()))
     }
 
-    pub(super) fn store(&mut self, pointer: Pointer, size: u64, datum: Datum) -> Step {
+    pub(super) fn store(&mut self, pointer: Pointer, size: u64, datum: Datum) -> Eval {
         self.spend(1)?;
         self.change(pointer, size).map(|(bytes, range)| bytes.write(range, datum))
     }
 
     /// What is uninitialized in the source becomes so in the target.
-    pub(super) fn copy(&mut self, target: Pointer, source: Pointer, size: u64) -> Step {
+    pub(super) fn copy(&mut self, target: Pointer, source: Pointer, size: u64) -> Eval {
         if size == 0 {
             return Ok(());
         }
@@ -159,35 +165,37 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn store_constant(&mut self, unit: Unit, target: Pointer, ty: Type, value: &Constant) -> Step {
-        let size = unit.data_size_of(ty);
+    pub(super) fn store_constant(
+        &mut self,
+        view: TreeView,
+        target: Pointer,
+        ty: Type,
+        value: &Constant,
+    ) -> Eval {
+        let size = view.data_size_of(ty);
         let (bytes, range) = self.change(target, size)?;
         let mut bytes = std::mem::take(bytes);
         bytes.write(range.clone(), Datum::Bits(0));
-        self.spread(&mut Spreading { unit, bytes: &mut bytes, window: range }, target.offset, ty, value)?;
+        self.spread(&mut Spreading { view, bytes: &mut bytes, window: range }, target.offset, ty, value)?;
         *self.change(target, size)?.0 = bytes;
         Ok(())
     }
 
     /// At least a range of an object that the evaluation has not made.
-    fn known_bytes(&mut self, pointer: Pointer, window: Range<u64>) -> Step<Bytes> {
+    fn known_bytes(&mut self, pointer: Pointer, window: Range<u64>) -> Eval<Bytes> {
         let allocation = self.allocation(pointer)?;
         let (origin, user, is_immutable) = (allocation.origin, allocation.user, allocation.is_immutable());
-        let is_known = is_immutable || self.subject.is_start_up;
+        let is_known = is_immutable || self.root.rules == Rules::StartUp;
         let owner = match origin {
             Origin::Global(name) if is_known => self.definition(user, name).map(|_| Some(name))?,
             _ => user,
         };
-        self.with_unit(owner, |this, unit| {
-            let local_value;
-            let (ty, value) = match (origin, unit.definition) {
-                (Origin::Outer(local), _) => {
-                    local_value = (unit.subject.locals)(local);
-                    (unit.tree()[local].ty, local_value.as_ref())
-                }
+        self.with_view(owner, |this, view| {
+            let (ty, value) = match (origin, view.definition) {
+                (Origin::Outer(local), _) => (view.tree()[local].ty, view.root.locals.get(&local)),
                 // One with no name is a temporary that lives as long as a constant.
-                (Origin::Static(_, id), _) if is_immutable || unit.tree()[id].name.is_none() => {
-                    (unit.tree()[id].ty, unit.tree()[id].value.as_ref())
+                (Origin::Static(_, id), _) if is_immutable || view.tree()[id].name.is_none() => {
+                    (view.tree()[id].ty, view.tree()[id].value.as_ref())
                 }
                 (Origin::Global(_), Some((_, checked)))
                     if is_known && let Content::Variable(value) = &checked.content =>
@@ -199,28 +207,28 @@ impl Machine<'_> {
             let Some(value) = value else {
                 return fault(reasons::variable(&this.allocation(pointer)?.describe()));
             };
-            if !this.subject.is_start_up && super::mutable::lies_within(unit, ty, window.clone()) {
+            if this.root.rules != Rules::StartUp && super::mutable::lies_within(view, ty, window.clone()) {
                 return fault(reasons::mutable_member(&this.allocation(pointer)?.describe()));
             }
             // Its user may have known it only as an array of some length.
-            pointer.widened(unit.size_of(ty).max(pointer.offset)).range(window.end - window.start)?;
+            pointer.widened(view.size_of(ty).max(pointer.offset)).range(window.end - window.start)?;
             let mut bytes = Bytes::default();
             bytes.write(window.clone(), Datum::Bits(0));
-            this.spread(&mut Spreading { unit, bytes: &mut bytes, window }, 0, ty, value)?;
+            this.spread(&mut Spreading { view, bytes: &mut bytes, window }, 0, ty, value)?;
             Ok(bytes)
         })
     }
 
     /// Writes a constant over zeros.
-    fn spread(&mut self, into: &mut Spreading, offset: u64, ty: Type, value: &Constant) -> Step {
-        let size = into.unit.size_of(ty);
+    fn spread(&mut self, into: &mut Spreading, offset: u64, ty: Type, value: &Constant) -> Eval {
+        let size = into.view.size_of(ty);
         let datum = match value {
             Constant::Zero => return Ok(()),
             _ if offset >= into.window.end || offset + size <= into.window.start => return Ok(()),
             &Constant::Bits(bits) => Datum::Bits(bits),
             Constant::Address(address) => {
                 let Address { object, offset } = **address;
-                Datum::Address(self.static_object(into.unit, object).moved(offset.into())?)
+                Datum::Address(self.static_object(into.view, object).moved(offset.into())?)
             }
             Constant::Aggregate(parts) => {
                 return self.nested(|this| this.spread_parts(into, offset, ty, parts));
@@ -236,16 +244,16 @@ impl Machine<'_> {
         offset: u64,
         ty: Type,
         parts: &[(u64, Constant)],
-    ) -> Step {
+    ) -> Eval {
         if let Some((element, _)) = elements(ty) {
-            let (size, window) = (into.unit.size_of(element), into.window.clone());
+            let (size, window) = (into.view.size_of(element), into.window.clone());
             let first = parts.partition_point(|(index, _)| offset + (index + 1) * size <= window.start);
             let mut within =
                 parts[first..].iter().take_while(|(index, _)| offset + index * size < window.end);
             return within
                 .try_for_each(|(index, part)| self.spread(into, offset + index * size, element, part));
         }
-        let record = into.unit.record_of(ty)?;
+        let record = into.view.record_of(ty)?;
         self.spend(parts.len() as u64)?;
         for (index, part) in parts {
             let field = record.fields[*index as usize];
@@ -260,7 +268,7 @@ impl Machine<'_> {
 
 /// A constant of a tree on its way into memory, of which only a window is wanted.
 struct Spreading<'s> {
-    unit: Unit<'s>,
+    view: TreeView<'s>,
     bytes: &'s mut Bytes,
     window: Range<u64>,
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::Unit;
+use super::TreeView;
 use crate::types::{RecordKind, Records, Type};
 
 /// Whether one of these bytes of an object may belong to such a member.
-pub(super) fn lies_within(unit: Unit, ty: Type, bytes: Range<u64>) -> bool {
+pub(super) fn lies_within(view: TreeView, ty: Type, bytes: Range<u64>) -> bool {
     let mut pending = vec![(ty, bytes)];
     while let Some((ty, bytes)) = pending.pop() {
-        let record = ty.innermost().as_record().and_then(|id| unit.record(id));
+        let record = ty.innermost().as_record().and_then(|id| view.record(id));
         let Some(record) = record.filter(|record| record.has_mutable_member) else { continue };
         let (size, length) = (record.layout.size, bytes.end - bytes.start);
         // Within one element, if it is an array.
@@ -18,7 +18,7 @@ pub(super) fn lies_within(unit: Unit, ty: Type, bytes: Range<u64>) -> bool {
             return true;
         }
         for field in &record.fields {
-            let field_size = field.bits.map_or_else(|| unit.size_of(field.ty), |bits| bits.bytes());
+            let field_size = field.bits.map_or_else(|| view.size_of(field.ty), |bits| bits.bytes());
             let shared = start.max(field.offset)..(start + length).min(field.offset + field_size);
             if shared.is_empty() {
                 continue;

@@ -1,32 +1,37 @@
-//! Evaluates the subject, and turns what is then in memory into a constant.
+//! Evaluates the root tree's expression, and turns what is then in memory into a constant.
 
 use rustc_hash::FxHashMap;
 
 use super::bytes::{Bytes, Datum};
 use super::memory::{ObjectId, Origin, elements, extend_bit_field, read_bit_field};
 use super::pointer::Pointer;
-use super::{Frame, Machine, Outcome, Step, Stop, Unit, fault};
+use super::{Eval, Frame, Machine, Outcome, Stop, TreeView, fault};
 use crate::constant::{Address, Constant, Object, fold};
 use crate::diagnostic::reasons;
 use crate::tree::{ExprId, Static, StaticId};
 use crate::types::{AddressSpace, Field, Record, RecordKind, Type};
 
 impl Frame<'_, '_> {
-    pub(super) fn outcome(&mut self, id: ExprId) -> Step<Outcome> {
-        let (unit, ty) = (self.unit, self.tree[id].ty.unqualified());
-        let home = unit.subject.object.map(|object| self.machine.static_object(unit, object));
-        let size = unit.size_of(ty);
+    pub(super) fn outcome(&mut self, id: ExprId) -> Eval<Outcome> {
+        let (view, ty) = (self.view, self.tree[id].ty.unqualified());
+        let home = view.root.object.map(|object| self.machine.static_object(view, object));
         if let Some(home) = home {
+            let size = view.size_of(ty);
             let allocation = self.machine.allocation(home)?;
             let bytes = allocation.bytes.insert(Bytes::default());
             bytes.write(0..if ty.is_aggregate() { size } else { 0 }, Datum::Bits(0));
             allocation.size = size;
         }
         let mut reader = Reader::default();
-        let value = if ty.is_aggregate() || ty.is_vector() {
-            let home = home.map_or_else(|| self.machine.allocate(unit, None, ty), |home| home.widened(size));
+        let value = if ty.is_aggregate() && self.machine.is_folding() {
+            self.known_part(id)?
+        } else if ty.is_aggregate() {
+            let home = home.map(|home| home.widened(view.size_of(ty)));
+            let home = home.unwrap_or_else(|| self.machine.allocate(view, None, ty));
             self.build(home, id)?;
             reader.object(self.machine, home)?
+        } else if ty.is_vector() {
+            Constant::from_parts((0..).zip(self.value(id)?.lanes()?.into_iter().map(Constant::from_bits)))
         } else {
             let datum = self.value(id)?.datum();
             reader.leaf(self.machine, ty, datum)?
@@ -63,7 +68,7 @@ struct Reader {
 
 /// One object that is being read.
 struct Source<'s> {
-    unit: Unit<'s>,
+    view: TreeView<'s>,
     bytes: &'s Bytes,
     /// Within a union, what is uninitialized is zero.
     is_in_union: bool,
@@ -80,24 +85,24 @@ fn weight(datum: Datum) -> u64 {
 }
 
 impl Reader {
-    fn object(&mut self, machine: &mut Machine, start: Pointer) -> Step<Constant> {
+    fn object(&mut self, machine: &mut Machine, start: Pointer) -> Eval<Constant> {
         let allocation = machine.allocation(start)?;
         let (ty, size, user) = (allocation.ty, allocation.size, allocation.user);
         let bytes = machine.inspect(start, size, |bytes, _| bytes.clone())?;
-        machine.with_unit(user, |machine, unit| {
-            self.part(machine, &mut Source { unit, bytes: &bytes, is_in_union: false, weight: 0 }, 0, ty)
+        machine.with_view(user, |machine, view| {
+            self.part(machine, &mut Source { view, bytes: &bytes, is_in_union: false, weight: 0 }, 0, ty)
         })
     }
 
-    fn part(&mut self, machine: &mut Machine, source: &mut Source, offset: u64, ty: Type) -> Step<Constant> {
+    fn part(&mut self, machine: &mut Machine, source: &mut Source, offset: u64, ty: Type) -> Eval<Constant> {
         machine.nested(|machine| {
             if let Some((element, length)) = elements(ty) {
                 return self.array(machine, source, offset, element, length);
             }
             if ty.is_aggregate() {
-                return self.record(machine, source, offset, source.unit.record_of(ty)?);
+                return self.record(machine, source, offset, source.view.record_of(ty)?);
             }
-            let range = offset..offset + source.unit.size_of(ty);
+            let range = offset..offset + source.view.size_of(ty);
             let datum = match source.bytes.read(range.clone()) {
                 Some(datum) => datum,
                 None if source.is_in_union => Datum::Bits(source.bytes.gather(range).0 as u64),
@@ -115,8 +120,8 @@ impl Reader {
         offset: u64,
         element: Type,
         length: u64,
-    ) -> Step<Constant> {
-        let (size, mut parts, mut index) = (source.unit.size_of(element), Vec::new(), 0);
+    ) -> Eval<Constant> {
+        let (size, mut parts, mut index) = (source.view.size_of(element), Vec::new(), 0);
         while index < length && size > 0 {
             let start = offset + index * size;
             parts.push((index, self.part(machine, source, start, element)?));
@@ -132,10 +137,10 @@ impl Reader {
         source: &mut Source,
         offset: u64,
         record: &Record,
-    ) -> Step<Constant> {
+    ) -> Eval<Constant> {
         if record.id.kind() == RecordKind::Struct {
             let fields = record.fields.iter().map(|field| self.field(machine, source, offset, field));
-            return Ok(Constant::from_parts((0..).zip(fields.collect::<Step<Vec<_>>>()?)));
+            return Ok(Constant::from_parts((0..).zip(fields.collect::<Eval<Vec<_>>>()?)));
         }
         let weights: Vec<u64> =
             source.bytes.runs(offset..offset + record.data_size).map(|run| weight(run.datum)).collect();
@@ -162,7 +167,7 @@ impl Reader {
         source: &mut Source,
         offset: u64,
         field: &Field,
-    ) -> Step<Constant> {
+    ) -> Eval<Constant> {
         let Some(range) = field.bits else {
             return self.part(machine, source, offset + field.offset, field.ty);
         };
@@ -178,12 +183,12 @@ impl Reader {
         )))
     }
 
-    fn leaf(&mut self, machine: &mut Machine, ty: Type, datum: Datum) -> Step<Constant> {
+    fn leaf(&mut self, machine: &mut Machine, ty: Type, datum: Datum) -> Eval<Constant> {
         let pointer = match datum {
             Datum::Bits(bits) => return Ok(Constant::from_bits(bits)),
             Datum::Address(pointer) => pointer,
         };
-        let is_static = machine.subject.object.is_some();
+        let is_static = machine.root.object.is_some();
         let wanted_space = ty.pointee().and_then(Type::space);
         let allocation = machine.allocation(pointer).map_err(|_| Stop::Fault(reasons::dangling_result()))?;
         let object = match allocation.origin {
@@ -210,18 +215,18 @@ impl Reader {
         Ok(Constant::Address(Box::new(Address { object, offset: pointer.offset as i64 })))
     }
 
-    /// Makes an object a static of the subject.
-    fn promote(&mut self, machine: &mut Machine, pointer: Pointer, ty: Type) -> Step<Object> {
+    /// Makes an object a static of the root tree.
+    fn promote(&mut self, machine: &mut Machine, pointer: Pointer, ty: Type) -> Eval<Object> {
         let object = pointer.object.expect("an address has an object");
         if let Some(&known) = self.promoted.get(&object) {
             return Ok(Object::Static(known));
         }
         let position = self.statics.len();
-        let id = StaticId((machine.subject.tree.statics.len() + position) as u32);
+        let id = StaticId((machine.root.tree.statics.len() + position) as u32);
         self.promoted.insert(object, id);
         let allocation = machine.allocation(pointer)?;
         let (start, user) = (Pointer::to(object, allocation.size), allocation.user);
-        let layout = machine.with_unit(user, |_, unit| ty.layout(unit.subject.target, &unit));
+        let layout = machine.with_view(user, |_, view| ty.layout(view.root.target, &view));
         let alignment = layout.map_or(1, |layout| layout.alignment);
         self.statics.push(Static { name: None, ty, alignment, value: None, at: machine.at });
         self.statics[position].value = Some(self.object(machine, start)?);
@@ -238,6 +243,6 @@ fn lasting_space(wanted: Option<AddressSpace>) -> Option<AddressSpace> {
     }
 }
 
-fn uninitialized() -> Step<Constant> {
+fn uninitialized() -> Eval<Constant> {
     fault(reasons::uninitialized_part())
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Frame, Slot, Step, Stop};
+use super::{Eval, Frame, FrameSlot, Stop};
 use crate::constant::fold;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, LabelId, StmtId, StmtKind, Switch};
@@ -12,7 +12,7 @@ type Deferred = SmallVec<[(usize, ExprId); 2]>;
 
 impl Frame<'_, '_> {
     /// Runs a statement from its start, or from a label that it holds.
-    pub(super) fn statement(&mut self, id: StmtId, entry: Option<LabelId>) -> Step {
+    pub(super) fn statement(&mut self, id: StmtId, entry: Option<LabelId>) -> Eval {
         let (tree, statement) = (self.tree, self.tree[id]);
         self.nested(statement.at, |this| match statement.kind {
             StmtKind::Expr(expr) | StmtKind::Defer(expr) => this.discard(expr),
@@ -48,8 +48,8 @@ impl Frame<'_, '_> {
         &mut self,
         body: StmtId,
         at: TokenIndex,
-        last: impl FnOnce(&mut Self) -> Step<R>,
-    ) -> Step<R> {
+        last: impl FnOnce(&mut Self) -> Eval<R>,
+    ) -> Eval<R> {
         match self.tree[body].kind {
             StmtKind::Block(statements) => {
                 let outer = self.own_from;
@@ -63,7 +63,7 @@ impl Frame<'_, '_> {
     }
 
     /// Evaluates a full-expression, and then what it has deferred, even if it is left by a jump.
-    pub(super) fn with_cleanups<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> Step<R>) -> Step<R> {
+    pub(super) fn with_cleanups<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> Eval<R>) -> Eval<R> {
         let outer = self.cleanups.len();
         let result = evaluate(self);
         if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_) | Stop::ErrorNode)) {
@@ -77,14 +77,14 @@ impl Frame<'_, '_> {
         id: StmtId,
         statements: &[StmtId],
         entry: Option<LabelId>,
-        last: impl FnOnce(&mut Self) -> Step<R>,
-    ) -> Step<R> {
+        last: impl FnOnce(&mut Self) -> Eval<R>,
+    ) -> Eval<R> {
         let (scope, mut deferred) = (self.scoped.len(), Deferred::new());
         let result = self.sequence(id, statements, entry, &mut deferred).and_then(|()| last(self));
         if !matches!(result, Err(Stop::Fault(_) | Stop::Failure(_) | Stop::ErrorNode)) {
             self.run_deferred(&mut deferred, 0)?;
             while self.scoped.len() > scope {
-                self.scoped.pop().into_iter().for_each(|local| self.end_lifetime(Slot::Local(local)));
+                self.scoped.pop().into_iter().for_each(|local| self.end_lifetime(FrameSlot::Local(local)));
             }
         }
         result
@@ -96,7 +96,7 @@ impl Frame<'_, '_> {
         statements: &[StmtId],
         entry: Option<LabelId>,
         deferred: &mut Deferred,
-    ) -> Step {
+    ) -> Eval {
         let (mut position, mut result) = (0, entry.map_or(Ok(()), |label| Err(Stop::Goto(label))));
         loop {
             let entry = match result {
@@ -119,7 +119,7 @@ impl Frame<'_, '_> {
         }
     }
 
-    fn run_deferred(&mut self, deferred: &mut Deferred, from: usize) -> Step {
+    fn run_deferred(&mut self, deferred: &mut Deferred, from: usize) -> Eval {
         while let Some(&(_, expr)) = deferred.last().filter(|&&(position, _)| position >= from) {
             deferred.pop();
             self.discard(expr)?;
@@ -134,7 +134,7 @@ impl Frame<'_, '_> {
         body: StmtId,
         mut entry: Option<LabelId>,
         mut tests: bool,
-    ) -> Step {
+    ) -> Eval {
         while condition.filter(|_| tests).map_or(Ok(true), |condition| self.holds(condition))? {
             match self.statement(body, entry.take()) {
                 Ok(()) | Err(Stop::Continue) => step.map_or(Ok(()), |step| self.discard(step))?,
@@ -146,7 +146,7 @@ impl Frame<'_, '_> {
         Ok(())
     }
 
-    fn switch(&mut self, switch: &Switch, mut entry: Option<LabelId>) -> Step {
+    fn switch(&mut self, switch: &Switch, mut entry: Option<LabelId>) -> Eval {
         if entry.is_none() {
             const CASES_PER_STEP: u64 = 16;
             self.machine.spend(switch.cases.len() as u64 / CASES_PER_STEP)?;
@@ -163,8 +163,8 @@ impl Frame<'_, '_> {
         }
     }
 
-    fn position_of(&mut self, block: StmtId, statements: &[StmtId], label: LabelId) -> Step<Option<usize>> {
-        let key = (self.unit.name(), block, label);
+    fn position_of(&mut self, block: StmtId, statements: &[StmtId], label: LabelId) -> Eval<Option<usize>> {
+        let key = (self.view.name(), block, label);
         if let Some(&known) = self.machine.label_positions.get(&key) {
             return Ok(known);
         }
@@ -178,7 +178,7 @@ impl Frame<'_, '_> {
         Ok(None)
     }
 
-    fn has_label(&mut self, id: StmtId, label: LabelId) -> Step<bool> {
+    fn has_label(&mut self, id: StmtId, label: LabelId) -> Eval<bool> {
         let tree = self.tree;
         self.nested(tree[id].at, |this| match tree[id].kind {
             StmtKind::Label(own) => Ok(own == label),

@@ -5,7 +5,7 @@ use crate::dialect::{Dialect, Language, Standard};
 use crate::testing::{CPP_NODES, Program};
 use crate::tree::StmtKind;
 
-impl Host for Program {
+impl DefinitionSource for Program {
     fn definition(&mut self, _: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String> {
         self.check(name.as_str()).map(Arc::new).ok_or_else(|| format!("`{name}` is not defined"))
     }
@@ -16,12 +16,11 @@ fn evaluate(program: &mut Program, subject: &Checked, object: Option<Object>) ->
         StmtKind::Return(value) => value,
         _ => None,
     });
-    let locals = &|local: LocalId| {
-        (subject.tree[local].name == Some(Symbol::intern("seven"))).then_some(Constant::Bits(7))
-    };
+    let seven = subject.tree.locals.iter().position(|local| local.name == Some(Symbol::intern("seven")));
+    let locals = &seven.map(|index| (LocalId(index as u32), Constant::Bits(7))).into_iter().collect();
     let (tree, target) = (&subject.tree, subject.dialect.target);
     interpret(
-        &Subject { tree, records: subject, locals, target, object, is_start_up: false },
+        &RootTree { tree, records: subject, locals, target, object, rules: Rules::Constexpr },
         returned.unwrap(),
         program,
     )
