@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 use spirv::Op;
 
-use super::{GRAMMAR, Header, Kind, Section, SpirvVersion, string_words};
+use super::{Header, Kind, Section, SpirvVersion, string_words};
 
 /// Zero is no id.
 pub(crate) type Id = u32;
@@ -36,7 +36,7 @@ impl Word {
 
     /// A value of one of the grammar's enumerations.
     pub fn enumerant(enumeration: &str, value: u32) -> Self {
-        Self { kind: GRAMMAR.kind(enumeration), value }
+        Self { kind: Kind::enumerant(enumeration), value }
     }
 
     pub fn text(text: &str) -> impl Iterator<Item = Self> {

@@ -358,3 +358,10 @@ fn kernels_are_grouped_by_the_variables_that_they_share() {
     let groups = kernel_groups(&["kernel_0", "kernel_1", "kernel_2", "kernel_3"], &unit);
     assert_eq!(groups, [vec![0, 2], vec![1], vec![3]]);
 }
+
+#[test]
+fn a_library_with_no_code_keeps_the_capabilities_of_its_memory_model() {
+    let empty = Unit(Vec::new()).link(&[], ModuleKind::Object).unwrap().bytes;
+    let text = crate::disassemble(&crate::link_objects(&[empty], ModuleKind::Object).unwrap().bytes).unwrap();
+    assert!(text.contains("OpCapability Addresses") && text.contains("OpCapability Kernel"), "{text}");
+}

@@ -105,6 +105,6 @@ pub(super) fn literal_text(words: &[Word], ty: NumberType) -> String {
 pub(super) fn enumerant_text(word: Word) -> String {
     let Kind::Enumerant(index) = word.kind else { return word.value.to_string() };
     let names: Vec<&str> =
-        GRAMMAR.enumeration(index).rows_of(word.value).flatten().map(|row| row.name).collect();
+        GRAMMAR.enumeration(index).rows_of(word.value).flatten().map(|row| row.name.as_str()).collect();
     if names.is_empty() { "None".into() } else { names.join("|") }
 }

@@ -66,7 +66,7 @@ impl Printer {
                 let table = if kind == Kind::Extended { set() } else { Some(GRAMMAR.core()) };
                 table
                     .and_then(|table| table.row(value))
-                    .map_or_else(|| value.to_string(), |row| row.name.into())
+                    .map_or_else(|| value.to_string(), |row| row.name.clone())
             }
             Kind::Text => {
                 let text = instruction.text(index);

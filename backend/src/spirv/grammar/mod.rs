@@ -1,17 +1,20 @@
 //! The names and operands of SPIR-V's instructions and enumerants.
 //!
-//! They are kept as text, which costs a process nothing until it reads a module: tables of pointers would be
-//! relocated at every start. A heading (`values KIND`, `bits KIND` or `instructions SET`) is followed by rows:
-//! a number, names, operands, and after `@` the version that brought it with the extensions that came before.
+//! They are rspirv's, with a [`supplement`] for what it lacks. rspirv finds a row by linear search, and none by name, so
+//! each table is indexed here. That happens when the table is first used, which a compile from source never does.
 
-use std::sync::LazyLock;
+mod sources;
+mod supplement;
+
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use sources::{SOURCES, Source};
 use spirv::Op;
 
 use super::SpirvVersion;
 
-pub(crate) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::parse(include_str!("grammar.txt")));
+pub(crate) static GRAMMAR: Grammar = Grammar { tables: [const { OnceLock::new() }; SOURCES.len()] };
 
 /// What a word of an instruction means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +33,7 @@ pub(crate) enum Kind {
     Extended,
     /// The opcode in an `OpSpecConstantOp`.
     Operation,
-    /// An index into [`Grammar::tables`].
+    /// A value of the enumeration that [`Grammar::enumeration`] gives for this index.
     Enumerant(u16),
 }
 
@@ -53,7 +56,7 @@ pub(crate) struct Operand {
 pub(crate) struct Row {
     pub number: u32,
     /// A core instruction's is without its `Op`.
-    pub name: &'static str,
+    pub name: String,
     pub operands: Vec<Operand>,
     pub version: SpirvVersion,
     /// Those that give it to earlier versions.
@@ -71,21 +74,50 @@ pub(crate) struct Table {
     pub name: &'static str,
     pub category: Category,
     rows: FxHashMap<u32, Row>,
-    numbers: FxHashMap<&'static str, u32>,
+    numbers: FxHashMap<String, u32>,
+    /// Knows an enumerant's older names, which rspirv cannot list.
+    alias: fn(&str) -> Option<u32>,
 }
 
 pub(crate) struct Grammar {
-    tables: Vec<Table>,
-    core: usize,
+    /// One for each of [`SOURCES`].
+    tables: [OnceLock<Table>; SOURCES.len()],
+}
+
+impl Kind {
+    /// By its name in the specification.
+    pub fn enumerant(enumeration: &str) -> Self {
+        let index = SOURCES.iter().position(|source| source.name == enumeration);
+        Kind::Enumerant(index.expect("each kind of operand has a table") as u16)
+    }
+}
+
+impl Row {
+    fn new(number: u32, name: String, operands: Vec<Operand>, extensions: Vec<&'static str>) -> Self {
+        Self { number, name, operands, version: SpirvVersion::V1_0, extensions }
+    }
 }
 
 impl Table {
+    fn new(&Source { name, category, rows, alias }: &Source) -> Self {
+        let mut table = Table { name, category, rows: <_>::default(), numbers: <_>::default(), alias };
+        rows().into_iter().for_each(|row| table.add(row));
+        supplement::apply(&mut table);
+        table
+    }
+
+    /// A row takes the place of any with its number, whose name is still read.
+    fn add(&mut self, row: Row) {
+        self.numbers.insert(row.name.clone(), row.number);
+        self.rows.insert(row.number, row);
+    }
+
     pub fn row(&self, number: u32) -> Option<&Row> {
         self.rows.get(&number)
     }
 
     pub fn named(&self, name: &str) -> Option<&Row> {
-        self.row(*self.numbers.get(name)?)
+        self.row(self.numbers.get(name).copied().or_else(|| (self.alias)(name))?)
     }
 
     /// The rows that a word stands for: one, or one for each bit of a mask. `None` is one that does not exist.
@@ -99,98 +131,51 @@ impl Table {
 }
 
 impl Grammar {
+    fn table(&self, index: usize) -> &Table {
+        self.tables[index].get_or_init(|| Table::new(&SOURCES[index]))
+    }
+
     pub fn core(&self) -> &Table {
-        &self.tables[self.core]
+        self.table(0)
     }
 
     /// The name of an instruction that was read or assembled, without its `Op`.
-    pub fn name_of(&self, op: Op) -> &'static str {
-        self.core().row(op as u32).map_or("", |row| row.name)
+    pub fn name_of(&self, op: Op) -> &str {
+        self.core().row(op as u32).map_or("", |row| &row.name)
     }
 
     pub fn enumeration(&self, index: u16) -> &Table {
-        &self.tables[usize::from(index)]
+        self.table(index.into())
     }
 
     pub fn instruction_set(&self, name: &str) -> Option<&Table> {
-        self.tables[self.core + 1..]
-            .iter()
-            .find(|table| table.category == Category::Instructions && table.name == name)
+        let is_wanted = |source: &Source| source.category == Category::Instructions && source.name == name;
+        Some(self.table(1 + SOURCES[1..].iter().position(is_wanted)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A kind of operand with no table, or a slip in the supplement, would otherwise wait for a module that uses it.
+    #[test]
+    fn every_table_can_be_built() {
+        (0..SOURCES.len())
+            .for_each(|index| assert!(!GRAMMAR.table(index).rows.is_empty(), "{}", SOURCES[index].name));
     }
 
-    /// Sets give their own meanings to the same name, so the latest table counts.
-    pub fn kind(&self, name: &str) -> Kind {
-        match name {
-            "type" => Kind::Type,
-            "result" => Kind::Result,
-            "id" => Kind::Id,
-            "integer" => Kind::Integer,
-            "float" => Kind::Float,
-            "text" => Kind::Text,
-            "number" => Kind::Number,
-            "case" => Kind::Case,
-            "extended" => Kind::Extended,
-            "operation" => Kind::Operation,
-            _ => {
-                let index = self.tables.iter().rposition(|table| table.name == name);
-                Kind::Enumerant(index.expect("a kind is defined before it is used") as u16)
-            }
-        }
-    }
-
-    fn parse(text: &'static str) -> Self {
-        let mut grammar = Self { tables: Vec::new(), core: 0 };
-        for line in text.lines().filter(|line| !line.starts_with('#')) {
-            let (head, rest) = line.split_once(' ').unwrap_or((line, ""));
-            let category = match head {
-                "values" => Category::Values,
-                "bits" => Category::Bits,
-                "instructions" => Category::Instructions,
-                number => {
-                    grammar.add_row(number.parse().expect("a row begins with its number"), rest);
-                    continue;
-                }
-            };
-            if rest.is_empty() {
-                grammar.core = grammar.tables.len();
-            }
-            grammar.tables.push(Table {
-                name: rest,
-                category,
-                rows: <_>::default(),
-                numbers: <_>::default(),
-            });
-        }
-        grammar
-    }
-
-    fn add_row(&mut self, number: u32, text: &'static str) {
-        let (text, history) = text.split_once(" @").unwrap_or((text, "1.0"));
-        let mut history = history.split('|');
-        let version = history.next().and_then(SpirvVersion::named).expect("a version follows `@`");
-        let mut words = text.split(' ');
-        let names = words.next().unwrap_or_default().split('|');
-        let name = names.clone().next().unwrap_or_default();
-        let operands = words.map(|word| self.operand(word)).collect();
-
-        let table = self.tables.last_mut().expect("a heading comes first");
-        table.numbers.extend(names.map(|name| (name, number)));
-        table.rows.entry(number).or_insert(Row {
-            number,
-            name,
-            operands,
-            version,
-            extensions: history.collect(),
-        });
-    }
-
-    fn operand(&self, word: &str) -> Operand {
-        let quantity = match word.chars().next_back() {
-            Some('?') => Quantity::Optional,
-            Some('*') => Quantity::Any,
-            _ => Quantity::One,
+    #[test]
+    fn rows_have_the_specifications_names_and_versions() {
+        let row = |enumeration, name| {
+            let Kind::Enumerant(index) = Kind::enumerant(enumeration) else { unreachable!() };
+            let row = GRAMMAR.enumeration(index).named(name).unwrap();
+            format!("{} {} {} {}", row.number, row.name, row.operands.len(), row.version)
         };
-        let mut kinds = word.trim_end_matches(['?', '*']).split('+').map(|name| self.kind(name));
-        Operand { kind: kinds.next().expect("splitting gives a part"), partner: kinds.next(), quantity }
+        assert_eq!(row("Dim", "2D"), "1 2D 0 1.0");
+        assert_eq!(row("FPFastMathMode", "NotNaN"), "1 NotNaN 0 1.0");
+        assert_eq!(row("MemoryAccess", "MakePointerVisibleKHR"), "16 MakePointerVisible 1 1.5");
+        assert_eq!(row("Capability", "DotProductKHR"), "6019 DotProduct 0 1.6");
+        assert_eq!(row("Capability", "SplitBarrierINTEL"), "6141 SplitBarrierEXT 0 1.0");
     }
 }
