@@ -26,7 +26,7 @@ use std::env;
 
 use arguments::{Arguments, Command, conformance};
 use heap::Heap;
-use report::{Format, Message};
+use report::{Format, Message, Result};
 
 #[global_allocator]
 static HEAP: Heap = Heap;
@@ -43,7 +43,7 @@ fn main() {
     run(&arguments).unwrap_or_else(|message| message.exit());
 }
 
-fn run(arguments: &Arguments) -> Result<(), Message> {
+fn run(arguments: &Arguments) -> Result<()> {
     match arguments.command {
         Command::Build | Command::Check => commands::build::run(arguments),
         Command::Watch => commands::watch::run(arguments),

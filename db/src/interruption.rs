@@ -65,10 +65,8 @@ impl Fault {
     pub fn new(activity: impl fmt::Display, panic: Box<dyn Any + Send>) -> Self {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         // A thread that waits for a query which panics on another gets a payload of salsa's own.
-        Self(format!(
-            "the compiler failed while {activity}: {}",
-            text.unwrap_or("work that it waited for failed")
-        ))
+        let reason = text.unwrap_or("work that it waited for failed");
+        Self(format!("the compiler failed while {activity}: {reason}"))
     }
 }
 

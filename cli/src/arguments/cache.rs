@@ -39,7 +39,7 @@ pub fn chosen(arguments: &Arguments) -> Option<Cache> {
         value.parse().unwrap_or_else(|_| {
             let text =
                 format!("{LIMIT_VARIABLE} must be a whole number, not `{value}`; using {DEFAULT_MAX_MIB}");
-            Message::error(text).into_warning().print(arguments.format);
+            Message::warning(text).print(arguments.format);
             DEFAULT_MAX_MIB
         })
     });
@@ -53,7 +53,7 @@ fn variable(name: &str) -> Option<OsString> {
 /// A cache that cannot be written fails no build.
 pub fn warn(error: &io::Error, arguments: &Arguments) {
     let advice = "`--cache-dir` names another folder, and `--no-cache` does without";
-    Message::error(error.to_string()).help(advice).into_warning().print(arguments.format);
+    Message::warning(error.to_string()).help(advice).print(arguments.format);
 }
 
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use spvc_db::{LateOptions, OptionError, Options, Session, Stage};
 
 use crate::files;
-use crate::report::{Format, Message, Status, did_you_mean};
+use crate::report::{Format, Message, Result, Status, did_you_mean};
 use flags::Effect;
 pub use flags::{Command, FLAGS, SUBCOMMANDS};
 
@@ -56,6 +56,9 @@ pub struct Arguments {
     pub poll: bool,
     pub exec: Option<OsString>,
 }
+
+/// The rest of the command line, from which an option may take its value.
+type Words<'a> = dyn Iterator<Item = OsString> + 'a;
 
 /// A command line that cannot be carried out.
 pub struct Mistake {
@@ -133,7 +136,7 @@ impl Arguments {
         })
     }
 
-    fn read_device(&mut self) -> Result<(), Message> {
+    fn read_device(&mut self) -> Result<()> {
         let Some(path) = &self.device_info else { return Ok(()) };
         if self.command == Command::Direct {
             return device::apply(path, files::read_named_text(path), &mut self.options);
@@ -179,14 +182,14 @@ impl Arguments {
     fn accept_or_defer(
         &mut self,
         word: &str,
-        rest: &mut impl Iterator<Item = OsString>,
+        rest: &mut Words,
         late: &mut LateOptions,
     ) -> Result<(), Mistake> {
         // Only here do these two take the rule's file as a value.
         let with_file =
             ["-Wp,-MD,", "-Wp,-MMD,"].into_iter().find_map(|start| Some((start, word.strip_prefix(start)?)));
         let word = with_file.map_or(word.into(), |(start, file)| Cow::Owned(format!("{start}-MF,{file}")));
-        let mut texts = rest.by_ref().map(|word| word.to_string_lossy().into_owned());
+        let mut texts = (&mut *rest).map(|word| word.to_string_lossy().into_owned());
         if late.take(&word, &mut texts)? {
             return Ok(());
         }
@@ -199,7 +202,7 @@ impl Arguments {
         self.accept(&word, rest)
     }
 
-    fn accept(&mut self, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Result<(), Mistake> {
+    fn accept(&mut self, word: &str, rest: &mut Words) -> Result<(), Mistake> {
         let Some((flag, attached)) = FLAGS.iter().find_map(|flag| Some((flag, flag.attached_value(word)?)))
         else {
             return self.accept_compile_option(word, rest);
@@ -226,11 +229,7 @@ impl Arguments {
         Ok(())
     }
 
-    fn accept_compile_option(
-        &mut self,
-        word: &str,
-        rest: &mut impl Iterator<Item = OsString>,
-    ) -> Result<(), Mistake> {
+    fn accept_compile_option(&mut self, word: &str, rest: &mut Words) -> Result<(), Mistake> {
         self.option_words.push(word.to_owned());
         let accepted = self.options.accept(word, || {
             let value = rest.next()?.to_string_lossy().into_owned();

@@ -8,11 +8,11 @@ use spvc_db::{Cancelled, UnitId};
 use super::Builder;
 use crate::arguments::cache;
 
-/// How many units one chore takes on. A change that cancels nothing, such as a new file, waits for no more.
+/// How many units one task takes on. A change that cancels nothing, such as a new file, waits for no more.
 const BATCH: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Chores {
+pub(super) struct CacheTasks {
     /// The units that came from the cache, of which the session knows nothing else.
     cold: VecDeque<UnitId>,
     /// The units that the cache may not have.
@@ -20,7 +20,7 @@ pub(super) struct Chores {
     has_warned: bool,
 }
 
-impl Chores {
+impl CacheTasks {
     pub fn warm_later(&mut self, id: UnitId) {
         self.cold.push_back(id);
     }
@@ -32,27 +32,27 @@ impl Chores {
 
 impl Builder<'_> {
     pub fn is_warm(&self) -> bool {
-        self.chores.cold.is_empty()
+        self.cache_tasks.cold.is_empty()
     }
 
     /// Makes the next edit cheap in a few more of the units that came from the cache.
     pub fn warm_some(&mut self) -> Result<(), Cancelled> {
-        let batch: Vec<UnitId> = self.chores.cold.iter().take(BATCH).copied().collect();
+        let batch: Vec<UnitId> = self.cache_tasks.cold.iter().take(BATCH).copied().collect();
         self.session.warm(&batch)?;
-        self.chores.cold.drain(..batch.len());
+        self.cache_tasks.cold.drain(..batch.len());
         Ok(())
     }
 
     pub fn is_cached(&self) -> bool {
-        self.chores.unsaved.is_empty()
+        self.cache_tasks.unsaved.is_empty()
     }
 
     /// Writes a few more units to the cache.
     pub fn cache_some(&mut self) {
-        let batch: Vec<UnitId> = self.chores.unsaved.extract_if(|_| true).take(BATCH).collect();
+        let batch: Vec<UnitId> = self.cache_tasks.unsaved.extract_if(|_| true).take(BATCH).collect();
         if let Err(error) = self.session.save_to_cache(&batch) {
-            self.chores.unsaved.clear();
-            if !std::mem::replace(&mut self.chores.has_warned, true) {
+            self.cache_tasks.unsaved.clear();
+            if !std::mem::replace(&mut self.cache_tasks.has_warned, true) {
                 cache::warn(&error, self.arguments);
             }
         }

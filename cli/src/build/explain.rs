@@ -62,9 +62,9 @@ impl Builder<'_> {
             }
         }
         if pending.is_replanned {
-            lines.extend(
-                self.left_out().iter().map(|(path, why)| format!("skipped {}: {why}", path.display())),
-            );
+            for (path, why) in self.left_out() {
+                lines.push(format!("skipped {}: {why}", path.display()));
+            }
         }
         lines
     }
@@ -84,14 +84,9 @@ impl Builder<'_> {
             () => "git ignores it",
         };
         let entries = layout.folders.iter().flat_map(|folder| fs::read_dir(files::or_current(folder)));
-        let mut left_out: Vec<_> = entries
-            .flatten()
-            .flatten()
-            .map(|entry| files::tidy(&entry.path()))
-            .filter(|path| !taken.contains(path) && (path.is_dir() || is_source(path) && path.is_file()))
-            .map(|path| (path.clone(), reason(&path)))
-            .collect();
-        left_out.sort();
-        left_out
+        let mut paths: Vec<_> = entries.flatten().flatten().map(|entry| files::tidy(&entry.path())).collect();
+        paths.retain(|path| !taken.contains(path) && (path.is_dir() || is_source(path) && path.is_file()));
+        paths.sort();
+        paths.iter().map(|path| (path.clone(), reason(path))).collect()
     }
 }

@@ -109,10 +109,8 @@ impl<'a> Identities<'a> {
     fn of(&mut self, path: &'a Path) -> usize {
         *self.by_spelling.entry(path).or_insert_with(|| {
             let next = self.by_real_path.len();
-            *self
-                .by_real_path
-                .entry(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
-                .or_insert(next)
+            let real_path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+            *self.by_real_path.entry(real_path).or_insert(next)
         })
     }
 }

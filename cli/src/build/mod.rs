@@ -11,18 +11,19 @@ mod unit;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 use std::{io, mem};
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Cancelled, Canceller, Compilation, Session, UnitId};
 
 use crate::arguments::{Arguments, Command};
 use crate::output::OutputFolder;
 use crate::project::{self, Layout, UnitPlan, Units};
-use crate::report::{self, Format, Message, Rebuild, Status, Timings};
-use cache_tasks::Chores;
+use crate::report::{self, Format, Message, Rebuild, Result, Status, Timings};
+use cache_tasks::CacheTasks;
 use explain::Cause;
 pub use graph::{Graph, Presence};
 use progress::Progress;
@@ -48,7 +49,7 @@ pub struct Builder<'a> {
     pending: Pending,
     /// The capabilities and the driver options that a summary has named.
     announced: FxHashSet<String>,
-    chores: Chores,
+    cache_tasks: CacheTasks,
 }
 
 #[derive(Default)]
@@ -75,7 +76,7 @@ impl<'a> Builder<'a> {
             failing: FxHashSet::default(),
             pending: Pending::default(),
             announced: FxHashSet::default(),
-            chores: Chores::default(),
+            cache_tasks: CacheTasks::default(),
         }
     }
 
@@ -196,9 +197,9 @@ impl<'a> Builder<'a> {
                 unit.compilation = compilation;
                 self.pending.compiled.push((id, cause));
                 // The cache may have stood in for all of a unit's work, or for some.
-                self.chores.warm_later(id);
+                self.cache_tasks.warm_later(id);
                 if !self.session.is_from_cache(id) {
-                    self.chores.save_later(id);
+                    self.cache_tasks.save_later(id);
                 }
             }
         }
@@ -218,10 +219,10 @@ impl<'a> Builder<'a> {
         let progress = Progress::new(ids.len());
         let compiled = Mutex::new(Vec::with_capacity(ids.len()));
         self.session.compile_all(ids, |id, compilation| {
-            compiled.lock().expect("pushing does not panic").push((id, compilation.clone()));
+            compiled.lock().push((id, compilation.clone()));
             progress.advance(&self.units[&id].name);
         })?;
-        Ok(compiled.into_inner().expect("pushing does not panic"))
+        Ok(compiled.into_inner())
     }
 
     fn update_graph(&mut self) {
@@ -244,8 +245,7 @@ impl<'a> Builder<'a> {
 
     /// Writes and removes modules, and tells all that happened since `start`.
     pub fn publish(&mut self, start: Instant) -> Rebuild {
-        let mut rebuild = Rebuild::new(start);
-        rebuild.is_check = self.arguments.command == Command::Check;
+        let mut rebuild = Rebuild::new(start, self.arguments.command == Command::Check);
         let pending = mem::take(&mut self.pending);
         if let Some(error) = &self.plan_error {
             rebuild.add_problems([error.clone()]);
@@ -291,20 +291,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Enters the output folder, settles which units are to be published, and removes those that are gone.
-    fn prepare_outputs(&mut self, is_replanned: bool, rebuild: &mut Rebuild) -> Result<(), Message> {
+    fn prepare_outputs(&mut self, is_replanned: bool, rebuild: &mut Rebuild) -> Result<()> {
         let Some(outputs) = &mut self.outputs else { return Ok(()) };
-        if self.spared_revision.replace(self.graph.revision) != self.spared_revision {
+        if self.spared_revision != Some(self.graph.revision) {
+            self.spared_revision = Some(self.graph.revision);
             outputs.writer.set_inputs(self.graph.found().chain(&self.arguments.response_files));
             let settings = [&self.layout.config_path].into_iter().chain(&self.layout.device_info);
             settings.for_each(|path| outputs.writer.add_input(path));
         }
         let mut rivals = Vec::new();
         for unit in self.to_publish.iter().map(|id| &self.units[id]) {
-            rivals.extend(outputs.claim(
-                &unit.name,
-                unit.plan.output,
-                unit.last_good_modules().unwrap_or_default(),
-            ));
+            let modules = unit.last_good_modules().unwrap_or_default();
+            rivals.extend(outputs.claim(&unit.name, unit.plan.output, modules));
         }
         self.to_publish.extend(rivals.iter().map(|name| self.by_name[name]));
 
@@ -322,7 +320,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn write_modules(&mut self, id: UnitId, rebuild: &mut Rebuild) -> Result<(), Message> {
+    fn write_modules(&mut self, id: UnitId, rebuild: &mut Rebuild) -> Result<()> {
         let (Some(outputs), unit) = (&mut self.outputs, &self.units[&id]) else { return Ok(()) };
         if let Some((path, names)) = outputs.claims.conflict(&unit.name) {
             let mut labels: Vec<String> =

@@ -24,14 +24,8 @@ pub struct Unit {
 
 impl Unit {
     pub fn new(name: String, plan: UnitPlan) -> Self {
-        Self {
-            name,
-            plan,
-            compilation: Arc::default(),
-            last_good: None,
-            includer: None,
-            messages: Vec::new(),
-        }
+        let compilation = Arc::default();
+        Self { name, plan, compilation, last_good: None, includer: None, messages: Vec::new() }
     }
 
     pub fn reads_the_same_as(&self, other: &Compilation) -> bool {
@@ -68,7 +62,7 @@ impl Unit {
         let (label, includer) = (self.plan.label(), includer.display());
         let text =
             format!("`{label}`, which `{includer}` includes, does not compile alone: {}", first_error.text);
-        vec![Message::error(text).into_warning().at(first_error.place.as_deref().cloned())]
+        vec![Message::warning(text).at(first_error.place.as_deref().cloned())]
     }
 
     pub fn error_count(&self) -> usize {

@@ -6,9 +6,9 @@ use std::path::Path;
 use crate::arguments::Arguments;
 use crate::files;
 use crate::output::destination::{Destination, STANDARD_STREAM, writer_sparing};
-use crate::report::{Message, Place};
+use crate::report::{Message, Place, Result};
 
-pub fn run(arguments: &Arguments) -> Result<(), Message> {
+pub fn run(arguments: &Arguments) -> Result<()> {
     let input = &arguments.paths[0];
     let bytes = read(input)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
@@ -17,7 +17,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Message> {
     write(&module, Destination::after(input, "spv"), arguments)
 }
 
-pub(super) fn read(input: &Path) -> Result<Vec<u8>, Message> {
+pub(super) fn read(input: &Path) -> Result<Vec<u8>> {
     let bytes = if input == Path::new(STANDARD_STREAM) {
         files::read_to_end(io::stdin())
     } else {
@@ -26,6 +26,6 @@ pub(super) fn read(input: &Path) -> Result<Vec<u8>, Message> {
     bytes.map_err(|error| Message::cannot("read", input, error))
 }
 
-pub(super) fn write(bytes: &[u8], default: Destination, arguments: &Arguments) -> Result<(), Message> {
+pub(super) fn write(bytes: &[u8], default: Destination, arguments: &Arguments) -> Result<()> {
     Destination::or(arguments.out_file.as_deref(), default)?.write(bytes, &mut writer_sparing([], arguments))
 }

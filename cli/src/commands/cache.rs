@@ -2,9 +2,9 @@
 
 use crate::arguments::Arguments;
 use crate::arguments::cache::{Action, MIB, chosen};
-use crate::report::{self, Message, counted};
+use crate::report::{self, Message, Result, counted};
 
-pub fn run(arguments: &Arguments) -> Result<(), Message> {
+pub fn run(arguments: &Arguments) -> Result<()> {
     let cache = chosen(arguments)
         .ok_or_else(|| Message::error("this user has no cache folder").help("`--cache-dir` names one"))?;
     let size = |bytes: u64| format!("{:.1} MiB", bytes as f64 / MIB as f64);

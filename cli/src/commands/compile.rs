@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Cancelled, Compilation, Listing, Output, Reflection, Session, Stage, UnitId};
 
@@ -13,7 +14,7 @@ use crate::arguments::{Arguments, cache};
 use crate::files::{self, Writer};
 use crate::output::destination::{self, Destination, STANDARD_STREAM};
 use crate::output::reflection;
-use crate::report::{Format, Message, Status};
+use crate::report::{Format, Message, Result, Status};
 
 /// What `-` is called among the inputs.
 const STANDARD_INPUT: &str = "<stdin>";
@@ -103,11 +104,7 @@ pub fn run(arguments: &Arguments) -> ! {
     status.exit()
 }
 
-fn plan<'a>(
-    arguments: &'a Arguments,
-    product: Product,
-    session: &mut Session,
-) -> Result<Vec<Job<'a>>, Message> {
+fn plan<'a>(arguments: &'a Arguments, product: Product, session: &mut Session) -> Result<Vec<Job<'a>>> {
     let inputs = inputs_of(arguments)?;
     let is_linked = matches!(product, Product::Library | Product::Program);
     if inputs.len() > 1 && !is_linked && product != Product::Nothing && arguments.out_file.is_some() {
@@ -120,9 +117,7 @@ fn plan<'a>(
             .help("`-create-library` keeps the exports"));
     }
     if let Some(option) = arguments.idle_language() {
-        Message::error(format!("`{option}` after the last input has no effect"))
-            .into_warning()
-            .print(Format::Human);
+        Message::warning(format!("`{option}` after the last input has no effect")).print(Format::Human);
     }
     if inputs.iter().any(|input| input == Path::new(STANDARD_STREAM)) {
         let text = files::read_to_end(io::stdin())
@@ -153,11 +148,7 @@ fn source_name(input: &Path) -> &Path {
 }
 
 /// What is written for the job whose first input this is.
-fn outputs_of(
-    input: &Path,
-    product: Product,
-    arguments: &Arguments,
-) -> Result<Vec<(Content, Destination)>, Message> {
+fn outputs_of(input: &Path, product: Product, arguments: &Arguments) -> Result<Vec<(Content, Destination)>> {
     let out_file = arguments.out_file.as_deref();
     let default = Destination::after(input, if product == Product::Assembly { "spvasm" } else { "spv" });
     let module_path = out_file.unwrap_or(&default.path).to_owned();
@@ -209,7 +200,7 @@ impl Job<'_> {
     }
 
     /// Writes all that comes of a job with no errors. If any of it is refused, none is written.
-    fn deliver(&self, outcome: &Outcome, arguments: &Arguments, writer: &mut Writer) -> Result<(), Message> {
+    fn deliver(&self, outcome: &Outcome, arguments: &Arguments, writer: &mut Writer) -> Result<()> {
         let mut ready = Vec::new();
         for (content, destination) in &self.outputs {
             ready.push((self.bytes_of(content, outcome, arguments)?, destination));
@@ -223,7 +214,7 @@ impl Job<'_> {
         content: &Content,
         Outcome { compilation, listing }: &'a Outcome,
         arguments: &Arguments,
-    ) -> Result<Cow<'a, [u8]>, Message> {
+    ) -> Result<Cow<'a, [u8]>> {
         let module = || compilation.modules.first().ok_or_else(|| no_kernel(self.inputs));
         let text = match content {
             Content::Listing => return Ok(listing.as_bytes().into()),
@@ -248,7 +239,7 @@ impl Job<'_> {
     }
 }
 
-fn inputs_of(arguments: &Arguments) -> Result<&[PathBuf], Message> {
+fn inputs_of(arguments: &Arguments) -> Result<&[PathBuf]> {
     match arguments.paths.iter().find(|path| path.is_dir()) {
         Some(folder) => Err(Message::error(format!("`{}` is a folder", folder.display()))
             .help(format!("`spvc build {}` compiles the files in it", folder.display()))),
@@ -270,15 +261,11 @@ fn list(
 
 fn compile(session: &mut Session, units: &[UnitId]) -> Vec<Outcome> {
     let compilations = Mutex::new(FxHashMap::default());
-    let keep = |unit, compilation: &Arc<Compilation>| {
-        compilations.lock().expect("inserting does not panic").insert(unit, compilation.clone());
-    };
+    let keep =
+        |unit, compilation: &Arc<Compilation>| _ = compilations.lock().insert(unit, compilation.clone());
     session.compile_all(units, keep).expect("nothing cancels this build");
-    let compilations = compilations.into_inner().expect("inserting does not panic");
-    units
-        .iter()
-        .map(|unit| Outcome { compilation: compilations[unit].clone(), listing: String::new() })
-        .collect()
+    let outcome = |unit| Outcome { compilation: compilations.lock()[unit].clone(), listing: String::new() };
+    units.iter().map(outcome).collect()
 }
 
 fn no_kernel(inputs: &[PathBuf]) -> Message {

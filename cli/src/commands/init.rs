@@ -5,9 +5,9 @@ use std::fs;
 use crate::arguments::Arguments;
 use crate::files::Writer;
 use crate::project::CONFIG_NAME;
-use crate::report::{Message, say};
+use crate::report::{Message, Result, say};
 
-pub fn run(arguments: &Arguments) -> Result<(), Message> {
+pub fn run(arguments: &Arguments) -> Result<()> {
     let folder = arguments.paths.first().cloned().unwrap_or_default();
     let path = folder.join(CONFIG_NAME);
     fs::create_dir_all(&folder)

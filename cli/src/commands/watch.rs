@@ -10,7 +10,7 @@ use spvc_db::Cancelled;
 use crate::arguments::Arguments;
 use crate::build::{Builder, Presence};
 use crate::report::{self, Message, Status};
-use crate::watch::{Change, Changes, Exec, Extent, Notice, Stage, Tracker};
+use crate::watch::{Change, Changes, Exec, Extent, Notice, Progress, Tracker};
 
 /// How long nothing must happen before the manifest's hashes and the cache are saved.
 const IDLE: Duration = Duration::from_secs(1);
@@ -37,18 +37,9 @@ pub fn run(arguments: &Arguments) -> ! {
 
     let exec = arguments.exec.as_deref().map(|command| Exec::new(command, arguments.format));
     let owed = Owed { replan: true, report: true, restore: false, since: Some(Instant::now()) };
-    let mut watch = Watch {
-        arguments,
-        builder,
-        tracker,
-        sender,
-        notices,
-        exec,
-        owed,
-        save_at: None,
-        warm_at: None,
-        inspect_at: None,
-    };
+    let (save_at, warm_at, inspect_at) = (None, None, None);
+    let mut watch =
+        Watch { arguments, builder, tracker, sender, notices, exec, owed, save_at, warm_at, inspect_at };
     // Losing the reader of the events ends the watch as Ctrl-C does.
     while let Ok(Flow::Continue) = watch.step() {}
     watch.save_manifest();
@@ -130,21 +121,15 @@ impl Watch<'_> {
         self.inspect_at = Some(Instant::now() + SETTLING);
     }
 
-    /// Waits for a notice until a rebuild is due, and does the chores that fall due meanwhile.
+    /// Waits for a notice until a rebuild is due, and does the tasks that fall due meanwhile.
     fn next_notice(&mut self, due: Option<Instant>) -> io::Result<Option<Notice>> {
         loop {
             // While a save is under way, nothing may stand between it and its rebuild.
             let warm_at = self.warm_at.filter(|_| due.is_none());
             let inspect_at = self.inspect_at.filter(|_| due.is_none());
             let retry_at = self.tracker.watches.retry_at().filter(|_| due.is_none());
-            let wake = [
-                due,
-                warm_at,
-                inspect_at,
-                retry_at,
-                self.save_at,
-                self.exec.as_ref().and_then(Exec::next_look),
-            ];
+            let look_at = self.exec.as_ref().and_then(Exec::next_look);
+            let wake = [due, warm_at, inspect_at, retry_at, self.save_at, look_at];
             let notice = match wake.into_iter().flatten().min() {
                 Some(wake) => self.notices.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
                 None => self.notices.recv().ok(),
@@ -164,7 +149,7 @@ impl Watch<'_> {
                 }
             } else if has_come(retry_at) {
                 for path in self.tracker.watches.retry() {
-                    let change = Change { path, stage: Stage::Doubtful, extent: Extent::Entry };
+                    let change = Change { path, progress: Progress::Doubtful, extent: Extent::Entry };
                     self.sender.send(Notice::Changed(change)).expect("the receiver is here too");
                 }
             } else if has_come(self.save_at) {

@@ -56,14 +56,8 @@ impl Rules {
         levels.reverse();
         let global = gitconfig_excludes_path()
             .map_or_else(Gitignore::empty, |file| patterns(&super::absolute(Path::new("")), &file));
-        Self {
-            root: root.to_owned(),
-            real_root,
-            is_in_repository,
-            levels_above: levels.len(),
-            levels,
-            global,
-        }
+        let levels_above = levels.len();
+        Self { root: root.to_owned(), real_root, is_in_repository, levels_above, levels, global }
     }
 
     fn admit(&mut self, entry: &DirEntry, is_wanted: impl FnOnce(&DirEntry) -> bool) -> bool {
@@ -86,9 +80,8 @@ impl Rules {
         let levels = self.levels[top.unwrap_or(0)..].iter().rev();
         let excludes = levels.clone().filter_map(|level| level.exclude.as_ref());
         let all = levels.map(|level| &level.gitignore).chain(excludes).chain([&self.global]);
-        let verdict =
-            all.map(|patterns| patterns.matched(path, is_folder)).find(|verdict| !verdict.is_none());
-        verdict.map_or_else(|| is_hidden(path), |verdict| verdict.is_ignore())
+        let found = all.map(|patterns| patterns.matched(path, is_folder)).find(|found| !found.is_none());
+        found.map_or_else(|| is_hidden(path), |found| found.is_ignore())
     }
 }
 

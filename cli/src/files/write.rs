@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::read::unless_stuck;
 use super::{Identity, MOST_LINKS, Stamp};
 
+#[derive(Default)]
 pub struct Writer {
     inputs: FxHashMap<PathBuf, Identity>,
     /// Those of `inputs`, and perhaps some that they had before.
@@ -40,14 +41,7 @@ impl Writer {
     }
 
     fn new(draft_prefix: &'static str) -> Self {
-        let (inputs, input_identities, written) = Default::default();
-        Self {
-            inputs,
-            input_identities,
-            written,
-            draft_prefix,
-            draft_number: RandomState::new().hash_one(()),
-        }
+        Self { draft_prefix, draft_number: RandomState::new().hash_one(()), ..Self::default() }
     }
 
     pub fn is_draft_of_its_kind(&self, name: &OsStr) -> bool {
@@ -118,10 +112,8 @@ impl Writer {
             }
             path.push(part);
             if path.is_symlink() {
-                return refuse(format!(
-                    "`{}` is a link, which could lead out of the output folder",
-                    path.display()
-                ));
+                let link = path.display();
+                return refuse(format!("`{link}` is a link, which could lead out of the output folder"));
             }
         }
         Ok(path)

@@ -20,28 +20,18 @@ impl Server {
         let position =
             TextDocumentPositionParams { text_document: params.text_document, position: params.range.start };
         let Cursor { unit, path, offset, .. } = self.cursor(&position)?;
-        let mut actions = if is_wanted(CodeActionKind::QuickFix) {
-            self.quick_fixes(&path, params.range)?
-        } else {
-            Vec::new()
-        };
-        if is_wanted(CodeActionKind::Source)
-            && matches!(self.workspace.session.assembly(unit, &path, offset), Ok(Some(_)))
+        let mut actions = Vec::new();
+        if is_wanted(CodeActionKind::QuickFix) {
+            actions = self.quick_fixes(&path, params.range)?;
+        }
+        let kind = CodeActionKind::Source;
+        if is_wanted(kind.clone())
+            && let Ok(Some(_)) = self.workspace.session.assembly(unit, &path, offset)
         {
             let title = String::from("Show the SPIR-V of this function");
-            let arguments = Some(vec![json!(position)]);
-            let command = Some(lsp::Command {
-                title: title.clone(),
-                tooltip: None,
-                command: SHOW_SPIRV.into(),
-                arguments,
-            });
-            actions.push(lsp::CodeAction {
-                title,
-                kind: Some(CodeActionKind::Source),
-                command,
-                ..Default::default()
-            });
+            let (command, arguments) = (SHOW_SPIRV.into(), Some(vec![json!(position)]));
+            let command = Some(lsp::Command { title: title.clone(), tooltip: None, command, arguments });
+            actions.push(lsp::CodeAction { title, kind: Some(kind), command, ..Default::default() });
         }
         Ok(actions)
     }
@@ -61,11 +51,8 @@ impl Server {
             shown.range.start.line <= range.end.line && range.start.line <= shown.range.end.line
         };
         for found in &compilation.diagnostics {
-            let Some(shown) =
-                diagnostics::shown_in(path, &compilation, found, &mut locator).filter(is_on_lines)
-            else {
-                continue;
-            };
+            let shown = diagnostics::shown_in(path, &compilation, found, &mut locator);
+            let Some(shown) = shown.filter(is_on_lines) else { continue };
             for suggestion in &found.suggestions {
                 let Some(location) = locator.location(&suggestion.location) else { continue };
                 fixes.push(lsp::CodeAction {
@@ -83,10 +70,8 @@ impl Server {
 
     pub fn execute_command(&mut self, params: lsp::ExecuteCommandParams) -> Reply<String> {
         if params.command != SHOW_SPIRV {
-            return Err(Failure(
-                ErrorCode::InvalidParams,
-                format!("there is no command `{}`", params.command),
-            ));
+            let text = format!("there is no command `{}`", params.command);
+            return Err(Failure(ErrorCode::InvalidParams, text));
         }
         let cursor =
             self.cursor(&parse(params.arguments.into_iter().flatten().next().unwrap_or_default())?)?;

@@ -31,10 +31,8 @@ impl Client {
 
     /// Whether the capability at a JSON pointer is a list with this choice in it.
     pub fn offers(&self, pointer: &str, choice: &str) -> bool {
-        self.capabilities
-            .pointer(pointer)
-            .and_then(Value::as_array)
-            .is_some_and(|list| list.contains(&choice.into()))
+        let list = self.capabilities.pointer(pointer).and_then(Value::as_array);
+        list.is_some_and(|list| list.contains(&choice.into()))
     }
 
     /// Asks to hear of changes that are made outside the editor.

@@ -16,11 +16,8 @@ impl Server {
         let Some(path) = self.workspace.stale.pop() else { return Ok(()) };
         let compilation = self.compile(&path).inspect_err(|_| self.workspace.stale.push(path.clone()))?;
         let mut locator = self.workspace.locator(self.client.encoding);
-        let shown = compilation
-            .diagnostics
-            .iter()
-            .filter_map(|found| shown_in(&path, &compilation, found, &mut locator));
-        let diagnostics: Vec<lsp::Diagnostic> = shown.collect();
+        let show = |found| shown_in(&path, &compilation, found, &mut locator);
+        let diagnostics: Vec<_> = compilation.diagnostics.iter().filter_map(show).collect();
         if let Some(document) = self.workspace.documents.get_mut(&path) {
             let latest = Some((document.version, diagnostics.clone()));
             if document.published != latest {
@@ -72,10 +69,8 @@ pub fn shown_in(
         elsewhere => {
             let here = related.iter().rfind(|note| note.location.uri == uri).map(|note| note.location.range);
             if let Some((location, place)) = elsewhere.zip(found.location.as_ref()) {
-                related.insert(
-                    0,
-                    lsp::DiagnosticRelatedInformation { location, message: found.message.clone() },
-                );
+                let original = lsp::DiagnosticRelatedInformation { location, message: found.message.clone() };
+                related.insert(0, original);
                 message = format!("in `{}`: {message}", place.path.file_name().unwrap_or_default().display());
             }
             here.unwrap_or_default()

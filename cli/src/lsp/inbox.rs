@@ -1,11 +1,12 @@
 //! Reads the client's messages on a thread of its own, which can cancel what the server is doing.
 
 use std::io::{self, BufRead, Read};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
 use lsp_server::{ErrorCode, Notification, Request, RequestId};
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use spvc_db::{Cancelled, Canceller};
@@ -25,7 +26,7 @@ pub enum Incoming {
 pub enum Task {
     Request(RequestId),
     /// Work that no request waits for.
-    Chore,
+    Background,
 }
 
 pub struct Inbox {
@@ -49,7 +50,7 @@ impl Inbox {
             let mut input = io::stdin().lock();
             while let Ok(Some(body)) = read_body(&mut input) {
                 let Some(message) = decode(&body) else { continue };
-                let mut activity = lock(&shared);
+                let mut activity = shared.lock();
                 let is_outdated = activity.note(&message);
                 // The receiver lives until the process ends.
                 let _ = sender.send(message);
@@ -61,24 +62,24 @@ impl Inbox {
         Self { messages, activity }
     }
 
-    /// The next message. If the server `has_chores`, it is not waited for.
-    pub fn next(&self, has_chores: bool) -> Option<Incoming> {
+    /// The next message. If the server `has_background_work`, it is not waited for.
+    pub fn next(&self, has_background_work: bool) -> Option<Incoming> {
         match self.messages.try_recv() {
-            Err(TryRecvError::Empty) if has_chores => None,
+            Err(TryRecvError::Empty) if has_background_work => None,
             received => Some(received.or_else(|_| self.messages.recv()).unwrap_or(Incoming::End)),
         }
     }
 
     /// Does a task, unless it is a request that has been cancelled.
     pub fn run<T>(&self, task: Task, work: impl FnOnce() -> Reply<T>) -> Reply<T> {
-        let mut activity = lock(&self.activity);
+        let mut activity = self.activity.lock();
         if matches!(&task, Task::Request(id) if !activity.waiting.remove(id)) {
             return Err(Cancelled.into());
         }
         activity.running = Some(task);
         drop(activity);
         let outcome = work();
-        lock(&self.activity).running = None;
+        self.activity.lock().running = None;
         outcome
     }
 }
@@ -96,12 +97,8 @@ impl Activity {
             Incoming::Request(request) => _ = self.waiting.insert(request.id.clone()),
             _ => {}
         }
-        self.running == Some(Task::Chore)
+        self.running == Some(Task::Background)
     }
-}
-
-fn lock(activity: &Mutex<Activity>) -> MutexGuard<'_, Activity> {
-    activity.lock().expect("nothing panics under this lock")
 }
 
 /// The next message's content, which is empty if the header gives no length. `lsp_server` has a reader too, but
@@ -114,9 +111,8 @@ fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
             return Ok(None);
         }
         // Content that had no length comes before the next header, on the same line.
-        if let Some((_, value)) =
-            String::from_utf8_lossy(&line).to_ascii_lowercase().rsplit_once("content-length:")
-        {
+        let header = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        if let Some((_, value)) = header.rsplit_once("content-length:") {
             length = value.trim().parse().unwrap_or(0);
         }
     }
@@ -156,14 +152,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_cancellation_stops_its_request_and_any_other_message_stops_a_chore() {
+    fn a_cancellation_stops_its_request_and_any_other_message_stops_background_work() {
         let message = |value: Value| decode(value.to_string().as_bytes()).unwrap();
         let cancel = |id: i32| message(json!({ "method": "$/cancelRequest", "params": { "id": id } }));
         let mut activity = Activity { running: Some(Task::Request(1.into())), ..Activity::default() };
         assert!(!activity.note(&message(json!({ "id": 2, "method": "shutdown" }))));
         assert!(!activity.note(&cancel(2)) && activity.waiting.is_empty());
         assert!(activity.note(&cancel(1)));
-        activity.running = Some(Task::Chore);
+        activity.running = Some(Task::Background);
         assert!(activity.note(&message(json!({ "method": "textDocument/didChange" }))));
     }
 }

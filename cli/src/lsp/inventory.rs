@@ -78,7 +78,6 @@ impl Inventory {
 /// Hidden and git-ignored files are left out, as in a build.
 fn sources_and_settings_in(root: &Path) -> impl Iterator<Item = PathBuf> {
     let files = files::walk(root, true, |_| true).flatten().filter(|entry| entry.file_type().is_file());
-    files
-        .map(|entry| entry.into_path())
-        .filter(|path| project::is_source(path) || path.ends_with(CONFIG_NAME))
+    let paths = files.map(|entry| entry.into_path());
+    paths.filter(|path| project::is_source(path) || path.ends_with(CONFIG_NAME))
 }

@@ -23,7 +23,7 @@ use lsp_server::{ErrorCode, Notification, Request};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use spvc_db::{Cancelled, EditorError, Session};
+use spvc_db::{Cancelled, EditorError};
 use tempfile::TempDir;
 
 use client::Client;
@@ -31,6 +31,7 @@ use inbox::{Inbox, Incoming, Task};
 use rebuild::Rebuilds;
 use workspace::Workspace;
 
+#[derive(Default)]
 struct Server {
     phase: Phase,
     client: Client,
@@ -40,8 +41,9 @@ struct Server {
     scratch: Option<TempDir>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
+    #[default]
     Uninitialized,
     Running,
     ShutDown,
@@ -51,31 +53,23 @@ enum Phase {
 struct Failure(ErrorCode, String);
 
 type Reply<T> = Result<T, Failure>;
+type Handler<P, R> = fn(&mut Server, P) -> Reply<R>;
 
 /// Serves until the client leaves. Returns whether it shut the server down first.
 pub fn serve() -> bool {
-    let session = Session::new();
-    let inbox = Inbox::start(session.canceller());
-    let mut server = Server {
-        phase: Phase::Uninitialized,
-        client: Client::default(),
-        workspace: Workspace::new(session),
-        rebuilds: Rebuilds::default(),
-        scratch: None,
-    };
+    let mut server = Server::default();
+    let inbox = Inbox::start(server.workspace.session.canceller());
     loop {
-        let has_chores =
+        let has_background_work =
             server.phase == Phase::Running && (server.workspace.has_stale() || server.rebuilds.is_due());
-        match inbox.next(has_chores) {
+        match inbox.next(has_background_work) {
             None => {
-                let outcome = inbox.run(Task::Chore, || guarded(|| server.do_chore()));
+                let outcome = inbox.run(Task::Background, || guarded(|| server.work_in_background()));
                 server.client.log_failure(outcome);
             }
             Some(Incoming::Request(Request { id, method, params })) => {
-                client::reply(
-                    json!(id),
-                    inbox.run(Task::Request(id), || guarded(|| server.answer(&method, params))),
-                );
+                let answer = || guarded(|| server.answer(&method, params));
+                client::reply(json!(id), inbox.run(Task::Request(id), answer));
             }
             Some(Incoming::Notification(Notification { method, params })) => {
                 let outcome = guarded(|| server.take_notice(&method, params));
@@ -125,7 +119,7 @@ impl Server {
 
     fn call<P: DeserializeOwned, R: Serialize>(
         &mut self,
-        handler: fn(&mut Self, P) -> Reply<R>,
+        handler: Handler<P, R>,
         params: Value,
     ) -> Reply<Value> {
         Ok(json!(handler(self, parse(params)?)?))
@@ -179,7 +173,7 @@ impl Server {
     }
 
     /// Does one of the things that no request waits for.
-    fn do_chore(&mut self) -> Reply<()> {
+    fn work_in_background(&mut self) -> Reply<()> {
         let outcome = match self.workspace.has_stale() {
             true => self.publish_diagnostics(),
             false => self.rebuilds.run(&mut self.workspace.session, &self.client).map_err(Failure::from),

@@ -89,11 +89,10 @@ impl Server {
         let Cursor { unit, path, offset, text } = self.cursor(&params.position)?;
         let mut completions = self.workspace.session.completions(unit, path, offset)?;
         // These characters are operators too, after which nobody has asked for a list.
-        if params.context["triggerCharacter"].is_string() {
-            // Keywords are offered wherever any name may come, and nowhere else.
-            if completions.iter().any(|offer| matches!(offer.kind, NameKind::Keyword | NameKind::Macro)) {
-                completions.clear();
-            }
+        // Keywords are offered wherever any name may come, and nowhere else.
+        let is_general = |offer: &Completion| matches!(offer.kind, NameKind::Keyword | NameKind::Macro);
+        if params.context["triggerCharacter"].is_string() && completions.iter().any(is_general) {
+            completions.clear();
         }
         let is_incomplete = completions.len() > MOST_COMPLETIONS;
         let item = |(offer, rank): (Completion, usize)| {
@@ -112,11 +111,8 @@ impl Server {
         Ok(lsp::CompletionList { is_incomplete, items, ..lsp::CompletionList::default() })
     }
 
-    pub fn signature_help(
-        &mut self,
-        params: TextDocumentPositionParams,
-    ) -> Reply<Option<lsp::SignatureHelp>> {
-        let Cursor { unit, path, offset, .. } = self.cursor(&params)?;
+    pub fn signature_help(&mut self, at: TextDocumentPositionParams) -> Reply<Option<lsp::SignatureHelp>> {
+        let Cursor { unit, path, offset, .. } = self.cursor(&at)?;
         let signatures = self.workspace.session.signatures(unit, path, offset)?;
         let active =
             signatures.iter().position(|signature| signature.active_parameter.is_some()).unwrap_or(0);
@@ -127,12 +123,11 @@ impl Server {
     }
 
     fn signature_information(&self, signature: Signature) -> lsp::SignatureInformation {
-        let takes_offsets = self
-            .client
-            .can("/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport");
+        let offsets =
+            "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport";
         let column = |offset: usize| self.client.encoding.width(&signature.code[..offset]);
         let parameters = signature.parameters.iter().map(|bytes| {
-            let label = match takes_offsets {
+            let label = match self.client.can(offsets) {
                 true => ParameterInformationLabel::Tuple((column(bytes.start), column(bytes.end))),
                 false => ParameterInformationLabel::String(signature.code[bytes.clone()].into()),
             };

@@ -30,9 +30,8 @@ impl Rebuilds {
         for project in Vec::from_iter(nearest.into_iter().chain(self.builders.keys().cloned())) {
             let config = settings.config(&project.with_file_name("")).and_then(|(_, config)| config);
             if config.is_some_and(|config| config.build_on_save) {
-                self.builders
-                    .entry(project.clone())
-                    .or_insert_with(|| builder_for(&project, &settings.roots));
+                let new = || builder_for(&project, &settings.roots);
+                self.builders.entry(project.clone()).or_insert_with(new);
                 self.due.insert(project);
             }
         }
@@ -50,9 +49,8 @@ impl Rebuilds {
             rebuild(Loan::new(builder, session).builder).inspect_err(|_| _ = self.due.insert(project))?;
         rebuild.problems.iter().for_each(|problem| client.show(MessageType::Warning, &one_line(problem)));
         let messages = rebuild.reports.iter().flat_map(|report| &report.messages);
-        messages
-            .filter(|message| message.is_error())
-            .for_each(|error| client.log(MessageType::Error, &one_line(error)));
+        let errors = messages.filter(|message| message.is_error());
+        errors.for_each(|error| client.log(MessageType::Error, &one_line(error)));
         client.log(MessageType::Info, &report::summary_of(&rebuild));
         Ok(())
     }

@@ -11,7 +11,7 @@ use spvc_db::{LateOptions, Options};
 use crate::arguments::{Arguments, response_files};
 use crate::files;
 use crate::project::{self, Config};
-use crate::report::Message;
+use crate::report::{Message, Result};
 
 const DATABASES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
 
@@ -76,7 +76,7 @@ impl Settings {
     /// The `spvc.toml` in or above a folder, and what it says if it is right.
     pub fn config(&mut self, folder: &Path) -> Option<(PathBuf, Option<&Config>)> {
         let path = project::find_upwards(folder)?;
-        let read = || Config::load(&path).and_then(|mut config| config.load_device().map(|()| config));
+        let read = || Config::load(&path).and_then(|mut config| config.load_device(None).map(|()| config));
         let load = || read().map_err(|problem| self.problems.add(&problem)).ok();
         Some((path.clone(), self.configs.entry(path.clone()).or_insert_with(load).as_ref()))
     }
@@ -109,18 +109,11 @@ impl Settings {
     /// Those of the project that a folder is in. Outside the workspace, a folder with no settings is not searched deep.
     pub fn sources(&mut self, folder: &Path) -> Vec<PathBuf> {
         if let Some((path, _)) = self.config(folder) {
-            return self
-                .plans
-                .entry(path)
-                .or_insert_with_key(|path| planned_sources(Vec::new(), path))
-                .clone();
+            let plan = self.plans.entry(path).or_insert_with_key(|path| planned_sources(Vec::new(), path));
+            return plan.clone();
         }
-        let mut sources: Vec<PathBuf> = self
-            .commands(folder)
-            .into_iter()
-            .flat_map(|commands| commands.by_source.keys())
-            .cloned()
-            .collect();
+        let listed = self.commands(folder).into_iter().flat_map(|commands| commands.by_source.keys());
+        let mut sources: Vec<PathBuf> = listed.cloned().collect();
         if let Some(root) = self.roots.iter().find(|root| folder.starts_with(root)) {
             let plan = self.plans.entry(root.join(project::CONFIG_NAME));
             sources
@@ -170,7 +163,7 @@ fn planned_sources(paths: Vec<PathBuf>, config_path: &Path) -> Vec<PathBuf> {
 }
 
 /// The options of each source that is for a device.
-fn read_commands(path: &Path) -> Result<Commands, Message> {
+fn read_commands(path: &Path) -> Result<Commands> {
     let text = files::read_text(path).map_err(|error| Message::cannot("read", path, error))?;
     let commands: Vec<CompileCommand> =
         serde_json::from_str(&text).map_err(|error| Message::cannot("read", path, error))?;

@@ -28,10 +28,8 @@ const INACTIVE: usize = KINDS.len();
 
 pub fn legend() -> lsp::SemanticTokensLegend {
     let token_types = KINDS.iter().map(|row| row.1).chain(["comment"]).map(String::from).collect();
-    lsp::SemanticTokensLegend {
-        token_types,
-        token_modifiers: vec!["declaration".into(), "defaultLibrary".into()],
-    }
+    let token_modifiers = vec!["declaration".into(), "defaultLibrary".into()];
+    lsp::SemanticTokensLegend { token_types, token_modifiers }
 }
 
 fn row_of(kind: NameKind) -> usize {
@@ -114,15 +112,14 @@ fn nested(declarations: Vec<Declaration>, text: &Text) -> Vec<lsp::DocumentSymbo
 
 #[expect(deprecated, reason = "the struct cannot be made without its deprecated field")]
 fn flat(declarations: Vec<Declaration>, locator: &mut Locator) -> Vec<lsp::SymbolInformation> {
-    let symbol = |Declaration { name, kind, span, .. }| lsp::SymbolInformation {
-        location: locator.span(&span),
-        deprecated: None,
-        base_symbol_information: lsp::BaseSymbolInformation {
-            name,
-            kind: KINDS[row_of(kind)].2,
-            tags: None,
-            container_name: None,
-        },
+    let symbol = |Declaration { name, kind, span, .. }| {
+        let kind = KINDS[row_of(kind)].2;
+        let base = lsp::BaseSymbolInformation { name, kind, tags: None, container_name: None };
+        lsp::SymbolInformation {
+            location: locator.span(&span),
+            deprecated: None,
+            base_symbol_information: base,
+        }
     };
     let (mut pending, mut all) = (Vec::from_iter(declarations.into_iter().rev()), Vec::new());
     while let Some(mut declaration) = pending.pop() {

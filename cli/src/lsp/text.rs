@@ -155,12 +155,8 @@ impl Landmark {
     /// On over ASCII.
     fn moved_to(self, offset: usize) -> Self {
         let distance = offset as u32 - self.bytes;
-        Self {
-            bytes: offset as u32,
-            width: self.width + distance,
-            characters: self.characters + distance,
-            ..self
-        }
+        let (width, characters) = (self.width + distance, self.characters + distance);
+        Self { bytes: offset as u32, width, characters, ..self }
     }
 }
 

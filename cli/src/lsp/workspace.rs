@@ -16,6 +16,7 @@ use super::text::{Encoding, Text};
 use super::{Failure, Reply, uri};
 use crate::project::is_source;
 
+#[derive(Default)]
 pub struct Workspace {
     pub session: Session,
     pub settings: Settings,
@@ -67,26 +68,12 @@ impl Setup {
 }
 
 impl Workspace {
-    pub fn new(session: Session) -> Self {
-        Self {
-            session,
-            settings: Settings::default(),
-            documents: BTreeMap::new(),
-            stale: Vec::new(),
-            units: BTreeMap::new(),
-            other_units: FxHashMap::default(),
-            project: None,
-        }
-    }
-
     pub fn open(&mut self, params: lsp::DidOpenTextDocumentParams, encoding: Encoding) {
         let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
         let path = uri::to_path(&uri);
         self.session.set_buffer(&path, Some(&without_byte_order_mark(&text, encoding)));
-        self.documents.insert(
-            path.clone(),
-            Document { uri, version, text: text.into(), context: None, published: None },
-        );
+        let document = Document { uri, version, text: text.into(), context: None, published: None };
+        self.documents.insert(path.clone(), document);
         self.refresh();
         self.outdate(Some(&path));
     }
@@ -138,9 +125,9 @@ impl Workspace {
         self.session.reload_all();
         self.settings.forget();
         self.project = None;
-        for (_, (unit, _)) in
-            self.units.extract_if(.., |path, (_, setup)| Setup::of(path, &mut self.settings) != *setup)
-        {
+        let outdated =
+            self.units.extract_if(.., |path, (_, setup)| Setup::of(path, &mut self.settings) != *setup);
+        for (_, (unit, _)) in outdated {
             self.session.remove_unit(unit);
         }
         self.documents.values_mut().for_each(|document| document.context = None);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::arguments::Arguments;
 use crate::files::{self, Identity, Writer};
-use crate::report::Message;
+use crate::report::{Message, Result};
 
 /// Standard input or output, among paths.
 pub const STANDARD_STREAM: &str = "-";
@@ -35,7 +35,7 @@ impl Destination {
     }
 
     /// A path that the user gave, so a link is followed and a device or a pipe is written to.
-    pub fn named(path: &Path) -> Result<Self, Message> {
+    pub fn named(path: &Path) -> Result<Self> {
         let is_link_to_standard_output = || {
             path.is_symlink()
                 && Identity::of(path).is_some_and(|file| Some(file) == Identity::of("/dev/stdout".as_ref()))
@@ -56,7 +56,7 @@ impl Destination {
     }
 
     /// What an option names, or else the default.
-    pub fn or(named: Option<&Path>, default: Self) -> Result<Self, Message> {
+    pub fn or(named: Option<&Path>, default: Self) -> Result<Self> {
         named.map_or(Ok(default), Self::named)
     }
 
@@ -69,12 +69,12 @@ impl Destination {
         matches!(self.kind, Kind::File(_))
     }
 
-    pub fn check(&self, writer: &mut Writer) -> Result<(), Message> {
+    pub fn check(&self, writer: &mut Writer) -> Result<()> {
         let Kind::File(target) = &self.kind else { return Ok(()) };
         writer.check(target).map_err(|error| Message::cannot("write", &self.path, error))
     }
 
-    pub fn write(&self, bytes: &[u8], writer: &mut Writer) -> Result<(), Message> {
+    pub fn write(&self, bytes: &[u8], writer: &mut Writer) -> Result<()> {
         let written = match &self.kind {
             Kind::StandardOutput => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Kind::Stream => Writer::send(&self.path, bytes),
@@ -100,7 +100,7 @@ fn leads_to_descriptor(path: &Path) -> bool {
 }
 
 /// Refuses two outputs that are one file. Each comes with what a message calls it.
-pub fn check_distinct<'a>(outputs: impl Iterator<Item = (String, &'a Destination)>) -> Result<(), Message> {
+pub fn check_distinct<'a>(outputs: impl Iterator<Item = (String, &'a Destination)>) -> Result<()> {
     let mut taken = FxHashMap::default();
     for (second, destination) in outputs {
         let Kind::File(target) = &destination.kind else { continue };
@@ -120,9 +120,8 @@ pub fn writer_sparing<'a>(read: impl IntoIterator<Item = &'a PathBuf>, arguments
     let mut writer = Writer::for_single_files();
     let (streams, named): (Vec<_>, Vec<_>) =
         arguments.paths.iter().partition(|path| *path == Path::new(STANDARD_STREAM));
-    writer.set_inputs(
-        read.into_iter().chain(named).chain(&arguments.response_files).chain(&arguments.device_info),
-    );
+    let settings = arguments.response_files.iter().chain(&arguments.device_info);
+    writer.set_inputs(read.into_iter().chain(named).chain(settings));
     if !streams.is_empty() {
         writer.add_input("/dev/stdin".as_ref());
     }

@@ -17,7 +17,7 @@ use super::records::{Lag, Records};
 use super::reflection;
 use crate::files::{self, Identity, Stamp, Writer};
 use crate::project::UnitPlan;
-use crate::report::{Message, Rebuild};
+use crate::report::{Message, Rebuild, Result};
 
 pub struct OutputFolder {
     path: PathBuf,
@@ -120,7 +120,7 @@ impl OutputFolder {
 
     /// Locks the folder, and makes it if there are modules for it. Returns whether anyone else has changed it, in
     /// which case every unit must be published again.
-    pub fn enter(&mut self) -> Result<bool, Message> {
+    pub fn enter(&mut self) -> Result<bool> {
         self.check_workspace()?;
         if !self.claims.is_empty() && !files::real_path(&self.path).exists() {
             // A folder that was already there may hold files that belong in the repository. Any failure comes
@@ -152,7 +152,7 @@ impl OutputFolder {
         self.records.unlock();
     }
 
-    pub fn save_manifest(&mut self) -> Result<(), Message> {
+    pub fn save_manifest(&mut self) -> Result<()> {
         if self.records.lag() == Lag::Nothing {
             return Ok(());
         }
@@ -163,12 +163,12 @@ impl OutputFolder {
         saved
     }
 
-    fn save_records(&mut self) -> Result<(), Message> {
+    fn save_records(&mut self) -> Result<()> {
         let saved = self.records.save(&mut self.writer);
         saved.map_err(|error| Message::cannot("write", &self.path.join(manifest::FILE_NAME), error))
     }
 
-    fn check_workspace(&self) -> Result<(), Message> {
+    fn check_workspace(&self) -> Result<()> {
         let Some(workspace) = &self.workspace else { return Ok(()) };
         let roots: Vec<PathBuf> = workspace.iter().map(|root| files::real_path(root)).collect();
         let to_be_made =
@@ -194,17 +194,8 @@ impl OutputFolder {
         plan: &UnitPlan,
         modules: &[Module],
         rebuild: &mut Rebuild,
-    ) -> Result<(), Message> {
-        let mut record = UnitRecord {
-            source: self.ways.to(&plan.source),
-            origin: self.ways.to(&plan.origin),
-            defines: plan.options.defines().into_iter().map(str::to_owned).collect(),
-            driver_options: modules
-                .first()
-                .map(|module| module.requirements.build_options.clone())
-                .unwrap_or_default(),
-            modules: Vec::new(),
-        };
+    ) -> Result<()> {
+        let mut record = self.blank_record(plan, modules);
         let takeover = self.takeover(name, &record, plan);
         let (mut intended, mut outdated) = (record.clone(), Vec::new());
         let earlier = self.records.get(name).into_iter().flat_map(|unit| &unit.modules);
@@ -235,6 +226,18 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// A unit's record, with no module in it yet.
+    fn blank_record(&mut self, plan: &UnitPlan, modules: &[Module]) -> UnitRecord {
+        let driver_options = modules.first().map(|module| module.requirements.build_options.clone());
+        UnitRecord {
+            source: self.ways.to(&plan.source),
+            origin: self.ways.to(&plan.origin),
+            defines: plan.options.defines().into_iter().map(str::to_owned).collect(),
+            driver_options: driver_options.unwrap_or_default(),
+            modules: Vec::new(),
+        }
+    }
+
     /// Those of a module's files that must be written. It adds the reflections to the record.
     fn outdated_files<'a>(
         &mut self,
@@ -242,7 +245,7 @@ impl OutputFolder {
         record: &mut ModuleRecord,
         earlier: Option<&Hashes>,
         plan: &UnitPlan,
-    ) -> Result<Vec<Outdated<'a>>, Message> {
+    ) -> Result<Vec<Outdated<'a>>> {
         let (path, hash) = (self.path.join(&record.path), record.hashes.module.clone());
         let mut outdated = Vec::new();
         let on_disk = self.inspect(&path)?;
@@ -252,12 +255,7 @@ impl OutputFolder {
                 replaced.and_then(|hashes| hashes.kernels.get(*kernel)) != record.hashes.kernels.get(*kernel)
             };
             let kernels = Some(record.kernels.iter().filter(is_changed).cloned().collect());
-            outdated.push(Outdated {
-                path: path.clone(),
-                bytes: Cow::Borrowed(&module.bytes),
-                hash,
-                kernels,
-            });
+            outdated.push(Outdated { path: path.clone(), bytes: module.bytes[..].into(), hash, kernels });
         }
         for form in plan.options.reflections() {
             let bytes = reflection::text(module, &path, form)?.into_bytes();
@@ -272,7 +270,7 @@ impl OutputFolder {
 
     /// The hash of the file at an output's path. An input there is refused even if its bytes are right, so that the
     /// mistake does not wait for an edit to show.
-    fn inspect(&mut self, path: &Path) -> Result<Option<String>, Message> {
+    fn inspect(&mut self, path: &Path) -> Result<Option<String>> {
         let Some(stamp) = Stamp::of(path) else { return Ok(None) };
         self.writer.check_entry(path, &stamp).map_err(|error| Message::cannot("write", path, error))?;
         if let Some((_, hash)) = self.known.get(path).filter(|(known, _)| *known == stamp) {
@@ -289,7 +287,7 @@ impl OutputFolder {
         intended: &UnitRecord,
         outdated: Vec<Outdated>,
         rebuild: &mut Rebuild,
-    ) -> Result<(), Message> {
+    ) -> Result<()> {
         let Some(first) = outdated.first() else { return Ok(()) };
         let announce = || self.records.announce(name, intended);
         in_folder(&self.path, announce).map_err(|error| Message::cannot("write", &first.path, error))?;
@@ -339,7 +337,7 @@ impl OutputFolder {
         let (label, folder) = (plan.label(), files::or_current(&self.path).display());
         let text = format!("`{label}` takes the place of `{}` in `{folder}`", other.display());
         let advice = "a module is named by its source's path within the PATH; `--out-dir` keeps builds apart";
-        Some(Message::error(text).help(advice).into_warning())
+        Some(Message::warning(text).help(advice))
     }
 
     /// Removes the modules of units that are gone. Other builds may share the folder, so a unit that this one
@@ -422,16 +420,11 @@ fn path_of(unit_name: &str, output: Output, module: &Module) -> String {
 }
 
 fn describe(unit_name: &str, output: Output, module: &Module) -> ModuleRecord {
-    let kernel_hashes =
-        module.kernels.iter().map(|kernel| (kernel.name.clone(), hexadecimal(kernel.code_hash)));
+    let kernels = module.kernels.iter().map(|kernel| (kernel.name.clone(), hexadecimal(kernel.code_hash)));
     ModuleRecord {
         path: path_of(unit_name, output, module),
         kernels: module.kernels.iter().map(|kernel| kernel.name.clone()).collect(),
         requirements: module.requirements.clone(),
-        hashes: Hashes {
-            module: hash_of(&module.bytes),
-            kernels: kernel_hashes.collect(),
-            ..Hashes::default()
-        },
+        hashes: Hashes { module: hash_of(&module.bytes), kernels: kernels.collect(), ..Hashes::default() },
     }
 }

@@ -80,13 +80,10 @@ impl UnitRecord {
 
     /// The manifest is only a file, so its paths may lead anywhere, and its extensions be none at all.
     pub fn stays_inside(&self) -> bool {
+        let is_extension = |text: &String| text.chars().all(char::is_alphanumeric);
         self.modules.iter().all(|module| {
             Path::new(&module.path).components().all(|part| matches!(part, Component::Normal(_)))
-                && module
-                    .hashes
-                    .reflections
-                    .keys()
-                    .all(|extension| extension.chars().all(char::is_alphanumeric))
+                && module.hashes.reflections.keys().all(is_extension)
         })
     }
 }
@@ -101,10 +98,9 @@ impl ModuleRecord {
     pub fn files<'a>(&'a self, out_dir: &Path) -> impl Iterator<Item = (PathBuf, &'a String)> + use<'a> {
         let module = out_dir.join(&self.path);
         let last = (module.clone(), &self.hashes.module);
-        let reflections = self.hashes.reflections.iter();
-        reflections
-            .map(move |(extension, hash)| (reflection::path_beside(&module, extension), hash))
-            .chain([last])
+        let beside =
+            move |(extension, hash): (&String, _)| (reflection::path_beside(&module, extension), hash);
+        self.hashes.reflections.iter().map(beside).chain([last])
     }
 }
 

@@ -22,6 +22,7 @@ const JOURNAL: &str = ".spvc-journal";
 const PATIENCE: Duration = Duration::from_secs(5);
 const LOCK_INTERVAL: Duration = Duration::from_millis(2);
 
+#[derive(Default)]
 pub struct Records {
     folder: PathBuf,
     manifest: Manifest,
@@ -32,7 +33,9 @@ pub struct Records {
     lock: Option<File>,
 }
 
+#[derive(Default)]
 enum Journal {
+    #[default]
     Absent,
     Own(File),
     /// Of a build that was killed or is idle, with the folders that it wrote in.
@@ -40,8 +43,9 @@ enum Journal {
 }
 
 /// What the manifest on disk lacks.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lag {
+    #[default]
     Nothing,
     Hashes,
     /// Something that hosts read.
@@ -50,14 +54,7 @@ pub enum Lag {
 
 impl Records {
     pub fn new(folder: &Path) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            manifest: Manifest::default(),
-            seen: [None, None],
-            journal: Journal::Absent,
-            lag: Lag::Nothing,
-            lock: None,
-        }
+        Self { folder: folder.to_owned(), ..Self::default() }
     }
 
     pub fn units(&self) -> impl Iterator<Item = (&String, &UnitRecord)> {

@@ -1,7 +1,7 @@
 //! Reads `spvc.toml`, and says where it is wrong.
 
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
@@ -15,7 +15,7 @@ use super::pattern_index::PatternIndex;
 use super::variant::Matrix;
 use crate::arguments::device;
 use crate::files;
-use crate::report::{Message, Place, did_you_mean};
+use crate::report::{Message, Place, Result, did_you_mean};
 
 pub const FILE_NAME: &str = "spvc.toml";
 const DEFAULT_OUT_DIR: &str = "spvc-out";
@@ -131,7 +131,7 @@ pub fn find_upwards(start: &Path) -> Option<PathBuf> {
 
 impl Config {
     /// Where there is no such file, gives the defaults for the current folder.
-    pub fn load(path: &Path) -> Result<Self, Message> {
+    pub fn load(path: &Path) -> Result<Self> {
         match files::read_text(path) {
             Ok(text) => Reader::new(path, path.parent().unwrap_or(path), &text).config(),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -141,17 +141,10 @@ impl Config {
         }
     }
 
-    /// Reads the device's description, if there is one.
-    pub fn load_device(&mut self) -> Result<(), Message> {
-        self.load_device_with(files::read_text)
-    }
-
-    pub fn load_device_with(
-        &mut self,
-        read: impl FnOnce(&Path) -> io::Result<String>,
-    ) -> Result<(), Message> {
+    /// Applies the device's description, if there is one. It is read unless its `text` is at hand.
+    pub fn load_device(&mut self, text: Option<String>) -> Result<()> {
         let Some(description) = &self.device_info else { return Ok(()) };
-        device::apply(description, read(description), &mut self.options)
+        device::apply(description, text.map_or_else(|| files::read_text(description), Ok), &mut self.options)
     }
 
     /// The numbers of the `[[file]]` tables that are about a source, in order.
@@ -186,9 +179,8 @@ impl Config {
         sources.flat_map(|source| self.sections_for(source)).for_each(|number| is_used[number] = true);
         let reader = Reader::new(&self.path, &self.folder, &self.text);
         let unused = self.sections.iter().zip(is_used).filter(|(_, is_used)| !is_used);
-        unused
-            .map(|(section, _)| reader.error(section.span.clone(), "no source has this path").into_warning())
-            .collect()
+        let errors = unused.map(|(section, _)| reader.error(section.span.clone(), "no source has this path"));
+        errors.map(Message::into_warning).collect()
     }
 }
 
@@ -207,31 +199,9 @@ impl<'a> Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn config(&self) -> Result<Config, Message> {
+    fn config(&self) -> Result<Config> {
         let document: Document = toml::from_str(self.text).map_err(|error| self.syntax_error(&error))?;
-        let sources = match document.sources {
-            Some(sources) if sources.get_ref().is_empty() => {
-                return Err(self.error(sources.span(), "`sources` needs a file or a folder"));
-            }
-            Some(sources) => sources
-                .get_ref()
-                .iter()
-                .map(|source| Ok(self.folder.join(self.path(source)?)))
-                .collect::<Result<_, Message>>()?,
-            None => vec![self.folder.to_owned()],
-        };
-        let mut words = self.prefixed("--target=", &document.target)?;
-        words.extend(self.prefixed("--spirv-version=", &document.spirv_version)?);
-        words.extend(self.prefixed("--reflect=", &document.reflect)?);
-        words.extend(self.option_words(
-            &document.std,
-            &document.include,
-            &document.defines,
-            &document.options,
-        )?);
-        let mut options = Options::default();
-        options.override_with(words, self.folder).expect("each word was checked");
-        options.read_environment();
+        let (sources, options) = (self.sources(&document)?, self.options(&document)?);
         let section_patterns: Vec<String> =
             document.file.iter().map(|table| self.pattern(&table.path)).collect::<Result<_, _>>()?;
         let modules: Vec<LinkedModule> =
@@ -258,8 +228,29 @@ impl Reader<'_> {
         })
     }
 
+    fn sources(&self, document: &Document) -> Result<Vec<PathBuf>> {
+        let Some(sources) = &document.sources else { return Ok(vec![self.folder.to_owned()]) };
+        if sources.get_ref().is_empty() {
+            return Err(self.error(sources.span(), "`sources` needs a file or a folder"));
+        }
+        sources.get_ref().iter().map(|source| Ok(self.folder.join(self.path(source)?))).collect()
+    }
+
+    /// Those of the top level, which every source starts with.
+    fn options(&self, document: &Document) -> Result<Options> {
+        let Document { target, spirv_version, reflect, std, include, defines, options, .. } = document;
+        let mut words = self.prefixed("--target=", target)?;
+        words.extend(self.prefixed("--spirv-version=", spirv_version)?);
+        words.extend(self.prefixed("--reflect=", reflect)?);
+        words.extend(self.option_words(std, include, defines, options)?);
+        let mut options = Options::default();
+        options.override_with(words, self.folder).expect("each word was checked");
+        options.read_environment();
+        Ok(options)
+    }
+
     /// Folders may be separated as on Windows.
-    fn path(&self, written: &Text) -> Result<String, Message> {
+    fn path(&self, written: &Text) -> Result<String> {
         match written.get_ref() {
             path if path.contains(char::is_control) => Err(self
                 .error(written.span(), "this path has an escape such as `\\n`")
@@ -271,11 +262,11 @@ impl Reader<'_> {
         }
     }
 
-    fn path_from_here(&self, written: &Text) -> Result<PathBuf, Message> {
+    fn path_from_here(&self, written: &Text) -> Result<PathBuf> {
         Ok(files::tidy(&self.folder.join(self.path(written)?)))
     }
 
-    fn module(&self, table: &ModuleTable) -> Result<LinkedModule, Message> {
+    fn module(&self, table: &ModuleTable) -> Result<LinkedModule> {
         let name = Path::new(table.name.get_ref());
         if name.file_name().is_none() || !name.components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(self.error(table.name.span(), "a module's name is a path within the output folder"));
@@ -284,13 +275,11 @@ impl Reader<'_> {
             return Err(self.error(table.sources.span(), "a module needs at least one source"));
         }
         let sources = table.sources.get_ref().iter().map(|source| self.path_from_here(source));
-        Ok(LinkedModule {
-            name: files::portable(&files::tidy(name)),
-            sources: sources.collect::<Result<_, _>>()?,
-        })
+        let name = files::portable(&files::tidy(name));
+        Ok(LinkedModule { name, sources: sources.collect::<Result<_, _>>()? })
     }
 
-    fn section(&self, table: &FileTable) -> Result<Section, Message> {
+    fn section(&self, table: &FileTable) -> Result<Section> {
         let mut matrix = Matrix::default();
         for (name, values) in &table.variants {
             self.prefixed("-D", [name])?;
@@ -308,7 +297,7 @@ impl Reader<'_> {
         })
     }
 
-    fn macro_value(&self, value: &Spanned<Value>) -> Result<String, Message> {
+    fn macro_value(&self, value: &Spanned<Value>) -> Result<String> {
         match value.get_ref() {
             Value::String(text) => Ok(text.clone()),
             Value::Integer(number) => Ok(number.to_string()),
@@ -325,9 +314,9 @@ impl Reader<'_> {
         include: &[Text],
         defines: &[Text],
         options: &[Text],
-    ) -> Result<Vec<String>, Message> {
+    ) -> Result<Vec<String>> {
         let include = include.iter().map(|folder| Ok(Text::new(folder.span(), self.path(folder)?)));
-        let include: Vec<Text> = include.collect::<Result<_, Message>>()?;
+        let include: Vec<Text> = include.collect::<Result<_>>()?;
         let mut words =
             [self.prefixed("-cl-std=", std)?, self.prefixed("-I", &include)?, self.prefixed("-D", defines)?]
                 .concat();
@@ -347,23 +336,18 @@ impl Reader<'_> {
         Ok(words)
     }
 
-    fn prefixed<'a>(
-        &self,
-        prefix: &str,
-        values: impl IntoIterator<Item = &'a Text>,
-    ) -> Result<Vec<String>, Message> {
+    fn prefixed<'a>(&self, prefix: &str, values: impl IntoIterator<Item = &'a Text>) -> Result<Vec<String>> {
         let word_for = |value: &Text| {
             let word = format!("{prefix}{}", value.get_ref());
             self.check_is_one_word(value, &word)?;
-            Options::default()
-                .accept(&word, || None)
-                .map_err(|error| self.error(value.span(), error.to_string()))?;
+            let accepted = Options::default().accept(&word, || None);
+            accepted.map_err(|error| self.error(value.span(), error.to_string()))?;
             Ok(word)
         };
         values.into_iter().map(word_for).collect()
     }
 
-    fn check_is_one_word(&self, written: &Text, word: &str) -> Result<(), Message> {
+    fn check_is_one_word(&self, written: &Text, word: &str) -> Result<()> {
         // As one word, "-I dir" would name a folder that starts with a space.
         if let Some((option, value)) = word.split_once(' ')
             && written.get_ref().starts_with('-')
@@ -377,19 +361,17 @@ impl Reader<'_> {
     }
 
     /// As a line of a `.gitignore`.
-    fn pattern(&self, pattern: &Text) -> Result<String, Message> {
+    fn pattern(&self, pattern: &Text) -> Result<String> {
         // A backslash escapes what a pattern would take for a wildcard, and otherwise separates folders.
         let written = pattern.get_ref();
-        let has_escapes = written
-            .split('\\')
-            .skip(1)
-            .any(|rest| rest.starts_with(['*', '?', '[', ']', '{', '}', '!', '#', ' ']));
+        let is_escape = |rest: &str| rest.starts_with(['*', '?', '[', ']', '{', '}', '!', '#', ' ']);
+        let has_escapes = written.split('\\').skip(1).any(is_escape);
         let text = if has_escapes { written.clone() } else { self.path(pattern)? };
         // Git writes "this folder" as a leading slash.
         Ok(if text.starts_with("./") { text[1..].to_owned() } else { text })
     }
 
-    fn patterns<'a>(&self, patterns: impl IntoIterator<Item = &'a Text>) -> Result<Gitignore, Message> {
+    fn patterns<'a>(&self, patterns: impl IntoIterator<Item = &'a Text>) -> Result<Gitignore> {
         let mut builder = GitignoreBuilder::new(".");
         for pattern in patterns {
             let line = self.pattern(pattern)?;
@@ -418,14 +400,8 @@ impl Reader<'_> {
     fn place(&self, span: Range<usize>) -> Place {
         let line = self.line_starts.partition_point(|&start| start <= span.start);
         let start = self.line_starts[line - 1];
-        Place {
-            line,
-            ..Place::in_text(
-                self.path,
-                &self.text[start..],
-                span.start - start..span.end.saturating_sub(start),
-            )
-        }
+        let span = span.start - start..span.end.saturating_sub(start);
+        Place { line, ..Place::in_text(self.path, &self.text[start..], span) }
     }
 
     fn error(&self, span: Range<usize>, text: impl Into<String>) -> Message {

@@ -6,7 +6,6 @@ mod pattern_index;
 mod variant;
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -14,7 +13,7 @@ use spvc_db::{Options, Output, Session, UnitId};
 
 use crate::arguments::Arguments;
 use crate::files;
-use crate::report::Message;
+use crate::report::{Message, Result};
 use config::LinkedModule;
 pub use config::{Config, FILE_NAME as CONFIG_NAME, find_upwards};
 pub use discover::is_source;
@@ -22,7 +21,7 @@ use variant::{Matrix, Variant};
 
 pub struct Plan {
     /// An error if the device is unknown, or the units cannot all have modules of their own.
-    pub units: Result<Units, Message>,
+    pub units: Result<Units>,
     pub layout: Layout,
 }
 
@@ -119,15 +118,12 @@ fn in_and_above(start: &Path, name: &str) -> Vec<PathBuf> {
     folders.map(|folder| folder.join(name)).chain([name.into()]).collect()
 }
 
-pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> {
+pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan> {
     let mut config = Config::load(config_path)?;
     config.device_info = arguments.device_info.as_deref().map(files::tidy).or(config.device_info);
     let whole_project = arguments.paths.is_empty();
     let roots = if arguments.paths.is_empty() { config.sources.clone() } else { arguments.paths.clone() };
-    let device = match &arguments.piped_device {
-        Some(text) => config.load_device_with(|_| Ok(text.clone())),
-        None => config.load_device(),
-    };
+    let device = config.load_device(arguments.piped_device.clone());
     let mut planner = Planner {
         arguments,
         include_targets: BTreeMap::new(),
@@ -157,9 +153,8 @@ pub fn plan(arguments: &Arguments, config_path: &Path) -> Result<Plan, Message> 
         layout.problems.push(nothing_found(&layout.roots));
     }
     if whole_project {
-        layout
-            .problems
-            .extend(config.unused_sections(units.values().flat_map(UnitPlan::inputs).map(|(path, _)| path)));
+        let sources = units.values().flat_map(UnitPlan::inputs).map(|(path, _)| path);
+        layout.problems.extend(config.unused_sections(sources));
     }
     Ok(Plan { units: conflict.map_or(Ok(units), Err), layout })
 }
@@ -226,53 +221,32 @@ impl Planner<'_> {
         }
     }
 
-    fn add_variants(&mut self, name: &str, sources: &[PathBuf], found: Found, origin: &Path, output: Output) {
-        if let Err(conflict) = self.try_variants(name, sources, found, origin, output) {
-            self.conflict.get_or_insert(conflict);
-        }
-    }
-
     /// Adds a unit for each variant. The variants of any one source are those of all that are linked with it.
-    fn try_variants(
-        &mut self,
-        name: &str,
-        sources: &[PathBuf],
-        found: Found,
-        origin: &Path,
-        output: Output,
-    ) -> Result<(), Message> {
+    fn add_variants(&mut self, name: &str, sources: &[PathBuf], found: Found, origin: &Path, output: Output) {
         let (shared_options, matrices): (Vec<_>, Vec<_>) =
             sources.iter().map(|source| self.config.settings_for(source)).unzip();
         let mut matrix = Matrix(matrices.into_iter().flat_map(|matrix| matrix.0).collect());
         matrix.pin(&self.arguments.options.defines());
-        for variant in matrix.variants().map_err(|reason| Message::cannot("build", &sources[0], reason))? {
+        let variants = matrix.variants().unwrap_or_else(|reason| {
+            self.conflict.get_or_insert(Message::cannot("build", &sources[0], reason));
+            Vec::new()
+        });
+        for variant in variants {
             let mut inputs: Vec<_> = sources.iter().cloned().zip(shared_options.clone()).collect();
             for (_, options) in &mut inputs {
                 for words in [&variant.option_words(), &self.arguments.option_words] {
-                    options
-                        .override_with(words, Path::new(""))
-                        .expect("these options were checked when they were read");
+                    options.override_with(words, Path::new("")).expect("the words were checked");
                 }
             }
             let include_targets =
                 inputs.iter().flat_map(|(_, options)| self.include_targets_of(options)).collect();
             let name = format!("{name}{}", variant.suffix());
             let ((source, options), origin) = (inputs.remove(0), origin.to_owned());
-            self.add_unit(
-                name,
-                UnitPlan {
-                    source,
-                    found,
-                    origin,
-                    variant,
-                    options,
-                    output,
-                    linked_with: inputs,
-                    include_targets,
-                },
-            )?;
+            let linked_with = inputs;
+            let unit =
+                UnitPlan { source, found, origin, variant, options, output, linked_with, include_targets };
+            self.add_unit(name, unit);
         }
-        Ok(())
     }
 
     fn include_targets_of(&mut self, options: &Options) -> Vec<PathBuf> {
@@ -296,29 +270,23 @@ impl Planner<'_> {
         }
     }
 
-    fn add_unit(&mut self, name: String, unit: UnitPlan) -> Result<(), Message> {
-        match self.units.entry(name) {
-            Entry::Vacant(entry) => {
-                entry.insert(unit);
+    /// Two PATHs may lead to one unit. It then counts as named if either names it.
+    fn add_unit(&mut self, name: String, unit: UnitPlan) {
+        let is_same = |other: &UnitPlan| {
+            files::absolute(&other.source) == files::absolute(&unit.source)
+                && (&other.variant, &other.linked_with) == (&unit.variant, &unit.linked_with)
+        };
+        match self.units.get(&name) {
+            Some(other) if !is_same(other) => {
+                let module = self.layout.out_dir.join(format!("{name}.spv"));
+                let (first, second, module) = (other.label(), unit.label(), module.display());
+                let conflict =
+                    Message::error(format!("`{first}` and `{second}` would both become `{module}`"));
+                let advice = "rename one, or give a folder that holds both as the PATH";
+                self.conflict.get_or_insert(conflict.help(advice));
             }
-            Entry::Occupied(mut entry) => {
-                let other = entry.get();
-                if files::absolute(&other.source) != files::absolute(&unit.source)
-                    || other.variant != unit.variant
-                    || other.linked_with != unit.linked_with
-                {
-                    let module = self.layout.out_dir.join(format!("{}.spv", entry.key()));
-                    let (first, second, module) = (other.label(), unit.label(), module.display());
-                    return Err(Message::error(format!(
-                        "`{first}` and `{second}` would both become `{module}`"
-                    ))
-                    .help("rename one, or give a folder that holds both as the PATH"));
-                }
-                if unit.found == Found::ByName {
-                    entry.insert(unit);
-                }
-            }
+            Some(_) if unit.found == Found::InFolder => {}
+            _ => _ = self.units.insert(name, unit),
         }
-        Ok(())
     }
 }

@@ -95,10 +95,8 @@ fn requirements(pattern: &str) -> Vec<Alternatives> {
 }
 
 fn longest_piece(text: &str) -> String {
-    text.split(|character| !is_plain(character))
-        .max_by_key(|piece| piece.len())
-        .unwrap_or_default()
-        .to_owned()
+    let pieces = text.split(|character| !is_plain(character));
+    pieces.max_by_key(|piece| piece.len()).unwrap_or_default().to_owned()
 }
 
 #[cfg(test)]

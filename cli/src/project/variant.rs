@@ -34,10 +34,9 @@ impl Matrix {
             let extended = |variant: &Variant, value: &String| {
                 Variant(variant.0.iter().cloned().chain([(name.clone(), value.clone())]).collect())
             };
-            variants = variants
-                .iter()
-                .flat_map(|variant| values.iter().map(|value| extended(variant, value)))
-                .collect();
+            let product =
+                variants.iter().flat_map(|variant| values.iter().map(|value| extended(variant, value)));
+            variants = product.collect();
         }
         Ok(variants)
     }

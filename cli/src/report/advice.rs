@@ -48,10 +48,8 @@ impl<'a> Adviser<'a> {
         }
         let mut suggested = FxHashSet::default();
         let advice = first_errors.iter().filter_map(|(error, unit)| self.advise_on(error, unit));
-        advice
-            .filter(|advice| suggested.insert(advice.options.clone()))
-            .map(|advice| advice.to_string())
-            .collect()
+        let distinct = advice.filter(|advice| suggested.insert(advice.options.clone()));
+        distinct.map(|advice| advice.to_string()).collect()
     }
 
     fn advise_on(&self, error: &Message, unit: &UnitReport) -> Option<Advice> {
@@ -113,11 +111,10 @@ impl<'a> Adviser<'a> {
 
     fn files(&self) -> &[PathBuf] {
         self.files.get_or_init(|| {
-            let mut folders: Vec<&Path> = self
-                .roots
-                .iter()
-                .map(|root| if root.is_file() { root.parent().unwrap_or(root) } else { root })
-                .collect();
+            let mut folders = Vec::new();
+            for root in self.roots {
+                folders.push(if root.is_file() { root.parent().unwrap_or(root) } else { root });
+            }
             folders.dedup();
             let walk = |folder| files::walk(folder, false, |_| true);
             let entries = folders.into_iter().flat_map(walk).take(MOST_ENTRIES).flatten();
@@ -155,9 +152,8 @@ fn quoting_macro(name: &str) -> Advice {
 /// Whether a source has no kernel, not even one whose keyword is a macro such as `KERNEL` that is not defined.
 pub fn lacks_kernel(unit: &UnitReport) -> bool {
     let starts_kernel = |line: &str| {
-        line.trim_start_matches('_')
-            .get(.."kernel".len())
-            .is_some_and(|start| start.eq_ignore_ascii_case("kernel"))
+        let start = line.trim_start_matches('_').get(.."kernel".len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case("kernel"))
     };
     !unit.compilation.defines_kernel
         && files::read_text(&unit.source).is_ok_and(|text| !text.lines().any(starts_kernel))
@@ -186,10 +182,9 @@ fn guard_of(text: &str, is_sought: impl Fn(&str) -> bool) -> Option<&str> {
             open.push(words(rest).next());
         } else if let Some(rest) = directive(line, "if") {
             let tested: Vec<&str> = words(rest).collect();
-            open.push(if let (["defined", name], false) = (&*tested, rest.contains('!')) {
-                Some(name)
-            } else {
-                None
+            open.push(match tested[..] {
+                ["defined", name] if !rest.contains('!') => Some(name),
+                _ => None,
             });
         } else if directive(line, "endif").is_some() {
             open.pop();

@@ -24,10 +24,8 @@ pub struct Shared<'a> {
 
 /// Each message once, in order of first appearance.
 pub fn distinct(reports: &[UnitReport]) -> Vec<Shared<'_>> {
-    group(
-        reports.iter().flat_map(|unit| unit.messages.iter().map(move |message| (message, unit))),
-        Message::identity,
-    )
+    let messages = reports.iter().flat_map(|unit| unit.messages.iter().map(move |message| (message, unit)));
+    group(messages, Message::identity)
 }
 
 fn group<'a, Key: Hash + Eq>(
@@ -95,10 +93,8 @@ fn print_overview(failing: &[&UnitReport], format: Format, adviser: &Adviser<'_>
     let mut kinds = group(first_errors, |message| &message.text);
     kinds.sort_by_key(|kind| (Reverse(kind.message.status()), Reverse(kind.units.len())));
 
-    say(&format!(
-        "{} have errors. The first error of each, commonest first:\n",
-        counted(failing.len(), "unit")
-    ));
+    let units = counted(failing.len(), "unit");
+    say(&format!("{units} have errors. The first error of each, commonest first:\n"));
     for (rank, kind) in kinds.iter().take(MOST_FAILURES).enumerate() {
         let text = format!("{} ({})", kind.message.text, counted(kind.units.len(), "unit"));
         let shown = Message { text, notes: Vec::new(), suggestions: Vec::new(), ..kind.message.clone() };

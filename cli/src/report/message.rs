@@ -10,6 +10,9 @@ use spvc_db::{Compilation, Diagnostic, Location};
 use super::Status;
 use crate::files;
 
+/// What most of the command's functions give.
+pub type Result<T, E = Message> = std::result::Result<T, E>;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Message {
     pub severity: Severity,
@@ -87,6 +90,10 @@ impl Message {
             notes: Vec::new(),
             suggestions: Vec::new(),
         }
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self::error(text).into_warning()
     }
 
     pub fn cannot(verb: &str, path: &Path, reason: impl Display) -> Self {

@@ -18,15 +18,16 @@ use rustc_hash::FxHashSet;
 use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 
 use events::Event;
-pub use message::{Message, Place, counted, did_you_mean};
+pub use message::{Message, Place, Result, counted, did_you_mean};
 pub use render::{Format, print, say};
 pub use status::Status;
 
 /// What one rebuild did, and how it left the project.
+#[derive(Default)]
 pub struct Rebuild {
-    start: Instant,
+    start: Option<Instant>,
     /// It had no modules to write.
-    pub is_check: bool,
+    is_check: bool,
     /// What is wrong outside any unit.
     pub problems: Vec<Message>,
     distinct_problems: FxHashSet<Message>,
@@ -66,25 +67,12 @@ pub struct Timings {
 }
 
 impl Rebuild {
-    pub fn new(start: Instant) -> Self {
-        Self {
-            start,
-            is_check: false,
-            problems: Vec::new(),
-            distinct_problems: FxHashSet::default(),
-            reports: Vec::new(),
-            failing: Vec::new(),
-            standing_errors: 0,
-            written: Vec::new(),
-            removed: Vec::new(),
-            kernels: Vec::new(),
-            needs: Vec::new(),
-            driver_options: Vec::new(),
-            functions: FunctionCounts::default(),
-            profile: Profile::default(),
-            timings: Timings::default(),
-            explanation: Vec::new(),
-        }
+    pub fn new(start: Instant, is_check: bool) -> Self {
+        Self { start: Some(start), is_check, ..Self::default() }
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.start.map(|start| start.elapsed()).unwrap_or_default()
     }
 
     pub fn add_problems(&mut self, problems: impl IntoIterator<Item = Message>) {
@@ -101,13 +89,13 @@ impl Rebuild {
 }
 
 pub fn summary_of(rebuild: &Rebuild) -> String {
-    summary::line(rebuild, rebuild.start.elapsed())
+    summary::line(rebuild, rebuild.elapsed())
 }
 
 /// Tells of a rebuild. `roots` is where to look for what a failing unit lacks.
 /// It fails if the reader of the events has gone.
 pub fn finished(rebuild: &Rebuild, format: Format, shows_timings: bool, roots: &[PathBuf]) -> io::Result<()> {
-    let elapsed = rebuild.start.elapsed();
+    let elapsed = rebuild.elapsed();
     rebuild.problems.iter().for_each(|problem| problem.print(format));
     digest::print(&rebuild.reports, format, roots);
     rebuild.explanation.iter().for_each(|line| say(line));

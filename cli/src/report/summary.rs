@@ -31,16 +31,13 @@ pub fn line(rebuild: &Rebuild, elapsed: Duration) -> String {
         parts.push(format!("removed {}", counted(rebuild.removed.len(), "module")));
     }
     parts.push(format!("checked {}", counted(rebuild.functions.checked, "function")));
-    let verdict = if rebuild.errors() == 0 { "Finished" } else { "Failed" };
-    format!("{verdict} in {}: {}", readable(elapsed), parts.join(", "))
+    let outcome = if rebuild.errors() == 0 { "Finished" } else { "Failed" };
+    format!("{outcome} in {}: {}", readable(elapsed), parts.join(", "))
 }
 
 pub fn need(Need { capability, option, .. }: &Need, location: Option<&Location>) -> String {
-    let cause = location.map(|location| format!(", for {}:{}", location.path.display(), location.line));
-    format!(
-        "Needs {capability}, which a device may lack{}; `{option}` turns it off",
-        cause.unwrap_or_default()
-    )
+    let cause = location.map(|at| format!(", for {}:{}", at.path.display(), at.line)).unwrap_or_default();
+    format!("Needs {capability}, which a device may lack{cause}; `{option}` turns it off")
 }
 
 pub fn driver_option(option: &str) -> String {

@@ -23,12 +23,12 @@ pub enum Notice {
 pub struct Change {
     /// From the root, with no links in its folder.
     pub path: PathBuf,
-    pub stage: Stage,
+    pub progress: Progress,
     pub extent: Extent,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum Progress {
     /// Perhaps only the file's time or permissions changed.
     Doubtful,
     /// The file is being written, or is gone and may be about to come back.
@@ -45,27 +45,27 @@ pub enum Extent {
 
 impl Change {
     /// `None` for an event that changes nothing, or that repeats others.
-    pub fn meaning(kind: EventKind) -> Option<(Stage, Extent)> {
+    pub fn meaning(kind: EventKind) -> Option<(Progress, Extent)> {
         Some(match kind {
-            EventKind::Access(AccessKind::Close(AccessMode::Write)) => (Stage::Complete, Extent::Contents),
+            EventKind::Access(AccessKind::Close(AccessMode::Write)) => (Progress::Complete, Extent::Contents),
             EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => return None,
-            EventKind::Modify(ModifyKind::Name(RenameMode::From)) => (Stage::Begun, Extent::Entry),
-            EventKind::Modify(ModifyKind::Name(_)) => (Stage::Complete, Extent::Entry),
-            EventKind::Modify(ModifyKind::Metadata(_)) => (Stage::Doubtful, Extent::Contents),
-            EventKind::Modify(_) => (Stage::Begun, Extent::Contents),
-            _ => (Stage::Begun, Extent::Entry),
+            EventKind::Modify(ModifyKind::Name(RenameMode::From)) => (Progress::Begun, Extent::Entry),
+            EventKind::Modify(ModifyKind::Name(_)) => (Progress::Complete, Extent::Entry),
+            EventKind::Modify(ModifyKind::Metadata(_)) => (Progress::Doubtful, Extent::Contents),
+            EventKind::Modify(_) => (Progress::Begun, Extent::Contents),
+            _ => (Progress::Begun, Extent::Entry),
         })
     }
 
     pub fn is_certain(&self) -> bool {
-        self.stage != Stage::Doubtful
+        self.progress != Progress::Doubtful
     }
 }
 
 /// The changes since the last rebuild, one for each path.
 #[derive(Default)]
 pub struct Changes {
-    by_path: BTreeMap<PathBuf, (Stage, Extent)>,
+    by_path: BTreeMap<PathBuf, (Progress, Extent)>,
     /// How many of them are not complete.
     incomplete: usize,
     first: Option<Instant>,
@@ -77,17 +77,17 @@ impl Changes {
         self.by_path.contains_key(path)
     }
 
-    pub fn add(&mut self, Change { path, mut stage, mut extent }: Change) {
-        if let Some(&(earlier_stage, earlier_extent)) = self.by_path.get(&path) {
-            self.incomplete -= usize::from(earlier_stage != Stage::Complete);
+    pub fn add(&mut self, Change { path, mut progress, mut extent }: Change) {
+        if let Some(&(earlier_progress, earlier_extent)) = self.by_path.get(&path) {
+            self.incomplete -= usize::from(earlier_progress != Progress::Complete);
             extent = extent.max(earlier_extent);
-            if stage == Stage::Doubtful {
-                stage = earlier_stage;
+            if progress == Progress::Doubtful {
+                progress = earlier_progress;
             }
         }
-        self.by_path.insert(path, (stage, extent));
+        self.by_path.insert(path, (progress, extent));
         self.first.get_or_insert_with(Instant::now);
-        if stage != Stage::Complete {
+        if progress != Progress::Complete {
             self.incomplete += 1;
             self.expect_more();
         }
@@ -108,6 +108,6 @@ impl Changes {
     }
 
     pub fn into_iter(self) -> impl Iterator<Item = Change> {
-        self.by_path.into_iter().map(|(path, (stage, extent))| Change { path, stage, extent })
+        self.by_path.into_iter().map(|(path, (progress, extent))| Change { path, progress, extent })
     }
 }

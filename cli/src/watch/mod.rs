@@ -7,6 +7,6 @@ mod routes;
 mod tracker;
 mod watches;
 
-pub use changes::{Change, Changes, Extent, Notice, Stage};
+pub use changes::{Change, Changes, Extent, Notice, Progress};
 pub use exec::Exec;
 pub use tracker::Tracker;

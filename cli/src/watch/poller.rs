@@ -5,11 +5,13 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, thread};
 
-use super::changes::{Change, Extent, Stage};
+use parking_lot::Mutex;
+
+use super::changes::{Change, Extent, Progress};
 use crate::files::Stamp;
 
 const INTERVAL: Duration = Duration::from_millis(200);
@@ -34,7 +36,7 @@ impl Poller {
         thread::spawn(move || {
             while let Some(folders) = shared.upgrade() {
                 let mut changes = Vec::new();
-                lock(&folders).iter_mut().for_each(|(folder, listing)| update(folder, listing, &mut changes));
+                folders.lock().iter_mut().for_each(|(folder, listing)| update(folder, listing, &mut changes));
                 changes.into_iter().for_each(&report);
                 thread::sleep(INTERVAL);
             }
@@ -50,11 +52,11 @@ impl Poller {
             (name, Entry::new(stamp, is_old))
         });
         let listing = entries.collect();
-        lock(&self.0).insert(folder.to_owned(), listing);
+        self.0.lock().insert(folder.to_owned(), listing);
     }
 
     pub fn unwatch(&self, folder: &Path) {
-        lock(&self.0).remove(folder);
+        self.0.lock().remove(folder);
     }
 }
 
@@ -65,10 +67,6 @@ impl Entry {
     }
 }
 
-fn lock(folders: &Mutex<Folders>) -> MutexGuard<'_, Folders> {
-    folders.lock().expect("listing a folder does not panic")
-}
-
 fn list(folder: &Path) -> impl Iterator<Item = (OsString, Stamp)> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| Some((entry.file_name(), Stamp::of(&entry.path())?)))
@@ -76,33 +74,31 @@ fn list(folder: &Path) -> impl Iterator<Item = (OsString, Stamp)> {
 
 fn update(folder: &Path, listing: &mut Listing, changes: &mut Vec<Change>) {
     let mut earlier = std::mem::take(listing);
-    let mut report =
-        |name: &OsString, stage, extent| changes.push(Change { path: folder.join(name), stage, extent });
+    let mut report = |name: &OsString, progress, extent| {
+        changes.push(Change { path: folder.join(name), progress, extent })
+    };
     for (name, stamp) in list(folder) {
         let entry = match earlier.remove(&name) {
             Some(mut old) if old.stamp == stamp => {
                 if old.second_look.take_if(|time| *time <= Instant::now()).is_some() {
-                    report(&name, Stage::Doubtful, Extent::Contents);
+                    report(&name, Progress::Doubtful, Extent::Contents);
                 }
                 old
             }
             Some(old) if old.stamp.identity == stamp.identity && old.stamp.kind == stamp.kind => {
                 // A folder's own listing tells what changed in it. A new link may have the old one's identity.
                 if !stamp.kind.is_dir() {
-                    report(
-                        &name,
-                        Stage::Begun,
-                        if stamp.kind.is_file() { Extent::Contents } else { Extent::Entry },
-                    );
+                    let extent = if stamp.kind.is_file() { Extent::Contents } else { Extent::Entry };
+                    report(&name, Progress::Begun, extent);
                 }
                 Entry::new(stamp, false)
             }
             _ => {
-                report(&name, Stage::Begun, Extent::Entry);
+                report(&name, Progress::Begun, Extent::Entry);
                 Entry::new(stamp, false)
             }
         };
         listing.insert(name, entry);
     }
-    earlier.keys().for_each(|name| report(name, Stage::Begun, Extent::Entry));
+    earlier.keys().for_each(|name| report(name, Progress::Begun, Extent::Entry));
 }

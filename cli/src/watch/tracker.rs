@@ -6,20 +6,21 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use parking_lot::RwLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::Canceller;
 
-use super::changes::{Change, Extent, Notice, Stage};
+use super::changes::{Change, Extent, Notice, Progress};
 use super::routes::Routes;
 use super::watches::Watches;
 use crate::build::Builder;
 use crate::files::{self, is_hidden};
 use crate::output::OutputFolder;
 use crate::project::is_source;
-use crate::report::Message;
+use crate::report::{Message, Result};
 
 pub struct Tracker {
     pub watches: Watches,
@@ -45,7 +46,7 @@ pub struct Added {
 }
 
 impl Tracker {
-    pub fn start(poll: bool, notices: Sender<Notice>, canceller: Canceller) -> Result<Self, Message> {
+    pub fn start(poll: bool, notices: Sender<Notice>, canceller: Canceller) -> Result<Self> {
         let current_folder =
             fs::canonicalize(".").map_err(|error| Message::cannot("read", Path::new("."), error))?;
         let routes = Arc::new(RwLock::new(Routes::new(current_folder.clone())));
@@ -53,7 +54,7 @@ impl Tracker {
         let notify = move |notice| {
             if let Notice::Changed(change) = &notice
                 && change.is_certain()
-                && read(&shared_routes).through(change).next().is_some()
+                && shared_routes.read().through(change).next().is_some()
             {
                 canceller.cancel();
             }
@@ -72,7 +73,7 @@ impl Tracker {
     }
 
     pub fn concerns(&self, change: &Change) -> bool {
-        read(&self.routes).through(change).next().is_some() || self.may_change_units(change)
+        self.routes.read().through(change).next().is_some() || self.may_change_units(change)
     }
 
     /// Whether a source folder may now yield other units.
@@ -85,13 +86,13 @@ impl Tracker {
 
     /// Notes a change, and gives the paths that it may have altered.
     pub fn take_in(&mut self, change: &Change) -> BTreeSet<PathBuf> {
-        let paths: BTreeSet<PathBuf> = read(&self.routes).through(change).cloned().collect();
+        let paths: BTreeSet<PathBuf> = self.routes.read().through(change).cloned().collect();
         if change.extent == Extent::Contents {
             return paths;
         }
         // A watch belongs to the folder that had the name, not to the one that has it now.
         let was_watched = self.watches.remove_tree(&change.path);
-        let rerouted = paths.iter().filter(|path| self.routes_mut().trace(path)).count();
+        let rerouted = paths.iter().filter(|path| self.routes.write().trace(path)).count();
         if was_watched || rerouted > 0 {
             self.revision = None;
         }
@@ -125,8 +126,8 @@ impl Tracker {
         for folder in outputs.folders() {
             self.output_routes.trace(&folder);
             // A route ends at the first part that is missing, and the folder above that tells when it comes.
-            if let Some(real) =
-                self.output_routes.end(&folder).filter(|_| files::or_current(&folder).is_dir())
+            if let Some(real) = self.output_routes.end(&folder)
+                && files::or_current(&folder).is_dir()
             {
                 self.output_folders.insert(real.clone(), folder);
             }
@@ -142,19 +143,23 @@ impl Tracker {
     pub fn everything(&self) -> Vec<Change> {
         let roots: BTreeSet<&Path> =
             self.watches.folders().iter().filter_map(|folder| folder.ancestors().last()).collect();
-        let change =
-            |root: &Path| Change { path: root.to_owned(), stage: Stage::Doubtful, extent: Extent::Entry };
+        let change = |root: &Path| Change {
+            path: root.to_owned(),
+            progress: Progress::Doubtful,
+            extent: Extent::Entry,
+        };
         roots.into_iter().map(change).collect()
     }
 
     /// Watches all that the builder now depends on.
     pub fn follow(&mut self, builder: &Builder<'_>) -> Added {
-        if self.revision.replace(builder.graph.revision) == self.revision {
+        if self.revision == Some(builder.graph.revision) {
             return Added::default();
         }
+        self.revision = Some(builder.graph.revision);
         let wanted: FxHashSet<&PathBuf> = builder.graph.paths().chain(builder.plan_inputs()).collect();
         let mut fresh = FxHashSet::default();
-        let mut routes = self.routes_mut();
+        let mut routes = self.routes.write();
         let unwanted: Vec<PathBuf> = routes.paths().filter(|path| !wanted.contains(path)).cloned().collect();
         unwanted.iter().for_each(|path| routes.remove(path));
         for path in wanted {
@@ -172,9 +177,9 @@ impl Tracker {
         while let new_folders = self.update_watches()
             && !new_folders.is_empty()
         {
-            let mut routes = self.routes_mut();
+            let mut routes = self.routes.write();
             for path in new_folders {
-                let change = Change { path, stage: Stage::Doubtful, extent: Extent::Entry };
+                let change = Change { path, progress: Progress::Doubtful, extent: Extent::Entry };
                 for path in routes.through(&change).cloned().collect::<Vec<_>>() {
                     routes.trace(&path);
                     fresh.insert(path);
@@ -189,23 +194,11 @@ impl Tracker {
 
     /// Returns the folders that were not watched before, less those within others of them.
     fn update_watches(&mut self) -> Vec<PathBuf> {
-        let mut wanted: BTreeSet<PathBuf> = read(&self.routes)
-            .folders()
-            .into_iter()
-            .chain(self.output_routes.folders())
-            .map(Path::to_owned)
-            .collect();
+        let mut wanted = BTreeSet::from_iter(self.routes.read().folders().into_iter().map(Path::to_owned));
+        wanted.extend(self.output_routes.folders().into_iter().map(Path::to_owned));
         wanted.extend(self.source_folders.iter().chain(self.output_folders.keys()).cloned());
         let mut added = self.watches.set(wanted);
         added.dedup_by(|inner, outer| inner.starts_with(outer));
         added
     }
-
-    fn routes_mut(&self) -> RwLockWriteGuard<'_, Routes> {
-        self.routes.write().expect("readers do not poison the lock")
-    }
-}
-
-fn read(routes: &RwLock<Routes>) -> RwLockReadGuard<'_, Routes> {
-    routes.read().expect("a panic in the only writer ends the process")
 }

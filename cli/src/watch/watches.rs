@@ -9,7 +9,7 @@ use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, Recurs
 
 use super::changes::{Change, Notice};
 use super::poller::Poller;
-use crate::report::Message;
+use crate::report::{Message, Result};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -27,7 +27,7 @@ pub struct Watches {
 
 impl Watches {
     /// `notify` is called from other threads.
-    pub fn start(poll: bool, notify: impl Fn(Notice) + Clone + Send + 'static) -> Result<Self, Message> {
+    pub fn start(poll: bool, notify: impl Fn(Notice) + Clone + Send + 'static) -> Result<Self> {
         let notify_of_event = notify.clone();
         // An error is a file that could not be examined, which the unit that reads it will report.
         let handler = move |event: notify::Result<Event>| {
@@ -101,7 +101,7 @@ impl Watches {
         self.retry_at.get_or_insert_with(|| Instant::now() + RETRY_INTERVAL);
         if matches!(error.kind, ErrorKind::MaxFilesWatch) && !std::mem::replace(&mut self.has_warned, true) {
             let text = format!("cannot watch every folder, so some are polled: {error}");
-            self.problem = Some(Message::error(text).into_warning());
+            self.problem = Some(Message::warning(text));
         }
         false
     }
@@ -132,8 +132,8 @@ fn notices_of(event: Event) -> Vec<Notice> {
     if event.need_rescan() {
         return vec![Notice::Lost];
     }
-    let Some((stage, extent)) = Change::meaning(event.kind) else { return Vec::new() };
-    event.paths.into_iter().map(|path| Notice::Changed(Change { path, stage, extent })).collect()
+    let Some((progress, extent)) = Change::meaning(event.kind) else { return Vec::new() };
+    event.paths.into_iter().map(|path| Notice::Changed(Change { path, progress, extent })).collect()
 }
 
 #[cfg(test)]

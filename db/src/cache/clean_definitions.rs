@@ -45,10 +45,8 @@ pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> FxHashSet<u32> {
     let found = cache.find(key, |bytes| encoding::decode(bytes).filter(|record: &Record| record.key == key));
     let Some(record) = found else { return FxHashSet::default() };
     let clean: FxHashSet<u128> = record.clean.into_iter().collect();
-    fingerprints(db, unit)
-        .filter(|(_, fingerprint)| clean.contains(fingerprint))
-        .map(|(index, _)| index)
-        .collect()
+    let known = fingerprints(db, unit).filter(|(_, fingerprint)| clean.contains(fingerprint));
+    known.map(|(index, _)| index).collect()
 }
 
 /// `trusted` is what [`load`] gave, if the unit's latest compilation relied on that.

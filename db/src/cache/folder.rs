@@ -176,11 +176,8 @@ impl Stored {
         let is_ours = metadata.is_file()
             && is_name(path.file_stem()?)
             && path.extension().is_none_or(|extension| extension == DRAFT_EXTENSION);
-        is_ours.then_some(Self {
-            path,
-            blocks: blocks_for(metadata.len()),
-            last_used: metadata.modified().ok()?,
-        })
+        let last_used = metadata.modified().ok()?;
+        is_ours.then_some(Self { path, blocks: blocks_for(metadata.len()), last_used })
     }
 
     fn remove(&self) -> io::Result<()> {

@@ -22,6 +22,9 @@ use root::Root;
 
 pub use folder::{Cache, CacheUsage};
 
+/// A compilation, with every file that it looked for.
+pub(crate) type Finished = (Arc<Compilation>, Vec<Spelled>);
+
 /// What is known of a unit before it is preprocessed. It leads to the records that may fit.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 struct Key(u128);
@@ -77,7 +80,7 @@ impl Key {
 }
 
 /// A compilation that holds for the unit's files as they are now, with those files.
-pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Option<(Arc<Compilation>, Vec<Spelled>)> {
+pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Option<Finished> {
     let root = Root::of(db, unit);
     let key = Key::of_text(db, unit, &root)?;
     cache.find(key, |bytes| {
@@ -103,8 +106,7 @@ pub(crate) fn save(
     cache: &Cache,
     db: &dyn Db,
     unit: Unit,
-    compilation: Arc<Compilation>,
-    inputs: &[Spelled],
+    (compilation, inputs): Finished,
 ) -> io::Result<()> {
     let root = Root::of(db, unit);
     let mut prober = Prober::new(db);

@@ -47,10 +47,8 @@ impl<'db> Prober<'db> {
             Err(OpenError::Missing) => Found::Nothing,
             Ok(digest) => {
                 let equals = self.by_digest.entry(digest).or_default();
-                match equals
-                    .iter()
-                    .find(|(_, earlier)| self.db.shared().files.is_same(self.db, *earlier, file))
-                {
+                let files = &self.db.shared().files;
+                match equals.iter().find(|(_, earlier)| files.is_same(self.db, *earlier, file)) {
                     Some(&(index, _)) => Found::SameAs(index),
                     None => {
                         equals.push((self.count, file));

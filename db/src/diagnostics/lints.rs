@@ -3,6 +3,7 @@
 use spvc_backend::lint::Summary;
 use spvc_frontend::diagnostic::{Diagnostic, Warning, Warnings};
 use spvc_frontend::lint::{self, Program};
+use spvc_frontend::scope::Definition;
 use spvc_frontend::tree::Checked;
 
 use crate::input::Unit;
@@ -10,29 +11,28 @@ use crate::queries::{Db, Linker, check, lower, scope, segments};
 
 /// For a unit that links. Each warning comes with the index of its definition.
 pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> Vec<(u32, Diagnostic)> {
-    let program = Linked { db, linker: Linker::new(db, unit) };
+    let program = LinkedProgram { db, linker: Linker::new(db, unit) };
     let mut found = lint::unit_lints(&program, wanted, unit.options(db).memory_limits);
     if wanted.contains(Warning::UnusedFunction) {
         let (scope, preprocessed) = (scope(db, unit), segments(db, unit));
         found.extend(if scope.program.is_some() {
             lint::unused_cpp_functions(scope, &Vec::from_iter(preprocessed.items().map(AsRef::as_ref)))
         } else {
-            let heads = scope.definitions.iter().map(|definition| preprocessed.item(definition.item).head());
-            lint::unused_functions(
-                scope,
-                &Vec::from_iter((0..).map(|index| program.checked(index)).take(heads.len()).zip(heads)),
-            )
+            let entry = |(definition, index): (&Definition, u32)| {
+                (program.checked(index), preprocessed.item(definition.item).head())
+            };
+            lint::unused_functions(scope, &Vec::from_iter(scope.definitions.iter().zip(0..).map(entry)))
         });
     }
     found
 }
 
-struct Linked<'db> {
+struct LinkedProgram<'db> {
     db: &'db dyn Db,
     linker: Linker<'db>,
 }
 
-impl<'db> Program<'db> for Linked<'db> {
+impl<'db> Program<'db> for LinkedProgram<'db> {
     fn roots(&self) -> Vec<u32> {
         self.linker.roots().collect()
     }

@@ -15,7 +15,10 @@ pub(crate) fn correction(
     scope: &FileScope,
     item: u32,
 ) -> Option<&'static str> {
-    let name = Some(name.as_str()).filter(|name| name.len() <= LONGEST_NAME)?;
+    let name = name.as_str();
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
     let (lowercase, tolerance) = (name.to_lowercase(), name.len() / 3);
     let outer = (kind != NameKind::Member).then(|| scope.names_of(kind, item)).into_iter().flatten();
     let known =

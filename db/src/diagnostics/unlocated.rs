@@ -72,10 +72,8 @@ impl<'db> Collector<'db> {
             Unlinkable::Errors(errors) => {
                 for error in errors {
                     let item = linker.item_of(&error.definition).expect("the linker names what it was given");
-                    self.add(
-                        Place { item, token: TokenIndex(error.at.0) },
-                        Detail::Message(linker.message(error)),
-                    );
+                    let place = Place { item, token: TokenIndex(error.at.0) };
+                    self.add(place, Detail::Message(linker.message(error)));
                 }
             }
         }

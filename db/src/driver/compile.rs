@@ -11,7 +11,7 @@ use spvc_frontend::diagnostic::errors;
 use spvc_frontend::lint::is_worth_summarizing;
 use spvc_frontend::preprocess::OpenError;
 
-use super::{ModuleFile, Workers, link};
+use super::{ModuleFile, link};
 use crate::diagnostics::{Collector, Timeline, lints};
 use crate::input::{Spelled, Unit};
 use crate::interruption::catch_fault;
@@ -30,11 +30,11 @@ pub(crate) struct Outcome {
 }
 
 /// The `trusted` definitions are known to have nothing to report, and are checked only if a root reaches them.
-pub(crate) fn unit(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
+pub(crate) fn unit(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     let path = unit.path(db);
     let run = || match ModuleFile::of(db, unit) {
         Some(module) => compile_module(db, unit, &module),
-        None => compile_source(db, workers, unit, trusted),
+        None => compile_source(db, unit, trusted),
     };
     catch_fault(format_args!("compiling `{}`", path.display()), run).unwrap_or_else(|fault| {
         let compilation =
@@ -60,7 +60,7 @@ fn compile_module(db: &dyn Db, unit: Unit, file: &ModuleFile) -> Outcome {
     Outcome { compilation: Arc::new(compilation), inputs, results: Vec::new() }
 }
 
-fn compile_source(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
+fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     let preprocessed = segments(db, unit);
     let mut compilation = files_of(db, unit, preprocessed);
     compilation.diagnostics.extend(Collector::unknown_warnings(unit.options(db)));
@@ -70,7 +70,7 @@ fn compile_source(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHash
     let wanted = Timeline::new(unit.options(db), preprocessed).ever_enabled();
     let numbered = (0..).zip(definitions(db, unit).iter().copied());
     let mut checked: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
-    workers.for_each(db, &checked, |db, &(_, definition)| _ = body_lints(db, definition, wanted));
+    db.for_each(&checked, |db, &(_, definition)| _ = body_lints(db, definition, wanted));
     let catalog = Catalog::new(db, unit);
     checked.extend(catalog.numbered_instances());
     let mut results: Vec<_> =
@@ -80,7 +80,7 @@ fn compile_source(db: &Database, workers: &Workers, unit: Unit, trusted: &FxHash
     let unit_lints;
     let mut collector = Collector::new(db, unit, &checked);
     if !collector.has_errors() && !compilation.has_errors() {
-        let reachable = emit_reachable(db, workers, unit);
+        let reachable = emit_reachable(db, unit);
         match modules(db, unit) {
             Ok(modules) => {
                 unit_lints = lints::across_definitions(db, unit, wanted);
@@ -135,11 +135,7 @@ fn system_files(preprocessed: &Preprocessed, files: &[PathBuf]) -> Vec<PathBuf> 
 }
 
 /// Emits the roots, then what they refer to, and so on. Gives each definition that it came to, with its index.
-pub(super) fn emit_reachable<'db>(
-    db: &'db Database,
-    workers: &Workers,
-    unit: Unit,
-) -> Vec<(u32, &'db Arc<Emitted>)> {
+pub(super) fn emit_reachable(db: &Database, unit: Unit) -> Vec<(u32, &Arc<Emitted>)> {
     let linker = Linker::new(db, unit);
     let (catalog, has_lints) = (linker.catalog, !unit.options(db).no_warnings);
     let mut seen = FxHashSet::default();
@@ -147,7 +143,7 @@ pub(super) fn emit_reachable<'db>(
     let mut reachable = Vec::new();
     while !wave.is_empty() {
         let definitions: Vec<_> = wave.iter().map(|&index| catalog.definition(index)).collect();
-        workers.for_each(db, &definitions, |db, &definition| {
+        db.for_each(&definitions, |db, &definition| {
             let lowered = &emit(db, definition).lowered;
             // The lints run on one thread, so what they are sure to ask of a new function is worked out here.
             if has_lints && lowered.has_ir() && lowered.checked().is_ok_and(is_worth_summarizing) {

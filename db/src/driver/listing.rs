@@ -7,7 +7,7 @@ use spvc_frontend::diagnostic::errors;
 use spvc_frontend::preprocess::listing;
 use spvc_frontend::syntax::Item;
 
-use super::{ModuleFile, Workers, compile};
+use super::{ModuleFile, compile};
 use crate::diagnostics::Collector;
 use crate::input::Unit;
 use crate::queries::{Catalog, Database, check, definitions, segments};
@@ -51,7 +51,7 @@ fn after_preprocessing(db: &Database, unit: Unit) -> Compilation {
     compilation
 }
 
-pub(crate) fn print(db: &Database, workers: &Workers, unit: Unit, stage: Stage) -> (String, Compilation) {
+pub(crate) fn print(db: &Database, unit: Unit, stage: Stage) -> (String, Compilation) {
     if ModuleFile::of(db, unit).is_some() {
         return (String::new(), Compilation::failed(Diagnostic::error(errors::not_one_source())));
     }
@@ -59,20 +59,17 @@ pub(crate) fn print(db: &Database, workers: &Workers, unit: Unit, stage: Stage) 
         let line = |item: &Arc<Item>| {
             Vec::from_iter(item.tokens.iter().map(|token| token.symbol().as_str())).join(" ")
         };
-        return (
-            segments(db, unit).items().map(|item| line(item) + "\n").collect(),
-            after_preprocessing(db, unit),
-        );
+        let text = segments(db, unit).items().map(|item| line(item) + "\n").collect();
+        return (text, after_preprocessing(db, unit));
     }
-    let compilation =
-        Arc::unwrap_or_clone(compile::unit(db, workers, unit, &FxHashSet::default()).compilation);
+    let compilation = Arc::unwrap_or_clone(compile::unit(db, unit, &FxHashSet::default()).compilation);
     let mut texts = Vec::new();
     if stage == Stage::Tree {
         let instances = Catalog::new(db, unit).numbered_instances().map(|(_, instance)| instance);
         let all = definitions(db, unit).iter().copied().chain(instances);
         texts.extend(all.flat_map(|definition| &check(db, definition).checked).map(ToString::to_string));
     } else if !compilation.has_errors() {
-        let mut reachable = compile::emit_reachable(db, workers, unit);
+        let mut reachable = compile::emit_reachable(db, unit);
         reachable.sort_by_key(|&(index, _)| index);
         for (_, emitted) in reachable {
             texts.push(emitted.lowered.with_ir(ToString::to_string));

@@ -7,7 +7,5 @@ pub(crate) mod listing;
 mod module_file;
 #[cfg(test)]
 mod tests;
-mod workers;
 
 pub(crate) use module_file::ModuleFile;
-pub(crate) use workers::Workers;

@@ -1,14 +1,14 @@
 //! Which queries an edit runs again.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use salsa::{Database as _, EventKind, Setter};
 
-use super::{Workers, compile};
-use crate::input::{Files, Unit, UnitSettings, decode};
+use super::compile;
+use crate::input::{Unit, UnitSettings, decode};
 use crate::queries::{Database, Db};
-use crate::{Canceller, MemoryFileSystem, Options, Output};
+use crate::{MemoryFileSystem, Options, Output};
 
 const SOURCE: &str = "
     int unused(void) { return 1; }
@@ -27,18 +27,14 @@ fn check(before: &str, after: &str, expected: &str) {
     })));
     let system = MemoryFileSystem::default();
     system.write("k.cl", SOURCE);
-    let files = Files::new(Arc::new(system), OnceLock::new());
-    let mut db = Database::new(storage, files, Canceller::new(), Arc::default());
+    let mut db = Database::new(storage, Arc::new(system));
     let file = db.file("k.cl".as_ref());
     let unit = Unit::new(&db, UnitSettings::new("k.cl".into(), Options::default(), Output::Program));
-    assert_eq!(
-        compile::unit(&db, &Workers::default(), unit, &Default::default()).compilation.diagnostics,
-        []
-    );
+    assert_eq!(compile::unit(&db, unit, &Default::default()).compilation.diagnostics, []);
 
     executed.lock().clear();
     _ = file.set_text(&mut db).to(decode(SOURCE.replace(before, after).as_bytes()));
-    compile::unit(&db, &Workers::default(), unit, &Default::default());
+    compile::unit(&db, unit, &Default::default());
     let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
     let later =
         names.iter().filter(|name| !["tokens", "segments", "heads", "definitions"].contains(&name.as_ref()));

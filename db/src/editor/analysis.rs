@@ -1,4 +1,5 @@
-//! A unit as one editor query sees it: the ways between its files, its items and their indexes.
+//! A unit as one editor query sees it. A build keeps no positions and no table of names, so this works both out on
+//! demand, and leads from a file's bytes to the unit's tokens and back.
 
 use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
@@ -14,7 +15,7 @@ use spvc_frontend::syntax::{Directive, Item, SourceFile, Spot, Symbol, Token, To
 use spvc_frontend::types::{Record, RecordId, Records};
 
 use super::Span;
-use super::macros::Trail;
+use super::macros::DirectiveTrace;
 use crate::input::{File, Unit};
 use crate::queries::{Db, Preprocessed, opened, scope, segments, target};
 
@@ -25,7 +26,7 @@ pub(crate) struct Analysis<'db> {
     preprocessed: &'db Preprocessed,
     heads: OnceCell<Vec<Index>>,
     indexes: Vec<OnceCell<Index>>,
-    trail: OnceCell<Trail<'db>>,
+    trace: OnceCell<DirectiveTrace<'db>>,
 }
 
 /// A token as it is written.
@@ -37,7 +38,7 @@ pub(crate) struct Site<'db> {
 
 /// Where a token of an item came from.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'db> {
+pub(crate) struct TokenSource<'db> {
     pub place: Place,
     /// For a token that a macro wrote, where the macro was used.
     pub site: Site<'db>,
@@ -45,7 +46,7 @@ pub(crate) struct Source<'db> {
     pub spelled_by: Option<Symbol>,
 }
 
-impl<'db> Source<'db> {
+impl<'db> TokenSource<'db> {
     fn new(place: Place, segment: &'db Passage, origin: &Origin) -> Self {
         let (file, spot) = segment.spot(origin.position);
         Self { place, site: Site { file, spot }, spelled_by: origin.spelled_by }
@@ -154,7 +155,7 @@ impl<'db> Analysis<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
         let preprocessed = segments(db, unit);
         let indexes = preprocessed.items().map(|_| OnceCell::new()).collect();
-        Self { db, unit, preprocessed, heads: OnceCell::new(), indexes, trail: OnceCell::new() }
+        Self { db, unit, preprocessed, heads: OnceCell::new(), indexes, trace: OnceCell::new() }
     }
 
     pub fn dialect(&self) -> &'db Dialect {
@@ -169,8 +170,8 @@ impl<'db> Analysis<'db> {
         scope(self.db, self.unit)
     }
 
-    pub fn trail(&self) -> &Trail<'db> {
-        self.trail.get_or_init(|| Trail::new(self.preprocessed.trail(self.db, self.unit)))
+    pub fn trace(&self) -> &DirectiveTrace<'db> {
+        self.trace.get_or_init(|| DirectiveTrace::new(self.preprocessed.trace(self.db, self.unit)))
     }
 
     /// Each file that the unit reads, once.
@@ -220,20 +221,21 @@ impl<'db> Analysis<'db> {
     }
 
     /// Those of an item's tokens, in order.
-    pub fn sources(&self, item: u32) -> impl DoubleEndedIterator<Item = Source<'db>> + use<'db> {
+    pub fn sources(&self, item: u32) -> impl DoubleEndedIterator<Item = TokenSource<'db>> + use<'db> {
         self.preprocessed.origins(self.db, self.unit, item).into_iter().flat_map(move |(segment, origins)| {
             let place = move |token| Place { item, token: TokenIndex(token as u32) };
-            origins.iter().enumerate().map(move |(token, origin)| Source::new(place(token), segment, origin))
+            let numbered = origins.iter().enumerate();
+            numbered.map(move |(token, origin)| TokenSource::new(place(token), segment, origin))
         })
     }
 
-    pub fn source(&self, place: Place) -> Option<Source<'db>> {
+    pub fn source(&self, place: Place) -> Option<TokenSource<'db>> {
         let (segment, origins) = self.preprocessed.origins(self.db, self.unit, place.item)?;
-        Some(Source::new(place, segment, origins.get(place.token.0 as usize)?))
+        Some(TokenSource::new(place, segment, origins.get(place.token.0 as usize)?))
     }
 
     /// The tokens that items have from a file, in the unit's order.
-    pub fn sources_in(&self, file: &OpenFile) -> impl Iterator<Item = Source<'db>> {
+    pub fn sources_in(&self, file: &OpenFile) -> impl Iterator<Item = TokenSource<'db>> {
         let sources = self.items_in(file).flat_map(|item| self.sources(item));
         sources.filter(move |source| is_same_file(source.site.file, file))
     }

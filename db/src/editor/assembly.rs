@@ -53,11 +53,11 @@ impl<'db> Analysis<'db> {
         let catalog = Catalog::new(self.db, self.unit);
         let instances = catalog.numbered_instances().map(|(index, _)| index);
         let holders = self.definitions_in(item).chain(instances).filter_map(|index| {
-            let declared = Some(catalog.declared(index)).filter(|found| {
-                found.item == item
-                    && found.header.is_function()
-                    && !found.job.as_ref().is_some_and(|job| job.is_pattern())
-            })?;
+            let declared = catalog.declared(index);
+            let is_template = declared.job.as_ref().is_some_and(|job| job.is_pattern());
+            if declared.item != item || !declared.header.is_function() || is_template {
+                return None;
+            }
             let (own, body) = (self.item(item), declared.header.body?);
             // A lambda, or a member of a local class.
             let is_nested = declared.job.is_some() && body != own.body_start;

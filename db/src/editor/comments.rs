@@ -1,4 +1,5 @@
-//! Finds the comment that belongs to a declaration.
+//! Finds the comment that belongs to a declaration. The lexer drops comments, so they are read from the gaps between
+//! tokens.
 
 use super::analysis::Site;
 
@@ -12,15 +13,15 @@ pub(super) fn above(site: Site) -> Option<String> {
     // What follows the previous token on its line belongs to that token.
     let own_lines = if gap.len() == start { gap } else { gap.split_once('\n')?.1 };
     let (lines, _) = own_lines.rsplit_once('\n')?;
-    let comment = match lines.lines().last().filter(|_| !lines.ends_with('\n'))?.trim_end().ends_with("*/") {
-        true => lines[lines.rfind("/*")?..].lines().collect(),
-        false => {
-            let mut run: Vec<&str> =
-                lines.lines().rev().take_while(|line| line.trim().starts_with("//")).collect();
-            run.reverse();
-            run
-        }
-    };
+    if lines.ends_with('\n') {
+        return None;
+    }
+    if lines.trim_end().ends_with("*/") && !lines.lines().last()?.trim().is_empty() {
+        return without_markers(lines[lines.rfind("/*")?..].lines().collect());
+    }
+    let mut comment: Vec<&str> =
+        lines.lines().rev().take_while(|line| line.trim().starts_with("//")).collect();
+    comment.reverse();
     without_markers(comment)
 }
 
@@ -41,11 +42,8 @@ pub(super) fn line_start(site: Site) -> Site {
 
 fn without_markers(lines: Vec<&str>) -> Option<String> {
     let bare = lines.iter().map(|line| {
-        line.trim()
-            .trim_end_matches("*/")
-            .trim_start_matches(['/', '*', '!', '<'])
-            .trim_end_matches('\\')
-            .trim()
+        let line = line.trim().trim_end_matches("*/");
+        line.trim_start_matches(['/', '*', '!', '<']).trim_end_matches('\\').trim()
     });
     Some(bare.collect::<Vec<_>>().join("\n").trim().to_owned()).filter(|text| !text.is_empty())
 }

@@ -27,24 +27,14 @@ impl<'a> Offers<'a> {
         Self { typed: &text[range.clone()], range, seen: FxHashSet::default(), list: Vec::new() }
     }
 
-    fn add(
-        &mut self,
-        name: &str,
-        kind: NameKind,
-        detail: impl FnOnce() -> String,
-    ) -> Option<&mut Completion> {
+    fn add(&mut self, name: &str, kind: NameKind, detail: impl Fn() -> String) -> Option<&mut Completion> {
         // Names with two underscores are the implementation's, and would crowd out the others.
-        let is_wanted = matches(self.typed, name) && (!name.starts_with("__") || self.typed.starts_with('_'));
-        (is_wanted && self.seen.insert(name.into())).then(|| {
-            let (name, range) = (name.into(), self.range.clone());
-            self.list.push_mut(Completion {
-                name,
-                kind,
-                range,
-                detail: detail(),
-                documentation: String::new(),
-            })
-        })
+        let is_hidden = name.starts_with("__") && !self.typed.starts_with('_');
+        if is_hidden || !matches(self.typed, name) || !self.seen.insert(name.into()) {
+            return None;
+        }
+        let (name, range, detail) = (name.into(), self.range.clone(), detail());
+        Some(self.list.push_mut(Completion { name, kind, range, detail, documentation: String::new() }))
     }
 
     fn add_typed(&mut self, name: Symbol, kind: NameKind, ty: Option<Type>) -> Option<&mut Completion> {
@@ -76,22 +66,15 @@ impl<'db> Analysis<'db> {
             return completions;
         }
         let last = Site::before(file, offset);
-        let (start, previous) = match last.map(|last| (last.token().kind(), last.bytes())) {
-            Some((TokenKind::Identifier, word)) if offset <= word.end => {
-                (word.start, Site::before(file, word.start))
-            }
-            Some((kind, token))
-                if offset < token.end || offset == token.end && kind != TokenKind::Punctuator =>
-            {
+        let (kind, token) =
+            last.map_or((TokenKind::Punctuator, 0..0), |last| (last.token().kind(), last.bytes()));
+        let (start, previous) = match kind {
+            TokenKind::Identifier if offset <= token.end => (token.start, Site::before(file, token.start)),
+            // Nothing is offered within a literal or a comment.
+            _ if offset < token.end || offset == token.end && kind != TokenKind::Punctuator => {
                 return Vec::new();
             }
-            other
-                if comments::ends_in_comment(
-                    &text[other.clone().map_or(0, |(_, token)| token.end)..offset],
-                ) =>
-            {
-                return Vec::new();
-            }
+            _ if comments::ends_in_comment(&text[token.end..offset]) => return Vec::new(),
             _ => (offset, last),
         };
         let mut offers = Offers::new(text, start..offset);
@@ -109,15 +92,15 @@ impl<'db> Analysis<'db> {
     fn offer_in_text(&self, previous: Option<Site>, last: Option<Site>, offers: &mut Offers) {
         let place = previous.and_then(|previous| self.place_until(previous));
         if let Some(whole) = self.cpp() {
-            let operator = previous
-                .map(Site::symbol)
-                .filter(|&last| matches!(last, sym::DOT | sym::ARROW | sym::COLON_COLON));
+            let is_operator = |&last: &Symbol| matches!(last, sym::DOT | sym::ARROW | sym::COLON_COLON);
+            let operator = previous.map(Site::symbol).filter(is_operator);
             for (name, kind, ty) in self.cpp_offers(whole, place, operator) {
                 offers.add_typed(name, kind, ty.filter(|ty| !ty.is_dependent()));
             }
-            return if operator.is_none() {
-                self.offer_outer_names(0, last, offers)
-            };
+            if operator.is_none() {
+                self.offer_outer_names(0, last, offers);
+            }
+            return;
         }
         let index = place.and_then(|place| self.index_until(place));
         let nearest = index.as_ref().and_then(|index| Some((index, index.mentions.last()?)));
@@ -139,9 +122,8 @@ impl<'db> Analysis<'db> {
             }
             Some(sym::GOTO) => {
                 let mentions = place.into_iter().flat_map(|place| &self.index(place.item).mentions);
-                offers.add_mentions(
-                    mentions.filter(|label| label.kind == NameKind::Label && label.usage != Usage::Use),
-                );
+                let labels = mentions.filter(|mention| mention.kind == NameKind::Label);
+                offers.add_mentions(labels.filter(|label| label.usage != Usage::Use));
             }
             _ => {
                 offers
@@ -174,10 +156,9 @@ impl<'db> Analysis<'db> {
         offers.add_mentions(self.declared(last_item, Referent::Global));
         let typed = offers.typed;
         offers.sorted(|offers| {
-            self.dialect()
-                .keywords()
-                .symbols()
-                .for_each(|keyword| _ = offers.add_typed(keyword, NameKind::Keyword, None));
+            for keyword in self.dialect().keywords().symbols() {
+                offers.add_typed(keyword, NameKind::Keyword, None);
+            }
             for (name, builtin) in builtins::names(self.dialect(), |name| matches(typed, name)) {
                 let offer = kind_and_type(&builtin).and_then(|(kind, ty)| offers.add_typed(name, kind, ty));
                 if let (Some(offer), Builtin::Function(function)) = (offer, builtin) {
@@ -190,7 +171,7 @@ impl<'db> Analysis<'db> {
 
     fn offer_macros(&self, site: Option<Site>, offers: &mut Offers) {
         offers.sorted(|offers| {
-            for definition in site.into_iter().flat_map(|site| self.trail().macros_at(site)) {
+            for definition in site.into_iter().flat_map(|site| self.trace().macros_at(site)) {
                 let first_line = || definition.text().lines().next().unwrap_or_default().into();
                 offers.add(definition.0.symbol().as_str(), NameKind::Macro, first_line);
             }
@@ -219,11 +200,8 @@ impl<'db> Analysis<'db> {
                 for (name, is_folder) in files.system.list(&files.absolute(&folder)) {
                     let Some(name) = name.to_str() else { continue };
                     if !name.starts_with('.') && folder.join(name) != own {
-                        offers.add(
-                            name,
-                            if is_folder { NameKind::Folder } else { NameKind::File },
-                            String::new,
-                        );
+                        let kind = if is_folder { NameKind::Folder } else { NameKind::File };
+                        offers.add(name, kind, String::new);
                     }
                 }
             }

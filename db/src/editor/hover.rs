@@ -1,4 +1,5 @@
-//! Describes the name under the cursor.
+//! Describes the name under the cursor, with what the compiler worked out and the source does not show: values,
+//! layouts and expansions.
 
 use spvc_frontend::builtins::{self, Builtin};
 use spvc_frontend::constant::Constant;
@@ -17,7 +18,7 @@ const SHOWN_TOKENS: usize = 400;
 const SHOWN_MEMBERS: usize = 64;
 
 /// The code and the paragraphs of a [`Hover`].
-type Description = (String, Vec<String>);
+type HoverText = (String, Vec<String>);
 
 impl<'db> Analysis<'db> {
     pub fn hover(&self, file: &'db OpenFile, offset: usize) -> Option<Hover> {
@@ -37,8 +38,8 @@ impl<'db> Analysis<'db> {
         Some(Hover { range: name.site.bytes(), code, paragraphs })
     }
 
-    fn describe_macro(&self, site: Site<'db>) -> Description {
-        let (name, definition) = (site.symbol(), self.trail().definition_for(site));
+    fn describe_macro(&self, site: Site<'db>) -> HoverText {
+        let (name, definition) = (site.symbol(), self.trace().definition_for(site));
         let (mut code, paragraph) =
             match (definition, builtins::predefined_macro(name.as_str(), self.dialect())) {
                 (Some(definition), _) => {
@@ -62,7 +63,7 @@ impl<'db> Analysis<'db> {
         }
     }
 
-    fn describe_builtin(&self, name: &Name) -> Option<Description> {
+    fn describe_builtin(&self, name: &Name) -> Option<HoverText> {
         let text = name.identity.name.as_str();
         Some(match builtins::lookup(name.identity.name, self.dialect())? {
             Builtin::Function(function) => {
@@ -70,11 +71,9 @@ impl<'db> Analysis<'db> {
                 let prototypes = function.prototypes(self.dialect());
                 for group in prototypes.chunk_by(|first, second| first.domain == second.domain) {
                     lines.extend(group[0].domain.iter().map(|domain| format!("// {domain}")));
-                    lines.extend(
-                        group
-                            .iter()
-                            .map(|row| format!("{} {text}({})", row.result, row.parameters.join(", "))),
-                    );
+                    for row in group {
+                        lines.push(format!("{} {text}({})", row.result, row.parameters.join(", ")));
+                    }
                 }
                 (lines.join("\n"), vec![function.documentation(self.dialect()).into()])
             }
@@ -84,7 +83,7 @@ impl<'db> Analysis<'db> {
         })
     }
 
-    fn describe_declared(&self, name: &Name<'db>) -> Option<Description> {
+    fn describe_declared(&self, name: &Name<'db>) -> Option<HoverText> {
         let declarations = self.declarations(name);
         let &(item, mention) = declarations.first()?;
         let (index, ty, text) = (self.index(item), mention.ty?, mention.name.as_str());
@@ -117,11 +116,8 @@ impl<'db> Analysis<'db> {
             return keyword.map_or_else(typedef, |keyword| format!("{keyword} {name}"));
         };
         let lines = members.iter().take(SHOWN_MEMBERS).filter_map(|field| {
-            Some(format!(
-                "    {}; // offset {}\n",
-                declaration_text(field.ty, field.name?.as_str()),
-                field.offset
-            ))
+            let declaration = declaration_text(field.ty, field.name?.as_str());
+            Some(format!("    {declaration}; // offset {}\n", field.offset))
         });
         let lines: String = lines.chain((members.len() > SHOWN_MEMBERS).then(|| "    …\n".into())).collect();
         match mention.referent == Referent::GlobalTag || keyword.is_some() {
@@ -163,18 +159,17 @@ impl<'db> Analysis<'db> {
 
 /// Tokens as text, spaced much as a person would space them.
 fn spaced(tokens: &[Symbol]) -> String {
+    const TIGHT_AFTER: &[Symbol] =
+        &[sym::L_PAREN, sym::L_BRACKET, sym::DOT, sym::ARROW, sym::BANG, sym::TILDE];
+    const TIGHT_BEFORE: &[Symbol] =
+        &[sym::R_PAREN, sym::R_BRACKET, sym::COMMA, sym::SEMICOLON, sym::DOT, sym::ARROW];
     let (mut text, mut previous) = (String::new(), sym::L_PAREN);
     for &token in tokens.iter().take(SHOWN_TOKENS) {
         let follows_operand = text.ends_with(|last: char| last.is_alphanumeric() || "_)]".contains(last));
-        let is_tight = matches!(
-            previous,
-            sym::L_PAREN | sym::L_BRACKET | sym::DOT | sym::ARROW | sym::BANG | sym::TILDE
-        ) || matches!(
-            token,
-            sym::R_PAREN | sym::R_BRACKET | sym::COMMA | sym::SEMICOLON | sym::DOT | sym::ARROW
-        ) || matches!(token, sym::L_PAREN | sym::L_BRACKET)
-            && follows_operand
-            && !Keywords::C.contains(previous);
+        let opens = matches!(token, sym::L_PAREN | sym::L_BRACKET);
+        let is_tight = TIGHT_AFTER.contains(&previous)
+            || TIGHT_BEFORE.contains(&token)
+            || opens && follows_operand && !Keywords::C.contains(previous);
         text += match previous {
             sym::SEMICOLON => "\n",
             _ if is_tight => "",

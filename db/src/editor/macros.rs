@@ -1,4 +1,5 @@
-//! A unit's directives as they were carried out: macros, includes and skipped groups.
+//! The directive trace: a unit's directives in the order in which they were carried out. Items are already expanded,
+//! so only this tells which macro a name meant, what an `#include` found, and which groups were skipped.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,7 +12,7 @@ use spvc_frontend::syntax::{Directive, SourceFile, Spot, Symbol, TokenFlags, Tok
 
 use super::analysis::{Analysis, Site, is_same_file};
 
-pub(crate) struct Trail<'db> {
+pub(crate) struct DirectiveTrace<'db> {
     steps: Vec<Step<'db>>,
     /// The first step at each chunk of each file.
     first_steps: BTreeMap<(*const SourceFile, u32), usize>,
@@ -25,7 +26,7 @@ pub(crate) struct Trail<'db> {
 #[derive(Clone, Copy)]
 pub(crate) struct MacroDefinition<'db>(pub Site<'db>);
 
-impl<'db> Trail<'db> {
+impl<'db> DirectiveTrace<'db> {
     pub fn new(steps: Vec<Step<'db>>) -> Self {
         let (mut first_steps, mut macros) = (BTreeMap::new(), FxHashMap::<_, Vec<_>>::default());
         let mut exact_steps = FxHashMap::default();
@@ -53,10 +54,8 @@ impl<'db> Trail<'db> {
             return step;
         }
         let source = Arc::as_ptr(&site.file.source);
-        self.first_steps
-            .range((source, 0)..=(source, site.spot.chunk))
-            .next_back()
-            .map_or(0, |(_, &step)| step)
+        let mut earlier = self.first_steps.range((source, 0)..=(source, site.spot.chunk));
+        earlier.next_back().map_or(0, |(_, &step)| step)
     }
 
     /// The file that the `#include` around a site found.
@@ -142,13 +141,13 @@ impl<'db> Analysis<'db> {
     }
 
     pub fn inactive_regions(&self, file: &OpenFile) -> Vec<Range<usize>> {
-        file.source.skipped_groups(|chunk| self.trail().is_read(file, chunk))
+        file.source.skipped_groups(|chunk| self.trace().is_read(file, chunk))
     }
 
     /// The tokens that the use of a macro at a site came to.
     pub fn expansion(&self, name: Site<'db>) -> Vec<Symbol> {
         let takes_arguments =
-            self.trail().definition_for(name).and_then(MacroDefinition::parameter_list).is_some();
+            self.trace().definition_for(name).and_then(MacroDefinition::parameter_list).is_some();
         let mut depth = 0;
         let closes = |site: &Site| {
             depth += i32::from(site.symbol() == sym::L_PAREN) - i32::from(site.symbol() == sym::R_PAREN);

@@ -103,14 +103,8 @@ impl<'db> Analysis<'db> {
             },
         };
         let (identity, kind, ty) = (Identity::of(item, mention), mention.kind, mention.ty);
-        (mention.referent != Referent::Undeclared).then_some(Name {
-            site,
-            identity,
-            kind,
-            usage,
-            ty,
-            item: Some(item),
-        })
+        let name = Name { site, identity, kind, usage, ty, item: Some(item) };
+        (mention.referent != Referent::Undeclared).then_some(name)
     }
 
     fn name_in_directive(&self, directive: Directive, site: Site<'db>) -> Option<Name<'db>> {
@@ -121,12 +115,8 @@ impl<'db> Analysis<'db> {
             (Define, _) => match MacroDefinition(site.sibling(1)).parameter(site.symbol()) {
                 Some(parameter) => {
                     let usage = if parameter == site { Usage::Definition } else { Usage::Use };
-                    Some(Name::unchecked(
-                        site,
-                        Meaning::MacroParameter(parameter),
-                        NameKind::Parameter,
-                        usage,
-                    ))
+                    let meaning = Meaning::MacroParameter(parameter);
+                    Some(Name::unchecked(site, meaning, NameKind::Parameter, usage))
                 }
                 None => self.macro_use(site).or_else(|| self.name_at_file_scope(site)),
             },
@@ -139,7 +129,7 @@ impl<'db> Analysis<'db> {
     }
 
     fn macro_use(&self, site: Site<'db>) -> Option<Name<'db>> {
-        let is_macro = self.trail().definition_for(site).is_some() || self.is_predefined(site.symbol());
+        let is_macro = self.trace().definition_for(site).is_some() || self.is_predefined(site.symbol());
         is_macro.then(|| Name::of_macro(site, Usage::Use))
     }
 
@@ -164,11 +154,9 @@ impl<'db> Analysis<'db> {
             self.items().filter(|&item| is_elsewhere(item)).map(|item| (item, &self.heads()[item as usize]));
         let mentions =
             others.chain(own).flat_map(|(item, index)| index.mentions.iter().map(move |at| (item, at)));
-        let mut found: Vec<_> = mentions
-            .filter(|(item, mention)| {
-                mention.usage != Usage::Use && Identity::of(*item, mention) == name.identity
-            })
-            .collect();
+        let declared = mentions.filter(|(_, mention)| mention.usage != Usage::Use);
+        let mut found =
+            Vec::from_iter(declared.filter(|&(item, at)| Identity::of(item, at) == name.identity));
         found.sort_by_key(|(item, mention)| (std::cmp::Reverse(mention.usage), *item));
         found
     }
@@ -185,8 +173,5 @@ pub(super) fn kind_and_type(builtin: &Builtin) -> Option<(NameKind, Option<Type>
 
 /// Whether a name is written as a member's.
 pub(super) fn follows_dot(site: Site) -> bool {
-    site.spot
-        .token
-        .checked_sub(1)
-        .is_some_and(|before| matches!(site.sibling(before).symbol(), sym::DOT | sym::ARROW))
+    site.spot.token > 0 && matches!(site.sibling(site.spot.token - 1).symbol(), sym::DOT | sym::ARROW)
 }

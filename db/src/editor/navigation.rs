@@ -11,16 +11,13 @@ impl<'db> Analysis<'db> {
     pub fn definitions(&self, file: &'db OpenFile, offset: usize) -> Vec<Span> {
         let Some(name) = self.name_at(file, offset) else {
             let is_on_line = |site: &Site| offset <= file.source.chunk_bytes(site.spot.chunk).end;
-            let included = Site::before(file, offset + 1)
-                .filter(is_on_line)
-                .and_then(|site| self.trail().included(site));
-            return Vec::from_iter(
-                included.and_then(|file| Some(Span { path: self.path(file)?.into(), range: 0..0 })),
-            );
+            let last = Site::before(file, offset + 1).filter(is_on_line);
+            let included = last.and_then(|site| self.path(self.trace().included(site)?));
+            return Vec::from_iter(included.map(|path| Span { path: path.into(), range: 0..0 }));
         };
         let sites = match name.identity.meaning {
             Meaning::Macro => {
-                Vec::from_iter(self.trail().definition_for(name.site).map(|definition| definition.0))
+                Vec::from_iter(self.trace().definition_for(name.site).map(|definition| definition.0))
             }
             Meaning::MacroParameter(parameter) => vec![parameter],
             Meaning::Within(..) | Meaning::Outside(_) => {

@@ -4,17 +4,14 @@ use spvc_frontend::index::{Mention, NameKind, Referent, Usage};
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::Place;
 
-use super::analysis::{Analysis, Source, is_same_file};
+use super::analysis::{Analysis, TokenSource, is_same_file};
 use super::names::{Meaning, Name};
 use super::{Declaration, Highlight, matches};
 
 impl<'db> Analysis<'db> {
     /// The declarations whose names match a pattern.
     pub fn outline(&self, file: &'db OpenFile, pattern: &str) -> Vec<Declaration> {
-        let macros = self
-            .trail()
-            .macros_of(file)
-            .filter(|definition| matches(pattern, definition.0.symbol().as_str()));
+        let macros = self.trace().macros_of(file).filter(|found| matches(pattern, found.0.symbol().as_str()));
         let macros = macros.filter_map(|definition| {
             Some(Declaration {
                 name: definition.0.symbol().to_string(),
@@ -39,7 +36,7 @@ impl<'db> Analysis<'db> {
     fn outline_of_item(&self, item: u32, file: &OpenFile, pattern: &str) -> Vec<Declaration> {
         let declared =
             self.heads()[item as usize].mentions.iter().filter(|mention| mention.usage != Usage::Use);
-        let is_here = |source: &Source| is_same_file(source.site.file, file);
+        let is_here = |source: &TokenSource| is_same_file(source.site.file, file);
         let declaration = |mention: &Mention| {
             let span = self.span(self.source(Place { item, token: mention.at }).filter(is_here)?.site)?;
             Some(Declaration {
@@ -63,15 +60,11 @@ impl<'db> Analysis<'db> {
                     whole.extent = whole.extent.start.min(end.start)..whole.extent.end.max(end.end);
                 }
             }
-            let record = mention
-                .ty
-                .filter(|_| mention.kind == NameKind::Type)
-                .map(|ty| Referent::Part(ty.unqualified()));
-            whole.members = declared
-                .clone()
-                .filter(|member| Some(member.referent) == record)
-                .filter_map(declaration)
-                .collect();
+            if let (NameKind::Type, Some(ty)) = (mention.kind, mention.ty) {
+                let members =
+                    declared.clone().filter(|member| member.referent == Referent::Part(ty.unqualified()));
+                whole.members = members.filter_map(declaration).collect();
+            }
             Some(whole)
         };
         outermost.filter_map(whole).collect()
@@ -80,9 +73,8 @@ impl<'db> Analysis<'db> {
     pub fn highlights(&self, file: &'db OpenFile) -> Vec<Highlight> {
         let inactive = self.inactive_regions(file);
         let is_active = |offset: usize| {
-            inactive
-                .get(inactive.partition_point(|region| region.end <= offset))
-                .is_none_or(|region| offset < region.start)
+            let next = inactive.get(inactive.partition_point(|region| region.end <= offset));
+            next.is_none_or(|region| offset < region.start)
         };
         let spots = file.source.spots_near("").filter(|&spot| is_active(file.source.bytes(spot).start));
         let highlight = |name: Name| Highlight {

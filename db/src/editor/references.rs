@@ -4,7 +4,6 @@
 //! units and variants, in other expansions of a macro, and in other instances of a template. The linker ties together
 //! what has one external name. The references are all that these ties lead to from one token.
 
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +12,7 @@ use spvc_frontend::syntax::Symbol;
 use spvc_frontend::types::Path;
 
 use super::analysis::{Analysis, Site};
-use super::namesakes::{Ground, Namesakes};
+use super::namesakes::{Ground, Namesakes, Thing};
 use super::unfollowed::Includes;
 use super::{Reference, Span};
 use crate::UnitId;
@@ -44,14 +43,15 @@ pub(crate) struct Written {
 }
 
 /// Tokens, things and guesses refer to each other by their indices.
-struct Token {
+struct TokenNode {
     written: Written,
     things: Vec<u32>,
     guesses: Vec<u32>,
     is_reached: bool,
 }
 
-struct Thing {
+#[derive(Default)]
+struct ThingNode {
     tokens: Vec<u32>,
     guesses: Vec<u32>,
     symbols: Vec<External>,
@@ -60,7 +60,7 @@ struct Thing {
     is_reached: bool,
 }
 
-struct Guess {
+struct GuessNode {
     tokens: Vec<u32>,
     things: Vec<u32>,
     ground: Ground,
@@ -93,9 +93,9 @@ struct Search<'db> {
     files: FxHashMap<File, Readers>,
     has_surveyed_all: bool,
     numbers: FxHashMap<(File, usize), u32>,
-    tokens: Vec<Token>,
-    things: Vec<Thing>,
-    guesses: Vec<Guess>,
+    tokens: Vec<TokenNode>,
+    things: Vec<ThingNode>,
+    guesses: Vec<GuessNode>,
     externals: FxHashMap<External, Namesake>,
     pending: Vec<Node>,
 }
@@ -138,9 +138,8 @@ impl References {
 impl<'db> Search<'db> {
     fn new(db: &'db dyn Db, units: &'db [Unit], name: Symbol) -> Self {
         let mut files = FxHashMap::<File, Readers>::default();
-        for (number, &unit) in
-            units.iter().enumerate().filter(|(_, unit)| ModuleFile::of(db, **unit).is_none())
-        {
+        let sources = units.iter().enumerate().filter(|(_, unit)| ModuleFile::of(db, **unit).is_none());
+        for (number, &unit) in sources {
             let analysis = Analysis::new(db, unit);
             for path in analysis.files().filter_map(|file| analysis.input(file)) {
                 let readers = files.entry(target(db, path)).or_insert_with(|| Readers {
@@ -223,24 +222,13 @@ impl<'db> Search<'db> {
                 }
             }
             tokens.iter().for_each(|&token| self.tokens[token as usize].things.push(number));
-            let has = |wanted| thing.sites.iter().any(|&(_, usage)| usage == wanted);
-            let is_imported = matches!(thing.kind, NameKind::Function | NameKind::Variable)
-                && has(Usage::Use)
-                && !has(Usage::Definition);
-            let module = analysis.unit.settings(self.db).linked_into;
-            let symbols: Vec<External> = thing.linkage.iter().map(|&path| (module, path)).collect();
-            for &symbol in &symbols {
-                let namesake = self.externals.entry(symbol).or_default();
-                namesake.things.push(number);
-                namesake.is_imported |= is_imported;
-            }
-            self.things.push(Thing {
+            let symbols = self.add_externals(analysis.unit, &thing, number);
+            self.things.push(ThingNode {
                 tokens,
-                guesses: Vec::new(),
                 symbols,
                 obstacle,
                 is_at_file_scope,
-                is_reached: false,
+                ..ThingNode::default()
             });
         }
         for guess in guesses {
@@ -249,24 +237,35 @@ impl<'db> Search<'db> {
             let things: Vec<u32> = guess.things.iter().map(|&thing| first_thing + thing as u32).collect();
             tokens.iter().for_each(|&token| self.tokens[token as usize].guesses.push(number));
             things.iter().for_each(|&thing| self.things[thing as usize].guesses.push(number));
-            self.guesses.push(Guess { tokens, things, ground: guess.ground, is_reached: false });
+            self.guesses.push(GuessNode { tokens, things, ground: guess.ground, is_reached: false });
         }
     }
 
+    /// Files a thing under the names that the linker knows it by, and gives those.
+    fn add_externals(&mut self, unit: Unit, thing: &Thing, number: u32) -> Vec<External> {
+        let has = |wanted| thing.sites.iter().any(|&(_, usage)| usage == wanted);
+        let is_linked = matches!(thing.kind, NameKind::Function | NameKind::Variable);
+        let module = unit.settings(self.db).linked_into;
+        let symbols: Vec<External> = thing.linkage.iter().map(|&path| (module, path)).collect();
+        for &symbol in &symbols {
+            let namesake = self.externals.entry(symbol).or_default();
+            namesake.things.push(number);
+            namesake.is_imported |= is_linked && has(Usage::Use) && !has(Usage::Definition);
+        }
+        symbols
+    }
+
     fn token(&mut self, file: File, range: Range<usize>, usage: Usage) -> u32 {
-        let number = match self.numbers.entry((file, range.start)) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => {
-                let written = Written { file, shown: self.files[&file].shown, range, is_declaration: false };
-                self.tokens.push(Token {
-                    written,
-                    things: Vec::new(),
-                    guesses: Vec::new(),
-                    is_reached: false,
-                });
-                *new.insert(self.tokens.len() as u32 - 1)
-            }
-        };
+        let number = *self.numbers.entry((file, range.start)).or_insert_with(|| {
+            let written = Written { file, shown: self.files[&file].shown, range, is_declaration: false };
+            self.tokens.push(TokenNode {
+                written,
+                things: Vec::new(),
+                guesses: Vec::new(),
+                is_reached: false,
+            });
+            self.tokens.len() as u32 - 1
+        });
         self.tokens[number as usize].written.is_declaration |= usage != Usage::Use;
         number
     }
@@ -308,7 +307,7 @@ impl<'db> Search<'db> {
         self.tokens[token].things.is_empty()
     }
 
-    fn near_guesses(&self, token: &Token) -> impl Iterator<Item = u32> {
+    fn near_guesses(&self, token: &TokenNode) -> impl Iterator<Item = u32> {
         token.guesses.iter().copied().filter(|&guess| self.guesses[guess as usize].ground != Ground::Anywhere)
     }
 
@@ -411,11 +410,8 @@ impl<'db> Search<'db> {
     fn other_path(&self, edited: &FxHashSet<File>) -> Option<String> {
         let db = self.db;
         let both = |first: File, second: File, problem: &str| {
-            format!(
-                "`{}` and `{}` are one file, {problem}",
-                first.path(db).display(),
-                second.path(db).display()
-            )
+            let [first, second] = [first, second].map(|file| file.path(db).display());
+            format!("`{first}` and `{second}` are one file, {problem}")
         };
         let mut by_text = FxHashMap::<_, Vec<File>>::default();
         for &file in edited {

@@ -11,11 +11,7 @@ use super::names::{Meaning, Name};
 
 impl Signature {
     /// `head` is all that comes before the parenthesis.
-    pub(super) fn new(
-        head: &str,
-        parameters: impl IntoIterator<Item = String>,
-        documentation: String,
-    ) -> Self {
+    pub(super) fn new(head: &str, parameters: Vec<String>, documentation: String) -> Self {
         let (mut code, mut ranges) = (format!("{head}("), Vec::new());
         for parameter in parameters {
             code += if ranges.is_empty() { "" } else { ", " };
@@ -26,21 +22,17 @@ impl Signature {
     }
 
     fn at_argument(self, argument: usize) -> Self {
-        let rest = self.parameters.len().checked_sub(1).filter(|_| self.code.ends_with("...)"));
-        Self {
-            active_parameter: Some(argument).filter(|&argument| argument < self.parameters.len()).or(rest),
-            ..self
-        }
+        let count = self.parameters.len();
+        let is_variadic = self.code.ends_with("...)");
+        let argument = if is_variadic { argument.min(count.saturating_sub(1)) } else { argument };
+        Self { active_parameter: (argument < count).then_some(argument), ..self }
     }
 }
 
 impl<'db> Analysis<'db> {
     pub fn signatures(&self, file: &'db OpenFile, offset: usize) -> Vec<Signature> {
-        let Some((callee, argument)) =
-            Site::before(file, offset).and_then(|last| open_call(last, self.dialect().keywords()))
-        else {
-            return Vec::new();
-        };
+        let call = Site::before(file, offset).and_then(|last| open_call(last, self.dialect().keywords()));
+        let Some((callee, argument)) = call else { return Vec::new() };
         // In the arguments of a macro whose call is not closed yet, a name reaches no item.
         let name = self.names(file, [callee.spot]).pop().or_else(|| self.name_at_file_scope(callee));
         let signatures = name.and_then(|name| self.signatures_of(&name)).unwrap_or_default();
@@ -51,14 +43,11 @@ impl<'db> Analysis<'db> {
         let text = name.identity.name;
         match name.identity.meaning {
             Meaning::Macro => {
-                let definition = self.trail().definition_for(name.site)?;
+                let definition = self.trace().definition_for(name.site)?;
                 let list: String = definition.parameter_list()?.map(|site| site.symbol().as_str()).collect();
                 let comment = self.macro_comment(definition.0).unwrap_or_default();
-                Some(vec![Signature::new(
-                    text.as_str(),
-                    list.split_terminator(',').map(String::from),
-                    comment,
-                )])
+                let parameters = list.split_terminator(',').map(String::from).collect();
+                Some(vec![Signature::new(text.as_str(), parameters, comment)])
             }
             Meaning::Outside(Referent::Builtin) => {
                 let Builtin::Function(function) = builtins::lookup(text, self.dialect())? else {
@@ -67,11 +56,8 @@ impl<'db> Analysis<'db> {
                 let signatures = function.prototypes(self.dialect()).into_iter().map(|prototype| {
                     let sentences = [Some(function.documentation(self.dialect()).into()), prototype.domain];
                     let documentation = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
-                    Signature::new(
-                        &format!("{} {text}", prototype.result),
-                        prototype.parameters,
-                        documentation,
-                    )
+                    let head = format!("{} {text}", prototype.result);
+                    Signature::new(&head, prototype.parameters, documentation)
                 });
                 Some(signatures.collect())
             }
@@ -83,11 +69,8 @@ impl<'db> Analysis<'db> {
                 let overloads = declarations.iter().filter(|(_, mention)| types.insert(mention.ty));
                 let signatures =
                     overloads.filter_map(|&(item, mention)| self.function_signature(item, mention));
-                Some(
-                    signatures
-                        .map(|bare| Signature { documentation: documentation.clone(), ..bare })
-                        .collect(),
-                )
+                let documented = |bare| Signature { documentation: documentation.clone(), ..bare };
+                Some(signatures.map(documented).collect())
             }
         }
     }
@@ -102,15 +85,10 @@ impl<'db> Analysis<'db> {
         if parameters.len() != signature.parameters.len() {
             parameters = signature.parameters.iter().map(|ty| ty.to_string()).collect();
         }
-        let is_kernel = self
-            .definitions_in(item)
-            .any(|index| self.scope().definitions[index as usize].header.is_kernel());
+        let is_kernel = |index| self.scope().definitions[index as usize].header.is_kernel();
+        let keyword = if self.definitions_in(item).any(is_kernel) { "kernel " } else { "" };
         let head = declaration_text(signature.result, function.name.as_str());
-        Some(Signature::new(
-            &if is_kernel { format!("kernel {head}") } else { head },
-            parameters,
-            String::new(),
-        ))
+        Some(Signature::new(&format!("{keyword}{head}"), parameters, String::new()))
     }
 }
 

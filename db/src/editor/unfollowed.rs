@@ -44,7 +44,7 @@ impl Analysis<'_> {
     pub fn misses_an_include(&self) -> bool {
         let has_problems = segments(self.db, self.unit).problems().next().is_some();
         let is_missing = |site: Site| {
-            self.trail().is_read(site.file, site.spot.chunk) && self.trail().included(site).is_none()
+            self.trace().is_read(site.file, site.spot.chunk) && self.trace().included(site).is_none()
         };
         has_problems
             && self.files().any(|file| includes(&file.source).any(|spot| is_missing(Site { file, spot })))

@@ -4,7 +4,10 @@ use spvc_backend::SpirvVersion;
 use spvc_frontend::dialect::{Feature, FeatureSet, Target};
 
 use super::OptionError;
-use super::target::WRAP_EXTENSION;
+
+/// The extension for `NoSignedWrap`, as OpenCL and SPIR-V name it. It adds nothing to the language.
+pub(super) const WRAP_EXTENSION: [&str; 2] =
+    ["cl_khr_spirv_no_integer_wrap_decoration", "SPV_KHR_no_integer_wrap_decoration"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Device {
@@ -71,9 +74,8 @@ fn sections(text: &str) -> Vec<Section<'_>> {
         ] {
             *field = field.or_else(|| value(keys));
         }
-        section
-            .listed
-            .extend(words(line).filter(|word| word.starts_with("__opencl_c_") || word.starts_with("SPV_")));
+        let is_listed = |word: &&str| word.starts_with("__opencl_c_") || word.starts_with("SPV_");
+        section.listed.extend(words(line).filter(is_listed));
     }
     sections.extend(section.extensions.is_some().then_some(section));
     sections

@@ -19,15 +19,14 @@ impl OptionError {
 
     pub(super) fn unknown(word: &str) -> Self {
         let name = word.split('=').next().unwrap_or_default();
-        let nearest = OPTIONS
-            .iter()
-            .flat_map(|row| row.names)
-            .map(|known| (strsim::osa_distance(name, known.trim_end_matches('=')), known))
-            .filter(|(distance, _)| *distance <= name.len() / 3 && name.len() > 3)
-            .min_by_key(|(distance, _)| *distance);
+        let known = OPTIONS.iter().flat_map(|row| row.names);
+        let measured = known.map(|known| (strsim::osa_distance(name, known.trim_end_matches('=')), known));
+        let nearest = measured.min_by_key(|&(distance, _)| distance);
         let message = match nearest {
-            Some((_, known)) => format!("unknown option `{word}`; did you mean `{known}`?"),
-            None => format!("unknown option `{word}`; `spvc --help` lists the options"),
+            Some((distance, known)) if name.len() > 3 && distance <= name.len() / 3 => {
+                format!("unknown option `{word}`; did you mean `{known}`?")
+            }
+            _ => format!("unknown option `{word}`; `spvc --help` lists the options"),
         };
         Self { message, is_unknown: true }
     }
@@ -36,16 +35,8 @@ impl OptionError {
         Self::bad_value(format!("`{word}` needs a value"))
     }
 
-    pub(super) fn not_a_macro(row: &Row, value: &str) -> Self {
-        Self::bad_value(format!("`{}` needs a macro's name, not `{value}`", row.names[0]))
-    }
-
-    pub(super) fn not_a_number(row: &Row, value: &str) -> Self {
-        Self::bad_value(format!("`{}` needs a number, not `{value}`", row.names[0]))
-    }
-
-    pub(super) fn not_a_size(row: &Row, value: &str) -> Self {
-        Self::bad_value(format!("`{}` needs a number of bytes, not `{value}`", row.names[0]))
+    pub(super) fn needs(row: &Row, what: &str, value: &str) -> Self {
+        Self::bad_value(format!("`{}` needs {what}, not `{value}`", row.names[0]))
     }
 
     pub(super) fn unsupported<'a>(what: &str, value: &str, choices: impl Iterator<Item = &'a str>) -> Self {

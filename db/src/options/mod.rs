@@ -25,10 +25,10 @@ pub use error::OptionError;
 use implied::Implied;
 pub use late::LateOptions;
 use table::{
-    CPP_VERSIONS, DriverOptions, Effect, FAST_RELAXED_MATH, Form, LEVELS, OPTIONS, REFLECTIONS, Row,
+    CONTRACTIONS, DriverOptions, Effect, FAST_RELAXED_MATH, Form, LEVELS, OPTIONS, REFLECTIONS, Row,
     SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS, row_for,
 };
-use target::Destination;
+use target::TargetOptions;
 
 use crate::Reflection;
 
@@ -58,7 +58,7 @@ pub struct Options {
     /// `-ferror-limit=`.
     pub(crate) error_limit: Option<usize>,
     driver: DriverOptions,
-    destination: Destination,
+    target: TargetOptions,
     reflections: BTreeSet<Reflection>,
     /// `-x`.
     source_kind: SourceKind,
@@ -159,7 +159,7 @@ impl Options {
     fn apply(&mut self, row: &Row, value: String) -> Result<(), OptionError> {
         match row.effect {
             Effect::Define | Effect::Undefine if !is_identifier(macro_name(&value)) => {
-                return Err(OptionError::not_a_macro(row, &value));
+                return Err(OptionError::needs(row, "a macro's name", &value));
             }
             Effect::Define => self.macros.push(MacroOption::Define(value)),
             Effect::Undefine => self.macros.push(MacroOption::Undefine(value)),
@@ -171,18 +171,7 @@ impl Options {
             Effect::IncludePath(rank) => self.add_include_path(value.into(), rank),
             Effect::NoStandardIncludes => self.search.puts_built_in_last = true,
             Effect::ForcedInclude => self.forced_includes.push(value.into()),
-            Effect::Version => match choose("standard", &value, STANDARDS) {
-                Ok(standard) => {
-                    self.standard = standard;
-                    self.implied.is_strict_c = value.starts_with(['c', 'C']);
-                }
-                Err(_) => {
-                    let in_c = VERSIONS.iter().map(|&(name, version)| (name, (Language::OpenCl, version)));
-                    let in_cpp = CPP_VERSIONS.iter().map(|&(name, version)| (name, (Language::Cpp, version)));
-                    (self.dialect.language, self.dialect.version) =
-                        choose("language version", &value, &Vec::from_iter(in_c.chain(in_cpp)))?;
-                }
-            },
+            Effect::Version => self.set_version(&value)?,
             Effect::Language => self.source_kind = choose("language", &value, SOURCE_KINDS)?,
             Effect::Target => self.set_triple(&value)?,
             Effect::SpirvVersion => self.set_spirv_version(&value)?,
@@ -205,30 +194,27 @@ impl Options {
             }
             Effect::Clear(code) => self.dialect.code -= code,
             Effect::Contraction => {
-                let (off, fast) = (CodeOptions::NO_CONTRACTION, CodeOptions::FAST_CONTRACTION);
-                let chosen = choose(
-                    "contraction",
-                    &value,
-                    &[("off", off), ("on", CodeOptions::empty()), ("fast", fast)],
-                )?;
-                self.dialect.code = (self.dialect.code - off - fast) | chosen;
+                self.dialect.code -= CodeOptions::NO_CONTRACTION | CodeOptions::FAST_CONTRACTION;
+                self.dialect.code |= choose("contraction", &value, CONTRACTIONS)?;
             }
             Effect::ErrorLimit => {
-                let limit = value.parse().map_err(|_| OptionError::not_a_number(row, &value))?;
+                let limit = value.parse().map_err(|_| OptionError::needs(row, "a number", &value))?;
                 self.error_limit = Some(if limit == 0 { usize::MAX } else { limit });
             }
             Effect::NoWarnings => self.no_warnings = true,
             Effect::WarningsAreErrors(setting) => self.warning_levels.all_are_errors = setting,
             Effect::MemoryLimit(warning) => {
-                let MemoryLimits { local, constant } = &mut self.memory_limits;
-                *if warning == Warning::LocalMemorySize { local } else { constant } =
-                    value.parse().map_err(|_| OptionError::not_a_size(row, &value))?;
+                let bytes =
+                    value.parse().map_err(|_| OptionError::needs(row, "a number of bytes", &value))?;
+                match warning {
+                    Warning::LocalMemorySize => self.memory_limits.local = bytes,
+                    _ => self.memory_limits.constant = bytes,
+                }
                 self.warning_levels.apply_option(warning.name());
             }
             Effect::Warning => {
-                if self.warning_levels.apply_option(&value).is_none()
-                    && !self.unknown_warnings.contains(&value)
-                {
+                let is_known = self.warning_levels.apply_option(&value).is_some();
+                if !is_known && !self.unknown_warnings.contains(&value) {
                     self.unknown_warnings.push(value);
                 }
             }
@@ -236,10 +222,21 @@ impl Options {
         Ok(())
     }
 
+    /// One option names the standards of plain C, of OpenCL C and of C++.
+    fn set_version(&mut self, name: &str) -> Result<(), OptionError> {
+        if let Ok(standard) = choose("standard", name, STANDARDS) {
+            self.standard = standard;
+            self.implied.is_strict_c = name.starts_with(['c', 'C']);
+        } else {
+            (self.dialect.language, self.dialect.version) = choose("language version", name, VERSIONS)?;
+        }
+        Ok(())
+    }
+
     /// Settles the language for a main file, and all that depends on it. `real_path` tells which folders are one.
     pub(crate) fn for_source(self, path: &Path, real_path: impl Fn(&Path) -> PathBuf) -> Self {
         let mut options = self.in_language_of(path);
-        options.settle_destination();
+        options.settle_target();
         options.settle_search(real_path);
         options.imply_macros();
         options
@@ -272,22 +269,21 @@ impl Options {
     pub fn defines(&self) -> Vec<&str> {
         let mut settled = FxHashSet::default();
         let last_words = self.macros.iter().rev().filter(|option| settled.insert(option.name()));
-        let mut defines: Vec<&str> = last_words
-            .filter_map(|option| match option {
-                MacroOption::Define(text) => Some(text.as_str()),
-                MacroOption::Undefine(_) => None,
-            })
-            .collect();
+        let mut defines = Vec::new();
+        for option in last_words {
+            if let MacroOption::Define(text) = option {
+                defines.push(text.as_str());
+            }
+        }
         defines.reverse();
         defines
     }
 
     /// The options that SPIR-V cannot record, which the host must give to `clBuildProgram` again.
     pub fn driver_options(&self) -> Vec<String> {
-        let version = VERSIONS
-            .iter()
-            .find(|(_, version)| *version == self.dialect.version && *version >= Version::Cl20)
-            .map(|(name, _)| format!("-cl-std={name}"));
+        let mut recent = VERSIONS.iter().filter(|(_, (_, version))| *version >= Version::Cl20);
+        let version = recent.find(|(_, (_, version))| *version == self.dialect.version);
+        let version = version.map(|(name, _)| format!("-cl-std={name}"));
         let flags = OPTIONS.iter().filter_map(|row| match row.effect {
             Effect::Code(_, driver) if self.driver.intersects(driver) => Some(row.names[0].to_owned()),
             _ => None,

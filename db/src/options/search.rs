@@ -1,6 +1,5 @@
 //! The folders in which included files are looked for, in clang's order.
 
-use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::{env, mem};
 
@@ -23,9 +22,9 @@ impl Options {
     /// Adds the folders that clang takes from the environment: `CPATH` after those of `-I` so far, and
     /// `C_INCLUDE_PATH` or for C++ `CPLUS_INCLUDE_PATH` after those of `-isystem`. Nothing else reads them.
     pub fn read_environment(&mut self) {
-        folders_in("CPATH")
-            .into_iter()
-            .for_each(|folder| self.add_include_path(folder, IncludeRank::Ordinary));
+        for folder in folders_in("CPATH") {
+            self.add_include_path(folder, IncludeRank::Ordinary);
+        }
         self.search.for_c = folders_in("C_INCLUDE_PATH");
         self.search.for_cpp = folders_in("CPLUS_INCLUDE_PATH");
     }
@@ -73,13 +72,9 @@ fn folders_in(variable: &str) -> Vec<PathBuf> {
 fn drop_repeats(paths: &mut Vec<IncludePath>, real_path: impl Fn(&Path) -> PathBuf) {
     let mut places = FxHashMap::default();
     for (place, IncludePath { folder, rank }) in paths.iter().enumerate() {
-        match places.entry((*rank == IncludeRank::Quoted, real_path(folder))) {
-            Entry::Vacant(entry) => _ = entry.insert(place),
-            Entry::Occupied(mut entry) => {
-                if rank.is_system() && !paths[*entry.get()].rank.is_system() {
-                    entry.insert(place);
-                }
-            }
+        let kept = places.entry((*rank == IncludeRank::Quoted, real_path(folder))).or_insert(place);
+        if rank.is_system() && !paths[*kept].rank.is_system() {
+            *kept = place;
         }
     }
     let mut kept: Vec<usize> = places.into_values().collect();

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 use spvc_frontend::diagnostic::Warning;
-use spvc_frontend::dialect::{CodeOptions, Standard, Version};
+use spvc_frontend::dialect::{CodeOptions, Language, Standard, Version};
 use spvc_frontend::preprocess::IncludeRank;
 
 use super::implied::Optimization;
@@ -97,20 +97,22 @@ impl Row {
     }
 }
 
-pub(super) const VERSIONS: &[(&str, Version)] = &[
-    ("CL1.0", Version::Cl10),
-    ("CL1.1", Version::Cl11),
-    ("CL1.2", Version::Cl12),
-    ("CL2.0", Version::Cl20),
-    ("CL3.0", Version::Cl30),
-    ("CL3.1", Version::Cl31),
-    // clang's other name for 1.0.
-    ("CL", Version::Cl10),
-];
+/// Each version of C++ for OpenCL is with the OpenCL C that it builds on. `CL` is clang's other name for 1.0.
+#[rustfmt::skip]
+pub(super) const VERSIONS: &[(&str, (Language, Version))] = {
+    use {Language::*, Version::*};
+    &[
+        ("CL1.0", (OpenCl, Cl10)), ("CL1.1", (OpenCl, Cl11)), ("CL1.2", (OpenCl, Cl12)), ("CL2.0", (OpenCl, Cl20)),
+        ("CL3.0", (OpenCl, Cl30)), ("CL3.1", (OpenCl, Cl31)), ("CL", (OpenCl, Cl10)),
+        ("CLC++", (Cpp, Cl20)), ("CLC++1.0", (Cpp, Cl20)), ("CLC++2021", (Cpp, Cl30)),
+    ]
+};
 
-/// The versions of C++ for OpenCL, each with the OpenCL C that it builds on.
-pub(super) const CPP_VERSIONS: &[(&str, Version)] =
-    &[("CLC++", Version::Cl20), ("CLC++1.0", Version::Cl20), ("CLC++2021", Version::Cl30)];
+pub(super) const CONTRACTIONS: &[(&str, CodeOptions)] = &[
+    ("off", CodeOptions::NO_CONTRACTION),
+    ("on", CodeOptions::empty()),
+    ("fast", CodeOptions::FAST_CONTRACTION),
+];
 
 pub(super) const STANDARDS: &[(&str, Standard)] = &[
     ("c99", Standard::C99),

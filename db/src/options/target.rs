@@ -3,7 +3,7 @@
 use spvc_backend::SpirvVersion;
 use spvc_frontend::dialect::{CodeOptions, Family, Feature, FeatureSet, Target, Version};
 
-use super::device::Device;
+use super::device::{Device, WRAP_EXTENSION};
 use super::{MacroOption, OptionError, Options, choose};
 
 const ARCHITECTURES: &[(&str, (Family, Target))] = &[
@@ -16,14 +16,10 @@ const ARCHITECTURES: &[(&str, (Family, Target))] = &[
 /// What may follow the architecture: a vendor, a system and an environment.
 const OTHER_PARTS: &[&str] = &["unknown", "opencl", ""];
 
-/// The extension for `NoSignedWrap`, as OpenCL and SPIR-V name it. It adds nothing to the language.
-pub(super) const WRAP_EXTENSION: [&str; 2] =
-    ["cl_khr_spirv_no_integer_wrap_decoration", "SPV_KHR_no_integer_wrap_decoration"];
-
 /// What an option names outranks what the device says, in whichever order they are given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Destination {
-    target: Option<Target>,
+pub(super) struct TargetOptions {
+    width: Option<Target>,
     spirv: Option<SpirvVersion>,
     on: FeatureSet,
     off: FeatureSet,
@@ -39,7 +35,7 @@ impl Options {
     /// `KEY=VALUE` lines. It gives the extensions, the features, the newest SPIR-V and the width of pointers,
     /// except where an option names them.
     pub fn set_device(&mut self, description: &str) -> Result<(), OptionError> {
-        self.destination.device = Some(Device::parse(description)?);
+        self.target.device = Some(Device::parse(description)?);
         Ok(())
     }
 
@@ -50,7 +46,7 @@ impl Options {
         let versioned =
             first.rsplit_once('v').filter(|(name, _)| name.starts_with("spirv") && !first.contains('-'));
         let (family, target) = choose("target", versioned.map_or(first, |parts| parts.0), ARCHITECTURES)?;
-        (self.dialect.family, self.destination.target) = (family, Some(target));
+        (self.dialect.family, self.target.width) = (family, Some(target));
         versioned.map_or(Ok(()), |(_, version)| self.set_spirv_version(version))
     }
 
@@ -58,13 +54,13 @@ impl Options {
         let unknown =
             || OptionError::bad_value(format!("unsupported SPIR-V version `{name}`; use 1.0 to 1.6"));
         let version = SpirvVersion::named(name).ok_or_else(unknown)?;
-        self.destination.spirv = Some(version);
+        self.target.spirv = Some(version);
         Ok(())
     }
 
     /// `+NAME` and `-NAME`, between commas. As in clang, a name with no sign is switched on.
     pub(super) fn switch_features(&mut self, list: &str) -> Result<(), OptionError> {
-        let Destination { on, off, all_on, wrap_extension, .. } = &mut self.destination;
+        let TargetOptions { on, off, all_on, wrap_extension, .. } = &mut self.target;
         for switch in list.split(',').filter(|switch| !switch.is_empty()) {
             let (name, is_on) = (switch.strip_prefix(['+', '-']).unwrap_or(switch), !switch.starts_with('-'));
             if name == "all" {
@@ -92,49 +88,44 @@ impl Options {
 
     /// The newest SPIR-V that a module may need.
     fn ceiling(&self) -> Option<SpirvVersion> {
-        self.destination.spirv.or_else(|| self.destination.device.as_ref()?.newest_spirv)
+        self.target.spirv.or_else(|| self.target.device.as_ref()?.newest_spirv)
     }
 
     /// Puts what these options come to into the dialect, once its version is settled.
-    pub(super) fn settle_destination(&mut self) {
+    pub(super) fn settle_target(&mut self) {
         let ceiling = self.ceiling();
-        let (destination, dialect) = (&self.destination, &mut self.dialect);
-        if *destination == Destination::default() {
+        let (target, dialect) = (&self.target, &mut self.dialect);
+        if *target == TargetOptions::default() {
             return;
         }
-        let device = destination.device.as_ref();
-        dialect.target = destination.target.or_else(|| device?.target).unwrap_or_default();
-        dialect.hints = destination.spirv.unwrap_or_default();
-        dialect.switched_off = destination.switched_off(dialect.version);
-        let named = Feature::ALL.iter().copied().filter(|&feature| destination.on.contains(feature));
+        let device = target.device.as_ref();
+        dialect.target = target.width.or_else(|| device?.target).unwrap_or_default();
+        dialect.hints = target.spirv.unwrap_or_default();
+        dialect.switched_off = target.switched_off(dialect.version);
+        let named = Feature::ALL.iter().copied().filter(|&feature| target.on.contains(feature));
         dialect.opted_in = named.filter(|feature| feature.is_opt_in()).collect();
-        if destination.wrap_extension.or(device.map(|device| device.takes_wrap_decorations)) == Some(false) {
+        if target.wrap_extension.or(device.map(|device| device.takes_wrap_decorations)) == Some(false) {
             // Intel's runtime lists no such extension, and yet miscompiles loops without the decoration.
             let is_core = ceiling.map_or(device.is_none(), |ceiling| ceiling >= SpirvVersion::V1_4);
             dialect.code |=
                 if is_core { CodeOptions::CORE_WRAP_DECORATIONS } else { CodeOptions::WRAPPING_SIGNED };
         }
-        if device.and_then(|device| device.version).is_some_and(|version| version < 200) {
-            dialect.code |= CodeOptions::SEQUENTIAL_FENCES;
-        }
         if device.is_some_and(|device| device.is_embedded) {
             dialect.code |= CodeOptions::INEXACT_MAD;
         }
-        if let Some(version) =
-            device.and_then(|device| device.version).filter(|_| dialect.has_opencl_library())
-        {
-            const NAME: &str = "__OPENCL_VERSION__";
-            if self.macros.iter().all(|option| option.name() != NAME) {
-                self.macros.extend([
-                    MacroOption::Undefine(NAME.into()),
-                    MacroOption::Define(format!("{NAME}={version}")),
-                ]);
-            }
+        let Some(version) = device.and_then(|device| device.version) else { return };
+        if version < 200 {
+            dialect.code |= CodeOptions::SEQUENTIAL_FENCES;
+        }
+        const NAME: &str = "__OPENCL_VERSION__";
+        if dialect.has_opencl_library() && self.macros.iter().all(|option| option.name() != NAME) {
+            self.macros.push(MacroOption::Undefine(NAME.into()));
+            self.macros.push(MacroOption::Define(format!("{NAME}={version}")));
         }
     }
 }
 
-impl Destination {
+impl TargetOptions {
     fn switched_off(&self, version: Version) -> FeatureSet {
         if self.off.is_empty() && self.all_on.is_none() && self.device.is_none() {
             return FeatureSet::default();
@@ -147,11 +138,8 @@ impl Destination {
             Some(true) => false,
             _ => self.device.as_ref().is_some_and(|device| device.lacks.contains(feature)),
         };
-        Feature::ALL
-            .iter()
-            .copied()
-            .filter(|&feature| is_off(feature) || feature.prerequisites().any(is_off))
-            .collect()
+        let all = Feature::ALL.iter().copied();
+        all.filter(|&feature| is_off(feature) || feature.prerequisites().any(is_off)).collect()
     }
 }
 

@@ -55,12 +55,12 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
 /// What the passes that give the wanted warnings find in a definition.
 pub(crate) fn body_lints<'db>(
     db: &'db dyn Db,
-    definition: DefinitionId<'db>,
+    id: DefinitionId<'db>,
     wanted: Warnings,
 ) -> Vec<&'db Diagnostic> {
-    let result = check(db, definition);
+    let result = check(db, id);
     let Ok(checked) = &result.checked else { return Vec::new() };
-    result.lints.get(checked, &definition.item(db).tokens, wanted).collect()
+    result.lints.get(checked, &id.item(db).tokens, wanted).collect()
 }
 
 /// The calls are few and the same from one edit to the next, so they are never collected.

@@ -95,8 +95,8 @@ impl<'db> Catalog<'db> {
     }
 
     pub fn declared(self, index: u32) -> &'db Definition {
-        self.instance(index)
-            .map_or_else(|| &self.scope.definitions[index as usize], |instance| &instance.declared)
+        let written = || &self.scope.definitions[index as usize];
+        self.instance(index).map_or_else(written, |instance| &instance.declared)
     }
 
     /// Where a definition's name is written.

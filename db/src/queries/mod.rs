@@ -28,7 +28,7 @@ mod lowering;
 mod preprocessing;
 
 pub(crate) use checking::{body_lints, check};
-pub(crate) use database::{Database, Db};
+pub(crate) use database::{Database, Db, Workers};
 pub use database::{FunctionCounts, Profile};
 pub(crate) use declaring::{DefinitionId, definitions, scope};
 pub(crate) use emission::{Emitted, emit};

@@ -57,10 +57,11 @@ pub(crate) fn segments(db: &dyn Db, unit: Unit) -> Preprocessed {
     let main = main.map(|source| OpenFile::new(unit.path(db), source));
     let expand = || main.as_ref().map(|main| preprocess::passages(input(db, unit, main), &host));
     let segments = db.shared().meter.record(Phase::Preprocess, None, expand).unwrap_or_default();
-    let first_item = |count: &mut u32, segment: &Passage| {
-        Some(std::mem::replace(count, *count + segment.piece.items.len() as u32))
-    };
-    let first_items = segments.iter().scan(0, first_item).collect();
+    let (mut first_items, mut count) = (Vec::new(), 0);
+    for segment in &segments {
+        first_items.push(count);
+        count += segment.piece.items.len() as u32;
+    }
     static EDITIONS: AtomicU64 = AtomicU64::new(1);
     let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
     Preprocessed { edition, main, segments, first_items, probed: host.probed.into_inner().0 }
@@ -102,10 +103,9 @@ impl Preprocessed {
     }
 
     /// The way that the preprocessor took through the files.
-    pub fn trail(&self, db: &dyn Db, unit: Unit) -> Vec<Step<'_>> {
-        let trail =
-            |main| preprocess::trail(input(db, unit, main), &QueryHost::new(db, unit), &self.segments);
-        self.main.as_ref().map(trail).unwrap_or_default()
+    pub fn trace(&self, db: &dyn Db, unit: Unit) -> Vec<Step<'_>> {
+        self.with_input(db, unit, |input, host| preprocess::trail(input, host, &self.segments))
+            .unwrap_or_default()
     }
 
     /// The pragmas on warnings, with items and problems counted within the unit.

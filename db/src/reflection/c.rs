@@ -1,7 +1,7 @@
 //! Writes the header for C11 and C++11.
 
-use super::Description;
-use super::host::{self, Constant, Element, HostStruct, Member, Names};
+use super::host::{self, Constant, HostStruct, Member, Names};
+use super::{Description, Storage};
 
 /// The keywords of C and C++, and the macros in lower case that compilers and common headers define.
 const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await \
@@ -15,18 +15,17 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
 /// Names in `_t` are the standard library's, and so are some macros in capitals.
 fn is_reserved(name: &str) -> bool {
     let is_limit = name.ends_with("_MAX") || name.ends_with("_MIN");
-    is_limit
-        || name.ends_with("_t")
-        || ["NULL", "EOF"].contains(&name)
-        || RESERVED.split(' ').any(|word| word == name)
+    is_limit || name.ends_with("_t") || ["NULL", "EOF"].contains(&name) || is_keyword(name)
+}
+
+fn is_keyword(name: &str) -> bool {
+    RESERVED.split(' ').any(|word| word == name)
 }
 
 pub(super) fn header(description: &Description, bytes: &[u8], prefix: &str) -> String {
     let mut names = Names::default();
     // With a prefix of its own, a name in `_t` is the program's.
-    let mut name_of = |name: &str| {
-        names.identifier(&format!("{prefix}_{name}"), |name| RESERVED.split(' ').any(|word| word == name))
-    };
+    let mut name_of = |name: &str| names.identifier(&format!("{prefix}_{name}"), is_keyword);
     let (guard, program) = (name_of("SPV_H"), name_of("spirv"));
     let constants = host::constants(description, |name, value| match value {
         Constant::Text(text) => format!("static const char {}[] = \"{}\";\n", name_of(&name), escaped(text)),
@@ -67,9 +66,8 @@ fn definition(HostStruct { source, name, is_packed, members }: &HostStruct) -> S
     }
     let offsets =
         members.iter().map(|member| format!("offsetof({name}, {}) == {}", member.name, member.offset));
-    for fact in
-        std::iter::once(format!("sizeof({name}) == {size} && alignof({name}) == {alignment}")).chain(offsets)
-    {
+    let layout = format!("sizeof({name}) == {size} && alignof({name}) == {alignment}");
+    for fact in [layout].into_iter().chain(offsets) {
         text += &format!("static_assert({fact}, \"as on the device\");\n");
     }
     format!("\n{text}")
@@ -77,14 +75,13 @@ fn definition(HostStruct { source, name, is_packed, members }: &HostStruct) -> S
 
 fn declaration(member: &Member) -> String {
     let element = match &member.element {
-        Element::Signed(bits) => format!("int{bits}_t"),
-        Element::Unsigned(bits) => format!("uint{bits}_t"),
-        Element::Float(32) => "float".into(),
-        Element::Float(_) => "double".into(),
-        Element::Struct(name) => name.clone(),
+        Storage::Signed(bits) => format!("int{bits}_t"),
+        Storage::Unsigned(bits) => format!("uint{bits}_t"),
+        Storage::Float(32) => "float".into(),
+        Storage::Float(_) => "double".into(),
+        Storage::Struct(name) => name.clone(),
+        Storage::Bits { .. } => unreachable!("a bit-field is left to the padding"),
     };
-    member
-        .dimensions
-        .iter()
-        .fold(format!("{element} {}", member.name), |text, length| format!("{text}[{length}]"))
+    let lengths: String = member.dimensions.iter().map(|length| format!("[{length}]")).collect();
+    format!("{element} {}{lengths}", member.name)
 }

@@ -62,21 +62,14 @@ pub(super) struct HostStruct<'a> {
 pub(super) struct Member {
     pub name: String,
     pub offset: u64,
-    pub element: Element,
+    /// Never bits, and a struct has the host's name.
+    pub element: Storage,
     pub dimensions: Vec<u64>,
-}
-
-pub(super) enum Element {
-    /// Each with its width in bits.
-    Signed(u64),
-    Unsigned(u64),
-    Float(u64),
-    Struct(String),
 }
 
 impl Member {
     fn bytes(name: String, offset: u64, size: u64) -> Self {
-        Self { name, offset, element: Element::Unsigned(8), dimensions: vec![size] }
+        Self { name, offset, element: Storage::Unsigned(8), dimensions: vec![size] }
     }
 }
 
@@ -134,12 +127,12 @@ fn host_struct<'a>(
     let mut end = 0;
     for field in source.fields.iter().filter(|field| field.size > 0) {
         let (element, alignment) = match field.storage {
-            Storage::Signed(bits) => (Element::Signed(bits), bits / 8),
+            Storage::Signed(bits) => (Storage::Signed(bits), bits / 8),
             // Neither language has a half that every compiler knows.
-            Storage::Unsigned(bits) | Storage::Float(bits @ 16) => (Element::Unsigned(bits), bits / 8),
-            Storage::Float(bits) => (Element::Float(bits), bits / 8),
+            Storage::Unsigned(bits) | Storage::Float(bits @ 16) => (Storage::Unsigned(bits), bits / 8),
+            Storage::Float(bits) => (Storage::Float(bits), bits / 8),
             Storage::Struct(ref name) => {
-                (Element::Struct(known[&**name].0.clone()), known[&**name].1.alignment)
+                (Storage::Struct(known[&**name].0.clone()), known[&**name].1.alignment)
             }
             Storage::Bits { .. } => continue,
         };

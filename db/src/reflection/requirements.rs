@@ -60,11 +60,8 @@ struct Choice<'a> {
 fn choices(needs: &Needs) -> Vec<Choice<'_>> {
     let capabilities = needs.capabilities.iter().filter_map(|(&capability, cause)| {
         let features = Feature::behind(capability);
-        (!features.is_empty()).then(|| Choice {
-            name: format!("{capability:?}"),
-            features,
-            cause: cause.as_ref(),
-        })
+        let choice = || Choice { name: format!("{capability:?}"), features, cause: cause.as_ref() };
+        (!features.is_empty()).then(choice)
     });
     let features = needs.features.iter().filter_map(|(&needed, cause)| {
         let features = Feature::providing(needed);
@@ -84,11 +81,8 @@ fn choices(needs: &Needs) -> Vec<Choice<'_>> {
 pub(crate) fn optional(needs: &Needs) -> Vec<Need> {
     let needs = choices(needs).into_iter().map(|Choice { name, features, cause }| {
         let switches: Vec<_> = features.iter().map(|feature| feature.name()).collect();
-        Need {
-            capability: name,
-            option: format!("-cl-ext=-{}", switches.join(",-")),
-            cause: cause.map(|cause| (cause.definition.clone(), cause.at.0)),
-        }
+        let cause = cause.map(|cause| (cause.definition.clone(), cause.at.0));
+        Need { capability: name, option: format!("-cl-ext=-{}", switches.join(",-")), cause }
     });
     needs.collect()
 }

@@ -1,7 +1,7 @@
 //! Writes the Rust module. It has no inner attribute, so that `include!` takes it as well as `mod`.
 
-use super::Description;
-use super::host::{self, Constant, Element, HostStruct, Member, Names};
+use super::host::{self, Constant, HostStruct, Member, Names};
+use super::{Description, Storage};
 
 /// The keywords of every edition, and the types that the module itself uses.
 const RESERVED: &str = "Self abstract as async await become box break const continue crate do dyn else enum extern \
@@ -51,10 +51,11 @@ fn definition(HostStruct { source, name, is_packed, members }: &HostStruct) -> S
 
 fn field(member: &Member) -> String {
     let element = match &member.element {
-        Element::Signed(bits) => format!("i{bits}"),
-        Element::Unsigned(bits) => format!("u{bits}"),
-        Element::Float(bits) => format!("f{bits}"),
-        Element::Struct(name) => name.clone(),
+        Storage::Signed(bits) => format!("i{bits}"),
+        Storage::Unsigned(bits) => format!("u{bits}"),
+        Storage::Float(bits) => format!("f{bits}"),
+        Storage::Struct(name) => name.clone(),
+        Storage::Bits { .. } => unreachable!("a bit-field is left to the padding"),
     };
     let ty = member.dimensions.iter().rfold(element, |inner, length| format!("[{inner}; {length}]"));
     format!("    pub {}: {ty},\n", member.name)

@@ -55,7 +55,7 @@ impl Session {
         {
             return Ok(());
         }
-        cache::save(cache, &self.db, build.unit, compilation, &inputs)?;
+        cache::save(cache, &self.db, build.unit, (compilation, inputs))?;
         clean_definitions::save(cache, &self.db, build.unit, &trusted)
     }
 
@@ -71,8 +71,8 @@ impl Session {
                 && (history.source == Some(Source::Cache) || !history.trusted.is_empty())
         };
         let cold: Vec<&Build> = units.iter().flat_map(|unit| self.builds_of(unit)).filter(is_cold).collect();
-        let work = |Self { db, workers, .. }: &Self| {
-            workers.for_each(db, &cold, |db, build| _ = build.run_queries(db, workers, Default::default()));
+        let work = |Self { db, .. }: &Self| {
+            db.for_each(&cold, |db, build| _ = build.run_queries(db, Default::default()));
         };
         // A fault is not lost: the next edit meets it again, and reports it.
         if let Err(Interruption::Cancelled) = self.db.shared().meter.leave_out(|| Self::guarded(&*self, work))

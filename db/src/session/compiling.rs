@@ -15,11 +15,13 @@ use super::Session;
 use crate::cache::{self, clean_definitions};
 use crate::diagnostics::locate;
 use crate::driver::link::Linked;
-use crate::driver::{Workers, compile, listing};
+use crate::driver::{compile, listing};
 use crate::input::{Spelled, Unit};
 use crate::interruption::{Fault, Interruption, catch_fault};
 use crate::queries::{Database, Db, Linker};
 use crate::{Cache, Cancelled, Compilation, Diagnostic, Listing, Location, Need, Output, Stage, UnitId};
+
+type Listed = (String, Compilation);
 
 /// A unit's input, and what has come of it.
 pub(super) struct Build {
@@ -62,20 +64,20 @@ impl Session {
         done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
     ) -> Result<(), Cancelled> {
         self.db.shared().canceller.take();
-        let outcome = Self::guarded(&*self, |Self { given, workers, cache, db, state }| {
-            let compile = |db: &Database, build: &Build| build.compile(db, workers, cache.as_ref());
+        let outcome = Self::guarded(&*self, |Self { given, cache, db, state }| {
+            let compile = |db: &Database, build: &Build| build.compile(db, cache.as_ref());
             let link = |db: &Database, id: UnitId| {
                 let (parts, kind) = given.linked_units.get(&id)?;
                 let builds: Vec<&Build> =
                     parts.iter().map(|part| state.builds.get(part)).collect::<Option<_>>()?;
-                workers.for_each(db, &builds, |db, part| _ = compile(db, part));
+                db.for_each(&builds, |db, part| _ = compile(db, part));
                 let (units, parts): (Vec<_>, _) =
                     builds.iter().map(|part| (part.unit, compile(db, part))).unzip();
                 let earlier = state.links.lock().remove(&id);
                 let linked = Linked::new(db, &units, parts, *kind, earlier);
                 Some(state.links.lock().entry(id).or_insert(linked).whole.clone())
             };
-            workers.for_each(db, units, |db, &id| {
+            db.for_each(units, |db, &id| {
                 let work = || state.builds.get(&id).map(|build| compile(db, build)).or_else(|| link(db, id));
                 let compilation = match catch_fault(format_args!("compiling"), work) {
                     Ok(Some(compilation)) => compilation,
@@ -93,21 +95,17 @@ impl Session {
 
     /// Runs the preprocessor alone over a unit that is not linked. The compilation has its diagnostics and its files.
     pub fn preprocess(&mut self, unit: UnitId, listing: Listing) -> Result<(String, Compilation), Cancelled> {
-        self.list(unit, |session, unit| listing::preprocess(&session.db, unit, listing))
+        self.list(unit, |db, unit| listing::preprocess(db, unit, listing))
     }
 
     /// Takes a unit of one source as far as a stage, and gives what that made as text.
     pub fn print(&mut self, unit: UnitId, stage: Stage) -> Result<(String, Compilation), Cancelled> {
-        self.list(unit, |session, unit| listing::print(&session.db, &session.workers, unit, stage))
+        self.list(unit, |db, unit| listing::print(db, unit, stage))
     }
 
-    fn list(
-        &self,
-        unit: UnitId,
-        work: impl FnOnce(&Self, Unit) -> (String, Compilation),
-    ) -> Result<(String, Compilation), Cancelled> {
+    fn list(&self, unit: UnitId, work: impl FnOnce(&Database, Unit) -> Listed) -> Result<Listed, Cancelled> {
         self.db.shared().canceller.take();
-        let diagnostic = match Self::guarded(self, |session| Ok(work(session, session.input_of(unit)?))) {
+        let diagnostic = match Self::guarded(self, |session| Ok(work(&session.db, session.input_of(unit)?))) {
             Ok(Ok(listing)) => return Ok(listing),
             Ok(Err(message)) => Diagnostic::error(message),
             Err(Interruption::Cancelled) => return Err(Cancelled),
@@ -131,7 +129,7 @@ impl Build {
         Self { unit, history: Mutex::default() }
     }
 
-    fn compile(&self, db: &Database, workers: &Workers, cache: Option<&Cache>) -> Arc<Compilation> {
+    fn compile(&self, db: &Database, cache: Option<&Cache>) -> Arc<Compilation> {
         let is_first = match &*self.history.lock() {
             History { current: Some((compilation, _)), .. } => return compilation.clone(),
             history => history.source.is_none(),
@@ -152,11 +150,11 @@ impl Build {
             let load = || clean_definitions::load(cache, db, self.unit);
             trusted = catch_fault(format_args!("reading the cache"), load).unwrap_or_default();
         }
-        self.run_queries(db, workers, trusted)
+        self.run_queries(db, trusted)
     }
 
-    pub fn run_queries(&self, db: &Database, workers: &Workers, trusted: FxHashSet<u32>) -> Arc<Compilation> {
-        let mut outcome = compile::unit(db, workers, self.unit, &trusted);
+    pub fn run_queries(&self, db: &Database, trusted: FxHashSet<u32>) -> Arc<Compilation> {
+        let mut outcome = compile::unit(db, self.unit, &trusted);
         let mut history = self.history.lock();
         // What the cache gave keeps its address, by which callers know that nothing changed.
         if let Some((compilation, _)) = &history.current {

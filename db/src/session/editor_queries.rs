@@ -107,8 +107,8 @@ impl Session {
         let Some(rename) = rename else { return Ok(Vec::new()) };
 
         let trials = [(); 2].map(|()| self.new_input(UnitSettings::blank()));
-        let references = Self::guarded(&mut *self, |Self { db, workers, .. }| {
-            rename.prove(db, workers, &units, trials).map(|references| references.published(db))
+        let references = Self::guarded(&mut *self, |Self { db, .. }| {
+            rename.prove(db, &units, trials).map(|references| references.published(db))
         });
         self.change(|session| trials.into_iter().for_each(|trial| session.retire(trial)));
         Ok(references?.map_err(Refused)?.into_iter().map(|reference| reference.span).collect())

@@ -11,7 +11,7 @@ mod files;
 use std::borrow::Borrow;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -19,11 +19,10 @@ use salsa::Setter;
 use spvc_backend::ModuleKind;
 use spvc_frontend::diagnostic::{Message, errors};
 
-use crate::driver::Workers;
 use crate::driver::link::Linked;
-use crate::input::{File, Files, Text, Unit, UnitSettings};
+use crate::input::{File, Text, Unit, UnitSettings};
 use crate::interruption::{self, Interruption};
-use crate::queries::{Database, Db, definitions, modules};
+use crate::queries::{Database, Db, Workers, definitions, modules};
 use crate::{Cache, Canceller, Disk, FileSystem, FunctionCounts, Options, Output, Profile, UnitId};
 use compiling::Build;
 
@@ -35,7 +34,6 @@ use compiling::Build;
 /// [error](crate::EditorError::Fault), and so does a [`UnitId`] that was removed or is another session's.
 pub struct Session {
     given: Given,
-    workers: Workers,
     cache: Option<Cache>,
     db: Database,
     state: State,
@@ -77,15 +75,8 @@ impl Session {
     /// One that looks nowhere but here. An empty [`MemoryFileSystem`](crate::MemoryFileSystem) leaves it only the text
     /// that it is given, whatever that tries to include.
     pub fn with_file_system(system: impl FileSystem + 'static) -> Self {
-        let files = Files::new(Arc::new(system), OnceLock::new());
-        let db = Database::new(salsa::Storage::default(), files, Canceller::new(), Arc::default());
-        Self {
-            given: Given::default(),
-            workers: Workers::default(),
-            cache: None,
-            db,
-            state: State::default(),
-        }
+        let db = Database::new(salsa::Storage::default(), Arc::new(system));
+        Self { given: Given::default(), cache: None, db, state: State::default() }
     }
 
     /// Runs the work of a public call, whether that has the session by `&` or by `&mut`. Nothing unwinds past this.
@@ -103,9 +94,7 @@ impl Session {
 
     /// Starts again with the same inputs and no results.
     fn replace_database(&mut self) {
-        let old = self.db.shared();
-        let files = Files::new(old.files.system.clone(), old.files.working_folder.clone());
-        let fresh = Database::new(salsa::Storage::default(), files, old.canceller.clone(), old.meter.clone());
+        let fresh = self.db.successor();
         let old = std::mem::replace(&mut self.db, fresh);
         self.state = State::default();
         for (&id, settings) in &self.given.units {
@@ -116,7 +105,7 @@ impl Session {
 
     /// The default is one thread for each processor. A small build starts none.
     pub fn set_threads(&mut self, threads: NonZeroUsize) {
-        self.workers = Workers::new(threads);
+        self.db.workers = Arc::new(Workers::new(threads));
     }
 
     /// Adds a unit: a source, a SPIR-V module or its assembly text. Nothing is read until it is compiled.

@@ -1,14 +1,17 @@
 //! What the fuzz targets share. libFuzzer ends the process at any panic, even one that a `Session` would catch.
 
 // The command is no library, so the files that read `spvc.toml` and show messages are compiled here again.
-#[path = "../../../cli/src/device.rs"]
-mod device;
-#[path = "../../../cli/src/files.rs"]
+#[path = "../../../cli/src/arguments"]
+mod arguments {
+    pub mod device;
+}
+#[path = "../../../cli/src/files/mod.rs"]
 pub mod files;
 #[path = "../../../cli/src/project"]
 pub mod project {
     #[expect(dead_code)]
     mod config;
+    mod pattern_index;
     #[expect(dead_code)]
     mod variant;
 
@@ -19,12 +22,12 @@ pub mod report {
     #[expect(dead_code)]
     mod message;
     mod render;
+    mod status;
 
-    pub use message::{Message, Place, did_you_mean};
-    pub use render::Format;
+    pub use message::{Message, Place, Result, did_you_mean};
+    pub use render::{Format, print};
+    pub use status::Status;
 }
-#[path = "../../../cli/src/status.rs"]
-mod status;
 
 mod modules;
 mod mutation;
@@ -35,7 +38,6 @@ use spvc_db::{Compilation, Reflection};
 pub use modules::{link, round_trip};
 pub use mutation::mutate_source;
 pub use sources::{enter_scratch_folder, unit_of};
-use status::Status;
 
 /// Prints the diagnostics, and describes the modules.
 pub fn show(compilation: &Compilation) {

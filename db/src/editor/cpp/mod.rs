@@ -71,9 +71,8 @@ impl<'db> Analysis<'db> {
             if is_local && (mention.kind != NameKind::Variable || comments::line_start(name) == first) {
                 return None;
             }
-            let is_outermost = !self.item(item).tokens[..mention.at.0 as usize]
-                .iter()
-                .any(|token| token.symbol() == sym::L_BRACE);
+            let before = &self.item(item).tokens[..mention.at.0 as usize];
+            let is_outermost = before.iter().all(|token| token.symbol() != sym::L_BRACE);
             let above = || comments::above(if is_outermost { first } else { comments::line_start(name) });
             comments::beside(name).or_else(above)
         })
@@ -113,19 +112,16 @@ impl<'db> Analysis<'db> {
         };
         let mut found: Vec<(u32, &Mention, &Description)> = Vec::new();
         for (item, index) in (0..).zip(&whole.items) {
-            for mention in
-                index.mentions.iter().filter(|mention| mention.name == wanted && mention.usage != Usage::Use)
-            {
-                let is_repeated = found
-                    .iter()
-                    .any(|(_, other, _)| (other.referent, other.ty) == (mention.referent, mention.ty));
-                let description =
-                    self.description(item, mention).filter(|found| !is_repeated && !found.head.contains('~'));
-                found.extend(
-                    description
-                        .filter(|found| is_overload(item, mention, found))
-                        .map(|found| (item, mention, found)),
-                );
+            for mention in index.mentions.iter().filter(|mention| mention.name == wanted) {
+                let is_same = |other: &Mention| (other.referent, other.ty) == (mention.referent, mention.ty);
+                if mention.usage != Usage::Use
+                    && let Some(description) = self.description(item, mention)
+                    && !description.head.contains('~')
+                    && is_overload(item, mention, description)
+                    && !found.iter().any(|(_, other, _)| is_same(other))
+                {
+                    found.push((item, mention, description));
+                }
             }
         }
         found.sort_by_key(|&(item, mention, _)| Identity::of(item, mention) != name.identity);
@@ -149,10 +145,10 @@ impl<'db> Analysis<'db> {
             }
             None => whole.offers_in(last.map_or(u32::MAX, |last| last.item)),
         };
-        let locals = last
-            .filter(|_| operator.is_none())
-            .map(|last| self.locals_after(whole, last))
-            .unwrap_or_default();
+        let locals = match (last, operator) {
+            (Some(last), None) => self.locals_after(whole, last),
+            _ => Vec::new(),
+        };
         let locals = locals.into_iter().map(|local| (local.name, local.kind, local.ty));
         locals.chain(offers.into_iter().map(|offer| (offer.name, offer.kind, offer.ty))).collect()
     }

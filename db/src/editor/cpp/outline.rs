@@ -1,6 +1,6 @@
 //! The namespaces, classes and members of a file, nested as they are written.
 
-use spvc_frontend::index::{NameKind, UnitIndex, Usage};
+use spvc_frontend::index::{Mention, NameKind, UnitIndex, Usage};
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::sym;
@@ -12,47 +12,38 @@ use crate::editor::{Declaration, matches};
 impl<'db> Analysis<'db> {
     /// With a pattern, those that match it, each by itself.
     pub fn cpp_outline(&self, whole: &UnitIndex, file: &'db OpenFile, pattern: &str) -> Vec<Declaration> {
-        let mut written: Vec<Site> = self
-            .sources_in(file)
-            .filter(|source| source.spelled_by.is_none())
-            .map(|source| source.site)
-            .collect();
+        let sources = self.sources_in(file).filter(|source| source.spelled_by.is_none());
+        let mut written: Vec<Site> = sources.map(|source| source.site).collect();
         written.sort_by_key(|site| site.spot);
         written.dedup();
+        let declaration = |item: u32, mention: &Mention| {
+            let description = self.description(item, mention).filter(|found| !found.is_local)?;
+            let site = self.source(Place { item, token: mention.at })?.site;
+            let name = match description.head.rsplit_once("::") {
+                Some((_, own)) if own.starts_with(['~']) || own.starts_with("operator") => own,
+                _ => mention.name.as_str(),
+            };
+            if mention.usage == Usage::Use || !is_same_file(site.file, file) || !matches(pattern, name) {
+                return None;
+            }
+            let span = self.span(site)?;
+            let position = written.binary_search_by_key(&site.spot, |site| site.spot).ok();
+            let last = position.and_then(|position| last_token(&written[position..], mention.kind));
+            let extent = span.range.start..last.map_or(0, |last| last.bytes().end).max(span.range.end);
+            let detail = code(description).replace('\n', " ");
+            Some(Declaration {
+                name: name.into(),
+                kind: mention.kind,
+                detail,
+                extent,
+                span,
+                members: Vec::new(),
+            })
+        };
         let mut flat = Vec::new();
         for item in self.items_in(file) {
-            for mention in
-                whole.items[item as usize].mentions.iter().filter(|mention| mention.usage != Usage::Use)
-            {
-                let Some(description) = self.description(item, mention).filter(|found| !found.is_local)
-                else {
-                    continue;
-                };
-                let source = self.source(Place { item, token: mention.at });
-                let Some(source) = source.filter(|source| is_same_file(source.site.file, file)) else {
-                    continue;
-                };
-                let name = match description.head.rsplit_once("::") {
-                    Some((_, own)) if own.starts_with(['~']) || own.starts_with("operator") => own,
-                    _ => mention.name.as_str(),
-                };
-                let Some(span) = self.span(source.site).filter(|_| matches(pattern, name)) else { continue };
-                let rest = written
-                    .binary_search_by_key(&source.site.spot, |site| site.spot)
-                    .map(|at| &written[at..]);
-                let end = rest
-                    .ok()
-                    .and_then(|rest| last_token(rest, mention.kind))
-                    .map_or(0, |last| last.bytes().end);
-                flat.push(Declaration {
-                    name: name.into(),
-                    kind: mention.kind,
-                    detail: code(description).replace('\n', " "),
-                    extent: span.range.start..end.max(span.range.end),
-                    span,
-                    members: Vec::new(),
-                });
-            }
+            let mentions = whole.items[item as usize].mentions.iter();
+            flat.extend(mentions.filter_map(|mention| declaration(item, mention)));
         }
         flat.sort_by_key(|declaration| declaration.span.range.start);
         flat.dedup_by(|first, second| first.span == second.span && first.name == second.name);

@@ -7,10 +7,11 @@ use spvc_frontend::index::{NameKind, Referent, Usage};
 use spvc_frontend::syntax::{Directive, Spot, Symbol, sym};
 
 use super::{Survey, Thing, Unchecked};
-use crate::editor::analysis::{Analysis, FileKey, Site, Source};
+use crate::editor::analysis::{Analysis, FileKey, Site, TokenSource};
 use crate::editor::names::{Meaning, follows_dot};
 
 /// Tokens that were not checked, and the things that they could mean.
+#[derive(Default)]
 pub(crate) struct Guess<'db> {
     pub sites: Vec<(Site<'db>, Usage)>,
     /// Indices into [`super::Namesakes::things`].
@@ -19,13 +20,14 @@ pub(crate) struct Guess<'db> {
 }
 
 /// Why some tokens could mean some things.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Ground {
     /// The things are in the file scope, or are members, and so could be meant anywhere.
     Anywhere,
     /// The tokens are within the item that declares the things.
     Item,
     /// A macro has the name in its body, and would bring them together if it were expanded.
+    #[default]
     Macro,
 }
 
@@ -62,26 +64,13 @@ impl<'db> Survey<'_, 'db> {
     /// A macro's body may take a variable from the place where the macro is used. If the body or the use is not
     /// compiled, the checker cannot have seen that.
     fn guesses_through_macros(&self) -> Vec<Guess<'db>> {
-        let empty = || Guess { sites: Vec::new(), things: Vec::new(), ground: Ground::Macro };
-        let owner = |site: Site| {
-            let is_in_body = site.directive() == Some(Directive::Define) && site.spot.token > 1;
-            (is_in_body && !follows_dot(site)).then(|| site.sibling(1).symbol())
-        };
-        let mut bodies = FxHashMap::<Symbol, Guess>::default();
-        for found in self.unqualified() {
-            owner(found.0)
-                .into_iter()
-                .for_each(|name| bodies.entry(name).or_insert_with(empty).sites.push(found));
-        }
-        let is_ordinary = |thing: &Thing| matches!(thing.meaning, Meaning::Within(..) | Meaning::Outside(_));
-        for (number, thing) in self.things.iter().enumerate().filter(|(_, thing)| is_ordinary(thing)) {
-            for name in thing.sites.iter().filter_map(|&(site, _)| owner(site)) {
-                bodies.entry(name).or_insert_with(empty).things.push(number);
-            }
+        let bodies = self.in_macro_bodies();
+        if bodies.is_empty() {
+            return Vec::new();
         }
         let macros_between = |first: Site<'db>, last: Spot| {
             let is_unseen = |site: &Site| {
-                let is_skipped = || !self.analysis.trail().is_read(site.file, site.spot.chunk);
+                let is_skipped = || !self.analysis.trace().is_read(site.file, site.spot.chunk);
                 bodies.get(&site.symbol()).is_some_and(|body| !body.sites.is_empty() || is_skipped())
             };
             let uses = sites_between(first, last).filter(|site| site.directive().is_none()).filter(is_unseen);
@@ -89,20 +78,19 @@ impl<'db> Survey<'_, 'db> {
         };
 
         let mut uses = FxHashMap::<Symbol, Guess>::default();
-        for (item, things) in self.declared.iter().filter(|_| !bodies.is_empty()) {
+        for (item, things) in &self.declared {
             let variables = things.iter().filter(|&&thing| self.things[thing].kind != NameKind::Member);
             for name in self.analysis.extents(*item).flat_map(|(first, last)| macros_between(first, last)) {
-                uses.entry(name).or_insert_with(empty).things.extend(variables.clone());
+                uses.entry(name).or_default().things.extend(variables.clone());
             }
         }
         // A skipped function has variables of its own.
-        let skipped =
-            self.unqualified().filter(|(site, _)| !self.analysis.trail().is_read(site.file, site.spot.chunk));
-        let skipped: Vec<_> = skipped.filter(|_| !bodies.is_empty()).collect();
+        let is_read = |site: Site| self.analysis.trace().is_read(site.file, site.spot.chunk);
+        let skipped: Vec<_> = self.unqualified().filter(|&(site, _)| !is_read(site)).collect();
         for run in skipped.chunk_by(|(first, _), (second, _)| first.sibling(0) == second.sibling(0)) {
             let first = run[0].0.sibling(0);
             for name in macros_between(first, Spot { token: u32::MAX, ..first.spot }) {
-                uses.entry(name).or_insert_with(empty).sites.extend(run);
+                uses.entry(name).or_default().sites.extend(run);
             }
         }
         for (name, guess) in &mut uses {
@@ -110,6 +98,25 @@ impl<'db> Survey<'_, 'db> {
             guess.things.extend(&bodies[name].things);
         }
         uses.into_values().collect()
+    }
+
+    /// For each macro whose body has the name, the unchecked tokens there and the things that the others stand for.
+    fn in_macro_bodies(&self) -> FxHashMap<Symbol, Guess<'db>> {
+        let owner = |site: Site| {
+            let is_in_body = site.directive() == Some(Directive::Define) && site.spot.token > 1;
+            (is_in_body && !follows_dot(site)).then(|| site.sibling(1).symbol())
+        };
+        let mut bodies = FxHashMap::<Symbol, Guess>::default();
+        for (name, found) in self.unqualified().filter_map(|found| Some((owner(found.0)?, found))) {
+            bodies.entry(name).or_default().sites.push(found);
+        }
+        let is_ordinary = |thing: &Thing| matches!(thing.meaning, Meaning::Within(..) | Meaning::Outside(_));
+        for (number, thing) in self.things.iter().enumerate().filter(|(_, thing)| is_ordinary(thing)) {
+            for name in thing.sites.iter().filter_map(|&(site, _)| owner(site)) {
+                bodies.entry(name).or_default().things.push(number);
+            }
+        }
+        bodies
     }
 
     /// Any token may mean what the file scope has. After a dot, or in a record, it may mean any member.
@@ -148,7 +155,7 @@ impl<'db> Analysis<'db> {
     /// The first and last tokens that an item has in each of its files, with any head of it that `#if` skips.
     fn extents(&self, item: u32) -> impl Iterator<Item = (Site<'db>, Spot)> + use<'db> {
         let mut extents = FxHashMap::default();
-        for Source { site, .. } in self.sources(item) {
+        for TokenSource { site, .. } in self.sources(item) {
             let first = || (Site { spot: self.skipped_head(site), ..site }, site.spot);
             let (_, last) = extents.entry(site.file_key()).or_insert_with(first);
             *last = site.spot.max(*last);
@@ -160,7 +167,7 @@ impl<'db> Analysis<'db> {
     fn skipped_head(&self, Site { file, spot }: Site) -> Spot {
         let mut start = spot;
         let chunks = (0..spot.chunk).rev().filter(|&chunk| file.source.directive(chunk).is_none());
-        for chunk in chunks.take_while(|&chunk| spot.token == 0 && !self.trail().is_read(file, chunk)) {
+        for chunk in chunks.take_while(|&chunk| spot.token == 0 && !self.trace().is_read(file, chunk)) {
             let mut tokens = file.source.chunk_tokens(chunk).iter();
             match tokens.rposition(|token| matches!(token.symbol(), sym::SEMICOLON | sym::R_BRACE)) {
                 Some(end) => return Spot { chunk, token: end as u32 },

@@ -9,7 +9,7 @@ use spvc_frontend::scope::{Linkage, Place};
 use spvc_frontend::syntax::{Directive, Symbol, TokenKind, sym};
 use spvc_frontend::types::{Path, Segment};
 
-use super::analysis::{Analysis, Site, Source};
+use super::analysis::{Analysis, Site, TokenSource};
 use super::macros::{MacroDefinition, is_only_spelled};
 use super::names::{Identity, Meaning, follows_dot};
 pub(super) use guesses::{Ground, Guess};
@@ -80,7 +80,7 @@ impl<'db> Analysis<'db> {
             unchecked: Vec::new(),
         };
         self.items_with(name).for_each(|item| survey.read_item(item));
-        self.files().filter(|file| self.trail().is_read(file, 0)).for_each(|file| survey.read_file(file));
+        self.files().filter(|file| self.trace().is_read(file, 0)).for_each(|file| survey.read_file(file));
         survey.find_linkage();
         Namesakes { guesses: survey.guesses(), things: survey.things }
     }
@@ -91,10 +91,10 @@ impl<'db> Analysis<'db> {
     }
 
     /// Where a token of an item is written. There is no such place if `##` or `_Pragma` made it.
-    fn spellings(&self, name: Symbol, source: Source<'db>, is_member: bool) -> Vec<Site<'db>> {
+    fn spellings(&self, name: Symbol, source: TokenSource<'db>, is_member: bool) -> Vec<Site<'db>> {
         let mut sites: Vec<Site> = match source.spelled_by {
             Some(writer) => {
-                let definition = self.trail().definition_at(writer, source.site);
+                let definition = self.trace().definition_at(writer, source.site);
                 let definition = definition.filter(|definition| definition.parameter(name).is_none());
                 definition.into_iter().flat_map(MacroDefinition::body).collect()
             }
@@ -128,15 +128,12 @@ impl<'db> Survey<'_, 'db> {
         let (analysis, name) = (self.analysis, self.name);
         let (tokens, index) = (&analysis.item(item).tokens, analysis.index(item));
         let (mut declared, mut seen) = (Vec::new(), FxHashSet::default());
-        for source in
-            analysis.sources(item).filter(|source| tokens[source.place.token.0 as usize].symbol() == name)
-        {
+        let has_name = |source: &TokenSource| tokens[source.place.token.0 as usize].symbol() == name;
+        for source in analysis.sources(item).filter(has_name) {
             let before = source.place.token.0.checked_sub(1).map(|before| tokens[before as usize].symbol());
             let is_member = matches!(before, Some(sym::DOT | sym::ARROW));
-            let known = index
-                .mentions_at(source.place.token)
-                .iter()
-                .filter(|mention| mention.name == name && mention.is_known());
+            let all = index.mentions_at(source.place.token).iter();
+            let known = all.filter(|mention| mention.name == name && mention.is_known());
             let mut mentions: Vec<Option<&Mention>> = known.map(Some).collect();
             if mentions.is_empty() {
                 mentions.push(None);
@@ -205,11 +202,11 @@ impl<'db> Survey<'_, 'db> {
 
     fn read_token(&mut self, site: Site<'db>, bracket: Option<&Bracket<'db>>) {
         use Directive::*;
-        let (trail, name) = (self.analysis.trail(), self.name);
-        let is_read = trail.is_read(site.file, site.spot.chunk);
+        let (trace, name) = (self.analysis.trace(), self.name);
+        let is_read = trace.is_read(site.file, site.spot.chunk);
         let is_spelled_argument = || match bracket {
             Some(&Bracket::Call(callee, argument)) => {
-                trail.definition_for(callee).is_some_and(|definition| definition.only_spells(argument))
+                trace.definition_for(callee).is_some_and(|definition| definition.only_spells(argument))
             }
             _ => false,
         };
@@ -223,7 +220,7 @@ impl<'db> Survey<'_, 'db> {
             _ if is_only_spelled(site) || is_spelled_argument() => return,
             (Some(If | Elif | Ifdef | Ifndef | Elifdef | Elifndef | Undef), ..) => (true, Usage::Use),
             _ => {
-                let is_defined = trail.definition_for(site).is_some() || self.analysis.is_predefined(name);
+                let is_defined = trace.definition_for(site).is_some() || self.analysis.is_predefined(name);
                 (is_read && is_defined, Usage::Use)
             }
         };

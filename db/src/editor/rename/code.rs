@@ -21,25 +21,16 @@ pub(super) struct Objects<'a> {
 
 impl<'a> Objects<'a> {
     pub fn new(rename: &'a Rename) -> Self {
-        Self {
-            rename,
-            modules: FxHashMap::default(),
-            new_imports: Vec::new(),
-            new_exports: FxHashSet::default(),
-        }
+        let (modules, new_imports, new_exports) = Default::default();
+        Self { rename, modules, new_imports, new_exports }
     }
 
-    pub fn add(
-        &mut self,
-        module: Option<UnitId>,
-        before: Arc<Compilation>,
-        after: Arc<Compilation>,
-    ) -> Proof {
+    pub fn add(&mut self, module: Option<UnitId>, [before, after]: [Arc<Compilation>; 2]) -> Proof {
         self.keeps_errors(&before, &after)?;
         let changed =
             before.modules.iter().zip(&after.modules).filter(|(first, second)| first.bytes != second.bytes);
         for (first, second) in changed {
-            let (first, second) = self.keeps_code(&first.bytes, &second.bytes, &label(&before))?;
+            let [first, second] = self.keeps_code(&first.bytes, &second.bytes, &label(&before))?;
             let imports = first.imports.into_iter().zip(second.imports).filter(|(old, new)| old != new);
             self.new_imports.extend(imports.map(|(_, new)| (new, label(&before))));
             self.new_exports.extend(second.exports);
@@ -75,33 +66,25 @@ impl<'a> Objects<'a> {
     fn keeps_errors(&self, before: &Compilation, after: &Compilation) -> Proof {
         let line = |error: &Diagnostic| error.location.as_ref().map(|place| (place.path.clone(), place.line));
         let mut earlier = errors(before);
-        let Some(error) = errors(after).find(|error| earlier.next().map(line) != Some(line(error))) else {
-            return match earlier.next().is_none() && before.omitted_errors == after.omitted_errors {
-                true => Ok(()),
-                false => Err(format!(
-                    "the name `{}` would change the errors of {}",
-                    self.rename.new,
-                    label(before)
-                )),
-            };
-        };
-        let location = line(error).map(|(path, line)| format!(" at {}:{line}", path.display()));
-        let (new, location) = (self.rename.new, location.unwrap_or_default());
-        Err(format!("the name `{new}` would cause an error{location}: {}", error.message))
+        let new = self.rename.new;
+        if let Some(error) = errors(after).find(|error| earlier.next().map(line) != Some(line(error))) {
+            let location = line(error).map(|(path, line)| format!(" at {}:{line}", path.display()));
+            let location = location.unwrap_or_default();
+            return Err(format!("the name `{new}` would cause an error{location}: {}", error.message));
+        }
+        if earlier.next().is_some() || before.omitted_errors != after.omitted_errors {
+            return Err(format!("the name `{new}` would change the errors of {}", label(before)));
+        }
+        Ok(())
     }
 
-    fn keeps_code(
-        &self,
-        before: &[u8],
-        after: &[u8],
-        label: &str,
-    ) -> Result<(NamelessModule, NamelessModule), String> {
+    fn keeps_code(&self, before: &[u8], after: &[u8], label: &str) -> Result<[NamelessModule; 2], String> {
         let read = |bytes| NamelessModule::read(bytes).map_err(|error| error.to_string());
         let (before, after) = (read(before)?, read(after)?);
         if before.code != after.code {
             return Err(format!("the name `{}` would change the code of {label}", self.rename.new));
         }
-        Ok((before, after))
+        Ok([before, after])
     }
 }
 
@@ -110,13 +93,8 @@ fn errors(compilation: &Compilation) -> impl Iterator<Item = &Diagnostic> {
 }
 
 fn label(compilation: &Compilation) -> String {
-    compilation
-        .files
-        .iter()
-        .chain(&compilation.missing_files)
-        .take(1)
-        .map(|main| format!("`{}`", main.display()))
-        .collect()
+    let main = compilation.files.first().or(compilation.missing_files.first());
+    main.map(|main| format!("`{}`", main.display())).unwrap_or_default()
 }
 
 /// A library, so that nothing is left out for being unused.

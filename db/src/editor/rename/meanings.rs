@@ -69,11 +69,8 @@ impl Rename {
                 (true, false) => (before, TokenIndex(0)),
                 (false, _) => (after, TokenIndex(0)),
             };
-            return Err(self.changes(
-                analysis,
-                Place { item, token },
-                "what the preprocessor makes of the code",
-            ));
+            let place = Place { item, token };
+            return Err(self.changes(analysis, place, "what the preprocessor makes of the code"));
         }
         Ok(())
     }
@@ -112,9 +109,8 @@ impl Rename {
             };
             let same =
                 firsts.iter().zip(seconds).take_while(|(first, second)| corresponds(first, second)).count();
-            if let Some(mention) =
-                firsts.get(same).into_iter().chain(seconds.get(same)).min_by_key(|found| found.at)
-            {
+            let differing = firsts.get(same).into_iter().chain(seconds.get(same));
+            if let Some(mention) = differing.min_by_key(|found| found.at) {
                 let place = Place { item, token: mention.at };
                 let name = before.item(item).tokens[mention.at.0 as usize].symbol();
                 return Err(self.changes(before, place, &format!("what `{name}` means")));

@@ -13,7 +13,7 @@ use spvc_frontend::syntax::{SourceFile, Symbol};
 
 use super::analysis::{Analysis, text};
 use super::references::References;
-use crate::driver::{Workers, compile};
+use crate::driver::compile;
 use crate::input::{Drafts, File, Unit, UnitSettings, decode};
 use crate::queries::{Database, Db};
 use crate::{Compilation, Output};
@@ -57,13 +57,7 @@ impl Rename {
 
     /// `units` are those that the references were sought in. The two `trials` stand for each of them in turn, before
     /// and after the edits, so what one unit shares with the next is compiled once.
-    pub fn prove(
-        self,
-        db: &mut Database,
-        workers: &Workers,
-        units: &[Unit],
-        trials: [Unit; 2],
-    ) -> Result<References, String> {
+    pub fn prove(self, db: &mut Database, units: &[Unit], trials: [Unit; 2]) -> Result<References, String> {
         if self.old == self.new {
             return Ok(self.references);
         }
@@ -74,13 +68,13 @@ impl Rename {
         for &unit in units {
             let module = unit.settings(db).linked_into.filter(|module| modules.contains(module));
             if readers.contains(&unit) {
-                let original = try_out(db, workers, before, unit, Arc::default());
-                let renamed = try_out(db, workers, after, unit, self.drafts.clone());
+                let original = try_out(db, before, unit, Arc::default());
+                let renamed = try_out(db, after, unit, self.drafts.clone());
                 self.keeps_meanings(&Analysis::new(db, unit), &Analysis::new(db, after))?;
-                objects.add(module, original, renamed)?;
+                objects.add(module, [original, renamed])?;
             } else if module.is_some() {
-                let original = try_out(db, workers, before, unit, Arc::default());
-                objects.add(module, original.clone(), original)?;
+                let original = try_out(db, before, unit, Arc::default());
+                objects.add(module, [original.clone(), original])?;
             }
         }
         objects.link()?;
@@ -89,15 +83,9 @@ impl Rename {
 }
 
 /// Makes `trial` a copy of another unit, but with drafts over the buffers, and compiles it to an object.
-fn try_out(
-    db: &mut Database,
-    workers: &Workers,
-    trial: Unit,
-    like: Unit,
-    drafts: Arc<Drafts>,
-) -> Arc<Compilation> {
+fn try_out(db: &mut Database, trial: Unit, like: Unit, drafts: Arc<Drafts>) -> Arc<Compilation> {
     let mut settings = UnitSettings::clone(like.settings(db));
     (settings.output, settings.linked_into, settings.drafts) = (Output::Object, None, Some(drafts));
     trial.set_settings(db).to(Arc::new(settings));
-    compile::unit(db, workers, trial, &FxHashSet::default()).compilation
+    compile::unit(db, trial, &FxHashSet::default()).compilation
 }

@@ -2,9 +2,10 @@
 
 mod meter;
 mod store;
+mod workers;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use spvc_frontend::preprocess::Piece;
 use spvc_frontend::syntax::Item;
@@ -13,11 +14,12 @@ use super::checking::CheckResult;
 use super::emission::Emitted;
 use super::lowering::Lowered;
 use crate::Canceller;
-use crate::input::{File, Files};
+use crate::input::{File, FileSystem, Files};
 pub use meter::{FunctionCounts, Profile};
 pub(crate) use meter::{Meter, Phase};
 pub(crate) use store::ByAddress;
 use store::Store;
+pub(crate) use workers::Workers;
 
 #[salsa::db]
 pub(crate) trait Db: salsa::Database {
@@ -33,6 +35,7 @@ pub(crate) trait Db: salsa::Database {
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
     shared: Arc<Shared>,
+    pub workers: Arc<Workers>,
 }
 
 pub(crate) struct Shared {
@@ -47,10 +50,24 @@ pub(crate) struct Shared {
 }
 
 impl Database {
-    pub fn new(storage: salsa::Storage<Self>, files: Files, canceller: Canceller, meter: Arc<Meter>) -> Self {
+    pub fn new(storage: salsa::Storage<Self>, system: Arc<dyn FileSystem>) -> Self {
+        let shared = Shared::new(Files::new(system, OnceLock::new()), Canceller::new(), Arc::default());
+        Self { storage, shared, workers: Arc::default() }
+    }
+
+    /// One with no inputs and no results, but with all that callers hold or have set.
+    pub fn successor(&self) -> Self {
+        let Shared { files, canceller, meter, .. } = &*self.shared;
+        let files = Files::new(files.system.clone(), files.working_folder.clone());
+        let shared = Shared::new(files, canceller.clone(), meter.clone());
+        Self { storage: salsa::Storage::default(), shared, workers: self.workers.clone() }
+    }
+}
+
+impl Shared {
+    fn new(files: Files, canceller: Canceller, meter: Arc<Meter>) -> Arc<Self> {
         let (segments, items, checked, lowered, emitted) = Default::default();
-        let shared = Shared { files, canceller, meter, segments, items, checked, lowered, emitted };
-        Self { storage, shared: Arc::new(shared) }
+        Arc::new(Self { files, canceller, meter, segments, items, checked, lowered, emitted })
     }
 }
 
