@@ -26,7 +26,7 @@ pub use ir::{
 };
 pub use link::{
     Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Mention, Module, ModuleKind,
-    Needs, ObjectError, SourceLine, assemble, kernel_groups, link, link_objects, reach,
+    ModuleRequirements, ObjectError, SourceLine, assemble, kernel_groups, link, link_objects, reach,
 };
 pub use target::opencl::{
     ContentHash, DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines,

@@ -1,4 +1,5 @@
-//! What stands at module scope: types, constants, variables and references to other definitions.
+//! What stands at module scope: types, constants, variables and references to other definitions. Each is made
+//! once, so that types compare by their ids and a fragment declares nothing twice.
 
 use std::hash::BuildHasher;
 
@@ -84,9 +85,14 @@ impl Builder {
 
     /// The struct that all definitions know as `name`, from its members and their offsets. A member points to a struct
     /// only [by name](Self::incomplete_struct_type), so types never form a cycle.
-    pub fn struct_type(&mut self, name: &str, members: &[(TypeId, u64)], whole: Layout) -> TypeId {
-        let (types, offsets): (Operands, _) =
-            members.iter().map(|&(ty, offset)| (Operand::from(ty), offset)).unzip();
+    pub fn struct_type(
+        &mut self,
+        name: &str,
+        members: &[TypeId],
+        offsets: Vec<u64>,
+        whole: Layout,
+    ) -> TypeId {
+        let types: Operands = members.iter().map(|&member| member.into()).collect();
         let identity = Identity::Struct { name: name.into(), packed: false };
         let ty = TypeId(self.identify(identity, Op::TypeStruct, None, &types));
         self.instructions.set_struct_layout(ty, StructLayout { whole, offsets });

@@ -16,6 +16,8 @@ pub(crate) struct Editor {
     pub builder: Builder,
     content: Content,
     nested: Vec<Definition>,
+    /// The instructions that have had something built for them.
+    rewritten: Vec<Value>,
 }
 
 impl Editor {
@@ -41,7 +43,7 @@ impl Editor {
             }
         }
         let builder = Builder { instructions, identities, ..builder };
-        Self { builder, content: definition.content, nested: definition.nested }
+        Self { builder, content: definition.content, nested: definition.nested, rewritten: Vec::new() }
     }
 
     /// Shows `rewrite` each instruction. What it builds goes before that one, at its place in the source, and it may
@@ -53,15 +55,18 @@ impl Editor {
             let first_new = builder.instructions.len() as u32;
             builder.at = builder.instructions[value].at;
             rewrite(builder, value);
-            let built = (first_new..builder.instructions.len() as u32).map(Value);
-            code.extend(built.filter(|&new| builder.instructions[new].home == Home::Code));
+            let built = first_new..builder.instructions.len() as u32;
+            if !built.is_empty() {
+                code.extend(built.map(Value).filter(|&new| builder.instructions[new].home == Home::Code));
+                self.rewritten.push(value);
+            }
             code.push(value);
         });
     }
 
     /// Drops what the pass has left unused.
     pub fn finish(self) -> Definition {
-        let Self { mut builder, mut content, nested } = self;
+        let Self { mut builder, mut content, nested, rewritten } = self;
         let roots = match &content {
             Content::Function(function) => {
                 let effects = function.code.iter().filter(|&&value| builder.has_effect(value));
@@ -75,25 +80,24 @@ impl Editor {
             function.replace_code(|value, code| code.extend(live[value.index()].then_some(value)));
             function.locals = builder.live_where(&live, |home| home == Home::Local);
         }
-        let declarations = declarations_in_order(&builder, &live);
+        let declarations = declarations_in_order(&builder, rewritten, &live);
         Definition { nested, ..builder.into_definition(content, declarations, &live) }
     }
 }
 
 /// What a pass declares comes last in the arena, though older declarations may now use it. So each is moved up to just
 /// before its first user.
-fn declarations_in_order(builder: &Builder, live: &[bool]) -> Vec<Value> {
+fn declarations_in_order(builder: &Builder, rewritten: Vec<Value>, live: &[bool]) -> Vec<Value> {
     let instructions = &builder.instructions;
+    let mut users = builder.live_where(live, Home::is_module);
+    users.extend(rewritten.into_iter().filter(|value| live[value.index()]));
+    users.sort_unstable_by_key(|value| value.index());
     let uses = |index: usize| {
-        let value = Value(index as u32);
-        // A phi looks ahead, and following it would only stir up the order.
-        let inputs = instructions.inputs(value).filter(move |_| instructions[value].home != Home::Phi);
-        instructions[value].ty.map(|ty| ty.0).into_iter().chain(inputs).map(Value::index)
+        let user = Value(index as u32);
+        let used = instructions[user].ty.map(|ty| ty.0).into_iter().chain(instructions.inputs(user));
+        // Earlier code has had its turn, if it needs one.
+        used.filter(move |&used| used.0 > user.0 || instructions[used].home.is_module()).map(Value::index)
     };
-    let order = postorder((0..live.len()).filter(|&index| live[index]), live.len(), uses);
-    order
-        .into_iter()
-        .map(|index| Value(index as u32))
-        .filter(|&value| instructions[value].home.is_module())
-        .collect()
+    let order = postorder(users.into_iter().map(Value::index), live.len(), uses).into_iter();
+    order.map(|index| Value(index as u32)).filter(|&value| instructions[value].home.is_module()).collect()
 }

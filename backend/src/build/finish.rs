@@ -1,4 +1,5 @@
 //! Ends a definition: drops what is unreachable, trivial or unused, and lays the blocks out.
+//! Drivers would do all this too, but every word that is left costs time in each later link and in the driver's reader.
 
 use spirv::{FunctionControl, Op};
 

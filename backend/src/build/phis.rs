@@ -1,4 +1,5 @@
 //! Finds the phis that choose between nothing: all their inputs, themselves aside, are one value.
+//! A loop's header gets a phi for each variable that is read in it, before anyone knows whether the loop writes it.
 
 use rustc_hash::FxHashMap;
 

@@ -69,6 +69,16 @@ impl Effect {
     }
 }
 
+/// Whether it is one of the opcodes that most code is made of. They need no capability and no feature, and no target
+/// has a pass for them alone, so whoever looks for those can go straight to the [rest](super::Instructions::uncommon).
+#[rustfmt::skip]
+#[inline]
+pub(super) fn is_common(op: Op) -> bool {
+    matches!(op, Load | Store | InBoundsAccessChain | InBoundsPtrAccessChain | FunctionCall | Select | Bitcast
+        | CompositeExtract | CompositeInsert | VectorShuffle | ShiftLeftLogical | ShiftRightLogical
+        | UConvert | SConvert) || keeps_type(op) || is_comparison(op)
+}
+
 /// Whether it is arithmetic whose operands all have its result's type.
 #[rustfmt::skip]
 #[inline]

@@ -5,6 +5,7 @@ use std::ops::{Index, Range};
 
 use spirv::{MemoryAccess, Op};
 
+use super::effects::is_common;
 use super::{Block, Operand, Position, StructLayout, Target, TypeId, Value};
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,8 @@ impl Home {
 pub(crate) struct Instructions {
     list: Vec<Instruction>,
     pool: Vec<Operand>,
+    /// The code that was built, live or not, whose opcodes are not [common](is_common).
+    pub uncommon: Vec<Value>,
     /// Decides the size of a pointer.
     pub target: Target,
     /// Of every struct, in the order of their ids.
@@ -53,7 +56,13 @@ pub(crate) struct Instructions {
 impl Instructions {
     pub fn new(target: Target) -> Self {
         // Enough for most functions.
-        Self { list: Vec::with_capacity(128), pool: Vec::with_capacity(256), target, structs: Vec::new() }
+        Self {
+            list: Vec::with_capacity(128),
+            pool: Vec::with_capacity(256),
+            uncommon: Vec::new(),
+            target,
+            structs: Vec::new(),
+        }
     }
 
     /// In the order in which they were built.
@@ -74,8 +83,12 @@ impl Instructions {
         at: Position,
     ) -> Value {
         let operands = self.pooled(operands);
+        let value = Value(self.list.len() as u32);
         self.list.push(Instruction { op, ty, home, operands, at });
-        Value(self.list.len() as u32 - 1)
+        if home == Home::Code && !is_common(op) {
+            self.uncommon.push(value);
+        }
+        value
     }
 
     fn pooled(&mut self, operands: &[Operand]) -> Range<u32> {
@@ -108,8 +121,9 @@ impl Instructions {
         self.list[value.index()].operands = self.pooled(operands);
     }
 
-    /// Makes it another instruction with the same type, so that its uses need no change.
+    /// Makes it another instruction with the same type, so that its uses need no change. The new opcode is a common one.
     pub fn redefine(&mut self, value: Value, op: Op, operands: &[Operand]) {
+        debug_assert!(is_common(op));
         self.list[value.index()].op = op;
         self.set_operands(value, operands);
     }

@@ -63,6 +63,11 @@ impl Instructions {
         Layout { size: element.size.saturating_mul(count), ..element }
     }
 
+    /// Live or not, each after those that it holds.
+    pub fn struct_types(&self) -> impl Iterator<Item = TypeId> {
+        self.structs.iter().map(|&(ty, _)| ty)
+    }
+
     fn find_struct(&self, ty: TypeId) -> Result<usize, usize> {
         self.structs.binary_search_by_key(&ty.0.0, |(known, _)| known.0.0)
     }

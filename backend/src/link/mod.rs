@@ -13,7 +13,7 @@ pub use fragments::{Definitions, LinkError, LinkProblem, SourceLine, kernel_grou
 pub use gather::Gatherer;
 pub use marks::Changer;
 pub use objects::{Mention, ObjectError, link_objects};
-pub use requirements::{Cause, Needs};
+pub use requirements::{Cause, ModuleRequirements};
 use spirv::Op;
 
 use crate::spirv::assembly::{self, AssemblyError};
@@ -31,7 +31,7 @@ pub struct Module {
     pub bytes: Vec<u8>,
     /// The roots that are kernels, in order.
     pub kernels: Vec<LinkedKernel>,
-    pub needs: Needs,
+    pub requirements: ModuleRequirements,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,8 @@ pub struct LinkedKernel {
     pub name: String,
     /// Covers the kernel and all that it reaches.
     pub hash: ContentHash,
-    /// The size and the alignment of each variable in local memory that it reaches. Only [`crate::link_objects`] fills it.
+    /// The size and the alignment of each variable in local memory that it reaches.
+    /// Only [`crate::link_objects`] fills it.
     pub local_variables: Vec<(u64, u64)>,
 }
 
@@ -52,5 +53,5 @@ pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
     let kernels = entry_points
         .map(|entry| LinkedKernel { name: entry.text(2), hash, local_variables: Vec::new() })
         .collect();
-    Ok(Module { bytes, kernels, needs: Needs::declared_by(&binary) })
+    Ok(Module { bytes, kernels, requirements: ModuleRequirements::declared_by(&binary) })
 }

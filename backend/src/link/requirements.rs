@@ -13,7 +13,7 @@ use crate::spirv::{Binary, Id, Instruction, SpirvVersion};
 use crate::target::opencl::{DeviceFeature, InModule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Needs {
+pub struct ModuleRequirements {
     /// The lowest that will do.
     pub version: SpirvVersion,
     /// Each with the first code that needs it, if that is known. Those of every module, and `Linkage`, are left out.
@@ -35,7 +35,7 @@ pub struct Cause {
     pub at: Position,
 }
 
-impl Needs {
+impl ModuleRequirements {
     /// Of several versions of the language, a driver is to be told the latest.
     pub fn add_build_options(&mut self, options: impl IntoIterator<Item = String>) {
         let all = std::mem::take(&mut self.build_options).into_iter().chain(options);
@@ -54,7 +54,7 @@ impl Needs {
                 !matches!(capability, Capability::Addresses | Capability::Kernel | Capability::Linkage)
             });
         let language = all(Op::Source).map(version_of_opencl_c).max().unwrap_or(0);
-        let mut needs = Self {
+        let mut required = Self {
             version: binary.version,
             capabilities: capabilities.map(|capability| (capability, None)).collect(),
             extensions: all(Op::Extension).map(|declared| declared.text(0).into()).collect(),
@@ -62,12 +62,12 @@ impl Needs {
             build_options: Vec::new(),
         };
         let (major, minor) = (language / 100_000, language / 1000 % 100);
-        needs.add_build_options((major >= 2).then(|| format!("{LANGUAGE_OPTION}CL{major}.{minor}")));
-        needs.add_build_options(
+        required.add_build_options((major >= 2).then(|| format!("{LANGUAGE_OPTION}CL{major}.{minor}")));
+        required.add_build_options(
             all(Op::String)
                 .filter_map(|string| Some(string.text(0).strip_prefix(marks::BUILD_OPTION)?.into())),
         );
-        needs
+        required
     }
 }
 

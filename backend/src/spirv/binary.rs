@@ -1,4 +1,4 @@
-//! Finished modules, whoever made them, as lists of instructions in which each word's meaning is known. That is what lets
+//! Finished modules, whoever made them, as lists of instructions in which each word's meaning is known. That lets
 //! the linker renumber, and the disassembler print, instructions that spvc never emits.
 
 use smallvec::SmallVec;

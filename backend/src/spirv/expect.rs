@@ -1,4 +1,5 @@
-//! Says which operand comes next, to whoever reads instructions from words or from text.
+//! Says which operand comes next, to whoever reads instructions from words or from text. The grammar alone
+//! cannot: an enumerant brings operands of its own, and a literal is as wide as a type that was declared earlier.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;

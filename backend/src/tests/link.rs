@@ -178,7 +178,7 @@ fn a_struct_is_opaque_unless_some_fragment_has_its_members() {
     });
     let defining = function("defining", |b| {
         let member = int(b);
-        let pointee = b.struct_type("known", &[(member, 0)], Layout { size: 4, alignment: 1 });
+        let pointee = b.struct_type("known", &[member], vec![0], Layout { size: 4, alignment: 1 });
         parameter(b, Type::Pointer(GLOBAL, pointee));
     });
     check(

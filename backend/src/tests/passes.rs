@@ -6,7 +6,7 @@ use expect_test::{Expect, expect};
 
 use super::{builder, finish, int, parameter};
 use crate::target::opencl::passes::legalize;
-use crate::{AddressSpace, Builder, Layout, MemoryAccess, Type, TypeId, Value};
+use crate::{AddressSpace, Builder, Layout, MemoryAccess, Type, Value};
 
 /// `build` gives the function's result.
 fn check(build: impl FnOnce(&mut Builder) -> Value, expected: Expect) {
@@ -17,11 +17,11 @@ fn check(build: impl FnOnce(&mut Builder) -> Value, expected: Expect) {
 
 /// Loads the second member of a constant struct.
 fn second_member(b: &mut Builder, members: [(Value, u64); 2], layout: Layout) -> Value {
-    let types: [(TypeId, u64); 2] = members.map(|(value, offset)| (b.type_of(value), offset));
-    let ty = b.struct_type("s", &types, layout);
+    let types = members.map(|(value, _)| b.type_of(value));
+    let ty = b.struct_type("s", &types, members.map(|(_, offset)| offset).into(), layout);
     let initializer = b.composite(ty, &members.map(|(value, _)| value));
     let whole = b.static_variable(AddressSpace::Global, ty, layout.alignment, Some(initializer));
-    let (pointer, index) = (b.ty(Type::Pointer(AddressSpace::Global, types[1].0)), b.int(32, 1));
+    let (pointer, index) = (b.ty(Type::Pointer(AddressSpace::Global, types[1])), b.int(32, 1));
     let address = b.op(spirv::Op::InBoundsAccessChain, pointer, &[whole, index]);
     b.load(address, MemoryAccess::aligned(1))
 }

@@ -91,8 +91,10 @@ pub(crate) fn objects(
         Ok(module) if module.kernels.is_empty() && kind == ModuleKind::Program => {}
         Ok(mut module) => {
             let requirements = objects.iter().map(|object| &object.requirements);
-            module.needs.add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
-            requirements::limit_orders_and_scopes(&mut module.needs, |feature| {
+            module
+                .requirements
+                .add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
+            requirements::limit_orders_and_scopes(&mut module.requirements, |feature| {
                 requirements.clone().any(|part| part.lists(feature))
             });
             let parts: Vec<_> = objects.iter().filter_map(|object| object.description.as_deref()).collect();

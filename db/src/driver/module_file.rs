@@ -53,10 +53,10 @@ impl<'db> ModuleFile<'db> {
             location: Some(locate::in_text(self.path, self.text, error.span)),
             ..Diagnostic::error(errors::malformed_assembly(&error.message))
         })?;
-        if let Some(objection) = options.objection_to(module.needs.version) {
+        if let Some(objection) = options.objection_to(module.requirements.version) {
             return Err(Diagnostic::error(errors::module_too_new(self.path.display(), &objection)).into());
         }
-        module.needs.add_build_options(options.driver_options());
+        module.requirements.add_build_options(options.driver_options());
         Ok(Module::new(module, None))
     }
 }

@@ -85,8 +85,8 @@ impl Module {
         Self {
             bytes: module.bytes.into(),
             kernels: kernels.map(|kernel| Kernel { name: kernel.name, code_hash: kernel.hash.0 }).collect(),
-            needs: requirements::optional(&module.needs),
-            requirements: Requirements::new(&module.needs),
+            needs: requirements::optional(&module.requirements),
+            requirements: Requirements::new(&module.requirements),
             description: description.map(Arc::new),
         }
     }

@@ -38,7 +38,7 @@ pub(crate) fn describe(program: &dyn Program, module: &spvc_backend::Module) -> 
     Description {
         version: VERSION,
         address_bits: target.pointer_bytes() * 8,
-        requirements: Requirements::new(&module.needs),
+        requirements: Requirements::new(&module.requirements),
         kernels,
         structs: structs.into_iter().map(|(_, described)| described).collect(),
     }

@@ -9,7 +9,7 @@ use super::{Description, Kernel, Requirements, Storage, Struct, room_for};
 /// `None` if a kernel comes from an input that has no description.
 pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Option<Description> {
     // Only the whole tells what a kernel reaches.
-    let requirements = Requirements::new(&module.needs);
+    let requirements = Requirements::new(&module.requirements);
 
     let (mut names, mut structs, mut kernels) = (Names::default(), Vec::new(), FxHashMap::default());
     let mut shared: FxHashMap<Struct, String> = FxHashMap::default();

@@ -1,7 +1,7 @@
 //! What a module needs of its device and its host. The lines responsible are found only on request, since that is costly.
 
 use serde::{Deserialize, Serialize};
-use spvc_backend::{DeviceFeature, Needs};
+use spvc_backend::{DeviceFeature, ModuleRequirements};
 use spvc_frontend::dialect::Feature;
 
 /// All that a module needs. Its fields are those of `requirements` in the reflection and the manifest.
@@ -18,7 +18,7 @@ pub struct Requirements {
 }
 
 impl Requirements {
-    pub(crate) fn new(needs: &Needs) -> Self {
+    pub(crate) fn new(needs: &ModuleRequirements) -> Self {
         let names = |features: &[Feature]| features.iter().map(|feature| feature.name().into()).collect();
         Self {
             spirv_version: needs.version.to_string(),
@@ -57,7 +57,7 @@ struct Choice<'a> {
 }
 
 /// One that follows from another is left out.
-fn choices(needs: &Needs) -> Vec<Choice<'_>> {
+fn choices(needs: &ModuleRequirements) -> Vec<Choice<'_>> {
     let capabilities = needs.capabilities.iter().filter_map(|(&capability, cause)| {
         let features = Feature::behind(capability);
         let choice = || Choice { name: format!("{capability:?}"), features, cause: cause.as_ref() };
@@ -78,7 +78,7 @@ fn choices(needs: &Needs) -> Vec<Choice<'_>> {
     choices
 }
 
-pub(crate) fn optional(needs: &Needs) -> Vec<Need> {
+pub(crate) fn optional(needs: &ModuleRequirements) -> Vec<Need> {
     let needs = choices(needs).into_iter().map(|Choice { name, features, cause }| {
         let switches: Vec<_> = features.iter().map(|feature| feature.name()).collect();
         let cause = cause.map(|cause| (cause.definition.clone(), cause.at.0));
@@ -88,7 +88,10 @@ pub(crate) fn optional(needs: &Needs) -> Vec<Need> {
 }
 
 /// An order or a scope that is known only at run time counts as any. This drops those that the source could not name.
-pub(crate) fn limit_orders_and_scopes(needs: &mut Needs, can_be_named: impl Fn(Feature) -> bool) {
+pub(crate) fn limit_orders_and_scopes(
+    needs: &mut ModuleRequirements,
+    can_be_named: impl Fn(Feature) -> bool,
+) {
     use DeviceFeature::*;
     needs.features.retain(|&needed, _| {
         !matches!(needed, AcquireReleaseOrder | SequentialOrder | DeviceScope | AllDevicesScope)

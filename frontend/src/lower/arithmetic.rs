@@ -1,4 +1,4 @@
-//! The arithmetic of numbers and of pointers.
+//! The arithmetic of numbers and of pointers. The IR's integers have no sign, so C's types pick the instruction.
 
 use spirv::{Decoration, FPFastMathMode, Op};
 use spvc_backend::{SpirvVersion, Value};

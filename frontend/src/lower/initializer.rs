@@ -1,4 +1,5 @@
-//! Gives objects their first values.
+//! Gives objects their first values. What an initializer leaves out is zero, so an object is cleared once and
+//! then only the other parts are stored.
 
 use spvc_backend::AddressSpace as IrSpace;
 

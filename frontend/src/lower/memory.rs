@@ -1,4 +1,5 @@
 //! Objects in memory: reaching their parts, and loading, storing, copying and clearing them.
+//! Each address carries what is known of its alignment, since within a packed struct that is less than its type's.
 
 use spirv::Op;
 use spvc_backend::{MemoryAccess, Type as IrType, TypeId, Value};

@@ -57,14 +57,15 @@ impl<'a> Lowerer<'a> {
         if let Some(known) = self.records.get(&record.id) {
             return known.clone();
         }
-        let mut members = None;
+        let mut representation = None;
         if record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS {
-            members = Some(self.nested(|this| this.field_members(record)));
+            let members = self.nested(|this| this.field_members(record));
+            representation = self.declare_struct(record, &members);
         }
-        // One level is kept for the struct that an initializer may put around it, and one for its chunks.
-        let members = members.filter(|members| depth_of(members) + 2 <= limits::STRUCT_DEPTH);
-        let members = members.unwrap_or_else(|| self.storage_member(record.layout).into_iter().collect());
-        let representation = self.declare_struct(record, &members);
+        let representation = representation.unwrap_or_else(|| {
+            let storage = self.storage_member(record.layout);
+            self.declare_struct(record, storage.as_slice()).expect("integers are not nested")
+        });
         self.records.entry(record.id).or_insert(Rc::new(representation)).clone()
     }
 
@@ -87,11 +88,9 @@ impl<'a> Lowerer<'a> {
                 }
                 _ => {
                     let member = self.members.get(&field.ty).copied().or_else(|| self.new_member(field.ty));
-                    members.extend(member.map(|member| Member {
-                        field: Some(index),
-                        offset: field.offset,
-                        ..member
-                    }));
+                    if let Some(member) = member {
+                        members.push(Member { field: Some(index), offset: field.offset, ..member });
+                    }
                 }
             }
         }
@@ -168,22 +167,28 @@ impl<'a> Lowerer<'a> {
         Some(Member { ty: self.builder.ty(array), field: None, offset: 0, size, depth: 0 })
     }
 
-    fn declare_struct(&mut self, record: &Record, members: &[Member]) -> Representation {
-        let mut field_members = Vec::with_capacity(members.len());
-        for (member, index) in members.iter().zip(0..) {
+    /// `None` if it would be nested deeper than SPIR-V allows.
+    fn declare_struct(&mut self, record: &Record, members: &[Member]) -> Option<Representation> {
+        let mut types = Vec::with_capacity(members.len());
+        let mut offsets = Vec::with_capacity(members.len());
+        let mut field_members =
+            vec![None; members.iter().rev().find_map(|last| last.field).map_or(0, |last| last + 1)];
+        let mut depth = 1;
+        for member in members {
             if let Some(field) = member.field {
-                field_members.resize(field, None);
-                field_members.push(Some(index));
+                field_members[field] = Some(types.len() as u32);
             }
+            types.push(member.ty);
+            offsets.push(member.offset);
+            depth = depth.max(member.depth + 1);
         }
-        let placed: Vec<_> = members.iter().map(|member| (member.ty, member.offset)).collect();
+        // One level is kept for the struct that an initializer may put around it, and one for its chunks.
+        if depth + 2 > limits::STRUCT_DEPTH {
+            return None;
+        }
         let layout = IrLayout { size: record.layout.size, alignment: record.layout.alignment };
-        Representation {
-            ty: self.builder.struct_type(&path(record.id), &placed, layout),
-            members: members.iter().map(|member| member.ty).collect(),
-            field_members,
-            depth: depth_of(members),
-        }
+        let ty = self.builder.struct_type(&path(record.id), &types, offsets, layout);
+        Some(Representation { ty, members: types, field_members, depth })
     }
 }
 
@@ -192,10 +197,6 @@ fn leads_to_record(mut ty: Type) -> bool {
         ty = pointee;
     }
     ty.innermost().as_record().is_some()
-}
-
-fn depth_of(members: &[Member]) -> u32 {
-    members.iter().map(|member| member.depth).max().unwrap_or(0) + 1
 }
 
 /// A name that no other record of the unit has: its own, and then those of its owners.

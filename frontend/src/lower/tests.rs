@@ -58,6 +58,20 @@ fn members_have_offsets_and_point_to_structs() {
 }
 
 #[test]
+fn a_sparse_constant_is_a_packed_struct_of_its_pieces() {
+    check(
+        "constant short f[1000] = { [500] = 7 };",
+        expect![[r#"
+        variable f = %3
+          %0 = ConstantComposite <[1]i16> 7
+          %1 = PackedStruct {0: [1000]i8, 1000: [1]i16, 1002: [998]i8} size 2000 align 1
+          %2 = ConstantComposite <%1> null %0 null
+          %3 = Variable <*constant %1> %2 [Alignment 2] [Constant]
+    "#]],
+    );
+}
+
+#[test]
 fn what_drivers_need_is_left_to_the_target() {
     check(
         "__attribute__((noinline)) uint f(uint x, int *p) { return rotate(x, 5u) + get_fence(p); }",

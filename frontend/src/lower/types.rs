@@ -89,10 +89,9 @@ impl Lowerer<'_> {
     fn nd_range_type(&mut self, ty: Type) -> TypeId {
         let extents = self.memory_type(Type::array(self.dialect.size_type(), Some(3)));
         let word = self.dialect.target.pointer_bytes();
-        let members =
-            [(self.memory_type(Type::UINT), 0), (extents, word), (extents, 4 * word), (extents, 7 * word)];
+        let members = [self.memory_type(Type::UINT), extents, extents, extents];
         let layout = IrLayout { size: self.size_of(ty), alignment: self.alignment_of(ty) };
-        self.builder.struct_type("struct.ndrange_t", &members, layout)
+        self.builder.struct_type("struct.ndrange_t", &members, vec![0, word, 4 * word, 7 * word], layout)
     }
 
     /// A constant of a scalar type, or a vector with it in every lane.

@@ -1,4 +1,5 @@
 //! Gives every id of every fragment its number in the module, and merges what stands at module scope.
+//! SPIR-V forbids declaring a scalar or a vector type twice, and a call must have the very types of its callee.
 
 use std::hash::BuildHasher;
 
@@ -117,6 +118,12 @@ impl<'a> Declarations<'a> {
                 _ => self.declare(declaration, code, &placement.ids).expect("its operands are declared"),
             };
         }
+        self.number_content(code, &mut placement);
+        self.placements[node] = placement;
+    }
+
+    /// A function's own ids are in one run, since nothing merges with them.
+    fn number_content(&mut self, code: &Code, placement: &mut Placement) {
         match &code.kind {
             &Kind::Variable { id, ty, .. } => {
                 (placement.id, placement.ty) = (placement.ids[id as usize], placement.ids[ty as usize]);
@@ -130,7 +137,6 @@ impl<'a> Declarations<'a> {
                 placement.ids.extend(first..self.last_id + 1);
             }
         }
-        self.placements[node] = placement;
     }
 
     /// `None` if it depends on something that has no id yet.

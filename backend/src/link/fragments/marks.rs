@@ -1,4 +1,4 @@
-//! Decides which [marks](crate::link::marks) an object has.
+//! Decides which [marks](crate::link::marks) an object has. A program has none, since nothing links it again.
 
 use super::graph::{Graph, Node, name_too_long};
 use super::{Definitions, LinkError};

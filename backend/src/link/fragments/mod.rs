@@ -13,7 +13,7 @@ use lines::Lines;
 pub use lines::SourceLine;
 
 use super::marks::Changer;
-use super::{Module, ModuleKind, Needs};
+use super::{Module, ModuleKind, ModuleRequirements};
 use crate::ir::{Position, Target};
 use crate::target::opencl::{Fragment, Requirement};
 
@@ -121,7 +121,7 @@ fn struct_members(graph: &Graph, definitions: &dyn Definitions) -> Option<Fragme
 }
 
 /// What one kernel needs, and the names of the definitions that it reaches.
-pub fn reach<'a>(kernel: &'a str, definitions: &'a dyn Definitions) -> (Needs, Vec<&'a str>) {
+pub fn reach<'a>(kernel: &'a str, definitions: &'a dyn Definitions) -> (ModuleRequirements, Vec<&'a str>) {
     let graph = Graph::walk(&[kernel], definitions, ModuleKind::Program);
     (
         requirements::of(&graph, definitions),

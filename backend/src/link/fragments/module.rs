@@ -11,7 +11,7 @@ use super::graph::Graph;
 use super::lines::Lines;
 use super::{Definitions, LinkError, LinkProblem, marks, requirements};
 use crate::ir::{AddressSpace, Target};
-use crate::link::{Gatherer, LinkedKernel, Module, Needs};
+use crate::link::{Gatherer, LinkedKernel, Module, ModuleRequirements};
 use crate::spirv::{Header, Sections, SpirvVersion, limits};
 use crate::target::opencl::fragment::FunctionCode;
 use crate::target::opencl::{Contraction, Fragment};
@@ -53,14 +53,14 @@ pub(super) fn write<'a>(
         .map(|&(node, fragment)| writer.entry_point(node, fragment))
         .collect();
 
-    let needs = requirements::of(graph, definitions);
+    let required = requirements::of(graph, definitions);
     let marks = if graph.is_object {
-        marks::of_object(graph, definitions, &writer.contractions, &needs.build_options)?
+        marks::of_object(graph, definitions, &writer.contractions, &required.build_options)?
     } else {
         Vec::new()
     };
-    writer.preamble(&needs, target);
-    writer.entry_points(needs.version)?;
+    writer.preamble(&required, target);
+    writer.entry_points(required.version)?;
     writer.execution_modes();
     writer.strings(&marks);
     writer.names(definitions);
@@ -76,9 +76,9 @@ pub(super) fn write<'a>(
         local_variables: Vec::new(),
     });
     let bound = writer.declarations.last_id + 1;
-    let header = Header { version: needs.version, generator: Header::UNREGISTERED, bound };
+    let header = Header { version: required.version, generator: Header::UNREGISTERED, bound };
     let bytes = header.module(&writer.out.in_order());
-    Ok(Module { bytes, kernels: kernels.collect(), needs })
+    Ok(Module { bytes, kernels: kernels.collect(), requirements: required })
 }
 
 impl<'a> Writer<'a> {
@@ -95,9 +95,9 @@ impl<'a> Writer<'a> {
     }
 
     /// All that comes before the entry points.
-    fn preamble(&mut self, needs: &Needs, target: Target) {
+    fn preamble(&mut self, required: &ModuleRequirements, target: Target) {
         let mut capabilities = BTreeSet::from([Capability::Addresses, Capability::Kernel]);
-        capabilities.extend(needs.capabilities.keys());
+        capabilities.extend(required.capabilities.keys());
         if self.entry_points.is_empty() || self.graph.nodes.iter().any(|node| node.has_linkage) {
             capabilities.insert(Capability::Linkage);
         }
@@ -105,7 +105,10 @@ impl<'a> Writer<'a> {
         capabilities
             .into_iter()
             .for_each(|capability| self.out.capabilities.add(Op::Capability, [capability as u32]));
-        needs.extensions.iter().for_each(|name| self.out.extensions.with_string(Op::Extension, [], name, []));
+        required
+            .extensions
+            .iter()
+            .for_each(|name| self.out.extensions.with_string(Op::Extension, [], name, []));
         let addressing = match target {
             Target::Spirv32 => AddressingModel::Physical32,
             Target::Spirv64 => AddressingModel::Physical64,

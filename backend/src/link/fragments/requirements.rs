@@ -6,11 +6,12 @@ use spirv::Capability;
 
 use super::Definitions;
 use super::graph::Graph;
-use crate::link::{Cause, Needs};
+use crate::link::{Cause, ModuleRequirements};
 use crate::target::opencl::Requirement;
 
-pub(super) fn of(graph: &Graph, definitions: &dyn Definitions) -> Needs {
-    let mut required = Needs { build_options: definitions.build_options(), ..Needs::default() };
+pub(super) fn of(graph: &Graph, definitions: &dyn Definitions) -> ModuleRequirements {
+    let mut required =
+        ModuleRequirements { build_options: definitions.build_options(), ..ModuleRequirements::default() };
     let mut until_core = BTreeSet::new();
     for fragment in graph.postorder.iter().map(|&(_, fragment)| fragment).chain(graph.struct_members) {
         for (requirement, at) in fragment.requirements() {

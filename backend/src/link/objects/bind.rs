@@ -1,6 +1,5 @@
 //! Decides which definition each name means, and binds every other declaration of the name to it.
 
-use std::collections::hash_map::Entry;
 use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,75 +64,112 @@ fn duplicate(name: &str, later: usize, earlier: usize) -> ObjectError {
 }
 
 pub(super) fn bind(pool: &mut Pool) -> Vec<ObjectError> {
-    let mut errors = Vec::new();
-    let mut kernels: FxHashMap<String, usize> = FxHashMap::default();
-    for (index, entry) in pool.entry_points.iter().enumerate() {
-        match kernels.entry(entry.name.clone()) {
-            Entry::Vacant(vacant) => _ = vacant.insert(index),
-            Entry::Occupied(first) => {
-                errors.push(duplicate(&entry.name, entry.object, pool.entry_points[*first.get()].object))
-            }
-        }
-    }
-
-    let mut symbols = mem::take(&mut pool.symbols);
-    // Old translators export an entry point, which SPIR-V forbids.
-    let entry_functions: FxHashSet<Id> = pool.entry_points.iter().map(|entry| entry.function).collect();
-    symbols.retain(|symbol| !entry_functions.contains(&symbol.id));
-    symbols.sort_by_key(|symbol| std::cmp::Reverse(strength(symbol)));
-    errors.extend(initial_values::choose(&mut symbols));
-
-    let mut casts = Casts::default();
-    let mut chosen: FxHashMap<String, usize> = FxHashMap::default();
-    let mut bodies: FxHashMap<usize, Id> = FxHashMap::default();
+    let mut binder = Binder::default();
+    binder.list_kernels(pool);
+    let mut symbols = take_symbols(pool);
+    binder.errors.extend(initial_values::choose(&mut symbols));
     let mut seen = FxHashSet::default();
     for symbol in symbols.into_iter().filter(|symbol| seen.insert(symbol.id)) {
-        let name = symbol.name.as_str();
-        let is_import = symbol.linkage == LinkageType::Import;
-        let kernel = kernels.get(name.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(name)).copied();
-        let other_form =
-            || other_forms(name).filter(|_| is_import || symbol.is_marked).find_map(|form| chosen.get(&form));
-        let known = chosen.get(name).or_else(other_form);
-        let (target, object, mention) = match (known.map(|&index| &pool.symbols[index]), kernel) {
-            (Some(first), _) if symbol.linkage == LinkageType::Export => {
-                // Two kernels of one name have been reported, and their bodies are the same mistake.
-                errors.extend(kernel.is_none().then(|| duplicate(name, symbol.object, first.object)));
-                continue;
-            }
-            (Some(first), _) if first.linkage == LinkageType::Import => {
-                (first.id, first.object, Mention::Declaration)
-            }
-            (Some(first), _) => (first.id, first.object, Mention::Definition),
-            (None, Some(kernel)) if is_import => {
-                let body = *bodies.entry(kernel).or_insert_with(|| make_callable(pool, kernel));
-                (body, pool.entry_points[kernel].object, Mention::Definition)
-            }
-            (None, _) => {
-                chosen.insert(symbol.name.clone(), pool.symbols.len());
-                pool.symbols.push(symbol);
-                continue;
-            }
-        };
-        if symbol.is_marked && name.starts_with(GUARD) && pool.is_wider_variable(target, symbol.id) {
-            // clang's guard has eight bytes, of which only the first is used.
-            casts.cast_variable(pool, symbol.id, target);
-        } else if let Err(reason) = casts.bind(pool, symbol.id, target, mention) {
-            let other = if mention == Mention::Definition { "its definition" } else { "another declaration" };
-            let message = format!("the declaration of `{name}` does not match {other}: {reason}");
-            errors.push(ObjectError::about(
-                name,
-                message,
-                [(symbol.object, Mention::Declaration), (object, mention)],
-            ));
-            // So that it is not reported as undefined too.
-            pool.replace(symbol.id, target);
+        if let Some(meaning) = binder.meaning_of(pool, &symbol) {
+            binder.redirect(pool, &symbol, meaning);
+        } else {
+            binder.chosen.insert(symbol.name.clone(), pool.symbols.len());
+            pool.symbols.push(symbol);
         }
     }
+
+    let Binder { casts, mut errors, .. } = binder;
     errors.extend(exports_named_as_kernels(pool));
     errors.extend(casts.misplaced_results(pool));
     casts.insert(pool);
     pool.apply_replacements();
     errors
+}
+
+/// The strongest first, so that the first symbol of each name is the one that counts.
+fn take_symbols(pool: &mut Pool) -> Vec<Symbol> {
+    let mut symbols = mem::take(&mut pool.symbols);
+    // Old translators export an entry point, which SPIR-V forbids.
+    let entry_functions: FxHashSet<Id> = pool.entry_points.iter().map(|entry| entry.function).collect();
+    symbols.retain(|symbol| !entry_functions.contains(&symbol.id));
+    symbols.sort_by_key(|symbol| std::cmp::Reverse(strength(symbol)));
+    symbols
+}
+
+#[derive(Default)]
+struct Binder {
+    /// Indices into the pool's entry points.
+    kernels: FxHashMap<String, usize>,
+    /// Indices into the pool's symbols.
+    chosen: FxHashMap<String, usize>,
+    /// For each kernel that is called, the function that has its code.
+    bodies: FxHashMap<usize, Id>,
+    casts: Casts,
+    errors: Vec<ObjectError>,
+}
+
+/// What a symbol gives way to.
+#[derive(Clone, Copy)]
+struct Meaning {
+    id: Id,
+    object: usize,
+    mention: Mention,
+}
+
+impl Binder {
+    fn list_kernels(&mut self, pool: &Pool) {
+        for (index, entry) in pool.entry_points.iter().enumerate() {
+            let first = *self.kernels.entry(entry.name.clone()).or_insert(index);
+            if first != index {
+                self.errors.push(duplicate(&entry.name, entry.object, pool.entry_points[first].object));
+            }
+        }
+    }
+
+    fn kernel_named(&self, name: &str) -> Option<usize> {
+        self.kernels.get(name.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(name)).copied()
+    }
+
+    /// `None` for the first symbol of its name.
+    fn meaning_of(&mut self, pool: &mut Pool, symbol: &Symbol) -> Option<Meaning> {
+        let is_import = symbol.linkage == LinkageType::Import;
+        let mut known = self.chosen.get(&symbol.name);
+        if known.is_none() && (is_import || symbol.is_marked) {
+            known = other_forms(&symbol.name).find_map(|form| self.chosen.get(&form));
+        }
+        if let Some(&index) = known {
+            let Symbol { id, object, linkage, .. } = pool.symbols[index];
+            let mention =
+                if linkage == LinkageType::Import { Mention::Declaration } else { Mention::Definition };
+            return Some(Meaning { id, object, mention });
+        }
+        if !is_import {
+            return None;
+        }
+        let kernel = self.kernel_named(&symbol.name)?;
+        let id = *self.bodies.entry(kernel).or_insert_with(|| make_callable(pool, kernel));
+        Some(Meaning { id, object: pool.entry_points[kernel].object, mention: Mention::Definition })
+    }
+
+    fn redirect(&mut self, pool: &mut Pool, symbol: &Symbol, Meaning { id, object, mention }: Meaning) {
+        let name = symbol.name.as_str();
+        if symbol.linkage == LinkageType::Export {
+            // Two kernels of one name have been reported, and their bodies are the same mistake.
+            if self.kernel_named(name).is_none() {
+                self.errors.push(duplicate(name, symbol.object, object));
+            }
+        } else if symbol.is_marked && name.starts_with(GUARD) && pool.is_wider_variable(id, symbol.id) {
+            // clang's guard has eight bytes, of which only the first is used.
+            self.casts.cast_variable(pool, symbol.id, id);
+        } else if let Err(reason) = self.casts.bind(pool, symbol.id, id, mention) {
+            let other = if mention == Mention::Definition { "its definition" } else { "another declaration" };
+            let message = format!("the declaration of `{name}` does not match {other}: {reason}");
+            let places = [(symbol.object, Mention::Declaration), (object, mention)];
+            self.errors.push(ObjectError::about(name, message, places));
+            // So that it is not reported as undefined too.
+            pool.replace(symbol.id, id);
+        }
+    }
 }
 
 /// Within one object, such an export is the kernel's own body.

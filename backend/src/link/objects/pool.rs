@@ -1,4 +1,5 @@
-//! All that the objects hold, under ids that are unique among them.
+//! All that the objects hold, under ids that are unique among them. Equal types and constants become one as they are
+//! added, so binding can compare the types of two objects by their ids.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AddressingModel, Decoration, LinkageType, Op};

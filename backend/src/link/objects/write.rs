@@ -8,7 +8,7 @@ use spirv::{
 use super::ObjectError;
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::reach::Reached;
-use crate::link::{LinkedKernel, Module, ModuleKind, Needs, marks};
+use crate::link::{LinkedKernel, Module, ModuleKind, ModuleRequirements, marks};
 use crate::spirv::{Binary, Header, Id, Instruction, Sections, SpirvVersion, Word, limits};
 use crate::target::opencl::{ContentHash, Contraction, InModule, capabilities};
 
@@ -31,7 +31,11 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
     renumber(&mut binary.instructions)
         .and_then(|()| check_limits(&binary))
         .map_err(|message| ObjectError { message: message.into(), symbol: None, places: Vec::new() })?;
-    Ok(Module { bytes: binary.to_bytes(), kernels: writer.kernels(), needs: Needs::declared_by(&binary) })
+    Ok(Module {
+        bytes: binary.to_bytes(),
+        kernels: writer.kernels(),
+        requirements: ModuleRequirements::declared_by(&binary),
+    })
 }
 
 struct Writer<'a> {

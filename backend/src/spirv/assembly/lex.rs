@@ -1,4 +1,4 @@
-//! Splits assembly text into words and strings.
+//! Splits assembly text into words and strings. Line ends mean nothing in the standard syntax, so they are not kept.
 
 use super::AssemblyError;
 

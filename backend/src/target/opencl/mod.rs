@@ -1,7 +1,7 @@
 //! SPIR-V for OpenCL's drivers: the `Kernel` dialect, with physical addresses.
 //!
-//! [`emit`] runs the [`passes`] over a definition, and encodes what they leave as a [`Fragment`]. The rules for what code
-//! asks of a device are here too, and the linker applies them to other compilers' modules as well.
+//! [`emit`] runs the [`passes`] over a definition, and encodes what they leave as a [`Fragment`]. The rules for what
+//! code asks of a device are here too, and the linker applies them to other compilers' modules as well.
 
 pub(crate) mod capabilities;
 mod contraction;

@@ -6,7 +6,7 @@ use spirv::{Capability, Decoration, Op};
 use super::capabilities::{self, Prerequisite};
 use super::features::DeviceFeature;
 use super::view::InDefinition;
-use crate::ir::{Definition, Home, Identity, Position, Type};
+use crate::ir::{Definition, Identity, Position, Type, Value};
 use crate::spirv::SpirvVersion;
 
 /// Something that a module must declare, or that its device must have.
@@ -57,21 +57,27 @@ fn with_prerequisites(capability: Capability) -> impl Iterator<Item = Requiremen
 fn of_code(definition: &Definition) -> Located {
     let instructions = &definition.instructions;
     let mut found = Located::new();
-    for value in instructions.all().filter(|&value| instructions[value].home == Home::Code) {
-        let mut add = |requirement| {
-            if found.iter().all(|&(known, _)| known != requirement) {
-                found.push((requirement, instructions[value].at));
-            }
-        };
+    let mut add = |requirement, value: Value| {
+        if found.iter().all(|&(known, _)| known != requirement) {
+            found.push((requirement, instructions[value].at));
+        }
+    };
+    for &value in &instructions.uncommon {
         let code = InDefinition(instructions, value);
         if let Some(version) = capabilities::version_of_operands(code) {
-            add(Requirement::Version(version));
+            add(Requirement::Version(version), value);
         }
-        let mut need = |capability| with_prerequisites(capability).for_each(&mut add);
-        if instructions[value].op != Op::Load {
-            capabilities::of_code(code, &mut need);
-        } else if let Some(capability) = definition.loaded_builtin(value).and_then(capabilities::of_builtin) {
-            need(capability);
+        capabilities::of_code(code, &mut |capability| {
+            with_prerequisites(capability).for_each(|needed| add(needed, value))
+        });
+    }
+    for identity in &definition.identities {
+        if let Identity::Builtin(builtin) = *identity
+            && let Some(capability) = capabilities::of_builtin(builtin)
+            && let Some(load) =
+                instructions.all().find(|&value| definition.loaded_builtin(value) == Some(builtin))
+        {
+            with_prerequisites(capability).for_each(|needed| add(needed, load));
         }
     }
     found
@@ -91,7 +97,10 @@ fn add_declarations(definition: &Definition, found: &mut Located) {
 
 fn add_features(definition: &Definition, found: &mut Located) {
     let instructions = &definition.instructions;
-    for &value in definition.declarations.iter().chain(definition.code()) {
+    // Here only live code counts. Most functions have none that could need a feature.
+    let is_suspect = |&value: &Value| instructions[value].op != Op::ExtInst;
+    let code = if instructions.uncommon.iter().any(is_suspect) { definition.code() } else { &[] };
+    for &value in definition.declarations.iter().chain(code) {
         let mut need = |feature| found.push((Requirement::Feature(feature), instructions[value].at));
         match definition.identity(value) {
             Some(&Identity::Builtin(builtin)) => {

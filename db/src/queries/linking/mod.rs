@@ -38,7 +38,9 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
         let link = || spvc_backend::link(&roots, &linker, kind, dialect.target);
         match db.shared().meter.record(Phase::Link, None, link) {
             Ok(mut module) => {
-                requirements::limit_orders_and_scopes(&mut module.needs, |feature| dialect.has(feature));
+                requirements::limit_orders_and_scopes(&mut module.requirements, |feature| {
+                    dialect.has(feature)
+                });
                 let is_described = unit.options(db).reflections().next().is_some();
                 let description = is_described.then(|| reflection::describe(&linker, &module));
                 modules.push(Module::new(module, description));

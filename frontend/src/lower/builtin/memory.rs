@@ -71,16 +71,8 @@ impl Call<'_> {
         self.builder.enter(body);
         let (index, event) = (self.builder.read(done), self.builder.read(joined));
         let position = [Op::UMod, Op::UDiv].map(|op| self.builder.op(op, size_type, &[index, lines]));
-        let [source, target] = [(source, source_offset, steps[0]), (target, target_offset, steps[1])].map(
-            |(base, mut offset, steps)| {
-                for (count, step) in position.into_iter().zip(steps) {
-                    let distance = self.builder.op(Op::IMul, size_type, &[count, step]);
-                    offset = self.builder.op(Op::IAdd, size_type, &[offset, distance]);
-                }
-                let offset = self.builder.op(Op::IMul, size_type, &[offset, element]);
-                self.builder.op(Op::PtrAccessChain, self.builder.type_of(base), &[base, offset])
-            },
-        );
+        let source = self.line_address(source, source_offset, position, steps[0], element);
+        let target = self.line_address(target, target_offset, position, steps[1], element);
         let event = self.scoped(
             Op::GroupAsyncCopy,
             self.result,
@@ -95,6 +87,24 @@ impl Call<'_> {
         self.builder.seal(body);
         self.builder.seal_and_enter(exit);
         event
+    }
+
+    /// `position` has a line and a plane, and `steps` their lengths. Offsets count elements of `element` bytes.
+    fn line_address(
+        &mut self,
+        base: Value,
+        mut offset: Value,
+        position: [Value; 2],
+        steps: [Value; 2],
+        element: Value,
+    ) -> Value {
+        let size_type = self.builder.type_of(position[0]);
+        for (count, step) in position.into_iter().zip(steps) {
+            let distance = self.builder.op(Op::IMul, size_type, &[count, step]);
+            offset = self.builder.op(Op::IAdd, size_type, &[offset, distance]);
+        }
+        let offset = self.builder.op(Op::IMul, size_type, &[offset, element]);
+        self.builder.op(Op::PtrAccessChain, self.builder.type_of(base), &[base, offset])
     }
 
     pub(super) fn wait_for_copies(&mut self) {

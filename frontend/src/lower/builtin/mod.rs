@@ -37,7 +37,7 @@ pub(super) struct Call<'a> {
 impl Call<'_> {
     /// `None` for a function that returns `void`.
     pub fn lower(mut self) -> Option<Value> {
-        Some(match self.overload.lowering {
+        let result = match self.overload.lowering {
             Lowering::Std(op) => self.elementwise(op),
             Lowering::StdInteger(signed, unsigned) => {
                 self.elementwise(if self.element(0).is_signed_integer() { signed } else { unsigned })
@@ -86,8 +86,8 @@ impl Call<'_> {
             Lowering::Launch(op) => self.launch(op),
             Lowering::NdRange(dimensions) => self.nd_range(dimensions),
             Lowering::Gnu(function) => self.gnu(function)?,
-        })
-        .filter(|_| !self.overload.result.is_void())
+        };
+        (!self.overload.result.is_void()).then_some(result)
     }
 
     fn effect(&mut self, lower: impl FnOnce(&mut Self)) -> Option<Value> {

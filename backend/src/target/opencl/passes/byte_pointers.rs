@@ -8,19 +8,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
 use crate::build::{Builder, Editor};
-use crate::ir::{Definition, Instructions, Operand, Type, TypeId, Value};
+use crate::ir::{Definition, Identity, Instructions, Operand, Type, TypeId, Value};
 use crate::passes::Pass;
 
 pub(super) const PASS: Pass = Pass { name: "byte pointers", applies, run };
 
 fn applies(definition: &Definition) -> bool {
     let instructions = &definition.instructions;
-    let all = |op| definition.declarations.iter().filter(move |&&value| instructions[value].op == op);
-    if all(Op::TypeOpaque).next().is_none() {
-        return false;
-    }
-    let leading = types_leading_to_structs(instructions, &definition.declarations);
-    all(Op::TypeStruct).flat_map(|&ty| instructions.inputs(ty)).any(|member| leading.contains(&member))
+    let leads_to_struct = |mut ty: Value| loop {
+        match (instructions[ty].op, instructions.operands(ty)) {
+            (Op::TypePointer, &[_, Operand::Value(inner)]) | (Op::TypeArray, &[Operand::Value(inner), _]) => {
+                ty = inner
+            }
+            (op, _) => return op == Op::TypeOpaque,
+        }
+    };
+    definition.identities.iter().any(|identity| matches!(identity, Identity::IncompleteStruct(_)))
+        && instructions.struct_types().any(|ty| instructions.inputs(ty.0).any(leads_to_struct))
 }
 
 /// The structs that are known by name, and the pointers and arrays that are derived from them.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use crate::build::{Builder, Editor};
-use crate::ir::{Definition, Home, Identity, Instructions, Operand, TypeId, Value};
+use crate::ir::{Definition, Home, Identity, Instructions, Layout, Operand, TypeId, Value};
 use crate::passes::Pass;
 
 pub(super) const PASS: Pass =
@@ -31,17 +31,15 @@ struct Gap {
 fn plans(definition: &Definition) -> FxHashMap<TypeId, Plan> {
     let instructions = &definition.instructions;
     let mut plans = FxHashMap::default();
-    // The alignments that drivers give structs, where those are less than the source's.
-    let mut lowered: FxHashMap<TypeId, u64> = FxHashMap::default();
-    for &value in &definition.declarations {
-        if instructions[value].op != Op::TypeStruct || instructions[value].home == Home::Shared {
-            continue;
-        }
-        let ty = TypeId(value);
-        let (plan, alignment) = plan(instructions, ty, &lowered);
-        if alignment != instructions.layout(ty).alignment {
-            lowered.insert(ty, alignment);
-        }
+    if instructions.struct_types().next().is_none() {
+        return plans;
+    }
+    let mut layouts = DriverLayouts { instructions, known: vec![None; instructions.len()] };
+    for ty in instructions.struct_types().filter(|ty| instructions[ty.0].home != Home::Shared) {
+        let plan = layouts
+            .plan(ty, false)
+            .or_else(|| layouts.plan(ty, true))
+            .expect("a packed member can be anywhere");
         if plan.is_packed || !plan.gaps.is_empty() {
             plans.insert(ty, plan);
         }
@@ -49,33 +47,48 @@ fn plans(definition: &Definition) -> FxHashMap<TypeId, Plan> {
     plans
 }
 
-/// With the alignment that drivers then give the struct.
-fn plan(instructions: &Instructions, ty: TypeId, lowered: &FxHashMap<TypeId, u64>) -> (Plan, u64) {
-    let whole = instructions.layout(ty);
-    let attempt = |is_packed: bool| {
-        let (mut gaps, mut end, mut strictest) = (Vec::new(), 0u64, 1);
+/// Types as drivers lay them out. They may align a struct less strictly than the source does.
+struct DriverLayouts<'a> {
+    instructions: &'a Instructions,
+    /// By the type's index. A struct can have hundreds of members, of a few types.
+    known: Vec<Option<Layout>>,
+}
+
+impl DriverLayouts<'_> {
+    fn of(&mut self, ty: TypeId) -> Layout {
+        if let Some(layout) = self.known[ty.0.index()] {
+            return layout;
+        }
+        let mut layout = self.instructions.layout(ty);
+        if let Some(element) = self.known[self.instructions.innermost(ty).0.index()] {
+            layout.alignment = element.alignment;
+        }
+        *self.known[ty.0.index()].insert(layout)
+    }
+
+    /// `None` if the members are too close together for a struct that is not packed.
+    fn plan(&mut self, ty: TypeId, is_packed: bool) -> Option<Plan> {
+        let instructions = self.instructions;
+        let whole = instructions.layout(ty);
+        let (mut gaps, mut end, mut strictest) = (Vec::new(), 0, 1);
         for (before, (member, offset)) in instructions.members(ty).enumerate() {
-            let mut layout = instructions.layout(member);
-            if is_packed {
-                layout.alignment = 1;
-            } else if !lowered.is_empty() {
-                layout.alignment = *lowered.get(&instructions.innermost(member)).unwrap_or(&layout.alignment);
-            }
-            if layout.alignment > whole.alignment || !offset.is_multiple_of(layout.alignment) {
+            let layout = self.of(member);
+            let alignment = if is_packed { 1 } else { layout.alignment };
+            if alignment > whole.alignment || offset & (alignment - 1) != 0 {
                 return None;
             }
-            if end.next_multiple_of(layout.alignment) != offset {
+            if offset - end >= alignment {
                 gaps.push(Gap { before, offset: end, size: offset - end });
             }
             end = offset + layout.size;
-            strictest = strictest.max(layout.alignment);
+            strictest = strictest.max(alignment);
         }
         if end.next_multiple_of(strictest) != whole.size {
             gaps.push(Gap { before: instructions.operands(ty.0).len(), offset: end, size: whole.size - end });
         }
-        Some((Plan { is_packed, gaps }, strictest))
-    };
-    attempt(false).or_else(|| attempt(true)).expect("a packed member can be anywhere")
+        self.known[ty.0.index()] = Some(Layout { alignment: strictest, ..whole });
+        Some(Plan { is_packed, gaps })
+    }
 }
 
 fn run(definition: Definition) -> Definition {

@@ -10,7 +10,8 @@ use crate::passes::Pass;
 pub(super) const PASS: Pass = Pass { name: "rotations", applies, run };
 
 fn applies(definition: &Definition) -> bool {
-    definition.code().iter().any(|&value| constant_rotation(&definition.instructions, value).is_some())
+    let instructions = &definition.instructions;
+    instructions.uncommon.iter().any(|&value| constant_rotation(instructions, value).is_some())
 }
 
 /// What an instruction rotates and by how much, if that is known.

@@ -26,7 +26,8 @@ fn rewrite_for(op: Op) -> Option<fn(&mut Builder, Value)> {
 }
 
 fn applies(definition: &Definition) -> bool {
-    definition.code().iter().any(|&value| rewrite_for(definition.instructions[value].op).is_some())
+    let instructions = &definition.instructions;
+    instructions.uncommon.iter().any(|&value| rewrite_for(instructions[value].op).is_some())
 }
 
 fn run(definition: Definition) -> Definition {
