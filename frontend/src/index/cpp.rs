@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::notebook::{Notebook, Unread};
+use super::builder::{Notebook, Unread};
 use super::{Index, Mention, NameKind, Referent, constant_text, members};
 use crate::check::Checker;
 use crate::check::cpp::{Evaluation, Inquiry, Surroundings};

@@ -3,9 +3,9 @@
 //! An index is made on demand, by running the parser over the item again with the checker taking notes. So it
 //! agrees with the compiler, and stored results hold nothing for it.
 
+pub(crate) mod builder;
 mod cpp;
 mod describe;
-pub(crate) mod notebook;
 
 use std::sync::Arc;
 

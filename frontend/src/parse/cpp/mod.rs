@@ -9,13 +9,13 @@ mod lambda;
 mod name;
 mod pack;
 mod primary;
-mod replay;
+mod reread;
 mod specifier;
 mod statement;
 mod template;
 
 pub(crate) use definition::{declare, declare_program, definition};
-pub(crate) use replay::Replayed;
+pub(crate) use reread::Replayed;
 pub(super) use specifier::Specifier;
 
 use super::Parser;

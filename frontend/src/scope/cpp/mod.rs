@@ -4,27 +4,26 @@
 mod class;
 mod definitions;
 mod directives;
-mod entity;
 mod frame;
+mod job;
 mod kinship;
 mod overloads;
 mod program;
-mod question;
-mod sharing;
+mod subject;
 mod template;
 
 pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
 pub(crate) use directives::{BlockDirective, Nominator, Reach};
-pub(crate) use entity::{
-    Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable,
-};
 pub(crate) use frame::{Frame, Layer};
 pub use frame::{ItemKey, Spot};
+pub(crate) use job::{Answer, Body, Question, Reply, Step};
+pub use job::{Job, Transcript, Use};
 pub(crate) use kinship::{CallOutline, Kinship};
 pub(crate) use overloads::{FEW, Many, Overloads};
 pub use program::Program;
 pub(crate) use program::{OutOfLine, Publication, StartUp, hidden_tag};
-pub(crate) use question::{Answer, Body, Question, Reply, Step};
-pub use question::{Job, Transcript, Use};
+pub(crate) use subject::{
+    Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable,
+};
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};
 pub use template::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};

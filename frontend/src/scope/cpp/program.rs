@@ -14,7 +14,7 @@ use super::{
 };
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
-use crate::index::notebook::Notebook;
+use crate::index::builder::Notebook;
 use crate::syntax::{Item, Symbol, TokenIndex, sym};
 use crate::types::Path;
 

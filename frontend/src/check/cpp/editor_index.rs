@@ -7,7 +7,7 @@ use std::sync::{Arc, MutexGuard};
 use super::describe::{qualified, value_text};
 use super::{Capture, Name, Named, Qualifier, Wanted};
 use crate::check::{Checker, Declaration};
-use crate::index::notebook::{Notebook, Unread, add_new};
+use crate::index::builder::{Notebook, Unread, add_new};
 use crate::index::{Description, NameKind, Offer, Referent, Usage};
 use crate::scope::cpp::{
     Class, Entity, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Answer, Entity, Job, Program, Question, Subject, Traits};
 use crate::check::cpp::Inquiry;
 use crate::scope::Environment;
+use crate::scope::cpp::{Answer, Entity, Job, Program, Question, Subject, Traits};
 use crate::syntax::Symbol;
 use crate::types::{Arguments, Opaque, Path, RecordName, Segment, TemplateArgument, Type, TypeKind};
 
