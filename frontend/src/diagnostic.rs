@@ -13,7 +13,7 @@ pub use flags::{Warning, Warnings};
 pub use levels::{Level, Levels, WarningPragma};
 pub use message::Message;
 
-use crate::scope::cpp::{ItemKey, Spot};
+use crate::syntax::place::{ItemKey, Spot};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::Path;
 

@@ -5,7 +5,7 @@ use spvc_frontend::builtins::{self, Builtin};
 use spvc_frontend::constant::Constant;
 use spvc_frontend::index::{self, Index, Mention, NameKind, Referent, declaration_text};
 use spvc_frontend::preprocess::OpenFile;
-use spvc_frontend::scope::{Entity, Environment, Place};
+use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Keywords, Symbol, TokenIndex, sym};
 use spvc_frontend::types::{Records, Type};
 
@@ -127,10 +127,8 @@ impl<'db> Analysis<'db> {
     }
 
     fn value(&self, index: &Index, declaration: &Mention) -> Option<Constant> {
-        match self.scope().view(u32::MAX).name(declaration.name) {
-            Some(Entity::Variable(variable)) if declaration.referent == Referent::Global => {
-                variable.value.as_deref().cloned()
-            }
+        match self.scope().variable(declaration.name) {
+            Some(variable) if declaration.referent == Referent::Global => variable.value.as_deref().cloned(),
             _ => index.values.get(&declaration.at).cloned(),
         }
     }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use spvc_frontend::builtins::{self, Builtin};
-use spvc_frontend::index::{Mention, NameKind, Referent, Usage};
+use spvc_frontend::index::{Mention, NameKind, Referent, Usage, global_name};
 use spvc_frontend::preprocess::OpenFile;
-use spvc_frontend::scope::{Environment, Place};
+use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Directive, Spot, Symbol, TokenKind, sym};
 use spvc_frontend::types::Type;
 
@@ -138,8 +138,8 @@ impl<'db> Analysis<'db> {
         if follows_dot(site) || self.is_keyword(site.symbol()) {
             return None;
         }
-        let (referent, (kind, ty)) = match self.scope().view(u32::MAX).name(site.symbol()) {
-            Some(entity) => (Referent::Global, entity.kind_and_type()),
+        let (referent, (kind, ty)) = match global_name(self.scope(), site.symbol()) {
+            Some(declared) => (Referent::Global, declared),
             None => (Referent::Builtin, kind_and_type(&builtins::lookup(site.symbol(), self.dialect())?)?),
         };
         Some(Name { ty, ..Name::unchecked(site, Meaning::Outside(referent), kind, Usage::Use) })

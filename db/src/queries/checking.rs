@@ -11,11 +11,9 @@ use spvc_frontend::dialect::Dialect;
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::lint::BodyLints;
 use spvc_frontend::parse;
-use spvc_frontend::scope::cpp::Program;
-use spvc_frontend::scope::{Entity, Environment, FileScope, Tag, View};
-use spvc_frontend::syntax::{Item, Symbol};
+use spvc_frontend::scope::{FileScope, Host, View};
+use spvc_frontend::syntax::Item;
 use spvc_frontend::tree::Checked;
-use spvc_frontend::types::{Record, RecordId};
 
 use super::database::{ByAddress, Db, Phase};
 use super::{DefinitionId, scope, segments};
@@ -91,25 +89,13 @@ impl<'db> Surroundings<'db> {
     }
 }
 
-impl Environment for Surroundings<'_> {
-    fn name(&self, name: Symbol) -> Option<&Entity> {
-        self.view.name(name)
-    }
-
-    fn tag(&self, tag: Symbol) -> Option<Tag> {
-        self.view.tag(tag)
-    }
-
-    fn record(&self, id: RecordId) -> Option<&Arc<Record>> {
-        self.view.record(id)
+impl Host for Surroundings<'_> {
+    fn view(&self) -> View<'_> {
+        self.view
     }
 
     fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         builtin(self.db, BuiltinCall::new(self.db, function, arguments, self.dialect)).clone()
-    }
-
-    fn program(&self) -> Option<&Program> {
-        self.view.program()
     }
 
     fn item(&self, position: u32) -> Arc<Item> {

@@ -7,7 +7,7 @@ use super::{Checker, Context, Meaning, Value};
 use crate::builtins::lowering::Lowering;
 use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
 use crate::diagnostic::{NameKind, Note, errors};
-use crate::scope::{Entity, Function};
+use crate::scope::{CFunction, Entity};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, ExprList};
 use crate::types::{Scalar, Type};
@@ -19,7 +19,7 @@ impl Checker<'_> {
     pub fn call(&mut self, name: Symbol, callee: Meaning, arguments: &[ExprId], at: TokenIndex) -> ExprId {
         let (values, described) = self.operands(arguments);
         match callee {
-            Meaning::Entity(Entity::Function(function)) => {
+            Meaning::Entity(Entity::CFunction(function)) => {
                 match self.better_builtin(name, function, &described) {
                     Some(overload) => self.call_builtin(Ok(overload), &values, at),
                     None => self.call_function(name, function, &values, at),
@@ -30,7 +30,7 @@ impl Checker<'_> {
                 self.error_node(at)
             }
             _ if values.iter().any(|value| value.ty.holds_error()) => self.error_node(at),
-            Meaning::Entity(Entity::Overloads(overloads)) => {
+            Meaning::Entity(Entity::COverloads(overloads)) => {
                 // Nothing beats an exact match, so the others need not be ranked.
                 let types: SmallVec<[Type; 8]> = described.iter().map(|argument| argument.ty).collect();
                 match overloads.find_like(&types, |own| *own.signature().parameters == *types) {
@@ -38,13 +38,13 @@ impl Checker<'_> {
                     None => {
                         let related = overloads.related_to(&described);
                         let fits =
-                            |own: &Function| builtins::fits_cleanly(&own.signature().parameters, &described);
+                            |own: &CFunction| builtins::fits_cleanly(&own.signature().parameters, &described);
                         let rivals = if related.iter().any(fits) { related } else { overloads.to_vec() };
                         self.call_overloaded(name, &rivals, &values, &described, at)
                     }
                 }
             }
-            Meaning::Builtin(function) => {
+            Meaning::Entity(Entity::Builtin(function)) => {
                 let resolution = self.resolve(function, &described);
                 self.call_builtin(resolution, &values, at)
             }
@@ -72,7 +72,7 @@ impl Checker<'_> {
     fn call_function(
         &mut self,
         name: Symbol,
-        function: Function,
+        function: CFunction,
         values: &[Value],
         at: TokenIndex,
     ) -> ExprId {
@@ -98,7 +98,7 @@ impl Checker<'_> {
 
     /// In drivers, a function with a builtin's name is one more overload of it, even without `overloadable`.
     /// Only one that takes just what the builtin takes is meant to replace it.
-    fn better_builtin(&self, name: Symbol, own: Function, arguments: &[Argument]) -> Option<Overload> {
+    fn better_builtin(&self, name: Symbol, own: CFunction, arguments: &[Argument]) -> Option<Overload> {
         let Builtin::Function(builtin) = builtins::lookup(name, &self.dialect)? else { return None };
         let parameters = &*own.signature().parameters;
         let declared: Arguments = parameters.iter().map(|&ty| Argument::of_type(ty)).collect();
@@ -114,7 +114,7 @@ impl Checker<'_> {
     fn call_overloaded(
         &mut self,
         name: Symbol,
-        overloads: &[Function],
+        overloads: &[CFunction],
         values: &[Value],
         arguments: &[Argument],
         at: TokenIndex,
@@ -166,7 +166,7 @@ impl Checker<'_> {
     fn resolve(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         match self.context {
             Context::Head(_) | Context::Cpp(_) => builtins::resolve(function, arguments, &self.dialect),
-            Context::Body(_, environment) => environment.builtin(function, arguments),
+            Context::Body(_, host) => host.builtin(function, arguments),
         }
     }
 

@@ -150,11 +150,8 @@ impl Checker<'_> {
         let Declaration { ty, at, attributes, .. } = *declaration;
         self.forbid_function_specifiers(declaration);
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
-        if self.is_cpp() {
-            let ty = self.forbid_deduced(ty, at, "an alias");
-            return self.declare(name, crate::scope::cpp::Entity::Type(ty), at);
-        }
-        self.declare_name(name, Entity::Typedef(ty), at);
+        let ty = if self.is_cpp() { self.forbid_deduced(ty, at, "an alias") } else { ty };
+        self.declare_name(name, Entity::Type(ty), at);
     }
 
     pub(super) fn forbid_function_specifiers(&mut self, declaration: &Declaration) {

@@ -126,7 +126,7 @@ impl Checker<'_> {
             }
             // A class can have a static array of itself. Any other use of it is refused for its size.
             Derivation::Array(Some(length), _)
-                if base.innermost().as_class().is_some_and(|class| self.cpp.inquiry.is_open(class)) =>
+                if base.innermost().as_class().is_some_and(|class| self.cpp.answerer.is_open(class)) =>
             {
                 Type::array(base, self.bits(length))
             }
@@ -286,7 +286,7 @@ impl Checker<'_> {
             ExprKind::Local(local) => Some(self.tree[local].alignment),
             ExprKind::Static(id) => Some(self.tree[id].alignment),
             ExprKind::Global(name) => match self.meaning(name) {
-                Meaning::Entity(Entity::Variable(variable)) => Some(variable.alignment),
+                Meaning::Entity(Entity::CVariable(variable)) => Some(variable.alignment),
                 _ => None,
             },
             ExprKind::Member(whole, field) => {

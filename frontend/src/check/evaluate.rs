@@ -23,7 +23,7 @@ impl DefinitionSource for Checker<'_> {
     }
 
     fn declared_value(&mut self, name: Symbol) -> Option<Arc<Constant>> {
-        let Entity::Variable(variable) = self.file_entity(name)? else { return None };
+        let Entity::CVariable(variable) = self.file_entity(name)? else { return None };
         variable.value
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Checker, Declaration, Meaning, Storage};
 use crate::diagnostic::{errors, warnings};
 use crate::dialect::Version;
-use crate::scope::{Entity, Function, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
+use crate::scope::{CFunction, Entity, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{AddressSpace, Opaque, RecordId, Scalar, Type, TypeKind};
 
@@ -84,7 +84,7 @@ impl Checker<'_> {
             }
             None => name,
         };
-        let function = Function { linkage_name, ty };
+        let function = CFunction { linkage_name, ty };
         if self.names.depth() > 0 {
             return self.declare_function_in_block(name, function, declaration);
         }
@@ -121,16 +121,16 @@ impl Checker<'_> {
         }
     }
 
-    fn declare_function_in_block(&mut self, name: Symbol, function: Function, declaration: &Declaration) {
+    fn declare_function_in_block(&mut self, name: Symbol, function: CFunction, declaration: &Declaration) {
         if declaration.storage == Some(Storage::Static) {
             self.error(declaration.at, errors::static_function_in_block());
         }
         let outer = self.outer_meaning(name);
-        let is_same = |earlier: &Function| earlier.linkage_name == function.linkage_name;
+        let is_same = |earlier: &CFunction| earlier.linkage_name == function.linkage_name;
         let is_another = match &outer {
             _ if function.linkage_name == name => false,
-            Meaning::Entity(Entity::Function(earlier)) => !is_same(earlier),
-            Meaning::Entity(Entity::Overloads(earlier)) => {
+            Meaning::Entity(Entity::CFunction(earlier)) => !is_same(earlier),
+            Meaning::Entity(Entity::COverloads(earlier)) => {
                 earlier.find_like(&function.signature().parameters, is_same).is_none()
             }
             _ => false,
@@ -139,12 +139,12 @@ impl Checker<'_> {
             self.error(declaration.at, errors::overload_in_block(name));
         }
         let meaning = match outer {
-            Meaning::Entity(Entity::Function(earlier)) if !earlier.ty.is_compatible(function.ty) => {
+            Meaning::Entity(Entity::CFunction(earlier)) if !earlier.ty.is_compatible(function.ty) => {
                 self.error(declaration.at, errors::conflicting_types(name, function.ty, earlier.ty));
-                Meaning::Entity(Entity::Function(function))
+                Meaning::Entity(Entity::CFunction(function))
             }
             outer if outer.is_function() => outer,
-            _ => Meaning::Entity(Entity::Function(function)),
+            _ => Meaning::Entity(Entity::CFunction(function)),
         };
         self.bind(name, meaning, declaration.at);
     }

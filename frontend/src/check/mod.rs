@@ -22,10 +22,12 @@ mod nominal;
 mod operator;
 mod place;
 mod record_layout;
+mod recorder;
 mod tagged;
 mod variable;
 mod vector;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub(crate) use control::CaseRange;
@@ -38,16 +40,17 @@ pub(crate) use operator::{Infix, Prefix};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use tagged::RecordBuilder;
 pub(crate) use variable::PendingVariable;
-pub(crate) use vector::named_lanes;
 
 use self::closure::OpenClosure;
 use self::control::Control;
-use self::names::Blocks;
+use self::names::{Blocks, OuterName};
+use self::recorder::Recorder;
 use crate::constant::{Constant, fold};
 use crate::diagnostic::{Diagnostic, Message, errors};
 use crate::dialect::{Dialect, Feature};
-use crate::index::Index;
-use crate::scope::{Answers, Environment, ForwardDeclarations, Header, ScopeBuilder, Tag};
+use crate::index::IndexBuilder;
+use crate::scope::cpp::Job;
+use crate::scope::{Answer, ForwardDeclarations, Header, Host, Question, ScopeBuilder, Tag};
 use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::tree::{Checked, Content, Expr, ExprId, ExprKind, LocalId, StaticId, Tree};
 use crate::types::{Layout, Record, RecordId, RecordOwner, Type};
@@ -57,7 +60,7 @@ pub(crate) enum Context<'a> {
     /// They are an item's head, and add to the file scope.
     Head(&'a mut ScopeBuilder),
     /// They are the body or initializer of a definition, and can only ask about the file scope.
-    Body(&'a Header, &'a dyn Environment),
+    Body(&'a Header, &'a dyn Host),
     /// They are C++, whose scopes [`Checker::cpp`] keeps. A definition has its header.
     Cpp(Option<&'a Header>),
 }
@@ -68,7 +71,7 @@ pub(crate) struct Checker<'a> {
     pub diagnostics: Vec<Diagnostic>,
     item: &'a Item,
     context: Context<'a>,
-    answers: Answers,
+    recorder: Recorder,
     records: FxHashMap<RecordId, Arc<Record>>,
     /// How many records the body has declared.
     record_count: u32,
@@ -77,8 +80,8 @@ pub(crate) struct Checker<'a> {
     forward_declarations: ForwardDeclarations,
     names: Blocks<Meaning>,
     tags: Blocks<Tag>,
-    /// What the tables of builtins have said so far, since asking them hashes the name's spelling.
-    builtin_meanings: FxHashMap<Symbol, Meaning>,
+    /// What the names outside the blocks have turned out to mean, so that each is looked for once.
+    outer_names: FxHashMap<Symbol, OuterName>,
     /// The undeclared names that have had their error.
     reported_names: FxHashSet<Symbol>,
     constant_locals: FxHashMap<LocalId, Constant>,
@@ -92,7 +95,7 @@ pub(crate) struct Checker<'a> {
     /// The block literals whose bodies are being read, from the outermost in.
     closures: Vec<OpenClosure>,
     /// The notes for an editor, if any are wanted.
-    index: Option<Box<Index>>,
+    index: Option<&'a RefCell<IndexBuilder>>,
     pub cpp: cpp::Extension<'a>,
 }
 
@@ -112,14 +115,14 @@ impl<'a> Checker<'a> {
             diagnostics: Vec::new(),
             item,
             context,
-            answers: Answers::default(),
+            recorder: Recorder::default(),
             records: FxHashMap::default(),
             record_count: 0,
             enum_count: 0,
             forward_declarations: ForwardDeclarations::default(),
             names: Blocks::default(),
             tags: Blocks::default(),
-            builtin_meanings: FxHashMap::default(),
+            outer_names: FxHashMap::default(),
             reported_names: FxHashSet::default(),
             constant_locals: FxHashMap::default(),
             strings: Vec::new(),
@@ -132,8 +135,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(self, header: Arc<Header>, content: Content) -> Checked {
-        let Self { dialect, mut tree, records, answers, diagnostics, .. } = self;
+    pub fn finish(self, header: Arc<Header>, content: Content, job: Option<Job>) -> Checked {
+        let Self { dialect, mut tree, records, recorder, diagnostics, .. } = self;
+        let answers = recorder.finish(job);
         tree.exprs.shrink_to_fit();
         Checked { dialect, header, content, tree, records, answers, diagnostics, uses: Box::default() }
     }
@@ -213,17 +217,15 @@ impl<'a> Checker<'a> {
     fn record(&mut self, id: RecordId) -> Option<&Arc<Record>> {
         if !self.records.contains_key(&id) {
             let record = match &self.context {
-                Context::Head(builder) => builder.view().record(id).cloned(),
                 Context::Cpp(_) => {
                     let (class, at) = (Type::record(id).as_class()?, self.latest_token());
                     self.complete_class(class, at)?.record.clone()
                 }
                 Context::Body(..) if matches!(id.owner(), RecordOwner::Body(..)) => None,
-                Context::Body(_, environment) => {
-                    let record = environment.record(id).cloned();
-                    self.answers.records.insert(id, record.as_ref().map(|record| record.fingerprint));
-                    record
-                }
+                _ => match self.ask(Question::Record(id), TokenIndex(0)) {
+                    Answer::Record(record) => Some(record),
+                    _ => None,
+                },
             };
             self.keep_record(&record?);
         }

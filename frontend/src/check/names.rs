@@ -1,19 +1,24 @@
 //! What an identifier means: the enclosing blocks are asked first, then the file scope, then the builtins.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::closure::Capturable;
+use super::cpp::Place;
 use super::{Checker, Context};
-use crate::builtins::{self, Builtin, BuiltinFunction};
+use crate::builtins::{self, Builtin};
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::index::Usage;
-use crate::scope::{Entity, Environment, Tag};
+use crate::scope::{Answer, Entity, Question, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, LocalId, StaticId};
 use crate::types::Type;
 
+/// What a name is where it stands. Beside the entities, it can be a variable of the function that is being checked.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Meaning {
+    Entity(Entity),
     Local(LocalId),
     Static(StaticId),
     /// A block variable in a function, which only names its block. Other blocks may use it only if it is `static`.
@@ -21,36 +26,27 @@ pub(crate) enum Meaning {
         block: ExprId,
         is_static: bool,
     },
-    Entity(Entity),
-    Builtin(BuiltinFunction),
-    Cpp(super::cpp::Named),
+    /// A variable of C++, which may be a reference, a capture or a part of another object.
+    Place(Place),
+    /// A pack of parameters.
+    Places(Rc<[Place]>),
     Undeclared,
 }
 
+/// What a name means outside the blocks.
+pub(super) struct OuterName {
+    meaning: Meaning,
+    /// Whether the program declares it, and so hides any builtin.
+    is_declared: bool,
+}
+
 impl Meaning {
-    /// Whether it could stand where a name of this kind was unknown.
-    pub fn may_be(&self, kind: NameKind) -> bool {
-        match kind {
-            NameKind::Value => !self.is_function(),
-            NameKind::Function => self.is_function(),
-            NameKind::Type => matches!(self, Meaning::Entity(Entity::Typedef(_))),
-            NameKind::Member => false,
-        }
+    fn may_be(&self, kind: NameKind) -> bool {
+        if let Meaning::Entity(entity) = self { entity.may_be(kind) } else { kind == NameKind::Value }
     }
 
     pub fn is_function(&self) -> bool {
-        matches!(self, Meaning::Builtin(_) | Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)))
-    }
-}
-
-impl From<Builtin> for Meaning {
-    fn from(builtin: Builtin) -> Self {
-        match builtin {
-            Builtin::Type(ty) => Meaning::Entity(Entity::Typedef(ty)),
-            Builtin::Constant(ty, bits) => Meaning::Entity(Entity::Constant(ty, bits)),
-            Builtin::Function(function) => Meaning::Builtin(function),
-            Builtin::Unavailable(_) => Meaning::Undeclared,
-        }
+        matches!(self, Meaning::Entity(entity) if entity.is_function())
     }
 }
 
@@ -163,36 +159,47 @@ impl Checker<'_> {
     }
 
     pub(super) fn outer_meaning(&mut self, name: Symbol) -> Meaning {
-        if let Some(entity) = self.file_entity(name) {
-            return Meaning::Entity(entity);
+        if let Context::Head(builder) = &self.context
+            && let Some(entity) = builder.view().name(name)
+        {
+            return Meaning::Entity(entity.clone());
         }
-        let look_up = || builtins::lookup(name, &self.dialect).map_or(Meaning::Undeclared, Meaning::from);
-        self.builtin_meanings.entry(name).or_insert_with(look_up).clone()
+        if let Some(known) = self.outer_names.get(&name) {
+            return known.meaning.clone();
+        }
+        let in_body = matches!(self.context, Context::Body(..));
+        let answer = if in_body { self.ask(Question::Identifier(name), TokenIndex(0)) } else { Answer::No };
+        let declared = if let Answer::Entity(entity) = answer { Some(entity) } else { None };
+        let is_declared = declared.is_some();
+        let entity = declared.or_else(|| Entity::of_builtin(builtins::lookup(name, &self.dialect)?));
+        let meaning = entity.map_or(Meaning::Undeclared, Meaning::Entity);
+        self.outer_names.insert(name, OuterName { meaning: meaning.clone(), is_declared });
+        meaning
     }
 
+    /// What the program declares under a name at file scope in C.
     pub(super) fn file_entity(&mut self, name: Symbol) -> Option<Entity> {
         match &self.context {
             Context::Cpp(_) => None,
             Context::Head(builder) => builder.view().name(name).cloned(),
-            Context::Body(_, environment) => {
-                self.answers.names.entry(name).or_insert_with(|| environment.name(name).cloned()).clone()
-            }
+            Context::Body(..) => match self.outer_meaning(name) {
+                Meaning::Entity(entity) if self.outer_names[&name].is_declared => Some(entity),
+                _ => None,
+            },
         }
     }
 
-    pub(super) fn visible_tag(&mut self, tag: Symbol) -> Option<Tag> {
-        self.tags.get(tag).copied().or_else(|| match &self.context {
-            Context::Cpp(_) => None,
-            Context::Head(builder) => builder.view().tag(tag),
-            Context::Body(_, environment) => {
-                *self.answers.tags.entry(tag).or_insert_with(|| environment.tag(tag))
-            }
-        })
+    pub(super) fn visible_tag(&mut self, name: Symbol) -> Option<Tag> {
+        let in_block = self.tags.get(name).copied();
+        if in_block.is_some() || self.is_cpp() {
+            return in_block;
+        }
+        if let Answer::Tag(tag) = self.ask(Question::Tag(name), TokenIndex(0)) { Some(tag) } else { None }
     }
 
     #[inline]
     pub fn typedef(&mut self, name: Symbol) -> Option<Type> {
-        if let Meaning::Entity(Entity::Typedef(ty)) = self.meaning(name) { Some(ty) } else { None }
+        if let Meaning::Entity(Entity::Type(ty)) = self.meaning(name) { Some(ty) } else { None }
     }
 
     /// Declares a name in the current block, which must not have it yet. Typedefs and `extern` declarations
@@ -212,6 +219,7 @@ impl Checker<'_> {
     /// Declares a typedef or a named constant in the current scope, be it a block or the file.
     pub(super) fn declare_name(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
         match &mut self.context {
+            Context::Cpp(_) => self.declare(name, entity, at),
             Context::Head(builder) if self.names.depth() == 0 => {
                 self.diagnostics.extend(builder.declare_name(name, entity, at).err());
                 self.note_name(name, at, Usage::Definition);
@@ -230,20 +238,20 @@ impl Checker<'_> {
             Meaning::Local(local) => self.node(ExprKind::Local(local), self.tree[local].ty, at),
             Meaning::Static(id) => self.node(ExprKind::Static(id), self.tree[id].ty, at),
             Meaning::Entity(Entity::Constant(ty, bits)) => self.constant(ty, bits, at),
-            Meaning::Entity(declared @ Entity::Variable(_)) if declared.is_sampler() => {
+            Meaning::Entity(declared @ Entity::CVariable(_)) if declared.is_sampler() => {
                 self.invalid(at, errors::sampler_before_definition(name))
             }
-            Meaning::Entity(Entity::Variable(variable)) => {
+            Meaning::Entity(Entity::CVariable(variable)) => {
                 self.layout(variable.ty);
                 self.node(ExprKind::Global(name), variable.ty, at)
             }
-            Meaning::Entity(Entity::Typedef(_)) => self.invalid(at, errors::type_as_value(name)),
-            Meaning::Entity(Entity::Function(_) | Entity::Overloads(_)) | Meaning::Builtin(_) => {
+            Meaning::Entity(Entity::Type(_)) => self.invalid(at, errors::type_as_value(name)),
+            Meaning::Entity(entity) if entity.is_function() => {
                 self.error(at, errors::function_as_value(name));
                 self.help(self.dialect.lacks("function pointers"));
                 self.error_node(at)
             }
-            Meaning::Undeclared | Meaning::Cpp(_) => {
+            _ => {
                 self.report_undeclared(name, at, NameKind::Value);
                 self.error_node(at)
             }

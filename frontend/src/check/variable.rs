@@ -6,7 +6,7 @@ use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::index::Usage;
-use crate::scope::{Entity, Header, Linkage, Variable, VariableDeclaration};
+use crate::scope::{CVariable, Entity, Header, Linkage, VariableDeclaration};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{LocalId, Static, StaticId, StmtId, StmtKind};
 use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
@@ -164,7 +164,7 @@ impl Checker<'_> {
     fn declare_extern_in_block(&mut self, variable: &PendingVariable) {
         let PendingVariable { name, at, ty, .. } = *variable;
         let variable = match self.file_entity(name) {
-            Some(Entity::Variable(earlier))
+            Some(Entity::CVariable(earlier))
                 if earlier.ty.is_compatible(ty) && earlier.ty.space() == ty.space() =>
             {
                 earlier
@@ -173,10 +173,10 @@ impl Checker<'_> {
                 if earlier.is_some() {
                     self.invalid_for(&[ty], at, errors::extern_mismatch(name));
                 }
-                Variable { ty, alignment: self.variable_alignment(variable), value: None }
+                CVariable { ty, alignment: self.variable_alignment(variable), value: None }
             }
         };
-        self.bind(name, Meaning::Entity(Entity::Variable(variable)), at);
+        self.bind(name, Meaning::Entity(Entity::CVariable(variable)), at);
     }
 
     fn declare_in_program(&mut self, variable: &mut PendingVariable) {
@@ -194,7 +194,7 @@ impl Checker<'_> {
         let PendingVariable { name, ty, at, home, .. } = *variable;
         let linkage = if let Home::Program(linkage) = home { linkage } else { None };
         let earlier =
-            if let Some(Entity::Variable(earlier)) = self.file_entity(name) { earlier.alignment } else { 1 };
+            if let Some(Entity::CVariable(earlier)) = self.file_entity(name) { earlier.alignment } else { 1 };
         VariableDeclaration {
             name,
             ty,
@@ -242,7 +242,7 @@ impl Checker<'_> {
 
     /// Until its definition gives the bits, the name stands for a variable that cannot be used.
     fn declare_extern_sampler(&mut self, &PendingVariable { name, at, ty, .. }: &PendingVariable) {
-        let undefined = Entity::Variable(Variable { ty, alignment: 1, value: None });
+        let undefined = Entity::CVariable(CVariable { ty, alignment: 1, value: None });
         match self.file_entity(name).filter(Entity::is_sampler) {
             Some(_) if self.names.depth() == 0 => {}
             earlier => self.declare_name(name, earlier.unwrap_or(undefined), at),

@@ -1,5 +1,5 @@
-//! What the checkers of one unit of C++ have noted. A token of a template is read once for each instance, and
-//! may mean something else each time.
+//! Gathers what the checkers note of each name, until it becomes an index. In C that is one item's notes. In C++ it is
+//! a whole unit's, since a token of a template is read once for each instance, and may mean something else each time.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,14 +7,20 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cpp::{Description, Offer};
-use super::{NameKind, Referent, Usage};
+use super::{Index, Mention, NameKind, Referent, Usage};
+use crate::constant::Constant;
 use crate::scope::cpp::{Class, Function, Implementation, ItemKey, Program, Spot};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Path, Record, RecordId, Type};
 
 #[derive(Debug, Default)]
-pub(crate) struct Notebook {
+pub(crate) struct IndexBuilder {
     pub notes: FxHashMap<Spot, Note>,
+    pub records: FxHashMap<RecordId, Arc<Record>>,
+    /// The values of the constants of C, by their tokens.
+    pub values: FxHashMap<TokenIndex, Constant>,
+
+    // Only C++ needs the rest.
     /// For a member's item: its class's marker for it, and the length of the head that the two have in common.
     markers: FxHashMap<ItemKey, (Spot, TokenIndex)>,
     /// The first declaration of each name of a class or namespace, functions aside.
@@ -34,7 +40,6 @@ pub(crate) struct Notebook {
     pub surroundings: FxHashMap<ItemKey, Vec<Path>>,
     /// By the `.`, `->` or `::` after it.
     pub qualifiers: FxHashMap<Spot, Result<Path, Type>>,
-    pub records: FxHashMap<RecordId, Arc<Record>>,
     pub unread: Vec<Unread>,
     scheduled: FxHashSet<(Spot, u8)>,
 }
@@ -49,6 +54,8 @@ pub(crate) struct Note {
     /// The functions that lookup finds, which count unless a call chooses.
     pub candidates: Vec<Referent>,
     pub description: Option<Description>,
+    /// See [`Mention::latest_local`].
+    pub latest_local: Option<TokenIndex>,
 }
 
 /// The tokens of a lambda or a local class, and a declaration outside them.
@@ -62,7 +69,7 @@ pub(crate) enum Unread {
     Initializers(Arc<Class>),
 }
 
-impl Notebook {
+impl IndexBuilder {
     pub fn new(program: &Program) -> Self {
         let mut markers = FxHashMap::default();
         for (key, item) in program.items().iter().filter(|(_, item)| !item.is_member) {
@@ -93,15 +100,32 @@ impl Notebook {
     }
 
     pub fn note(&mut self, spot: Spot, name: Symbol, kind: NameKind) -> &mut Note {
-        self.notes.entry(self.canonical(spot)).or_insert(Note {
-            name,
-            kind,
-            usage: Usage::Use,
-            ty: None,
-            referents: Vec::new(),
-            candidates: Vec::new(),
-            description: None,
+        self.notes.entry(self.canonical(spot)).or_insert(Note::new(name, kind))
+    }
+
+    /// One for each thing that a token can stand for.
+    pub(super) fn mentions<'n>(
+        &'n self,
+        at: TokenIndex,
+        note: &'n Note,
+    ) -> impl Iterator<Item = Mention> + 'n {
+        let Note { name, usage, ty, latest_local, .. } = *note;
+        let referents = if note.referents.is_empty() { &note.candidates } else { &note.referents };
+        referents.iter().map(move |&referent| {
+            let declaration = match referent {
+                Referent::Declared(spot) if note.description.is_none() => self.notes.get(&spot),
+                _ => None,
+            };
+            Mention { at, name, referent, kind: declaration.unwrap_or(note).kind, usage, ty, latest_local }
         })
+    }
+
+    /// The index of notes that are all on one item.
+    pub fn into_index(self) -> Index {
+        let mut mentions: Vec<_> =
+            self.notes.iter().flat_map(|(spot, note)| self.mentions(spot.token, note)).collect();
+        mentions.sort_by_key(|mention| mention.at);
+        Index { mentions, values: self.values, records: self.records }
     }
 
     /// `first` is the first declaration of the same thing.
@@ -128,6 +152,10 @@ impl Notebook {
     /// What the name that is declared at a token stands for. A using-declaration passes it on.
     pub fn referent(&self, declaration: Spot) -> Option<Referent> {
         self.notes.get(&self.canonical(declaration))?.referents.first().copied()
+    }
+
+    pub fn member(&self, class: Path, name: Symbol) -> Option<Referent> {
+        self.referent(*self.members.get(&(class, name))?)
     }
 
     pub fn function(&self, function: &Function) -> Referent {
@@ -175,6 +203,19 @@ impl Notebook {
 }
 
 impl Note {
+    pub fn new(name: Symbol, kind: NameKind) -> Self {
+        Self {
+            name,
+            kind,
+            usage: Usage::Use,
+            ty: None,
+            referents: Vec::new(),
+            candidates: Vec::new(),
+            description: None,
+            latest_local: None,
+        }
+    }
+
     pub fn refer(&mut self, referent: Referent) {
         add_new(&mut self.referents, referent);
     }

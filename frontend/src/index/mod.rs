@@ -1,25 +1,25 @@
 //! What each name in an item refers to, for editors.
 //!
-//! An index is made on demand, by running the parser over the item again with the checker taking notes. So it
+//! An index is made on demand, by running the parser over the item again with the checker taking notes
+//! (`parse/index.rs`). So it
 //! agrees with the compiler, and stored results hold nothing for it.
 
-pub(crate) mod builder;
+mod builder;
 mod cpp;
 mod describe;
 
 use std::sync::Arc;
 
+pub(crate) use builder::{IndexBuilder, Note, Unread, add_new};
 pub use cpp::{Description, Offer, UnitIndex};
-pub use describe::{constant_text, declaration_text, members};
+pub(crate) use describe::kind_and_type;
+pub use describe::{constant_text, declaration_text, global_name, members};
 use rustc_hash::FxHashMap;
 
-use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::Dialect;
-use crate::parse;
 use crate::scope::cpp::Spot;
-use crate::scope::{FileScope, ScopeBuilder};
-use crate::syntax::{Item, Lexicon, Symbol, Token, TokenIndex, TokenKind};
+use crate::syntax::{Lexicon, Symbol, TokenIndex, TokenKind};
 use crate::types::{Record, RecordId, Type};
 
 /// What sort of thing a name stands for.
@@ -115,41 +115,6 @@ impl Mention {
 }
 
 impl Index {
-    /// An index of each item's head.
-    pub fn of_heads<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> Vec<Index> {
-        let mut builder = ScopeBuilder::new(dialect);
-        let index = |item: &Item| {
-            let checker = Checker::new(item, dialect, Context::Head(&mut builder)).indexing();
-            let index = parse::head(item, checker).into_index();
-            builder.end_item(Vec::new());
-            index
-        };
-        items.into_iter().map(index).collect()
-    }
-
-    /// An index of the body or initializer of one of the scope's definitions, which lies in `item`.
-    pub fn of_body(item: &Item, scope: &FileScope, definition: u32) -> Index {
-        Self::of_tokens(&item.tokens, item, scope, definition)
-    }
-
-    /// The same as if the item ended in an undeclared name, in place of the token `cursor`. What has been typed
-    /// after the cursor, or has yet to be, then makes no difference.
-    pub fn of_body_until(cursor: TokenIndex, item: &Item, scope: &FileScope, definition: u32) -> Index {
-        let placeholder = Token::new(TokenKind::Identifier, Symbol::intern("<cursor>"));
-        Self::of_tokens(
-            &[&item.tokens[..cursor.0 as usize], &[placeholder]].concat(),
-            item,
-            scope,
-            definition,
-        )
-    }
-
-    fn of_tokens(tokens: &[Token], item: &Item, scope: &FileScope, definition: u32) -> Index {
-        let (header, view) = (&scope.definitions[definition as usize].header, scope.view(definition));
-        let checker = Checker::new(item, scope.dialect, Context::Body(header, &view)).indexing();
-        parse::body(tokens, item, header, checker).0.into_index()
-    }
-
     /// Adds other indexes of the same item.
     pub fn merge(&mut self, others: impl IntoIterator<Item = Index>) {
         for other in others {
@@ -157,23 +122,14 @@ impl Index {
             self.values.extend(other.values);
             self.records.extend(other.records);
         }
-        self.sort();
-    }
-
-    /// Of two notes on one token, the later stands.
-    pub(crate) fn sort(&mut self) {
+        // Of two mentions of one token, the later stands.
         self.mentions.reverse();
         self.mentions.sort_by_key(|mention| mention.at);
         self.mentions.dedup_by_key(|mention| mention.at);
     }
 
-    pub(crate) fn position(&self, at: TokenIndex) -> Option<usize> {
-        let position = self.mentions.partition_point(|mention| mention.at < at);
-        (self.mentions.get(position)?.at == at).then_some(position)
-    }
-
     pub fn mention(&self, at: TokenIndex) -> Option<&Mention> {
-        self.position(at).map(|position| &self.mentions[position])
+        self.mentions_at(at).first()
     }
 
     /// One for each thing that a token stands for.

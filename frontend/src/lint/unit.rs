@@ -198,7 +198,7 @@ fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Dia
 pub fn unused_functions(scope: &FileScope, definitions: &[(&Checked, &[Token])]) -> Vec<(u32, Diagnostic)> {
     let mentions = definitions
         .iter()
-        .flat_map(|(checked, _)| checked.answers.names.keys().filter(|&&name| name != checked.header.name));
+        .flat_map(|(checked, _)| checked.answers.identifiers().filter(|&name| name != checked.header.name));
     let mentioned: FxHashSet<_> = mentions.collect();
     let unused = definitions.iter().zip(0..).filter(|&(&(Checked { header, .. }, head), _)| {
         !mentioned.contains(&header.name) && must_be_used(scope, header, head)

@@ -7,7 +7,7 @@ use spvc_backend::Definition;
 
 use super::{Lowerer, lower, records};
 use crate::constant::Constant;
-use crate::scope::{Environment, Role};
+use crate::scope::{Host, Role};
 use crate::tree::{Checked, Content};
 use crate::types::{Record, RecordId, Type};
 
@@ -28,7 +28,7 @@ pub fn lower_pointees(
     types: impl Iterator<Item = Type>,
     is_wanted: &dyn Fn(&str) -> bool,
     user: &Checked,
-    environment: &dyn Environment,
+    host: &dyn Host,
 ) -> Option<Definition> {
     let (mut seen, mut wanted) = (FxHashSet::default(), Vec::new());
     for ty in types {
@@ -37,7 +37,7 @@ pub fn lower_pointees(
         for part in parameters.iter().chain([&last]) {
             let id = part.derivations().find_map(Type::as_record).filter(|&id| seen.insert(id));
             wanted.extend(
-                id.filter(|&id| is_wanted(&records::path(id))).and_then(|id| definition_of(id, environment)),
+                id.filter(|&id| is_wanted(&records::path(id))).and_then(|id| definition_of(id, host)),
             );
         }
     }
@@ -50,10 +50,10 @@ pub fn lower_pointees(
     Some(lowerer.builder.finish_types(&types))
 }
 
-fn definition_of(id: RecordId, environment: &dyn Environment) -> Option<Arc<Record>> {
-    match environment.program().zip(Type::record(id).as_class()) {
-        Some((program, class)) => program.record_of(class, environment),
-        None => environment.record(id).cloned(),
+fn definition_of(id: RecordId, host: &dyn Host) -> Option<Arc<Record>> {
+    match host.view().program().zip(Type::record(id).as_class()) {
+        Some((program, class)) => program.record_of(class, host),
+        None => host.view().record(id).cloned(),
     }
 }
 

@@ -5,11 +5,12 @@
 
 mod attribute;
 mod block;
-pub(crate) mod cpp;
+mod cpp;
 mod cursor;
 mod declaration;
 mod declarator;
 mod expression;
+mod index;
 mod initializer;
 mod intrinsic;
 mod primary;
@@ -19,11 +20,12 @@ mod tagged;
 
 use std::sync::Arc;
 
-use crate::check::cpp::{Evaluation, Inquiry};
+use crate::check::cpp::{Answerer, Evaluation, Reread};
 use crate::check::{Checker, Context};
 use crate::constant::Constant;
 use crate::dialect::{Dialect, Language};
-use crate::scope::{Definition, Environment, FileScope, Header, Role, ScopeBuilder};
+use crate::scope::cpp::Program;
+use crate::scope::{Definition, FileScope, Header, Host, Role, ScopeBuilder};
 use crate::syntax::{Item, Keywords, Token};
 use crate::tree::{Checked, Content, StmtId};
 use crate::types::RecordId;
@@ -31,7 +33,7 @@ use crate::types::RecordId;
 /// Reads the heads of a unit's items, in order.
 pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dialect) -> FileScope {
     if dialect.language == Language::Cpp {
-        return cpp::declare(items.into_iter().cloned(), dialect);
+        return cpp::declare(Program::new(items.into_iter().cloned(), dialect), None);
     }
     let mut builder = ScopeBuilder::new(dialect);
     for item in items {
@@ -42,7 +44,7 @@ pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dial
 }
 
 #[inline]
-pub(crate) fn head<'a>(item: &'a Item, checker: Checker<'a>) -> Checker<'a> {
+fn head<'a>(item: &'a Item, checker: Checker<'a>) -> Checker<'a> {
     let mut parser = Parser::new(item.head(), 0, checker);
     parser.body_follows = item.has_body();
     parser.head();
@@ -50,25 +52,21 @@ pub(crate) fn head<'a>(item: &'a Item, checker: Checker<'a>) -> Checker<'a> {
 }
 
 /// Parses and checks the body or initializer of a definition, which lies in `item`.
-pub fn check(
-    item: &Item,
-    definition: &Definition,
-    dialect: Dialect,
-    environment: &dyn Environment,
-) -> Checked {
-    if let Some((job, program)) = definition.job.as_ref().zip(environment.program()) {
-        let body = cpp::definition(&Inquiry::new(program, Some(environment)), item, job, Evaluation::Final);
+pub fn check(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn Host) -> Checked {
+    if let Some((job, program)) = definition.job.as_ref().zip(host.view().program()) {
+        let body = Checker::definition(&Answerer::new(program, Some(host)), item, job, Evaluation::Final);
         return Arc::into_inner(body.checked).expect("nothing else has it");
     }
     let header = &definition.header;
-    let checker = Checker::new(item, dialect, Context::Body(header, environment));
+    let mut checker = Checker::new(item, dialect, Context::Body(header, host));
+    checker.record_questions();
     let (checker, content) = body(&item.tokens, item, header, checker);
-    checker.finish(header.clone(), content)
+    checker.finish(header.clone(), content, None)
 }
 
 /// `tokens` are the item's, or a beginning of them.
 #[inline]
-pub(crate) fn body<'a>(
+fn body<'a>(
     tokens: &'a [Token],
     item: &Item,
     header: &Header,

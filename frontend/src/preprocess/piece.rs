@@ -16,7 +16,7 @@ use super::trail::Footprint;
 use super::{Origin, Position};
 use crate::diagnostic::{Message, WarningPragma};
 use crate::fingerprint::Fingerprint;
-use crate::scope::Place;
+use crate::syntax::place::Place;
 use crate::syntax::{Item, PragmaState};
 
 #[derive(Debug, Default)]

@@ -10,7 +10,7 @@ use super::trail::Footprint;
 use super::{Origin, Piece, Position, Problem, cpp};
 use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
-use crate::scope::Place;
+use crate::syntax::place::Place;
 use crate::syntax::{ChunkKind, Item, Lexicon, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
 
 /// What various things cost, in [`Cost::steps`].

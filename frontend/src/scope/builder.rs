@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::file_scope::{History, Moment};
 use super::{
-    Definition, Entity, Environment, FileScope, Function, GlobalSymbol, Header, Inlining, KernelAttributes,
-    Linkage, Overloads, Parameter, Place, Role, Tag, Variable, View,
+    CFunction, COverloads, CVariable, Definition, Entity, FileScope, GlobalSymbol, Header, Inlining,
+    KernelAttributes, Linkage, Parameter, Place, Role, Tag, View,
 };
 use crate::builtins::{self, Argument, Builtin};
 use crate::constant::Constant;
@@ -34,7 +34,7 @@ pub(crate) type ForwardDeclarations = FxHashMap<Type, (bool, Option<u64>)>;
 
 pub(crate) struct FunctionDeclaration {
     pub name: Symbol,
-    pub function: Function,
+    pub function: CFunction,
     pub at: TokenIndex,
     pub linkage: Linkage,
     pub overloadable: bool,
@@ -141,10 +141,10 @@ impl ScopeBuilder {
     pub fn declare_name(&mut self, name: Symbol, entity: Entity, at: TokenIndex) -> Result<(), Diagnostic> {
         match (self.current(name), &entity) {
             (None, _) => self.set(name, entity, at),
-            (Some(declared @ Entity::Variable(_)), _) if declared.is_sampler() && entity.is_sampler() => {
+            (Some(declared @ Entity::CVariable(_)), _) if declared.is_sampler() && entity.is_sampler() => {
                 self.set(name, entity, at)
             }
-            (Some(&Entity::Typedef(earlier)), &Entity::Typedef(ty)) => {
+            (Some(&Entity::Type(earlier)), &Entity::Type(ty)) => {
                 if !is_same_object_type(earlier, ty) {
                     return Err(conflict(name, at, errors::conflicting_types(name, ty, earlier)));
                 }
@@ -162,17 +162,19 @@ impl ScopeBuilder {
     }
 
     /// Returns the function as all its declarations so far make it.
-    pub fn declare_function(&mut self, new: &FunctionDeclaration) -> Result<Function, Diagnostic> {
+    pub fn declare_function(&mut self, new: &FunctionDeclaration) -> Result<CFunction, Diagnostic> {
         let FunctionDeclaration { name, at, .. } = *new;
         let current = self.current(name).cloned();
-        let has_same_name = |earlier: &Function| earlier.linkage_name == new.function.linkage_name;
-        let is_same = |earlier: &Function| {
+        let has_same_name = |earlier: &CFunction| earlier.linkage_name == new.function.linkage_name;
+        let is_same = |earlier: &CFunction| {
             has_same_name(earlier) || earlier.signature().has_parameters_of(new.function.signature())
         };
         let earlier = match &current {
             None => None,
-            Some(Entity::Function(earlier)) => Some(*earlier).filter(|one| !new.overloadable || is_same(one)),
-            Some(Entity::Overloads(overloads)) => {
+            Some(Entity::CFunction(earlier)) => {
+                Some(*earlier).filter(|one| !new.overloadable || is_same(one))
+            }
+            Some(Entity::COverloads(overloads)) => {
                 overloads.find_like(&new.function.signature().parameters, is_same).or_else(|| {
                     self.scope.symbols.get(&new.function.linkage_name)?;
                     overloads.to_vec().into_iter().find(has_same_name)
@@ -180,7 +182,7 @@ impl ScopeBuilder {
             }
             Some(_) => return Err(conflict(name, at, errors::redeclared_as_function(name))),
         };
-        if let Some(Function { ty: earlier, .. }) =
+        if let Some(CFunction { ty: earlier, .. }) =
             earlier.filter(|earlier| !earlier.ty.is_compatible(new.function.ty))
         {
             return Err(conflict(name, at, errors::conflicting_types(name, new.function.ty, earlier)));
@@ -202,12 +204,12 @@ impl ScopeBuilder {
         symbol.inlining = new.inlining.or(symbol.inlining);
         if earlier.is_none() {
             let entity = match current {
-                None if !new.overloadable => Entity::Function(function),
-                Some(Entity::Overloads(overloads)) => Entity::Overloads(overloads.with(function)),
-                Some(Entity::Function(first)) => {
-                    Entity::Overloads(Overloads::default().with(first).with(function))
+                None if !new.overloadable => Entity::CFunction(function),
+                Some(Entity::COverloads(overloads)) => Entity::COverloads(overloads.with(function)),
+                Some(Entity::CFunction(first)) => {
+                    Entity::COverloads(COverloads::default().with(first).with(function))
                 }
-                _ => Entity::Overloads(Overloads::default().with(function)),
+                _ => Entity::COverloads(COverloads::default().with(function)),
             };
             self.set(name, entity, at);
         }
@@ -218,7 +220,7 @@ impl ScopeBuilder {
     pub fn define_function(
         &mut self,
         (name, at): (Symbol, TokenIndex),
-        Function { linkage_name, ty }: Function,
+        CFunction { linkage_name, ty }: CFunction,
         parameters: Box<[Parameter]>,
         body: TokenIndex,
     ) -> Result<(), Diagnostic> {
@@ -236,15 +238,15 @@ impl ScopeBuilder {
         let VariableDeclaration { name, at, alignment, .. } = new;
         let variable = match self.current(name) {
             None if !self.scope.symbols.contains_key(&name) => {
-                Variable { ty: new.ty, alignment, value: None }
+                CVariable { ty: new.ty, alignment, value: None }
             }
-            Some(Entity::Variable(earlier)) if !is_same_object_type(earlier.ty, new.ty) => {
+            Some(Entity::CVariable(earlier)) if !is_same_object_type(earlier.ty, new.ty) => {
                 return Err(conflict(name, at, errors::conflicting_types(name, new.ty, earlier.ty)));
             }
-            Some(Entity::Variable(earlier)) if matches!(new.ty.as_array(), Some((_, None))) => {
-                Variable { alignment, ..earlier.clone() }
+            Some(Entity::CVariable(earlier)) if matches!(new.ty.as_array(), Some((_, None))) => {
+                CVariable { alignment, ..earlier.clone() }
             }
-            Some(Entity::Variable(earlier)) => Variable { ty: new.ty, alignment, ..earlier.clone() },
+            Some(Entity::CVariable(earlier)) => CVariable { ty: new.ty, alignment, ..earlier.clone() },
             _ => return Err(conflict(name, at, errors::redeclared_as_variable(name))),
         };
         let ty = variable.ty;
@@ -253,7 +255,7 @@ impl ScopeBuilder {
             return Err(conflict(name, at, errors::linkage_mismatch(name)));
         }
         symbol.ty = ty;
-        self.set(name, Entity::Variable(variable), at);
+        self.set(name, Entity::CVariable(variable), at);
         Ok(ty)
     }
 
@@ -273,7 +275,7 @@ impl ScopeBuilder {
             return Err(conflict(name, at, errors::redefinition(name)));
         }
         symbol.ty = ty;
-        self.set(name, Entity::Variable(Variable { ty, alignment, value: value.map(Arc::new) }), at);
+        self.set(name, Entity::CVariable(CVariable { ty, alignment, value: value.map(Arc::new) }), at);
         let role = Role::Variable { alignment };
         self.add_definition(Header { name, linkage_name: name, ty, at, body: Some(initializer), role });
         Ok(())
@@ -309,24 +311,24 @@ impl ScopeBuilder {
     fn forget_prototypes_of_builtins(&mut self) {
         let FileScope { dialect, names, symbols, repeats_builtins, .. } = &mut self.scope;
         names.retain(|&name, history| {
-            let is_builtin = |function: &Function| {
+            let is_builtin = |function: &CFunction| {
                 symbols[&function.linkage_name].definition.is_none()
                     && repeats_builtin(name, function, dialect)
             };
             let functions = match history.meanings.last() {
-                Some((_, Entity::Function(function))) if is_builtin(function) => vec![*function],
-                Some((_, Entity::Overloads(overloads))) => overloads.to_vec(),
+                Some((_, Entity::CFunction(function))) if is_builtin(function) => vec![*function],
+                Some((_, Entity::COverloads(overloads))) => overloads.to_vec(),
                 _ => return true,
             };
             if !functions.iter().any(is_builtin) {
                 return true;
             }
             *repeats_builtins = true;
-            let (mut own, mut sifted) = (Overloads::default(), 0);
+            let (mut own, mut sifted) = (COverloads::default(), 0);
             for (_, entity) in &mut history.meanings {
-                if let Entity::Overloads(overloads) = entity {
+                if let Entity::COverloads(overloads) = entity {
                     let added = functions[sifted..overloads.count()].iter().copied();
-                    own = added.filter(|function| !is_builtin(function)).fold(own, Overloads::with);
+                    own = added.filter(|function| !is_builtin(function)).fold(own, COverloads::with);
                     (sifted, *overloads) = (overloads.count(), own.clone());
                 }
             }
@@ -335,7 +337,7 @@ impl ScopeBuilder {
     }
 }
 
-fn repeats_builtin(name: Symbol, function: &Function, dialect: &Dialect) -> bool {
+fn repeats_builtin(name: Symbol, function: &CFunction, dialect: &Dialect) -> bool {
     let Some(Builtin::Function(builtin)) = builtins::lookup(name, dialect) else { return false };
     let signature = function.signature();
     let arguments: Vec<Argument> = signature.parameters.iter().map(|&ty| Argument::of_type(ty)).collect();

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cpp::{Job, Program};
-use super::{Entity, Environment, Tag};
+use super::{Answer, CVariable, Entity, Host, Place, Question, Tag};
 use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
-use crate::check::Meaning;
 use crate::diagnostic::{Diagnostic, NameKind};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
@@ -40,14 +39,6 @@ pub(crate) type Moment = u32;
 pub(crate) struct History {
     pub first_declared: Place,
     pub meanings: smallvec::SmallVec<[(Moment, Entity); 1]>,
-}
-
-/// A token of the unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    /// The item's position in the unit.
-    pub item: u32,
-    pub token: TokenIndex,
 }
 
 /// A function with a body, or a variable with storage.
@@ -148,10 +139,19 @@ impl FileScope {
     /// The names of a kind that an item can use, the builtins among them, in no particular order.
     pub fn names_of(&self, kind: NameKind, item: u32) -> impl Iterator<Item = Symbol> {
         let declared = self.names.iter().filter(move |(_, history)| history.first_declared.item <= item);
-        let own = declared.map(|(&name, history)| (name, Meaning::Entity(history.meanings[0].1.clone())));
-        let builtin =
-            builtins::names(&self.dialect, |_| true).map(|(name, builtin)| (name, Meaning::from(builtin)));
-        own.chain(builtin).filter(move |(_, meaning)| meaning.may_be(kind)).map(|(name, _)| name)
+        let own = declared.map(|(&name, history)| (name, history.meanings[0].1.clone()));
+        let builtin = builtins::names(&self.dialect, |_| true)
+            .filter_map(|(name, builtin)| Some((name, Entity::of_builtin(builtin)?)));
+        own.chain(builtin).filter(move |(_, entity)| entity.may_be(kind)).map(|(name, _)| name)
+    }
+
+    /// A variable of C, as it is at the end of the unit.
+    pub fn variable(&self, name: Symbol) -> Option<&CVariable> {
+        if let Entity::CVariable(variable) = self.view(Moment::MAX).name(name)? {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     /// The scope as the definition with this index sees it.
@@ -181,37 +181,55 @@ impl Header {
     }
 }
 
+/// The file scope at one moment.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     scope: &'a FileScope,
     moment: Moment,
 }
 
-impl Environment for View<'_> {
-    fn name(&self, name: Symbol) -> Option<&Entity> {
+impl<'a> View<'a> {
+    pub(crate) fn name(self, name: Symbol) -> Option<&'a Entity> {
         let meanings = &self.scope.names.get(&name)?.meanings;
         meanings[..meanings.partition_point(|(since, _)| *since <= self.moment)]
             .last()
             .map(|(_, entity)| entity)
     }
 
-    fn tag(&self, tag: Symbol) -> Option<Tag> {
+    fn tag(self, tag: Symbol) -> Option<Tag> {
         self.scope.tags.get(&tag).filter(|(since, _)| *since <= self.moment).map(|&(_, tag)| tag)
     }
 
-    fn record(&self, id: RecordId) -> Option<&Arc<Record>> {
+    pub(crate) fn record(self, id: RecordId) -> Option<&'a Arc<Record>> {
         self.scope.records.get(&id).filter(|(since, _)| *since <= self.moment).map(|(_, record)| record)
+    }
+
+    pub(crate) fn program(self) -> Option<&'a Program> {
+        self.scope.program.as_ref()
+    }
+
+    /// Answers a question of C. Those of C++ may take a checker to work out.
+    pub(crate) fn answer(self, question: &Question) -> Answer {
+        let answer = match *question {
+            Question::Identifier(name) => self.name(name).cloned().map(Answer::Entity),
+            Question::Tag(tag) => self.tag(tag).map(Answer::Tag),
+            Question::Record(id) => self.record(id).cloned().map(Answer::Record),
+            _ => unreachable!("C asks nothing else"),
+        };
+        answer.unwrap_or_default()
+    }
+}
+
+/// For a unit that does not change.
+impl Host for View<'_> {
+    fn view(&self) -> View<'_> {
+        *self
     }
 
     fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         builtins::resolve(function, arguments, &self.scope.dialect)
     }
 
-    fn program(&self) -> Option<&Program> {
-        self.scope.program.as_ref()
-    }
-
-    /// As it was when the heads were read.
     fn item(&self, position: u32) -> Arc<Item> {
         self.program().expect("only C++ asks for an item").items()[position as usize].1.clone()
     }

@@ -2,15 +2,20 @@
 
 mod builder;
 pub mod cpp;
+mod entity;
 mod file_scope;
 mod overloads;
 mod portable;
 mod questions;
 
 pub(crate) use builder::{ForwardDeclarations, FunctionDeclaration, ScopeBuilder, VariableDeclaration};
+pub use entity::CVariable;
+pub(crate) use entity::{CFunction, Entity, Tag};
 pub use file_scope::{
-    Definition, FileScope, GlobalSymbol, Header, Inlining, KernelAttributes, Linkage, Parameter, Place, Role,
-    View,
+    Definition, FileScope, GlobalSymbol, Header, Inlining, KernelAttributes, Linkage, Parameter, Role, View,
 };
-pub use overloads::Overloads;
-pub use questions::{Answers, Entity, Environment, Function, Tag, Variable};
+pub(crate) use overloads::COverloads;
+pub(crate) use questions::{Answer, Entry, Question};
+pub use questions::{Answers, Host};
+
+pub use crate::syntax::place::Place;

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Function;
+use super::CFunction;
 use crate::builtins::Argument;
 use crate::growing_list::{GrowingList, Index};
 use crate::types::{RecordId, Type};
 
 /// In the order of their declarations.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Overloads(GrowingList<Function, Tables>);
+pub struct COverloads(GrowingList<CFunction, Tables>);
 
 #[derive(Debug, Default)]
 struct Tables {
@@ -48,8 +48,8 @@ fn family(ty: Type) -> Family {
     ty.derivations().find_map(Type::as_record).map(Family::Record).or_else(length).unwrap_or(Family::Other)
 }
 
-impl Index<Function> for Tables {
-    fn add(&mut self, earlier: &[Function], function: &Function) {
+impl Index<CFunction> for Tables {
+    fn add(&mut self, earlier: &[CFunction], function: &CFunction) {
         let parameters = &function.signature().parameters;
         self.has_open_array |= has_open_array(parameters);
         self.by_outline.entry(outline(parameters)).or_default().push(earlier.len());
@@ -59,8 +59,8 @@ impl Index<Function> for Tables {
     }
 }
 
-impl Overloads {
-    pub(super) fn with(self, function: Function) -> Self {
+impl COverloads {
+    pub(super) fn with(self, function: CFunction) -> Self {
         Self(self.0.with(function))
     }
 
@@ -68,16 +68,16 @@ impl Overloads {
         self.0.len()
     }
 
-    pub fn to_vec(&self) -> Vec<Function> {
+    pub fn to_vec(&self) -> Vec<CFunction> {
         self.0.read(|functions, _| functions.to_vec())
     }
 
-    pub fn last(&self) -> Option<Function> {
+    pub fn last(&self) -> Option<CFunction> {
         self.0.read(|functions, _| functions.last().copied())
     }
 
     /// The first that is `wanted`, among a few that include all whose parameters are compatible with these.
-    pub fn find_like(&self, parameters: &[Type], wanted: impl Fn(&Function) -> bool) -> Option<Function> {
+    pub fn find_like(&self, parameters: &[Type], wanted: impl Fn(&CFunction) -> bool) -> Option<CFunction> {
         self.0.read(|functions, tables| {
             if tables.has_open_array || has_open_array(parameters) {
                 return functions.iter().copied().find(wanted);
@@ -88,7 +88,7 @@ impl Overloads {
     }
 
     /// Some that include all that take these arguments without a warning.
-    pub fn related_to(&self, arguments: &[Argument]) -> Vec<Function> {
+    pub fn related_to(&self, arguments: &[Argument]) -> Vec<CFunction> {
         let fits_any = |argument: &Argument| {
             argument.is_null || argument.ty.derivations().any(Type::is_void) || has_open_array(&[argument.ty])
         };

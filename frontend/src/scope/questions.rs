@@ -1,33 +1,25 @@
-//! All that a body can learn of the world outside it. Its result holds wherever the answers are the same.
+//! All that a definition can learn of the rest of its unit. Its result keeps the questions that it asked, and holds in
+//! any unit that gives the same answers. That is what lets units share a result, and lets it outlive an edit.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::Overloads;
-use super::cpp::{Program, Transcript};
+use super::cpp::{
+    Body, CallOutline, Class, Function, Implementation, ItemKey, Job, Many, Publication, Reach, Subject,
+    Template,
+};
+use super::{Entity, Tag, View};
 use crate::builtins::{Argument, BuiltinFunction, Resolution};
-use crate::check::cpp::Inquiry;
-use crate::constant::Constant;
-use crate::fingerprint::Fingerprint;
+use crate::diagnostic::Diagnostic;
 use crate::syntax::{Item, Symbol};
-use crate::types::{Opaque, Record, RecordId, Signature, Type};
+use crate::types::{Arguments, Path, Record, RecordId};
 
-/// The file scope as one definition sees it: what is declared later is not there.
-pub trait Environment {
-    /// What an ordinary identifier is.
-    fn name(&self, name: Symbol) -> Option<&Entity>;
-
-    /// What follows `struct`, `union` or `enum`.
-    fn tag(&self, tag: Symbol) -> Option<Tag>;
-
-    fn record(&self, id: RecordId) -> Option<&Arc<Record>>;
+/// What checking a definition needs from outside.
+pub trait Host {
+    /// The file scope as the definition sees it: what is declared later is not there.
+    fn view(&self) -> View<'_>;
 
     /// [`crate::builtins::resolve`] in the unit's dialect. It depends on no declaration.
     fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution;
-
-    /// What answers the questions of C++.
-    fn program(&self) -> Option<&Program>;
 
     /// An item with its current body, by its position in the unit.
     fn item(&self, position: u32) -> Arc<Item>;
@@ -36,74 +28,99 @@ pub trait Environment {
     fn edition(&self) -> u64;
 }
 
-/// What an ordinary identifier names at file scope.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entity {
-    Typedef(Type),
-    /// An enumerator or a sampler, which has bits but no storage.
-    Constant(Type, u64),
-    Variable(Variable),
-    Function(Function),
-    /// Functions with the `overloadable` attribute.
-    Overloads(Overloads),
-}
-
-impl Entity {
-    /// Whether it is a sampler, be it defined or only declared `extern`.
-    pub fn is_sampler(&self) -> bool {
-        let (Entity::Constant(ty, _) | Entity::Variable(Variable { ty, .. })) = self else { return false };
-        ty.as_opaque() == Some(Opaque::Sampler)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variable {
-    pub ty: Type,
-    pub alignment: u64,
-    /// The value, if it cannot change and is not an array.
-    pub value: Option<Arc<Constant>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Function {
-    pub linkage_name: Symbol,
-    pub ty: Type,
-}
-
-impl Function {
-    pub fn signature(&self) -> &'static Signature {
-        self.ty.as_function().expect("a function has a function type")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tag {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Question {
+    /// What an ordinary identifier of C is at file scope.
+    Identifier(Symbol),
+    /// What follows `struct`, `union` or `enum` there.
+    Tag(Symbol),
+    /// The definition of a struct or union of C.
     Record(RecordId),
-    /// With the integer type that holds its values.
-    Enum(Type),
+
+    // The rest are asked in C++.
+    /// What a namespace has under a name, as an item sees it or else at the end of the unit.
+    Name(Path, Symbol, Option<ItemKey>),
+    /// The same for the namespaces that directives lead to. With the flag, only what can come before `::` counts.
+    Nominated(Reach, Symbol, bool, Option<ItemKey>),
+    /// Those of many overloads that a call could mean.
+    Shortlist(Arc<Many>, Arc<CallOutline>),
+    /// Whether the first item does not come after the second.
+    Precedes(ItemKey, ItemKey),
+    Template(Path),
+    /// A class's definition, which may have to be instantiated.
+    Class(Path),
+    /// The type or variable that a template gives for these arguments, as they are written.
+    Apply(Path, Arguments),
+    /// The instance of a function template. Arguments that were not deduced are `Type::ERROR`.
+    Specialize(Arc<Function>, Arguments),
+    /// The special member functions that a class has without declaring them.
+    Implicit(Path),
+    /// Whether a function with a condition, a defaulted one or a destructor is `noexcept`, as a constant.
+    Noexcept(Arc<Function>),
+    Implementation(Subject),
+    /// The checked definition, for its value or its deduced type.
+    Body(Subject),
+    /// The same for what runs as the program starts: any function, or a variable that is initialized or changed
+    /// then. The file scope does not follow edits of such bodies, so the answer is not kept with the others.
+    StartUp(Subject),
 }
 
-/// The questions that one body asked, and what it was told. "Not declared" is an answer too.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Answer {
+    /// "Not declared" is an answer too.
+    #[default]
+    No,
+    Yes,
+    Entity(Entity),
+    Tag(Tag),
+    Record(Arc<Record>),
+    /// Each with its namespace.
+    Entities(Arc<[(Path, Entity)]>),
+    Template(Arc<Template>),
+    Class(Arc<Class>),
+    Implementation(Arc<Implementation>),
+    Body(Body),
+    /// Substitution failed, which is an error only if the asker has no other candidate.
+    Failure(Arc<Diagnostic>),
+    /// Another answer, with the errors of what was instantiated on the way. They are errors whatever the asker does.
+    WithErrors(Arc<(Answer, Vec<Diagnostic>)>),
+}
+
+impl Answer {
+    pub fn with_errors(self, errors: Vec<Diagnostic>) -> Self {
+        if errors.is_empty() { self } else { Answer::WithErrors(Arc::new((self, errors))) }
+    }
+
+    pub fn without_errors(&self) -> &Self {
+        if let Answer::WithErrors(both) = self { &both.0 } else { self }
+    }
+
+    pub fn errors(&self) -> &[Diagnostic] {
+        if let Answer::WithErrors(both) = self { &both.1 } else { &[] }
+    }
+}
+
+/// What one definition asked and declared, in order, since each question may rest on the answers before it.
 #[derive(Debug, Default)]
 pub struct Answers {
-    pub(crate) names: FxHashMap<Symbol, Option<Entity>>,
-    pub(crate) tags: FxHashMap<Symbol, Option<Tag>>,
-    pub(crate) records: FxHashMap<RecordId, Option<Fingerprint>>,
-    pub(crate) transcript: Option<Box<Transcript>>,
+    /// In C++, what was checked.
+    pub(crate) job: Option<Job>,
+    pub(crate) entries: Box<[Entry]>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Entry {
+    Asked(Question, Answer),
+    /// A local class, which the instances that it is passed to will ask about.
+    Published(Box<Publication>),
 }
 
 impl Answers {
-    /// Asks each question again.
-    pub fn hold_for(&self, definition: &super::Definition, environment: &dyn Environment) -> bool {
-        if let Some((transcript, program)) = self.transcript.as_ref().zip(environment.program()) {
-            return definition.job.as_ref() == Some(&transcript.job)
-                && Inquiry::new(program, Some(environment)).confirms(transcript);
-        }
-        self.names.iter().all(|(&name, answer)| environment.name(name) == answer.as_ref())
-            && self.tags.iter().all(|(&tag, &answer)| environment.tag(tag) == answer)
-            && self
-                .records
-                .iter()
-                .all(|(&id, &answer)| environment.record(id).map(|r| r.fingerprint) == answer)
+    /// The identifiers that a body of C looked for at file scope.
+    pub(crate) fn identifiers(&self) -> impl Iterator<Item = Symbol> {
+        self.entries.iter().filter_map(|entry| match *entry {
+            Entry::Asked(Question::Identifier(name), _) => Some(name),
+            _ => None,
+        })
     }
 }

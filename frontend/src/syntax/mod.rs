@@ -4,6 +4,7 @@ mod attribute;
 mod item;
 mod lexer;
 pub mod literal;
+pub mod place;
 mod source;
 mod splice;
 mod stray;

@@ -2,6 +2,7 @@
 
 mod cpp;
 mod display;
+mod lanes;
 mod layout;
 mod opaque;
 mod path;
@@ -11,6 +12,7 @@ mod scalar;
 
 use bitflags::bitflags;
 pub use cpp::ReferenceKind;
+pub(crate) use lanes::{LaneList, named_lanes};
 pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
 pub use path::{FunctionName, Path, Receiver, Segment};

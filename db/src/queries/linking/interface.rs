@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use spvc_backend::Changer;
 use spvc_frontend::scope::cpp::Use;
-use spvc_frontend::scope::{Entity, Environment};
 use spvc_frontend::syntax::Symbol;
 use spvc_frontend::types::Type;
 
@@ -50,8 +49,8 @@ impl<'db> Linker<'db> {
     }
 
     pub(super) fn alignment_of_import(&self, name: Symbol) -> Option<u64> {
-        match self.surroundings().name(name) {
-            Some(Entity::Variable(variable)) => Some(variable.alignment),
+        match self.scope.variable(name) {
+            Some(variable) => Some(variable.alignment),
             _ => self.use_of(name)?.alignment(),
         }
     }

@@ -3,11 +3,11 @@
 
 use super::category::Category;
 use super::ranking::covers;
-use super::{Named, Qualifier, Wanted};
-use crate::check::Checker;
+use super::{Qualifier, Wanted};
+use crate::check::{Checker, Meaning};
 use crate::constant::{Address, Constant, Object};
 use crate::diagnostic::errors;
-use crate::scope::cpp::Entity;
+use crate::scope::Entity;
 use crate::syntax::TokenIndex;
 use crate::tree::ExprId;
 use crate::types::{Path, ReferenceKind, TemplateArgument, Type};
@@ -80,15 +80,15 @@ impl Checker<'_> {
         let owner = path.owner();
         let scope = if owner.is_type() { Qualifier::Type(owner.ty()) } else { Qualifier::Namespace(owner) };
         let named = match path.arguments() {
-            Some(arguments) => Some(Named::Entity(self.applied(path.primary(), arguments, at))),
+            Some(arguments) => Some(Meaning::Entity(self.applied(path.primary(), arguments, at))),
             None => {
                 path.name().and_then(|name| Some(self.look_up_in(scope, name, Wanted::Anything, at)?.named))
             }
         };
-        if let Some(Named::Entity(Entity::Field(class, route))) = named {
+        if let Some(Meaning::Entity(Entity::Field(class, route))) = named {
             return self.member_constant(ty, class, &route, at);
         }
-        let Some(Named::Entity(Entity::Variable(variable))) = named else {
+        let Some(Meaning::Entity(Entity::Variable(variable))) = named else {
             return self.invalid(at, errors::unnameable_template_argument(path));
         };
         let place = self.use_variable(&variable, at);

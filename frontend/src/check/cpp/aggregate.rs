@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Reread;
 use super::category::Category;
 use super::initializer_list::listed_type;
 use crate::check::{Checker, Draft, ListCursor};

@@ -1,21 +1,22 @@
-//! Asks the program questions. An answer that takes work is worked out by a checker of its own, and kept.
+//! Answers the questions of C++. An answer that takes work is worked out by a checker of its own, and kept.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Evaluation, Surroundings};
+use super::{Evaluation, Reread, Surroundings};
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Note, errors};
-use crate::scope::Environment;
+use crate::index::IndexBuilder;
 use crate::scope::cpp::{
-    Answer, Body, Class, Entity, Frame, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH,
-    Program, Publication, Question, Reply, Spot, Step, Subject, Template, Traits, Transcript,
+    Body, Class, Frame, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Program, Spot,
+    Subject, Template, Traits, Use,
 };
+use crate::scope::{Answer, Definition, Entity, Host, Question};
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex};
-use crate::types::{Path, Segment};
+use crate::types::{Path, Record, Segment};
 
 /// How many errors of an instance are passed on, and how many steps of the way to each.
 const MAX_ERRORS: usize = 4;
@@ -23,15 +24,17 @@ const MAX_CHAIN: usize = 4;
 /// How many definitions may wait for each other before the constants are computed in order.
 const LONG_CHAIN: u32 = 32;
 
-/// One thread's questions for one item or definition, with those that they lead to.
-pub(crate) struct Inquiry<'a> {
+/// It serves one thread for one item or definition, with all the questions that those lead to.
+pub(crate) struct Answerer<'a> {
     pub program: &'a Program,
     /// `None` while the heads are being read.
-    pub(super) environment: Option<&'a dyn Environment>,
+    pub(super) host: Option<&'a dyn Host>,
+    /// Where the checkers take their notes for an editor, if any are wanted.
+    pub index: Option<&'a RefCell<IndexBuilder>>,
     /// The items whose bodies were fetched, with their positions.
     pub(super) items: boxcar::Vec<(u32, Arc<Item>)>,
     /// The variables that have been initialized or changed so far, while the program's start is being run.
-    pub(super) starting: RefCell<Option<FxHashMap<Path, Reply>>>,
+    pub(super) starting: RefCell<Option<FxHashMap<Path, Answer>>>,
     /// The questions that are being worked out, and the classes that are between their braces, with their depths.
     open_questions: RefCell<FxHashMap<Question, u32>>,
     open_classes: RefCell<FxHashMap<Path, (u32, Arc<Class>)>>,
@@ -49,11 +52,12 @@ pub(crate) struct Inquiry<'a> {
     is_too_deep: Cell<bool>,
 }
 
-impl<'a> Inquiry<'a> {
-    pub fn new(program: &'a Program, environment: Option<&'a dyn Environment>) -> Self {
+impl<'a> Answerer<'a> {
+    pub fn new(program: &'a Program, host: Option<&'a dyn Host>) -> Self {
         Self {
             program,
-            environment,
+            host,
+            index: None,
             items: boxcar::Vec::new(),
             starting: RefCell::default(),
             open_questions: RefCell::default(),
@@ -68,37 +72,28 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Another inquiry, which shares only what is settled, as one on another thread would.
+    pub fn with_index(self, index: Option<&'a RefCell<IndexBuilder>>) -> Self {
+        Self { index, ..self }
+    }
+
+    /// Another answerer, which shares only what is settled, as one on another thread would.
     pub(super) fn aside(&self) -> Self {
-        Self { is_aside: true, ..Self::new(self.program, self.environment) }
+        Self { is_aside: true, ..Self::new(self.program, self.host).with_index(self.index) }
     }
 
     /// The item of a token, with its current body if the token is there.
     pub fn item(&self, Spot { item, token }: Spot) -> &Item {
         let position = self.program.position(item).expect("a key is of its own unit");
         let kept = &self.program.items()[position as usize].1;
-        match self.environment {
-            Some(environment)
-                if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads =>
-            {
-                &self.items[self.items.push((position, environment.item(position)))].1
+        match self.host {
+            Some(host) if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads => {
+                &self.items[self.items.push((position, host.item(position)))].1
             }
             _ => kept,
         }
     }
 
-    /// Whether a definition's result holds in this unit. If so, its local classes are now known here.
-    pub fn confirms(&'a self, transcript: &Transcript) -> bool {
-        transcript.steps.iter().all(|step| match step {
-            Step::Asked(question, reply) => self.reply(question) == *reply,
-            Step::Published(publication) => {
-                self.program.publish(publication.clone());
-                true
-            }
-        })
-    }
-
-    pub fn reply(&'a self, question: &Question) -> Reply {
+    pub fn answer(&'a self, question: &Question) -> Answer {
         let program = self.program;
         let answer = match *question {
             Question::Name(scope, name, from) => program.name(scope, name, from).map(Answer::Entity),
@@ -120,22 +115,22 @@ impl<'a> Inquiry<'a> {
             Question::StartUp(Subject::Variable(ref variable)) => return self.after_start_up(variable.path),
             _ => return self.recall_or_work_out(question),
         };
-        Reply { answer: answer.unwrap_or_default(), errors: Vec::new() }
+        answer.unwrap_or_default()
     }
 
-    fn recall_or_work_out(&'a self, question: &Question) -> Reply {
+    fn recall_or_work_out(&'a self, question: &Question) -> Answer {
         let depth = self.depth.get() + 1;
         // Whether the limit is reached must not depend on what happens to be known already.
         let level = depth - self.base.get();
         let known =
             self.program.recall(question).filter(|(_, height)| level + height <= MAX_INSTANTIATION_DEPTH);
-        if let Some((reply, height)) = known {
+        if let Some((answer, height)) = known {
             self.deepest.set(self.deepest.get().max(depth + height));
-            return reply;
+            return answer;
         }
         if let Some(&open) = self.open_questions.borrow().get(question) {
             self.unsettle(open);
-            return Reply::default();
+            return Answer::default();
         }
         if level > MAX_INSTANTIATION_DEPTH || self.budget.get() == 0 {
             return self.give_up(level);
@@ -155,7 +150,7 @@ impl<'a> Inquiry<'a> {
         self.depth.set(depth);
         let deepest_before = self.deepest.replace(depth);
 
-        let reply = with_deep_room(depth, || self.work_out(question));
+        let answer = with_deep_room(depth, || self.work_out(question));
 
         let deepest = if written.is_some() { depth } else { self.deepest.get() };
         self.deepest.set(deepest.max(deepest_before));
@@ -164,21 +159,20 @@ impl<'a> Inquiry<'a> {
         self.open_questions.borrow_mut().remove(question);
         if self.settled_depth.get() >= depth {
             self.settled_depth.set(u32::MAX);
-            let is_lacking =
-                matches!(reply.answer, Answer::No | Answer::Failure(_)) || !reply.errors.is_empty();
-            let may_change = match reply.answer {
+            let is_lacking = matches!(answer, Answer::No | Answer::Failure(_) | Answer::WithErrors(_));
+            let may_change = match answer {
                 // A later head may yet declare what is lacking.
-                _ if self.environment.is_none() && is_lacking => reply.errors.is_empty(),
-                Answer::Body(ref body) if self.environment.is_none() => !body.is_constant,
+                _ if self.host.is_none() && is_lacking => answer.errors().is_empty(),
+                Answer::Body(ref body) if self.host.is_none() => !body.is_constant,
                 _ => matches!(question, Question::StartUp(_)),
             };
             if !may_change {
-                self.program.remember(question.clone(), reply.clone(), deepest - depth);
+                self.program.remember(question.clone(), answer.clone(), deepest - depth);
                 // There are only as many of these as the source has.
                 self.budget.set(if written.is_some() { budget } else { self.budget.get() });
             }
         }
-        reply
+        answer
     }
 
     /// The item that defines a function or a variable, unless a template or a class makes it on demand.
@@ -202,13 +196,13 @@ impl<'a> Inquiry<'a> {
     #[cold]
     fn compute_constants_before(&self, item: ItemKey) {
         while let Some(constant) = self.program.take_constant_before(item) {
-            self.aside().reply(&Question::Body(constant));
+            self.aside().answer(&Question::Body(constant));
         }
     }
 
     /// The error has no place yet: the asker gives it one.
     #[cold]
-    fn give_up(&self, depth: u32) -> Reply {
+    fn give_up(&self, depth: u32) -> Answer {
         self.is_too_deep.set(self.is_too_deep.get() || depth > MAX_INSTANTIATION_DEPTH);
         let message = match self.is_too_deep.get() {
             true => errors::instantiation_too_deep(MAX_INSTANTIATION_DEPTH),
@@ -216,7 +210,7 @@ impl<'a> Inquiry<'a> {
         };
         self.budget.set(0);
         self.unsettle(0);
-        Reply { answer: Answer::No, errors: vec![Diagnostic::new(TokenIndex(0), message)] }
+        Answer::No.with_errors(vec![Diagnostic::new(TokenIndex(0), message)])
     }
 
     pub fn has_given_up(&self) -> bool {
@@ -227,7 +221,7 @@ impl<'a> Inquiry<'a> {
         self.settled_depth.set(self.settled_depth.get().min(depth));
     }
 
-    fn work_out(&'a self, question: &Question) -> Reply {
+    fn work_out(&'a self, question: &Question) -> Answer {
         if let Question::Body(subject) | Question::StartUp(subject) = question {
             return self.body(subject, Evaluation::Constant);
         }
@@ -265,30 +259,27 @@ impl<'a> Inquiry<'a> {
             answer = failure.map_or(answer, |failure| Answer::Failure(Arc::new(failure)));
         }
         let errors = checker.take_diagnostics().into_iter().filter(Diagnostic::is_error);
-        Reply { answer, errors: errors.take(MAX_ERRORS).collect() }
+        answer.with_errors(errors.take(MAX_ERRORS).collect())
     }
 
-    pub(super) fn body(&'a self, subject: &Subject, evaluation: Evaluation) -> Reply {
-        let Some(job) = self.job(subject).filter(|job| !job.is_pattern()) else { return Reply::default() };
+    pub(super) fn body(&'a self, subject: &Subject, evaluation: Evaluation) -> Answer {
+        let Some(job) = self.job(subject).filter(|job| !job.is_pattern()) else { return Answer::default() };
         let Implementation { item: key, at, body, .. } = *job.implementation;
         let item = self.item(Spot { item: key, token: body.unwrap_or(at) });
-        let body = crate::parse::cpp::definition(self, item, &job, evaluation);
+        let body = Checker::definition(self, item, &job, evaluation);
         let Body { checked, .. } = &body;
         // A defaulted function that cannot be written is deleted, which is no error in itself.
         let is_silent = subject.traits().contains(Traits::DEFAULTED) && !self.has_given_up();
         let errors = checked.diagnostics.iter().filter(|found| found.is_error() && !is_silent);
         let mut errors: Vec<Diagnostic> = errors.take(MAX_ERRORS).cloned().collect();
         errors.iter_mut().for_each(|error| error.place_in(key));
-        Reply { answer: Answer::Body(body), errors }
+        Answer::Body(body).with_errors(errors)
     }
 
     pub fn job(&'a self, subject: &Subject) -> Option<Job> {
-        let Answer::Implementation(implementation) =
-            self.reply(&Question::Implementation(subject.clone())).answer
-        else {
-            return None;
-        };
-        Some(Job { subject: subject.clone(), implementation })
+        let answer = self.answer(&Question::Implementation(subject.clone()));
+        let Answer::Implementation(implementation) = answer.without_errors() else { return None };
+        Some(Job { subject: subject.clone(), implementation: implementation.clone() })
     }
 
     pub fn open_class(&self, class: Class) {
@@ -315,43 +306,32 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-impl Checker<'_> {
-    /// `at` is what needs the answer.
-    pub(super) fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
-        if let Some(answer) = self.cpp.known.get(&question) {
-            return answer.clone();
-        }
-        // Substitution stops at its first failure, so what comes after that is not instantiated (17.8.2/7).
-        if self.cpp.is_substituting
-            && matches!(question, Question::Class(_) | Question::Body(_))
-            && self.has_errors_since(0)
-        {
-            return Answer::No;
-        }
-        let reply = self.cpp.inquiry.reply(&question);
-        if !reply.errors.is_empty() {
-            self.adopt_errors(&reply.errors, &question, at);
-        }
-        let is_lasting = match question {
-            Question::Name(..) | Question::Nominated(..) => self.cpp.steps.is_some(),
-            Question::Template(_) | Question::Implementation(_) => false,
-            Question::Shortlist(..) => self.cpp.steps.is_some(),
-            _ => reply.answer != Answer::No || !reply.errors.is_empty(),
-        };
-        let answer = reply.answer.clone();
-        if is_lasting {
-            self.cpp.known.insert(question.clone(), answer.clone());
-        }
-        if let Some(steps) = &mut self.cpp.steps {
-            steps.push(Step::Asked(question, reply));
-        }
-        answer
+/// The questions that the stages after checking have.
+impl Program {
+    /// The definition that is made on demand for a use, if the unit has one for it.
+    pub fn instance(&self, used: &Use, host: &dyn Host) -> Option<Definition> {
+        Some(self.definition(Answerer::new(self, Some(host)).job(&used.subject)?))
     }
 
+    /// The layout of a class, which is instantiated if it has to be. `None` if it is incomplete or has errors.
+    pub(crate) fn record_of(&self, class: Path, host: &dyn Host) -> Option<Arc<Record>> {
+        match Answerer::new(self, Some(host)).answer(&Question::Class(class)) {
+            Answer::Class(class) => class.record.clone(),
+            _ => None,
+        }
+    }
+}
+
+impl Checker<'_> {
     #[cold]
-    fn adopt_errors(&mut self, errors: &[Diagnostic], question: &Question, at: TokenIndex) {
+    pub(in crate::check) fn adopt_errors(
+        &mut self,
+        errors: &[Diagnostic],
+        question: &Question,
+        at: TokenIndex,
+    ) {
         // All that follows a limit is an echo of it.
-        if self.cpp.inquiry.has_given_up() && !self.cpp.hard_errors.is_empty() {
+        if self.cpp.answerer.has_given_up() && !self.cpp.hard_errors.is_empty() {
             return;
         }
         let instance = match *question {
@@ -362,7 +342,7 @@ impl Checker<'_> {
             _ => None,
         };
         let here = self.spot(at);
-        for error in errors.iter().take(if self.cpp.inquiry.has_given_up() { 1 } else { MAX_ERRORS }) {
+        for error in errors.iter().take(if self.cpp.answerer.has_given_up() { 1 } else { MAX_ERRORS }) {
             let mut error = error.clone();
             if error.item.is_none() {
                 error = Diagnostic { item: Some(here.item), ..Diagnostic::new(at, error.message) };
@@ -379,16 +359,6 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn publish(&mut self, publication: Publication) {
-        if let Some(steps) = &mut self.cpp.steps {
-            steps.push(Step::Published(publication.clone()));
-        }
-        if let Publication::Class(class) = &publication {
-            self.cpp.known.remove(&Question::Class(class.path));
-        }
-        self.cpp.inquiry.program.publish(publication);
-    }
-
     /// The item from which names are looked up. An instance also sees what its unit declares later, where the
     /// lookup depends on its arguments.
     pub(super) fn late_viewpoint(&self) -> Option<ItemKey> {
@@ -397,12 +367,12 @@ impl Checker<'_> {
 
     /// A class or an enum that is defined, or is being defined.
     pub fn class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        if let Some((_, class)) = self.cpp.inquiry.open_classes.borrow().get(&path) {
+        if let Some((_, class)) = self.cpp.answerer.open_classes.borrow().get(&path) {
             return Some(class.clone());
         }
         let Answer::Class(class) = self.ask(Question::Class(path), at) else { return None };
         let is_visible = match self.late_viewpoint() {
-            Some(here) if self.cpp.steps.is_some() && !path.is_in_instance() => {
+            Some(here) if self.recorder.is_recording() && !path.is_in_instance() => {
                 self.ask(Question::Precedes(class.at.item, here), at) == Answer::Yes
             }
             _ => true,
@@ -412,7 +382,7 @@ impl Checker<'_> {
 
     /// The definition of a class type, if it is complete.
     pub(in crate::check) fn complete_class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        self.cpp.inquiry.note_miss(path);
+        self.cpp.answerer.note_miss(path);
         self.class(path, at).filter(|class| class.record.is_some())
     }
 

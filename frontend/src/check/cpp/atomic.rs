@@ -5,6 +5,7 @@ use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Infix, Meaning, Value};
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
+use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId};
 use crate::types::{Scalar, Type, TypeKind};
@@ -93,6 +94,6 @@ impl Checker<'_> {
         let Some(pointee) = self.tree[address].ty.pointee() else { return self.error_node(at) };
         let address = self.retype(address, Type::pointer(pointee.without(crate::types::Qualifiers::CONST)));
         let arguments: Vec<ExprId> = [address].into_iter().chain(operand).collect();
-        self.call(name, Meaning::Builtin(builtin), &arguments, at)
+        self.call(name, Meaning::Entity(Entity::Builtin(builtin)), &arguments, at)
     }
 }

@@ -2,10 +2,10 @@
 //! the members of an anonymous union, and those behind a range-`for` (9.5.4).
 
 use super::category::Category;
-use super::{Init, Name, Named, Place, Qualifier, Wanted};
-use crate::check::{Checker, Declaration, Infix, Storage};
+use super::{Init, Name, Place, Qualifier, Wanted};
+use crate::check::{Checker, Declaration, Infix, Meaning, Storage};
 use crate::diagnostic::errors;
-use crate::scope::cpp::Entity;
+use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Comparison, ExprId, ExprKind, StmtId};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, TemplateArgument, Type};
@@ -39,7 +39,7 @@ impl Checker<'_> {
                 None => errors::not_decomposable(ty.bare()),
             };
             let expr = self.invalid_for(&[ty], at, message);
-            let place = Named::Place(Place { expr, declared: Type::ERROR, bits: None });
+            let place = Meaning::Place(Place { expr, declared: Type::ERROR, bits: None });
             return names.iter().for_each(|&(name, at)| self.declare_local(name, place.clone(), at));
         }
         for (index, &(name, at)) in (0..).zip(names) {
@@ -70,7 +70,7 @@ impl Checker<'_> {
             };
             self.declare_local(
                 name,
-                Named::Place(Place { expr, declared: self.tree[expr].ty.without_space(), bits: None }),
+                Meaning::Place(Place { expr, declared: self.tree[expr].ty.without_space(), bits: None }),
                 at,
             );
         }
@@ -152,7 +152,7 @@ impl Checker<'_> {
             let expr = route.iter().fold(whole, |whole, &field| self.data_member(whole, field, at));
             self.declare_local(
                 name,
-                Named::Place(Place { expr, declared: self.tree[expr].ty, bits: None }),
+                Meaning::Place(Place { expr, declared: self.tree[expr].ty, bits: None }),
                 at,
             );
         }

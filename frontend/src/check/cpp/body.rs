@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Checkpoint, Init, Named, Place};
-use crate::check::{Checker, FunctionSuffix};
+use super::{Checkpoint, Init, Place};
+use crate::check::{Checker, FunctionSuffix, Meaning};
 use crate::constant::Constant;
 use crate::diagnostic::{Diagnostic, errors};
-use crate::scope::cpp::{Body, Class, Function, Job, Subject, Traits, Transcript};
+use crate::scope::cpp::{Body, Class, Function, Job, Traits};
 use crate::scope::{Header, Parameter, Role};
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Content, ExprId, ExprKind, LocalId, StmtId, StmtKind, Tree};
 use crate::types::{ReferenceKind, Signature, Type};
 
@@ -44,43 +44,7 @@ pub(crate) struct LastName {
     pub variable: Option<ExprId>,
 }
 
-impl Job {
-    /// The header as far as it is known before the definition is checked.
-    pub(crate) fn outline(&self) -> Header {
-        let implementation = &self.implementation;
-        let (ty, role) = match &self.subject {
-            Subject::Function(function) => {
-                let kernel = implementation.traits.contains(Traits::KERNEL).then_some(implementation.kernel);
-                (
-                    function.ty,
-                    Role::Function { parameters: Box::default(), kernel, inlining: implementation.inlining },
-                )
-            }
-            Subject::Variable(_) => (implementation.ty, Role::Variable { alignment: 1 }),
-        };
-        let path = self.subject.path();
-        let name = match path.name() {
-            Some(sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION) | None => {
-                Symbol::intern(&path.shown_alone())
-            }
-            Some(name) => name,
-        };
-        Header {
-            name,
-            linkage_name: self.subject.linkage_name(),
-            ty,
-            at: implementation.at,
-            body: implementation.body,
-            role,
-        }
-    }
-}
-
 impl Checker<'_> {
-    pub fn record_steps(&mut self) {
-        self.cpp.steps = Some(Vec::new());
-    }
-
     /// Declares the parameters, which are the first locals. `suffix` has their names.
     pub fn begin_cpp_function(&mut self, function: &Function, suffix: &FunctionSuffix, at: TokenIndex) {
         // Reading the parameters' types may have left nodes behind.
@@ -136,13 +100,13 @@ impl Checker<'_> {
     /// Names the parameters, given a place for each.
     pub(super) fn bind_parameters(&mut self, suffix: &FunctionSuffix, places: &[Place]) {
         for (name, at, elements) in &suffix.packs {
-            self.declare_local(*name, Named::Places(places[elements.clone()].into()), *at);
+            self.declare_local(*name, Meaning::Places(places[elements.clone()].into()), *at);
         }
         for (index, (parameter, &place)) in suffix.parameters.iter().zip(places).enumerate() {
             if let Some(name) =
                 parameter.name.filter(|_| !suffix.packs.iter().any(|(.., pack)| pack.contains(&index)))
             {
-                self.declare_local(name, Named::Place(place), parameter.at);
+                self.declare_local(name, Meaning::Place(place), parameter.at);
             }
         }
     }
@@ -325,9 +289,10 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        self.answers.transcript =
-            self.cpp.steps.take().map(|steps| Box::new(Transcript { job: job.clone(), steps }));
-        let checked = crate::tree::Checked { uses: uses.into(), ..self.finish(Arc::new(header), content) };
+        let checked = crate::tree::Checked {
+            uses: uses.into(),
+            ..self.finish(Arc::new(header), content, Some(job.clone()))
+        };
         Body { checked: Arc::new(checked), ty, is_constant, changes }
     }
 }

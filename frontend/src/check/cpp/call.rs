@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 
 use super::lookup::Membership;
 use super::overload::Call;
-use super::{Found, Name, Named};
+use super::{Found, Name, Reread};
 use crate::builtins::{self, Builtin, BuiltinFunction};
 use crate::check::{Checker, Meaning, Value};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{Entity, Function, Subject, Traits, Use, hidden_tag};
+use crate::scope::Entity;
+use crate::scope::cpp::{Function, Subject, Traits, Use, hidden_tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Segment, Type};
@@ -62,7 +63,7 @@ impl Checker<'_> {
         }
         // The builtins are declared in the global namespace, beside whatever the program adds there.
         let builtin = match name.found.as_ref().map(|found| &found.named) {
-            Some(&Named::Entity(Entity::Builtin(builtin))) => Some(builtin),
+            Some(&Meaning::Entity(Entity::Builtin(builtin))) => Some(builtin),
             _ if functions.iter().any(|function| self.is_beside_builtins(function, name)) => {
                 match builtins::lookup(name.id, &self.dialect) {
                     Some(Builtin::Function(builtin)) => Some(builtin),
@@ -191,7 +192,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let operands: SmallVec<[ExprId; 8]> = arguments.iter().map(|&id| self.builtin_operand(id)).collect();
-        self.call(builtin.name(), Meaning::Builtin(builtin), &operands, at)
+        self.call(builtin.name(), Meaning::Entity(Entity::Builtin(builtin)), &operands, at)
     }
 
     /// `callee(arguments)`, where the callee is an object.
@@ -312,7 +313,7 @@ impl Checker<'_> {
         let mut call = self.node(ExprKind::Call(name, list), result.stored().bare(), at);
         // SPIR-V has no recursion, so a recursive function can only be of use if it is computed here.
         // A body that is checked for the interpreter folds nothing, or it could come to need itself.
-        let is_for_interpreter = self.cpp.function.is_constexpr && self.cpp.steps.is_none();
+        let is_for_interpreter = self.cpp.function.is_constexpr && !self.recorder.is_recording();
         let is_foldable = function.is(Traits::CONSTEXPR)
             && !(self.cpp.is_unevaluated || self.cpp.is_trial || is_for_interpreter)
             && result.underlying().as_scalar().is_some()

@@ -9,11 +9,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::lambda::free_names;
-use super::{Checkpoint, Init, Named, Place, Surroundings, Wanted};
-use crate::check::Checker;
+use super::{Checkpoint, Init, Place, Reread, Surroundings, Wanted};
+use crate::check::{Checker, Meaning};
 use crate::constant::Constant;
 use crate::diagnostic::errors;
-use crate::scope::cpp::{Entity, Function, Job, Subject};
+use crate::scope::Entity;
+use crate::scope::cpp::{Function, Job, Subject};
 use crate::stack::with_deep_room;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
@@ -126,14 +127,16 @@ impl Checker<'_> {
         for name in free_names(tokens).into_iter().filter(|&name| name != sym::THIS).chain([sym::THIS]) {
             let mode = match self.in_blocks(name, Wanted::Anything) {
                 _ if written.contains(&name) => None,
-                Some(Named::Place(place)) if self.is_static_place(place.expr) => Some(CaptureMode::Reference),
+                Some(Meaning::Place(place)) if self.is_static_place(place.expr) => {
+                    Some(CaptureMode::Reference)
+                }
                 // A constant object needs no capture in C++ either, but an address in it belongs to this tree.
-                Some(Named::Place(Place { expr, bits: None, .. }))
+                Some(Meaning::Place(Place { expr, bits: None, .. }))
                     if self.constant_object(expr).is_some_and(Constant::holds_address) =>
                 {
                     default.or(Some(CaptureMode::Copy))
                 }
-                Some(Named::Place(_) | Named::Places(_)) => default,
+                Some(Meaning::Place(_) | Meaning::Places(_)) => default,
                 None if name == sym::THIS && self.cpp.this.is_some() => {
                     default.and(Some(CaptureMode::Reference))
                 }
@@ -182,10 +185,10 @@ impl Checker<'_> {
             .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
         {
             _ if name == sym::THIS => (Vec::new(), Origin::Variable),
-            Some(Named::Place(place)) if self.is_static_place(place.expr) => (vec![place], Origin::Static),
-            Some(Named::Place(place)) => (vec![place], Origin::Variable),
-            Some(Named::Places(places)) => (places.to_vec(), Origin::Pack),
-            Some(Named::Entity(Entity::Dependent(..))) => return None,
+            Some(Meaning::Place(place)) if self.is_static_place(place.expr) => (vec![place], Origin::Static),
+            Some(Meaning::Place(place)) => (vec![place], Origin::Variable),
+            Some(Meaning::Places(places)) => (places.to_vec(), Origin::Pack),
+            Some(Meaning::Entity(Entity::Dependent(..))) => return None,
             _ => {
                 self.error(at, errors::invalid_capture(name));
                 return None;
@@ -261,13 +264,13 @@ impl Checker<'_> {
         let job = Job { subject: Subject::Function(call.clone()), implementation };
         let (outline, surroundings) = (job.outline(), Surroundings::new(self.cpp.item, job.frame()));
         let mut checker =
-            Checker::for_cpp(self.cpp.inquiry, self.item, surroundings, call.path, Some(&outline));
+            Checker::for_cpp(self.cpp.answerer, self.item, surroundings, call.path, Some(&outline));
         checker.cpp.level = self.cpp.level.max(call.head.is_some().into());
         checker.cpp.trial = Some(Trial { depth, ..Trial::default() });
         // The captures rest on the answers that the trial gets.
-        checker.cpp.steps = self.cpp.steps.take();
+        checker.recorder.entries = self.recorder.entries.take();
         let is_all_read = checker.lambda_body(call, &job.implementation);
-        self.cpp.steps = checker.cpp.steps.take();
+        self.recorder.entries = checker.recorder.entries.take();
         let trial = checker.cpp.trial.take().expect("it is on trial");
         if trial.is_too_deep {
             Verdict::TooDeep

@@ -11,8 +11,9 @@ use crate::diagnostic::{NameKind, errors};
 use crate::fingerprint::Fingerprint;
 use crate::scope::cpp::hidden_tag;
 use crate::scope::cpp::{
-    Base, Class, ClassTraits, DataMember, Entity, Function, Layer, Publication, Question, Traits, Visibility,
+    Base, Class, ClassTraits, DataMember, Function, Layer, Publication, Traits, Visibility,
 };
+use crate::scope::{Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{
@@ -123,7 +124,7 @@ impl Checker<'_> {
         }
         let is_defined = ty
             .as_class()
-            .is_some_and(|path| self.cpp.inquiry.is_open(path) || self.complete_class(path, at).is_some());
+            .is_some_and(|path| self.cpp.answerer.is_open(path) || self.complete_class(path, at).is_some());
         if !is_defined {
             self.error(at, errors::misplaced_layout_attribute());
         }
@@ -137,19 +138,19 @@ impl Checker<'_> {
         bindings: Option<Arguments>,
         at: TokenIndex,
     ) -> bool {
-        let earlier = self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != self.spot(at));
+        let earlier = self.cpp.answerer.program.class(path).filter(|earlier| earlier.at != self.spot(at));
         if let Some(earlier) = &earlier {
             self.report_redefinition(path, at, earlier.at);
         } else if self.cpp.definitions.is_some()
-            && self.cpp.inquiry.program.recall(&Question::Class(path)).is_some()
+            && self.cpp.answerer.program.recall(&Question::Class(path)).is_some()
         {
             self.error(at, errors::specialization_after_instantiation(path));
-        } else if self.cpp.inquiry.is_open(path) {
+        } else if self.cpp.answerer.is_open(path) {
             self.error(at, errors::nested_redefinition(path));
         } else {
             self.cpp.frame = self.cpp.frame.with(Layer::Class(path));
             self.cpp
-                .inquiry
+                .answerer
                 .open_class(Class { bindings, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
             let record = RecordBuilder::new(path.ty().as_record().expect("a class is a record"), at);
             self.cpp.class = Some(OpenClass { path, visibility, record, unnamed: 0 });
@@ -169,7 +170,7 @@ impl Checker<'_> {
         let path = self.open().path;
         let base = ty.as_class().and_then(|base| self.complete_class(base, at));
         let has = |base: Path| {
-            self.cpp.inquiry.amend_class(path, |class| class.bases.iter().any(|other| other.class == base))
+            self.cpp.answerer.amend_class(path, |class| class.bases.iter().any(|other| other.class == base))
         };
         let problem = match &base {
             None if ty.as_class().is_some() => errors::incomplete_base(ty.bare()),
@@ -178,7 +179,7 @@ impl Checker<'_> {
             Some(base) if base.is(ClassTraits::FINAL) => errors::final_base(ty.bare()),
             Some(base) if has(base.path) => errors::duplicate_base(ty.bare()),
             Some(base)
-                if self.cpp.inquiry.amend_class(path, |class| class.base_count) + base.base_count
+                if self.cpp.answerer.amend_class(path, |class| class.base_count) + base.base_count
                     >= MAX_BASES =>
             {
                 return self.reject(at, errors::too_many_bases(MAX_BASES));
@@ -186,9 +187,9 @@ impl Checker<'_> {
             Some(base) => {
                 let Some(layout) = self.layout(ty.bare()) else { return };
                 self.open().record.add_base(ty.bare(), layout, at);
-                self.cpp.inquiry.amend_class(path, |class| class.base_count += base.base_count + 1);
+                self.cpp.answerer.amend_class(path, |class| class.base_count += base.base_count + 1);
                 let base = Base { class: base.path, visibility, is_dependent };
-                return self.cpp.inquiry.amend_class(path, |class| class.bases.push(base));
+                return self.cpp.answerer.amend_class(path, |class| class.bases.push(base));
             }
         };
         self.error(at, problem);
@@ -213,11 +214,11 @@ impl Checker<'_> {
         let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
         let ty = self.forbid_deduced(ty, at, "a data member");
         let (path, visibility) = (self.open().path, self.open().visibility);
-        let index = self.cpp.inquiry.amend_class(path, |class| class.subobject_count());
+        let index = self.cpp.answerer.amend_class(path, |class| class.subobject_count());
         let is_second = |class: &mut Class| class.data.iter().any(|member| member.initializer.is_some());
         if path.is_union() && ty.as_reference().is_some() {
             self.error(at, errors::reference_in_union());
-        } else if path.is_union() && initializer.is_some() && self.cpp.inquiry.amend_class(path, is_second) {
+        } else if path.is_union() && initializer.is_some() && self.cpp.answerer.amend_class(path, is_second) {
             self.error(at, errors::union_default_initializers());
         } else if initializer.is_some() && matches!(ty.as_array(), Some((_, None))) {
             self.error(at, errors::member_length_from_initializer());
@@ -283,20 +284,20 @@ impl Checker<'_> {
             visibility,
             initializer,
         };
-        self.cpp.inquiry.amend_class(path, |class| class.data.push(member));
+        self.cpp.answerer.amend_class(path, |class| class.data.push(member));
     }
 
     /// `friend`, before a class or a class template.
     pub fn befriend(&mut self, friend: Path, at: TokenIndex) {
         match self.cpp.class.as_ref().map(|class| class.path) {
-            Some(path) => self.cpp.inquiry.amend_class(path, |class| _ = class.friends.insert(friend)),
+            Some(path) => self.cpp.answerer.amend_class(path, |class| _ = class.friends.insert(friend)),
             None => _ = self.error(at, errors::friend_outside_class()),
         }
     }
 
     pub fn end_class(&mut self, attributes: Attributes, is_final: bool) -> Arc<Class> {
         let OpenClass { path, record, .. } = self.cpp.class.take().expect("a class is open");
-        let mut class = self.cpp.inquiry.close_class(path);
+        let mut class = self.cpp.answerer.close_class(path);
         let parts = (0..class.subobject_count())
             .filter_map(|field| class.subobject_type(field).innermost().as_class());
         let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();

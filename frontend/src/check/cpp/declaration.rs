@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Found, Named, Wanted};
+use super::{Found, Wanted};
 use crate::check::{Checker, FunctionSuffix, Meaning};
 use crate::diagnostic::{NameKind, Note, errors};
-use crate::scope::Tag;
-use crate::scope::cpp::{
-    BlockDirective, Entity, Frame, Function, Head, Member, Publication, Spot, hidden_tag,
-};
+use crate::scope::cpp::{BlockDirective, Frame, Function, Head, Member, Publication, Spot, hidden_tag};
+use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, Segment, Type};
 
@@ -142,7 +140,7 @@ impl Checker<'_> {
     pub(super) fn member_of(&mut self, scope: Option<Path>, name: Symbol, at: TokenIndex) -> Option<Entity> {
         match scope {
             None => match &self.names.in_current_block(name)?.meaning {
-                Meaning::Cpp(Named::Entity(entity)) => Some(entity.clone()),
+                Meaning::Entity(entity) => Some(entity.clone()),
                 _ => Some(Entity::uncaptured(Type::ERROR)),
             },
             Some(namespace) if namespace.is_namespace() => {
@@ -160,16 +158,16 @@ impl Checker<'_> {
                 if let Entity::Type(ty) = entity {
                     self.tags.bind(name, ty.as_record().map_or(Tag::Enum(ty), Tag::Record), at);
                 }
-                self.names.bind(name, Meaning::Cpp(Named::Entity(entity)), at);
+                self.names.bind(name, Meaning::Entity(entity), at);
             }
-            Some(scope) if !self.cpp.inquiry.is_open(scope) => {
+            Some(scope) if !self.cpp.answerer.is_open(scope) => {
                 self.publish(Publication::Name(scope, name, self.cpp.item, entity))
             }
             Some(class) => {
                 let open = self.cpp.class.as_ref().filter(|open| open.path == class);
                 let visibility = open.map(|open| open.visibility).unwrap_or_default();
                 self.cpp
-                    .inquiry
+                    .answerer
                     .amend_class(class, |class| class.members.insert(name, Member { entity, visibility }));
             }
         }
@@ -213,7 +211,7 @@ impl Checker<'_> {
     }
 
     /// Declares a variable of the function in the current block.
-    pub fn declare_local(&mut self, name: Symbol, named: Named, at: TokenIndex) {
+    pub fn declare_local(&mut self, name: Symbol, named: Meaning, at: TokenIndex) {
         self.noting(|this| this.note_local(name, &named, at));
         // The body of a loop or an `if` cannot declare its condition's names again (6.3.3).
         let depth = self.names.depth();
@@ -222,12 +220,12 @@ impl Checker<'_> {
             self.error(at, errors::shadowed_template_parameter(name)).is_certain = true;
         }
         if let Some(earlier) = self.names.since_depth(name, outermost)
-            && !matches!(earlier.meaning, Meaning::Cpp(Named::Entity(Entity::Type(ty))) if ty.as_class().is_some())
+            && !matches!(earlier.meaning, Meaning::Entity(Entity::Type(ty)) if ty.as_class().is_some())
         {
             let note = Note::At(earlier.at, "first declared here");
             self.error(at, errors::redeclaration(name)).note(note);
         }
-        self.names.bind(name, Meaning::Cpp(named), at);
+        self.names.bind(name, named, at);
     }
 
     pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
@@ -316,7 +314,7 @@ impl Checker<'_> {
                 return self.reject(at, errors::not_a_base(base, class));
             }
             if id == sym::CONSTRUCTOR {
-                return self.cpp.inquiry.amend_class(class, |class| class.inherits.push(base));
+                return self.cpp.answerer.amend_class(class, |class| class.inherits.push(base));
             }
         }
         let is_of_class = matches!(qualifier, Qualifier::Type(ty) if ty.as_class().is_some());

@@ -2,7 +2,8 @@
 
 use crate::check::{Checker, Declaration};
 use crate::index::{Description, constant_text, declaration_text};
-use crate::scope::cpp::{Entity, Function, Head, Layer, Sort, Traits};
+use crate::scope::Entity;
+use crate::scope::cpp::{Function, Head, Layer, Sort, Traits};
 use crate::syntax::sym;
 use crate::types::{Path, Pattern, Qualifiers, Type};
 

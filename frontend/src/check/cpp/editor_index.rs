@@ -2,36 +2,20 @@
 //! made, each costs one test.
 
 use std::ops::Range;
-use std::sync::{Arc, MutexGuard};
+use std::sync::Arc;
 
 use super::describe::{qualified, value_text};
-use super::{Capture, Name, Named, Qualifier, Wanted};
-use crate::check::{Checker, Declaration};
-use crate::index::builder::{Notebook, Unread, add_new};
-use crate::index::{Description, NameKind, Offer, Referent, Usage};
+use super::{Capture, Name, Qualifier, Reread, Wanted};
+use crate::check::{Checker, Declaration, Meaning};
+use crate::index::{
+    Description, IndexBuilder, NameKind, Offer, Referent, Unread, Usage, add_new, kind_and_type,
+};
+use crate::scope::Entity;
 use crate::scope::cpp::{
-    Class, Entity, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,
+    Class, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,
 };
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Path, Pattern, Segment, Type};
-
-fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)> {
-    Some(match *entity {
-        Entity::Type(ty) => (NameKind::Type, Some(ty)),
-        Entity::Constant(ty, _) => (NameKind::Constant, Some(ty)),
-        Entity::Variable(ref variable) => (NameKind::Variable, Some(variable.ty)),
-        Entity::Functions(ref functions) => {
-            (NameKind::Function, functions.latest().map(|function| function.ty))
-        }
-        Entity::Builtin(_) => (NameKind::Function, None),
-        Entity::Template(_, Product::Variable) | Entity::Uncaptured { .. } => (NameKind::Variable, None),
-        Entity::Template(..) | Entity::Dependent(Sort::Type | Sort::Template, _) => (NameKind::Type, None),
-        Entity::Dependent(..) | Entity::Pack(..) | Entity::Address(..) => (NameKind::Constant, None),
-        Entity::Namespace(_) => (NameKind::Namespace, None),
-        Entity::Field(..) => (NameKind::Member, None),
-        Entity::Nominated(_) | Entity::Captured { .. } => return None,
-    })
-}
 
 /// The class, enum or template that a type is made from.
 fn path_of(ty: Type) -> Option<Path> {
@@ -45,32 +29,10 @@ fn linkage_path(name: Symbol) -> Path {
     Path::ROOT.child(Segment::Named(name))
 }
 
-impl<'a> Checker<'a> {
-    #[inline]
-    pub fn is_indexing(&self) -> bool {
-        self.cpp.inquiry.program.has_notebook()
-    }
-
-    /// It must be dropped before any question is asked, since the answer may take notes too.
-    fn notebook(&self) -> MutexGuard<'a, Notebook> {
-        self.cpp.inquiry.program.notebook().expect("the checker is indexing")
-    }
-
-    #[inline]
-    pub fn noting(&mut self, note: impl FnOnce(&mut Self)) {
-        if self.is_indexing() {
-            note(self);
-        }
-    }
-
-    /// Much is declared on behalf of some other token.
-    fn spells(&self, at: TokenIndex, name: Symbol) -> bool {
-        self.item.tokens.get(at.0 as usize).is_some_and(|token| token.symbol() == name)
-    }
-
+impl Checker<'_> {
     #[cold]
     pub(super) fn note_namespace_hit(&mut self, namespace: Path) {
-        self.notebook().last_namespace = Some(namespace);
+        self.index_builder().last_namespace = Some(namespace);
     }
 
     /// A name that has just been looked up.
@@ -79,32 +41,32 @@ impl<'a> Checker<'a> {
         let (id, spot) = (name.id, self.spot(name.at));
         let Some(found) = name.found.as_ref().filter(|_| self.spells(name.at, id)) else { return };
         let (kind, ty) = match &found.named {
-            Named::Entity(entity) => kind_and_type(entity).unwrap_or((NameKind::Variable, None)),
-            Named::Place(place) => (NameKind::Variable, Some(place.declared)),
-            Named::Places(_) => (NameKind::Variable, None),
+            Meaning::Entity(entity) => kind_and_type(entity).unwrap_or((NameKind::Variable, None)),
+            Meaning::Place(place) => (NameKind::Variable, Some(place.declared)),
+            _ => (NameKind::Variable, None),
         };
         let is_dependent = is_qualified && matches!(found.entity(), Some(Entity::Dependent(..)));
         let candidates: Vec<_> =
-            found.functions().iter().map(|function| self.notebook().function(function)).collect();
+            found.functions().iter().map(|function| self.index_builder().function(function)).collect();
         let referent = match found.membership {
             _ if !candidates.is_empty() => None,
             Some(membership) => {
-                let (class, notebook) = (membership.declaring, self.notebook());
-                let own = || notebook.paths.get(&class.primary()).filter(|_| class.name() == Some(id));
-                notebook.members.get(&(class, id)).or_else(own).and_then(|&first| notebook.referent(first))
+                let (class, builder) = (membership.declaring, self.index_builder());
+                let own = || builder.paths.get(&class.primary()).filter(|_| class.name() == Some(id));
+                builder.members.get(&(class, id)).or_else(own).and_then(|&first| builder.referent(first))
             }
             None if is_dependent => None,
             None => self.referent_outside_classes(name, is_qualified),
         };
-        let mut notebook = self.notebook();
-        if let (Named::Place(place), Some(Referent::Declared(first))) = (&found.named, referent)
+        let mut builder = self.index_builder();
+        if let (Meaning::Place(place), Some(Referent::Declared(first))) = (&found.named, referent)
             && let Some(bits) = place.bits.filter(|_| !self.cpp.frame.is_templated)
             && let Some(description) =
-                notebook.notes.get_mut(&first).and_then(|note| note.description.as_mut())
+                builder.notes.get_mut(&first).and_then(|note| note.description.as_mut())
         {
             description.tail = value_text(place.declared, bits);
         }
-        let note = notebook.note(spot, id, kind);
+        let note = builder.note(spot, id, kind);
         if note.usage == Usage::Use {
             referent.into_iter().for_each(|referent| note.refer(referent));
             candidates.into_iter().for_each(|candidate| add_new(&mut note.candidates, candidate));
@@ -113,11 +75,11 @@ impl<'a> Checker<'a> {
     }
 
     fn referent_outside_classes(&self, name: &Name, is_qualified: bool) -> Option<Referent> {
-        let (id, spot, notebook) = (name.id, self.spot(name.at), self.notebook());
+        let (id, spot, builder) = (name.id, self.spot(name.at), self.index_builder());
         let is_scope = name.entity().is_some_and(Entity::is_scope);
         let wanted = if is_scope { Wanted::Scope } else { Wanted::Anything };
         if !is_qualified && self.in_blocks(id, wanted).is_some() {
-            return notebook.referent(self.block_declaration(id, name.at, &notebook)?);
+            return builder.referent(self.block_declaration(id, name.at, &builder)?);
         }
         let has = |names: &[(Symbol, Entity)]| {
             names.iter().any(|(known, entity)| *known == id && (!is_scope || entity.is_scope()))
@@ -125,31 +87,31 @@ impl<'a> Checker<'a> {
         for layer in self.cpp.frame.layers().filter(|_| !is_qualified) {
             match layer {
                 Layer::Parameters(names) if has(names) => {
-                    return notebook.referent(notebook.template_parameter(spot, id)?);
+                    return builder.referent(builder.template_parameter(spot, id)?);
                 }
                 Layer::Locals(names) if has(names) => {
                     let declaration =
-                        notebook.enclosing(spot, id).or_else(|| notebook.template_parameter(spot, id));
-                    return notebook.referent(declaration?);
+                        builder.enclosing(spot, id).or_else(|| builder.template_parameter(spot, id));
+                    return builder.referent(declaration?);
                 }
                 _ => {}
             }
         }
-        match notebook.last_namespace {
-            Some(namespace) => notebook.referent(*notebook.members.get(&(namespace, id))?),
+        match builder.last_namespace {
+            Some(namespace) => builder.member(namespace, id),
             None => Some(Referent::Builtin),
         }
     }
 
-    fn block_declaration(&self, name: Symbol, at: TokenIndex, notebook: &Notebook) -> Option<Spot> {
+    fn block_declaration(&self, name: Symbol, at: TokenIndex, builder: &IndexBuilder) -> Option<Spot> {
         let own = self.names.declaration(name).filter(|&token| self.spells(token, name));
-        own.map(|token| self.spot(token)).or_else(|| notebook.enclosing(self.spot(at), name))
+        own.map(|token| self.spot(token)).or_else(|| builder.enclosing(self.spot(at), name))
     }
 
     /// Comes before the lookup that [`Self::note_lookup`] follows.
     #[cold]
     pub fn begin_lookup(&mut self) {
-        self.notebook().last_namespace = None;
+        self.index_builder().last_namespace = None;
     }
 
     /// A name that the grammar reads as a bare identifier.
@@ -165,9 +127,9 @@ impl<'a> Checker<'a> {
     /// A member in a constructor's list of initializers, where a parameter does not hide it.
     #[cold]
     pub(super) fn note_initialized(&mut self, class: Path, name: &Name) {
-        let mut notebook = self.notebook();
-        let member = notebook.members.get(&(class, name.id)).and_then(|&first| notebook.referent(first));
-        let note = notebook.note(self.spot(name.at), name.id, NameKind::Member);
+        let mut builder = self.index_builder();
+        let member = builder.member(class, name.id);
+        let note = builder.note(self.spot(name.at), name.id, NameKind::Member);
         (note.referents, note.ty) = (Vec::from_iter(member), None);
     }
 
@@ -178,9 +140,9 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
-        let mut notebook = self.notebook();
-        if let Some(&first) = notebook.paths.get(&class).filter(|_| self.spells(at, name)) {
-            notebook.note(self.spot(at), name, NameKind::Type).refer(Referent::Declared(first));
+        let mut builder = self.index_builder();
+        if let Some(&first) = builder.paths.get(&class).filter(|_| self.spells(at, name)) {
+            builder.note(self.spot(at), name, NameKind::Type).refer(Referent::Declared(first));
         }
     }
 
@@ -195,8 +157,8 @@ impl<'a> Checker<'a> {
                 None => return,
             },
         };
-        let spot = self.notebook().canonical(self.spot(operator));
-        self.notebook().qualifiers.entry(spot).or_insert(scope);
+        let spot = self.index_builder().canonical(self.spot(operator));
+        self.index_builder().qualifiers.entry(spot).or_insert(scope);
         // With no name after the operator yet, nothing else would make the instance.
         if let Qualifier::Type(ty) = qualifier
             && let Some(class) = ty.as_class().filter(|_| self.spells_no_name(TokenIndex(operator.0 + 1)))
@@ -212,48 +174,15 @@ impl<'a> Checker<'a> {
         })
     }
 
-    #[cold]
-    pub fn note_swizzle(&mut self, whole: Type, name: Symbol, ty: Type, at: TokenIndex) {
-        let mut notebook = self.notebook();
-        let note = notebook.note(self.spot(at), name, NameKind::Member);
-        note.refer(Referent::Part(whole.unqualified()));
-        note.ty = Some(ty.unqualified());
-    }
-
     /// What a call of a name has chosen. `None` stands for a builtin.
     #[cold]
     pub(super) fn note_call(&mut self, name: &Name, function: Option<&Function>) {
-        let mut notebook = self.notebook();
-        let referent = function.map_or(Referent::Builtin, |function| notebook.function(function));
+        let mut builder = self.index_builder();
+        let referent = function.map_or(Referent::Builtin, |function| builder.function(function));
         if self.spells(name.at, name.id) {
-            let note = notebook.note(self.spot(name.at), name.id, NameKind::Function);
+            let note = builder.note(self.spot(name.at), name.id, NameKind::Function);
             note.refer(referent);
             note.ty = function.map(|function| function.ty);
-        }
-    }
-
-    /// A member that a designator names, or a label. The rules of C read these.
-    #[cold]
-    pub(in crate::check) fn note_as_in_c(
-        &mut self,
-        name: Symbol,
-        at: TokenIndex,
-        usage: Usage,
-        referent: Referent,
-    ) {
-        let mut notebook = self.notebook();
-        let (referent, kind) = match referent {
-            Referent::Label => (Some(referent), NameKind::Label),
-            Referent::Part(whole) => {
-                let first = whole.as_class().and_then(|class| notebook.members.get(&(class, name)));
-                (first.and_then(|&first| notebook.referent(first)), NameKind::Member)
-            }
-            _ => return,
-        };
-        if let Some(referent) = referent.filter(|_| self.spells(at, name)) {
-            let note = notebook.note(self.spot(at), name, kind);
-            note.usage = note.usage.max(usage);
-            note.refer(referent);
         }
     }
 
@@ -261,43 +190,43 @@ impl<'a> Checker<'a> {
     #[cold]
     pub(super) fn note_directive(&mut self, scope: Option<Path>, namespace: Path) {
         match scope {
-            Some(scope) => self.notebook().inherited.entry(scope).or_default().push(namespace),
-            None => self.notebook().surround(self.cpp.item, namespace),
+            Some(scope) => self.index_builder().inherited.entry(scope).or_default().push(namespace),
+            None => self.index_builder().surround(self.cpp.item, namespace),
         }
     }
 
     /// A name that a scope is given, or turns out to have already. `None` stands for the current block.
     #[cold]
     pub(super) fn note_member(&mut self, scope: Option<Path>, key: Symbol, entity: &Entity, at: TokenIndex) {
-        let mut notebook = self.notebook();
+        let mut builder = self.index_builder();
         // A class shares its name, and so its identity, with a variable that hides it.
         let name = key.as_str().strip_prefix("struct ").map_or(key, Symbol::intern);
         let Some((kind, ty)) = kind_and_type(entity) else { return };
         if !self.spells(at, name) && kind != NameKind::Member {
             return;
         }
-        let spot = notebook.canonical(self.spot(at));
+        let spot = builder.canonical(self.spot(at));
         if let Some(scope) = scope {
             let is_public =
                 self.cpp.class.as_ref().is_none_or(|class| class.visibility == Visibility::Public);
-            notebook.offer(scope, Offer { name, kind, ty, is_public: is_public || scope.is_namespace() });
-            notebook.surround(self.cpp.item, self.declaring_scope().unwrap_or(scope));
+            builder.offer(scope, Offer { name, kind, ty, is_public: is_public || scope.is_namespace() });
+            builder.surround(self.cpp.item, self.declaring_scope().unwrap_or(scope));
         }
         if kind == NameKind::Function {
             return;
         }
         // An anonymous union has just declared what its class now takes over.
-        let own = if self.spells(at, name) { Some(spot) } else { notebook.latest.get(&name).copied() };
+        let own = if self.spells(at, name) { Some(spot) } else { builder.latest.get(&name).copied() };
         let Some(own) = own else { return };
         // What has the linkage of C is one thing in every namespace.
         let own_first = match entity {
             Entity::Variable(variable) if variable.traits.contains(Traits::C_NAME) => {
-                *notebook.paths.entry(linkage_path(name)).or_insert(own)
+                *builder.paths.entry(linkage_path(name)).or_insert(own)
             }
             _ => own,
         };
         let first = match scope {
-            Some(scope) => *notebook.members.entry((scope, name)).or_insert(own_first),
+            Some(scope) => *builder.members.entry((scope, name)).or_insert(own_first),
             None => self.names.in_current_block(name).map_or(own, |earlier| self.spot(earlier.at)),
         };
         let is_using =
@@ -306,9 +235,9 @@ impl<'a> Checker<'a> {
         if own != spot || is_using {
             return;
         }
-        notebook.latest.insert(name, spot);
+        builder.latest.insert(name, spot);
         let Referent::Declared(first) =
-            notebook.referent(first).filter(|_| first != spot).unwrap_or(Referent::Declared(spot))
+            builder.referent(first).filter(|_| first != spot).unwrap_or(Referent::Declared(spot))
         else {
             return;
         };
@@ -319,7 +248,7 @@ impl<'a> Checker<'a> {
             Entity::Template(path, _) => Some(path),
             _ => None,
         };
-        path.into_iter().for_each(|path| _ = notebook.paths.entry(path).or_insert(first));
+        path.into_iter().for_each(|path| _ = builder.paths.entry(path).or_insert(first));
         let is_class =
             ty.and_then(Type::as_class).is_some() || matches!(entity, Entity::Template(_, Product::Class));
         let usage = if is_class && path.is_some() { Usage::Declaration } else { Usage::Definition };
@@ -338,7 +267,7 @@ impl<'a> Checker<'a> {
             _ => (ty.map_or(shown.clone(), |ty| self.declared_text(ty, &shown)), String::new()),
         };
         let description = || Description { head, parameters: None, tail, is_local: scope.is_none() };
-        notebook.declare(spot, name, kind, usage, first).describe(ty, description);
+        builder.declare(spot, name, kind, usage, first).describe(ty, description);
     }
 
     /// The `class`, `struct` or `union` before a name.
@@ -352,10 +281,10 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub(super) fn note_field(&mut self, class: Path, name: Symbol, ty: Type, at: TokenIndex) {
-        let mut notebook = self.notebook();
-        let offer = notebook.offers.get_mut(&class).and_then(|offers| offers.last_mut());
+        let mut builder = self.index_builder();
+        let offer = builder.offers.get_mut(&class).and_then(|offers| offers.last_mut());
         offer.filter(|offer| offer.name == name).into_iter().for_each(|offer| offer.ty = Some(ty));
-        let note = notebook.note(self.spot(at), name, NameKind::Member);
+        let note = builder.note(self.spot(at), name, NameKind::Member);
         if note.ty.is_none() || class.is_pattern() {
             let head = self.declared_text(ty, &qualified(Some(class), name.as_str()));
             (note.ty, note.description) = (Some(ty), Some(Description { head, ..Description::default() }));
@@ -363,13 +292,13 @@ impl<'a> Checker<'a> {
     }
 
     #[cold]
-    pub(super) fn note_local(&mut self, name: Symbol, named: &Named, at: TokenIndex) {
+    pub(super) fn note_local(&mut self, name: Symbol, named: &Meaning, at: TokenIndex) {
         if !self.spells(at, name) {
             return;
         }
         self.note_variable(
             name,
-            if let Named::Place(place) = named { Some(place.declared) } else { None },
+            if let Meaning::Place(place) = named { Some(place.declared) } else { None },
             at,
         );
     }
@@ -391,7 +320,7 @@ impl<'a> Checker<'a> {
         at: TokenIndex,
     ) {
         let description = || Description { head, is_local: true, ..Description::default() };
-        self.notebook()
+        self.index_builder()
             .declare(self.spot(at), name, kind, Usage::Definition, self.spot(at))
             .describe(ty, description);
     }
@@ -401,8 +330,8 @@ impl<'a> Checker<'a> {
         let Some(at) = tokens.map(|token| TokenIndex(token as u32)).rfind(|&at| self.spells(at, name)) else {
             return;
         };
-        let spot = self.notebook().canonical(self.spot(at));
-        add_new(self.notebook().template_parameters.entry((spot.item, name)).or_default(), spot.token);
+        let spot = self.index_builder().canonical(self.spot(at));
+        add_new(self.index_builder().template_parameters.entry((spot.item, name)).or_default(), spot.token);
         match sort {
             Sort::Value => self.declare_locally(
                 name,
@@ -431,14 +360,14 @@ impl<'a> Checker<'a> {
                 ),
             }
         }
-        let mut notebook = self.notebook();
+        let mut builder = self.index_builder();
         for at in tokens.clone().map(TokenIndex) {
             let name = self.item.tokens[at.0 as usize].symbol();
             let own = captures.iter().find(|capture| capture.name == name && capture.init.is_some());
-            let outer = || self.block_declaration(name, TokenIndex(tokens.start), &notebook);
+            let outer = || self.block_declaration(name, TokenIndex(tokens.start), &builder);
             if let Some(declaration) = own.map(|capture| self.spot(capture.at)).or_else(outer) {
                 add_new(
-                    notebook.enclosed.entry((self.cpp.item, name)).or_default(),
+                    builder.enclosed.entry((self.cpp.item, name)).or_default(),
                     (tokens.clone(), declaration),
                 );
             }
@@ -453,32 +382,32 @@ impl<'a> Checker<'a> {
             Product::Alias => "using",
             Product::Variable => "auto",
         };
-        let mut notebook = self.notebook();
-        let Some(&first) = notebook.paths.get(&path) else { return };
+        let mut builder = self.index_builder();
+        let Some(&first) = builder.paths.get(&path) else { return };
         let kind = if product == Product::Variable { NameKind::Variable } else { NameKind::Type };
         let head = format!("{}{key} {shown}", self.head_text(head));
-        notebook.declare(spot, name.id, kind, Usage::Declaration, first).description =
+        builder.declare(spot, name.id, kind, Usage::Declaration, first).description =
             Some(Description { head, ..Description::default() });
     }
 
     #[cold]
     pub(super) fn note_class(&mut self, class: &Arc<Class>) {
-        let (path, mut notebook) = (class.path, self.notebook());
-        notebook.inherited.insert(path, class.bases.iter().map(|base| base.class).collect());
+        let (path, mut builder) = (class.path, self.index_builder());
+        builder.inherited.insert(path, class.bases.iter().map(|base| base.class).collect());
         if class.data.iter().any(|member| member.initializer.is_some()) {
-            notebook.schedule(class.at, Unread::Initializers(class.clone()));
+            builder.schedule(class.at, Unread::Initializers(class.clone()));
         }
         let Some(name) = path.name().filter(|&name| self.spells(class.at.token, name)) else { return };
-        let Some(&first) = notebook.paths.get(&path.primary()) else { return };
+        let Some(&first) = builder.paths.get(&path.primary()) else { return };
         let head =
             format!("{} {}", self.class_key(class.at.token), qualified(Some(path.owner()), name.as_str()));
-        let note = notebook.declare(class.at, name, NameKind::Type, Usage::Definition, first);
+        let note = builder.declare(class.at, name, NameKind::Type, Usage::Definition, first);
         note.description.get_or_insert(Description {
             head,
             is_local: path.is_local(),
             ..Description::default()
         });
-        notebook.records.extend(class.record.iter().map(|record| (record.id, record.clone())));
+        builder.records.extend(class.record.iter().map(|record| (record.id, record.clone())));
     }
 
     /// `fresh` is what this declaration says of `function`.
@@ -491,32 +420,32 @@ impl<'a> Checker<'a> {
         implementation: Option<Implementation>,
     ) {
         let description = self.function_text(fresh, declaration);
-        let (mut notebook, owner) = (self.notebook(), function.path.owner());
+        let (mut builder, owner) = (self.index_builder(), function.path.owner());
         let mut usage = if implementation.is_some() { Usage::Definition } else { Usage::Declaration };
         if let Some(implementation) = implementation.filter(|implementation| implementation.body.is_some())
             && (implementation.head.is_some() || owner.is_pattern() || owner.is_local())
         {
-            notebook.schedule(fresh.spot(), Unread::Body(function.clone(), Arc::new(implementation)));
+            builder.schedule(fresh.spot(), Unread::Body(function.clone(), Arc::new(implementation)));
         }
         if fresh.defaults.iter().any(Option::is_some) || fresh.noexcept_condition.is_some() {
-            notebook.schedule(fresh.spot(), Unread::Defaults(Arc::new(fresh.clone())));
+            builder.schedule(fresh.spot(), Unread::Defaults(Arc::new(fresh.clone())));
         }
         let (mut spot, mut name) = (fresh.spot(), fresh.name());
         let mut first = function.spot();
         if function.is(Traits::C_NAME) {
-            first = *notebook.paths.entry(linkage_path(name)).or_insert(first);
+            first = *builder.paths.entry(linkage_path(name)).or_insert(first);
         }
-        first = *notebook.paths.entry(function.path.primary()).or_insert(first);
+        first = *builder.paths.entry(function.path.primary()).or_insert(first);
         if name == sym::CALL_OPERATOR && function.is(Traits::LAMBDA) {
             return;
         }
         // These have their class's name, and are renamed with it.
         if matches!(name, sym::CONSTRUCTOR | sym::DESTRUCTOR) {
             spot.token.0 += u32::from(name == sym::DESTRUCTOR);
-            let Some(class) = owner.name().zip(notebook.paths.get(&owner.primary()).copied()) else { return };
+            let Some(class) = owner.name().zip(builder.paths.get(&owner.primary()).copied()) else { return };
             ((name, first), usage) = (class, Usage::Declaration);
         }
-        let note = notebook.declare(spot, name, NameKind::Function, usage, first);
+        let note = builder.declare(spot, name, NameKind::Function, usage, first);
         note.description.take_if(|_| owner.is_pattern());
         note.describe(Some(fresh.ty), || description);
     }

@@ -6,7 +6,8 @@ use super::{Name, Wanted};
 use crate::check::Checker;
 use crate::constant::fold;
 use crate::diagnostic::{NameKind, errors};
-use crate::scope::cpp::{Class, ClassTraits, Entity, Frame, Layer};
+use crate::scope::Entity;
+use crate::scope::cpp::{Class, ClassTraits, Frame, Layer};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{Path, RecordKind, RecordName, Scalar, Segment, Type};
@@ -124,10 +125,10 @@ impl Checker<'_> {
         traits.set(ClassTraits::TWIN_ENUM, written.is_some_and(Type::is_twin));
         let outer = self.cpp.frame.clone();
         let path =
-            if self.cpp.inquiry.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
+            if self.cpp.answerer.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
         self.cpp.frame = outer.with(Layer::Class(path));
         self.cpp
-            .inquiry
+            .answerer
             .open_class(Class { traits, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
         OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators: Vec::new() }
     }
@@ -183,14 +184,16 @@ impl Checker<'_> {
             }
         }
         self.cpp.frame = outer;
-        if !has_body && self.cpp.inquiry.is_open(path.parent()) {
-            self.cpp.inquiry.amend_class(path.parent(), |class| class.traits |= ClassTraits::HAS_OPAQUE_ENUM);
+        if !has_body && self.cpp.answerer.is_open(path.parent()) {
+            self.cpp
+                .answerer
+                .amend_class(path.parent(), |class| class.traits |= ClassTraits::HAS_OPAQUE_ENUM);
         }
-        let mut scope = self.cpp.inquiry.close_class(path);
+        let mut scope = self.cpp.answerer.close_class(path);
         scope.traits.set(ClassTraits::OPAQUE_ENUM, !has_body);
-        match self.cpp.inquiry.program.class(path).filter(|earlier| earlier.at != scope.at) {
+        match self.cpp.answerer.program.class(path).filter(|earlier| earlier.at != scope.at) {
             Some(_) if !has_body => {}
-            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && self.cpp.steps.is_none() => {
+            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && !self.recorder.is_recording() => {
                 self.report_redefinition(path, at, earlier.at)
             }
             // What saw the first declaration goes on seeing the enum.

@@ -7,10 +7,9 @@ use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declaration, FunctionSuffix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
-    Answer, Entity, Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication,
-    Question, Subject, Traits,
+    Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication, Subject, Traits,
 };
-use crate::scope::{Linkage, Parameter};
+use crate::scope::{Answer, Entity, Linkage, Parameter, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::types::{AddressSpace, FunctionName, Path, Receiver, Segment};
 
@@ -74,7 +73,7 @@ impl Checker<'_> {
                 .map(|class| class.path)
                 .filter(|_| name.qualifier.is_none() && !is_specialization)
             {
-                self.cpp.inquiry.amend_class(class, |class| class.friend_functions.push(function.clone()));
+                self.cpp.answerer.amend_class(class, |class| class.friend_functions.push(function.clone()));
             }
         }
         if templated.is_some_and(|templated| templated.is_instantiation) {
@@ -381,7 +380,7 @@ impl Checker<'_> {
         let is_on_demand =
             implementation.frame.is_templated || is_template || subject.traits().contains(Traits::DEFAULTED);
         if subject.own_implementation() != Some(&implementation) || path.owner().is_namespace() {
-            let earlier = self.cpp.inquiry.program.implementation(path);
+            let earlier = self.cpp.answerer.program.implementation(path);
             let own =
                 subject.own_implementation().filter(|own| **own != implementation && !path.is_in_instance());
             match earlier.as_deref().or(own) {
@@ -402,7 +401,7 @@ impl Checker<'_> {
             Some(definitions) => {
                 definitions.push((subject.clone(), linkage));
                 if matches!(&subject, Subject::Variable(variable) if is_immutable(variable.ty)) {
-                    self.cpp.inquiry.program.add_constant(subject, self.cpp.item);
+                    self.cpp.answerer.program.add_constant(subject, self.cpp.item);
                 }
             }
             // The members of a local class are checked even if nothing calls them.

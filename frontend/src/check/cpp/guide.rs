@@ -8,7 +8,8 @@ use super::partial_order::Contender;
 use super::{Ending, Init, Templated};
 use crate::check::{Checker, Declaration};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{Answer, Entity, Question, Template, Traits};
+use crate::scope::cpp::{Template, Traits};
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, Segment, TemplateArgument, Type};
@@ -21,7 +22,7 @@ impl Checker<'_> {
         let Some(template) = self.template(path, at).filter(|_| !guide.signature().result.is_void()) else {
             return self.reject(at, errors::malformed_deduction_guide());
         };
-        self.cpp.inquiry.program.amend_template(Template::clone(&template), |template| {
+        self.cpp.answerer.program.amend_template(Template::clone(&template), |template| {
             if !template.guides.contains(&guide) {
                 template.guides.push(guide);
             }

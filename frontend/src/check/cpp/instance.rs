@@ -5,11 +5,10 @@ use std::sync::Arc;
 use super::deduction::{Deduction, Fit};
 use super::overload::Call;
 use super::template::distributed;
+use super::{Replayed, Reread};
 use crate::check::Checker;
-use crate::parse::cpp::Replayed;
-use crate::scope::cpp::{
-    Answer, Class, Form, Function, Implementation, LinkageName, Question, Subject, Traits,
-};
+use crate::scope::cpp::{Class, Form, Function, Implementation, LinkageName, Subject, Traits};
+use crate::scope::{Answer, Question};
 use crate::syntax::TokenIndex;
 use crate::types::{Arguments, Path, Segment, Type};
 
@@ -38,7 +37,7 @@ impl std::fmt::Display for Obstacle {
 
 impl Checker<'_> {
     pub(super) fn instantiate_class(&mut self, path: Path) -> Option<Arc<Class>> {
-        let program = self.cpp.inquiry.program;
+        let program = self.cpp.answerer.program;
         let is_undefined = || {
             program
                 .template(path.primary())
@@ -47,7 +46,7 @@ impl Checker<'_> {
         // A member template can have specializations outside its class too.
         if program.class(path).is_none() && (is_undefined() || path.arguments().is_some()) {
             if is_undefined() {
-                self.cpp.inquiry.note_miss(path.owner());
+                self.cpp.answerer.note_miss(path.owner());
             }
             self.read_out_of_line(path);
         }
@@ -88,7 +87,7 @@ impl Checker<'_> {
             .filter_map(|&path| Some((path, self.class(path, TokenIndex(0))?.bindings?)));
         let (classes, bindings): (Vec<Path>, Vec<Arguments>) = bindings.unzip();
         let Some((outermost, name)) = classes.first().zip(member.name()) else { return };
-        for source in self.cpp.inquiry.program.out_of_line(outermost.primary(), name) {
+        for source in self.cpp.answerer.program.out_of_line(outermost.primary(), name) {
             let checkpoint = self.checkpoint();
             self.elsewhere(source.start, source.frame.clone(), TokenIndex(0), |this| {
                 this.member_again(source.start.token, &bindings)
@@ -101,7 +100,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn find_implementation(&mut self, subject: &Subject) -> Option<Arc<Implementation>> {
-        let (program, path) = (self.cpp.inquiry.program, subject.path());
+        let (program, path) = (self.cpp.answerer.program, subject.path());
         let known = || {
             let own = || subject.own_implementation().cloned().map(Arc::new);
             program.implementation(path).or_else(|| program.implementation(path.primary())).or_else(own)

@@ -6,9 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capture::{Capturable, Captured, Origin, Verdict, is_within_pattern, trial_class};
 use super::declaration::LocalName;
-use super::{Ending, Named, Place, Templated, Wanted};
-use crate::check::{Attributes, Checker, Declaration, Draft};
-use crate::scope::cpp::{Entity, Frame, Function, Layer, Sort, Subject, Visibility};
+use super::{Ending, Place, Templated, Wanted};
+use crate::check::{Attributes, Checker, Declaration, Draft, Meaning};
+use crate::scope::Entity;
+use crate::scope::cpp::{Frame, Function, Layer, Sort, Subject, Visibility};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, Segment, Signature, TemplateArgument, Type};
@@ -72,26 +73,26 @@ impl Checker<'_> {
                 None if is_within_pattern && self.cpp.frame.has_packs => self
                     .look_up(name, Wanted::NonMember, at)
                     .map(|found| found.named)
-                    .filter(|named| matches!(named, Named::Entity(Entity::Pack(..)))),
+                    .filter(|named| matches!(named, Meaning::Entity(Entity::Pack(..)))),
                 named => named,
             };
             let entity = match named
                 .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
             {
-                None => continue,
-                Some(Named::Entity(entity)) => entity,
-                Some(Named::Place(Place { declared, bits: Some(bits), .. })) => {
+                Some(Meaning::Entity(entity)) => entity,
+                Some(Meaning::Place(Place { declared, bits: Some(bits), .. })) => {
                     Entity::Constant(declared, bits)
                 }
-                Some(Named::Place(Place { declared, expr, .. })) => {
+                Some(Meaning::Place(Place { declared, expr, .. })) => {
                     let is_const = copies_as_const && !self.is_static_place(expr);
                     let value = self.constant_object(expr).filter(|value| !value.holds_address());
                     Entity::Uncaptured { declared, is_const, value: value.cloned().map(Arc::new) }
                 }
-                Some(Named::Places(places)) => Entity::Pack(
+                Some(Meaning::Places(places)) => Entity::Pack(
                     Sort::Value,
                     places.iter().map(|place| TemplateArgument::Type(place.declared)).collect(),
                 ),
+                _ => continue,
             };
             names.push((name, entity));
         }
@@ -232,9 +233,9 @@ impl Checker<'_> {
                 self.cpp.static_captures.insert(places[0].expr);
             }
             match count {
-                Some(_) => self.declare_local(name, Named::Places(places.into()), at),
+                Some(_) => self.declare_local(name, Meaning::Places(places.into()), at),
                 None if name == sym::THIS => self.cpp.this = Some(self.address(places[0].expr)),
-                None => self.declare_local(name, Named::Place(places[0]), at),
+                None => self.declare_local(name, Meaning::Place(places[0]), at),
             }
         }
     }

@@ -1,8 +1,7 @@
 //! Making temporaries, and destroying objects (C++17 7.4, 15.4).
 
-use super::Named;
 use super::category::Category;
-use crate::check::{Checker, Infix};
+use crate::check::{Checker, Infix, Meaning};
 use crate::diagnostic::errors;
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::{TokenIndex, sym};
@@ -132,8 +131,8 @@ impl Checker<'_> {
     }
 
     /// The variable that a lone name is, if it is an automatic one.
-    pub fn automatic_variable(&self, named: &Named) -> Option<ExprId> {
-        let Named::Place(place) = named else { return None };
+    pub fn automatic_variable(&self, named: &Meaning) -> Option<ExprId> {
+        let Meaning::Place(place) = named else { return None };
         let is_own = matches!(self.tree[place.expr].kind, ExprKind::Local(_))
             || self.cpp.function.pinned_parameters.contains(&place.expr);
         (is_own && place.declared.as_reference().is_none()).then_some(place.expr)

@@ -1,6 +1,6 @@
 //! Variables in blocks, with the statements that initialize and destroy them.
 
-use super::{Checkpoint, Init, Named, Place};
+use super::{Checkpoint, Init, Place};
 use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declaration, Meaning, Storage};
 use crate::constant::{Constant, Object};
@@ -126,7 +126,7 @@ impl Checker<'_> {
         pending.stored = Some(stored);
         if let Some(name) = name {
             let place = self.place_of(stored, ty);
-            self.declare_local(name, Named::Place(place), at);
+            self.declare_local(name, Meaning::Place(place), at);
         }
     }
 
@@ -178,7 +178,7 @@ impl Checker<'_> {
         let is_scalar = pending.ty.underlying().as_scalar().is_some() && is_immutable(pending.ty);
         place.bits = known.filter(|_| is_scalar).and_then(|value| value.bits());
         if let Some(name) = pending.name.filter(|_| place.bits.is_some()) {
-            self.names.bind(name, Meaning::Cpp(Named::Place(place)), at);
+            self.names.bind(name, Meaning::Place(place), at);
         }
         place
     }

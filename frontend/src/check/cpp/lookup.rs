@@ -1,6 +1,5 @@
 //! Name lookup (C++17 6.4): through blocks, classes with their bases, and namespaces with their directives.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -8,25 +7,15 @@ use smallvec::SmallVec;
 
 use super::Qualifier;
 use super::enumeration::builtin_enum;
-use crate::builtins::{self, Builtin};
+use crate::builtins::{self};
 use crate::check::{Checker, Meaning};
 use crate::diagnostic::errors;
-use crate::scope::Tag;
 use crate::scope::cpp::hidden_tag;
-use crate::scope::cpp::{
-    Answer, Entity, FEW, Function, ItemKey, Layer, Nominator, Overloads, Question, Reach, Sort, Visibility,
-};
+use crate::scope::cpp::{FEW, Function, ItemKey, Layer, Nominator, Overloads, Reach, Sort, Visibility};
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, Pattern, TemplateArgument, Type, TypeKind};
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Named {
-    Entity(Entity),
-    Place(Place),
-    /// A pack of parameters.
-    Places(Rc<[Place]>),
-}
 
 /// A variable of the function that is being checked.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +30,7 @@ pub(crate) struct Place {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
-    pub named: Named,
+    pub named: Meaning,
     pub membership: Option<Membership>,
 }
 
@@ -64,11 +53,11 @@ pub(crate) enum Wanted {
 
 impl Found {
     pub fn of(entity: Entity) -> Self {
-        Self { named: Named::Entity(entity), membership: None }
+        Self { named: Meaning::Entity(entity), membership: None }
     }
 
     pub fn entity(&self) -> Option<&Entity> {
-        if let Named::Entity(entity) = &self.named { Some(entity) } else { None }
+        if let Meaning::Entity(entity) = &self.named { Some(entity) } else { None }
     }
 
     pub fn overloads(&self) -> Option<&Overloads> {
@@ -96,7 +85,7 @@ impl Checker<'_> {
     pub fn look_up(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
         if let Some(named) = self.in_blocks(name, wanted) {
             self.cpp.names_parameter |=
-                matches!(named, Named::Entity(Entity::Type(_))) && self.cpp.frame.is_templated;
+                matches!(named, Meaning::Entity(Entity::Type(_))) && self.cpp.frame.is_templated;
             return Some(Found { named, membership: None });
         }
         let frame = self.cpp.frame.clone();
@@ -121,24 +110,21 @@ impl Checker<'_> {
         self.in_enclosing_namespaces(name, wanted, at).or_else(|| self.builtin_entity(name)).map(Found::of)
     }
 
-    pub(super) fn in_blocks(&self, name: Symbol, wanted: Wanted) -> Option<Named> {
-        let Meaning::Cpp(named) = self.names.get(name)? else { return None };
-        if wanted != Wanted::Scope || matches!(named, Named::Entity(entity) if entity.is_scope()) {
+    pub(super) fn in_blocks(&self, name: Symbol, wanted: Wanted) -> Option<Meaning> {
+        let named = self.names.get(name)?;
+        if wanted != Wanted::Scope || matches!(named, Meaning::Entity(entity) if entity.is_scope()) {
             return Some(named.clone());
         }
-        Some(Named::Entity(Entity::Type(match *self.tags.get(name)? {
-            Tag::Record(id) => Type::record(id),
-            Tag::Enum(ty) => ty,
-        })))
+        Some(Meaning::Entity(Entity::Type(self.tags.get(name)?.ty())))
     }
 
+    /// In C++ the builtin enums are types of their own.
     fn builtin_entity(&self, name: Symbol) -> Option<Entity> {
-        match builtins::lookup(name, &self.dialect)? {
-            Builtin::Type(ty) => Some(Entity::Type(builtin_enum(name).unwrap_or(ty))),
-            Builtin::Constant(ty, bits) => Some(Entity::Constant(builtin_enum(name).unwrap_or(ty), bits)),
-            Builtin::Function(function) => Some(Entity::Builtin(function)),
-            Builtin::Unavailable(_) => None,
+        let mut entity = Entity::of_builtin(builtins::lookup(name, &self.dialect)?)?;
+        if let Entity::Type(ty) | Entity::Constant(ty, _) = &mut entity {
+            *ty = builtin_enum(name).unwrap_or(*ty);
         }
+        Some(entity)
     }
 
     /// Qualified lookup.
@@ -171,7 +157,7 @@ impl Checker<'_> {
             Qualifier::Type(_) => {
                 let class = qualifier.path()?;
                 let mut found = self.in_class(class, name, wanted, false, at);
-                if name == sym::ASSIGN_OPERATOR && !self.cpp.inquiry.is_open(class) {
+                if name == sym::ASSIGN_OPERATOR && !self.cpp.answerer.is_open(class) {
                     let membership =
                         Some(Membership { naming: class, declaring: class, visibility: Visibility::Public });
                     let operators =
@@ -182,7 +168,7 @@ impl Checker<'_> {
                 if found.is_none() && class.is_pattern() {
                     return Some(Found::of(Entity::Dependent(Sort::Value, Type::ERROR)));
                 } else if found.is_none() {
-                    self.cpp.inquiry.note_miss(class);
+                    self.cpp.answerer.note_miss(class);
                 }
                 found
             }
@@ -276,7 +262,7 @@ impl Checker<'_> {
     /// The innermost stands for those around it too.
     pub(super) fn nominator_of_blocks(&self) -> Option<Nominator> {
         let own = match self.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
-            Some(Named::Entity(entity)) => Some(entity),
+            Some(Meaning::Entity(entity)) => Some(entity),
             _ => None,
         };
         let outer = self.cpp.frame.layers().flat_map(|layer| match layer {
@@ -331,7 +317,7 @@ impl Checker<'_> {
             .or_else(|| Some((has_more.then(|| self.declared_in(path, name, None))??, Visibility::Public)));
         if let Some((entity, visibility)) = own {
             let membership = Some(Membership { naming: path, declaring: path, visibility });
-            return Some(Found { named: Named::Entity(entity), membership });
+            return Some(Found { named: Meaning::Entity(entity), membership });
         }
         let mut found: Option<Found> = None;
         for base in class.bases.iter().filter(|base| !(is_unqualified && base.is_dependent)) {
@@ -405,7 +391,7 @@ impl Checker<'_> {
     /// The type that a template's parameter stands for, if there is one of that name.
     pub fn template_parameter(&mut self, name: Symbol, at: TokenIndex) -> Option<Type> {
         let entity = self.cpp.frame.parameters().find(|(known, _)| *known == name)?.1.clone();
-        if let Named::Entity(Entity::Type(ty)) = self.without_pack(Named::Entity(entity), at) {
+        if let Meaning::Entity(Entity::Type(ty)) = self.without_pack(Meaning::Entity(entity), at) {
             Some(ty)
         } else {
             None
@@ -415,8 +401,8 @@ impl Checker<'_> {
     /// A token in a declarator. A function's parameter is spelled by its type, since its name may differ elsewhere.
     pub fn parameter_spelling(&self, name: Symbol) -> String {
         match self.in_blocks(name, Wanted::Anything) {
-            Some(Named::Place(place)) => format!("({}) ", place.declared),
-            Some(Named::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
+            Some(Meaning::Place(place)) => format!("({}) ", place.declared),
+            Some(Meaning::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
             _ => format!("{name} "),
         }
     }
@@ -428,24 +414,24 @@ impl Checker<'_> {
     }
 
     /// What a name means here, if it is that of a pack.
-    pub fn without_pack(&mut self, named: Named, at: TokenIndex) -> Named {
+    pub fn without_pack(&mut self, named: Meaning, at: TokenIndex) -> Meaning {
         let unknown = Type::pattern(Pattern::Unknown(0));
         match named {
-            Named::Entity(Entity::Pack(sort, pack)) => {
+            Meaning::Entity(Entity::Pack(sort, pack)) => {
                 let element =
                     self.pack_element(pack.len(), at).map_or(TemplateArgument::Type(unknown), |i| pack[i]);
                 let pattern = element.expanded();
                 self.cpp.packs.is_open_ended |= pattern.is_some();
-                Named::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))
+                Meaning::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))
             }
-            Named::Places(places) => match self.pack_element(places.len(), at).map(|index| places[index]) {
-                Some(place) => Named::Place(place),
+            Meaning::Places(places) => match self.pack_element(places.len(), at).map(|index| places[index]) {
+                Some(place) => Meaning::Place(place),
                 None => {
                     // In a generic lambda, the pattern may wait for the lambda's own pack.
                     if self.cpp.level > 0 {
                         places.iter().for_each(|place| self.note_odr_use(place.expr));
                     }
-                    Named::Entity(Entity::Dependent(Sort::Value, unknown))
+                    Meaning::Entity(Entity::Dependent(Sort::Value, unknown))
                 }
             },
             other => other,

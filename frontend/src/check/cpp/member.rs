@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::category::{Category, Latent};
-use super::{Found, Name, Named, Place, Qualifier};
-use crate::check::{Checker, Value};
+use super::{Found, Name, Place, Qualifier};
+use crate::check::{Checker, Meaning, Value};
 use crate::diagnostic::{NameKind, Note, errors};
-use crate::scope::cpp::{Entity, Sort, Subject, Variable};
+use crate::scope::Entity;
+use crate::scope::cpp::{Sort, Subject, Variable};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Initializer};
 use crate::types::{AddressSpace, Path, Qualifiers, Type};
@@ -19,9 +20,9 @@ impl Checker<'_> {
             return self.report_unknown(name, NameKind::Value);
         };
         let entity = match named {
-            &Named::Place(place) => return self.use_place(place, at),
-            Named::Places(_) => return self.error_node(at),
-            Named::Entity(entity) => entity,
+            &Meaning::Place(place) => return self.use_place(place, at),
+            Meaning::Entity(entity) => entity,
+            _ => return self.error_node(at),
         };
         if let (&Entity::Field(owner, ref route), Some(membership)) = (entity, *membership) {
             let Some(object) = object.or_else(|| self.object_for_field(membership.naming, at)) else {
@@ -94,18 +95,18 @@ impl Checker<'_> {
     /// `decltype(name)`, if the name is that of a variable or a constant.
     pub fn declared_type(&mut self, name: &Name) -> Option<Type> {
         Some(match &name.found.as_ref()?.named {
-            Named::Place(place) => place.declared,
-            &Named::Entity(
+            Meaning::Place(place) => place.declared,
+            &Meaning::Entity(
                 Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured { declared: ty, .. },
             ) => ty,
-            Named::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
-            &Named::Entity(Entity::Field(class, ref route)) => {
+            Meaning::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
+            &Meaning::Entity(Entity::Field(class, ref route)) => {
                 let step = |this: &mut Self, ty: Type, &field: &u32| {
                     Some(this.class(ty.as_class()?, name.at)?.subobject_type(field))
                 };
                 route.iter().try_fold(class.ty(), |ty, field| step(self, ty, field))?
             }
-            Named::Entity(Entity::Functions(functions)) if functions.len() == 1 => functions[0].ty,
+            Meaning::Entity(Entity::Functions(functions)) if functions.len() == 1 => functions[0].ty,
             _ => return None,
         })
     }

@@ -8,7 +8,7 @@ use super::ranking::covers;
 use crate::check::{Checker, Infix, Value};
 use crate::constant::fold;
 use crate::diagnostic::errors;
-use crate::scope::cpp::Entity;
+use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
 use crate::types::{Path, Pattern, Segment, Type};

@@ -44,6 +44,7 @@ mod overload;
 mod partial_order;
 mod pattern;
 mod ranking;
+mod reread;
 mod sharing;
 mod shortlist;
 mod special;
@@ -59,7 +60,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use aggregate::{Designator, ListEntry};
-pub(crate) use answerer::Inquiry;
+pub(crate) use answerer::Answerer;
 pub(crate) use body::LastName;
 pub(crate) use capture::{Capture, CaptureMode};
 pub(crate) use cast::Cast;
@@ -69,7 +70,8 @@ pub(crate) use deduction::vector_pattern;
 pub(crate) use function::Ending;
 pub(crate) use initialize::Init;
 pub(crate) use lambda::Lambda;
-pub(crate) use lookup::{Found, Named, Place, Wanted};
+pub(crate) use lookup::{Found, Place, Wanted};
+pub(crate) use reread::{Replayed, Reread};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use start_up::Evaluation;
 pub(crate) use type_trait::TypeTrait;
@@ -81,7 +83,7 @@ use self::declaration::LocalTypes;
 use super::names::Blocks;
 use super::{Checker, Context, Meaning};
 use crate::diagnostic::{Diagnostic, Message, Note, errors};
-use crate::scope::cpp::{Answer, Frame, Function, ItemKey, Question, Spot, Step, Subject, Use};
+use crate::scope::cpp::{Frame, Function, ItemKey, Spot, Subject, Use};
 use crate::scope::{Header, Linkage, Tag};
 use crate::syntax::{Item, TokenIndex};
 use crate::tree::ExprId;
@@ -92,7 +94,7 @@ use crate::types::Path;
 pub(crate) struct Extension<'a>(Option<Box<State<'a>>>);
 
 pub(crate) struct State<'a> {
-    pub inquiry: &'a Inquiry<'a>,
+    pub answerer: &'a Answerer<'a>,
     pub surroundings: Surroundings,
     /// What is being defined. It has its class's access.
     pub owner: Path,
@@ -101,9 +103,6 @@ pub(crate) struct State<'a> {
     pub definitions: Option<Vec<(Subject, Linkage)>>,
     /// Whether declarations are under `extern "C"`.
     pub has_c_linkage: bool,
-    /// What is asked and declared, if the result is to be shared.
-    steps: Option<Vec<Step>>,
-    known: FxHashMap<Question, Answer>,
     /// The errors that no failed substitution takes back.
     hard_errors: Vec<Diagnostic>,
     uses: Vec<Use>,
@@ -227,21 +226,19 @@ pub(crate) struct HiddenBlocks(Blocks<Meaning>, Blocks<Tag>);
 
 impl<'a> Checker<'a> {
     pub fn for_cpp(
-        inquiry: &'a Inquiry<'a>,
+        answerer: &'a Answerer<'a>,
         item: &'a Item,
         surroundings: Surroundings,
         owner: Path,
         header: Option<&'a Header>,
     ) -> Self {
         let state = State {
-            inquiry,
+            answerer,
             surroundings,
             owner,
             local_types: LocalTypes::of(owner),
             definitions: None,
             has_c_linkage: false,
-            steps: None,
-            known: FxHashMap::default(),
             hard_errors: Vec::new(),
             uses: Vec::new(),
             function: OpenFunction::default(),
@@ -266,7 +263,8 @@ impl<'a> Checker<'a> {
         };
         Self {
             cpp: Extension(Some(Box::new(state))),
-            ..Self::new(item, inquiry.program.dialect, Context::Cpp(header))
+            index: answerer.index,
+            ..Self::new(item, answerer.program.dialect, Context::Cpp(header))
         }
     }
 
@@ -309,10 +307,10 @@ impl<'a> Checker<'a> {
         on_behalf_of: TokenIndex,
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let item = self.cpp.inquiry.item(start);
+        let item = self.cpp.answerer.item(start);
         let outer = std::mem::replace(&mut self.cpp.surroundings, Surroundings::new(start.item, frame));
         let (outer_item, blocks) = (std::mem::replace(&mut self.item, item), self.hide_blocks());
-        let (checkpoint, index) = (self.checkpoint(), self.index.take());
+        let checkpoint = self.checkpoint();
         let tree = &self.tree;
         let (exprs, stmts, locals, statics) =
             (tree.exprs.len(), tree.stmts.len(), tree.locals.len(), tree.statics.len());
@@ -328,7 +326,7 @@ impl<'a> Checker<'a> {
         self.cpp.uses[checkpoint.uses..].iter_mut().for_each(|used| used.at = on_behalf_of);
         self.diagnostics[checkpoint.diagnostics..].iter_mut().for_each(|found| found.place_in(start.item));
         self.restore_blocks(blocks);
-        (self.item, self.cpp.surroundings, self.index) = (outer_item, outer, index);
+        (self.item, self.cpp.surroundings) = (outer_item, outer);
         outcome
     }
 

@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use super::Checkpoint;
+use super::{Checkpoint, Reread};
 use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{Answer, Entity, Function, Question, Traits};
+use crate::scope::cpp::{Function, Traits};
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Signature, Type};

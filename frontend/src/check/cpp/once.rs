@@ -5,6 +5,7 @@ use crate::builtins::{self, Builtin};
 use crate::check::{Checker, Infix, Meaning};
 use crate::constant::Constant;
 use crate::dialect::Feature;
+use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Comparison, ExprId, ExprKind, Static, StmtId, StmtKind, Unroll};
 use crate::types::{AddressSpace, Scalar, Type};
@@ -58,7 +59,7 @@ impl Checker<'_> {
         let mut arguments = vec![self.address(lock)];
         let numbers = operand.into_iter().chain([order as u64, MemoryScope::Device as u64]);
         arguments.extend(numbers.map(|number| self.constant(Type::INT, number, at)));
-        self.call(name, Meaning::Builtin(builtin), &arguments, at)
+        self.call(name, Meaning::Entity(Entity::Builtin(builtin)), &arguments, at)
     }
 
     fn compared(&mut self, comparison: Comparison, state: ExprId, value: u64) -> ExprId {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::check::Checker;
 use crate::constant::Constant;
-use crate::scope::cpp::{Body, Entity, Implementation, Job, LinkageName, Subject, Traits, Variable};
-use crate::scope::{Header, Linkage, Role};
+use crate::scope::cpp::{Body, Implementation, Job, LinkageName, Subject, Traits, Variable};
+use crate::scope::{Entity, Header, Linkage, Role};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::Content;
 use crate::types::{Path, Segment, Type};

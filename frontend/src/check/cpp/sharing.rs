@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::check::cpp::Inquiry;
-use crate::scope::Environment;
-use crate::scope::cpp::{Answer, Entity, Job, Program, Question, Subject, Traits};
+use crate::check::cpp::Answerer;
+use crate::scope::cpp::{Job, Program, Subject, Traits};
+use crate::scope::{Answer, Entity, Host, Question};
 use crate::syntax::Symbol;
 use crate::types::{Arguments, Opaque, Path, RecordName, Segment, TemplateArgument, Type, TypeKind};
 
@@ -16,35 +16,32 @@ pub struct Change {
 }
 
 impl Program {
-    pub fn is_shared(&self, job: &Job, environment: &dyn Environment) -> bool {
+    pub fn is_shared(&self, job: &Job, host: &dyn Host) -> bool {
         let (path, traits) = (job.subject.path(), job.subject.traits() | job.implementation.traits);
         let may_be_repeated = traits.contains(Traits::INLINE) || path.is_in_instance() || path.is_local();
         may_be_repeated
             && !traits.intersects(Traits::INTERNAL | Traits::KERNEL)
-            && !self.names_anything_internal(path, environment)
+            && !self.names_anything_internal(path, host)
     }
 
     /// In the order in which they happen.
-    pub fn changes_at_start_up(&self, environment: &dyn Environment) -> Vec<Change> {
-        let inquiry = Inquiry::new(self, Some(environment));
+    pub fn changes_at_start_up(&self, host: &dyn Host) -> Vec<Change> {
+        let answerer = Answerer::new(self, Some(host));
         let shared = |subject: &Subject| {
-            inquiry
-                .job(subject)
-                .filter(|job| self.is_shared(job, environment))
-                .map(|_| subject.linkage_name())
+            answerer.job(subject).filter(|job| self.is_shared(job, host)).map(|_| subject.linkage_name())
         };
         let change =
             |(changer, variable)| Some(Change { variable: shared(&variable)?, changer: shared(&changer) });
-        inquiry.changes_at_start_up(environment).into_iter().filter_map(change).collect()
+        answerer.changes_at_start_up(host).into_iter().filter_map(change).collect()
     }
 
     /// Whether a name is made of something that is this unit's own, though another unit may spell one of its own alike.
-    fn names_anything_internal(&self, whole: Path, environment: &dyn Environment) -> bool {
+    fn names_anything_internal(&self, whole: Path, host: &dyn Host) -> bool {
         let mut parts = Parts::default();
         parts.open_path(whole);
         while let Some(part) = parts.pending.pop() {
             match part {
-                Part::Path(path) if self.is_internal(path, environment) => return true,
+                Part::Path(path) if self.is_internal(path, host) => return true,
                 Part::Path(path) => parts.open_path(path),
                 Part::Type(ty) => parts.open_type(ty),
             }
@@ -53,7 +50,7 @@ impl Program {
     }
 
     /// By its own declaration. What encloses it is not looked at.
-    fn is_internal(&self, path: Path, environment: &dyn Environment) -> bool {
+    fn is_internal(&self, path: Path, host: &dyn Host) -> bool {
         let is_internal_variable = |entity| match entity {
             Some(Entity::Variable(variable)) => variable.traits.contains(Traits::INTERNAL),
             Some(_) => false,
@@ -70,9 +67,9 @@ impl Program {
                 is_internal_variable(self.name(path.parent(), name, None))
             }
             Segment::Instance(arguments) if matches!(path.parent().segment(), Segment::Named(_)) => {
-                let inquiry = Inquiry::new(self, Some(environment));
-                match inquiry.reply(&Question::Apply(path.parent(), arguments)).answer {
-                    Answer::Entity(entity) => is_internal_variable(Some(entity)),
+                let answerer = Answerer::new(self, Some(host));
+                match answerer.answer(&Question::Apply(path.parent(), arguments)).without_errors() {
+                    Answer::Entity(entity) => is_internal_variable(Some(entity.clone())),
                     _ => true,
                 }
             }

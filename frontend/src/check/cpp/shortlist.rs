@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Inquiry;
+use super::Answerer;
 use super::lookup::add_functions;
 use super::overload::SHOWN_CANDIDATES;
 use crate::check::Checker;
-use crate::scope::cpp::{
-    Answer, CallOutline, Entity, FEW, Function, Kinship, Many, Overloads, Question, Traits,
-};
+use crate::scope::cpp::{CallOutline, FEW, Function, Kinship, Many, Overloads, Traits};
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
@@ -64,13 +63,13 @@ fn own_kinships(function: &Function, position: usize) -> Vec<Kinship> {
     }
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Answerer<'a> {
     pub(super) fn shortlist(&self, many: &Many, call: &CallOutline) -> Overloads {
         let ((id, age), mut fewest) = (many.id_and_age(), None);
         for (position, kinships) in call.arguments.iter().enumerate() {
             let Some(kinships) = kinships else { continue };
             // The heads know less of the classes than the bodies do, and so have an index of their own.
-            let key = (id, position, self.environment.is_some());
+            let key = (id, position, self.host.is_some());
             let indexed = self.program.with_parameters(key, |index| index.age);
             let added = many.added_since(indexed).into_iter();
             let added =
@@ -105,19 +104,19 @@ impl<'a> Inquiry<'a> {
 
     fn has_no_bases(&'a self, path: Path) -> bool {
         !path.is_in_instance()
-            && matches!(self.reply(&Question::Class(path)).answer, Answer::Class(class) if class.bases.is_empty() && class.record.is_some())
+            && matches!(self.answer(&Question::Class(path)).without_errors(), Answer::Class(class) if class.bases.is_empty() && class.record.is_some())
     }
 
     /// What a class's constructors convert from, if that is known and is little.
     fn kinships_by_constructors(&'a self, path: Path) -> Option<Vec<Kinship>> {
         // A later head may yet specialize an instance.
-        if self.environment.is_none() && path.is_in_instance() {
+        if self.host.is_none() && path.is_in_instance() {
             return None;
         }
-        let reply = self.reply(&Question::Class(path));
-        let Answer::Class(class) = reply.answer else { return None };
+        let answer = self.answer(&Question::Class(path));
+        let Answer::Class(class) = answer.without_errors() else { return None };
         let constructors = class.functions(sym::CONSTRUCTOR);
-        if !reply.errors.is_empty() || !class.inherits.is_empty() || constructors.len() > FEW {
+        if !answer.errors().is_empty() || !class.inherits.is_empty() || constructors.len() > FEW {
             return None;
         }
         let converting = constructors.iter().filter(|constructor| !constructor.is(Traits::EXPLICIT));
@@ -141,7 +140,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Vec<Arc<Function>> {
         let many = match functions {
-            Overloads::Many(many) if !self.cpp.inquiry.is_aside => many,
+            Overloads::Many(many) if !self.cpp.answerer.is_aside => many,
             Overloads::United(united) => {
                 let [mut all, more] = united
                     .sets

@@ -6,10 +6,9 @@ use super::overload::Call;
 use crate::check::Checker;
 use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::{
-    Answer, Class, Function, Implementation, LinkageName, Overloads, Postponed, Question, Subject, Traits,
-    Visibility,
+    Class, Function, Implementation, LinkageName, Overloads, Postponed, Subject, Traits, Visibility,
 };
-use crate::scope::{Inlining, KernelAttributes};
+use crate::scope::{Answer, Inlining, KernelAttributes, Question};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{

@@ -6,10 +6,10 @@ use std::sync::{Arc, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Inquiry;
+use super::Answerer;
 use crate::constant::Constant;
-use crate::scope::Environment;
-use crate::scope::cpp::{Answer, Body, Question, Reply, StartUp, Subject};
+use crate::scope::cpp::{Body, StartUp, Subject};
+use crate::scope::{Answer, Host, Question};
 use crate::tree::{Checked, Content};
 use crate::types::Path;
 
@@ -24,33 +24,35 @@ pub(crate) enum Evaluation {
     Final,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Answerer<'a> {
     /// A variable, if the program's start initializes or changes it.
-    pub(super) fn after_start_up(&'a self, variable: Path) -> Reply {
+    pub(super) fn after_start_up(&'a self, variable: Path) -> Answer {
         if let Some(so_far) = &*self.starting.borrow() {
             return so_far.get(&variable).cloned().unwrap_or_default();
         }
-        let start_up = self.environment.map(|environment| self.start_up(environment));
+        let start_up = self.host.map(|host| self.start_up(host));
         start_up.and_then(|start_up| start_up.variables.get(&variable).cloned()).unwrap_or_default()
     }
 
     /// Each variable whose initializer changes another, with that other one, in order.
-    pub fn changes_at_start_up(&self, environment: &dyn Environment) -> Vec<(Subject, Subject)> {
-        let (start_up, mut changes) = (self.start_up(environment), Vec::new());
+    pub fn changes_at_start_up(&self, host: &dyn Host) -> Vec<(Subject, Subject)> {
+        let (start_up, mut changes) = (self.start_up(host), Vec::new());
         for changer in &self.program.variables {
-            if let Some(Reply { answer: Answer::Body(body), .. }) = start_up.variables.get(&changer.path()) {
+            if let Some(Answer::Body(body)) =
+                start_up.variables.get(&changer.path()).map(Answer::without_errors)
+            {
                 changes.extend(body.changes.iter().map(|(changed, _)| (changer.clone(), changed.clone())));
             }
         }
         changes
     }
 
-    fn start_up(&self, environment: &dyn Environment) -> Arc<StartUp> {
+    fn start_up(&self, host: &dyn Host) -> Arc<StartUp> {
         let kept = || self.program.start_up.lock().unwrap_or_else(PoisonError::into_inner);
-        let edition = environment.edition();
+        let edition = host.edition();
         let is_current = |known: &Arc<StartUp>| {
             let is_unchanged =
-                |&(position, fingerprint): &(u32, _)| environment.item(position).fingerprint == fingerprint;
+                |&(position, fingerprint): &(u32, _)| host.item(position).fingerprint == fingerprint;
             let holds =
                 known.edition.load(Ordering::Relaxed) == edition || known.bodies.iter().all(is_unchanged);
             if holds {
@@ -60,45 +62,46 @@ impl<'a> Inquiry<'a> {
         };
         let known = kept().clone();
         known.filter(is_current).unwrap_or_else(|| {
-            let inquiry = Inquiry::new(self.program, Some(environment));
-            let variables = inquiry.run_initializers();
+            let answerer = Answerer::new(self.program, Some(host)).with_index(self.index);
+            let variables = answerer.run_initializers();
             let mut bodies: Vec<_> =
-                inquiry.items.iter().map(|(_, (position, item))| (*position, item.fingerprint)).collect();
+                answerer.items.iter().map(|(_, (position, item))| (*position, item.fingerprint)).collect();
             bodies.sort_by_key(|&(position, _)| position);
             bodies.dedup();
             kept().insert(Arc::new(StartUp { bodies, edition: edition.into(), variables })).clone()
         })
     }
 
-    fn run_initializers(&'a self) -> FxHashMap<Path, Reply> {
+    fn run_initializers(&'a self) -> FxHashMap<Path, Answer> {
         self.starting.replace(Some(FxHashMap::default()));
-        let set = |variable: &Subject, reply| {
-            self.starting.borrow_mut().as_mut().map(|so_far| so_far.insert(variable.path(), reply))
+        let set = |variable: &Subject, answer| {
+            self.starting.borrow_mut().as_mut().map(|so_far| so_far.insert(variable.path(), answer))
         };
         for variable in &self.program.variables {
             let is_dynamic = |body: &Body| !body.is_constant && !body.checked.has_errors();
-            if !matches!(self.reply(&Question::Body(variable.clone())).answer, Answer::Body(body) if is_dynamic(&body))
+            if !matches!(self.answer(&Question::Body(variable.clone())).without_errors(), Answer::Body(body) if is_dynamic(body))
             {
                 continue;
             }
-            let reply = self.body(variable, Evaluation::StartUp);
-            if let Answer::Body(body) = &reply.answer {
+            let answer = self.body(variable, Evaluation::StartUp);
+            if let Answer::Body(body) = answer.without_errors() {
                 for (changed, value) in &body.changes {
                     set(changed, self.changed(changed, value, &body.checked));
                 }
             }
-            set(variable, reply);
+            set(variable, answer);
         }
         self.starting.take().unwrap_or_default()
     }
 
     /// A variable with a new value, which may hold the addresses of what `changer` uses.
-    fn changed(&'a self, variable: &Subject, value: &Constant, changer: &Checked) -> Reply {
-        let Answer::Body(body) = self.reply(&Question::Body(variable.clone())).answer else {
-            return Reply::default();
+    fn changed(&'a self, variable: &Subject, value: &Constant, changer: &Checked) -> Answer {
+        let Answer::Body(body) = self.answer(&Question::Body(variable.clone())).without_errors().clone()
+        else {
+            return Answer::default();
         };
-        let changes = match self.after_start_up(variable.path()).answer {
-            Answer::Body(so_far) => so_far.changes,
+        let changes = match self.after_start_up(variable.path()).without_errors() {
+            Answer::Body(so_far) => so_far.changes.clone(),
             _ => Vec::new(),
         };
         let checked = Checked {
@@ -111,9 +114,6 @@ impl<'a> Inquiry<'a> {
             diagnostics: Vec::new(),
             uses: changer.uses.clone(),
         };
-        Reply {
-            answer: Answer::Body(Body { checked: Arc::new(checked), is_constant: true, changes, ..body }),
-            errors: Vec::new(),
-        }
+        Answer::Body(Body { checked: Arc::new(checked), is_constant: true, changes, ..body })
     }
 }

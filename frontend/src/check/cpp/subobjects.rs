@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::special::copies;
-use super::{Checkpoint, Init, Name};
+use super::{Checkpoint, Init, Name, Reread};
 use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
-use crate::scope::Parameter;
-use crate::scope::cpp::{Class, Entity, Function};
+use crate::scope::cpp::{Class, Function};
+use crate::scope::{Entity, Parameter};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, LocalId, StmtId, StmtKind};
 use crate::types::{Qualifiers, Type};

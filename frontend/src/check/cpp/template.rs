@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::deduction::{Deduction, HOLE};
-use super::{Name, Templated};
+use super::{Name, Replayed, Reread, Templated};
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::scope::cpp::{
-    Answer, Entity, Form, Frame, Head, OutOfLine, Postponed, Product, Publication, Question, Sort, Subject,
-    Template, TemplateParameter,
+    Form, Frame, Head, OutOfLine, Postponed, Product, Publication, Sort, Subject, Template, TemplateParameter,
 };
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Pattern, RecordKind, RecordName, Segment, TemplateArgument, Type};
 
@@ -103,7 +103,7 @@ impl Checker<'_> {
         }
         let mut problem = None;
         self.cpp
-            .inquiry
+            .answerer
             .program
             .amend_template(fresh, |template| problem = add_form(id, template, form).err());
         if let Some(problem) = problem {
@@ -139,7 +139,7 @@ impl Checker<'_> {
             explicit: Default::default(),
             guides,
         };
-        self.cpp.inquiry.program.amend_template(template, |_| {});
+        self.cpp.answerer.program.amend_template(template, |_| {});
     }
 
     /// The definition of a member of a class template, outside the class.
@@ -215,8 +215,7 @@ impl Checker<'_> {
                 let (form, bindings) = self.form_for(&template, arguments, at)?;
                 let frame = form.head.bind(&form.source.frame, &bindings);
                 Entity::Variable(Arc::new(self.elsewhere(form.source.start, frame.clone(), at, |this| {
-                    let declaration = this
-                        .declaration_again(form.source.start.token, crate::parse::cpp::Replayed::Variable)?;
+                    let declaration = this.declaration_again(form.source.start.token, Replayed::Variable)?;
                     Some(this.variable_at(instance(arguments), &declaration, frame, form.rest.is_some()))
                 })?))
             }
@@ -226,7 +225,7 @@ impl Checker<'_> {
 
     /// Makes a declaration the place of the questions that this checker asks on its behalf.
     pub(super) fn stand_at(&mut self, declaration: crate::scope::cpp::Spot) -> TokenIndex {
-        (self.item, self.cpp.item) = (self.cpp.inquiry.item(declaration), declaration.item);
+        (self.item, self.cpp.item) = (self.cpp.answerer.item(declaration), declaration.item);
         declaration.token
     }
 

@@ -9,9 +9,8 @@ use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declaration, Storage};
 use crate::constant::{Constant, Object};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{
-    Answer, Entity, Frame, Implementation, LinkageName, Question, Subject, Traits, Variable,
-};
+use crate::scope::cpp::{Frame, Implementation, LinkageName, Subject, Traits, Variable};
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Qualifiers, Segment, Type};

@@ -6,7 +6,8 @@ use crate::check::{Attributes, Declaration, Storage};
 use crate::diagnostic::errors;
 use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{Entity, Product, Spot, Traits};
+use crate::scope::Entity;
+use crate::scope::cpp::{Product, Spot, Traits};
 use crate::syntax::{TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Opaque, Pattern, RecordKind, Type};
@@ -386,11 +387,11 @@ impl Parser<'_> {
             }
             sym::BODY => {
                 self.advance();
-                let (member, inquiry) = (self.check.spot(start).member_item(), self.check.cpp.inquiry);
-                if inquiry.program.position(member).is_none() {
+                let (member, answerer) = (self.check.spot(start).member_item(), self.check.cpp.answerer);
+                if answerer.program.position(member).is_none() {
                     return Err(self.expected("a body"));
                 }
-                let body = inquiry.item(Spot { item: member, token: TokenIndex(0) }).body_start;
+                let body = answerer.item(Spot { item: member, token: TokenIndex(0) }).body_start;
                 Ending::Body { item: member, shift: start.0.saturating_sub(body.0), start: body }
             }
             sym::TRY => return Err(self.excluded("exceptions")),

@@ -2,12 +2,13 @@
 //! function's parameters.
 
 use super::name::Role;
-use crate::check::cpp::{Named, Qualifier};
-use crate::check::{Attributes, Derivation, FunctionSuffix, TypeQualifiers};
+use crate::check::cpp::Qualifier;
+use crate::check::{Attributes, Derivation, FunctionSuffix, Meaning, TypeQualifiers};
 use crate::parse::declarator::Declarator;
 use crate::parse::specifier::Specifiers;
 use crate::parse::{Abandoned, Parsed, Parser};
-use crate::scope::cpp::{Entity, Sort, Traits};
+use crate::scope::Entity;
+use crate::scope::cpp::{Sort, Traits};
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Pattern, ReferenceKind, Type};
 
@@ -219,7 +220,7 @@ impl Parser<'_> {
         suffix.packs.extend(is_pack.then_some((name, at, first..suffix.parameters.len())));
         self.check.declare_local(
             name,
-            if is_pack { Named::Places(places.into()) } else { Named::Place(places[0]) },
+            if is_pack { Meaning::Places(places.into()) } else { Meaning::Place(places[0]) },
             at,
         );
         Ok(())

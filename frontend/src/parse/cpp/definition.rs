@@ -1,12 +1,12 @@
 //! The two ways in: the heads of a unit's items, and one definition.
 
-use std::sync::Arc;
+use std::cell::RefCell;
 
 use super::name::Role;
 use crate::check::Checker;
-use crate::check::cpp::{Evaluation, Init, Inquiry, Surroundings};
+use crate::check::cpp::{Answerer, Evaluation, Init, Surroundings};
 use crate::diagnostic::{Diagnostic, errors};
-use crate::dialect::Dialect;
+use crate::index::IndexBuilder;
 use crate::parse::{Parsed, Parser};
 use crate::scope::FileScope;
 use crate::scope::cpp::{Body, Frame, Function, Implementation, Job, Program, Subject};
@@ -23,17 +23,14 @@ struct Nest {
     item: u32,
 }
 
-pub(crate) fn declare(items: impl IntoIterator<Item = Arc<Item>>, dialect: Dialect) -> FileScope {
-    declare_program(Program::new(items, dialect))
-}
-
-pub(crate) fn declare_program(program: Program) -> FileScope {
+/// `index` takes the notes for an editor, if any are wanted.
+pub(in crate::parse) fn declare(program: Program, index: Option<&RefCell<IndexBuilder>>) -> FileScope {
     let mut nests = vec![Nest { namespace: Path::ROOT, has_c_linkage: false, item: 0 }];
     let (mut definitions, mut diagnostics) = (Vec::new(), Vec::new());
     for (position, (key, item)) in (0..).zip(program.items()).filter(|(_, (_, item))| !item.is_member) {
-        let (inquiry, nest) = (Inquiry::new(&program, None), nests[nests.len() - 1]);
+        let (answerer, nest) = (Answerer::new(&program, None).with_index(index), nests[nests.len() - 1]);
         let mut checker = Checker::for_cpp(
-            &inquiry,
+            &answerer,
             item,
             Surroundings::new(*key, Frame::of(nest.namespace)),
             nest.namespace,
@@ -49,31 +46,31 @@ pub(crate) fn declare_program(program: Program) -> FileScope {
     diagnostics.extend(
         nests[1..].iter().map(|nest| (nest.item, Diagnostic::new(TokenIndex(0), errors::unclosed_scope()))),
     );
-    let inquiry = Inquiry::new(&program, None);
+    let answerer = Answerer::new(&program, None).with_index(index);
     let jobs = definitions
         .into_iter()
-        .filter_map(|(subject, linkage)| Some((inquiry.job(&subject)?, linkage)))
+        .filter_map(|(subject, linkage)| Some((answerer.job(&subject)?, linkage)))
         .collect();
-    drop(inquiry);
+    drop(answerer);
     FileScope::of_program(program, jobs, diagnostics)
 }
 
-pub(crate) fn definition<'a>(
-    inquiry: &'a Inquiry<'a>,
+pub(super) fn definition<'a>(
+    answerer: &'a Answerer<'a>,
     item: &'a Item,
     job: &Job,
     evaluation: Evaluation,
 ) -> Body {
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
     let mut checker = Checker::for_cpp(
-        inquiry,
+        answerer,
         item,
         Surroundings::new(implementation.item, job.frame()),
         path,
         Some(&outline),
     );
     if evaluation == Evaluation::Final {
-        checker.record_steps();
+        checker.record_questions();
     }
     let mut parser =
         Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), checker);

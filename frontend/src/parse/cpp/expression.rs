@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::name::Role;
-use crate::check::cpp::{Cast, Designator, Found, Init, LastName, ListEntry, Name, Named, Qualifier, Wanted};
+use crate::check::Meaning;
+use crate::check::cpp::{Cast, Designator, Found, Init, LastName, ListEntry, Name, Qualifier, Wanted};
 use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::Entity;
+use crate::scope::Entity;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::Path;
@@ -176,10 +177,10 @@ impl Parser<'_> {
         self.check.noting(|check| check.note_identifier(name, at, Wanted::Anything));
         let (length, is_open_ended) =
             match self.check.look_up(name, Wanted::Anything, at).map(|found| found.named) {
-                Some(Named::Entity(Entity::Pack(_, pack))) => {
+                Some(Meaning::Entity(Entity::Pack(_, pack))) => {
                     (pack.len(), pack.iter().any(|element| element.expanded().is_some()))
                 }
-                Some(Named::Places(places)) => {
+                Some(Meaning::Places(places)) => {
                     (places.len(), places.iter().any(|place| place.declared.expanded().is_some()))
                 }
                 _ => return Ok(self.check.invalid(at, errors::not_a_pack(name))),
@@ -259,9 +260,7 @@ impl Parser<'_> {
         {
             let (name, at) = self.expect_name()?;
             let object = if ty.is_vector() { self.check.as_place(object) } else { object };
-            let part = self.check.member(object, name, at);
-            self.check.noting(|check| check.note_swizzle(ty, name, check.tree[part].ty, at));
-            return Ok(part);
+            return Ok(self.check.member(object, name, at));
         }
         let name = self.qualified_name(Role::Member(ty))?;
         if let Some(named) = name.ty.filter(|_| name.id == sym::DESTRUCTOR) {

@@ -14,8 +14,7 @@ mod specifier;
 mod statement;
 mod template;
 
-pub(crate) use definition::{declare, declare_program, definition};
-pub(crate) use reread::Replayed;
+pub(super) use definition::declare;
 pub(super) use specifier::Specifier;
 
 use super::Parser;

@@ -1,11 +1,13 @@
 //! Names, with their qualifiers and template arguments (C++17 8.1.4, 17.2). Each part is looked up as it is
 //! read, since that is what says whether a `<` opens arguments.
 
-use crate::check::cpp::{Found, Name, Named, Qualifier, Wanted};
+use crate::check::Meaning;
+use crate::check::cpp::{Found, Name, Qualifier, Wanted};
 use crate::diagnostic::{NameKind, errors};
 use crate::parse::cursor::Mark;
 use crate::parse::{Abandoned, Parsed, Parser};
-use crate::scope::cpp::{Entity, Sort};
+use crate::scope::Entity;
+use crate::scope::cpp::Sort;
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Path, Pattern, TemplateArgument, Type};
 
@@ -252,7 +254,7 @@ impl Parser<'_> {
             Some(Entity::Functions(_)) | None => return,
             Some(_) => Entity::Type(self.check.invalid_type(name.at, errors::not_a_template(name.id))),
         };
-        name.found.iter_mut().for_each(|found| found.named = Named::Entity(instance.clone()));
+        name.found.iter_mut().for_each(|found| found.named = Meaning::Entity(instance.clone()));
     }
 
     /// Whether `class::*` begins here. It goes by the tokens alone, since what comes instead may be a new name.

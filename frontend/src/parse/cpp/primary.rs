@@ -4,7 +4,7 @@ use super::name::Role;
 use super::specifier::simple_type;
 use crate::check::cpp::{Cast, Name, TypeTrait, Wanted};
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::Entity;
+use crate::scope::Entity;
 use crate::syntax::literal;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;

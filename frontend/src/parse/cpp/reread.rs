@@ -1,15 +1,15 @@
-//! The tokens that the checker has the parser read again, or at last: parts of templates with their parameters
-//! bound, default arguments and default member initializers.
+//! The parser's side of [`Reread`].
 
 use std::sync::Arc;
 
 use super::class::ClassHead;
+use crate::check::cpp::{Answerer, Evaluation, Replayed, Reread};
 use crate::check::{Attributes, Checker, Declaration};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{Class, DataMember, Frame, Function, Implementation, Postponed, Spot};
-use crate::syntax::{TokenIndex, sym};
+use crate::scope::cpp::{Body, Class, DataMember, Frame, Function, Implementation, Job, Postponed, Spot};
+use crate::syntax::{Item, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, Receiver, Segment, TemplateArgument, Type};
 
@@ -55,14 +55,20 @@ impl<'a> Checker<'a> {
         self.cpp.open_defaults.pop();
         value.unwrap_or_else(|| self.error_node(at))
     }
+}
 
-    pub fn default_argument(&mut self, default: &Postponed, ty: Type, at: TokenIndex) -> ExprId {
+impl<'a> Reread<'a> for Checker<'a> {
+    fn definition(answerer: &'a Answerer<'a>, item: &'a Item, job: &Job, evaluation: Evaluation) -> Body {
+        super::definition::definition(answerer, item, job, evaluation)
+    }
+
+    fn default_argument(&mut self, default: &Postponed, ty: Type, at: TokenIndex) -> ExprId {
         self.expression_elsewhere(default.start, default.frame.clone(), at, |parser| {
             parser.initializer_clause().map(|value| parser.check.copy_initialize(ty, value))
         })
     }
 
-    pub fn default_member_initializer(
+    fn default_member_initializer(
         &mut self,
         class: &Class,
         member: DataMember,
@@ -85,8 +91,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The value of a function's condition, which can name its parameters and `this`.
-    pub fn noexcept_condition(
+    fn noexcept_condition(
         &mut self,
         parameters: &Postponed,
         receiver: Option<Receiver>,
@@ -104,8 +109,7 @@ impl<'a> Checker<'a> {
         })?
     }
 
-    /// Checks the body of a lambda of the current item. Gives whether no syntax error made it skip tokens.
-    pub fn lambda_body(&mut self, call: &Function, implementation: &Implementation) -> bool {
+    fn lambda_body(&mut self, call: &Function, implementation: &Implementation) -> bool {
         let read = |parser: &mut Parser| {
             parser.cpp_function(call, implementation);
             Ok(parser.last_error.is_none())
@@ -113,7 +117,7 @@ impl<'a> Checker<'a> {
         self.parse_from(implementation.at, read) == Some(true)
     }
 
-    pub fn default_template_argument(
+    fn default_template_argument(
         &mut self,
         start: Spot,
         frame: Frame,
@@ -125,28 +129,22 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
+    fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
         self.parse_elsewhere(start, frame, at, Parser::value_parameter)
             .map_or(Type::ERROR, |declaration| declaration.ty)
     }
 
-    pub fn template_arguments_again(
-        &mut self,
-        start: Spot,
-        frame: Frame,
-        at: TokenIndex,
-    ) -> Option<Arguments> {
+    fn template_arguments_again(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Option<Arguments> {
         self.parse_elsewhere(start, frame, at, Parser::template_arguments)
     }
 
-    pub fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
+    fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
         // As in clang, an alias template's `aligned` has no effect.
         let aliased = self.parse_elsewhere(start, frame, at, |parser| parser.aliased(Parser::type_name));
         aliased.map_or(Type::ERROR, |(ty, _)| ty)
     }
 
-    /// The specifiers and the declarator of a function or a variable in the current item.
-    pub fn declaration_again(&mut self, start: TokenIndex, kind: Replayed) -> Option<Declaration> {
+    fn declaration_again(&mut self, start: TokenIndex, kind: Replayed) -> Option<Declaration> {
         self.parse_from(start, |parser| {
             if kind == Replayed::Lambda {
                 return parser.lambda_declaration();
@@ -157,8 +155,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// A class of the current item, whose key is at `start` and whose name ends before `rest`.
-    pub fn class_again(
+    fn class_again(
         &mut self,
         path: Path,
         start: TokenIndex,
@@ -179,15 +176,7 @@ impl<'a> Checker<'a> {
         })?
     }
 
-    /// The definition of a member outside its class template, for the instance that has these arguments.
-    pub fn member_again(&mut self, start: TokenIndex, bindings: &[Arguments]) {
+    fn member_again(&mut self, start: TokenIndex, bindings: &[Arguments]) {
         self.parse_from(start, |parser| parser.template_declaration(bindings));
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Replayed {
-    Function,
-    Lambda,
-    Variable,
 }

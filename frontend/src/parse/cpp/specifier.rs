@@ -6,7 +6,8 @@ use crate::check::{Attributes, VectorAttribute};
 use crate::diagnostic::{NameKind, errors};
 use crate::parse::specifier::{Specifiers, TypeWords};
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{Entity, Product, Sort, Traits};
+use crate::scope::Entity;
+use crate::scope::cpp::{Product, Sort, Traits};
 use crate::syntax::{Attribute, Symbol, TokenKind, sym};
 use crate::types::{Pattern, Scalar, Type};
 

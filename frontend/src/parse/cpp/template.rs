@@ -9,7 +9,8 @@ use crate::check::cpp::{Qualifier, Templated, Wanted};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{DefaultArgument, Entity, Head, Product, Sort, TemplateParameter};
+use crate::scope::Entity;
+use crate::scope::cpp::{DefaultArgument, Head, Product, Sort, TemplateParameter};
 use crate::syntax::{Token, TokenKind, sym};
 use crate::types::{Arguments, RecordKind, RecordName, Segment, TemplateArgument, Type};
 

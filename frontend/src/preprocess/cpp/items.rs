@@ -8,7 +8,7 @@ use crate::fingerprint::Fingerprint;
 use crate::preprocess::origin::Carried;
 use crate::preprocess::reader::Expander;
 use crate::preprocess::split::{new_item, without_flags};
-use crate::scope::Place;
+use crate::syntax::place::Place;
 use crate::syntax::{Item, PragmaState, Token, TokenIndex, TokenKind, sym};
 
 impl<T: Carried> Expander<'_, '_, T> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bitflags::bitflags;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entity, Frame, Function, Spot};
+use super::{Frame, Function, Spot};
+use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Record, Type};
 

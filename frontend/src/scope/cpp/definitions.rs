@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Job, Program, Question, Subject, Use};
-use crate::check::cpp::Inquiry;
+use super::{Job, Program, Subject, Use};
 use crate::diagnostic::{Diagnostic, errors};
 use crate::fingerprint::Fingerprint;
-use crate::scope::{Definition, Environment, FileScope, GlobalSymbol, Inlining, Linkage, Place};
-use crate::types::{Path, Record, Type};
+use crate::scope::{Definition, FileScope, GlobalSymbol, Inlining, Linkage, Place};
+use crate::types::Type;
 
 impl FileScope {
     /// `jobs` are the definitions that the heads have. Instances are not among them, unless they are explicit.
@@ -56,21 +55,7 @@ impl FileScope {
 }
 
 impl Program {
-    /// The definition that is made on demand for a use, if the unit has one for it.
-    pub fn instance(&self, used: &Use, environment: &dyn Environment) -> Option<Definition> {
-        Some(self.definition(Inquiry::new(self, Some(environment)).job(&used.subject)?))
-    }
-
-    /// The layout of a class, which is instantiated if it has to be. `None` if it is incomplete or has errors.
-    pub(crate) fn record_of(&self, class: Path, environment: &dyn Environment) -> Option<Arc<Record>> {
-        let reply = Inquiry::new(self, Some(environment)).reply(&Question::Class(class));
-        match reply.answer {
-            Answer::Class(class) if reply.errors.is_empty() => class.record.clone(),
-            _ => None,
-        }
-    }
-
-    fn definition(&self, job: Job) -> Definition {
+    pub(crate) fn definition(&self, job: Job) -> Definition {
         let item = self.position(job.implementation.item).expect("a definition is in its unit");
         let fingerprint = Fingerprint::of(&(job.subject.path(), job.implementation.item));
         Definition { item, header: Arc::new(job.outline()), fingerprint, job: Some(job) }

@@ -1,33 +1,10 @@
-//! Where tokens are, and what surrounds them. With these two, any part of a declaration can be read again.
+//! What surrounds some tokens. With that and their place, any part of a declaration can be read again.
 
 use std::sync::Arc;
 
-use super::Entity;
-use crate::fingerprint::Fingerprint;
-use crate::syntax::{Symbol, TokenIndex};
+use crate::scope::Entity;
+use crate::syntax::Symbol;
 use crate::types::Path;
-
-/// An item by what its head says, so that it is the same in every unit and survives edits of its body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ItemKey(pub(super) Fingerprint);
-
-/// A token of any item.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Spot {
-    pub item: ItemKey,
-    pub token: TokenIndex,
-}
-
-impl Spot {
-    /// The item that holds the body for which a class has a marker here.
-    pub(crate) fn member_item(self) -> ItemKey {
-        ItemKey(Fingerprint::of(&self))
-    }
-
-    pub(crate) fn with(self, token: TokenIndex) -> Spot {
-        Spot { token, ..self }
-    }
-}
 
 /// The scopes around some tokens, apart from the blocks of the function that is being checked.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,67 +1,12 @@
-//! All that a definition can learn of the rest of its unit. Its result holds wherever the answers are the same.
+//! A definition of C++ before and after it is checked, and its uses of others, through which instances are found.
 
 use std::sync::Arc;
 
-use super::{
-    CallOutline, Class, Entity, Frame, Function, Implementation, ItemKey, Many, Publication, Reach, Subject,
-    Template,
-};
-use crate::diagnostic::Diagnostic;
-use crate::syntax::{Symbol, TokenIndex};
+use super::{Frame, Implementation, Subject, Traits};
+use crate::scope::{Header, Role};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::Checked;
-use crate::types::{Arguments, Path, Type};
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Question {
-    /// What a namespace has under a name, as an item sees it or else at the end of the unit.
-    Name(Path, Symbol, Option<ItemKey>),
-    /// The same for the namespaces that directives lead to. With the flag, only what can come before `::` counts.
-    Nominated(Reach, Symbol, bool, Option<ItemKey>),
-    /// Those of many overloads that a call could mean.
-    Shortlist(Arc<Many>, Arc<CallOutline>),
-    /// Whether the first item does not come after the second.
-    Precedes(ItemKey, ItemKey),
-    Template(Path),
-    /// A class's definition, which may have to be instantiated.
-    Class(Path),
-    /// The type or variable that a template gives for these arguments, as they are written.
-    Apply(Path, Arguments),
-    /// The instance of a function template. Arguments that were not deduced are `Type::ERROR`.
-    Specialize(Arc<Function>, Arguments),
-    /// The special member functions that a class has without declaring them.
-    Implicit(Path),
-    /// Whether a function with a condition, a defaulted one or a destructor is `noexcept`, as a constant.
-    Noexcept(Arc<Function>),
-    Implementation(Subject),
-    /// The checked definition, for its value or its deduced type.
-    Body(Subject),
-    /// The same for what runs as the program starts: any function, or a variable that is initialized or changed
-    /// then. The file scope does not follow edits of such bodies, so the answer is not kept with the others.
-    StartUp(Subject),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Answer {
-    #[default]
-    No,
-    Yes,
-    Entity(Entity),
-    /// Each with its namespace.
-    Entities(Arc<[(Path, Entity)]>),
-    Template(Arc<Template>),
-    Class(Arc<Class>),
-    Implementation(Arc<Implementation>),
-    Body(Body),
-    /// Substitution failed, which is an error only if the asker has no other candidate.
-    Failure(Arc<Diagnostic>),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Reply {
-    pub answer: Answer,
-    /// Those of what had to be instantiated on the way. They are errors whatever the asker does.
-    pub errors: Vec<Diagnostic>,
-}
+use crate::types::{Path, Type};
 
 #[derive(Clone, Debug, Eq)]
 pub(crate) struct Body {
@@ -92,6 +37,36 @@ impl Job {
     pub fn instance(&self) -> Option<Path> {
         let is_made = self.implementation.frame.is_templated || self.subject.path().arguments().is_some();
         (is_made && !self.subject.is_pattern()).then(|| self.subject.path())
+    }
+
+    /// The header as far as it is known before the definition is checked.
+    pub(crate) fn outline(&self) -> Header {
+        let implementation = &self.implementation;
+        let (ty, role) = match &self.subject {
+            Subject::Function(function) => {
+                let kernel = implementation.traits.contains(Traits::KERNEL).then_some(implementation.kernel);
+                (
+                    function.ty,
+                    Role::Function { parameters: Box::default(), kernel, inlining: implementation.inlining },
+                )
+            }
+            Subject::Variable(_) => (implementation.ty, Role::Variable { alignment: 1 }),
+        };
+        let path = self.subject.path();
+        let name = match path.name() {
+            Some(sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION) | None => {
+                Symbol::intern(&path.shown_alone())
+            }
+            Some(name) => name,
+        };
+        Header {
+            name,
+            linkage_name: self.subject.linkage_name(),
+            ty,
+            at: implementation.at,
+            body: implementation.body,
+            role,
+        }
     }
 
     /// That of its tokens, with a template's parameters bound to its arguments or else to patterns.
@@ -127,18 +102,4 @@ impl Use {
     pub fn path(&self) -> Path {
         self.subject.path()
     }
-}
-
-/// What one definition asked and declared, in order, since each question may rest on the answers before it.
-#[derive(Debug)]
-pub struct Transcript {
-    pub(crate) job: Job,
-    pub(crate) steps: Vec<Step>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Step {
-    Asked(Question, Reply),
-    /// A local class, which the instances that it is passed to will ask about.
-    Published(Publication),
 }

@@ -15,15 +15,14 @@ mod template;
 pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
 pub(crate) use directives::{BlockDirective, Nominator, Reach};
 pub(crate) use frame::{Frame, Layer};
-pub use frame::{ItemKey, Spot};
-pub(crate) use job::{Answer, Body, Question, Reply, Step};
-pub use job::{Job, Transcript, Use};
+pub(crate) use job::Body;
+pub use job::{Job, Use};
 pub(crate) use kinship::{CallOutline, Kinship};
 pub(crate) use overloads::{FEW, Many, Overloads};
 pub use program::Program;
 pub(crate) use program::{OutOfLine, Publication, StartUp, hidden_tag};
-pub(crate) use subject::{
-    Entity, Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable,
-};
+pub(crate) use subject::{Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable};
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};
 pub use template::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};
+
+pub use crate::syntax::place::{ItemKey, Spot};

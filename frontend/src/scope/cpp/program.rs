@@ -9,12 +9,12 @@ use rustc_hash::FxHashMap;
 use super::directives::Directives;
 use super::kinship::ParameterIndex;
 use super::{
-    BlockDirective, Class, Entity, FEW, Implementation, ItemKey, Nominator, Overloads, Postponed, Question,
-    Reach, Reply, Spot, Subject, Template,
+    BlockDirective, Class, FEW, Implementation, ItemKey, Nominator, Overloads, Postponed, Reach, Spot,
+    Subject, Template,
 };
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
-use crate::index::builder::Notebook;
+use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Item, Symbol, TokenIndex, sym};
 use crate::types::Path;
 
@@ -26,8 +26,6 @@ pub struct Program {
     items: Vec<(ItemKey, Arc<Item>)>,
     positions: FxHashMap<ItemKey, u32>,
     tables: Mutex<Tables>,
-    /// The notes for an editor, if any are wanted.
-    notebook: Option<Box<Mutex<Notebook>>>,
     /// Those that the heads define, in order.
     pub(crate) variables: Vec<Subject>,
     pub(crate) start_up: Mutex<Option<Arc<StartUp>>>,
@@ -40,7 +38,7 @@ pub(crate) struct StartUp {
     pub bodies: Vec<(u32, Fingerprint)>,
     /// The latest edition of the unit in which they had, which spares each variable from comparing them all.
     pub edition: AtomicU64,
-    pub variables: FxHashMap<Path, Reply>,
+    pub variables: FxHashMap<Path, Answer>,
 }
 
 /// Each meaning of a name, with the position of the item that gave it.
@@ -76,7 +74,7 @@ struct Tables {
     /// By the outermost template and the member's name.
     out_of_line: FxHashMap<(Path, Symbol), Vec<Postponed>>,
     /// Each with how deep the questions behind it went.
-    replies: FxHashMap<Question, (Reply, u32)>,
+    answers: FxHashMap<Question, (Answer, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,7 +104,6 @@ impl Program {
             items: Vec::new(),
             positions: FxHashMap::default(),
             tables: Mutex::default(),
-            notebook: None,
             variables: Vec::new(),
             start_up: Mutex::default(),
         };
@@ -127,19 +124,6 @@ impl Program {
             program.items.push((key, item));
         }
         program
-    }
-
-    pub(crate) fn with_notebook(self) -> Self {
-        Self { notebook: Some(Box::new(Mutex::new(Notebook::new(&self)))), ..self }
-    }
-
-    #[inline]
-    pub(crate) fn has_notebook(&self) -> bool {
-        self.notebook.is_some()
-    }
-
-    pub(crate) fn notebook(&self) -> Option<MutexGuard<'_, Notebook>> {
-        Some(self.notebook.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Where the unit has an item.
@@ -269,11 +253,11 @@ impl Program {
         self.tables().out_of_line.get(&(template, name)).cloned().unwrap_or_default()
     }
 
-    pub(crate) fn recall(&self, question: &Question) -> Option<(Reply, u32)> {
-        self.tables().replies.get(question).cloned()
+    pub(crate) fn recall(&self, question: &Question) -> Option<(Answer, u32)> {
+        self.tables().answers.get(question).cloned()
     }
 
-    pub(crate) fn remember(&self, question: Question, reply: Reply, height: u32) {
-        self.tables().replies.entry(question).or_insert((reply, height));
+    pub(crate) fn remember(&self, question: Question, answer: Answer, height: u32) {
+        self.tables().answers.entry(question).or_insert((answer, height));
     }
 }

@@ -1,93 +1,15 @@
-//! What a name can stand for, and the functions and variables among those things.
+//! The functions and variables of C++, with the places of the tokens that may have to be read again.
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use bitflags::bitflags;
 
-use super::{Frame, Head, ItemKey, Nominator, Overloads, Product, Sort, Spot, Visibility};
-use crate::builtins::BuiltinFunction;
-use crate::constant::Constant;
+use super::{Frame, Head, ItemKey, Spot, Visibility};
 use crate::mangle;
 use crate::scope::{Inlining, KernelAttributes, Linkage};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::types::{Arguments, Path, Receiver, Signature, TemplateArgument, Type};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Entity {
-    Type(Type),
-    /// An enumerator, a template's argument or a sampler, which has bits but no storage.
-    Constant(Type, u64),
-    /// A template's argument that is a pointer or a reference to a variable.
-    Address(Type, Path),
-    Variable(Arc<Variable>),
-    Functions(Overloads),
-    Builtin(BuiltinFunction),
-    Template(Path, Product),
-    Namespace(Path),
-    /// Stands for the using-directives of a scope that has any, under [`sym::USING_DIRECTIVE`].
-    Nominated(Nominator),
-    /// A data member, by the fields that lead to it through anonymous unions and structs.
-    Field(Path, Arc<[u32]>),
-    /// A value or a template that waits for a template's arguments, with its pattern.
-    Dependent(Sort, Type),
-    Pack(Sort, Arguments),
-    /// A variable of an enclosing function that is not captured, so that only its type can be used, and its value if
-    /// that is known.
-    Uncaptured {
-        declared: Type,
-        /// Whether it would be `const` if it were captured.
-        is_const: bool,
-        value: Option<Arc<Constant>>,
-    },
-    /// The fields of a closure that hold a variable or, if there is a count, a pack.
-    Captured {
-        first: u32,
-        count: Option<u32>,
-        is_static: bool,
-    },
-}
-
-impl Entity {
-    pub fn uncaptured(declared: Type) -> Self {
-        Entity::Uncaptured { declared, is_const: false, value: None }
-    }
-
-    /// What a template's parameter stands for.
-    pub fn of_argument(sort: Sort, argument: TemplateArgument) -> Self {
-        match argument {
-            TemplateArgument::Type(ty) if sort == Sort::Type => Entity::Type(ty),
-            // An element of an enclosing function's pack of parameters.
-            TemplateArgument::Type(ty) if sort == Sort::Value && !ty.is_dependent() => Entity::uncaptured(ty),
-            TemplateArgument::Type(pattern) => Entity::Dependent(sort, pattern),
-            TemplateArgument::Value(ty, bits) => Entity::Constant(ty, bits),
-            TemplateArgument::Address(ty, variable) => Entity::Address(ty, variable),
-            TemplateArgument::Template(path) if path.is_type() => Entity::Template(path, Product::Class),
-            TemplateArgument::Template(path) => Entity::Template(path, Product::Alias),
-            TemplateArgument::Pack(pack) => Entity::Pack(sort, pack),
-        }
-    }
-
-    /// Whether it can come before `::`.
-    pub fn is_scope(&self) -> bool {
-        matches!(
-            self,
-            Entity::Type(_)
-                | Entity::Namespace(_)
-                | Entity::Template(_, Product::Class | Product::Alias)
-                | Entity::Dependent(Sort::Template, _)
-                | Entity::Pack(Sort::Type | Sort::Template, _)
-        )
-    }
-
-    pub fn overloads(&self) -> Option<&Overloads> {
-        if let Entity::Functions(functions) = self { Some(functions) } else { None }
-    }
-
-    pub fn functions(&self) -> &[Arc<Function>] {
-        if let Entity::Functions(functions) = self { functions } else { &[] }
-    }
-}
+use crate::types::{Path, Receiver, Signature, Type};
 
 bitflags! {
     /// What the declarations of a function or a variable say besides its type.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Entity, Frame, Function, Layer, Postponed, Spot};
+use super::{Frame, Function, Layer, Postponed, Spot};
+use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
 

@@ -1,0 +1,154 @@
+//! Makes the indexes for editors, by parsing again with the checker taking notes.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{body, cpp, head};
+use crate::check::cpp::{Answerer, Evaluation, Reread, Surroundings};
+use crate::check::{Checker, Context};
+use crate::dialect::Dialect;
+use crate::index::{Index, IndexBuilder, UnitIndex, Unread, constant_text, declaration_text};
+use crate::scope::cpp::{Body, Frame, Job, Program, Spot, Subject};
+use crate::scope::{FileScope, ScopeBuilder};
+use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind};
+use crate::tree::Content;
+use crate::types::Path;
+
+/// The most instances of one function that are read. It also ends a recursion that has no end.
+const MOST_INSTANCES: u32 = 64;
+
+impl Index {
+    /// An index of each item's head.
+    pub fn of_heads<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> Vec<Index> {
+        let mut builder = ScopeBuilder::new(dialect);
+        let index = |item: &Item| {
+            let notes = RefCell::default();
+            head(item, Checker::new(item, dialect, Context::Head(&mut builder)).indexing(&notes))
+                .finish_index();
+            builder.end_item(Vec::new());
+            notes.into_inner().into_index()
+        };
+        items.into_iter().map(index).collect()
+    }
+
+    /// An index of the body or initializer of one of the scope's definitions, which lies in `item`.
+    pub fn of_body(item: &Item, scope: &FileScope, definition: u32) -> Index {
+        Self::of_tokens(&item.tokens, item, scope, definition)
+    }
+
+    /// The same as if the item ended in an undeclared name, in place of the token `cursor`. What has been typed
+    /// after the cursor, or has yet to be, then makes no difference.
+    pub fn of_body_until(cursor: TokenIndex, item: &Item, scope: &FileScope, definition: u32) -> Index {
+        let placeholder = Token::new(TokenKind::Identifier, Symbol::intern("<cursor>"));
+        Self::of_tokens(
+            &[&item.tokens[..cursor.0 as usize], &[placeholder]].concat(),
+            item,
+            scope,
+            definition,
+        )
+    }
+
+    fn of_tokens(tokens: &[Token], item: &Item, scope: &FileScope, definition: u32) -> Index {
+        let (header, view) = (&scope.definitions[definition as usize].header, scope.view(definition));
+        let notes = RefCell::default();
+        let checker = Checker::new(item, scope.dialect, Context::Body(header, &view)).indexing(&notes);
+        body(tokens, item, header, checker).0.finish_index();
+        notes.into_inner().into_index()
+    }
+}
+
+impl UnitIndex {
+    pub fn new(items: impl IntoIterator<Item = Arc<Item>>, dialect: Dialect) -> Self {
+        let program = Program::new(items, dialect);
+        let notes = RefCell::new(IndexBuilder::new(&program));
+        let scope = cpp::declare(program, Some(&notes));
+        let program = scope.program.as_ref().expect("the dialect is C++");
+        Reader { scope: &scope, program, notes: &notes, jobs: Vec::new(), seen: FxHashSet::default() }
+            .read_all();
+        Self::of_notes(notes.into_inner(), program)
+    }
+}
+
+/// Checks all that a unit has tokens for, so that the checkers take their notes.
+struct Reader<'a> {
+    scope: &'a FileScope,
+    program: &'a Program,
+    notes: &'a RefCell<IndexBuilder>,
+    jobs: Vec<Job>,
+    seen: FxHashSet<Path>,
+}
+
+impl Reader<'_> {
+    fn read_all(&mut self) {
+        let written = self.scope.definitions.iter().rev().filter_map(|definition| definition.job.clone());
+        self.jobs = written.collect();
+        // Templates come before their instances, so that declarations are described as they are written.
+        self.jobs.sort_by_key(Job::is_pattern);
+        self.seen = self.jobs.iter().map(|job| job.subject.path()).collect();
+        let mut readings = FxHashMap::<Spot, u32>::default();
+        loop {
+            let unread = self.notes.borrow_mut().unread.pop();
+            if let Some(unread) = unread {
+                self.read_unread(unread);
+                continue;
+            }
+            let Some(job) = self.jobs.pop() else { return };
+            let name = Spot { item: job.implementation.item, token: job.implementation.at };
+            if *readings.entry(name).and_modify(|count| *count += 1).or_default() < MOST_INSTANCES {
+                self.read(&job);
+            }
+        }
+    }
+
+    fn read_unread(&mut self, unread: Unread) {
+        if let Unread::Body(function, implementation) = unread {
+            return self.read(&Job { subject: Subject::Function(function), implementation });
+        }
+        let view = self.scope.view(0);
+        let (answerer, (key, item)) =
+            (Answerer::new(self.program, Some(&view)).with_index(Some(self.notes)), &self.program.items()[0]);
+        let surroundings = Surroundings::new(*key, Frame::of(Path::ROOT));
+        Checker::for_cpp(&answerer, item, surroundings, Path::ROOT, None).read_unread(&unread);
+    }
+
+    fn read(&mut self, job: &Job) {
+        let (view, key) = (self.scope.view(0), job.implementation.item);
+        let Some(position) = self.program.position(key) else { return };
+        let (answerer, item) = (
+            Answerer::new(self.program, Some(&view)).with_index(Some(self.notes)),
+            &self.program.items()[position as usize].1,
+        );
+        let body = Checker::definition(&answerer, item, job, Evaluation::Constant);
+        self.describe(job, &body);
+        for used in &body.checked.uses {
+            let path = used.subject.path();
+            if (used.is_needed || path.is_local())
+                && self.seen.insert(path)
+                && let Some(job) = answerer.job(&used.subject).filter(|job| !job.is_implicit())
+            {
+                self.jobs.push(job);
+            }
+        }
+    }
+
+    /// Adds what only the checked definition knows: a variable's deduced type, and its value.
+    fn describe(&self, job: &Job, body: &Body) {
+        let (mut builder, key) = (self.notes.borrow_mut(), job.implementation.item);
+        builder.surround(key, job.subject.path().owner());
+        if let (Content::Variable(value), None) = (&body.checked.content, job.instance())
+            && !job.is_pattern()
+            && let Some(note) = builder.notes.get_mut(&Spot { item: key, token: job.implementation.at })
+            && let Some(description) = &mut note.description
+        {
+            if job.implementation.ty.is_deduced() {
+                description.head = declaration_text(body.ty, &job.subject.path().to_string());
+            }
+            let is_fixed = body.is_constant && body.ty.qualifiers().contains(crate::types::Qualifiers::CONST);
+            let value = constant_text(body.ty.underlying(), value).filter(|_| is_fixed);
+            description.tail = value.map(|value| format!(" = {value}")).unwrap_or_default();
+            note.ty = Some(body.ty);
+        }
+    }
+}
