@@ -113,7 +113,8 @@ impl<'a> Checker<'a> {
     #[cold]
     fn find_name(&mut self, name: Symbol, at: TokenIndex) -> Finding {
         let (declaration, meaning) = (self.names.declaration(name), self.meaning(name));
-        let has_linkage = meaning.is_function() || matches!(meaning, Meaning::Entity(Entity::CVariable(_)));
+        let has_linkage = meaning.is_function()
+            || matches!(meaning, Meaning::Entity(Entity::CVariable(_) | Entity::ExternSampler(_)));
         let referent = match (&meaning, declaration) {
             (Meaning::Undeclared, _) => Referent::Undeclared,
             (_, Some(declaration)) if !has_linkage => Referent::Local(declaration),

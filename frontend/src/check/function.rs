@@ -90,6 +90,7 @@ impl Checker<'_> {
         }
         if body.is_some() {
             self.check_definition(declaration);
+            self.require_complete_signature(declaration);
         }
         let new = FunctionDeclaration {
             name,
@@ -111,9 +112,7 @@ impl Checker<'_> {
             Ok(function) => function,
             Err(conflict) => return self.diagnostics.push(conflict),
         };
-        if attributes.linkage_name.is_some_and(|label| label != function.linkage_name) {
-            self.error(at, errors::late_asm_name());
-        }
+        self.check_label(declaration, function.linkage_name);
         if let Some((body, suffix)) = body.zip(declaration.function.as_ref()) {
             let parameters = suffix.parameters[..].into();
             let outcome = self.builder().define_function((name, at), function, parameters, body);
@@ -122,9 +121,6 @@ impl Checker<'_> {
     }
 
     fn declare_function_in_block(&mut self, name: Symbol, function: CFunction, declaration: &Declaration) {
-        if declaration.storage == Some(Storage::Static) {
-            self.error(declaration.at, errors::static_function_in_block());
-        }
         let outer = self.outer_meaning(name);
         let is_same = |earlier: &CFunction| earlier.linkage_name == function.linkage_name;
         let is_another = match &outer {
@@ -135,7 +131,9 @@ impl Checker<'_> {
             }
             _ => false,
         };
-        if is_another {
+        if is_another && declaration.attributes.linkage_name.is_some() {
+            self.error(declaration.at, errors::late_asm_name());
+        } else if is_another {
             self.error(declaration.at, errors::overload_in_block(name));
         }
         let meaning = match outer {
@@ -154,6 +152,9 @@ impl Checker<'_> {
         self.check_storage_version(declaration);
         if declaration.storage == Some(Storage::Automatic) {
             self.error(at, errors::function_storage_class());
+        }
+        if declaration.storage == Some(Storage::Static) && self.is_in_block() {
+            self.error(at, errors::static_function_in_block());
         }
         if name == sym::MAIN && self.dialect.restricts_c() {
             self.error(at, errors::function_named_main());
@@ -180,19 +181,33 @@ impl Checker<'_> {
         }
     }
 
-    fn check_definition(&mut self, declaration: &Declaration) {
-        if declaration.function.is_none() {
-            self.error(declaration.at, errors::definition_without_parameters());
-            return;
+    /// `linkage_name` is what all the function's declarations come to.
+    pub(super) fn check_label(&mut self, declaration: &Declaration, linkage_name: Symbol) {
+        if declaration.attributes.linkage_name.is_some_and(|label| label != linkage_name) {
+            self.error(declaration.at, errors::late_asm_name());
         }
-        let signature = declaration.ty.as_function().expect("a function type");
-        if signature.variadic && !self.dialect.restricts_c() {
-            self.error(declaration.at, errors::variadic_definition());
-        } else if signature.variadic && declaration.name == Some(sym::PRINTF) {
-            self.error(declaration.at, errors::printf_definition());
-        }
-        if !signature.result.is_void() {
-            self.require_layout(signature.result, declaration.at, "the result");
+    }
+
+    /// The further rules for a declaration that has a body.
+    pub(super) fn check_definition(&mut self, declaration: &Declaration) {
+        let problem = match &declaration.function {
+            None => errors::definition_without_parameters(),
+            Some(suffix) if suffix.is_variadic && !self.dialect.restricts_c() => {
+                errors::variadic_definition()
+            }
+            Some(suffix) if suffix.is_variadic && declaration.name == Some(sym::PRINTF) => {
+                errors::printf_definition()
+            }
+            Some(_) => return,
+        };
+        self.error(declaration.at, problem);
+    }
+
+    /// C++ leaves this to the body, since a method may take or give its own class.
+    fn require_complete_signature(&mut self, declaration: &Declaration) {
+        let result = declaration.ty.as_function().expect("a function type").result;
+        if !result.is_void() {
+            self.require_layout(result, declaration.at, "the result");
         }
         for parameter in declaration.parameters() {
             self.require_layout(parameter.ty, parameter.at, "this parameter");

@@ -23,6 +23,7 @@ mod operator;
 mod place;
 mod record_layout;
 mod recorder;
+mod sampler;
 mod tagged;
 mod variable;
 mod vector;

@@ -206,10 +206,15 @@ impl Checker<'_> {
     /// may be repeated.
     pub(super) fn bind(&mut self, name: Symbol, meaning: Meaning, at: TokenIndex) {
         if let Some(earlier) = self.names.in_current_block(name) {
-            let may_repeat = !matches!(meaning, Meaning::Entity(Entity::Constant(..)));
-            if !(may_repeat && earlier.meaning == meaning) {
+            let problem = match (&earlier.meaning, &meaning) {
+                (Meaning::Entity(earlier), Meaning::Entity(new)) => {
+                    earlier.redeclared_as(new, name, self.dialect.language).err()
+                }
+                _ => Some(errors::redeclaration(name)),
+            };
+            if let Some(problem) = problem {
                 let note = Note::At(earlier.at, "first declared here");
-                self.error(at, errors::redeclaration(name)).note(note);
+                self.error(at, problem).note(note);
             }
         }
         self.names.bind(name, meaning, at);
@@ -238,7 +243,7 @@ impl Checker<'_> {
             Meaning::Local(local) => self.node(ExprKind::Local(local), self.tree[local].ty, at),
             Meaning::Static(id) => self.node(ExprKind::Static(id), self.tree[id].ty, at),
             Meaning::Entity(Entity::Constant(ty, bits)) => self.constant(ty, bits, at),
-            Meaning::Entity(declared @ Entity::CVariable(_)) if declared.is_sampler() => {
+            Meaning::Entity(Entity::ExternSampler(_)) => {
                 self.invalid(at, errors::sampler_before_definition(name))
             }
             Meaning::Entity(Entity::CVariable(variable)) => {

@@ -1,4 +1,5 @@
 //! Declarations of variables: which address space each is in, and what may initialize it (OpenCL C 6.7).
+//! The checks and the placing serve C++ too, whose objects and initializers are in `cpp/local.rs` and `cpp/variable.rs`.
 
 use super::evaluate::is_immutable;
 use super::{Checker, Declaration, Draft, Meaning, Storage};
@@ -29,10 +30,6 @@ enum Home {
     Program(Option<Linkage>),
     /// An `extern` declaration in a block.
     Elsewhere,
-    /// A sampler that is only a name for a constant.
-    ConstantSampler {
-        is_extern: bool,
-    },
     /// A block variable in a function, which is only a name for its block.
     Block {
         is_static: bool,
@@ -44,9 +41,7 @@ enum Home {
 impl PendingVariable {
     /// Whether the file scope has to check the initializer, since other declarations may depend on it.
     pub fn is_read_by_file_scope(&self) -> bool {
-        matches!(self.ty.as_array(), Some((_, None)))
-            || matches!(self.home, Home::ConstantSampler { .. })
-            || self.is_foldable()
+        matches!(self.ty.as_array(), Some((_, None))) || self.is_foldable()
     }
 
     /// An array is not, so that editing a table recompiles nothing else.
@@ -61,27 +56,46 @@ impl Checker<'_> {
         self.dialect.has(Feature::ProgramScopeGlobalVariables).then_some(AddressSpace::Global)
     }
 
-    /// Declares a variable, whose scope begins before its initializer.
-    pub fn begin_variable(&mut self, name: Symbol, declaration: &Declaration) -> PendingVariable {
-        let Declaration { at, storage, .. } = *declaration;
-        self.forbid_function_specifiers(declaration);
+    /// The rules that hold wherever a variable is, and whatever initializes it.
+    pub(super) fn check_variable(&mut self, declaration: &Declaration, has_initializer: bool) {
+        let Declaration { name, at, ty, storage, attributes, .. } = *declaration;
+        let may_be_inline = self.is_cpp() && !self.is_in_block();
+        if declaration.is_kernel || !may_be_inline {
+            self.forbid_function_specifiers(declaration);
+        }
         self.check_storage_version(declaration);
-        if declaration.attributes.linkage_name.is_some_and(|label| label != name) {
+        if attributes.linkage_name.is_some() && attributes.linkage_name != name {
             self.error(at, errors::asm_name_on_variable());
         }
-        self.require_half_arithmetic(declaration.ty.innermost(), at, "a `half` variable");
-        let at_file_scope = self.names.depth() == 0;
-        let is_sampler = declaration.ty.as_opaque() == Some(Opaque::Sampler);
-        if at_file_scope && storage == Some(Storage::Automatic) {
-            self.error(at, errors::automatic_at_file_scope());
+        self.require_half_arithmetic(ty.innermost(), at, "a `half` variable");
+        match storage {
+            Some(Storage::Automatic) if !self.is_in_block() => {
+                _ = self.error(at, errors::automatic_at_file_scope())
+            }
+            Some(Storage::Extern) if self.is_in_block() && has_initializer => {
+                _ = self.error(at, errors::extern_initializer_in_block())
+            }
+            _ => {}
         }
-        let is_static = at_file_scope || matches!(storage, Some(Storage::Static | Storage::Extern));
+    }
+
+    pub(super) fn outlives_call(&self, declaration: &Declaration) -> bool {
+        !self.is_in_block() || matches!(declaration.storage, Some(Storage::Static | Storage::Extern))
+    }
+
+    /// Declares a variable of C, whose scope begins before its initializer.
+    pub fn begin_variable(
+        &mut self,
+        name: Symbol,
+        declaration: &Declaration,
+        has_initializer: bool,
+    ) -> PendingVariable {
+        let Declaration { at, storage, .. } = *declaration;
+        self.check_variable(declaration, has_initializer);
+        let (at_file_scope, is_static) = (!self.is_in_block(), self.outlives_call(declaration));
         let mut ty = self.place_variable(declaration, is_static).unwrap_or(Type::ERROR);
         ty = ty.or_in_space(AddressSpace::Private);
         let home = match (storage, ty.space()) {
-            _ if is_sampler && (at_file_scope || ty.space() != Some(AddressSpace::Private)) => {
-                Home::ConstantSampler { is_extern: storage == Some(Storage::Extern) }
-            }
             _ if ty.as_block().is_some() && at_file_scope => Home::Program(Some(Linkage::Internal)),
             _ if ty.as_block().is_some() => Home::Block { is_static },
             (Some(Storage::Extern), _) if at_file_scope => Home::Program(None),
@@ -104,7 +118,7 @@ impl Checker<'_> {
             }
             Home::Program(_) => self.declare_in_program(&mut variable),
             Home::Elsewhere => self.declare_extern_in_block(&variable),
-            Home::ConstantSampler { .. } | Home::Block { .. } | Home::Nowhere => {}
+            Home::Block { .. } | Home::Nowhere => {}
         }
         self.note_name(
             name,
@@ -117,7 +131,7 @@ impl Checker<'_> {
     /// The variable's type with its address space, unless it cannot be there.
     pub(super) fn place_variable(&mut self, declaration: &Declaration, is_static: bool) -> Option<Type> {
         use AddressSpace::*;
-        let ty = declaration.ty;
+        let ty = declaration.object_type();
         let default = if is_static { self.program_scope_space() } else { Some(Private) };
         let is_outermost_in_kernel =
             self.function().is_some_and(Header::is_kernel) && self.names.depth() == 1;
@@ -228,27 +242,6 @@ impl Checker<'_> {
         }
     }
 
-    fn name_sampler(&mut self, variable: &PendingVariable, draft: Option<&Draft>) {
-        if draft.is_none() && matches!(variable.home, Home::ConstantSampler { is_extern: true }) {
-            return self.declare_extern_sampler(variable);
-        }
-        let bits = draft.and_then(|draft| self.static_value(draft).bits());
-        if bits.is_none() {
-            self.require_initializer(variable);
-        }
-        let entity = Entity::Constant(variable.ty.unqualified(), bits.unwrap_or(0));
-        self.declare_name(variable.name, entity, variable.at);
-    }
-
-    /// Until its definition gives the bits, the name stands for a variable that cannot be used.
-    fn declare_extern_sampler(&mut self, &PendingVariable { name, at, ty, .. }: &PendingVariable) {
-        let undefined = Entity::CVariable(CVariable { ty, alignment: 1, value: None });
-        match self.file_entity(name).filter(Entity::is_sampler) {
-            Some(_) if self.names.depth() == 0 => {}
-            earlier => self.declare_name(name, earlier.unwrap_or(undefined), at),
-        }
-    }
-
     /// Ends a declaration in a block, and gives the statement that initializes the variable, if it needs one.
     pub fn end_block_variable(
         &mut self,
@@ -291,15 +284,11 @@ impl Checker<'_> {
                 let stored = &mut self.tree.statics[id.0 as usize];
                 (stored.ty, stored.alignment, stored.value) = (variable.ty, alignment, value);
             }
-            Home::ConstantSampler { .. } => self.name_sampler(&variable, draft.as_ref()),
             Home::Block { is_static } => {
                 if draft.is_none() {
                     self.require_initializer(&variable);
                 }
                 return self.name_block(variable.name, draft.as_ref(), is_static, at);
-            }
-            Home::Elsewhere if draft.is_some() => {
-                self.error(at, errors::extern_initializer_in_block());
             }
             Home::Elsewhere | Home::Program(_) | Home::Nowhere => {}
         }
@@ -316,7 +305,6 @@ impl Checker<'_> {
         reported: usize,
     ) {
         match (variable.home, initializer) {
-            (Home::ConstantSampler { .. }, _) => self.name_sampler(&variable, draft.as_ref()),
             (Home::Program(Some(_)), None) => {
                 self.require_initializer(&variable);
                 if variable.ty.is_array() || self.complete_variable(&mut variable, None) {

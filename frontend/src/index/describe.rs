@@ -24,6 +24,7 @@ pub(crate) fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)>
         Entity::COverloads(ref overloads) => {
             (NameKind::Function, overloads.last().map(|function| function.ty))
         }
+        Entity::ExternSampler(ty) => (NameKind::Variable, Some(ty)),
         Entity::Builtin(_) => (NameKind::Function, None),
         Entity::Template(_, Product::Variable) | Entity::Uncaptured { .. } => (NameKind::Variable, None),
         Entity::Template(..) | Entity::Dependent(Sort::Type | Sort::Template, _) => (NameKind::Type, None),

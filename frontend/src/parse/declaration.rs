@@ -131,10 +131,15 @@ impl Parser<'_> {
 
     /// Declares a variable, with its initializer. Returns whether that is the item's body.
     fn variable(&mut self, declaration: &mut Declaration, templated: Option<&Templated>) -> Parsed<bool> {
-        if self.is_cpp {
-            return self.cpp_variable(declaration, templated).map(|()| false);
-        }
-        let variable = self.check.begin_variable(declaration.name.expect("a name is required"), declaration);
+        let has_initializer =
+            self.is(sym::EQ) || self.is_cpp && matches!(self.symbol(), sym::L_PAREN | sym::L_BRACE);
+        let variable = match declaration.name {
+            Some(name) if self.check.is_constant_sampler(declaration) && !self.is_in_class() => {
+                return self.constant_sampler(name, declaration, has_initializer).map(|()| false);
+            }
+            Some(name) if !self.is_cpp => self.check.begin_variable(name, declaration, has_initializer),
+            _ => return self.cpp_variable(declaration, templated).map(|()| false),
+        };
         let has_body = self.initializer_is_body();
         if self.check.is_in_block() {
             self.block_variable(variable)?;
@@ -142,6 +147,24 @@ impl Parser<'_> {
             self.program_variable(variable)?;
         }
         Ok(has_body)
+    }
+
+    /// The initializer of a sampler that is only a name for its bits, which is read at once wherever it is.
+    fn constant_sampler(
+        &mut self,
+        name: Symbol,
+        declaration: &Declaration,
+        has_initializer: bool,
+    ) -> Parsed<()> {
+        let ty = self.check.begin_sampler(declaration, has_initializer);
+        let (draft, outcome) = if self.is_cpp {
+            let init = self.init()?;
+            (self.check.sampler_draft(ty, &init), Ok(()))
+        } else {
+            self.initializer_or_error(ty)
+        };
+        self.check.end_sampler(name, declaration, ty, draft);
+        outcome
     }
 
     /// Whether the head ends with this `=`, and the initializer is the item's body.

@@ -145,16 +145,24 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether an undeclared name stands where only a type can: before another name, or before `* name =`.
+    /// Whether an undeclared name stands where only a type can.
     fn is_unknown_type_at(&mut self, distance: usize) -> bool {
         let Some(name) = self.name_of(self.ahead(distance)).filter(|&name| name != sym::ASM) else {
             return false;
         };
-        let next = self.ahead(distance + 1);
-        let declares = next.kind() == TokenKind::Identifier
-            || next.symbol() == sym::STAR
-                && matches!(self.ahead(distance + 3).symbol(), sym::EQ | sym::SEMICOLON);
-        declares && self.check.meaning(name) == Meaning::Undeclared
+        self.starts_declarator_at(self.position + distance + 1)
+            && self.check.meaning(name) == Meaning::Undeclared
+    }
+
+    /// Whether what follows a name could not go on with an expression: another word, `* name =` or `* name ;`.
+    pub(super) fn starts_declarator_at(&self, position: usize) -> bool {
+        match self.tokens.get(position..).unwrap_or_default() {
+            [word, ..] if word.kind() == TokenKind::Identifier => true,
+            [star, _, end, ..] => {
+                star.symbol() == sym::STAR && matches!(end.symbol(), sym::EQ | sym::SEMICOLON)
+            }
+            _ => false,
+        }
     }
 
     /// Specifiers that must name a type.

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::file_scope::{History, Moment};
 use super::{
     CFunction, COverloads, CVariable, Definition, Entity, FileScope, GlobalSymbol, Header, Inlining,
-    KernelAttributes, Linkage, Parameter, Place, Role, Tag, View,
+    KernelAttributes, Linkage, Parameter, Place, Redeclaration, Role, Tag, View, check_variable_linkage,
+    merged_type,
 };
 use crate::builtins::{self, Argument, Builtin};
 use crate::constant::Constant;
@@ -137,19 +138,13 @@ impl ScopeBuilder {
         self.scope.records.insert(record.id, (self.now(), record));
     }
 
-    /// A typedef, which may be repeated, or a named constant.
+    /// A typedef, an enumerator or a sampler.
     pub fn declare_name(&mut self, name: Symbol, entity: Entity, at: TokenIndex) -> Result<(), Diagnostic> {
-        match (self.current(name), &entity) {
-            (None, _) => self.set(name, entity, at),
-            (Some(declared @ Entity::CVariable(_)), _) if declared.is_sampler() && entity.is_sampler() => {
-                self.set(name, entity, at)
-            }
-            (Some(&Entity::Type(earlier)), &Entity::Type(ty)) => {
-                if !is_same_object_type(earlier, ty) {
-                    return Err(conflict(name, at, errors::conflicting_types(name, ty, earlier)));
-                }
-            }
-            _ => return Err(conflict(name, at, errors::already_declared(name))),
+        let language = self.scope.dialect.language;
+        match self.current(name).map(|earlier| earlier.redeclared_as(&entity, name, language)) {
+            None | Some(Ok(Redeclaration::Completes)) => self.set(name, entity, at),
+            Some(Ok(Redeclaration::Repeats)) => {}
+            Some(Err(problem)) => return Err(conflict(name, at, problem)),
         }
         Ok(())
     }
@@ -225,8 +220,14 @@ impl ScopeBuilder {
         body: TokenIndex,
     ) -> Result<(), Diagnostic> {
         let GlobalSymbol { definition, kernel, inlining, .. } = self.scope.symbols[&linkage_name];
-        if definition.is_some() {
-            return Err(conflict(name, at, errors::redefinition(name)));
+        if let Some(earlier) = definition {
+            let is_namesake = self.scope.definitions[earlier as usize].header.name == name;
+            let problem = if is_namesake {
+                errors::redefinition(name)
+            } else {
+                errors::duplicate_linkage_name(linkage_name)
+            };
+            return Err(conflict(name, at, problem));
         }
         let role = Role::Function { parameters, kernel, inlining };
         self.add_definition(Header { name, linkage_name, ty, at, body: Some(body), role });
@@ -240,20 +241,17 @@ impl ScopeBuilder {
             None if !self.scope.symbols.contains_key(&name) => {
                 CVariable { ty: new.ty, alignment, value: None }
             }
-            Some(Entity::CVariable(earlier)) if !is_same_object_type(earlier.ty, new.ty) => {
-                return Err(conflict(name, at, errors::conflicting_types(name, new.ty, earlier.ty)));
+            Some(Entity::CVariable(earlier)) => {
+                let ty =
+                    merged_type(name, earlier.ty, new.ty).map_err(|problem| conflict(name, at, problem))?;
+                CVariable { ty, alignment, ..earlier.clone() }
             }
-            Some(Entity::CVariable(earlier)) if matches!(new.ty.as_array(), Some((_, None))) => {
-                CVariable { alignment, ..earlier.clone() }
-            }
-            Some(Entity::CVariable(earlier)) => CVariable { ty: new.ty, alignment, ..earlier.clone() },
             _ => return Err(conflict(name, at, errors::redeclared_as_variable(name))),
         };
         let ty = variable.ty;
         let symbol = self.symbol(name, ty, new.linkage.unwrap_or(Linkage::External), at);
-        if new.linkage.is_some_and(|linkage| linkage != symbol.linkage) {
-            return Err(conflict(name, at, errors::linkage_mismatch(name)));
-        }
+        check_variable_linkage(name, symbol.linkage, new.linkage)
+            .map_err(|problem| conflict(name, at, problem))?;
         symbol.ty = ty;
         self.set(name, Entity::CVariable(variable), at);
         Ok(ty)
@@ -346,12 +344,6 @@ fn repeats_builtin(name: Symbol, function: &CFunction, dialect: &Dialect) -> boo
         || builtins::resolve(builtin, &arguments, dialect).is_ok_and(|overload| {
             overload.result.unqualified() == signature.result && *overload.parameters == *signature.parameters
         })
-}
-
-fn is_same_object_type(a: Type, b: Type) -> bool {
-    a.holds_error()
-        || b.holds_error()
-        || a.is_compatible(b) && a.qualifiers() == b.qualifiers() && a.space() == b.space()
 }
 
 fn conflict(name: Symbol, at: TokenIndex, problem: Message) -> Diagnostic {

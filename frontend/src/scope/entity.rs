@@ -16,6 +16,8 @@ pub(crate) enum Entity {
     Type(Type),
     /// An enumerator, a template's argument or a sampler, which has bits but no storage.
     Constant(Type, u64),
+    /// A sampler that is only declared so far. It cannot be used until its definition gives the bits.
+    ExternSampler(Type),
     Builtin(BuiltinFunction),
 
     // A function or variable of C has no tokens to be read again. So it holds no place, and a body that uses it stays
@@ -85,7 +87,7 @@ impl Entity {
 
     /// Whether it is a sampler, be it defined or only declared `extern`.
     pub fn is_sampler(&self) -> bool {
-        let (Entity::Constant(ty, _) | Entity::CVariable(CVariable { ty, .. })) = self else { return false };
+        let (Entity::Constant(ty, _) | Entity::ExternSampler(ty)) = self else { return false };
         ty.as_opaque() == Some(Opaque::Sampler)
     }
 

@@ -7,6 +7,7 @@ mod file_scope;
 mod overloads;
 mod portable;
 mod questions;
+mod redeclaration;
 
 pub(crate) use builder::{ForwardDeclarations, FunctionDeclaration, ScopeBuilder, VariableDeclaration};
 pub use entity::CVariable;
@@ -17,5 +18,6 @@ pub use file_scope::{
 pub(crate) use overloads::COverloads;
 pub(crate) use questions::{Answer, Entry, Question};
 pub use questions::{Answers, Host};
+pub(crate) use redeclaration::{Redeclaration, check_variable_linkage, merged_type};
 
 pub use crate::syntax::place::Place;

@@ -8,7 +8,7 @@ use super::{Found, Wanted};
 use crate::check::{Checker, FunctionSuffix, Meaning};
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::cpp::{BlockDirective, Frame, Function, Head, Member, Publication, Spot, hidden_tag};
-use crate::scope::{Entity, Tag};
+use crate::scope::{Entity, Redeclaration, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, Segment, Type};
 
@@ -184,23 +184,23 @@ impl Checker<'_> {
     ) -> bool {
         self.noting(|this| this.note_member(scope, name, &entity, at));
         let is_tag = |entity: &Entity| matches!(*entity, Entity::Type(ty) if ty.as_class().or(ty.as_enum()).is_some_and(|path| path.name() == Some(name)));
-        match (self.member_of(scope, name, at), &entity) {
-            (None, _) => self.set_member(scope, name, entity, at),
-            (Some(Entity::Type(a)), &Entity::Type(b))
-                if a.canonical() == b.canonical() || a.holds_error() || b.holds_error() => {}
-            (Some(earlier), _)
-                if earlier == entity && !matches!(entity, Entity::Constant(..) | Entity::Field(..)) => {}
-            (Some(earlier), _) if is_tag(&earlier) && !entity.is_scope() => {
+        match self.member_of(scope, name, at) {
+            None => self.set_member(scope, name, entity, at),
+            Some(earlier) if is_tag(&earlier) && !entity.is_scope() => {
                 self.set_member(scope, hidden_tag(name), earlier, at);
                 self.set_member(scope, name, entity, at);
             }
-            (Some(earlier), _) if is_tag(&entity) && !earlier.is_scope() => {
+            Some(earlier) if is_tag(&entity) && !earlier.is_scope() => {
                 self.set_member(scope, hidden_tag(name), entity, at)
             }
-            (Some(_), _) => {
-                self.error(at, errors::redeclaration(name));
-                return false;
-            }
+            Some(earlier) => match earlier.redeclared_as(&entity, name, self.dialect.language) {
+                Ok(Redeclaration::Repeats) => {}
+                Ok(Redeclaration::Completes) => self.set_member(scope, name, entity, at),
+                Err(problem) => {
+                    self.error(at, problem);
+                    return false;
+                }
+            },
         }
         true
     }

@@ -42,10 +42,13 @@ impl Checker<'_> {
             Some(None) => return,
             None => scope.unwrap_or(self.cpp.frame.namespace),
         };
-        let fresh = self.function_in(owner, declaration, templated, ending);
+        let mut fresh = self.function_in(owner, declaration, templated, ending);
         self.check_declaration(&fresh, declaration, ending);
         let is_specialization =
             name.arguments.is_some() || templated.is_some_and(|t| t.own_head().is_none() && !t.is_replay);
+        if scope.is_none() && !is_specialization && name.qualifier.is_none() {
+            self.join_namespace_function(&mut fresh, is_friend);
+        }
         let function = if is_specialization || name.qualifier.is_some() {
             let Some(function) = self.declared_before(&fresh, name, is_specialization) else { return };
             function
@@ -56,6 +59,9 @@ impl Checker<'_> {
             let Some(function) = self.add_overload(scope, fresh.clone(), declaration, ending) else { return };
             function
         };
+        if declaration.attributes.linkage_name.is_some() && !self.cpp.frame.is_templated {
+            self.check_label(declaration, Subject::Function(function.clone()).linkage_name());
+        }
         self.noting(|this| {
             this.note_function(
                 &function,
@@ -159,7 +165,7 @@ impl Checker<'_> {
             kernel: attributes.kernel,
             inlining: attributes.inlining,
             implementation: None,
-            linkage_name: LinkageName::default(),
+            linkage_name: LinkageName::new(attributes.linkage_name),
         }
     }
 
@@ -211,11 +217,29 @@ impl Checker<'_> {
         }
     }
 
+    /// A friend, or a function that a block declares, is the one that its namespace has already, if there is one.
+    fn join_namespace_function(&mut self, fresh: &mut Function, is_friend: bool) {
+        let Some(Entity::Functions(outer)) = self.declared_in_namespace(fresh.name()) else { return };
+        let is_same = |other: &Arc<Function>| other.path.owner() == fresh.home && other.clashes_with(fresh);
+        let Some(earlier) = outer.like(fresh).into_iter().find(is_same) else { return };
+        if earlier.path == fresh.path {
+            fresh.linkage_name = LinkageName::new(earlier.linkage_name.label);
+            fresh.traits = if is_friend { fresh.traits } else { earlier.traits };
+        } else if !is_friend && !has_errors(fresh) {
+            self.error_about(
+                fresh.at,
+                errors::overloaded_on_result(fresh.path),
+                earlier.spot(),
+                "first declared here",
+            );
+        }
+    }
+
     /// Adds a function to its scope, or merges it with its earlier declaration there.
     fn add_overload(
         &mut self,
         scope: Option<Path>,
-        mut fresh: Function,
+        fresh: Function,
         declaration: &Declaration,
         ending: Ending,
     ) -> Option<Arc<Function>> {
@@ -229,13 +253,6 @@ impl Checker<'_> {
             }
         }
         let alike = overloads.like(&fresh);
-        if scope.is_none() {
-            let outer = self.declared_in(fresh.home, name, Some(self.cpp.item));
-            let same = outer.as_ref().and_then(|outer| {
-                outer.overloads()?.like(&fresh).into_iter().find(|other| other.path == fresh.path)
-            });
-            fresh.traits = same.map_or(fresh.traits, |same| same.traits);
-        }
         let has_reference =
             |function: &Function| function.receiver.map(|receiver| receiver.reference.is_some());
         let is_mixed = |other: &Arc<Function>| {
@@ -307,7 +324,7 @@ impl Checker<'_> {
                     traits,
                     kernel: fresh.kernel.or(earlier.kernel),
                     inlining: fresh.inlining.or(earlier.inlining),
-                    linkage_name: LinkageName::default(),
+                    linkage_name: LinkageName::new(earlier.linkage_name.label),
                     ..earlier.clone()
                 });
             }

@@ -19,6 +19,9 @@ impl Checker<'_> {
         let (name, at, is_member) = (function.name(), function.at, function.receiver.is_some());
         let written = declaration.parameters();
         self.check_function(if function.home == Path::ROOT { name } else { sym::EMPTY }, declaration);
+        if matches!(ending, Ending::Body { .. }) {
+            self.check_definition(declaration);
+        }
 
         if function.is(Traits::KERNEL) && !self.item.pragmas_at(at).any_kernel_arguments {
             written.iter().for_each(|&parameter| self.require_portable(parameter));
@@ -76,8 +79,10 @@ impl Checker<'_> {
                 errors::copy_constructor_by_value()
             }
             _ if ending == Ending::Default && !is_special => errors::invalid_defaulted_function(),
-            _ if matches!(ending, Ending::Body { .. }) && declaration.function.is_none() => {
-                errors::definition_without_parameters()
+            _ if declaration.attributes.linkage_name.is_some()
+                && (function.head.is_some() || self.cpp.frame.is_templated) =>
+            {
+                errors::asm_name_on_template()
             }
             _ => return self.check_operator(name, function),
         };

@@ -33,7 +33,7 @@ impl Checker<'_> {
     /// Declares a variable, whose scope begins before its initializer.
     pub fn begin_local(&mut self, declaration: &Declaration) -> PendingLocal {
         let Declaration { name, at, storage, attributes, .. } = *declaration;
-        self.forbid_function_specifiers(declaration);
+        self.check_variable(declaration, false);
         if declaration.traits.intersects(!Traits::CONSTEXPR) {
             self.error(at, errors::local_variable_specifier());
         }
@@ -89,7 +89,6 @@ impl Checker<'_> {
 
     fn place_local(&mut self, pending: &mut PendingLocal) {
         let (ty, at) = (pending.ty, pending.at);
-        self.require_half_arithmetic(ty.innermost(), at, "a `half` variable");
         // An error in its instantiation is then put down to the variable.
         ty.innermost().as_class().and_then(|class| self.class(class, at));
         pending.ty = match ty {
@@ -144,7 +143,10 @@ impl Checker<'_> {
     ) -> Place {
         let at = pending.at;
         if pending.stored.is_none() {
-            pending.ty = self.deduced_type(pending.ty, init, at);
+            if pending.ty.is_deduced() {
+                pending.ty = self.deduced_type(pending.ty, init, at);
+                self.require_half_arithmetic(pending.ty, at, "a `half` variable");
+            }
             self.place_local(&mut pending);
         }
         let value;

@@ -193,6 +193,11 @@ impl Checker<'_> {
         }
     }
 
+    /// What the namespace around here declares so far.
+    pub(in crate::check) fn declared_in_namespace(&mut self, name: Symbol) -> Option<Entity> {
+        self.declared_in(self.cpp.frame.namespace, name, Some(self.cpp.item))
+    }
+
     fn has_directives(&mut self, namespace: Path, from: Option<ItemKey>) -> bool {
         self.declared_in(namespace, sym::USING_DIRECTIVE, from).is_some()
     }

@@ -36,6 +36,7 @@ impl Checker<'_> {
         self.check_name_access(name);
         let value = match *entity {
             Entity::Constant(ty, bits) => self.constant(ty.bare(), bits, at),
+            Entity::ExternSampler(_) => self.invalid(at, errors::sampler_before_definition(id)),
             Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
             Entity::Dependent(Sort::Value, _) => self.error_node(at),

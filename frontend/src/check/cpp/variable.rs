@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::category::Latent;
 use super::{Evaluation, Init, Qualifier, Templated};
 use crate::check::evaluate::is_immutable;
-use crate::check::{Checker, Declaration, Storage};
+use crate::check::{Checker, Declaration, Draft, Storage};
 use crate::constant::{Constant, Object};
-use crate::diagnostic::errors;
+use crate::diagnostic::{Message, errors};
 use crate::scope::cpp::{Frame, Implementation, LinkageName, Subject, Traits, Variable};
-use crate::scope::{Answer, Entity, Question};
-use crate::syntax::TokenIndex;
+use crate::scope::{Answer, Entity, Question, check_variable_linkage, merged_type};
+use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, Qualifiers, Segment, Type};
 
@@ -23,6 +23,8 @@ impl Checker<'_> {
         templated: Option<&Templated>,
         has_initializer: bool,
     ) {
+        self.check_variable(declaration, has_initializer);
+        let has_initializer = has_initializer && !self.is_in_block();
         let name = declaration.full_name.as_deref().expect("a variable has a name");
         let (at, storage, scope) = (name.at, declaration.storage, self.declaring_scope());
         let Some(owner) =
@@ -59,22 +61,25 @@ impl Checker<'_> {
         let earlier = if name.arguments.is_some() {
             name.entity().cloned()
         } else {
-            self.member_of(Some(owner), name.id, at)
+            let in_block = if scope.is_none() { self.member_of(None, name.id, at) } else { None };
+            in_block
+                .filter(|own| matches!(own, Entity::Variable(_)))
+                .or_else(|| self.member_of(Some(owner), name.id, at))
         };
         let variable = match earlier {
-            Some(Entity::Variable(earlier)) if !is_in_class => {
-                let (a, b) = (earlier.ty, fresh.ty);
-                if !(a.is_compatible(b) && a.qualifiers() == b.qualifiers() && a.space() == b.space()
-                    || a.is_deduced()
-                    || b.is_deduced())
-                {
-                    self.error_about(
-                        at,
-                        errors::conflicting_types(name.id, b, a),
-                        earlier.at,
-                        "first declared here",
-                    );
-                    return;
+            Some(Entity::Variable(mut earlier)) if !is_in_class => {
+                let ty = match merged_variable_type(name.id, &earlier, &fresh, storage) {
+                    Ok(ty) => ty,
+                    Err(problem) => {
+                        self.error_about(at, problem, earlier.at, "first declared here");
+                        return;
+                    }
+                };
+                // A definition gives its type when that is asked for, but a declaration has to give it now.
+                let gives_length = ty != earlier.ty && matches!(earlier.ty.as_array(), Some((_, None)));
+                if gives_length && implementation.is_none() && name.qualifier.is_none() {
+                    earlier = Arc::new(Variable { ty, ..Variable::clone(&earlier) });
+                    self.set_member(scope, name.id, Entity::Variable(earlier.clone()), at);
                 }
                 if name.qualifier.is_none() && name.arguments.is_none() {
                     self.noting(|this| {
@@ -91,6 +96,9 @@ impl Checker<'_> {
                     new.alignment = new.alignment.max(earlier.alignment);
                 });
                 earlier
+            }
+            Some(other) if scope.is_none() && !other.is_scope() => {
+                return self.reject(at, errors::extern_mismatch(name.id));
             }
             _ if name.qualifier.is_some() => {
                 return self.reject(at, errors::no_static_member(owner, name.id));
@@ -279,23 +287,34 @@ impl Checker<'_> {
         (ty, value)
     }
 
-    /// A sampler that outlives a call is only a name for its bits.
-    pub fn declare_sampler(&mut self, declaration: &Declaration, init: &Init) {
-        let Declaration { name, at, .. } = *declaration;
-        let ty =
-            self.place_variable(&Declaration::of(declaration.object_type(), at), true).unwrap_or(Type::ERROR);
-        let bits = match *init.operands() {
-            [value] if self.tree[value].ty.bare() == ty.bare() => self.bits(value),
-            [value] => self.require_integer(value, "a sampler's initializer").map(|bits| bits as u64),
-            _ => None,
-        };
-        if bits.is_none() && !self.any_dependent(init.operands()) {
-            self.error(at, errors::sampler_initializer());
+    /// A sampler's initializer as C would have it: one constant, in whatever brackets it is written.
+    pub fn sampler_draft(&mut self, ty: Type, init: &Init) -> Option<Draft> {
+        let (&value, excess) = init.operands().split_first()?;
+        if let Some(&excess) = excess.first() {
+            self.report_excess(ty, self.tree[excess].at);
         }
-        self.declare(
-            name.expect("a variable has a name"),
-            Entity::Constant(ty.unqualified(), bits.unwrap_or(0)),
-            at,
-        );
+        let value = if let Some(&[only]) = self.list_values(value).as_deref() { only } else { value };
+        let value = self.folded_integer(value, "a sampler's initializer");
+        Some(self.draft_of(value, ty))
     }
+}
+
+fn merged_variable_type(
+    name: Symbol,
+    earlier: &Variable,
+    fresh: &Variable,
+    storage: Option<Storage>,
+) -> Result<Type, Message> {
+    let ty = merged_type(name, earlier.ty, fresh.ty)?;
+    // A constant is internal only if nothing has said otherwise, and a member has the linkage of its class.
+    let is_stated = match storage {
+        None => {
+            !fresh.traits.contains(Traits::INTERNAL)
+                && fresh.path.owner().is_namespace()
+                && earlier.path.arguments().is_none()
+        }
+        Some(storage) => storage == Storage::Static,
+    };
+    check_variable_linkage(name, earlier.traits.linkage(), is_stated.then(|| fresh.traits.linkage()))?;
+    Ok(ty)
 }

@@ -100,15 +100,16 @@ messages! {
     mixed_reference_qualifiers() = "overloads with the same parameters must all have `&` or `&&` after them, or none";
     missing_default_argument() = "a parameter after one with a default argument needs one too";
     member_redeclaration(path: Path) as redeclaration = "`{path}` is already declared in this class";
-    overloaded_kernel(path: Path) = "`{path}` is a kernel, so it cannot be overloaded";
+    overloaded_kernel(path: Path) as conflicting_types = "`{path}` is a kernel, so it cannot be overloaded";
     overloaded_c_linkage(path: Path) = "`{path}` has the linkage of C, so it cannot be overloaded";
-    overloaded_on_result(path: Path) = "`{path}` differs from an earlier declaration only in its result";
+    overloaded_on_result(path: Path) as conflicting_types = "`{path}` differs from an earlier declaration only in its result";
     using_declaration_conflict(path: Path) = "`{path}` conflicts with a function that a using-declaration brought";
     constexpr_mismatch(path: Path) = "`{path}` is `constexpr` in only one of its declarations";
     noexcept_mismatch(path: Path) = "`{path}` is `noexcept` in only one of its declarations";
     late_deletion(path: Path) = "`{path}` can be deleted only where it is first declared";
     duplicate_default_argument(path: Path) = "`{path}` already has a default for this argument";
     no_matching_declaration(name: &str, kind: &str, scope: Path) = "this `{name}` matches no {kind} in `{scope}`";
+    asm_name_on_template() = "a template cannot be given a name with `__asm`, since each instance needs its own";
     kernel_member() = "a kernel cannot be a member of a class";
     kernel_template() = "a kernel cannot be a template";
     kernel_argument_not_trivial() as kernel_argument_type =
@@ -148,7 +149,6 @@ messages! {
     type_not_deduced(path: Path) as used_before_deduction = "`{path}` is used before its type is deduced";
     template_initializer_side_effect(path: Path) = "the initializer of a template's variable cannot change `{path}`";
     this_constant_uninitialized() as uninitialized_constant = "this variable is constant, so it needs an initializer";
-    sampler_initializer() = "this sampler needs a constant initializer";
     member_pointers_too_large(limit: u64) =
         "an object with pointers to members can be cleared only up to {limit} bytes";
 }

@@ -45,7 +45,7 @@ messages! {
     two_address_spaces(first: &str, second: &str) = "a type cannot be both `{first}` and `{second}`";
     type_too_deep(limit: usize) = "this type is more than {limit} levels deep";
     pointer_to_opaque(ty: Type) = "there are no pointers to the builtin type `{ty}`";
-    variable_length_array() = "an array's length must be a constant";
+    variable_length_array() as not_constant = "an array's length must be a constant";
     negative_array_length() = "an array's length cannot be negative";
     array_element_type(ty: Type) = "there are no arrays of `{ty}`";
     array_element_alignment() = "the size of an array's element must be a multiple of its alignment";
@@ -67,12 +67,12 @@ messages! {
     // Structs, unions and enums
     enum_base_type(ty: Type) = "an enum's type must be an integer, not `{ty}`";
     not_an_enum_tag(tag: Symbol, id: RecordId) as tag_mismatch = "`{tag}` is the tag of `{id}`, not of an enum";
-    undefined_enum(tag: Symbol) = "`enum {tag}` is not defined";
+    undefined_enum(tag: Symbol) as unknown_type = "`enum {tag}` is not defined";
     enumerator_range(name: Symbol, room: &str) = "`{name}` does not fit in {room}";
     forward_enum_layout() = "an enum that is named before its definition must be laid out as an `int`";
-    tag_redeclaration(tag: Symbol) as redeclaration = "`{tag}` is already a tag in this scope";
+    tag_redeclaration(tag: Symbol) as redefinition = "`{tag}` is already a tag in this scope";
     tag_mismatch(tag: Symbol, keyword: &str) = "`{tag}` is already the tag of something other than a {keyword}";
-    duplicate_member(record: RecordId, name: Symbol) = "`{record}` already has a member `{name}`";
+    duplicate_member(record: RecordId, name: Symbol) as redeclaration = "`{record}` already has a member `{name}`";
     bit_field_type(ty: Type) = "a bit-field must be an integer, not `{ty}`";
     named_zero_width_bit_field() as bit_field_width = "a bit-field with a name cannot have a width of zero";
     bit_field_width(ty: Type, most: u32) = "the width of a `{ty}` bit-field must be from 0 to {most}";
@@ -93,7 +93,6 @@ messages! {
     undeclared_function(name: Symbol) = "call of the undeclared function `{name}`";
     unknown_type(name: Symbol) = "unknown type `{name}`";
     undeclared_identifier(name: Symbol) = "undeclared identifier `{name}`";
-    already_declared(name: Symbol) as redeclaration = "`{name}` is already declared";
     redeclared_as_function(name: Symbol) as redeclaration = "`{name}` is already declared, and not as a function";
     linkage_name_taken(name: Symbol, linkage_name: Symbol) as duplicate_linkage_name =
         "`{name}` has the linkage name of another declaration, `{linkage_name}`";

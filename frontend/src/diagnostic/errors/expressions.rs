@@ -7,7 +7,7 @@ messages! {
     // Conversions
     atomic_read() = "an atomic object cannot be read directly";
     condition_type(ty: Type) = "a condition must be a scalar, not `{ty}`";
-    sampler_from_variable() = "only a constant can be made into a sampler";
+    sampler_from_variable() as not_constant = "only a constant can be made into a sampler";
     type_mismatch(to: Type, from: Type) = "expected `{to}`, found `{from}`";
     address_space_cast(from: Type, to: Type) = "cannot cast `{from}` to `{to}`, which is in another address space";
     invalid_cast(from: Type, to: Type) = "cannot cast `{from}` to `{to}`";

@@ -266,18 +266,8 @@ impl Parser<'_> {
         declaration: &mut Declaration,
         templated: Option<&Templated>,
     ) -> Parsed<()> {
-        let Declaration { name, ty, storage, start, .. } = *declaration;
-        let is_in_block = self.check.is_in_block();
-        if name.is_some()
-            && ty.as_opaque() == Some(Opaque::Sampler)
-            && !self.is_in_class()
-            && (!is_in_block || storage.is_some() || ty.space().is_some())
-        {
-            let init = self.init()?;
-            self.check.declare_sampler(declaration, &init);
-            return Ok(());
-        }
-        if is_in_block && (storage != Some(Storage::Extern) || name.is_none()) {
+        let Declaration { name, storage, start, .. } = *declaration;
+        if self.check.is_in_block() && (storage != Some(Storage::Extern) || name.is_none()) {
             return self.local_variable(declaration, Self::init).map(drop);
         }
         let initializer = self.skip_init();
@@ -322,7 +312,7 @@ impl Parser<'_> {
     }
 
     /// `init: (= initializer-clause | arguments | braced-list)?`
-    pub(super) fn init(&mut self) -> Parsed<Init> {
+    pub(in crate::parse) fn init(&mut self) -> Parsed<Init> {
         Ok(match self.symbol() {
             sym::EQ => {
                 self.advance();

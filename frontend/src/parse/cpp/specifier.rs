@@ -56,7 +56,10 @@ impl Parser<'_> {
             sym::EXPLICIT => specifiers.traits |= Traits::EXPLICIT,
             sym::MUTABLE => specifiers.traits |= Traits::MUTABLE,
             sym::VIRTUAL => _ = self.check.report_excluded(at, "virtual functions"),
-            sym::THREAD_LOCAL | sym::REGISTER => _ = self.check.report_excluded(at, &format!("`{keyword}`")),
+            sym::THREAD_LOCAL => _ = self.check.report_excluded(at, "`thread_local`"),
+            sym::REGISTER => {
+                self.check.error(at, errors::unsupported_keyword("C++ for OpenCL", keyword)).is_certain = true
+            }
             sym::WCHAR_T | sym::CHAR16_T | sym::CHAR32_T => {
                 words.set_base(simple_type(keyword).unwrap_or(Type::ERROR), true)
             }
@@ -105,6 +108,14 @@ impl Parser<'_> {
         if self.starts_typeless_declarator() {
             specifiers.traits |= Traits::TYPELESS;
             words.set_base(Type::VOID, true);
+            return Ok(Specifier::Absent);
+        }
+        // As in C, a new name before one of these is the declarator's, and it is the type that is missing.
+        let ends_declarator = matches!(self.ahead(1).symbol(), sym::EQ | sym::L_PAREN | sym::L_BRACKET);
+        if self.cpp.may_lack_type
+            && ends_declarator
+            && self.peek_name().is_some_and(|(name, _)| name.found.is_none())
+        {
             return Ok(Specifier::Absent);
         }
         let name = self.qualified_name(Role::Use)?;
@@ -286,8 +297,10 @@ impl Parser<'_> {
         else {
             return false;
         };
-        let is_unknown =
-            name.found.is_none() || matches!(name.qualifier, Some(Qualifier::Type(ty)) if ty.is_dependent());
+        if name.found.is_none() {
+            return self.starts_declarator_at(end.0);
+        }
+        let is_unknown = matches!(name.qualifier, Some(Qualifier::Type(ty)) if ty.is_dependent());
         let is_template = matches!(name.entity(), Some(Entity::Template(..)));
         (is_unknown || is_template) && self.name_of(end.1).is_some()
     }

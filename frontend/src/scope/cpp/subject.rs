@@ -124,19 +124,28 @@ impl Implementation {
     }
 }
 
-/// Mangled when it is first wanted. It follows from the rest of its owner, so it takes no part in equality.
+/// Unless `__asm` gives one, it is mangled when it is first wanted.
 #[derive(Clone, Debug, Default, Eq)]
-pub(crate) struct LinkageName(OnceLock<Symbol>);
+pub(crate) struct LinkageName {
+    pub label: Option<Symbol>,
+    /// It follows from the rest of its owner, so it takes no part in equality.
+    known: OnceLock<Symbol>,
+}
 
 impl PartialEq for LinkageName {
-    fn eq(&self, _: &Self) -> bool {
-        true
+    fn eq(&self, other: &Self) -> bool {
+        self.label == other.label
     }
 }
 
 impl LinkageName {
+    pub fn new(label: Option<Symbol>) -> Self {
+        Self { label, known: OnceLock::new() }
+    }
+
     fn get(&self, path: Path, traits: Traits) -> Symbol {
-        *self.0.get_or_init(|| match path.name() {
+        *self.known.get_or_init(|| match path.name() {
+            _ if let Some(label) = self.label => label,
             Some(name) if traits.contains(Traits::C_NAME) => name,
             // No module has it, so any name that is its own will do.
             _ if path.is_pattern() || path.is_function_template() => Symbol::intern(&format!(

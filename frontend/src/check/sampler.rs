@@ -1,0 +1,55 @@
+//! Samplers that outlive a call, or are `constant` (OpenCL C 6.15.15.1). SPIR-V makes a sampler from literal bits
+//! wherever it is used, so such a variable has no storage, and is only a name for its bits.
+
+use super::{Checker, Declaration, Draft, Storage};
+use crate::diagnostic::errors;
+use crate::scope::Entity;
+use crate::syntax::Symbol;
+use crate::types::{AddressSpace, Opaque, Type};
+
+impl Checker<'_> {
+    #[inline]
+    pub fn is_constant_sampler(&self, declaration: &Declaration) -> bool {
+        let ty = declaration.ty;
+        ty.as_opaque() == Some(Opaque::Sampler)
+            && (self.outlives_call(declaration)
+                || ty.space().is_some_and(|space| space != AddressSpace::Private))
+    }
+
+    /// Checks the declaration, and gives the type for the initializer.
+    pub fn begin_sampler(&mut self, declaration: &Declaration, has_initializer: bool) -> Type {
+        self.check_variable(declaration, has_initializer);
+        self.place_variable(declaration, self.outlives_call(declaration)).unwrap_or(Type::ERROR)
+    }
+
+    pub fn end_sampler(
+        &mut self,
+        name: Symbol,
+        declaration: &Declaration,
+        ty: Type,
+        initializer: Option<Draft>,
+    ) {
+        let constant = |bits| Entity::Constant(ty.unqualified(), bits);
+        let entity = match initializer {
+            _ if ty.is_error() => constant(0),
+            Some(draft) => constant(self.static_value(&draft).bits().unwrap_or(0)),
+            None if declaration.storage == Some(Storage::Extern) => {
+                self.outer_sampler(name).unwrap_or(Entity::ExternSampler(ty))
+            }
+            None => {
+                self.error(declaration.at, errors::uninitialized_constant(name));
+                constant(0)
+            }
+        };
+        self.declare_name(name, entity, declaration.at);
+    }
+
+    /// The sampler that an `extern` declaration in a block means.
+    fn outer_sampler(&mut self, name: Symbol) -> Option<Entity> {
+        if !self.is_in_block() {
+            return None;
+        }
+        let outer = if self.is_cpp() { self.declared_in_namespace(name) } else { self.file_entity(name) };
+        outer.filter(Entity::is_sampler)
+    }
+}
