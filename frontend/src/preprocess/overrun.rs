@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::state::State;
-use super::{Host, Input, Passage, cpp};
+use super::{Host, Input, Passage, split};
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{Item, sym};
 
@@ -72,7 +72,7 @@ fn depth_change(item: &Arc<Item>) -> i32 {
     let count = |brace| item.tokens.iter().filter(|token| token.symbol() == brace).count();
     match item.tokens.split_last().map(|(last, before)| (last.symbol(), before)) {
         _ if item.has_body() => 0,
-        Some((sym::L_BRACE, before)) if cpp::opens_scope(before) => 1,
+        Some((sym::L_BRACE, before)) if split::opens_scope(before) => 1,
         Some((sym::R_BRACE, _)) if count(sym::R_BRACE) > count(sym::L_BRACE) => -1,
         _ => 0,
     }

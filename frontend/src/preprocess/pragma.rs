@@ -159,7 +159,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     fn loop_hint(&mut self, marker: Symbol, operand: &[Token]) {
-        if self.splitter.is_within_braces() || self.cpp_splitter.is_within_braces() {
+        if self.splitter.may_be_in_body() {
             let [first, last] = [marker, sym::PRAGMA_END].map(|symbol| Token::new(TokenKind::Marker, symbol));
             self.push_pending([first].into_iter().chain(operand.iter().copied()).chain([last]));
         }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::origin::Carried;
 use super::overrun::{Cut, Overrun};
-use super::split::{self, Splitter};
+use super::split::Splitter;
 use super::state::{Bookmark, Cost, State};
 use super::trail::Footprint;
-use super::{Origin, Piece, Position, Problem, cpp};
+use super::{Origin, Piece, Position, Problem};
 use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
 use crate::syntax::place::Place;
-use crate::syntax::{ChunkKind, Item, Lexicon, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
+use crate::syntax::{ChunkKind, Item, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
 
 /// What various things cost, in [`Cost::steps`].
 pub(super) mod steps {
@@ -55,7 +55,6 @@ pub(super) struct Expander<'s, 'a, T> {
     /// The tokens of the unfinished item.
     pub item: Vec<T>,
     pub splitter: Splitter,
-    pub cpp_splitter: cpp::Splitter,
     /// The pragma states of the unfinished item, each with its first token. The first is at 0.
     pub pragma_states: Vec<(TokenIndex, PragmaState)>,
     origins: Vec<Box<[Origin]>>,
@@ -76,8 +75,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             scratch: Vec::new(),
             nesting: 0,
             item: Vec::new(),
-            splitter: Splitter::default(),
-            cpp_splitter: cpp::Splitter::new(0),
+            splitter: Splitter::new(state.lexicon),
             pragma_states: vec![(TokenIndex(0), state.pragmas)],
             origins: Vec::new(),
             state,
@@ -86,29 +84,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     /// Gives the piece, and the origins of its items' tokens if they were carried.
     pub fn run(mut self) -> (Piece, Vec<Box<[Origin]>>) {
-        match self.state.lexicon {
-            Lexicon::C => self.gather_items(),
-            Lexicon::Cpp => self.gather_cpp_items(),
-        }
+        self.gather_items();
         self.finish_piece()
-    }
-
-    fn gather_items(&mut self) {
-        loop {
-            let carried = self.next_expanded();
-            let token = carried.token().without_digraph();
-            if token.kind() == TokenKind::End {
-                self.finish_last_items();
-                break;
-            }
-            self.item.push(carried.replaced(token));
-            if self.splitter.ends_item(token, &self.item) {
-                self.finish_item();
-                if self.is_at_boundary() {
-                    break;
-                }
-            }
-        }
     }
 
     /// Whether the piece ends with the item that has just ended.
@@ -131,34 +108,6 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             self.state.frames.iter().skip(self.first_level - 1).map(|frame| frame.bookmark).collect();
         piece.heads = Fingerprint::of(&Vec::from_iter(piece.items.iter().map(|item| item.head_fingerprint)));
         (piece, self.origins)
-    }
-
-    fn finish_item(&mut self) {
-        let tokens = std::mem::take(&mut self.item);
-        let splitter = std::mem::take(&mut self.splitter);
-        self.add_item(&tokens, 0, &splitter);
-        self.item = tokens;
-        self.item.clear();
-        // `FP_CONTRACT` within braces ends with them (C99 7.12.2).
-        self.state.pragmas.contraction_off = self.pragma_states[0].1.contraction_off;
-        self.pragma_states.clear();
-        self.pragma_states.push((TokenIndex(0), self.state.pragmas));
-    }
-
-    /// Makes items of what is left unfinished when the unit ends, or is cut off with its file.
-    fn finish_last_items(&mut self) {
-        let tokens = std::mem::take(&mut self.item);
-        let mut start = 0;
-        while start < tokens.len() && !self.has_stopped {
-            let (length, splitter) = split::recover(&tokens[start..]);
-            self.add_item(&tokens[start..start + length], start, &splitter);
-            start += length;
-        }
-    }
-
-    /// `start` is the place of `tokens` in the run that `pragma_states` describes.
-    fn add_item(&mut self, tokens: &[T], start: usize, splitter: &Splitter) {
-        self.push_item(tokens, splitter.item(tokens, start as u32, &self.pragma_states));
     }
 
     pub fn push_item(&mut self, tokens: &[T], item: Item) {
@@ -285,9 +234,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             return true;
         }
         if self.piece.overrun == Overrun::Cut && !self.state.frames.is_empty() {
-            let is_within_braces = self.splitter.is_within_braces()
-                || self.cpp_splitter.is_within_braces()
-                || self.cpp_splitter.is_within_class();
+            let is_within_braces = self.splitter.is_within_braces();
             self.piece.cut = Some(Cut { whole_items: self.piece.items.len(), is_within_braces });
         } else {
             // The item goes on in a file that the piece knows nothing of.

@@ -12,7 +12,7 @@ mod scalar;
 
 use bitflags::bitflags;
 pub use cpp::ReferenceKind;
-pub(crate) use lanes::{LaneList, named_lanes};
+pub(crate) use lanes::named_lanes;
 pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
 pub use path::{FunctionName, Path, Receiver, Segment};

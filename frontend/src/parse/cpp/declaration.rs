@@ -10,7 +10,7 @@ use crate::scope::Entity;
 use crate::scope::cpp::{Product, Spot, Traits};
 use crate::syntax::{TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
-use crate::types::{Opaque, Pattern, RecordKind, Type};
+use crate::types::{Pattern, RecordKind, Type};
 
 impl Parser<'_> {
     /// `; | using | namespace-alias | static-assertion | template | extern string? template? declaration | simple-declaration`

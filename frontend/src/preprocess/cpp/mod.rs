@@ -1,12 +1,7 @@
 //! What the preprocessor does for C++ alone.
 
-mod head;
-mod items;
-mod split;
 #[cfg(test)]
 mod tests;
-
-pub(super) use split::{Splitter, opens_scope};
 
 use crate::syntax::{Attribute, Token, TokenKind, sym};
 

@@ -1,14 +1,20 @@
-//! Finds where the declarations of C++ end, and the functions that their classes define, by tokens alone.
+//! Divides a unit's tokens into items, and each item into its head and its body, with no parsing. That is what lets
+//! a body be compared, shared and checked apart from the rest of its unit.
+
+mod head;
+mod items;
+mod shapes;
 
 use std::ops::Range;
 
-use super::head::{Braces, Head};
+pub(super) use shapes::opens_scope;
+
+use self::head::{Braces, Head};
 use crate::preprocess::origin::Carried;
-use crate::preprocess::split::begins_definition;
-use crate::syntax::{Token, TokenFlags, TokenKind, sym};
+use crate::syntax::{Lexicon, Token, TokenFlags, sym};
 
 /// A declaration, as places in a run of tokens.
-pub(super) struct Span {
+struct Span {
     pub tokens: Range<usize>,
     /// The end of the tokens if it has no body.
     pub body: usize,
@@ -16,15 +22,16 @@ pub(super) struct Span {
     pub arrow: Option<usize>,
 }
 
-/// A declaration in a namespace, or what opens or closes a namespace.
-pub(super) struct Declaration {
+/// A declaration at file scope or in a namespace, or what opens or closes a namespace.
+struct Declaration {
     pub whole: Span,
     /// The functions that its classes define, in order.
     pub members: Vec<Span>,
 }
 
 /// Follows the tokens of one [`Declaration`].
-pub(in crate::preprocess) struct Splitter {
+pub(super) struct Splitter {
+    is_cpp: bool,
     next: usize,
     /// The innermost declaration, and those of the classes around it.
     head: Head,
@@ -41,103 +48,122 @@ pub(in crate::preprocess) struct Splitter {
 }
 
 impl Splitter {
-    pub fn new(start: usize) -> Self {
+    pub fn new(lexicon: Lexicon) -> Self {
+        let is_cpp = lexicon == Lexicon::Cpp;
         Self {
-            next: start,
-            head: Head::new(start),
+            is_cpp,
+            next: 0,
+            head: Head::new(0, is_cpp),
             classes: Vec::new(),
             depth: 0,
             braces: None,
-            outermost: start,
-            class_end: start,
+            outermost: 0,
+            class_end: 0,
             members: Vec::new(),
         }
     }
 
-    /// Whether it is within braces other than a class's.
     pub fn is_within_braces(&self) -> bool {
+        self.depth > 0 || !self.classes.is_empty()
+    }
+
+    /// Whether it is within braces other than those of a class of C++.
+    pub fn may_be_in_body(&self) -> bool {
         self.depth > 0
     }
 
-    pub fn is_within_class(&self) -> bool {
-        !self.classes.is_empty()
-    }
-
-    pub(super) fn members(&self) -> &[Span] {
-        &self.members
+    /// Takes the next token if it cannot end anything, as most tokens cannot: those of bodies and initializers.
+    #[inline(always)]
+    fn passes_over(&mut self, token: Token) -> bool {
+        let is_inner = self.depth > 0 && !matches!(token.symbol(), sym::L_BRACE | sym::R_BRACE);
+        self.next += usize::from(is_inner);
+        is_inner
     }
 
     /// Takes the tokens that it has not seen, until a declaration ends. It may look past the end to find it.
     #[inline]
-    pub(super) fn advance<T: Carried>(&mut self, tokens: &[T]) -> Option<Declaration> {
+    fn advance<T: Carried>(&mut self, tokens: &[T]) -> Option<Declaration> {
         while let Some(carried) = tokens.get(self.next) {
             self.next += 1;
-            let ended = match self.depth {
+            let end = match self.depth {
                 0 => self.take(carried.token(), &tokens[..self.next - 1]),
                 _ => self.take_in_braces(carried.token()),
             };
-            if ended.is_some() {
-                return ended;
+            if let Some(end) = end
+                && let Some(declaration) = self.end_declaration(&tokens[..end])
+            {
+                return Some(declaration);
             }
         }
         None
     }
 
     #[inline]
-    fn take_in_braces(&mut self, token: Token) -> Option<Declaration> {
+    fn take_in_braces(&mut self, token: Token) -> Option<usize> {
         self.depth += u32::from(token.symbol() == sym::L_BRACE);
         self.depth -= u32::from(token.symbol() == sym::R_BRACE);
         if self.depth == 0 && matches!(self.braces, Some((Braces::Body, _))) {
-            return self.end_declaration(self.next);
+            return Some(self.next);
         }
         None
     }
 
-    fn take<T: Carried>(&mut self, token: Token, before: &[T]) -> Option<Declaration> {
+    /// Gives the end of the innermost declaration, if this token shows it.
+    fn take<T: Carried>(&mut self, token: Token, before: &[T]) -> Option<usize> {
         let at = before.len();
         if matches!(self.braces, Some((Braces::PerhapsBody, _))) && !self.head.goes_on_with(token) {
-            return self.end_declaration(at);
+            return Some(at);
         }
         self.braces = None;
         let (start, is_in_class) = (self.head.start, !self.classes.is_empty());
         let symbol =
             |back: usize| before[start..].iter().nth_back(back).map(|carried| carried.token().symbol());
         match token.symbol() {
-            sym::SEMICOLON => return self.end_declaration(at + 1),
+            sym::SEMICOLON => return Some(at + 1),
             sym::R_BRACE => match self.classes.pop() {
                 Some(class) => (self.head, self.class_end) = (class, at + 1),
                 // What has lost its `;` must not take a namespace's brace with it.
-                None => return self.end_declaration(at.max(start + 1)),
+                None if self.is_cpp => return Some(at.max(start + 1)),
+                None => return Some(at + 1),
             },
-            sym::NAMESPACE if !is_in_class && symbol(0) != Some(sym::USING) => {
+            sym::NAMESPACE if self.is_cpp && !is_in_class && symbol(0) != Some(sym::USING) => {
                 let first = at - usize::from(symbol(0) == Some(sym::INLINE));
                 if first > start {
-                    return self.end_declaration(first);
+                    return Some(first);
                 }
             }
-            sym::L_BRACE if !is_in_class && opens_scope(&before[start..]) => {
-                return self.end_declaration(at + 1);
+            sym::L_BRACE if self.is_cpp && !is_in_class && opens_scope(&before[start..]) => {
+                return Some(at + 1);
             }
             sym::L_BRACE => {
                 self.outermost = if is_in_class { self.outermost } else { at };
-                match self.head.take_braces() {
+                match self.head.take_braces(&before[start..]) {
                     Braces::Members => {
-                        self.classes.push(std::mem::replace(&mut self.head, Head::new(at + 1)))
+                        self.classes.push(std::mem::replace(&mut self.head, Head::new(at + 1, self.is_cpp)))
                     }
                     braces => (self.depth, self.braces) = (1, Some((braces, at))),
                 }
             }
-            sym::COLON if is_in_class && self.head.is_access_label() => self.head = Head::new(at + 1),
+            sym::COLON if is_in_class && self.head.is_access_label() => {
+                self.head = Head::new(at + 1, self.is_cpp)
+            }
             _ => self.head.take(token, at),
         }
         None
     }
 
     /// Ends the innermost declaration, and gives it unless it is a member.
-    fn end_declaration(&mut self, end: usize) -> Option<Declaration> {
-        let head = std::mem::replace(&mut self.head, Head::new(end));
+    fn end_declaration<T: Carried>(&mut self, tokens: &[T]) -> Option<Declaration> {
+        let end = tokens.len();
+        let head = std::mem::replace(&mut self.head, Head::new(end, self.is_cpp));
         let body = match self.braces.take() {
             Some((Braces::Body | Braces::PerhapsBody, brace)) => head.initializers.unwrap_or(brace),
+            _ if !self.is_cpp
+                && let Some(equals) = head.sole_initializer() =>
+            {
+                shapes::array_body(&tokens[head.start..], equals - head.start)
+                    .map_or(end, |body| head.start + body)
+            }
             _ => end,
         };
         (self.next, self.depth) = (end, 0);
@@ -153,9 +179,9 @@ impl Splitter {
     }
 
     /// Ends all that is open.
-    fn cut(&mut self, end: usize) -> Declaration {
+    fn cut<T: Carried>(&mut self, tokens: &[T]) -> Declaration {
         loop {
-            if let Some(declaration) = self.end_declaration(end) {
+            if let Some(declaration) = self.end_declaration(tokens) {
                 return declaration;
             }
             self.head = self.classes.pop().expect("a member has a class");
@@ -163,18 +189,8 @@ impl Splitter {
     }
 }
 
-/// Whether a `{` after these tokens opens a namespace or a linkage specification.
-pub(in crate::preprocess) fn opens_scope<T: Carried>(head: &[T]) -> bool {
-    let token = |index: usize| head.get(index).map_or(Token::END, |carried| carried.token());
-    match (token(0).symbol(), token(1).symbol()) {
-        (sym::NAMESPACE, _) | (sym::INLINE, sym::NAMESPACE) => true,
-        (sym::EXTERN, _) => head.len() == 2 && token(1).kind() == TokenKind::String,
-        _ => false,
-    }
-}
-
 /// Divides tokens that lack a closing brace or a semicolon somewhere.
-pub(super) fn recover<T: Carried>(tokens: &[T]) -> Vec<Declaration> {
+fn recover<T: Carried>(tokens: &[T], lexicon: Lexicon) -> Vec<Declaration> {
     let mut unmatched = Vec::new();
     for (at, carried) in tokens.iter().enumerate() {
         match carried.token().symbol() {
@@ -183,31 +199,21 @@ pub(super) fn recover<T: Carried>(tokens: &[T]) -> Vec<Declaration> {
             _ => {}
         }
     }
-    let (mut declarations, mut splitter) = (Vec::new(), Splitter::new(0));
+    let (mut declarations, mut splitter) = (Vec::new(), Splitter::new(lexicon));
     while let Some(next) = tokens.get(splitter.next) {
         let at = splitter.next;
         let is_astray = next.token().flags().contains(TokenFlags::COLUMN_ONE)
-            && (splitter.depth > 0 || !splitter.classes.is_empty())
+            && splitter.is_within_braces()
             && unmatched.binary_search(&splitter.outermost).is_ok()
-            && begins_outer_declaration(&tokens[at..]);
+            && shapes::begins_outer_declaration(&tokens[at..]);
         declarations.extend(if is_astray {
-            Some(splitter.cut(at))
+            Some(splitter.cut(&tokens[..at]))
         } else {
             splitter.advance(&tokens[..=at])
         });
     }
     if splitter.head.start < tokens.len() || !splitter.classes.is_empty() {
-        declarations.push(splitter.cut(tokens.len()));
+        declarations.push(splitter.cut(tokens));
     }
     declarations
-}
-
-fn begins_outer_declaration<T: Carried>(tokens: &[T]) -> bool {
-    let symbol = |index: usize| tokens.get(index).map(|carried| carried.token().symbol());
-    match symbol(0) {
-        Some(sym::TEMPLATE | sym::NAMESPACE) => true,
-        Some(sym::PUBLIC | sym::PROTECTED | sym::PRIVATE) => false,
-        Some(sym::CLASS | sym::STRUCT) if matches!(symbol(2), Some(sym::L_BRACE | sym::COLON)) => true,
-        _ => begins_definition(tokens),
-    }
 }

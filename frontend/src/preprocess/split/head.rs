@@ -3,6 +3,8 @@
 //! No name is known here, so the `<` of `A<N < 3>` counts as a bracket too. Little rests on that count: where it
 //! says that a `{` is among a template's arguments, the token after the `}` has the last word.
 
+use super::shapes::ends_with_tag;
+use crate::preprocess::origin::Carried;
 use crate::syntax::{Keywords, Symbol, Token, TokenKind, sym};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,7 +13,7 @@ pub(super) enum Braces {
     /// A body, unless [`Head::goes_on_with`] the token after it.
     PerhapsBody,
     Members,
-    /// An initializer, enumerators or the body of a lambda.
+    /// An initializer, enumerators, the body of a lambda, or members in C, where none is a function.
     Other,
 }
 
@@ -47,6 +49,7 @@ enum Group {
 #[derive(Clone, Copy)]
 pub(super) struct Head {
     pub start: usize,
+    is_cpp: bool,
     /// The `:` before a constructor's member initializers.
     pub initializers: Option<usize>,
     /// The `->` before a trailing return type.
@@ -61,13 +64,16 @@ pub(super) struct Head {
     class: Class,
     is_operator: bool,
     is_after_parameters: bool,
-    has_initializer: bool,
+    /// The first `=` that is known to begin an initializer.
+    equals: Option<usize>,
+    has_several_declarators: bool,
 }
 
 impl Head {
-    pub fn new(start: usize) -> Self {
+    pub fn new(start: usize, is_cpp: bool) -> Self {
         Self {
             start,
+            is_cpp,
             initializers: None,
             arrow: None,
             previous: Token::END,
@@ -78,7 +84,8 @@ impl Head {
             class: Class::None,
             is_operator: false,
             is_after_parameters: false,
-            has_initializer: false,
+            equals: None,
+            has_several_declarators: false,
         }
     }
 
@@ -86,11 +93,14 @@ impl Head {
     pub fn take(&mut self, token: Token, at: usize) {
         if self.brackets > 0 {
             self.take_in_brackets(token.symbol());
+        } else if !self.is_cpp {
+            self.follow_declarators(token.symbol(), at);
         } else if self.previous.symbol() != sym::OPERATOR
             || matches!(token.symbol(), sym::L_PAREN | sym::L_BRACKET)
         {
             self.follow_class(token);
             self.follow_function(token, at);
+            self.follow_declarators(token.symbol(), at);
         }
         self.previous = token;
     }
@@ -112,6 +122,28 @@ impl Head {
             }
             _ => {}
         }
+    }
+
+    /// This much is all that C needs.
+    fn follow_declarators(&mut self, symbol: Symbol, at: usize) {
+        match symbol {
+            sym::L_PAREN => (self.group, self.brackets) = (self.group_that_opens(), 1),
+            sym::L_BRACKET => {
+                (self.group, self.brackets) = (Group::Aside, 1);
+                // No template's argument is a lambda, however the angle brackets were counted.
+                if self.previous.symbol() == sym::EQ && !self.is_operator {
+                    self.equals.get_or_insert(at - 1);
+                }
+            }
+            sym::EQ if self.angles == 0 => _ = self.equals.get_or_insert(at),
+            sym::COMMA => self.has_several_declarators = true,
+            _ => {}
+        }
+    }
+
+    /// The `=` of a declaration with one declarator.
+    pub fn sole_initializer(&self) -> Option<usize> {
+        if self.has_several_declarators { None } else { self.equals }
     }
 
     fn follow_class(&mut self, token: Token) {
@@ -137,15 +169,9 @@ impl Head {
     }
 
     fn follow_function(&mut self, token: Token, at: usize) {
-        let previous = self.previous.symbol();
-        let may_be_function = self.is_after_parameters && !self.has_initializer && self.class == Class::None;
+        let may_be_function = self.is_after_parameters && self.equals.is_none() && self.class == Class::None;
         match token.symbol() {
-            sym::L_PAREN => (self.group, self.brackets) = (self.group_that_opens(), 1),
-            sym::L_BRACKET => {
-                (self.group, self.brackets) = (Group::Aside, 1);
-                // No template's argument is a lambda, however the angle brackets were counted.
-                self.has_initializer |= previous == sym::EQ && !self.is_operator;
-            }
+            sym::L_PAREN | sym::L_BRACKET => {}
             sym::OPERATOR => self.is_operator = true,
             sym::ARROW if may_be_function => self.arrow = self.arrow.or(Some(at)),
             sym::COLON if self.conditions == 0 && may_be_function => {
@@ -158,7 +184,6 @@ impl Head {
                     sym::LT if self.previous.kind() == TokenKind::Identifier => self.angles += 1,
                     sym::GT => self.angles = self.angles.saturating_sub(1),
                     sym::SHR => self.angles = self.angles.saturating_sub(2),
-                    sym::EQ => self.has_initializer |= self.angles == 0,
                     sym::QUESTION => self.conditions += 1,
                     sym::COLON => self.conditions = self.conditions.saturating_sub(1),
                     _ => {}
@@ -190,9 +215,9 @@ impl Head {
             && !self.is_after_parameters
     }
 
-    /// Takes a `{` and its `}`.
-    pub fn take_braces(&mut self) -> Braces {
-        let braces = self.braces();
+    /// Takes a `{` and its `}`, which follow the tokens `before`.
+    pub fn take_braces<T: Carried>(&mut self, before: &[T]) -> Braces {
+        let braces = self.braces(before);
         self.previous = Token::new(TokenKind::Punctuator, sym::R_BRACE);
         if !matches!(self.class, Class::Arguments(outer) | Class::Bases(outer) if self.angles > outer) {
             self.class = Class::None;
@@ -203,9 +228,20 @@ impl Head {
         braces
     }
 
-    fn braces(&self) -> Braces {
+    fn braces<T: Carried>(&self, before: &[T]) -> Braces {
         let last_group = (self.previous.symbol() == sym::R_PAREN).then_some(self.group);
-        if self.brackets > 0 {
+        // `name(…) {` is in no expression, so an initializer before it has lost its `;`.
+        let is_in_initializer = self.equals.is_some() && last_group != Some(Group::Call);
+        if !self.is_cpp {
+            // In C, braces that are neither in an expression nor a type's can only be a body.
+            let is_in_operand =
+                self.brackets > 0 && matches!(self.previous.symbol(), sym::L_PAREN | sym::R_PAREN);
+            if is_in_initializer || is_in_operand || ends_with_tag(before) {
+                Braces::Other
+            } else {
+                Braces::Body
+            }
+        } else if self.brackets > 0 {
             // The parameters may have lost their `)`.
             Braces::PerhapsBody
         } else if self.initializers.is_some() {
@@ -215,9 +251,8 @@ impl Head {
             if is_after_name { Braces::Other } else { Braces::Body }
         } else if self.class != Class::None {
             Braces::Members
-        } else if self.has_initializer {
-            // `name(…) {` is in no expression, so an initializer before it has lost its `;`.
-            if last_group == Some(Group::Call) { Braces::Body } else { Braces::Other }
+        } else if self.equals.is_some() {
+            if is_in_initializer { Braces::Other } else { Braces::Body }
         } else if !self.is_after_parameters && self.arrow.is_none() {
             Braces::Other
         } else if self.angles > 0 {

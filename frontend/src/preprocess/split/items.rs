@@ -1,37 +1,44 @@
-//! Gathers the tokens of a C++ piece into items. The functions that a class defines become items of their own.
+//! Gathers the tokens of a piece into items. The functions that a class defines become items of their own.
 
+use std::borrow::Cow;
 use std::mem;
 
-use super::split::{self, Declaration, Span, Splitter};
-use super::without_alternative;
+use super::{Declaration, Span, Splitter, recover};
 use crate::fingerprint::Fingerprint;
+use crate::preprocess::cpp::without_alternative;
 use crate::preprocess::origin::Carried;
 use crate::preprocess::reader::Expander;
-use crate::preprocess::split::{new_item, without_flags};
 use crate::syntax::place::Place;
-use crate::syntax::{Item, PragmaState, Token, TokenIndex, TokenKind, sym};
+use crate::syntax::{Item, PragmaState, Token, TokenFlags, TokenIndex, TokenKind, sym};
 
 impl<T: Carried> Expander<'_, '_, T> {
-    #[inline(never)]
-    pub fn gather_cpp_items(&mut self) {
+    pub fn gather_items(&mut self) {
         loop {
             let carried = self.next_expanded();
-            let token = without_alternative(carried.token().without_digraph());
+            let mut token = carried.token().without_digraph();
+            if self.splitter.is_cpp {
+                token = without_alternative(token);
+            }
             if token.kind() == TokenKind::End {
-                return self.add_declarations(&split::recover(&self.item));
+                return self.add_declarations(&recover(&self.item, self.state.lexicon));
             }
             self.item.push(carried.replaced(token));
-            let members = self.cpp_splitter.members().len();
-            while let Some(declaration) = self.cpp_splitter.advance(&self.item) {
-                self.add_declarations(&[declaration]);
-            }
-            if let Some(member) = self.cpp_splitter.members().get(members) {
-                self.restore_contraction(member.body);
-            }
-            if self.item.is_empty() && self.is_at_boundary() {
+            if !self.splitter.passes_over(token) && self.split_off_items() && self.is_at_boundary() {
                 return;
             }
         }
+    }
+
+    /// Makes items of the declarations that have ended. Returns whether no token is left over.
+    fn split_off_items(&mut self) -> bool {
+        let members = self.splitter.members.len();
+        while let Some(declaration) = self.splitter.advance(&self.item) {
+            self.add_declarations(&[declaration]);
+        }
+        if let Some(member) = self.splitter.members.get(members) {
+            self.restore_contraction(member.body);
+        }
+        self.item.is_empty()
     }
 
     /// `FP_CONTRACT` within braces ends with them (C99 7.12.2).
@@ -62,7 +69,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             self.move_places(first_item, &layouts, end);
         }
         tokens.drain(..end);
-        (self.item, self.cpp_splitter) = (tokens, Splitter::new(0));
+        (self.item, self.splitter) = (tokens, Splitter::new(self.state.lexicon));
         let moved = |&(from, state): &(TokenIndex, _)| (TokenIndex(from.0.saturating_sub(end as u32)), state);
         self.pragma_states = self.pragmas_from(end).iter().map(moved).collect();
     }
@@ -77,7 +84,8 @@ impl<T: Carried> Expander<'_, '_, T> {
             kept.push(run[member.body].replaced(Token::new(TokenKind::Marker, sym::BODY)));
             from = member.tokens.end;
         }
-        kept.extend_from_slice(&run[from..whole.tokens.end]);
+        let rest = &run[from..whole.tokens.end];
+        let kept = if members.is_empty() { Cow::Borrowed(rest) } else { Cow::Owned([&kept, rest].concat()) };
 
         // What a member's body switches on and off again leaves no trace in its class.
         let mut states: Vec<(TokenIndex, PragmaState)> = Vec::new();
@@ -92,7 +100,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             }
         }
         let item = new_item(without_flags(&kept), layout.in_whole(whole.body).token.0 as usize, 0, &states);
-        self.push_item(&kept, marked(item, whole, run, false));
+        self.push_item(&kept, if self.splitter.is_cpp { marked(item, whole, run, false) } else { item });
         for member in members {
             let (tokens, start) = (&run[member.tokens.clone()], member.tokens.start);
             let item =
@@ -164,4 +172,41 @@ fn marked<T: Carried>(mut item: Item, span: &Span, run: &[T], is_member: bool) -
             if is_read { item.fingerprint } else { Fingerprint::of(&(item.head_fingerprint, is_member)) };
     }
     item
+}
+
+fn without_flags<T: Carried>(tokens: &[T]) -> Box<[Token]> {
+    tokens.iter().map(|token| token.token().with_flags(TokenFlags::empty())).collect()
+}
+
+/// The tokens begin at `start` in the run that `states` describes.
+fn new_item(
+    tokens: Box<[Token]>,
+    body_start: usize,
+    start: u32,
+    states: &[(TokenIndex, PragmaState)],
+) -> Item {
+    let (earlier, later) = states.split_at(states.partition_point(|(from, _)| from.0 <= start));
+    let pragmas = earlier.last().map(|&(_, state)| state).unwrap_or_default();
+    let later = later.iter().map(|&(from, state)| (TokenIndex(from.0 - start), state));
+    let pragma_changes: Box<[_]> = later.take_while(|(from, _)| (from.0 as usize) < tokens.len()).collect();
+
+    let (head, body) = tokens.split_at(body_start);
+    let in_head = pragma_changes.partition_point(|(from, _)| (from.0 as usize) < body_start);
+    let head_fingerprint = Fingerprint::of(&(head, pragmas, &pragma_changes[..in_head], body.is_empty()));
+    let fingerprint = match body {
+        [] => head_fingerprint,
+        _ => Fingerprint::of(&(head_fingerprint, body, &pragma_changes)),
+    };
+    let body_start = TokenIndex(body_start as u32);
+    Item {
+        tokens,
+        body_start,
+        is_member: false,
+        is_body_read_by_heads: false,
+        pragmas,
+        pragma_changes,
+        head_fingerprint,
+        fingerprint,
+        portable: Default::default(),
+    }
 }
