@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::dialect::{Dialect, Version};
 use crate::fingerprint::Fingerprint;
 use crate::parse;
-use crate::preprocess::{self, CommandLine, Input, OpenError, OpenFile, Piece, PieceRequest};
+use crate::preprocess::{self, CommandLine, Input, OpenError, OpenFile, Segment, SegmentRequest};
 use crate::scope::FileScope;
 use crate::syntax::{Item, SourceFile, Symbol};
 use crate::tree::{Checked, Content, Expr, ExprKind, LocalId, StmtKind};
@@ -28,7 +28,7 @@ impl preprocess::Host for NoFiles {
         first == second
     }
 
-    fn share_piece(&self, _: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece> {
+    fn share_segment(&self, _: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment> {
         Arc::new(request.expand())
     }
 
@@ -49,8 +49,8 @@ impl Program {
         let main = OpenFile::new(Path::new("main.cl"), Arc::new(SourceFile::new(source.into())));
         let command_line = &CommandLine::default().into_file();
         let input = Input { main: &main, command_line, include_paths: &[], dialect };
-        let passages = preprocess::passages(input, &NoFiles);
-        let items: Vec<_> = passages.into_iter().flat_map(|passage| passage.piece.items.to_vec()).collect();
+        let segments = preprocess::segments(input, &NoFiles);
+        let items: Vec<_> = segments.into_iter().flat_map(|placed| placed.segment.items.to_vec()).collect();
         let scope = parse::declare(&items, dialect);
         assert!(!scope.diagnostics.iter().any(|(_, found)| found.is_error()), "{:?}", scope.diagnostics);
         Self { items, scope }

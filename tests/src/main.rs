@@ -4,6 +4,7 @@ mod assembly;
 mod build_systems;
 mod cases;
 mod compile;
+mod declarations;
 mod diagnostics;
 mod examples;
 mod isolate;
@@ -24,6 +25,7 @@ fn main() -> Result<ExitCode> {
     // Paths are then relative to this folder, and serve as the tests' names.
     std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
     let mut tests = cases::tests()?;
+    tests.extend(declarations::tests()?);
     tests.extend(diagnostics::tests()?);
     tests.extend(kernels::tests());
     tests.extend(vectors::tests()?);

@@ -114,7 +114,7 @@ pub(crate) fn save(
     let (Some(key), Some(probes)) = (Key::of_text(db, unit, &root), probes) else { return Ok(()) };
     // The text of an error may hold a path.
     let is_movable = !compilation.has_errors()
-        && !segments(db, unit).segments.iter().any(|segment| segment.piece.depends_on_its_path())
+        && !segments(db, unit).segments.iter().any(|placed| placed.segment.depends_on_its_path())
         && !compilation.modules.iter().any(|module| root.is_named_in(&module.bytes));
     let record = Record { key, root, is_movable, probes, compilation };
     encoding::encode(&record).map_or(Ok(()), |bytes| cache.add(key, &bytes))

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use spvc_frontend::diagnostic::{self, Anchor, Message};
-use spvc_frontend::preprocess::{self, Origin, Passage, Position, Problem};
+use spvc_frontend::preprocess::{self, Origin, PlacedSegment, Position, Problem};
 use spvc_frontend::scope::Place;
 use spvc_frontend::scope::cpp::Spot;
 use spvc_frontend::syntax::{SourceFile, SourceLine};
@@ -32,7 +32,7 @@ pub(super) struct Unlocated<'db> {
 }
 
 pub(super) enum Detail<'db> {
-    Preprocessor(&'db Passage, &'db Problem),
+    Preprocessor(&'db PlacedSegment, &'db Problem),
     Checker(&'db diagnostic::Diagnostic),
     /// From the back end, or a fault.
     Message(Message),
@@ -138,7 +138,7 @@ fn add_note(
 /// A token, and how it came to be where it is.
 #[derive(Clone, Copy)]
 pub(crate) struct TokenOrigin<'db> {
-    pub segment: &'db Passage,
+    pub segment: &'db PlacedSegment,
     pub origin: Origin,
     is_past_token: bool,
 }
@@ -162,7 +162,7 @@ impl<'db> TokenOrigin<'db> {
     }
 
     /// The macros that wrote the token, and the `#include`s that lead to its file.
-    fn provenance(self, segments: &[Passage]) -> Vec<Note> {
+    fn provenance(self, segments: &[PlacedSegment]) -> Vec<Note> {
         let Origin { position, written_by, spelled_by } = self.origin;
         let expansion = written_by.zip(spelled_by).map(|(outer, inner)| {
             let way = if inner == outer { String::new() } else { format!(", which leads to `{inner}`") };
@@ -176,7 +176,7 @@ impl<'db> TokenOrigin<'db> {
     }
 }
 
-fn location(segment: &Passage, position: Position) -> Location {
+fn location(segment: &PlacedSegment, position: Position) -> Location {
     let (path, line) = segment.line(position);
     on_line(path, line)
 }

@@ -74,7 +74,7 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
     let catalog = Catalog::new(db, unit);
     checked.extend(catalog.numbered_instances());
     let mut results: Vec<_> =
-        preprocessed.segments.iter().map(|segment| segment.piece.clone() as _).collect();
+        preprocessed.segments.iter().map(|placed| placed.segment.clone() as _).collect();
     results.extend(checked.iter().map(|&(_, definition)| check(db, definition).clone() as _));
 
     let unit_lints;
@@ -128,7 +128,7 @@ fn system_files(preprocessed: &Preprocessed, files: &[PathBuf]) -> Vec<PathBuf> 
     let inputs: FxHashMap<&Path, _> =
         preprocessed.probed.iter().map(|(file, path)| (&**path, file)).collect();
     let mut are_system = FxHashMap::default();
-    for opened in preprocessed.segments.iter().flat_map(|passage| passage.files()) {
+    for opened in preprocessed.segments.iter().flat_map(|placed| placed.files()) {
         *are_system.entry(inputs.get(&*opened.path)).or_insert(true) &= opened.is_system;
     }
     files.iter().filter(|path| are_system.get(&inputs.get(path.as_path())) == Some(&true)).cloned().collect()

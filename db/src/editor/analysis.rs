@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use spvc_frontend::dialect::Dialect;
 use spvc_frontend::index::Index;
-use spvc_frontend::preprocess::{CommandLine, OpenFile, Origin, Passage};
+use spvc_frontend::preprocess::{CommandLine, OpenFile, Origin, PlacedSegment};
 use spvc_frontend::scope::{FileScope, Place};
 use spvc_frontend::syntax::{Directive, Item, SourceFile, Spot, Symbol, Token, TokenIndex, TokenKind};
 use spvc_frontend::types::{Record, RecordId, Records};
@@ -47,7 +47,7 @@ pub(crate) struct TokenSource<'db> {
 }
 
 impl<'db> TokenSource<'db> {
-    fn new(place: Place, segment: &'db Passage, origin: &Origin) -> Self {
+    fn new(place: Place, segment: &'db PlacedSegment, origin: &Origin) -> Self {
         let (file, spot) = segment.spot(origin.position);
         Self { place, site: Site { file, spot }, spelled_by: origin.spelled_by }
     }
@@ -213,10 +213,10 @@ impl<'db> Analysis<'db> {
     /// The items that may have tokens from a file.
     pub fn items_in(&self, file: &OpenFile) -> impl Iterator<Item = u32> {
         let mut end = 0;
-        self.preprocessed.segments.iter().flat_map(move |segment| {
+        self.preprocessed.segments.iter().flat_map(move |placed| {
             let start = end;
-            end += segment.piece.items.len() as u32;
-            if segment.files().iter().any(|other| is_same_file(file, other)) { start..end } else { end..end }
+            end += placed.segment.items.len() as u32;
+            if placed.files().iter().any(|other| is_same_file(file, other)) { start..end } else { end..end }
         })
     }
 

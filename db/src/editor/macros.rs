@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spvc_frontend::builtins;
-use spvc_frontend::preprocess::{OpenFile, Step};
+use spvc_frontend::preprocess::{OpenFile, TraceStep};
 use spvc_frontend::syntax::{Directive, SourceFile, Spot, Symbol, TokenFlags, TokenKind, sym};
 
 use super::analysis::{Analysis, Site, is_same_file};
 
 pub(crate) struct DirectiveTrace<'db> {
-    steps: Vec<Step<'db>>,
+    steps: Vec<TraceStep<'db>>,
     /// The first step at each chunk of each file.
     first_steps: BTreeMap<(*const SourceFile, u32), usize>,
     /// The step at each chunk of one reading of a file. A file that is included twice may see other macros each time.
@@ -27,10 +27,10 @@ pub(crate) struct DirectiveTrace<'db> {
 pub(crate) struct MacroDefinition<'db>(pub Site<'db>);
 
 impl<'db> DirectiveTrace<'db> {
-    pub fn new(steps: Vec<Step<'db>>) -> Self {
+    pub fn new(steps: Vec<TraceStep<'db>>) -> Self {
         let (mut first_steps, mut macros) = (BTreeMap::new(), FxHashMap::<_, Vec<_>>::default());
         let mut exact_steps = FxHashMap::default();
-        for (number, &Step { file, chunk, .. }) in steps.iter().enumerate() {
+        for (number, &TraceStep { file, chunk, .. }) in steps.iter().enumerate() {
             first_steps.entry((Arc::as_ptr(&file.source), chunk)).or_insert(number);
             exact_steps.insert((std::ptr::from_ref(file), chunk), number);
             let name = Site { file, spot: Spot { chunk, token: 1 } };

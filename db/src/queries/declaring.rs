@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use spvc_frontend::parse;
-use spvc_frontend::preprocess::Piece;
+use spvc_frontend::preprocess::Segment;
 use spvc_frontend::scope::{Definition, FileScope};
 use spvc_frontend::syntax::{Item, Symbol};
 
@@ -14,18 +14,18 @@ use super::segments;
 use crate::input::Unit;
 
 /// A unit's items, equal to any others that have the same heads. It shields the file scope from edits in bodies.
-struct Heads(Vec<Arc<Piece>>);
+struct Heads(Vec<Arc<Segment>>);
 
 impl PartialEq for Heads {
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().map(|piece| piece.heads).eq(other.0.iter().map(|piece| piece.heads))
+        self.0.iter().map(|segment| segment.heads).eq(other.0.iter().map(|segment| segment.heads))
     }
 }
 
 #[salsa::tracked]
 fn heads(db: &dyn Db, unit: Unit) -> Heads {
-    let shared = segments(db, unit).segments.iter().map(|segment| &segment.piece);
-    Heads(shared.filter(|piece| !piece.items.is_empty()).cloned().collect())
+    let shared = segments(db, unit).segments.iter().map(|placed| &placed.segment);
+    Heads(shared.filter(|segment| !segment.items.is_empty()).cloned().collect())
 }
 
 /// The types, prototypes and variables that the unit declares.

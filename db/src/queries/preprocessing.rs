@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rustc_hash::FxHashSet;
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::preprocess::{
-    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, Passage, Piece, PieceRequest, PlacedPragma,
-    Problem, Step,
+    self, CommandLine, Host, Input, OpenError, OpenFile, Origin, PlacedPragma, PlacedSegment, Problem,
+    Segment, SegmentRequest, TraceStep,
 };
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Item, SourceFile};
@@ -39,7 +39,7 @@ fn command_line(db: &dyn Db, unit: Unit) -> OpenFile {
 
 pub(crate) struct Preprocessed {
     pub main: Result<OpenFile, OpenError>,
-    pub segments: Vec<Passage>,
+    pub segments: Vec<PlacedSegment>,
     /// For each segment, how many items come before it.
     first_items: Vec<u32>,
     /// Each file that was looked for, in each of its spellings.
@@ -55,12 +55,12 @@ pub(crate) fn segments(db: &dyn Db, unit: Unit) -> Preprocessed {
     let has_path = !unit.path(db).as_os_str().is_empty();
     let main = if has_path { host.open(unit.path(db)) } else { Err(OpenError::Missing) };
     let main = main.map(|source| OpenFile::new(unit.path(db), source));
-    let expand = || main.as_ref().map(|main| preprocess::passages(input(db, unit, main), &host));
+    let expand = || main.as_ref().map(|main| preprocess::segments(input(db, unit, main), &host));
     let segments = db.shared().meter.record(Phase::Preprocess, None, expand).unwrap_or_default();
     let (mut first_items, mut count) = (Vec::new(), 0);
-    for segment in &segments {
+    for placed in &segments {
         first_items.push(count);
-        count += segment.piece.items.len() as u32;
+        count += placed.segment.items.len() as u32;
     }
     static EDITIONS: AtomicU64 = AtomicU64::new(1);
     let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
@@ -86,45 +86,45 @@ impl Preprocessed {
 
     pub fn item(&self, item: u32) -> &Arc<Item> {
         let (segment, index) = self.find(item);
-        &self.segments[segment].piece.items[index]
+        &self.segments[segment].segment.items[index]
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Arc<Item>> {
-        self.segments.iter().flat_map(|segment| &segment.piece.items)
+        self.segments.iter().flat_map(|placed| &placed.segment.items)
     }
 
     /// The preprocessor's diagnostics, each with the token of the unit that it comes before.
-    pub fn problems(&self) -> impl Iterator<Item = (Place, &Passage, &Problem)> {
-        self.segments.iter().zip(&self.first_items).flat_map(|(segment, first)| {
-            let placed =
+    pub fn problems(&self) -> impl Iterator<Item = (Place, &PlacedSegment, &Problem)> {
+        self.segments.iter().zip(&self.first_items).flat_map(|(placed, first)| {
+            let in_unit =
                 move |problem: &Problem| Place { item: first + problem.before.item, ..problem.before };
-            segment.piece.problems.iter().map(move |problem| (placed(problem), segment, problem))
+            placed.segment.problems.iter().map(move |problem| (in_unit(problem), placed, problem))
         })
     }
 
     /// The way that the preprocessor took through the files.
-    pub fn trace(&self, db: &dyn Db, unit: Unit) -> Vec<Step<'_>> {
-        self.with_input(db, unit, |input, host| preprocess::trail(input, host, &self.segments))
+    pub fn trace(&self, db: &dyn Db, unit: Unit) -> Vec<TraceStep<'_>> {
+        self.with_input(db, unit, |input, host| preprocess::directive_trace(input, host, &self.segments))
             .unwrap_or_default()
     }
 
     /// The pragmas on warnings, with items and problems counted within the unit.
     pub fn warning_pragmas(&self) -> Vec<PlacedPragma> {
         let (mut all, mut problems) = (Vec::new(), 0);
-        for (Passage { piece, .. }, first) in self.segments.iter().zip(&self.first_items) {
-            all.extend(piece.warning_pragmas.iter().map(|placed| PlacedPragma {
+        for (PlacedSegment { segment, .. }, first) in self.segments.iter().zip(&self.first_items) {
+            all.extend(segment.warning_pragmas.iter().map(|placed| PlacedPragma {
                 before: Place { item: first + placed.before.item, ..placed.before },
                 among_members: Place { item: first + placed.among_members.item, ..placed.among_members },
                 problems: problems + placed.problems,
                 ..*placed
             }));
-            problems += piece.problems.len();
+            problems += segment.problems.len();
         }
         all
     }
 
     /// Where the tokens of an item came from.
-    pub fn origins(&self, db: &dyn Db, unit: Unit, item: u32) -> Option<(&Passage, &[Origin])> {
+    pub fn origins(&self, db: &dyn Db, unit: Unit, item: u32) -> Option<(&PlacedSegment, &[Origin])> {
         let (segment, index) = self.find(item);
         let find =
             |input: Input, host: &dyn Host| preprocess::origins(input, host, &self.segments, segment, index);
@@ -133,11 +133,11 @@ impl Preprocessed {
 
     /// Says beforehand that the origins of these items, and perhaps of no others, will be wanted.
     pub fn expect_origins(&self, db: &dyn Db, unit: Unit, items: BTreeSet<u32>) {
-        let mut by_passage = BTreeMap::<usize, Vec<usize>>::new();
+        let mut by_segment = BTreeMap::<usize, Vec<usize>>::new();
         for (segment, index) in items.into_iter().map(|item| self.find(item)) {
-            by_passage.entry(segment).or_default().push(index);
+            by_segment.entry(segment).or_default().push(index);
         }
-        for (segment, indices) in by_passage {
+        for (segment, indices) in by_segment {
             self.with_input(db, unit, |input, host| {
                 preprocess::expect_origins(input, host, &self.segments, segment, &indices)
             });
@@ -184,9 +184,9 @@ impl Host for QueryHost<'_> {
         self.db.shared().files.is_same(self.db, self.db.file(first), self.db.file(second))
     }
 
-    fn share_piece(&self, key: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece> {
+    fn share_segment(&self, key: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment> {
         let store = &self.db.shared().segments;
-        store.share(key, request, |request, segment| request.accepts(segment), PieceRequest::expand)
+        store.share(key, request, |request, segment| request.accepts(segment), SegmentRequest::expand)
     }
 
     fn share_item(&self, item: Item) -> Arc<Item> {

@@ -31,7 +31,7 @@ pub use switches::FeatureSet;
 use crate::diagnostic::Message;
 use crate::dialect::Dialect;
 use crate::syntax::Symbol;
-use crate::types::{Scalar, Segment, Type};
+use crate::types::{PathSegment, Scalar, Type};
 
 /// What a name means where the program has not declared it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Argument {
 
     /// The integer that an enum with a `: type` is promoted to before any other.
     fn fixed_type(self) -> Option<Type> {
-        let is_fixed = matches!(self.ty.as_enum()?.segment(), Segment::Enum { is_fixed: true, .. });
+        let is_fixed = matches!(self.ty.as_enum()?.segment(), PathSegment::Enum { is_fixed: true, .. });
         is_fixed.then(|| if self.ty.is_twin() { self.ty.underlying().twin() } else { self.ty.underlying() })
     }
 

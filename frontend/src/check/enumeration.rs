@@ -7,7 +7,7 @@ use crate::index::Usage;
 use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
-use crate::types::{Path, RecordName, Scalar, Segment, Type};
+use crate::types::{Path, PathSegment, RecordName, Scalar, Type};
 
 /// An enum between its braces.
 pub(crate) struct EnumBuilder {
@@ -45,18 +45,18 @@ impl Checker<'_> {
     fn enum_path(&mut self, name: RecordName, is_fixed: bool) -> Path {
         let owner = match self.context {
             Context::Body(header, _) => {
-                let local = Segment::Local { tokens: 0, ordinal: self.enum_count };
+                let local = PathSegment::Local { tokens: 0, ordinal: self.enum_count };
                 self.enum_count += 1;
-                Path::ROOT.child(Segment::Named(header.linkage_name)).child(local)
+                Path::ROOT.child(PathSegment::Named(header.linkage_name)).child(local)
             }
             _ => Path::ROOT,
         };
-        owner.child(Segment::Enum { name, is_fixed })
+        owner.child(PathSegment::Enum { name, is_fixed })
     }
 
     /// What `enum tag` is before its enumerators.
     fn incomplete_enum(&self, tag: Symbol) -> Type {
-        let path = Path::ROOT.child(Segment::Enum { name: RecordName::Tag(tag), is_fixed: false });
+        let path = Path::ROOT.child(PathSegment::Enum { name: RecordName::Tag(tag), is_fixed: false });
         Type::enumeration(path, Scalar::Int)
     }
 

@@ -10,7 +10,7 @@ use super::{Index, NameKind, Referent, members};
 use crate::scope::Place;
 use crate::scope::cpp::{Program, Spot};
 use crate::syntax::Symbol;
-use crate::types::{Path, Record, RecordId, Segment, Type};
+use crate::types::{Path, PathSegment, Record, RecordId, Type};
 
 /// A declaration, as an editor shows it.
 #[derive(Clone, Debug, Default)]
@@ -83,7 +83,7 @@ impl UnitIndex {
         let members = builder.members.iter().map(|(&(scope, name), &first)| {
             let kind = builder.notes.get(&first).map(|note| note.kind);
             let has_linkage = matches!(kind, Some(NameKind::Variable | NameKind::Namespace));
-            (first, scope, has_linkage.then(|| scope.child(Segment::Named(name))))
+            (first, scope, has_linkage.then(|| scope.child(PathSegment::Named(name))))
         });
         let others = builder.paths.iter().map(|(&path, &first)| (first, path.owner(), Some(path)));
         for (first, scope, path) in members.chain(others) {

@@ -17,12 +17,12 @@ use rustc_hash::FxHashMap;
 
 use crate::stack;
 use crate::syntax::Symbol;
-use crate::types::{Arguments, Path, Segment, Type};
+use crate::types::{Arguments, Path, PathSegment, Type};
 
 /// The name of a function or variable of C++.
 pub fn linkage_name(path: Path) -> Symbol {
     match path.segment() {
-        Segment::Named(name) if path.parent() == Path::ROOT => name,
+        PathSegment::Named(name) if path.parent() == Path::ROOT => name,
         _ => Mangler::run(Purpose::Linkage, "_Z", |mangler| mangler.encoding(path)),
     }
 }

@@ -2,12 +2,14 @@
 
 use super::{Component, Mangler, Purpose, operators};
 use crate::syntax::sym;
-use crate::types::{FunctionName, Path, Receiver, RecordKind, RecordName, ReferenceKind, Segment, Signature};
+use crate::types::{
+    FunctionName, Path, PathSegment, Receiver, RecordKind, RecordName, ReferenceKind, Signature,
+};
 
 impl Mangler {
     /// `<encoding>`: a name, and for a function its signature.
     pub(super) fn encoding(&mut self, path: Path) {
-        let Segment::Function(function) = path.primary().segment() else { return self.name(path) };
+        let PathSegment::Function(function) = path.primary().segment() else { return self.name(path) };
         let outer = std::mem::replace(&mut self.template, function.template);
         self.name(path);
         if let (Some(parameters), None) = (function.template, path.arguments()) {
@@ -45,7 +47,7 @@ impl Mangler {
             self.components(path);
         } else {
             self.push("N");
-            if let (Segment::Function(function), true) = (path.primary().segment(), owner.is_type()) {
+            if let (PathSegment::Function(function), true) = (path.primary().segment(), owner.is_type()) {
                 self.receiver(function.receiver);
             }
             self.components(path);
@@ -58,7 +60,7 @@ impl Mangler {
 
     /// The start of a `<local-name>`.
     fn enclosing_definition(&mut self, path: Path) {
-        if let Segment::DefaultArgument(from_last) = path.segment() {
+        if let PathSegment::DefaultArgument(from_last) = path.segment() {
             self.enclosing_definition(path.parent());
             self.push("d");
             self.ordinal(from_last);
@@ -99,20 +101,20 @@ impl Mangler {
             None => self.prefix(path.parent()),
         }
         match path.segment() {
-            Segment::Root | Segment::Local { .. } | Segment::DefaultArgument(_) => {}
-            Segment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
-            Segment::Namespace(Some(name)) | Segment::Named(name) => self.source_name(name.as_str()),
-            Segment::Type(kind, name) => self.class_name(kind, name),
-            Segment::Enum { name, .. } => self.class_name(RecordKind::Struct, name),
-            Segment::Closure(call) => {
+            PathSegment::Root | PathSegment::Local { .. } | PathSegment::DefaultArgument(_) => {}
+            PathSegment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
+            PathSegment::Namespace(Some(name)) | PathSegment::Named(name) => self.source_name(name.as_str()),
+            PathSegment::Type(kind, name) => self.class_name(kind, name),
+            PathSegment::Enum { name, .. } => self.class_name(RecordKind::Struct, name),
+            PathSegment::Closure(call) => {
                 self.push("Ul");
                 self.parameters(call.as_function().expect("a closure has a function type"));
                 self.push("E");
                 self.ordinal(local_ordinal(path).unwrap_or(0));
             }
-            Segment::Function(function) => self.function_name(function),
-            Segment::Instance(arguments) => match path.parent().segment() {
-                Segment::Function(function) => self.template_arguments(arguments, function.template),
+            PathSegment::Function(function) => self.function_name(function),
+            PathSegment::Instance(arguments) => match path.parent().segment() {
+                PathSegment::Function(function) => self.template_arguments(arguments, function.template),
                 _ => self.template_arguments(arguments, None),
             },
         }
@@ -156,20 +158,20 @@ impl Mangler {
 }
 
 fn local_ordinal(path: Path) -> Option<u32> {
-    if let Segment::Local { ordinal, .. } = path.parent().segment() { Some(ordinal) } else { None }
+    if let PathSegment::Local { ordinal, .. } = path.parent().segment() { Some(ordinal) } else { None }
 }
 
 /// For a closure, the variable or data member whose initializer has it.
 fn initialized_variable(path: Path) -> Option<Path> {
     let holder = path.parent().parent();
-    (path.is_closure() && matches!(holder.primary().segment(), Segment::Named(_))).then_some(holder)
+    (path.is_closure() && matches!(holder.primary().segment(), PathSegment::Named(_))).then_some(holder)
 }
 
 fn is_outermost(path: Path) -> bool {
-    matches!(path.segment(), Segment::Root | Segment::Local { .. })
+    matches!(path.segment(), PathSegment::Root | PathSegment::Local { .. })
 }
 
 fn is_std(path: Path) -> bool {
-    matches!(path.segment(), Segment::Namespace(Some(name)) if name.as_str() == "std")
+    matches!(path.segment(), PathSegment::Namespace(Some(name)) if name.as_str() == "std")
         && path.parent() == Path::ROOT
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Component, Mangler};
 use crate::constant::fold;
-use crate::types::{AddressSpace, Arguments, Pattern, Segment, TemplateArgument, Type};
+use crate::types::{AddressSpace, Arguments, PathSegment, Pattern, TemplateArgument, Type};
 
 impl Mangler {
     /// `<template-args>`. Functions' templates can be overloaded, so they also give those of their `parameters`
@@ -107,7 +107,7 @@ impl Mangler {
             Pattern::DecltypeAuto => self.push("Dc"),
             Pattern::Deduced(template) => self.named_type(template),
             Pattern::Instance(template, arguments) => {
-                self.named_type(template.child(Segment::Instance(arguments)))
+                self.named_type(template.child(PathSegment::Instance(arguments)))
             }
             Pattern::Parameter { level, index } => {
                 self.once(Component::Type(ty), |this| this.parameter(level, index))

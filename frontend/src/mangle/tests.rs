@@ -8,8 +8,8 @@ use crate::types::AddressSpace::{self, Generic, Global, Local, Private};
 use crate::types::ReferenceKind::{self, Lvalue, Rvalue};
 use crate::types::TemplateArgument::{self, Pack, Template, Type as Of, Value};
 use crate::types::{
-    FunctionName, Path, Pattern, Qualifiers, Receiver, RecordKind, RecordName, Scalar, Segment, Signature,
-    Type,
+    FunctionName, Path, PathSegment, Pattern, Qualifiers, Receiver, RecordKind, RecordName, Scalar,
+    Signature, Type,
 };
 
 const ROOT: Path = Path::ROOT;
@@ -18,23 +18,23 @@ const VOID: Type = Type::VOID;
 
 impl Path {
     fn space(self, name: &str) -> Path {
-        self.child(Segment::Namespace(Some(Symbol::intern(name))))
+        self.child(PathSegment::Namespace(Some(Symbol::intern(name))))
     }
 
     fn class(self, name: &str) -> Path {
-        self.child(Segment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(name))))
+        self.child(PathSegment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(name))))
     }
 
     fn variable(self, name: &str) -> Path {
-        self.child(Segment::Named(Symbol::intern(name)))
+        self.child(PathSegment::Named(Symbol::intern(name)))
     }
 
     fn local(self, ordinal: u32) -> Path {
-        self.child(Segment::Local { tokens: 7, ordinal })
+        self.child(PathSegment::Local { tokens: 7, ordinal })
     }
 
     fn of(self, arguments: &[TemplateArgument]) -> Path {
-        self.child(Segment::Instance(arguments.iter().copied().collect()))
+        self.child(PathSegment::Instance(arguments.iter().copied().collect()))
     }
 
     fn function(self, name: &str, result: Type, parameters: &[Type]) -> Path {
@@ -44,7 +44,7 @@ impl Path {
             variadic: false,
             is_noexcept: false,
         });
-        self.child(Segment::Function(FunctionName {
+        self.child(PathSegment::Function(FunctionName {
             name: Symbol::intern(name),
             ty,
             receiver: None,
@@ -53,9 +53,9 @@ impl Path {
     }
 
     fn changed(self, change: impl FnOnce(&mut FunctionName)) -> Path {
-        let Segment::Function(mut function) = self.segment() else { panic!("{self} is no function") };
+        let PathSegment::Function(mut function) = self.segment() else { panic!("{self} is no function") };
         change(&mut function);
-        self.parent().child(Segment::Function(function))
+        self.parent().child(PathSegment::Function(function))
     }
 
     fn on(self, space: AddressSpace, qualifiers: Qualifiers, reference: Option<ReferenceKind>) -> Path {
@@ -108,7 +108,7 @@ fn namespaces_and_variables() {
     check(ROOT.class("V").of(&[Of(a), Value(INT, 2)]).variable("z"), "_ZN1VIN1n1AELi2EE1zE");
     check(ROOT.variable("vt").of(&[Of(a)]), "_Z2vtIN1n1AEE");
     check(n.function("g", VOID, &[e, f, pointer(e, Generic)]), "_ZN1n1gENS_1EENS_1FEPU3AS4S0_");
-    check(n.child(Segment::Namespace(None)).function("h", VOID, &[a]), "_ZN1n12_GLOBAL__N_11hENS_1AE");
+    check(n.child(PathSegment::Namespace(None)).function("h", VOID, &[a]), "_ZN1n12_GLOBAL__N_11hENS_1AE");
     check(std.function("f", VOID, &[s, s]), "_ZSt1fSt1SS_");
     check(std.space("q").function("f", VOID, &[s]), "_ZNSt1q1fESt1S");
     check(v.method("m", VOID, &[v.ty()]), "_ZNU3AS4St1VIiE1mES0_");
@@ -237,8 +237,8 @@ fn templates() {
     check(template("qq", VOID, &[q], &[INT], &[pack(&[one, two])]), "_Z2qqIJLi1ELi2EEEv1QIJXspT_EEE");
 }
 
-fn closure() -> Segment {
-    Segment::Closure(ROOT.function("f", VOID, &[]).function_name().ty)
+fn closure() -> PathSegment {
+    PathSegment::Closure(ROOT.function("f", VOID, &[]).function_name().ty)
 }
 
 #[test]
@@ -250,10 +250,10 @@ fn local_and_unnamed_classes() {
     check(local.method("m", VOID, &[]), "_ZZ3lociENU3AS41L1mEv");
     check(id(local), "_Z2idIZ3lociE1LET_S1_");
     check(
-        id(ROOT.class("O").child(Segment::Type(RecordKind::Struct, RecordName::Ordinal(1)))),
+        id(ROOT.class("O").child(PathSegment::Type(RecordKind::Struct, RecordName::Ordinal(1)))),
         "_Z2idIN1OUt0_EET_S2_",
     );
-    let edited = local.parent().parent().child(Segment::Local { tokens: 8, ordinal: 0 }).class("L");
+    let edited = local.parent().parent().child(PathSegment::Local { tokens: 8, ordinal: 0 }).class("L");
     assert_eq!(type_name(edited), type_name(local));
 }
 
@@ -274,8 +274,8 @@ fn different_paths_have_different_names() {
     let name = Symbol::intern("L");
     let kinds = [
         closure(),
-        Segment::Type(RecordKind::Struct, RecordName::Tag(name)),
-        Segment::Type(RecordKind::Struct, RecordName::Ordinal(0)),
+        PathSegment::Type(RecordKind::Struct, RecordName::Tag(name)),
+        PathSegment::Type(RecordKind::Struct, RecordName::Ordinal(0)),
     ];
     let (mut functions, mut classes) = (FxHashSet::default(), FxHashSet::default());
     for owner in owners {
@@ -287,7 +287,7 @@ fn different_paths_have_different_names() {
             }
         }
     }
-    let untagged = ROOT.child(Segment::Type(RecordKind::Struct, RecordName::Declarator(name)));
+    let untagged = ROOT.child(PathSegment::Type(RecordKind::Struct, RecordName::Declarator(name)));
     assert_ne!(type_name(untagged), type_name(ROOT.class("L")));
 }
 

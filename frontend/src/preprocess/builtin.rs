@@ -5,8 +5,8 @@ use super::definition::Macro;
 use super::expand::{escaped, string_contents};
 use super::include::{HeaderName, Search};
 use super::origin::Carried;
-use super::piece::Question;
 use super::reader::{Expander, steps};
+use super::segment::Question;
 use crate::builtins;
 use crate::diagnostic::errors;
 use crate::dialect::{Dialect, Language};
@@ -85,12 +85,12 @@ impl<T: Carried> Expander<'_, '_, T> {
             Computed::Line => number(i64::from(self.physical_line()) + self.bookmark().line_shift),
             Computed::File | Computed::FileName => self.file_literal(computed),
             Computed::Counter => {
-                self.piece.questions.push(Question::Counter(self.state.counter));
+                self.segment.questions.push(Question::Counter(self.state.counter));
                 self.state.counter += 1;
                 number(i64::from(self.state.counter - 1))
             }
             Computed::IncludeLevel => {
-                self.piece.questions.push(Question::Level(self.first_level));
+                self.segment.questions.push(Question::Level(self.first_level));
                 number(self.state.frames.len() as i64 - 1)
             }
             // Within an argument it waits for the rescan, so that it acts where the argument ends up.
@@ -128,13 +128,13 @@ impl<T: Carried> Expander<'_, '_, T> {
             None => {
                 let path = self.state.files[bookmark.file as usize].path.clone();
                 let text = escaped(&path.to_string_lossy());
-                self.piece.questions.push(Question::Path { file: bookmark.file, path });
+                self.segment.questions.push(Question::Path { file: bookmark.file, path });
                 text
             }
         };
         let start =
             path.rfind(['/', '\\']).filter(|_| computed == Computed::FileName).map_or(0, |slash| slash + 1);
-        self.piece.cost.steps += path.len();
+        self.segment.cost.steps += path.len();
         Token::new(TokenKind::String, Symbol::intern(&format!("\"{}\"", &path[start..])))
     }
 

@@ -59,7 +59,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             }
             self.site.chunk = chunk.group_end;
             self.read_at_site();
-            self.piece.cost.steps += steps::CHUNK + source.text(chunk.group_end).len();
+            self.segment.cost.steps += steps::CHUNK + source.text(chunk.group_end).len();
         }
         if !self.has_stopped {
             self.bookmark().chunk = self.site.chunk + 1;
@@ -73,7 +73,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             && chunk.kind != ChunkKind::Directive(Directive::Endif)
         {
             next = chunk.group_end;
-            self.piece.cost.steps += 1;
+            self.segment.cost.steps += 1;
         }
         self.bookmark().chunk = next;
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::expand::string_contents;
 use super::origin::Carried;
-use super::piece::Question;
 use super::reader::{Expander, steps};
+use super::segment::Question;
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
 use super::{IncludeRank, OpenError, OpenFile, headers};
 use crate::diagnostic::{Message, errors};
@@ -63,7 +63,7 @@ impl HeaderName {
 }
 
 impl State<'_> {
-    /// Looks for a header on behalf of one of the piece's files, and adds it to them.
+    /// Looks for a header on behalf of one of the segment's files, and adds it to them.
     pub fn search(&mut self, from: u32, name: &HeaderName) -> Result<Option<u32>, Message> {
         let Some(file) = self.find(&self.files[from as usize], name)? else { return Ok(None) };
         self.files.push(file.in_lexicon(self.lexicon));
@@ -105,7 +105,7 @@ impl State<'_> {
         Ok(headers::built_in(&name.text))
     }
 
-    /// Whether one of the piece's files has said `#pragma once`, in an earlier piece or as one of `own`.
+    /// Whether one of the segment's files has said `#pragma once`, in an earlier segment or as one of `own`.
     pub fn said_once(&self, file: u32, own: &[u32]) -> bool {
         let file = &self.files[file as usize];
         let fingerprint = file.source.fingerprint;
@@ -159,15 +159,15 @@ impl<T: Carried> Expander<'_, '_, T> {
             return Ok(None);
         }
         let from = self.bookmark().file;
-        let file = self.state.search(from, name).inspect_err(|_| self.piece.is_private = true)?;
+        let file = self.state.search(from, name).inspect_err(|_| self.segment.is_private = true)?;
         let found = file.map(|file| self.state.files[file as usize].source.fingerprint);
-        self.piece.questions.push(Question::Search { from, name: name.clone(), found });
+        self.segment.questions.push(Question::Search { from, name: name.clone(), found });
         Ok(file)
     }
 
     fn enter(&mut self, file: u32) {
-        let answer = self.state.said_once(file, &self.piece.once);
-        self.piece.questions.push(Question::Once { file, own: self.piece.once.len(), answer });
+        let answer = self.state.said_once(file, &self.segment.once);
+        self.segment.questions.push(Question::Once { file, own: self.segment.once.len(), answer });
         if answer {
             return;
         }
@@ -176,7 +176,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         }
         let bookmark = Bookmark { file, ..Bookmark::default() };
         self.state.frames.push(Frame { file: self.state.files[file as usize].clone(), bookmark });
-        self.piece.depth = self.piece.depth.max(self.state.frames.len().saturating_sub(self.first_level));
+        self.segment.depth = self.segment.depth.max(self.state.frames.len().saturating_sub(self.first_level));
         self.has_crossed_files = true;
     }
 }

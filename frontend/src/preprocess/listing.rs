@@ -56,7 +56,7 @@ enum Output<'a> {
 fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) {
     state.kept_pragmas = Some(Vec::new());
     while !state.frames.is_empty() {
-        state.begin_piece();
+        state.begin_segment();
         let mut expander = Expander::<Traced>::new(state, Overrun::Follow);
         loop {
             let carried = expander.next_expanded();
@@ -65,14 +65,14 @@ fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) {
             }
             match carried.origin() {
                 Some(origin) if carried.token().kind() != TokenKind::End => {
-                    expander.piece.cost.tokens += 1;
+                    expander.segment.cost.tokens += 1;
                     take(expander.state, origin.position, Output::Token(carried.token()));
                 }
                 _ => break,
             }
         }
-        let piece = expander.finish_piece().0;
-        state.end_piece(&piece);
+        let segment = expander.finish_segment().0;
+        state.end_segment(&segment);
         take(state, Position::default(), Output::Boundary);
     }
 }

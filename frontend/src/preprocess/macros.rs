@@ -1,4 +1,4 @@
-//! The macros of a unit, indexed by symbol, with a log of what the current piece reads and writes.
+//! The macros of a unit, indexed by symbol, with a log of what the current segment reads and writes.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use super::definition::Macro;
 use crate::dialect::Dialect;
 use crate::syntax::{Symbol, Token, TokenFlags, TokenKind};
 
-/// What one piece read of the macros before it, and what it left.
+/// What one segment read of the macros before it, and what it left.
 #[derive(Debug, Default)]
 pub(super) struct MacroLog {
-    /// The names that no directive had touched: nearly every identifier of the piece.
+    /// The names that no directive had touched: nearly every identifier of the segment.
     untouched: Vec<Symbol>,
     read: Vec<(Symbol, Option<Arc<Macro>>)>,
     written: Vec<(Symbol, Option<Arc<Macro>>)>,
@@ -23,7 +23,7 @@ pub(super) struct MacroId(NonZeroU32);
 #[derive(Clone, Copy, Default)]
 struct Slot {
     definition: Option<MacroId>,
-    /// The last piece whose log covers this name.
+    /// The last segment whose log covers this name.
     logged_in: u32,
     source: Source,
     is_expanding: bool,
@@ -42,20 +42,20 @@ pub(super) struct MacroTable {
     dialect: Dialect,
     slots: Vec<Slot>,
     definitions: Vec<Arc<Macro>>,
-    /// Counts the expanded pieces, from 1.
-    piece: u32,
+    /// Counts the expanded segments, from 1.
+    segment: u32,
     log: MacroLog,
 }
 
 impl MacroTable {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, slots: Vec::new(), definitions: Vec::new(), piece: 1, log: MacroLog::default() }
+        Self { dialect, slots: Vec::new(), definitions: Vec::new(), segment: 1, log: MacroLog::default() }
     }
 
     #[inline]
     pub fn lookup(&mut self, name: Symbol) -> Option<MacroId> {
         match self.slots.get(name.index()) {
-            Some(slot) if slot.logged_in == self.piece => slot.definition,
+            Some(slot) if slot.logged_in == self.segment => slot.definition,
             _ => self.first_lookup(name),
         }
     }
@@ -80,7 +80,7 @@ impl MacroTable {
         } else {
             self.log.read.push((name, slot.definition.map(|id| self.get(id).clone())));
         }
-        self.slots[name.index()] = Slot { logged_in: self.piece, ..slot };
+        self.slots[name.index()] = Slot { logged_in: self.segment, ..slot };
         slot.definition
     }
 
@@ -104,7 +104,7 @@ impl MacroTable {
     pub fn set(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
         self.log.written.push((name, definition.clone()));
         self.assign(name, definition);
-        self.slots[name.index()].logged_in = self.piece;
+        self.slots[name.index()].logged_in = self.segment;
     }
 
     #[inline]
@@ -117,9 +117,9 @@ impl MacroTable {
         self.slots[name.index()].is_expanding = is_expanding;
     }
 
-    /// Ends a piece.
+    /// Ends a segment.
     pub fn take_log(&mut self) -> MacroLog {
-        self.piece += 1;
+        self.segment += 1;
         std::mem::take(&mut self.log)
     }
 

@@ -1,6 +1,6 @@
 //! The preprocessor: from a unit's files to its items (C99 6.10).
 //!
-//! It works piece by piece. A [`Piece`] remembers what it asked of the state before it and what it did to
+//! It works segment by segment. A [`Segment`] remembers what it asked of the state before it and what it did to
 //! that state, so any unit that gives the same answers can take it without expanding a token.
 
 mod builtin;
@@ -8,6 +8,7 @@ mod condition;
 mod cpp;
 mod definition;
 mod directive;
+mod directive_trace;
 mod expand;
 mod headers;
 mod include;
@@ -15,24 +16,23 @@ pub mod listing;
 mod macros;
 mod origin;
 mod overrun;
-mod piece;
 mod pragma;
 mod reader;
+mod segment;
 mod split;
 mod state;
 #[cfg(test)]
 mod tests;
-mod trail;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use directive_trace::{TraceStep, directive_trace};
 pub use origin::{Origin, Position};
-pub use overrun::passages;
-pub use piece::{Piece, PlacedPragma, Problem};
+pub use overrun::segments;
+pub use segment::{PlacedPragma, Problem, Segment};
 use state::State;
-pub use trail::{Step, trail};
 
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
@@ -45,8 +45,8 @@ pub trait Host {
     /// Whether two paths whose contents are equal lead to one file.
     fn is_same_file(&self, first: &Path, second: &Path) -> bool;
 
-    /// A piece that was made under `key` and that `request` accepts, or else the one that it expands.
-    fn share_piece(&self, key: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece>;
+    /// A segment that was made under `key` and that `request` accepts, or else the one that it expands.
+    fn share_segment(&self, key: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment>;
 
     /// This item, or an earlier one with its fingerprint.
     fn share_item(&self, item: Item) -> Arc<Item>;
@@ -55,10 +55,10 @@ pub trait Host {
     fn poll(&self);
 }
 
-pub trait PieceRequest {
-    fn accepts(&mut self, piece: &Piece) -> bool;
+pub trait SegmentRequest {
+    fn accepts(&mut self, segment: &Segment) -> bool;
 
-    fn expand(&mut self) -> Piece;
+    fn expand(&mut self) -> Segment;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -159,17 +159,17 @@ pub struct Input<'a> {
     pub dialect: Dialect,
 }
 
-/// A piece in its place in one unit.
+/// A segment in its place in one unit.
 #[derive(Debug)]
-pub struct Passage {
-    pub piece: Arc<Piece>,
-    /// The files that the piece's positions refer to.
+pub struct PlacedSegment {
+    pub segment: Arc<Segment>,
+    /// The files that the segment's positions refer to.
     files: Vec<OpenFile>,
-    /// If the unit was read twice, its first passage keeps the other pieces alive for the next unit to find.
-    first_reading: Vec<Arc<Piece>>,
+    /// If the unit was read twice, its first placed segment keeps the other segments alive for the next unit to find.
+    first_reading: Vec<Arc<Segment>>,
 }
 
-impl Passage {
+impl PlacedSegment {
     pub fn is_in_system_header(&self, position: Position) -> bool {
         self.files[position.file as usize].is_system
     }
@@ -180,61 +180,67 @@ impl Passage {
     }
 }
 
-/// The `#include`s that lead to a position, innermost first. `earlier` are the passages before its own. There are
+/// The `#include`s that lead to a position, innermost first. `earlier` are the placed segments before its own. There are
 /// none for a file that is included in the middle of a declaration.
-pub fn includers(earlier: &[Passage], position: Position) -> Vec<(&Passage, Position)> {
+pub fn includers(earlier: &[PlacedSegment], position: Position) -> Vec<(&PlacedSegment, Position)> {
     let mut open = Vec::new();
-    for passage in earlier.iter().filter(|_| position.file == 0) {
+    for placed in earlier.iter().filter(|_| position.file == 0) {
         open.pop();
-        open.extend(passage.piece.exit.iter().map(|bookmark| (passage, bookmark)));
+        open.extend(placed.segment.exit.iter().map(|bookmark| (placed, bookmark)));
     }
-    let includers = open.into_iter().rev().skip(1).filter_map(|(passage, bookmark)| {
-        Some((passage, Position { file: bookmark.file, chunk: bookmark.chunk.checked_sub(1)?, token: 0 }))
+    let includers = open.into_iter().rev().skip(1).filter_map(|(placed, bookmark)| {
+        Some((placed, Position { file: bookmark.file, chunk: bookmark.chunk.checked_sub(1)?, token: 0 }))
     });
     includers.collect()
 }
 
-/// Each request for origins goes over the passages before it, so far into a unit all are traced in one pass.
+/// Each request for origins goes over the placed segments before it, so far into a unit all are traced in one pass.
 const FAR: usize = 256;
 
-/// Where each token of one of a passage's items came from. The first request for a piece expands it again.
+/// Where each token of one of a placed segment's items came from. The first request for a segment expands it again.
 pub fn origins<'a>(
     input: Input,
     host: &dyn Host,
-    passages: &'a [Passage],
+    segments: &'a [PlacedSegment],
     wanted: usize,
     item: usize,
 ) -> &'a [Origin] {
-    let Piece { origins, few_origins, .. } = &*passages[wanted].piece;
+    let Segment { origins, few_origins, .. } = &*segments[wanted].segment;
     if let Some(known) = few_origins.get().and_then(|few| few.get(&item)) {
         return known;
     }
     if wanted >= FAR && origins.get().is_none() {
         let mut state = State::new(input, host);
-        for passage in passages {
-            match passage.piece.origins.get() {
-                Some(_) => state.repeat(passage),
-                None => _ = passage.piece.origins.set(state.trace(&passage.piece)),
+        for placed in segments {
+            match placed.segment.origins.get() {
+                Some(_) => state.repeat(placed),
+                None => _ = placed.segment.origins.set(state.trace(&placed.segment)),
             }
         }
     }
-    &origins.get_or_init(|| trace(input, host, passages, wanted))[item]
+    &origins.get_or_init(|| trace(input, host, segments, wanted))[item]
 }
 
-/// Has [`origins`] ready for these of a passage's items, without keeping those of the others. They take five times
-/// the room of the tokens, and a header that reads a macro of each unit's own has a piece for each unit.
-pub fn expect_origins(input: Input, host: &dyn Host, passages: &[Passage], wanted: usize, items: &[usize]) {
-    let Piece { origins, few_origins, .. } = &*passages[wanted].piece;
+/// Has [`origins`] ready for these of a placed segment's items, without keeping those of the others. They take five times
+/// the room of the tokens, and a header that reads a macro of each unit's own has a segment for each unit.
+pub fn expect_origins(
+    input: Input,
+    host: &dyn Host,
+    segments: &[PlacedSegment],
+    wanted: usize,
+    items: &[usize],
+) {
+    let Segment { origins, few_origins, .. } = &*segments[wanted].segment;
     if wanted < FAR && origins.get().is_none() {
         few_origins.get_or_init(|| {
-            let mut all = trace(input, host, passages, wanted);
+            let mut all = trace(input, host, segments, wanted);
             items.iter().map(|&item| (item, std::mem::take(&mut all[item]))).collect()
         });
     }
 }
 
-fn trace(input: Input, host: &dyn Host, passages: &[Passage], wanted: usize) -> Vec<Box<[Origin]>> {
+fn trace(input: Input, host: &dyn Host, segments: &[PlacedSegment], wanted: usize) -> Vec<Box<[Origin]>> {
     let mut state = State::new(input, host);
-    passages[..wanted].iter().for_each(|passage| state.repeat(passage));
-    state.trace(&passages[wanted].piece)
+    segments[..wanted].iter().for_each(|placed| state.repeat(placed));
+    state.trace(&segments[wanted].segment)
 }

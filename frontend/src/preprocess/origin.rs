@@ -2,7 +2,7 @@
 
 use crate::syntax::{Symbol, Token, TokenFlags};
 
-/// A token of one of a piece's files.
+/// A token of one of a segment's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
     pub(super) file: u32,

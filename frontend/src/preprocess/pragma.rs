@@ -3,8 +3,8 @@
 
 use super::expand::string_contents;
 use super::origin::Carried;
-use super::piece::PlacedPragma;
 use super::reader::Expander;
+use super::segment::PlacedPragma;
 use crate::builtins::Feature;
 use crate::diagnostic::{Level, WarningPragma, Warnings, errors, warnings};
 use crate::dialect::CodeOptions;
@@ -25,8 +25,8 @@ impl<T: Carried> Expander<'_, '_, T> {
             _ if self.has_stopped => {}
             ["once", ..] => {
                 let file = self.bookmark().file;
-                if self.piece.once.last() != Some(&file) {
-                    self.piece.once.push(file);
+                if self.segment.once.last() != Some(&file) {
+                    self.segment.once.push(file);
                 }
             }
             ["unroll", ..] => self.loop_hint(sym::PRAGMA_UNROLL, &tokens[1..]),
@@ -154,8 +154,8 @@ impl<T: Carried> Expander<'_, '_, T> {
             let message = warnings::malformed_diagnostic_pragma();
             return self.warn(message);
         };
-        let (before, problems) = (self.next_place(), self.piece.problems.len());
-        self.piece.warning_pragmas.push(PlacedPragma { pragma, before, among_members: before, problems });
+        let (before, problems) = (self.next_place(), self.segment.problems.len());
+        self.segment.warning_pragmas.push(PlacedPragma { pragma, before, among_members: before, problems });
     }
 
     fn loop_hint(&mut self, marker: Symbol, operand: &[Token]) {
@@ -258,12 +258,12 @@ impl<T: Carried> Expander<'_, '_, T> {
                     stack.truncate(index);
                 }
                 None => {
-                    self.piece.cost.steps += stack.len();
+                    self.segment.cost.steps += stack.len();
                     self.warn(warnings::unmatched_pack_pop());
                 }
             },
         }
-        self.piece.is_private |= action.is_some();
+        self.segment.is_private |= action.is_some();
         let pack = alignment.map_or(pack, |alignment| (alignment > 0).then_some(alignment));
         self.set_pragmas(PragmaState { pack, ..self.state.pragmas });
         Some(())
@@ -274,7 +274,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         let macros = &mut self.state.macros;
         let definition = macros.lookup(name).map(|id| macros.get(id).clone());
         self.state.pushed_macros.entry(name).or_default().push(definition);
-        self.piece.is_private = true;
+        self.segment.is_private = true;
     }
 
     fn pop_macro(&mut self, name: Token) {
@@ -283,6 +283,6 @@ impl<T: Carried> Expander<'_, '_, T> {
             Some(definition) => self.state.macros.set(name, definition),
             None => self.warn(warnings::unmatched_pop_macro(name)),
         }
-        self.piece.is_private = true;
+        self.segment.is_private = true;
     }
 }

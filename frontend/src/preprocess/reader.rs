@@ -1,13 +1,13 @@
-//! The expander's outer loop: it reads tokens from the open files and gathers them into one piece's items.
+//! The expander's outer loop: it reads tokens from the open files and gathers them into one segment's items.
 
 use std::sync::Arc;
 
+use super::directive_trace::Visit;
 use super::origin::Carried;
 use super::overrun::{Cut, Overrun};
 use super::split::Splitter;
 use super::state::{Bookmark, Cost, State};
-use super::trail::Footprint;
-use super::{Origin, Piece, Position, Problem};
+use super::{Origin, Position, Problem, Segment};
 use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
 use crate::syntax::place::Place;
@@ -26,13 +26,13 @@ pub(super) mod steps {
     pub const BETWEEN_POLLS: usize = 1 << 16;
 }
 
-/// Expands one piece.
+/// Expands one segment.
 pub(super) struct Expander<'s, 'a, T> {
     pub state: &'s mut State<'a>,
-    pub piece: Piece,
-    /// How many files were open when the piece began.
+    pub segment: Segment,
+    /// How many files were open when the segment began.
     pub first_level: usize,
-    /// An include has begun or ended, so the piece ends as soon as it can.
+    /// An include has begun or ended, so the segment ends as soon as it can.
     pub has_crossed_files: bool,
     /// A limit was hit.
     pub has_stopped: bool,
@@ -63,7 +63,7 @@ pub(super) struct Expander<'s, 'a, T> {
 impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     pub fn new(state: &'s mut State<'a>, overrun: Overrun) -> Self {
         Self {
-            piece: Piece { overrun, ..Piece::default() },
+            segment: Segment { overrun, ..Segment::default() },
             first_level: state.frames.len(),
             has_crossed_files: false,
             has_stopped: false,
@@ -82,32 +82,33 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         }
     }
 
-    /// Gives the piece, and the origins of its items' tokens if they were carried.
-    pub fn run(mut self) -> (Piece, Vec<Box<[Origin]>>) {
+    /// Gives the segment, and the origins of its items' tokens if they were carried.
+    pub fn run(mut self) -> (Segment, Vec<Box<[Origin]>>) {
         self.gather_items();
-        self.finish_piece()
+        self.finish_segment()
     }
 
-    /// Whether the piece ends with the item that has just ended.
+    /// Whether the segment ends with the item that has just ended.
     pub fn is_at_boundary(&mut self) -> bool {
         self.close_expansions();
-        let is_told_to_stop = self.piece.overrun == Overrun::StopAfter(self.piece.items.len());
+        let is_told_to_stop = self.segment.overrun == Overrun::StopAfter(self.segment.items.len());
         (self.has_crossed_files || is_told_to_stop) && self.pending.is_empty()
     }
 
-    pub fn finish_piece(mut self) -> (Piece, Vec<Box<[Origin]>>) {
+    pub fn finish_segment(mut self) -> (Segment, Vec<Box<[Origin]>>) {
         if (self.next.token as usize) < self.text.len() {
             let Position { chunk, token, .. } = self.next;
             let bookmark = self.bookmark();
             (bookmark.chunk, bookmark.token) = (chunk, token);
         }
-        let mut piece = self.piece;
-        piece.macros = self.state.macros.take_log();
-        piece.final_pragmas = self.state.pragmas;
-        piece.exit =
+        let mut segment = self.segment;
+        segment.macros = self.state.macros.take_log();
+        segment.final_pragmas = self.state.pragmas;
+        segment.exit =
             self.state.frames.iter().skip(self.first_level - 1).map(|frame| frame.bookmark).collect();
-        piece.heads = Fingerprint::of(&Vec::from_iter(piece.items.iter().map(|item| item.head_fingerprint)));
-        (piece, self.origins)
+        segment.heads =
+            Fingerprint::of(&Vec::from_iter(segment.items.iter().map(|item| item.head_fingerprint)));
+        (segment, self.origins)
     }
 
     pub fn push_item(&mut self, tokens: &[T], item: Item) {
@@ -115,10 +116,10 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         let strings =
             tokens.iter().map(|carried| carried.token()).filter(|token| token.kind() == TokenKind::String);
         let characters: usize = strings.map(|string| string.symbol().as_str().len()).sum();
-        self.piece.cost.tokens += tokens.len() + characters;
+        self.segment.cost.tokens += tokens.len() + characters;
         self.charge(steps::ITEM + characters);
         if !self.has_stopped {
-            self.piece.items.push(self.state.host.share_item(item));
+            self.segment.items.push(self.state.host.share_item(item));
             if tokens[0].origin().is_some() {
                 self.origins.push(tokens.iter().filter_map(|token| token.origin()).collect());
             }
@@ -185,7 +186,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     /// Moves on by one chunk or one file. Returns false if there is nothing more to give.
     #[inline(never)]
     fn advance(&mut self) -> bool {
-        let is_between_items = (self.item.is_empty() && self.nesting == 0) || self.piece.cut.is_some();
+        let is_between_items = (self.item.is_empty() && self.nesting == 0) || self.segment.cut.is_some();
         let Some(frame) =
             self.state.frames.last_mut().filter(|_| !(self.has_crossed_files && is_between_items))
         else {
@@ -199,8 +200,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         };
         (frame.bookmark.chunk, frame.bookmark.token) = (chunk + 1, 0);
         let position = Position { file, chunk, token };
-        if let Some(footprints) = &mut self.state.footprints {
-            footprints.push(Footprint { position, files: self.state.files.len() });
+        if let Some(visits) = &mut self.state.visits {
+            visits.push(Visit { position, files: self.state.files.len() });
         }
         match kind {
             ChunkKind::Text => {
@@ -233,12 +234,12 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         if self.state.frames.len() >= self.first_level || self.item.is_empty() {
             return true;
         }
-        if self.piece.overrun == Overrun::Cut && !self.state.frames.is_empty() {
+        if self.segment.overrun == Overrun::Cut && !self.state.frames.is_empty() {
             let is_within_braces = self.splitter.is_within_braces();
-            self.piece.cut = Some(Cut { whole_items: self.piece.items.len(), is_within_braces });
+            self.segment.cut = Some(Cut { whole_items: self.segment.items.len(), is_within_braces });
         } else {
-            // The item goes on in a file that the piece knows nothing of.
-            self.piece.is_private = true;
+            // The item goes on in a file that the segment knows nothing of.
+            self.segment.is_private = true;
             if let Some(includer) = self.state.frames.last_mut() {
                 includer.bookmark.file = self.state.files.len() as u32;
                 self.state.files.push(includer.file.clone());
@@ -247,15 +248,15 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         true
     }
 
-    /// The bookmark of the innermost file. There is one as long as the piece has not stopped.
+    /// The bookmark of the innermost file. There is one as long as the segment has not stopped.
     pub fn bookmark(&mut self) -> &mut Bookmark {
         &mut self.state.frames.last_mut().expect("a file is being read").bookmark
     }
 
     #[inline]
     pub fn charge(&mut self, steps: usize) {
-        self.piece.cost.steps += steps;
-        if self.piece.cost.steps >= self.next_poll {
+        self.segment.cost.steps += steps;
+        if self.segment.cost.steps >= self.next_poll {
             self.check_cost();
         }
     }
@@ -263,8 +264,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     #[cold]
     fn check_cost(&mut self) {
         self.state.host.poll();
-        self.next_poll = self.piece.cost.steps + steps::BETWEEN_POLLS;
-        let cost = Cost { tokens: self.piece.cost.tokens + self.item.len(), ..self.piece.cost };
+        self.next_poll = self.segment.cost.steps + steps::BETWEEN_POLLS;
+        let cost = Cost { tokens: self.segment.cost.tokens + self.item.len(), ..self.segment.cost };
         if !cost.is_affordable_after(self.state.spent) {
             self.stop(errors::preprocessing_limit());
         }
@@ -274,10 +275,10 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     pub fn stop(&mut self, message: Message) {
         self.fatal(message);
         self.has_stopped = true;
-        self.piece.is_private = true;
-        self.piece.items.clear();
-        self.piece.warning_pragmas.clear();
-        self.piece
+        self.segment.is_private = true;
+        self.segment.items.clear();
+        self.segment.warning_pragmas.clear();
+        self.segment
             .problems
             .iter_mut()
             .for_each(|problem| problem.before = Place { item: 0, token: TokenIndex(0) });
@@ -297,7 +298,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     /// Reports an error that makes those after it worthless. `None` if the reader has stopped.
     pub fn fatal(&mut self, message: Message) -> Option<&mut Problem> {
         self.report(self.site, message);
-        let problem = self.piece.problems.last_mut().filter(|_| !self.has_stopped)?;
+        let problem = self.segment.problems.last_mut().filter(|_| !self.has_stopped)?;
         problem.is_fatal = true;
         Some(problem)
     }
@@ -305,8 +306,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     pub fn report(&mut self, position: Position, message: Message) {
         if !self.has_stopped {
             let before = self.next_place();
-            self.piece.cost.steps += steps::PROBLEM + message.text.len();
-            self.piece.problems.push(Problem {
+            self.segment.cost.steps += steps::PROBLEM + message.text.len();
+            self.segment.problems.push(Problem {
                 message,
                 is_fatal: false,
                 missing_include: None,
@@ -317,9 +318,9 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         }
     }
 
-    /// The place in the piece of the next token that it makes.
+    /// The place in the segment of the next token that it makes.
     pub fn next_place(&self) -> Place {
-        Place { item: self.piece.items.len() as u32, token: TokenIndex(self.item.len() as u32) }
+        Place { item: self.segment.items.len() as u32, token: TokenIndex(self.item.len() as u32) }
     }
 
     /// A token of the current directive, counted from its name.

@@ -1,17 +1,17 @@
-//! What a unit carries from one piece to the next, and how a stored piece is tested and replayed against it.
+//! What a unit carries from one segment to the next, and how a stored segment is tested and replayed against it.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::definition::Macro;
+use super::directive_trace::Visit;
 use super::macros::MacroTable;
 use super::origin::{Carried, Traced};
 use super::overrun::Overrun;
-use super::piece::Question;
 use super::reader::Expander;
-use super::trail::Footprint;
-use super::{Host, Input, OpenFile, Origin, Passage, Piece, PieceRequest, Position};
+use super::segment::Question;
+use super::{Host, Input, OpenFile, Origin, PlacedSegment, Position, Segment, SegmentRequest};
 use crate::dialect::CodeOptions;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{Lexicon, PragmaState, Symbol, Token};
@@ -43,7 +43,7 @@ impl Cost {
 /// How far an open file has been read. It needs no stack of conditionals, since the file has matched them.
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub(super) struct Bookmark {
-    /// The file's number in the current piece.
+    /// The file's number in the current segment.
     pub file: u32,
     /// The first chunk that is not wholly read.
     pub chunk: u32,
@@ -69,16 +69,16 @@ pub(super) struct State<'a> {
     pub pragmas: PragmaState,
     pub counter: u32,
     pub spent: Cost,
-    /// The files that said `#pragma once` in earlier pieces, by their contents.
+    /// The files that said `#pragma once` in earlier segments, by their contents.
     pub once: FxHashMap<Fingerprint, Vec<OpenFile>>,
     pub pushed_macros: FxHashMap<Symbol, Vec<Option<Arc<Macro>>>>,
     pub pushed_packs: Vec<(Option<Symbol>, Option<u8>)>,
-    /// The files of the piece that is being expanded or tested.
+    /// The files of the segment that is being expanded or tested.
     pub files: Vec<OpenFile>,
     /// For a listing, the pragmas that it has yet to print.
     pub kept_pragmas: Option<Vec<(Position, Vec<Token>)>>,
     /// Kept only for an editor.
-    pub footprints: Option<Vec<Footprint>>,
+    pub visits: Option<Vec<Visit>>,
 }
 
 impl<'a> State<'a> {
@@ -103,11 +103,11 @@ impl<'a> State<'a> {
             pushed_packs: Vec::new(),
             files: Vec::new(),
             kept_pragmas: None,
-            footprints: None,
+            visits: None,
         }
     }
 
-    /// The key of the next piece, unless the unit has ended.
+    /// The key of the next segment, unless the unit has ended.
     pub fn next_key(&mut self) -> Option<Fingerprint> {
         let frame = self.frames.last_mut()?;
         frame.bookmark.file = 0;
@@ -119,59 +119,60 @@ impl<'a> State<'a> {
         )))
     }
 
-    pub fn next_passage(&mut self, key: Fingerprint, overrun: Overrun) -> Passage {
+    pub fn next_segment(&mut self, key: Fingerprint, overrun: Overrun) -> PlacedSegment {
         let host = self.host;
         host.poll();
         let key = if let Overrun::StopAfter(items) = overrun { Fingerprint::of(&(key, items)) } else { key };
         let mut request = Request { state: self, overrun, was_expanded: false };
-        let piece = host.share_piece(key, &mut request);
+        let segment = host.share_segment(key, &mut request);
         let was_expanded = request.was_expanded;
-        let passage = Passage { piece, files: std::mem::take(&mut self.files), first_reading: Vec::new() };
+        let placed =
+            PlacedSegment { segment, files: std::mem::take(&mut self.files), first_reading: Vec::new() };
         if !was_expanded {
-            self.replay(&passage);
+            self.replay(&placed);
         }
-        passage
+        placed
     }
 
-    /// Goes over a passage that this unit is known to have next.
-    pub fn repeat(&mut self, passage: &Passage) {
-        if passage.piece.is_private {
-            self.expand(passage.piece.overrun);
+    /// Goes over a placed segment that this unit is known to have next.
+    pub fn repeat(&mut self, placed: &PlacedSegment) {
+        if placed.segment.is_private {
+            self.expand(placed.segment.overrun);
         } else {
-            self.replay(passage);
+            self.replay(placed);
         }
     }
 
-    /// Expands the next piece again for the origins of its items' tokens.
-    pub fn trace(&mut self, piece: &Piece) -> Vec<Box<[Origin]>> {
-        self.run_expander::<Traced>(piece.overrun).1
+    /// Expands the next segment again for the origins of its items' tokens.
+    pub fn trace(&mut self, segment: &Segment) -> Vec<Box<[Origin]>> {
+        self.run_expander::<Traced>(segment.overrun).1
     }
 
-    /// Expands the next piece again for the chunks that it comes to.
-    pub fn retrace(&mut self, piece: &Piece) -> Vec<Footprint> {
-        self.footprints = Some(Vec::new());
-        self.expand(piece.overrun);
-        self.footprints.take().unwrap_or_default()
+    /// Expands the next segment again for the chunks that it comes to.
+    pub fn retrace(&mut self, segment: &Segment) -> Vec<Visit> {
+        self.visits = Some(Vec::new());
+        self.expand(segment.overrun);
+        self.visits.take().unwrap_or_default()
     }
 
-    fn expand(&mut self, overrun: Overrun) -> Piece {
+    fn expand(&mut self, overrun: Overrun) -> Segment {
         self.run_expander::<Token>(overrun).0
     }
 
-    fn run_expander<T: Carried>(&mut self, overrun: Overrun) -> (Piece, Vec<Box<[Origin]>>) {
-        self.begin_piece();
-        let (piece, origins) = Expander::<T>::new(self, overrun).run();
-        self.end_piece(&piece);
-        (piece, origins)
+    fn run_expander<T: Carried>(&mut self, overrun: Overrun) -> (Segment, Vec<Box<[Origin]>>) {
+        self.begin_segment();
+        let (segment, origins) = Expander::<T>::new(self, overrun).run();
+        self.end_segment(&segment);
+        (segment, origins)
     }
 
-    pub fn end_piece(&mut self, piece: &Piece) {
+    pub fn end_segment(&mut self, segment: &Segment) {
         let files = std::mem::take(&mut self.files);
-        self.account_for(piece, &files);
+        self.account_for(segment, &files);
         self.files = files;
     }
 
-    pub fn begin_piece(&mut self) {
+    pub fn begin_segment(&mut self) {
         self.files.clear();
         if let Some(frame) = self.frames.last_mut() {
             frame.bookmark.file = 0;
@@ -179,45 +180,46 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Asks a piece's questions again. The macros come first, so that a piece that does not apply never
+    /// Asks a segment's questions again. The macros come first, so that a segment that does not apply never
     /// makes this unit look for a file that it would not look for itself.
-    fn accepts(&mut self, piece: &Piece) -> bool {
-        if piece.is_private
-            || self.frames.len() + piece.depth > MAX_INCLUDE_DEPTH
-            || !piece.cost.is_affordable_after(self.spent)
-            || !self.macros.agrees_with(&piece.macros)
+    fn accepts(&mut self, segment: &Segment) -> bool {
+        if segment.is_private
+            || self.frames.len() + segment.depth > MAX_INCLUDE_DEPTH
+            || !segment.cost.is_affordable_after(self.spent)
+            || !self.macros.agrees_with(&segment.macros)
         {
             return false;
         }
-        self.begin_piece();
+        self.begin_segment();
         let mut counter = self.counter..;
-        piece.questions.iter().all(|question| match question {
+        segment.questions.iter().all(|question| match question {
             Question::Search { from, name, found } => match self.search(*from, name) {
                 Ok(file) => *found == file.map(|file| self.files[file as usize].source.fingerprint),
                 Err(_) => false,
             },
-            Question::Once { file, own, answer } => self.said_once(*file, &piece.once[..*own]) == *answer,
+            Question::Once { file, own, answer } => self.said_once(*file, &segment.once[..*own]) == *answer,
             Question::Path { file, path } => self.files[*file as usize].path.as_os_str() == path.as_os_str(),
             Question::Level(level) => self.frames.len() == *level,
             Question::Counter(value) => counter.next() == Some(*value),
         })
     }
 
-    fn replay(&mut self, Passage { piece, files, .. }: &Passage) {
-        self.macros.replay(&piece.macros);
-        self.pragmas = piece.final_pragmas;
+    fn replay(&mut self, PlacedSegment { segment, files, .. }: &PlacedSegment) {
+        self.macros.replay(&segment.macros);
+        self.pragmas = segment.final_pragmas;
         self.counter +=
-            piece.questions.iter().filter(|question| matches!(question, Question::Counter(_))).count() as u32;
+            segment.questions.iter().filter(|question| matches!(question, Question::Counter(_))).count()
+                as u32;
         self.frames.pop();
         let frame = |&bookmark: &Bookmark| Frame { file: files[bookmark.file as usize].clone(), bookmark };
-        self.frames.extend(piece.exit.iter().map(frame));
-        self.account_for(piece, files);
+        self.frames.extend(segment.exit.iter().map(frame));
+        self.account_for(segment, files);
     }
 
-    /// The effects that wait for a piece's end, whether it was expanded or replayed.
-    fn account_for(&mut self, piece: &Piece, files: &[OpenFile]) {
-        self.spent = self.spent.plus(piece.cost);
-        for file in piece.once.iter().map(|&file| &files[file as usize]) {
+    /// The effects that wait for a segment's end, whether it was expanded or replayed.
+    fn account_for(&mut self, segment: &Segment, files: &[OpenFile]) {
+        self.spent = self.spent.plus(segment.cost);
+        for file in segment.once.iter().map(|&file| &files[file as usize]) {
             self.once.entry(file.source.fingerprint).or_default().push(file.clone());
         }
     }
@@ -229,12 +231,12 @@ struct Request<'s, 'a> {
     was_expanded: bool,
 }
 
-impl PieceRequest for Request<'_, '_> {
-    fn accepts(&mut self, piece: &Piece) -> bool {
-        (piece.cut.is_none() || self.overrun == Overrun::Cut) && self.state.accepts(piece)
+impl SegmentRequest for Request<'_, '_> {
+    fn accepts(&mut self, segment: &Segment) -> bool {
+        (segment.cut.is_none() || self.overrun == Overrun::Cut) && self.state.accepts(segment)
     }
 
-    fn expand(&mut self) -> Piece {
+    fn expand(&mut self) -> Segment {
         self.was_expanded = true;
         self.state.expand(self.overrun)
     }

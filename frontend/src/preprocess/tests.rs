@@ -8,7 +8,7 @@ use super::*;
 pub(super) struct Files {
     pub dialect: Dialect,
     texts: Vec<(String, String)>,
-    pieces: RefCell<Vec<(Fingerprint, Arc<Piece>)>>,
+    segments: RefCell<Vec<(Fingerprint, Arc<Segment>)>>,
     expanded_items: Cell<usize>,
 }
 
@@ -23,15 +23,16 @@ impl Host for Files {
         first == second
     }
 
-    fn share_piece(&self, key: Fingerprint, request: &mut dyn PieceRequest) -> Arc<Piece> {
-        let mut pieces = self.pieces.borrow_mut();
-        if let Some((_, piece)) = pieces.iter().find(|(known, piece)| *known == key && request.accepts(piece))
+    fn share_segment(&self, key: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment> {
+        let mut segments = self.segments.borrow_mut();
+        if let Some((_, segment)) =
+            segments.iter().find(|(known, segment)| *known == key && request.accepts(segment))
         {
-            return piece.clone();
+            return segment.clone();
         }
-        let piece = Arc::new(request.expand());
-        pieces.push((key, piece.clone()));
-        piece
+        let segment = Arc::new(request.expand());
+        segments.push((key, segment.clone()));
+        segment
     }
 
     fn share_item(&self, item: Item) -> Arc<Item> {
@@ -61,12 +62,12 @@ impl Files {
     /// Items end with ` ¶`, members begin with `•`, bodies begin with `§`, and problems stand in `«»`.
     pub fn render(&self, command_line: CommandLine) -> String {
         let mut words = Vec::new();
-        for passage in self.with_input(command_line, |input| passages(input, self)) {
-            for problem in &passage.piece.problems {
-                let (_, line) = passage.line(problem.position);
+        for placed in self.with_input(command_line, |input| segments(input, self)) {
+            for problem in &placed.segment.problems {
+                let (_, line) = placed.line(problem.position);
                 words.push(format!("«{}:{} {}»", line.number, line.span.start + 1, problem.message.text));
             }
-            for item in &passage.piece.items {
+            for item in &placed.segment.items {
                 words.extend(item.is_member.then(|| "•".into()));
                 for (index, token) in item.tokens.iter().enumerate() {
                     let mark = if index == item.head().len() { "§" } else { "" };
@@ -79,7 +80,7 @@ impl Files {
     }
 }
 
-/// Preprocesses twice, so that the second run replays the pieces of the first.
+/// Preprocesses twice, so that the second run replays the segments of the first.
 #[track_caller]
 fn check(input: &str, expected: &str) {
     let files = Files::new(input);

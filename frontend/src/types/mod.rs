@@ -15,7 +15,7 @@ pub use cpp::ReferenceKind;
 pub(crate) use lanes::named_lanes;
 pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
-pub use path::{FunctionName, Path, Receiver, Segment};
+pub use path::{FunctionName, Path, PathSegment, Receiver};
 pub use pattern::{Arguments, Pattern, TemplateArgument};
 pub use record::{BitRange, ClassLayout, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
@@ -360,7 +360,7 @@ impl Type {
     /// Unlike one of C++, it is compatible with its integer, and converts as that does.
     #[inline]
     pub fn is_c_enum(self) -> bool {
-        self.as_enum().is_some_and(|path| matches!(path.segment(), Segment::Enum { .. }))
+        self.as_enum().is_some_and(|path| matches!(path.segment(), PathSegment::Enum { .. }))
     }
 
     /// The integer of an enum of C, and any other type itself.

@@ -11,7 +11,7 @@ use crate::syntax::{Symbol, sym};
 pub struct Path(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Segment {
+pub enum PathSegment {
     /// The global namespace.
     Root,
     Namespace(Option<Symbol>),
@@ -61,17 +61,17 @@ pub struct Receiver {
     pub reference: Option<ReferenceKind>,
 }
 
-static PATHS: Interner<(Path, Segment)> = Interner::new();
+static PATHS: Interner<(Path, PathSegment)> = Interner::new();
 
 impl Path {
     pub const ROOT: Path = Path(0);
 
-    pub fn child(self, segment: Segment) -> Path {
+    pub fn child(self, segment: PathSegment) -> Path {
         Path(PATHS.intern((self, segment)) + 1)
     }
 
-    pub fn segment(self) -> Segment {
-        self.0.checked_sub(1).map_or(Segment::Root, |number| PATHS.get(number).1)
+    pub fn segment(self) -> PathSegment {
+        self.0.checked_sub(1).map_or(PathSegment::Root, |number| PATHS.get(number).1)
     }
 
     /// The root is its own parent.
@@ -85,7 +85,7 @@ impl Path {
     }
 
     pub fn arguments(self) -> Option<Arguments> {
-        if let Segment::Instance(arguments) = self.segment() { Some(arguments) } else { None }
+        if let PathSegment::Instance(arguments) = self.segment() { Some(arguments) } else { None }
     }
 
     /// The template of an instance, and anything else itself.
@@ -99,24 +99,24 @@ impl Path {
     }
 
     pub fn is_namespace(self) -> bool {
-        matches!(self.segment(), Segment::Root | Segment::Namespace(_))
+        matches!(self.segment(), PathSegment::Root | PathSegment::Namespace(_))
     }
 
     pub fn is_type(self) -> bool {
-        matches!(self.primary().segment(), Segment::Type(..) | Segment::Closure(_))
+        matches!(self.primary().segment(), PathSegment::Type(..) | PathSegment::Closure(_))
     }
 
     pub fn is_closure(self) -> bool {
-        matches!(self.segment(), Segment::Closure(_))
+        matches!(self.segment(), PathSegment::Closure(_))
     }
 
     pub fn is_union(self) -> bool {
-        matches!(self.primary().segment(), Segment::Type(RecordKind::Union, _))
+        matches!(self.primary().segment(), PathSegment::Type(RecordKind::Union, _))
     }
 
     /// Whether it is a class or an enum with a name of its own.
     pub fn is_tagged(self) -> bool {
-        matches!(self.primary().segment(), Segment::Type(_, RecordName::Tag(_)))
+        matches!(self.primary().segment(), PathSegment::Type(_, RecordName::Tag(_)))
     }
 
     /// Whether it is an instance of a template, or is declared in one.
@@ -130,12 +130,12 @@ impl Path {
     }
 
     pub fn is_local(self) -> bool {
-        self.ancestors().any(|path| matches!(path.segment(), Segment::Local { .. }))
+        self.ancestors().any(|path| matches!(path.segment(), PathSegment::Local { .. }))
     }
 
     /// Whether it is in a namespace with no name.
     pub fn is_internal(self) -> bool {
-        self.ancestors().any(|path| path.segment() == Segment::Namespace(None))
+        self.ancestors().any(|path| path.segment() == PathSegment::Namespace(None))
     }
 
     /// The path itself if it is a class, and then the classes right around it.
@@ -144,11 +144,11 @@ impl Path {
     }
 
     pub fn is_function_template(self) -> bool {
-        matches!(self.segment(), Segment::Function(FunctionName { template: Some(_), .. }))
+        matches!(self.segment(), PathSegment::Function(FunctionName { template: Some(_), .. }))
     }
 
     pub fn function_name(self) -> FunctionName {
-        let Segment::Function(name) = self.primary().segment() else {
+        let PathSegment::Function(name) = self.primary().segment() else {
             unreachable!("`{self}` is a function")
         };
         name
@@ -176,11 +176,11 @@ impl Path {
     /// The last name in it, without template arguments.
     pub fn name(self) -> Option<Symbol> {
         match self.primary().segment() {
-            Segment::Namespace(name) => name,
-            Segment::Type(_, RecordName::Tag(name) | RecordName::Declarator(name))
-            | Segment::Enum { name: RecordName::Tag(name) | RecordName::Declarator(name), .. }
-            | Segment::Function(FunctionName { name, .. })
-            | Segment::Named(name) => Some(name),
+            PathSegment::Namespace(name) => name,
+            PathSegment::Type(_, RecordName::Tag(name) | RecordName::Declarator(name))
+            | PathSegment::Enum { name: RecordName::Tag(name) | RecordName::Declarator(name), .. }
+            | PathSegment::Function(FunctionName { name, .. })
+            | PathSegment::Named(name) => Some(name),
             _ => None,
         }
     }
@@ -188,7 +188,7 @@ impl Path {
     /// The class that it names.
     pub fn ty(self) -> Type {
         let (kind, name) = match self.primary().segment() {
-            Segment::Type(kind, name) => (kind, name),
+            PathSegment::Type(kind, name) => (kind, name),
             _ => (RecordKind::Struct, RecordName::Ordinal(0)),
         };
         Type::record(RecordId::new(kind, RecordOwner::Path(self), name))
@@ -199,21 +199,21 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let parent = self.parent();
         match self.segment() {
-            Segment::Root => return f.write_str("::"),
-            Segment::Instance(arguments) => return write!(f, "{parent}<{arguments}>"),
-            _ if parent == Path::ROOT || matches!(parent.segment(), Segment::Local { .. }) => {}
+            PathSegment::Root => return f.write_str("::"),
+            PathSegment::Instance(arguments) => return write!(f, "{parent}<{arguments}>"),
+            _ if parent == Path::ROOT || matches!(parent.segment(), PathSegment::Local { .. }) => {}
             _ => write!(f, "{parent}::")?,
         }
         let class = || parent.name().unwrap_or(sym::EMPTY);
         match (self.segment(), self.name()) {
             (_, Some(sym::CONSTRUCTOR)) => write!(f, "{}", class()),
             (_, Some(sym::DESTRUCTOR)) => write!(f, "~{}", class()),
-            (Segment::Function(FunctionName { ty, .. }), Some(sym::CONVERSION)) => {
+            (PathSegment::Function(FunctionName { ty, .. }), Some(sym::CONVERSION)) => {
                 write!(f, "operator {}", ty.as_function().map_or(ty, |signature| signature.result))
             }
-            (Segment::Enum { name: RecordName::Tag(tag), .. }, _) => write!(f, "enum {tag}"),
+            (PathSegment::Enum { name: RecordName::Tag(tag), .. }, _) => write!(f, "enum {tag}"),
             (_, Some(name)) => write!(f, "{name}"),
-            (Segment::Closure(_), None) => f.write_str("{lambda}"),
+            (PathSegment::Closure(_), None) => f.write_str("{lambda}"),
             (_, None) => f.write_str("{unnamed}"),
         }
     }

@@ -7,7 +7,7 @@ use spvc_frontend::index::{Mention, NameKind, Referent, Usage};
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::{Linkage, Place};
 use spvc_frontend::syntax::{Directive, Symbol, TokenKind, sym};
-use spvc_frontend::types::{Path, Segment};
+use spvc_frontend::types::{Path, PathSegment};
 
 use super::analysis::{Analysis, Site, TokenSource};
 use super::macros::{MacroDefinition, is_only_spelled};
@@ -252,7 +252,7 @@ impl<'db> Survey<'_, 'db> {
                 (Meaning::Outside(Referent::Global), None)
                     if matches!(thing.kind, NameKind::Function | NameKind::Variable) =>
                 {
-                    vec![Path::ROOT.child(Segment::Named(self.name))]
+                    vec![Path::ROOT.child(PathSegment::Named(self.name))]
                 }
                 _ => continue,
             };

@@ -7,7 +7,7 @@ mod workers;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use spvc_frontend::preprocess::Piece;
+use spvc_frontend::preprocess::Segment;
 use spvc_frontend::syntax::Item;
 
 use super::checking::CheckResult;
@@ -42,7 +42,7 @@ pub(crate) struct Shared {
     pub files: Files,
     pub canceller: Canceller,
     pub meter: Arc<Meter>,
-    pub(super) segments: Store<Piece>,
+    pub(super) segments: Store<Segment>,
     pub(super) items: Store<Item>,
     pub(super) checked: Store<CheckResult>,
     pub(super) lowered: Store<Lowered>,

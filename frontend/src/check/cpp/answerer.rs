@@ -16,7 +16,7 @@ use crate::scope::cpp::{
 use crate::scope::{Answer, Definition, Entity, Host, Question};
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex};
-use crate::types::{Path, Record, Segment};
+use crate::types::{Path, PathSegment, Record};
 
 /// How many errors of an instance are passed on, and how many steps of the way to each.
 const MAX_ERRORS: usize = 4;
@@ -336,7 +336,7 @@ impl Checker<'_> {
         }
         let instance = match *question {
             Question::Class(path) => Some(path),
-            Question::Apply(path, arguments) => Some(path.child(Segment::Instance(arguments))),
+            Question::Apply(path, arguments) => Some(path.child(PathSegment::Instance(arguments))),
             Question::Specialize(ref function, _) | Question::Noexcept(ref function) => Some(function.path),
             Question::Body(ref subject) | Question::StartUp(ref subject) => Some(subject.path()),
             _ => None,

@@ -14,7 +14,7 @@ use crate::scope::Entity;
 use crate::scope::cpp::{Function, Subject, Traits, Use, hidden_tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{AddressSpace, Path, Segment, Type};
+use crate::types::{AddressSpace, Path, PathSegment, Type};
 
 impl Checker<'_> {
     /// `name(arguments)` or `object.name(arguments)`, where the name means functions or nothing.
@@ -271,7 +271,7 @@ impl Checker<'_> {
                 (Some(&argument), _) => self.copy_initialize(parameter, argument),
                 (None, Some(Some(default))) => {
                     let from_last = function.defaults.len() - 1 - index;
-                    let holder = function.path.child(Segment::DefaultArgument(from_last as u32));
+                    let holder = function.path.child(PathSegment::DefaultArgument(from_last as u32));
                     self.with_local_types_of(holder, |this| this.default_argument(default, parameter, at))
                 }
                 (None, _) => self.error_node(at),

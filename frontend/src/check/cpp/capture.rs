@@ -18,7 +18,7 @@ use crate::scope::cpp::{Function, Job, Subject};
 use crate::stack::with_deep_room;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{AddressSpace, Path, Pattern, ReferenceKind, Segment, Type};
+use crate::types::{AddressSpace, Path, PathSegment, Pattern, ReferenceKind, Type};
 
 /// Of lambdas with implicit captures within each other. Each is tried once for itself and once for each around it.
 const MOST_TRIALS: u32 = 256;
@@ -89,10 +89,10 @@ pub(super) enum Verdict {
 /// The class to try a body in, given the real one.
 pub(super) fn trial_class(closure: Path) -> Path {
     let scope = closure.parent();
-    let Segment::Local { tokens, ordinal } = scope.segment() else {
+    let PathSegment::Local { tokens, ordinal } = scope.segment() else {
         unreachable!("a lambda's class is local")
     };
-    scope.parent().child(Segment::Local { tokens, ordinal: ordinal | ON_TRIAL }).child(closure.segment())
+    scope.parent().child(PathSegment::Local { tokens, ordinal: ordinal | ON_TRIAL }).child(closure.segment())
 }
 
 /// Whether a pack among these tokens stands for one element, since the lambda is within its expansion.
@@ -239,8 +239,7 @@ impl Checker<'_> {
     /// Whether it matters here what a lambda captures. It does not where no code comes of it: in a template with no
     /// arguments, for an editor, and in what a trial needs only the type of.
     pub(super) fn needs_exact_captures(&self) -> bool {
-        let is_on_trial =
-            |path: Path| matches!(path.segment(), Segment::Local { ordinal, .. } if ordinal & ON_TRIAL != 0);
+        let is_on_trial = |path: Path| matches!(path.segment(), PathSegment::Local { ordinal, .. } if ordinal & ON_TRIAL != 0);
         self.cpp.trial.is_some()
             || !(self.cpp.level > 0 || self.is_indexing() || self.cpp.owner.ancestors().any(is_on_trial))
     }

@@ -17,7 +17,7 @@ use crate::scope::{Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{
-    Arguments, Path, Qualifiers, Record, RecordKind, RecordName, ReferenceKind, Segment, Type, TypeKind,
+    Arguments, Path, PathSegment, Qualifiers, Record, RecordKind, RecordName, ReferenceKind, Type, TypeKind,
 };
 
 /// Lookup goes through each, and their number can double with every level.
@@ -46,7 +46,7 @@ impl Checker<'_> {
             let count = self.cpp.class.as_mut().map(|class| &mut class.unnamed);
             RecordName::Ordinal(count.map_or(0, |count| std::mem::replace(count, *count + 1)))
         });
-        scope.child(Segment::Type(kind, name))
+        scope.child(PathSegment::Type(kind, name))
     }
 
     /// The class that `struct name` declares in the current scope, or that its qualified name already is.
@@ -108,7 +108,7 @@ impl Checker<'_> {
             }
             None => {
                 let namespace = self.cpp.frame.namespace;
-                let ty = namespace.child(Segment::Type(kind, RecordName::Tag(id))).ty();
+                let ty = namespace.child(PathSegment::Type(kind, RecordName::Tag(id))).ty();
                 if self.cpp.definitions.is_some() {
                     self.add_member(Some(namespace), id, Entity::Type(ty), at);
                 }

@@ -10,7 +10,7 @@ use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::cpp::{BlockDirective, Frame, Function, Head, Member, Publication, Spot, hidden_tag};
 use crate::scope::{Entity, Redeclaration, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::types::{Arguments, Path, Pattern, ReferenceKind, Segment, Type};
+use crate::types::{Arguments, Path, PathSegment, Pattern, ReferenceKind, Type};
 
 /// `qualifier::id<arguments>`, with what lookup finds for it.
 #[derive(Clone)]
@@ -121,11 +121,11 @@ impl Checker<'_> {
         let owner = match *holder {
             namespace if namespace.is_namespace() => {
                 let head = self.item.portable_fingerprints().head.to_bits() as u64;
-                namespace.child(Segment::Named(Symbol::intern(&format!("__item_{head:x}"))))
+                namespace.child(PathSegment::Named(Symbol::intern(&format!("__item_{head:x}"))))
             }
             definition => definition,
         };
-        owner.child(Segment::Local { tokens: self.item.fingerprint.to_bits() as u64, ordinal })
+        owner.child(PathSegment::Local { tokens: self.item.fingerprint.to_bits() as u64, ordinal })
     }
 
     /// Checks a default initializer. It is read again for each use, but its lambdas, and so their statics, are one.
@@ -248,7 +248,7 @@ impl Checker<'_> {
     /// Enters a namespace, which is declared if it is new.
     pub fn open_namespace(&mut self, name: Option<Symbol>, is_inline: bool, at: TokenIndex) {
         let outer = self.cpp.frame.namespace;
-        let own = |scope: Path| scope.child(Segment::Namespace(name));
+        let own = |scope: Path| scope.child(PathSegment::Namespace(name));
         let found =
             name.and_then(|name| self.look_up_in(Qualifier::Namespace(outer), name, Wanted::Anything, at));
         let path = match found.as_ref().and_then(Found::entity) {

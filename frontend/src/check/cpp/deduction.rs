@@ -305,7 +305,7 @@ impl Deduction {
 
 /// A vector with a dependent element or length. It is matched as an instance of a template that no program can name.
 pub(crate) fn vector_pattern(element: Type, lanes: TemplateArgument) -> Type {
-    let template = Path::ROOT.child(crate::types::Segment::Type(
+    let template = Path::ROOT.child(crate::types::PathSegment::Type(
         crate::types::RecordKind::Struct,
         crate::types::RecordName::Tag(crate::syntax::Symbol::intern("ext_vector_type")),
     ));

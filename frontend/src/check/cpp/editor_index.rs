@@ -15,7 +15,7 @@ use crate::scope::cpp::{
     Class, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,
 };
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::types::{Path, Pattern, Segment, Type};
+use crate::types::{Path, PathSegment, Pattern, Type};
 
 /// The class, enum or template that a type is made from.
 fn path_of(ty: Type) -> Option<Path> {
@@ -26,7 +26,7 @@ fn path_of(ty: Type) -> Option<Path> {
 }
 
 fn linkage_path(name: Symbol) -> Path {
-    Path::ROOT.child(Segment::Named(name))
+    Path::ROOT.child(PathSegment::Named(name))
 }
 
 impl Checker<'_> {

@@ -10,7 +10,7 @@ use crate::scope::Entity;
 use crate::scope::cpp::{Class, ClassTraits, Frame, Layer};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
-use crate::types::{Path, RecordKind, RecordName, Scalar, Segment, Type};
+use crate::types::{Path, PathSegment, RecordKind, RecordName, Scalar, Type};
 
 /// An enum between its braces.
 pub(crate) struct OpenEnum {
@@ -27,7 +27,7 @@ pub(crate) struct OpenEnum {
 /// The enum that a builtin name is, or is an enumerator of.
 pub(super) fn builtin_enum(name: Symbol) -> Option<Type> {
     let tag = ["memory_order", "memory_scope"].into_iter().find(|tag| name.as_str().starts_with(tag))?;
-    let path = Path::ROOT.child(Segment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(tag))));
+    let path = Path::ROOT.child(PathSegment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(tag))));
     Some(Type::enumeration(path, Scalar::Int))
 }
 
@@ -135,7 +135,7 @@ impl Checker<'_> {
 
     /// Where the enumerators of an enum that is not scoped are declared too.
     fn scope_around(&self, path: Path) -> Option<Path> {
-        let is_direct = !matches!(path.parent().segment(), Segment::Local { .. });
+        let is_direct = !matches!(path.parent().segment(), PathSegment::Local { .. });
         if is_direct { Some(path.parent()) } else { self.declaring_scope() }
     }
 

@@ -11,7 +11,7 @@ use crate::scope::cpp::{
 };
 use crate::scope::{Answer, Entity, Linkage, Parameter, Question};
 use crate::syntax::{TokenIndex, sym};
-use crate::types::{AddressSpace, FunctionName, Path, Receiver, Segment};
+use crate::types::{AddressSpace, FunctionName, Path, PathSegment, Receiver};
 
 /// What follows a function's declarator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,7 +145,7 @@ impl Checker<'_> {
         traits.set(Traits::DEFAULTED, ending == Ending::Default && self.cpp.class.is_some());
         let template = head.as_ref().map(|head| head.shape());
         Function {
-            path: owner.child(Segment::Function(FunctionName { name, ty, receiver, template })),
+            path: owner.child(PathSegment::Function(FunctionName { name, ty, receiver, template })),
             ty,
             receiver,
             traits,

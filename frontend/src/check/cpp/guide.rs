@@ -12,7 +12,7 @@ use crate::scope::cpp::{Template, Traits};
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, Segment, TemplateArgument, Type};
+use crate::types::{Arguments, Path, PathSegment, TemplateArgument, Type};
 
 impl Checker<'_> {
     /// `Name(parameters) -> Name<arguments>;`
@@ -76,7 +76,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Vec<(Type, Contender, Candidate)> {
         let (shape, pattern) =
-            (template.head.shape(), template.path.child(Segment::Instance(template.head.patterns())));
+            (template.head.shape(), template.path.child(PathSegment::Instance(template.head.patterns())));
         let class = self.class(pattern, at);
         let constructors = class.as_ref().map_or(&[][..], |class| class.functions(sym::CONSTRUCTOR));
         let contender = |own: &[TemplateArgument], parameters: &[Type]| Contender {

@@ -10,7 +10,7 @@ use crate::check::Checker;
 use crate::scope::cpp::{Class, Form, Function, Implementation, LinkageName, Subject, Traits};
 use crate::scope::{Answer, Question};
 use crate::syntax::TokenIndex;
-use crate::types::{Arguments, Path, Segment, Type};
+use crate::types::{Arguments, Path, PathSegment, Type};
 
 /// Why a function template has no instance for a call.
 pub(super) enum Obstacle {
@@ -132,7 +132,7 @@ impl Checker<'_> {
         {
             return None;
         }
-        let path = template.path.child(Segment::Instance(arguments));
+        let path = template.path.child(PathSegment::Instance(arguments));
         Some(Arc::new(Function {
             path,
             ty,

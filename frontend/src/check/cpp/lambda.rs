@@ -12,7 +12,7 @@ use crate::scope::Entity;
 use crate::scope::cpp::{Frame, Function, Layer, Sort, Subject, Visibility};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
-use crate::types::{Path, Segment, Signature, TemplateArgument, Type};
+use crate::types::{Path, PathSegment, Signature, TemplateArgument, Type};
 
 /// A lambda from its parameters on.
 pub(crate) struct Lambda {
@@ -121,7 +121,8 @@ impl Checker<'_> {
         let Some(signature) = ty.as_function() else { return self.error_node(at) };
         let parameters =
             Type::function(Signature { result: Type::VOID, is_noexcept: false, ..signature.clone() });
-        let path = self.next_local_scope(LocalName::Closure(parameters)).child(Segment::Closure(parameters));
+        let path =
+            self.next_local_scope(LocalName::Closure(parameters)).child(PathSegment::Closure(parameters));
         let (is_exact, mut implied, mut result) = (self.needs_exact_captures(), possible, None);
         if is_exact && !implied.is_empty() {
             let all: Vec<Captured> =

@@ -11,7 +11,7 @@ use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
-use crate::types::{Path, Pattern, Segment, Type};
+use crate::types::{Path, PathSegment, Pattern, Type};
 
 pub(super) fn null_member(ty: Type) -> u64 {
     ty.underlying().as_scalar().map_or(0, |storage| fold::wrap(storage, -1))
@@ -89,7 +89,7 @@ impl Checker<'_> {
             }
         }
         let (_, name) = fitting.into_iter().min_by_key(|&(route, _)| route)?;
-        Some(class.path.child(Segment::Named(name)))
+        Some(class.path.child(PathSegment::Named(name)))
     }
 
     /// `pointer->*member`

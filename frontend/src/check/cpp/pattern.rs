@@ -9,14 +9,14 @@ use crate::scope::cpp::{Body, Implementation, Job, LinkageName, Subject, Traits,
 use crate::scope::{Entity, Header, Linkage, Role};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::Content;
-use crate::types::{Path, Segment, Type};
+use crate::types::{Path, PathSegment, Type};
 
 impl Checker<'_> {
     /// Has a class template checked once the heads are read. A variable of the class stands for it.
     pub(super) fn check_later(&mut self, class: Path, at: TokenIndex) {
         let (at, traits, ty) = (self.spot(at), Traits::INLINE, class.ty());
         let implementation = Some(Implementation::new(self.cpp.frame.clone(), at, ty, traits));
-        let path = class.child(Segment::Named(sym::EMPTY));
+        let path = class.child(PathSegment::Named(sym::EMPTY));
         let variable = Variable {
             path,
             ty,

@@ -6,7 +6,7 @@ use crate::check::cpp::Answerer;
 use crate::scope::cpp::{Job, Program, Subject, Traits};
 use crate::scope::{Answer, Entity, Host, Question};
 use crate::syntax::Symbol;
-use crate::types::{Arguments, Opaque, Path, RecordName, Segment, TemplateArgument, Type, TypeKind};
+use crate::types::{Arguments, Opaque, Path, PathSegment, RecordName, TemplateArgument, Type, TypeKind};
 
 /// An initializer that runs as the program starts, and writes to a variable that other units may have.
 pub struct Change {
@@ -57,23 +57,23 @@ impl Program {
             None => true,
         };
         match path.segment() {
-            Segment::Namespace(name) => name.is_none(),
+            PathSegment::Namespace(name) => name.is_none(),
             // Outside a class, each unit may give a function other defaults.
-            Segment::DefaultArgument(_) => path.parent().owner().is_namespace(),
+            PathSegment::DefaultArgument(_) => path.parent().owner().is_namespace(),
             _ if !path.owner().is_namespace() => false,
-            Segment::Type(_, RecordName::Ordinal(_)) => true,
+            PathSegment::Type(_, RecordName::Ordinal(_)) => true,
             // A class with no tag goes by the typedef or the variable that is declared with it.
-            Segment::Type(_, RecordName::Declarator(name)) | Segment::Named(name) => {
+            PathSegment::Type(_, RecordName::Declarator(name)) | PathSegment::Named(name) => {
                 is_internal_variable(self.name(path.parent(), name, None))
             }
-            Segment::Instance(arguments) if matches!(path.parent().segment(), Segment::Named(_)) => {
+            PathSegment::Instance(arguments) if matches!(path.parent().segment(), PathSegment::Named(_)) => {
                 let answerer = Answerer::new(self, Some(host));
                 match answerer.answer(&Question::Apply(path.parent(), arguments)).without_errors() {
                     Answer::Entity(entity) => is_internal_variable(Some(entity.clone())),
                     _ => true,
                 }
             }
-            Segment::Function(_) => {
+            PathSegment::Function(_) => {
                 self.implementation(path).is_some_and(|own| own.traits.contains(Traits::INTERNAL))
             }
             _ => false,
@@ -122,8 +122,8 @@ impl Parts {
     fn open_path(&mut self, path: Path) {
         self.add_path(path.parent());
         match path.segment() {
-            Segment::Instance(arguments) => self.add_arguments(arguments),
-            Segment::Function(function) => self.add_type(function.ty),
+            PathSegment::Instance(arguments) => self.add_arguments(arguments),
+            PathSegment::Function(function) => self.add_type(function.ty),
             _ => {}
         }
     }

@@ -12,7 +12,7 @@ use crate::scope::{Answer, Inlining, KernelAttributes, Question};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{
-    AddressSpace, FunctionName, Path, Qualifiers, Receiver, ReferenceKind, Segment, Signature, Type,
+    AddressSpace, FunctionName, Path, PathSegment, Qualifiers, Receiver, ReferenceKind, Signature, Type,
 };
 
 /// How a constructor or `operator=` takes its own class, if it is one that copies or moves. By value counts as a copy.
@@ -372,7 +372,7 @@ fn implicit_member(
     let mut traits = Traits::DEFAULTED | Traits::INLINE;
     traits.set(Traits::DELETED, is_deleted);
     Arc::new(Function {
-        path: class.path.child(Segment::Function(FunctionName { name, ty, receiver, template: None })),
+        path: class.path.child(PathSegment::Function(FunctionName { name, ty, receiver, template: None })),
         ty,
         receiver,
         traits,

@@ -11,7 +11,7 @@ use crate::scope::cpp::{
 };
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::types::{Arguments, Path, Pattern, RecordKind, RecordName, Segment, TemplateArgument, Type};
+use crate::types::{Arguments, Path, PathSegment, Pattern, RecordKind, RecordName, TemplateArgument, Type};
 
 /// Puts arguments as they are written with their parameters: a pack takes all that are left.
 pub(super) fn distributed(
@@ -61,9 +61,9 @@ impl Checker<'_> {
             }
             _ => {
                 let path = scope.child(if product == Product::Class {
-                    Segment::Type(kind, RecordName::Tag(id))
+                    PathSegment::Type(kind, RecordName::Tag(id))
                 } else {
-                    Segment::Named(id)
+                    PathSegment::Named(id)
                 });
                 if !self.add_member(Some(scope), id, Entity::Template(path, product), at) {
                     return;
@@ -95,7 +95,7 @@ impl Checker<'_> {
         };
         if product == Product::Class && rest.is_some() {
             self.check_later(
-                path.child(Segment::Instance(
+                path.child(PathSegment::Instance(
                     pattern.map_or_else(|| form.head.patterns(), |(pattern, _)| pattern),
                 )),
                 at,
@@ -179,7 +179,8 @@ impl Checker<'_> {
                     })
                 }
                 Answer::Failure(failure) => {
-                    let note = Note::Instance(self.spot(at), template.child(Segment::Instance(arguments)));
+                    let note =
+                        Note::Instance(self.spot(at), template.child(PathSegment::Instance(arguments)));
                     self.report(Diagnostic::clone(&failure)).note(note);
                 }
                 _ => _ = self.invalid_for(&[], at, errors::recursive_template(template, arguments)),
@@ -197,7 +198,7 @@ impl Checker<'_> {
         let at = self.stand_at(template.at);
         let unknown = || Type::unknown(&format!("{path}<{written}>"));
         let arguments = self.checked_arguments(&template, written, at);
-        let instance = |arguments| path.child(Segment::Instance(arguments));
+        let instance = |arguments| path.child(PathSegment::Instance(arguments));
         Some(match (template.product, arguments) {
             _ if self.has_errors_since(0) => return None,
             (Product::Class, Some(arguments)) if !arguments.is_dependent() => {

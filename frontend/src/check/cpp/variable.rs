@@ -13,7 +13,7 @@ use crate::scope::cpp::{Frame, Implementation, LinkageName, Subject, Traits, Var
 use crate::scope::{Answer, Entity, Question, check_variable_linkage, merged_type};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{AddressSpace, Path, Qualifiers, Segment, Type};
+use crate::types::{AddressSpace, Path, PathSegment, Qualifiers, Type};
 
 impl Checker<'_> {
     /// The initializer, if there is one, follows the declarator.
@@ -35,7 +35,7 @@ impl Checker<'_> {
         let frame =
             if name.qualifier.is_some() { self.cpp.frame.entering(owner) } else { self.cpp.frame.clone() };
         let mut fresh =
-            self.variable_at(owner.child(Segment::Named(name.id)), declaration, frame, has_initializer);
+            self.variable_at(owner.child(PathSegment::Named(name.id)), declaration, frame, has_initializer);
         let mut implementation = fresh.implementation.take();
         if owner.is_namespace() && storage != Some(Storage::Extern) {
             fresh.ty.innermost().as_class().and_then(|class| self.class(class, at));

@@ -11,7 +11,7 @@ use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Body, Class, DataMember, Frame, Function, Implementation, Job, Postponed, Spot};
 use crate::syntax::{Item, TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, Receiver, Segment, TemplateArgument, Type};
+use crate::types::{Arguments, Path, PathSegment, Receiver, TemplateArgument, Type};
 
 impl<'a> Checker<'a> {
     /// Reads a rule from a token of the current item. A syntax error has been reported.
@@ -85,7 +85,7 @@ impl<'a> Reread<'a> for Checker<'a> {
             })
         };
         match member.name.filter(|_| self.tree[this].ty.bare() == self.plain_this_type(class.path)) {
-            Some(name) => self.with_local_types_of(class.path.child(Segment::Named(name)), check),
+            Some(name) => self.with_local_types_of(class.path.child(PathSegment::Named(name)), check),
             // A lambda that captures another type of `this` is another class.
             None => check(self),
         }

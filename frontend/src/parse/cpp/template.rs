@@ -12,7 +12,7 @@ use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
 use crate::scope::cpp::{DefaultArgument, Head, Product, Sort, TemplateParameter};
 use crate::syntax::{Token, TokenKind, sym};
-use crate::types::{Arguments, RecordKind, RecordName, Segment, TemplateArgument, Type};
+use crate::types::{Arguments, PathSegment, RecordKind, RecordName, TemplateArgument, Type};
 
 const ARGUMENT_ENDS: [crate::syntax::Symbol; 5] = [sym::COMMA, sym::GT, sym::SHR, sym::ELLIPSIS, sym::GE];
 
@@ -244,7 +244,12 @@ impl Parser<'_> {
                 let found = name.found.or_else(|| self.check.look_up(name.id, Wanted::NonMember, name.at));
                 let template = match found.as_ref().and_then(|found| found.entity()) {
                     Some(&Entity::Template(template, _)) => template,
-                    _ => self.check.cpp.frame.namespace.child(Segment::Type(kind, RecordName::Tag(name.id))),
+                    _ => self
+                        .check
+                        .cpp
+                        .frame
+                        .namespace
+                        .child(PathSegment::Type(kind, RecordName::Tag(name.id))),
                 };
                 self.check.befriend(template, name.at);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::dialect::{Dialect, Language, Version};
 use crate::fingerprint::Fingerprint;
 use crate::preprocess::tests::Files;
-use crate::preprocess::{CommandLine, listing, origins, passages};
+use crate::preprocess::{CommandLine, listing, origins, segments};
 use crate::syntax::literal::{self, Number};
 use crate::syntax::{Item, TokenIndex, sym};
 use crate::types::Scalar;
@@ -31,8 +31,8 @@ fn check_marks(marked: &str, members: &str) {
 
 fn items(input: &str) -> Vec<Arc<Item>> {
     let files = files(input);
-    let passages = files.with_input(CommandLine::default(), |input| passages(input, &files));
-    passages.iter().flat_map(|passage| passage.piece.items.clone()).collect()
+    let segments = files.with_input(CommandLine::default(), |input| segments(input, &files));
+    segments.iter().flat_map(|placed| placed.segment.items.clone()).collect()
 }
 
 #[test]
@@ -243,8 +243,8 @@ fn pragmas_follow_the_tokens() {
     assert!(items[2..].iter().all(|item| item.pragmas.pack == Some(2) && !item.pragmas.contraction_off));
 
     let files = files("struct A { A() {} B() { x;\n#pragma clang diagnostic push\ny; } };");
-    let passages = files.with_input(CommandLine::default(), |input| passages(input, &files));
-    let pragma = passages.iter().find_map(|passage| passage.piece.warning_pragmas.first()).unwrap();
+    let segments = files.with_input(CommandLine::default(), |input| segments(input, &files));
+    let pragma = segments.iter().find_map(|placed| placed.segment.warning_pragmas.first()).unwrap();
     assert_eq!(
         [pragma.before, pragma.among_members].map(|place| (place.item, place.token.0)),
         [(0, 11), (2, 6)]
@@ -256,14 +256,14 @@ fn origins_and_listings() {
     let source = "struct A {\nA() : a() {}\n};";
     let files = files(source);
     files.with_input(CommandLine::default(), |input| {
-        let passages = passages(input, &files);
-        let wanted = passages.iter().position(|passage| !passage.piece.items.is_empty()).unwrap();
+        let segments = segments(input, &files);
+        let wanted = segments.iter().position(|placed| !placed.segment.items.is_empty()).unwrap();
         let place = |origin: &crate::preprocess::Origin| {
-            let line = passages[wanted].line(origin.position).1;
+            let line = segments[wanted].line(origin.position).1;
             line.number * 100 + line.span.start as u32
         };
-        let items = 0..passages[wanted].piece.items.len();
-        let found = items.map(|item| origins(input, &files, &passages, wanted, item));
+        let items = 0..segments[wanted].segment.items.len();
+        let found = items.map(|item| origins(input, &files, &segments, wanted, item));
         assert_eq!(
             Vec::from_iter(found.map(|item| Vec::from_iter(item.iter().map(place)))),
             [[100, 107, 109, 200, 201, 202, 204, 300, 301], [200, 201, 202, 204, 206, 207, 208, 210, 211]]

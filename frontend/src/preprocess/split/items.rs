@@ -1,4 +1,4 @@
-//! Gathers the tokens of a piece into items. The functions that a class defines become items of their own.
+//! Gathers the tokens of a segment into items. The functions that a class defines become items of their own.
 
 use std::borrow::Cow;
 use std::mem;
@@ -61,7 +61,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         if self.pragma_states.last().is_some_and(|(from, _)| (from.0 as usize) < end) {
             self.restore_contraction(last.tokens.start);
         }
-        let first_item = self.piece.items.len() as u32;
+        let first_item = self.segment.items.len() as u32;
         let mut tokens = mem::take(&mut self.item);
         let layouts: Vec<Layout> =
             declarations.iter().map(|declaration| self.add(declaration, &tokens)).collect();
@@ -76,7 +76,7 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     fn add<'d>(&mut self, declaration: &'d Declaration, run: &[T]) -> Layout<'d> {
         let Declaration { whole, members } = declaration;
-        let mut layout = Layout { declaration, item: self.piece.items.len() as u32, markers: Vec::new() };
+        let mut layout = Layout { declaration, item: self.segment.items.len() as u32, markers: Vec::new() };
         let (mut kept, mut from) = (Vec::new(), whole.tokens.start);
         for member in members {
             kept.extend_from_slice(&run[from..member.body]);
@@ -112,7 +112,7 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     /// Problems and pragmas were placed as if the run were one item.
     fn move_places(&mut self, run_item: u32, layouts: &[Layout], end: usize) {
-        let next_item = self.piece.items.len() as u32;
+        let next_item = self.segment.items.len() as u32;
         let places = |place: Place| {
             let at = place.token.0 as usize;
             match layouts.get(layouts.partition_point(|layout| layout.declaration.whole.tokens.end <= at)) {
@@ -120,11 +120,12 @@ impl<T: Carried> Expander<'_, '_, T> {
                 None => [Place { item: next_item, token: TokenIndex((at - end) as u32) }; 2].into(),
             }
         };
-        for problem in self.piece.problems.iter_mut().rev().take_while(|found| found.before.item == run_item)
+        for problem in
+            self.segment.problems.iter_mut().rev().take_while(|found| found.before.item == run_item)
         {
             problem.before = places(problem.before).0;
         }
-        let pragmas = self.piece.warning_pragmas.iter_mut().rev();
+        let pragmas = self.segment.warning_pragmas.iter_mut().rev();
         for pragma in pragmas.take_while(|pragma| pragma.before.item == run_item) {
             (pragma.before, pragma.among_members) = places(pragma.before);
         }

@@ -1,6 +1,6 @@
 //! The result of preprocessing from one boundary to the next.
 //!
-//! A piece ends between items, at the first such point after an `#include` begins or ends. It numbers the
+//! A segment ends between items, at the first such point after an `#include` begins or ends. It numbers the
 //! files that it touches, from 0 for the one that it starts in, and so does not depend on their paths.
 
 use std::path::Path;
@@ -8,11 +8,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::directive_trace::Visit;
 use super::include::HeaderName;
 use super::macros::MacroLog;
 use super::overrun::{Cut, Overrun};
 use super::state::{Bookmark, Cost};
-use super::trail::Footprint;
 use super::{Origin, Position};
 use crate::diagnostic::{Message, WarningPragma};
 use crate::fingerprint::Fingerprint;
@@ -20,7 +20,7 @@ use crate::syntax::place::Place;
 use crate::syntax::{Item, PragmaState};
 
 #[derive(Debug, Default)]
-pub struct Piece {
+pub struct Segment {
     pub items: Vec<Arc<Item>>,
     pub problems: Vec<Problem>,
     pub warning_pragmas: Vec<PlacedPragma>,
@@ -42,13 +42,13 @@ pub struct Piece {
     pub(super) final_pragmas: PragmaState,
     /// What takes the place of its first file on the stack of open files.
     pub(super) exit: Vec<Bookmark>,
-    pub(super) footprints: OnceLock<Box<[Footprint]>>,
+    pub(super) visits: OnceLock<Box<[Visit]>>,
     pub(super) origins: OnceLock<Vec<Box<[Origin]>>>,
     /// Those of the items that its first diagnostics were in, by their indices.
     pub(super) few_origins: OnceLock<FxHashMap<usize, Box<[Origin]>>>,
 }
 
-impl Piece {
+impl Segment {
     /// Whether it might differ if all its files and include paths moved together.
     pub fn depends_on_its_path(&self) -> bool {
         self.questions.iter().any(|question| match question {
@@ -60,13 +60,13 @@ impl Piece {
 
 #[derive(Debug)]
 pub(super) enum Question {
-    /// What is found becomes the piece's next file.
+    /// What is found becomes the segment's next file.
     Search { from: u32, name: HeaderName, found: Option<Fingerprint> },
-    /// Whether a file had said `#pragma once` before the piece began, or is the same as one of its own.
+    /// Whether a file had said `#pragma once` before the segment began, or is the same as one of its own.
     Once { file: u32, own: usize, answer: bool },
     /// `__FILE__`.
     Path { file: u32, path: Arc<Path> },
-    /// `__INCLUDE_LEVEL__`: how many files were open when the piece began.
+    /// `__INCLUDE_LEVEL__`: how many files were open when the segment began.
     Level(usize),
     /// One use of `__COUNTER__`.
     Counter(u32),
@@ -75,11 +75,11 @@ pub(super) enum Question {
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedPragma {
     pub pragma: WarningPragma,
-    /// The next token that the piece made.
+    /// The next token that the segment made.
     pub before: Place,
     /// The same among the later items, since the members of a class lie within it and yet follow it.
     pub among_members: Place,
-    /// How many problems the piece had by then.
+    /// How many problems the segment had by then.
     pub problems: usize,
 }
 
@@ -93,6 +93,6 @@ pub struct Problem {
     pub missing_include: Option<String>,
     pub help: Option<&'static str>,
     pub position: Position,
-    /// The next token that the piece made, with its item counted within the piece.
+    /// The next token that the segment made, with its item counted within the segment.
     pub before: Place,
 }
