@@ -57,8 +57,8 @@ pub use input::{Disk, FileSystem, MemoryFileSystem, Output, UnitId};
 pub use interruption::{Cancelled, Canceller};
 pub use options::{LateOptions, OptionError, Options};
 pub use output::{
-    Compilation, Diagnostic, Kernel, Location, MalformedModule, Module, Note, Severity, Suggestion, assemble,
-    disassemble,
+    Compilation, Diagnostic, Kernel, Location, MalformedModule, Module, Note, Severity, Style, Suggestion,
+    assemble, disassemble,
 };
 pub use queries::{FunctionCounts, Profile};
 pub use reflection::{Need, Reflection, Requirements};

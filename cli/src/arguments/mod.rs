@@ -110,7 +110,9 @@ impl Arguments {
             arguments.options.read_environment();
         }
         arguments.check_combination().map_err(|text| arguments.misuse(text))?;
-        arguments.read_device().map_err(|error| Mistake { text: error.text, status: Status::Errors })?;
+        arguments
+            .read_device()
+            .map_err(|error| Mistake { text: error.message.clone(), status: Status::Errors })?;
         Ok(arguments)
     }
 

@@ -313,7 +313,7 @@ impl<'a> Builder<'a> {
         }
         if is_replanned || is_disturbed {
             // A search that failed, perhaps for a misspelt path, does not show that a unit is gone.
-            let has_failed = self.layout.problems.iter().any(Message::is_error);
+            let has_failed = self.layout.problems.iter().any(|problem| problem.is_error());
             let origins = if has_failed { &[][..] } else { &self.layout.origins };
             outputs.remove_departed(origins, |name| self.by_name.contains_key(name), rebuild);
         }
@@ -359,7 +359,7 @@ impl<'a> Builder<'a> {
             // The cause lies outside the sources, so every rebuild tries again.
             self.to_publish.insert(id);
         }
-        if messages.iter().any(Message::is_error) {
+        if messages.iter().any(|message| message.is_error()) {
             self.failing.insert(id);
         } else {
             self.failing.remove(&id);

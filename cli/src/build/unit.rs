@@ -60,9 +60,11 @@ impl Unit {
         }
         let Some(first_error) = messages.iter().find(|message| message.is_error()) else { return messages };
         let (label, includer) = (self.plan.label(), includer.display());
-        let text =
-            format!("`{label}`, which `{includer}` includes, does not compile alone: {}", first_error.text);
-        vec![Message::warning(text).at(first_error.place.as_deref().cloned())]
+        let text = format!(
+            "`{label}`, which `{includer}` includes, does not compile alone: {}",
+            first_error.message
+        );
+        vec![Message::warning(text).at(first_error.location.clone())]
     }
 
     pub fn error_count(&self) -> usize {

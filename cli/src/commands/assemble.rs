@@ -3,17 +3,20 @@
 use std::io;
 use std::path::Path;
 
+use spvc_db::Location;
+
 use crate::arguments::Arguments;
 use crate::files;
 use crate::output::destination::{Destination, STANDARD_STREAM, writer_sparing};
-use crate::report::{Message, Place, Result};
+use crate::report::{Message, Result};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let input = &arguments.paths[0];
     let bytes = read(input)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let module = spvc_db::assemble(&text)
-        .map_err(|error| Message::error(error.message).at(Some(Place::in_text(input, &text, error.span))))?;
+    let module = spvc_db::assemble(&text).map_err(|error| {
+        Message::error(error.message).at(Some(Location::in_text(input, &text, error.span)))
+    })?;
     write(&module, Destination::after(input, "spv"), arguments)
 }
 

@@ -146,11 +146,10 @@ impl Problems {
 }
 
 pub fn one_line(message: &Message) -> String {
-    let place =
-        message.place.as_ref().map(|place| format!("{}:{}:{}: ", place.file, place.line, place.column));
+    let place = message.location.as_ref().map(|location| format!("{location}: "));
     let advice =
-        message.notes.iter().filter(|note| note.place.is_none()).map(|note| format!("; {}", note.text));
-    place.into_iter().chain([message.text.clone()]).chain(advice).collect()
+        message.notes.iter().filter(|note| note.location.is_none()).map(|note| format!("; {}", note.message));
+    place.into_iter().chain([message.message.clone()]).chain(advice).collect()
 }
 
 fn planned_sources(paths: Vec<PathBuf>, config_path: &Path) -> Vec<PathBuf> {

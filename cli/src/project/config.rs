@@ -8,14 +8,14 @@ use std::path::{Component, Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use spvc_db::{LateOptions, OptionError, Options};
+use spvc_db::{LateOptions, Location, OptionError, Options};
 use toml::{Spanned, Value};
 
 use super::pattern_index::PatternIndex;
 use super::variant::Matrix;
 use crate::arguments::device;
 use crate::files;
-use crate::report::{Message, Place, Result, did_you_mean};
+use crate::report::{Message, Result, did_you_mean};
 
 pub const FILE_NAME: &str = "spvc.toml";
 const DEFAULT_OUT_DIR: &str = "spvc-out";
@@ -385,7 +385,7 @@ impl Reader<'_> {
         // serde's wording: unknown field `a`, expected one of `b`, `c`
         let Some(names) = error.message().strip_prefix("unknown field ") else {
             let message = self.error(span, error.message());
-            return match message.place.as_ref().and_then(|place| likely_cause(&place.line_text)) {
+            return match message.location.as_ref().and_then(|place| likely_cause(&place.text)) {
                 Some(cause) => message.help(cause),
                 None => message,
             };
@@ -397,11 +397,13 @@ impl Reader<'_> {
         self.error(span, format!("unknown key `{key}`")).help(advice)
     }
 
-    fn place(&self, span: Range<usize>) -> Place {
+    fn place(&self, span: Range<usize>) -> Location {
         let line = self.line_starts.partition_point(|&start| start <= span.start);
         let start = self.line_starts[line - 1];
         let span = span.start - start..span.end.saturating_sub(start);
-        Place { line, ..Place::in_text(self.path, &self.text[start..], span) }
+        let mut location = Location::in_text(self.path, &self.text[start..], span);
+        location.line = line as u32;
+        location
     }
 
     fn error(&self, span: Range<usize>, text: impl Into<String>) -> Message {

@@ -53,7 +53,7 @@ impl<'a> Adviser<'a> {
     }
 
     fn advise_on(&self, error: &Message, unit: &UnitReport) -> Option<Advice> {
-        let Some(operand) = directive(&error.place.as_ref()?.line_text, "include") else {
+        let Some(operand) = directive(&error.location.as_ref()?.text, "include") else {
             let name = unknown_name(error)?;
             return self.definition(name, unit).or_else(|| host_macro(name));
         };
@@ -128,10 +128,10 @@ impl<'a> Adviser<'a> {
 
 /// The name that an error is about, if the trouble is that it means nothing.
 fn unknown_name(error: &Message) -> Option<&str> {
-    let place = error.place.as_ref()?;
-    let name = &place.line_text[place.span.clone()];
+    let place = error.location.as_ref()?;
+    let name = &place.text[place.span.clone()];
     // They differ where a macro wrote the name.
-    (error.missing_include().is_none() && error.facts.not_found.as_deref() == Some(name)).then_some(name)
+    (error.missing_include().is_none() && error.not_found.as_deref() == Some(name)).then_some(name)
 }
 
 fn host_macro(name: &str) -> Option<Advice> {

@@ -77,7 +77,7 @@ fn print_each(reports: &[UnitReport], format: Format, adviser: &Adviser<'_>) {
         }
         if units.len() > 1 || units[0].label != units[0].source.to_string_lossy() {
             let labels: Vec<&str> = units.iter().map(|unit| &*unit.label).collect();
-            shown.text += &format!(" (in {}: {})", counted(units.len(), "unit"), first_few(&labels));
+            shown.message += &format!(" (in {}: {})", counted(units.len(), "unit"), first_few(&labels));
         }
         shown.print(format);
     }
@@ -90,14 +90,16 @@ fn print_each(reports: &[UnitReport], format: Format, adviser: &Adviser<'_>) {
 /// One screenful: the commonest first errors, and what may mend them.
 fn print_overview(failing: &[&UnitReport], format: Format, adviser: &Adviser<'_>) {
     let first_errors = failing.iter().filter_map(|unit| Some((errors(unit).next()?, *unit)));
-    let mut kinds = group(first_errors, |message| &message.text);
+    let mut kinds = group(first_errors, |found| &found.message);
     kinds.sort_by_key(|kind| (Reverse(kind.message.status()), Reverse(kind.units.len())));
 
     let units = counted(failing.len(), "unit");
     say(&format!("{units} have errors. The first error of each, commonest first:\n"));
     for (rank, kind) in kinds.iter().take(MOST_FAILURES).enumerate() {
-        let text = format!("{} ({})", kind.message.text, counted(kind.units.len(), "unit"));
-        let shown = Message { text, notes: Vec::new(), suggestions: Vec::new(), ..kind.message.clone() };
+        let mut shown = kind.message.clone();
+        shown.message += &format!(" ({})", counted(kind.units.len(), "unit"));
+        shown.notes.clear();
+        shown.suggestions.clear();
         shown.print(if rank == 0 { format } else { Format::Short });
     }
     if let Some(rest) = kinds.get(MOST_FAILURES..).filter(|rest| !rest.is_empty()) {
@@ -106,7 +108,7 @@ fn print_overview(failing: &[&UnitReport], format: Format, adviser: &Adviser<'_>
     }
 
     // No compile option mends what is not in a source, such as a full disk.
-    if kinds.iter().all(|kind| kind.message.place.is_none()) {
+    if kinds.iter().all(|kind| kind.message.location.is_none()) {
         return;
     }
     say("");

@@ -1,11 +1,11 @@
 //! An error or a warning to show, whether the compiler found it or the command did.
 
 use std::fmt::Display;
-use std::ops::Range;
+use std::io::{self, Write};
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use spvc_db::{Compilation, Diagnostic, Location};
+use spvc_db::{Compilation, Diagnostic, Location, Note, Severity, Style};
 
 use super::Status;
 use crate::files;
@@ -13,83 +13,24 @@ use crate::files;
 /// What most of the command's functions give.
 pub type Result<T, E = Message> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Message {
-    pub severity: Severity,
-    /// Boxed, since a message is the error of many results.
-    #[serde(flatten)]
-    pub facts: Box<Facts>,
-    #[serde(rename = "message")]
-    pub text: String,
-    #[serde(rename = "location")]
-    pub place: Option<Box<Place>>,
-    pub label: Option<Box<str>>,
-    pub notes: Vec<Note>,
-    pub suggestions: Vec<Suggestion>,
-}
+/// Boxed, since it is the error of many results.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Message(Box<Diagnostic>);
 
-/// What programs match on, as in [`Diagnostic`]. A message of the command's own has none of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-pub struct Facts {
-    pub kind: Option<String>,
-    /// A warning's name, as in `-Wname`.
-    pub name: Option<String>,
-    #[serde(skip)]
-    pub not_found: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Suggestion {
-    #[serde(rename = "message")]
-    pub text: String,
-    #[serde(rename = "location")]
-    pub place: Place,
-    /// How many characters are replaced.
-    pub length: usize,
-    pub replacement: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Warning,
-    Error,
-    Fault,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Note {
-    #[serde(rename = "message")]
-    pub text: String,
-    /// `None` for advice.
-    #[serde(rename = "location")]
-    pub place: Option<Box<Place>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
-    /// From 1, in characters.
-    pub column: usize,
-    #[serde(skip)]
-    pub line_text: String,
-    /// The bytes of `line_text` that are meant.
-    #[serde(skip)]
-    pub span: Range<usize>,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// With the source line.
+    #[default]
+    Human,
+    /// One line for each place.
+    Short,
+    /// Events on standard output, beside short diagnostics on standard error.
+    Json,
 }
 
 impl Message {
     pub fn error(text: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            facts: Box::default(),
-            text: text.into(),
-            place: None,
-            label: None,
-            notes: Vec::new(),
-            suggestions: Vec::new(),
-        }
+        Self(Diagnostic::of_host(Severity::Error, text).into())
     }
 
     pub fn warning(text: impl Into<String>) -> Self {
@@ -100,41 +41,37 @@ impl Message {
         Self::error(format!("cannot {verb} `{}`: {reason}", path.display()))
     }
 
-    pub fn into_warning(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
-    }
-
-    pub fn at(self, place: Option<Place>) -> Self {
-        Self { place: place.map(Box::new), ..self }
-    }
-
-    pub fn help(mut self, text: impl Into<String>) -> Self {
-        self.notes.push(Note { text: text.into(), place: None });
+    pub fn into_warning(mut self) -> Self {
+        self.severity = Severity::Warning;
         self
     }
 
-    /// A unit's diagnostics. The last says how many errors were left out.
+    pub fn at(mut self, location: Option<Location>) -> Self {
+        self.location = location;
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(Note::advice(text));
+        self
+    }
+
     pub fn all_of(compilation: &Compilation) -> Vec<Self> {
-        let mut messages: Vec<Self> = compilation.diagnostics.iter().map(Self::from).collect();
+        let diagnostics = compilation.shown_diagnostics().into_iter();
+        let mut messages: Vec<Self> = diagnostics.map(|diagnostic| Self(diagnostic.into())).collect();
         for message in &mut messages {
             if let Some(found) = message.include_in_other_case(compilation) {
-                message.notes.retain(|note| note.place.is_some());
+                message.notes.retain(|note| note.location.is_some());
                 let text = format!("there is `{}`, which differs in letter case", found.display());
-                message.notes.insert(0, Note { text, place: None });
+                message.notes.insert(0, Note::advice(text));
             }
-        }
-        if compilation.omitted_errors > 0
-            && let Some(last) = messages.pop()
-        {
-            let omitted = counted(compilation.omitted_errors, "more error");
-            messages.push(last.help(format!("this unit has {omitted}; mend the first ones first")));
         }
         messages
     }
 
     /// The name of the included file, if the trouble is that it is missing.
     pub fn missing_include(&self) -> Option<&str> {
-        self.facts.not_found.as_deref().filter(|_| self.facts.kind.as_deref() == Some("missing-include"))
+        self.not_found.as_deref().filter(|_| self.kind == "missing-include")
     }
 
     /// For an included file that is missing, one that Windows and macOS would have found. The compiler cannot
@@ -146,83 +83,53 @@ impl Message {
     }
 
     /// What is the same in all the units that share a mistake. They include its file from different places.
-    pub fn identity(&self) -> (Severity, &str, Option<&Place>) {
-        (self.severity, &self.text, self.place.as_deref())
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity != Severity::Warning
+    pub fn identity(&self) -> (Severity, &str, Option<&Location>) {
+        (self.severity, &self.message, self.location.as_ref())
     }
 
     pub fn status(&self) -> Status {
         match self.severity {
             Severity::Warning => Status::Success,
-            Severity::Error => Status::Errors,
             Severity::Fault => Status::Fault,
+            _ => Status::Errors,
         }
+    }
+
+    pub fn print(&self, format: Format) {
+        say(&self.render(if format == Format::Human { Style::Coloured } else { Style::Short }));
+    }
+
+    /// Ends the process with an error that leaves nothing else to do.
+    pub fn exit(&self) -> ! {
+        self.print(Format::Human);
+        Status::Errors.exit()
     }
 }
 
-impl From<&Diagnostic> for Message {
-    fn from(diagnostic: &Diagnostic) -> Self {
-        let place = |location: &Option<Location>| location.as_ref().map(|location| Box::new(location.into()));
-        let notes = diagnostic.notes.iter();
-        Self {
-            severity: match diagnostic.severity {
-                spvc_db::Severity::Warning => Severity::Warning,
-                spvc_db::Severity::Fault => Severity::Fault,
-                _ => Severity::Error,
-            },
-            facts: Box::new(Facts {
-                kind: Some(diagnostic.kind.clone()),
-                name: diagnostic.name.clone(),
-                not_found: diagnostic.not_found.clone(),
-            }),
-            text: diagnostic.message.clone(),
-            place: place(&diagnostic.location),
-            label: diagnostic.label.as_deref().map(Box::from),
-            suggestions: diagnostic.suggestions.iter().map(Suggestion::from).collect(),
-            notes: notes
-                .map(|note| Note { text: note.message.clone(), place: place(&note.location) })
-                .collect(),
-        }
+impl Deref for Message {
+    type Target = Diagnostic;
+
+    fn deref(&self) -> &Diagnostic {
+        &self.0
     }
 }
 
-impl From<&spvc_db::Suggestion> for Suggestion {
-    fn from(spvc_db::Suggestion { message, location, replacement, .. }: &spvc_db::Suggestion) -> Self {
-        let length = location.text[location.span.clone()].chars().count();
-        Self { text: message.clone(), place: location.into(), length, replacement: replacement.clone() }
+impl DerefMut for Message {
+    fn deref_mut(&mut self) -> &mut Diagnostic {
+        &mut self.0
     }
 }
 
-impl Place {
-    /// The place of some bytes of a file's text. It ends with their first line.
-    pub fn in_text(file: &Path, text: &str, bytes: Range<usize>) -> Self {
-        let start = text.floor_char_boundary(bytes.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_text = text[line_start..].lines().next().unwrap_or_default();
-        let within_line = |offset: usize| line_text.floor_char_boundary(offset.max(start) - line_start);
-        Self {
-            file: file.display().to_string(),
-            line: text[..start].matches('\n').count() + 1,
-            column: text[line_start..start].chars().count() + 1,
-            line_text: line_text.to_owned(),
-            span: within_line(start)..within_line(bytes.end),
-        }
-    }
+/// Writes a line to standard error, with colours only where they will be understood.
+pub fn say(line: &str) {
+    // With standard error closed, there is nowhere left to complain.
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-impl From<&Location> for Place {
-    fn from(location: &Location) -> Self {
-        Self {
-            file: location.path.display().to_string(),
-            line: location.line as usize,
-            column: location.column as usize,
-            line_text: location.text.clone(),
-            span: location.span.clone(),
-        }
-    }
+/// Writes to standard output.
+pub fn print(text: &str) {
+    // A reader such as `head` may stop before the end.
+    let _ = io::stdout().write_all(text.as_bytes());
 }
 
 /// "1 unit", "2 units".

@@ -4,7 +4,6 @@ mod advice;
 mod digest;
 mod events;
 mod message;
-mod render;
 mod status;
 mod summary;
 
@@ -18,8 +17,7 @@ use rustc_hash::FxHashSet;
 use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 
 use events::Event;
-pub use message::{Message, Place, Result, counted, did_you_mean};
-pub use render::{Format, print, say};
+pub use message::{Format, Message, Result, counted, did_you_mean, print, say};
 pub use status::Status;
 
 /// What one rebuild did, and how it left the project.

@@ -63,7 +63,7 @@ pub(super) fn diagnostic(db: &dyn Db, unit: Unit, unlocated: &Unlocated) -> Diag
     match unlocated.detail {
         Detail::Preprocessor(_, problem) => {
             shown.not_found = problem.missing_include.clone();
-            shown.notes.extend(problem.help.map(advice));
+            shown.notes.extend(problem.help.map(Note::advice));
         }
         Detail::Message(_) => {}
         Detail::Checker(found) => {
@@ -85,10 +85,6 @@ fn instance_note(instance: spvc_frontend::types::Path, location: Option<Location
     Note { message: format!("in `{instance}`, which is needed here"), location }
 }
 
-fn advice(message: impl Into<String>) -> Note {
-    Note { message: message.into(), location: None }
-}
-
 fn add_note(
     db: &dyn Db,
     unit: Unit,
@@ -104,7 +100,7 @@ fn add_note(
             let location = site.location();
             shown.suggestions.push(Suggestion { message, location, replacement: replacement.into() });
         }
-        _ => shown.notes.push(advice(message)),
+        _ => shown.notes.push(Note::advice(message)),
     };
     let elsewhere = |spot: Spot| {
         let item = scope(db, unit).program.as_ref()?.position(spot.item)?;
@@ -117,7 +113,7 @@ fn add_note(
         diagnostic::Note::Instance(spot, instance) => {
             shown.notes.push(instance_note(instance, elsewhere(spot)))
         }
-        diagnostic::Note::Help(ref text) => shown.notes.push(advice(text)),
+        diagnostic::Note::Help(ref text) => shown.notes.push(Note::advice(text)),
         diagnostic::Note::At(token, message) => shown.notes.push(located(message, Place { item, token })),
         diagnostic::Note::Declaration(name, message) => {
             let defined = || Some(scope(db, unit).symbol(name)?.first_declared);
@@ -166,7 +162,7 @@ impl<'db> TokenOrigin<'db> {
         let Origin { position, written_by, spelled_by } = self.origin;
         let expansion = written_by.zip(spelled_by).map(|(outer, inner)| {
             let way = if inner == outer { String::new() } else { format!(", which leads to `{inner}`") };
-            advice(format!("this is in the expansion of the macro `{outer}`{way}"))
+            Note::advice(format!("this is in the expansion of the macro `{outer}`{way}"))
         });
         let earlier = &segments[..segments.element_offset(self.segment).expect("the segment is the unit's")];
         let includers = preprocess::includers(earlier, position).into_iter().take(MOST_INCLUDERS);

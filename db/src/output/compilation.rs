@@ -1,7 +1,7 @@
 //! What compiling a unit gives. The disk cache stores these very types.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
@@ -59,7 +59,7 @@ impl Compilation {
         Self { diagnostics: vec![diagnostic], ..Self::default() }
     }
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning)
+        self.diagnostics.iter().any(Diagnostic::is_error)
     }
 }
 
@@ -154,18 +154,28 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(severity: Severity, message: &Message) -> Self {
+    /// A host's own, to show among the compiler's. Its `kind` is empty.
+    pub fn of_host(severity: Severity, message: impl Into<String>) -> Self {
         Self {
             severity,
-            kind: message.kind(),
-            name: message.warning().map(|warning| warning.name().into()),
-            message: message.text.to_string(),
+            kind: String::new(),
+            name: None,
+            message: message.into(),
             not_found: None,
             location: None,
             label: None,
             notes: Vec::new(),
             suggestions: Vec::new(),
         }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity != Severity::Warning
+    }
+
+    pub(crate) fn new(severity: Severity, message: &Message) -> Self {
+        let name = message.warning().map(|warning| warning.name().into());
+        Self { kind: message.kind(), name, ..Self::of_host(severity, message.text.to_string()) }
     }
 
     pub(crate) fn error(message: Message) -> Self {
@@ -204,6 +214,12 @@ pub struct Note {
     pub location: Option<Location>,
 }
 
+impl Note {
+    pub fn advice(message: impl Into<String>) -> Self {
+        Self { message: message.into(), location: None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
@@ -217,4 +233,21 @@ pub struct Location {
     pub text: String,
     /// The bytes of `text` that are meant. The range lies on character boundaries, and may be empty.
     pub span: Range<usize>,
+}
+
+impl Location {
+    /// That of some bytes of a file's text. It ends with their first line.
+    pub fn in_text(path: &Path, text: &str, bytes: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(bytes.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_text = text[line_start..].lines().next().unwrap_or_default();
+        let within_line = |offset: usize| line_text.floor_char_boundary(offset.max(start) - line_start);
+        Self {
+            path: path.to_owned(),
+            line: text[..start].matches('\n').count() as u32 + 1,
+            column: text[line_start..start].chars().count() as u32 + 1,
+            text: line_text.to_owned(),
+            span: within_line(start)..within_line(bytes.end),
+        }
+    }
 }

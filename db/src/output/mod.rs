@@ -2,6 +2,8 @@
 
 mod assembly;
 mod compilation;
+mod render;
 
 pub use assembly::{MalformedModule, assemble, disassemble};
 pub use compilation::{Compilation, Diagnostic, Kernel, Location, Module, Note, Severity, Suggestion};
+pub use render::Style;
