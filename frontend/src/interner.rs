@@ -1,34 +1,65 @@
-//! Numbers values for the life of the process, so that results can be shared between units.
+//! Numbers values, so that a type or a name is four bytes that compare at once and mean the same in every unit.
+//!
+//! A number does not say which table it is from. As in rustc, a thread has one current set of tables, which
+//! [`Tables::enter`](crate::Tables::enter) sets. A table gives out copies and never references, so nothing outlives it.
 
-use std::hash::{BuildHasher, Hash};
-use std::sync::{Mutex, PoisonError};
+use std::hash::Hash;
 
-use hashbrown::HashTable;
+use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
+
+/// For every `DashMap`. Left to itself it counts the processors, which reads files and slows a small compile.
+pub const SHARDS: usize = 16;
 
 /// Reading a value takes no lock. The numbers depend on timing, so nothing observable may depend on them.
 pub(crate) struct Interner<T> {
     values: boxcar::Vec<T>,
-    numbers: Mutex<HashTable<u32>>,
+    numbers: DashMap<T, u32, FxBuildHasher>,
 }
 
-impl<T: Hash + Eq> Interner<T> {
-    pub const fn new() -> Self {
-        Self { values: boxcar::Vec::new(), numbers: Mutex::new(HashTable::new()) }
+impl<T: Hash + Eq> Default for Interner<T> {
+    fn default() -> Self {
+        let numbers = DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS);
+        Self { values: boxcar::Vec::new(), numbers }
     }
+}
 
+impl<T: Clone + Hash + Eq> Interner<T> {
     pub fn intern(&self, value: T) -> u32 {
-        let mut numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = numbers.entry(
-            FxBuildHasher.hash_one(&value),
-            |&number| *self.get(number) == value,
-            |&number| FxBuildHasher.hash_one(self.get(number)),
-        );
-        *entry.or_insert_with(|| self.values.push(value) as u32).get()
+        *self.numbers.entry(value.clone()).or_insert_with(|| self.values.push(value) as u32)
     }
 
     #[inline]
-    pub fn get(&self, number: u32) -> &T {
-        &self.values[number as usize]
+    pub fn get(&self, number: u32) -> T {
+        self.values[number as usize].clone()
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.count()
     }
 }
+
+/// Gives a type `enter`, which makes a value the thread's current one, and `with`, which reads that.
+macro_rules! current_per_thread {
+    ($tables:ty) => {
+        scoped_tls::scoped_thread_local!(static CURRENT: $tables);
+
+        impl $tables {
+            pub(crate) fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+                CURRENT.set(self, work)
+            }
+
+            #[inline]
+            pub(super) fn with<R>(read: impl FnOnce(&Self) -> R) -> R {
+                // This crate's own tests have no session, and share one set.
+                #[cfg(test)]
+                if !CURRENT.is_set() {
+                    static SHARED: std::sync::LazyLock<$tables> = std::sync::LazyLock::new(Default::default);
+                    return read(&SHARED);
+                }
+                CURRENT.with(read)
+            }
+        }
+    };
+}
+pub(crate) use current_per_thread;

@@ -21,5 +21,9 @@ pub mod types;
 mod check;
 mod growing_list;
 mod interner;
+mod tables;
 #[cfg(test)]
 mod testing;
+
+pub use interner::SHARDS;
+pub use tables::Tables;

@@ -59,7 +59,7 @@ impl Program {
     /// A definition, which must have no errors.
     pub fn check(&self, name: &str) -> Option<Checked> {
         let definitions = &self.scope.definitions;
-        let index = definitions.iter().position(|definition| definition.header.name.as_str() == name)?;
+        let index = definitions.iter().position(|definition| definition.header.name.text() == name)?;
         let (item, view) = (&self.items[definitions[index].item as usize], self.scope.view(index as u32));
         let mut checked = parse::check(item, &definitions[index], self.scope.dialect, &view);
         assert!(!checked.has_errors(), "{:?}", checked.diagnostics);
@@ -86,7 +86,7 @@ fn make_cpp_nodes(checked: &mut Checked) {
     for index in 0..tree.exprs.len() {
         let expr = tree.exprs[index];
         let ExprKind::Call(name, arguments) = expr.kind else { continue };
-        tree.exprs[index].kind = match (name.as_str(), &tree[arguments]) {
+        tree.exprs[index].kind = match (&*name.text(), &tree[arguments]) {
             ("finally", &[first, second]) => ExprKind::Finally(first, second),
             ("emplace", &[place, value]) => ExprKind::Emplace(place, value),
             ("construct", &[pointer, effect]) if let ExprKind::Local(local) = tree[pointer].kind => {
@@ -104,7 +104,7 @@ fn make_cpp_nodes(checked: &mut Checked) {
             StmtKind::Return(_) if result.is_some() => StmtKind::Return(None),
             StmtKind::Expr(expr)
                 if let ExprKind::Call(name, arguments) = tree[expr].kind
-                    && name.as_str() == "defer" =>
+                    && name.text() == "defer" =>
             {
                 StmtKind::Defer(tree[arguments][0])
             }

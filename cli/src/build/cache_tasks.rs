@@ -13,7 +13,7 @@ const BATCH: usize = 8;
 
 #[derive(Default)]
 pub(super) struct CacheTasks {
-    /// The units that came from the cache, of which the session knows nothing else.
+    /// The units of which the session has only the compilation, as after a load from the cache.
     cold: VecDeque<UnitId>,
     /// The units that the cache may not have.
     unsaved: FxHashSet<UnitId>,
@@ -21,21 +21,22 @@ pub(super) struct CacheTasks {
 }
 
 impl CacheTasks {
-    pub fn warm_later(&mut self, id: UnitId) {
-        self.cold.push_back(id);
-    }
-
     pub fn save_later(&mut self, id: UnitId) {
         self.unsaved.insert(id);
     }
 }
 
 impl Builder<'_> {
+    pub(super) fn find_cold_units(&mut self) {
+        self.cache_tasks.cold =
+            self.by_name.values().copied().filter(|&id| self.session.is_cold(id)).collect();
+    }
+
     pub fn is_warm(&self) -> bool {
         self.cache_tasks.cold.is_empty()
     }
 
-    /// Makes the next edit cheap in a few more of the units that came from the cache.
+    /// Makes the next edit cheap in a few more of the cold units.
     pub fn warm_some(&mut self) -> Result<(), Cancelled> {
         let batch: Vec<UnitId> = self.cache_tasks.cold.iter().take(BATCH).copied().collect();
         self.session.warm(&batch)?;

@@ -196,13 +196,12 @@ impl<'a> Builder<'a> {
                 }
                 unit.compilation = compilation;
                 self.pending.compiled.push((id, cause));
-                // The cache may have stood in for all of a unit's work, or for some.
-                self.cache_tasks.warm_later(id);
                 if !self.session.is_from_cache(id) {
                     self.cache_tasks.save_later(id);
                 }
             }
         }
+        self.find_cold_units();
         if reads_other_files {
             self.update_graph();
         }

@@ -124,7 +124,9 @@ fn add_note(
         diagnostic::Note::Label(label) => shown.label = Some(label.into()),
         diagnostic::Note::Insertion(text) => suggest(format!("add `{text}`"), text),
         diagnostic::Note::Misspelt { name, kind, ref known_here } => {
-            if let Some(meant) = spelling::correction(name, kind, known_here, scope(db, unit), item) {
+            if let Some(meant) =
+                spelling::correction(name, kind, known_here, scope(db, unit), item).as_deref()
+            {
                 suggest(format!("did you mean `{meant}`?"), meant);
             }
         }

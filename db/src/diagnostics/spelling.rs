@@ -14,17 +14,16 @@ pub(crate) fn correction(
     known_here: &[Symbol],
     scope: &FileScope,
     item: u32,
-) -> Option<&'static str> {
-    let name = name.as_str();
+) -> Option<String> {
+    let name = name.text();
     if name.len() > LONGEST_NAME {
         return None;
     }
     let (lowercase, tolerance) = (name.to_lowercase(), name.len() / 3);
     let outer = (kind != NameKind::Member).then(|| scope.names_of(kind, item)).into_iter().flatten();
-    let known =
-        known_here.iter().map(|known| (0, known.as_str())).chain(outer.map(|known| (1, known.as_str())));
-    let near = known.filter(|&(_, known)| known != name && known.len().abs_diff(name.len()) <= tolerance);
+    let known = known_here.iter().map(|known| (0, known.text())).chain(outer.map(|known| (1, known.text())));
+    let near = known.filter(|(_, known)| *known != name && known.len().abs_diff(name.len()) <= tolerance);
     let measured =
         near.map(|(rank, known)| (strsim::osa_distance(&lowercase, &known.to_lowercase()), rank, known));
-    measured.min().filter(|&(distance, ..)| distance <= tolerance).map(|(.., known)| known)
+    measured.min().filter(|&(distance, ..)| distance <= tolerance).map(|(.., known)| known.into())
 }

@@ -57,7 +57,7 @@ pub(crate) fn print(db: &Database, unit: Unit, stage: Stage) -> (String, Compila
     }
     if stage == Stage::Tokens {
         let line = |item: &Arc<Item>| {
-            Vec::from_iter(item.tokens.iter().map(|token| token.symbol().as_str())).join(" ")
+            Vec::from_iter(item.tokens.iter().map(|token| token.symbol().text())).join(" ")
         };
         let text = segments(db, unit).items().map(|item| line(item) + "\n").collect();
         return (text, after_preprocessing(db, unit));

@@ -30,11 +30,12 @@ fn check(before: &str, after: &str, expected: &str) {
     let mut db = Database::new(storage, Arc::new(system));
     let file = db.file("k.cl".as_ref());
     let unit = Unit::new(&db, UnitSettings::new("k.cl".into(), Options::default(), Output::Program));
-    assert_eq!(compile::unit(&db, unit, &Default::default()).compilation.diagnostics, []);
+    let build = |db: &Database| db.shared().tables.enter(|| compile::unit(db, unit, &Default::default()));
+    assert_eq!(build(&db).compilation.diagnostics, []);
 
     executed.lock().clear();
     _ = file.set_text(&mut db).to(decode(SOURCE.replace(before, after).as_bytes()));
-    compile::unit(&db, unit, &Default::default());
+    build(&db);
     let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
     let later =
         names.iter().filter(|name| !["tokens", "segments", "heads", "definitions"].contains(&name.as_ref()));

@@ -129,9 +129,9 @@ impl<'db> Site<'db> {
     }
 
     pub fn bytes(self) -> Range<usize> {
-        let (bytes, spelling) = (self.file.source.bytes(self.spot), self.symbol().as_str());
+        let (bytes, spelling) = (self.file.source.bytes(self.spot), self.symbol().text());
         // A backslash that continues the line right after a token is no part of it.
-        let is_whole = self.file.source.original()[bytes.clone()].starts_with(spelling);
+        let is_whole = self.file.source.original()[bytes.clone()].starts_with(&*spelling);
         if is_whole { bytes.start..bytes.start + spelling.len() } else { bytes }
     }
 

@@ -38,7 +38,7 @@ impl<'a> Offers<'a> {
     }
 
     fn add_typed(&mut self, name: Symbol, kind: NameKind, ty: Option<Type>) -> Option<&mut Completion> {
-        self.add(name.as_str(), kind, || ty.map(|ty| declaration_text(ty, "")).unwrap_or_default())
+        self.add(&name.text(), kind, || ty.map(|ty| declaration_text(ty, "")).unwrap_or_default())
     }
 
     fn add_mentions<'m>(&mut self, mentions: impl Iterator<Item = &'m Mention>) {
@@ -173,7 +173,7 @@ impl<'db> Analysis<'db> {
         offers.sorted(|offers| {
             for definition in site.into_iter().flat_map(|site| self.trace().macros_at(site)) {
                 let first_line = || definition.text().lines().next().unwrap_or_default().into();
-                offers.add(definition.0.symbol().as_str(), NameKind::Macro, first_line);
+                offers.add(&definition.0.symbol().text(), NameKind::Macro, first_line);
             }
         });
         offers.sorted(|offers| {

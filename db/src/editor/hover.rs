@@ -28,8 +28,7 @@ impl<'db> Analysis<'db> {
             Meaning::MacroParameter(_) | Meaning::Within(_, Referent::Label) => return None,
             Meaning::Outside(Referent::Builtin) => self.describe_builtin(&name)?,
             Meaning::Outside(Referent::Part(whole)) if whole.is_vector() => {
-                let code =
-                    declaration_text(name.ty.filter(|ty| !ty.is_error())?, name.identity.name.as_str());
+                let code = declaration_text(name.ty.filter(|ty| !ty.is_error())?, &name.identity.name.text());
                 (code, vec![format!("A swizzle of `{whole}`.")])
             }
             Meaning::Outside(Referent::Declared(_)) => self.describe_cpp(&name)?,
@@ -41,7 +40,7 @@ impl<'db> Analysis<'db> {
     fn describe_macro(&self, site: Site<'db>) -> HoverText {
         let (name, definition) = (site.symbol(), self.trace().definition_for(site));
         let (mut code, paragraph) =
-            match (definition, builtins::predefined_macro(name.as_str(), self.dialect())) {
+            match (definition, builtins::predefined_macro(&name.text(), self.dialect())) {
                 (Some(definition), _) => {
                     (format!("#define {}", definition.text()), self.macro_comment(definition.0))
                 }
@@ -64,10 +63,11 @@ impl<'db> Analysis<'db> {
     }
 
     fn describe_builtin(&self, name: &Name) -> Option<HoverText> {
-        let text = name.identity.name.as_str();
+        let text = name.identity.name.text();
         Some(match builtins::lookup(name.identity.name, self.dialect())? {
             Builtin::Function(function) => {
-                let mut lines = Vec::from_iter(name.ty.map(|ty| format!("{}\n", declaration_text(ty, text))));
+                let mut lines =
+                    Vec::from_iter(name.ty.map(|ty| format!("{}\n", declaration_text(ty, &text))));
                 let prototypes = function.prototypes(self.dialect());
                 for group in prototypes.chunk_by(|first, second| first.domain == second.domain) {
                     lines.extend(group[0].domain.iter().map(|domain| format!("// {domain}")));
@@ -78,7 +78,7 @@ impl<'db> Analysis<'db> {
                 (lines.join("\n"), vec![function.documentation(self.dialect()).into()])
             }
             Builtin::Type(ty) => (text.into(), Vec::from_iter(self.layout_text(ty, self.scope()))),
-            Builtin::Constant(ty, bits) => (format!("{} = {bits}", declaration_text(ty, text)), Vec::new()),
+            Builtin::Constant(ty, bits) => (format!("{} = {bits}", declaration_text(ty, &text)), Vec::new()),
             Builtin::Unavailable(_) => return None,
         })
     }
@@ -86,12 +86,12 @@ impl<'db> Analysis<'db> {
     fn describe_declared(&self, name: &Name<'db>) -> Option<HoverText> {
         let declarations = self.declarations(name);
         let &(item, mention) = declarations.first()?;
-        let (index, ty, text) = (self.index(item), mention.ty?, mention.name.as_str());
+        let (index, ty, text) = (self.index(item), mention.ty?, mention.name.text());
         let records = self.records(Some(index));
         let mut code = match mention.kind {
             NameKind::Function => self.function_signature(item, mention)?.code,
             NameKind::Type => self.type_text(item, mention, ty, &records),
-            _ => declaration_text(ty, text),
+            _ => declaration_text(ty, &text),
         };
         if let Some(value) = self.value(index, mention).and_then(|value| index::constant_text(ty, &value)) {
             code += &format!(" = {value}");
@@ -112,11 +112,11 @@ impl<'db> Analysis<'db> {
         let keyword = before.filter(|&before| matches!(before, sym::STRUCT | sym::UNION | sym::ENUM));
         let (name, members) = (mention.name, index::members(ty, records));
         let Some(id) = ty.as_record().filter(|_| !members.is_empty()) else {
-            let typedef = || format!("typedef {}", declaration_text(ty, name.as_str()));
+            let typedef = || format!("typedef {}", declaration_text(ty, &name.text()));
             return keyword.map_or_else(typedef, |keyword| format!("{keyword} {name}"));
         };
         let lines = members.iter().take(SHOWN_MEMBERS).filter_map(|field| {
-            let declaration = declaration_text(field.ty, field.name?.as_str());
+            let declaration = declaration_text(field.ty, &field.name?.text());
             Some(format!("    {declaration}; // offset {}\n", field.offset))
         });
         let lines: String = lines.chain((members.len() > SHOWN_MEMBERS).then(|| "    …\n".into())).collect();
@@ -173,7 +173,7 @@ fn spaced(tokens: &[Symbol]) -> String {
             _ if is_tight => "",
             _ => " ",
         };
-        text += token.as_str();
+        text += &token.text();
         previous = token;
     }
     if tokens.len() > SHOWN_TOKENS { text + " …" } else { text }

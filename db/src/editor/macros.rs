@@ -137,7 +137,7 @@ pub(super) fn is_only_spelled(site: Site) -> bool {
 
 impl<'db> Analysis<'db> {
     pub fn is_predefined(&self, name: Symbol) -> bool {
-        builtins::predefined_macro(name.as_str(), self.dialect()).is_some()
+        builtins::predefined_macro(&name.text(), self.dialect()).is_some()
     }
 
     pub fn inactive_regions(&self, file: &OpenFile) -> Vec<Range<usize>> {

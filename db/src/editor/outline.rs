@@ -11,7 +11,7 @@ use super::{Declaration, Highlight, matches};
 impl<'db> Analysis<'db> {
     /// The declarations whose names match a pattern.
     pub fn outline(&self, file: &'db OpenFile, pattern: &str) -> Vec<Declaration> {
-        let macros = self.trace().macros_of(file).filter(|found| matches(pattern, found.0.symbol().as_str()));
+        let macros = self.trace().macros_of(file).filter(|found| matches(pattern, &found.0.symbol().text()));
         let macros = macros.filter_map(|definition| {
             Some(Declaration {
                 name: definition.0.symbol().to_string(),
@@ -50,7 +50,7 @@ impl<'db> Analysis<'db> {
         };
         let outermost = declared.clone().filter(|mention| {
             matches!(mention.referent, Referent::Global | Referent::GlobalTag)
-                && matches(pattern, mention.name.as_str())
+                && matches(pattern, &mention.name.text())
         });
         let whole = |mention: &Mention| {
             let mut whole = declaration(mention)?;

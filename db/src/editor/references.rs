@@ -189,7 +189,7 @@ impl<'db> Search<'db> {
             return;
         }
         let mut files: Vec<File> = self.files.keys().copied().collect();
-        files.retain(|file| self.text(self.files[file].shown).contains(self.name.as_str()));
+        files.retain(|file| self.text(self.files[file].shown).contains(&*self.name.text()));
         files.sort_by_key(|file| file.path(self.db));
         files.into_iter().for_each(|file| self.survey_readers(file));
     }
@@ -385,7 +385,7 @@ impl<'db> Search<'db> {
             };
             suspects.extend(files.into_iter().map(|file| (target(db, file), unit)));
         }
-        suspects.retain(|&file, _| self.text(file).contains(self.name.as_str()));
+        suspects.retain(|&file, _| self.text(file).contains(&*self.name.text()));
         suspects.keys().for_each(|&file| self.survey_readers(file));
 
         let unknown = self.tokens.iter().filter(|token| !token.is_reached && token.things.is_empty());
@@ -396,7 +396,7 @@ impl<'db> Search<'db> {
         for (&file, &unit) in suspects.iter().filter(|(file, _)| !self.files.contains_key(file)) {
             let Ok(text) = source(db, unit, file) else { continue };
             let spot =
-                text.spots_near(self.name.as_str()).find(|&spot| text.token(spot).symbol() == self.name);
+                text.spots_near(&self.name.text()).find(|&spot| text.token(spot).symbol() == self.name);
             strays.extend(spot.map(|spot| (file, text.bytes(spot).start)));
         }
         let (file, offset) = strays.into_iter().min_by_key(|&(file, offset)| (file.path(db), offset))?;

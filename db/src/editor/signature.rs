@@ -44,10 +44,11 @@ impl<'db> Analysis<'db> {
         match name.identity.meaning {
             Meaning::Macro => {
                 let definition = self.trace().definition_for(name.site)?;
-                let list: String = definition.parameter_list()?.map(|site| site.symbol().as_str()).collect();
+                let list: String =
+                    definition.parameter_list()?.map(|site| site.symbol().to_string()).collect();
                 let comment = self.macro_comment(definition.0).unwrap_or_default();
                 let parameters = list.split_terminator(',').map(String::from).collect();
-                Some(vec![Signature::new(text.as_str(), parameters, comment)])
+                Some(vec![Signature::new(&text.text(), parameters, comment)])
             }
             Meaning::Outside(Referent::Builtin) => {
                 let Builtin::Function(function) = builtins::lookup(text, self.dialect())? else {
@@ -80,14 +81,14 @@ impl<'db> Analysis<'db> {
         let signature = function.ty.filter(|_| function.kind == NameKind::Function)?.as_function()?;
         let named = self.index(item).parameters(function).take(signature.parameters.len());
         let mut parameters: Vec<String> = named
-            .filter_map(|parameter| Some(declaration_text(parameter.ty?, parameter.name.as_str())))
+            .filter_map(|parameter| Some(declaration_text(parameter.ty?, &parameter.name.text())))
             .collect();
         if parameters.len() != signature.parameters.len() {
             parameters = signature.parameters.iter().map(|ty| ty.to_string()).collect();
         }
         let is_kernel = |index| self.scope().definitions[index as usize].header.is_kernel();
         let keyword = if self.definitions_in(item).any(is_kernel) { "kernel " } else { "" };
-        let head = declaration_text(signature.result, function.name.as_str());
+        let head = declaration_text(signature.result, &function.name.text());
         Some(Signature::new(&format!("{keyword}{head}"), parameters, String::new()))
     }
 }

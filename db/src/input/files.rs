@@ -8,14 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
+use spvc_frontend::SHARDS;
 use spvc_frontend::preprocess::OpenError;
 use spvc_frontend::syntax::SourceFile;
 
 use super::FileSystem;
 use crate::interruption::catch_fault;
-
-/// For every `DashMap`. Left to itself it counts the processors, which reads files and slows a small compile.
-pub(crate) const SHARDS: usize = 16;
 
 #[salsa::input]
 pub(crate) struct File {

@@ -6,6 +6,6 @@ mod files;
 mod unit;
 
 pub use file_system::{Disk, FileSystem, MemoryFileSystem};
-pub(crate) use files::{Buffer, File, Files, SHARDS, Spelled, Text, decode};
+pub(crate) use files::{Buffer, File, Files, Spelled, Text, decode};
 pub(crate) use unit::{Drafts, Unit, UnitSettings};
 pub use unit::{Output, UnitId};

@@ -59,18 +59,19 @@ impl Session {
         clean_definitions::save(cache, &self.db, build.unit, &trusted)
     }
 
-    /// Does the work that the cache saved these units, so that an edit to them redoes only what it outdates.
+    /// Whether [`Session::warm`] has work to do for the unit.
+    pub fn is_cold(&self, unit: UnitId) -> bool {
+        self.builds_of(&unit).any(is_cold)
+    }
+
+    /// Does the work that the cache saved these units, or that the session has dropped to free memory, so that an edit to them redoes only what it outdates.
     /// It changes no result and adds to no count or profile.
     ///
     /// A cancellation just before the call stops it too, so the caller can look for changes and then warm, and
     /// miss none. The next call carries on.
     pub fn warm(&mut self, units: &[UnitId]) -> Result<(), Cancelled> {
-        let is_cold = |build: &&Build| {
-            let history = build.history.lock();
-            history.current.is_some()
-                && (history.source == Some(Source::Cache) || !history.trusted.is_empty())
-        };
-        let cold: Vec<&Build> = units.iter().flat_map(|unit| self.builds_of(unit)).filter(is_cold).collect();
+        let cold: Vec<&Build> =
+            units.iter().flat_map(|unit| self.builds_of(unit)).filter(|build| is_cold(build)).collect();
         let work = |Self { db, .. }: &Self| {
             db.for_each(&cold, |db, build| _ = build.run_queries(db, Default::default()));
         };
@@ -82,4 +83,9 @@ impl Session {
         }
         Ok(())
     }
+}
+
+fn is_cold(build: &Build) -> bool {
+    let history = build.history.lock();
+    history.current.is_some() && (history.source != Some(Source::Queries) || !history.trusted.is_empty())
 }

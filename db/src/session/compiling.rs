@@ -12,6 +12,7 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
 use super::Session;
+use super::renewal::Share;
 use crate::cache::{self, clean_definitions};
 use crate::diagnostics::locate;
 use crate::driver::link::Linked;
@@ -27,6 +28,7 @@ type Listed = (String, Compilation);
 pub(super) struct Build {
     pub unit: Unit,
     pub history: Mutex<History>,
+    pub share: Mutex<Share>,
 }
 
 #[derive(Default)]
@@ -43,9 +45,11 @@ pub(super) struct History {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
+    Queries,
     /// The queries have not seen the unit yet.
     Cache,
-    Queries,
+    /// Nor here, since the database has been renewed.
+    EarlierDatabase,
 }
 
 impl Session {
@@ -126,7 +130,13 @@ impl Session {
 
 impl Build {
     pub fn new(unit: Unit) -> Self {
-        Self { unit, history: Mutex::default() }
+        Self { unit, history: Mutex::default(), share: Mutex::default() }
+    }
+
+    /// The unit, for queries to be run on.
+    pub fn start_using(&self) -> Unit {
+        self.share.lock().begin();
+        self.unit
     }
 
     fn compile(&self, db: &Database, cache: Option<&Cache>) -> Arc<Compilation> {
@@ -154,7 +164,7 @@ impl Build {
     }
 
     pub fn run_queries(&self, db: &Database, trusted: FxHashSet<u32>) -> Arc<Compilation> {
-        let mut outcome = compile::unit(db, self.unit, &trusted);
+        let mut outcome = compile::unit(db, self.start_using(), &trusted);
         let mut history = self.history.lock();
         // What the cache gave keeps its address, by which callers know that nothing changed.
         if let Some((compilation, _)) = &history.current {

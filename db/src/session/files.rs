@@ -17,7 +17,7 @@ impl Session {
     /// Gives a file's contents from memory, in place of whatever the disk has, until it is reloaded.
     pub fn set_file(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
         let contents = contents.into();
-        self.change(|session| {
+        self.edit(|session| {
             let (path, text) = (session.db.shared().files.resolve(path.as_ref()), decode(&contents));
             session.given.texts.insert(path.clone(), text.clone());
             session.put_text(&path, text);
@@ -26,14 +26,14 @@ impl Session {
 
     /// Reads a file again, if any unit has read it or looked for it. Returns whether it changed.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> bool {
-        self.change(|session| {
+        self.edit(|session| {
             session.db.shared().files.get(path.as_ref()).is_some_and(|file| session.read_again(file))
         })
     }
 
     /// Reloads every file.
     pub fn reload_all(&mut self) {
-        self.change(|session| {
+        self.edit(|session| {
             session.db.shared().files.all().into_iter().for_each(|file| _ = session.read_again(file))
         });
     }
@@ -63,7 +63,7 @@ impl Session {
     /// Gives the unsaved text of a file to the units of [`Output::Editor`], or with `None` takes it away. They see
     /// it by any path that leads to the file.
     pub fn set_buffer(&mut self, path: impl AsRef<Path>, text: Option<&str>) {
-        self.change(|session| {
+        self.edit(|session| {
             let file = session.db.file(path.as_ref());
             let (path, text) = (file.path(&session.db), text.map(|text| decode(text.as_bytes())));
             match &text {

@@ -7,6 +7,7 @@ mod caching;
 mod compiling;
 mod editor_queries;
 mod files;
+mod renewal;
 
 use std::borrow::Borrow;
 use std::num::NonZeroUsize;
@@ -28,7 +29,8 @@ use compiling::Build;
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
-/// It reads each file once. Tell it of changes with [`Session::reload`] or [`Session::set_file`].
+/// It reads each file once. Tell it of changes with [`Session::reload`] or [`Session::set_file`]. Its memory stays in
+/// proportion to its units however long it lives, and is all freed when it is dropped.
 ///
 /// No method panics. A fault in the compiler comes back as a [diagnostic](crate::Severity::Fault) or an
 /// [error](crate::EditorError::Fault), and so does a [`UnitId`] that was removed or is another session's.
@@ -58,6 +60,8 @@ struct State {
     /// salsa never frees an input, so those of removed units and forgotten files are emptied and used again.
     spare_units: Vec<Unit>,
     spare_files: Vec<File>,
+    /// The size of the tables when they were last looked at.
+    measured_size: usize,
 }
 
 impl Default for Session {
@@ -81,7 +85,8 @@ impl Session {
 
     /// Runs the work of a public call, whether that has the session by `&` or by `&mut`. Nothing unwinds past this.
     fn guarded<S: Borrow<Self>, R>(session: S, work: impl FnOnce(S) -> R) -> Result<R, Interruption> {
-        interruption::catch(|| work(session))
+        let tables = session.borrow().db.shared().tables.clone();
+        interruption::catch(|| tables.enter(|| work(session)))
     }
 
     /// Runs a call that sets inputs. One that fails may have set only some, so the database is then replaced.
@@ -92,15 +97,10 @@ impl Session {
         })
     }
 
-    /// Starts again with the same inputs and no results.
-    fn replace_database(&mut self) {
-        let fresh = self.db.successor();
-        let old = std::mem::replace(&mut self.db, fresh);
-        self.state = State::default();
-        for (&id, settings) in &self.given.units {
-            self.state.builds.insert(id, Build::new(Unit::new(&self.db, settings.clone())));
-        }
-        self.restore_files(&old);
+    /// Runs a call that brings new text, which is how a session ages.
+    fn edit<R: Default>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.renew_if_old();
+        self.change(work)
     }
 
     /// The default is one thread for each processor. A small build starts none.
@@ -111,7 +111,7 @@ impl Session {
     /// Adds a unit: a source, a SPIR-V module or its assembly text. Nothing is read until it is compiled.
     pub fn add_unit(&mut self, path: impl Into<PathBuf>, options: Options, output: Output) -> UnitId {
         let (id, path) = (UnitId::fresh(), path.into());
-        self.change(|session| {
+        self.edit(|session| {
             let options = options.for_source(&path, |folder| session.db.shared().files.real_path(folder));
             let settings = UnitSettings::new(path, options, output);
             session.given.units.insert(id, settings.clone());
@@ -190,7 +190,7 @@ impl Session {
     /// For a unit that has one main file.
     fn input_of(&self, unit: UnitId) -> Result<Unit, Message> {
         match self.state.builds.get(&unit) {
-            Some(build) => Ok(build.unit),
+            Some(build) => Ok(build.start_using()),
             None if self.given.linked_units.contains_key(&unit) => Err(errors::not_one_source()),
             None => Err(errors::unknown_unit()),
         }

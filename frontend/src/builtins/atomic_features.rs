@@ -11,7 +11,7 @@ pub(super) fn needed_by(overload: &Overload) -> Vec<Feature> {
     let Lowering::Atomic(operation) = overload.lowering else { return Vec::new() };
     let object = overload.parameters[0].pointee().expect("an atomic function takes a pointer to its object");
     let mut features = Vec::new();
-    match *object.kind() {
+    match object.kind() {
         _ if operation == Atomic::Initialize => {}
         TypeKind::Atomic(element) => {
             let (values, orders) = operation.value_and_order_counts();

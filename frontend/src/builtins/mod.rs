@@ -66,7 +66,8 @@ impl BuiltinFunction {
     }
 
     fn entry(self, dialect: &Dialect) -> (&'static table::Entry, spelling::Suffix) {
-        let (key, suffix) = spelling::split(self.0.as_str(), dialect);
+        let name = self.0.text();
+        let (key, suffix) = spelling::split(&name, dialect);
         (table::find(key).expect("`lookup` found the function"), suffix)
     }
 }
@@ -130,28 +131,28 @@ pub struct Mismatch {
 pub type Resolution = Result<Overload, Mismatch>;
 
 pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
-    let text = name.as_str();
+    let text = name.text();
     if text.starts_with("__builtin_va_") {
         return Some(Builtin::Unavailable(dialect.lacks("variadic functions")));
     }
-    if matches!(text, "__builtin_trap" | "__builtin_debugtrap") {
+    if matches!(&*text, "__builtin_trap" | "__builtin_debugtrap") {
         return Some(Builtin::Unavailable("SPIR-V for OpenCL has no instruction that stops a kernel".into()));
     }
     if !dialect.has_opencl_library() && !text.starts_with("__builtin_") {
         return None;
     }
-    type_names::lookup(text, dialect).or_else(|| {
-        let gate = table::find(spelling::split(text, dialect).0)?.gate;
+    type_names::lookup(&text, dialect).or_else(|| {
+        let gate = table::find(spelling::split(&text, dialect).0)?.gate;
         Some(if gate.admits(dialect) {
             Builtin::Function(BuiltinFunction(name))
         } else {
-            Builtin::needs(text, gate, dialect)
+            Builtin::needs(&text, gate, dialect)
         })
     })
 }
 
 /// `__has_builtin`, which asks about the compiler's builtins and not about OpenCL's library.
 pub fn has_builtin(name: Symbol, dialect: &Dialect) -> bool {
-    name.as_str().starts_with("__builtin_")
+    name.text().starts_with("__builtin_")
         && (dialect.keywords().contains(name) || matches!(lookup(name, dialect), Some(Builtin::Function(_))))
 }

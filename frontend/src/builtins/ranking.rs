@@ -46,7 +46,7 @@ pub(super) fn rank(argument: &Argument, parameter: Type) -> Option<Rank> {
         }
         _ if parameter == Type::INT && argument.promotes_to_int => Some(Rank::Promotion),
         _ if argument.fixed_type() == Some(parameter) => Some(Rank::ToFixedType),
-        (&TypeKind::Scalar(from), _)
+        (TypeKind::Scalar(from), _)
             if argument.ty.is_c_enum() && parameter == Type::scalar(from.promoted()) =>
         {
             Some(Rank::Promotion)
@@ -57,7 +57,7 @@ pub(super) fn rank(argument: &Argument, parameter: Type) -> Option<Rank> {
         (_, TypeKind::Opaque(opaque)) if argument.is_null && opaque.has_null() => Some(Rank::Conversion),
         (_, TypeKind::Opaque(Opaque::Sampler)) if argument.is_constant => Some(Rank::Conversion),
         (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => Some(Rank::Conversion),
-        (&TypeKind::Pointer(from), &TypeKind::Pointer(to)) => rank_pointees(from, to),
+        (TypeKind::Pointer(from), TypeKind::Pointer(to)) => rank_pointees(from, to),
         _ => None,
     }
 }

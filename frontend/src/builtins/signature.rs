@@ -307,7 +307,7 @@ impl Signature {
             let ty = if pattern.pointer.is_some() { argument.ty.pointee()? } else { argument.ty };
             match (pattern.base, ty.kind()) {
                 (Base::T, _) => Some(ty.without_space()),
-                (Base::Atomic, &TypeKind::Atomic(value)) => Some(Type::scalar(value)),
+                (Base::Atomic, TypeKind::Atomic(value)) => Some(Type::scalar(value)),
                 (Base::Arithmetic(Element::Same, Lanes::Named), _) => Some(Type::scalar(ty.shape()?.0)),
                 _ => None,
             }
@@ -403,7 +403,7 @@ impl Pattern {
 
 /// C99 6.5.2.2. What `printf` has no format for is asked to be an `int`, which it fails.
 fn default_promotion(ty: Type, dialect: &Dialect) -> Type {
-    match *ty.kind() {
+    match ty.kind() {
         TypeKind::Scalar(scalar) if scalar.is_float() => {
             if dialect.computes_with(Scalar::Double) {
                 Type::DOUBLE

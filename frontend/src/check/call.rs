@@ -62,7 +62,7 @@ impl Checker<'_> {
             return self.invalid(at, errors::block_argument_count(ty, arguments.len()));
         }
         let Some(Callee { name, mut captured }) = self.callee(callee) else { return self.error_node(at) };
-        for (&argument, &parameter) in arguments.iter().zip(&signature.parameters) {
+        for (&argument, &parameter) in arguments.iter().zip(signature.parameters.iter()) {
             captured.push(self.coerce(argument, parameter));
         }
         let call = self.call_closure(name, &captured, signature.result, at);
@@ -119,7 +119,8 @@ impl Checker<'_> {
         arguments: &[Argument],
         at: TokenIndex,
     ) -> ExprId {
-        let mut candidates: Vec<&[Type]> = overloads.iter().map(|own| &*own.signature().parameters).collect();
+        let signatures: Vec<_> = overloads.iter().map(|own| own.signature()).collect();
+        let mut candidates: Vec<&[Type]> = signatures.iter().map(|own| &*own.parameters).collect();
         let builtin: Option<Overload> = match builtins::lookup(name, &self.dialect) {
             Some(Builtin::Function(function)) => self.resolve(function, arguments).ok(),
             _ => None,

@@ -145,7 +145,7 @@ impl Checker<'_> {
             | (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => self.convert(value, to),
             (TypeKind::Scalar(_), TypeKind::Vector(..)) => self.widen(value, to),
             (_, TypeKind::Pointer(_)) if self.is_null(value) => self.constant(to, 0, at),
-            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
+            (TypeKind::Pointer(source), TypeKind::Pointer(target)) => {
                 self.check_pointer_assignment(source, target, at);
                 self.convert(value, to)
             }
@@ -212,7 +212,7 @@ impl Checker<'_> {
             {
                 self.convert(value, to)
             }
-            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
+            (TypeKind::Pointer(source), TypeKind::Pointer(target)) => {
                 if common_space(source, target).is_none() && !self.is_null(value) {
                     let message = errors::address_space_cast(value.ty, to);
                     return self.invalid(at, message);

@@ -41,9 +41,9 @@ impl Checker<'_> {
         let (position, signature) =
             values.iter().enumerate().find_map(|(position, value)| Some((position, value.ty.as_block()?)))?;
         let block = values[position].id;
-        let takes_sizes = overload.function.name().as_str() == "enqueue_kernel";
+        let takes_sizes = overload.function.name().text() == "enqueue_kernel";
         if let Some(problem) =
-            self.launch_problem(signature, takes_sizes.then(|| values.len() - position - 1))
+            self.launch_problem(&signature, takes_sizes.then(|| values.len() - position - 1))
         {
             self.error(self.tree[block].at, problem);
             return None;
@@ -54,7 +54,7 @@ impl Checker<'_> {
         let record = self
             .hidden_struct([Type::UINT, Type::UINT, unused].into_iter().chain(members.iter().copied()), at);
         let layout = self.layout(record).filter(|_| !record.is_error())?;
-        let kernel = self.kernel_of(name, signature, record, &members, at);
+        let kernel = self.kernel_of(name, &signature, record, &members, at);
 
         let [size, alignment] = self.layout_arguments(layout, at);
         let parts = [size, alignment, self.constant(unused, 0, at)].into_iter().chain(captured);
@@ -103,7 +103,7 @@ impl Checker<'_> {
             self.node(ExprKind::Member(literal, index), ty.in_space(AddressSpace::Generic), at)
         };
         let mut arguments: Vec<ExprId> = members.iter().zip(HEADER_MEMBERS..).map(member).collect();
-        for &ty in &signature.parameters {
+        for &ty in signature.parameters.iter() {
             let parameter = self.add_local(None, byte_pointer(AddressSpace::Local), at);
             let memory = self.local_place(parameter, at);
             parameters.push(parameter);

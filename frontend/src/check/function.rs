@@ -230,7 +230,7 @@ impl Checker<'_> {
     /// Why the host could not pass a value of this type.
     fn by_value_problem(&mut self, ty: Type, visited: &mut FxHashSet<RecordId>) -> Option<String> {
         let ty = ty.innermost();
-        match *ty.kind() {
+        match ty.kind() {
             _ if ty.is_pointer_sized() => {
                 Some("`size_t` or its kin, whose size the host does not know".into())
             }

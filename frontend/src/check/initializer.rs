@@ -139,7 +139,7 @@ fn is_union(ty: Type) -> bool {
 
 impl Checker<'_> {
     fn part_type(&mut self, Level { aggregate, index }: Level) -> Option<Type> {
-        match *aggregate.kind() {
+        match aggregate.kind() {
             TypeKind::Array(element, length) => length.is_none_or(|length| index < length).then_some(element),
             TypeKind::Record(id) => {
                 let field = self.record(id)?.fields.get(usize::try_from(index).ok()?)?.ty;
@@ -288,7 +288,7 @@ impl Checker<'_> {
     pub fn draft_of(&mut self, value: ExprId, ty: Type) -> Draft {
         let expr = self.tree[value];
         match (ty.kind(), expr.kind) {
-            (&TypeKind::Array(element, room), ExprKind::Static(string))
+            (TypeKind::Array(element, room), ExprKind::Static(string))
                 if self.initializes_whole(value, ty) =>
             {
                 let length =
@@ -308,7 +308,7 @@ impl Checker<'_> {
                 let message = errors::initializer_needs_braces(ty.unqualified());
                 Draft::Value(self.invalid_for(&[expr.ty], expr.at, message))
             }
-            (&TypeKind::Atomic(scalar), _) => Draft::Value(self.coerce(value, Type::scalar(scalar))),
+            (TypeKind::Atomic(scalar), _) => Draft::Value(self.coerce(value, Type::scalar(scalar))),
             _ => Draft::Value(self.coerce(value, ty)),
         }
     }

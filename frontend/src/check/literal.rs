@@ -11,7 +11,7 @@ use crate::types::{Scalar, Type};
 
 impl Checker<'_> {
     pub fn number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
-        match literal::number(spelling.as_str()) {
+        match literal::number(&spelling.text()) {
             Ok(Number::Integer(integer)) => {
                 let ty = Type::scalar(integer.scalar());
                 self.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
@@ -33,7 +33,7 @@ impl Checker<'_> {
     }
 
     pub fn character(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
-        let Some(text) = self.text(spelling.as_str(), at) else { return self.error_node(at) };
+        let Some(text) = self.text(&spelling.text(), at) else { return self.error_node(at) };
         if text.units.len() > 1 {
             self.warn(at, warnings::multicharacter_constant());
         }
@@ -66,7 +66,8 @@ impl Checker<'_> {
     fn string_units(&mut self, parts: &[Token], element: Scalar, at: TokenIndex) -> Option<Vec<u32>> {
         let mut units = Vec::new();
         for (part, at) in parts.iter().zip((at.0..).map(TokenIndex)) {
-            let quoted = part.symbol().as_str().trim_start_matches(['L', 'U', 'u', '8']);
+            let spelling = part.symbol().text();
+            let quoted = spelling.trim_start_matches(['L', 'U', 'u', '8']);
             if element == Scalar::Char {
                 units.extend(self.text(quoted, at)?.units);
                 continue;
@@ -88,7 +89,7 @@ impl Checker<'_> {
         match self.function() {
             _ if self.dialect.version < Version::Cl12 => self.invalid(at, errors::func_needs_version()),
             Some(header) => {
-                let units: Vec<u32> = header.name.as_str().bytes().map(u32::from).collect();
+                let units: Vec<u32> = header.name.text().bytes().map(u32::from).collect();
                 self.string_of(Scalar::Char, &units, at)
             }
             None => self.invalid(at, errors::func_outside_function()),
@@ -116,7 +117,7 @@ impl Checker<'_> {
 
 /// `wchar_t`, `char16_t` or `char32_t`, if the literal's prefix asks for one.
 fn wide_element(spelling: Symbol) -> Option<Scalar> {
-    match spelling.as_str().as_bytes() {
+    match spelling.text().as_bytes() {
         [b'L', ..] => Some(Scalar::Int),
         [b'u', b'"' | b'\'' | b'R', ..] => Some(Scalar::UShort),
         [b'U', ..] => Some(Scalar::UInt),

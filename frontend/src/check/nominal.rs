@@ -30,7 +30,7 @@ impl Checker<'_> {
 
     /// An enum that was named before its enumerators was taken for an `int`. They may have made it unsigned since.
     fn completed_enum(&mut self, ty: Type) -> Type {
-        let TypeKind::Enum(path, Scalar::Int) = *ty.kind() else { return ty };
+        let TypeKind::Enum(path, Scalar::Int) = ty.kind() else { return ty };
         match path.name().and_then(|tag| self.visible_tag(tag)) {
             Some(Tag::Enum(complete)) if complete.as_enum() == Some(path) => complete.bare(),
             _ => ty,

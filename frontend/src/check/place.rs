@@ -207,8 +207,8 @@ impl Checker<'_> {
             TypeKind::Array(..) => "an array",
             TypeKind::Atomic(_) => "an atomic object; use `atomic_store` or `atomic_init`",
             TypeKind::Void => "`void`",
-            &TypeKind::Record(id) if self.record(id).is_none() => "a record of an incomplete type",
-            &TypeKind::Record(id) if self.records[&id].has_const_member => "a record with a `const` member",
+            TypeKind::Record(id) if self.record(id).is_none() => "a record of an incomplete type",
+            TypeKind::Record(id) if self.records[&id].has_const_member => "a record with a `const` member",
             _ => {
                 if matches!(self.tree[place].kind, ExprKind::Deref(_) | ExprKind::Member(..)) {
                     self.require_half_arithmetic(ty, at, "writing a `half`");

@@ -168,7 +168,7 @@ impl Checker<'_> {
         let anonymous = ty.as_record().filter(|_| name.is_none()).map(|id| self.records[&id].clone());
         let names = name.into_iter().chain(anonymous.iter().flat_map(|inner| inner.members.keys().copied()));
         let repeated = names.filter(|&name| record.members.insert(name, index).is_some());
-        if let Some(name) = repeated.min_by_key(|name| name.as_str()) {
+        if let Some(name) = repeated.min_by_key(|name| name.text()) {
             self.error(at, errors::duplicate_member(record.id, name));
         }
         if let Some(name) = name {
@@ -214,7 +214,7 @@ impl Checker<'_> {
         self.forbid_function_specifiers(declaration);
         let problem = match ty.innermost().kind() {
             TypeKind::Error => return None,
-            &TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
+            TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
                 self.error(at, errors::opaque_member(opaque.noun()));
                 return None;
             }

@@ -72,7 +72,7 @@ impl Checker<'_> {
     pub(super) fn swizzle(&mut self, vector: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
         let ty = self.tree[vector].ty.unqualified();
         let (_, length) = ty.shape().expect("a vector type");
-        match named_lanes(name.as_str(), length) {
+        match named_lanes(&name.text(), length) {
             None => self.invalid(at, errors::no_component(ty, name)),
             Some(lanes) if !Type::is_lane_count(lanes.len() as u64) => {
                 self.invalid(at, errors::swizzle_length(name, lanes.len()))

@@ -89,18 +89,16 @@ pub fn unit_lints<'a>(
     let (mut found, roots) = (Vec::new(), program.roots());
     let reached = reached(program, &roots);
     if wanted.meets(HAZARDS) {
-        let name = |definition| program.checked(definition).header.linkage_name.as_str();
+        let name = |definition| program.checked(definition).header.linkage_name.text();
+        let names: Vec<_> = reached.iter().map(|&(definition, _)| name(definition)).collect();
         let mut calls = Calls::new(|name: &str| Some(program.summary(program.named(name)?)));
-        for &(definition, ref references) in &reached {
+        for (&(definition, ref references), own_name) in reached.iter().zip(&names) {
             if is_worth_summarizing(program.checked(definition))
-                || references.iter().any(|&used| calls.is_collective(name(used)))
+                || references.iter().any(|&used| calls.is_collective(&name(used)))
             {
-                found.extend(
-                    calls
-                        .visit(name(definition))
-                        .into_iter()
-                        .map(|(at, hazard)| (definition, describe(program, at, hazard))),
-                );
+                for (at, hazard) in calls.visit(own_name) {
+                    found.push((definition, describe(program, at, hazard)));
+                }
             }
         }
     }
@@ -214,7 +212,7 @@ pub fn unused_cpp_functions(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Dia
             job.subject.path().owner().is_namespace() && job.instance().is_none() && !job.is_pattern()
         }) && head.get(header.at.0 as usize).is_some_and(|token| token.symbol() == header.name)
             && !head.iter().any(|token| token.symbol() == sym::CONSTEXPR)
-            && !matches!(header.name.as_str(), "begin" | "end" | "get")
+            && !matches!(&*header.name.text(), "begin" | "end" | "get")
             && must_be_used(scope, header, head)
     };
     let suspects: Vec<_> = scope.definitions.iter().zip(0..).filter(is_suspect).collect();
@@ -232,7 +230,7 @@ pub fn unused_cpp_functions(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Dia
 fn must_be_used(scope: &FileScope, header: &Header, head: &[Token]) -> bool {
     header.is_function()
         && scope.symbol(header.linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
-        && !head.iter().any(|token| token.symbol().as_str().trim_matches('_') == "inline")
+        && !head.iter().any(|token| token.symbol().text().trim_matches('_') == "inline")
         && !is_excused(head, header.at, &[sym::COMMA])
 }
 

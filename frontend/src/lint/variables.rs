@@ -31,7 +31,7 @@ pub(super) fn is_excused(tokens: &[Token], name: TokenIndex, ends: &[Symbol]) ->
         .take(REACH)
         .take_while(is_inside)
         .chain(after.iter().skip(1).take(REACH).take_while(is_inside));
-    near.any(|token| matches!(token.symbol().as_str().trim_matches('_'), "unused" | "maybe_unused" | "used"))
+    near.any(|token| matches!(token.symbol().text().trim_matches('_'), "unused" | "maybe_unused" | "used"))
 }
 
 pub(super) fn unused(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {

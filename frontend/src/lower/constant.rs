@@ -174,7 +174,7 @@ impl Lowerer<'_> {
             Object::Static(id) => self.static_variable(id),
             Object::Global(name, ty) => {
                 let pointee = self.memory_type(ty);
-                self.builder.global_address(name.as_str(), ir_space(ty), pointee, self.alignment_of(ty))
+                self.builder.global_address(&name.text(), ir_space(ty), pointee, self.alignment_of(ty))
             }
         };
         let (byte, (space, _)) = (self.memory_type(Type::CHAR), self.builder.pointee(variable));

@@ -123,7 +123,7 @@ impl Lowerer<'_> {
                 let (tree, kernel) = (self.tree, &self.tree[kernel]);
                 let types: Vec<_> =
                     kernel.parameters.iter().map(|&local| self.value_type(tree[local].ty)).collect();
-                self.builder.enqueued_kernel(kernel.name.as_str(), &types)
+                self.builder.enqueued_kernel(&kernel.name.text(), &types)
             }
             ExprKind::Object(_) | ExprKind::Construct(..) => {
                 let object = self.materialize(id);

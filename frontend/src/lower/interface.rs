@@ -32,9 +32,7 @@ pub fn lower_pointees(
 ) -> Option<Definition> {
     let (mut seen, mut wanted) = (FxHashSet::default(), Vec::new());
     for ty in types {
-        let (parameters, last) =
-            ty.as_function().map_or((&[][..], ty), |signature| (&signature.parameters, signature.result));
-        for part in parameters.iter().chain([&last]) {
+        for part in ty.as_function().map_or(vec![ty], |signature| signature.parts().collect()) {
             let id = part.derivations().find_map(Type::as_record).filter(|&id| seen.insert(id));
             wanted.extend(
                 id.filter(|&id| is_wanted(&records::path(id))).and_then(|id| definition_of(id, host)),

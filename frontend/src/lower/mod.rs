@@ -109,7 +109,7 @@ impl<'a> Lowerer<'a> {
             checked,
             tree,
             dialect: *dialect,
-            builder: Builder::new(name.as_str(), Position(at.0), source(dialect), dialect.target),
+            builder: Builder::new(&name.text(), Position(at.0), source(dialect), dialect.target),
             types: FxHashMap::with_capacity_and_hasher(24, FxBuildHasher),
             records: FxHashMap::default(),
             members: FxHashMap::default(),
@@ -125,11 +125,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What `-g` calls a variable.
-    fn debug_name(&self, local: LocalId) -> Option<&'static str> {
-        self.tree[local]
-            .name
-            .filter(|_| self.dialect.code.contains(CodeOptions::DEBUG_INFORMATION))
-            .map(|name| name.as_str())
+    fn debug_name(&self, local: LocalId) -> Option<Symbol> {
+        self.tree[local].name.filter(|_| self.dialect.code.contains(CodeOptions::DEBUG_INFORMATION))
     }
 
     /// Runs one level of a recursion that the source can make as deep as it likes.

@@ -52,7 +52,7 @@ impl Lowerer<'_> {
         let storage = if local.address_taken || local.ty.is_aggregate() || wants_memory {
             let memory = self.allocate(local.ty, local.alignment);
             if let Some(name) = self.debug_name(id) {
-                self.builder.name(memory.pointer, name);
+                self.builder.name(memory.pointer, &name.text());
             }
             Storage::Memory(memory)
         } else {
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Global(name) => {
                 let (ty, alignment) = (this.memory_type(expr.ty), this.alignment_of(expr.ty));
-                let pointer = this.builder.global(name.as_str(), ir_space(expr.ty), ty, alignment);
+                let pointer = this.builder.global(&name.text(), ir_space(expr.ty), ty, alignment);
                 Storage::Memory(Memory { pointer, ty: expr.ty, alignment }).into()
             }
             ExprKind::Deref(pointer) => {

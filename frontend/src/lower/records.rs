@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a> {
     /// A type with the record that it leads to given only by name. So a struct depends on none that it does not hold,
     /// and one that points to itself is no cycle.
     fn type_by_name(&mut self, ty: Type) -> TypeId {
-        let derived = match *ty.kind() {
+        let derived = match ty.kind() {
             TypeKind::Array(element, length) => {
                 IrType::Array(self.nested(|this| this.type_by_name(element)), length.unwrap_or(1).max(1))
             }
@@ -205,8 +205,8 @@ pub(super) fn path(mut id: RecordId) -> String {
     loop {
         path += id.kind().keyword();
         match id.name() {
-            RecordName::Tag(tag) => path.extend([".", tag.as_str()]),
-            RecordName::Declarator(name) => path.extend([":", name.as_str()]),
+            RecordName::Tag(tag) => path.extend([".", &tag.text()]),
+            RecordName::Declarator(name) => path.extend([":", &name.text()]),
             RecordName::Ordinal(number) => path += &format!(".{number}"),
         }
         match id.owner() {

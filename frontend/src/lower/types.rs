@@ -51,7 +51,7 @@ impl Lowerer<'_> {
     }
 
     fn make_memory_type(&mut self, ty: Type) -> TypeId {
-        let described = match *ty.kind() {
+        let described = match ty.kind() {
             TypeKind::Void => IrType::Int(8),
             TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) if scalar.is_float() => {
                 IrType::Float(scalar.bits())

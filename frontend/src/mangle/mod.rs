@@ -31,37 +31,32 @@ pub fn linkage_name(path: Path) -> Symbol {
 /// `None` stands for an unnamed one.
 pub(crate) fn static_name(function: Symbol, name: Option<Symbol>, ordinal: u32) -> Symbol {
     Mangler::run(Purpose::Linkage, "_ZZ", |mangler| {
-        match function.as_str().strip_prefix("_Z") {
+        match function.text().strip_prefix("_Z") {
             Some(encoding) => mangler.push(encoding),
-            None => mangler.source_name(function.as_str()),
+            None => mangler.source_name(&function.text()),
         }
         mangler.push("E");
-        mangler.source_name(name.map_or("__unnamed", Symbol::as_str));
+        mangler.source_name(name.map(Symbol::text).as_deref().unwrap_or("__unnamed"));
         mangler.discriminator(ordinal);
     })
 }
 
 /// The name of the flag that says whether a static variable has been initialized.
 pub(crate) fn guard_name(variable: Symbol) -> Symbol {
-    Mangler::run(Purpose::Linkage, "_ZGV", |mangler| mangler.push(&variable.as_str()["_Z".len()..]))
+    Mangler::run(Purpose::Linkage, "_ZGV", |mangler| mangler.push(&variable.text()["_Z".len()..]))
 }
 
 /// A name that no other class or enum has.
 pub fn type_name(path: Path) -> Symbol {
     // Every function that uses a class asks for it, and an instance's name is long.
-    thread_local!(static KNOWN: std::cell::RefCell<FxHashMap<Path, Symbol>> = Default::default());
-    let mangle = || Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path));
-    KNOWN.with_borrow(|known| known.get(&path).copied()).unwrap_or_else(|| {
-        let name = mangle();
-        KNOWN.with_borrow_mut(|known| *known.entry(path).or_insert(name))
-    })
+    path.mangled(|| Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path)))
 }
 
 /// The name of an `overloadable` function of C.
 pub(crate) fn overloadable_name(name: Symbol, function: Type) -> Symbol {
     Mangler::run(Purpose::Overloadable, "_Z", |mangler| {
-        mangler.source_name(name.as_str());
-        mangler.parameters(function.as_function().expect("a function type"));
+        mangler.source_name(&name.text());
+        mangler.parameters(&function.as_function().expect("a function type"));
     })
 }
 

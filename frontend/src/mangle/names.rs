@@ -20,7 +20,7 @@ impl Mangler {
             if function.template.is_some() && has_result {
                 self.ty(signature.result);
             }
-            self.parameters(signature);
+            self.parameters(&signature);
         }
         self.template = outer;
     }
@@ -103,12 +103,12 @@ impl Mangler {
         match path.segment() {
             PathSegment::Root | PathSegment::Local { .. } | PathSegment::DefaultArgument(_) => {}
             PathSegment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
-            PathSegment::Namespace(Some(name)) | PathSegment::Named(name) => self.source_name(name.as_str()),
+            PathSegment::Namespace(Some(name)) | PathSegment::Named(name) => self.source_name(&name.text()),
             PathSegment::Type(kind, name) => self.class_name(kind, name),
             PathSegment::Enum { name, .. } => self.class_name(RecordKind::Struct, name),
             PathSegment::Closure(call) => {
                 self.push("Ul");
-                self.parameters(call.as_function().expect("a closure has a function type"));
+                self.parameters(&call.as_function().expect("a closure has a function type"));
                 self.push("E");
                 self.ordinal(local_ordinal(path).unwrap_or(0));
             }
@@ -122,7 +122,7 @@ impl Mangler {
 
     fn class_name(&mut self, kind: RecordKind, name: RecordName) {
         match name {
-            RecordName::Tag(name) | RecordName::Declarator(name) => self.source_name(name.as_str()),
+            RecordName::Tag(name) | RecordName::Declarator(name) => self.source_name(&name.text()),
             RecordName::Ordinal(ordinal) => {
                 self.push("Ut");
                 self.ordinal(ordinal);
@@ -136,9 +136,9 @@ impl Mangler {
 
     fn function_name(&mut self, function: FunctionName) {
         let signature = function.ty.as_function();
-        let operands = signature.map_or(0, |signature| signature.parameters.len())
+        let operands = signature.as_ref().map_or(0, |signature| signature.parameters.len())
             + usize::from(function.receiver.is_some());
-        let name = function.name.as_str();
+        let name = function.name.text();
         match (function.name, signature) {
             // clang's objects export only these, since the `C1` and `D1` that it calls are aliases, which SPIR-V lacks.
             (sym::CONSTRUCTOR, _) => self.push("C2"),
@@ -151,8 +151,8 @@ impl Mangler {
                 self.push("li");
                 self.source_name(suffix);
             }
-            _ if let Some(code) = operators::code(name, operands) => self.push(code),
-            _ => self.source_name(name),
+            _ if let Some(code) = operators::code(&name, operands) => self.push(code),
+            _ => self.source_name(&name),
         }
     }
 }
@@ -172,6 +172,6 @@ fn is_outermost(path: Path) -> bool {
 }
 
 fn is_std(path: Path) -> bool {
-    matches!(path.segment(), PathSegment::Namespace(Some(name)) if name.as_str() == "std")
+    matches!(path.segment(), PathSegment::Namespace(Some(name)) if name.text() == "std")
         && path.parent() == Path::ROOT
 }

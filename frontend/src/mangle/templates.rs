@@ -11,7 +11,7 @@ impl Mangler {
     /// that the arguments do not imply.
     pub(super) fn template_arguments(&mut self, arguments: Arguments, parameters: Option<Arguments>) {
         self.push("I");
-        for (index, &argument) in arguments.iter().enumerate() {
+        for (index, argument) in arguments.iter().enumerate() {
             let pack = if let TemplateArgument::Pack(pack) = argument { Some(pack) } else { None };
             if let Some(ty) = parameters.and_then(|parameters| value_type(parameters, index))
                 && (ty.is_dependent() || pack.is_some_and(|pack| pack.is_empty()))
@@ -27,7 +27,7 @@ impl Mangler {
     /// For a template that has no arguments.
     pub(super) fn template_parameters(&mut self, parameters: Arguments) {
         self.push("I");
-        for &parameter in parameters.iter() {
+        for parameter in parameters.iter() {
             self.push("Tn");
             self.argument(parameter);
         }
@@ -65,7 +65,7 @@ impl Mangler {
             TemplateArgument::Template(path) => self.named_type(path),
             TemplateArgument::Pack(pack) => {
                 self.push("J");
-                self.nested(|this| pack.iter().for_each(|&element| this.argument(element)));
+                self.nested(|this| pack.iter().for_each(|element| this.argument(element)));
                 self.push("E");
             }
         }
@@ -132,7 +132,7 @@ impl Mangler {
             Pattern::Member(whole, name) => self.once(Component::Type(ty), |this| {
                 this.push("N");
                 this.ty(whole);
-                this.source_name(name.as_str());
+                this.source_name(&name.text());
                 this.push("E");
             }),
             Pattern::Unknown(spelling) => {
@@ -144,7 +144,7 @@ impl Mangler {
 
 /// The type of a template's parameter, if it stands for a value or for a pack of them.
 fn value_type(parameters: Arguments, index: usize) -> Option<Type> {
-    let &TemplateArgument::Type(ty) = parameters.get(index)? else { return None };
+    let TemplateArgument::Type(ty) = parameters.get(index)? else { return None };
     Some(without_expansion(ty)).filter(|ty| !ty.is_void())
 }
 

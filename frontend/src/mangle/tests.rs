@@ -94,7 +94,7 @@ fn constant(ty: Type) -> Type {
 
 #[track_caller]
 fn check(path: Path, expected: &str) {
-    assert_eq!(linkage_name(path).as_str(), expected, "{path}");
+    assert_eq!(linkage_name(path).text(), expected, "{path}");
 }
 
 #[test]
@@ -122,10 +122,10 @@ fn members_and_operators() {
     let (none, cv) = (Qualifiers::empty(), Qualifiers::CONST | Qualifiers::VOLATILE);
     let reference = |ty: Type| Type::reference(ty.in_space(Generic), Lvalue);
     check(
-        class.method(sym::CONSTRUCTOR.as_str(), VOID, &[reference(constant(a))]),
+        class.method(&sym::CONSTRUCTOR.text(), VOID, &[reference(constant(a))]),
         "_ZNU3AS41n1AC2ERU3AS4KS0_",
     );
-    check(class.method(sym::DESTRUCTOR.as_str(), VOID, &[]), "_ZNU3AS41n1AD2Ev");
+    check(class.method(&sym::DESTRUCTOR.text(), VOID, &[]), "_ZNU3AS41n1AD2Ev");
     check(class.function("v", VOID, &[]).on(Local, cv, Some(Lvalue)), "_ZNU3AS3VKR1n1A1vEv");
     check(class.function("r", VOID, &[]).on(Generic, none, Some(Rvalue)), "_ZNU3AS4O1n1A1rEv");
     check(class.function("p", VOID, &[]).on(Private, none, None), "_ZN1n1A1pEv");
@@ -138,9 +138,9 @@ fn members_and_operators() {
     check(n.function("operator*", a, &[a, a]), "_ZN1nmlENS_1AES0_");
     check(ROOT.function("operator new", VOID, &[Type::ULONG, pointer(VOID, Generic)]), "_ZnwmPU3AS4v");
     check(ROOT.function("operator\"\"_x", INT, &[Type::ULONG.twin()]), "_Zli2_xy");
-    let constructor = class.method(sym::CONSTRUCTOR.as_str(), VOID, &[parameter(0); 2]);
+    let constructor = class.method(&sym::CONSTRUCTOR.text(), VOID, &[parameter(0); 2]);
     check(constructor.template(&[VOID]).of(&[Of(INT)]), "_ZNU3AS41n1AC2IiEET_S2_");
-    let conversion = class.method(sym::CONVERSION.as_str(), Type::pointer(parameter(0)), &[]);
+    let conversion = class.method(&sym::CONVERSION.text(), Type::pointer(parameter(0)), &[]);
     check(
         conversion.template(&[VOID]).of(&[Of(Type::FLOAT.in_space(Generic))]),
         "_ZNU3AS41n1AcvPT_IU3AS4fEEv",
@@ -182,10 +182,7 @@ fn types() {
         variadic: false,
         is_noexcept: false,
     };
-    assert_eq!(
-        overloadable_name(Symbol::intern("f"), Type::function(signature)).as_str(),
-        "_Z1fDv4_fPU3AS1S_"
-    );
+    assert_eq!(overloadable_name(Symbol::intern("f"), Type::function(signature)).text(), "_Z1fDv4_fPU3AS1S_");
 }
 
 #[test]
@@ -296,9 +293,9 @@ fn names_grow_with_the_number_of_distinct_types() {
     const DEPTH: usize = 10_000;
     let pair = ROOT.class("P");
     let doubled = (0..DEPTH).fold(ROOT.class("A"), |inner, _| pair.of(&[Of(inner.ty()); 2]));
-    assert!(type_name(doubled).as_str().len() < 12 * DEPTH);
+    assert!(type_name(doubled).text().len() < 12 * DEPTH);
     let maker = ROOT.function("f", VOID, &[]).template(&[VOID; 2]);
     let closures =
         (0..DEPTH).fold(doubled, |inner, _| maker.of(&[Of(inner.ty()); 2]).local(0).child(closure()));
-    assert!(type_name(closures).as_str().len() < 40 * DEPTH);
+    assert!(type_name(closures).text().len() < 40 * DEPTH);
 }

@@ -12,7 +12,7 @@ impl Mangler {
     pub(super) fn ty(&mut self, ty: Type) {
         let ty = ty.canonical();
         let (bare, component) = (ty.bare(), Component::Type(ty));
-        match *ty.kind() {
+        match ty.kind() {
             TypeKind::Array(element, length) => self.once(component, |this| {
                 _ = write!(this.text, "A{}_", length.map(|length| length.to_string()).unwrap_or_default());
                 this.ty(element.qualified_like(ty));
@@ -43,17 +43,18 @@ impl Mangler {
             TypeKind::Enum(path, _) => self.named_type(path),
             TypeKind::Record(_) if let Some(path) = ty.as_class() => self.named_type(path),
             TypeKind::Record(id) => self.once(component, |this| match id.name() {
-                RecordName::Tag(name) | RecordName::Declarator(name) => this.source_name(name.as_str()),
+                RecordName::Tag(name) | RecordName::Declarator(name) => this.source_name(&name.text()),
                 RecordName::Ordinal(ordinal) => this.source_name(&format!("$_{ordinal}")),
             }),
             TypeKind::MemberPointer { class, member, .. } => self.member_pointer(component, class, member),
             TypeKind::Pointer(pointee) => self.derived(component, "P", pointee),
             TypeKind::Reference(referent, ReferenceKind::Lvalue) => self.derived(component, "R", referent),
             TypeKind::Reference(referent, ReferenceKind::Rvalue) => self.derived(component, "O", referent),
-            TypeKind::Function(ref signature) => self.once(component, |this| {
+            TypeKind::Function(signature) => self.once(component, |this| {
+                let signature = signature.get();
                 this.push(if signature.is_noexcept { "DoF" } else { "F" });
                 this.ty(signature.result);
-                this.parameters(signature);
+                this.parameters(&signature);
                 this.push("E");
             }),
             TypeKind::Pattern(pattern) => self.pattern(ty, pattern),

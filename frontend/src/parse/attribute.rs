@@ -35,7 +35,7 @@ impl Parser<'_> {
     fn attribute_list(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         loop {
             if self.token.kind() == TokenKind::Identifier {
-                self.attribute(Attribute::gnu(self.symbol().as_str()), attributes)?;
+                self.attribute(Attribute::gnu(&self.symbol().text()), attributes)?;
             }
             if !self.eat(sym::COMMA) {
                 return Ok(());

@@ -127,7 +127,7 @@ impl Parser<'_> {
         let message = match self.token.kind() {
             TokenKind::End if self.body_follows => errors::expected_before_body(what),
             TokenKind::End => errors::expected_at_end(what),
-            TokenKind::Stray => describe_stray(found.as_str()),
+            TokenKind::Stray => describe_stray(&found.text()),
             TokenKind::Marker if found == sym::PRAGMA_END => errors::expected_in_pragma(what),
             TokenKind::Identifier if self.keywords.contains(found) => {
                 errors::expected_found_keyword(what, found)

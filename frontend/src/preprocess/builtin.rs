@@ -46,7 +46,7 @@ const FEATURES: &[&str] = &[
 
 pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
     let computed = |computed| Some(Macro::Computed(computed));
-    let definition = match name.as_str() {
+    let definition = match &*name.text() {
         "__LINE__" => return computed(Computed::Line),
         "__FILE__" => return computed(Computed::File),
         "__FILE_NAME__" => return computed(Computed::FileName),
@@ -124,7 +124,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn file_literal(&mut self, computed: Computed) -> Token {
         let bookmark = *self.bookmark();
         let path = match bookmark.presumed_path {
-            Some(presumed) => presumed.as_str().to_owned(),
+            Some(presumed) => presumed.to_string(),
             None => {
                 let path = self.state.files[bookmark.file as usize].path.clone();
                 let text = escaped(&path.to_string_lossy());
@@ -166,7 +166,8 @@ impl<T: Carried> Expander<'_, '_, T> {
             [word] if word.kind() == TokenKind::Identifier => Some(word.symbol()),
             _ => None,
         };
-        let plain = word.map(|word| word.as_str().trim_start_matches("__").trim_end_matches("__"));
+        let spelling = word.map(Symbol::text);
+        let plain = spelling.as_ref().map(|word| word.trim_start_matches("__").trim_end_matches("__"));
         let answer = match property {
             Property::Include(search) => {
                 let name = HeaderName::from_tokens(&operand, search)

@@ -9,7 +9,7 @@ const MAX_DEPTH: u32 = 1000;
 
 pub(super) fn evaluate(tokens: &[Token]) -> Result<bool, Message> {
     if let Some(stray) = tokens.iter().find(|token| token.kind() == TokenKind::Stray) {
-        return Err(describe_stray(stray.symbol().as_str()));
+        return Err(describe_stray(&stray.symbol().text()));
     }
     let mut evaluator = Evaluator { rest: tokens, depth: 0, is_evaluated: true };
     let value = evaluator.expression(COMMA)?;
@@ -140,16 +140,16 @@ impl Evaluator<'_> {
 
     fn operand(&mut self) -> Outcome {
         let token = self.rest.split_off_first().ok_or_else(errors::condition_ends_early)?;
-        let spelling = token.symbol().as_str();
+        let spelling = token.symbol().text();
         match (token.kind(), token.symbol()) {
-            (TokenKind::Number, _) => integer(spelling),
+            (TokenKind::Number, _) => integer(&spelling),
             (TokenKind::Character, _) => {
-                Ok(Value { bits: literal::text(spelling)?.character_value()? as u64, is_unsigned: false })
+                Ok(Value { bits: literal::text(&spelling)?.character_value()? as u64, is_unsigned: false })
             }
             (TokenKind::Identifier, _)
                 if self.rest.first().is_some_and(|next| next.symbol() == sym::L_PAREN) =>
             {
-                Err(errors::not_a_function_like_macro(spelling))
+                Err(errors::not_a_function_like_macro(&spelling))
             }
             (TokenKind::Identifier, name) => Ok((name == sym::TRUE).into()),
             (_, sym::L_PAREN) => {
@@ -162,7 +162,7 @@ impl Evaluator<'_> {
             }
             (_, sym::TILDE) => self.expression(UNARY).map(|value| Value { bits: !value.bits, ..value }),
             (_, sym::BANG) => self.expression(UNARY).map(|value| (value.bits == 0).into()),
-            _ => Err(errors::condition_lacks_value(spelling)),
+            _ => Err(errors::condition_lacks_value(&spelling)),
         }
     }
 

@@ -167,13 +167,13 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn renumber(&mut self, operands: &[Token], source: &SourceFile) {
         let written = source.line(self.site.chunk, u32::MAX).number;
         let operands = self.expand_line(operands);
-        let number = operands.first().and_then(|number| number.symbol().as_str().parse::<u32>().ok());
-        let path = operands.get(1).map(|&path| string_contents(path));
+        let number = operands.first().and_then(|number| number.symbol().text().parse::<u32>().ok());
+        let path = operands.get(1).map(|&path| string_contents(path).as_deref().map(Symbol::intern));
         let (Some(number), None | Some(Some(_)), false) = (number, path, self.has_stopped) else {
             return self.error(errors::malformed_line_directive());
         };
         let bookmark = self.bookmark();
         bookmark.line_shift = i64::from(number) - i64::from(written) - 1;
-        bookmark.presumed_path = path.flatten().map(Symbol::intern).or(bookmark.presumed_path);
+        bookmark.presumed_path = path.flatten().or(bookmark.presumed_path);
     }
 }

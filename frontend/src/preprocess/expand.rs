@@ -268,7 +268,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// Joins the token at `right` to the one before it.
     fn paste(&mut self, name: T, right: usize) {
         let [first, second] = [right - 1, right].map(|index| self.scratch[index].token());
-        let spelling = [first.symbol().as_str(), second.symbol().as_str()].concat();
+        let spelling = [first.symbol().text(), second.symbol().text()].concat();
         self.charge(steps::NEW_TOKEN + spelling.len());
         match self.state.lexicon.single_token(&spelling) {
             Some(token) => {
@@ -284,7 +284,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         let mut text = String::new();
         for index in start..self.scratch.len() {
             let token = self.scratch[index].token();
-            let spelling = token.symbol().as_str();
+            let spelling = token.symbol().text();
             self.charge(steps::STRINGIFIED_BYTE * spelling.len());
             if self.has_stopped {
                 break;
@@ -293,8 +293,8 @@ impl<T: Carried> Expander<'_, '_, T> {
                 text.push(' ');
             }
             match token.kind() {
-                TokenKind::String | TokenKind::Character => text.push_str(&escaped(spelling)),
-                _ => text.push_str(spelling),
+                TokenKind::String | TokenKind::Character => text.push_str(&escaped(&spelling)),
+                _ => text.push_str(&spelling),
             }
         }
         self.charge(steps::NEW_TOKEN);
@@ -328,7 +328,8 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 /// What lies between a string literal's quotes.
-pub(super) fn string_contents(literal: Token) -> Option<&'static str> {
-    let spelling = literal.symbol().as_str().trim_start_matches('L');
-    spelling.strip_prefix('"')?.strip_suffix('"').filter(|_| literal.kind() == TokenKind::String)
+pub(super) fn string_contents(literal: Token) -> Option<String> {
+    let spelling = literal.symbol().text();
+    let contents = spelling.trim_start_matches('L').strip_prefix('"')?.strip_suffix('"')?;
+    (literal.kind() == TokenKind::String).then(|| contents.to_owned())
 }

@@ -47,7 +47,7 @@ impl HeaderName {
             if token.flags().contains(TokenFlags::LEADING_SPACE) && !text.is_empty() {
                 text.push(' ');
             }
-            text.push_str(token.symbol().as_str());
+            text.push_str(&token.symbol().text());
         }
         Some(Self { text, is_quoted: false, search })
     }
@@ -124,7 +124,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         });
         let Some(name) = name.filter(|name| !name.text.is_empty()) else {
             let message = match self.state.lexicon.tokens(operand).first() {
-                Some(first) if first.kind() == TokenKind::Stray => describe_stray(first.symbol().as_str()),
+                Some(first) if first.kind() == TokenKind::Stray => describe_stray(&first.symbol().text()),
                 _ => errors::malformed_include(),
             };
             self.fatal(message);

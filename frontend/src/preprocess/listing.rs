@@ -31,7 +31,7 @@ pub fn macros(input: Input, host: &dyn Host) -> String {
     read_all(&mut state, |_, _, _| {});
     let mut names: Vec<Symbol> =
         state.macros.touched().chain(predefined_macro_names().map(Symbol::intern)).collect();
-    names.sort_unstable_by_key(|name| name.as_str());
+    names.sort_unstable_by_key(|name| name.text());
     names.dedup();
     let mut text = String::new();
     for name in names {
@@ -97,9 +97,9 @@ impl Printer {
                 if self.previous.is_some_and(|previous| needs_space(previous, token, state.lexicon)) {
                     self.text.push(' ');
                 }
-                self.text.push_str(token.symbol().as_str());
+                self.text.push_str(&token.symbol().text());
                 if token.kind() == TokenKind::String {
-                    self.line += token.symbol().as_str().matches('\n').count() as i64;
+                    self.line += token.symbol().text().matches('\n').count() as i64;
                 }
                 self.previous = Some(token);
             }
@@ -149,10 +149,10 @@ impl Printer {
 
 /// Whether the source had a space here, or the two would otherwise read as another token.
 fn needs_space(left: Token, right: Token, lexicon: Lexicon) -> bool {
-    let [first, second] = [left, right].map(|token| token.symbol().as_str());
+    let [first, second] = [left, right].map(|token| token.symbol().text());
     right.flags().contains(TokenFlags::LEADING_SPACE)
         || left.symbol() == sym::DOT && second.starts_with('.')
-        || lexicon.spans(&[first, second].concat()).next().is_none_or(|span| span.end != first.len())
+        || lexicon.spans(&[&*first, &*second].concat()).next().is_none_or(|span| span.end != first.len())
 }
 
 fn spelled(tokens: &[Token], lexicon: Lexicon) -> String {
@@ -161,7 +161,7 @@ fn spelled(tokens: &[Token], lexicon: Lexicon) -> String {
         if index > 0 && needs_space(tokens[index - 1], *token, lexicon) {
             text.push(' ');
         }
-        text.push_str(token.symbol().as_str());
+        text.push_str(&token.symbol().text());
     }
     text
 }
@@ -171,7 +171,7 @@ fn spelled_template(template: &Template) -> String {
     let Some(parameters) = &template.parameters else {
         return format!(" {}", spelled_parts(&template.parts, &[]));
     };
-    let mut list = parameters.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(",");
+    let mut list = parameters.iter().map(|name| name.text()).collect::<Vec<_>>().join(",");
     if template.is_variadic {
         list = format!("{}...", list.trim_end_matches("__VA_ARGS__"));
     }

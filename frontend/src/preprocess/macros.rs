@@ -38,9 +38,34 @@ enum Source {
     Directive,
 }
 
+/// A slot for each symbol, in pages that are made when first written. So a unit does not pay for the symbols of others.
+#[derive(Default)]
+struct Slots(Vec<Option<Box<[Slot; PAGE]>>>);
+
+const PAGE: usize = 256;
+
+impl Slots {
+    #[inline]
+    fn get(&self, name: Symbol) -> Slot {
+        match self.0.get(name.index() / PAGE) {
+            Some(Some(page)) => page[name.index() % PAGE],
+            _ => Slot::default(),
+        }
+    }
+
+    #[inline]
+    fn get_mut(&mut self, name: Symbol) -> &mut Slot {
+        let page = name.index() / PAGE;
+        if page >= self.0.len() {
+            self.0.resize_with(page + 1, || None);
+        }
+        &mut self.0[page].get_or_insert_with(|| Box::new([Slot::default(); PAGE]))[name.index() % PAGE]
+    }
+}
+
 pub(super) struct MacroTable {
     dialect: Dialect,
-    slots: Vec<Slot>,
+    slots: Slots,
     definitions: Vec<Arc<Macro>>,
     /// Counts the expanded segments, from 1.
     segment: u32,
@@ -49,15 +74,19 @@ pub(super) struct MacroTable {
 
 impl MacroTable {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, slots: Vec::new(), definitions: Vec::new(), segment: 1, log: MacroLog::default() }
+        Self {
+            dialect,
+            slots: Slots::default(),
+            definitions: Vec::new(),
+            segment: 1,
+            log: MacroLog::default(),
+        }
     }
 
     #[inline]
     pub fn lookup(&mut self, name: Symbol) -> Option<MacroId> {
-        match self.slots.get(name.index()) {
-            Some(slot) if slot.logged_in == self.segment => slot.definition,
-            _ => self.first_lookup(name),
-        }
+        let slot = self.slots.get(name);
+        if slot.logged_in == self.segment { slot.definition } else { self.first_lookup(name) }
     }
 
     /// The macro that a token may expand as.
@@ -70,7 +99,7 @@ impl MacroTable {
 
     #[inline(never)]
     fn first_lookup(&mut self, name: Symbol) -> Option<MacroId> {
-        let mut slot = *self.slot(name);
+        let mut slot = self.slots.get(name);
         if slot.source == Source::Unknown {
             slot.source = Source::Dialect;
             slot.definition = builtin::predefined(name, &self.dialect).map(|found| self.add(Arc::new(found)));
@@ -80,7 +109,7 @@ impl MacroTable {
         } else {
             self.log.read.push((name, slot.definition.map(|id| self.get(id).clone())));
         }
-        self.slots[name.index()] = Slot { logged_in: self.segment, ..slot };
+        *self.slots.get_mut(name) = Slot { logged_in: self.segment, ..slot };
         slot.definition
     }
 
@@ -89,32 +118,31 @@ impl MacroTable {
         &self.definitions[id.0.get() as usize - 1]
     }
 
-    /// Whether the name, which has been looked up, still means what the dialect says.
+    /// Whether the name still means what the dialect says.
     pub fn is_untouched(&self, name: Symbol) -> bool {
-        self.slots[name.index()].source != Source::Directive
+        self.slots.get(name).source != Source::Directive
     }
 
     /// The names that directives have defined or undefined.
     pub fn touched(&self) -> impl Iterator<Item = Symbol> {
-        let slots = self.slots.iter().enumerate();
-        slots.filter(|(_, slot)| slot.source == Source::Directive).map(|(index, _)| Symbol::from_index(index))
+        (0..self.slots.0.len() * PAGE).map(Symbol::from_index).filter(|&name| !self.is_untouched(name))
     }
 
     /// Defines or undefines.
     pub fn set(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
         self.log.written.push((name, definition.clone()));
         self.assign(name, definition);
-        self.slots[name.index()].logged_in = self.segment;
+        self.slots.get_mut(name).logged_in = self.segment;
     }
 
     #[inline]
     pub fn is_expanding(&self, name: Symbol) -> bool {
-        self.slots[name.index()].is_expanding
+        self.slots.get(name).is_expanding
     }
 
     #[inline]
     pub fn set_expanding(&mut self, name: Symbol, is_expanding: bool) {
-        self.slots[name.index()].is_expanding = is_expanding;
+        self.slots.get_mut(name).is_expanding = is_expanding;
     }
 
     /// Ends a segment.
@@ -124,12 +152,11 @@ impl MacroTable {
     }
 
     pub fn agrees_with(&self, log: &MacroLog) -> bool {
-        let touched =
-            |name: Symbol| self.slots.get(name.index()).filter(|slot| slot.source == Source::Directive);
         let is_unchanged = |(name, before): &(Symbol, Option<Arc<Macro>>)| {
-            touched(*name).is_some_and(|slot| slot.definition.map(|id| self.get(id)) == before.as_ref())
+            let slot = self.slots.get(*name);
+            slot.source == Source::Directive && slot.definition.map(|id| self.get(id)) == before.as_ref()
         };
-        log.read.iter().all(is_unchanged) && log.untouched.iter().all(|&name| touched(name).is_none())
+        log.read.iter().all(is_unchanged) && log.untouched.iter().all(|&name| self.is_untouched(name))
     }
 
     pub fn replay(&mut self, log: &MacroLog) {
@@ -140,7 +167,7 @@ impl MacroTable {
 
     fn assign(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
         let definition = definition.map(|definition| self.add(definition));
-        let slot = self.slot(name);
+        let slot = self.slots.get_mut(name);
         (slot.definition, slot.source) = (definition, Source::Directive);
     }
 
@@ -148,12 +175,5 @@ impl MacroTable {
         let id = MacroId(NonZeroU32::MIN.saturating_add(self.definitions.len() as u32));
         self.definitions.push(definition);
         id
-    }
-
-    fn slot(&mut self, name: Symbol) -> &mut Slot {
-        if name.index() >= self.slots.len() {
-            self.slots.resize(name.index() + 1, Slot::default());
-        }
-        &mut self.slots[name.index()]
     }
 }

@@ -1,6 +1,8 @@
 //! The pragmas that mean something here, and those that are refused since they would change a value or a layout in
 //! a way that spvc cannot follow. All others are ignored (C99 6.10.6).
 
+use smol_str::SmolStr;
+
 use super::expand::string_contents;
 use super::origin::Carried;
 use super::reader::Expander;
@@ -11,8 +13,13 @@ use crate::dialect::CodeOptions;
 use crate::syntax::literal::{self, Integer, Number};
 use crate::syntax::{Attribute, PragmaState, Symbol, Token, TokenKind, sym};
 
-fn spellings(tokens: &[Token]) -> Vec<&'static str> {
-    tokens.iter().map(|token| token.symbol().as_str()).collect()
+fn spellings(tokens: &[Token]) -> Vec<SmolStr> {
+    tokens.iter().map(|token| token.symbol().text()).collect()
+}
+
+/// In the form that patterns match.
+fn as_strs(spellings: &[SmolStr]) -> Vec<&str> {
+    spellings.iter().map(SmolStr::as_str).collect()
 }
 
 impl<T: Carried> Expander<'_, '_, T> {
@@ -21,7 +28,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         if self.state.kept_pragmas.is_some() {
             self.keep_pragma(tokens);
         }
-        match spellings(tokens)[..] {
+        match as_strs(&spellings(tokens))[..] {
             _ if self.has_stopped => {}
             ["once", ..] => {
                 let file = self.bookmark().file;
@@ -125,7 +132,7 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     /// A listing has no macros left, so the operands that may use them are expanded.
     fn keep_pragma(&mut self, tokens: &[Token]) {
-        let words = match spellings(tokens)[..] {
+        let words = match as_strs(&spellings(tokens))[..] {
             ["once" | "push_macro" | "pop_macro", ..] => return,
             ["unroll" | "pack", ..] => 1,
             ["GCC", "unroll", ..] | ["clang", "loop", ..] => 2,
@@ -139,10 +146,11 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// compilers have, so an unknown name is passed over.
     fn diagnostic(&mut self, operands: &[Token]) {
         let set = |level| {
-            let name = string_contents(operands[1])?.strip_prefix("-W")?;
+            let flag = string_contents(operands[1])?;
+            let name = flag.strip_prefix("-W")?;
             Some(WarningPragma::Set(Warnings::named(name).unwrap_or_default(), level))
         };
-        let pragma = match spellings(operands)[..] {
+        let pragma = match as_strs(&spellings(operands))[..] {
             ["push"] => Some(WarningPragma::Push),
             ["pop"] => Some(WarningPragma::Pop),
             ["ignored", _] => set(Level::Ignored),
@@ -167,7 +175,8 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     /// `#pragma clang loop option(value) …`, of whose options only those on unrolling have an encoding.
     fn clang_loop(&mut self, options: &[Token]) {
-        let words = spellings(options);
+        let spellings = spellings(options);
+        let words = as_strs(&spellings);
         let Some(at) = words.iter().position(|word| matches!(*word, "unroll" | "unroll_count")) else {
             return;
         };
@@ -226,12 +235,13 @@ impl<T: Carried> Expander<'_, '_, T> {
     /// `#pragma pack( [push | pop] [, label] [, alignment] )`.
     fn pack(&mut self, operands: &[Token]) {
         let operands = self.expand_line(operands);
-        if self.change_packing(&spellings(&operands)).is_none() {
+        let spellings = spellings(&operands);
+        if self.change_packing(&as_strs(&spellings)).is_none() {
             self.warn(warnings::malformed_pack_pragma());
         }
     }
 
-    fn change_packing(&mut self, words: &[&'static str]) -> Option<()> {
+    fn change_packing(&mut self, words: &[&str]) -> Option<()> {
         let mut operands =
             words.strip_prefix(&["("])?.strip_suffix(&[")"])?.iter().filter(|&&word| word != ",").peekable();
         let action = operands.next_if(|word| matches!(**word, "push" | "pop"));
@@ -270,7 +280,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     fn push_macro(&mut self, name: Token) {
-        let Some(name) = string_contents(name).map(Symbol::intern) else { return };
+        let Some(name) = string_contents(name).as_deref().map(Symbol::intern) else { return };
         let macros = &mut self.state.macros;
         let definition = macros.lookup(name).map(|id| macros.get(id).clone());
         self.state.pushed_macros.entry(name).or_default().push(definition);
@@ -278,7 +288,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     fn pop_macro(&mut self, name: Token) {
-        let Some(name) = string_contents(name).map(Symbol::intern) else { return };
+        let Some(name) = string_contents(name).as_deref().map(Symbol::intern) else { return };
         match self.state.pushed_macros.get_mut(&name).and_then(Vec::pop) {
             Some(definition) => self.state.macros.set(name, definition),
             None => self.warn(warnings::unmatched_pop_macro(name)),

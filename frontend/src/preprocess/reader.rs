@@ -115,7 +115,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         // Each character of a string becomes a constant, however often a macro repeats the one token.
         let strings =
             tokens.iter().map(|carried| carried.token()).filter(|token| token.kind() == TokenKind::String);
-        let characters: usize = strings.map(|string| string.symbol().as_str().len()).sum();
+        let characters: usize = strings.map(|string| string.symbol().text().len()).sum();
         self.segment.cost.tokens += tokens.len() + characters;
         self.charge(steps::ITEM + characters);
         if !self.has_stopped {

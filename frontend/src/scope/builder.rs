@@ -162,7 +162,7 @@ impl ScopeBuilder {
         let current = self.current(name).cloned();
         let has_same_name = |earlier: &CFunction| earlier.linkage_name == new.function.linkage_name;
         let is_same = |earlier: &CFunction| {
-            has_same_name(earlier) || earlier.signature().has_parameters_of(new.function.signature())
+            has_same_name(earlier) || earlier.signature().has_parameters_of(&new.function.signature())
         };
         let earlier = match &current {
             None => None,

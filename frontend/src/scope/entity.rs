@@ -148,7 +148,7 @@ pub struct CFunction {
 }
 
 impl CFunction {
-    pub fn signature(&self) -> &'static Signature {
+    pub fn signature(&self) -> Signature {
         self.ty.as_function().expect("a function has a function type")
     }
 }

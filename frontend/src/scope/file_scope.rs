@@ -172,7 +172,7 @@ impl Header {
         matches!(self.role, Role::Function { .. })
     }
 
-    pub(crate) fn signature(&self) -> &'static Signature {
+    pub(crate) fn signature(&self) -> Signature {
         self.ty.as_function().expect("a function has a function type")
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use memchr::{memchr_iter, memchr2};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::symbol::SymbolTable;
+use super::symbol::Symbols;
 use super::{Symbol, Token, TokenFlags, TokenKind, sym};
 use crate::dialect::{Dialect, Language};
 
@@ -58,8 +58,8 @@ fn tokens<const IS_CPP: bool>(text: &str) -> Vec<Token> {
     const TOKENS_PER_LOCK: usize = 1024;
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
     let mut lexer = Lexer::<IS_CPP>::new(text);
-    while lexer.at < text.len() {
-        let mut symbols = SymbolTable::lock();
+    let mut lex_some = |lexer: &mut Lexer<IS_CPP>, symbols: &Symbols| {
+        let mut symbols = symbols.lock();
         for lexeme in lexer.by_ref().take(TOKENS_PER_LOCK) {
             let symbol = match lexeme.spelling {
                 Spelling::Known(symbol) => symbol,
@@ -68,6 +68,9 @@ fn tokens<const IS_CPP: bool>(text: &str) -> Vec<Token> {
             };
             tokens.push(Token::new(lexeme.kind, symbol).with_flags(lexeme.flags));
         }
+    };
+    while lexer.at < text.len() {
+        Symbols::with(|symbols| lex_some(&mut lexer, symbols));
     }
     tokens
 }
@@ -109,7 +112,7 @@ impl<const IS_CPP: bool> Iterator for Lexer<'_, IS_CPP> {
             [b'"' | b'\'', ..] => self.literal(start),
             _ => match punctuator(rest) {
                 Some(symbol) => {
-                    self.at += symbol.as_str().len();
+                    self.at += symbol.text().len();
                     (TokenKind::Punctuator, Spelling::Known(symbol))
                 }
                 None => self.unusual(),

@@ -17,5 +17,6 @@ pub(crate) use lexer::Lexicon;
 pub(crate) use source::ChunkKind;
 pub use source::{Directive, SourceFile, SourceLine, Spot};
 pub(crate) use stray::describe_stray;
+pub(crate) use symbol::Symbols;
 pub use symbol::{Keywords, Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};

@@ -6,58 +6,87 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
 
 use super::token::SYMBOL_BITS;
+use crate::interner::current_per_thread;
 
 /// The spelling of a token, or any other name. Symbols have no order, since their numbers depend on timing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Symbol(pub(super) u32);
 
-/// The spellings that follow the known ones. Reading one takes no lock.
-static SPELLINGS: boxcar::Vec<&str> = boxcar::Vec::new();
-static TABLE: Mutex<SymbolTable> = Mutex::new(SymbolTable { entries: HashTable::new() });
+pub(crate) struct Symbols {
+    /// Those that follow the known ones. Reading one takes no lock.
+    spellings: boxcar::Vec<SmolStr>,
+    /// One lock, where a `DashMap` would take one for each token: the lexer holds it for many.
+    table: Mutex<Table>,
+}
 
-/// Finds symbols by their spellings. The lexer locks it once for many tokens.
-pub(super) struct SymbolTable {
+current_per_thread!(Symbols);
+
+struct Table {
     entries: HashTable<Entry>,
+    spelled_bytes: usize,
 }
 
 struct Entry {
-    spelling: &'static str,
+    spelling: SmolStr,
     symbol: Symbol,
     /// Kept so that growing the table reads no spelling.
     hash: u32,
 }
 
-impl SymbolTable {
-    pub fn lock() -> MutexGuard<'static, Self> {
-        let mut table = TABLE.lock().unwrap_or_else(PoisonError::into_inner);
-        if table.entries.is_empty() {
-            table.entries = HashTable::with_capacity(2 * KNOWN_SPELLINGS.len());
-            for (number, spelling) in KNOWN_SPELLINGS.iter().enumerate() {
-                table.insert(spelling, Symbol(number as u32));
-            }
+impl Default for Symbols {
+    fn default() -> Self {
+        let mut table =
+            Table { entries: HashTable::with_capacity(2 * KNOWN_SPELLINGS.len()), spelled_bytes: 0 };
+        for (number, spelling) in KNOWN_SPELLINGS.iter().enumerate() {
+            table.insert(SmolStr::new_static(spelling), Symbol(number as u32));
         }
-        table
+        Self { spellings: boxcar::Vec::new(), table: Mutex::new(table) }
+    }
+}
+
+impl Symbols {
+    pub(super) fn lock(&self) -> LockedSymbols<'_> {
+        let table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        LockedSymbols { spellings: &self.spellings, table }
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.spellings.count() + self.lock().table.spelled_bytes / size_of::<Entry>()
+    }
+
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.spellings.count() > (1 << SYMBOL_BITS) / 2
+    }
+}
+
+pub(super) struct LockedSymbols<'a> {
+    spellings: &'a boxcar::Vec<SmolStr>,
+    table: MutexGuard<'a, Table>,
+}
+
+impl LockedSymbols<'_> {
     #[inline]
     pub fn intern(&mut self, spelling: &str) -> Symbol {
-        match self.entries.find(widen(hash(spelling)), |entry| entry.spelling == spelling) {
+        match self.table.entries.find(widen(hash(spelling)), |entry| entry.spelling == spelling) {
             Some(entry) => entry.symbol,
-            None => self.add(spelling),
+            None => self.add(SmolStr::new(spelling)),
         }
     }
 
-    fn add(&mut self, spelling: &str) -> Symbol {
-        let spelling: &str = Box::leak(Box::from(spelling));
-        let number = KNOWN_SPELLINGS.len() + SPELLINGS.push(spelling);
+    fn add(&mut self, spelling: SmolStr) -> Symbol {
+        let number = KNOWN_SPELLINGS.len() + self.spellings.push(spelling.clone());
         assert!(number < 1 << SYMBOL_BITS, "too many distinct spellings");
-        self.insert(spelling, Symbol(number as u32))
+        self.table.spelled_bytes += spelling.len();
+        self.table.insert(spelling, Symbol(number as u32))
     }
+}
 
-    fn insert(&mut self, spelling: &'static str, symbol: Symbol) -> Symbol {
-        let hash = hash(spelling);
+impl Table {
+    fn insert(&mut self, spelling: SmolStr, symbol: Symbol) -> Symbol {
+        let hash = hash(&spelling);
         self.entries.insert_unique(widen(hash), Entry { spelling, symbol, hash }, |entry| widen(entry.hash));
         symbol
     }
@@ -76,14 +105,15 @@ fn widen(hash: u32) -> u64 {
 
 impl Symbol {
     pub fn intern(spelling: &str) -> Self {
-        SymbolTable::lock().intern(spelling)
+        Symbols::with(|symbols| symbols.lock().intern(spelling))
     }
 
+    /// The spelling. A short one is copied and a long one shared, so this never allocates.
     #[inline]
-    pub fn as_str(self) -> &'static str {
+    pub fn text(self) -> SmolStr {
         match self.index().checked_sub(KNOWN_SPELLINGS.len()) {
-            None => KNOWN_SPELLINGS[self.index()],
-            Some(later) => SPELLINGS[later],
+            None => SmolStr::new_static(KNOWN_SPELLINGS[self.index()]),
+            Some(later) => Symbols::with(|symbols| symbols.spellings[later].clone()),
         }
     }
 
@@ -99,7 +129,7 @@ impl Symbol {
         if self.index() < KNOWN_SPELLINGS.len() {
             bytes.extend_from_slice(&[0xFE, self.0 as u8, (self.0 >> 8) as u8]);
         } else {
-            bytes.extend_from_slice(self.as_str().as_bytes());
+            bytes.extend_from_slice(self.text().as_bytes());
             bytes.push(0xFF);
         }
     }
@@ -141,7 +171,7 @@ impl Keywords {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.as_str())
+        f.write_str(&self.text())
     }
 }
 

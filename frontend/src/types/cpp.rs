@@ -34,7 +34,7 @@ impl Type {
 
     /// The class and the member's type, of a pointer to a member or of its pattern.
     pub fn as_member_pointer(self) -> Option<(Type, Type)> {
-        match *self.kind() {
+        match self.kind() {
             TypeKind::MemberPointer { class, member, .. }
             | TypeKind::Pattern(Pattern::MemberPointer { class, member }) => Some((class, member)),
             _ => None,
@@ -67,7 +67,7 @@ impl Type {
     }
 
     pub fn as_reference(self) -> Option<(Type, ReferenceKind)> {
-        if let TypeKind::Reference(referent, kind) = *self.kind() { Some((referent, kind)) } else { None }
+        if let TypeKind::Reference(referent, kind) = self.kind() { Some((referent, kind)) } else { None }
     }
 
     /// What a reference refers to, and any other type itself.
@@ -85,7 +85,7 @@ impl Type {
     }
 
     pub fn as_enum(self) -> Option<Path> {
-        if let TypeKind::Enum(path, _) = *self.kind() { Some(path) } else { None }
+        if let TypeKind::Enum(path, _) = self.kind() { Some(path) } else { None }
     }
 
     pub fn is_null_pointer(self) -> bool {
@@ -94,7 +94,7 @@ impl Type {
 
     /// The integer that holds an enum, `nullptr` or a pointer to a member, and any other type itself.
     pub fn underlying(self) -> Type {
-        match *self.kind() {
+        match self.kind() {
             TypeKind::Enum(_, scalar)
             | TypeKind::NullPointer(scalar)
             | TypeKind::MemberPointer { storage: scalar, .. } => Type::scalar(scalar),
@@ -103,7 +103,7 @@ impl Type {
     }
 
     pub fn as_pattern(self) -> Option<Pattern> {
-        if let TypeKind::Pattern(pattern) = *self.kind() { Some(pattern) } else { None }
+        if let TypeKind::Pattern(pattern) = self.kind() { Some(pattern) } else { None }
     }
 
     /// The pattern for what is dependent and is known only by how it is spelled.

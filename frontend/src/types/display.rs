@@ -7,7 +7,7 @@ use super::{Opaque, Qualifiers, ReferenceKind, Type, TypeKind};
 impl Type {
     /// The declaration of `declarator` with this type. C's declarators read from the inside out.
     pub(crate) fn declare(self, declarator: String) -> String {
-        let base = match *self.kind() {
+        let base = match self.kind() {
             TypeKind::Pointer(pointee) | TypeKind::Reference(pointee, _) => {
                 let sign = match self.as_reference() {
                     None => "*",
@@ -26,7 +26,8 @@ impl Type {
                 let length = length.map(|length| length.to_string()).unwrap_or_default();
                 return element.qualified_like(self).declare(format!("{declarator}[{length}]"));
             }
-            TypeKind::Function(ref signature) => {
+            TypeKind::Function(signature) => {
+                let signature = signature.get();
                 let mut parameters: Vec<String> = signature.parameters.iter().map(Type::to_string).collect();
                 parameters.extend(signature.variadic.then(|| "...".into()));
                 let noexcept = if signature.is_noexcept { " noexcept" } else { "" };

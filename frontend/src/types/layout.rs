@@ -29,7 +29,7 @@ impl Type {
     /// `None` for a type that is incomplete, `void` or a function.
     pub fn layout(self, target: Target, records: &(impl Records + ?Sized)) -> Option<Layout> {
         let natural = |size: u64| Layout { size, alignment: size };
-        let layout = match *self.kind() {
+        let layout = match self.kind() {
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
             TypeKind::Error | TypeKind::Pattern(_) => natural(1),
             TypeKind::Enum(_, scalar)

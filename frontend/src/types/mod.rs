@@ -9,6 +9,9 @@ mod path;
 mod pattern;
 mod record;
 mod scalar;
+mod tables;
+
+use std::sync::Arc;
 
 use bitflags::bitflags;
 pub use cpp::ReferenceKind;
@@ -19,15 +22,14 @@ pub use path::{FunctionName, Path, PathSegment, Receiver};
 pub use pattern::{Arguments, Pattern, TemplateArgument};
 pub use record::{BitRange, ClassLayout, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
-
-use crate::interner::Interner;
+pub(crate) use tables::TypeTables;
 
 /// An interned [`TypeKind`] with its qualifiers, its address space and what typedefs add to it.
 /// Those of an array belong to its elements too (C99 6.7.3).
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     /// What could not be checked. It is compatible with everything, so one mistake gives one error.
     Error,
@@ -39,7 +41,7 @@ pub enum TypeKind {
     /// The length is `None` while the array is incomplete.
     Array(Type, Option<u64>),
     Record(RecordId),
-    Function(Signature),
+    Function(SignatureId),
     Atomic(Scalar),
     Opaque(Opaque),
     /// Only declarations have one. The checked tree has a pointer in its place.
@@ -56,11 +58,20 @@ pub enum TypeKind {
     Pattern(Pattern),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SignatureId(u32);
+
+impl SignatureId {
+    pub fn get(self) -> Signature {
+        TypeTables::with(|tables| tables.signatures.get(self.0))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub result: Type,
     /// Adjusted and unqualified.
-    pub parameters: Box<[Type]>,
+    pub parameters: Arc<[Type]>,
     pub variadic: bool,
     /// Only in a type that C++ names. A function's own condition is worked out later, and is not in its signature.
     pub is_noexcept: bool,
@@ -109,6 +120,7 @@ const ALIGN_SHIFT: u32 = 7;
 const ALIGN_MASK: u32 = 0b1111 << ALIGN_SHIFT;
 const TWIN: u32 = 1 << 11;
 const KIND_SHIFT: u32 = 12;
+const MOST_KINDS: u32 = 1 << (u32::BITS - KIND_SHIFT);
 
 /// The lengths of vectors, after that of a scalar.
 const LANE_COUNTS: [u8; 6] = [1, 2, 3, 4, 8, 16];
@@ -117,24 +129,20 @@ const FIXED_COUNT: usize = FIRST_ARITHMETIC + LANE_COUNTS.len() * Scalar::ALL.le
 
 /// The kinds that are numbered in advance, so that making or reading one takes no lock and no hashing.
 static FIXED: [TypeKind; FIXED_COUNT] = {
-    let mut kinds = [const { TypeKind::Error }; FIXED_COUNT];
+    let mut kinds = [TypeKind::Error; FIXED_COUNT];
     let mut number = 1;
     while number < FIXED_COUNT {
-        let kind = match number.checked_sub(FIRST_ARITHMETIC) {
+        kinds[number] = match number.checked_sub(FIRST_ARITHMETIC) {
             None => TypeKind::Void,
             Some(n) if n < Scalar::ALL.len() => TypeKind::Scalar(Scalar::ALL[n]),
             Some(n) => {
                 TypeKind::Vector(Scalar::ALL[n % Scalar::ALL.len()], LANE_COUNTS[n / Scalar::ALL.len()])
             }
         };
-        // A constant cannot run the destructor of the placeholder.
-        std::mem::forget(std::mem::replace(&mut kinds[number], kind));
         number += 1;
     }
     kinds
 };
-
-static DERIVED: Interner<TypeKind> = Interner::new();
 
 impl Type {
     pub const ERROR: Type = Type(0);
@@ -184,7 +192,8 @@ impl Type {
     }
 
     pub fn function(signature: Signature) -> Type {
-        Type::derived(TypeKind::Function(signature))
+        let id = SignatureId(TypeTables::with(|tables| tables.signatures.intern(signature)));
+        Type::derived(TypeKind::Function(id))
     }
 
     pub fn atomic(value: Scalar) -> Type {
@@ -196,15 +205,18 @@ impl Type {
     }
 
     fn derived(kind: TypeKind) -> Type {
-        let number = FIXED_COUNT as u32 + DERIVED.intern(kind);
-        assert!(number < 1 << (u32::BITS - KIND_SHIFT), "too many distinct types");
+        let number = FIXED_COUNT as u32 + TypeTables::with(|tables| tables.kinds.intern(kind));
+        assert!(number < MOST_KINDS, "too many distinct types");
         Type(number << KIND_SHIFT)
     }
 
     #[inline]
-    pub fn kind(self) -> &'static TypeKind {
+    pub fn kind(self) -> TypeKind {
         let number = self.0 >> KIND_SHIFT;
-        FIXED.get(number as usize).unwrap_or_else(|| DERIVED.get(number - FIXED_COUNT as u32))
+        match FIXED.get(number as usize) {
+            Some(&fixed) => fixed,
+            None => TypeTables::with(|tables| tables.kinds.get(number - FIXED_COUNT as u32)),
+        }
     }
 
     /// The type of a value: no qualifiers, no address space, nothing from a typedef.
@@ -282,7 +294,7 @@ impl Type {
 
     /// The type itself, then what it points to or is an array of, and so on.
     pub fn derivations(self) -> impl Iterator<Item = Type> {
-        std::iter::successors(Some(self), |ty| match *ty.kind() {
+        std::iter::successors(Some(self), |ty| match ty.kind() {
             TypeKind::Pointer(inner)
             | TypeKind::Array(inner, _)
             | TypeKind::Reference(inner, _)
@@ -321,7 +333,7 @@ impl Type {
     }
 
     pub fn pointee(self) -> Option<Type> {
-        if let TypeKind::Pointer(pointee) = self.kind() { Some(*pointee) } else { None }
+        if let TypeKind::Pointer(pointee) = self.kind() { Some(pointee) } else { None }
     }
 
     pub fn is_pointer(self) -> bool {
@@ -330,7 +342,7 @@ impl Type {
 
     /// An array's element, with the array's qualifiers and address space, and its length.
     pub fn as_array(self) -> Option<(Type, Option<u64>)> {
-        match *self.kind() {
+        match self.kind() {
             TypeKind::Array(element, length) => Some((element.qualified_like(self), length)),
             _ => None,
         }
@@ -349,7 +361,7 @@ impl Type {
     }
 
     pub fn as_record(self) -> Option<RecordId> {
-        if let TypeKind::Record(id) = self.kind() { Some(*id) } else { None }
+        if let TypeKind::Record(id) = self.kind() { Some(id) } else { None }
     }
 
     /// An array, a struct or a union.
@@ -369,12 +381,12 @@ impl Type {
         if self.is_c_enum() { self.underlying().qualified_like(self) } else { self }
     }
 
-    pub fn as_function(self) -> Option<&'static Signature> {
-        if let TypeKind::Function(signature) = self.kind() { Some(signature) } else { None }
+    pub fn as_function(self) -> Option<Signature> {
+        if let TypeKind::Function(signature) = self.kind() { Some(signature.get()) } else { None }
     }
 
     pub fn as_opaque(self) -> Option<Opaque> {
-        if let TypeKind::Opaque(opaque) = self.kind() { Some(*opaque) } else { None }
+        if let TypeKind::Opaque(opaque) = self.kind() { Some(opaque) } else { None }
     }
 
     /// Whether the two are compatible (C99 6.2.7), their outermost qualifiers and address spaces aside.
@@ -388,14 +400,15 @@ impl Type {
             (TypeKind::Enum(_, a), TypeKind::Scalar(b)) | (TypeKind::Scalar(a), TypeKind::Enum(_, b)) => {
                 a == b && self.is_twin() == other.is_twin() && (self.is_c_enum() || other.is_c_enum())
             }
-            (&TypeKind::Pointer(a), &TypeKind::Pointer(b)) => {
+            (TypeKind::Pointer(a), TypeKind::Pointer(b)) => {
                 a.qualifiers() == b.qualifiers() && a.space() == b.space() && a.is_compatible(b)
             }
-            (&TypeKind::Array(a, m), &TypeKind::Array(b, n)) => {
+            (TypeKind::Array(a, m), TypeKind::Array(b, n)) => {
                 (m == n || m.is_none() || n.is_none()) && a.is_compatible(b)
             }
             (TypeKind::Function(a), TypeKind::Function(b)) => {
-                a.result.is_compatible(b.result) && a.has_parameters_of(b)
+                let (a, b) = (a.get(), b.get());
+                a.result.is_compatible(b.result) && a.has_parameters_of(&b)
             }
             _ => false,
         }
@@ -403,9 +416,14 @@ impl Type {
 }
 
 impl Signature {
+    /// The parameters, and then the result.
+    pub fn parts(&self) -> impl Iterator<Item = Type> {
+        self.parameters.iter().copied().chain([self.result])
+    }
+
     pub fn has_parameters_of(&self, other: &Signature) -> bool {
         self.variadic == other.variadic
             && self.parameters.len() == other.parameters.len()
-            && self.parameters.iter().zip(&other.parameters).all(|(a, b)| a.is_compatible(*b))
+            && self.parameters.iter().zip(other.parameters.iter()).all(|(a, b)| a.is_compatible(*b))
     }
 }

@@ -49,7 +49,7 @@ impl Opaque {
 }
 
 impl Type {
-    pub fn as_block(self) -> Option<&'static Signature> {
+    pub fn as_block(self) -> Option<Signature> {
         if let Some(Opaque::Block(function)) = self.as_opaque() { function.as_function() } else { None }
     }
 

@@ -1,9 +1,12 @@
 //! The identities of what C++ declares. A path is never a position, so it is the same in every unit.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Arguments, Pattern, RecordId, RecordKind, RecordName, RecordOwner, ReferenceKind, Type};
-use crate::interner::Interner;
+use super::{
+    Arguments, Pattern, RecordId, RecordKind, RecordName, RecordOwner, ReferenceKind, TemplateArgument, Type,
+    TypeTables,
+};
 use crate::syntax::{Symbol, sym};
 
 /// A namespace, class, enum, function, variable or template, within all that encloses it.
@@ -53,6 +56,13 @@ pub struct FunctionName {
     pub template: Option<Arguments>,
 }
 
+impl FunctionName {
+    /// None if it is no template.
+    pub fn template_parameters(self) -> Arc<[TemplateArgument]> {
+        self.template.map(Arguments::list).unwrap_or_default()
+    }
+}
+
 /// The object that a member function is called on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Receiver {
@@ -61,22 +71,40 @@ pub struct Receiver {
     pub reference: Option<ReferenceKind>,
 }
 
-static PATHS: Interner<(Path, PathSegment)> = Interner::new();
-
 impl Path {
     pub const ROOT: Path = Path(0);
 
     pub fn child(self, segment: PathSegment) -> Path {
-        Path(PATHS.intern((self, segment)) + 1)
+        Path(TypeTables::with(|tables| tables.paths.intern((self, segment))) + 1)
+    }
+
+    fn split(self) -> (Path, PathSegment) {
+        match self.0.checked_sub(1) {
+            Some(number) => TypeTables::with(|tables| tables.paths.get(number)),
+            None => (Path::ROOT, PathSegment::Root),
+        }
     }
 
     pub fn segment(self) -> PathSegment {
-        self.0.checked_sub(1).map_or(PathSegment::Root, |number| PATHS.get(number).1)
+        self.split().1
     }
 
     /// The root is its own parent.
     pub fn parent(self) -> Path {
-        self.0.checked_sub(1).map_or(self, |number| PATHS.get(number).0)
+        self.split().0
+    }
+
+    /// What `mangle` gives, which is called once for each path.
+    pub(crate) fn mangled(self, mangle: impl FnOnce() -> Symbol) -> Symbol {
+        TypeTables::with(|tables| {
+            // No guard is held while mangling, which may come back here.
+            let known = tables.mangled_paths.get(&self).map(|name| *name);
+            known.unwrap_or_else(|| {
+                let name = mangle();
+                tables.mangled_paths.insert(self, name);
+                name
+            })
+        })
     }
 
     /// The path itself, and then all that encloses it, the root last.

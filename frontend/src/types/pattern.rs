@@ -1,11 +1,10 @@
 //! The arguments of templates, and the types that are not known until there are arguments.
 
 use std::fmt;
-use std::ops::Deref;
+use std::sync::Arc;
 
-use super::{Path, Type};
+use super::{Path, Type, TypeTables};
 use crate::constant::fold;
-use crate::interner::Interner;
 use crate::syntax::Symbol;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,38 +57,48 @@ pub enum Pattern {
     Deduced(Path),
 }
 
-static LISTS: Interner<Box<[TemplateArgument]>> = Interner::new();
-
 impl FromIterator<TemplateArgument> for Arguments {
     fn from_iter<I: IntoIterator<Item = TemplateArgument>>(arguments: I) -> Self {
-        Self(LISTS.intern(arguments.into_iter().collect()))
+        let list = arguments.into_iter().collect();
+        Self(TypeTables::with(|tables| tables.arguments.intern(list)))
     }
 }
 
 impl Arguments {
-    pub fn as_slice(self) -> &'static [TemplateArgument] {
-        LISTS.get(self.0)
+    pub fn list(self) -> Arc<[TemplateArgument]> {
+        TypeTables::with(|tables| tables.arguments.get(self.0))
+    }
+
+    pub fn len(self) -> usize {
+        self.list().len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn get(self, index: usize) -> Option<TemplateArgument> {
+        self.list().get(index).copied()
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = TemplateArgument> + ExactSizeIterator + Clone {
+        let list = self.list();
+        (0..list.len()).map(move |index| list[index])
     }
 
     /// With the elements of each pack in its place.
     pub fn flattened(self) -> impl Iterator<Item = TemplateArgument> {
-        let elements = |argument: &'static TemplateArgument| match argument {
-            TemplateArgument::Pack(pack) => pack.as_slice(),
-            single => std::slice::from_ref(single),
-        };
-        self.as_slice().iter().flat_map(elements).copied()
+        self.iter().flat_map(|argument| {
+            let (pack, single) = match argument {
+                TemplateArgument::Pack(pack) => (Some(pack.iter()), None),
+                single => (None, Some(single)),
+            };
+            pack.into_iter().flatten().chain(single)
+        })
     }
 
     pub fn is_dependent(self) -> bool {
-        self.flattened().any(TemplateArgument::is_dependent)
-    }
-}
-
-impl Deref for Arguments {
-    type Target = [TemplateArgument];
-
-    fn deref(&self) -> &[TemplateArgument] {
-        self.as_slice()
+        self.iter().any(TemplateArgument::is_dependent)
     }
 }
 

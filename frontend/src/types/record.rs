@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Layout, Path, Type};
+use super::{Layout, Path, Type, TypeTables};
 use crate::fingerprint::Fingerprint;
-use crate::interner::Interner;
 use crate::syntax::Symbol;
 
 /// The identity of a struct or union. It is a path, never a position or a layout, so it survives edits and
@@ -42,23 +41,25 @@ pub enum RecordName {
     Ordinal(u32),
 }
 
-static IDENTITIES: Interner<(RecordKind, RecordOwner, RecordName)> = Interner::new();
-
 impl RecordId {
     pub fn new(kind: RecordKind, owner: RecordOwner, name: RecordName) -> Self {
-        Self(IDENTITIES.intern((kind, owner, name)))
+        Self(TypeTables::with(|tables| tables.records.intern((kind, owner, name))))
+    }
+
+    fn identity(self) -> (RecordKind, RecordOwner, RecordName) {
+        TypeTables::with(|tables| tables.records.get(self.0))
     }
 
     pub fn kind(self) -> RecordKind {
-        IDENTITIES.get(self.0).0
+        self.identity().0
     }
 
     pub fn owner(self) -> RecordOwner {
-        IDENTITIES.get(self.0).1
+        self.identity().1
     }
 
     pub fn name(self) -> RecordName {
-        IDENTITIES.get(self.0).2
+        self.identity().2
     }
 }
 
@@ -84,7 +85,7 @@ impl fmt::Display for RecordId {
 
 impl fmt::Debug for RecordId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        IDENTITIES.get(self.0).fmt(f)
+        self.identity().fmt(f)
     }
 }
 

@@ -21,7 +21,7 @@ impl<'db> Analysis<'db> {
             let site = self.source(Place { item, token: mention.at })?.site;
             let name = match description.head.rsplit_once("::") {
                 Some((_, own)) if own.starts_with(['~']) || own.starts_with("operator") => own,
-                _ => mention.name.as_str(),
+                _ => &mention.name.text(),
             };
             if mention.usage == Usage::Use || !is_same_file(site.file, file) || !matches(pattern, name) {
                 return None;

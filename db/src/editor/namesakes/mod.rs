@@ -169,7 +169,7 @@ impl<'db> Survey<'_, 'db> {
     fn read_file(&mut self, file: &'db OpenFile) {
         let mut brackets = Vec::new();
         let mut parameter = None;
-        for site in file.source.spots_near(self.name.as_str()).map(|spot| Site { file, spot }) {
+        for site in file.source.spots_near(&self.name.text()).map(|spot| Site { file, spot }) {
             if site.spot.token == 0 {
                 brackets.clear();
                 let is_definition = site.directive() == Some(Directive::Define);
@@ -268,8 +268,8 @@ fn opens_record(brace: Site) -> bool {
 
 /// Whether a token of a pragma is one of a program's names, and not one of the pragma's own words.
 fn is_expanded_operand(site: Site) -> bool {
-    let word = |token| site.sibling(token).symbol().as_str();
-    match (word(1), word(2)) {
+    let word = |token| site.sibling(token).symbol().text();
+    match (&*word(1), &*word(2)) {
         ("unroll" | "pack", _) => site.spot.token > 1,
         ("GCC", "unroll") | ("clang", "loop") => site.spot.token > 2,
         _ => false,

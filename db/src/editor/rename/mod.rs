@@ -45,7 +45,7 @@ impl Rename {
             for token in tokens {
                 draft += &original[copied..token.range.start];
                 edited.insert((token.file, draft.len()));
-                draft += new.as_str();
+                draft += &new.text();
                 copied = token.range.end;
             }
             draft += &original[copied..];

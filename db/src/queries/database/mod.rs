@@ -7,6 +7,7 @@ mod workers;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use spvc_frontend::Tables;
 use spvc_frontend::preprocess::Segment;
 use spvc_frontend::syntax::Item;
 
@@ -39,6 +40,8 @@ pub(crate) struct Database {
 }
 
 pub(crate) struct Shared {
+    /// What the symbols and types in every result stand for.
+    pub tables: Arc<Tables>,
     pub files: Files,
     pub canceller: Canceller,
     pub meter: Arc<Meter>,
@@ -66,8 +69,8 @@ impl Database {
 
 impl Shared {
     fn new(files: Files, canceller: Canceller, meter: Arc<Meter>) -> Arc<Self> {
-        let (segments, items, checked, lowered, emitted) = Default::default();
-        Arc::new(Self { files, canceller, meter, segments, items, checked, lowered, emitted })
+        let (tables, segments, items, checked, lowered, emitted) = Default::default();
+        Arc::new(Self { tables, files, canceller, meter, segments, items, checked, lowered, emitted })
     }
 }
 

@@ -7,9 +7,8 @@ use std::sync::{Arc, Weak};
 use dashmap::{DashMap, Entry};
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
+use spvc_frontend::SHARDS;
 use spvc_frontend::fingerprint::Fingerprint;
-
-use crate::input::SHARDS;
 
 /// Results by key. One key may have several, which differ in what they learnt of their surroundings.
 ///

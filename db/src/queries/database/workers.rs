@@ -59,7 +59,8 @@ impl Database {
                 // Tasks differ greatly in size, so each can be stolen on its own.
                 let (db, rest) = (self.clone(), rest.par_iter().with_max_len(1));
                 // This is the only way by which a session's work comes to another thread.
-                return pool.install(|| rest.for_each_with(db, |db, task| work(db, task)));
+                let tables = &self.shared().tables;
+                return pool.install(|| rest.for_each_with(db, |db, task| tables.enter(|| work(db, task))));
             }
             work(self, task);
             let effort_now = self.shared().meter.effort().wrapping_sub(effort_before);

@@ -87,7 +87,7 @@ impl<'db> Linker<'db> {
         // The back end knows what C++ declares only by its mangled name.
         let source_name = |linkage_name: &str| {
             let mut uses = self.checked(&error.definition).into_iter().flat_map(|checked| &checked.uses);
-            let used = uses.find(|used| used.linkage_name.as_str() == linkage_name);
+            let used = uses.find(|used| used.linkage_name.text() == linkage_name);
             used.map_or_else(|| linkage_name.to_owned(), |used| used.path().to_string())
         };
         match &error.problem {

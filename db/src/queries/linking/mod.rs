@@ -33,7 +33,9 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     let kind = if is_object { ModuleKind::Object } else { ModuleKind::Program };
 
     let (mut modules, mut errors) = (Vec::new(), Vec::new());
-    for roots in roots_of_each_module(&linker, kind) {
+    let name = |index: u32| linker.catalog.declared(index).header.linkage_name.text();
+    let roots: Vec<_> = linker.roots().map(name).collect();
+    for roots in roots_of_each_module(&linker, roots.iter().map(|root| &**root).collect(), kind) {
         db.shared().canceller.unwind_if_cancelled();
         let link = || spvc_backend::link(&roots, &linker, kind, dialect.target);
         match db.shared().meter.record(Phase::Link, None, link) {
@@ -55,9 +57,7 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     }
 }
 
-fn roots_of_each_module<'db>(linker: &Linker<'db>, kind: ModuleKind) -> Vec<Vec<&'db str>> {
-    let name = |index: u32| linker.catalog.declared(index).header.linkage_name.as_str();
-    let roots: Vec<&str> = linker.roots().map(name).collect();
+fn roots_of_each_module<'a>(linker: &Linker, roots: Vec<&'a str>, kind: ModuleKind) -> Vec<Vec<&'a str>> {
     if kind == ModuleKind::Program && roots.is_empty() {
         Vec::new()
     } else if linker.unit.output(linker.db) == Output::ProgramPerKernel {

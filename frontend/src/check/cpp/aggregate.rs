@@ -170,7 +170,7 @@ impl Checker<'_> {
             let message = errors::explicit_constructor(to.bare());
             return self.error_about(at, message, constructor.spot(), "declared here");
         }
-        for (&value, &parameter) in values.iter().zip(&constructor.signature().parameters) {
+        for (&value, &parameter) in values.iter().zip(constructor.signature().parameters.iter()) {
             self.forbid_narrowing(parameter.referent(), value);
         }
         self.call_constructor(to, &constructor, values, at)

@@ -13,7 +13,7 @@ use crate::types::{Scalar, Type, TypeKind};
 impl Checker<'_> {
     /// What an expression holds, if it is an atomic object.
     pub(super) fn atomic_value(&self, id: ExprId) -> Option<Scalar> {
-        if let TypeKind::Atomic(scalar) = *self.tree[id].ty.kind() { Some(scalar) } else { None }
+        if let TypeKind::Atomic(scalar) = self.tree[id].ty.kind() { Some(scalar) } else { None }
     }
 
     /// The value of an atomic object, and any other expression itself.

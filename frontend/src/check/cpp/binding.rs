@@ -146,7 +146,7 @@ impl Checker<'_> {
         let whole = self.end_local(pending, &Init::Default, statements).expr;
         let Some(class) = ty.as_class().and_then(|path| self.class(path, at)) else { return };
         let mut members: Vec<_> = class.members.iter().collect();
-        members.sort_by_key(|(name, _)| name.as_str());
+        members.sort_by_key(|(name, _)| name.text());
         for (&name, member) in members {
             let Entity::Field(_, route) = &member.entity else { continue };
             let expr = route.iter().fold(whole, |whole, &field| self.data_member(whole, field, at));

@@ -232,7 +232,7 @@ impl Checker<'_> {
             }
             (None, Some(inner)) => {
                 let mut members: Vec<_> = inner.members.iter().collect();
-                members.sort_by_key(|(name, _)| name.as_str());
+                members.sort_by_key(|(name, _)| name.text());
                 for (&name, member) in members {
                     if let Entity::Field(_, route) = &member.entity {
                         self.add_member(

@@ -275,7 +275,7 @@ impl Checker<'_> {
     pub fn require_namespace(&mut self, name: &Name) -> Option<Path> {
         match name.entity() {
             Some(&Entity::Namespace(path)) => return Some(path),
-            None if name.id.as_str() == "std" => {
+            None if name.id.text() == "std" => {
                 _ = self.report_excluded(name.at, "standard library, so there is no `std`")
             }
             _ => _ = self.error(name.at, errors::not_a_namespace(name.id)),

@@ -84,7 +84,7 @@ impl Deduction {
                 }
             }
         };
-        match *pattern.kind() {
+        match pattern.kind() {
             TypeKind::Pattern(Pattern::Instance(_, arguments)) => within(arguments),
             TypeKind::Pattern(Pattern::Applied(template, arguments)) => {
                 within(arguments);
@@ -95,11 +95,9 @@ impl Deduction {
                 [element, length].into_iter().for_each(|part| self.mentions(part, found))
             }
             TypeKind::Pattern(Pattern::Expansion(inner)) => self.mentions(inner, found),
-            TypeKind::Function(ref signature) => signature
-                .parameters
-                .iter()
-                .chain([&signature.result])
-                .for_each(|&part| self.mentions(part, found)),
+            TypeKind::Function(signature) => {
+                signature.get().parts().for_each(|part| self.mentions(part, found))
+            }
             _ => {}
         }
     }
@@ -181,23 +179,22 @@ impl Deduction {
             return is_opaque;
         }
         match (pattern.kind(), actual.kind()) {
-            (&TypeKind::Pointer(a), &TypeKind::Pointer(b)) => self.unify(a, b, fit),
-            (&TypeKind::Reference(a, x), &TypeKind::Reference(b, y)) => {
-                x == y && self.unify(a, b, Fit::Exact)
-            }
-            (&TypeKind::Pattern(Pattern::MemberPointer { class, member }), _) => actual
+            (TypeKind::Pointer(a), TypeKind::Pointer(b)) => self.unify(a, b, fit),
+            (TypeKind::Reference(a, x), TypeKind::Reference(b, y)) => x == y && self.unify(a, b, Fit::Exact),
+            (TypeKind::Pattern(Pattern::MemberPointer { class, member }), _) => actual
                 .as_member_pointer()
                 .is_some_and(|actual| self.unify(class, actual.0, fit) && self.unify(member, actual.1, fit)),
             (TypeKind::Function(a), TypeKind::Function(b)) => {
+                let (a, b) = (a.get(), b.get());
                 a.is_noexcept == b.is_noexcept
                     && self.unify(a.result, b.result, Fit::Exact)
                     && self.unify_types(&a.parameters, &b.parameters)
             }
-            (&TypeKind::Pattern(Pattern::Instance(template, arguments)), _) => instance_parts(actual)
+            (TypeKind::Pattern(Pattern::Instance(template, arguments)), _) => instance_parts(actual)
                 .is_some_and(|(other, actual)| {
                     other == TemplateArgument::Template(template) && self.unify_lists(arguments, actual)
                 }),
-            (&TypeKind::Pattern(Pattern::Applied(template, arguments)), _) => instance_parts(actual)
+            (TypeKind::Pattern(Pattern::Applied(template, arguments)), _) => instance_parts(actual)
                 .is_some_and(|(other, actual)| {
                     self.unify_argument(TemplateArgument::Type(template), other)
                         && self.unify_lists(arguments, actual)
@@ -265,7 +262,7 @@ impl Deduction {
         for position in 0..count {
             for (slot, before, _) in &packs {
                 let given = match before.value {
-                    Some(TemplateArgument::Pack(pack)) if before.is_explicit => pack.get(position).copied(),
+                    Some(TemplateArgument::Pack(pack)) if before.is_explicit => pack.get(position),
                     _ => None,
                 };
                 self.slots[*slot] = Slot { value: given, is_explicit: given.is_some(), ..*before };
@@ -476,7 +473,7 @@ impl Checker<'_> {
     }
 
     fn with_auto_as(&mut self, ty: Type, deduced: Type, at: TokenIndex) -> Type {
-        match *ty.kind() {
+        match ty.kind() {
             TypeKind::Reference(referent, kind) => {
                 let referent = self.with_auto_as(referent, deduced, at);
                 self.reference_to(referent, kind, at)

@@ -29,13 +29,13 @@ impl Checker<'_> {
         for (name, entity) in parameters {
             let pattern = match *entity {
                 Entity::Type(ty) | Entity::Dependent(_, ty) => Some(ty),
-                Entity::Pack(_, pack) => pack.first().and_then(|first| first.expanded()),
+                Entity::Pack(_, pack) => pack.get(0).and_then(|first| first.expanded()),
                 _ => None,
             };
             if let Some(pattern) =
                 pattern.filter(|ty| matches!(ty.as_pattern(), Some(Pattern::Parameter { .. })))
             {
-                let name = if name.as_str().starts_with("auto ") { "auto" } else { name.as_str() };
+                let name = if name.text().starts_with("auto ") { "auto" } else { &name.text() };
                 text = text.replace(&pattern.to_string(), name);
             }
         }
@@ -73,7 +73,7 @@ impl Checker<'_> {
             &if function.is(Traits::TYPELESS) { name } else { self.declared_text(signature.result, &name) };
         let written = declaration.parameters().iter();
         let parameters = written
-            .map(|parameter| self.declared_text(parameter.ty, parameter.name.unwrap_or(sym::EMPTY).as_str()));
+            .map(|parameter| self.declared_text(parameter.ty, &parameter.name.unwrap_or(sym::EMPTY).text()));
         let is_const =
             function.receiver.is_some_and(|object| object.ty.qualifiers().contains(Qualifiers::CONST));
         let tail = if is_const { " const".into() } else { String::new() };

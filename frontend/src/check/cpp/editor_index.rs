@@ -200,7 +200,7 @@ impl Checker<'_> {
     pub(super) fn note_member(&mut self, scope: Option<Path>, key: Symbol, entity: &Entity, at: TokenIndex) {
         let mut builder = self.index_builder();
         // A class shares its name, and so its identity, with a variable that hides it.
-        let name = key.as_str().strip_prefix("struct ").map_or(key, Symbol::intern);
+        let name = key.text().strip_prefix("struct ").map_or(key, Symbol::intern);
         let Some((kind, ty)) = kind_and_type(entity) else { return };
         if !self.spells(at, name) && kind != NameKind::Member {
             return;
@@ -252,7 +252,7 @@ impl Checker<'_> {
         let is_class =
             ty.and_then(Type::as_class).is_some() || matches!(entity, Entity::Template(_, Product::Class));
         let usage = if is_class && path.is_some() { Usage::Declaration } else { Usage::Definition };
-        let shown = qualified(scope, name.as_str());
+        let shown = qualified(scope, &name.text());
         let (head, tail) = match *entity {
             Entity::Type(ty) if path.is_some() && ty.as_enum().is_some() => {
                 (format!("enum {shown}"), String::new())
@@ -286,7 +286,7 @@ impl Checker<'_> {
         offer.filter(|offer| offer.name == name).into_iter().for_each(|offer| offer.ty = Some(ty));
         let note = builder.note(self.spot(at), name, NameKind::Member);
         if note.ty.is_none() || class.is_pattern() {
-            let head = self.declared_text(ty, &qualified(Some(class), name.as_str()));
+            let head = self.declared_text(ty, &qualified(Some(class), &name.text()));
             (note.ty, note.description) = (Some(ty), Some(Description { head, ..Description::default() }));
         }
     }
@@ -307,7 +307,7 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn note_variable(&mut self, name: Symbol, ty: Option<Type>, at: TokenIndex) {
         let kind = if at < self.item.body_start { NameKind::Parameter } else { NameKind::Variable };
-        let head = ty.map_or(format!("auto... {name}"), |ty| self.declared_text(ty, name.as_str()));
+        let head = ty.map_or(format!("auto... {name}"), |ty| self.declared_text(ty, &name.text()));
         self.declare_locally(name, kind, ty, head, at);
     }
 
@@ -333,13 +333,9 @@ impl Checker<'_> {
         let spot = self.index_builder().canonical(self.spot(at));
         add_new(self.index_builder().template_parameters.entry((spot.item, name)).or_default(), spot.token);
         match sort {
-            Sort::Value => self.declare_locally(
-                name,
-                NameKind::Constant,
-                None,
-                self.declared_text(ty, name.as_str()),
-                at,
-            ),
+            Sort::Value => {
+                self.declare_locally(name, NameKind::Constant, None, self.declared_text(ty, &name.text()), at)
+            }
             _ => self.declare_locally(name, NameKind::Type, None, format!("typename {name}"), at),
         }
     }
@@ -376,11 +372,11 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn note_template(&mut self, path: Path, product: Product, head: &Head, name: &Name) {
-        let (spot, shown) = (self.spot(name.at), qualified(Some(path.owner()), name.id.as_str()));
+        let (spot, shown) = (self.spot(name.at), qualified(Some(path.owner()), &name.id.text()));
         let key = match product {
-            Product::Class => self.class_key(name.at).as_str(),
-            Product::Alias => "using",
-            Product::Variable => "auto",
+            Product::Class => self.class_key(name.at),
+            Product::Alias => sym::USING,
+            Product::Variable => sym::AUTO,
         };
         let mut builder = self.index_builder();
         let Some(&first) = builder.paths.get(&path) else { return };
@@ -400,7 +396,7 @@ impl Checker<'_> {
         let Some(name) = path.name().filter(|&name| self.spells(class.at.token, name)) else { return };
         let Some(&first) = builder.paths.get(&path.primary()) else { return };
         let head =
-            format!("{} {}", self.class_key(class.at.token), qualified(Some(path.owner()), name.as_str()));
+            format!("{} {}", self.class_key(class.at.token), qualified(Some(path.owner()), &name.text()));
         let note = builder.declare(class.at, name, NameKind::Type, Usage::Definition, first);
         note.description.get_or_insert(Description {
             head,
@@ -455,12 +451,13 @@ impl Checker<'_> {
         match unread {
             Unread::Defaults(function) => {
                 let bound = |postponed: &Postponed| match &function.head {
-                    Some(head) => {
-                        Postponed { frame: head.bind(&postponed.frame, &head.patterns()), ..*postponed }
-                    }
+                    Some(head) => Postponed {
+                        frame: head.bind(&postponed.frame, &head.patterns().list()),
+                        ..*postponed
+                    },
                     None => postponed.clone(),
                 };
-                for (default, &ty) in function.defaults.iter().zip(&function.signature().parameters) {
+                for (default, &ty) in function.defaults.iter().zip(function.signature().parameters.iter()) {
                     let Some(default) = default else { continue };
                     self.default_argument(&bound(default), ty, TokenIndex(0));
                 }

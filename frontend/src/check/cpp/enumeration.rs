@@ -26,7 +26,7 @@ pub(crate) struct OpenEnum {
 
 /// The enum that a builtin name is, or is an enumerator of.
 pub(super) fn builtin_enum(name: Symbol) -> Option<Type> {
-    let tag = ["memory_order", "memory_scope"].into_iter().find(|tag| name.as_str().starts_with(tag))?;
+    let tag = ["memory_order", "memory_scope"].into_iter().find(|tag| name.text().starts_with(tag))?;
     let path = Path::ROOT.child(PathSegment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(tag))));
     Some(Type::enumeration(path, Scalar::Int))
 }

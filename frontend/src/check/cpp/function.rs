@@ -111,8 +111,8 @@ impl Checker<'_> {
             declaration.function.as_deref().unwrap_or(&empty),
         );
         let is_static = storage == Some(Storage::Static)
-            || name.as_str().starts_with("operator new")
-            || name.as_str().starts_with("operator delete");
+            || name.text().starts_with("operator new")
+            || name.text().starts_with("operator delete");
         let receiver = (owner.is_type() && !is_static).then(|| {
             let space = suffix.qualifiers.space.unwrap_or(self.dialect.default_pointee_space());
             Receiver {

@@ -110,8 +110,8 @@ impl Checker<'_> {
 
     /// 16.5.
     fn check_operator(&mut self, name: Symbol, function: &Function) {
-        let Some(operator) = name
-            .as_str()
+        let spelling = name.text();
+        let Some(operator) = spelling
             .strip_prefix("operator")
             .filter(|rest| rest.starts_with(|c: char| c.is_ascii_punctuation() && !"_\"".contains(c)))
         else {

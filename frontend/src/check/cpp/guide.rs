@@ -80,7 +80,7 @@ impl Checker<'_> {
         let class = self.class(pattern, at);
         let constructors = class.as_ref().map_or(&[][..], |class| class.functions(sym::CONSTRUCTOR));
         let contender = |own: &[TemplateArgument], parameters: &[Type]| Contender {
-            deduction: Deduction::new(&[&shape[..], own].concat(), shape.len()),
+            deduction: Deduction::new(&[&*shape.list(), own].concat(), shape.len()),
             parameters: parameters.to_vec(),
         };
         let mut contenders: Vec<_> = constructors
@@ -94,7 +94,7 @@ impl Checker<'_> {
             })
             .map(|constructor| {
                 contender(
-                    constructor.path.function_name().template.as_deref().unwrap_or_default(),
+                    &constructor.path.function_name().template_parameters(),
                     &constructor.signature().parameters,
                 )
             })

@@ -87,7 +87,7 @@ impl Checker<'_> {
         if !is_related && (from.as_class().is_some() || target.as_class().is_some()) {
             return self.convert_by_user(to, id, is_direct);
         }
-        match *to.kind() {
+        match to.kind() {
             TypeKind::Reference(..) => self.bind_reference(to, id, is_related),
             TypeKind::Record(_) if let Some(class) = to.as_class() => {
                 self.construct_class(to, class, &[id], false, at)

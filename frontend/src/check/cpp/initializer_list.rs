@@ -22,7 +22,7 @@ pub(super) fn listed_type(ty: Type) -> Option<Type> {
     let is_the_one = template.name() == Some(sym::INITIALIZER_LIST)
         && std.name() == Some(sym::STD)
         && std.parent() == Path::ROOT;
-    match *arguments {
+    match *arguments.list() {
         [TemplateArgument::Type(element)] if is_the_one => Some(element),
         _ => None,
     }
@@ -30,7 +30,7 @@ pub(super) fn listed_type(ty: Type) -> Option<Type> {
 
 /// Whether it is an initializer-list constructor.
 pub(super) fn takes_list(constructor: &Function) -> bool {
-    let first = constructor.signature().parameters.first();
+    let first = constructor.signature().parameters.first().copied();
     constructor.required() <= 1 && first.is_some_and(|first| listed_type(first.referent()).is_some())
 }
 

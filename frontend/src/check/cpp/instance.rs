@@ -65,7 +65,7 @@ impl Checker<'_> {
         } else {
             self.form_for(&template, arguments, at)?
         };
-        let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings));
+        let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings.list()));
         let class = self.elsewhere(form.source.start, frame, at, |this| {
             this.cpp.level =
                 if is_pattern { form.head.level.saturating_add(1) } else { path.is_pattern().into() };
@@ -118,8 +118,8 @@ impl Checker<'_> {
     ) -> Option<Arc<Function>> {
         let (head, source) = (template.head.as_ref()?, &template.declaration);
         let at = self.stand_at(template.spot());
-        let arguments = self.completed_arguments(head, &source.frame, deduced.to_vec(), at)?;
-        let frame = head.bind(&source.frame, &arguments);
+        let arguments = self.completed_arguments(head, &source.frame, deduced.list().to_vec(), at)?;
+        let frame = head.bind(&source.frame, &arguments.list());
         let (ty, noexcept_condition, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
             let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
             let declaration = this.declaration_again(source.start.token, kind)?;
@@ -146,10 +146,9 @@ impl Checker<'_> {
     }
 
     fn deduction_for(&self, template: &Function, explicit: Option<Arguments>) -> Result<Deduction, Obstacle> {
-        let mut deduction =
-            Deduction::new(template.path.function_name().template.as_deref().unwrap_or_default(), 0);
+        let mut deduction = Deduction::new(&template.path.function_name().template_parameters(), 0);
         if let Some((head, explicit)) = template.head.as_ref().zip(explicit) {
-            deduction.give(&distributed(head, &explicit).map_err(Obstacle::Arguments)?);
+            deduction.give(&distributed(head, &explicit.list()).map_err(Obstacle::Arguments)?);
         }
         Ok(deduction)
     }

@@ -211,7 +211,7 @@ impl Checker<'_> {
         let originals: FxHashMap<Symbol, &Entity> =
             own.into_iter().flatten().rev().map(|(name, entity)| (*name, entity)).collect();
         let mut members: Vec<_> = class.members.iter().collect();
-        members.sort_by_key(|(name, _)| name.as_str());
+        members.sort_by_key(|(name, _)| name.text());
         for (&name, member) in members {
             let Entity::Captured { first, count, is_static } = member.entity else { continue };
             // `decltype` and constant expressions still see the variable itself.
@@ -220,7 +220,7 @@ impl Checker<'_> {
                     Some(&&Entity::Constant(declared, bits)) => (declared, Some(bits)),
                     Some(&&Entity::Uncaptured { declared, .. }) => (declared, None),
                     Some(Entity::Pack(_, types))
-                        if let Some(&TemplateArgument::Type(declared)) =
+                        if let Some(TemplateArgument::Type(declared)) =
                             types.get((field - first) as usize) =>
                     {
                         (declared, None)

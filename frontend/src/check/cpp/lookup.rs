@@ -354,7 +354,7 @@ impl Checker<'_> {
             let mut pending = vec![self.tree[argument].ty];
             while let Some(ty) = pending.pop() {
                 let ty = ty.derivations().last().unwrap_or(ty);
-                let path = if let TypeKind::Enum(path, _) = *ty.kind() { Some(path) } else { ty.as_class() };
+                let path = if let TypeKind::Enum(path, _) = ty.kind() { Some(path) } else { ty.as_class() };
                 let Some(path) = path.filter(|&path| seen.insert(path)) else { continue };
                 let outer = Some(path.owner()).filter(|owner| owner.is_type());
                 for (class, is_own) in [(ty.as_class(), true), (outer, false)] {
@@ -423,8 +423,9 @@ impl Checker<'_> {
         let unknown = Type::pattern(Pattern::Unknown(0));
         match named {
             Meaning::Entity(Entity::Pack(sort, pack)) => {
-                let element =
-                    self.pack_element(pack.len(), at).map_or(TemplateArgument::Type(unknown), |i| pack[i]);
+                let element = self
+                    .pack_element(pack.len(), at)
+                    .map_or(TemplateArgument::Type(unknown), |i| pack.list()[i]);
                 let pattern = element.expanded();
                 self.cpp.packs.is_open_ended |= pattern.is_some();
                 Meaning::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))

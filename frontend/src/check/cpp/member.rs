@@ -131,7 +131,7 @@ impl Checker<'_> {
                 let class = class.flatten();
                 let mut members: Vec<_> =
                     class.iter().flat_map(|class| class.members.keys().copied()).collect();
-                members.sort_by_key(|member| member.as_str());
+                members.sort_by_key(|member| member.text());
                 let misspelt = self.misspelt(id, NameKind::Member, members.into_iter());
                 self.error(at, errors::no_member(incomplete, ty.bare(), id))
                     .note(Note::Label("unknown member"))

@@ -75,7 +75,7 @@ impl Checker<'_> {
         if function.name() == sym::CONSTRUCTOR && **parameters == [function.path.owner().ty()] {
             return None;
         }
-        for (&argument, &parameter) in call.arguments.iter().zip(parameters) {
+        for (&argument, &parameter) in call.arguments.iter().zip(parameters.iter()) {
             sequences.push(Some(self.sequence_to(argument, parameter, call.allows_user)?));
         }
         let moves =

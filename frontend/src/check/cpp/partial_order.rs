@@ -74,10 +74,7 @@ impl Checker<'_> {
             let result = (name.name == sym::CONVERSION).then_some(signature.result);
             let parameters =
                 object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
-            Contender {
-                deduction: Deduction::new(name.template.as_deref().unwrap_or_default(), 0),
-                parameters,
-            }
+            Contender { deduction: Deduction::new(&name.template_parameters(), 0), parameters }
         });
         a.is_more_specialized_than(&b)
     }

@@ -35,7 +35,7 @@ impl Checker<'_> {
     pub fn check_class_pattern(&mut self, path: Path, at: TokenIndex) {
         let Some(class) = self.class(path, at) else { return };
         let mut members: Vec<_> = class.members.iter().collect();
-        members.sort_by_key(|(name, _)| name.as_str());
+        members.sort_by_key(|(name, _)| name.text());
         for (_, member) in members {
             let own = member.entity.functions().iter().filter(|function| function.path.owner() == path);
             for function in

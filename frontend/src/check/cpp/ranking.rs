@@ -253,10 +253,10 @@ impl Checker<'_> {
             (TypeKind::Record(_), TypeKind::Record(_)) => {
                 return self.distance_to_base(from, to, at).map(to_base);
             }
-            (&TypeKind::Pointer(source), &TypeKind::Pointer(target)) => {
+            (TypeKind::Pointer(source), TypeKind::Pointer(target)) => {
                 return self.pointer_sequence(source, target, at);
             }
-            (&TypeKind::Scalar(source), &TypeKind::Scalar(target)) => {
+            (TypeKind::Scalar(source), TypeKind::Scalar(target)) => {
                 let promoted = match source {
                     Scalar::Half => Scalar::Float,
                     Scalar::Float => Scalar::Double,
@@ -267,7 +267,7 @@ impl Checker<'_> {
                 if is_promotion { Rank::Promotion } else { Rank::Conversion }
             }
             (TypeKind::Enum(..), _) if self.is_scoped_enum(from, at) => return None,
-            (&TypeKind::Enum(_, source), TypeKind::Scalar(_)) => {
+            (TypeKind::Enum(_, source), TypeKind::Scalar(_)) => {
                 let first = self.promoted_enum(from, at);
                 let is_fixed = self.enum_is(from, ClassTraits::FIXED_ENUM, at);
                 // A fixed type that is narrower than `int`, or is a character type, is promoted in its turn.
@@ -279,12 +279,12 @@ impl Checker<'_> {
                 }
             }
             (TypeKind::Scalar(_) | TypeKind::Enum(..), TypeKind::Vector(..)) => Rank::Widening,
-            (TypeKind::MemberPointer { .. }, &TypeKind::MemberPointer { member, .. }) => {
+            (TypeKind::MemberPointer { .. }, TypeKind::MemberPointer { member, .. }) => {
                 let distance = self.member_pointer_distance(from, to, at)?;
                 return Some(Sequence { target: Some(member), ..to_base(distance) });
             }
             // As if by the conversion function of `std::atomic`.
-            (&TypeKind::Atomic(scalar), TypeKind::Scalar(_) | TypeKind::Vector(..)) => {
+            (TypeKind::Atomic(scalar), TypeKind::Scalar(_) | TypeKind::Vector(..)) => {
                 let value = self.stand_in(Type::scalar(scalar), at);
                 return Some(Sequence { user: Some(Path::ROOT), ..self.standard_sequence(value, to)? });
             }

@@ -110,7 +110,7 @@ impl Parts {
     }
 
     fn add_arguments(&mut self, arguments: Arguments) {
-        for &argument in arguments.iter() {
+        for argument in arguments.iter() {
             match argument {
                 TemplateArgument::Type(ty) | TemplateArgument::Value(ty, _) => self.add_type(ty),
                 TemplateArgument::Address(_, path) | TemplateArgument::Template(path) => self.add_path(path),
@@ -129,7 +129,7 @@ impl Parts {
     }
 
     fn open_type(&mut self, ty: Type) {
-        match *ty.kind() {
+        match ty.kind() {
             TypeKind::Pointer(inner)
             | TypeKind::Reference(inner, _)
             | TypeKind::Array(inner, _)
@@ -137,8 +137,8 @@ impl Parts {
             TypeKind::MemberPointer { class, member, .. } => {
                 [class, member].into_iter().for_each(|ty| self.add_type(ty))
             }
-            TypeKind::Function(ref signature) => {
-                signature.parameters.iter().chain([&signature.result]).for_each(|&ty| self.add_type(ty));
+            TypeKind::Function(signature) => {
+                signature.get().parts().for_each(|ty| self.add_type(ty));
             }
             _ => ty.as_class().or(ty.as_enum()).into_iter().for_each(|path| self.add_path(path)),
         }

@@ -90,7 +90,7 @@ impl<'a> Answerer<'a> {
     fn kinships(&'a self, function: &Function, position: usize) -> Vec<Kinship> {
         let mut kinships = own_kinships(function, position);
         kinships.extend((position == 0 && function.required() == 0).then_some(Kinship::Absent));
-        let parameter = function.signature().parameters.get(position);
+        let parameter = function.signature().parameters.get(position).copied();
         let holder = parameter.and_then(|ty| ty.referent().as_member_pointer()?.0.as_class());
         if let Some(class) = holder.filter(|&class| !function.path.is_pattern() && self.has_no_bases(class)) {
             kinships.retain(|&kinship| kinship != Kinship::Builtin);

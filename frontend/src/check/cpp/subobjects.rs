@@ -201,7 +201,8 @@ impl Checker<'_> {
 
     /// The statements of a function that is `= default`.
     pub fn defaulted_body(&mut self, function: &Function, at: TokenIndex) -> Vec<StmtId> {
-        let parameters = function.signature().parameters.iter().map(|&ty| Parameter { name: None, ty, at });
+        let types = function.signature().parameters;
+        let parameters = types.iter().map(|&ty| Parameter { name: None, ty, at });
         self.begin_cpp_function(
             function,
             &FunctionSuffix { parameters: parameters.collect(), ..FunctionSuffix::default() },

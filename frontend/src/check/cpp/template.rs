@@ -210,11 +210,11 @@ impl Checker<'_> {
             (Product::Alias, None) => Entity::Type(unknown()),
             (Product::Alias, Some(arguments)) => {
                 let Form { head, source, .. } = template.primary.as_ref()?;
-                Entity::Type(self.aliased_type(source.start, head.bind(&source.frame, &arguments), at))
+                Entity::Type(self.aliased_type(source.start, head.bind(&source.frame, &arguments.list()), at))
             }
             (Product::Variable, Some(arguments)) if !arguments.is_dependent() => {
                 let (form, bindings) = self.form_for(&template, arguments, at)?;
-                let frame = form.head.bind(&form.source.frame, &bindings);
+                let frame = form.head.bind(&form.source.frame, &bindings.list());
                 Entity::Variable(Arc::new(self.elsewhere(form.source.start, frame.clone(), at, |this| {
                     let declaration = this.declaration_again(form.source.start.token, Replayed::Variable)?;
                     Some(this.variable_at(instance(arguments), &declaration, frame, form.rest.is_some()))
@@ -241,7 +241,7 @@ impl Checker<'_> {
         if written.iter().take(fixed).any(|argument| argument.expanded().is_some()) {
             return None;
         }
-        let given = distributed(&template.head, &written)
+        let given = distributed(&template.head, &written.list())
             .map_err(|problem| {
                 _ = self.error(at, errors::too_many_template_arguments(template.path, &problem))
             })
@@ -301,7 +301,7 @@ impl Checker<'_> {
             };
             arguments[index] = match argument {
                 TemplateArgument::Pack(pack) => {
-                    TemplateArgument::Pack(pack.iter().copied().map(fit).collect::<Option<_>>()?)
+                    TemplateArgument::Pack(pack.iter().map(fit).collect::<Option<_>>()?)
                 }
                 single => fit(single)?,
             };
@@ -325,7 +325,7 @@ impl Checker<'_> {
         let covers = |general: &Form, special: &Form| {
             let patterns = general.pattern.zip(special.pattern);
             patterns.is_some_and(|((general_pattern, _), (special, _))| {
-                Deduction::new(&general.head.shape(), 0).unify_lists(general_pattern, special)
+                Deduction::new(&general.head.shape().list(), 0).unify_lists(general_pattern, special)
             })
         };
         let is_best = |(form, _): &&(&Form, Arguments)| {
@@ -357,7 +357,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Option<Arguments> {
         let (pattern, list) = form.pattern?;
-        let mut deduction = Deduction::new(&form.head.shape(), 0);
+        let mut deduction = Deduction::new(&form.head.shape().list(), 0);
         deduction.unify_lists(pattern, arguments).then_some(())?;
         let (checkpoint, was_substituting) =
             (self.checkpoint(), std::mem::replace(&mut self.cpp.is_substituting, true));
@@ -366,7 +366,7 @@ impl Checker<'_> {
             .filter(|bindings| {
                 let written = self.template_arguments_again(
                     form.source.start.with(list),
-                    form.head.bind(&form.source.frame, bindings),
+                    form.head.bind(&form.source.frame, &bindings.list()),
                     at,
                 );
                 written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
@@ -385,7 +385,7 @@ impl Checker<'_> {
             return;
         };
         let mut members: Vec<_> = class.members.iter().collect();
-        members.sort_by_key(|(name, _)| name.as_str());
+        members.sort_by_key(|(name, _)| name.text());
         for (_, member) in members {
             let is_plain = |function: &&Arc<crate::scope::cpp::Function>| {
                 function.head.is_none()

@@ -19,7 +19,7 @@ impl TypeTrait {
     pub fn named(name: Symbol) -> Option<Self> {
         let of = |operands, holds| Some(TypeTrait { operands, holds });
         let (one, two) = (Some(1), Some(2));
-        match name.as_str().strip_prefix("__is_")? {
+        match name.text().strip_prefix("__is_")? {
             "same" | "same_as" => of(two, |_, types, _| types[0].canonical() == types[1].canonical()),
             "base_of" => of(two, |checker, types, at| {
                 types[0].as_class().is_some() && checker.distance_to_base(types[1], types[0], at).is_some()

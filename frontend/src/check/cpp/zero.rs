@@ -51,7 +51,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn zeroed(&mut self, ty: Type, at: TokenIndex) -> ExprId {
-        match *ty.kind() {
+        match ty.kind() {
             TypeKind::Array(..) | TypeKind::Record(_) => {
                 let zero = self.zero_constant(ty, at);
                 let initializer = self.tree.add(Initializer::Constant(zero));

@@ -13,8 +13,8 @@ use crate::tree::ExprList;
 
 impl Frame<'_, '_> {
     pub(super) fn builtin(&mut self, overload: &Overload, arguments: ExprList) -> Eval<Value> {
-        let name = overload.function.name().as_str();
-        let refusal = || fault(reasons::call_not_constexpr(name));
+        let name = overload.function.name().text();
+        let refusal = || fault(reasons::call_not_constexpr(&name));
         let ty = overload.parameters.first().copied().filter(|ty| ty.is_integer());
         let Some(ty) = ty.filter(|_| name.starts_with("__builtin_")) else { return refusal() };
         let operands = self.tree[arguments].iter().map(|&argument| self.bits(argument));
@@ -28,7 +28,7 @@ impl Frame<'_, '_> {
         Ok(Value::from_bits(match overload.lowering {
             Lowering::Gnu(Gnu::Count(StdOp::popcount)) => first.count_ones().into(),
             Lowering::Gnu(Gnu::Count(_)) if first == 0 => {
-                return fault(reasons::undefined_for_zero(name));
+                return fault(reasons::undefined_for_zero(&name));
             }
             Lowering::Gnu(Gnu::Count(StdOp::clz)) => (first.leading_zeros() - (u64::BITS - width)).into(),
             Lowering::Gnu(Gnu::Count(StdOp::ctz)) => first.trailing_zeros().into(),

@@ -46,7 +46,7 @@ impl Frame<'_, '_> {
             _ => None,
         };
         let mut changed: Vec<_> = self.machine.lasting.iter().filter_map(is_changed).collect();
-        changed.sort_by_key(|(name, _)| name.as_str());
+        changed.sort_by_key(|(name, _)| name.text());
         let mut changes = Vec::new();
         for (name, id) in changed {
             let (mut reader, start) = (Reader::default(), Pointer::to(id, self.machine.objects[&id].size));

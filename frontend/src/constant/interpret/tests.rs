@@ -7,7 +7,7 @@ use crate::tree::StmtKind;
 
 impl DefinitionSource for Program {
     fn definition(&mut self, _: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String> {
-        self.check(name.as_str()).map(Arc::new).ok_or_else(|| format!("`{name}` is not defined"))
+        self.check(&name.text()).map(Arc::new).ok_or_else(|| format!("`{name}` is not defined"))
     }
 }
 

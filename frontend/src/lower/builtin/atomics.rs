@@ -70,8 +70,8 @@ impl<'a> Call<'a> {
         let (value_count, order_count) = operation.value_and_order_counts();
         let (element, default_order) = match self.overload.parameters[0].pointee().map(|object| object.kind())
         {
-            Some(&TypeKind::Atomic(element)) => (element, MemoryOrder::Sequential),
-            Some(&TypeKind::Scalar(element)) => (element, MemoryOrder::Relaxed),
+            Some(TypeKind::Atomic(element)) => (element, MemoryOrder::Sequential),
+            Some(TypeKind::Scalar(element)) => (element, MemoryOrder::Relaxed),
             _ => unreachable!("an atomic function takes a pointer to its object"),
         };
         let (values, explicit) = self.arguments[1..].split_at(value_count);

@@ -125,7 +125,7 @@ impl Call<'_> {
         operation: GroupOperation,
         ops: fn(&Combination) -> [Op; 3],
     ) -> Value {
-        let name = self.overload.function.name().as_str();
+        let name = self.overload.function.name().text();
         let combination = (COMBINATIONS.iter())
             .find(|combination| name.strip_suffix(combination.ending).is_some_and(|stem| stem.ends_with('_')))
             .expect("a reduction's name says how it combines");

@@ -180,7 +180,7 @@ impl Parser<'_> {
         if let Some(name) = &declaration.full_name {
             let is_operator = declaration.ty.as_function().is_some()
                 && self.check.cpp.definitions.is_some()
-                && name.id.as_str().starts_with("operator");
+                && name.id.text().starts_with("operator");
             // Their specifiers were read before it was known whose access they have.
             if name.qualifier.is_some() || name.arguments.is_some() || is_operator {
                 self.check.forgive_access(reported);

@@ -72,7 +72,7 @@ impl Parser<'_> {
         if name.id == sym::CONVERSION {
             declaration.ty = name.ty.unwrap_or(Type::ERROR);
         }
-        let is_operator = name.id.as_str().starts_with("operator")
+        let is_operator = name.id.text().starts_with("operator")
             && self.tokens[name.at.0 as usize].symbol() == sym::OPERATOR;
         declarator.may_have_initializer &= !is_typeless && !is_operator;
         (declaration.name, declaration.at) = (Some(name.id), name.at);

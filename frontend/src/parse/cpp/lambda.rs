@@ -39,8 +39,11 @@ impl Parser<'_> {
         let frame =
             self.check.lambda_frame(tokens, &written, default == Some(CaptureMode::Copy) && !is_mutable, at);
         let head = self.invented_head(parameters);
-        let inner =
-            if head.parameters.is_empty() { frame.clone() } else { head.bind(&frame, &head.patterns()) };
+        let inner = if head.parameters.is_empty() {
+            frame.clone()
+        } else {
+            head.bind(&frame, &head.patterns().list())
+        };
         let (outer, blocks) = (std::mem::replace(&mut self.check.cpp.frame, inner), self.check.hide_blocks());
         let packs = std::mem::take(&mut self.check.cpp.packs);
         let declaration = self.lambda_declaration();

@@ -182,7 +182,7 @@ impl Parser<'_> {
                 Some(_) if is_scope || self.is(sym::LT) => {
                     name.found = self.check.look_up(id, Wanted::Scope, at)
                 }
-                None if self.is(sym::LT) && id.as_str() == "__remove_address_space" => {
+                None if self.is(sym::LT) && id.text() == "__remove_address_space" => {
                     return self.without_address_space(name);
                 }
                 _ => {}
@@ -229,7 +229,7 @@ impl Parser<'_> {
     fn without_address_space(&mut self, name: Name) -> Parsed<Name> {
         let arguments = self.template_arguments()?;
         self.expect(sym::COLON_COLON)?;
-        let (&[TemplateArgument::Type(ty)], "type") = (&arguments[..], self.symbol().as_str()) else {
+        let (&[TemplateArgument::Type(ty)], "type") = (&*arguments.list(), &*self.symbol().text()) else {
             return Err(self.fail(errors::malformed_remove_address_space()));
         };
         self.advance();
@@ -317,7 +317,7 @@ impl Parser<'_> {
             Some(Entity::Template(..)) => {
                 _ = self.check.error(name.at, errors::template_needs_arguments(name.id))
             }
-            None if name.id.as_str() == "std" => _ = self.check.require_namespace(name),
+            None if name.id.text() == "std" => _ = self.check.require_namespace(name),
             None => _ = self.check.report_unknown(name, NameKind::Type),
             Some(_) => _ = self.check.error(name.at, errors::invalid_qualifier(name.id)),
         }
@@ -368,7 +368,7 @@ impl Parser<'_> {
             || (kind == TokenKind::String && self.name().is_some())
             || (symbol == sym::ARROW && self.is(sym::STAR))
         {
-            spelling += self.symbol().as_str();
+            spelling += &self.symbol().text();
             self.advance();
         } else if is_allocation && self.eat(sym::L_BRACKET) {
             self.expect(sym::R_BRACKET)?;

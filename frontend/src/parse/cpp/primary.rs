@@ -67,7 +67,7 @@ impl Parser<'_> {
             let ty = self.named_cpp_type(&name);
             return self.conversion(ty, name.at);
         }
-        if name.found.is_none() && name.id.as_str() == "__builtin_addressof" {
+        if name.found.is_none() && name.id.text() == "__builtin_addressof" {
             let operand = self.parenthesized(Self::assignment)?;
             let place = self.check.as_place(operand);
             return Ok(self.check.address_of(place, name.at));
@@ -125,7 +125,8 @@ impl Parser<'_> {
     /// A literal has the types that C lacks, and may have a suffix of the program's own.
     fn cpp_literal(&mut self) -> Parsed<ExprId> {
         let (token, at) = (self.token, self.here());
-        let Some((bare, suffix)) = literal::split_user_suffix(token.symbol().as_str()) else {
+        let spelling = token.symbol().text();
+        let Some((bare, suffix)) = literal::split_user_suffix(&spelling) else {
             let value = self.primary()?;
             return Ok(self.with_cpp_type(token, value));
         };
@@ -141,7 +142,7 @@ impl Parser<'_> {
         let arguments = match token.kind() {
             TokenKind::Number if !is_cooked && forms.iter().any(|form| form.head.is_some()) => {
                 let character = |byte: u8| crate::types::TemplateArgument::Value(Type::CHAR, byte.into());
-                name.arguments = Some(bare.symbol().as_str().bytes().map(character).collect());
+                name.arguments = Some(bare.symbol().text().bytes().map(character).collect());
                 Vec::new()
             }
             TokenKind::Number if !is_cooked => vec![self.check.string(
@@ -171,13 +172,13 @@ impl Parser<'_> {
     }
 
     fn with_cpp_type(&mut self, token: Token, value: ExprId) -> ExprId {
-        let (spelling, expr) = (token.symbol().as_str(), self.check.tree[value]);
+        let (spelling, expr) = (token.symbol().text(), self.check.tree[value]);
         let Some(bits) = self.check.bits(value) else { return value };
         let ty = match token.kind() {
             TokenKind::Character if spelling.starts_with(['L', 'U']) || spelling.starts_with("u'") => {
                 expr.ty.twin()
             }
-            TokenKind::Character if literal::text(spelling).is_ok_and(|text| text.units.len() == 1) => {
+            TokenKind::Character if literal::text(&spelling).is_ok_and(|text| text.units.len() == 1) => {
                 return self.check.constant(
                     Type::CHAR,
                     crate::constant::fold::convert(Scalar::Int, Scalar::Char, bits),

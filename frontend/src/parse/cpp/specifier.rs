@@ -211,19 +211,19 @@ impl Parser<'_> {
         self.seek(self.position + 2);
         let mut common_vendor = None;
         if self.is(sym::USING) && self.ahead(2).symbol() == sym::COLON {
-            common_vendor = Some(self.ahead(1).symbol().as_str());
+            common_vendor = Some(self.ahead(1).symbol().text());
             self.seek(self.position + 3);
         }
         while !self.is(sym::R_BRACKET) && !self.at_end() {
-            let mut vendor = common_vendor;
+            let mut vendor = common_vendor.clone();
             if self.ahead(1).symbol() == sym::COLON_COLON {
-                vendor = Some(self.symbol().as_str());
+                vendor = Some(self.symbol().text());
                 self.seek(self.position + 2);
             }
             // An unknown one has to be ignored. It is worth a warning if it would count under another vendor.
-            let name = self.symbol().as_str();
-            let known = Attribute::scoped(vendor, name);
-            if known.is_some() || Attribute::gnu(name).is_some_and(Attribute::changes_meaning) {
+            let name = self.symbol().text();
+            let known = Attribute::scoped(vendor.as_deref(), &name);
+            if known.is_some() || Attribute::gnu(&name).is_some_and(Attribute::changes_meaning) {
                 self.attribute(known, attributes)?;
             }
             self.skip_to(&[sym::COMMA, sym::R_BRACKET]);

@@ -54,10 +54,12 @@ impl Parser<'_> {
                 Some(arguments) if arguments.len() != head.parameters.len() => {
                     return Err(crate::parse::Abandoned);
                 }
-                Some(arguments) => surroundings.frame = head.bind(&surroundings.frame, arguments),
+                Some(arguments) => surroundings.frame = head.bind(&surroundings.frame, &arguments.list()),
                 None => {
-                    (surroundings.frame, surroundings.level) =
-                        (head.bind(&surroundings.frame, &head.patterns()), head.level.saturating_add(1));
+                    (surroundings.frame, surroundings.level) = (
+                        head.bind(&surroundings.frame, &head.patterns().list()),
+                        head.level.saturating_add(1),
+                    );
                     templated.head = Arc::new(head);
                 }
             }
@@ -78,7 +80,7 @@ impl Parser<'_> {
                 parser.check.error(parameter.start.token, errors::duplicate_template_parameter(name));
             }
             head.parameters.push(parameter);
-            parser.check.cpp.frame = head.bind(&frame, &head.patterns());
+            parser.check.cpp.frame = head.bind(&frame, &head.patterns().list());
             Ok(())
         });
         (self.check.cpp.frame, self.check.cpp.level) = (frame, level);

@@ -24,10 +24,10 @@ pub(super) fn has_feature(name: &str) -> bool {
 pub(super) fn attribute_version(operand: &[Token]) -> Option<u32> {
     let word = |token: Token| {
         (token.kind() == TokenKind::Identifier)
-            .then(|| token.symbol().as_str().trim_start_matches("__").trim_end_matches("__"))
+            .then(|| token.symbol().text().trim_start_matches("__").trim_end_matches("__").to_owned())
     };
     match *operand {
-        [name] => Some(match word(name)? {
+        [name] => Some(match &*word(name)? {
             "carries_dependency" | "noreturn" => 200809,
             "deprecated" => 201309,
             "fallthrough" | "maybe_unused" | "nodiscard" => 201603,
@@ -36,7 +36,7 @@ pub(super) fn attribute_version(operand: &[Token]) -> Option<u32> {
         }),
         [vendor, colons, name] if colons.symbol() == sym::COLON_COLON => {
             let (vendor, name) = (word(vendor)?, word(name)?);
-            Some(Attribute::scoped(Some(vendor), name).is_some_and(Attribute::is_supported).into())
+            Some(Attribute::scoped(Some(&vendor), &name).is_some_and(Attribute::is_supported).into())
         }
         _ => None,
     }

@@ -295,7 +295,7 @@ fn any_tokens_are_split_with_none_lost() {
         }
         let written = source.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
         assert_eq!(
-            String::from_iter(tokens.iter().map(|token| token.symbol().as_str())),
+            String::from_iter(tokens.iter().map(|token| token.symbol().to_string())),
             String::from_iter(written)
         );
     }

@@ -73,7 +73,7 @@ impl Job {
     pub(crate) fn frame(&self) -> Frame {
         let Implementation { head, frame, .. } = &*self.implementation;
         let Some(head) = head else { return frame.clone() };
-        head.bind(frame, &self.subject.path().arguments().unwrap_or_else(|| head.patterns()))
+        head.bind(frame, &self.subject.path().arguments().unwrap_or_else(|| head.patterns()).list())
     }
 
     /// Whether it is a template with no arguments, which is checked as far as it can be and gives no code.

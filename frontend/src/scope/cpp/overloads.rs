@@ -94,7 +94,7 @@ fn may_take_list(function: &Function) -> bool {
         Some(Pattern::Instance(template, _)) => Some(template),
         _ => ty.as_class(),
     };
-    let first = function.signature().parameters.first();
+    let first = function.signature().parameters.first().copied();
     first.and_then(|first| template(first.referent())?.name()) == Some(sym::INITIALIZER_LIST)
 }
 

@@ -158,7 +158,7 @@ impl LinkageName {
 }
 
 impl Function {
-    pub fn signature(&self) -> &'static Signature {
+    pub fn signature(&self) -> Signature {
         self.ty.as_function().expect("a function has a function type")
     }
 

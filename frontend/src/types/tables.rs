@@ -1,0 +1,45 @@
+//! What the numbers of types, paths and lists of arguments stand for.
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    MOST_KINDS, Path, PathSegment, RecordKind, RecordName, RecordOwner, Signature, TemplateArgument, TypeKind,
+};
+use crate::interner::{Interner, SHARDS, current_per_thread};
+use crate::syntax::Symbol;
+
+pub(crate) struct TypeTables {
+    pub(super) kinds: Interner<TypeKind>,
+    pub(super) signatures: Interner<Signature>,
+    pub(super) records: Interner<(RecordKind, RecordOwner, RecordName)>,
+    pub(super) paths: Interner<(Path, PathSegment)>,
+    pub(super) arguments: Interner<Arc<[TemplateArgument]>>,
+    pub(super) mangled_paths: DashMap<Path, Symbol, FxBuildHasher>,
+}
+
+current_per_thread!(TypeTables);
+
+impl Default for TypeTables {
+    fn default() -> Self {
+        let (kinds, signatures, records, paths, arguments) = Default::default();
+        let mangled_paths = DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS);
+        Self { kinds, signatures, records, paths, arguments, mangled_paths }
+    }
+}
+
+impl TypeTables {
+    pub(crate) fn size(&self) -> usize {
+        self.kinds.len()
+            + self.signatures.len()
+            + self.records.len()
+            + self.paths.len()
+            + self.arguments.len()
+    }
+
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.kinds.len() > MOST_KINDS as usize / 2
+    }
+}
