@@ -25,6 +25,7 @@
 
 // Each of these imports only from those below it.
 //
+// compiler      source text in, one module out
 // session       the door
 // editor        hover, completion, references and rename
 // cache         compilations on disk
@@ -37,6 +38,7 @@
 // reflection    what a host needs to know of a module
 // interruption  cancellation and faults
 mod cache;
+mod compiler;
 mod diagnostics;
 mod driver;
 mod editor;
@@ -49,6 +51,7 @@ mod reflection;
 mod session;
 
 pub use cache::{Cache, CacheUsage};
+pub use compiler::{Compiled, Compiler, Request};
 pub use driver::listing::{Listing, Stage};
 pub use editor::{
     Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
@@ -57,8 +60,8 @@ pub use input::{Disk, FileSystem, MemoryFileSystem, Output, UnitId};
 pub use interruption::{Cancelled, Canceller};
 pub use options::{LateOptions, OptionError, Options};
 pub use output::{
-    Compilation, Diagnostic, Kernel, Location, MalformedModule, Module, Note, Severity, Style, Suggestion,
-    assemble, disassemble,
+    Compilation, Diagnostic, DiagnosticJson, Kernel, Location, MalformedModule, Module, Note, Severity,
+    Style, Suggestion, assemble, disassemble,
 };
 pub use queries::{FunctionCounts, Profile};
 pub use reflection::{Need, Reflection, Requirements};

@@ -6,9 +6,15 @@
 /// process's memory map.
 #[inline]
 pub fn with_room<R>(depth: u32, level: impl FnOnce() -> R) -> R {
+    if depth % 32 == 31 { with_ample_room(level) } else { level() }
+}
+
+/// Runs work with room for the levels that `with_room` passes over, however little the thread has left.
+#[inline]
+pub fn with_ample_room<R>(work: impl FnOnce() -> R) -> R {
     const RED_ZONE: usize = 1 << 20;
     const SEGMENT: usize = 8 << 20;
-    if depth % 32 == 31 { stacker::maybe_grow(RED_ZONE, SEGMENT, level) } else { level() }
+    stacker::maybe_grow(RED_ZONE, SEGMENT, work)
 }
 
 /// The same for a recursion whose every level takes much stack, such as the instantiation of a template.

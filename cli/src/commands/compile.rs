@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_db::{Cancelled, Compilation, Listing, Output, Reflection, Session, Stage, UnitId};
+use spvc_db::{Cancelled, Compilation, Diagnostic, Listing, Output, Reflection, Session, Stage, UnitId};
 
 use crate::arguments::dependencies::{Headers, Mode};
 use crate::arguments::{Arguments, cache};
@@ -270,8 +270,7 @@ fn compile(session: &mut Session, units: &[UnitId]) -> Vec<Outcome> {
 
 fn no_kernel(inputs: &[PathBuf]) -> Message {
     match inputs {
-        [source] => Message::error(format!("`{}` defines no kernel, so it is no program", source.display()))
-            .help("`-c` writes its functions as an object"),
+        [source] => Diagnostic::no_kernel(source).into(),
         _ => Message::error("no input defines a kernel, so they make no program")
             .help("`-create-library` links their functions into an object"),
     }

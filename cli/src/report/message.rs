@@ -30,7 +30,7 @@ pub enum Format {
 
 impl Message {
     pub fn error(text: impl Into<String>) -> Self {
-        Self(Diagnostic::of_host(Severity::Error, text).into())
+        Diagnostic::of_host(Severity::Error, text).into()
     }
 
     pub fn warning(text: impl Into<String>) -> Self {
@@ -57,8 +57,7 @@ impl Message {
     }
 
     pub fn all_of(compilation: &Compilation) -> Vec<Self> {
-        let diagnostics = compilation.shown_diagnostics().into_iter();
-        let mut messages: Vec<Self> = diagnostics.map(|diagnostic| Self(diagnostic.into())).collect();
+        let mut messages: Vec<Self> = compilation.shown_diagnostics().into_iter().map(Self::from).collect();
         for message in &mut messages {
             if let Some(found) = message.include_in_other_case(compilation) {
                 message.notes.retain(|note| note.location.is_some());
@@ -103,6 +102,12 @@ impl Message {
     pub fn exit(&self) -> ! {
         self.print(Format::Human);
         Status::Errors.exit()
+    }
+}
+
+impl From<Diagnostic> for Message {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(diagnostic.into())
     }
 }
 

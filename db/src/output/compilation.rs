@@ -55,7 +55,7 @@ impl Eq for LocatedCauses {}
 
 impl Compilation {
     /// That of a unit which got no further than this.
-    pub(crate) fn failed(diagnostic: Diagnostic) -> Self {
+    pub fn failed(diagnostic: Diagnostic) -> Self {
         Self { diagnostics: vec![diagnostic], ..Self::default() }
     }
     pub fn has_errors(&self) -> bool {
@@ -167,6 +167,12 @@ impl Diagnostic {
             notes: Vec::new(),
             suggestions: Vec::new(),
         }
+    }
+
+    /// For a host that needs a module, where a [program](crate::Output::Program) has neither one nor an error.
+    pub fn no_kernel(source: &Path) -> Self {
+        let notes = vec![Note::advice("`-c` writes its functions as an object")];
+        Self { notes, ..Self::error(errors::no_kernel(source.display())) }
     }
 
     pub fn is_error(&self) -> bool {

@@ -38,6 +38,17 @@ impl Session {
         });
     }
 
+    /// Reloads every file but those that [`Session::set_file`] gave.
+    pub fn reload_all_but_given(&mut self) {
+        self.change(|session| {
+            for file in session.db.shared().files.all() {
+                if !session.given.texts.contains_key(file.path(&session.db)) {
+                    session.read_again(file);
+                }
+            }
+        });
+    }
+
     /// Frees a file's text, its buffer and its tokens. To a unit that looks for it again, it is a new file.
     pub fn forget_file(&mut self, path: impl AsRef<Path>) {
         self.change(|session| {

@@ -23,6 +23,8 @@ messages! {
     cannot_link(text: &str) = "{text}";
     cannot_link_file(path: impl Display, text: &str) as cannot_link = "cannot link `{path}`: {text}";
     malformed_assembly(text: &str) = "{text}";
+    no_kernel(path: impl Display) = "`{path}` defines no kernel, so it is no program";
+    invalid_option(reason: impl Display) = "{reason}";
     internal_fault(text: &str) = "{text}";
     unknown_unit() = "this unit is not in the session";
     not_one_source() = "this needs a unit of one source, and not a module or a linked unit";
