@@ -6,7 +6,7 @@ use spirv::{AddressingModel, Decoration, ExecutionMode, ExecutionModel, LinkageT
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::types::is_type;
 use crate::link::marks::{self, Changer};
-use crate::spirv::{Binary, GRAMMAR, Id, Instruction, Word};
+use crate::spirv::{Binary, GRAMMAR, Id, Instruction, Kind, Word};
 
 pub(super) fn load(pool: &mut Pool, object: usize, binary: Binary) -> Result<(), String> {
     pool.version = pool.version.max(binary.version);
@@ -166,6 +166,7 @@ impl Loader<'_> {
     /// A type, a constant, a variable or an instruction set.
     fn declaration(&mut self, instruction: Instruction) -> Loaded {
         let pool = &mut *self.pool;
+        let instruction = integer_zero(pool, &instruction).unwrap_or(instruction);
         let id = instruction.result;
         let is_variable = matches!(instruction.op, Op::Variable | Op::UntypedVariableKHR);
         let is_value = is_constant(&instruction) || instruction.op == Op::Undef;
@@ -278,4 +279,14 @@ fn stands_outside_functions(instruction: &Instruction) -> bool {
     );
     let is_annotation = GRAMMAR.name_of(instruction.op).contains("Decorat");
     is_preamble || is_debug || is_annotation || is_type(instruction) || is_constant(instruction)
+}
+
+/// A null integer as the `OpConstant` that it equals. clang indexes structs with one, though SPIR-V allows only the other.
+fn integer_zero(pool: &Pool, null: &Instruction) -> Option<Instruction> {
+    if null.op != Op::ConstantNull {
+        return None;
+    }
+    let width = pool.definition(null.ty).filter(|ty| ty.op == Op::TypeInt)?.word(0);
+    let words = std::iter::repeat_n(Word { kind: Kind::Number, value: 0 }, width.div_ceil(32) as usize);
+    (width <= 64).then(|| Instruction::new(Op::Constant, null.ty, null.result, words))
 }
