@@ -365,3 +365,21 @@ fn a_library_with_no_code_keeps_the_capabilities_of_its_memory_model() {
     let text = crate::disassemble(&crate::link_objects(&[empty], ModuleKind::Object).unwrap().bytes).unwrap();
     assert!(text.contains("OpCapability Addresses") && text.contains("OpCapability Kernel"), "{text}");
 }
+
+#[test]
+fn a_null_integer_becomes_a_constant_that_can_index_a_struct() {
+    let object = crate::assemble(
+        r#"OpCapability Addresses
+        OpCapability Kernel
+        OpCapability Linkage
+        OpMemoryModel Physical64 OpenCL
+        OpDecorate %x LinkageAttributes "x" Export
+        %int = OpTypeInt 32 0
+        %pointer = OpTypePointer CrossWorkgroup %int
+        %zero = OpConstantNull %int
+        %x = OpVariable %pointer CrossWorkgroup %zero"#,
+    );
+    let linked = crate::link_objects(&[object.unwrap().bytes], ModuleKind::Object).unwrap();
+    let text = crate::disassemble(&linked.bytes).unwrap();
+    assert!(text.contains("OpConstant %uint 0") && !text.contains("OpConstantNull"), "{text}");
+}
