@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::closure::Callee;
-use super::{Checker, Context, Meaning, Value};
+use super::{Checker, Value};
 use crate::builtins::lowering::Lowering;
-use crate::builtins::{self, Argument, Builtin, BuiltinFunction, NoBest, Overload, Resolution};
+use crate::builtins::{self, Argument, Builtin, NoBest, Overload, Resolution};
+use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::{CFunction, Entity};
 use crate::syntax::{Symbol, TokenIndex};
@@ -27,9 +28,9 @@ impl Checker<'_> {
             }
             Meaning::Undeclared => {
                 self.report_undeclared(name, at, NameKind::Function);
-                self.error_node(at)
+                self.tree.error_node(at)
             }
-            _ if values.iter().any(|value| value.ty.holds_error()) => self.error_node(at),
+            _ if values.iter().any(|value| value.ty.holds_error()) => self.tree.error_node(at),
             Meaning::Entity(Entity::COverloads(overloads)) => {
                 // Nothing beats an exact match, so the others need not be ranked.
                 let types: SmallVec<[Type; 8]> = described.iter().map(|argument| argument.ty).collect();
@@ -45,7 +46,7 @@ impl Checker<'_> {
                 }
             }
             Meaning::Entity(Entity::Builtin(function)) => {
-                let resolution = self.resolve(function, &described);
+                let resolution = self.scopes.resolve_builtin(function, &described);
                 self.call_builtin(resolution, &values, at)
             }
             _ => unreachable!("`{name}` is not a function"),
@@ -61,12 +62,14 @@ impl Checker<'_> {
         if signature.parameters.len() != arguments.len() {
             return self.invalid(at, errors::block_argument_count(ty, arguments.len()));
         }
-        let Some(Callee { name, mut captured }) = self.callee(callee) else { return self.error_node(at) };
+        let Some(Callee { name, mut captured }) = self.callee(callee) else {
+            return self.tree.error_node(at);
+        };
         for (&argument, &parameter) in arguments.iter().zip(signature.parameters.iter()) {
             captured.push(self.coerce(argument, parameter));
         }
         let call = self.call_closure(name, &captured, signature.result, at);
-        self.node(ExprKind::Comma(callee, call), signature.result, at)
+        self.tree.node(ExprKind::Comma(callee, call), signature.result, at)
     }
 
     fn call_function(
@@ -85,15 +88,15 @@ impl Checker<'_> {
             let noun = if wanted == 1 { "argument" } else { "arguments" };
             self.error(at, errors::argument_count(name, wanted, noun, given))
                 .note(Note::Declaration(name, "declared here"));
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         if signature.result.is_aggregate()
             && self.require_layout(signature.result, at, "the result").is_none()
         {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let arguments = self.pass(values, &signature.parameters);
-        self.node(ExprKind::Call(function.linkage_name, arguments), signature.result, at)
+        self.tree.node(ExprKind::Call(function.linkage_name, arguments), signature.result, at)
     }
 
     /// In drivers, a function with a builtin's name is one more overload of it, even without `overloadable`.
@@ -102,11 +105,12 @@ impl Checker<'_> {
         let Builtin::Function(builtin) = builtins::lookup(name, &self.dialect)? else { return None };
         let parameters = &*own.signature().parameters;
         let declared: Arguments = parameters.iter().map(|&ty| Argument::of_type(ty)).collect();
-        let is_replaced = self.resolve(builtin, &declared).is_ok_and(|same| *same.parameters == *parameters);
+        let is_replaced =
+            self.scopes.resolve_builtin(builtin, &declared).is_ok_and(|same| *same.parameters == *parameters);
         if is_replaced || arguments.iter().any(|argument| argument.ty.holds_error()) {
             return None;
         }
-        let rival = self.resolve(builtin, arguments).ok()?;
+        let rival = self.scopes.resolve_builtin(builtin, arguments).ok()?;
         (builtins::best_overload(&[parameters, &rival.parameters], arguments) == Ok(1)).then_some(rival)
     }
 
@@ -122,7 +126,7 @@ impl Checker<'_> {
         let signatures: Vec<_> = overloads.iter().map(|own| own.signature()).collect();
         let mut candidates: Vec<&[Type]> = signatures.iter().map(|own| &*own.parameters).collect();
         let builtin: Option<Overload> = match builtins::lookup(name, &self.dialect) {
-            Some(Builtin::Function(function)) => self.resolve(function, arguments).ok(),
+            Some(Builtin::Function(function)) => self.scopes.resolve_builtin(function, arguments).ok(),
             _ => None,
         };
         let builtin = builtin.filter(|builtin| !candidates.contains(&&*builtin.parameters));
@@ -138,7 +142,7 @@ impl Checker<'_> {
             NoBest::Ambiguous => errors::several_overloads_take(name, &types.join(", ")),
         };
         self.error(at, message).note(Note::Declaration(name, "first declared here"));
-        self.error_node(at)
+        self.tree.error_node(at)
     }
 
     fn call_builtin(&mut self, resolution: Resolution, values: &[Value], at: TokenIndex) -> ExprId {
@@ -153,21 +157,14 @@ impl Checker<'_> {
                     Lowering::Launch(_) => self.launch_arguments(values, &overload, at),
                     _ => Some(self.pass(values, &overload.parameters)),
                 };
-                let Some(arguments) = arguments else { return self.error_node(at) };
+                let Some(arguments) = arguments else { return self.tree.error_node(at) };
                 let overload = self.tree.add(overload);
-                self.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at)
+                self.tree.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at)
             }
             Err(mismatch) => {
                 self.error(at, mismatch.message).notes.extend(mismatch.help.into_iter().map(Note::Help));
-                self.error_node(at)
+                self.tree.error_node(at)
             }
-        }
-    }
-
-    fn resolve(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
-        match self.context {
-            Context::Head(_) | Context::Cpp(_) => builtins::resolve(function, arguments, &self.dialect),
-            Context::Body(_, host) => host.builtin(function, arguments),
         }
     }
 
@@ -188,7 +185,7 @@ impl Checker<'_> {
     fn describe_one(&self, value: Value) -> Argument {
         let ty = if value.ty.as_scalar().is_some() { self.tree[value.id].ty.bare() } else { value.ty };
         Argument {
-            is_constant: self.integer(value.id).is_some(),
+            is_constant: self.tree.integer(value.id).is_some(),
             is_null: self.is_null(value),
             ..Argument::of_type(ty)
         }
@@ -196,7 +193,7 @@ impl Checker<'_> {
 
     fn pass(&mut self, values: &[Value], parameters: &[Type]) -> ExprList {
         let converted = self.coerce_all(values, parameters);
-        self.tree.add_exprs(&converted)
+        self.tree.nodes.add_exprs(&converted)
     }
 
     pub(super) fn coerce_all(&mut self, values: &[Value], parameters: &[Type]) -> SmallVec<[ExprId; 8]> {

@@ -4,7 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::control::Control;
-use super::{Checker, Context, Draft, Meaning, Value};
+use super::{Checker, Draft, Value};
+use crate::check::scopes::{Context, Meaning};
 use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
@@ -29,18 +30,18 @@ pub(super) struct OpenClosure {
     first_local: usize,
     first_static: usize,
     first_expression: usize,
-    captures: Vec<Capture>,
-    inside: FxHashMap<Capturable, LocalId>,
+    captures: Vec<BlockCapture>,
+    inside: FxHashMap<OuterVariable, LocalId>,
     outer_control: Control,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Capturable {
+pub(super) enum OuterVariable {
     Local(LocalId),
     Static(StaticId),
 }
 
-struct Capture {
+struct BlockCapture {
     /// Evaluated where the literal is.
     value: ExprId,
     /// The parameter that the body reads.
@@ -54,10 +55,10 @@ pub(super) struct Callee {
 }
 
 impl OpenClosure {
-    fn owns(&self, variable: Capturable) -> bool {
+    fn owns(&self, variable: OuterVariable) -> bool {
         match variable {
-            Capturable::Local(local) => local.0 as usize >= self.first_local,
-            Capturable::Static(id) => id.0 as usize >= self.first_static,
+            OuterVariable::Local(local) => local.0 as usize >= self.first_local,
+            OuterVariable::Static(id) => id.0 as usize >= self.first_static,
         }
     }
 }
@@ -88,15 +89,15 @@ impl Checker<'_> {
         for parameter in parameters {
             self.require_layout(parameter.ty, parameter.at, "this parameter");
         }
-        let first_local = self.tree.locals.len();
+        let first_local = self.tree.nodes.locals.len();
         self.closures.push(OpenClosure {
             at,
             result,
             is_result_written: result.is_some(),
             parameters: (first_local as u32..).map(LocalId).take(parameters.len()).collect(),
             first_local,
-            first_static: self.tree.statics.len(),
-            first_expression: self.tree.exprs.len(),
+            first_static: self.tree.nodes.statics.len(),
+            first_expression: self.tree.nodes.exprs.len(),
             captures: Vec::new(),
             inside: FxHashMap::default(),
             outer_control: std::mem::take(&mut self.control),
@@ -125,7 +126,7 @@ impl Checker<'_> {
     pub fn end_closure(&mut self, body: StmtId, end: Option<TokenIndex>) -> ExprId {
         let result = self.closures.last().expect("an open block").result.unwrap_or(Type::VOID);
         end.into_iter().for_each(|end| self.end_function(result, end));
-        self.close_block();
+        self.scopes.close_block();
         let OpenClosure { at, parameters, captures, outer_control, .. } =
             self.closures.pop().expect("an open block");
         self.control = outer_control;
@@ -138,10 +139,9 @@ impl Checker<'_> {
             let local = self.add_local(None, self.tree[capture.inside].ty.unqualified(), at);
             let initializer = self.tree.add(Initializer::Value(capture.value));
             kept.push(local);
-            statements.push(self.statement(StmtKind::Initialize(local, initializer), at));
+            statements.push(self.tree.statement(StmtKind::Initialize(local, initializer), at));
         }
-        let statements = self.tree.add_stmts(&statements);
-        let capturing = self.statement(StmtKind::Block(statements), at);
+        let capturing = self.tree.block(&statements, at);
         let ty = Type::block(result, parameters.iter().map(|&parameter| self.tree[parameter].ty));
         let parameters = captures.iter().map(|capture| capture.inside).chain(parameters).collect();
         let name = self.closure_name("");
@@ -154,18 +154,18 @@ impl Checker<'_> {
             is_kernel: false,
             at,
         });
-        self.node(ExprKind::Block(closure, Some(capturing)), ty, at)
+        self.tree.node(ExprKind::Block(closure, Some(capturing)), ty, at)
     }
 
     /// As clang names them, since Intel's runtime knows a block's kernel by its name.
     pub(super) fn closure_name(&self, ending: &str) -> Symbol {
         let owner =
-            if let Context::Body(header, _) = self.context { header.linkage_name } else { sym::EMPTY };
-        Symbol::intern(&format!("__{owner}_block_invoke_{}{ending}", self.tree.closures.len() + 1))
+            if let Context::Body(header, _) = self.scopes.context { header.linkage_name } else { sym::EMPTY };
+        Symbol::intern(&format!("__{owner}_block_invoke_{}{ending}", self.tree.nodes.closures.len() + 1))
     }
 
     pub(super) fn add_closure(&mut self, closure: Closure) -> ClosureId {
-        if self.tree.closures.len() == MAX_CLOSURES {
+        if self.tree.nodes.closures.len() == MAX_CLOSURES {
             self.error(closure.at, errors::too_many_blocks(MAX_CLOSURES));
         }
         self.tree.add(closure)
@@ -173,41 +173,39 @@ impl Checker<'_> {
 
     /// A variable as the innermost block sees it. Each block between it and the declaration captures it: an array or a static by its
     /// address, and anything else as a `const` copy.
-    pub(super) fn capture(&mut self, variable: Capturable, at: TokenIndex) -> ExprId {
+    pub(super) fn capture(&mut self, variable: OuterVariable, at: TokenIndex) -> ExprId {
         let (kind, name, ty) = match variable {
-            Capturable::Local(local) => (ExprKind::Local(local), self.tree[local].name, self.tree[local].ty),
-            Capturable::Static(id) => (ExprKind::Static(id), self.tree[id].name, self.tree[id].ty),
+            OuterVariable::Local(local) => {
+                (ExprKind::Local(local), self.tree[local].name, self.tree[local].ty)
+            }
+            OuterVariable::Static(id) => (ExprKind::Static(id), self.tree[id].name, self.tree[id].ty),
         };
-        let mut place = self.node(kind, ty, at);
+        let mut place = self.tree.node(kind, ty, at);
         // A block has a copy of its own of what is in constant memory.
         if ty.is_error() || ty.space() == Some(AddressSpace::Constant) {
             return place;
         }
-        let by_address = ty.is_array() || matches!(variable, Capturable::Static(_));
+        let by_address = ty.is_array() || matches!(variable, OuterVariable::Static(_));
         let held = if by_address { Type::pointer(ty) } else { ty }.qualified(Qualifiers::CONST);
         for level in self.closures.partition_point(|closure| closure.owns(variable))..self.closures.len() {
             let inside = self.closures[level].inside.get(&variable).copied().unwrap_or_else(|| {
                 let value = if by_address { self.address_of(place, at) } else { place };
                 let inside = self.add_local(name, held, at);
-                if let Capturable::Local(local) = variable
-                    && let Some(known) = self.constant_locals.get(&local).cloned()
+                if let OuterVariable::Local(local) = variable
+                    && let Some(known) = self.tree.constant_locals.get(&local).cloned()
                 {
-                    self.constant_locals.insert(inside, known);
+                    self.tree.constant_locals.insert(inside, known);
                 }
-                self.closures[level].captures.push(Capture { value, inside });
+                self.closures[level].captures.push(BlockCapture { value, inside });
                 self.closures[level].inside.insert(variable, inside);
                 inside
             });
-            place = self.local_place(inside, at);
+            place = self.tree.local_place(inside, at);
             if by_address {
                 place = self.dereference(place, at);
             }
         }
         place
-    }
-
-    pub(super) fn local_place(&mut self, local: LocalId, at: TokenIndex) -> ExprId {
-        self.node(ExprKind::Local(local), self.tree[local].ty, at)
     }
 
     /// Declares a block variable in a function, and gives the statement that makes its block.
@@ -220,10 +218,10 @@ impl Checker<'_> {
     ) -> Option<StmtId> {
         let block = match draft {
             Some(&Draft::Value(block)) if self.callee(block).is_some() => block,
-            _ => self.error_node(at),
+            _ => self.tree.error_node(at),
         };
         self.bind(name, Meaning::Block { block, is_static }, at);
-        Some(self.statement(StmtKind::Expr(block), at))
+        Some(self.tree.statement(StmtKind::Expr(block), at))
     }
 
     pub(super) fn named_block(
@@ -234,12 +232,12 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let expr = self.tree[block];
-        let ExprKind::Block(closure, _) = expr.kind else { return self.node(expr.kind, expr.ty, at) };
+        let ExprKind::Block(closure, _) = expr.kind else { return self.tree.node(expr.kind, expr.ty, at) };
         let is_outside = self.closures.last().is_some_and(|open| (block.0 as usize) < open.first_expression);
         if is_outside && !(is_static && self.tree[closure].captures.is_empty()) {
             return self.invalid(at, errors::captured_block_variable(name));
         }
-        self.node(ExprKind::Block(closure, None), expr.ty, at)
+        self.tree.node(ExprKind::Block(closure, None), expr.ty, at)
     }
 
     pub(super) fn callee(&mut self, block: ExprId) -> Option<Callee> {
@@ -250,7 +248,7 @@ impl Checker<'_> {
                 let (name, captures) = (self.tree[closure].name, self.tree[closure].captures.clone());
                 Some(Callee {
                     name,
-                    captured: captures.iter().map(|&local| self.local_place(local, expr.at)).collect(),
+                    captured: captures.iter().map(|&local| self.tree.local_place(local, expr.at)).collect(),
                 })
             }
             ExprKind::Convert(operand) => self.callee(operand),
@@ -269,24 +267,27 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         if result.is_aggregate() && self.require_layout(result, at, "the result").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
-        let arguments = self.tree.add_exprs(arguments);
-        self.node(ExprKind::Call(name, arguments), result, at)
+        let arguments = self.tree.nodes.add_exprs(arguments);
+        self.tree.node(ExprKind::Call(name, arguments), result, at)
     }
 
     /// The definition of a block variable at file scope.
     pub fn program_block(&mut self, draft: &Draft) -> Content {
         let refused = Content::Variable(Constant::Zero);
-        let (&Draft::Value(block), Context::Body(header, _)) = (draft, &self.context) else { return refused };
+        let (&Draft::Value(block), Context::Body(header, _)) = (draft, &self.scopes.context) else {
+            return refused;
+        };
         let (name, at) = (header.linkage_name, header.at);
         let Some((signature, callee)) = header.ty.as_block().zip(self.callee(block)) else { return refused };
         let parameters: Box<[LocalId]> =
             signature.parameters.iter().map(|&ty| self.add_local(None, ty, at)).collect();
-        let arguments: Vec<ExprId> = parameters.iter().map(|&local| self.local_place(local, at)).collect();
+        let arguments: Vec<ExprId> =
+            parameters.iter().map(|&local| self.tree.local_place(local, at)).collect();
         let result = signature.result;
         let call = self.call_closure(callee.name, &arguments, result, at);
-        let body = self.statement(StmtKind::Return(Some(call)), at);
+        let body = self.tree.statement(StmtKind::Return(Some(call)), at);
         Content::Block(self.add_closure(Closure {
             name,
             parameters,

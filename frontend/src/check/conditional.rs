@@ -18,7 +18,7 @@ impl Checker<'_> {
         let (test, otherwise) = (self.value(test), self.value(otherwise));
         let (test, then) = match then {
             Some(then) => (test, self.value(then)),
-            None if self.bits(test.id).is_some() => (test, test),
+            None if self.tree.bits(test.id).is_some() => (test, test),
             None => {
                 let named = self.ranked_type(test.ty, &[test]);
                 let (saved, save) = self.evaluate_once(Value { ty: named, ..test });
@@ -28,20 +28,20 @@ impl Checker<'_> {
         let is_restricted = self.dialect.restricts_c() || test.ty.is_vector();
         if is_restricted && test.ty.shape().is_some_and(|(element, _)| element.is_float()) {
             self.error(at, errors::conditional_condition_type(test.ty)).help("compare it with zero");
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         if test.ty.is_vector() {
             return self.select(test, then, otherwise, at);
         }
         let test = self.condition(test.id);
-        let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.error_node(at) };
+        let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.tree.error_node(at) };
         let named = self.ranked_type(ty, &[then, otherwise]);
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
-        let Some(bits) = self.bits(test) else {
-            return self.node(ExprKind::Conditional(test, then, otherwise), named, at);
+        let Some(bits) = self.tree.bits(test) else {
+            return self.tree.node(ExprKind::Conditional(test, then, otherwise), named, at);
         };
-        let chosen = self.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty });
-        self.named_as(chosen, named)
+        let chosen = self.tree.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty });
+        self.tree.named_as(chosen, named)
     }
 
     fn type_of_arms(&mut self, then: Value, otherwise: Value, at: TokenIndex) -> Option<Type> {
@@ -68,7 +68,7 @@ impl Checker<'_> {
             (Some((a, 1)), Some((b, 1))) => Type::vector(a.max(b).max(Scalar::Char), lanes),
             (Some(_), Some(_)) => match self.common_vector(then.ty, otherwise.ty, at) {
                 Some(ty) => ty,
-                None => return self.error_node(at),
+                None => return self.tree.error_node(at),
             },
             _ => return self.invalid_operands(then, otherwise, at),
         };
@@ -76,6 +76,6 @@ impl Checker<'_> {
             return self.invalid(at, errors::conditional_lane_mismatch(test.ty, ty));
         }
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
-        self.node(ExprKind::Conditional(test.id, then, otherwise), ty, at)
+        self.tree.node(ExprKind::Conditional(test.id, then, otherwise), ty, at)
     }
 }

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::names::Blocks;
 use super::{Checker, Value};
+use crate::check::scopes::Blocks;
 use crate::constant::fold;
 use crate::diagnostic::{Note, errors, warnings};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::{Case, ExprId, ExprKind, LabelId, Stmt, StmtId, StmtKind, Switch, Unroll};
+use crate::tree::{Case, ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Unroll};
 use crate::types::{Scalar, Type};
 
 #[derive(Default)]
-pub(super) struct Control {
+pub(crate) struct Control {
     labels: FxHashMap<LabelName, Label>,
     /// What `__label__` has declared in the open blocks.
     local_labels: Blocks<()>,
@@ -59,38 +59,51 @@ pub(crate) struct CaseRange {
     pub last: ExprId,
 }
 
-impl Checker<'_> {
-    #[inline]
-    pub fn statement(&mut self, kind: StmtKind, at: TokenIndex) -> StmtId {
-        self.tree.add(Stmt { kind, at })
-    }
-
+impl Control {
     pub fn is_reachable(&self) -> bool {
-        !self.control.unreachable
+        !self.unreachable
     }
 
     pub fn set_reachable(&mut self, reachable: bool) {
-        self.control.unreachable = !reachable;
+        self.unreachable = !reachable;
     }
 
+    pub fn begin_loop(&mut self) {
+        self.targets.push(Target { has_break: false, switch: None });
+    }
+
+    /// Returns whether a `break` leaves the loop.
+    pub fn end_loop(&mut self) -> bool {
+        self.targets.pop().expect("an open loop").has_break
+    }
+
+    pub fn end_local_labels(&mut self) {
+        self.local_labels.close();
+    }
+
+    fn label_name(&self, name: Symbol) -> LabelName {
+        (name, self.local_labels.declaration(name))
+    }
+
+    pub fn begin_statement_expression(&mut self, at: TokenIndex) {
+        self.open_expressions.push(at);
+    }
+}
+
+impl Checker<'_> {
     /// A statement that control does not come back from.
     fn jump(&mut self, kind: StmtKind, at: TokenIndex) -> StmtId {
-        self.set_reachable(false);
-        self.statement(kind, at)
+        self.control.set_reachable(false);
+        self.tree.statement(kind, at)
     }
 
     /// `__builtin_unreachable()`.
     pub fn unreachable(&mut self, at: TokenIndex) -> ExprId {
-        self.set_reachable(false);
-        self.node(ExprKind::Unreachable, Type::VOID, at)
+        self.control.set_reachable(false);
+        self.tree.node(ExprKind::Unreachable, Type::VOID, at)
     }
 
-    fn new_label(&mut self) -> LabelId {
-        self.tree.label_count += 1;
-        LabelId(self.tree.label_count - 1)
-    }
-
-    /// GNU C's `__label__`, which confines labels to a block until [`Self::end_local_labels`].
+    /// GNU C's `__label__`, which confines labels to a block until [`Control::end_local_labels`].
     pub fn begin_local_labels(&mut self, names: &[(Symbol, TokenIndex)]) {
         self.control.local_labels.open();
         for &(name, at) in names {
@@ -99,31 +112,23 @@ impl Checker<'_> {
         }
     }
 
-    pub fn end_local_labels(&mut self) {
-        self.control.local_labels.close();
-    }
-
-    fn label_name(&self, name: Symbol) -> LabelName {
-        (name, self.control.local_labels.declaration(name))
-    }
-
     fn named_label(&mut self, name: LabelName) -> &mut Label {
         if !self.control.labels.contains_key(&name) {
-            let id = self.new_label();
+            let id = self.tree.new_label();
             self.control.labels.insert(name, Label { id, defined: None, expression: None });
         }
         self.control.labels.get_mut(&name).expect("just inserted")
     }
 
     fn place_label(&mut self, id: LabelId, at: TokenIndex) -> StmtId {
-        self.set_reachable(true);
-        self.statement(StmtKind::Label(id), at)
+        self.control.set_reachable(true);
+        self.tree.statement(StmtKind::Label(id), at)
     }
 
     pub fn label(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
         self.note_label(name, at, Usage::Definition);
         let expression = self.control.open_expressions.last().copied();
-        let label = self.named_label(self.label_name(name));
+        let label = self.named_label(self.control.label_name(name));
         let (id, earlier) = (label.id, label.defined.replace(at));
         label.expression = expression;
         if let Some(earlier) = earlier {
@@ -134,7 +139,7 @@ impl Checker<'_> {
 
     pub fn goto(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
         self.note_label(name, at, Usage::Use);
-        let name = self.label_name(name);
+        let name = self.control.label_name(name);
         self.control.gotos.push((name, at));
         let id = self.named_label(name).id;
         self.jump(StmtKind::Goto(id), at)
@@ -159,7 +164,7 @@ impl Checker<'_> {
         let value = value.map(|value| self.value(value));
         let result = match self.closure_result(value, at) {
             Some(result) => result,
-            None => self.function().expect("statements are inside functions").signature().result,
+            None => self.scopes.function().expect("statements are inside functions").signature().result,
         };
         let value = match value {
             Some(value) if !result.is_void() => Some(self.coerce_value(value, result)),
@@ -175,23 +180,15 @@ impl Checker<'_> {
 
     /// What a message calls the function or block that is being read.
     fn returner(&self) -> String {
-        self.function()
+        self.scopes
+            .function()
             .filter(|_| self.closures.is_empty())
             .map_or("this block".into(), |header| format!("`{}`", header.name))
     }
 
-    pub fn begin_loop(&mut self) {
-        self.control.targets.push(Target { has_break: false, switch: None });
-    }
-
-    /// Returns whether a `break` leaves the loop.
-    pub fn end_loop(&mut self) -> bool {
-        self.control.targets.pop().expect("an open loop").has_break
-    }
-
     /// Whether a condition is there and is not known to be `value`.
     pub fn may_differ_from(&self, condition: Option<ExprId>, value: bool) -> bool {
-        condition.is_some_and(|condition| self.bits(condition) != Some(value.into()))
+        condition.is_some_and(|condition| self.tree.bits(condition) != Some(value.into()))
     }
 
     /// The operand of `#pragma unroll` or of `opencl_unroll_hint`.
@@ -222,22 +219,22 @@ impl Checker<'_> {
             expression: self.control.open_expressions.last().copied(),
         };
         self.control.targets.push(Target { has_break: false, switch: Some(switch) });
-        self.set_reachable(false);
+        self.control.set_reachable(false);
     }
 
     pub fn end_switch(&mut self, body: Option<StmtId>, at: TokenIndex) -> Option<StmtId> {
         let Target { has_break, switch } = self.control.targets.pop().expect("an open switch");
         let OpenSwitch { value, cases, default, .. } = switch.expect("an open switch");
         // With no default, the cases may still cover an enum, so only a `break` is known to get out.
-        self.set_reachable(self.is_reachable() || has_break);
+        self.control.set_reachable(self.control.is_reachable() || has_break);
         let switch =
             self.tree.add(Switch { value: value.id, cases, default: default.map(|(id, _)| id), body: body? });
-        Some(self.statement(StmtKind::Switch(switch), at))
+        Some(self.tree.statement(StmtKind::Switch(switch), at))
     }
 
     /// `case`, or `default` if there are no values.
     pub fn case(&mut self, values: Option<CaseRange>, at: TokenIndex) -> StmtId {
-        let id = self.new_label();
+        let id = self.tree.new_label();
         let range = values.map(|CaseRange { first, last }| {
             let low = self.require_integer(first, "a case label")?;
             Some((low, if last == first { low } else { self.require_integer(last, "a case label")? }))
@@ -261,10 +258,6 @@ impl Checker<'_> {
         self.place_label(id, at)
     }
 
-    pub fn begin_statement_expression(&mut self, at: TokenIndex) {
-        self.control.open_expressions.push(at);
-    }
-
     /// The value is that of the last statement, if it is an expression.
     pub fn end_statement_expression(&mut self, mut statements: &[StmtId], end: TokenIndex) -> ExprId {
         let at = self.control.open_expressions.pop().expect("an open statement expression");
@@ -275,21 +268,21 @@ impl Checker<'_> {
         {
             (statements, value) = (before, Some(result));
         }
-        let statements = self.tree.add_stmts(statements);
-        let block = self.statement(StmtKind::Block(statements), at);
+        let block = self.tree.block(statements, at);
         let ty = value.map_or(Type::VOID, |value| self.tree[value].ty.bare());
-        self.node(ExprKind::Statements(block, value), ty, at)
+        self.tree.node(ExprKind::Statements(block, value), ty, at)
     }
 
     pub fn is_in_function(&self) -> bool {
-        self.function().is_some() || !self.closures.is_empty()
+        self.scopes.function().is_some() || !self.closures.is_empty()
     }
 
     /// `main` returns 0 at its closing brace (C11 5.1.2.2.3).
     pub fn implicit_return(&mut self, end: TokenIndex) -> Option<StmtId> {
-        self.function()
+        self.scopes
+            .function()
             .filter(|header| header.name == sym::MAIN && header.signature().result == Type::INT)?;
-        let zero = self.constant(Type::INT, 0, end);
+        let zero = self.tree.constant(Type::INT, 0, end);
         Some(self.jump(StmtKind::Return(Some(zero)), end))
     }
 
@@ -307,13 +300,9 @@ impl Checker<'_> {
                 self.error(at, errors::jump_into_statement_expression());
             }
         }
-        if self.is_reachable() && !result.is_void() && !self.has_errors_since(0) {
+        if self.control.is_reachable() && !result.is_void() && !self.diagnostics.has_errors() {
             self.warn(end, warnings::missing_return(&self.returner()));
         }
-    }
-
-    pub fn has_errors_since(&self, count: usize) -> bool {
-        self.diagnostics[count..].iter().any(|diagnostic| diagnostic.is_error())
     }
 }
 

@@ -1,8 +1,7 @@
 //! Conversions: of an operand to its value, as if by assignment, and by a cast.
 
-use super::evaluate::is_immutable;
 use super::{Checker, Draft, Value};
-use crate::constant::fold;
+use crate::constant::{fold, is_immutable};
 use crate::diagnostic::{Message, errors, warnings};
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
@@ -33,11 +32,11 @@ impl Checker<'_> {
                 self.as_address(first)
             }
             TypeKind::Record(_) if self.require_layout(expr.ty, expr.at, "this value").is_none() => {
-                self.error_node(expr.at)
+                self.tree.error_node(expr.at)
             }
             TypeKind::Atomic(_) => {
                 self.error(expr.at, errors::atomic_read()).help("use `atomic_load`");
-                self.error_node(expr.at)
+                self.tree.error_node(expr.at)
             }
             TypeKind::Scalar(_) => {
                 let known = match expr.kind {
@@ -49,7 +48,7 @@ impl Checker<'_> {
                     _ if self.is_variable(id) => self.known_value(id),
                     _ => None,
                 };
-                known.map_or(id, |bits| self.constant(expr.ty.bare(), bits, expr.at))
+                known.map_or(id, |bits| self.tree.constant(expr.ty.bare(), bits, expr.at))
             }
             _ => id,
         }
@@ -68,7 +67,7 @@ impl Checker<'_> {
     /// `__builtin_constant_p`.
     pub fn is_constant(&mut self, id: ExprId) -> bool {
         let value = self.value(id);
-        self.bits(value.id).is_some()
+        self.tree.bits(value.id).is_some()
     }
 
     /// An expression that is tested against zero, as a `bool`.
@@ -80,14 +79,9 @@ impl Checker<'_> {
         let message = errors::condition_type(value.ty);
         let error = self.invalid_for(&[value.ty], self.tree[id].at, message);
         if value.ty.is_vector() {
-            self.help("reduce the vector with `any` or `all`");
+            self.diagnostics.help("reduce the vector with `any` or `all`");
         }
         error
-    }
-
-    /// Adds advice to the diagnostic that was just reported.
-    pub(super) fn help(&mut self, text: impl Into<String>) {
-        self.diagnostics.last_mut().expect("a diagnostic was just reported").help(text);
     }
 
     /// A conversion that is known to be allowed. Constants are folded.
@@ -99,30 +93,21 @@ impl Checker<'_> {
     fn convert_to_other_type(&mut self, value: Value, to: Type) -> ExprId {
         let at = self.tree[value.id].at;
         let folded = match (value.ty.as_scalar(), to.as_scalar()) {
-            (Some(from), Some(to)) => self.bits(value.id).map(|bits| fold::convert(from, to, bits)),
+            (Some(from), Some(to)) => self.tree.bits(value.id).map(|bits| fold::convert(from, to, bits)),
             (None, Some(to)) if value.ty.is_pointer() => {
                 self.constant_scalar(value.id).map(|offset| fold::convert(Scalar::ULong, to, offset))
             }
-            _ => {
-                self.bits(value.id).filter(|&bits| bits == 0 && (to.is_pointer() || to.as_opaque().is_some()))
-            }
+            _ => self
+                .tree
+                .bits(value.id)
+                .filter(|&bits| bits == 0 && (to.is_pointer() || to.as_opaque().is_some())),
         };
-        self.node(folded.map_or(ExprKind::Convert(value.id), ExprKind::Constant), to, at)
-    }
-
-    /// The same value, but no longer a place.
-    pub(super) fn without_place(&mut self, value: Value) -> ExprId {
-        let expr = self.tree[value.id];
-        if expr.ty.space().is_some() {
-            self.node(ExprKind::Convert(value.id), value.ty, expr.at)
-        } else {
-            value.id
-        }
+        self.tree.node(folded.map_or(ExprKind::Convert(value.id), ExprKind::Constant), to, at)
     }
 
     /// A null pointer constant (C99 6.3.2.3).
     pub(super) fn is_null(&self, value: Value) -> bool {
-        self.bits(value.id) == Some(0)
+        self.tree.bits(value.id) == Some(0)
             && (value.ty.is_integer()
                 || value.ty.pointee() == Some(Type::VOID.in_space(self.dialect.default_pointee_space())))
     }
@@ -144,7 +129,7 @@ impl Checker<'_> {
             (TypeKind::Scalar(_), TypeKind::Scalar(_))
             | (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => self.convert(value, to),
             (TypeKind::Scalar(_), TypeKind::Vector(..)) => self.widen(value, to),
-            (_, TypeKind::Pointer(_)) if self.is_null(value) => self.constant(to, 0, at),
+            (_, TypeKind::Pointer(_)) if self.is_null(value) => self.tree.constant(to, 0, at),
             (TypeKind::Pointer(source), TypeKind::Pointer(target)) => {
                 self.check_pointer_assignment(source, target, at);
                 self.convert(value, to)
@@ -157,13 +142,13 @@ impl Checker<'_> {
                 self.convert(value, to)
             }
             (TypeKind::Scalar(_), TypeKind::Opaque(Opaque::Sampler)) if value.ty.is_integer() => {
-                match self.bits(value.id) {
-                    Some(bits) => self.constant(to, fold::wrap(Scalar::UInt, bits.into()), at),
+                match self.tree.bits(value.id) {
+                    Some(bits) => self.tree.constant(to, fold::wrap(Scalar::UInt, bits.into()), at),
                     None => self.invalid(at, errors::sampler_from_variable()),
                 }
             }
             (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.is_null(value) => {
-                self.constant(to, 0, at)
+                self.tree.constant(to, 0, at)
             }
             _ => self.no_conversion(value.ty, to, at, errors::type_mismatch(to, value.ty)),
         }
@@ -173,7 +158,7 @@ impl Checker<'_> {
     pub(super) fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: Message) -> ExprId {
         let error = self.invalid_for(&[from, to], at, message);
         if from.is_vector() && from.shape().map(|(_, lanes)| lanes) == to.shape().map(|(_, lanes)| lanes) {
-            self.help(format!("use `convert_{to}` to convert the lanes"));
+            self.diagnostics.help(format!("use `convert_{to}` to convert the lanes"));
         }
         error
     }
@@ -197,14 +182,14 @@ impl Checker<'_> {
     pub fn cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
         let value = self.value(operand);
         let converted = self.cast_value(value, to.without_c_enum().unqualified(), at);
-        self.named_as(converted, to.bare())
+        self.tree.named_as(converted, to.bare())
     }
 
     fn cast_value(&mut self, value: Value, to: Type, at: TokenIndex) -> ExprId {
         self.require_half_arithmetic(to, at, "a cast to `half`");
         match (value.ty.kind(), to.kind()) {
-            (TypeKind::Error, _) | (_, TypeKind::Error) => self.error_node(at),
-            _ if value.ty == to => self.without_place(value),
+            (TypeKind::Error, _) | (_, TypeKind::Error) => self.tree.error_node(at),
+            _ if value.ty == to => self.tree.without_place(value),
             (_, TypeKind::Void) | (TypeKind::Scalar(_), TypeKind::Scalar(_)) => self.convert(value, to),
             (TypeKind::Pointer(_), TypeKind::Scalar(scalar))
             | (TypeKind::Scalar(scalar), TypeKind::Pointer(_))
@@ -231,7 +216,7 @@ impl Checker<'_> {
         let fits = |field: &Field| field.ty.without_c_enum().unqualified().is_compatible(value.ty);
         let member = union.fields.iter().position(fits)? as u64;
         let literal = self.compound_literal(to, Draft::Parts(vec![(member, Draft::Value(value.id))]), at);
-        Some(self.without_place(Value { id: literal, ty: to }))
+        Some(self.tree.without_place(Value { id: literal, ty: to }))
     }
 
     /// `__builtin_astype`.
@@ -243,9 +228,9 @@ impl Checker<'_> {
         if !has_plain_bits(value.ty) || !has_plain_bits(to) || !same_size || other_spaces {
             return self.invalid_for(&[value.ty, to], at, errors::reinterpret_size(value.ty, to));
         }
-        match self.bits(value.id) {
-            Some(bits) if to.as_scalar().is_some() => self.constant(to, bits, at),
-            _ => self.node(ExprKind::Reinterpret(value.id), to, at),
+        match self.tree.bits(value.id) {
+            Some(bits) if to.as_scalar().is_some() => self.tree.constant(to, bits, at),
+            _ => self.tree.node(ExprKind::Reinterpret(value.id), to, at),
         }
     }
 }
@@ -255,7 +240,7 @@ fn pointee_space(pointee: Type) -> AddressSpace {
 }
 
 /// The address space that encloses those of both pointees.
-pub(super) fn common_space(a: Type, b: Type) -> Option<AddressSpace> {
+pub fn common_space(a: Type, b: Type) -> Option<AddressSpace> {
     let (a, b) = (pointee_space(a), pointee_space(b));
     [(a, b), (b, a)].into_iter().find(|(outer, inner)| outer.encloses(*inner)).map(|(outer, _)| outer)
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cpp::Name;
 use super::{Checker, TypeQualifiers};
+use crate::check::cpp::{Name, vector_pattern};
 use crate::diagnostic::errors;
 use crate::dialect::Version;
 use crate::scope::cpp::Traits;
@@ -150,7 +150,7 @@ impl Checker<'_> {
         let Declaration { ty, at, attributes, .. } = *declaration;
         self.forbid_function_specifiers(declaration);
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
-        let ty = if self.is_cpp() { self.forbid_deduced(ty, at, "an alias") } else { ty };
+        let ty = if self.scopes.is_cpp() { self.forbid_deduced(ty, at, "an alias") } else { ty };
         self.declare_name(name, Entity::Type(ty), at);
     }
 
@@ -198,7 +198,7 @@ impl Checker<'_> {
             _ => None,
         };
         if let Some(lanes) = lanes {
-            return super::cpp::vector_pattern(element, lanes);
+            return vector_pattern(element, lanes);
         }
         let scalar = element.without_c_enum().as_scalar().filter(|&scalar| scalar != Scalar::Bool);
         let lanes = scalar.and_then(|scalar| match attribute {

@@ -1,7 +1,8 @@
 //! Qualified types, pointers, arrays and function types (C99 6.7.3, 6.7.5), and the operators on types.
 
-use super::{Checker, FunctionSuffix, Meaning};
-use crate::diagnostic::{Message, errors};
+use super::{Checker, FunctionSuffix};
+use crate::check::scopes::Meaning;
+use crate::diagnostic::errors;
 use crate::dialect::{Feature, Target, Version};
 use crate::scope::Entity;
 use crate::syntax::TokenIndex;
@@ -86,7 +87,7 @@ impl Checker<'_> {
         self.error(at, errors::two_address_spaces(first.name(), second.name()));
     }
 
-    pub fn may_derive(&mut self, base: Type, at: TokenIndex) -> bool {
+    pub(super) fn may_derive(&mut self, base: Type, at: TokenIndex) -> bool {
         let is_too_deep = base.derivations().nth(MAX_TYPE_DEPTH).is_some();
         if is_too_deep {
             self.error(at, errors::type_too_deep(MAX_TYPE_DEPTH));
@@ -100,8 +101,11 @@ impl Checker<'_> {
         }
         match *derivation {
             Derivation::Pointer(qualifiers) => {
-                let pointer =
-                    if self.is_cpp() { self.cpp_pointer_to(base, at) } else { self.pointer_to(base, at) };
+                let pointer = if self.scopes.is_cpp() {
+                    self.cpp_pointer_to(base, at)
+                } else {
+                    self.pointer_to(base, at)
+                };
                 self.qualify(pointer, qualifiers, at)
             }
             Derivation::Block(qualifiers) => {
@@ -120,22 +124,22 @@ impl Checker<'_> {
             }
             Derivation::Array(None, _) => self.array_of(base, None, at),
             Derivation::Array(Some(length), _)
-                if self.is_cpp() && self.cpp.is_substituting && self.bits(length) == Some(0) =>
+                if self.scopes.is_cpp() && self.mode.is_substituting && self.tree.bits(length) == Some(0) =>
             {
                 self.invalid_type(at, errors::zero_length_array())
             }
             // A class can have a static array of itself. Any other use of it is refused for its size.
             Derivation::Array(Some(length), _)
-                if base.innermost().as_class().is_some_and(|class| self.cpp.answerer.is_open(class)) =>
+                if base.innermost().as_class().is_some_and(|class| self.scopes.answerer().is_open(class)) =>
             {
-                Type::array(base, self.bits(length))
+                Type::array(base, self.tree.bits(length))
             }
             Derivation::Array(Some(length), _) => self.array_with_length(base, length, at),
         }
     }
 
     pub fn function_type(&mut self, base: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
-        let written = if self.is_cpp() { self.cpp_result_type(base, suffix, at) } else { base };
+        let written = if self.scopes.is_cpp() { self.cpp_result_type(base, suffix, at) } else { base };
         let result = match self.result_type(written, at) {
             // Only a class keeps its qualifiers as a value.
             class if class.as_class().is_some() => written.canonical(),
@@ -152,15 +156,9 @@ impl Checker<'_> {
         }
     }
 
-    #[cold]
-    pub fn invalid_type(&mut self, at: TokenIndex, message: Message) -> Type {
-        self.error(at, message);
-        Type::ERROR
-    }
-
     pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         match pointee.kind() {
-            TypeKind::Function(_) if self.is_cpp() => {
+            TypeKind::Function(_) if self.scopes.is_cpp() => {
                 self.error(at, errors::function_pointer_or_reference()).is_certain = true;
                 Type::ERROR
             }
@@ -176,9 +174,9 @@ impl Checker<'_> {
 
     fn array_length(&mut self, length: ExprId) -> Option<u64> {
         let (value, at) = (self.value(length), self.tree[length].at);
-        if value.ty.is_integer() && self.bits(value.id).is_none() {
+        if value.ty.is_integer() && self.tree.bits(value.id).is_none() {
             self.error(at, errors::variable_length_array());
-            self.help(self.dialect.lacks("variable-length arrays"));
+            self.diagnostics.help(self.dialect.lacks("variable-length arrays"));
             return None;
         }
         let length = u64::try_from(self.require_integer(value.id, "an array's length")?).ok();
@@ -285,7 +283,7 @@ impl Checker<'_> {
         match self.tree[place].kind {
             ExprKind::Local(local) => Some(self.tree[local].alignment),
             ExprKind::Static(id) => Some(self.tree[id].alignment),
-            ExprKind::Global(name) => match self.meaning(name) {
+            ExprKind::Global(name) => match self.scopes.meaning(name) {
                 Meaning::Entity(Entity::CVariable(variable)) => Some(variable.alignment),
                 _ => None,
             },
@@ -306,8 +304,8 @@ impl Checker<'_> {
 
     fn type_property(&mut self, of: Type, value: Option<u64>, ty: Type, at: TokenIndex) -> ExprId {
         match value.filter(|_| !of.innermost().is_error()) {
-            Some(value) => self.constant(ty, value, at),
-            None => self.error_node(at),
+            Some(value) => self.tree.constant(ty, value, at),
+            None => self.tree.error_node(at),
         }
     }
 }

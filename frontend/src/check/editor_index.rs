@@ -2,8 +2,9 @@
 
 use std::cell::{RefCell, RefMut};
 
-use super::{Checker, Meaning};
-use crate::constant::Constant;
+use super::Checker;
+use crate::check::scopes::Meaning;
+use crate::constant::{Constant, is_immutable};
 use crate::index::{IndexBuilder, NameKind, Note, Referent, Usage, kind_and_type};
 use crate::scope::cpp::Spot;
 use crate::scope::{Entity, Tag};
@@ -12,7 +13,7 @@ use crate::tree::ExprKind;
 use crate::types::{Signature, Type};
 
 /// What a note says of its name.
-type Finding = (Referent, NameKind, Option<Type>);
+type Noted = (Referent, NameKind, Option<Type>);
 
 impl<'a> Checker<'a> {
     pub fn indexing(self, builder: &'a RefCell<IndexBuilder>) -> Self {
@@ -45,17 +46,17 @@ impl<'a> Checker<'a> {
     #[inline]
     pub fn note_name(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
         if self.is_indexing() {
-            let finding = self.find_name(name, at);
-            self.note(name, at, usage, finding);
+            let noted = self.find_name(name, at);
+            self.note(name, at, usage, noted);
         }
     }
 
     /// A tag of C that is in scope.
     #[inline]
-    pub fn note_tag(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
+    pub(super) fn note_tag(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
         self.noting(|this| {
-            let ty = this.visible_tag(name).map(Tag::ty);
-            let referent = this.tags.declaration(name).map_or(Referent::GlobalTag, Referent::Local);
+            let ty = this.scopes.visible_tag(name).map(Tag::ty);
+            let referent = this.scopes.tags.declaration(name).map_or(Referent::GlobalTag, Referent::Local);
             this.note(name, at, usage, (referent, NameKind::Type, ty));
         });
     }
@@ -93,15 +94,15 @@ impl<'a> Checker<'a> {
     }
 
     #[cold]
-    fn note(&mut self, name: Symbol, at: TokenIndex, usage: Usage, (referent, kind, ty): Finding) {
+    fn note(&mut self, name: Symbol, at: TokenIndex, usage: Usage, (referent, kind, ty): Noted) {
         let mut builder = self.index_builder();
-        let note = if !self.is_cpp() {
+        let note = if !self.scopes.is_cpp() {
             // A token of C has one meaning, and a later note knows it better.
             let note = builder.note(Spot::default().with(at), name, kind);
-            *note = Note { latest_local: self.names.latest_before(at), ..Note::new(name, kind) };
+            *note = Note { latest_local: self.scopes.names.latest_before(at), ..Note::new(name, kind) };
             note
         } else if self.spells(at, name) {
-            builder.note(self.spot(at), name, kind)
+            builder.note(self.env.spot(at), name, kind)
         } else {
             return;
         };
@@ -111,15 +112,15 @@ impl<'a> Checker<'a> {
     }
 
     #[cold]
-    fn find_name(&mut self, name: Symbol, at: TokenIndex) -> Finding {
-        let (declaration, meaning) = (self.names.declaration(name), self.meaning(name));
+    fn find_name(&mut self, name: Symbol, at: TokenIndex) -> Noted {
+        let (declaration, meaning) = (self.scopes.names.declaration(name), self.scopes.meaning(name));
         let has_linkage = meaning.is_function()
             || matches!(meaning, Meaning::Entity(Entity::CVariable(_) | Entity::ExternSampler(_)));
         let referent = match (&meaning, declaration) {
             (Meaning::Undeclared, _) => Referent::Undeclared,
             (_, Some(declaration)) if !has_linkage => Referent::Local(declaration),
             (Meaning::Entity(Entity::Builtin(_)), _) => Referent::Builtin,
-            (_, None) if self.file_entity(name).is_none() => Referent::Builtin,
+            (_, None) if self.scopes.file_entity(name).is_none() => Referent::Builtin,
             _ => Referent::Global,
         };
         if let Meaning::Entity(Entity::Constant(_, bits)) = meaning {
@@ -141,9 +142,9 @@ impl<'a> Checker<'a> {
     /// Ends the notes on an item of C with what was not yet known when they were taken.
     pub fn finish_index(self) {
         let mut builder = self.index_builder();
-        let locals = self.tree.locals.iter().filter(|local| local.name.is_some());
-        let statics = self.tree.statics.iter().filter(|object| object.name.is_some());
-        let overloads = self.tree.exprs.iter().filter_map(|expr| {
+        let locals = self.tree.nodes.locals.iter().filter(|local| local.name.is_some());
+        let statics = self.tree.nodes.statics.iter().filter(|object| object.name.is_some());
+        let overloads = self.tree.nodes.exprs.iter().filter_map(|expr| {
             let ExprKind::Builtin(id, _) = expr.kind else { return None };
             let (result, parameters) = (self.tree[id].result, self.tree[id].parameters[..].into());
             Some((
@@ -156,11 +157,11 @@ impl<'a> Checker<'a> {
         {
             builder.notes.entry(Spot::default().with(at)).and_modify(|note| note.ty = Some(ty));
         }
-        let immutable = statics.filter(|object| super::evaluate::is_immutable(object.ty));
+        let immutable = statics.filter(|object| is_immutable(object.ty));
         builder.values.extend(immutable.filter_map(|object| Some((object.at, object.value.clone()?))));
-        builder
-            .values
-            .extend(self.constant_locals.into_iter().map(|(local, value)| (self.tree[local].at, value)));
+        builder.values.extend(
+            self.tree.constant_locals.iter().map(|(&local, value)| (self.tree[local].at, value.clone())),
+        );
         builder.records = self.records;
     }
 }

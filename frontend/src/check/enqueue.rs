@@ -29,7 +29,7 @@ impl Checker<'_> {
         let layout = self.require_layout(packet, at, "the pipe's packet")?;
         let mut arguments = self.coerce_all(values, &overload.parameters);
         arguments.extend(self.layout_arguments(layout, at));
-        Some(self.tree.add_exprs(&arguments))
+        Some(self.tree.nodes.add_exprs(&arguments))
     }
 
     pub(super) fn launch_arguments(
@@ -57,17 +57,17 @@ impl Checker<'_> {
         let kernel = self.kernel_of(name, &signature, record, &members, at);
 
         let [size, alignment] = self.layout_arguments(layout, at);
-        let parts = [size, alignment, self.constant(unused, 0, at)].into_iter().chain(captured);
+        let parts = [size, alignment, self.tree.constant(unused, 0, at)].into_iter().chain(captured);
         let initializer = Initializer::Aggregate((0..).zip(parts.map(Initializer::Value)).collect());
         let literal = self.temporary(record.in_space(AddressSpace::Private), initializer, at);
         let address = self.address_of(literal, at);
         let address = self.cast(unused, address, at);
-        let address = self.node(ExprKind::Comma(block, address), unused, at);
+        let address = self.tree.node(ExprKind::Comma(block, address), unused, at);
 
         let mut arguments = self.coerce_all(values, &overload.parameters);
         arguments.remove(position);
         arguments.insert_many(position, [kernel, address, size, alignment]);
-        Some(self.tree.add_exprs(&arguments))
+        Some(self.tree.nodes.add_exprs(&arguments))
     }
 
     /// Why a block cannot run as a kernel with so many sizes of local memory.
@@ -96,21 +96,21 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let mut parameters = vec![self.add_local(None, byte_pointer(AddressSpace::Generic), at)];
-        let literal = self.local_place(parameters[0], at);
+        let literal = self.tree.local_place(parameters[0], at);
         let literal = self.cast(Type::pointer(record.in_space(AddressSpace::Generic)), literal, at);
         let literal = self.dereference(literal, at);
         let member = |(&ty, index): (&Type, u32)| {
-            self.node(ExprKind::Member(literal, index), ty.in_space(AddressSpace::Generic), at)
+            self.tree.node(ExprKind::Member(literal, index), ty.in_space(AddressSpace::Generic), at)
         };
         let mut arguments: Vec<ExprId> = members.iter().zip(HEADER_MEMBERS..).map(member).collect();
         for &ty in signature.parameters.iter() {
             let parameter = self.add_local(None, byte_pointer(AddressSpace::Local), at);
-            let memory = self.local_place(parameter, at);
+            let memory = self.tree.local_place(parameter, at);
             parameters.push(parameter);
             arguments.push(self.cast(ty, memory, at));
         }
         let call = self.call_closure(block, &arguments, Type::VOID, at);
-        let body = self.statement(StmtKind::Expr(call), at);
+        let body = self.tree.statement(StmtKind::Expr(call), at);
         let (name, parameters) = (self.closure_name("_kernel"), parameters.into());
         let kernel = self.add_closure(Closure {
             name,
@@ -121,13 +121,13 @@ impl Checker<'_> {
             is_kernel: true,
             at,
         });
-        self.node(ExprKind::Kernel(kernel), Type::VOID, at)
+        self.tree.node(ExprKind::Kernel(kernel), Type::VOID, at)
     }
 
     fn layout_arguments(&mut self, layout: Layout, at: TokenIndex) -> [ExprId; 2] {
         if u32::try_from(layout.size).is_err() {
             self.error(at, errors::argument_too_large());
         }
-        [layout.size, layout.alignment].map(|bytes| self.constant(Type::UINT, bytes, at))
+        [layout.size, layout.alignment].map(|bytes| self.tree.constant(Type::UINT, bytes, at))
     }
 }

@@ -1,6 +1,6 @@
 //! The enums of C (C23 6.7.3.3), with clang's choice of their integers.
 
-use super::{Attributes, Checker, Context, Meaning};
+use super::{Attributes, Checker};
 use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::index::Usage;
@@ -41,19 +41,6 @@ impl EnumBuilder {
 }
 
 impl Checker<'_> {
-    /// The identity of an enum that is new here.
-    fn enum_path(&mut self, name: RecordName, is_fixed: bool) -> Path {
-        let owner = match self.context {
-            Context::Body(header, _) => {
-                let local = PathSegment::Local { tokens: 0, ordinal: self.enum_count };
-                self.enum_count += 1;
-                Path::ROOT.child(PathSegment::Named(header.linkage_name)).child(local)
-            }
-            _ => Path::ROOT,
-        };
-        owner.child(PathSegment::Enum { name, is_fixed })
-    }
-
     /// What `enum tag` is before its enumerators.
     fn incomplete_enum(&self, tag: Symbol) -> Type {
         let path = Path::ROOT.child(PathSegment::Enum { name: RecordName::Tag(tag), is_fixed: false });
@@ -69,12 +56,12 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Type {
         self.note_tag(tag, at, Usage::Use);
-        match self.visible_tag(tag) {
+        match self.scopes.visible_tag(tag) {
             Some(Tag::Enum(ty)) => ty,
             Some(Tag::Record(id)) => self.invalid_type(at, errors::not_an_enum_tag(tag, id)),
             None if may_be_incomplete => {
                 let ty = self.incomplete_enum(tag);
-                self.declare_forward(ty, attributes);
+                self.scopes.declare_forward(ty, attributes);
                 ty
             }
             None => self.invalid_type(at, errors::undefined_enum(tag)),
@@ -91,7 +78,7 @@ impl Checker<'_> {
             self.invalid_for(&[ty], at, errors::enum_base_type(ty));
         }
         let fixed = fixed.map(|(ty, _)| ty.bare()).filter(|ty| ty.is_integer());
-        let path = name.map(|name| self.enum_path(name, fixed.is_some()));
+        let path = name.map(|name| self.scopes.new_enum(name, fixed.is_some()));
         EnumBuilder { path, fixed, enumerators: Vec::new() }
     }
 
@@ -128,7 +115,7 @@ impl Checker<'_> {
         attributes: Attributes,
         at: TokenIndex,
     ) -> Type {
-        let forward = tag.and_then(|tag| self.take_forward(self.incomplete_enum(tag)));
+        let forward = tag.and_then(|tag| self.scopes.take_forward(self.incomplete_enum(tag)));
         let attributes = attributes.with_layout_of(forward.unwrap_or_default());
         let integer = builder.fixed.unwrap_or_else(|| builder.integer(attributes.packed));
         let scalar = integer.as_scalar().expect("an enum has an integer");
@@ -138,25 +125,18 @@ impl Checker<'_> {
         // Enumerators are `int`s only if all of them can be.
         if builder.fixed.is_none() && !builder.fits_in(Scalar::Int) {
             for &(name, at, value) in &builder.enumerators {
-                self.retype_enumerator(name, Entity::Constant(integer, fold::wrap(scalar, value)), at);
+                self.scopes.retype_enumerator(name, Entity::Constant(integer, fold::wrap(scalar, value)), at);
             }
         }
         let ty = builder.type_with(integer);
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
         match tag {
-            Some(tag) if self.tag_in_current_scope(tag).is_some() => {
+            Some(tag) if self.scopes.tag_in_current_scope(tag).is_some() => {
                 self.error(at, errors::tag_redeclaration(tag));
             }
             Some(tag) => self.declare_tag(tag, Tag::Enum(ty), at),
             None => {}
         }
         ty
-    }
-
-    fn retype_enumerator(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
-        match self.names.depth() {
-            0 => self.builder().retype_enumerator(name, entity, at),
-            _ => self.names.bind(name, Meaning::Entity(entity), at),
-        }
     }
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::Checker;
 use crate::constant::interpret::{DefinitionSource, RootTree, Rules, interpret};
-pub(super) use crate::constant::is_immutable;
 use crate::constant::{Constant, Object};
 use crate::diagnostic::reasons;
 use crate::scope::Entity;
@@ -23,7 +22,7 @@ impl DefinitionSource for Checker<'_> {
     }
 
     fn declared_value(&mut self, name: Symbol) -> Option<Arc<Constant>> {
-        let Entity::CVariable(variable) = self.file_entity(name)? else { return None };
+        let Entity::CVariable(variable) = self.scopes.file_entity(name)? else { return None };
         variable.value
     }
 }
@@ -31,16 +30,16 @@ impl DefinitionSource for Checker<'_> {
 impl Checker<'_> {
     /// The value of an expression, if it may initialize an object with static storage (C99 6.6).
     pub(super) fn evaluate(&mut self, id: ExprId) -> Option<Constant> {
-        if let Some(bits) = self.bits(id) {
+        if let Some(bits) = self.tree.bits(id) {
             return Some(Constant::from_bits(bits));
         }
         if !self.tree[id].ty.is_aggregate() {
             return self.folded(id);
         }
-        let room = MAX_COPIED_VALUES.checked_sub(self.copied_values)?;
+        let room = MAX_COPIED_VALUES.checked_sub(self.tree.copied_values)?;
         let copy = self.folded(id)?;
         let count = copy.value_count();
-        self.copied_values += count;
+        self.tree.copied_values += count;
         (count <= room).then_some(copy)
     }
 
@@ -53,7 +52,7 @@ impl Checker<'_> {
     /// starting the interpreter for each adds 1% to the instructions that a debug build spends on a unit of hashcat.
     pub(super) fn known_value(&mut self, variable: ExprId) -> Option<u64> {
         match self.tree[variable].kind {
-            ExprKind::Local(local) => self.constant_locals.get(&local)?.bits(),
+            ExprKind::Local(local) => self.tree.constant_locals.get(&local)?.bits(),
             ExprKind::Global(name) => self.declared_value(name)?.bits(),
             _ => self.constant_scalar(variable),
         }
@@ -72,11 +71,11 @@ impl Checker<'_> {
         work: impl FnOnce(&mut Self, &RootTree) -> R,
     ) -> R {
         let (tree, locals, records) =
-            (take(&mut self.tree), take(&mut self.constant_locals), take(&mut self.records));
+            (take(&mut self.tree.nodes), take(&mut self.tree.constant_locals), take(&mut self.records));
         let target = self.dialect.target;
         let result =
             work(self, &RootTree { tree: &tree, records: &records, locals: &locals, target, object, rules });
-        (self.tree, self.constant_locals, self.records) = (tree, locals, records);
+        (self.tree.nodes, self.tree.constant_locals, self.records) = (tree, locals, records);
         result
     }
 }

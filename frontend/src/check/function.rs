@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checker, Declaration, Meaning, Storage};
+use super::{Checker, Declaration, Storage};
+use crate::check::scopes::Meaning;
 use crate::diagnostic::{errors, warnings};
 use crate::dialect::Version;
 use crate::scope::{CFunction, Entity, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
@@ -13,7 +14,7 @@ impl Checker<'_> {
     /// A parameter, with its type adjusted (C99 6.7.5.3).
     pub fn parameter(&mut self, declaration: &Declaration) -> Parameter {
         let Declaration { name, at, ty, brackets, .. } = *declaration;
-        let ty = if self.is_cpp() { self.cpp_parameter_type(ty, at) } else { ty };
+        let ty = if self.scopes.is_cpp() { self.cpp_parameter_type(ty, at) } else { ty };
         self.forbid_function_specifiers(declaration);
         if declaration.storage.is_some_and(|storage| storage != Storage::Automatic) {
             self.error(at, errors::parameter_storage_class());
@@ -65,9 +66,9 @@ impl Checker<'_> {
 
     /// Opens the outermost block of a body, which holds the parameters.
     pub fn begin_function(&mut self, result: Type, parameters: &[Parameter]) {
-        self.open_block();
+        self.scopes.open_block();
         self.layout(result);
-        let reported = self.diagnostics.len();
+        let reported = self.diagnostics.count();
         parameters.iter().for_each(|&parameter| self.bind_parameter(parameter));
         // The head has had these errors.
         self.diagnostics.truncate(reported);
@@ -85,7 +86,7 @@ impl Checker<'_> {
             None => name,
         };
         let function = CFunction { linkage_name, ty };
-        if self.names.depth() > 0 {
+        if self.scopes.is_in_block() {
             return self.declare_function_in_block(name, function, declaration);
         }
         if body.is_some() {
@@ -108,20 +109,23 @@ impl Checker<'_> {
             kernel: declaration.is_kernel.then_some(attributes.kernel),
             inlining: attributes.inlining,
         };
-        let function = match self.builder().declare_function(&new) {
+        let function = match self.scopes.builder().declare_function(&new) {
             Ok(function) => function,
-            Err(conflict) => return self.diagnostics.push(conflict),
+            Err(conflict) => {
+                self.diagnostics.report(conflict);
+                return;
+            }
         };
         self.check_label(declaration, function.linkage_name);
         if let Some((body, suffix)) = body.zip(declaration.function.as_ref()) {
             let parameters = suffix.parameters[..].into();
-            let outcome = self.builder().define_function((name, at), function, parameters, body);
-            self.diagnostics.extend(outcome.err());
+            let outcome = self.scopes.builder().define_function((name, at), function, parameters, body);
+            self.diagnostics.report_failure(outcome);
         }
     }
 
     fn declare_function_in_block(&mut self, name: Symbol, function: CFunction, declaration: &Declaration) {
-        let outer = self.outer_meaning(name);
+        let outer = self.scopes.outer_meaning(name);
         let is_same = |earlier: &CFunction| earlier.linkage_name == function.linkage_name;
         let is_another = match &outer {
             _ if function.linkage_name == name => false,
@@ -153,7 +157,7 @@ impl Checker<'_> {
         if declaration.storage == Some(Storage::Automatic) {
             self.error(at, errors::function_storage_class());
         }
-        if declaration.storage == Some(Storage::Static) && self.is_in_block() {
+        if declaration.storage == Some(Storage::Static) && self.scopes.is_in_block() {
             self.error(at, errors::static_function_in_block());
         }
         if name == sym::MAIN && self.dialect.restricts_c() {

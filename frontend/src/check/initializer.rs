@@ -244,11 +244,12 @@ impl Checker<'_> {
             self.invalid_for(&[expr.ty], expr.at, errors::range_value_not_constant());
             return false;
         }
-        self.range_copies = self.range_copies.saturating_add(repeats.saturating_mul(draft.value_count()));
-        if self.range_copies > MAX_RANGE_COPIES {
+        self.tree.range_copies =
+            self.tree.range_copies.saturating_add(repeats.saturating_mul(draft.value_count()));
+        if self.tree.range_copies > MAX_RANGE_COPIES {
             self.error(at, errors::too_many_range_copies(MAX_RANGE_COPIES));
         }
-        self.range_copies <= MAX_RANGE_COPIES
+        self.tree.range_copies <= MAX_RANGE_COPIES
     }
 
     /// Puts an expression in the first part that it can initialize, as if braces had been written down to it.
@@ -274,14 +275,10 @@ impl Checker<'_> {
                         .filter(|&scalar| scalar.is_integer() && scalar != Scalar::Bool)
                         .map(Scalar::bytes)
                 };
-                self.is_string(value) && unit(element) == unit(self.tree[value].ty.innermost())
+                self.tree.is_string(value) && unit(element) == unit(self.tree[value].ty.innermost())
             }
             None => self.tree[value].ty.is_compatible(aggregate),
         }
-    }
-
-    fn is_string(&self, value: ExprId) -> bool {
-        matches!(self.tree[value].kind, ExprKind::Static(id) if self.strings.binary_search_by_key(&id.0, |string| string.0).is_ok())
     }
 
     /// An expression as the initializer of an object of the given type.
@@ -300,7 +297,7 @@ impl Checker<'_> {
                 let characters = self.tree[string].value.clone().expect("a string has a value");
                 let mut character = |index: u64| {
                     let bits = characters.part(index).bits().expect("a character");
-                    (index, Draft::Value(self.constant(element.unqualified(), bits, expr.at)))
+                    (index, Draft::Value(self.tree.constant(element.unqualified(), bits, expr.at)))
                 };
                 Draft::Parts((0..length.min(room.unwrap_or(length))).map(&mut character).collect())
             }
@@ -314,7 +311,7 @@ impl Checker<'_> {
     }
 
     /// The type that an initializer gives an array whose length is not written.
-    pub fn completed(&mut self, ty: Type, draft: &Draft, at: TokenIndex) -> Type {
+    pub(super) fn completed(&mut self, ty: Type, draft: &Draft, at: TokenIndex) -> Type {
         match (ty.as_array(), draft) {
             (Some((element, None)), Draft::Parts(parts)) => {
                 self.array_of(element, Some(parts.last().map_or(0, |&(last, _)| last + 1)), at)
@@ -367,7 +364,7 @@ impl Checker<'_> {
 
     /// `{}` for a type that is not an aggregate.
     pub fn zero(&mut self, ty: Type, at: TokenIndex) -> Draft {
-        let zero = self.constant(Type::INT, 0, at);
+        let zero = self.tree.constant(Type::INT, 0, at);
         self.draft_of(zero, ty)
     }
 
@@ -375,7 +372,7 @@ impl Checker<'_> {
     pub fn compound_literal(&mut self, ty: Type, draft: Draft, at: TokenIndex) -> ExprId {
         let ty = self.completed(ty, &draft, at);
         let Some(layout) = self.require_layout(ty, at, "the compound literal") else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         let space = ty.space().unwrap_or(AddressSpace::Private);
         match (self.is_in_function(), space) {
@@ -388,7 +385,7 @@ impl Checker<'_> {
                 let ty = ty.or_in_space(self.program_scope_space().unwrap_or(AddressSpace::Constant));
                 let value = Some(self.static_value(&draft));
                 let id = self.tree.add(Static { name: None, ty, alignment: layout.alignment, value, at });
-                self.node(ExprKind::Static(id), ty, at)
+                self.tree.node(ExprKind::Static(id), ty, at)
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::constant::{Constant, fold};
 use crate::diagnostic::{errors, warnings};
-use crate::dialect::{CodeOptions, Version};
+use crate::dialect::{CodeOptions, Language, Version};
 use crate::syntax::literal::{self, Number, Text};
 use crate::syntax::{Symbol, Token, TokenIndex};
 use crate::tree::{ExprId, ExprKind, Static};
@@ -14,7 +14,7 @@ impl Checker<'_> {
         match literal::number(&spelling.text()) {
             Ok(Number::Integer(integer)) => {
                 let ty = Type::scalar(integer.scalar());
-                self.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
+                self.tree.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
             }
             Ok(Number::Float { digits, suffix }) => {
                 let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT)
@@ -26,21 +26,21 @@ impl Checker<'_> {
                     self.warn(at, warnings::literal_range(spelling, ty));
                 }
                 let is_long_double = !self.dialect.restricts_c() && suffix == Some(Scalar::Double);
-                self.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
+                self.tree.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
             }
             Err(message) => self.invalid(at, message),
         }
     }
 
     pub fn character(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
-        let Some(text) = self.text(&spelling.text(), at) else { return self.error_node(at) };
+        let Some(text) = self.text(&spelling.text(), at) else { return self.tree.error_node(at) };
         if text.units.len() > 1 {
             self.warn(at, warnings::multicharacter_constant());
         }
         match text.character_value() {
             Ok(value) => {
                 let scalar = wide_element(spelling).unwrap_or(Scalar::Int);
-                self.constant(Type::scalar(scalar), fold::wrap(scalar, value.into()), at)
+                self.tree.constant(Type::scalar(scalar), fold::wrap(scalar, value.into()), at)
             }
             Err(message) => self.invalid(at, message),
         }
@@ -49,12 +49,12 @@ impl Checker<'_> {
     /// Adjacent string literals as one. A prefix on any of them holds for all (C11 6.4.5).
     pub fn string(&mut self, parts: &[Token], at: TokenIndex) -> ExprId {
         let element = parts.iter().find_map(|part| wide_element(part.symbol())).unwrap_or(Scalar::Char);
-        if element != Scalar::Char && self.dialect.language == crate::dialect::Language::OpenCl {
+        if element != Scalar::Char && self.dialect.language == Language::OpenCl {
             return self.invalid(at, errors::wide_string());
         }
         match self.string_units(parts, element, at) {
             Some(units) => self.string_of(element, &units, at),
-            None => self.error_node(at),
+            None => self.tree.error_node(at),
         }
     }
 
@@ -86,7 +86,7 @@ impl Checker<'_> {
 
     /// `__func__`.
     pub fn function_name(&mut self, at: TokenIndex) -> ExprId {
-        match self.function() {
+        match self.scopes.function() {
             _ if self.dialect.version < Version::Cl12 => self.invalid(at, errors::func_needs_version()),
             Some(header) => {
                 let units: Vec<u32> = header.name.text().bytes().map(u32::from).collect();
@@ -102,8 +102,8 @@ impl Checker<'_> {
         let unit = |&unit: &u32| Constant::from_bits(fold::wrap(element, unit.into()));
         let value = Constant::from_parts((0..).zip(units.iter().map(unit)));
         let id = self.tree.add(Static { name: None, ty, alignment: element.bytes(), value: Some(value), at });
-        self.strings.push(id);
-        self.node(ExprKind::Static(id), ty, at)
+        self.tree.strings.push(id);
+        self.tree.node(ExprKind::Static(id), ty, at)
     }
 
     fn text(&mut self, spelling: &str, at: TokenIndex) -> Option<Text> {

@@ -3,9 +3,8 @@
 //! all that arithmetic needs. Its node keeps the name, for overloads, `_Generic` and `typeof`.
 
 use super::{Checker, Value};
-use crate::scope::Tag;
-use crate::tree::{ExprId, ExprKind};
-use crate::types::{Scalar, Type, TypeKind};
+use crate::tree::ExprId;
+use crate::types::{Scalar, Type};
 
 impl Checker<'_> {
     /// An expression as an operand, and its unqualified type as the program names it.
@@ -13,7 +12,7 @@ impl Checker<'_> {
         let written = self.bit_range(id).map_or(self.tree[id].ty, |bits| bits.declared);
         let value = self.value(id);
         let is_renamed = written.as_scalar().is_some() || written.is_c_enum();
-        (value, if is_renamed { self.completed_enum(written.bare()) } else { value.ty })
+        (value, if is_renamed { self.scopes.completed_enum(written.bare()) } else { value.ty })
     }
 
     /// The type that `_Generic` sees.
@@ -24,27 +23,8 @@ impl Checker<'_> {
     /// Gives an expression of an enum of C the type of its integer, which is stored alike.
     pub(super) fn forget_enum(&mut self, id: ExprId) {
         let ty = self.tree[id].ty;
-        let integer = self.completed_enum(ty).underlying();
-        self.tree.exprs[id.0 as usize].ty = integer.qualified_like(ty);
-    }
-
-    /// An enum that was named before its enumerators was taken for an `int`. They may have made it unsigned since.
-    fn completed_enum(&mut self, ty: Type) -> Type {
-        let TypeKind::Enum(path, Scalar::Int) = ty.kind() else { return ty };
-        match path.name().and_then(|tag| self.visible_tag(tag)) {
-            Some(Tag::Enum(complete)) if complete.as_enum() == Some(path) => complete.bare(),
-            _ => ty,
-        }
-    }
-
-    /// A value that is no place, under another name of its type.
-    pub(super) fn named_as(&mut self, id: ExprId, ty: Type) -> ExprId {
-        let expr = self.tree[id];
-        match expr.kind {
-            _ if expr.ty.bare() == ty || expr.ty.as_scalar().is_none() => id,
-            ExprKind::Constant(_) => self.node(expr.kind, ty, expr.at),
-            _ => self.node(ExprKind::Convert(id), ty, expr.at),
-        }
+        let integer = self.scopes.completed_enum(ty).underlying();
+        self.tree[id].ty = integer.qualified_like(ty);
     }
 
     /// Names the type of an operation: `long long` outranks `long`, and `long double` outranks `double`.

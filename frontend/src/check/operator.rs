@@ -1,8 +1,7 @@
 //! Unary and binary operators (C99 6.5 and OpenCL C 6.5). Constant scalars are folded on the way.
 
-use super::conversion::common_space;
 use super::vector::mask_type;
-use super::{Checker, Value};
+use super::{Checker, Value, common_space};
 use crate::constant::fold;
 use crate::diagnostic::{errors, warnings};
 use crate::syntax::TokenIndex;
@@ -30,8 +29,8 @@ impl Checker<'_> {
         match (op, value.ty.shape()) {
             (Prefix::Plus, Some(_)) => {
                 let value = self.promote(value);
-                let result = self.without_place(value);
-                self.named_as(result, self.ranked_type(value.ty, &[value]))
+                let result = self.tree.without_place(value);
+                self.tree.named_as(result, self.ranked_type(value.ty, &[value]))
             }
             (Prefix::Minus, Some(_)) => {
                 let value = self.promote(value);
@@ -47,10 +46,15 @@ impl Checker<'_> {
                     at,
                 )
             }
-            (Prefix::Not, Some((_, 2..))) => self.node(ExprKind::Not(value.id), mask_type(value.ty), at),
+            (Prefix::Not, Some((_, 2..))) => self.tree.node(ExprKind::Not(value.id), mask_type(value.ty), at),
             (Prefix::Not, shape) if shape.is_some() || value.ty.is_pointer() => {
                 let truth = self.convert(value, Type::BOOL);
-                self.folded_or(self.bits(truth).map(|bits| bits ^ 1), ExprKind::Not(truth), Type::INT, at)
+                self.folded_or(
+                    self.tree.bits(truth).map(|bits| bits ^ 1),
+                    ExprKind::Not(truth),
+                    Type::INT,
+                    at,
+                )
             }
             _ => self.invalid_operand(value, at),
         }
@@ -73,8 +77,8 @@ impl Checker<'_> {
     pub fn comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
         let left = self.value(left);
         let (right, ty) = self.named_value(right);
-        let comma = self.node(ExprKind::Comma(left.id, right.id), right.ty, at);
-        self.named_as(comma, ty)
+        let comma = self.tree.node(ExprKind::Comma(left.id, right.id), right.ty, at);
+        self.tree.named_as(comma, ty)
     }
 
     fn arithmetic(&mut self, op: BinaryOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
@@ -86,7 +90,7 @@ impl Checker<'_> {
                 _ => self.invalid_operands(left, right, at),
             };
         }
-        let Some(ty) = self.operation_type(op, left, right, at) else { return self.error_node(at) };
+        let Some(ty) = self.operation_type(op, left, right, at) else { return self.tree.error_node(at) };
         let result = match op {
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.ranked_type(ty, &[left]),
             _ => self.ranked_type(ty, &[left, right]),
@@ -150,10 +154,10 @@ impl Checker<'_> {
     /// A pointer plus or minus an integer.
     pub(super) fn offset(&mut self, op: BinaryOp, pointer: Value, count: Value, at: TokenIndex) -> ExprId {
         if !self.has_stride(pointer.ty, at) {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let count = self.promote(count);
-        self.node(ExprKind::Offset(op, pointer.id, count.id), pointer.ty, at)
+        self.tree.node(ExprKind::Offset(op, pointer.id, count.id), pointer.ty, at)
     }
 
     /// Arithmetic on `void *` counts bytes, as in GNU C.
@@ -171,10 +175,10 @@ impl Checker<'_> {
             return self.invalid_operands(left, right, at);
         };
         if !self.has_stride(ty, at) {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let (left, right) = (self.convert(left, ty), self.convert(right, ty));
-        self.node(ExprKind::Distance(left, right), self.dialect.difference_type(), at)
+        self.tree.node(ExprKind::Distance(left, right), self.dialect.difference_type(), at)
     }
 
     fn compare(&mut self, comparison: Comparison, left: Value, right: Value, at: TokenIndex) -> ExprId {
@@ -187,7 +191,7 @@ impl Checker<'_> {
         } else {
             self.common_pointer_operand(left, right, at)
         };
-        let Some(ty) = ty else { return self.error_node(at) };
+        let Some(ty) = ty else { return self.tree.error_node(at) };
         let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
         let folded =
             self.scalar_pair(left, right).map(|(scalar, a, b)| fold::compare(comparison, scalar, a, b));
@@ -236,9 +240,9 @@ impl Checker<'_> {
 
     fn logical(&mut self, op: LogicalOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
         if left.ty.is_vector() || right.ty.is_vector() {
-            let Some(ty) = self.common_vector(left.ty, right.ty, at) else { return self.error_node(at) };
+            let Some(ty) = self.common_vector(left.ty, right.ty, at) else { return self.tree.error_node(at) };
             let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
-            return self.node(ExprKind::Logical(op, left, right), mask_type(ty), at);
+            return self.tree.node(ExprKind::Logical(op, left, right), mask_type(ty), at);
         }
         let is_testable = |value: Value| value.ty.as_scalar().is_some() || value.ty.is_pointer();
         if !is_testable(left) || !is_testable(right) {
@@ -246,8 +250,10 @@ impl Checker<'_> {
         }
         let (left, right) = (self.convert(left, Type::BOOL), self.convert(right, Type::BOOL));
         let deciding = u64::from(op == LogicalOp::Or);
-        let folded =
-            self.bits(left).and_then(|bits| if bits == deciding { Some(bits) } else { self.bits(right) });
+        let folded = self
+            .tree
+            .bits(left)
+            .and_then(|bits| if bits == deciding { Some(bits) } else { self.tree.bits(right) });
         self.folded_or(folded, ExprKind::Logical(op, left, right), Type::INT, at)
     }
 
@@ -261,20 +267,20 @@ impl Checker<'_> {
     ) -> ExprId {
         let operand = self.value(operand);
         let named = self.tree[place].ty.bare();
-        let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
+        let Some(target) = self.modifiable(place, at) else { return self.tree.error_node(at) };
         self.update(op, (target, named), operand, false, at)
     }
 
     /// `++` and `--`, before the place or, if they yield the old value, after it.
     pub fn step(&mut self, op: BinaryOp, place: ExprId, yields_old: bool, at: TokenIndex) -> ExprId {
         let named = self.tree[place].ty.bare();
-        let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
+        let Some(target) = self.modifiable(place, at) else { return self.tree.error_node(at) };
         let unit = match target.ty.shape() {
             Some((element, lanes)) if lanes == 1 || element.is_integer() => Type::CHAR,
             None if target.ty.is_pointer() => Type::INT,
             _ => return self.invalid_operand(target, at),
         };
-        let one = Value { id: self.constant(unit, 1, at), ty: unit };
+        let one = Value { id: self.tree.constant(unit, 1, at), ty: unit };
         self.update(op, (target, named), one, yields_old, at)
     }
 
@@ -289,30 +295,32 @@ impl Checker<'_> {
     ) -> ExprId {
         let operand = if matches!(op, BinaryOp::Add | BinaryOp::Subtract) && moves(target, operand) {
             if !self.has_stride(target.ty, at) {
-                return self.error_node(at);
+                return self.tree.error_node(at);
             }
             self.promote(operand).id
         } else if operand.ty.is_vector() && !target.ty.is_vector() {
             return self.invalid_operands(target, operand, at);
         } else {
-            let Some(ty) = self.operation_type(op, target, operand, at) else { return self.error_node(at) };
+            let Some(ty) = self.operation_type(op, target, operand, at) else {
+                return self.tree.error_node(at);
+            };
             self.operand_as(operand, ty)
         };
-        self.node(ExprKind::Update { op, place: target.id, operand, yields_old }, named, at)
+        self.tree.node(ExprKind::Update { op, place: target.id, operand, yields_old }, named, at)
     }
 
     #[inline]
     fn folded_or(&mut self, folded: Option<u64>, kind: ExprKind, ty: Type, at: TokenIndex) -> ExprId {
-        self.node(folded.map_or(kind, ExprKind::Constant), ty, at)
+        self.tree.node(folded.map_or(kind, ExprKind::Constant), ty, at)
     }
 
     fn scalar_bits(&self, value: Value) -> Option<(Scalar, u64)> {
-        value.ty.as_scalar().zip(self.bits(value.id))
+        value.ty.as_scalar().zip(self.tree.bits(value.id))
     }
 
     #[inline]
     fn scalar_pair(&self, left: ExprId, right: ExprId) -> Option<(Scalar, u64, u64)> {
-        let (a, b) = (self.bits(left)?, self.bits(right)?);
+        let (a, b) = (self.tree.bits(left)?, self.tree.bits(right)?);
         Some((self.tree[left].ty.as_scalar()?, a, b))
     }
 

@@ -20,7 +20,7 @@ impl Checker<'_> {
         if pointee.is_aggregate() {
             self.layout(pointee);
         }
-        self.node(ExprKind::Deref(pointer.id), pointee, at)
+        self.tree.node(ExprKind::Deref(pointer.id), pointee, at)
     }
 
     /// `base[index]`.
@@ -63,10 +63,10 @@ impl Checker<'_> {
         // Each turn but the last steps into an anonymous member.
         loop {
             let ty = self.tree[whole].ty;
-            let Some((index, field)) = self.field(ty, name, at) else { return self.error_node(at) };
+            let Some((index, field)) = self.field(ty, name, at) else { return self.tree.error_node(at) };
             let field_type =
                 if ty.space().is_some() { field.ty.qualified_like(ty) } else { value_part(field.ty) };
-            whole = self.node(ExprKind::Member(whole, index), field_type, at);
+            whole = self.tree.node(ExprKind::Member(whole, index), field_type, at);
             if field.name.is_some() {
                 return whole;
             }
@@ -84,7 +84,7 @@ impl Checker<'_> {
             let incomplete = if is_incomplete { "the incomplete type " } else { "" };
             let record = whole.as_record().and_then(|id| self.records.get(&id));
             let members = record.iter().flat_map(|record| record.members.keys().copied());
-            let misspelt = self.misspelt(name, NameKind::Member, members);
+            let misspelt = self.diagnostics.misspelt(name, NameKind::Member, members);
             let diagnostic = self.error(at, errors::no_member(incomplete, whole.unqualified(), name));
             diagnostic.note(Note::Label("unknown member")).note(misspelt);
             if whole.is_pointer() {
@@ -105,7 +105,7 @@ impl Checker<'_> {
             _ if self.is_bit_field(place) => "a bit-field",
             _ => {
                 self.mark_address_taken(place);
-                let pointer = self.node(ExprKind::AddressOf(place), Type::pointer(expr.ty), at);
+                let pointer = self.tree.node(ExprKind::AddressOf(place), Type::pointer(expr.ty), at);
                 return self.as_address(pointer);
             }
         };
@@ -138,7 +138,7 @@ impl Checker<'_> {
         self.mark_address_taken(array);
         let expr = self.tree[array];
         let (element, _) = expr.ty.as_array().expect("only arrays decay");
-        self.node(ExprKind::Decay(array), Type::pointer(element), expr.at)
+        self.tree.node(ExprKind::Decay(array), Type::pointer(element), expr.at)
     }
 
     /// Puts a value, such as the record that a call returns, in a temporary. A place stays as it is.
@@ -150,7 +150,7 @@ impl Checker<'_> {
             _ if self.dialect.language == Language::Cpp => self.materialized(id),
             ExprKind::Member(whole, field) => {
                 let whole = self.materialize(whole);
-                self.node(ExprKind::Member(whole, field), ty, expr.at)
+                self.tree.node(ExprKind::Member(whole, field), ty, expr.at)
             }
             _ => self.temporary(ty, Initializer::Value(id), expr.at),
         }
@@ -159,7 +159,7 @@ impl Checker<'_> {
     pub(super) fn temporary(&mut self, ty: Type, initializer: Initializer, at: TokenIndex) -> ExprId {
         let local = self.add_local(None, ty, at);
         let initializer = self.tree.add(initializer);
-        self.node(ExprKind::Temporary(local, initializer), ty, at)
+        self.tree.node(ExprKind::Temporary(local, initializer), ty, at)
     }
 
     pub(super) fn add_local(&mut self, name: Option<Symbol>, ty: Type, at: TokenIndex) -> LocalId {
@@ -176,7 +176,7 @@ impl Checker<'_> {
     fn mark_address_taken(&mut self, place: ExprId) {
         match self.tree[place].kind {
             ExprKind::Local(local) | ExprKind::Temporary(local, _) => {
-                self.tree.locals[local.0 as usize].address_taken = true;
+                self.tree[local].address_taken = true;
             }
             ExprKind::Member(whole, _) => self.mark_address_taken(whole),
             _ => {}
@@ -186,9 +186,9 @@ impl Checker<'_> {
     /// `place = value`.
     pub fn assign(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
         let named = self.tree[place].ty.bare();
-        let Some(target) = self.modifiable(place, at) else { return self.error_node(at) };
+        let Some(target) = self.modifiable(place, at) else { return self.tree.error_node(at) };
         let value = self.coerce(value, target.ty);
-        self.node(ExprKind::Assign(place, value), named, at)
+        self.tree.node(ExprKind::Assign(place, value), named, at)
     }
 
     /// A place that can be assigned to (C99 6.3.2.1).
@@ -222,7 +222,7 @@ impl Checker<'_> {
 
     /// `*(T *)0`, from which `__builtin_offsetof` starts.
     pub fn place_at_null(&mut self, ty: Type, at: TokenIndex) -> ExprId {
-        let null = self.constant(Type::pointer(ty.or_in_space(AddressSpace::Private)), 0, at);
+        let null = self.tree.constant(Type::pointer(ty.or_in_space(AddressSpace::Private)), 0, at);
         self.dereference(null, at)
     }
 }

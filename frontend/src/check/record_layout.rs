@@ -33,7 +33,7 @@ pub(super) enum FieldRole {
 
 /// Which language's rules apply.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rules {
+pub(crate) enum LayoutRules {
     C,
     /// `is_pod` tells whether its own declarations let it be a POD of C++03. Its members' classes have a say too.
     Cpp {
@@ -55,7 +55,7 @@ pub(super) fn lay_out(
     pending: &[PendingField],
     attributes: Attributes,
     pack: Option<u8>,
-    rules: Rules,
+    rules: LayoutRules,
     records: &dyn Records,
 ) -> Arrangement {
     let parts = || pending.iter().filter_map(|field| class_of(field.ty.innermost(), records));
@@ -74,9 +74,10 @@ pub(super) fn lay_out(
     let fields = pending.iter().filter_map(|field| placer.place(field)).collect();
     let Placer { data_end, end, padded_end, alignment, .. } = placer;
 
-    let is_empty = rules != Rules::C && pending.iter().all(|field| field.takes_no_room(records));
+    let is_empty = rules != LayoutRules::C && pending.iter().all(|field| field.takes_no_room(records));
     let size = bytes(align(end.max(padded_end).max(bits(is_empty.into())), alignment));
-    let lends_padding = rules == Rules::Cpp { is_pod: false } || parts().any(|part| part.class.lends_padding);
+    let lends_padding =
+        rules == LayoutRules::Cpp { is_pod: false } || parts().any(|part| part.class.lends_padding);
     let own_bytes = |end: u128| if lends_padding { bytes(align(end, 1)) } else { size };
     Arrangement {
         fields,

@@ -46,10 +46,14 @@ impl Checker<'_> {
 
     /// The sampler that an `extern` declaration in a block means.
     fn outer_sampler(&mut self, name: Symbol) -> Option<Entity> {
-        if !self.is_in_block() {
+        if !self.scopes.is_in_block() {
             return None;
         }
-        let outer = if self.is_cpp() { self.declared_in_namespace(name) } else { self.file_entity(name) };
+        let outer = if self.scopes.is_cpp() {
+            self.declared_in_namespace(name)
+        } else {
+            self.scopes.file_entity(name)
+        };
         outer.filter(Entity::is_sampler)
     }
 }

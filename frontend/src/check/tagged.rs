@@ -5,16 +5,17 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derived_type::MAX_TYPE_DEPTH;
-use super::record_layout::{Arrangement, FieldRole, PendingField, Rules, lay_out};
-use super::{Attributes, Checker, Context, Declaration};
+use super::record_layout::{Arrangement, FieldRole, PendingField, lay_out};
+use super::{Attributes, Checker, Declaration, LayoutRules};
+use crate::check::scopes::Context;
 use crate::diagnostic::errors;
 use crate::fingerprint::Fingerprint;
 use crate::index::Usage;
-use crate::scope::{ForwardDeclarations, Tag};
+use crate::scope::Tag;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{
-    Layout, Opaque, Qualifiers, Record, RecordId, RecordKind, RecordName, RecordOwner, Scalar, Type, TypeKind,
+    Layout, Opaque, Qualifiers, Record, RecordId, RecordKind, RecordName, Scalar, Type, TypeKind,
 };
 
 /// A struct or union between its braces. It is laid out at the end, since attributes may follow the braces.
@@ -44,49 +45,16 @@ impl RecordBuilder {
 }
 
 impl Checker<'_> {
-    pub(super) fn tag_in_current_scope(&mut self, tag: Symbol) -> Option<Tag> {
-        match self.tags.depth() {
-            0 => self.visible_tag(tag),
-            _ => self.tags.in_current_block(tag).map(|binding| binding.meaning),
-        }
-    }
-
     pub(super) fn declare_tag(&mut self, name: Symbol, tag: Tag, at: TokenIndex) {
-        match self.tags.depth() {
-            0 => self.builder().declare_tag(name, tag),
-            _ => self.tags.bind(name, tag, at),
+        match self.scopes.tags.depth() {
+            0 => self.scopes.builder().declare_tag(name, tag),
+            _ => self.scopes.tags.bind(name, tag, at),
         }
         self.note_tag(
             name,
             at,
             if matches!(tag, Tag::Enum(_)) { Usage::Definition } else { Usage::Declaration },
         );
-    }
-
-    /// The identity of a record that is new here.
-    fn identify(
-        &mut self,
-        kind: RecordKind,
-        name: Option<RecordName>,
-        enclosing: Option<RecordId>,
-    ) -> RecordId {
-        match &mut self.context {
-            Context::Body(header, _) => {
-                let owner = RecordOwner::Body(header.linkage_name, self.record_count);
-                self.record_count += 1;
-                RecordId::new(kind, owner, name.unwrap_or(RecordName::Ordinal(0)))
-            }
-            Context::Cpp(_) => unreachable!("a class is known by its path"),
-            Context::Head(builder) => {
-                let is_tagged = matches!(name, Some(RecordName::Tag(_)));
-                let owner = enclosing.filter(|_| !is_tagged).map_or(RecordOwner::File, RecordOwner::Record);
-                let named =
-                    name.map(|name| RecordId::new(kind, owner, name)).filter(|&id| !builder.is_defined(id));
-                named.unwrap_or_else(|| {
-                    RecordId::new(kind, owner, RecordName::Ordinal(builder.next_ordinal(owner)))
-                })
-            }
-        }
     }
 
     /// `struct tag`. On its own, or before braces, it `hides` a tag of an outer scope.
@@ -98,37 +66,18 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Option<RecordId> {
         self.note_tag(tag, at, Usage::Use);
-        match if hides { self.tag_in_current_scope(tag) } else { self.visible_tag(tag) } {
+        match if hides { self.scopes.tag_in_current_scope(tag) } else { self.scopes.visible_tag(tag) } {
             Some(Tag::Record(id)) if id.kind() == kind => Some(id),
             Some(_) => {
                 self.error(at, errors::tag_mismatch(tag, kind.keyword()));
                 None
             }
             None => {
-                let id = self.identify(kind, Some(RecordName::Tag(tag)), None);
+                let id = self.scopes.new_record(kind, Some(RecordName::Tag(tag)), None);
                 self.declare_tag(tag, Tag::Record(id), at);
                 Some(id)
             }
         }
-    }
-
-    fn forward_declarations(&mut self) -> &mut ForwardDeclarations {
-        match &mut self.context {
-            Context::Head(builder) => &mut builder.forward_declarations,
-            _ => &mut self.forward_declarations,
-        }
-    }
-
-    /// Notes that a type is named before its definition, which gets the attributes of layout that are given here.
-    pub fn declare_forward(&mut self, ty: Type, attributes: Attributes) {
-        let (packed, alignment) = self.forward_declarations().entry(ty).or_default();
-        *packed |= attributes.packed;
-        *alignment = attributes.alignment.max(*alignment);
-    }
-
-    pub(super) fn take_forward(&mut self, ty: Type) -> Option<Attributes> {
-        let (packed, alignment) = self.forward_declarations().remove(&ty)?;
-        Some(Attributes { packed, alignment, ..Attributes::default() })
     }
 
     pub fn begin_record(
@@ -147,9 +96,9 @@ impl Checker<'_> {
                 }
                 is_new
             }),
-            _ => Some(self.identify(kind, name, enclosing.last().copied())),
+            _ => Some(self.scopes.new_record(kind, name, enclosing.last().copied())),
         };
-        let id = id.unwrap_or_else(|| self.identify(kind, None, None));
+        let id = id.unwrap_or_else(|| self.scopes.new_record(kind, None, None));
         RecordBuilder::new(id, at)
     }
 
@@ -233,14 +182,14 @@ impl Checker<'_> {
     }
 
     pub fn end_record(&mut self, record: RecordBuilder, attributes: Attributes) -> Type {
-        let forward = self.take_forward(Type::record(record.id));
+        let forward = self.scopes.take_forward(Type::record(record.id));
         let attributes = attributes.with_layout_of(forward.unwrap_or_default());
-        let Some(record @ Record { id, .. }) = self.laid_out(record, attributes, Rules::C) else {
+        let Some(record @ Record { id, .. }) = self.laid_out(record, attributes, LayoutRules::C) else {
             return Type::ERROR;
         };
         let record = Arc::new(record);
         self.records.insert(id, record.clone());
-        if let Context::Head(builder) = &mut self.context {
+        if let Context::Head(builder) = &mut self.scopes.context {
             builder.define_record(record);
         }
         Type::record(id)
@@ -250,7 +199,7 @@ impl Checker<'_> {
         &mut self,
         record: RecordBuilder,
         attributes: Attributes,
-        rules: Rules,
+        rules: LayoutRules,
     ) -> Option<Record> {
         let RecordBuilder { id, at, fields: pending, members, .. } = record;
         let pack = self.item.pragmas_at(at).pack;

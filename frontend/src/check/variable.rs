@@ -1,9 +1,9 @@
 //! Declarations of variables: which address space each is in, and what may initialize it (OpenCL C 6.7).
 //! The checks and the placing serve C++ too, whose objects and initializers are in `cpp/local.rs` and `cpp/variable.rs`.
 
-use super::evaluate::is_immutable;
-use super::{Checker, Declaration, Draft, Meaning, Storage};
-use crate::constant::Constant;
+use super::{Checker, Declaration, Draft, Storage};
+use crate::check::scopes::Meaning;
+use crate::constant::{Constant, is_immutable};
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::index::Usage;
@@ -59,7 +59,7 @@ impl Checker<'_> {
     /// The rules that hold wherever a variable is, and whatever initializes it.
     pub(super) fn check_variable(&mut self, declaration: &Declaration, has_initializer: bool) {
         let Declaration { name, at, ty, storage, attributes, .. } = *declaration;
-        let may_be_inline = self.is_cpp() && !self.is_in_block();
+        let may_be_inline = self.scopes.is_cpp() && !self.scopes.is_in_block();
         if declaration.is_kernel || !may_be_inline {
             self.forbid_function_specifiers(declaration);
         }
@@ -69,10 +69,10 @@ impl Checker<'_> {
         }
         self.require_half_arithmetic(ty.innermost(), at, "a `half` variable");
         match storage {
-            Some(Storage::Automatic) if !self.is_in_block() => {
+            Some(Storage::Automatic) if !self.scopes.is_in_block() => {
                 _ = self.error(at, errors::automatic_at_file_scope())
             }
-            Some(Storage::Extern) if self.is_in_block() && has_initializer => {
+            Some(Storage::Extern) if self.scopes.is_in_block() && has_initializer => {
                 _ = self.error(at, errors::extern_initializer_in_block())
             }
             _ => {}
@@ -80,7 +80,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn outlives_call(&self, declaration: &Declaration) -> bool {
-        !self.is_in_block() || matches!(declaration.storage, Some(Storage::Static | Storage::Extern))
+        !self.scopes.is_in_block() || matches!(declaration.storage, Some(Storage::Static | Storage::Extern))
     }
 
     /// Declares a variable of C, whose scope begins before its initializer.
@@ -92,7 +92,7 @@ impl Checker<'_> {
     ) -> PendingVariable {
         let Declaration { at, storage, .. } = *declaration;
         self.check_variable(declaration, has_initializer);
-        let (at_file_scope, is_static) = (!self.is_in_block(), self.outlives_call(declaration));
+        let (at_file_scope, is_static) = (!self.scopes.is_in_block(), self.outlives_call(declaration));
         let mut ty = self.place_variable(declaration, is_static).unwrap_or(Type::ERROR);
         ty = ty.or_in_space(AddressSpace::Private);
         let home = match (storage, ty.space()) {
@@ -109,11 +109,11 @@ impl Checker<'_> {
             PendingVariable { name, at, ty, alignment: declaration.attributes.alignment, home };
         match home {
             Home::Local(local) => {
-                self.tree.locals[local.0 as usize].alignment = self.variable_alignment(&variable);
+                self.tree[local].alignment = self.variable_alignment(&variable);
                 self.bind(name, Meaning::Local(local), at);
             }
             Home::Static(id) => {
-                self.tree.statics[id.0 as usize].alignment = self.variable_alignment(&variable);
+                self.tree[id].alignment = self.variable_alignment(&variable);
                 self.bind(name, Meaning::Static(id), at);
             }
             Home::Program(_) => self.declare_in_program(&mut variable),
@@ -134,7 +134,7 @@ impl Checker<'_> {
         let ty = declaration.object_type();
         let default = if is_static { self.program_scope_space() } else { Some(Private) };
         let is_outermost_in_kernel =
-            self.function().is_some_and(Header::is_kernel) && self.names.depth() == 1;
+            self.scopes.function().is_some_and(Header::is_kernel) && self.scopes.depth() == 1;
         let problem = match (ty.innermost().as_opaque(), ty.space().or(default)) {
             _ if ty.holds_error() => return None,
             (Some(Opaque::Image(..)), _) => errors::image_variable(),
@@ -177,7 +177,7 @@ impl Checker<'_> {
 
     fn declare_extern_in_block(&mut self, variable: &PendingVariable) {
         let PendingVariable { name, at, ty, .. } = *variable;
-        let variable = match self.file_entity(name) {
+        let variable = match self.scopes.file_entity(name) {
             Some(Entity::CVariable(earlier))
                 if earlier.ty.is_compatible(ty) && earlier.ty.space() == ty.space() =>
             {
@@ -195,10 +195,10 @@ impl Checker<'_> {
 
     fn declare_in_program(&mut self, variable: &mut PendingVariable) {
         let declaration = self.program_declaration(variable);
-        match self.builder().declare_variable(declaration) {
+        match self.scopes.builder().declare_variable(declaration) {
             Ok(ty) => variable.ty = ty,
             Err(diagnostic) => {
-                self.report(diagnostic);
+                self.diagnostics.report(diagnostic);
                 variable.home = Home::Nowhere;
             }
         }
@@ -207,8 +207,11 @@ impl Checker<'_> {
     fn program_declaration(&mut self, variable: &PendingVariable) -> VariableDeclaration {
         let PendingVariable { name, ty, at, home, .. } = *variable;
         let linkage = if let Home::Program(linkage) = home { linkage } else { None };
-        let earlier =
-            if let Some(Entity::CVariable(earlier)) = self.file_entity(name) { earlier.alignment } else { 1 };
+        let earlier = if let Some(Entity::CVariable(earlier)) = self.scopes.file_entity(name) {
+            earlier.alignment
+        } else {
+            1
+        };
         VariableDeclaration {
             name,
             ty,
@@ -253,18 +256,18 @@ impl Checker<'_> {
             Home::Local(local) => {
                 self.complete_variable(&mut variable, draft.as_ref());
                 let alignment = self.variable_alignment(&variable);
-                let stored = &mut self.tree.locals[local.0 as usize];
+                let stored = &mut self.tree[local];
                 (stored.ty, stored.alignment) = (variable.ty, alignment);
                 if let Some(Draft::Value(value)) = draft
                     && variable.is_foldable()
                     && variable.ty.underlying().shape().is_some()
                     && let Some(value) = self.evaluate(value)
                 {
-                    self.constant_locals.insert(local, value);
+                    self.tree.constant_locals.insert(local, value);
                 }
                 let initializer = self.private_initializer(draft?);
                 let initializer = self.tree.add(initializer);
-                return Some(self.statement(StmtKind::Initialize(local, initializer), at));
+                return Some(self.tree.statement(StmtKind::Initialize(local, initializer), at));
             }
             Home::Static(id) => {
                 self.complete_variable(&mut variable, draft.as_ref());
@@ -281,7 +284,7 @@ impl Checker<'_> {
                     }
                 };
                 let alignment = self.variable_alignment(&variable);
-                let stored = &mut self.tree.statics[id.0 as usize];
+                let stored = &mut self.tree[id];
                 (stored.ty, stored.alignment, stored.value) = (variable.ty, alignment, value);
             }
             Home::Block { is_static } => {
@@ -309,19 +312,21 @@ impl Checker<'_> {
                 self.require_initializer(&variable);
                 if variable.ty.is_array() || self.complete_variable(&mut variable, None) {
                     let declaration = self.program_declaration(&variable);
-                    self.builder().define_tentatively(declaration);
+                    self.scopes.builder().define_tentatively(declaration);
                 }
             }
             (Home::Program(_), Some(initializer)) => {
                 let value =
                     draft.as_ref().filter(|_| variable.is_foldable()).map(|draft| self.static_value(draft));
                 let value = value.filter(Constant::is_self_contained);
-                if self.complete_variable(&mut variable, draft.as_ref()) && !self.has_errors_since(reported) {
+                if self.complete_variable(&mut variable, draft.as_ref())
+                    && !self.diagnostics.has_errors_since(reported)
+                {
                     // The initializer is checked again as a definition, which gives its warnings.
                     self.diagnostics.truncate(reported);
                     let declaration = self.program_declaration(&variable);
-                    let outcome = self.builder().define_variable(declaration, value, initializer);
-                    self.diagnostics.extend(outcome.err());
+                    let outcome = self.scopes.builder().define_variable(declaration, value, initializer);
+                    self.diagnostics.report_failure(outcome);
                 }
             }
             _ => {}

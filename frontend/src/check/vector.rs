@@ -13,7 +13,7 @@ impl Checker<'_> {
     pub(super) fn splat(&mut self, scalar: Value, vector: Type) -> ExprId {
         let (element, _) = vector.shape().expect("a vector type");
         let lane = self.convert(scalar, Type::scalar(element));
-        self.node(ExprKind::Splat(lane), vector, self.tree[lane].at)
+        self.tree.node(ExprKind::Splat(lane), vector, self.tree[lane].at)
     }
 
     /// The same for a cast or an assignment, where `true` becomes -1.
@@ -64,8 +64,8 @@ impl Checker<'_> {
         if lanes != usize::from(length) {
             return self.invalid(at, errors::component_count(ty, length, lanes));
         }
-        let parts = self.tree.add_exprs(&converted);
-        self.node(ExprKind::Vector(parts), ty, at)
+        let parts = self.tree.nodes.add_exprs(&converted);
+        self.tree.node(ExprKind::Vector(parts), ty, at)
     }
 
     /// `vector.name`.
@@ -85,11 +85,11 @@ impl Checker<'_> {
     pub(super) fn lane(&mut self, vector: ExprId, index: Value, at: TokenIndex) -> ExprId {
         let ty = self.tree[vector].ty;
         let (element, length) = ty.shape().expect("a vector type");
-        match self.integer(index.id) {
+        match self.tree.integer(index.id) {
             Some(lane) if (0..length.into()).contains(&lane) => self.pick(vector, &[lane as u8], at),
             _ => {
                 let index = self.promote(index);
-                self.node(ExprKind::Lane(vector, index.id), Type::scalar(element).qualified_like(ty), at)
+                self.tree.node(ExprKind::Lane(vector, index.id), Type::scalar(element).qualified_like(ty), at)
             }
         }
     }
@@ -104,12 +104,12 @@ impl Checker<'_> {
             }
             // The fourth lane of a three-lane swizzle is nowhere in the whole, so this is not a place.
             ExprKind::Swizzle(..) => {
-                let copy = self.node(ExprKind::Convert(vector), expr.ty.unqualified(), at);
+                let copy = self.tree.node(ExprKind::Convert(vector), expr.ty.unqualified(), at);
                 return self.pick(copy, lanes, at);
             }
             _ => ExprKind::Swizzle(vector, lanes.iter().copied().collect()),
         };
-        self.node(kind, ty, at)
+        self.tree.node(kind, ty, at)
     }
 
     pub(super) fn repeats_a_lane(&self, place: ExprId) -> bool {
@@ -148,7 +148,7 @@ impl Checker<'_> {
         let (value, to) = (self.value(operand), to.unqualified());
         match (value.ty.shape(), to.shape()) {
             (Some((_, from @ 2..)), Some((_, lanes))) if from == lanes => {
-                self.node(ExprKind::Convert(value.id), to, at)
+                self.tree.node(ExprKind::Convert(value.id), to, at)
             }
             _ => self.invalid_for(&[value.ty, to], at, errors::lane_conversion(value.ty, to)),
         }
@@ -169,7 +169,7 @@ impl Checker<'_> {
         let mut lanes = SmallVec::<[ExprId; 16]>::new();
         for &index in indices {
             let in_range = |index: &i128| (-1..2 * i128::from(length)).contains(index);
-            let Some(index) = self.integer(index).filter(in_range) else {
+            let Some(index) = self.tree.integer(index).filter(in_range) else {
                 return self.invalid(at, errors::shuffle_operands());
             };
             let index = index.max(0) as u8;
@@ -184,8 +184,8 @@ impl Checker<'_> {
     pub(super) fn evaluate_once(&mut self, value: Value) -> (ExprId, ExprId) {
         let at = self.tree[value.id].at;
         let local = self.add_local(None, value.ty, at);
-        let place = self.node(ExprKind::Local(local), self.tree[local].ty, at);
-        (place, self.node(ExprKind::Assign(place, value.id), value.ty, at))
+        let place = self.tree.local_place(local, at);
+        (place, self.tree.node(ExprKind::Assign(place, value.id), value.ty, at))
     }
 }
 

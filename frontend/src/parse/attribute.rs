@@ -11,7 +11,7 @@ use crate::types::{AddressSpace, Type};
 /// What `aligned` means with no operand, to clang, to the drivers and to the host's compiler.
 const DEFAULT_ALIGNMENT: u64 = 16;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `attributes: (gnu-attributes | standard-attribute)*`
     #[inline]
     pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {

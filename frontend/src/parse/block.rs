@@ -8,7 +8,7 @@ use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `block-literal: ^ block-head { block-item* }`
     pub(super) fn block_literal(&mut self) -> Parsed<ExprId> {
         let at = self.advance();

@@ -12,7 +12,7 @@ const MAX_NESTING: u32 = 4096;
 #[derive(Clone, Copy)]
 pub(super) struct Mark(pub usize, pub Token);
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     #[inline]
     pub(super) fn seek(&mut self, position: usize) {
         self.position = position;
@@ -91,9 +91,9 @@ impl Parser<'_> {
         if self.eat(sym::SEMICOLON) {
             return Ok(());
         }
-        let (reported, previous) = (self.check.diagnostics.len(), TokenIndex(self.position as u32 - 1));
+        let (reported, previous) = (self.check.diagnostics.count(), TokenIndex(self.position as u32 - 1));
         let (abandoned, is_stray) = (self.expected("`;`"), self.token.kind() == TokenKind::Stray);
-        if let Some(diagnostic) = self.check.diagnostics.get_mut(reported).filter(|_| !is_stray) {
+        if let Some(diagnostic) = self.check.diagnostics.since(reported).first_mut().filter(|_| !is_stray) {
             diagnostic.anchor = Anchor::After(previous);
             if !matches!(self.token.symbol(), sym::R_PAREN | sym::R_BRACKET) {
                 diagnostic.note(Note::Insertion(";"));

@@ -13,7 +13,7 @@ use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::Content;
 use crate::types::{Pattern, Type};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `head: (declaration | specifiers declarator)*`, where the second is that of a function's definition.
     /// There is more than one only where a mistake has hidden the end of an item.
     pub(super) fn head(&mut self) {
@@ -27,8 +27,12 @@ impl Parser<'_> {
             }
             // After a missing `;`, the next declaration is right here. In C++ it would too often be a member
             // of a class whose head has gone wrong.
-            let lacks_semicolon =
-                self.check.diagnostics.last().is_some_and(|last| matches!(last.anchor, Anchor::After(_)));
+            let lacks_semicolon = self
+                .check
+                .diagnostics
+                .since(0)
+                .last()
+                .is_some_and(|last| matches!(last.anchor, Anchor::After(_)));
             if self.is_cpp || self.position == start || !lacks_semicolon || !self.starts_type_at(0) {
                 return;
             }
@@ -46,7 +50,7 @@ impl Parser<'_> {
 
     /// `simple-declaration: specifiers (init-declarator (, init-declarator)*)? ;`. A function's body ends it too.
     pub(super) fn simple_declaration(&mut self, templated: Option<&Templated>) -> Parsed<()> {
-        let reported = self.check.diagnostics.len();
+        let reported = self.check.diagnostics.count();
         let specifiers =
             if self.is_cpp { self.declaration_specifiers(templated)? } else { self.specifiers()? };
         if self.is(sym::SEMICOLON) {
@@ -123,7 +127,7 @@ impl Parser<'_> {
             self.check.note_name(name, declaration.at, usage);
             body.is_some()
         };
-        if self.is(sym::L_BRACE) && self.check.is_in_block() {
+        if self.is(sym::L_BRACE) && self.check.scopes.is_in_block() {
             return Err(self.fail(errors::nested_function()));
         }
         Ok(has_body)
@@ -141,7 +145,7 @@ impl Parser<'_> {
             _ => return self.cpp_variable(declaration, templated).map(|()| false),
         };
         let has_body = self.initializer_is_body();
-        if self.check.is_in_block() {
+        if self.check.scopes.is_in_block() {
             self.block_variable(variable)?;
         } else {
             self.program_variable(variable)?;
@@ -183,7 +187,7 @@ impl Parser<'_> {
     /// `(= initializer)?`, at file scope, where an initializer is skipped unless declarations can depend on it.
     fn program_variable(&mut self, variable: PendingVariable) -> Parsed<()> {
         let initializer = self.is(sym::EQ).then_some(TokenIndex(self.position as u32 + 1));
-        let reported = self.check.diagnostics.len();
+        let reported = self.check.diagnostics.count();
         let (draft, outcome) = if variable.is_read_by_file_scope() && !self.initializer_is_body() {
             self.initializer_or_error(variable.ty)
         } else {
@@ -203,13 +207,13 @@ impl Parser<'_> {
         }
         match self.initializer(ty) {
             Ok(draft) => (Some(draft), Ok(())),
-            Err(abandoned) => (Some(Draft::Value(self.check.error_node(self.here()))), Err(abandoned)),
+            Err(abandoned) => (Some(Draft::Value(self.check.tree.error_node(self.here()))), Err(abandoned)),
         }
     }
 
     /// `initializer (, | ;)`, as the definition of a variable at file scope.
     pub(super) fn variable_initializer(&mut self, ty: Type) -> Content {
-        self.check.open_block();
+        self.check.scopes.open_block();
         let Ok(draft) = self.initializer(ty) else { return Content::Variable(Constant::Zero) };
         // Where the item simply stops, its head has had the error.
         if !self.is(sym::COMMA) && !self.at_end() && self.expect_semicolon().is_err() {

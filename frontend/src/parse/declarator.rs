@@ -33,7 +33,7 @@ pub(super) struct Declarator {
     pub outer_frame: Option<Frame>,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// A type name where nothing could deduce an `auto`, or a class template's arguments.
     pub(super) fn type_name(&mut self) -> Parsed<Type> {
         let at = self.here();
@@ -73,7 +73,7 @@ impl Parser<'_> {
         };
         let outcome = self.declarator(&mut declarator);
         if let Some(frame) = declarator.outer_frame.take() {
-            self.check.cpp.frame = frame;
+            self.check.env.replace_frame(frame);
         }
         outcome?;
         self.attributes(&mut declarator.declaration.attributes)?;
@@ -224,14 +224,14 @@ impl Parser<'_> {
 
     /// `function-suffix: parameter-list after-parameters`, in the scope of the parameters.
     pub(super) fn function_suffix(&mut self, attributes: &mut Attributes) -> Parsed<Box<FunctionSuffix>> {
-        self.check.open_parameter_list();
+        self.check.scopes.open_parameter_list();
         let was_function = std::mem::take(&mut self.cpp.is_function);
         let suffix = match self.parameter_list() {
             Ok(suffix) if self.is_cpp => self.after_parameters(suffix, attributes),
             outcome => outcome,
         };
         self.cpp.is_function = was_function;
-        self.check.close_parameter_list();
+        self.check.scopes.close_parameter_list();
         suffix
     }
 
@@ -262,7 +262,7 @@ impl Parser<'_> {
     pub(super) fn parameter(&mut self) -> Parsed<Option<Declaration>> {
         let is_first = self.tokens[self.position - 1].symbol() == sym::L_PAREN;
         // A template's argument cannot empty the list (C++17 11.3.5/4).
-        let may_be_argument = self.is_cpp && self.check.cpp.frame.is_templated && !self.is(sym::VOID);
+        let may_be_argument = self.is_cpp && self.check.env.frame().is_templated && !self.is(sym::VOID);
         let specifiers = self.specifiers()?;
         if specifiers.ty == Type::VOID && is_first && self.is(sym::R_PAREN) && !may_be_argument {
             return Ok(None);

@@ -59,7 +59,7 @@ fn step(symbol: Symbol) -> BinaryOp {
     if symbol == sym::PLUS_PLUS { BinaryOp::Add } else { BinaryOp::Subtract }
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `expression: assignment (, assignment)*`
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         let mut left = self.assignment()?;

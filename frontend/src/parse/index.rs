@@ -6,15 +6,16 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{body, cpp, head};
-use crate::check::cpp::{Answerer, Evaluation, Reread, Surroundings};
-use crate::check::{Checker, Context};
+use crate::check::Checker;
+use crate::check::cpp::{Answerer, Evaluation, Reread};
+use crate::check::scopes::Context;
 use crate::dialect::Dialect;
 use crate::index::{Index, IndexBuilder, UnitIndex, Unread, constant_text, declaration_text};
-use crate::scope::cpp::{Body, Frame, Job, Program, Spot, Subject};
+use crate::scope::cpp::{Body, Job, Program, Spot, Subject};
 use crate::scope::{FileScope, ScopeBuilder};
 use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind};
 use crate::tree::Content;
-use crate::types::Path;
+use crate::types::{Path, Qualifiers};
 
 /// The most instances of one function that are read. It also ends a recursion that has no end.
 const MOST_INSTANCES: u32 = 64;
@@ -25,8 +26,9 @@ impl Index {
         let mut builder = ScopeBuilder::new(dialect);
         let index = |item: &Item| {
             let notes = RefCell::default();
-            head(item, Checker::new(item, dialect, Context::Head(&mut builder)).indexing(&notes))
-                .finish_index();
+            let mut checker = Checker::new(item, dialect, Context::Head(&mut builder)).indexing(&notes);
+            head(&mut checker);
+            checker.finish_index();
             builder.end_item(Vec::new());
             notes.into_inner().into_index()
         };
@@ -53,8 +55,9 @@ impl Index {
     fn of_tokens(tokens: &[Token], item: &Item, scope: &FileScope, definition: u32) -> Index {
         let (header, view) = (&scope.definitions[definition as usize].header, scope.view(definition));
         let notes = RefCell::default();
-        let checker = Checker::new(item, scope.dialect, Context::Body(header, &view)).indexing(&notes);
-        body(tokens, item, header, checker).0.finish_index();
+        let mut checker = Checker::new(item, scope.dialect, Context::Body(header, &view)).indexing(&notes);
+        body(tokens, header, &mut checker);
+        checker.finish_index();
         notes.into_inner().into_index()
     }
 }
@@ -107,10 +110,8 @@ impl Reader<'_> {
             return self.read(&Job { subject: Subject::Function(function), implementation });
         }
         let view = self.scope.view(0);
-        let (answerer, (key, item)) =
-            (Answerer::new(self.program, Some(&view)).with_index(Some(self.notes)), &self.program.items()[0]);
-        let surroundings = Surroundings::new(*key, Frame::of(Path::ROOT));
-        Checker::for_cpp(&answerer, item, surroundings, Path::ROOT, None).read_unread(&unread);
+        let answerer = Answerer::new(self.program, Some(&view)).with_index(Some(self.notes));
+        Checker::detached(&answerer, Path::ROOT).read_unread(&unread);
     }
 
     fn read(&mut self, job: &Job) {
@@ -145,7 +146,7 @@ impl Reader<'_> {
             if job.implementation.ty.is_deduced() {
                 description.head = declaration_text(body.ty, &job.subject.path().to_string());
             }
-            let is_fixed = body.is_constant && body.ty.qualifiers().contains(crate::types::Qualifiers::CONST);
+            let is_fixed = body.is_constant && body.ty.qualifiers().contains(Qualifiers::CONST);
             let value = constant_text(body.ty.underlying(), value).filter(|_| is_fixed);
             description.tail = value.map(|value| format!(" = {value}")).unwrap_or_default();
             note.ty = Some(body.ty);

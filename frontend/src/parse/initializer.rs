@@ -7,7 +7,7 @@ use crate::syntax::sym;
 use crate::tree::ExprId;
 use crate::types::Type;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `initializer: assignment | { (entry (, entry)* ,?)? }`
     pub(super) fn initializer(&mut self, ty: Type) -> Parsed<Draft> {
         if !self.is(sym::L_BRACE) {

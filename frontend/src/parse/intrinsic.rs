@@ -7,13 +7,11 @@ use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Scalar, Type};
 
-type Rule<'a> = fn(&mut Parser<'a>, Symbol, TokenIndex) -> Parsed<ExprId>;
-
-impl<'a> Parser<'a> {
+impl Parser<'_, '_> {
     /// `intrinsic: keyword ( … )`
     pub(super) fn intrinsic(&mut self) -> Parsed<ExprId> {
         let keyword = self.symbol();
-        let operands: Rule<'a> = match keyword {
+        let operands: fn(&mut Self, Symbol, TokenIndex) -> Parsed<ExprId> = match keyword {
             sym::_GENERIC => Self::generic_selection,
             sym::BUILTIN_ASTYPE | sym::BUILTIN_CONVERTVECTOR => Self::retyped,
             sym::BUILTIN_CHOOSE_EXPR => Self::chosen,
@@ -80,7 +78,7 @@ impl<'a> Parser<'a> {
         Ok(match self.check.require_integer(test, "the first operand") {
             Some(0) => otherwise,
             Some(_) => then,
-            None => self.check.error_node(at),
+            None => self.check.tree.error_node(at),
         })
     }
 
@@ -88,7 +86,7 @@ impl<'a> Parser<'a> {
     fn is_constant(&mut self, _: Symbol, at: TokenIndex) -> Parsed<ExprId> {
         let operand = self.assignment()?;
         let is_constant = self.check.is_constant(operand);
-        Ok(self.check.constant(Type::INT, is_constant.into(), at))
+        Ok(self.check.tree.constant(Type::INT, is_constant.into(), at))
     }
 
     /// `assignment , assignment`. The driver does its own prediction.
@@ -96,7 +94,11 @@ impl<'a> Parser<'a> {
         let (value, expected) = (self.first_operand()?, self.assignment()?);
         let (value, expected) =
             (self.check.coerce(value, Type::LONG), self.check.coerce(expected, Type::LONG));
-        Ok(if self.check.bits(expected).is_some() { value } else { self.check.comma(expected, value, at) })
+        Ok(if self.check.tree.bits(expected).is_some() {
+            value
+        } else {
+            self.check.comma(expected, value, at)
+        })
     }
 
     /// Nothing for an infinity, and the string of its payload for a NaN.
@@ -108,7 +110,7 @@ impl<'a> Parser<'a> {
         }
         let scalar = if is_float { Scalar::Float } else { Scalar::Double };
         let bits = fold::round(scalar, if is_nan { f64::NAN } else { f64::INFINITY });
-        Ok(self.check.constant(Type::scalar(scalar), bits, at))
+        Ok(self.check.tree.constant(Type::scalar(scalar), bits, at))
     }
 
     /// `type-name , name (. name | [ expression ])*`
@@ -128,6 +130,6 @@ impl<'a> Parser<'a> {
         let first = self.type_name()?;
         self.expect(sym::COMMA)?;
         let second = self.type_name()?;
-        Ok(self.check.constant(Type::INT, first.is_compatible(second).into(), at))
+        Ok(self.check.tree.constant(Type::INT, first.is_compatible(second).into(), at))
     }
 }

@@ -20,8 +20,9 @@ mod tagged;
 
 use std::sync::Arc;
 
+use crate::check::Checker;
 use crate::check::cpp::{Answerer, Evaluation, Reread};
-use crate::check::{Checker, Context};
+use crate::check::scopes::Context;
 use crate::constant::Constant;
 use crate::dialect::{Dialect, Language};
 use crate::scope::cpp::Program;
@@ -37,18 +38,19 @@ pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dial
     }
     let mut builder = ScopeBuilder::new(dialect);
     for item in items {
-        let diagnostics = head(item, Checker::new(item, dialect, Context::Head(&mut builder))).diagnostics;
+        let mut checker = Checker::new(item, dialect, Context::Head(&mut builder));
+        head(&mut checker);
+        let diagnostics = checker.diagnostics.take();
         builder.end_item(diagnostics);
     }
     builder.finish()
 }
 
-#[inline]
-fn head<'a>(item: &'a Item, checker: Checker<'a>) -> Checker<'a> {
+fn head(checker: &mut Checker) {
+    let item = checker.item();
     let mut parser = Parser::new(item.head(), 0, checker);
     parser.body_follows = item.has_body();
     parser.head();
-    parser.check
 }
 
 /// Parses and checks the body or initializer of a definition, which lies in `item`.
@@ -59,34 +61,27 @@ pub fn check(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn 
     }
     let header = &definition.header;
     let mut checker = Checker::new(item, dialect, Context::Body(header, host));
-    checker.record_questions();
-    let (checker, content) = body(&item.tokens, item, header, checker);
+    checker.scopes.record_questions();
+    let content = body(&item.tokens, header, &mut checker);
     checker.finish(header.clone(), content, None)
 }
 
 /// `tokens` are the item's, or a beginning of them.
-#[inline]
-fn body<'a>(
-    tokens: &'a [Token],
-    item: &Item,
-    header: &Header,
-    checker: Checker<'a>,
-) -> (Checker<'a>, Content) {
+fn body<'a>(tokens: &'a [Token], header: &Header, checker: &mut Checker<'a>) -> Content {
     let mut parser = Parser::new(tokens, header.body.map_or(0, |body| body.0 as usize), checker);
     parser.check.layout(header.ty);
-    let content = match &header.role {
+    match &header.role {
         Role::Function { parameters, .. } => Content::Function {
             body: parser.function_body(header.signature().result, parameters),
             named_result: None,
-            contraction_off: item.turns_contraction_off(),
+            contraction_off: parser.check.item().turns_contraction_off(),
         },
         Role::Variable { .. } if header.body.is_none() => Content::Variable(Constant::Zero),
         Role::Variable { .. } => parser.variable_initializer(header.ty),
-    };
-    (parser.check, content)
+    }
 }
 
-struct Parser<'a> {
+struct Parser<'c, 'a> {
     tokens: &'a [Token],
     position: usize,
     /// The token at `position`.
@@ -106,7 +101,7 @@ struct Parser<'a> {
     /// The statements of the open blocks, each block's on top of those of the one around it.
     pending_stmts: Vec<StmtId>,
     cpp: cpp::State,
-    check: Checker<'a>,
+    check: &'c mut Checker<'a>,
 }
 
 /// A syntax error that has been reported. It unwinds to the nearest statement, member or item.
@@ -114,14 +109,14 @@ struct Abandoned;
 
 type Parsed<T> = Result<T, Abandoned>;
 
-impl<'a> Parser<'a> {
-    fn new(tokens: &'a [Token], position: usize, check: Checker<'a>) -> Self {
+impl<'c, 'a> Parser<'c, 'a> {
+    fn new(tokens: &'a [Token], position: usize, check: &'c mut Checker<'a>) -> Self {
         let mut parser = Self {
             tokens,
             position,
             token: Token::END,
             keywords: check.dialect.keywords(),
-            is_cpp: check.is_cpp(),
+            is_cpp: check.scopes.is_cpp(),
             angle_depth: u32::MAX,
             cpp: cpp::State::default(),
             body_follows: false,

@@ -1,14 +1,14 @@
 //! Primary expressions and calls (C99 6.5.1).
 
 use super::{Parsed, Parser};
-use crate::check::Meaning;
+use crate::check::scopes::Meaning;
 use crate::dialect::Feature;
 use crate::index::Usage;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'_, 'a> {
     /// `primary: name | call | literal | ( expression ) | ({ block }) | block-literal | intrinsic`
     #[inline]
     pub(super) fn primary(&mut self) -> Parsed<ExprId> {
@@ -16,7 +16,7 @@ impl<'a> Parser<'a> {
         match self.token.kind() {
             TokenKind::Identifier if self.keywords.contains(symbol) => self.keyword_expression(),
             TokenKind::Identifier => {
-                let (at, meaning) = (self.advance(), self.check.meaning(symbol));
+                let (at, meaning) = (self.advance(), self.check.scopes.meaning(symbol));
                 self.check.note_name(symbol, at, Usage::Use);
                 if self.is(sym::L_PAREN) && (meaning.is_function() || meaning == Meaning::Undeclared) {
                     return self.call(symbol, meaning, at);
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
         match self.symbol() {
             keyword @ (sym::TRUE | sym::FALSE) => {
                 let at = self.advance();
-                Ok(self.check.constant(Type::BOOL, (keyword == sym::TRUE).into(), at))
+                Ok(self.check.tree.constant(Type::BOOL, (keyword == sym::TRUE).into(), at))
             }
             sym::FUNC | sym::FUNCTION | sym::PRETTY_FUNCTION => {
                 let at = self.advance();
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
         if self.ahead(opened + 1).symbol() == sym::R_PAREN
             && self.ahead(2 * opened + 1).symbol() == sym::L_PAREN
             && let Some(name) = self.name_of(self.ahead(opened))
-            && let callee = self.check.meaning(name)
+            && let callee = self.check.scopes.meaning(name)
             && callee.is_function()
         {
             let at = TokenIndex((self.position + opened) as u32);

@@ -2,7 +2,8 @@
 
 use super::cpp::Specifier;
 use super::{Parsed, Parser};
-use crate::check::{Attributes, Meaning, Storage, TypeQualifiers};
+use crate::check::scopes::Meaning;
+use crate::check::{Attributes, Storage, TypeQualifiers};
 use crate::diagnostic::{NameKind, errors, warnings};
 use crate::index::Usage;
 use crate::scope::cpp::Traits;
@@ -105,7 +106,7 @@ impl TypeWords {
     }
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// Whether the token this far ahead can begin a type name.
     #[inline]
     pub(super) fn starts_type_at(&mut self, distance: usize) -> bool {
@@ -114,7 +115,7 @@ impl Parser<'_> {
         }
         let token = self.ahead(distance);
         self.keywords.has_specifier(token.symbol())
-            || self.name_of(token).is_some_and(|name| self.check.typedef(name).is_some())
+            || self.name_of(token).is_some_and(|name| self.check.scopes.typedef(name).is_some())
     }
 
     /// Whether a declaration, and not a statement, begins here.
@@ -151,7 +152,7 @@ impl Parser<'_> {
             return false;
         };
         self.starts_declarator_at(self.position + distance + 1)
-            && self.check.meaning(name) == Meaning::Undeclared
+            && self.check.scopes.meaning(name) == Meaning::Undeclared
     }
 
     /// Whether what follows a name could not go on with an expression: another word, `* name =` or `* name ;`.
@@ -228,7 +229,7 @@ impl Parser<'_> {
     /// The type that a name stands for where one is needed. If what follows shows that the name is not the
     /// declarator's, it is taken for a type that has not been declared.
     fn named_type(&mut self, name: Symbol) -> Option<Type> {
-        self.check.typedef(name).or_else(|| {
+        self.check.scopes.typedef(name).or_else(|| {
             let next = self.ahead(1);
             let in_prototype = matches!(next.symbol(), sym::R_PAREN | sym::COMMA);
             (next.kind() == TokenKind::Identifier || next.symbol() == sym::STAR || in_prototype).then(|| {
@@ -361,6 +362,6 @@ impl Parser<'_> {
             false => self.conditional()?,
         };
         // An alignment of zero has no effect (C11 6.7.5).
-        Ok(if self.check.bits(operand) == Some(0) { None } else { self.check.alignment(operand) })
+        Ok(if self.check.tree.bits(operand) == Some(0) { None } else { self.check.alignment(operand) })
     }
 }

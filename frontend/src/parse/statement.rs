@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Abandoned, Parsed, Parser};
-use crate::check::{Attributes, CaseRange, Meaning};
+use crate::check::scopes::Meaning;
+use crate::check::{Attributes, CaseRange};
 use crate::diagnostic::{errors, warnings};
 use crate::scope::Parameter;
 use crate::syntax::{TokenIndex, sym};
@@ -18,7 +19,7 @@ pub(super) enum Purpose {
     Switch,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `function-body: { block-item* }`, in the scope of the parameters.
     pub(super) fn function_body(&mut self, result: Type, parameters: &[Parameter]) -> StmtId {
         let at = self.here();
@@ -45,7 +46,7 @@ impl Parser<'_> {
             }
         }
         if has_local_labels {
-            self.check.end_local_labels();
+            self.check.control.end_local_labels();
         }
         if self.at_end() {
             if self.last_error.replace(self.position) != Some(self.position) {
@@ -81,10 +82,7 @@ impl Parser<'_> {
         let statement = match self.pending_stmts[first..] {
             // An initialization would count as one of the enclosing block.
             [only] if !matches!(self.check.tree[only].kind, StmtKind::Initialize(..)) => only,
-            ref several => {
-                let list = self.check.tree.add_stmts(several);
-                self.check.statement(StmtKind::Block(list), at)
-            }
+            ref several => self.check.tree.block(several, at),
         };
         self.pending_stmts.truncate(first);
         statement
@@ -92,9 +90,9 @@ impl Parser<'_> {
 
     /// Reads a rule whose declarations end with it, as even those in the condition of an `if` do (C99 6.8.4).
     fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
-        self.check.open_block();
+        self.check.scopes.open_block();
         let outcome = rule(self);
-        self.check.close_block();
+        self.check.scopes.close_block();
         outcome
     }
 
@@ -108,13 +106,10 @@ impl Parser<'_> {
 
     /// The same for a statement whose parentheses may declare variables, and which comes after those.
     fn with_head(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<StmtId>) -> Parsed<StmtId> {
-        let block = self.check.block_depth() + 1;
-        let outer = self.is_cpp.then(|| self.check.cpp.condition_block.replace(block));
+        let outer = self.check.scopes.begin_condition();
         let statement =
             self.in_block(|parser| rule(parser).map(|statement| parser.pending_stmts.push(statement)));
-        if let Some(outer) = outer {
-            self.check.cpp.condition_block = outer;
-        }
+        self.check.scopes.end_condition(outer);
         statement
     }
 
@@ -124,7 +119,7 @@ impl Parser<'_> {
             return Err(self.fail(errors::statement_expression_outside_function()));
         }
         let first = self.pending_stmts.len();
-        self.check.begin_statement_expression(self.here());
+        self.check.control.begin_statement_expression(self.here());
         let outcome = self.scoped(Self::braces);
         let value = self.check.end_statement_expression(&self.pending_stmts[first..], self.here());
         self.pending_stmts.truncate(first);
@@ -259,12 +254,14 @@ impl Parser<'_> {
                 let value = if self.is(sym::SEMICOLON) { None } else { Some(self.expression()?) };
                 Ok(self.check.return_statement(value, at))
             }
-            sym::__ASM | sym::__ASM__ | sym::ASM if self.check.meaning(keyword) == Meaning::Undeclared => {
+            sym::__ASM | sym::__ASM__ | sym::ASM
+                if self.check.scopes.meaning(keyword) == Meaning::Undeclared =>
+            {
                 Err(self.fail(errors::inline_assembly()))
             }
             _ => {
                 let value = self.full_expression(Purpose::Effect)?;
-                Ok(self.check.statement(StmtKind::Expr(value), at))
+                Ok(self.check.tree.statement(StmtKind::Expr(value), at))
             }
         }
     }
@@ -303,24 +300,26 @@ impl Parser<'_> {
     /// `if: if ( init-statement? condition ) statement (else statement)?`. A chain of `else if` does not nest.
     fn if_statement(&mut self) -> Parsed<StmtId> {
         let mut branches = SmallVec::<[(ExprId, StmtId, TokenIndex); 2]>::new();
-        let (mut reaches_test, mut reaches_end) = (self.check.is_reachable(), false);
+        let (mut reaches_test, mut reaches_end) = (self.check.control.is_reachable(), false);
         let otherwise = loop {
             let at = self.advance();
             let condition = self.parenthesized(|parser| parser.selector(Purpose::Condition))?;
-            self.check.set_reachable(reaches_test && self.check.may_differ_from(Some(condition), false));
+            self.check
+                .control
+                .set_reachable(reaches_test && self.check.may_differ_from(Some(condition), false));
             branches.push((condition, self.substatement()?, at));
-            reaches_end |= self.check.is_reachable();
+            reaches_end |= self.check.control.is_reachable();
             reaches_test &= self.check.may_differ_from(Some(condition), true);
-            self.check.set_reachable(reaches_test);
+            self.check.control.set_reachable(reaches_test);
             if !self.eat(sym::ELSE) {
                 break None;
             } else if !self.is(sym::IF) || self.is_cpp && self.if_needs_own_block() {
                 break Some(self.substatement()?);
             }
         };
-        self.check.set_reachable(reaches_end || self.check.is_reachable());
+        self.check.control.set_reachable(reaches_end || self.check.control.is_reachable());
         let chain = branches.into_iter().rfold(otherwise, |otherwise, (condition, then, at)| {
-            Some(self.check.statement(StmtKind::If { condition, then, otherwise }, at))
+            Some(self.check.tree.statement(StmtKind::If { condition, then, otherwise }, at))
         });
         Ok(chain.expect("there is a first branch"))
     }
@@ -336,9 +335,9 @@ impl Parser<'_> {
 
     /// The body of a loop, and whether a `break` leaves it.
     pub(super) fn loop_body(&mut self) -> Parsed<(StmtId, bool)> {
-        self.check.begin_loop();
+        self.check.control.begin_loop();
         let body = self.substatement();
-        let has_break = self.check.end_loop();
+        let has_break = self.check.control.end_loop();
         Ok((body?, has_break))
     }
 
@@ -374,7 +373,7 @@ impl Parser<'_> {
         }
         if !self.is(sym::SEMICOLON) {
             let (at, start) = (self.here(), self.full_expression(Purpose::Effect)?);
-            self.pending_stmts.push(self.check.statement(StmtKind::Expr(start), at));
+            self.pending_stmts.push(self.check.tree.statement(StmtKind::Expr(start), at));
         }
         self.expect_semicolon()
     }
@@ -388,16 +387,16 @@ impl Parser<'_> {
         unroll: Unroll,
         at: TokenIndex,
     ) -> Parsed<StmtId> {
-        let may_skip = self.check.is_reachable() && self.check.may_differ_from(condition, true);
+        let may_skip = self.check.control.is_reachable() && self.check.may_differ_from(condition, true);
         let (body, has_break) = self.loop_body()?;
-        self.check.set_reachable(may_skip || has_break);
+        self.check.control.set_reachable(may_skip || has_break);
         if let Some(condition) = condition
             && self.pending_stmts.len() > first
         {
             self.push_turn(condition, step, body, at);
             return Ok(self.loop_around(first, None, None, unroll, at));
         }
-        Ok(self.check.statement(StmtKind::Loop { condition, step, body, unroll }, at))
+        Ok(self.check.tree.statement(StmtKind::Loop { condition, step, body, unroll }, at))
     }
 
     /// `do: do statement while ( expression ) ;`
@@ -407,8 +406,9 @@ impl Parser<'_> {
         self.expect(sym::WHILE)?;
         let condition = self.parenthesized(|parser| parser.full_expression(Purpose::Condition))?;
         self.expect_semicolon()?;
-        let may_finish = self.check.is_reachable() && self.check.may_differ_from(Some(condition), true);
-        self.check.set_reachable(may_finish || has_break);
-        Ok(self.check.statement(StmtKind::DoWhile { body, condition, unroll }, at))
+        let may_finish =
+            self.check.control.is_reachable() && self.check.may_differ_from(Some(condition), true);
+        self.check.control.set_reachable(may_finish || has_break);
+        Ok(self.check.tree.statement(StmtKind::DoWhile { body, condition, unroll }, at))
     }
 }

@@ -8,7 +8,7 @@ use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{RecordKind, RecordName, Type};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `attributes name?`, after `struct`, `union` or `enum`. Without a tag, a definition must follow.
     fn tag(&mut self, attributes: &mut Attributes) -> Parsed<(Option<Symbol>, TokenIndex)> {
         self.attributes(attributes)?;
@@ -31,7 +31,7 @@ impl Parser<'_> {
             let id = self.check.record_by_tag(kind, tag, self.is(sym::SEMICOLON), at);
             self.forbid_type_attributes(&mut attributes, at);
             if let Some(id) = id.filter(|_| attributes.packed || attributes.has_aligned) {
-                self.check.declare_forward(Type::record(id), attributes);
+                self.check.scopes.declare_forward(Type::record(id), attributes);
             }
             return Ok((id.map_or(Type::ERROR, Type::record), Tagged::Names));
         }

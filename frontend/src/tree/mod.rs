@@ -6,7 +6,7 @@
 
 mod print;
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -97,6 +97,12 @@ macro_rules! arenas {
                 #[inline]
                 fn index(&self, id: $id) -> &$node {
                     &self.$field[id.0 as usize]
+                }
+            }
+
+            impl IndexMut<$id> for Tree {
+                fn index_mut(&mut self, id: $id) -> &mut $node {
+                    &mut self.$field[id.0 as usize]
                 }
             }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::syntax::{Symbol, sym};
 
 /// A namespace, class, enum, function, variable or template, within all that encloses it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Path(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,24 +3,21 @@
 use smallvec::SmallVec;
 
 use super::lookup::Membership;
-use crate::check::Checker;
-use crate::diagnostic::{Note, errors};
+use crate::check::{Checker, INACCESSIBLE};
+use crate::diagnostic::errors;
 use crate::scope::cpp::Visibility;
 use crate::syntax::TokenIndex;
 use crate::types::{Path, Type};
 
-/// Marks the errors that are taken back if their declaration turns out to be of a member or a friend.
-const INACCESSIBLE: Note = Note::Label("not accessible here");
-
 /// The steps from a class to a base: each class on the way, and the index of its base.
-pub(super) type Route = SmallVec<[(Path, u32); 2]>;
+pub(super) type BaseRoute = SmallVec<[(Path, u32); 2]>;
 
 impl Checker<'_> {
     /// Up to two, since more than one makes the base ambiguous.
-    pub(super) fn routes(&mut self, derived: Path, base: Path, at: TokenIndex) -> SmallVec<[Route; 1]> {
+    pub(super) fn routes(&mut self, derived: Path, base: Path, at: TokenIndex) -> SmallVec<[BaseRoute; 1]> {
         let mut routes = SmallVec::new();
         if derived == base {
-            routes.push(Route::new());
+            routes.push(BaseRoute::new());
         } else if let Some(class) = self.class(derived, at) {
             for (index, direct) in (0..).zip(&class.bases) {
                 for mut route in self.routes(direct.class, base, at) {
@@ -48,7 +45,7 @@ impl Checker<'_> {
         base: Path,
         checks_access: bool,
         at: TokenIndex,
-    ) -> Option<Route> {
+    ) -> Option<BaseRoute> {
         let mut routes = self.routes(derived, base, at);
         if routes.len() != 1 {
             let problem = if routes.is_empty() {
@@ -74,8 +71,8 @@ impl Checker<'_> {
 
     /// The functions and classes whose access this code has.
     fn identities(&self) -> SmallVec<[Path; 8]> {
-        let own = self.cpp.owner.ancestors().take_while(|path| !path.is_namespace());
-        let classes = self.cpp.frame.classes().flat_map(|class| [class, class.primary()]);
+        let own = self.declarations.owner.ancestors().take_while(|path| !path.is_namespace());
+        let classes = self.env.frame.classes().flat_map(|class| [class, class.primary()]);
         own.chain(classes).collect()
     }
 
@@ -122,11 +119,5 @@ impl Checker<'_> {
             return;
         };
         self.error(at, message).note(INACCESSIBLE);
-    }
-
-    /// What comes before a function's name has that function's access, which was not known when it was read.
-    pub fn forgive_access(&mut self, since: usize) {
-        let later = self.diagnostics.split_off(since);
-        self.diagnostics.extend(later.into_iter().filter(|found| !found.notes.contains(&INACCESSIBLE)));
     }
 }

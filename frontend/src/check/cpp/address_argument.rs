@@ -1,10 +1,11 @@
 //! Pointers and references as the arguments of templates (C++17 17.3.2). Each is to a whole variable that
 //! outlives a call or to a data member, and is known by its path.
 
-use super::category::Category;
 use super::ranking::covers;
 use super::{Qualifier, Wanted};
-use crate::check::{Checker, Meaning};
+use crate::check::Checker;
+use crate::check::scopes::Meaning;
+use crate::check::tree::Category;
 use crate::constant::{Address, Constant, Object};
 use crate::diagnostic::errors;
 use crate::scope::Entity;
@@ -19,14 +20,14 @@ impl Checker<'_> {
         let Address { object: Object::Global(name, whole), offset: 0 } = **address else { return None };
         let first = whole.as_array().filter(|_| ty.is_pointer()).map(|(element, _)| element.bare());
         let target = ty.stored().pointee()?.bare();
-        let used = self.cpp.uses.iter().rfind(|used| used.linkage_name == name)?;
+        let used = self.effects.latest_use(name)?;
         (target == whole.bare() || Some(target) == first || target.is_void())
             .then(|| TemplateArgument::Address(ty, used.subject.path()))
     }
 
     /// An expression that has no constant value, as the argument for a reference or as an array.
     pub(super) fn variable_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
-        let (ty, Category::Lvalue) = self.classify(id) else { return None };
+        let (ty, Category::Lvalue) = self.tree.classify(id) else { return None };
         let address = self.address(id);
         let value = self.constant_value(address).ok()?;
         self.address_argument(Type::reference(ty, ReferenceKind::Lvalue), &value)
@@ -93,7 +94,7 @@ impl Checker<'_> {
         };
         let place = self.use_variable(&variable, at);
         let address = self.address(place);
-        let address = self.retype(address, ty.stored());
+        let address = self.tree.retype(address, ty.stored());
         self.seen_as(address, ty)
     }
 }

@@ -4,72 +4,42 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Reread;
-use super::category::Category;
 use super::initializer_list::listed_type;
+use crate::check::tree::{Category, Designator, ListEntry};
 use crate::check::{Checker, Draft, ListCursor};
-use crate::constant::fold;
+use crate::constant::{Constant, fold};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
-use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{Scalar, Type};
+use crate::syntax::TokenIndex;
+use crate::tree::{Expr, ExprId, ExprKind, Initializer};
+use crate::types::{AddressSpace, Scalar, Type};
 
 /// The most elements that are left out of a list and each need a constructor's call.
 const MAX_FILLED_ELEMENTS: u64 = 1 << 14;
 
-pub(crate) struct ListEntry {
-    pub designators: Vec<Designator>,
-    pub value: ExprId,
-}
-
-/// They are C's, and C++ for OpenCL has them as an extension.
-#[derive(Clone, Copy)]
-pub(crate) enum Designator {
-    Member(Symbol, TokenIndex),
-    Elements(ExprId, ExprId),
-}
-
 impl Checker<'_> {
-    /// A list has no type until it meets what it initializes. Till then it is a node that stands for its entries.
-    pub fn list(&mut self, entries: Vec<ListEntry>, at: TokenIndex) -> ExprId {
-        if entries.iter().any(|entry| self.is_dependent(entry.value)) {
-            return self.error_node(at);
-        }
-        let list = self.node(ExprKind::Error, Type::VOID, at);
-        self.cpp.lists.insert(list, entries.into());
-        self.cpp.list_trials.remove(&list);
-        list
-    }
-
-    pub(super) fn list_values(&self, list: ExprId) -> Option<Vec<ExprId>> {
-        Some(self.cpp.lists.get(&list)?.iter().map(|entry| entry.value).collect())
-    }
-
     /// The answer is kept. A list is tried before it is used, and so would be twice as often for each list around it.
     pub(super) fn can_list_initialize(&mut self, to: Type, list: ExprId) -> bool {
-        self.list_trial(to, list).unwrap_or_else(|| {
+        self.tree.list_trial(to, list).unwrap_or_else(|| {
             let is_possible = self.is_possible(|this| this.list_initialize(to, list, false));
-            self.cpp.list_trials.entry(list).or_default().insert(to, is_possible);
+            self.tree.keep_list_trial(to, list, is_possible);
             is_possible
         })
     }
 
-    fn list_trial(&self, to: Type, list: ExprId) -> Option<bool> {
-        self.cpp.list_trials.get(&list)?.get(&to).copied()
-    }
-
     pub(super) fn list_initialize(&mut self, to: Type, list: ExprId, is_direct: bool) -> ExprId {
         let at = self.tree[list].at;
-        if self.cpp.is_trial && to.as_class().is_some() && self.list_trial(to, list) == Some(true) {
+        if self.mode.is_speculative && to.as_class().is_some() && self.tree.list_trial(to, list) == Some(true)
+        {
             return self.stand_in(to.bare(), at);
         }
-        let Some(entries) = self.cpp.lists.get(&list).cloned().filter(|_| !to.is_dependent()) else {
-            return self.error_node(at);
+        let Some(entries) = self.tree.list_entries(list).filter(|_| !to.is_dependent()) else {
+            return self.tree.error_node(at);
         };
         let values: Vec<ExprId> = entries.iter().map(|entry| entry.value).collect();
         let is_designated = entries.iter().any(|entry| !entry.designators.is_empty());
         let only = match values[..] {
-            [only] if !is_designated && !self.cpp.lists.contains_key(&only) => Some(only),
+            [only] if !is_designated && !self.tree.is_list(only) => Some(only),
             _ => None,
         };
         let whole = only.filter(|&only| {
@@ -85,7 +55,7 @@ impl Checker<'_> {
         }
         if to.as_reference().is_some() {
             let temporary = self.list_initialize(to.referent().bare(), list, false);
-            let temporary = self.retype(temporary, self.tree[temporary].ty.bare());
+            let temporary = self.tree.retype(temporary, self.tree[temporary].ty.bare());
             return self.copy_initialize(to, temporary);
         }
         if let Some(element) = listed_type(to) {
@@ -121,7 +91,7 @@ impl Checker<'_> {
                     && self.tree[only].ty.as_class().is_none() =>
             {
                 let number = self.without_narrowing(to.underlying(), only);
-                self.retype(number, to.bare())
+                self.tree.retype(number, to.bare())
             }
             [only] if is_direct && self.tree[only].ty.as_class().is_some() => {
                 self.direct_initialize(to, &[only], at)
@@ -139,11 +109,11 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         if self.require_layout(to, at, "this object").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let mut constructors = self.constructors(to, values, at);
         // A list in a list does not become a copy of what it could make by itself (16.3.3.1/4).
-        if matches!(values, [only] if self.cpp.lists.contains_key(only)) {
+        if matches!(values, [only] if self.tree.is_list(*only)) {
             constructors.retain(|constructor| {
                 constructor
                     .signature()
@@ -164,9 +134,9 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let Some(constructor) = self.choose_constructor(constructors, to, values, at) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
-        if !is_direct && constructor.is(Traits::EXPLICIT) && !self.cpp.is_trial {
+        if !is_direct && constructor.is(Traits::EXPLICIT) && !self.mode.is_speculative {
             let message = errors::explicit_constructor(to.bare());
             return self.error_about(at, message, constructor.spot(), "declared here");
         }
@@ -206,10 +176,10 @@ impl Checker<'_> {
         // An enum with no fixed type has only the values that its enumerators need.
         let is_loose_enum =
             ty.as_enum().is_some() && !self.enum_is(ty, ClassTraits::FIXED_ENUM, at) && into.is_integer();
-        if always_fits || self.cpp.is_trial || (is_loose_enum && self.bits(value).is_none()) {
+        if always_fits || self.mode.is_speculative || (is_loose_enum && self.tree.bits(value).is_none()) {
             return;
         }
-        let bits = self.bits(value).or_else(|| self.constant_value(value).ok()?.bits());
+        let bits = self.tree.bits(value).or_else(|| self.constant_value(value).ok()?.bits());
         let fits = bits.is_some_and(|bits| {
             let converted = fold::convert(from, into, bits);
             match (from.is_float(), into.is_float()) {
@@ -243,7 +213,7 @@ impl Checker<'_> {
 
     /// The entries of an inner list that only fills in parts, as one in C does. A later designator can amend those.
     fn plain_entries(&mut self, ty: Type, list: ExprId) -> Option<Rc<[ListEntry]>> {
-        let (entries, at) = (self.cpp.lists.get(&list)?.clone(), self.tree[list].at);
+        let (entries, at) = (self.tree.list_entries(list)?, self.tree[list].at);
         let may_be_whole = matches!(&*entries, [only] if self.tree[only.value].ty.is_aggregate());
         let is_sized = !matches!(ty.as_array(), Some((_, None)));
         (!may_be_whole && is_sized && self.is_aggregate(ty, at) && self.is_zero_by_default(ty, at))
@@ -251,16 +221,16 @@ impl Checker<'_> {
     }
 
     fn aggregate(&mut self, ty: Type, entries: &Rc<[ListEntry]>, at: TokenIndex) -> ExprId {
-        let Some(mut draft) = self.draft_of_entries(ty, entries) else { return self.error_node(at) };
+        let Some(mut draft) = self.draft_of_entries(ty, entries) else { return self.tree.error_node(at) };
         let ty = self.completed(ty, &draft, at).bare();
         if ty.holds_error() || self.require_layout(ty, at, "this object").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         if self.is_zero_by_default(ty, at) {
             return self.object_of(ty, draft, at);
         }
         if entries.is_empty() && ty.is_array() {
-            let empty = self.list(Vec::new(), at);
+            let empty = self.tree.list(Vec::new(), at);
             return self.each_element(ty, at, &|this, element| this.list_initialize(element, empty, false));
         }
         // A default member initializer can use the members before it.
@@ -278,7 +248,7 @@ impl Checker<'_> {
         let ty = self.completed(ty, &draft, at).bare();
         let initializer = self.private_initializer(draft);
         let initializer = self.tree.add(initializer);
-        let object = self.node(ExprKind::Object(initializer), ty, at);
+        let object = self.tree.node(ExprKind::Object(initializer), ty, at);
         self.note_aggregate(object)
     }
 
@@ -297,13 +267,8 @@ impl Checker<'_> {
     }
 
     /// Puts a value in the first part that it can initialize, as if braces had been written down to it.
-    fn put_entry(
-        &mut self,
-        cursor: &mut ListCursor,
-        value: ExprId,
-        space: Option<crate::types::AddressSpace>,
-    ) -> bool {
-        let (at, reported) = (self.tree[value].at, self.diagnostics.len());
+    fn put_entry(&mut self, cursor: &mut ListCursor, value: ExprId, space: Option<AddressSpace>) -> bool {
+        let (at, reported) = (self.tree[value].at, self.diagnostics.count());
         loop {
             let Some(stored) = self.next_part(cursor, at) else {
                 self.diagnostics.truncate(reported);
@@ -319,12 +284,12 @@ impl Checker<'_> {
                     .map(|draft| self.put(cursor, draft, at))
                     .is_some();
             }
-            let is_whole = self.cpp.lists.contains_key(&value)
+            let is_whole = self.tree.is_list(value)
                 || !self.is_aggregate(ty, at)
                 || match ty.is_array() {
                     true => {
                         self.initializes_whole(value, ty)
-                            || self.classify(value) == (ty.bare(), Category::Prvalue)
+                            || self.tree.classify(value) == (ty.bare(), Category::Prvalue)
                     }
                     false => self.sequence_to(value, ty, true).is_some(),
                 };
@@ -350,10 +315,7 @@ impl Checker<'_> {
     fn draft_of_object(&mut self, value: ExprId) -> Draft {
         match self.tree[value].kind {
             ExprKind::Object(initializer)
-                if matches!(
-                    self.tree[initializer],
-                    crate::tree::Initializer::Constant(crate::constant::Constant::Zero)
-                ) =>
+                if matches!(self.tree[initializer], Initializer::Constant(Constant::Zero)) =>
             {
                 Draft::ZERO
             }
@@ -387,7 +349,7 @@ impl Checker<'_> {
             let part = match &class {
                 Some(_) => self.subobject(object, index as u32, at),
                 None => {
-                    let index = self.constant(Type::LONG, index, at);
+                    let index = self.tree.constant(Type::LONG, index, at);
                     self.builtin_subscript(object, index, at)
                 }
             };
@@ -406,7 +368,7 @@ impl Checker<'_> {
                 }
                 (None, _) if self.is_zero_by_default(self.tree[part].ty, at) => continue,
                 (None, _) => {
-                    let (start, empty) = (self.checkpoint(), self.list(Vec::new(), at));
+                    let (start, empty) = (self.checkpoint(), self.tree.list(Vec::new(), at));
                     let value = self.list_initialize(self.tree[part].ty.bare(), empty, false);
                     // The temporaries of an element's default arguments end before the next element (15.2/5).
                     Draft::Value(if ty.is_array() { self.full_expression(start, value) } else { value })

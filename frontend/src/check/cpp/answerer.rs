@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Evaluation, Reread, Surroundings};
+use super::{Evaluation, Reread};
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Note, errors};
 use crate::index::IndexBuilder;
 use crate::scope::cpp::{
-    Body, Class, Frame, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Program, Spot,
+    Body, Class, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Program, Spot,
     Subject, Template, Traits, Use,
 };
 use crate::scope::{Answer, Definition, Entity, Host, Question};
@@ -231,11 +231,9 @@ impl<'a> Answerer<'a> {
             &(Question::Class(path) | Question::Apply(path, _) | Question::Implicit(path)) => path,
             _ => unreachable!("the tables have the other answers"),
         };
-        let (key, item) = &self.program.items()[0];
-        let mut checker =
-            Checker::for_cpp(self, item, Surroundings::new(*key, Frame::of(Path::ROOT)), owner, None);
-        checker.cpp.frame.is_templated = true;
-        checker.cpp.is_substituting = matches!(question, Question::Apply(..) | Question::Specialize(..));
+        let mut checker = Checker::detached(self, owner);
+        checker.env.frame.is_templated = true;
+        checker.mode.is_substituting = matches!(question, Question::Apply(..) | Question::Specialize(..));
         let answer = match *question {
             Question::Class(path) => checker.instantiate_class(path).map(Answer::Class),
             Question::Apply(template, arguments) => {
@@ -254,11 +252,11 @@ impl<'a> Answerer<'a> {
             _ => None,
         };
         let mut answer = answer.unwrap_or_default();
-        if checker.cpp.is_substituting {
-            let failure = std::mem::take(&mut checker.diagnostics).into_iter().find(Diagnostic::is_error);
+        if checker.mode.is_substituting {
+            let failure = checker.diagnostics.take_first_error();
             answer = failure.map_or(answer, |failure| Answer::Failure(Arc::new(failure)));
         }
-        let errors = checker.take_diagnostics().into_iter().filter(Diagnostic::is_error);
+        let errors = checker.diagnostics.take().into_iter().filter(Diagnostic::is_error);
         answer.with_errors(errors.take(MAX_ERRORS).collect())
     }
 
@@ -331,7 +329,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) {
         // All that follows a limit is an echo of it.
-        if self.cpp.answerer.has_given_up() && !self.cpp.hard_errors.is_empty() {
+        if self.scopes.answerer().has_given_up() && !self.diagnostics.hard_errors.is_empty() {
             return;
         }
         let instance = match *question {
@@ -341,8 +339,8 @@ impl Checker<'_> {
             Question::Body(ref subject) | Question::StartUp(ref subject) => Some(subject.path()),
             _ => None,
         };
-        let here = self.spot(at);
-        for error in errors.iter().take(if self.cpp.answerer.has_given_up() { 1 } else { MAX_ERRORS }) {
+        let here = self.env.spot(at);
+        for error in errors.iter().take(if self.scopes.answerer().has_given_up() { 1 } else { MAX_ERRORS }) {
             let mut error = error.clone();
             if error.item.is_none() {
                 error = Diagnostic { item: Some(here.item), ..Diagnostic::new(at, error.message) };
@@ -355,24 +353,24 @@ impl Checker<'_> {
                 }
                 error.note(Note::Instance(here, instance));
             }
-            self.cpp.hard_errors.push(error);
+            self.diagnostics.hard_errors.push(error);
         }
     }
 
     /// The item from which names are looked up. An instance also sees what its unit declares later, where the
     /// lookup depends on its arguments.
     pub(super) fn late_viewpoint(&self) -> Option<ItemKey> {
-        (!self.cpp.frame.is_templated).then_some(self.cpp.item)
+        (!self.env.frame.is_templated).then_some(self.env.item)
     }
 
     /// A class or an enum that is defined, or is being defined.
     pub fn class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        if let Some((_, class)) = self.cpp.answerer.open_classes.borrow().get(&path) {
+        if let Some((_, class)) = self.scopes.answerer().open_classes.borrow().get(&path) {
             return Some(class.clone());
         }
         let Answer::Class(class) = self.ask(Question::Class(path), at) else { return None };
         let is_visible = match self.late_viewpoint() {
-            Some(here) if self.recorder.is_recording() && !path.is_in_instance() => {
+            Some(here) if self.scopes.is_recording() && !path.is_in_instance() => {
                 self.ask(Question::Precedes(class.at.item, here), at) == Answer::Yes
             }
             _ => true,
@@ -382,7 +380,7 @@ impl Checker<'_> {
 
     /// The definition of a class type, if it is complete.
     pub(in crate::check) fn complete_class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        self.cpp.answerer.note_miss(path);
+        self.scopes.answerer().note_miss(path);
         self.class(path, at).filter(|class| class.record.is_some())
     }
 

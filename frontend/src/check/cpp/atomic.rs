@@ -2,13 +2,15 @@
 //! with sequential consistency.
 
 use crate::builtins::{self, Builtin};
-use crate::check::{Checker, Infix, Meaning, Value};
+use crate::check::scopes::Meaning;
+use crate::check::{Checker, Infix, Value};
+use crate::constant::is_immutable;
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId};
-use crate::types::{Scalar, Type, TypeKind};
+use crate::types::{Qualifiers, Scalar, Type, TypeKind};
 
 impl Checker<'_> {
     /// What an expression holds, if it is an atomic object.
@@ -37,7 +39,7 @@ impl Checker<'_> {
         let scalar = self.atomic_value(object)?;
         let (ty, declared) = (Type::scalar(scalar), self.tree[object].ty);
         let function = match op {
-            _ if crate::check::evaluate::is_immutable(declared) => {
+            _ if is_immutable(declared) => {
                 return Some(self.invalid(at, errors::assignment_to_const()));
             }
             None if self.tree[operand].ty.bare() == declared.bare() => {
@@ -59,20 +61,20 @@ impl Checker<'_> {
         }
         let (saved, save) = self.evaluate_once(Value { id: operand, ty });
         let call = self.atomically(function, object, Some(saved), at);
-        if self.any_dependent(&[operand, call]) {
-            return Some(self.error_node(at));
+        if self.tree.any_dependent(&[operand, call]) {
+            return Some(self.tree.error_node(at));
         }
         let result = match op {
-            None => self.sequence(call, saved),
+            None => self.tree.sequence(call, saved),
             Some(op) => {
                 // Atomic arithmetic wraps around.
                 let wide = if scalar.is_integer() { Type::scalar(scalar.to_unsigned()) } else { ty };
-                let [old, operand] = [call, saved].map(|value| self.retype(value, wide));
+                let [old, operand] = [call, saved].map(|value| self.tree.retype(value, wide));
                 let new = self.infix(Infix::Arithmetic(op), old, operand, at);
-                self.retype(new, ty)
+                self.tree.retype(new, ty)
             }
         };
-        Some(self.sequence(save, result))
+        Some(self.tree.sequence(save, result))
     }
 
     fn atomically(
@@ -87,12 +89,12 @@ impl Checker<'_> {
             builtins::lookup(name, &self.dialect).filter(|_| self.dialect.has(Feature::SequentialOrder));
         let Some(Builtin::Function(builtin)) = builtin else {
             self.report_absent(Feature::SequentialOrder, "an operator on an atomic object needs", at);
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         let address = self.address(object);
         // Reading a `const` one is allowed, though the builtin does not say so.
-        let Some(pointee) = self.tree[address].ty.pointee() else { return self.error_node(at) };
-        let address = self.retype(address, Type::pointer(pointee.without(crate::types::Qualifiers::CONST)));
+        let Some(pointee) = self.tree[address].ty.pointee() else { return self.tree.error_node(at) };
+        let address = self.tree.retype(address, Type::pointer(pointee.without(Qualifiers::CONST)));
         let arguments: Vec<ExprId> = [address].into_iter().chain(operand).collect();
         self.call(name, Meaning::Entity(Entity::Builtin(builtin)), &arguments, at)
     }

@@ -1,20 +1,26 @@
 //! The variables that a statement declares without their own declarators: structured bindings (C++17 11.5),
 //! the members of an anonymous union, and those behind a range-`for` (9.5.4).
 
-use super::category::Category;
-use super::{Init, Name, Place, Qualifier, Wanted};
-use crate::check::{Checker, Declaration, Infix, Meaning, Storage};
+use std::sync::Arc;
+
+use super::local::PendingLocal;
+use super::lookup::Membership;
+use super::{Init, Name, Qualifier, Wanted};
+use crate::check::scopes::{Meaning, NamedPlace};
+use crate::check::tree::Category;
+use crate::check::{Checker, Declaration, Infix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::Entity;
+use crate::scope::cpp::Class;
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::{Comparison, ExprId, ExprKind, StmtId};
+use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, StmtId};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, TemplateArgument, Type};
 
 /// The parts of a loop over a range.
 pub(crate) struct Iteration {
     pub condition: ExprId,
     pub step: ExprId,
-    iterator: Place,
+    iterator: NamedPlace,
 }
 
 fn auto() -> Type {
@@ -23,7 +29,7 @@ fn auto() -> Type {
 
 impl Checker<'_> {
     /// Declares the names for the parts of `whole`, which is the hidden variable of their declaration.
-    pub fn bind_parts(&mut self, declaration: &Declaration, whole: Place, statements: &mut Vec<StmtId>) {
+    pub fn bind_parts(&mut self, declaration: &Declaration, whole: NamedPlace, statements: &mut Vec<StmtId>) {
         let (names, at, ty) = (&declaration.bindings, declaration.at, self.tree[whole.expr].ty);
         let tuple_size = self.tuple_size(ty, at);
         let holder = ty.as_class().and_then(|class| self.holder_of_data(class, at));
@@ -39,7 +45,7 @@ impl Checker<'_> {
                 None => errors::not_decomposable(ty.bare()),
             };
             let expr = self.invalid_for(&[ty], at, message);
-            let place = Meaning::Place(Place { expr, declared: Type::ERROR, bits: None });
+            let place = Meaning::Place(NamedPlace::new(expr, Type::ERROR));
             return names.iter().for_each(|&(name, at)| self.declare_local(name, place.clone(), at));
         }
         for (index, &(name, at)) in (0..).zip(names) {
@@ -48,40 +54,33 @@ impl Checker<'_> {
                 _ if tuple_size.is_some() => {
                     let pending = self.hidden_local(None, Type::reference(auto(), ReferenceKind::Rvalue), at);
                     let is_lvalue = matches!(whole.declared.as_reference(), Some((_, ReferenceKind::Lvalue)));
-                    let object = self.with_category(object, !is_lvalue);
+                    let object = self.tree.with_category(object, !is_lvalue);
                     let element = self.get(object, index, at);
                     self.end_local(pending, &Init::Copy(element), statements).expr
                 }
                 Some(holder) => {
                     let (declaring, member) = (holder.path, holder.data[index as usize]);
-                    let membership = super::lookup::Membership {
-                        naming: declaring,
-                        declaring,
-                        visibility: member.visibility,
-                    };
+                    let membership =
+                        Membership { naming: declaring, declaring, visibility: member.visibility };
                     self.check_access(membership, None, member.name.unwrap_or(name), at);
                     let object = self.base_part(object, declaring, true);
                     self.data_member(object, holder.bases.len() as u32 + index as u32, at)
                 }
                 None => {
-                    let index = self.constant(Type::INT, index, at);
+                    let index = self.tree.constant(Type::INT, index, at);
                     self.builtin_subscript(object, index, at)
                 }
             };
             self.declare_local(
                 name,
-                Meaning::Place(Place { expr, declared: self.tree[expr].ty.without_space(), bits: None }),
+                Meaning::Place(NamedPlace::new(expr, self.tree[expr].ty.without_space())),
                 at,
             );
         }
     }
 
     /// The class or the one base that has all of its data members.
-    fn holder_of_data(
-        &mut self,
-        path: Path,
-        at: TokenIndex,
-    ) -> Option<std::sync::Arc<crate::scope::cpp::Class>> {
+    fn holder_of_data(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
         let class = self.complete_class(path, at).filter(|class| !class.is_union())?;
         let inherited = class.bases.iter().filter_map(|base| self.holder_of_data(base.class, at));
         let mut holders: Vec<_> = inherited.filter(|holder| !holder.data.is_empty()).collect();
@@ -150,27 +149,23 @@ impl Checker<'_> {
         for (&name, member) in members {
             let Entity::Field(_, route) = &member.entity else { continue };
             let expr = route.iter().fold(whole, |whole, &field| self.data_member(whole, field, at));
-            self.declare_local(
-                name,
-                Meaning::Place(Place { expr, declared: self.tree[expr].ty, bits: None }),
-                at,
-            );
+            self.declare_local(name, Meaning::Place(NamedPlace::new(expr, self.tree[expr].ty)), at);
         }
     }
 
     /// `auto &&range = …;`, which is to be ended with the range.
-    pub fn begin_range(&self, at: TokenIndex) -> super::local::PendingLocal {
+    pub fn begin_range(&self, at: TokenIndex) -> PendingLocal {
         self.hidden_local(None, Type::reference(auto(), ReferenceKind::Rvalue), at)
     }
 
-    pub fn iterate(&mut self, range: Place, at: TokenIndex, statements: &mut Vec<StmtId>) -> Iteration {
+    pub fn iterate(&mut self, range: NamedPlace, at: TokenIndex, statements: &mut Vec<StmtId>) -> Iteration {
         let ty = self.tree[range.expr].ty;
         if ty.as_class().is_none() && !matches!(ty.as_array(), Some((_, Some(_)))) {
             let error = self.invalid_for(&[ty], at, errors::not_a_range(ty.bare()));
             return Iteration {
                 condition: error,
                 step: error,
-                iterator: Place { expr: error, declared: Type::ERROR, bits: None },
+                iterator: NamedPlace::new(error, Type::ERROR),
             };
         }
         let [iterator, end] = [sym::BEGIN, sym::END].map(|name| {
@@ -178,8 +173,8 @@ impl Checker<'_> {
             let bound = match ty.as_array() {
                 Some((_, length)) => {
                     let count =
-                        self.constant(Type::LONG, length.filter(|_| name == sym::END).unwrap_or(0), at);
-                    self.infix(Infix::Arithmetic(crate::tree::BinaryOp::Add), object, count, at)
+                        self.tree.constant(Type::LONG, length.filter(|_| name == sym::END).unwrap_or(0), at);
+                    self.infix(Infix::Arithmetic(BinaryOp::Add), object, count, at)
                 }
                 None => self.call_member_or_free(object, name, None, at),
             };
@@ -201,18 +196,18 @@ impl Checker<'_> {
     }
 
     /// `auto [a, b] = array` copies the array, which no other initializer does.
-    pub fn copy_of_array(&mut self, array: ExprId) -> ExprId {
-        let ((ty, category), at) = (self.classify(array), self.tree[array].at);
+    pub(super) fn copy_of_array(&mut self, array: ExprId) -> ExprId {
+        let ((ty, category), at) = (self.tree.classify(array), self.tree[array].at);
         if !ty.is_array() || category == Category::Prvalue {
             return array;
         }
         if ty.innermost().as_class().is_none() {
-            return self.node(ExprKind::Convert(array), ty.bare(), at);
+            return self.tree.node(ExprKind::Convert(array), ty.bare(), at);
         }
         self.build_in_place(ty, Type::VOID, at, |this, pointer| {
             let ((from, save), to) = (this.pin_down(array), this.referent(pointer, false));
             let copy = this.copy_part(to, from, false, at);
-            this.all_of([save, copy], at)
+            this.tree.all_of([save, copy], at)
         })
     }
 }

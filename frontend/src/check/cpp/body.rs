@@ -4,18 +4,21 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Checkpoint, Init, Place};
-use crate::check::{Checker, FunctionSuffix, Meaning};
+use super::Init;
+use super::effects::Checkpoint;
+use crate::check::scopes::{Meaning, NamedPlace};
+use crate::check::tree::TreeBuilder;
+use crate::check::{Checker, FunctionSuffix};
 use crate::constant::Constant;
-use crate::diagnostic::{Diagnostic, errors};
+use crate::diagnostic::errors;
 use crate::scope::cpp::{Body, Class, Function, Job, Traits};
 use crate::scope::{Header, Parameter, Role};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{Content, ExprId, ExprKind, LocalId, StmtId, StmtKind, Tree};
-use crate::types::{ReferenceKind, Signature, Type};
+use crate::tree::{Content, ExprId, ExprKind, LocalId, StmtId, StmtKind};
+use crate::types::{AddressSpace, ReferenceKind, Signature, Type};
 
 #[derive(Default)]
-pub(super) struct OpenFunction {
+pub(crate) struct OpenFunction {
     /// It holds `auto` until the first `return`.
     pub result: Type,
     declared_result: Type,
@@ -35,26 +38,15 @@ pub(super) struct OpenFunction {
     returns: Vec<(StmtId, Option<LocalId>)>,
 }
 
-/// The latest expression that was a name, or a member by its name.
-#[derive(Clone, Copy)]
-pub(crate) struct LastName {
-    pub expr: ExprId,
-    pub declared: Type,
-    /// The automatic variable that it is.
-    pub variable: Option<ExprId>,
-}
-
 impl Checker<'_> {
     /// Declares the parameters, which are the first locals. `suffix` has their names.
     pub fn begin_cpp_function(&mut self, function: &Function, suffix: &FunctionSuffix, at: TokenIndex) {
         // Reading the parameters' types may have left nodes behind.
-        (self.tree, self.strings) = (Tree::default(), Vec::new());
-        let state = &mut *self.cpp;
-        (state.expiring, state.const_values, state.latent, state.lists, state.last_name) = Default::default();
+        self.tree = TreeBuilder::default();
         let result = function.signature().result;
         let result = if result.as_class().is_some() { result.bare() } else { result };
         let is_constexpr = function.is(Traits::CONSTEXPR);
-        state.function = OpenFunction {
+        self.function = OpenFunction {
             result,
             declared_result: result,
             is_constexpr,
@@ -65,16 +57,16 @@ impl Checker<'_> {
         let this = function
             .receiver
             .map(|receiver| self.add_parameter(Parameter { name: None, ty: Type::pointer(receiver.ty), at }));
-        let places: Vec<Place> =
+        let places: Vec<NamedPlace> =
             suffix.parameters.iter().map(|&parameter| self.add_parameter(parameter)).collect();
-        self.cpp.this = this.map(|this| this.expr);
+        self.env.this = this.map(|this| this.expr);
         if function.is(Traits::LAMBDA) {
-            self.open_block();
+            self.scopes.open_block();
             self.bind_captures(function.path.owner(), at);
         }
-        self.open_block();
-        self.cpp.function.outermost_block = self.names.depth();
-        let reported = self.diagnostics.len();
+        self.scopes.open_block();
+        self.function.outermost_block = self.scopes.depth();
+        let reported = self.diagnostics.count();
         self.bind_parameters(suffix, &places);
         self.diagnostics.truncate(reported);
         if result.as_record().is_some() {
@@ -82,23 +74,23 @@ impl Checker<'_> {
         }
     }
 
-    fn add_parameter(&mut self, Parameter { name, ty, at }: Parameter) -> Place {
+    fn add_parameter(&mut self, Parameter { name, ty, at }: Parameter) -> NamedPlace {
         self.require_layout(ty, at, "this parameter");
         let passed = self.passed_type(ty, at);
-        self.cpp.function.parameters.push(Parameter { name, ty: passed, at });
+        self.function.parameters.push(Parameter { name, ty: passed, at });
         let local = self.add_local(name, passed, at);
-        let stored = self.node(ExprKind::Local(local), self.tree[local].ty, at);
+        let stored = self.tree.local_place(local, at);
         if !self.is_pinned(ty, at) {
             return self.place_of(stored, if ty.as_reference().is_some() { ty } else { self.tree[local].ty });
         }
-        let declared = ty.in_space(crate::types::AddressSpace::Private);
-        let expr = self.node(ExprKind::Deref(stored), declared, at);
-        self.cpp.function.pinned_parameters.push(expr);
-        Place { expr, declared, bits: None }
+        let declared = ty.in_space(AddressSpace::Private);
+        let expr = self.tree.node(ExprKind::Deref(stored), declared, at);
+        self.function.pinned_parameters.push(expr);
+        NamedPlace::new(expr, declared)
     }
 
     /// Names the parameters, given a place for each.
-    pub(super) fn bind_parameters(&mut self, suffix: &FunctionSuffix, places: &[Place]) {
+    fn bind_parameters(&mut self, suffix: &FunctionSuffix, places: &[NamedPlace]) {
         for (name, at, elements) in &suffix.packs {
             self.declare_local(*name, Meaning::Places(places[elements.clone()].into()), *at);
         }
@@ -112,17 +104,13 @@ impl Checker<'_> {
     }
 
     /// A parameter as the rest of its declarator sees it, in `decltype` and `sizeof`.
-    pub fn unevaluated_parameter(&mut self, Parameter { ty, at, .. }: Parameter) -> Place {
+    pub fn unevaluated_parameter(&mut self, Parameter { ty, at, .. }: Parameter) -> NamedPlace {
         if ty.is_dependent() {
-            return Place {
-                expr: self.node(ExprKind::Error, ty.referent().bare(), at),
-                declared: ty,
-                bits: None,
-            };
+            return NamedPlace::new(self.tree.node(ExprKind::Error, ty.referent().bare(), at), ty);
         }
-        let object = ty.referent().or_in_space(crate::types::AddressSpace::Private);
+        let object = ty.referent().or_in_space(AddressSpace::Private);
         let expr = self.stand_in(Type::reference(object, ReferenceKind::Lvalue), at);
-        Place { expr, declared: if ty.as_reference().is_some() { ty } else { object }, bits: None }
+        NamedPlace::new(expr, if ty.as_reference().is_some() { ty } else { object })
     }
 
     /// `this`, as the end of a member's declarator sees it.
@@ -131,36 +119,27 @@ impl Checker<'_> {
     }
 
     pub fn own_class(&mut self, at: TokenIndex) -> Option<Arc<Class>> {
-        self.class(self.cpp.owner.owner(), at)
-    }
-
-    /// A name in parentheses has another `decltype`, but `return` still moves from it (15.8.3/3).
-    pub fn note_parentheses(&mut self, inner: ExprId) {
-        let name = self.cpp.last_name.filter(|name| name.expr == inner);
-        self.cpp.last_name = name.map(|name| LastName { declared: self.type_with_category(inner), ..name });
+        self.class(self.declarations.owner.owner(), at)
     }
 
     pub fn cpp_return(&mut self, value: Option<ExprId>, start: Checkpoint, at: TokenIndex) -> StmtId {
-        let OpenFunction { declared_result, result: earlier, .. } = self.cpp.function;
+        let OpenFunction { declared_result, result: earlier, .. } = self.function;
         if declared_result.is_deduced() {
             let deduced =
                 value.map_or(Type::VOID, |value| self.deduced_type(declared_result, &Init::Copy(value), at));
             let deduced = if deduced.as_reference().is_some() { deduced } else { deduced.bare() };
             if earlier.is_deduced() {
-                self.cpp.function.result = deduced;
+                self.function.result = deduced;
             } else if earlier != deduced {
                 self.invalid_for(&[earlier, deduced], at, errors::result_mismatch(deduced, earlier));
             }
         }
-        let result = self.cpp.function.result;
-        let variable =
-            self.cpp.last_name.filter(|name| Some(name.expr) == value).and_then(|name| name.variable);
-        let name = self.function().map_or(sym::EMPTY, |header| header.name);
+        let result = self.function.result;
+        let variable = value.and_then(|value| self.tree.as_name(value)?.variable);
+        let name = self.scopes.function().map_or(sym::EMPTY, |header| header.name);
         let returned = match value {
             Some(value) if !result.is_void() => Some(self.returned_value(result, value, variable.is_some())),
-            Some(value) if self.tree[value].ty.is_void() && !self.cpp.lists.contains_key(&value) => {
-                Some(value)
-            }
+            Some(value) if self.tree[value].ty.is_void() && !self.tree.is_list(value) => Some(value),
             Some(value) => {
                 Some(self.invalid_for(&[self.tree[value].ty], at, errors::named_returns_void(name)))
             }
@@ -168,32 +147,32 @@ impl Checker<'_> {
             None => Some(self.invalid_for(&[result], at, errors::named_must_return(name))),
         };
         let returned = returned.map(|value| self.full_expression(start, value));
-        self.set_reachable(false);
-        let statement = self.statement(StmtKind::Return(returned), at);
+        self.control.set_reachable(false);
+        let statement = self.tree.statement(StmtKind::Return(returned), at);
         let local = variable.and_then(|variable| match self.tree[variable].kind {
             ExprKind::Local(local) if self.tree[local].ty.bare() == result => Some(local),
             _ => None,
         });
-        self.cpp.function.returns.push((statement, local));
+        self.function.returns.push((statement, local));
         statement
     }
 
     /// The `return`s until [`Self::resume_returns`] have no say in the result.
     pub fn suspend_returns(&mut self) -> (Type, usize) {
-        let function = &mut self.cpp.function;
+        let function = &mut self.function;
         (std::mem::replace(&mut function.result, function.declared_result), function.returns.len())
     }
 
     pub fn resume_returns(&mut self, (result, count): (Type, usize)) {
-        self.cpp.function.result = result;
-        self.cpp.function.returns.truncate(count);
+        self.function.result = result;
+        self.function.returns.truncate(count);
     }
 
     /// An automatic variable is moved from, if it can be (15.8.3).
     fn returned_value(&mut self, result: Type, value: ExprId, is_automatic: bool) -> ExprId {
         if is_automatic && result.as_class().is_some() && self.tree[value].ty.as_class().is_some() {
-            let moved = self.repeated(value, self.tree[value].at);
-            let moved = self.with_category(moved, true);
+            let moved = self.tree.repeated(value, self.tree[value].at);
+            let moved = self.tree.with_category(moved, true);
             if self.is_possible(|this| this.copy_initialize(result, moved)) {
                 return self.copy_initialize(result, moved);
             }
@@ -202,22 +181,29 @@ impl Checker<'_> {
     }
 
     /// `end` is the closing brace, if there is one.
-    pub fn end_cpp_function(&mut self, body: StmtId, end: Option<TokenIndex>) -> Content {
-        if self.cpp.function.result.is_deduced() {
-            self.cpp.function.result = Type::VOID;
+    pub fn end_cpp_function(
+        &mut self,
+        statements: &[StmtId],
+        at: TokenIndex,
+        end: Option<TokenIndex>,
+    ) -> Content {
+        // Always a block, since deferred code needs one.
+        let body = self.tree.block(statements, at);
+        if self.function.result.is_deduced() {
+            self.function.result = Type::VOID;
         }
-        end.into_iter().for_each(|end| self.end_function(self.cpp.function.result, end));
+        end.into_iter().for_each(|end| self.end_function(self.function.result, end));
         self.check_jumps();
         Content::Function {
             body,
             named_result: self.named_result(),
-            contraction_off: self.item.turns_contraction_off() || self.cpp.function.borrows_uncontracted_code,
+            contraction_off: self.item.turns_contraction_off() || self.function.borrows_uncontracted_code,
         }
     }
 
     /// The variable that every `return` names, which then needs no copy.
     fn named_result(&mut self) -> Option<LocalId> {
-        let OpenFunction { returns, outermost_objects, .. } = &self.cpp.function;
+        let OpenFunction { returns, outermost_objects, .. } = &self.function;
         let local =
             returns.first()?.1.filter(|&first| returns.iter().all(|&(_, other)| other == Some(first)))?;
         let &(_, destruction) = outermost_objects.iter().find(|&&(other, _)| other == local)?;
@@ -227,23 +213,23 @@ impl Checker<'_> {
         }
         let returns: Vec<StmtId> = returns.iter().map(|&(statement, _)| statement).collect();
         for statement in returns {
-            self.tree.stmts[statement.0 as usize].kind = StmtKind::Return(None);
+            self.tree[statement].kind = StmtKind::Return(None);
         }
         if let Some(destruction) = destruction {
-            self.tree.stmts[destruction.0 as usize].kind = StmtKind::Block(self.tree.add_stmts(&[]));
+            self.tree[destruction].kind = StmtKind::Block(self.tree.nodes.add_stmts(&[]));
         }
         Some(local)
     }
 
     pub fn finish_function(mut self, job: &Job, outline: &Header, content: Content) -> Body {
-        let OpenFunction { result, parameters, .. } = std::mem::take(&mut self.cpp.function);
+        let OpenFunction { result, parameters, .. } = std::mem::take(&mut self.function);
         self.layout(result);
         // A kernel's description has the classes that it points to, whether or not it needs them itself.
-        let errors = self.cpp.hard_errors.len();
+        let errors = self.diagnostics.hard_errors.len();
         for parameter in parameters.iter().filter(|_| outline.is_kernel()) {
             self.layout(parameter.ty.derivations().last().unwrap_or(parameter.ty));
         }
-        self.cpp.hard_errors.truncate(errors);
+        self.diagnostics.hard_errors.truncate(errors);
         let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
         let ty = Type::function(Signature {
             result: result.stored(),
@@ -277,22 +263,21 @@ impl Checker<'_> {
         ty: Type,
         is_constant: bool,
     ) -> Body {
-        self.diagnostics = self.take_diagnostics();
-        let changes = std::mem::take(&mut self.cpp.changes);
-        let is_own = |found: &Diagnostic| found.item == Some(job.implementation.item);
-        self.diagnostics.iter_mut().filter(|found| is_own(found)).for_each(|found| found.item = None);
+        let changes = std::mem::take(&mut self.effects.changes);
+
         let (mut uses, mut positions) = (Vec::new(), FxHashMap::default());
-        for used in std::mem::take(&mut self.cpp.uses) {
+        for used in std::mem::take(&mut self.effects.uses) {
             match *positions.entry(used.linkage_name).or_insert(uses.len()) {
                 position if position == uses.len() => uses.push(used),
                 position if used.is_needed && !uses[position].is_needed => uses[position] = used,
                 _ => {}
             }
         }
-        let checked = crate::tree::Checked {
-            uses: uses.into(),
-            ..self.finish(Arc::new(header), content, Some(job.clone()))
-        };
+        let mut checked = self.finish(Arc::new(header), content, Some(job.clone()));
+        checked.uses = uses.into();
+        for found in &mut checked.diagnostics {
+            found.item.take_if(|item| *item == job.implementation.item);
+        }
         Body { checked: Arc::new(checked), ty, is_constant, changes }
     }
 }

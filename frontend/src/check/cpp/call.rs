@@ -8,11 +8,12 @@ use super::lookup::Membership;
 use super::overload::Call;
 use super::{Found, Name, Reread};
 use crate::builtins::{self, Builtin, BuiltinFunction};
-use crate::check::{Checker, Meaning, Value};
-use crate::diagnostic::errors;
+use crate::check::scopes::Meaning;
+use crate::check::{Checker, Value};
+use crate::diagnostic::{NameKind, errors};
 use crate::scope::Entity;
-use crate::scope::cpp::{Function, Subject, Traits, Use, hidden_tag};
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::scope::cpp::{Function, Subject, Traits, hidden_tag};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, PathSegment, Type};
 
@@ -47,19 +48,19 @@ impl Checker<'_> {
         }
         let has_dependent_arguments = name.arguments.is_some_and(|arguments| arguments.is_dependent())
             || matches!(name.entity(), Some(Entity::Dependent(..)));
-        if self.any_dependent(arguments)
+        if self.tree.any_dependent(arguments)
             || has_dependent_arguments
-            || object.is_some_and(|o| self.is_dependent(o))
+            || object.is_some_and(|o| self.tree.is_dependent(o))
         {
             // A generic lambda captures `this` if some instance of the call might need it.
             if let (None, Some(membership), Some(found)) = (object, membership, found)
-                && self.cpp.trial.is_some()
+                && self.trial.is_some()
                 && found.iter().any(|function| function.receiver.is_some())
                 && let Some(this) = self.implicit_object(membership.naming, at)
             {
                 self.note_odr_use(this);
             }
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         // The builtins are declared in the global namespace, beside whatever the program adds there.
         let builtin = match name.found.as_ref().map(|found| &found.named) {
@@ -79,12 +80,12 @@ impl Checker<'_> {
             return match builtin {
                 Some(builtin) => self.call_builtin_with(builtin, arguments, at),
                 // A template's own class may bring the function with it, in an instance.
-                None if self.cpp.level > 0
+                None if self.env.level > 0
                     && arguments.iter().any(|&id| self.tree[id].ty.shape().is_none()) =>
                 {
-                    self.error_node(at)
+                    self.tree.error_node(at)
                 }
-                None => self.report_unknown(name, crate::diagnostic::NameKind::Function),
+                None => self.report_unknown(name, NameKind::Function),
             };
         }
         let object = object.or_else(|| self.implicit_object(membership?.naming, at));
@@ -123,7 +124,7 @@ impl Checker<'_> {
             }
             _ => {
                 self.report_no_best(&functions, &candidates, call, &format!("`{}`", functions[0].path));
-                self.error_node(at)
+                self.tree.error_node(at)
             }
         }
     }
@@ -133,7 +134,7 @@ impl Checker<'_> {
     fn is_beside_builtins(&mut self, function: &Function, name: &Name) -> bool {
         let home = function.home;
         let is_nominated =
-            name.qualifier.is_none() && self.cpp.frame.namespace.ancestors().all(|outer| outer != home);
+            name.qualifier.is_none() && self.env.frame.namespace.ancestors().all(|outer| outer != home);
         home == Path::ROOT
             || home.is_namespace()
                 && builtins::lookup(name.id, &self.dialect).is_some()
@@ -197,8 +198,8 @@ impl Checker<'_> {
 
     /// `callee(arguments)`, where the callee is an object.
     pub fn call_object(&mut self, callee: ExprId, arguments: &[ExprId], at: TokenIndex) -> ExprId {
-        if self.is_dependent(callee) || self.any_dependent(arguments) {
-            return self.error_node(at);
+        if self.tree.is_dependent(callee) || self.tree.any_dependent(arguments) {
+            return self.tree.error_node(at);
         }
         self.member_operator(sym::CALL_OPERATOR, callee, arguments, at)
             .unwrap_or_else(|| self.call_value(callee, arguments, at))
@@ -210,8 +211,8 @@ impl Checker<'_> {
         if !declared.is_deduced() {
             return declared;
         }
-        let deduced = match function.path == self.cpp.owner {
-            true => Some(self.cpp.function.result).filter(|result| !result.is_deduced()),
+        let deduced = match function.path == self.declarations.owner {
+            true => Some(self.function.result).filter(|result| !result.is_deduced()),
             false => self.body(Subject::Function(function.clone()), at).map(|body| body.ty),
         };
         deduced.unwrap_or_else(|| self.invalid_type(at, errors::result_not_deduced(function.path)))
@@ -231,7 +232,7 @@ impl Checker<'_> {
                 let object = self.base_part(object, function.home, false);
                 let object = self.base_part(object, function.path.owner(), false);
                 let address = self.address(object);
-                (Some(self.retype(address, Type::pointer(receiver.ty))), None)
+                (Some(self.tree.retype(address, Type::pointer(receiver.ty))), None)
             }
             (Some(_), None) => {
                 return self.invalid(at, errors::call_needs_object(function.path));
@@ -274,7 +275,7 @@ impl Checker<'_> {
                     let holder = function.path.child(PathSegment::DefaultArgument(from_last as u32));
                     self.with_local_types_of(holder, |this| this.default_argument(default, parameter, at))
                 }
-                (None, _) => self.error_node(at),
+                (None, _) => self.tree.error_node(at),
             };
             passed.push(if self.is_pinned(parameter, at) { self.address(value) } else { value });
         }
@@ -284,8 +285,8 @@ impl Checker<'_> {
     /// A variable for an argument that is evaluated ahead of its call, and what puts the argument there.
     pub(super) fn saved_argument(&mut self, passed: ExprId) -> (ExprId, ExprId) {
         let Expr { ty, at, .. } = self.tree[passed];
-        if ty.holds_error() || self.bits(passed).is_some() {
-            return (passed, self.nothing(at));
+        if ty.holds_error() || self.tree.bits(passed).is_some() {
+            return (passed, self.tree.nothing(at));
         }
         self.evaluate_once(Value { id: passed, ty: ty.bare() })
     }
@@ -302,27 +303,27 @@ impl Checker<'_> {
         }
         let result = self.result_of(function, at);
         // The operand of `decltype` makes no object.
-        let needs_layout = result.as_record().is_some() && !self.cpp.is_unevaluated;
+        let needs_layout = result.as_record().is_some() && !self.mode.is_unevaluated;
         if result.holds_error() || needs_layout && self.require_layout(result, at, "the result").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
-        self.cpp.calls.push(function.clone());
+        self.effects.calls.push(function.clone());
         let start = self.checkpoint();
         let name = self.note_use(Subject::Function(function.clone()), at);
-        let list = self.tree.add_exprs(passed);
-        let mut call = self.node(ExprKind::Call(name, list), result.stored().bare(), at);
+        let list = self.tree.nodes.add_exprs(passed);
+        let mut call = self.tree.node(ExprKind::Call(name, list), result.stored().bare(), at);
         // SPIR-V has no recursion, so a recursive function can only be of use if it is computed here.
         // A body that is checked for the interpreter folds nothing, or it could come to need itself.
-        let is_for_interpreter = self.cpp.function.is_constexpr && !self.recorder.is_recording();
+        let is_for_interpreter = self.function.is_constexpr && !self.scopes.is_recording();
         let is_foldable = function.is(Traits::CONSTEXPR)
-            && !(self.cpp.is_unevaluated || self.cpp.is_trial || is_for_interpreter)
+            && !(self.mode.is_unevaluated || self.mode.is_speculative || is_for_interpreter)
             && result.underlying().as_scalar().is_some()
-            && passed.iter().all(|&argument| self.bits(argument).is_some());
+            && passed.iter().all(|&argument| self.tree.bits(argument).is_some());
         if is_foldable && let Some(bits) = self.constant_value(call).ok().and_then(|value| value.bits()) {
             self.discard_since(start);
-            call = self.constant(result.bare(), bits, at);
+            call = self.tree.constant(result.bare(), bits, at);
         }
-        let call = ignored.map_or(call, |ignored| self.sequence(ignored, call));
+        let call = ignored.map_or(call, |ignored| self.tree.sequence(ignored, call));
         self.seen_as(call, result)
     }
 
@@ -339,13 +340,5 @@ impl Checker<'_> {
         } else {
             ty.stored()
         }
-    }
-
-    /// Gives the name by which the tree knows a function or variable.
-    pub(super) fn note_use(&mut self, subject: Subject, at: TokenIndex) -> Symbol {
-        let linkage_name = subject.linkage_name();
-        let is_needed = !self.cpp.is_unevaluated;
-        self.cpp.uses.push(Use { linkage_name, at, is_needed, subject });
-        linkage_name
     }
 }

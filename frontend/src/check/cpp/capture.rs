@@ -8,9 +8,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::effects::Checkpoint;
 use super::lambda::free_names;
-use super::{Checkpoint, Init, Place, Reread, Surroundings, Wanted};
-use crate::check::{Checker, Meaning};
+use super::{Environment, Init, Reread, Wanted};
+use crate::check::Checker;
+use crate::check::scopes::{Meaning, NamedPlace};
 use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::scope::Entity;
@@ -62,12 +64,12 @@ pub(super) enum Origin {
 pub(crate) struct Capturable {
     pub(super) captured: Captured,
     /// None for `this`.
-    places: Vec<Place>,
+    places: Vec<NamedPlace>,
 }
 
 /// What the trial of a lambda's body has found.
 #[derive(Default)]
-pub(super) struct Trial {
+pub(crate) struct Trial {
     /// The closure, of which the captures are members.
     pub object: Option<ExprId>,
     /// The fields that are odr-used, once for each use.
@@ -78,7 +80,7 @@ pub(super) struct Trial {
     is_too_deep: bool,
 }
 
-pub(super) enum Verdict {
+pub(super) enum TrialOutcome {
     /// The fields that the body uses, in order, and its result's type.
     Uses(Vec<u32>, Type),
     /// The body is wrong, so any field may be used.
@@ -125,19 +127,19 @@ impl Checker<'_> {
         let written: FxHashSet<Symbol> = written.iter().map(|captured| captured.name).collect();
         let (is_within_pattern, mut possible) = (is_within_pattern(tokens), Vec::new());
         for name in free_names(tokens).into_iter().filter(|&name| name != sym::THIS).chain([sym::THIS]) {
-            let mode = match self.in_blocks(name, Wanted::Anything) {
+            let mode = match self.scopes.in_blocks(name, Wanted::Anything) {
                 _ if written.contains(&name) => None,
-                Some(Meaning::Place(place)) if self.is_static_place(place.expr) => {
+                Some(Meaning::Place(place)) if self.tree.is_static_place(place.expr) => {
                     Some(CaptureMode::Reference)
                 }
                 // A constant object needs no capture in C++ either, but an address in it belongs to this tree.
-                Some(Meaning::Place(Place { expr, bits: None, .. }))
-                    if self.constant_object(expr).is_some_and(Constant::holds_address) =>
+                Some(Meaning::Place(NamedPlace { expr, bits: None, .. }))
+                    if self.tree.constant_object(expr).is_some_and(Constant::holds_address) =>
                 {
                     default.or(Some(CaptureMode::Copy))
                 }
                 Some(Meaning::Place(_) | Meaning::Places(_)) => default,
-                None if name == sym::THIS && self.cpp.this.is_some() => {
+                None if name == sym::THIS && self.env.this.is_some() => {
                     default.and(Some(CaptureMode::Reference))
                 }
                 _ => None,
@@ -145,17 +147,6 @@ impl Checker<'_> {
             possible.extend(mode.and_then(|mode| self.capturable(name, mode, is_within_pattern, at)));
         }
         possible
-    }
-
-    /// The value of a local variable that never changes.
-    pub(super) fn constant_object(&self, place: ExprId) -> Option<&Constant> {
-        let ExprKind::Local(local) = self.tree[place].kind else { return None };
-        self.constant_locals.get(&local)
-    }
-
-    pub(super) fn is_static_place(&self, place: ExprId) -> bool {
-        let stored = if let ExprKind::Deref(pointer) = self.tree[place].kind { pointer } else { place };
-        self.cpp.static_captures.contains(&place) || matches!(self.tree[stored].kind, ExprKind::Static(_))
     }
 
     fn init_capture(
@@ -180,23 +171,24 @@ impl Checker<'_> {
         is_within_pattern: bool,
         at: TokenIndex,
     ) -> Option<Capturable> {
-        let named = self.in_blocks(name, Wanted::Anything);
-        let (places, origin) = match named
-            .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
-        {
-            _ if name == sym::THIS => (Vec::new(), Origin::Variable),
-            Some(Meaning::Place(place)) if self.is_static_place(place.expr) => (vec![place], Origin::Static),
-            Some(Meaning::Place(place)) => (vec![place], Origin::Variable),
-            Some(Meaning::Places(places)) => (places.to_vec(), Origin::Pack),
-            Some(Meaning::Entity(Entity::Dependent(..))) => return None,
-            _ => {
-                self.error(at, errors::invalid_capture(name));
-                return None;
-            }
-        };
-        let mut objects: Vec<Type> = places.iter().map(|place| self.classify(place.expr).0).collect();
+        let named = self.scopes.in_blocks(name, Wanted::Anything);
+        let (places, origin) =
+            match named.map(|named| if is_within_pattern { self.without_pack(named, at) } else { named }) {
+                _ if name == sym::THIS => (Vec::new(), Origin::Variable),
+                Some(Meaning::Place(place)) if self.tree.is_static_place(place.expr) => {
+                    (vec![place], Origin::Static)
+                }
+                Some(Meaning::Place(place)) => (vec![place], Origin::Variable),
+                Some(Meaning::Places(places)) => (places.to_vec(), Origin::Pack),
+                Some(Meaning::Entity(Entity::Dependent(..))) => return None,
+                _ => {
+                    self.error(at, errors::invalid_capture(name));
+                    return None;
+                }
+            };
+        let mut objects: Vec<Type> = places.iter().map(|place| self.tree.classify(place.expr).0).collect();
         if name == sym::THIS {
-            objects.push(self.cpp.this.and_then(|this| self.tree[this].ty.pointee()).unwrap_or(Type::ERROR));
+            objects.push(self.env.this.and_then(|this| self.tree[this].ty.pointee()).unwrap_or(Type::ERROR));
         }
         let field = |ty: Type| match mode {
             _ if ty.holds_error() => (Type::ERROR, None),
@@ -227,7 +219,7 @@ impl Checker<'_> {
                 *ty = Type::ERROR;
             }
             *value = Some(match *ty {
-                ty if ty.holds_error() => self.error_node(at),
+                ty if ty.holds_error() => self.tree.error_node(at),
                 ty if ty.as_reference().is_some() => self.copy_initialize(ty, object),
                 ty if ty.is_array() => self.copy_of_array(object),
                 ty => self.direct_initialize(ty.bare(), &[object], at),
@@ -240,49 +232,50 @@ impl Checker<'_> {
     /// arguments, for an editor, and in what a trial needs only the type of.
     pub(super) fn needs_exact_captures(&self) -> bool {
         let is_on_trial = |path: Path| matches!(path.segment(), PathSegment::Local { ordinal, .. } if ordinal & ON_TRIAL != 0);
-        self.cpp.trial.is_some()
-            || !(self.cpp.level > 0 || self.is_indexing() || self.cpp.owner.ancestors().any(is_on_trial))
+        self.trial.is_some()
+            || !(self.env.level > 0
+                || self.is_indexing()
+                || self.declarations.owner.ancestors().any(is_on_trial))
     }
 
     /// Checks the body of the `operator()` of a trial's class. That of a generic lambda is checked as a template.
-    pub(super) fn try_body(&mut self, call: &Arc<Function>, at: TokenIndex) -> Verdict {
-        let depth = self.cpp.trial.as_ref().map_or(0, |outer| outer.depth) + 1;
+    pub(super) fn try_body(&mut self, call: &Arc<Function>, at: TokenIndex) -> TrialOutcome {
+        let depth = self.trial.as_ref().map_or(0, |outer| outer.depth) + 1;
         let verdict = match depth > MOST_TRIALS {
-            true => Verdict::TooDeep,
+            true => TrialOutcome::TooDeep,
             false => with_deep_room(depth, || self.run_trial(call, depth)),
         };
-        if let Verdict::TooDeep = verdict {
-            self.cpp.trial.iter_mut().for_each(|outer| outer.is_too_deep = true);
+        if let TrialOutcome::TooDeep = verdict {
+            self.trial.iter_mut().for_each(|outer| outer.is_too_deep = true);
             self.error(at, errors::lambdas_too_deep(MOST_TRIALS));
         }
         verdict
     }
 
-    fn run_trial(&mut self, call: &Arc<Function>, depth: u32) -> Verdict {
+    fn run_trial(&mut self, call: &Arc<Function>, depth: u32) -> TrialOutcome {
         let implementation = Arc::new(call.implementation.clone().expect("a lambda has a body"));
         let job = Job { subject: Subject::Function(call.clone()), implementation };
-        let (outline, surroundings) = (job.outline(), Surroundings::new(self.cpp.item, job.frame()));
-        let mut checker =
-            Checker::for_cpp(self.cpp.answerer, self.item, surroundings, call.path, Some(&outline));
-        checker.cpp.level = self.cpp.level.max(call.head.is_some().into());
-        checker.cpp.trial = Some(Trial { depth, ..Trial::default() });
+        let (outline, env) = (job.outline(), Environment::new(self.env.item, job.frame()));
+        let mut checker = Checker::for_cpp(self.scopes.answerer(), self.item, env, call.path, Some(&outline));
+        checker.env.level = self.env.level.max(call.head.is_some().into());
+        checker.trial = Some(Trial { depth, ..Trial::default() });
         // The captures rest on the answers that the trial gets.
-        checker.recorder.entries = self.recorder.entries.take();
+        checker.scopes.swap_recordings(&mut self.scopes);
         let is_all_read = checker.lambda_body(call, &job.implementation);
-        self.recorder.entries = checker.recorder.entries.take();
-        let trial = checker.cpp.trial.take().expect("it is on trial");
+        checker.scopes.swap_recordings(&mut self.scopes);
+        let trial = checker.trial.take().expect("it is on trial");
         if trial.is_too_deep {
-            Verdict::TooDeep
-        } else if !is_all_read || (checker.cpp.level == 0 && checker.has_errors_since(0)) {
-            Verdict::Unknown
+            TrialOutcome::TooDeep
+        } else if !is_all_read || (checker.env.level == 0 && checker.diagnostics.has_errors()) {
+            TrialOutcome::Unknown
         } else {
-            Verdict::Uses(trial.used, checker.cpp.function.result)
+            TrialOutcome::Uses(trial.used, checker.function.result)
         }
     }
 
     /// The field of the closure on trial that a place or `this` is, unless that is in an unevaluated operand.
     fn field_on_trial(&self, mut id: ExprId) -> Option<u32> {
-        let closure = self.cpp.trial.as_ref().filter(|_| !self.cpp.is_unevaluated)?.object?;
+        let closure = self.trial.as_ref().filter(|_| !self.mode.is_unevaluated)?.object?;
         loop {
             id = match self.tree[id].kind {
                 ExprKind::Member(whole, field) => return (whole == closure).then_some(field),
@@ -295,22 +288,22 @@ impl Checker<'_> {
     /// Takes note that a variable, or the object of `this`, has to exist here (6.2/3).
     #[inline]
     pub(super) fn note_odr_use(&mut self, id: ExprId) {
-        if let Some((field, trial)) = self.field_on_trial(id).zip(self.cpp.trial.as_mut()) {
+        if let Some((field, trial)) = self.field_on_trial(id).zip(self.trial.as_mut()) {
             trial.used.push(field);
         }
     }
 
     /// Takes note of a variable whose value is known, and which may therefore not be needed.
     pub(super) fn note_constant_use(&mut self, id: ExprId) {
-        if let Some((field, trial)) = self.field_on_trial(id).zip(self.cpp.trial.as_mut()) {
+        if let Some((field, trial)) = self.field_on_trial(id).zip(self.trial.as_mut()) {
             trial.constants.push(field);
         }
     }
 
     /// A generic lambda captures the constants of a full-expression that depends on its parameters (8.1.5.2/7).
     pub(super) fn settle_constants(&mut self, start: Checkpoint, value: ExprId) {
-        let is_dependent = self.is_dependent(value);
-        if let Some(trial) = &mut self.cpp.trial {
+        let is_dependent = self.tree.is_dependent(value);
+        if let Some(trial) = &mut self.trial {
             let constants = trial.constants.split_off(start.constants.min(trial.constants.len()));
             trial.used.extend(constants.into_iter().filter(|_| is_dependent));
         }

@@ -1,9 +1,9 @@
 //! The named casts, and the two old forms that try them in turn (C++17 8.2, 8.4).
 
-use super::category::Category;
 use super::ranking::covers;
-use crate::check::Checker;
-use crate::check::conversion::common_space;
+use super::{Init, Name};
+use crate::check::tree::Category;
+use crate::check::{Checker, common_space};
 use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
@@ -27,8 +27,8 @@ fn are_similar(a: Type, b: Type) -> bool {
 
 impl Checker<'_> {
     pub fn cpp_cast(&mut self, cast: Cast, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
-        if to.is_dependent() || self.is_dependent(operand) {
-            return self.error_node(at);
+        if to.is_dependent() || self.tree.is_dependent(operand) {
+            return self.tree.error_node(at);
         }
         let to = match to.as_reference() {
             Some(_) => to.unqualified(),
@@ -50,7 +50,7 @@ impl Checker<'_> {
                 Cast::AddressSpace => "`addrspace_cast`",
                 Cast::Any => "a cast",
             };
-            self.invalid(at, errors::invalid_named_cast(name, &self.describe_argument(operand), to))
+            self.invalid(at, errors::invalid_named_cast(name, &self.tree.describe_argument(operand), to))
         })
     }
 
@@ -62,14 +62,14 @@ impl Checker<'_> {
         is_old_form: bool,
         at: TokenIndex,
     ) -> Option<ExprId> {
-        let (from, category) = self.classify(operand);
+        let (from, category) = self.tree.classify(operand);
         let fits = |source: Type, target: Type| match is_old_form {
             true => common_space(source, target).is_some(),
             false => covers(source, target),
         };
         if to.is_void() {
             let operand = self.for_effect(operand);
-            return Some(self.node(ExprKind::Convert(operand), to, at));
+            return Some(self.tree.node(ExprKind::Convert(operand), to, at));
         }
         if let Some((referent, kind)) = to.as_reference()
             && category != Category::Prvalue
@@ -80,7 +80,7 @@ impl Checker<'_> {
             let moved = self.move_in_hierarchy(address, to.stored(), false, !is_old_form);
             return Some(self.seen_as(moved, to));
         }
-        let value_type = self.decayed_type(operand);
+        let value_type = self.tree.decayed_type(operand);
         if let Some((source, target)) = value_type.pointee().zip(to.pointee())
             && (source.is_void() || self.are_related(source, target, at))
         {
@@ -102,11 +102,11 @@ impl Checker<'_> {
             && to.underlying().shape().is_some()
         {
             let number = self.plain_value(operand);
-            let number = self.retype(number, value_type.underlying());
+            let number = self.tree.retype(number, value_type.underlying());
             let converted = self.cast(to.underlying(), number, at);
-            let result = self.retype(converted, to);
+            let result = self.tree.retype(converted, to);
             // Its place is the cast's, so that `(int)0` is no literal.
-            return Some(self.repeated(result, at));
+            return Some(self.tree.repeated(result, at));
         }
         let is_implicit = to.as_class().is_some()
             || (from.is_null_pointer() && to == Type::BOOL)
@@ -122,7 +122,7 @@ impl Checker<'_> {
 
     /// The casts that leave the bits as they are.
     fn repointed(&mut self, cast: Cast, to: Type, operand: ExprId, at: TokenIndex) -> Option<ExprId> {
-        let (from, category) = self.classify(operand);
+        let (from, category) = self.tree.classify(operand);
         if let Some((source, target)) = from.as_member_pointer().zip(to.as_member_pointer()) {
             let is_allowed = match cast {
                 Cast::Const => source.0 == target.0 && are_similar(source.1, target.1),
@@ -130,7 +130,7 @@ impl Checker<'_> {
                 _ => cast == Cast::Any,
             };
             let value = is_allowed.then(|| self.plain_value(operand))?;
-            return Some(self.retype(value, to));
+            return Some(self.tree.retype(value, to));
         }
         let (source, target) = match to.as_reference() {
             Some((referent, kind))
@@ -140,7 +140,7 @@ impl Checker<'_> {
                 (Some(from), Some(referent))
             }
             Some(_) => return None,
-            None => (self.decayed_type(operand).pointee(), to.pointee()),
+            None => (self.tree.decayed_type(operand).pointee(), to.pointee()),
         };
         let Some((source, target)) = source.zip(target) else {
             if cast == Cast::Reinterpret && (from.is_vector() || to.is_vector()) {
@@ -160,9 +160,9 @@ impl Checker<'_> {
                 return None;
             }
             let value = self.plain_value(operand);
-            let value = self.retype(value, self.tree[value].ty.underlying());
+            let value = self.tree.retype(value, self.tree[value].ty.underlying());
             let converted = self.cast(to.underlying(), value, at);
-            return Some(self.retype(converted, to));
+            return Some(self.tree.retype(converted, to));
         };
         let keeps_qualifiers = (target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers());
         let is_allowed = match cast {
@@ -171,22 +171,22 @@ impl Checker<'_> {
                 source.bare() == target.bare() && keeps_qualifiers && common_space(source, target).is_some()
             }
             Cast::Reinterpret => covers(source, target),
-            _ => common_space(source, target).is_some() || self.bits(operand) == Some(0),
+            _ => common_space(source, target).is_some() || self.tree.bits(operand) == Some(0),
         };
         if !is_allowed {
             return None;
         }
         let pointer =
             if to.as_reference().is_some() { self.address(operand) } else { self.plain_value(operand) };
-        let pointer = self.retype(pointer, to.stored());
+        let pointer = self.tree.retype(pointer, to.stored());
         Some(self.seen_as(pointer, to))
     }
 
     /// `T(arguments)` or `T{…}`, where the arguments are then that one list.
-    pub fn construct(&mut self, ty: Type, init: super::Init, at: TokenIndex) -> ExprId {
+    pub fn construct(&mut self, ty: Type, init: Init, at: TokenIndex) -> ExprId {
         let ty = self.deduced_type(ty, &init, at);
-        if ty.is_dependent() || self.any_dependent(init.operands()) {
-            return self.error_node(at);
+        if ty.is_dependent() || self.tree.any_dependent(init.operands()) {
+            return self.tree.error_node(at);
         }
         let ty = if ty.as_reference().is_some() || ty.as_class().is_some() {
             ty.without_space()
@@ -194,13 +194,13 @@ impl Checker<'_> {
             ty.bare()
         };
         match init.operands() {
-            &[only] if matches!(init, super::Init::Direct(_)) && !self.cpp.lists.contains_key(&only) => {
+            &[only] if matches!(init, Init::Direct(_)) && !self.tree.is_list(only) => {
                 self.cpp_cast(Cast::Any, ty, only, at)
             }
-            _ if ty.is_void() => self.nothing(at),
+            _ if ty.is_void() => self.tree.nothing(at),
             _ => {
-                let stored = self.initialize(ty, &init, at).unwrap_or_else(|| self.error_node(at));
-                let stored = self.repeated(stored, at);
+                let stored = self.initialize(ty, &init, at).unwrap_or_else(|| self.tree.error_node(at));
+                let stored = self.tree.repeated(stored, at);
                 self.seen_as(stored, ty)
             }
         }
@@ -209,15 +209,16 @@ impl Checker<'_> {
     /// `new (placement) T init`, which calls the program's own `operator new` and builds the object in what that gives.
     pub fn placement_new(
         &mut self,
-        allocator: &super::Name,
+        allocator: &Name,
         placement: &[ExprId],
         ty: Type,
-        init: super::Init,
+        init: Init,
         at: TokenIndex,
     ) -> ExprId {
         let ty = self.deduced_type(ty, &init, at);
-        if ty.is_dependent() || self.any_dependent(placement) || self.any_dependent(init.operands()) {
-            return self.error_node(at);
+        if ty.is_dependent() || self.tree.any_dependent(placement) || self.tree.any_dependent(init.operands())
+        {
+            return self.tree.error_node(at);
         }
         if ty.innermost().as_reference().is_some() {
             return self.invalid(at, errors::new_of_reference());
@@ -225,15 +226,15 @@ impl Checker<'_> {
         if allocator.found.is_none() {
             self.error(at, errors::no_operator_new())
                 .help("declare `void *operator new(size_t, void *p) { return p; }`");
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let arguments: Vec<ExprId> =
             [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
         let storage = self.call_named(None, allocator, &arguments, false);
         let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
-        let chosen = self.cpp.calls.last().cloned();
+        let chosen = self.effects.calls.last().cloned();
         let may_be_null = chosen.and_then(|allocator| self.is_noexcept(&allocator, at)) == Some(true);
         let ty = ty.or_in_space(space);
         let spaces @ [wanted, _] = [ty.space().unwrap_or(space), space];
@@ -242,11 +243,11 @@ impl Checker<'_> {
         {
             return self.invalid(at, errors::new_in_address_space(ty, space.name()));
         }
-        let pointer = self.retype(storage, Type::pointer(ty));
+        let pointer = self.tree.retype(storage, Type::pointer(ty));
         let object = self.referent(pointer, false);
         let (object, save) = self.pin_down(object);
         let value = self.initialize(ty, &init, at);
-        let built = value.map(|value| self.node(ExprKind::Emplace(object, value), Type::VOID, at));
+        let built = value.map(|value| self.tree.emplace(object, value, at));
         // A `noexcept` allocator reports failure with a null pointer, and then nothing is built.
         let built = built.map(|built| {
             if !may_be_null {
@@ -254,10 +255,10 @@ impl Checker<'_> {
             }
             let address = self.address(object);
             let has_storage = self.condition(address);
-            self.only_if(has_storage, built)
+            self.tree.only_if(has_storage, built)
         });
-        let effects = self.all_of([save].into_iter().chain(built), at);
+        let effects = self.tree.all_of([save].into_iter().chain(built), at);
         let address = if ty.is_array() { self.plain_value(object) } else { self.address(object) };
-        self.sequence(effects, address)
+        self.tree.sequence(effects, address)
     }
 }

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use super::declaration::LocalName;
 use super::special::copies;
 use super::{Name, Wanted};
-use crate::check::record_layout::Rules;
-use crate::check::{Attributes, Checker, Declaration, RecordBuilder};
+use crate::check::scopes::HiddenBlocks;
+use crate::check::{Attributes, Checker, Declaration, LayoutRules, RecordBuilder};
 use crate::diagnostic::{NameKind, errors};
 use crate::fingerprint::Fingerprint;
-use crate::scope::cpp::hidden_tag;
 use crate::scope::cpp::{
-    Base, Class, ClassTraits, DataMember, Function, Layer, Publication, Traits, Visibility,
+    Base, Class, ClassTraits, DataMember, Frame, Function, Layer, Publication, Traits, Visibility, hidden_tag,
 };
 use crate::scope::{Entity, Question};
 use crate::syntax::{TokenIndex, sym};
@@ -33,6 +32,14 @@ pub(crate) struct OpenClass {
     unnamed: u32,
 }
 
+/// What surrounds a class while its members are being declared.
+pub(crate) struct OutsideClass {
+    frame: Frame,
+    class: Option<OpenClass>,
+    this: Option<ExprId>,
+    blocks: HiddenBlocks,
+}
+
 impl Checker<'_> {
     /// The identity of a class or enum that is new here. `first_member` tells apart those with no name at all.
     pub fn new_type(&mut self, kind: RecordKind, name: Option<RecordName>) -> Path {
@@ -43,7 +50,7 @@ impl Checker<'_> {
         };
         let scope = scope.unwrap_or_else(|| self.next_local_scope(local_name));
         let name = name.unwrap_or_else(|| {
-            let count = self.cpp.class.as_mut().map(|class| &mut class.unnamed);
+            let count = self.env.class.as_mut().map(|class| &mut class.unnamed);
             RecordName::Ordinal(count.map_or(0, |count| std::mem::replace(count, *count + 1)))
         });
         scope.child(PathSegment::Type(kind, name))
@@ -91,7 +98,8 @@ impl Checker<'_> {
 
     /// `struct name` as a type. If there is none, this declares it in the nearest block or namespace.
     pub fn elaborated_class(&mut self, kind: RecordKind, name: &Name) -> Type {
-        let (id, at, is_in_function) = (name.id, name.at, self.function().is_some() && self.is_in_block());
+        let (id, at, is_in_function) =
+            (name.id, name.at, self.scopes.function().is_some() && self.scopes.is_in_block());
         if name.qualifier.is_none() {
             self.noting(|this| this.note_identifier(id, at, Wanted::Scope));
         }
@@ -107,9 +115,9 @@ impl Checker<'_> {
                 self.declare_class(kind, name).map_or(Type::ERROR, Path::ty)
             }
             None => {
-                let namespace = self.cpp.frame.namespace;
+                let namespace = self.env.frame.namespace;
                 let ty = namespace.child(PathSegment::Type(kind, RecordName::Tag(id))).ty();
-                if self.cpp.definitions.is_some() {
+                if self.declarations.is_reading_heads() {
                     self.add_member(Some(namespace), id, Entity::Type(ty), at);
                 }
                 ty
@@ -122,15 +130,32 @@ impl Checker<'_> {
         if !attributes.packed && !attributes.has_aligned {
             return;
         }
-        let is_defined = ty
-            .as_class()
-            .is_some_and(|path| self.cpp.answerer.is_open(path) || self.complete_class(path, at).is_some());
+        let is_defined = ty.as_class().is_some_and(|path| {
+            self.scopes.answerer().is_open(path) || self.complete_class(path, at).is_some()
+        });
         if !is_defined {
             self.error(at, errors::misplaced_layout_attribute());
         }
     }
 
-    /// Opens a class, unless it is defined already. The caller restores the frame and the enclosing class.
+    /// Goes to the frame of a class, from which the blocks, the class and the `this` around it are out of sight.
+    pub fn enter_class_scope(&mut self, frame: Frame) -> OutsideClass {
+        OutsideClass {
+            frame: self.env.replace_frame(frame),
+            class: self.env.class.take(),
+            this: self.env.this.take(),
+            blocks: self.scopes.hide_blocks(),
+        }
+    }
+
+    pub fn leave_class_scope(&mut self, outside: OutsideClass) {
+        self.env.frame = outside.frame;
+        self.env.class = outside.class;
+        self.env.this = outside.this;
+        self.scopes.restore_blocks(outside.blocks);
+    }
+
+    /// Opens a class, unless it is defined already. It comes between [`Self::enter_class_scope`] and its end.
     pub fn begin_class(
         &mut self,
         path: Path,
@@ -138,29 +163,31 @@ impl Checker<'_> {
         bindings: Option<Arguments>,
         at: TokenIndex,
     ) -> bool {
-        let earlier = self.cpp.answerer.program.class(path).filter(|earlier| earlier.at != self.spot(at));
+        let earlier =
+            self.scopes.answerer().program.class(path).filter(|earlier| earlier.at != self.env.spot(at));
         if let Some(earlier) = &earlier {
             self.report_redefinition(path, at, earlier.at);
-        } else if self.cpp.definitions.is_some()
-            && self.cpp.answerer.program.recall(&Question::Class(path)).is_some()
+        } else if self.declarations.is_reading_heads()
+            && self.scopes.answerer().program.recall(&Question::Class(path)).is_some()
         {
             self.error(at, errors::specialization_after_instantiation(path));
-        } else if self.cpp.answerer.is_open(path) {
+        } else if self.scopes.answerer().is_open(path) {
             self.error(at, errors::nested_redefinition(path));
         } else {
-            self.cpp.frame = self.cpp.frame.with(Layer::Class(path));
-            self.cpp
-                .answerer
-                .open_class(Class { bindings, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
+            self.env.frame = self.env.frame.with(Layer::Class(path));
+            self.scopes.answerer().open_class(Class {
+                bindings,
+                ..Class::new(path, self.env.spot(at), self.env.frame.clone())
+            });
             let record = RecordBuilder::new(path.ty().as_record().expect("a class is a record"), at);
-            self.cpp.class = Some(OpenClass { path, visibility, record, unnamed: 0 });
+            self.env.class = Some(OpenClass { path, visibility, record, unnamed: 0 });
             return true;
         }
         false
     }
 
     fn open(&mut self) -> &mut OpenClass {
-        self.cpp.class.as_mut().expect("a class is open")
+        self.env.class.as_mut().expect("a class is open")
     }
 
     pub fn add_base(&mut self, ty: Type, visibility: Visibility, is_dependent: bool, at: TokenIndex) {
@@ -170,7 +197,9 @@ impl Checker<'_> {
         let path = self.open().path;
         let base = ty.as_class().and_then(|base| self.complete_class(base, at));
         let has = |base: Path| {
-            self.cpp.answerer.amend_class(path, |class| class.bases.iter().any(|other| other.class == base))
+            self.scopes
+                .answerer()
+                .amend_class(path, |class| class.bases.iter().any(|other| other.class == base))
         };
         let problem = match &base {
             None if ty.as_class().is_some() => errors::incomplete_base(ty.bare()),
@@ -179,7 +208,7 @@ impl Checker<'_> {
             Some(base) if base.is(ClassTraits::FINAL) => errors::final_base(ty.bare()),
             Some(base) if has(base.path) => errors::duplicate_base(ty.bare()),
             Some(base)
-                if self.cpp.answerer.amend_class(path, |class| class.base_count) + base.base_count
+                if self.scopes.answerer().amend_class(path, |class| class.base_count) + base.base_count
                     >= MAX_BASES =>
             {
                 return self.reject(at, errors::too_many_bases(MAX_BASES));
@@ -187,9 +216,9 @@ impl Checker<'_> {
             Some(base) => {
                 let Some(layout) = self.layout(ty.bare()) else { return };
                 self.open().record.add_base(ty.bare(), layout, at);
-                self.cpp.answerer.amend_class(path, |class| class.base_count += base.base_count + 1);
+                self.scopes.answerer().amend_class(path, |class| class.base_count += base.base_count + 1);
                 let base = Base { class: base.path, visibility, is_dependent };
-                return self.cpp.answerer.amend_class(path, |class| class.bases.push(base));
+                return self.scopes.answerer().amend_class(path, |class| class.bases.push(base));
             }
         };
         self.error(at, problem);
@@ -211,14 +240,17 @@ impl Checker<'_> {
             self.error(at, errors::mutable_const_member());
         }
         // A template's argument may have brought the address space of the object that it was deduced from.
-        let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
+        let ty = if self.env.frame.is_templated { ty.without_incidental_space() } else { ty };
         let ty = self.forbid_deduced(ty, at, "a data member");
         let (path, visibility) = (self.open().path, self.open().visibility);
-        let index = self.cpp.answerer.amend_class(path, |class| class.subobject_count());
+        let index = self.scopes.answerer().amend_class(path, |class| class.subobject_count());
         let is_second = |class: &mut Class| class.data.iter().any(|member| member.initializer.is_some());
         if path.is_union() && ty.as_reference().is_some() {
             self.error(at, errors::reference_in_union());
-        } else if path.is_union() && initializer.is_some() && self.cpp.answerer.amend_class(path, is_second) {
+        } else if path.is_union()
+            && initializer.is_some()
+            && self.scopes.answerer().amend_class(path, is_second)
+        {
             self.error(at, errors::union_default_initializers());
         } else if initializer.is_some() && matches!(ty.as_array(), Some((_, None))) {
             self.error(at, errors::member_length_from_initializer());
@@ -265,14 +297,14 @@ impl Checker<'_> {
             ..Declaration::of(ty, at)
         };
         let width = width.map(|width| self.folded_integer(width, "a bit-field's width"));
-        let mut open = self.cpp.class.take().expect("a class is open");
+        let mut open = self.env.class.take().expect("a class is open");
         let count = open.record.member_count;
         self.add_field(&mut open.record, &stored, width);
         if is_mutable {
             open.record.make_mutable();
         }
         let is_padding = open.record.member_count == count;
-        self.cpp.class = Some(open);
+        self.env.class = Some(open);
         if is_padding {
             return;
         }
@@ -284,26 +316,26 @@ impl Checker<'_> {
             visibility,
             initializer,
         };
-        self.cpp.answerer.amend_class(path, |class| class.data.push(member));
+        self.scopes.answerer().amend_class(path, |class| class.data.push(member));
     }
 
     /// `friend`, before a class or a class template.
     pub fn befriend(&mut self, friend: Path, at: TokenIndex) {
-        match self.cpp.class.as_ref().map(|class| class.path) {
-            Some(path) => self.cpp.answerer.amend_class(path, |class| _ = class.friends.insert(friend)),
+        match self.env.open_class() {
+            Some(path) => self.scopes.answerer().amend_class(path, |class| _ = class.friends.insert(friend)),
             None => _ = self.error(at, errors::friend_outside_class()),
         }
     }
 
     pub fn end_class(&mut self, attributes: Attributes, is_final: bool) -> Arc<Class> {
-        let OpenClass { path, record, .. } = self.cpp.class.take().expect("a class is open");
-        let mut class = self.cpp.answerer.close_class(path);
+        let OpenClass { path, record, .. } = self.env.class.take().expect("a class is open");
+        let mut class = self.scopes.answerer().close_class(path);
         let parts = (0..class.subobject_count())
             .filter_map(|field| class.subobject_type(field).innermost().as_class());
         let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();
         class.traits |= traits_of(&class, &parts);
         class.traits.set(ClassTraits::FINAL, is_final);
-        let record = self.laid_out(record, attributes, Rules::Cpp { is_pod: declares_pod(&class) });
+        let record = self.laid_out(record, attributes, LayoutRules::Cpp { is_pod: declares_pod(&class) });
         class.record = record.map(|record| Arc::new(class_record(record, &class, &parts)));
         if let Some(record) = &class.record {
             class.traits.set(ClassTraits::EMPTY, record.class.is_empty);
@@ -316,7 +348,7 @@ impl Checker<'_> {
 
     /// Makes known a class that is defined where it stands, and not on demand.
     pub fn publish_class(&mut self, class: Arc<Class>) {
-        self.publish(Publication::Class(class));
+        self.scopes.publish(Publication::Class(class));
     }
 }
 

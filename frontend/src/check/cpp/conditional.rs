@@ -1,8 +1,8 @@
 //! Conditions, and `?:` (C++17 8.16).
 
-use super::category::{Category, Latent};
 use super::ranking::covers;
 use crate::check::Checker;
+use crate::check::tree::{Category, Latent};
 use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind};
@@ -23,7 +23,7 @@ impl Checker<'_> {
     pub fn switch_operand(&mut self, id: ExprId) -> ExprId {
         let operand = self.builtin_operand(id);
         let ty = self.tree[operand].ty;
-        if ty.as_enum().is_some() { self.retype(operand, ty.underlying()) } else { operand }
+        if ty.as_enum().is_some() { self.tree.retype(operand, ty.underlying()) } else { operand }
     }
 
     pub fn cpp_conditional(
@@ -33,8 +33,8 @@ impl Checker<'_> {
         otherwise: ExprId,
         at: TokenIndex,
     ) -> ExprId {
-        if self.any_dependent(&[test, then.unwrap_or(test), otherwise]) {
-            return self.error_node(at);
+        if self.tree.any_dependent(&[test, then.unwrap_or(test), otherwise]) {
+            return self.tree.error_node(at);
         }
         let Some(then) = then.filter(|_| !self.tree[test].ty.is_vector()) else {
             let (test, otherwise) = (self.builtin_operand(test), self.builtin_operand(otherwise));
@@ -43,7 +43,7 @@ impl Checker<'_> {
         };
         let test = self.cpp_condition(test);
         let [then, otherwise] = self.reconciled(then, otherwise);
-        let ((a, category), (b, other_category)) = (self.classify(then), self.classify(otherwise));
+        let ((a, category), (b, other_category)) = (self.tree.classify(then), self.tree.classify(otherwise));
         let common =
             [(a, b), (b, a)].into_iter().find(|&(from, to)| from.bare() == to.bare() && covers(from, to));
         if let Some((_, ty)) = common.filter(|_| category == other_category && category != Category::Prvalue)
@@ -55,7 +55,7 @@ impl Checker<'_> {
                     self.choice(test, arms, at)
                 }
             };
-            self.cpp.latent.insert(value, Latent::Conditional(test, then, otherwise, ty));
+            self.tree.set_latent(value, Latent::Conditional(test, then, otherwise, ty));
             return if ty.is_aggregate() { self.as_place(value) } else { value };
         }
         if a.bare() == b.bare() && !a.is_array() {
@@ -78,7 +78,7 @@ impl Checker<'_> {
         match self.as_one_pointer(then, otherwise, at) {
             Ok([then, otherwise]) => {
                 let result = self.conditional(test, Some(then), otherwise, at);
-                self.retype(result, self.tree[result].ty)
+                self.tree.retype(result, self.tree[result].ty)
             }
             Err(error) => error,
         }
@@ -86,12 +86,14 @@ impl Checker<'_> {
 
     /// Between two prvalues of one type.
     fn choice(&mut self, test: ExprId, [then, otherwise]: [ExprId; 2], at: TokenIndex) -> ExprId {
-        match self.bits(test) {
+        match self.tree.bits(test) {
             Some(bits) => {
-                let chosen = self.repeated(if bits == 0 { otherwise } else { then }, at);
+                let chosen = self.tree.repeated(if bits == 0 { otherwise } else { then }, at);
                 self.seen_as(chosen, self.tree[chosen].ty.bare())
             }
-            None => self.node(ExprKind::Conditional(test, then, otherwise), self.tree[then].ty.bare(), at),
+            None => {
+                self.tree.node(ExprKind::Conditional(test, then, otherwise), self.tree[then].ty.bare(), at)
+            }
         }
     }
 
@@ -113,11 +115,12 @@ impl Checker<'_> {
     }
 
     fn type_to_match(&mut self, arm: ExprId, other: ExprId) -> Option<Type> {
-        let ((from, own_category), (ty, category)) = (self.classify(arm), self.classify(other));
+        let ((from, own_category), (ty, category)) = (self.tree.classify(arm), self.tree.classify(other));
         let binds = (own_category, category) == (Category::Lvalue, Category::Lvalue)
             && self.distance_to_base(from, ty, self.tree[arm].at).is_some()
             && covers(from, ty);
-        let to = if binds { Type::reference(ty, ReferenceKind::Lvalue) } else { self.decayed_type(other) };
+        let to =
+            if binds { Type::reference(ty, ReferenceKind::Lvalue) } else { self.tree.decayed_type(other) };
         self.sequence_to(arm, to, true).map(|_| to)
     }
 }

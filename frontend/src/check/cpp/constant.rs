@@ -52,9 +52,9 @@ impl DefinitionSource for Definitions<'_, '_> {
 
 impl Definitions<'_, '_> {
     fn subject(&self, user: Option<&Checked>, name: Symbol) -> Option<Subject> {
-        let own = user.map_or(&self.checker.cpp.uses[..], |user| &user.uses);
+        let own = user.map_or(&self.checker.effects.uses[..], |user| &user.uses);
         let others = self.visited.iter().flat_map(|checked| &checked.uses);
-        let all = own.iter().rev().chain(others).chain(&self.checker.cpp.uses);
+        let all = own.iter().rev().chain(others).chain(&self.checker.effects.uses);
         all.into_iter().find(|used: &&Use| used.linkage_name == name).map(|used| used.subject.clone())
     }
 
@@ -91,7 +91,7 @@ impl Checker<'_> {
             ExprKind::Object(initializer) if let Initializer::Constant(value) = &self.tree[initializer] => {
                 return Ok(value.clone());
             }
-            _ if self.is_dependent(id) => {
+            _ if self.tree.is_dependent(id) => {
                 return Err(Failure { at, reason: reasons::dependent(), is_error_node: false });
             }
             _ => {}
@@ -101,7 +101,7 @@ impl Checker<'_> {
         let id = match object.is_some() && ty.is_aggregate() && self.holds_member_pointer(ty, at) {
             true => self.zeroed_and_built(ty, Type::VOID, at, |this, pointer| {
                 let object = this.referent(pointer, false);
-                this.node(ExprKind::Emplace(object, id), Type::VOID, at)
+                this.tree.emplace(object, id, at)
             }),
             false => id,
         };
@@ -115,14 +115,14 @@ impl Checker<'_> {
         for (name, value) in outcome.changes {
             definitions.need_objects(&value);
             let changed = definitions.subject(None, name).map(|subject| (subject, value));
-            definitions.checker.cpp.changes.extend(changed);
+            definitions.checker.effects.changes.extend(changed);
         }
         definitions.need_objects(&outcome.value);
         for mut object in outcome.statics {
             object.value.iter().for_each(|value| definitions.need_objects(value));
             definitions.checker.layout(object.ty);
             object.at = at;
-            definitions.checker.tree.statics.push(object);
+            definitions.checker.tree.nodes.statics.push(object);
         }
         Ok(outcome.value)
     }
@@ -133,7 +133,7 @@ impl Checker<'_> {
         let mut definitions =
             Definitions { checker: self, at, is_start_up: true, visited: vec![other.clone()] };
         definitions.need_objects(value);
-        definitions.checker.tree.statics.clone_from(&other.tree.statics);
+        definitions.checker.tree.nodes.statics.clone_from(&other.tree.statics);
         for object in &other.tree.statics {
             object.value.iter().for_each(|value| definitions.need_objects(value));
             definitions.checker.layout(object.ty);
@@ -155,8 +155,8 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn report_not_constant(&mut self, id: ExprId, what: &str, failure: Failure) {
         let Expr { ty, at, .. } = self.tree[id];
-        let is_echo = failure.is_error_node && self.has_errors_since(0);
-        if !ty.holds_error() && !is_echo && self.cpp.hard_errors.is_empty() {
+        let is_echo = failure.is_error_node && self.diagnostics.has_errors();
+        if !ty.holds_error() && !is_echo && self.diagnostics.hard_errors.is_empty() {
             self.error(at, errors::not_constant(what, &failure.reason));
         }
     }
@@ -169,8 +169,8 @@ impl Checker<'_> {
             return operand;
         }
         match self.require_constant(operand, None, what).and_then(|value| value.bits()) {
-            Some(bits) => self.constant(ty.underlying().bare(), bits, at),
-            None => self.error_node(at),
+            Some(bits) => self.tree.constant(ty.underlying().bare(), bits, at),
+            None => self.tree.error_node(at),
         }
     }
 
@@ -248,7 +248,10 @@ impl Checker<'_> {
 
     /// The value of a scalar variable that cannot change, if it is known.
     pub(super) fn known_bits(&mut self, variable: &Arc<Variable>, ty: Type, at: TokenIndex) -> Option<u64> {
-        if !is_immutable(ty) || ty.underlying().as_scalar().is_none() || variable.path == self.cpp.owner {
+        if !is_immutable(ty)
+            || ty.underlying().as_scalar().is_none()
+            || variable.path == self.declarations.owner
+        {
             return None;
         }
         let body = self.body(Subject::Variable(variable.clone()), at).filter(|body| body.is_constant)?;

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Found, Wanted};
-use crate::check::{Checker, FunctionSuffix, Meaning};
+use crate::check::scopes::Meaning;
+use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::{NameKind, Note, errors};
-use crate::scope::cpp::{BlockDirective, Frame, Function, Head, Member, Publication, Spot, hidden_tag};
-use crate::scope::{Entity, Redeclaration, Tag};
+use crate::scope::cpp::{
+    BlockDirective, Frame, Function, Head, Member, Product, Publication, Sort, Spot, Subject, hidden_tag,
+};
+use crate::scope::{Entity, Linkage, Redeclaration, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Arguments, Path, PathSegment, Pattern, ReferenceKind, Type};
 
@@ -40,6 +43,7 @@ pub(super) enum LocalName {
 }
 
 /// The definition, or the default initializer, that holds the local types that are declared now.
+#[derive(Default)]
 pub(super) struct LocalTypes {
     holder: Path,
     counts: FxHashMap<LocalName, u32>,
@@ -48,6 +52,51 @@ pub(super) struct LocalTypes {
 impl LocalTypes {
     pub fn of(holder: Path) -> Self {
         Self { holder, counts: FxHashMap::default() }
+    }
+}
+
+/// What one declaration leaves for the next.
+#[derive(Default)]
+pub(crate) struct Declarations {
+    /// What is being defined. It has its class's access.
+    pub(in crate::check) owner: Path,
+    local_types: LocalTypes,
+    /// What the heads define, if they are being read for the first time.
+    pub(in crate::check) definitions: Option<Vec<(Subject, Linkage)>>,
+    /// Whether declarations are under `extern "C"`.
+    pub(in crate::check) has_c_linkage: bool,
+    /// What the latest `auto` was deduced as.
+    pub(in crate::check) last_auto: Option<Type>,
+}
+
+impl Declarations {
+    pub fn of(owner: Path) -> Self {
+        Self { owner, local_types: LocalTypes::of(owner), ..Self::default() }
+    }
+
+    /// For the heads, which are read one at a time and all add to `definitions`.
+    pub fn collect_into(&mut self, definitions: Vec<(Subject, Linkage)>) {
+        self.definitions = Some(definitions);
+    }
+
+    pub fn take_definitions(&mut self) -> Vec<(Subject, Linkage)> {
+        self.definitions.take().unwrap_or_default()
+    }
+
+    pub fn is_reading_heads(&self) -> bool {
+        self.definitions.is_some()
+    }
+
+    pub fn has_c_linkage(&self) -> bool {
+        self.has_c_linkage
+    }
+
+    pub fn set_c_linkage(&mut self, has_c_linkage: bool) {
+        self.has_c_linkage = has_c_linkage;
+    }
+
+    pub fn take_last_auto(&mut self) -> Option<Type> {
+        self.last_auto.take()
     }
 }
 
@@ -78,10 +127,8 @@ impl Name {
     pub fn as_type(&self) -> Option<Type> {
         match *self.entity()? {
             Entity::Type(ty) => Some(ty),
-            Entity::Dependent(crate::scope::cpp::Sort::Template, _) => Some(Type::ERROR),
-            Entity::Template(template, crate::scope::cpp::Product::Class) => {
-                Some(Type::pattern(Pattern::Deduced(template)))
-            }
+            Entity::Dependent(Sort::Template, _) => Some(Type::ERROR),
+            Entity::Template(template, Product::Class) => Some(Type::pattern(Pattern::Deduced(template))),
             _ => None,
         }
     }
@@ -110,13 +157,13 @@ impl Templated {
 impl Checker<'_> {
     /// The class or namespace that declarations join here, or `None` in a block.
     pub(super) fn declaring_scope(&self) -> Option<Path> {
-        let class = self.cpp.class.as_ref().map(|class| class.path);
-        (!self.is_in_block()).then(|| class.unwrap_or(self.cpp.frame.namespace))
+        let class = self.env.open_class();
+        (!self.scopes.is_in_block()).then(|| class.unwrap_or(self.env.frame.namespace))
     }
 
     /// What holds the next type that has no scope of its own to be in.
     pub(super) fn next_local_scope(&mut self, name: LocalName) -> Path {
-        let LocalTypes { holder, counts } = &mut self.cpp.local_types;
+        let LocalTypes { holder, counts } = &mut self.declarations.local_types;
         let ordinal = *counts.entry(name).and_modify(|count| *count += 1).or_default();
         let owner = match *holder {
             namespace if namespace.is_namespace() => {
@@ -130,21 +177,21 @@ impl Checker<'_> {
 
     /// Checks a default initializer. It is read again for each use, but its lambdas, and so their statics, are one.
     pub fn with_local_types_of<T>(&mut self, holder: Path, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.cpp.local_types, LocalTypes::of(holder));
+        let outer = std::mem::replace(&mut self.declarations.local_types, LocalTypes::of(holder));
         let outcome = check(self);
-        self.cpp.local_types = outer;
+        self.declarations.local_types = outer;
         outcome
     }
 
     /// What a scope itself has under a name so far. `None` stands for the current block.
     pub(super) fn member_of(&mut self, scope: Option<Path>, name: Symbol, at: TokenIndex) -> Option<Entity> {
         match scope {
-            None => match &self.names.in_current_block(name)?.meaning {
+            None => match &self.scopes.names.in_current_block(name)?.meaning {
                 Meaning::Entity(entity) => Some(entity.clone()),
                 _ => Some(Entity::uncaptured(Type::ERROR)),
             },
             Some(namespace) if namespace.is_namespace() => {
-                self.declared_in(namespace, name, Some(self.cpp.item))
+                self.declared_in(namespace, name, Some(self.env.item))
             }
             Some(class) => Some(self.class(class, at)?.members.get(&name)?.entity.clone()),
         }
@@ -156,18 +203,18 @@ impl Checker<'_> {
         match scope {
             None => {
                 if let Entity::Type(ty) = entity {
-                    self.tags.bind(name, ty.as_record().map_or(Tag::Enum(ty), Tag::Record), at);
+                    self.scopes.tags.bind(name, ty.as_record().map_or(Tag::Enum(ty), Tag::Record), at);
                 }
-                self.names.bind(name, Meaning::Entity(entity), at);
+                self.scopes.names.bind(name, Meaning::Entity(entity), at);
             }
-            Some(scope) if !self.cpp.answerer.is_open(scope) => {
-                self.publish(Publication::Name(scope, name, self.cpp.item, entity))
+            Some(scope) if !self.scopes.answerer().is_open(scope) => {
+                self.scopes.publish(Publication::Name(scope, name, self.env.item, entity))
             }
             Some(class) => {
-                let open = self.cpp.class.as_ref().filter(|open| open.path == class);
+                let open = self.env.class.as_ref().filter(|open| open.path == class);
                 let visibility = open.map(|open| open.visibility).unwrap_or_default();
-                self.cpp
-                    .answerer
+                self.scopes
+                    .answerer()
                     .amend_class(class, |class| class.members.insert(name, Member { entity, visibility }));
             }
         }
@@ -213,19 +260,17 @@ impl Checker<'_> {
     /// Declares a variable of the function in the current block.
     pub fn declare_local(&mut self, name: Symbol, named: Meaning, at: TokenIndex) {
         self.noting(|this| this.note_local(name, &named, at));
-        // The body of a loop or an `if` cannot declare its condition's names again (6.3.3).
-        let depth = self.names.depth();
-        let outermost = self.cpp.condition_block.filter(|&block| block + 1 == depth).unwrap_or(depth);
-        if self.cpp.frame.parameters().any(|(parameter, _)| *parameter == name) {
+
+        if self.env.frame.parameters().any(|(parameter, _)| *parameter == name) {
             self.error(at, errors::shadowed_template_parameter(name)).is_certain = true;
         }
-        if let Some(earlier) = self.names.since_depth(name, outermost)
+        if let Some(earlier) = self.scopes.rival(name)
             && !matches!(earlier.meaning, Meaning::Entity(Entity::Type(ty)) if ty.as_class().is_some())
         {
             let note = Note::At(earlier.at, "first declared here");
             self.error(at, errors::redeclaration(name)).note(note);
         }
-        self.names.bind(name, named, at);
+        self.scopes.names.bind(name, named, at);
     }
 
     pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
@@ -247,7 +292,7 @@ impl Checker<'_> {
 
     /// Enters a namespace, which is declared if it is new.
     pub fn open_namespace(&mut self, name: Option<Symbol>, is_inline: bool, at: TokenIndex) {
-        let outer = self.cpp.frame.namespace;
+        let outer = self.env.frame.namespace;
         let own = |scope: Path| scope.child(PathSegment::Namespace(name));
         let found =
             name.and_then(|name| self.look_up_in(Qualifier::Namespace(outer), name, Wanted::Anything, at));
@@ -268,7 +313,7 @@ impl Checker<'_> {
         if is_inline || name.is_none() {
             self.nominate(path, at);
         }
-        self.cpp.frame = Frame::of(path);
+        self.env.frame = Frame::of(path);
     }
 
     /// The namespace that a name has to be.
@@ -288,12 +333,12 @@ impl Checker<'_> {
         let scope = self.declaring_scope();
         match scope {
             Some(scope) if scope.is_namespace() => {
-                self.publish(Publication::Directive(scope, namespace, self.cpp.item))
+                self.scopes.publish(Publication::Directive(scope, namespace, self.env.item))
             }
             Some(_) => return self.reject(at, errors::using_directive_in_class()),
             None => {
                 let directive = BlockDirective { earlier: self.nominator_of_blocks(), namespace };
-                self.publish(Publication::BlockDirective(directive));
+                self.scopes.publish(Publication::BlockDirective(directive));
                 self.set_member(None, sym::USING_DIRECTIVE, Entity::Nominated(directive.nominator()), at);
             }
         }
@@ -314,7 +359,7 @@ impl Checker<'_> {
                 return self.reject(at, errors::not_a_base(base, class));
             }
             if id == sym::CONSTRUCTOR {
-                return self.cpp.answerer.amend_class(class, |class| class.inherits.push(base));
+                return self.scopes.answerer().amend_class(class, |class| class.inherits.push(base));
             }
         }
         let is_of_class = matches!(qualifier, Qualifier::Type(ty) if ty.as_class().is_some());
@@ -338,7 +383,7 @@ impl Checker<'_> {
             }
             return;
         };
-        let visibility = self.cpp.class.as_ref().map(|open| open.visibility).unwrap_or_default();
+        let visibility = self.env.visibility();
         let adopted = |function: &Arc<Function>| match class {
             Some(home) => Arc::new(Function { home, visibility, ..Function::clone(function) }),
             None => function.clone(),
@@ -379,7 +424,7 @@ impl Checker<'_> {
         };
         match element {
             Some(element) => Type::pointer(element),
-            None if self.cpp.frame.is_templated && !ty.is_array() => ty.without_space(),
+            None if self.env.frame.is_templated && !ty.is_array() => ty.without_space(),
             None => ty,
         }
     }
@@ -396,12 +441,17 @@ impl Checker<'_> {
         }
         let written = self.forbid_bare_template(suffix.result.unwrap_or(base), at, "a result");
         // A value is in no address space, whichever one its type was taken from.
-        let is_taken = self.cpp.frame.is_templated || suffix.result.is_some();
+        let is_taken = self.env.frame.is_templated || suffix.result.is_some();
         if is_taken { written.without_space() } else { written.without_incidental_space() }
     }
 
     /// A reference to a type. One that is dependent gets its address space when it is known.
-    pub fn reference_to(&mut self, referent: Type, kind: ReferenceKind, at: TokenIndex) -> Type {
+    pub(in crate::check) fn reference_to(
+        &mut self,
+        referent: Type,
+        kind: ReferenceKind,
+        at: TokenIndex,
+    ) -> Type {
         if referent.is_void() {
             return self.invalid_type(at, errors::reference_to_void());
         }
@@ -417,7 +467,7 @@ impl Checker<'_> {
     }
 
     /// What a typedef adds to the pointee is dropped, so that types which are the same are equal.
-    pub fn cpp_pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
+    pub(in crate::check) fn cpp_pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         if pointee.as_reference().is_some() {
             self.invalid_type(at, errors::pointer_to_reference())
         } else if pointee.holds_error() {

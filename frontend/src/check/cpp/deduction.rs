@@ -6,14 +6,17 @@
 use smallvec::SmallVec;
 
 use super::Init;
-use super::category::Category;
 use super::initializer_list::listed_type;
 use crate::check::Checker;
+use crate::check::tree::Category;
 use crate::constant::fold;
 use crate::diagnostic::errors;
-use crate::syntax::TokenIndex;
+use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
-use crate::types::{AddressSpace, Arguments, Path, Pattern, ReferenceKind, TemplateArgument, Type, TypeKind};
+use crate::types::{
+    AddressSpace, Arguments, Path, PathSegment, Pattern, RecordKind, RecordName, ReferenceKind,
+    TemplateArgument, Type, TypeKind,
+};
 
 /// An argument that is neither given nor deduced.
 pub(super) const HOLE: TemplateArgument = TemplateArgument::Type(Type::ERROR);
@@ -27,13 +30,13 @@ pub(super) enum Fit {
 
 #[derive(Clone)]
 pub(super) struct Deduction {
-    slots: SmallVec<[Slot; 4]>,
+    slots: SmallVec<[Deducible; 4]>,
     /// The first slot of the function's own parameters. Those before it are its class's, as in a deduction guide.
     own: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Slot {
+struct Deducible {
     value: Option<TemplateArgument>,
     is_pack: bool,
     is_explicit: bool,
@@ -44,7 +47,7 @@ struct Slot {
 impl Deduction {
     /// `shape` is that of the head, or of a class's head and then its member's, which begins at `own`.
     pub fn new(shape: &[TemplateArgument], own: usize) -> Self {
-        let slot = |parameter: &TemplateArgument| Slot {
+        let slot = |parameter: &TemplateArgument| Deducible {
             value: None,
             is_pack: parameter.expanded().is_some(),
             is_explicit: false,
@@ -265,7 +268,7 @@ impl Deduction {
                     Some(TemplateArgument::Pack(pack)) if before.is_explicit => pack.get(position),
                     _ => None,
                 };
-                self.slots[*slot] = Slot { value: given, is_explicit: given.is_some(), ..*before };
+                self.slots[*slot] = Deducible { value: given, is_explicit: given.is_some(), ..*before };
             }
             if !unify(self, position) {
                 return false;
@@ -301,11 +304,9 @@ impl Deduction {
 }
 
 /// A vector with a dependent element or length. It is matched as an instance of a template that no program can name.
-pub(crate) fn vector_pattern(element: Type, lanes: TemplateArgument) -> Type {
-    let template = Path::ROOT.child(crate::types::PathSegment::Type(
-        crate::types::RecordKind::Struct,
-        crate::types::RecordName::Tag(crate::syntax::Symbol::intern("ext_vector_type")),
-    ));
+pub fn vector_pattern(element: Type, lanes: TemplateArgument) -> Type {
+    let template = Path::ROOT
+        .child(PathSegment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern("ext_vector_type"))));
     Type::pattern(Pattern::Instance(
         template,
         [TemplateArgument::Type(element.bare()), lanes].into_iter().collect(),
@@ -377,7 +378,7 @@ impl Checker<'_> {
         if !parameter.is_dependent() || !deduction.has_unknowns(parameter) {
             return true;
         }
-        if let Some(values) = self.list_values(argument) {
+        if let Some(values) = self.tree.list_values(argument) {
             if let Some(element) = listed_type(parameter.referent()) {
                 return values
                     .into_iter()
@@ -389,9 +390,9 @@ impl Checker<'_> {
                 && length
                     .is_none_or(|length| !length.is_dependent() || deduction.unify_argument(length, count));
         }
-        let (ty, category) = self.classify(argument);
+        let (ty, category) = self.tree.classify(argument);
         let (pattern, actual) = match parameter.as_reference() {
-            None => (parameter.bare(), self.decayed_type(argument)),
+            None => (parameter.bare(), self.tree.decayed_type(argument)),
             Some((referent, ReferenceKind::Rvalue))
                 if category == Category::Lvalue
                     && referent == referent.bare()
@@ -423,31 +424,23 @@ impl Checker<'_> {
         matches.len() == 1 && matches.pop().map(|only| *deduction = only).is_some()
     }
 
-    /// `decltype(expression)`.
-    pub fn decltype(&self, id: ExprId) -> Type {
-        self.cpp
-            .last_name
-            .filter(|name| name.expr == id)
-            .map_or_else(|| self.type_with_category(id), |name| name.declared)
-    }
-
     /// A type with its `auto`, or its class template's arguments, deduced from an initializer (10.1.7.4).
     pub(super) fn deduced_type(&mut self, ty: Type, init: &Init, at: TokenIndex) -> Type {
         if !ty.is_deduced() {
             return ty;
         }
-        if self.any_dependent(init.operands()) {
+        if self.tree.any_dependent(init.operands()) {
             return Type::ERROR;
         }
         if let Some(Pattern::Deduced(template)) = ty.as_pattern() {
             return self.deduce_class(template, init, at).qualified_like(ty);
         }
         let values = match *init {
-            Init::List(list) => self.list_values(list).unwrap_or_default(),
+            Init::List(list) => self.tree.list_values(list).unwrap_or_default(),
             _ => init.operands().to_vec(),
         };
         let value = match values[..] {
-            [only] if self.cpp.lists.contains_key(&only) => {
+            [only] if self.tree.is_list(only) => {
                 let list = self.type_of_list(only, init, at);
                 return if list.is_error() { list } else { self.with_auto_as(ty, list, at) };
             }
@@ -455,7 +448,7 @@ impl Checker<'_> {
             _ => return self.invalid_type(at, errors::auto_initializer_count()),
         };
         if ty.as_pattern() == Some(Pattern::DecltypeAuto) {
-            let declared = self.decltype(value);
+            let declared = self.tree.decltype(value);
             return if declared.as_reference().is_some() {
                 declared
             } else {
@@ -465,10 +458,10 @@ impl Checker<'_> {
         let mut deduction = Deduction::new(&[HOLE], 0);
         match (self.deduce_argument(&mut deduction, ty, value), deduction.slots[0].value) {
             (true, Some(TemplateArgument::Type(deduced))) => {
-                self.cpp.last_auto = Some(deduced.without_space());
+                self.declarations.last_auto = Some(deduced.without_space());
                 self.with_auto_as(ty, deduced, at)
             }
-            _ => self.invalid_type(at, errors::auto_not_deduced(ty, &self.describe_argument(value))),
+            _ => self.invalid_type(at, errors::auto_not_deduced(ty, &self.tree.describe_argument(value))),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Declarations in C++ as the editor shows them.
 
 use crate::check::{Checker, Declaration};
+use crate::constant::Constant;
 use crate::index::{Description, constant_text, declaration_text};
 use crate::scope::Entity;
 use crate::scope::cpp::{Function, Head, Layer, Sort, Traits};
@@ -15,14 +16,14 @@ pub(super) fn qualified(scope: Option<Path>, name: &str) -> String {
 }
 
 pub(super) fn value_text(ty: Type, bits: u64) -> String {
-    let value = constant_text(ty.underlying(), &crate::constant::Constant::from_bits(bits));
+    let value = constant_text(ty.underlying(), &Constant::from_bits(bits));
     value.map(|value| format!(" = {value}")).unwrap_or_default()
 }
 
 impl Checker<'_> {
     /// A declaration, with the names of the template parameters that it mentions.
     pub(super) fn declared_text(&self, ty: Type, declarator: &str) -> String {
-        let layers = self.cpp.frame.layers();
+        let layers = self.env.frame.layers();
         let parameters =
             layers.flat_map(|layer| if let Layer::Parameters(names) = layer { &names[..] } else { &[] });
         let mut text = declaration_text(ty, declarator).replace(&Type::ERROR.to_string(), "auto");
@@ -77,6 +78,11 @@ impl Checker<'_> {
         let is_const =
             function.receiver.is_some_and(|object| object.ty.qualifiers().contains(Qualifiers::CONST));
         let tail = if is_const { " const".into() } else { String::new() };
-        Description { head, parameters: Some(parameters.collect()), tail, is_local: self.is_in_block() }
+        Description {
+            head,
+            parameters: Some(parameters.collect()),
+            tail,
+            is_local: self.scopes.is_in_block(),
+        }
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::describe::{qualified, value_text};
 use super::{Capture, Name, Qualifier, Reread, Wanted};
-use crate::check::{Checker, Declaration, Meaning};
+use crate::check::scopes::Meaning;
+use crate::check::{Checker, Declaration};
 use crate::index::{
     Description, IndexBuilder, NameKind, Offer, Referent, Unread, Usage, add_new, kind_and_type,
 };
@@ -14,7 +15,7 @@ use crate::scope::Entity;
 use crate::scope::cpp::{
     Class, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,
 };
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Path, PathSegment, Pattern, Type};
 
 /// The class, enum or template that a type is made from.
@@ -38,7 +39,7 @@ impl Checker<'_> {
     /// A name that has just been looked up.
     #[cold]
     pub fn note_lookup(&mut self, name: &Name, is_qualified: bool) {
-        let (id, spot) = (name.id, self.spot(name.at));
+        let (id, spot) = (name.id, self.env.spot(name.at));
         let Some(found) = name.found.as_ref().filter(|_| self.spells(name.at, id)) else { return };
         let (kind, ty) = match &found.named {
             Meaning::Entity(entity) => kind_and_type(entity).unwrap_or((NameKind::Variable, None)),
@@ -60,7 +61,7 @@ impl Checker<'_> {
         };
         let mut builder = self.index_builder();
         if let (Meaning::Place(place), Some(Referent::Declared(first))) = (&found.named, referent)
-            && let Some(bits) = place.bits.filter(|_| !self.cpp.frame.is_templated)
+            && let Some(bits) = place.bits.filter(|_| !self.env.frame.is_templated)
             && let Some(description) =
                 builder.notes.get_mut(&first).and_then(|note| note.description.as_mut())
         {
@@ -75,16 +76,16 @@ impl Checker<'_> {
     }
 
     fn referent_outside_classes(&self, name: &Name, is_qualified: bool) -> Option<Referent> {
-        let (id, spot, builder) = (name.id, self.spot(name.at), self.index_builder());
+        let (id, spot, builder) = (name.id, self.env.spot(name.at), self.index_builder());
         let is_scope = name.entity().is_some_and(Entity::is_scope);
         let wanted = if is_scope { Wanted::Scope } else { Wanted::Anything };
-        if !is_qualified && self.in_blocks(id, wanted).is_some() {
+        if !is_qualified && self.scopes.in_blocks(id, wanted).is_some() {
             return builder.referent(self.block_declaration(id, name.at, &builder)?);
         }
         let has = |names: &[(Symbol, Entity)]| {
             names.iter().any(|(known, entity)| *known == id && (!is_scope || entity.is_scope()))
         };
-        for layer in self.cpp.frame.layers().filter(|_| !is_qualified) {
+        for layer in self.env.frame.layers().filter(|_| !is_qualified) {
             match layer {
                 Layer::Parameters(names) if has(names) => {
                     return builder.referent(builder.template_parameter(spot, id)?);
@@ -104,8 +105,8 @@ impl Checker<'_> {
     }
 
     fn block_declaration(&self, name: Symbol, at: TokenIndex, builder: &IndexBuilder) -> Option<Spot> {
-        let own = self.names.declaration(name).filter(|&token| self.spells(token, name));
-        own.map(|token| self.spot(token)).or_else(|| builder.enclosing(self.spot(at), name))
+        let own = self.scopes.names.declaration(name).filter(|&token| self.spells(token, name));
+        own.map(|token| self.env.spot(token)).or_else(|| builder.enclosing(self.env.spot(at), name))
     }
 
     /// Comes before the lookup that [`Self::note_lookup`] follows.
@@ -129,7 +130,7 @@ impl Checker<'_> {
     pub(super) fn note_initialized(&mut self, class: Path, name: &Name) {
         let mut builder = self.index_builder();
         let member = builder.member(class, name.id);
-        let note = builder.note(self.spot(name.at), name.id, NameKind::Member);
+        let note = builder.note(self.env.spot(name.at), name.id, NameKind::Member);
         (note.referents, note.ty) = (Vec::from_iter(member), None);
     }
 
@@ -142,7 +143,7 @@ impl Checker<'_> {
         };
         let mut builder = self.index_builder();
         if let Some(&first) = builder.paths.get(&class).filter(|_| self.spells(at, name)) {
-            builder.note(self.spot(at), name, NameKind::Type).refer(Referent::Declared(first));
+            builder.note(self.env.spot(at), name, NameKind::Type).refer(Referent::Declared(first));
         }
     }
 
@@ -157,7 +158,7 @@ impl Checker<'_> {
                 None => return,
             },
         };
-        let spot = self.index_builder().canonical(self.spot(operator));
+        let spot = self.index_builder().canonical(self.env.spot(operator));
         self.index_builder().qualifiers.entry(spot).or_insert(scope);
         // With no name after the operator yet, nothing else would make the instance.
         if let Qualifier::Type(ty) = qualifier
@@ -169,8 +170,7 @@ impl Checker<'_> {
 
     fn spells_no_name(&self, at: TokenIndex) -> bool {
         self.item.tokens.get(at.0 as usize).is_none_or(|token| {
-            token.kind() != crate::syntax::TokenKind::Identifier
-                || self.dialect.keywords().contains(token.symbol())
+            token.kind() != TokenKind::Identifier || self.dialect.keywords().contains(token.symbol())
         })
     }
 
@@ -180,7 +180,7 @@ impl Checker<'_> {
         let mut builder = self.index_builder();
         let referent = function.map_or(Referent::Builtin, |function| builder.function(function));
         if self.spells(name.at, name.id) {
-            let note = builder.note(self.spot(name.at), name.id, NameKind::Function);
+            let note = builder.note(self.env.spot(name.at), name.id, NameKind::Function);
             note.refer(referent);
             note.ty = function.map(|function| function.ty);
         }
@@ -191,7 +191,7 @@ impl Checker<'_> {
     pub(super) fn note_directive(&mut self, scope: Option<Path>, namespace: Path) {
         match scope {
             Some(scope) => self.index_builder().inherited.entry(scope).or_default().push(namespace),
-            None => self.index_builder().surround(self.cpp.item, namespace),
+            None => self.index_builder().surround(self.env.item, namespace),
         }
     }
 
@@ -205,12 +205,11 @@ impl Checker<'_> {
         if !self.spells(at, name) && kind != NameKind::Member {
             return;
         }
-        let spot = builder.canonical(self.spot(at));
+        let spot = builder.canonical(self.env.spot(at));
         if let Some(scope) = scope {
-            let is_public =
-                self.cpp.class.as_ref().is_none_or(|class| class.visibility == Visibility::Public);
+            let is_public = self.env.visibility() == Visibility::Public;
             builder.offer(scope, Offer { name, kind, ty, is_public: is_public || scope.is_namespace() });
-            builder.surround(self.cpp.item, self.declaring_scope().unwrap_or(scope));
+            builder.surround(self.env.item, self.declaring_scope().unwrap_or(scope));
         }
         if kind == NameKind::Function {
             return;
@@ -227,7 +226,7 @@ impl Checker<'_> {
         };
         let first = match scope {
             Some(scope) => *builder.members.entry((scope, name)).or_insert(own_first),
-            None => self.names.in_current_block(name).map_or(own, |earlier| self.spot(earlier.at)),
+            None => self.scopes.names.in_current_block(name).map_or(own, |earlier| self.env.spot(earlier.at)),
         };
         let is_using =
             at.0.checked_sub(1).is_some_and(|before| self.spells(TokenIndex(before), sym::COLON_COLON))
@@ -284,7 +283,7 @@ impl Checker<'_> {
         let mut builder = self.index_builder();
         let offer = builder.offers.get_mut(&class).and_then(|offers| offers.last_mut());
         offer.filter(|offer| offer.name == name).into_iter().for_each(|offer| offer.ty = Some(ty));
-        let note = builder.note(self.spot(at), name, NameKind::Member);
+        let note = builder.note(self.env.spot(at), name, NameKind::Member);
         if note.ty.is_none() || class.is_pattern() {
             let head = self.declared_text(ty, &qualified(Some(class), &name.text()));
             (note.ty, note.description) = (Some(ty), Some(Description { head, ..Description::default() }));
@@ -321,7 +320,7 @@ impl Checker<'_> {
     ) {
         let description = || Description { head, is_local: true, ..Description::default() };
         self.index_builder()
-            .declare(self.spot(at), name, kind, Usage::Definition, self.spot(at))
+            .declare(self.env.spot(at), name, kind, Usage::Definition, self.env.spot(at))
             .describe(ty, description);
     }
 
@@ -330,7 +329,7 @@ impl Checker<'_> {
         let Some(at) = tokens.map(|token| TokenIndex(token as u32)).rfind(|&at| self.spells(at, name)) else {
             return;
         };
-        let spot = self.index_builder().canonical(self.spot(at));
+        let spot = self.index_builder().canonical(self.env.spot(at));
         add_new(self.index_builder().template_parameters.entry((spot.item, name)).or_default(), spot.token);
         match sort {
             Sort::Value => {
@@ -361,9 +360,9 @@ impl Checker<'_> {
             let name = self.item.tokens[at.0 as usize].symbol();
             let own = captures.iter().find(|capture| capture.name == name && capture.init.is_some());
             let outer = || self.block_declaration(name, TokenIndex(tokens.start), &builder);
-            if let Some(declaration) = own.map(|capture| self.spot(capture.at)).or_else(outer) {
+            if let Some(declaration) = own.map(|capture| self.env.spot(capture.at)).or_else(outer) {
                 add_new(
-                    builder.enclosed.entry((self.cpp.item, name)).or_default(),
+                    builder.enclosed.entry((self.env.item, name)).or_default(),
                     (tokens.clone(), declaration),
                 );
             }
@@ -372,7 +371,7 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn note_template(&mut self, path: Path, product: Product, head: &Head, name: &Name) {
-        let (spot, shown) = (self.spot(name.at), qualified(Some(path.owner()), &name.id.text()));
+        let (spot, shown) = (self.env.spot(name.at), qualified(Some(path.owner()), &name.id.text()));
         let key = match product {
             Product::Class => self.class_key(name.at),
             Product::Alias => sym::USING,

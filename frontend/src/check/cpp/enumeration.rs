@@ -7,7 +7,7 @@ use crate::check::Checker;
 use crate::constant::fold;
 use crate::diagnostic::{NameKind, errors};
 use crate::scope::Entity;
-use crate::scope::cpp::{Class, ClassTraits, Frame, Layer};
+use crate::scope::cpp::{Class, ClassTraits, Frame, Layer, Sort};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{Path, PathSegment, RecordKind, RecordName, Scalar, Type};
@@ -123,13 +123,13 @@ impl Checker<'_> {
         traits.set(ClassTraits::SCOPED_ENUM, is_scoped);
         traits.set(ClassTraits::FIXED_ENUM, fixed.is_some());
         traits.set(ClassTraits::TWIN_ENUM, written.is_some_and(Type::is_twin));
-        let outer = self.cpp.frame.clone();
+        let outer = self.env.frame.clone();
         let path =
-            if self.cpp.answerer.is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
-        self.cpp.frame = outer.with(Layer::Class(path));
-        self.cpp
-            .answerer
-            .open_class(Class { traits, ..Class::new(path, self.spot(at), self.cpp.frame.clone()) });
+            if self.scopes.answerer().is_open(path) { self.new_type(RecordKind::Struct, None) } else { path };
+        self.env.frame = outer.with(Layer::Class(path));
+        self.scopes
+            .answerer()
+            .open_class(Class { traits, ..Class::new(path, self.env.spot(at), self.env.frame.clone()) });
         OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators: Vec::new() }
     }
 
@@ -183,17 +183,17 @@ impl Checker<'_> {
                 self.set_member(self.scope_around(path), name, enumerator(Some(ty), value), at);
             }
         }
-        self.cpp.frame = outer;
-        if !has_body && self.cpp.answerer.is_open(path.parent()) {
-            self.cpp
-                .answerer
+        self.env.frame = outer;
+        if !has_body && self.scopes.answerer().is_open(path.parent()) {
+            self.scopes
+                .answerer()
                 .amend_class(path.parent(), |class| class.traits |= ClassTraits::HAS_OPAQUE_ENUM);
         }
-        let mut scope = self.cpp.answerer.close_class(path);
+        let mut scope = self.scopes.answerer().close_class(path);
         scope.traits.set(ClassTraits::OPAQUE_ENUM, !has_body);
-        match self.cpp.answerer.program.class(path).filter(|earlier| earlier.at != scope.at) {
+        match self.scopes.answerer().program.class(path).filter(|earlier| earlier.at != scope.at) {
             Some(_) if !has_body => {}
-            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && !self.recorder.is_recording() => {
+            Some(earlier) if !earlier.is(ClassTraits::OPAQUE_ENUM) && !self.scopes.is_recording() => {
                 self.report_redefinition(path, at, earlier.at)
             }
             // What saw the first declaration goes on seeing the enum.
@@ -211,5 +211,5 @@ fn enumerator(ty: Option<Type>, value: Option<i128>) -> Entity {
     let known = ty
         .zip(value)
         .and_then(|(ty, value)| Some(Entity::Constant(ty, fold::wrap(ty.underlying().as_scalar()?, value))));
-    known.unwrap_or(Entity::Dependent(crate::scope::cpp::Sort::Value, Type::ERROR))
+    known.unwrap_or(Entity::Dependent(Sort::Value, Type::ERROR))
 }

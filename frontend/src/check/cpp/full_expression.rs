@@ -6,7 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Checkpoint;
+use super::PackCursor;
+use super::effects::Checkpoint;
 use super::initializer_list::listed_type;
 use crate::check::Checker;
 use crate::diagnostic::errors;
@@ -31,7 +32,7 @@ struct Extended {
 
 /// What an expression is to the variable whose temporaries are being looked for.
 #[derive(Clone, Copy)]
-enum Role {
+enum Relation {
     /// The variable or a part of it.
     Value,
     /// The pointer that stands for a reference.
@@ -64,7 +65,7 @@ impl Checker<'_> {
     ) -> VariableInitializer {
         self.forbid_unexpanded_packs();
         self.settle_constants(start, value);
-        let has_temporaries = self.cpp.temporaries.len() > start.temporaries;
+        let has_temporaries = self.effects.temporaries.len() > start.temporaries;
         let extended = if has_temporaries { self.extended_temporaries(value, ty) } else { Vec::new() };
         self.with_cleanups(start, value, &extended)
     }
@@ -80,8 +81,8 @@ impl Checker<'_> {
     }
 
     pub fn forbid_unexpanded_packs(&mut self) {
-        if self.cpp.packs.index.is_none()
-            && let Some(&(_, at)) = std::mem::take(&mut self.cpp.packs.named).first()
+        if self.env.packs.cursor() == PackCursor::Outside
+            && let Some(&(_, at)) = self.env.packs.take_named(0).first()
         {
             self.error(at, errors::unexpanded_pack())
                 .help("add `...` after the pattern that holds it")
@@ -93,7 +94,7 @@ impl Checker<'_> {
     pub(super) fn note_aggregate(&mut self, object: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[object];
         if self.needs_destruction(ty, at) {
-            self.cpp.temporaries.push(object);
+            self.effects.temporaries.push(object);
         }
         object
     }
@@ -104,7 +105,7 @@ impl Checker<'_> {
         value: ExprId,
         extended: &[Extended],
     ) -> VariableInitializer {
-        let pending = self.cpp.temporaries.split_off(start.temporaries);
+        let pending = self.effects.temporaries.split_off(start.temporaries);
         if pending.is_empty() {
             return VariableInitializer { value, destructions: Vec::new() };
         }
@@ -122,7 +123,7 @@ impl Checker<'_> {
                 }
                 _ => continue,
             };
-            let object = self.node(ExprKind::Local(local), ty, at);
+            let object = self.tree.node(ExprKind::Local(local), ty, at);
             let Initializer::Value(mut made) = self.tree[initializer] else { continue };
             let Some(destruction) = self.destruction(object, at) else { continue };
             let position = positions.get(&id).copied();
@@ -136,11 +137,11 @@ impl Checker<'_> {
                 if extended[position].is_conditional {
                     let flag = self.new_flag(&mut flags, at);
                     made = self.then_setting(made, &[flag], true);
-                    destruction = self.only_if(flag, destruction);
+                    destruction = self.tree.only_if(flag, destruction);
                 }
                 destructions[position] = Some(destruction);
             }
-            self.tree.initializers[initializer.0 as usize] = Initializer::Value(made);
+            self.tree[initializer] = Initializer::Value(made);
         }
         let destructions = destructions.into_iter().flatten().collect();
         if flags.0.is_empty() {
@@ -149,13 +150,13 @@ impl Checker<'_> {
         let Expr { ty, at, .. } = self.tree[value];
         let (resets, value) =
             (self.setting(&flags.0, false, at), self.then_setting(value, &handed_over, false));
-        let value = self.node(ExprKind::FullExpression(value), ty.bare(), at);
-        VariableInitializer { value: self.sequence(resets, value), destructions }
+        let value = self.tree.node(ExprKind::FullExpression(value), ty.bare(), at);
+        VariableInitializer { value: self.tree.sequence(resets, value), destructions }
     }
 
     /// Only a statement expression can hold one.
     fn has_jump_since(&self, start: Checkpoint) -> bool {
-        self.tree.stmts.iter().skip(start.statements).any(|statement| {
+        self.tree.nodes.stmts.iter().skip(start.statements).any(|statement| {
             matches!(
                 statement.kind,
                 StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_)
@@ -174,7 +175,7 @@ impl Checker<'_> {
                 nested => {
                     let nested = self.tree.add(nested);
                     self.guard_parts(nested, ty, at, flags);
-                    self.node(ExprKind::Object(nested), ty, at)
+                    self.tree.node(ExprKind::Object(nested), ty, at)
                 }
             };
             if guarded.len() + 1 == count {
@@ -193,11 +194,11 @@ impl Checker<'_> {
             }
             guarded.push((index, Initializer::Value(value)));
         }
-        self.tree.initializers[id.0 as usize] = Initializer::Aggregate(guarded.into());
+        self.tree[id] = Initializer::Aggregate(guarded.into());
     }
 
     fn take_parts(&mut self, id: InitializerId) -> Option<Box<[(u64, Initializer)]>> {
-        match &mut self.tree.initializers[id.0 as usize] {
+        match &mut self.tree[id] {
             Initializer::Aggregate(parts) => Some(std::mem::take(parts)),
             _ => None,
         }
@@ -213,14 +214,14 @@ impl Checker<'_> {
 
     fn new_flag(&mut self, flags: &mut Flags, at: TokenIndex) -> ExprId {
         let flag = self.add_local(None, Type::BOOL, at);
-        *flags.0.push_mut(self.node(ExprKind::Local(flag), self.tree[flag].ty, at))
+        *flags.0.push_mut(self.tree.local_place(flag, at))
     }
 
     fn setting(&mut self, flags: &[ExprId], truth: bool, at: TokenIndex) -> ExprId {
-        let truth = self.constant(Type::BOOL, truth.into(), at);
-        let assign = |&flag: &ExprId| self.node(ExprKind::Assign(flag, truth), Type::BOOL, at);
+        let truth = self.tree.constant(Type::BOOL, truth.into(), at);
+        let assign = |&flag: &ExprId| self.tree.node(ExprKind::Assign(flag, truth), Type::BOOL, at);
         let assignments: Vec<ExprId> = flags.iter().map(assign).collect();
-        self.all_of(assignments, at)
+        self.tree.all_of(assignments, at)
     }
 
     fn then_setting(&mut self, value: ExprId, flags: &[ExprId], truth: bool) -> ExprId {
@@ -229,46 +230,47 @@ impl Checker<'_> {
         }
         let Expr { ty, at, .. } = self.tree[value];
         let setting = self.setting(flags, truth, at);
-        self.node(ExprKind::Finally(value, setting), ty.bare(), at)
+        self.tree.node(ExprKind::Finally(value, setting), ty.bare(), at)
     }
 
     /// A value that sets its flag, and is destroyed with the full-expression if that is still set then.
     fn deferring(&mut self, value: ExprId, flag: ExprId, destruction: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[value];
-        let (value, cleanup) = (self.then_setting(value, &[flag], true), self.only_if(flag, destruction));
-        self.node(ExprKind::Defer(value, cleanup), ty.bare(), at)
+        let (value, cleanup) =
+            (self.then_setting(value, &[flag], true), self.tree.only_if(flag, destruction));
+        self.tree.node(ExprKind::Defer(value, cleanup), ty.bare(), at)
     }
 
     /// The temporaries that a reference, or an aggregate of references, is bound to, in the order of their making.
     fn extended_temporaries(&mut self, value: ExprId, ty: Type) -> Vec<Extended> {
-        let role = if ty.as_reference().is_some() { Role::Address } else { Role::Value };
+        let role = if ty.as_reference().is_some() { Relation::Address } else { Relation::Value };
         let (mut pending, mut extended) = (vec![(value, role, false)], Vec::new());
         while let Some((id, role, is_conditional)) = pending.pop() {
             let Expr { kind, ty, at } = self.tree[id];
             let mut follow = |id, role| pending.push((id, role, is_conditional));
             match (role, kind) {
-                (Role::Made, _) => extended.push(Extended { temporary: id, is_conditional }),
-                (Role::Value | Role::Address, ExprKind::Conditional(_, then, otherwise)) => {
+                (Relation::Made, _) => extended.push(Extended { temporary: id, is_conditional }),
+                (Relation::Value | Relation::Address, ExprKind::Conditional(_, then, otherwise)) => {
                     pending.extend([(otherwise, role, true), (then, role, true)])
                 }
                 (_, ExprKind::Comma(_, inner))
-                | (Role::Value, ExprKind::Construct(_, inner))
-                | (Role::Address, ExprKind::Convert(inner) | ExprKind::Offset(_, inner, _))
-                | (Role::Referent, ExprKind::Member(inner, _)) => follow(inner, role),
-                (Role::Address, ExprKind::AddressOf(place) | ExprKind::Decay(place)) => {
-                    follow(place, Role::Referent)
+                | (Relation::Value, ExprKind::Construct(_, inner))
+                | (Relation::Address, ExprKind::Convert(inner) | ExprKind::Offset(_, inner, _))
+                | (Relation::Referent, ExprKind::Member(inner, _)) => follow(inner, role),
+                (Relation::Address, ExprKind::AddressOf(place) | ExprKind::Decay(place)) => {
+                    follow(place, Relation::Referent)
                 }
-                (Role::Referent, ExprKind::Deref(pointer)) => follow(pointer, Role::Address),
-                (Role::Referent, ExprKind::Temporary(_, initializer)) => {
-                    follow(id, Role::Made);
+                (Relation::Referent, ExprKind::Deref(pointer)) => follow(pointer, Relation::Address),
+                (Relation::Referent, ExprKind::Temporary(_, initializer)) => {
+                    follow(id, Relation::Made);
                     if let Initializer::Value(held) = self.tree[initializer] {
-                        follow(held, Role::Value);
+                        follow(held, Relation::Value);
                     }
                 }
-                (Role::Value, ExprKind::Object(initializer)) => {
+                (Relation::Value, ExprKind::Object(initializer)) => {
                     let Some(parts) = self.take_parts(initializer) else { continue };
                     self.each_part_backwards(&parts, ty, at, &mut follow);
-                    self.tree.initializers[initializer.0 as usize] = Initializer::Aggregate(parts);
+                    self.tree[initializer] = Initializer::Aggregate(parts);
                 }
                 _ => {}
             }
@@ -281,14 +283,14 @@ impl Checker<'_> {
         parts: &[(u64, Initializer)],
         whole: Type,
         at: TokenIndex,
-        visit: &mut impl FnMut(ExprId, Role),
+        visit: &mut impl FnMut(ExprId, Relation),
     ) {
         for (index, part) in parts.iter().rev() {
             let ty = self.declared_part(whole, *index, at);
             let is_address = ty.as_reference().is_some() || listed_type(whole).is_some();
             match *part {
                 Initializer::Value(value) => {
-                    visit(value, if is_address { Role::Address } else { Role::Value })
+                    visit(value, if is_address { Relation::Address } else { Relation::Value })
                 }
                 Initializer::Aggregate(ref inner) => self.each_part_backwards(inner, ty, at, visit),
                 Initializer::Constant(_) => {}

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::{Name, Qualifier, Templated, Wanted};
-use crate::check::evaluate::is_immutable;
 use crate::check::{Checker, Declaration, FunctionSuffix, Storage};
+use crate::constant::is_immutable;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
-    Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication, Subject, Traits,
+    Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication, Spot, Subject,
+    Traits, Visibility,
 };
 use crate::scope::{Answer, Entity, Linkage, Parameter, Question};
 use crate::syntax::{TokenIndex, sym};
@@ -40,7 +41,7 @@ impl Checker<'_> {
         let owner = match name.qualifier.map(Qualifier::path) {
             Some(Some(owner)) => owner,
             Some(None) => return,
-            None => scope.unwrap_or(self.cpp.frame.namespace),
+            None => scope.unwrap_or(self.env.frame.namespace),
         };
         let mut fresh = self.function_in(owner, declaration, templated, ending);
         self.check_declaration(&fresh, declaration, ending);
@@ -59,7 +60,7 @@ impl Checker<'_> {
             let Some(function) = self.add_overload(scope, fresh.clone(), declaration, ending) else { return };
             function
         };
-        if declaration.attributes.linkage_name.is_some() && !self.cpp.frame.is_templated {
+        if declaration.attributes.linkage_name.is_some() && !self.env.frame.is_templated {
             self.check_label(declaration, Subject::Function(function.clone()).linkage_name());
         }
         self.noting(|this| {
@@ -72,14 +73,12 @@ impl Checker<'_> {
         });
         if is_friend {
             self.befriend(function.path, at);
-            if let Some(class) = self
-                .cpp
-                .class
-                .as_ref()
-                .map(|class| class.path)
-                .filter(|_| name.qualifier.is_none() && !is_specialization)
+            if let Some(class) =
+                self.env.open_class().filter(|_| name.qualifier.is_none() && !is_specialization)
             {
-                self.cpp.answerer.amend_class(class, |class| class.friend_functions.push(function.clone()));
+                self.scopes
+                    .answerer()
+                    .amend_class(class, |class| class.friend_functions.push(function.clone()));
             }
         }
         if templated.is_some_and(|templated| templated.is_instantiation) {
@@ -123,7 +122,7 @@ impl Checker<'_> {
         let head = templated.and_then(Templated::own_head).cloned();
         let mut frame = templated
             .filter(|_| head.is_some())
-            .map_or(&self.cpp.frame, |templated| &templated.frame)
+            .map_or(&self.env.frame, |templated| &templated.frame)
             .clone();
         if written.is_some_and(|name| name.qualifier.is_some())
             && !declaration.traits.contains(Traits::FRIEND)
@@ -131,7 +130,7 @@ impl Checker<'_> {
             frame = frame.entering(owner);
         }
         let mut traits = (declaration.traits | suffix.traits) - Traits::FRIEND;
-        let is_in_class = self.cpp.class.is_some() && ending != Ending::Nothing;
+        let is_in_class = self.env.class.is_some() && ending != Ending::Nothing;
         traits.set(Traits::INLINE, is_inline || is_in_class || traits.contains(Traits::CONSTEXPR));
         traits.set(
             Traits::INTERNAL,
@@ -139,10 +138,12 @@ impl Checker<'_> {
         );
         traits.set(Traits::KERNEL, is_kernel);
         traits.set(Traits::NOTHROW, attributes.nothrow);
-        traits
-            .set(Traits::C_NAME, is_kernel || (self.cpp.has_c_linkage && !owner.is_type() && head.is_none()));
+        traits.set(
+            Traits::C_NAME,
+            is_kernel || (self.declarations.has_c_linkage && !owner.is_type() && head.is_none()),
+        );
         traits.set(Traits::DELETED, ending == Ending::Delete);
-        traits.set(Traits::DEFAULTED, ending == Ending::Default && self.cpp.class.is_some());
+        traits.set(Traits::DEFAULTED, ending == Ending::Default && self.env.class.is_some());
         let template = head.as_ref().map(|head| head.shape());
         Function {
             path: owner.child(PathSegment::Function(FunctionName { name, ty, receiver, template })),
@@ -150,17 +151,11 @@ impl Checker<'_> {
             receiver,
             traits,
             home: owner,
-            visibility: self
-                .cpp
-                .class
-                .as_ref()
-                .filter(|_| owner.is_type())
-                .map(|class| class.visibility)
-                .unwrap_or_default(),
+            visibility: if owner.is_type() { self.env.visibility() } else { Visibility::Public },
             head,
             defaults: self.defaults_of(suffix, &frame),
             noexcept_condition: self.condition_of(suffix, &frame),
-            declaration: Postponed { frame, start: self.spot(declaration.start) },
+            declaration: Postponed { frame, start: self.env.spot(declaration.start) },
             at,
             kernel: attributes.kernel,
             inlining: attributes.inlining,
@@ -172,7 +167,7 @@ impl Checker<'_> {
     /// A default argument sees the parameters so far, though it can use only their types (11.3.6/9).
     pub(super) fn defaults_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Box<[Option<Postponed>]> {
         let postponed = |(index, start): (usize, &Option<TokenIndex>)| {
-            let start = self.spot((*start)?);
+            let start = self.env.spot((*start)?);
             let named = |parameter: &Parameter| {
                 let is_reference = parameter.ty.as_reference().is_some();
                 let ty =
@@ -186,7 +181,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn condition_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Option<Postponed> {
-        suffix.has_condition.then(|| Postponed { frame: frame.clone(), start: self.spot(suffix.start) })
+        suffix.has_condition.then(|| Postponed { frame: frame.clone(), start: self.env.spot(suffix.start) })
     }
 
     pub(super) fn implementation_of(
@@ -391,34 +386,34 @@ impl Checker<'_> {
     ) {
         let (path, linkage) = (subject.path(), implementation.traits.linkage());
         let is_template = implementation.head.is_some();
-        if self.cpp.frame.classes().any(Path::is_pattern) {
+        if self.env.frame.classes().any(Path::is_pattern) {
             return;
         }
         let is_on_demand =
             implementation.frame.is_templated || is_template || subject.traits().contains(Traits::DEFAULTED);
         if subject.own_implementation() != Some(&implementation) || path.owner().is_namespace() {
-            let earlier = self.cpp.answerer.program.implementation(path);
+            let earlier = self.scopes.answerer().program.implementation(path);
             let own =
                 subject.own_implementation().filter(|own| **own != implementation && !path.is_in_instance());
             match earlier.as_deref().or(own) {
-                Some(_) if is_replay || self.cpp.definitions.is_none() => return,
+                Some(_) if is_replay || self.declarations.definitions.is_none() => return,
                 Some(earlier) => {
                     return self.report_redefinition(
                         path,
                         at,
-                        crate::scope::cpp::Spot { item: earlier.item, token: earlier.at },
+                        Spot { item: earlier.item, token: earlier.at },
                     );
                 }
-                None => self.publish(Publication::Implementation(path, Arc::new(implementation))),
+                None => self.scopes.publish(Publication::Implementation(path, Arc::new(implementation))),
             }
         }
-        match &mut self.cpp.definitions {
+        match &mut self.declarations.definitions {
             Some(definitions) if is_template => definitions.push((subject, Linkage::Inline)),
             _ if is_on_demand => {}
             Some(definitions) => {
                 definitions.push((subject.clone(), linkage));
                 if matches!(&subject, Subject::Variable(variable) if is_immutable(variable.ty)) {
-                    self.cpp.answerer.program.add_constant(subject, self.cpp.item);
+                    self.scopes.answerer().program.add_constant(subject, self.env.item);
                 }
             }
             // The members of a local class are checked even if nothing calls them.
@@ -432,7 +427,7 @@ impl Checker<'_> {
 
     /// `template declaration`, which exports an instance. Its definition may come later.
     pub(super) fn instantiate_explicitly(&mut self, subject: Subject) {
-        self.cpp
+        self.declarations
             .definitions
             .iter_mut()
             .for_each(|definitions| definitions.push((subject.clone(), Linkage::External)));

@@ -65,7 +65,7 @@ impl Checker<'_> {
             {
                 errors::specifier_outside_class()
             }
-            _ if is_outside && !function.home.ancestors().any(|outer| outer == self.cpp.frame.namespace) => {
+            _ if is_outside && !function.home.ancestors().any(|outer| outer == self.env.frame.namespace) => {
                 errors::member_in_wrong_namespace()
             }
             _ if function.is(Traits::MUTABLE) => errors::misplaced_mutable(),
@@ -80,7 +80,7 @@ impl Checker<'_> {
             }
             _ if ending == Ending::Default && !is_special => errors::invalid_defaulted_function(),
             _ if declaration.attributes.linkage_name.is_some()
-                && (function.head.is_some() || self.cpp.frame.is_templated) =>
+                && (function.head.is_some() || self.env.frame.is_templated) =>
             {
                 errors::asm_name_on_template()
             }

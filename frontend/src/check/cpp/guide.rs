@@ -1,10 +1,11 @@
 //! Class template argument deduction (C++17 16.3.1.8).
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::deduction::Deduction;
 use super::overload::{Call, Candidate};
-use super::partial_order::Contender;
+use super::partial_order::OrderedTemplate;
 use super::{Ending, Init, Templated};
 use crate::check::{Checker, Declaration};
 use crate::diagnostic::errors;
@@ -22,7 +23,7 @@ impl Checker<'_> {
         let Some(template) = self.template(path, at).filter(|_| !guide.signature().result.is_void()) else {
             return self.reject(at, errors::malformed_deduction_guide());
         };
-        self.cpp.answerer.program.amend_template(Template::clone(&template), |template| {
+        self.scopes.answerer().program.amend_template(Template::clone(&template), |template| {
             if !template.guides.contains(&guide) {
                 template.guides.push(guide);
             }
@@ -31,7 +32,7 @@ impl Checker<'_> {
 
     pub(super) fn deduce_class(&mut self, path: Path, init: &Init, at: TokenIndex) -> Type {
         let arguments = match *init {
-            Init::List(only) | Init::Copy(only) => self.list_values(only).unwrap_or(vec![only]),
+            Init::List(only) | Init::Copy(only) => self.tree.list_values(only).unwrap_or(vec![only]),
             _ => init.operands().to_vec(),
         };
         if let [only] = arguments[..]
@@ -52,18 +53,16 @@ impl Checker<'_> {
         // A guide wins unless a constructor takes the arguments better.
         if let Ok(best) = self.best_of(&candidates)
             && let Some(guide) = &best.function
-            && found
-                .iter()
-                .all(|(.., rival)| rival.compare_conversions(best) != Some(std::cmp::Ordering::Less))
+            && found.iter().all(|(.., rival)| rival.compare_conversions(best) != Some(Ordering::Less))
         {
             return guide.signature().result;
         }
-        let is_best = |(ty, own, _): &&(Type, Contender, Candidate)| {
+        let is_best = |(ty, own, _): &&(Type, OrderedTemplate, Candidate)| {
             found.iter().all(|(other, rival, _)| other == ty || own.is_more_specialized_than(rival))
         };
         found.iter().find(is_best).map(|&(ty, ..)| ty).unwrap_or_else(|| {
             let types: Vec<String> =
-                arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
+                arguments.iter().map(|&argument| self.tree.describe_argument(argument)).collect();
             self.invalid_type(at, errors::class_arguments_not_deduced(path, &types.join(", ")))
         })
     }
@@ -74,12 +73,12 @@ impl Checker<'_> {
         template: &Template,
         arguments: &[ExprId],
         at: TokenIndex,
-    ) -> Vec<(Type, Contender, Candidate)> {
+    ) -> Vec<(Type, OrderedTemplate, Candidate)> {
         let (shape, pattern) =
             (template.head.shape(), template.path.child(PathSegment::Instance(template.head.patterns())));
         let class = self.class(pattern, at);
         let constructors = class.as_ref().map_or(&[][..], |class| class.functions(sym::CONSTRUCTOR));
-        let contender = |own: &[TemplateArgument], parameters: &[Type]| Contender {
+        let contender = |own: &[TemplateArgument], parameters: &[Type]| OrderedTemplate {
             deduction: Deduction::new(&[&*shape.list(), own].concat(), shape.len()),
             parameters: parameters.to_vec(),
         };
@@ -116,7 +115,7 @@ impl Checker<'_> {
             let constructors = self.constructors(ty, arguments, at);
             let viable = self.candidates(&constructors, Call::new(None, arguments, at)).into_iter();
             let best = viable.reduce(|best, other| {
-                if other.compare_conversions(&best) == Some(std::cmp::Ordering::Less) { other } else { best }
+                if other.compare_conversions(&best) == Some(Ordering::Less) { other } else { best }
             });
             found.extend(best.map(|best| (ty, contender, best)));
         }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::category::Category;
 use super::overload::Call;
 use super::ranking::{binds_rvalues, covers};
 use crate::check::Checker;
+use crate::check::tree::Category;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{TokenIndex, sym};
@@ -39,8 +39,8 @@ impl Init {
 impl Checker<'_> {
     /// `None` if the object is left as it is.
     pub fn initialize(&mut self, ty: Type, init: &Init, at: TokenIndex) -> Option<ExprId> {
-        if ty.is_dependent() || self.any_dependent(init.operands()) {
-            return Some(self.error_node(at));
+        if ty.is_dependent() || self.tree.any_dependent(init.operands()) {
+            return Some(self.tree.error_node(at));
         }
         Some(match *init {
             Init::Default => return self.default_initialize(ty, at),
@@ -59,7 +59,7 @@ impl Checker<'_> {
             ([], _) => self.value_initialize(to, at),
             (_, Some(class)) => self.construct_class(to, class, arguments, true, at),
             (&[only], None) if self.tree[only].ty.is_null_pointer() && to.bare() == Type::BOOL => {
-                self.zero_for(only, Type::BOOL)
+                self.tree.zero_for(only, Type::BOOL)
             }
             (&[only], None) => self.convert_implicitly(to, only, true),
             (_, None) if to.is_vector() => {
@@ -73,14 +73,14 @@ impl Checker<'_> {
 
     fn convert_implicitly(&mut self, to: Type, id: ExprId, is_direct: bool) -> ExprId {
         let Expr { ty: from, at, .. } = self.tree[id];
-        if self.cpp.lists.contains_key(&id) {
+        if self.tree.is_list(id) {
             return self.list_initialize(to, id, false);
         }
         if from.bare() == to.bare() && to.shape().is_some() {
             return self.value(id).id;
         }
         if from.holds_error() || to.is_dependent() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let target = to.referent();
         let is_related = self.distance_to_base(from, target, at).is_some();
@@ -110,7 +110,7 @@ impl Checker<'_> {
 
     fn convert_by_standard(&mut self, to: Type, id: ExprId) -> ExprId {
         let id = self.loaded(id);
-        let from = self.decayed_type(id);
+        let from = self.tree.decayed_type(id);
         if self.standard_sequence(id, to).is_none() {
             return self.report_no_conversion(to, id);
         }
@@ -123,24 +123,24 @@ impl Checker<'_> {
             }
             TypeKind::MemberPointer { .. } => {
                 let null = self.zeroed(to, self.tree[id].at);
-                if self.bits(id).is_some() { null } else { self.sequence(id, null) }
+                if self.tree.bits(id).is_some() { null } else { self.tree.sequence(id, null) }
             }
-            TypeKind::Pointer(_) | TypeKind::NullPointer(_) => self.zero_for(id, to),
+            TypeKind::Pointer(_) | TypeKind::NullPointer(_) => self.tree.zero_for(id, to),
             _ if from.as_member_pointer().is_some() => {
                 let number = self.member_number(value);
                 self.is_not_null_member(number)
             }
             _ => {
-                let number = self.retype(value, from.underlying());
+                let number = self.tree.retype(value, from.underlying());
                 let converted = self.coerce(number, to);
-                self.retype(converted, to)
+                self.tree.retype(converted, to)
             }
         }
     }
 
     #[cold]
     fn report_no_conversion(&mut self, to: Type, id: ExprId) -> ExprId {
-        let (from, at) = (self.decayed_type(id), self.tree[id].at);
+        let (from, at) = (self.tree.decayed_type(id), self.tree[id].at);
         let message = match from.pointee().zip(to.pointee()) {
             Some((source, target)) if !covers(source.without(Qualifiers::all()), target) => {
                 errors::address_space_mismatch(to.bare(), from)
@@ -153,7 +153,7 @@ impl Checker<'_> {
 
     /// Gives the pointer.
     fn bind_reference(&mut self, to: Type, id: ExprId, is_related: bool) -> ExprId {
-        let (referent, (from, category), at) = (to.referent(), self.classify(id), self.tree[id].at);
+        let (referent, (from, category), at) = (to.referent(), self.tree.classify(id), self.tree[id].at);
         if self.sequence_to(id, to, false).is_none() {
             let what = match category {
                 _ if is_related && !covers(from, referent) => format!("`{from}`"),
@@ -172,7 +172,7 @@ impl Checker<'_> {
             }
         };
         let address = self.address(object);
-        self.retype(address, to.stored())
+        self.tree.retype(address, to.stored())
     }
 
     fn convert_by_user(&mut self, to: Type, id: ExprId, is_direct: bool) -> ExprId {
@@ -182,8 +182,10 @@ impl Checker<'_> {
             Ok(Some(function)) => function,
             _ if candidates.is_empty() => return self.report_no_conversion(to, id),
             _ => {
-                let message =
-                    errors::ambiguous_conversion(&self.describe_argument(id), to.without_incidental_space());
+                let message = errors::ambiguous_conversion(
+                    &self.tree.describe_argument(id),
+                    to.without_incidental_space(),
+                );
                 return self.invalid(at, message);
             }
         };
@@ -198,7 +200,7 @@ impl Checker<'_> {
     }
 
     /// Chooses a constructor and calls it, unless the copy is elided or trivial.
-    pub(super) fn construct_class(
+    fn construct_class(
         &mut self,
         to: Type,
         path: Path,
@@ -212,7 +214,7 @@ impl Checker<'_> {
         self.layout(to);
         if let &[only] = arguments
             && self.tree[only].ty.bare() == to.bare()
-            && (self.classify(only).1 == Category::Prvalue || class.is(ClassTraits::COPIES_BITS))
+            && (self.tree.classify(only).1 == Category::Prvalue || class.is(ClassTraits::COPIES_BITS))
         {
             return self.plain_value(only);
         }
@@ -220,7 +222,7 @@ impl Checker<'_> {
         constructors.retain(|constructor| is_direct || !constructor.is(Traits::EXPLICIT));
         match self.choose_constructor(&constructors, to, arguments, at) {
             Some(constructor) => self.call_constructor(to, &constructor, arguments, at),
-            None => self.error_node(at),
+            None => self.tree.error_node(at),
         }
     }
 
@@ -263,7 +265,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let ty = to.bare();
         if self.require_layout(ty, at, "this object").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let receiver = constructor.receiver.expect("a constructor has an object").ty;
         if receiver.bare() != ty {
@@ -292,9 +294,9 @@ impl Checker<'_> {
     ) -> ExprId {
         let space = like.space().unwrap_or(self.dialect.default_pointee_space());
         let local = self.add_local(None, Type::pointer(ty.bare().in_space(space)), at);
-        let pointer = self.node(ExprKind::Local(local), self.tree[local].ty, at);
+        let pointer = self.tree.local_place(local, at);
         let building = build(self, pointer);
-        self.node(ExprKind::Construct(local, building), ty.bare(), at)
+        self.tree.node(ExprKind::Construct(local, building), ty.bare(), at)
     }
 
     pub(super) fn default_initialize(&mut self, ty: Type, at: TokenIndex) -> Option<ExprId> {
@@ -307,7 +309,7 @@ impl Checker<'_> {
         }
         let constructors = self.constructors(ty.innermost(), &[], at);
         let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
-            return Some(self.error_node(at));
+            return Some(self.tree.error_node(at));
         };
         if self.is_trivial(&constructor, at) {
             return None;
@@ -329,9 +331,9 @@ impl Checker<'_> {
             let array = this.referent(pointer, false);
             let filled = this.for_each_element(&[array], false, |this, places| {
                 let value = this.each_element(element, at, make);
-                Some(this.node(ExprKind::Emplace(places[0], value), Type::VOID, at))
+                Some(this.tree.emplace(places[0], value, at))
             });
-            filled.unwrap_or_else(|| this.nothing(at))
+            filled.unwrap_or_else(|| this.tree.nothing(at))
         })
     }
 
@@ -340,14 +342,14 @@ impl Checker<'_> {
             return self.invalid(at, errors::uninitialized_reference());
         }
         if ty.is_aggregate() && self.require_layout(ty, at, "this object").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         if self.starts_bare(ty, at) {
             return self.zeroed(ty, at);
         }
         let constructors = self.constructors(ty.innermost(), &[], at);
         let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         if self.is_trivial(&constructor, at) {
             return self.zeroed(ty, at);

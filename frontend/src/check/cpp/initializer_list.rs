@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Init;
 use super::overload::Call;
-use super::{Init, ListEntry};
 use crate::check::Checker;
+use crate::check::tree::ListEntry;
 use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::scope::cpp::{Function, Overloads};
@@ -29,7 +30,7 @@ pub(super) fn listed_type(ty: Type) -> Option<Type> {
 }
 
 /// Whether it is an initializer-list constructor.
-pub(super) fn takes_list(constructor: &Function) -> bool {
+fn takes_list(constructor: &Function) -> bool {
     let first = constructor.signature().parameters.first().copied();
     constructor.required() <= 1 && first.is_some_and(|first| listed_type(first.referent()).is_some())
 }
@@ -45,7 +46,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let (ty, element) = (ty.bare(), element.bare());
         if self.require_layout(ty, at, "this list").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let class =
             ty.as_class().and_then(|path| self.class(path, at)).filter(|class| class.bases.is_empty());
@@ -75,14 +76,14 @@ impl Checker<'_> {
             entries.iter().map(|entry| self.without_narrowing(element, entry.value)).collect();
         let array = self.object_with(array, values, at);
         let address = self.address(array);
-        let parts = [self.retype(address, pointer.bare()), self.constant(length.bare(), count, at)];
+        let parts = [self.tree.retype(address, pointer.bare()), self.tree.constant(length.bare(), count, at)];
         self.object_with(ty, parts, at)
     }
 
     fn object_with(&mut self, ty: Type, parts: impl IntoIterator<Item = ExprId>, at: TokenIndex) -> ExprId {
         let parts = (0..).zip(parts.into_iter().map(Initializer::Value)).collect();
         let initializer = self.tree.add(Initializer::Aggregate(parts));
-        let object = self.node(ExprKind::Object(initializer), ty, at);
+        let object = self.tree.node(ExprKind::Object(initializer), ty, at);
         self.note_aggregate(object)
     }
 
@@ -95,7 +96,7 @@ impl Checker<'_> {
             return None;
         }
         let mut constructors = self.constructors(class, &[list], at);
-        if self.cpp.lists[&list].is_empty()
+        if self.tree.list_entries(list)?.is_empty()
             && !self.candidates(&constructors, Call::new(None, &[], at)).is_empty()
         {
             return None;
@@ -113,8 +114,8 @@ impl Checker<'_> {
         let Some(Entity::Template(template, _)) = template else {
             return self.invalid_type(at, errors::auto_list_without_library());
         };
-        let values = self.list_values(list).unwrap_or_default().into_iter();
-        let mut types = values.map(|value| self.decayed_type(value)).filter(|ty| !ty.is_void());
+        let values = self.tree.list_values(list).unwrap_or_default().into_iter();
+        let mut types = values.map(|value| self.tree.decayed_type(value)).filter(|ty| !ty.is_void());
         let element = types.next().filter(|&first| types.all(|other| other == first));
         let Some(element) = element.filter(|_| matches!(init, Init::Copy(_))) else {
             return self.invalid_type(at, errors::auto_list_not_deduced());

@@ -7,37 +7,38 @@ use super::overload::Call;
 use super::template::distributed;
 use super::{Replayed, Reread};
 use crate::check::Checker;
+use crate::diagnostic::Diagnostic;
 use crate::scope::cpp::{Class, Form, Function, Implementation, LinkageName, Subject, Traits};
 use crate::scope::{Answer, Question};
 use crate::syntax::TokenIndex;
 use crate::types::{Arguments, Path, PathSegment, Type};
 
 /// Why a function template has no instance for a call.
-pub(super) enum Obstacle {
+pub(super) enum DeductionFailure {
     Arguments(String),
     Deduction(usize),
     Conversion(usize),
-    Substitution(Arc<crate::diagnostic::Diagnostic>),
+    Substitution(Arc<Diagnostic>),
     Cycle,
 }
 
-impl std::fmt::Display for Obstacle {
+impl std::fmt::Display for DeductionFailure {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Obstacle::Arguments(problem) => f.write_str(problem),
-            Obstacle::Deduction(position) => {
+            DeductionFailure::Arguments(problem) => f.write_str(problem),
+            DeductionFailure::Deduction(position) => {
                 write!(f, "its template arguments cannot be deduced from argument {}", position + 1)
             }
-            Obstacle::Conversion(position) => write!(f, "argument {} does not convert", position + 1),
-            Obstacle::Substitution(failure) => f.write_str(&failure.message.text),
-            Obstacle::Cycle => f.write_str("its type depends on itself"),
+            DeductionFailure::Conversion(position) => write!(f, "argument {} does not convert", position + 1),
+            DeductionFailure::Substitution(failure) => f.write_str(&failure.message.text),
+            DeductionFailure::Cycle => f.write_str("its type depends on itself"),
         }
     }
 }
 
 impl Checker<'_> {
     pub(super) fn instantiate_class(&mut self, path: Path) -> Option<Arc<Class>> {
-        let program = self.cpp.answerer.program;
+        let program = self.scopes.answerer().program;
         let is_undefined = || {
             program
                 .template(path.primary())
@@ -46,7 +47,7 @@ impl Checker<'_> {
         // A member template can have specializations outside its class too.
         if program.class(path).is_none() && (is_undefined() || path.arguments().is_some()) {
             if is_undefined() {
-                self.cpp.answerer.note_miss(path.owner());
+                self.scopes.answerer().note_miss(path.owner());
             }
             self.read_out_of_line(path);
         }
@@ -67,12 +68,12 @@ impl Checker<'_> {
         };
         let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings.list()));
         let class = self.elsewhere(form.source.start, frame, at, |this| {
-            this.cpp.level =
+            this.env.level =
                 if is_pattern { form.head.level.saturating_add(1) } else { path.is_pattern().into() };
             this.class_again(path, form.source.start.token, rest, path.arguments().map(|_| bindings))
         });
         if path.is_pattern() {
-            self.keep_certain_errors();
+            self.diagnostics.keep_certain();
         }
         class
     }
@@ -87,7 +88,7 @@ impl Checker<'_> {
             .filter_map(|&path| Some((path, self.class(path, TokenIndex(0))?.bindings?)));
         let (classes, bindings): (Vec<Path>, Vec<Arguments>) = bindings.unzip();
         let Some((outermost, name)) = classes.first().zip(member.name()) else { return };
-        for source in self.cpp.answerer.program.out_of_line(outermost.primary(), name) {
+        for source in self.scopes.answerer().program.out_of_line(outermost.primary(), name) {
             let checkpoint = self.checkpoint();
             self.elsewhere(source.start, source.frame.clone(), TokenIndex(0), |this| {
                 this.member_again(source.start.token, &bindings)
@@ -100,7 +101,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn find_implementation(&mut self, subject: &Subject) -> Option<Arc<Implementation>> {
-        let (program, path) = (self.cpp.answerer.program, subject.path());
+        let (program, path) = (self.scopes.answerer().program, subject.path());
         let known = || {
             let own = || subject.own_implementation().cloned().map(Arc::new);
             program.implementation(path).or_else(|| program.implementation(path.primary())).or_else(own)
@@ -145,10 +146,14 @@ impl Checker<'_> {
         }))
     }
 
-    fn deduction_for(&self, template: &Function, explicit: Option<Arguments>) -> Result<Deduction, Obstacle> {
+    fn deduction_for(
+        &self,
+        template: &Function,
+        explicit: Option<Arguments>,
+    ) -> Result<Deduction, DeductionFailure> {
         let mut deduction = Deduction::new(&template.path.function_name().template_parameters(), 0);
         if let Some((head, explicit)) = template.head.as_ref().zip(explicit) {
-            deduction.give(&distributed(head, &explicit.list()).map_err(Obstacle::Arguments)?);
+            deduction.give(&distributed(head, &explicit.list()).map_err(DeductionFailure::Arguments)?);
         }
         Ok(deduction)
     }
@@ -158,11 +163,11 @@ impl Checker<'_> {
         template: &Arc<Function>,
         deduction: &Deduction,
         at: TokenIndex,
-    ) -> Result<Arc<Function>, Obstacle> {
+    ) -> Result<Arc<Function>, DeductionFailure> {
         match self.ask(Question::Specialize(template.clone(), deduction.arguments().collect()), at) {
             Answer::Entity(instance) => Ok(instance.functions()[0].clone()),
-            Answer::Failure(failure) => Err(Obstacle::Substitution(failure)),
-            _ => Err(Obstacle::Cycle),
+            Answer::Failure(failure) => Err(DeductionFailure::Substitution(failure)),
+            _ => Err(DeductionFailure::Cycle),
         }
     }
 
@@ -170,19 +175,20 @@ impl Checker<'_> {
         &mut self,
         template: &Arc<Function>,
         call: Call,
-    ) -> Result<Arc<Function>, Obstacle> {
+    ) -> Result<Arc<Function>, DeductionFailure> {
         let parameters = &template.signature().parameters;
         let is_required = |(ty, default): &(&Type, &Option<_>)| ty.expanded().is_none() && default.is_none();
         if call.arguments.len() < parameters.iter().zip(&template.defaults).filter(is_required).count() {
-            return Err(Obstacle::Arguments("it needs more arguments".into()));
+            return Err(DeductionFailure::Arguments("it needs more arguments".into()));
         }
         let mut deduction = self.deduction_for(template, call.template_arguments)?;
-        self.deduce_call(&mut deduction, parameters, call.arguments).map_err(Obstacle::Deduction)?;
+        self.deduce_call(&mut deduction, parameters, call.arguments).map_err(DeductionFailure::Deduction)?;
         // Substitution can have errors of its own, so it comes after all that can be told without it (CWG 1391).
         let fixed =
             parameters.iter().take_while(|ty| ty.expanded().is_none()).zip(call.arguments).enumerate();
         for (position, (&parameter, &argument)) in fixed.filter(|(_, (ty, _))| !ty.is_dependent()) {
-            self.sequence_to(argument, parameter, call.allows_user).ok_or(Obstacle::Conversion(position))?;
+            self.sequence_to(argument, parameter, call.allows_user)
+                .ok_or(DeductionFailure::Conversion(position))?;
         }
         self.specialize(template, &deduction, call.at)
     }

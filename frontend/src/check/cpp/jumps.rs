@@ -25,10 +25,10 @@ fn scope_ends(tree: &Tree) -> FxHashMap<u32, u32> {
 
 impl Checker<'_> {
     pub(super) fn check_jumps(&mut self) {
-        if self.tree.label_count == 0 {
+        if self.tree.nodes.label_count == 0 {
             return;
         }
-        let (tree, ends) = (&self.tree, scope_ends(&self.tree));
+        let (tree, ends) = (&self.tree.nodes, scope_ends(&self.tree.nodes));
         let mut open: Vec<Range<u32>> = Vec::new();
         // The innermost scope at each label. A switch is reported at its label, and so has no token.
         let (mut labels, mut jumps) = (FxHashMap::default(), Vec::new());
@@ -60,7 +60,7 @@ impl Checker<'_> {
 
     /// Whether a `goto` after a statement leads back to before it.
     pub(super) fn is_jumped_back_over(&self, statement: StmtId) -> bool {
-        let (before, after) = self.tree.stmts.split_at(statement.0 as usize);
+        let (before, after) = self.tree.nodes.stmts.split_at(statement.0 as usize);
         let earlier: FxHashSet<_> = before
             .iter()
             .filter_map(

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::capture::{Capturable, Captured, Origin, Verdict, is_within_pattern, trial_class};
+use super::capture::{Capturable, Captured, Origin, TrialOutcome, is_within_pattern, trial_class};
 use super::declaration::LocalName;
-use super::{Ending, Place, Templated, Wanted};
-use crate::check::{Attributes, Checker, Declaration, Draft, Meaning};
+use super::{Ending, Templated, Wanted};
+use crate::check::scopes::{Meaning, NamedPlace};
+use crate::check::{Attributes, Checker, Declaration, Draft};
 use crate::scope::Entity;
 use crate::scope::cpp::{Frame, Function, Layer, Sort, Subject, Visibility};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
@@ -41,7 +42,7 @@ impl Checker<'_> {
     /// The frame of a local class with these tokens.
     pub fn local_frame(&mut self, tokens: &[Token], at: TokenIndex) -> Frame {
         let names = self.enclosing_names(tokens, false, at);
-        self.cpp.frame.with(Layer::Locals(names.into()))
+        self.env.frame.with(Layer::Locals(names.into()))
     }
 
     /// The same for a lambda. `copies_as_const` is whether it would capture a variable as a `const` copy.
@@ -55,9 +56,9 @@ impl Checker<'_> {
         let own = written.iter().filter(|captured| captured.origin == Origin::Initializer);
         let mut names: Vec<_> =
             own.map(|captured| (captured.name, Entity::uncaptured(captured.fields[0].0))).collect();
-        names.extend(self.cpp.this.map(|this| (sym::THIS, Entity::uncaptured(self.tree[this].ty.bare()))));
+        names.extend(self.env.this.map(|this| (sym::THIS, Entity::uncaptured(self.tree[this].ty.bare()))));
         names.extend(self.enclosing_names(tokens, copies_as_const, at));
-        self.cpp.frame.with(Layer::Locals(names.into()))
+        self.env.frame.with(Layer::Locals(names.into()))
     }
 
     /// What some tokens may see of the blocks around them.
@@ -69,8 +70,8 @@ impl Checker<'_> {
     ) -> Vec<(Symbol, Entity)> {
         let (is_within_pattern, mut names) = (is_within_pattern(tokens), Vec::new());
         for name in free_names(tokens).into_iter().chain([sym::USING_DIRECTIVE]) {
-            let named = match self.in_blocks(name, Wanted::Anything) {
-                None if is_within_pattern && self.cpp.frame.has_packs => self
+            let named = match self.scopes.in_blocks(name, Wanted::Anything) {
+                None if is_within_pattern && self.env.frame.has_packs => self
                     .look_up(name, Wanted::NonMember, at)
                     .map(|found| found.named)
                     .filter(|named| matches!(named, Meaning::Entity(Entity::Pack(..)))),
@@ -80,12 +81,12 @@ impl Checker<'_> {
                 .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
             {
                 Some(Meaning::Entity(entity)) => entity,
-                Some(Meaning::Place(Place { declared, bits: Some(bits), .. })) => {
+                Some(Meaning::Place(NamedPlace { declared, bits: Some(bits), .. })) => {
                     Entity::Constant(declared, bits)
                 }
-                Some(Meaning::Place(Place { declared, expr, .. })) => {
-                    let is_const = copies_as_const && !self.is_static_place(expr);
-                    let value = self.constant_object(expr).filter(|value| !value.holds_address());
+                Some(Meaning::Place(NamedPlace { declared, expr, .. })) => {
+                    let is_const = copies_as_const && !self.tree.is_static_place(expr);
+                    let value = self.tree.constant_object(expr).filter(|value| !value.holds_address());
                     Entity::Uncaptured { declared, is_const, value: value.cloned().map(Arc::new) }
                 }
                 Some(Meaning::Places(places)) => Entity::Pack(
@@ -101,7 +102,7 @@ impl Checker<'_> {
 
     /// The type of `this` around a lambda that does not capture it.
     pub(super) fn uncaptured_this(&self) -> Option<Type> {
-        let layers = self.cpp.frame.layers().take_while(|layer| !matches!(layer, Layer::Class(_)));
+        let layers = self.env.frame.layers().take_while(|layer| !matches!(layer, Layer::Class(_)));
         let mut names =
             layers.flat_map(|layer| if let Layer::Locals(names) = layer { &names[..] } else { &[] });
         names.find_map(|named| match *named {
@@ -118,7 +119,7 @@ impl Checker<'_> {
         lambda: &Lambda,
     ) -> ExprId {
         let Declaration { ty, at, .. } = lambda.declaration;
-        let Some(signature) = ty.as_function() else { return self.error_node(at) };
+        let Some(signature) = ty.as_function() else { return self.tree.error_node(at) };
         let parameters =
             Type::function(Signature { result: Type::VOID, is_noexcept: false, ..signature.clone() });
         let path =
@@ -131,24 +132,24 @@ impl Checker<'_> {
             let call = self.closure_class(trial_class(path), &all, lambda, None);
             self.roll_back(start);
             match self.try_body(&call, at) {
-                Verdict::Uses(fields, deduced) => {
+                TrialOutcome::Uses(fields, deduced) => {
                     implied = by_first_use(implied, &captured, &fields);
                     // Or else a call of it, in the trial of a lambda around it, would check it once more.
-                    result = Some(deduced).filter(|ty| self.cpp.trial.is_some() && !ty.is_dependent());
+                    result = Some(deduced).filter(|ty| self.trial.is_some() && !ty.is_dependent());
                 }
-                Verdict::Unknown => {}
-                Verdict::TooDeep => return self.error_node(at),
+                TrialOutcome::Unknown => {}
+                TrialOutcome::TooDeep => return self.tree.error_node(at),
             }
         }
-        let reported = self.diagnostics.len();
+        let reported = self.diagnostics.count();
         captured.extend(implied.into_iter().map(|capturable| self.capture_now(capturable, at)));
         if !is_exact {
             self.diagnostics.truncate(reported);
         }
 
         // Its class depends on the parameters of the generic lambda around it, which is on trial.
-        if self.cpp.trial.is_some() && self.cpp.level > 0 {
-            return self.error_node(at);
+        if self.trial.is_some() && self.env.level > 0 {
+            return self.tree.error_node(at);
         }
         let call = self.closure_class(path, &captured, lambda, result);
         // Its body is checked even if nothing calls it.
@@ -168,9 +169,8 @@ impl Checker<'_> {
         result: Option<Type>,
     ) -> Arc<Function> {
         let (declaration, at) = (&lambda.declaration, lambda.declaration.at);
-        let ending = Ending::Body { item: self.cpp.item, shift: 0, start: lambda.body };
-        let (outer_frame, outer_class, blocks) =
-            (self.cpp.frame.clone(), self.cpp.class.take(), self.hide_blocks());
+        let ending = Ending::Body { item: self.env.item, shift: 0, start: lambda.body };
+        let outside = self.enter_class_scope(self.env.frame.clone());
         let mut call = self.function_in(path, declaration, Some(&lambda.templated), ending);
         if let Some(result) = result.filter(|_| call.head.is_none()) {
             call.ty = Type::function(Signature { result, ..call.signature().clone() });
@@ -193,18 +193,17 @@ impl Checker<'_> {
             }
         }
         let class = self.end_class(Attributes::default(), false);
-        (self.cpp.frame, self.cpp.class) = (outer_frame, outer_class);
-        self.restore_blocks(blocks);
+        self.leave_class_scope(outside);
         self.publish_class(class);
         call
     }
 
     /// Names the fields of the closure, and puts its captured `this` in place of its own.
     pub(super) fn bind_captures(&mut self, closure: Path, at: TokenIndex) {
-        let (Some(class), Some(this)) = (self.class(closure, at), self.cpp.this.take()) else { return };
+        let (Some(class), Some(this)) = (self.class(closure, at), self.env.this.take()) else { return };
         let object = self.referent(this, false);
-        self.cpp.trial.iter_mut().for_each(|trial| trial.object = Some(object));
-        let frame = self.cpp.frame.clone();
+        self.trial.iter_mut().for_each(|trial| trial.object = Some(object));
+        let frame = self.env.frame.clone();
         let own = frame
             .layers()
             .find_map(|layer| if let Layer::Locals(names) = layer { Some(names) } else { None });
@@ -227,15 +226,15 @@ impl Checker<'_> {
                     }
                     _ => (class.subobject_type(field).referent(), None),
                 };
-                Place { expr: self.data_member(object, field, at), declared, bits }
+                NamedPlace { expr: self.data_member(object, field, at), declared, bits }
             };
-            let places: Vec<Place> = (first..first + count.unwrap_or(1)).map(place).collect();
+            let places: Vec<NamedPlace> = (first..first + count.unwrap_or(1)).map(place).collect();
             if is_static {
-                self.cpp.static_captures.insert(places[0].expr);
+                self.tree.static_captures.insert(places[0].expr);
             }
             match count {
                 Some(_) => self.declare_local(name, Meaning::Places(places.into()), at),
-                None if name == sym::THIS => self.cpp.this = Some(self.address(places[0].expr)),
+                None if name == sym::THIS => self.env.this = Some(self.address(places[0].expr)),
                 None => self.declare_local(name, Meaning::Place(places[0]), at),
             }
         }

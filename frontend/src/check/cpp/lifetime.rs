@@ -1,7 +1,8 @@
 //! Making temporaries, and destroying objects (C++17 7.4, 15.4).
 
-use super::category::Category;
-use crate::check::{Checker, Infix, Meaning};
+use crate::check::scopes::Meaning;
+use crate::check::tree::Category;
+use crate::check::{Checker, Infix};
 use crate::diagnostic::errors;
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::{TokenIndex, sym};
@@ -11,19 +12,19 @@ use crate::types::{AddressSpace, Qualifiers, Type};
 impl Checker<'_> {
     /// A glvalue as a place, or a prvalue in a temporary that lives to the end of the full-expression.
     pub(in crate::check) fn materialized(&mut self, id: ExprId) -> ExprId {
-        let (ty, category) = self.classify(id);
+        let (ty, category) = self.tree.classify(id);
         let at = self.tree[id].at;
         if category != Category::Prvalue || ty.holds_error() {
             return self.as_place(id);
         }
         if self.require_layout(ty, at, "this temporary").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let place = self.temporary(ty.in_space(AddressSpace::Private), Initializer::Value(id), at);
         if self.needs_destruction(ty, at) {
-            self.cpp.temporaries.push(place);
+            self.effects.temporaries.push(place);
         }
-        self.with_category(place, true)
+        self.tree.with_category(place, true)
     }
 
     /// Whether destroying it takes a call, or might not be allowed.
@@ -37,21 +38,15 @@ impl Checker<'_> {
         let Expr { ty, at, .. } = self.tree[id];
         if ty.is_aggregate() && (ty.space().is_some() || self.needs_destruction(ty, at)) {
             let address = self.address(id);
-            return self.node(ExprKind::Convert(address), Type::VOID, at);
+            return self.tree.node(ExprKind::Convert(address), Type::VOID, at);
         }
         self.discarded(id)
     }
 
     /// The last expression of `({ … })`, which is copied before the variables there are destroyed.
     pub fn result_of_statements(&mut self, id: ExprId) -> ExprId {
-        let ty = self.decayed_type(id);
+        let ty = self.tree.decayed_type(id);
         if ty.is_void() { id } else { self.copy_initialize(ty, id) }
-    }
-
-    pub(super) fn only_if(&mut self, condition: ExprId, effect: ExprId) -> ExprId {
-        let at = self.tree[effect].at;
-        let (effect, nothing) = (self.all_of([effect], at), self.nothing(at));
-        self.node(ExprKind::Conditional(condition, effect, nothing), Type::VOID, at)
     }
 
     /// What destroys the object at a place, if anything has to. The place has no side effects.
@@ -65,7 +60,7 @@ impl Checker<'_> {
         }
         let destructors = self.special_members(ty.as_class()?, sym::DESTRUCTOR, at);
         let address = self.address(place);
-        let unqualified = self.retype(address, Type::pointer(ty.without(Qualifiers::all())));
+        let unqualified = self.tree.retype(address, Type::pointer(ty.without(Qualifiers::all())));
         let object = self.referent(unqualified, false);
         let destructor = self.choose_special(&destructors, Some(object), &[], ty, at)?;
         (!self.is_trivial(&destructor, at)).then(|| self.call_chosen(&destructor, Some(object), &[], at))
@@ -81,8 +76,8 @@ impl Checker<'_> {
         let Expr { ty, at, .. } = self.tree[arrays[0]];
         let (size_type, length) = (self.dialect.size_type().bare(), ty.as_array()?.1?);
         let counter = self.add_local(None, size_type, at);
-        let count = self.node(ExprKind::Local(counter), self.tree[counter].ty, at);
-        let last = self.constant(size_type, length.saturating_sub(1), at);
+        let count = self.tree.local_place(counter, at);
+        let last = self.tree.constant(size_type, length.saturating_sub(1), at);
         let index = if backwards {
             self.infix(Infix::Arithmetic(BinaryOp::Subtract), last, count, at)
         } else {
@@ -95,23 +90,23 @@ impl Checker<'_> {
         let effect = action(self, &elements)?;
         let effect = self.full_expression(start, effect);
 
-        let (zero, end) = (self.constant(size_type, 0, at), self.constant(size_type, length, at));
+        let (zero, end) = (self.tree.constant(size_type, 0, at), self.tree.constant(size_type, length, at));
         let begin = self.assign(count, zero, at);
         let condition = self.infix(Infix::Compare(Comparison::Less), count, end, at);
         let (condition, step) =
             (Some(self.condition(condition)), Some(self.step(BinaryOp::Add, count, false, at)));
-        let body = self.statement(StmtKind::Expr(effect), at);
+        let body = self.tree.statement(StmtKind::Expr(effect), at);
         let repeat =
-            self.statement(StmtKind::Loop { condition, step, body, unroll: Unroll::Unspecified }, at);
-        let repeat = self.node(ExprKind::Statements(repeat, None), Type::VOID, at);
-        Some(self.sequence(begin, repeat))
+            self.tree.statement(StmtKind::Loop { condition, step, body, unroll: Unroll::Unspecified }, at);
+        let repeat = self.tree.node(ExprKind::Statements(repeat, None), Type::VOID, at);
+        Some(self.tree.sequence(begin, repeat))
     }
 
     /// `object.~T()`.
     pub fn explicit_destruction(&mut self, object: ExprId, named: Type, at: TokenIndex) -> ExprId {
         let ty = self.tree[object].ty;
         if ty.is_dependent() || named.is_dependent() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         if ty.bare() != named.bare() && self.distance_to_base(ty, named, at).is_none() {
             return self.invalid_for(&[ty, named], at, errors::destructor_type_mismatch(named, ty.bare()));
@@ -119,7 +114,7 @@ impl Checker<'_> {
         let object = named.as_class().map_or(object, |class| self.base_part(object, class, true));
         let (place, save) = self.pin_down(object);
         let destruction = self.destruction(place, at);
-        self.all_of([save].into_iter().chain(destruction), at)
+        self.tree.all_of([save].into_iter().chain(destruction), at)
     }
 
     /// A place with no side effects for a glvalue, and what has to be evaluated first.
@@ -134,7 +129,7 @@ impl Checker<'_> {
     pub fn automatic_variable(&self, named: &Meaning) -> Option<ExprId> {
         let Meaning::Place(place) = named else { return None };
         let is_own = matches!(self.tree[place.expr].kind, ExprKind::Local(_))
-            || self.cpp.function.pinned_parameters.contains(&place.expr);
+            || self.function.pinned_parameters.contains(&place.expr);
         (is_own && place.declared.as_reference().is_none()).then_some(place.expr)
     }
 }

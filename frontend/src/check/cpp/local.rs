@@ -1,14 +1,15 @@
 //! Variables in blocks, with the statements that initialize and destroy them.
 
-use super::{Checkpoint, Init, Place};
-use crate::check::evaluate::is_immutable;
-use crate::check::{Checker, Declaration, Meaning, Storage};
-use crate::constant::{Constant, Object};
+use super::Init;
+use super::effects::Checkpoint;
+use crate::check::scopes::{Meaning, NamedPlace};
+use crate::check::{Checker, Declaration, Storage};
+use crate::constant::{Constant, Object, is_immutable};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{ClassTraits, Traits};
+use crate::scope::cpp::{ClassTraits, Subject, Traits, Use};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, LocalId, Static, StaticId, StmtId, StmtKind};
-use crate::types::{AddressSpace, Type};
+use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// A variable whose initializer comes next.
 pub(crate) struct PendingLocal {
@@ -55,7 +56,7 @@ impl Checker<'_> {
     }
 
     /// One that the program does not declare by itself.
-    pub fn hidden_local(&self, name: Option<Symbol>, ty: Type, at: TokenIndex) -> PendingLocal {
+    pub(super) fn hidden_local(&self, name: Option<Symbol>, ty: Type, at: TokenIndex) -> PendingLocal {
         let start = self.checkpoint();
         PendingLocal {
             name,
@@ -78,7 +79,7 @@ impl Checker<'_> {
     ) -> PendingLocal {
         let is_copy = !declaration.bindings.is_empty() && pending.ty.as_reference().is_none();
         let first = init.operands().first().map(|&first| {
-            self.list_values(first).and_then(|values| values.first().copied()).unwrap_or(first)
+            self.tree.list_values(first).and_then(|values| values.first().copied()).unwrap_or(first)
         });
         let Some(array) = first.filter(|&array| is_copy && self.tree[array].ty.is_array()) else {
             return pending;
@@ -95,7 +96,7 @@ impl Checker<'_> {
             _ if ty.as_reference().is_some() => ty,
             _ if pending.is_static => self.placed(ty, at),
             _ => {
-                let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
+                let ty = if self.env.frame.is_templated { ty.without_incidental_space() } else { ty };
                 self.place_variable(&Declaration::of(ty, at), false)
                     .unwrap_or(Type::ERROR)
                     .or_in_space(AddressSpace::Private)
@@ -114,14 +115,14 @@ impl Checker<'_> {
             self.layout(stored_type).map_or(1, |layout| layout.alignment).max(pending.alignment.unwrap_or(1));
         let kind = if stored_type.space() == Some(AddressSpace::Private) {
             let local = self.add_local(name, stored_type, at);
-            self.tree.locals[local.0 as usize].alignment = alignment;
+            self.tree[local].alignment = alignment;
             ExprKind::Local(local)
         } else {
             let value = (stored_type.space() != Some(AddressSpace::Local))
                 .then(|| self.zero_constant(stored_type, at));
             ExprKind::Static(self.tree.add(Static { name, ty: stored_type, alignment, value, at }))
         };
-        let stored = self.node(kind, stored_type, at);
+        let stored = self.tree.node(kind, stored_type, at);
         pending.stored = Some(stored);
         if let Some(name) = name {
             let place = self.place_of(stored, ty);
@@ -129,9 +130,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn place_of(&mut self, stored: ExprId, declared: Type) -> Place {
+    pub(super) fn place_of(&mut self, stored: ExprId, declared: Type) -> NamedPlace {
         let expr = if declared.as_reference().is_some() { self.referent(stored, false) } else { stored };
-        Place { expr, declared, bits: None }
+        NamedPlace::new(expr, declared)
     }
 
     /// Adds the statements that the variable needs, and gives it.
@@ -140,7 +141,7 @@ impl Checker<'_> {
         mut pending: PendingLocal,
         init: &Init,
         statements: &mut Vec<StmtId>,
-    ) -> Place {
+    ) -> NamedPlace {
         let at = pending.at;
         if pending.stored.is_none() {
             if pending.ty.is_deduced() {
@@ -180,7 +181,7 @@ impl Checker<'_> {
         let is_scalar = pending.ty.underlying().as_scalar().is_some() && is_immutable(pending.ty);
         place.bits = known.filter(|_| is_scalar).and_then(|value| value.bits());
         if let Some(name) = pending.name.filter(|_| place.bits.is_some()) {
-            self.names.bind(name, Meaning::Place(place), at);
+            self.scopes.names.bind(name, Meaning::Place(place), at);
         }
         place
     }
@@ -211,32 +212,32 @@ impl Checker<'_> {
             (Some(known), _) if !known.holds_address() && !ty.is_vector() => {
                 self.discard_since(start);
                 Some(match known.bits().filter(|_| !ty.is_aggregate()) {
-                    Some(bits) => Initializer::Value(self.constant(ty.stored().bare(), bits, at)),
+                    Some(bits) => Initializer::Value(self.tree.constant(ty.stored().bare(), bits, at)),
                     None => Initializer::Constant(known.clone()),
                 })
             }
             _ => value.map(Initializer::Value),
         };
-        self.constant_locals.extend(known.clone().map(|known| (local, known)));
+        self.tree.constant_locals.extend(known.clone().map(|known| (local, known)));
         let kind = match initializer {
             Some(Initializer::Value(value)) if let ExprKind::Object(parts) = self.tree[value].kind => {
                 Some(StmtKind::Initialize(local, parts))
             }
             Some(initializer) => Some(StmtKind::Initialize(local, self.tree.add(initializer))),
             // Deferred code must be in a block with something else, or it would count as the enclosing block's.
-            None => self.needs_destruction(ty, at).then(|| StmtKind::Block(self.tree.add_stmts(&[]))),
+            None => self.needs_destruction(ty, at).then(|| StmtKind::Block(self.tree.nodes.add_stmts(&[]))),
         };
-        statements.extend(kind.map(|kind| self.statement(kind, at)));
+        statements.extend(kind.map(|kind| self.tree.statement(kind, at)));
         let variable = pending.stored.expect("it has been allocated");
         for destruction in full.into_iter().flat_map(|full| full.destructions) {
-            statements.push(self.statement(StmtKind::Defer(destruction), at));
+            statements.push(self.tree.statement(StmtKind::Defer(destruction), at));
         }
         let own_destruction = self
             .destruction(variable, at)
-            .map(|destruction| self.statement(StmtKind::Defer(destruction), at));
+            .map(|destruction| self.tree.statement(StmtKind::Defer(destruction), at));
         statements.extend(own_destruction);
-        if self.names.depth() == self.cpp.function.outermost_block && self.is_pinned(ty, at) {
-            self.cpp.function.outermost_objects.push((local, own_destruction));
+        if self.scopes.depth() == self.function.outermost_block && self.is_pinned(ty, at) {
+            self.function.outermost_objects.push((local, own_destruction));
         }
         known
     }
@@ -254,7 +255,7 @@ impl Checker<'_> {
         let failure = match self.run(value, Some(Object::Static(id)), false) {
             Ok(known) => {
                 self.forget_all_but_objects(start, &known);
-                self.tree.statics[id.0 as usize].value = Some(known.clone());
+                self.tree[id].value = Some(known.clone());
                 return Some(known);
             }
             Err(failure) => failure,
@@ -269,20 +270,18 @@ impl Checker<'_> {
         }
         // It is initialized by whichever work-item first comes by, and so cannot be read-only.
         let Expr { ty: stored, .. } = self.tree[pending.stored?];
-        let writable = stored.without(crate::types::Qualifiers::CONST);
-        self.tree.statics[id.0 as usize].ty = writable;
-        let object = self.node(ExprKind::Static(id), writable, at);
-        let built = self.node(ExprKind::Emplace(object, value), Type::VOID, at);
+        let writable = stored.without(Qualifiers::CONST);
+        self.tree[id].ty = writable;
+        let object = self.tree.node(ExprKind::Static(id), writable, at);
+        let built = self.tree.emplace(object, value, at);
         statements.extend(self.once(built, at));
         None
     }
 
     /// An initializer that has been computed needs no functions, only the variables that its value points to.
     fn forget_all_but_objects(&mut self, start: Checkpoint, value: &Constant) {
-        let is_variable = |used: &&mut crate::scope::cpp::Use| {
-            matches!(used.subject, crate::scope::cpp::Subject::Variable(_))
-        };
-        let later = self.cpp.uses[start.uses..].iter_mut();
+        let is_variable = |used: &&mut Use| matches!(used.subject, Subject::Variable(_));
+        let later = self.effects.uses[start.uses..].iter_mut();
         later
             .filter(|used| !(is_variable(used) && value.holds_address()))
             .for_each(|used| used.is_needed = false);

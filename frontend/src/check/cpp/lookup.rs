@@ -7,26 +7,17 @@ use smallvec::SmallVec;
 
 use super::Qualifier;
 use super::enumeration::builtin_enum;
-use crate::builtins::{self};
-use crate::check::{Checker, Meaning};
+use crate::builtins;
+use crate::check::Checker;
+use crate::check::scopes::Meaning;
 use crate::diagnostic::errors;
-use crate::scope::cpp::hidden_tag;
-use crate::scope::cpp::{FEW, Function, ItemKey, Layer, Nominator, Overloads, Reach, Sort, Visibility};
+use crate::scope::cpp::{
+    ClassTraits, FEW, Function, ItemKey, Layer, Nominator, Overloads, Reach, Sort, Visibility, hidden_tag,
+};
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, Pattern, TemplateArgument, Type, TypeKind};
-
-/// A variable of the function that is being checked.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Place {
-    /// It has no side effects, so every use can share it.
-    pub expr: ExprId,
-    /// What `decltype` gives.
-    pub declared: Type,
-    /// The value of a scalar constant.
-    pub bits: Option<u64>,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
@@ -83,12 +74,12 @@ fn filtered<T>(
 impl Checker<'_> {
     /// Unqualified lookup.
     pub fn look_up(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
-        if let Some(named) = self.in_blocks(name, wanted) {
-            self.cpp.names_parameter |=
-                matches!(named, Meaning::Entity(Entity::Type(_))) && self.cpp.frame.is_templated;
+        if let Some(named) = self.scopes.in_blocks(name, wanted) {
+            self.env.names_parameter |=
+                matches!(named, Meaning::Entity(Entity::Type(_))) && self.env.frame.is_templated;
             return Some(Found { named, membership: None });
         }
-        let frame = self.cpp.frame.clone();
+        let frame = self.env.frame.clone();
         for layer in frame.layers() {
             let found = match layer {
                 &Layer::Class(class) if wanted != Wanted::NonMember => {
@@ -103,19 +94,11 @@ impl Checker<'_> {
                 }
             };
             if found.is_some() {
-                self.cpp.names_parameter |= frame.is_templated;
+                self.env.names_parameter |= frame.is_templated;
                 return found;
             }
         }
         self.in_enclosing_namespaces(name, wanted, at).or_else(|| self.builtin_entity(name)).map(Found::of)
-    }
-
-    pub(super) fn in_blocks(&self, name: Symbol, wanted: Wanted) -> Option<Meaning> {
-        let named = self.names.get(name)?;
-        if wanted != Wanted::Scope || matches!(named, Meaning::Entity(entity) if entity.is_scope()) {
-            return Some(named.clone());
-        }
-        Some(Meaning::Entity(Entity::Type(self.tags.get(name)?.ty())))
     }
 
     /// In C++ the builtin enums are types of their own.
@@ -137,14 +120,14 @@ impl Checker<'_> {
     ) -> Option<Found> {
         match qualifier {
             Qualifier::Namespace(namespace) => {
-                let entity = self.in_namespace(namespace, name, wanted, Some(self.cpp.item), at);
+                let entity = self.in_namespace(namespace, name, wanted, Some(self.env.item), at);
                 entity
                     .or_else(|| self.builtin_entity(name).filter(|_| namespace == Path::ROOT))
                     .map(Found::of)
             }
             Qualifier::Type(ty) if ty.is_dependent() => {
                 // Inside a template, its own members are known (17.6.2.1).
-                let current = self.cpp.frame.classes().find(|class| class.injected_type() == ty.bare());
+                let current = self.env.frame.classes().find(|class| class.injected_type() == ty.bare());
                 if let Some(found) = current.and_then(|class| self.in_class(class, name, wanted, false, at)) {
                     return Some(found);
                 }
@@ -157,7 +140,7 @@ impl Checker<'_> {
             Qualifier::Type(_) => {
                 let class = qualifier.path()?;
                 let mut found = self.in_class(class, name, wanted, false, at);
-                if name == sym::ASSIGN_OPERATOR && !self.cpp.answerer.is_open(class) {
+                if name == sym::ASSIGN_OPERATOR && !self.scopes.answerer().is_open(class) {
                     let membership =
                         Some(Membership { naming: class, declaring: class, visibility: Visibility::Public });
                     let operators =
@@ -168,7 +151,7 @@ impl Checker<'_> {
                 if found.is_none() && class.is_pattern() {
                     return Some(Found::of(Entity::Dependent(Sort::Value, Type::ERROR)));
                 } else if found.is_none() {
-                    self.cpp.answerer.note_miss(class);
+                    self.scopes.answerer().note_miss(class);
                 }
                 found
             }
@@ -195,7 +178,7 @@ impl Checker<'_> {
 
     /// What the namespace around here declares so far.
     pub(in crate::check) fn declared_in_namespace(&mut self, name: Symbol) -> Option<Entity> {
-        self.declared_in(self.cpp.frame.namespace, name, Some(self.cpp.item))
+        self.declared_in(self.env.frame.namespace, name, Some(self.env.item))
     }
 
     fn has_directives(&mut self, namespace: Path, from: Option<ItemKey>) -> bool {
@@ -244,7 +227,7 @@ impl Checker<'_> {
 
     /// A directive's names count as declared in the nearest namespace that holds both it and them (10.3.4).
     fn in_enclosing_namespaces(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Entity> {
-        let (from, innermost) = (Some(self.cpp.item), self.cpp.frame.namespace);
+        let (from, innermost) = (Some(self.env.item), self.env.frame.namespace);
         let mut nominators = Vec::from_iter(self.nominator_of_blocks());
         for namespace in innermost.ancestors() {
             nominators
@@ -266,11 +249,11 @@ impl Checker<'_> {
 
     /// The innermost stands for those around it too.
     pub(super) fn nominator_of_blocks(&self) -> Option<Nominator> {
-        let own = match self.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
+        let own = match self.scopes.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
             Some(Meaning::Entity(entity)) => Some(entity),
             _ => None,
         };
-        let outer = self.cpp.frame.layers().flat_map(|layer| match layer {
+        let outer = self.env.frame.layers().flat_map(|layer| match layer {
             Layer::Locals(names) => &names[..],
             _ => &[],
         });
@@ -317,7 +300,7 @@ impl Checker<'_> {
             let is_injected = path.name() == Some(name) && path.is_tagged() && !class.is_enum();
             is_injected.then(|| (Entity::Type(path.injected_type()), Visibility::Public))
         });
-        let has_more = class.is(crate::scope::cpp::ClassTraits::HAS_OPAQUE_ENUM);
+        let has_more = class.is(ClassTraits::HAS_OPAQUE_ENUM);
         let own = own
             .or_else(|| Some((has_more.then(|| self.declared_in(path, name, None))??, Visibility::Public)));
         if let Some((entity, visibility)) = own {
@@ -395,7 +378,7 @@ impl Checker<'_> {
 
     /// The type that a template's parameter stands for, if there is one of that name.
     pub fn template_parameter(&mut self, name: Symbol, at: TokenIndex) -> Option<Type> {
-        let entity = self.cpp.frame.parameters().find(|(known, _)| *known == name)?.1.clone();
+        let entity = self.env.frame.parameters().find(|(known, _)| *known == name)?.1.clone();
         if let Meaning::Entity(Entity::Type(ty)) = self.without_pack(Meaning::Entity(entity), at) {
             Some(ty)
         } else {
@@ -405,17 +388,11 @@ impl Checker<'_> {
 
     /// A token in a declarator. A function's parameter is spelled by its type, since its name may differ elsewhere.
     pub fn parameter_spelling(&self, name: Symbol) -> String {
-        match self.in_blocks(name, Wanted::Anything) {
+        match self.scopes.in_blocks(name, Wanted::Anything) {
             Some(Meaning::Place(place)) => format!("({}) ", place.declared),
             Some(Meaning::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
             _ => format!("{name} "),
         }
-    }
-
-    /// The element of a pack that is being expanded. Outside an expansion, or while its packs are being found, `None`.
-    pub fn pack_element(&mut self, length: usize, at: TokenIndex) -> Option<usize> {
-        self.cpp.packs.named.push((length, at));
-        self.cpp.packs.index.filter(|&index| index < length)
     }
 
     /// What a name means here, if it is that of a pack.
@@ -424,17 +401,20 @@ impl Checker<'_> {
         match named {
             Meaning::Entity(Entity::Pack(sort, pack)) => {
                 let element = self
-                    .pack_element(pack.len(), at)
+                    .env
+                    .packs
+                    .name(pack.len(), at)
                     .map_or(TemplateArgument::Type(unknown), |i| pack.list()[i]);
                 let pattern = element.expanded();
-                self.cpp.packs.is_open_ended |= pattern.is_some();
+                self.env.packs.is_open_ended |= pattern.is_some();
                 Meaning::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))
             }
-            Meaning::Places(places) => match self.pack_element(places.len(), at).map(|index| places[index]) {
+            Meaning::Places(places) => match self.env.packs.name(places.len(), at).map(|index| places[index])
+            {
                 Some(place) => Meaning::Place(place),
                 None => {
                     // In a generic lambda, the pattern may wait for the lambda's own pack.
-                    if self.cpp.level > 0 {
+                    if self.env.level > 0 {
                         places.iter().for_each(|place| self.note_odr_use(place.expr));
                     }
                     Meaning::Entity(Entity::Dependent(Sort::Value, unknown))

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::category::{Category, Latent};
-use super::{Found, Name, Place, Qualifier};
-use crate::check::{Checker, Meaning, Value};
+use super::{Found, Name, Qualifier};
+use crate::check::scopes::{Meaning, NamedPlace};
+use crate::check::tree::Category;
+use crate::check::{Checker, Value};
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::Entity;
-use crate::scope::cpp::{Sort, Subject, Variable};
+use crate::scope::cpp::{MAX_INSTANTIATION_DEPTH, Sort, Subject, Variable};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Initializer};
 use crate::types::{AddressSpace, Path, Qualifiers, Type};
@@ -22,7 +23,7 @@ impl Checker<'_> {
         let entity = match named {
             &Meaning::Place(place) => return self.use_place(place, at),
             Meaning::Entity(entity) => entity,
-            _ => return self.error_node(at),
+            _ => return self.tree.error_node(at),
         };
         if let (&Entity::Field(owner, ref route), Some(membership)) = (entity, *membership) {
             let Some(object) = object.or_else(|| self.object_for_field(membership.naming, at)) else {
@@ -35,11 +36,11 @@ impl Checker<'_> {
         }
         self.check_name_access(name);
         let value = match *entity {
-            Entity::Constant(ty, bits) => self.constant(ty.bare(), bits, at),
+            Entity::Constant(ty, bits) => self.tree.constant(ty.bare(), bits, at),
             Entity::ExternSampler(_) => self.invalid(at, errors::sampler_before_definition(id)),
             Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
-            Entity::Dependent(Sort::Value, _) => self.error_node(at),
+            Entity::Dependent(Sort::Value, _) => self.tree.error_node(at),
             Entity::Uncaptured { declared, value: Some(ref value), .. } => {
                 let ty = declared.or_in_space(AddressSpace::Private);
                 self.layout(ty);
@@ -47,7 +48,7 @@ impl Checker<'_> {
                 let address = self.address(copy);
                 self.referent(address, false)
             }
-            Entity::Uncaptured { declared, is_const, .. } if self.cpp.is_unevaluated => {
+            Entity::Uncaptured { declared, is_const, .. } if self.mode.is_unevaluated => {
                 let ty = declared.referent().or_in_space(AddressSpace::Private);
                 let ty = if is_const { ty.qualified(Qualifiers::CONST) } else { ty };
                 let pointer = self.stand_in(Type::pointer(ty), at);
@@ -56,8 +57,8 @@ impl Checker<'_> {
             Entity::Uncaptured { .. } => self.invalid(at, errors::not_captured(id)),
             Entity::Functions(_) | Entity::Builtin(_) => {
                 self.error(at, errors::function_as_value(id));
-                self.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
-                self.error_node(at)
+                self.diagnostics.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
+                self.tree.error_node(at)
             }
             Entity::Template(..) | Entity::Dependent(..) => {
                 self.invalid(at, errors::template_needs_arguments(id))
@@ -88,7 +89,7 @@ impl Checker<'_> {
     fn object_for_field(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
         self.implicit_object(class, at).inspect(|&object| self.note_odr_use(object)).or_else(|| {
             let pointer = Type::pointer(class.ty().in_space(self.dialect.default_pointee_space()));
-            let pointer = self.cpp.is_unevaluated.then(|| self.stand_in(pointer, at))?;
+            let pointer = self.mode.is_unevaluated.then(|| self.stand_in(pointer, at))?;
             Some(self.referent(pointer, false))
         })
     }
@@ -117,9 +118,8 @@ impl Checker<'_> {
         let (id, at) = (name.id, name.at);
         match name.qualifier {
             None => {
-                self.reported_names.remove(&id);
-                self.report_undeclared(id, at, kind);
-                self.diagnostics.last_mut().into_iter().for_each(|error| error.is_certain = true);
+                self.diagnostics.reported_names.remove(&id);
+                self.report_undeclared(id, at, kind).expect("it is new").is_certain = true;
             }
             Some(Qualifier::Namespace(Path::ROOT)) => _ = self.error(at, errors::not_in_global_namespace(id)),
             Some(Qualifier::Namespace(namespace)) => {
@@ -132,51 +132,43 @@ impl Checker<'_> {
                 let mut members: Vec<_> =
                     class.iter().flat_map(|class| class.members.keys().copied()).collect();
                 members.sort_by_key(|member| member.text());
-                let misspelt = self.misspelt(id, NameKind::Member, members.into_iter());
+                let misspelt = self.diagnostics.misspelt(id, NameKind::Member, members.into_iter());
                 self.error(at, errors::no_member(incomplete, ty.bare(), id))
                     .note(Note::Label("unknown member"))
                     .note(misspelt);
             }
         }
-        self.error_node(at)
+        self.tree.error_node(at)
     }
 
-    pub fn use_place(&mut self, place: Place, at: TokenIndex) -> ExprId {
-        let expr = self.repeated(place.expr, at);
-        self.cpp.packs.is_open_ended |= place.declared.expanded().is_some();
+    pub fn use_place(&mut self, place: NamedPlace, at: TokenIndex) -> ExprId {
+        let expr = self.tree.repeated(place.expr, at);
+        self.env.packs.is_open_ended |= place.declared.expanded().is_some();
         let Some(bits) = place.bits else {
             self.note_odr_use(expr);
             return expr;
         };
         self.note_constant_use(expr);
-        self.constant_in(expr, bits)
-    }
-
-    /// The value of a variable that is known, which is still that variable if its address is wanted.
-    fn constant_in(&mut self, variable: ExprId, bits: u64) -> ExprId {
-        let Expr { ty, at, .. } = self.tree[variable];
-        let constant = self.constant(ty.bare(), bits, at);
-        self.cpp.latent.insert(constant, Latent::Variable(variable));
-        constant
+        self.tree.constant_in(expr, bits)
     }
 
     pub(super) fn use_variable(&mut self, variable: &Arc<Variable>, at: TokenIndex) -> ExprId {
         let ty = self.variable_type(variable, at);
         if ty.holds_error() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let (bits, start) = (self.known_bits(variable, ty, at), self.checkpoint());
         let name = self.note_use(Subject::Variable(variable.clone()), at);
         let stored = self.stored_variable_type(ty);
-        if !self.cpp.is_unevaluated {
+        if !self.mode.is_unevaluated {
             self.layout(stored);
         }
-        let place = self.node(ExprKind::Global(name), stored, at);
+        let place = self.tree.node(ExprKind::Global(name), stored, at);
         match bits {
             _ if ty.as_reference().is_some() => self.referent(place, false),
             Some(bits) => {
                 self.discard_since(start);
-                self.constant_in(place, bits)
+                self.tree.constant_in(place, bits)
             }
             None => place,
         }
@@ -186,7 +178,7 @@ impl Checker<'_> {
     pub(super) fn need_variable(&mut self, place: ExprId) {
         self.note_odr_use(place);
         let Expr { kind: ExprKind::Global(name), at, .. } = self.tree[place] else { return };
-        if let Some(used) = self.cpp.uses.iter().rfind(|used| used.linkage_name == name) {
+        if let Some(used) = self.effects.latest_use(name) {
             self.note_use(used.subject.clone(), at);
         }
     }
@@ -201,9 +193,9 @@ impl Checker<'_> {
 
     /// An unevaluated operand in a lambda has it even if it is not captured.
     pub(super) fn this_pointer(&mut self, at: TokenIndex) -> Option<ExprId> {
-        match self.cpp.this {
-            Some(this) => Some(self.repeated(this, at)),
-            None if self.cpp.is_unevaluated => self.uncaptured_this().map(|ty| self.stand_in(ty, at)),
+        match self.env.this {
+            Some(this) => Some(self.tree.repeated(this, at)),
+            None if self.mode.is_unevaluated => self.uncaptured_this().map(|ty| self.stand_in(ty, at)),
             None => None,
         }
     }
@@ -217,7 +209,7 @@ impl Checker<'_> {
     pub fn this_of_initializer(&mut self, class: Path, this: ExprId) -> ExprId {
         let space = self.tree[this].ty.pointee().and_then(Type::space);
         if space.is_some_and(|space| self.dialect.default_pointee_space().encloses(space)) {
-            self.retype(this, self.plain_this_type(class))
+            self.tree.retype(this, self.plain_this_type(class))
         } else {
             this
         }
@@ -226,21 +218,21 @@ impl Checker<'_> {
     /// A base or a data member by its index, as it is stored: a reference is a pointer.
     pub(super) fn subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
         let whole = self.materialized(whole);
-        let (whole_type, category) = self.classify(whole);
+        let (whole_type, category) = self.tree.classify(whole);
         let Some(class) = whole_type.as_class().and_then(|path| self.class(path, at)) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         if class.record.is_some() {
             self.layout(whole_type);
         }
         let is_mutable = class.data_member(field).is_some_and(|member| member.is_mutable);
         let inherited = if is_mutable { whole_type.without(Qualifiers::CONST) } else { whole_type };
-        let part = self.node(
+        let part = self.tree.node(
             ExprKind::Member(whole, field),
             class.subobject_type(field).stored().qualified_like(inherited),
             at,
         );
-        self.with_category(part, category == Category::Xvalue)
+        self.tree.with_category(part, category == Category::Xvalue)
     }
 
     /// The same, as a program sees it.
@@ -259,7 +251,7 @@ impl Checker<'_> {
             Some(route) => {
                 route.into_iter().fold(object, |whole, (_, index)| self.subobject(whole, index, at))
             }
-            None => self.error_node(at),
+            None => self.tree.error_node(at),
         }
     }
 
@@ -275,39 +267,39 @@ impl Checker<'_> {
         let (source, target) = (ty.pointee().unwrap_or(ty), to.pointee().unwrap_or(to));
         let Some((from, into)) = source.as_class().zip(target.as_class()).filter(|(from, into)| from != into)
         else {
-            return self.retype(pointer, to);
+            return self.tree.retype(pointer, to);
         };
         if may_be_null && !matches!(kind, ExprKind::AddressOf(_)) {
             let (saved, save) = self.evaluate_once(Value { id: pointer, ty: ty.bare() });
-            let (test, null) = (self.condition(save), self.constant(to, 0, at));
+            let (test, null) = (self.condition(save), self.tree.constant(to, 0, at));
             let moved = self.move_in_hierarchy(saved, to, false, checks_access);
-            return self.node(ExprKind::Conditional(test, moved, null), to, at);
+            return self.tree.node(ExprKind::Conditional(test, moved, null), to, at);
         }
         if !self.routes(from, into, at).is_empty() {
             let object = self.referent(pointer, false);
             let base = self.base_part(object, into, checks_access);
             let address = self.address(base);
-            return self.retype(address, to);
+            return self.tree.retype(address, to);
         }
-        let Some(route) = self.route(into, from, checks_access, at) else { return self.error_node(at) };
+        let Some(route) = self.route(into, from, checks_access, at) else { return self.tree.error_node(at) };
         if self.require_layout(target, at, "the derived object").is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let offset_of = |(class, index): (Path, u32)| {
             Some(self.record(class.ty().as_record()?)?.fields[index as usize].offset)
         };
         let offset = route.into_iter().filter_map(offset_of).sum();
         let bytes = Type::pointer(Type::CHAR.qualified_like(source));
-        let (start, offset) = (self.retype(pointer, bytes), self.constant(Type::LONG, offset, at));
-        let moved = self.node(ExprKind::Offset(BinaryOp::Subtract, start, offset), bytes, at);
-        self.retype(moved, to)
+        let (start, offset) = (self.tree.retype(pointer, bytes), self.tree.constant(Type::LONG, offset, at));
+        let moved = self.tree.node(ExprKind::Offset(BinaryOp::Subtract, start, offset), bytes, at);
+        self.tree.retype(moved, to)
     }
 
     /// What `->` leads to, through as many `operator->` as it takes.
     pub fn arrow(&mut self, mut operand: ExprId, at: TokenIndex) -> ExprId {
         let mut seen = Vec::new();
         while let Some(class) = self.tree[operand].ty.as_class() {
-            if seen.contains(&class) || seen.len() > crate::scope::cpp::MAX_INSTANTIATION_DEPTH as usize {
+            if seen.contains(&class) || seen.len() > MAX_INSTANTIATION_DEPTH as usize {
                 return self.invalid(at, errors::endless_arrow(seen[0]));
             }
             seen.push(class);

@@ -3,8 +3,8 @@
 //! One holds its member's offset, or -1 if it is null (Itanium ABI 2.3.1).
 
 use super::Name;
-use super::category::Category;
 use super::ranking::covers;
+use crate::check::tree::Category;
 use crate::check::{Checker, Infix, Value};
 use crate::constant::fold;
 use crate::diagnostic::errors;
@@ -19,7 +19,7 @@ pub(super) fn null_member(ty: Type) -> u64 {
 
 impl Checker<'_> {
     /// `member class::*`
-    pub fn member_pointer_to(&mut self, class: Type, member: Type, at: TokenIndex) -> Type {
+    pub(in crate::check) fn member_pointer_to(&mut self, class: Type, member: Type, at: TokenIndex) -> Type {
         let (class, member) = (class.bare(), member.canonical().without_space());
         if member.as_function().is_some() {
             self.report_excluded(at, "pointers to functions, and so none to member functions");
@@ -44,14 +44,14 @@ impl Checker<'_> {
         let (Some((&Entity::Field(owner, ref route), membership)), Some(declared)) =
             (name.entity().zip(membership), self.declared_type(name))
         else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         self.check_access(membership, Some(membership.naming), name.id, at);
         let ty = self.member_pointer_to(owner.injected_type(), declared, at);
         if ty.is_dependent() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
-        if self.cpp.is_unevaluated {
+        if self.mode.is_unevaluated {
             return self.stand_in(ty, at);
         }
         self.member_constant(ty, owner, route, at)
@@ -60,8 +60,8 @@ impl Checker<'_> {
     /// The pointer to the member that some fields lead to.
     pub(super) fn member_constant(&mut self, ty: Type, class: Path, route: &[u32], at: TokenIndex) -> ExprId {
         match self.type_and_offset(class, route, at) {
-            Some((_, offset)) => self.constant(ty, offset, at),
-            None => self.error_node(at),
+            Some((_, offset)) => self.tree.constant(ty, offset, at),
+            None => self.tree.error_node(at),
         }
     }
 
@@ -103,8 +103,8 @@ impl Checker<'_> {
 
     /// `object.*member`
     pub fn select_member(&mut self, object: ExprId, member: ExprId, at: TokenIndex) -> ExprId {
-        if self.any_dependent(&[object, member]) {
-            return self.error_node(at);
+        if self.tree.any_dependent(&[object, member]) {
+            return self.tree.error_node(at);
         }
         let member =
             self.natural_type(member).map_or(member, |ty| self.copy_initialize(ty.referent().bare(), member));
@@ -115,34 +115,34 @@ impl Checker<'_> {
         let Some(class) = self.distance_to_base(whole, class, at).and(class.as_class()) else {
             return self.invalid(at, errors::member_pointer_class_mismatch(pointer, whole));
         };
-        let is_expiring = self.classify(object).1 != Category::Lvalue;
+        let is_expiring = self.tree.classify(object).1 != Category::Lvalue;
         let object = self.base_part(object, class, true);
         let address = self.address(object);
-        let Some(like) = self.tree[address].ty.pointee() else { return self.error_node(at) };
+        let Some(like) = self.tree[address].ty.pointee() else { return self.tree.error_node(at) };
         let bytes = Type::pointer(Type::CHAR.qualified_like(like));
-        let (start, offset) = (self.retype(address, bytes), self.member_number(member));
-        let moved = self.node(ExprKind::Offset(BinaryOp::Add, start, offset), bytes, at);
+        let (start, offset) = (self.tree.retype(address, bytes), self.member_number(member));
+        let moved = self.tree.node(ExprKind::Offset(BinaryOp::Add, start, offset), bytes, at);
         self.layout(selected);
-        let moved = self.retype(moved, Type::pointer(selected.qualified_like(like)));
+        let moved = self.tree.retype(moved, Type::pointer(selected.qualified_like(like)));
         self.referent(moved, is_expiring)
     }
 
     /// The integer that a pointer to a member holds.
     pub(super) fn member_number(&mut self, pointer: ExprId) -> ExprId {
         let value = self.plain_value(pointer);
-        self.retype(value, self.tree[value].ty.underlying())
+        self.tree.retype(value, self.tree[value].ty.underlying())
     }
 
     pub(super) fn is_not_null_member(&mut self, number: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[number];
-        let null = self.constant(ty.bare(), null_member(ty), at);
+        let null = self.tree.constant(ty.bare(), null_member(ty), at);
         let test = self.infix(Infix::Compare(Comparison::NotEqual), number, null, at);
         self.coerce(test, Type::BOOL)
     }
 
     fn with_constant(&mut self, op: BinaryOp, number: ExprId, operand: u64) -> ExprId {
         let Expr { ty, at, .. } = self.tree[number];
-        let operand = self.constant(ty.bare(), operand, at);
+        let operand = self.tree.constant(ty.bare(), operand, at);
         self.infix(Infix::Arithmetic(op), number, operand, at)
     }
 
@@ -157,16 +157,16 @@ impl Checker<'_> {
     pub(super) fn move_member_pointer(&mut self, pointer: ExprId, to: Type, checks_access: bool) -> ExprId {
         let Expr { ty, at, .. } = self.tree[pointer];
         let class_of = |ty: Type| ty.as_member_pointer()?.0.as_class();
-        let Some((from, into)) = class_of(ty).zip(class_of(to)) else { return self.error_node(at) };
+        let Some((from, into)) = class_of(ty).zip(class_of(to)) else { return self.tree.error_node(at) };
         let (derived, base, op) = match self.routes(into, from, at).is_empty() {
             true => (from, into, BinaryOp::Subtract),
             false => (into, from, BinaryOp::Add),
         };
         let Some(offset) = self.offset_of_base(derived, base, checks_access, at) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         let number = self.member_number(pointer);
-        let moved = match self.bits(number) {
+        let moved = match self.tree.bits(number) {
             _ if offset == 0 => number,
             Some(bits) if bits == null_member(ty) => number,
             Some(_) => self.with_constant(op, number, offset),
@@ -174,11 +174,11 @@ impl Checker<'_> {
                 let ty = ty.underlying();
                 let (saved, save) = self.evaluate_once(Value { id: number, ty });
                 let (test, moved) = (self.is_not_null_member(save), self.with_constant(op, saved, offset));
-                let null = self.constant(ty, null_member(ty), at);
-                self.node(ExprKind::Conditional(test, moved, null), ty, at)
+                let null = self.tree.constant(ty, null_member(ty), at);
+                self.tree.node(ExprKind::Conditional(test, moved, null), ty, at)
             }
         };
-        self.retype(moved, to)
+        self.tree.retype(moved, to)
     }
 
     fn offset_of_base(

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::{Checkpoint, Reread};
+use super::Reread;
+use super::effects::Checkpoint;
 use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Function, Traits};
@@ -15,19 +16,19 @@ use crate::types::{Signature, Type};
 impl Checker<'_> {
     /// `noexcept(operand)`, where the operand began at `start`. The ends of its temporaries count too.
     pub fn noexcept_operator(&mut self, start: Checkpoint, operand: ExprId, at: TokenIndex) -> ExprId {
-        if self.is_dependent(operand) {
+        if self.tree.is_dependent(operand) {
             return operand;
         }
         let effect = if self.tree[operand].ty.is_aggregate() { self.for_effect(operand) } else { operand };
         self.end_unevaluated(start, effect);
         match self.are_noexcept_since(start, at) {
-            Some(holds) => self.constant(Type::BOOL, holds.into(), at),
-            None => self.error_node(at),
+            Some(holds) => self.tree.constant(Type::BOOL, holds.into(), at),
+            None => self.tree.error_node(at),
         }
     }
 
     fn are_noexcept_since(&mut self, start: Checkpoint, at: TokenIndex) -> Option<bool> {
-        let calls = self.cpp.calls.split_off(start.calls);
+        let calls = self.effects.calls.split_off(start.calls);
         calls.iter().try_fold(true, |holds, function| Some(self.is_noexcept(function, at)? && holds))
     }
 
@@ -45,7 +46,7 @@ impl Checker<'_> {
         {
             return Some(bits != 0);
         }
-        if self.cpp.hard_errors.is_empty() && self.cpp.level == 0 {
+        if self.diagnostics.hard_errors.is_empty() && self.env.level == 0 {
             self.error(at, errors::recursive_noexcept(function.path));
         }
         None
@@ -53,7 +54,7 @@ impl Checker<'_> {
 
     /// The type of a typedef or a type-id that ends in `suffix`.
     pub fn named_function_type(&mut self, ty: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
-        let holds = match self.condition_of(suffix, &self.cpp.frame) {
+        let holds = match self.condition_of(suffix, &self.env.frame) {
             Some(condition) => self.noexcept_condition(&condition, None, at),
             None => Some(suffix.traits.contains(Traits::NOEXCEPT)),
         };

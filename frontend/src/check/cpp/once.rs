@@ -2,7 +2,8 @@
 
 use crate::builtins::lowering::{MemoryOrder, MemoryScope};
 use crate::builtins::{self, Builtin};
-use crate::check::{Checker, Infix, Meaning};
+use crate::check::scopes::Meaning;
+use crate::check::{Checker, Infix};
 use crate::constant::Constant;
 use crate::dialect::Feature;
 use crate::scope::Entity;
@@ -27,28 +28,31 @@ impl Checker<'_> {
         }
         let guard = self.hidden_static(Type::BOOL, 1, at);
         let lock = self.hidden_static(Type::atomic(Scalar::Int), 4, at);
-        let set = self.constant(Type::BOOL, 1, at);
-        let is_first = self.node(ExprKind::Not(guard), Type::BOOL, at);
-        let marked = self.node(ExprKind::Assign(guard, set), Type::BOOL, at);
-        let effect = self.sequence(effect, marked);
-        let guarded = self.only_if(is_first, effect);
+        let set = self.tree.constant(Type::BOOL, 1, at);
+        let is_first = self.tree.node(ExprKind::Not(guard), Type::BOOL, at);
+        let marked = self.tree.node(ExprKind::Assign(guard, set), Type::BOOL, at);
+        let effect = self.tree.sequence(effect, marked);
+        let guarded = self.tree.only_if(is_first, effect);
 
         let released = self.on_lock("atomic_store_explicit", lock, Some(DONE), MemoryOrder::Release);
         let earlier = self.on_lock("atomic_fetch_or_explicit", lock, Some(TAKEN), MemoryOrder::Relaxed);
         let is_won = self.compared(Comparison::Equal, earlier, 0);
-        let work = self.sequence(guarded, released);
-        let attempt = self.only_if(is_won, work);
+        let work = self.tree.sequence(guarded, released);
+        let attempt = self.tree.only_if(is_won, work);
 
         let state = self.on_lock("atomic_load_explicit", lock, None, MemoryOrder::Acquire);
         let condition = Some(self.compared(Comparison::NotEqual, state, DONE));
-        let body = self.statement(StmtKind::Expr(attempt), at);
-        Some(self.statement(StmtKind::Loop { condition, step: None, body, unroll: Unroll::Unspecified }, at))
+        let body = self.tree.statement(StmtKind::Expr(attempt), at);
+        Some(
+            self.tree
+                .statement(StmtKind::Loop { condition, step: None, body, unroll: Unroll::Unspecified }, at),
+        )
     }
 
     fn hidden_static(&mut self, ty: Type, alignment: u64, at: TokenIndex) -> ExprId {
         let ty = ty.in_space(AddressSpace::Global);
         let id = self.tree.add(Static { name: None, ty, alignment, value: Some(Constant::Zero), at });
-        self.node(ExprKind::Static(id), ty, at)
+        self.tree.node(ExprKind::Static(id), ty, at)
     }
 
     fn on_lock(&mut self, function: &str, lock: ExprId, operand: Option<u64>, order: MemoryOrder) -> ExprId {
@@ -58,13 +62,13 @@ impl Checker<'_> {
         };
         let mut arguments = vec![self.address(lock)];
         let numbers = operand.into_iter().chain([order as u64, MemoryScope::Device as u64]);
-        arguments.extend(numbers.map(|number| self.constant(Type::INT, number, at)));
+        arguments.extend(numbers.map(|number| self.tree.constant(Type::INT, number, at)));
         self.call(name, Meaning::Entity(Entity::Builtin(builtin)), &arguments, at)
     }
 
     fn compared(&mut self, comparison: Comparison, state: ExprId, value: u64) -> ExprId {
         let at = self.tree[state].at;
-        let value = self.constant(Type::INT, value, at);
+        let value = self.tree.constant(Type::INT, value, at);
         let test = self.infix(Infix::Compare(comparison), state, value, at);
         self.condition(test)
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::category::{Category, Latent};
 use super::overload::{Call, Candidate};
 use super::{Found, Qualifier, Wanted};
-use crate::check::{Checker, Infix, Prefix};
+use crate::check::tree::{Category, Latent};
+use crate::check::{Checker, Infix, Prefix, common_space};
+use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -37,7 +38,7 @@ impl Checker<'_> {
                 [left, right].map(|operand| self.cpp_condition(operand))
             }
             Infix::Compare(_) if left_type == right_type && left_type.as_enum().is_some() => {
-                [left, right].map(|operand| self.retype(operand, left_type.underlying()))
+                [left, right].map(|operand| self.tree.retype(operand, left_type.underlying()))
             }
             _ if let Some(numbers) = self.comparable_members(op, [left, right]) => numbers,
             _ => [left, right].map(|operand| self.promoted_operand(operand)),
@@ -62,7 +63,8 @@ impl Checker<'_> {
     /// C's rules fold a signed overflow, which must not be a constant here.
     fn unfold_overflow(&mut self, result: ExprId, op: BinaryOp, operands: [ExprId; 2]) {
         let Expr { ty, at, .. } = self.tree[result];
-        let (Some(value), [Some(a), Some(b)]) = (self.integer(result), operands.map(|id| self.integer(id)))
+        let (Some(value), [Some(a), Some(b)]) =
+            (self.tree.integer(result), operands.map(|id| self.tree.integer(id)))
         else {
             return;
         };
@@ -75,15 +77,14 @@ impl Checker<'_> {
         if let Some(scalar) =
             ty.as_scalar().filter(|scalar| scalar.is_signed_integer() && exact != Some(value))
         {
-            let [left, right] =
-                [a, b].map(|value| self.constant(ty, crate::constant::fold::wrap(scalar, value), at));
-            self.tree.exprs[result.0 as usize].kind = ExprKind::Binary(op, left, right);
+            let [left, right] = [a, b].map(|value| self.tree.constant(ty, fold::wrap(scalar, value), at));
+            self.tree[result].kind = ExprKind::Binary(op, left, right);
         }
     }
 
     /// A test that has just been made gives a `bool`, where C's gives an `int`.
     fn as_truth(&mut self, test: ExprId) -> ExprId {
-        let expr = &mut self.tree.exprs[test.0 as usize];
+        let expr = &mut self.tree[test];
         if expr.ty == Type::INT {
             expr.ty = Type::BOOL;
         }
@@ -93,7 +94,7 @@ impl Checker<'_> {
     fn is_zero(&self, id: ExprId) -> bool {
         match self.tree[id].kind {
             ExprKind::Comma(null, _) => self.tree[null].ty.is_null_pointer(),
-            _ => self.bits(id) == Some(0) && self.tree[id].ty.underlying().is_integer(),
+            _ => self.tree.bits(id) == Some(0) && self.tree[id].ty.underlying().is_integer(),
         }
     }
 
@@ -104,12 +105,12 @@ impl Checker<'_> {
         right: ExprId,
         at: TokenIndex,
     ) -> Result<[ExprId; 2], ExprId> {
-        let (a, b) = (self.decayed_type(left), self.decayed_type(right));
+        let (a, b) = (self.tree.decayed_type(left), self.tree.decayed_type(right));
         let common = match (a.pointee(), b.pointee()) {
             _ if a.holds_error() || b.holds_error() => return Ok([left, right]),
             (None, None) => return Ok([left, right]),
-            (Some(_), None) if self.is_zero(right) => return Ok([left, self.zero_for(right, a)]),
-            (None, Some(_)) if self.is_zero(left) => return Ok([self.zero_for(left, b), right]),
+            (Some(_), None) if self.is_zero(right) => return Ok([left, self.tree.zero_for(right, a)]),
+            (None, Some(_)) if self.is_zero(left) => return Ok([self.tree.zero_for(left, b), right]),
             (Some(x), Some(y)) => {
                 let shape = [x, y].into_iter().find(|ty| ty.is_void()).unwrap_or_else(|| {
                     match self.distance_to_base(x, y, at) {
@@ -118,7 +119,7 @@ impl Checker<'_> {
                     }
                 });
                 let shape = shape.qualified(x.qualifiers() | y.qualifiers());
-                crate::check::conversion::common_space(x, y).map(|space| Type::pointer(shape.in_space(space)))
+                common_space(x, y).map(|space| Type::pointer(shape.in_space(space)))
             }
             _ => None,
         };
@@ -136,7 +137,7 @@ impl Checker<'_> {
         }
         let op = match operator {
             sym::AMP => {
-                if self.classify(operand).1 == Category::Xvalue {
+                if self.tree.classify(operand).1 == Category::Xvalue {
                     return self.invalid(at, errors::address_of_temporary());
                 }
                 let place = self.as_place(operand);
@@ -152,7 +153,7 @@ impl Checker<'_> {
                 let result = self.prefix(Prefix::Not, truth, at);
                 return self.as_truth(result);
             }
-            sym::PLUS if self.decayed_type(operand).is_pointer() => return self.plain_value(operand),
+            sym::PLUS if self.tree.decayed_type(operand).is_pointer() => return self.plain_value(operand),
             sym::BANG => Prefix::Not,
             sym::PLUS => Prefix::Plus,
             sym::MINUS => Prefix::Minus,
@@ -160,11 +161,11 @@ impl Checker<'_> {
         };
         let operand = self.promoted_operand(operand);
         let result = self.prefix(op, operand, at);
-        self.retype(result, self.tree[result].ty)
+        self.tree.retype(result, self.tree[result].ty)
     }
 
     pub fn cpp_postfix(&mut self, operator: Symbol, operand: ExprId, at: TokenIndex) -> ExprId {
-        let marker = self.constant(Type::INT, 0, at);
+        let marker = self.tree.constant(Type::INT, 0, at);
         self.overloaded(operator, &[operand, marker], at)
             .unwrap_or_else(|| self.builtin_step(operator, operand, true, at))
     }
@@ -182,7 +183,7 @@ impl Checker<'_> {
         }
         let op = if operator == sym::PLUS_PLUS { BinaryOp::Add } else { BinaryOp::Subtract };
         if self.atomic_value(place).is_some_and(Scalar::is_integer) {
-            let one = self.constant(Type::INT, 1, at);
+            let one = self.tree.constant(Type::INT, 1, at);
             return self.atomic_update(Some(op), place, one, yields_old, at).expect("the object is atomic");
         }
         let result = self.step(op, place, yields_old, at);
@@ -192,7 +193,7 @@ impl Checker<'_> {
     /// The place that a builtin operator changes.
     fn target(&mut self, operand: ExprId) -> ExprId {
         let is_class = self.tree[operand].ty.as_class().is_some();
-        match self.classify(operand).1 {
+        match self.tree.classify(operand).1 {
             _ if is_class => self.builtin_operand(operand),
             Category::Xvalue => self.plain_value(operand),
             _ => self.as_place(operand),
@@ -200,8 +201,8 @@ impl Checker<'_> {
     }
 
     fn as_assignment(&mut self, result: ExprId, place: ExprId) -> ExprId {
-        if !self.is_dependent(result) {
-            self.cpp.latent.insert(result, Latent::Assignment(place));
+        if !self.tree.is_dependent(result) {
+            self.tree.set_latent(result, Latent::Assignment(place));
         }
         result
     }
@@ -215,8 +216,8 @@ impl Checker<'_> {
         right: ExprId,
         at: TokenIndex,
     ) -> ExprId {
-        if self.any_dependent(&[left, right]) {
-            return self.error_node(at);
+        if self.tree.any_dependent(&[left, right]) {
+            return self.tree.error_node(at);
         }
         if let Some(result) = self.atomic_update(op, left, right, false, at) {
             return result;
@@ -242,7 +243,7 @@ impl Checker<'_> {
         {
             let operators = self.special_members_for(path, sym::ASSIGN_OPERATOR, &[right], at);
             let Some(chosen) = self.choose_special(&operators, Some(left), &[right], ty, at) else {
-                return self.error_node(at);
+                return self.tree.error_node(at);
             };
             if !self.is_trivial(&chosen, at) {
                 let call = self.call_chosen(&chosen, Some(left), &[right], at);
@@ -250,7 +251,7 @@ impl Checker<'_> {
             }
             let source = self.copy_initialize(chosen.signature().parameters[0], right);
             let (source, place) = (self.referent(source, false), self.materialized(left));
-            let result = self.node(ExprKind::Assign(place, source), ty.bare(), at);
+            let result = self.tree.node(ExprKind::Assign(place, source), ty.bare(), at);
             return self.as_assignment(result, place);
         }
         let place = self.materialized(left);
@@ -263,15 +264,15 @@ impl Checker<'_> {
         let Expr { kind: ExprKind::Call(name, arguments), ty, at } = self.tree[call] else { return result };
         let &[left, right] = &self.tree[arguments] else { return result };
         let (right, save) = self.saved_argument(right);
-        let arguments = self.tree.add_exprs(&[left, right]);
-        let reordered = self.node(ExprKind::Call(name, arguments), ty, at);
-        self.tree.exprs[call.0 as usize].kind = ExprKind::Comma(save, reordered);
+        let arguments = self.tree.nodes.add_exprs(&[left, right]);
+        let reordered = self.tree.node(ExprKind::Call(name, arguments), ty, at);
+        self.tree[call].kind = ExprKind::Comma(save, reordered);
         result
     }
 
     fn assign_bits(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
         if self.modifiable(place, at).is_none() {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         let ty = self.tree[place].ty.bare();
         // A class's `operator=` binds a reference, which it reads only after the left operand has run.
@@ -279,7 +280,7 @@ impl Checker<'_> {
             && !self.has_no_effects(place)
             && !matches!(self.tree[value].kind, ExprKind::Call(..));
         let value = if is_read_late { self.materialized(value) } else { self.copy_initialize(ty, value) };
-        let result = self.node(ExprKind::Assign(place, value), ty, at);
+        let result = self.tree.node(ExprKind::Assign(place, value), ty, at);
         self.as_assignment(result, place)
     }
 
@@ -288,22 +289,22 @@ impl Checker<'_> {
     }
 
     pub(super) fn builtin_comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
-        let (left, (ty, category)) = (self.for_effect(left), self.classify(right));
+        let (left, (ty, category)) = (self.for_effect(left), self.tree.classify(right));
         if category != Category::Prvalue && ty.is_aggregate() {
             let address = self.address(right);
-            let address = self.sequence(left, address);
+            let address = self.tree.sequence(left, address);
             return self.referent(address, category == Category::Xvalue);
         }
-        let result = self.node(ExprKind::Comma(left, right), ty.bare(), at);
+        let result = self.tree.node(ExprKind::Comma(left, right), ty.bare(), at);
         if category != Category::Prvalue {
-            self.cpp.latent.insert(result, Latent::Comma(left, right));
+            self.tree.set_latent(result, Latent::Comma(left, right));
         }
         result
     }
 
     pub fn cpp_subscript(&mut self, base: ExprId, index: ExprId, at: TokenIndex) -> ExprId {
-        if self.any_dependent(&[base, index]) {
-            return self.error_node(at);
+        if self.tree.any_dependent(&[base, index]) {
+            return self.tree.error_node(at);
         }
         self.member_operator(sym::INDEX_OPERATOR, base, &[index], at).unwrap_or_else(|| {
             let [base, index] = [base, index].map(|operand| self.builtin_operand(operand));
@@ -313,7 +314,7 @@ impl Checker<'_> {
             // In `i[p]` the integer comes first (8.2.1).
             let count = self.value(base);
             let (count, save) = self.evaluate_once(count);
-            let element = match self.decayed_type(index).is_pointer() {
+            let element = match self.tree.decayed_type(index).is_pointer() {
                 true => self.builtin_subscript(index, count, at),
                 false => self.builtin_subscript(count, index, at),
             };
@@ -324,26 +325,26 @@ impl Checker<'_> {
 
     pub(super) fn builtin_subscript(&mut self, base: ExprId, index: ExprId, at: TokenIndex) -> ExprId {
         let base = if self.tree[base].ty.is_array() { self.materialized(base) } else { base };
-        let is_expiring = self.tree[base].ty.is_array() && self.classify(base).1 == Category::Xvalue;
+        let is_expiring = self.tree[base].ty.is_array() && self.tree.classify(base).1 == Category::Xvalue;
         let element = self.subscript(base, index, at);
-        self.with_category(element, is_expiring)
+        self.tree.with_category(element, is_expiring)
     }
 
     /// An operand as C's rules know it: a class by its one conversion, and an enum as its integer.
-    pub fn builtin_operand(&mut self, id: ExprId) -> ExprId {
+    pub(super) fn builtin_operand(&mut self, id: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[id];
         if ty.shape().is_some() {
             id
-        } else if self.cpp.lists.contains_key(&id) {
+        } else if self.tree.is_list(id) {
             self.invalid(at, errors::untyped_list())
         } else if ty.is_null_pointer() {
-            self.zero_for(id, Type::INT)
+            self.tree.zero_for(id, Type::INT)
         } else if ty.as_member_pointer().is_some() {
             self.invalid_for(&[ty], at, errors::member_pointer_as_number(ty.bare()))
         } else if self.atomic_value(id).is_some() {
             self.loaded(id)
         } else if ty.as_enum().is_some() && !self.is_scoped_enum(ty, at) {
-            let (stored, promoted) = (self.retype(id, ty.underlying()), self.promoted_enum(ty, at));
+            let (stored, promoted) = (self.tree.retype(id, ty.underlying()), self.promoted_enum(ty, at));
             self.cast(promoted, stored, at)
         } else if let Some(natural) = self.natural_type(id) {
             let converted = self.copy_initialize(natural, id);
@@ -397,7 +398,7 @@ impl Checker<'_> {
         let what = || format!("`{class}::{name}`");
         let functions = self.shortlist_of(Some(found), arguments, at);
         let Some(chosen) = self.choose(&functions, Call::new(Some(object), arguments, at), &what) else {
-            return Some(self.error_node(at));
+            return Some(self.tree.error_node(at));
         };
         self.check_function_access(&chosen, Some(class), Some(object), at);
         Some(self.call_chosen(&chosen, Some(object), arguments, at))
@@ -415,8 +416,8 @@ impl Checker<'_> {
         if types.iter().all(|ty| ty.shape().is_some()) {
             return None;
         }
-        if self.any_dependent(operands) {
-            return Some(self.error_node(at));
+        if self.tree.any_dependent(operands) {
+            return Some(self.tree.error_node(at));
         }
         let has_class = types.iter().any(|ty| ty.as_class().is_some());
         if !has_class && types.iter().all(|ty| ty.as_enum().is_none()) {
@@ -450,14 +451,14 @@ impl Checker<'_> {
                 return None;
             }
             self.report_no_best(&others, &[], as_other, &format!("`{name}`"));
-            return Some(self.error_node(at));
+            return Some(self.tree.error_node(at));
         }
         candidates.extend(builtin);
         candidates.iter_mut().for_each(|candidate| _ = candidate.sequences.remove(0));
         candidates.extend(member_candidates);
         let Ok(best) = self.best_of(&candidates) else {
             self.report_no_best(&others, &candidates, as_other, &format!("`{name}`"));
-            return Some(self.error_node(at));
+            return Some(self.tree.error_node(at));
         };
         let function = best.function.clone()?;
         let call = if function.receiver.is_some() { as_member } else { as_other };
@@ -479,7 +480,7 @@ impl Checker<'_> {
     fn builtin_operator(&mut self, operands: &[ExprId]) -> Option<Candidate> {
         let mut parameters = SmallVec::<[Type; 2]>::new();
         for &operand in operands {
-            let ty = self.decayed_type(operand);
+            let ty = self.tree.decayed_type(operand);
             let ty = if ty.as_class().is_some() { self.natural_type(operand)?.referent().bare() } else { ty };
             let scalar =
                 ty.underlying().as_scalar().filter(|_| !self.is_scoped_enum(ty, self.tree[operand].at));

@@ -56,7 +56,7 @@ impl Candidate {
 
 impl Checker<'_> {
     /// The function, or the template's instance, if it can take the call.
-    pub(super) fn candidate(&mut self, function: &Arc<Function>, call: Call) -> Option<Candidate> {
+    fn candidate(&mut self, function: &Arc<Function>, call: Call) -> Option<Candidate> {
         let mut sequences = SmallVec::new();
         sequences.push(match call.object.filter(|_| function.receiver.is_some()) {
             Some(object) => Some(self.object_sequence(object, function)?),
@@ -162,10 +162,12 @@ impl Checker<'_> {
         what: &str,
     ) {
         let types: Vec<String> =
-            call.arguments.iter().map(|&argument| self.describe_argument(argument)).collect();
+            call.arguments.iter().map(|&argument| self.tree.describe_argument(argument)).collect();
         let types = types.join(", ");
-        let object =
-            call.object.map(|object| format!(" on `{}`", self.describe_argument(object))).unwrap_or_default();
+        let object = call
+            .object
+            .map(|object| format!(" on `{}`", self.tree.describe_argument(object)))
+            .unwrap_or_default();
         let message = match (viable, all) {
             ([], [_]) => errors::no_matching_call(what, &object, &types),
             ([], _) => errors::no_matching_overload(what, &object, &types),
@@ -188,14 +190,6 @@ impl Checker<'_> {
             notes.push(Note::Elsewhere(function.spot(), text));
         }
         self.error(call.at, message).notes = notes;
-    }
-
-    pub(super) fn describe_argument(&self, id: ExprId) -> String {
-        if self.cpp.lists.contains_key(&id) {
-            "{…}".into()
-        } else {
-            self.classify(id).0.without_incidental_space().to_string()
-        }
     }
 
     /// The conversion functions of a class, with those of its bases that it does not hide.

@@ -6,22 +6,22 @@ use crate::syntax::sym;
 use crate::types::{Path, Pattern, ReferenceKind, Type};
 
 /// A function template as partial ordering sees it.
-pub(super) struct Contender {
+pub(super) struct OrderedTemplate {
     pub deduction: Deduction,
     pub parameters: Vec<Type>,
 }
 
-impl Contender {
+impl OrderedTemplate {
     /// 17.8.2.4.
-    pub fn is_more_specialized_than(&self, other: &Contender) -> bool {
+    pub fn is_more_specialized_than(&self, other: &OrderedTemplate) -> bool {
         let is_variadic =
-            |contender: &Contender| contender.parameters.iter().any(|ty| ty.expanded().is_some());
+            |contender: &OrderedTemplate| contender.parameters.iter().any(|ty| ty.expanded().is_some());
         let shared = if is_variadic(self) || is_variadic(other) {
             usize::MAX
         } else {
             self.parameters.len().min(other.parameters.len())
         };
-        let stripped = |contender: &Contender| -> Vec<Type> {
+        let stripped = |contender: &OrderedTemplate| -> Vec<Type> {
             let strip = |ty: &Type| {
                 ty.expanded().map_or(ty.referent().bare(), |inner| {
                     Type::pattern(Pattern::Expansion(inner.referent().bare()))
@@ -74,7 +74,7 @@ impl Checker<'_> {
             let result = (name.name == sym::CONVERSION).then_some(signature.result);
             let parameters =
                 object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
-            Contender { deduction: Deduction::new(&name.template_parameters(), 0), parameters }
+            OrderedTemplate { deduction: Deduction::new(&name.template_parameters(), 0), parameters }
         });
         a.is_more_specialized_than(&b)
     }

@@ -9,13 +9,13 @@ use crate::scope::cpp::{Body, Implementation, Job, LinkageName, Subject, Traits,
 use crate::scope::{Entity, Header, Linkage, Role};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::Content;
-use crate::types::{Path, PathSegment, Type};
+use crate::types::{AddressSpace, Path, PathSegment, Type};
 
 impl Checker<'_> {
     /// Has a class template checked once the heads are read. A variable of the class stands for it.
     pub(super) fn check_later(&mut self, class: Path, at: TokenIndex) {
-        let (at, traits, ty) = (self.spot(at), Traits::INLINE, class.ty());
-        let implementation = Some(Implementation::new(self.cpp.frame.clone(), at, ty, traits));
+        let (at, traits, ty) = (self.env.spot(at), Traits::INLINE, class.ty());
+        let implementation = Some(Implementation::new(self.env.frame.clone(), at, ty, traits));
         let path = class.child(PathSegment::Named(sym::EMPTY));
         let variable = Variable {
             path,
@@ -26,7 +26,7 @@ impl Checker<'_> {
             implementation,
             linkage_name: LinkageName::default(),
         };
-        if let Some(definitions) = self.cpp.definitions.as_mut().filter(|_| class.is_pattern()) {
+        if let Some(definitions) = self.declarations.definitions.as_mut().filter(|_| class.is_pattern()) {
             definitions.push((Subject::Variable(Arc::new(variable)), Linkage::Inline));
         }
     }
@@ -51,18 +51,12 @@ impl Checker<'_> {
         }
     }
 
-    /// The other errors may only come of not knowing the arguments.
-    pub(super) fn keep_certain_errors(&mut self) {
-        self.diagnostics.retain(|found| found.is_certain);
-        self.cpp.hard_errors.retain(|found| found.is_certain);
-    }
-
     /// Its tree has gaps, so to the later stages it is a variable that nothing uses.
     pub fn finish_pattern(mut self, job: &Job, outline: &Header) -> Body {
-        self.keep_certain_errors();
-        self.cpp.uses.retain(|_| matches!(job.subject, Subject::Variable(_)));
+        self.diagnostics.keep_certain();
+        self.effects.uses.retain(|_| matches!(job.subject, Subject::Variable(_)));
         self.tree = Default::default();
-        let ty = Type::INT.in_space(crate::types::AddressSpace::Constant);
+        let ty = Type::INT.in_space(AddressSpace::Constant);
         let header = Header { ty, role: Role::Variable { alignment: 4 }, ..*outline };
         self.into_body(job, header, Content::Variable(Constant::Zero), ty, false)
     }

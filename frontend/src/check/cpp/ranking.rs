@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::category::Category;
 use super::initializer_list::listed_type;
 use crate::check::Checker;
+use crate::check::tree::{Category, ListEntry};
 use crate::scope::cpp::{ClassTraits, Function};
 use crate::syntax::{TokenIndex, TokenKind};
 use crate::tree::{Expr, ExprId};
@@ -104,7 +104,7 @@ fn adds_qualifiers(from: Type, to: Type, is_outermost: bool) -> bool {
 impl Checker<'_> {
     /// How an expression converts to a type, if it does.
     pub(super) fn sequence_to(&mut self, id: ExprId, to: Type, allows_user: bool) -> Option<Sequence> {
-        if let Some(entries) = self.cpp.lists.get(&id).cloned() {
+        if let Some(entries) = self.tree.list_entries(id) {
             return self.list_sequence(id, &entries, to, allows_user);
         }
         let standard = match to.as_reference() {
@@ -136,7 +136,7 @@ impl Checker<'_> {
     fn list_sequence(
         &mut self,
         list: ExprId,
-        entries: &[super::ListEntry],
+        entries: &[ListEntry],
         to: Type,
         allows_user: bool,
     ) -> Option<Sequence> {
@@ -153,9 +153,7 @@ impl Checker<'_> {
             return Some(worst);
         }
         let only = match entries {
-            [only] if only.designators.is_empty() && !self.cpp.lists.contains_key(&only.value) => {
-                Some(only.value)
-            }
+            [only] if only.designators.is_empty() && !self.tree.is_list(only.value) => Some(only.value),
             _ => None,
         };
         if let Some(only) = only
@@ -188,7 +186,7 @@ impl Checker<'_> {
 
     /// 11.6.3, without user-defined conversions.
     fn binding_sequence(&mut self, id: ExprId, referent: Type, kind: ReferenceKind) -> Option<Sequence> {
-        let (from, category) = self.classify(id);
+        let (from, category) = self.tree.classify(id);
         let takes_rvalues = kind == ReferenceKind::Rvalue || binds_rvalues(referent);
         let sequence = match self.distance_to_base(from, referent, self.tree[id].at) {
             Some(distance) => {
@@ -207,7 +205,7 @@ impl Checker<'_> {
     /// How an object fits a member function (16.3.1).
     pub(super) fn object_sequence(&mut self, object: ExprId, function: &Function) -> Option<Sequence> {
         let receiver = function.receiver?;
-        let (from, category) = self.classify(object);
+        let (from, category) = self.tree.classify(object);
         let distance = self.distance_to_base(from, function.home.ty(), self.tree[object].at).unwrap_or(0);
         let fits = match receiver.reference {
             None => true,
@@ -228,7 +226,7 @@ impl Checker<'_> {
         let Expr { ty, at, .. } = self.tree[id];
         let is_number =
             || self.item.tokens.get(at.0 as usize).is_some_and(|token| token.kind() == TokenKind::Number);
-        ty.is_null_pointer() || (ty.is_integer() && self.bits(id) == Some(0) && is_number())
+        ty.is_null_pointer() || (ty.is_integer() && self.tree.bits(id) == Some(0) && is_number())
     }
 
     pub(super) fn is_scoped_enum(&mut self, ty: Type, at: TokenIndex) -> bool {
@@ -242,7 +240,7 @@ impl Checker<'_> {
     /// Clause 7.
     pub(super) fn standard_sequence(&mut self, id: ExprId, to: Type) -> Option<Sequence> {
         let (to, at) = (to.bare(), self.tree[id].at);
-        let from = if to.is_array() { self.tree[id].ty.bare() } else { self.decayed_type(id) };
+        let from = if to.is_array() { self.tree[id].ty.bare() } else { self.tree.decayed_type(id) };
         if from == to && !to.is_void() {
             return Some(Sequence {
                 target: to.pointee().or(to.as_member_pointer().map(|(_, member)| member)),
@@ -297,11 +295,11 @@ impl Checker<'_> {
                 Rank::Conversion
             }
             (_, TypeKind::Opaque(Opaque::Sampler))
-                if from.underlying().is_integer() && self.bits(id).is_some() =>
+                if from.underlying().is_integer() && self.tree.bits(id).is_some() =>
             {
                 Rank::Conversion
             }
-            (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.bits(id) == Some(0) => {
+            (_, TypeKind::Opaque(opaque)) if opaque.has_null() && self.tree.bits(id) == Some(0) => {
                 Rank::Conversion
             }
             _ => return None,

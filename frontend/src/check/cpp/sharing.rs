@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::check::cpp::Answerer;
+use super::Answerer;
 use crate::scope::cpp::{Job, Program, Subject, Traits};
 use crate::scope::{Answer, Entity, Host, Question};
 use crate::syntax::Symbol;

@@ -140,7 +140,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Vec<Arc<Function>> {
         let many = match functions {
-            Overloads::Many(many) if !self.cpp.answerer.is_aside => many,
+            Overloads::Many(many) if !self.scopes.answerer().is_aside => many,
             Overloads::United(united) => {
                 let [mut all, more] = united
                     .sets
@@ -151,7 +151,7 @@ impl Checker<'_> {
             }
             _ => return functions.to_vec(),
         };
-        if self.any_dependent(arguments) {
+        if self.tree.any_dependent(arguments) {
             return with_first(many, Vec::new()).to_vec();
         }
         let types: Vec<Type> = arguments.iter().map(|&argument| self.tree[argument].ty.bare()).collect();
@@ -178,7 +178,7 @@ impl Checker<'_> {
     /// `None` if it may convert to anything.
     fn kinships_of_argument(&mut self, argument: ExprId) -> Option<Vec<Kinship>> {
         let (ty, at) = (self.tree[argument].ty, self.tree[argument].at);
-        if self.cpp.lists.contains_key(&argument) {
+        if self.tree.is_list(argument) {
             return None;
         }
         let mut kinships = vec![Kinship::Any];

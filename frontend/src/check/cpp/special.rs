@@ -10,7 +10,7 @@ use crate::scope::cpp::{
 };
 use crate::scope::{Answer, Inlining, KernelAttributes, Question};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{
     AddressSpace, FunctionName, Path, PathSegment, Qualifiers, Receiver, ReferenceKind, Signature, Type,
 };
@@ -184,11 +184,11 @@ impl Checker<'_> {
     /// Whether it is defaulted, and comes to no more than copying bits or doing nothing. Its call is then left out.
     pub(super) fn is_trivial(&mut self, function: &Arc<Function>, at: TokenIndex) -> bool {
         // Even so, `noexcept` has to know of it.
-        self.cpp.calls.extend(function.noexcept_condition.is_some().then(|| function.clone()));
+        self.effects.calls.extend(function.noexcept_condition.is_some().then(|| function.clone()));
         function.is(Traits::DEFAULTED)
             && !function.is(Traits::DELETED)
             && self.body(Subject::Function(function.clone()), at).is_some_and(|body| {
-                let initializes = |expr: &crate::tree::Expr| matches!(expr.kind, ExprKind::Emplace(..));
+                let initializes = |expr: &Expr| matches!(expr.kind, ExprKind::Emplace(..));
                 let is_default =
                     function.name() == sym::CONSTRUCTOR && function.signature().parameters.is_empty();
                 let checked = &body.checked;
@@ -202,7 +202,7 @@ impl Checker<'_> {
     pub(super) fn is_deleted(&mut self, function: &Arc<Function>, at: TokenIndex) -> bool {
         function.is(Traits::DELETED)
             || function.is(Traits::DEFAULTED)
-                && function.path != self.cpp.owner
+                && function.path != self.declarations.owner
                 && self
                     .body(Subject::Function(function.clone()), at)
                     .is_some_and(|body| body.checked.has_errors())
@@ -223,7 +223,7 @@ impl Checker<'_> {
         let parameters: Vec<String> = function.signature().parameters.iter().map(Type::to_string).collect();
         let message = errors::deleted_function(function.path, &parameters.join(", "));
         self.error(at, message).note(Note::Elsewhere(function.spot(), note));
-        self.error_node(at)
+        self.tree.error_node(at)
     }
 
     /// A union does not know which member to construct or destroy, so none may need it (12.3).
@@ -253,8 +253,8 @@ impl Checker<'_> {
         let (is_move, is_assignment) =
             (copies(function) == Some(ReferenceKind::Rvalue), function.name() == sym::ASSIGN_OPERATOR);
         let object = self.referent(this, false);
-        let source = self.repeated(source, at);
-        let source = self.with_category(source, is_move);
+        let source = self.tree.repeated(source, at);
+        let source = self.tree.with_category(source, is_move);
         let mut effects = Vec::new();
         for field in 0..class.subobject_count() {
             let (to, from) = (self.subobject(object, field, at), self.subobject(source, field, at));
@@ -269,11 +269,11 @@ impl Checker<'_> {
             effects.push(self.full_expression(start, effect));
         }
         if class.is_union() {
-            if !self.cpp.uses.is_empty() {
+            if !self.effects.uses.is_empty() {
                 self.error(at, errors::union_member_copy());
             }
             let bits = self.plain_value(source);
-            return vec![self.node(ExprKind::Emplace(object, bits), Type::VOID, at)];
+            return vec![self.tree.emplace(object, bits, at)];
         }
         effects
     }
@@ -290,15 +290,15 @@ impl Checker<'_> {
             let copy = |this: &mut Self, elements: &[ExprId]| {
                 Some(this.copy_part(elements[0], elements[1], is_assignment, at))
             };
-            return self.for_each_element(&[to, from], false, copy).unwrap_or_else(|| self.nothing(at));
+            return self.for_each_element(&[to, from], false, copy).unwrap_or_else(|| self.tree.nothing(at));
         }
         let effect = match ty.as_class() {
             _ if is_assignment => self.cpp_assign(sym::EQ, None, to, from, at),
             Some(_) => {
                 let value = self.direct_initialize(ty.bare(), &[from], at);
-                self.node(ExprKind::Emplace(to, value), Type::VOID, at)
+                self.tree.emplace(to, value, at)
             }
-            None => self.node(ExprKind::Emplace(to, from), Type::VOID, at),
+            None => self.tree.emplace(to, from, at),
         };
         self.for_effect(effect)
     }
@@ -316,7 +316,7 @@ impl Checker<'_> {
         let (saved, mut effects): (Vec<ExprId>, Vec<ExprId>) =
             passed.into_iter().map(|argument| self.saved_argument(argument)).unzip();
         effects.push(self.construct_through_bases(this, constructor, &saved, at));
-        self.all_of(effects, at)
+        self.tree.all_of(effects, at)
     }
 
     fn construct_through_bases(
@@ -331,22 +331,22 @@ impl Checker<'_> {
             return self.call_with_passed(constructor, &[&[this], passed].concat(), None, at);
         }
         let Some(class) = self.tree[object].ty.as_class().and_then(|path| self.class(path, at)) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         let route = self.routes(class.path, constructor.path.owner(), at).into_iter().next();
         let Some(&(_, field)) = route.as_ref().and_then(|route| route.first()) else {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         };
         let base = self.subobject(object, field, at);
         let receiver = constructor.receiver.expect("a constructor has an object").ty;
         let value = self.build_in_place(self.tree[base].ty, receiver, at, |this, pointer| {
             this.construct_through_bases(pointer, constructor, passed, at)
         });
-        let given = vec![(field, self.node(ExprKind::Emplace(base, value), Type::VOID, at))];
-        let owner = std::mem::replace(&mut self.cpp.owner, class.path);
+        let given = vec![(field, self.tree.emplace(base, value, at))];
+        let owner = std::mem::replace(&mut self.declarations.owner, class.path);
         let effects = self.initialize_subobjects(&class, this, given, at);
-        self.cpp.owner = owner;
-        self.all_of(effects, at)
+        self.declarations.owner = owner;
+        self.tree.all_of(effects, at)
     }
 }
 

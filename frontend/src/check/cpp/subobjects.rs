@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use super::effects::Checkpoint;
 use super::special::copies;
-use super::{Checkpoint, Init, Name, Reread};
+use super::{Init, Name, Reread};
 use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Class, Function};
@@ -57,12 +60,13 @@ impl Checker<'_> {
                 .map_or(Type::ERROR, |class| class.subobject_type(field));
             place = self.subobject(place, field, at);
         }
-        let value =
-            self.initialize(self.subobject_type(ty, place), init, at).unwrap_or_else(|| self.error_node(at));
+        let value = self
+            .initialize(self.subobject_type(ty, place), init, at)
+            .unwrap_or_else(|| self.tree.error_node(at));
         if ty.as_reference().is_some() && self.is_temporary_address(value) {
             self.error(at, errors::dangling_member_reference());
         }
-        let built = self.node(ExprKind::Emplace(place, value), Type::VOID, at);
+        let built = self.tree.emplace(place, value, at);
         self.full_expression(start, built)
     }
 
@@ -89,7 +93,7 @@ impl Checker<'_> {
         written: Vec<(ExprId, Subobject, TokenIndex)>,
         at: TokenIndex,
     ) -> Vec<ExprId> {
-        let (mut given, mut seen, count) = (Vec::new(), rustc_hash::FxHashSet::default(), written.len());
+        let (mut given, mut seen, count) = (Vec::new(), FxHashSet::default(), written.len());
         for (effect, part, at) in written {
             let problem = match part {
                 Subobject::Whole if count == 1 => return vec![effect],
@@ -115,7 +119,7 @@ impl Checker<'_> {
 
     /// Initializes each subobject in the order of their declarations (15.6.2). `given` has the constructor's
     /// own initializers, by field.
-    pub fn initialize_subobjects(
+    pub(super) fn initialize_subobjects(
         &mut self,
         class: &Class,
         this: ExprId,
@@ -143,7 +147,7 @@ impl Checker<'_> {
                 // The members of an anonymous union are left alone by a constructor that the program writes.
                 Some(member)
                     if member.name.is_none()
-                        && !self.cpp.function.is_defaulted
+                        && !self.function.is_defaulted
                         && !self.has_default_initializer(ty, at) =>
                 {
                     None
@@ -166,7 +170,7 @@ impl Checker<'_> {
                     value
                 }
             };
-            let built = value.map(|value| self.node(ExprKind::Emplace(place, value), Type::VOID, at));
+            let built = value.map(|value| self.tree.emplace(place, value, at));
             effects.extend(built.map(|built| self.full_expression(start, built)));
         }
         effects
@@ -193,7 +197,7 @@ impl Checker<'_> {
             let part = self.subobject(object, field, at);
             statements.extend(
                 self.destruction(part, at)
-                    .map(|destruction| self.statement(StmtKind::Defer(destruction), at)),
+                    .map(|destruction| self.tree.statement(StmtKind::Defer(destruction), at)),
             );
         }
         statements
@@ -215,14 +219,14 @@ impl Checker<'_> {
         let effects = match function.name() {
             sym::DESTRUCTOR => return self.destroy_subobjects(at),
             _ if copies(function).is_some() => {
-                let pointer = self.node(ExprKind::Local(LocalId(1)), self.tree[LocalId(1)].ty, at);
+                let pointer = self.tree.local_place(LocalId(1), at);
                 let source = self.referent(pointer, false);
                 self.memberwise(function, &class, this, source, at)
             }
             _ => self.initialize_subobjects(&class, this, Vec::new(), at),
         };
         let mut statements: Vec<StmtId> =
-            effects.into_iter().map(|effect| self.statement(StmtKind::Expr(effect), at)).collect();
+            effects.into_iter().map(|effect| self.tree.statement(StmtKind::Expr(effect), at)).collect();
         if function.name() == sym::ASSIGN_OPERATOR {
             let object = self.referent(this, false);
             statements.push(self.cpp_return(Some(object), self.checkpoint(), at));

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::deduction::{Deduction, HOLE};
-use super::{Name, Replayed, Reread, Templated};
+use super::{Name, Qualifier, Replayed, Reread, Templated};
 use crate::check::Checker;
-use crate::diagnostic::{Diagnostic, Message, Note, errors};
+use crate::diagnostic::{Anchor, Diagnostic, Message, Note, errors};
 use crate::scope::cpp::{
-    Form, Frame, Head, OutOfLine, Postponed, Product, Publication, Sort, Subject, Template, TemplateParameter,
+    Form, Frame, Function, Head, OutOfLine, Postponed, Product, Publication, Sort, Spot, Subject, Template,
+    TemplateParameter, Traits,
 };
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex};
@@ -48,7 +49,7 @@ impl Checker<'_> {
         let Some(scope) = self.declaring_scope().filter(|scope| !scope.is_local()) else {
             return self.reject(at, errors::template_in_function());
         };
-        let owner = name.qualifier.and_then(super::Qualifier::path);
+        let owner = name.qualifier.and_then(Qualifier::path);
         let frame = owner.map_or(templated.frame.clone(), |owner| templated.frame.entering(owner));
         let earlier = match name.arguments.is_some() || owner.is_some() {
             true => name.entity().cloned(),
@@ -79,7 +80,7 @@ impl Checker<'_> {
         let form = Form {
             head: head.clone(),
             pattern,
-            source: Postponed { frame: frame.clone(), start: self.spot(source) },
+            source: Postponed { frame: frame.clone(), start: self.env.spot(source) },
             rest,
         };
         let fresh = Template {
@@ -87,7 +88,7 @@ impl Checker<'_> {
             product,
             head,
             frame,
-            at: self.spot(at),
+            at: self.env.spot(at),
             primary: None,
             specializations: Vec::new(),
             explicit: Default::default(),
@@ -102,8 +103,8 @@ impl Checker<'_> {
             );
         }
         let mut problem = None;
-        self.cpp
-            .answerer
+        self.scopes
+            .answerer()
             .program
             .amend_template(fresh, |template| problem = add_form(id, template, form).err());
         if let Some(problem) = problem {
@@ -120,11 +121,11 @@ impl Checker<'_> {
 
     /// A class inside an instance, which is made only if it is needed.
     pub fn postpone_class(&mut self, path: Path, source: TokenIndex, rest: TokenIndex, at: TokenIndex) {
-        let (head, frame) = (Arc::<Head>::default(), self.cpp.frame.clone());
+        let (head, frame) = (Arc::<Head>::default(), self.env.frame.clone());
         let form = Form {
             head: head.clone(),
             pattern: None,
-            source: Postponed { frame: frame.clone(), start: self.spot(source) },
+            source: Postponed { frame: frame.clone(), start: self.env.spot(source) },
             rest: Some(rest),
         };
         let (specializations, guides) = (Vec::new(), Vec::new());
@@ -133,13 +134,13 @@ impl Checker<'_> {
             product: Product::Class,
             head,
             frame,
-            at: self.spot(at),
+            at: self.env.spot(at),
             primary: Some(form),
             specializations,
             explicit: Default::default(),
             guides,
         };
-        self.cpp.answerer.program.amend_template(template, |_| {});
+        self.scopes.answerer().program.amend_template(template, |_| {});
     }
 
     /// The definition of a member of a class template, outside the class.
@@ -156,8 +157,8 @@ impl Checker<'_> {
         match (class.as_pattern(), templated) {
             (Some(Pattern::Instance(template, _)), Some(templated)) => {
                 let source =
-                    Postponed { frame: templated.outermost.clone(), start: self.spot(templated.start) };
-                self.publish(Publication::OutOfLine(OutOfLine { template, name, source }));
+                    Postponed { frame: templated.outermost.clone(), start: self.env.spot(templated.start) };
+                self.scopes.publish(Publication::OutOfLine(OutOfLine { template, name, source }));
             }
             _ if class.is_error() => {}
             _ => _ = self.error(at, errors::not_a_member_template(class, name)),
@@ -173,15 +174,14 @@ impl Checker<'_> {
             match self.ask(Question::Apply(template, arguments), at) {
                 Answer::Entity(entity) => return entity,
                 Answer::Failure(failure) if failure.item.is_none() => {
-                    _ = self.report(Diagnostic {
-                        anchor: crate::diagnostic::Anchor::At(at),
-                        ..Diagnostic::clone(&failure)
-                    })
+                    _ = self
+                        .diagnostics
+                        .report(Diagnostic { anchor: Anchor::At(at), ..Diagnostic::clone(&failure) })
                 }
                 Answer::Failure(failure) => {
                     let note =
-                        Note::Instance(self.spot(at), template.child(PathSegment::Instance(arguments)));
-                    self.report(Diagnostic::clone(&failure)).note(note);
+                        Note::Instance(self.env.spot(at), template.child(PathSegment::Instance(arguments)));
+                    self.diagnostics.report(Diagnostic::clone(&failure)).note(note);
                 }
                 _ => _ = self.invalid_for(&[], at, errors::recursive_template(template, arguments)),
             }
@@ -200,7 +200,7 @@ impl Checker<'_> {
         let arguments = self.checked_arguments(&template, written, at);
         let instance = |arguments| path.child(PathSegment::Instance(arguments));
         Some(match (template.product, arguments) {
-            _ if self.has_errors_since(0) => return None,
+            _ if self.diagnostics.has_errors() => return None,
             (Product::Class, Some(arguments)) if !arguments.is_dependent() => {
                 Entity::Type(instance(arguments).ty())
             }
@@ -225,8 +225,8 @@ impl Checker<'_> {
     }
 
     /// Makes a declaration the place of the questions that this checker asks on its behalf.
-    pub(super) fn stand_at(&mut self, declaration: crate::scope::cpp::Spot) -> TokenIndex {
-        (self.item, self.cpp.item) = (self.cpp.answerer.item(declaration), declaration.item);
+    pub(super) fn stand_at(&mut self, declaration: Spot) -> TokenIndex {
+        (self.item, self.env.item) = (self.scopes.answerer().item(declaration), declaration.item);
         declaration.token
     }
 
@@ -360,7 +360,7 @@ impl Checker<'_> {
         let mut deduction = Deduction::new(&form.head.shape().list(), 0);
         deduction.unify_lists(pattern, arguments).then_some(())?;
         let (checkpoint, was_substituting) =
-            (self.checkpoint(), std::mem::replace(&mut self.cpp.is_substituting, true));
+            (self.checkpoint(), std::mem::replace(&mut self.mode.is_substituting, true));
         let bindings = self
             .completed_arguments(&form.head, &form.source.frame, deduction.arguments().collect(), at)
             .filter(|bindings| {
@@ -371,8 +371,8 @@ impl Checker<'_> {
                 );
                 written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
             });
-        self.cpp.is_substituting = was_substituting;
-        let fails = self.has_errors_since(checkpoint.diagnostics);
+        self.mode.is_substituting = was_substituting;
+        let fails = self.diagnostics.has_errors_since(checkpoint.diagnostics);
         self.roll_back(checkpoint);
         bindings.filter(|_| !fails)
     }
@@ -387,10 +387,8 @@ impl Checker<'_> {
         let mut members: Vec<_> = class.members.iter().collect();
         members.sort_by_key(|(name, _)| name.text());
         for (_, member) in members {
-            let is_plain = |function: &&Arc<crate::scope::cpp::Function>| {
-                function.head.is_none()
-                    && function.path.owner() == path
-                    && !function.is(crate::scope::cpp::Traits::DEFAULTED)
+            let is_plain = |function: &&Arc<Function>| {
+                function.head.is_none() && function.path.owner() == path && !function.is(Traits::DEFAULTED)
             };
             let functions = member.entity.functions().iter().filter(is_plain).cloned().map(Subject::Function);
             let variable = if let Entity::Variable(variable) = &member.entity {

@@ -1,8 +1,11 @@
 //! The traits that clang has built in, from which kernel libraries make their own `type_traits`.
 
+use std::sync::Arc;
+
+use super::special::copies;
 use crate::check::Checker;
 use crate::diagnostic::errors;
-use crate::scope::cpp::ClassTraits;
+use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{ReferenceKind, Type};
@@ -25,17 +28,16 @@ impl TypeTrait {
                 types[0].as_class().is_some() && checker.distance_to_base(types[1], types[0], at).is_some()
             }),
             "convertible" | "convertible_to" => of(two, |checker, types, at| {
-                let from = checker.declared_value(types[0], at);
+                let from = checker.declval(types[0], at);
                 (types[0].is_void() && types[1].is_void())
                     || checker.is_possible(|checker| checker.copy_initialize(types[1], from))
             }),
             "constructible" => of(None, |checker, types, at| {
-                let arguments: Vec<ExprId> =
-                    types[1..].iter().map(|&ty| checker.declared_value(ty, at)).collect();
+                let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| checker.declval(ty, at)).collect();
                 checker.is_possible(|checker| checker.direct_initialize(types[0], &arguments, at))
             }),
             "assignable" => of(two, |checker, types, at| {
-                let (to, from) = (checker.declared_value(types[0], at), checker.declared_value(types[1], at));
+                let (to, from) = (checker.declval(types[0], at), checker.declval(types[1], at));
                 checker.is_possible(|checker| checker.cpp_assign(sym::EQ, None, to, from, at))
             }),
             "class" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| !class.is_union())),
@@ -60,12 +62,11 @@ impl TypeTrait {
                 of(one, |checker, types, at| !checker.needs_destruction(types[0], at))
             }
             "trivially_constructible" => of(None, |checker, types, at| {
-                let arguments: Vec<ExprId> =
-                    types[1..].iter().map(|&ty| checker.declared_value(ty, at)).collect();
+                let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| checker.declval(ty, at)).collect();
                 checker.calls_nothing(|checker| checker.direct_initialize(types[0], &arguments, at))
             }),
             "trivially_assignable" => of(two, |checker, types, at| {
-                let (to, from) = (checker.declared_value(types[0], at), checker.declared_value(types[1], at));
+                let (to, from) = (checker.declval(types[0], at), checker.declval(types[1], at));
                 checker.calls_nothing(|checker| checker.cpp_assign(sym::EQ, None, to, from, at))
             }),
             "integral" => of(one, |_, types, _| types[0].is_integer()),
@@ -91,25 +92,25 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         if types.iter().any(|ty| ty.is_dependent()) {
-            return self.error_node(at);
+            return self.tree.error_node(at);
         }
         if types.is_empty() || operands.is_some_and(|count| count != types.len()) {
             return self.invalid(at, errors::trait_operand_count(types.len()));
         }
         let holds = holds(self, types, at);
-        self.constant(Type::BOOL, holds.into(), at)
+        self.tree.constant(Type::BOOL, holds.into(), at)
     }
 
     fn calls_nothing(&mut self, attempt: impl FnOnce(&mut Self) -> ExprId) -> bool {
-        let (uses, mut is_trivial) = (self.cpp.uses.len(), false);
+        let (uses, mut is_trivial) = (self.effects.uses.len(), false);
         self.is_possible(|this| {
             attempt(this);
-            is_trivial = this.cpp.uses.len() == uses;
+            is_trivial = this.effects.uses.len() == uses;
         }) && is_trivial
     }
 
     /// `std::declval<T>()`.
-    fn declared_value(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+    fn declval(&mut self, ty: Type, at: TokenIndex) -> ExprId {
         let reference = if ty.is_void() { ty } else { self.reference_to(ty, ReferenceKind::Rvalue, at) };
         self.stand_in(reference, at)
     }
@@ -121,9 +122,8 @@ impl Checker<'_> {
     fn is_trivially_copyable(&mut self, ty: Type, at: TokenIndex) -> bool {
         let assignments =
             ty.innermost().as_class().map(|class| self.special_members(class, sym::ASSIGN_OPERATOR, at));
-        let is_own = |function: &std::sync::Arc<crate::scope::cpp::Function>| {
-            super::special::copies(function).is_some()
-                && !function.is(crate::scope::cpp::Traits::DEFAULTED | crate::scope::cpp::Traits::DELETED)
+        let is_own = |function: &Arc<Function>| {
+            copies(function).is_some() && !function.is(Traits::DEFAULTED | Traits::DELETED)
         };
         ty.as_reference().is_none()
             && !self.is_pinned(ty.innermost(), at)

@@ -3,17 +3,17 @@
 
 use std::sync::Arc;
 
-use super::category::Latent;
+use super::effects::Checkpoint;
 use super::{Evaluation, Init, Qualifier, Templated};
-use crate::check::evaluate::is_immutable;
+use crate::check::tree::Latent;
 use crate::check::{Checker, Declaration, Draft, Storage};
-use crate::constant::{Constant, Object};
+use crate::constant::{Constant, Object, is_immutable};
 use crate::diagnostic::{Message, errors};
 use crate::scope::cpp::{Frame, Implementation, LinkageName, Subject, Traits, Variable};
 use crate::scope::{Answer, Entity, Question, check_variable_linkage, merged_type};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{AddressSpace, Path, PathSegment, Qualifiers, Type};
+use crate::types::{AddressSpace, Path, PathSegment, Qualifiers, ReferenceKind, Type};
 
 impl Checker<'_> {
     /// The initializer, if there is one, follows the declarator.
@@ -24,16 +24,16 @@ impl Checker<'_> {
         has_initializer: bool,
     ) {
         self.check_variable(declaration, has_initializer);
-        let has_initializer = has_initializer && !self.is_in_block();
+        let has_initializer = has_initializer && !self.scopes.is_in_block();
         let name = declaration.full_name.as_deref().expect("a variable has a name");
         let (at, storage, scope) = (name.at, declaration.storage, self.declaring_scope());
         let Some(owner) =
-            name.qualifier.map_or(Some(scope.unwrap_or(self.cpp.frame.namespace)), Qualifier::path)
+            name.qualifier.map_or(Some(scope.unwrap_or(self.env.frame.namespace)), Qualifier::path)
         else {
             return;
         };
         let frame =
-            if name.qualifier.is_some() { self.cpp.frame.entering(owner) } else { self.cpp.frame.clone() };
+            if name.qualifier.is_some() { self.env.frame.entering(owner) } else { self.env.frame.clone() };
         let mut fresh =
             self.variable_at(owner.child(PathSegment::Named(name.id)), declaration, frame, has_initializer);
         let mut implementation = fresh.implementation.take();
@@ -144,18 +144,18 @@ impl Checker<'_> {
         let is_hidden = storage == Some(Storage::Static) || (storage.is_none() && is_plain_constant);
         traits.set(Traits::INLINE, is_inline || (owner.is_type() && traits.contains(Traits::CONSTEXPR)));
         traits.set(Traits::INTERNAL, (is_hidden && !owner.is_type()) || owner.is_internal());
-        traits.set(Traits::C_NAME, self.cpp.has_c_linkage && !owner.is_type() && !is_hidden);
+        traits.set(Traits::C_NAME, self.declarations.has_c_linkage && !owner.is_type() && !is_hidden);
         let implementation = Implementation {
             body: has_initializer.then_some(declaration.end),
             alignment: attributes.alignment,
-            ..Implementation::new(frame, self.spot(at), ty, traits)
+            ..Implementation::new(frame, self.env.spot(at), ty, traits)
         };
         Variable {
             path,
             ty,
             traits,
             alignment: attributes.alignment,
-            at: self.spot(at),
+            at: self.env.spot(at),
             implementation: Some(implementation),
             linkage_name: LinkageName::default(),
         }
@@ -166,7 +166,7 @@ impl Checker<'_> {
         if ty.is_dependent() || ty.as_reference().is_some() {
             return ty;
         }
-        let ty = if self.cpp.frame.is_templated { ty.without_incidental_space() } else { ty };
+        let ty = if self.env.frame.is_templated { ty.without_incidental_space() } else { ty };
         let is_constant = self.program_scope_space().is_none() && ty.qualifiers().contains(Qualifiers::CONST);
         let ty = if is_constant { ty.or_in_space(AddressSpace::Constant) } else { ty };
         self.place_variable(&Declaration::of(ty, at), true).unwrap_or(Type::ERROR)
@@ -188,21 +188,20 @@ impl Checker<'_> {
 
     /// `alignof`, which for a variable is what it is declared with.
     pub fn cpp_alignment_of(&mut self, ty: Type, operand: Option<ExprId>, at: TokenIndex) -> ExprId {
-        let operand = operand.map(|operand| match self.cpp.latent.get(&operand) {
-            Some(&Latent::Variable(place)) => place,
+        let operand = operand.map(|operand| match self.tree.latent(operand) {
+            Some(Latent::Variable(place)) => place,
             _ => operand,
         });
         let Some(ExprKind::Global(name)) = operand.map(|operand| self.tree[operand].kind) else {
             return self.alignment_of(ty, operand, at);
         };
-        let written =
-            match self.cpp.uses.iter().rfind(|used| used.linkage_name == name).map(|used| &used.subject) {
-                Some(Subject::Variable(variable)) => variable.alignment,
-                _ => None,
-            };
+        let written = match self.effects.latest_use(name).map(|used| &used.subject) {
+            Some(Subject::Variable(variable)) => variable.alignment,
+            _ => None,
+        };
         let natural = self.alignment_of(ty, None, at);
-        let bits = self.bits(natural).max(written);
-        bits.map_or(natural, |bits| self.constant(self.tree[natural].ty, bits, at))
+        let bits = self.tree.bits(natural).max(written);
+        bits.map_or(natural, |bits| self.tree.constant(self.tree[natural].ty, bits, at))
     }
 
     pub(super) fn stored_variable_type(&self, ty: Type) -> Type {
@@ -226,20 +225,16 @@ impl Checker<'_> {
         let ty = self.deduced_type(implementation.ty, init, at);
         let ty = self.placed(ty, at);
         let (ty, value) = self.initial_value(ty, init, at);
-        let value =
-            value.map(|value| self.variable_initializer(super::Checkpoint::default(), value, ty).value);
+        let value = value.map(|value| self.variable_initializer(Checkpoint::default(), value, ty).value);
         // It never runs, but it has to be allowed.
         if ty.is_aggregate() {
             let object = self.stand_in(
-                Type::reference(
-                    ty.bare().in_space(AddressSpace::Private),
-                    crate::types::ReferenceKind::Lvalue,
-                ),
+                Type::reference(ty.bare().in_space(AddressSpace::Private), ReferenceKind::Lvalue),
                 at,
             );
             self.destruction(object, at);
         }
-        self.cpp.uses.iter_mut().for_each(|used| used.is_needed = false);
+        self.effects.uses.iter_mut().for_each(|used| used.is_needed = false);
         let object = Object::Global(subject.linkage_name(), self.stored_variable_type(ty));
         let run = |this: &mut Self, is_start_up| match value {
             Some(value) => this.run(value, Some(object), is_start_up),
@@ -254,7 +249,7 @@ impl Checker<'_> {
             }
             // An instance has no place in the order of the others.
             outcome = outcome.or_else(|_| run(self, true));
-            if let Some((changed, _)) = self.cpp.changes.first() {
+            if let Some((changed, _)) = self.effects.changes.first() {
                 let message = errors::template_initializer_side_effect(changed.path());
                 self.error(at, message);
             }
@@ -293,7 +288,7 @@ impl Checker<'_> {
         if let Some(&excess) = excess.first() {
             self.report_excess(ty, self.tree[excess].at);
         }
-        let value = if let Some(&[only]) = self.list_values(value).as_deref() { only } else { value };
+        let value = if let Some(&[only]) = self.tree.list_values(value).as_deref() { only } else { value };
         let value = self.folded_integer(value, "a sampler's initializer");
         Some(self.draft_of(value, ty))
     }

@@ -55,15 +55,15 @@ impl Checker<'_> {
             TypeKind::Array(..) | TypeKind::Record(_) => {
                 let zero = self.zero_constant(ty, at);
                 let initializer = self.tree.add(Initializer::Constant(zero));
-                self.node(ExprKind::Object(initializer), ty.bare(), at)
+                self.tree.node(ExprKind::Object(initializer), ty.bare(), at)
             }
             TypeKind::Vector(..) | TypeKind::Opaque(_) => {
-                let zero = self.constant(Type::INT, 0, at);
+                let zero = self.tree.constant(Type::INT, 0, at);
                 self.coerce(zero, ty)
             }
-            TypeKind::Atomic(scalar) => self.constant(Type::scalar(scalar), 0, at),
-            TypeKind::MemberPointer { .. } => self.constant(ty.bare(), null_member(ty), at),
-            _ => self.constant(ty.bare(), 0, at),
+            TypeKind::Atomic(scalar) => self.tree.constant(Type::scalar(scalar), 0, at),
+            TypeKind::MemberPointer { .. } => self.tree.constant(ty.bare(), null_member(ty), at),
+            _ => self.tree.constant(ty.bare(), 0, at),
         }
     }
 
@@ -77,9 +77,9 @@ impl Checker<'_> {
     ) -> ExprId {
         self.build_in_place(ty, like, at, |this, pointer| {
             let (object, zero) = (this.referent(pointer, false), this.zeroed(ty, at));
-            let cleared = this.node(ExprKind::Emplace(object, zero), Type::VOID, at);
+            let cleared = this.tree.emplace(object, zero, at);
             let built = build(this, pointer);
-            this.sequence(cleared, built)
+            this.tree.sequence(cleared, built)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::name::Role;
+use super::name::NameRole;
 use crate::check::cpp::Name;
 use crate::check::{Attributes, Storage};
 use crate::diagnostic::errors;
@@ -33,11 +33,11 @@ pub(super) struct ClassHead {
     pub name: Option<Name>,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub(super) fn class_head(&mut self) -> Parsed<ClassHead> {
         let (key, start, mut attributes) = (self.symbol(), self.advance(), Attributes::default());
         self.attributes(&mut attributes)?;
-        let name = if self.starts_name() { Some(self.qualified_name(Role::Declared)?) } else { None };
+        let name = if self.starts_name() { Some(self.qualified_name(NameRole::Declared)?) } else { None };
         Ok(ClassHead { key, start, attributes, name })
     }
 
@@ -93,8 +93,8 @@ impl Parser<'_> {
         if is_alone
             && path.is_in_instance()
             && !path.is_local()
-            && self.check.cpp.class.is_some()
-            && self.check.cpp.frame.is_templated
+            && self.check.env.open_class().is_some()
+            && self.check.env.frame().is_templated
         {
             self.check.postpone_class(path, head.start, self.here(), at);
             self.seek(end);
@@ -136,13 +136,14 @@ impl Parser<'_> {
         bindings: Option<Arguments>,
         at: TokenIndex,
     ) -> Parsed<Option<Arc<Class>>> {
-        let (end, outer_frame) = (self.past_class_body(), self.check.cpp.frame.clone());
-        if self.check.is_in_block() {
+        let end = self.past_class_body();
+        let frame = if self.check.scopes.is_in_block() {
             self.check.noting(|check| check.note_enclosure(self.position - 1..end, &[]));
-            self.check.cpp.frame = self.check.local_frame(&self.tokens[self.position - 1..end], at);
-        }
-        let (outer_class, this, blocks) =
-            (self.check.cpp.class.take(), self.check.cpp.this.take(), self.check.hide_blocks());
+            self.check.local_frame(&self.tokens[self.position - 1..end], at)
+        } else {
+            self.check.env.frame().clone()
+        };
+        let outside = self.check.enter_class_scope(frame);
         let default = if head.key == sym::CLASS { Visibility::Private } else { Visibility::Public };
         let outcome = if self.check.begin_class(path, default, bindings, at) {
             let (is_final, mut attributes) = (self.eat(sym::FINAL), head.attributes);
@@ -156,9 +157,7 @@ impl Parser<'_> {
             self.seek(end);
             Ok(None)
         };
-        self.check.restore_blocks(blocks);
-        let surroundings = &mut self.check.cpp.surroundings;
-        (surroundings.frame, surroundings.class, surroundings.this) = (outer_frame, outer_class, this);
+        self.check.leave_class_scope(outside);
         outcome
     }
 
@@ -172,7 +171,7 @@ impl Parser<'_> {
             if let Some(visibility) =
                 visibility(self.symbol()).filter(|_| self.ahead(1).symbol() == sym::COLON)
             {
-                self.check.cpp.class.iter_mut().for_each(|class| class.visibility = visibility);
+                self.check.env.set_visibility(visibility);
                 self.seek(start + 2);
             } else if self.cpp_declaration().is_err() {
                 self.seek(start);
@@ -190,12 +189,12 @@ impl Parser<'_> {
             return Err(self.fail(errors::virtual_base()));
         }
         let base = |parser: &mut Self| {
-            parser.check.cpp.names_parameter = false;
-            let name = parser.qualified_name(Role::Type)?;
+            parser.check.env.take_names_parameter();
+            let name = parser.qualified_name(NameRole::Type)?;
             let ty = parser.named_cpp_type(&name);
             Ok((
                 parser.check.forbid_deduced(ty, name.at, "a base"),
-                parser.check.cpp.names_parameter,
+                parser.check.env.take_names_parameter(),
                 name.at,
             ))
         };
@@ -210,7 +209,7 @@ impl Parser<'_> {
         let (start, mut attributes) = (self.advance(), Attributes::default());
         let is_scoped = self.eat(sym::CLASS) || self.eat(sym::STRUCT);
         self.attributes(&mut attributes)?;
-        let name = if self.starts_name() { Some(self.qualified_name(Role::Declared)?) } else { None };
+        let name = if self.starts_name() { Some(self.qualified_name(NameRole::Declared)?) } else { None };
         let written = if self.eat(sym::COLON) { Some(self.nested(Self::specifiers)?.ty) } else { None };
         let written = written.map(|ty| self.check.forbid_deduced(ty, start, "an enum"));
         specifiers.tagged = Some(Tagged::Names);

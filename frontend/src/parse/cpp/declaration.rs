@@ -1,7 +1,8 @@
 //! The declarations that C lacks, and what C++ adds to a simple one (C++17 10).
 
-use super::name::Role;
-use crate::check::cpp::{Ending, Init, Place, Templated};
+use super::name::NameRole;
+use crate::check::cpp::{Ending, Init, PackCursor, Templated, Wanted};
+use crate::check::scopes::NamedPlace;
 use crate::check::{Attributes, Declaration, Storage};
 use crate::diagnostic::errors;
 use crate::parse::specifier::{Specifiers, Tagged};
@@ -12,10 +13,10 @@ use crate::syntax::{TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Pattern, RecordKind, Type};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `; | using | namespace-alias | static-assertion | template | extern string? template? declaration | simple-declaration`
     pub(in crate::parse) fn cpp_declaration(&mut self) -> Parsed<()> {
-        self.cpp.peeked.take_if(|_| self.check.cpp.packs.index.is_some());
+        self.cpp.peeked.take_if(|_| self.check.env.packs().cursor() != PackCursor::Outside);
         let outcome = match self.symbol() {
             sym::SEMICOLON => self.expect_semicolon(),
             sym::USING => self.using(),
@@ -28,11 +29,12 @@ impl Parser<'_> {
                 self.expect_semicolon()
             }
             sym::EXTERN if self.ahead(1).kind() == TokenKind::String => {
-                let outer = self.check.cpp.has_c_linkage;
+                let outer = self.check.declarations.has_c_linkage();
                 self.language_linkage()?;
                 self.cpp.is_extern = true;
                 let outcome = self.nested(Self::cpp_declaration);
-                (self.check.cpp.has_c_linkage, self.cpp.is_extern) = (outer, false);
+                self.check.declarations.set_c_linkage(outer);
+                self.cpp.is_extern = false;
                 outcome
             }
             _ => self.simple_declaration(None),
@@ -45,7 +47,7 @@ impl Parser<'_> {
     pub(super) fn language_linkage(&mut self) -> Parsed<()> {
         let at = TokenIndex(self.advance().0 + 1);
         match self.string_bytes()?.as_deref() {
-            Some(language @ (b"C" | b"C++")) => self.check.cpp.has_c_linkage = language == b"C",
+            Some(language @ (b"C" | b"C++")) => self.check.declarations.set_c_linkage(language == b"C"),
             _ => _ = self.check.error(at, errors::unknown_language_linkage()),
         }
         Ok(())
@@ -77,7 +79,7 @@ impl Parser<'_> {
         self.advance();
         let (alias, at) = self.expect_name()?;
         self.advance();
-        let name = self.qualified_name(Role::Use)?;
+        let name = self.qualified_name(NameRole::Use)?;
         if let Some(namespace) = self.check.require_namespace(&name) {
             self.check.declare(alias, Entity::Namespace(namespace), at);
         }
@@ -88,7 +90,7 @@ impl Parser<'_> {
     fn using(&mut self) -> Parsed<()> {
         self.advance();
         if self.eat(sym::NAMESPACE) {
-            let name = self.qualified_name(Role::Use)?;
+            let name = self.qualified_name(NameRole::Use)?;
             self.check
                 .require_namespace(&name)
                 .into_iter()
@@ -102,7 +104,10 @@ impl Parser<'_> {
         } else {
             let mut names = Vec::new();
             self.comma_separated(|parser| {
-                parser.expandable(|parser| parser.qualified_name(Role::Use), |_, name| names.push(name.value))
+                parser.expandable(
+                    |parser| parser.qualified_name(NameRole::Use),
+                    |_, name| names.push(name.value),
+                )
             })?;
             names.iter().for_each(|name| self.check.using_declaration(name));
         }
@@ -127,12 +132,12 @@ impl Parser<'_> {
         let holds = self.constant_expression(|parser, condition| {
             parser.check.constant_condition(condition, "this condition")
         })?;
-        Ok(self.check.constant(Type::BOOL, holds.unwrap_or(true).into(), at))
+        Ok(self.check.tree.constant(Type::BOOL, holds.unwrap_or(true).into(), at))
     }
 
     /// Whether declarations here are the members of a class of C++.
     pub(in crate::parse) fn is_in_class(&self) -> bool {
-        self.is_cpp && self.check.cpp.class.is_some() && !self.check.is_in_block()
+        self.is_cpp && self.check.env.open_class().is_some() && !self.check.scopes.is_in_block()
     }
 
     /// The specifiers of a simple declaration, with what comes before them.
@@ -140,13 +145,13 @@ impl Parser<'_> {
         &mut self,
         templated: Option<&Templated>,
     ) -> Parsed<Specifiers> {
-        let reported = self.check.diagnostics.len();
-        let mut specifiers = self.specifiers_where(!self.check.is_in_block())?;
+        let reported = self.check.diagnostics.count();
+        let mut specifiers = self.specifiers_where(!self.check.scopes.is_in_block())?;
         if std::mem::take(&mut self.cpp.is_extern) {
             specifiers.storage = specifiers.storage.or(Some(Storage::Extern));
         }
         if templated.is_some_and(|templated| templated.is_instantiation) {
-            self.check.forgive_access(reported);
+            self.check.diagnostics.forgive_access(reported);
         }
         Ok(specifiers)
     }
@@ -159,7 +164,7 @@ impl Parser<'_> {
         reported: usize,
     ) {
         let Some((class, name, at)) = self.cpp.postponed.take() else { return };
-        self.check.forgive_access(reported);
+        self.check.diagnostics.forgive_access(reported);
         match class.as_pattern() {
             _ if !specifiers.traits.contains(Traits::FRIEND) => {
                 self.check.postpone_member(class, name, templated, at)
@@ -179,26 +184,26 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         if let Some(name) = &declaration.full_name {
             let is_operator = declaration.ty.as_function().is_some()
-                && self.check.cpp.definitions.is_some()
+                && self.check.declarations.is_reading_heads()
                 && name.id.text().starts_with("operator");
             // Their specifiers were read before it was known whose access they have.
             if name.qualifier.is_some() || name.arguments.is_some() || is_operator {
-                self.check.forgive_access(reported);
+                self.check.diagnostics.forgive_access(reported);
             }
         }
-        if !declaration.bindings.is_empty() && !self.check.is_in_block() {
+        if !declaration.bindings.is_empty() && !self.check.scopes.is_in_block() {
             return Err(self.fail(errors::binding_at_namespace_scope()));
         }
         if !declaration.bindings.is_empty() && declaration.ty.referent().as_pattern() != Some(Pattern::Auto) {
             self.check.error(declaration.at, errors::binding_without_auto());
         }
-        self.check.cpp.last_auto = None;
+        self.check.declarations.take_last_auto();
         Ok(())
     }
 
     /// All the declarators of a declaration must deduce one type for its `auto`.
     pub(in crate::parse) fn require_same_auto(&mut self, first: &mut Option<Type>, at: TokenIndex) {
-        let Some(deduced) = self.check.cpp.last_auto else { return };
+        let Some(deduced) = self.check.declarations.take_last_auto() else { return };
         let first = *first.get_or_insert(deduced);
         if first != deduced {
             self.check.error(at, errors::inconsistent_auto(deduced, first));
@@ -207,7 +212,7 @@ impl Parser<'_> {
 
     /// Skips to the end of a member that is read later, or not at all.
     pub(super) fn skip_declaration(&mut self) {
-        if self.check.cpp.class.is_none() {
+        if self.check.env.open_class().is_none() {
             return self.seek(self.tokens.len());
         }
         self.skip_to(&[sym::SEMICOLON, sym::BODY, sym::R_BRACE]);
@@ -230,12 +235,12 @@ impl Parser<'_> {
             self.check.instantiate_members(class, at);
         } else if specifiers.tagged != Some(Tagged::AnonymousRecord) {
             return false;
-        } else if self.check.is_in_block() {
+        } else if self.check.scopes.is_in_block() {
             if specifiers.attributes.alignment.is_some() {
                 self.check.error(at, errors::anonymous_union_alignment());
             }
             self.check.bind_anonymous(specifiers.ty, specifiers.storage, at, &mut self.pending_stmts);
-        } else if self.check.cpp.class.is_some() {
+        } else if self.check.env.open_class().is_some() {
             let member =
                 Declaration { attributes: specifiers.attributes, ..Declaration::of(specifiers.ty, at) };
             self.check.add_data_member(&member, None, None);
@@ -267,7 +272,7 @@ impl Parser<'_> {
         templated: Option<&Templated>,
     ) -> Parsed<()> {
         let Declaration { name, storage, start, .. } = *declaration;
-        if self.check.is_in_block() && (storage != Some(Storage::Extern) || name.is_none()) {
+        if self.check.scopes.is_in_block() && (storage != Some(Storage::Extern) || name.is_none()) {
             return self.local_variable(declaration, Self::init).map(drop);
         }
         let initializer = self.skip_init();
@@ -296,12 +301,12 @@ impl Parser<'_> {
         &mut self,
         declaration: &Declaration,
         init: impl FnOnce(&mut Self) -> Parsed<Init>,
-    ) -> Parsed<Place> {
+    ) -> Parsed<NamedPlace> {
         let pending = self.check.begin_local(declaration);
         // One that cannot be parsed still counts, so that its lack is not a second error.
         let (mut init, outcome) = match init(self) {
             Ok(init) => (init, Ok(())),
-            Err(abandoned) => (Init::Copy(self.check.error_node(self.here())), Err(abandoned)),
+            Err(abandoned) => (Init::Copy(self.check.tree.error_node(self.here())), Err(abandoned)),
         };
         let pending = self.check.for_bindings(pending, declaration, &mut init);
         let place = self.check.end_local(pending, &init, &mut self.pending_stmts);
@@ -345,7 +350,7 @@ impl Parser<'_> {
             (self.function_ending()?, declaration.full_name.as_deref().expect("it has a name"));
         let is_guide = declaration.traits.contains(Traits::TYPELESS)
             && !matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION);
-        match is_guide.then(|| self.check.look_up(name.id, crate::check::cpp::Wanted::Scope, name.at)) {
+        match is_guide.then(|| self.check.look_up(name.id, Wanted::Scope, name.at)) {
             Some(Some(found)) if let Some(&Entity::Template(template, _)) = found.entity() => {
                 self.check.declare_guide(template, declaration, templated)
             }
@@ -363,7 +368,7 @@ impl Parser<'_> {
         {
             return Err(self.excluded("virtual functions"));
         }
-        let own = Ending::Body { item: self.check.cpp.item, shift: 0, start };
+        let own = Ending::Body { item: self.check.env.spot(start).item, shift: 0, start };
         Ok(match self.symbol() {
             _ if item.has_body() && start == item.body_start => {
                 self.seek(self.tokens.len());
@@ -377,7 +382,8 @@ impl Parser<'_> {
             }
             sym::BODY => {
                 self.advance();
-                let (member, answerer) = (self.check.spot(start).member_item(), self.check.cpp.answerer);
+                let (member, answerer) =
+                    (self.check.env.spot(start).member_item(), self.check.scopes.answerer());
                 if answerer.program.position(member).is_none() {
                     return Err(self.expected("a body"));
                 }
@@ -385,7 +391,7 @@ impl Parser<'_> {
                 Ending::Body { item: member, shift: start.0.saturating_sub(body.0), start: body }
             }
             sym::TRY => return Err(self.excluded("exceptions")),
-            sym::L_BRACE | sym::COLON if !self.check.is_in_block() => {
+            sym::L_BRACE | sym::COLON if !self.check.scopes.is_in_block() => {
                 self.skip_body();
                 own
             }

@@ -1,9 +1,10 @@
 //! The parts of declarators that C lacks (C++17 11.3): qualified names, packs, default arguments and what follows a
 //! function's parameters.
 
-use super::name::Role;
+use super::name::NameRole;
 use crate::check::cpp::Qualifier;
-use crate::check::{Attributes, Derivation, FunctionSuffix, Meaning, TypeQualifiers};
+use crate::check::scopes::Meaning;
+use crate::check::{Attributes, Derivation, FunctionSuffix, TypeQualifiers};
 use crate::parse::declarator::Declarator;
 use crate::parse::specifier::Specifiers;
 use crate::parse::{Abandoned, Parsed, Parser};
@@ -12,7 +13,7 @@ use crate::scope::cpp::{Sort, Traits};
 use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::types::{Pattern, ReferenceKind, Type};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// Specifiers, where a declaration may or may not lack a type.
     pub(in crate::parse) fn specifiers_where(&mut self, may_lack_type: bool) -> Parsed<Specifiers> {
         let outer = std::mem::replace(&mut self.cpp.may_lack_type, may_lack_type);
@@ -50,11 +51,11 @@ impl Parser<'_> {
 
     /// What follows a qualified name is looked up in the scope that it names.
     pub(in crate::parse) fn cpp_declarator_name(&mut self, declarator: &mut Declarator) -> Parsed<()> {
-        let mut name = self.qualified_name(Role::Declared)?;
+        let mut name = self.qualified_name(NameRole::Declared)?;
         let declaration = &mut declarator.declaration;
         let is_typeless = declaration.traits.contains(Traits::TYPELESS);
         let is_class_name =
-            self.check.cpp.frame.classes().next().and_then(|class| class.name()) == Some(name.id);
+            self.check.env.frame().classes().next().and_then(|class| class.name()) == Some(name.id);
         if is_typeless && name.qualifier.is_none() && is_class_name {
             (name.id, name.arguments) = (sym::CONSTRUCTOR, None);
         }
@@ -64,8 +65,7 @@ impl Parser<'_> {
                 return Err(Abandoned);
             }
             Some(qualifier) if let Some(scope) = qualifier.path() => {
-                let inner = self.check.cpp.frame.entering(scope);
-                declarator.outer_frame = Some(std::mem::replace(&mut self.check.cpp.frame, inner));
+                declarator.outer_frame = Some(self.check.env.enter(scope));
             }
             _ => {}
         }
@@ -98,13 +98,13 @@ impl Parser<'_> {
 
     /// `length: constant-expression`, which may wait for a template's arguments.
     pub(in crate::parse) fn cpp_array_length(&mut self) -> Parsed<Derivation> {
-        let (start, reported) = (self.position, self.check.diagnostics.len());
+        let (start, reported) = (self.position, self.check.diagnostics.count());
         if let Some(parameter) = self.lone_value_parameter(&[sym::R_BRACKET])? {
             return Ok(Derivation::DependentArray(parameter));
         }
         let length = self
             .constant_expression(|parser, length| parser.check.folded_integer(length, "an array's length"))?;
-        Ok(if self.check.is_dependent(length) && !self.check.has_errors_since(reported) {
+        Ok(if self.check.tree.is_dependent(length) && !self.check.diagnostics.has_errors_since(reported) {
             Derivation::DependentArray(self.dependent_since(start, reported))
         } else {
             Derivation::Array(Some(length), TypeQualifiers::default())
@@ -124,7 +124,7 @@ impl Parser<'_> {
                     _ => None,
                 }
             });
-        pattern.map(|pattern| self.qualified_name(Role::Use).map(|_| pattern)).transpose()
+        pattern.map(|pattern| self.qualified_name(NameRole::Use).map(|_| pattern)).transpose()
     }
 
     /// `after-parameters: (qualifier | & | && | mutable | constexpr | noexcept | attributes)* (-> type-name)?`
@@ -158,14 +158,16 @@ impl Parser<'_> {
             self.advance();
         }
         if self.eat(sym::ARROW) {
-            let this = self.check.cpp.this;
-            let class = self.check.cpp.frame.classes().next();
-            if let Some(class) = class {
+            let class = self.check.env.frame().classes().next();
+            let outer = class.map(|class| {
                 let object = class.injected_type().qualified(suffix.qualifiers.qualifiers);
-                self.check.cpp.this = Some(self.check.unevaluated_this(object, self.here()));
-            }
+                let this = self.check.unevaluated_this(object, self.here());
+                self.check.env.replace_this(Some(this))
+            });
             let result = self.nested(Self::type_name_or_placeholder);
-            self.check.cpp.this = this;
+            if let Some(outer) = outer {
+                self.check.env.replace_this(outer);
+            }
             suffix.result = Some(result?);
         }
         Ok(suffix)
@@ -174,10 +176,10 @@ impl Parser<'_> {
     /// A member's condition may need its whole class, and an instance's is not part of its type. So those are left
     /// until they are needed (18.4/13).
     fn declared_condition(&mut self, suffix: &mut FunctionSuffix) {
-        let frame = &self.check.cpp.frame;
+        let frame = self.check.env.frame();
         let (is_member, is_templated) = (frame.classes().next().is_some(), frame.is_templated);
         suffix.has_condition = is_member || is_templated;
-        if !is_member && (!is_templated || self.check.cpp.level > 0) {
+        if !is_member && (!is_templated || self.check.env.level() > 0) {
             let holds = matches!(self.noexcept_condition(), Ok(Some(true)));
             suffix.traits.set(Traits::NOEXCEPT, holds && !is_templated);
         }

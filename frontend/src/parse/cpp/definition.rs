@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use super::name::Role;
+use super::name::NameRole;
 use crate::check::Checker;
-use crate::check::cpp::{Answerer, Evaluation, Init, Surroundings};
+use crate::check::cpp::{Answerer, Environment, Evaluation, Init};
 use crate::diagnostic::{Diagnostic, errors};
 use crate::index::IndexBuilder;
 use crate::parse::{Parsed, Parser};
@@ -29,19 +29,15 @@ pub(in crate::parse) fn declare(program: Program, index: Option<&RefCell<IndexBu
     let (mut definitions, mut diagnostics) = (Vec::new(), Vec::new());
     for (position, (key, item)) in (0..).zip(program.items()).filter(|(_, (_, item))| !item.is_member) {
         let (answerer, nest) = (Answerer::new(&program, None).with_index(index), nests[nests.len() - 1]);
-        let mut checker = Checker::for_cpp(
-            &answerer,
-            item,
-            Surroundings::new(*key, Frame::of(nest.namespace)),
-            nest.namespace,
-            None,
-        );
-        (checker.cpp.definitions, checker.cpp.has_c_linkage) = (Some(definitions), nest.has_c_linkage);
-        let mut parser = Parser::new(item.head(), 0, checker);
+        let env = Environment::new(*key, Frame::of(nest.namespace));
+        let mut checker = Checker::for_cpp(&answerer, item, env, nest.namespace, None);
+        checker.declarations.collect_into(definitions);
+        checker.declarations.set_c_linkage(nest.has_c_linkage);
+        let mut parser = Parser::new(item.head(), 0, &mut checker);
         parser.body_follows = item.has_body();
         parser.cpp_head(&mut nests, position);
-        definitions = parser.check.cpp.definitions.take().unwrap_or_default();
-        diagnostics.extend(parser.check.take_diagnostics().into_iter().map(|found| (position, found)));
+        definitions = checker.declarations.take_definitions();
+        diagnostics.extend(checker.diagnostics.take().into_iter().map(|found| (position, found)));
     }
     diagnostics.extend(
         nests[1..].iter().map(|nest| (nest.item, Diagnostic::new(TokenIndex(0), errors::unclosed_scope()))),
@@ -62,37 +58,32 @@ pub(super) fn definition<'a>(
     evaluation: Evaluation,
 ) -> Body {
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
-    let mut checker = Checker::for_cpp(
-        answerer,
-        item,
-        Surroundings::new(implementation.item, job.frame()),
-        path,
-        Some(&outline),
-    );
+    let env = Environment::new(implementation.item, job.frame());
+    let mut checker = Checker::for_cpp(answerer, item, env, path, Some(&outline));
     if evaluation == Evaluation::Final {
-        checker.record_questions();
+        checker.scopes.record_questions();
     }
     let mut parser =
-        Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), checker);
+        Parser::new(&item.tokens, implementation.body.map_or(0, |body| body.0 as usize), &mut checker);
     if job.is_pattern() {
         parser.pattern(job);
-        return parser.check.finish_pattern(job, &outline);
+        return checker.finish_pattern(job, &outline);
     }
     match &job.subject {
         Subject::Function(function) => {
             let content = parser.cpp_function(function, implementation);
-            parser.check.finish_function(job, &outline, content)
+            checker.finish_function(job, &outline, content)
         }
         Subject::Variable(_) => {
             let init = parser.variable_init(implementation);
             let (ty, value) =
                 parser.check.define_program_variable(&job.subject, implementation, &init, evaluation);
-            parser.check.finish_variable(job, &outline, ty, value)
+            checker.finish_variable(job, &outline, ty, value)
         }
     }
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `head: namespace-head | extern string { | } | declaration`
     fn cpp_head(&mut self, nests: &mut Vec<Nest>, item: u32) {
         let opens =
@@ -104,14 +95,14 @@ impl Parser<'_> {
             _ => return self.head(),
         }
         nests.push(Nest {
-            namespace: self.check.cpp.frame.namespace,
-            has_c_linkage: self.check.cpp.has_c_linkage,
+            namespace: self.check.env.frame().namespace,
+            has_c_linkage: self.check.declarations.has_c_linkage(),
             item,
         });
     }
 
     fn pattern(&mut self, job: &Job) {
-        self.check.cpp.level = 1;
+        self.check.env.replace_level(1);
         match &job.subject {
             Subject::Function(function) => _ = self.cpp_function(function, &job.implementation),
             Subject::Variable(_) => {
@@ -132,7 +123,7 @@ impl Parser<'_> {
             }
         });
         self.check.forbid_unexpanded_packs();
-        init.unwrap_or_else(|_| Init::Copy(self.check.error_node(self.here())))
+        init.unwrap_or_else(|_| Init::Copy(self.check.tree.error_node(self.here())))
     }
 
     /// `(: initializer (, initializer)*)? { block-item* }`, for the parameters that the declarator names.
@@ -140,38 +131,27 @@ impl Parser<'_> {
         let at = implementation.at;
         let Some((parameters, body)) = implementation.parameters.zip(implementation.body) else {
             self.pending_stmts = self.check.defaulted_body(function, at);
-            let body = self.block_of_function(at);
-            return self.check.end_cpp_function(body, None);
+            return self.check.end_cpp_function(&self.pending_stmts, at, None);
         };
         self.seek(parameters.0 as usize);
-        self.check.open_block();
+        self.check.scopes.open_block();
         let checkpoint = self.check.checkpoint();
         let suffix =
             if self.is(sym::L_PAREN) { self.parameter_list().unwrap_or_default() } else { Box::default() };
         // The declaration has had these errors.
         self.check.roll_back(checkpoint);
-        self.check.close_block();
+        self.check.scopes.close_block();
         self.check.begin_cpp_function(function, &suffix, at);
         self.seek(body.0 as usize);
         match function.name() {
-            sym::CONSTRUCTOR if self.initializers(at).is_err() => return self.abandoned_function(at),
+            sym::CONSTRUCTOR if self.initializers(at).is_err() => {
+                return self.check.end_cpp_function(&self.pending_stmts, at, None);
+            }
             sym::DESTRUCTOR => self.pending_stmts = self.check.destroy_subobjects(at),
             _ => {}
         }
         let end = self.braces().ok();
-        let body = self.block_of_function(body);
-        self.check.end_cpp_function(body, end)
-    }
-
-    fn abandoned_function(&mut self, at: TokenIndex) -> Content {
-        let body = self.block_of_function(at);
-        self.check.end_cpp_function(body, None)
-    }
-
-    /// Always a block, since deferred code needs one.
-    fn block_of_function(&mut self, at: TokenIndex) -> crate::tree::StmtId {
-        let statements = self.check.tree.add_stmts(&self.pending_stmts);
-        self.check.statement(StmtKind::Block(statements), at)
+        self.check.end_cpp_function(&self.pending_stmts, body, end)
     }
 
     /// `(: name init ...? (, name init ...?)*)?`, onto the pending statements with all that is not mentioned.
@@ -179,7 +159,7 @@ impl Parser<'_> {
         let Some(class) = self.check.own_class(at) else { return Ok(()) };
         let mut written = Vec::new();
         let initializer = |parser: &mut Self| {
-            let (start, name) = (parser.check.checkpoint(), parser.qualified_name(Role::Use)?);
+            let (start, name) = (parser.check.checkpoint(), parser.qualified_name(NameRole::Use)?);
             if !matches!(parser.symbol(), sym::L_PAREN | sym::L_BRACE) {
                 return Err(parser.expected("`(` or `{`"));
             }
@@ -194,7 +174,7 @@ impl Parser<'_> {
         }
         let effects = self.check.ordered_initializers(&class, written, at);
         for effect in effects {
-            self.pending_stmts.push(self.check.statement(StmtKind::Expr(effect), at));
+            self.pending_stmts.push(self.check.tree.statement(StmtKind::Expr(effect), at));
         }
         Ok(())
     }

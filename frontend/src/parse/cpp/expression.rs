@@ -2,17 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::name::Role;
-use crate::check::Meaning;
-use crate::check::cpp::{Cast, Designator, Found, Init, LastName, ListEntry, Name, Qualifier, Wanted};
+use super::name::NameRole;
+use crate::check::cpp::{Cast, Found, Init, Name, Qualifier, Wanted};
+use crate::check::scopes::Meaning;
+use crate::check::tree::{Designator, LastName, ListEntry};
 use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
-use crate::syntax::{TokenIndex, sym};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::Path;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `selection: unary ((.* | ->*) unary)*`
     pub(in crate::parse) fn member_selection(&mut self) -> Parsed<ExprId> {
         let mut object = self.cpp_unary()?;
@@ -61,7 +62,9 @@ impl Parser<'_> {
             | sym::MINUS_MINUS => {
                 let (operator, at) = (self.symbol(), self.advance());
                 if operator == sym::AMP && self.is_qualified_field() {
-                    return self.qualified_name(Role::Use).map(|name| self.check.address_of_member(&name));
+                    return self
+                        .qualified_name(NameRole::Use)
+                        .map(|name| self.check.address_of_member(&name));
                 }
                 let operand = self.nested(Self::cpp_unary)?;
                 Ok(self.check.cpp_prefix(operator, operand, at))
@@ -98,10 +101,10 @@ impl Parser<'_> {
 
     /// Reads an operand that never runs.
     pub(super) fn unevaluated<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
-        let (start, outer) =
-            (self.check.checkpoint(), std::mem::replace(&mut self.check.cpp.is_unevaluated, true));
+        let start = self.check.checkpoint();
+        let outer = self.check.mode.replace_unevaluated(true);
         let outcome = rule(self);
-        self.check.cpp.is_unevaluated = outer;
+        self.check.mode.replace_unevaluated(outer);
         self.check.discard_since(start);
         outcome
     }
@@ -112,9 +115,10 @@ impl Parser<'_> {
         rule: fn(&mut Self) -> Parsed<ExprId>,
         evaluate: impl FnOnce(&mut Self, ExprId) -> T,
     ) -> Parsed<T> {
-        let (start, outer) = (self.check.checkpoint(), std::mem::take(&mut self.check.cpp.is_unevaluated));
+        let start = self.check.checkpoint();
+        let outer = self.check.mode.replace_unevaluated(false);
         let outcome = rule(self).map(|value| evaluate(self, value));
-        self.check.cpp.is_unevaluated = outer;
+        self.check.mode.replace_unevaluated(outer);
         self.check.discard_since(start);
         outcome
     }
@@ -163,7 +167,7 @@ impl Parser<'_> {
             (self.check.measured_type(operand), Some(operand))
         };
         Ok(match operator {
-            _ if ty.is_dependent() => self.check.error_node(at),
+            _ if ty.is_dependent() => self.check.tree.error_node(at),
             sym::SIZEOF => self.check.size_of(ty, at),
             sym::VEC_STEP => self.check.lanes_of(ty, at),
             _ => self.check.cpp_alignment_of(ty, operand, at),
@@ -187,9 +191,9 @@ impl Parser<'_> {
             };
         let size_type = self.check.dialect.size_type().bare();
         Ok(if is_open_ended {
-            self.check.error_node(at)
+            self.check.tree.error_node(at)
         } else {
-            self.check.constant(size_type, length as u64, at)
+            self.check.tree.constant(size_type, length as u64, at)
         })
     }
 
@@ -205,7 +209,7 @@ impl Parser<'_> {
                 .constant_expression(|parser, length| parser.check.folded_integer(length, "this length"))?;
             self.expect(sym::R_BRACKET)?;
             ty = self.check.array_with_length(ty, length, at);
-            id = crate::syntax::Symbol::intern("operator new[]");
+            id = Symbol::intern("operator new[]");
         }
         let init = if self.is(sym::EQ) { Init::Default } else { self.init()? };
         let own = (!is_global && ty.as_class().is_some())
@@ -262,7 +266,7 @@ impl Parser<'_> {
             let object = if ty.is_vector() { self.check.as_place(object) } else { object };
             return Ok(self.check.member(object, name, at));
         }
-        let name = self.qualified_name(Role::Member(ty))?;
+        let name = self.qualified_name(NameRole::Member(ty))?;
         if let Some(named) = name.ty.filter(|_| name.id == sym::DESTRUCTOR) {
             self.parenthesized(|_| Ok(()))?;
             return Ok(self.check.explicit_destruction(object, named, name.at));
@@ -281,8 +285,8 @@ impl Parser<'_> {
         let expr = self.check.name_as_expression(object, name);
         let variable =
             name.found.as_ref().and_then(|found: &Found| self.check.automatic_variable(&found.named));
-        self.check.cpp.last_name =
-            self.check.declared_type(name).map(|declared| LastName { expr, declared, variable });
+        let last = self.check.declared_type(name).map(|declared| LastName { expr, declared, variable });
+        self.check.tree.set_last_name(last);
         Ok(expr)
     }
 
@@ -317,7 +321,7 @@ impl Parser<'_> {
                 })
             })
         })?;
-        Ok(self.check.list(entries, at))
+        Ok(self.check.tree.list(entries, at))
     }
 
     fn designators(&mut self) -> Parsed<Vec<Designator>> {

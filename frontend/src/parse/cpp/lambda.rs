@@ -1,5 +1,6 @@
 //! Lambdas (C++17 8.1.5). The body is skipped here, and read as a definition of its own.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::specifier::invented_name;
@@ -12,10 +13,10 @@ use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Pattern, Qualifiers, Type};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `lambda: [ captures ] function-suffix? body`
     pub(super) fn lambda(&mut self) -> Parsed<ExprId> {
-        if self.check.cpp.is_unevaluated {
+        if self.check.mode.is_unevaluated() {
             return Err(self.fail(errors::unevaluated_lambda()));
         }
         let at = self.advance();
@@ -44,12 +45,13 @@ impl Parser<'_> {
         } else {
             head.bind(&frame, &head.patterns().list())
         };
-        let (outer, blocks) = (std::mem::replace(&mut self.check.cpp.frame, inner), self.check.hide_blocks());
-        let packs = std::mem::take(&mut self.check.cpp.packs);
+        let outer = self.check.env.replace_frame(inner);
+        let blocks = self.check.scopes.hide_blocks();
+        let packs = std::mem::take(self.check.env.packs());
         let declaration = self.lambda_declaration();
-        self.check.cpp.packs = packs;
-        self.check.restore_blocks(blocks);
-        self.check.cpp.frame = frame.clone();
+        *self.check.env.packs() = packs;
+        self.check.scopes.restore_blocks(blocks);
+        self.check.env.replace_frame(frame.clone());
         let closure = declaration.and_then(|declaration| {
             if self.position != body {
                 return Err(self.expected("`{`"));
@@ -68,7 +70,7 @@ impl Parser<'_> {
                 &Lambda { declaration, templated, body: TokenIndex(body as u32) },
             ))
         });
-        self.check.cpp.frame = outer;
+        self.check.env.replace_frame(outer);
         self.seek(end);
         closure
     }
@@ -106,14 +108,16 @@ impl Parser<'_> {
     }
 
     /// A template parameter for each `auto` among the parameters.
-    fn invented_head(&self, parameters: std::ops::Range<usize>) -> Head {
+    fn invented_head(&self, parameters: Range<usize>) -> Head {
         let symbol = |position: usize| self.tokens[position].symbol();
         let parameter = |position: usize| {
             let mut rest = (position..parameters.end)
                 .map(symbol)
                 .take_while(|symbol| !matches!(*symbol, sym::COMMA | sym::R_PAREN));
-            let (is_pack, start) =
-                (rest.any(|symbol| symbol == sym::ELLIPSIS), self.check.spot(TokenIndex(position as u32)));
+            let (is_pack, start) = (
+                rest.any(|symbol| symbol == sym::ELLIPSIS),
+                self.check.env.spot(TokenIndex(position as u32)),
+            );
             TemplateParameter {
                 name: Some(invented_name(position)),
                 sort: Sort::Type,

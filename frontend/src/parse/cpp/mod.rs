@@ -14,13 +14,13 @@ mod specifier;
 mod statement;
 mod template;
 
-pub(super) use definition::declare;
-pub(super) use specifier::Specifier;
-
 use super::Parser;
 use crate::diagnostic::errors;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::Type;
+
+pub(super) use definition::declare;
+pub(super) use specifier::Specifier;
 
 /// What the parser keeps for C++.
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub(super) struct State {
     result_block: Option<usize>,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// Reports a part of C++ that C++ for OpenCL leaves out, and gives up on what holds it.
     pub(super) fn excluded(&mut self, feature: &str) -> super::Abandoned {
         self.fail(errors::excluded_from_cpp(feature))

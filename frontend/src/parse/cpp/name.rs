@@ -1,18 +1,18 @@
 //! Names, with their qualifiers and template arguments (C++17 8.1.4, 17.2). Each part is looked up as it is
 //! read, since that is what says whether a `<` opens arguments.
 
-use crate::check::Meaning;
 use crate::check::cpp::{Found, Name, Qualifier, Wanted};
+use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, errors};
 use crate::parse::cursor::Mark;
 use crate::parse::{Abandoned, Parsed, Parser};
 use crate::scope::Entity;
-use crate::scope::cpp::Sort;
-use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
+use crate::scope::cpp::{Product, Sort};
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::types::{Path, Pattern, TemplateArgument, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum NameRole {
     Use,
     /// It can only be a type, as after `typename`.
     Type,
@@ -31,7 +31,7 @@ pub(in crate::parse) struct Peeked {
     packs: Vec<(usize, TokenIndex)>,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub(super) fn starts_name(&self) -> bool {
         self.name().is_some()
             || matches!(self.symbol(), sym::DECLTYPE | sym::TYPENAME | sym::OPERATOR)
@@ -40,16 +40,16 @@ impl Parser<'_> {
 
     /// The name that begins here, and what follows it. It is read only once, however often it is looked at.
     pub(super) fn peek_name(&mut self) -> Option<(&Name, Mark)> {
-        let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
+        let pack_index = self.check.env.packs().element();
         if self
             .cpp
             .peeked
             .as_ref()
             .is_none_or(|peeked| (peeked.start, peeked.pack_index) != (self.position, pack_index))
         {
-            let (start, named) = (self.mark(), self.check.cpp.packs.named.len());
-            let name = self.read_name(Role::Use).ok();
-            let packs = self.check.cpp.packs.named.drain(named..).collect();
+            let (start, named) = (self.mark(), self.check.env.packs().named_count());
+            let name = self.read_name(NameRole::Use).ok();
+            let packs = self.check.env.packs().take_named(named);
             self.cpp.peeked =
                 Some(Box::new(Peeked { start: start.0, pack_index, end: self.mark(), name, packs }));
             self.rewind(start);
@@ -58,14 +58,17 @@ impl Parser<'_> {
         Some((peeked.name.as_ref()?, peeked.end))
     }
 
-    pub(super) fn qualified_name(&mut self, role: Role) -> Parsed<Name> {
-        let pack_index = self.check.cpp.packs.index.filter(|&index| index != usize::MAX);
+    pub(super) fn qualified_name(&mut self, role: NameRole) -> Parsed<Name> {
+        let pack_index = self.check.env.packs().element();
         match self.cpp.peeked.take() {
             Some(peeked)
-                if role == Role::Use && (peeked.start, peeked.pack_index) == (self.position, pack_index) =>
+                if role == NameRole::Use
+                    && (peeked.start, peeked.pack_index) == (self.position, pack_index) =>
             {
                 self.rewind(peeked.end);
-                self.check.cpp.packs.named.extend(peeked.packs);
+                for (length, at) in peeked.packs {
+                    self.check.env.packs().name(length, at);
+                }
                 peeked.name.ok_or(Abandoned)
             }
             _ => self.read_name(role),
@@ -73,8 +76,8 @@ impl Parser<'_> {
     }
 
     /// `name: typename? (:: | decltype ::)? (template? id arguments? ::)* template? id arguments?`
-    fn read_name(&mut self, role: Role) -> Parsed<Name> {
-        let is_type = self.eat(sym::TYPENAME) || role == Role::Type;
+    fn read_name(&mut self, role: NameRole) -> Parsed<Name> {
+        let is_type = self.eat(sym::TYPENAME) || role == NameRole::Type;
         let mut qualifier = self.eat(sym::COLON_COLON).then_some(Qualifier::Namespace(Path::ROOT));
         let mut previous = sym::EMPTY;
         let mut name = loop {
@@ -92,7 +95,7 @@ impl Parser<'_> {
                 _ => self.name_part(qualifier, role, is_type, previous)?,
             };
             if !self.is(sym::COLON_COLON) {
-                if role != Role::Declared {
+                if role != NameRole::Declared {
                     self.apply(&mut name);
                 }
                 break name;
@@ -130,11 +133,11 @@ impl Parser<'_> {
     fn name_part(
         &mut self,
         qualifier: Option<Qualifier>,
-        role: Role,
+        role: NameRole,
         is_type: bool,
         previous: Symbol,
     ) -> Parsed<Name> {
-        let object = if let Role::Member(ty) = role { Some(Qualifier::Type(ty)) } else { None };
+        let object = if let NameRole::Member(ty) = role { Some(Qualifier::Type(ty)) } else { None };
         let is_template = qualifier.or(object).is_some() && self.eat(sym::TEMPLATE);
         let mut name = Name { qualifier, ..self.unqualified_id(qualifier, role)? };
         let (id, at, is_scope) = (name.id, name.at, self.is(sym::COLON_COLON));
@@ -152,7 +155,7 @@ impl Parser<'_> {
             }
             return Ok(Name { id: sym::CONSTRUCTOR, ..name });
         }
-        let wanted = if is_scope || (role == Role::Type && qualifier.is_none()) {
+        let wanted = if is_scope || (role == NameRole::Type && qualifier.is_none()) {
             Wanted::Scope
         } else {
             Wanted::Anything
@@ -161,7 +164,7 @@ impl Parser<'_> {
         name.found = match qualifier.or(object) {
             _ if id == sym::DESTRUCTOR => None,
             Some(scope) => self.check.look_up_in(scope, id, wanted, at),
-            None if role == Role::Declared && !is_scope && !self.is(sym::LT) => None,
+            None if role == NameRole::Declared && !is_scope && !self.is(sym::LT) => None,
             None => self.check.look_up(id, wanted, at),
         };
         // After an object of a dependent type, a class that is in view may still qualify the member.
@@ -196,7 +199,7 @@ impl Parser<'_> {
         }
         if self.is(sym::LT)
             && (is_template
-                || role == Role::Declared
+                || role == NameRole::Declared
                 || takes_arguments(&name, is_type)
                 || self.may_be_member_template(&name))
         {
@@ -205,7 +208,7 @@ impl Parser<'_> {
             if let Some(&Entity::Type(ty)) = name.entity()
                 && let Some(template) = template_of(ty)
             {
-                name.found = Some(Found::of(Entity::Template(template, crate::scope::cpp::Product::Class)));
+                name.found = Some(Found::of(Entity::Template(template, Product::Class)));
             }
         }
         Ok(name)
@@ -289,7 +292,7 @@ impl Parser<'_> {
 
     /// `name ::`, before the `*` of a pointer to a member.
     pub(in crate::parse) fn class_of_member_pointer(&mut self) -> Parsed<Type> {
-        let name = self.qualified_name(Role::Use)?;
+        let name = self.qualified_name(NameRole::Use)?;
         self.expect(sym::COLON_COLON)?;
         Ok(match self.as_qualifier(&name) {
             Qualifier::Type(class) => class,
@@ -325,7 +328,7 @@ impl Parser<'_> {
     }
 
     /// `id: identifier | ~ type | operator (symbol | type | "" suffix)`
-    fn unqualified_id(&mut self, qualifier: Option<Qualifier>, role: Role) -> Parsed<Name> {
+    fn unqualified_id(&mut self, qualifier: Option<Qualifier>, role: NameRole) -> Parsed<Name> {
         let at = self.here();
         if self.eat(sym::TILDE) {
             let ty = Some(self.destructor_type(qualifier, role)?);
@@ -377,10 +380,10 @@ impl Parser<'_> {
         Ok(Name::new(Symbol::intern(&spelling), at, None))
     }
 
-    fn destructor_type(&mut self, qualifier: Option<Qualifier>, role: Role) -> Parsed<Type> {
+    fn destructor_type(&mut self, qualifier: Option<Qualifier>, role: NameRole) -> Parsed<Type> {
         let class = match (qualifier, role) {
-            (Some(Qualifier::Type(ty)), _) | (None, Role::Member(ty)) => Some(ty.bare()),
-            _ => self.check.cpp.class.as_ref().map(|class| class.path.ty()),
+            (Some(Qualifier::Type(ty)), _) | (None, NameRole::Member(ty)) => Some(ty.bare()),
+            _ => self.check.env.open_class().map(Path::ty),
         };
         let is_own = |class: &Type| {
             self.name().is_some_and(|name| {
@@ -388,10 +391,10 @@ impl Parser<'_> {
             })
         };
         let Some(class) = class.filter(is_own) else {
-            let name = self.qualified_name(Role::Type)?;
+            let name = self.qualified_name(NameRole::Type)?;
             let ty =
                 self.check.forbid_deduced(name.as_type().unwrap_or(Type::ERROR), name.at, "a destructor");
-            if role == Role::Declared && Some(ty) != class {
+            if role == NameRole::Declared && Some(ty) != class {
                 return Err(self.fail(errors::destructor_name()));
             }
             return Ok(ty);
@@ -407,19 +410,18 @@ impl Parser<'_> {
     /// Reads a rule in the scope that a qualifier names.
     pub(super) fn within<T>(&mut self, qualifier: Option<Qualifier>, rule: impl FnOnce(&mut Self) -> T) -> T {
         let Some(scope) = qualifier.and_then(Qualifier::path) else { return rule(self) };
-        let inner = self.check.cpp.frame.entering(scope);
-        let outer = std::mem::replace(&mut self.check.cpp.frame, inner);
+        let outer = self.check.env.enter(scope);
         let outcome = rule(self);
-        self.check.cpp.frame = outer;
+        self.check.env.replace_frame(outer);
         outcome
     }
 
     /// `decltype ( (auto | expression) )`
     fn decltype(&mut self) -> Parsed<Type> {
-        let (start, reported) = (self.advance().0 as usize, self.check.diagnostics.len());
+        let (start, reported) = (self.advance().0 as usize, self.check.diagnostics.count());
         let ty = self.parenthesized(|parser| match parser.eat(sym::AUTO) {
             true => Ok(Type::pattern(Pattern::DecltypeAuto)),
-            false => parser.unevaluated(Self::expression).map(|operand| parser.check.decltype(operand)),
+            false => parser.unevaluated(Self::expression).map(|operand| parser.check.tree.decltype(operand)),
         })?;
         Ok(if ty.holds_error() && !ty.is_deduced() { self.dependent_since(start, reported) } else { ty })
     }
@@ -427,14 +429,11 @@ impl Parser<'_> {
     /// The pattern for the dependent tokens from `start` on, or an error if they have had one since `reported`.
     /// Two declarations of a template spell it alike, apart from their parameters' names (17.5.6.1).
     pub(super) fn dependent_since(&mut self, start: usize, reported: usize) -> Type {
-        if self.check.has_errors_since(reported) {
+        if self.check.diagnostics.has_errors_since(reported) {
             return Type::ERROR;
         }
-        let parameters: Vec<_> = self.check.cpp.frame.parameters().collect();
-        let spelling = |token: &crate::syntax::Token| match parameters
-            .iter()
-            .find(|(name, _)| *name == token.symbol())
-        {
+        let parameters: Vec<_> = self.check.env.frame().parameters().collect();
+        let spelling = |token: &Token| match parameters.iter().find(|(name, _)| *name == token.symbol()) {
             Some((_, entity)) => format!("{entity:?} "),
             None => self.check.parameter_spelling(token.symbol()),
         };

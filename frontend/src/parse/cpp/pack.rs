@@ -1,15 +1,13 @@
 //! Pack expansions and folds (C++17 17.5.3, 8.1.6). A pattern is read once to find its packs, and then again
 //! for each of their elements.
 
+use crate::check::cpp::PackCursor;
 use crate::diagnostic::errors;
 use crate::parse::expression::{compound_assignment, infix};
 use crate::parse::{Parsed, Parser};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
-
-/// Expansions within each other multiply.
-const MAX_EXPANDED_TOKENS: usize = 1 << 21;
 
 /// An element of a list.
 pub(super) struct Element<T> {
@@ -18,7 +16,7 @@ pub(super) struct Element<T> {
     pub is_open_ended: bool,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `pattern ...?`
     pub(super) fn expandable<T>(
         &mut self,
@@ -35,17 +33,19 @@ impl Parser<'_> {
         mut add: impl FnMut(&mut Self, Element<T>),
     ) -> Parsed<bool> {
         let (start, at, checkpoint) = (self.mark(), self.here(), self.check.checkpoint());
-        let packs = &mut self.check.cpp.packs;
-        let (outer_index, was_open_ended, named) = (packs.index, packs.is_open_ended, packs.named.len());
-        packs.index = outer_index.or(Some(usize::MAX));
+        let packs = self.check.env.packs();
+        let (outer, named, was_open_ended) = (packs.cursor(), packs.named_count(), packs.is_open_ended());
+        if outer == PackCursor::Outside {
+            packs.move_to(PackCursor::Searching);
+        }
         let first = pattern(self);
-        self.check.cpp.packs.index = outer_index;
+        self.check.env.packs().move_to(outer);
         let (value, is_expansion) = first?;
         if !is_expansion {
             add(self, Element { value, is_open_ended: false });
             return Ok(false);
         }
-        let (end, lengths) = (self.mark(), self.check.cpp.packs.named.split_off(named));
+        let (end, lengths) = (self.mark(), self.check.env.packs().take_named(named));
         let Some(&(length, _)) = lengths.first() else {
             if !self.check.has_errors_after(checkpoint) {
                 self.check.error(at, errors::expansion_without_pack());
@@ -55,35 +55,31 @@ impl Parser<'_> {
         self.check.roll_back(checkpoint);
         if let Some(&(other, at)) = lengths.iter().find(|(other, _)| *other != length) {
             // A member template's own pack has no length yet, beside one of its class that has.
-            if self.check.cpp.level > 0 {
+            if self.check.env.level() > 0 {
                 add(self, Element { value, is_open_ended: true });
                 return Ok(true);
             }
             self.check.error(at, errors::pack_length_mismatch(other, length));
             return Ok(true);
         }
-        self.check.cpp.expanded_tokens += length * (end.0 - start.0);
-        if self.check.cpp.expanded_tokens > MAX_EXPANDED_TOKENS {
-            return Err(self.fail(errors::expansion_too_large(MAX_EXPANDED_TOKENS)));
-        }
+        self.check.mode.count_expansion(length * (end.0 - start.0)).map_err(|limit| self.fail(limit))?;
         let outcome = (0..length).try_for_each(|index| {
             self.rewind(start);
-            let packs = &mut self.check.cpp.packs;
-            (packs.index, packs.is_open_ended, self.cpp.peeked) = (Some(index), false, None);
+            self.check.env.packs().select(PackCursor::Element(index), false);
+            self.cpp.peeked = None;
             let (value, _) = pattern(self)?;
-            self.check.cpp.packs.named.truncate(named);
-            let is_open_ended = self.check.cpp.packs.is_open_ended;
+            self.check.env.packs().take_named(named);
+            let is_open_ended = self.check.env.packs().is_open_ended();
             add(self, Element { value, is_open_ended });
             Ok(())
         });
-        let packs = &mut self.check.cpp.packs;
-        (packs.index, packs.is_open_ended) = (outer_index, was_open_ended);
+        self.check.env.packs().select(outer, was_open_ended);
         outcome.map(|()| self.rewind(end)).map(|()| true)
     }
 
     /// The `...` of the fold in the parentheses that open here, if they hold one.
     pub(super) fn find_fold(&self) -> Option<usize> {
-        if !self.check.cpp.frame.has_packs {
+        if !self.check.env.frame().has_packs {
             return None;
         }
         let symbol = |position: usize| self.tokens.get(position).map_or(sym::R_PAREN, |token| token.symbol());
@@ -134,22 +130,24 @@ impl Parser<'_> {
         } else {
             operands.rev().reduce(|right, left| combine(left, right))
         };
-        self.check.cpp.last_name = None;
+        self.check.tree.set_last_name(None);
         Ok(folded.unwrap_or_else(|| match operator {
             sym::AMP_AMP | sym::PIPE_PIPE => {
-                self.check.constant(Type::BOOL, (operator == sym::AMP_AMP).into(), at)
+                self.check.tree.constant(Type::BOOL, (operator == sym::AMP_AMP).into(), at)
             }
-            sym::COMMA => self.check.nothing(at),
+            sym::COMMA => self.check.tree.nothing(at),
             _ => self.check.invalid(at, errors::empty_fold(operator)),
         }))
     }
 
     /// Returns whether the operand has a pack.
     fn fold_operands(&mut self, operands: &mut Vec<ExprId>) -> Parsed<bool> {
-        let (named, outer_index) = (self.check.cpp.packs.named.len(), self.check.cpp.packs.index.take());
-        let operand = |parser: &mut Self| Ok((parser.unary()?, parser.check.cpp.packs.named.len() > named));
+        let named = self.check.env.packs().named_count();
+        let outer = self.check.env.packs().move_to(PackCursor::Outside);
+        let operand =
+            |parser: &mut Self| Ok((parser.unary()?, parser.check.env.packs().named_count() > named));
         let outcome = self.expansion(operand, |_, element| operands.push(element.value));
-        self.check.cpp.packs.index = outer_index;
+        self.check.env.packs().move_to(outer);
         outcome
     }
 }

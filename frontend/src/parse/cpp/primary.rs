@@ -1,16 +1,16 @@
 //! Primary expressions, and the casts that are written as calls (C++17 8.1, 8.2).
 
-use super::name::Role;
+use super::name::NameRole;
 use super::specifier::simple_type;
 use crate::check::cpp::{Cast, Name, TypeTrait, Wanted};
+use crate::constant::fold;
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
-use crate::syntax::literal;
-use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, literal, sym};
 use crate::tree::ExprId;
-use crate::types::{Pattern, Scalar, Type};
+use crate::types::{Pattern, Scalar, TemplateArgument, Type};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `primary: name | conversion | named-cast | literal | this | nullptr | lambda | ( expression ) | fold`, or one of C's.
     pub(super) fn cpp_primary(&mut self) -> Parsed<ExprId> {
         let (symbol, at) = (self.symbol(), self.here());
@@ -37,7 +37,7 @@ impl Parser<'_> {
             sym::NULLPTR => {
                 let storage = self.check.dialect.size_type().as_scalar().expect("`size_t` is an integer");
                 self.advance();
-                return Ok(self.check.constant(Type::null_pointer(storage), 0, at));
+                return Ok(self.check.tree.constant(Type::null_pointer(storage), 0, at));
             }
             _ if matches!(
                 self.token.kind(),
@@ -57,12 +57,12 @@ impl Parser<'_> {
         let ty = self.nested(Self::type_name)?;
         self.close_angle()?;
         let operand = self.parenthesized(Self::expression)?;
-        self.check.cpp.last_name = None;
+        self.check.tree.set_last_name(None);
         Ok(self.check.cpp_cast(cast, ty, operand, at))
     }
 
     fn name_or_conversion(&mut self) -> Parsed<ExprId> {
-        let name = self.qualified_name(Role::Use)?;
+        let name = self.qualified_name(NameRole::Use)?;
         if name.as_type().is_some() && matches!(self.symbol(), sym::L_PAREN | sym::L_BRACE) {
             let ty = self.named_cpp_type(&name);
             return self.conversion(ty, name.at);
@@ -94,7 +94,7 @@ impl Parser<'_> {
         let is_class_template = matches!(ty.as_pattern(), Some(Pattern::Deduced(_)));
         let ty = if is_class_template { ty } else { self.check.forbid_deduced(ty, at, "a conversion") };
         let init = self.init()?;
-        self.check.cpp.last_name = None;
+        self.check.tree.set_last_name(None);
         Ok(self.check.construct(ty, init, at))
     }
 
@@ -113,12 +113,12 @@ impl Parser<'_> {
                 && parser.tokens.get(end.0 + 1).is_some_and(|next| next.symbol() == sym::L_PAREN)
         });
         if is_call {
-            let name = self.parenthesized(|parser| parser.qualified_name(Role::Use))?;
+            let name = self.parenthesized(|parser| parser.qualified_name(NameRole::Use))?;
             let arguments = self.arguments()?;
             return Ok(self.check.call_named(None, &name, &arguments, false));
         }
         let inner = self.parenthesized(Self::expression)?;
-        self.check.note_parentheses(inner);
+        self.check.tree.note_parentheses(inner);
         Ok(inner)
     }
 
@@ -141,7 +141,7 @@ impl Parser<'_> {
             .any(|form| form.signature().parameters.first().is_some_and(|first| first.as_scalar().is_some()));
         let arguments = match token.kind() {
             TokenKind::Number if !is_cooked && forms.iter().any(|form| form.head.is_some()) => {
-                let character = |byte: u8| crate::types::TemplateArgument::Value(Type::CHAR, byte.into());
+                let character = |byte: u8| TemplateArgument::Value(Type::CHAR, byte.into());
                 name.arguments = Some(bare.symbol().text().bytes().map(character).collect());
                 Vec::new()
             }
@@ -152,7 +152,7 @@ impl Parser<'_> {
             TokenKind::String => {
                 let text = self.check.string(&[bare], at);
                 let length = self.check.tree[text].ty.as_array().and_then(|(_, length)| length).unwrap_or(1);
-                vec![text, self.check.constant(size_type, length - 1, at)]
+                vec![text, self.check.tree.constant(size_type, length - 1, at)]
             }
             TokenKind::Character => {
                 let character = self.check.character(bare.symbol(), at);
@@ -173,20 +173,20 @@ impl Parser<'_> {
 
     fn with_cpp_type(&mut self, token: Token, value: ExprId) -> ExprId {
         let (spelling, expr) = (token.symbol().text(), self.check.tree[value]);
-        let Some(bits) = self.check.bits(value) else { return value };
+        let Some(bits) = self.check.tree.bits(value) else { return value };
         let ty = match token.kind() {
             TokenKind::Character if spelling.starts_with(['L', 'U']) || spelling.starts_with("u'") => {
                 expr.ty.twin()
             }
             TokenKind::Character if literal::text(&spelling).is_ok_and(|text| text.units.len() == 1) => {
-                return self.check.constant(
+                return self.check.tree.constant(
                     Type::CHAR,
-                    crate::constant::fold::convert(Scalar::Int, Scalar::Char, bits),
+                    fold::convert(Scalar::Int, Scalar::Char, bits),
                     expr.at,
                 );
             }
             _ => return value,
         };
-        self.check.constant(ty, bits, expr.at)
+        self.check.tree.constant(ty, bits, expr.at)
     }
 }

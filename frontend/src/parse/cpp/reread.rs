@@ -9,6 +9,7 @@ use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
 use crate::scope::cpp::{Body, Class, DataMember, Frame, Function, Implementation, Job, Postponed, Spot};
+use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, PathSegment, Receiver, TemplateArgument, Type};
@@ -18,12 +19,9 @@ impl<'a> Checker<'a> {
     fn parse_from<T>(
         &mut self,
         start: TokenIndex,
-        rule: impl FnOnce(&mut Parser<'a>) -> Parsed<T>,
+        rule: impl FnOnce(&mut Parser<'_, 'a>) -> Parsed<T>,
     ) -> Option<T> {
-        let mut parser = Parser::new(&self.item().tokens, start.0 as usize, self.lend());
-        let outcome = rule(&mut parser);
-        *self = parser.check;
-        outcome.ok()
+        rule(&mut Parser::new(&self.item().tokens, start.0 as usize, self)).ok()
     }
 
     fn parse_elsewhere<T>(
@@ -31,7 +29,7 @@ impl<'a> Checker<'a> {
         start: Spot,
         frame: Frame,
         at: TokenIndex,
-        rule: impl FnOnce(&mut Parser<'a>) -> Parsed<T>,
+        rule: impl FnOnce(&mut Parser<'_, 'a>) -> Parsed<T>,
     ) -> Option<T> {
         self.elsewhere(start, frame, at, |this| this.parse_from(start.token, rule))
     }
@@ -42,18 +40,14 @@ impl<'a> Checker<'a> {
         start: Spot,
         frame: Frame,
         at: TokenIndex,
-        rule: impl FnOnce(&mut Parser<'a>) -> Parsed<ExprId>,
+        rule: impl FnOnce(&mut Parser<'_, 'a>) -> Parsed<ExprId>,
     ) -> ExprId {
-        const MOST_OPEN: usize = 256;
-        let open = &mut self.cpp.open_defaults;
-        if open.len() == MOST_OPEN || open.iter().any(|other| *other == (start, frame.clone())) {
+        let Some(depth) = self.mode.open_default(start, frame.clone()) else {
             return self.invalid(at, errors::recursive_default_initializer());
-        }
-        open.push((start, frame.clone()));
-        let value =
-            crate::stack::with_deep_room(open.len() as u32, || self.parse_elsewhere(start, frame, at, rule));
-        self.cpp.open_defaults.pop();
-        value.unwrap_or_else(|| self.error_node(at))
+        };
+        let value = with_deep_room(depth, || self.parse_elsewhere(start, frame, at, rule));
+        self.mode.close_default();
+        value.unwrap_or_else(|| self.tree.error_node(at))
     }
 }
 
@@ -79,7 +73,7 @@ impl<'a> Reread<'a> for Checker<'a> {
         let this = self.this_of_initializer(class.path, this);
         let check = |checker: &mut Self| {
             checker.expression_elsewhere(class.at.with(start), class.frame.clone(), at, |parser| {
-                parser.check.cpp.this = Some(this);
+                parser.check.env.replace_this(Some(this));
                 let init = parser.init()?;
                 Ok(parser.check.initialize(member.ty, &init, start).expect("there is an initializer"))
             })
@@ -98,11 +92,12 @@ impl<'a> Reread<'a> for Checker<'a> {
         at: TokenIndex,
     ) -> Option<bool> {
         self.parse_elsewhere(parameters.start, parameters.frame.clone(), at, |parser| {
-            parser.check.open_block();
+            parser.check.scopes.open_block();
             if parser.is(sym::L_PAREN) {
                 parser.parameter_list()?;
             }
-            parser.check.cpp.this = receiver.map(|receiver| parser.check.unevaluated_this(receiver.ty, at));
+            let this = receiver.map(|receiver| parser.check.unevaluated_this(receiver.ty, at));
+            parser.check.env.replace_this(this);
             parser.skip_to(&[sym::NOEXCEPT]);
             parser.advance();
             parser.noexcept_condition()
@@ -130,12 +125,12 @@ impl<'a> Reread<'a> for Checker<'a> {
     }
 
     fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
-        self.parse_elsewhere(start, frame, at, Parser::value_parameter)
+        self.parse_elsewhere(start, frame, at, |parser| parser.value_parameter())
             .map_or(Type::ERROR, |declaration| declaration.ty)
     }
 
     fn template_arguments_again(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Option<Arguments> {
-        self.parse_elsewhere(start, frame, at, Parser::template_arguments)
+        self.parse_elsewhere(start, frame, at, |parser| parser.template_arguments())
     }
 
     fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {

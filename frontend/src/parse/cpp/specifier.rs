@@ -1,6 +1,6 @@
 //! The specifiers that C++ adds (C++17 10.1), and how a type or a declaration is told from an expression.
 
-use super::name::Role;
+use super::name::NameRole;
 use crate::check::cpp::{Name, Qualifier};
 use crate::check::{Attributes, VectorAttribute};
 use crate::diagnostic::{NameKind, errors};
@@ -36,7 +36,7 @@ pub(super) fn invented_name(position: usize) -> Symbol {
     Symbol::intern(&format!("auto {position}"))
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub(in crate::parse) fn cpp_specifier(
         &mut self,
         specifiers: &mut Specifiers,
@@ -96,7 +96,7 @@ impl Parser<'_> {
     }
 
     fn auto(&mut self) -> Type {
-        let is_in_lambda = self.check.cpp.frame.is_templated;
+        let is_in_lambda = self.check.env.frame().is_templated;
         let invented = is_in_lambda
             .then(|| self.check.template_parameter(invented_name(self.position), self.here()))
             .flatten();
@@ -118,7 +118,7 @@ impl Parser<'_> {
         {
             return Ok(Specifier::Absent);
         }
-        let name = self.qualified_name(Role::Use)?;
+        let name = self.qualified_name(NameRole::Use)?;
         let ty = self.named_cpp_type(&name);
         words.set_base(ty, true);
         Ok(Specifier::Taken)
@@ -153,7 +153,7 @@ impl Parser<'_> {
         if !self.cpp.may_lack_type {
             return false;
         }
-        let class = self.check.cpp.frame.classes().next();
+        let class = self.check.env.frame().classes().next();
         let Some((name, end)) = self.peek_name().map(|(name, end)| (name.clone(), end)) else { return false };
         if matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION)
             || end.1.symbol() != sym::L_PAREN
@@ -199,7 +199,7 @@ impl Parser<'_> {
         if let Some(parameter) = self.lone_value_parameter(&[sym::R_PAREN])? {
             return Ok(Some(VectorAttribute::Pattern(parameter)));
         }
-        let (start, reported) = (self.position, self.check.diagnostics.len());
+        let (start, reported) = (self.position, self.check.diagnostics.count());
         Ok(Some(match self.constant_expression(|parser, lanes| parser.check.positive_count(lanes))? {
             Some(lanes) => VectorAttribute::Lanes(lanes),
             None => VectorAttribute::Pattern(self.dependent_since(start, reported)),

@@ -9,7 +9,7 @@ use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, StmtId, StmtKind, Unroll};
 use crate::types::Type;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// Whether the `if` that begins here declares something, or is `constexpr`.
     pub(in crate::parse) fn if_needs_own_block(&mut self) -> bool {
         self.ahead(1).symbol() == sym::CONSTEXPR
@@ -54,7 +54,7 @@ impl Parser<'_> {
 
     /// `( { block-item* } )`
     pub(super) fn cpp_statement_expression(&mut self) -> Parsed<ExprId> {
-        let outer = self.cpp.result_block.replace(self.check.block_depth() + 1);
+        let outer = self.cpp.result_block.replace(self.check.scopes.depth() + 1);
         let value = self.primary();
         self.cpp.result_block = outer;
         value
@@ -63,11 +63,11 @@ impl Parser<'_> {
     fn ends_statement_expression(&self) -> bool {
         self.is(sym::SEMICOLON)
             && (self.ahead(1).symbol(), self.ahead(2).symbol()) == (sym::R_BRACE, sym::R_PAREN)
-            && self.cpp.result_block == Some(self.check.block_depth())
+            && self.cpp.result_block == Some(self.check.scopes.depth())
     }
 
     fn push(&mut self, kind: StmtKind, at: TokenIndex) {
-        self.pending_stmts.push(self.check.statement(kind, at));
+        self.pending_stmts.push(self.check.tree.statement(kind, at));
     }
 
     /// `condition-variable: specifiers declarator init`. The variable goes onto the pending statements.
@@ -95,21 +95,21 @@ impl Parser<'_> {
         let value = self.check.constant_condition(condition, "the condition of `if constexpr`");
         self.check.discard_since(start);
         let holds = value.unwrap_or(false);
-        let condition = self.check.constant(Type::BOOL, holds.into(), at);
+        let condition = self.check.tree.constant(Type::BOOL, holds.into(), at);
         // With no value, the condition is wrong or waits for a template's arguments. A template is checked whole,
         // and an editor wants all of it.
-        let checks_both = self.check.cpp.level > 0 || self.check.is_indexing();
+        let checks_both = self.check.env.level() > 0 || self.check.is_indexing();
         let is_kept = |arm: bool| value.map_or(checks_both, |value| value == arm);
 
-        let reaches_test = self.check.is_reachable();
-        self.check.set_reachable(reaches_test && holds);
+        let reaches_test = self.check.control.is_reachable();
+        self.check.control.set_reachable(reaches_test && holds);
         let then = self.constexpr_arm(is_kept(true))?;
-        let then_ends = self.check.is_reachable();
-        self.check.set_reachable(reaches_test && !holds);
+        let then_ends = self.check.control.is_reachable();
+        self.check.control.set_reachable(reaches_test && !holds);
         let otherwise = if self.eat(sym::ELSE) { self.constexpr_arm(is_kept(false))? } else { None };
-        self.check.set_reachable(then_ends || self.check.is_reachable());
+        self.check.control.set_reachable(then_ends || self.check.control.is_reachable());
         let then = then.unwrap_or_else(|| self.block_since(self.pending_stmts.len(), at));
-        Ok(self.check.statement(StmtKind::If { condition, then, otherwise }, at))
+        Ok(self.check.tree.statement(StmtKind::If { condition, then, otherwise }, at))
     }
 
     fn constexpr_arm(&mut self, is_kept: bool) -> Parsed<Option<StmtId>> {
@@ -118,14 +118,14 @@ impl Parser<'_> {
 
     /// An instance does not have it at all. Elsewhere it is checked, but counts for nothing (9.4.1).
     fn discarded_statement(&mut self) -> Parsed<()> {
-        if self.check.cpp.frame.is_templated {
+        if self.check.env.frame().is_templated {
             return self.skip_statement();
         }
         let (returns, start) = (self.check.suspend_returns(), self.check.checkpoint());
         let outcome = self.substatement();
         self.check.discard_since(start);
         self.check.resume_returns(returns);
-        self.check.set_reachable(false);
+        self.check.control.set_reachable(false);
         outcome.map(drop)
     }
 
@@ -172,15 +172,15 @@ impl Parser<'_> {
         at: TokenIndex,
     ) {
         let Some(step) = step else {
-            let otherwise = Some(self.check.statement(StmtKind::Break, at));
+            let otherwise = Some(self.check.tree.statement(StmtKind::Break, at));
             return self.push(StmtKind::If { condition, then: body, otherwise }, at);
         };
         // The variable outlives the step, even after a `continue`. So an inner loop has the step, which goes on
         // with the outer one.
-        let next_turn = [StmtKind::Expr(step), StmtKind::Continue].map(|kind| self.check.statement(kind, at));
-        let next_turn = self.check.tree.add_stmts(&next_turn);
-        let next_turn = self.check.statement(StmtKind::Block(next_turn), at);
-        let step = Some(self.check.node(ExprKind::Statements(next_turn, None), Type::VOID, at));
+        let next_turn =
+            [StmtKind::Expr(step), StmtKind::Continue].map(|kind| self.check.tree.statement(kind, at));
+        let next_turn = self.check.tree.block(&next_turn, at);
+        let step = Some(self.check.tree.node(ExprKind::Statements(next_turn, None), Type::VOID, at));
         self.push(StmtKind::Loop { condition: Some(condition), step, body, unroll: Unroll::Unspecified }, at);
         self.push(StmtKind::Break, at);
     }
@@ -195,7 +195,7 @@ impl Parser<'_> {
         at: TokenIndex,
     ) -> StmtId {
         let body = self.block_since(first, at);
-        self.check.statement(StmtKind::Loop { condition, step, body, unroll }, at)
+        self.check.tree.statement(StmtKind::Loop { condition, step, body, unroll }, at)
     }
 
     /// `range-for: for ( specifiers declarator : initializer-clause ) statement`, after the `(`.
@@ -209,12 +209,12 @@ impl Parser<'_> {
         let range = self.check.end_local(pending, &Init::Copy(range), &mut self.pending_stmts);
         let iteration = self.check.iterate(range, colon, &mut self.pending_stmts);
 
-        let (first, is_reached) = (self.pending_stmts.len(), self.check.is_reachable());
+        let (first, is_reached) = (self.pending_stmts.len(), self.check.control.is_reachable());
         self.local_variable(&declaration, |parser| {
             Ok(Init::Copy(parser.check.current_element(&iteration, colon)))
         })?;
         let (body, _) = self.loop_body()?;
-        self.check.set_reachable(is_reached);
+        self.check.control.set_reachable(is_reached);
         self.pending_stmts.push(body);
         Ok(self.loop_around(first, Some(iteration.condition), Some(iteration.step), unroll, at))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::class::record_kind;
-use super::name::Role;
+use super::name::NameRole;
 use crate::check::Declaration;
 use crate::check::cpp::{Qualifier, Templated, Wanted};
 use crate::diagnostic::errors;
@@ -16,23 +16,24 @@ use crate::types::{Arguments, PathSegment, RecordKind, RecordName, TemplateArgum
 
 const ARGUMENT_ENDS: [crate::syntax::Symbol; 5] = [sym::COMMA, sym::GT, sym::SHR, sym::ELLIPSIS, sym::GE];
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// `(template head?)+ declaration`. The first heads have `bindings` for their arguments, if this is a member
     /// that is being read for an instance of its class.
     pub(super) fn template_declaration(&mut self, bindings: &[Arguments]) -> Parsed<()> {
-        let (frame, level) = (self.check.cpp.frame.clone(), self.check.cpp.level);
+        let (frame, level) = (self.check.env.frame().clone(), self.check.env.level());
         let outcome = self
             .template_heads(bindings)
             .and_then(|templated| self.nested(|parser| parser.templated(&templated)));
-        (self.check.cpp.frame, self.check.cpp.level) = (frame, level);
+        self.check.env.replace_frame(frame);
+        self.check.env.replace_level(level);
         outcome
     }
 
     fn template_heads(&mut self, mut bindings: &[Arguments]) -> Parsed<Templated> {
-        if self.check.is_in_block() {
+        if self.check.scopes.is_in_block() {
             return Err(self.fail(errors::template_in_function()));
         }
-        let outermost = self.check.cpp.frame.clone();
+        let outermost = self.check.env.frame().clone();
         let (start, is_replay, is_instantiation) =
             (self.here(), !bindings.is_empty(), self.ahead(1).symbol() != sym::LT);
         let mut templated = Templated {
@@ -45,8 +46,8 @@ impl Parser<'_> {
         };
         while self.eat(sym::TEMPLATE) && self.is(sym::LT) {
             let head = self.template_head()?;
-            let surroundings = &mut self.check.cpp.surroundings;
-            (templated.frame, templated.head) = (surroundings.frame.clone(), Arc::default());
+            templated.frame = self.check.env.frame().clone();
+            templated.head = Arc::default();
             if head.parameters.is_empty() {
                 continue;
             }
@@ -54,12 +55,12 @@ impl Parser<'_> {
                 Some(arguments) if arguments.len() != head.parameters.len() => {
                     return Err(crate::parse::Abandoned);
                 }
-                Some(arguments) => surroundings.frame = head.bind(&surroundings.frame, &arguments.list()),
+                Some(arguments) => {
+                    _ = self.check.env.replace_frame(head.bind(&templated.frame, &arguments.list()))
+                }
                 None => {
-                    (surroundings.frame, surroundings.level) = (
-                        head.bind(&surroundings.frame, &head.patterns().list()),
-                        head.level.saturating_add(1),
-                    );
+                    self.check.env.replace_frame(head.bind(&templated.frame, &head.patterns().list()));
+                    self.check.env.replace_level(head.level.saturating_add(1));
                     templated.head = Arc::new(head);
                 }
             }
@@ -69,9 +70,9 @@ impl Parser<'_> {
 
     /// `head: < (parameter (, parameter)*)? >`
     fn template_head(&mut self) -> Parsed<Head> {
-        let (frame, level) = (self.check.cpp.frame.clone(), self.check.cpp.level);
+        let (frame, level) = (self.check.env.frame().clone(), self.check.env.level());
         let mut head = Head { parameters: Vec::new(), level };
-        self.check.cpp.level = level.saturating_add(1);
+        self.check.env.replace_level(level.saturating_add(1));
         let outcome = self.angled(|parser| {
             let parameter = parser.template_parameter()?;
             if let Some(name) =
@@ -80,16 +81,17 @@ impl Parser<'_> {
                 parser.check.error(parameter.start.token, errors::duplicate_template_parameter(name));
             }
             head.parameters.push(parameter);
-            parser.check.cpp.frame = head.bind(&frame, &head.patterns().list());
+            parser.check.env.replace_frame(head.bind(&frame, &head.patterns().list()));
             Ok(())
         });
-        (self.check.cpp.frame, self.check.cpp.level) = (frame, level);
+        self.check.env.replace_frame(frame);
+        self.check.env.replace_level(level);
         outcome.map(|()| head)
     }
 
     /// `parameter: ((template head)? (class | typename) ...? name? | specifiers declarator) (= argument)?`
     fn template_parameter(&mut self) -> Parsed<TemplateParameter> {
-        let start = self.check.spot(self.here());
+        let start = self.check.env.spot(self.here());
         let is_template = self.eat(sym::TEMPLATE);
         if is_template {
             self.template_head()?;
@@ -116,8 +118,9 @@ impl Parser<'_> {
             let tokens = start.token.0 as usize..self.position;
             self.check.noting(|check| check.note_template_parameter(name, sort, ty, tokens));
         }
-        let default =
-            self.eat(sym::EQ).then(|| DefaultArgument { start: self.check.spot(self.here()), head: None });
+        let default = self
+            .eat(sym::EQ)
+            .then(|| DefaultArgument { start: self.check.env.spot(self.here()), head: None });
         if default.is_some() {
             self.template_argument()?;
         }
@@ -177,7 +180,7 @@ impl Parser<'_> {
 
     /// `argument: template-name | type-name | constant-expression`
     pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
-        let (start, reported) = (self.position, self.check.diagnostics.len());
+        let (start, reported) = (self.position, self.check.diagnostics.count());
         if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
             return Ok(TemplateArgument::Type(pattern));
         }
@@ -188,7 +191,7 @@ impl Parser<'_> {
             }
         });
         if let Some(template) = template {
-            return self.qualified_name(Role::Use).map(|_| TemplateArgument::Template(template));
+            return self.qualified_name(NameRole::Use).map(|_| TemplateArgument::Template(template));
         }
         if self.starts_type_at(0) {
             let (at, ty) = (self.here(), self.type_name_or_placeholder()?);
@@ -219,7 +222,7 @@ impl Parser<'_> {
     /// `using name = type-name ;`
     fn alias_template(&mut self, templated: &Templated) -> Parsed<()> {
         self.advance();
-        let name = self.qualified_name(Role::Declared)?;
+        let name = self.qualified_name(NameRole::Declared)?;
         let start = self.here();
         self.aliased(Self::type_name_or_placeholder)?;
         self.check.declare_template(Product::Alias, RecordKind::Struct, &name, templated, start, Some(start));
@@ -248,8 +251,8 @@ impl Parser<'_> {
                     Some(&Entity::Template(template, _)) => template,
                     _ => self
                         .check
-                        .cpp
-                        .frame
+                        .env
+                        .frame()
                         .namespace
                         .child(PathSegment::Type(kind, RecordName::Tag(name.id))),
                 };

@@ -7,7 +7,7 @@ use crate::syntax::Symbol;
 use crate::types::Path;
 
 /// The scopes around some tokens, apart from the blocks of the function that is being checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Frame {
     pub namespace: Path,
     /// Whether a layer has a pack, without which nothing can be expanded.
@@ -28,7 +28,7 @@ pub(crate) enum Layer {
 
 impl Frame {
     pub fn of(namespace: Path) -> Self {
-        Self { namespace, has_packs: false, is_templated: false, layers: None }
+        Self { namespace, ..Self::default() }
     }
 
     pub fn with(&self, layer: Layer) -> Self {

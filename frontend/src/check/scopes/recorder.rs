@@ -3,27 +3,36 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cpp::Answerer;
-use super::{Checker, Context};
+use super::{Context, Scopes};
+use crate::check::Checker;
+use crate::check::cpp::Answerer;
 use crate::scope::cpp::{Job, Publication};
 use crate::scope::{Answer, Answers, Definition, Entry, Host, Question};
 use crate::syntax::TokenIndex;
 
 #[derive(Default)]
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     /// `None` unless the result is to be shared.
-    pub entries: Option<Vec<Entry>>,
+    entries: Option<Vec<Entry>>,
     /// The answers that need not be asked for again.
     known: FxHashMap<Question, Answer>,
 }
 
 impl Recorder {
-    pub fn is_recording(&self) -> bool {
-        self.entries.is_some()
-    }
-
     pub fn finish(self, job: Option<Job>) -> Answers {
         Answers { job, entries: self.entries.unwrap_or_default().into() }
+    }
+
+    /// Gives the answer without its errors.
+    fn record(&mut self, question: Question, full: Answer) -> Answer {
+        let answer = full.without_errors().clone();
+        if self.keeps(&question, &full) {
+            self.known.insert(question.clone(), answer.clone());
+        }
+        if let Some(entries) = &mut self.entries {
+            entries.push(Entry::Asked(question, full));
+        }
+        answer
     }
 
     /// Whether an answer is worth keeping, and cannot change while this checker runs.
@@ -37,58 +46,76 @@ impl Recorder {
             | Question::Record(_)
             | Question::Name(..)
             | Question::Nominated(..)
-            | Question::Shortlist(..) => self.is_recording(),
+            | Question::Shortlist(..) => self.entries.is_some(),
             _ => *answer != Answer::No,
         }
     }
 }
 
-impl Checker<'_> {
+impl Context<'_> {
+    fn answer(&self, question: &Question) -> Answer {
+        match self {
+            Context::Head(builder) => builder.view().answer(question),
+            Context::Body(_, host) => host.view().answer(question),
+            Context::Cpp(answerer, _) => answerer.answer(question),
+        }
+    }
+}
+
+impl Scopes<'_> {
     /// From here on, the result is one that can be shared.
     pub fn record_questions(&mut self) {
         self.recorder.entries = Some(Vec::new());
     }
 
-    /// `at` is what needs the answer. It gets the errors of any instance that is made on the way.
-    pub(super) fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
-        if let Some(answer) = self.recorder.known.get(&question) {
-            return answer.clone();
-        }
-        let full = match &self.context {
-            Context::Head(builder) => builder.view().answer(&question),
-            Context::Body(_, host) => host.view().answer(&question),
-            // Substitution stops at its first failure, so what comes after that is not instantiated (17.8.2/7).
-            Context::Cpp(_)
-                if self.cpp.is_substituting
-                    && matches!(question, Question::Class(_) | Question::Body(_))
-                    && self.has_errors_since(0) =>
-            {
-                return Answer::No;
-            }
-            Context::Cpp(_) => self.cpp.answerer.answer(&question),
-        };
-        if let Answer::WithErrors(_) = full {
-            self.adopt_errors(full.errors(), &question, at);
-        }
-        let answer = full.without_errors().clone();
-        if self.recorder.keeps(&question, &full) {
-            self.recorder.known.insert(question.clone(), answer.clone());
-        }
-        if let Some(entries) = &mut self.recorder.entries {
-            entries.push(Entry::Asked(question, full));
-        }
-        answer
-    }
-
     /// Adds a declaration to the unit.
-    pub(super) fn publish(&mut self, publication: Publication) {
+    pub fn publish(&mut self, publication: Publication) {
         if let Some(entries) = &mut self.recorder.entries {
             entries.push(Entry::Published(Box::new(publication.clone())));
         }
         if let Publication::Class(class) = &publication {
             self.recorder.known.remove(&Question::Class(class.path));
         }
-        self.cpp.answerer.program.publish(publication);
+        self.answerer().program.publish(publication);
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.recorder.entries.is_some()
+    }
+
+    /// Lets another checker record its questions with this one's, or ends that.
+    pub fn swap_recordings(&mut self, other: &mut Scopes) {
+        std::mem::swap(&mut self.recorder.entries, &mut other.recorder.entries);
+    }
+
+    /// A question of C, whose answer takes no work and so brings no errors.
+    pub fn ask(&mut self, question: Question) -> Answer {
+        if let Some(answer) = self.recorder.known.get(&question) {
+            return answer.clone();
+        }
+        let answer = self.context.answer(&question);
+        self.recorder.record(question, answer)
+    }
+}
+
+impl Checker<'_> {
+    /// `at` is what needs the answer. It gets the errors of any instance that is made on the way.
+    pub(in crate::check) fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
+        if let Some(answer) = self.scopes.recorder.known.get(&question) {
+            return answer.clone();
+        }
+        // Substitution stops at its first failure, so what comes after that is not instantiated (17.8.2/7).
+        if self.mode.is_substituting
+            && matches!(question, Question::Class(_) | Question::Body(_))
+            && self.diagnostics.has_errors()
+        {
+            return Answer::No;
+        }
+        let full = self.scopes.context.answer(&question);
+        if let Answer::WithErrors(_) = full {
+            self.adopt_errors(full.errors(), &question, at);
+        }
+        self.scopes.recorder.record(question, full)
     }
 }
 

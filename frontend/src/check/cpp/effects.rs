@@ -1,0 +1,95 @@
+//! What checking an expression leaves behind beside its nodes, and how to take that back: C++ checks much that never
+//! runs, and tries much that may fail.
+
+use std::sync::Arc;
+
+use crate::check::Checker;
+use crate::constant::Constant;
+use crate::scope::cpp::{Function, Subject, Use};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::ExprId;
+
+#[derive(Default)]
+pub(crate) struct Effects {
+    /// The functions and variables that have been named.
+    pub uses: Vec<Use>,
+    /// Those that the open full-expressions have to destroy, and the aggregates whose parts they may have to.
+    pub temporaries: Vec<ExprId>,
+    /// The functions that have been called, for `noexcept`. One that is trivial or has been folded counts too.
+    pub calls: Vec<Arc<Function>>,
+    /// The other variables that an initializer has changed, with their new values.
+    pub changes: Vec<(Subject, Constant)>,
+}
+
+/// A state to go back to, after something has been tried.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Checkpoint {
+    pub(super) diagnostics: usize,
+    pub(super) uses: usize,
+    pub(super) temporaries: usize,
+    pub(super) statements: usize,
+    pub(super) calls: usize,
+    pub(super) constants: usize,
+}
+
+impl Effects {
+    pub fn latest_use(&self, linkage_name: Symbol) -> Option<&Use> {
+        self.uses.iter().rfind(|used| used.linkage_name == linkage_name)
+    }
+}
+
+impl Checker<'_> {
+    pub fn checkpoint(&self) -> Checkpoint {
+        let Effects { uses, temporaries, calls, .. } = &self.effects;
+        Checkpoint {
+            diagnostics: self.diagnostics.count(),
+            uses: uses.len(),
+            temporaries: temporaries.len(),
+            statements: self.tree.nodes.stmts.len(),
+            calls: calls.len(),
+            constants: self.trial.as_ref().map_or(0, |trial| trial.constants.len()),
+        }
+    }
+
+    pub fn has_errors_after(&self, checkpoint: Checkpoint) -> bool {
+        self.diagnostics.has_errors_since(checkpoint.diagnostics)
+    }
+
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.diagnostics.truncate(checkpoint.diagnostics);
+        self.effects.uses.truncate(checkpoint.uses);
+        self.forget_effects(checkpoint);
+    }
+
+    /// What has been checked since will never run.
+    pub fn discard_since(&mut self, checkpoint: Checkpoint) {
+        self.effects.uses[checkpoint.uses..].iter_mut().for_each(|used| used.is_needed = false);
+        self.forget_effects(checkpoint);
+    }
+
+    fn forget_effects(&mut self, checkpoint: Checkpoint) {
+        self.effects.temporaries.truncate(checkpoint.temporaries);
+        self.effects.calls.truncate(checkpoint.calls);
+        self.trial.iter_mut().for_each(|trial| trial.constants.truncate(checkpoint.constants));
+    }
+
+    /// Whether something can be done without an error. Nothing of the attempt stays.
+    pub(super) fn is_possible<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> bool {
+        let (checkpoint, was_speculative) =
+            (self.checkpoint(), std::mem::replace(&mut self.mode.is_speculative, true));
+        let reported_names = std::mem::take(&mut self.diagnostics.reported_names);
+        attempt(self);
+        let is_possible = !self.diagnostics.has_errors_since(checkpoint.diagnostics);
+        self.roll_back(checkpoint);
+        (self.mode.is_speculative, self.diagnostics.reported_names) = (was_speculative, reported_names);
+        is_possible
+    }
+
+    /// Gives the name by which the tree knows a function or variable.
+    pub(super) fn note_use(&mut self, subject: Subject, at: TokenIndex) -> Symbol {
+        let linkage_name = subject.linkage_name();
+        let is_needed = !self.mode.is_unevaluated;
+        self.effects.uses.push(Use { linkage_name, at, is_needed, subject });
+        linkage_name
+    }
+}

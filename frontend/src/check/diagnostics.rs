@@ -1,0 +1,131 @@
+//! The errors and warnings of one check. C++ tries much that may fail, so what has been reported can be taken back.
+
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use crate::diagnostic::{Diagnostic, Message, NameKind, Note};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::ExprId;
+use crate::types::Type;
+
+/// Marks the errors that are taken back if their declaration turns out to be of a member or a friend.
+pub const INACCESSIBLE: Note = Note::Label("not accessible here");
+
+#[derive(Default)]
+pub(crate) struct Diagnostics {
+    list: Vec<Diagnostic>,
+    /// The errors within instances, which no failed substitution takes back.
+    pub(super) hard_errors: Vec<Diagnostic>,
+    /// The undeclared names that have had their error.
+    pub(super) reported_names: FxHashSet<Symbol>,
+}
+
+impl Diagnostics {
+    #[cold]
+    pub fn report(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        self.list.push_mut(diagnostic)
+    }
+
+    pub fn report_failure(&mut self, outcome: Result<(), Diagnostic>) {
+        self.list.extend(outcome.err());
+    }
+
+    /// Adds advice to the diagnostic that was just reported.
+    pub fn help(&mut self, text: impl Into<String>) {
+        self.list.last_mut().expect("a diagnostic was just reported").help(text);
+    }
+
+    /// How many there are so far, which is how the other methods name a point in time.
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn since(&mut self, count: usize) -> &mut [Diagnostic] {
+        &mut self.list[count..]
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        self.list.truncate(count);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.has_errors_since(0)
+    }
+
+    pub fn has_errors_since(&self, count: usize) -> bool {
+        self.list[count..].iter().any(Diagnostic::is_error)
+    }
+
+    /// What comes before a function's name has that function's access, which was not known when it was read.
+    pub fn forgive_access(&mut self, since: usize) {
+        let later = self.list.split_off(since);
+        self.list.extend(later.into_iter().filter(|found| !found.notes.contains(&INACCESSIBLE)));
+    }
+
+    /// For a template with no arguments, whose other errors may only come of not knowing them.
+    pub fn keep_certain(&mut self) {
+        self.list.retain(|found| found.is_certain);
+        self.hard_errors.retain(|found| found.is_certain);
+    }
+
+    /// Why a substitution has failed. The hard errors stay.
+    pub fn take_first_error(&mut self) -> Option<Diagnostic> {
+        std::mem::take(&mut self.list).into_iter().find(Diagnostic::is_error)
+    }
+
+    pub fn take(&mut self) -> Vec<Diagnostic> {
+        let mut all = std::mem::take(&mut self.hard_errors);
+        all.append(&mut self.list);
+        all
+    }
+
+    pub fn misspelt(&self, name: Symbol, kind: NameKind, known: impl Iterator<Item = Symbol>) -> Note {
+        // Later diagnostics are not shown, and a list for each would take quadratic time.
+        const MOST_LISTS: usize = 64;
+        let known_here = if self.count() < MOST_LISTS { known.collect() } else { Box::default() };
+        Note::Misspelt { name, kind, known_here }
+    }
+}
+
+impl Checker<'_> {
+    #[cold]
+    pub fn error(&mut self, at: TokenIndex, message: Message) -> &mut Diagnostic {
+        debug_assert!(message.warning().is_none());
+        self.diagnostics.report(Diagnostic::new(at, message))
+    }
+
+    /// Reports an error, where there is nothing to give in place of what was wrong.
+    #[cold]
+    pub(super) fn reject(&mut self, at: TokenIndex, message: Message) {
+        self.error(at, message);
+    }
+
+    #[cold]
+    pub fn warn(&mut self, at: TokenIndex, message: Message) -> &mut Diagnostic {
+        debug_assert!(message.warning().is_some());
+        self.diagnostics.report(Diagnostic::new(at, message))
+    }
+
+    /// Reports an error, and gives the expression that stands in for what was wrong.
+    #[cold]
+    pub fn invalid(&mut self, at: TokenIndex, message: Message) -> ExprId {
+        self.error(at, message);
+        self.tree.error_node(at)
+    }
+
+    /// The same, but silent where one of the types comes from an earlier error.
+    #[cold]
+    pub fn invalid_for(&mut self, types: &[Type], at: TokenIndex, message: Message) -> ExprId {
+        if types.iter().any(|ty| ty.holds_error()) {
+            self.tree.error_node(at)
+        } else {
+            self.invalid(at, message)
+        }
+    }
+
+    #[cold]
+    pub fn invalid_type(&mut self, at: TokenIndex, message: Message) -> Type {
+        self.error(at, message);
+        Type::ERROR
+    }
+}
