@@ -7,12 +7,16 @@ mod fragments;
 mod gather;
 mod marks;
 mod objects;
+mod partition;
 mod requirements;
 
 pub use fragments::{Definitions, LinkError, LinkProblem, SourceLine, kernel_groups, link, reach};
 pub use gather::Gatherer;
 pub use marks::Changer;
-pub use objects::{Mention, ObjectError, link_objects};
+pub use objects::{
+    Mention, ObjectError, ProgramVariable, has_variables, link_objects, link_objects_per_kernel,
+    program_variables, with_copying_kernels,
+};
 pub use requirements::{Cause, ModuleRequirements};
 use spirv::Op;
 

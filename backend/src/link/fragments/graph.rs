@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Definitions, LinkError, LinkProblem};
 use crate::ir::{AddressSpace, Identity, Usage};
 use crate::link::ModuleKind;
+use crate::link::partition::Partition;
 use crate::spirv::limits;
 use crate::target::opencl::fragment::Kind;
 use crate::target::opencl::{ContentHash, Contraction, Fragment};
@@ -152,31 +153,14 @@ impl<'a> Graph<'a> {
             fragment.enqueues()
                 || fragment.code.variables.iter().any(|&(_, space)| space == AddressSpace::Global)
         });
-        let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
+        let mut partition = Partition::new(self.nodes.len());
         for (node, Node { uses, .. }) in self.nodes.iter().enumerate() {
             for &used in uses.iter().filter(|&&used| has_state[used]) {
-                let leader = leader_of(&mut leaders, used);
-                leaders[leader] = leader_of(&mut leaders, node);
+                partition.unite(used, node);
             }
         }
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        let mut group_of_leader = FxHashMap::default();
-        for (position, &root) in self.roots.iter().enumerate() {
-            let group = *group_of_leader.entry(leader_of(&mut leaders, root)).or_insert(groups.len());
-            groups.resize_with(groups.len().max(group + 1), Vec::new);
-            groups[group].push(position);
-        }
-        groups
+        partition.groups(self.roots.iter().copied())
     }
-}
-
-/// The representative of a set in a union-find forest.
-fn leader_of(leaders: &mut [usize], mut member: usize) -> usize {
-    while leaders[member] != member {
-        leaders[member] = leaders[leaders[member]];
-        member = leaders[member];
-    }
-    member
 }
 
 impl<'a> Walker<'a> {

@@ -10,10 +10,14 @@ mod pool;
 mod provenance;
 mod reach;
 mod reconcile;
+mod split;
 mod types;
+mod variables;
 mod write;
 
 use pool::Pool;
+use reach::Reached;
+pub use variables::{ProgramVariable, has_variables, program_variables, with_copying_kernels};
 
 use super::{Module, ModuleKind};
 use crate::spirv::Binary;
@@ -47,6 +51,17 @@ impl ObjectError {
 /// Joins objects into a program, or into an object that keeps their exports: a library. The result has the
 /// highest of their versions.
 pub fn link_objects(objects: &[impl AsRef<[u8]>], kind: ModuleKind) -> Result<Module, Vec<ObjectError>> {
+    let (pool, reached) = join(objects, kind)?;
+    write::write(&pool, &reached, kind).map_err(|error| vec![error])
+}
+
+/// Joins objects into a program for each kernel. Kernels that share a writable variable share a module.
+pub fn link_objects_per_kernel(objects: &[impl AsRef<[u8]>]) -> Result<Vec<Module>, Vec<ObjectError>> {
+    let (pool, _) = join(objects, ModuleKind::Program)?;
+    split::write_each(pool).map_err(|error| vec![error])
+}
+
+fn join(objects: &[impl AsRef<[u8]>], kind: ModuleKind) -> Result<(Pool, Reached), Vec<ObjectError>> {
     let mut pool = Pool::new();
     for (index, bytes) in objects.iter().enumerate() {
         let binary = Binary::read(bytes.as_ref()).map_err(|error| error.to_string());
@@ -55,8 +70,5 @@ pub fn link_objects(objects: &[impl AsRef<[u8]>], kind: ModuleKind) -> Result<Mo
     }
     let mut errors = bind::bind(&mut pool);
     let reached = reach::walk(&pool, kind, &mut errors);
-    if !errors.is_empty() {
-        return Err(errors);
-    }
-    write::write(&pool, &reached, kind).map_err(|error| vec![error])
+    if errors.is_empty() { Ok((pool, reached)) } else { Err(errors) }
 }

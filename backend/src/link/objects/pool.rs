@@ -2,7 +2,7 @@
 //! added, so binding can compare the types of two objects by their ids.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{AddressingModel, Decoration, LinkageType, Op};
+use spirv::{AddressingModel, Decoration, LinkageType, Op, StorageClass};
 
 use crate::link::Changer;
 use crate::spirv::{Id, Instruction, SpirvVersion, Word};
@@ -23,6 +23,7 @@ pub(super) struct Symbol {
     pub object: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct EntryPoint {
     pub name: String,
     pub function: Id,
@@ -85,6 +86,11 @@ impl Node {
 
     pub fn is_variable(&self) -> bool {
         matches!(self.head().op, Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// Whether it is a variable that kernels can write, and that outlives them.
+    pub fn is_global_variable(&self) -> bool {
+        self.is_variable() && self.head().word(0) == StorageClass::CrossWorkgroup as u32
     }
 
     /// Whether it is a function with no body.

@@ -1,0 +1,128 @@
+//! A program's variables in global memory. They live in the program that a driver builds, and OpenCL gives a host no way
+//! to read them. So a host that replaces a running program needs kernels that copy them out and in.
+
+use rustc_hash::FxHashMap;
+use spirv::{Op, StorageClass};
+
+use super::pool::{EntryPoint, Node, Pool};
+use super::reach::{self, Reached};
+use super::{join, write};
+use crate::link::ModuleKind;
+use crate::spirv::{Header, Id, Instruction, Word};
+use crate::target::opencl::ContentHash;
+
+/// A variable of program scope, or a static one, in global memory.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ProgramVariable {
+    /// A function's static is `FUNCTION.NAME`.
+    pub name: String,
+    pub bytes: u64,
+    /// Covers its type and its initializer.
+    pub hash: u128,
+    /// Whether a part of it is a pointer, which may lead into the program.
+    pub holds_address: bool,
+}
+
+impl ProgramVariable {
+    /// The kernel that copies it to the buffer that is its one argument.
+    pub fn saver(&self) -> String {
+        self.kernel_name("save")
+    }
+
+    /// The kernel that copies it back.
+    pub fn restorer(&self) -> String {
+        self.kernel_name("restore")
+    }
+
+    /// Drivers want an identifier, which the variable's name may not be.
+    fn kernel_name(&self, verb: &str) -> String {
+        format!("__spvc_{verb}_{:x}", ContentHash::of(&self.name).0)
+    }
+}
+
+/// For a module that spvc wrote. It looks at no more than the opcodes of the declarations.
+pub fn has_variables(module: &[u8]) -> bool {
+    let words = module.as_chunks::<4>().0;
+    let word = |index: usize| words.get(index).copied().map(u32::from_le_bytes);
+    let mut position = Header::WORDS;
+    while let Some(first) = word(position).filter(|first| first & 0xffff != Op::Function as u32) {
+        if first & 0xffff == Op::Variable as u32
+            && word(position + 3) == Some(StorageClass::CrossWorkgroup as u32)
+        {
+            return true;
+        }
+        position += (first as usize >> 16).max(1);
+    }
+    false
+}
+
+/// `None` if the module is no complete program.
+pub fn program_variables(module: &[u8]) -> Option<Vec<ProgramVariable>> {
+    let (pool, reached) = join(&[module], ModuleKind::Program).ok()?;
+    Some(variables(&pool, &reached).into_iter().map(|(_, variable)| variable).collect())
+}
+
+/// Adds a [saver](ProgramVariable::saver) and a [restorer](ProgramVariable::restorer) for each variable.
+pub fn with_copying_kernels(module: &[u8]) -> Option<Vec<u8>> {
+    let (mut pool, reached) = join(&[module], ModuleKind::Program).ok()?;
+    for (id, variable) in variables(&pool, &reached) {
+        add_kernel(&mut pool, variable.saver(), id, |buffer| [buffer, id]);
+        add_kernel(&mut pool, variable.restorer(), id, |buffer| [id, buffer]);
+    }
+    let reached = reach::walk(&pool, ModuleKind::Program, &mut Vec::new());
+    Some(write::write(&pool, &reached, ModuleKind::Program).ok()?.bytes)
+}
+
+fn variables(pool: &Pool, reached: &Reached) -> Vec<(Id, ProgramVariable)> {
+    let hashes = declaration_hashes(pool, reached);
+    let with_pointers = reached.reaching(|id| pool.nodes[&id].head().op == Op::TypePointer);
+    let describe = |&id: &Id| {
+        let node = Some(&pool.nodes[&id]).filter(|node| node.is_global_variable())?;
+        let ty = pool.pointer(node.head().ty)?.pointee;
+        let variable = ProgramVariable {
+            name: pool.name_of(id).unwrap_or_else(|| format!("unnamed.{:x}", hashes[&id])),
+            bytes: pool.layouts.get(&ty)?.bytes,
+            hash: hashes[&id],
+            holds_address: with_pointers.contains(&ty),
+        };
+        Some((id, variable))
+    };
+    reached.order.iter().filter_map(describe).collect()
+}
+
+/// For each type, constant and variable, a hash in which the numbers of ids have no part.
+fn declaration_hashes(pool: &Pool, reached: &Reached) -> FxHashMap<Id, u128> {
+    let mut hashes = FxHashMap::default();
+    for &id in reached.order.iter().filter(|id| !pool.nodes[id].is_function()) {
+        let mut head = pool.nodes[&id].head().clone();
+        let parts: Vec<Option<u128>> = head.uses().map(|used| hashes.get(&used).copied()).collect();
+        head.renumber(|_| 1);
+        hashes.insert(id, ContentHash::of(&(head, parts)).0);
+    }
+    hashes
+}
+
+/// `direction` is given the kernel's parameter, and gives the target and the source.
+fn add_kernel(pool: &mut Pool, name: String, variable: Id, direction: impl FnOnce(Id) -> [Id; 2]) {
+    let pointer = pool.nodes[&variable].head().ty;
+    let [void, signature, function, buffer, label] = [(); 5].map(|()| pool.fresh_id());
+    let void = pool.share(0, Instruction::new(Op::TypeVoid, 0, void, []));
+    let signature =
+        pool.share(0, Instruction::new(Op::TypeFunction, 0, signature, [void, pointer].map(Word::id)));
+    let code = vec![
+        Instruction::new(
+            Op::Function,
+            void,
+            function,
+            [Word::enumerant("FunctionControl", 0), Word::id(signature)],
+        ),
+        Instruction::new(Op::FunctionParameter, pointer, buffer, []),
+        Instruction::new(Op::Label, 0, label, []),
+        Instruction::new(Op::CopyMemory, 0, 0, direction(buffer).map(Word::id)),
+        Instruction::new(Op::Return, 0, 0, []),
+        Instruction::new(Op::FunctionEnd, 0, 0, []),
+    ];
+    pool.nodes.insert(function, Node { object: 0, code });
+    pool.entry_points.push(EntryPoint { name, function, modes: Vec::new(), object: 0 });
+}
