@@ -1,4 +1,4 @@
-//! What the Python and C libraries share. Their callers have source text and want one module, so this keeps the
+//! What the bindings share. Their callers have source text and want its modules, so this keeps the
 //! session's units and files for them, and turns every way of failing into a diagnostic.
 
 use std::collections::VecDeque;
@@ -11,7 +11,10 @@ use rustc_hash::FxHashMap;
 use spvc_frontend::diagnostic::errors;
 use spvc_frontend::stack;
 
-use crate::{Compilation, Diagnostic, MemoryFileSystem, OptionError, Options, Output, Session, UnitId};
+use crate::{
+    Compilation, Diagnostic, Disk, FileSystem, MemoryFileSystem, OptionError, Options, Output, Session,
+    UnitId,
+};
 
 /// Bounds the memory of a host that makes up names or options as it goes.
 const MOST_UNITS: usize = 64;
@@ -66,8 +69,16 @@ struct UnitKey {
 impl Compiler {
     /// Without `reads_disk`, a source can include only the files that are [set](Self::set_file).
     pub fn new(reads_disk: bool) -> Self {
-        let session =
-            if reads_disk { Session::new() } else { Session::with_file_system(MemoryFileSystem::default()) };
+        if reads_disk {
+            Self::with_file_system(Disk)
+        } else {
+            Self::with_file_system(MemoryFileSystem::default())
+        }
+    }
+
+    /// As [`Session::with_file_system`].
+    pub fn with_file_system(system: impl FileSystem + 'static) -> Self {
+        let session = Session::with_file_system(system);
         Self { session, files: FxHashMap::default(), units: VecDeque::new(), process: process::id() }
     }
 
@@ -83,12 +94,26 @@ impl Compiler {
     /// Files on the disk are seen as they are now.
     pub fn compile(&mut self, Request { source, name, options, device }: Request) -> Compiled {
         let name = name.unwrap_or_else(|| "<source>".into());
-        let compilation = match UnitKey::new(name, options, device) {
-            // The caller's thread may have a small stack.
-            Ok(key) => stack::with_ample_room(|| self.compile_unit(key, source)),
+        let mut compilation = match parse_options(options, device) {
+            Ok((options, output)) => self.compile_with(name.clone(), source, options, output),
             Err(error) => Compilation::failed(Diagnostic::error(errors::invalid_option(error))).into(),
         };
+        if compilation.modules.is_empty() && !compilation.has_errors() {
+            Arc::make_mut(&mut compilation).diagnostics.push(Diagnostic::no_kernel(&name));
+        }
         Compiled { compilation, functions_compiled: self.session.take_counts().checked }
+    }
+
+    /// For a caller that has made its own options. A program with no kernel has no module, and that is no error.
+    pub fn compile_with(
+        &mut self,
+        name: PathBuf,
+        source: &[u8],
+        options: Options,
+        output: Output,
+    ) -> Arc<Compilation> {
+        // The caller's thread may have a small stack.
+        stack::with_ample_room(|| self.compile_unit(UnitKey { name, options, output }, source))
     }
 
     fn compile_unit(&mut self, key: UnitKey, source: &[u8]) -> Arc<Compilation> {
@@ -107,10 +132,7 @@ impl Compiler {
             Some((_, unit)) => unit,
             None => self.session.add_unit(&key.name, key.options.clone(), key.output),
         };
-        let mut compilation = self.session.compile(unit).expect("nothing else can reach the canceller");
-        if compilation.modules.is_empty() && !compilation.has_errors() {
-            Arc::make_mut(&mut compilation).diagnostics.push(Diagnostic::no_kernel(&key.name));
-        }
+        let compilation = self.session.compile(unit).expect("nothing else can reach the canceller");
         self.units.push_back((key, unit));
         if self.units.len() > MOST_UNITS {
             self.drop_oldest_unit();
@@ -143,16 +165,14 @@ impl Compiler {
     }
 }
 
-impl UnitKey {
-    fn new(name: PathBuf, mut words: Vec<String>, device: Option<&str>) -> Result<Self, OptionError> {
-        // In `-I -c` it is a value, and the words before it are incomplete.
-        let is_object_flag = |&index: &usize| words[index] == "-c" && Options::parse(&words[..index]).is_ok();
-        let object_flag = (0..words.len()).find(is_object_flag).map(|index| words.remove(index));
-        let output = if object_flag.is_some() { Output::Object } else { Output::Program };
-        let mut options = Options::parse(["--reflect=json".to_owned()].into_iter().chain(words))?;
-        if let Some(description) = device {
-            options.set_device(description)?;
-        }
-        Ok(Self { name, options, output })
+fn parse_options(mut words: Vec<String>, device: Option<&str>) -> Result<(Options, Output), OptionError> {
+    // In `-I -c` it is a value, and the words before it are incomplete.
+    let is_object_flag = |&index: &usize| words[index] == "-c" && Options::parse(&words[..index]).is_ok();
+    let object_flag = (0..words.len()).find(is_object_flag).map(|index| words.remove(index));
+    let output = if object_flag.is_some() { Output::Object } else { Output::Program };
+    let mut options = Options::parse(["--reflect=json".to_owned()].into_iter().chain(words))?;
+    if let Some(description) = device {
+        options.set_device(description)?;
     }
+    Ok((options, output))
 }

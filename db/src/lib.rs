@@ -50,8 +50,9 @@ mod queries;
 mod reflection;
 mod session;
 
-pub use cache::{Cache, CacheUsage};
+pub use cache::{BUILD_ID, Cache, CacheUsage, seal, unseal};
 pub use compiler::{Compiled, Compiler, Request};
+pub use driver::link::link;
 pub use driver::listing::{Listing, Stage};
 pub use editor::{
     Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
@@ -64,5 +65,6 @@ pub use output::{
     Style, Suggestion, assemble, disassemble,
 };
 pub use queries::{FunctionCounts, Profile};
-pub use reflection::{Need, Reflection, Requirements};
+pub use reflection::{Argument, Kernel as KernelInterface, Need, Reflection, Requirements};
 pub use session::Session;
+pub use spvc_backend::ProgramVariable;

@@ -18,7 +18,8 @@ pub struct Dialect {
     pub code: CodeOptions,
     /// What the device lacks or `-cl-ext=` turns off, with all that depends on it.
     pub switched_off: FeatureSet,
-    /// The features that are [opt-in](Feature::is_opt_in), and that `-cl-ext=` names.
+    /// The features that are [opt-in](Feature::is_opt_in), and that `-cl-ext=` names. Also the extensions that the
+    /// device offers in an earlier version than their own.
     pub opted_in: FeatureSet,
     /// A hint is written only if this version of SPIR-V has it, so that it raises no module's version unasked.
     pub hints: SpirvVersion,
@@ -94,7 +95,9 @@ impl Dialect {
     /// Whether programs may use an extension or optional feature.
     pub fn has(&self, feature: Feature) -> bool {
         match self.language {
-            Language::OpenCl | Language::Cpp => feature.exists_in(self.version) && !self.is_off(feature),
+            Language::OpenCl | Language::Cpp => {
+                (feature.exists_in(self.version) || self.opted_in.contains(feature)) && !self.is_off(feature)
+            }
             Language::C(_) => feature.is_part_of_c(),
         }
     }

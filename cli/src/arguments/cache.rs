@@ -1,7 +1,5 @@
 //! Which disk cache a command uses, by its flags and the environment.
 
-use std::env;
-use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 
@@ -10,9 +8,6 @@ use spvc_db::Cache;
 use super::{Arguments, Command};
 use crate::report::Message;
 
-const FOLDER_VARIABLE: &str = "SPVC_CACHE_DIR";
-const LIMIT_VARIABLE: &str = "SPVC_CACHE_MAX_MIB";
-const DEFAULT_MAX_MIB: u64 = 1024;
 pub const MIB: u64 = 1 << 20;
 
 /// What the command line says of the cache. The last word on it holds.
@@ -29,25 +24,10 @@ pub fn chosen(arguments: &Arguments) -> Option<Cache> {
     let folder = match &arguments.cache {
         Choice::Off => return None,
         Choice::Folder(folder) => folder.clone(),
-        Choice::Usual => match variable(FOLDER_VARIABLE) {
-            Some(folder) => folder.into(),
-            None => is_on_by_default.then(dirs::cache_dir)??.join("spvc"),
-        },
+        Choice::Usual if is_on_by_default => Cache::usual_folder()?,
+        Choice::Usual => Cache::named_folder()?,
     };
-    let max_mib = variable(LIMIT_VARIABLE).map_or(DEFAULT_MAX_MIB, |value| {
-        let value = value.to_string_lossy();
-        value.parse().unwrap_or_else(|_| {
-            let text =
-                format!("{LIMIT_VARIABLE} must be a whole number, not `{value}`; using {DEFAULT_MAX_MIB}");
-            Message::warning(text).print(arguments.format);
-            DEFAULT_MAX_MIB
-        })
-    });
-    Some(Cache::new(folder, max_mib.saturating_mul(MIB)))
-}
-
-fn variable(name: &str) -> Option<OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
+    Some(Cache::with_usual_limit(folder, |text| Message::warning(text).print(arguments.format)))
 }
 
 /// A cache that cannot be written fails no build.

@@ -3,7 +3,9 @@
 
 pub(crate) mod clean_definitions;
 mod encoding;
+mod environment;
 mod folder;
+mod host_records;
 mod probe;
 mod root;
 
@@ -21,6 +23,10 @@ use probe::{Probe, Prober};
 use root::Root;
 
 pub use folder::{Cache, CacheUsage};
+pub use host_records::{seal, unseal};
+
+/// Tells this build of the compiler from those of other sources.
+pub const BUILD_ID: &str = env!("SPVC_SOURCES_HASH");
 
 /// A compilation, with every file that it looked for.
 pub(crate) type Finished = (Arc<Compilation>, Vec<Spelled>);
@@ -69,7 +75,7 @@ impl Key {
 
     fn of(db: &dyn Db, unit: Unit, root: &Root, text: Option<u128>) -> Self {
         // Cargo and rustc mix the versions of rustc and of every dependency into the id of a type.
-        let compiler = (env!("SPVC_SOURCES_HASH"), TypeId::of::<Self>());
+        let compiler = (BUILD_ID, TypeId::of::<Self>());
         let main = (root.strip(unit.path(db)), text);
         let mut options = unit.options(db).clone();
         options.include_paths.iter_mut().for_each(|path| path.folder = root.strip(&path.folder));

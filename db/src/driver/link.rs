@@ -14,7 +14,7 @@ use crate::input::Unit;
 use crate::interruption::catch_fault;
 use crate::queries::{Db, Linker, scope};
 use crate::reflection::{self, requirements};
-use crate::{Compilation, Diagnostic, Location, Module, Note};
+use crate::{Compilation, Diagnostic, Location, Module, Note, Output};
 
 /// A linked unit's compilation, with those of the parts that it was made from.
 pub(crate) struct Linked {
@@ -86,34 +86,84 @@ pub(crate) fn objects(
     kind: ModuleKind,
     compilation: &mut Compilation,
 ) {
+    let output = if kind == ModuleKind::Object { Output::Object } else { Output::Program };
+    let place = |object: usize, symbol: Option<&str>, mention| {
+        let location = symbol.and_then(|symbol| location(db, units[object], symbol, mention));
+        (units[object].path(db).display().to_string(), location)
+    };
+    link_into(objects, output, &place, compilation);
+}
+
+/// Links objects that were compiled earlier, perhaps by another process. Each has a name, by which errors refer to it.
+/// With [`Output::Object`] the result is a library, and with [`Output::ProgramPerKernel`] it is split.
+///
+/// ```
+/// # use spvc_db::{Options, Output, Session};
+/// let mut session = Session::new();
+/// session.set_file("a.cl", "int f(void); kernel void a(global int *x) { *x = f(); }");
+/// session.set_file("b.cl", "int f(void) { return 2; } kernel void b(global int *x) { *x = 1; }");
+/// let units = ["a.cl", "b.cl"].map(|path| session.add_unit(path, Options::default(), Output::Object));
+/// let (a, b) = (session.compile(units[0])?, session.compile(units[1])?);
+/// let linked = spvc_db::link(&[("a", &a.modules[0]), ("b", &b.modules[0])], Output::ProgramPerKernel);
+/// assert_eq!(linked.modules.len(), 2);
+/// # Ok::<(), spvc_db::Cancelled>(())
+/// ```
+pub fn link(inputs: &[(&str, &Module)], output: Output) -> Compilation {
+    let objects: Vec<&Module> = inputs.iter().map(|&(_, object)| object).collect();
+    let defines_kernel = objects.iter().any(|object| !object.kernels.is_empty());
+    let mut compilation = Compilation { defines_kernel, ..Compilation::default() };
+    let place = |object: usize, _: Option<&str>, _| (inputs[object].0.to_owned(), None);
+    let link = || link_into(&objects, output, &place, &mut compilation);
+    let fault = catch_fault(format_args!("linking"), link).err();
+    compilation.diagnostics.extend(fault.map(Diagnostic::fault));
+    compilation
+}
+
+/// Gives an input's name and, if it has lines, where it mentions a symbol.
+type Locator<'a> = dyn Fn(usize, Option<&str>, Mention) -> (String, Option<Location>) + 'a;
+
+fn link_into(objects: &[&Module], output: Output, place: &Locator, compilation: &mut Compilation) {
     let bytes: Vec<_> = objects.iter().map(|object| &object.bytes).collect();
-    match spvc_backend::link_objects(&bytes, kind) {
-        Ok(module) if module.kernels.is_empty() && kind == ModuleKind::Program => {}
-        Ok(mut module) => {
-            let requirements = objects.iter().map(|object| &object.requirements);
-            module
-                .requirements
-                .add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
-            requirements::limit_orders_and_scopes(&mut module.requirements, |feature| {
-                requirements.clone().any(|part| part.lists(feature))
-            });
-            let parts: Vec<_> = objects.iter().filter_map(|object| object.description.as_deref()).collect();
-            let description = reflection::join(&parts, &module);
-            compilation.modules.push(Module::new(module, description));
+    let whole = |kind| spvc_backend::link_objects(&bytes, kind).map(|module| vec![module]);
+    let linked = match output {
+        Output::Object => whole(ModuleKind::Object),
+        Output::ProgramPerKernel => spvc_backend::link_objects_per_kernel(&bytes),
+        Output::Program | Output::Editor => whole(ModuleKind::Program),
+    };
+    match linked {
+        Ok(mut modules) => {
+            modules.retain(|module| output == Output::Object || !module.kernels.is_empty());
+            compilation.modules.extend(modules.into_iter().map(|module| describe(module, objects)));
         }
         Err(errors) => {
             compilation.omitted_errors = errors.len().saturating_sub(DEFAULT_ERROR_LIMIT);
             let shown = errors.iter().take(DEFAULT_ERROR_LIMIT);
-            compilation.diagnostics.extend(shown.map(|error| diagnostic(db, units, error)));
+            compilation.diagnostics.extend(shown.map(|error| diagnostic(error, place)));
         }
     }
 }
 
+/// Adds to a linked module what only its inputs know.
+fn describe(mut module: spvc_backend::Module, objects: &[&Module]) -> Module {
+    let requirements = objects.iter().map(|object| &object.requirements);
+    module.requirements.add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
+    requirements::limit_orders_and_scopes(&mut module.requirements, |feature| {
+        requirements.clone().any(|part| part.lists(feature))
+    });
+    // A block that is enqueued is an entry point too, but no kernel that a host can launch.
+    let listed = objects.iter().flat_map(|object| &object.kernels);
+    let kernels: FxHashSet<&str> = listed.map(|kernel| kernel.name.as_str()).collect();
+    module.kernels.retain(|kernel| kernels.contains(kernel.name.as_str()));
+    let parts: Vec<_> = objects.iter().filter_map(|object| object.description.as_deref()).collect();
+    let description = reflection::join(&parts, &module);
+    Module::new(module, description)
+}
+
 /// An input that has no lines is named in the text.
-fn diagnostic(db: &dyn Db, units: &[Unit], error: &ObjectError) -> Diagnostic {
+fn diagnostic(error: &ObjectError, place: &Locator) -> Diagnostic {
     let mut places = error.places.iter().map(|&(object, mention)| {
-        let location = error.symbol.as_ref().and_then(|symbol| location(db, units[object], symbol, mention));
-        (object, mention, units[object].path(db).display(), location)
+        let (path, location) = place(object, error.symbol.as_deref(), mention);
+        (object, mention, path, location)
     });
     let mut diagnostic = Diagnostic::error(errors::cannot_link(&error.message));
     let Some((first_object, first_mention, path, location)) = places.next() else { return diagnostic };

@@ -28,6 +28,7 @@ pub(super) struct TargetOptions {
     /// The last word on [`WRAP_EXTENSION`].
     wrap_extension: Option<bool>,
     device: Option<Device>,
+    has_early_extensions: bool,
 }
 
 impl Options {
@@ -37,6 +38,12 @@ impl Options {
     pub fn set_device(&mut self, description: &str) -> Result<(), OptionError> {
         self.target.device = Some(Device::parse(description)?);
         Ok(())
+    }
+
+    /// Offers the device's extensions in every version of the language, as drivers do. Otherwise those that Khronos
+    /// wrote for OpenCL C 2.0, such as the sub-groups, need `-cl-std=CL2.0`.
+    pub fn offer_extensions_early(&mut self) {
+        self.target.has_early_extensions = true;
     }
 
     /// `ARCHITECTURE[vVERSION][-VENDOR[-SYSTEM[-ENVIRONMENT]]]`
@@ -102,8 +109,11 @@ impl Options {
         dialect.target = target.width.or_else(|| device?.target).unwrap_or_default();
         dialect.hints = target.spirv.unwrap_or_default();
         dialect.switched_off = target.switched_off(dialect.version);
-        let named = Feature::ALL.iter().copied().filter(|&feature| target.on.contains(feature));
-        dialect.opted_in = named.filter(|feature| feature.is_opt_in()).collect();
+        let is_opted_in = |feature: &Feature| match feature.exists_in(dialect.version) {
+            true => feature.is_opt_in() && target.on.contains(*feature),
+            false => target.has_early_extensions && feature.is_extension() && !feature.is_opt_in(),
+        };
+        dialect.opted_in = Feature::ALL.iter().copied().filter(is_opted_in).collect();
         if target.wrap_extension.or(device.map(|device| device.takes_wrap_decorations)) == Some(false) {
             // Intel's runtime lists no such extension, and yet miscompiles loops without the decoration.
             let is_core = ceiling.map_or(device.is_none(), |ceiling| ceiling >= SpirvVersion::V1_4);

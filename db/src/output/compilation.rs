@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
+use spvc_backend::ProgramVariable;
 use spvc_frontend::diagnostic::{Message, errors};
 
 use crate::interruption::{Fault, catch_fault};
 use crate::reflection::requirements::{self, Cause};
-use crate::reflection::{Description, Need, Reflection, Requirements};
+use crate::reflection::{Description, Kernel as KernelInterface, Need, Reflection, Requirements};
 
 /// The outcome of one unit.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +108,32 @@ impl Module {
     pub fn reflect(&self, form: Reflection, name: &str) -> Option<String> {
         let description = self.description.as_deref()?;
         catch_fault(format_args!("describing"), || description.text(form, &self.bytes, name)).ok()
+    }
+
+    /// The `kernels` of the JSON that [`Self::reflect`] gives, as values. Empty where that gives none.
+    pub fn interfaces(&self) -> &[KernelInterface] {
+        self.description.as_ref().map_or(&[], |description| &description.kernels)
+    }
+
+    /// Whether each struct that the arguments of both modules' kernels lead to is laid out alike in the two.
+    pub fn agrees_on_structs(&self, other: &Self) -> bool {
+        let both = self.description.as_ref().zip(other.description.as_ref());
+        both.is_none_or(|(ours, theirs)| ours.agrees_on_structs(theirs))
+    }
+
+    /// Whether it has variables in global memory, of which each program that a driver builds from it has its own.
+    pub fn has_variables(&self) -> bool {
+        spvc_backend::has_variables(&self.bytes)
+    }
+
+    /// Those variables.
+    pub fn variables(&self) -> Vec<ProgramVariable> {
+        spvc_backend::program_variables(&self.bytes).unwrap_or_default()
+    }
+
+    /// Its bytes, with the kernels that [`ProgramVariable::saver`] and [`ProgramVariable::restorer`] name.
+    pub fn with_copying_kernels(&self) -> Option<Vec<u8>> {
+        spvc_backend::with_copying_kernels(&self.bytes)
     }
 }
 

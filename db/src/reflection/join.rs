@@ -1,6 +1,6 @@
 //! The description of a linked module, from those of its inputs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::LinkedKernel;
 
 use super::host::Names;
@@ -12,6 +12,7 @@ pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Opt
     let requirements = Requirements::new(&module.requirements);
 
     let (mut names, mut structs, mut kernels) = (Names::default(), Vec::new(), FxHashMap::default());
+    let linked: FxHashSet<&str> = module.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
     let mut shared: FxHashMap<Struct, String> = FxHashMap::default();
     for part in parts {
         // Two inputs may mean different structs by one name.
@@ -30,7 +31,7 @@ pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Opt
             });
             renamed.insert(&original.name, name.clone());
         }
-        for original in &part.kernels {
+        for original in part.kernels.iter().filter(|kernel| linked.contains(kernel.name.as_str())) {
             let mut kernel = Kernel { requirements: requirements.clone(), ..original.clone() };
             for name in kernel.arguments.iter_mut().filter_map(|argument| argument.r#struct.as_mut()) {
                 *name = renamed[name.as_str()].clone();

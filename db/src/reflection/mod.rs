@@ -7,6 +7,7 @@ mod join;
 pub(crate) mod requirements;
 mod rust;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use describe::{Program, describe};
@@ -36,6 +37,11 @@ impl Reflection {
 }
 
 impl Description {
+    pub fn agrees_on_structs(&self, other: &Self) -> bool {
+        let theirs: FxHashMap<&str, &Struct> = other.structs.iter().map(|each| (&*each.name, each)).collect();
+        self.structs.iter().all(|ours| theirs.get(&*ours.name).is_none_or(|&theirs| ours == theirs))
+    }
+
     /// `module` is embedded in the forms for C and Rust.
     pub fn text(&self, form: Reflection, module: &[u8], name: &str) -> String {
         match form {
@@ -59,33 +65,37 @@ pub(crate) struct Description {
     version: u32,
     address_bits: u64,
     requirements: Requirements,
-    kernels: Vec<Kernel>,
+    pub kernels: Vec<Kernel>,
     /// Each after those that it holds.
     structs: Vec<Struct>,
 }
 
+/// A kernel as its host sees it. `docs/reflection.md` says what each field holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Kernel {
-    name: String,
-    arguments: Vec<Argument>,
-    reqd_work_group_size: Option<[u32; 3]>,
-    work_group_size_hint: Option<[u32; 3]>,
-    vec_type_hint: Option<String>,
-    reqd_sub_group_size: Option<u32>,
-    local_memory: u64,
-    requirements: Requirements,
+#[non_exhaustive]
+pub struct Kernel {
+    pub name: String,
+    pub arguments: Vec<Argument>,
+    pub reqd_work_group_size: Option<[u32; 3]>,
+    pub work_group_size_hint: Option<[u32; 3]>,
+    pub vec_type_hint: Option<String>,
+    pub reqd_sub_group_size: Option<u32>,
+    pub local_memory: u64,
+    pub requirements: Requirements,
 }
 
+/// With the answers of `clGetKernelArgInfo`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Argument {
-    name: Option<String>,
-    r#type: String,
-    size: u64,
-    address_space: String,
-    access: Option<String>,
-    qualifiers: Vec<String>,
+#[non_exhaustive]
+pub struct Argument {
+    pub name: Option<String>,
+    pub r#type: String,
+    pub size: u64,
+    pub address_space: String,
+    pub access: Option<String>,
+    pub qualifiers: Vec<String>,
     /// The struct that it is or points to.
-    r#struct: Option<String>,
+    pub r#struct: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
