@@ -1,0 +1,189 @@
+//! A program that is built for one device, as far as the application can tell: its modules, each of which the driver
+//! builds when it is first needed, and under `--watch` the edits that replace them.
+
+use std::sync::{Arc, OnceLock};
+
+use opencl_sys::{CL_INVALID_KERNEL_NAME, CL_INVALID_PROGRAM_EXECUTABLE};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use spvc_db::{KernelInterface, Module};
+
+use super::build::Build;
+use super::fallback::Permit;
+use super::variables;
+use crate::Result;
+use crate::compiler::{Artifact, Kind};
+use crate::device::Device;
+use crate::driver::{self, Context, Queue};
+use crate::live::{self, Freshness, Live};
+use crate::report::{self, Event};
+
+pub struct Executable {
+    pub device: Arc<Device>,
+    context: Context,
+    version: Mutex<Version>,
+    live: Option<Arc<Live>>,
+}
+
+/// The program as it was built, or as an edit left it.
+struct Version {
+    parts: Vec<Arc<Part>>,
+    /// For each kernel, an index into `parts`.
+    places: FxHashMap<String, usize>,
+}
+
+/// One module of an executable.
+pub struct Part {
+    artifact: Arc<Artifact>,
+    index: usize,
+    build: OnceLock<Arc<Build>>,
+    /// The driver's build of the whole source, for all the parts of one artifact that it refuses.
+    from_source: Arc<OnceLock<Arc<Build>>>,
+}
+
+impl Executable {
+    pub fn new(
+        context: Context,
+        device: Arc<Device>,
+        artifact: &Arc<Artifact>,
+        freshness: Freshness,
+    ) -> Self {
+        let live = Live::start(artifact, &device.dialect, freshness);
+        Self { device, context, version: Mutex::new(Version::new(artifact, &[])), live }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
+    pub fn part_of(&self, kernel: &str) -> Result<Arc<Part>> {
+        self.version.lock().part_of(kernel).cloned().ok_or(CL_INVALID_KERNEL_NAME)
+    }
+
+    /// The driver builds the part if it has not yet.
+    pub fn program<'part>(&self, part: &'part Part) -> Result<&'part driver::Program> {
+        part.build
+            .get_or_init(|| self.build_or_fall_back(part))
+            .program()
+            .map_err(|_| CL_INVALID_PROGRAM_EXECUTABLE)
+    }
+
+    pub fn size_of_variables(&self) -> Result<usize> {
+        let parts = self.version.lock().parts.clone();
+        let with_variables = parts.iter().filter(|part| part.module().has_variables());
+        with_variables.map(|part| self.program(part)?.size_of_variables(self.device.id)).sum()
+    }
+
+    fn build(&self, part: &Part) -> Arc<Build> {
+        let options = part.module().requirements.build_options.iter().chain(&part.artifact.driver_options);
+        let options = Vec::from_iter(options.map(String::as_str)).join(" ");
+        Build::of(self.context, &self.device, part.module(), &options)
+    }
+
+    fn build_or_fall_back(&self, part: &Part) -> Arc<Build> {
+        let build = self.build(part);
+        let Err(refusal) = build.program() else { return build };
+        let reason = part.refusal(refusal);
+        let from_source = Permit::ask().map(|permit| {
+            part.from_source.get_or_init(|| {
+                let program =
+                    permit.follow(&part.artifact.recipe, Kind::Executable, self.context, &[self.device.id]);
+                Build::finished(
+                    program.inspect(|_| report::record(Event::FellBack(&reason))).map_err(|_| reason.clone()),
+                )
+            })
+        });
+        if let Some(from_source) = from_source.filter(|build| build.program().is_ok()) {
+            return from_source.clone();
+        }
+        // The application has been told that its build succeeded, and will not look at the log again.
+        report::say(&reason);
+        report::record(Event::Failed(&reason));
+        build
+    }
+
+    /// Puts the latest edit into effect, before a launch on this queue.
+    pub fn take_edit(&self, queue: Queue) {
+        let Some(live) = &self.live else { return };
+        let mut version = self.version.lock();
+        let Some(artifact) = live.take_edit() else { return };
+        let edited = Version::new(&artifact, &version.parts);
+        let is_new = |part: &&Arc<Part>| Arc::ptr_eq(&part.artifact, &artifact);
+        let new: Vec<&Arc<Part>> = edited.parts.iter().filter(is_new).collect();
+        if let Err(reason) = self.prepare(&version, &new, queue) {
+            return live::reject(&format!("error: {reason}\n"));
+        }
+        let names: Vec<&str> = new.iter().flat_map(|part| part.kernel_names()).collect();
+        if !names.is_empty() {
+            report::say(&format!("now running the edited {}", names.join(", ")));
+        }
+        *version = edited;
+    }
+
+    /// Builds the parts that replace some in use, so that an edit is taken whole or not at all.
+    fn prepare(&self, old: &Version, new: &[&Arc<Part>], queue: Queue) -> Result<(), String> {
+        for part in new {
+            let sources =
+                variables::holders(part.module(), old.parts.iter().filter_map(|part| part.if_built()));
+            let is_in_use = |name| old.part_of(name).is_some_and(|part| part.if_built().is_some());
+            if !sources.is_empty() || part.kernel_names().any(is_in_use) {
+                let build = part.build.get_or_init(|| self.build(part));
+                let program = build.program().map_err(|refusal| part.refusal(refusal))?;
+                variables::carry(&sources, program, self.context, queue)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Version {
+    /// Where a module is as it was in one of the `earlier` parts, that part stays.
+    fn new(artifact: &Arc<Artifact>, earlier: &[Arc<Part>]) -> Self {
+        let earlier: FxHashMap<&[u8], &Arc<Part>> =
+            earlier.iter().map(|part| (&*part.module().bytes, part)).collect();
+        let from_source = Arc::new(OnceLock::new());
+        let mut version = Self { parts: Vec::new(), places: FxHashMap::default() };
+        for (index, module) in artifact.modules.iter().enumerate() {
+            let new = || Part {
+                artifact: artifact.clone(),
+                index,
+                build: OnceLock::new(),
+                from_source: from_source.clone(),
+            };
+            version
+                .parts
+                .push(earlier.get(&*module.bytes).map_or_else(|| Arc::new(new()), |&part| part.clone()));
+            version.places.extend(module.kernels.iter().map(|kernel| (kernel.name.clone(), index)));
+        }
+        version
+    }
+
+    fn part_of(&self, kernel: &str) -> Option<&Arc<Part>> {
+        self.places.get(kernel).map(|&index| &self.parts[index])
+    }
+}
+
+impl Part {
+    pub fn interfaces(&self) -> &[KernelInterface] {
+        self.module().interfaces()
+    }
+
+    fn module(&self) -> &Module {
+        &self.artifact.modules[self.index]
+    }
+
+    fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.module().kernels.iter().map(|kernel| kernel.name.as_str())
+    }
+
+    fn if_built(&self) -> Option<(&Module, &driver::Program)> {
+        Some((self.module(), self.build.get()?.program().ok()?))
+    }
+
+    fn refusal(&self, refusal: &str) -> String {
+        format!(
+            "the driver refused the module of `{}`, with {refusal}",
+            self.kernel_names().next().unwrap_or_default()
+        )
+    }
+}
