@@ -9,10 +9,12 @@
 //! | `project` | Finds the units, from `spvc.toml` and the folders |
 //! | `arguments` | Reads the command line |
 //! | `report` | Diagnostics, summaries and events |
+//! | `child` | Runs another program in spvc's place |
 //! | `files` | Reads, finds and writes files safely |
 
 mod arguments;
 mod build;
+mod child;
 mod commands;
 mod files;
 mod heap;
@@ -47,6 +49,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     match arguments.command {
         Command::Build | Command::Check => commands::build::run(arguments),
         Command::Watch => commands::watch::run(arguments),
+        Command::Run => commands::run::run(arguments)?,
         Command::Lsp => commands::lsp::run(),
         Command::Init => commands::init::run(arguments)?,
         Command::Cache => commands::cache::run(arguments)?,

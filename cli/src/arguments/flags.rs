@@ -17,6 +17,7 @@ pub enum Command {
     Build,
     Watch,
     Check,
+    Run,
     Lsp,
     Init,
     Cache,
@@ -40,6 +41,7 @@ const BUILDING: &str = "[PATH]... [OPTION]...";
 
 #[rustfmt::skip]
 pub const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand { name: "run", operands: "[OPTION]... -- COMMAND...", command: Run, help: "Run an OpenCL application, with spvc as its compiler" },
     Subcommand { name: "build", operands: BUILDING, command: Build, help: "Compile the files and folders, then exit" },
     Subcommand { name: "watch", operands: BUILDING, command: Watch, help: "The same, on every save" },
     Subcommand { name: "check", operands: BUILDING, command: Check, help: "Give the diagnostics, and write nothing" },
@@ -74,8 +76,8 @@ const fn flag(name: &'static str, commands: &'static [Command], effect: Effect, 
 const DIRECT: &[Command] = &[Direct];
 const PROJECT: &[Command] = &[Build, Watch, Check];
 const COMPILING: &[Command] = &[Build, Watch, Check, Direct];
-const CACHING: &[Command] = &[Build, Watch, Check, Direct, Cache];
-const ANY: &[Command] = &[Build, Watch, Check, Direct, Lsp, Init, Cache, Disassemble, Assemble];
+const CACHING: &[Command] = &[Build, Watch, Check, Direct, Run, Cache];
+const ANY: &[Command] = &[Build, Watch, Check, Direct, Run, Lsp, Init, Cache, Disassemble, Assemble];
 
 #[rustfmt::skip]
 pub const FLAGS: &[Flag] = &[
@@ -87,7 +89,8 @@ pub const FLAGS: &[Flag] = &[
         "Compile for the device that clinfo's output describes"),
     flag("--cache-dir", CACHING, Value("FOLDER", |to, value| to.cache = Choice::Folder(value.into())),
         "Where the disk cache is (default: $SPVC_CACHE_DIR, or the user's)"),
-    flag("--no-cache", COMPILING, Switch(|to| to.cache = Choice::Off), "Neither read nor write the disk cache"),
+    flag("--no-cache", &[Build, Watch, Check, Direct, Run], Switch(|to| to.cache = Choice::Off),
+        "Neither read nor write the disk cache"),
     flag("-j", COMPILING, Parsed("N", set_jobs), "Use at most N threads (default: one for each processor)"),
     flag("--message-format", PROJECT, Parsed("FORMAT", set_format), "human (the default), short or json"),
     flag("--explain", PROJECT, Switch(|to| to.explain = true), "Say what was compiled, what was not, and why"),
@@ -95,6 +98,9 @@ pub const FLAGS: &[Flag] = &[
     flag("--poll", &[Watch], Switch(|to| to.poll = true), "watch: poll for changes, as network file systems need"),
     flag("--exec", &[Watch], Value("COMMAND", |to, value| to.exec = Some(value)),
         "watch: run a shell command after each good rebuild"),
+    flag("--watch", &[Run], Value("PATH", |to, value| to.watched.push(value.into())),
+        "run: give the running application each edit to a kernel under PATH"),
+    flag("--strict", &[Run], Switch(|to| to.strict = true), "run: never fall back on the driver's own compiler"),
     flag("-o", &[Direct, Disassemble, Assemble], Value("FILE", |to, value| to.out_file = Some(value.into())),
         "With no subcommand, dis or as: where the output goes"),
     flag("-S", DIRECT, Switch(|to| to.assembly = true), "With no subcommand: write objects as assembly text"),

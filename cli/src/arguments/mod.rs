@@ -55,6 +55,10 @@ pub struct Arguments {
     pub timings: bool,
     pub poll: bool,
     pub exec: Option<OsString>,
+    pub watched: Vec<PathBuf>,
+    pub strict: bool,
+    /// The command line that `run` starts.
+    pub application: Vec<OsString>,
 }
 
 /// The rest of the command line, from which an option may take its value.
@@ -79,8 +83,13 @@ pub fn is_language_option(word: &str) -> bool {
 
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
-        let (words, response_files) = response_files::expand(words, "".as_ref())
-            .map_err(|text| Mistake { text, status: Status::Errors })?;
+        let mut words = words.peekable();
+        // An application's `@FILE` is its own.
+        let (words, response_files) = match words.peek() {
+            Some(first) if first == "run" => (words.collect(), Vec::new()),
+            _ => response_files::expand(words, "".as_ref())
+                .map_err(|text| Mistake { text, status: Status::Errors })?,
+        };
         let mut words = words.into_iter().peekable();
         let mut arguments = Self { command: command_of(words.peek())?, response_files, ..Self::default() };
         if arguments.command != Command::Direct {
@@ -91,6 +100,12 @@ impl Arguments {
             && let Some(word) = words.next()
         {
             match word.to_str() {
+                Some("--") if arguments.command == Command::Run => {
+                    arguments.application.extend(words.by_ref())
+                }
+                _ if arguments.command == Command::Run && !word.as_encoded_bytes().starts_with(b"-") => {
+                    arguments.application.extend([word].into_iter().chain(words.by_ref()))
+                }
                 Some("--") => arguments.paths.extend(words.by_ref().map(PathBuf::from)),
                 Some("-") => arguments.paths.push(word.into()),
                 Some("-h") => arguments.command = Command::Help,
@@ -127,6 +142,12 @@ impl Arguments {
             }
             Command::Lsp if paths > 0 || has_options => {
                 "`spvc lsp` takes no arguments; its options come from spvc.toml or compile_commands.json"
+            }
+            Command::Run if paths > 0 || has_options => {
+                "`spvc run` takes no compile options; the application gives those"
+            }
+            Command::Run if self.application.is_empty() => {
+                "`spvc run` needs a command: spvc run -- COMMAND..."
             }
             Command::Cache if cache::Action::of(self).is_none() => {
                 "`spvc cache` takes `info` or `clean`, and no compile options"

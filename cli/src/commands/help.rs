@@ -11,7 +11,7 @@ const CLOSING: &str = "\
 (*) A module cannot hold all of this option, so give it to clBuildProgram too.
 
 PATH is a file or a folder. With none, it is the sources that spvc.toml lists, or else the current folder.
-Exit status: 0 success, 1 errors, 2 wrong use of a subcommand, 101 a fault in spvc.
+Exit status: 0 success, 1 errors, 2 wrong use of a subcommand, 101 a fault in spvc. That of run is its command's.
 ";
 
 pub fn text() -> String {

@@ -9,4 +9,5 @@ pub mod disassemble;
 pub mod help;
 pub mod init;
 pub mod lsp;
+pub mod run;
 pub mod watch;

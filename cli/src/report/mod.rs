@@ -4,6 +4,7 @@ mod advice;
 mod digest;
 mod events;
 mod message;
+mod run;
 mod status;
 mod summary;
 
@@ -18,6 +19,7 @@ use spvc_db::{Compilation, FunctionCounts, Location, Need, Profile};
 
 use events::Event;
 pub use message::{Format, Message, Result, counted, did_you_mean, print, say};
+pub use run::summary_of_run;
 pub use status::Status;
 
 /// What one rebuild did, and how it left the project.
