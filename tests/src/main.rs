@@ -9,6 +9,7 @@ mod diagnostics;
 mod examples;
 mod isolate;
 mod kernels;
+mod layer;
 mod layouts;
 mod lifetimes;
 mod linking;
@@ -35,5 +36,6 @@ fn main() -> Result<ExitCode> {
     tests.extend(linking::tests());
     tests.extend(examples::tests());
     tests.extend(build_systems::tests());
+    tests.extend(layer::tests());
     isolate::run(tests)
 }
