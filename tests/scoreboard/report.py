@@ -20,6 +20,11 @@ class Unfair(Exception):
     """The check says nothing about the compiler, and is not counted."""
 
 
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Failed(complaint)
+
+
 def first_complaint(output: str) -> str:
     lines = [line.strip() for line in output.splitlines() if line.strip()]
     wanted = re.compile(r"error|panicked|refused|FAIL|Expecting", re.IGNORECASE)

@@ -87,8 +87,8 @@ def package(source: str, name: str, version: str = "") -> Path:
     return root
 
 
-def shim() -> Path:
-    library, source = CACHE / "shim.so", HERE / "shim.c"
+def shim(name: str = "shim") -> Path:
+    library, source = CACHE / f"{name}.so", HERE / f"{name}.c"
     if not library.exists() or library.stat().st_mtime < source.stat().st_mtime:
         debian_file(Path("/usr/include/CL/cl.h"), "opencl-c-headers")
         _run("gcc", "-O1", "-shared", "-fPIC", source, "-o", library, "-ldl")
