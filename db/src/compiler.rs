@@ -5,15 +5,15 @@ use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{process, thread};
+use std::{io, process, thread};
 
 use rustc_hash::FxHashMap;
 use spvc_frontend::diagnostic::errors;
 use spvc_frontend::stack;
 
 use crate::{
-    Compilation, Diagnostic, Disk, FileSystem, MemoryFileSystem, OptionError, Options, Output, Session,
-    UnitId,
+    Cache, Compilation, Diagnostic, Disk, FileSystem, MemoryFileSystem, OptionError, Options, Output,
+    Session, UnitId,
 };
 
 /// Bounds the memory of a host that makes up names or options as it goes.
@@ -80,6 +80,16 @@ impl Compiler {
     pub fn with_file_system(system: impl FileSystem + 'static) -> Self {
         let session = Session::with_file_system(system);
         Self { session, files: FxHashMap::default(), units: VecDeque::new(), process: process::id() }
+    }
+
+    /// As [`Session::set_cache`].
+    pub fn set_cache(&mut self, cache: Cache) {
+        self.session.set_cache(cache);
+    }
+
+    /// Writes the latest compilation to the cache, if there is one.
+    pub fn save_to_cache(&self) -> io::Result<()> {
+        self.session.save_with_given_text(self.units.back().map(|(_, unit)| *unit).as_slice())
     }
 
     /// Gives a file for sources to include, in place of whatever the disk has. `None` takes it away.

@@ -24,7 +24,18 @@ impl Cache {
         let key = xxh3_128(key);
         // A record names its key, so that one in the wrong folder is not taken for another.
         let record = [&key.to_le_bytes(), bytes].concat();
-        if record.len() > MAX_BYTES { Ok(()) } else { self.add(Key(key), &record) }
+        if record.len() > MAX_BYTES {
+            Ok(())
+        } else {
+            self.add(Key(key), &record).map_err(|error| self.complaint(error))
+        }
+    }
+
+    pub(crate) fn complaint(&self, error: io::Error) -> io::Error {
+        io::Error::new(
+            error.kind(),
+            format!("cannot write to the cache `{}`: {error}", self.folder().display()),
+        )
     }
 }
 

@@ -28,8 +28,23 @@ impl Session {
     /// Writes the compilations of these units to the cache, if there is one. It passes over a unit that is out
     /// of date or gone, that met a fault, that read text from [`Session::set_file`], or that is an editor's.
     pub fn save_to_cache(&self, units: &[UnitId]) -> io::Result<()> {
+        let builds = units.iter().flat_map(|unit| self.builds_of(unit));
+        self.save_all(builds.filter(|build| !self.has_read_given_text(build)))
+    }
+
+    /// For a caller that will give the same text again.
+    pub(crate) fn save_with_given_text(&self, units: &[UnitId]) -> io::Result<()> {
+        self.save_all(units.iter().flat_map(|unit| self.builds_of(unit)))
+    }
+
+    fn has_read_given_text(&self, build: &Build) -> bool {
+        let history = build.history.lock();
+        let mut inputs = history.current.iter().flat_map(|(_, inputs)| inputs);
+        inputs.any(|(file, _)| self.given.texts.contains_key(file.path(&self.db)))
+    }
+
+    fn save_all<'a>(&self, mut builds: impl Iterator<Item = &'a Build>) -> io::Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
-        let mut builds = units.iter().flat_map(|unit| self.builds_of(unit));
         let error = match Self::guarded(self, |session| {
             builds.try_for_each(|build| session.save(cache, build))
         }) {
@@ -38,8 +53,7 @@ impl Session {
             Err(Interruption::Cancelled) => io::Error::other(Cancelled),
             Err(Interruption::Panic(payload)) => io::Error::other(Fault::new("making a record", payload).0),
         };
-        let text = format!("cannot write to the cache `{}`: {error}", cache.folder().display());
-        Err(io::Error::new(error.kind(), text))
+        Err(cache.complaint(error))
     }
 
     fn save(&self, cache: &Cache, build: &Build) -> io::Result<()> {
@@ -50,7 +64,6 @@ impl Session {
             _ => return Ok(()),
         };
         if build.unit.output(&self.db) == Output::Editor
-            || inputs.iter().any(|(file, _)| self.given.texts.contains_key(file.path(&self.db)))
             || compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
         {
             return Ok(());
