@@ -50,17 +50,21 @@ impl Device {
             format!("CL_DEVICE_PROFILE={profile}"),
             format!("CL_DEVICE_ADDRESS_BITS={}", id.value::<cl_uint>(CL_DEVICE_ADDRESS_BITS)?),
             format!("CL_DEVICE_IMAGE_SUPPORT={}", id.value::<cl_bool>(CL_DEVICE_IMAGE_SUPPORT)?),
-            // A device before OpenCL 3.0 has no such list.
-            id.names(CL_DEVICE_OPENCL_C_FEATURES).unwrap_or_default().join(" "),
+            Vec::from_iter(
+                id.names_and_versions(CL_DEVICE_OPENCL_C_FEATURES).into_iter().map(|(name, _)| name),
+            )
+            .join(" "),
         ]
         .join("\n");
 
         let platform_name = platform.text(CL_PLATFORM_NAME)?;
         let listed = extensions.split_whitespace().filter(|name| MACRO_ONLY_EXTENSIONS.contains(name));
         let mut implied: Vec<String> = listed.map(|name| format!("-D{name}")).collect();
-        if profile == "EMBEDDED_PROFILE" {
-            implied.push("-D__EMBEDDED_PROFILE__".into());
-        }
+        // Drivers define the second in every version of the language.
+        implied.push(
+            if profile == "EMBEDDED_PROFILE" { "-D__EMBEDDED_PROFILE__" } else { "-D__opencl_c_int64" }
+                .into(),
+        );
         if let Ok(size @ 1..) = id.value::<usize>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) {
             implied.push(format!("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE={size}"));
         }
@@ -75,6 +79,19 @@ impl Device {
             format!("{platform_name}\n{platform_version}\n{name}\n{driver}\n{lanes}\n{description}");
         let dialect = Dialect { description, implied };
         Ok(Self { id, platform, name, version, takes_spirv: takes_spirv(id), dialect, identity })
+    }
+
+    /// Whether one of the specification's options asks for something that the device does not list.
+    pub fn may_refuse(&self, option: &str) -> bool {
+        if let Some(wanted) = option.strip_prefix("-cl-std=CL") {
+            let versions = self.id.names_and_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+            return versions.iter().all(|&(_, version)| {
+                format!("{}.{}", version_major(version), version_minor(version)) != wanted
+            });
+        }
+        let floats = || self.id.value::<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG).unwrap_or_default();
+        option == "-cl-fp32-correctly-rounded-divide-sqrt"
+            && floats() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT == 0
     }
 
     /// The platform, if `clCreateProgramWithIL` is only an extension there.

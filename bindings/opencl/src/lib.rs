@@ -15,11 +15,13 @@
 //! | `compiler` | Sources and options to modules, and the binaries that hold those |
 //! | `device` | What a device says of itself |
 //! | `driver` | Safe calls to the next layer, or the driver |
+//! | `cache` | The disk cache |
 //! | `report` | What the user is told |
 //! | `settings` | The environment variables |
 
 mod api;
 mod building;
+mod cache;
 mod compiler;
 mod device;
 mod driver;

@@ -19,11 +19,21 @@ class Cache(Outside):
     def records(self) -> list[Path]:
         return sorted(self.folder.glob("cache/spvc-records/*/*"))
 
+    def binaries(self) -> list[Path]:
+        return [record for record in self.records() if b"ELF" in record.read_bytes()]
+
     def test_only_what_has_changed_is_built_again(self) -> None:
         self.assertEqual(self.strictly(script()), COLD)
         self.assertEqual(self.strictly(script("-DA=1 -DUNREAD")), WARM)
         changed = "5 2", "spvc: 1 program compiled, 1 kernel built, 1 kernel from the cache"
         self.assertEqual(self.strictly(script("-DA=5")), changed)
+
+    def test_an_edit_to_a_header_is_seen_by_a_build_and_a_link(self) -> None:
+        program = f"context.program({'#include <a.h>' + chr(10) + SOURCE!r})"
+        both = f"print({program}.build('-I.').run('a'), context.link({program}.compile('-I.')).run('a'))"
+        for value in (1, 2, 1):
+            (self.folder / "a.h").write_text(f"#define A {value}")
+            self.assertEqual(self.strictly(both)[0], f"{value} {value}")
 
     def test_the_key_has_the_drivers_options_and_version(self) -> None:
         self.strictly(script())
@@ -32,14 +42,15 @@ class Cache(Outside):
 
     def test_a_damaged_record_is_built_again(self) -> None:
         self.strictly(script())
-        first, second = self.records()
-        first.write_bytes(first.read_bytes()[:-100])
-        second.write_bytes(second.read_bytes().replace(b"ELF", b"FLE") + b"\0")
+        overwritten = self.binaries()[0]
+        for record in self.records():
+            sound = record.read_bytes()
+            record.write_bytes(sound.replace(b"ELF", b"FLE") if record == overwritten else sound[:-9])
         self.assertEqual([self.strictly(script()), self.strictly(script())], [COLD, WARM])
 
     def test_a_record_in_anothers_place_is_not_used(self) -> None:
         self.strictly(script())
-        first, second = self.records()
+        first, second = self.binaries()
         first.rename(second.parent / first.name)
         second.rename(first.parent / second.name)
         self.assertEqual(self.strictly(script()), COLD)

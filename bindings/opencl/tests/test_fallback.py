@@ -56,4 +56,10 @@ class Fallback(Outside):
 
     def test_vendors_options_go_to_the_driver(self) -> None:
         printed, _ = self.strictly(building(WHO, "-cl-nv-maxrregcount 32 -DA"), **self.below("takes any option"))
-        self.assertEqual(printed, "options: -cl-nv-maxrregcount 32\n1")
+        # The first is the trial on an empty kernel.
+        self.assertEqual(printed, "options: -cl-nv-maxrregcount 32\n" * 2 + "1")
+
+    def test_an_option_that_the_driver_refuses_fails_the_build_and_not_the_launch(self) -> None:
+        script = f"p = context.program({WHO!r})\ntry: p.build('-cl-nv-verbose')\n"
+        script += "except Error as error: print(error.status, p.build().run('k'))"
+        self.assertEqual([self.finish(self.start(script))[0], self.strictly(script)[0]], ["-43 1"] * 2)

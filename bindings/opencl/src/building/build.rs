@@ -1,6 +1,5 @@
 //! One module as the driver has built it for one device: shared within the process, and kept on disk for the next.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock, Weak};
 
 use parking_lot::Mutex;
@@ -8,6 +7,7 @@ use rustc_hash::FxHashMap;
 use spvc_db::Module;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::cache;
 use crate::device::Device;
 use crate::driver::{self, Context, DeviceId};
 use crate::report::{self, Event};
@@ -26,8 +26,20 @@ pub struct Build {
     shared_as: Option<Sameness>,
 }
 
+pub enum Origin {
+    Cache,
+    Driver,
+}
+
 impl Build {
-    pub fn of(context: Context, device: &Device, module: &Module, options: &str) -> Arc<Self> {
+    /// `observe` is told where it comes from, unless the process has it already, and before the driver is set to work.
+    pub fn of(
+        context: Context,
+        device: &Device,
+        module: &Module,
+        options: &str,
+        observe: impl FnOnce(Origin),
+    ) -> Arc<Self> {
         let has_variables = module.has_variables();
         // After an edit, the values of variables go from the old program to the new.
         let with_copying =
@@ -42,14 +54,18 @@ impl Build {
             Self::shared((context, device.id, xxh3_128(key.as_bytes())))
         };
         build.outcome.get_or_init(|| {
-            let job = Job { context, device, bytes, options, key: key.as_bytes() };
+            let job = Job { context, device, bytes, options, key: &key };
             let names = module.kernels.iter().map(|kernel| kernel.name.as_str());
             match job.load() {
                 Some(program) => {
+                    observe(Origin::Cache);
                     names.map(Event::Cached).for_each(report::record);
                     Ok(program)
                 }
-                None => job.build().inspect(|_| names.map(Event::Built).for_each(report::record)),
+                None => {
+                    observe(Origin::Driver);
+                    job.build().inspect(|_| names.map(Event::Built).for_each(report::record))
+                }
             }
         });
         build
@@ -91,13 +107,13 @@ struct Job<'a> {
     bytes: &'a [u8],
     options: &'a str,
     /// In the disk cache.
-    key: &'a [u8],
+    key: &'a str,
 }
 
 impl Job<'_> {
     /// A binary that the driver does not take is a miss.
     fn load(&self) -> Option<driver::Program> {
-        SETTINGS.cache.as_ref()?.get(self.key, |binary| {
+        cache::get(self.key, |binary| {
             let program = driver::Program::with_binary(self.context, self.device.id, binary).ok()?;
             program.build(&[self.device.id], self.options).ok()?;
             Some(program)
@@ -105,27 +121,24 @@ impl Job<'_> {
     }
 
     fn build(&self) -> Result<driver::Program, String> {
-        let program = driver::Program::with_il(self.context, self.bytes, self.device.il_extension())
-            .map_err(|status| format!("status {status}"))?;
-        program.build(&[self.device.id], self.options).map_err(|status| {
-            let log = program.log(self.device.id);
-            format!("status {status}: {}", Vec::from_iter(log.split_whitespace().take(60)).join(" "))
-        })?;
-        self.save(&program);
+        let program = from_module(self.context, self.device, self.bytes, self.options)?;
+        cache::put(self.key, || program.binary(self.device.id).ok().filter(|binary| !binary.is_empty()));
         Ok(program)
     }
+}
 
-    /// A cache that cannot be written fails no build.
-    fn save(&self, program: &driver::Program) {
-        static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-        let Some(cache) = &SETTINGS.cache else { return };
-        let Some(binary) = program.binary(self.device.id).ok().filter(|binary| !binary.is_empty()) else {
-            return;
-        };
-        if let Err(error) = cache.put(self.key, &binary)
-            && !HAS_WARNED.swap(true, Ordering::Relaxed)
-        {
-            report::say(&format!("cannot write to the cache `{}`: {error}", cache.folder().display()));
-        }
-    }
+/// The error has the status, and the start of the log on one line.
+pub fn from_module(
+    context: Context,
+    device: &Device,
+    module: &[u8],
+    options: &str,
+) -> Result<driver::Program, String> {
+    let program = driver::Program::with_il(context, module, device.il_extension())
+        .map_err(|status| format!("status {status}"))?;
+    program.build(&[device.id], options).map_err(|status| {
+        let log = program.log(device.id);
+        format!("status {status}: {}", Vec::from_iter(log.split_whitespace().take(60)).join(" "))
+    })?;
+    Ok(program)
 }

@@ -1,14 +1,17 @@
 //! A program that is built for one device, as far as the application can tell: its modules, each of which the driver
 //! builds when it is first needed, and under `--watch` the edits that replace them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::thread;
 
 use opencl_sys::{CL_INVALID_KERNEL_NAME, CL_INVALID_PROGRAM_EXECUTABLE};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use spvc_db::{KernelInterface, Module};
 
-use super::build::Build;
+use super::ahead::{self, Demand};
+use super::build::{Build, Origin};
 use super::fallback::Permit;
 use super::variables;
 use crate::Result;
@@ -22,6 +25,7 @@ pub struct Executable {
     pub device: Arc<Device>,
     context: Context,
     version: Mutex<Version>,
+    demand: Demand,
     live: Option<Arc<Live>>,
 }
 
@@ -36,7 +40,10 @@ struct Version {
 pub struct Part {
     artifact: Arc<Artifact>,
     index: usize,
+    is_begun: AtomicBool,
     build: OnceLock<Arc<Build>>,
+    /// Once it is wanted: `build`, or `from_source` if the driver refused that.
+    used: OnceLock<Arc<Build>>,
     /// The driver's build of the whole source, for all the parts of one artifact that it refuses.
     from_source: Arc<OnceLock<Arc<Build>>>,
 }
@@ -49,7 +56,13 @@ impl Executable {
         freshness: Freshness,
     ) -> Self {
         let live = Live::start(artifact, &device.dialect, freshness);
-        Self { device, context, version: Mutex::new(Version::new(artifact, &[])), live }
+        Self {
+            device,
+            context,
+            version: Mutex::new(Version::new(artifact, &[])),
+            demand: Demand::default(),
+            live,
+        }
     }
 
     pub fn is_live(&self) -> bool {
@@ -62,10 +75,11 @@ impl Executable {
 
     /// The driver builds the part if it has not yet.
     pub fn program<'part>(&self, part: &'part Part) -> Result<&'part driver::Program> {
-        part.build
-            .get_or_init(|| self.build_or_fall_back(part))
-            .program()
-            .map_err(|_| CL_INVALID_PROGRAM_EXECUTABLE)
+        let used = part.used.get_or_init(|| {
+            let build = self.build_with_others(part);
+            build.program().err().and_then(|refusal| self.fall_back(part, refusal)).unwrap_or(build)
+        });
+        used.program().map_err(|_| CL_INVALID_PROGRAM_EXECUTABLE)
     }
 
     pub fn size_of_variables(&self) -> Result<usize> {
@@ -74,15 +88,50 @@ impl Executable {
         with_variables.map(|part| self.program(part)?.size_of_variables(self.device.id)).sum()
     }
 
-    fn build(&self, part: &Part) -> Arc<Build> {
-        let options = part.module().requirements.build_options.iter().chain(&part.artifact.driver_options);
-        let options = Vec::from_iter(options.map(String::as_str)).join(" ");
-        Build::of(self.context, &self.device, part.module(), &options)
+    fn build<'part>(&self, part: &'part Part, observe: impl FnOnce(Origin)) -> &'part Arc<Build> {
+        part.is_begun.store(true, Relaxed);
+        part.build.get_or_init(|| {
+            let options =
+                part.module().requirements.build_options.iter().chain(&part.artifact.driver_options);
+            let options = Vec::from_iter(options.map(String::as_str)).join(" ");
+            Build::of(self.context, &self.device, part.module(), &options, observe)
+        })
     }
 
-    fn build_or_fall_back(&self, part: &Part) -> Arc<Build> {
-        let build = self.build(part);
-        let Err(refusal) = build.program() else { return build };
+    fn build_with_others(&self, part: &Part) -> Arc<Build> {
+        let (modules, bytes) = (part.artifact.modules.len(), part.module().bytes.len());
+        self.demand.grow(modules);
+        // Kernels are mostly used in the order of their source.
+        let others = LazyLock::new(|| {
+            // A thread that is taking an edit may be waiting for this build.
+            let mut parts = self.version.try_lock().map(|version| version.parts.clone()).unwrap_or_default();
+            let turn = part.index.min(parts.len());
+            parts.rotate_left(turn);
+            parts.retain(|other| {
+                !other.is_begun.load(Relaxed) && ahead::can_accompany(bytes, other.module().bytes.len())
+            });
+            parts
+        });
+        let build_others = || {
+            for other in others.iter().take_while(|_| part.build.get().is_none()) {
+                if !other.is_begun.swap(true, Relaxed) {
+                    self.build(other, drop);
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let observe = |origin| match origin {
+                Origin::Cache => self.demand.meet_cache(),
+                Origin::Driver if self.demand.is_worth_building_ahead(modules, bytes) => {
+                    ahead::start_threads(scope, others.len(), build_others)
+                }
+                Origin::Driver => {}
+            };
+            self.build(part, observe).clone()
+        })
+    }
+
+    fn fall_back(&self, part: &Part, refusal: &str) -> Option<Arc<Build>> {
         let reason = part.refusal(refusal);
         let from_source = Permit::ask().map(|permit| {
             part.from_source.get_or_init(|| {
@@ -93,13 +142,13 @@ impl Executable {
                 )
             })
         });
-        if let Some(from_source) = from_source.filter(|build| build.program().is_ok()) {
-            return from_source.clone();
+        let from_source = from_source.filter(|build| build.program().is_ok());
+        if from_source.is_none() {
+            // The application has been told that its build succeeded, and will not look at the log again.
+            report::say(&reason);
+            report::record(Event::Failed(&reason));
         }
-        // The application has been told that its build succeeded, and will not look at the log again.
-        report::say(&reason);
-        report::record(Event::Failed(&reason));
-        build
+        from_source.cloned()
     }
 
     /// Puts the latest edit into effect, before a launch on this queue.
@@ -125,10 +174,9 @@ impl Executable {
         for part in new {
             let sources =
                 variables::holders(part.module(), old.parts.iter().filter_map(|part| part.if_built()));
-            let is_in_use = |name| old.part_of(name).is_some_and(|part| part.if_built().is_some());
+            let is_in_use = |name| old.part_of(name).is_some_and(|part| part.used.get().is_some());
             if !sources.is_empty() || part.kernel_names().any(is_in_use) {
-                let build = part.build.get_or_init(|| self.build(part));
-                let program = build.program().map_err(|refusal| part.refusal(refusal))?;
+                let program = self.build(part, drop).program().map_err(|refusal| part.refusal(refusal))?;
                 variables::carry(&sources, program, self.context, queue)?;
             }
         }
@@ -147,7 +195,9 @@ impl Version {
             let new = || Part {
                 artifact: artifact.clone(),
                 index,
+                is_begun: AtomicBool::new(false),
                 build: OnceLock::new(),
+                used: OnceLock::new(),
                 from_source: from_source.clone(),
             };
             version

@@ -42,7 +42,7 @@ pub enum Recipe {
     Link { inputs: Vec<Arc<Recipe>>, options: String },
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Source {
     /// In whatever encoding, since the bytes of a string literal are its value.
     pub text: BString,

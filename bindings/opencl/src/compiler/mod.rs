@@ -9,13 +9,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use spvc_db::{Compilation, Compiler, Disk, FileSystem, OptionError, Options, Output, Style};
+use spvc_db::{Compilation, Compiler, Disk, FileSystem, Module, OptionError, Options, Output, Style};
+use xxhash_rust::xxh3::xxh3_128;
 
 pub use artifact::{Artifact, Kind, Recipe, Source, version_suffix};
 pub use options::LinkOptions;
 use options::Words;
 
+use crate::cache;
 use crate::device::Dialect;
+use crate::settings::SETTINGS;
 
 /// What diagnostics call the text that the application gave. It stands in the working folder, as with drivers.
 const SOURCE_NAME: &str = "<source>";
@@ -40,7 +43,7 @@ impl Refusal {
         Self { log: format!("error: {reason}\n"), reason, is_about_options: false, files: Vec::new() }
     }
 
-    fn of_options(reason: impl ToString) -> Self {
+    pub fn of_options(reason: impl ToString) -> Self {
         Self { is_about_options: true, ..Self::new(reason.to_string()) }
     }
 }
@@ -81,7 +84,7 @@ pub fn link(inputs: &[&Artifact], options: &str, dialect: &Dialect) -> Result<Co
     let modules: Vec<_> = named
         .flat_map(|(name, input)| input.modules.iter().map(move |module| (name.as_str(), module)))
         .collect();
-    let compilation = spvc_db::link(&modules, output_of(kind));
+    let compilation = link_or_recall(&modules, output_of(kind));
 
     // Inputs mostly agree, and an option may be two words.
     let mut lists: Vec<&Vec<String>> =
@@ -97,6 +100,18 @@ pub fn link(inputs: &[&Artifact], options: &str, dialect: &Dialect) -> Result<Co
         files: inputs.iter().flat_map(|input| &input.files).cloned().collect(),
     };
     finish(artifact, &compilation)
+}
+
+/// An object has all its functions, used or not, so linking one can take as long as compiling it.
+fn link_or_recall(modules: &[(&str, &Module)], output: Output) -> Compilation {
+    let link = || spvc_db::link(modules, output);
+    let Some(inputs) = spvc_db::seal(&modules) else { return link() };
+    let key = format!("link\n{output:?}\n{:032x}", xxh3_128(&inputs));
+    cache::get(&key, spvc_db::unseal).unwrap_or_else(|| {
+        let compilation = link();
+        cache::put(&key, || if compilation.has_errors() { None } else { spvc_db::seal(&compilation) });
+        compilation
+    })
 }
 
 fn options_of(source: &Source, words: Vec<String>, dialect: &Dialect) -> Result<Options, OptionError> {
@@ -115,7 +130,12 @@ fn compile(source: &Source, options: Options, kind: Kind) -> Arc<Compilation> {
     for (name, text) in source.headers.iter().rev() {
         compiler.set_file(name.into(), Some(text.to_vec()));
     }
-    compiler.compile_with(SOURCE_NAME.into(), &source.text, options, output_of(kind))
+    if let Some(cache) = &SETTINGS.cache {
+        compiler.set_cache(cache.clone());
+    }
+    let compilation = compiler.compile_with(SOURCE_NAME.into(), &source.text, options, output_of(kind));
+    cache::warn_once(compiler.save_to_cache());
+    compilation
 }
 
 fn output_of(kind: Kind) -> Output {

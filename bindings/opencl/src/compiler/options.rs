@@ -49,7 +49,8 @@ impl LinkOptions {
         let is_library = ours.iter().any(|word| word == "-create-library");
         for word in ours {
             match word.as_str() {
-                "-create-library" => {}
+                // The second is OpenCL 1.2's spelling. It is no build option, and only allows something.
+                "-create-library" | "-cl-no-signed-zeroes" => {}
                 "-enable-link-options" if is_library => {}
                 "-enable-link-options" => return Err("`-enable-link-options` needs `-create-library`".into()),
                 known if FOR_THE_DRIVER.contains(&known) => drivers.push(word),

@@ -74,13 +74,17 @@ impl DeviceId {
         self.value(CL_DEVICE_PARENT_DEVICE).ok().filter(|&parent| parent != 0).map(Self)
     }
 
-    /// The names in a list of `cl_name_version`s.
-    pub fn names(self, name: cl_device_info) -> Result<Vec<String>> {
-        let bytes: Vec<u8> = self.query(name).list()?;
-        let entries = bytes.chunks_exact(size_of::<cl_name_version>());
-        let names =
-            entries.filter_map(|entry| CStr::from_bytes_until_nul(&entry[size_of::<cl_version>()..]).ok());
-        Ok(names.map(|name| name.to_string_lossy().into_owned()).collect())
+    /// A list of `cl_name_version`s. It is empty for a device before OpenCL 3.0, which refuses the question.
+    pub fn names_and_versions(self, name: cl_device_info) -> Vec<(String, cl_version)> {
+        let bytes: Vec<u8> = self.query(name).list().unwrap_or_default();
+        let read = |entry: &[u8]| {
+            let (version, name) = entry.split_first_chunk()?;
+            Some((
+                CStr::from_bytes_until_nul(name).ok()?.to_string_lossy().into_owned(),
+                cl_version::from_ne_bytes(*version),
+            ))
+        };
+        bytes.chunks_exact(size_of::<cl_name_version>()).filter_map(read).collect()
     }
 
     pub(super) fn all(query: impl Query) -> Result<Vec<Self>> {

@@ -64,9 +64,10 @@ impl Kernel {
                     "pipe" => CL_KERNEL_ARG_TYPE_PIPE,
                     _ => CL_KERNEL_ARG_TYPE_NONE,
                 };
-                Answer::value(
-                    argument.qualifiers.iter().map(bit).fold(CL_KERNEL_ARG_TYPE_NONE, |all, bit| all | bit),
-                )
+                let bits =
+                    argument.qualifiers.iter().map(bit).fold(CL_KERNEL_ARG_TYPE_NONE, |all, bit| all | bit);
+                // `opencl-sys` has this type narrower than the specification does.
+                Answer::value(cl_bitfield::from(bits))
             }
             _ => return Err(CL_INVALID_VALUE),
         })

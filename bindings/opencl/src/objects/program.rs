@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 
 use super::PROGRAMS;
 use crate::Result;
-use crate::building::Executable;
 use crate::building::fallback::Permit;
+use crate::building::{self, Executable};
 use crate::compiler::{self, Artifact, Compiled, Kind, Recipe, Refusal, Source};
 use crate::device::Device;
 use crate::driver::{self, Context, DeviceId};
@@ -260,6 +260,7 @@ impl State {
         freshness: Freshness,
         first_refusal: &mut Option<Refusal>,
     ) -> Self {
+        let outcome = outcome.and_then(|compiled| building::try_options(compiled, context, &device));
         let (succeeded, options) = (Some(outcome.is_ok()), options.to_owned());
         match outcome {
             Ok(Compiled { artifact, log }) => {
