@@ -45,11 +45,11 @@ def _check(root: Path, test: Path, runtimes: dict[str, dict], compiler: str, scr
     """Judges on the first runtime that passes the test from source: their own faults vary with the processor."""
     if compiler.startswith("spvc"):
         prefix = applications.through_spvc(scratch)
-        # In the compiler's place stands a command that saves the module from standard input.
-        save = ["sh", "-c", 'cat >"$1"', "-o", scratch / "module.spv", "-"]
+        # In the compiler's place stands a command that saves the module from standard input. Several may run at once.
+        save = ["sh", "-c", 'cat >"$1"', "-o"]
         validator = [tools.HERE / "validated", tools.spirv_tool("spirv-val"), *save]
         variables = {"OPENCL_LAYERS": str(tools.shim("spy")), "SPY_LOG": os.devnull}
-        variables["SPY_VALIDATOR"] = shlex.join(map(str, validator))
+        variables["SPY_VALIDATOR"] = f"{shlex.join(map(str, validator))} {shlex.quote(str(scratch))}/$$.spv -"
     else:
         prefix = []
         variables = {"LD_PRELOAD": str(tools.shim()), "SHIM_CC": shlex.join(compilers.validated(compiler))}
