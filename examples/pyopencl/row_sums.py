@@ -1,4 +1,7 @@
-"""row_sums.py MODULE: runs `row_sums` from a module. Given bytes of SPIR-V, PyOpenCL loads them as they are."""
+"""An ordinary PyOpenCL program, which builds `row_sums` from source. To have spvc compile it:
+
+spvc run -- python3 row_sums.py
+"""
 
 import sys
 from pathlib import Path
@@ -6,13 +9,15 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 
+KERNELS = Path(__file__).resolve().parent.parent
 ROWS, WIDTH, GROUP = 5, 100, 16
 
 
-def row_sums(module: bytes, matrix: np.ndarray) -> np.ndarray:
+def row_sums(matrix: np.ndarray) -> np.ndarray:
     context = cl.create_some_context(interactive=False)
     queue = cl.CommandQueue(context)
-    kernel = cl.Kernel(cl.Program(context, module).build(), "row_sums")
+    program = cl.Program(context, (KERNELS / "reduction.cl").read_text()).build(["-I", f'"{KERNELS}"'])
+    kernel = cl.Kernel(program, "row_sums")
 
     sums = np.zeros(ROWS, np.float32)
     source = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=matrix)
@@ -24,7 +29,7 @@ def row_sums(module: bytes, matrix: np.ndarray) -> np.ndarray:
 
 def main() -> None:
     matrix = np.arange(ROWS * WIDTH, dtype=np.float32).reshape(ROWS, WIDTH)
-    sums = row_sums(Path(sys.argv[1]).read_bytes(), matrix)
+    sums = row_sums(matrix)
     if not np.array_equal(sums, matrix.sum(axis=1)):
         sys.exit(f"row_sums: {sums}, which differs from the host's result")
     print(f"row_sums: {sums}, which matches the host's result")

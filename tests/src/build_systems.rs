@@ -1,15 +1,16 @@
 //! Runs the examples that use spvc from Make, CMake, Cargo and Python.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, SystemTime};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use crate::examples::binary;
 use crate::isolate::Test;
+use crate::layer::{command_with_layer, driver_variable};
 use crate::validate::validate;
 
 pub fn tests() -> [Test; 4] {
@@ -94,14 +95,20 @@ fn cmake() -> Result<()> {
     )
 }
 
+/// The second start finds PyOpenCL's cache and spvc's warm, so nothing is compiled or built.
 fn pyopencl() -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let module = scratch.path().join("reduction.spv");
-    output(Command::new(binary("spvc")?).arg("../examples/reduction.cl").arg("-o").arg(&module))?;
-    let mut python = Command::new("python3");
-    // The loader that comes with PyOpenCL knows only this name for the variable.
-    python.envs(env::var_os("OCL_ICD_FILENAMES").map(|runtime| ("OCL_ICD_VENDORS", runtime)));
-    prints_right_result(
-        python.env("PYOPENCL_NO_CACHE", "1").arg("../examples/pyopencl/row_sums.py").arg(&module),
-    )
+    let mut run = Command::new(command_with_layer()?);
+    run.args(["run", "--strict", "--cache-dir"]).arg(scratch.path());
+    run.args(["python3", "../examples/pyopencl/row_sums.py"]);
+    run.envs(driver_variable()).env("XDG_CACHE_HOME", scratch.path());
+    for summary in ["1 program compiled, 1 kernel built", "0 programs compiled, 0 kernels built"] {
+        let Output { status, stdout, stderr } = run.output()?;
+        let said = String::from_utf8([stdout, stderr].concat())?;
+        ensure!(
+            status.success() && said.contains("matches the host's") && said.contains(summary),
+            "it said: {said}"
+        );
+    }
+    Ok(())
 }
