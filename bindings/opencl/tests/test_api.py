@@ -1,6 +1,7 @@
 """The application sees the API as specified, and the driver builds only what is used."""
 
 import ctypes
+import platform
 import struct
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -111,6 +112,13 @@ class Building(Inside):
             program.build("-DN=2")
         call("clReleaseKernel", held.handle)
         self.assertEqual(program.build("-DN=2").run("k"), 2)
+
+    def test_constants_are_folded_alike_under_the_applications_rounding(self) -> None:
+        library, toward_zero = ctypes.CDLL("libm.so.6"), 0xC00 if platform.machine() == "x86_64" else 0xC00000
+        self.assertEqual(library.fesetround(toward_zero), 0)
+        self.addCleanup(library.fesetround, 0)
+        program = self.context.program(kernel("k", "as_int(1.0f / 3.0f)")).build()
+        self.assertEqual((program.run("k"), library.fegetround()), (0x3EAAAAAB, toward_zero))
 
     def test_a_small_stack_is_enough(self) -> None:
         source = kernel("k", "(" * 200 + "1" + " + 1)" * 200)

@@ -1,6 +1,9 @@
 //! What the bindings share. Their callers have source text and want its modules, so this keeps the
 //! session's units and files for them, and turns every way of failing into a diagnostic.
 
+#[cfg(target_os = "linux")]
+mod floats;
+
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -122,6 +125,8 @@ impl Compiler {
         options: Options,
         output: Output,
     ) -> Arc<Compilation> {
+        #[cfg(target_os = "linux")]
+        let _hosts = floats::SetAside::new();
         // The caller's thread may have a small stack.
         stack::with_ample_room(|| self.compile_unit(UnitKey { name, options, output }, source))
     }
