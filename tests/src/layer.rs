@@ -28,7 +28,7 @@ enum Place {
     Outside,
 }
 
-pub fn tests() -> [Test; 6] {
+pub fn tests() -> impl IntoIterator<Item = Test> {
     [
         ("layer/api/ocl-icd", "test_api", Loader::OclIcd, Place::Inside(&[])),
         ("layer/api/khronos", "test_api", Loader::Khronos, Place::Inside(&[])),
@@ -36,6 +36,8 @@ pub fn tests() -> [Test; 6] {
         ("layer/cache", "test_cache", Loader::OclIcd, Place::Outside),
         ("layer/fallback", "test_fallback", Loader::Khronos, Place::Outside),
         ("layer/command", "test_command", Loader::OclIcd, Place::Outside),
+        #[cfg(debug_assertions)]
+        ("layer/faults", "test_faults", Loader::OclIcd, Place::Outside),
     ]
     .map(|(name, module, loader, place)| {
         Test::new(name, move || run(module, loader, place)).within(Duration::from_secs(900))

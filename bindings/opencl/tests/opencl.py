@@ -16,12 +16,10 @@ Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class Status(IntEnum):
-    OUT_OF_HOST_MEMORY = -6
     BUILD_PROGRAM_FAILURE = -11
     COMPILE_PROGRAM_FAILURE = -15
     LINK_PROGRAM_FAILURE = -17
     INVALID_VALUE = -30
-    INVALID_DEVICE = -33
     INVALID_BINARY = -42
     INVALID_BUILD_OPTIONS = -43
     INVALID_PROGRAM_EXECUTABLE = -45
