@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import applications
 import compilers
 import report
 import tools
@@ -44,7 +43,7 @@ def _failure(root: Path, test: Path, env: dict[str, str], prefix: Sequence[str] 
 def _check(root: Path, test: Path, runtimes: dict[str, dict], compiler: str, scratch: Path) -> None:
     """Judges on the first runtime that passes the test from source: their own faults vary with the processor."""
     if compiler.startswith("spvc"):
-        prefix = applications.through_spvc(scratch)
+        prefix = [compilers.spvc(), "run", "--strict", "--no-cache", "--"]
         # In the compiler's place stands a command that saves the module from standard input. Several may run at once.
         save = ["sh", "-c", 'cat >"$1"', "-o"]
         validator = [tools.HERE / "validated", tools.spirv_tool("spirv-val"), *save]
