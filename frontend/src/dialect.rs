@@ -1,10 +1,14 @@
 //! Everything besides its tokens and its file scope that gives a function its meaning.
 
+mod features;
+mod switches;
+
 use bitflags::bitflags;
 use spvc_backend::SpirvVersion;
 pub use spvc_backend::Target;
 
-pub use crate::builtins::{Feature, FeatureSet};
+pub use self::features::Feature;
+pub use self::switches::FeatureSet;
 use crate::syntax::Keywords;
 use crate::types::{AddressSpace, Scalar, Type};
 

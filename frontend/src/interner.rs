@@ -50,7 +50,7 @@ macro_rules! current_per_thread {
             }
 
             #[inline]
-            pub(super) fn with<R>(read: impl FnOnce(&Self) -> R) -> R {
+            pub(crate) fn with<R>(read: impl FnOnce(&Self) -> R) -> R {
                 // This crate's own tests have no session, and share one set.
                 #[cfg(test)]
                 if !CURRENT.is_set() {

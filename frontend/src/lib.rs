@@ -1,12 +1,15 @@
 //! From source text to IR, as plain functions over plain values. This crate knows nothing of salsa or
 //! files: where a stage needs something from outside, it asks through a small trait.
+//!
+//! A module imports only from those before it: `syntax`, `types`, `dialect`, `diagnostic`, `lex`, `builtins`,
+//! `preprocess`, `tree`, `mangle`, `scope`, `interpret`, `index`, `check`, `parse`, `lint`, `lower`.
 
 pub mod builtins;
-pub mod constant;
 pub mod diagnostic;
 pub mod dialect;
 pub mod fingerprint;
 pub mod index;
+pub mod lex;
 pub mod lint;
 pub mod lower;
 pub mod mangle;
@@ -21,6 +24,7 @@ pub mod types;
 mod check;
 mod growing_list;
 mod interner;
+mod interpret;
 mod tables;
 #[cfg(test)]
 mod testing;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use crate::dialect::{Dialect, Version};
 use crate::fingerprint::Fingerprint;
+use crate::lex::SourceFile;
 use crate::parse;
 use crate::preprocess::{self, CommandLine, Input, OpenError, OpenFile, Segment, SegmentRequest};
-use crate::scope::FileScope;
-use crate::syntax::{Item, SourceFile, Symbol};
-use crate::tree::{Checked, Content, Expr, ExprKind, LocalId, StmtKind};
+use crate::scope::{Checked, FileScope};
+use crate::syntax::{Item, Symbol};
+use crate::tree::{Content, Expr, ExprKind, LocalId, StmtKind};
 use crate::types::{Record, Type};
 
 pub(crate) struct Program {

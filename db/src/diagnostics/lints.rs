@@ -3,8 +3,7 @@
 use spvc_backend::lint::Summary;
 use spvc_frontend::diagnostic::{Diagnostic, Warning, Warnings};
 use spvc_frontend::lint::{self, Program};
-use spvc_frontend::scope::Definition;
-use spvc_frontend::tree::Checked;
+use spvc_frontend::scope::{Checked, Definition};
 
 use crate::input::Unit;
 use crate::queries::{Db, Linker, check, lower, scope, segments};

@@ -6,15 +6,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use spvc_frontend::diagnostic::{self, Anchor, Message};
+use spvc_frontend::lex::{SourceFile, SourceLine};
 use spvc_frontend::preprocess::{self, Origin, PlacedSegment, Position, Problem};
 use spvc_frontend::scope::Place;
 use spvc_frontend::scope::cpp::Spot;
-use spvc_frontend::syntax::{SourceFile, SourceLine};
 
 use super::spelling;
+use crate::Diagnostic;
+use crate::Location;
+use crate::Note;
+use crate::Severity;
+use crate::Suggestion;
 use crate::input::Unit;
 use crate::queries::{Catalog, Db, scope, segments};
-use crate::{Diagnostic, Location, Note, Severity, Suggestion};
 
 /// How much of a line is kept on each side of a token, so that many diagnostics on one endless line stay small.
 const CONTEXT_BYTES: usize = 1000;

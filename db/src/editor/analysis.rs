@@ -9,9 +9,10 @@ use std::sync::Arc;
 
 use spvc_frontend::dialect::Dialect;
 use spvc_frontend::index::Index;
+use spvc_frontend::lex::{Directive, SourceFile, Spot};
 use spvc_frontend::preprocess::{CommandLine, OpenFile, Origin, PlacedSegment};
 use spvc_frontend::scope::{FileScope, Place};
-use spvc_frontend::syntax::{Directive, Item, SourceFile, Spot, Symbol, Token, TokenIndex, TokenKind};
+use spvc_frontend::syntax::{Item, Symbol, Token, TokenIndex, TokenKind};
 use spvc_frontend::types::{Record, RecordId, Records};
 
 use super::Span;

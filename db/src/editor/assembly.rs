@@ -2,9 +2,8 @@
 
 use spvc_backend::{Definitions, Fragment, ModuleKind};
 use spvc_frontend::preprocess::OpenFile;
-use spvc_frontend::scope::Place;
+use spvc_frontend::scope::{Checked, Place};
 use spvc_frontend::syntax::{Token, sym};
-use spvc_frontend::tree::Checked;
 
 use super::analysis::{Analysis, Site};
 use crate::queries::{Catalog, Linker, check, definitions, emit};

@@ -5,9 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use spvc_frontend::builtins::{self, Builtin};
 use spvc_frontend::index::{self, Index, Mention, NameKind, Referent, Usage, declaration_text};
+use spvc_frontend::lex::Directive;
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::Place;
-use spvc_frontend::syntax::{Directive, Symbol, TokenIndex, TokenKind, sym};
+use spvc_frontend::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use spvc_frontend::types::Type;
 
 use super::analysis::{Analysis, Site};

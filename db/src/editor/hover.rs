@@ -2,11 +2,11 @@
 //! layouts and expansions.
 
 use spvc_frontend::builtins::{self, Builtin};
-use spvc_frontend::constant::Constant;
 use spvc_frontend::index::{self, Index, Mention, NameKind, Referent, declaration_text};
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::{Keywords, Symbol, TokenIndex, sym};
+use spvc_frontend::tree::{Constant, constant_text};
 use spvc_frontend::types::{Records, Type};
 
 use super::analysis::{Analysis, Site};
@@ -93,7 +93,7 @@ impl<'db> Analysis<'db> {
             NameKind::Type => self.type_text(item, mention, ty, &records),
             _ => declaration_text(ty, &text),
         };
-        if let Some(value) = self.value(index, mention).and_then(|value| index::constant_text(ty, &value)) {
+        if let Some(value) = self.value(index, mention).and_then(|value| constant_text(ty, &value)) {
             code += &format!(" = {value}");
         }
         let mut layout = self.layout_text(ty, &records).filter(|_| mention.kind != NameKind::Constant);

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spvc_frontend::builtins;
+use spvc_frontend::lex::{Directive, SourceFile, Spot};
 use spvc_frontend::preprocess::{OpenFile, TraceStep};
-use spvc_frontend::syntax::{Directive, SourceFile, Spot, Symbol, TokenFlags, TokenKind, sym};
+use spvc_frontend::syntax::{Symbol, TokenFlags, TokenKind, sym};
 
 use super::analysis::{Analysis, Site, is_same_file};
 

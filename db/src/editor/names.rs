@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use spvc_frontend::builtins::{self, Builtin};
 use spvc_frontend::index::{Mention, NameKind, Referent, Usage, global_name};
+use spvc_frontend::lex::{Directive, Spot};
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::Place;
-use spvc_frontend::syntax::{Directive, Spot, Symbol, TokenKind, sym};
+use spvc_frontend::syntax::{Symbol, TokenKind, sym};
 use spvc_frontend::types::Type;
 
 use super::analysis::{Analysis, Site};

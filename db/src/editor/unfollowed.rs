@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_frontend::syntax::{Directive, SourceFile, Spot};
+use spvc_frontend::lex::{Directive, SourceFile, Spot};
 
 use super::analysis::{Analysis, Site};
 use crate::input::File;

@@ -9,8 +9,8 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use spvc_frontend::SHARDS;
+use spvc_frontend::lex::SourceFile;
 use spvc_frontend::preprocess::OpenError;
-use spvc_frontend::syntax::SourceFile;
 
 use super::FileSystem;
 use crate::interruption::catch_fault;

@@ -11,9 +11,8 @@ use spvc_frontend::dialect::Dialect;
 use spvc_frontend::fingerprint::Fingerprint;
 use spvc_frontend::lint::BodyLints;
 use spvc_frontend::parse;
-use spvc_frontend::scope::{FileScope, Host, View};
+use spvc_frontend::scope::{Checked, FileScope, Host, View};
 use spvc_frontend::syntax::Item;
-use spvc_frontend::tree::Checked;
 
 use super::database::{ByAddress, Db, Phase};
 use super::{DefinitionId, scope, segments};

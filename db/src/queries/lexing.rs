@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use spvc_frontend::syntax::SourceFile;
+use spvc_frontend::lex::SourceFile;
 
 use crate::Output;
 use crate::input::{Buffer, File, Unit};

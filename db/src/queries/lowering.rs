@@ -9,8 +9,7 @@ use parking_lot::Mutex;
 use spvc_backend::Definition as Ir;
 use spvc_backend::lint::{Summary, summarize};
 use spvc_frontend::fingerprint::Fingerprint;
-use spvc_frontend::scope::Linkage;
-use spvc_frontend::tree::Checked;
+use spvc_frontend::scope::{Checked, Linkage};
 
 use super::checking::CheckResult;
 use super::database::{ByAddress, Db, Phase};

@@ -11,12 +11,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashSet;
 use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::lex::SourceFile;
 use spvc_frontend::preprocess::{
     self, CommandLine, Host, Input, OpenError, OpenFile, Origin, PlacedPragma, PlacedSegment, Problem,
     Segment, SegmentRequest, TraceStep,
 };
 use spvc_frontend::scope::Place;
-use spvc_frontend::syntax::{Item, SourceFile};
+use spvc_frontend::syntax::Item;
 
 use super::database::{Db, Phase};
 use super::source;

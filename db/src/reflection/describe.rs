@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 use spvc_backend::Definitions;
 use spvc_frontend::dialect::Target;
 use spvc_frontend::lower::{argument_qualifiers, argument_type_name};
-use spvc_frontend::scope::{FileScope, Parameter, Role};
-use spvc_frontend::tree::Checked;
+use spvc_frontend::scope::{Checked, FileScope, Parameter, Role};
 use spvc_frontend::types::{
     self, AddressSpace, Opaque, Record, RecordId, RecordKind, RecordName, Records, Type, TypeKind,
 };

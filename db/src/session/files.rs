@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use salsa::Setter;
+use spvc_frontend::lex::SourceFile;
 use spvc_frontend::preprocess::OpenError;
-use spvc_frontend::syntax::SourceFile;
 
 use super::Session;
 use crate::Output;

@@ -3,8 +3,9 @@
 
 use spvc_backend::{DeviceFeature, FloatAtomic};
 
+use super::Overload;
 use super::lowering::{Atomic, Lowering};
-use super::{Feature, Overload};
+use crate::dialect::Feature;
 use crate::types::{AddressSpace, TypeKind};
 
 pub(super) fn needed_by(overload: &Overload) -> Vec<Feature> {

@@ -1,7 +1,7 @@
 //! The predefined macros.
 
-use super::{Feature, cpp_macros};
-use crate::dialect::{CodeOptions, Dialect, Family, Language, Standard, Target, Version};
+use super::cpp_macros;
+use crate::dialect::{CodeOptions, Dialect, Family, Feature, Language, Standard, Target, Version};
 
 /// Each text is what follows the name in a `#define`.
 enum Definition {

@@ -2,7 +2,7 @@
 
 mod atomic_features;
 mod cpp_macros;
-mod features;
+mod gate;
 pub mod lowering;
 mod macros;
 mod names;
@@ -10,7 +10,6 @@ mod ranking;
 mod resolve;
 mod signature;
 mod spelling;
-mod switches;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,15 +17,13 @@ mod type_names;
 
 use std::sync::Arc;
 
-pub use features::Feature;
-use features::Gate;
+use gate::Gate;
 use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
 pub use macros::{predefined_macro, predefined_macro_names};
 pub use names::{macro_names, names};
 pub use ranking::{NoBest, best_overload, fits_cleanly};
 pub use resolve::resolve;
 pub use signature::Prototype;
-pub use switches::FeatureSet;
 
 use crate::diagnostic::Message;
 use crate::dialect::Dialect;

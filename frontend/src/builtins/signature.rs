@@ -5,7 +5,7 @@ mod generic;
 pub use generic::Prototype;
 
 use super::Argument;
-use super::features::Gate;
+use super::gate::Gate;
 use crate::dialect::Dialect;
 use crate::types::{Access, AddressSpace, ImageShape, Opaque, Qualifiers, Scalar, Type, TypeKind};
 

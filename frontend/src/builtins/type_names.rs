@@ -1,8 +1,8 @@
 //! The names of builtin types and of their enumerators.
 
-use super::features::{ALWAYS, CL_1_2, CL_2_0, Feature, Gate};
+use super::gate::{ALWAYS, CL_1_2, CL_2_0, Gate};
 use super::{Builtin, MemoryOrder, MemoryScope};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Feature};
 use crate::types::{Access, ImageShape, Opaque, Scalar, Type};
 
 #[derive(Clone, Copy)]

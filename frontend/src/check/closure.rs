@@ -6,13 +6,12 @@ use rustc_hash::FxHashMap;
 use super::control::Control;
 use super::{Checker, Draft, Value};
 use crate::check::scopes::{Context, Meaning};
-use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::scope::Parameter;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{
-    Closure, ClosureId, Content, ExprId, ExprKind, Initializer, LocalId, StaticId, StmtId, StmtKind,
+    Closure, ClosureId, Constant, Content, ExprId, ExprKind, Initializer, LocalId, StaticId, StmtId, StmtKind,
 };
 use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
 

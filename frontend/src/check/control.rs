@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Checker, Value};
 use crate::check::scopes::Blocks;
-use crate::constant::fold;
 use crate::diagnostic::{Note, errors, warnings};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -310,7 +309,7 @@ impl OpenSwitch {
     /// Adds a case, or returns a value that it shares with an earlier one, and that one's label.
     fn add(&mut self, first: i128, last: i128, label: LabelId, at: TokenIndex) -> Option<(i128, TokenIndex)> {
         let scalar = self.value.ty.as_scalar().unwrap_or(Scalar::Long);
-        let [first, last] = [first, last].map(|value| fold::integer(scalar, fold::wrap(scalar, value)));
+        let [first, last] = [first, last].map(|value| scalar.value_of(scalar.wrap(value)));
         if last < first {
             return None;
         }
@@ -318,11 +317,7 @@ impl OpenSwitch {
             Some((&start, &(end, earlier))) if end >= first => Some((first.max(start), earlier)),
             _ => {
                 self.seen.insert(first, (last, at));
-                self.cases.push(Case {
-                    bits: fold::wrap(scalar, first),
-                    further: (last - first) as u64,
-                    label,
-                });
+                self.cases.push(Case { bits: scalar.wrap(first), further: (last - first) as u64, label });
                 None
             }
         }

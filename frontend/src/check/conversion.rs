@@ -1,10 +1,9 @@
 //! Conversions: of an operand to its value, as if by assignment, and by a cast.
 
 use super::{Checker, Draft, Value};
-use crate::constant::{fold, is_immutable};
 use crate::diagnostic::{Message, errors, warnings};
 use crate::syntax::TokenIndex;
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::{ExprId, ExprKind, fold, is_immutable};
 use crate::types::{AddressSpace, Field, Opaque, Qualifiers, RecordKind, Scalar, Type, TypeKind};
 
 impl Checker<'_> {
@@ -143,7 +142,7 @@ impl Checker<'_> {
             }
             (TypeKind::Scalar(_), TypeKind::Opaque(Opaque::Sampler)) if value.ty.is_integer() => {
                 match self.tree.bits(value.id) {
-                    Some(bits) => self.tree.constant(to, fold::wrap(Scalar::UInt, bits.into()), at),
+                    Some(bits) => self.tree.constant(to, Scalar::UInt.wrap(bits.into()), at),
                     None => self.invalid(at, errors::sampler_from_variable()),
                 }
             }

@@ -4,12 +4,11 @@ use std::cell::{RefCell, RefMut};
 
 use super::Checker;
 use crate::check::scopes::Meaning;
-use crate::constant::{Constant, is_immutable};
 use crate::index::{IndexBuilder, NameKind, Note, Referent, Usage, kind_and_type};
 use crate::scope::cpp::Spot;
 use crate::scope::{Entity, Tag};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::ExprKind;
+use crate::tree::{Constant, ExprKind, is_immutable};
 use crate::types::{Signature, Type};
 
 /// What a note says of its name.

@@ -1,7 +1,6 @@
 //! The enums of C (C23 6.7.3.3), with clang's choice of their integers.
 
 use super::{Attributes, Checker};
-use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::index::Usage;
 use crate::scope::{Entity, Tag};
@@ -26,7 +25,7 @@ impl EnumBuilder {
     }
 
     fn fits_in(&self, scalar: Scalar) -> bool {
-        self.enumerators.iter().all(|&(.., value)| fold::fits(scalar, value))
+        self.enumerators.iter().all(|&(.., value)| scalar.holds(value))
     }
 
     /// The narrowest integer that holds its values, unsigned if it can be.
@@ -97,15 +96,14 @@ impl Checker<'_> {
             Some(fixed) => std::slice::from_ref(fixed),
             None => &[Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong],
         };
-        let scalar =
-            candidates.iter().copied().find(|&scalar| fold::fits(scalar, value)).unwrap_or_else(|| {
-                let room = if fixed.is_some() { "the enum's type" } else { "any integer type" };
-                self.error(at, errors::enumerator_range(name, room));
-                fixed.unwrap_or(Scalar::ULong)
-            });
+        let scalar = candidates.iter().copied().find(|&scalar| scalar.holds(value)).unwrap_or_else(|| {
+            let room = if fixed.is_some() { "the enum's type" } else { "any integer type" };
+            self.error(at, errors::enumerator_range(name, room));
+            fixed.unwrap_or(Scalar::ULong)
+        });
         let ty = builder.fixed.map_or(Type::scalar(scalar), |fixed| builder.type_with(fixed));
         builder.enumerators.push((name, at, value));
-        self.declare_name(name, Entity::Constant(ty, fold::wrap(scalar, value)), at);
+        self.declare_name(name, Entity::Constant(ty, scalar.wrap(value)), at);
     }
 
     pub fn end_enum(
@@ -125,7 +123,7 @@ impl Checker<'_> {
         // Enumerators are `int`s only if all of them can be.
         if builder.fixed.is_none() && !builder.fits_in(Scalar::Int) {
             for &(name, at, value) in &builder.enumerators {
-                self.scopes.retype_enumerator(name, Entity::Constant(integer, fold::wrap(scalar, value)), at);
+                self.scopes.retype_enumerator(name, Entity::Constant(integer, scalar.wrap(value)), at);
             }
         }
         let ty = builder.type_with(integer);

@@ -5,12 +5,11 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::Checker;
-use crate::constant::interpret::{DefinitionSource, RootTree, Rules, interpret};
-use crate::constant::{Constant, Object};
 use crate::diagnostic::reasons;
-use crate::scope::Entity;
+use crate::interpret::{DefinitionSource, RootTree, Rules, interpret};
+use crate::scope::{Checked, Entity};
 use crate::syntax::Symbol;
-use crate::tree::{Checked, ExprId, ExprKind};
+use crate::tree::{Constant, ExprId, ExprKind, Object};
 
 /// The most values that one definition may copy out of other constants, since copies of copies multiply.
 const MAX_COPIED_VALUES: u64 = 1 << 16;

@@ -6,10 +6,9 @@ use std::mem;
 use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
-use crate::constant::Constant;
 use crate::diagnostic::{errors, warnings};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{ExprId, ExprKind, Initializer, Static};
+use crate::tree::{Constant, ExprId, ExprKind, Initializer, Static};
 use crate::types::{AddressSpace, RecordKind, Scalar, Type, TypeKind};
 
 /// The most copies of values that `[FIRST ... LAST]` may make in one definition, since nested ranges multiply.

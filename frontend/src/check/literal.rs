@@ -1,12 +1,11 @@
 //! Literals as expressions.
 
 use super::Checker;
-use crate::constant::{Constant, fold};
 use crate::diagnostic::{errors, warnings};
 use crate::dialect::{CodeOptions, Language, Version};
-use crate::syntax::literal::{self, Number, Text};
+use crate::lex::literal::{self, Number, Text};
 use crate::syntax::{Symbol, Token, TokenIndex};
-use crate::tree::{ExprId, ExprKind, Static};
+use crate::tree::{Constant, ExprId, ExprKind, Static, fold};
 use crate::types::{Scalar, Type};
 
 impl Checker<'_> {
@@ -40,7 +39,7 @@ impl Checker<'_> {
         match text.character_value() {
             Ok(value) => {
                 let scalar = wide_element(spelling).unwrap_or(Scalar::Int);
-                self.tree.constant(Type::scalar(scalar), fold::wrap(scalar, value.into()), at)
+                self.tree.constant(Type::scalar(scalar), scalar.wrap(value.into()), at)
             }
             Err(message) => self.invalid(at, message),
         }
@@ -99,7 +98,7 @@ impl Checker<'_> {
     fn string_of(&mut self, element: Scalar, units: &[u32], at: TokenIndex) -> ExprId {
         let ty = Type::array(Type::scalar(element), Some(units.len() as u64 + 1))
             .in_space(self.dialect.string_space());
-        let unit = |&unit: &u32| Constant::from_bits(fold::wrap(element, unit.into()));
+        let unit = |&unit: &u32| Constant::from_bits(element.wrap(unit.into()));
         let value = Constant::from_parts((0..).zip(units.iter().map(unit)));
         let id = self.tree.add(Static { name: None, ty, alignment: element.bytes(), value: Some(value), at });
         self.tree.strings.push(id);

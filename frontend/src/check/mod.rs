@@ -56,9 +56,9 @@ use crate::diagnostic::errors;
 use crate::dialect::{Dialect, Feature};
 use crate::index::IndexBuilder;
 use crate::scope::cpp::Job;
-use crate::scope::{Answer, Header, Question};
+use crate::scope::{Answer, Checked, Header, Question};
 use crate::syntax::{Item, TokenIndex};
-use crate::tree::{Checked, Content, ExprId};
+use crate::tree::{Content, ExprId};
 use crate::types::{Layout, Record, RecordId, RecordOwner, Type};
 
 pub(crate) struct Checker<'a> {

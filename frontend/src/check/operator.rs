@@ -2,10 +2,9 @@
 
 use super::vector::mask_type;
 use super::{Checker, Value, common_space};
-use crate::constant::fold;
 use crate::diagnostic::{errors, warnings};
 use crate::syntax::TokenIndex;
-use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, LogicalOp};
+use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, LogicalOp, fold};
 use crate::types::{Opaque, Scalar, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

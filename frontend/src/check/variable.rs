@@ -3,13 +3,12 @@
 
 use super::{Checker, Declaration, Draft, Storage};
 use crate::check::scopes::Meaning;
-use crate::constant::{Constant, is_immutable};
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::index::Usage;
 use crate::scope::{CVariable, Entity, Header, Linkage, VariableDeclaration};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{LocalId, Static, StaticId, StmtId, StmtKind};
+use crate::tree::{Constant, LocalId, Static, StaticId, StmtId, StmtKind, is_immutable};
 use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
 
 /// A variable that is declared, and whose initializer comes next.

@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cpp::{Description, Offer};
 use super::{Index, Mention, NameKind, Referent, Usage};
-use crate::constant::Constant;
 use crate::scope::cpp::{Class, Function, Implementation, ItemKey, Program, Spot};
 use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::Constant;
 use crate::types::{Path, Record, RecordId, Type};
 
 #[derive(Debug, Default)]

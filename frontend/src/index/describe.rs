@@ -1,14 +1,10 @@
-//! Declarations, values and the parts of types, in the words of the language.
+//! Declarations and the parts of types, in the words of the language.
 
 use super::NameKind;
-use crate::constant::{Constant, fold};
 use crate::scope::cpp::{Product, Sort};
 use crate::scope::{Entity, FileScope};
 use crate::syntax::Symbol;
 use crate::types::{AddressSpace, Field, Records, Scalar, Type, named_lanes};
-
-/// The most elements of an array that its value's text has.
-const SHOWN_ELEMENTS: u64 = 16;
 
 /// An overloaded function has the type of its latest overload. `None` for what no name in a program stands for.
 pub(crate) fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)> {
@@ -44,27 +40,6 @@ pub fn global_name(scope: &FileScope, name: Symbol) -> Option<(NameKind, Option<
 pub fn declaration_text(ty: Type, declarator: &str) -> String {
     let ty = if ty.space() == Some(AddressSpace::Private) { ty.without_space() } else { ty };
     ty.declare(declarator.to_owned())
-}
-
-/// The value of a number, a sampler, or a vector or array of numbers.
-pub fn constant_text(ty: Type, value: &Constant) -> Option<String> {
-    let (element, length) = match (ty.without_c_enum().shape(), ty.as_array()) {
-        (Some((scalar, 1)), _) => return Some(scalar_text(scalar, value.bits()?)),
-        (Some((scalar, lanes)), _) => (Type::scalar(scalar), lanes.into()),
-        (_, Some((element, length))) if !element.is_array() => (element, length?),
-        _ => return ty.as_opaque().and(value.bits()).map(|bits| format!("{bits:#x}")),
-    };
-    let shown = (0..length.min(SHOWN_ELEMENTS)).map(|index| constant_text(element, value.part(index)));
-    let shown = shown.collect::<Option<Vec<_>>>()?.join(", ");
-    Some(format!("{{{shown}{}}}", if length > SHOWN_ELEMENTS { ", …" } else { "" }))
-}
-
-fn scalar_text(scalar: Scalar, bits: u64) -> String {
-    match scalar {
-        Scalar::Double => format!("{:?}", fold::real(scalar, bits)),
-        _ if scalar.is_float() => format!("{:?}", fold::real(scalar, bits) as f32),
-        _ => fold::integer(scalar, bits).to_string(),
-    }
 }
 
 /// What may follow a value of this type and a `.`: the members of a record, with those of its anonymous members,

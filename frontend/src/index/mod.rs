@@ -10,16 +10,18 @@ mod describe;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use builder::{IndexBuilder, Note, Unread, add_new};
 pub use cpp::{Description, Offer, UnitIndex};
 pub(crate) use describe::kind_and_type;
-pub use describe::{constant_text, declaration_text, global_name, members};
-use rustc_hash::FxHashMap;
+pub use describe::{declaration_text, global_name, members};
 
-use crate::constant::Constant;
 use crate::dialect::Dialect;
+use crate::lex::Lexicon;
 use crate::scope::cpp::Spot;
-use crate::syntax::{Lexicon, Symbol, TokenIndex, TokenKind};
+use crate::syntax::{Symbol, TokenIndex, TokenKind};
+use crate::tree::Constant;
 use crate::types::{Record, RecordId, Type};
 
 /// What sort of thing a name stands for.

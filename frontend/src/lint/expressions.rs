@@ -2,11 +2,11 @@
 
 use super::format;
 use super::walk::{Access, Event, walk};
-use crate::constant::fold;
 use crate::diagnostic::{Diagnostic, Note, warnings};
 use crate::dialect::Language;
+use crate::scope::Checked;
 use crate::syntax::{Token, sym};
-use crate::tree::{BinaryOp, Checked, Comparison, Expr, ExprId, ExprKind, StmtKind, Tree};
+use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, StmtKind, Tree};
 use crate::types::Type;
 
 pub(super) fn mistakes(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
@@ -73,7 +73,7 @@ fn out_of_bounds(tree: &Tree, element: &Expr, access: Access) -> Option<Diagnost
         return None;
     };
     let length = i128::from(tree[array].ty.as_array()?.1?);
-    let position = fold::integer(tree[index].ty.as_scalar()?, bits);
+    let position = tree[index].ty.as_scalar()?.value_of(bits);
     // The address just past the end may be taken, and a member of one element or none often stands for any number.
     let is_allowed = (0..length + i128::from(access == Access::Mention)).contains(&position)
         || (length <= 1 && position >= 0 && matches!(tree[array].kind, ExprKind::Member(..)));

@@ -6,7 +6,8 @@ use crate::builtins::Overload;
 use crate::builtins::lowering::Lowering;
 use crate::diagnostic::{Diagnostic, Message, warnings};
 use crate::dialect::{Dialect, Version};
-use crate::tree::{Checked, ExprId, ExprKind, Tree};
+use crate::scope::Checked;
+use crate::tree::{ExprId, ExprKind, Tree};
 use crate::types::{Scalar, Type};
 
 pub(super) fn is_printf(overload: &Overload) -> bool {

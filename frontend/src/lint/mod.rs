@@ -14,8 +14,9 @@ pub use unit::{
 };
 
 use crate::diagnostic::{Diagnostic, Warning, Warnings};
+use crate::scope::Checked;
 use crate::syntax::Token;
-use crate::tree::{Checked, Content};
+use crate::tree::Content;
 
 type Pass = fn(&Checked, &[Token]) -> Vec<Diagnostic>;
 

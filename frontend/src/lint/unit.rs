@@ -8,9 +8,9 @@ use spvc_backend::{Gatherer, Position};
 use super::variables::is_excused;
 use crate::builtins::lowering::Lowering;
 use crate::diagnostic::{Diagnostic, Note, Warning, Warnings, warnings};
-use crate::scope::{Definition, FileScope, Header, Linkage};
+use crate::scope::{Checked, Definition, FileScope, Header, Linkage};
 use crate::syntax::{Item, Token, TokenIndex, sym};
-use crate::tree::{Checked, StmtId, StmtKind};
+use crate::tree::{StmtId, StmtKind};
 use crate::types::{AddressSpace, Type};
 
 /// A unit that links. Its definitions are indices into [`FileScope::definitions`].

@@ -6,8 +6,9 @@ use super::spelling::Spellings;
 use super::walk::{Access, Event, walk};
 use crate::diagnostic::{Diagnostic, Note, warnings};
 use crate::dialect::Language;
+use crate::scope::Checked;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
-use crate::tree::{Checked, ExprKind, Initializer, StmtKind};
+use crate::tree::{ExprKind, Initializer, StmtKind};
 use crate::types::Type;
 
 /// For each local, whether it is a parameter of the function or of a block in it.

@@ -1,9 +1,8 @@
 //! Goes over what a function can evaluate, in order. Operands of `sizeof` are not among it, nor is code that a
 //! constant condition or a jump cuts off.
 
-use crate::tree::{
-    Checked, Content, ExprId, ExprKind, Initializer, LocalId, LogicalOp, StmtId, StmtKind, Tree,
-};
+use crate::scope::Checked;
+use crate::tree::{Content, ExprId, ExprKind, Initializer, LocalId, LogicalOp, StmtId, StmtKind, Tree};
 
 #[derive(Clone, Copy)]
 pub(super) enum Event {

@@ -8,8 +8,7 @@ use spvc_backend::{AddressSpace as IrSpace, Definition, Type as IrType, TypeId, 
 
 use super::Lowerer;
 use super::types::ir_space;
-use crate::constant::{Address, Constant, Object};
-use crate::tree::StaticId;
+use crate::tree::{Address, Constant, Object, StaticId};
 use crate::types::{BitRange, Opaque, Type};
 
 #[derive(Clone, Copy)]

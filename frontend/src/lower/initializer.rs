@@ -6,8 +6,7 @@ use spvc_backend::AddressSpace as IrSpace;
 use super::Lowerer;
 use super::memory::Memory;
 use super::place::Storage;
-use crate::constant::Constant;
-use crate::tree::{ExprKind, Initializer, InitializerId, LocalId};
+use crate::tree::{Constant, ExprKind, Initializer, InitializerId, LocalId};
 use crate::types::{RecordKind, Type};
 
 /// What an object holds before its parts are stored.

@@ -6,9 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::Definition;
 
 use super::{Lowerer, lower, records};
-use crate::constant::Constant;
-use crate::scope::{Host, Role};
-use crate::tree::{Checked, Content};
+use crate::scope::{Checked, Host, Role};
+use crate::tree::{Constant, Content};
 use crate::types::{Record, RecordId, Type};
 
 /// As [`lower`], for a definition that an object exports.

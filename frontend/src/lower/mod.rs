@@ -36,10 +36,10 @@ pub use interface::{lower_export, lower_pointees};
 pub use kernel::{argument_qualifiers, argument_type_name};
 
 use crate::dialect::{CodeOptions, Dialect, Language, Version};
-use crate::scope::Role;
+use crate::scope::{Checked, Role};
 use crate::stack::with_room;
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Checked, Content, LocalId, Tree};
+use crate::tree::{Content, LocalId, Tree};
 use crate::types::{RecordId, Type};
 
 /// Lowers a definition that has no errors. The IR names it, and all that it uses, by linkage name, and its

@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::dialect::Language;
 use crate::mangle;
+use crate::scope::Checked;
 use crate::syntax::Symbol;
-use crate::tree::{Checked, Static};
+use crate::tree::Static;
 use crate::types::{AddressSpace, Type};
 
 /// One for each of the tree's statics.

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use super::{Component, Mangler};
-use crate::constant::fold;
-use crate::types::{AddressSpace, Arguments, PathSegment, Pattern, TemplateArgument, Type};
+use crate::types::{AddressSpace, Arguments, PathSegment, Pattern, Scalar, TemplateArgument, Type};
 
 impl Mangler {
     /// `<template-args>`. Functions' templates can be overloaded, so they also give those of their `parameters`
@@ -51,7 +50,7 @@ impl Mangler {
             TemplateArgument::Value(ty, bits) => {
                 // A null pointer to a member is written as 0, like any other.
                 let bias = i128::from(ty.as_member_pointer().is_some());
-                let number = |scalar| fold::integer(scalar, fold::wrap(scalar, i128::from(bits) + bias));
+                let number = |scalar: Scalar| scalar.value_of(scalar.wrap(i128::from(bits) + bias));
                 let value = ty.underlying().as_scalar().map_or(bits.into(), number);
                 self.push("L");
                 self.ty(ty);

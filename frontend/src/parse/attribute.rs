@@ -3,8 +3,9 @@
 use super::{Parsed, Parser};
 use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
 use crate::diagnostic::{errors, warnings};
+use crate::lex::Attribute;
 use crate::scope::Inlining;
-use crate::syntax::{Attribute, TokenIndex, TokenKind, sym};
+use crate::syntax::{TokenIndex, TokenKind, sym};
 use crate::tree::Unroll;
 use crate::types::{AddressSpace, Type};
 

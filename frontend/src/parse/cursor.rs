@@ -2,8 +2,9 @@
 
 use super::{Abandoned, Parsed, Parser};
 use crate::diagnostic::{Anchor, Message, Note, errors};
+use crate::lex::describe_stray;
 use crate::stack::with_room;
-use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, describe_stray, sym};
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 
 /// The most parentheses, blocks and the like that may be open at once. A flat chain is not nesting.
 const MAX_NESTING: u32 = 4096;

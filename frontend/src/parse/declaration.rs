@@ -5,12 +5,11 @@ use super::specifier::{Specifiers, Tagged};
 use super::{Parsed, Parser};
 use crate::check::cpp::Templated;
 use crate::check::{Declaration, Draft, PendingVariable, Storage};
-use crate::constant::Constant;
 use crate::diagnostic::{Anchor, errors, warnings};
 use crate::index::Usage;
 use crate::scope::cpp::Traits;
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::Content;
+use crate::tree::{Constant, Content};
 use crate::types::{Pattern, Type};
 
 impl Parser<'_, '_> {

@@ -10,11 +10,11 @@ use crate::check::Checker;
 use crate::check::cpp::{Answerer, Evaluation, Reread};
 use crate::check::scopes::Context;
 use crate::dialect::Dialect;
-use crate::index::{Index, IndexBuilder, UnitIndex, Unread, constant_text, declaration_text};
+use crate::index::{Index, IndexBuilder, UnitIndex, Unread, declaration_text};
 use crate::scope::cpp::{Body, Job, Program, Spot, Subject};
 use crate::scope::{FileScope, ScopeBuilder};
 use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind};
-use crate::tree::Content;
+use crate::tree::{Content, constant_text};
 use crate::types::{Path, Qualifiers};
 
 /// The most instances of one function that are read. It also ends a recursion that has no end.

@@ -1,10 +1,9 @@
 //! `_Generic`, and the `__builtin_` forms that take types or give constants.
 
 use super::{Parsed, Parser};
-use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::ExprId;
+use crate::tree::{ExprId, fold};
 use crate::types::{Scalar, Type};
 
 impl Parser<'_, '_> {

@@ -23,12 +23,11 @@ use std::sync::Arc;
 use crate::check::Checker;
 use crate::check::cpp::{Answerer, Evaluation, Reread};
 use crate::check::scopes::Context;
-use crate::constant::Constant;
 use crate::dialect::{Dialect, Language};
 use crate::scope::cpp::Program;
-use crate::scope::{Definition, FileScope, Header, Host, Role, ScopeBuilder};
+use crate::scope::{Checked, Definition, FileScope, Header, Host, Role, ScopeBuilder};
 use crate::syntax::{Item, Keywords, Token};
-use crate::tree::{Checked, Content, StmtId};
+use crate::tree::{Constant, Content, StmtId};
 use crate::types::RecordId;
 
 /// Reads the heads of a unit's items, in order.

@@ -10,7 +10,8 @@ use super::segment::Question;
 use crate::builtins;
 use crate::diagnostic::errors;
 use crate::dialect::{Dialect, Language};
-use crate::syntax::{Attribute, Lexicon, Symbol, Token, TokenKind, sym};
+use crate::lex::{Attribute, Lexicon};
+use crate::syntax::{Symbol, Token, TokenKind, sym};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Computed {

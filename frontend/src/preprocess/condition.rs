@@ -1,9 +1,10 @@
 //! Evaluates the expanded expression of an `#if` (C99 6.10.1), in 64 bits.
 
 use crate::diagnostic::{Message, errors};
+use crate::lex::describe_stray;
+use crate::lex::literal::{self, Integer, Number};
 use crate::stack;
-use crate::syntax::literal::{self, Integer, Number};
-use crate::syntax::{Symbol, Token, TokenKind, describe_stray, sym};
+use crate::syntax::{Symbol, Token, TokenKind, sym};
 
 const MAX_DEPTH: u32 = 1000;
 

@@ -10,7 +10,8 @@ use super::origin::Carried;
 use super::reader::{Expander, steps};
 use super::{condition, cpp};
 use crate::diagnostic::{Message, errors, warnings};
-use crate::syntax::{ChunkKind, Directive, Lexicon, SourceFile, Symbol, Token, TokenKind, sym};
+use crate::lex::{ChunkKind, Directive, Lexicon, SourceFile};
+use crate::syntax::{Symbol, Token, TokenKind, sym};
 
 impl<T: Carried> Expander<'_, '_, T> {
     /// The directive is at `site`, in `source`.

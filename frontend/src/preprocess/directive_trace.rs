@@ -3,7 +3,7 @@
 
 use super::state::State;
 use super::{Host, Input, OpenFile, PlacedSegment, Position};
-use crate::syntax::Spot;
+use crate::lex::Spot;
 
 /// The preprocessor came to a chunk.
 #[derive(Clone, Copy, Debug)]

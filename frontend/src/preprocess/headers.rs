@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::OpenFile;
-use crate::syntax::SourceFile;
+use crate::lex::SourceFile;
 
 macro_rules! headers {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("headers/", $name)))),*] };

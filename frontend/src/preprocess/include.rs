@@ -10,7 +10,8 @@ use super::segment::Question;
 use super::state::{Bookmark, Frame, MAX_INCLUDE_DEPTH, State};
 use super::{IncludeRank, OpenError, OpenFile, headers};
 use crate::diagnostic::{Message, errors};
-use crate::syntax::{Token, TokenFlags, TokenKind, describe_stray, sym};
+use crate::lex::describe_stray;
+use crate::syntax::{Token, TokenFlags, TokenKind, sym};
 
 #[derive(Clone, Debug)]
 pub(super) struct HeaderName {

@@ -12,7 +12,8 @@ use super::reader::Expander;
 use super::state::State;
 use super::{Host, Input, Position};
 use crate::builtins::predefined_macro_names;
-use crate::syntax::{Lexicon, Symbol, Token, TokenFlags, TokenKind, sym};
+use crate::lex::Lexicon;
+use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, sym};
 
 /// The most empty lines that are written in place of a line marker.
 const MAX_GAP: i64 = 8;

@@ -28,15 +28,17 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use state::State;
+
 pub use directive_trace::{TraceStep, directive_trace};
 pub use origin::{Origin, Position};
 pub use overrun::segments;
 pub use segment::{PlacedPragma, Problem, Segment};
-use state::State;
 
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{Item, Lexicon, SourceFile, SourceLine};
+use crate::lex::{Lexicon, SourceFile, SourceLine};
+use crate::syntax::Item;
 
 /// What the preprocessor needs from outside.
 pub trait Host {

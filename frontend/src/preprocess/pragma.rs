@@ -7,11 +7,11 @@ use super::expand::string_contents;
 use super::origin::Carried;
 use super::reader::Expander;
 use super::segment::PlacedPragma;
-use crate::builtins::Feature;
 use crate::diagnostic::{Level, WarningPragma, Warnings, errors, warnings};
-use crate::dialect::CodeOptions;
-use crate::syntax::literal::{self, Integer, Number};
-use crate::syntax::{Attribute, PragmaState, Symbol, Token, TokenKind, sym};
+use crate::dialect::{CodeOptions, Feature};
+use crate::lex::Attribute;
+use crate::lex::literal::{self, Integer, Number};
+use crate::syntax::{PragmaState, Symbol, Token, TokenKind, sym};
 
 fn spellings(tokens: &[Token]) -> Vec<SmolStr> {
     tokens.iter().map(|token| token.symbol().text()).collect()

@@ -10,8 +10,9 @@ use super::state::{Bookmark, Cost, State};
 use super::{Origin, Position, Problem, Segment};
 use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
+use crate::lex::{ChunkKind, SourceFile};
 use crate::syntax::place::Place;
-use crate::syntax::{ChunkKind, Item, PragmaState, SourceFile, Token, TokenIndex, TokenKind};
+use crate::syntax::{Item, PragmaState, Token, TokenIndex, TokenKind};
 
 /// What various things cost, in [`Cost::steps`].
 pub(super) mod steps {

@@ -14,7 +14,8 @@ use super::segment::Question;
 use super::{Host, Input, OpenFile, Origin, PlacedSegment, Position, Segment, SegmentRequest};
 use crate::dialect::CodeOptions;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{Lexicon, PragmaState, Symbol, Token};
+use crate::lex::Lexicon;
+use crate::syntax::{PragmaState, Symbol, Token};
 
 pub(super) const MAX_INCLUDE_DEPTH: usize = 200;
 

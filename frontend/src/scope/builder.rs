@@ -11,11 +11,11 @@ use super::{
     merged_type,
 };
 use crate::builtins::{self, Argument, Builtin};
-use crate::constant::Constant;
 use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::Constant;
 use crate::types::{Record, RecordId, RecordOwner, Type};
 
 pub(crate) struct ScopeBuilder {

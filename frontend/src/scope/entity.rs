@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::COverloads;
 use super::cpp::{Function, Nominator, Overloads, Product, Sort, Variable};
 use crate::builtins::{Builtin, BuiltinFunction};
-use crate::constant::Constant;
 use crate::diagnostic::NameKind;
 use crate::syntax::Symbol;
+use crate::tree::Constant;
 use crate::types::{Arguments, Opaque, Path, RecordId, Signature, TemplateArgument, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The file scope of a unit, and the questions through which a body sees it.
 
 mod builder;
+mod checked;
 pub mod cpp;
 mod entity;
 mod file_scope;
@@ -10,6 +11,7 @@ mod questions;
 mod redeclaration;
 
 pub(crate) use builder::{ForwardDeclarations, FunctionDeclaration, ScopeBuilder, VariableDeclaration};
+pub use checked::Checked;
 pub use entity::CVariable;
 pub(crate) use entity::{CFunction, Entity, Tag};
 pub use file_scope::{

@@ -48,7 +48,7 @@ impl Default for Symbols {
 }
 
 impl Symbols {
-    pub(super) fn lock(&self) -> LockedSymbols<'_> {
+    pub(crate) fn lock(&self) -> LockedSymbols<'_> {
         let table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
         LockedSymbols { spellings: &self.spellings, table }
     }
@@ -62,7 +62,7 @@ impl Symbols {
     }
 }
 
-pub(super) struct LockedSymbols<'a> {
+pub(crate) struct LockedSymbols<'a> {
     spellings: &'a boxcar::Vec<SmolStr>,
     table: MutexGuard<'a, Table>,
 }

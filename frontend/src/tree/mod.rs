@@ -4,49 +4,18 @@
 //! are not: a place (an lvalue) that stands where a value is wanted is read. Operations on scalar constants
 //! are already folded.
 
+mod constant;
+pub mod fold;
 mod print;
 
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+pub use self::constant::{Address, Constant, Object, constant_text, is_immutable};
 use crate::builtins::Overload;
-use crate::constant::Constant;
-use crate::diagnostic::Diagnostic;
-use crate::dialect::Dialect;
-use crate::scope::cpp::Use;
-use crate::scope::{Answers, Header};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::types::{Layout, Record, RecordId, Records, Type};
+use crate::types::Type;
 
-/// The result of checking one definition. It is lowered only if it has no errors.
-#[derive(Debug)]
-pub struct Checked {
-    pub dialect: Dialect,
-    pub header: Arc<Header>,
-    pub content: Content,
-    pub tree: Tree,
-    /// Every record whose layout the definition depends on, with all that those hold by value, and every
-    /// record that the body itself defines.
-    pub records: FxHashMap<RecordId, Arc<Record>>,
-    /// What it asked of the file scope. It holds for any unit that gives the same answers.
-    pub answers: Answers,
-    pub diagnostics: Vec<Diagnostic>,
-    /// The functions and variables of C++ that it names. A template's instance exists only through these.
-    pub uses: Box<[Use]>,
-}
-
-/// Two results are equal if they mean the same, whatever was asked on the way.
-impl PartialEq for Checked {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.header, &self.content, &self.tree, &self.records, &self.diagnostics, &self.uses)
-            == (&other.header, &other.content, &other.tree, &other.records, &other.diagnostics, &other.uses)
-    }
-}
-
-impl Eq for Checked {}
-
+/// What a definition is, once it is checked.
 #[derive(Debug, PartialEq)]
 pub enum Content {
     /// The parameters are the first locals, in order.
@@ -57,23 +26,6 @@ pub enum Content {
     Variable(Constant),
     /// A block variable at file scope. It cannot change, so it is a function of its name that calls the block.
     Block(ClosureId),
-}
-
-impl Checked {
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-
-    /// The layout of a type that the definition uses by value, or does pointer arithmetic on.
-    pub fn layout(&self, ty: Type) -> Option<Layout> {
-        ty.layout(self.dialect.target, self)
-    }
-}
-
-impl Records for Checked {
-    fn record(&self, id: RecordId) -> Option<&Record> {
-        self.records.record(id)
-    }
 }
 
 macro_rules! arenas {

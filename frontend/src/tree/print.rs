@@ -11,9 +11,10 @@
 
 use std::fmt;
 
-use super::{Checked, Content, ExprId, ExprKind, Initializer, LocalId, StmtId, StmtKind, Tree, Unroll};
-use crate::constant::{Constant, Object};
-use crate::index::constant_text;
+use super::{
+    Constant, Content, ExprId, ExprKind, Initializer, LocalId, Object, StmtId, StmtKind, Tree, Unroll,
+    constant_text,
+};
 
 /// A deeper line states its depth instead, so that a long chain of operators does not give quadratic text.
 const DEEPEST_INDENT: usize = 40;
@@ -31,15 +32,16 @@ enum Node<'a> {
 /// A node's own line, and its children.
 type Line<'a> = (String, Vec<Node<'a>>);
 
-impl fmt::Display for Checked {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Tree {
+    /// Prints a definition whose nodes these are.
+    pub(crate) fn print(&self, f: &mut fmt::Formatter, title: String, content: &Content) -> fmt::Result {
         // A tree can be deeper than the stack has room for.
-        let mut pending = vec![(0, self.root())];
+        let mut pending = vec![(0, Node::Heading(title, self.definition(content)))];
         while let Some((depth, node)) = pending.pop() {
             let (text, children) = match node {
-                Node::Expr(expr) => self.tree.expr_line(expr),
-                Node::Stmt(stmt) => self.tree.stmt_line(stmt),
-                Node::Initializer(&Initializer::Value(expr)) => self.tree.expr_line(expr),
+                Node::Expr(expr) => self.expr_line(expr),
+                Node::Stmt(stmt) => self.stmt_line(stmt),
+                Node::Initializer(&Initializer::Value(expr)) => self.expr_line(expr),
                 Node::Initializer(Initializer::Aggregate(parts)) => aggregate_line(parts, Node::Initializer),
                 Node::Initializer(Initializer::Constant(value)) | Node::Constant(value) => {
                     constant_line(value)
@@ -55,39 +57,32 @@ impl fmt::Display for Checked {
         }
         Ok(())
     }
-}
 
-impl Checked {
-    /// The definition: first all that its nodes refer to by number, and then its body or value.
-    fn root(&self) -> Node<'_> {
-        let (tree, header) = (&self.tree, &self.header);
+    /// First all that the nodes refer to by number, and then the body or value.
+    fn definition<'a>(&'a self, content: &'a Content) -> Vec<Node<'a>> {
         let mut children = Vec::new();
-        for (local, number) in tree.locals.iter().zip(0..) {
-            children.push(heading(format!("local {}: {}", tree.local_name(LocalId(number)), local.ty), None));
+        for (local, number) in self.locals.iter().zip(0..) {
+            children.push(heading(format!("local {}: {}", self.local_name(LocalId(number)), local.ty), None));
         }
-        for (number, object) in tree.statics.iter().enumerate() {
+        for (number, object) in self.statics.iter().enumerate() {
             let name = object.name.map(|name| format!(" {name}")).unwrap_or_default();
             let value = object.value.as_ref().map(Node::Constant);
             children.push(heading(format!("static ${number}{name}: {}", object.ty), value));
         }
-        for (number, closure) in tree.closures.iter().enumerate() {
-            let parameters: Vec<_> = closure.parameters.iter().map(|&local| tree.local_name(local)).collect();
+        for (number, closure) in self.closures.iter().enumerate() {
+            let parameters: Vec<_> = closure.parameters.iter().map(|&local| self.local_name(local)).collect();
             let text =
                 format!("closure ^{number} {}({}): {}", closure.name, parameters.join(", "), closure.result);
             children.push(heading(text, Some(Node::Stmt(closure.body))));
         }
-        let (role, content) = match &self.content {
-            Content::Function { body, .. } if header.is_kernel() => ("kernel", Node::Stmt(*body)),
-            Content::Function { body, .. } => ("function", Node::Stmt(*body)),
-            Content::Variable(value) => ("variable", Node::Constant(value)),
-            Content::Block(closure) => ("variable", heading(format!("Block ^{}", closure.0), None)),
-        };
-        children.push(content);
-        Node::Heading(format!("{role} {}: {}", header.linkage_name, header.ty), children)
+        children.push(match content {
+            Content::Function { body, .. } => Node::Stmt(*body),
+            Content::Variable(value) => Node::Constant(value),
+            Content::Block(closure) => heading(format!("Block ^{}", closure.0), None),
+        });
+        children
     }
-}
 
-impl Tree {
     fn local_name(&self, local: LocalId) -> String {
         match self[local].name {
             Some(name) => format!("%{} {name}", local.0),
@@ -102,7 +97,7 @@ impl Tree {
         let (detail, children) = match kind {
             Error | Unreachable => (String::new(), Vec::new()),
             Constant(bits) => {
-                let value = constant_text(ty, &crate::constant::Constant::from_bits(bits));
+                let value = constant_text(ty, &super::Constant::from_bits(bits));
                 (value.unwrap_or_else(|| format!("{bits:#x}")), Vec::new())
             }
             Local(local) => (self.local_name(local), Vec::new()),

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use spvc_backend::Target;
 
 use super::{Opaque, Record, RecordId, Type, TypeKind};
-use crate::dialect::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {

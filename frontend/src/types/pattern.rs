@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Path, Type, TypeTables};
-use crate::constant::fold;
 use crate::syntax::Symbol;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,13 +140,13 @@ impl fmt::Display for TemplateArgument {
             TemplateArgument::Type(ty) => ty.fmt(f),
             TemplateArgument::Value(Type::BOOL, bits) => (bits != 0).fmt(f),
             TemplateArgument::Value(ty, bits) if let Some((class, _)) = ty.as_member_pointer() => {
-                match ty.underlying().as_scalar().is_some_and(|storage| bits == fold::wrap(storage, -1)) {
+                match ty.underlying().as_scalar().is_some_and(|storage| bits == storage.wrap(-1)) {
                     true => f.write_str("nullptr"),
                     false => write!(f, "&{class}::{{at byte {bits}}}"),
                 }
             }
             TemplateArgument::Value(ty, bits) => match ty.underlying().as_scalar() {
-                Some(scalar) => fold::integer(scalar, bits).fmt(f),
+                Some(scalar) => scalar.value_of(bits).fmt(f),
                 None => f.write_str("nullptr"),
             },
             TemplateArgument::Address(ty, variable) if ty.as_reference().is_none() => {

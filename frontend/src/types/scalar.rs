@@ -100,4 +100,19 @@ impl Scalar {
     pub fn common(self, other: Scalar) -> Scalar {
         self.max(other).promoted()
     }
+
+    /// The mathematical value of an integer with these bits.
+    pub fn value_of(self, bits: u64) -> i128 {
+        let unused = u64::BITS - self.bits();
+        if self.is_signed_integer() { ((bits << unused) as i64 >> unused).into() } else { bits.into() }
+    }
+
+    /// The bits of an integer, modulo the range of this type.
+    pub fn wrap(self, value: i128) -> u64 {
+        value as u64 & (u64::MAX >> (u64::BITS - self.bits()))
+    }
+
+    pub fn holds(self, value: i128) -> bool {
+        self.value_of(self.wrap(value)) == value
+    }
 }

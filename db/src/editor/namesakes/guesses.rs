@@ -4,7 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_frontend::index::{NameKind, Referent, Usage};
-use spvc_frontend::syntax::{Directive, Spot, Symbol, sym};
+use spvc_frontend::lex::{Directive, Spot};
+use spvc_frontend::syntax::{Symbol, sym};
 
 use super::{Survey, Thing, Unchecked};
 use crate::editor::analysis::{Analysis, FileKey, Site, TokenSource};

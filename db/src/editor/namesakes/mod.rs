@@ -4,9 +4,10 @@ mod guesses;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_frontend::index::{Mention, NameKind, Referent, Usage};
+use spvc_frontend::lex::Directive;
 use spvc_frontend::preprocess::OpenFile;
 use spvc_frontend::scope::{Linkage, Place};
-use spvc_frontend::syntax::{Directive, Symbol, TokenKind, sym};
+use spvc_frontend::syntax::{Symbol, TokenKind, sym};
 use spvc_frontend::types::{Path, PathSegment};
 
 use super::analysis::{Analysis, Site, TokenSource};

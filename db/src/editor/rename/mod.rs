@@ -7,17 +7,19 @@ mod meanings;
 
 use std::sync::Arc;
 
+use code::Objects;
 use rustc_hash::FxHashSet;
 use salsa::Setter;
-use spvc_frontend::syntax::{SourceFile, Symbol};
+use spvc_frontend::lex::SourceFile;
+use spvc_frontend::syntax::Symbol;
 
 use super::analysis::{Analysis, text};
 use super::references::References;
+use crate::Compilation;
+use crate::Output;
 use crate::driver::compile;
 use crate::input::{Drafts, File, Unit, UnitSettings, decode};
 use crate::queries::{Database, Db};
-use crate::{Compilation, Output};
-use code::Objects;
 
 /// Why a rename is refused, as a sentence for the user.
 type Proof = Result<(), String>;

@@ -13,16 +13,16 @@ use spvc_backend::{
 use spvc_frontend::diagnostic::{Message, errors};
 use spvc_frontend::dialect::Feature;
 use spvc_frontend::lower;
-use spvc_frontend::scope::{Definition, FileScope, Linkage};
+use spvc_frontend::scope::{Checked, Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
-use spvc_frontend::tree::Checked;
 
 use super::interface::{Changers, Uses};
+use crate::Options;
+use crate::Output;
 use crate::input::Unit;
 use crate::interruption::Fault;
 use crate::queries::{Catalog, Db, check, emit, segments};
 use crate::reflection::Program;
-use crate::{Options, Output};
 
 /// A unit as linking sees it. Definitions are indices into its [`Catalog`].
 pub(crate) struct Linker<'db> {

@@ -1,7 +1,7 @@
 //! Enqueuing kernels from the device, and the events that order them.
 
 use super::prelude::*;
-use crate::builtins::features::Gate;
+use crate::builtins::gate::Gate;
 
 const ENQUEUE: Gate = With(Feature::DeviceEnqueue);
 const WAIT_LIST: Pattern = const_pointer(GENERIC, DEVICE_EVENT);

@@ -1,7 +1,7 @@
 //! What `cl_intel_subgroups` has beyond Khronos's sub-group functions.
 
 use super::prelude::*;
-use crate::builtins::features::Gate;
+use crate::builtins::gate::Gate;
 use crate::types::Access::{ReadOnly, ReadWrite, WriteOnly};
 use crate::types::ImageShape::D2;
 

@@ -4,7 +4,7 @@
 //! how it lowers and what it does. A signature is over a generic type `T`, which `for` gives a range, and `if`
 //! puts a further gate on it. A name with `<…>` stands for a family, which `spelling` takes apart.
 
-use super::features::Gate;
+use super::gate::Gate;
 use super::lowering::Lowering;
 use super::signature::Signature;
 
@@ -66,11 +66,12 @@ mod vectors;
 mod prelude {
     pub use spirv::{Op, OpenclStd100Op as StdOp};
 
-    pub(super) use crate::builtins::features::Gate::With;
-    pub(super) use crate::builtins::features::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, CPP, Feature};
+    pub(super) use crate::builtins::gate::Gate::With;
+    pub(super) use crate::builtins::gate::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, CPP};
     pub use crate::builtins::lowering::Lowering::*;
     pub(super) use crate::builtins::signature::vocabulary::*;
     pub(super) use crate::builtins::signature::{Domain, Numbers, Pattern, Signature};
+    pub(super) use crate::dialect::Feature;
     pub use crate::types::Scalar;
 }
 

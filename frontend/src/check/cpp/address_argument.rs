@@ -6,11 +6,10 @@ use super::{Qualifier, Wanted};
 use crate::check::Checker;
 use crate::check::scopes::Meaning;
 use crate::check::tree::Category;
-use crate::constant::{Address, Constant, Object};
 use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::syntax::TokenIndex;
-use crate::tree::ExprId;
+use crate::tree::{Address, Constant, ExprId, Object};
 use crate::types::{Path, ReferenceKind, TemplateArgument, Type};
 
 impl Checker<'_> {

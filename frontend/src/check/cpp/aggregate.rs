@@ -7,11 +7,10 @@ use super::Reread;
 use super::initializer_list::listed_type;
 use crate::check::tree::{Category, Designator, ListEntry};
 use crate::check::{Checker, Draft, ListCursor};
-use crate::constant::{Constant, fold};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::TokenIndex;
-use crate::tree::{Expr, ExprId, ExprKind, Initializer};
+use crate::tree::{Constant, Expr, ExprId, ExprKind, Initializer, fold};
 use crate::types::{AddressSpace, Scalar, Type};
 
 /// The most elements that are left out of a list and each need a constructor's call.
@@ -191,7 +190,7 @@ impl Checker<'_> {
                     is_infinite(from, bits) || !is_infinite(into, converted)
                 }
                 (false, true) => fold::convert(into, from, converted) == bits,
-                (false, false) => fold::integer(from, bits) == fold::integer(into, converted),
+                (false, false) => from.value_of(bits) == into.value_of(converted),
             }
         });
         if !fits {

@@ -4,12 +4,11 @@
 use crate::builtins::{self, Builtin};
 use crate::check::scopes::Meaning;
 use crate::check::{Checker, Infix, Value};
-use crate::constant::is_immutable;
 use crate::diagnostic::errors;
 use crate::dialect::Feature;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{BinaryOp, ExprId};
+use crate::tree::{BinaryOp, ExprId, is_immutable};
 use crate::types::{Qualifiers, Scalar, Type, TypeKind};
 
 impl Checker<'_> {

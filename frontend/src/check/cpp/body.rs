@@ -9,12 +9,11 @@ use super::effects::Checkpoint;
 use crate::check::scopes::{Meaning, NamedPlace};
 use crate::check::tree::TreeBuilder;
 use crate::check::{Checker, FunctionSuffix};
-use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Body, Class, Function, Job, Traits};
 use crate::scope::{Header, Parameter, Role};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{Content, ExprId, ExprKind, LocalId, StmtId, StmtKind};
+use crate::tree::{Constant, Content, ExprId, ExprKind, LocalId, StmtId, StmtKind};
 use crate::types::{AddressSpace, ReferenceKind, Signature, Type};
 
 #[derive(Default)]

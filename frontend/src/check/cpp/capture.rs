@@ -13,13 +13,12 @@ use super::lambda::free_names;
 use super::{Environment, Init, Reread, Wanted};
 use crate::check::Checker;
 use crate::check::scopes::{Meaning, NamedPlace};
-use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::scope::cpp::{Function, Job, Subject};
 use crate::stack::with_deep_room;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::{Constant, ExprId, ExprKind};
 use crate::types::{AddressSpace, Path, PathSegment, Pattern, ReferenceKind, Type};
 
 /// Of lambdas with implicit captures within each other. Each is tried once for itself and once for each around it.

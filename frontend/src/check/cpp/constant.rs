@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::member_pointer::null_member;
 use crate::check::Checker;
-use crate::constant::interpret::{DefinitionSource, Failure, Rules, interpret};
-use crate::constant::{Constant, Object, fold, is_immutable};
 use crate::diagnostic::{errors, reasons};
+use crate::interpret::{DefinitionSource, Failure, Rules, interpret};
 use crate::scope::cpp::{Subject, Traits, Use, Variable};
-use crate::scope::{Answer, Question};
+use crate::scope::{Answer, Checked, Question};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Checked, Content, Expr, ExprId, ExprKind, Initializer};
+use crate::tree::{Constant, Content, Expr, ExprId, ExprKind, Initializer, Object, fold, is_immutable};
 use crate::types::{TemplateArgument, Type};
 
 /// Gives the interpreter the definitions that it meets.
@@ -233,9 +232,7 @@ impl Checker<'_> {
             .filter(|_| from.as_member_pointer().is_none())
             .zip(to.as_scalar().filter(|scalar| scalar.is_integer()));
         let problem = match scalars.filter(|_| !from.is_null_pointer() && !self.is_scoped_enum(from, at)) {
-            Some((from, into))
-                if fold::integer(into, fold::convert(from, into, bits)) == fold::integer(from, bits) =>
-            {
+            Some((from, into)) if into.value_of(fold::convert(from, into, bits)) == from.value_of(bits) => {
                 return Some(TemplateArgument::Value(to, fold::convert(from, into, bits)));
             }
             Some(_) => errors::template_argument_range(TemplateArgument::Value(from, bits), to),

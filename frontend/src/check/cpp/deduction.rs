@@ -9,7 +9,6 @@ use super::Init;
 use super::initializer_list::listed_type;
 use crate::check::Checker;
 use crate::check::tree::Category;
-use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
@@ -121,7 +120,7 @@ impl Deduction {
             self.slots[other].value.get_or_insert(TemplateArgument::Type(ty));
         }
         let slot = &mut self.slots[slot];
-        let number = |ty: Type, bits| ty.underlying().as_scalar().map(|scalar| fold::integer(scalar, bits));
+        let number = |ty: Type, bits| ty.underlying().as_scalar().map(|scalar| scalar.value_of(bits));
         match (*slot.value.get_or_insert(value), value) {
             (earlier, _) if earlier == value => true,
             (TemplateArgument::Value(a, x), TemplateArgument::Value(b, y)) => number(a, x) == number(b, y),

@@ -1,11 +1,11 @@
 //! Declarations in C++ as the editor shows them.
 
 use crate::check::{Checker, Declaration};
-use crate::constant::Constant;
-use crate::index::{Description, constant_text, declaration_text};
+use crate::index::{Description, declaration_text};
 use crate::scope::Entity;
 use crate::scope::cpp::{Function, Head, Layer, Sort, Traits};
 use crate::syntax::sym;
+use crate::tree::{Constant, constant_text};
 use crate::types::{Path, Pattern, Qualifiers, Type};
 
 /// With all that encloses it, short of a function, and with no template arguments.

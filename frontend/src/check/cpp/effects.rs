@@ -4,10 +4,9 @@
 use std::sync::Arc;
 
 use crate::check::Checker;
-use crate::constant::Constant;
 use crate::scope::cpp::{Function, Subject, Use};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::ExprId;
+use crate::tree::{Constant, ExprId};
 
 #[derive(Default)]
 pub(crate) struct Effects {

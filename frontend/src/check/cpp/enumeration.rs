@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Name, Wanted};
 use crate::check::Checker;
-use crate::constant::fold;
 use crate::diagnostic::{NameKind, errors};
 use crate::scope::Entity;
 use crate::scope::cpp::{Class, ClassTraits, Frame, Layer, Sort};
@@ -43,7 +42,7 @@ impl Checker<'_> {
             .filter(|scope| !scope.is(ClassTraits::FIXED_ENUM));
         let Some((scope, scalar)) = scope.zip(ty.underlying().as_scalar()) else { return ty };
         let is_negative =
-            |entity: &Entity| matches!(*entity, Entity::Constant(_, bits) if fold::integer(scalar, bits) < 0);
+            |entity: &Entity| matches!(*entity, Entity::Constant(_, bits) if scalar.value_of(bits) < 0);
         let has_sign = scope.members.values().any(|member| is_negative(&member.entity));
         if has_sign { ty } else { Type::scalar(scalar.to_unsigned()).qualified_like(ty) }
     }
@@ -155,8 +154,8 @@ impl Checker<'_> {
         let own = own.filter(|scalar| !scalar.is_float());
         let mut candidates = own.into_iter().chain([Scalar::Int, Scalar::UInt, Scalar::Long, Scalar::ULong]);
         let scalar = value.and_then(|value| match open.fixed {
-            Some(fixed) => fold::fits(fixed, value).then_some(fixed),
-            None => candidates.find(|&scalar| fold::fits(scalar, value)),
+            Some(fixed) => fixed.holds(value).then_some(fixed),
+            None => candidates.find(|&scalar| scalar.holds(value)),
         });
         if value.is_some() && scalar.is_none() {
             self.error(at, errors::enumerator_range(name, "the enum's type"));
@@ -173,7 +172,7 @@ impl Checker<'_> {
         let OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators } = open;
         let holds_all = |&scalar: &Scalar| {
             (is_packed || scalar >= Int)
-                && enumerators.iter().filter_map(|&(.., value)| value).all(|value| fold::fits(scalar, value))
+                && enumerators.iter().filter_map(|&(.., value)| value).all(|value| scalar.holds(value))
         };
         let narrowest = [UChar, Char, UShort, Short, Int, UInt, Long].into_iter().find(holds_all);
         let ty = Type::enumeration(path, fixed.or(narrowest).unwrap_or(ULong));
@@ -210,6 +209,6 @@ impl Checker<'_> {
 fn enumerator(ty: Option<Type>, value: Option<i128>) -> Entity {
     let known = ty
         .zip(value)
-        .and_then(|(ty, value)| Some(Entity::Constant(ty, fold::wrap(ty.underlying().as_scalar()?, value))));
+        .and_then(|(ty, value)| Some(Entity::Constant(ty, ty.underlying().as_scalar()?.wrap(value))));
     known.unwrap_or(Entity::Dependent(Sort::Value, Type::ERROR))
 }

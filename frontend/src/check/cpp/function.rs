@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Name, Qualifier, Templated, Wanted};
 use crate::check::{Checker, Declaration, FunctionSuffix, Storage};
-use crate::constant::is_immutable;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
     Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication, Spot, Subject,
@@ -12,6 +11,7 @@ use crate::scope::cpp::{
 };
 use crate::scope::{Answer, Entity, Linkage, Parameter, Question};
 use crate::syntax::{TokenIndex, sym};
+use crate::tree::is_immutable;
 use crate::types::{AddressSpace, FunctionName, Path, PathSegment, Receiver};
 
 /// What follows a function's declarator.

@@ -4,11 +4,13 @@ use super::Init;
 use super::effects::Checkpoint;
 use crate::check::scopes::{Meaning, NamedPlace};
 use crate::check::{Checker, Declaration, Storage};
-use crate::constant::{Constant, Object, is_immutable};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Subject, Traits, Use};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Expr, ExprId, ExprKind, Initializer, LocalId, Static, StaticId, StmtId, StmtKind};
+use crate::tree::{
+    Constant, Expr, ExprId, ExprKind, Initializer, LocalId, Object, Static, StaticId, StmtId, StmtKind,
+    is_immutable,
+};
 use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// A variable whose initializer comes next.

@@ -6,7 +6,6 @@ use super::Name;
 use super::ranking::covers;
 use crate::check::tree::Category;
 use crate::check::{Checker, Infix, Value};
-use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
@@ -14,7 +13,7 @@ use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
 use crate::types::{Path, PathSegment, Pattern, Type};
 
 pub(super) fn null_member(ty: Type) -> u64 {
-    ty.underlying().as_scalar().map_or(0, |storage| fold::wrap(storage, -1))
+    ty.underlying().as_scalar().map_or(0, |storage| storage.wrap(-1))
 }
 
 impl Checker<'_> {

@@ -4,11 +4,10 @@ use crate::builtins::lowering::{MemoryOrder, MemoryScope};
 use crate::builtins::{self, Builtin};
 use crate::check::scopes::Meaning;
 use crate::check::{Checker, Infix};
-use crate::constant::Constant;
 use crate::dialect::Feature;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Comparison, ExprId, ExprKind, Static, StmtId, StmtKind, Unroll};
+use crate::tree::{Comparison, Constant, ExprId, ExprKind, Static, StmtId, StmtKind, Unroll};
 use crate::types::{AddressSpace, Scalar, Type};
 
 /// The states of the lock, which starts at zero. Taking it again leaves it as it is.

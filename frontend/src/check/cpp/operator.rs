@@ -8,7 +8,6 @@ use super::overload::{Call, Candidate};
 use super::{Found, Qualifier, Wanted};
 use crate::check::tree::{Category, Latent};
 use crate::check::{Checker, Infix, Prefix, common_space};
-use crate::constant::fold;
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -77,7 +76,7 @@ impl Checker<'_> {
         if let Some(scalar) =
             ty.as_scalar().filter(|scalar| scalar.is_signed_integer() && exact != Some(value))
         {
-            let [left, right] = [a, b].map(|value| self.tree.constant(ty, fold::wrap(scalar, value), at));
+            let [left, right] = [a, b].map(|value| self.tree.constant(ty, scalar.wrap(value), at));
             self.tree[result].kind = ExprKind::Binary(op, left, right);
         }
     }

@@ -4,11 +4,10 @@
 use std::sync::Arc;
 
 use crate::check::Checker;
-use crate::constant::Constant;
 use crate::scope::cpp::{Body, Implementation, Job, LinkageName, Subject, Traits, Variable};
 use crate::scope::{Entity, Header, Linkage, Role};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::Content;
+use crate::tree::{Constant, Content};
 use crate::types::{AddressSpace, Path, PathSegment, Type};
 
 impl Checker<'_> {

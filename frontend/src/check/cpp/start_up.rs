@@ -7,10 +7,9 @@ use std::sync::{Arc, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Answerer;
-use crate::constant::Constant;
 use crate::scope::cpp::{Body, StartUp, Subject};
-use crate::scope::{Answer, Host, Question};
-use crate::tree::{Checked, Content};
+use crate::scope::{Answer, Checked, Host, Question};
+use crate::tree::{Constant, Content};
 use crate::types::Path;
 
 /// Why a definition is checked, which for a variable decides what its initializer may do.

@@ -7,12 +7,11 @@ use super::effects::Checkpoint;
 use super::{Evaluation, Init, Qualifier, Templated};
 use crate::check::tree::Latent;
 use crate::check::{Checker, Declaration, Draft, Storage};
-use crate::constant::{Constant, Object, is_immutable};
 use crate::diagnostic::{Message, errors};
 use crate::scope::cpp::{Frame, Implementation, LinkageName, Subject, Traits, Variable};
 use crate::scope::{Answer, Entity, Question, check_variable_linkage, merged_type};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::{Constant, ExprId, ExprKind, Object, is_immutable};
 use crate::types::{AddressSpace, Path, PathSegment, Qualifiers, ReferenceKind, Type};
 
 impl Checker<'_> {

@@ -2,11 +2,10 @@
 
 use super::member_pointer::null_member;
 use crate::check::Checker;
-use crate::constant::Constant;
 use crate::diagnostic::errors;
 use crate::scope::cpp::ClassTraits;
 use crate::syntax::TokenIndex;
-use crate::tree::{ExprId, ExprKind, Initializer};
+use crate::tree::{Constant, ExprId, ExprKind, Initializer};
 use crate::types::{Type, TypeKind};
 
 /// Of an object that holds pointers to members, since its constant spells out each of them.

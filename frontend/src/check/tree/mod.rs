@@ -12,9 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::category::{Category, LastName, Latent};
 pub(crate) use self::list::{Designator, ListEntry};
-use crate::constant::{Constant, fold};
 use crate::syntax::TokenIndex;
-use crate::tree::{Expr, ExprId, ExprKind, LabelId, LocalId, Node, StaticId, Stmt, StmtId, StmtKind, Tree};
+use crate::tree::{
+    Constant, Expr, ExprId, ExprKind, LabelId, LocalId, Node, StaticId, Stmt, StmtId, StmtKind, Tree,
+};
 use crate::types::Type;
 
 #[derive(Default)]
@@ -97,7 +98,7 @@ impl TreeBuilder {
     /// The value of an integer constant.
     pub fn integer(&self, id: ExprId) -> Option<i128> {
         let scalar = self[id].ty.as_scalar().filter(|scalar| scalar.is_integer())?;
-        Some(fold::integer(scalar, self.bits(id)?))
+        Some(scalar.value_of(self.bits(id)?))
     }
 
     #[inline]

@@ -3,11 +3,11 @@
 use super::name::NameRole;
 use super::specifier::simple_type;
 use crate::check::cpp::{Cast, Name, TypeTrait, Wanted};
-use crate::constant::fold;
+use crate::lex::literal;
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
-use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, literal, sym};
-use crate::tree::ExprId;
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
+use crate::tree::{ExprId, fold};
 use crate::types::{Pattern, Scalar, TemplateArgument, Type};
 
 impl Parser<'_, '_> {

@@ -4,11 +4,12 @@ use super::name::NameRole;
 use crate::check::cpp::{Name, Qualifier};
 use crate::check::{Attributes, VectorAttribute};
 use crate::diagnostic::{NameKind, errors};
+use crate::lex::Attribute;
 use crate::parse::specifier::{Specifiers, TypeWords};
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
 use crate::scope::cpp::{Product, Sort, Traits};
-use crate::syntax::{Attribute, Symbol, TokenKind, sym};
+use crate::syntax::{Symbol, TokenKind, sym};
 use crate::types::{Pattern, Scalar, Type};
 
 /// What C++ makes of the token at which a specifier could begin.

@@ -3,7 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::syntax::{Attribute, Token, TokenKind, sym};
+use crate::lex::Attribute;
+use crate::syntax::{Token, TokenKind, sym};
 
 /// What `__has_feature` and `__has_extension` know of C++, by clang's names without their `cxx_`.
 const FEATURES: &str =

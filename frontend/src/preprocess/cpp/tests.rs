@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::dialect::{Dialect, Language, Version};
 use crate::fingerprint::Fingerprint;
+use crate::lex::literal::{self, Number};
 use crate::preprocess::tests::Files;
 use crate::preprocess::{CommandLine, listing, origins, segments};
-use crate::syntax::literal::{self, Number};
 use crate::syntax::{Item, TokenIndex, sym};
 use crate::types::Scalar;
 

@@ -10,8 +10,9 @@ use std::ops::Range;
 pub(super) use shapes::opens_scope;
 
 use self::head::{Braces, Head};
+use crate::lex::Lexicon;
 use crate::preprocess::origin::Carried;
-use crate::syntax::{Lexicon, Token, TokenFlags, sym};
+use crate::syntax::{Token, TokenFlags, sym};
 
 /// A declaration, as places in a run of tokens.
 struct Span {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Frame, Implementation, Subject, Traits};
-use crate::scope::{Header, Role};
+use crate::scope::{Checked, Header, Role};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::Checked;
+use crate::tree::Constant;
 use crate::types::{Path, Type};
 
 #[derive(Clone, Debug, Eq)]
@@ -16,7 +16,7 @@ pub(crate) struct Body {
     /// Whether a variable's value is known.
     pub is_constant: bool,
     /// The other variables that its initializer changes, with their new values.
-    pub changes: Vec<(Subject, crate::constant::Constant)>,
+    pub changes: Vec<(Subject, Constant)>,
 }
 
 impl PartialEq for Body {

@@ -12,11 +12,12 @@ use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
 
 pub use spots::Spot;
 
+use super::Lexicon;
 use super::lexer::{blank_length, comment_end, cpp, line_end, literal_end, word_end};
 use super::splice::Spliced;
-use super::{Lexicon, Token, TokenKind};
 use crate::diagnostic::{Message, errors};
 use crate::fingerprint::Fingerprint;
+use crate::syntax::{Token, TokenKind};
 
 /// A chunk that is an error wherever the file is included, and the message for it.
 type Flaw = (u32, fn() -> Message);

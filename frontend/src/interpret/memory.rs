@@ -7,10 +7,9 @@ use smallvec::SmallVec;
 use super::bytes::{Bytes, Datum, Run};
 use super::pointer::Pointer;
 use super::{Eval, Machine, Rules, TreeName, TreeView, fault};
-use crate::constant::{Address, Constant, Object};
 use crate::diagnostic::reasons;
 use crate::syntax::Symbol;
-use crate::tree::{Content, LocalId, StaticId};
+use crate::tree::{Address, Constant, Content, LocalId, Object, StaticId};
 use crate::types::{AddressSpace, BitRange, Qualifiers, Type};
 
 /// A run takes about as much memory as this many steps could otherwise fill.

@@ -5,9 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use super::bytes::Datum;
 use super::pointer::Pointer;
 use super::{Eval, Rules, fault};
-use crate::constant::fold;
 use crate::diagnostic::reasons;
-use crate::tree::BinaryOp;
+use crate::tree::{BinaryOp, fold};
 use crate::types::{Scalar, Type};
 
 pub(super) type Lanes = SmallVec<[u64; 4]>;
@@ -80,7 +79,7 @@ pub(super) fn binary(rules: Rules, op: BinaryOp, ty: Type, left: &[u64], right: 
             return fault(reasons::division_by_zero());
         };
         if rules != Rules::Folding && count == 1 && matches!(scalar, Scalar::Int | Scalar::Long) {
-            let (left, right) = (fold::integer(scalar, left), fold::integer(scalar, right));
+            let (left, right) = (scalar.value_of(left), scalar.value_of(right));
             let exact = match op {
                 BinaryOp::Add => left + right,
                 BinaryOp::Subtract => left - right,
@@ -88,7 +87,7 @@ pub(super) fn binary(rules: Rules, op: BinaryOp, ty: Type, left: &[u64], right: 
                 BinaryOp::Divide | BinaryOp::Remainder => left / right,
                 _ => 0,
             };
-            if !fold::fits(scalar, exact) {
+            if !scalar.holds(exact) {
                 return fault(reasons::overflow(exact, scalar.name()));
             }
         }
@@ -108,7 +107,7 @@ pub(super) fn convert(rules: Rules, from: Scalar, to: Scalar, lanes: &[u64]) -> 
     let lane = |&bits: &u64| {
         if rules != Rules::Folding && from.is_float() && to.is_integer() && to != Scalar::Bool {
             let real = fold::real(from, bits);
-            if real.is_nan() || !fold::fits(to, real as i128) {
+            if real.is_nan() || !to.holds(real as i128) {
                 return fault(reasons::out_of_range(real, to.name()));
             }
         }
@@ -127,6 +126,6 @@ pub(super) fn reinterpret(from: Type, to: Type, lanes: &[u64]) -> Lanes {
 /// The result of a comparison: 1 for a scalar, and -1 in a vector's lanes.
 pub(super) fn truths(ty: Type, lanes: impl IntoIterator<Item = bool>) -> Value {
     let (scalar, count) = shape(ty);
-    let yes = if count == 1 { 1 } else { fold::wrap(scalar, -1) };
+    let yes = if count == 1 { 1 } else { scalar.wrap(-1) };
     Value::Lanes(lanes.into_iter().map(|holds| if holds { yes } else { 0 }).collect())
 }

@@ -8,9 +8,8 @@ use super::folding::{may_have_fixed_address, unfoldable};
 use super::memory::{Origin, extend_bit_field, read_bit_field, write_bit_field};
 use super::pointer::Pointer;
 use super::{Eval, Frame, FrameSlot, fault};
-use crate::constant::{Object, fold};
 use crate::diagnostic::reasons;
-use crate::tree::{Expr, ExprId, ExprKind, LocalId};
+use crate::tree::{Expr, ExprId, ExprKind, LocalId, Object};
 use crate::types::{BitRange, Type};
 
 /// Lanes of a vector. `None` is the fourth of three.
@@ -138,7 +137,7 @@ impl Frame<'_, '_> {
             EvalPlace::BitField(pointer, range) => {
                 let read = |bytes: &_, _| read_bit_field(bytes, pointer.offset, range);
                 match self.machine.inspect(pointer, range.bytes(), read)? {
-                    (bits, true) => Ok(Value::from_bits(fold::wrap(scalar, extend_bit_field(range, bits)))),
+                    (bits, true) => Ok(Value::from_bits(scalar.wrap(extend_bit_field(range, bits)))),
                     (_, false) => self.machine.uninitialized(pointer),
                 }
             }
@@ -175,7 +174,7 @@ impl Frame<'_, '_> {
                 let bits = value.lanes()?[0];
                 self.machine.spend(range.bytes())?;
                 write_bit_field(self.machine.change(pointer, range.bytes())?.0, pointer.offset, range, bits);
-                return Ok(Value::from_bits(fold::wrap(scalar, extend_bit_field(range, bits))));
+                return Ok(Value::from_bits(scalar.wrap(extend_bit_field(range, bits))));
             }
         }
         Ok(value)

@@ -6,9 +6,8 @@ use super::bytes::{Bytes, Datum};
 use super::memory::{ObjectId, Origin, elements, extend_bit_field, read_bit_field};
 use super::pointer::Pointer;
 use super::{Eval, Frame, Machine, Outcome, Stop, TreeView, fault};
-use crate::constant::{Address, Constant, Object, fold};
 use crate::diagnostic::reasons;
-use crate::tree::{ExprId, Static, StaticId};
+use crate::tree::{Address, Constant, ExprId, Object, Static, StaticId};
 use crate::types::{AddressSpace, Field, Record, RecordKind, Type};
 
 impl Frame<'_, '_> {
@@ -177,10 +176,7 @@ impl Reader {
             return uninitialized();
         }
         source.weight += weight(Datum::Bits(bits));
-        Ok(Constant::from_bits(fold::wrap(
-            super::arithmetic::shape(field.ty).0,
-            extend_bit_field(range, bits),
-        )))
+        Ok(Constant::from_bits(super::arithmetic::shape(field.ty).0.wrap(extend_bit_field(range, bits))))
     }
 
     fn leaf(&mut self, machine: &mut Machine, ty: Type, datum: Datum) -> Eval<Constant> {

@@ -1,8 +1,6 @@
-//! The extensions and optional features, and the gates that they put on builtins.
+//! The extensions and optional features.
 
-use std::fmt;
-
-use crate::dialect::{Dialect, Language, Version};
+use super::Version;
 
 macro_rules! features {
     ($($feature:ident $name:tt $since:ident)*) => {
@@ -24,7 +22,7 @@ macro_rules! features {
                 match name { $($name => Some(Feature::$feature),)* _ => None }
             }
 
-            fn since(self) -> Version {
+            pub(crate) fn since(self) -> Version {
                 match self { $(Feature::$feature => Version::$since),* }
             }
         }
@@ -107,7 +105,7 @@ features! {
 }
 
 impl Feature {
-    pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         Self::ALL.iter().map(|feature| feature.name())
     }
 
@@ -124,67 +122,5 @@ impl Feature {
 
     pub fn exists_in(self, version: Version) -> bool {
         version >= self.since()
-    }
-}
-
-/// What a dialect needs in order to have a builtin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gate {
-    Since(Version),
-    With(Feature),
-    Cpp,
-}
-
-pub(super) const ALWAYS: Gate = Gate::Since(Version::Cl10);
-pub(super) const CL_1_1: Gate = Gate::Since(Version::Cl11);
-pub(super) const CL_1_2: Gate = Gate::Since(Version::Cl12);
-pub(super) const CPP: Gate = Gate::Cpp;
-pub(super) const CL_2_0: Gate = Gate::Since(Version::Cl20);
-
-impl Gate {
-    pub fn admits(self, dialect: &Dialect) -> bool {
-        match self {
-            Gate::Since(version) => dialect.version >= version,
-            Gate::With(Feature::SubGroups) => {
-                [Feature::SubGroups, Feature::CoreSubGroups, Feature::IntelSubGroups]
-                    .into_iter()
-                    .any(|source| dialect.has(source))
-            }
-            Gate::With(feature) => dialect.has(feature),
-            Gate::Cpp => dialect.language == Language::Cpp && dialect.has(Feature::GenericAddressSpace),
-        }
-    }
-
-    /// What would open it in a dialect that it does not admit.
-    pub fn remedy(self, dialect: &Dialect) -> String {
-        match self {
-            Gate::With(feature) if feature.exists_in(dialect.version) => dialect.lack_of(feature),
-            _ => None,
-        }
-        .unwrap_or_else(|| self.to_string())
-    }
-}
-
-/// What would open the gate.
-impl fmt::Display for Gate {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let version = match *self {
-            Gate::Since(version) => version,
-            Gate::With(feature) => feature.since(),
-            Gate::Cpp => return f.write_str("C++ for OpenCL"),
-        };
-        let number = match version {
-            Version::Cl10 => "1.0",
-            Version::Cl11 => "1.1",
-            Version::Cl12 => "1.2",
-            Version::Cl20 => "2.0",
-            Version::Cl30 => "3.0",
-            Version::Cl31 => "3.1",
-        };
-        write!(f, "`-cl-std=CL{number}` or later")?;
-        match self {
-            Gate::Since(_) | Gate::Cpp => Ok(()),
-            Gate::With(feature) => write!(f, ", for `{}`", feature.name()),
-        }
     }
 }

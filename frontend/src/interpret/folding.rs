@@ -10,8 +10,7 @@ use smallvec::SmallVec;
 use super::arithmetic::{Value, shape};
 use super::place::{EvalPlace, pick};
 use super::{Eval, Frame, Stop};
-use crate::constant::{Constant, is_immutable};
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Initializer};
+use crate::tree::{BinaryOp, Constant, Expr, ExprId, ExprKind, Initializer, is_immutable};
 use crate::types::{AddressSpace, RecordKind, Type};
 
 /// It gives no reason, since it is the usual end of trying an initializer, and no diagnostic shows one.

@@ -1,11 +1,8 @@
 //! Values that are known while compiling.
 
-pub mod fold;
-pub mod interpret;
-
+use super::{StaticId, fold};
 use crate::syntax::Symbol;
-use crate::tree::StaticId;
-use crate::types::{AddressSpace, Qualifiers, Type};
+use crate::types::{AddressSpace, Qualifiers, Scalar, Type};
 
 /// Whether an object of this type keeps the value that it is initialized with.
 pub fn is_immutable(ty: Type) -> bool {
@@ -90,4 +87,28 @@ pub enum Object {
     /// A variable at file scope, with the type that it has where it is used.
     Global(Symbol, Type),
     Static(StaticId),
+}
+
+/// The most elements of an array that its value's text has.
+const SHOWN_ELEMENTS: u64 = 16;
+
+/// The value of a number, a sampler, or a vector or array of numbers.
+pub fn constant_text(ty: Type, value: &Constant) -> Option<String> {
+    let (element, length) = match (ty.without_c_enum().shape(), ty.as_array()) {
+        (Some((scalar, 1)), _) => return Some(scalar_text(scalar, value.bits()?)),
+        (Some((scalar, lanes)), _) => (Type::scalar(scalar), lanes.into()),
+        (_, Some((element, length))) if !element.is_array() => (element, length?),
+        _ => return ty.as_opaque().and(value.bits()).map(|bits| format!("{bits:#x}")),
+    };
+    let shown = (0..length.min(SHOWN_ELEMENTS)).map(|index| constant_text(element, value.part(index)));
+    let shown = shown.collect::<Option<Vec<_>>>()?.join(", ");
+    Some(format!("{{{shown}{}}}", if length > SHOWN_ELEMENTS { ", …" } else { "" }))
+}
+
+fn scalar_text(scalar: Scalar, bits: u64) -> String {
+    match scalar {
+        Scalar::Double => format!("{:?}", fold::real(scalar, bits)),
+        _ if scalar.is_float() => format!("{:?}", fold::real(scalar, bits) as f32),
+        _ => scalar.value_of(bits).to_string(),
+    }
 }

@@ -6,9 +6,8 @@ use super::arithmetic::{self, Lanes, Value, shape, truths};
 use super::folding::unfoldable;
 use super::pointer::Pointer;
 use super::{Eval, Frame, Stop, fault};
-use crate::constant::fold;
 use crate::diagnostic::reasons;
-use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, LogicalOp};
+use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, LogicalOp, fold};
 use crate::types::{Scalar, Type};
 
 impl Frame<'_, '_> {
@@ -37,7 +36,7 @@ impl Frame<'_, '_> {
     }
 
     pub(super) fn integer(&mut self, id: ExprId) -> Eval<i128> {
-        Ok(fold::integer(shape(self.tree[id].ty).0, self.bits(id)?))
+        Ok(shape(self.tree[id].ty).0.value_of(self.bits(id)?))
     }
 
     pub(super) fn holds(&mut self, condition: ExprId) -> Eval<bool> {
@@ -187,7 +186,7 @@ impl Frame<'_, '_> {
     pub(super) fn wrapped(&self, pointer: Pointer, bytes: i128) -> Pointer {
         let moved = pointer.wrapped(bytes);
         let is_narrow = moved.object.is_none() && self.view.root.target.pointer_bytes() == 4;
-        if is_narrow { Pointer::from_bits(fold::wrap(Scalar::UInt, moved.offset.into())) } else { moved }
+        if is_narrow { Pointer::from_bits(Scalar::UInt.wrap(moved.offset.into())) } else { moved }
     }
 
     fn offset(&mut self, op: BinaryOp, ty: Type, base: ExprId, count: ExprId) -> Eval<Value> {
@@ -198,8 +197,8 @@ impl Frame<'_, '_> {
     fn distance(&mut self, ty: Type, end: ExprId, start: ExprId) -> Eval<Value> {
         let bytes = self.value(end)?.pointer().bytes_after(self.value(start)?.pointer())?;
         let scalar = shape(ty).0;
-        let stride = fold::wrap(scalar, self.stride(self.tree[end].ty));
-        let count = fold::binary(BinaryOp::Divide, scalar, fold::wrap(scalar, bytes), stride);
+        let stride = scalar.wrap(self.stride(self.tree[end].ty));
+        let count = fold::binary(BinaryOp::Divide, scalar, scalar.wrap(bytes), stride);
         count.map_or_else(|| fault(reasons::division_by_zero()), |count| Ok(Value::from_bits(count)))
     }
 
@@ -250,7 +249,7 @@ impl Frame<'_, '_> {
         let (operand, place) = (self.lanes(operand)?, self.place(target)?);
         let old = self.read(&place, ty)?;
         let new = if ty.is_pointer() {
-            self.moved(op, ty, old.pointer(), fold::integer(shape(operand_type).0, operand[0]))?
+            self.moved(op, ty, old.pointer(), shape(operand_type).0.value_of(operand[0]))?
         } else {
             let widened = self.convert(old.clone(), ty, operand_type)?.lanes()?;
             let result = arithmetic::binary(self.view.root.rules, op, operand_type, &widened, &operand)?;

@@ -21,17 +21,17 @@ mod tests;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::{Constant, Object};
-use crate::diagnostic::reasons;
-use crate::dialect::Target;
-use crate::stack::with_room;
-use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Checked, ExprId, LabelId, LocalId, Static, StmtId, Tree};
-use crate::types::{Record, RecordId, Records, Type};
 use memory::{Allocation, ObjectId, Origin};
 use pointer::Pointer;
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::reasons;
+use crate::dialect::Target;
+use crate::scope::Checked;
+use crate::stack::with_room;
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::{Constant, ExprId, LabelId, LocalId, Object, Static, StmtId, Tree};
+use crate::types::{Record, RecordId, Records, Type};
 
 const MOST_STEPS: u64 = 1 << 22;
 const MOST_CALLS: u32 = 512;

@@ -7,7 +7,6 @@ use super::arithmetic::{Value, negate, shape};
 use super::{Eval, Frame, fault};
 use crate::builtins::Overload;
 use crate::builtins::lowering::{Gnu, Lowering};
-use crate::constant::fold;
 use crate::diagnostic::reasons;
 use crate::tree::ExprList;
 
@@ -23,7 +22,7 @@ impl Frame<'_, '_> {
         let width = scalar.bits();
         let rotated = |count: u32| {
             let shifted = u128::from(first) << (count % width);
-            fold::wrap(scalar, (shifted | shifted >> width) as i128)
+            scalar.wrap((shifted | shifted >> width) as i128)
         };
         Ok(Value::from_bits(match overload.lowering {
             Lowering::Gnu(Gnu::Count(StdOp::popcount)) => first.count_ones().into(),
@@ -37,7 +36,7 @@ impl Frame<'_, '_> {
             Lowering::Gnu(Gnu::SwapBytes) => first.swap_bytes() >> (u64::BITS - width),
             Lowering::Gnu(Gnu::RotateRight) => rotated((operands[1] as u32).wrapping_neg()),
             Lowering::Std(StdOp::rotate) => rotated(operands[1] as u32),
-            Lowering::Std(StdOp::s_abs) if fold::integer(scalar, first) < 0 => {
+            Lowering::Std(StdOp::s_abs) if scalar.value_of(first) < 0 => {
                 negate(self.view.root.rules, ty, &[first])?[0]
             }
             Lowering::Std(StdOp::s_abs) => first,

@@ -3,23 +3,8 @@
 use rustc_apfloat::ieee::{Double, Half};
 use rustc_apfloat::{Float, FloatConvert};
 
-use crate::tree::{BinaryOp, Comparison};
+use super::{BinaryOp, Comparison};
 use crate::types::Scalar;
-
-/// The mathematical value of an integer.
-pub fn integer(scalar: Scalar, bits: u64) -> i128 {
-    let unused = u64::BITS - scalar.bits();
-    if scalar.is_signed_integer() { ((bits << unused) as i64 >> unused).into() } else { bits.into() }
-}
-
-/// An integer modulo the range of its type.
-pub fn wrap(scalar: Scalar, value: i128) -> u64 {
-    value as u64 & (u64::MAX >> (u64::BITS - scalar.bits()))
-}
-
-pub fn fits(scalar: Scalar, value: i128) -> bool {
-    integer(scalar, wrap(scalar, value)) == value
-}
 
 pub(crate) fn real(scalar: Scalar, bits: u64) -> f64 {
     match scalar {
@@ -58,20 +43,20 @@ pub fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
         _ if from == to => bits,
         (_, Scalar::Bool) => is_true(from, bits).into(),
         (true, _) if to.is_float() => round(to, real(from, bits)),
-        (true, _) => wrap(to, real(from, bits) as i128),
+        (true, _) => to.wrap(real(from, bits) as i128),
         // Going through a double would round twice.
-        (false, Scalar::Float) => (integer(from, bits) as f32).to_bits().into(),
-        (false, _) if to.is_float() => round(to, integer(from, bits) as f64),
-        (false, _) => wrap(to, integer(from, bits)),
+        (false, Scalar::Float) => (from.value_of(bits) as f32).to_bits().into(),
+        (false, _) if to.is_float() => round(to, from.value_of(bits) as f64),
+        (false, _) => to.wrap(from.value_of(bits)),
     }
 }
 
 pub fn negate(scalar: Scalar, bits: u64) -> u64 {
-    if scalar.is_float() { bits ^ 1 << (scalar.bits() - 1) } else { wrap(scalar, -integer(scalar, bits)) }
+    if scalar.is_float() { bits ^ 1 << (scalar.bits() - 1) } else { scalar.wrap(-scalar.value_of(bits)) }
 }
 
 pub fn complement(scalar: Scalar, bits: u64) -> u64 {
-    wrap(scalar, (!bits).into())
+    scalar.wrap((!bits).into())
 }
 
 /// `None` where the operation has no result.
@@ -88,7 +73,7 @@ pub fn binary(op: BinaryOp, scalar: Scalar, left: u64, right: u64) -> Option<u64
         return Some(round(scalar, result));
     }
     let shift = right as u32 % scalar.bits();
-    let (left, right) = (integer(scalar, left), integer(scalar, right));
+    let (left, right) = (scalar.value_of(left), scalar.value_of(right));
     let result = match op {
         BinaryOp::Add => left + right,
         BinaryOp::Subtract => left - right,
@@ -101,14 +86,14 @@ pub fn binary(op: BinaryOp, scalar: Scalar, left: u64, right: u64) -> Option<u64
         BinaryOp::Or => left | right,
         BinaryOp::Xor => left ^ right,
     };
-    Some(wrap(scalar, result))
+    Some(scalar.wrap(result))
 }
 
 pub fn compare(comparison: Comparison, scalar: Scalar, left: u64, right: u64) -> bool {
     let order = if scalar.is_float() {
         real(scalar, left).partial_cmp(&real(scalar, right))
     } else {
-        Some(integer(scalar, left).cmp(&integer(scalar, right)))
+        Some(scalar.value_of(left).cmp(&scalar.value_of(right)))
     };
     let Some(order) = order else { return comparison == Comparison::NotEqual };
     match comparison {

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::memory::ObjectId;
 use super::{Eval, fault};
-use crate::constant::fold;
 use crate::diagnostic::reasons;
-use crate::tree::Comparison;
+use crate::tree::{Comparison, fold};
 use crate::types::Scalar;
 
 #[derive(Clone, Copy)]

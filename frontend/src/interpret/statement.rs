@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::{Eval, Frame, FrameSlot, Stop};
-use crate::constant::fold;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, LabelId, StmtId, StmtKind, Switch};
 
@@ -153,8 +152,7 @@ impl Frame<'_, '_> {
             let scalar = super::arithmetic::shape(self.tree[switch.value].ty).0;
             let bits = self.bits(switch.value)?;
             let mut cases = switch.cases.iter();
-            let case =
-                cases.find(|case| fold::wrap(scalar, bits.wrapping_sub(case.bits).into()) <= case.further);
+            let case = cases.find(|case| scalar.wrap(bits.wrapping_sub(case.bits).into()) <= case.further);
             entry = case.map(|case| case.label).or(switch.default);
         }
         match entry.map(|label| self.statement(switch.body, Some(label))) {

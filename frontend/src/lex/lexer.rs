@@ -7,9 +7,8 @@ use std::ops::Range;
 use memchr::{memchr_iter, memchr2};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::symbol::Symbols;
-use super::{Symbol, Token, TokenFlags, TokenKind, sym};
 use crate::dialect::{Dialect, Language};
+use crate::syntax::{Symbol, Symbols, Token, TokenFlags, TokenKind, sym};
 
 /// Whose rules cut a text into tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
