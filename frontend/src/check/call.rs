@@ -178,7 +178,7 @@ impl Checker<'_> {
         arguments.iter().map(operand).unzip()
     }
 
-    pub(super) fn describe(&self, values: &[Value]) -> Arguments {
+    pub fn describe(&self, values: &[Value]) -> Arguments {
         values.iter().map(|&value| self.describe_one(value)).collect()
     }
 

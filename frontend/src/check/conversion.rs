@@ -85,7 +85,7 @@ impl Checker<'_> {
 
     /// A conversion that is known to be allowed. Constants are folded.
     #[inline]
-    pub(super) fn convert(&mut self, value: Value, to: Type) -> ExprId {
+    pub fn convert(&mut self, value: Value, to: Type) -> ExprId {
         if value.ty == to { value.id } else { self.convert_to_other_type(value, to) }
     }
 

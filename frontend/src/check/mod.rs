@@ -11,7 +11,7 @@ pub mod cpp;
 mod declaration;
 mod derived_type;
 mod diagnostics;
-mod editor_index;
+mod editor;
 mod enqueue;
 mod enumeration;
 mod evaluate;

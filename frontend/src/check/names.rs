@@ -13,7 +13,7 @@ use crate::tree::{ExprId, ExprKind};
 impl Checker<'_> {
     /// Declares a name in the current block, which must not have it yet. Typedefs and `extern` declarations
     /// may be repeated.
-    pub(super) fn bind(&mut self, name: Symbol, meaning: Meaning, at: TokenIndex) {
+    pub fn bind(&mut self, name: Symbol, meaning: Meaning, at: TokenIndex) {
         if let Some(earlier) = self.scopes.names.in_current_block(name) {
             let problem = match (&earlier.meaning, &meaning) {
                 (Meaning::Entity(earlier), Meaning::Entity(new)) => {

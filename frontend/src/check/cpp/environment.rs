@@ -3,8 +3,7 @@
 
 use std::mem;
 
-use super::class::OpenClass;
-use super::pack::Packs;
+use super::{OpenClass, Packs};
 use crate::diagnostic::{Message, errors};
 use crate::scope::cpp::{Frame, ItemKey, Spot, Visibility};
 use crate::syntax::TokenIndex;
@@ -18,17 +17,17 @@ const MAX_OPEN_DEFAULTS: usize = 256;
 /// What changes when tokens from elsewhere are read in the midst of others.
 #[derive(Default)]
 pub(crate) struct Environment {
-    pub(super) item: ItemKey,
-    pub(super) frame: Frame,
+    pub(in crate::check) item: ItemKey,
+    pub(in crate::check) frame: Frame,
     /// The pointer, inside a member function or a default member initializer.
-    pub(super) this: Option<ExprId>,
+    pub(in crate::check) this: Option<ExprId>,
     /// The class whose members are being declared.
-    pub(super) class: Option<OpenClass>,
+    pub(in crate::check) class: Option<OpenClass>,
     /// How many heads of templates around here have no arguments.
-    pub(super) level: u8,
-    pub(super) packs: Packs,
+    pub(in crate::check) level: u8,
+    pub(in crate::check) packs: Packs,
     /// Whether a template's parameter has been named since this was cleared.
-    pub(super) names_parameter: bool,
+    pub(in crate::check) names_parameter: bool,
 }
 
 /// What stays when tokens from elsewhere are read.
@@ -37,9 +36,9 @@ pub(crate) struct Mode {
     /// Whether an error only means that a template does not fit.
     pub(in crate::check) is_substituting: bool,
     /// Whether this is the operand of `sizeof`, `decltype` or `noexcept`.
-    pub(super) is_unevaluated: bool,
+    pub(in crate::check) is_unevaluated: bool,
     /// Whether a conversion is only being tried, in which narrowing does not count.
-    pub(super) is_speculative: bool,
+    pub(in crate::check) is_speculative: bool,
     /// The default arguments and member initializers that are being read.
     open_defaults: Vec<(Spot, Frame)>,
     /// How many tokens have been read again for the elements of packs.

@@ -4,76 +4,41 @@
 //! An expression that depends on a template's parameter is an error node with no diagnostic, so the rules
 //! pass over it as they do over a mistake.
 
-mod access;
-mod address_argument;
-mod aggregate;
-mod answerer;
-mod atomic;
-mod binding;
-mod body;
-mod call;
-mod capture;
-mod cast;
-mod category;
-mod class;
-mod conditional;
-mod constant;
-mod declaration;
-mod deduction;
-mod describe;
-mod editor_index;
+mod answers;
+mod classes;
+mod declarations;
 mod effects;
-mod enumeration;
 mod environment;
-mod full_expression;
-mod function;
-mod function_rules;
-mod guide;
-mod initialize;
-mod initializer_list;
-mod instance;
-mod jumps;
-mod lambda;
-mod lifetime;
-mod local;
-mod lookup;
-mod member;
-mod member_pointer;
-mod noexcept;
-mod once;
-mod operator;
-mod overload;
-mod pack;
-mod partial_order;
-mod pattern;
-mod ranking;
+mod expressions;
+mod initialization;
+mod overloads;
 mod reread;
-mod sharing;
-mod shortlist;
-mod special;
-mod start_up;
-mod subobjects;
-mod template;
-mod type_trait;
-mod variable;
-mod zero;
+mod statements;
+mod templates;
 
-pub(crate) use self::answerer::Answerer;
-pub(crate) use self::body::OpenFunction;
-pub(crate) use self::capture::{Capture, CaptureMode, Trial};
-pub(crate) use self::cast::Cast;
-pub(crate) use self::declaration::{Declarations, Name, Qualifier, Templated};
-pub(crate) use self::deduction::vector_pattern;
-pub(crate) use self::effects::Effects;
+pub(crate) use self::answers::answerer::Answerer;
+pub(crate) use self::answers::start_up::Evaluation;
+pub(crate) use self::classes::capture::{Capture, CaptureMode, Trial};
+pub(crate) use self::classes::class::OpenClass;
+pub(crate) use self::classes::lambda::Lambda;
+pub(crate) use self::classes::special::copies;
+pub(crate) use self::declarations::function::Ending;
+pub(crate) use self::declarations::lookup::{Found, Membership, Wanted, add_functions};
+pub(crate) use self::declarations::name::{Declarations, LocalName, Name, Qualifier, Templated};
+pub(crate) use self::effects::{Checkpoint, Effects};
 pub(crate) use self::environment::{Environment, Mode};
-pub(crate) use self::function::Ending;
-pub(crate) use self::initialize::Init;
-pub(crate) use self::lambda::Lambda;
-pub(crate) use self::lookup::{Found, Wanted};
-pub(crate) use self::pack::PackCursor;
+pub(crate) use self::expressions::cast::Cast;
+pub(crate) use self::expressions::member_pointer::null_member;
+pub(crate) use self::expressions::type_trait::TypeTrait;
+pub(crate) use self::initialization::initialize::Init;
+pub(crate) use self::initialization::initializer_list::listed_type;
+pub(crate) use self::overloads::partial_order::OrderedTemplate;
+pub(crate) use self::overloads::ranking::{binds_rvalues, covers};
+pub(crate) use self::overloads::resolution::{Call, Candidate};
 pub(crate) use self::reread::{Replayed, Reread};
-pub(crate) use self::start_up::Evaluation;
-pub(crate) use self::type_trait::TypeTrait;
+pub(crate) use self::statements::body::OpenFunction;
+pub(crate) use self::templates::deduction::{Deduction, vector_pattern};
+pub(crate) use self::templates::pack::{PackCursor, Packs};
 use super::Checker;
 use super::scopes::Context;
 use crate::diagnostic::{Message, Note, errors};
@@ -144,7 +109,7 @@ impl<'a> Checker<'a> {
 
     /// Reports an error that points to a declaration too.
     #[cold]
-    fn error_about(&mut self, at: TokenIndex, message: Message, declared: Spot, note: &str) -> ExprId {
+    pub fn error_about(&mut self, at: TokenIndex, message: Message, declared: Spot, note: &str) -> ExprId {
         self.error(at, message).note(Note::Elsewhere(declared, note.into()));
         self.tree.error_node(at)
     }

@@ -100,7 +100,7 @@ impl Scopes<'_> {
 
 impl Checker<'_> {
     /// `at` is what needs the answer. It gets the errors of any instance that is made on the way.
-    pub(in crate::check) fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
+    pub fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
         if let Some(answer) = self.scopes.recorder.known.get(&question) {
             return answer.clone();
         }

@@ -144,7 +144,7 @@ impl TreeBuilder {
     }
 
     /// Puts all the nodes from `first` on down to one token.
-    pub(super) fn move_to(&mut self, at: TokenIndex, first: Lengths) {
+    pub fn move_to(&mut self, at: TokenIndex, first: Lengths) {
         self.nodes.exprs[first.exprs..].iter_mut().for_each(|expr| expr.at = at);
         self.nodes.stmts[first.stmts..].iter_mut().for_each(|stmt| stmt.at = at);
         self.nodes.locals[first.locals..].iter_mut().for_each(|local| local.at = at);

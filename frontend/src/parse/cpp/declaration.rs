@@ -15,7 +15,7 @@ use crate::types::{Pattern, RecordKind, Type};
 
 impl Parser<'_, '_> {
     /// `; | using | namespace-alias | static-assertion | template | extern string? template? declaration | simple-declaration`
-    pub(in crate::parse) fn cpp_declaration(&mut self) -> Parsed<()> {
+    pub fn cpp_declaration(&mut self) -> Parsed<()> {
         self.cpp.peeked.take_if(|_| self.check.env.packs().cursor() != PackCursor::Outside);
         let outcome = match self.symbol() {
             sym::SEMICOLON => self.expect_semicolon(),
@@ -127,7 +127,7 @@ impl Parser<'_, '_> {
     }
 
     /// `constant-expression`, as a `bool`. One that is dependent or wrong counts as true.
-    pub(in crate::parse) fn asserted_condition(&mut self) -> Parsed<ExprId> {
+    pub fn asserted_condition(&mut self) -> Parsed<ExprId> {
         let at = self.here();
         let holds = self.constant_expression(|parser, condition| {
             parser.check.constant_condition(condition, "this condition")
@@ -136,15 +136,12 @@ impl Parser<'_, '_> {
     }
 
     /// Whether declarations here are the members of a class of C++.
-    pub(in crate::parse) fn is_in_class(&self) -> bool {
+    pub fn is_in_class(&self) -> bool {
         self.is_cpp && self.check.env.open_class().is_some() && !self.check.scopes.is_in_block()
     }
 
     /// The specifiers of a simple declaration, with what comes before them.
-    pub(in crate::parse) fn declaration_specifiers(
-        &mut self,
-        templated: Option<&Templated>,
-    ) -> Parsed<Specifiers> {
+    pub fn declaration_specifiers(&mut self, templated: Option<&Templated>) -> Parsed<Specifiers> {
         let reported = self.check.diagnostics.count();
         let mut specifiers = self.specifiers_where(!self.check.scopes.is_in_block())?;
         if std::mem::take(&mut self.cpp.is_extern) {
@@ -157,7 +154,7 @@ impl Parser<'_, '_> {
     }
 
     /// Skips the member of a class template that the last declarator turned out to name.
-    pub(in crate::parse) fn postpone_member(
+    pub fn postpone_member(
         &mut self,
         specifiers: &Specifiers,
         templated: Option<&Templated>,
@@ -177,11 +174,7 @@ impl Parser<'_, '_> {
     }
 
     /// Comes between a declarator and its initializer. `reported` counts the diagnostics before the declaration.
-    pub(in crate::parse) fn begin_cpp_declarator(
-        &mut self,
-        declaration: &Declaration,
-        reported: usize,
-    ) -> Parsed<()> {
+    pub fn begin_cpp_declarator(&mut self, declaration: &Declaration, reported: usize) -> Parsed<()> {
         if let Some(name) = &declaration.full_name {
             let is_operator = declaration.ty.as_function().is_some()
                 && self.check.declarations.is_reading_heads()
@@ -202,7 +195,7 @@ impl Parser<'_, '_> {
     }
 
     /// All the declarators of a declaration must deduce one type for its `auto`.
-    pub(in crate::parse) fn require_same_auto(&mut self, first: &mut Option<Type>, at: TokenIndex) {
+    pub fn require_same_auto(&mut self, first: &mut Option<Type>, at: TokenIndex) {
         let Some(deduced) = self.check.declarations.take_last_auto() else { return };
         let first = *first.get_or_insert(deduced);
         if first != deduced {
@@ -220,11 +213,7 @@ impl Parser<'_, '_> {
     }
 
     /// Declares a friend, an instance or an anonymous union, if that is what specifiers with no declarator are.
-    pub(in crate::parse) fn declares_by_specifiers(
-        &mut self,
-        specifiers: &Specifiers,
-        templated: Option<&Templated>,
-    ) -> bool {
+    pub fn declares_by_specifiers(&mut self, specifiers: &Specifiers, templated: Option<&Templated>) -> bool {
         let (class, at) = (specifiers.ty.as_class(), specifiers.start);
         if specifiers.traits.contains(Traits::FRIEND) {
             self.check.forbid_deduced(specifiers.ty, at, "a friend");
@@ -251,7 +240,7 @@ impl Parser<'_, '_> {
     }
 
     /// `(: conditional)? gnu-attributes init`, after the declarator of a member that is not static.
-    pub(in crate::parse) fn data_member(
+    pub fn data_member(
         &mut self,
         declaration: &mut Declaration,
         templated: Option<&Templated>,
@@ -266,7 +255,7 @@ impl Parser<'_, '_> {
     }
 
     /// `init`, after a variable's declarator. Only that of a variable in a block is read at once.
-    pub(in crate::parse) fn cpp_variable(
+    pub fn cpp_variable(
         &mut self,
         declaration: &mut Declaration,
         templated: Option<&Templated>,
@@ -317,7 +306,7 @@ impl Parser<'_, '_> {
     }
 
     /// `init: (= initializer-clause | arguments | braced-list)?`
-    pub(in crate::parse) fn init(&mut self) -> Parsed<Init> {
+    pub fn init(&mut self) -> Parsed<Init> {
         Ok(match self.symbol() {
             sym::EQ => {
                 self.advance();
@@ -341,7 +330,7 @@ impl Parser<'_, '_> {
     }
 
     /// Returns whether it has a body.
-    pub(in crate::parse) fn cpp_function_declaration(
+    pub fn cpp_function_declaration(
         &mut self,
         declaration: &Declaration,
         templated: Option<&Templated>,

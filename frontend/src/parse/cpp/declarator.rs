@@ -15,7 +15,7 @@ use crate::types::{Pattern, ReferenceKind, Type};
 
 impl Parser<'_, '_> {
     /// Specifiers, where a declaration may or may not lack a type.
-    pub(in crate::parse) fn specifiers_where(&mut self, may_lack_type: bool) -> Parsed<Specifiers> {
+    pub fn specifiers_where(&mut self, may_lack_type: bool) -> Parsed<Specifiers> {
         let outer = std::mem::replace(&mut self.cpp.may_lack_type, may_lack_type);
         let specifiers = self.specifier_list();
         self.cpp.may_lack_type = outer;
@@ -37,20 +37,20 @@ impl Parser<'_, '_> {
     }
 
     /// Whether the declarator that begins here could be that of a variable with parentheses for its initializer.
-    pub(in crate::parse) fn may_declare_variable(&self, base: Type) -> bool {
+    pub fn may_declare_variable(&self, base: Type) -> bool {
         let is_void = base.is_void() && !self.is(sym::STAR);
         !(is_void || self.is_in_class() || self.cpp.is_function)
     }
 
     /// `binding-list: [ name (, name)* ]`
-    pub(in crate::parse) fn binding_list(&mut self, names: &mut Vec<(Symbol, TokenIndex)>) -> Parsed<()> {
+    pub fn binding_list(&mut self, names: &mut Vec<(Symbol, TokenIndex)>) -> Parsed<()> {
         self.advance();
         self.comma_separated(|parser| parser.expect_name().map(|name| names.push(name)))?;
         self.expect(sym::R_BRACKET)
     }
 
     /// What follows a qualified name is looked up in the scope that it names.
-    pub(in crate::parse) fn cpp_declarator_name(&mut self, declarator: &mut Declarator) -> Parsed<()> {
+    pub fn cpp_declarator_name(&mut self, declarator: &mut Declarator) -> Parsed<()> {
         let mut name = self.qualified_name(NameRole::Declared)?;
         let declaration = &mut declarator.declaration;
         let is_typeless = declaration.traits.contains(Traits::TYPELESS);
@@ -81,7 +81,7 @@ impl Parser<'_, '_> {
     }
 
     /// Whether the parentheses that open here hold parameters, and not the arguments of an initializer.
-    pub(in crate::parse) fn holds_parameters(&mut self) -> bool {
+    pub fn holds_parameters(&mut self) -> bool {
         self.looking_ahead(1, |parser| {
             let is_unknown = |parser: &mut Self| {
                 let undeclared = parser.name().is_some()
@@ -97,7 +97,7 @@ impl Parser<'_, '_> {
     }
 
     /// `length: constant-expression`, which may wait for a template's arguments.
-    pub(in crate::parse) fn cpp_array_length(&mut self) -> Parsed<Derivation> {
+    pub fn cpp_array_length(&mut self) -> Parsed<Derivation> {
         let (start, reported) = (self.position, self.check.diagnostics.count());
         if let Some(parameter) = self.lone_value_parameter(&[sym::R_BRACKET])? {
             return Ok(Derivation::DependentArray(parameter));
@@ -128,7 +128,7 @@ impl Parser<'_, '_> {
     }
 
     /// `after-parameters: (qualifier | & | && | mutable | constexpr | noexcept | attributes)* (-> type-name)?`
-    pub(in crate::parse) fn after_parameters(
+    pub fn after_parameters(
         &mut self,
         mut suffix: Box<FunctionSuffix>,
         attributes: &mut Attributes,
@@ -186,7 +186,7 @@ impl Parser<'_, '_> {
     }
 
     /// `( constant-expression )`
-    pub(super) fn noexcept_condition(&mut self) -> Parsed<Option<bool>> {
+    pub fn noexcept_condition(&mut self) -> Parsed<Option<bool>> {
         self.parenthesized(|parser| {
             parser.constant_expression(|parser, condition| {
                 parser.check.constant_condition(condition, "this condition")
@@ -195,7 +195,7 @@ impl Parser<'_, '_> {
     }
 
     /// `parameter (= initializer-clause)?`, once for each element if it is a pack. The default is skipped.
-    pub(in crate::parse) fn parameter_or_pack(&mut self, suffix: &mut FunctionSuffix) -> Parsed<()> {
+    pub fn parameter_or_pack(&mut self, suffix: &mut FunctionSuffix) -> Parsed<()> {
         let (first, name) = (suffix.parameters.len(), std::cell::Cell::new(None));
         let parameter = |parser: &mut Self| {
             let Some(declaration) = parser.parameter()? else { return Ok((None, false)) };

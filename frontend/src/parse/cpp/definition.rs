@@ -24,7 +24,7 @@ struct Nest {
 }
 
 /// `index` takes the notes for an editor, if any are wanted.
-pub(in crate::parse) fn declare(program: Program, index: Option<&RefCell<IndexBuilder>>) -> FileScope {
+pub fn declare(program: Program, index: Option<&RefCell<IndexBuilder>>) -> FileScope {
     let mut nests = vec![Nest { namespace: Path::ROOT, has_c_linkage: false, item: 0 }];
     let (mut definitions, mut diagnostics) = (Vec::new(), Vec::new());
     for (position, (key, item)) in (0..).zip(program.items()).filter(|(_, (_, item))| !item.is_member) {
@@ -51,12 +51,7 @@ pub(in crate::parse) fn declare(program: Program, index: Option<&RefCell<IndexBu
     FileScope::of_program(program, jobs, diagnostics)
 }
 
-pub(super) fn definition<'a>(
-    answerer: &'a Answerer<'a>,
-    item: &'a Item,
-    job: &Job,
-    evaluation: Evaluation,
-) -> Body {
+pub fn definition<'a>(answerer: &'a Answerer<'a>, item: &'a Item, job: &Job, evaluation: Evaluation) -> Body {
     let (outline, implementation, path) = (job.outline(), &*job.implementation, job.subject.path());
     let env = Environment::new(implementation.item, job.frame());
     let mut checker = Checker::for_cpp(answerer, item, env, path, Some(&outline));

@@ -15,7 +15,7 @@ use crate::types::Path;
 
 impl Parser<'_, '_> {
     /// `selection: unary ((.* | ->*) unary)*`
-    pub(in crate::parse) fn member_selection(&mut self) -> Parsed<ExprId> {
+    pub fn member_selection(&mut self) -> Parsed<ExprId> {
         let mut object = self.cpp_unary()?;
         while self.starts_selection() {
             let (operator, at) = (self.symbol(), self.advance());
@@ -49,7 +49,7 @@ impl Parser<'_, '_> {
     }
 
     /// `unary: (prefix-operator | cast)* postfix | sizeof-like | noexcept ( expression ) | new`
-    pub(super) fn cpp_unary(&mut self) -> Parsed<ExprId> {
+    fn cpp_unary(&mut self) -> Parsed<ExprId> {
         match self.symbol() {
             sym::L_PAREN if self.starts_type_at(1) => self.cpp_cast(),
             sym::PLUS
@@ -291,7 +291,7 @@ impl Parser<'_, '_> {
     }
 
     /// `arguments: ( (initializer-clause ...? (, initializer-clause ...?)*)? )`
-    pub(super) fn arguments(&mut self) -> Parsed<SmallVec<[ExprId; 8]>> {
+    pub fn arguments(&mut self) -> Parsed<SmallVec<[ExprId; 8]>> {
         let mut arguments = SmallVec::new();
         self.parenthesized(|parser| match parser.is(sym::R_PAREN) {
             true => Ok(()),
@@ -303,7 +303,7 @@ impl Parser<'_, '_> {
     }
 
     /// `initializer-clause: assignment | braced-list`
-    pub(in crate::parse) fn initializer_clause(&mut self) -> Parsed<ExprId> {
+    pub fn initializer_clause(&mut self) -> Parsed<ExprId> {
         if self.is(sym::L_BRACE) { self.braced_list() } else { self.assignment() }
     }
 

@@ -15,7 +15,7 @@ use crate::types::{Pattern, Qualifiers, Type};
 
 impl Parser<'_, '_> {
     /// `lambda: [ captures ] function-suffix? body`
-    pub(super) fn lambda(&mut self) -> Parsed<ExprId> {
+    pub fn lambda(&mut self) -> Parsed<ExprId> {
         if self.check.mode.is_unevaluated() {
             return Err(self.fail(errors::unevaluated_lambda()));
         }

@@ -261,7 +261,7 @@ impl Parser<'_, '_> {
     }
 
     /// Whether `class::*` begins here. It goes by the tokens alone, since what comes instead may be a new name.
-    pub(in crate::parse) fn starts_member_pointer(&mut self) -> bool {
+    pub fn starts_member_pointer(&mut self) -> bool {
         let may_be_scope = |parser: &Self| {
             parser.is(sym::DECLTYPE)
                 || (parser.name().is_some() && matches!(parser.ahead(1).symbol(), sym::COLON_COLON | sym::LT))
@@ -291,7 +291,7 @@ impl Parser<'_, '_> {
     }
 
     /// `name ::`, before the `*` of a pointer to a member.
-    pub(in crate::parse) fn class_of_member_pointer(&mut self) -> Parsed<Type> {
+    pub fn class_of_member_pointer(&mut self) -> Parsed<Type> {
         let name = self.qualified_name(NameRole::Use)?;
         self.expect(sym::COLON_COLON)?;
         Ok(match self.as_qualifier(&name) {

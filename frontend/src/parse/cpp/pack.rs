@@ -104,7 +104,7 @@ impl Parser<'_, '_> {
     }
 
     /// `fold: (unary op)? ... (op unary)?`, with its `...` at `ellipsis`.
-    pub(super) fn fold(&mut self, ellipsis: usize) -> Parsed<ExprId> {
+    pub fn fold(&mut self, ellipsis: usize) -> Parsed<ExprId> {
         let has_left = self.position < ellipsis;
         let at = TokenIndex(if has_left { ellipsis - 1 } else { ellipsis + 1 } as u32);
         let operator = self.tokens.get(at.0 as usize).map_or(sym::EMPTY, |token| token.symbol());

@@ -38,11 +38,7 @@ pub(super) fn invented_name(position: usize) -> Symbol {
 }
 
 impl Parser<'_, '_> {
-    pub(in crate::parse) fn cpp_specifier(
-        &mut self,
-        specifiers: &mut Specifiers,
-        words: &mut TypeWords,
-    ) -> Parsed<Specifier> {
+    pub fn cpp_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<Specifier> {
         let (keyword, at) = (self.symbol(), self.here());
         if self.starts_name() || keyword == sym::TILDE {
             return if words.is_empty() {
@@ -176,12 +172,12 @@ impl Parser<'_, '_> {
         }
     }
 
-    pub(in crate::parse) fn starts_standard_attribute(&self) -> bool {
+    pub fn starts_standard_attribute(&self) -> bool {
         self.is(sym::L_BRACKET) && self.ahead(1).symbol() == sym::L_BRACKET
     }
 
     /// `standard-attribute: alignas ( … ) | [[ … ]]`, if there is one.
-    pub(in crate::parse) fn standard_attribute(&mut self, attributes: &mut Attributes) -> Parsed<bool> {
+    pub fn standard_attribute(&mut self, attributes: &mut Attributes) -> Parsed<bool> {
         if self.eat(sym::ALIGNAS) {
             let raise = |_: &mut Self, element: super::pack::Element<Option<u64>>| {
                 attributes.alignment = attributes.alignment.max(element.value)
@@ -196,7 +192,7 @@ impl Parser<'_, '_> {
     }
 
     /// The operand of `ext_vector_type`, which may wait for a template's arguments.
-    pub(in crate::parse) fn cpp_vector_lanes(&mut self) -> Parsed<Option<VectorAttribute>> {
+    pub fn cpp_vector_lanes(&mut self) -> Parsed<Option<VectorAttribute>> {
         if let Some(parameter) = self.lone_value_parameter(&[sym::R_PAREN])? {
             return Ok(Some(VectorAttribute::Pattern(parameter)));
         }
@@ -235,7 +231,7 @@ impl Parser<'_, '_> {
     }
 
     /// Whether a type begins here, and not a conversion `T(…)` or `T{…}`. It moves on, so look ahead for it.
-    pub(in crate::parse) fn starts_type_id(&mut self, may_declare: bool) -> bool {
+    pub fn starts_type_id(&mut self, may_declare: bool) -> bool {
         if self.starts_name() && !self.is(sym::OPERATOR) {
             match self.peek_name() {
                 Some((name, end)) if name.as_type().is_some() => self.rewind(end),
@@ -292,7 +288,7 @@ impl Parser<'_, '_> {
     }
 
     /// Whether a name that is not a type stands where only one can: before another name.
-    pub(in crate::parse) fn is_unknown_cpp_type(&mut self) -> bool {
+    pub fn is_unknown_cpp_type(&mut self) -> bool {
         let Some((name, end)) =
             (self.starts_name() && !self.is(sym::ASM)).then(|| self.peek_name()).flatten()
         else {

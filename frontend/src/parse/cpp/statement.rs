@@ -11,13 +11,13 @@ use crate::types::Type;
 
 impl Parser<'_, '_> {
     /// Whether the `if` that begins here declares something, or is `constexpr`.
-    pub(in crate::parse) fn if_needs_own_block(&mut self) -> bool {
+    pub fn if_needs_own_block(&mut self) -> bool {
         self.ahead(1).symbol() == sym::CONSTEXPR
             || self.looking_ahead(2, |parser| parser.has_semicolon() || parser.starts_type_at(0))
     }
 
     /// Whether there is one before the `)` that closes what is open here.
-    pub(in crate::parse) fn has_semicolon(&mut self) -> bool {
+    pub fn has_semicolon(&mut self) -> bool {
         self.looking_ahead(0, |parser| {
             parser.skip_to(&[sym::SEMICOLON, sym::R_PAREN]);
             parser.is(sym::SEMICOLON)
@@ -25,7 +25,7 @@ impl Parser<'_, '_> {
     }
 
     /// The value that `rule` gives, converted for its purpose. Its temporaries end with it.
-    pub(in crate::parse) fn cpp_full_expression(
+    pub fn cpp_full_expression(
         &mut self,
         purpose: Purpose,
         rule: impl FnOnce(&mut Self) -> Parsed<ExprId>,
@@ -42,7 +42,7 @@ impl Parser<'_, '_> {
     }
 
     /// `(expression | braced-list)?`, after `return`.
-    pub(in crate::parse) fn cpp_return(&mut self, at: TokenIndex) -> Parsed<StmtId> {
+    pub fn cpp_return(&mut self, at: TokenIndex) -> Parsed<StmtId> {
         let start = self.check.checkpoint();
         let value = match self.symbol() {
             sym::SEMICOLON => None,
@@ -71,7 +71,7 @@ impl Parser<'_, '_> {
     }
 
     /// `condition-variable: specifiers declarator init`. The variable goes onto the pending statements.
-    pub(in crate::parse) fn condition_variable(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+    pub fn condition_variable(&mut self, purpose: Purpose) -> Parsed<ExprId> {
         let specifiers = self.specifiers()?;
         let declaration = self.declared(&specifiers, Naming::Required)?;
         if !matches!(self.symbol(), sym::EQ | sym::L_BRACE) {
@@ -82,7 +82,7 @@ impl Parser<'_, '_> {
     }
 
     /// `if constexpr ( init-statement? condition ) statement (else statement)?`
-    pub(in crate::parse) fn constexpr_if(&mut self) -> Parsed<StmtId> {
+    pub fn constexpr_if(&mut self) -> Parsed<StmtId> {
         let at = self.advance();
         self.advance();
         self.expect(sym::L_PAREN)?;
@@ -164,13 +164,7 @@ impl Parser<'_, '_> {
     }
 
     /// One turn of a loop. Its condition's variable lives for one turn, so the test is inside the loop.
-    pub(in crate::parse) fn push_turn(
-        &mut self,
-        condition: ExprId,
-        step: Option<ExprId>,
-        body: StmtId,
-        at: TokenIndex,
-    ) {
+    pub fn push_turn(&mut self, condition: ExprId, step: Option<ExprId>, body: StmtId, at: TokenIndex) {
         let Some(step) = step else {
             let otherwise = Some(self.check.tree.statement(StmtKind::Break, at));
             return self.push(StmtKind::If { condition, then: body, otherwise }, at);
@@ -186,7 +180,7 @@ impl Parser<'_, '_> {
     }
 
     /// A loop whose body is the pending statements from `first` on.
-    pub(in crate::parse) fn loop_around(
+    pub fn loop_around(
         &mut self,
         first: usize,
         condition: Option<ExprId>,
@@ -199,7 +193,7 @@ impl Parser<'_, '_> {
     }
 
     /// `range-for: for ( specifiers declarator : initializer-clause ) statement`, after the `(`.
-    pub(in crate::parse) fn range_for(&mut self, unroll: Unroll, at: TokenIndex) -> Parsed<StmtId> {
+    pub fn range_for(&mut self, unroll: Unroll, at: TokenIndex) -> Parsed<StmtId> {
         let specifiers = self.specifiers()?;
         let declaration = self.declared(&specifiers, Naming::Required)?;
         let (colon, pending) = (self.here(), self.check.begin_range(self.here()));

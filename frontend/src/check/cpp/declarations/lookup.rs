@@ -1,0 +1,432 @@
+//! Name lookup (C++17 6.4): through blocks, classes with their bases, and namespaces with their directives.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::enumeration::builtin_enum;
+use crate::builtins;
+use crate::check::Checker;
+use crate::check::cpp::Qualifier;
+use crate::check::scopes::Meaning;
+use crate::diagnostic::errors;
+use crate::scope::cpp::{
+    ClassTraits, FEW, Function, ItemKey, Layer, Nominator, Overloads, Reach, Sort, Visibility, hidden_tag,
+};
+use crate::scope::{Answer, Entity, Question};
+use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::ExprId;
+use crate::types::{Path, Pattern, TemplateArgument, Type, TypeKind};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub named: Meaning,
+    pub membership: Option<Membership>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Membership {
+    /// Where the search began, and where it ended.
+    pub naming: Path,
+    pub declaring: Path,
+    pub visibility: Visibility,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Anything,
+    /// Before `::` and after `struct`, variables and functions hide nothing.
+    Scope,
+    /// An operator's function, for which classes are not searched.
+    NonMember,
+}
+
+impl Found {
+    pub fn of(entity: Entity) -> Self {
+        Self { named: Meaning::Entity(entity), membership: None }
+    }
+
+    pub fn entity(&self) -> Option<&Entity> {
+        if let Meaning::Entity(entity) = &self.named { Some(entity) } else { None }
+    }
+
+    pub fn overloads(&self) -> Option<&Overloads> {
+        self.entity()?.overloads()
+    }
+
+    pub fn functions(&self) -> &[Arc<Function>] {
+        self.entity().map_or(&[], Entity::functions)
+    }
+}
+
+/// What one scope has under a name, given a way to ask it.
+fn filtered<T>(
+    name: Symbol,
+    wanted: Wanted,
+    mut get: impl FnMut(Symbol) -> Option<T>,
+    entity: impl Fn(&T) -> &Entity,
+) -> Option<T> {
+    let found = get(name)?;
+    if wanted == Wanted::Scope && !entity(&found).is_scope() { get(hidden_tag(name)) } else { Some(found) }
+}
+
+impl Checker<'_> {
+    /// Unqualified lookup.
+    pub fn look_up(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
+        if let Some(named) = self.scopes.in_blocks(name, wanted) {
+            self.env.names_parameter |=
+                matches!(named, Meaning::Entity(Entity::Type(_))) && self.env.frame.is_templated;
+            return Some(Found { named, membership: None });
+        }
+        let frame = self.env.frame.clone();
+        for layer in frame.layers() {
+            let found = match layer {
+                &Layer::Class(class) if wanted != Wanted::NonMember => {
+                    self.in_class(class, name, wanted, true, at)
+                }
+                Layer::Class(_) => None,
+                Layer::Parameters(names) | Layer::Locals(names) => {
+                    let fits = |(known, entity): &&(Symbol, Entity)| {
+                        *known == name && (wanted != Wanted::Scope || entity.is_scope())
+                    };
+                    names.iter().find(fits).map(|(_, entity)| Found::of(entity.clone()))
+                }
+            };
+            if found.is_some() {
+                self.env.names_parameter |= frame.is_templated;
+                return found;
+            }
+        }
+        self.in_enclosing_namespaces(name, wanted, at).or_else(|| self.builtin_entity(name)).map(Found::of)
+    }
+
+    /// In C++ the builtin enums are types of their own.
+    fn builtin_entity(&self, name: Symbol) -> Option<Entity> {
+        let mut entity = Entity::of_builtin(builtins::lookup(name, &self.dialect)?)?;
+        if let Entity::Type(ty) | Entity::Constant(ty, _) = &mut entity {
+            *ty = builtin_enum(name).unwrap_or(*ty);
+        }
+        Some(entity)
+    }
+
+    /// Qualified lookup.
+    pub fn look_up_in(
+        &mut self,
+        qualifier: Qualifier,
+        name: Symbol,
+        wanted: Wanted,
+        at: TokenIndex,
+    ) -> Option<Found> {
+        match qualifier {
+            Qualifier::Namespace(namespace) => {
+                let entity = self.in_namespace(namespace, name, wanted, Some(self.env.item), at);
+                entity
+                    .or_else(|| self.builtin_entity(name).filter(|_| namespace == Path::ROOT))
+                    .map(Found::of)
+            }
+            Qualifier::Type(ty) if ty.is_dependent() => {
+                // Inside a template, its own members are known (17.6.2.1).
+                let current = self.env.frame.classes().find(|class| class.injected_type() == ty.bare());
+                if let Some(found) = current.and_then(|class| self.in_class(class, name, wanted, false, at)) {
+                    return Some(found);
+                }
+                let member = if ty.is_error() { ty } else { Type::pattern(Pattern::Member(ty.bare(), name)) };
+                Some(Found::of(Entity::Dependent(Sort::Value, member)))
+            }
+            Qualifier::Type(ty) if builtin_enum(name) == Some(ty.bare()) => {
+                self.builtin_entity(name).filter(|entity| !entity.is_scope()).map(Found::of)
+            }
+            Qualifier::Type(_) => {
+                let class = qualifier.path()?;
+                let mut found = self.in_class(class, name, wanted, false, at);
+                if name == sym::ASSIGN_OPERATOR && !self.scopes.answerer().is_open(class) {
+                    let membership =
+                        Some(Membership { naming: class, declaring: class, visibility: Visibility::Public });
+                    let operators =
+                        Entity::Functions(self.special_members(class, name, at).into_iter().collect());
+                    found = Some(Found { membership, ..Found::of(operators) })
+                        .filter(|found| !found.functions().is_empty());
+                }
+                if found.is_none() && class.is_pattern() {
+                    return Some(Found::of(Entity::Dependent(Sort::Value, Type::ERROR)));
+                } else if found.is_none() {
+                    self.scopes.answerer().note_miss(class);
+                }
+                found
+            }
+        }
+    }
+
+    /// What a namespace itself declares.
+    pub fn declared_in(&mut self, namespace: Path, name: Symbol, from: Option<ItemKey>) -> Option<Entity> {
+        match self.ask(Question::Name(namespace, name, from), TokenIndex(0)) {
+            Answer::Entity(entity) => {
+                if self.is_indexing() && !matches!(name, sym::USING_DIRECTIVE | sym::INLINE) {
+                    self.note_namespace_hit(namespace);
+                }
+                Some(entity)
+            }
+            _ => None,
+        }
+    }
+
+    /// What the namespace around here declares so far.
+    pub fn declared_in_namespace(&mut self, name: Symbol) -> Option<Entity> {
+        self.declared_in(self.env.frame.namespace, name, Some(self.env.item))
+    }
+
+    fn has_directives(&mut self, namespace: Path, from: Option<ItemKey>) -> bool {
+        self.declared_in(namespace, sym::USING_DIRECTIVE, from).is_some()
+    }
+
+    /// What the namespaces in reach declare.
+    fn declared_within(
+        &mut self,
+        reach: Reach,
+        name: Symbol,
+        wanted: Wanted,
+        from: Option<ItemKey>,
+    ) -> Vec<Entity> {
+        let question = Question::Nominated(reach, name, wanted == Wanted::Scope, from);
+        let Answer::Entities(found) = self.ask(question, TokenIndex(0)) else { return Vec::new() };
+        if let Some(&(namespace, _)) = found.last().filter(|_| self.is_indexing()) {
+            self.note_namespace_hit(namespace);
+        }
+        found.iter().map(|(_, entity)| entity.clone()).collect()
+    }
+
+    /// The namespace with its inline ones, and only if they lack the name those that it nominates (6.4.3.2).
+    fn in_namespace(
+        &mut self,
+        namespace: Path,
+        name: Symbol,
+        wanted: Wanted,
+        from: Option<ItemKey>,
+        at: TokenIndex,
+    ) -> Option<Entity> {
+        let own = filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
+        if !self.has_directives(namespace, from) {
+            return own;
+        }
+        let mut others = self.declared_within(Reach::Inline(namespace), name, wanted, from);
+        if own.is_none() && others.is_empty() {
+            others = self.declared_within(Reach::Beyond(namespace), name, wanted, from);
+        }
+        others.into_iter().fold(own, |found, other| self.joined(found, Some(other), name, at))
+    }
+
+    pub(super) fn is_inline_in(&mut self, namespace: Path, parent: Path) -> bool {
+        namespace.parent() == parent && self.declared_in(namespace, sym::INLINE, None).is_some()
+    }
+
+    /// A directive's names count as declared in the nearest namespace that holds both it and them (10.3.4).
+    fn in_enclosing_namespaces(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Entity> {
+        let (from, innermost) = (Some(self.env.item), self.env.frame.namespace);
+        let mut nominators = Vec::from_iter(self.nominator_of_blocks());
+        for namespace in innermost.ancestors() {
+            nominators
+                .extend(self.has_directives(namespace, from).then_some(Nominator::Namespace(namespace)));
+            let mut found =
+                filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
+            if !nominators.is_empty() {
+                let reach = Reach::Nominated(namespace, nominators[..].into());
+                for other in self.declared_within(reach, name, wanted, from) {
+                    found = self.joined(found, Some(other), name, at);
+                }
+            }
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
+    }
+
+    /// The innermost stands for those around it too.
+    pub(super) fn nominator_of_blocks(&self) -> Option<Nominator> {
+        let own = match self.scopes.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
+            Some(Meaning::Entity(entity)) => Some(entity),
+            _ => None,
+        };
+        let outer = self.env.frame.layers().flat_map(|layer| match layer {
+            Layer::Locals(names) => &names[..],
+            _ => &[],
+        });
+        let mut entities = own.iter().chain(outer.map(|(_, entity)| entity));
+        entities.find_map(
+            |entity| if let Entity::Nominated(nominator) = *entity { Some(nominator) } else { None },
+        )
+    }
+
+    /// Two meanings of a name, which must be one thing or else functions.
+    fn joined(
+        &mut self,
+        a: Option<Entity>,
+        b: Option<Entity>,
+        name: Symbol,
+        at: TokenIndex,
+    ) -> Option<Entity> {
+        Some(match (a, b) {
+            (None, only) | (only, None) => only?,
+            (Some(Entity::Functions(a)), Some(Entity::Functions(b))) => Entity::Functions(a.united(b)),
+            (Some(Entity::Builtin(_)), Some(own @ Entity::Functions(_)))
+            | (Some(own @ Entity::Functions(_)), Some(Entity::Builtin(_))) => own,
+            (Some(a), Some(b)) => {
+                if a != b {
+                    self.error(at, errors::ambiguous_in_namespaces(name));
+                }
+                a
+            }
+        })
+    }
+
+    /// Member lookup (13.2).
+    pub fn in_class(
+        &mut self,
+        path: Path,
+        name: Symbol,
+        wanted: Wanted,
+        is_unqualified: bool,
+        at: TokenIndex,
+    ) -> Option<Found> {
+        let class = self.class(path, at)?;
+        let own = filtered(name, wanted, |name| class.members.get(&name), |member| &member.entity);
+        let own = own.map(|member| (member.entity.clone(), member.visibility)).or_else(|| {
+            let is_injected = path.name() == Some(name) && path.is_tagged() && !class.is_enum();
+            is_injected.then(|| (Entity::Type(path.injected_type()), Visibility::Public))
+        });
+        let has_more = class.is(ClassTraits::HAS_OPAQUE_ENUM);
+        let own = own
+            .or_else(|| Some((has_more.then(|| self.declared_in(path, name, None))??, Visibility::Public)));
+        if let Some((entity, visibility)) = own {
+            let membership = Some(Membership { naming: path, declaring: path, visibility });
+            return Some(Found { named: Meaning::Entity(entity), membership });
+        }
+        let mut found: Option<Found> = None;
+        for base in class.bases.iter().filter(|base| !(is_unqualified && base.is_dependent)) {
+            let Some(mut inherited) = self.in_class(base.class, name, wanted, false, at) else { continue };
+            inherited.membership.iter_mut().for_each(|membership| membership.naming = path);
+            match &found {
+                None => found = Some(inherited),
+                Some(first) if first.named == inherited.named => {}
+                // Instances of one template, whose name a list of arguments may follow.
+                Some(first) if first.membership.is_some_and(|first| first.declaring.name() == Some(name)) => {
+                }
+                Some(_) => _ = self.error(at, errors::ambiguous_in_bases(name, path)),
+            }
+        }
+        found
+    }
+
+    /// Adds what argument-dependent lookup finds (6.4.2).
+    pub fn add_associated(
+        &mut self,
+        functions: &mut Vec<Arc<Function>>,
+        name: Symbol,
+        arguments: &[ExprId],
+        has_template_arguments: bool,
+    ) {
+        let (mut associated, mut seen) = (Vec::new(), FxHashSet::default());
+        for &argument in arguments {
+            let at = self.tree[argument].at;
+            let mut pending = vec![self.tree[argument].ty];
+            while let Some(ty) = pending.pop() {
+                let ty = ty.derivations().last().unwrap_or(ty);
+                let path = if let TypeKind::Enum(path, _) = ty.kind() { Some(path) } else { ty.as_class() };
+                let Some(path) = path.filter(|&path| seen.insert(path)) else { continue };
+                let outer = Some(path.owner()).filter(|owner| owner.is_type());
+                for (class, is_own) in [(ty.as_class(), true), (outer, false)] {
+                    let Some(class) = class.and_then(|class| self.class(class, at)) else { continue };
+                    let friends = class.friend_functions.iter().filter(|function| function.name() == name);
+                    add_functions(functions, &friends.cloned().collect::<Vec<_>>());
+                    pending.extend(class.bases.iter().filter(|_| is_own).map(|base| base.class.ty()));
+                }
+                associated.push(path.namespace());
+                for argument in path.arguments().into_iter().flat_map(|arguments| arguments.flattened()) {
+                    match argument {
+                        TemplateArgument::Type(ty) => pending.push(ty),
+                        TemplateArgument::Template(template) => associated.push(template.namespace()),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        let from = self.late_viewpoint();
+        while let Some(namespace) = associated.pop() {
+            if !seen.insert(namespace) {
+                continue;
+            }
+            if namespace != Path::ROOT && self.is_inline_in(namespace, namespace.parent()) {
+                associated.push(namespace.parent());
+                continue;
+            }
+            let mut entities = Vec::from_iter(self.declared_in(namespace, name, from));
+            if self.has_directives(namespace, from) {
+                entities.extend(self.declared_within(Reach::Inline(namespace), name, Wanted::Anything, from));
+            }
+            for overloads in entities.iter().filter_map(Entity::overloads) {
+                let at = self.tree[arguments[0]].at;
+                add_functions(functions, &self.shortlist(overloads, arguments, has_template_arguments, at));
+            }
+        }
+    }
+
+    /// The type that a template's parameter stands for, if there is one of that name.
+    pub fn template_parameter(&mut self, name: Symbol, at: TokenIndex) -> Option<Type> {
+        let entity = self.env.frame.parameters().find(|(known, _)| *known == name)?.1.clone();
+        if let Meaning::Entity(Entity::Type(ty)) = self.without_pack(Meaning::Entity(entity), at) {
+            Some(ty)
+        } else {
+            None
+        }
+    }
+
+    /// A token in a declarator. A function's parameter is spelled by its type, since its name may differ elsewhere.
+    pub fn parameter_spelling(&self, name: Symbol) -> String {
+        match self.scopes.in_blocks(name, Wanted::Anything) {
+            Some(Meaning::Place(place)) => format!("({}) ", place.declared),
+            Some(Meaning::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
+            _ => format!("{name} "),
+        }
+    }
+
+    /// What a name means here, if it is that of a pack.
+    pub fn without_pack(&mut self, named: Meaning, at: TokenIndex) -> Meaning {
+        let unknown = Type::pattern(Pattern::Unknown(0));
+        match named {
+            Meaning::Entity(Entity::Pack(sort, pack)) => {
+                let element = self
+                    .env
+                    .packs
+                    .name(pack.len(), at)
+                    .map_or(TemplateArgument::Type(unknown), |i| pack.list()[i]);
+                let pattern = element.expanded();
+                self.env.packs.is_open_ended |= pattern.is_some();
+                Meaning::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))
+            }
+            Meaning::Places(places) => match self.env.packs.name(places.len(), at).map(|index| places[index])
+            {
+                Some(place) => Meaning::Place(place),
+                None => {
+                    // In a generic lambda, the pattern may wait for the lambda's own pack.
+                    if self.env.level > 0 {
+                        places.iter().for_each(|place| self.note_odr_use(place.expr));
+                    }
+                    Meaning::Entity(Entity::Dependent(Sort::Value, unknown))
+                }
+            },
+            other => other,
+        }
+    }
+}
+
+/// A function is one candidate however it was found.
+pub fn add_functions(all: &mut Vec<Arc<Function>>, more: &[Arc<Function>]) {
+    if all.len() <= FEW {
+        let is_new = |function: &&Arc<Function>| !all.iter().any(|other| other.is_same_as(function));
+        let new: SmallVec<[_; 4]> = more.iter().filter(is_new).cloned().collect();
+        return all.extend(new);
+    }
+    let known: FxHashSet<_> = all.iter().map(|function| function.identity()).collect();
+    all.extend(more.iter().filter(|function| !known.contains(&function.identity())).cloned());
+}

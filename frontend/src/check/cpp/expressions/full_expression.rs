@@ -1,0 +1,298 @@
+//! Full-expressions, and how long their temporaries live (C++17 15.2).
+//!
+//! Each temporary defers its destruction at the point where it has been built. So they end in the reverse of the
+//! order in which they really were made, whatever order the checker met them in, and also on a jump out of a
+//! statement expression.
+
+use rustc_hash::FxHashMap;
+
+use crate::check::Checker;
+use crate::check::cpp::{Checkpoint, PackCursor, listed_type};
+use crate::diagnostic::errors;
+use crate::syntax::TokenIndex;
+use crate::tree::{Expr, ExprId, ExprKind, Initializer, InitializerId, StmtKind};
+use crate::types::Type;
+
+/// A variable's initializer, as a full-expression.
+pub(crate) struct VariableInitializer {
+    pub value: ExprId,
+    /// What destroys the temporaries that live as long as the variable, in the order in which they are made.
+    pub destructions: Vec<ExprId>,
+}
+
+/// A temporary that a reference in a variable is bound to.
+#[derive(Clone, Copy)]
+struct Extended {
+    temporary: ExprId,
+    /// Whether it is in an arm of `?:`.
+    is_conditional: bool,
+}
+
+/// What an expression is to the variable whose temporaries are being looked for.
+#[derive(Clone, Copy)]
+enum Relation {
+    /// The variable or a part of it.
+    Value,
+    /// The pointer that stands for a reference.
+    Address,
+    /// What a reference is bound to, or the whole of which that is a part.
+    Referent,
+    /// A temporary whose own parts have been seen.
+    Made,
+}
+
+/// The `bool`s that say which objects exist, since one may be made in only one arm of a condition. Where it is
+/// not, lowering folds its flag away.
+#[derive(Default)]
+struct Flags(Vec<ExprId>);
+
+impl Checker<'_> {
+    /// Ends a full-expression that began at `start`.
+    pub fn full_expression(&mut self, start: Checkpoint, value: ExprId) -> ExprId {
+        self.forbid_unexpanded_packs();
+        self.settle_constants(start, value);
+        self.with_cleanups(start, value, &[]).value
+    }
+
+    /// The same for a variable's initializer, where a temporary that a reference is bound to lives on.
+    pub fn variable_initializer(
+        &mut self,
+        start: Checkpoint,
+        value: ExprId,
+        ty: Type,
+    ) -> VariableInitializer {
+        self.forbid_unexpanded_packs();
+        self.settle_constants(start, value);
+        let has_temporaries = self.effects.temporaries.len() > start.temporaries;
+        let extended = if has_temporaries { self.extended_temporaries(value, ty) } else { Vec::new() };
+        self.with_cleanups(start, value, &extended)
+    }
+
+    /// Whether a variable with this initializer has to keep a temporary alive.
+    pub fn binds_temporary(&mut self, value: ExprId, ty: Type) -> bool {
+        !self.extended_temporaries(value, ty).is_empty()
+    }
+
+    /// Checks the destruction of the temporaries since `start`, for an operand that never runs.
+    pub(super) fn end_unevaluated(&mut self, start: Checkpoint, value: ExprId) {
+        self.with_cleanups(start, value, &[]);
+    }
+
+    pub fn forbid_unexpanded_packs(&mut self) {
+        if self.env.packs.cursor() == PackCursor::Outside
+            && let Some(&(_, at)) = self.env.packs.take_named(0).first()
+        {
+            self.error(at, errors::unexpanded_pack())
+                .help("add `...` after the pattern that holds it")
+                .is_certain = true;
+        }
+    }
+
+    /// Takes note of an aggregate in braces, whose parts a jump may leave behind.
+    pub fn note_aggregate(&mut self, object: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[object];
+        if self.needs_destruction(ty, at) {
+            self.effects.temporaries.push(object);
+        }
+        object
+    }
+
+    fn with_cleanups(
+        &mut self,
+        start: Checkpoint,
+        value: ExprId,
+        extended: &[Extended],
+    ) -> VariableInitializer {
+        let pending = self.effects.temporaries.split_off(start.temporaries);
+        if pending.is_empty() {
+            return VariableInitializer { value, destructions: Vec::new() };
+        }
+        let positions: FxHashMap<ExprId, usize> = extended.iter().map(|it| it.temporary).zip(0..).collect();
+        let may_jump = self.has_jump_since(start);
+        let (mut flags, mut handed_over) = (Flags::default(), Vec::new());
+        let mut destructions = vec![None; extended.len()];
+        for id in pending {
+            let Expr { kind, ty, at } = self.tree[id];
+            let (local, initializer) = match kind {
+                ExprKind::Temporary(local, initializer) => (local, initializer),
+                ExprKind::Object(parts) if may_jump => {
+                    self.guard_parts(parts, ty, at, &mut flags);
+                    continue;
+                }
+                _ => continue,
+            };
+            let object = self.tree.node(ExprKind::Local(local), ty, at);
+            let Initializer::Value(mut made) = self.tree[initializer] else { continue };
+            let Some(destruction) = self.destruction(object, at) else { continue };
+            let position = positions.get(&id).copied();
+            if position.is_none() || may_jump {
+                let flag = self.new_flag(&mut flags, at);
+                made = self.deferring(made, flag, destruction);
+                handed_over.extend(position.map(|_| flag));
+            }
+            if let Some(position) = position {
+                let mut destruction = destruction;
+                if extended[position].is_conditional {
+                    let flag = self.new_flag(&mut flags, at);
+                    made = self.then_setting(made, &[flag], true);
+                    destruction = self.tree.only_if(flag, destruction);
+                }
+                destructions[position] = Some(destruction);
+            }
+            self.tree[initializer] = Initializer::Value(made);
+        }
+        let destructions = destructions.into_iter().flatten().collect();
+        if flags.0.is_empty() {
+            return VariableInitializer { value, destructions };
+        }
+        let Expr { ty, at, .. } = self.tree[value];
+        let (resets, value) =
+            (self.setting(&flags.0, false, at), self.then_setting(value, &handed_over, false));
+        let value = self.tree.node(ExprKind::FullExpression(value), ty.bare(), at);
+        VariableInitializer { value: self.tree.sequence(resets, value), destructions }
+    }
+
+    /// Only a statement expression can hold one.
+    fn has_jump_since(&self, start: Checkpoint) -> bool {
+        self.tree.nodes.stmts.iter().skip(start.statements).any(|statement| {
+            matches!(
+                statement.kind,
+                StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_)
+            )
+        })
+    }
+
+    /// Has each part of an aggregate destroyed if a jump comes before the last one is built.
+    fn guard_parts(&mut self, id: InitializerId, ty: Type, at: TokenIndex, flags: &mut Flags) {
+        let Some(parts) = self.take_parts(id) else { return };
+        let (count, mut guarded, mut own_flags) = (parts.len(), Vec::new(), Vec::new());
+        for (index, part) in parts {
+            let ty = self.declared_part(ty, index, at).stored().bare();
+            let mut value = match part {
+                Initializer::Value(value) => value,
+                nested => {
+                    let nested = self.tree.add(nested);
+                    self.guard_parts(nested, ty, at, flags);
+                    self.tree.node(ExprKind::Object(nested), ty, at)
+                }
+            };
+            if guarded.len() + 1 == count {
+                value = self.then_setting(value, &own_flags, false);
+            } else if self.needs_destruction(ty, at) {
+                let mut destruction = None;
+                value = self.build_in_place(ty, Type::VOID, at, |this, pointer| {
+                    let part = this.referent(pointer, false);
+                    destruction = this.destruction(part, at);
+                    value
+                });
+                if let Some(destruction) = destruction {
+                    let flag = *own_flags.push_mut(self.new_flag(flags, at));
+                    value = self.deferring(value, flag, destruction);
+                }
+            }
+            guarded.push((index, Initializer::Value(value)));
+        }
+        self.tree[id] = Initializer::Aggregate(guarded.into());
+    }
+
+    fn take_parts(&mut self, id: InitializerId) -> Option<Box<[(u64, Initializer)]>> {
+        match &mut self.tree[id] {
+            Initializer::Aggregate(parts) => Some(std::mem::take(parts)),
+            _ => None,
+        }
+    }
+
+    /// As it is declared.
+    fn declared_part(&mut self, whole: Type, index: u64, at: TokenIndex) -> Type {
+        match whole.as_class().and_then(|path| self.class(path, at)) {
+            Some(class) => class.subobject_type(index as u32),
+            None => whole.as_array().map_or(Type::ERROR, |(element, _)| element),
+        }
+    }
+
+    fn new_flag(&mut self, flags: &mut Flags, at: TokenIndex) -> ExprId {
+        let flag = self.add_local(None, Type::BOOL, at);
+        *flags.0.push_mut(self.tree.local_place(flag, at))
+    }
+
+    fn setting(&mut self, flags: &[ExprId], truth: bool, at: TokenIndex) -> ExprId {
+        let truth = self.tree.constant(Type::BOOL, truth.into(), at);
+        let assign = |&flag: &ExprId| self.tree.node(ExprKind::Assign(flag, truth), Type::BOOL, at);
+        let assignments: Vec<ExprId> = flags.iter().map(assign).collect();
+        self.tree.all_of(assignments, at)
+    }
+
+    fn then_setting(&mut self, value: ExprId, flags: &[ExprId], truth: bool) -> ExprId {
+        if flags.is_empty() {
+            return value;
+        }
+        let Expr { ty, at, .. } = self.tree[value];
+        let setting = self.setting(flags, truth, at);
+        self.tree.node(ExprKind::Finally(value, setting), ty.bare(), at)
+    }
+
+    /// A value that sets its flag, and is destroyed with the full-expression if that is still set then.
+    fn deferring(&mut self, value: ExprId, flag: ExprId, destruction: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self.tree[value];
+        let (value, cleanup) =
+            (self.then_setting(value, &[flag], true), self.tree.only_if(flag, destruction));
+        self.tree.node(ExprKind::Defer(value, cleanup), ty.bare(), at)
+    }
+
+    /// The temporaries that a reference, or an aggregate of references, is bound to, in the order of their making.
+    fn extended_temporaries(&mut self, value: ExprId, ty: Type) -> Vec<Extended> {
+        let role = if ty.as_reference().is_some() { Relation::Address } else { Relation::Value };
+        let (mut pending, mut extended) = (vec![(value, role, false)], Vec::new());
+        while let Some((id, role, is_conditional)) = pending.pop() {
+            let Expr { kind, ty, at } = self.tree[id];
+            let mut follow = |id, role| pending.push((id, role, is_conditional));
+            match (role, kind) {
+                (Relation::Made, _) => extended.push(Extended { temporary: id, is_conditional }),
+                (Relation::Value | Relation::Address, ExprKind::Conditional(_, then, otherwise)) => {
+                    pending.extend([(otherwise, role, true), (then, role, true)])
+                }
+                (_, ExprKind::Comma(_, inner))
+                | (Relation::Value, ExprKind::Construct(_, inner))
+                | (Relation::Address, ExprKind::Convert(inner) | ExprKind::Offset(_, inner, _))
+                | (Relation::Referent, ExprKind::Member(inner, _)) => follow(inner, role),
+                (Relation::Address, ExprKind::AddressOf(place) | ExprKind::Decay(place)) => {
+                    follow(place, Relation::Referent)
+                }
+                (Relation::Referent, ExprKind::Deref(pointer)) => follow(pointer, Relation::Address),
+                (Relation::Referent, ExprKind::Temporary(_, initializer)) => {
+                    follow(id, Relation::Made);
+                    if let Initializer::Value(held) = self.tree[initializer] {
+                        follow(held, Relation::Value);
+                    }
+                }
+                (Relation::Value, ExprKind::Object(initializer)) => {
+                    let Some(parts) = self.take_parts(initializer) else { continue };
+                    self.each_part_backwards(&parts, ty, at, &mut follow);
+                    self.tree[initializer] = Initializer::Aggregate(parts);
+                }
+                _ => {}
+            }
+        }
+        extended
+    }
+
+    fn each_part_backwards(
+        &mut self,
+        parts: &[(u64, Initializer)],
+        whole: Type,
+        at: TokenIndex,
+        visit: &mut impl FnMut(ExprId, Relation),
+    ) {
+        for (index, part) in parts.iter().rev() {
+            let ty = self.declared_part(whole, *index, at);
+            let is_address = ty.as_reference().is_some() || listed_type(whole).is_some();
+            match *part {
+                Initializer::Value(value) => {
+                    visit(value, if is_address { Relation::Address } else { Relation::Value })
+                }
+                Initializer::Aggregate(ref inner) => self.each_part_backwards(inner, ty, at, visit),
+                Initializer::Constant(_) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Expressions, which come down to C's once their classes, references and temporaries are dealt with.
+
+pub mod atomic;
+pub mod call;
+pub mod cast;
+pub mod category;
+pub mod conditional;
+pub mod constant;
+pub mod full_expression;
+pub mod lifetime;
+pub mod member;
+pub mod member_pointer;
+pub mod noexcept;
+pub mod operator;
+pub mod type_trait;

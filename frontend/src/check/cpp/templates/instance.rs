@@ -1,0 +1,235 @@
+//! Instances of classes and functions, and the definitions that they get from their templates (C++17 17.7).
+
+use std::sync::Arc;
+
+use super::deduction::{Deduction, Fit};
+use super::template::distributed;
+use crate::check::Checker;
+use crate::check::cpp::{Call, Replayed, Reread};
+use crate::diagnostic::Diagnostic;
+use crate::scope::cpp::{Class, Form, Function, Implementation, LinkageName, Subject, Traits};
+use crate::scope::{Answer, Question};
+use crate::syntax::TokenIndex;
+use crate::types::{Arguments, Path, PathSegment, Type};
+
+/// Why a function template has no instance for a call.
+pub(crate) enum DeductionFailure {
+    Arguments(String),
+    Deduction(usize),
+    Conversion(usize),
+    Substitution(Arc<Diagnostic>),
+    Cycle,
+}
+
+impl std::fmt::Display for DeductionFailure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            DeductionFailure::Arguments(problem) => f.write_str(problem),
+            DeductionFailure::Deduction(position) => {
+                write!(f, "its template arguments cannot be deduced from argument {}", position + 1)
+            }
+            DeductionFailure::Conversion(position) => write!(f, "argument {} does not convert", position + 1),
+            DeductionFailure::Substitution(failure) => f.write_str(&failure.message.text),
+            DeductionFailure::Cycle => f.write_str("its type depends on itself"),
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub fn instantiate_class(&mut self, path: Path) -> Option<Arc<Class>> {
+        let program = self.scopes.answerer().program;
+        let is_undefined = || {
+            program
+                .template(path.primary())
+                .is_none_or(|template| template.primary.as_ref().is_none_or(|form| form.rest.is_none()))
+        };
+        // A member template can have specializations outside its class too.
+        if program.class(path).is_none() && (is_undefined() || path.arguments().is_some()) {
+            if is_undefined() {
+                self.scopes.answerer().note_miss(path.owner());
+            }
+            self.read_out_of_line(path);
+        }
+        if let Some(class) = program.class(path) {
+            return Some(class);
+        }
+        let template = program.template(path.primary())?;
+        let (at, arguments) =
+            (self.stand_at(template.at), path.arguments().unwrap_or_else(|| [].into_iter().collect()));
+        // With its own parameters for arguments, a template shows what deduces them.
+        let is_pattern = arguments.is_dependent();
+        let (form, bindings) = if is_pattern {
+            let is_meant = |form: &&Form| form.pattern.is_some_and(|(pattern, _)| pattern == arguments);
+            let form = template.specializations.iter().find(is_meant).or(template.primary.as_ref())?;
+            (form, form.head.patterns())
+        } else {
+            self.form_for(&template, arguments, at)?
+        };
+        let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings.list()));
+        let class = self.elsewhere(form.source.start, frame, at, |this| {
+            this.env.level =
+                if is_pattern { form.head.level.saturating_add(1) } else { path.is_pattern().into() };
+            this.class_again(path, form.source.start.token, rest, path.arguments().map(|_| bindings))
+        });
+        if path.is_pattern() {
+            self.diagnostics.keep_certain();
+        }
+        class
+    }
+
+    /// Reads the definitions outside a class template that have a member's name, for that member's class.
+    pub(super) fn read_out_of_line(&mut self, member: Path) {
+        let instances: Vec<Path> =
+            member.owner().ancestors().filter(|path| path.arguments().is_some()).collect();
+        let bindings = instances
+            .iter()
+            .rev()
+            .filter_map(|&path| Some((path, self.class(path, TokenIndex(0))?.bindings?)));
+        let (classes, bindings): (Vec<Path>, Vec<Arguments>) = bindings.unzip();
+        let Some((outermost, name)) = classes.first().zip(member.name()) else { return };
+        for source in self.scopes.answerer().program.out_of_line(outermost.primary(), name) {
+            let checkpoint = self.checkpoint();
+            self.elsewhere(source.start, source.frame.clone(), TokenIndex(0), |this| {
+                this.member_again(source.start.token, &bindings)
+            });
+            // It may be of another overload or specialization. What is wrong in a class is wrong wherever it is used.
+            if !member.is_type() {
+                self.roll_back(checkpoint);
+            }
+        }
+    }
+
+    pub fn find_implementation(&mut self, subject: &Subject) -> Option<Arc<Implementation>> {
+        let (program, path) = (self.scopes.answerer().program, subject.path());
+        let known = || {
+            let own = || subject.own_implementation().cloned().map(Arc::new);
+            program.implementation(path).or_else(|| program.implementation(path.primary())).or_else(own)
+        };
+        known().or_else(|| {
+            self.read_out_of_line(path);
+            known()
+        })
+    }
+
+    pub fn instantiate_function(&mut self, template: &Function, deduced: Arguments) -> Option<Arc<Function>> {
+        let (head, source) = (template.head.as_ref()?, &template.declaration);
+        let at = self.stand_at(template.spot());
+        let arguments = self.completed_arguments(head, &source.frame, deduced.list().to_vec(), at)?;
+        let frame = head.bind(&source.frame, &arguments.list());
+        let (ty, noexcept_condition, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
+            let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
+            let declaration = this.declaration_again(source.start.token, kind)?;
+            let suffix = declaration.function.as_ref()?;
+            Some((declaration.ty, this.condition_of(suffix, &frame), this.defaults_of(suffix, &frame)))
+        })?;
+        let signature = ty.as_function()?;
+        if signature.parameters.iter().any(|ty| ty.is_dependent())
+            || (signature.result.is_dependent() && !signature.result.is_deduced())
+        {
+            return None;
+        }
+        let path = template.path.child(PathSegment::Instance(arguments));
+        Some(Arc::new(Function {
+            path,
+            ty,
+            traits: template.traits | Traits::INLINE,
+            head: None,
+            defaults,
+            noexcept_condition,
+            linkage_name: LinkageName::default(),
+            ..template.clone()
+        }))
+    }
+
+    fn deduction_for(
+        &self,
+        template: &Function,
+        explicit: Option<Arguments>,
+    ) -> Result<Deduction, DeductionFailure> {
+        let mut deduction = Deduction::new(&template.path.function_name().template_parameters(), 0);
+        if let Some((head, explicit)) = template.head.as_ref().zip(explicit) {
+            deduction.give(&distributed(head, &explicit.list()).map_err(DeductionFailure::Arguments)?);
+        }
+        Ok(deduction)
+    }
+
+    fn specialize(
+        &mut self,
+        template: &Arc<Function>,
+        deduction: &Deduction,
+        at: TokenIndex,
+    ) -> Result<Arc<Function>, DeductionFailure> {
+        match self.ask(Question::Specialize(template.clone(), deduction.arguments().collect()), at) {
+            Answer::Entity(instance) => Ok(instance.functions()[0].clone()),
+            Answer::Failure(failure) => Err(DeductionFailure::Substitution(failure)),
+            _ => Err(DeductionFailure::Cycle),
+        }
+    }
+
+    pub fn instance_for_call(
+        &mut self,
+        template: &Arc<Function>,
+        call: Call,
+    ) -> Result<Arc<Function>, DeductionFailure> {
+        let parameters = &template.signature().parameters;
+        let is_required = |(ty, default): &(&Type, &Option<_>)| ty.expanded().is_none() && default.is_none();
+        if call.arguments.len() < parameters.iter().zip(&template.defaults).filter(is_required).count() {
+            return Err(DeductionFailure::Arguments("it needs more arguments".into()));
+        }
+        let mut deduction = self.deduction_for(template, call.template_arguments)?;
+        self.deduce_call(&mut deduction, parameters, call.arguments).map_err(DeductionFailure::Deduction)?;
+        // Substitution can have errors of its own, so it comes after all that can be told without it (CWG 1391).
+        let fixed =
+            parameters.iter().take_while(|ty| ty.expanded().is_none()).zip(call.arguments).enumerate();
+        for (position, (&parameter, &argument)) in fixed.filter(|(_, (ty, _))| !ty.is_dependent()) {
+            self.sequence_to(argument, parameter, call.allows_user)
+                .ok_or(DeductionFailure::Conversion(position))?;
+        }
+        self.specialize(template, &deduction, call.at)
+    }
+
+    /// 17.8.2.3.
+    pub fn instance_for_conversion(
+        &mut self,
+        template: &Arc<Function>,
+        to: Type,
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
+        let (mut deduction, result) = (self.deduction_for(template, None).ok()?, template.signature().result);
+        let wanted = if result.as_reference().is_some() && to.as_reference().is_some() {
+            to.referent()
+        } else {
+            to.referent().bare()
+        };
+        deduction
+            .unify(result.referent(), wanted, Fit::Loose)
+            .then(|| self.specialize(template, &deduction, at).ok())?
+    }
+
+    /// The instance that an explicit specialization, an explicit instantiation or a friend declares (17.8.2.6).
+    pub fn instance_for_declaration<'f>(
+        &mut self,
+        templates: impl Iterator<Item = &'f Arc<Function>>,
+        declared: &Function,
+        explicit: Option<Arguments>,
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
+        let mut fit = |template: &Arc<Function>| {
+            let mut deduction = self.deduction_for(template, explicit).ok()?;
+            let has_receiver = template.receiver.zip(declared.receiver).is_none_or(|(a, b)| a == b);
+            let (pattern, actual) = (template.signature(), declared.signature());
+            let fits = deduction.unify_types(&pattern.parameters, &actual.parameters)
+                && (pattern.result.is_deduced()
+                    || deduction.unify(pattern.result, actual.result, Fit::Exact));
+            if !(has_receiver && fits) {
+                return None;
+            }
+            // As in a call, the generic address space of a pointer or a reference becomes part of the argument.
+            self.specialize(template, &deduction, at).ok().filter(|instance| instance.ty == declared.ty)
+        };
+        let instances: Vec<_> = templates.filter_map(&mut fit).collect();
+        instances.into_iter().reduce(|best, other| {
+            if self.is_more_specialized(other.path.primary(), best.path.primary()) { other } else { best }
+        })
+    }
+}
