@@ -186,4 +186,9 @@ impl Dialect {
     pub fn difference_type(&self) -> Type {
         Type::scalar(if self.target == Target::Spirv64 { Scalar::Long } else { Scalar::Int })
     }
+
+    /// Where a variable at file scope, or a `static` one, is if it does not say.
+    pub fn program_scope_space(&self) -> Option<AddressSpace> {
+        self.has(Feature::ProgramScopeGlobalVariables).then_some(AddressSpace::Global)
+    }
 }

@@ -9,6 +9,7 @@ pub mod diagnostic;
 pub mod dialect;
 pub mod fingerprint;
 pub mod index;
+pub mod interpret;
 pub mod lex;
 pub mod lint;
 pub mod lower;
@@ -24,7 +25,6 @@ pub mod types;
 mod check;
 mod growing_list;
 mod interner;
-mod interpret;
 mod tables;
 #[cfg(test)]
 mod testing;

@@ -2,8 +2,9 @@
 
 use super::signature::Binding;
 use super::*;
-use crate::dialect::{CodeOptions, Target, Version};
+use crate::dialect::{CodeOptions, Feature, Target, Version};
 use crate::types::{AddressSpace, Qualifiers};
+use Version::{Cl12, Cl20};
 
 fn dialect(version: Version) -> Dialect {
     Dialect { version, ..Dialect::default() }
@@ -52,8 +53,6 @@ fn check(version: Version, call: &str, expected: &str) {
     };
     assert_eq!(actual, expected);
 }
-
-use Version::{Cl12, Cl20};
 
 #[test]
 fn names_depend_on_the_version() {

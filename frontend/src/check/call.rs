@@ -86,7 +86,8 @@ impl Checker<'_> {
         let (wanted, given) = (signature.parameters.len(), values.len());
         if wanted != given {
             let noun = if wanted == 1 { "argument" } else { "arguments" };
-            self.error(at, errors::argument_count(name, wanted, noun, given))
+            self.log
+                .error(at, errors::argument_count(name, wanted, noun, given))
                 .note(Note::Declaration(name, "declared here"));
             return self.tree.error_node(at);
         }
@@ -141,7 +142,7 @@ impl Checker<'_> {
             NoBest::NoneViable => errors::no_overload_takes(name, &types.join(", ")),
             NoBest::Ambiguous => errors::several_overloads_take(name, &types.join(", ")),
         };
-        self.error(at, message).note(Note::Declaration(name, "first declared here"));
+        self.log.error(at, message).note(Note::Declaration(name, "first declared here"));
         self.tree.error_node(at)
     }
 
@@ -162,7 +163,7 @@ impl Checker<'_> {
                 self.tree.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at)
             }
             Err(mismatch) => {
-                self.error(at, mismatch.message).notes.extend(mismatch.help.into_iter().map(Note::Help));
+                self.log.error(at, mismatch.message).notes.extend(mismatch.help.into_iter().map(Note::Help));
                 self.tree.error_node(at)
             }
         }

@@ -7,13 +7,12 @@ use super::control::Control;
 use super::{Checker, Draft, Value};
 use crate::check::scopes::{Context, Meaning};
 use crate::diagnostic::errors;
-use crate::dialect::Feature;
 use crate::scope::Parameter;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{
     Closure, ClosureId, Constant, Content, ExprId, ExprKind, Initializer, LocalId, StaticId, StmtId, StmtKind,
 };
-use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
+use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// The most blocks that one definition may have and enqueue. Each is lowered with tables as large as the whole.
 const MAX_CLOSURES: usize = 1024;
@@ -63,27 +62,6 @@ impl OpenClosure {
 }
 
 impl Checker<'_> {
-    /// `^` in a declarator.
-    pub(super) fn block_of(&mut self, function: Type, at: TokenIndex) -> Type {
-        match function.as_function() {
-            _ if !self.dialect.has(Feature::DeviceEnqueue) => {
-                self.report_absent(Feature::DeviceEnqueue, "a block needs", at)
-            }
-            Some(signature) => {
-                self.forbid_variadic_block(signature.variadic, at);
-                Type::opaque(Opaque::Block(function.unqualified()))
-            }
-            None if function.holds_error() => Type::ERROR,
-            None => self.invalid_type(at, errors::block_of_non_function(function)),
-        }
-    }
-
-    pub fn forbid_variadic_block(&mut self, is_variadic: bool, at: TokenIndex) {
-        if is_variadic {
-            self.error(at, errors::variadic_block());
-        }
-    }
-
     pub fn begin_closure(&mut self, result: Option<Type>, parameters: &[Parameter], at: TokenIndex) {
         for parameter in parameters {
             self.require_layout(parameter.ty, parameter.at, "this parameter");
@@ -111,11 +89,11 @@ impl Checker<'_> {
         match result {
             Some(result) if is_result_written || result == ty => Some(result),
             Some(result) => {
-                self.invalid_for(&[result, ty], at, errors::block_result_mismatch(ty, result));
+                self.log.error_for(&[result, ty], at, errors::block_result_mismatch(ty, result));
                 Some(Type::ERROR)
             }
             None => {
-                let result = self.result_type(ty, at);
+                let result = self.types().result_type(ty, at);
                 Some(*self.closures.last_mut()?.result.insert(result))
             }
         }
@@ -165,7 +143,7 @@ impl Checker<'_> {
 
     pub(super) fn add_closure(&mut self, closure: Closure) -> ClosureId {
         if self.tree.nodes.closures.len() == MAX_CLOSURES {
-            self.error(closure.at, errors::too_many_blocks(MAX_CLOSURES));
+            self.log.error(closure.at, errors::too_many_blocks(MAX_CLOSURES));
         }
         self.tree.add(closure)
     }
@@ -252,7 +230,7 @@ impl Checker<'_> {
             }
             ExprKind::Convert(operand) => self.callee(operand),
             _ => {
-                self.invalid_for(&[expr.ty], expr.at, errors::block_expression());
+                self.log.error_for(&[expr.ty], expr.at, errors::block_expression());
                 None
             }
         }

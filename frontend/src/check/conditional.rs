@@ -20,14 +20,14 @@ impl Checker<'_> {
             Some(then) => (test, self.value(then)),
             None if self.tree.bits(test.id).is_some() => (test, test),
             None => {
-                let named = self.ranked_type(test.ty, &[test]);
+                let named = self.tree.ranked_type(test.ty, &[test]);
                 let (saved, save) = self.evaluate_once(Value { ty: named, ..test });
                 (Value { id: save, ..test }, Value { id: saved, ..test })
             }
         };
         let is_restricted = self.dialect.restricts_c() || test.ty.is_vector();
         if is_restricted && test.ty.shape().is_some_and(|(element, _)| element.is_float()) {
-            self.error(at, errors::conditional_condition_type(test.ty)).help("compare it with zero");
+            self.log.error(at, errors::conditional_condition_type(test.ty)).help("compare it with zero");
             return self.tree.error_node(at);
         }
         if test.ty.is_vector() {
@@ -35,7 +35,7 @@ impl Checker<'_> {
         }
         let test = self.condition(test.id);
         let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.tree.error_node(at) };
-        let named = self.ranked_type(ty, &[then, otherwise]);
+        let named = self.tree.ranked_type(ty, &[then, otherwise]);
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
         let Some(bits) = self.tree.bits(test) else {
             return self.tree.node(ExprKind::Conditional(test, then, otherwise), named, at);
@@ -52,7 +52,7 @@ impl Checker<'_> {
         } else if let Some(opaque) =
             then.ty.as_opaque().filter(|&opaque| !opaque.is_first_class() && opaque != Opaque::Sampler)
         {
-            self.error(at, errors::conditional_opaque(opaque.noun()));
+            self.log.error(at, errors::conditional_opaque(opaque.noun()));
             None
         } else if then.ty == otherwise.ty {
             Some(then.ty)

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::diagnostics::Diagnostics;
+use super::tree::TreeBuilder;
 use super::{Checker, Value};
 use crate::check::scopes::Blocks;
 use crate::diagnostic::{Note, errors, warnings};
@@ -89,7 +91,14 @@ impl Control {
     }
 }
 
-impl Checker<'_> {
+/// Builds the statements that change where control goes.
+pub(crate) struct Flow<'c> {
+    control: &'c mut Control,
+    tree: &'c mut TreeBuilder,
+    log: &'c mut Diagnostics,
+}
+
+impl Flow<'_> {
     /// A statement that control does not come back from.
     fn jump(&mut self, kind: StmtKind, at: TokenIndex) -> StmtId {
         self.control.set_reachable(false);
@@ -100,15 +109,6 @@ impl Checker<'_> {
     pub fn unreachable(&mut self, at: TokenIndex) -> ExprId {
         self.control.set_reachable(false);
         self.tree.node(ExprKind::Unreachable, Type::VOID, at)
-    }
-
-    /// GNU C's `__label__`, which confines labels to a block until [`Control::end_local_labels`].
-    pub fn begin_local_labels(&mut self, names: &[(Symbol, TokenIndex)]) {
-        self.control.local_labels.open();
-        for &(name, at) in names {
-            self.note_label(name, at, Usage::Declaration);
-            self.control.local_labels.bind(name, (), at);
-        }
     }
 
     fn named_label(&mut self, name: LabelName) -> &mut Label {
@@ -125,19 +125,17 @@ impl Checker<'_> {
     }
 
     pub fn label(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
-        self.note_label(name, at, Usage::Definition);
         let expression = self.control.open_expressions.last().copied();
         let label = self.named_label(self.control.label_name(name));
         let (id, earlier) = (label.id, label.defined.replace(at));
         label.expression = expression;
         if let Some(earlier) = earlier {
-            self.error(at, errors::duplicate_label(name)).note(Note::At(earlier, "first defined here"));
+            self.log.error(at, errors::duplicate_label(name)).note(Note::At(earlier, "first defined here"));
         }
         self.place_label(id, at)
     }
 
     pub fn goto(&mut self, name: Symbol, at: TokenIndex) -> StmtId {
-        self.note_label(name, at, Usage::Use);
         let name = self.control.label_name(name);
         self.control.gotos.push((name, at));
         let id = self.named_label(name).id;
@@ -147,16 +145,56 @@ impl Checker<'_> {
     pub fn break_statement(&mut self, at: TokenIndex) -> StmtId {
         match self.control.targets.last_mut() {
             Some(target) => target.has_break |= !self.control.unreachable,
-            None => _ = self.error(at, errors::misplaced_break()),
+            None => self.log.reject(at, errors::misplaced_break()),
         }
         self.jump(StmtKind::Break, at)
     }
 
     pub fn continue_statement(&mut self, at: TokenIndex) -> StmtId {
         if self.control.targets.iter().rev().all(|target| target.switch.is_some()) {
-            self.error(at, errors::misplaced_continue());
+            self.log.error(at, errors::misplaced_continue());
         }
         self.jump(StmtKind::Continue, at)
+    }
+
+    pub fn end_switch(&mut self, body: Option<StmtId>, at: TokenIndex) -> Option<StmtId> {
+        let Target { has_break, switch } = self.control.targets.pop().expect("an open switch");
+        let OpenSwitch { value, cases, default, .. } = switch.expect("an open switch");
+        // With no default, the cases may still cover an enum, so only a `break` is known to get out.
+        self.control.set_reachable(self.control.is_reachable() || has_break);
+        let switch =
+            self.tree.add(Switch { value: value.id, cases, default: default.map(|(id, _)| id), body: body? });
+        Some(self.tree.statement(StmtKind::Switch(switch), at))
+    }
+
+    /// The value is that of the last statement, if it is an expression.
+    pub fn end_statement_expression(&mut self, mut statements: &[StmtId], end: TokenIndex) -> ExprId {
+        let at = self.control.open_expressions.pop().expect("an open statement expression");
+        self.control.expression_ends.insert(at, end);
+        let mut value = None;
+        if let [before @ .., last] = statements
+            && let StmtKind::Expr(result) = self.tree[*last].kind
+        {
+            (statements, value) = (before, Some(result));
+        }
+        let block = self.tree.block(statements, at);
+        let ty = value.map_or(Type::VOID, |value| self.tree[value].ty.bare());
+        self.tree.node(ExprKind::Statements(block, value), ty, at)
+    }
+}
+
+impl Checker<'_> {
+    pub fn flow(&mut self) -> Flow<'_> {
+        Flow { control: &mut self.control, tree: &mut self.tree, log: &mut self.log }
+    }
+
+    /// GNU C's `__label__`, which confines labels to a block until [`Control::end_local_labels`].
+    pub fn begin_local_labels(&mut self, names: &[(Symbol, TokenIndex)]) {
+        self.control.local_labels.open();
+        for &(name, at) in names {
+            self.noting(|notes| notes.label(name, at, Usage::Declaration));
+            self.control.local_labels.bind(name, (), at);
+        }
     }
 
     pub fn return_statement(&mut self, value: Option<ExprId>, at: TokenIndex) -> StmtId {
@@ -174,7 +212,7 @@ impl Checker<'_> {
             None if result.is_void() => None,
             None => Some(self.invalid_for(&[result], at, errors::missing_return_value(&self.returner()))),
         };
-        self.jump(StmtKind::Return(value), at)
+        self.flow().jump(StmtKind::Return(value), at)
     }
 
     /// What a message calls the function or block that is being read.
@@ -185,18 +223,13 @@ impl Checker<'_> {
             .map_or("this block".into(), |header| format!("`{}`", header.name))
     }
 
-    /// Whether a condition is there and is not known to be `value`.
-    pub fn may_differ_from(&self, condition: Option<ExprId>, value: bool) -> bool {
-        condition.is_some_and(|condition| self.tree.bits(condition) != Some(value.into()))
-    }
-
     /// The operand of `#pragma unroll` or of `opencl_unroll_hint`.
     pub fn unroll_count(&mut self, count: ExprId) -> Unroll {
         match self.require_integer(count, "an unroll count").map(u32::try_from) {
             Some(Ok(0 | 1)) => Unroll::Never,
             Some(Ok(count)) => Unroll::By(count),
             Some(Err(_)) => {
-                self.error(self.tree[count].at, errors::unroll_count_range());
+                self.log.error(self.tree[count].at, errors::unroll_count_range());
                 Unroll::Unspecified
             }
             None => Unroll::Unspecified,
@@ -221,16 +254,6 @@ impl Checker<'_> {
         self.control.set_reachable(false);
     }
 
-    pub fn end_switch(&mut self, body: Option<StmtId>, at: TokenIndex) -> Option<StmtId> {
-        let Target { has_break, switch } = self.control.targets.pop().expect("an open switch");
-        let OpenSwitch { value, cases, default, .. } = switch.expect("an open switch");
-        // With no default, the cases may still cover an enum, so only a `break` is known to get out.
-        self.control.set_reachable(self.control.is_reachable() || has_break);
-        let switch =
-            self.tree.add(Switch { value: value.id, cases, default: default.map(|(id, _)| id), body: body? });
-        Some(self.tree.statement(StmtKind::Switch(switch), at))
-    }
-
     /// `case`, or `default` if there are no values.
     pub fn case(&mut self, values: Option<CaseRange>, at: TokenIndex) -> StmtId {
         let id = self.tree.new_label();
@@ -252,24 +275,9 @@ impl Checker<'_> {
             }
         };
         if let Some(problem) = problem {
-            self.error(at, problem).notes.extend(earlier.map(|earlier| Note::At(earlier, "it is here")));
+            self.log.error(at, problem).notes.extend(earlier.map(|earlier| Note::At(earlier, "it is here")));
         }
-        self.place_label(id, at)
-    }
-
-    /// The value is that of the last statement, if it is an expression.
-    pub fn end_statement_expression(&mut self, mut statements: &[StmtId], end: TokenIndex) -> ExprId {
-        let at = self.control.open_expressions.pop().expect("an open statement expression");
-        self.control.expression_ends.insert(at, end);
-        let mut value = None;
-        if let [before @ .., last] = statements
-            && let StmtKind::Expr(result) = self.tree[*last].kind
-        {
-            (statements, value) = (before, Some(result));
-        }
-        let block = self.tree.block(statements, at);
-        let ty = value.map_or(Type::VOID, |value| self.tree[value].ty.bare());
-        self.tree.node(ExprKind::Statements(block, value), ty, at)
+        self.flow().place_label(id, at)
     }
 
     pub fn is_in_function(&self) -> bool {
@@ -282,7 +290,7 @@ impl Checker<'_> {
             .function()
             .filter(|header| header.name == sym::MAIN && header.signature().result == Type::INT)?;
         let zero = self.tree.constant(Type::INT, 0, end);
-        Some(self.jump(StmtKind::Return(Some(zero)), end))
+        Some(self.flow().jump(StmtKind::Return(Some(zero)), end))
     }
 
     /// What can be told only when the whole body has been seen. `end` is its closing brace.
@@ -294,13 +302,13 @@ impl Checker<'_> {
             };
             if label.defined.is_none() {
                 let scope = if declaration.is_some() { "block" } else { "function" };
-                self.error(at, errors::undefined_label(name, scope));
+                self.log.error(at, errors::undefined_label(name, scope));
             } else if !label.expression.is_none_or(holds_goto) {
-                self.error(at, errors::jump_into_statement_expression());
+                self.log.error(at, errors::jump_into_statement_expression());
             }
         }
-        if self.control.is_reachable() && !result.is_void() && !self.diagnostics.has_errors() {
-            self.warn(end, warnings::missing_return(&self.returner()));
+        if self.control.is_reachable() && !result.is_void() && !self.log.has_errors() {
+            self.log.warn(end, warnings::missing_return(&self.returner()));
         }
     }
 }

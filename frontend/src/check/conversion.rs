@@ -34,27 +34,23 @@ impl Checker<'_> {
                 self.tree.error_node(expr.at)
             }
             TypeKind::Atomic(_) => {
-                self.error(expr.at, errors::atomic_read()).help("use `atomic_load`");
+                self.log.error(expr.at, errors::atomic_read()).help("use `atomic_load`");
                 self.tree.error_node(expr.at)
             }
             TypeKind::Scalar(_) => {
                 let known = match expr.kind {
                     ExprKind::Deref(_) | ExprKind::Member(..) => {
-                        self.require_half_arithmetic(expr.ty, expr.at, "reading a `half`");
+                        self.types().require_half_arithmetic(expr.ty, expr.at, "reading a `half`");
                         None
                     }
-                    ExprKind::Swizzle(whole, _) if self.is_variable(whole) => self.constant_scalar(id),
-                    _ if self.is_variable(id) => self.known_value(id),
+                    ExprKind::Swizzle(whole, _) if self.tree.is_variable(whole) => self.constant_scalar(id),
+                    _ if self.tree.is_variable(id) => self.known_value(id),
                     _ => None,
                 };
                 known.map_or(id, |bits| self.tree.constant(expr.ty.bare(), bits, expr.at))
             }
             _ => id,
         }
-    }
-
-    fn is_variable(&self, id: ExprId) -> bool {
-        matches!(self.tree[id].kind, ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Global(_))
     }
 
     /// An expression whose value is not used, unless it ends a statement expression.
@@ -78,7 +74,7 @@ impl Checker<'_> {
         let message = errors::condition_type(value.ty);
         let error = self.invalid_for(&[value.ty], self.tree[id].at, message);
         if value.ty.is_vector() {
-            self.diagnostics.help("reduce the vector with `any` or `all`");
+            self.log.help("reduce the vector with `any` or `all`");
         }
         error
     }
@@ -137,7 +133,7 @@ impl Checker<'_> {
             | (TypeKind::Scalar(scalar), TypeKind::Pointer(_))
                 if scalar.is_integer() =>
             {
-                self.warn(at, warnings::int_conversion(value.ty, to));
+                self.log.warn(at, warnings::int_conversion(value.ty, to));
                 self.convert(value, to)
             }
             (TypeKind::Scalar(_), TypeKind::Opaque(Opaque::Sampler)) if value.ty.is_integer() => {
@@ -157,7 +153,7 @@ impl Checker<'_> {
     pub(super) fn no_conversion(&mut self, from: Type, to: Type, at: TokenIndex, message: Message) -> ExprId {
         let error = self.invalid_for(&[from, to], at, message);
         if from.is_vector() && from.shape().map(|(_, lanes)| lanes) == to.shape().map(|(_, lanes)| lanes) {
-            self.diagnostics.help(format!("use `convert_{to}` to convert the lanes"));
+            self.log.help(format!("use `convert_{to}` to convert the lanes"));
         }
         error
     }
@@ -169,11 +165,11 @@ impl Checker<'_> {
         }
         let (to, from) = (|| Type::pointer(target), || Type::pointer(source));
         if !pointee_space(target).encloses(pointee_space(source)) || inner_spaces_differ(source, target) {
-            self.error(at, errors::address_space_mismatch(to(), from()));
+            self.log.error(at, errors::address_space_mismatch(to(), from()));
         } else if !(source.is_void() || target.is_void() || source.is_compatible(target)) {
-            self.warn(at, warnings::incompatible_pointers(to(), from()));
+            self.log.warn(at, warnings::incompatible_pointers(to(), from()));
         } else if !(target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers()) {
-            self.warn(at, warnings::discarded_qualifiers(to(), from()));
+            self.log.warn(at, warnings::discarded_qualifiers(to(), from()));
         }
     }
 
@@ -185,7 +181,7 @@ impl Checker<'_> {
     }
 
     fn cast_value(&mut self, value: Value, to: Type, at: TokenIndex) -> ExprId {
-        self.require_half_arithmetic(to, at, "a cast to `half`");
+        self.types().require_half_arithmetic(to, at, "a cast to `half`");
         match (value.ty.kind(), to.kind()) {
             (TypeKind::Error, _) | (_, TypeKind::Error) => self.tree.error_node(at),
             _ if value.ty == to => self.tree.without_place(value),

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::{Checker, TypeQualifiers};
-use crate::check::cpp::{Name, vector_pattern};
+use crate::check::cpp::Name;
 use crate::diagnostic::errors;
 use crate::dialect::Version;
 use crate::scope::cpp::Traits;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, Unroll};
-use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Scalar, TemplateArgument, Type};
+use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Type};
 
 /// One declarator, with what its specifiers add.
 pub(crate) struct Declaration {
@@ -150,20 +150,20 @@ impl Checker<'_> {
         let Declaration { ty, at, attributes, .. } = *declaration;
         self.forbid_function_specifiers(declaration);
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
-        let ty = if self.scopes.is_cpp() { self.forbid_deduced(ty, at, "an alias") } else { ty };
+        let ty = if self.scopes.is_cpp() { self.types().forbid_deduced(ty, at, "an alias") } else { ty };
         self.declare_name(name, Entity::Type(ty), at);
     }
 
     pub(super) fn forbid_function_specifiers(&mut self, declaration: &Declaration) {
         if declaration.is_inline || declaration.is_kernel {
             let keyword = if declaration.is_kernel { "kernel" } else { "inline" };
-            self.error(declaration.at, errors::function_specifier(keyword));
+            self.log.error(declaration.at, errors::function_specifier(keyword));
         }
     }
 
     pub(super) fn check_storage_version(&mut self, declaration: &Declaration) {
         if declaration.storage.is_some() && self.dialect.version < Version::Cl12 {
-            self.error(declaration.at, errors::storage_class_needs_version());
+            self.log.error(declaration.at, errors::storage_class_needs_version());
         }
     }
 
@@ -172,7 +172,7 @@ impl Checker<'_> {
         let count = self.require_integer(operand, "this operand")?;
         let count = u32::try_from(count).ok().filter(|&count| count > 0);
         if count.is_none() {
-            self.error(self.tree[operand].at, errors::attribute_operand_range());
+            self.log.error(self.tree[operand].at, errors::attribute_operand_range());
         }
         count
     }
@@ -182,55 +182,17 @@ impl Checker<'_> {
         let alignment = u64::from(self.positive_count(operand)?);
         if !alignment.is_power_of_two() || alignment > Type::MAX_ALIGNMENT {
             let message = errors::invalid_alignment(Type::MAX_ALIGNMENT);
-            self.error(self.tree[operand].at, message);
+            self.log.error(self.tree[operand].at, message);
             return None;
         }
         Some(alignment)
-    }
-
-    /// The vector that an attribute makes of a scalar.
-    pub fn vector_type(&mut self, element: Type, attribute: VectorAttribute, at: TokenIndex) -> Type {
-        let lanes = match attribute {
-            VectorAttribute::Pattern(lanes) => Some(TemplateArgument::Type(lanes)),
-            VectorAttribute::Lanes(lanes) if element.as_pattern().is_some() => {
-                Some(TemplateArgument::Value(Type::INT, lanes.into()))
-            }
-            _ => None,
-        };
-        if let Some(lanes) = lanes {
-            return vector_pattern(element, lanes);
-        }
-        let scalar = element.without_c_enum().as_scalar().filter(|&scalar| scalar != Scalar::Bool);
-        let lanes = scalar.and_then(|scalar| match attribute {
-            VectorAttribute::Lanes(lanes) => Some(u64::from(lanes)),
-            VectorAttribute::Pattern(_) => None,
-            VectorAttribute::Bytes(bytes) => {
-                u64::from(bytes).is_multiple_of(scalar.bytes()).then(|| u64::from(bytes) / scalar.bytes())
-            }
-        });
-        match scalar.zip(lanes.filter(|&lanes| Type::is_lane_count(lanes))) {
-            Some((scalar, lanes)) => Type::vector(scalar, lanes as u8).qualified_like(element),
-            None => {
-                self.invalid_for(&[element], at, errors::invalid_vector_type());
-                Type::ERROR
-            }
-        }
-    }
-
-    /// The operand of `vec_type_hint`.
-    pub fn vector_type_hint(&mut self, ty: Type, at: TokenIndex) -> Option<Type> {
-        let is_valid = ty.shape().is_some() && ty != Type::BOOL;
-        if !is_valid {
-            self.invalid_for(&[ty], at, errors::invalid_vector_hint(ty));
-        }
-        is_valid.then_some(ty)
     }
 
     /// `_Static_assert`.
     pub fn static_assertion(&mut self, condition: ExprId, message: Option<Vec<u8>>, at: TokenIndex) {
         if self.require_integer(condition, "a static assertion") == Some(0) {
             let message = message.map(|bytes| format!(": {}", String::from_utf8_lossy(&bytes)));
-            self.error(at, errors::static_assertion(&message.unwrap_or_default()));
+            self.log.error(at, errors::static_assertion(&message.unwrap_or_default()));
         }
     }
 }

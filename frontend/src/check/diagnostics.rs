@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Message, NameKind, Note};
+use crate::diagnostic::{Diagnostic, Message, NameKind, Note, errors};
+use crate::scope::cpp::Spot;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::Type;
@@ -85,47 +86,61 @@ impl Diagnostics {
         let known_here = if self.count() < MOST_LISTS { known.collect() } else { Box::default() };
         Note::Misspelt { name, kind, known_here }
     }
-}
 
-impl Checker<'_> {
     #[cold]
     pub fn error(&mut self, at: TokenIndex, message: Message) -> &mut Diagnostic {
         debug_assert!(message.warning().is_none());
-        self.diagnostics.report(Diagnostic::new(at, message))
-    }
-
-    /// Reports an error, where there is nothing to give in place of what was wrong.
-    #[cold]
-    pub(super) fn reject(&mut self, at: TokenIndex, message: Message) {
-        self.error(at, message);
+        self.report(Diagnostic::new(at, message))
     }
 
     #[cold]
     pub fn warn(&mut self, at: TokenIndex, message: Message) -> &mut Diagnostic {
         debug_assert!(message.warning().is_some());
-        self.diagnostics.report(Diagnostic::new(at, message))
+        self.report(Diagnostic::new(at, message))
     }
 
+    /// Reports an error that needs no notes.
+    pub fn reject(&mut self, at: TokenIndex, message: Message) {
+        self.error(at, message);
+    }
+
+    /// The same, but silent where one of the types comes from an earlier error.
+    #[cold]
+    pub fn error_for(&mut self, types: &[Type], at: TokenIndex, message: Message) {
+        if !types.iter().any(|ty| ty.holds_error()) {
+            self.error(at, message);
+        }
+    }
+
+    /// Reports an error that points to a declaration too.
+    pub fn error_about(&mut self, at: TokenIndex, message: Message, declared: Spot, note: &str) {
+        self.error(at, message).note(Note::Elsewhere(declared, note.into()));
+    }
+
+    /// Reports a part of C++ that C++ for OpenCL leaves out.
+    pub fn excluded(&mut self, at: TokenIndex, feature: &str) {
+        self.error(at, errors::excluded_from_cpp(feature)).is_certain = true;
+    }
+
+    /// Reports an error, and gives the type that stands in for what was wrong.
+    pub fn invalid_type(&mut self, at: TokenIndex, message: Message) -> Type {
+        self.error(at, message);
+        Type::ERROR
+    }
+}
+
+impl Checker<'_> {
     /// Reports an error, and gives the expression that stands in for what was wrong.
     #[cold]
     pub fn invalid(&mut self, at: TokenIndex, message: Message) -> ExprId {
-        self.error(at, message);
+        self.log.error(at, message);
         self.tree.error_node(at)
     }
 
     /// The same, but silent where one of the types comes from an earlier error.
     #[cold]
     pub fn invalid_for(&mut self, types: &[Type], at: TokenIndex, message: Message) -> ExprId {
-        if types.iter().any(|ty| ty.holds_error()) {
-            self.tree.error_node(at)
-        } else {
-            self.invalid(at, message)
-        }
-    }
-
-    #[cold]
-    pub fn invalid_type(&mut self, at: TokenIndex, message: Message) -> Type {
-        self.error(at, message);
-        Type::ERROR
+        self.log.error_for(types, at, message);
+        self.tree.error_node(at)
     }
 }

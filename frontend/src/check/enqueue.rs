@@ -4,7 +4,7 @@ use super::closure::Callee;
 use super::{Checker, Value};
 use crate::builtins::Overload;
 use crate::diagnostic::{Message, errors};
-use crate::dialect::Feature;
+use crate::dialect::{Dialect, Feature};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Closure, ExprId, ExprKind, ExprList, Initializer, StmtKind};
 use crate::types::{AddressSpace, Layout, Opaque, Signature, Type};
@@ -43,9 +43,9 @@ impl Checker<'_> {
         let block = values[position].id;
         let takes_sizes = overload.function.name().text() == "enqueue_kernel";
         if let Some(problem) =
-            self.launch_problem(&signature, takes_sizes.then(|| values.len() - position - 1))
+            launch_problem(&self.dialect, &signature, takes_sizes.then(|| values.len() - position - 1))
         {
-            self.error(self.tree[block].at, problem);
+            self.log.error(self.tree[block].at, problem);
             return None;
         }
         let Callee { name, captured } = self.callee(block)?;
@@ -68,22 +68,6 @@ impl Checker<'_> {
         arguments.remove(position);
         arguments.insert_many(position, [kernel, address, size, alignment]);
         Some(self.tree.nodes.add_exprs(&arguments))
-    }
-
-    /// Why a block cannot run as a kernel with so many sizes of local memory.
-    fn launch_problem(&self, block: &Signature, sizes: Option<usize>) -> Option<Message> {
-        let may_be_typed = self.dialect.has(Feature::TypedLocalArguments);
-        let is_local = |pointee: Type| {
-            pointee.space() == Some(AddressSpace::Local) && (may_be_typed || pointee.is_void())
-        };
-        let wanted = block.parameters.len();
-        if !block.result.is_void() {
-            Some(errors::enqueued_block_result())
-        } else if let Some(ty) = block.parameters.iter().find(|ty| !ty.pointee().is_some_and(is_local)) {
-            Some(errors::enqueued_block_parameter(*ty))
-        } else {
-            sizes.filter(|&given| given != wanted).map(|given| errors::enqueued_block_sizes(wanted, given))
-        }
     }
 
     /// A kernel that unpacks a block's captures from a `record`, and calls it.
@@ -126,8 +110,23 @@ impl Checker<'_> {
 
     fn layout_arguments(&mut self, layout: Layout, at: TokenIndex) -> [ExprId; 2] {
         if u32::try_from(layout.size).is_err() {
-            self.error(at, errors::argument_too_large());
+            self.log.error(at, errors::argument_too_large());
         }
         [layout.size, layout.alignment].map(|bytes| self.tree.constant(Type::UINT, bytes, at))
+    }
+}
+
+/// Why a block cannot run as a kernel with so many sizes of local memory.
+fn launch_problem(dialect: &Dialect, block: &Signature, sizes: Option<usize>) -> Option<Message> {
+    let may_be_typed = dialect.has(Feature::TypedLocalArguments);
+    let is_local =
+        |pointee: Type| pointee.space() == Some(AddressSpace::Local) && (may_be_typed || pointee.is_void());
+    let wanted = block.parameters.len();
+    if !block.result.is_void() {
+        Some(errors::enqueued_block_result())
+    } else if let Some(ty) = block.parameters.iter().find(|ty| !ty.pointee().is_some_and(is_local)) {
+        Some(errors::enqueued_block_parameter(*ty))
+    } else {
+        sizes.filter(|&given| given != wanted).map(|given| errors::enqueued_block_sizes(wanted, given))
     }
 }

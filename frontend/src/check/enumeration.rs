@@ -40,12 +40,6 @@ impl EnumBuilder {
 }
 
 impl Checker<'_> {
-    /// What `enum tag` is before its enumerators.
-    fn incomplete_enum(&self, tag: Symbol) -> Type {
-        let path = Path::ROOT.child(PathSegment::Enum { name: RecordName::Tag(tag), is_fixed: false });
-        Type::enumeration(path, Scalar::Int)
-    }
-
     /// `enum tag`. C has no incomplete enums, but GNU C allows one where its size is not needed.
     pub fn enum_by_tag(
         &mut self,
@@ -54,16 +48,16 @@ impl Checker<'_> {
         attributes: Attributes,
         at: TokenIndex,
     ) -> Type {
-        self.note_tag(tag, at, Usage::Use);
+        self.noting(|notes| notes.tag(tag, at, Usage::Use));
         match self.scopes.visible_tag(tag) {
             Some(Tag::Enum(ty)) => ty,
-            Some(Tag::Record(id)) => self.invalid_type(at, errors::not_an_enum_tag(tag, id)),
+            Some(Tag::Record(id)) => self.log.invalid_type(at, errors::not_an_enum_tag(tag, id)),
             None if may_be_incomplete => {
-                let ty = self.incomplete_enum(tag);
+                let ty = incomplete_enum(tag);
                 self.scopes.declare_forward(ty, attributes);
                 ty
             }
-            None => self.invalid_type(at, errors::undefined_enum(tag)),
+            None => self.log.invalid_type(at, errors::undefined_enum(tag)),
         }
     }
 
@@ -74,7 +68,7 @@ impl Checker<'_> {
         fixed: Option<(Type, TokenIndex)>,
     ) -> EnumBuilder {
         if let Some((ty, at)) = fixed.filter(|(ty, _)| !ty.is_integer()) {
-            self.invalid_for(&[ty], at, errors::enum_base_type(ty));
+            self.log.error_for(&[ty], at, errors::enum_base_type(ty));
         }
         let fixed = fixed.map(|(ty, _)| ty.bare()).filter(|ty| ty.is_integer());
         let path = name.map(|name| self.scopes.new_enum(name, fixed.is_some()));
@@ -98,7 +92,7 @@ impl Checker<'_> {
         };
         let scalar = candidates.iter().copied().find(|&scalar| scalar.holds(value)).unwrap_or_else(|| {
             let room = if fixed.is_some() { "the enum's type" } else { "any integer type" };
-            self.error(at, errors::enumerator_range(name, room));
+            self.log.error(at, errors::enumerator_range(name, room));
             fixed.unwrap_or(Scalar::ULong)
         });
         let ty = builder.fixed.map_or(Type::scalar(scalar), |fixed| builder.type_with(fixed));
@@ -113,12 +107,12 @@ impl Checker<'_> {
         attributes: Attributes,
         at: TokenIndex,
     ) -> Type {
-        let forward = tag.and_then(|tag| self.scopes.take_forward(self.incomplete_enum(tag)));
+        let forward = tag.and_then(|tag| self.scopes.take_forward(incomplete_enum(tag)));
         let attributes = attributes.with_layout_of(forward.unwrap_or_default());
         let integer = builder.fixed.unwrap_or_else(|| builder.integer(attributes.packed));
         let scalar = integer.as_scalar().expect("an enum has an integer");
         if forward.is_some() && (scalar.bytes() != 4 || attributes.alignment.is_some()) {
-            self.error(at, errors::forward_enum_layout());
+            self.log.error(at, errors::forward_enum_layout());
         }
         // Enumerators are `int`s only if all of them can be.
         if builder.fixed.is_none() && !builder.fits_in(Scalar::Int) {
@@ -130,11 +124,17 @@ impl Checker<'_> {
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
         match tag {
             Some(tag) if self.scopes.tag_in_current_scope(tag).is_some() => {
-                self.error(at, errors::tag_redeclaration(tag));
+                self.log.error(at, errors::tag_redeclaration(tag));
             }
             Some(tag) => self.declare_tag(tag, Tag::Enum(ty), at),
             None => {}
         }
         ty
     }
+}
+
+/// What `enum tag` is before its enumerators.
+fn incomplete_enum(tag: Symbol) -> Type {
+    let path = Path::ROOT.child(PathSegment::Enum { name: RecordName::Tag(tag), is_fixed: false });
+    Type::enumeration(path, Scalar::Int)
 }

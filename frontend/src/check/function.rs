@@ -14,30 +14,31 @@ impl Checker<'_> {
     /// A parameter, with its type adjusted (C99 6.7.5.3).
     pub fn parameter(&mut self, declaration: &Declaration) -> Parameter {
         let Declaration { name, at, ty, brackets, .. } = *declaration;
-        let ty = if self.scopes.is_cpp() { self.cpp_parameter_type(ty, at) } else { ty };
+        let ty = if self.scopes.is_cpp() { self.types().cpp_parameter_type(ty, at) } else { ty };
         self.forbid_function_specifiers(declaration);
         if declaration.storage.is_some_and(|storage| storage != Storage::Automatic) {
-            self.error(at, errors::parameter_storage_class());
+            self.log.error(at, errors::parameter_storage_class());
         }
         let ty = match (ty.as_array(), ty.kind()) {
             (Some((element, _)), _) => {
                 // Unlike a pointer's target, an array is private unless it says otherwise.
                 let space = self.dialect.space_of_address(AddressSpace::Private);
-                let pointer = self.pointer_to(element.or_in_space(space), at);
-                self.qualify(pointer, brackets, at)
+                let pointer = self.types().pointer_to(element.or_in_space(space), at);
+                self.types().qualify(pointer, brackets, at)
             }
-            (_, TypeKind::Function(_)) => self.pointer_to(ty, at),
-            (_, TypeKind::Void) => self.invalid_type(at, errors::void_parameter()),
+            (_, TypeKind::Function(_)) => self.types().pointer_to(ty, at),
+            (_, TypeKind::Void) => self.log.invalid_type(at, errors::void_parameter()),
             (_, TypeKind::Error) => Type::ERROR,
-            (_, TypeKind::Opaque(Opaque::Block(_))) => self.invalid_type(at, errors::block_parameter()),
+            (_, TypeKind::Opaque(Opaque::Block(_))) => self.log.invalid_type(at, errors::block_parameter()),
             _ if ty.space().is_some_and(|space| space != AddressSpace::Private) => {
-                self.error(at, errors::parameter_address_space())
+                self.log
+                    .error(at, errors::parameter_address_space())
                     .help("only what a pointer points to can be elsewhere");
                 Type::ERROR
             }
             _ => ty.without_space(),
         };
-        self.require_half_arithmetic(ty, at, "a `half` parameter");
+        self.types().require_half_arithmetic(ty, at, "a `half` parameter");
         let ty = declaration
             .attributes
             .alignment
@@ -51,7 +52,7 @@ impl Checker<'_> {
         }
         // The caller makes the copy, and knows only the type.
         if ty.is_aggregate() {
-            self.error(at, errors::overaligned_parameter());
+            self.log.error(at, errors::overaligned_parameter());
         }
         ty.aligned(alignment)
     }
@@ -68,10 +69,10 @@ impl Checker<'_> {
     pub fn begin_function(&mut self, result: Type, parameters: &[Parameter]) {
         self.scopes.open_block();
         self.layout(result);
-        let reported = self.diagnostics.count();
+        let reported = self.log.count();
         parameters.iter().for_each(|&parameter| self.bind_parameter(parameter));
         // The head has had these errors.
-        self.diagnostics.truncate(reported);
+        self.log.truncate(reported);
     }
 
     /// A prototype, or a definition if it has the first token of a body.
@@ -112,7 +113,7 @@ impl Checker<'_> {
         let function = match self.scopes.builder().declare_function(&new) {
             Ok(function) => function,
             Err(conflict) => {
-                self.diagnostics.report(conflict);
+                self.log.report(conflict);
                 return;
             }
         };
@@ -120,7 +121,7 @@ impl Checker<'_> {
         if let Some((body, suffix)) = body.zip(declaration.function.as_ref()) {
             let parameters = suffix.parameters[..].into();
             let outcome = self.scopes.builder().define_function((name, at), function, parameters, body);
-            self.diagnostics.report_failure(outcome);
+            self.log.report_failure(outcome);
         }
     }
 
@@ -136,13 +137,13 @@ impl Checker<'_> {
             _ => false,
         };
         if is_another && declaration.attributes.linkage_name.is_some() {
-            self.error(declaration.at, errors::late_asm_name());
+            self.log.error(declaration.at, errors::late_asm_name());
         } else if is_another {
-            self.error(declaration.at, errors::overload_in_block(name));
+            self.log.error(declaration.at, errors::overload_in_block(name));
         }
         let meaning = match outer {
             Meaning::Entity(Entity::CFunction(earlier)) if !earlier.ty.is_compatible(function.ty) => {
-                self.error(declaration.at, errors::conflicting_types(name, function.ty, earlier.ty));
+                self.log.error(declaration.at, errors::conflicting_types(name, function.ty, earlier.ty));
                 Meaning::Entity(Entity::CFunction(function))
             }
             outer if outer.is_function() => outer,
@@ -155,32 +156,32 @@ impl Checker<'_> {
         let (at, signature) = (declaration.at, declaration.ty.as_function().expect("a function type"));
         self.check_storage_version(declaration);
         if declaration.storage == Some(Storage::Automatic) {
-            self.error(at, errors::function_storage_class());
+            self.log.error(at, errors::function_storage_class());
         }
         if declaration.storage == Some(Storage::Static) && self.scopes.is_in_block() {
-            self.error(at, errors::static_function_in_block());
+            self.log.error(at, errors::static_function_in_block());
         }
         if name == sym::MAIN && self.dialect.restricts_c() {
-            self.error(at, errors::function_named_main());
+            self.log.error(at, errors::function_named_main());
         }
         if signature.variadic && name != sym::PRINTF && self.dialect.restricts_c() {
-            self.error(at, errors::variadic_function());
+            self.log.error(at, errors::variadic_function());
         }
         if !declaration.is_kernel {
             if declaration.attributes.kernel != KernelAttributes::default() {
-                self.warn(at, warnings::kernel_attribute_on_function());
+                self.log.warn(at, warnings::kernel_attribute_on_function());
             }
             return;
         }
         if declaration.storage == Some(Storage::Static) {
-            self.error(at, errors::static_kernel());
+            self.log.error(at, errors::static_kernel());
         }
         if !signature.result.is_void() && !signature.result.is_error() {
-            self.error(at, errors::kernel_result());
+            self.log.error(at, errors::kernel_result());
         }
         for parameter in declaration.parameters() {
             if let Some(problem) = self.kernel_argument_problem(parameter.ty.stored()) {
-                self.error(parameter.at, errors::kernel_argument_type(&problem));
+                self.log.error(parameter.at, errors::kernel_argument_type(&problem));
             }
         }
     }
@@ -188,7 +189,7 @@ impl Checker<'_> {
     /// `linkage_name` is what all the function's declarations come to.
     pub(super) fn check_label(&mut self, declaration: &Declaration, linkage_name: Symbol) {
         if declaration.attributes.linkage_name.is_some_and(|label| label != linkage_name) {
-            self.error(declaration.at, errors::late_asm_name());
+            self.log.error(declaration.at, errors::late_asm_name());
         }
     }
 
@@ -204,7 +205,7 @@ impl Checker<'_> {
             }
             Some(_) => return,
         };
-        self.error(declaration.at, problem);
+        self.log.error(declaration.at, problem);
     }
 
     /// C++ leaves this to the body, since a method may take or give its own class.

@@ -9,7 +9,7 @@ use super::Checker;
 use crate::diagnostic::{errors, warnings};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Constant, ExprId, ExprKind, Initializer, Static};
-use crate::types::{AddressSpace, RecordKind, Scalar, Type, TypeKind};
+use crate::types::{AddressSpace, RecordKind, Type, TypeKind};
 
 /// The most copies of values that `[FIRST ... LAST]` may make in one definition, since nested ranges multiply.
 const MAX_RANGE_COPIES: u64 = 1 << 20;
@@ -172,10 +172,10 @@ impl Checker<'_> {
     pub fn report_excess(&mut self, ty: Type, at: TokenIndex) {
         // GNU C makes room for these, so a program that has them goes on to read them.
         if matches!(ty.as_array(), Some((_, Some(0)))) {
-            self.error(at, errors::flexible_array_initializer());
+            self.log.error(at, errors::flexible_array_initializer());
             return;
         }
-        self.warn(at, warnings::excess_initializers(ty.unqualified()));
+        self.log.warn(at, warnings::excess_initializers(ty.unqualified()));
     }
 
     /// Steps into the current part, for a further designator or for braces that were left out.
@@ -186,7 +186,7 @@ impl Checker<'_> {
             && aggregate.is_aggregate()
         {
             let expr = self.tree[whole];
-            self.invalid_for(&[expr.ty], expr.at, errors::overridden_initializer());
+            self.log.error_for(&[expr.ty], expr.at, errors::overridden_initializer());
         }
         cursor.path.push(Level { aggregate, index: 0 });
     }
@@ -219,7 +219,7 @@ impl Checker<'_> {
                 return true;
             }
         };
-        self.invalid_for(&[array], at, problem);
+        self.log.error_for(&[array], at, problem);
         false
     }
 
@@ -240,13 +240,13 @@ impl Checker<'_> {
     fn may_repeat(&mut self, draft: &Draft, repeats: u64, at: TokenIndex) -> bool {
         if let Err(value) = self.constant_draft(draft) {
             let expr = self.tree[value];
-            self.invalid_for(&[expr.ty], expr.at, errors::range_value_not_constant());
+            self.log.error_for(&[expr.ty], expr.at, errors::range_value_not_constant());
             return false;
         }
         self.tree.range_copies =
             self.tree.range_copies.saturating_add(repeats.saturating_mul(draft.value_count()));
         if self.tree.range_copies > MAX_RANGE_COPIES {
-            self.error(at, errors::too_many_range_copies(MAX_RANGE_COPIES));
+            self.log.error(at, errors::too_many_range_copies(MAX_RANGE_COPIES));
         }
         self.tree.range_copies <= MAX_RANGE_COPIES
     }
@@ -255,10 +255,10 @@ impl Checker<'_> {
     pub fn put_expression(&mut self, cursor: &mut ListCursor, value: ExprId) {
         let at = self.tree[value].at;
         let Some(mut ty) = self.next_part(cursor, at) else { return };
-        while ty.is_aggregate() && !self.initializes_whole(value, ty) {
+        while ty.is_aggregate() && !self.tree.initializes_whole(value, ty) {
             self.descend(cursor);
             ty = self.part_type(*cursor.level()).unwrap_or_else(|| {
-                self.error(at, errors::scalar_needs_braces(ty.unqualified()));
+                self.log.error(at, errors::scalar_needs_braces(ty.unqualified()));
                 Type::ERROR
             });
         }
@@ -266,26 +266,12 @@ impl Checker<'_> {
         self.put(cursor, draft, at);
     }
 
-    pub fn initializes_whole(&self, value: ExprId, aggregate: Type) -> bool {
-        match aggregate.as_array() {
-            Some((element, _)) => {
-                let unit = |ty: Type| {
-                    ty.as_scalar()
-                        .filter(|&scalar| scalar.is_integer() && scalar != Scalar::Bool)
-                        .map(Scalar::bytes)
-                };
-                self.tree.is_string(value) && unit(element) == unit(self.tree[value].ty.innermost())
-            }
-            None => self.tree[value].ty.is_compatible(aggregate),
-        }
-    }
-
     /// An expression as the initializer of an object of the given type.
     pub fn draft_of(&mut self, value: ExprId, ty: Type) -> Draft {
         let expr = self.tree[value];
         match (ty.kind(), expr.kind) {
             (TypeKind::Array(element, room), ExprKind::Static(string))
-                if self.initializes_whole(value, ty) =>
+                if self.tree.initializes_whole(value, ty) =>
             {
                 let length =
                     expr.ty.as_array().and_then(|(_, length)| length).expect("a string has a length");
@@ -339,7 +325,7 @@ impl Checker<'_> {
     pub fn static_value(&mut self, draft: &Draft) -> Constant {
         self.constant_draft(draft).unwrap_or_else(|value| {
             let expr = self.tree[value];
-            self.invalid_for(&[expr.ty], expr.at, errors::initializer_not_constant());
+            self.log.error_for(&[expr.ty], expr.at, errors::initializer_not_constant());
             Constant::Zero
         })
     }
@@ -381,7 +367,7 @@ impl Checker<'_> {
             }
             (true, _) => self.invalid(at, errors::compound_literal_address_space()),
             (false, _) => {
-                let ty = ty.or_in_space(self.program_scope_space().unwrap_or(AddressSpace::Constant));
+                let ty = ty.or_in_space(self.dialect.program_scope_space().unwrap_or(AddressSpace::Constant));
                 let value = Some(self.static_value(&draft));
                 let id = self.tree.add(Static { name: None, ty, alignment: layout.alignment, value, at });
                 self.tree.node(ExprKind::Static(id), ty, at)

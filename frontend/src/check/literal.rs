@@ -1,40 +1,26 @@
 //! Literals as expressions.
 
 use super::Checker;
-use crate::diagnostic::{errors, warnings};
-use crate::dialect::{CodeOptions, Language, Version};
+use super::diagnostics::Diagnostics;
+use super::tree::TreeBuilder;
+use crate::diagnostic::{Message, errors, warnings};
+use crate::dialect::{CodeOptions, Dialect, Language, Version};
 use crate::lex::literal::{self, Number, Text};
 use crate::syntax::{Symbol, Token, TokenIndex};
 use crate::tree::{Constant, ExprId, ExprKind, Static, fold};
 use crate::types::{Scalar, Type};
 
-impl Checker<'_> {
-    pub fn number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
-        match literal::number(&spelling.text()) {
-            Ok(Number::Integer(integer)) => {
-                let ty = Type::scalar(integer.scalar());
-                self.tree.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
-            }
-            Ok(Number::Float { digits, suffix }) => {
-                let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT)
-                    || !self.dialect.computes_with(Scalar::Double);
-                let scalar = suffix.unwrap_or(if is_single { Scalar::Float } else { Scalar::Double });
-                let (ty, bits) = (Type::scalar(scalar), literal::float_bits(digits, scalar));
-                self.require_half_arithmetic(ty, at, "a `half` literal");
-                if bits == fold::round(scalar, f64::INFINITY) {
-                    self.warn(at, warnings::literal_range(spelling, ty));
-                }
-                let is_long_double = !self.dialect.restricts_c() && suffix == Some(Scalar::Double);
-                self.tree.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
-            }
-            Err(message) => self.invalid(at, message),
-        }
-    }
+pub(crate) struct Literals<'c> {
+    dialect: &'c Dialect,
+    tree: &'c mut TreeBuilder,
+    log: &'c mut Diagnostics,
+}
 
+impl Literals<'_> {
     pub fn character(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
         let Some(text) = self.text(&spelling.text(), at) else { return self.tree.error_node(at) };
         if text.units.len() > 1 {
-            self.warn(at, warnings::multicharacter_constant());
+            self.log.warn(at, warnings::multicharacter_constant());
         }
         match text.character_value() {
             Ok(value) => {
@@ -83,18 +69,6 @@ impl Checker<'_> {
         Some(units)
     }
 
-    /// `__func__`.
-    pub fn function_name(&mut self, at: TokenIndex) -> ExprId {
-        match self.scopes.function() {
-            _ if self.dialect.version < Version::Cl12 => self.invalid(at, errors::func_needs_version()),
-            Some(header) => {
-                let units: Vec<u32> = header.name.text().bytes().map(u32::from).collect();
-                self.string_of(Scalar::Char, &units, at)
-            }
-            None => self.invalid(at, errors::func_outside_function()),
-        }
-    }
-
     fn string_of(&mut self, element: Scalar, units: &[u32], at: TokenIndex) -> ExprId {
         let ty = Type::array(Type::scalar(element), Some(units.len() as u64 + 1))
             .in_space(self.dialect.string_space());
@@ -105,12 +79,57 @@ impl Checker<'_> {
         self.tree.node(ExprKind::Static(id), ty, at)
     }
 
-    fn text(&mut self, spelling: &str, at: TokenIndex) -> Option<Text> {
-        let text = literal::text(spelling).map_err(|message| _ = self.error(at, message)).ok()?;
+    pub fn text(&mut self, spelling: &str, at: TokenIndex) -> Option<Text> {
+        let text = literal::text(spelling).map_err(|message| self.log.reject(at, message)).ok()?;
         if let Some(escape) = text.unknown_escape {
-            self.warn(at, warnings::unknown_escape(escape));
+            self.log.warn(at, warnings::unknown_escape(escape));
         }
         Some(text)
+    }
+
+    fn invalid(&mut self, at: TokenIndex, message: Message) -> ExprId {
+        self.log.error(at, message);
+        self.tree.error_node(at)
+    }
+}
+
+impl Checker<'_> {
+    pub fn number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
+        match literal::number(&spelling.text()) {
+            Ok(Number::Integer(integer)) => {
+                let ty = Type::scalar(integer.scalar());
+                self.tree.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
+            }
+            Ok(Number::Float { digits, suffix }) => {
+                let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT)
+                    || !self.dialect.computes_with(Scalar::Double);
+                let scalar = suffix.unwrap_or(if is_single { Scalar::Float } else { Scalar::Double });
+                let (ty, bits) = (Type::scalar(scalar), literal::float_bits(digits, scalar));
+                self.types().require_half_arithmetic(ty, at, "a `half` literal");
+                if bits == fold::round(scalar, f64::INFINITY) {
+                    self.log.warn(at, warnings::literal_range(spelling, ty));
+                }
+                let is_long_double = !self.dialect.restricts_c() && suffix == Some(Scalar::Double);
+                self.tree.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
+            }
+            Err(message) => self.invalid(at, message),
+        }
+    }
+
+    /// `__func__`.
+    pub fn function_name(&mut self, at: TokenIndex) -> ExprId {
+        match self.scopes.function() {
+            _ if self.dialect.version < Version::Cl12 => self.invalid(at, errors::func_needs_version()),
+            Some(header) => {
+                let units: Vec<u32> = header.name.text().bytes().map(u32::from).collect();
+                self.literals().string_of(Scalar::Char, &units, at)
+            }
+            None => self.invalid(at, errors::func_outside_function()),
+        }
+    }
+
+    pub fn literals(&mut self) -> Literals<'_> {
+        Literals { dialect: &self.dialect, tree: &mut self.tree, log: &mut self.log }
     }
 }
 

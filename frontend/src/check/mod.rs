@@ -1,7 +1,6 @@
 //! The rules of the language. The parser hands each construct to the [`Checker`] as soon as it has read it,
 //! and gets a node of the checked tree back; there is no other syntax tree.
 
-mod availability;
 mod call;
 mod closure;
 mod conditional;
@@ -27,6 +26,8 @@ mod sampler;
 pub mod scopes;
 mod tagged;
 pub mod tree;
+mod type_rules;
+mod unit;
 mod variable;
 mod vector;
 
@@ -53,7 +54,7 @@ pub(crate) use self::tagged::RecordBuilder;
 use self::tree::TreeBuilder;
 pub(crate) use self::variable::PendingVariable;
 use crate::diagnostic::errors;
-use crate::dialect::{Dialect, Feature};
+use crate::dialect::Dialect;
 use crate::index::IndexBuilder;
 use crate::scope::cpp::Job;
 use crate::scope::{Answer, Checked, Header, Question};
@@ -64,7 +65,8 @@ use crate::types::{Layout, Record, RecordId, RecordOwner, Type};
 pub(crate) struct Checker<'a> {
     pub dialect: Dialect,
     item: &'a Item,
-    pub diagnostics: Diagnostics,
+    /// The errors and warnings so far.
+    pub log: Diagnostics,
     pub tree: TreeBuilder,
     pub scopes: Scopes<'a>,
     pub control: Control,
@@ -80,14 +82,14 @@ pub(crate) struct Checker<'a> {
     pub mode: Mode,
     pub declarations: Declarations,
     effects: Effects,
-    function: OpenFunction,
+    pub function: OpenFunction,
     /// If this is the body of a lambda that is checked only to find its captures.
     trial: Option<Trial>,
 }
 
 /// An expression that is ready to be an operand: decayed, and read if it is a place.
 #[derive(Clone, Copy)]
-struct Value {
+pub(crate) struct Value {
     id: ExprId,
     /// Unqualified.
     ty: Type,
@@ -98,7 +100,7 @@ impl<'a> Checker<'a> {
         Self {
             dialect,
             item,
-            diagnostics: Diagnostics::default(),
+            log: Diagnostics::default(),
             tree: TreeBuilder::default(),
             scopes: Scopes::new(dialect, context),
             control: Control::default(),
@@ -115,11 +117,11 @@ impl<'a> Checker<'a> {
     }
 
     pub fn finish(self, header: Arc<Header>, content: Content, job: Option<Job>) -> Checked {
-        let Self { dialect, tree, records, scopes, mut diagnostics, .. } = self;
+        let Self { dialect, tree, records, scopes, mut log, .. } = self;
         let mut tree = tree.nodes;
         tree.exprs.shrink_to_fit();
         let answers = scopes.recorder.finish(job);
-        let diagnostics = diagnostics.take();
+        let diagnostics = log.take();
         Checked { dialect, header, content, tree, records, answers, diagnostics, uses: Box::default() }
     }
 
@@ -129,7 +131,7 @@ impl<'a> Checker<'a> {
         let value = self.value(id);
         let integer = self.tree.integer(value.id);
         if integer.is_none() {
-            self.invalid_for(&[value.ty], self.tree[id].at, errors::not_an_integer_constant(what));
+            self.log.error_for(&[value.ty], self.tree[id].at, errors::not_an_integer_constant(what));
         }
         integer
     }
@@ -140,7 +142,7 @@ impl<'a> Checker<'a> {
             let record = match &self.scopes.context {
                 Context::Cpp(..) => {
                     let (class, at) = (Type::record(id).as_class()?, self.latest_token());
-                    self.complete_class(class, at)?.record.clone()
+                    self.unit().complete_class(class, at)?.record.clone()
                 }
                 Context::Body(..) if matches!(id.owner(), RecordOwner::Body(..)) => None,
                 _ => match self.scopes.ask(Question::Record(id)) {
@@ -170,26 +172,13 @@ impl<'a> Checker<'a> {
     /// The layout of a type that has to be complete, since `what` has it.
     fn require_layout(&mut self, ty: Type, at: TokenIndex, what: &str) -> Option<Layout> {
         if let Some(class) = ty.innermost().as_class() {
-            self.class(class, at);
+            self.unit().class(class, at);
         }
         let layout = self.layout(ty);
         if layout.is_none() {
             let problem = if ty.as_function().is_some() { "function" } else { "incomplete" };
-            self.error(at, errors::incomplete_type(what, problem, ty.unqualified()));
+            self.log.error(at, errors::incomplete_type(what, problem, ty.unqualified()));
         }
         layout
-    }
-
-    /// `half` is only a storage format until its extension is enabled.
-    fn require_half_arithmetic(&mut self, ty: Type, at: TokenIndex, what: &str) {
-        if ty.unqualified() == Type::HALF && !self.item.pragmas_at(at).half_enabled {
-            if let Some(lack) = self.dialect.lack_of(Feature::Fp16) {
-                self.error(at, errors::half_needs_feature(what, &lack));
-                return;
-            }
-            self.error(at, errors::half_not_enabled(what)).help(
-                "add `#pragma OPENCL EXTENSION cl_khr_fp16 : enable`, or use `vload_half` and `vstore_half`",
-            );
-        }
     }
 }

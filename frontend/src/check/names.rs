@@ -23,11 +23,11 @@ impl Checker<'_> {
             };
             if let Some(problem) = problem {
                 let note = Note::At(earlier.at, "first declared here");
-                self.error(at, problem).note(note);
+                self.log.error(at, problem).note(note);
             }
         }
         self.scopes.names.bind(name, meaning, at);
-        self.note_name(name, at, Usage::Definition);
+        self.noting(|notes| notes.name(name, at, Usage::Definition));
     }
 
     /// Declares a typedef or a named constant in the current scope, be it a block or the file.
@@ -35,8 +35,8 @@ impl Checker<'_> {
         match &mut self.scopes.context {
             Context::Cpp(..) => self.declare(name, entity, at),
             Context::Head(builder) if self.scopes.names.depth() == 0 => {
-                self.diagnostics.report_failure(builder.declare_name(name, entity, at));
-                self.note_name(name, at, Usage::Definition);
+                self.log.report_failure(builder.declare_name(name, entity, at));
+                self.noting(|notes| notes.name(name, at, Usage::Definition));
             }
             _ => self.bind(name, Meaning::Entity(entity), at),
         }
@@ -63,8 +63,8 @@ impl Checker<'_> {
             }
             Meaning::Entity(Entity::Type(_)) => self.invalid(at, errors::type_as_value(name)),
             Meaning::Entity(entity) if entity.is_function() => {
-                self.error(at, errors::function_as_value(name));
-                self.diagnostics.help(self.dialect.lacks("function pointers"));
+                self.log.error(at, errors::function_as_value(name));
+                self.log.help(self.dialect.lacks("function pointers"));
                 self.tree.error_node(at)
             }
             _ => {
@@ -82,14 +82,14 @@ impl Checker<'_> {
         at: TokenIndex,
         kind: NameKind,
     ) -> Option<&mut Diagnostic> {
-        if !self.diagnostics.reported_names.insert(name) {
+        if !self.log.reported_names.insert(name) {
             return None;
         }
         let note = match builtins::lookup(name, &self.dialect) {
             Some(Builtin::Unavailable(reason)) => Note::Help(reason),
             _ => {
                 let fitting = self.scopes.names.bindings().filter(|binding| binding.meaning.may_be(kind));
-                self.diagnostics.misspelt(name, kind, fitting.map(|binding| binding.name))
+                self.log.misspelt(name, kind, fitting.map(|binding| binding.name))
             }
         };
         let problem = match kind {
@@ -97,7 +97,7 @@ impl Checker<'_> {
             NameKind::Type => errors::unknown_type(name),
             NameKind::Value | NameKind::Member => errors::undeclared_identifier(name),
         };
-        let error = self.error(at, problem);
+        let error = self.log.error(at, problem);
         error.notes = vec![Note::Undeclared(name), Note::Label("not found in this scope"), note];
         Some(error)
     }

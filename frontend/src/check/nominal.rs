@@ -4,7 +4,7 @@
 
 use super::{Checker, Value};
 use crate::tree::ExprId;
-use crate::types::{Scalar, Type};
+use crate::types::Type;
 
 impl Checker<'_> {
     /// An expression as an operand, and its unqualified type as the program names it.
@@ -25,15 +25,5 @@ impl Checker<'_> {
         let ty = self.tree[id].ty;
         let integer = self.scopes.completed_enum(ty).underlying();
         self.tree[id].ty = integer.qualified_like(ty);
-    }
-
-    /// Names the type of an operation: `long long` outranks `long`, and `long double` outranks `double`.
-    #[inline]
-    pub(super) fn ranked_type(&self, ty: Type, operands: &[Value]) -> Type {
-        let Some(result) = ty.as_scalar().filter(|scalar| scalar.bytes() == 8) else { return ty };
-        let is_alike = |scalar: Scalar| scalar.bytes() == 8 && scalar.is_float() == result.is_float();
-        let outranks =
-            |value: &Value| self.tree[value.id].ty.is_twin() && value.ty.as_scalar().is_some_and(is_alike);
-        if operands.iter().any(outranks) { ty.twin() } else { ty }
     }
 }

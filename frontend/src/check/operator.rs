@@ -5,7 +5,7 @@ use super::{Checker, Value, common_space};
 use crate::diagnostic::{errors, warnings};
 use crate::syntax::TokenIndex;
 use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, LogicalOp, fold};
-use crate::types::{Opaque, Scalar, Type};
+use crate::types::{Opaque, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Prefix {
@@ -29,26 +29,27 @@ impl Checker<'_> {
             (Prefix::Plus, Some(_)) => {
                 let value = self.promote(value);
                 let result = self.tree.without_place(value);
-                self.tree.named_as(result, self.ranked_type(value.ty, &[value]))
+                self.tree.named_as(result, self.tree.ranked_type(value.ty, &[value]))
             }
             (Prefix::Minus, Some(_)) => {
                 let value = self.promote(value);
-                self.negate(value, at)
+                self.tree.negate(value, at)
             }
             (Prefix::Complement, Some((element, _))) if element.is_integer() => {
                 let value = self.promote(value);
-                let folded = self.scalar_bits(value).map(|(scalar, bits)| fold::complement(scalar, bits));
-                self.folded_or(
+                let folded =
+                    self.tree.scalar_bits(value).map(|(scalar, bits)| fold::complement(scalar, bits));
+                self.tree.folded_or(
                     folded,
                     ExprKind::Complement(value.id),
-                    self.ranked_type(value.ty, &[value]),
+                    self.tree.ranked_type(value.ty, &[value]),
                     at,
                 )
             }
             (Prefix::Not, Some((_, 2..))) => self.tree.node(ExprKind::Not(value.id), mask_type(value.ty), at),
             (Prefix::Not, shape) if shape.is_some() || value.ty.is_pointer() => {
                 let truth = self.convert(value, Type::BOOL);
-                self.folded_or(
+                self.tree.folded_or(
                     self.tree.bits(truth).map(|bits| bits ^ 1),
                     ExprKind::Not(truth),
                     Type::INT,
@@ -57,11 +58,6 @@ impl Checker<'_> {
             }
             _ => self.invalid_operand(value, at),
         }
-    }
-
-    pub(super) fn negate(&mut self, value: Value, at: TokenIndex) -> ExprId {
-        let folded = self.scalar_bits(value).map(|(scalar, bits)| fold::negate(scalar, bits));
-        self.folded_or(folded, ExprKind::Negate(value.id), self.ranked_type(value.ty, &[value]), at)
     }
 
     pub fn infix(&mut self, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
@@ -91,12 +87,13 @@ impl Checker<'_> {
         }
         let Some(ty) = self.operation_type(op, left, right, at) else { return self.tree.error_node(at) };
         let result = match op {
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.ranked_type(ty, &[left]),
-            _ => self.ranked_type(ty, &[left, right]),
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.tree.ranked_type(ty, &[left]),
+            _ => self.tree.ranked_type(ty, &[left, right]),
         };
         let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
-        let folded = self.scalar_pair(left, right).and_then(|(scalar, a, b)| fold::binary(op, scalar, a, b));
-        self.folded_or(folded, ExprKind::Binary(op, left, right), result, at)
+        let folded =
+            self.tree.scalar_pair(left, right).and_then(|(scalar, a, b)| fold::binary(op, scalar, a, b));
+        self.tree.folded_or(folded, ExprKind::Binary(op, left, right), result, at)
     }
 
     /// The type in which an operation on scalars or vectors is done.
@@ -193,9 +190,9 @@ impl Checker<'_> {
         let Some(ty) = ty else { return self.tree.error_node(at) };
         let (left, right) = (self.operand_as(left, ty), self.operand_as(right, ty));
         let folded =
-            self.scalar_pair(left, right).map(|(scalar, a, b)| fold::compare(comparison, scalar, a, b));
+            self.tree.scalar_pair(left, right).map(|(scalar, a, b)| fold::compare(comparison, scalar, a, b));
         let result = if ty.is_vector() { mask_type(ty) } else { Type::INT };
-        self.folded_or(folded.map(u64::from), ExprKind::Compare(comparison, left, right), result, at)
+        self.tree.folded_or(folded.map(u64::from), ExprKind::Compare(comparison, left, right), result, at)
     }
 
     /// The type in which a queue or its kin is compared with its like, or with null.
@@ -220,14 +217,14 @@ impl Checker<'_> {
             (Some(a), Some(b)) => {
                 let common = common_pointer(a, b);
                 if common.is_none() {
-                    self.error(at, errors::disjoint_address_spaces(left.ty, right.ty));
+                    self.log.error(at, errors::disjoint_address_spaces(left.ty, right.ty));
                 } else if !(a.is_void() || b.is_void() || a.is_compatible(b)) {
-                    self.warn(at, warnings::mixed_pointers(left.ty, right.ty));
+                    self.log.warn(at, warnings::mixed_pointers(left.ty, right.ty));
                 }
                 common
             }
             _ if moves(left, right) || moves(right, left) => {
-                self.warn(at, warnings::mixed_pointer_and_integer(left.ty, right.ty));
+                self.log.warn(at, warnings::mixed_pointer_and_integer(left.ty, right.ty));
                 Some(if left.ty.is_pointer() { left.ty } else { right.ty })
             }
             _ => {
@@ -253,7 +250,7 @@ impl Checker<'_> {
             .tree
             .bits(left)
             .and_then(|bits| if bits == deciding { Some(bits) } else { self.tree.bits(right) });
-        self.folded_or(folded, ExprKind::Logical(op, left, right), Type::INT, at)
+        self.tree.folded_or(folded, ExprKind::Logical(op, left, right), Type::INT, at)
     }
 
     /// `place op= operand`.
@@ -306,21 +303,6 @@ impl Checker<'_> {
             self.operand_as(operand, ty)
         };
         self.tree.node(ExprKind::Update { op, place: target.id, operand, yields_old }, named, at)
-    }
-
-    #[inline]
-    fn folded_or(&mut self, folded: Option<u64>, kind: ExprKind, ty: Type, at: TokenIndex) -> ExprId {
-        self.tree.node(folded.map_or(kind, ExprKind::Constant), ty, at)
-    }
-
-    fn scalar_bits(&self, value: Value) -> Option<(Scalar, u64)> {
-        value.ty.as_scalar().zip(self.tree.bits(value.id))
-    }
-
-    #[inline]
-    fn scalar_pair(&self, left: ExprId, right: ExprId) -> Option<(Scalar, u64, u64)> {
-        let (a, b) = (self.tree.bits(left)?, self.tree.bits(right)?);
-        Some((self.tree[left].ty.as_scalar()?, a, b))
     }
 
     #[cold]

@@ -57,7 +57,8 @@ impl Checker<'_> {
     pub fn member(&mut self, mut whole: ExprId, name: Symbol, at: TokenIndex) -> ExprId {
         if self.tree[whole].ty.is_vector() {
             let part = self.swizzle(whole, name, at);
-            self.note_part(self.tree[whole].ty, name, Some(self.tree[part].ty.unqualified()), at, Usage::Use);
+            let (vector, ty) = (self.tree[whole].ty, self.tree[part].ty.unqualified());
+            self.noting(|notes| notes.part(vector, name, Some(ty), at, Usage::Use));
             return part;
         }
         // Each turn but the last steps into an anonymous member.
@@ -79,13 +80,13 @@ impl Checker<'_> {
         let found =
             record.and_then(|record| record.members.get(&name).map(|&i| (i, record.fields[i as usize])));
         let is_incomplete = record.is_none() && whole.as_record().is_some();
-        self.note_part(whole, name, found.map(|(_, field)| field.ty), at, Usage::Use);
+        self.noting(|notes| notes.part(whole, name, found.map(|(_, field)| field.ty), at, Usage::Use));
         if found.is_none() && !whole.holds_error() {
             let incomplete = if is_incomplete { "the incomplete type " } else { "" };
             let record = whole.as_record().and_then(|id| self.records.get(&id));
             let members = record.iter().flat_map(|record| record.members.keys().copied());
-            let misspelt = self.diagnostics.misspelt(name, NameKind::Member, members);
-            let diagnostic = self.error(at, errors::no_member(incomplete, whole.unqualified(), name));
+            let misspelt = self.log.misspelt(name, NameKind::Member, members);
+            let diagnostic = self.log.error(at, errors::no_member(incomplete, whole.unqualified(), name));
             diagnostic.note(Note::Label("unknown member")).note(misspelt);
             if whole.is_pointer() {
                 diagnostic.help("use `->` to reach a member through a pointer");
@@ -104,7 +105,7 @@ impl Checker<'_> {
             _ if expr.ty.space().is_none() => "a value",
             _ if self.is_bit_field(place) => "a bit-field",
             _ => {
-                self.mark_address_taken(place);
+                self.tree.mark_address_taken(place);
                 let pointer = self.tree.node(ExprKind::AddressOf(place), Type::pointer(expr.ty), at);
                 return self.as_address(pointer);
             }
@@ -135,7 +136,7 @@ impl Checker<'_> {
     /// An array as a pointer to its first element.
     pub(super) fn decay(&mut self, array: ExprId) -> ExprId {
         let array = self.materialize(array);
-        self.mark_address_taken(array);
+        self.tree.mark_address_taken(array);
         let expr = self.tree[array];
         let (element, _) = expr.ty.as_array().expect("only arrays decay");
         self.tree.node(ExprKind::Decay(array), Type::pointer(element), expr.at)
@@ -173,16 +174,6 @@ impl Checker<'_> {
         })
     }
 
-    fn mark_address_taken(&mut self, place: ExprId) {
-        match self.tree[place].kind {
-            ExprKind::Local(local) | ExprKind::Temporary(local, _) => {
-                self.tree[local].address_taken = true;
-            }
-            ExprKind::Member(whole, _) => self.mark_address_taken(whole),
-            _ => {}
-        }
-    }
-
     /// `place = value`.
     pub fn assign(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
         let named = self.tree[place].ty.bare();
@@ -203,7 +194,7 @@ impl Checker<'_> {
             _ if ty.space().is_none() => "a value",
             _ if ty.space() == Some(AddressSpace::Constant) => "memory in the constant address space",
             _ if ty.qualifiers().contains(Qualifiers::CONST) => "what is `const`",
-            _ if self.repeats_a_lane(place) => "a swizzle that names a component twice",
+            _ if self.tree.repeats_a_lane(place) => "a swizzle that names a component twice",
             TypeKind::Array(..) => "an array",
             TypeKind::Atomic(_) => "an atomic object; use `atomic_store` or `atomic_init`",
             TypeKind::Void => "`void`",
@@ -211,12 +202,12 @@ impl Checker<'_> {
             TypeKind::Record(id) if self.records[&id].has_const_member => "a record with a `const` member",
             _ => {
                 if matches!(self.tree[place].kind, ExprKind::Deref(_) | ExprKind::Member(..)) {
-                    self.require_half_arithmetic(ty, at, "writing a `half`");
+                    self.types().require_half_arithmetic(ty, at, "writing a `half`");
                 }
                 return Some(Value { id: place, ty: ty.unqualified() });
             }
         };
-        self.error(at, errors::not_assignable(problem));
+        self.log.error(at, errors::not_assignable(problem));
         None
     }
 

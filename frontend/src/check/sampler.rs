@@ -12,14 +12,14 @@ impl Checker<'_> {
     pub fn is_constant_sampler(&self, declaration: &Declaration) -> bool {
         let ty = declaration.ty;
         ty.as_opaque() == Some(Opaque::Sampler)
-            && (self.outlives_call(declaration)
+            && (self.scopes.outlives_call(declaration)
                 || ty.space().is_some_and(|space| space != AddressSpace::Private))
     }
 
     /// Checks the declaration, and gives the type for the initializer.
     pub fn begin_sampler(&mut self, declaration: &Declaration, has_initializer: bool) -> Type {
         self.check_variable(declaration, has_initializer);
-        self.place_variable(declaration, self.outlives_call(declaration)).unwrap_or(Type::ERROR)
+        self.place_variable(declaration, self.scopes.outlives_call(declaration)).unwrap_or(Type::ERROR)
     }
 
     pub fn end_sampler(
@@ -37,7 +37,7 @@ impl Checker<'_> {
                 self.outer_sampler(name).unwrap_or(Entity::ExternSampler(ty))
             }
             None => {
-                self.error(declaration.at, errors::uninitialized_constant(name));
+                self.log.error(declaration.at, errors::uninitialized_constant(name));
                 constant(0)
             }
         };
@@ -50,7 +50,7 @@ impl Checker<'_> {
             return None;
         }
         let outer = if self.scopes.is_cpp() {
-            self.declared_in_namespace(name)
+            self.lookup().declared_in_namespace(name)
         } else {
             self.scopes.file_entity(name)
         };

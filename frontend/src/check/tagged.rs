@@ -50,11 +50,13 @@ impl Checker<'_> {
             0 => self.scopes.builder().declare_tag(name, tag),
             _ => self.scopes.tags.bind(name, tag, at),
         }
-        self.note_tag(
-            name,
-            at,
-            if matches!(tag, Tag::Enum(_)) { Usage::Definition } else { Usage::Declaration },
-        );
+        self.noting(|notes| {
+            notes.tag(
+                name,
+                at,
+                if matches!(tag, Tag::Enum(_)) { Usage::Definition } else { Usage::Declaration },
+            )
+        });
     }
 
     /// `struct tag`. On its own, or before braces, it `hides` a tag of an outer scope.
@@ -65,11 +67,11 @@ impl Checker<'_> {
         hides: bool,
         at: TokenIndex,
     ) -> Option<RecordId> {
-        self.note_tag(tag, at, Usage::Use);
+        self.noting(|notes| notes.tag(tag, at, Usage::Use));
         match if hides { self.scopes.tag_in_current_scope(tag) } else { self.scopes.visible_tag(tag) } {
             Some(Tag::Record(id)) if id.kind() == kind => Some(id),
             Some(_) => {
-                self.error(at, errors::tag_mismatch(tag, kind.keyword()));
+                self.log.error(at, errors::tag_mismatch(tag, kind.keyword()));
                 None
             }
             None => {
@@ -89,10 +91,10 @@ impl Checker<'_> {
     ) -> RecordBuilder {
         let id = match name {
             Some(RecordName::Tag(tag)) => self.record_by_tag(kind, tag, true, at).filter(|&id| {
-                self.note_tag(tag, at, Usage::Definition);
+                self.noting(|notes| notes.tag(tag, at, Usage::Definition));
                 let is_new = self.record(id).is_none() && !enclosing.contains(&id);
                 if !is_new {
-                    self.error(at, errors::redefinition(id));
+                    self.log.error(at, errors::redefinition(id));
                 }
                 is_new
             }),
@@ -118,10 +120,10 @@ impl Checker<'_> {
         let names = name.into_iter().chain(anonymous.iter().flat_map(|inner| inner.members.keys().copied()));
         let repeated = names.filter(|&name| record.members.insert(name, index).is_some());
         if let Some(name) = repeated.min_by_key(|name| name.text()) {
-            self.error(at, errors::duplicate_member(record.id, name));
+            self.log.error(at, errors::duplicate_member(record.id, name));
         }
         if let Some(name) = name {
-            self.note_part(Type::record(record.id), name, Some(ty), at, Usage::Definition);
+            self.noting(|notes| notes.part(Type::record(record.id), name, Some(ty), at, Usage::Definition));
         }
         let Attributes { alignment, packed, .. } = attributes;
         let role = match width {
@@ -144,7 +146,8 @@ impl Checker<'_> {
             .filter(|scalar| scalar.is_integer())
             .map(|scalar| if scalar == Scalar::Bool { 1 } else { scalar.bits() });
         if self.dialect.restricts_c() && !self.item.pragmas_at(at).bit_fields_enabled {
-            self.error(at, errors::bit_field(self.dialect.restrictor()))
+            self.log
+                .error(at, errors::bit_field(self.dialect.restrictor()))
                 .help("`#pragma OPENCL EXTENSION __cl_clang_bitfields : enable` allows them");
             return None;
         }
@@ -154,7 +157,7 @@ impl Checker<'_> {
             Some(most) if (0..=most.into()).contains(&width) => return Some(width as u8),
             Some(most) => errors::bit_field_width(ty, most),
         };
-        self.invalid_for(&[ty], at, problem);
+        self.log.error_for(&[ty], at, problem);
         None
     }
 
@@ -164,7 +167,7 @@ impl Checker<'_> {
         let problem = match ty.innermost().kind() {
             TypeKind::Error => return None,
             TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
-                self.error(at, errors::opaque_member(opaque.noun()));
+                self.log.error(at, errors::opaque_member(opaque.noun()));
                 return None;
             }
             _ if declaration.storage.is_some() => errors::member_storage_class(),
@@ -177,7 +180,7 @@ impl Checker<'_> {
                 return Some((ty, self.require_layout(sized, at, "this member")?));
             }
         };
-        self.error(at, problem);
+        self.log.error(at, problem);
         None
     }
 
@@ -211,7 +214,7 @@ impl Checker<'_> {
         for (index, field) in pending.iter().enumerate() {
             let is_last = index + 1 == pending.len() && id.kind() == RecordKind::Struct;
             if !is_last && matches!(field.ty.as_array(), Some((_, None))) {
-                self.error(field.at, errors::misplaced_flexible_array());
+                self.log.error(field.at, errors::misplaced_flexible_array());
             }
             let inner = field.ty.innermost().as_record().map(|id| &self.records[&id]);
             let dimensions = field.ty.derivations().take_while(|ty| ty.is_array()).count() as u32;
@@ -222,10 +225,10 @@ impl Checker<'_> {
             nested.extend(inner.filter(|inner| seen.insert(inner.id)).cloned());
         }
         if depth as usize > MAX_TYPE_DEPTH {
-            self.error(at, errors::type_too_deep(MAX_TYPE_DEPTH));
+            self.log.error(at, errors::type_too_deep(MAX_TYPE_DEPTH));
             return None;
         }
-        if !self.check_size(layout.size, at) {
+        if !self.types().check_size(layout.size, at) {
             return None;
         }
         let nested_fingerprints: Vec<Fingerprint> = nested.iter().map(|inner| inner.fingerprint).collect();

@@ -4,7 +4,6 @@
 use super::{Checker, Declaration, Draft, Storage};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::errors;
-use crate::dialect::Feature;
 use crate::index::Usage;
 use crate::scope::{CVariable, Entity, Header, Linkage, VariableDeclaration};
 use crate::syntax::{Symbol, TokenIndex};
@@ -50,11 +49,6 @@ impl PendingVariable {
 }
 
 impl Checker<'_> {
-    /// Where a variable at file scope, or a `static` one, is if it does not say.
-    pub(super) fn program_scope_space(&self) -> Option<AddressSpace> {
-        self.dialect.has(Feature::ProgramScopeGlobalVariables).then_some(AddressSpace::Global)
-    }
-
     /// The rules that hold wherever a variable is, and whatever initializes it.
     pub(super) fn check_variable(&mut self, declaration: &Declaration, has_initializer: bool) {
         let Declaration { name, at, ty, storage, attributes, .. } = *declaration;
@@ -64,22 +58,18 @@ impl Checker<'_> {
         }
         self.check_storage_version(declaration);
         if attributes.linkage_name.is_some() && attributes.linkage_name != name {
-            self.error(at, errors::asm_name_on_variable());
+            self.log.error(at, errors::asm_name_on_variable());
         }
-        self.require_half_arithmetic(ty.innermost(), at, "a `half` variable");
+        self.types().require_half_arithmetic(ty.innermost(), at, "a `half` variable");
         match storage {
             Some(Storage::Automatic) if !self.scopes.is_in_block() => {
-                _ = self.error(at, errors::automatic_at_file_scope())
+                self.log.reject(at, errors::automatic_at_file_scope())
             }
             Some(Storage::Extern) if self.scopes.is_in_block() && has_initializer => {
-                _ = self.error(at, errors::extern_initializer_in_block())
+                self.log.reject(at, errors::extern_initializer_in_block())
             }
             _ => {}
         }
-    }
-
-    pub(super) fn outlives_call(&self, declaration: &Declaration) -> bool {
-        !self.scopes.is_in_block() || matches!(declaration.storage, Some(Storage::Static | Storage::Extern))
     }
 
     /// Declares a variable of C, whose scope begins before its initializer.
@@ -91,7 +81,7 @@ impl Checker<'_> {
     ) -> PendingVariable {
         let Declaration { at, storage, .. } = *declaration;
         self.check_variable(declaration, has_initializer);
-        let (at_file_scope, is_static) = (!self.scopes.is_in_block(), self.outlives_call(declaration));
+        let (at_file_scope, is_static) = (!self.scopes.is_in_block(), self.scopes.outlives_call(declaration));
         let mut ty = self.place_variable(declaration, is_static).unwrap_or(Type::ERROR);
         ty = ty.or_in_space(AddressSpace::Private);
         let home = match (storage, ty.space()) {
@@ -119,11 +109,13 @@ impl Checker<'_> {
             Home::Elsewhere => self.declare_extern_in_block(&variable),
             Home::Block { .. } | Home::Nowhere => {}
         }
-        self.note_name(
-            name,
-            at,
-            if storage == Some(Storage::Extern) { Usage::Declaration } else { Usage::Definition },
-        );
+        self.noting(|notes| {
+            notes.name(
+                name,
+                at,
+                if storage == Some(Storage::Extern) { Usage::Declaration } else { Usage::Definition },
+            )
+        });
         variable
     }
 
@@ -131,7 +123,7 @@ impl Checker<'_> {
     pub(super) fn place_variable(&mut self, declaration: &Declaration, is_static: bool) -> Option<Type> {
         use AddressSpace::*;
         let ty = declaration.object_type();
-        let default = if is_static { self.program_scope_space() } else { Some(Private) };
+        let default = if is_static { self.dialect.program_scope_space() } else { Some(Private) };
         let is_outermost_in_kernel =
             self.scopes.function().is_some_and(Header::is_kernel) && self.scopes.depth() == 1;
         let problem = match (ty.innermost().as_opaque(), ty.space().or(default)) {
@@ -161,7 +153,8 @@ impl Checker<'_> {
             (_, Some(space @ Global)) if is_static && default.is_some() => return Some(ty.in_space(space)),
             _ if is_static && default.is_some() => errors::static_address_space(),
             _ if is_static => {
-                self.error(declaration.at, errors::static_not_in_constant())
+                self.log
+                    .error(declaration.at, errors::static_not_in_constant())
                     .help("add `constant`, or use `-cl-std=CL2.0` for variables in global memory");
                 return None;
             }
@@ -170,7 +163,7 @@ impl Checker<'_> {
             (_, Some(Constant | Local)) => errors::kernel_scope_variable(),
             _ => errors::automatic_address_space(),
         };
-        self.error(declaration.at, problem);
+        self.log.error(declaration.at, problem);
         None
     }
 
@@ -184,7 +177,7 @@ impl Checker<'_> {
             }
             earlier => {
                 if earlier.is_some() {
-                    self.invalid_for(&[ty], at, errors::extern_mismatch(name));
+                    self.log.error_for(&[ty], at, errors::extern_mismatch(name));
                 }
                 CVariable { ty, alignment: self.variable_alignment(variable), value: None }
             }
@@ -197,7 +190,7 @@ impl Checker<'_> {
         match self.scopes.builder().declare_variable(declaration) {
             Ok(ty) => variable.ty = ty,
             Err(diagnostic) => {
-                self.diagnostics.report(diagnostic);
+                self.log.report(diagnostic);
                 variable.home = Home::Nowhere;
             }
         }
@@ -240,7 +233,7 @@ impl Checker<'_> {
 
     fn require_initializer(&mut self, variable: &PendingVariable) {
         if variable.ty.space() == Some(AddressSpace::Constant) {
-            self.error(variable.at, errors::uninitialized_constant(variable.name));
+            self.log.error(variable.at, errors::uninitialized_constant(variable.name));
         }
     }
 
@@ -273,7 +266,7 @@ impl Checker<'_> {
                 let value = match (variable.ty.space() == Some(AddressSpace::Local), &draft) {
                     (true, None) => None,
                     (true, Some(_)) => {
-                        self.error(at, errors::local_memory_initializer()).help("assign to it instead");
+                        self.log.error(at, errors::local_memory_initializer()).help("assign to it instead");
                         None
                     }
                     (false, Some(draft)) => Some(self.static_value(draft)),
@@ -319,13 +312,13 @@ impl Checker<'_> {
                     draft.as_ref().filter(|_| variable.is_foldable()).map(|draft| self.static_value(draft));
                 let value = value.filter(Constant::is_self_contained);
                 if self.complete_variable(&mut variable, draft.as_ref())
-                    && !self.diagnostics.has_errors_since(reported)
+                    && !self.log.has_errors_since(reported)
                 {
                     // The initializer is checked again as a definition, which gives its warnings.
-                    self.diagnostics.truncate(reported);
+                    self.log.truncate(reported);
                     let declaration = self.program_declaration(&variable);
                     let outcome = self.scopes.builder().define_variable(declaration, value, initializer);
-                    self.diagnostics.report_failure(outcome);
+                    self.log.report_failure(outcome);
                 }
             }
             _ => {}

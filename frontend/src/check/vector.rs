@@ -20,7 +20,8 @@ impl Checker<'_> {
     pub(super) fn widen(&mut self, mut scalar: Value, vector: Type) -> ExprId {
         if scalar.ty == Type::BOOL {
             let id = self.convert(scalar, Type::INT);
-            scalar = Value { id: self.negate(Value { id, ty: Type::INT }, self.tree[id].at), ty: Type::INT };
+            scalar =
+                Value { id: self.tree.negate(Value { id, ty: Type::INT }, self.tree[id].at), ty: Type::INT };
         }
         self.splat(scalar, vector)
     }
@@ -77,7 +78,7 @@ impl Checker<'_> {
             Some(lanes) if !Type::is_lane_count(lanes.len() as u64) => {
                 self.invalid(at, errors::swizzle_length(name, lanes.len()))
             }
-            Some(lanes) => self.pick(vector, &lanes, at),
+            Some(lanes) => self.tree.pick(vector, &lanes, at),
         }
     }
 
@@ -86,39 +87,11 @@ impl Checker<'_> {
         let ty = self.tree[vector].ty;
         let (element, length) = ty.shape().expect("a vector type");
         match self.tree.integer(index.id) {
-            Some(lane) if (0..length.into()).contains(&lane) => self.pick(vector, &[lane as u8], at),
+            Some(lane) if (0..length.into()).contains(&lane) => self.tree.pick(vector, &[lane as u8], at),
             _ => {
                 let index = self.promote(index);
                 self.tree.node(ExprKind::Lane(vector, index.id), Type::scalar(element).qualified_like(ty), at)
             }
-        }
-    }
-
-    fn pick(&mut self, vector: ExprId, lanes: &[u8], at: TokenIndex) -> ExprId {
-        let expr = self.tree[vector];
-        let (element, length) = expr.ty.shape().expect("a vector type");
-        let ty = Type::vector(element, lanes.len() as u8).qualified_like(expr.ty);
-        let kind = match expr.kind {
-            ExprKind::Swizzle(whole, inner) if lanes.iter().all(|&lane| lane < length) => {
-                ExprKind::Swizzle(whole, lanes.iter().map(|&lane| inner.get(lane)).collect())
-            }
-            // The fourth lane of a three-lane swizzle is nowhere in the whole, so this is not a place.
-            ExprKind::Swizzle(..) => {
-                let copy = self.tree.node(ExprKind::Convert(vector), expr.ty.unqualified(), at);
-                return self.pick(copy, lanes, at);
-            }
-            _ => ExprKind::Swizzle(vector, lanes.iter().copied().collect()),
-        };
-        self.tree.node(kind, ty, at)
-    }
-
-    pub(super) fn repeats_a_lane(&self, place: ExprId) -> bool {
-        let expr = self.tree[place];
-        match (expr.kind, expr.ty.shape()) {
-            (ExprKind::Swizzle(_, lanes), Some((_, count))) => {
-                lanes.take(count).fold(0u16, |seen, lane| seen | 1 << lane).count_ones() < count.into()
-            }
-            _ => false,
         }
     }
 
@@ -136,9 +109,9 @@ impl Checker<'_> {
                     }
                     _ => format!("cast the scalar to `{}`", element.name()),
                 };
-                self.error(at, errors::scalar_rank(other, vector)).help(advice);
+                self.log.error(at, errors::scalar_rank(other, vector)).help(advice);
             }
-            None => _ = self.invalid_for(&[other], at, errors::vector_operand_mismatch(left, right)),
+            None => self.log.error_for(&[other], at, errors::vector_operand_mismatch(left, right)),
         }
         None
     }
@@ -173,7 +146,7 @@ impl Checker<'_> {
                 return self.invalid(at, errors::shuffle_operands());
             };
             let index = index.max(0) as u8;
-            lanes.push(self.pick(if index < length { first } else { second }, &[index % length], at));
+            lanes.push(self.tree.pick(if index < length { first } else { second }, &[index % length], at));
         }
         let result = self.vector_of(Type::vector(element, lanes.len() as u8), &lanes, at);
         let rest = self.comma(store_second, result, at);

@@ -62,7 +62,7 @@ impl Parser<'_, '_> {
             Some(Attribute::Packed) => attributes.packed = true,
             Some(Attribute::NoUniqueAddress) => attributes.no_unique_address = true,
             Some(Attribute::Space(_)) if !self.check.dialect.names_address_spaces() => {
-                self.check.error(at, errors::address_space_in_plain_c());
+                self.check.log.error(at, errors::address_space_in_plain_c());
             }
             Some(Attribute::Space(space)) => self.add_space(&mut attributes.space, Some(space), at),
             Some(Attribute::Overloadable) => attributes.overloadable = true,
@@ -79,7 +79,7 @@ impl Parser<'_, '_> {
             }
             Some(Attribute::VectorTypeHint) => {
                 let ty = self.parenthesized(Self::type_name)?.unqualified();
-                attributes.kernel.vector_type_hint = self.check.vector_type_hint(ty, at);
+                attributes.kernel.vector_type_hint = self.check.types().vector_type_hint(ty, at);
             }
             Some(Attribute::VectorLanes) if self.is_cpp => {
                 attributes.vector = self.parenthesized(Self::cpp_vector_lanes)?
@@ -97,11 +97,11 @@ impl Parser<'_, '_> {
             Some(Attribute::UnrollHint) => attributes.unroll = Unroll::Fully,
             Some(Attribute::Harmless) => self.skip_operands(),
             Some(Attribute::Unsupported) => {
-                self.check.error(at, errors::unsupported_attribute(name));
+                self.check.log.error(at, errors::unsupported_attribute(name));
                 self.skip_operands();
             }
             None => {
-                self.check.warn(at, warnings::unknown_attribute(name));
+                self.check.log.warn(at, warnings::unknown_attribute(name));
                 self.skip_operands();
             }
         }
@@ -122,7 +122,7 @@ impl Parser<'_, '_> {
         at: TokenIndex,
     ) {
         if let Some((first, second)) = written.zip(new).filter(|(first, second)| first != second) {
-            self.check.report_two_spaces(first, second, at);
+            self.check.types().report_two_spaces(first, second, at);
         }
         *written = written.or(new);
     }
@@ -138,7 +138,7 @@ impl Parser<'_, '_> {
             self.forbid_type_attributes(attributes, at);
             return ty;
         }
-        self.check.qualify(
+        self.check.types().qualify(
             ty,
             TypeQualifiers { space: attributes.space.take(), ..TypeQualifiers::default() },
             at,
@@ -148,15 +148,15 @@ impl Parser<'_, '_> {
     /// Refuses the attributes that make another type, where there is none for them to apply to.
     pub(super) fn forbid_type_attributes(&mut self, attributes: &mut Attributes, at: TokenIndex) {
         if attributes.space.take().is_some() {
-            self.check.error(at, errors::misplaced_address_space_attribute());
+            self.check.log.error(at, errors::misplaced_address_space_attribute());
         }
         if attributes.vector.take().is_some() {
-            self.check.error(at, errors::misplaced_vector_attribute());
+            self.check.log.error(at, errors::misplaced_vector_attribute());
         }
     }
 
     /// `( conditional (, conditional)* )`, with `N` positive constants.
-    pub(super) fn counts<const N: usize>(&mut self) -> Parsed<Option<[u32; N]>> {
+    fn counts<const N: usize>(&mut self) -> Parsed<Option<[u32; N]>> {
         self.parenthesized(|parser| {
             let mut counts = [0; N];
             for (position, count) in counts.iter_mut().enumerate() {

@@ -31,11 +31,13 @@ impl Parser<'_, '_> {
                 let declaration = self.declared(&specifiers, Naming::Absent)?;
                 match declaration.ty.as_function().zip(declaration.function) {
                     Some((signature, suffix)) => (Some(signature.result), suffix),
-                    None => return Ok((Some(self.check.result_type(declaration.ty, at)), Vec::new())),
+                    None => {
+                        return Ok((Some(self.check.types().result_type(declaration.ty, at)), Vec::new()));
+                    }
                 }
             }
         };
-        self.check.forbid_variadic_block(suffix.is_variadic, at);
+        self.check.types().forbid_variadic_block(suffix.is_variadic, at);
         Ok((result, suffix.parameters))
     }
 }

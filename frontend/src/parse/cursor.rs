@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn symbol(&self) -> Symbol {
+    pub fn symbol(&self) -> Symbol {
         self.token.symbol()
     }
 
@@ -61,14 +61,14 @@ impl Parser<'_, '_> {
 
     /// Takes the current token, and returns where it was.
     #[inline]
-    pub(super) fn advance(&mut self) -> TokenIndex {
+    pub fn advance(&mut self) -> TokenIndex {
         let at = TokenIndex(self.position as u32);
         self.seek(self.position + 1);
         at
     }
 
     #[inline]
-    pub(super) fn is(&self, symbol: Symbol) -> bool {
+    pub fn is(&self, symbol: Symbol) -> bool {
         self.symbol() == symbol
     }
 
@@ -82,7 +82,7 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn expect(&mut self, symbol: Symbol) -> Parsed<()> {
+    pub fn expect(&mut self, symbol: Symbol) -> Parsed<()> {
         if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
     }
 
@@ -92,9 +92,9 @@ impl Parser<'_, '_> {
         if self.eat(sym::SEMICOLON) {
             return Ok(());
         }
-        let (reported, previous) = (self.check.diagnostics.count(), TokenIndex(self.position as u32 - 1));
+        let (reported, previous) = (self.check.log.count(), TokenIndex(self.position as u32 - 1));
         let (abandoned, is_stray) = (self.expected("`;`"), self.token.kind() == TokenKind::Stray);
-        if let Some(diagnostic) = self.check.diagnostics.since(reported).first_mut().filter(|_| !is_stray) {
+        if let Some(diagnostic) = self.check.log.since(reported).first_mut().filter(|_| !is_stray) {
             diagnostic.anchor = Anchor::After(previous);
             if !matches!(self.token.symbol(), sym::R_PAREN | sym::R_BRACKET) {
                 diagnostic.note(Note::Insertion(";"));
@@ -105,7 +105,7 @@ impl Parser<'_, '_> {
 
     /// The current token, if it is an identifier and not a keyword.
     #[inline]
-    pub(super) fn name(&self) -> Option<Symbol> {
+    pub fn name(&self) -> Option<Symbol> {
         self.name_of(self.token)
     }
 
@@ -142,7 +142,7 @@ impl Parser<'_, '_> {
     #[cold]
     pub(super) fn fail(&mut self, message: Message) -> Abandoned {
         if self.last_error.replace(self.position) != Some(self.position) {
-            self.check.error(self.here(), message).is_certain = true;
+            self.check.log.error(self.here(), message).is_certain = true;
         }
         Abandoned
     }

@@ -26,12 +26,8 @@ impl Parser<'_, '_> {
             }
             // After a missing `;`, the next declaration is right here. In C++ it would too often be a member
             // of a class whose head has gone wrong.
-            let lacks_semicolon = self
-                .check
-                .diagnostics
-                .since(0)
-                .last()
-                .is_some_and(|last| matches!(last.anchor, Anchor::After(_)));
+            let lacks_semicolon =
+                self.check.log.since(0).last().is_some_and(|last| matches!(last.anchor, Anchor::After(_)));
             if self.is_cpp || self.position == start || !lacks_semicolon || !self.starts_type_at(0) {
                 return;
             }
@@ -39,7 +35,7 @@ impl Parser<'_, '_> {
     }
 
     /// `declaration: static-assertion | simple-declaration`, or one that only C++ has.
-    pub(super) fn declaration(&mut self) -> Parsed<()> {
+    pub fn declaration(&mut self) -> Parsed<()> {
         match self.symbol() {
             _ if self.is_cpp => self.cpp_declaration(),
             sym::_STATIC_ASSERT => self.static_assertion(),
@@ -49,7 +45,7 @@ impl Parser<'_, '_> {
 
     /// `simple-declaration: specifiers (init-declarator (, init-declarator)*)? ;`. A function's body ends it too.
     pub(super) fn simple_declaration(&mut self, templated: Option<&Templated>) -> Parsed<()> {
-        let reported = self.check.diagnostics.count();
+        let reported = self.check.log.count();
         let specifiers =
             if self.is_cpp { self.declaration_specifiers(templated)? } else { self.specifiers()? };
         if self.is(sym::SEMICOLON) {
@@ -106,7 +102,7 @@ impl Parser<'_, '_> {
 
     pub(super) fn declare_nothing(&mut self, specifiers: &Specifiers) {
         if specifiers.tagged != Some(Tagged::Names) && !specifiers.ty.is_error() {
-            self.check.warn(specifiers.start, warnings::empty_declaration());
+            self.check.log.warn(specifiers.start, warnings::empty_declaration());
         }
     }
 
@@ -123,7 +119,7 @@ impl Parser<'_, '_> {
             let body = (self.body_follows && self.at_end()).then_some(TokenIndex(self.position as u32));
             self.check.declare_function(name, declaration, body);
             let usage = if body.is_some() { Usage::Definition } else { Usage::Declaration };
-            self.check.note_name(name, declaration.at, usage);
+            self.check.noting(|notes| notes.name(name, declaration.at, usage));
             body.is_some()
         };
         if self.is(sym::L_BRACE) && self.check.scopes.is_in_block() {
@@ -186,7 +182,7 @@ impl Parser<'_, '_> {
     /// `(= initializer)?`, at file scope, where an initializer is skipped unless declarations can depend on it.
     fn program_variable(&mut self, variable: PendingVariable) -> Parsed<()> {
         let initializer = self.is(sym::EQ).then_some(TokenIndex(self.position as u32 + 1));
-        let reported = self.check.diagnostics.count();
+        let reported = self.check.log.count();
         let (draft, outcome) = if variable.is_read_by_file_scope() && !self.initializer_is_body() {
             self.initializer_or_error(variable.ty)
         } else {
@@ -211,7 +207,7 @@ impl Parser<'_, '_> {
     }
 
     /// `initializer (, | ;)`, as the definition of a variable at file scope.
-    pub(super) fn variable_initializer(&mut self, ty: Type) -> Content {
+    pub fn variable_initializer(&mut self, ty: Type) -> Content {
         self.check.scopes.open_block();
         let Ok(draft) = self.initializer(ty) else { return Content::Variable(Constant::Zero) };
         // Where the item simply stops, its head has had the error.
@@ -225,7 +221,7 @@ impl Parser<'_, '_> {
     }
 
     /// `static-assertion: (_Static_assert | static_assert) ( conditional (, string+)? ) ;`
-    pub(super) fn static_assertion(&mut self) -> Parsed<()> {
+    pub fn static_assertion(&mut self) -> Parsed<()> {
         let at = self.advance();
         let (condition, message) = self.parenthesized(|parser| {
             let condition =

@@ -38,7 +38,7 @@ impl Parser<'_, '_> {
     pub(super) fn type_name(&mut self) -> Parsed<Type> {
         let at = self.here();
         let ty = self.type_name_or_placeholder()?;
-        Ok(if self.is_cpp { self.check.forbid_deduced(ty, at, "this operand") } else { ty })
+        Ok(if self.is_cpp { self.check.types().forbid_deduced(ty, at, "this operand") } else { ty })
     }
 
     /// `type-name: specifiers abstract-declarator`
@@ -46,7 +46,7 @@ impl Parser<'_, '_> {
         let specifiers = self.specifiers()?;
         let Specifiers { start, ty, storage, is_inline, is_kernel, traits, .. } = specifiers;
         if storage.is_some() || is_inline || is_kernel || !traits.is_empty() {
-            self.check.error(start, errors::specifier_in_type_name());
+            self.check.log.error(start, errors::specifier_in_type_name());
         }
         if self.is(sym::R_PAREN) {
             return Ok(ty);
@@ -88,7 +88,7 @@ impl Parser<'_, '_> {
     fn apply_derivations(&mut self, Declarator { declaration, derivations, naming, .. }: &mut Declarator) {
         let Declaration { mut ty, at, storage, .. } = *declaration;
         if let Some(vector) = declaration.attributes.vector.take() {
-            ty = self.check.vector_type(ty, vector, at);
+            ty = self.check.types().vector_type(ty, vector, at);
         }
         let mut outermost = None;
         while let Some((derivation, at)) = derivations.pop() {

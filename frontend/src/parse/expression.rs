@@ -13,7 +13,7 @@ const RELATIONAL: u8 = 7;
 
 /// A binary operator with its precedence. The higher binds the tighter.
 #[inline]
-pub(super) fn infix(symbol: Symbol) -> Option<(Infix, u8)> {
+pub fn infix(symbol: Symbol) -> Option<(Infix, u8)> {
     use Infix::*;
     Some(match symbol {
         sym::STAR => (Arithmetic(BinaryOp::Multiply), 10),
@@ -85,7 +85,7 @@ impl Parser<'_, '_> {
 
     /// `conditional: binary (? expression? : conditional)?`
     #[inline]
-    pub(super) fn conditional(&mut self) -> Parsed<ExprId> {
+    pub fn conditional(&mut self) -> Parsed<ExprId> {
         let test = self.binary(0)?;
         if self.is(sym::QUESTION) { self.conditional_chain(test) } else { Ok(test) }
     }
@@ -119,7 +119,7 @@ impl Parser<'_, '_> {
             }
             let at = self.advance();
             if (previous, precedence) == (RELATIONAL, RELATIONAL) {
-                self.check.warn(at, warnings::chained_comparison());
+                self.check.log.warn(at, warnings::chained_comparison());
             }
             let right = self.binary(precedence)?;
             left = self.infix(op, left, right, at);
@@ -128,17 +128,11 @@ impl Parser<'_, '_> {
         Ok(left)
     }
 
-    pub(super) fn comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+    pub fn comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
         if self.is_cpp { self.check.cpp_comma(left, right, at) } else { self.check.comma(left, right, at) }
     }
 
-    pub(super) fn assign(
-        &mut self,
-        op: Option<BinaryOp>,
-        left: ExprId,
-        right: ExprId,
-        at: TokenIndex,
-    ) -> ExprId {
+    pub fn assign(&mut self, op: Option<BinaryOp>, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
         match op {
             _ if self.is_cpp => {
                 self.check.cpp_assign(self.tokens[at.0 as usize].symbol(), op, left, right, at)
@@ -149,7 +143,7 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn infix(&mut self, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
+    pub fn infix(&mut self, op: Infix, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
         if !self.is_cpp {
             return self.check.infix(op, left, right, at);
         }

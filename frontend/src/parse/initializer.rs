@@ -9,7 +9,7 @@ use crate::types::Type;
 
 impl Parser<'_, '_> {
     /// `initializer: assignment | { (entry (, entry)* ,?)? }`
-    pub(super) fn initializer(&mut self, ty: Type) -> Parsed<Draft> {
+    pub fn initializer(&mut self, ty: Type) -> Parsed<Draft> {
         if !self.is(sym::L_BRACE) {
             let value = self.assignment()?;
             return Ok(self.check.draft_of(value, ty));
@@ -79,7 +79,7 @@ impl Parser<'_, '_> {
             }
             let is_first = parser.position == first;
             let value = parser.assignment()?;
-            if is_first && ty.is_array() && parser.check.initializes_whole(value, ty) {
+            if is_first && ty.is_array() && parser.check.tree.initializes_whole(value, ty) {
                 whole = Some(value);
             } else if whole.is_some() {
                 return Err(parser.fail(errors::initializer_after_string()));

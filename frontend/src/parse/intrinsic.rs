@@ -22,7 +22,7 @@ impl Parser<'_, '_> {
             sym::BUILTIN_NAN | sym::BUILTIN_NANF => Self::special_float,
             sym::BUILTIN_OFFSETOF => Self::offset_of,
             sym::BUILTIN_TYPES_COMPATIBLE_P => Self::types_compatible,
-            sym::BUILTIN_UNREACHABLE => |parser, _, at| Ok(parser.check.unreachable(at)),
+            sym::BUILTIN_UNREACHABLE => |parser, _, at| Ok(parser.check.flow().unreachable(at)),
             sym::BUILTIN_SHUFFLEVECTOR => {
                 let at = self.advance();
                 return self.with_arguments(|parser, arguments| parser.check.shuffle_vector(arguments, at));
@@ -105,7 +105,7 @@ impl Parser<'_, '_> {
         let is_float = matches!(keyword, sym::BUILTIN_HUGE_VALF | sym::BUILTIN_INFF | sym::BUILTIN_NANF);
         let is_nan = matches!(keyword, sym::BUILTIN_NAN | sym::BUILTIN_NANF);
         if is_nan && self.string_bytes()?.is_some_and(|payload| !payload.is_empty()) {
-            self.check.error(at, errors::nan_payload()).help("use `nan(code)` to give one");
+            self.check.log.error(at, errors::nan_payload()).help("use `nan(code)` to give one");
         }
         let scalar = if is_float { Scalar::Float } else { Scalar::Double };
         let bits = fold::round(scalar, if is_nan { f64::NAN } else { f64::INFINITY });

@@ -39,7 +39,7 @@ pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dial
     for item in items {
         let mut checker = Checker::new(item, dialect, Context::Head(&mut builder));
         head(&mut checker);
-        let diagnostics = checker.diagnostics.take();
+        let diagnostics = checker.log.take();
         builder.end_item(diagnostics);
     }
     builder.finish()

@@ -11,13 +11,13 @@ use crate::types::Type;
 impl<'a> Parser<'_, 'a> {
     /// `primary: name | call | literal | ( expression ) | ({ block }) | block-literal | intrinsic`
     #[inline]
-    pub(super) fn primary(&mut self) -> Parsed<ExprId> {
+    pub fn primary(&mut self) -> Parsed<ExprId> {
         let symbol = self.symbol();
         match self.token.kind() {
             TokenKind::Identifier if self.keywords.contains(symbol) => self.keyword_expression(),
             TokenKind::Identifier => {
                 let (at, meaning) = (self.advance(), self.check.scopes.meaning(symbol));
-                self.check.note_name(symbol, at, Usage::Use);
+                self.check.noting(|notes| notes.name(symbol, at, Usage::Use));
                 if self.is(sym::L_PAREN) && (meaning.is_function() || meaning == Meaning::Undeclared) {
                     return self.call(symbol, meaning, at);
                 }
@@ -29,11 +29,11 @@ impl<'a> Parser<'_, 'a> {
             }
             TokenKind::Character => {
                 let at = self.advance();
-                Ok(self.check.character(symbol, at))
+                Ok(self.check.literals().character(symbol, at))
             }
             TokenKind::String => {
                 let (parts, at) = self.strings()?;
-                Ok(self.check.string(parts, at))
+                Ok(self.check.literals().string(parts, at))
             }
             _ if symbol == sym::L_PAREN => self.grouped(),
             _ if symbol == sym::CARET && self.check.dialect.has(Feature::DeviceEnqueue) => {
@@ -76,7 +76,7 @@ impl<'a> Parser<'_, 'a> {
             && callee.is_function()
         {
             let at = TokenIndex((self.position + opened) as u32);
-            self.check.note_name(name, at, Usage::Use);
+            self.check.noting(|notes| notes.name(name, at, Usage::Use));
             self.seek(self.position + 2 * opened + 1);
             return self.call(name, callee, at);
         }
@@ -84,7 +84,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// `string+`
-    pub(super) fn strings(&mut self) -> Parsed<(&'a [Token], TokenIndex)> {
+    fn strings(&mut self) -> Parsed<(&'a [Token], TokenIndex)> {
         let (start, at) = (self.position, self.here());
         while self.token.kind() == TokenKind::String {
             self.advance();
@@ -98,6 +98,6 @@ impl<'a> Parser<'_, 'a> {
 
     pub(super) fn string_bytes(&mut self) -> Parsed<Option<Vec<u8>>> {
         let (parts, at) = self.strings()?;
-        Ok(self.check.string_bytes(parts, at))
+        Ok(self.check.literals().string_bytes(parts, at))
     }
 }

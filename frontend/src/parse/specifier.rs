@@ -197,8 +197,8 @@ impl Parser<'_, '_> {
             if let Some(name) = self.name() {
                 let Some(ty) = words.is_empty().then(|| self.named_type(name)).flatten() else { break };
                 words.set_base(ty, true);
-                self.check.note_name(name, self.here(), Usage::Use);
-                self.advance();
+                let at = self.advance();
+                self.check.noting(|notes| notes.name(name, at, Usage::Use));
             } else if words.add(self.symbol()) {
                 self.advance();
             } else if !self.qualifier(&mut qualifiers)
@@ -211,18 +211,20 @@ impl Parser<'_, '_> {
             return Err(self.expected("a type"));
         }
         let written = self.type_from(&words, at);
-        let mut ty =
-            self.check.available_type(if words.is_twin(written) { written.twin() } else { written }, at);
+        let mut ty = self
+            .check
+            .types()
+            .available_type(if words.is_twin(written) { written.twin() } else { written }, at);
         self.add_space(&mut qualifiers.space, specifiers.attributes.space.take(), at);
         if let Some(vector) = specifiers.attributes.vector.take() {
-            ty = self.check.vector_type(ty, vector, at);
+            ty = self.check.types().vector_type(ty, vector, at);
         }
         match words.wrapper {
-            Some(sym::_ATOMIC) => ty = self.check.atomic_of(ty, at),
-            Some(_) => ty = self.check.pipe_of(ty, at),
+            Some(sym::_ATOMIC) => ty = self.check.types().atomic_of(ty, at),
+            Some(_) => ty = self.check.types().pipe_of(ty, at),
             None => {}
         }
-        specifiers.ty = self.check.qualify(ty, qualifiers, at);
+        specifiers.ty = self.check.types().qualify(ty, qualifiers, at);
         Ok(specifiers)
     }
 
@@ -245,15 +247,15 @@ impl Parser<'_, '_> {
             return Type::ERROR;
         }
         if words.longs == 2 && self.check.dialect.restricts_c() {
-            self.check.warn(at, warnings::long_long());
+            self.check.log.warn(at, warnings::long_long());
         }
         words.ty().unwrap_or_else(|| match words.base {
             Some(Type::ERROR) => Type::ERROR,
             Some(Type::DOUBLE) if words.longs == 1 => match self.check.dialect.restricts_c() {
-                true => self.check.invalid_type(at, errors::long_double()),
+                true => self.check.log.invalid_type(at, errors::long_double()),
                 false => Type::DOUBLE,
             },
-            _ => self.check.invalid_type(at, errors::invalid_type_specifiers()),
+            _ => self.check.log.invalid_type(at, errors::invalid_type_specifiers()),
         })
     }
 
@@ -278,7 +280,7 @@ impl Parser<'_, '_> {
         let at = self.advance();
         self.add_space(&mut written.space, space, at);
         if written.access.zip(access).is_some_and(|(first, second)| first != second) {
-            self.check.error(at, errors::two_access_qualifiers());
+            self.check.log.error(at, errors::two_access_qualifiers());
         }
         written.access = written.access.or(access);
         true
@@ -298,7 +300,7 @@ impl Parser<'_, '_> {
         let has_automatic_storage = !self.check.dialect.restricts_c();
         let mut set_storage = |storage: Storage| {
             if specifiers.storage.replace(storage).is_some_and(|earlier| earlier != storage) {
-                self.check.error(at, errors::two_storage_classes());
+                self.check.log.error(at, errors::two_storage_classes());
             }
         };
         match keyword {
@@ -327,20 +329,19 @@ impl Parser<'_, '_> {
             }
             sym::_ATOMIC => {
                 let value = self.parenthesized(Self::type_name)?;
-                words.set_base(self.check.atomic_of(value, at), true);
+                words.set_base(self.check.types().atomic_of(value, at), true);
             }
             sym::_ALIGNAS => {
                 let alignment = self.parenthesized(Self::alignas_operand)?;
                 specifiers.attributes.alignment = specifiers.attributes.alignment.max(alignment);
             }
             sym::AUTO_TYPE => {
-                words.set_base(self.check.invalid_type(at, errors::auto_type_extension()), true)
+                words.set_base(self.check.log.invalid_type(at, errors::auto_type_extension()), true)
             }
-            _ => {
-                _ = self
-                    .check
-                    .error(at, errors::unsupported_keyword(self.check.dialect.restrictor(), keyword))
-            }
+            _ => self
+                .check
+                .log
+                .reject(at, errors::unsupported_keyword(self.check.dialect.restrictor(), keyword)),
         }
         Ok(true)
     }

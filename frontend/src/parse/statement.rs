@@ -6,6 +6,7 @@ use super::{Abandoned, Parsed, Parser};
 use crate::check::scopes::Meaning;
 use crate::check::{Attributes, CaseRange};
 use crate::diagnostic::{errors, warnings};
+use crate::index::Usage;
 use crate::scope::Parameter;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, StmtId, StmtKind, Unroll};
@@ -50,7 +51,7 @@ impl Parser<'_, '_> {
         }
         if self.at_end() {
             if self.last_error.replace(self.position) != Some(self.position) {
-                self.check.error(open, errors::unclosed_brace());
+                self.check.log.error(open, errors::unclosed_brace());
             }
             return Err(Abandoned);
         }
@@ -121,13 +122,14 @@ impl Parser<'_, '_> {
         let first = self.pending_stmts.len();
         self.check.control.begin_statement_expression(self.here());
         let outcome = self.scoped(Self::braces);
-        let value = self.check.end_statement_expression(&self.pending_stmts[first..], self.here());
+        let end = self.here();
+        let value = self.check.flow().end_statement_expression(&self.pending_stmts[first..], end);
         self.pending_stmts.truncate(first);
         outcome.map(|_| value)
     }
 
     /// `block-item: label | declaration | statement`
-    pub(super) fn block_item(&mut self) -> Parsed<()> {
+    fn block_item(&mut self) -> Parsed<()> {
         if self.label()? {
             return Ok(());
         }
@@ -140,7 +142,8 @@ impl Parser<'_, '_> {
         let label = match self.name() {
             Some(name) if self.ahead(1).symbol() == sym::COLON => {
                 self.advance();
-                self.check.label(name, at)
+                self.check.noting(|notes| notes.label(name, at, Usage::Definition));
+                self.check.flow().label(name, at)
             }
             None if self.eat(sym::CASE) => {
                 let first = self.conditional()?;
@@ -226,7 +229,7 @@ impl Parser<'_, '_> {
                 _ => break,
             };
             if !self.is(sym::PRAGMA_END) {
-                self.check.warn(self.here(), warnings::extra_pragma_tokens());
+                self.check.log.warn(self.here(), warnings::extra_pragma_tokens());
                 self.skip_to(&[sym::PRAGMA_END]);
             }
             self.expect(sym::PRAGMA_END)?;
@@ -234,7 +237,7 @@ impl Parser<'_, '_> {
         if attributes.unroll != Unroll::Unspecified
             && !matches!(self.symbol(), sym::FOR | sym::WHILE | sym::DO)
         {
-            self.check.warn(at, warnings::unroll_without_loop());
+            self.check.log.warn(at, warnings::unroll_without_loop());
         }
         Ok(attributes.unroll)
     }
@@ -246,9 +249,13 @@ impl Parser<'_, '_> {
             self.advance();
         }
         match keyword {
-            sym::GOTO => self.expect_name().map(|(name, at)| self.check.goto(name, at)),
-            sym::CONTINUE => Ok(self.check.continue_statement(at)),
-            sym::BREAK => Ok(self.check.break_statement(at)),
+            sym::GOTO => {
+                let (name, at) = self.expect_name()?;
+                self.check.noting(|notes| notes.label(name, at, Usage::Use));
+                Ok(self.check.flow().goto(name, at))
+            }
+            sym::CONTINUE => Ok(self.check.flow().continue_statement(at)),
+            sym::BREAK => Ok(self.check.flow().break_statement(at)),
             sym::RETURN if self.is_cpp => self.cpp_return(at),
             sym::RETURN => {
                 let value = if self.is(sym::SEMICOLON) { None } else { Some(self.expression()?) };
@@ -281,7 +288,7 @@ impl Parser<'_, '_> {
     }
 
     /// `condition: expression | condition-variable`
-    pub(super) fn condition(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+    pub fn condition(&mut self, purpose: Purpose) -> Parsed<ExprId> {
         if self.is_cpp && self.starts_type_at(0) {
             self.condition_variable(purpose)
         } else {
@@ -306,10 +313,10 @@ impl Parser<'_, '_> {
             let condition = self.parenthesized(|parser| parser.selector(Purpose::Condition))?;
             self.check
                 .control
-                .set_reachable(reaches_test && self.check.may_differ_from(Some(condition), false));
+                .set_reachable(reaches_test && self.check.tree.may_differ_from(Some(condition), false));
             branches.push((condition, self.substatement()?, at));
             reaches_end |= self.check.control.is_reachable();
-            reaches_test &= self.check.may_differ_from(Some(condition), true);
+            reaches_test &= self.check.tree.may_differ_from(Some(condition), true);
             self.check.control.set_reachable(reaches_test);
             if !self.eat(sym::ELSE) {
                 break None;
@@ -330,7 +337,7 @@ impl Parser<'_, '_> {
         let value = self.parenthesized(|parser| parser.selector(Purpose::Switch))?;
         self.check.begin_switch(value);
         let body = self.substatement();
-        self.check.end_switch(body.ok(), at).ok_or(Abandoned)
+        self.check.flow().end_switch(body.ok(), at).ok_or(Abandoned)
     }
 
     /// The body of a loop, and whether a `break` leaves it.
@@ -387,7 +394,7 @@ impl Parser<'_, '_> {
         unroll: Unroll,
         at: TokenIndex,
     ) -> Parsed<StmtId> {
-        let may_skip = self.check.control.is_reachable() && self.check.may_differ_from(condition, true);
+        let may_skip = self.check.control.is_reachable() && self.check.tree.may_differ_from(condition, true);
         let (body, has_break) = self.loop_body()?;
         self.check.control.set_reachable(may_skip || has_break);
         if let Some(condition) = condition
@@ -407,7 +414,7 @@ impl Parser<'_, '_> {
         let condition = self.parenthesized(|parser| parser.full_expression(Purpose::Condition))?;
         self.expect_semicolon()?;
         let may_finish =
-            self.check.control.is_reachable() && self.check.may_differ_from(Some(condition), true);
+            self.check.control.is_reachable() && self.check.tree.may_differ_from(Some(condition), true);
         self.check.control.set_reachable(may_finish || has_break);
         Ok(self.check.tree.statement(StmtKind::DoWhile { body, condition, unroll }, at))
     }

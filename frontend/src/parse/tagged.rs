@@ -112,7 +112,7 @@ impl Parser<'_, '_> {
     }
 
     /// `(: conditional)? gnu-attributes`, after a member's declarator.
-    pub(super) fn bit_field_width(&mut self, member: &mut Declaration) -> Parsed<Option<ExprId>> {
+    pub fn bit_field_width(&mut self, member: &mut Declaration) -> Parsed<Option<ExprId>> {
         let width = if self.eat(sym::COLON) { Some(self.conditional()?) } else { None };
         self.gnu_attributes(&mut member.attributes)?;
         self.forbid_type_attributes(&mut member.attributes, member.at);

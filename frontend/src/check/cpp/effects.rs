@@ -35,13 +35,22 @@ impl Effects {
     pub fn latest_use(&self, linkage_name: Symbol) -> Option<&Use> {
         self.uses.iter().rfind(|used| used.linkage_name == linkage_name)
     }
+
+    /// An initializer that has been computed needs no functions, only the variables that its value points to.
+    pub(super) fn forget_all_but_objects(&mut self, start: Checkpoint, value: &Constant) {
+        let is_variable = |used: &&mut Use| matches!(used.subject, Subject::Variable(_));
+        let later = self.uses[start.uses..].iter_mut();
+        later
+            .filter(|used| !(is_variable(used) && value.holds_address()))
+            .for_each(|used| used.is_needed = false);
+    }
 }
 
 impl Checker<'_> {
     pub fn checkpoint(&self) -> Checkpoint {
         let Effects { uses, temporaries, calls, .. } = &self.effects;
         Checkpoint {
-            diagnostics: self.diagnostics.count(),
+            diagnostics: self.log.count(),
             uses: uses.len(),
             temporaries: temporaries.len(),
             statements: self.tree.nodes.stmts.len(),
@@ -51,11 +60,11 @@ impl Checker<'_> {
     }
 
     pub fn has_errors_after(&self, checkpoint: Checkpoint) -> bool {
-        self.diagnostics.has_errors_since(checkpoint.diagnostics)
+        self.log.has_errors_since(checkpoint.diagnostics)
     }
 
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
-        self.diagnostics.truncate(checkpoint.diagnostics);
+        self.log.truncate(checkpoint.diagnostics);
         self.effects.uses.truncate(checkpoint.uses);
         self.forget_effects(checkpoint);
     }
@@ -76,11 +85,11 @@ impl Checker<'_> {
     pub(super) fn is_possible<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> bool {
         let (checkpoint, was_speculative) =
             (self.checkpoint(), std::mem::replace(&mut self.mode.is_speculative, true));
-        let reported_names = std::mem::take(&mut self.diagnostics.reported_names);
+        let reported_names = std::mem::take(&mut self.log.reported_names);
         attempt(self);
-        let is_possible = !self.diagnostics.has_errors_since(checkpoint.diagnostics);
+        let is_possible = !self.log.has_errors_since(checkpoint.diagnostics);
         self.roll_back(checkpoint);
-        (self.mode.is_speculative, self.diagnostics.reported_names) = (was_speculative, reported_names);
+        (self.mode.is_speculative, self.log.reported_names) = (was_speculative, reported_names);
         is_possible
     }
 

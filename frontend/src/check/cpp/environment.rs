@@ -4,11 +4,13 @@
 use std::mem;
 
 use super::{OpenClass, Packs};
+use crate::check::FunctionSuffix;
 use crate::diagnostic::{Message, errors};
-use crate::scope::cpp::{Frame, ItemKey, Spot, Visibility};
-use crate::syntax::TokenIndex;
+use crate::scope::cpp::{Frame, ItemKey, Layer, Postponed, Spot, Visibility};
+use crate::scope::{Entity, Parameter};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::Path;
+use crate::types::{AddressSpace, Path, Type};
 
 /// Expansions within each other multiply.
 const MAX_EXPANDED_TOKENS: usize = 1 << 21;
@@ -101,6 +103,47 @@ impl Environment {
     /// Whether a template's parameter has been named since the last call.
     pub fn take_names_parameter(&mut self) -> bool {
         mem::take(&mut self.names_parameter)
+    }
+
+    /// The item from which names are looked up. An instance also sees what its unit declares later, where the
+    /// lookup depends on its arguments.
+    pub fn late_viewpoint(&self) -> Option<ItemKey> {
+        (!self.frame.is_templated).then_some(self.item)
+    }
+
+    pub fn open_members(&mut self) -> &mut OpenClass {
+        self.class.as_mut().expect("a class is open")
+    }
+
+    /// A default argument sees the parameters so far, though it can use only their types (11.3.6/9).
+    pub(super) fn defaults_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Box<[Option<Postponed>]> {
+        let postponed = |(index, start): (usize, &Option<TokenIndex>)| {
+            let start = self.spot((*start)?);
+            let named = |parameter: &Parameter| {
+                let is_reference = parameter.ty.as_reference().is_some();
+                let ty =
+                    if is_reference { parameter.ty } else { parameter.ty.or_in_space(AddressSpace::Private) };
+                Some((parameter.name?, Entity::uncaptured(ty)))
+            };
+            let parameters = suffix.parameters[..=index].iter().filter_map(named).collect();
+            Some(Postponed { frame: frame.with(Layer::Locals(parameters)), start })
+        };
+        suffix.defaults.iter().enumerate().map(postponed).collect()
+    }
+
+    pub(super) fn condition_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Option<Postponed> {
+        suffix.has_condition.then(|| Postponed { frame: frame.clone(), start: self.spot(suffix.start) })
+    }
+
+    /// The type of `this` around a lambda that does not capture it.
+    pub(super) fn uncaptured_this(&self) -> Option<Type> {
+        let layers = self.frame.layers().take_while(|layer| !matches!(layer, Layer::Class(_)));
+        let mut names =
+            layers.flat_map(|layer| if let Layer::Locals(names) = layer { &names[..] } else { &[] });
+        names.find_map(|named| match *named {
+            (sym::THIS, Entity::Uncaptured { declared, .. }) => Some(declared),
+            _ => None,
+        })
     }
 }
 

@@ -16,14 +16,14 @@ mod reread;
 mod statements;
 mod templates;
 
-pub(crate) use self::answers::answerer::Answerer;
+pub(crate) use self::answers::answerer::{Answerer, MAX_ERRORS};
 pub(crate) use self::answers::start_up::Evaluation;
 pub(crate) use self::classes::capture::{Capture, CaptureMode, Trial};
 pub(crate) use self::classes::class::OpenClass;
 pub(crate) use self::classes::lambda::Lambda;
 pub(crate) use self::classes::special::copies;
 pub(crate) use self::declarations::function::Ending;
-pub(crate) use self::declarations::lookup::{Found, Membership, Wanted, add_functions};
+pub(crate) use self::declarations::lookup::{Found, Lookup, Membership, Wanted, add_functions};
 pub(crate) use self::declarations::name::{Declarations, LocalName, Name, Qualifier, Templated};
 pub(crate) use self::effects::{Checkpoint, Effects};
 pub(crate) use self::environment::{Environment, Mode};
@@ -41,11 +41,9 @@ pub(crate) use self::templates::deduction::{Deduction, vector_pattern};
 pub(crate) use self::templates::pack::{PackCursor, Packs};
 use super::Checker;
 use super::scopes::Context;
-use crate::diagnostic::{Message, Note, errors};
 use crate::scope::Header;
 use crate::scope::cpp::{Frame, Spot};
 use crate::syntax::{Item, TokenIndex};
-use crate::tree::ExprId;
 use crate::types::Path;
 
 impl<'a> Checker<'a> {
@@ -98,26 +96,9 @@ impl<'a> Checker<'a> {
             item.turns_contraction_off() && self.tree.nodes.exprs.len() > first.exprs;
         self.tree.move_to(on_behalf_of, first);
         self.effects.uses[checkpoint.uses..].iter_mut().for_each(|used| used.at = on_behalf_of);
-        self.diagnostics
-            .since(checkpoint.diagnostics)
-            .iter_mut()
-            .for_each(|found| found.place_in(start.item));
+        self.log.since(checkpoint.diagnostics).iter_mut().for_each(|found| found.place_in(start.item));
         self.scopes.restore_blocks(blocks);
         (self.item, self.env) = (outer_item, outer);
         outcome
-    }
-
-    /// Reports an error that points to a declaration too.
-    #[cold]
-    pub fn error_about(&mut self, at: TokenIndex, message: Message, declared: Spot, note: &str) -> ExprId {
-        self.error(at, message).note(Note::Elsewhere(declared, note.into()));
-        self.tree.error_node(at)
-    }
-
-    /// Reports a part of C++ that C++ for OpenCL leaves out.
-    #[cold]
-    pub fn report_excluded(&mut self, at: TokenIndex, feature: &str) -> ExprId {
-        self.error(at, errors::excluded_from_cpp(feature)).is_certain = true;
-        self.tree.error_node(at)
     }
 }

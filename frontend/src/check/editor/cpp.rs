@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Notes;
 use super::describe::{qualified, value_text};
 use crate::check::cpp::{Capture, Name, Qualifier, Reread, Wanted};
 use crate::check::scopes::Meaning;
@@ -15,7 +16,7 @@ use crate::scope::Entity;
 use crate::scope::cpp::{
     Class, Function, Head, Implementation, Layer, Postponed, Product, Sort, Spot, Traits, Visibility,
 };
-use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Path, PathSegment, Pattern, Type};
 
 /// The class, enum or template that a type is made from.
@@ -30,15 +31,10 @@ fn linkage_path(name: Symbol) -> Path {
     Path::ROOT.child(PathSegment::Named(name))
 }
 
-impl Checker<'_> {
-    #[cold]
-    pub fn note_namespace_hit(&mut self, namespace: Path) {
-        self.index_builder().last_namespace = Some(namespace);
-    }
-
+impl Notes<'_, '_> {
     /// A name that has just been looked up.
     #[cold]
-    pub fn note_lookup(&mut self, name: &Name, is_qualified: bool) {
+    pub fn lookup(&mut self, name: &Name, is_qualified: bool) {
         let (id, spot) = (name.id, self.env.spot(name.at));
         let Some(found) = name.found.as_ref().filter(|_| self.spells(name.at, id)) else { return };
         let (kind, ty) = match &found.named {
@@ -48,18 +44,18 @@ impl Checker<'_> {
         };
         let is_dependent = is_qualified && matches!(found.entity(), Some(Entity::Dependent(..)));
         let candidates: Vec<_> =
-            found.functions().iter().map(|function| self.index_builder().function(function)).collect();
+            found.functions().iter().map(|function| self.builder.borrow_mut().function(function)).collect();
         let referent = match found.membership {
             _ if !candidates.is_empty() => None,
             Some(membership) => {
-                let (class, builder) = (membership.declaring, self.index_builder());
+                let (class, builder) = (membership.declaring, self.builder.borrow_mut());
                 let own = || builder.paths.get(&class.primary()).filter(|_| class.name() == Some(id));
                 builder.members.get(&(class, id)).or_else(own).and_then(|&first| builder.referent(first))
             }
             None if is_dependent => None,
             None => self.referent_outside_classes(name, is_qualified),
         };
-        let mut builder = self.index_builder();
+        let mut builder = self.builder.borrow_mut();
         if let (Meaning::Place(place), Some(Referent::Declared(first))) = (&found.named, referent)
             && let Some(bits) = place.bits.filter(|_| !self.env.frame.is_templated)
             && let Some(description) =
@@ -76,7 +72,7 @@ impl Checker<'_> {
     }
 
     fn referent_outside_classes(&self, name: &Name, is_qualified: bool) -> Option<Referent> {
-        let (id, spot, builder) = (name.id, self.env.spot(name.at), self.index_builder());
+        let (id, spot, builder) = (name.id, self.env.spot(name.at), self.builder.borrow_mut());
         let is_scope = name.entity().is_some_and(Entity::is_scope);
         let wanted = if is_scope { Wanted::Scope } else { Wanted::Anything };
         if !is_qualified && self.scopes.in_blocks(id, wanted).is_some() {
@@ -109,26 +105,16 @@ impl Checker<'_> {
         own.map(|token| self.env.spot(token)).or_else(|| builder.enclosing(self.env.spot(at), name))
     }
 
-    /// Comes before the lookup that [`Self::note_lookup`] follows.
+    /// Comes before the lookup that [`Self::lookup`] follows.
     #[cold]
     pub fn begin_lookup(&mut self) {
-        self.index_builder().last_namespace = None;
-    }
-
-    /// A name that the grammar reads as a bare identifier.
-    #[cold]
-    pub fn note_identifier(&mut self, id: Symbol, at: TokenIndex, wanted: Wanted) {
-        let checkpoint = self.checkpoint();
-        self.begin_lookup();
-        let name = Name::new(id, at, self.look_up(id, wanted, at));
-        self.note_lookup(&name, false);
-        self.roll_back(checkpoint);
+        self.builder.borrow_mut().last_namespace = None;
     }
 
     /// A member in a constructor's list of initializers, where a parameter does not hide it.
     #[cold]
-    pub fn note_initialized(&mut self, class: Path, name: &Name) {
-        let mut builder = self.index_builder();
+    pub fn initialized(&mut self, class: Path, name: &Name) {
+        let mut builder = self.builder.borrow_mut();
         let member = builder.member(class, name.id);
         let note = builder.note(self.env.spot(name.at), name.id, NameKind::Member);
         (note.referents, note.ty) = (Vec::from_iter(member), None);
@@ -136,12 +122,12 @@ impl Checker<'_> {
 
     /// The name of a class, in that of its constructor or destructor.
     #[cold]
-    pub fn note_structor(&mut self, class: Type, at: TokenIndex) {
+    pub fn structor(&mut self, class: Type, at: TokenIndex) {
         let Some((class, name)) = path_of(class).and_then(|class| Some((class.primary(), class.name()?)))
         else {
             return;
         };
-        let mut builder = self.index_builder();
+        let mut builder = self.builder.borrow_mut();
         if let Some(&first) = builder.paths.get(&class).filter(|_| self.spells(at, name)) {
             builder.note(self.env.spot(at), name, NameKind::Type).refer(Referent::Declared(first));
         }
@@ -149,7 +135,7 @@ impl Checker<'_> {
 
     /// What comes before the `.`, `->` or `::` at a token.
     #[cold]
-    pub fn note_qualifier(&mut self, qualifier: Qualifier, operator: TokenIndex) {
+    pub fn qualifier(&mut self, qualifier: Qualifier, operator: TokenIndex) {
         let scope = match qualifier {
             Qualifier::Namespace(namespace) => Ok(namespace),
             Qualifier::Type(ty) if ty.is_vector() => Err(ty),
@@ -158,26 +144,14 @@ impl Checker<'_> {
                 None => return,
             },
         };
-        let spot = self.index_builder().canonical(self.env.spot(operator));
-        self.index_builder().qualifiers.entry(spot).or_insert(scope);
-        // With no name after the operator yet, nothing else would make the instance.
-        if let Qualifier::Type(ty) = qualifier
-            && let Some(class) = ty.as_class().filter(|_| self.spells_no_name(TokenIndex(operator.0 + 1)))
-        {
-            self.class(class, operator);
-        }
-    }
-
-    fn spells_no_name(&self, at: TokenIndex) -> bool {
-        self.item.tokens.get(at.0 as usize).is_none_or(|token| {
-            token.kind() != TokenKind::Identifier || self.dialect.keywords().contains(token.symbol())
-        })
+        let spot = self.builder.borrow_mut().canonical(self.env.spot(operator));
+        self.builder.borrow_mut().qualifiers.entry(spot).or_insert(scope);
     }
 
     /// What a call of a name has chosen. `None` stands for a builtin.
     #[cold]
-    pub fn note_call(&mut self, name: &Name, function: Option<&Function>) {
-        let mut builder = self.index_builder();
+    pub fn call(&mut self, name: &Name, function: Option<&Function>) {
+        let mut builder = self.builder.borrow_mut();
         let referent = function.map_or(Referent::Builtin, |function| builder.function(function));
         if self.spells(name.at, name.id) {
             let note = builder.note(self.env.spot(name.at), name.id, NameKind::Function);
@@ -188,17 +162,17 @@ impl Checker<'_> {
 
     /// `None` stands for the current block.
     #[cold]
-    pub fn note_directive(&mut self, scope: Option<Path>, namespace: Path) {
+    pub fn directive(&mut self, scope: Option<Path>, namespace: Path) {
         match scope {
-            Some(scope) => self.index_builder().inherited.entry(scope).or_default().push(namespace),
-            None => self.index_builder().surround(self.env.item, namespace),
+            Some(scope) => self.builder.borrow_mut().inherited.entry(scope).or_default().push(namespace),
+            None => self.builder.borrow_mut().surround(self.env.item, namespace),
         }
     }
 
     /// A name that a scope is given, or turns out to have already. `None` stands for the current block.
     #[cold]
-    pub fn note_member(&mut self, scope: Option<Path>, key: Symbol, entity: &Entity, at: TokenIndex) {
-        let mut builder = self.index_builder();
+    pub fn member(&mut self, scope: Option<Path>, key: Symbol, entity: &Entity, at: TokenIndex) {
+        let mut builder = self.builder.borrow_mut();
         // A class shares its name, and so its identity, with a variable that hides it.
         let name = key.text().strip_prefix("struct ").map_or(key, Symbol::intern);
         let Some((kind, ty)) = kind_and_type(entity) else { return };
@@ -209,7 +183,7 @@ impl Checker<'_> {
         if let Some(scope) = scope {
             let is_public = self.env.visibility() == Visibility::Public;
             builder.offer(scope, Offer { name, kind, ty, is_public: is_public || scope.is_namespace() });
-            builder.surround(self.env.item, self.declaring_scope().unwrap_or(scope));
+            builder.surround(self.env.item, self.scopes.declaring(self.env).unwrap_or(scope));
         }
         if kind == NameKind::Function {
             return;
@@ -279,8 +253,8 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn note_field(&mut self, class: Path, name: Symbol, ty: Type, at: TokenIndex) {
-        let mut builder = self.index_builder();
+    pub fn field(&mut self, class: Path, name: Symbol, ty: Type, at: TokenIndex) {
+        let mut builder = self.builder.borrow_mut();
         let offer = builder.offers.get_mut(&class).and_then(|offers| offers.last_mut());
         offer.filter(|offer| offer.name == name).into_iter().for_each(|offer| offer.ty = Some(ty));
         let note = builder.note(self.env.spot(at), name, NameKind::Member);
@@ -291,20 +265,16 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn note_local(&mut self, name: Symbol, named: &Meaning, at: TokenIndex) {
+    pub fn local(&mut self, name: Symbol, named: &Meaning, at: TokenIndex) {
         if !self.spells(at, name) {
             return;
         }
-        self.note_variable(
-            name,
-            if let Meaning::Place(place) = named { Some(place.declared) } else { None },
-            at,
-        );
+        self.variable(name, if let Meaning::Place(place) = named { Some(place.declared) } else { None }, at);
     }
 
     /// A pack has no type.
     #[cold]
-    pub fn note_variable(&mut self, name: Symbol, ty: Option<Type>, at: TokenIndex) {
+    pub fn variable(&mut self, name: Symbol, ty: Option<Type>, at: TokenIndex) {
         let kind = if at < self.item.body_start { NameKind::Parameter } else { NameKind::Variable };
         let head = ty.map_or(format!("auto... {name}"), |ty| self.declared_text(ty, &name.text()));
         self.declare_locally(name, kind, ty, head, at);
@@ -319,18 +289,22 @@ impl Checker<'_> {
         at: TokenIndex,
     ) {
         let description = || Description { head, is_local: true, ..Description::default() };
-        self.index_builder()
+        self.builder
+            .borrow_mut()
             .declare(self.env.spot(at), name, kind, Usage::Definition, self.env.spot(at))
             .describe(ty, description);
     }
 
     #[cold]
-    pub fn note_template_parameter(&mut self, name: Symbol, sort: Sort, ty: Type, tokens: Range<usize>) {
+    pub fn template_parameter(&mut self, name: Symbol, sort: Sort, ty: Type, tokens: Range<usize>) {
         let Some(at) = tokens.map(|token| TokenIndex(token as u32)).rfind(|&at| self.spells(at, name)) else {
             return;
         };
-        let spot = self.index_builder().canonical(self.env.spot(at));
-        add_new(self.index_builder().template_parameters.entry((spot.item, name)).or_default(), spot.token);
+        let spot = self.builder.borrow_mut().canonical(self.env.spot(at));
+        add_new(
+            self.builder.borrow_mut().template_parameters.entry((spot.item, name)).or_default(),
+            spot.token,
+        );
         match sort {
             Sort::Value => {
                 self.declare_locally(name, NameKind::Constant, None, self.declared_text(ty, &name.text()), at)
@@ -341,21 +315,14 @@ impl Checker<'_> {
 
     /// The tokens of a lambda or a local class, which are read when the blocks around them are gone.
     #[cold]
-    pub fn note_enclosure(&mut self, tokens: Range<usize>, captures: &[Capture]) {
+    pub fn enclosure(&mut self, tokens: Range<usize>, captures: &[Capture]) {
         let tokens = tokens.start as u32..tokens.end.min(self.item.tokens.len()) as u32;
-        for capture in captures.iter().filter(|capture| capture.name != sym::THIS) {
-            match capture.init {
-                None => self.note_identifier(capture.name, capture.at, Wanted::Anything),
-                Some(_) => self.declare_locally(
-                    capture.name,
-                    NameKind::Variable,
-                    None,
-                    format!("auto {}", capture.name),
-                    capture.at,
-                ),
+        for Capture { name, at, .. } in captures.iter().filter(|capture| capture.init.is_some()) {
+            if *name != sym::THIS {
+                self.declare_locally(*name, NameKind::Variable, None, format!("auto {name}"), *at);
             }
         }
-        let mut builder = self.index_builder();
+        let mut builder = self.builder.borrow_mut();
         for at in tokens.clone().map(TokenIndex) {
             let name = self.item.tokens[at.0 as usize].symbol();
             let own = captures.iter().find(|capture| capture.name == name && capture.init.is_some());
@@ -370,14 +337,14 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn note_template(&mut self, path: Path, product: Product, head: &Head, name: &Name) {
+    pub fn template(&mut self, path: Path, product: Product, head: &Head, name: &Name) {
         let (spot, shown) = (self.env.spot(name.at), qualified(Some(path.owner()), &name.id.text()));
         let key = match product {
             Product::Class => self.class_key(name.at),
             Product::Alias => sym::USING,
             Product::Variable => sym::AUTO,
         };
-        let mut builder = self.index_builder();
+        let mut builder = self.builder.borrow_mut();
         let Some(&first) = builder.paths.get(&path) else { return };
         let kind = if product == Product::Variable { NameKind::Variable } else { NameKind::Type };
         let head = format!("{}{key} {shown}", self.head_text(head));
@@ -386,8 +353,8 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn note_class(&mut self, class: &Arc<Class>) {
-        let (path, mut builder) = (class.path, self.index_builder());
+    pub fn class(&mut self, class: &Arc<Class>) {
+        let (path, mut builder) = (class.path, self.builder.borrow_mut());
         builder.inherited.insert(path, class.bases.iter().map(|base| base.class).collect());
         if class.data.iter().any(|member| member.initializer.is_some()) {
             builder.schedule(class.at, Unread::Initializers(class.clone()));
@@ -407,7 +374,7 @@ impl Checker<'_> {
 
     /// `fresh` is what this declaration says of `function`.
     #[cold]
-    pub fn note_function(
+    pub fn function(
         &mut self,
         function: &Arc<Function>,
         fresh: &Function,
@@ -415,7 +382,7 @@ impl Checker<'_> {
         implementation: Option<Implementation>,
     ) {
         let description = self.function_text(fresh, declaration);
-        let (mut builder, owner) = (self.index_builder(), function.path.owner());
+        let (mut builder, owner) = (self.builder.borrow_mut(), function.path.owner());
         let mut usage = if implementation.is_some() { Usage::Definition } else { Usage::Declaration };
         if let Some(implementation) = implementation.filter(|implementation| implementation.body.is_some())
             && (implementation.head.is_some() || owner.is_pattern() || owner.is_local())
@@ -443,6 +410,20 @@ impl Checker<'_> {
         let note = builder.declare(spot, name, NameKind::Function, usage, first);
         note.description.take_if(|_| owner.is_pattern());
         note.describe(Some(fresh.ty), || description);
+    }
+}
+
+impl Checker<'_> {
+    /// A name that the grammar reads as a bare identifier.
+    #[cold]
+    pub fn note_identifier(&mut self, id: Symbol, at: TokenIndex, wanted: Wanted) {
+        if self.is_indexing() {
+            let checkpoint = self.checkpoint();
+            self.noting(|notes| notes.begin_lookup());
+            let name = Name::new(id, at, self.lookup().unqualified(id, wanted, at));
+            self.noting(|notes| notes.lookup(&name, false));
+            self.roll_back(checkpoint);
+        }
     }
 
     /// Reads what is not a body.

@@ -1,6 +1,7 @@
 //! Declarations in C++ as the editor shows them.
 
-use crate::check::{Checker, Declaration};
+use super::Notes;
+use crate::check::Declaration;
 use crate::index::{Description, declaration_text};
 use crate::scope::Entity;
 use crate::scope::cpp::{Function, Head, Layer, Sort, Traits};
@@ -20,7 +21,7 @@ pub(super) fn value_text(ty: Type, bits: u64) -> String {
     value.map(|value| format!(" = {value}")).unwrap_or_default()
 }
 
-impl Checker<'_> {
+impl Notes<'_, '_> {
     /// A declaration, with the names of the template parameters that it mentions.
     pub(super) fn declared_text(&self, ty: Type, declarator: &str) -> String {
         let layers = self.env.frame.layers();

@@ -3,101 +3,73 @@
 mod cpp;
 mod describe;
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefCell;
 
+use super::cpp::Environment;
+use super::tree::TreeBuilder;
 use crate::check::Checker;
-use crate::check::scopes::Meaning;
+use crate::check::scopes::{Meaning, Scopes};
 use crate::index::{IndexBuilder, NameKind, Note, Referent, Usage, kind_and_type};
 use crate::scope::cpp::Spot;
 use crate::scope::{Entity, Tag};
-use crate::syntax::{Symbol, TokenIndex};
+use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::tree::{Constant, ExprKind, is_immutable};
 use crate::types::{Signature, Type};
 
 /// What a note says of its name.
 type Noted = (Referent, NameKind, Option<Type>);
 
-impl<'a> Checker<'a> {
-    pub fn indexing(self, builder: &'a RefCell<IndexBuilder>) -> Self {
-        Self { index: Some(builder), ..self }
-    }
+/// Takes the notes. The builder is borrowed only for a moment, since the answer to a question may take notes too.
+pub(crate) struct Notes<'c, 'a> {
+    builder: &'a RefCell<IndexBuilder>,
+    item: &'a Item,
+    env: &'c Environment,
+    scopes: &'c mut Scopes<'a>,
+    tree: &'c TreeBuilder,
+}
 
-    #[inline]
-    pub fn is_indexing(&self) -> bool {
-        self.index.is_some()
-    }
-
-    #[inline]
-    pub fn noting(&mut self, note: impl FnOnce(&mut Self)) {
-        if self.is_indexing() {
-            note(self);
-        }
-    }
-
-    /// It must be dropped before any question is asked, since the answer may take notes too.
-    fn index_builder(&self) -> RefMut<'a, IndexBuilder> {
-        self.index.expect("the checker is indexing").borrow_mut()
-    }
-
+impl Notes<'_, '_> {
     /// C++ declares and looks up much on behalf of some other token.
     fn spells(&self, at: TokenIndex, name: Symbol) -> bool {
         self.item.tokens.get(at.0 as usize).is_some_and(|token| token.symbol() == name)
     }
 
     /// An ordinary identifier of C. A declaration is noted once it is in scope.
-    #[inline]
-    pub fn note_name(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
-        if self.is_indexing() {
-            let noted = self.find_name(name, at);
-            self.note(name, at, usage, noted);
-        }
+    #[cold]
+    pub fn name(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
+        let noted = self.find_name(name, at);
+        self.note(name, at, usage, noted);
     }
 
     /// A tag of C that is in scope.
-    #[inline]
-    pub(super) fn note_tag(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
-        self.noting(|this| {
-            let ty = this.scopes.visible_tag(name).map(Tag::ty);
-            let referent = this.scopes.tags.declaration(name).map_or(Referent::GlobalTag, Referent::Local);
-            this.note(name, at, usage, (referent, NameKind::Type, ty));
-        });
+    #[cold]
+    pub fn tag(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
+        let ty = self.scopes.visible_tag(name).map(Tag::ty);
+        let referent = self.scopes.tags.declaration(name).map_or(Referent::GlobalTag, Referent::Local);
+        self.note(name, at, usage, (referent, NameKind::Type, ty));
     }
 
     /// A member or a swizzle of `whole`, with its type if there is such a part.
-    #[inline]
-    pub(super) fn note_part(
-        &mut self,
-        whole: Type,
-        name: Symbol,
-        ty: Option<Type>,
-        at: TokenIndex,
-        usage: Usage,
-    ) {
-        self.noting(|this| {
-            let Some(class) = whole.as_class() else {
-                return this.note(
-                    name,
-                    at,
-                    usage,
-                    (Referent::Part(whole.unqualified()), NameKind::Member, ty),
-                );
-            };
-            // A class has noted the declarations of its members itself.
-            let member = this.index_builder().member(class, name);
-            if let (Some(member), Usage::Use) = (member, usage) {
-                this.note(name, at, usage, (member, NameKind::Member, None));
-            }
-        });
-    }
-
-    #[inline]
-    pub(super) fn note_label(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
-        self.noting(|this| this.note(name, at, usage, (Referent::Label, NameKind::Label, None)));
+    #[cold]
+    pub(super) fn part(&mut self, whole: Type, name: Symbol, ty: Option<Type>, at: TokenIndex, usage: Usage) {
+        let Some(class) = whole.as_class() else {
+            return self.note(name, at, usage, (Referent::Part(whole.unqualified()), NameKind::Member, ty));
+        };
+        // A class has noted the declarations of its members itself.
+        let member = self.builder.borrow_mut().member(class, name);
+        if let (Some(member), Usage::Use) = (member, usage) {
+            self.note(name, at, usage, (member, NameKind::Member, None));
+        }
     }
 
     #[cold]
-    fn note(&mut self, name: Symbol, at: TokenIndex, usage: Usage, (referent, kind, ty): Noted) {
-        let mut builder = self.index_builder();
+    pub fn label(&mut self, name: Symbol, at: TokenIndex, usage: Usage) {
+        self.note(name, at, usage, (Referent::Label, NameKind::Label, None));
+    }
+
+    #[cold]
+    pub fn note(&mut self, name: Symbol, at: TokenIndex, usage: Usage, (referent, kind, ty): Noted) {
+        let mut builder = self.builder.borrow_mut();
         let note = if !self.scopes.is_cpp() {
             // A token of C has one meaning, and a later note knows it better.
             let note = builder.note(Spot::default().with(at), name, kind);
@@ -126,7 +98,7 @@ impl<'a> Checker<'a> {
             _ => Referent::Global,
         };
         if let Meaning::Entity(Entity::Constant(_, bits)) = meaning {
-            self.index_builder().values.insert(at, Constant::from_bits(bits));
+            self.builder.borrow_mut().values.insert(at, Constant::from_bits(bits));
         }
         let (kind, ty) = match meaning {
             Meaning::Local(local) if self.tree[local].at < self.item.body_start => {
@@ -140,10 +112,28 @@ impl<'a> Checker<'a> {
         };
         (referent, kind, ty)
     }
+}
+
+impl<'a> Checker<'a> {
+    pub fn indexing(self, builder: &'a RefCell<IndexBuilder>) -> Self {
+        Self { index: Some(builder), ..self }
+    }
+
+    #[inline]
+    pub fn is_indexing(&self) -> bool {
+        self.index.is_some()
+    }
+
+    #[inline]
+    pub fn noting(&mut self, note: impl FnOnce(&mut Notes<'_, 'a>)) {
+        if let Self { index: Some(builder), item, env, scopes, tree, .. } = self {
+            note(&mut Notes { builder, item, env, scopes, tree });
+        }
+    }
 
     /// Ends the notes on an item of C with what was not yet known when they were taken.
     pub fn finish_index(self) {
-        let mut builder = self.index_builder();
+        let mut builder = self.index.expect("the checker is indexing").borrow_mut();
         let locals = self.tree.nodes.locals.iter().filter(|local| local.name.is_some());
         let statics = self.tree.nodes.statics.iter().filter(|object| object.name.is_some());
         let overloads = self.tree.nodes.exprs.iter().filter_map(|expr| {

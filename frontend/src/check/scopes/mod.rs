@@ -13,10 +13,12 @@ use self::meaning::OuterName;
 pub(crate) use self::meaning::{Meaning, NamedPlace};
 use self::recorder::Recorder;
 use self::tags::OwnTypes;
-use super::cpp::{Answerer, Wanted};
+use super::cpp::{Answerer, Environment, Wanted};
+use super::{Declaration, Storage};
 use crate::dialect::Dialect;
 use crate::scope::{Entity, Header, Host, ScopeBuilder, Tag};
 use crate::syntax::Symbol;
+use crate::types::Path;
 
 /// What surrounds the tokens that are being checked.
 pub(crate) enum Context<'a> {
@@ -29,7 +31,7 @@ pub(crate) enum Context<'a> {
 }
 
 pub(crate) struct Scopes<'a> {
-    dialect: Dialect,
+    pub(super) dialect: Dialect,
     pub(super) context: Context<'a>,
     pub(super) names: Blocks<Meaning>,
     pub(super) tags: Blocks<Tag>,
@@ -140,5 +142,23 @@ impl<'a> Scopes<'a> {
     pub fn rival(&self, name: Symbol) -> Option<&Binding<Meaning>> {
         let outermost = self.condition_block.filter(|&block| block + 1 == self.depth());
         self.names.since_depth(name, outermost.unwrap_or(self.depth()))
+    }
+
+    /// The class or namespace that declarations of C++ join here, or `None` in a block.
+    pub fn declaring(&self, env: &Environment) -> Option<Path> {
+        (!self.is_in_block()).then(|| env.open_class().unwrap_or(env.frame().namespace))
+    }
+
+    pub(super) fn outlives_call(&self, declaration: &Declaration) -> bool {
+        !self.is_in_block() || matches!(declaration.storage, Some(Storage::Static | Storage::Extern))
+    }
+
+    /// A token in a declarator. A function's parameter is spelled by its type, since its name may differ elsewhere.
+    pub fn parameter_spelling(&self, name: Symbol) -> String {
+        match self.in_blocks(name, Wanted::Anything) {
+            Some(Meaning::Place(place)) => format!("({}) ", place.declared),
+            Some(Meaning::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
+            _ => format!("{name} "),
+        }
     }
 }

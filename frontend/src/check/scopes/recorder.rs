@@ -4,11 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Context, Scopes};
-use crate::check::Checker;
 use crate::check::cpp::Answerer;
 use crate::scope::cpp::{Job, Publication};
 use crate::scope::{Answer, Answers, Definition, Entry, Host, Question};
-use crate::syntax::TokenIndex;
 
 #[derive(Default)]
 pub(crate) struct Recorder {
@@ -23,8 +21,12 @@ impl Recorder {
         Answers { job, entries: self.entries.unwrap_or_default().into() }
     }
 
+    pub fn known(&self, question: &Question) -> Option<Answer> {
+        self.known.get(question).cloned()
+    }
+
     /// Gives the answer without its errors.
-    fn record(&mut self, question: Question, full: Answer) -> Answer {
+    pub fn record(&mut self, question: Question, full: Answer) -> Answer {
         let answer = full.without_errors().clone();
         if self.keeps(&question, &full) {
             self.known.insert(question.clone(), answer.clone());
@@ -53,7 +55,7 @@ impl Recorder {
 }
 
 impl Context<'_> {
-    fn answer(&self, question: &Question) -> Answer {
+    pub fn answer(&self, question: &Question) -> Answer {
         match self {
             Context::Head(builder) => builder.view().answer(question),
             Context::Body(_, host) => host.view().answer(question),
@@ -90,32 +92,11 @@ impl Scopes<'_> {
 
     /// A question of C, whose answer takes no work and so brings no errors.
     pub fn ask(&mut self, question: Question) -> Answer {
-        if let Some(answer) = self.recorder.known.get(&question) {
-            return answer.clone();
+        if let Some(answer) = self.recorder.known(&question) {
+            return answer;
         }
         let answer = self.context.answer(&question);
         self.recorder.record(question, answer)
-    }
-}
-
-impl Checker<'_> {
-    /// `at` is what needs the answer. It gets the errors of any instance that is made on the way.
-    pub fn ask(&mut self, question: Question, at: TokenIndex) -> Answer {
-        if let Some(answer) = self.scopes.recorder.known.get(&question) {
-            return answer.clone();
-        }
-        // Substitution stops at its first failure, so what comes after that is not instantiated (17.8.2/7).
-        if self.mode.is_substituting
-            && matches!(question, Question::Class(_) | Question::Body(_))
-            && self.diagnostics.has_errors()
-        {
-            return Answer::No;
-        }
-        let full = self.scopes.context.answer(&question);
-        if let Answer::WithErrors(_) = full {
-            self.adopt_errors(full.errors(), &question, at);
-        }
-        self.scopes.recorder.record(question, full)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Small pieces of tree that many rules are made of. None of them checks anything, so none can fail.
 
-use super::TreeBuilder;
+use super::{Latent, TreeBuilder};
 use crate::check::Value;
 use crate::syntax::TokenIndex;
-use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::Type;
+use crate::tree::{BinaryOp, Constant, Expr, ExprId, ExprKind, Static, fold};
+use crate::types::{AddressSpace, Type};
 
 impl TreeBuilder {
     /// The same node again, for another use of a name.
@@ -78,5 +78,86 @@ impl TreeBuilder {
     /// Builds a value in the object at a place, which holds none yet.
     pub fn emplace(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
         self.node(ExprKind::Emplace(place, value), Type::VOID, at)
+    }
+
+    #[inline]
+    pub fn folded_or(&mut self, folded: Option<u64>, kind: ExprKind, ty: Type, at: TokenIndex) -> ExprId {
+        self.node(folded.map_or(kind, ExprKind::Constant), ty, at)
+    }
+
+    pub fn negate(&mut self, value: Value, at: TokenIndex) -> ExprId {
+        let folded = self.scalar_bits(value).map(|(scalar, bits)| fold::negate(scalar, bits));
+        self.folded_or(folded, ExprKind::Negate(value.id), self.ranked_type(value.ty, &[value]), at)
+    }
+
+    pub fn hidden_static(&mut self, ty: Type, alignment: u64, at: TokenIndex) -> ExprId {
+        let ty = ty.in_space(AddressSpace::Global);
+        let id = self.add(Static { name: None, ty, alignment, value: Some(Constant::Zero), at });
+        self.node(ExprKind::Static(id), ty, at)
+    }
+
+    pub fn mark_address_taken(&mut self, place: ExprId) {
+        match self[place].kind {
+            ExprKind::Local(local) | ExprKind::Temporary(local, _) => {
+                self[local].address_taken = true;
+            }
+            ExprKind::Member(whole, _) => self.mark_address_taken(whole),
+            _ => {}
+        }
+    }
+
+    /// A test that has just been made gives a `bool`, where C's gives an `int`.
+    pub fn as_truth(&mut self, test: ExprId) -> ExprId {
+        let expr = &mut self[test];
+        if expr.ty == Type::INT {
+            expr.ty = Type::BOOL;
+        }
+        test
+    }
+
+    /// C's rules fold a signed overflow, which must not be a constant here.
+    pub fn unfold_overflow(&mut self, result: ExprId, op: BinaryOp, operands: [ExprId; 2]) {
+        let Expr { ty, at, .. } = self[result];
+        let (Some(value), [Some(a), Some(b)]) = (self.integer(result), operands.map(|id| self.integer(id)))
+        else {
+            return;
+        };
+        let exact = match op {
+            BinaryOp::Add => a.checked_add(b),
+            BinaryOp::Subtract => a.checked_sub(b),
+            BinaryOp::Multiply => a.checked_mul(b),
+            _ => return,
+        };
+        if let Some(scalar) =
+            ty.as_scalar().filter(|scalar| scalar.is_signed_integer() && exact != Some(value))
+        {
+            let [left, right] = [a, b].map(|value| self.constant(ty, scalar.wrap(value), at));
+            self[result].kind = ExprKind::Binary(op, left, right);
+        }
+    }
+
+    pub fn as_assignment(&mut self, result: ExprId, place: ExprId) -> ExprId {
+        if !self.is_dependent(result) {
+            self.set_latent(result, Latent::Assignment(place));
+        }
+        result
+    }
+
+    pub fn pick(&mut self, vector: ExprId, lanes: &[u8], at: TokenIndex) -> ExprId {
+        let expr = self[vector];
+        let (element, length) = expr.ty.shape().expect("a vector type");
+        let ty = Type::vector(element, lanes.len() as u8).qualified_like(expr.ty);
+        let kind = match expr.kind {
+            ExprKind::Swizzle(whole, inner) if lanes.iter().all(|&lane| lane < length) => {
+                ExprKind::Swizzle(whole, lanes.iter().map(|&lane| inner.get(lane)).collect())
+            }
+            // The fourth lane of a three-lane swizzle is nowhere in the whole, so this is not a place.
+            ExprKind::Swizzle(..) => {
+                let copy = self.node(ExprKind::Convert(vector), expr.ty.unqualified(), at);
+                return self.pick(copy, lanes, at);
+            }
+            _ => ExprKind::Swizzle(vector, lanes.iter().copied().collect()),
+        };
+        self.node(kind, ty, at)
     }
 }

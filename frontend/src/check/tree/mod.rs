@@ -3,6 +3,7 @@
 
 mod category;
 mod compose;
+mod inspect;
 mod list;
 
 use std::ops::{Index, IndexMut};
@@ -42,7 +43,7 @@ pub(crate) struct TreeBuilder {
 }
 
 /// How many nodes of each kind a tree had at some time.
-pub(super) struct Lengths {
+pub(crate) struct Lengths {
     pub exprs: usize,
     stmts: usize,
     locals: usize,

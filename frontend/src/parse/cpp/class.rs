@@ -8,7 +8,7 @@ use crate::check::{Attributes, Storage};
 use crate::diagnostic::errors;
 use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{Class, Traits, Visibility};
+use crate::scope::cpp::{Class, Publication, Traits, Visibility};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{Arguments, Path, RecordKind, RecordName, Type};
 
@@ -101,7 +101,7 @@ impl Parser<'_, '_> {
         } else if let Some(class) =
             self.within(qualifier, |parser| parser.class_body(path, &head, None, at))?
         {
-            self.check.publish_class(class);
+            self.check.scopes.publish(Publication::Class(class));
         }
         let begins_declaration = matches!(
             self.symbol(),
@@ -138,7 +138,7 @@ impl Parser<'_, '_> {
     ) -> Parsed<Option<Arc<Class>>> {
         let end = self.past_class_body();
         let frame = if self.check.scopes.is_in_block() {
-            self.check.noting(|check| check.note_enclosure(self.position - 1..end, &[]));
+            self.check.noting(|notes| notes.enclosure(self.position - 1..end, &[]));
             self.check.local_frame(&self.tokens[self.position - 1..end], at)
         } else {
             self.check.env.frame().clone()
@@ -193,7 +193,7 @@ impl Parser<'_, '_> {
             let name = parser.qualified_name(NameRole::Type)?;
             let ty = parser.named_cpp_type(&name);
             Ok((
-                parser.check.forbid_deduced(ty, name.at, "a base"),
+                parser.check.types().forbid_deduced(ty, name.at, "a base"),
                 parser.check.env.take_names_parameter(),
                 name.at,
             ))
@@ -211,7 +211,7 @@ impl Parser<'_, '_> {
         self.attributes(&mut attributes)?;
         let name = if self.starts_name() { Some(self.qualified_name(NameRole::Declared)?) } else { None };
         let written = if self.eat(sym::COLON) { Some(self.nested(Self::specifiers)?.ty) } else { None };
-        let written = written.map(|ty| self.check.forbid_deduced(ty, start, "an enum"));
+        let written = written.map(|ty| self.check.types().forbid_deduced(ty, start, "an enum"));
         specifiers.tagged = Some(Tagged::Names);
         let has_body = self.is(sym::L_BRACE);
         match &name {
@@ -240,7 +240,7 @@ impl Parser<'_, '_> {
         };
         self.forbid_type_attributes(&mut attributes, at);
         if attributes.alignment.is_some() {
-            self.check.error(at, errors::aligned_enum()).help("align the variable or the member");
+            self.check.log.error(at, errors::aligned_enum()).help("align the variable or the member");
         }
         let ty = self.check.end_enum_of_cpp(open, has_body, attributes.packed);
         outcome.map(|()| ty)

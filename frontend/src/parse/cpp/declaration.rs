@@ -48,7 +48,7 @@ impl Parser<'_, '_> {
         let at = TokenIndex(self.advance().0 + 1);
         match self.string_bytes()?.as_deref() {
             Some(language @ (b"C" | b"C++")) => self.check.declarations.set_c_linkage(language == b"C"),
-            _ => _ = self.check.error(at, errors::unknown_language_linkage()),
+            _ => self.check.log.reject(at, errors::unknown_language_linkage()),
         }
         Ok(())
     }
@@ -121,7 +121,7 @@ impl Parser<'_, '_> {
         self.expect(sym::EQ)?;
         let mut ty = type_rule(self)?;
         if let Some(vector) = attributes.vector.take() {
-            ty = self.check.vector_type(ty, vector, at);
+            ty = self.check.types().vector_type(ty, vector, at);
         }
         Ok((self.in_declared_space(ty, &mut attributes, at), attributes))
     }
@@ -142,13 +142,13 @@ impl Parser<'_, '_> {
 
     /// The specifiers of a simple declaration, with what comes before them.
     pub fn declaration_specifiers(&mut self, templated: Option<&Templated>) -> Parsed<Specifiers> {
-        let reported = self.check.diagnostics.count();
+        let reported = self.check.log.count();
         let mut specifiers = self.specifiers_where(!self.check.scopes.is_in_block())?;
         if std::mem::take(&mut self.cpp.is_extern) {
             specifiers.storage = specifiers.storage.or(Some(Storage::Extern));
         }
         if templated.is_some_and(|templated| templated.is_instantiation) {
-            self.check.diagnostics.forgive_access(reported);
+            self.check.log.forgive_access(reported);
         }
         Ok(specifiers)
     }
@@ -161,7 +161,7 @@ impl Parser<'_, '_> {
         reported: usize,
     ) {
         let Some((class, name, at)) = self.cpp.postponed.take() else { return };
-        self.check.diagnostics.forgive_access(reported);
+        self.check.log.forgive_access(reported);
         match class.as_pattern() {
             _ if !specifiers.traits.contains(Traits::FRIEND) => {
                 self.check.postpone_member(class, name, templated, at)
@@ -181,14 +181,14 @@ impl Parser<'_, '_> {
                 && name.id.text().starts_with("operator");
             // Their specifiers were read before it was known whose access they have.
             if name.qualifier.is_some() || name.arguments.is_some() || is_operator {
-                self.check.diagnostics.forgive_access(reported);
+                self.check.log.forgive_access(reported);
             }
         }
         if !declaration.bindings.is_empty() && !self.check.scopes.is_in_block() {
             return Err(self.fail(errors::binding_at_namespace_scope()));
         }
         if !declaration.bindings.is_empty() && declaration.ty.referent().as_pattern() != Some(Pattern::Auto) {
-            self.check.error(declaration.at, errors::binding_without_auto());
+            self.check.log.error(declaration.at, errors::binding_without_auto());
         }
         self.check.declarations.take_last_auto();
         Ok(())
@@ -199,7 +199,7 @@ impl Parser<'_, '_> {
         let Some(deduced) = self.check.declarations.take_last_auto() else { return };
         let first = *first.get_or_insert(deduced);
         if first != deduced {
-            self.check.error(at, errors::inconsistent_auto(deduced, first));
+            self.check.log.error(at, errors::inconsistent_auto(deduced, first));
         }
     }
 
@@ -216,7 +216,7 @@ impl Parser<'_, '_> {
     pub fn declares_by_specifiers(&mut self, specifiers: &Specifiers, templated: Option<&Templated>) -> bool {
         let (class, at) = (specifiers.ty.as_class(), specifiers.start);
         if specifiers.traits.contains(Traits::FRIEND) {
-            self.check.forbid_deduced(specifiers.ty, at, "a friend");
+            self.check.types().forbid_deduced(specifiers.ty, at, "a friend");
             class.into_iter().for_each(|class| self.check.befriend(class, at));
         } else if let Some(class) =
             class.filter(|_| templated.is_some_and(|templated| templated.is_instantiation))
@@ -226,7 +226,7 @@ impl Parser<'_, '_> {
             return false;
         } else if self.check.scopes.is_in_block() {
             if specifiers.attributes.alignment.is_some() {
-                self.check.error(at, errors::anonymous_union_alignment());
+                self.check.log.error(at, errors::anonymous_union_alignment());
             }
             self.check.bind_anonymous(specifiers.ty, specifiers.storage, at, &mut self.pending_stmts);
         } else if self.check.env.open_class().is_some() {
@@ -234,7 +234,7 @@ impl Parser<'_, '_> {
                 Declaration { attributes: specifiers.attributes, ..Declaration::of(specifiers.ty, at) };
             self.check.add_data_member(&member, None, None);
         } else {
-            self.check.error(at, errors::anonymous_union_at_namespace_scope());
+            self.check.log.error(at, errors::anonymous_union_at_namespace_scope());
         }
         true
     }
@@ -246,7 +246,7 @@ impl Parser<'_, '_> {
         templated: Option<&Templated>,
     ) -> Parsed<()> {
         if templated.is_some() {
-            self.check.error(declaration.at, errors::data_member_template());
+            self.check.log.error(declaration.at, errors::data_member_template());
         }
         let width = self.bit_field_width(declaration)?;
         let initializer = self.skip_init();
@@ -339,11 +339,11 @@ impl Parser<'_, '_> {
             (self.function_ending()?, declaration.full_name.as_deref().expect("it has a name"));
         let is_guide = declaration.traits.contains(Traits::TYPELESS)
             && !matches!(name.id, sym::CONSTRUCTOR | sym::DESTRUCTOR | sym::CONVERSION);
-        match is_guide.then(|| self.check.look_up(name.id, Wanted::Scope, name.at)) {
+        match is_guide.then(|| self.check.lookup().unqualified(name.id, Wanted::Scope, name.at)) {
             Some(Some(found)) if let Some(&Entity::Template(template, _)) = found.entity() => {
                 self.check.declare_guide(template, declaration, templated)
             }
-            Some(_) => _ = self.check.error(name.at, errors::missing_result_type()),
+            Some(_) => self.check.log.reject(name.at, errors::missing_result_type()),
             None => self.check.declare_cpp_function(declaration, templated, ending),
         }
         Ok(matches!(ending, Ending::Body { .. }))

@@ -98,13 +98,13 @@ impl Parser<'_, '_> {
 
     /// `length: constant-expression`, which may wait for a template's arguments.
     pub fn cpp_array_length(&mut self) -> Parsed<Derivation> {
-        let (start, reported) = (self.position, self.check.diagnostics.count());
+        let (start, reported) = (self.position, self.check.log.count());
         if let Some(parameter) = self.lone_value_parameter(&[sym::R_BRACKET])? {
             return Ok(Derivation::DependentArray(parameter));
         }
         let length = self
             .constant_expression(|parser, length| parser.check.folded_integer(length, "an array's length"))?;
-        Ok(if self.check.tree.is_dependent(length) && !self.check.diagnostics.has_errors_since(reported) {
+        Ok(if self.check.tree.is_dependent(length) && !self.check.log.has_errors_since(reported) {
             Derivation::DependentArray(self.dependent_since(start, reported))
         } else {
             Derivation::Array(Some(length), TypeQualifiers::default())

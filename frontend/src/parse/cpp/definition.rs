@@ -37,7 +37,7 @@ pub fn declare(program: Program, index: Option<&RefCell<IndexBuilder>>) -> FileS
         parser.body_follows = item.has_body();
         parser.cpp_head(&mut nests, position);
         definitions = checker.declarations.take_definitions();
-        diagnostics.extend(checker.diagnostics.take().into_iter().map(|found| (position, found)));
+        diagnostics.extend(checker.log.take().into_iter().map(|found| (position, found)));
     }
     diagnostics.extend(
         nests[1..].iter().map(|nest| (nest.item, Diagnostic::new(TokenIndex(0), errors::unclosed_scope()))),
@@ -151,7 +151,7 @@ impl Parser<'_, '_> {
 
     /// `(: name init ...? (, name init ...?)*)?`, onto the pending statements with all that is not mentioned.
     fn initializers(&mut self, at: TokenIndex) -> Parsed<()> {
-        let Some(class) = self.check.own_class(at) else { return Ok(()) };
+        let Some(class) = self.check.unit().own_class(at) else { return Ok(()) };
         let mut written = Vec::new();
         let initializer = |parser: &mut Self| {
             let (start, name) = (parser.check.checkpoint(), parser.qualified_name(NameRole::Use)?);

@@ -178,9 +178,9 @@ impl Parser<'_, '_> {
     fn pack_size(&mut self) -> Parsed<ExprId> {
         self.seek(self.position + 2);
         let (name, at) = self.parenthesized(Self::expect_name)?;
-        self.check.noting(|check| check.note_identifier(name, at, Wanted::Anything));
+        self.check.note_identifier(name, at, Wanted::Anything);
         let (length, is_open_ended) =
-            match self.check.look_up(name, Wanted::Anything, at).map(|found| found.named) {
+            match self.check.lookup().unqualified(name, Wanted::Anything, at).map(|found| found.named) {
                 Some(Meaning::Entity(Entity::Pack(_, pack))) => {
                     (pack.len(), pack.iter().any(|element| element.expanded().is_some()))
                 }
@@ -213,10 +213,10 @@ impl Parser<'_, '_> {
         }
         let init = if self.is(sym::EQ) { Init::Default } else { self.init()? };
         let own = (!is_global && ty.as_class().is_some())
-            .then(|| self.check.look_up_in(Qualifier::Type(ty), id, Wanted::Anything, at));
-        let found = own
-            .flatten()
-            .or_else(|| self.check.look_up_in(Qualifier::Namespace(Path::ROOT), id, Wanted::Anything, at));
+            .then(|| self.check.lookup().qualified(Qualifier::Type(ty), id, Wanted::Anything, at));
+        let found = own.flatten().or_else(|| {
+            self.check.lookup().qualified(Qualifier::Namespace(Path::ROOT), id, Wanted::Anything, at)
+        });
         Ok(self.check.placement_new(&Name::new(id, at, found), &placement, ty, init, at))
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::specifier::invented_name;
-use crate::check::cpp::{Capture, CaptureMode, Init, Lambda, Templated};
+use crate::check::cpp::{Capture, CaptureMode, Init, Lambda, Templated, Wanted};
 use crate::check::{Attributes, Declaration, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
@@ -31,7 +31,10 @@ impl Parser<'_, '_> {
             self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position },
         );
         let tokens = &self.tokens[self.position - 1..end];
-        self.check.noting(|check| check.note_enclosure(self.position - 1..end, &written));
+        for capture in written.iter().filter(|capture| capture.init.is_none() && capture.name != sym::THIS) {
+            self.check.note_identifier(capture.name, capture.at, Wanted::Anything);
+        }
+        self.check.noting(|notes| notes.enclosure(self.position - 1..end, &written));
         let written = self.check.written_captures(written, tokens);
         let possible = self.check.possible_captures(&written, default, tokens, at);
 
@@ -98,7 +101,7 @@ impl Parser<'_, '_> {
                 && name != sym::THIS
                 && matches!(self.symbol(), sym::COMMA | sym::R_BRACKET)
             {
-                self.check.error(at, errors::redundant_capture(name));
+                self.check.log.error(at, errors::redundant_capture(name));
             }
             let init = Some(self.init()?).filter(|init| !matches!(init, Init::Default));
             captures.push(Capture { name, at, mode, init });
@@ -148,7 +151,7 @@ impl Parser<'_, '_> {
             )?,
         };
         suffix.qualifiers.qualifiers.set(Qualifiers::CONST, !suffix.traits.contains(Traits::MUTABLE));
-        let ty = self.check.function_type(Type::pattern(Pattern::Auto), &suffix, at);
+        let ty = self.check.types().function_type(Type::pattern(Pattern::Auto), &suffix, at);
         Ok(Declaration {
             is_inline: true,
             attributes,

@@ -41,7 +41,7 @@ pub(super) struct State {
 
 impl Parser<'_, '_> {
     /// Reports a part of C++ that C++ for OpenCL leaves out, and gives up on what holds it.
-    pub(super) fn excluded(&mut self, feature: &str) -> super::Abandoned {
+    pub fn excluded(&mut self, feature: &str) -> super::Abandoned {
         self.fail(errors::excluded_from_cpp(feature))
     }
 }

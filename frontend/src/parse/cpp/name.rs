@@ -88,7 +88,7 @@ impl Parser<'_, '_> {
                 sym::DECLTYPE => {
                     let (at, mut ty) = (self.here(), self.decltype()?);
                     if self.is(sym::COLON_COLON) {
-                        ty = self.check.forbid_deduced(ty, at, "a qualifier");
+                        ty = self.check.types().forbid_deduced(ty, at, "a qualifier");
                     }
                     Name::new(sym::DECLTYPE, at, Some(Found::of(Entity::Type(ty))))
                 }
@@ -126,7 +126,15 @@ impl Parser<'_, '_> {
     /// The last token was a `.`, `->` or `::`.
     pub(super) fn note_qualifier(&mut self, qualifier: Qualifier) {
         let operator = TokenIndex(self.position as u32 - 1);
-        self.check.noting(|check| check.note_qualifier(qualifier, operator));
+        self.check.noting(|notes| notes.qualifier(qualifier, operator));
+        // With no name after the operator yet, nothing else would make the instance that an editor asks about.
+        if self.check.is_indexing()
+            && self.name().is_none()
+            && let Qualifier::Type(ty) = qualifier
+            && let Some(class) = ty.as_class()
+        {
+            self.check.unit().class(class, operator);
+        }
     }
 
     /// `template? id arguments?`. `previous` is the id before the last `::`.
@@ -146,12 +154,12 @@ impl Parser<'_, '_> {
             && !(is_type || is_scope || object.is_some() || self.is(sym::LT))
             && class.path().is_none_or(|path| {
                 path.ty() == path.injected_type()
-                    && self.check.class(path, at).is_none_or(|scope| !scope.is_enum())
+                    && self.check.unit().class(path, at).is_none_or(|scope| !scope.is_enum())
             })
             && matches!(self.symbol(), sym::L_PAREN | sym::SEMICOLON | sym::COMMA | sym::ELLIPSIS)
         {
             if let Qualifier::Type(class) = class {
-                self.check.noting(|check| check.note_structor(class, at));
+                self.check.noting(|notes| notes.structor(class, at));
             }
             return Ok(Name { id: sym::CONSTRUCTOR, ..name });
         }
@@ -160,12 +168,12 @@ impl Parser<'_, '_> {
         } else {
             Wanted::Anything
         };
-        self.check.noting(|check| check.begin_lookup());
+        self.check.noting(|notes| notes.begin_lookup());
         name.found = match qualifier.or(object) {
             _ if id == sym::DESTRUCTOR => None,
-            Some(scope) => self.check.look_up_in(scope, id, wanted, at),
+            Some(scope) => self.check.lookup().qualified(scope, id, wanted, at),
             None if role == NameRole::Declared && !is_scope && !self.is(sym::LT) => None,
-            None => self.check.look_up(id, wanted, at),
+            None => self.check.lookup().unqualified(id, wanted, at),
         };
         // After an object of a dependent type, a class that is in view may still qualify the member.
         if object.is_some()
@@ -176,14 +184,15 @@ impl Parser<'_, '_> {
         {
             name.found = self
                 .check
-                .look_up(id, Wanted::Scope, at)
+                .lookup()
+                .unqualified(id, Wanted::Scope, at)
                 .filter(|found| is_scope || matches!(found.entity(), Some(Entity::Template(..))))
                 .or(name.found);
         }
         if name.found.is_none() && qualifier.is_none() {
             match object {
                 Some(_) if is_scope || self.is(sym::LT) => {
-                    name.found = self.check.look_up(id, Wanted::Scope, at)
+                    name.found = self.check.lookup().unqualified(id, Wanted::Scope, at)
                 }
                 None if self.is(sym::LT) && id.text() == "__remove_address_space" => {
                     return self.without_address_space(name);
@@ -193,7 +202,7 @@ impl Parser<'_, '_> {
             name.qualifier = object.filter(|_| name.found.is_none());
         }
         let is_qualified = qualifier.is_some() || object.is_some_and(Qualifier::is_dependent);
-        self.check.noting(|check| check.note_lookup(&name, is_qualified));
+        self.check.noting(|notes| notes.lookup(&name, is_qualified));
         if let Some(found) = &mut name.found {
             found.named = self.check.without_pack(found.named.clone(), at);
         }
@@ -245,7 +254,7 @@ impl Parser<'_, '_> {
     pub(super) fn apply(&mut self, name: &mut Name) {
         let Some(arguments) = name.arguments else { return };
         let instance = match name.entity() {
-            Some(&Entity::Template(template, _)) => self.check.applied(template, arguments, name.at),
+            Some(&Entity::Template(template, _)) => self.check.unit().applied(template, arguments, name.at),
             Some(&Entity::Dependent(Sort::Template, template)) => {
                 Entity::Type(Type::pattern(Pattern::Applied(template, arguments)))
             }
@@ -255,7 +264,7 @@ impl Parser<'_, '_> {
                 Type::pattern(Pattern::Member(member, Symbol::intern(&format!("<{arguments}>")))),
             ),
             Some(Entity::Functions(_)) | None => return,
-            Some(_) => Entity::Type(self.check.invalid_type(name.at, errors::not_a_template(name.id))),
+            Some(_) => Entity::Type(self.check.log.invalid_type(name.at, errors::not_a_template(name.id))),
         };
         name.found.iter_mut().for_each(|found| found.named = Meaning::Entity(instance.clone()));
     }
@@ -296,12 +305,12 @@ impl Parser<'_, '_> {
         self.expect(sym::COLON_COLON)?;
         Ok(match self.as_qualifier(&name) {
             Qualifier::Type(class) => class,
-            Qualifier::Namespace(path) => self.check.invalid_type(name.at, errors::not_a_class(path)),
+            Qualifier::Namespace(path) => self.check.log.invalid_type(name.at, errors::not_a_class(path)),
         })
     }
 
     fn as_qualifier(&mut self, name: &Name) -> Qualifier {
-        self.check.check_name_access(name);
+        self.check.unit().check_name_access(name);
         match name.entity() {
             Some(&Entity::Namespace(path)) => return Qualifier::Namespace(path),
             Some(&(Entity::Type(ty) | Entity::Dependent(_, ty)))
@@ -310,19 +319,17 @@ impl Parser<'_, '_> {
             {
                 return Qualifier::Type(ty.bare());
             }
-            Some(&Entity::Type(ty)) => {
-                _ = self.check.invalid_for(
-                    &[ty],
-                    name.at,
-                    errors::type_without_members(ty.without_incidental_space()),
-                )
-            }
+            Some(&Entity::Type(ty)) => self.check.log.error_for(
+                &[ty],
+                name.at,
+                errors::type_without_members(ty.without_incidental_space()),
+            ),
             Some(Entity::Template(..)) => {
-                _ = self.check.error(name.at, errors::template_needs_arguments(name.id))
+                self.check.log.reject(name.at, errors::template_needs_arguments(name.id))
             }
             None if name.id.text() == "std" => _ = self.check.require_namespace(name),
             None => _ = self.check.report_unknown(name, NameKind::Type),
-            Some(_) => _ = self.check.error(name.at, errors::invalid_qualifier(name.id)),
+            Some(_) => self.check.log.reject(name.at, errors::invalid_qualifier(name.id)),
         }
         Qualifier::Type(Type::ERROR)
     }
@@ -349,7 +356,7 @@ impl Parser<'_, '_> {
                 Some(class) if class.is_dependent() => Type::ERROR,
                 _ => self.within(qualifier, Self::conversion_type)?,
             };
-            let ty = self.check.forbid_bare_template(ty, at, "a result");
+            let ty = self.check.types().forbid_bare_template(ty, at, "a result");
             return Ok(Name { ty: Some(ty), ..Name::new(sym::CONVERSION, at, None) });
         }
         let is_unusable = matches!(
@@ -392,15 +399,18 @@ impl Parser<'_, '_> {
         };
         let Some(class) = class.filter(is_own) else {
             let name = self.qualified_name(NameRole::Type)?;
-            let ty =
-                self.check.forbid_deduced(name.as_type().unwrap_or(Type::ERROR), name.at, "a destructor");
+            let ty = self.check.types().forbid_deduced(
+                name.as_type().unwrap_or(Type::ERROR),
+                name.at,
+                "a destructor",
+            );
             if role == NameRole::Declared && Some(ty) != class {
                 return Err(self.fail(errors::destructor_name()));
             }
             return Ok(ty);
         };
         let at = self.advance();
-        self.check.noting(|check| check.note_structor(class, at));
+        self.check.noting(|notes| notes.structor(class, at));
         if self.is(sym::LT) {
             self.template_arguments()?;
         }
@@ -418,7 +428,7 @@ impl Parser<'_, '_> {
 
     /// `decltype ( (auto | expression) )`
     fn decltype(&mut self) -> Parsed<Type> {
-        let (start, reported) = (self.advance().0 as usize, self.check.diagnostics.count());
+        let (start, reported) = (self.advance().0 as usize, self.check.log.count());
         let ty = self.parenthesized(|parser| match parser.eat(sym::AUTO) {
             true => Ok(Type::pattern(Pattern::DecltypeAuto)),
             false => parser.unevaluated(Self::expression).map(|operand| parser.check.tree.decltype(operand)),
@@ -429,13 +439,13 @@ impl Parser<'_, '_> {
     /// The pattern for the dependent tokens from `start` on, or an error if they have had one since `reported`.
     /// Two declarations of a template spell it alike, apart from their parameters' names (17.5.6.1).
     pub(super) fn dependent_since(&mut self, start: usize, reported: usize) -> Type {
-        if self.check.diagnostics.has_errors_since(reported) {
+        if self.check.log.has_errors_since(reported) {
             return Type::ERROR;
         }
         let parameters: Vec<_> = self.check.env.frame().parameters().collect();
         let spelling = |token: &Token| match parameters.iter().find(|(name, _)| *name == token.symbol()) {
             Some((_, entity)) => format!("{entity:?} "),
-            None => self.check.parameter_spelling(token.symbol()),
+            None => self.check.scopes.parameter_spelling(token.symbol()),
         };
         Type::unknown(
             &self.tokens[start..self.position.min(self.tokens.len())]

@@ -48,7 +48,7 @@ impl Parser<'_, '_> {
         let (end, lengths) = (self.mark(), self.check.env.packs().take_named(named));
         let Some(&(length, _)) = lengths.first() else {
             if !self.check.has_errors_after(checkpoint) {
-                self.check.error(at, errors::expansion_without_pack());
+                self.check.log.error(at, errors::expansion_without_pack());
             }
             return Ok(true);
         };
@@ -59,7 +59,7 @@ impl Parser<'_, '_> {
                 add(self, Element { value, is_open_ended: true });
                 return Ok(true);
             }
-            self.check.error(at, errors::pack_length_mismatch(other, length));
+            self.check.log.error(at, errors::pack_length_mismatch(other, length));
             return Ok(true);
         }
         self.check.mode.count_expansion(length * (end.0 - start.0)).map_err(|limit| self.fail(limit))?;

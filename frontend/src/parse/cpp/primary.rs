@@ -92,7 +92,8 @@ impl Parser<'_, '_> {
             return Err(self.expected("`(` or `{` after the type"));
         }
         let is_class_template = matches!(ty.as_pattern(), Some(Pattern::Deduced(_)));
-        let ty = if is_class_template { ty } else { self.check.forbid_deduced(ty, at, "a conversion") };
+        let ty =
+            if is_class_template { ty } else { self.check.types().forbid_deduced(ty, at, "a conversion") };
         let init = self.init()?;
         self.check.tree.set_last_name(None);
         Ok(self.check.construct(ty, init, at))
@@ -134,7 +135,7 @@ impl Parser<'_, '_> {
         let bare = Token::new(token.kind(), Symbol::intern(bare));
         let size_type = self.check.dialect.size_type();
         let id = Symbol::intern(&format!("operator\"\"{suffix}"));
-        let mut name = Name::new(id, at, self.check.look_up(id, Wanted::NonMember, at));
+        let mut name = Name::new(id, at, self.check.lookup().unqualified(id, Wanted::NonMember, at));
         let forms = name.found.as_ref().map_or(&[][..], |found| found.functions());
         let is_cooked = forms
             .iter()
@@ -145,17 +146,17 @@ impl Parser<'_, '_> {
                 name.arguments = Some(bare.symbol().text().bytes().map(character).collect());
                 Vec::new()
             }
-            TokenKind::Number if !is_cooked => vec![self.check.string(
+            TokenKind::Number if !is_cooked => vec![self.check.literals().string(
                 &[Token::new(TokenKind::String, Symbol::intern(&format!("\"{}\"", bare.symbol())))],
                 at,
             )],
             TokenKind::String => {
-                let text = self.check.string(&[bare], at);
+                let text = self.check.literals().string(&[bare], at);
                 let length = self.check.tree[text].ty.as_array().and_then(|(_, length)| length).unwrap_or(1);
                 vec![text, self.check.tree.constant(size_type, length - 1, at)]
             }
             TokenKind::Character => {
-                let character = self.check.character(bare.symbol(), at);
+                let character = self.check.literals().character(bare.symbol(), at);
                 vec![self.with_cpp_type(bare, character)]
             }
             _ => {

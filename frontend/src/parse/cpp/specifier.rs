@@ -52,10 +52,11 @@ impl Parser<'_, '_> {
             sym::FRIEND => specifiers.traits |= Traits::FRIEND,
             sym::EXPLICIT => specifiers.traits |= Traits::EXPLICIT,
             sym::MUTABLE => specifiers.traits |= Traits::MUTABLE,
-            sym::VIRTUAL => _ = self.check.report_excluded(at, "virtual functions"),
-            sym::THREAD_LOCAL => _ = self.check.report_excluded(at, "`thread_local`"),
+            sym::VIRTUAL => self.check.log.excluded(at, "virtual functions"),
+            sym::THREAD_LOCAL => self.check.log.excluded(at, "`thread_local`"),
             sym::REGISTER => {
-                self.check.error(at, errors::unsupported_keyword("C++ for OpenCL", keyword)).is_certain = true
+                self.check.log.error(at, errors::unsupported_keyword("C++ for OpenCL", keyword)).is_certain =
+                    true
             }
             sym::WCHAR_T | sym::CHAR16_T | sym::CHAR32_T => {
                 words.set_base(simple_type(keyword).unwrap_or(Type::ERROR), true)
@@ -78,9 +79,9 @@ impl Parser<'_, '_> {
             sym::UNDERLYING_TYPE => {
                 let (at, ty) = (self.advance(), self.parenthesized(Self::type_name)?);
                 match ty.as_enum() {
-                    Some(_) => self.check.underlying_type(ty, at),
+                    Some(_) => self.check.unit().underlying_type(ty, at),
                     None if ty.is_dependent() => Type::pattern(Pattern::Member(ty, sym::UNDERLYING_TYPE)),
-                    None => self.check.invalid_type(at, errors::not_an_enum(ty)),
+                    None => self.check.log.invalid_type(at, errors::not_an_enum(ty)),
                 }
             }
             _ if self.is(sym::ALIGNAS) || self.starts_standard_attribute() => {
@@ -123,18 +124,18 @@ impl Parser<'_, '_> {
 
     /// The type that a name has to be.
     pub(super) fn named_cpp_type(&mut self, name: &Name) -> Type {
-        self.check.check_name_access(name);
+        self.check.unit().check_name_access(name);
         let id = name.id;
         name.as_type().unwrap_or_else(|| match name.entity() {
             Some(&Entity::Dependent(_, ty)) if ty.is_error() => ty,
             Some(Entity::Dependent(Sort::Value, _)) if name.qualifier.is_some() => {
-                self.check.error(name.at, errors::missing_typename(id)).is_certain = true;
+                self.check.log.error(name.at, errors::missing_typename(id)).is_certain = true;
                 Type::ERROR
             }
             Some(Entity::Template(..) | Entity::Dependent(Sort::Template, _)) => {
-                self.check.invalid_type(name.at, errors::template_needs_arguments(id))
+                self.check.log.invalid_type(name.at, errors::template_needs_arguments(id))
             }
-            _ if name.found.is_some() => self.check.invalid_type(name.at, errors::not_a_type(id)),
+            _ if name.found.is_some() => self.check.log.invalid_type(name.at, errors::not_a_type(id)),
             _ => {
                 self.check.report_unknown(name, NameKind::Type);
                 Type::ERROR
@@ -196,7 +197,7 @@ impl Parser<'_, '_> {
         if let Some(parameter) = self.lone_value_parameter(&[sym::R_PAREN])? {
             return Ok(Some(VectorAttribute::Pattern(parameter)));
         }
-        let (start, reported) = (self.position, self.check.diagnostics.count());
+        let (start, reported) = (self.position, self.check.log.count());
         Ok(Some(match self.constant_expression(|parser, lanes| parser.check.positive_count(lanes))? {
             Some(lanes) => VectorAttribute::Lanes(lanes),
             None => VectorAttribute::Pattern(self.dependent_since(start, reported)),

@@ -121,10 +121,10 @@ impl Parser<'_, '_> {
         if self.check.env.frame().is_templated {
             return self.skip_statement();
         }
-        let (returns, start) = (self.check.suspend_returns(), self.check.checkpoint());
+        let (returns, start) = (self.check.function.suspend_returns(), self.check.checkpoint());
         let outcome = self.substatement();
         self.check.discard_since(start);
-        self.check.resume_returns(returns);
+        self.check.function.resume_returns(returns);
         self.check.control.set_reachable(false);
         outcome.map(drop)
     }

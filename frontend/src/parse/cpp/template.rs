@@ -78,7 +78,7 @@ impl Parser<'_, '_> {
             if let Some(name) =
                 parameter.name.filter(|&name| head.parameters.iter().any(|other| other.name == Some(name)))
             {
-                parser.check.error(parameter.start.token, errors::duplicate_template_parameter(name));
+                parser.check.log.error(parameter.start.token, errors::duplicate_template_parameter(name));
             }
             head.parameters.push(parameter);
             parser.check.env.replace_frame(head.bind(&frame, &head.patterns().list()));
@@ -116,7 +116,7 @@ impl Parser<'_, '_> {
         };
         if let Some(name) = name {
             let tokens = start.token.0 as usize..self.position;
-            self.check.noting(|check| check.note_template_parameter(name, sort, ty, tokens));
+            self.check.noting(|notes| notes.template_parameter(name, sort, ty, tokens));
         }
         let default = self
             .eat(sym::EQ)
@@ -137,6 +137,7 @@ impl Parser<'_, '_> {
             || ty.as_reference().is_some())
         {
             self.check
+                .log
                 .error(specifiers.start, errors::template_parameter_type(ty.without_incidental_space()));
         }
         Ok(declaration)
@@ -180,7 +181,7 @@ impl Parser<'_, '_> {
 
     /// `argument: template-name | type-name | constant-expression`
     pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
-        let (start, reported) = (self.position, self.check.diagnostics.count());
+        let (start, reported) = (self.position, self.check.log.count());
         if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
             return Ok(TemplateArgument::Type(pattern));
         }
@@ -196,7 +197,7 @@ impl Parser<'_, '_> {
         if self.starts_type_at(0) {
             let (at, ty) = (self.here(), self.type_name_or_placeholder()?);
             return Ok(TemplateArgument::Type(
-                self.check.forbid_deduced(ty, at, "a template's argument").canonical(),
+                self.check.types().forbid_deduced(ty, at, "a template's argument").canonical(),
             ));
         }
         let value = self.evaluated(Self::conditional, |parser, value| parser.check.value_argument(value))?;
@@ -246,7 +247,9 @@ impl Parser<'_, '_> {
             }
             _ if templated.own_head().is_none() => return Ok(false),
             _ if is_friend => {
-                let found = name.found.or_else(|| self.check.look_up(name.id, Wanted::NonMember, name.at));
+                let found = name
+                    .found
+                    .or_else(|| self.check.lookup().unqualified(name.id, Wanted::NonMember, name.at));
                 let template = match found.as_ref().and_then(|found| found.entity()) {
                     Some(&Entity::Template(template, _)) => template,
                     _ => self

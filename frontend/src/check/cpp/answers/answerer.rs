@@ -7,20 +7,19 @@ use rustc_hash::FxHashMap;
 
 use crate::check::Checker;
 use crate::check::cpp::{Evaluation, Reread};
-use crate::diagnostic::{Diagnostic, Note, errors};
+use crate::diagnostic::{Diagnostic, errors};
 use crate::index::IndexBuilder;
 use crate::scope::cpp::{
     Body, Class, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Program, Spot,
-    Subject, Template, Traits, Use,
+    Subject, Traits, Use,
 };
 use crate::scope::{Answer, Definition, Entity, Host, Question};
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex};
-use crate::types::{Path, PathSegment, Record};
+use crate::types::{Path, Record};
 
-/// How many errors of an instance are passed on, and how many steps of the way to each.
-const MAX_ERRORS: usize = 4;
-const MAX_CHAIN: usize = 4;
+/// How many errors of an instance are passed on.
+pub const MAX_ERRORS: usize = 4;
 /// How many definitions may wait for each other before the constants are computed in order.
 const LONG_CHAIN: u32 = 32;
 
@@ -253,10 +252,10 @@ impl<'a> Answerer<'a> {
         };
         let mut answer = answer.unwrap_or_default();
         if checker.mode.is_substituting {
-            let failure = checker.diagnostics.take_first_error();
+            let failure = checker.log.take_first_error();
             answer = failure.map_or(answer, |failure| Answer::Failure(Arc::new(failure)));
         }
-        let errors = checker.diagnostics.take().into_iter().filter(Diagnostic::is_error);
+        let errors = checker.log.take().into_iter().filter(Diagnostic::is_error);
         answer.with_errors(errors.take(MAX_ERRORS).collect())
     }
 
@@ -292,6 +291,11 @@ impl<'a> Answerer<'a> {
         Arc::unwrap_or_clone(self.open_classes.borrow_mut().remove(&path).expect("an open class").1)
     }
 
+    /// A class as far as it is read, if it is between its braces.
+    pub fn open_members(&self, path: Path) -> Option<Arc<Class>> {
+        self.open_classes.borrow().get(&path).map(|(_, class)| class.clone())
+    }
+
     pub fn is_open(&self, path: Path) -> bool {
         self.open_classes.borrow().contains_key(&path)
     }
@@ -317,77 +321,5 @@ impl Program {
             Answer::Class(class) => class.record.clone(),
             _ => None,
         }
-    }
-}
-
-impl Checker<'_> {
-    #[cold]
-    pub fn adopt_errors(&mut self, errors: &[Diagnostic], question: &Question, at: TokenIndex) {
-        // All that follows a limit is an echo of it.
-        if self.scopes.answerer().has_given_up() && !self.diagnostics.hard_errors.is_empty() {
-            return;
-        }
-        let instance = match *question {
-            Question::Class(path) => Some(path),
-            Question::Apply(path, arguments) => Some(path.child(PathSegment::Instance(arguments))),
-            Question::Specialize(ref function, _) | Question::Noexcept(ref function) => Some(function.path),
-            Question::Body(ref subject) | Question::StartUp(ref subject) => Some(subject.path()),
-            _ => None,
-        };
-        let here = self.env.spot(at);
-        for error in errors.iter().take(if self.scopes.answerer().has_given_up() { 1 } else { MAX_ERRORS }) {
-            let mut error = error.clone();
-            if error.item.is_none() {
-                error = Diagnostic { item: Some(here.item), ..Diagnostic::new(at, error.message) };
-            } else if let Some(instance) = instance.filter(|path| path.is_in_instance() && !path.is_pattern())
-            {
-                let is_step = |note: &Note| matches!(note, Note::Instance(..));
-                // The first steps and the last are the ones that tell.
-                if error.notes.iter().filter(|note| is_step(note)).count() == MAX_CHAIN {
-                    error.notes.pop_if(|note| is_step(note));
-                }
-                error.note(Note::Instance(here, instance));
-            }
-            self.diagnostics.hard_errors.push(error);
-        }
-    }
-
-    /// The item from which names are looked up. An instance also sees what its unit declares later, where the
-    /// lookup depends on its arguments.
-    pub fn late_viewpoint(&self) -> Option<ItemKey> {
-        (!self.env.frame.is_templated).then_some(self.env.item)
-    }
-
-    /// A class or an enum that is defined, or is being defined.
-    pub fn class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        if let Some((_, class)) = self.scopes.answerer().open_classes.borrow().get(&path) {
-            return Some(class.clone());
-        }
-        let Answer::Class(class) = self.ask(Question::Class(path), at) else { return None };
-        let is_visible = match self.late_viewpoint() {
-            Some(here) if self.scopes.is_recording() && !path.is_in_instance() => {
-                self.ask(Question::Precedes(class.at.item, here), at) == Answer::Yes
-            }
-            _ => true,
-        };
-        is_visible.then_some(class)
-    }
-
-    /// The definition of a class type, if it is complete.
-    pub fn complete_class(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        self.scopes.answerer().note_miss(path);
-        self.class(path, at).filter(|class| class.record.is_some())
-    }
-
-    pub fn template(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Template>> {
-        if let Answer::Template(template) = self.ask(Question::Template(path), at) {
-            Some(template)
-        } else {
-            None
-        }
-    }
-
-    pub fn body(&mut self, subject: Subject, at: TokenIndex) -> Option<Body> {
-        if let Answer::Body(body) = self.ask(Question::Body(subject), at) { Some(body) } else { None }
     }
 }

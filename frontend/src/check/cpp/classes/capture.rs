@@ -180,7 +180,7 @@ impl Checker<'_> {
                 Some(Meaning::Places(places)) => (places.to_vec(), Origin::Pack),
                 Some(Meaning::Entity(Entity::Dependent(..))) => return None,
                 _ => {
-                    self.error(at, errors::invalid_capture(name));
+                    self.log.error(at, errors::invalid_capture(name));
                     return None;
                 }
             };
@@ -213,7 +213,7 @@ impl Checker<'_> {
         for ((ty, value), object) in captured.fields.iter_mut().zip(objects) {
             let object = self.as_place(object);
             if let Some(opaque) = ty.referent().as_opaque().filter(|opaque| !opaque.is_first_class()) {
-                self.error(at, errors::captured_opaque(opaque.noun())).help("pass it as an argument");
+                self.log.error(at, errors::captured_opaque(opaque.noun())).help("pass it as an argument");
                 *ty = Type::ERROR;
             }
             *value = Some(match *ty {
@@ -245,7 +245,7 @@ impl Checker<'_> {
         };
         if let TrialOutcome::TooDeep = verdict {
             self.trial.iter_mut().for_each(|outer| outer.is_too_deep = true);
-            self.error(at, errors::lambdas_too_deep(MOST_TRIALS));
+            self.log.error(at, errors::lambdas_too_deep(MOST_TRIALS));
         }
         verdict
     }
@@ -264,7 +264,7 @@ impl Checker<'_> {
         let trial = checker.trial.take().expect("it is on trial");
         if trial.is_too_deep {
             TrialOutcome::TooDeep
-        } else if !is_all_read || (checker.env.level == 0 && checker.diagnostics.has_errors()) {
+        } else if !is_all_read || (checker.env.level == 0 && checker.log.has_errors()) {
             TrialOutcome::Unknown
         } else {
             TrialOutcome::Uses(trial.used, checker.function.result)

@@ -9,7 +9,7 @@ use crate::check::{Attributes, Checker, Declaration, LayoutRules, RecordBuilder}
 use crate::diagnostic::{NameKind, errors};
 use crate::fingerprint::Fingerprint;
 use crate::scope::cpp::{
-    Base, Class, ClassTraits, DataMember, Frame, Function, Layer, Publication, Traits, Visibility, hidden_tag,
+    Base, Class, ClassTraits, DataMember, Frame, Function, Layer, Traits, Visibility, hidden_tag,
 };
 use crate::scope::{Entity, Question};
 use crate::syntax::{TokenIndex, sym};
@@ -42,7 +42,7 @@ pub(crate) struct OutsideClass {
 impl Checker<'_> {
     /// The identity of a class or enum that is new here. `first_member` tells apart those with no name at all.
     pub fn new_type(&mut self, kind: RecordKind, name: Option<RecordName>) -> Path {
-        let scope = self.declaring_scope().filter(|scope| name.is_some() || scope.is_type());
+        let scope = self.scopes.declaring(&self.env).filter(|scope| name.is_some() || scope.is_type());
         let local_name = match name {
             Some(RecordName::Tag(name) | RecordName::Declarator(name)) => LocalName::Named(name),
             _ => LocalName::Unnamed,
@@ -57,20 +57,20 @@ impl Checker<'_> {
 
     /// The class that `struct name` declares in the current scope, or that its qualified name already is.
     pub fn declare_class(&mut self, kind: RecordKind, name: &Name) -> Option<Path> {
-        let (id, at, scope) = (name.id, name.at, self.declaring_scope());
+        let (id, at, scope) = (name.id, name.at, self.scopes.declaring(&self.env));
         let earlier = match name.qualifier.is_some() || name.arguments.is_some() {
             true => Some(name.entity().cloned().unwrap_or_else(|| {
                 self.report_unknown(name, NameKind::Type);
                 Entity::Type(Type::ERROR)
             })),
-            false => match self.member_of(scope, id, at) {
-                Some(entity) if !entity.is_scope() => self.member_of(scope, hidden_tag(id), at),
+            false => match self.lookup().member_of(scope, id, at) {
+                Some(entity) if !entity.is_scope() => self.lookup().member_of(scope, hidden_tag(id), at),
                 other => other,
             },
         };
         match earlier {
             None if scope.is_some_and(|scope| scope.is_type() && scope.name() == Some(id)) => {
-                self.error(at, errors::member_named_as_class());
+                self.log.error(at, errors::member_named_as_class());
                 None
             }
             None => {
@@ -79,7 +79,7 @@ impl Checker<'_> {
             }
             Some(Entity::Type(ty)) => {
                 if name.qualifier.is_none() && name.arguments.is_none() {
-                    self.noting(|this| this.note_member(scope, id, &Entity::Type(ty), at));
+                    self.noting(|notes| notes.member(scope, id, &Entity::Type(ty), at));
                 }
                 self.require_class(ty, kind, name)
             }
@@ -90,7 +90,7 @@ impl Checker<'_> {
     fn require_class(&mut self, ty: Type, kind: RecordKind, name: &Name) -> Option<Path> {
         let class = ty.as_class().filter(|class| class.is_union() == (kind == RecordKind::Union));
         if class.is_none() {
-            self.invalid_for(&[ty], name.at, errors::class_key_mismatch(name.id, kind.keyword()));
+            self.log.error_for(&[ty], name.at, errors::class_key_mismatch(name.id, kind.keyword()));
         }
         class
     }
@@ -100,11 +100,11 @@ impl Checker<'_> {
         let (id, at, is_in_function) =
             (name.id, name.at, self.scopes.function().is_some() && self.scopes.is_in_block());
         if name.qualifier.is_none() {
-            self.noting(|this| this.note_identifier(id, at, Wanted::Scope));
+            self.note_identifier(id, at, Wanted::Scope);
         }
         let found = match name.qualifier.is_some() || name.arguments.is_some() {
             true => name.found.clone(),
-            false => self.look_up(id, Wanted::Scope, at),
+            false => self.lookup().unqualified(id, Wanted::Scope, at),
         };
         match found.as_ref().and_then(|found| found.entity()) {
             Some(&(Entity::Type(ty) | Entity::Dependent(_, ty))) if ty.is_dependent() => ty,
@@ -130,10 +130,10 @@ impl Checker<'_> {
             return;
         }
         let is_defined = ty.as_class().is_some_and(|path| {
-            self.scopes.answerer().is_open(path) || self.complete_class(path, at).is_some()
+            self.scopes.answerer().is_open(path) || self.unit().complete_class(path, at).is_some()
         });
         if !is_defined {
-            self.error(at, errors::misplaced_layout_attribute());
+            self.log.error(at, errors::misplaced_layout_attribute());
         }
     }
 
@@ -169,9 +169,9 @@ impl Checker<'_> {
         } else if self.declarations.is_reading_heads()
             && self.scopes.answerer().program.recall(&Question::Class(path)).is_some()
         {
-            self.error(at, errors::specialization_after_instantiation(path));
+            self.log.error(at, errors::specialization_after_instantiation(path));
         } else if self.scopes.answerer().is_open(path) {
-            self.error(at, errors::nested_redefinition(path));
+            self.log.error(at, errors::nested_redefinition(path));
         } else {
             self.env.frame = self.env.frame.with(Layer::Class(path));
             self.scopes.answerer().open_class(Class {
@@ -185,16 +185,12 @@ impl Checker<'_> {
         false
     }
 
-    fn open(&mut self) -> &mut OpenClass {
-        self.env.class.as_mut().expect("a class is open")
-    }
-
     pub fn add_base(&mut self, ty: Type, visibility: Visibility, is_dependent: bool, at: TokenIndex) {
         if ty.is_dependent() {
             return;
         }
-        let path = self.open().path;
-        let base = ty.as_class().and_then(|base| self.complete_class(base, at));
+        let path = self.env.open_members().path;
+        let base = ty.as_class().and_then(|base| self.unit().complete_class(base, at));
         let has = |base: Path| {
             self.scopes
                 .answerer()
@@ -210,17 +206,17 @@ impl Checker<'_> {
                 if self.scopes.answerer().amend_class(path, |class| class.base_count) + base.base_count
                     >= MAX_BASES =>
             {
-                return self.reject(at, errors::too_many_bases(MAX_BASES));
+                return self.log.reject(at, errors::too_many_bases(MAX_BASES));
             }
             Some(base) => {
                 let Some(layout) = self.layout(ty.bare()) else { return };
-                self.open().record.add_base(ty.bare(), layout, at);
+                self.env.open_members().record.add_base(ty.bare(), layout, at);
                 self.scopes.answerer().amend_class(path, |class| class.base_count += base.base_count + 1);
                 let base = Base { class: base.path, visibility, is_dependent };
                 return self.scopes.answerer().amend_class(path, |class| class.bases.push(base));
             }
         };
-        self.error(at, problem);
+        self.log.error(at, problem);
     }
 
     /// One with no name is an anonymous union or struct, whose members become the class's.
@@ -233,28 +229,28 @@ impl Checker<'_> {
         let Declaration { name, at, ty, .. } = *declaration;
         let is_mutable = declaration.traits.contains(Traits::MUTABLE);
         if declaration.traits.contains(Traits::CONSTEXPR) {
-            self.error(at, errors::constexpr_data_member());
+            self.log.error(at, errors::constexpr_data_member());
         }
         if is_mutable && (ty.qualifiers().contains(Qualifiers::CONST) || ty.as_reference().is_some()) {
-            self.error(at, errors::mutable_const_member());
+            self.log.error(at, errors::mutable_const_member());
         }
         // A template's argument may have brought the address space of the object that it was deduced from.
         let ty = if self.env.frame.is_templated { ty.without_incidental_space() } else { ty };
-        let ty = self.forbid_deduced(ty, at, "a data member");
-        let (path, visibility) = (self.open().path, self.open().visibility);
+        let ty = self.types().forbid_deduced(ty, at, "a data member");
+        let (path, visibility) = (self.env.open_members().path, self.env.open_members().visibility);
         let index = self.scopes.answerer().amend_class(path, |class| class.subobject_count());
         let is_second = |class: &mut Class| class.data.iter().any(|member| member.initializer.is_some());
         if path.is_union() && ty.as_reference().is_some() {
-            self.error(at, errors::reference_in_union());
+            self.log.error(at, errors::reference_in_union());
         } else if path.is_union()
             && initializer.is_some()
             && self.scopes.answerer().amend_class(path, is_second)
         {
-            self.error(at, errors::union_default_initializers());
+            self.log.error(at, errors::union_default_initializers());
         } else if initializer.is_some() && matches!(ty.as_array(), Some((_, None))) {
-            self.error(at, errors::member_length_from_initializer());
+            self.log.error(at, errors::member_length_from_initializer());
         }
-        let inner = ty.innermost().as_class().and_then(|inner| self.complete_class(inner, at));
+        let inner = ty.innermost().as_class().and_then(|inner| self.unit().complete_class(inner, at));
         match (name, &inner) {
             (Some(name), _)
                 if !self.add_member(Some(path), name, Entity::Field(path, [index].into()), at) =>
@@ -278,13 +274,13 @@ impl Checker<'_> {
             _ => {}
         }
         if let Some(name) = name {
-            self.noting(|this| this.note_field(path, name, ty, at));
+            self.noting(|notes| notes.field(path, name, ty, at));
         }
         let stored = Declaration {
             ty: if ty.is_dependent() {
                 Type::ERROR
             } else if width.is_some() {
-                self.bit_field_type(ty, at)
+                self.unit().bit_field_type(ty, at)
             } else {
                 ty.stored()
             },
@@ -322,7 +318,7 @@ impl Checker<'_> {
     pub fn befriend(&mut self, friend: Path, at: TokenIndex) {
         match self.env.open_class() {
             Some(path) => self.scopes.answerer().amend_class(path, |class| _ = class.friends.insert(friend)),
-            None => _ = self.error(at, errors::friend_outside_class()),
+            None => self.log.reject(at, errors::friend_outside_class()),
         }
     }
 
@@ -331,7 +327,8 @@ impl Checker<'_> {
         let mut class = self.scopes.answerer().close_class(path);
         let parts = (0..class.subobject_count())
             .filter_map(|field| class.subobject_type(field).innermost().as_class());
-        let parts: Vec<Arc<Class>> = parts.filter_map(|part| self.class(part, class.at.token)).collect();
+        let parts: Vec<Arc<Class>> =
+            parts.filter_map(|part| self.unit().class(part, class.at.token)).collect();
         class.traits |= traits_of(&class, &parts);
         class.traits.set(ClassTraits::FINAL, is_final);
         let record = self.laid_out(record, attributes, LayoutRules::Cpp { is_pod: declares_pod(&class) });
@@ -341,13 +338,8 @@ impl Checker<'_> {
             self.keep_record(record);
         }
         let class = Arc::new(class);
-        self.noting(|this| this.note_class(&class));
+        self.noting(|notes| notes.class(&class));
         class
-    }
-
-    /// Makes known a class that is defined where it stands, and not on demand.
-    pub fn publish_class(&mut self, class: Arc<Class>) {
-        self.scopes.publish(Publication::Class(class));
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capture::{Capturable, Captured, Origin, TrialOutcome, is_within_pattern, trial_class};
+use crate::check::cpp::declarations::function::implementation_of;
 use crate::check::cpp::{Ending, LocalName, Templated, Wanted};
 use crate::check::scopes::{Meaning, NamedPlace};
 use crate::check::{Attributes, Checker, Declaration, Draft};
 use crate::scope::Entity;
-use crate::scope::cpp::{Frame, Function, Layer, Sort, Subject, Visibility};
+use crate::scope::cpp::{Frame, Function, Layer, Publication, Sort, Subject, Visibility};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, PathSegment, Signature, TemplateArgument, Type};
@@ -71,7 +72,8 @@ impl Checker<'_> {
         for name in free_names(tokens).into_iter().chain([sym::USING_DIRECTIVE]) {
             let named = match self.scopes.in_blocks(name, Wanted::Anything) {
                 None if is_within_pattern && self.env.frame.has_packs => self
-                    .look_up(name, Wanted::NonMember, at)
+                    .lookup()
+                    .unqualified(name, Wanted::NonMember, at)
                     .map(|found| found.named)
                     .filter(|named| matches!(named, Meaning::Entity(Entity::Pack(..)))),
                 named => named,
@@ -97,17 +99,6 @@ impl Checker<'_> {
             names.push((name, entity));
         }
         names
-    }
-
-    /// The type of `this` around a lambda that does not capture it.
-    pub fn uncaptured_this(&self) -> Option<Type> {
-        let layers = self.env.frame.layers().take_while(|layer| !matches!(layer, Layer::Class(_)));
-        let mut names =
-            layers.flat_map(|layer| if let Layer::Locals(names) = layer { &names[..] } else { &[] });
-        names.find_map(|named| match *named {
-            (sym::THIS, Entity::Uncaptured { declared, .. }) => Some(declared),
-            _ => None,
-        })
     }
 
     /// Defines the class and makes its object. The current frame is the lambda's.
@@ -140,10 +131,10 @@ impl Checker<'_> {
                 TrialOutcome::TooDeep => return self.tree.error_node(at),
             }
         }
-        let reported = self.diagnostics.count();
+        let reported = self.log.count();
         captured.extend(implied.into_iter().map(|capturable| self.capture_now(capturable, at)));
         if !is_exact {
-            self.diagnostics.truncate(reported);
+            self.log.truncate(reported);
         }
 
         // Its class depends on the parameters of the generic lambda around it, which is on trial.
@@ -174,10 +165,10 @@ impl Checker<'_> {
         if let Some(result) = result.filter(|_| call.head.is_none()) {
             call.ty = Type::function(Signature { result, ..call.signature().clone() });
         }
-        call.implementation = self.implementation_of(&call, declaration, ending);
+        call.implementation = implementation_of(&call, declaration, ending);
         let call = Arc::new(call);
 
-        self.noting(|this| this.note_function(&call, &call, declaration, call.implementation.clone()));
+        self.noting(|notes| notes.function(&call, &call, declaration, call.implementation.clone()));
         self.begin_class(path, Visibility::Public, None, at);
         self.set_member(Some(path), sym::CALL_OPERATOR, Entity::Functions([call.clone()].into()), at);
         let mut field_count = 0;
@@ -193,13 +184,15 @@ impl Checker<'_> {
         }
         let class = self.end_class(Attributes::default(), false);
         self.leave_class_scope(outside);
-        self.publish_class(class);
+        self.scopes.publish(Publication::Class(class));
         call
     }
 
     /// Names the fields of the closure, and puts its captured `this` in place of its own.
     pub fn bind_captures(&mut self, closure: Path, at: TokenIndex) {
-        let (Some(class), Some(this)) = (self.class(closure, at), self.env.this.take()) else { return };
+        let (Some(class), Some(this)) = (self.unit().class(closure, at), self.env.this.take()) else {
+            return;
+        };
         let object = self.referent(this, false);
         self.trial.iter_mut().for_each(|trial| trial.object = Some(object));
         let frame = self.env.frame.clone();

@@ -1,6 +1,5 @@
 //! Classes, their special members, and lambdas, which are classes too.
 
-pub mod access;
 pub mod capture;
 pub mod class;
 pub mod lambda;

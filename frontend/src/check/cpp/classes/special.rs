@@ -8,12 +8,10 @@ use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::{
     Class, Function, Implementation, LinkageName, Overloads, Postponed, Subject, Traits, Visibility,
 };
-use crate::scope::{Answer, Inlining, KernelAttributes, Question};
+use crate::scope::{Inlining, KernelAttributes};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{
-    AddressSpace, FunctionName, Path, PathSegment, Qualifiers, Receiver, ReferenceKind, Signature, Type,
-};
+use crate::types::{FunctionName, Path, PathSegment, Qualifiers, Receiver, ReferenceKind, Signature, Type};
 
 /// How a constructor or `operator=` takes its own class, if it is one that copies or moves. By value counts as a copy.
 pub fn copies(function: &Function) -> Option<ReferenceKind> {
@@ -30,7 +28,7 @@ pub fn copies(function: &Function) -> Option<ReferenceKind> {
 impl Checker<'_> {
     pub fn implicit_members(&mut self, path: Path) -> Overloads {
         use ReferenceKind::{Lvalue, Rvalue};
-        let Some(class) = self.class(path, TokenIndex(0)) else { return Overloads::default() };
+        let Some(class) = self.unit().class(path, TokenIndex(0)) else { return Overloads::default() };
         let declares =
             |name, kind| class.functions(name).iter().any(|function| copies(function) == Some(kind));
         let (constructor, assignment) = (sym::CONSTRUCTOR, sym::ASSIGN_OPERATOR);
@@ -61,103 +59,6 @@ impl Checker<'_> {
             .collect()
     }
 
-    /// The constructors, `operator=`s or destructors of a class, those that it does not declare too.
-    pub fn special_members(&mut self, path: Path, name: Symbol, at: TokenIndex) -> Vec<Arc<Function>> {
-        let Some(class) = self.complete_class(path, at) else { return Vec::new() };
-        self.with_implicit(class.functions(name).to_vec(), path, name, at)
-    }
-
-    /// The same, without most of those that cannot take these arguments.
-    pub fn special_members_for(
-        &mut self,
-        path: Path,
-        name: Symbol,
-        arguments: &[ExprId],
-        at: TokenIndex,
-    ) -> Vec<Arc<Function>> {
-        let Some(class) = self.complete_class(path, at) else { return Vec::new() };
-        let declared = self.declared_for(&class, name, arguments, at);
-        self.with_implicit(declared, path, name, at)
-    }
-
-    fn declared_for(
-        &mut self,
-        class: &Class,
-        name: Symbol,
-        arguments: &[ExprId],
-        at: TokenIndex,
-    ) -> Vec<Arc<Function>> {
-        let declared = class.members.get(&name).and_then(|member| member.entity.overloads());
-        declared.map_or(Vec::new(), |declared| self.shortlist(declared, arguments, false, at))
-    }
-
-    fn with_implicit(
-        &mut self,
-        mut all: Vec<Arc<Function>>,
-        path: Path,
-        name: Symbol,
-        at: TokenIndex,
-    ) -> Vec<Arc<Function>> {
-        if let Answer::Entity(implicit) = self.ask(Question::Implicit(path), at) {
-            all.extend(implicit.functions().iter().filter(|function| function.name() == name).cloned());
-        }
-        all
-    }
-
-    /// Those that can make an object in the address space of `ty` and may take the arguments, the inherited ones among them.
-    pub fn constructors(&mut self, ty: Type, arguments: &[ExprId], at: TokenIndex) -> Vec<Arc<Function>> {
-        let Some(path) = ty.as_class() else { return Vec::new() };
-        let mut all = self.special_members_for(path, sym::CONSTRUCTOR, arguments, at);
-        self.add_inherited(&mut all, path, arguments, at);
-        // An implicit constructor does for constant memory too, since that is filled while compiling.
-        let space = ty.space().unwrap_or(AddressSpace::Private);
-        let fits = |constructor: &Arc<Function>, own: AddressSpace| {
-            own.encloses(space)
-                || (own == self.dialect.default_pointee_space() && constructor.is(Traits::DEFAULTED))
-        };
-        all.retain(|constructor| {
-            constructor
-                .receiver
-                .and_then(|receiver| receiver.ty.space())
-                .is_some_and(|own| fits(constructor, own))
-        });
-        all
-    }
-
-    /// Those that can convert from another type, which the implicit ones cannot.
-    pub fn converting_constructors(
-        &mut self,
-        path: Path,
-        argument: ExprId,
-        at: TokenIndex,
-    ) -> Vec<Arc<Function>> {
-        let mut all = self
-            .complete_class(path, at)
-            .map_or(Vec::new(), |class| self.declared_for(&class, sym::CONSTRUCTOR, &[argument], at));
-        self.add_inherited(&mut all, path, &[argument], at);
-        all.retain(|constructor| {
-            constructor.receiver.and_then(|r| r.ty.space()).is_some_and(|s| s.encloses(AddressSpace::Private))
-        });
-        all
-    }
-
-    fn add_inherited(
-        &mut self,
-        all: &mut Vec<Arc<Function>>,
-        path: Path,
-        arguments: &[ExprId],
-        at: TokenIndex,
-    ) {
-        for base in self.class(path, at).map_or(Vec::new(), |class| class.inherits.clone()) {
-            let mut inherited = self
-                .class(base, at)
-                .map_or(Vec::new(), |class| self.declared_for(&class, sym::CONSTRUCTOR, arguments, at));
-            self.add_inherited(&mut inherited, base, arguments, at);
-            inherited.retain(|new| copies(new).is_none() && !all.iter().any(|own| own.clashes_with(new)));
-            all.append(&mut inherited);
-        }
-    }
-
     pub fn choose_special(
         &mut self,
         functions: &[Arc<Function>],
@@ -182,7 +83,7 @@ impl Checker<'_> {
         self.effects.calls.extend(function.noexcept_condition.is_some().then(|| function.clone()));
         function.is(Traits::DEFAULTED)
             && !function.is(Traits::DELETED)
-            && self.body(Subject::Function(function.clone()), at).is_some_and(|body| {
+            && self.unit().body(Subject::Function(function.clone()), at).is_some_and(|body| {
                 let initializes = |expr: &Expr| matches!(expr.kind, ExprKind::Emplace(..));
                 let is_default =
                     function.name() == sym::CONSTRUCTOR && function.signature().parameters.is_empty();
@@ -193,20 +94,10 @@ impl Checker<'_> {
             })
     }
 
-    /// A defaulted function is deleted if it could not be written.
-    pub fn is_deleted(&mut self, function: &Arc<Function>, at: TokenIndex) -> bool {
-        function.is(Traits::DELETED)
-            || function.is(Traits::DEFAULTED)
-                && function.path != self.declarations.owner
-                && self
-                    .body(Subject::Function(function.clone()), at)
-                    .is_some_and(|body| body.checked.has_errors())
-    }
-
     #[cold]
     pub fn report_deleted(&mut self, function: &Arc<Function>, at: TokenIndex) -> ExprId {
         let body = (!function.is(Traits::DELETED))
-            .then(|| self.body(Subject::Function(function.clone()), at))
+            .then(|| self.unit().body(Subject::Function(function.clone()), at))
             .flatten();
         let cause =
             body.and_then(|body| body.checked.diagnostics.iter().find(|found| found.is_error()).cloned());
@@ -217,7 +108,7 @@ impl Checker<'_> {
         };
         let parameters: Vec<String> = function.signature().parameters.iter().map(Type::to_string).collect();
         let message = errors::deleted_function(function.path, &parameters.join(", "));
-        self.error(at, message).note(Note::Elsewhere(function.spot(), note));
+        self.log.error(at, message).note(Note::Elsewhere(function.spot(), note));
         self.tree.error_node(at)
     }
 
@@ -228,10 +119,13 @@ impl Checker<'_> {
         for member in union.data.iter().filter(|member| !is_chosen && member.ty.as_reference().is_none()) {
             let needs_call = match name {
                 sym::CONSTRUCTOR => self.default_initialize(member.ty, at).is_some(),
-                _ => self.is_pinned(member.ty.innermost(), at) && self.needs_destruction(member.ty, at),
+                _ => {
+                    self.unit().is_pinned(member.ty.innermost(), at)
+                        && self.unit().needs_destruction(member.ty, at)
+                }
             };
             if needs_call {
-                self.error(at, errors::union_member_not_trivial(member.ty));
+                self.log.error(at, errors::union_member_not_trivial(member.ty));
             }
         }
     }
@@ -265,7 +159,7 @@ impl Checker<'_> {
         }
         if class.is_union() {
             if !self.effects.uses.is_empty() {
-                self.error(at, errors::union_member_copy());
+                self.log.error(at, errors::union_member_copy());
             }
             let bits = self.plain_value(source);
             return vec![self.tree.emplace(object, bits, at)];
@@ -319,10 +213,10 @@ impl Checker<'_> {
         if self.tree[object].ty.as_class() == Some(constructor.path.owner()) {
             return self.call_with_passed(constructor, &[&[this], passed].concat(), None, at);
         }
-        let Some(class) = self.tree[object].ty.as_class().and_then(|path| self.class(path, at)) else {
+        let Some(class) = self.tree[object].ty.as_class().and_then(|path| self.unit().class(path, at)) else {
             return self.tree.error_node(at);
         };
-        let route = self.routes(class.path, constructor.path.owner(), at).into_iter().next();
+        let route = self.unit().routes(class.path, constructor.path.owner(), at).into_iter().next();
         let Some(&(_, field)) = route.as_ref().and_then(|route| route.first()) else {
             return self.tree.error_node(at);
         };

@@ -11,7 +11,7 @@ use crate::diagnostic::errors;
 use crate::scope::cpp::{Class, Function};
 use crate::scope::{Entity, Parameter};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{ExprId, ExprKind, LocalId, StmtId, StmtKind};
+use crate::tree::{ExprId, LocalId, StmtId, StmtKind};
 use crate::types::{Qualifiers, Type};
 
 /// What a constructor's initializer is for.
@@ -27,7 +27,7 @@ impl Checker<'_> {
     pub fn initialized_subobject(&mut self, class: &Class, name: &Name) -> Option<Subobject> {
         let own = name.qualifier.is_none().then(|| class.members.get(&name.id)).flatten();
         if let Some(Entity::Field(_, route)) = own.map(|member| &member.entity) {
-            self.noting(|this| this.note_initialized(class.path, name));
+            self.noting(|notes| notes.initialized(class.path, name));
             return Some(Subobject::Part(route.clone()));
         }
         let ty = name.as_type().map(Type::bare);
@@ -36,7 +36,7 @@ impl Checker<'_> {
             .map(|base| Subobject::Part([base as u32].into()))
             .or((ty == Some(class.path.ty())).then_some(Subobject::Whole));
         if part.is_none() && !ty.is_some_and(Type::is_dependent) {
-            self.error(name.at, errors::unknown_member_initializer(name.id, class.path));
+            self.log.error(name.at, errors::unknown_member_initializer(name.id, class.path));
         }
         part
     }
@@ -55,25 +55,18 @@ impl Checker<'_> {
         for &field in if let Subobject::Part(route) = part { &route[..] } else { &[] } {
             ty = ty
                 .as_class()
-                .and_then(|path| self.class(path, at))
+                .and_then(|path| self.unit().class(path, at))
                 .map_or(Type::ERROR, |class| class.subobject_type(field));
             place = self.subobject(place, field, at);
         }
         let value = self
             .initialize(self.subobject_type(ty, place), init, at)
             .unwrap_or_else(|| self.tree.error_node(at));
-        if ty.as_reference().is_some() && self.is_temporary_address(value) {
-            self.error(at, errors::dangling_member_reference());
+        if ty.as_reference().is_some() && self.tree.is_temporary_address(value) {
+            self.log.error(at, errors::dangling_member_reference());
         }
         let built = self.tree.emplace(place, value, at);
         self.full_expression(start, built)
-    }
-
-    fn is_temporary_address(&self, id: ExprId) -> bool {
-        match self.tree[id].kind {
-            ExprKind::Convert(inner) | ExprKind::AddressOf(inner) => self.is_temporary_address(inner),
-            kind => matches!(kind, ExprKind::Temporary(..)),
-        }
     }
 
     /// The type to initialize a subobject as, so that a constructor for its address space is chosen.
@@ -110,7 +103,7 @@ impl Checker<'_> {
                     continue;
                 }
             };
-            self.error(at, problem);
+            self.log.error(at, problem);
         }
         let this = self.this(at);
         self.initialize_subobjects(class, this, given, at)
@@ -147,7 +140,7 @@ impl Checker<'_> {
                 Some(member)
                     if member.name.is_none()
                         && !self.function.is_defaulted
-                        && !self.has_default_initializer(ty, at) =>
+                        && !self.unit().has_default_initializer(ty, at) =>
                 {
                     None
                 }
@@ -164,7 +157,7 @@ impl Checker<'_> {
                         .and_then(|member| member.name)
                         .filter(|_| value.is_none() && (is_const || is_reference))
                     {
-                        self.error(at, errors::uninitialized_member(name));
+                        self.log.error(at, errors::uninitialized_member(name));
                     }
                     value
                 }
@@ -175,16 +168,10 @@ impl Checker<'_> {
         effects
     }
 
-    fn has_default_initializer(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let class = ty.as_class().and_then(|path| self.class(path, at));
-        class.is_some_and(|class| {
-            !class.is_union() || class.data.iter().any(|member| member.initializer.is_some())
-        })
-    }
-
     /// What a destructor does after its body, as statements to go before that.
     pub fn destroy_subobjects(&mut self, at: TokenIndex) -> Vec<StmtId> {
-        let (Some(class), this) = (self.own_class(at).filter(|class| !class.is_union()), self.this(at))
+        let (Some(class), this) =
+            (self.unit().own_class(at).filter(|class| !class.is_union()), self.this(at))
         else {
             return Vec::new();
         };
@@ -211,7 +198,7 @@ impl Checker<'_> {
             &FunctionSuffix { parameters: parameters.collect(), ..FunctionSuffix::default() },
             at,
         );
-        let (Some(class), this) = (self.own_class(at), self.this(at)) else { return Vec::new() };
+        let (Some(class), this) = (self.unit().own_class(at), self.this(at)) else { return Vec::new() };
         if class.is_union() && copies(function).is_none() {
             self.require_trivial_variants(&class, function.name(), at);
         }

@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::check::cpp::{Name, Wanted};
 use crate::diagnostic::{NameKind, errors};
 use crate::scope::Entity;
-use crate::scope::cpp::{Class, ClassTraits, Frame, Layer, Sort};
+use crate::scope::cpp::{Class, ClassTraits, Frame, Layer, Publication, Sort};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{Path, PathSegment, RecordKind, RecordName, Scalar, Type};
@@ -23,58 +23,16 @@ pub(crate) struct OpenEnum {
     enumerators: Vec<(Symbol, TokenIndex, Option<i128>)>,
 }
 
-/// The enum that a builtin name is, or is an enumerator of.
-pub(super) fn builtin_enum(name: Symbol) -> Option<Type> {
-    let tag = ["memory_order", "memory_scope"].into_iter().find(|tag| name.text().starts_with(tag))?;
-    let path = Path::ROOT.child(PathSegment::Type(RecordKind::Struct, RecordName::Tag(Symbol::intern(tag))));
-    Some(Type::enumeration(path, Scalar::Int))
-}
-
 impl Checker<'_> {
-    /// An enum with no fixed type and no negative enumerator needs no sign in a bit-field.
-    pub fn bit_field_type(&mut self, ty: Type, at: TokenIndex) -> Type {
-        if ty.as_enum().and_then(Path::name).and_then(builtin_enum) == Some(ty.bare()) {
-            return Type::UINT.qualified_like(ty);
-        }
-        let scope = ty
-            .as_enum()
-            .and_then(|path| self.class(path, at))
-            .filter(|scope| !scope.is(ClassTraits::FIXED_ENUM));
-        let Some((scope, scalar)) = scope.zip(ty.underlying().as_scalar()) else { return ty };
-        let is_negative =
-            |entity: &Entity| matches!(*entity, Entity::Constant(_, bits) if scalar.value_of(bits) < 0);
-        let has_sign = scope.members.values().any(|member| is_negative(&member.entity));
-        if has_sign { ty } else { Type::scalar(scalar.to_unsigned()).qualified_like(ty) }
-    }
-
-    /// `__underlying_type`. The tree holds a small enum in the `int` that it is promoted to, even if this has no sign.
-    pub fn underlying_type(&mut self, ty: Type, at: TokenIndex) -> Type {
-        let integer = self.bit_field_type(ty, at).underlying().unqualified();
-        let is_packed_to_char = integer == Type::CHAR && !self.enum_is(ty, ClassTraits::FIXED_ENUM, at);
-        if is_packed_to_char || self.enum_is(ty, ClassTraits::TWIN_ENUM, at) {
-            integer.twin()
-        } else {
-            integer
-        }
-    }
-
-    /// The integer that an enum is first promoted to (C++17 7.6/3, 4).
-    pub fn promoted_enum(&mut self, ty: Type, at: TokenIndex) -> Type {
-        match ty.underlying().as_scalar() {
-            Some(scalar) if !self.enum_is(ty, ClassTraits::FIXED_ENUM, at) => Type::scalar(scalar.promoted()),
-            _ => self.underlying_type(ty, at),
-        }
-    }
-
     /// `enum name` as a type.
     pub fn elaborated_enum(&mut self, name: &Name) -> Type {
         if name.qualifier.is_none() {
-            self.noting(|this| this.note_identifier(name.id, name.at, Wanted::Scope));
+            self.note_identifier(name.id, name.at, Wanted::Scope);
         }
         let found = if name.qualifier.is_some() {
             name.found.clone()
         } else {
-            self.look_up(name.id, Wanted::Scope, name.at)
+            self.lookup().unqualified(name.id, Wanted::Scope, name.at)
         };
         match found.as_ref().and_then(|found| found.entity()) {
             Some(&(Entity::Type(ty) | Entity::Dependent(_, ty)))
@@ -82,7 +40,7 @@ impl Checker<'_> {
             {
                 return ty;
             }
-            Some(_) => _ = self.error(name.at, errors::not_an_enum(name.id)),
+            Some(_) => self.log.reject(name.at, errors::not_an_enum(name.id)),
             None => _ = self.report_unknown(name, NameKind::Type),
         }
         Type::ERROR
@@ -99,14 +57,15 @@ impl Checker<'_> {
     ) -> OpenEnum {
         let fixed = written.map(|ty| {
             ty.as_scalar().filter(|scalar| scalar.is_integer()).unwrap_or_else(|| {
-                self.invalid_for(&[ty], at, errors::enum_base_type(ty));
+                self.log.error_for(&[ty], at, errors::enum_base_type(ty));
                 Scalar::Long
             })
         });
         let fixed = fixed.or(is_scoped.then_some(Scalar::Int));
+        let scope = self.scopes.declaring(&self.env);
         let earlier = name.and_then(|name| match name.qualifier {
             Some(_) => name.entity().cloned(),
-            None => self.member_of(self.declaring_scope(), name.id, at),
+            None => self.lookup().member_of(scope, name.id, at),
         });
         let earlier =
             earlier.and_then(|entity| if let Entity::Type(ty) = entity { ty.as_enum() } else { None });
@@ -135,7 +94,7 @@ impl Checker<'_> {
     /// Where the enumerators of an enum that is not scoped are declared too.
     fn scope_around(&self, path: Path) -> Option<Path> {
         let is_direct = !matches!(path.parent().segment(), PathSegment::Local { .. });
-        if is_direct { Some(path.parent()) } else { self.declaring_scope() }
+        if is_direct { Some(path.parent()) } else { self.scopes.declaring(&self.env) }
     }
 
     /// Until the closing brace, an enumerator is an integer of its initializer's type.
@@ -158,7 +117,7 @@ impl Checker<'_> {
             None => candidates.find(|&scalar| scalar.holds(value)),
         });
         if value.is_some() && scalar.is_none() {
-            self.error(at, errors::enumerator_range(name, "the enum's type"));
+            self.log.error(at, errors::enumerator_range(name, "the enum's type"));
         }
         let entity = enumerator(scalar.map(Type::scalar), value);
         if self.add_member(Some(open.path), name, entity.clone(), at) && !open.is_scoped {
@@ -196,8 +155,10 @@ impl Checker<'_> {
                 self.report_redefinition(path, at, earlier.at)
             }
             // What saw the first declaration goes on seeing the enum.
-            Some(earlier) => self.publish_class(Arc::new(Class { at: earlier.at, ..scope })),
-            None => self.publish_class(Arc::new(scope)),
+            Some(earlier) => {
+                self.scopes.publish(Publication::Class(Arc::new(Class { at: earlier.at, ..scope })))
+            }
+            None => self.scopes.publish(Publication::Class(Arc::new(scope))),
         }
         if let Some(tag) = tag.filter(|_| fixed.is_none()) {
             self.declare(tag, Entity::Type(ty), at);

@@ -6,13 +6,12 @@ use crate::check::cpp::{Name, Qualifier, Templated, Wanted};
 use crate::check::{Checker, Declaration, FunctionSuffix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
-    Frame, Function, Implementation, ItemKey, Layer, LinkageName, Postponed, Publication, Spot, Subject,
-    Traits, Visibility,
+    Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Spot, Subject, Traits, Visibility,
 };
-use crate::scope::{Answer, Entity, Linkage, Parameter, Question};
+use crate::scope::{Entity, Linkage};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::is_immutable;
-use crate::types::{AddressSpace, FunctionName, Path, PathSegment, Receiver};
+use crate::types::{FunctionName, Path, PathSegment, Receiver};
 
 /// What follows a function's declarator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +36,7 @@ impl Checker<'_> {
     ) {
         let name = declaration.full_name.as_deref().expect("a function has a name");
         let (at, is_friend) = (name.at, declaration.traits.contains(Traits::FRIEND));
-        let scope = self.declaring_scope().filter(|_| !is_friend);
+        let scope = self.scopes.declaring(&self.env).filter(|_| !is_friend);
         let owner = match name.qualifier.map(Qualifier::path) {
             Some(Some(owner)) => owner,
             Some(None) => return,
@@ -54,7 +53,7 @@ impl Checker<'_> {
             let Some(function) = self.declared_before(&fresh, name, is_specialization) else { return };
             function
         } else if is_friend {
-            let implementation = self.implementation_of(&fresh, declaration, ending);
+            let implementation = implementation_of(&fresh, declaration, ending);
             Arc::new(Function { implementation, ..fresh.clone() })
         } else {
             let Some(function) = self.add_overload(scope, fresh.clone(), declaration, ending) else { return };
@@ -63,13 +62,8 @@ impl Checker<'_> {
         if declaration.attributes.linkage_name.is_some() && !self.env.frame.is_templated {
             self.check_label(declaration, Subject::Function(function.clone()).linkage_name());
         }
-        self.noting(|this| {
-            this.note_function(
-                &function,
-                &fresh,
-                declaration,
-                this.implementation_of(&fresh, declaration, ending),
-            )
+        self.noting(|notes| {
+            notes.function(&function, &fresh, declaration, implementation_of(&fresh, declaration, ending))
         });
         if is_friend {
             self.befriend(function.path, at);
@@ -82,9 +76,9 @@ impl Checker<'_> {
             }
         }
         if templated.is_some_and(|templated| templated.is_instantiation) {
-            return self.instantiate_explicitly(Subject::Function(function));
+            return self.declarations.instantiate_explicitly(Subject::Function(function));
         }
-        if let Some(mut implementation) = self.implementation_of(&fresh, declaration, ending) {
+        if let Some(mut implementation) = implementation_of(&fresh, declaration, ending) {
             implementation.traits |= function.traits & (Traits::INTERNAL | Traits::KERNEL);
             implementation.traits |=
                 if is_specialization { Traits::empty() } else { function.traits & Traits::INLINE };
@@ -153,8 +147,8 @@ impl Checker<'_> {
             home: owner,
             visibility: if owner.is_type() { self.env.visibility() } else { Visibility::Public },
             head,
-            defaults: self.defaults_of(suffix, &frame),
-            noexcept_condition: self.condition_of(suffix, &frame),
+            defaults: self.env.defaults_of(suffix, &frame),
+            noexcept_condition: self.env.condition_of(suffix, &frame),
             declaration: Postponed { frame, start: self.env.spot(declaration.start) },
             at,
             kernel: attributes.kernel,
@@ -164,64 +158,18 @@ impl Checker<'_> {
         }
     }
 
-    /// A default argument sees the parameters so far, though it can use only their types (11.3.6/9).
-    pub fn defaults_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Box<[Option<Postponed>]> {
-        let postponed = |(index, start): (usize, &Option<TokenIndex>)| {
-            let start = self.env.spot((*start)?);
-            let named = |parameter: &Parameter| {
-                let is_reference = parameter.ty.as_reference().is_some();
-                let ty =
-                    if is_reference { parameter.ty } else { parameter.ty.or_in_space(AddressSpace::Private) };
-                Some((parameter.name?, Entity::uncaptured(ty)))
-            };
-            let parameters = suffix.parameters[..=index].iter().filter_map(named).collect();
-            Some(Postponed { frame: frame.with(Layer::Locals(parameters)), start })
-        };
-        suffix.defaults.iter().enumerate().map(postponed).collect()
-    }
-
-    pub fn condition_of(&self, suffix: &FunctionSuffix, frame: &Frame) -> Option<Postponed> {
-        suffix.has_condition.then(|| Postponed { frame: frame.clone(), start: self.env.spot(suffix.start) })
-    }
-
-    pub fn implementation_of(
-        &self,
-        function: &Function,
-        declaration: &Declaration,
-        ending: Ending,
-    ) -> Option<Implementation> {
-        let bare = Implementation {
-            head: function.head.clone(),
-            kernel: function.kernel,
-            inlining: function.inlining,
-            ..Implementation::new(
-                function.declaration.frame.clone(),
-                function.spot(),
-                function.ty,
-                function.traits,
-            )
-        };
-        match ending {
-            Ending::Nothing | Ending::Delete => None,
-            Ending::Default => Some(bare),
-            Ending::Body { item, shift, start } => {
-                let shifted = |token: TokenIndex| TokenIndex(token.0.saturating_sub(shift));
-                let parameters = Some(shifted(declaration.function.as_ref()?.start));
-                Some(Implementation { item, at: shifted(function.at), parameters, body: Some(start), ..bare })
-            }
-        }
-    }
-
     /// A friend, or a function that a block declares, is the one that its namespace has already, if there is one.
     fn join_namespace_function(&mut self, fresh: &mut Function, is_friend: bool) {
-        let Some(Entity::Functions(outer)) = self.declared_in_namespace(fresh.name()) else { return };
+        let Some(Entity::Functions(outer)) = self.lookup().declared_in_namespace(fresh.name()) else {
+            return;
+        };
         let is_same = |other: &Arc<Function>| other.path.owner() == fresh.home && other.clashes_with(fresh);
         let Some(earlier) = outer.like(fresh).into_iter().find(is_same) else { return };
         if earlier.path == fresh.path {
             fresh.linkage_name = LinkageName::new(earlier.linkage_name.label);
             fresh.traits = if is_friend { fresh.traits } else { earlier.traits };
         } else if !is_friend && !has_errors(fresh) {
-            self.error_about(
+            self.log.error_about(
                 fresh.at,
                 errors::overloaded_on_result(fresh.path),
                 earlier.spot(),
@@ -239,7 +187,7 @@ impl Checker<'_> {
         ending: Ending,
     ) -> Option<Arc<Function>> {
         let (name, at) = (fresh.name(), fresh.at);
-        let earlier = self.member_of(scope, name, at);
+        let earlier = self.lookup().member_of(scope, name, at);
         let mut overloads = earlier.as_ref().and_then(Entity::overloads).cloned().unwrap_or_default();
         // A class's own member hides one that a using-declaration brought.
         for other in overloads.like(&fresh) {
@@ -257,13 +205,13 @@ impl Checker<'_> {
                 && other.head == fresh.head
         };
         if alike.iter().any(is_mixed) {
-            self.error(at, errors::mixed_reference_qualifiers());
+            self.log.error(at, errors::mixed_reference_qualifiers());
         }
         let has_one_name = |other: &Function| other.is(Traits::C_NAME) && fresh.is(Traits::C_NAME);
         let same = alike.iter().find(|other| other.clashes_with(&fresh) || has_one_name(other));
         let function = match same {
             None if fresh.home.is_type() => {
-                Function { implementation: self.implementation_of(&fresh, declaration, ending), ..fresh }
+                Function { implementation: implementation_of(&fresh, declaration, ending), ..fresh }
             }
             None => fresh,
             Some(earlier) => self.merged(earlier, fresh)?,
@@ -271,7 +219,7 @@ impl Checker<'_> {
         if function.head.is_none()
             && function.defaults.iter().skip_while(|default| default.is_none()).any(Option::is_none)
         {
-            self.error(at, errors::missing_default_argument());
+            self.log.error(at, errors::missing_default_argument());
         }
         let function = Arc::new(function);
         let overloads = Entity::Functions(match same {
@@ -324,7 +272,7 @@ impl Checker<'_> {
                 });
             }
         };
-        self.error_about(fresh.at, problem, earlier.spot(), "first declared here");
+        self.log.error_about(fresh.at, problem, earlier.spot(), "first declared here");
         None
     }
 
@@ -336,10 +284,11 @@ impl Checker<'_> {
         is_specialization: bool,
     ) -> Option<Arc<Function>> {
         let found = match (name.qualifier, fresh.home) {
-            (None, home) if !home.is_type() => {
-                self.look_up(name.id, Wanted::NonMember, name.at).and_then(|found| found.entity().cloned())
-            }
-            (_, home) if home.is_type() => self.member_of(Some(home), name.id, name.at),
+            (None, home) if !home.is_type() => self
+                .lookup()
+                .unqualified(name.id, Wanted::NonMember, name.at)
+                .and_then(|found| found.entity().cloned()),
+            (_, home) if home.is_type() => self.lookup().member_of(Some(home), name.id, name.at),
             _ => name.entity().cloned(),
         };
         let functions = found.as_ref().and_then(Entity::overloads).cloned().unwrap_or_default();
@@ -361,17 +310,18 @@ impl Checker<'_> {
         let function =
             functions.like(fresh).iter().find(is_same).or_else(only_alike).cloned().or_else(|| {
                 let templates = functions.iter().filter(|other| is_specialization && other.head.is_some());
-                self.instance_for_declaration(templates, fresh, name.arguments, name.at)
+                self.deducer().instance_for_declaration(templates, fresh, name.arguments, name.at)
             });
         let repeats_default = |function: &Arc<Function>| {
             function.defaults.iter().zip(&fresh.defaults).any(|(a, b)| a.is_some() && b.is_some())
         };
         if function.as_ref().is_some_and(repeats_default) {
-            self.error(name.at, errors::duplicate_default_argument(fresh.path));
+            self.log.error(name.at, errors::duplicate_default_argument(fresh.path));
         }
         if function.is_none() && !has_errors(fresh) {
             let kind = if is_specialization { "template" } else { "declaration" };
-            self.error(name.at, errors::no_matching_declaration(&fresh.path.shown_alone(), kind, fresh.home));
+            self.log
+                .error(name.at, errors::no_matching_declaration(&fresh.path.shown_alone(), kind, fresh.home));
         }
         function
     }
@@ -420,18 +370,6 @@ impl Checker<'_> {
             None => _ = self.note_use(subject, at),
         }
     }
-
-    pub fn is_defined(&mut self, subject: Subject, at: TokenIndex) -> bool {
-        self.ask(Question::Implementation(subject), at) != Answer::No
-    }
-
-    /// `template declaration`, which exports an instance. Its definition may come later.
-    pub fn instantiate_explicitly(&mut self, subject: Subject) {
-        self.declarations
-            .definitions
-            .iter_mut()
-            .for_each(|definitions| definitions.push((subject.clone(), Linkage::External)));
-    }
 }
 
 fn has_errors(function: &Function) -> bool {
@@ -442,4 +380,31 @@ fn has_errors(function: &Function) -> bool {
             .iter()
             .chain([&signature.result])
             .any(|ty| ty.is_dependent() && !ty.is_deduced())
+}
+
+pub fn implementation_of(
+    function: &Function,
+    declaration: &Declaration,
+    ending: Ending,
+) -> Option<Implementation> {
+    let bare = Implementation {
+        head: function.head.clone(),
+        kernel: function.kernel,
+        inlining: function.inlining,
+        ..Implementation::new(
+            function.declaration.frame.clone(),
+            function.spot(),
+            function.ty,
+            function.traits,
+        )
+    };
+    match ending {
+        Ending::Nothing | Ending::Delete => None,
+        Ending::Default => Some(bare),
+        Ending::Body { item, shift, start } => {
+            let shifted = |token: TokenIndex| TokenIndex(token.0.saturating_sub(shift));
+            let parameters = Some(shifted(declaration.function.as_ref()?.start));
+            Some(Implementation { item, at: shifted(function.at), parameters, body: Some(start), ..bare })
+        }
+    }
 }

@@ -38,7 +38,7 @@ impl Checker<'_> {
         let is_special = name == sym::DESTRUCTOR
             || (name == sym::CONSTRUCTOR && written.is_empty())
             || (matches!(name, sym::CONSTRUCTOR | sym::ASSIGN_OPERATOR) && copies(function).is_some());
-        let is_pinned = |parameter: &Parameter| self.is_pinned(parameter.ty, at);
+        let is_pinned = |parameter: &Parameter| self.unit().is_pinned(parameter.ty, at);
         let problem = match () {
             _ if function.is(Traits::KERNEL) && function.home.is_type() => errors::kernel_member(),
             _ if function.is(Traits::KERNEL) && function.head.is_some() => errors::kernel_template(),
@@ -85,13 +85,14 @@ impl Checker<'_> {
             }
             _ => return self.check_operator(name, function),
         };
-        self.error(at, problem);
+        self.log.error(at, problem);
     }
 
     /// The host must be able to lay out what a kernel is given, and to make what it is given by value.
     fn require_portable(&mut self, Parameter { ty, at, .. }: Parameter) {
         let pointee = ty.stored().pointee();
-        let Some(class) = pointee.unwrap_or(ty).as_class().and_then(|path| self.class(path, at)) else {
+        let Some(class) = pointee.unwrap_or(ty).as_class().and_then(|path| self.unit().class(path, at))
+        else {
             return;
         };
         let is_trivial = pointee.is_some()
@@ -101,7 +102,7 @@ impl Checker<'_> {
                 .all(|constructor| constructor.required() > 0 || constructor.is(Traits::DEFAULTED));
         if !(class.is(ClassTraits::STANDARD_LAYOUT) && is_trivial) {
             let wanted = if pointee.is_some() { "point to a standard-layout class" } else { "be plain data" };
-            self.error(at, errors::kernel_argument_layout(wanted, class.path)).help(
+            self.log.error(at, errors::kernel_argument_layout(wanted, class.path)).help(
                 "`#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable` allows it",
             );
         }
@@ -149,6 +150,6 @@ impl Checker<'_> {
             }
             _ => return,
         };
-        self.error(function.at, problem);
+        self.log.error(function.at, problem);
     }
 }

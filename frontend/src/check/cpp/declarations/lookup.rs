@@ -1,21 +1,24 @@
 //! Name lookup (C++17 6.4): through blocks, classes with their bases, and namespaces with their directives.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::enumeration::builtin_enum;
 use crate::builtins;
 use crate::check::Checker;
-use crate::check::cpp::Qualifier;
+use crate::check::cpp::{Name, Qualifier};
 use crate::check::scopes::Meaning;
+use crate::check::tree::TreeBuilder;
+use crate::check::unit::{Unit, builtin_enum};
 use crate::diagnostic::errors;
+use crate::index::IndexBuilder;
 use crate::scope::cpp::{
     ClassTraits, FEW, Function, ItemKey, Layer, Nominator, Overloads, Reach, Sort, Visibility, hidden_tag,
 };
 use crate::scope::{Answer, Entity, Question};
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{Item, Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{Path, Pattern, TemplateArgument, Type, TypeKind};
 
@@ -71,15 +74,23 @@ fn filtered<T>(
     if wanted == Wanted::Scope && !entity(&found).is_scope() { get(hidden_tag(name)) } else { Some(found) }
 }
 
-impl Checker<'_> {
+/// Finds what a name means, and the functions that a call of it could mean.
+pub(crate) struct Lookup<'c, 'a> {
+    pub unit: Unit<'c, 'a>,
+    pub tree: &'c TreeBuilder,
+    pub item: &'a Item,
+    index: Option<&'a RefCell<IndexBuilder>>,
+}
+
+impl Lookup<'_, '_> {
     /// Unqualified lookup.
-    pub fn look_up(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
-        if let Some(named) = self.scopes.in_blocks(name, wanted) {
-            self.env.names_parameter |=
-                matches!(named, Meaning::Entity(Entity::Type(_))) && self.env.frame.is_templated;
+    pub fn unqualified(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Found> {
+        if let Some(named) = self.unit.scopes.in_blocks(name, wanted) {
+            self.unit.env.names_parameter |=
+                matches!(named, Meaning::Entity(Entity::Type(_))) && self.unit.env.frame.is_templated;
             return Some(Found { named, membership: None });
         }
-        let frame = self.env.frame.clone();
+        let frame = self.unit.env.frame.clone();
         for layer in frame.layers() {
             let found = match layer {
                 &Layer::Class(class) if wanted != Wanted::NonMember => {
@@ -94,24 +105,15 @@ impl Checker<'_> {
                 }
             };
             if found.is_some() {
-                self.env.names_parameter |= frame.is_templated;
+                self.unit.env.names_parameter |= frame.is_templated;
                 return found;
             }
         }
         self.in_enclosing_namespaces(name, wanted, at).or_else(|| self.builtin_entity(name)).map(Found::of)
     }
 
-    /// In C++ the builtin enums are types of their own.
-    fn builtin_entity(&self, name: Symbol) -> Option<Entity> {
-        let mut entity = Entity::of_builtin(builtins::lookup(name, &self.dialect)?)?;
-        if let Entity::Type(ty) | Entity::Constant(ty, _) = &mut entity {
-            *ty = builtin_enum(name).unwrap_or(*ty);
-        }
-        Some(entity)
-    }
-
     /// Qualified lookup.
-    pub fn look_up_in(
+    pub fn qualified(
         &mut self,
         qualifier: Qualifier,
         name: Symbol,
@@ -120,14 +122,14 @@ impl Checker<'_> {
     ) -> Option<Found> {
         match qualifier {
             Qualifier::Namespace(namespace) => {
-                let entity = self.in_namespace(namespace, name, wanted, Some(self.env.item), at);
+                let entity = self.in_namespace(namespace, name, wanted, Some(self.unit.env.item), at);
                 entity
                     .or_else(|| self.builtin_entity(name).filter(|_| namespace == Path::ROOT))
                     .map(Found::of)
             }
             Qualifier::Type(ty) if ty.is_dependent() => {
                 // Inside a template, its own members are known (17.6.2.1).
-                let current = self.env.frame.classes().find(|class| class.injected_type() == ty.bare());
+                let current = self.unit.env.frame.classes().find(|class| class.injected_type() == ty.bare());
                 if let Some(found) = current.and_then(|class| self.in_class(class, name, wanted, false, at)) {
                     return Some(found);
                 }
@@ -140,30 +142,55 @@ impl Checker<'_> {
             Qualifier::Type(_) => {
                 let class = qualifier.path()?;
                 let mut found = self.in_class(class, name, wanted, false, at);
-                if name == sym::ASSIGN_OPERATOR && !self.scopes.answerer().is_open(class) {
+                if name == sym::ASSIGN_OPERATOR && !self.unit.scopes.answerer().is_open(class) {
                     let membership =
                         Some(Membership { naming: class, declaring: class, visibility: Visibility::Public });
                     let operators =
-                        Entity::Functions(self.special_members(class, name, at).into_iter().collect());
+                        Entity::Functions(self.unit.special_members(class, name, at).into_iter().collect());
                     found = Some(Found { membership, ..Found::of(operators) })
                         .filter(|found| !found.functions().is_empty());
                 }
                 if found.is_none() && class.is_pattern() {
                     return Some(Found::of(Entity::Dependent(Sort::Value, Type::ERROR)));
                 } else if found.is_none() {
-                    self.scopes.answerer().note_miss(class);
+                    self.unit.scopes.answerer().note_miss(class);
                 }
                 found
             }
         }
     }
 
+    /// In C++ the builtin enums are types of their own.
+    fn builtin_entity(&self, name: Symbol) -> Option<Entity> {
+        let mut entity = Entity::of_builtin(builtins::lookup(name, &self.unit.scopes.dialect)?)?;
+        if let Entity::Type(ty) | Entity::Constant(ty, _) = &mut entity {
+            *ty = builtin_enum(name).unwrap_or(*ty);
+        }
+        Some(entity)
+    }
+
+    /// What a scope itself has under a name so far. `None` stands for the current block.
+    pub fn member_of(&mut self, scope: Option<Path>, name: Symbol, at: TokenIndex) -> Option<Entity> {
+        match scope {
+            None => match &self.unit.scopes.names.in_current_block(name)?.meaning {
+                Meaning::Entity(entity) => Some(entity.clone()),
+                _ => Some(Entity::uncaptured(Type::ERROR)),
+            },
+            Some(namespace) if namespace.is_namespace() => {
+                self.declared_in(namespace, name, Some(self.unit.env.item))
+            }
+            Some(class) => Some(self.unit.class(class, at)?.members.get(&name)?.entity.clone()),
+        }
+    }
+
     /// What a namespace itself declares.
     pub fn declared_in(&mut self, namespace: Path, name: Symbol, from: Option<ItemKey>) -> Option<Entity> {
-        match self.ask(Question::Name(namespace, name, from), TokenIndex(0)) {
+        match self.unit.ask(Question::Name(namespace, name, from), TokenIndex(0)) {
             Answer::Entity(entity) => {
-                if self.is_indexing() && !matches!(name, sym::USING_DIRECTIVE | sym::INLINE) {
-                    self.note_namespace_hit(namespace);
+                if let Some(index) = self.index
+                    && !matches!(name, sym::USING_DIRECTIVE | sym::INLINE)
+                {
+                    index.borrow_mut().last_namespace = Some(namespace);
                 }
                 Some(entity)
             }
@@ -173,7 +200,7 @@ impl Checker<'_> {
 
     /// What the namespace around here declares so far.
     pub fn declared_in_namespace(&mut self, name: Symbol) -> Option<Entity> {
-        self.declared_in(self.env.frame.namespace, name, Some(self.env.item))
+        self.declared_in(self.unit.env.frame.namespace, name, Some(self.unit.env.item))
     }
 
     fn has_directives(&mut self, namespace: Path, from: Option<ItemKey>) -> bool {
@@ -189,9 +216,9 @@ impl Checker<'_> {
         from: Option<ItemKey>,
     ) -> Vec<Entity> {
         let question = Question::Nominated(reach, name, wanted == Wanted::Scope, from);
-        let Answer::Entities(found) = self.ask(question, TokenIndex(0)) else { return Vec::new() };
-        if let Some(&(namespace, _)) = found.last().filter(|_| self.is_indexing()) {
-            self.note_namespace_hit(namespace);
+        let Answer::Entities(found) = self.unit.ask(question, TokenIndex(0)) else { return Vec::new() };
+        if let Some((index, &(namespace, _))) = self.index.zip(found.last()) {
+            index.borrow_mut().last_namespace = Some(namespace);
         }
         found.iter().map(|(_, entity)| entity.clone()).collect()
     }
@@ -222,7 +249,7 @@ impl Checker<'_> {
 
     /// A directive's names count as declared in the nearest namespace that holds both it and them (10.3.4).
     fn in_enclosing_namespaces(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Entity> {
-        let (from, innermost) = (Some(self.env.item), self.env.frame.namespace);
+        let (from, innermost) = (Some(self.unit.env.item), self.unit.env.frame.namespace);
         let mut nominators = Vec::from_iter(self.nominator_of_blocks());
         for namespace in innermost.ancestors() {
             nominators
@@ -244,11 +271,11 @@ impl Checker<'_> {
 
     /// The innermost stands for those around it too.
     pub(super) fn nominator_of_blocks(&self) -> Option<Nominator> {
-        let own = match self.scopes.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
+        let own = match self.unit.scopes.in_blocks(sym::USING_DIRECTIVE, Wanted::Anything) {
             Some(Meaning::Entity(entity)) => Some(entity),
             _ => None,
         };
-        let outer = self.env.frame.layers().flat_map(|layer| match layer {
+        let outer = self.unit.env.frame.layers().flat_map(|layer| match layer {
             Layer::Locals(names) => &names[..],
             _ => &[],
         });
@@ -259,7 +286,7 @@ impl Checker<'_> {
     }
 
     /// Two meanings of a name, which must be one thing or else functions.
-    fn joined(
+    pub(super) fn joined(
         &mut self,
         a: Option<Entity>,
         b: Option<Entity>,
@@ -273,7 +300,7 @@ impl Checker<'_> {
             | (Some(own @ Entity::Functions(_)), Some(Entity::Builtin(_))) => own,
             (Some(a), Some(b)) => {
                 if a != b {
-                    self.error(at, errors::ambiguous_in_namespaces(name));
+                    self.unit.log.error(at, errors::ambiguous_in_namespaces(name));
                 }
                 a
             }
@@ -289,7 +316,7 @@ impl Checker<'_> {
         is_unqualified: bool,
         at: TokenIndex,
     ) -> Option<Found> {
-        let class = self.class(path, at)?;
+        let class = self.unit.class(path, at)?;
         let own = filtered(name, wanted, |name| class.members.get(&name), |member| &member.entity);
         let own = own.map(|member| (member.entity.clone(), member.visibility)).or_else(|| {
             let is_injected = path.name() == Some(name) && path.is_tagged() && !class.is_enum();
@@ -312,7 +339,7 @@ impl Checker<'_> {
                 // Instances of one template, whose name a list of arguments may follow.
                 Some(first) if first.membership.is_some_and(|first| first.declaring.name() == Some(name)) => {
                 }
-                Some(_) => _ = self.error(at, errors::ambiguous_in_bases(name, path)),
+                Some(_) => self.unit.log.reject(at, errors::ambiguous_in_bases(name, path)),
             }
         }
         found
@@ -336,7 +363,7 @@ impl Checker<'_> {
                 let Some(path) = path.filter(|&path| seen.insert(path)) else { continue };
                 let outer = Some(path.owner()).filter(|owner| owner.is_type());
                 for (class, is_own) in [(ty.as_class(), true), (outer, false)] {
-                    let Some(class) = class.and_then(|class| self.class(class, at)) else { continue };
+                    let Some(class) = class.and_then(|class| self.unit.class(class, at)) else { continue };
                     let friends = class.friend_functions.iter().filter(|function| function.name() == name);
                     add_functions(functions, &friends.cloned().collect::<Vec<_>>());
                     pending.extend(class.bases.iter().filter(|_| is_own).map(|base| base.class.ty()));
@@ -351,7 +378,7 @@ impl Checker<'_> {
                 }
             }
         }
-        let from = self.late_viewpoint();
+        let from = self.unit.env.late_viewpoint();
         while let Some(namespace) = associated.pop() {
             if !seen.insert(namespace) {
                 continue;
@@ -371,6 +398,26 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a function was found in the global namespace, where a directive may have brought it, or in one
+    /// that has a using-declaration of the builtin.
+    pub fn is_beside_builtins(&mut self, function: &Function, name: &Name) -> bool {
+        let home = function.home;
+        let is_nominated =
+            name.qualifier.is_none() && self.unit.env.frame.namespace.ancestors().all(|outer| outer != home);
+        home == Path::ROOT
+            || home.is_namespace()
+                && builtins::lookup(name.id, &self.unit.scopes.dialect).is_some()
+                && (is_nominated || self.declared_in(home, hidden_tag(name.id), None).is_some())
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn lookup(&mut self) -> Lookup<'_, 'a> {
+        let (item, index) = (self.item, self.index);
+        let (unit, tree) = self.unit_and_tree();
+        Lookup { unit, tree, item, index }
+    }
+
     /// The type that a template's parameter stands for, if there is one of that name.
     pub fn template_parameter(&mut self, name: Symbol, at: TokenIndex) -> Option<Type> {
         let entity = self.env.frame.parameters().find(|(known, _)| *known == name)?.1.clone();
@@ -378,15 +425,6 @@ impl Checker<'_> {
             Some(ty)
         } else {
             None
-        }
-    }
-
-    /// A token in a declarator. A function's parameter is spelled by its type, since its name may differ elsewhere.
-    pub fn parameter_spelling(&self, name: Symbol) -> String {
-        match self.scopes.in_blocks(name, Wanted::Anything) {
-            Some(Meaning::Place(place)) => format!("({}) ", place.declared),
-            Some(Meaning::Places(places)) => format!("({:?}) ", places.first().map(|place| place.declared)),
-            _ => format!("{name} "),
         }
     }
 

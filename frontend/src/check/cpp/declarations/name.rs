@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::check::Checker;
 use crate::check::cpp::{Found, Wanted};
 use crate::check::scopes::Meaning;
-use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::cpp::{
     BlockDirective, Frame, Function, Head, Member, Product, Publication, Sort, Spot, Subject, hidden_tag,
 };
 use crate::scope::{Entity, Linkage, Redeclaration, Tag};
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::types::{Arguments, Path, PathSegment, Pattern, ReferenceKind, Type};
+use crate::types::{Arguments, Path, PathSegment, Pattern, Type};
 
 /// `qualifier::id<arguments>`, with what lookup finds for it.
 #[derive(Clone)]
@@ -98,6 +98,13 @@ impl Declarations {
     pub fn take_last_auto(&mut self) -> Option<Type> {
         self.last_auto.take()
     }
+
+    /// `template declaration`, which exports an instance. Its definition may come later.
+    pub fn instantiate_explicitly(&mut self, subject: Subject) {
+        if let Some(definitions) = &mut self.definitions {
+            definitions.push((subject, Linkage::External));
+        }
+    }
 }
 
 /// The `template <…>` before a declaration.
@@ -155,12 +162,6 @@ impl Templated {
 }
 
 impl Checker<'_> {
-    /// The class or namespace that declarations join here, or `None` in a block.
-    pub fn declaring_scope(&self) -> Option<Path> {
-        let class = self.env.open_class();
-        (!self.scopes.is_in_block()).then(|| class.unwrap_or(self.env.frame.namespace))
-    }
-
     /// What holds the next type that has no scope of its own to be in.
     pub fn next_local_scope(&mut self, name: LocalName) -> Path {
         let LocalTypes { holder, counts } = &mut self.declarations.local_types;
@@ -183,23 +184,9 @@ impl Checker<'_> {
         outcome
     }
 
-    /// What a scope itself has under a name so far. `None` stands for the current block.
-    pub fn member_of(&mut self, scope: Option<Path>, name: Symbol, at: TokenIndex) -> Option<Entity> {
-        match scope {
-            None => match &self.scopes.names.in_current_block(name)?.meaning {
-                Meaning::Entity(entity) => Some(entity.clone()),
-                _ => Some(Entity::uncaptured(Type::ERROR)),
-            },
-            Some(namespace) if namespace.is_namespace() => {
-                self.declared_in(namespace, name, Some(self.env.item))
-            }
-            Some(class) => Some(self.class(class, at)?.members.get(&name)?.entity.clone()),
-        }
-    }
-
     /// Gives a name a meaning, whatever it had before.
     pub fn set_member(&mut self, scope: Option<Path>, name: Symbol, entity: Entity, at: TokenIndex) {
-        self.noting(|this| this.note_member(scope, name, &entity, at));
+        self.noting(|notes| notes.member(scope, name, &entity, at));
         match scope {
             None => {
                 if let Entity::Type(ty) = entity {
@@ -223,9 +210,9 @@ impl Checker<'_> {
     /// Declares a name that a scope must not have yet, though a type may be repeated, and a class may share
     /// its name with a variable or function. Returns whether it could.
     pub fn add_member(&mut self, scope: Option<Path>, name: Symbol, entity: Entity, at: TokenIndex) -> bool {
-        self.noting(|this| this.note_member(scope, name, &entity, at));
+        self.noting(|notes| notes.member(scope, name, &entity, at));
         let is_tag = |entity: &Entity| matches!(*entity, Entity::Type(ty) if ty.as_class().or(ty.as_enum()).is_some_and(|path| path.name() == Some(name)));
-        match self.member_of(scope, name, at) {
+        match self.lookup().member_of(scope, name, at) {
             None => self.set_member(scope, name, entity, at),
             Some(earlier) if is_tag(&earlier) && !entity.is_scope() => {
                 self.set_member(scope, hidden_tag(name), earlier, at);
@@ -238,7 +225,7 @@ impl Checker<'_> {
                 Ok(Redeclaration::Repeats) => {}
                 Ok(Redeclaration::Completes) => self.set_member(scope, name, entity, at),
                 Err(problem) => {
-                    self.error(at, problem);
+                    self.log.error(at, problem);
                     return false;
                 }
             },
@@ -248,51 +235,35 @@ impl Checker<'_> {
 
     /// Declares a name in the current scope.
     pub fn declare(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
-        self.add_member(self.declaring_scope(), name, entity, at);
+        self.add_member(self.scopes.declaring(&self.env), name, entity, at);
     }
 
     /// Declares a variable of the function in the current block.
     pub fn declare_local(&mut self, name: Symbol, named: Meaning, at: TokenIndex) {
-        self.noting(|this| this.note_local(name, &named, at));
+        self.noting(|notes| notes.local(name, &named, at));
 
         if self.env.frame.parameters().any(|(parameter, _)| *parameter == name) {
-            self.error(at, errors::shadowed_template_parameter(name)).is_certain = true;
+            self.log.error(at, errors::shadowed_template_parameter(name)).is_certain = true;
         }
         if let Some(earlier) = self.scopes.rival(name)
             && !matches!(earlier.meaning, Meaning::Entity(Entity::Type(ty)) if ty.as_class().is_some())
         {
             let note = Note::At(earlier.at, "first declared here");
-            self.error(at, errors::redeclaration(name)).note(note);
+            self.log.error(at, errors::redeclaration(name)).note(note);
         }
         self.scopes.names.bind(name, named, at);
-    }
-
-    pub fn forbid_deduced(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
-        match self.forbid_bare_template(ty, at, what) {
-            ty if ty.is_deduced() => self.invalid_type(at, errors::misplaced_auto(what)),
-            ty => ty,
-        }
-    }
-
-    /// For where `auto` can stand, but a class template's arguments are not deduced.
-    pub fn forbid_bare_template(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
-        match ty.derivations().last().and_then(Type::as_pattern) {
-            Some(Pattern::Deduced(template)) => {
-                self.invalid_type(at, errors::template_needs_arguments_in(template, what))
-            }
-            _ => ty,
-        }
     }
 
     /// Enters a namespace, which is declared if it is new.
     pub fn open_namespace(&mut self, name: Option<Symbol>, is_inline: bool, at: TokenIndex) {
         let outer = self.env.frame.namespace;
         let own = |scope: Path| scope.child(PathSegment::Namespace(name));
-        let found =
-            name.and_then(|name| self.look_up_in(Qualifier::Namespace(outer), name, Wanted::Anything, at));
+        let found = name.and_then(|name| {
+            self.lookup().qualified(Qualifier::Namespace(outer), name, Wanted::Anything, at)
+        });
         let path = match found.as_ref().and_then(Found::entity) {
             Some(&Entity::Namespace(path))
-                if path == own(path.parent()) && self.is_inline_in(path.parent(), outer) =>
+                if path == own(path.parent()) && self.lookup().is_inline_in(path.parent(), outer) =>
             {
                 path
             }
@@ -315,42 +286,42 @@ impl Checker<'_> {
         match name.entity() {
             Some(&Entity::Namespace(path)) => return Some(path),
             None if name.id.text() == "std" => {
-                _ = self.report_excluded(name.at, "standard library, so there is no `std`")
+                self.log.excluded(name.at, "standard library, so there is no `std`")
             }
-            _ => _ = self.error(name.at, errors::not_a_namespace(name.id)),
+            _ => self.log.reject(name.at, errors::not_a_namespace(name.id)),
         }
         None
     }
 
     /// `using namespace`.
     pub fn nominate(&mut self, namespace: Path, at: TokenIndex) {
-        let scope = self.declaring_scope();
+        let scope = self.scopes.declaring(&self.env);
         match scope {
             Some(scope) if scope.is_namespace() => {
                 self.scopes.publish(Publication::Directive(scope, namespace, self.env.item))
             }
-            Some(_) => return self.reject(at, errors::using_directive_in_class()),
+            Some(_) => return self.log.reject(at, errors::using_directive_in_class()),
             None => {
-                let directive = BlockDirective { earlier: self.nominator_of_blocks(), namespace };
+                let directive = BlockDirective { earlier: self.lookup().nominator_of_blocks(), namespace };
                 self.scopes.publish(Publication::BlockDirective(directive));
                 self.set_member(None, sym::USING_DIRECTIVE, Entity::Nominated(directive.nominator()), at);
             }
         }
-        self.noting(|this| this.note_directive(scope, namespace));
+        self.noting(|notes| notes.directive(scope, namespace));
     }
 
     /// `using qualifier::name` (10.3.3).
     pub fn using_declaration(&mut self, name: &Name) {
-        let (id, at, scope) = (name.id, name.at, self.declaring_scope());
+        let (id, at, scope) = (name.id, name.at, self.scopes.declaring(&self.env));
         let Some(qualifier) = name.qualifier else {
-            return self.reject(at, errors::unqualified_using_declaration());
+            return self.log.reject(at, errors::unqualified_using_declaration());
         };
         let class = scope.filter(|scope| scope.is_type());
         if let (Some(class), Qualifier::Type(ty)) = (class, qualifier)
             && let Some(base) = ty.as_class()
         {
-            if self.routes(class, base, at).is_empty() {
-                return self.reject(at, errors::not_a_base(base, class));
+            if self.unit().routes(class, base, at).is_empty() {
+                return self.log.reject(at, errors::not_a_base(base, class));
             }
             if id == sym::CONSTRUCTOR {
                 return self.scopes.answerer().amend_class(class, |class| class.inherits.push(base));
@@ -358,7 +329,7 @@ impl Checker<'_> {
         }
         let is_of_class = matches!(qualifier, Qualifier::Type(ty) if ty.as_class().is_some());
         if is_of_class && class.is_none() {
-            return self.reject(at, errors::using_member_outside_class());
+            return self.log.reject(at, errors::using_member_outside_class());
         }
         let Some(entity) = name.entity().cloned() else {
             let is_implicit = id == sym::ASSIGN_OPERATOR || qualifier.is_dependent();
@@ -366,13 +337,13 @@ impl Checker<'_> {
                 self.report_unknown(name, NameKind::Value);
             };
         };
-        self.check_name_access(name);
+        self.unit().check_name_access(name);
         let Entity::Functions(functions) = entity else {
             // The namespace's own overloads will take the builtin's place, so it is kept beside them.
             if matches!(entity, Entity::Builtin(_)) && scope.is_some_and(Path::is_namespace) {
                 self.set_member(scope, hidden_tag(id), entity.clone(), at);
             }
-            if !(matches!(entity, Entity::Builtin(_)) && self.member_of(scope, id, at).is_some()) {
+            if !(matches!(entity, Entity::Builtin(_)) && self.lookup().member_of(scope, id, at).is_some()) {
                 self.declare(id, entity, at);
             }
             return;
@@ -382,7 +353,7 @@ impl Checker<'_> {
             Some(home) => Arc::new(Function { home, visibility, ..Function::clone(function) }),
             None => function.clone(),
         };
-        match self.member_of(scope, id, at) {
+        match self.lookup().member_of(scope, id, at) {
             Some(Entity::Functions(earlier)) => {
                 let is_visible = |new: &&Arc<Function>| {
                     class.is_none()
@@ -401,58 +372,6 @@ impl Checker<'_> {
     }
 
     pub fn report_redefinition(&mut self, what: impl std::fmt::Display, at: TokenIndex, earlier: Spot) {
-        self.error_about(at, errors::redefinition(what), earlier, "first defined here");
-    }
-
-    /// A parameter's type before the adjustments of C, which know nothing of templates.
-    pub fn cpp_parameter_type(&mut self, ty: Type, at: TokenIndex) -> Type {
-        let ty = self.forbid_deduced(ty, at, "a parameter");
-        let element = match ty.as_pattern() {
-            Some(Pattern::Array { element, .. }) => Some(element.qualified_like(ty)),
-            _ => ty.as_array().map(|(element, _)| element).filter(|element| element.is_dependent()),
-        };
-        match element {
-            Some(element) => Type::pointer(element),
-            None if self.env.frame.is_templated && !ty.is_array() => ty.without_space(),
-            None => ty,
-        }
-    }
-
-    /// A function's result before the checks of C, given the type before its name.
-    pub fn cpp_result_type(&mut self, base: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
-        if suffix.result.is_some() && base.as_pattern() != Some(Pattern::Auto) && !base.is_void() {
-            self.error(at, errors::trailing_result_without_auto());
-        }
-        let written = self.forbid_bare_template(suffix.result.unwrap_or(base), at, "a result");
-        // A value is in no address space, whichever one its type was taken from.
-        let is_taken = self.env.frame.is_templated || suffix.result.is_some();
-        if is_taken { written.without_space() } else { written.without_incidental_space() }
-    }
-
-    /// A reference to a type. One that is dependent gets its address space when it is known.
-    pub fn reference_to(&mut self, referent: Type, kind: ReferenceKind, at: TokenIndex) -> Type {
-        if referent.is_void() {
-            return self.invalid_type(at, errors::reference_to_void());
-        }
-        // An image cannot change and has no address, so a reference to one is the image itself.
-        if referent.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
-            return referent.bare();
-        }
-        if referent.is_dependent() || referent.as_reference().is_some() {
-            return Type::reference(referent, kind);
-        }
-        let pointer = self.cpp_pointer_to(referent, at);
-        pointer.pointee().map_or(pointer, |referent| Type::reference(referent, kind))
-    }
-
-    /// What a typedef adds to the pointee is dropped, so that types which are the same are equal.
-    pub fn cpp_pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
-        if pointee.as_reference().is_some() {
-            self.invalid_type(at, errors::pointer_to_reference())
-        } else if pointee.holds_error() {
-            Type::pointer(pointee.canonical())
-        } else {
-            self.pointer_to(pointee.canonical(), at)
-        }
+        self.log.error_about(at, errors::redefinition(what), earlier, "first defined here");
     }
 }

@@ -24,7 +24,7 @@ impl Checker<'_> {
         self.check_variable(declaration, has_initializer);
         let has_initializer = has_initializer && !self.scopes.is_in_block();
         let name = declaration.full_name.as_deref().expect("a variable has a name");
-        let (at, storage, scope) = (name.at, declaration.storage, self.declaring_scope());
+        let (at, storage, scope) = (name.at, declaration.storage, self.scopes.declaring(&self.env));
         let Some(owner) =
             name.qualifier.map_or(Some(scope.unwrap_or(self.env.frame.namespace)), Qualifier::path)
         else {
@@ -36,15 +36,15 @@ impl Checker<'_> {
             self.variable_at(owner.child(PathSegment::Named(name.id)), declaration, frame, has_initializer);
         let mut implementation = fresh.implementation.take();
         if owner.is_namespace() && storage != Some(Storage::Extern) {
-            fresh.ty.innermost().as_class().and_then(|class| self.class(class, at));
+            fresh.ty.innermost().as_class().and_then(|class| self.unit().class(class, at));
         }
         let is_in_class = owner.is_type() && name.qualifier.is_none();
         if is_in_class && owner.is_local() {
-            return self.reject(at, errors::static_member_in_local_class());
+            return self.log.reject(at, errors::static_member_in_local_class());
         }
         if is_in_class && !fresh.traits.contains(Traits::INLINE) {
             if has_initializer && !is_immutable(fresh.ty) {
-                self.error(at, errors::static_member_initializer());
+                self.log.error(at, errors::static_member_initializer());
             }
             implementation = implementation.filter(|_| has_initializer);
             implementation.iter_mut().for_each(|implementation| implementation.traits |= Traits::INLINE);
@@ -52,24 +52,24 @@ impl Checker<'_> {
         let is_specialization = templated.is_some_and(|templated| !templated.is_replay);
         if (storage == Some(Storage::Extern) || is_specialization) && !has_initializer {
             if !is_specialization {
-                fresh.ty = self.forbid_deduced(fresh.ty, at, "an `extern` declaration");
+                fresh.ty = self.types().forbid_deduced(fresh.ty, at, "an `extern` declaration");
             }
             implementation = None;
         }
         let earlier = if name.arguments.is_some() {
             name.entity().cloned()
         } else {
-            let in_block = if scope.is_none() { self.member_of(None, name.id, at) } else { None };
+            let in_block = if scope.is_none() { self.lookup().member_of(None, name.id, at) } else { None };
             in_block
                 .filter(|own| matches!(own, Entity::Variable(_)))
-                .or_else(|| self.member_of(Some(owner), name.id, at))
+                .or_else(|| self.lookup().member_of(Some(owner), name.id, at))
         };
         let variable = match earlier {
             Some(Entity::Variable(mut earlier)) if !is_in_class => {
                 let ty = match merged_variable_type(name.id, &earlier, &fresh, storage) {
                     Ok(ty) => ty,
                     Err(problem) => {
-                        self.error_about(at, problem, earlier.at, "first declared here");
+                        self.log.error_about(at, problem, earlier.at, "first declared here");
                         return;
                     }
                 };
@@ -80,9 +80,7 @@ impl Checker<'_> {
                     self.set_member(scope, name.id, Entity::Variable(earlier.clone()), at);
                 }
                 if name.qualifier.is_none() && name.arguments.is_none() {
-                    self.noting(|this| {
-                        this.note_member(scope, name.id, &Entity::Variable(earlier.clone()), at)
-                    });
+                    self.noting(|notes| notes.member(scope, name.id, &Entity::Variable(earlier.clone()), at));
                 }
                 if scope.is_none() {
                     self.declare(name.id, Entity::Variable(earlier.clone()), at);
@@ -96,10 +94,10 @@ impl Checker<'_> {
                 earlier
             }
             Some(other) if scope.is_none() && !other.is_scope() => {
-                return self.reject(at, errors::extern_mismatch(name.id));
+                return self.log.reject(at, errors::extern_mismatch(name.id));
             }
             _ if name.qualifier.is_some() => {
-                return self.reject(at, errors::no_static_member(owner, name.id));
+                return self.log.reject(at, errors::no_static_member(owner, name.id));
             }
             _ => {
                 let variable = Arc::new(Variable {
@@ -114,7 +112,7 @@ impl Checker<'_> {
         };
         match implementation {
             _ if templated.is_some_and(|templated| templated.is_instantiation) => {
-                self.instantiate_explicitly(Subject::Variable(variable))
+                self.declarations.instantiate_explicitly(Subject::Variable(variable))
             }
 
             Some(implementation) => {
@@ -165,23 +163,10 @@ impl Checker<'_> {
             return ty;
         }
         let ty = if self.env.frame.is_templated { ty.without_incidental_space() } else { ty };
-        let is_constant = self.program_scope_space().is_none() && ty.qualifiers().contains(Qualifiers::CONST);
+        let is_constant =
+            self.dialect.program_scope_space().is_none() && ty.qualifiers().contains(Qualifiers::CONST);
         let ty = if is_constant { ty.or_in_space(AddressSpace::Constant) } else { ty };
         self.place_variable(&Declaration::of(ty, at), true).unwrap_or(Type::ERROR)
-    }
-
-    /// With its `auto` deduced and its array's length known.
-    pub fn variable_type(&mut self, variable: &Arc<Variable>, at: TokenIndex) -> Type {
-        if !variable.ty.is_deduced() && !matches!(variable.ty.as_array(), Some((_, None))) {
-            return variable.ty;
-        }
-        match self.body(Subject::Variable(variable.clone()), at) {
-            Some(body) => body.ty,
-            None if variable.ty.is_deduced() => {
-                self.invalid_type(at, errors::type_not_deduced(variable.path))
-            }
-            None => variable.ty,
-        }
     }
 
     /// `alignof`, which for a variable is what it is declared with.
@@ -203,7 +188,7 @@ impl Checker<'_> {
     }
 
     pub fn stored_variable_type(&self, ty: Type) -> Type {
-        let space = self.program_scope_space().unwrap_or(AddressSpace::Constant);
+        let space = self.dialect.program_scope_space().unwrap_or(AddressSpace::Constant);
         if ty.as_reference().is_some() {
             ty.stored().qualified(Qualifiers::CONST).in_space(space)
         } else {
@@ -240,7 +225,7 @@ impl Checker<'_> {
         };
         let mut outcome = run(self, evaluation == Evaluation::StartUp);
         if evaluation == Evaluation::Final && !is_constexpr && !(outcome.is_ok() && is_immutable(ty)) {
-            if let Answer::Body(body) = self.ask(Question::StartUp(subject.clone()), at) {
+            if let Answer::Body(body) = self.unit().ask(Question::StartUp(subject.clone()), at) {
                 // Other units may use what it changes, even if this one does not.
                 body.changes.iter().for_each(|(changed, _)| _ = self.note_use(changed.clone(), at));
                 return (ty, Some(self.adopt_value(&body.checked, at)));
@@ -249,7 +234,7 @@ impl Checker<'_> {
             outcome = outcome.or_else(|_| run(self, true));
             if let Some((changed, _)) = self.effects.changes.first() {
                 let message = errors::template_initializer_side_effect(changed.path());
-                self.error(at, message);
+                self.log.error(at, message);
             }
         }
         let report = |failure| {
@@ -272,10 +257,10 @@ impl Checker<'_> {
         let is_empty = ty
             .innermost()
             .as_class()
-            .and_then(|path| self.class(path, at))
+            .and_then(|path| self.unit().class(path, at))
             .is_some_and(|class| class.data.is_empty());
         if value.is_none() && is_immutable(ty) && !is_empty {
-            self.error(at, errors::this_constant_uninitialized());
+            self.log.error(at, errors::this_constant_uninitialized());
         }
         (ty, value)
     }

@@ -9,17 +9,12 @@ use crate::dialect::Feature;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, ExprId, is_immutable};
-use crate::types::{Qualifiers, Scalar, Type, TypeKind};
+use crate::types::{Qualifiers, Type};
 
 impl Checker<'_> {
-    /// What an expression holds, if it is an atomic object.
-    pub(super) fn atomic_value(&self, id: ExprId) -> Option<Scalar> {
-        if let TypeKind::Atomic(scalar) = self.tree[id].ty.kind() { Some(scalar) } else { None }
-    }
-
     /// The value of an atomic object, and any other expression itself.
     pub fn loaded(&mut self, id: ExprId) -> ExprId {
-        if self.atomic_value(id).is_some() {
+        if self.tree.atomic_value(id).is_some() {
             self.atomically("atomic_load", id, None, self.tree[id].at)
         } else {
             id
@@ -35,7 +30,7 @@ impl Checker<'_> {
         yields_old: bool,
         at: TokenIndex,
     ) -> Option<ExprId> {
-        let scalar = self.atomic_value(object)?;
+        let scalar = self.tree.atomic_value(object)?;
         let (ty, declared) = (Type::scalar(scalar), self.tree[object].ty);
         let function = match op {
             _ if is_immutable(declared) => {
@@ -87,7 +82,7 @@ impl Checker<'_> {
         let builtin =
             builtins::lookup(name, &self.dialect).filter(|_| self.dialect.has(Feature::SequentialOrder));
         let Some(Builtin::Function(builtin)) = builtin else {
-            self.report_absent(Feature::SequentialOrder, "an operator on an atomic object needs", at);
+            self.types().report_absent(Feature::SequentialOrder, "an operator on an atomic object needs", at);
             return self.tree.error_node(at);
         };
         let address = self.address(object);

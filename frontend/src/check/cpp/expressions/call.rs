@@ -10,10 +10,10 @@ use crate::check::scopes::Meaning;
 use crate::check::{Checker, Value};
 use crate::diagnostic::{NameKind, errors};
 use crate::scope::Entity;
-use crate::scope::cpp::{Function, Subject, Traits, hidden_tag};
+use crate::scope::cpp::{Function, Subject, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{AddressSpace, Path, PathSegment, Type};
+use crate::types::{Path, PathSegment, Type};
 
 impl Checker<'_> {
     /// `name(arguments)` or `object.name(arguments)`, where the name means functions or nothing.
@@ -27,13 +27,14 @@ impl Checker<'_> {
         let at = name.at;
         let membership = name.found.as_ref().and_then(|found| found.membership);
         let found = name.found.as_ref().and_then(Found::overloads);
-        let mut functions =
-            found.map_or(Vec::new(), |found| self.shortlist(found, arguments, name.arguments.is_some(), at));
+        let mut functions = found.map_or(Vec::new(), |found| {
+            self.lookup().shortlist(found, arguments, name.arguments.is_some(), at)
+        });
         if name.id == sym::CONVERSION {
             let to = name.ty.unwrap_or(Type::ERROR);
             let instance = |function: Arc<Function>| {
                 if function.head.is_some() {
-                    self.instance_for_conversion(&function, to, at)
+                    self.deducer().instance_for_conversion(&function, to, at)
                 } else {
                     Some(function)
                 }
@@ -63,7 +64,7 @@ impl Checker<'_> {
         // The builtins are declared in the global namespace, beside whatever the program adds there.
         let builtin = match name.found.as_ref().map(|found| &found.named) {
             Some(&Meaning::Entity(Entity::Builtin(builtin))) => Some(builtin),
-            _ if functions.iter().any(|function| self.is_beside_builtins(function, name)) => {
+            _ if functions.iter().any(|function| self.lookup().is_beside_builtins(function, name)) => {
                 match builtins::lookup(name.id, &self.dialect) {
                     Some(Builtin::Function(builtin)) => Some(builtin),
                     _ => None,
@@ -72,7 +73,7 @@ impl Checker<'_> {
             _ => None,
         };
         if allows_adl && object.is_none() && name.qualifier.is_none() && membership.is_none() {
-            self.add_associated(&mut functions, name.id, arguments, name.arguments.is_some());
+            self.lookup().add_associated(&mut functions, name.id, arguments, name.arguments.is_some());
         }
         if functions.is_empty() {
             return match builtin {
@@ -96,7 +97,7 @@ impl Checker<'_> {
                     let own =
                         candidate.function.as_ref().filter(|own| *own.signature().parameters == *parameters);
                     own.is_none_or(|own| {
-                        own.is(Traits::DELETED) || self.is_defined(Subject::Function(own.clone()), at)
+                        own.is(Traits::DELETED) || self.unit().is_defined(Subject::Function(own.clone()), at)
                     })
                 });
                 candidates.extend(self.builtin_candidate(arguments, &parameters));
@@ -107,7 +108,7 @@ impl Checker<'_> {
         }
         match (self.best_of(&candidates).map(|best| best.function.clone()), builtin) {
             (Ok(Some(function)), _) => {
-                self.noting(|this| this.note_call(name, Some(&function)));
+                self.noting(|notes| notes.call(name, Some(&function)));
                 if let Some(object) = object.filter(|_| function.receiver.is_some()) {
                     self.note_odr_use(object);
                 }
@@ -117,7 +118,7 @@ impl Checker<'_> {
                 self.call_chosen(&function, object, arguments, at)
             }
             (Ok(None), Some(builtin)) => {
-                self.noting(|this| this.note_call(name, None));
+                self.noting(|notes| notes.call(name, None));
                 self.call_builtin_with(builtin, arguments, at)
             }
             _ => {
@@ -127,22 +128,11 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a function was found in the global namespace, where a directive may have brought it, or in one
-    /// that has a using-declaration of the builtin.
-    fn is_beside_builtins(&mut self, function: &Function, name: &Name) -> bool {
-        let home = function.home;
-        let is_nominated =
-            name.qualifier.is_none() && self.env.frame.namespace.ancestors().all(|outer| outer != home);
-        home == Path::ROOT
-            || home.is_namespace()
-                && builtins::lookup(name.id, &self.dialect).is_some()
-                && (is_nominated || self.declared_in(home, hidden_tag(name.id), None).is_some())
-    }
-
     /// `*this`, if it is of a class that has the members of `class`.
     pub(super) fn implicit_object(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
         let this = self.this_pointer(at)?;
-        self.distance_to_base(self.tree[this].ty.pointee()?, class.ty(), at)?;
+        let own = self.tree[this].ty.pointee()?;
+        self.unit().distance_to_base(own, class.ty(), at)?;
         Some(self.referent(this, false))
     }
 
@@ -159,7 +149,7 @@ impl Checker<'_> {
                 object.filter(|_| function.receiver.is_some()).and_then(|o| self.tree[o].ty.as_class());
             let membership =
                 Membership { naming: naming.or(object).unwrap_or(declaring), declaring, visibility };
-            self.check_access(
+            self.unit().check_access(
                 membership,
                 object,
                 std::fmt::from_fn(|f| f.write_str(&function.path.shown_alone())),
@@ -211,9 +201,9 @@ impl Checker<'_> {
         }
         let deduced = match function.path == self.declarations.owner {
             true => Some(self.function.result).filter(|result| !result.is_deduced()),
-            false => self.body(Subject::Function(function.clone()), at).map(|body| body.ty),
+            false => self.unit().body(Subject::Function(function.clone()), at).map(|body| body.ty),
         };
-        deduced.unwrap_or_else(|| self.invalid_type(at, errors::result_not_deduced(function.path)))
+        deduced.unwrap_or_else(|| self.log.invalid_type(at, errors::result_not_deduced(function.path)))
     }
 
     /// Calls the function that overload resolution chose.
@@ -262,7 +252,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> SmallVec<[ExprId; 8]> {
         let mut passed: SmallVec<[ExprId; 8]> = this.into_iter().collect();
-        if self.is_deleted(function, at) {
+        if self.unit().is_deleted(function, at) {
             return passed;
         }
         for (index, &parameter) in function.signature().parameters.iter().enumerate() {
@@ -275,7 +265,7 @@ impl Checker<'_> {
                 }
                 (None, _) => self.tree.error_node(at),
             };
-            passed.push(if self.is_pinned(parameter, at) { self.address(value) } else { value });
+            passed.push(if self.unit().is_pinned(parameter, at) { self.address(value) } else { value });
         }
         passed
     }
@@ -296,7 +286,7 @@ impl Checker<'_> {
         ignored: Option<ExprId>,
         at: TokenIndex,
     ) -> ExprId {
-        if self.is_deleted(function, at) {
+        if self.unit().is_deleted(function, at) {
             return self.report_deleted(function, at);
         }
         let result = self.result_of(function, at);
@@ -323,20 +313,5 @@ impl Checker<'_> {
         }
         let call = ignored.map_or(call, |ignored| self.tree.sequence(ignored, call));
         self.seen_as(call, result)
-    }
-
-    /// Whether a value of this type is passed by its address, since it cannot be moved bit by bit.
-    pub fn is_pinned(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let class = ty.as_class().and_then(|path| self.complete_class(path, at));
-        class.is_some_and(|class| class.record.as_ref().is_some_and(|record| record.is_pinned))
-    }
-
-    /// The type that the tree has for a parameter.
-    pub fn passed_type(&mut self, ty: Type, at: TokenIndex) -> Type {
-        if self.is_pinned(ty, at) {
-            Type::pointer(ty.bare().in_space(AddressSpace::Private))
-        } else {
-            ty.stored()
-        }
     }
 }

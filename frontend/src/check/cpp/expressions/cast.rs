@@ -72,7 +72,7 @@ impl Checker<'_> {
         }
         if let Some((referent, kind)) = to.as_reference()
             && category != Category::Prvalue
-            && self.are_related(from, referent, at)
+            && self.unit().are_related(from, referent, at)
             && (kind == ReferenceKind::Rvalue || category == Category::Lvalue)
         {
             let address = fits(from, referent).then(|| self.address(operand))?;
@@ -81,7 +81,7 @@ impl Checker<'_> {
         }
         let value_type = self.tree.decayed_type(operand);
         if let Some((source, target)) = value_type.pointee().zip(to.pointee())
-            && (source.is_void() || self.are_related(source, target, at))
+            && (source.is_void() || self.unit().are_related(source, target, at))
         {
             let pointer = fits(source, target).then(|| self.plain_value(operand))?;
             return Some(self.move_in_hierarchy(pointer, to, true, !is_old_form));
@@ -91,7 +91,7 @@ impl Checker<'_> {
         {
             let is_allowed = source.bare() == target.bare()
                 && (is_old_form || covers(source, target))
-                && self.are_related(from, into, at);
+                && self.unit().are_related(from, into, at);
             return is_allowed.then(|| self.move_member_pointer(operand, to, !is_old_form));
         }
         if value_type.underlying().as_scalar().is_some()
@@ -113,10 +113,6 @@ impl Checker<'_> {
             || (from.as_class().is_some() && !self.conversion_candidates(operand, to, true).is_empty());
         let stored = is_implicit.then(|| self.direct_initialize(to, &[operand], at))?;
         Some(self.seen_as(stored, to))
-    }
-
-    fn are_related(&mut self, a: Type, b: Type, at: TokenIndex) -> bool {
-        self.distance_to_base(a, b, at).is_some() || self.distance_to_base(b, a, at).is_some()
     }
 
     /// The casts that leave the bits as they are.
@@ -223,7 +219,8 @@ impl Checker<'_> {
             return self.invalid(at, errors::new_of_reference());
         }
         if allocator.found.is_none() {
-            self.error(at, errors::no_operator_new())
+            self.log
+                .error(at, errors::no_operator_new())
                 .help("declare `void *operator new(size_t, void *p) { return p; }`");
             return self.tree.error_node(at);
         }

@@ -116,8 +116,9 @@ impl Checker<'_> {
 
     fn type_to_match(&mut self, arm: ExprId, other: ExprId) -> Option<Type> {
         let ((from, own_category), (ty, category)) = (self.tree.classify(arm), self.tree.classify(other));
+        let at = self.tree[arm].at;
         let binds = (own_category, category) == (Category::Lvalue, Category::Lvalue)
-            && self.distance_to_base(from, ty, self.tree[arm].at).is_some()
+            && self.unit().distance_to_base(from, ty, at).is_some()
             && covers(from, ty);
         let to =
             if binds { Type::reference(ty, ReferenceKind::Lvalue) } else { self.tree.decayed_type(other) };

@@ -6,10 +6,10 @@ use super::member_pointer::null_member;
 use crate::check::Checker;
 use crate::diagnostic::{errors, reasons};
 use crate::interpret::{DefinitionSource, Failure, Rules, interpret};
-use crate::scope::cpp::{Subject, Traits, Use, Variable};
+use crate::scope::cpp::{Subject, Traits, Use};
 use crate::scope::{Answer, Checked, Question};
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Constant, Content, Expr, ExprId, ExprKind, Initializer, Object, fold, is_immutable};
+use crate::tree::{Constant, Content, Expr, ExprId, ExprKind, Initializer, Object, fold};
 use crate::types::{TemplateArgument, Type};
 
 /// Gives the interpreter the definitions that it meets.
@@ -32,7 +32,7 @@ impl DefinitionSource for Definitions<'_, '_> {
             }
             Subject::Variable(_) => {
                 !self.is_start_up
-                    || self.checker.ask(Question::StartUp(subject.clone()), self.at) == Answer::No
+                    || self.checker.unit().ask(Question::StartUp(subject.clone()), self.at) == Answer::No
             }
         };
         let question = match () {
@@ -40,7 +40,7 @@ impl DefinitionSource for Definitions<'_, '_> {
             _ if self.is_start_up => Question::StartUp(subject),
             _ => return Err(reasons::not_declared_constexpr(path)),
         };
-        match self.checker.ask(question, self.at) {
+        match self.checker.unit().ask(question, self.at) {
             Answer::Body(body) if body.checked.has_errors() => Err(reasons::has_errors(path)),
             Answer::Body(body) if !body.is_constant => Err(reasons::unknown_value(path)),
             Answer::Body(body) => Ok(self.visited.push_mut(body.checked).clone()),
@@ -97,7 +97,7 @@ impl Checker<'_> {
         }
         // The interpreter starts a static object with all its bits cleared.
         let ty = self.tree[id].ty;
-        let id = match object.is_some() && ty.is_aggregate() && self.holds_member_pointer(ty, at) {
+        let id = match object.is_some() && ty.is_aggregate() && self.unit().holds_member_pointer(ty, at) {
             true => self.zeroed_and_built(ty, Type::VOID, at, |this, pointer| {
                 let object = this.referent(pointer, false);
                 this.tree.emplace(object, id, at)
@@ -149,9 +149,9 @@ impl Checker<'_> {
     #[cold]
     pub fn report_not_constant(&mut self, id: ExprId, what: &str, failure: Failure) {
         let Expr { ty, at, .. } = self.tree[id];
-        let is_echo = failure.is_error_node && self.diagnostics.has_errors();
-        if !ty.holds_error() && !is_echo && self.diagnostics.hard_errors.is_empty() {
-            self.error(at, errors::not_constant(what, &failure.reason));
+        let is_echo = failure.is_error_node && self.log.has_errors();
+        if !ty.holds_error() && !is_echo && self.log.hard_errors.is_empty() {
+            self.log.error(at, errors::not_constant(what, &failure.reason));
         }
     }
 
@@ -187,9 +187,9 @@ impl Checker<'_> {
             }
             let argument = bits
                 .map(|bits| TemplateArgument::Value(ty, bits))
-                .or_else(|| self.address_argument(ty, &known));
+                .or_else(|| self.effects.address_argument(ty, &known));
             if argument.is_none() {
-                self.error(at, errors::template_argument_address());
+                self.log.error(at, errors::template_argument_address());
             }
             return argument;
         }
@@ -197,7 +197,7 @@ impl Checker<'_> {
         match outcome {
             _ if variable.is_some() => {}
             Some(Err(failure)) => self.report_not_constant(value, "this template argument", failure),
-            _ => self.reject(at, errors::template_argument_type(ty)),
+            _ => self.log.reject(at, errors::template_argument_type(ty)),
         }
         variable
     }
@@ -214,7 +214,7 @@ impl Checker<'_> {
         if from == to || to.is_dependent() {
             return Some(TemplateArgument::Value(from, bits));
         }
-        let has_one_class = self.member_pointer_distance(from, to, at) == Some(0);
+        let has_one_class = self.unit().member_pointer_distance(from, to, at) == Some(0);
         if has_one_class {
             return Some(TemplateArgument::Value(to, bits));
         }
@@ -226,7 +226,9 @@ impl Checker<'_> {
             .as_scalar()
             .filter(|_| from.as_member_pointer().is_none())
             .zip(to.as_scalar().filter(|scalar| scalar.is_integer()));
-        let problem = match scalars.filter(|_| !from.is_null_pointer() && !self.is_scoped_enum(from, at)) {
+        let problem = match scalars
+            .filter(|_| !from.is_null_pointer() && !self.unit().is_scoped_enum(from, at))
+        {
             Some((from, into)) if into.value_of(fold::convert(from, into, bits)) == from.value_of(bits) => {
                 return Some(TemplateArgument::Value(to, fold::convert(from, into, bits)));
             }
@@ -234,19 +236,7 @@ impl Checker<'_> {
             None if to.is_pointer() && from.is_null_pointer() => return Some(TemplateArgument::Value(to, 0)),
             None => errors::template_argument_mismatch(to, from),
         };
-        self.error(at, problem);
+        self.log.error(at, problem);
         None
-    }
-
-    /// The value of a scalar variable that cannot change, if it is known.
-    pub(super) fn known_bits(&mut self, variable: &Arc<Variable>, ty: Type, at: TokenIndex) -> Option<u64> {
-        if !is_immutable(ty)
-            || ty.underlying().as_scalar().is_none()
-            || variable.path == self.declarations.owner
-        {
-            return None;
-        }
-        let body = self.body(Subject::Variable(variable.clone()), at).filter(|body| body.is_constant)?;
-        if let Content::Variable(value) = &body.checked.content { value.bits() } else { None }
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::Checker;
 use crate::check::cpp::{Checkpoint, PackCursor, listed_type};
+use crate::check::tree::TreeBuilder;
 use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, InitializerId, StmtKind};
@@ -46,6 +47,48 @@ enum Relation {
 #[derive(Default)]
 struct Flags(Vec<ExprId>);
 
+impl TreeBuilder {
+    /// Only a statement expression can hold one.
+    fn has_jump_since(&self, start: Checkpoint) -> bool {
+        self.nodes.stmts.iter().skip(start.statements).any(|statement| {
+            matches!(
+                statement.kind,
+                StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_)
+            )
+        })
+    }
+
+    fn take_parts(&mut self, id: InitializerId) -> Option<Box<[(u64, Initializer)]>> {
+        match &mut self[id] {
+            Initializer::Aggregate(parts) => Some(std::mem::take(parts)),
+            _ => None,
+        }
+    }
+
+    fn setting(&mut self, flags: &[ExprId], truth: bool, at: TokenIndex) -> ExprId {
+        let truth = self.constant(Type::BOOL, truth.into(), at);
+        let assign = |&flag: &ExprId| self.node(ExprKind::Assign(flag, truth), Type::BOOL, at);
+        let assignments: Vec<ExprId> = flags.iter().map(assign).collect();
+        self.all_of(assignments, at)
+    }
+
+    fn then_setting(&mut self, value: ExprId, flags: &[ExprId], truth: bool) -> ExprId {
+        if flags.is_empty() {
+            return value;
+        }
+        let Expr { ty, at, .. } = self[value];
+        let setting = self.setting(flags, truth, at);
+        self.node(ExprKind::Finally(value, setting), ty.bare(), at)
+    }
+
+    /// A value that sets its flag, and is destroyed with the full-expression if that is still set then.
+    fn deferring(&mut self, value: ExprId, flag: ExprId, destruction: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self[value];
+        let (value, cleanup) = (self.then_setting(value, &[flag], true), self.only_if(flag, destruction));
+        self.node(ExprKind::Defer(value, cleanup), ty.bare(), at)
+    }
+}
+
 impl Checker<'_> {
     /// Ends a full-expression that began at `start`.
     pub fn full_expression(&mut self, start: Checkpoint, value: ExprId) -> ExprId {
@@ -82,7 +125,8 @@ impl Checker<'_> {
         if self.env.packs.cursor() == PackCursor::Outside
             && let Some(&(_, at)) = self.env.packs.take_named(0).first()
         {
-            self.error(at, errors::unexpanded_pack())
+            self.log
+                .error(at, errors::unexpanded_pack())
                 .help("add `...` after the pattern that holds it")
                 .is_certain = true;
         }
@@ -91,7 +135,7 @@ impl Checker<'_> {
     /// Takes note of an aggregate in braces, whose parts a jump may leave behind.
     pub fn note_aggregate(&mut self, object: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[object];
-        if self.needs_destruction(ty, at) {
+        if self.unit().needs_destruction(ty, at) {
             self.effects.temporaries.push(object);
         }
         object
@@ -108,7 +152,7 @@ impl Checker<'_> {
             return VariableInitializer { value, destructions: Vec::new() };
         }
         let positions: FxHashMap<ExprId, usize> = extended.iter().map(|it| it.temporary).zip(0..).collect();
-        let may_jump = self.has_jump_since(start);
+        let may_jump = self.tree.has_jump_since(start);
         let (mut flags, mut handed_over) = (Flags::default(), Vec::new());
         let mut destructions = vec![None; extended.len()];
         for id in pending {
@@ -127,14 +171,14 @@ impl Checker<'_> {
             let position = positions.get(&id).copied();
             if position.is_none() || may_jump {
                 let flag = self.new_flag(&mut flags, at);
-                made = self.deferring(made, flag, destruction);
+                made = self.tree.deferring(made, flag, destruction);
                 handed_over.extend(position.map(|_| flag));
             }
             if let Some(position) = position {
                 let mut destruction = destruction;
                 if extended[position].is_conditional {
                     let flag = self.new_flag(&mut flags, at);
-                    made = self.then_setting(made, &[flag], true);
+                    made = self.tree.then_setting(made, &[flag], true);
                     destruction = self.tree.only_if(flag, destruction);
                 }
                 destructions[position] = Some(destruction);
@@ -147,27 +191,17 @@ impl Checker<'_> {
         }
         let Expr { ty, at, .. } = self.tree[value];
         let (resets, value) =
-            (self.setting(&flags.0, false, at), self.then_setting(value, &handed_over, false));
+            (self.tree.setting(&flags.0, false, at), self.tree.then_setting(value, &handed_over, false));
         let value = self.tree.node(ExprKind::FullExpression(value), ty.bare(), at);
         VariableInitializer { value: self.tree.sequence(resets, value), destructions }
     }
 
-    /// Only a statement expression can hold one.
-    fn has_jump_since(&self, start: Checkpoint) -> bool {
-        self.tree.nodes.stmts.iter().skip(start.statements).any(|statement| {
-            matches!(
-                statement.kind,
-                StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_)
-            )
-        })
-    }
-
     /// Has each part of an aggregate destroyed if a jump comes before the last one is built.
     fn guard_parts(&mut self, id: InitializerId, ty: Type, at: TokenIndex, flags: &mut Flags) {
-        let Some(parts) = self.take_parts(id) else { return };
+        let Some(parts) = self.tree.take_parts(id) else { return };
         let (count, mut guarded, mut own_flags) = (parts.len(), Vec::new(), Vec::new());
         for (index, part) in parts {
-            let ty = self.declared_part(ty, index, at).stored().bare();
+            let ty = self.unit().declared_part(ty, index, at).stored().bare();
             let mut value = match part {
                 Initializer::Value(value) => value,
                 nested => {
@@ -177,8 +211,8 @@ impl Checker<'_> {
                 }
             };
             if guarded.len() + 1 == count {
-                value = self.then_setting(value, &own_flags, false);
-            } else if self.needs_destruction(ty, at) {
+                value = self.tree.then_setting(value, &own_flags, false);
+            } else if self.unit().needs_destruction(ty, at) {
                 let mut destruction = None;
                 value = self.build_in_place(ty, Type::VOID, at, |this, pointer| {
                     let part = this.referent(pointer, false);
@@ -187,7 +221,7 @@ impl Checker<'_> {
                 });
                 if let Some(destruction) = destruction {
                     let flag = *own_flags.push_mut(self.new_flag(flags, at));
-                    value = self.deferring(value, flag, destruction);
+                    value = self.tree.deferring(value, flag, destruction);
                 }
             }
             guarded.push((index, Initializer::Value(value)));
@@ -195,48 +229,9 @@ impl Checker<'_> {
         self.tree[id] = Initializer::Aggregate(guarded.into());
     }
 
-    fn take_parts(&mut self, id: InitializerId) -> Option<Box<[(u64, Initializer)]>> {
-        match &mut self.tree[id] {
-            Initializer::Aggregate(parts) => Some(std::mem::take(parts)),
-            _ => None,
-        }
-    }
-
-    /// As it is declared.
-    fn declared_part(&mut self, whole: Type, index: u64, at: TokenIndex) -> Type {
-        match whole.as_class().and_then(|path| self.class(path, at)) {
-            Some(class) => class.subobject_type(index as u32),
-            None => whole.as_array().map_or(Type::ERROR, |(element, _)| element),
-        }
-    }
-
     fn new_flag(&mut self, flags: &mut Flags, at: TokenIndex) -> ExprId {
         let flag = self.add_local(None, Type::BOOL, at);
         *flags.0.push_mut(self.tree.local_place(flag, at))
-    }
-
-    fn setting(&mut self, flags: &[ExprId], truth: bool, at: TokenIndex) -> ExprId {
-        let truth = self.tree.constant(Type::BOOL, truth.into(), at);
-        let assign = |&flag: &ExprId| self.tree.node(ExprKind::Assign(flag, truth), Type::BOOL, at);
-        let assignments: Vec<ExprId> = flags.iter().map(assign).collect();
-        self.tree.all_of(assignments, at)
-    }
-
-    fn then_setting(&mut self, value: ExprId, flags: &[ExprId], truth: bool) -> ExprId {
-        if flags.is_empty() {
-            return value;
-        }
-        let Expr { ty, at, .. } = self.tree[value];
-        let setting = self.setting(flags, truth, at);
-        self.tree.node(ExprKind::Finally(value, setting), ty.bare(), at)
-    }
-
-    /// A value that sets its flag, and is destroyed with the full-expression if that is still set then.
-    fn deferring(&mut self, value: ExprId, flag: ExprId, destruction: ExprId) -> ExprId {
-        let Expr { ty, at, .. } = self.tree[value];
-        let (value, cleanup) =
-            (self.then_setting(value, &[flag], true), self.tree.only_if(flag, destruction));
-        self.tree.node(ExprKind::Defer(value, cleanup), ty.bare(), at)
     }
 
     /// The temporaries that a reference, or an aggregate of references, is bound to, in the order of their making.
@@ -266,7 +261,7 @@ impl Checker<'_> {
                     }
                 }
                 (Relation::Value, ExprKind::Object(initializer)) => {
-                    let Some(parts) = self.take_parts(initializer) else { continue };
+                    let Some(parts) = self.tree.take_parts(initializer) else { continue };
                     self.each_part_backwards(&parts, ty, at, &mut follow);
                     self.tree[initializer] = Initializer::Aggregate(parts);
                 }
@@ -284,7 +279,7 @@ impl Checker<'_> {
         visit: &mut impl FnMut(ExprId, Relation),
     ) {
         for (index, part) in parts.iter().rev() {
-            let ty = self.declared_part(whole, *index, at);
+            let ty = self.unit().declared_part(whole, *index, at);
             let is_address = ty.as_reference().is_some() || listed_type(whole).is_some();
             match *part {
                 Initializer::Value(value) => {

@@ -4,7 +4,6 @@ use crate::check::scopes::Meaning;
 use crate::check::tree::Category;
 use crate::check::{Checker, Infix};
 use crate::diagnostic::errors;
-use crate::scope::cpp::ClassTraits;
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind, Initializer, StmtKind, Unroll};
 use crate::types::{AddressSpace, Qualifiers, Type};
@@ -21,22 +20,16 @@ impl Checker<'_> {
             return self.tree.error_node(at);
         }
         let place = self.temporary(ty.in_space(AddressSpace::Private), Initializer::Value(id), at);
-        if self.needs_destruction(ty, at) {
+        if self.unit().needs_destruction(ty, at) {
             self.effects.temporaries.push(place);
         }
         self.tree.with_category(place, true)
     }
 
-    /// Whether destroying it takes a call, or might not be allowed.
-    pub fn needs_destruction(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let class = ty.innermost().as_class().and_then(|path| self.complete_class(path, at));
-        class.is_some_and(|class| !class.is(ClassTraits::ENDS_BARE))
-    }
-
     /// An expression whose value is not used.
     pub fn for_effect(&mut self, id: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.tree[id];
-        if ty.is_aggregate() && (ty.space().is_some() || self.needs_destruction(ty, at)) {
+        if ty.is_aggregate() && (ty.space().is_some() || self.unit().needs_destruction(ty, at)) {
             let address = self.address(id);
             return self.tree.node(ExprKind::Convert(address), Type::VOID, at);
         }
@@ -52,13 +45,13 @@ impl Checker<'_> {
     /// What destroys the object at a place, if anything has to. The place has no side effects.
     pub fn destruction(&mut self, place: ExprId, at: TokenIndex) -> Option<ExprId> {
         let ty = self.tree[place].ty;
-        if !self.needs_destruction(ty, at) {
+        if !self.unit().needs_destruction(ty, at) {
             return None;
         }
         if ty.is_array() {
             return self.for_each_element(&[place], true, |this, elements| this.destruction(elements[0], at));
         }
-        let destructors = self.special_members(ty.as_class()?, sym::DESTRUCTOR, at);
+        let destructors = self.unit().special_members(ty.as_class()?, sym::DESTRUCTOR, at);
         let address = self.address(place);
         let unqualified = self.tree.retype(address, Type::pointer(ty.without(Qualifiers::all())));
         let object = self.referent(unqualified, false);
@@ -108,7 +101,7 @@ impl Checker<'_> {
         if ty.is_dependent() || named.is_dependent() {
             return self.tree.error_node(at);
         }
-        if ty.bare() != named.bare() && self.distance_to_base(ty, named, at).is_none() {
+        if ty.bare() != named.bare() && self.unit().distance_to_base(ty, named, at).is_none() {
             return self.invalid_for(&[ty, named], at, errors::destructor_type_mismatch(named, ty.bare()));
         }
         let object = named.as_class().map_or(object, |class| self.base_part(object, class, true));

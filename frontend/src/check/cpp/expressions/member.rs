@@ -29,12 +29,13 @@ impl Checker<'_> {
             let Some(object) = object.or_else(|| self.object_for_field(membership.naming, at)) else {
                 return self.invalid(at, errors::member_needs_object(id));
             };
-            self.check_access(membership, self.tree[object].ty.as_class(), id, at);
+            let class = self.tree[object].ty.as_class();
+            self.unit().check_access(membership, class, id, at);
             let object = self.base_part(object, membership.naming, true);
             let object = self.base_part(object, owner, false);
             return route.iter().fold(object, |whole, &field| self.data_member(whole, field, at));
         }
-        self.check_name_access(name);
+        self.unit().check_name_access(name);
         let value = match *entity {
             Entity::Constant(ty, bits) => self.tree.constant(ty.bare(), bits, at),
             Entity::ExternSampler(_) => self.invalid(at, errors::sampler_before_definition(id)),
@@ -56,8 +57,8 @@ impl Checker<'_> {
             }
             Entity::Uncaptured { .. } => self.invalid(at, errors::not_captured(id)),
             Entity::Functions(_) | Entity::Builtin(_) => {
-                self.error(at, errors::function_as_value(id));
-                self.diagnostics.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
+                self.log.error(at, errors::function_as_value(id));
+                self.log.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
                 self.tree.error_node(at)
             }
             Entity::Template(..) | Entity::Dependent(..) => {
@@ -66,22 +67,9 @@ impl Checker<'_> {
             Entity::Namespace(_) => self.invalid(at, errors::namespace_as_value(id)),
             _ => self.invalid(at, errors::type_as_value(id)),
         };
-        match object.filter(|&object| !self.has_no_effects(object)) {
+        match object.filter(|&object| !self.tree.has_no_effects(object)) {
             Some(object) => self.builtin_comma(object, value, at),
             None => value,
-        }
-    }
-
-    pub fn check_name_access(&mut self, name: &Name) {
-        if let Some(membership) = name.found.as_ref().and_then(|found| found.membership) {
-            self.check_access(membership, None, name.id, name.at);
-        }
-    }
-
-    pub(super) fn has_no_effects(&self, id: ExprId) -> bool {
-        match self.tree[id].kind {
-            ExprKind::Deref(inner) | ExprKind::Member(inner, _) => self.has_no_effects(inner),
-            kind => matches!(kind, ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Global(_)),
         }
     }
 
@@ -101,10 +89,10 @@ impl Checker<'_> {
             &Meaning::Entity(
                 Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured { declared: ty, .. },
             ) => ty,
-            Meaning::Entity(Entity::Variable(variable)) => self.variable_type(variable, name.at),
+            Meaning::Entity(Entity::Variable(variable)) => self.unit().variable_type(variable, name.at),
             &Meaning::Entity(Entity::Field(class, ref route)) => {
                 let step = |this: &mut Self, ty: Type, &field: &u32| {
-                    Some(this.class(ty.as_class()?, name.at)?.subobject_type(field))
+                    Some(this.unit().class(ty.as_class()?, name.at)?.subobject_type(field))
                 };
                 route.iter().try_fold(class.ty(), |ty, field| step(self, ty, field))?
             }
@@ -118,22 +106,25 @@ impl Checker<'_> {
         let (id, at) = (name.id, name.at);
         match name.qualifier {
             None => {
-                self.diagnostics.reported_names.remove(&id);
+                self.log.reported_names.remove(&id);
                 self.report_undeclared(id, at, kind).expect("it is new").is_certain = true;
             }
-            Some(Qualifier::Namespace(Path::ROOT)) => _ = self.error(at, errors::not_in_global_namespace(id)),
+            Some(Qualifier::Namespace(Path::ROOT)) => {
+                self.log.reject(at, errors::not_in_global_namespace(id))
+            }
             Some(Qualifier::Namespace(namespace)) => {
-                _ = self.error(at, errors::not_in_namespace(namespace, id))
+                self.log.reject(at, errors::not_in_namespace(namespace, id))
             }
             Some(qualifier @ Qualifier::Type(ty)) => {
-                let class = qualifier.path().map(|path| self.class(path, at));
+                let class = qualifier.path().map(|path| self.unit().class(path, at));
                 let incomplete = if matches!(class, Some(None)) { "the incomplete type " } else { "" };
                 let class = class.flatten();
                 let mut members: Vec<_> =
                     class.iter().flat_map(|class| class.members.keys().copied()).collect();
                 members.sort_by_key(|member| member.text());
-                let misspelt = self.diagnostics.misspelt(id, NameKind::Member, members.into_iter());
-                self.error(at, errors::no_member(incomplete, ty.bare(), id))
+                let misspelt = self.log.misspelt(id, NameKind::Member, members.into_iter());
+                self.log
+                    .error(at, errors::no_member(incomplete, ty.bare(), id))
                     .note(Note::Label("unknown member"))
                     .note(misspelt);
             }
@@ -153,11 +144,11 @@ impl Checker<'_> {
     }
 
     pub fn use_variable(&mut self, variable: &Arc<Variable>, at: TokenIndex) -> ExprId {
-        let ty = self.variable_type(variable, at);
+        let ty = self.unit().variable_type(variable, at);
         if ty.holds_error() {
             return self.tree.error_node(at);
         }
-        let (bits, start) = (self.known_bits(variable, ty, at), self.checkpoint());
+        let (bits, start) = (self.unit().known_bits(variable, ty, at), self.checkpoint());
         let name = self.note_use(Subject::Variable(variable.clone()), at);
         let stored = self.stored_variable_type(ty);
         if !self.mode.is_unevaluated {
@@ -195,7 +186,7 @@ impl Checker<'_> {
     pub(super) fn this_pointer(&mut self, at: TokenIndex) -> Option<ExprId> {
         match self.env.this {
             Some(this) => Some(self.tree.repeated(this, at)),
-            None if self.mode.is_unevaluated => self.uncaptured_this().map(|ty| self.stand_in(ty, at)),
+            None if self.mode.is_unevaluated => self.env.uncaptured_this().map(|ty| self.stand_in(ty, at)),
             None => None,
         }
     }
@@ -219,7 +210,7 @@ impl Checker<'_> {
     pub fn subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
         let whole = self.materialized(whole);
         let (whole_type, category) = self.tree.classify(whole);
-        let Some(class) = whole_type.as_class().and_then(|path| self.class(path, at)) else {
+        let Some(class) = whole_type.as_class().and_then(|path| self.unit().class(path, at)) else {
             return self.tree.error_node(at);
         };
         if class.record.is_some() {
@@ -237,7 +228,7 @@ impl Checker<'_> {
 
     /// The same, as a program sees it.
     pub fn data_member(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
-        let class = self.tree[whole].ty.as_class().and_then(|path| self.class(path, at));
+        let class = self.tree[whole].ty.as_class().and_then(|path| self.unit().class(path, at));
         let part = self.subobject(whole, field, at);
         let is_reference = class.is_some_and(|class| class.subobject_type(field).as_reference().is_some());
         if is_reference { self.referent(part, false) } else { part }
@@ -247,7 +238,7 @@ impl Checker<'_> {
     pub fn base_part(&mut self, object: ExprId, base: Path, checks_access: bool) -> ExprId {
         let Expr { ty, at, .. } = self.tree[object];
         let Some(derived) = ty.as_class().filter(|&derived| derived != base) else { return object };
-        match self.route(derived, base, checks_access, at) {
+        match self.unit().route(derived, base, checks_access, at) {
             Some(route) => {
                 route.into_iter().fold(object, |whole, (_, index)| self.subobject(whole, index, at))
             }
@@ -275,13 +266,15 @@ impl Checker<'_> {
             let moved = self.move_in_hierarchy(saved, to, false, checks_access);
             return self.tree.node(ExprKind::Conditional(test, moved, null), to, at);
         }
-        if !self.routes(from, into, at).is_empty() {
+        if !self.unit().routes(from, into, at).is_empty() {
             let object = self.referent(pointer, false);
             let base = self.base_part(object, into, checks_access);
             let address = self.address(base);
             return self.tree.retype(address, to);
         }
-        let Some(route) = self.route(into, from, checks_access, at) else { return self.tree.error_node(at) };
+        let Some(route) = self.unit().route(into, from, checks_access, at) else {
+            return self.tree.error_node(at);
+        };
         if self.require_layout(target, at, "the derived object").is_none() {
             return self.tree.error_node(at);
         }

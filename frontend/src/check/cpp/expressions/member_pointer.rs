@@ -2,40 +2,20 @@
 //!
 //! One holds its member's offset, or -1 if it is null (Itanium ABI 2.3.1).
 
-use crate::check::cpp::{Name, covers};
+use crate::check::cpp::Name;
 use crate::check::tree::Category;
 use crate::check::{Checker, Infix, Value};
 use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprId, ExprKind};
-use crate::types::{Path, PathSegment, Pattern, Type};
+use crate::types::{Path, PathSegment, Type};
 
 pub fn null_member(ty: Type) -> u64 {
     ty.underlying().as_scalar().map_or(0, |storage| storage.wrap(-1))
 }
 
 impl Checker<'_> {
-    /// `member class::*`
-    pub fn member_pointer_to(&mut self, class: Type, member: Type, at: TokenIndex) -> Type {
-        let (class, member) = (class.bare(), member.canonical().without_space());
-        if member.as_function().is_some() {
-            self.report_excluded(at, "pointers to functions, and so none to member functions");
-            Type::ERROR
-        } else if member.as_reference().is_some() || member.is_void() || member.is_deduced() {
-            self.invalid_type(at, errors::member_pointer_type(member))
-        } else if class.is_error() || member.is_error() {
-            Type::ERROR
-        } else if class.is_dependent() || member.is_dependent() {
-            Type::pattern(Pattern::MemberPointer { class, member })
-        } else if class.as_class().is_none() {
-            self.invalid_type(at, errors::not_a_class(class))
-        } else {
-            let storage = self.dialect.size_type().as_scalar().expect("`size_t` is an integer");
-            Type::member_pointer(class, member, storage)
-        }
-    }
-
     /// `&class::name`, where the name is a data member's.
     pub fn address_of_member(&mut self, name: &Name) -> ExprId {
         let (at, membership) = (name.at, name.found.as_ref().and_then(|found| found.membership));
@@ -44,8 +24,8 @@ impl Checker<'_> {
         else {
             return self.tree.error_node(at);
         };
-        self.check_access(membership, Some(membership.naming), name.id, at);
-        let ty = self.member_pointer_to(owner.injected_type(), declared, at);
+        self.unit().check_access(membership, Some(membership.naming), name.id, at);
+        let ty = self.types().member_pointer_to(owner.injected_type(), declared, at);
         if ty.is_dependent() {
             return self.tree.error_node(at);
         }
@@ -74,7 +54,7 @@ impl Checker<'_> {
     /// The member that a pointer is to, if its class declares it. A template's argument is known by that name.
     pub(super) fn member_at(&mut self, ty: Type, offset: u64, at: TokenIndex) -> Option<Path> {
         let (class, wanted) = ty.as_member_pointer()?;
-        let class = self.class(class.as_class()?, at)?;
+        let class = self.unit().class(class.as_class()?, at)?;
         let mut fitting = Vec::new();
         for (&name, member) in &class.members {
             if let Entity::Field(owner, ref route) = member.entity
@@ -110,7 +90,7 @@ impl Checker<'_> {
         let Some((class, selected)) = pointer.as_member_pointer() else {
             return self.invalid(at, errors::not_a_member_pointer(pointer));
         };
-        let Some(class) = self.distance_to_base(whole, class, at).and(class.as_class()) else {
+        let Some(class) = self.unit().distance_to_base(whole, class, at).and(class.as_class()) else {
             return self.invalid(at, errors::member_pointer_class_mismatch(pointer, whole));
         };
         let is_expiring = self.tree.classify(object).1 != Category::Lvalue;
@@ -144,19 +124,12 @@ impl Checker<'_> {
         self.infix(Infix::Arithmetic(op), number, operand, at)
     }
 
-    /// How many bases lie between two pointers to members, if the first converts to the second.
-    pub fn member_pointer_distance(&mut self, from: Type, to: Type, at: TokenIndex) -> Option<u32> {
-        let ((base, source), (derived, target)) = from.as_member_pointer().zip(to.as_member_pointer())?;
-        (source.bare() == target.bare() && covers(source, target)).then_some(())?;
-        self.distance_to_base(derived, base, at)
-    }
-
     /// Converts between pointers to members of a class and of its base, in either direction. Null stays null.
     pub fn move_member_pointer(&mut self, pointer: ExprId, to: Type, checks_access: bool) -> ExprId {
         let Expr { ty, at, .. } = self.tree[pointer];
         let class_of = |ty: Type| ty.as_member_pointer()?.0.as_class();
         let Some((from, into)) = class_of(ty).zip(class_of(to)) else { return self.tree.error_node(at) };
-        let (derived, base, op) = match self.routes(into, from, at).is_empty() {
+        let (derived, base, op) = match self.unit().routes(into, from, at).is_empty() {
             true => (from, into, BinaryOp::Subtract),
             false => (into, from, BinaryOp::Add),
         };
@@ -186,7 +159,7 @@ impl Checker<'_> {
         checks_access: bool,
         at: TokenIndex,
     ) -> Option<u64> {
-        let route = self.route(derived, base, checks_access, at)?;
+        let route = self.unit().route(derived, base, checks_access, at)?;
         let offset_of = |(class, index): (Path, u32)| {
             self.require_layout(class.ty(), at, "the derived class")?;
             Some(self.record(class.ty().as_record()?)?.fields[index as usize].offset)

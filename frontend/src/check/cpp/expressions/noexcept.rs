@@ -41,19 +41,20 @@ impl Checker<'_> {
         if function.path.is_pattern() {
             return None;
         }
-        if let Answer::Entity(Entity::Constant(_, bits)) = self.ask(Question::Noexcept(function.clone()), at)
+        if let Answer::Entity(Entity::Constant(_, bits)) =
+            self.unit().ask(Question::Noexcept(function.clone()), at)
         {
             return Some(bits != 0);
         }
-        if self.diagnostics.hard_errors.is_empty() && self.env.level == 0 {
-            self.error(at, errors::recursive_noexcept(function.path));
+        if self.log.hard_errors.is_empty() && self.env.level == 0 {
+            self.log.error(at, errors::recursive_noexcept(function.path));
         }
         None
     }
 
     /// The type of a typedef or a type-id that ends in `suffix`.
     pub fn named_function_type(&mut self, ty: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
-        let holds = match self.condition_of(suffix, &self.env.frame) {
+        let holds = match self.env.condition_of(suffix, &self.env.frame) {
             Some(condition) => self.noexcept_condition(&condition, None, at),
             None => Some(suffix.traits.contains(Traits::NOEXCEPT)),
         };
@@ -72,7 +73,7 @@ impl Checker<'_> {
                 let start = this.checkpoint();
                 this.defaulted_body(function, at);
                 // Those are reasons for it to be deleted, or a union's own destructor has dealt with them.
-                this.diagnostics.truncate(start.diagnostics);
+                this.log.truncate(start.diagnostics);
                 this.are_noexcept_since(start, at)
             }),
         };

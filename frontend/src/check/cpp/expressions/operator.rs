@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::check::cpp::{Call, Candidate, Found, Qualifier, Wanted};
+use crate::check::cpp::{Call, Candidate, Qualifier, Wanted};
 use crate::check::tree::{Category, Latent};
 use crate::check::{Checker, Infix, Prefix, common_space};
 use crate::diagnostic::errors;
@@ -51,48 +51,10 @@ impl Checker<'_> {
         let result = self.infix(op, left, right, at);
         match op {
             Infix::Arithmetic(op) => {
-                self.unfold_overflow(result, op, [left, right]);
+                self.tree.unfold_overflow(result, op, [left, right]);
                 result
             }
-            _ => self.as_truth(result),
-        }
-    }
-
-    /// C's rules fold a signed overflow, which must not be a constant here.
-    fn unfold_overflow(&mut self, result: ExprId, op: BinaryOp, operands: [ExprId; 2]) {
-        let Expr { ty, at, .. } = self.tree[result];
-        let (Some(value), [Some(a), Some(b)]) =
-            (self.tree.integer(result), operands.map(|id| self.tree.integer(id)))
-        else {
-            return;
-        };
-        let exact = match op {
-            BinaryOp::Add => a.checked_add(b),
-            BinaryOp::Subtract => a.checked_sub(b),
-            BinaryOp::Multiply => a.checked_mul(b),
-            _ => return,
-        };
-        if let Some(scalar) =
-            ty.as_scalar().filter(|scalar| scalar.is_signed_integer() && exact != Some(value))
-        {
-            let [left, right] = [a, b].map(|value| self.tree.constant(ty, scalar.wrap(value), at));
-            self.tree[result].kind = ExprKind::Binary(op, left, right);
-        }
-    }
-
-    /// A test that has just been made gives a `bool`, where C's gives an `int`.
-    fn as_truth(&mut self, test: ExprId) -> ExprId {
-        let expr = &mut self.tree[test];
-        if expr.ty == Type::INT {
-            expr.ty = Type::BOOL;
-        }
-        test
-    }
-
-    fn is_zero(&self, id: ExprId) -> bool {
-        match self.tree[id].kind {
-            ExprKind::Comma(null, _) => self.tree[null].ty.is_null_pointer(),
-            _ => self.tree.bits(id) == Some(0) && self.tree[id].ty.underlying().is_integer(),
+            _ => self.tree.as_truth(result),
         }
     }
 
@@ -107,11 +69,11 @@ impl Checker<'_> {
         let common = match (a.pointee(), b.pointee()) {
             _ if a.holds_error() || b.holds_error() => return Ok([left, right]),
             (None, None) => return Ok([left, right]),
-            (Some(_), None) if self.is_zero(right) => return Ok([left, self.tree.zero_for(right, a)]),
-            (None, Some(_)) if self.is_zero(left) => return Ok([self.tree.zero_for(left, b), right]),
+            (Some(_), None) if self.tree.is_zero(right) => return Ok([left, self.tree.zero_for(right, a)]),
+            (None, Some(_)) if self.tree.is_zero(left) => return Ok([self.tree.zero_for(left, b), right]),
             (Some(x), Some(y)) => {
                 let shape = [x, y].into_iter().find(|ty| ty.is_void()).unwrap_or_else(|| {
-                    match self.distance_to_base(x, y, at) {
+                    match self.unit().distance_to_base(x, y, at) {
                         Some(_) => y,
                         None => x,
                     }
@@ -149,7 +111,7 @@ impl Checker<'_> {
             sym::BANG if !self.tree[operand].ty.is_vector() => {
                 let truth = self.cpp_condition(operand);
                 let result = self.prefix(Prefix::Not, truth, at);
-                return self.as_truth(result);
+                return self.tree.as_truth(result);
             }
             sym::PLUS if self.tree.decayed_type(operand).is_pointer() => return self.plain_value(operand),
             sym::BANG => Prefix::Not,
@@ -180,12 +142,12 @@ impl Checker<'_> {
             return self.invalid(at, errors::bool_operand(operator));
         }
         let op = if operator == sym::PLUS_PLUS { BinaryOp::Add } else { BinaryOp::Subtract };
-        if self.atomic_value(place).is_some_and(Scalar::is_integer) {
+        if self.tree.atomic_value(place).is_some_and(Scalar::is_integer) {
             let one = self.tree.constant(Type::INT, 1, at);
             return self.atomic_update(Some(op), place, one, yields_old, at).expect("the object is atomic");
         }
         let result = self.step(op, place, yields_old, at);
-        if yields_old { result } else { self.as_assignment(result, place) }
+        if yields_old { result } else { self.tree.as_assignment(result, place) }
     }
 
     /// The place that a builtin operator changes.
@@ -196,13 +158,6 @@ impl Checker<'_> {
             Category::Xvalue => self.plain_value(operand),
             _ => self.as_place(operand),
         }
-    }
-
-    fn as_assignment(&mut self, result: ExprId, place: ExprId) -> ExprId {
-        if !self.tree.is_dependent(result) {
-            self.tree.set_latent(result, Latent::Assignment(place));
-        }
-        result
     }
 
     /// `=`, or `op=` if there is an `op`.
@@ -226,20 +181,20 @@ impl Checker<'_> {
             }
             let (place, operand) = (self.target(left), self.promoted_operand(right));
             let result = self.compound_assign(op, place, operand, at);
-            return self.as_assignment(result, place);
+            return self.tree.as_assignment(result, place);
         }
         let ty = self.tree[left].ty;
         let Some(path) = ty.as_class() else {
             let place = self.target(left);
             return self.assign_bits(place, right, at);
         };
-        let Some(class) = self.complete_class(path, at) else {
+        let Some(class) = self.unit().complete_class(path, at) else {
             return self.invalid(at, errors::assignment_to_incomplete(path));
         };
         if !(class.is(ClassTraits::ASSIGNS_BITS | ClassTraits::COPIES_BITS)
             && self.tree[right].ty.bare() == ty.bare())
         {
-            let operators = self.special_members_for(path, sym::ASSIGN_OPERATOR, &[right], at);
+            let operators = self.lookup().special_members_for(path, sym::ASSIGN_OPERATOR, &[right], at);
             let Some(chosen) = self.choose_special(&operators, Some(left), &[right], ty, at) else {
                 return self.tree.error_node(at);
             };
@@ -250,7 +205,7 @@ impl Checker<'_> {
             let source = self.copy_initialize(chosen.signature().parameters[0], right);
             let (source, place) = (self.referent(source, false), self.materialized(left));
             let result = self.tree.node(ExprKind::Assign(place, source), ty.bare(), at);
-            return self.as_assignment(result, place);
+            return self.tree.as_assignment(result, place);
         }
         let place = self.materialized(left);
         self.assign_bits(place, right, at)
@@ -275,11 +230,11 @@ impl Checker<'_> {
         let ty = self.tree[place].ty.bare();
         // A class's `operator=` binds a reference, which it reads only after the left operand has run.
         let is_read_late = ty.as_class().is_some()
-            && !self.has_no_effects(place)
+            && !self.tree.has_no_effects(place)
             && !matches!(self.tree[value].kind, ExprKind::Call(..));
         let value = if is_read_late { self.materialized(value) } else { self.copy_initialize(ty, value) };
         let result = self.tree.node(ExprKind::Assign(place, value), ty, at);
-        self.as_assignment(result, place)
+        self.tree.as_assignment(result, place)
     }
 
     pub fn cpp_comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
@@ -339,10 +294,11 @@ impl Checker<'_> {
             self.tree.zero_for(id, Type::INT)
         } else if ty.as_member_pointer().is_some() {
             self.invalid_for(&[ty], at, errors::member_pointer_as_number(ty.bare()))
-        } else if self.atomic_value(id).is_some() {
+        } else if self.tree.atomic_value(id).is_some() {
             self.loaded(id)
-        } else if ty.as_enum().is_some() && !self.is_scoped_enum(ty, at) {
-            let (stored, promoted) = (self.tree.retype(id, ty.underlying()), self.promoted_enum(ty, at));
+        } else if ty.as_enum().is_some() && !self.unit().is_scoped_enum(ty, at) {
+            let (stored, promoted) =
+                (self.tree.retype(id, ty.underlying()), self.unit().promoted_enum(ty, at));
             self.cast(promoted, stored, at)
         } else if let Some(natural) = self.natural_type(id) {
             let converted = self.copy_initialize(natural, id);
@@ -368,7 +324,7 @@ impl Checker<'_> {
     pub(super) fn natural_type(&mut self, id: ExprId) -> Option<Type> {
         let Expr { ty, at, .. } = self.tree[id];
         let mut results = SmallVec::<[Type; 2]>::new();
-        for function in self.conversion_functions(ty.as_class()?, at) {
+        for function in self.unit().conversion_functions(ty.as_class()?, at) {
             if function.head.is_none()
                 && !function.is(Traits::EXPLICIT)
                 && self.object_sequence(id, &function).is_some()
@@ -392,9 +348,9 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let ty = self.tree[object].ty;
         let class = ty.as_class()?;
-        let found = self.look_up_in(Qualifier::Type(ty), name, Wanted::Anything, at)?;
+        let found = self.lookup().qualified(Qualifier::Type(ty), name, Wanted::Anything, at)?;
         let what = || format!("`{class}::{name}`");
-        let functions = self.shortlist_of(Some(found), arguments, at);
+        let functions = self.lookup().shortlist_of(Some(found), arguments, at);
         let Some(chosen) = self.choose(&functions, Call::new(Some(object), arguments, at), &what) else {
             return Some(self.tree.error_node(at));
         };
@@ -423,11 +379,12 @@ impl Checker<'_> {
         }
         let name = function_name(operator);
         let class: Option<Path> = types[0].as_class();
-        let members = class.and_then(|class| self.in_class(class, name, Wanted::Anything, false, at));
-        let members = self.shortlist_of(members, &operands[1..], at);
-        let others = self.look_up(name, Wanted::NonMember, at);
-        let mut others = self.shortlist_of(others, operands, at);
-        self.add_associated(&mut others, name, operands, false);
+        let members =
+            class.and_then(|class| self.lookup().in_class(class, name, Wanted::Anything, false, at));
+        let members = self.lookup().shortlist_of(members, &operands[1..], at);
+        let others = self.lookup().unqualified(name, Wanted::NonMember, at);
+        let mut others = self.lookup().shortlist_of(others, operands, at);
+        self.lookup().add_associated(&mut others, name, operands, false);
 
         let (as_member, as_other) =
             (Call::new(Some(operands[0]), &operands[1..], at), Call::new(None, operands, at));
@@ -464,24 +421,13 @@ impl Checker<'_> {
         Some(self.call_chosen(&function, call.object, call.arguments, at))
     }
 
-    fn shortlist_of(
-        &mut self,
-        found: Option<Found>,
-        operands: &[ExprId],
-        at: TokenIndex,
-    ) -> Vec<Arc<Function>> {
-        let functions = found.as_ref().and_then(Found::overloads);
-        functions.map_or(Vec::new(), |functions| self.shortlist(functions, operands, false, at))
-    }
-
     /// Of all the builtin candidates (16.6), the one that takes each operand as it most naturally converts.
     fn builtin_operator(&mut self, operands: &[ExprId]) -> Option<Candidate> {
         let mut parameters = SmallVec::<[Type; 2]>::new();
         for &operand in operands {
-            let ty = self.tree.decayed_type(operand);
+            let (ty, at) = (self.tree.decayed_type(operand), self.tree[operand].at);
             let ty = if ty.as_class().is_some() { self.natural_type(operand)?.referent().bare() } else { ty };
-            let scalar =
-                ty.underlying().as_scalar().filter(|_| !self.is_scoped_enum(ty, self.tree[operand].at));
+            let scalar = ty.underlying().as_scalar().filter(|_| !self.unit().is_scoped_enum(ty, at));
             parameters.push(scalar.map_or(ty, |scalar| Type::scalar(scalar.promoted())));
         }
         self.builtin_candidate(operands, &parameters)

@@ -1,11 +1,8 @@
 //! The traits that clang has built in, from which kernel libraries make their own `type_traits`.
 
-use std::sync::Arc;
-
 use crate::check::Checker;
-use crate::check::cpp::copies;
 use crate::diagnostic::errors;
-use crate::scope::cpp::{ClassTraits, Function, Traits};
+use crate::scope::cpp::ClassTraits;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{ReferenceKind, Type};
@@ -25,7 +22,8 @@ impl TypeTrait {
         match name.text().strip_prefix("__is_")? {
             "same" | "same_as" => of(two, |_, types, _| types[0].canonical() == types[1].canonical()),
             "base_of" => of(two, |checker, types, at| {
-                types[0].as_class().is_some() && checker.distance_to_base(types[1], types[0], at).is_some()
+                types[0].as_class().is_some()
+                    && checker.unit().distance_to_base(types[1], types[0], at).is_some()
             }),
             "convertible" | "convertible_to" => of(two, |checker, types, at| {
                 let from = checker.declval(types[0], at);
@@ -43,23 +41,25 @@ impl TypeTrait {
             "class" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| !class.is_union())),
             "union" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| class.is_union())),
             "enum" => of(one, |_, types, _| types[0].as_enum().is_some()),
-            "empty" => {
-                of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::EMPTY, at) == Some(true))
-            }
-            "final" => {
-                of(one, |checker, types, at| checker.class_is(types[0], ClassTraits::FINAL, at) == Some(true))
-            }
+            "empty" => of(one, |checker, types, at| {
+                checker.unit().class_is(types[0], ClassTraits::EMPTY, at) == Some(true)
+            }),
+            "final" => of(one, |checker, types, at| {
+                checker.unit().class_is(types[0], ClassTraits::FINAL, at) == Some(true)
+            }),
             "standard_layout" => of(one, |checker, types, at| {
-                checker.class_is(types[0].innermost(), ClassTraits::STANDARD_LAYOUT, at) != Some(false)
+                checker.unit().class_is(types[0].innermost(), ClassTraits::STANDARD_LAYOUT, at) != Some(false)
             }),
-            "aggregate" => of(one, |checker, types, at| checker.is_aggregate(types[0], at)),
+            "aggregate" => of(one, |checker, types, at| checker.unit().is_aggregate(types[0], at)),
             "pod" | "trivial" => of(one, |checker, types, at| {
-                checker.class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false)
-                    && checker.is_trivially_copyable(types[0], at)
+                checker.unit().class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false)
+                    && checker.unit().is_trivially_copyable(types[0], at)
             }),
-            "trivially_copyable" => of(one, |checker, types, at| checker.is_trivially_copyable(types[0], at)),
+            "trivially_copyable" => {
+                of(one, |checker, types, at| checker.unit().is_trivially_copyable(types[0], at))
+            }
             "trivially_destructible" => {
-                of(one, |checker, types, at| !checker.needs_destruction(types[0], at))
+                of(one, |checker, types, at| !checker.unit().needs_destruction(types[0], at))
             }
             "trivially_constructible" => of(None, |checker, types, at| {
                 let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| checker.declval(ty, at)).collect();
@@ -111,22 +111,8 @@ impl Checker<'_> {
 
     /// `std::declval<T>()`.
     fn declval(&mut self, ty: Type, at: TokenIndex) -> ExprId {
-        let reference = if ty.is_void() { ty } else { self.reference_to(ty, ReferenceKind::Rvalue, at) };
+        let reference =
+            if ty.is_void() { ty } else { self.types().reference_to(ty, ReferenceKind::Rvalue, at) };
         self.stand_in(reference, at)
-    }
-
-    fn class_is(&mut self, ty: Type, traits: ClassTraits, at: TokenIndex) -> Option<bool> {
-        Some(self.complete_class(ty.as_class()?, at)?.is(traits))
-    }
-
-    fn is_trivially_copyable(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let assignments =
-            ty.innermost().as_class().map(|class| self.special_members(class, sym::ASSIGN_OPERATOR, at));
-        let is_own = |function: &Arc<Function>| {
-            copies(function).is_some() && !function.is(Traits::DEFAULTED | Traits::DELETED)
-        };
-        ty.as_reference().is_none()
-            && !self.is_pinned(ty.innermost(), at)
-            && !assignments.iter().flatten().any(is_own)
     }
 }

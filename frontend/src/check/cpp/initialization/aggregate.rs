@@ -42,8 +42,9 @@ impl Checker<'_> {
             _ => None,
         };
         let whole = only.filter(|&only| {
-            self.distance_to_base(self.tree[only].ty, to.referent(), at).is_some() && !to.is_array()
-                || to.is_array() && self.initializes_whole(only, to)
+            let from = self.tree[only].ty;
+            self.unit().distance_to_base(from, to.referent(), at).is_some() && !to.is_array()
+                || to.is_array() && self.tree.initializes_whole(only, to)
         });
         if let Some(whole) = whole {
             return if is_direct {
@@ -60,7 +61,7 @@ impl Checker<'_> {
         if let Some(element) = listed_type(to) {
             return self.initializer_list(to, element, &entries, at);
         }
-        if self.is_aggregate(to, at) {
+        if self.unit().is_aggregate(to, at) {
             return self.aggregate(to, &entries, at);
         }
         if is_designated {
@@ -86,7 +87,7 @@ impl Checker<'_> {
         match values[..] {
             [only]
                 if is_direct
-                    && self.enum_is(to, ClassTraits::FIXED_ENUM, at)
+                    && self.unit().enum_is(to, ClassTraits::FIXED_ENUM, at)
                     && self.tree[only].ty.as_class().is_none() =>
             {
                 let number = self.without_narrowing(to.underlying(), only);
@@ -110,7 +111,7 @@ impl Checker<'_> {
         if self.require_layout(to, at, "this object").is_none() {
             return self.tree.error_node(at);
         }
-        let mut constructors = self.constructors(to, values, at);
+        let mut constructors = self.lookup().constructors(to, values, at);
         // A list in a list does not become a copy of what it could make by itself (16.3.3.1/4).
         if matches!(values, [only] if self.tree.is_list(*only)) {
             constructors.retain(|constructor| {
@@ -137,17 +138,13 @@ impl Checker<'_> {
         };
         if !is_direct && constructor.is(Traits::EXPLICIT) && !self.mode.is_speculative {
             let message = errors::explicit_constructor(to.bare());
-            return self.error_about(at, message, constructor.spot(), "declared here");
+            self.log.error_about(at, message, constructor.spot(), "declared here");
+            return self.tree.error_node(at);
         }
         for (&value, &parameter) in values.iter().zip(constructor.signature().parameters.iter()) {
             self.forbid_narrowing(parameter.referent(), value);
         }
         self.call_constructor(to, &constructor, values, at)
-    }
-
-    pub fn is_aggregate(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let class = ty.as_class().and_then(|path| self.complete_class(path, at));
-        ty.is_array() || class.is_some_and(|class| class.is(ClassTraits::AGGREGATE))
     }
 
     pub(super) fn without_narrowing(&mut self, to: Type, value: ExprId) -> ExprId {
@@ -173,8 +170,9 @@ impl Checker<'_> {
             _ => false,
         };
         // An enum with no fixed type has only the values that its enumerators need.
-        let is_loose_enum =
-            ty.as_enum().is_some() && !self.enum_is(ty, ClassTraits::FIXED_ENUM, at) && into.is_integer();
+        let is_loose_enum = ty.as_enum().is_some()
+            && !self.unit().enum_is(ty, ClassTraits::FIXED_ENUM, at)
+            && into.is_integer();
         if always_fits || self.mode.is_speculative || (is_loose_enum && self.tree.bits(value).is_none()) {
             return;
         }
@@ -194,7 +192,7 @@ impl Checker<'_> {
             }
         });
         if !fits {
-            self.error(at, errors::narrowing(ty.bare(), to.bare())).help("cast it, if that is meant");
+            self.log.error(at, errors::narrowing(ty.bare(), to.bare())).help("cast it, if that is meant");
         }
     }
 
@@ -215,8 +213,11 @@ impl Checker<'_> {
         let (entries, at) = (self.tree.list_entries(list)?, self.tree[list].at);
         let may_be_whole = matches!(&*entries, [only] if self.tree[only.value].ty.is_aggregate());
         let is_sized = !matches!(ty.as_array(), Some((_, None)));
-        (!may_be_whole && is_sized && self.is_aggregate(ty, at) && self.is_zero_by_default(ty, at))
-            .then_some(entries)
+        (!may_be_whole
+            && is_sized
+            && self.unit().is_aggregate(ty, at)
+            && self.unit().is_zero_by_default(ty, at))
+        .then_some(entries)
     }
 
     fn aggregate(&mut self, ty: Type, entries: &Rc<[ListEntry]>, at: TokenIndex) -> ExprId {
@@ -225,7 +226,7 @@ impl Checker<'_> {
         if ty.holds_error() || self.require_layout(ty, at, "this object").is_none() {
             return self.tree.error_node(at);
         }
-        if self.is_zero_by_default(ty, at) {
+        if self.unit().is_zero_by_default(ty, at) {
             return self.object_of(ty, draft, at);
         }
         if entries.is_empty() && ty.is_array() {
@@ -267,15 +268,15 @@ impl Checker<'_> {
 
     /// Puts a value in the first part that it can initialize, as if braces had been written down to it.
     fn put_entry(&mut self, cursor: &mut ListCursor, value: ExprId, space: Option<AddressSpace>) -> bool {
-        let (at, reported) = (self.tree[value].at, self.diagnostics.count());
+        let (at, reported) = (self.tree[value].at, self.log.count());
         loop {
             let Some(stored) = self.next_part(cursor, at) else {
-                self.diagnostics.truncate(reported);
-                self.error(at, errors::too_many_initializers(cursor.position().0));
+                self.log.truncate(reported);
+                self.log.error(at, errors::too_many_initializers(cursor.position().0));
                 return false;
             };
             let (whole, index) = cursor.position();
-            let class = whole.as_class().and_then(|path| self.class(path, at));
+            let class = whole.as_class().and_then(|path| self.unit().class(path, at));
             let ty = class.map_or(stored, |class| class.subobject_type(index as u32));
             if let Some(entries) = self.plain_entries(ty, value) {
                 return self
@@ -284,10 +285,10 @@ impl Checker<'_> {
                     .is_some();
             }
             let is_whole = self.tree.is_list(value)
-                || !self.is_aggregate(ty, at)
+                || !self.unit().is_aggregate(ty, at)
                 || match ty.is_array() {
                     true => {
-                        self.initializes_whole(value, ty)
+                        self.tree.initializes_whole(value, ty)
                             || self.tree.classify(value) == (ty.bare(), Category::Prvalue)
                     }
                     false => self.sequence_to(value, ty, true).is_some(),
@@ -299,16 +300,12 @@ impl Checker<'_> {
                 self.put(cursor, draft, at);
                 return true;
             }
-            if self.layout(ty).is_some_and(|layout| layout.size == 0) || self.is_empty_class(ty, at) {
-                self.error(at, errors::scalar_needs_braces(ty.bare()));
+            if self.layout(ty).is_some_and(|layout| layout.size == 0) || self.unit().is_empty_class(ty, at) {
+                self.log.error(at, errors::scalar_needs_braces(ty.bare()));
                 return false;
             }
             self.descend(cursor);
         }
-    }
-
-    fn is_empty_class(&mut self, ty: Type, at: TokenIndex) -> bool {
-        ty.as_class().and_then(|path| self.class(path, at)).is_some_and(|class| class.subobject_count() == 0)
     }
 
     fn draft_of_object(&mut self, value: ExprId) -> Draft {
@@ -326,10 +323,10 @@ impl Checker<'_> {
     fn fill_gaps(&mut self, object: ExprId, draft: &mut Draft, at: TokenIndex) {
         let ty = self.tree[object].ty;
         let Draft::Parts(given) = draft else { return };
-        if self.is_zero_by_default(ty, at) || !self.is_aggregate(ty, at) {
+        if self.unit().is_zero_by_default(ty, at) || !self.unit().is_aggregate(ty, at) {
             return;
         }
-        let class = ty.as_class().and_then(|path| self.class(path, at));
+        let class = ty.as_class().and_then(|path| self.unit().class(path, at));
         let indices = match &class {
             Some(class) if class.is_union() => {
                 let initialized = class.data.iter().position(|member| member.initializer.is_some());
@@ -340,7 +337,7 @@ impl Checker<'_> {
             None => 0..ty.as_array().and_then(|(_, length)| length).unwrap_or(0),
         };
         if indices.end - indices.start > given.len() as u64 + MAX_FILLED_ELEMENTS {
-            self.error(at, errors::too_many_constructed_elements(MAX_FILLED_ELEMENTS));
+            self.log.error(at, errors::too_many_constructed_elements(MAX_FILLED_ELEMENTS));
             return;
         }
         let mut written = std::mem::take(given).into_iter().peekable();
@@ -353,6 +350,7 @@ impl Checker<'_> {
                 }
             };
             let member = class.as_ref().and_then(|class| Some((class, class.data_member(index as u32)?)));
+            let part_type = self.tree[part].ty;
             let draft = match (written.next_if(|&(written, _)| written == index), member) {
                 (Some((_, mut draft)), _) => {
                     self.fill_gaps(part, &mut draft, at);
@@ -365,7 +363,7 @@ impl Checker<'_> {
                 (None, Some((_, member))) if member.ty.as_reference().is_some() => {
                     Draft::Value(self.invalid(at, errors::omitted_reference(ty.bare())))
                 }
-                (None, _) if self.is_zero_by_default(self.tree[part].ty, at) => continue,
+                (None, _) if self.unit().is_zero_by_default(part_type, at) => continue,
                 (None, _) => {
                     let (start, empty) = (self.checkpoint(), self.tree.list(Vec::new(), at));
                     let value = self.list_initialize(self.tree[part].ty.bare(), empty, false);

@@ -82,7 +82,7 @@ impl Checker<'_> {
             return self.tree.error_node(at);
         }
         let target = to.referent();
-        let is_related = self.distance_to_base(from, target, at).is_some();
+        let is_related = self.unit().distance_to_base(from, target, at).is_some();
         if !is_related && (from.as_class().is_some() || target.as_class().is_some()) {
             return self.convert_by_user(to, id, is_direct);
         }
@@ -95,7 +95,7 @@ impl Checker<'_> {
             TypeKind::Array(..) => {
                 if let Some(((_, Some(room)), (_, Some(length)))) = to.as_array().zip(from.as_array())
                     && length > room
-                    && self.initializes_whole(id, to)
+                    && self.tree.initializes_whole(id, to)
                 {
                     return self.invalid(at, errors::string_too_long(to.bare()));
                 }
@@ -207,7 +207,7 @@ impl Checker<'_> {
         is_direct: bool,
         at: TokenIndex,
     ) -> ExprId {
-        let Some(class) = self.complete_class(path, at) else {
+        let Some(class) = self.unit().complete_class(path, at) else {
             return self.invalid(at, errors::incomplete_object(path));
         };
         self.layout(to);
@@ -217,7 +217,7 @@ impl Checker<'_> {
         {
             return self.plain_value(only);
         }
-        let mut constructors = self.constructors(to, arguments, at);
+        let mut constructors = self.lookup().constructors(to, arguments, at);
         constructors.retain(|constructor| is_direct || !constructor.is(Traits::EXPLICIT));
         match self.choose_constructor(&constructors, to, arguments, at) {
             Some(constructor) => self.call_constructor(to, &constructor, arguments, at),
@@ -302,11 +302,11 @@ impl Checker<'_> {
         if ty.as_reference().is_some() {
             return Some(self.invalid(at, errors::uninitialized_reference()));
         }
-        let class = self.complete_class(ty.innermost().as_class()?, at)?;
+        let class = self.unit().complete_class(ty.innermost().as_class()?, at)?;
         if class.is(ClassTraits::STARTS_BARE) {
             return None;
         }
-        let constructors = self.constructors(ty.innermost(), &[], at);
+        let constructors = self.lookup().constructors(ty.innermost(), &[], at);
         let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
             return Some(self.tree.error_node(at));
         };
@@ -343,10 +343,10 @@ impl Checker<'_> {
         if ty.is_aggregate() && self.require_layout(ty, at, "this object").is_none() {
             return self.tree.error_node(at);
         }
-        if self.starts_bare(ty, at) {
+        if self.unit().starts_bare(ty, at) {
             return self.zeroed(ty, at);
         }
-        let constructors = self.constructors(ty.innermost(), &[], at);
+        let constructors = self.lookup().constructors(ty.innermost(), &[], at);
         let Some(constructor) = self.choose_constructor(&constructors, ty.innermost(), &[], at) else {
             return self.tree.error_node(at);
         };
@@ -362,16 +362,5 @@ impl Checker<'_> {
                 })
             }
         })
-    }
-
-    /// Whether value-initialization is known to do no more than zero-initialize it.
-    fn starts_bare(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let class = ty.innermost().as_class().and_then(|path| self.complete_class(path, at));
-        ty.as_reference().is_none() && class.is_none_or(|class| class.is(ClassTraits::STARTS_BARE))
-    }
-
-    /// Whether it is known to do no more than clear its bits.
-    pub(super) fn is_zero_by_default(&mut self, ty: Type, at: TokenIndex) -> bool {
-        self.starts_bare(ty, at) && !self.holds_member_pointer(ty, at)
     }
 }

@@ -48,7 +48,7 @@ impl Checker<'_> {
             return self.tree.error_node(at);
         }
         let class =
-            ty.as_class().and_then(|path| self.class(path, at)).filter(|class| class.bases.is_empty());
+            ty.as_class().and_then(|path| self.unit().class(path, at)).filter(|class| class.bases.is_empty());
         let points_to_temporary = |ty: Type| {
             ty.pointee().is_some_and(|target| {
                 target.bare() == element
@@ -89,12 +89,12 @@ impl Checker<'_> {
     /// The constructors that take the whole list, if one of them can. Then no others are tried (16.3.1.7).
     pub(super) fn list_constructors(&mut self, class: Type, list: ExprId) -> Option<Vec<Arc<Function>>> {
         let at = self.tree[list].at;
-        let own = self.complete_class(class.as_class()?, at)?;
+        let own = self.unit().complete_class(class.as_class()?, at)?;
         let declared = own.members.get(&sym::CONSTRUCTOR).and_then(|member| member.entity.overloads());
         if own.inherits.is_empty() && !declared.is_some_and(Overloads::may_take_list) {
             return None;
         }
-        let mut constructors = self.constructors(class, &[list], at);
+        let mut constructors = self.lookup().constructors(class, &[list], at);
         if self.tree.list_entries(list)?.is_empty()
             && !self.candidates(&constructors, Call::new(None, &[], at)).is_empty()
         {
@@ -106,22 +106,22 @@ impl Checker<'_> {
 
     /// The type that `auto` stands for before `= {…}`.
     pub fn type_of_list(&mut self, list: ExprId, init: &Init, at: TokenIndex) -> Type {
-        let template = match self.declared_in(Path::ROOT, sym::STD, None) {
-            Some(Entity::Namespace(std)) => self.declared_in(std, sym::INITIALIZER_LIST, None),
+        let template = match self.lookup().declared_in(Path::ROOT, sym::STD, None) {
+            Some(Entity::Namespace(std)) => self.lookup().declared_in(std, sym::INITIALIZER_LIST, None),
             _ => None,
         };
         let Some(Entity::Template(template, _)) = template else {
-            return self.invalid_type(at, errors::auto_list_without_library());
+            return self.log.invalid_type(at, errors::auto_list_without_library());
         };
         let values = self.tree.list_values(list).unwrap_or_default().into_iter();
         let mut types = values.map(|value| self.tree.decayed_type(value)).filter(|ty| !ty.is_void());
         let element = types.next().filter(|&first| types.all(|other| other == first));
         let Some(element) = element.filter(|_| matches!(init, Init::Copy(_))) else {
-            return self.invalid_type(at, errors::auto_list_not_deduced());
+            return self.log.invalid_type(at, errors::auto_list_not_deduced());
         };
-        match self.applied(template, [TemplateArgument::Type(element)].into_iter().collect(), at) {
+        match self.unit().applied(template, [TemplateArgument::Type(element)].into_iter().collect(), at) {
             Entity::Type(ty) => ty,
-            _ => self.invalid_type(at, errors::initializer_list_not_template()),
+            _ => self.log.invalid_type(at, errors::initializer_list_not_template()),
         }
     }
 }

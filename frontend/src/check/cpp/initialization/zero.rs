@@ -3,7 +3,6 @@
 use crate::check::Checker;
 use crate::check::cpp::null_member;
 use crate::diagnostic::errors;
-use crate::scope::cpp::ClassTraits;
 use crate::syntax::TokenIndex;
 use crate::tree::{Constant, ExprId, ExprKind, Initializer};
 use crate::types::{Type, TypeKind};
@@ -12,25 +11,19 @@ use crate::types::{Type, TypeKind};
 const MOST_BYTES: u64 = 1 << 23;
 
 impl Checker<'_> {
-    pub fn holds_member_pointer(&mut self, ty: Type, at: TokenIndex) -> bool {
-        let class = ty.innermost().as_class().and_then(|path| self.class(path, at));
-        ty.innermost().as_member_pointer().is_some()
-            || class.is_some_and(|class| class.is(ClassTraits::HOLDS_MEMBER_POINTER))
-    }
-
     pub fn zero_constant(&mut self, ty: Type, at: TokenIndex) -> Constant {
-        if ty.is_dependent() || !self.holds_member_pointer(ty, at) {
+        if ty.is_dependent() || !self.unit().holds_member_pointer(ty, at) {
             return Constant::Zero;
         }
         if self.layout(ty).is_some_and(|layout| layout.size > MOST_BYTES) {
-            self.error(at, errors::member_pointers_too_large(MOST_BYTES));
+            self.log.error(at, errors::member_pointers_too_large(MOST_BYTES));
             return Constant::Zero;
         }
         if let Some((element, length)) = ty.as_array() {
             let element = self.zero_constant(element, at);
             return Constant::from_parts((0..length.unwrap_or(0)).map(|index| (index, element.clone())));
         }
-        let Some(class) = ty.as_class().and_then(|path| self.class(path, at)) else {
+        let Some(class) = ty.as_class().and_then(|path| self.unit().class(path, at)) else {
             return Constant::from_bits(null_member(ty));
         };
         // Of a union only the first member counts, and an unnamed bit-field is no member.

@@ -1,6 +1,5 @@
 //! Which of two function templates is the more specialized (C++17 17.5.6.2).
 
-use crate::check::Checker;
 use crate::check::cpp::Deduction;
 use crate::syntax::sym;
 use crate::types::{Path, Pattern, ReferenceKind, Type};
@@ -62,20 +61,18 @@ impl OrderedTemplate {
     }
 }
 
-impl Checker<'_> {
-    /// Whether one function template is more specialized than another.
-    pub fn is_more_specialized(&self, a: Path, b: Path) -> bool {
-        let (a, b) = (a.function_name(), b.function_name());
-        // A member operator's object stands against the other's first parameter.
-        let needs_object = a.receiver.is_some() != b.receiver.is_some();
-        let [a, b] = [a, b].map(|name| {
-            let object = name.receiver.filter(|_| needs_object).map(|receiver| receiver.ty.bare());
-            let signature = name.ty.as_function().expect("a function has a function type");
-            let result = (name.name == sym::CONVERSION).then_some(signature.result);
-            let parameters =
-                object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
-            OrderedTemplate { deduction: Deduction::new(&name.template_parameters(), 0), parameters }
-        });
-        a.is_more_specialized_than(&b)
-    }
+/// Whether one function template is more specialized than another.
+pub fn is_more_specialized(a: Path, b: Path) -> bool {
+    let (a, b) = (a.function_name(), b.function_name());
+    // A member operator's object stands against the other's first parameter.
+    let needs_object = a.receiver.is_some() != b.receiver.is_some();
+    let [a, b] = [a, b].map(|name| {
+        let object = name.receiver.filter(|_| needs_object).map(|receiver| receiver.ty.bare());
+        let signature = name.ty.as_function().expect("a function has a function type");
+        let result = (name.name == sym::CONVERSION).then_some(signature.result);
+        let parameters =
+            object.into_iter().chain(signature.parameters.iter().copied()).chain(result).collect();
+        OrderedTemplate { deduction: Deduction::new(&name.template_parameters(), 0), parameters }
+    });
+    a.is_more_specialized_than(&b)
 }

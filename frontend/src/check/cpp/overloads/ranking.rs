@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::check::cpp::listed_type;
 use crate::check::tree::{Category, ListEntry};
 use crate::scope::cpp::{ClassTraits, Function};
-use crate::syntax::{TokenIndex, TokenKind};
+use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId};
 use crate::types::{AddressSpace, Opaque, Path, Qualifiers, ReferenceKind, Scalar, Type, TypeKind};
 
@@ -118,7 +118,7 @@ impl Checker<'_> {
         {
             return standard;
         }
-        if self.distance_to_base(from, to.referent(), at).is_some() {
+        if self.unit().distance_to_base(from, to.referent(), at).is_some() {
             return None;
         }
         let candidates = self.conversion_candidates(id, to, false);
@@ -157,8 +157,9 @@ impl Checker<'_> {
             _ => None,
         };
         if let Some(only) = only
+            && let from = self.tree[only].ty
             && (!(target.is_aggregate() || target.is_vector())
-                || self.distance_to_base(self.tree[only].ty, target, at).is_some())
+                || self.unit().distance_to_base(from, target, at).is_some())
         {
             return self.sequence_to(only, to, allows_user);
         }
@@ -187,8 +188,9 @@ impl Checker<'_> {
     /// 11.6.3, without user-defined conversions.
     fn binding_sequence(&mut self, id: ExprId, referent: Type, kind: ReferenceKind) -> Option<Sequence> {
         let (from, category) = self.tree.classify(id);
+        let at = self.tree[id].at;
         let takes_rvalues = kind == ReferenceKind::Rvalue || binds_rvalues(referent);
-        let sequence = match self.distance_to_base(from, referent, self.tree[id].at) {
+        let sequence = match self.unit().distance_to_base(from, referent, at) {
             Some(distance) => {
                 let fits =
                     if category == Category::Lvalue { kind == ReferenceKind::Lvalue } else { takes_rvalues };
@@ -206,7 +208,8 @@ impl Checker<'_> {
     pub fn object_sequence(&mut self, object: ExprId, function: &Function) -> Option<Sequence> {
         let receiver = function.receiver?;
         let (from, category) = self.tree.classify(object);
-        let distance = self.distance_to_base(from, function.home.ty(), self.tree[object].at).unwrap_or(0);
+        let at = self.tree[object].at;
+        let distance = self.unit().distance_to_base(from, function.home.ty(), at).unwrap_or(0);
         let fits = match receiver.reference {
             None => true,
             Some(ReferenceKind::Lvalue) => category == Category::Lvalue || binds_rvalues(receiver.ty),
@@ -221,22 +224,6 @@ impl Checker<'_> {
         })
     }
 
-    /// Only a literal zero is a null pointer constant.
-    pub(super) fn is_null_literal(&self, id: ExprId) -> bool {
-        let Expr { ty, at, .. } = self.tree[id];
-        let is_number =
-            || self.item.tokens.get(at.0 as usize).is_some_and(|token| token.kind() == TokenKind::Number);
-        ty.is_null_pointer() || (ty.is_integer() && self.tree.bits(id) == Some(0) && is_number())
-    }
-
-    pub fn is_scoped_enum(&mut self, ty: Type, at: TokenIndex) -> bool {
-        self.enum_is(ty, ClassTraits::SCOPED_ENUM, at)
-    }
-
-    pub fn enum_is(&mut self, ty: Type, traits: ClassTraits, at: TokenIndex) -> bool {
-        ty.as_enum().and_then(|path| self.class(path, at)).is_some_and(|scope| scope.is(traits))
-    }
-
     /// Clause 7.
     pub fn standard_sequence(&mut self, id: ExprId, to: Type) -> Option<Sequence> {
         let (to, at) = (to.bare(), self.tree[id].at);
@@ -249,7 +236,7 @@ impl Checker<'_> {
         }
         let rank = match (from.kind(), to.kind()) {
             (TypeKind::Record(_), TypeKind::Record(_)) => {
-                return self.distance_to_base(from, to, at).map(to_base);
+                return self.unit().distance_to_base(from, to, at).map(to_base);
             }
             (TypeKind::Pointer(source), TypeKind::Pointer(target)) => {
                 return self.pointer_sequence(source, target, at);
@@ -264,10 +251,10 @@ impl Checker<'_> {
                     target == promoted && !to.is_twin() && (source != target || source.bytes() == 4);
                 if is_promotion { Rank::Promotion } else { Rank::Conversion }
             }
-            (TypeKind::Enum(..), _) if self.is_scoped_enum(from, at) => return None,
+            (TypeKind::Enum(..), _) if self.unit().is_scoped_enum(from, at) => return None,
             (TypeKind::Enum(_, source), TypeKind::Scalar(_)) => {
-                let first = self.promoted_enum(from, at);
-                let is_fixed = self.enum_is(from, ClassTraits::FIXED_ENUM, at);
+                let first = self.unit().promoted_enum(from, at);
+                let is_fixed = self.unit().enum_is(from, ClassTraits::FIXED_ENUM, at);
                 // A fixed type that is narrower than `int`, or is a character type, is promoted in its turn.
                 let is_second = source.bytes() < 8 && to.bare() == Type::scalar(source.promoted());
                 match to.bare() == first {
@@ -278,7 +265,7 @@ impl Checker<'_> {
             }
             (TypeKind::Scalar(_) | TypeKind::Enum(..), TypeKind::Vector(..)) => Rank::Widening,
             (TypeKind::MemberPointer { .. }, TypeKind::MemberPointer { member, .. }) => {
-                let distance = self.member_pointer_distance(from, to, at)?;
+                let distance = self.unit().member_pointer_distance(from, to, at)?;
                 return Some(Sequence { target: Some(member), ..to_base(distance) });
             }
             // As if by the conversion function of `std::atomic`.
@@ -290,7 +277,7 @@ impl Checker<'_> {
                 Rank::PointerToBool
             }
             (_, TypeKind::Pointer(_) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. })
-                if self.is_null_literal(id) =>
+                if self.tree.is_null_literal(id, self.item) =>
             {
                 Rank::Conversion
             }
@@ -312,7 +299,7 @@ impl Checker<'_> {
             _ if adds_qualifiers(source, target, true) => 0,
             _ if !covers(source, target) => return None,
             _ if target.is_void() => u32::MAX,
-            _ => self.distance_to_base(source, target, at)?,
+            _ => self.unit().distance_to_base(source, target, at)?,
         };
         Some(Sequence {
             target: Some(target),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::partial_order::is_more_specialized;
 use super::ranking::{Sequence, binds_rvalues, covers};
 use crate::builtins::NoBest;
 use crate::check::Checker;
@@ -12,7 +13,7 @@ use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::{Function, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, ReferenceKind, Type};
+use crate::types::{Arguments, ReferenceKind, Type};
 
 /// How many candidates an error lists.
 pub(crate) const SHOWN_CANDIDATES: usize = 4;
@@ -80,7 +81,7 @@ impl Checker<'_> {
         }
         let moves =
             matches!(parameters.first().and_then(|ty| ty.as_reference()), Some((_, ReferenceKind::Rvalue)));
-        if moves && function.is(Traits::DEFAULTED) && self.is_deleted(&function, call.at) {
+        if moves && function.is(Traits::DEFAULTED) && self.unit().is_deleted(&function, call.at) {
             return None;
         }
         Some(Candidate { function: Some(function), sequences, after: None })
@@ -120,14 +121,14 @@ impl Checker<'_> {
         match (f.path.arguments(), g.path.arguments()) {
             (None, Some(_)) => true,
             (Some(_), None) => false,
-            (Some(_), Some(_)) => self.is_more_specialized(f.path.primary(), g.path.primary()),
+            (Some(_), Some(_)) => is_more_specialized(f.path.primary(), g.path.primary()),
             // A class's own constructor hides one that it inherits.
             (None, None) => {
                 let (derived, base) = (f.path.owner(), g.path.owner());
                 f.name() == sym::CONSTRUCTOR
                     && g.name() == sym::CONSTRUCTOR
                     && derived != base
-                    && !self.routes(derived, base, TokenIndex(0)).is_empty()
+                    && !self.unit().routes(derived, base, TokenIndex(0)).is_empty()
             }
         }
     }
@@ -179,31 +180,18 @@ impl Checker<'_> {
             };
             notes.push(Note::Elsewhere(function.spot(), text));
         }
-        self.error(call.at, message).notes = notes;
-    }
-
-    /// The conversion functions of a class, with those of its bases that it does not hide.
-    pub fn conversion_functions(&mut self, path: Path, at: TokenIndex) -> Vec<Arc<Function>> {
-        let Some(class) = self.class(path, at) else { return Vec::new() };
-        let own = class.functions(sym::CONVERSION);
-        let mut all = own.to_vec();
-        for base in &class.bases {
-            let is_visible = |inherited: &Arc<Function>| {
-                own.iter().all(|function| function.signature().result != inherited.signature().result)
-            };
-            all.extend(self.conversion_functions(base.class, at).into_iter().filter(is_visible));
-        }
-        all
+        self.log.error(call.at, message).notes = notes;
     }
 
     /// The constructors and conversion functions that make a `to` of an expression (16.3.1.4 to 16.3.1.6).
     pub fn conversion_candidates(&mut self, id: ExprId, to: Type, is_direct: bool) -> Vec<Candidate> {
         let (from, at) = (self.tree[id].ty, self.tree[id].at);
         let mut candidates = Vec::new();
-        for function in from.as_class().map(|class| self.conversion_functions(class, at)).unwrap_or_default()
+        for function in
+            from.as_class().map(|class| self.unit().conversion_functions(class, at)).unwrap_or_default()
         {
             let function = match function.head {
-                Some(_) => self.instance_for_conversion(&function, to, at),
+                Some(_) => self.deducer().instance_for_conversion(&function, to, at),
                 None => Some(function),
             };
             let Some(function) = function.filter(|function| is_direct || !function.is(Traits::EXPLICIT))
@@ -227,7 +215,7 @@ impl Checker<'_> {
             (kind == ReferenceKind::Rvalue || binds_rvalues(referent)) && covers(Type::VOID, referent)
         });
         if let Some(class) = to.referent().as_class().filter(|_| takes_temporary) {
-            let mut constructors = self.converting_constructors(class, id, at);
+            let mut constructors = self.lookup().converting_constructors(class, id, at);
             constructors.retain(|constructor| !constructor.is(Traits::EXPLICIT));
             let arguments = [id];
             let call = Call { allows_user: false, ..Call::new(None, &arguments, at) };

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::resolution::SHOWN_CANDIDATES;
-use crate::check::Checker;
-use crate::check::cpp::{Answerer, add_functions};
-use crate::scope::cpp::{CallOutline, FEW, Function, Kinship, Many, Overloads, Traits};
+use crate::check::cpp::classes::special::copies;
+use crate::check::cpp::{Answerer, Found, Lookup, add_functions};
+use crate::scope::cpp::{CallOutline, Class, FEW, Function, Kinship, Many, Overloads, Traits};
 use crate::scope::{Answer, Entity, Question};
-use crate::syntax::{TokenIndex, sym};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type};
+use crate::types::{AddressSpace, Arguments, Path, Pattern, TemplateArgument, Type};
 
 fn core(ty: Type) -> Type {
     ty.derivations().last().unwrap_or(ty)
@@ -129,7 +129,7 @@ fn with_first(many: &Many, mut slots: Vec<usize>) -> Overloads {
     Overloads::Few(many.select(slots).into())
 }
 
-impl Checker<'_> {
+impl Lookup<'_, '_> {
     /// Some of the functions, among which the arguments choose as they would among all.
     pub fn shortlist(
         &mut self,
@@ -139,7 +139,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Vec<Arc<Function>> {
         let many = match functions {
-            Overloads::Many(many) if !self.scopes.answerer().is_aside => many,
+            Overloads::Many(many) if !self.unit.scopes.answerer().is_aside => many,
             Overloads::United(united) => {
                 let [mut all, more] = united
                     .sets
@@ -168,10 +168,23 @@ impl Checker<'_> {
             .flatten()
             .for_each(|all| all.extend(has_template_arguments.then_some(Kinship::AnyTemplate)));
         kinships.extend(arguments.is_empty().then(|| Some(vec![Kinship::Absent, Kinship::Any])));
-        match self.ask(Question::Shortlist(many.clone(), Arc::new(CallOutline { arguments: kinships })), at) {
+        match self
+            .unit
+            .ask(Question::Shortlist(many.clone(), Arc::new(CallOutline { arguments: kinships })), at)
+        {
             Answer::Entity(Entity::Functions(few)) => few.to_vec(),
             _ => unreachable!("the question has one kind of answer"),
         }
+    }
+
+    pub fn shortlist_of(
+        &mut self,
+        found: Option<Found>,
+        operands: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let functions = found.as_ref().and_then(Found::overloads);
+        functions.map_or(Vec::new(), |functions| self.shortlist(functions, operands, false, at))
     }
 
     /// `None` if it may convert to anything.
@@ -181,9 +194,11 @@ impl Checker<'_> {
             return None;
         }
         let mut kinships = vec![Kinship::Any];
-        kinships.extend(self.is_null_literal(argument).then_some(Kinship::Null));
+        kinships.extend(self.tree.is_null_literal(argument, self.item).then_some(Kinship::Null));
         self.add_kinships(&mut kinships, ty, at);
-        for function in ty.as_class().map(|class| self.conversion_functions(class, at)).unwrap_or_default() {
+        for function in
+            ty.as_class().map(|class| self.unit.conversion_functions(class, at)).unwrap_or_default()
+        {
             let result = function.signature().result;
             if result.is_dependent() {
                 return None;
@@ -206,9 +221,90 @@ impl Checker<'_> {
                 let arguments = path.arguments().into_iter().flat_map(Arguments::flattened);
                 kinships.extend(arguments.filter_map(|argument| by_argument(path.primary(), argument)));
                 pending.extend(
-                    self.class(path, at).iter().flat_map(|class| &class.bases).map(|base| base.class),
+                    self.unit.class(path, at).iter().flat_map(|class| &class.bases).map(|base| base.class),
                 );
             }
+        }
+    }
+
+    /// The same, without most of those that cannot take these arguments.
+    pub fn special_members_for(
+        &mut self,
+        path: Path,
+        name: Symbol,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let Some(class) = self.unit.complete_class(path, at) else { return Vec::new() };
+        let declared = self.declared_for(&class, name, arguments, at);
+        self.unit.with_implicit(declared, path, name, at)
+    }
+
+    fn declared_for(
+        &mut self,
+        class: &Class,
+        name: Symbol,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let declared = class.members.get(&name).and_then(|member| member.entity.overloads());
+        declared.map_or(Vec::new(), |declared| self.shortlist(declared, arguments, false, at))
+    }
+
+    /// Those that can make an object in the address space of `ty` and may take the arguments, the inherited ones among them.
+    pub fn constructors(&mut self, ty: Type, arguments: &[ExprId], at: TokenIndex) -> Vec<Arc<Function>> {
+        let Some(path) = ty.as_class() else { return Vec::new() };
+        let mut all = self.special_members_for(path, sym::CONSTRUCTOR, arguments, at);
+        self.add_inherited(&mut all, path, arguments, at);
+        // An implicit constructor does for constant memory too, since that is filled while compiling.
+        let space = ty.space().unwrap_or(AddressSpace::Private);
+        let fits = |constructor: &Arc<Function>, own: AddressSpace| {
+            own.encloses(space)
+                || (own == self.unit.scopes.dialect.default_pointee_space()
+                    && constructor.is(Traits::DEFAULTED))
+        };
+        all.retain(|constructor| {
+            constructor
+                .receiver
+                .and_then(|receiver| receiver.ty.space())
+                .is_some_and(|own| fits(constructor, own))
+        });
+        all
+    }
+
+    /// Those that can convert from another type, which the implicit ones cannot.
+    pub(super) fn converting_constructors(
+        &mut self,
+        path: Path,
+        argument: ExprId,
+        at: TokenIndex,
+    ) -> Vec<Arc<Function>> {
+        let mut all = self
+            .unit
+            .complete_class(path, at)
+            .map_or(Vec::new(), |class| self.declared_for(&class, sym::CONSTRUCTOR, &[argument], at));
+        self.add_inherited(&mut all, path, &[argument], at);
+        all.retain(|constructor| {
+            constructor.receiver.and_then(|r| r.ty.space()).is_some_and(|s| s.encloses(AddressSpace::Private))
+        });
+        all
+    }
+
+    fn add_inherited(
+        &mut self,
+        all: &mut Vec<Arc<Function>>,
+        path: Path,
+        arguments: &[ExprId],
+        at: TokenIndex,
+    ) {
+        for base in self.unit.class(path, at).map_or(Vec::new(), |class| class.inherits.clone()) {
+            let mut inherited = self
+                .unit
+                .class(base, at)
+                .map_or(Vec::new(), |class| self.declared_for(&class, sym::CONSTRUCTOR, arguments, at));
+            self.add_inherited(&mut inherited, base, arguments, at);
+            inherited.retain(|new| copies(new).is_none() && !all.iter().any(|own| own.clashes_with(new)));
+            all.append(&mut inherited);
         }
     }
 }

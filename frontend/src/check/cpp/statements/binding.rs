@@ -1,8 +1,6 @@
 //! The variables that a statement declares without their own declarators: structured bindings (C++17 11.5),
 //! the members of an anonymous union, and those behind a range-`for` (9.5.4).
 
-use std::sync::Arc;
-
 use super::local::PendingLocal;
 use crate::check::cpp::{Init, Membership, Name, Qualifier, Wanted};
 use crate::check::scopes::{Meaning, NamedPlace};
@@ -10,7 +8,6 @@ use crate::check::tree::Category;
 use crate::check::{Checker, Declaration, Infix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::Entity;
-use crate::scope::cpp::Class;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, StmtId};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, TemplateArgument, Type};
@@ -31,7 +28,7 @@ impl Checker<'_> {
     pub fn bind_parts(&mut self, declaration: &Declaration, whole: NamedPlace, statements: &mut Vec<StmtId>) {
         let (names, at, ty) = (&declaration.bindings, declaration.at, self.tree[whole.expr].ty);
         let tuple_size = self.tuple_size(ty, at);
-        let holder = ty.as_class().and_then(|class| self.holder_of_data(class, at));
+        let holder = ty.as_class().and_then(|class| self.unit().holder_of_data(class, at));
         let count = match (tuple_size, ty.as_array(), ty.shape(), &holder) {
             (Some(count), ..) | (_, Some((_, Some(count))), ..) => Some(count),
             (.., Some((_, lanes @ 2..)), _) => Some(lanes.into()),
@@ -61,7 +58,7 @@ impl Checker<'_> {
                     let (declaring, member) = (holder.path, holder.data[index as usize]);
                     let membership =
                         Membership { naming: declaring, declaring, visibility: member.visibility };
-                    self.check_access(membership, None, member.name.unwrap_or(name), at);
+                    self.unit().check_access(membership, None, member.name.unwrap_or(name), at);
                     let object = self.base_part(object, declaring, true);
                     self.data_member(object, holder.bases.len() as u32 + index as u32, at)
                 }
@@ -78,34 +75,24 @@ impl Checker<'_> {
         }
     }
 
-    /// The class or the one base that has all of its data members.
-    fn holder_of_data(&mut self, path: Path, at: TokenIndex) -> Option<Arc<Class>> {
-        let class = self.complete_class(path, at).filter(|class| !class.is_union())?;
-        let inherited = class.bases.iter().filter_map(|base| self.holder_of_data(base.class, at));
-        let mut holders: Vec<_> = inherited.filter(|holder| !holder.data.is_empty()).collect();
-        match holders.len() {
-            0 => Some(class),
-            1 if class.data.is_empty() => holders.pop(),
-            _ => None,
-        }
-    }
-
     /// `std::tuple_size<T>::value`, where the program has written that itself.
     fn tuple_size(&mut self, ty: Type, at: TokenIndex) -> Option<u64> {
         ty.as_class()?;
-        let Entity::Namespace(std) = self.declared_in(Path::ROOT, sym::STD, None)? else {
+        let Entity::Namespace(std) = self.lookup().declared_in(Path::ROOT, sym::STD, None)? else {
             return None;
         };
-        let Entity::Template(template, _) = self.declared_in(std, Symbol::intern("tuple_size"), None)? else {
+        let Entity::Template(template, _) =
+            self.lookup().declared_in(std, Symbol::intern("tuple_size"), None)?
+        else {
             return None;
         };
         let Entity::Type(size) =
-            self.applied(template, [TemplateArgument::Type(ty.bare())].into_iter().collect(), at)
+            self.unit().applied(template, [TemplateArgument::Type(ty.bare())].into_iter().collect(), at)
         else {
             return None;
         };
         let id = Symbol::intern("value");
-        let found = self.look_up_in(Qualifier::Type(size), id, Wanted::Anything, at)?;
+        let found = self.lookup().qualified(Qualifier::Type(size), id, Wanted::Anything, at)?;
         let value = self.name_as_expression(None, &Name::new(id, at, Some(found)));
         u64::try_from(self.require_integer(value, "`tuple_size`")?).ok()
     }
@@ -124,7 +111,8 @@ impl Checker<'_> {
         arguments: Option<Arguments>,
         at: TokenIndex,
     ) -> ExprId {
-        let found = self.look_up_in(Qualifier::Type(self.tree[object].ty), id, Wanted::Anything, at);
+        let class = Qualifier::Type(self.tree[object].ty);
+        let found = self.lookup().qualified(class, id, Wanted::Anything, at);
         let name = Name { arguments, ..Name::new(id, at, found) };
         match name.found {
             Some(_) => self.call_named(Some(object), &name, &[], false),
@@ -142,7 +130,7 @@ impl Checker<'_> {
     ) {
         let pending = self.hidden_local(None, ty, at).with_storage(storage);
         let whole = self.end_local(pending, &Init::Default, statements).expr;
-        let Some(class) = ty.as_class().and_then(|path| self.class(path, at)) else { return };
+        let Some(class) = ty.as_class().and_then(|path| self.unit().class(path, at)) else { return };
         let mut members: Vec<_> = class.members.iter().collect();
         members.sort_by_key(|(name, _)| name.text());
         for (&name, member) in members {

@@ -9,7 +9,7 @@ use crate::check::scopes::{Meaning, NamedPlace};
 use crate::check::tree::TreeBuilder;
 use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{Body, Class, Function, Job, Traits};
+use crate::scope::cpp::{Body, Function, Job, Traits};
 use crate::scope::{Header, Parameter, Role};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Constant, Content, ExprId, ExprKind, LocalId, StmtId, StmtKind};
@@ -34,6 +34,18 @@ pub(crate) struct OpenFunction {
     pub outermost_objects: Vec<(LocalId, Option<StmtId>)>,
     /// Each `return`, with the variable that it names.
     returns: Vec<(StmtId, Option<LocalId>)>,
+}
+
+impl OpenFunction {
+    /// The `return`s until [`Self::resume_returns`] have no say in the result.
+    pub fn suspend_returns(&mut self) -> (Type, usize) {
+        (std::mem::replace(&mut self.result, self.declared_result), self.returns.len())
+    }
+
+    pub fn resume_returns(&mut self, (result, count): (Type, usize)) {
+        self.result = result;
+        self.returns.truncate(count);
+    }
 }
 
 impl Checker<'_> {
@@ -64,9 +76,9 @@ impl Checker<'_> {
         }
         self.scopes.open_block();
         self.function.outermost_block = self.scopes.depth();
-        let reported = self.diagnostics.count();
+        let reported = self.log.count();
         self.bind_parameters(suffix, &places);
-        self.diagnostics.truncate(reported);
+        self.log.truncate(reported);
         if result.as_record().is_some() {
             self.require_layout(result, at, "the result");
         }
@@ -74,11 +86,11 @@ impl Checker<'_> {
 
     fn add_parameter(&mut self, Parameter { name, ty, at }: Parameter) -> NamedPlace {
         self.require_layout(ty, at, "this parameter");
-        let passed = self.passed_type(ty, at);
+        let passed = self.unit().passed_type(ty, at);
         self.function.parameters.push(Parameter { name, ty: passed, at });
         let local = self.add_local(name, passed, at);
         let stored = self.tree.local_place(local, at);
-        if !self.is_pinned(ty, at) {
+        if !self.unit().is_pinned(ty, at) {
             return self.place_of(stored, if ty.as_reference().is_some() { ty } else { self.tree[local].ty });
         }
         let declared = ty.in_space(AddressSpace::Private);
@@ -116,10 +128,6 @@ impl Checker<'_> {
         self.stand_in(Type::pointer(class.or_in_space(self.dialect.default_pointee_space())), at)
     }
 
-    pub fn own_class(&mut self, at: TokenIndex) -> Option<Arc<Class>> {
-        self.class(self.declarations.owner.owner(), at)
-    }
-
     pub fn cpp_return(&mut self, value: Option<ExprId>, start: Checkpoint, at: TokenIndex) -> StmtId {
         let OpenFunction { declared_result, result: earlier, .. } = self.function;
         if declared_result.is_deduced() {
@@ -129,7 +137,7 @@ impl Checker<'_> {
             if earlier.is_deduced() {
                 self.function.result = deduced;
             } else if earlier != deduced {
-                self.invalid_for(&[earlier, deduced], at, errors::result_mismatch(deduced, earlier));
+                self.log.error_for(&[earlier, deduced], at, errors::result_mismatch(deduced, earlier));
             }
         }
         let result = self.function.result;
@@ -153,17 +161,6 @@ impl Checker<'_> {
         });
         self.function.returns.push((statement, local));
         statement
-    }
-
-    /// The `return`s until [`Self::resume_returns`] have no say in the result.
-    pub fn suspend_returns(&mut self) -> (Type, usize) {
-        let function = &mut self.function;
-        (std::mem::replace(&mut function.result, function.declared_result), function.returns.len())
-    }
-
-    pub fn resume_returns(&mut self, (result, count): (Type, usize)) {
-        self.function.result = result;
-        self.function.returns.truncate(count);
     }
 
     /// An automatic variable is moved from, if it can be (15.8.3).
@@ -206,7 +203,7 @@ impl Checker<'_> {
             returns.first()?.1.filter(|&first| returns.iter().all(|&(_, other)| other == Some(first)))?;
         let &(_, destruction) = outermost_objects.iter().find(|&&(other, _)| other == local)?;
         // It would be made again, and so has to be destroyed.
-        if destruction.is_some_and(|destruction| self.is_jumped_back_over(destruction)) {
+        if destruction.is_some_and(|destruction| self.tree.is_jumped_back_over(destruction)) {
             return None;
         }
         let returns: Vec<StmtId> = returns.iter().map(|&(statement, _)| statement).collect();
@@ -223,11 +220,11 @@ impl Checker<'_> {
         let OpenFunction { result, parameters, .. } = std::mem::take(&mut self.function);
         self.layout(result);
         // A kernel's description has the classes that it points to, whether or not it needs them itself.
-        let errors = self.diagnostics.hard_errors.len();
+        let errors = self.log.hard_errors.len();
         for parameter in parameters.iter().filter(|_| outline.is_kernel()) {
             self.layout(parameter.ty.derivations().last().unwrap_or(parameter.ty));
         }
-        self.diagnostics.hard_errors.truncate(errors);
+        self.log.hard_errors.truncate(errors);
         let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
         let ty = Type::function(Signature {
             result: result.stored(),

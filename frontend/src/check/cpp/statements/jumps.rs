@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::check::Checker;
 use crate::diagnostic::{Note, errors};
@@ -51,24 +51,11 @@ impl Checker<'_> {
         for (id, label, at) in jumps {
             if let Some((scope, label_at)) = labels.get(&label).filter(|(scope, _)| !scope.contains(&id)) {
                 let declared = self.tree[StmtId(scope.start)].at;
-                self.error(at.unwrap_or(*label_at), errors::jump_past_initialization())
+                self.log
+                    .error(at.unwrap_or(*label_at), errors::jump_past_initialization())
                     .note(Note::At(declared, "it is declared here"))
                     .help("put the variable in a block of its own");
             }
         }
-    }
-
-    /// Whether a `goto` after a statement leads back to before it.
-    pub(super) fn is_jumped_back_over(&self, statement: StmtId) -> bool {
-        let (before, after) = self.tree.nodes.stmts.split_at(statement.0 as usize);
-        let earlier: FxHashSet<_> = before
-            .iter()
-            .filter_map(
-                |statement| if let StmtKind::Label(label) = statement.kind { Some(label) } else { None },
-            )
-            .collect();
-        after
-            .iter()
-            .any(|statement| matches!(statement.kind, StmtKind::Goto(label) if earlier.contains(&label)))
     }
 }

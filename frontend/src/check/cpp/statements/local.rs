@@ -4,7 +4,7 @@ use crate::check::cpp::{Checkpoint, Init};
 use crate::check::scopes::{Meaning, NamedPlace};
 use crate::check::{Checker, Declaration, Storage};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{ClassTraits, Subject, Traits, Use};
+use crate::scope::cpp::{ClassTraits, Traits};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{
     Constant, Expr, ExprId, ExprKind, Initializer, LocalId, Object, Static, StaticId, StmtId, StmtKind,
@@ -37,17 +37,19 @@ impl Checker<'_> {
         let Declaration { name, at, storage, attributes, .. } = *declaration;
         self.check_variable(declaration, false);
         if declaration.traits.intersects(!Traits::CONSTEXPR) {
-            self.error(at, errors::local_variable_specifier());
+            self.log.error(at, errors::local_variable_specifier());
         }
         let mut pending = PendingLocal {
             is_constexpr: declaration.traits.contains(Traits::CONSTEXPR),
             alignment: attributes.alignment,
             ..self.hidden_local(name, declaration.object_type(), at).with_storage(storage)
         };
-        if let Some(name) =
-            name.filter(|_| self.is_indexing() && pending.ty.is_dependent() && !pending.ty.is_deduced())
+        if let Some(name) = name
+            && self.is_indexing()
+            && pending.ty.is_dependent()
+            && !pending.ty.is_deduced()
         {
-            self.note_variable(name, Some(pending.ty), at);
+            self.noting(|notes| notes.variable(name, Some(pending.ty), at));
         }
         if !pending.ty.is_deduced() && !matches!(pending.ty.as_array(), Some((_, None))) {
             self.place_local(&mut pending);
@@ -92,7 +94,7 @@ impl Checker<'_> {
     fn place_local(&mut self, pending: &mut PendingLocal) {
         let (ty, at) = (pending.ty, pending.at);
         // An error in its instantiation is then put down to the variable.
-        ty.innermost().as_class().and_then(|class| self.class(class, at));
+        ty.innermost().as_class().and_then(|class| self.unit().class(class, at));
         pending.ty = match ty {
             _ if ty.as_reference().is_some() => ty,
             _ if pending.is_static => self.placed(ty, at),
@@ -147,7 +149,7 @@ impl Checker<'_> {
         if pending.stored.is_none() {
             if pending.ty.is_deduced() {
                 pending.ty = self.deduced_type(pending.ty, init, at);
-                self.require_half_arithmetic(pending.ty, at, "a `half` variable");
+                self.types().require_half_arithmetic(pending.ty, at, "a `half` variable");
             }
             self.place_local(&mut pending);
         }
@@ -157,11 +159,11 @@ impl Checker<'_> {
             (Some(AddressSpace::Local), _) => {
                 self.require_layout(pending.ty, at, "this variable");
                 if !matches!(init, Init::Default) {
-                    self.error(at, errors::local_memory_initializer()).help("assign to it instead");
+                    self.log.error(at, errors::local_memory_initializer()).help("assign to it instead");
                 }
-                let class = pending.ty.innermost().as_class().and_then(|class| self.class(class, at));
+                let class = pending.ty.innermost().as_class().and_then(|class| self.unit().class(class, at));
                 if class.is_some_and(|class| class.is(ClassTraits::HOLDS_REFERENCE)) {
-                    self.error(at, errors::local_memory_reference()).help("use a pointer");
+                    self.log.error(at, errors::local_memory_reference()).help("use a pointer");
                 }
                 (pending.ty, None)
             }
@@ -206,8 +208,11 @@ impl Checker<'_> {
             _ if ty.underlying().is_integer() => self.constant_value(value).ok(),
             _ => self.evaluate(value),
         });
-        if pending.is_constexpr && self.needs_destruction(ty, at) && self.is_pinned(ty.innermost(), at) {
-            self.error(at, errors::constexpr_with_destructor(ty.bare()));
+        if pending.is_constexpr
+            && self.unit().needs_destruction(ty, at)
+            && self.unit().is_pinned(ty.innermost(), at)
+        {
+            self.log.error(at, errors::constexpr_with_destructor(ty.bare()));
         }
         let initializer = match (&known, value) {
             (Some(known), _) if !known.holds_address() && !ty.is_vector() => {
@@ -226,7 +231,9 @@ impl Checker<'_> {
             }
             Some(initializer) => Some(StmtKind::Initialize(local, self.tree.add(initializer))),
             // Deferred code must be in a block with something else, or it would count as the enclosing block's.
-            None => self.needs_destruction(ty, at).then(|| StmtKind::Block(self.tree.nodes.add_stmts(&[]))),
+            None => {
+                self.unit().needs_destruction(ty, at).then(|| StmtKind::Block(self.tree.nodes.add_stmts(&[])))
+            }
         };
         statements.extend(kind.map(|kind| self.tree.statement(kind, at)));
         let variable = pending.stored.expect("it has been allocated");
@@ -237,7 +244,7 @@ impl Checker<'_> {
             .destruction(variable, at)
             .map(|destruction| self.tree.statement(StmtKind::Defer(destruction), at));
         statements.extend(own_destruction);
-        if self.scopes.depth() == self.function.outermost_block && self.is_pinned(ty, at) {
+        if self.scopes.depth() == self.function.outermost_block && self.unit().is_pinned(ty, at) {
             self.function.outermost_objects.push((local, own_destruction));
         }
         known
@@ -255,7 +262,7 @@ impl Checker<'_> {
         let value = self.variable_initializer(start, value, ty).value;
         let failure = match self.run(value, Some(Object::Static(id)), false) {
             Ok(known) => {
-                self.forget_all_but_objects(start, &known);
+                self.effects.forget_all_but_objects(start, &known);
                 self.tree[id].value = Some(known.clone());
                 return Some(known);
             }
@@ -266,7 +273,7 @@ impl Checker<'_> {
             return None;
         }
         if binds_temporary {
-            self.error(at, errors::static_reference_to_temporary()).help("make the variable an object");
+            self.log.error(at, errors::static_reference_to_temporary()).help("make the variable an object");
             return None;
         }
         // It is initialized by whichever work-item first comes by, and so cannot be read-only.
@@ -277,14 +284,5 @@ impl Checker<'_> {
         let built = self.tree.emplace(object, value, at);
         statements.extend(self.once(built, at));
         None
-    }
-
-    /// An initializer that has been computed needs no functions, only the variables that its value points to.
-    fn forget_all_but_objects(&mut self, start: Checkpoint, value: &Constant) {
-        let is_variable = |used: &&mut Use| matches!(used.subject, Subject::Variable(_));
-        let later = self.effects.uses[start.uses..].iter_mut();
-        later
-            .filter(|used| !(is_variable(used) && value.holds_address()))
-            .for_each(|used| used.is_needed = false);
     }
 }

@@ -7,8 +7,8 @@ use crate::check::{Checker, Infix};
 use crate::dialect::Feature;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::{Comparison, Constant, ExprId, ExprKind, Static, StmtId, StmtKind, Unroll};
-use crate::types::{AddressSpace, Scalar, Type};
+use crate::tree::{Comparison, ExprId, ExprKind, StmtId, StmtKind, Unroll};
+use crate::types::{Scalar, Type};
 
 /// The states of the lock, which starts at zero. Taking it again leaves it as it is.
 const TAKEN: u64 = 1;
@@ -22,11 +22,15 @@ impl Checker<'_> {
     pub(super) fn once(&mut self, effect: ExprId, at: TokenIndex) -> Option<StmtId> {
         let needed = [Feature::AcquireReleaseOrder, Feature::DeviceScope];
         if let Some(feature) = needed.into_iter().find(|&feature| !self.dialect.has(feature)) {
-            self.report_absent(feature, "a `static` variable whose initializer is not a constant needs", at);
+            self.types().report_absent(
+                feature,
+                "a `static` variable whose initializer is not a constant needs",
+                at,
+            );
             return None;
         }
-        let guard = self.hidden_static(Type::BOOL, 1, at);
-        let lock = self.hidden_static(Type::atomic(Scalar::Int), 4, at);
+        let guard = self.tree.hidden_static(Type::BOOL, 1, at);
+        let lock = self.tree.hidden_static(Type::atomic(Scalar::Int), 4, at);
         let set = self.tree.constant(Type::BOOL, 1, at);
         let is_first = self.tree.node(ExprKind::Not(guard), Type::BOOL, at);
         let marked = self.tree.node(ExprKind::Assign(guard, set), Type::BOOL, at);
@@ -46,12 +50,6 @@ impl Checker<'_> {
             self.tree
                 .statement(StmtKind::Loop { condition, step: None, body, unroll: Unroll::Unspecified }, at),
         )
-    }
-
-    fn hidden_static(&mut self, ty: Type, alignment: u64, at: TokenIndex) -> ExprId {
-        let ty = ty.in_space(AddressSpace::Global);
-        let id = self.tree.add(Static { name: None, ty, alignment, value: Some(Constant::Zero), at });
-        self.tree.node(ExprKind::Static(id), ty, at)
     }
 
     fn on_lock(&mut self, function: &str, lock: ExprId, operand: Option<u64>, order: MemoryOrder) -> ExprId {

@@ -2,7 +2,7 @@
 //! outlives a call or to a data member, and is known by its path.
 
 use crate::check::Checker;
-use crate::check::cpp::{Qualifier, Wanted, covers};
+use crate::check::cpp::{Effects, Qualifier, Wanted, covers};
 use crate::check::scopes::Meaning;
 use crate::check::tree::Category;
 use crate::diagnostic::errors;
@@ -11,24 +11,26 @@ use crate::syntax::TokenIndex;
 use crate::tree::{Address, Constant, ExprId, Object};
 use crate::types::{Path, ReferenceKind, TemplateArgument, Type};
 
-impl Checker<'_> {
+impl Effects {
     /// The argument that a pointer's value is, if it may be one. `ty` is the pointer, or a reference in its place.
     pub fn address_argument(&self, ty: Type, value: &Constant) -> Option<TemplateArgument> {
         let Constant::Address(address) = value else { return None };
         let Address { object: Object::Global(name, whole), offset: 0 } = **address else { return None };
         let first = whole.as_array().filter(|_| ty.is_pointer()).map(|(element, _)| element.bare());
         let target = ty.stored().pointee()?.bare();
-        let used = self.effects.latest_use(name)?;
+        let used = self.latest_use(name)?;
         (target == whole.bare() || Some(target) == first || target.is_void())
             .then(|| TemplateArgument::Address(ty, used.subject.path()))
     }
+}
 
+impl Checker<'_> {
     /// An expression that has no constant value, as the argument for a reference or as an array.
     pub fn variable_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
         let (ty, Category::Lvalue) = self.tree.classify(id) else { return None };
         let address = self.address(id);
         let value = self.constant_value(address).ok()?;
-        self.address_argument(Type::reference(ty, ReferenceKind::Lvalue), &value)
+        self.effects.address_argument(Type::reference(ty, ReferenceKind::Lvalue), &value)
     }
 
     /// An address as the argument for a parameter of a type.
@@ -70,7 +72,7 @@ impl Checker<'_> {
             },
             _ => errors::template_argument_mismatch(to, from),
         };
-        self.error(at, problem);
+        self.log.error(at, problem);
         None
     }
 
@@ -79,10 +81,10 @@ impl Checker<'_> {
         let owner = path.owner();
         let scope = if owner.is_type() { Qualifier::Type(owner.ty()) } else { Qualifier::Namespace(owner) };
         let named = match path.arguments() {
-            Some(arguments) => Some(Meaning::Entity(self.applied(path.primary(), arguments, at))),
-            None => {
-                path.name().and_then(|name| Some(self.look_up_in(scope, name, Wanted::Anything, at)?.named))
-            }
+            Some(arguments) => Some(Meaning::Entity(self.unit().applied(path.primary(), arguments, at))),
+            None => path
+                .name()
+                .and_then(|name| Some(self.lookup().qualified(scope, name, Wanted::Anything, at)?.named)),
         };
         if let Some(Meaning::Entity(Entity::Field(class, route))) = named {
             return self.member_constant(ty, class, &route, at);

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use crate::check::Checker;
 use crate::check::cpp::{Init, listed_type};
-use crate::check::tree::Category;
+use crate::check::tree::{Category, TreeBuilder};
+use crate::check::unit::Unit;
 use crate::diagnostic::errors;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
@@ -339,7 +340,13 @@ fn instance_parts(ty: Type) -> Option<(TemplateArgument, Arguments)> {
     }
 }
 
-impl Checker<'_> {
+/// Deduces from the arguments of calls and from declarations, and asks for the instances that come of it.
+pub(crate) struct Deducer<'c, 'a> {
+    pub(super) unit: Unit<'c, 'a>,
+    tree: &'c TreeBuilder,
+}
+
+impl Deducer<'_, '_> {
     /// Deduces from the arguments of a call. On failure, gives the position of the argument that does not fit.
     pub(super) fn deduce_call(
         &mut self,
@@ -408,7 +415,8 @@ impl Checker<'_> {
         let (pattern, actual) = pattern.pointee().zip(actual.pointee()).unwrap_or((pattern, actual));
         let (mut pending, mut matches) = (Vec::from_iter(actual.as_class()), Vec::<Deduction>::new());
         while let Some(derived) = pending.pop().filter(|_| instance_parts(pattern).is_some()) {
-            for base in self.class(derived, self.tree[argument].at).iter().flat_map(|class| &class.bases) {
+            for base in self.unit.class(derived, self.tree[argument].at).iter().flat_map(|class| &class.bases)
+            {
                 let mut attempt = before.clone();
                 match attempt.unify(pattern, base.class.ty(), Fit::Loose) {
                     true if matches.iter().all(|other| !other.arguments().eq(attempt.arguments())) => {
@@ -420,6 +428,13 @@ impl Checker<'_> {
             }
         }
         matches.len() == 1 && matches.pop().map(|only| *deduction = only).is_some()
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn deducer(&mut self) -> Deducer<'_, 'a> {
+        let (unit, tree) = self.unit_and_tree();
+        Deducer { unit, tree }
     }
 
     /// A type with its `auto`, or its class template's arguments, deduced from an initializer (10.1.7.4).
@@ -440,10 +455,10 @@ impl Checker<'_> {
         let value = match values[..] {
             [only] if self.tree.is_list(only) => {
                 let list = self.type_of_list(only, init, at);
-                return if list.is_error() { list } else { self.with_auto_as(ty, list, at) };
+                return if list.is_error() { list } else { self.types().with_auto_as(ty, list, at) };
             }
             [only] => only,
-            _ => return self.invalid_type(at, errors::auto_initializer_count()),
+            _ => return self.log.invalid_type(at, errors::auto_initializer_count()),
         };
         if ty.as_pattern() == Some(Pattern::DecltypeAuto) {
             let declared = self.tree.decltype(value);
@@ -454,27 +469,12 @@ impl Checker<'_> {
             };
         }
         let mut deduction = Deduction::new(&[HOLE], 0);
-        match (self.deduce_argument(&mut deduction, ty, value), deduction.slots[0].value) {
+        match (self.deducer().deduce_argument(&mut deduction, ty, value), deduction.slots[0].value) {
             (true, Some(TemplateArgument::Type(deduced))) => {
                 self.declarations.last_auto = Some(deduced.without_space());
-                self.with_auto_as(ty, deduced, at)
+                self.types().with_auto_as(ty, deduced, at)
             }
-            _ => self.invalid_type(at, errors::auto_not_deduced(ty, &self.tree.describe_argument(value))),
-        }
-    }
-
-    fn with_auto_as(&mut self, ty: Type, deduced: Type, at: TokenIndex) -> Type {
-        match ty.kind() {
-            TypeKind::Reference(referent, kind) => {
-                let referent = self.with_auto_as(referent, deduced, at);
-                self.reference_to(referent, kind, at)
-            }
-            TypeKind::Pointer(pointee) => {
-                let pointee = self.with_auto_as(pointee, deduced, at);
-                self.cpp_pointer_to(pointee, at).qualified_like(ty)
-            }
-            _ if deduced.as_reference().is_some() => deduced,
-            _ => ty.space().map_or(deduced, |space| deduced.in_space(space)).qualified(ty.qualifiers()),
+            _ => self.log.invalid_type(at, errors::auto_not_deduced(ty, &self.tree.describe_argument(value))),
         }
     }
 }

@@ -18,8 +18,9 @@ impl Checker<'_> {
     pub fn declare_guide(&mut self, path: Path, declaration: &Declaration, templated: Option<&Templated>) {
         let at = declaration.at;
         let guide = Arc::new(self.function_in(path.namespace(), declaration, templated, Ending::Nothing));
-        let Some(template) = self.template(path, at).filter(|_| !guide.signature().result.is_void()) else {
-            return self.reject(at, errors::malformed_deduction_guide());
+        let Some(template) = self.unit().template(path, at).filter(|_| !guide.signature().result.is_void())
+        else {
+            return self.log.reject(at, errors::malformed_deduction_guide());
         };
         self.scopes.answerer().program.amend_template(Template::clone(&template), |template| {
             if !template.guides.contains(&guide) {
@@ -38,7 +39,7 @@ impl Checker<'_> {
         {
             return same.ty();
         }
-        let Some(template) = self.template(path, at) else { return Type::ERROR };
+        let Some(template) = self.unit().template(path, at) else { return Type::ERROR };
         let is_direct = !matches!(init, Init::Copy(_));
         let guides: Vec<_> = template
             .guides
@@ -61,7 +62,7 @@ impl Checker<'_> {
         found.iter().find(is_best).map(|&(ty, ..)| ty).unwrap_or_else(|| {
             let types: Vec<String> =
                 arguments.iter().map(|&argument| self.tree.describe_argument(argument)).collect();
-            self.invalid_type(at, errors::class_arguments_not_deduced(path, &types.join(", ")))
+            self.log.invalid_type(at, errors::class_arguments_not_deduced(path, &types.join(", ")))
         })
     }
 
@@ -74,7 +75,7 @@ impl Checker<'_> {
     ) -> Vec<(Type, OrderedTemplate, Candidate)> {
         let (shape, pattern) =
             (template.head.shape(), template.path.child(PathSegment::Instance(template.head.patterns())));
-        let class = self.class(pattern, at);
+        let class = self.unit().class(pattern, at);
         let constructors = class.as_ref().map_or(&[][..], |class| class.functions(sym::CONSTRUCTOR));
         let contender = |own: &[TemplateArgument], parameters: &[Type]| OrderedTemplate {
             deduction: Deduction::new(&[&*shape.list(), own].concat(), shape.len()),
@@ -100,17 +101,18 @@ impl Checker<'_> {
         let mut found = Vec::new();
         for contender in contenders {
             let mut deduction = contender.deduction.clone();
-            if self.deduce_call(&mut deduction, &contender.parameters, arguments).is_err() {
+            if self.deducer().deduce_call(&mut deduction, &contender.parameters, arguments).is_err() {
                 continue;
             }
             // The class holds values, wherever the objects were that they came from.
             let deduced: Arguments = deduction.arguments().take(shape.len()).collect();
             let written = deduced.flattened().map(TemplateArgument::without_incidental_space).collect();
-            let Answer::Entity(Entity::Type(ty)) = self.ask(Question::Apply(template.path, written), at)
+            let Answer::Entity(Entity::Type(ty)) =
+                self.unit().ask(Question::Apply(template.path, written), at)
             else {
                 continue;
             };
-            let constructors = self.constructors(ty, arguments, at);
+            let constructors = self.lookup().constructors(ty, arguments, at);
             let viable = self.candidates(&constructors, Call::new(None, arguments, at)).into_iter();
             let best = viable.reduce(|best, other| {
                 if other.compare_conversions(&best) == Some(Ordering::Less) { other } else { best }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::deduction::{Deduction, Fit};
+use super::deduction::{Deducer, Deduction, Fit};
 use super::template::distributed;
 use crate::check::Checker;
+use crate::check::cpp::overloads::partial_order::is_more_specialized;
 use crate::check::cpp::{Call, Replayed, Reread};
 use crate::diagnostic::Diagnostic;
 use crate::scope::cpp::{Class, Form, Function, Implementation, LinkageName, Subject, Traits};
@@ -32,6 +33,66 @@ impl std::fmt::Display for DeductionFailure {
             DeductionFailure::Substitution(failure) => f.write_str(&failure.message.text),
             DeductionFailure::Cycle => f.write_str("its type depends on itself"),
         }
+    }
+}
+
+impl Deducer<'_, '_> {
+    fn specialize(
+        &mut self,
+        template: &Arc<Function>,
+        deduction: &Deduction,
+        at: TokenIndex,
+    ) -> Result<Arc<Function>, DeductionFailure> {
+        match self.unit.ask(Question::Specialize(template.clone(), deduction.arguments().collect()), at) {
+            Answer::Entity(instance) => Ok(instance.functions()[0].clone()),
+            Answer::Failure(failure) => Err(DeductionFailure::Substitution(failure)),
+            _ => Err(DeductionFailure::Cycle),
+        }
+    }
+
+    /// 17.8.2.3.
+    pub fn instance_for_conversion(
+        &mut self,
+        template: &Arc<Function>,
+        to: Type,
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
+        let (mut deduction, result) = (deduction_for(template, None).ok()?, template.signature().result);
+        let wanted = if result.as_reference().is_some() && to.as_reference().is_some() {
+            to.referent()
+        } else {
+            to.referent().bare()
+        };
+        deduction
+            .unify(result.referent(), wanted, Fit::Loose)
+            .then(|| self.specialize(template, &deduction, at).ok())?
+    }
+
+    /// The instance that an explicit specialization, an explicit instantiation or a friend declares (17.8.2.6).
+    pub fn instance_for_declaration<'f>(
+        &mut self,
+        templates: impl Iterator<Item = &'f Arc<Function>>,
+        declared: &Function,
+        explicit: Option<Arguments>,
+        at: TokenIndex,
+    ) -> Option<Arc<Function>> {
+        let mut fit = |template: &Arc<Function>| {
+            let mut deduction = deduction_for(template, explicit).ok()?;
+            let has_receiver = template.receiver.zip(declared.receiver).is_none_or(|(a, b)| a == b);
+            let (pattern, actual) = (template.signature(), declared.signature());
+            let fits = deduction.unify_types(&pattern.parameters, &actual.parameters)
+                && (pattern.result.is_deduced()
+                    || deduction.unify(pattern.result, actual.result, Fit::Exact));
+            if !(has_receiver && fits) {
+                return None;
+            }
+            // As in a call, the generic address space of a pointer or a reference becomes part of the argument.
+            self.specialize(template, &deduction, at).ok().filter(|instance| instance.ty == declared.ty)
+        };
+        let instances: Vec<_> = templates.filter_map(&mut fit).collect();
+        instances.into_iter().reduce(|best, other| {
+            if is_more_specialized(other.path.primary(), best.path.primary()) { other } else { best }
+        })
     }
 }
 
@@ -72,7 +133,7 @@ impl Checker<'_> {
             this.class_again(path, form.source.start.token, rest, path.arguments().map(|_| bindings))
         });
         if path.is_pattern() {
-            self.diagnostics.keep_certain();
+            self.log.keep_certain();
         }
         class
     }
@@ -84,7 +145,7 @@ impl Checker<'_> {
         let bindings = instances
             .iter()
             .rev()
-            .filter_map(|&path| Some((path, self.class(path, TokenIndex(0))?.bindings?)));
+            .filter_map(|&path| Some((path, self.unit().class(path, TokenIndex(0))?.bindings?)));
         let (classes, bindings): (Vec<Path>, Vec<Arguments>) = bindings.unzip();
         let Some((outermost, name)) = classes.first().zip(member.name()) else { return };
         for source in self.scopes.answerer().program.out_of_line(outermost.primary(), name) {
@@ -120,7 +181,11 @@ impl Checker<'_> {
             let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
             let declaration = this.declaration_again(source.start.token, kind)?;
             let suffix = declaration.function.as_ref()?;
-            Some((declaration.ty, this.condition_of(suffix, &frame), this.defaults_of(suffix, &frame)))
+            Some((
+                declaration.ty,
+                this.env.condition_of(suffix, &frame),
+                this.env.defaults_of(suffix, &frame),
+            ))
         })?;
         let signature = ty.as_function()?;
         if signature.parameters.iter().any(|ty| ty.is_dependent())
@@ -141,31 +206,6 @@ impl Checker<'_> {
         }))
     }
 
-    fn deduction_for(
-        &self,
-        template: &Function,
-        explicit: Option<Arguments>,
-    ) -> Result<Deduction, DeductionFailure> {
-        let mut deduction = Deduction::new(&template.path.function_name().template_parameters(), 0);
-        if let Some((head, explicit)) = template.head.as_ref().zip(explicit) {
-            deduction.give(&distributed(head, &explicit.list()).map_err(DeductionFailure::Arguments)?);
-        }
-        Ok(deduction)
-    }
-
-    fn specialize(
-        &mut self,
-        template: &Arc<Function>,
-        deduction: &Deduction,
-        at: TokenIndex,
-    ) -> Result<Arc<Function>, DeductionFailure> {
-        match self.ask(Question::Specialize(template.clone(), deduction.arguments().collect()), at) {
-            Answer::Entity(instance) => Ok(instance.functions()[0].clone()),
-            Answer::Failure(failure) => Err(DeductionFailure::Substitution(failure)),
-            _ => Err(DeductionFailure::Cycle),
-        }
-    }
-
     pub fn instance_for_call(
         &mut self,
         template: &Arc<Function>,
@@ -176,8 +216,10 @@ impl Checker<'_> {
         if call.arguments.len() < parameters.iter().zip(&template.defaults).filter(is_required).count() {
             return Err(DeductionFailure::Arguments("it needs more arguments".into()));
         }
-        let mut deduction = self.deduction_for(template, call.template_arguments)?;
-        self.deduce_call(&mut deduction, parameters, call.arguments).map_err(DeductionFailure::Deduction)?;
+        let mut deduction = deduction_for(template, call.template_arguments)?;
+        self.deducer()
+            .deduce_call(&mut deduction, parameters, call.arguments)
+            .map_err(DeductionFailure::Deduction)?;
         // Substitution can have errors of its own, so it comes after all that can be told without it (CWG 1391).
         let fixed =
             parameters.iter().take_while(|ty| ty.expanded().is_none()).zip(call.arguments).enumerate();
@@ -185,51 +227,14 @@ impl Checker<'_> {
             self.sequence_to(argument, parameter, call.allows_user)
                 .ok_or(DeductionFailure::Conversion(position))?;
         }
-        self.specialize(template, &deduction, call.at)
+        self.deducer().specialize(template, &deduction, call.at)
     }
+}
 
-    /// 17.8.2.3.
-    pub fn instance_for_conversion(
-        &mut self,
-        template: &Arc<Function>,
-        to: Type,
-        at: TokenIndex,
-    ) -> Option<Arc<Function>> {
-        let (mut deduction, result) = (self.deduction_for(template, None).ok()?, template.signature().result);
-        let wanted = if result.as_reference().is_some() && to.as_reference().is_some() {
-            to.referent()
-        } else {
-            to.referent().bare()
-        };
-        deduction
-            .unify(result.referent(), wanted, Fit::Loose)
-            .then(|| self.specialize(template, &deduction, at).ok())?
+fn deduction_for(template: &Function, explicit: Option<Arguments>) -> Result<Deduction, DeductionFailure> {
+    let mut deduction = Deduction::new(&template.path.function_name().template_parameters(), 0);
+    if let Some((head, explicit)) = template.head.as_ref().zip(explicit) {
+        deduction.give(&distributed(head, &explicit.list()).map_err(DeductionFailure::Arguments)?);
     }
-
-    /// The instance that an explicit specialization, an explicit instantiation or a friend declares (17.8.2.6).
-    pub fn instance_for_declaration<'f>(
-        &mut self,
-        templates: impl Iterator<Item = &'f Arc<Function>>,
-        declared: &Function,
-        explicit: Option<Arguments>,
-        at: TokenIndex,
-    ) -> Option<Arc<Function>> {
-        let mut fit = |template: &Arc<Function>| {
-            let mut deduction = self.deduction_for(template, explicit).ok()?;
-            let has_receiver = template.receiver.zip(declared.receiver).is_none_or(|(a, b)| a == b);
-            let (pattern, actual) = (template.signature(), declared.signature());
-            let fits = deduction.unify_types(&pattern.parameters, &actual.parameters)
-                && (pattern.result.is_deduced()
-                    || deduction.unify(pattern.result, actual.result, Fit::Exact));
-            if !(has_receiver && fits) {
-                return None;
-            }
-            // As in a call, the generic address space of a pointer or a reference becomes part of the argument.
-            self.specialize(template, &deduction, at).ok().filter(|instance| instance.ty == declared.ty)
-        };
-        let instances: Vec<_> = templates.filter_map(&mut fit).collect();
-        instances.into_iter().reduce(|best, other| {
-            if self.is_more_specialized(other.path.primary(), best.path.primary()) { other } else { best }
-        })
-    }
+    Ok(deduction)
 }

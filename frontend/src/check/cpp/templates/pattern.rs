@@ -32,7 +32,7 @@ impl Checker<'_> {
 
     /// Checks a class template's members. Their bodies are definitions of their own, which this one uses.
     pub fn check_class_pattern(&mut self, path: Path, at: TokenIndex) {
-        let Some(class) = self.class(path, at) else { return };
+        let Some(class) = self.unit().class(path, at) else { return };
         let mut members: Vec<_> = class.members.iter().collect();
         members.sort_by_key(|(name, _)| name.text());
         for (_, member) in members {
@@ -52,7 +52,7 @@ impl Checker<'_> {
 
     /// Its tree has gaps, so to the later stages it is a variable that nothing uses.
     pub fn finish_pattern(mut self, job: &Job, outline: &Header) -> Body {
-        self.diagnostics.keep_certain();
+        self.log.keep_certain();
         self.effects.uses.retain(|_| matches!(job.subject, Subject::Variable(_)));
         self.tree = Default::default();
         let ty = Type::INT.in_space(AddressSpace::Constant);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::deduction::{Deduction, HOLE};
 use crate::check::Checker;
 use crate::check::cpp::{Name, Qualifier, Replayed, Reread, Templated};
-use crate::diagnostic::{Anchor, Diagnostic, Message, Note, errors};
+use crate::diagnostic::{Message, Note, errors};
+use crate::scope::Entity;
 use crate::scope::cpp::{
     Form, Frame, Function, Head, OutOfLine, Postponed, Product, Publication, Sort, Spot, Subject, Template,
     TemplateParameter, Traits,
 };
-use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, PathSegment, Pattern, RecordKind, RecordName, TemplateArgument, Type};
 
@@ -46,19 +46,19 @@ impl Checker<'_> {
         rest: Option<TokenIndex>,
     ) {
         let (id, at) = (name.id, name.at);
-        let Some(scope) = self.declaring_scope().filter(|scope| !scope.is_local()) else {
-            return self.reject(at, errors::template_in_function());
+        let Some(scope) = self.scopes.declaring(&self.env).filter(|scope| !scope.is_local()) else {
+            return self.log.reject(at, errors::template_in_function());
         };
         let owner = name.qualifier.and_then(Qualifier::path);
         let frame = owner.map_or(templated.frame.clone(), |owner| templated.frame.entering(owner));
         let earlier = match name.arguments.is_some() || owner.is_some() {
             true => name.entity().cloned(),
-            false => self.member_of(Some(scope), id, at),
+            false => self.lookup().member_of(Some(scope), id, at),
         };
         let path = match earlier {
             Some(Entity::Template(path, same)) if same == product => path,
             _ if name.arguments.is_some() || owner.is_some() => {
-                return self.reject(at, errors::template_kind_mismatch(id));
+                return self.log.reject(at, errors::template_kind_mismatch(id));
             }
             _ => {
                 let path = scope.child(if product == Product::Class {
@@ -73,7 +73,7 @@ impl Checker<'_> {
             }
         };
         let head = templated.head.clone();
-        self.noting(|this| this.note_template(path, product, &head, name));
+        self.noting(|notes| notes.template(path, product, &head, name));
         let pattern = name
             .arguments
             .map(|written| (self.specialized_arguments(path, written, at), TokenIndex(at.0 + 1)));
@@ -108,13 +108,14 @@ impl Checker<'_> {
             .program
             .amend_template(fresh, |template| problem = add_form(id, template, form).err());
         if let Some(problem) = problem {
-            self.error(at, problem);
+            self.log.error(at, problem);
         }
     }
 
     /// The arguments of a specialization, with the defaults of its template.
     fn specialized_arguments(&mut self, path: Path, written: Arguments, at: TokenIndex) -> Arguments {
-        self.template(path, at)
+        self.unit()
+            .template(path, at)
             .and_then(|template| self.checked_arguments(&template, written, at))
             .unwrap_or(written)
     }
@@ -161,32 +162,8 @@ impl Checker<'_> {
                 self.scopes.publish(Publication::OutOfLine(OutOfLine { template, name, source }));
             }
             _ if class.is_error() => {}
-            _ => _ = self.error(at, errors::not_a_member_template(class, name)),
+            _ => self.log.reject(at, errors::not_a_member_template(class, name)),
         }
-    }
-
-    /// `template<arguments>`.
-    pub fn applied(&mut self, template: Path, arguments: Arguments, at: TokenIndex) -> Entity {
-        if !arguments
-            .flattened()
-            .any(|argument| matches!(argument, TemplateArgument::Type(ty) if ty.is_error()))
-        {
-            match self.ask(Question::Apply(template, arguments), at) {
-                Answer::Entity(entity) => return entity,
-                Answer::Failure(failure) if failure.item.is_none() => {
-                    _ = self
-                        .diagnostics
-                        .report(Diagnostic { anchor: Anchor::At(at), ..Diagnostic::clone(&failure) })
-                }
-                Answer::Failure(failure) => {
-                    let note =
-                        Note::Instance(self.env.spot(at), template.child(PathSegment::Instance(arguments)));
-                    self.diagnostics.report(Diagnostic::clone(&failure)).note(note);
-                }
-                _ => _ = self.invalid_for(&[], at, errors::recursive_template(template, arguments)),
-            }
-        }
-        Entity::Type(Type::ERROR)
     }
 
     pub fn apply_template(&mut self, path: Path, written: Arguments) -> Option<Entity> {
@@ -194,13 +171,13 @@ impl Checker<'_> {
         if path.is_in_instance() && !path.is_type() {
             self.read_out_of_line(path);
         }
-        let template = self.template(path, TokenIndex(0))?;
+        let template = self.unit().template(path, TokenIndex(0))?;
         let at = self.stand_at(template.at);
         let unknown = || Type::unknown(&format!("{path}<{written}>"));
         let arguments = self.checked_arguments(&template, written, at);
         let instance = |arguments| path.child(PathSegment::Instance(arguments));
         Some(match (template.product, arguments) {
-            _ if self.diagnostics.has_errors() => return None,
+            _ if self.log.has_errors() => return None,
             (Product::Class, Some(arguments)) if !arguments.is_dependent() => {
                 Entity::Type(instance(arguments).ty())
             }
@@ -243,7 +220,7 @@ impl Checker<'_> {
         }
         let given = distributed(&template.head, &written.list())
             .map_err(|problem| {
-                _ = self.error(at, errors::too_many_template_arguments(template.path, &problem))
+                self.log.reject(at, errors::too_many_template_arguments(template.path, &problem))
             })
             .ok()?;
         self.completed_arguments(&template.head, &template.frame, given, at)
@@ -266,7 +243,7 @@ impl Checker<'_> {
                     self.default_template_argument(default.start, frame, at)?
                 }
                 (HOLE, None) => {
-                    self.error(at, errors::missing_template_argument(&name()));
+                    self.log.error(at, errors::missing_template_argument(&name()));
                     return None;
                 }
                 (given, _) => given,
@@ -281,7 +258,9 @@ impl Checker<'_> {
                 (Sort::Value, TemplateArgument::Value(from, bits)) => {
                     self.converted_argument(from, bits, ty, at)
                 }
-                (Sort::Type, TemplateArgument::Type(ty)) => self.may_derive(ty, at).then_some(argument),
+                (Sort::Type, TemplateArgument::Type(ty)) => {
+                    self.types().may_derive(ty, at).then_some(argument)
+                }
                 (Sort::Template, TemplateArgument::Template(_)) => Some(argument),
                 (Sort::Value, TemplateArgument::Address(from, variable)) => {
                     self.converted_address(from, variable, ty, at)
@@ -295,7 +274,7 @@ impl Checker<'_> {
                 _ if argument.is_dependent() => Some(argument),
                 (sort, _) => {
                     let wanted = ["a type", "a value", "a template"][sort as usize];
-                    self.error(at, errors::template_argument_kind(&name(), wanted, argument));
+                    self.log.error(at, errors::template_argument_kind(&name(), wanted, argument));
                     None
                 }
             };
@@ -343,7 +322,7 @@ impl Checker<'_> {
                     .iter()
                     .map(|(form, _)| Note::Elsewhere(form.source.start, "this one fits".into()))
                     .collect();
-                self.error(at, errors::ambiguous_specialization(template.path, arguments)).notes = notes;
+                self.log.error(at, errors::ambiguous_specialization(template.path, arguments)).notes = notes;
                 None
             }
         }
@@ -372,7 +351,7 @@ impl Checker<'_> {
                 written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
             });
         self.mode.is_substituting = was_substituting;
-        let fails = self.diagnostics.has_errors_since(checkpoint.diagnostics);
+        let fails = self.log.has_errors_since(checkpoint.diagnostics);
         self.roll_back(checkpoint);
         bindings.filter(|_| !fails)
     }
@@ -380,7 +359,7 @@ impl Checker<'_> {
     /// `template struct A<int>;` exports each member that has a definition.
     pub fn instantiate_members(&mut self, path: Path, at: TokenIndex) {
         let Some(class) =
-            self.require_layout(path.ty(), at, "this instance").and_then(|_| self.class(path, at))
+            self.require_layout(path.ty(), at, "this instance").and_then(|_| self.unit().class(path, at))
         else {
             return;
         };
@@ -396,7 +375,7 @@ impl Checker<'_> {
             } else {
                 None
             };
-            functions.chain(variable).for_each(|subject| self.instantiate_explicitly(subject));
+            functions.chain(variable).for_each(|subject| self.declarations.instantiate_explicitly(subject));
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::check::cpp::Membership;
-use crate::check::{Checker, INACCESSIBLE};
+use super::Unit;
+use crate::check::INACCESSIBLE;
+use crate::check::cpp::{Membership, Name, covers};
 use crate::diagnostic::errors;
 use crate::scope::cpp::Visibility;
 use crate::syntax::TokenIndex;
@@ -12,7 +13,7 @@ use crate::types::{Path, Type};
 /// The steps from a class to a base: each class on the way, and the index of its base.
 pub(crate) type BaseRoute = SmallVec<[(Path, u32); 2]>;
 
-impl Checker<'_> {
+impl Unit<'_, '_> {
     /// Up to two, since more than one makes the base ambiguous.
     pub fn routes(&mut self, derived: Path, base: Path, at: TokenIndex) -> SmallVec<[BaseRoute; 1]> {
         let mut routes = SmallVec::new();
@@ -38,6 +39,17 @@ impl Checker<'_> {
         Some(self.routes(derived.as_class()?, base.as_class()?, at).first()?.len() as u32)
     }
 
+    pub fn are_related(&mut self, a: Type, b: Type, at: TokenIndex) -> bool {
+        self.distance_to_base(a, b, at).is_some() || self.distance_to_base(b, a, at).is_some()
+    }
+
+    /// How many bases lie between two pointers to members, if the first converts to the second.
+    pub fn member_pointer_distance(&mut self, from: Type, to: Type, at: TokenIndex) -> Option<u32> {
+        let ((base, source), (derived, target)) = from.as_member_pointer().zip(to.as_member_pointer())?;
+        (source.bare() == target.bare() && covers(source, target)).then_some(())?;
+        self.distance_to_base(derived, base, at)
+    }
+
     /// The one route to a base that may be taken here.
     pub fn route(
         &mut self,
@@ -53,12 +65,12 @@ impl Checker<'_> {
             } else {
                 errors::ambiguous_base(base, derived)
             };
-            self.error(at, problem);
+            self.log.error(at, problem);
             return None;
         }
         let route = routes.remove(0);
         if checks_access && !route.iter().all(|&(class, index)| self.may_reach_base(class, index, at)) {
-            self.error(at, errors::inaccessible_base(base, derived));
+            self.log.error(at, errors::inaccessible_base(base, derived));
         }
         Some(route)
     }
@@ -71,7 +83,7 @@ impl Checker<'_> {
 
     /// The functions and classes whose access this code has.
     fn identities(&self) -> SmallVec<[Path; 8]> {
-        let own = self.declarations.owner.ancestors().take_while(|path| !path.is_namespace());
+        let own = self.owner.ancestors().take_while(|path| !path.is_namespace());
         let classes = self.env.frame.classes().flat_map(|class| [class, class.primary()]);
         own.chain(classes).collect()
     }
@@ -118,6 +130,12 @@ impl Checker<'_> {
         } else {
             return;
         };
-        self.error(at, message).note(INACCESSIBLE);
+        self.log.error(at, message).note(INACCESSIBLE);
+    }
+
+    pub fn check_name_access(&mut self, name: &Name) {
+        if let Some(membership) = name.found.as_ref().and_then(|found| found.membership) {
+            self.check_access(membership, None, name.id, name.at);
+        }
     }
 }
