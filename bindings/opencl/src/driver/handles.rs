@@ -1,4 +1,4 @@
-//! The objects that the layer only asks about. It holds no reference to them: a program keeps its context and its
+//! The objects that the layer only asks about. These hold no reference: a program keeps its context and its
 //! devices alive, and the others are used only during the application's call.
 
 use std::ffi::{CStr, c_void};
@@ -103,6 +103,20 @@ impl Context {
 
     pub(super) fn of(query: impl Query) -> Result<Self> {
         query.value().map(Self)
+    }
+
+    pub fn retain(self) -> Result<ContextReference> {
+        // SAFETY: the handle is a context.
+        check(unsafe { call!(clRetainContext(self.raw())) }).map(|()| ContextReference(self))
+    }
+}
+
+pub struct ContextReference(Context);
+
+impl Drop for ContextReference {
+    fn drop(&mut self) {
+        // SAFETY: this is the reference that it holds.
+        unsafe { call!(clReleaseContext(self.0.raw())) };
     }
 }
 

@@ -15,7 +15,7 @@ use crate::building::fallback::Permit;
 use crate::building::{self, Executable};
 use crate::compiler::{self, Artifact, Compiled, Kind, Recipe, Refusal, Source};
 use crate::device::Device;
-use crate::driver::{self, Context, DeviceId};
+use crate::driver::{self, Context, ContextReference, DeviceId};
 use crate::live::Freshness;
 use crate::report::{self, Event};
 
@@ -32,6 +32,9 @@ pub struct Program {
     pub(super) states: Mutex<Vec<State>>,
     /// Each holds one of the registry's references.
     pub(super) kernel_count: AtomicU32,
+    /// A kernel may be built after the application's last `clReleaseContext`, which on Intel's runtime makes the handle
+    /// invalid, however many programs and queues are left.
+    _context_reference: Option<ContextReference>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,6 +128,7 @@ impl Program {
             origin,
             states: Mutex::new(states),
             kernel_count: AtomicU32::new(0),
+            _context_reference: context.retain().ok(),
         };
         PROGRAMS.add(program.handle.raw(), Arc::new(program));
     }
