@@ -106,7 +106,7 @@ impl Compiler {
 
     /// Files on the disk are seen as they are now.
     pub fn compile(&mut self, Request { source, name, options, device }: Request) -> Compiled {
-        let name = name.unwrap_or_else(|| "<source>".into());
+        let name = name.filter(|name| !name.as_os_str().is_empty()).unwrap_or_else(|| "<source>".into());
         let mut compilation = match parse_options(options, device) {
             Ok((options, output)) => self.compile_with(name.clone(), source, options, output),
             Err(error) => Compilation::failed(Diagnostic::error(errors::invalid_option(error))).into(),
@@ -180,12 +180,18 @@ impl Compiler {
     }
 }
 
-fn parse_options(mut words: Vec<String>, device: Option<&str>) -> Result<(Options, Output), OptionError> {
-    // In `-I -c` it is a value, and the words before it are incomplete.
-    let is_object_flag = |&index: &usize| words[index] == "-c" && Options::parse(&words[..index]).is_ok();
-    let object_flag = (0..words.len()).find(is_object_flag).map(|index| words.remove(index));
-    let output = if object_flag.is_some() { Output::Object } else { Output::Program };
-    let mut options = Options::parse(["--reflect=json".to_owned()].into_iter().chain(words))?;
+fn parse_options(words: Vec<String>, device: Option<&str>) -> Result<(Options, Output), OptionError> {
+    let mut output = Output::Program;
+    let mut others = vec!["--reflect=json".to_owned()];
+    for word in words {
+        // In `-I -c` it is a value, and the words before it are incomplete.
+        if word == "-c" && Options::parse(&others).is_ok() {
+            output = Output::Object;
+        } else {
+            others.push(word);
+        }
+    }
+    let mut options = Options::parse(others)?;
     if let Some(description) = device {
         options.set_device(description)?;
     }
