@@ -46,6 +46,12 @@ def tokens(unit: corpus.Unit) -> int:
     return len(TOKEN.findall(subprocess.run(command, capture_output=True, check=True).stdout))
 
 
+def samples(manifest: Path, only: str) -> dict[str, list[corpus.Unit]]:
+    """A few units of each project, evenly spread."""
+    groups = {project: list(units) for project, units in groupby(corpus.units(manifest, only), lambda u: u.project)}
+    return {project: units[:: max(1, len(units) // SAMPLE)][:SAMPLE] for project, units in groups.items()}
+
+
 def start_up(scratch: Path) -> bool:
     """Times an empty kernel and an empty Rust program in turn."""
     kernel, program = scratch / "empty.cl", scratch / "empty.rs"
@@ -70,9 +76,9 @@ def run(manifest: Path, only: str) -> bool:
         f"{'ratio':>8}{'its parse ms':>14}{'ratio':>8}"
     )
     with tempfile.TemporaryDirectory() as scratch:
-        for project, group in groupby(corpus.units(manifest, only), lambda unit: unit.project):
-            members, rows = list(group), []
-            for unit in members[:: max(1, len(members) // SAMPLE)][:SAMPLE]:
+        for project, units in samples(manifest, only).items():
+            rows = []
+            for unit in units:
                 tail = [*unit.options, "-o", Path(scratch) / "unit.spv", unit.file]
                 ours, theirs = cost([*spvc, *tail], 5), cost([*clang, *tail], 1)
                 if not ours:

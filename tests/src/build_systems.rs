@@ -23,7 +23,7 @@ pub fn tests() -> [Test; 4] {
     .map(|test| test.within(Duration::from_secs(900)))
 }
 
-fn output(command: &mut Command) -> Result<String> {
+pub fn output(command: &mut Command) -> Result<String> {
     let run = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {command:?}"))?;
     let printed = String::from_utf8(run.stdout)?;
     ensure!(run.status.success(), "{command:?} ended with {}:\n{printed}", run.status);

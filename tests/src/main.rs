@@ -11,6 +11,7 @@ mod isolate;
 mod kernels;
 mod layer;
 mod layouts;
+mod libraries;
 mod lifetimes;
 mod linking;
 mod seeds;
@@ -37,5 +38,6 @@ fn main() -> Result<ExitCode> {
     tests.extend(examples::tests());
     tests.extend(build_systems::tests());
     tests.extend(layer::tests());
+    tests.extend(libraries::tests());
     isolate::run(tests)
 }

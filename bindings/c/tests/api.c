@@ -56,6 +56,24 @@ static void gives_a_module(void) {
     spvcl_result_free(result);
 }
 
+static void reads_text_as_it_is_saved(void) {
+#define SAVED(text) {.source = text, .source_size = sizeof text - 1}
+    const spvcl_input saved[] = {
+        SAVED("\xef\xbb\xbfkernel void fill(global int *out) { *out = 1; }"),
+        SAVED("#define ONE \\\r\n 1\r\nkernel void fill(global int *out) { *out = ONE; }\r\n"),
+        SAVED("/* caf\xe9 */ kernel void fill(global int *out) { *out = 1; }"),
+        {.source = FILL, .source_size = sizeof FILL, .name = ""},
+        {.source = FILL, .name = "caf\xe9.cl"},
+    };
+    const spvcl_result *plain = compile(NULL, (spvcl_input){.source = FILL}, SPVCL_SUCCESS);
+    for (size_t index = 0; index < sizeof saved / sizeof *saved; index++) {
+        const spvcl_result *result = compile(NULL, saved[index], SPVCL_SUCCESS);
+        CHECK(result->spirv_size == plain->spirv_size && memcmp(result->spirv, plain->spirv, plain->spirv_size) == 0);
+        spvcl_result_free(result);
+    }
+    spvcl_result_free(plain);
+}
+
 static void locates_an_error(void) {
     spvcl_input input = {.source = "kernel void fill(global int *out) {\n  *out = nothing;\n}"};
     const spvcl_result *result = compile(NULL, input, SPVCL_COMPILE_ERROR);
@@ -168,6 +186,7 @@ int main(int count, char **arguments) {
     }
     CHECK(EQUAL(spvcl_version(), VERSION));
     gives_a_module();
+    reads_text_as_it_is_saved();
     locates_an_error();
     refuses_what_cannot_be_compiled();
     refuses_bad_arguments();

@@ -6,7 +6,7 @@ import builtins
 import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
 
 from . import _diagnostics, _native
@@ -65,7 +65,7 @@ class Session:
     def compile(
         self,
         source: str | bytes,
-        options: Iterable[str] = (),
+        options: Iterable[str | PathLike[str]] = (),
         *,
         name: str | PathLike[str] | None = None,
         device_info: str | None = None,
@@ -73,7 +73,7 @@ class Session:
         """As `spvc.compile`. Files on the disk are seen as they are now."""
         if isinstance(options, str):
             raise TypeError(f"options must be a list of words, such as {options.split()}, and not one string")
-        compiled = self._compiler.compile(_encoded(source), name, list(options), device_info)
+        compiled = self._compiler.compile(_encoded(source), name, [fspath(word) for word in options], device_info)
         diagnostics = tuple(_diagnostics.parse(event, text) for event, text in compiled.diagnostics)
         if compiled.spirv is None:
             raise CompileError(diagnostics)
@@ -82,7 +82,7 @@ class Session:
 
 def compile(
     source: str | bytes,
-    options: Iterable[str] = (),
+    options: Iterable[str | PathLike[str]] = (),
     *,
     name: str | PathLike[str] | None = None,
     files: Mapping[str, str | bytes] | None = None,

@@ -25,7 +25,7 @@ def enable_layer(*, strict: bool = False, watch: Iterable[str | os.PathLike[str]
         watch: Files or folders whose edits reach the running kernels.
 
     Raises:
-        LayerError: OpenCL has started already, a path cannot be watched, or this package was built without the layer.
+        LayerError: OpenCL has started already, a path cannot be watched, or the layer's file is gone.
     """
     if isinstance(watch, str | os.PathLike):
         watch = [watch]
@@ -67,14 +67,14 @@ def _extended(variable: str, paths: list[str]) -> str:
 
 
 def _installed_layer() -> str:
-    """It is in the `lib` beside the command's `bin`, where `spvc run` looks for it."""
+    """It is beside the command, where `spvc run` looks for it."""
     package = os.path.dirname(__file__)
     # From FOLDER/spvc, after `pip install --target FOLDER`, and from PREFIX/lib/python3.N/site-packages/spvc.
     for root in ("..", "../../../.."):
-        path = os.path.abspath(os.path.join(package, root, "lib", _LAYER))
+        path = os.path.abspath(os.path.join(package, root, "bin", _LAYER))
         if os.path.isfile(path):
             return path
-    raise LayerError(f"{_LAYER} is not installed with this package; the wheel that `.ci/release` builds has it")
+    raise LayerError(f"{_LAYER} is not in the `bin` folder that goes with {package}; install the wheel again")
 
 
 def _loaded_code() -> dict[range, str]:

@@ -83,7 +83,8 @@ class Compile(InScratchFolder):
         self.assertEqual(pickle.loads(pickle.dumps(module)).bytes(), module.bytes())
 
     def test_only_an_object_needs_no_kernel(self) -> None:
-        self.assertEqual(spvc.compile(header(1), ["-c"]).kernels, ())
+        for options in ["-c"], ["-c", "-DA", "-c"]:
+            self.assertEqual(spvc.compile(header(1), options).kernels, ())
         for options in [], ["-I", "-c"]:
             self.assertEqual(self.refusal(header(1), options).diagnostics[0].kind, "no-kernel")
 
@@ -92,6 +93,7 @@ class Compile(InScratchFolder):
         Path("sub/value.h").write_text("template <class T = int> T value() { return 1; }")
         self.assertEqual(spvc.compile(USES_HEADER, name="sub/fill.clcpp").kernels, ("fill",))
         self.assertEqual(self.refusal(USES_HEADER, name="sub/fill.cl").diagnostics[0].location.file, "sub/value.h")
+        self.assertEqual(spvc.compile(USES_HEADER, ["-x", "clcpp", "-I", Path("sub")], name="").kernels, ("fill",))
 
     def test_compiles_for_a_device(self) -> None:
         source = "#ifndef cl_khr_fp64\n#error no doubles\n#endif\n" + FILL
