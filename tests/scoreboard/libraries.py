@@ -1,9 +1,10 @@
-"""How long a host waits for a module from the Python and C libraries, beside starting the command or clang."""
+"""The processor time of a module from the Python and C libraries, beside starting the command."""
 
 import ctypes
 import importlib
 import itertools
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -13,12 +14,11 @@ from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
-import compilers
 import corpus
 import report
 import speed
 
-RUNS = 7
+RUNS = 5
 SOURCES = 10_000
 OBJECT = ["-target", "spirv64", "-c"]
 
@@ -49,18 +49,23 @@ def through_c(library: ctypes.CDLL, request: Input) -> bytes:
     return module
 
 
+def processor_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = processor_seconds()
     work()
-    return (time.perf_counter() - start) * 1e3
+    return (processor_seconds() - start) * 1e3
 
 
 def small_kernel(number: int) -> str:
     return f"\nkernel void edited(global int *out) {{ *out = {number}; }}\n"
 
 
-def times(dist: Path, spvc: ModuleType, library: ctypes.CDLL, unit: corpus.Unit) -> list[float] | None:
-    """Milliseconds for clang, the command, Python, C and an edit in a session. None if clang refuses the unit."""
+def times(dist: Path, spvc: ModuleType, library: ctypes.CDLL, unit: corpus.Unit) -> list[float]:
+    """Milliseconds for the command, Python, C and an edit in a session."""
     source, options = unit.file.read_bytes(), [*OBJECT, *unit.options]
     words = (ctypes.c_char_p * len(options))(*map(str.encode, options))
     request = Input(source, len(source), bytes(unit.file), words, len(options))
@@ -81,15 +86,10 @@ def times(dist: Path, spvc: ModuleType, library: ctypes.CDLL, unit: corpus.Unit)
     ]
     if len({way() for way in ways}) != 1:
         raise report.Failed(f"the libraries and the command give different modules for {unit.name}")
-    clang = compilers.command("clang")
-    try:
-        theirs = timed(lambda: process(*clang, *unit.options))
-    except subprocess.CalledProcessError:
-        return None
     edit()
     # They take turns, so that a slow spell of the machine falls on all alike.
     turns = [[timed(way) for way in [*ways, edit]] for _ in range(RUNS)]
-    return [theirs, *map(statistics.median, zip(*turns, strict=True))]
+    return [*map(statistics.median, zip(*turns, strict=True))]
 
 
 def resident_mib() -> float:
@@ -119,15 +119,15 @@ def measure(dist: Path, manifest: Path, only: str, scratch: Path) -> None:
     growth("through spvc.compile", spvc.compile)
     growth("in one session", spvc.Session().compile)
 
-    columns = "clang -O0", "command", "Python", "C", "an edit"
+    columns = "command", "Python", "C", "an edit"
     print(f"{'ms':16}" + "".join(f"{column:>11}" for column in columns))
     rows = []
     for project, units in speed.samples(manifest, only).items():
-        counted = filter(None, (times(dist, spvc, library, unit) for unit in units))
+        counted = [times(dist, spvc, library, unit) for unit in units]
         rows.append([sum(column) for column in zip(*counted, strict=True)])
         print(f"{project:16}" + "".join(f"{took:11.1f}" for took in rows[-1]))
-    clang, command, *ours = (statistics.geometric_mean(column) for column in zip(*rows, strict=True))
-    for title, took in zip(columns[2:], ours, strict=True):
-        print(f"{title}: {clang / took:.1f} times as fast as clang, {command / took:.2f} times as fast as the command")
+    command, *ours = (statistics.geometric_mean(column) for column in zip(*rows, strict=True))
+    for title, took in zip(columns[1:], ours, strict=True):
+        print(f"{title}: {command / took:.2f} times as fast as the command")
     if max(ours) > command:
         raise report.Failed("a library is slower than starting the command")
