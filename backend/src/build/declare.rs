@@ -20,6 +20,7 @@ pub(super) fn parts(instructions: &Instructions, value: Value) -> (Op, Option<Ty
 
 impl Builder {
     /// The one instruction with these parts.
+    #[inline]
     pub(super) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
         let entry = self.shared.entry(
             FxBuildHasher.hash_one((op, ty, operands)),

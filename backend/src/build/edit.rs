@@ -9,7 +9,7 @@ use super::Builder;
 use super::declare::parts;
 use super::phis::Replacements;
 use crate::analysis::postorder;
-use crate::ir::{Content, Definition, Home, Value};
+use crate::ir::{Block, Content, Definition, Home, Value};
 
 pub(crate) struct Editor {
     /// Declares and folds as it did for lowering. Code can be built only within [`Self::rewrite_code`].
@@ -22,27 +22,27 @@ pub(crate) struct Editor {
 
 impl Editor {
     pub fn open(definition: Definition) -> Self {
-        let Definition { name, at, source, instructions, identities, .. } = definition;
         let mut builder = Builder {
+            identities: definition.identities,
             annotations: definition.annotations,
             names: definition.names,
             least_version: definition.least_version,
             errors: definition.errors,
-            ..Builder::new(&name, at, source, instructions.target)
+            // Any block will do, since a pass puts its code in place itself.
+            current: Some(Block(0)),
+            ..Builder::adding_to(definition.instructions, definition.name, definition.at, definition.source)
         };
-        let hash = |&value: &Value| FxBuildHasher.hash_one(parts(&instructions, value));
+        let Builder { instructions, shared, identities, identified, .. } = &mut builder;
+        let hash = |&value: &Value| FxBuildHasher.hash_one(parts(instructions, value));
         for value in instructions.all() {
             match instructions[value].home {
-                Home::Shared => _ = builder.shared.insert_unique(hash(&value), value, hash),
+                Home::Shared => _ = shared.insert_unique(hash(&value), value, hash),
                 Home::Identified(index) => {
-                    builder
-                        .identified
-                        .insert((identities[index as usize].clone(), instructions[value].ty), value);
+                    identified.insert((identities[index as usize].clone(), instructions[value].ty), value);
                 }
                 _ => {}
             }
         }
-        let builder = Builder { instructions, identities, ..builder };
         Self { builder, content: definition.content, nested: definition.nested, rewritten: Vec::new() }
     }
 

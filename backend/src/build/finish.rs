@@ -119,6 +119,7 @@ impl Builder {
     }
 
     /// Whether an instruction is kept even if nothing uses it.
+    #[inline]
     pub(super) fn has_effect(&self, value: Value) -> bool {
         let instructions = &self.instructions;
         match Effect::of(instructions[value].op) {

@@ -12,7 +12,7 @@ mod ssa;
 
 pub(crate) use edit::Editor;
 use hashbrown::HashTable;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use spirv::{Decoration, Op, OpenclStd100Op};
 pub use ssa::Variable;
@@ -74,15 +74,23 @@ fn as_operands(values: &[Value]) -> Operands {
 impl Builder {
     /// Starts the definition that others know as `name`, with its first block open.
     pub fn new(name: &str, at: Position, source: Source, target: Target) -> Self {
-        let mut builder = Builder {
+        let mut builder = Builder::adding_to(Instructions::new(target), name.into(), at, source);
+        let entry = builder.block();
+        builder.enter(entry);
+        builder.seal(entry);
+        builder
+    }
+
+    fn adding_to(instructions: Instructions, name: Box<str>, at: Position, source: Source) -> Self {
+        Builder {
             at,
-            name: name.into(),
+            name,
             defined_at: at,
             source,
-            instructions: Instructions::new(target),
+            instructions,
             shared: HashTable::with_capacity(32),
             identities: Vec::new(),
-            identified: FxHashMap::default(),
+            identified: FxHashMap::with_capacity_and_hasher(8, FxBuildHasher),
             annotations: Vec::new(),
             names: Vec::new(),
             least_version: None,
@@ -92,11 +100,7 @@ impl Builder {
             current: None,
             entered_count: 0,
             variables: ssa::Variables::default(),
-        };
-        let entry = builder.block();
-        builder.enter(entry);
-        builder.seal(entry);
-        builder
+        }
     }
 
     pub fn type_of(&self, value: Value) -> TypeId {

@@ -100,6 +100,7 @@ impl Type {
 }
 
 impl Instructions {
+    #[inline]
     pub fn describe(&self, ty: TypeId) -> Type {
         const VALID: &str = "the operand was made from this enum";
         let id = |operand: Operand| TypeId(operand.value().expect(VALID));

@@ -111,7 +111,7 @@ impl<const IS_CPP: bool> Iterator for Lexer<'_, IS_CPP> {
             [b'"' | b'\'', ..] => self.literal(start),
             _ => match punctuator(rest) {
                 Some(symbol) => {
-                    self.at += symbol.text().len();
+                    self.at += symbol.known_text().len();
                     (TokenKind::Punctuator, Spelling::Known(symbol))
                 }
                 None => self.unusual(),

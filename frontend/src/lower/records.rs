@@ -59,7 +59,11 @@ impl<'a> Lowerer<'a> {
         }
         let mut representation = None;
         if record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS {
-            let members = self.nested(|this| this.field_members(record));
+            let mut members = self.nested(|this| this.field_members(record));
+            // Templates are full of empty classes, and with its bytes as a member one needs no pass to pad it.
+            if members.is_empty() {
+                members.extend(self.storage_member(Layout { alignment: 1, ..record.layout }));
+            }
             representation = self.declare_struct(record, &members);
         }
         let representation = representation.unwrap_or_else(|| {

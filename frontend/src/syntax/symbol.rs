@@ -112,9 +112,15 @@ impl Symbol {
     #[inline]
     pub fn text(self) -> SmolStr {
         match self.index().checked_sub(KNOWN_SPELLINGS.len()) {
-            None => SmolStr::new_static(KNOWN_SPELLINGS[self.index()]),
+            None => SmolStr::new_static(self.known_text()),
             Some(later) => Symbols::with(|symbols| symbols.spellings[later].clone()),
         }
+    }
+
+    /// The spelling of a symbol from [`sym`].
+    #[inline]
+    pub(crate) fn known_text(self) -> &'static str {
+        KNOWN_SPELLINGS[self.index()]
     }
 
     /// A small number, for tables that are indexed by symbol.

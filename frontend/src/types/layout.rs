@@ -27,6 +27,7 @@ impl Records for FxHashMap<RecordId, Arc<Record>> {
 
 impl Type {
     /// `None` for a type that is incomplete, `void` or a function.
+    #[inline]
     pub fn layout(self, target: Target, records: &(impl Records + ?Sized)) -> Option<Layout> {
         let natural = |size: u64| Layout { size, alignment: size };
         let layout = match self.kind() {

@@ -1,7 +1,7 @@
 //! One definition as SPIR-V words with ids of its own. It is what the database keeps of a function, and all that linking
 //! reads, so an edit costs one new fragment and a copy of the others.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -72,7 +72,7 @@ pub(crate) struct Code {
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Declaration {
     Shared(Span),
     Static(Span),
@@ -82,8 +82,15 @@ pub(crate) enum Declaration {
     Reference(u32),
 }
 
+/// The spans and indexes follow from the order of the declarations, so hashing them would only take time.
+impl Hash for Declaration {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        std::mem::discriminant(self).hash(hasher);
+    }
+}
+
 /// One instruction of [`Code::declaration_words`].
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
     pub start: u32,
     pub length: u16,

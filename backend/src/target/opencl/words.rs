@@ -41,11 +41,17 @@ impl Words {
     #[inline]
     pub fn id(&mut self, id: u32) {
         let position = self.words.len();
-        if position / 64 >= self.id_masks.len() {
-            self.id_masks.resize(position / 64 + 1, 0);
+        match self.id_masks.get_mut(position / 64) {
+            Some(mask) => *mask |= 1 << (position % 64),
+            None => self.add_mask(position),
         }
-        self.id_masks[position / 64] |= 1 << (position % 64);
         self.words.push(id);
+    }
+
+    #[cold]
+    fn add_mask(&mut self, first_id: usize) {
+        self.id_masks.resize(first_id / 64, 0);
+        self.id_masks.push(1 << (first_id % 64));
     }
 
     pub fn string(&mut self, text: &str) {

@@ -430,14 +430,14 @@ impl<'a> Checker<'a> {
 
     /// What a name means here, if it is that of a pack.
     pub fn without_pack(&mut self, named: Meaning, at: TokenIndex) -> Meaning {
-        let unknown = Type::pattern(Pattern::Unknown(0));
+        let unknown = || Type::pattern(Pattern::Unknown(0));
         match named {
             Meaning::Entity(Entity::Pack(sort, pack)) => {
                 let element = self
                     .env
                     .packs
                     .name(pack.len(), at)
-                    .map_or(TemplateArgument::Type(unknown), |i| pack.list()[i]);
+                    .map_or_else(|| TemplateArgument::Type(unknown()), |i| pack.list()[i]);
                 let pattern = element.expanded();
                 self.env.packs.is_open_ended |= pattern.is_some();
                 Meaning::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))
@@ -450,7 +450,7 @@ impl<'a> Checker<'a> {
                     if self.env.level > 0 {
                         places.iter().for_each(|place| self.note_odr_use(place.expr));
                     }
-                    Meaning::Entity(Entity::Dependent(Sort::Value, unknown))
+                    Meaning::Entity(Entity::Dependent(Sort::Value, unknown()))
                 }
             },
             other => other,
