@@ -120,3 +120,37 @@ fn a_large_unit_is_not_mistaken_for_waste() {
         assert_eq!(session.take_counts().checked, 1);
     }
 }
+
+#[test]
+fn headers_that_are_no_longer_included_do_not_add_up() {
+    let files = MemoryFileSystem::default();
+    let mut session = Session::with_file_system(files.clone());
+    let unit = add(&mut session, "k.cl", c(0));
+    let comment = format!("/* {} */", "x".repeat(20_000));
+    assert_flat(600, |n| {
+        let header = format!("generated{n}.h");
+        files.write(&header, comment.clone());
+        session.set_file("k.cl", format!("#include \"{header}\"\n{}", c(0)));
+        build(&mut session, unit);
+        files.remove(&header);
+    });
+}
+
+#[test]
+fn a_header_is_not_waste_once_its_first_user_is_gone() {
+    let mut session = session();
+    let header: String = (0..6000).map(|n| format!("int f{n}(void) {{ return {n}; }}\n")).collect();
+    session.set_file("large.h", header);
+    let text = |n| format!("#include \"large.h\"\nkernel void k(global int *out) {{ *out = -{n}.5f; }}");
+    let first = add(&mut session, "first.cl", text(0));
+    build(&mut session, first);
+    let second = add(&mut session, "second.cl", text(1));
+    build(&mut session, second);
+    session.remove_unit(first);
+    for n in 2..6 {
+        session.take_counts();
+        session.set_file("second.cl", text(n));
+        build(&mut session, second);
+        assert_eq!(session.take_counts().checked, 1);
+    }
+}

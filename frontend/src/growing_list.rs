@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
+const MOST_COMPARED: usize = 64;
+
 /// What finds things in a list. It may know of later items than a state has.
 pub(crate) trait Index<T>: Default {
     fn add(&mut self, earlier: &[T], item: &T);
@@ -84,6 +86,10 @@ impl<T: Clone + PartialEq, I> PartialEq for GrowingList<T, I> {
         // No lock is held during a comparison, since an item may hold lists too.
         let item = |list: &Self, position: usize| list.read(|items, _| items[position].clone());
         let difference = (known..self.len).find(|&position| item(self, position) != item(other, position));
+        // Every edit brings new lists, and this one may outlive them all.
+        if prefixes().len() >= MOST_COMPARED {
+            prefixes().clear();
+        }
         prefixes().insert(other.id(), difference.unwrap_or(known.max(self.len)));
         difference.is_none()
     }

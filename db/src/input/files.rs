@@ -4,6 +4,7 @@
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
@@ -40,17 +41,31 @@ pub(crate) struct Files {
     /// Saves resolving a path each time that a unit includes it.
     by_spelling: DashMap<OsString, File, FxBuildHasher>,
     by_path: DashMap<OsString, File, FxBuildHasher>,
+    weight: AtomicUsize,
 }
 
 impl Files {
     pub fn new(system: Arc<dyn FileSystem>, working_folder: OnceLock<PathBuf>) -> Self {
         let map = || DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS);
-        Self { system, working_folder, by_spelling: map(), by_path: map() }
+        Self { system, working_folder, by_spelling: map(), by_path: map(), weight: AtomicUsize::new(0) }
     }
 
     /// The input for a path. If it is new, the file is read.
     pub fn open(&self, db: &dyn salsa::Database, spelling: &Path) -> File {
-        self.get_or_add(spelling, |path| File::new(db, path.into(), self.read(path)))
+        self.get_or_add(spelling, |path| self.new_input(db, path, self.read(path)))
+    }
+
+    pub fn new_input(&self, db: &dyn salsa::Database, path: &Path, text: Text) -> File {
+        const EMPTY_FILE: usize = 16;
+        const BYTES_PER_ENTRY: usize = 64;
+        let bytes = text.as_ref().map_or(0, |text| text.len());
+        self.weight.fetch_add(EMPTY_FILE + bytes / BYTES_PER_ENTRY, Ordering::Relaxed);
+        File::new(db, path.into(), text)
+    }
+
+    /// The memory of the inputs and their tokens, which salsa never frees, as so many entries of a session's tables.
+    pub fn weight(&self) -> usize {
+        self.weight.load(Ordering::Relaxed)
     }
 
     /// `create` runs with no shard locked, since it may wait for a disk. Where threads race, all take the first's input.

@@ -77,8 +77,8 @@ impl Session {
         self.builds_of(&unit).any(is_cold)
     }
 
-    /// Does the work that the cache saved these units, or that the session has dropped to free memory, so that an edit to them redoes only what it outdates.
-    /// It changes no result and adds to no count or profile.
+    /// Does the work that the cache saved these units, or that the session has dropped to free memory, so that an edit to
+    /// them redoes only what it outdates. It changes no result and adds to no count or profile.
     ///
     /// A cancellation just before the call stops it too, so the caller can look for changes and then warm, and
     /// miss none. The next call carries on.

@@ -12,7 +12,6 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
 use super::Session;
-use super::renewal::Share;
 use crate::cache::{self, clean_definitions};
 use crate::diagnostics::locate;
 use crate::driver::link::Linked;
@@ -29,6 +28,15 @@ pub(super) struct Build {
     pub unit: Unit,
     pub history: Mutex<History>,
     pub share: Mutex<Share>,
+}
+
+/// A unit's part of the tables, which is taken to be what it added when it was first used.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Share {
+    #[default]
+    Unused,
+    Unmeasured,
+    Entries(usize),
 }
 
 #[derive(Default)]
@@ -135,7 +143,10 @@ impl Build {
 
     /// The unit, for queries to be run on.
     pub fn start_using(&self) -> Unit {
-        self.share.lock().begin();
+        let mut share = self.share.lock();
+        if *share == Share::Unused {
+            *share = Share::Unmeasured;
+        }
         self.unit
     }
 

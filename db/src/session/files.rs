@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use salsa::Setter;
 use spvc_frontend::lex::SourceFile;
 use spvc_frontend::preprocess::OpenError;
@@ -106,11 +107,10 @@ impl Session {
         }
     }
 
-    /// Gives a new database the texts that an old one had read, and those from the user. A fault that comes again
+    /// Gives a new database the texts of some files of an old one, and those from the user. A fault that comes again
     /// stops no other file from being restored.
-    pub(super) fn restore_files(&mut self, old: &Database) {
-        let read =
-            old.shared().files.all().into_iter().map(|file| (file.path(old).clone(), file.text(old).clone()));
+    pub(super) fn restore_files(&mut self, old: &Database, files: FxHashSet<File>) {
+        let read = files.into_iter().map(|file| (file.path(old).clone(), file.text(old).clone()));
         for (path, text) in read.chain(self.given.texts.clone()) {
             _ = Self::guarded(&mut *self, |session| session.put_text(&path, text));
         }
@@ -138,8 +138,8 @@ impl Session {
             spare.set_path(&mut self.db).to(path.into());
             self.db.shared().files.get_or_add(path, |_| spare);
         }
-        let file =
-            self.db.shared().files.get_or_add(path, |path| File::new(&self.db, path.into(), text.clone()));
+        let files = &self.db.shared().files;
+        let file = files.get_or_add(path, |path| files.new_input(&self.db, path, text.clone()));
         if *file.text(&self.db) != text {
             self.set_text(file, text);
         }

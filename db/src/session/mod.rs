@@ -62,6 +62,8 @@ struct State {
     spare_files: Vec<File>,
     /// The size of the tables when they were last looked at.
     measured_size: usize,
+    /// The most of that which the units have needed at one time.
+    needed_size: usize,
 }
 
 impl Default for Session {

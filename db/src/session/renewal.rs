@@ -2,7 +2,9 @@
 //! out of salsa's own, so edits fill them with what no result names any more. Once that outweighs the rest, the session
 //! goes on with a new database. As with a vector that doubles, the work that is lost is paid for by the growth before it.
 
-use super::compiling::{Build, Source};
+use rustc_hash::FxHashSet;
+
+use super::compiling::{Build, Share, Source};
 use super::{Session, State};
 use crate::input::Unit;
 use crate::queries::{Database, Db};
@@ -12,31 +14,22 @@ const GROWTH: usize = 3;
 /// and this much more, which is about a megabyte.
 const SLACK: usize = 8192;
 
-/// A unit's part of the tables, which is taken to be what it added when it was first used.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Share {
-    #[default]
-    Unused,
-    Unmeasured,
-    Entries(usize),
-}
-
-impl Share {
-    pub fn begin(&mut self) {
-        if *self == Share::Unused {
-            *self = Share::Unmeasured;
-        }
-    }
-}
-
 impl Session {
     pub(super) fn renew_if_old(&mut self) {
-        let tables = self.db.shared().tables.clone();
-        let size = tables.size();
+        let size = self.size();
         let growth = size - std::mem::replace(&mut self.state.measured_size, size);
-        if growth > 0 && (size > GROWTH * self.live_size(growth) + SLACK || tables.is_crowded()) {
+        if growth == 0 {
+            return;
+        }
+        // The first unit to include a header pays for it, and the others still need it when that one is removed.
+        self.state.needed_size = self.live_size(growth).max(self.state.needed_size);
+        if size > GROWTH * self.state.needed_size + SLACK || self.db.shared().tables.is_crowded() {
             self.renew();
         }
+    }
+
+    fn size(&self) -> usize {
+        self.db.shared().tables.size() + self.db.shared().files.weight()
     }
 
     /// Divides the latest growth among the units that are new, if there are any, and adds up the shares.
@@ -71,15 +64,23 @@ impl Session {
         }
     }
 
-    /// Starts again with the same inputs and no results, and gives back what is replaced.
+    /// Starts again with the same inputs and no results, less the files that no unit uses any more, and gives back what is replaced.
     pub(super) fn replace_database(&mut self) -> (Database, State) {
         let fresh = self.db.successor();
         let old = std::mem::replace(&mut self.db, fresh);
-        let old_state = std::mem::take(&mut self.state);
+        let mut old_state = std::mem::take(&mut self.state);
         for (&id, settings) in &self.given.units {
             self.state.builds.insert(id, Build::new(Unit::new(&self.db, settings.clone())));
         }
-        self.restore_files(&old);
+        let mut in_use = FxHashSet::default();
+        for build in old_state.builds.values_mut() {
+            in_use.extend(old.shared().files.get(build.unit.path(&old)));
+            let inputs = build.history.get_mut().current.iter().flat_map(|(_, inputs)| inputs);
+            in_use.extend(inputs.map(|&(file, _)| file));
+        }
+        self.restore_files(&old, in_use);
+        self.state.measured_size = self.size();
+        self.state.needed_size = self.size();
         (old, old_state)
     }
 }
