@@ -1,5 +1,6 @@
 //! The enums of C (C23 6.7.3.3), with clang's choice of their integers.
 
+use super::diagnostics::Diagnostics;
 use super::{Attributes, Checker};
 use crate::diagnostic::errors;
 use crate::index::Usage;
@@ -27,16 +28,24 @@ impl EnumBuilder {
     fn fits_in(&self, scalar: Scalar) -> bool {
         self.enumerators.iter().all(|&(.., value)| scalar.holds(value))
     }
+}
 
-    /// The narrowest integer that holds its values, unsigned if it can be.
-    fn integer(&self, is_packed: bool) -> Type {
-        use Scalar::*;
-        let candidates = [UChar, Char, UShort, Short, UInt, Int, ULong].into_iter();
-        match candidates.filter(|&scalar| is_packed || scalar >= Int).find(|&scalar| self.fits_in(scalar)) {
-            Some(Char) => Type::CHAR.twin(),
-            narrowest => Type::scalar(narrowest.unwrap_or(Long)),
+/// The integer of an enum that has no fixed type: the first of `candidates` that holds all its values.
+pub(super) fn enum_integer(
+    candidates: [Scalar; 8],
+    is_packed: bool,
+    enumerators: impl Iterator<Item = (Symbol, TokenIndex, i128)> + Clone,
+    log: &mut Diagnostics,
+) -> Scalar {
+    let misfit = |scalar: Scalar| enumerators.clone().find(|&(.., value)| !scalar.holds(value));
+    let mut allowed = candidates.into_iter().filter(|&scalar| is_packed || scalar >= Scalar::Int);
+    allowed.find(|&scalar| misfit(scalar).is_none()).unwrap_or_else(|| {
+        // A value that no integer holds has had its error.
+        if let Some((name, at, _)) = misfit(Scalar::Long).filter(|&(.., value)| Scalar::ULong.holds(value)) {
+            log.error(at, errors::enumerator_range(name, "an enum that has a negative value"));
         }
-    }
+        Scalar::Long
+    })
 }
 
 impl Checker<'_> {
@@ -109,7 +118,15 @@ impl Checker<'_> {
     ) -> Type {
         let forward = tag.and_then(|tag| self.scopes.take_forward(incomplete_enum(tag)));
         let attributes = attributes.with_layout_of(forward.unwrap_or_default());
-        let integer = builder.fixed.unwrap_or_else(|| builder.integer(attributes.packed));
+        let integer = builder.fixed.unwrap_or_else(|| {
+            use Scalar::*;
+            let unsigned_first = [UChar, Char, UShort, Short, UInt, Int, ULong, Long];
+            let enumerators = builder.enumerators.iter().copied();
+            match enum_integer(unsigned_first, attributes.packed, enumerators, &mut self.log) {
+                Char => Type::CHAR.twin(),
+                other => Type::scalar(other),
+            }
+        });
         let scalar = integer.as_scalar().expect("an enum has an integer");
         if forward.is_some() && (scalar.bytes() != 4 || attributes.alignment.is_some()) {
             self.log.error(at, errors::forward_enum_layout());

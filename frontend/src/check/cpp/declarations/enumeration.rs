@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::check::Checker;
 use crate::check::cpp::{Name, Wanted};
+use crate::check::enumeration::enum_integer;
 use crate::diagnostic::{NameKind, errors};
 use crate::scope::Entity;
 use crate::scope::cpp::{Class, ClassTraits, Frame, Layer, Publication, Sort};
@@ -129,12 +130,10 @@ impl Checker<'_> {
     pub fn end_enum_of_cpp(&mut self, open: OpenEnum, has_body: bool, is_packed: bool) -> Type {
         use Scalar::*;
         let OpenEnum { path, tag, at, fixed, is_scoped, outer, enumerators } = open;
-        let holds_all = |&scalar: &Scalar| {
-            (is_packed || scalar >= Int)
-                && enumerators.iter().filter_map(|&(.., value)| value).all(|value| scalar.holds(value))
-        };
-        let narrowest = [UChar, Char, UShort, Short, Int, UInt, Long].into_iter().find(holds_all);
-        let ty = Type::enumeration(path, fixed.or(narrowest).unwrap_or(ULong));
+        let known = enumerators.iter().filter_map(|&(name, at, value)| Some((name, at, value?)));
+        let as_promoted = [UChar, Char, UShort, Short, Int, UInt, Long, ULong];
+        let integer = fixed.unwrap_or_else(|| enum_integer(as_promoted, is_packed, known, &mut self.log));
+        let ty = Type::enumeration(path, integer);
         for (name, at, value) in enumerators {
             self.set_member(Some(path), name, enumerator(Some(ty), value), at);
             if !is_scoped {
