@@ -72,7 +72,7 @@ fn unsaved_text_never_reaches_the_cache() {
     session.set_file(&header, HEADER.replace('+', "*"));
     assert_eq!(records_after_build(&mut session), 0);
     session.reload(&header);
-    assert_eq!(records_after_build(&mut session), 2, "the compilation and the verdicts");
+    assert_eq!(records_after_build(&mut session), 2, "the compilation and the clean definitions");
 }
 
 #[test]

@@ -48,6 +48,8 @@ pub enum Note {
     Instance(Spot, Path),
     /// A few words to stand beside the anchor.
     Label(&'static str),
+    /// The error is taken back if its declaration turns out to be of a member or a friend.
+    Inaccessible,
     /// Text that is missing at the anchor.
     Insertion(&'static str),
     /// The name that is not declared. It is for tools, and is not shown.

@@ -126,6 +126,7 @@ fn add_note(
         }
         diagnostic::Note::Undeclared(name) => shown.not_found = Some(name.to_string()),
         diagnostic::Note::Label(label) => shown.label = Some(label.into()),
+        diagnostic::Note::Inaccessible => shown.label = Some("not accessible here".into()),
         diagnostic::Note::Insertion(text) => suggest(format!("add `{text}`"), text),
         diagnostic::Note::Misspelt { name, kind, ref known_here } => {
             if let Some(meant) =

@@ -9,9 +9,6 @@ use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::Type;
 
-/// Marks the errors that are taken back if their declaration turns out to be of a member or a friend.
-pub const INACCESSIBLE: Note = Note::Label("not accessible here");
-
 #[derive(Default)]
 pub(crate) struct Diagnostics {
     list: Vec<Diagnostic>,
@@ -60,7 +57,7 @@ impl Diagnostics {
     /// What comes before a function's name has that function's access, which was not known when it was read.
     pub fn forgive_access(&mut self, since: usize) {
         let later = self.list.split_off(since);
-        self.list.extend(later.into_iter().filter(|found| !found.notes.contains(&INACCESSIBLE)));
+        self.list.extend(later.into_iter().filter(|found| !found.notes.contains(&Note::Inaccessible)));
     }
 
     /// For a template with no arguments, whose other errors may only come of not knowing them.

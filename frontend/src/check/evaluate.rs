@@ -14,7 +14,7 @@ use crate::tree::{Constant, ExprId, ExprKind, Object};
 /// The most values that one definition may copy out of other constants, since copies of copies multiply.
 const MAX_COPIED_VALUES: u64 = 1 << 16;
 
-/// The file scope, which has no definitions to give.
+/// A constant of C never calls a function or reads a definition, so the interpreter is given none.
 impl DefinitionSource for Checker<'_> {
     fn definition(&mut self, _: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String> {
         Err(reasons::unknown_name(name))

@@ -44,7 +44,6 @@ use self::cpp::{Declarations, Effects, Environment, Mode, OpenFunction, Trial};
 pub(crate) use self::declaration::{Attributes, Declaration, FunctionSuffix, Storage, VectorAttribute};
 pub(crate) use self::derived_type::{Derivation, TypeQualifiers};
 use self::diagnostics::Diagnostics;
-pub(crate) use self::diagnostics::INACCESSIBLE;
 pub(crate) use self::enumeration::EnumBuilder;
 pub(crate) use self::initializer::{Draft, ListCursor};
 pub(crate) use self::operator::{Infix, Prefix};

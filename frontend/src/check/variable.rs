@@ -1,5 +1,6 @@
 //! Declarations of variables: which address space each is in, and what may initialize it (OpenCL C 6.7).
-//! The checks and the placing serve C++ too, whose objects and initializers are in `cpp/local.rs` and `cpp/variable.rs`.
+//! The checks and the placing serve C++ too, whose objects and initializers are in `cpp/statements/local.rs` and
+//! `cpp/declarations/variable.rs`.
 
 use super::{Checker, Declaration, Draft, Storage};
 use crate::check::scopes::Meaning;

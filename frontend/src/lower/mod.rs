@@ -1,5 +1,5 @@
 //! From the checked tree of one definition to its IR. The tree has every conversion spelled out, so nothing is decided
-//! about types here, and what one target's drivers need is left to that target's passes.
+//! about types here, and what holds for only one target is left to that target's passes.
 
 mod arithmetic;
 mod bit_field;

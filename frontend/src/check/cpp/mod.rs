@@ -1,5 +1,5 @@
-//! The rules that C++ adds to those of C. They are more methods of the one [`Checker`], and come down to the
-//! same tree: a reference is a pointer there, and a constructor, a destructor or an operator is a call.
+//! The rules that C++ adds to those of C. They use the same [`Checker`], and come down to the same tree: a reference is
+//! a pointer there, and a constructor, a destructor or an operator is a call.
 //!
 //! An expression that depends on a template's parameter is an error node with no diagnostic, so the rules
 //! pass over it as they do over a mistake.

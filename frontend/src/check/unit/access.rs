@@ -3,9 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Unit;
-use crate::check::INACCESSIBLE;
 use crate::check::cpp::{Membership, Name, covers};
-use crate::diagnostic::errors;
+use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::Visibility;
 use crate::syntax::TokenIndex;
 use crate::types::{Path, Type};
@@ -130,7 +129,7 @@ impl Unit<'_, '_> {
         } else {
             return;
         };
-        self.log.error(at, message).note(INACCESSIBLE);
+        self.log.error(at, message).note(Note::Inaccessible);
     }
 
     pub fn check_name_access(&mut self, name: &Name) {

@@ -239,15 +239,15 @@ impl Checker<'_> {
     /// Checks the body of the `operator()` of a trial's class. That of a generic lambda is checked as a template.
     pub(super) fn try_body(&mut self, call: &Arc<Function>, at: TokenIndex) -> TrialOutcome {
         let depth = self.trial.as_ref().map_or(0, |outer| outer.depth) + 1;
-        let verdict = match depth > MOST_TRIALS {
+        let outcome = match depth > MOST_TRIALS {
             true => TrialOutcome::TooDeep,
             false => with_deep_room(depth, || self.run_trial(call, depth)),
         };
-        if let TrialOutcome::TooDeep = verdict {
+        if let TrialOutcome::TooDeep = outcome {
             self.trial.iter_mut().for_each(|outer| outer.is_too_deep = true);
             self.log.error(at, errors::lambdas_too_deep(MOST_TRIALS));
         }
-        verdict
+        outcome
     }
 
     fn run_trial(&mut self, call: &Arc<Function>, depth: u32) -> TrialOutcome {
