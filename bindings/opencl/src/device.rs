@@ -15,6 +15,9 @@ const MACRO_ONLY_EXTENSIONS: [&str; 3] =
 /// This driver builds as OpenCL C 3.0 where the specification says 1.2, and programs that were written on it rely on that.
 const POCL: &str = "Portable Computing Language";
 
+/// Intel's CPU runtime, whose builds wait for one another.
+const INTEL_CPU: &str = "Intel(R) OpenCL";
+
 pub struct Device {
     pub id: DeviceId,
     pub platform: Platform,
@@ -22,6 +25,8 @@ pub struct Device {
     /// Of OpenCL, as its major and minor number.
     pub version: (u32, u32),
     pub takes_spirv: bool,
+    /// Its driver builds one module at a time, however many threads ask.
+    pub builds_in_turn: bool,
     pub dialect: Dialect,
     /// All that the driver's binaries depend on, besides the module and the options.
     pub identity: String,
@@ -78,7 +83,16 @@ impl Device {
         let identity =
             format!("{platform_name}\n{platform_version}\n{name}\n{driver}\n{lanes}\n{description}");
         let dialect = Dialect { description, implied };
-        Ok(Self { id, platform, name, version, takes_spirv: takes_spirv(id), dialect, identity })
+        Ok(Self {
+            id,
+            platform,
+            name,
+            version,
+            takes_spirv: takes_spirv(id),
+            builds_in_turn: platform_name == INTEL_CPU,
+            dialect,
+            identity,
+        })
     }
 
     /// Whether one of the specification's options asks for something that the device does not list.

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GET_DEVICE_INFO = 3, CREATE_PROGRAM_WITH_BINARY = 27, BUILD_PROGRAM = 30, CREATE_PROGRAM_WITH_IL = 138, ENTRIES };
-enum { INVALID_VALUE = -30, INVALID_BINARY = -42, DRIVER_VERSION = 0x102D, IL_VERSION = 0x105B, LAYER_API_VERSION = 0x4240 };
+enum { GET_PLATFORM_INFO = 1, GET_DEVICE_INFO = 3 };
+enum { CREATE_PROGRAM_WITH_BINARY = 27, BUILD_PROGRAM = 30, CREATE_PROGRAM_WITH_IL = 138, ENTRIES };
+enum { INVALID_VALUE = -30, INVALID_BINARY = -42 };
+enum { PLATFORM_NAME = 0x0902, DRIVER_VERSION = 0x102D, IL_VERSION = 0x105B, LAYER_API_VERSION = 0x4240 };
 
 static void *ours[ENTRIES], *const *next;
 
@@ -17,6 +19,11 @@ static int answer(const void *bytes, size_t length, void *value, size_t *size) {
     if (value) memcpy(value, bytes, length);
     if (size) *size = length;
     return 0;
+}
+
+static int get_platform_info(void *platform, unsigned name, size_t room, void *value, size_t *size) {
+    if (name == PLATFORM_NAME && has("another platform")) return answer("other", 6, value, size);
+    return NEXT(GET_PLATFORM_INFO, get_platform_info)(platform, name, room, value, size);
 }
 
 static int get_device_info(void *device, unsigned name, size_t room, void *value, size_t *size) {
@@ -53,6 +60,7 @@ int clGetLayerInfo(unsigned name, size_t room, void *value, size_t *size) {
 
 int clInitLayer(unsigned count, void *const *target, unsigned *our_count, void ***table) {
     next = target;
+    ours[GET_PLATFORM_INFO] = get_platform_info;
     ours[GET_DEVICE_INFO] = get_device_info;
     ours[CREATE_PROGRAM_WITH_BINARY] = with_binary;
     ours[BUILD_PROGRAM] = build;

@@ -42,12 +42,6 @@ class Laziness(Inside):
         first, second = (self.context.program(COUNTER).build("-cl-std=CL2.0") for _ in range(2))
         self.assertEqual([first.run("step"), first.run("step"), first.run("look"), second.run("look")], [1, 2, 2, 0])
 
-    def test_kernels_that_are_built_ahead_are_built_once(self) -> None:
-        values = {f"k{index}": fresh() for index in range(12)}
-        program = self.context.program("".join(map(kernel, values, values.values()))).build()
-        self.assertEqual({name: program.run(name) for name in values}, values)
-        self.assertCountEqual(self.built(), values)
-
     def test_threads_that_want_one_kernel_share_its_build(self) -> None:
         value = fresh()
         with ThreadPoolExecutor(4) as pool:

@@ -64,6 +64,15 @@ class Cache(Outside):
         self.assertEqual([self.finish(process)[0] for process in processes], ["1 2"] * 3)
         self.assertEqual(self.strictly(script()), WARM)
 
+    def test_kernels_that_are_built_side_by_side_are_built_once_and_kept(self) -> None:
+        source = "".join(kernel(f"k{index}", index) for index in range(12))
+        every = f"p = context.program({source!r}).build(); print(sum(p.run(f'k{{i}}') * i for i in range(12)))"
+        # Nothing is built ahead on Intel's CPU runtime.
+        disguise = self.below("another platform")
+        for built, cached in [(12, 0), (0, 12)]:
+            summary = f"spvc: 1 program compiled, {built} kernels built, {cached} kernels from the cache"
+            self.assertEqual(self.strictly(every, **disguise), ("506", summary))
+
     def test_no_cache_and_one_that_cannot_be_written(self) -> None:
         self.assertEqual((self.strictly(script(), "--no-cache"), self.records()), (COLD, []))
         (self.folder / "file").touch()

@@ -11,9 +11,6 @@ const MANY_MODULES: usize = 4;
 /// Drivers' optimisers recurse deeply.
 const STACK_BYTES: usize = 16 << 20;
 
-/// The most modules that a program has had, of which this process wanted every one.
-static LARGEST_FULLY_USED: AtomicUsize = AtomicUsize::new(0);
-
 /// What the application has wanted of one program.
 #[derive(Default)]
 pub struct Demand {
@@ -23,11 +20,9 @@ pub struct Demand {
 }
 
 impl Demand {
-    /// One more of the program's `modules` is wanted.
-    pub fn grow(&self, modules: usize) {
-        if self.wanted.fetch_add(1, Relaxed) + 1 == modules {
-            LARGEST_FULLY_USED.fetch_max(modules, Relaxed);
-        }
+    /// One more of the program's modules is wanted.
+    pub fn grow(&self) {
+        self.wanted.fetch_add(1, Relaxed);
     }
 
     pub fn meet_cache(&self) {
@@ -37,7 +32,7 @@ impl Demand {
     /// Whether to build others along with a module of so many bytes.
     pub fn is_worth_building_ahead(&self, modules: usize, bytes: usize) -> bool {
         let wanted = self.wanted.load(Relaxed);
-        let is_likely = wanted >= modules.div_ceil(4).max(2) || modules <= LARGEST_FULLY_USED.load(Relaxed);
+        let is_likely = wanted >= modules.div_ceil(4).max(2);
         let is_slow = bytes >= LARGE_MODULE_BYTES || wanted >= MANY_MODULES;
         is_likely && is_slow && !self.has_met_cache.load(Relaxed)
     }
@@ -70,18 +65,17 @@ mod tests {
 
     #[test]
     fn building_ahead_takes_signs_of_use() {
-        let after = |wanted, modules| {
+        let after = |wanted| {
             let demand = Demand::default();
-            (0..wanted).for_each(|_| demand.grow(modules));
+            (0..wanted).for_each(|_| demand.grow());
             demand
         };
-        let worth = |wanted, modules, bytes| after(wanted, modules).is_worth_building_ahead(modules, bytes);
+        let worth = |wanted, modules, bytes| after(wanted).is_worth_building_ahead(modules, bytes);
         assert_eq!([worth(1, 3, 9000), worth(2, 3, 9000), worth(2, 3, 500)], [false, true, false]);
         assert_eq!([worth(9, 40, 500), worth(10, 40, 500)], [false, true]);
 
-        let fully_used = after(3, 3);
-        assert_eq!([worth(1, 3, 9000), worth(1, 4, 9000)], [true, false]);
-        fully_used.meet_cache();
-        assert!(!fully_used.is_worth_building_ahead(3, 9000));
+        let run_before = after(2);
+        run_before.meet_cache();
+        assert!(!run_before.is_worth_building_ahead(3, 9000));
     }
 }

@@ -100,7 +100,7 @@ impl Executable {
 
     fn build_with_others(&self, part: &Part) -> Arc<Build> {
         let (modules, bytes) = (part.artifact.modules.len(), part.module().bytes.len());
-        self.demand.grow(modules);
+        self.demand.grow();
         // Kernels are mostly used in the order of their source.
         let others = LazyLock::new(|| {
             // A thread that is taking an edit may be waiting for this build.
@@ -122,7 +122,9 @@ impl Executable {
         thread::scope(|scope| {
             let observe = |origin| match origin {
                 Origin::Cache => self.demand.meet_cache(),
-                Origin::Driver if self.demand.is_worth_building_ahead(modules, bytes) => {
+                Origin::Driver
+                    if !self.device.builds_in_turn && self.demand.is_worth_building_ahead(modules, bytes) =>
+                {
                     ahead::start_threads(scope, others.len(), build_others)
                 }
                 Origin::Driver => {}
