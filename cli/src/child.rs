@@ -6,19 +6,32 @@ pub use system::{exit_as, run};
 #[cfg(unix)]
 mod system {
     use std::os::unix::process::ExitStatusExt;
-    use std::process::{self, Command, ExitStatus};
+    use std::process::{self, Child, Command, ExitStatus};
     use std::{io, mem, ptr};
 
-    use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, setrlimit};
-    use signal_hook::consts::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    use libc::{
+        SIGABRT, SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGIO, SIGPROF, SIGQUIT, SIGTERM, SIGURG, SIGUSR1,
+        SIGUSR2, SIGVTALRM, SIGWINCH,
+    };
+    use rustix::process::{Resource, Rlimit, setrlimit};
     use signal_hook::iterator::SignalsInfo;
     use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
-    const PASSED_ON: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
+    /// All but those that stop a process, or that tell of a fault or a limit of its own.
+    fn passed_on() -> impl Iterator<Item = i32> {
+        let named = [
+            SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGIO,
+            SIGURG, SIGWINCH,
+        ]
+        .into_iter();
+        #[cfg(target_os = "linux")]
+        let named = named.chain(libc::SIGRTMIN()..=libc::SIGRTMAX());
+        named
+    }
 
     pub fn run(command: &mut Command) -> io::Result<ExitStatus> {
         // A child inherits that a signal is ignored, as under `nohup`, but not if it has a handler here.
-        let handled = PASSED_ON.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD]);
+        let handled = passed_on().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD]);
         let mut signals = SignalsInfo::<WithRawSiginfo>::new(handled)?;
         #[cfg(target_os = "linux")]
         end_with_spvc(command);
@@ -29,21 +42,28 @@ mod system {
             }
             for info in signals.wait().filter(|info| info.si_signo != SIGCHLD) {
                 // A key at the terminal signals the child too. The code of a signal from a process is not above zero.
-                let is_from_terminal = matches!(info.si_signo, SIGINT | SIGQUIT) && info.si_code > 0;
-                if let Some(signal) = Signal::from_named_raw(info.si_signo).filter(|_| !is_from_terminal) {
-                    // The child has not been waited for, so its id is still its own. It may have ended.
-                    let _ = kill_process(Pid::from_child(&child), signal);
+                let is_from_terminal =
+                    matches!(info.si_signo, SIGINT | SIGQUIT | SIGWINCH) && info.si_code > 0;
+                if !is_from_terminal {
+                    send(info.si_signo, &child);
                 }
             }
         }
+    }
+
+    #[expect(unsafe_code, reason = "no safe wrapper sends a real-time signal")]
+    fn send(signal: i32, child: &Child) {
+        // SAFETY: the child has not been waited for, so its id is still its own, even if it has ended.
+        unsafe { libc::kill(child.id() as libc::pid_t, signal) };
     }
 
     /// `SIGKILL` cannot be caught, so the system passes that one on.
     #[cfg(target_os = "linux")]
     #[expect(unsafe_code, reason = "the request must come from the child")]
     fn end_with_spvc(command: &mut Command) {
+        use rustix::process::{Signal, set_parent_process_death_signal};
         use std::os::unix::process::CommandExt;
-        let request = || Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?);
+        let request = || Ok(set_parent_process_death_signal(Some(Signal::KILL))?);
         // SAFETY: between the fork and the exec, it makes one system call and allocates nothing.
         unsafe { command.pre_exec(request) };
     }

@@ -20,10 +20,12 @@ class Command(Outside):
         self.assertRegex(said, r"\A@file --strict\nspvc: 0 programs compiled, .* no OpenCL loader .*\n\Z")
 
     def test_a_signal_reaches_the_command(self) -> None:
-        process = self.spawn(SPVC, "run", "sh", "-c", "trap 'exit 3' TERM; echo ready; while sleep 0.05; do :; done")
-        process.stdout.readline()
-        process.terminate()
-        self.assertEqual(process.wait(), 3)
+        for number in (signal.SIGTERM, signal.SIGABRT, signal.SIGWINCH, signal.SIGRTMIN):
+            script = f"trap 'exit 3' {number:d}; echo ready; while sleep 0.05; do :; done"
+            process = self.spawn(SPVC, "run", "sh", "-c", script)
+            process.stdout.readline()
+            process.send_signal(number)
+            self.assertEqual(process.wait(), 3)
 
     def test_the_command_does_not_outlive_a_kill(self) -> None:
         process = self.spawn(SPVC, "run", "sh", "-c", "echo ready; exec sleep 600")
