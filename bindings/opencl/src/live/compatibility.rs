@@ -18,6 +18,7 @@ pub fn objection(old: &Artifact, new: &Artifact) -> Option<String> {
             return Some(format!("the kernel `{name}` is gone"));
         };
         if !old.arguments.iter().map(shape).eq(new.arguments.iter().map(shape))
+            || has_moved(&old.arguments, &new.arguments)
             || !old_module.agrees_on_structs(new_module)
         {
             return Some(format!("the parameters of `{name}` have changed"));
@@ -38,6 +39,11 @@ fn interfaces(artifact: &Artifact) -> impl Iterator<Item = (&Module, &KernelInte
 /// What an argument's value depends on. Its name and its qualifiers may change.
 fn shape(argument: &Argument) -> impl PartialEq {
     (&argument.r#type, argument.size, &argument.address_space, &argument.access)
+}
+
+/// Whether a parameter's name is now that of another.
+fn has_moved(old: &[Argument], new: &[Argument]) -> bool {
+    old.iter().zip(new).any(|(was, is)| was.name != is.name && old.iter().any(|other| other.name == is.name))
 }
 
 fn variables(artifact: &Artifact) -> BTreeSet<ProgramVariable> {

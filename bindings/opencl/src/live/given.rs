@@ -2,15 +2,23 @@
 //! the watched files are searched for those whose text is in a program.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
+use parking_lot::Mutex;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::compiler::{Recipe, Source};
+
+/// The texts that programs have had of each file. An application may read a file once, and build from that after an edit.
+static EARLIER_TEXTS: Mutex<BTreeMap<PathBuf, BTreeSet<Vec<u8>>>> = Mutex::new(BTreeMap::new());
+
+/// How editors name their copies, which have the text of the real file one save late.
+const BACKUP_SUFFIXES: [&str; 4] = ["~", "#", ".bak", ".orig"];
 
 /// The longest comes first, since a shorter one may be a part of it.
 pub struct GivenFiles(Vec<Given>);
@@ -36,8 +44,11 @@ impl GivenFiles {
         gather_texts(recipe, &mut texts);
         // The application may have dropped a byte-order mark, carriage returns, and blank lines at the ends.
         let most_bytes = texts.iter().map(|text| 2 * text.len() as u64 + 1024).max().unwrap_or(0);
-        let is_hidden =
-            |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_hidden = |entry: &DirEntry| {
+            let name = entry.file_name().as_encoded_bytes();
+            let is_backup = BACKUP_SUFFIXES.iter().any(|suffix| name.ends_with_str(suffix));
+            entry.depth() > 0 && (name.starts_with(b".") || is_backup)
+        };
         let entries = roots
             .iter()
             .flat_map(|root| WalkDir::new(root).into_iter().filter_entry(|entry| !is_hidden(entry)));
@@ -52,6 +63,10 @@ impl GivenFiles {
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.0.iter().map(|file| file.path.clone())
+    }
+
+    pub fn are_edited(&self) -> bool {
+        self.0.iter().any(|file| file.edited(Form::Pasted).is_some())
     }
 
     /// The recipe with each edited file in place of the text that was given.
@@ -75,8 +90,9 @@ impl GivenFiles {
 
     fn revise_text(&self, text: &[u8], form: Form) -> BString {
         let mut places: Vec<(Range<usize>, Option<Vec<u8>>)> = Vec::new();
-        for file in &self.0 {
-            let Some(range) = find_lines(text, &file.text) else { continue };
+        let found =
+            self.0.iter().flat_map(|file| find_lines(text, &file.text).map(move |range| (file, range)));
+        for (file, range) in found {
             match places.iter_mut().find(|(taken, _)| taken.start < range.end && range.start < taken.end) {
                 // Of two copies of one file, the one that was edited counts.
                 Some((taken, edited @ None)) if *taken == range => *edited = file.edited(form),
@@ -102,8 +118,11 @@ impl Given {
         // Code has one of these. Without this, a file that holds only `1` would be found in many programs.
         contents.find_byteset("(#;")?;
         let forms = [contents.trim_ascii().to_owned(), contents.trim_ascii().replace("\r\n", "\n")];
+        let mut earlier = EARLIER_TEXTS.lock();
+        let mut forms = forms.iter().chain(earlier.get(&path).into_iter().flatten());
         let text =
-            forms.into_iter().find(|form| texts.iter().any(|text| find_lines(text, form).is_some()))?;
+            forms.find(|form| texts.iter().any(|text| find_lines(text, form).next().is_some()))?.clone();
+        earlier.entry(path.clone()).or_default().insert(text.clone());
         Some(Self { path, text })
     }
 
@@ -135,10 +154,10 @@ fn read(path: &Path) -> Option<Vec<u8>> {
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// Where a text first has `part` as whole lines.
-fn find_lines(text: &[u8], part: &[u8]) -> Option<Range<usize>> {
+/// Where a text has `part` as whole lines.
+fn find_lines<'a>(text: &'a [u8], part: &'a [u8]) -> impl Iterator<Item = Range<usize>> {
     let is_blank = |character| matches!(character, ' ' | '\t' | '\r' | BYTE_ORDER_MARK);
-    text.find_iter(part).map(|start| start..start + part.len()).find(|range| {
+    text.find_iter(part).map(|start| start..start + part.len()).filter(move |range| {
         let (before, after) =
             (text[..range.start].trim_end_with(is_blank), text[range.end..].trim_start_with(is_blank));
         (before.is_empty() || before.ends_with(b"\n")) && (after.is_empty() || after.starts_with(b"\n"))

@@ -59,6 +59,7 @@ impl Live {
             return None;
         }
         let given = GivenFiles::find(&artifact.recipe, &SETTINGS.watched);
+        let freshness = if given.are_edited() { Freshness::Unknown } else { freshness };
         let mut stamps = Stamps::default();
         stamps.take(watched(&artifact.files).chain(given.paths()), freshness);
         if stamps.is_empty() {
