@@ -15,7 +15,7 @@ pub use gather::Gatherer;
 pub use marks::Changer;
 pub use objects::{
     Mention, ObjectError, ProgramVariable, has_variables, link_objects, link_objects_per_kernel,
-    program_variables, with_copying_kernels,
+    may_leak_constant_address, program_variables, with_copying_kernels,
 };
 pub use requirements::{Cause, ModuleRequirements};
 use spirv::Op;

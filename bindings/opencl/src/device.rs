@@ -1,6 +1,10 @@
 //! What a device says of itself. Code chooses its paths by the macros that a driver defines, so spvc must compile in the
 //! dialect that the driver would.
 
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+
 use opencl_sys::*;
 use spvc_db::{OptionError, Options};
 use xxhash_rust::xxh3::xxh3_128;
@@ -80,8 +84,10 @@ impl Device {
         // Processors of several generations share a name, and differ in their vectors.
         let lanes = id.value::<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)?;
         let (platform_version, driver) = (platform.text(CL_PLATFORM_VERSION)?, id.text(CL_DRIVER_VERSION)?);
-        let identity =
-            format!("{platform_name}\n{platform_version}\n{name}\n{driver}\n{lanes}\n{description}");
+        let identity = format!(
+            "{platform_name}\n{platform_version}\n{name}\n{driver}\n{lanes}\n{description}\n{:?}",
+            drivers_variables()
+        );
         let dialect = Dialect { description, implied };
         Ok(Self {
             id,
@@ -126,6 +132,14 @@ impl Dialect {
     pub fn hash(&self) -> u128 {
         xxh3_128(format!("{}\n{:?}", self.description, self.implied).as_bytes())
     }
+}
+
+/// The variables of the environment that can change a driver's code. Those about its own cache cannot.
+fn drivers_variables() -> BTreeMap<OsString, OsString> {
+    const PREFIXES: [&str; 7] = ["CL_CONFIG_", "IGC_", "NEO", "POCL_", "RUSTICL_", "AMD_OCL_", "CLVK_"];
+    let is_drivers =
+        |name: &str| PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.contains("CACHE");
+    env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_drivers)).collect()
 }
 
 pub fn takes_spirv(id: DeviceId) -> bool {

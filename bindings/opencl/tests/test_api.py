@@ -42,6 +42,21 @@ class Laziness(Inside):
         first, second = (self.context.program(COUNTER).build("-cl-std=CL2.0") for _ in range(2))
         self.assertEqual([first.run("step"), first.run("step"), first.run("look"), second.run("look")], [1, 2, 2, 0])
 
+    def test_kernels_agree_on_the_address_of_a_constant(self) -> None:
+        for held in ("constant int *", "size_t"):
+            source = f"""constant int table[4] = {{1, 2, 3, 4}};
+                kernel void put(global {"ulong" if held == "size_t" else "void"} *out) {{
+                    *({held} global *)out = ({held})&table[2];
+                }}
+                kernel void get(global int *out) {{ *out = (constant int *)*({held} global *)out - table; }}"""
+            program, buffer = (
+                self.context.program(source).build(),
+                create("clCreateBuffer", self.context.handle, 0, 8, None),
+            )
+            put, get = (Kernel(self.context, program.kernel(name).handle, buffer) for name in ("put", "get"))
+            put.set(0, struct.pack("P", buffer)).run()
+            self.assertEqual(get.set(0, struct.pack("P", buffer)).run(), 2)
+
     def test_threads_that_want_one_kernel_share_its_build(self) -> None:
         value = fresh()
         with ThreadPoolExecutor(4) as pool:
@@ -204,6 +219,17 @@ class Kernels(Inside):
             call("clGetProgramInfo", program.handle, Info.PROGRAM_KERNEL_NAMES, 1, ctypes.create_string_buffer(1), None)
         with self.fails(Status.INVALID_VALUE):
             call("clCreateKernelsInProgram", program.handle, 0, words([0]), None)
+
+    def test_a_number_is_no_buffer(self) -> None:
+        made = self.context.program(kernel("k", fresh())).build().kernel("k")
+        with self.fails(Status.INVALID_MEM_OBJECT):
+            made.set(0, struct.pack("P", 1000))
+
+    def test_work_groups_are_uniform_before_version_2(self) -> None:
+        made = self.context.program(kernel("k", fresh())).build().kernel("k")
+        with self.fails(Status.INVALID_WORK_GROUP_SIZE):
+            sizes = words([7]), words([4])
+            call("clEnqueueNDRangeKernel", self.context.queues[0], made.handle, 1, None, *sizes, 0, None, None)
 
     def test_a_clone_has_its_own_arguments(self) -> None:
         original = self.context.program(kernel("k", "x", ", int x")).build().kernel("k").set(1, 7)

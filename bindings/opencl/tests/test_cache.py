@@ -39,6 +39,7 @@ class Cache(Outside):
         self.strictly(script())
         self.assertEqual(self.strictly(script("-DA=1 -cl-denorms-are-zero")), COLD)
         self.assertEqual(self.strictly(script(), **self.below("another version")), COLD)
+        self.assertEqual(self.strictly(script(), CL_CONFIG_CPU_VECTORIZER_MODE="4"), COLD)
 
     def test_a_damaged_record_is_built_again(self) -> None:
         self.strictly(script())

@@ -35,6 +35,15 @@ class Fallback(Outside):
             building(WHO), "the driver refused the module of `k`", "clEnqueueNDRangeKernel gave -45", **fault
         )
 
+    def test_a_late_fall_back_has_the_headers_of_the_build(self) -> None:
+        for folder, value in (("include", 1), ("else where/include", 2)):
+            (self.folder / folder).mkdir(parents=True)
+            (self.folder / folder / "k.h").write_text(kernel("k", value))
+        (self.folder / "main.h").write_text("#include <k.h>")
+        script = "import os; p = context.program('#include <main.h>').build('-I include'); os.chdir('else where')"
+        process = self.start(f"{script}; print(p.run('k'))", **self.below("refuses modules"))
+        self.assertEqual(self.finish(process)[0], "1")
+
     def test_a_link_that_spvc_refuses(self) -> None:
         source = f"#ifdef __spvc__\nint missing(void);\n#else\n#define missing() 0\n#endif\n{kernel('k', 'missing()')}"
         script = f"print(context.link(context.program({source!r}).compile()).run('k'))"
@@ -57,7 +66,8 @@ class Fallback(Outside):
     def test_vendors_options_go_to_the_driver(self) -> None:
         printed, _ = self.strictly(building(WHO, "-cl-nv-maxrregcount 32 -DA"), **self.below("takes any option"))
         # The first is the trial on an empty kernel.
-        self.assertEqual(printed, "options: -cl-nv-maxrregcount 32\n" * 2 + "1")
+        told = "options: -cl-nv-maxrregcount 32"
+        self.assertEqual(printed, f"{told}\n{told} -cl-uniform-work-group-size\n1")
 
     def test_an_option_that_the_driver_refuses_fails_the_build_and_not_the_launch(self) -> None:
         script = f"p = context.program({WHO!r})\ntry: p.build('-cl-nv-verbose')\n"

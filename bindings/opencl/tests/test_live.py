@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from opencl import Program
+from opencl import Program, call, create, words
 from support import Inside, fresh, kernel
 
 STAY = "the last good kernels stay"
@@ -47,6 +47,39 @@ class Live(Inside):
         self.save("given.cl", "\n" + kernel("k", "nowhere"))
         self.assertEqual(program.run("k"), 1 - value)
         self.assertIn("given.cl:2:", self.said.read_text())
+
+    def test_text_that_is_given_twice_and_after_an_edit(self) -> None:
+        value = fresh()
+        given = self.save("given.cl", kernel("NAME", f"VALUE + {value}"))
+        self.save("given.cl~", given)
+
+        def variant(name: str, number: int) -> str:
+            return f"#define NAME {name}\n#define VALUE {number}\n{given}#undef NAME\n#undef VALUE\n"
+
+        early = self.context.program(variant("a", 1) + variant("b", 2)).build()
+        for factor in (3, 4):
+            self.save("given.cl~", (self.folder / "given.cl").read_text())
+            self.save("given.cl", kernel("NAME", f"VALUE * {factor}"))
+            self.assertEqual([early.run("a"), early.run("b")], [factor, 2 * factor])
+        self.assertEqual(self.context.program(variant("late", 5)).build().run("late"), 20)
+
+    def test_parameters_cannot_change_places(self) -> None:
+        made = self.including(kernel("k", "a - b", ", int a, int b")).kernel("k").set(1, 5).set(2, 1)
+        self.save("k.cl", kernel("k", "a - b", ", int b, int a"))
+        self.assertEqual(made.run(), 4)
+        self.assertIn("the parameters of `k` have changed", self.said.read_text())
+
+    def test_variables_are_copied_after_the_launches_of_other_queues(self) -> None:
+        source = "global int count;\n" + kernel("step", "++count")
+        program = self.including(source + kernel("look", "count"), "-cl-std=CL2.0")
+        step, look = program.kernel("step"), program.kernel("look")
+        other = create("clCreateCommandQueue", self.context.handle, self.context.devices[0], 0)
+        gate = create("clCreateUserEvent", self.context.handle)
+        call("clEnqueueTask", other, step.handle, 1, words([gate]), None)
+        self.save("k.cl", source + kernel("look", "count + 100"))
+        call("clEnqueueTask", self.context.queues[0], look.handle, 0, None, None)
+        call("clSetUserEventStatus", gate, 0)
+        self.assertEqual(look.run(), 101)
 
     def test_a_linked_program_and_a_saved_binary(self) -> None:
         value = fresh()

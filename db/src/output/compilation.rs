@@ -121,6 +121,12 @@ impl Module {
         both.is_none_or(|(ours, theirs)| ours.agrees_on_structs(theirs))
     }
 
+    /// Whether its kernels could leave the address of a `constant` variable in memory. Another module of the program has
+    /// a copy of that variable, at another address.
+    pub fn may_leak_constant_address(&self) -> bool {
+        spvc_backend::may_leak_constant_address(&self.bytes)
+    }
+
     /// Whether it has variables in global memory, of which each program that a driver builds from it has its own.
     pub fn has_variables(&self) -> bool {
         spvc_backend::has_variables(&self.bytes)

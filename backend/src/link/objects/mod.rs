@@ -17,7 +17,9 @@ mod write;
 
 use pool::Pool;
 use reach::Reached;
-pub use variables::{ProgramVariable, has_variables, program_variables, with_copying_kernels};
+pub use variables::{
+    ProgramVariable, has_variables, may_leak_constant_address, program_variables, with_copying_kernels,
+};
 
 use super::{Module, ModuleKind};
 use crate::spirv::Binary;

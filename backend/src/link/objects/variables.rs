@@ -1,7 +1,7 @@
 //! A program's variables in global memory. They live in the program that a driver builds, and OpenCL gives a host no way
 //! to read them. So a host that replaces a running program needs kernels that copy them out and in.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Op, StorageClass};
 
 use super::pool::{EntryPoint, Node, Pool};
@@ -41,20 +41,66 @@ impl ProgramVariable {
     }
 }
 
-/// For a module that spvc wrote. It looks at no more than the opcodes of the declarations.
+/// For a module that spvc wrote. It looks at no more than the declarations.
 pub fn has_variables(module: &[u8]) -> bool {
-    let words = module.as_chunks::<4>().0;
-    let word = |index: usize| words.get(index).copied().map(u32::from_le_bytes);
-    let mut position = Header::WORDS;
-    while let Some(first) = word(position).filter(|first| first & 0xffff != Op::Function as u32) {
-        if first & 0xffff == Op::Variable as u32
-            && word(position + 3) == Some(StorageClass::CrossWorkgroup as u32)
-        {
-            return true;
+    let mut declarations = raw_instructions(module).take_while(|raw| raw.op() != Some(Op::Function));
+    declarations
+        .any(|raw| raw.op() == Some(Op::Variable) && raw.word(3) == StorageClass::CrossWorkgroup as u32)
+}
+
+/// Whether a kernel of a module that spvc wrote could leave the address of a `constant` variable in memory, as a pointer or
+/// a number. Other kernels can then tell if they have a copy of that variable.
+pub fn may_leak_constant_address(module: &[u8]) -> bool {
+    const CONSTANT: u32 = StorageClass::UniformConstant as u32;
+    let outlives_kernel = [StorageClass::CrossWorkgroup, StorageClass::Generic].map(|class| class as u32);
+    // The types that hold a pointer to `constant`, and the values of those types.
+    let mut holders = FxHashSet::default();
+    let (mut has_constant, mut leaks) = (false, false);
+    for raw in raw_instructions(module) {
+        match raw.op() {
+            Some(Op::Variable) if raw.word(3) == CONSTANT => {
+                has_constant = true;
+                holders.insert(raw.word(2));
+            }
+            Some(Op::Function) if !has_constant => return false,
+            Some(Op::TypePointer) if raw.word(2) == CONSTANT => _ = holders.insert(raw.word(1)),
+            Some(Op::TypePointer) => {
+                leaks |= outlives_kernel.contains(&raw.word(2)) && holders.contains(&raw.word(3))
+            }
+            Some(Op::TypeStruct | Op::TypeArray) => {
+                if (2..raw.0.len()).any(|index| holders.contains(&raw.word(index))) {
+                    holders.insert(raw.word(1));
+                }
+            }
+            Some(Op::ConvertPtrToU) => leaks |= holders.contains(&raw.word(3)),
+            Some(Op::Store | Op::CopyMemorySized) => {}
+            _ if holders.contains(&raw.word(1)) => _ = holders.insert(raw.word(2)),
+            _ => {}
         }
-        position += (first as usize >> 16).max(1);
     }
-    false
+    has_constant && leaks
+}
+
+/// An instruction's words. These questions are asked of every module at every start, and parsing would cost too much.
+struct Raw<'a>(&'a [[u8; 4]]);
+
+impl Raw<'_> {
+    fn op(&self) -> Option<Op> {
+        Op::from_u32(self.word(0) & 0xffff)
+    }
+
+    /// Zero, which is no id, past the end.
+    fn word(&self, index: usize) -> u32 {
+        self.0.get(index).copied().map_or(0, u32::from_le_bytes)
+    }
+}
+
+fn raw_instructions(module: &[u8]) -> impl Iterator<Item = Raw<'_>> {
+    let mut rest = module.as_chunks().0.get(Header::WORDS..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let count = (Raw(rest).word(0) as usize >> 16).max(1);
+        rest.split_off(..count).map(Raw)
+    })
 }
 
 /// `None` if the module is no complete program.

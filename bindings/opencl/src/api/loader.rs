@@ -10,7 +10,7 @@ use opencl_sys::cl_layer::{
 };
 use opencl_sys::*;
 
-use super::{answer, extensions, kernels, programs, put, status};
+use super::{answer, extensions, kernels, memory, programs, put, status};
 use crate::driver::{self, DeviceId, call, check};
 use crate::objects::Answer;
 use crate::report::{self, Event};
@@ -25,6 +25,13 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         clGetDeviceInfo: Some(get_device_info),
         clGetExtensionFunctionAddress: Some(extensions::get_address),
         clGetExtensionFunctionAddressForPlatform: Some(extensions::get_address_for_platform),
+
+        clCreateBuffer: Some(memory::create_buffer),
+        clCreateSubBuffer: Some(memory::create_sub_buffer),
+        clCreateImage: Some(memory::create_image),
+        clCreateImage2D: Some(memory::create_image_2d),
+        clRetainMemObject: Some(memory::retain),
+        clReleaseMemObject: Some(memory::release),
 
         clCreateProgramWithSource: Some(programs::create_with_source),
         clCreateProgramWithBinary: Some(programs::create_with_binary),

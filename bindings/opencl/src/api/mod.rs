@@ -9,6 +9,7 @@
 mod extensions;
 mod kernels;
 mod loader;
+mod memory;
 mod programs;
 
 use std::ffi::{CStr, c_char, c_void};

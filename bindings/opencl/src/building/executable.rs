@@ -17,7 +17,7 @@ use super::variables;
 use crate::Result;
 use crate::compiler::{Artifact, Kind};
 use crate::device::Device;
-use crate::driver::{self, Context, Queue};
+use crate::driver::{self, Context, Queue, QueueReference};
 use crate::live::{self, Freshness, Live};
 use crate::report::{self, Event};
 
@@ -27,6 +27,8 @@ pub struct Executable {
     version: Mutex<Version>,
     demand: Demand,
     live: Option<Arc<Live>>,
+    /// The queues that have launched it, if an edit would have to wait for them to copy its variables.
+    queues: Option<Mutex<Vec<QueueReference>>>,
 }
 
 /// The program as it was built, or as an edit left it.
@@ -56,7 +58,9 @@ impl Executable {
         freshness: Freshness,
     ) -> Self {
         let live = Live::start(artifact, &device.dialect, freshness);
+        let has_variables = live.is_some() && artifact.modules.iter().any(Module::has_variables);
         Self {
+            queues: has_variables.then(Mutex::default),
             device,
             context,
             version: Mutex::new(Version::new(artifact, &[])),
@@ -91,9 +95,15 @@ impl Executable {
     fn build<'part>(&self, part: &'part Part, observe: impl FnOnce(Origin)) -> &'part Arc<Build> {
         part.is_begun.store(true, Relaxed);
         part.build.get_or_init(|| {
-            let options =
-                part.module().requirements.build_options.iter().chain(&part.artifact.driver_options);
-            let options = Vec::from_iter(options.map(String::as_str)).join(" ");
+            let required = &part.module().requirements.build_options;
+            let mut options =
+                Vec::from_iter(required.iter().chain(&part.artifact.driver_options).map(String::as_str));
+            // OpenCL C 1.x has only uniform work-groups, but a driver cannot tell that from a module.
+            if self.device.version >= (2, 0) && !required.iter().any(|option| option.starts_with("-cl-std="))
+            {
+                options.push("-cl-uniform-work-group-size");
+            }
+            let options = options.join(" ");
             Build::of(self.context, &self.device, part.module(), &options, observe)
         })
     }
@@ -157,6 +167,11 @@ impl Executable {
     pub fn take_edit(&self, queue: Queue) {
         let Some(live) = &self.live else { return };
         let mut version = self.version.lock();
+        if let Some(mut queues) = self.queues.as_ref().map(Mutex::lock)
+            && queues.iter().all(|known| known.get() != queue)
+        {
+            queues.extend(queue.retain());
+        }
         let Some(artifact) = live.take_edit() else { return };
         let edited = Version::new(&artifact, &version.parts);
         let is_new = |part: &&Arc<Part>| Arc::ptr_eq(&part.artifact, &artifact);
@@ -173,6 +188,15 @@ impl Executable {
 
     /// Builds the parts that replace some in use, so that an edit is taken whole or not at all.
     fn prepare(&self, old: &Version, new: &[&Arc<Part>], queue: Queue) -> Result<(), String> {
+        for other in self
+            .queues
+            .iter()
+            .flat_map(|queues| Vec::from_iter(queues.lock().iter().map(QueueReference::get)))
+        {
+            queue
+                .follow(other)
+                .map_err(|status| format!("cannot wait for the program's launches: status {status}"))?;
+        }
         for part in new {
             let sources =
                 variables::holders(part.module(), old.parts.iter().filter_map(|part| part.if_built()));

@@ -1,10 +1,12 @@
 //! The one place that calls the driver's own compiler, so that an application keeps working where spvc cannot serve it.
 //! Each function needs a [`Permit`], of which there is none under `--strict`.
 
+use std::env;
+
 use opencl_sys::CL_LINK_PROGRAM_FAILURE;
 
 use crate::Result;
-use crate::compiler::{Kind, Recipe, Source};
+use crate::compiler::{Kind, Recipe, Source, with_folders_from};
 use crate::driver::{self, Context, DeviceId};
 use crate::settings::SETTINGS;
 
@@ -46,14 +48,21 @@ impl Permit {
         kind: Kind,
         devices: &[DeviceId],
     ) -> Result<()> {
+        // A module is refused only at its first launch, and by then the application may be in another folder.
+        let options = match env::current_dir() {
+            Ok(folder) if folder != source.folder => {
+                with_folders_from(source.folder.as_ref(), &source.options)
+            }
+            _ => source.options.clone(),
+        };
         if kind == Kind::Executable {
-            return program.build(devices, &source.options);
+            return program.build(devices, &options);
         }
         let context = program.context()?;
         let headers = source
             .headers
             .iter()
             .map(|(name, text)| Ok((name.as_str(), driver::Program::with_source(context, text)?)));
-        program.compile(devices, &source.options, &headers.collect::<Result<Vec<_>>>()?)
+        program.compile(devices, &options, &headers.collect::<Result<Vec<_>>>()?)
     }
 }

@@ -13,8 +13,8 @@ use spvc_db::{Compilation, Compiler, Disk, FileSystem, Module, OptionError, Opti
 use xxhash_rust::xxh3::xxh3_128;
 
 pub use artifact::{Artifact, Kind, Recipe, Source, version_suffix};
-pub use options::LinkOptions;
 use options::Words;
+pub use options::{LinkOptions, with_folders_from};
 
 use crate::cache;
 use crate::device::Dialect;
@@ -53,8 +53,8 @@ pub fn follow(recipe: &Arc<Recipe>, kind: Kind, dialect: &Dialect) -> Result<Com
     match &**recipe {
         Recipe::Source(source) => {
             let Words { ours, drivers } = Words::of(&source.options);
-            let options = options_of(source, ours, dialect).map_err(Refusal::of_options)?;
-            let compilation = compile(source, options, kind);
+            let options = options_of(ours, dialect).map_err(Refusal::of_options)?;
+            let compilation = split_if_safe(kind, |output| compile(source, options.clone(), output));
             let files = files_of(source, &compilation);
             let artifact = Artifact {
                 kind,
@@ -84,7 +84,7 @@ pub fn link(inputs: &[&Artifact], options: &str, dialect: &Dialect) -> Result<Co
     let modules: Vec<_> = named
         .flat_map(|(name, input)| input.modules.iter().map(move |module| (name.as_str(), module)))
         .collect();
-    let compilation = link_or_recall(&modules, output_of(kind));
+    let compilation = split_if_safe(kind, |output| Arc::new(link_or_recall(&modules, output)));
 
     // Inputs mostly agree, and an option may be two words.
     let mut lists: Vec<&Vec<String>> =
@@ -114,17 +114,15 @@ fn link_or_recall(modules: &[(&str, &Module)], output: Output) -> Compilation {
     })
 }
 
-fn options_of(source: &Source, words: Vec<String>, dialect: &Dialect) -> Result<Options, OptionError> {
+fn options_of(words: Vec<String>, dialect: &Dialect) -> Result<Options, OptionError> {
     let mut options = dialect.options()?;
     options.override_with(words, Path::new(""))?;
-    options.override_with(["--reflect=json"], Path::new(""))?;
-    if !source.headers.is_empty() {
-        options.override_with(["-I."], Path::new(""))?;
-    }
+    // Drivers search the working folder, and the headers that the application gave stand there too.
+    options.override_with(["--reflect=json", "-I."], Path::new(""))?;
     Ok(options)
 }
 
-fn compile(source: &Source, options: Options, kind: Kind) -> Arc<Compilation> {
+fn compile(source: &Source, options: Options, output: Output) -> Arc<Compilation> {
     let mut compiler = Compiler::with_file_system(DiskFrom(source.folder.clone().into()));
     // Of two headers with one name, the first counts.
     for (name, text) in source.headers.iter().rev() {
@@ -133,13 +131,19 @@ fn compile(source: &Source, options: Options, kind: Kind) -> Arc<Compilation> {
     if let Some(cache) = &SETTINGS.cache {
         compiler.set_cache(cache.clone());
     }
-    let compilation = compiler.compile_with(SOURCE_NAME.into(), &source.text, options, output_of(kind));
+    let compilation = compiler.compile_with(SOURCE_NAME.into(), &source.text, options, output);
     cache::warn_once(compiler.save_to_cache());
     compilation
 }
 
-fn output_of(kind: Kind) -> Output {
-    if kind == Kind::Executable { Output::ProgramPerKernel } else { Output::Object }
+/// An executable has a module for each kernel, unless its kernels could tell.
+fn split_if_safe(kind: Kind, make: impl Fn(Output) -> Arc<Compilation>) -> Arc<Compilation> {
+    if kind != Kind::Executable {
+        return make(Output::Object);
+    }
+    let split = make(Output::ProgramPerKernel);
+    let could_tell = split.modules.len() > 1 && split.modules.iter().any(Module::may_leak_constant_address);
+    if could_tell { make(Output::Program) } else { split }
 }
 
 /// Those on the disk, and not those that the application gave.

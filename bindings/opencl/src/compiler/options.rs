@@ -1,6 +1,7 @@
 //! The options of `clBuildProgram` and `clLinkProgram`, which come as one string.
 
 use std::mem;
+use std::path::Path;
 
 /// How the options begin that only one vendor's driver understands.
 const VENDORS: [&str; 8] =
@@ -59,6 +60,17 @@ impl LinkOptions {
         }
         Ok(Self { is_library, drivers })
     }
+}
+
+/// Options that find the same headers as they did in `folder`, wherever the application has gone since.
+pub fn with_folders_from(folder: &Path, options: &str) -> String {
+    let words = split(options);
+    let named = words.iter().enumerate().filter_map(|(index, word)| match word.strip_prefix("-I")? {
+        "" => words.get(index + 1).map(String::as_str),
+        joined => Some(joined),
+    });
+    let absolute = named.chain(["."]).map(|named| folder.join(named).to_string_lossy().replace('"', "\\\""));
+    absolute.map(|path| format!("-I \"{path}\" ")).chain([options.to_owned()]).collect()
 }
 
 /// This is no shell's quoting: only double quotes group, and a backslash is plain but before one of those or a space.

@@ -41,7 +41,6 @@ handles! {
     Context: clGetContextInfo;
     Queue: clGetCommandQueueInfo;
     Memory: clGetMemObjectInfo;
-    Sampler: clGetSamplerInfo;
 }
 
 impl Platform {
@@ -130,12 +129,45 @@ impl Queue {
         // SAFETY: the handle is a queue, and there are no events.
         check(unsafe { call!(clEnqueueBarrierWithWaitList(self.raw(), 0, null(), null_mut())) })
     }
+
+    /// What is enqueued next waits for all that has been on another queue.
+    pub fn follow(self, other: Queue) -> Result<()> {
+        let mut marker = null_mut();
+        // SAFETY: the handles are queues, and the event is the one that the first call made.
+        unsafe {
+            check(call!(clEnqueueMarkerWithWaitList(other.raw(), 0, null(), &mut marker)))?;
+            let flushed = check(call!(clFlush(other.raw())));
+            let waiting = check(call!(clEnqueueBarrierWithWaitList(self.raw(), 1, &marker, null_mut())));
+            call!(clReleaseEvent(marker));
+            flushed.and(waiting)
+        }
+    }
+
+    pub fn retain(self) -> Result<QueueReference> {
+        // SAFETY: the handle is a queue.
+        check(unsafe { call!(clRetainCommandQueue(self.raw())) }).map(|()| QueueReference(self))
+    }
+}
+
+pub struct QueueReference(Queue);
+
+impl QueueReference {
+    pub fn get(&self) -> Queue {
+        self.0
+    }
+}
+
+impl Drop for QueueReference {
+    fn drop(&mut self) {
+        // SAFETY: this is the reference that it holds.
+        unsafe { call!(clReleaseCommandQueue(self.0.raw())) };
+    }
 }
 
 impl Memory {
     /// From the bytes of an argument that the kernel takes as a memory object. `None` for a null one.
     pub fn in_argument(bytes: &[u8]) -> Option<Self> {
-        handle_in(bytes).map(Self)
+        Some(usize::from_ne_bytes(bytes.try_into().ok()?)).filter(|&handle| handle != 0).map(Self)
     }
 
     pub fn value<T: Pod>(self, name: cl_mem_info) -> Result<T> {
@@ -145,19 +177,4 @@ impl Memory {
     pub fn context(self) -> Result<Context> {
         Context::of(self.query(CL_MEM_CONTEXT))
     }
-}
-
-impl Sampler {
-    /// As [`Memory::in_argument`].
-    pub fn in_argument(bytes: &[u8]) -> Option<Self> {
-        handle_in(bytes).map(Self)
-    }
-
-    pub fn context(self) -> Result<Context> {
-        Context::of(self.query(CL_SAMPLER_CONTEXT))
-    }
-}
-
-fn handle_in(bytes: &[u8]) -> Option<usize> {
-    Some(usize::from_ne_bytes(bytes.try_into().ok()?)).filter(|&handle| handle != 0)
 }

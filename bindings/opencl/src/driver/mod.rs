@@ -17,7 +17,7 @@ use bytemuck::Pod;
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::{CL_INVALID_OPERATION, CL_SUCCESS, cl_int};
 
-pub use handles::{Context, ContextReference, DeviceId, Memory, Platform, Queue, Sampler};
+pub use handles::{Context, ContextReference, DeviceId, Memory, Platform, Queue, QueueReference};
 pub use kernel::{Buffer, Bytes, Kernel, Setter, Setting};
 pub use program::Program;
 

@@ -4,7 +4,8 @@
 use opencl_sys::*;
 use spvc_db::Argument;
 
-use crate::driver::{Context, Memory, Sampler, Setting};
+use super::MEMORY;
+use crate::driver::{Context, Memory, Setting};
 
 const IMAGE_TYPES: [(&str, cl_mem_object_type); 6] = [
     ("image1d_t", CL_MEM_OBJECT_IMAGE1D),
@@ -33,8 +34,7 @@ enum Takes {
     Buffer,
     /// With the flag that forbids the kernel's access.
     Image(cl_mem_object_type, cl_mem_flags),
-    Sampler,
-    /// A pipe, a queue, or a rarer image.
+    /// A pipe, a queue, a rarer image, or a sampler, whose value a driver may take at once.
     Other,
 }
 
@@ -52,8 +52,7 @@ impl Takes {
         match (parameter.address_space.as_str(), parameter.r#type.as_str()) {
             ("local", _) => Self::LocalMemory,
             ("global" | "constant", _) => Self::Buffer,
-            (_, "sampler_t") => Self::Sampler,
-            (_, "queue_t") => Self::Other,
+            (_, "sampler_t" | "queue_t") => Self::Other,
             _ => Self::Value,
         }
     }
@@ -62,7 +61,8 @@ impl Takes {
 pub fn is_plainly_right(parameter: &Argument, setting: &Setting, context: Context) -> bool {
     let is_memory = |bytes: &[u8], kind: cl_mem_object_type, allowed: cl_mem_flags| {
         Memory::in_argument(bytes).is_some_and(|memory| {
-            memory.value(CL_MEM_TYPE) == Ok(kind)
+            MEMORY.get(memory.raw()).is_some()
+                && memory.value(CL_MEM_TYPE) == Ok(kind)
                 && memory.context() == Ok(context)
                 && memory.value::<cl_mem_flags>(CL_MEM_FLAGS).is_ok_and(|flags| flags & !allowed == 0)
         })
@@ -77,9 +77,6 @@ pub fn is_plainly_right(parameter: &Argument, setting: &Setting, context: Contex
         }
         (Takes::Image(kind, forbidding), Setting::Value { bytes, .. }) => {
             is_memory(bytes, kind, PLAIN_FLAGS & !forbidding)
-        }
-        (Takes::Sampler, Setting::Value { bytes, .. }) => {
-            Sampler::in_argument(bytes).is_some_and(|sampler| sampler.context() == Ok(context))
         }
         _ => false,
     }

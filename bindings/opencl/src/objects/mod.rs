@@ -17,4 +17,4 @@ pub use answer::Answer;
 pub use kernel::Kernel;
 pub use link::{Input, link};
 pub use program::{Program, Request};
-pub use registry::{KERNELS, PROGRAMS};
+pub use registry::{KERNELS, MEMORY, PROGRAMS};

@@ -11,6 +11,8 @@ use super::{Kernel, Program};
 
 pub static PROGRAMS: Registry<Program> = Registry::new();
 pub static KERNELS: Registry<Kernel> = Registry::new();
+/// These are the driver's, and are only known to be valid.
+pub static MEMORY: Registry<()> = Registry::new();
 
 pub struct Registry<T>(RwLock<FxHashMap<usize, Entry<T>>>);
 
@@ -29,7 +31,7 @@ impl<T> Registry<T> {
     }
 
     /// With one reference.
-    pub(super) fn add(&self, handle: *mut c_void, object: Arc<T>) {
+    pub fn add(&self, handle: *mut c_void, object: Arc<T>) {
         self.0.write().insert(handle.addr(), Entry { object, references: 1 });
     }
 
