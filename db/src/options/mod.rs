@@ -10,6 +10,7 @@ mod table;
 mod target;
 #[cfg(test)]
 mod tests;
+mod vendor;
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -25,8 +26,8 @@ pub use error::OptionError;
 use implied::Implied;
 pub use late::LateOptions;
 use table::{
-    CONTRACTIONS, DriverOptions, Effect, FAST_RELAXED_MATH, Form, LEVELS, OPTIONS, REFLECTIONS, Row,
-    SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS, row_for,
+    CONTRACTIONS, DENORMALS, DriverOptions, Effect, FAST_RELAXED_MATH, Form, LEVELS, OPTIONS, REFLECTIONS,
+    Row, SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS, row_for,
 };
 use target::TargetOptions;
 
@@ -58,6 +59,8 @@ pub struct Options {
     /// `-ferror-limit=`.
     pub(crate) error_limit: Option<usize>,
     driver: DriverOptions,
+    /// Each option of one vendor's driver, with its value.
+    for_vendor: Vec<String>,
     target: TargetOptions,
     reflections: BTreeSet<Reflection>,
     /// `-x`.
@@ -136,6 +139,9 @@ impl Options {
         if let Some(list) = word.strip_prefix(late::LIST_WRAPPER) {
             return self.accept_all(&mut late::words_of_list(list));
         }
+        if vendor::is_option(word) {
+            return self.pass_on(word, next_word);
+        }
         let Some((row, attached)) = row_for(word) else {
             let is_known = ignored::is_ignored(word) || late::WRAPPERS.contains(&word);
             return if is_known { Ok(()) } else { Err(OptionError::unknown(word)) };
@@ -147,6 +153,16 @@ impl Options {
             _ => attached.to_owned(),
         };
         self.apply(row, value)
+    }
+
+    fn pass_on(&mut self, word: &str, next_word: impl FnOnce() -> Option<String>) -> Result<(), OptionError> {
+        let mut option = word.to_owned();
+        if vendor::takes_next_word(word) {
+            option = format!("{word} {}", next_word().ok_or_else(|| OptionError::no_value(word))?);
+        }
+        self.for_vendor.retain(|earlier| *earlier != option);
+        self.for_vendor.push(option);
+        Ok(())
     }
 
     fn accept_all(&mut self, words: &mut dyn Iterator<Item = String>) -> Result<(), OptionError> {
@@ -196,6 +212,12 @@ impl Options {
             Effect::Contraction => {
                 self.dialect.code -= CodeOptions::NO_CONTRACTION | CodeOptions::FAST_CONTRACTION;
                 self.dialect.code |= choose("contraction", &value, CONTRACTIONS)?;
+            }
+            Effect::Denormals => {
+                let (results, operands) = value.split_once(',').unwrap_or((&value, &value));
+                let [results, operands] =
+                    [results, operands].map(|mode| choose("mode of denormals", mode, DENORMALS));
+                self.driver.set(DriverOptions::DENORMS_ARE_ZERO, results? & operands?);
             }
             Effect::ErrorLimit => {
                 let limit = value.parse().map_err(|_| OptionError::needs(row, "a number", &value))?;
@@ -288,7 +310,7 @@ impl Options {
             Effect::Code(_, driver) if self.driver.intersects(driver) => Some(row.names[0].to_owned()),
             _ => None,
         });
-        version.into_iter().chain(flags).collect()
+        version.into_iter().chain(flags).chain(self.for_vendor.iter().cloned()).collect()
     }
 
     /// As [`Self::driver_options`], for a source whose extension may make it C++ and so choose the version.

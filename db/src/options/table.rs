@@ -44,6 +44,7 @@ pub(super) enum Effect {
     Code(CodeOptions, DriverOptions),
     Clear(CodeOptions),
     Contraction,
+    Denormals,
     ErrorLimit,
     NoWarnings,
     WarningsAreErrors(bool),
@@ -113,6 +114,10 @@ pub(super) const CONTRACTIONS: &[(&str, CodeOptions)] = &[
     ("on", CodeOptions::empty()),
     ("fast", CodeOptions::FAST_CONTRACTION),
 ];
+
+/// Each with whether it lets denormal numbers be flushed to zero.
+pub(super) const DENORMALS: &[(&str, bool)] =
+    &[("ieee", false), ("dynamic", false), ("preserve-sign", true), ("positive-zero", true)];
 
 pub(super) const STANDARDS: &[(&str, Standard)] = &[
     ("c99", Standard::C99),
@@ -236,6 +241,8 @@ pub(super) const OPTIONS: &[Row] = {
             "The same without that macro; undoes an earlier -ffp-contract=off"),
         row(&["-cl-denorms-are-zero"], Flag, driver(DriverOptions::DENORMS_ARE_ZERO),
             "Allow denormal numbers to be flushed to zero (*)"),
+        row(&["-fdenormal-fp-math=", "-fdenormal-fp-math-f32="], Joined("MODE"), Effect::Denormals,
+            "preserve-sign and positive-zero are -cl-denorms-are-zero; ieee and dynamic undo it"),
         row(&["-cl-fp32-correctly-rounded-divide-sqrt"], Flag, driver(DriverOptions::CORRECTLY_ROUNDED),
             "Round float division and sqrt correctly (*)"),
         row(&["-cl-opt-disable"], Flag, driver(DriverOptions::OPT_DISABLE),

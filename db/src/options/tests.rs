@@ -69,6 +69,26 @@ fn the_driver_is_given_what_a_module_cannot_hold() {
 }
 
 #[test]
+fn a_vendors_options_go_to_the_driver_with_their_values() {
+    let options = parse("-cl-nv-maxrregcount 32 -D A -cl-intel-no-prera-scheduling -cl-nv-opt-level=3");
+    assert_eq!(
+        options.driver_options(),
+        ["-cl-nv-maxrregcount 32", "-cl-intel-no-prera-scheduling", "-cl-nv-opt-level=3"]
+    );
+    assert_eq!(options.defines(), ["A"]);
+    assert!(Options::parse(["-cl-nv-maxrregcount"]).is_err());
+    assert!(Options::parse([format!("-cl-intel-{}", "x".repeat(5000))]).is_err());
+}
+
+#[test]
+fn the_last_mode_of_denormals_holds() {
+    assert_eq!(parse("-fdenormal-fp-math-f32=preserve-sign").driver_options(), ["-cl-denorms-are-zero"]);
+    assert!(parse("-cl-denorms-are-zero -fdenormal-fp-math=ieee").driver_options().is_empty());
+    assert!(parse("-fdenormal-fp-math=positive-zero,ieee").driver_options().is_empty());
+    assert!(Options::parse(["-fdenormal-fp-math=fast"]).is_err());
+}
+
+#[test]
 fn the_last_word_on_a_macro_counts() {
     assert_eq!(parse("-DA=1 -DB -DF(x)=x -UB -DA=2").defines(), ["F(x)=x", "A=2"]);
 }
