@@ -41,7 +41,7 @@ impl Effect {
             | ImageQuerySize | ImageQueryLevels | ImageQuerySamples
             | ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | ConvertPtrToU
             | SatConvertSToU | SatConvertUToS | ConvertUToPtr | PtrCastToGeneric | GenericCastToPtr
-            | GenericCastToPtrExplicit | Bitcast
+            | GenericCastToPtrExplicit | Bitcast | ConvertFToBF16INTEL | ConvertBF16ToFINTEL
             | VectorTimesScalar | Dot | SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat
             | Any | All | IsNan | IsInf | IsFinite | IsNormal | SignBitSet | LessOrGreater | Ordered | Unordered
             | LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot

@@ -61,6 +61,8 @@ pub enum Lowering {
     CountBallot(GroupOperation),
     /// As `Core`, for a first argument that is a pointer or an image.
     SubGroupBlock(Op, Op),
+    /// Of a block with the type in the function's name for each work-item.
+    PrefetchBlock,
 
     /// An instruction on a pipe, perhaps by a whole group. The checker adds the packets' size and alignment to the arguments.
     Pipe(Option<Scope>, Op),

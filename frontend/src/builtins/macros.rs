@@ -35,7 +35,7 @@ pub fn predefined_macro_names() -> impl Iterator<Item = &'static str> {
 
 /// C reserves only names with an underscore in front. Of those, it lacks the ones that speak of OpenCL.
 fn is_common_with_c(name: &str) -> bool {
-    let prefixes = ["__OPENCL_", "__opencl_", "__IMAGE_", "__kernel_"];
+    let prefixes = ["__OPENCL_", "__opencl_", "__IMAGE_", "__kernel_", "__cl_"];
     name.starts_with('_') && !prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
@@ -66,6 +66,10 @@ fn on_triple(dialect: &Dialect, family: Family, target: Target) -> Option<&'stat
     (dialect.family == family && dialect.target == target).then_some(" 1")
 }
 
+fn in_plain_c(dialect: &Dialect, text: &'static str) -> Option<&'static str> {
+    (!dialect.has_opencl_library()).then_some(text)
+}
+
 fn since_2_0(dialect: &Dialect, text: &'static str) -> Option<&'static str> {
     (dialect.version >= Version::Cl20).then_some(text)
 }
@@ -88,6 +92,13 @@ macros! {
     constants {
         // The language and the compiler.
         "__spvc__" | "__STDC__" = "1",
+        // Programs ask for clang where they want its dialect, as they ask clang for GCC.
+        "__clang__" = "1", "__clang_major__" = "22", "__clang_minor__" = "1", "__clang_patchlevel__" = "0",
+        "__clang_version__" = "\"22.1.0 (spvc)\"",
+        "__VERSION__" = "\"spvc, compatible with Clang 22.1.0\"",
+        "__clang_literal_encoding__" = "\"UTF-8\"", "__clang_wide_literal_encoding__" = "\"UTF-32\"",
+        "__cl_clang_bitfields" | "__cl_clang_non_portable_kernel_param_types" | "cl_clang_storage_class_specifiers" = "1",
+        "__NO_MATH_ERRNO__" = "1",
         "__STDC_HOSTED__" = "0",
         "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" | "__STDC_NO_VLA__" | "__STDC_NO_ATOMICS__" = "1",
         "__STDC_UTF_16__" | "__STDC_UTF_32__" = "1",
@@ -101,12 +112,16 @@ macros! {
         "__ORDER_BIG_ENDIAN__" = "4321",
         "__ORDER_PDP_ENDIAN__" = "3412",
         "__SIZEOF_SHORT__" = "2",
-        "__SIZEOF_INT__" | "__SIZEOF_WCHAR_T__" | "__SIZEOF_FLOAT__" = "4",
+        "__SIZEOF_INT__" | "__SIZEOF_WCHAR_T__" | "__SIZEOF_WINT_T__" | "__SIZEOF_FLOAT__" = "4",
         "__SIZEOF_LONG__" | "__SIZEOF_LONG_LONG__" | "__SIZEOF_DOUBLE__" | "__SIZEOF_LONG_DOUBLE__" = "8",
-        "__INT8_TYPE__" = "signed char", "__UINT8_TYPE__" = "unsigned char",
-        "__INT16_TYPE__" = "short", "__UINT16_TYPE__" = "unsigned short",
-        "__INT32_TYPE__" = "int", "__UINT32_TYPE__" = "unsigned int",
-        "__INT64_TYPE__" | "__INTMAX_TYPE__" = "long", "__UINT64_TYPE__" | "__UINTMAX_TYPE__" = "unsigned long",
+        "__INT8_TYPE__" | "__INT_LEAST8_TYPE__" | "__INT_FAST8_TYPE__" = "signed char",
+        "__UINT8_TYPE__" | "__UINT_LEAST8_TYPE__" | "__UINT_FAST8_TYPE__" = "unsigned char",
+        "__INT16_TYPE__" | "__INT_LEAST16_TYPE__" | "__INT_FAST16_TYPE__" = "short",
+        "__UINT16_TYPE__" | "__UINT_LEAST16_TYPE__" | "__UINT_FAST16_TYPE__" = "unsigned short",
+        "__INT32_TYPE__" | "__INT_LEAST32_TYPE__" | "__INT_FAST32_TYPE__" = "int",
+        "__UINT32_TYPE__" | "__UINT_LEAST32_TYPE__" | "__UINT_FAST32_TYPE__" = "unsigned int",
+        "__INT64_TYPE__" | "__INT_LEAST64_TYPE__" | "__INT_FAST64_TYPE__" | "__INTMAX_TYPE__" = "long",
+        "__UINT64_TYPE__" | "__UINT_LEAST64_TYPE__" | "__UINT_FAST64_TYPE__" | "__UINTMAX_TYPE__" = "unsigned long",
         "__WCHAR_TYPE__" | "__WINT_TYPE__" = "int",
         "__CHAR16_TYPE__" = "unsigned short", "__CHAR32_TYPE__" = "unsigned int",
 
@@ -118,21 +133,44 @@ macros! {
         "SHRT_MAX" | "__SHRT_MAX__" = "32767",
         "SHRT_MIN" = "(-32767 - 1)",
         "USHRT_MAX" = "65535",
-        "INT_MAX" | "__INT_MAX__" | "__WCHAR_MAX__" | "FP_ILOGBNAN" = "2147483647",
+        "INT_MAX" | "__INT_MAX__" | "__WCHAR_MAX__" | "__WINT_MAX__" | "FP_ILOGBNAN" = "2147483647",
         "INT_MIN" | "FP_ILOGB0" = "(-2147483647 - 1)",
         "UINT_MAX" = "0xffffffff",
         "LONG_MAX" | "__LONG_MAX__" | "__LONG_LONG_MAX__" | "__INTMAX_MAX__" = "0x7fffffffffffffffL",
         "LONG_MIN" = "(-0x7fffffffffffffffL - 1)",
         "ULONG_MAX" = "0xffffffffffffffffUL",
+        "__INT8_MAX__" | "__INT_LEAST8_MAX__" | "__INT_FAST8_MAX__" = "127",
+        "__UINT8_MAX__" | "__UINT_LEAST8_MAX__" | "__UINT_FAST8_MAX__" = "255",
+        "__INT16_MAX__" | "__INT_LEAST16_MAX__" | "__INT_FAST16_MAX__" = "32767",
+        "__UINT16_MAX__" | "__UINT_LEAST16_MAX__" | "__UINT_FAST16_MAX__" = "65535",
+        "__INT32_MAX__" | "__INT_LEAST32_MAX__" | "__INT_FAST32_MAX__" = "2147483647",
+        "__UINT32_MAX__" | "__UINT_LEAST32_MAX__" | "__UINT_FAST32_MAX__" = "4294967295U",
+        "__INT64_MAX__" | "__INT_LEAST64_MAX__" | "__INT_FAST64_MAX__" = "9223372036854775807L",
+        "__UINT64_MAX__" | "__UINT_LEAST64_MAX__" | "__UINT_FAST64_MAX__" | "__UINTMAX_MAX__" = "18446744073709551615UL",
+        "__BOOL_WIDTH__" = "1", "__SHRT_WIDTH__" = "16",
+        "__INT_WIDTH__" | "__WCHAR_WIDTH__" | "__WINT_WIDTH__" = "32",
+        "__LONG_WIDTH__" | "__LLONG_WIDTH__" | "__INTMAX_WIDTH__" | "__UINTMAX_WIDTH__" = "64",
 
         // The limits of floating point.
-        "FLT_RADIX" | "DBL_RADIX" | "HALF_RADIX" = "2",
-        "FLT_DIG" = "6",                "DBL_DIG" = "15",               "HALF_DIG" = "3",
-        "FLT_MANT_DIG" = "24",          "DBL_MANT_DIG" = "53",          "HALF_MANT_DIG" = "11",
-        "FLT_MAX_10_EXP" = "38",        "DBL_MAX_10_EXP" = "308",       "HALF_MAX_10_EXP" = "4",
-        "FLT_MAX_EXP" = "128",          "DBL_MAX_EXP" = "1024",         "HALF_MAX_EXP" = "16",
-        "FLT_MIN_10_EXP" = "(-37)",     "DBL_MIN_10_EXP" = "(-307)",    "HALF_MIN_10_EXP" = "(-4)",
-        "FLT_MIN_EXP" = "(-125)",       "DBL_MIN_EXP" = "(-1021)",      "HALF_MIN_EXP" = "(-13)",
+        "FLT_RADIX" | "DBL_RADIX" | "HALF_RADIX" | "__FLT_RADIX__" = "2",
+        "FLT_DIG" | "__FLT_DIG__" = "6", "DBL_DIG" | "__DBL_DIG__" = "15",
+        "HALF_DIG" | "__FLT16_DIG__" = "3",
+        "FLT_MANT_DIG" | "__FLT_MANT_DIG__" = "24", "DBL_MANT_DIG" | "__DBL_MANT_DIG__" = "53",
+        "HALF_MANT_DIG" | "__FLT16_MANT_DIG__" = "11",
+        "FLT_MAX_10_EXP" | "__FLT_MAX_10_EXP__" = "38", "DBL_MAX_10_EXP" | "__DBL_MAX_10_EXP__" = "308",
+        "HALF_MAX_10_EXP" | "__FLT16_MAX_10_EXP__" = "4",
+        "FLT_MAX_EXP" | "__FLT_MAX_EXP__" = "128", "DBL_MAX_EXP" | "__DBL_MAX_EXP__" = "1024",
+        "HALF_MAX_EXP" | "__FLT16_MAX_EXP__" = "16",
+        "FLT_MIN_10_EXP" | "__FLT_MIN_10_EXP__" = "(-37)", "DBL_MIN_10_EXP" | "__DBL_MIN_10_EXP__" = "(-307)",
+        "HALF_MIN_10_EXP" | "__FLT16_MIN_10_EXP__" = "(-4)",
+        "FLT_MIN_EXP" | "__FLT_MIN_EXP__" = "(-125)", "DBL_MIN_EXP" | "__DBL_MIN_EXP__" = "(-1021)",
+        "HALF_MIN_EXP" | "__FLT16_MIN_EXP__" = "(-13)",
+        "__FLT_DECIMAL_DIG__" = "9", "__DBL_DECIMAL_DIG__" | "__DECIMAL_DIG__" = "17", "__FLT16_DECIMAL_DIG__" = "5",
+        "__FLT_DENORM_MIN__" = "0x1.0p-149f", "__DBL_DENORM_MIN__" = "0x1.0p-1074", "__FLT16_DENORM_MIN__" = "0x1.0p-24f16",
+        "__FLT_HAS_DENORM__" | "__FLT_HAS_INFINITY__" | "__FLT_HAS_QUIET_NAN__" = "1",
+        "__DBL_HAS_DENORM__" | "__DBL_HAS_INFINITY__" | "__DBL_HAS_QUIET_NAN__" = "1",
+        "__FLT16_HAS_DENORM__" | "__FLT16_HAS_INFINITY__" | "__FLT16_HAS_QUIET_NAN__" = "1",
+        "__FLT16_MAX__" = "0x1.ffcp15f16", "__FLT16_MIN__" = "0x1.0p-14f16", "__FLT16_EPSILON__" = "0x1.0p-10f16",
         "FLT_MAX" | "__FLT_MAX__" | "MAXFLOAT" = "0x1.fffffep127f",
         "FLT_MIN" | "__FLT_MIN__" = "0x1.0p-126f",
         "FLT_EPSILON" | "__FLT_EPSILON__" = "0x1.0p-23f",
@@ -165,6 +203,13 @@ macros! {
         "CLK_LOCAL_MEM_FENCE" = "1",
         "CLK_GLOBAL_MEM_FENCE" = "2",
 
+        // The orders and scopes of clang's atomic builtins.
+        "__ATOMIC_RELAXED" = "0", "__ATOMIC_CONSUME" = "1", "__ATOMIC_ACQUIRE" = "2", "__ATOMIC_RELEASE" = "3",
+        "__ATOMIC_ACQ_REL" = "4", "__ATOMIC_SEQ_CST" = "5",
+        "__OPENCL_MEMORY_SCOPE_WORK_ITEM" = "0", "__OPENCL_MEMORY_SCOPE_WORK_GROUP" = "1",
+        "__OPENCL_MEMORY_SCOPE_DEVICE" = "2", "__OPENCL_MEMORY_SCOPE_ALL_SVM_DEVICES" = "3",
+        "__OPENCL_MEMORY_SCOPE_SUB_GROUP" = "4",
+
         // The fields of a sampler: bit 0, bits 1 to 3, and bits 4 and 5.
         "CLK_NORMALIZED_COORDS_FALSE" = "0", "CLK_NORMALIZED_COORDS_TRUE" = "1",
         "CLK_ADDRESS_NONE" = "0", "CLK_ADDRESS_CLAMP_TO_EDGE" = "2", "CLK_ADDRESS_CLAMP" = "4",
@@ -184,13 +229,16 @@ macros! {
         "CLK_UNSIGNED_INT8" = "0x10DA", "CLK_UNSIGNED_INT16" = "0x10DB", "CLK_UNSIGNED_INT32" = "0x10DC",
         "CLK_HALF_FLOAT" = "0x10DD", "CLK_FLOAT" = "0x10DE",
         "CLK_UNORM_INT24" = "0x10DF", "CLK_UNORM_INT_101010_2" = "0x10E0",
+        "CLK_UNSIGNED_INT_RAW10_EXT" = "0x10E3", "CLK_UNSIGNED_INT_RAW12_EXT" = "0x10E4",
         "CLK_UNORM_INT10X6_EXT" = "0x10E1", "CLK_UNORM_INT_2_101010_EXT" = "0x10E5",
         "CLK_UNSIGNED_INT10X6_EXT" = "0x10E6", "CLK_UNSIGNED_INT12X4_EXT" = "0x10E7",
         "CLK_UNSIGNED_INT14X2_EXT" = "0x10E8", "CLK_UNORM_INT12X4_EXT" = "0x10E9", "CLK_UNORM_INT14X2_EXT" = "0x10EA",
     }
     optional {
         Pipes: "CLK_NULL_RESERVE_ID" = "((reserve_id_t)0)";
+        Fp16: "__half" = "half";
         DeviceEnqueue:
+            "MAX_WORK_DIM" = "3",
             "CLK_NULL_QUEUE" = "((queue_t)0)", "CLK_NULL_EVENT" = "((clk_event_t)0)",
             "CLK_ENQUEUE_FLAGS_NO_WAIT" = "0", "CLK_ENQUEUE_FLAGS_WAIT_KERNEL" = "1",
             "CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP" = "2", "CLK_PROFILING_COMMAND_EXEC_TIME" = "1",
@@ -203,6 +251,10 @@ macros! {
     computed {
         "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" => version,
         "__STDC_VERSION__" => standard,
+        // clang claims to be this GCC. The drivers that are made from it do not.
+        "__GNUC__" => |dialect| in_plain_c(dialect, " 4"),
+        "__GNUC_MINOR__" => |dialect| in_plain_c(dialect, " 2"),
+        "__GNUC_PATCHLEVEL__" | "__GNUC_STDC_INLINE__" => |dialect| in_plain_c(dialect, " 1"),
         // As in clang, where only OpenCL is optimised by default.
         "__OPTIMIZE__" => |dialect| dialect.has_opencl_library().then_some(" 1"),
         "__NO_INLINE__" => |dialect| (!dialect.has_opencl_library()).then_some(" 1"),
@@ -214,6 +266,7 @@ macros! {
             Some("(X, T) __kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(T)))")
         },
 
+        "__EMBEDDED_PROFILE__" => |dialect| dialect.code.contains(CodeOptions::INEXACT_MAD).then_some(" 1"),
         "__IMAGE_SUPPORT__" => |dialect| (!dialect.switched_off.contains(Feature::Images)).then_some(" 1"),
 
         "__SPIRV__" | "__SPIRV" => |dialect| (dialect.family == Family::SpirV).then_some(" 1"),
@@ -224,6 +277,9 @@ macros! {
         "__SPIR64__" | "__SPIR64" => |dialect| on_triple(dialect, Family::Spir, Target::Spirv64),
         "__LP64__" | "_LP64" => |dialect| (dialect.target == Target::Spirv64).then_some(" 1"),
         "__SIZEOF_POINTER__" | "__SIZEOF_SIZE_T__" | "__SIZEOF_PTRDIFF_T__" => |dialect| by_width(dialect, " 4", " 8"),
+        "__POINTER_WIDTH__" | "__SIZE_WIDTH__" | "__PTRDIFF_WIDTH__" | "__INTPTR_WIDTH__" | "__UINTPTR_WIDTH__" => |dialect| {
+            by_width(dialect, " 32", " 64")
+        },
         "__SIZE_TYPE__" | "__UINTPTR_TYPE__" => |dialect| by_width(dialect, " unsigned int", " unsigned long"),
         "__PTRDIFF_TYPE__" | "__INTPTR_TYPE__" => |dialect| by_width(dialect, " int", " long"),
         "__PTRDIFF_MAX__" | "__INTPTR_MAX__" => |dialect| by_width(dialect, " 2147483647", " 0x7fffffffffffffffL"),

@@ -62,6 +62,11 @@ impl BuiltinFunction {
         self.entry(dialect).0.documentation
     }
 
+    /// The type that its name spells, such as `uint4` for `intel_sub_group_block_read4`.
+    pub(crate) fn named_type(self, dialect: &Dialect) -> Option<Type> {
+        self.entry(dialect).1.named
+    }
+
     fn entry(self, dialect: &Dialect) -> (&'static table::Entry, spelling::Suffix) {
         let name = self.0.text();
         let (key, suffix) = spelling::split(&name, dialect);

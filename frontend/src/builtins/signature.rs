@@ -103,8 +103,12 @@ pub(super) mod vocabulary {
     pub const SIZES: Pattern = value(Base::Sizes);
     pub const VOID: Pattern = value(Base::Exactly(Type::VOID));
     pub const BOOL: Pattern = scalar(Bool);
+    pub const UCHAR: Pattern = scalar(UChar);
+    pub const USHORT: Pattern = scalar(UShort);
     pub const INT: Pattern = scalar(Int);
     pub const UINT: Pattern = scalar(UInt);
+    pub const LONG: Pattern = scalar(Long);
+    pub const ULONG: Pattern = scalar(ULong);
     pub const FLOAT: Pattern = scalar(Float);
     pub const HALF: Pattern = scalar(Half);
     pub const FENCE_FLAGS: Pattern = UINT;

@@ -3,7 +3,7 @@
 use spirv::FPRoundingMode;
 
 use super::type_names::{self, arithmetic_type, split_lanes};
-use super::{Builtin, Modes};
+use super::{Builtin, Modes, table};
 use crate::dialect::Dialect;
 use crate::types::{Scalar, Type};
 
@@ -27,6 +27,8 @@ pub(super) fn split<'a>(name: &'a str, dialect: &Dialect) -> (&'a str, Suffix) {
         c_library_function(rest)
     } else if name.starts_with("vload") || name.starts_with("vstore") {
         load_or_store(name)
+    } else if let Some(rest) = name.strip_prefix("intel_sub_group_block_") {
+        block_access(rest)
     } else {
         None
     };
@@ -66,6 +68,22 @@ fn load_or_store(name: &str) -> Option<(&'static str, Suffix)> {
     };
     let modes = Modes { saturated: false, rounding };
     Some((key, Suffix { named: Some(Type::vector(Scalar::Float, lanes)), fixed: None, modes }))
+}
+
+/// What follows `intel_sub_group_block_`, such as `read_us4`.
+fn block_access(name: &str) -> Option<(&'static str, Suffix)> {
+    let (stem, lanes) = split_lanes(name)?;
+    let element = match stem.rsplit('_').next()? {
+        "uc" => Scalar::UChar,
+        "us" => Scalar::UShort,
+        "ul" => Scalar::ULong,
+        _ => Scalar::UInt,
+    };
+    if lanes == 3 || lanes == 16 && element.bits() > 16 {
+        return None;
+    }
+    let key = table::key(&format!("intel_sub_group_block_{stem}<n>"))?;
+    Some((key, Suffix { named: Some(Type::vector(element, lanes)), ..Suffix::default() }))
 }
 
 /// `__builtin_sqrt`, `__builtin_sqrtf` and `__builtin_sqrtf16` are overloads of `sqrt`.

@@ -60,11 +60,13 @@ fn names_depend_on_the_version() {
     check(Cl12, "float5", "undeclared");
     check(Cl12, "float4x4", "`float4x4` is reserved for a future type of OpenCL C");
     check(Cl12, "ctz(int)", "`ctz` needs `-cl-std=CL2.0` or later");
+    check(Cl12, "sub_group_all(int)", "int [int]");
     check(
-        Cl12,
+        Version::Cl11,
         "sub_group_all(int)",
-        "`sub_group_all` needs `-cl-std=CL2.0` or later, for `cl_khr_subgroups`",
+        "`sub_group_all` needs `-cl-std=CL1.2` or later, for `cl_khr_subgroups`",
     );
+    check(Cl12, "memory_scope_sub_group", "`memory_scope_sub_group` needs `-cl-std=CL2.0` or later");
     check(Cl20, "memory_order_seq_cst", "int 5");
     check(Cl12, "queue_t", "`queue_t` needs `-cl-std=CL2.0` or later, for `__opencl_c_device_enqueue`");
     check(Cl20, "atomic_size_t", "atomic_ulong");
@@ -81,6 +83,8 @@ fn names_carry_types_and_modes() {
     check(Cl12, "as_float4(int3)", "float4 [int3]");
     check(Cl12, "as_size_t(global int *)", "ulong [global int *]");
     check(Cl12, "as_float(short)", "`as_float` needs an operand of the same size as `float`, not `short`");
+    check(Cl12, "intel_sub_group_block_read_us16(global ushort *)", "ushort16 [global const ushort *]");
+    check(Cl12, "intel_sub_group_block_read_ul16(global ulong *)", "undeclared");
     check(Cl12, "__builtin_fabsf(double)", "float [float]");
     check(Cl12, "__builtin_modf(float, double *)", "double [double, private double *]");
 }
@@ -186,6 +190,7 @@ fn macros_follow_the_dialect() {
     assert_eq!(both("__OPENCL_C_VERSION__"), [Some(" 120"), Some(" 300")]);
     assert_eq!(both("__SIZEOF_POINTER__"), [Some(" 8"), Some(" 4")]);
     assert_eq!(both("__FAST_RELAXED_MATH__"), [None, Some(" 1")]);
-    assert_eq!(both("cl_khr_subgroups"), [None, Some(" 1")]);
+    assert_eq!(both("cl_khr_subgroups"), [Some(" 1"), Some(" 1")]);
+    assert_eq!(both("cl_khr_mipmap_image"), [None, Some(" 1")]);
     assert_eq!(both("cl_amd_media_ops"), [None, None]);
 }

@@ -1,8 +1,8 @@
 //! The names of builtin types and of their enumerators.
 
-use super::gate::{ALWAYS, CL_1_2, CL_2_0, Gate};
+use super::gate::{ALWAYS, CL_1_2, CL_2_0, Gate, SUB_GROUPS_2_0};
 use super::{Builtin, MemoryOrder, MemoryScope};
-use crate::dialect::{Dialect, Feature};
+use crate::dialect::{Dialect, Feature, Version};
 use crate::types::{Access, ImageShape, Opaque, Scalar, Type};
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ pub(super) static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "atomic_uint" => (CL_2_0, Meaning::Atomic(Scalar::UInt)),
     "atomic_long" => (CL_2_0, Meaning::Atomic(Scalar::Long)),
     "atomic_ulong" => (CL_2_0, Meaning::Atomic(Scalar::ULong)),
-    "atomic_half" => (Gate::With(Feature::FloatAtomics), Meaning::Atomic(Scalar::Half)),
+    "atomic_half" => (Gate::SinceWith(Version::Cl20, Feature::FloatAtomics), Meaning::Atomic(Scalar::Half)),
     "atomic_float" => (CL_2_0, Meaning::Atomic(Scalar::Float)),
     "atomic_double" => (CL_2_0, Meaning::Atomic(Scalar::Double)),
     "atomic_size_t" | "atomic_uintptr_t" => (CL_2_0, Meaning::AtomicSize),
@@ -66,7 +66,7 @@ pub(super) static NAMES: phf::Map<&str, (Gate, Meaning)> = phf::phf_map! {
     "memory_order_acq_rel" => (CL_2_0, Meaning::Order(MemoryOrder::AcquireRelease)),
     "memory_order_seq_cst" => (Gate::With(Feature::SequentialOrder), Meaning::Order(MemoryOrder::Sequential)),
     "memory_scope_work_item" => (CL_2_0, Meaning::Scope(MemoryScope::WorkItem)),
-    "memory_scope_sub_group" => (Gate::With(Feature::SubGroups), Meaning::Scope(MemoryScope::SubGroup)),
+    "memory_scope_sub_group" => (SUB_GROUPS_2_0, Meaning::Scope(MemoryScope::SubGroup)),
     "memory_scope_work_group" => (CL_2_0, Meaning::Scope(MemoryScope::WorkGroup)),
     "memory_scope_device" => (Gate::With(Feature::DeviceScope), Meaning::Scope(MemoryScope::Device)),
     "memory_scope_all_svm_devices" | "memory_scope_all_devices" =>

@@ -162,7 +162,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_storage_version(&mut self, declaration: &Declaration) {
-        if declaration.storage.is_some() && self.dialect.version < Version::Cl12 {
+        if declaration.storage.is_some()
+            && self.dialect.version < Version::Cl12
+            && !self.item.pragmas_at(declaration.at).storage_classes_enabled
+        {
             self.log.error(declaration.at, errors::storage_class_needs_version());
         }
     }

@@ -47,23 +47,31 @@ features! {
     PackedAlphaImages           "__opencl_c_ext_image_unorm_int_2_101010"            Cl12
     PaddedImages                "__opencl_c_ext_image_unsigned_10x6_12x4_14x2"       Cl12
     SrgbImageWrites             "cl_khr_srgb_image_writes"                           Cl20
-    ExtendedBitOperations       "cl_khr_extended_bit_ops"                            Cl20
-    IntegerDotProduct           "cl_khr_integer_dot_product"                         Cl20
-    KernelClock                 "cl_khr_kernel_clock"                                Cl20
-    SubGroups                   "cl_khr_subgroups"                                   Cl20
-    SubGroupExtendedTypes       "cl_khr_subgroup_extended_types"                     Cl20
-    SubGroupVote                "cl_khr_subgroup_non_uniform_vote"                   Cl20
-    SubGroupBallot              "cl_khr_subgroup_ballot"                             Cl20
-    SubGroupArithmetic          "cl_khr_subgroup_non_uniform_arithmetic"             Cl20
-    SubGroupShuffle             "cl_khr_subgroup_shuffle"                            Cl20
-    SubGroupRelativeShuffle     "cl_khr_subgroup_shuffle_relative"                   Cl20
-    SubGroupClusteredReduce     "cl_khr_subgroup_clustered_reduce"                   Cl20
-    SubGroupRotate              "cl_khr_subgroup_rotate"                             Cl20
+    ExtendedBitOperations       "cl_khr_extended_bit_ops"                            Cl12
+    IntegerDotProduct           "cl_khr_integer_dot_product"                         Cl12
+    KernelClock                 "cl_khr_kernel_clock"                                Cl12
+    SubGroups                   "cl_khr_subgroups"                                   Cl12
+    SubGroupExtendedTypes       "cl_khr_subgroup_extended_types"                     Cl12
+    SubGroupVote                "cl_khr_subgroup_non_uniform_vote"                   Cl12
+    SubGroupBallot              "cl_khr_subgroup_ballot"                             Cl12
+    SubGroupArithmetic          "cl_khr_subgroup_non_uniform_arithmetic"             Cl12
+    SubGroupShuffle             "cl_khr_subgroup_shuffle"                            Cl12
+    SubGroupRelativeShuffle     "cl_khr_subgroup_shuffle_relative"                   Cl12
+    SubGroupClusteredReduce     "cl_khr_subgroup_clustered_reduce"                   Cl12
+    SubGroupRotate              "cl_khr_subgroup_rotate"                             Cl12
     WorkGroupUniformArithmetic  "cl_khr_work_group_uniform_arithmetic"               Cl20
-    FloatAtomics                "cl_ext_float_atomics"                               Cl20
+    FloatAtomics                "cl_ext_float_atomics"                               Cl12
     ExtendedAsyncCopies         "cl_khr_extended_async_copies"                       Cl10
     TypedLocalArguments         "cl_khr_device_enqueue_local_arg_types"              Cl20
-    IntelSubGroups              "cl_intel_subgroups"                                 Cl20
+    IntelSubGroups              "cl_intel_subgroups"                                 Cl12
+    IntelChars                  "cl_intel_subgroups_char"                            Cl12
+    IntelShorts                 "cl_intel_subgroups_short"                           Cl12
+    IntelLongs                  "cl_intel_subgroups_long"                            Cl12
+    IntelLocalBlocks            "cl_intel_subgroup_local_block_io"                   Cl12
+    IntelBlockPrefetch          "cl_intel_subgroup_buffer_prefetch"                  Cl12
+    IntelRequiredSize           "cl_intel_required_subgroup_size"                    Cl12
+    IntelBfloat16Conversions    "cl_intel_bfloat16_conversions"                      Cl10
+    ExpectAssume                "cl_khr_expect_assume"                               Cl10
 
     // OpenCL C 2.0 has most of 3.0's optional features as part of the language.
     GenericAddressSpace         "__opencl_c_generic_address_space"                   Cl20
@@ -79,15 +87,15 @@ features! {
     DeviceEnqueue               "__opencl_c_device_enqueue"                          Cl20
     CoreImage3dWrites           "__opencl_c_3d_image_writes"                         Cl30
     CoreFp64                    "__opencl_c_fp64"                                    Cl30
-    CoreInt64                   "__opencl_c_int64"                                   Cl30
+    CoreInt64                   "__opencl_c_int64"                                   Cl10
     CoreSubGroups               "__opencl_c_subgroups"                               Cl30
 
     // The parts of extensions that a device may leave out.
-    DotProductOfVectors         "__opencl_c_integer_dot_product_input_4x8bit"        Cl20
-    DotProductOfPacked          "__opencl_c_integer_dot_product_input_4x8bit_packed" Cl20
-    DeviceClock                 "__opencl_c_kernel_clock_scope_device"               Cl20
-    WorkGroupClock              "__opencl_c_kernel_clock_scope_work_group"           Cl20
-    SubGroupClock               "__opencl_c_kernel_clock_scope_sub_group"            Cl20
+    DotProductOfVectors         "__opencl_c_integer_dot_product_input_4x8bit"        Cl12
+    DotProductOfPacked          "__opencl_c_integer_dot_product_input_4x8bit_packed" Cl12
+    DeviceClock                 "__opencl_c_kernel_clock_scope_device"               Cl12
+    WorkGroupClock              "__opencl_c_kernel_clock_scope_work_group"           Cl12
+    SubGroupClock               "__opencl_c_kernel_clock_scope_sub_group"            Cl12
     GlobalHalfAtomicAccess      "__opencl_c_ext_fp16_global_atomic_load_store"       Cl20
     LocalHalfAtomicAccess       "__opencl_c_ext_fp16_local_atomic_load_store"        Cl20
     GlobalHalfAtomicAdd         "__opencl_c_ext_fp16_global_atomic_add"              Cl20

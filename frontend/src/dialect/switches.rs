@@ -44,6 +44,7 @@ const DEPENDENTS: &[(Feature, &[&str])] = &[
     (IntegerDotProduct, &["__opencl_c_integer_dot_product_"]),
     (KernelClock, &["__opencl_c_kernel_clock_"]),
     (GenericAddressSpace, &["__opencl_c_pipes", "__opencl_c_device_enqueue"]),
+    (IntelSubGroups, &["cl_intel_subgroups_", "cl_intel_subgroup_"]),
     (MipmapImages, &["cl_khr_mipmap_image_writes"]),
     (ProgramScopeGlobalVariables, &["__opencl_c_device_enqueue"]),
     (
@@ -99,6 +100,8 @@ impl Feature {
             Capability::SubgroupShuffleINTEL
             | Capability::SubgroupBufferBlockIOINTEL
             | Capability::SubgroupImageBlockIOINTEL => &[IntelSubGroups],
+            Capability::SubgroupBufferPrefetchINTEL => &[IntelBlockPrefetch],
+            Capability::BFloat16ConversionINTEL => &[IntelBfloat16Conversions],
             Capability::SubgroupDispatch => &[SubGroups, CoreSubGroups, IntelSubGroups],
             Capability::GroupUniformArithmeticKHR => &[WorkGroupUniformArithmetic],
             Capability::GroupNonUniformVote => &[SubGroupVote],
@@ -139,6 +142,12 @@ impl Feature {
             DeviceFeature::WorkGroupCollectives => &[WorkGroupCollectives],
             DeviceFeature::SubGroups => &[SubGroups, CoreSubGroups, IntelSubGroups],
             DeviceFeature::SubGroupExtendedTypes => &[SubGroupExtendedTypes],
+            DeviceFeature::CharCollectives => &[SubGroupExtendedTypes, IntelChars],
+            DeviceFeature::ShortCollectives => &[SubGroupExtendedTypes, IntelShorts],
+            DeviceFeature::IntelChars => &[IntelChars],
+            DeviceFeature::IntelShorts => &[IntelShorts],
+            DeviceFeature::IntelLongs => &[IntelLongs],
+            DeviceFeature::IntelLocalBlocks => &[IntelLocalBlocks],
             DeviceFeature::SubGroupVote => &[SubGroupVote],
             DeviceFeature::DeviceClock => &[DeviceClock],
             DeviceFeature::WorkGroupClock => &[WorkGroupClock],

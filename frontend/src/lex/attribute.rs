@@ -54,7 +54,8 @@ impl Attribute {
             // Where `weak` would matter, linking fails.
             "align_value" | "annotate" | "artificial" | "assume_aligned" | "cold" | "const" | "convergent"
             | "deprecated" | "endian" | "enum_extensibility" | "fallthrough" | "flag_enum" | "flatten" | "format"
-            | "gcc_struct" | "hot" | "leaf" | "lifetimebound" | "loader_uninitialized" | "malloc" | "may_alias"
+            | "gcc_struct" | "hot" | "intel_vec_len_hint" | "leaf" | "lifetimebound" | "loader_uninitialized"
+            | "malloc" | "may_alias"
             | "maybe_unused" | "minsize" | "no_destroy" | "nodebug" | "noduplicate" | "noescape" | "nomerge"
             | "nonnull" | "noreturn" | "nosvm" | "optnone" | "pure" | "retain" | "returns_nonnull"
             | "uninitialized" | "unused" | "used" | "visibility" | "warn_unused_result" | "weak" => Self::Harmless,

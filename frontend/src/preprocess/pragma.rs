@@ -196,7 +196,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     }
 
     /// `#pragma OPENCL EXTENSION name : behavior`. Every supported extension is usable without it, and only
-    /// `cl_khr_fp16` and `__cl_clang_bitfields` change what a program means.
+    /// `cl_khr_fp16` and clang's own change what a program means.
     fn extension(&mut self, operands: &[&str]) {
         let &[name, ":", behavior @ ("enable" | "disable"), ..] = operands else {
             return self.warn(warnings::malformed_extension_pragma());
@@ -214,6 +214,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                 half_enabled: false,
                 bit_fields_enabled: false,
                 any_kernel_arguments: false,
+                storage_classes_enabled: false,
                 ..self.state.pragmas
             }),
             "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled: is_on, ..self.state.pragmas }),
@@ -223,10 +224,11 @@ impl<T: Carried> Expander<'_, '_, T> {
             "__cl_clang_non_portable_kernel_param_types" => {
                 self.set_pragmas(PragmaState { any_kernel_arguments: is_on, ..self.state.pragmas })
             }
+            "cl_clang_storage_class_specifiers" => {
+                self.set_pragmas(PragmaState { storage_classes_enabled: is_on, ..self.state.pragmas })
+            }
             // Headers enable these wholesale. What SPIR-V cannot express is an error where it is used.
-            "__cl_clang_function_pointers"
-            | "__cl_clang_variadic_functions"
-            | "cl_clang_storage_class_specifiers" => {}
+            "__cl_clang_function_pointers" | "__cl_clang_variadic_functions" => {}
             _ if Feature::from_name(name).is_some() => {}
             _ => self.warn(warnings::unknown_extension(name)),
         }

@@ -22,6 +22,8 @@ pub struct PragmaState {
     pub bit_fields_enabled: bool,
     /// The same for `__cl_clang_non_portable_kernel_param_types`.
     pub any_kernel_arguments: bool,
+    /// The same for `cl_clang_storage_class_specifiers`.
+    pub storage_classes_enabled: bool,
 }
 
 #[derive(Debug)]

@@ -88,6 +88,8 @@ pub(super) fn of_code(code: impl View, need: &mut impl FnMut(Capability)) {
         | SubgroupShuffleXorINTEL => C::SubgroupShuffleINTEL,
         SubgroupBlockReadINTEL | SubgroupBlockWriteINTEL => C::SubgroupBufferBlockIOINTEL,
         SubgroupImageBlockReadINTEL | SubgroupImageBlockWriteINTEL => C::SubgroupImageBlockIOINTEL,
+        SubgroupBlockPrefetchINTEL => C::SubgroupBufferPrefetchINTEL,
+        ConvertFToBF16INTEL | ConvertBF16ToFINTEL => C::BFloat16ConversionINTEL,
         BitFieldInsert | BitFieldSExtract | BitFieldUExtract | BitReverse => C::BitInstructions,
         SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => {
             let is_packed = code.operand(0).and_then(View::ty).is_some_and(|ty| ty.op() == TypeInt);
@@ -151,6 +153,8 @@ pub(super) fn prerequisites(capability: Capability) -> &'static [Prerequisite] {
         SubgroupShuffleINTEL | SubgroupBufferBlockIOINTEL | SubgroupImageBlockIOINTEL => {
             &[Extension("SPV_INTEL_subgroups")]
         }
+        SubgroupBufferPrefetchINTEL => &[Extension("SPV_INTEL_subgroup_buffer_prefetch")],
+        BFloat16ConversionINTEL => &[Extension("SPV_INTEL_bfloat16_conversion")],
         BitInstructions => &[Extension("SPV_KHR_bit_instructions")],
         DotProduct => &[ExtensionBefore("SPV_KHR_integer_dot_product", V1_6)],
         ShaderClockKHR => &[Extension("SPV_KHR_shader_clock")],

@@ -20,6 +20,14 @@ pub enum DeviceFeature {
     WorkGroupCollectives,
     SubGroups,
     SubGroupExtendedTypes,
+    /// Broadcasts, reductions and scans of one narrow integer in a sub-group.
+    CharCollectives,
+    ShortCollectives,
+    /// Intel's shuffles and blocks of other integers than its first extension has.
+    IntelChars,
+    IntelShorts,
+    IntelLongs,
+    IntelLocalBlocks,
     SubGroupVote,
     DeviceClock,
     WorkGroupClock,
@@ -79,6 +87,19 @@ impl DeviceFeature {
             | GroupCommitReadPipe
             | GroupCommitWritePipe => scope(instruction.operand(0), need),
             GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize => need(Self::SubGroups),
+            SubgroupShuffleINTEL
+            | SubgroupShuffleDownINTEL
+            | SubgroupShuffleUpINTEL
+            | SubgroupShuffleXorINTEL => match integer_bits(instruction) {
+                Some(8) => need(Self::IntelChars),
+                Some(16) => need(Self::IntelShorts),
+                _ => {}
+            },
+            SubgroupBlockReadINTEL | SubgroupImageBlockReadINTEL => {
+                block(instruction, Some(instruction), need)
+            }
+            SubgroupBlockWriteINTEL => block(instruction, instruction.operand(1), need),
+            SubgroupImageBlockWriteINTEL => block(instruction, instruction.operand(2), need),
             GroupNonUniformElect => need(Self::SubGroupVote),
             ReadClockKHR => match known_scope(instruction.operand(0)) {
                 Some(Scope::Workgroup) => need(Self::WorkGroupClock),
@@ -197,10 +218,32 @@ fn collective(collective: impl View, need: &mut impl FnMut(DeviceFeature)) {
         return need(DeviceFeature::WorkGroupCollectives);
     }
     need(DeviceFeature::SubGroups);
-    let is_extended = collective.ty().is_some_and(|ty| {
-        ty.op() == Op::TypeVector || (ty.op() == Op::TypeInt && ty.literal(0).is_some_and(|bits| bits < 32))
-    });
-    if is_extended {
-        need(DeviceFeature::SubGroupExtendedTypes);
+    match integer_bits(collective) {
+        _ if collective.ty().is_some_and(|ty| ty.op() == Op::TypeVector) => {
+            need(DeviceFeature::SubGroupExtendedTypes)
+        }
+        Some(8) => need(DeviceFeature::CharCollectives),
+        Some(16) => need(DeviceFeature::ShortCollectives),
+        _ => {}
     }
+}
+
+fn block(access: impl View, data: Option<impl View>, need: &mut impl FnMut(DeviceFeature)) {
+    match data.and_then(integer_bits) {
+        Some(8) => need(DeviceFeature::IntelChars),
+        Some(16) => need(DeviceFeature::IntelShorts),
+        Some(64) => need(DeviceFeature::IntelLongs),
+        _ => {}
+    }
+    let pointer = access.operand(0).filter(|source| source.pointee().is_some());
+    if pointer.and_then(storage_class) == Some(StorageClass::Workgroup) {
+        need(DeviceFeature::IntelLocalBlocks);
+    }
+}
+
+/// The width of a value that is an integer, or of its lanes.
+fn integer_bits(value: impl View) -> Option<u32> {
+    let ty = value.ty()?;
+    let element = if ty.op() == Op::TypeVector { ty.operand(0)? } else { ty };
+    if element.op() == Op::TypeInt { element.literal(0) } else { None }
 }

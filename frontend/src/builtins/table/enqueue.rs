@@ -21,7 +21,7 @@ chapter! {
         "get_kernel_preferred_work_group_size_multiple" => Launch(Op::GetKernelPreferredWorkGroupSizeMultiple),
             "What the size of a block's work-groups is best a multiple of.";
     }
-    With(Feature::SubGroups), [(NDRANGE, BLOCK) -> UINT;] {
+    SUB_GROUPS_2_0, [(NDRANGE, BLOCK) -> UINT;] {
         "get_kernel_sub_group_count_for_ndrange" => Launch(Op::GetKernelNDrangeSubGroupCount),
             "How many sub-groups each work-group of a block would have.";
         "get_kernel_max_sub_group_size_for_ndrange" => Launch(Op::GetKernelNDrangeMaxSubGroupSize),

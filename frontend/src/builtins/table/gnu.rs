@@ -3,10 +3,6 @@
 use super::prelude::*;
 use crate::builtins::lowering::Gnu::*;
 
-const UCHAR: Pattern = scalar(Scalar::UChar);
-const USHORT: Pattern = scalar(Scalar::UShort);
-const LONG: Pattern = scalar(Scalar::Long);
-const ULONG: Pattern = scalar(Scalar::ULong);
 const SOURCE: Pattern = const_pointer(READABLE, VOID);
 const DESTINATION: Pattern = pointer(WRITABLE, VOID);
 

@@ -38,9 +38,11 @@ chapter! {
         "get_sub_group_size" => Variable(BuiltIn::SubgroupSize), "The number of work-items in this sub-group.";
         "get_max_sub_group_size" => Variable(BuiltIn::SubgroupMaxSize), "The size of the largest sub-group.";
         "get_num_sub_groups" => Variable(BuiltIn::NumSubgroups), "The number of sub-groups in this work-group.";
-        "get_enqueued_num_sub_groups" => Variable(BuiltIn::NumEnqueuedSubgroups), "The sub-groups of a full work-group.";
         "get_sub_group_id" => Variable(BuiltIn::SubgroupId), "This sub-group's index in its work-group.";
         "get_sub_group_local_id" => Variable(BuiltIn::SubgroupLocalInvocationId), "The index within the sub-group.";
+    }
+    SUB_GROUPS_2_0, [() -> UINT;] {
+        "get_enqueued_num_sub_groups" => Variable(BuiltIn::NumEnqueuedSubgroups), "The sub-groups of a full work-group.";
     }
 
     With(Feature::DeviceClock), [() -> scalar(Scalar::ULong);] {

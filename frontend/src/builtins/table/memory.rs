@@ -32,7 +32,7 @@ chapter! {
     CL_2_0, [(FENCE_FLAGS) -> VOID; (FENCE_FLAGS, SCOPE) -> VOID;] {
         "work_group_barrier" => Barrier(Scope::Workgroup), "`barrier`, with a scope for the memory that it orders.";
     }
-    With(Feature::SubGroups), [(FENCE_FLAGS) -> VOID; (FENCE_FLAGS, SCOPE) -> VOID;] {
+    With(Feature::SubGroups), [(FENCE_FLAGS) -> VOID; (FENCE_FLAGS, SCOPE) -> VOID, if CL_2_0;] {
         "sub_group_barrier" => Barrier(Scope::Subgroup), "Waits for the whole sub-group, and orders the named memory.";
     }
     CL_2_0, [(FENCE_FLAGS, ORDER, SCOPE) -> VOID;] {

@@ -67,7 +67,7 @@ mod prelude {
     pub use spirv::{Op, OpenclStd100Op as StdOp};
 
     pub(super) use crate::builtins::gate::Gate::With;
-    pub(super) use crate::builtins::gate::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, CPP};
+    pub(super) use crate::builtins::gate::{ALWAYS, CL_1_1, CL_1_2, CL_2_0, CPP, SUB_GROUPS_2_0};
     pub use crate::builtins::lowering::Lowering::*;
     pub(super) use crate::builtins::signature::vocabulary::*;
     pub(super) use crate::builtins::signature::{Domain, Numbers, Pattern, Signature};
@@ -116,9 +116,18 @@ const fn bucket(key: &str) -> usize {
 }
 
 pub(super) fn find(key: &str) -> Option<&'static Entry> {
+    row(key).map(|(_, entry)| entry)
+}
+
+/// The table's own copy of a key.
+pub(super) fn key(key: &str) -> Option<&'static str> {
+    row(key).map(|(&key, _)| key)
+}
+
+fn row(key: &str) -> Option<(&'static &'static str, &'static Entry)> {
     let likely = CHAPTERS_BY_BUCKET[bucket(key)];
     let mut chapters = CHAPTERS.iter().enumerate().filter(|(number, _)| likely >> number & 1 == 1);
-    chapters.find_map(|(_, chapter)| chapter.entries.get(key))
+    chapters.find_map(|(_, chapter)| chapter.entries.get_entry(key))
 }
 
 pub(super) fn entries() -> impl Iterator<Item = (&'static str, &'static Entry)> {

@@ -30,11 +30,11 @@ chapter! {
         "commit_read_pipe" => Pipe(None, Op::CommitReadPipe), "Ends a reservation.";
         "work_group_commit_read_pipe" => Pipe(Some(Workgroup), Op::GroupCommitReadPipe), "Ends the work-group's reservation.";
     }
-    With(Feature::SubGroups), [(T, UINT) -> RESERVATION, for SOURCES;] {
+    SUB_GROUPS_2_0, [(T, UINT) -> RESERVATION, for SOURCES;] {
         "sub_group_reserve_read_pipe" => Pipe(Some(Subgroup), Op::GroupReserveReadPipePackets),
             "Reserves packets for the sub-group to read.";
     }
-    With(Feature::SubGroups), [(T, RESERVATION) -> VOID, for SOURCES;] {
+    SUB_GROUPS_2_0, [(T, RESERVATION) -> VOID, for SOURCES;] {
         "sub_group_commit_read_pipe" => Pipe(Some(Subgroup), Op::GroupCommitReadPipe), "Ends the sub-group's reservation.";
     }
     With(Feature::Pipes), [(T, UINT) -> RESERVATION, for SINKS;] {
@@ -46,11 +46,11 @@ chapter! {
         "commit_write_pipe" => Pipe(None, Op::CommitWritePipe), "Ends a reservation.";
         "work_group_commit_write_pipe" => Pipe(Some(Workgroup), Op::GroupCommitWritePipe), "Ends the work-group's reservation.";
     }
-    With(Feature::SubGroups), [(T, UINT) -> RESERVATION, for SINKS;] {
+    SUB_GROUPS_2_0, [(T, UINT) -> RESERVATION, for SINKS;] {
         "sub_group_reserve_write_pipe" => Pipe(Some(Subgroup), Op::GroupReserveWritePipePackets),
             "Reserves packets for the sub-group to write.";
     }
-    With(Feature::SubGroups), [(T, RESERVATION) -> VOID, for SINKS;] {
+    SUB_GROUPS_2_0, [(T, RESERVATION) -> VOID, for SINKS;] {
         "sub_group_commit_write_pipe" => Pipe(Some(Subgroup), Op::GroupCommitWritePipe), "Ends the sub-group's reservation.";
     }
     With(Feature::Pipes), [(RESERVATION) -> BOOL;] {

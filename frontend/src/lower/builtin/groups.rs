@@ -4,6 +4,7 @@ use spirv::{BuiltIn, GroupOperation, Op, Scope};
 use spvc_backend::{Operand, SpirvVersion, Type, TypeId, Value};
 
 use super::{Call, Operands, by_kind, operands};
+use crate::types::Scalar;
 
 const DIMENSIONS: u32 = 3;
 
@@ -101,6 +102,30 @@ impl Call<'_> {
             indices => self.builder.vector(indices),
         };
         self.scoped(Op::GroupBroadcast, self.result, scope, &operands(&[self.arguments[0], index]))
+    }
+
+    /// The extension has no vectors of `half` or of 64 bits, but Intel's drivers offer some.
+    pub(super) fn intel_shuffle(&mut self, op: Op) -> Value {
+        let (element, lanes) = self.builder.shape(self.result);
+        if lanes == 1 || self.element(0) != Scalar::Half && self.element(0).bits() < 64 {
+            return self.builder.instruction(op, self.result, &operands(self.arguments));
+        }
+        let (&index, vectors) = self.arguments.split_last().expect("the index comes last");
+        let shuffled = |lane| {
+            let mut operands: Operands =
+                vectors.iter().map(|&vector| self.builder.extract(vector, lane).into()).collect();
+            operands.push(index.into());
+            self.builder.instruction(op, element, &operands)
+        };
+        let shuffled: Vec<Value> = (0..lanes).map(shuffled).collect();
+        self.builder.vector(&shuffled)
+    }
+
+    pub(super) fn prefetch_block(&mut self) {
+        let named = self.overload.function.named_type(self.dialect).and_then(|ty| ty.shape());
+        let (element, lanes) = named.expect("the name has a type");
+        let bytes = self.word(element.bytes() as u32 * u32::from(lanes));
+        self.builder.effect(Op::SubgroupBlockPrefetchINTEL, &operands(&[self.arguments[0], bytes]));
     }
 
     pub(super) fn count_ballot(&mut self, operation: GroupOperation) -> Value {

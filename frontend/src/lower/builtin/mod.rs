@@ -82,6 +82,7 @@ impl Call<'_> {
                 if self.overload.parameters[0].is_pointer() { buffer } else { image },
                 self.arguments,
             )?,
+            Lowering::PrefetchBlock => return self.effect(Self::prefetch_block),
             Lowering::Pipe(scope, op) => self.pipe(scope, op)?,
             Lowering::Launch(op) => self.launch(op),
             Lowering::NdRange(dimensions) => self.nd_range(dimensions),
