@@ -44,6 +44,12 @@ pub enum Lowering {
     NarrowPointer,
     FenceOfPointer,
     Atomic(Atomic),
+    /// gcc's atomic builtins, which work on plain objects and are sequentially consistent unless they name an order.
+    GnuAtomic(Atomic, Yield),
+    /// A fence on global and local memory within the device. It too may name an order.
+    ThreadFence,
+    /// Keeps the driver's compiler from moving accesses, which takes the least fence that there is.
+    CompilerFence,
 
     ReadImage,
     WriteImage,
@@ -59,6 +65,8 @@ pub enum Lowering {
     /// As `Collective`, among the active work-items of a sub-group.
     NonUniform(GroupOperation),
     CountBallot(GroupOperation),
+    /// As `Core`, but lane by lane for the vectors that the instruction does not take.
+    IntelShuffle(Op),
     /// As `Core`, for a first argument that is a pointer or an image.
     SubGroupBlock(Op, Op),
     /// Of a block with the type in the function's name for each work-item.
@@ -74,6 +82,26 @@ pub enum Lowering {
 
     /// One of gcc's builtins that is more than another name for an OpenCL function.
     Gnu(Gnu),
+}
+
+impl Lowering {
+    /// Whether `T` is the type of an argument, and not whichever the arguments can be converted to.
+    pub(super) fn is_type_generic(self) -> bool {
+        matches!(
+            self,
+            Lowering::GnuAtomic(..)
+                | Lowering::Gnu(Gnu::Overflow(_) | Gnu::NontemporalLoad | Gnu::NontemporalStore)
+        )
+    }
+}
+
+/// What one of gcc's atomic builtins returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Yield {
+    /// What OpenCL's function for the operation does.
+    Usual,
+    NewValue,
+    Success,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +136,7 @@ pub enum Atomic {
     And,
     Or,
     Xor,
+    Nand,
     TestAndSet,
     Clear,
 }
@@ -139,16 +168,30 @@ pub enum ImageQuery {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gnu {
-    /// An `OpenCL.std` instruction whose result is made an `int`.
+    /// An `OpenCL.std` instruction whose result is made an `int`. A second argument is the result for zero.
     Count(StdOp),
     FindFirstSet,
     Parity,
+    RedundantSignBits,
     SwapBytes,
+    ReverseBits,
     RotateRight,
     /// `OpIAdd`, `OpISub` or `OpIMul` of exact values, and whether the stored result differs from the true one.
     Overflow(Op),
+    /// `OpIAdd` or `OpISub` of three values, which stores the carry or the borrow.
+    WithCarry(Op),
+    /// Combines the lanes of an integer vector.
+    Reduce(Op),
+    /// The same with an `OpenCL.std` instruction for lanes that are signed, unsigned or floating.
+    ReduceStd(StdOp, StdOp, StdOp),
     CopyMemory,
+    MoveMemory,
     FillMemory,
+    StringLength,
+    NontemporalLoad,
+    NontemporalStore,
+    /// The first argument, with a hint that SPIR-V has no use for.
+    Identity,
     /// A hint that SPIR-V has no use for.
     Nothing,
 }

@@ -1,11 +1,12 @@
 //! What the language declares before a program begins: types, constants, macros and functions.
 
-mod atomic_features;
+mod advice;
 mod cpp_macros;
 mod gate;
 pub mod lowering;
 mod macros;
 mod names;
+mod needed_features;
 mod ranking;
 mod resolve;
 mod signature;
@@ -17,6 +18,7 @@ mod type_names;
 
 use std::sync::Arc;
 
+pub use advice::on_atomic_object;
 use gate::Gate;
 use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
 pub use macros::{predefined_macro, predefined_macro_names};
@@ -140,7 +142,7 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
     if matches!(&*text, "__builtin_trap" | "__builtin_debugtrap") {
         return Some(Builtin::Unavailable("SPIR-V for OpenCL has no instruction that stops a kernel".into()));
     }
-    if !dialect.has_opencl_library() && !text.starts_with("__builtin_") {
+    if !dialect.has_opencl_library() && !is_the_compilers(&text) {
         return None;
     }
     type_names::lookup(&text, dialect).or_else(|| {
@@ -153,8 +155,14 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
     })
 }
 
+fn is_the_compilers(name: &str) -> bool {
+    ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_", "__opencl_atomic_"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
+}
+
 /// `__has_builtin`, which asks about the compiler's builtins and not about OpenCL's library.
 pub fn has_builtin(name: Symbol, dialect: &Dialect) -> bool {
-    name.text().starts_with("__builtin_")
+    is_the_compilers(&name.text())
         && (dialect.keywords().contains(name) || matches!(lookup(name, dialect), Some(Builtin::Function(_))))
 }

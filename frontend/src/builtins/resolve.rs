@@ -6,7 +6,7 @@ use super::ranking::{self, NoBest, Rank, Ranks, rank_all};
 use super::signature::{Binding, Domain, Signature};
 use super::spelling::Suffix;
 use super::table::Entry;
-use super::{Argument, BuiltinFunction, Mismatch, Overload, Resolution, atomic_features};
+use super::{Argument, BuiltinFunction, Mismatch, Overload, Resolution, advice, needed_features};
 use crate::diagnostic::errors;
 use crate::dialect::Dialect;
 use crate::types::Type;
@@ -30,6 +30,12 @@ pub fn resolve(function: BuiltinFunction, arguments: &[Argument], dialect: &Dial
     }
     match ranking::best(&viable) {
         Ok(&candidate) => call.available(candidate),
+        // Each would take a pointer for one to another type, so none is what was meant.
+        Err(NoBest::Ambiguous)
+            if viable.iter().all(|(_, ranks)| ranks.contains(&Rank::IncompatiblePointer)) =>
+        {
+            Err(call.no_overload())
+        }
         Err(NoBest::Ambiguous) => Err(call.ambiguity(&viable)),
         Err(NoBest::NoneViable) => Err(call.no_overload()),
     }
@@ -60,7 +66,10 @@ impl Call<'_> {
     }
 
     fn deduced(&self, signature: &'static Signature) -> Option<Candidate> {
-        self.candidate(signature, signature.deduce(self.arguments, self.suffix.named, self.dialect)?)
+        let t = signature.deduce(self.arguments, self.suffix.named, self.dialect)?;
+        let is_as_written =
+            self.entry.lowering.is_type_generic() || matches!(signature.domain, Domain::Pointees);
+        self.candidate(signature, if is_as_written { t } else { t.unqualified() })
     }
 
     /// Most calls convert nothing, and then no other overload need be looked at.
@@ -76,6 +85,11 @@ impl Call<'_> {
         match self.deduced(signature) {
             // Vectors and images convert to nothing, so no other `T` is viable.
             Some(only) if self.arguments[0].ty == only.t && only.t.as_scalar().is_none() => visit(only),
+            deduced
+                if self.entry.lowering.is_type_generic() && !matches!(signature.domain, Domain::Single) =>
+            {
+                deduced.into_iter().for_each(visit)
+            }
             _ => signature.domain.for_each(|t| self.candidate(signature, t).into_iter().for_each(&mut visit)),
         }
     }
@@ -104,14 +118,13 @@ impl Call<'_> {
         }
     }
 
-    /// An atomic overload that is switched off is still chosen, since another would take its pointer for one to the
-    /// wrong type.
+    /// An overload that is switched off is still chosen, since another would take its pointer for one to the wrong type.
     fn available(&self, candidate: Candidate) -> Resolution {
         let overload = self.overload(candidate);
         if self.dialect.switched_off.is_empty() {
             return Ok(overload);
         }
-        match atomic_features::needed_by(&overload)
+        match needed_features::needed_by(&overload)
             .into_iter()
             .find_map(|feature| self.dialect.lack_of(feature))
         {
@@ -150,7 +163,7 @@ impl Call<'_> {
         let unbeaten = (viable.iter())
             .filter(|(_, ranks)| !viable.iter().any(|(_, others)| ranking::is_better(others, ranks)));
         let mut help = self.suggestions(unbeaten.map(|&(candidate, _)| candidate));
-        help.push("cast the arguments to the types of the overload that you mean".into());
+        help.push("cast the arguments to the types of an overload that holds all their values".into());
         let message = errors::ambiguous_builtin_call(self.function.name(), &self.argument_types());
         Mismatch { message, help }
     }
@@ -171,6 +184,8 @@ impl Call<'_> {
         }
         nearest.sort_by_cached_key(|&candidate| self.distance(candidate));
         let mut help = self.suggestions(nearest.into_iter());
+        let object = self.arguments.first().and_then(|first| first.ty.pointee());
+        help.extend(object.and_then(|object| advice::on_atomic_object(name, self.entry.lowering, object)));
         let mut others =
             self.entry.signatures.iter().filter(|signature| !signature.gate.admits(self.dialect));
         if let Some(closed) = others.find(|signature| signature.takes(count) && self.fits(signature)) {
@@ -181,7 +196,9 @@ impl Call<'_> {
 
     fn fits(&self, signature: &'static Signature) -> bool {
         let mut fits = false;
-        self.for_each_candidate(signature, |candidate| fits |= self.ranks(candidate).is_some());
+        self.for_each_candidate(signature, |candidate| {
+            fits |= self.ranks(candidate).is_some_and(|ranks| !ranks.contains(&Rank::IncompatiblePointer))
+        });
         fits
     }
 

@@ -115,6 +115,8 @@ pub(super) mod vocabulary {
     pub const ORDER: Pattern = UINT;
     pub const SCOPE: Pattern = UINT;
 
+    /// `T`, where another argument says what that is.
+    pub const LIKE_T: Pattern = arithmetic(Element::Same, Lanes::Same);
     /// The element type of `T`.
     pub const ELEMENT: Pattern = arithmetic(Element::Same, Lanes::Exactly(1));
     // `T` with another element type.
@@ -158,6 +160,10 @@ pub(super) mod vocabulary {
 
     pub const fn volatile_pointer(spaces: Spaces, pointee: Pattern) -> Pattern {
         Pattern { pointer: Some((Qualifiers::VOLATILE, spaces)), ..pointee }
+    }
+
+    pub const fn const_volatile_pointer(spaces: Spaces, pointee: Pattern) -> Pattern {
+        Pattern { pointer: Some((Qualifiers::CONST.union(Qualifiers::VOLATILE), spaces)), ..pointee }
     }
 
     pub const PRIVATE: Spaces = Spaces::of(AddressSpace::Private);
@@ -305,7 +311,7 @@ impl Signature {
         }
     }
 
-    /// The `T` that the first argument to mention it suggests, if that is in the domain.
+    /// The `T` that the first argument to mention it suggests, if that is in the domain. A twin stays one.
     pub fn deduce(&self, arguments: &[Argument], named: Option<Type>, dialect: &Dialect) -> Option<Type> {
         let suggested = self.parameters.iter().zip(arguments).find_map(|(pattern, argument)| {
             let ty = if pattern.pointer.is_some() { argument.ty.pointee()? } else { argument.ty };
@@ -332,7 +338,7 @@ impl Signature {
             Domain::SameSize => size(suggested) == size(named?),
             Domain::Pointees => return Some(suggested),
         };
-        is_in_domain.then(|| suggested.unqualified())
+        is_in_domain.then(|| suggested.bare())
     }
 
     /// The types of the parameters in a call with these arguments, which may be too few or too many.

@@ -23,6 +23,8 @@ pub(super) fn split<'a>(name: &'a str, dialect: &Dialect) -> (&'a str, Suffix) {
         conversion(rest)
     } else if let Some(rest) = name.strip_prefix("as_") {
         reinterpretation(rest, dialect)
+    } else if let Some(rest) = name.strip_prefix("__builtin_elementwise_") {
+        elementwise_function(rest)
     } else if let Some(rest) = name.strip_prefix("__builtin_") {
         c_library_function(rest)
     } else if name.starts_with("vload") || name.starts_with("vstore") {
@@ -86,21 +88,40 @@ fn block_access(name: &str) -> Option<(&'static str, Suffix)> {
     Some((key, Suffix { named: Some(Type::vector(element, lanes)), ..Suffix::default() }))
 }
 
-/// `__builtin_sqrt`, `__builtin_sqrtf` and `__builtin_sqrtf16` are overloads of `sqrt`.
+/// `__builtin_sqrt`, `__builtin_sqrtf`, `__builtin_sqrtl` and `__builtin_sqrtf16` are overloads of `sqrt`.
 fn c_library_function(name: &str) -> Option<(&str, Suffix)> {
-    const FUNCTIONS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 \
-        exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma log log10 log1p log2 logb \
-        modf nextafter pow remainder remquo rint round sin sinh sqrt tan tanh tgamma trunc";
     const TYPE_GENERIC: &str = "isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan \
         isnormal isunordered signbit";
-    let among = |list: &str, name: &str| list.split(' ').any(|listed| listed == name);
-    if among(TYPE_GENERIC, name) {
+    if is_among(TYPE_GENERIC, name) {
         return Some((name, Suffix::default()));
     }
-    [("", Type::DOUBLE), ("f", Type::FLOAT), ("f16", Type::HALF)].into_iter().find_map(|(ending, ty)| {
-        let stem = name.strip_suffix(ending).filter(|stem| among(FUNCTIONS, stem))?;
-        Some((stem, Suffix { fixed: Some(ty), ..Suffix::default() }))
+    let endings = [("", Type::DOUBLE), ("f", Type::FLOAT), ("l", Type::DOUBLE), ("f16", Type::HALF)];
+    endings.into_iter().find_map(|(ending, ty)| {
+        Some((math_function(name.strip_suffix(ending)?)?, Suffix { fixed: Some(ty), ..Suffix::default() }))
     })
+}
+
+/// `__builtin_elementwise_sqrt` is `sqrt`, with all its overloads.
+fn elementwise_function(name: &str) -> Option<(&str, Suffix)> {
+    let key = if is_among("add_sat popcount sub_sat", name) { name } else { math_function(name)? };
+    Some((key, Suffix::default()))
+}
+
+/// OpenCL's name for a function of C's math library.
+fn math_function(name: &str) -> Option<&str> {
+    const SAME: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 \
+        exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma log log10 log1p log2 logb \
+        modf nextafter pow remainder remquo rint round sin sinh sqrt tan tanh tgamma trunc";
+    match name {
+        "nearbyint" | "roundeven" => Some("rint"),
+        "scalbn" => Some("ldexp"),
+        "powi" => Some("pown"),
+        _ => is_among(SAME, name).then_some(name),
+    }
+}
+
+fn is_among(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
 }
 
 fn split_rounding(name: &str) -> (&str, Option<FPRoundingMode>) {

@@ -74,7 +74,7 @@ impl Checker<'_> {
         let message = errors::condition_type(value.ty);
         let error = self.invalid_for(&[value.ty], self.tree[id].at, message);
         if value.ty.is_vector() {
-            self.log.help("reduce the vector with `any` or `all`");
+            self.log.help("`any` and `all` read only the top bit of each lane, so compare first: `any(v != 0)` or `all(v != 0)`");
         }
         error
     }

@@ -232,6 +232,11 @@ impl Checker<'_> {
         is_complete
     }
 
+    pub(super) fn report_local_memory_initializer(&mut self, at: TokenIndex) {
+        self.log.error(at, errors::local_memory_initializer())
+            .help("let one work-item assign to it, and let all call `barrier` before they use it");
+    }
+
     fn require_initializer(&mut self, variable: &PendingVariable) {
         if variable.ty.space() == Some(AddressSpace::Constant) {
             self.log.error(variable.at, errors::uninitialized_constant(variable.name));
@@ -267,7 +272,7 @@ impl Checker<'_> {
                 let value = match (variable.ty.space() == Some(AddressSpace::Local), &draft) {
                     (true, None) => None,
                     (true, Some(_)) => {
-                        self.log.error(at, errors::local_memory_initializer()).help("assign to it instead");
+                        self.report_local_memory_initializer(at);
                         None
                     }
                     (false, Some(draft)) => Some(self.static_value(draft)),

@@ -107,7 +107,11 @@ impl Checker<'_> {
                     (Scalar::Double, Scalar::Float) => {
                         "write a literal with the suffix `f`, or cast to `float`".into()
                     }
-                    _ => format!("cast the scalar to `{}`", element.name()),
+                    _ => format!(
+                        "convert the vector with `convert_{}`; a cast of the scalar to `{}` may change its value",
+                        Type::vector(scalar, vector.shape().map_or(1, |(_, lanes)| lanes)),
+                        element.name()
+                    ),
                 };
                 self.log.error(at, errors::scalar_rank(other, vector)).help(advice);
             }

@@ -179,7 +179,7 @@ fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Dia
         Hazard::Race { write, writer, reader } => (
             warnings::local_race(reader, writer),
             Some(Note::At(token(write), "it is written here")),
-            "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two",
+            "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two, where all work-items reach it",
         ),
         Hazard::IrreducibleFlow => (
             warnings::irreducible_flow(),

@@ -183,18 +183,18 @@ fn fence(fence: impl View, version: u32, need: &mut impl FnMut(DeviceFeature)) {
 }
 
 fn atomic(atomic: impl View, version: u32, need: &mut impl FnMut(DeviceFeature)) {
-    // Those of OpenCL 1.2 are relaxed, and have the device's scope.
+    // Those of OpenCL 1.2 have the device's scope.
     if version >= WITH_MEMORY_MODEL {
         scope(atomic.operand(1), need);
-        let semantics = semantics_at(atomic, 2);
-        if semantics.intersects(
-            MemorySemantics::ACQUIRE | MemorySemantics::RELEASE | MemorySemantics::ACQUIRE_RELEASE,
-        ) {
-            need(DeviceFeature::AcquireReleaseOrder);
-        }
-        if semantics.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT) {
-            need(DeviceFeature::SequentialOrder);
-        }
+    }
+    let semantics = semantics_at(atomic, 2);
+    if semantics
+        .intersects(MemorySemantics::ACQUIRE | MemorySemantics::RELEASE | MemorySemantics::ACQUIRE_RELEASE)
+    {
+        need(DeviceFeature::AcquireReleaseOrder);
+    }
+    if semantics.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT) {
+        need(DeviceFeature::SequentialOrder);
     }
 
     let pointer = atomic.operand(0);

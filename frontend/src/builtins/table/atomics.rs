@@ -5,16 +5,16 @@ use crate::builtins::lowering::Atomic::*;
 
 const WORDS: Numbers = INTEGERS_32.scalars();
 const EXCHANGED: Numbers = WORDS.or(SINGLES).scalars();
-const WHOLE: Numbers = INTEGERS_32_64.scalars();
-const STORED: Numbers = WHOLE.or(Numbers::of(&[Scalar::Float, Scalar::Double])).scalars();
-const WITH_HALF: Numbers = WHOLE.or(FLOATS).scalars();
+pub(super) const WHOLE: Numbers = INTEGERS_32_64.scalars();
+pub(super) const STORED: Numbers = WHOLE.or(Numbers::of(&[Scalar::Float, Scalar::Double])).scalars();
+pub(super) const WITH_HALF: Numbers = WHOLE.or(FLOATS).scalars();
 const FLAGS: Numbers = Numbers::of(&[Scalar::Int]).scalars();
 
 const CELL: Pattern = volatile_pointer(SHARED, T);
 /// A member or a reference is generic in C++, so clang gives that language these overloads.
 const ANY_CELL: Pattern = volatile_pointer(GENERIC, T);
-const OBJECT: Pattern = volatile_pointer(SHARED.or(GENERIC), ATOMIC);
-const EXPECTED: Pattern = pointer(WRITABLE, T);
+pub(super) const OBJECT: Pattern = volatile_pointer(SHARED.or(GENERIC), ATOMIC);
+pub(super) const EXPECTED: Pattern = pointer(WRITABLE, T);
 
 chapter! {
     CL_1_1, [(CELL, T) -> T, for WORDS; (ANY_CELL, T) -> T, for WORDS, if CPP;] {

@@ -53,6 +53,7 @@ macro_rules! signatures {
 mod atomics;
 mod enqueue;
 mod gnu;
+mod gnu_atomics;
 mod groups;
 mod images;
 mod integer;
@@ -75,7 +76,7 @@ mod prelude {
     pub use crate::types::Scalar;
 }
 
-static CHAPTERS: [&Chapter; 11] = [
+static CHAPTERS: [&Chapter; 12] = [
     &math::CHAPTER,
     &vectors::CHAPTER,
     &groups::CHAPTER,
@@ -84,6 +85,7 @@ static CHAPTERS: [&Chapter; 11] = [
     &images::CHAPTER,
     &atomics::CHAPTER,
     &gnu::CHAPTER,
+    &gnu_atomics::CHAPTER,
     &pipes::CHAPTER,
     &enqueue::CHAPTER,
     &intel::CHAPTER,

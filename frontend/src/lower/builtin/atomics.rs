@@ -1,11 +1,12 @@
 //! The atomic functions. Those of OpenCL C 1.x are relaxed; C11's take an order, or are sequentially consistent.
 
-use spirv::{MemorySemantics, Op, Scope};
+use smallvec::SmallVec;
+use spirv::{MemorySemantics, Op, OpenclStd100Op as StdOp, Scope};
 use spvc_backend::{AddressSpace, MemoryAccess, Type, Value};
 
 use super::synchronization::Direction;
 use super::{Call, operands};
-use crate::builtins::lowering::{Atomic, MemoryOrder};
+use crate::builtins::lowering::{Atomic, MemoryOrder, Yield};
 use crate::dialect::Feature;
 use crate::types::{Scalar, TypeKind};
 
@@ -35,6 +36,7 @@ impl<'a> Call<'a> {
             Atomic::ExchangeIfEqual => {
                 return Some(self.exchange_if_equal(&access, access.values[0], access.values[1]));
             }
+            Atomic::Nand => return Some(self.nand(&access)),
             Atomic::Load => (Op::AtomicLoad, Direction::Load),
             Atomic::Store => (Op::AtomicStore, Direction::Store),
             Atomic::Clear => (Op::AtomicFlagClear, Direction::Store),
@@ -66,6 +68,71 @@ impl<'a> Call<'a> {
         Some(self.builder.op(Op::Bitcast, self.result, &[old]))
     }
 
+    /// Gives it the arguments of OpenCL's `_explicit` function for the operation.
+    pub(super) fn gnu_atomic(&mut self, operation: Atomic, result: Yield) -> Option<Value> {
+        let mut arguments = SmallVec::<[Value; 6]>::from_slice(self.arguments);
+        match (operation, &arguments[..]) {
+            // Whether it may fail spuriously, which it never does.
+            (Atomic::CompareExchange, _) => _ = arguments.remove(3),
+            (Atomic::Store, &[lock]) => arguments.push(self.builder.zero(self.builder.pointee(lock).1)),
+            _ => {}
+        }
+        let (value_count, order_count) = operation.value_and_order_counts();
+        arguments.resize(1 + value_count + order_count, self.word(MemoryOrder::Sequential as u32));
+        let old = self.with_arguments(&arguments).atomic(operation)?;
+        Some(match result {
+            Yield::Usual => old,
+            Yield::NewValue => self.updated(operation, old, arguments[1]),
+            Yield::Success => self.builder.op(Op::IEqual, self.result, &[old, arguments[1]]),
+        })
+    }
+
+    /// What an operation on an integer stores.
+    fn updated(&mut self, operation: Atomic, old: Value, operand: Value) -> Value {
+        let (values, is_signed) = ([old, operand], self.element(1).is_signed_integer());
+        let op = match operation {
+            Atomic::Min => {
+                return self.extended(if is_signed { StdOp::s_min } else { StdOp::u_min }, &values);
+            }
+            Atomic::Max => {
+                return self.extended(if is_signed { StdOp::s_max } else { StdOp::u_max }, &values);
+            }
+            Atomic::Nand => {
+                let both = self.builder.op(Op::BitwiseAnd, self.result, &values);
+                return self.builder.op(Op::Not, self.result, &[both]);
+            }
+            Atomic::Add => Op::IAdd,
+            Atomic::Subtract => Op::ISub,
+            Atomic::And => Op::BitwiseAnd,
+            Atomic::Or => Op::BitwiseOr,
+            Atomic::Xor => Op::BitwiseXor,
+            _ => unreachable!("no builtin returns what it stores"),
+        };
+        self.builder.op(op, self.result, &values)
+    }
+
+    /// SPIR-V has no instruction for it. A first guess of the old value spares a load: a wrong one gives the right one.
+    fn nand(&mut self, access: &Access) -> Value {
+        let relaxed = self.word(MemoryOrder::Relaxed as u32);
+        let access = Access { orders: [access.orders[0], relaxed], ..*access };
+        let (guess, zero) = (self.builder.variable(self.result), self.builder.zero(self.result));
+        self.builder.write(guess, zero);
+        let (attempt, done) = (self.builder.block(), self.builder.block());
+
+        self.builder.enter(attempt);
+        let expected = self.builder.read(guess);
+        let desired = self.updated(Atomic::Nand, expected, access.values[0]);
+        let old = self.exchange_if_equal(&access, expected, desired);
+        self.builder.write(guess, old);
+        let bool = self.builder.ty(Type::Bool);
+        let succeeded = self.builder.op(Op::IEqual, bool, &[old, expected]);
+        self.builder.branch_if(succeeded, done, attempt);
+        self.builder.seal(attempt);
+
+        self.builder.seal_and_enter(done);
+        old
+    }
+
     fn access(&mut self, operation: Atomic) -> Access<'a> {
         let (value_count, order_count) = operation.value_and_order_counts();
         let (element, default_order) = match self.overload.parameters[0].pointee().map(|object| object.kind())
@@ -89,12 +156,17 @@ impl<'a> Call<'a> {
         Access { pointer: self.arguments[0], element, values, orders, scope }
     }
 
-    /// Fences can always acquire and release, so the names of those orders are there without their feature.
+    /// Fences can always acquire and release, and gcc's builtins take numbers, so a program can name an order without its feature.
     fn check_order(&mut self, order: Value) {
-        let optional = [MemoryOrder::Acquire, MemoryOrder::Release, MemoryOrder::AcquireRelease];
-        if self.builder.is_reachable()
-            && optional.iter().any(|&optional| self.builder.bits(order) == Some(optional as u64))
-            && let Some(lack) = self.dialect.lack_of(Feature::AcquireReleaseOrder)
+        const ACQUIRING_OR_RELEASING: [u64; 3] =
+            [MemoryOrder::Acquire as u64, MemoryOrder::Release as u64, MemoryOrder::AcquireRelease as u64];
+        let feature = match self.builder.bits(order) {
+            Some(order) if ACQUIRING_OR_RELEASING.contains(&order) => Feature::AcquireReleaseOrder,
+            Some(order) if order != MemoryOrder::Relaxed as u64 => Feature::SequentialOrder,
+            _ => return,
+        };
+        if let Some(lack) = self.dialect.lack_of(feature)
+            && self.builder.is_reachable()
         {
             self.builder.error(format!("this order needs {lack}"));
         }

@@ -3,7 +3,7 @@
 use spirv::{Op, OpenclStd100Op as StdOp};
 use spvc_backend::{MemoryAccess, Type, Value};
 
-use super::Call;
+use super::{Call, by_kind};
 use crate::builtins::lowering::Gnu;
 use crate::types::Scalar;
 
@@ -18,13 +18,27 @@ impl Call<'_> {
     pub(super) fn gnu(&mut self, function: Gnu) -> Option<Value> {
         let first = self.arguments[0];
         Some(match function {
-            Gnu::Count(op) => self.count_bits(op),
+            Gnu::Count(op) => {
+                let count = self.count_bits(op, first);
+                let Some(&for_zero) = self.arguments.get(1) else { return Some(count) };
+                let is_zero = self.compare(Op::IEqual, first, 0);
+                self.select(is_zero, for_zero, count)
+            }
+            Gnu::RedundantSignBits => {
+                let sign =
+                    self.with_constant(Op::ShiftRightArithmetic, first, (self.element(0).bits() - 1).into());
+                let differences =
+                    self.builder.op(Op::BitwiseXor, self.builder.type_of(first), &[first, sign]);
+                let with_sign = self.count_bits(StdOp::clz, differences);
+                self.with_constant(Op::ISub, with_sign, 1)
+            }
+            Gnu::ReverseBits => self.reverse_bits(),
             Gnu::Parity => {
-                let count = self.count_bits(StdOp::popcount);
+                let count = self.count_bits(StdOp::popcount, first);
                 self.with_constant(Op::BitwiseAnd, count, 1)
             }
             Gnu::FindFirstSet => {
-                let below = self.count_bits(StdOp::ctz);
+                let below = self.count_bits(StdOp::ctz, first);
                 let position = self.with_constant(Op::IAdd, below, 1);
                 let (is_zero, zero) = (self.compare(Op::IEqual, first, 0), self.word(0));
                 self.select(is_zero, zero, position)
@@ -41,23 +55,24 @@ impl Call<'_> {
                 self.builder.rotate(first, leftward)
             }
             Gnu::Overflow(op) => self.overflow(op),
-            Gnu::CopyMemory => {
-                // SPIR-V forbids a constant size of zero.
-                if self.builder.bits(self.arguments[2]) != Some(0) {
-                    self.builder.copy(first, self.arguments[1], self.arguments[2], MemoryAccess::aligned(1));
-                }
-                first
+            Gnu::WithCarry(op) => self.with_carry(op),
+            Gnu::Reduce(op) => self.reduce_lanes(|call, pair| call.builder.op(op, call.result, &pair)),
+            Gnu::ReduceStd(signed, unsigned, float) => {
+                let op = by_kind(self.element(0), signed, unsigned, float);
+                self.reduce_lanes(|call, pair| call.extended(op, &pair))
             }
-            Gnu::FillMemory => {
-                self.fill_memory(first, self.arguments[1], self.arguments[2]);
-                first
-            }
+            Gnu::CopyMemory => self.copy_memory(),
+            Gnu::MoveMemory => self.move_memory(),
+            Gnu::FillMemory => self.fill_memory(),
+            Gnu::StringLength => self.string_length(),
+            Gnu::NontemporalLoad => self.nontemporal_load(),
+            Gnu::NontemporalStore => return self.effect(Self::nontemporal_store),
+            Gnu::Identity => first,
             Gnu::Nothing => return None,
         })
     }
 
-    fn count_bits(&mut self, op: StdOp) -> Value {
-        let value = self.arguments[0];
+    fn count_bits(&mut self, op: StdOp, value: Value) -> Value {
         let count = self.builder.extended(op, self.builder.type_of(value), &[value.into()]);
         self.builder.op(Op::UConvert, self.result, &[count])
     }
@@ -107,27 +122,41 @@ impl Call<'_> {
         }
     }
 
-    /// SPIR-V has no instruction for it, and drivers know this loop when they see it.
-    fn fill_memory(&mut self, start: Value, value: Value, size: Value) {
-        let (size_type, bool) = (self.builder.type_of(size), self.builder.ty(Type::Bool));
-        let byte = self.builder.op(Op::UConvert, self.builder.pointee(start).1, &[value]);
-        let (filled, zero) = (self.builder.variable(size_type), self.size(0));
-        self.builder.write(filled, zero);
-        let [test, body, done] = [(); 3].map(|()| self.builder.block());
+    /// Swaps halves, then quarters, and so on. `OpBitReverse` needs an extension that a device may lack.
+    fn reverse_bits(&mut self) -> Value {
+        let width = self.element(0).bits();
+        let all = u64::MAX >> (u64::BITS - width);
+        (0..width.ilog2()).map(|level| 1u64 << level).fold(self.arguments[0], |value, run| {
+            let lower_runs = all / ((1 << run) + 1);
+            let lower = self.with_constant(Op::BitwiseAnd, value, lower_runs);
+            let raised = self.with_constant(Op::ShiftLeftLogical, lower, run);
+            let shifted = self.with_constant(Op::ShiftRightLogical, value, run);
+            let lowered = self.with_constant(Op::BitwiseAnd, shifted, lower_runs);
+            self.builder.op(Op::BitwiseOr, self.result, &[raised, lowered])
+        })
+    }
 
-        self.builder.enter(test);
-        let index = self.builder.read(filled);
-        let has_more = self.builder.op(Op::ULessThan, bool, &[index, size]);
-        self.builder.branch_if(has_more, body, done);
+    fn with_carry(&mut self, op: Op) -> Value {
+        let bool = self.builder.ty(Type::Bool);
+        let mut step = |left: Value, right: Value| {
+            let result = self.builder.op(op, self.result, &[left, right]);
+            let compared = if op == Op::IAdd { [result, left] } else { [left, result] };
+            (result, self.builder.op(Op::ULessThan, bool, &compared))
+        };
+        let (partial, first_carries) = step(self.arguments[0], self.arguments[1]);
+        let (result, second_carries) = step(partial, self.arguments[2]);
+        let carries = self.builder.op(Op::LogicalOr, bool, &[first_carries, second_carries]);
+        let carry = self.truth(carries);
+        self.builder.store(self.arguments[3], carry, MemoryAccess::aligned(self.element(0).bytes()));
+        result
+    }
 
-        self.builder.seal_and_enter(body);
-        let place = self.builder.op(Op::InBoundsPtrAccessChain, self.result, &[start, index]);
-        self.builder.store(place, byte, MemoryAccess::aligned(1));
-        let next = self.with_constant(Op::IAdd, index, 1);
-        self.builder.write(filled, next);
-        self.builder.branch(test);
-        self.builder.seal(test);
-
-        self.builder.seal_and_enter(done);
+    fn reduce_lanes(&mut self, combine: impl Fn(&mut Self, [Value; 2]) -> Value) -> Value {
+        let vector = self.arguments[0];
+        let first = self.builder.extract(vector, 0);
+        (1..self.lanes(vector)).fold(first, |so_far, lane| {
+            let next = self.builder.extract(vector, lane);
+            combine(self, [so_far, next])
+        })
     }
 }

@@ -4,6 +4,7 @@ mod atomics;
 mod convert;
 mod enqueue;
 mod gnu;
+mod gnu_memory;
 mod groups;
 mod images;
 mod memory;
@@ -69,6 +70,9 @@ impl Call<'_> {
             Lowering::NarrowPointer => self.narrow_pointer(),
             Lowering::FenceOfPointer => self.fence_of_pointer(),
             Lowering::Atomic(operation) => self.atomic(operation)?,
+            Lowering::GnuAtomic(operation, result) => self.gnu_atomic(operation, result)?,
+            Lowering::ThreadFence => return self.effect(Self::thread_fence),
+            Lowering::CompilerFence => return self.effect(Self::compiler_fence),
             Lowering::ReadImage => self.read_image(),
             Lowering::WriteImage => return self.effect(Self::write_image),
             Lowering::QueryImage(query) => self.query_image(query),
@@ -78,6 +82,7 @@ impl Call<'_> {
             Lowering::Collective(scope, operation) => self.collective(scope, operation),
             Lowering::NonUniform(operation) => self.non_uniform(operation),
             Lowering::CountBallot(operation) => self.count_ballot(operation),
+            Lowering::IntelShuffle(op) => self.intel_shuffle(op),
             Lowering::SubGroupBlock(buffer, image) => self.core(
                 if self.overload.parameters[0].is_pointer() { buffer } else { image },
                 self.arguments,
@@ -89,6 +94,17 @@ impl Call<'_> {
             Lowering::Gnu(function) => self.gnu(function)?,
         };
         (!self.overload.result.is_void()).then_some(result)
+    }
+
+    /// The same call with other arguments.
+    fn with_arguments<'b>(&'b mut self, arguments: &'b [Value]) -> Call<'b> {
+        Call {
+            builder: self.builder,
+            dialect: self.dialect,
+            overload: self.overload,
+            arguments,
+            result: self.result,
+        }
     }
 
     fn effect(&mut self, lower: impl FnOnce(&mut Self)) -> Option<Value> {

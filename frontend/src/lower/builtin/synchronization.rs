@@ -14,6 +14,7 @@ pub(super) const FENCE_FLAGS: [(u32, u32); 3] = [
     (2, MemorySemantics::CROSS_WORKGROUP_MEMORY.bits()),
     (4, MemorySemantics::IMAGE_MEMORY.bits()),
 ];
+const LOCAL_AND_GLOBAL: u32 = FENCE_FLAGS[0].0 | FENCE_FLAGS[1].0;
 
 /// SPIR-V forbids a load to release and a store to acquire, where C11 only leaves it undefined.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +54,18 @@ impl Call<'_> {
         let semantics = self.builder.op(Op::BitwiseOr, self.builder.type_of(memory), &[memory, order]);
         let operands = operands(&[self.scope(self.arguments[2]), semantics]);
         self.builder.effect(Op::MemoryBarrier, &operands);
+    }
+
+    pub(super) fn thread_fence(&mut self) {
+        let order =
+            self.arguments.first().copied().unwrap_or_else(|| self.word(MemoryOrder::Sequential as u32));
+        let arguments = [self.word(LOCAL_AND_GLOBAL), order, self.word(MemoryScope::Device as u32)];
+        self.with_arguments(&arguments).work_item_fence();
+    }
+
+    pub(super) fn compiler_fence(&mut self) {
+        let flags = self.word(LOCAL_AND_GLOBAL);
+        self.with_arguments(&[flags]).fence(MemorySemantics::ACQUIRE_RELEASE);
     }
 
     /// The semantics for a `memory_order`, which names `memory` unless it is relaxed.

@@ -159,7 +159,7 @@ impl Checker<'_> {
             (Some(AddressSpace::Local), _) => {
                 self.require_layout(pending.ty, at, "this variable");
                 if !matches!(init, Init::Default) {
-                    self.log.error(at, errors::local_memory_initializer()).help("assign to it instead");
+                    self.report_local_memory_initializer(at);
                 }
                 let class = pending.ty.innermost().as_class().and_then(|class| self.unit().class(class, at));
                 if class.is_some_and(|class| class.is(ClassTraits::HOLDS_REFERENCE)) {
