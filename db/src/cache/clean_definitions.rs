@@ -59,7 +59,9 @@ pub(crate) fn save(cache: &Cache, db: &dyn Db, unit: Unit, trusted: &FxHashSet<u
         let definition = definitions(db, unit)[index as usize];
         body_lints(db, definition, wanted).is_empty()
             && check(db, definition).checked.as_ref().is_ok_and(|checked| {
-                checked.diagnostics.is_empty() || unit.options(db).no_warnings && !checked.has_errors()
+                let is_silent =
+                    checked.diagnostics.is_empty() || unit.options(db).no_warnings && !checked.has_errors();
+                is_silent && !checked.answers.reads_tables()
             })
     };
     let clean = fingerprints(db, unit).filter(|&(index, _)| trusted.contains(&index) || is_clean(index));

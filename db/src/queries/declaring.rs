@@ -33,7 +33,13 @@ fn heads(db: &dyn Db, unit: Unit) -> Heads {
 pub(crate) fn scope(db: &dyn Db, unit: Unit) -> FileScope {
     let items = heads(db, unit).0.iter().flat_map(|segment| &segment.items);
     let items = items.inspect(|item| db.shared().meter.add_effort(item.head().len()));
-    db.shared().meter.record(Phase::Declare, None, || parse::declare(items, unit.options(db).dialect))
+    let scope =
+        db.shared().meter.record(Phase::Declare, None, || parse::declare(items, unit.options(db).dialect));
+    if scope.reads_tables {
+        // `heads` must not shield it from an edit to the table.
+        segments(db, unit);
+    }
+    scope
 }
 
 /// A function or variable of one unit. It is known by its name, so it outlives edits.

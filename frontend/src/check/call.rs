@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::closure::Callee;
 use super::{Checker, Value};
-use crate::builtins::lowering::Lowering;
+use crate::builtins::lowering::{Gnu, Lowering};
 use crate::builtins::{self, Argument, Builtin, NoBest, Overload, Resolution};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, Note, errors};
@@ -159,14 +159,31 @@ impl Checker<'_> {
                     _ => Some(self.pass(values, &overload.parameters)),
                 };
                 let Some(arguments) = arguments else { return self.tree.error_node(at) };
+                let may_fold = self.may_fold(&overload, arguments);
                 let overload = self.tree.add(overload);
-                self.tree.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at)
+                let call = self.tree.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at);
+                if may_fold && let Some(bits) = self.constant_scalar(call) {
+                    return self.tree.constant(result.unqualified(), bits, at);
+                }
+                call
             }
             Err(mismatch) => {
                 self.log.error(at, mismatch.message).notes.extend(mismatch.help.into_iter().map(Note::Help));
                 self.tree.error_node(at)
             }
         }
+    }
+
+    /// Whether a call is worth showing to the interpreter. C++ does that only where it needs a constant.
+    fn may_fold(&self, overload: &Overload, arguments: ExprList) -> bool {
+        let has_constant_arguments = match overload.lowering {
+            Lowering::Gnu(Gnu::StringLength) => true,
+            Lowering::Gnu(_) | Lowering::Rotate | Lowering::Std(_) | Lowering::Test(_) => {
+                self.tree.nodes[arguments].iter().all(|&argument| self.tree.bits(argument).is_some())
+            }
+            _ => false,
+        };
+        has_constant_arguments && overload.result.as_scalar().is_some() && !self.scopes.is_cpp()
     }
 
     /// The arguments of a call as operands, and as overload resolution sees them.

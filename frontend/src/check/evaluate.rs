@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::Checker;
 use crate::diagnostic::reasons;
 use crate::interpret::{DefinitionSource, RootTree, Rules, interpret};
-use crate::scope::{Checked, Entity};
+use crate::scope::{Answer, Checked, Entity, Question};
 use crate::syntax::Symbol;
-use crate::tree::{Constant, ExprId, ExprKind, Object};
+use crate::tree::{Constant, ExprId, ExprKind, Object, is_immutable};
 
 /// The most values that one definition may copy out of other constants, since copies of copies multiply.
 const MAX_COPIED_VALUES: u64 = 1 << 16;
@@ -22,7 +22,10 @@ impl DefinitionSource for Checker<'_> {
 
     fn declared_value(&mut self, name: Symbol) -> Option<Arc<Constant>> {
         let Entity::CVariable(variable) = self.scopes.file_entity(name)? else { return None };
-        variable.value
+        if !(self.tree.needs_constant && variable.ty.is_array() && is_immutable(variable.ty)) {
+            return variable.value;
+        }
+        if let Answer::Value(value) = self.scopes.ask(Question::Table(name)) { Some(value) } else { None }
     }
 }
 
@@ -40,6 +43,14 @@ impl Checker<'_> {
         let count = copy.value_count();
         self.tree.copied_values += count;
         (count <= room).then_some(copy)
+    }
+
+    /// Evaluates what has to be a constant, and so is worth making the result depend on a table's initializer.
+    pub(super) fn needing_constant<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.tree.needs_constant, true);
+        let result = evaluate(self);
+        self.tree.needs_constant = outer;
+        result
     }
 
     /// The bits of a scalar, or of a pointer that is an offset from null as in the traditional `offsetof`.

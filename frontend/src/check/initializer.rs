@@ -323,7 +323,7 @@ impl Checker<'_> {
 
     /// The initial value of an object with static storage.
     pub fn static_value(&mut self, draft: &Draft) -> Constant {
-        self.constant_draft(draft).unwrap_or_else(|value| {
+        self.needing_constant(|this| this.constant_draft(draft)).unwrap_or_else(|value| {
             let expr = self.tree[value];
             self.log.error_for(&[expr.ty], expr.at, errors::initializer_not_constant());
             Constant::Zero

@@ -128,7 +128,15 @@ impl<'a> Checker<'a> {
     pub fn require_integer(&mut self, id: ExprId, what: &str) -> Option<i128> {
         let id = if self.scopes.is_cpp() { self.folded_integer(id, what) } else { id };
         let value = self.value(id);
-        let integer = self.tree.integer(value.id);
+        let mut integer = self.tree.integer(value.id);
+        // gcc and clang take whatever they can fold.
+        if let Some(scalar) = value.ty.as_scalar().filter(|scalar| scalar.is_integer())
+            && integer.is_none()
+            && !self.scopes.is_cpp()
+        {
+            let bits = self.needing_constant(|this| this.constant_scalar(value.id));
+            integer = bits.map(|bits| scalar.value_of(bits));
+        }
         if integer.is_none() {
             self.log.error_for(&[value.ty], self.tree[id].at, errors::not_an_integer_constant(what));
         }

@@ -8,10 +8,14 @@
 use smallvec::SmallVec;
 
 use super::arithmetic::{Value, shape};
+use super::memory::Origin;
 use super::place::{EvalPlace, pick};
 use super::{Eval, Frame, Stop};
 use crate::tree::{BinaryOp, Constant, Expr, ExprId, ExprKind, Initializer, is_immutable};
 use crate::types::{AddressSpace, RecordKind, Type};
+
+/// The indices from a part outwards, and whether each is of a union's member.
+type Path = SmallVec<[(u64, bool); 4]>;
 
 /// It gives no reason, since it is the usual end of trying an initializer, and no diagnostic shows one.
 pub(super) fn unfoldable() -> Stop {
@@ -50,6 +54,7 @@ impl Frame<'_, '_> {
             Binary(..) | Offset(..) | Distance(..) | Compare(..) | Logical(..) | Conditional(..) => {
                 self.compute(id, expr)
             }
+            Builtin(..) if !expr.ty.is_void() => self.compute(id, expr),
             _ => Err(unfoldable()),
         }
     }
@@ -77,8 +82,7 @@ impl Frame<'_, '_> {
         if record.is_some_and(|record| record.has_mutable_member) {
             return Err(unfoldable());
         }
-        // The indices from the part outwards, and whether each is of a union's member.
-        let mut path = SmallVec::<[(u64, bool); 4]>::new();
+        let mut path = Path::new();
         let shared;
         let whole = loop {
             let Expr { kind, ty, .. } = tree[place];
@@ -119,6 +123,14 @@ impl Frame<'_, '_> {
                     }
                     array
                 }
+                ExprKind::Deref(pointer) => match self.element_at(pointer, ty, &mut path)? {
+                    Origin::Global(name) => {
+                        shared = self.machine.definition_source.declared_value(name);
+                        break shared.as_deref();
+                    }
+                    Origin::Static(_, id) if is_immutable(tree[id].ty) => break tree[id].value.as_ref(),
+                    _ => break None,
+                },
                 _ => break None,
             };
         };
@@ -130,5 +142,22 @@ impl Frame<'_, '_> {
             part = part.part(index);
         }
         Ok(part.clone())
+    }
+
+    /// The object that a pointer leads into, if what it points to is that or an element of it. Adds the indices.
+    fn element_at(&mut self, pointer: ExprId, ty: Type, path: &mut Path) -> Eval<Origin> {
+        let pointer = self.value(pointer)?.pointer();
+        let object = pointer.object.ok_or_else(unfoldable)?;
+        let (origin, mut part) = (self.machine.objects[&object].origin, self.machine.objects[&object].ty);
+        let (mut offset, outermost) = (pointer.offset, path.len());
+        while part.unqualified() != ty.unqualified() {
+            let (element, length) = part.as_array().ok_or_else(unfoldable)?;
+            let size = self.view.size_of(element);
+            let index =
+                offset.checked_div(size).filter(|&index| Some(index) < length).ok_or_else(unfoldable)?;
+            path.insert(outermost, (index, false));
+            (offset, part) = (offset % size, element);
+        }
+        if offset == 0 { Ok(origin) } else { Err(unfoldable()) }
     }
 }

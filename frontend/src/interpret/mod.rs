@@ -56,8 +56,7 @@ pub trait DefinitionSource {
     /// An error is a whole clause, such as "`f` is not constexpr".
     fn definition(&mut self, user: Option<&Checked>, name: Symbol) -> Result<Arc<Checked>, String>;
 
-    /// The value that the declaration of a constant at file scope carries. Folding asks for no definition, so that
-    /// editing a table recompiles nothing else.
+    /// The value of a constant at file scope, for folding, which asks for no definition.
     fn declared_value(&mut self, _name: Symbol) -> Option<Arc<Constant>> {
         None
     }

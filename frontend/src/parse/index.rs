@@ -22,9 +22,10 @@ const MOST_INSTANCES: u32 = 64;
 
 impl Index {
     /// An index of each item's head.
-    pub fn of_heads<'a>(items: impl IntoIterator<Item = &'a Item>, dialect: Dialect) -> Vec<Index> {
+    pub fn of_heads<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dialect) -> Vec<Index> {
         let mut builder = ScopeBuilder::new(dialect);
-        let index = |item: &Item| {
+        let index = |item: &Arc<Item>| {
+            builder.begin_item(item);
             let notes = RefCell::default();
             let mut checker = Checker::new(item, dialect, Context::Head(&mut builder)).indexing(&notes);
             head(&mut checker);

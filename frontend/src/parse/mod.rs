@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use crate::check::Checker;
 use crate::check::cpp::{Answerer, Evaluation, Reread};
-use crate::check::scopes::Context;
+use crate::check::scopes::{CheckDefinition, Context};
 use crate::dialect::{Dialect, Language};
 use crate::scope::cpp::Program;
 use crate::scope::{Checked, Definition, FileScope, Header, Host, Role, ScopeBuilder};
@@ -37,6 +37,7 @@ pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dial
     }
     let mut builder = ScopeBuilder::new(dialect);
     for item in items {
+        builder.begin_item(item);
         let mut checker = Checker::new(item, dialect, Context::Head(&mut builder));
         head(&mut checker);
         let diagnostics = checker.log.take();
@@ -63,6 +64,12 @@ pub fn check(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn 
     checker.scopes.record_questions();
     let content = body(&item.tokens, header, &mut checker);
     checker.finish(header.clone(), content, None)
+}
+
+impl CheckDefinition for Checker<'_> {
+    fn check_definition(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn Host) -> Checked {
+        check(item, definition, dialect, host)
+    }
 }
 
 /// `tokens` are the item's, or a beginning of them.

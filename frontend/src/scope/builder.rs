@@ -14,14 +14,15 @@ use crate::builtins::{self, Argument, Builtin};
 use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
-use crate::syntax::{Symbol, TokenIndex};
-use crate::tree::Constant;
+use crate::syntax::{Item, Symbol, TokenIndex};
+use crate::tree::{Constant, is_immutable};
 use crate::types::{Record, RecordId, RecordOwner, Type};
 
 pub(crate) struct ScopeBuilder {
     scope: FileScope,
     /// The position of the item that is being read.
     item: u32,
+    current_item: Option<Arc<Item>>,
     /// How many records with no name each owner has.
     ordinals: FxHashMap<RecordOwner, u32>,
     /// Variables with no initializer so far, with their alignments. They are defined at the end, unless a
@@ -59,6 +60,7 @@ impl ScopeBuilder {
         Self {
             scope,
             item: 0,
+            current_item: None,
             ordinals: FxHashMap::default(),
             tentative: Vec::new(),
             forward_declarations: FxHashMap::default(),
@@ -67,6 +69,11 @@ impl ScopeBuilder {
 
     pub fn view(&self) -> View<'_> {
         self.scope.view(Moment::MAX)
+    }
+
+    /// Comes before an item's head is read.
+    pub fn begin_item(&mut self, item: &Arc<Item>) {
+        self.current_item = Some(item.clone());
     }
 
     pub fn end_item(&mut self, diagnostics: Vec<Diagnostic>) {
@@ -94,6 +101,7 @@ impl ScopeBuilder {
             }
         }
         self.forget_prototypes_of_builtins();
+        self.scope.reads_tables = self.scope.tables.is_any_read();
         self.scope
     }
 
@@ -274,6 +282,9 @@ impl ScopeBuilder {
         }
         symbol.ty = ty;
         self.set(name, Entity::CVariable(CVariable { ty, alignment, value: value.map(Arc::new) }), at);
+        if ty.is_array() && is_immutable(ty) {
+            self.scope.tables.items.insert(self.item, self.current_item.clone().expect("an item has begun"));
+        }
         let role = Role::Variable { alignment };
         self.add_definition(Header { name, linkage_name: name, ty, at, body: Some(initializer), role });
         Ok(())

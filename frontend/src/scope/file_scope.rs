@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::constant_tables::ConstantTables;
 use super::cpp::{Job, Program};
 use super::{Answer, CVariable, Entity, Host, Place, Question, Tag};
 use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
@@ -13,7 +14,7 @@ use crate::fingerprint::Fingerprint;
 use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::types::{Record, RecordId, Records, Signature, Type};
 
-/// It depends on the items' heads alone, so an edit inside a body leaves it as it is.
+/// It depends on the items' heads alone, so an edit inside a body leaves it as it is, unless [`Self::reads_tables`].
 #[derive(Debug, Default)]
 pub struct FileScope {
     pub dialect: Dialect,
@@ -25,6 +26,9 @@ pub struct FileScope {
     pub program: Option<Program>,
     /// Whether a prototype was found, at the end, to mean a builtin.
     pub(super) repeats_builtins: bool,
+    /// Whether a head has used an element of a constant array, whose initializer may be an item's body.
+    pub reads_tables: bool,
+    pub(super) tables: ConstantTables,
     pub(crate) symbols: FxHashMap<Symbol, GlobalSymbol>,
     pub(crate) names: FxHashMap<Symbol, History>,
     pub(crate) tags: FxHashMap<Symbol, (Moment, Tag)>,
@@ -204,6 +208,21 @@ impl<'a> View<'a> {
         self.scope.records.get(&id).filter(|(since, _)| *since <= self.moment).map(|(_, record)| record)
     }
 
+    /// A constant array that is defined before this point, with the scope as its initializer sees it.
+    pub(crate) fn earlier_table(self, name: Symbol) -> Option<(&'a Definition, View<'a>)> {
+        let index = self.scope.symbol(name)?.definition.filter(|&index| index < self.moment)?;
+        let definition = &self.scope.definitions[index as usize];
+        self.scope.tables.items.contains_key(&definition.item).then(|| (definition, self.scope.view(index)))
+    }
+
+    pub(crate) fn tables(self) -> &'a ConstantTables {
+        &self.scope.tables
+    }
+
+    pub(crate) fn dialect(self) -> Dialect {
+        self.scope.dialect
+    }
+
     pub(crate) fn program(self) -> Option<&'a Program> {
         self.scope.program.as_ref()
     }
@@ -231,7 +250,10 @@ impl Host for View<'_> {
     }
 
     fn item(&self, position: u32) -> Arc<Item> {
-        self.program().expect("only C++ asks for an item").items()[position as usize].1.clone()
+        match self.program() {
+            Some(program) => program.items()[position as usize].1.clone(),
+            None => self.scope.tables.items[&position].clone(),
+        }
     }
 
     fn edition(&self) -> u64 {

@@ -2,6 +2,7 @@
 
 mod builder;
 mod checked;
+mod constant_tables;
 pub mod cpp;
 mod entity;
 mod file_scope;

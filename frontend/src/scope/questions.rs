@@ -9,6 +9,7 @@ use super::cpp::{
 };
 use super::{Entity, Tag, View};
 use crate::builtins::{Argument, BuiltinFunction, Resolution};
+use crate::tree::Constant;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Item, Symbol};
 use crate::types::{Arguments, Path, Record, RecordId};
@@ -26,6 +27,11 @@ pub trait Host {
 
     /// A number that changes whenever an item's body may have.
     fn edition(&self) -> u64;
+
+    /// The host that this one only gives another view, so that a chain of tables makes no chain of hosts.
+    fn unit(&self) -> Option<&dyn Host> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +42,8 @@ pub(crate) enum Question {
     Tag(Symbol),
     /// The definition of a struct or union of C.
     Record(RecordId),
+    /// The value of a constant array of C.
+    Table(Symbol),
 
     // The rest are asked in C++.
     /// What a namespace has under a name, as an item sees it or else at the end of the unit.
@@ -74,6 +82,7 @@ pub(crate) enum Answer {
     Entity(Entity),
     Tag(Tag),
     Record(Arc<Record>),
+    Value(Arc<Constant>),
     /// Each with its namespace.
     Entities(Arc<[(Path, Entity)]>),
     Template(Arc<Template>),
@@ -116,6 +125,11 @@ pub(crate) enum Entry {
 }
 
 impl Answers {
+    /// Whether the result rests on the initializer of a constant array, which no head covers.
+    pub fn reads_tables(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Asked(Question::Table(_), _)))
+    }
+
     /// The identifiers that a body of C looked for at file scope.
     pub(crate) fn identifiers(&self) -> impl Iterator<Item = Symbol> {
         self.entries.iter().filter_map(|entry| match *entry {

@@ -3,6 +3,7 @@
 mod blocks;
 mod meaning;
 mod recorder;
+mod table;
 mod tags;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +13,7 @@ pub(crate) use self::blocks::Blocks;
 use self::meaning::OuterName;
 pub(crate) use self::meaning::{Meaning, NamedPlace};
 use self::recorder::Recorder;
+pub(crate) use self::table::ReadTable;
 use self::tags::OwnTypes;
 use super::cpp::{Answerer, Environment, Wanted};
 use super::{Declaration, Storage};

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Context, Scopes};
+use super::{Context, Scopes, table};
 use crate::check::cpp::Answerer;
 use crate::scope::cpp::{Job, Publication};
 use crate::scope::{Answer, Answers, Definition, Entry, Host, Question};
@@ -54,11 +54,18 @@ impl Recorder {
     }
 }
 
+fn answer_in_c(host: &dyn Host, question: &Question) -> Answer {
+    match *question {
+        Question::Table(name) => table::answer(host, name),
+        _ => host.view().answer(question),
+    }
+}
+
 impl Context<'_> {
     pub fn answer(&self, question: &Question) -> Answer {
         match self {
-            Context::Head(builder) => builder.view().answer(question),
-            Context::Body(_, host) => host.view().answer(question),
+            Context::Head(builder) => answer_in_c(&builder.view(), question),
+            Context::Body(_, host) => answer_in_c(*host, question),
             Context::Cpp(answerer, _) => answerer.answer(question),
         }
     }
@@ -90,7 +97,7 @@ impl Scopes<'_> {
         std::mem::swap(&mut self.recorder.entries, &mut other.recorder.entries);
     }
 
-    /// A question of C, whose answer takes no work and so brings no errors.
+    /// A question of C, whose answer brings no errors.
     pub fn ask(&mut self, question: Question) -> Answer {
         if let Some(answer) = self.recorder.known(&question) {
             return answer;
@@ -107,7 +114,7 @@ impl Answers {
         let view = host.view();
         let answerer = view.program().map(|program| Answerer::new(program, Some(host)));
         let holds = |entry: &Entry| match (entry, &answerer) {
-            (Entry::Asked(question, answer), None) => view.answer(question) == *answer,
+            (Entry::Asked(question, answer), None) => answer_in_c(host, question) == *answer,
             (Entry::Asked(question, answer), Some(answerer)) => answerer.answer(question) == *answer,
             (Entry::Published(publication), _) => {
                 view.program().expect("only C++ publishes").publish(Publication::clone(publication));

@@ -31,6 +31,8 @@ pub(crate) struct TreeBuilder {
     pub(super) range_copies: u64,
     /// How many values have been copied out of constant aggregates.
     pub(super) copied_values: u64,
+    /// Whether what is being evaluated has to be a constant.
+    pub(super) needs_constant: bool,
     /// The places that are xvalues.
     expiring: FxHashSet<ExprId>,
     /// The prvalues of `const` classes. The tree's values have no qualifiers.
