@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::closure::Callee;
 use super::{Checker, Value};
-use crate::builtins::lowering::{Gnu, Lowering};
+use crate::builtins::lowering::{Gnu, Lowering, MemoryOrder};
 use crate::builtins::{self, Argument, Builtin, NoBest, Overload, Resolution};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, Note, errors};
@@ -51,6 +51,15 @@ impl Checker<'_> {
             }
             _ => unreachable!("`{name}` is not a function"),
         }
+    }
+
+    /// What keeps a compiler from moving accesses, as `asm` does if it names memory among what it changes.
+    pub fn compiler_fence(&mut self, at: TokenIndex) -> ExprId {
+        let name = Symbol::intern("__atomic_signal_fence");
+        let fence =
+            builtins::lookup(name, &self.dialect).and_then(Entity::of_builtin).expect("every dialect has it");
+        let order = self.tree.constant(Type::UINT, MemoryOrder::Sequential as u64, at);
+        self.call(name, Meaning::Entity(fence), &[order], at)
     }
 
     /// `value(arguments…)`, where the value must be a block.
@@ -152,13 +161,16 @@ impl Checker<'_> {
                 self.reinterpret(values[0].id, result, at)
             }
             Ok(overload) => {
-                let result = overload.result;
+                let (result, reported) = (overload.result, self.log.count());
                 let arguments = match overload.lowering {
                     Lowering::Pipe(..) => self.pipe_arguments(values, &overload, at),
                     Lowering::Launch(_) => self.launch_arguments(values, &overload, at),
                     _ => Some(self.pass(values, &overload.parameters)),
                 };
                 let Some(arguments) = arguments else { return self.tree.error_node(at) };
+                if self.log.count() > reported {
+                    self.advise_on_object(&overload, values[0]);
+                }
                 let may_fold = self.may_fold(&overload, arguments);
                 let overload = self.tree.add(overload);
                 let call = self.tree.node(ExprKind::Builtin(overload, arguments), result.unqualified(), at);
@@ -171,6 +183,19 @@ impl Checker<'_> {
                 self.log.error(at, mismatch.message).notes.extend(mismatch.help.into_iter().map(Note::Help));
                 self.tree.error_node(at)
             }
+        }
+    }
+
+    /// An atomic function takes a pointer to the wrong type with a warning, as in drivers. A cast would only hide that.
+    fn advise_on_object(&mut self, overload: &Overload, pointer: Value) {
+        let Some((object, expected)) = pointer.ty.pointee().zip(overload.parameters[0].pointee()) else {
+            return;
+        };
+        if object.unqualified() != expected.unqualified()
+            && let Some(advice) =
+                builtins::on_atomic_object(overload.function.name(), overload.lowering, object)
+        {
+            self.log.help(advice);
         }
     }
 

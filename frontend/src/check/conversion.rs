@@ -176,12 +176,12 @@ impl Checker<'_> {
     /// `(type)operand` (C99 6.5.4).
     pub fn cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
         let value = self.value(operand);
+        self.types().require_half_arithmetic(to, at, "a cast to `half`");
         let converted = self.cast_value(value, to.without_c_enum().unqualified(), at);
         self.tree.named_as(converted, to.bare())
     }
 
     fn cast_value(&mut self, value: Value, to: Type, at: TokenIndex) -> ExprId {
-        self.types().require_half_arithmetic(to, at, "a cast to `half`");
         match (value.ty.kind(), to.kind()) {
             (TypeKind::Error, _) | (_, TypeKind::Error) => self.tree.error_node(at),
             _ if value.ty == to => self.tree.without_place(value),

@@ -104,13 +104,16 @@ impl Checker<'_> {
                 let is_single = self.dialect.code.contains(CodeOptions::SINGLE_PRECISION_CONSTANT)
                     || !self.dialect.computes_with(Scalar::Double);
                 let scalar = suffix.unwrap_or(if is_single { Scalar::Float } else { Scalar::Double });
-                let (ty, bits) = (Type::scalar(scalar), literal::float_bits(digits, scalar));
+                let (mut ty, bits) = (Type::scalar(scalar), literal::float_bits(digits, scalar));
+                let is_float16 = scalar == Scalar::Half && spelling.text().ends_with("16");
+                if is_float16 || !self.dialect.restricts_c() && suffix == Some(Scalar::Double) {
+                    ty = ty.twin();
+                }
                 self.types().require_half_arithmetic(ty, at, "a `half` literal");
                 if bits == fold::round(scalar, f64::INFINITY) {
                     self.log.warn(at, warnings::literal_range(spelling, ty));
                 }
-                let is_long_double = !self.dialect.restricts_c() && suffix == Some(Scalar::Double);
-                self.tree.constant(if is_long_double { ty.twin() } else { ty }, bits, at)
+                self.tree.constant(ty, bits, at)
             }
             Err(message) => self.invalid(at, message),
         }

@@ -32,11 +32,12 @@ impl TypeRules<'_> {
             TypeKind::Scalar(Scalar::Double)
             | TypeKind::Vector(Scalar::Double, _)
             | TypeKind::Atomic(Scalar::Double) => Feature::Fp64,
+            TypeKind::Scalar(Scalar::Half) if ty.is_twin() => Feature::Fp16,
             TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => Feature::Images,
             _ => return ty,
         };
         let Some(lack) = self.dialect.lack_of(feature) else { return ty };
-        self.log.invalid_type(at, errors::type_needs_feature(ty.unqualified(), &lack))
+        self.log.invalid_type(at, errors::type_needs_feature(ty.bare(), &lack))
     }
 
     /// Reports the use of a feature that is switched off, or else came with OpenCL C 2.0.
@@ -45,9 +46,9 @@ impl TypeRules<'_> {
         self.log.invalid_type(at, errors::construct_needs_feature(subject_and_verb, &lack))
     }
 
-    /// `half` is only a storage format until its extension is enabled.
+    /// `half` is only a storage format until its extension is enabled. Its twin, `_Float16`, needs no pragma.
     pub(super) fn require_half_arithmetic(&mut self, ty: Type, at: TokenIndex, what: &str) {
-        if ty.unqualified() == Type::HALF && !self.item.pragmas_at(at).half_enabled {
+        if ty.bare() == Type::HALF && !self.item.pragmas_at(at).half_enabled {
             if let Some(lack) = self.dialect.lack_of(Feature::Fp16) {
                 self.log.error(at, errors::half_needs_feature(what, &lack));
                 return;

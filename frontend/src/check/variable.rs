@@ -233,7 +233,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn report_local_memory_initializer(&mut self, at: TokenIndex) {
-        self.log.error(at, errors::local_memory_initializer())
+        self.log
+            .error(at, errors::local_memory_initializer())
             .help("let one work-item assign to it, and let all call `barrier` before they use it");
     }
 

@@ -97,7 +97,7 @@ pub fn number(spelling: &str) -> Result<Number<'_>, Message> {
         let suffix = match suffix {
             "" => None,
             "f" | "F" => Some(Scalar::Float),
-            "h" | "H" => Some(Scalar::Half),
+            "h" | "H" | "f16" | "F16" => Some(Scalar::Half),
             // There is nothing wider than `double`.
             "l" | "L" => Some(Scalar::Double),
             _ => return Err(bad_suffix()),

@@ -129,7 +129,7 @@ fn scalar_code(scalar: Scalar) -> &'static str {
 }
 
 fn twin_code(scalar: Scalar) -> &'static str {
-    ["b", "a", "h", "s", "Ds", "w", "Di", "x", "y", "Dh", "f", "e"][scalar as usize]
+    ["b", "a", "h", "s", "Ds", "w", "Di", "x", "y", "DF16_", "f", "e"][scalar as usize]
 }
 
 fn access_code(access: Access) -> &'static str {

@@ -1,4 +1,4 @@
-//! `__attribute__((…))`, and the operands of each attribute in any spelling.
+//! `__attribute__((…))` and `[[…]]`, and the operands of each attribute in any spelling.
 
 use super::{Parsed, Parser};
 use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
@@ -17,10 +17,57 @@ impl Parser<'_, '_> {
     #[inline]
     pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         self.gnu_attributes(attributes)?;
-        while self.is_cpp && self.standard_attribute(attributes)? {
+        while self.standard_attribute(attributes)? {
             self.gnu_attributes(attributes)?;
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn starts_standard_attribute(&self) -> bool {
+        self.is(sym::L_BRACKET) && self.ahead(1).symbol() == sym::L_BRACKET
+    }
+
+    /// `standard-attribute: alignas ( … ) | [[ … ]]`, if there is one.
+    #[inline]
+    pub(super) fn standard_attribute(&mut self, attributes: &mut Attributes) -> Parsed<bool> {
+        if self.is_cpp && self.eat(sym::ALIGNAS) {
+            self.alignas_operands(attributes)?;
+        } else if self.starts_standard_attribute() {
+            self.bracketed_attributes(attributes)?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// `[[ (using name :)? ((name ::)? attribute)? (, ((name ::)? attribute)?)* ]]`
+    fn bracketed_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        self.seek(self.position + 2);
+        let mut common_vendor = None;
+        if self.is(sym::USING) && self.ahead(2).symbol() == sym::COLON {
+            common_vendor = Some(self.ahead(1).symbol().text());
+            self.seek(self.position + 3);
+        }
+        while !self.is(sym::R_BRACKET) && !self.at_end() {
+            let mut vendor = common_vendor.clone();
+            // C has no token `::`.
+            let is_two_colons = [1, 2].map(|distance| self.ahead(distance).symbol()) == [sym::COLON; 2];
+            if is_two_colons || self.ahead(1).symbol() == sym::COLON_COLON {
+                vendor = Some(self.symbol().text());
+                self.seek(self.position + 2 + usize::from(is_two_colons));
+            }
+            // An unknown one has to be ignored. It is worth a warning if it would count under another vendor.
+            let name = self.symbol().text();
+            let known = Attribute::scoped(vendor.as_deref(), &name);
+            if known.is_some() || Attribute::gnu(&name).is_some_and(Attribute::changes_meaning) {
+                self.attribute(known, attributes)?;
+            }
+            self.skip_to(&[sym::COMMA, sym::R_BRACKET]);
+            self.eat(sym::COMMA);
+        }
+        self.expect(sym::R_BRACKET)?;
+        self.expect(sym::R_BRACKET)
     }
 
     /// `gnu-attributes: (__attribute__ (( attribute? (, attribute?)* )))*`

@@ -37,6 +37,7 @@ impl Parser<'_, '_> {
     /// `declaration: static-assertion | simple-declaration`, or one that only C++ has.
     pub fn declaration(&mut self) -> Parsed<()> {
         match self.symbol() {
+            sym::__ASM | sym::__ASM__ => self.assembly_declaration(),
             _ if self.is_cpp => self.cpp_declaration(),
             sym::_STATIC_ASSERT => self.static_assertion(),
             _ => self.simple_declaration(None),

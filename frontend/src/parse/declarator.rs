@@ -186,7 +186,7 @@ impl Parser<'_, '_> {
             }
         }
         loop {
-            while self.is_cpp && self.standard_attribute(&mut declarator.declaration.attributes)? {}
+            while self.standard_attribute(&mut declarator.declaration.attributes)? {}
             let at = self.here();
             let derivation = match self.symbol() {
                 sym::L_BRACKET => self.array_suffix(naming)?,

@@ -3,6 +3,7 @@
 //!
 //! C++ is more cases of these rules, each behind `is_cpp`. The rules that C lacks altogether are in [`cpp`].
 
+mod assembly;
 mod attribute;
 mod block;
 mod cpp;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 
 use crate::check::Checker;
 use crate::check::cpp::{Answerer, Evaluation, Reread};
-use crate::check::scopes::{CheckDefinition, Context};
+use crate::check::scopes::{Context, ReadTable};
 use crate::dialect::{Dialect, Language};
 use crate::scope::cpp::Program;
 use crate::scope::{Checked, Definition, FileScope, Header, Host, Role, ScopeBuilder};
@@ -66,8 +67,8 @@ pub fn check(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn 
     checker.finish(header.clone(), content, None)
 }
 
-impl CheckDefinition for Checker<'_> {
-    fn check_definition(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn Host) -> Checked {
+impl ReadTable for Checker<'_> {
+    fn read_table(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn Host) -> Checked {
         check(item, definition, dialect, host)
     }
 }

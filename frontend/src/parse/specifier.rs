@@ -76,6 +76,7 @@ impl TypeWords {
             sym::VOID => self.set_base(Type::VOID, true),
             sym::BOOL | sym::_BOOL => self.set_base(Type::BOOL, true),
             sym::HALF => self.set_base(Type::HALF, true),
+            sym::_FLOAT16 => self.set_base(Type::HALF.twin(), true),
             sym::FLOAT => self.set_base(Type::FLOAT, true),
             sym::DOUBLE => self.set_base(Type::DOUBLE, true),
             sym::CHAR => self.set_base(Type::CHAR, false),
@@ -130,11 +131,11 @@ impl Parser<'_, '_> {
                 }
                 sym::EXTENSION => distance += 1,
                 sym::_STATIC_ASSERT => return true,
-                _ if !self.is_cpp => {
-                    return self.starts_type_at(distance) || self.is_unknown_type_at(distance);
-                }
                 sym::L_BRACKET if self.ahead(distance + 1).symbol() == sym::L_BRACKET => {
                     distance = self.past_group(self.position + distance) - self.position;
+                }
+                _ if !self.is_cpp => {
+                    return self.starts_type_at(distance) || self.is_unknown_type_at(distance);
                 }
                 sym::USING | sym::NAMESPACE | sym::TEMPLATE | sym::STATIC_ASSERT => return true,
                 _ => {
@@ -289,8 +290,8 @@ impl Parser<'_, '_> {
     /// Reads a specifier that is neither a qualifier nor a single word of a type, if there is one.
     fn other_specifier(&mut self, specifiers: &mut Specifiers, words: &mut TypeWords) -> Parsed<bool> {
         let keyword = self.symbol();
-        if matches!(keyword, sym::__ATTRIBUTE | sym::__ATTRIBUTE__) {
-            self.gnu_attributes(&mut specifiers.attributes)?;
+        if matches!(keyword, sym::__ATTRIBUTE | sym::__ATTRIBUTE__) || self.starts_standard_attribute() {
+            self.attributes(&mut specifiers.attributes)?;
             return Ok(true);
         }
         if !self.keywords.has_specifier(keyword) && keyword != sym::EXTENSION {

@@ -189,7 +189,7 @@ impl Parser<'_, '_> {
             sym::DO => self.scoped(|parser| parser.do_statement(unroll))?,
             sym::FOR => self.with_head(|parser| parser.nested(|parser| parser.for_statement(unroll)))?,
             sym::TRY if self.is_cpp => return Err(self.excluded("exceptions")),
-            sym::L_BRACKET if self.is_cpp && self.starts_standard_attribute() => {
+            sym::L_BRACKET if self.starts_standard_attribute() => {
                 self.attributes(&mut Attributes::default())?;
                 return self.nested(Self::block_item);
             }
@@ -242,7 +242,7 @@ impl Parser<'_, '_> {
         Ok(attributes.unroll)
     }
 
-    /// `goto name | continue | break | return expression? | expression`
+    /// `goto name | continue | break | return expression? | assembly | expression`
     fn simple_statement(&mut self) -> Parsed<StmtId> {
         let (keyword, at) = (self.symbol(), self.here());
         if matches!(keyword, sym::GOTO | sym::CONTINUE | sym::BREAK | sym::RETURN) {
@@ -264,7 +264,7 @@ impl Parser<'_, '_> {
             sym::__ASM | sym::__ASM__ | sym::ASM
                 if self.check.scopes.meaning(keyword) == Meaning::Undeclared =>
             {
-                Err(self.fail(errors::inline_assembly()))
+                self.assembly_statement()
             }
             _ => {
                 let value = self.full_expression(Purpose::Effect)?;
@@ -275,7 +275,7 @@ impl Parser<'_, '_> {
 
     /// An expression that is no part of another, converted for its purpose.
     #[inline]
-    fn full_expression(&mut self, purpose: Purpose) -> Parsed<ExprId> {
+    pub(super) fn full_expression(&mut self, purpose: Purpose) -> Parsed<ExprId> {
         if self.is_cpp {
             return self.cpp_full_expression(purpose, Self::expression);
         }

@@ -63,6 +63,7 @@ impl Parser<'_, '_> {
             let token = *self.tokens.get(position)?;
             position = match token.symbol() {
                 sym::__ATTRIBUTE | sym::__ATTRIBUTE__ => self.past_group(position + 1),
+                sym::L_BRACKET => self.past_group(position),
                 symbol
                     if symbol == sym::STAR
                         || symbol == sym::L_PAREN

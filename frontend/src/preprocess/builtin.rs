@@ -22,7 +22,7 @@ pub(super) enum Computed {
     IncludeLevel,
     Pragma,
     Has(Property),
-    CppAttribute,
+    StandardAttribute,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,10 @@ pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
         "__has_builtin" => return computed(Computed::Has(Property::Builtin)),
         "__has_attribute" => return computed(Computed::Has(Property::Attribute)),
         "__has_cpp_attribute" if dialect.language == Language::Cpp => {
-            return computed(Computed::CppAttribute);
+            return computed(Computed::StandardAttribute);
+        }
+        "__has_c_attribute" if dialect.language != Language::Cpp => {
+            return computed(Computed::StandardAttribute);
         }
         "__has_feature" | "__has_extension" => return computed(Computed::Has(Property::Feature)),
         "__has_c_attribute" | "__has_declspec_attribute" | "__has_warning" => {
@@ -101,11 +104,11 @@ impl<T: Carried> Expander<'_, '_, T> {
                 return true;
             }
             Computed::Has(property) => truth(self.nested(|this| this.has(name.token().symbol(), property))),
-            Computed::CppAttribute => {
+            Computed::StandardAttribute => {
                 let operand = self.nested(Self::parenthesized).unwrap_or_default();
-                let version = cpp::attribute_version(&self.expand_line(&operand));
+                let version = cpp::attribute_version(&self.expand_line(&operand), self.state.lexicon);
                 if version.is_none() {
-                    self.error(errors::feature_test_operand("__has_cpp_attribute"));
+                    self.error(errors::feature_test_operand(name.token().symbol()));
                 }
                 number(version.unwrap_or(0).into())
             }

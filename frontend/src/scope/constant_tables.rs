@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::tree::Constant;
 use crate::syntax::{Item, Symbol};
+use crate::tree::Constant;
 
 #[derive(Debug, Default)]
 pub(crate) struct ConstantTables {

@@ -9,9 +9,9 @@ use super::cpp::{
 };
 use super::{Entity, Tag, View};
 use crate::builtins::{Argument, BuiltinFunction, Resolution};
-use crate::tree::Constant;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Item, Symbol};
+use crate::tree::Constant;
 use crate::types::{Arguments, Path, Record, RecordId};
 
 /// What checking a definition needs from outside.

@@ -49,6 +49,7 @@ impl Scalar {
             UInt => "char32_t",
             Long => "long long",
             ULong => "unsigned long long",
+            Half => "_Float16",
             Double => "long double",
             _ => self.name(),
         }

@@ -11,8 +11,8 @@ use crate::syntax::{Item, Symbol};
 use crate::tree::Content;
 
 /// The parser implements it for the checker.
-pub(crate) trait CheckDefinition {
-    fn check_definition(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn Host) -> Checked;
+pub(crate) trait ReadTable {
+    fn read_table(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn Host) -> Checked;
 }
 
 pub(super) fn answer(host: &dyn Host, name: Symbol) -> Answer {
@@ -20,7 +20,7 @@ pub(super) fn answer(host: &dyn Host, name: Symbol) -> Answer {
     let read = || {
         let earlier = EarlierPoint { view, unit: host.unit().unwrap_or(host) };
         // Its mistakes are reported where it is checked for its own sake.
-        match Checker::check_definition(&host.item(definition.item), definition, view.dialect(), &earlier).content {
+        match Checker::read_table(&host.item(definition.item), definition, view.dialect(), &earlier).content {
             Content::Variable(value) if value.is_self_contained() => Some(Arc::new(value)),
             _ => None,
         }

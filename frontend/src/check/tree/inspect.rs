@@ -58,11 +58,13 @@ impl TreeBuilder {
         }
     }
 
-    /// Names the type of an operation: `long long` outranks `long`, and `long double` outranks `double`.
+    /// Names the type of an operation: `long long` outranks `long`, `long double` `double`, and `_Float16` `half`.
     #[inline]
     pub fn ranked_type(&self, ty: Type, operands: &[Value]) -> Type {
-        let Some(result) = ty.as_scalar().filter(|scalar| scalar.bytes() == 8) else { return ty };
-        let is_alike = |scalar: Scalar| scalar.bytes() == 8 && scalar.is_float() == result.is_float();
+        let has_twin = |scalar: &Scalar| scalar.bytes() == 8 || *scalar == Scalar::Half;
+        let Some(result) = ty.as_scalar().filter(has_twin) else { return ty };
+        let is_alike =
+            |scalar: Scalar| scalar.bytes() == result.bytes() && scalar.is_float() == result.is_float();
         let outranks =
             |value: &Value| self[value.id].ty.is_twin() && value.ty.as_scalar().is_some_and(is_alike);
         if operands.iter().any(outranks) { ty.twin() } else { ty }

@@ -4,7 +4,6 @@ use super::name::NameRole;
 use crate::check::cpp::{Name, Qualifier};
 use crate::check::{Attributes, VectorAttribute};
 use crate::diagnostic::{NameKind, errors};
-use crate::lex::Attribute;
 use crate::parse::specifier::{Specifiers, TypeWords};
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
@@ -173,23 +172,12 @@ impl Parser<'_, '_> {
         }
     }
 
-    pub fn starts_standard_attribute(&self) -> bool {
-        self.is(sym::L_BRACKET) && self.ahead(1).symbol() == sym::L_BRACKET
-    }
-
-    /// `standard-attribute: alignas ( … ) | [[ … ]]`, if there is one.
-    pub fn standard_attribute(&mut self, attributes: &mut Attributes) -> Parsed<bool> {
-        if self.eat(sym::ALIGNAS) {
-            let raise = |_: &mut Self, element: super::pack::Element<Option<u64>>| {
-                attributes.alignment = attributes.alignment.max(element.value)
-            };
-            self.parenthesized(|parser| parser.expandable(Self::alignas_operand, raise))?;
-        } else if self.starts_standard_attribute() {
-            self.bracketed_attributes(attributes)?;
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
+    /// `alignas ( … )`, after the keyword.
+    pub fn alignas_operands(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        let raise = |_: &mut Self, element: super::pack::Element<Option<u64>>| {
+            attributes.alignment = attributes.alignment.max(element.value)
+        };
+        self.parenthesized(|parser| parser.expandable(Self::alignas_operand, raise)).map(drop)
     }
 
     /// The operand of `ext_vector_type`, which may wait for a template's arguments.
@@ -202,33 +190,6 @@ impl Parser<'_, '_> {
             Some(lanes) => VectorAttribute::Lanes(lanes),
             None => VectorAttribute::Pattern(self.dependent_since(start, reported)),
         }))
-    }
-
-    /// `[[ (using name :)? ((name ::)? attribute)? (, ((name ::)? attribute)?)* ]]`
-    fn bracketed_attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
-        self.seek(self.position + 2);
-        let mut common_vendor = None;
-        if self.is(sym::USING) && self.ahead(2).symbol() == sym::COLON {
-            common_vendor = Some(self.ahead(1).symbol().text());
-            self.seek(self.position + 3);
-        }
-        while !self.is(sym::R_BRACKET) && !self.at_end() {
-            let mut vendor = common_vendor.clone();
-            if self.ahead(1).symbol() == sym::COLON_COLON {
-                vendor = Some(self.symbol().text());
-                self.seek(self.position + 2);
-            }
-            // An unknown one has to be ignored. It is worth a warning if it would count under another vendor.
-            let name = self.symbol().text();
-            let known = Attribute::scoped(vendor.as_deref(), &name);
-            if known.is_some() || Attribute::gnu(&name).is_some_and(Attribute::changes_meaning) {
-                self.attribute(known, attributes)?;
-            }
-            self.skip_to(&[sym::COMMA, sym::R_BRACKET]);
-            self.eat(sym::COMMA);
-        }
-        self.expect(sym::R_BRACKET)?;
-        self.expect(sym::R_BRACKET)
     }
 
     /// Whether a type begins here, and not a conversion `T(…)` or `T{…}`. It moves on, so look ahead for it.

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::lex::Attribute;
+use crate::lex::{Attribute, Lexicon};
 use crate::syntax::{Token, TokenKind, sym};
 
 /// What `__has_feature` and `__has_extension` know of C++, by clang's names without their `cxx_`.
@@ -21,13 +21,21 @@ pub(super) fn has_feature(name: &str) -> bool {
     name.strip_prefix("cxx_").is_some_and(|name| FEATURES.split_whitespace().any(|known| known == name))
 }
 
-/// What `__has_cpp_attribute` gives, or `None` if the operand is not an attribute's name.
-pub(super) fn attribute_version(operand: &[Token]) -> Option<u32> {
+/// What `__has_cpp_attribute` and `__has_c_attribute` give, or `None` if the operand is not an attribute's name.
+pub(super) fn attribute_version(operand: &[Token], lexicon: Lexicon) -> Option<u32> {
     let word = |token: Token| {
         (token.kind() == TokenKind::Identifier)
             .then(|| token.symbol().text().trim_start_matches("__").trim_end_matches("__").to_owned())
     };
     match *operand {
+        [name] if lexicon == Lexicon::C => Some(match &*word(name)? {
+            "deprecated" => 201904,
+            "fallthrough" => 201910,
+            "nodiscard" => 202003,
+            "maybe_unused" => 202106,
+            "noreturn" | "_Noreturn" => 202202,
+            _ => 0,
+        }),
         [name] => Some(match &*word(name)? {
             "carries_dependency" | "noreturn" => 200809,
             "deprecated" => 201309,
@@ -35,12 +43,18 @@ pub(super) fn attribute_version(operand: &[Token]) -> Option<u32> {
             "no_unique_address" => 201803,
             _ => 0,
         }),
-        [vendor, colons, name] if colons.symbol() == sym::COLON_COLON => {
+        [vendor, ref colons @ .., name] if is_scope_operator(colons) => {
             let (vendor, name) = (word(vendor)?, word(name)?);
             Some(Attribute::scoped(Some(&vendor), &name).is_some_and(Attribute::is_supported).into())
         }
         _ => None,
     }
+}
+
+/// C has no token `::`.
+fn is_scope_operator(tokens: &[Token]) -> bool {
+    let symbols = || tokens.iter().map(|token| token.symbol());
+    symbols().eq([sym::COLON_COLON]) || symbols().eq([sym::COLON; 2])
 }
 
 /// The punctuator that a word such as `and` stands for (C++17 5.5), or else the token itself. Until expansion

@@ -51,12 +51,19 @@ fn before_group<T: Carried>(tokens: &[T], open: Symbol, close: Symbol) -> Option
 }
 
 fn without_attributes<T: Carried>(mut tokens: &[T]) -> &[T] {
-    while let Some(before) = before_group(tokens, sym::L_PAREN, sym::R_PAREN)
-        && matches!(last(before), sym::__ATTRIBUTE__ | sym::__ATTRIBUTE)
-    {
-        tokens = &before[..before.len() - 1];
+    loop {
+        if let Some(before) = before_group(tokens, sym::L_PAREN, sym::R_PAREN)
+            && matches!(last(before), sym::__ATTRIBUTE__ | sym::__ATTRIBUTE)
+        {
+            tokens = &before[..before.len() - 1];
+        } else if let Some(before) = before_group(tokens, sym::L_BRACKET, sym::R_BRACKET)
+            && tokens[before.len() + 1].token().symbol() == sym::L_BRACKET
+        {
+            tokens = before;
+        } else {
+            return tokens;
+        }
     }
-    tokens
 }
 
 /// Whether a `{` after these tokens opens the members of a struct, union or enum.
