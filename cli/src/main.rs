@@ -50,13 +50,16 @@ fn run(arguments: &Arguments) -> Result<()> {
         Command::Build | Command::Check => commands::build::run(arguments),
         Command::Watch => commands::watch::run(arguments),
         Command::Run => commands::run::run(arguments)?,
+        Command::Clean => commands::clean::run(arguments)?,
         Command::Lsp => commands::lsp::run(),
         Command::Init => commands::init::run(arguments)?,
         Command::Cache => commands::cache::run(arguments)?,
         Command::Direct => commands::compile::run(arguments),
         Command::Disassemble => commands::disassemble::run(arguments)?,
         Command::Assemble => commands::assemble::run(arguments)?,
-        Command::Help => report::print(&commands::help::text()),
+        Command::Explain => commands::explain::run(arguments),
+        Command::Completions => commands::completions::run(arguments),
+        Command::Help => report::print(&commands::help::text(arguments.help_topic)),
         Command::Version => report::print(concat!("spvc ", env!("CARGO_PKG_VERSION"), "\n")),
     }
     Ok(())

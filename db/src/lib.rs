@@ -59,7 +59,7 @@ pub use editor::{
 };
 pub use input::{Disk, FileSystem, MemoryFileSystem, Output, UnitId};
 pub use interruption::{Cancelled, Canceller};
-pub use options::{LateOptions, OptionError, Options};
+pub use options::{LateOptions, OptionError, Options, WarningDescription};
 pub use output::{
     Compilation, Diagnostic, DiagnosticJson, Kernel, Location, MalformedModule, Module, Note, Severity,
     Style, Suggestion, assemble, disassemble,

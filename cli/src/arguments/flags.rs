@@ -1,4 +1,4 @@
-//! The subcommands and spvc's own flags, as tables that both the parser and `--help` read.
+//! The subcommands and spvc's own flags, as tables that the parser, `--help` and the completions read.
 
 use std::ffi::OsString;
 
@@ -18,11 +18,14 @@ pub enum Command {
     Watch,
     Check,
     Run,
+    Clean,
     Lsp,
     Init,
     Cache,
     Disassemble,
     Assemble,
+    Explain,
+    Completions,
     /// clang's command line, with no subcommand.
     #[default]
     Direct,
@@ -43,14 +46,17 @@ const BUILDING: &str = "[PATH]... [OPTION]...";
 pub const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand { name: "run", operands: "[OPTION]... -- COMMAND...", command: Run, help: "Run an OpenCL application, with spvc as its compiler" },
     Subcommand { name: "build", operands: BUILDING, command: Build, help: "Compile the files and folders, then exit" },
-    Subcommand { name: "watch", operands: BUILDING, command: Watch, help: "The same, on every save" },
+    Subcommand { name: "watch", operands: BUILDING, command: Watch, help: "Compile the files and folders, and again on every save" },
     Subcommand { name: "check", operands: BUILDING, command: Check, help: "Give the diagnostics, and write nothing" },
+    Subcommand { name: "clean", operands: "[PATH]", command: Clean, help: "Remove what builds wrote to the output folder" },
     Subcommand { name: "lsp", operands: "", command: Lsp, help: "Serve an editor, on standard input and output" },
     Subcommand { name: "init", operands: "[FOLDER]", command: Init, help: "Write a spvc.toml" },
     Subcommand { name: "cache", operands: "info|clean", command: Cache, help: "Describe the disk cache, or empty it" },
     Subcommand { name: "dis", operands: "FILE [-o OUT]", command: Disassemble, help: "Show a SPIR-V module as assembly text" },
     Subcommand { name: "as", operands: "FILE [-o OUT]", command: Assemble, help: "Make a SPIR-V module of assembly text" },
-    Subcommand { name: "help", operands: "", command: Help, help: "Show this text" },
+    Subcommand { name: "explain", operands: "[WARNING]", command: Explain, help: "Say what a warning means, or list them all" },
+    Subcommand { name: "completions", operands: "bash|zsh|fish", command: Completions, help: "Write a shell's script for completing spvc's arguments" },
+    Subcommand { name: "help", operands: "[SUBCOMMAND]", command: Help, help: "Show the options, or those of one subcommand" },
 ];
 
 pub struct Flag {
@@ -77,11 +83,26 @@ const DIRECT: &[Command] = &[Direct];
 const PROJECT: &[Command] = &[Build, Watch, Check];
 const COMPILING: &[Command] = &[Build, Watch, Check, Direct];
 const CACHING: &[Command] = &[Build, Watch, Check, Direct, Run, Cache];
-const ANY: &[Command] = &[Build, Watch, Check, Direct, Run, Lsp, Init, Cache, Disassemble, Assemble];
+const ANY: &[Command] = &[
+    Build,
+    Watch,
+    Check,
+    Direct,
+    Run,
+    Clean,
+    Lsp,
+    Init,
+    Cache,
+    Disassemble,
+    Assemble,
+    Explain,
+    Completions,
+    Help,
+];
 
 #[rustfmt::skip]
 pub const FLAGS: &[Flag] = &[
-    flag("--out-dir", PROJECT, Value("FOLDER", |to, value| to.out_dir = Some(value.into())),
+    flag("--out-dir", &[Build, Watch, Check, Clean], Value("FOLDER", |to, value| to.out_dir = Some(value.into())),
         "Where modules go (default: spvc-out)"),
     flag("--split-kernels", PROJECT, Switch(|to| to.split_kernels = true), "Write one module for each kernel"),
     flag("-c", COMPILING, Switch(|to| to.object = true), "Write objects, which keep exports and may have imports"),
@@ -124,9 +145,21 @@ pub const FLAGS: &[Flag] = &[
     flag("-MQ", DIRECT, Value("TARGET", |to, value| to.dependencies.targets.push(quoted(value.as_ref()))),
         "The same, quoted for Make"),
     flag("-MP", DIRECT, Switch(|to| to.dependencies.has_phony_rules = true), "Add an empty rule for each header"),
-    flag("--help", ANY, Switch(|to| to.command = Help), "Show this text"),
+    flag("--help", ANY, Switch(ask_for_help), "Show this text"),
+    flag("-h", ANY, Switch(ask_for_help), "The same"),
     flag("--version", ANY, Switch(|to| to.command = Version), "Show the version"),
+    flag("-V", ANY, Switch(|to| to.command = Version), "The same"),
 ];
+
+impl Command {
+    pub fn flags(self) -> impl Iterator<Item = &'static Flag> {
+        FLAGS.iter().filter(move |flag| flag.commands.contains(&self))
+    }
+
+    pub fn takes_compile_options(self) -> bool {
+        COMPILING.contains(&self)
+    }
+}
 
 impl Flag {
     /// Empty if it takes no value.
@@ -143,6 +176,11 @@ impl Flag {
             rest => Some(rest),
         }
     }
+}
+
+fn ask_for_help(to: &mut Arguments) {
+    to.help_topic = SUBCOMMANDS.iter().find(|subcommand| subcommand.command == to.command);
+    to.command = Help;
 }
 
 fn set_jobs(to: &mut Arguments, text: &str) -> Result<(), String> {

@@ -17,11 +17,13 @@ use spvc_db::{LateOptions, OptionError, Options, Session, Stage};
 use crate::files;
 use crate::report::{Format, Message, Result, Status, did_you_mean};
 use flags::Effect;
-pub use flags::{Command, FLAGS, SUBCOMMANDS};
+pub use flags::{Command, FLAGS, Flag, SUBCOMMANDS, Subcommand};
 
 #[derive(Default)]
 pub struct Arguments {
     pub command: Command,
+    /// The subcommand that help is wanted on.
+    pub help_topic: Option<&'static Subcommand>,
     pub paths: Vec<PathBuf>,
     /// In clang's form, the words of each `-x`, with the number of paths before it.
     languages: Vec<(usize, Vec<String>)>,
@@ -95,6 +97,12 @@ impl Arguments {
         if arguments.command != Command::Direct {
             words.next();
         }
+        if arguments.command == Command::Help
+            && let Some(topic) = words.next().filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
+        {
+            let unknown = || arguments.misuse(no_subcommand(&topic.to_string_lossy(), "no subcommand"));
+            arguments.help_topic = Some(subcommand_named(&topic).ok_or_else(unknown)?);
+        }
         let mut late = LateOptions::default();
         while !matches!(arguments.command, Command::Help | Command::Version)
             && let Some(word) = words.next()
@@ -108,7 +116,6 @@ impl Arguments {
                 }
                 Some("--") => arguments.paths.extend(words.by_ref().map(PathBuf::from)),
                 Some("-") => arguments.paths.push(word.into()),
-                Some("-h") => arguments.command = Command::Help,
                 Some(option) if option.starts_with('-') => {
                     arguments.accept_or_defer(option, &mut words, &mut late)?
                 }
@@ -139,6 +146,15 @@ impl Arguments {
             }
             Command::Init if paths > 1 || has_options => {
                 "`spvc init` takes one folder at most, and no options"
+            }
+            Command::Clean if paths > 1 || has_options => {
+                "`spvc clean` takes one PATH at most, and no option but `--out-dir`"
+            }
+            Command::Explain if paths + self.option_words.len() > 1 => {
+                "`spvc explain` takes one warning at most"
+            }
+            Command::Completions if paths != 1 || has_options => {
+                "`spvc completions` takes `bash`, `zsh` or `fish`"
             }
             Command::Lsp if paths > 0 || has_options => {
                 "`spvc lsp` takes no arguments; its options come from spvc.toml or compile_commands.json"
@@ -283,14 +299,22 @@ fn command_of(first_word: Option<&OsString>) -> Result<Command, Mistake> {
     let Some(word) = first_word else {
         return misuse("nothing to do; try `spvc build FOLDER`, or `spvc --help`".to_owned());
     };
-    if let Some(subcommand) = SUBCOMMANDS.iter().find(|subcommand| word == subcommand.name) {
+    if let Some(subcommand) = subcommand_named(word) {
         return Ok(subcommand.command);
     }
     let text = word.to_string_lossy();
     if text.starts_with(char::is_alphabetic) && !text.contains(['.', '/']) && !Path::new(word).exists() {
-        let advice = did_you_mean(&text, SUBCOMMANDS.iter().map(|subcommand| subcommand.name))
-            .unwrap_or_else(|| "`spvc --help` lists the subcommands".to_owned());
-        return misuse(format!("`{text}` is neither a subcommand nor a file; {advice}"));
+        return misuse(no_subcommand(&text, "neither a subcommand nor a file"));
     }
     Ok(Command::Direct)
+}
+
+fn subcommand_named(word: &OsString) -> Option<&'static Subcommand> {
+    SUBCOMMANDS.iter().find(|subcommand| word == subcommand.name)
+}
+
+fn no_subcommand(word: &str, what_it_is: &str) -> String {
+    let advice = did_you_mean(word, SUBCOMMANDS.iter().map(|subcommand| subcommand.name))
+        .unwrap_or_else(|| "`spvc --help` lists the subcommands".to_owned());
+    format!("`{word}` is {what_it_is}; {advice}")
 }

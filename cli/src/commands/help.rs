@@ -2,33 +2,56 @@
 
 use spvc_db::Options;
 
-use crate::arguments::{FLAGS, SUBCOMMANDS};
+use crate::arguments::{FLAGS, Flag, SUBCOMMANDS, Subcommand};
 
 const INTRODUCTION: &str =
     "spvc compiles OpenCL C to SPIR-V, and after an edit redoes only the functions that changed.";
 
-const CLOSING: &str = "\
-(*) A module cannot hold all of this option, so give it to clBuildProgram too.
+const FOR_THE_DRIVER: &str =
+    "(*) A module cannot hold all of this option, so give it to clBuildProgram too.\n";
+const PATHS: &str = "PATH is a file or a folder. With none, it is the sources that spvc.toml lists, or else the current folder.\n";
+const STATUSES: &str = "Exit status: 0 success, 1 errors, 2 wrong use of a subcommand, 101 a fault in spvc. That of run is its command's.\n";
 
-PATH is a file or a folder. With none, it is the sources that spvc.toml lists, or else the current folder.
-Exit status: 0 success, 1 errors, 2 wrong use of a subcommand, 101 a fault in spvc. That of run is its command's.
-";
+pub fn text(topic: Option<&Subcommand>) -> String {
+    topic.map_or_else(overview, of_subcommand)
+}
 
-pub fn text() -> String {
+fn overview() -> String {
     let direct = ("spvc [OPTION]... -o OUT FILE".to_owned(), "Compile one file, with clang's command line");
-    let usage = SUBCOMMANDS.iter().map(|row| (format!("spvc {} {}", row.name, row.operands), row.help));
-    let flags = FLAGS.iter().map(|flag| (format!("{} {}", flag.name, flag.value_name()), flag.help));
     [
         format!("{INTRODUCTION}\n"),
-        section("Usage", usage.chain([direct])),
-        section("Options", flags),
+        section("Usage", SUBCOMMANDS.iter().map(usage).chain([direct])),
+        section("Options", FLAGS.iter().map(flag_row)),
         section("Compile options", Options::help()),
-        CLOSING.to_owned(),
+        FOR_THE_DRIVER.to_owned(),
+        [PATHS, STATUSES].concat(),
     ]
     .join("\n")
 }
 
-fn section(title: &str, rows: impl Iterator<Item = (String, &'static str)>) -> String {
+fn of_subcommand(subcommand: &Subcommand) -> String {
+    let mut parts = vec![
+        section("Usage", [usage(subcommand)].into_iter()),
+        section("Options", subcommand.command.flags().map(flag_row)),
+    ];
+    if subcommand.command.takes_compile_options() {
+        parts.extend([section("Compile options", Options::help()), FOR_THE_DRIVER.to_owned()]);
+    }
+    if subcommand.operands.contains("PATH") {
+        parts.push(PATHS.to_owned());
+    }
+    parts.join("\n")
+}
+
+fn usage(subcommand: &Subcommand) -> (String, &'static str) {
+    (format!("spvc {} {}", subcommand.name, subcommand.operands), subcommand.help)
+}
+
+fn flag_row(flag: &Flag) -> (String, &'static str) {
+    (format!("{} {}", flag.name, flag.value_name()), flag.help)
+}
+
+pub fn section(title: &str, rows: impl Iterator<Item = (String, &'static str)>) -> String {
     let rows: Vec<_> = rows.collect();
     let width = rows.iter().map(|(usage, _)| usage.len()).max().unwrap_or_default();
     let lines: String = rows.iter().map(|(usage, help)| format!("  {usage:width$}  {help}\n")).collect();

@@ -4,8 +4,11 @@
 pub mod assemble;
 pub mod build;
 pub mod cache;
+pub mod clean;
 pub mod compile;
+pub mod completions;
 pub mod disassemble;
+pub mod explain;
 pub mod help;
 pub mod init;
 pub mod lsp;

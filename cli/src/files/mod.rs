@@ -31,6 +31,23 @@ pub fn in_other_case(path: &Path) -> Option<PathBuf> {
     found.filter(|found| found != path && found.is_file())
 }
 
+/// The name of the file, in a missing one's folder, that is the fewest slips away from its name.
+pub fn spelt_alike(missing: &Path, except: Option<&Path>) -> Option<String> {
+    let (folder, name) = (missing.parent()?, missing.file_name()?.to_str()?);
+    // An extension is shared by many files, and so is no sign of likeness.
+    let most_slips = (missing.file_stem()?.len() / 3).min(2);
+    let others = fs::read_dir(or_current(folder))
+        .ok()?
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    let near = others.filter_map(|other| {
+        let (slips, path) = (strsim::osa_distance(name, &other), tidy(&folder.join(&other)));
+        let is_near = (1..=most_slips).contains(&slips) && Some(&*path) != except && path.is_file();
+        is_near.then_some((slips, other))
+    });
+    near.min().map(|(_, other)| other)
+}
+
 /// The same path without its `.` parts, so that the current folder is the empty path.
 pub fn tidy(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()

@@ -19,6 +19,10 @@ use crate::files::{self, Identity, Stamp, Writer};
 use crate::project::UnitPlan;
 use crate::report::{Message, Rebuild, Result};
 
+/// It is written only into a folder that a build has made.
+const IGNORE_FILE: &str = ".gitignore";
+const IGNORE_ALL: &[u8] = b"*\n";
+
 pub struct OutputFolder {
     path: PathBuf,
     /// If there is one, the folder must lie within it.
@@ -126,7 +130,7 @@ impl OutputFolder {
             // A folder that was already there may hold files that belong in the repository. Any failure comes
             // again, and is reported, with the first module.
             let _ = fs::create_dir_all(&self.path)
-                .and_then(|()| Writer::create(&self.path.join(".gitignore"), b"*\n"));
+                .and_then(|()| Writer::create(&self.path.join(IGNORE_FILE), IGNORE_ALL));
         }
         self.lock();
         self.writer.begin_build();
@@ -357,6 +361,30 @@ impl OutputFolder {
             self.stale.extend(self.records.set(&name, None).into_iter().flat_map(|unit| unit.modules));
         }
         self.remove_stale(rebuild);
+    }
+
+    /// Removes the manifest, and the files that it lists and that are still as a build wrote them. A folder that a
+    /// build made goes too, if nothing else is in it.
+    pub fn clean(&mut self, rebuild: &mut Rebuild) -> Result<()> {
+        self.enter()?;
+        let names: Vec<String> = self.records.units().map(|(name, _)| name.clone()).collect();
+        for name in &names {
+            self.stale.extend(self.records.set(name, None).into_iter().flat_map(|unit| unit.modules));
+        }
+        self.remove_stale(rebuild);
+        // What could not be removed stays on record, for another try.
+        if !rebuild.problems.is_empty() || manifest::Manifest::load(&self.path).is_none() {
+            return Ok(());
+        }
+        let (manifest, ignore_file) = (self.path.join(manifest::FILE_NAME), self.path.join(IGNORE_FILE));
+        self.writer.remove(&manifest).map_err(|error| Message::cannot("remove", &manifest, error))?;
+        let is_alone = fs::read_dir(&self.path).is_ok_and(|entries| entries.count() == 1);
+        if is_alone && files::holds(&ignore_file, IGNORE_ALL) {
+            let removed =
+                fs::remove_file(&ignore_file).and_then(|()| fs::remove_dir(files::real_path(&self.path)));
+            removed.map_err(|error| Message::cannot("remove", &self.path, error))?;
+        }
+        Ok(())
     }
 
     /// Replaces a unit's record, and notes the modules of the old one that had other files.

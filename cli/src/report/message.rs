@@ -63,6 +63,9 @@ impl Message {
                 message.notes.retain(|note| note.location.is_some());
                 let text = format!("there is `{}`, which differs in letter case", found.display());
                 message.notes.insert(0, Note::advice(text));
+            } else if let Some(found) = message.include_spelt_alike(compilation) {
+                // The one that was named may still be in another folder, so the advice on `-I` stays.
+                message.notes.insert(0, Note::advice(format!("did you mean `{}`?", found.display())));
             }
         }
         messages
@@ -76,9 +79,23 @@ impl Message {
     /// For an included file that is missing, one that Windows and macOS would have found. The compiler cannot
     /// look, since its results depend only on the paths that it tried.
     pub fn include_in_other_case(&self, compilation: &Compilation) -> Option<PathBuf> {
-        let name = files::tidy(self.missing_include()?.replace('\\', "/").as_ref());
-        let mut tried = compilation.missing_files.iter().filter(|path| path.ends_with(&name));
-        tried.find_map(|path| files::in_other_case(path))
+        self.paths_tried(compilation).find_map(|path| files::in_other_case(path))
+    }
+
+    /// The same for a slip in the file's name. Gives the name as the directive should have it.
+    fn include_spelt_alike(&self, compilation: &Compilation) -> Option<PathBuf> {
+        let includer = self.location.as_ref().map(|location| files::tidy(&location.path));
+        let mut found =
+            self.paths_tried(compilation).filter_map(|path| files::spelt_alike(path, includer.as_deref()));
+        Some(Path::new(self.missing_include()?).with_file_name(found.next()?))
+    }
+
+    fn paths_tried<'a>(&self, compilation: &'a Compilation) -> impl Iterator<Item = &'a PathBuf> {
+        let name = self.missing_include().map(|name| files::tidy(name.replace('\\', "/").as_ref()));
+        compilation
+            .missing_files
+            .iter()
+            .filter(move |path| name.as_ref().is_some_and(|name| path.ends_with(name)))
     }
 
     /// What is the same in all the units that share a mistake. They include its file from different places.

@@ -70,6 +70,17 @@ pub struct Options {
     implied: Implied,
 }
 
+/// One of [`Options::warnings`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WarningDescription {
+    /// What follows `-W`.
+    pub name: &'static str,
+    /// The option that switches it on with others, such as `-Wall`. `None` if it is on by default.
+    pub group: Option<&'static str>,
+    pub meaning: &'static str,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MacroOption {
     /// `NAME`, `NAME=VALUE` or `NAME(PARAMETERS)=VALUE`.
@@ -159,6 +170,11 @@ impl Options {
         let mut option = word.to_owned();
         if vendor::takes_next_word(word) {
             option = format!("{word} {}", next_word().ok_or_else(|| OptionError::no_value(word))?);
+        }
+        if option.len() > vendor::LONGEST || option.contains('\0') {
+            return Err(OptionError::bad_value(
+                "an option for the driver is too long, or holds a null character",
+            ));
         }
         self.for_vendor.retain(|earlier| *earlier != option);
         self.for_vendor.push(option);
@@ -322,6 +338,19 @@ impl Options {
     /// How each option is written, with a line on what it does.
     pub fn help() -> impl Iterator<Item = (String, &'static str)> {
         OPTIONS.iter().map(|row| (row.usage(), row.help))
+    }
+
+    /// The words that begin an option, each with its line of help. Where the values are few, each is spelt out.
+    pub fn spellings() -> impl Iterator<Item = (String, &'static str)> {
+        OPTIONS.iter().flat_map(|row| row.words().into_iter().map(|word| (word, row.help)))
+    }
+
+    /// Every warning that `-W` can name.
+    pub fn warnings() -> impl Iterator<Item = WarningDescription> {
+        Warning::descriptions().map(|[name, switch, meaning]| {
+            let group = switch.strip_prefix('`').and_then(|quoted| quoted.strip_suffix('`'));
+            WarningDescription { name, group, meaning }
+        })
     }
 }
 

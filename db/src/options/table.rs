@@ -88,6 +88,22 @@ impl Row {
         })
     }
 
+    /// Its usual spelling, with each value if that is joined to it and one of a few.
+    pub fn words(&self) -> Vec<String> {
+        fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
+            choices.iter().map(|(name, _)| *name).collect()
+        }
+        let values = match self.effect {
+            Effect::Version => names(VERSIONS),
+            Effect::Contraction => names(CONTRACTIONS),
+            Effect::Denormals => names(DENORMALS),
+            Effect::Optimization => names(LEVELS),
+            Effect::Warning => vec!["all", "extra"],
+            _ => vec![""],
+        };
+        values.iter().map(|value| format!("{}{value}", self.names[0])).collect()
+    }
+
     pub fn usage(&self) -> String {
         let name = self.names[0];
         match self.form {
