@@ -207,7 +207,7 @@ impl<'db> Analysis<'db> {
         0..self.indexes.len() as u32
     }
 
-    pub fn item(&self, item: u32) -> &'db Item {
+    pub fn item(&self, item: u32) -> &'db Arc<Item> {
         self.preprocessed.item(item)
     }
 
