@@ -137,3 +137,18 @@ fn a_forged_record_is_refused_or_usable() {
         fs::remove_file(path).unwrap();
     }
 }
+
+#[test]
+fn a_function_that_reads_a_table_is_checked_again_when_that_changes() {
+    let project = Project::new();
+    let write = |second: u32| {
+        let table = format!("constant int table[2] = {{1, {second}}};");
+        let unused = "void unused(int a) { switch (a) { case table[0]: case table[1]:; } }";
+        fs::write(project.0.path().join("main.cl"), format!("{MAIN}{table}{unused}")).unwrap();
+    };
+    write(2);
+    project.fill_cache();
+    write(1);
+    let (mut session, unit) = project.start();
+    assert_eq!(session.compile(unit).unwrap().diagnostics.len(), 1);
+}

@@ -230,3 +230,25 @@ fn threads_and_cancellation_change_no_result_and_repeat_no_work() {
     };
     assert!(build(1, false) == build(4, true));
 }
+
+#[test]
+fn a_table_s_edit_redoes_only_what_took_an_element_as_a_constant() {
+    let source = "constant int table[2] = {1, 2}; constant int copy[1] = {table[0]};
+        kernel void indexes(global int *out) { *out = table[*out] + table[1]; }
+        kernel void folds(global int *out) { switch (*out) { case copy[0]: *out = 0; } }";
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    project.write("main.cl", source.into());
+    project.build();
+    assert_eq!(project.edit("main.cl", "{1, 2}", "{3, 2}")[0], 1);
+    assert_eq!(project.edit("main.cl", "*out = 0", "*out = 1")[0], 1);
+
+    project.edit(
+        "main.cl",
+        "kernel void indexes",
+        "enum { E = table[1] }; kernel void e(global int *out) { *out = E; } kernel void indexes",
+    );
+    let before = project.compile();
+    project.edit("main.cl", "{3, 2}", "{3, 4}");
+    project.edit("main.cl", "{3, 4}", "{3, 2}");
+    assert_eq!(project.compile(), before);
+}

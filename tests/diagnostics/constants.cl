@@ -8,7 +8,7 @@ global int variable;
 //--- effects
 int one(void) { return 1; }
 constant int called = one(); //~ error: not a compile-time constant
-constant int counted = __builtin_clz(8); //~ error: not a compile-time constant
+constant int counted = clz(8); //~ error: not a compile-time constant
 constant int assigned = (variable = 1); //~ error: not a compile-time constant
 kernel void k(void) { constant int stated = ({ 1; }); } //~ error: not a compile-time constant
 
@@ -20,6 +20,12 @@ constant int beyond = s.pair[2]; //~ error: not a compile-time constant
 constant int discarded = (changing, 1); //~ error: not a compile-time constant
 constant int punned = *(constant float *)&s; //~ error: not a compile-time constant
 constant int divided = 1 / (s.one - 1); //~ error: not a compile-time constant
+constant int past = table[2]; //~ error: not a compile-time constant
+constant int before = *(table - 1); //~ error: not a compile-time constant
+constant int misread = *(constant short *)table; //~ error: not a compile-time constant
+constant int circular[2] = {1, circular[0]}; //~ error: not a compile-time constant
+global int open[] = {1};
+constant int changed = open[0]; //~ error: not a compile-time constant
 
 //--- addresses
 constant int adjacent = table + 2 == other; //~ error: not a compile-time constant

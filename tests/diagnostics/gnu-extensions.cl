@@ -4,7 +4,7 @@ constant U one = {1};
 constant float punned = one.other; //~ error: not a compile-time constant
 constant char beyond = "ab"[3]; //~ error: not a compile-time constant
 constant int table[2] = {1, 2};
-constant int element = table[1]; //~ error: not a compile-time constant
+constant int element = table[2]; //~ error: not a compile-time constant
 constant char *constant text = "ab";
 constant char *constant same = text; //~ error: not a compile-time constant
 
@@ -50,3 +50,14 @@ void f(int i, float x) {
   __builtin_add_overflow(x, 1, &i); //~ error: no overload
   __builtin_add_overflow(i, 1, &x); //~ error: __builtin_add_overflow
 }
+
+//--- asm with instructions
+__asm__("nop"); //~ error: inline assembly
+void jump(int x) {
+  __asm__("nop" : "+r"(x)); //~ error: inline assembly
+  __asm__ goto("" : : : : end); //~ error: inline assembly
+end:;
+}
+
+//--- atomics on narrow objects
+void count(global short *narrow) { __sync_fetch_and_add(narrow, 1); } //~ error: has no overload

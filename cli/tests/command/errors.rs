@@ -78,3 +78,28 @@ fn the_missing_option_is_suggested() {
         project.run("build").ends_with(1).says(advice);
     }
 }
+
+#[test]
+fn a_misspelt_include_names_the_file_beside_it() {
+    let project =
+        Project::new(&[("a.cl", &including("lib/comon.h", "k")), ("lib/common.h", ""), ("lib/b.h", "")]);
+    project.run("check").ends_with(1).says("did you mean `lib/common.h`?");
+    project.write("a.cl", including("lib/a.h", "k"));
+    assert!(!project.run("check").ends_with(1).stderr.contains("did you mean"));
+}
+
+#[test]
+fn no_advice_is_to_cast_what_a_cast_would_spoil() {
+    for (statement, advice) in [
+        ("atomic_add(real, 1.0f);", "`atomic_float` and call `atomic_fetch_add`"),
+        ("atomic_cmpxchg(wide, 0l, 1l);", "it is called `atom_cmpxchg`"),
+        ("atomic_add(wide, 1);", "it is called `atom_add`"),
+        ("lanes = lanes * 0.5f;", "convert the vector with `convert_float4`"),
+        ("if (lanes) return;", "`any(v != 0)`"),
+    ] {
+        let source =
+            format!("kernel void k(global float *real, global long *wide, int4 lanes) {{ {statement} }}");
+        let run = Project::new(&[("a.cl", &source)]).run("check").says(advice);
+        assert!(!run.stderr.contains("help: cast"), "{}", run.stderr);
+    }
+}

@@ -10,6 +10,7 @@ mod direct;
 mod errors;
 #[cfg(debug_assertions)]
 mod faults;
+mod help;
 mod limits;
 mod linking;
 mod lsp;

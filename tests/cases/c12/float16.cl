@@ -11,6 +11,6 @@ kernel void test(global int *out) {
   out[1] = twice(stored[0]);
   out[2] = large;
   out[3] = kind(1.0f);
-  out[4] = kind(large);
+  out[4] = kind(large * 2 + large);
   out[5] = __FLT16_MAX__;
 }

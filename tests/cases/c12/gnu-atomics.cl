@@ -1,6 +1,6 @@
 // gcc's atomic builtins on plain objects. The first three counters are shared by all the work-items.
 // items: 4
-// expect: 8 15 4 10 12 4 -5 -5 0 1 6 0 0 3 1 9 -1 7 1
+// expect: 8 15 4 10 12 4 -5 -5 0 1 6 0 0 3 1 9 -1 7
 kernel void test(global int *out) {
   local long wide;
   int id = get_local_id(0);
@@ -34,6 +34,4 @@ kernel void test(global int *out) {
   out[16] = __atomic_min_fetch(cell, 7, __ATOMIC_RELAXED);
   __atomic_thread_fence(__ATOMIC_RELEASE);
   out[17] = __atomic_max_fetch(cell, 7, __ATOMIC_RELAXED);
-  int own = 0;
-  out[18] = __sync_add_and_fetch(&own, 1);
 }

@@ -1,6 +1,6 @@
-// clang's own names for the atomic functions, and a move through a generic pointer.
+// clang's own names for the atomic functions, and generic pointers to the other builtins.
 // options: -cl-std=CL2.0
-// expect: 5 8 0 8 1 2 1 1 2
+// expect: 5 8 0 8 1 2 1 1 2 6
 kernel void test(global int *out) {
   global atomic_int *cell = (global atomic_int *)(out + 100);
   __opencl_atomic_init(cell, 5);
@@ -16,4 +16,6 @@ kernel void test(global int *out) {
   out[6] = 1, out[7] = 2;
   int *anywhere = out + 7;
   __builtin_memmove(anywhere, out + 6, 8);
+  int own = 5;
+  out[9] = __sync_add_and_fetch(&own, 1);
 }

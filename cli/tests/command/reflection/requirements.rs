@@ -36,6 +36,11 @@ const USES: &[(&str, &str, &str)] = &[
     ("global atomic_double *p", "atomic_fetch_max(p, 1);", "__opencl_c_ext_fp64_global_atomic_min_max"),
     ("global atomic_half *p", "*out = atomic_load(p);", "__opencl_c_ext_fp16_global_atomic_load_store"),
     ("global atomic_long *p", "*out = atomic_load(p);", "cl_khr_int64_extended_atomics"),
+    ("global ushort *p", "*out = intel_sub_group_block_read_us(p);", "cl_intel_subgroups_short"),
+    ("global uchar *p", "intel_sub_group_block_write_uc2(p, (uchar2)1);", "cl_intel_subgroups_char"),
+    ("global ulong *p", "*out = intel_sub_group_block_read_ul(p);", "cl_intel_subgroups_long"),
+    ("local uint *p", "*out = intel_sub_group_block_read(p);", "cl_intel_subgroup_local_block_io"),
+    ("int p", "__sync_fetch_and_add(out, p);", "__opencl_c_atomic_order_seq_cst"),
 ];
 
 fn project_of(parameter: &str, body: &str) -> Project {
