@@ -13,8 +13,7 @@ use crate::Result;
 use crate::driver::{DeviceId, Platform};
 
 /// Extensions that add no builtin, and so are not among spvc's features, but whose macros code looks for.
-const MACRO_ONLY_EXTENSIONS: [&str; 3] =
-    ["cl_intel_required_subgroup_size", "cl_khr_gl_depth_images", "cles_khr_int64"];
+const MACRO_ONLY_EXTENSIONS: [&str; 2] = ["cl_khr_gl_depth_images", "cles_khr_int64"];
 
 /// This driver builds as OpenCL C 3.0 where the specification says 1.2, and programs that were written on it rely on that.
 const POCL: &str = "Portable Computing Language";
@@ -69,11 +68,6 @@ impl Device {
         let platform_name = platform.text(CL_PLATFORM_NAME)?;
         let listed = extensions.split_whitespace().filter(|name| MACRO_ONLY_EXTENSIONS.contains(name));
         let mut implied: Vec<String> = listed.map(|name| format!("-D{name}")).collect();
-        // Drivers define the second in every version of the language.
-        implied.push(
-            if profile == "EMBEDDED_PROFILE" { "-D__EMBEDDED_PROFILE__" } else { "-D__opencl_c_int64" }
-                .into(),
-        );
         if let Ok(size @ 1..) = id.value::<usize>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) {
             implied.push(format!("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE={size}"));
         }

@@ -98,8 +98,12 @@ impl Section<'_> {
             newest_spirv: self.newest_spirv(),
             version: self.version(),
             takes_wrap_decorations: WRAP_EXTENSION.iter().any(|name| self.lists(name)),
-            is_embedded: self.profile == Some("EMBEDDED_PROFILE"),
+            is_embedded: self.is_embedded(),
         }
+    }
+
+    fn is_embedded(&self) -> bool {
+        self.profile == Some("EMBEDDED_PROFILE")
     }
 
     fn lists(&self, name: &str) -> bool {
@@ -122,8 +126,10 @@ impl Section<'_> {
         if lists_features || feature.is_extension() || feature.twin().is_some() {
             return std::iter::once(feature).chain(feature.twin()).any(|feature| self.lists(feature.name()));
         }
-        matches!(feature, Feature::Images | Feature::CoreInt64)
-            || self.version().is_none_or(|version| version >= 200)
+        if feature == Feature::CoreInt64 {
+            return !self.is_embedded() || self.lists("cles_khr_int64");
+        }
+        feature == Feature::Images || self.version().is_none_or(|version| version >= 200)
     }
 
     fn newest_spirv(&self) -> Option<SpirvVersion> {

@@ -335,6 +335,11 @@ impl Options {
         if settled.dialect.language == Language::Cpp { &settled } else { self }.driver_options()
     }
 
+    /// Whether a word is an option that only one vendor's driver understands. [`Self::driver_options`] has those too.
+    pub fn is_for_vendor(word: &str) -> bool {
+        vendor::is_option(word)
+    }
+
     /// How each option is written, with a line on what it does.
     pub fn help() -> impl Iterator<Item = (String, &'static str)> {
         OPTIONS.iter().map(|row| (row.usage(), row.help))

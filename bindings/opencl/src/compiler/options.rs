@@ -3,9 +3,7 @@
 use std::mem;
 use std::path::Path;
 
-/// How the options begin that only one vendor's driver understands.
-const VENDORS: [&str; 8] =
-    ["-cl-intel-", "-cl-nv-", "-cl-arm-", "-cl-amd-", "-cl-img-", "-cl-qcom-", "-qcom-", "-ze-"];
+use spvc_db::Options;
 
 /// The linker options that allow the driver something. They are build options too.
 const FOR_THE_DRIVER: [&str; 8] = [
@@ -30,9 +28,9 @@ impl Words {
     pub fn of(options: &str) -> Self {
         let (mut words, mut follows_vendors) = (Self::default(), false);
         for word in split(options) {
-            // As in `-cl-nv-maxrregcount 32`.
+            // As in `-cl-nv-maxrregcount 32`. No word here is a path, so that holds for any of them.
             let is_value = follows_vendors && !word.starts_with('-');
-            follows_vendors = VENDORS.iter().any(|prefix| word.starts_with(prefix));
+            follows_vendors = Options::is_for_vendor(&word);
             if follows_vendors || is_value { &mut words.drivers } else { &mut words.ours }.push(word);
         }
         words
