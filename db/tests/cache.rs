@@ -60,6 +60,19 @@ fn warming_can_be_cancelled_counts_nothing_and_makes_the_first_edit_cheap() {
 }
 
 #[test]
+fn a_definition_is_not_remembered_as_clean_for_its_layout_or_its_macros() {
+    const QUIET: &str = "#define NOTHING\nstatic void unreached(int a) { if (a) NOTHING; }\n";
+    let project = Project::new();
+    let header = project.0.path().join("again.h");
+    fs::write(&header, QUIET).unwrap();
+    project.fill_cache();
+    fs::write(&header, QUIET.replace(") NOTHING", ")")).unwrap();
+    let (mut session, unit) = project.start();
+    let diagnostics = &session.compile(unit).unwrap().diagnostics;
+    assert_eq!(Vec::from_iter(diagnostics.iter().map(|found| found.kind.as_str())), ["empty-body"]);
+}
+
+#[test]
 fn unsaved_text_never_reaches_the_cache() {
     let project = Project::new();
     let (mut session, unit) = project.start();

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use spvc_db::{Compilation, Options, Output, Session};
+use spvc_db::{Compilation, Options, Output, Session, Suggestion};
 
 fn compile(source: &[u8], options: &[&str]) -> Compilation {
     let mut session = Session::new();
@@ -123,6 +123,72 @@ fn mistakes_get_replacements() {
 }
 
 #[test]
+fn warnings_get_replacements() {
+    for (statement, old, new) in [
+        ("*out = (1, 2, 3, 4);", "(", "(float4)("),
+        ("if (a = 1) *out = 0;", "=", "=="),
+        ("*out = a && 4;", "&&", "&"),
+    ] {
+        let source = format!("kernel void k(global float4 *out, int a) {{ {statement} }}");
+        let [warning] = &compile(source.as_bytes(), &[]).diagnostics[..] else { panic!("{statement}") };
+        let [Suggestion { location, replacement, .. }] = &warning.suggestions[..] else {
+            panic!("{statement}")
+        };
+        assert_eq!((&location.text[location.span.clone()], replacement.as_str()), (old, new));
+        let mended = format!("{}{new}{}", &source[..location.span.start], &source[location.span.end..]);
+        assert_eq!(compile(mended.as_bytes(), &[]).diagnostics, [], "{mended}");
+    }
+}
+
+#[test]
+fn warnings_follow_edits_that_check_nothing_again() {
+    const BODY: &str = "void f(enum Kind kind, global int *p) { switch (kind) { case A: *p = 1; }\n";
+    let mut session = Session::new();
+    let unit = session.add_unit("main.cl", Options::parse(["-Wall"]).unwrap(), Output::Object);
+    let mut edit = |head: &str, rest: &str| {
+        session.set_file("main.cl", format!("#define NOTHING\n{head}\n{BODY}{rest} }}"));
+        let diagnostics = session.compile(unit).unwrap().diagnostics.clone();
+        (
+            Vec::from_iter(diagnostics.into_iter().filter_map(|found| found.name)).join(" "),
+            session.take_counts().checked,
+        )
+    };
+    assert_eq!(edit("enum Kind { A };", "if (*p) NOTHING;\np[1] = 2;"), (String::new(), 1));
+    assert_eq!(edit("enum Kind { A };", "if (*p);\np[1] = 2;"), ("empty-body".into(), 0));
+    assert_eq!(edit("enum Kind { A };", "if (*p)\n  ;\n  p[1] = 2;"), (String::new(), 0));
+    assert_eq!(edit("enum Kind { A, B };", "if (*p)\n  ;\n  p[1] = 2;"), ("switch".into(), 0));
+    assert_eq!(edit("enum Kind { A };", "if (*p)\n  *p = 0;\np[1] = 2;"), (String::new(), 1));
+    assert_eq!(
+        edit("enum Kind { A };", "if (*p)\n  *p = 0;\n  p[1] = 2;"),
+        ("misleading-indentation".into(), 0)
+    );
+}
+
+#[test]
+fn some_warnings_tell_headers_from_the_main_file() {
+    let names = |text: &str, is_header: bool| {
+        let mut session = Session::new();
+        session.set_file("main.cl", if is_header { "#include \"own.h\"" } else { text });
+        session.set_file("own.h", text);
+        session.set_file("dir/next.h", "");
+        let unit = session.add_unit("main.cl", Options::parse(["-Wall", "-Idir"]).unwrap(), Output::Object);
+        let diagnostics = session.compile(unit).unwrap().diagnostics.clone();
+        Vec::from_iter(diagnostics.into_iter().map(|found| found.name.unwrap_or(found.kind))).join(" ")
+    };
+    for (text, name) in [
+        ("#pragma once", "pragma-once-outside-header"),
+        ("#include_next <next.h>", "include-next-outside-header"),
+        ("static inline void f(void) {}", "unused-function"),
+        ("static constant int spare = 1;", "unused-variable"),
+    ] {
+        assert_eq!([names(text, false), names(text, true)], [name, ""]);
+    }
+    assert_eq!(names("// Own.\n#ifndef OWN_H\n#define OWM_H\n#endif", true), "header-guard");
+    assert_eq!(names("#ifndef OWN_H\n#define OWN_H\n#endif", true), "");
+    assert_eq!(names("#ifndef OWN_H\n#define DEFAULT_SIZE 4\n#endif", true), "");
+}
+
+#[test]
 fn notes_say_how_a_mistake_came_about() {
     let notes = |source: &str| {
         let notes = compile(source.as_bytes(), &[]).diagnostics.remove(0).notes.into_iter();
@@ -183,7 +249,7 @@ fn a_pragma_on_warnings_checks_nothing_again() {
 
 #[test]
 fn the_docs_list_every_warning() {
-    let page = include_str!("../../docs/diagnostics.md");
+    let page = include_str!("../../docs/warnings.md");
     for [name, switch, meaning] in spvc_frontend::diagnostic::Warning::descriptions() {
         assert!(page.contains(&format!("| `{name}` | {switch} | {meaning} |")), "{name}");
     }

@@ -52,6 +52,8 @@ pub enum Note {
     Inaccessible,
     /// Text that is missing at the anchor.
     Insertion(&'static str),
+    /// Text that was probably meant in place of the anchor's token, with a few words on it.
+    Replacement(String, String),
     /// The name that is not declared. It is for tools, and is not shown.
     Undeclared(Symbol),
     /// The name at the anchor is unknown. The nearest known one is looked for only if the diagnostic is shown,

@@ -91,11 +91,146 @@ kernel void k(global int *data, int n) {
     tile[id] = same = 1;
     *data = tile[id] + same + tile[id + 64];
     wait();
-    tile[id] = tile[id + 1];
+    tile[id] = tile[id + 64];
     if (n) SYNC;
     *data = tile[id + 1];
     if (id == 0) tile[100] = 1;
     if (id == 0) *data = tile[100];
+}
+
+//--- races-in-loops
+#define ID ((int)get_local_id(0))
+kernel void reduction(global int *data, local int *tile) {
+    tile[ID] = data[ID];
+    SYNC;
+    for (int step = get_local_size(0) / 2; step > 0; step /= 2)
+        if (ID < step) tile[ID] += tile[ID + step]; //~ -Wlocal-race
+    *data = tile[0];
+}
+kernel void scan(global int *data) {
+    local int tile[64];
+    tile[ID] = data[ID];
+    for (int step = 1; step < 64; step *= 2) {
+        SYNC;
+        if (ID >= step) tile[ID] += tile[ID - step]; //~ -Wlocal-race
+    }
+}
+kernel void overwritten(global int *data) {
+    local int tile[64];
+    for (int turn = 0; turn < 4; turn++) {
+        tile[ID] = data[turn];
+        SYNC;
+        data[ID] += tile[ID ^ 1]; //~ -Wlocal-race
+    }
+}
+kernel void within_a_branch(global int *data, local int *tile, int n) {
+    for (int turn = 0; turn < n; turn++) {
+        tile[ID] = data[turn];
+        data[ID] = tile[ID + 1]; //~ -Wlocal-race
+        SYNC;
+    }
+}
+
+//--- races-of-other-kinds
+#define ID ((int)get_local_id(0))
+kernel void wrong_fence(global int *data, local int *tile) {
+    tile[ID] = data[ID];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    data[ID] = tile[ID ^ 1]; //~ -Wlocal-race
+}
+kernel void lost_update(global int *data) {
+    local int total;
+    total += data[ID]; //~ -Wlocal-race
+}
+kernel void through_another_type(global int *data) {
+    local struct { int key, value; } pairs[64];
+    pairs[ID].value = 1;
+    *data = ((local int *)pairs)[ID]; //~ -Wlocal-race
+}
+kernel __attribute__((reqd_work_group_size(4, 4, 1))) void transposed(global int *data) {
+    local int tile[4][5];
+    tile[get_local_id(1)][ID] = data[ID];
+    data[ID] = tile[ID][get_local_id(1)]; //~ warning: work-item 1 reads local memory that work-item 4 writes
+}
+
+//--- likely-races
+// options: -Wall
+#define ID ((int)get_local_id(0))
+#define ROW ((int)get_local_id(1))
+int larger(int a, int b) { return a > b ? a : b; }
+kernel void transposed(global int *data) {
+    local int tile[8][8];
+    tile[ROW][ID] = data[ID];
+    data[ID] = tile[ID][ROW]; //~ -Wlikely-local-race
+}
+kernel void reversed(global int *data, local int *tile) {
+    tile[ID] = data[ID];
+    data[ID] = tile[63 - ID]; //~ warning: work-item 0 may read local memory that work-item 63 writes
+}
+kernel void product(global int *data, int n) {
+    local int tile[16][16];
+    if (get_global_id(0) >= 1024 * n) data += n;
+    for (int turn = 0; turn < n; turn++) {
+        tile[ROW][ID] = data[turn];
+        SYNC;
+        for (int k = 0; k < 16; k++) data[ID] += tile[ROW][k]; //~ -Wlikely-local-race
+    }
+}
+kernel void guarded(global int *data, local int *tile, int n) {
+    if (get_global_id(0) >= n) return;
+    tile[ID] = data[ID];
+    data[ID] = tile[mad24(ID, 1, 1)]; //~ -Wlikely-local-race
+}
+kernel void only_a_fence(global int *data, local int *tile) {
+    tile[ID] = data[ID];
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    data[ID] = tile[ID ^ 1]; //~ -Wlikely-local-race
+}
+kernel void with_a_call(global int *data, local int *tile) {
+    for (int step = 32; step > 0; step >>= 1)
+        if (ID < step) tile[ID] = larger(*data, 0) + tile[ID + step]; //~ -Wlikely-local-race
+}
+
+//--- no-likely-races
+// options: -Wall
+#define ID ((int)get_local_id(0))
+#define ROW ((int)get_local_id(1))
+kernel void reduction(global int *data) {
+    local int tile[64];
+    tile[ID] = data[ID];
+    for (int step = 32; step > 0; step >>= 1) {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        if (ID < step) tile[ID] += tile[ID + step];
+    }
+    if (ID == 0) *data = tile[0];
+}
+kernel void in_step(global int *data, volatile local int *tile) {
+    for (int step = 16; step > 0; step >>= 1) tile[ID] += tile[ID + step];
+}
+kernel void product(global int *data, int n) {
+    local int tile[16][16];
+    for (int turn = 0; turn < n; turn++) {
+        tile[ROW][ID] = data[turn];
+        SYNC;
+        for (int k = 0; k < 16; k++) data[ID] += tile[k][ID];
+        SYNC;
+    }
+}
+kernel void narrower_than_its_array(global int *data) {
+    local int tile[256];
+    for (int i = ID; i < 256; i += 64) tile[i] += data[i];
+}
+kernel void one_or_the_other(global int *data, local int *tile, int mode) {
+    if (mode) tile[ID] = 1; else data[ID] = tile[ID + 1];
+}
+kernel void in_a_column(global int *data, local int *tile) {
+    tile[ROW] += data[ROW];
+}
+kernel void picked(global int *data, int key) {
+    local int count;
+    if (data[ID] == key) count += 1;
+    SYNC;
+    *data = count;
 }
 
 //--- irreducible

@@ -46,7 +46,13 @@ fn expected_diagnostics(case: &Source) -> Result<Vec<Expected<'_>>> {
     match (case.header("reject"), case.header("kind"), case.header("message")) {
         (Some(line), kind @ Some(_), text) => {
             let text = text.unwrap_or("");
-            expected.push(Expected { severity: Severity::Error, line: line.parse()?, kind, text });
+            expected.push(Expected {
+                severity: Severity::Error,
+                line: line.parse()?,
+                kind,
+                flag: None,
+                text,
+            });
         }
         (Some(_), None, _) => bail!("`reject` needs `kind`"),
         (None, None, None) => {}
@@ -54,7 +60,13 @@ fn expected_diagnostics(case: &Source) -> Result<Vec<Expected<'_>>> {
     }
     for warning in case.headers("warning") {
         let (line, text) = warning.split_once(' ').context("`warning` takes a line and a text")?;
-        expected.push(Expected { severity: Severity::Warning, line: line.parse()?, kind: None, text });
+        expected.push(Expected {
+            severity: Severity::Warning,
+            line: line.parse()?,
+            kind: None,
+            flag: None,
+            text,
+        });
     }
     Ok(expected)
 }

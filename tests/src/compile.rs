@@ -45,6 +45,8 @@ pub struct Expected<'a> {
     pub line: u32,
     /// `None` for any.
     pub kind: Option<&'a str>,
+    /// The name of a warning's flag, or `None` for any.
+    pub flag: Option<&'a str>,
     /// A part of the message.
     pub text: &'a str,
 }
@@ -53,6 +55,7 @@ impl Expected<'_> {
     pub fn is_met_by(&self, diagnostic: &Diagnostic, source: &Source) -> bool {
         diagnostic.severity == self.severity
             && self.kind.is_none_or(|kind| kind == diagnostic.kind)
+            && self.flag.is_none_or(|flag| diagnostic.name.as_deref() == Some(flag))
             && diagnostic.message.contains(self.text)
             && diagnostic.location.as_ref().is_some_and(|at| at.path == source.path && at.line == self.line)
     }

@@ -74,12 +74,22 @@ fn expectations(source: &Source) -> Result<Vec<Expected<'_>>> {
             let line = number
                 .checked_sub((mark.len() - rest.len()) as u32)
                 .context("a `^` points above the file")?;
+            if let Some(flag) = rest.trim().strip_prefix("-W") {
+                expectations.push(Expected {
+                    severity: Severity::Warning,
+                    line,
+                    kind: None,
+                    flag: Some(flag),
+                    text: "",
+                });
+                continue;
+            }
             let (severity, text) = match rest.trim().split_once(": ") {
                 Some(("error", text)) => (Severity::Error, text),
                 Some(("warning", text)) => (Severity::Warning, text),
-                _ => bail!("line {number}: `{MARK}` takes `error: TEXT` or `warning: TEXT`"),
+                _ => bail!("line {number}: `{MARK}` takes `error: TEXT`, `warning: TEXT` or `-WNAME`"),
             };
-            expectations.push(Expected { severity, line, kind: None, text });
+            expectations.push(Expected { severity, line, kind: None, flag: None, text });
         }
     }
     // A short text must not take the diagnostic that a longer one on its line needs.

@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::race::Callee;
 use super::{Call, Certainty, Group, Hazard, Summary, race};
 use crate::analysis::uniformity::{Dependence, PARAMETERS, RESULTS};
 use crate::ir::Position;
@@ -31,7 +32,7 @@ impl<'a, F: Fn(&str) -> Option<&'a Summary>> Calls<'a, F> {
     }
 
     /// The hazards in a function whose collective callees have been visited.
-    pub fn visit(&mut self, name: &'a str) -> Vec<(Position, Hazard)> {
+    pub fn visit(&mut self, name: &'a str, wants_likely_races: bool) -> Vec<(Position, Hazard)> {
         let Some(summary) = (self.summary_of)(name) else { return Vec::new() };
         let own =
             summary.collectives.iter().map(|&(at, group, guard)| (at, group, guard, guard.dependence, None));
@@ -46,8 +47,15 @@ impl<'a, F: Fn(&str) -> Option<&'a Summary>> Calls<'a, F> {
         }
 
         let mut hazards = summary.hazards.clone();
-        let body_of = |name: &str| (self.summary_of)(name)?.body.as_deref();
-        hazards.extend(summary.body.as_deref().and_then(|body| race::find(body, &body_of)));
+        if let Some(body) = &summary.body {
+            let callee = |name: &str| self.callee(name);
+            if summary.passes_local_memory {
+                hazards.extend(race::find(body, Certainty::Certain, &callee));
+            }
+            if wants_likely_races && !hazards.iter().any(|(_, hazard)| matches!(hazard, Hazard::Race(_))) {
+                hazards.extend(race::find(body, Certainty::Possible, &callee));
+            }
+        }
         for (at, group, guard, dependence, callee) in sites {
             let dependence = self.without_results(name, summary, dependence, 0);
             let certainty = dependence.varies_in(group);
@@ -64,6 +72,14 @@ impl<'a, F: Fn(&str) -> Option<&'a Summary>> Calls<'a, F> {
             }
         }
         hazards
+    }
+
+    fn callee(&self, name: &str) -> Callee<'a> {
+        match (self.summary_of)(name).map(|summary| summary.body.as_deref()) {
+            Some(Some(body)) => Callee::Followed(body),
+            Some(None) if !self.is_collective(name) => Callee::WithoutBarrier,
+            _ => Callee::Unknown,
+        }
     }
 
     fn without_results(

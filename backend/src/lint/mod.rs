@@ -7,6 +7,7 @@ mod race;
 use std::sync::Arc;
 
 pub use calls::Calls;
+pub use race::Race;
 use spirv::Op;
 
 use crate::analysis::ControlFlow;
@@ -18,8 +19,8 @@ use crate::ir::{Definition, Identity, Position};
 pub enum Hazard {
     /// Only some of a group reach a barrier or a collective function, here or in `callee`.
     Divergence { group: Group, certainty: Certainty, callee: Option<Box<str>>, branch: Option<Position> },
-    /// A read of local memory, with the numbers of two work-items that race.
-    Race { write: Position, writer: usize, reader: usize },
+    /// A read of local memory that races with a write.
+    Race(Race),
     /// A jump back into a loop that has another entry.
     IrreducibleFlow,
 }
@@ -35,8 +36,10 @@ pub struct Summary {
     /// The calls whose results a [`Dependence`] can name, as indices into `calls`.
     followed_calls: Vec<usize>,
     result: Dependence,
-    /// Kept only where races have to be looked for across calls.
+    /// Kept only where races may have to be looked for again: across calls, or in other launches.
     body: Option<Arc<Definition>>,
+    /// Whether that is so even for the certain ones.
+    passes_local_memory: bool,
 }
 
 #[derive(Debug)]
@@ -51,10 +54,12 @@ struct Call {
 pub fn summarize(definition: impl Into<Arc<Definition>>) -> Summary {
     let definition = definition.into();
     let mut summary = analyse(&definition).unwrap_or_default();
-    if race::takes_part(&definition) {
+    if race::uses_local_memory(&definition) {
+        summary.passes_local_memory = race::passes_local_memory(&definition);
+        if !summary.passes_local_memory {
+            summary.hazards.extend(race::find(&definition, Certainty::Certain, &|_| race::Callee::Unknown));
+        }
         summary.body = Some(definition);
-    } else {
-        summary.hazards.extend(race::find(&definition, &|_| None));
     }
     summary
 }

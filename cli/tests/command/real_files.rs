@@ -51,7 +51,8 @@ fn a_source_gives_the_same_module_however_it_was_saved() {
     let clean = Project::module_of(&kernel("k", "6"));
     for bytes in as_people_save(SOURCE).into_iter().chain(pasted.map(String::into_bytes)) {
         project.write("café au lait/é è.cl", &bytes);
-        let run = Run::of(project.command("-Werror -o -").arg("café au lait/é è.cl"));
+        let line = "-Werror -Wno-unicode-whitespace -Wno-backslash-newline-escape -o -";
+        let run = Run::of(project.command(line).arg("café au lait/é è.cl"));
         assert!(run.succeeds().stdout == clean, "{}", bytes.escape_ascii());
     }
 }

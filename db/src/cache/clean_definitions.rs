@@ -5,14 +5,14 @@ use std::io;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use spvc_frontend::diagnostic::Warnings;
+use spvc_frontend::diagnostic::{Diagnostic, Warnings};
 use spvc_frontend::fingerprint::Fingerprint;
 
 use super::{Cache, Key, Root, encoding};
 use crate::diagnostics::Timeline;
 use crate::driver::ModuleFile;
 use crate::input::Unit;
-use crate::queries::{Db, body_lints, check, definitions, scope, segments};
+use crate::queries::{Db, body_lints, check, definitions, scope, scope_lints, segments};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -58,10 +58,11 @@ pub(crate) fn save(cache: &Cache, db: &dyn Db, unit: Unit, trusted: &FxHashSet<u
     let is_clean = |index: u32| {
         let definition = definitions(db, unit)[index as usize];
         body_lints(db, definition, wanted).is_empty()
+            && scope_lints(db, definition, wanted).is_empty()
             && check(db, definition).checked.as_ref().is_ok_and(|checked| {
-                let is_silent =
-                    checked.diagnostics.is_empty() || unit.options(db).no_warnings && !checked.has_errors();
-                is_silent && !checked.answers.reads_tables()
+                let is_unwanted =
+                    |found: &Diagnostic| found.message.warning().is_some_and(|it| !wanted.contains(it));
+                checked.diagnostics.iter().all(is_unwanted) && !checked.answers.reads_tables()
             })
     };
     let clean = fingerprints(db, unit).filter(|&(index, _)| trusted.contains(&index) || is_clean(index));

@@ -1,21 +1,25 @@
 //! Runs the lints that need the whole call graph, such as those for divergent barriers and unused functions.
 
 use spvc_backend::lint::Summary;
-use spvc_frontend::diagnostic::{Diagnostic, Warning, Warnings};
-use spvc_frontend::lint::{self, Program};
+use spvc_frontend::diagnostic::{Warning, Warnings};
+use spvc_frontend::lint::{self, Lint, Program};
 use spvc_frontend::scope::{Checked, Definition};
 
 use crate::input::Unit;
 use crate::queries::{Db, Linker, check, lower, scope, segments};
 
 /// For a unit that links. Each warning comes with the index of its definition.
-pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> Vec<(u32, Diagnostic)> {
+pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> Vec<(u32, Lint)> {
     let program = LinkedProgram { db, linker: Linker::new(db, unit) };
     let mut found = lint::unit_lints(&program, wanted, unit.options(db).memory_limits);
+    let (scope, preprocessed) = (scope(db, unit), segments(db, unit));
+    let items = || Vec::from_iter(preprocessed.items().map(AsRef::as_ref));
+    if wanted.meets(Warnings::of(&[Warning::UnusedVariable, Warning::UnusedConstVariable])) {
+        found.extend(lint::unused_variables(scope, &items()));
+    }
     if wanted.contains(Warning::UnusedFunction) {
-        let (scope, preprocessed) = (scope(db, unit), segments(db, unit));
         found.extend(if scope.program.is_some() {
-            lint::unused_cpp_functions(scope, &Vec::from_iter(preprocessed.items().map(AsRef::as_ref)))
+            lint::unused_cpp_functions(scope, &items())
         } else {
             let entry = |(definition, index): (&Definition, u32)| {
                 (program.checked(index), preprocessed.item(definition.item).head())

@@ -1,6 +1,7 @@
 //! Gives a diagnostic its file, line and column, and the notes that say how its token came to be there. Tokens have
 //! no positions, so this runs the preprocessor again over the token's segment.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -37,7 +38,7 @@ pub(super) struct Unlocated<'db> {
 
 pub(super) enum Detail<'db> {
     Preprocessor(&'db PlacedSegment, &'db Problem),
-    Checker(&'db diagnostic::Diagnostic),
+    Checker(Cow<'db, diagnostic::Diagnostic>),
     /// From the back end, or a fault.
     Message(Message),
 }
@@ -56,21 +57,24 @@ pub(super) fn diagnostic(db: &dyn Db, unit: Unit, unlocated: &Unlocated) -> Diag
     let Place { item, token } = unlocated.place;
     let site = match unlocated.detail {
         Detail::Preprocessor(segment, problem) => {
-            let origin = Origin { position: problem.position, written_by: None, spelled_by: None };
-            Some(TokenOrigin { segment, origin, is_past_token: false })
+            Some(TokenOrigin { segment, origin: Origin::at(problem.position), is_past_token: false })
         }
         Detail::Message(_) => TokenOrigin::of(db, unit, item, Anchor::At(token)),
-        Detail::Checker(found) => TokenOrigin::of(db, unit, item, found.anchor),
+        Detail::Checker(ref found) => TokenOrigin::of(db, unit, item, found.anchor),
     };
     let mut shown = Diagnostic::new(unlocated.severity, unlocated.detail.message());
     shown.location = site.map(TokenOrigin::location);
     match unlocated.detail {
-        Detail::Preprocessor(_, problem) => {
+        Detail::Preprocessor(segment, problem) => {
+            if let Some(bytes) = problem.bytes.clone() {
+                let (file, _) = segment.spot(problem.position);
+                shown.location = Some(on_line(&file.path, file.source.line_around(bytes)));
+            }
             shown.not_found = problem.missing_include.clone();
             shown.notes.extend(problem.help.map(Note::advice));
         }
         Detail::Message(_) => {}
-        Detail::Checker(found) => {
+        Detail::Checker(ref found) => {
             found.notes.iter().for_each(|note| add_note(db, unit, item, site, note, &mut shown));
         }
     }
@@ -128,6 +132,7 @@ fn add_note(
         diagnostic::Note::Label(label) => shown.label = Some(label.into()),
         diagnostic::Note::Inaccessible => shown.label = Some("not accessible here".into()),
         diagnostic::Note::Insertion(text) => suggest(format!("add `{text}`"), text),
+        diagnostic::Note::Replacement(ref text, ref message) => suggest(message.clone(), text),
         diagnostic::Note::Misspelt { name, kind, ref known_here } => {
             if let Some(meant) =
                 spelling::correction(name, kind, known_here, scope(db, unit), item).as_deref()
@@ -166,7 +171,7 @@ impl<'db> TokenOrigin<'db> {
 
     /// The macros that wrote the token, and the `#include`s that lead to its file.
     fn provenance(self, segments: &[PlacedSegment]) -> Vec<Note> {
-        let Origin { position, written_by, spelled_by } = self.origin;
+        let Origin { position, written_by, spelled_by, .. } = self.origin;
         let expansion = written_by.zip(spelled_by).map(|(outer, inner)| {
             let way = if inner == outer { String::new() } else { format!(", which leads to `{inner}`") };
             Note::advice(format!("this is in the expansion of the macro `{outer}`{way}"))

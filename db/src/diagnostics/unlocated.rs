@@ -1,8 +1,13 @@
 //! Gathers a unit's diagnostics from its stages, and decides which are shown. Nothing is located yet, since
 //! that is the costly part.
 
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Warning, errors, warnings};
+use spvc_frontend::lint::{self, Lint};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
@@ -10,7 +15,9 @@ use super::Timeline;
 use super::locate::{self, Detail, TokenOrigin, Unlocated};
 use crate::input::Unit;
 use crate::interruption::Fault;
-use crate::queries::{Catalog, Db, DefinitionId, Linker, Unlinkable, body_lints, check, segments};
+use crate::queries::{
+    Catalog, Db, DefinitionId, Linker, Unlinkable, body_lints, check, scope_lints, segments,
+};
 use crate::{Compilation, Diagnostic, Options, Severity};
 
 pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -28,7 +35,13 @@ impl<'db> Collector<'db> {
         let options = unit.options(db);
         let timeline = Timeline::new(options, segments(db, unit));
         let mut collector = Self { db, unit, options, timeline, list: Vec::new() };
+        let main = segments(db, unit).main.as_ref().ok().filter(|main| !is_header(&main.path));
         for (number, (place, segment, problem)) in segments(db, unit).problems().enumerate() {
+            if problem.message.warning().is_some_and(Warning::is_for_main_file)
+                && !main.is_some_and(|main| segment.is_in(main, problem.position))
+            {
+                continue;
+            }
             let levels = collector.timeline.at_problem(number);
             collector.add_under(levels, place, Detail::Preprocessor(segment, problem));
         }
@@ -40,27 +53,30 @@ impl<'db> Collector<'db> {
         let mut collector = Self::of_preprocessor(db, unit);
         let catalog = Catalog::new(db, unit);
         for (item, diagnostic) in &catalog.scope.diagnostics {
-            collector.add_checked(catalog, *item, diagnostic);
+            collector.add_checked(catalog, *item, Cow::Borrowed(diagnostic));
         }
-        catalog.instances.excess.iter().for_each(|(user, excess)| collector.add_in(catalog, *user, excess));
+        if let Some((user, excess)) = &catalog.instances.excess {
+            collector.add_in(catalog, *user, Cow::Borrowed(excess));
+        }
         let wanted = collector.timeline.ever_enabled();
         for &(index, definition) in definitions {
-            let declared = catalog.declared(index);
             match &check(db, definition).checked {
                 Ok(checked) => {
-                    checked.diagnostics.iter().for_each(|found| collector.add_in(catalog, index, found))
+                    for found in &checked.diagnostics {
+                        collector.add_in(catalog, index, Cow::Borrowed(found));
+                    }
                 }
                 Err(fault) => collector.add_fault(catalog.place(index), fault),
             }
-            for found in body_lints(db, definition, wanted) {
-                // A macro often gives a value that only some of its users want.
-                let is_excused = found.message.warning() == Some(Warning::UnusedValue)
-                    && TokenOrigin::of(db, unit, declared.item, found.anchor)
-                        .is_some_and(|site| site.origin.written_by.is_some());
-                if !is_excused {
-                    collector.add_in(catalog, index, found);
-                }
+            body_lints(db, definition, wanted)
+                .into_iter()
+                .for_each(|lint| collector.add_lint(catalog, index, lint));
+            for found in scope_lints(db, definition, wanted) {
+                collector.add_owned_lint(catalog, index, found);
             }
+        }
+        if wanted.contains(Warning::MisleadingIndentation) {
+            collector.add_misleading_statements(catalog);
         }
         collector
     }
@@ -79,13 +95,48 @@ impl<'db> Collector<'db> {
         }
     }
 
-    pub fn add_in(&mut self, catalog: Catalog, definition: u32, found: &'db diagnostic::Diagnostic) {
+    fn add_lint(&mut self, catalog: Catalog, definition: u32, lint: &'db Lint) {
+        if self.holds(lint, catalog.declared(definition).item) {
+            self.add_in(catalog, definition, Cow::Borrowed(&lint.diagnostic));
+        }
+    }
+
+    pub fn add_owned_lint(&mut self, catalog: Catalog, definition: u32, lint: Lint) {
+        if self.holds(&lint, catalog.declared(definition).item) {
+            self.add_in(catalog, definition, Cow::Owned(lint.diagnostic));
+        }
+    }
+
+    /// Whether a lint's proviso is met. Finding out takes a run of the preprocessor, so it is the last resort.
+    fn holds(&self, lint: &Lint, item: u32) -> bool {
+        let preprocessed = segments(self.db, self.unit);
+        let origins =
+            || preprocessed.origins(self.db, self.unit, item).map_or(&[][..], |(_, origins)| origins);
+        preprocessed.main.as_ref().is_ok_and(|main| lint.holds(main, preprocessed.segment_of(item), origins))
+    }
+
+    fn add_misleading_statements(&mut self, catalog: Catalog) {
+        let preprocessed = segments(self.db, self.unit);
+        for (segment, items) in preprocessed.items_by_segment() {
+            if !lint::may_mislead(segment) {
+                continue;
+            }
+            for item in items {
+                let Some((_, origins)) = preprocessed.origins(self.db, self.unit, item) else { continue };
+                for found in lint::misleading_statements(segment, &preprocessed.item(item).tokens, origins) {
+                    self.add_checked(catalog, item, Cow::Owned(found));
+                }
+            }
+        }
+    }
+
+    fn add_in(&mut self, catalog: Catalog, definition: u32, found: Cow<'db, diagnostic::Diagnostic>) {
         let earlier = self.list.len();
         self.add_checked(catalog, catalog.declared(definition).item, found);
         self.list[earlier..].iter_mut().for_each(|unlocated| unlocated.definition = Some(definition));
     }
 
-    fn add_checked(&mut self, catalog: Catalog, item: u32, found: &'db diagnostic::Diagnostic) {
+    fn add_checked(&mut self, catalog: Catalog, item: u32, found: Cow<'db, diagnostic::Diagnostic>) {
         let item =
             found.item.and_then(|other| catalog.scope.program.as_ref()?.position(other)).unwrap_or(item);
         let (Anchor::At(token) | Anchor::After(token)) = found.anchor;
@@ -167,6 +218,11 @@ impl<'db> Collector<'db> {
         });
         (self.list, errors.saturating_sub(limit))
     }
+}
+
+/// An editor makes a unit of a header that nothing includes.
+fn is_header(path: &Path) -> bool {
+    matches!(path.extension().and_then(OsStr::to_str), Some("h" | "hh" | "hpp" | "clh" | "inc" | "inl"))
 }
 
 fn severity(level: Level) -> Option<Severity> {

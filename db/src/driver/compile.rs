@@ -77,14 +77,14 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
         preprocessed.segments.iter().map(|placed| placed.segment.clone() as _).collect();
     results.extend(checked.iter().map(|&(_, definition)| check(db, definition).clone() as _));
 
-    let unit_lints;
     let mut collector = Collector::new(db, unit, &checked);
     if !collector.has_errors() && !compilation.has_errors() {
         let reachable = emit_reachable(db, unit);
         match modules(db, unit) {
             Ok(modules) => {
-                unit_lints = lints::across_definitions(db, unit, wanted);
-                unit_lints.iter().for_each(|(index, found)| collector.add_in(catalog, *index, found));
+                for (index, lint) in lints::across_definitions(db, unit, wanted) {
+                    collector.add_owned_lint(catalog, index, lint);
+                }
                 if !collector.has_errors() && unit.output(db) != Output::Editor {
                     compilation.modules = modules.clone();
                 }

@@ -6,10 +6,10 @@
 use std::sync::Arc;
 
 use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
-use spvc_frontend::diagnostic::{Diagnostic, Warnings};
+use spvc_frontend::diagnostic::Warnings;
 use spvc_frontend::dialect::Dialect;
 use spvc_frontend::fingerprint::Fingerprint;
-use spvc_frontend::lint::BodyLints;
+use spvc_frontend::lint::{self, BodyLints, Lint};
 use spvc_frontend::parse;
 use spvc_frontend::scope::{Checked, FileScope, Host, View};
 use spvc_frontend::syntax::Item;
@@ -50,14 +50,17 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
 }
 
 /// What the passes that give the wanted warnings find in a definition.
-pub(crate) fn body_lints<'db>(
-    db: &'db dyn Db,
-    id: DefinitionId<'db>,
-    wanted: Warnings,
-) -> Vec<&'db Diagnostic> {
+pub(crate) fn body_lints<'db>(db: &'db dyn Db, id: DefinitionId<'db>, wanted: Warnings) -> Vec<&'db Lint> {
     let result = check(db, id);
     let Ok(checked) = &result.checked else { return Vec::new() };
-    result.lints.get(checked, &id.item(db).tokens, wanted).collect()
+    result.lints.get(checked, &id.item(db).tokens, wanted)
+}
+
+/// The same for the lints that read more of the file scope than the definition asked of it. They are not kept.
+pub(crate) fn scope_lints<'db>(db: &'db dyn Db, id: DefinitionId<'db>, wanted: Warnings) -> Vec<Lint> {
+    let Ok(checked) = &check(db, id).checked else { return Vec::new() };
+    let view = scope(db, id.unit(db)).view(id.index(db));
+    lint::against_scope(checked, &id.item(db).tokens, view, wanted)
 }
 
 /// The calls are few and the same from one edit to the next, so they are never collected.

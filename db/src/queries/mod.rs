@@ -27,7 +27,7 @@ mod linking;
 mod lowering;
 mod preprocessing;
 
-pub(crate) use checking::{body_lints, check};
+pub(crate) use checking::{body_lints, check, scope_lints};
 pub(crate) use database::{Database, Db, Workers};
 pub use database::{FunctionCounts, Profile};
 pub(crate) use declaring::{DefinitionId, definitions, scope};

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -88,6 +89,16 @@ impl Preprocessed {
     pub fn item(&self, item: u32) -> &Arc<Item> {
         let (segment, index) = self.find(item);
         &self.segments[segment].segment.items[index]
+    }
+
+    pub fn segment_of(&self, item: u32) -> &PlacedSegment {
+        &self.segments[self.find(item).0]
+    }
+
+    /// Each segment, with the positions of its items in the unit.
+    pub fn items_by_segment(&self) -> impl Iterator<Item = (&PlacedSegment, Range<u32>)> {
+        let firsts = self.segments.iter().zip(&self.first_items);
+        firsts.map(|(placed, &first)| (placed, first..first + placed.segment.items.len() as u32))
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Arc<Item>> {

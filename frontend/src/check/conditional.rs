@@ -37,9 +37,8 @@ impl Checker<'_> {
         let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.tree.error_node(at) };
         let named = self.tree.ranked_type(ty, &[then, otherwise]);
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));
-        let Some(bits) = self.tree.bits(test) else {
-            return self.tree.node(ExprKind::Conditional(test, then, otherwise), named, at);
-        };
+        let operation = self.tree.node(ExprKind::Conditional(test, then, otherwise), named, at);
+        let Some(bits) = self.tree.bits(test) else { return operation };
         let chosen = self.tree.without_place(Value { id: if bits == 0 { otherwise } else { then }, ty });
         self.tree.named_as(chosen, named)
     }

@@ -2,7 +2,7 @@
 
 use super::{Checker, Draft, Value};
 use crate::diagnostic::{Message, errors, warnings};
-use crate::syntax::TokenIndex;
+use crate::syntax::{TokenIndex, TokenKind};
 use crate::tree::{ExprId, ExprKind, fold, is_immutable};
 use crate::types::{AddressSpace, Field, Opaque, Qualifiers, RecordKind, Scalar, Type, TypeKind};
 
@@ -88,7 +88,15 @@ impl Checker<'_> {
     fn convert_to_other_type(&mut self, value: Value, to: Type) -> ExprId {
         let at = self.tree[value.id].at;
         let folded = match (value.ty.as_scalar(), to.as_scalar()) {
-            (Some(from), Some(to)) => self.tree.bits(value.id).map(|bits| fold::convert(from, to, bits)),
+            (Some(from), Some(target)) => self.tree.bits(value.id).map(|bits| {
+                let converted = fold::convert(from, target, bits);
+                // Most are small numbers, which every type but `bool` holds.
+                let is_small = bits < 0x80 && target != Scalar::Bool;
+                if !is_small && !fold::are_equal((from, bits), (target, converted)) {
+                    self.tree.node(ExprKind::Convert(value.id), to, at);
+                }
+                converted
+            }),
             (None, Some(to)) if value.ty.is_pointer() => {
                 self.constant_scalar(value.id).map(|offset| fold::convert(Scalar::ULong, to, offset))
             }
@@ -120,11 +128,20 @@ impl Checker<'_> {
         }
         let at = self.tree[value.id].at;
         match (value.ty.kind(), to.kind()) {
-            (_, TypeKind::Enum(..)) if to.is_c_enum() => self.coerce_value(value, to.underlying()),
+            (_, TypeKind::Enum(..)) if to.is_c_enum() => {
+                self.tree.nodes.written.enum_targets.push((value.id, to));
+                self.coerce_value(value, to.underlying())
+            }
             (TypeKind::Scalar(_), TypeKind::Scalar(_))
             | (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => self.convert(value, to),
             (TypeKind::Scalar(_), TypeKind::Vector(..)) => self.widen(value, to),
-            (_, TypeKind::Pointer(_)) if self.is_null(value) => self.tree.constant(to, 0, at),
+            (_, TypeKind::Pointer(_)) if self.is_null(value) => {
+                let token = self.item.tokens.get(at.0 as usize);
+                if value.ty.is_integer() && token.is_some_and(|token| token.kind() != TokenKind::Number) {
+                    self.log.warn(at, warnings::non_literal_null(to));
+                }
+                self.tree.constant(to, 0, at)
+            }
             (TypeKind::Pointer(source), TypeKind::Pointer(target)) => {
                 self.check_pointer_assignment(source, target, at);
                 self.convert(value, to)
@@ -167,7 +184,11 @@ impl Checker<'_> {
         if !pointee_space(target).encloses(pointee_space(source)) || inner_spaces_differ(source, target) {
             self.log.error(at, errors::address_space_mismatch(to(), from()));
         } else if !(source.is_void() || target.is_void() || source.is_compatible(target)) {
-            self.log.warn(at, warnings::incompatible_pointers(to(), from()));
+            let unsigned = |ty: Type| ty.as_scalar().filter(|_| ty.is_integer()).map(Scalar::to_unsigned);
+            let differ_in_sign = unsigned(source).is_some() && unsigned(source) == unsigned(target);
+            let message =
+                if differ_in_sign { warnings::pointer_sign } else { warnings::incompatible_pointers };
+            self.log.warn(at, message(to(), from()));
         } else if !(target.qualifiers() | Qualifiers::RESTRICT).contains(source.qualifiers()) {
             self.log.warn(at, warnings::discarded_qualifiers(to(), from()));
         }
@@ -175,6 +196,14 @@ impl Checker<'_> {
 
     /// `(type)operand` (C99 6.5.4).
     pub fn cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
+        let first = self.tree.nodes.exprs.len();
+        let result = self.as_if_cast(to, operand, at);
+        self.tree.nodes.written.add_cast(first, result);
+        result
+    }
+
+    /// The same where the program has no cast.
+    pub(super) fn as_if_cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
         let value = self.value(operand);
         self.types().require_half_arithmetic(to, at, "a cast to `half`");
         let converted = self.cast_value(value, to.without_c_enum().unqualified(), at);

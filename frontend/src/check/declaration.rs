@@ -6,6 +6,7 @@ use super::{Checker, TypeQualifiers};
 use crate::check::cpp::Name;
 use crate::diagnostic::errors;
 use crate::dialect::Version;
+use crate::lex::CallCautions;
 use crate::scope::cpp::Traits;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
@@ -115,6 +116,7 @@ pub(crate) struct Attributes {
     pub overloadable: bool,
     pub gnu_inline: bool,
     pub nothrow: bool,
+    pub cautions: CallCautions,
     pub inlining: Inlining,
     pub kernel: KernelAttributes,
     pub vector: Option<VectorAttribute>,

@@ -138,6 +138,10 @@ impl Checker<'_> {
             }
         }
         let ty = builder.type_with(integer);
+        if let Some(path) = builder.path.filter(|_| !self.scopes.is_in_block()) {
+            let enumerators = builder.enumerators.iter().map(|&(name, _, value)| (name, value));
+            self.scopes.builder().define_enum(path, enumerators.collect());
+        }
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
         match tag {
             Some(tag) if self.scopes.tag_in_current_scope(tag).is_some() => {

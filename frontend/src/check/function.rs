@@ -118,6 +118,9 @@ impl Checker<'_> {
             }
         };
         self.check_label(declaration, function.linkage_name);
+        if !attributes.cautions.is_empty() {
+            self.scopes.builder().add_cautions(function.linkage_name, attributes.cautions);
+        }
         if let Some((body, suffix)) = body.zip(declaration.function.as_ref()) {
             let parameters = suffix.parameters[..].into();
             let outcome = self.scopes.builder().define_function((name, at), function, parameters, body);

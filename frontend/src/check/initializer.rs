@@ -6,8 +6,8 @@ use std::mem;
 use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
-use crate::diagnostic::{errors, warnings};
-use crate::syntax::{Symbol, TokenIndex};
+use crate::diagnostic::{Note, errors, warnings};
+use crate::syntax::{Symbol, Token, TokenIndex, sym};
 use crate::tree::{Constant, ExprId, ExprKind, Initializer, Static};
 use crate::types::{AddressSpace, RecordKind, Type, TypeKind};
 
@@ -36,6 +36,8 @@ pub(crate) struct ListCursor {
     range: Option<(usize, u64)>,
     has_excess: bool,
     has_designators: bool,
+    /// The first value that stands for an aggregate with no braces around it.
+    first_elision: Option<TokenIndex>,
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +98,7 @@ impl ListCursor {
             range: None,
             has_excess: false,
             has_designators: false,
+            first_elision: None,
         }
     }
 
@@ -233,7 +236,10 @@ impl Checker<'_> {
                 cursor.path[level].index += 1;
             }
         }
-        *cursor.current() = draft;
+        if let Draft::Value(earlier) = mem::replace(cursor.current(), draft) {
+            let note = Note::At(self.tree[earlier].at, "that one is here");
+            self.log.warn(at, warnings::overriding_initializer()).note(note);
+        }
         cursor.advance();
     }
 
@@ -256,6 +262,7 @@ impl Checker<'_> {
         let at = self.tree[value].at;
         let Some(mut ty) = self.next_part(cursor, at) else { return };
         while ty.is_aggregate() && !self.tree.initializes_whole(value, ty) {
+            cursor.first_elision.get_or_insert(at);
             self.descend(cursor);
             ty = self.part_type(*cursor.level()).unwrap_or_else(|| {
                 self.log.error(at, errors::scalar_needs_braces(ty.unqualified()));
@@ -264,6 +271,24 @@ impl Checker<'_> {
         }
         let draft = self.draft_of(value, ty);
         self.put(cursor, draft, at);
+    }
+
+    /// Warns of what a list leaves out, at its `}`. `{}` and `{0}` are the usual ways to clear anything.
+    pub fn report_omissions(&mut self, cursor: &ListCursor, entries: &[Token], end: TokenIndex) {
+        if entries.iter().all(|token| token.symbol() == sym::ZERO) {
+            return;
+        }
+        if let Some(at) = cursor.first_elision {
+            self.log.warn(at, warnings::missing_braces());
+        }
+        let Level { aggregate, index } = cursor.path[0];
+        if let Some(id) = aggregate.as_record().filter(|_| !cursor.has_designators && cursor.path.len() == 1)
+            && let Some(field) = self.record(id).and_then(|record| record.fields.get(index as usize).copied())
+            && let Some(name) =
+                field.name.filter(|_| !matches!(field.ty.as_array(), Some((_, None | Some(0)))))
+        {
+            self.log.warn(end, warnings::missing_field_initializer(name));
+        }
     }
 
     /// An expression as the initializer of an object of the given type.
@@ -278,6 +303,8 @@ impl Checker<'_> {
                 // Only the terminator may be left out in silence.
                 if room.is_some_and(|room| room + 1 < length) {
                     self.report_excess(ty, expr.at);
+                } else if room == Some(length - 1) {
+                    self.log.warn(expr.at, warnings::unterminated_string(ty.unqualified()));
                 }
                 let characters = self.tree[string].value.clone().expect("a string has a value");
                 let mut character = |index: u64| {

@@ -112,6 +112,8 @@ impl Checker<'_> {
                 self.types().require_half_arithmetic(ty, at, "a `half` literal");
                 if bits == fold::round(scalar, f64::INFINITY) {
                     self.log.warn(at, warnings::literal_range(spelling, ty));
+                } else if bits == 0 && !literal::is_zero(digits) {
+                    self.log.warn(at, warnings::literal_underflow(spelling, ty));
                 }
                 self.tree.constant(ty, bits, at)
             }

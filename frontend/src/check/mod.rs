@@ -119,6 +119,7 @@ impl<'a> Checker<'a> {
         let Self { dialect, tree, records, scopes, mut log, .. } = self;
         let mut tree = tree.nodes;
         tree.exprs.shrink_to_fit();
+        tree.written.shadows = scopes.names.shadows;
         let answers = scopes.recorder.finish(job);
         let diagnostics = log.take();
         Checked { dialect, header, content, tree, records, answers, diagnostics, uses: Box::default() }

@@ -24,6 +24,7 @@ impl Checker<'_> {
     pub(super) fn forget_enum(&mut self, id: ExprId) {
         let ty = self.tree[id].ty;
         let integer = self.scopes.completed_enum(ty).underlying();
+        self.tree.nodes.written.enums.push((id, ty.bare()));
         self.tree[id].ty = integer.qualified_like(ty);
     }
 }

@@ -3,7 +3,7 @@
 use super::vector::mask_type;
 use super::{Checker, Value, common_space};
 use crate::diagnostic::{errors, warnings};
-use crate::syntax::TokenIndex;
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, LogicalOp, fold};
 use crate::types::{Opaque, Type};
 
@@ -211,6 +211,8 @@ impl Checker<'_> {
         right: Value,
         at: TokenIndex,
     ) -> Option<Type> {
+        let are_arms =
+            self.item.tokens.get(at.0 as usize).is_some_and(|token| token.symbol() == sym::QUESTION);
         match (left.ty.pointee(), right.ty.pointee()) {
             (Some(_), _) if self.is_null(right) => Some(left.ty),
             (_, Some(_)) if self.is_null(left) => Some(right.ty),
@@ -219,12 +221,16 @@ impl Checker<'_> {
                 if common.is_none() {
                     self.log.error(at, errors::disjoint_address_spaces(left.ty, right.ty));
                 } else if !(a.is_void() || b.is_void() || a.is_compatible(b)) {
-                    self.log.warn(at, warnings::mixed_pointers(left.ty, right.ty));
+                    let message =
+                        if are_arms { warnings::mixed_pointer_arms } else { warnings::mixed_pointers };
+                    self.log.warn(at, message(left.ty, right.ty));
                 }
                 common
             }
             _ if moves(left, right) || moves(right, left) => {
-                self.log.warn(at, warnings::mixed_pointer_and_integer(left.ty, right.ty));
+                let message =
+                    if are_arms { warnings::mixed_arms } else { warnings::mixed_pointer_and_integer };
+                self.log.warn(at, message(left.ty, right.ty));
                 Some(if left.ty.is_pointer() { left.ty } else { right.ty })
             }
             _ => {

@@ -178,6 +178,9 @@ impl Checker<'_> {
     pub fn assign(&mut self, place: ExprId, value: ExprId, at: TokenIndex) -> ExprId {
         let named = self.tree[place].ty.bare();
         let Some(target) = self.modifiable(place, at) else { return self.tree.error_node(at) };
+        if named != target.ty && named.is_c_enum() {
+            self.tree.nodes.written.enum_targets.push((value, named));
+        }
         let value = self.coerce(value, target.ty);
         self.tree.node(ExprKind::Assign(place, value), named, at)
     }

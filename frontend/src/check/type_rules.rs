@@ -4,7 +4,7 @@ use super::cpp::vector_pattern;
 use super::derived_type::MAX_TYPE_DEPTH;
 use super::diagnostics::Diagnostics;
 use super::{Checker, FunctionSuffix, TypeQualifiers, VectorAttribute};
-use crate::diagnostic::errors;
+use crate::diagnostic::{errors, warnings};
 use crate::dialect::{Dialect, Feature, Language, Target, Version};
 use crate::syntax::{Item, TokenIndex};
 use crate::types::{
@@ -274,6 +274,9 @@ impl TypeRules<'_> {
         let written = if self.dialect.language == Language::Cpp {
             self.cpp_result_type(base, suffix, at)
         } else {
+            if !base.qualifiers().is_empty() && (base.shape().is_some() || base.is_pointer()) {
+                self.log.warn(at, warnings::qualified_result());
+            }
             base
         };
         let result = match self.result_type(written, at) {

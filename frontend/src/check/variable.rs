@@ -4,7 +4,7 @@
 
 use super::{Checker, Declaration, Draft, Storage};
 use crate::check::scopes::Meaning;
-use crate::diagnostic::errors;
+use crate::diagnostic::{errors, warnings};
 use crate::index::Usage;
 use crate::scope::{CVariable, Entity, Header, Linkage, VariableDeclaration};
 use crate::syntax::{Symbol, TokenIndex};
@@ -68,6 +68,10 @@ impl Checker<'_> {
             }
             Some(Storage::Extern) if self.scopes.is_in_block() && has_initializer => {
                 self.log.reject(at, errors::extern_initializer_in_block())
+            }
+            // In C++ that is how a constant gets external linkage.
+            Some(Storage::Extern) if has_initializer && !ty.qualifiers().contains(Qualifiers::CONST) => {
+                _ = self.log.warn(at, warnings::extern_initializer())
             }
             _ => {}
         }

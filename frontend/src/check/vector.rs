@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Checker, Value};
-use crate::diagnostic::errors;
+use crate::diagnostic::{errors, warnings};
+use crate::dialect::Version;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Scalar, Type, named_lanes};
@@ -78,7 +79,13 @@ impl Checker<'_> {
             Some(lanes) if !Type::is_lane_count(lanes.len() as u64) => {
                 self.invalid(at, errors::swizzle_length(name, lanes.len()))
             }
-            Some(lanes) => self.tree.pick(vector, &lanes, at),
+            Some(lanes) => {
+                let is_colour = || name.text().starts_with(['r', 'g', 'b', 'a']);
+                if self.dialect.version < Version::Cl30 && self.dialect.restricts_c() && is_colour() {
+                    self.log.warn(at, warnings::rgba_component(name));
+                }
+                self.tree.pick(vector, &lanes, at)
+            }
         }
     }
 

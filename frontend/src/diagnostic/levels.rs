@@ -31,7 +31,7 @@ pub struct Levels {
 impl Default for Levels {
     fn default() -> Self {
         // A name that is unknown here may be one of clang's, and the build should then still pass.
-        let exempt = Warnings::of(&[Warning::UnknownOption]);
+        let exempt = Warnings::of(&[Warning::UnknownOption, Warning::PragmaMessage]);
         Self { enabled: Warnings::DEFAULT, errors: Warnings::default(), exempt, all_are_errors: false }
     }
 }

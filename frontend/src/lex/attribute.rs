@@ -98,6 +98,27 @@ impl Attribute {
     }
 }
 
+bitflags::bitflags! {
+    /// The harmless attributes of a function that make a call worth a warning.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct CallCautions: u8 {
+        const DEPRECATED = 1 << 0;
+        const RESULT_IS_NEEDED = 1 << 1;
+        const HAS_NO_EFFECTS = 1 << 2;
+    }
+}
+
+impl CallCautions {
+    pub fn of_attribute(name: &str) -> Self {
+        match without_underscores(name) {
+            "deprecated" => Self::DEPRECATED,
+            "warn_unused_result" => Self::RESULT_IS_NEEDED,
+            "const" | "pure" => Self::HAS_NO_EFFECTS,
+            _ => Self::empty(),
+        }
+    }
+}
+
 fn without_underscores(name: &str) -> &str {
     name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name)
 }

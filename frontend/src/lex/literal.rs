@@ -106,6 +106,13 @@ pub fn number(spelling: &str) -> Result<Number<'_>, Message> {
     }
 }
 
+/// Whether the digits of a floating literal are all 0, those of its exponent aside.
+pub fn is_zero(digits: &str) -> bool {
+    let is_hexadecimal = digits.contains(['x', 'X']);
+    let rest = digits.trim_start_matches(['0', '.', 'x', 'X', '\'']);
+    rest.is_empty() || rest.starts_with(if is_hexadecimal { ['p', 'P'] } else { ['e', 'E'] })
+}
+
 /// Whether it says unsigned, and whether it says long. `ll` counts as `l`.
 fn integer_suffix(suffix: &str) -> Option<(bool, bool)> {
     let length = suffix.strip_prefix(['u', 'U']).or_else(|| suffix.strip_suffix(['u', 'U']));

@@ -7,7 +7,7 @@ mod source;
 mod splice;
 mod stray;
 
-pub(crate) use attribute::Attribute;
+pub(crate) use attribute::{Attribute, CallCautions};
 pub(crate) use lexer::Lexicon;
 pub(crate) use source::ChunkKind;
 pub use source::{Directive, SourceFile, SourceLine, Spot};

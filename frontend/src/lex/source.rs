@@ -3,6 +3,8 @@
 //! Finding the directives looks at few bytes. A run is lexed when a unit first reads it, so a group that
 //! `#if` skips is never lexed at all.
 
+mod cautions;
+mod indentation;
 mod spots;
 
 use std::ops::Range;
@@ -10,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
 
+use cautions::Caution;
 pub use spots::Spot;
 
 use super::Lexicon;
@@ -33,6 +36,9 @@ pub struct SourceFile {
     pub(crate) chunks: Vec<Chunk>,
     /// What is wrong with the file whatever the macros are, each with its chunk.
     pub(crate) flaws: Vec<Flaw>,
+    /// What is worth a warning wherever its chunk is read, in order.
+    pub(crate) cautions: Vec<Caution>,
+    misleading_statements: OnceLock<Box<[[Spot; 2]]>>,
     line_starts: OnceLock<Box<[u32]>>,
 }
 
@@ -138,12 +144,19 @@ impl SourceFile {
         let spliced = Spliced::new(&original, lexicon);
         let bytes = spliced.as_ref().map_or(&*original, |spliced| &spliced.text).as_bytes();
         let raw_quotes = if lexicon == Lexicon::Cpp { cpp::raw_quotes(bytes) } else { Vec::new() };
-        let mut outline =
-            Outline { bytes, lexicon, raw_quotes, chunks: Vec::new(), flaws: Vec::new(), open_comment: None };
+        let mut outline = Outline {
+            bytes,
+            lexicon,
+            raw_quotes,
+            chunks: Vec::new(),
+            flaws: Vec::new(),
+            comments: Vec::new(),
+            open_comment: None,
+        };
         outline.find_chunks();
         outline.match_groups();
-        let Outline { chunks, flaws, .. } = outline;
-        Self {
+        let Outline { chunks, flaws, comments, .. } = outline;
+        let file = Self {
             original,
             lexicon,
             as_cpp: OnceLock::new(),
@@ -151,15 +164,21 @@ impl SourceFile {
             fingerprint,
             chunks,
             flaws,
+            cautions: Vec::new(),
+            misleading_statements: OnceLock::new(),
             line_starts: OnceLock::new(),
-        }
+        };
+        Self { cautions: file.find_cautions(&comments), ..file }
+    }
+
+    fn spliced_text(&self) -> &str {
+        self.spliced.as_ref().map_or(&*self.original, |spliced| &spliced.text)
     }
 
     /// A directive's text begins with its name.
     pub(crate) fn text(&self, chunk: u32) -> &str {
         let span = &self.chunks[chunk as usize].span;
-        let text = self.spliced.as_ref().map_or(&*self.original, |spliced| &spliced.text);
-        &text[span.start as usize..span.end as usize]
+        &self.spliced_text()[span.start as usize..span.end as usize]
     }
 
     pub(crate) fn tokens(&self, chunk: u32) -> &Arc<[Token]> {
@@ -222,6 +241,7 @@ struct Outline<'a> {
     raw_quotes: Vec<usize>,
     chunks: Vec<Chunk>,
     flaws: Vec<Flaw>,
+    comments: Vec<Range<u32>>,
     open_comment: Option<usize>,
 }
 
@@ -332,10 +352,17 @@ impl Outline<'_> {
                 end
             }
             b'"' | b'\'' => literal_end(self.bytes, at).unwrap_or_else(|line_end| line_end),
-            b'/' => comment_end(self.bytes, at).unwrap_or(Some(at + 1)).unwrap_or_else(|| {
-                self.open_comment = Some(at);
-                self.bytes.len()
-            }),
+            b'/' => match comment_end(self.bytes, at) {
+                None => at + 1,
+                Some(Some(end)) => {
+                    self.comments.push(at as u32..end as u32);
+                    end
+                }
+                Some(None) => {
+                    self.open_comment = Some(at);
+                    self.bytes.len()
+                }
+            },
             _ => at + 1,
         }
     }

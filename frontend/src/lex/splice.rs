@@ -1,5 +1,7 @@
 //! The first two phases of translation: trigraphs are replaced, and lines that end in `\` are joined.
 
+use std::ops::Range;
+
 use memchr::memchr2;
 
 use super::Lexicon;
@@ -9,33 +11,42 @@ use super::lexer::blank_length;
 #[derive(Debug)]
 pub(super) struct Spliced {
     pub text: String,
-    /// After each change, an offset in `text` and the same place in the original.
-    landmarks: Vec<(u32, u32)>,
+    /// Each change, with the offset just after it in `text`, and its bytes in the original.
+    pub changes: Vec<(Change, u32, Range<u32>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Change {
+    Trigraph,
+    Splice,
+    /// There are blanks between the `\` and the end of the line.
+    LooseSplice,
 }
 
 impl Spliced {
     /// `None` if the phases leave the text as it is. C++17 has no trigraphs.
     pub fn new(original: &str, lexicon: Lexicon) -> Option<Self> {
         let bytes = original.as_bytes();
-        let mut spliced = Self { text: String::new(), landmarks: Vec::new() };
+        let mut spliced = Self { text: String::new(), changes: Vec::new() };
         let (mut copied, mut at) = (0, 0);
         while let Some(distance) = memchr2(b'\\', b'?', &bytes[at..]) {
             let start = at + distance;
             let trigraph = trigraph(&bytes[start..]).filter(|_| lexicon == Lexicon::C);
             at = start + if trigraph.is_some() { 3 } else { 1 };
             let is_backslash = trigraph.unwrap_or(bytes[start]) == b'\\';
-            let replacement = match line_break(&bytes[at..]).filter(|_| is_backslash) {
+            let (change, replacement) = match line_break(&bytes[at..]).filter(|_| is_backslash) {
                 Some(length) => {
+                    let is_tight = matches!(bytes[at], b'\r' | b'\n');
                     at += length;
-                    None
+                    (if is_tight { Change::Splice } else { Change::LooseSplice }, None)
                 }
-                None if trigraph.is_some() => trigraph,
+                None if trigraph.is_some() => (Change::Trigraph, trigraph),
                 None => continue,
             };
             spliced.text.reserve(original.len() - copied);
             spliced.text.push_str(&original[copied..start]);
             spliced.text.extend(replacement.map(char::from));
-            spliced.landmarks.push((spliced.text.len() as u32, at as u32));
+            spliced.changes.push((change, spliced.text.len() as u32, start as u32..at as u32));
             copied = at;
         }
         (copied > 0).then(|| {
@@ -45,8 +56,10 @@ impl Spliced {
     }
 
     pub fn original_offset(&self, offset: u32) -> u32 {
-        let before = self.landmarks.partition_point(|&(spliced, _)| spliced <= offset);
-        self.landmarks[..before].last().map_or(offset, |&(spliced, original)| original + (offset - spliced))
+        let before = self.changes.partition_point(|&(_, spliced, _)| spliced <= offset);
+        self.changes[..before]
+            .last()
+            .map_or(offset, |(_, spliced, original)| original.end + (offset - spliced))
     }
 }
 

@@ -2,12 +2,13 @@
 
 use spirv::OpenclStd100Op;
 
+use super::Lint;
+use super::body::Body;
 use crate::builtins::Overload;
 use crate::builtins::lowering::Lowering;
-use crate::diagnostic::{Diagnostic, Message, warnings};
+use crate::diagnostic::{Message, Warnings, warnings};
 use crate::dialect::{Dialect, Version};
-use crate::scope::Checked;
-use crate::tree::{ExprId, ExprKind, Tree};
+use crate::tree::{ExprId, ExprKind, Tree, is_immutable};
 use crate::types::{Scalar, Type};
 
 pub(super) fn is_printf(overload: &Overload) -> bool {
@@ -15,12 +16,21 @@ pub(super) fn is_printf(overload: &Overload) -> bool {
 }
 
 /// The first thing that is wrong with a call, since the rest would follow from it.
-pub(super) fn mismatch(checked: &Checked, call: ExprId) -> Option<Diagnostic> {
-    let tree = &checked.tree;
+pub(super) fn mismatch(body: &Body, call: ExprId, is_pedantic: bool) -> Option<Lint> {
+    let lint = first_mismatch(body, call)?;
+    (lint.is_among(Warnings::EXTRA) == is_pedantic && body.is_live(call)).then_some(lint)
+}
+
+fn first_mismatch(body: &Body, call: ExprId) -> Option<Lint> {
+    let (checked, tree) = (body.checked, &body.checked.tree);
     let ExprKind::Builtin(overload, arguments) = tree[call].kind else { return None };
     let (&format, arguments) = tree[arguments].split_first().filter(|_| is_printf(&tree[overload]))?;
-    let text = literal(tree, format)?;
-    let warn = |id: ExprId, message: Message| Some(Diagnostic::new(tree[id].at, message));
+    let warn = |id: ExprId, message: Message| Some(Lint::at(tree[id].at, message));
+    let Some(text) = literal(tree, format) else {
+        let written = tree[body.stripped(format)];
+        let is_variable = matches!(written.kind, ExprKind::Local(_)) && !is_immutable(written.ty);
+        return warn(format, warnings::format_not_literal()).filter(|_| is_variable && arguments.is_empty());
+    };
     let (mut rest, mut arguments, mut too_new) = (text.as_str(), arguments.iter(), None);
     while let Some((_, start)) = rest.split_once('%') {
         let Some((conversion, after)) = Conversion::read(start) else {
@@ -44,6 +54,10 @@ pub(super) fn mismatch(checked: &Checked, call: ExprId) -> Option<Diagnostic> {
         let Some(&argument) = arguments.next() else {
             return warn(format, warnings::format_missing_argument(spelling));
         };
+        if conversion.length == "ll" && checked.dialect.restricts_c() && !tree[argument].ty.is_twin() {
+            return warn(argument, warnings::format_long_long(spelling))
+                .map(|lint| lint.help("write one `l` for a `long`"));
+        }
         if !conversion.takes(tree[argument].ty.unqualified(), &checked.dialect) {
             let written =
                 if let ExprKind::Convert(operand) = tree[argument].kind { operand } else { argument };
@@ -52,7 +66,7 @@ pub(super) fn mismatch(checked: &Checked, call: ExprId) -> Option<Diagnostic> {
     }
     match arguments.next() {
         Some(&extra) => warn(extra, warnings::format_extra_argument()),
-        None => too_new.map(|message| Diagnostic::new(tree[format].at, message)),
+        None => warn(format, too_new?),
     }
 }
 

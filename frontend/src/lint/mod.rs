@@ -1,51 +1,88 @@
 //! The warnings that are looked for in finished results, and so cost nothing when they are off.
+//!
+//! A lint is a function from a node of a [`Body`](body::Body) to a [`Lint`], if it has one to give. [`passes`] calls them, in
+//! one scan of the tree for each tier of warnings. Where clang has the warning, a lint is quiet wherever clang is.
 
-mod expressions;
+mod body;
+mod comparisons;
+mod conversions;
 mod format;
+mod names;
+mod operators;
+mod passes;
+mod pointers;
+mod precedence;
+mod proviso;
+mod range;
+mod scope;
+mod sequence;
+mod sizes;
 mod spelling;
+mod statements;
 mod unit;
+mod unset;
+mod values;
 mod variables;
 mod walk;
 
 use std::sync::OnceLock;
 
+pub use proviso::{Lint, may_mislead, misleading_statements};
+pub use scope::against_scope;
 pub use unit::{
     MemoryLimits, Program, is_worth_summarizing, unit_lints, unused_cpp_functions, unused_functions,
+    unused_variables,
 };
 
-use crate::diagnostic::{Diagnostic, Warning, Warnings};
+use self::body::Body;
+use crate::diagnostic::{Warning, Warnings};
 use crate::scope::Checked;
 use crate::syntax::Token;
-use crate::tree::Content;
 
-type Pass = fn(&Checked, &[Token]) -> Vec<Diagnostic>;
+type Pass = fn(&Body) -> Vec<Lint>;
 
-/// Each pass over a function, with the warnings that it gives.
-const PASSES: [(Warnings, Pass); 4] = {
+/// Each pass over a definition, with the warnings that it may give.
+const PASSES: [(Warnings, Pass); 8] = {
     use Warning::*;
     [
-        (Warnings::of(&[ArrayBounds, Format, FormatVersion, UnusedValue]), expressions::mistakes),
-        (Warnings::of(&[DoubleLiteral]), expressions::double_literals),
-        (Warnings::of(&[Uninitialized]), variables::uninitialized),
-        (Warnings::of(&[UnusedParameter, UnusedVariable]), variables::unused),
+        (Warnings::DEFAULT, passes::by_default),
+        (Warnings::ALL, passes::under_all),
+        (Warnings::EXTRA, passes::under_extra),
+        (Warnings::CONVERSION, conversions::lossy),
+        (Warnings::of(&[Shadow]), names::shadows),
+        (Warnings::of(&[DoubleLiteral]), conversions::double_literals),
+        (
+            Warnings::of(&[
+                Uninitialized,
+                SometimesUninitialized,
+                UninitializedConstPointer,
+                UninitializedConstReference,
+            ]),
+            unset::reads,
+        ),
+        (
+            Warnings::of(&[UnusedParameter, UnusedVariable, UnusedButSetParameter, UnusedButSetVariable]),
+            variables::unused,
+        ),
     ]
 };
 
 /// What the passes have found in one definition. Each runs once, when a unit first wants it.
 #[derive(Default)]
-pub struct BodyLints([OnceLock<Box<[Diagnostic]>>; PASSES.len()]);
+pub struct BodyLints([OnceLock<Box<[Lint]>>; PASSES.len()]);
 
 impl BodyLints {
-    /// `tokens` are those of the definition's item. A function with errors gets no lints, since its tree has gaps.
-    pub fn get<'a>(
-        &'a self,
-        checked: &'a Checked,
-        tokens: &'a [Token],
-        wanted: Warnings,
-    ) -> impl Iterator<Item = &'a Diagnostic> {
-        let is_sound = matches!(checked.content, Content::Function { .. }) && !checked.has_errors();
-        let passes =
-            PASSES.into_iter().zip(&self.0).filter(move |((given, _), _)| is_sound && given.meets(wanted));
-        passes.flat_map(move |((_, pass), found)| found.get_or_init(|| pass(checked, tokens).into()).iter())
+    /// `tokens` are those of the definition's item.
+    pub fn get<'a>(&'a self, checked: &'a Checked, tokens: &'a [Token], wanted: Warnings) -> Vec<&'a Lint> {
+        let mut lints = Vec::new();
+        let Some(body) = Body::new(checked, tokens) else { return lints };
+        for ((given, pass), found) in PASSES.iter().zip(&self.0) {
+            if given.meets(wanted) {
+                lints.extend(
+                    found.get_or_init(|| pass(&body).into()).iter().filter(|lint| lint.is_among(wanted)),
+                );
+            }
+        }
+        lints
     }
 }

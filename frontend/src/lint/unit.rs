@@ -2,16 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
-use spvc_backend::lint::{Calls, Certainty, Group, Hazard, Summary};
+use spvc_backend::lint::{Calls, Certainty, Group, Hazard, Race, Summary};
 use spvc_backend::{Gatherer, Position};
 
+use super::Lint;
+use super::proviso::Proviso;
 use super::variables::is_excused;
 use crate::builtins::lowering::Lowering;
 use crate::diagnostic::{Diagnostic, Note, Warning, Warnings, warnings};
+use crate::scope::cpp::Job;
 use crate::scope::{Checked, Definition, FileScope, Header, Linkage};
 use crate::syntax::{Item, Token, TokenIndex, sym};
 use crate::tree::{StmtId, StmtKind};
-use crate::types::{AddressSpace, Type};
+use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// A unit that links. Its definitions are indices into [`FileScope::definitions`].
 pub trait Program<'a> {
@@ -45,6 +48,7 @@ const HAZARDS: Warnings = Warnings::of(&[
     Warning::DivergentBarrier,
     Warning::ConditionalBarrier,
     Warning::LocalRace,
+    Warning::LikelyLocalRace,
     Warning::IrreducibleFlow,
 ]);
 
@@ -85,7 +89,7 @@ pub fn unit_lints<'a>(
     program: &impl Program<'a>,
     wanted: Warnings,
     limits: MemoryLimits,
-) -> Vec<(u32, Diagnostic)> {
+) -> Vec<(u32, Lint)> {
     let (mut found, roots) = (Vec::new(), program.roots());
     let reached = reached(program, &roots);
     if wanted.meets(HAZARDS) {
@@ -96,8 +100,8 @@ pub fn unit_lints<'a>(
             if is_worth_summarizing(program.checked(definition))
                 || references.iter().any(|&used| calls.is_collective(&name(used)))
             {
-                for (at, hazard) in calls.visit(own_name) {
-                    found.push((definition, describe(program, at, hazard)));
+                for (at, hazard) in calls.visit(own_name, wanted.contains(Warning::LikelyLocalRace)) {
+                    found.push((definition, describe(program, at, hazard).into()));
                 }
             }
         }
@@ -124,7 +128,7 @@ pub fn unit_lints<'a>(
                     AddressSpace::Local => warnings::local_memory_size(header.name, bytes, limit),
                     _ => warnings::constant_memory_size(header.name, bytes, limit),
                 };
-                found.push((kernel, Diagnostic::new(header.at, message)));
+                found.push((kernel, Lint::at(header.at, message)));
             }
         }
     }
@@ -176,11 +180,7 @@ fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Dia
             };
             (message, note, "all must reach it, or none; otherwise the kernel may hang")
         }
-        Hazard::Race { write, writer, reader } => (
-            warnings::local_race(reader, writer),
-            Some(Note::At(token(write), "it is written here")),
-            "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two, where all work-items reach it",
-        ),
+        Hazard::Race(race) => return describe_race(token(at), race),
         Hazard::IrreducibleFlow => (
             warnings::irreducible_flow(),
             None,
@@ -192,8 +192,31 @@ fn describe<'a>(program: &impl Program<'a>, at: Position, hazard: Hazard) -> Dia
     diagnostic
 }
 
+fn describe_race(at: TokenIndex, race: Race) -> Diagnostic {
+    let Race { write, writer, reader, certainty, group_size, other_fence } = race;
+    let message =
+        if certainty == Certainty::Certain { warnings::local_race } else { warnings::likely_local_race };
+    let mut diagnostic = Diagnostic::new(at, message(reader, writer));
+    diagnostic.note(Note::At(TokenIndex(write.0), "it is written here"));
+    if certainty == Certainty::Possible {
+        let [width, height, depth] = group_size;
+        diagnostic.help(format!(
+            "this is for a work-group of {width} by {height} by {depth}, whose work-items are counted by rows"
+        ));
+    }
+    match other_fence {
+        Some(fence) => diagnostic.note(Note::At(
+            TokenIndex(fence.0),
+            "this is between them, but it is no barrier with `CLK_LOCAL_MEM_FENCE`",
+        )),
+        None => diagnostic
+            .help("put `barrier(CLK_LOCAL_MEM_FENCE)` between the two, where all work-items reach it"),
+    };
+    diagnostic
+}
+
 /// `definitions` are all of the unit's, each with the tokens of its item's head.
-pub fn unused_functions(scope: &FileScope, definitions: &[(&Checked, &[Token])]) -> Vec<(u32, Diagnostic)> {
+pub fn unused_functions(scope: &FileScope, definitions: &[(&Checked, &[Token])]) -> Vec<(u32, Lint)> {
     let mentions = definitions
         .iter()
         .flat_map(|(checked, _)| checked.answers.identifiers().filter(|&name| name != checked.header.name));
@@ -201,11 +224,11 @@ pub fn unused_functions(scope: &FileScope, definitions: &[(&Checked, &[Token])])
     let unused = definitions.iter().zip(0..).filter(|&(&(Checked { header, .. }, head), _)| {
         !mentioned.contains(&header.name) && must_be_used(scope, header, head)
     });
-    unused.map(|((checked, _), index)| (index, never_used(&checked.header))).collect()
+    unused.map(|((checked, head), index)| (index, never_used(&checked.header, head))).collect()
 }
 
 /// The same for C++, given all the items. Members and operators are left alone, since they are called without their names.
-pub fn unused_cpp_functions(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Diagnostic)> {
+pub fn unused_cpp_functions(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Lint)> {
     let is_suspect = |(Definition { header, item, job, .. }, _): &(&Definition, u32)| {
         let head = items[*item as usize].head();
         job.as_ref().is_some_and(|job| {
@@ -224,16 +247,47 @@ pub fn unused_cpp_functions(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Dia
     let unused = suspects.into_iter().filter(|(found, _)| {
         !mentioned.contains(&found.header.name) && !overloaded.contains(&found.header.name)
     });
-    unused.map(|(found, index)| (index, never_used(&found.header))).collect()
+    unused
+        .map(|(found, index)| (index, never_used(&found.header, items[found.item as usize].head())))
+        .collect()
 }
 
 fn must_be_used(scope: &FileScope, header: &Header, head: &[Token]) -> bool {
     header.is_function()
         && scope.symbol(header.linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
-        && !head.iter().any(|token| token.symbol().text().trim_matches('_') == "inline")
         && !is_excused(head, header.at, &[sym::COMMA])
 }
 
-fn never_used(header: &Header) -> Diagnostic {
-    Diagnostic::new(header.at, warnings::unused_function(header.name))
+/// A header offers its inline functions to whoever wants them.
+fn never_used(header: &Header, head: &[Token]) -> Lint {
+    let lint = Lint::at(header.at, warnings::unused_function(header.name));
+    let is_inline =
+        head.iter().any(|token| matches!(token.symbol(), sym::INLINE | sym::__INLINE | sym::__INLINE__));
+    if is_inline { lint.provided(Proviso::InMainFile) } else { lint }
+}
+
+/// The main file's variables with internal linkage whose names the unit has only once. `items` are all of the unit's.
+pub fn unused_variables(scope: &FileScope, items: &[&Item]) -> Vec<(u32, Lint)> {
+    let is_suspect = |(Definition { header, item, job, .. }, _): &(&Definition, u32)| {
+        let head = items[*item as usize].head();
+        let is_plain = |job: &Job| {
+            job.subject.path().owner().is_namespace() && job.instance().is_none() && !job.is_pattern()
+        };
+        !header.is_function()
+            && job.as_ref().is_none_or(|job| is_plain(job) && header.ty.innermost().as_record().is_none())
+            && scope.symbol(header.linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
+            && header.at.0 < head.len() as u32
+            && !is_excused(head, header.at, &[sym::COMMA])
+    };
+    let suspects: Vec<_> = scope.definitions.iter().zip(0..).filter(is_suspect).collect();
+    let mut counts: FxHashMap<_, u32> = suspects.iter().map(|(found, _)| (found.header.name, 0)).collect();
+    for token in items.iter().filter(|_| !suspects.is_empty()).flat_map(|item| &item.tokens) {
+        counts.entry(token.symbol()).and_modify(|count| *count += 1);
+    }
+    let lint = |(Definition { header, .. }, index): (&Definition, u32)| {
+        let is_const = header.ty.innermost().qualifiers().contains(Qualifiers::CONST);
+        let message = if is_const { warnings::unused_constant } else { warnings::unused_variable };
+        (index, Lint::at(header.at, message(header.name)).provided(Proviso::InMainFile))
+    };
+    suspects.into_iter().filter(|(found, _)| counts[&found.header.name] == 1).map(lint).collect()
 }

@@ -1,19 +1,21 @@
-//! Lints on a function's variables: those that are never used, and those that are read before they are set.
+//! Lints on a function's variables: those that are never used, and those that are only set.
+
+use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
+use super::Lint;
+use super::body::Body;
 use super::spelling::Spellings;
-use super::walk::{Access, Event, walk};
-use crate::diagnostic::{Diagnostic, Note, warnings};
-use crate::dialect::Language;
+use crate::diagnostic::warnings;
 use crate::scope::Checked;
 use crate::syntax::{Symbol, Token, TokenIndex, sym};
-use crate::tree::{ExprKind, Initializer, StmtKind};
+use crate::tree::{Expr, ExprId, ExprKind, Initializer, StmtKind};
 use crate::types::Type;
 
 /// For each local, whether it is a parameter of the function or of a block in it.
-fn parameters(checked: &Checked) -> Vec<bool> {
-    let count = checked.header.signature().parameters.len();
+pub(super) fn parameters(checked: &Checked) -> Vec<bool> {
+    let count = checked.header.ty.as_function().map_or(0, |signature| signature.parameters.len());
     let mut are_parameters: Vec<bool> = (0..checked.tree.locals.len()).map(|local| local < count).collect();
     for local in checked.tree.closures.iter().flat_map(|closure| &closure.parameters) {
         are_parameters[local.0 as usize] = true;
@@ -35,33 +37,49 @@ pub(super) fn is_excused(tokens: &[Token], name: TokenIndex, ends: &[Symbol]) ->
     near.any(|token| matches!(token.symbol().text().trim_matches('_'), "unused" | "maybe_unused" | "used"))
 }
 
-pub(super) fn unused(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
-    let tree = &checked.tree;
-    let locals = tree
+pub(super) fn unused(body: &Body) -> Vec<Lint> {
+    let (checked, tokens) = (body.checked, body.tokens);
+    if !checked.header.is_function() {
+        return Vec::new();
+    }
+    let locals = body
         .locals
         .iter()
         .zip(parameters(checked))
         .map(|(local, is_parameter)| (local.name, local.at, is_parameter));
-    let mut unused: Vec<_> =
-        locals.chain(tree.statics.iter().map(|object| (object.name, object.at, false))).collect();
-    let used = if checked.dialect.language == Language::Cpp {
-        used_in_cpp(checked, tokens, &unused)
-    } else {
-        used_in_tree(checked)
-    };
-    used.into_iter().for_each(|variable| unused[variable].0 = None);
-    let warnings = unused.into_iter().filter_map(|(name, at, is_parameter)| {
-        let separator = if is_parameter { sym::COMMA } else { sym::SEMICOLON };
+    let variables: Vec<_> =
+        locals.chain(body.statics.iter().map(|object| (object.name, object.at, false))).collect();
+    let mut usages = vec![Usage::None; variables.len()];
+    let used = if body.is_cpp { used_in_cpp(checked, tokens, &variables) } else { used_in_tree(checked) };
+    used.into_iter().for_each(|variable| usages[variable] = Usage::Read);
+    let unseen = LazyCell::new(|| names_outside_tree(body));
+    for variable in unread(body) {
+        if !(body.is_cpp && variables[variable].0.is_some_and(|name| unseen.contains(&name))) {
+            usages[variable] = Usage::Set;
+        }
+    }
+    let lints = variables.into_iter().zip(usages).filter_map(|((name, at, is_parameter), usage)| {
+        let message = match (usage, is_parameter) {
+            (Usage::Read, _) => return None,
+            (Usage::None, false) => warnings::unused_variable,
+            (Usage::None, true) => warnings::unused_parameter,
+            (Usage::Set, false) => warnings::unread_variable,
+            (Usage::Set, true) => warnings::unread_parameter,
+        };
+        let (name, separator) = (name?, if is_parameter { sym::COMMA } else { sym::SEMICOLON });
         // A prototype in a block has locals for its parameters, which no statement could use.
         let is_in_prototype = !is_parameter && is_in_parentheses(tokens, at);
-        let name = name.filter(|_| {
-            !is_in_prototype && !is_excused(tokens, at, &[separator, sym::L_BRACE, sym::R_BRACE])
-        })?;
-        let message =
-            if is_parameter { warnings::unused_parameter(name) } else { warnings::unused_variable(name) };
-        Some(Diagnostic::new(at, message))
+        let is_meant = is_in_prototype || is_excused(tokens, at, &[separator, sym::L_BRACE, sym::R_BRACE]);
+        (!is_meant).then(|| Lint::at(at, message(name)))
     });
-    warnings.collect()
+    lints.collect()
+}
+
+#[derive(Clone, Copy)]
+enum Usage {
+    None,
+    Set,
+    Read,
 }
 
 /// The variables that are used, as indices into the locals and then the statics. The arena has the operands of
@@ -128,73 +146,56 @@ fn is_near_parenthesis(tokens: &[Token], name: TokenIndex) -> bool {
 }
 
 /// Whether a `)` that it has not opened comes before a declaration ends.
-fn is_in_parentheses(tokens: &[Token], name: TokenIndex) -> bool {
+pub(super) fn is_in_parentheses(tokens: &[Token], name: TokenIndex) -> bool {
     const REACH: usize = 64;
     let mut depth = 0;
-    let rest = tokens[name.0 as usize..].iter().take(REACH).map(|token| token.symbol());
+    let rest = tokens.iter().skip(name.0 as usize).take(REACH).map(|token| token.symbol());
     rest.take_while(|&symbol| symbol != sym::SEMICOLON).any(|symbol| {
         depth += i32::from(symbol == sym::L_PAREN) - i32::from(symbol == sym::R_PAREN);
         depth < 0
     })
 }
 
-#[derive(Clone, Copy)]
-enum State {
-    Unset,
-    /// With the number of the outermost loop around the read, in which a later write may still come first.
-    ReadUnset(TokenIndex, Option<u32>),
-    MayBeSet,
+/// The variables whose every use is as the left of an assignment or a step that stands by itself.
+fn unread(body: &Body) -> Vec<usize> {
+    let variable = |id: ExprId| match body[id].kind {
+        ExprKind::Local(local) if body[id].at != body[local].at => Some(local.0 as usize),
+        ExprKind::Static(object) if body[id].at != body[object].at => {
+            Some(body.locals.len() + object.0 as usize)
+        }
+        _ => None,
+    };
+    let dropped = body.stmts.iter().filter_map(|statement| match statement.kind {
+        StmtKind::Expr(value) | StmtKind::Loop { step: Some(value), .. } => Some(value),
+        _ => None,
+    });
+    let (mut dropped, mut targets) = (Vec::from_iter(dropped), vec![false; body.exprs.len()]);
+    while let Some(id) = dropped.pop() {
+        match body[id].kind {
+            ExprKind::Assign(place, _) | ExprKind::Update { place, .. } => {
+                let ty = body[place].ty;
+                targets[place.0 as usize] = !ty.is_volatile() && ty.as_class().is_none();
+            }
+            // As in clang, `i++, j++` uses `j`.
+            ExprKind::Comma(inner, _) | ExprKind::FullExpression(inner) => dropped.push(inner),
+            _ => {}
+        }
+    }
+    let count = body.locals.len() + body.statics.len();
+    let (mut is_set, mut is_read) = (vec![false; count], vec![false; count]);
+    for ((id, _), is_target) in body.nodes().zip(targets) {
+        if let Some(variable) = variable(id) {
+            *(if is_target { &mut is_set[variable] } else { &mut is_read[variable] }) = true;
+        }
+    }
+    (0..count).filter(|&variable| is_set[variable] && !is_read[variable]).collect()
 }
 
-/// Reports a read only if no write can come before it.
-pub(super) fn uninitialized(checked: &Checked, tokens: &[Token]) -> Vec<Diagnostic> {
-    let tree = &checked.tree;
-    if tree.stmts.iter().any(|statement| matches!(statement.kind, StmtKind::Goto(_))) {
-        return Vec::new();
-    }
-    let initial = tree.locals.iter().zip(parameters(checked)).map(|(local, is_parameter)| {
-        if is_parameter || local.address_taken || local.ty.is_aggregate() {
-            State::MayBeSet
-        } else {
-            State::Unset
-        }
-    });
-    let mut states: Vec<State> = initial.collect();
-    let (mut depth, mut loops) = (0, 0);
-    walk(checked, |event| {
-        let current_loop = (depth > 0).then_some(loops);
-        let (local, read) = match event {
-            Event::LoopBegins => return (loops, depth) = (loops + u32::from(depth == 0), depth + 1),
-            Event::LoopEnds => return depth -= 1,
-            Event::Initialize(local) => (local, None),
-            Event::Evaluate(id, access)
-                if access != Access::Mention
-                    && let ExprKind::Local(local) = tree[id].kind =>
-            {
-                (local, (access == Access::Read).then_some(tree[id].at))
-            }
-            _ => return,
-        };
-        let state = &mut states[local.0 as usize];
-        *state = match (*state, read) {
-            (State::Unset, Some(at)) => State::ReadUnset(at, current_loop),
-            (State::ReadUnset(_, around), _)
-                if read.is_some() || around.is_none() || around != current_loop =>
-            {
-                *state
-            }
-            _ => State::MayBeSet,
-        };
-    });
-    let warnings = tree.locals.iter().zip(states).filter_map(|(local, state)| {
-        let State::ReadUnset(at, _) = state else { return None };
-        // `[=]` copies whatever a lambda might mean by its names.
-        if spells(tokens, at, sym::L_BRACKET) {
-            return None;
-        }
-        let mut warning = Diagnostic::new(at, warnings::uninitialized_read(local.name?));
-        warning.note(Note::At(local.at, "it is declared here, with no initializer"));
-        Some(warning)
-    });
-    warnings.collect()
+/// The names that are written where the tree has no variable: in C++, in a lambda or a discarded statement, say.
+fn names_outside_tree(body: &Body) -> FxHashSet<Symbol> {
+    let is_variable = |expr: &&Expr| matches!(expr.kind, ExprKind::Local(_) | ExprKind::Static(_));
+    let in_tree: FxHashSet<TokenIndex> = body.exprs.iter().filter(is_variable).map(|expr| expr.at).collect();
+    let positions =
+        (body.checked.header.body.map_or(0, |start| start.0)..body.tokens.len() as u32).map(TokenIndex);
+    positions.filter(|at| !in_tree.contains(at)).map(|at| body.symbol(at, 0)).collect()
 }

@@ -2,6 +2,7 @@
 //! constant condition or a jump cuts off.
 
 use crate::scope::Checked;
+use crate::syntax::TokenIndex;
 use crate::tree::{Content, ExprId, ExprKind, Initializer, LocalId, LogicalOp, StmtId, StmtKind, Tree};
 
 #[derive(Clone, Copy)]
@@ -10,8 +11,26 @@ pub(super) enum Event {
     /// A statement's value is dropped.
     Discard(ExprId),
     Initialize(LocalId),
-    LoopBegins,
-    LoopEnds,
+    /// That of the function, or of a block in it.
+    BodyBegins,
+    /// A condition has been evaluated, and the arm for this outcome follows. The other does too, even if it is empty.
+    Branch(ExprId, bool),
+    OtherArm,
+    /// With a token that comes after the declarations in the loop's head, and before those in its body.
+    LoopBegins(TokenIndex),
+    SwitchBegins,
+    /// That of the innermost branch, loop or switch.
+    End,
+    Label(TokenIndex),
+    Jump(Jump),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Jump {
+    Break,
+    Continue,
+    /// `return` or `goto`.
+    Out,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,9 +57,24 @@ fn read<'a>(id: ExprId) -> Step<'a> {
 
 pub(super) fn walk(checked: &Checked, mut visit: impl FnMut(Event)) {
     let Content::Function { body, .. } = checked.content else { return };
-    let tree = &checked.tree;
-    let mut steps: Vec<Step> =
-        tree.closures.iter().map(|closure| closure.body).chain([body]).map(Step::Stmt).collect();
+    let bodies = checked.tree.closures.iter().map(|closure| closure.body).chain([body]);
+    let steps = bodies.flat_map(|body| [Step::Stmt(body), Step::Event(Event::BodyBegins)]).collect();
+    any(&checked.tree, steps, |event| {
+        visit(event);
+        false
+    });
+}
+
+pub(super) fn any_in_statement(tree: &Tree, id: StmtId, is_wanted: impl FnMut(Event) -> bool) -> bool {
+    any(tree, vec![Step::Stmt(id)], is_wanted)
+}
+
+pub(super) fn any_in_expression(tree: &Tree, id: ExprId, is_wanted: impl FnMut(Event) -> bool) -> bool {
+    any(tree, vec![read(id)], is_wanted)
+}
+
+/// Takes the steps from the last to the first, and stops at an event that is wanted.
+fn any<'a>(tree: &'a Tree, mut steps: Vec<Step<'a>>, mut is_wanted: impl FnMut(Event) -> bool) -> bool {
     while let Some(step) = steps.pop() {
         let first_part = steps.len();
         match step {
@@ -49,28 +83,50 @@ pub(super) fn walk(checked: &Checked, mut visit: impl FnMut(Event)) {
             Step::Initializer(Initializer::Aggregate(parts)) => {
                 steps.extend(parts.iter().map(|(_, part)| Step::Initializer(part)));
             }
-            Step::Initializer(Initializer::Constant(_)) => {}
-            Step::Event(event) => {
-                visit(event);
-                match event {
-                    Event::Evaluate(id, access) => add_operands(tree, id, access, &mut steps),
-                    Event::Discard(id) => steps.push(read(id)),
-                    _ => {}
-                }
-            }
+            Step::Event(event) if is_wanted(event) => return true,
+            Step::Event(Event::Evaluate(id, access)) => add_operands(tree, id, access, &mut steps),
+            Step::Event(Event::Discard(id)) => steps.push(read(id)),
+            Step::Initializer(Initializer::Constant(_)) | Step::Event(_) => {}
         }
         steps[first_part..].reverse();
     }
+    false
+}
+
+/// The expressions that are directly in another, and that it can evaluate.
+pub(super) fn operands(tree: &Tree, id: ExprId) -> impl Iterator<Item = ExprId> {
+    let mut steps = Vec::new();
+    add_operands(tree, id, Access::Read, &mut steps);
+    steps
+        .into_iter()
+        .filter_map(|step| if let Step::Event(Event::Evaluate(id, _)) = step { Some(id) } else { None })
 }
 
 fn truth(tree: &Tree, id: ExprId) -> Option<bool> {
     if let ExprKind::Constant(bits) = tree[id].kind { Some(bits != 0) } else { None }
 }
 
-/// The arms that a condition leaves open.
-fn open_arms<T>(tree: &Tree, condition: ExprId, then: T, otherwise: Option<T>) -> impl Iterator<Item = T> {
-    let known = truth(tree, condition);
-    (known != Some(false)).then_some(then).into_iter().chain(otherwise.filter(|_| known != Some(true)))
+/// A condition, and the arms that it leaves open. The first is taken when the condition is `first_when`.
+fn add_branch<'a>(
+    tree: &Tree,
+    condition: ExprId,
+    first_when: bool,
+    arms: (Step<'a>, Option<Step<'a>>),
+    steps: &mut Vec<Step<'a>>,
+) {
+    let (first, second) = arms;
+    steps.push(read(condition));
+    match truth(tree, condition) {
+        Some(outcome) => steps.extend(if outcome == first_when { Some(first) } else { second }),
+        None => {
+            steps.extend([
+                Step::Event(Event::Branch(condition, first_when)),
+                first,
+                Step::Event(Event::OtherArm),
+            ]);
+            steps.extend(second.into_iter().chain([Step::Event(Event::End)]));
+        }
+    }
 }
 
 fn ends_in_jump(tree: &Tree, id: StmtId) -> bool {
@@ -95,10 +151,11 @@ fn ends_in_jump(tree: &Tree, id: StmtId) -> bool {
 
 fn add_parts_of_statement<'a>(tree: &'a Tree, id: StmtId, steps: &mut Vec<Step<'a>>) {
     let discard = |id| Step::Event(Event::Discard(id));
+    let (at, jump) = (tree[id].at, |jump| Step::Event(Event::Jump(jump)));
     match tree[id].kind {
         StmtKind::Expr(value) => steps.push(discard(value)),
         StmtKind::Initialize(local, initializer) => {
-            steps.extend([Step::Event(Event::Initialize(local)), Step::Initializer(&tree[initializer])]);
+            steps.extend([Step::Initializer(&tree[initializer]), Step::Event(Event::Initialize(local))]);
         }
         StmtKind::Block(list) => {
             let mut is_reachable = true;
@@ -110,29 +167,29 @@ fn add_parts_of_statement<'a>(tree: &'a Tree, id: StmtId, steps: &mut Vec<Step<'
             }
         }
         StmtKind::If { condition, then, otherwise } => {
-            steps.push(read(condition));
-            steps.extend(open_arms(tree, condition, then, otherwise).map(Step::Stmt));
+            add_branch(tree, condition, true, (Step::Stmt(then), otherwise.map(Step::Stmt)), steps)
         }
         StmtKind::Loop { condition: Some(condition), .. } if truth(tree, condition) == Some(false) => {}
         StmtKind::Loop { condition, step, body, .. } => {
-            steps.push(Step::Event(Event::LoopBegins));
+            steps.push(Step::Event(Event::LoopBegins(step.or(condition).map_or(at, |last| tree[last].at))));
             steps.extend(condition.map(read).into_iter().chain([Step::Stmt(body)]).chain(step.map(discard)));
-            steps.push(Step::Event(Event::LoopEnds));
+            steps.push(Step::Event(Event::End));
         }
         StmtKind::DoWhile { body, condition, .. } => {
             steps.extend([
-                Step::Event(Event::LoopBegins),
+                Step::Event(Event::LoopBegins(at)),
                 Step::Stmt(body),
                 read(condition),
-                Step::Event(Event::LoopEnds),
+                Step::Event(Event::End),
             ]);
         }
         StmtKind::Switch(switch) => {
             let switch = &tree[switch];
+            steps.extend([read(switch.value), Step::Event(Event::SwitchBegins)]);
             let (ExprKind::Constant(bits), StmtKind::Block(list)) =
                 (tree[switch.value].kind, tree[switch.body].kind)
             else {
-                return steps.extend([read(switch.value), Step::Stmt(switch.body)]);
+                return steps.extend([Step::Stmt(switch.body), Step::Event(Event::End)]);
             };
             let case = switch.cases.iter().find(|case| bits.wrapping_sub(case.bits) <= case.further);
             let label = case.map(|case| case.label).or(switch.default);
@@ -143,10 +200,14 @@ fn add_parts_of_statement<'a>(tree: &'a Tree, id: StmtId, steps: &mut Vec<Step<'
                     break;
                 }
             }
+            steps.push(Step::Event(Event::End));
         }
-        StmtKind::Return(value) => steps.extend(value.map(read)),
+        StmtKind::Return(value) => steps.extend(value.map(read).into_iter().chain([jump(Jump::Out)])),
         StmtKind::Defer(cleanup) => steps.push(read(cleanup)),
-        StmtKind::Label(_) | StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue => {}
+        StmtKind::Label(_) => steps.push(Step::Event(Event::Label(at))),
+        StmtKind::Goto(_) => steps.push(jump(Jump::Out)),
+        StmtKind::Break => steps.push(jump(Jump::Break)),
+        StmtKind::Continue => steps.push(jump(Jump::Continue)),
     }
 }
 
@@ -170,7 +231,9 @@ fn add_operands<'a>(tree: &'a Tree, id: ExprId, access: Access, steps: &mut Vec<
         | FullExpression(operand) => {
             steps.push(read(operand));
         }
-        Logical(op, left, _) if truth(tree, left) == Some(op == LogicalOp::Or) => {}
+        Logical(op, left, right) if !tree[id].ty.is_vector() => {
+            add_branch(tree, left, op == LogicalOp::And, (read(right), None), steps)
+        }
         Binary(_, left, right)
         | Offset(_, left, right)
         | Distance(left, right)
@@ -182,8 +245,7 @@ fn add_operands<'a>(tree: &'a Tree, id: ExprId, access: Access, steps: &mut Vec<
             steps.extend([read(left), read(right)]);
         }
         Conditional(condition, then, otherwise) => {
-            steps.push(read(condition));
-            steps.extend(open_arms(tree, condition, then, Some(otherwise)).map(read));
+            add_branch(tree, condition, true, (read(then), Some(read(otherwise))), steps)
         }
         Assign(place, value) | Emplace(place, value) => {
             steps.extend([read(value), evaluate(place, Access::Write)])

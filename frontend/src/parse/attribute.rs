@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
 use crate::diagnostic::{errors, warnings};
-use crate::lex::Attribute;
+use crate::lex::{Attribute, CallCautions};
 use crate::scope::Inlining;
 use crate::syntax::{TokenIndex, TokenKind, sym};
 use crate::tree::Unroll;
@@ -142,7 +142,10 @@ impl Parser<'_, '_> {
                 attributes.unroll = self.check.unroll_count(count);
             }
             Some(Attribute::UnrollHint) => attributes.unroll = Unroll::Fully,
-            Some(Attribute::Harmless) => self.skip_operands(),
+            Some(Attribute::Harmless) => {
+                attributes.cautions |= CallCautions::of_attribute(&name.text());
+                self.skip_operands();
+            }
             Some(Attribute::Unsupported) => {
                 self.check.log.error(at, errors::unsupported_attribute(name));
                 self.skip_operands();

@@ -115,6 +115,12 @@ impl Parser<'_, '_> {
         templated: Option<&Templated>,
     ) -> Parsed<bool> {
         let has_body = if self.is_cpp {
+            if self.looks_like_variable(declaration) {
+                self.check
+                    .log
+                    .warn(declaration.at, warnings::vexing_parse(name))
+                    .help("remove the parentheses");
+            }
             self.cpp_function_declaration(declaration, templated)?
         } else {
             let body = (self.body_follows && self.at_end()).then_some(TokenIndex(self.position as u32));
@@ -127,6 +133,16 @@ impl Parser<'_, '_> {
             return Err(self.fail(errors::nested_function()));
         }
         Ok(has_body)
+    }
+
+    /// Whether it is `T name();` in a block.
+    fn looks_like_variable(&self, declaration: &Declaration) -> bool {
+        let after_name = self.tokens.iter().skip(declaration.at.0 as usize + 1).take(2);
+        self.check.scopes.is_in_block()
+            && !self.is_in_class()
+            && declaration.storage.is_none()
+            && after_name.map(|token| token.symbol()).eq([sym::L_PAREN, sym::R_PAREN])
+            && declaration.ty.as_function().is_some_and(|signature| !signature.result.is_void())
     }
 
     /// Declares a variable, with its initializer. Returns whether that is the item's body.

@@ -2,8 +2,8 @@
 
 use super::{Abandoned, Parsed, Parser};
 use crate::check::{Draft, ListCursor};
-use crate::diagnostic::errors;
-use crate::syntax::sym;
+use crate::diagnostic::{errors, warnings};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
 
@@ -27,6 +27,10 @@ impl Parser<'_, '_> {
                     Draft::Value(parser.check.vector_of(ty.unqualified(), &parts, at))
                 })
             } else {
+                let is_outermost = parser.tokens[parser.position - 1].symbol() != sym::L_BRACE;
+                if is_outermost && parser.ahead(1).symbol() == sym::L_BRACE {
+                    parser.check.log.warn(at, warnings::many_braces());
+                }
                 let mut drafts = Vec::new();
                 parser.entries(|parser| parser.initializer(ty).map(|draft| drafts.push(draft)))?;
                 if drafts.len() > 1 {
@@ -71,6 +75,11 @@ impl Parser<'_, '_> {
             if parser.is(sym::L_BRACE) {
                 let at = parser.here();
                 let part = parser.check.next_part(&mut cursor, at);
+                if part.is_some_and(|part| part.as_scalar().is_some())
+                    && parser.ahead(1).symbol() != sym::R_BRACE
+                {
+                    parser.check.log.warn(at, warnings::braced_scalar());
+                }
                 let draft = parser.initializer(part.unwrap_or(Type::ERROR))?;
                 if part.is_some() {
                     parser.check.put(&mut cursor, draft, at);
@@ -88,6 +97,8 @@ impl Parser<'_, '_> {
             }
             Ok(())
         })?;
+        let end = self.position - 1;
+        self.check.report_omissions(&cursor, &self.tokens[first..end], TokenIndex(end as u32));
         Ok(whole.map_or_else(|| cursor.finish(), |string| self.check.draft_of(string, ty)))
     }
 

@@ -263,7 +263,8 @@ impl Parser<'_, '_> {
     /// `qualifier: const | volatile | restrict | address-space | access`, if there is one.
     pub(super) fn qualifier(&mut self, written: &mut TypeQualifiers) -> bool {
         let (mut space, mut access) = (None, None);
-        match self.symbol() {
+        let (keyword, earlier) = (self.symbol(), written.qualifiers);
+        match keyword {
             keyword if !self.keywords.has_specifier(keyword) => return false,
             sym::CONST | sym::__CONST | sym::__CONST__ => written.qualifiers |= Qualifiers::CONST,
             sym::VOLATILE | sym::__VOLATILE | sym::__VOLATILE__ => written.qualifiers |= Qualifiers::VOLATILE,
@@ -279,6 +280,9 @@ impl Parser<'_, '_> {
             _ => return false,
         }
         let at = self.advance();
+        if space.is_none() && access.is_none() && written.qualifiers == earlier {
+            self.check.log.warn(at, warnings::duplicate_specifier(keyword));
+        }
         self.add_space(&mut written.space, space, at);
         if written.access.zip(access).is_some_and(|(first, second)| first != second) {
             self.check.log.error(at, errors::two_access_qualifiers());

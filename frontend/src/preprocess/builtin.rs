@@ -45,6 +45,15 @@ const FEATURES: &[&str] = &[
     "c_static_assert",
 ];
 
+/// Whether a macro is one of those that say where or when the source is being read.
+pub(super) fn is_about_source(name: &str) -> bool {
+    let inner = name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
+    matches!(
+        inner,
+        Some("LINE" | "FILE" | "FILE_NAME" | "COUNTER" | "INCLUDE_LEVEL" | "DATE" | "TIME" | "TIMESTAMP")
+    )
+}
+
 pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
     let computed = |computed| Some(Macro::Computed(computed));
     let definition = match &*name.text() {

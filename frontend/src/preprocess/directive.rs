@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builtin::truth;
+use super::builtin::{is_about_source, truth};
 use super::definition::Macro;
 use super::expand::string_contents;
 use super::include::Search;
@@ -23,16 +23,25 @@ impl<T: Carried> Expander<'_, '_, T> {
         match directive {
             _ if self.has_stopped => {}
             If | Ifdef | Ifndef => self.choose_group(source),
-            Elif | Elifdef | Elifndef | Else => self.skip_other_groups(source),
-            Endif | Ignored => {}
+            Elif | Elifdef | Elifndef => self.skip_other_groups(source),
+            Else => {
+                self.expect_no_operand(source);
+                self.skip_other_groups(source);
+            }
+            Endif => self.expect_no_operand(source),
+            Ignored => {}
             Define => self.define(&source.lex(chunk)),
             Undef => {
                 if let Some(name) = self.sole_macro_name(&source.lex(chunk)) {
+                    self.warn_if_computed(name);
                     self.state.macros.set(name, None);
                 }
             }
             Include => self.include(source.operand_text(chunk), Search::First),
-            IncludeNext => self.include(source.operand_text(chunk), Search::Next),
+            IncludeNext => {
+                self.warn(warnings::include_next_in_main_file());
+                self.include(source.operand_text(chunk), Search::Next);
+            }
             Line => self.renumber(&source.lex(chunk)[1..], source),
             LineMarker => self.renumber(&source.lex(chunk), source),
             Error => self
@@ -96,8 +105,35 @@ impl<T: Carried> Expander<'_, '_, T> {
                     self.state.macros.lookup(name).is_some() == matches!(directive, Ifdef | Elifdef)
                 })
             }
-            _ => true,
+            _ => {
+                self.expect_no_operand(source);
+                true
+            }
         }
+    }
+
+    fn expect_no_operand(&mut self, source: &SourceFile) {
+        let chunk = self.site.chunk;
+        if source.text(chunk).len() > "endif".len() && !source.operand_text(chunk).is_empty() {
+            self.report(self.operand(1), warnings::needless_operand(source.lex(chunk)[0].symbol()));
+        }
+    }
+
+    fn warn_if_computed(&mut self, name: Symbol) {
+        if is_about_source(&name.text()) {
+            self.report(self.operand(1), warnings::builtin_macro_changed(name));
+        }
+    }
+
+    /// Whether the token that was just read comes from a macro that has no parameters.
+    fn is_in_plain_macro(&mut self) -> bool {
+        const REACH: usize = 256;
+        let rest = self.pending.iter().rev().take(REACH).map(|carried| carried.token());
+        let end =
+            rest.into_iter().find(|token| token.kind() == TokenKind::End).filter(|&end| end != Token::END);
+        let macros = &mut self.state.macros;
+        end.and_then(|end| macros.lookup(end.symbol()))
+            .is_some_and(|id| matches!(**macros.get(id), Macro::Plain(_)))
     }
 
     /// Expands a line, and answers each `defined` in it.
@@ -110,6 +146,9 @@ impl<T: Carried> Expander<'_, '_, T> {
                 sym::EMPTY if is_well_formed => return Ok(tokens),
                 sym::EMPTY => return Err(errors::defined_operand()),
                 sym::DEFINED => {
+                    if self.is_in_plain_macro() {
+                        self.warn(warnings::expansion_to_defined());
+                    }
                     let first = self.next_unexpanded().token();
                     let is_parenthesized = first.symbol() == sym::L_PAREN;
                     let name = if is_parenthesized { self.next_unexpanded().token() } else { first };
@@ -147,6 +186,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         if name == sym::DEFINED || is_operator {
             return self.report(self.operand(1), errors::invalid_macro_name(name));
         }
+        self.warn_if_computed(name);
         match Macro::parse(&line[2..]) {
             Ok(definition) => {
                 let macros = &mut self.state.macros;

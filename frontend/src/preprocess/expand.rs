@@ -263,6 +263,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn append(&mut self, tokens: &Range<usize>) {
         self.charge(tokens.len());
         self.scratch.extend_from_within(tokens.clone());
+        self.scratch.iter_mut().rev().take(tokens.len()).for_each(T::mark_as_argument);
     }
 
     /// Joins the token at `right` to the one before it.

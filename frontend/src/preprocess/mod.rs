@@ -176,6 +176,10 @@ impl PlacedSegment {
         self.files[position.file as usize].is_system
     }
 
+    pub fn is_in(&self, file: &OpenFile, position: Position) -> bool {
+        self.files[position.file as usize].path == file.path
+    }
+
     pub fn line(&self, position: Position) -> (&Path, SourceLine<'_>) {
         let file = &self.files[position.file as usize];
         (&file.path, file.source.line(position.chunk, position.token))

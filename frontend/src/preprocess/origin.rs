@@ -18,6 +18,25 @@ pub struct Origin {
     pub written_by: Option<Symbol>,
     /// The macro whose own text has the token. It differs from `written_by` where macros use others.
     pub spelled_by: Option<Symbol>,
+    /// It has been passed to a macro.
+    pub is_argument: bool,
+}
+
+impl Position {
+    pub(crate) fn is_followed_by(self, next: Self) -> bool {
+        Self { token: self.token + 1, ..self } == next
+    }
+}
+
+impl Origin {
+    /// That of a token that stands in a file, and that no macro has touched.
+    pub fn at(position: Position) -> Self {
+        Self { position, written_by: None, spelled_by: None, is_argument: false }
+    }
+
+    pub(crate) fn is_from_macro(self) -> bool {
+        self.written_by.is_some() || self.is_argument
+    }
 }
 
 /// A token on its way through the expander.
@@ -33,6 +52,9 @@ pub(super) trait Carried: Copy {
     fn writes(self, token: Token) -> Self;
 
     fn origin(self) -> Option<Origin>;
+
+    #[inline]
+    fn mark_as_argument(&mut self) {}
 
     #[inline]
     fn add_flags(self, flags: TokenFlags) -> Self {
@@ -72,7 +94,7 @@ pub(super) struct Traced(Token, Origin);
 
 impl Carried for Traced {
     fn read(token: Token, position: Position) -> Self {
-        Self(token, Origin { position, written_by: None, spelled_by: None })
+        Self(token, Origin::at(position))
     }
 
     fn token(self) -> Token {
@@ -90,5 +112,9 @@ impl Carried for Traced {
 
     fn origin(self) -> Option<Origin> {
         Some(self.1)
+    }
+
+    fn mark_as_argument(&mut self) {
+        self.1.is_argument = true;
     }
 }

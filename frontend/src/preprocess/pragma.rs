@@ -22,6 +22,36 @@ fn as_strs(spellings: &[SmolStr]) -> Vec<&str> {
     spellings.iter().map(SmolStr::as_str).collect()
 }
 
+fn strings_in(tokens: &[Token]) -> String {
+    tokens.iter().filter_map(|&token| string_contents(token)).collect()
+}
+
+/// Whether clang knows a pragma that needs nothing done here.
+fn is_harmless(words: &[&str]) -> bool {
+    match *words {
+        ["STDC", name, ..] => matches!(name, "FENV_ACCESS" | "CX_LIMITED_RANGE"),
+        ["GCC", name, ..] => matches!(name, "dependency" | "nounroll" | "poison" | "visibility"),
+        ["clang", name, ..] => {
+            matches!(name, "deprecated" | "final" | "optimize" | "poison" | "restrict_expansion" | "section")
+        }
+        [name, ..] => matches!(
+            name,
+            "comment"
+                | "endregion"
+                | "float_control"
+                | "mark"
+                | "ms_struct"
+                | "nounroll_and_jam"
+                | "omp"
+                | "region"
+                | "unroll_and_jam"
+                | "unused"
+                | "weak"
+        ),
+        [] => true,
+    }
+}
+
 impl<T: Carried> Expander<'_, '_, T> {
     /// `tokens` follow the word `pragma`.
     pub fn pragma(&mut self, tokens: &[Token]) {
@@ -31,6 +61,7 @@ impl<T: Carried> Expander<'_, '_, T> {
         match as_strs(&spellings(tokens))[..] {
             _ if self.has_stopped => {}
             ["once", ..] => {
+                self.warn(warnings::once_in_main_file());
                 let file = self.bookmark().file;
                 if self.segment.once.last() != Some(&file) {
                     self.segment.once.push(file);
@@ -63,11 +94,14 @@ impl<T: Carried> Expander<'_, '_, T> {
             | [name @ "redefine_extname", ..]
             | [name @ "weak", _, "=", ..] => self.error(errors::unsupported_pragma(name)),
             ["clang", "attribute", ref operands @ ..] => self.clang_attribute(operands),
-            ["GCC", "error", ..] => {
-                let text = tokens[2..].iter().filter_map(|&token| string_contents(token));
-                self.error(errors::error_directive(&text.collect::<String>()))
+            ["GCC", "error", ..] => self.error(errors::error_directive(&strings_in(tokens))),
+            ["GCC", "warning", ..] | ["message", ..] => {
+                let text = strings_in(&self.expand_line(&tokens[1..]));
+                self.warn(warnings::pragma_message(&text))
             }
-            _ => {}
+            ["clang" | "GCC", "system_header", ..] => self.warn(warnings::system_header_in_main_file()),
+            ref words if is_harmless(words) => {}
+            ref words => self.warn(warnings::unknown_pragma(&words[..words.len().min(2)].join(" "))),
         }
     }
 

@@ -204,6 +204,9 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         if let Some(visits) = &mut self.state.visits {
             visits.push(Visit { position, files: self.state.files.len() });
         }
+        if !source.cautions.is_empty() && token == 0 {
+            self.report_cautions(position, &source);
+        }
         match kind {
             ChunkKind::Text => {
                 (self.text, self.next) = (source.tokens(chunk).clone(), position);
@@ -219,6 +222,16 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             ChunkKind::Flawed => {}
         }
         true
+    }
+
+    #[cold]
+    fn report_cautions(&mut self, position: Position, source: &SourceFile) {
+        for caution in source.cautions_in(position.chunk) {
+            self.report(position, caution.message.clone());
+            if let Some(problem) = self.segment.problems.last_mut().filter(|_| !self.has_stopped) {
+                problem.bytes = Some(caution.bytes.clone());
+            }
+        }
     }
 
     /// Makes the directive at `site` the place that `__LINE__` refers to.
@@ -314,6 +327,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
                 missing_include: None,
                 help: None,
                 position,
+                bytes: None,
                 before,
             });
         }

@@ -3,6 +3,7 @@
 //! A segment ends between items, at the first such point after an `#include` begins or ends. It numbers the
 //! files that it touches, from 0 for the one that it starts in, and so does not depend on their paths.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -93,6 +94,8 @@ pub struct Problem {
     pub missing_include: Option<String>,
     pub help: Option<&'static str>,
     pub position: Position,
+    /// The bytes of the position's file, where it is about what is no token.
+    pub bytes: Option<Range<u32>>,
     /// The next token that the segment made, with its item counted within the segment.
     pub before: Place,
 }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::*;
+use crate::diagnostic::Warning;
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -63,7 +64,9 @@ impl Files {
     pub fn render(&self, command_line: CommandLine) -> String {
         let mut words = Vec::new();
         for placed in self.with_input(command_line, |input| segments(input, self)) {
-            for problem in &placed.segment.problems {
+            let is_shown =
+                |problem: &&Problem| !problem.message.warning().is_some_and(Warning::is_for_main_file);
+            for problem in placed.segment.problems.iter().filter(is_shown) {
                 let (_, line) = placed.line(problem.position);
                 words.push(format!("«{}:{} {}»", line.number, line.span.start + 1, problem.message.text));
             }

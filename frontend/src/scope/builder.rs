@@ -14,9 +14,10 @@ use crate::builtins::{self, Argument, Builtin};
 use crate::diagnostic::{Diagnostic, Message, Note, errors};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
+use crate::lex::CallCautions;
 use crate::syntax::{Item, Symbol, TokenIndex};
 use crate::tree::{Constant, is_immutable};
-use crate::types::{Record, RecordId, RecordOwner, Type};
+use crate::types::{Path, Record, RecordId, RecordOwner, Type};
 
 pub(crate) struct ScopeBuilder {
     scope: FileScope,
@@ -144,6 +145,18 @@ impl ScopeBuilder {
 
     pub fn define_record(&mut self, record: Arc<Record>) {
         self.scope.records.insert(record.id, (self.now(), record));
+    }
+
+    pub fn define_enum(&mut self, path: Path, enumerators: Box<[(Symbol, i128)]>) {
+        let now = self.now();
+        self.scope.enumerators.extend(enumerators.iter().map(|&(name, _)| (name, (now, path))));
+        self.scope.enums.insert(path, (now, enumerators));
+    }
+
+    /// The first declaration that has any counts.
+    pub fn add_cautions(&mut self, linkage_name: Symbol, cautions: CallCautions) {
+        let now = self.now();
+        self.scope.cautions.entry(linkage_name).or_insert((now, cautions));
     }
 
     /// A typedef, an enumerator or a sampler.

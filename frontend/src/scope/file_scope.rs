@@ -11,8 +11,9 @@ use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
 use crate::diagnostic::{Diagnostic, NameKind};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
+use crate::lex::CallCautions;
 use crate::syntax::{Item, Symbol, TokenIndex};
-use crate::types::{Record, RecordId, Records, Signature, Type};
+use crate::types::{Path, Record, RecordId, Records, Signature, Type};
 
 /// It depends on the items' heads alone, so an edit inside a body leaves it as it is, unless [`Self::reads_tables`].
 #[derive(Debug, Default)]
@@ -33,7 +34,16 @@ pub struct FileScope {
     pub(crate) names: FxHashMap<Symbol, History>,
     pub(crate) tags: FxHashMap<Symbol, (Moment, Tag)>,
     pub(crate) records: FxHashMap<RecordId, (Moment, Arc<Record>)>,
+
+    // Only the lints read the rest, and no body asks for it.
+    /// The enums of C that have names, with their enumerators.
+    pub(super) enums: FxHashMap<Path, (Moment, Enumerators)>,
+    pub(super) enumerators: FxHashMap<Symbol, (Moment, Path)>,
+    /// By linkage name, for the functions of C that have any.
+    pub(super) cautions: FxHashMap<Symbol, (Moment, CallCautions)>,
 }
+
+type Enumerators = Box<[(Symbol, i128)]>;
 
 /// How many definitions come before a point in the unit. A definition sees what was declared up to its own.
 pub(crate) type Moment = u32;
@@ -201,11 +211,31 @@ impl<'a> View<'a> {
     }
 
     fn tag(self, tag: Symbol) -> Option<Tag> {
-        self.scope.tags.get(&tag).filter(|(since, _)| *since <= self.moment).map(|&(_, tag)| tag)
+        self.so_far(self.scope.tags.get(&tag)).copied()
     }
 
     pub(crate) fn record(self, id: RecordId) -> Option<&'a Arc<Record>> {
-        self.scope.records.get(&id).filter(|(since, _)| *since <= self.moment).map(|(_, record)| record)
+        self.so_far(self.scope.records.get(&id))
+    }
+
+    fn so_far<T>(self, entry: Option<&'a (Moment, T)>) -> Option<&'a T> {
+        entry.filter(|(since, _)| *since <= self.moment).map(|(_, known)| known)
+    }
+
+    pub(crate) fn enumerators_of(self, path: Path) -> Option<&'a Enumerators> {
+        self.so_far(self.scope.enums.get(&path))
+    }
+
+    pub(crate) fn enum_of(self, enumerator: Symbol) -> Option<Path> {
+        self.so_far(self.scope.enumerators.get(&enumerator)).copied()
+    }
+
+    pub(crate) fn has_cautions(self) -> bool {
+        !self.scope.cautions.is_empty()
+    }
+
+    pub(crate) fn cautions(self, linkage_name: Symbol) -> CallCautions {
+        self.so_far(self.scope.cautions.get(&linkage_name)).copied().unwrap_or_default()
     }
 
     /// A constant array that is defined before this point, with the scope as its initializer sees it.

@@ -1,5 +1,7 @@
 //! Arithmetic on the bits of scalar constants, with the results that the device would give.
 
+use std::cmp::Ordering;
+
 use rustc_apfloat::ieee::{Double, Half};
 use rustc_apfloat::{Float, FloatConvert};
 
@@ -51,6 +53,17 @@ pub fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
     }
 }
 
+/// Whether two constants are the same number. A NaN is the same as any other.
+pub fn are_equal((left, a): (Scalar, u64), (right, b): (Scalar, u64)) -> bool {
+    let is_whole = |number: f64, whole: i128| number.fract() == 0.0 && number as i128 == whole;
+    match (left.is_float(), right.is_float()) {
+        (false, false) => left.value_of(a) == right.value_of(b),
+        (false, true) => is_whole(real(right, b), left.value_of(a)),
+        (true, false) => is_whole(real(left, a), right.value_of(b)),
+        (true, true) => real(left, a) == real(right, b) || real(left, a).is_nan(),
+    }
+}
+
 pub fn negate(scalar: Scalar, bits: u64) -> u64 {
     if scalar.is_float() { bits ^ 1 << (scalar.bits() - 1) } else { scalar.wrap(-scalar.value_of(bits)) }
 }
@@ -95,7 +108,10 @@ pub fn compare(comparison: Comparison, scalar: Scalar, left: u64, right: u64) ->
     } else {
         Some(scalar.value_of(left).cmp(&scalar.value_of(right)))
     };
-    let Some(order) = order else { return comparison == Comparison::NotEqual };
+    order.map_or(comparison == Comparison::NotEqual, |order| is_met_by(comparison, order))
+}
+
+pub fn is_met_by(comparison: Comparison, order: Ordering) -> bool {
     match comparison {
         Comparison::Equal => order.is_eq(),
         Comparison::NotEqual => order.is_ne(),

@@ -7,10 +7,12 @@
 mod constant;
 pub mod fold;
 mod print;
+mod written;
 
 use std::ops::{Index, IndexMut};
 
 pub use self::constant::{Address, Constant, Object, constant_text, is_immutable};
+pub use self::written::Written;
 use crate::builtins::Overload;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::Type;
@@ -37,6 +39,7 @@ macro_rules! arenas {
             expr_lists: Vec<ExprId>,
             stmt_lists: Vec<StmtId>,
             pub label_count: u32,
+            pub written: Written,
         }
 
         $(

@@ -10,6 +10,8 @@ pub(crate) struct Blocks<T> {
     innermost: FxHashMap<Symbol, u32>,
     /// Where the bindings of each open block begin.
     starts: Vec<usize>,
+    /// Each declaration that has hidden another, and that other.
+    pub shadows: Vec<[TokenIndex; 2]>,
 }
 
 pub(crate) struct Binding<T> {
@@ -21,7 +23,12 @@ pub(crate) struct Binding<T> {
 
 impl<T> Default for Blocks<T> {
     fn default() -> Self {
-        Self { bindings: Vec::new(), innermost: FxHashMap::default(), starts: Vec::new() }
+        Self {
+            bindings: Vec::new(),
+            innermost: FxHashMap::default(),
+            starts: Vec::new(),
+            shadows: Vec::new(),
+        }
     }
 }
 
@@ -75,6 +82,9 @@ impl<T> Blocks<T> {
 
     pub fn bind(&mut self, name: Symbol, meaning: T, at: TokenIndex) {
         let shadowed = self.innermost.insert(name, self.bindings.len() as u32);
+        if let Some(outer) = shadowed {
+            self.shadows.push([at, self.bindings[outer as usize].at]);
+        }
         self.bindings.push(Binding { name, meaning, at, shadowed });
     }
 }

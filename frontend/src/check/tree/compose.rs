@@ -82,7 +82,8 @@ impl TreeBuilder {
 
     #[inline]
     pub fn folded_or(&mut self, folded: Option<u64>, kind: ExprKind, ty: Type, at: TokenIndex) -> ExprId {
-        self.node(folded.map_or(kind, ExprKind::Constant), ty, at)
+        let operation = self.node(kind, ty, at);
+        folded.map_or(operation, |bits| self.constant(ty, bits, at))
     }
 
     pub fn negate(&mut self, value: Value, at: TokenIndex) -> ExprId {

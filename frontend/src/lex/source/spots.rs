@@ -82,7 +82,7 @@ impl SourceFile {
         groups
     }
 
-    fn token_spans(&self, chunk: u32) -> &[Range<u32>] {
+    pub(super) fn token_spans(&self, chunk: u32) -> &[Range<u32>] {
         let whole = &self.chunks[chunk as usize];
         whole.token_spans.get_or_init(|| {
             let absolute = |offset| whole.span.start + offset as u32;
@@ -93,7 +93,7 @@ impl SourceFile {
         })
     }
 
-    fn original_range(&self, span: &Range<u32>) -> Range<usize> {
+    pub(super) fn original_range(&self, span: &Range<u32>) -> Range<usize> {
         let original =
             |offset| self.spliced.as_ref().map_or(offset, |spliced| spliced.original_offset(offset));
         original(span.start) as usize..original(span.end) as usize

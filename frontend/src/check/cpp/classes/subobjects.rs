@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::special::copies;
 use crate::check::cpp::{Checkpoint, Init, Name, Reread};
 use crate::check::{Checker, FunctionSuffix};
-use crate::diagnostic::errors;
+use crate::diagnostic::{errors, warnings};
 use crate::scope::cpp::{Class, Function};
 use crate::scope::{Entity, Parameter};
 use crate::syntax::{TokenIndex, sym};
@@ -99,6 +99,9 @@ impl Checker<'_> {
                     errors::union_member_initializers()
                 }
                 Subobject::Part(route) => {
+                    if given.last().is_some_and(|&(previous, _)| previous > route[0]) {
+                        self.log.warn(at, warnings::reordered_initializer());
+                    }
                     given.push((route[0], effect));
                     continue;
                 }

@@ -34,6 +34,7 @@ impl Checker<'_> {
             None if to.as_class().is_some() => to.bare().qualified(to.qualifiers() & Qualifiers::CONST),
             None => to.bare(),
         };
+        let first = self.tree.nodes.exprs.len();
         let outcome = match cast {
             Cast::Static => self.static_cast(to, operand, false, at),
             Cast::Any => {
@@ -41,7 +42,7 @@ impl Checker<'_> {
             }
             _ => self.repointed(cast, to, operand, at),
         };
-        outcome.unwrap_or_else(|| {
+        outcome.inspect(|&result| self.tree.nodes.written.add_cast(first, result)).unwrap_or_else(|| {
             let name = match cast {
                 Cast::Static => "`static_cast`",
                 Cast::Const => "`const_cast`",

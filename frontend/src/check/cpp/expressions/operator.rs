@@ -299,7 +299,7 @@ impl Checker<'_> {
         } else if ty.as_enum().is_some() && !self.unit().is_scoped_enum(ty, at) {
             let (stored, promoted) =
                 (self.tree.retype(id, ty.underlying()), self.unit().promoted_enum(ty, at));
-            self.cast(promoted, stored, at)
+            self.as_if_cast(promoted, stored, at)
         } else if let Some(natural) = self.natural_type(id) {
             let converted = self.copy_initialize(natural, id);
             let converted = self.seen_as(converted, natural);
