@@ -141,7 +141,7 @@ fn a_header_is_not_waste_once_its_first_user_is_gone() {
     let mut session = session();
     let header: String = (0..6000).map(|n| format!("int f{n}(void) {{ return {n}; }}\n")).collect();
     session.set_file("large.h", header);
-    let text = |n| format!("#include \"large.h\"\nkernel void k(global int *out) {{ *out = -{n}.5f; }}");
+    let text = |n| format!("#include \"large.h\"\nkernel void k(global float *out) {{ *out = -{n}.5f; }}");
     let first = add(&mut session, "first.cl", text(0));
     build(&mut session, first);
     let second = add(&mut session, "second.cl", text(1));

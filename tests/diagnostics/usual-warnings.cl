@@ -1,7 +1,7 @@
 //--- unused
 // options: -Wall -Wextra
 static int lonely(void) { return 1; } //~ warning: function `lonely`
-static inline int helper(void) { return 1; }
+static inline int helper(void) { return 1; } //~ warning: function `helper`
 __attribute__((unused)) static int spare(void) { return 1; }
 static int called(void) { return 1; }
 int f(int a, int b, int c __attribute__((unused))) { //~ warning: parameter `b`
@@ -32,7 +32,7 @@ void set(int *p);
 int f(int n) {
     int never, sum, maybe, previous, through, measured, chosen;
     float2 lanes;
-    if (n) maybe = 1;
+    if (n) maybe = 1; //~ warning: whenever this condition is false
     switch (1) { case 1: { chosen = 1; break; } }
     n += chosen;
     set(&through);

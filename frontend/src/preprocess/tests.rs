@@ -97,7 +97,11 @@ fn lexing() {
         "a+++b>>=1.e+3f..5 0x1p-2 L'x' \"a\\\"b\" $x é\\u00e9",
         "a ++ + b >>= 1.e+3f..5 0x1p-2 L'x' \"a\\\"b\" $x éé",
     );
-    check("in\\\nt x\\  \r\ny /\\\n* # */ // \\\n z\rw", "int xy w");
+    check(
+        "in\\\nt x\\  \r\ny /\\\n* # */ // \\\n z\rw",
+        "«1:1 blanks follow this `\\`, and not every compiler joins the lines» \
+         «1:1 this `\\` makes the next line part of the comment» int xy w",
+    );
     check("??=define X ??/\n 1\n%:define S(x) %:x\nX a<:1:> S(<:) ??!", "1 a [ 1 ] \"<:\" |");
     check("/* a\n*/ # define X \"/*\"\nX '\"' # y\nit's @", "\"/*\" '\"' # y it 's @");
     check("a /* b", "«1:3 this comment never ends» a");
@@ -158,7 +162,10 @@ fn conditionals() {
         "#if -1 < 0u || (0 && 1/0) || 7/-2 != -3 || -1 >> 70 != -1 || '\\377' > 0\na\n#else\nb\n#endif",
         "b",
     );
-    check("#define D defined(D)\n#if D && !defined E && (E ? 0 : 0x10 == 020) && true\na\n#endif", "a");
+    check(
+        "#define D defined(D)\n#if D && !defined E && (E ? 0 : 0x10 == 020) && true\na\n#endif",
+        "«2:2 a macro expands to `defined` here, which compilers read differently» a",
+    );
     check("#if 1 +\n#endif", "«1:2 expected a value at the end of the condition»");
     check(
         "#if 0\n#else\n#else",

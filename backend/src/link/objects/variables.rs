@@ -68,9 +68,8 @@ pub fn may_leak_constant_address(module: &[u8]) -> bool {
                 leaks |= outlives_kernel.contains(&raw.word(2)) && holders.contains(&raw.word(3))
             }
             Some(Op::TypeStruct | Op::TypeArray) => {
-                if (2..raw.0.len()).any(|index| holders.contains(&raw.word(index))) {
-                    holders.insert(raw.word(1));
-                }
+                let is_holder = (2..raw.0.len()).any(|index| holders.contains(&raw.word(index)));
+                holders.extend(is_holder.then_some(raw.word(1)));
             }
             Some(Op::ConvertPtrToU) => leaks |= holders.contains(&raw.word(3)),
             Some(Op::Store | Op::CopyMemorySized) => {}
