@@ -79,3 +79,16 @@ void f(size_t n, ptrdiff_t d) {
     printf("%zu %td", n, d);
     printf("%zu", 1); //~ warning: cannot print `int`
 }
+
+//--- aligned-packed-struct
+typedef struct __attribute__((packed, aligned(4))) { int first; char tag; int second; } Pair;
+global int *first(global Pair *pair) { return &pair->first; }
+global int *second(global Pair *pair) { return &pair->second; } //~ warning: `second`
+
+//--- task-with-local-memory
+kernel void sum(global int *values, int count) {
+    local int total;
+    total = 0;
+    for (int i = 0; i < count; i++) total += values[i];
+    values[0] = total;
+}

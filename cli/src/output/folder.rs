@@ -21,7 +21,8 @@ use crate::report::{Message, Rebuild, Result};
 
 /// It is written only into a folder that a build has made.
 const IGNORE_FILE: &str = ".gitignore";
-const IGNORE_ALL: &[u8] = b"*\n";
+/// The comment tells it from one that the user wrote, which `spvc clean` must leave.
+const IGNORE_ALL: &[u8] = b"# Written by spvc.\n*\n";
 
 pub struct OutputFolder {
     path: PathBuf,

@@ -17,7 +17,7 @@ fn a_folder_yields_its_visible_sources() {
     ]);
     project.run("build --explain").succeeds().says("skipped ignored: git ignores it").says("skipped .hidden");
     assert_eq!(project.modules(), ["a.spv", "deep/b.v2.spv"]);
-    assert_eq!(project.read("spvc-out/.gitignore"), b"*\n");
+    assert_eq!(project.read("spvc-out/.gitignore"), b"# Written by spvc.\n*\n");
     project.write("spvc-out/stray.cl", BROKEN);
     assert_eq!(project.build("")["written"], json!([]));
 }

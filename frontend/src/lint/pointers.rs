@@ -137,15 +137,16 @@ pub(super) fn string_addition(body: &Body, id: ExprId, base: ExprId, count: Expr
 pub(super) fn packed_member(body: &Body, id: ExprId, member: ExprId) -> Option<Lint> {
     let field = body.field(member).filter(|_| body.spelling(id) == sym::AMP)?;
     let alignment = |ty: Type| body.checked.layout(ty).map_or(1, |layout| layout.alignment);
-    if alignment(field.ty) <= field.alignment {
+    let ExprKind::Member(whole, _) = body[member].kind else { return None };
+    // A packed struct may be aligned as a whole, and then the offset decides.
+    let known = field.alignment.max(1 << (alignment(body[whole].ty) | field.offset).trailing_zeros());
+    if alignment(field.ty) <= known {
         return None;
     }
     // It is harmless as a number, or as a pointer to something that needs no more alignment than it has.
     let mut rest =
         body.exprs[id.0 as usize + 1..].iter().take_while(|next| matches!(next.kind, ExprKind::Convert(_)));
-    if rest
-        .any(|converted| converted.ty.pointee().is_none_or(|pointee| alignment(pointee) <= field.alignment))
-    {
+    if rest.any(|converted| converted.ty.pointee().is_none_or(|pointee| alignment(pointee) <= known)) {
         return None;
     }
     body.is_live(id).then_some(Lint::at(body[id].at, warnings::packed_member_address(field.name?)))

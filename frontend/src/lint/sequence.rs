@@ -32,7 +32,8 @@ pub(super) fn unsequenced(body: &Body, changes: &[(ExprId, ExprId)]) -> Vec<Lint
     let lint = |&(change, place): &(ExprId, ExprId)| {
         let ExprKind::Local(local) = body[place].kind else { return None };
         let name = body[local].name.filter(|_| recurs_in_statement(body, place))?;
-        let near = body.nodes().skip((place.0 as usize).saturating_sub(REACH)).take(2 * REACH);
+        let first = place.0.saturating_sub(REACH as u32);
+        let near = (first..).map(ExprId).zip(&body.exprs[first as usize..]).take(2 * REACH);
         let mut others = near.filter(|&(id, other)| id != place && other.kind == body[place].kind);
         let (_, other) = others.find(|&(other, _)| conflict(body, &parents, change, other))?;
         let lint = Lint::at(body[change].at, warnings::unsequenced(name))

@@ -73,6 +73,13 @@ pub(super) fn find<'a>(
     callees: &dyn Fn(&str) -> Callee<'a>,
 ) -> Option<(Position, Hazard)> {
     let required = kernel.function()?.kernel.as_ref()?.work_group_size;
+    // A kernel that asks for no index is likely a task, for one work-item. One that calls a function may ask there.
+    let may_ask = |&value: &Value| {
+        kernel.loaded_builtin(value).is_some() || kernel.instructions[value].op == Op::FunctionCall
+    };
+    if required.is_none() && certainty == Certainty::Certain && !kernel.function()?.code.iter().any(may_ask) {
+        return None;
+    }
     let (has_columns, has_rows) = (uses_local_index(kernel, 0), uses_local_index(kernel, 1));
     let line = |length: u32| if has_rows && !has_columns { [1, length, 1] } else { [length, 1, 1] };
     let sizes: Vec<_> = match (required, certainty) {
