@@ -102,7 +102,11 @@ fn lexing() {
         "«1:1 blanks follow this `\\`, and not every compiler joins the lines» \
          «1:1 this `\\` makes the next line part of the comment» int xy w",
     );
-    check("??=define X ??/\n 1\n%:define S(x) %:x\nX a<:1:> S(<:) ??!", "1 a [ 1 ] \"<:\" |");
+    check(
+        "??=define X ??/\n 1\n%:define S(x) %:x\nX a<:1:> S(<:) ??!",
+        "«1:4 this trigraph is replaced by one character» «4:1 this trigraph is replaced by one character» \
+         1 a [ 1 ] \"<:\" |",
+    );
     check("/* a\n*/ # define X \"/*\"\nX '\"' # y\nit's @", "\"/*\" '\"' # y it 's @");
     check("a /* b", "«1:3 this comment never ends» a");
 }
