@@ -1,0 +1,27 @@
+// Builtins that are a few comparisons and roundings.
+
+REAL F(round)(REAL x) {
+    REAL whole = trunc(x);
+    return copysign(fabs(x - whole) >= R(0.5) ? fabs(whole) + 1 : whole, x);
+}
+
+REAL2 F(modf)(REAL x) {
+    REAL whole = trunc(x);
+    return PAIR(copysign(isinf(x) ? 0 : x - whole, x), whole);
+}
+
+REAL2 F(fract)(REAL x) {
+    REAL whole = floor(x), part = x - whole;
+    part = part == 1 ? FROM_BITS(BITS(R(1.0)) - 1) : part;
+    return PAIR(x == 0 || isinf(x) ? copysign(R(0.0), x) : part, whole);
+}
+
+REAL F(fdim)(REAL x, REAL y) { return x <= y ? 0 : x - y; }
+REAL F(maxmag)(REAL x, REAL y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+REAL F(minmag)(REAL x, REAL y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+REAL F(sign)(REAL x) { return isnan(x) ? 0 : copysign(x == 0 ? R(0.0) : R(1.0), x); }
+
+REAL F(smoothstep)(REAL low, REAL high, REAL x) {
+    REAL t = clamp((x - low) / (high - low), R(0.0), R(1.0));
+    return t * t * mad(t, R(-2.0), R(3.0));
+}

@@ -1,0 +1,18 @@
+// The files that are compiled once for 32 bits and once for 64, each after those that it calls.
+
+#include "integer.cl"
+#include "bits.cl"
+#include "extended.cl"
+#include "common.cl"
+#include "fma.cl"
+#include "remainder.cl"
+#include "exponential.cl"
+#include "logarithm.cl"
+#include "power.cl"
+#include "hyperbolic.cl"
+#include "reduction.cl"
+#include "trigonometric.cl"
+#include "arc.cl"
+#include "erf.cl"
+#include "gamma.cl"
+#include "geometric.cl"
