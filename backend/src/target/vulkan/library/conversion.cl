@@ -30,7 +30,9 @@ float __spvc_f32_from_f64(double x, int mode) {
     return as_float(__spvc_narrowed_f64(x, mode, 24, 127) | (signbit(x) ? 0x80000000u : 0));
 }
 
-uint __spvc_f16_from_f64(double x, int mode) { return __spvc_narrowed_f64(x, mode, 11, 15) | (signbit(x) ? 0x8000 : 0); }
+uint __spvc_f16_from_f64(double x, int mode) {
+    return __spvc_narrowed_f64(x, mode, 11, 15) | (signbit(x) ? 0x8000 : 0);
+}
 
 uint __spvc_f16_from_f32(float x, int mode) {
     uint digits = __spvc_significand_f32(x) << 8;

@@ -29,8 +29,9 @@ static REAL2 F(stirling)(REAL a) {
 static REAL F(reflection)(REAL a) { return F(quotient)(-PI, a * F(sinpi)(a)); }
 
 REAL F(tgamma)(REAL x) {
-    REAL a = fabs(x);
-    if (x == 0) return copysign(INF, x);
+    // The scale keeps a denormal out of divisors, and makes a true zero of one that is flushed.
+    REAL a = fabs(x), enlarged = x * R(0x1p32);
+    if (enlarged == 0) return copysign(INF, enlarged);
     if (isnan(x) || (x < 0 && x == rint(x))) return QUIET_NAN;
     if (a >= STIRLING_BOUNDARY) {
         REAL2 logarithm = F(stirling)(a);
@@ -39,7 +40,6 @@ REAL F(tgamma)(REAL x) {
     }
     REAL factors = F(gamma_factors)(x), inverse = 1 + F(gamma_excess)(x);
     if (x > R(0.5)) return F(quotient)(factors, inverse);
-    // The scale keeps a denormal out of the divisor.
     return R(0x1p32) / (factors * R(0x1p32) * inverse);
 }
 

@@ -25,18 +25,17 @@ REAL F(length)(REAL4 v) {
 REAL F(hypot)(REAL x, REAL y) { return isinf(x) || isinf(y) ? INF : F(length)((REAL4)(x, y, R(0.0), R(0.0))); }
 
 // A component's part in the direction of an infinite vector.
-static REAL F(infinite_part)(REAL x) { return copysign(isinf(x) ? R(1.0) : R(0.0), x); }
+static REAL F(direction)(REAL x) { return copysign(isinf(x) ? R(1.0) : R(0.0), x); }
 
 REAL4 F(normalize)(REAL4 v) {
     REAL squares = F(squares)(v);
     if (F(needs_scaling)(squares)) {
-        REAL4 scaled = v * F(power_of_two)(-F(common_exponent)(v));
         if (F(largest)(v) == INF) {
-            scaled = (REAL4)(F(infinite_part)(v.x), F(infinite_part)(v.y), F(infinite_part)(v.z), F(infinite_part)(v.w));
+            v = (REAL4)(F(direction)(v.x), F(direction)(v.y), F(direction)(v.z), F(direction)(v.w));
         }
-        squares = F(squares)(scaled);
+        v = v * F(power_of_two)(-F(common_exponent)(v));
+        squares = F(squares)(v);
         if (squares == 0) return v;
-        v = scaled;
     }
     return v * F(inverse_root)(squares);
 }
