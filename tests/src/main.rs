@@ -14,6 +14,7 @@ mod layouts;
 mod libraries;
 mod lifetimes;
 mod linking;
+mod math;
 mod seeds;
 mod source;
 mod validate;
@@ -31,6 +32,7 @@ fn main() -> Result<ExitCode> {
     tests.extend(diagnostics::tests()?);
     tests.extend(kernels::tests());
     tests.extend(vectors::tests()?);
+    tests.extend(math::tests()?);
     tests.extend(layouts::tests()?);
     tests.extend(lifetimes::tests()?);
     tests.extend(assembly::tests());
