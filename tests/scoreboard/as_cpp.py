@@ -39,12 +39,12 @@ def _require_clang_accepts(options: list[str], source: Path) -> None:
         raise report.Unfair("not C++ to clang")
 
 
-def _case(compiler: list[str], python: Path, case: Path, scratch: Path) -> None:
+def _case(compiler: list[str], launch: cases.Launcher, case: Path, scratch: Path) -> None:
     cases.not_counted_if(case, "not-as-cpp")
     options = as_cpp(shlex.split(cases.header(case, "options")))
     _require_clang_accepts(options, case)
     values = cases.header(case, "expect-as-cpp") or cases.header(case, "expect")
-    cases.check_values(compiler, python, options, case, values, scratch)
+    cases.check_values(compiler, launch, options, case, values, scratch)
 
 
 def _unit(compiler: list[str], unit: corpus.Unit, scratch: Path) -> None:
@@ -58,9 +58,9 @@ def _unit(compiler: list[str], unit: corpus.Unit, scratch: Path) -> None:
 
 def run(compiler: str, runtime: str, folder: Path, manifest: Path, only: str) -> bool:
     tools.program("clang-22")
-    command, python = compilers.validated(compiler), tools.prefix(runtime) / "bin/python"
+    command, launch = compilers.validated(compiler), cases.launcher(runtime)
     checks = {
-        name: partial(_case, command, python, case)
+        name: partial(_case, command, launch, case)
         for name, case in cases.find(folder).items()
         if name.startswith(("c12/", "c20/")) and not cases.header(case, "reject")
     }

@@ -3,6 +3,7 @@
 import re
 import shlex
 import subprocess
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,10 @@ import compilers
 import module
 import report
 import tools
+import vulkan
+
+# Runs a program as so many work-items, with options for an OpenCL driver, and gives the first so many ints of `out`.
+Launcher = Callable[[Path, int, int, tuple[str, ...]], list[str]]
 
 
 def header(case: Path, key: str) -> str:
@@ -28,49 +33,66 @@ def find(folder: Path) -> dict[str, Path]:
     return {str(case.relative_to(folder)): case for case in sorted(folder.rglob("*.cl*"))}
 
 
-def launch(python: Path, program: Path, items: int, count: int, options: tuple[str, ...] = ()) -> list[str]:
+def _finish(command: list, environment: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
     try:
-        done = subprocess.run(
-            [python, tools.HERE / "launch.py", program, str(items), str(count), *options],
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=60,
-        )
+        return subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace", timeout=60)
     except subprocess.TimeoutExpired:
         raise report.Failed("the kernel gave no result in 60 s") from None
+
+
+def _on_opencl(python: Path, program: Path, items: int, count: int, options: tuple[str, ...]) -> list[str]:
+    done = _finish([python, tools.HERE / "launch.py", program, str(items), str(count), *options])
     printed = re.search(r"(?m)^out: (.*)", done.stdout)
     if not printed:
         raise report.Failed(f"runtime, status {done.returncode}: " + report.first_complaint(done.stderr))
     return printed[1].split()
 
 
-def check_values(compiler: list[str], python: Path, options: list[str], case: Path, values: str, scratch: Path) -> None:
+def _on_vulkan(runner: Path, environment: dict[str, str], program: Path, items: int, count: int, _: tuple) -> list[str]:
+    return vulkan.values(_finish([runner, "--validate", "run-cases", program, str(items)], environment), count)
+
+
+def launcher(runtime: str) -> Launcher:
+    """Installs the runtime if need be."""
+    if target(runtime) == "vulkan":
+        return partial(_on_vulkan, vulkan.runner(), vulkan.environment())
+    return partial(_on_opencl, tools.prefix(runtime) / "bin/python")
+
+
+def target(runtime: str) -> str:
+    return "vulkan" if runtime == "lavapipe" else "spirv64"
+
+
+def check_values(
+    compiler: list[str], launch: Launcher, options: list[str], case: Path, values: str, scratch: Path
+) -> None:
     module.build(compiler, options, case, scratch / "case.spv")
     if header(case, "compile-only"):
         return
     expected = values.split()
     # Intel's runtime links its 2.0 builtins only if told the language version again.
     again = ("-cl-std=CL3.0",) if re.search(r"-cl-std=(CL[23]|clc)", " ".join(options), re.I) else ()
-    actual = launch(python, scratch / "case.spv", int(header(case, "items") or 1), len(expected), again)
+    actual = launch(scratch / "case.spv", int(header(case, "items") or 1), len(expected), again)
     if actual != expected:
         raise report.Failed(f"got {' '.join(actual)}, expected {' '.join(expected)}")
 
 
-def _check(compiler: list[str], python: Path, case: Path, scratch: Path) -> None:
+def _check(compiler: list[str], launch: Launcher, is_vulkan: bool, case: Path, scratch: Path) -> None:
     options = shlex.split(header(case, "options"))
-    if line := header(case, "reject"):
+    line = header(case, "reject")
+    if line or (is_vulkan and header(case, "not-on-vulkan")):
         try:
             module.build(compiler, options, case, scratch / "case.spv")
         except module.Refused as refusal:
-            if refusal.status == 1 and f"{case.name}:{line}:" in refusal.output:
+            if refusal.status == 1 and re.search(rf"{re.escape(case.name)}:{line or '[0-9]+'}:", refusal.output):
                 return
-            raise report.Failed(f"wanted an error on line {line}, got {refusal}") from None
+            raise report.Failed(f"wanted an error on line {line or 'any'}, got {refusal}") from None
         raise report.Failed("accepted")
-    check_values(compiler, python, options, case, header(case, "expect"), scratch)
+    check_values(compiler, launch, options, case, header(case, "expect"), scratch)
 
 
 def run(compiler: str, runtime: str, folder: Path, only: str) -> bool:
-    check = partial(_check, compilers.validated(compiler), tools.prefix(runtime) / "bin/python")
+    command = compilers.validated(compiler, target(runtime))
+    check = partial(_check, command, launcher(runtime), target(runtime) == "vulkan")
     checks = {name: partial(check, case) for name, case in find(folder).items()}
     return report.score(f"cases, {compiler} on {runtime}", checks, only)

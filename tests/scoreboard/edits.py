@@ -18,10 +18,10 @@ import compilers
 import corpus
 import module
 import report
-import tools
 
 UNITS = 40
 MEANINGS = 8  # the most ways in which those units may read one shared function
+MOST_MS_FOR_VULKAN = 10  # for a kernel edit
 KERNEL, HEADER, COMMON = "m00000_a0-pure.cl", "inc_hash_md5.cl", "inc_common.cl"
 
 
@@ -76,14 +76,12 @@ def _modules(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.spv")}
 
 
-def _validate(folder: Path) -> None:
+def _validate(folder: Path, target: str) -> None:
     for path in folder.rglob("*.spv"):
         built = module.read(path)
-        if (
-            subprocess.run([tools.spirv_tool("spirv-val"), path]).returncode
-            or built.imported_functions
-            or not built.kernels
-        ):
+        # `true` stands for a compiler that has written the module already.
+        verdict = subprocess.run([*compilers.validator(target), "true", path, "-"])
+        if verdict.returncode or built.imported_functions or not built.kernels:
             raise report.Failed(f"{path.name} is not a valid, complete program")
 
 
@@ -115,13 +113,15 @@ def in_shared_function(text: str, number: int) -> str:
     return text.replace("= MD5M_A;", f"= {number};", 1)
 
 
-def measure(manifest: Path, scratch: Path) -> None:
+def measure(target: str, manifest: Path, scratch: Path) -> None:
     tree = scratch / "src/OpenCL"
     chosen, options = copy_headers(hashcat(manifest), scratch)
     # As in hashcat, each unit has a KERN_TYPE of its own.
     for number, path in enumerate(chosen):
         (tree / path.name).write_text(f"#define KERN_TYPE {number}\n{path.read_text()}")
-    inputs = [*(tree / path.name for path in chosen), *options]
+    inputs = [*(tree / path.name for path in chosen), *options, "-target", target]
+    # For Vulkan a function is emitted once for each of its clones.
+    stages = ("checked", "lowered") if target == "vulkan" else ("checked", "lowered", "emitted")
 
     def build(out: str, *cache: str | Path) -> float:
         shutil.rmtree(scratch / out, ignore_errors=True)
@@ -130,7 +130,7 @@ def measure(manifest: Path, scratch: Path) -> None:
     clang = _timed([*compilers.command("clang"), *options, "-o", scratch / "clang.spv", tree / KERNEL])
     print(f"clang -O0, one unit:            {clang:8.1f} ms")
     print(f"{len(chosen)} units, no cache:             {build('clean', '--no-cache'):8.1f} ms")
-    _validate(scratch / "clean")
+    _validate(scratch / "clean", target)
     build("clean", "--cache-dir", scratch / "cache")
     print(f"{len(chosen)} units, from the disk cache:  {build('clean', '--cache-dir', scratch / 'cache'):8.1f} ms")
 
@@ -150,11 +150,7 @@ def measure(manifest: Path, scratch: Path) -> None:
             f"{title + ':':32}{median:8.1f} ms (the first {results[0][0]:.1f}), "
             f"{len(last['written'])} written, {last['functions']}"
         )
-        if any(
-            event["functions"][key] not in redone
-            for _, event in results[1:]
-            for key in ("checked", "lowered", "emitted")
-        ):
+        if any(event["functions"][key] not in redone for _, event in results[1:] for key in stages):
             raise report.Failed(f"{title}: wanted {redone[0]} to {redone[-1]} functions redone")
         build("clean", "--no-cache")
         if after != _modules(scratch / "clean") or len(after) != len(chosen):
@@ -172,3 +168,5 @@ def measure(manifest: Path, scratch: Path) -> None:
             f"edits: {clang / kernel:.0f} times clang -O0 on a kernel edit; "
             f"the watcher peaked at {watcher.memory_mib('VmHWM'):.0f} MiB"
         )
+    if target == "vulkan":
+        report.require(kernel <= MOST_MS_FOR_VULKAN, f"a kernel edit takes over {MOST_MS_FOR_VULKAN} ms")

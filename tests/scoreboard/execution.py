@@ -77,9 +77,12 @@ def _misses(runtime: str, sources: list[Path], scratch: Path) -> list[str]:
     return [f"{miss} on {runtime}" for miss in misses]
 
 
+def sources(only: str) -> list[Path]:
+    found = [path for path in sorted((tools.HERE / "kernels").glob("*.cl")) if re.search(only, path.stem)]
+    report.require(found, "no kernel matches")
+    return found
+
+
 def measure(runtimes: list[str], only: str, scratch: Path) -> None:
-    sources = [path for path in sorted((tools.HERE / "kernels").glob("*.cl")) if re.search(only, path.stem)]
-    if not sources:
-        raise report.Failed("no kernel matches")
-    if misses := [miss for runtime in runtimes for miss in _misses(runtime, sources, scratch)]:
+    if misses := [miss for runtime in runtimes for miss in _misses(runtime, sources(only), scratch)]:
         raise report.Failed("; ".join(misses))

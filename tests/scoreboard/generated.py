@@ -52,7 +52,9 @@ def _integer_safe_math() -> str:
     return re.sub(r"(?ms)^STATIC (float|double|int32_t\nFUNC_NAME\(convert).*?^}", "", SAFE_MATH.read_text())
 
 
-def _check(compiler: list[str], pythons: list[Path], seed: int, scratch: Path) -> None:
+def _check(
+    compiler: list[str], runtimes: list[cases.Launcher], intel: cases.Launcher, seed: int, scratch: Path
+) -> None:
     text = program(seed, scratch)
     (scratch / "host.c").write_text("#define INT_MAX 2147483647\n#define INT_MIN (-INT_MAX - 1)\n" + text + HOST_MAIN)
     (scratch / "kernel.cl").write_text(text + KERNEL_MAIN)
@@ -62,30 +64,31 @@ def _check(compiler: list[str], pythons: list[Path], seed: int, scratch: Path) -
     except subprocess.TimeoutExpired:
         raise report.Unfair from None  # Csmith's programs need not end
     module.build(compiler, OPTIONS, scratch / "kernel.cl", scratch / "kernel.spv")
-    # Each runtime has faults of its own on such programs; a miscompiled one fails on both.
+    # Each OpenCL runtime has faults of its own on such programs; a miscompiled one fails on both.
     seen = []
-    for python in pythons:
-        seen.append(_checksum(python, scratch / "kernel.spv"))
+    for launch in runtimes:
+        seen.append(_checksum(launch, scratch / "kernel.spv"))
         if seen[-1] == expected:
             return
-    if _checksum(pythons[0], scratch / "kernel.cl", *OPTIONS) != expected:
+    if _checksum(intel, scratch / "kernel.cl", *OPTIONS) != expected:
         raise report.Unfair
     raise report.Failed(f"gcc's checksum is {expected}; the runtimes gave: {'; '.join(seen)}")
 
 
-def _checksum(python: Path, program: Path, *options: str) -> str:
+def _checksum(launch: cases.Launcher, program: Path, *options: str) -> str:
     try:
-        return cases.launch(python, program, 1, 1, options)[0]
+        return launch(program, 1, 1, options)[0]
     except report.Failed as failure:
         return str(failure)[:60]
 
 
-def run(compiler: str, seeds: range, only: str, show: bool) -> bool:
+def run(compiler: str, runtime: str, seeds: range, only: str, show: bool) -> bool:
     tools.program("csmith")
     tools.debian_file(SAFE_MATH, "libcsmith-dev")
     if show:
         print(program(seeds[0], tools.CACHE) + KERNEL_MAIN)
         return True
-    pythons = [tools.prefix(runtime) / "bin/python" for runtime in ("intel", "pocl")]
-    check = partial(_check, compilers.validated(compiler), pythons)
+    target = cases.target(runtime)
+    runtimes = [cases.launcher(name) for name in ([runtime] if target == "vulkan" else ["intel", "pocl"])]
+    check = partial(_check, compilers.validated(compiler, target), runtimes, cases.launcher("intel"))
     return report.score(f"csmith, {compiler}", {f"seed {n}": partial(check, n) for n in seeds}, only)

@@ -27,6 +27,9 @@ CONSTANT_ARGUMENTS = {
     "cl_mem_fence_flags": "CLK_LOCAL_MEM_FENCE",
 }
 CONSTANT_LAST_ARGUMENT = re.compile("clustered|non_uniform_broadcast")
+NOT_ON_VULKAN = re.compile("queue_t|clk_event_t|ndrange_t|reserve_id_t")
+# What a pointer argument points to, by its address space.
+POINTEES = {"global": "memory", "constant": "table", "local": "shared", "private": "&own", "": "&own"}
 NO_VECTOR_NAME = re.compile(r"(?<=[a-z])(2|3|4|8|16)?(_sat)?(_rt[eznp])?$")
 
 
@@ -67,14 +70,15 @@ def _declarations(version: str) -> dict[str, list[tuple[str, str, list[str]]]]:
     return families
 
 
-def _wrapper(number: int, result: str, name: str, types: list[str]) -> str:
-    parameters, arguments = [], []
+def _wrapper(number: int, result: str, name: str, types: list[str]) -> tuple[str, list[str]]:
+    """A function that calls one overload, and the types of its parameters."""
+    parameters, arguments = {}, []
     for at, declared in enumerate(types):
         constant = next((CONSTANT_ARGUMENTS[word] for word in declared.split() if word in CONSTANT_ARGUMENTS), None)
         if at == len(types) - 1 and CONSTANT_LAST_ARGUMENT.search(name):
             constant = "4u"
         if not constant:
-            parameters.append(f"{_without_name(declared)} a{at}")
+            parameters[f"a{at}"] = _without_name(declared)
         arguments.append(constant or f"a{at}")
     call = f"{name}({', '.join(arguments)})"
     body = (
@@ -82,7 +86,8 @@ def _wrapper(number: int, result: str, name: str, types: list[str]) -> str:
         if result == "void"
         else f"typedef char size[sizeof({call}) == sizeof({result}) ? 1 : -1]; return {call};"
     )
-    return f"{result} call{number}({', '.join(parameters) or 'void'}) {{ {body} }}\n"
+    head = ", ".join(f"{declared} {parameter}" for parameter, declared in parameters.items())
+    return f"{result} call{number}({head or 'void'}) {{ {body} }}\n", list(parameters.values())
 
 
 def _without_name(parameter: str) -> str:
@@ -93,28 +98,55 @@ def _without_name(parameter: str) -> str:
     return " ".join([*kept, last] if is_type or not kept else kept)
 
 
-def source(overloads: list[tuple[str, str, list[str]]]) -> str:
+def _kernel(number: int, result: str, types: list[str]) -> str:
+    """Calls a wrapper with values that no compiler knows. A module for Vulkan has only what its kernels reach."""
+    parameters, arguments = ["global ulong16 *memory", "constant ulong16 *table", "local ulong16 *shared"], []
+    for at, declared in enumerate(types):
+        if re.search(r"image\w+_t|sampler_t", declared):
+            parameters.append(f"{declared} a{at}")
+            arguments.append(f"a{at}")
+        elif "event_t" in declared:
+            arguments.append("&event" if "*" in declared else "event")
+        elif "*" in declared:
+            space = re.search(r"global|constant|local|private|$", declared)[0]
+            arguments.append(f"({declared}){POINTEES[space]}")
+        else:
+            arguments.append(f"*(global {'int' if declared == 'bool' else declared} *)&memory[{at + 1}]")
+    call = f"call{number}({', '.join(arguments)})"
+    if result not in ("void", "event_t"):
+        call = f"*(global {'int' if result == 'bool' else result} *)memory = {call}"
+    body = f"ulong16 own = memory[0]; event_t event = 0; {call}; memory[1] = own;"
+    return f"kernel void kernel{number}({', '.join(parameters)}) {{ {body} }}\n"
+
+
+def source(overloads: list[tuple[str, str, list[str]]], target: str) -> str:
     extensions = ["fp16", "fp64", "int64_base_atomics", "int64_extended_atomics", "3d_image_writes", "gl_msaa_sharing"]
-    pragmas = "".join(f"#pragma OPENCL EXTENSION cl_khr_{name} : enable\n" for name in extensions)
-    return pragmas + "".join(_wrapper(number, *overload) for number, overload in enumerate(overloads))
+    text = "".join(f"#pragma OPENCL EXTENSION cl_khr_{name} : enable\n" for name in extensions)
+    for number, (result, name, types) in enumerate(overloads):
+        wrapper, parameters = _wrapper(number, result, name, types)
+        text += wrapper + (_kernel(number, result, parameters) if target == "vulkan" else "")
+    return text
 
 
-def _check(compiler: list[str], version: str, overloads: list, scratch: Path) -> None:
-    (scratch / "calls.cl").write_text(source(overloads))
+def _check(compiler: list[str], target: str, version: str, overloads: list, scratch: Path) -> None:
+    if target == "vulkan" and any(NOT_ON_VULKAN.search(" ".join([result, *types])) for result, _, types in overloads):
+        raise report.Unfair
+    (scratch / "calls.cl").write_text(source(overloads, target))
     built = module.build(compiler, [f"-cl-std={version}", "-w"], scratch / "calls.cl", scratch / "calls.spv")
     if built.imported_functions:
         raise report.Failed(f"left as an import: {built.imported_functions[0]}")
-    if len(built.exported_functions) < len(overloads):
-        raise report.Failed(f"{len(built.exported_functions)} of {len(overloads)} callers are in the module")
+    callers = built.kernels if target == "vulkan" else built.exported_functions
+    if len(callers) < len(overloads):
+        raise report.Failed(f"{len(callers)} of {len(overloads)} callers are in the module")
 
 
-def run(compiler: str, only: str, show: bool) -> bool:
+def run(compiler: str, target: str, only: str, show: bool) -> bool:
     families = {
         f"{version}/{name}": (version, calls) for version in SETS for name, calls in _declarations(version).items()
     }
     if show:
-        print(*(source(calls) for name, (_, calls) in families.items() if re.search(only, name)), sep="\n")
+        print(*(source(calls, target) for name, (_, calls) in families.items() if re.search(only, name)), sep="\n")
         return True
-    command = compilers.validated(compiler)
-    checks = {name: partial(_check, command, *family) for name, family in families.items()}
+    command = compilers.validated(compiler, target)
+    checks = {name: partial(_check, command, target, *family) for name, family in families.items()}
     return report.score(f"builtin families, {compiler}", checks, only)

@@ -5,15 +5,18 @@ import re
 import statistics
 import subprocess
 import tempfile
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 import compilers
 import corpus
+import report
 import tools
 
 SAMPLE = 5  # units per project
 EMPTY_RUNS = 301
+MOST_FOR_VULKAN = 2  # times the OpenCL target
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "SPVC_CACHE_DIR"}
 
 # A literal, a number, a name or a punctuator (C99 6.4).
@@ -68,7 +71,29 @@ def start_up(scratch: Path) -> bool:
     return True
 
 
-def run(manifest: Path, only: str) -> bool:
+def vulkan_beside_opencl(manifest: Path, only: str, scratch: Path) -> None:
+    """Both targets make a whole program, in turns."""
+    print(f"{'project':16}{'OpenCL ms':>11}{'Vulkan ms':>11}{'ratio':>8}")
+    ratios = {}
+    for project, units in samples(manifest, only).items():
+        medians = []
+        for unit in units:
+            tail = [*unit.options, "-o", scratch / "unit.spv", unit.file]
+            turns = [[seconds([compilers.spvc(), "-target", t, *tail]) for t in compilers.TARGETS] for _ in range(5)]
+            report.require(all(None not in turn for turn in turns), f"spvc does not compile {unit.name}")
+            medians.append([statistics.median(times) for times in zip(*turns, strict=True)])
+        opencl, vulkan = map(sum, zip(*medians, strict=True))
+        ratios[project] = vulkan / opencl
+        print(f"{project:16}{opencl * 1e3:11.1f}{vulkan * 1e3:11.1f}{ratios[project]:8.2f}", flush=True)
+    report.require(ratios, "no unit matches")
+    print(f"speed: Vulkan takes {statistics.geometric_mean(ratios.values()):.2f} times as long (geometric mean)")
+    slow = [project for project, ratio in ratios.items() if ratio > MOST_FOR_VULKAN]
+    report.require(not slow, f"over {MOST_FOR_VULKAN} times as long: {', '.join(slow)}")
+
+
+def run(target: str, manifest: Path, only: str) -> bool:
+    if target == "vulkan":
+        return report.benchmark("speed", partial(vulkan_beside_opencl, manifest, only))
     spvc, clang = compilers.command("spvc"), compilers.command("clang")
     ratios = []
     print(

@@ -13,6 +13,8 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 
+import launches
+
 RUNS = 200
 
 Argument = np.ndarray | np.generic | cl.LocalMemory
@@ -20,23 +22,12 @@ Argument = np.ndarray | np.generic | cl.LocalMemory
 random = np.random.default_rng(0)
 
 
-def floats(count: int) -> np.ndarray:
-    return random.random(count, np.float32)
-
-
-def words(count: int) -> np.ndarray:
-    return random.integers(2**32, size=count, dtype=np.uint32)
-
-
-# The global size, the local size and the arguments, of which the first takes the result.
-LAUNCHES = {
-    "matrix": lambda n=192: ((n, n), (16, 16), [floats(n * n), floats(n * n), floats(n * n), np.int32(n)]),
-    "reduction": lambda n=2**19: ((n // 8,), (128,), [floats(n // 1024), floats(n), np.uint32(n), cl.LocalMemory(512)]),
-    "scan": lambda n=2**17: ((n // 2,), (128,), [words(n), words(n), cl.LocalMemory(1024)]),
-    "histogram": lambda n=2**18: ((n // 16,), (128,), [words(256), words(n), np.int32(n)]),
-    "nbody": lambda n=1024: ((n,), (64,), [floats(4 * n), floats(4 * n), cl.LocalMemory(1024)]),
-    "convolution": lambda n=256: ((n, n), (32, 4), [floats(n * n), floats(n * n), floats(49), *np.int32([n, n])]),
-    "hash": lambda n=4096: ((n,), (64,), [words(8 * n), words(32 * n), np.int32(2)]),
+# What each kind of argument in `launches` makes of its number.
+ARGUMENTS = {
+    "floats": lambda count: random.random(count, np.float32),
+    "words": lambda count: random.integers(2**32, size=count, dtype=np.uint32),
+    "integer": np.int32,
+    "local": cl.LocalMemory,
 }
 
 
@@ -51,7 +42,8 @@ class Bench:
         self.name = name
         self.context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
         self.queue = cl.CommandQueue(self.context, properties=cl.command_queue_properties.PROFILING_ENABLE)
-        self.items, self.group, values = LAUNCHES[name]()
+        self.items, self.group, planned = launches.launch(name, "cpu")
+        values = [ARGUMENTS[kind](number) for kind, number in planned]
         self.initial = values[0]
         self.arguments = [self.argument(value) for value in values]
 

@@ -25,8 +25,8 @@ def measure(runtime: str, scratch: Path) -> None:
             raise report.Failed(f"{name} fails on {SOURCE.name}")
         seconds[name], peak = cost
         print(f"{name:12}{seconds[name] * 1e3:8.1f} ms{peak:6.0f} MiB")
-    python = tools.prefix(runtime) / "bin/python"
-    cases.check_values(compilers.validated("spvc"), python, options, SOURCE, cases.header(SOURCE, "expect"), scratch)
+    launch = cases.launcher(runtime)
+    cases.check_values(compilers.validated("spvc"), launch, options, SOURCE, cases.header(SOURCE, "expect"), scratch)
     ratio = seconds["clang -O0"] / seconds["spvc"]
     print(f"templates: {ratio:.1f} times clang -O0, {seconds['its parse'] / seconds['spvc']:.1f} times its parse alone")
     if ratio < TARGET:

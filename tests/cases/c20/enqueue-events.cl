@@ -1,6 +1,7 @@
 // Events, user events and markers order enqueued blocks.
 // not-as-cpp: C++ for OpenCL has no blocks, though clang takes them
 // options: -cl-std=CL2.0
+// not-on-vulkan: device-side enqueue
 // device-queue: yes
 // expect: 123 1 0 1 0 1
 kernel void test(global int *out) {

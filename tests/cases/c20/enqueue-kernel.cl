@@ -1,5 +1,6 @@
 // Enqueued blocks get their captures, their ND-range and their local memory, and can enqueue more.
 // options: -cl-std=CL2.0
+// not-on-vulkan: device-side enqueue
 // device-queue: yes
 // expect: 0 0 0 33 24 1 7 8 10 321 1
 typedef struct { char tag; long weight; } Parcel;

@@ -1,6 +1,7 @@
 // The sub-groups that a block would run in can be asked for.
 // not-as-cpp: C++ for OpenCL has no blocks, though clang takes them
 // options: -cl-std=CL3.0
+// not-on-vulkan: device-side enqueue
 // compile-only: Intel's runtime hangs on these queries, in the translator's module too
 void (^nothing)(void) = ^{};
 
