@@ -254,3 +254,21 @@ fn the_docs_list_every_warning() {
         assert!(page.contains(&format!("| `{name}` | {switch} | {meaning} |")), "{name}");
     }
 }
+
+#[test]
+fn a_null_byte_between_tokens_gets_a_warning() {
+    check("int f(void) {\0return '\0'; } /* \0 */", &[], &["main.cl:1:14 Warning \0"]);
+}
+
+#[test]
+fn an_inline_function_of_a_header_may_not_use_what_is_static() {
+    let mut session = Session::new();
+    let header = "static int plain(void) { return 1; }\nstatic inline int small(void) { return 1; }\n\
+        inline int f(void) { return small() + plain(); }\nstatic inline int g(void) { return plain(); }";
+    session.set_file("shared.h", header);
+    session.set_file("main.cl", "#include \"shared.h\"\ninline int h(void) { return plain(); }");
+    let unit = session.add_unit("main.cl", Options::default(), Output::Object);
+    let compilation = session.compile(unit).unwrap();
+    let places = compilation.diagnostics.iter().map(|found| found.location.as_ref().unwrap());
+    assert_eq!(Vec::from_iter(places.map(|at| (at.line, &at.text[at.span.clone()]))), [(3, "plain")]);
+}

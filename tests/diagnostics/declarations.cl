@@ -2,7 +2,7 @@
 
 //--- redeclarations
 typedef int T;
-typedef int T;
+typedef int T; //~ -Wtypedef-redefinition
 typedef float T; //~ error: is `float` here, but was `int`
 int f(int);
 int f(float); //~ error: but was `int (int)`

@@ -29,3 +29,7 @@ struct Bad {
 struct Good { int bits : 3; } good;
 int *address(void) { return &good.bits; } //~ error: address of a bit-field
 int size(void) { return sizeof good.bits; } //~ error: no size in bytes
+
+//--- large-literals
+unsigned long a = 18446744073709551615; //~ -Wimplicitly-unsigned-literal
+unsigned long b = 18446744073709551615u, c = 0xFFFFFFFFFFFFFFFF;

@@ -84,3 +84,22 @@ void f(int a) {
 #pragma STDC FP_CONTRACT ON
 #pragma region one
 #pragma endregion
+
+//--- look-alikes
+void f(int ǃa) { //~ -Wunicode-homoglyph
+    int b‍c = 1; //~ -Wunicode-zero-width
+    printf("ǃ‍");
+}
+
+//--- skipped-directives
+#if 0
+#elseif 1 //~ -Wunknown-directives
+#whatever
+#endif
+
+//--- unclosed-quotes
+#define REMARK don't //~ -Winvalid-pp-token
+#define CLOSED '"' "'"
+
+//--- unmatched-pack
+#pragma pack(push, 1) //~ -Wpragma-pack

@@ -1,4 +1,4 @@
-"""Calls every Khronos builtin overload that clang's opencl-c.h declares.
+"""Calls every overload of Khronos's builtins, and of Intel's for sub-groups and bfloat16, that opencl-c.h declares in clang.
 
 Each call must resolve, have a result of the declared size, and become SPIR-V instructions rather than a
 call to an imported function. Values are not checked here; piglit and the cases do that.
@@ -26,6 +26,8 @@ CONSTANT_ARGUMENTS = {
     "memory_scope": "memory_scope_work_group",
     "cl_mem_fence_flags": "CLK_LOCAL_MEM_FENCE",
 }
+# AMD's media operations and Intel's motion estimation.
+LACKED_EXTENSIONS = re.compile("amd_|intel_sub_group_(avc|ime)_")
 CONSTANT_LAST_ARGUMENT = re.compile("clustered|non_uniform_broadcast")
 NOT_ON_VULKAN = re.compile("queue_t|clk_event_t|ndrange_t|reserve_id_t")
 # What a pointer argument points to, by its address space.
@@ -61,11 +63,13 @@ def _declarations(version: str) -> dict[str, list[tuple[str, str, list[str]]]]:
         types = [] if parameters.strip() in ("", "void") else [p.strip() for p in parameters.split(",")]
         # The header declares mipmapped access to read_write images, which clang's own table refuses.
         header_only = "read_write" in parameters and len(types) >= 4
+        # It also has block writes to read_only images, and blocks of 16 ulongs, which Intel's extensions lack.
+        header_only |= ("block_write" in name and "read_only" in parameters) or name.endswith("_ul16")
         # spirv-val refuses Lod on OpImageWrite, so a write to a mip level cannot be judged.
         no_encoding = name.startswith("write_image") and len(types) == 4
         too_new = version == "CL1.2" and re.search("sub_group|msaa|_depth_t", name + parameters)
-        if not name.startswith(("intel_", "amd_")) and not (header_only or no_encoding or too_new):
-            family = NO_VECTOR_NAME.sub("", name, 1) if re.match("convert_|vload|vstore", name) else name
+        if not LACKED_EXTENSIONS.match(name) and not (header_only or no_encoding or too_new):
+            family = NO_VECTOR_NAME.sub("", name, 1) if re.match("convert_|vload|vstore|intel_sub_group_block", name) else name
             families[family].append((result.strip(), name, types))
     return families
 

@@ -105,7 +105,8 @@ complete -o default -F _spvc spvc
 }
 
 fn zsh(contexts: &[Context]) -> String {
-    let described = |(name, help): &Word| format!("{name}:{help}");
+    let described =
+        |(name, help): &Word| if help.is_empty() { name.clone() } else { format!("{name}:{help}") };
     let (arms, subcommands) = (case_arms(contexts, described), array(&subcommands(), described));
     format!(
         r#"#compdef spvc
@@ -145,6 +146,9 @@ fn fish(contexts: &[Context]) -> String {
         let is_option = format!("{is_current}; and string match -q -- '-*' (commandline -ct)");
         script.extend(context.options.iter().map(|word| line(&is_option, word)));
         script.extend(context.operands.iter().map(|word| line(&is_current, word)));
+        if !context.operands.is_empty() {
+            script += &format!("complete -c spvc -n {} --no-files\n", quoted(&is_current));
+        }
     }
     script
 }

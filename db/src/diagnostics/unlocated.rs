@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Warning, errors, warnings};
+use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Note, Warning, errors, warnings};
 use spvc_frontend::lint::{self, Lint};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
@@ -53,7 +53,9 @@ impl<'db> Collector<'db> {
         let mut collector = Self::of_preprocessor(db, unit);
         let catalog = Catalog::new(db, unit);
         for (item, diagnostic) in &catalog.scope.diagnostics {
-            collector.add_checked(catalog, *item, Cow::Borrowed(diagnostic));
+            if !collector.repeats_system_typedef(catalog, diagnostic) {
+                collector.add_checked(catalog, *item, Cow::Borrowed(diagnostic));
+            }
         }
         if let Some((user, excess)) = &catalog.instances.excess {
             collector.add_in(catalog, *user, Cow::Borrowed(excess));
@@ -77,6 +79,12 @@ impl<'db> Collector<'db> {
         }
         if wanted.contains(Warning::MisleadingIndentation) {
             collector.add_misleading_statements(catalog);
+        }
+        let items = || segments(db, unit).items().map(AsRef::as_ref).collect();
+        for (item, lint) in lint::across_declarations(catalog.scope, items, wanted) {
+            if collector.holds(&lint, item) {
+                collector.add_checked(catalog, item, Cow::Owned(lint.diagnostic));
+            }
         }
         collector
     }
@@ -164,11 +172,26 @@ impl<'db> Collector<'db> {
         self.list.extend(severity.map(|severity| Unlocated { place, severity, detail, definition: None }));
     }
 
+    /// A program may well supply what only some systems' headers have.
+    fn repeats_system_typedef(&self, catalog: Catalog, found: &diagnostic::Diagnostic) -> bool {
+        let (Some(Warning::TypedefRedefinition), [Note::Declaration(name, _)]) =
+            (found.message.warning(), &found.notes[..])
+        else {
+            return false;
+        };
+        !self.options.no_warnings
+            && catalog.scope.declaration(*name).is_some_and(|first| self.is_from_system_header(first))
+    }
+
+    fn is_from_system_header(&self, place: Place) -> bool {
+        TokenOrigin::of(self.db, self.unit, place.item, Anchor::At(place.token))
+            .is_some_and(|site| site.segment.is_in_system_header(site.origin.position))
+    }
+
     fn is_in_system_header(&self, place: Place, detail: &Detail) -> bool {
         match detail {
             Detail::Preprocessor(segment, problem) => segment.is_in_system_header(problem.position),
-            _ => TokenOrigin::of(self.db, self.unit, place.item, Anchor::At(place.token))
-                .is_some_and(|site| site.segment.is_in_system_header(site.origin.position)),
+            _ => self.is_from_system_header(place),
         }
     }
 

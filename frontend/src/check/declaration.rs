@@ -153,6 +153,8 @@ impl Checker<'_> {
         self.forbid_function_specifiers(declaration);
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
         let ty = if self.scopes.is_cpp() { self.types().forbid_deduced(ty, at, "an alias") } else { ty };
+        self.warn_of_repeated_typedef(name, ty, at);
+        self.keep_cautions(name, attributes.cautions);
         self.declare_name(name, Entity::Type(ty), at);
     }
 

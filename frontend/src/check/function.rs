@@ -109,6 +109,7 @@ impl Checker<'_> {
             overloadable: attributes.overloadable,
             kernel: declaration.is_kernel.then_some(attributes.kernel),
             inlining: attributes.inlining,
+            is_inline: declaration.is_inline,
         };
         let function = match self.scopes.builder().declare_function(&new) {
             Ok(function) => function,
@@ -118,9 +119,7 @@ impl Checker<'_> {
             }
         };
         self.check_label(declaration, function.linkage_name);
-        if !attributes.cautions.is_empty() {
-            self.scopes.builder().add_cautions(function.linkage_name, attributes.cautions);
-        }
+        self.keep_cautions(function.linkage_name, attributes.cautions);
         if let Some((body, suffix)) = body.zip(declaration.function.as_ref()) {
             let parameters = suffix.parameters[..].into();
             let outcome = self.scopes.builder().define_function((name, at), function, parameters, body);

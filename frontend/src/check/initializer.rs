@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Checker;
 use crate::diagnostic::{Note, errors, warnings};
-use crate::syntax::{Symbol, Token, TokenIndex, sym};
+use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Constant, ExprId, ExprKind, Initializer, Static};
 use crate::types::{AddressSpace, RecordKind, Type, TypeKind};
 
@@ -262,8 +262,7 @@ impl Checker<'_> {
         let at = self.tree[value].at;
         let Some(mut ty) = self.next_part(cursor, at) else { return };
         while ty.is_aggregate() && !self.tree.initializes_whole(value, ty) {
-            cursor.first_elision.get_or_insert(at);
-            self.descend(cursor);
+            self.elide_braces(cursor, at);
             ty = self.part_type(*cursor.level()).unwrap_or_else(|| {
                 self.log.error(at, errors::scalar_needs_braces(ty.unqualified()));
                 Type::ERROR
@@ -273,19 +272,39 @@ impl Checker<'_> {
         self.put(cursor, draft, at);
     }
 
-    /// Warns of what a list leaves out, at its `}`. `{}` and `{0}` are the usual ways to clear anything.
-    pub fn report_omissions(&mut self, cursor: &ListCursor, entries: &[Token], end: TokenIndex) {
-        if entries.iter().all(|token| token.symbol() == sym::ZERO) {
-            return;
+    /// Steps into the current part for a value that has no braces around it.
+    pub fn elide_braces(&mut self, cursor: &mut ListCursor, at: TokenIndex) {
+        // In C++ a class that only wraps an array is meant to be initialized as that is.
+        let whole = cursor.level().aggregate.as_class().and_then(|path| self.unit().class(path, at));
+        if whole.is_none_or(|class| class.subobject_count() > 1) {
+            cursor.first_elision.get_or_insert(at);
         }
+        self.descend(cursor);
+    }
+
+    /// Warns of what a list leaves out, at its end. The caller passes over `{}` and `{0}`, the usual ways to clear anything.
+    pub fn report_omissions(&mut self, cursor: &ListCursor, end: TokenIndex) {
         if let Some(at) = cursor.first_elision {
             self.log.warn(at, warnings::missing_braces());
         }
         let Level { aggregate, index } = cursor.path[0];
-        if let Some(id) = aggregate.as_record().filter(|_| !cursor.has_designators && cursor.path.len() == 1)
-            && let Some(field) = self.record(id).and_then(|record| record.fields.get(index as usize).copied())
-            && let Some(name) =
-                field.name.filter(|_| !matches!(field.ty.as_array(), Some((_, None | Some(0)))))
+        let Some(id) = aggregate.as_record().filter(|_| !cursor.has_designators && cursor.path.len() == 1)
+        else {
+            return;
+        };
+        let omitted = match aggregate.as_class().and_then(|path| self.unit().class(path, end)) {
+            Some(class) if class.is_union() => None,
+            Some(class) => (index as u32..class.subobject_count())
+                .filter_map(|field| class.data_member(field))
+                .find(|member| member.initializer.is_none())
+                .map(|member| (member.name, member.ty)),
+            None => self
+                .record(id)
+                .and_then(|record| record.fields.get(index as usize))
+                .map(|field| (field.name, field.ty)),
+        };
+        if let Some((Some(name), ty)) = omitted
+            && !matches!(ty.as_array(), Some((_, None | Some(0))))
         {
             self.log.warn(end, warnings::missing_field_initializer(name));
         }

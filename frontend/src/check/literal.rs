@@ -98,6 +98,14 @@ impl Checker<'_> {
         match literal::number(&spelling.text()) {
             Ok(Number::Integer(integer)) => {
                 let ty = Type::scalar(integer.scalar());
+                // OpenCL reserves a wider type for it.
+                if ty == Type::ULONG
+                    && integer.is_decimal
+                    && !integer.is_unsigned
+                    && !self.dialect.restricts_c()
+                {
+                    self.log.warn(at, warnings::implicitly_unsigned(spelling));
+                }
                 self.tree.constant(if integer.is_long_long { ty.twin() } else { ty }, integer.value, at)
             }
             Ok(Number::Float { digits, suffix }) => {

@@ -2,6 +2,7 @@
 //! and gets a node of the checked tree back; there is no other syntax tree.
 
 mod call;
+mod cautions;
 mod closure;
 mod conditional;
 mod control;

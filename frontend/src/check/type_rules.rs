@@ -271,12 +271,16 @@ impl TypeRules<'_> {
     }
 
     pub fn function_type(&mut self, base: Type, suffix: &FunctionSuffix, at: TokenIndex) -> Type {
+        // A template's argument may have brought the qualifier.
+        if !base.qualifiers().is_empty()
+            && (base.shape().is_some() || base.is_pointer())
+            && !self.is_templated
+        {
+            self.log.warn(at, warnings::qualified_result());
+        }
         let written = if self.dialect.language == Language::Cpp {
             self.cpp_result_type(base, suffix, at)
         } else {
-            if !base.qualifiers().is_empty() && (base.shape().is_some() || base.is_pointer()) {
-                self.log.warn(at, warnings::qualified_result());
-            }
             base
         };
         let result = match self.result_type(written, at) {

@@ -7,7 +7,7 @@ use crate::check::scopes::Meaning;
 use crate::diagnostic::{errors, warnings};
 use crate::index::Usage;
 use crate::scope::{CVariable, Entity, Header, Linkage, VariableDeclaration};
-use crate::syntax::{Symbol, TokenIndex};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Constant, LocalId, Static, StaticId, StmtId, StmtKind, is_immutable};
 use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
 
@@ -110,7 +110,13 @@ impl Checker<'_> {
                 self.tree[id].alignment = self.variable_alignment(&variable);
                 self.bind(name, Meaning::Static(id), at);
             }
-            Home::Program(_) => self.declare_in_program(&mut variable),
+            Home::Program(linkage) => {
+                if name == sym::MAIN && linkage != Some(Linkage::Internal) {
+                    self.log.warn(at, warnings::variable_named_main());
+                }
+                self.keep_cautions(name, declaration.attributes.cautions);
+                self.declare_in_program(&mut variable)
+            }
             Home::Elsewhere => self.declare_extern_in_block(&variable),
             Home::Block { .. } | Home::Nowhere => {}
         }
@@ -267,6 +273,9 @@ impl Checker<'_> {
                     && let Some(value) = self.evaluate(value)
                 {
                     self.tree.constant_locals.insert(local, value);
+                }
+                if draft.is_none() && (variable.ty.is_aggregate() || is_immutable(variable.ty)) {
+                    self.warn_of_unset_constant(variable.name, variable.ty, at);
                 }
                 let initializer = self.private_initializer(draft?);
                 let initializer = self.tree.add(initializer);

@@ -33,6 +33,12 @@ messages! {
     loose_splice() in LooseSplice = "blanks follow this `\\`, and not every compiler joins the lines";
     trigraph() in Trigraphs = "this trigraph is replaced by one character";
     unicode_blank(code: u32) in UnicodeWhitespace = "U+{code:04X} is taken for a space";
+    null_character() in NullCharacter = "this null byte is taken for a space";
+    unicode_homoglyph(code: u32, other: char) in UnicodeHomoglyph = "U+{code:04X} is part of this name, though it looks like `{other}`";
+    unicode_zero_width(code: u32) in UnicodeZeroWidth = "this name holds U+{code:04X}, which cannot be seen";
+    misspelt_directive(name: &str, meant: &str) in UnknownDirectives = "`#{name}` is no directive, so it is not taken for `#{meant}`";
+    unclosed_quote() in InvalidPpToken = "this quote is never closed";
+    unmatched_pack_push() in PragmaPack = "`pack(push)` has no `pack(pop)`";
     misleading_indentation(keyword: Symbol) in MisleadingIndentation =
         "this statement is placed as if the `{keyword}` guarded it, but it comes after";
     unknown_warning_option(option: &str) in UnknownOption = "unknown warning option `-W{option}`";
@@ -78,6 +84,29 @@ messages! {
     reordered_initializer() in Reorder = "this initializer runs earlier than the one before it";
     rgba_component(name: Symbol) in Rgba = "`.{name}` needs OpenCL C 3.0";
     vexing_parse(name: Symbol) in VexingParse = "this declares `{name}` as a function, and not as a variable";
+    implicitly_unsigned(spelling: Symbol) in ImplicitlyUnsigned = "`{spelling}` fits in no signed type, so it is unsigned";
+    typedef_redefinition(name: Symbol) in TypedefRedefinition = "the typedef `{name}` is repeated, which OpenCL C does not allow";
+    tentative_array(name: Symbol) in TentativeArray = "`{name}` never gets a length, so it has one element";
+    variable_named_main() in Main = "a variable with external linkage cannot be named `main` in a valid program";
+    unset_constant(name: Symbol) in DefaultConstVariable = "`{name}` is `const` and has no initializer, so it never gets a value";
+    unset_constant_member(name: Symbol, member: Symbol) in DefaultConstField =
+        "`{name}` has no initializer, so its `const` member `{member}` never gets a value";
+
+    // Classes and functions of C++
+    needless_conversion(ty: Type) in ClassConversion = "a conversion to `{ty}` never calls this function";
+    defaulted_and_deleted(member: Symbol) in DefaultedFunctionDeleted = "this function is `= default`, but the member `{member}` deletes it";
+    deprecated_copy(class: Type, used: &str) in DeprecatedCopy =
+        "`{class}` declares this, so its implicit {used} is deprecated";
+    deprecated_copy_provided(class: Type, used: &str) as deprecated_copy in DeprecatedCopyProvided =
+        "`{class}` declares this, so its implicit {used} is deprecated";
+    inaccessible_base(base: Type, other: Type) in InaccessibleBase = "`{base}` is a base of `{other}` too, so the direct one cannot be named";
+    invalid_offsetof(class: Type) in InvalidOffsetof = "`{class}` has no standard layout, so `offsetof` need not work on it";
+    mismatched_tags(name: Symbol, key: Symbol, earlier: Symbol) in MismatchedTags = "`{name}` is a `{key}` here, but was a `{earlier}`";
+    undefined_inline(name: Symbol) in UndefinedInline = "`{name}` is `inline`, and this unit does not define it";
+    copied_element(name: Symbol, ty: Type) in RangeLoopConstruct = "`{name}` is a copy of each `{ty}`";
+    null_as_bool() in NullConversion = "`nullptr` is converted to `false`";
+    unused_object(class: Type) as unused_value in UnusedValue = "a `{class}` is meant to be used";
+    unused_private_field(name: Symbol) in UnusedPrivateField = "the private member `{name}` is never used";
 
     // Precedence
     assignment_as_condition() in Parentheses = "this condition is an assignment";
@@ -90,6 +119,8 @@ messages! {
     mixed_bitwise(inner: Symbol, outer: Symbol) as binds_first in BitwiseOpParentheses =
         "this `{inner}` is evaluated before the `{outer}`";
     mixed_logical(inner: Symbol, outer: Symbol) as binds_first in LogicalOpParentheses =
+        "this `{inner}` is evaluated before the `{outer}`";
+    overloaded_shift_first(inner: Symbol, outer: Symbol) as binds_first in OverloadedShiftParentheses =
         "this `{inner}` is evaluated before the `{outer}`";
     not_before(inner: Symbol, outer: Symbol) as binds_first in LogicalNotParentheses =
         "this `{inner}` is evaluated before the `{outer}`";
@@ -118,6 +149,7 @@ messages! {
     pointer_size_divided() in SizeofPointerDiv = "this divides the size of a pointer, and not that of an array";
     array_size_divided(element: Type) in SizeofArrayDiv = "this is not the number of elements, each of which is a `{element}`";
     unevaluated_effect() in UnevaluatedExpression = "the operand of `sizeof` is not evaluated, so this changes nothing";
+    invalid_order(access: &str) in AtomicMemoryOrdering = "{access} cannot have this order";
     nonfinite_constant() in NanInfinityDisabled = "this value is not finite, and the options promise that all are";
 
     // Comparisons
@@ -139,6 +171,7 @@ messages! {
         "no `{ty}` equals this literal, so the comparison is always {outcome}";
     pointer_and_character() in PointerCompare = "this compares a pointer with a character, which is taken for null";
     mixed_signs(signed: Type, unsigned: Type) in SignCompare = "`{signed}` is compared as `{unsigned}`, so a negative value is large";
+    case_of_other_enum(own: &str, other: &str) in EnumCompareSwitch = "this `switch` is on the enum `{own}`, and this case is of `{other}`";
     mixed_enums(left: &str, right: &str) in EnumCompare = "this compares values of the enums `{left}` and `{right}`";
 
     // Implicit conversions
@@ -155,12 +188,16 @@ messages! {
     truncated_bit_field(width: u8, value: i128) in BitFieldConstantConversion = "{value} does not fit in a bit-field of {width} bits";
     single_bit_field() in SingleBitConversion = "a signed bit-field of one bit holds this 1 as -1";
     narrowed_integer(from: Type, to: Type) as lossy_conversion in ImplicitIntConversion = "the conversion of `{from}` to `{to}` may drop bits";
+    narrowed_negation(from: Type, to: Type) as lossy_conversion in IntConversionOnNegation = "the conversion of `{from}` to `{to}` may drop bits";
+    tested_float(from: Type) as lossy_conversion in FloatConversion = "this `{from}` is only tested against 0";
     narrowed_to_32_bits(from: Type, to: Type) as lossy_conversion in Shorten64To32 = "the conversion of `{from}` to `{to}` may drop bits";
     changed_sign(from: Type, to: Type) as lossy_conversion in SignConversion = "the conversion of `{from}` to `{to}` may change the sign";
     dropped_fraction(from: Type, to: Type) as lossy_conversion in FloatConversion = "the conversion of `{from}` to `{to}` drops any fraction";
     narrowed_float(from: Type, to: Type) as lossy_conversion in ImplicitFloatConversion = "the conversion of `{from}` to `{to}` may round";
     rounded_integer(from: Type, to: Type) as lossy_conversion in IntFloatConversion = "the conversion of `{from}` to `{to}` may round";
     string_as_bool() in StringConversion = "this string is converted to `true`";
+    enum_and_float(ty: Type) in EnumFloatConversion = "this value of an enum is converted to `{ty}`";
+    enum_in_bit_field(name: &str, width: u8) in BitFieldEnumConversion = "this bit-field of {width} bits cannot hold every enumerator of `{name}`";
     enum_to_enum(from: &str, to: &str) in EnumEnumCast = "a value of the enum `{from}` is converted to the enum `{to}`";
 
     // Pointers
@@ -172,6 +209,13 @@ messages! {
     narrow_integer_cast(from: Type, to: Type) in IntToPointerCast = "`{from}` has fewer bits than `{to}`";
     narrow_integer_cast_to_void(from: Type, to: Type) as narrow_integer_cast in IntToVoidPointerCast =
         "`{from}` has fewer bits than `{to}`";
+    pointer_to_enum(from: Type, to: Type) as narrow_pointer_cast in PointerToEnumCast = "`{to}` has fewer bits than `{from}`";
+    void_pointer_to_enum(from: Type, to: Type) as narrow_pointer_cast in VoidPointerToEnumCast = "`{to}` has fewer bits than `{from}`";
+    void_dereference() in VoidPointerDereference = "this pointer is to `void`, so `*` gives no value";
+    null_argument(name: Symbol) in NonNull = "this argument is null, and `{name}` says that it never is";
+    null_result() in NonNull = "this result is null, and the function says that it never is";
+    dangling_pointer(name: Symbol) in Dangling = "`{name}` points to this temporary, which ends with the declaration";
+    dangling_member(name: Symbol) in DanglingField = "`{name}` ends with the constructor, and a member keeps its address";
     packed_member_address(name: Symbol) in AddressOfPackedMember = "`{name}` is packed, so a pointer to it may be misaligned";
     returned_variable(name: Symbol) as returned_address in ReturnStackAddress = "`{name}` ends when the function returns its address";
     returned_temporary() as returned_address in ReturnStackAddress = "this temporary ends when the function returns its address";
@@ -187,6 +231,12 @@ messages! {
     unchanging_condition() in ForLoopAnalysis = "nothing in the loop changes the variables of this condition";
     stepped_twice(name: Symbol) in ForLoopAnalysis = "`{name}` is stepped both here and in the loop's head";
     deprecated_call(name: Symbol) in Deprecated = "`{name}` is deprecated";
+    invalid_noreturn(name: Symbol) in InvalidNoReturn = "`{name}` is `noreturn`, but returns here";
+    static_in_inline(name: Symbol) in StaticInInline = "each unit has its own `{name}`, and this `inline` function has external linkage";
+    static_local_in_inline(name: Symbol) in StaticLocalInInline = "each unit that has this `inline` function may have its own `{name}`";
+    static_self_init(name: Symbol) in StaticSelfInit = "`{name}` is read by its own initializer";
+    array_parameter(here: &str, earlier: &str) in ArrayParameter = "this parameter has {here}, but its prototype has {earlier}";
+    only_measured(name: Symbol) in UnneededInternal = "`{name}` is only measured, so it gives no code";
     shadow(name: Symbol) in Shadow = "this `{name}` hides another";
     joined_strings() in StringConcatenation = "this string is joined to the one before it";
     sometimes_unset(name: Symbol, outcome: bool) in SometimesUninitialized =

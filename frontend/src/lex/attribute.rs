@@ -99,12 +99,16 @@ impl Attribute {
 }
 
 bitflags::bitflags! {
-    /// The harmless attributes of a function that make a call worth a warning.
+    /// The harmless attributes that can make a use of a name worth a warning.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct CallCautions: u8 {
+    pub(crate) struct CallCautions: u16 {
         const DEPRECATED = 1 << 0;
         const RESULT_IS_NEEDED = 1 << 1;
         const HAS_NO_EFFECTS = 1 << 2;
+        const NEVER_RETURNS = 1 << 3;
+        const RESULT_IS_NOT_NULL = 1 << 4;
+        /// A bit for each of the first ten arguments, and one for all the later ones.
+        const ARGUMENTS_ARE_NOT_NULL = !0 << 5;
     }
 }
 
@@ -112,10 +116,18 @@ impl CallCautions {
     pub fn of_attribute(name: &str) -> Self {
         match without_underscores(name) {
             "deprecated" => Self::DEPRECATED,
-            "warn_unused_result" => Self::RESULT_IS_NEEDED,
+            "warn_unused_result" | "nodiscard" => Self::RESULT_IS_NEEDED,
+            "noreturn" => Self::NEVER_RETURNS,
+            "returns_nonnull" => Self::RESULT_IS_NOT_NULL,
+            "nonnull" => Self::ARGUMENTS_ARE_NOT_NULL,
             "const" | "pure" => Self::HAS_NO_EFFECTS,
             _ => Self::empty(),
         }
+    }
+
+    /// That the argument at a position, from 0, is not null.
+    pub fn not_null(position: usize) -> Self {
+        Self::from_bits_retain(1 << position.saturating_add(5).min(15))
     }
 }
 

@@ -114,6 +114,11 @@ impl<'a> Body<'a> {
         if !self.is_constant(id) || self.is_cast(id) {
             return id;
         }
+        self.first_node(self[id].at).unwrap_or(id)
+    }
+
+    /// The first node that was made at a token.
+    pub fn first_node(&self, at: TokenIndex) -> Option<ExprId> {
         let first_nodes = self.first_nodes.get_or_init(|| {
             let mut first_nodes = vec![None; self.tokens.len()];
             for (id, expr) in self.nodes() {
@@ -123,7 +128,7 @@ impl<'a> Body<'a> {
             }
             first_nodes
         });
-        first_nodes.get(self[id].at.0 as usize).copied().flatten().unwrap_or(id)
+        first_nodes.get(at.0 as usize).copied().flatten()
     }
 
     #[inline]

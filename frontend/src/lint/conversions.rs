@@ -105,6 +105,7 @@ impl Change {
         let (from, to) = (Type::scalar(self.from), Type::scalar(self.to));
         Some(match (self.from.is_float(), self.to) {
             (_, Scalar::Bool) => return None,
+            (false, _) if self.from.is_signed_integer() == self.to.is_signed_integer() => return None,
             (false, _) => warnings::changed_sign(from, to),
             _ if self.to.is_float() => warnings::narrowed_float(from, to),
             _ if self.is_out_of_range() => warnings::constant_out_of_range(to, &shown(self.from, self.bits)),
@@ -157,12 +158,27 @@ pub(super) fn into_bit_field(body: &Body, place: ExprId, value: ExprId) -> Optio
 /// All that `-Wconversion` adds.
 pub(super) fn lossy(body: &Body) -> Vec<Lint> {
     // A shift count only seems to be converted, and `sign-compare` covers the integers of a comparison.
-    let exempt = body.exprs.iter().flat_map(|expr| match expr.kind {
+    let exempt = body.nodes().flat_map(|(id, expr)| match expr.kind {
         ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, _, count)
         | ExprKind::Update { op: BinaryOp::ShiftLeft | BinaryOp::ShiftRight, operand: count, .. } => {
             [Some(count), None]
         }
         ExprKind::Compare(_, left, right) if body[left].ty.is_integer() => [Some(left), Some(right)],
+        // The arms of `?:` are judged by the type that the whole is converted to.
+        ExprKind::Convert(whole)
+            if !body.is_cast(id)
+                && let ExprKind::Conditional(_, then, otherwise) = body[whole].kind =>
+        {
+            [then, otherwise].map(|arm| matches!(body[arm].kind, ExprKind::Convert(_)).then_some(arm))
+        }
+        // A narrow bit-field is an `int` in the tree, whatever it is declared as.
+        ExprKind::Assign(place, value)
+            if body
+                .bit_range(place)
+                .is_some_and(|field| field.declared.bare() == body.type_of(source(body, value))) =>
+        {
+            [Some(value), None]
+        }
         _ => [None; 2],
     });
     let exempt: FxHashSet<ExprId> = exempt.flatten().map(|operand| source(body, operand)).collect();
@@ -195,6 +211,9 @@ fn loss(body: &Body, operand: ExprId, target: Scalar) -> Option<Message> {
             .filter(|change| change.by_default(body).is_none())?
             .under_conversion();
     }
+    if target == Scalar::Bool && body[operand].ty.as_scalar().is_some_and(Scalar::is_float) {
+        return Some(warnings::tested_float(body.type_of(operand)));
+    }
     if target == Scalar::Bool {
         return body.is_string(operand).then(warnings::string_as_bool);
     }
@@ -207,7 +226,11 @@ fn loss(body: &Body, operand: ExprId, target: Scalar) -> Option<Message> {
         (false, true) => return None,
         (false, false) => match (Range::of(body, operand)?, Range::of_type(target)) {
             (range, room) if range.bits > 32 && room.bits == 32 => warnings::narrowed_to_32_bits,
-            (range, room) if range.bits > room.bits => warnings::narrowed_integer,
+            (range, room) if range.bits > room.bits => match body[operand].kind {
+                ExprKind::Negate(_) => warnings::narrowed_negation,
+                _ => warnings::narrowed_integer,
+            },
+            _ if own.is_signed_integer() == target.is_signed_integer() => return None,
             (range, room) if range.may_be_negative && !room.may_be_negative => warnings::changed_sign,
             (range, room) if !range.may_be_negative && room.may_be_negative && range.bits == room.bits => {
                 warnings::changed_sign

@@ -3,10 +3,14 @@
 //! A lint is a function from a node of a [`Body`](body::Body) to a [`Lint`], if it has one to give. [`passes`] calls them, in
 //! one scan of the tree for each tier of warnings. Where clang has the warning, a lint is quiet wherever clang is.
 
+mod atomics;
+mod attributes;
 mod body;
 mod comparisons;
 mod conversions;
+mod declarations;
 mod format;
+mod inline;
 mod names;
 mod operators;
 mod passes;
@@ -27,6 +31,7 @@ mod walk;
 
 use std::sync::OnceLock;
 
+pub use declarations::across_declarations;
 pub use proviso::{Lint, may_mislead, misleading_statements};
 pub use scope::against_scope;
 pub use unit::{

@@ -207,9 +207,9 @@ pub(super) fn self_assignment(body: &Body, id: ExprId, place: ExprId, value: Exp
 }
 
 /// Whether it is `*this`.
-fn is_own_object(body: &Body, id: ExprId) -> bool {
+pub(super) fn is_own_object(body: &Body, id: ExprId) -> bool {
     matches!(body[id].kind, ExprKind::Deref(pointer)
-        if matches!(body[pointer].kind, ExprKind::Local(local) if local.0 == 0 && body[local].name.is_none()))
+        if matches!(body[body.stripped(pointer)].kind, ExprKind::Local(local) if local.0 == 0 && body[local].name.is_none()))
 }
 
 /// `a = a;` for an object of a class, whose operands the tree has in many shapes.

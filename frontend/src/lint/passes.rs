@@ -5,7 +5,7 @@
 
 use super::body::Body;
 use super::{
-    Lint, comparisons, conversions, format, names, operators, pointers, precedence, sequence, sizes,
+    Lint, atomics, comparisons, conversions, format, names, operators, pointers, precedence, sequence, sizes,
     statements, values,
 };
 use crate::dialect::CodeOptions;
@@ -43,6 +43,7 @@ pub(super) fn by_default(body: &Body) -> Vec<Lint> {
             Deref(pointer) => match body[pointer].kind {
                 Offset(..) => is_outside_array |= pointers::index_outside(body, expr).is_some(),
                 Constant(_) => found.add(pointers::null_dereference(body, id)),
+                _ if expr.ty.is_void() => found.add(pointers::void_dereference(body, id)),
                 _ => {}
             },
             Offset(BinaryOp::Add, base, count) if body.spelling(id) == sym::PLUS => {
@@ -84,6 +85,9 @@ pub(super) fn by_default(body: &Body) -> Vec<Lint> {
             Builtin(overload, _) if format::is_printf(&body[overload]) => {
                 found.add(format::mismatch(body, id, false))
             }
+            Builtin(overload, arguments) if let Some(access) = atomics::ordered_access(&body[overload]) => {
+                found.add(atomics::invalid_order(body, id, access, &body[arguments]))
+            }
             _ => {}
         }
     }
@@ -115,6 +119,9 @@ pub(super) fn by_default(body: &Body) -> Vec<Lint> {
             _ => {}
         }
     }
+    if body.is_cpp {
+        only_in_cpp(body, &mut found);
+    }
     let Found(mut found) = found;
     if drops_value {
         found.extend(values::dropped(body));
@@ -129,6 +136,24 @@ pub(super) fn by_default(body: &Body) -> Vec<Lint> {
         found.extend(body.nodes().filter_map(|(id, _)| operators::nonfinite_constant(body, id)));
     }
     found
+}
+
+fn only_in_cpp(body: &Body, found: &mut Found) {
+    for (id, expr) in body.nodes() {
+        match expr.kind {
+            ExprKind::Call(..) => found.add(precedence::overloaded_shift(body, id)),
+            ExprKind::Emplace(place, value) => found.add(pointers::dangling_member(body, place, value)),
+            ExprKind::Static(object) => found.add(values::self_initialization(body, id, object)),
+            _ => {}
+        }
+    }
+    for statement in &body.stmts {
+        if let StmtKind::Initialize(local, initializer) = statement.kind
+            && body[local].ty.is_pointer()
+        {
+            found.add(pointers::dangling_variable(body, local, &body[initializer]));
+        }
+    }
 }
 
 #[inline(always)]

@@ -1,12 +1,13 @@
 //! Pointers that are sure to be null, sure not to be, misaligned, dangling or outside their array.
 
 use super::Lint;
-use super::body::Body;
+use super::body::{Body, REACH};
+use super::operators::is_own_object;
 use super::proviso::Proviso;
 use super::walk::{Access, Event, walk};
 use crate::diagnostic::{Note, warnings};
 use crate::syntax::{TokenKind, sym};
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Initializer, LocalId};
 use crate::types::{Scalar, Type};
 
 /// A constant index that is outside its array, or just past the end: the array, its length and the index.
@@ -110,7 +111,13 @@ pub(super) fn conversion(body: &Body, id: ExprId, operand: ExprId) -> Option<Lin
         .or(to.as_scalar())
         .filter(is_narrow)
         .filter(|_| !body.is_constant(operand) && from != Type::BOOL)?;
+    // The enum is a node of its own after the integer.
+    let mut enums = body.written.enums.iter().take(REACH);
+    let named = enums.find(|&&(named, _)| body[named].kind == ExprKind::Convert(id)).map(|&(_, ty)| ty);
+    let to = named.unwrap_or(to);
     let message = match (from.pointee(), to.pointee()) {
+        (Some(pointee), _) if named.is_some() && pointee.is_void() => warnings::void_pointer_to_enum,
+        (Some(_), _) if named.is_some() => warnings::pointer_to_enum,
         (Some(pointee), _) if pointee.is_void() => warnings::narrow_void_pointer_cast,
         (Some(_), _) => warnings::narrow_pointer_cast,
         (_, Some(pointee)) if pointee.is_void() => warnings::narrow_integer_cast_to_void,
@@ -158,8 +165,40 @@ pub(super) fn returned_address(body: &Body, value: ExprId) -> Option<Lint> {
 }
 
 fn dangling(body: &Body, value: ExprId) -> Option<Lint> {
-    body[value].ty.pointee()?;
-    let (mut id, mut is_address) = (value, true);
+    let object = automatic_object(body, value)?;
+    let ExprKind::Local(local) = body[object].kind else {
+        return Some(Lint::at(body[object].at, warnings::returned_temporary()));
+    };
+    let lint = Lint::at(body[object].at, warnings::returned_variable(body[local].name?));
+    Some(lint.note(Note::At(body[local].at, "it is declared here")))
+}
+
+/// `const int *p = Pair().values;`.
+pub(super) fn dangling_variable(body: &Body, local: LocalId, initializer: &Initializer) -> Option<Lint> {
+    let (&Initializer::Value(value), name) = (initializer, body[local].name?) else { return None };
+    // A reference is a pointer in the tree too, but it keeps its temporary alive.
+    let address = body.stripped(value);
+    if matches!(body[address].kind, ExprKind::AddressOf(_)) && body.spelling(address) != sym::AMP {
+        return None;
+    }
+    let object =
+        automatic_object(body, value).filter(|&id| matches!(body[id].kind, ExprKind::Temporary(..)))?;
+    let is_reference = matches!(body.symbol(body[local].at, -1), sym::AMP | sym::AMP_AMP);
+    (!is_reference).then(|| Lint::at(body[object].at, warnings::dangling_pointer(name)))
+}
+
+/// `View(int n) : pointer(&n) {}`.
+pub(super) fn dangling_member(body: &Body, place: ExprId, value: ExprId) -> Option<Lint> {
+    let ExprKind::Member(whole, _) = body[place].kind else { return None };
+    let object = automatic_object(body, value).filter(|_| is_own_object(body, whole))?;
+    let ExprKind::Local(parameter) = body[object].kind else { return None };
+    Some(Lint::at(body[object].at, warnings::dangling_member(body[parameter].name?)))
+}
+
+/// The private variable or the temporary that a pointer is sure to point into.
+fn automatic_object(body: &Body, pointer: ExprId) -> Option<ExprId> {
+    body[pointer].ty.pointee()?;
+    let (mut id, mut is_address) = (pointer, true);
     loop {
         (id, is_address) = match (body[id].kind, is_address) {
             (
@@ -169,14 +208,18 @@ fn dangling(body: &Body, value: ExprId) -> Option<Lint> {
             (ExprKind::AddressOf(place) | ExprKind::Decay(place), true) => (place, false),
             (ExprKind::Member(whole, _), false) => (whole, false),
             (ExprKind::Deref(pointer), false) => (pointer, true),
-            (ExprKind::Local(local), false) => {
-                let lint = Lint::at(body[id].at, warnings::returned_variable(body[local].name?));
-                return Some(lint.note(Note::At(body[local].at, "it is declared here")));
-            }
-            (ExprKind::Temporary(..), false) => {
-                return Some(Lint::at(body[id].at, warnings::returned_temporary()));
-            }
+            (ExprKind::Local(_) | ExprKind::Temporary(..), false) => return Some(id),
             _ => return None,
         };
     }
+}
+
+/// `*p` for a pointer to `void`, unless it is in `&*p` or is not evaluated.
+#[cold]
+pub(super) fn void_dereference(body: &Body, id: ExprId) -> Option<Lint> {
+    let at = body[id].at;
+    let is_addressed =
+        body.exprs.get(id.0 as usize + 1).is_some_and(|next| next.kind == ExprKind::AddressOf(id));
+    (body.spelling(id) == sym::STAR && !is_addressed && body.symbol(at, -1) != sym::AMP && body.is_live(id))
+        .then(|| Lint::at(at, warnings::void_dereference()))
 }

@@ -1,7 +1,7 @@
 //! Operators that bind otherwise than most readers expect, and have no parentheses to show it.
 
 use super::Lint;
-use super::body::Body;
+use super::body::{Body, REACH, bracket_step};
 use crate::diagnostic::{Message, warnings};
 use crate::syntax::{Symbol, sym};
 use crate::tree::{BinaryOp, ExprId, ExprKind};
@@ -122,4 +122,43 @@ pub(super) fn mixed_operators(body: &Body, outer: ExprId, operand: ExprId) -> Op
     // `a || b && "why"` means the same either way.
     (!body.is_string(left) && !body.is_string(right))
         .then(|| report(body, inner, outer, message).outside_macros())
+}
+
+/// `stream << a == b`. The operands of a call have many shapes, so this goes by the tokens.
+#[inline]
+pub(super) fn overloaded_shift(body: &Body, call: ExprId) -> Option<Lint> {
+    let (at, shift) = (body[call].at, body.spelling(call));
+    if !matches!(shift, sym::SHL | sym::SHR) {
+        return None;
+    }
+    let mut depth = 0;
+    let outer = (1..REACH as i32).map(|offset| body.symbol(at, offset)).find(|&symbol| {
+        depth += bracket_step(symbol);
+        let binds_no_tighter = matches!(
+            symbol,
+            sym::SHL
+                | sym::SHR
+                | sym::LT
+                | sym::GT
+                | sym::LE
+                | sym::GE
+                | sym::EQ_EQ
+                | sym::NE
+                | sym::AMP
+                | sym::CARET
+                | sym::PIPE
+                | sym::AMP_AMP
+                | sym::PIPE_PIPE
+                | sym::QUESTION
+                | sym::COLON
+                | sym::COMMA
+                | sym::SEMICOLON
+        );
+        depth < 0 || (depth == 0 && binds_no_tighter)
+    })?;
+    // A `<` may open a template's arguments.
+    matches!(outer, sym::LE | sym::GE | sym::EQ_EQ | sym::NE).then(|| {
+        Lint::at(at, warnings::overloaded_shift_first(shift, outer))
+            .help("add parentheses to show what is meant")
+    })
 }

@@ -22,6 +22,7 @@ pub(super) enum Proviso {
     /// That, and the token after the anchor is further to the right than this one.
     AdjacentAndIndented(TokenIndex),
     InMainFile,
+    InHeader,
 }
 
 impl From<Diagnostic> for Lint {
@@ -90,6 +91,12 @@ impl Lint {
             let (file, spot) = segment.spot(origin(token)?.position);
             Some(file.source.column(spot))
         };
+        let is_in_main_file = || {
+            let is_main = |file: &OpenFile| file.path == main.path;
+            segment.files().iter().any(is_main)
+                && (segment.files().iter().all(is_main)
+                    || origin(anchor).is_some_and(|origin| segment.is_in(main, origin.position)))
+        };
         match &self.proviso {
             None => true,
             Some(Proviso::NotInMacroText) => origin(anchor).is_none_or(|origin| origin.written_by.is_none()),
@@ -98,10 +105,8 @@ impl Lint {
             Some(Proviso::AdjacentAndIndented(keyword)) => {
                 is_adjacent() && column(anchor + 1) > column(keyword.0)
             }
-            Some(Proviso::InMainFile) => {
-                segment.files().iter().any(|file| file.path == main.path)
-                    && origin(anchor).is_some_and(|origin| segment.is_in(main, origin.position))
-            }
+            Some(Proviso::InMainFile) => is_in_main_file(),
+            Some(Proviso::InHeader) => !is_in_main_file(),
         }
     }
 }

@@ -5,69 +5,69 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::body::Body;
-use super::proviso::Proviso;
-use super::walk::{Event, walk};
-use super::{Lint, names};
+use super::body::{Body, DEPTH};
+use super::range::Range;
+use super::{Lint, attributes, inline, names};
 use crate::diagnostic::{Note, Warning, Warnings, warnings};
-use crate::lex::CallCautions;
+use crate::scope::cpp::{Subject, Traits};
 use crate::scope::{Checked, Entity, View};
-use crate::syntax::{Symbol, Token, TokenIndex, TokenKind};
-use crate::tree::{ExprId, ExprKind, StmtKind, Switch};
-use crate::types::Path;
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
+use crate::tree::{ExprId, ExprKind, Stmt, StmtId, StmtKind, Switch};
+use crate::types::{Path, Scalar};
+
+const ENUM_MISTAKES: Warnings =
+    Warnings::of(&[Warning::Switch, Warning::EnumCompare, Warning::EnumCompareSwitch, Warning::EnumEnumCast]);
+const ENUM_CONVERSIONS: Warnings =
+    Warnings::of(&[Warning::BitFieldEnumConversion, Warning::EnumFloatConversion]);
 
 /// `tokens` are those of the definition's item, and `view` is the scope as it sees it.
 pub fn against_scope(checked: &Checked, tokens: &[Token], view: View, wanted: Warnings) -> Vec<Lint> {
     let mut found = Vec::new();
     let Some(body) = &Body::new(checked, tokens) else { return found };
     let has_enums = !(body.written.enums.is_empty() && body.written.enum_targets.is_empty());
-    let enum_warnings = Warnings::of(&[Warning::Switch, Warning::EnumCompare, Warning::EnumEnumCast]);
-    if (has_enums || body.is_cpp && !body.switches.is_empty()) && wanted.meets(enum_warnings) {
-        let forgotten = body.written.enums.iter().filter_map(|&(id, ty)| Some((id, ty.as_enum()?))).collect();
-        found.extend(Enums { body, view, forgotten }.mistakes());
+    if (has_enums || body.is_cpp && !body.switches.is_empty()) && wanted.meets(ENUM_MISTAKES) {
+        found.extend(Enums::new(body, view).mistakes());
     }
-    let call_warnings = Warnings::of(&[Warning::Deprecated, Warning::UnusedResult, Warning::UnusedValue]);
-    if view.has_cautions() && wanted.meets(call_warnings) {
-        found.extend(calls(body, view));
+    if wanted.meets(ENUM_CONVERSIONS) {
+        found.extend(Enums::new(body, view).conversions());
+    }
+    if wanted.meets(attributes::WARNINGS) {
+        found.extend(attributes::broken_promises(body, view));
+    }
+    if wanted.meets(inline::WARNINGS) {
+        found.extend(inline::mistakes(body, view));
     }
     if wanted.contains(Warning::Shadow) {
-        found.extend(names::variables(body).filter_map(|(at, name)| hidden_global(view, name, at)));
+        found.extend(names::variables(body).filter_map(|(at, name)| hidden_outside(body, view, name, at)));
     }
     found.retain(|lint| lint.is_among(wanted));
     found
 }
 
-fn hidden_global(view: View, name: Symbol, at: TokenIndex) -> Option<Lint> {
-    matches!(view.name(name)?, Entity::CVariable(_)).then(|| {
-        Lint::at(at, warnings::shadow(name)).note(Note::Declaration(name, "the other is declared here"))
-    })
-}
-
-fn calls(body: &Body, view: View) -> Vec<Lint> {
-    let with = |id: ExprId, caution| matches!(body[id].kind, ExprKind::Call(name, _) if view.cautions(name).intersects(caution));
-    let deprecated = body.nodes().filter(|&(id, _)| with(id, CallCautions::DEPRECATED));
-    let mut found: Vec<_> = deprecated
-        .map(|(id, call)| Lint::at(call.at, warnings::deprecated_call(body.spelling(id))))
-        .collect();
-    // What is deprecated itself may call its like.
-    if view.cautions(body.checked.header.linkage_name).contains(CallCautions::DEPRECATED) {
-        found.clear();
-    }
-    let drops = |id| {
-        with(id, CallCautions::RESULT_IS_NEEDED | CallCautions::HAS_NO_EFFECTS) && !body[id].ty.is_void()
+/// A variable of a function that hides one of the file scope, or in C++ one of a namespace or a member.
+fn hidden_outside(body: &Body, view: View, name: Symbol, at: TokenIndex) -> Option<Lint> {
+    const OTHER: &str = "the other is declared here";
+    let lint = || Lint::at(at, warnings::shadow(name));
+    let Some((program, job)) = view.program().zip(body.checked.answers.job.as_ref()) else {
+        return matches!(view.name(name)?, Entity::CVariable(_))
+            .then(|| lint().note(Note::Declaration(name, OTHER)));
     };
-    if body.stmts.iter().any(|statement| matches!(statement.kind, StmtKind::Expr(value) if drops(value))) {
-        walk(body.checked, |event| match event {
-            Event::Discard(id) if drops(id) && with(id, CallCautions::RESULT_IS_NEEDED) => {
-                found.push(Lint::at(body[id].at, warnings::unused_result(body.spelling(id))))
-            }
-            Event::Discard(id) if drops(id) => {
-                found.push(Lint::at(body[id].at, warnings::unused_value()).provided(Proviso::NotInMacroText))
-            }
-            _ => {}
-        });
+    let Subject::Function(function) = &job.subject else { return None };
+    let hidden = function.path.owner().ancestors().find_map(|scope| match scope.is_type() {
+        true => Some(program.class(scope)?.members.get(&name)?.entity.clone()),
+        false => program.name(scope, name, Some(job.implementation.item)),
+    });
+    // A constructor's parameter is often named after the member that it is for.
+    let is_for_member = function.name() == sym::CONSTRUCTOR && Some(at) < body.checked.header.body;
+    match hidden? {
+        Entity::Variable(variable) => Some(lint().note(Note::Elsewhere(variable.at, OTHER.into()))),
+        Entity::Field(..)
+            if function.receiver.is_some() && !function.is(Traits::LAMBDA) && !is_for_member =>
+        {
+            Some(lint())
+        }
+        _ => None,
     }
-    found
 }
 
 /// In C++ the tree has the types, so this needs no scope.
@@ -98,7 +98,69 @@ struct Enums<'a> {
     forgotten: FxHashMap<ExprId, Path>,
 }
 
-impl Enums<'_> {
+impl<'a> Enums<'a> {
+    fn new(body: &'a Body<'a>, view: View<'a>) -> Self {
+        let forgotten = body.written.enums.iter().filter_map(|&(id, ty)| Some((id, ty.as_enum()?))).collect();
+        Self { body, view, forgotten }
+    }
+
+    fn conversions(&self) -> Vec<Lint> {
+        let (body, mut found) = (self.body, Vec::new());
+        for (_, expr) in body.nodes() {
+            match expr.kind {
+                ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right)
+                    if body[left].ty.as_scalar().is_some_and(Scalar::is_float) =>
+                {
+                    let written = [left, right]
+                        .map(|side| if body.is_constant(side) { body.unfolded(side) } else { side });
+                    let enums = written.into_iter().filter(|&side| self.of(side).is_some());
+                    found.extend(
+                        enums.map(|side| {
+                            Lint::at(body[side].at, warnings::enum_and_float(body.type_of(left)))
+                        }),
+                    );
+                }
+                ExprKind::Assign(place, value) => found.extend(self.in_bit_field(place, value)),
+                _ => {}
+            }
+        }
+        found
+    }
+
+    fn in_bit_field(&self, place: ExprId, value: ExprId) -> Option<Lint> {
+        let body = self.body;
+        let field = body.bit_range(place).filter(|_| !body.is_constant(value))?;
+        let path = self.of_value(value)?;
+        let fits = |&enumerator: &i128| {
+            let Range { bits, may_be_negative } = Range::of_value(enumerator);
+            let sign = u32::from(field.is_signed && !may_be_negative);
+            (field.is_signed || !may_be_negative) && bits + sign <= field.width.into()
+        };
+        let message = warnings::enum_in_bit_field(&path.name()?.text(), field.width);
+        (!self.enumerators(path)?.keys().all(fits)).then(|| Lint::at(body[value].at, message))
+    }
+
+    /// The cases of C++ whose values are enumerators of another enum than `own`.
+    fn cases_of_other_enums(&self, own: Path, switch: &Switch) -> Vec<Lint> {
+        let body = self.body;
+        let StmtKind::Block(list) = body[switch.body].kind else { return Vec::new() };
+        let lint = |&statement: &StmtId| {
+            let Stmt { kind: StmtKind::Label(_), at } = body[statement] else { return None };
+            let start = if body.symbol(at, 0) == sym::CASE { at.0 + 1 } else { at.0 };
+            let mut tokens = (start..).take(DEPTH as usize).map(TokenIndex);
+            let name = tokens.find(|&at| {
+                body.symbol(at, 0) != sym::COLON_COLON && body.symbol(at, 1) != sym::COLON_COLON
+            })?;
+            let value = (start..=name.0).find_map(|at| body.first_node(TokenIndex(at)));
+            let other = body[value.filter(|_| body.symbol(name, 1) == sym::COLON)?]
+                .ty
+                .as_enum()
+                .filter(|&other| other != own)?;
+            Some(Lint::at(name, warnings::case_of_other_enum(&own.name()?.text(), &other.name()?.text())))
+        };
+        body[list].iter().filter_map(lint).collect()
+    }
+
     fn mistakes(&self) -> Vec<Lint> {
         let (body, mut found) = (self.body, Vec::new());
         for statement in body.stmts.iter().filter(|_| !body.switches.is_empty()) {
@@ -176,6 +238,9 @@ impl Enums<'_> {
             if unhandled.extract_if(first..=first + i128::from(case.further), |_, _| true).count() == 0 {
                 foreign.insert(case.label, first);
             }
+        }
+        if body.is_cpp {
+            found.extend(self.cases_of_other_enums(path, switch));
         }
         let name = path.name().map(Symbol::text).unwrap_or_default();
         for statement in body.stmts.iter().filter(|_| !foreign.is_empty()) {

@@ -92,11 +92,8 @@ pub(super) fn dangling_else(body: &Body, mut then: StmtId) -> Option<Lint> {
 }
 
 pub(super) fn switch_on_truth(body: &Body, keyword: TokenIndex, value: ExprId) -> Option<Lint> {
-    let is_test = matches!(
-        body[body.stripped(value)].kind,
-        ExprKind::Compare(..) | ExprKind::Logical(..) | ExprKind::Not(_)
-    );
-    (is_test && body.is_truth(value) && !body.is_cpp).then(|| Lint::at(keyword, warnings::switch_on_truth()))
+    (!body.is_constant(value) && body.is_truth(value) && !body.is_instance())
+        .then(|| Lint::at(keyword, warnings::switch_on_truth()))
 }
 
 pub(super) fn empty_init_statement(body: &Body, at: TokenIndex) -> Option<Lint> {

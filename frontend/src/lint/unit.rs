@@ -261,9 +261,7 @@ fn must_be_used(scope: &FileScope, header: &Header, head: &[Token]) -> bool {
 /// A header offers its inline functions to whoever wants them.
 fn never_used(header: &Header, head: &[Token]) -> Lint {
     let lint = Lint::at(header.at, warnings::unused_function(header.name));
-    let is_inline =
-        head.iter().any(|token| matches!(token.symbol(), sym::INLINE | sym::__INLINE | sym::__INLINE__));
-    if is_inline { lint.provided(Proviso::InMainFile) } else { lint }
+    if head.iter().any(super::inline::is_inline) { lint.provided(Proviso::InMainFile) } else { lint }
 }
 
 /// The main file's variables with internal linkage whose names the unit has only once. `items` are all of the unit's.

@@ -4,15 +4,15 @@ use rustc_hash::FxHashSet;
 use spirv::OpenclStd100Op;
 
 use super::Lint;
-use super::body::{Body, DEPTH};
+use super::body::{Body, DEPTH, REACH};
 use super::proviso::Proviso;
 use super::statements::enclosing_parenthesis;
 use super::walk::{Event, walk};
 use crate::builtins::Overload;
 use crate::builtins::lowering::Lowering;
 use crate::diagnostic::warnings;
-use crate::syntax::{TokenIndex, TokenKind, sym};
-use crate::tree::{Comparison, ExprId, ExprKind};
+use crate::syntax::{Token, TokenIndex, TokenKind, sym};
+use crate::tree::{Comparison, ExprId, ExprKind, StaticId};
 
 /// Whether a builtin does nothing but give a result.
 pub(super) fn is_pure(overload: &Overload) -> bool {
@@ -146,4 +146,22 @@ pub(super) fn joined_strings(body: &Body, id: ExprId) -> Option<Lint> {
             .help("add a comma, or parentheses if they are one")
             .outside_macros()
     })
+}
+
+/// `static int n = n + 1;`, in an initializer that has only names, numbers and arithmetic before the use.
+pub(super) fn self_initialization(body: &Body, id: ExprId, object: StaticId) -> Option<Lint> {
+    let (name, declared, at) = (body[object].name?, body[object].at, body[id].at);
+    let before =
+        body.tokens.get(declared.0 as usize + 2..at.0 as usize).filter(|before| before.len() <= REACH)?;
+    let is_plain = |token: &Token| match token.symbol() {
+        sym::PLUS | sym::MINUS | sym::STAR | sym::SLASH => true,
+        symbol => {
+            matches!(token.kind(), TokenKind::Number | TokenKind::Identifier)
+                && !body.checked.dialect.keywords().contains(symbol)
+        }
+    };
+    let is_mistake = body.symbol(declared, 1) == sym::EQ
+        && body[object].ty.shape().is_some()
+        && before.iter().all(is_plain);
+    is_mistake.then(|| Lint::at(at, warnings::static_self_init(name)))
 }

@@ -5,7 +5,7 @@ use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
 use crate::diagnostic::{errors, warnings};
 use crate::lex::{Attribute, CallCautions};
 use crate::scope::Inlining;
-use crate::syntax::{TokenIndex, TokenKind, sym};
+use crate::syntax::{Token, TokenIndex, TokenKind, sym};
 use crate::tree::Unroll;
 use crate::types::{AddressSpace, Type};
 
@@ -62,6 +62,8 @@ impl Parser<'_, '_> {
             let known = Attribute::scoped(vendor.as_deref(), &name);
             if known.is_some() || Attribute::gnu(&name).is_some_and(Attribute::changes_meaning) {
                 self.attribute(known, attributes)?;
+            } else if vendor.is_none() && matches!(&*name, "deprecated" | "nodiscard" | "noreturn") {
+                attributes.cautions |= CallCautions::of_attribute(&name);
             }
             self.skip_to(&[sym::COMMA, sym::R_BRACKET]);
             self.eat(sym::COMMA);
@@ -143,7 +145,10 @@ impl Parser<'_, '_> {
             }
             Some(Attribute::UnrollHint) => attributes.unroll = Unroll::Fully,
             Some(Attribute::Harmless) => {
-                attributes.cautions |= CallCautions::of_attribute(&name.text());
+                attributes.cautions |= match CallCautions::of_attribute(&name.text()) {
+                    CallCautions::ARGUMENTS_ARE_NOT_NULL if has_operands => self.listed_arguments(),
+                    cautions => cautions,
+                };
                 self.skip_operands();
             }
             Some(Attribute::Unsupported) => {
@@ -156,6 +161,18 @@ impl Parser<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Those that the operands of `nonnull` name by plain numbers, and that have bits of their own.
+    fn listed_arguments(&self) -> CallCautions {
+        let operands = self.tokens[self.position + 1..self.past_group(self.position)]
+            .split(|token| matches!(token.symbol(), sym::COMMA | sym::R_PAREN));
+        let position = |operand: &[Token]| match operand {
+            [number] => number.symbol().text().parse::<usize>().ok()?.checked_sub(1),
+            _ => None,
+        };
+        operands.filter_map(position).map(CallCautions::not_null).collect::<CallCautions>()
+            - CallCautions::not_null(usize::MAX)
     }
 
     fn skip_operands(&mut self) {

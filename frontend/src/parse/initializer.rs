@@ -98,7 +98,9 @@ impl Parser<'_, '_> {
             Ok(())
         })?;
         let end = self.position - 1;
-        self.check.report_omissions(&cursor, &self.tokens[first..end], TokenIndex(end as u32));
+        if self.tokens[first..end].iter().any(|token| token.symbol() != sym::ZERO) {
+            self.check.report_omissions(&cursor, TokenIndex(end as u32));
+        }
         Ok(whole.map_or_else(|| cursor.finish(), |string| self.check.draft_of(string, ty)))
     }
 

@@ -117,6 +117,9 @@ impl Parser<'_, '_> {
         let ty = self.type_name()?;
         self.expect(sym::COMMA)?;
         let (name, name_at) = self.expect_name()?;
+        if self.is_cpp {
+            self.check.warn_of_offsetof(ty, at);
+        }
         let whole = self.check.place_at_null(ty, at);
         let member = self.check.member(whole, name, name_at);
         let part = self.postfix(member)?;

@@ -151,7 +151,9 @@ impl Parser<'_, '_> {
     /// `enumerator: name attributes (= conditional)?`
     fn enumerator(&mut self, enumerators: &mut EnumBuilder) -> Parsed<()> {
         let (name, at) = self.expect_name()?;
-        self.attributes(&mut Attributes::default())?;
+        let mut attributes = Attributes::default();
+        self.attributes(&mut attributes)?;
+        self.check.keep_cautions(name, attributes.cautions);
         let value = if self.eat(sym::EQ) { Some(self.nested(Self::conditional)?) } else { None };
         self.check.add_enumerator(enumerators, name, value, at);
         Ok(())

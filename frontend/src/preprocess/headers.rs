@@ -19,5 +19,6 @@ const EMPTY: [(&str, &str); 2] = [("opencl-c.h", ""), ("opencl-c-base.h", "")];
 
 pub(super) fn built_in(name: &str) -> Option<OpenFile> {
     let &(_, text) = FREESTANDING.iter().chain(&EMPTY).find(|(known, _)| *known == name)?;
-    Some(OpenFile::new(&Path::new("<built-in>").join(name), Arc::new(SourceFile::new(text.into()))))
+    let file = OpenFile::new(&Path::new("<built-in>").join(name), Arc::new(SourceFile::new(text.into())));
+    Some(OpenFile { is_system: true, ..file })
 }

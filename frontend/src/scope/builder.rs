@@ -11,7 +11,7 @@ use super::{
     merged_type,
 };
 use crate::builtins::{self, Argument, Builtin};
-use crate::diagnostic::{Diagnostic, Message, Note, errors};
+use crate::diagnostic::{Diagnostic, Message, Note, errors, warnings};
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::lex::CallCautions;
@@ -43,6 +43,7 @@ pub(crate) struct FunctionDeclaration {
     pub overloadable: bool,
     pub kernel: Option<KernelAttributes>,
     pub inlining: Inlining,
+    pub is_inline: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +88,10 @@ impl ScopeBuilder {
             let GlobalSymbol { ty, definition, .. } = self.scope.symbols[&name];
             if definition.is_none() {
                 // An array whose length is never given has one element.
+                if matches!(ty.as_array(), Some((_, None))) {
+                    let warning = Diagnostic::new(place.token, warnings::tentative_array(name));
+                    self.scope.diagnostics.push((place.item, warning));
+                }
                 let ty =
                     ty.as_array().map_or(ty, |(element, length)| Type::array(element, length.or(Some(1))));
                 let role = Role::Variable { alignment };
@@ -204,6 +209,7 @@ impl ScopeBuilder {
             return Err(conflict(name, at, errors::conflicting_types(name, new.function.ty, earlier)));
         }
         let function = earlier.unwrap_or(new.function);
+        let now = self.now();
         let symbol = self.symbol(function.linkage_name, function.ty, new.linkage, at);
         if symbol.ty != function.ty {
             return Err(conflict(name, at, errors::linkage_name_taken(name, function.linkage_name)));
@@ -218,6 +224,7 @@ impl ScopeBuilder {
             symbol.kernel = Some(attributes.or(symbol.kernel.unwrap_or_default()));
         }
         symbol.inlining = new.inlining.or(symbol.inlining);
+        symbol.inline_since = symbol.inline_since.or(new.is_inline.then_some(now));
         if earlier.is_none() {
             let entity = match current {
                 None if !new.overloadable => Entity::CFunction(function),
@@ -312,7 +319,15 @@ impl ScopeBuilder {
     ) -> &mut GlobalSymbol {
         let first_declared = self.place(at);
         let inlining = Inlining::Unspecified;
-        let new = GlobalSymbol { ty, linkage, definition: None, first_declared, kernel: None, inlining };
+        let new = GlobalSymbol {
+            ty,
+            linkage,
+            definition: None,
+            first_declared,
+            kernel: None,
+            inlining,
+            inline_since: None,
+        };
         self.scope.symbols.entry(linkage_name).or_insert(new)
     }
 

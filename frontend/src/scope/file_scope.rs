@@ -39,7 +39,7 @@ pub struct FileScope {
     /// The enums of C that have names, with their enumerators.
     pub(super) enums: FxHashMap<Path, (Moment, Enumerators)>,
     pub(super) enumerators: FxHashMap<Symbol, (Moment, Path)>,
-    /// By linkage name, for the functions of C that have any.
+    /// For the names of C that have any. Those of a function are under its linkage name.
     pub(super) cautions: FxHashMap<Symbol, (Moment, CallCautions)>,
 }
 
@@ -129,6 +129,8 @@ pub struct GlobalSymbol {
     pub first_declared: Place,
     pub(crate) kernel: Option<KernelAttributes>,
     pub(crate) inlining: Inlining,
+    /// When a declaration of C first says `inline`.
+    pub(crate) inline_since: Option<Moment>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -228,6 +230,17 @@ impl<'a> View<'a> {
 
     pub(crate) fn enum_of(self, enumerator: Symbol) -> Option<Path> {
         self.so_far(self.scope.enumerators.get(&enumerator)).copied()
+    }
+
+    pub(crate) fn is_internal(self, linkage_name: Symbol) -> bool {
+        self.scope.symbol(linkage_name).is_some_and(|symbol| symbol.linkage == Linkage::Internal)
+    }
+
+    pub(crate) fn is_inline(self, linkage_name: Symbol) -> bool {
+        self.scope
+            .symbol(linkage_name)
+            .and_then(|symbol| symbol.inline_since)
+            .is_some_and(|since| since <= self.moment)
     }
 
     pub(crate) fn has_cautions(self) -> bool {

@@ -5,6 +5,7 @@
 //! pass over it as they do over a mistake.
 
 mod answers;
+mod cautions;
 mod classes;
 mod declarations;
 mod effects;

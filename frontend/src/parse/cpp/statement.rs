@@ -34,7 +34,10 @@ impl Parser<'_, '_> {
         let value = rule(self)?;
         let value = match purpose {
             Purpose::Effect if self.ends_statement_expression() => self.check.result_of_statements(value),
-            Purpose::Effect => self.check.for_effect(value),
+            Purpose::Effect => {
+                self.check.warn_of_dropped_object(value);
+                self.check.for_effect(value)
+            }
             Purpose::Condition => self.check.cpp_condition(value),
             Purpose::Switch => self.check.switch_operand(value),
         };
@@ -205,7 +208,9 @@ impl Parser<'_, '_> {
 
         let (first, is_reached) = (self.pending_stmts.len(), self.check.control.is_reachable());
         self.local_variable(&declaration, |parser| {
-            Ok(Init::Copy(parser.check.current_element(&iteration, colon)))
+            let element = parser.check.current_element(&iteration, colon);
+            parser.check.warn_of_copied_element(&declaration, element);
+            Ok(Init::Copy(element))
         })?;
         let (body, _) = self.loop_body()?;
         self.check.control.set_reachable(is_reached);

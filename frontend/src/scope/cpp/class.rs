@@ -6,6 +6,7 @@ use bitflags::bitflags;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frame, Function, Spot};
+use crate::lex::CallCautions;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, Record, Type};
@@ -31,6 +32,7 @@ pub(crate) struct Class {
     /// The bases whose constructors it inherits.
     pub inherits: Vec<Path>,
     pub traits: ClassTraits,
+    pub cautions: CallCautions,
     /// `None` until its closing brace, and for an enum.
     pub record: Option<Arc<Record>>,
 }
@@ -116,6 +118,7 @@ impl Class {
             friend_functions: Vec::new(),
             inherits: Vec::new(),
             traits: ClassTraits::empty(),
+            cautions: CallCautions::empty(),
             record: None,
         }
     }

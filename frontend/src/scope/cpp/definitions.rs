@@ -46,6 +46,7 @@ impl FileScope {
                 first_declared,
                 kernel: None,
                 inlining: Inlining::Unspecified,
+                inline_since: None,
             };
             scope.symbols.insert(header.linkage_name, symbol);
             scope.definitions.push(definition);

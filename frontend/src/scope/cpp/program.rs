@@ -241,6 +241,11 @@ impl Program {
         self.tables().classes.get(&path).cloned()
     }
 
+    /// In no particular order.
+    pub(crate) fn classes(&self) -> Vec<Arc<Class>> {
+        self.tables().classes.values().cloned().collect()
+    }
+
     pub(crate) fn template(&self, path: Path) -> Option<Arc<Template>> {
         self.tables().templates.get(&path).cloned()
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bitflags::bitflags;
 
 use super::{Frame, Head, ItemKey, Spot, Visibility};
+use crate::lex::CallCautions;
 use crate::mangle;
 use crate::scope::{Inlining, KernelAttributes, Linkage};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -60,6 +61,7 @@ pub(crate) struct Function {
     /// The attributes of all its declarations so far.
     pub kernel: KernelAttributes,
     pub inlining: Inlining,
+    pub cautions: CallCautions,
     /// One that its class gives it, where that class is itself made on demand.
     pub implementation: Option<Implementation>,
     pub linkage_name: LinkageName,
@@ -73,6 +75,7 @@ pub(crate) struct Variable {
     pub traits: Traits,
     /// What its first declaration asks for.
     pub alignment: Option<u64>,
+    pub cautions: CallCautions,
     pub at: Spot,
     pub implementation: Option<Implementation>,
     pub linkage_name: LinkageName,
@@ -233,6 +236,13 @@ impl Subject {
         match self {
             Subject::Function(function) => function.traits,
             Subject::Variable(variable) => variable.traits,
+        }
+    }
+
+    pub fn cautions(&self) -> CallCautions {
+        match self {
+            Subject::Function(function) => function.cautions,
+            Subject::Variable(variable) => variable.cautions,
         }
     }
 

@@ -331,6 +331,10 @@ impl Checker<'_> {
             parts.filter_map(|part| self.unit().class(part, class.at.token)).collect();
         class.traits |= traits_of(&class, &parts);
         class.traits.set(ClassTraits::FINAL, is_final);
+        class.cautions = attributes.cautions;
+        if !class.frame.is_templated {
+            self.warn_of_class(&class);
+        }
         let record = self.laid_out(record, attributes, LayoutRules::Cpp { is_pod: declares_pod(&class) });
         class.record = record.map(|record| Arc::new(class_record(record, &class, &parts)));
         if let Some(record) = &class.record {

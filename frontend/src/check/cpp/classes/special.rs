@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::check::Checker;
 use crate::check::cpp::Call;
 use crate::diagnostic::{Note, errors};
+use crate::lex::CallCautions;
 use crate::scope::cpp::{
     Class, Function, Implementation, LinkageName, Overloads, Postponed, Subject, Traits, Visibility,
 };
@@ -81,6 +82,9 @@ impl Checker<'_> {
     pub fn is_trivial(&mut self, function: &Arc<Function>, at: TokenIndex) -> bool {
         // Even so, `noexcept` has to know of it.
         self.effects.calls.extend(function.noexcept_condition.is_some().then(|| function.clone()));
+        if function.is(Traits::DEFAULTED) {
+            self.warn_of_deprecated_copy(function, at);
+        }
         function.is(Traits::DEFAULTED)
             && !function.is(Traits::DELETED)
             && self.unit().body(Subject::Function(function.clone()), at).is_some_and(|body| {
@@ -268,6 +272,7 @@ fn implicit_member(
         noexcept_condition: None,
         kernel: KernelAttributes::default(),
         inlining: Inlining::Unspecified,
+        cautions: CallCautions::empty(),
         implementation: Some(Implementation::new(class.frame.clone(), class.at, ty, traits)),
         linkage_name: LinkageName::default(),
     })

@@ -44,6 +44,9 @@ impl Checker<'_> {
         };
         let mut fresh = self.function_in(owner, declaration, templated, ending);
         self.check_declaration(&fresh, declaration, ending);
+        if name.id == sym::CONVERSION {
+            self.warn_of_needless_conversion(&fresh);
+        }
         let is_specialization =
             name.arguments.is_some() || templated.is_some_and(|t| t.own_head().is_none() && !t.is_replay);
         if scope.is_none() && !is_specialization && name.qualifier.is_none() {
@@ -153,6 +156,7 @@ impl Checker<'_> {
             at,
             kernel: attributes.kernel,
             inlining: attributes.inlining,
+            cautions: attributes.cautions,
             implementation: None,
             linkage_name: LinkageName::new(attributes.linkage_name),
         }
@@ -267,6 +271,7 @@ impl Checker<'_> {
                     traits,
                     kernel: fresh.kernel.or(earlier.kernel),
                     inlining: fresh.inlining.or(earlier.inlining),
+                    cautions: fresh.cautions | earlier.cautions,
                     linkage_name: LinkageName::new(earlier.linkage_name.label),
                     ..earlier.clone()
                 });

@@ -152,6 +152,7 @@ impl Checker<'_> {
             traits,
             alignment: attributes.alignment,
             at: self.env.spot(at),
+            cautions: attributes.cautions,
             implementation: Some(implementation),
             linkage_name: LinkageName::default(),
         }

@@ -7,7 +7,7 @@ use super::initializer_list::listed_type;
 use crate::check::cpp::Reread;
 use crate::check::tree::{Category, Designator, ListEntry};
 use crate::check::{Checker, Draft, ListCursor};
-use crate::diagnostic::errors;
+use crate::diagnostic::{errors, warnings};
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::TokenIndex;
 use crate::tree::{Constant, Expr, ExprId, ExprKind, Initializer, fold};
@@ -96,7 +96,12 @@ impl Checker<'_> {
             [only] if is_direct && self.tree[only].ty.as_class().is_some() => {
                 self.direct_initialize(to, &[only], at)
             }
-            [only] => self.without_narrowing(to, only),
+            [only] => {
+                if self.tree.is_list(only) && to.as_scalar().is_some() {
+                    self.log.warn(self.tree[only].at, warnings::many_braces());
+                }
+                self.without_narrowing(to, only)
+            }
             _ => self.invalid(at, errors::too_many_initializers(to.bare())),
         }
     }
@@ -205,6 +210,11 @@ impl Checker<'_> {
                 return None;
             }
         }
+        if let Some(last) =
+            entries.last().filter(|last| entries.len() > 1 || self.tree.bits(last.value) != Some(0))
+        {
+            self.report_omissions(&cursor, self.tree[last.value].at);
+        }
         Some(cursor.finish())
     }
 
@@ -294,6 +304,11 @@ impl Checker<'_> {
                     false => self.sequence_to(value, ty, true).is_some(),
                 };
             if is_whole {
+                if ty.as_scalar().is_some()
+                    && self.tree.list_entries(value).is_some_and(|inner| !inner.is_empty())
+                {
+                    self.log.warn(at, warnings::braced_scalar());
+                }
                 let placed = space.filter(|_| ty.is_aggregate()).map_or(ty, |space| ty.in_space(space));
                 let value = self.without_narrowing(placed, value);
                 let draft = self.draft_of_object(value);
@@ -304,7 +319,7 @@ impl Checker<'_> {
                 self.log.error(at, errors::scalar_needs_braces(ty.bare()));
                 return false;
             }
-            self.descend(cursor);
+            self.elide_braces(cursor, at);
         }
     }
 

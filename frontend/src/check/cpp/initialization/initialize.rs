@@ -58,6 +58,7 @@ impl Checker<'_> {
             ([], _) => self.value_initialize(to, at),
             (_, Some(class)) => self.construct_class(to, class, arguments, true, at),
             (&[only], None) if self.tree[only].ty.is_null_pointer() && to.bare() == Type::BOOL => {
+                self.warn_of_null_as_bool(only);
                 self.tree.zero_for(only, Type::BOOL)
             }
             (&[only], None) => self.convert_implicitly(to, only, true),

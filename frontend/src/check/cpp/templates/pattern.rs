@@ -21,6 +21,7 @@ impl Checker<'_> {
             ty,
             traits,
             alignment: None,
+            cautions: Default::default(),
             at,
             implementation,
             linkage_name: LinkageName::default(),
