@@ -1,4 +1,4 @@
-"""Calls every overload of Khronos's builtins, and of Intel's for sub-groups and bfloat16, that opencl-c.h declares in clang.
+"""Calls every builtin overload that clang's opencl-c.h declares, but for two vendors' media extensions.
 
 Each call must resolve, have a result of the declared size, and become SPIR-V instructions rather than a
 call to an imported function. Values are not checked here; piglit and the cases do that.
@@ -32,6 +32,7 @@ CONSTANT_LAST_ARGUMENT = re.compile("clustered|non_uniform_broadcast")
 NOT_ON_VULKAN = re.compile("queue_t|clk_event_t|ndrange_t|reserve_id_t")
 # What a pointer argument points to, by its address space.
 POINTEES = {"global": "memory", "constant": "table", "local": "shared", "private": "&own", "": "&own"}
+NAMED_BY_TYPE = re.compile("convert_|vload|vstore|intel_sub_group_block")
 NO_VECTOR_NAME = re.compile(r"(?<=[a-z])(2|3|4|8|16)?(_sat)?(_rt[eznp])?$")
 
 
@@ -69,7 +70,7 @@ def _declarations(version: str) -> dict[str, list[tuple[str, str, list[str]]]]:
         no_encoding = name.startswith("write_image") and len(types) == 4
         too_new = version == "CL1.2" and re.search("sub_group|msaa|_depth_t", name + parameters)
         if not LACKED_EXTENSIONS.match(name) and not (header_only or no_encoding or too_new):
-            family = NO_VECTOR_NAME.sub("", name, 1) if re.match("convert_|vload|vstore|intel_sub_group_block", name) else name
+            family = NO_VECTOR_NAME.sub("", name, 1) if NAMED_BY_TYPE.match(name) else name
             families[family].append((result.strip(), name, types))
     return families
 
