@@ -29,7 +29,7 @@ CONSTANT_ARGUMENTS = {
 # AMD's media operations and Intel's motion estimation.
 LACKED_EXTENSIONS = re.compile("amd_|intel_sub_group_(avc|ime)_")
 CONSTANT_LAST_ARGUMENT = re.compile("clustered|non_uniform_broadcast")
-NOT_ON_VULKAN = re.compile("queue_t|clk_event_t|ndrange_t|reserve_id_t")
+NOT_ON_VULKAN = re.compile("queue_t|clk_event_t|ndrange_t|reserve_id_t|intel_")
 # What a pointer argument points to, by its address space.
 POINTEES = {"global": "memory", "constant": "table", "local": "shared", "private": "&own", "": "&own"}
 NAMED_BY_TYPE = re.compile("convert_|vload|vstore|intel_sub_group_block")
@@ -134,7 +134,8 @@ def source(overloads: list[tuple[str, str, list[str]]], target: str) -> str:
 
 
 def _check(compiler: list[str], target: str, version: str, overloads: list, scratch: Path) -> None:
-    if target == "vulkan" and any(NOT_ON_VULKAN.search(" ".join([result, *types])) for result, _, types in overloads):
+    declarations = (" ".join([result, name, *types]) for result, name, types in overloads)
+    if target == "vulkan" and any(NOT_ON_VULKAN.search(declaration) for declaration in declarations):
         raise report.Unfair
     (scratch / "calls.cl").write_text(source(overloads, target))
     built = module.build(compiler, [f"-cl-std={version}", "-w"], scratch / "calls.cl", scratch / "calls.spv")
