@@ -26,12 +26,16 @@ pub use ir::{
 };
 pub use link::{
     Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Mention, Module, ModuleKind,
-    ModuleRequirements, ObjectError, ProgramVariable, SourceLine, assemble, has_variables, kernel_groups,
-    link, link_objects, link_objects_per_kernel, may_leak_constant_address, program_variables, reach,
-    with_copying_kernels,
+    ModuleRequirements, ObjectError, PreparedDefinitions, ProgramVariable, SourceLine, assemble,
+    has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_per_kernel,
+    may_leak_constant_address, program_variables, reach, with_copying_kernels,
 };
 pub use target::opencl::{
     ContentHash, DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines,
+};
+
+pub use target::vulkan::{
+    FloatWidths, LIBRARY_PREFIX, Prepared, Settings as VulkanSettings, library_file, prepare,
 };
 
 pub use self::spirv::assembly::{ASSEMBLY_HEADING, AssemblyError, disassemble};

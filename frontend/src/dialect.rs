@@ -29,12 +29,13 @@ pub struct Dialect {
     pub hints: SpirvVersion,
 }
 
-/// How the triple names the target. It changes only the predefined macros.
+/// How the triple names the target. In the front end it changes only the predefined macros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Family {
     #[default]
     SpirV,
     Spir,
+    Vulkan,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,9 +2,11 @@
 
 mod control_flow;
 mod dominators;
+mod partition;
 pub(crate) mod uniformity;
 mod verify;
 
-pub(crate) use control_flow::ControlFlow;
-pub(crate) use dominators::{Budget, postorder};
+pub(crate) use control_flow::{Cfg, ControlFlow};
+pub(crate) use dominators::{Budget, Dominators, Edges, postorder};
+pub(crate) use partition::Partition;
 pub(crate) use verify::verify_after;

@@ -70,7 +70,10 @@ fn verify_blocks(cfg: &Cfg, instructions: &Instructions) -> Result<(), String> {
         {
             return Err(format!("b{block} must end with its only terminator"));
         }
-        if block > 0 && cfg.predecessors[block].first().is_none_or(|&first| first >= block) {
+        // Structured control flow has a block after each construct, even if nothing leads there.
+        let is_placeholder = instructions[code[0]].op == Op::Unreachable;
+        if block > 0 && !is_placeholder && cfg.predecessors[block].first().is_none_or(|&first| first >= block)
+        {
             return Err(format!("b{block} comes before all its predecessors"));
         }
     }

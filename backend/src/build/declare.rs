@@ -21,7 +21,7 @@ pub(super) fn parts(instructions: &Instructions, value: Value) -> (Op, Option<Ty
 impl Builder {
     /// The one instruction with these parts.
     #[inline]
-    pub(super) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
+    pub(crate) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
         let entry = self.shared.entry(
             FxBuildHasher.hash_one((op, ty, operands)),
             |&value| parts(&self.instructions, value) == (op, ty, operands),
@@ -36,7 +36,7 @@ impl Builder {
     }
 
     /// The one instruction with this identity and type.
-    pub(super) fn identify(
+    pub(crate) fn identify(
         &mut self,
         identity: Identity,
         op: Op,

@@ -9,7 +9,7 @@ use super::Builder;
 use super::declare::parts;
 use super::phis::Replacements;
 use crate::analysis::postorder;
-use crate::ir::{Block, Content, Definition, Home, Value};
+use crate::ir::{Block, Content, Definition, Function, Home, Value};
 
 pub(crate) struct Editor {
     /// Declares and folds as it did for lowering. Code can be built only within [`Self::rewrite_code`].
@@ -62,6 +62,14 @@ impl Editor {
             }
             code.push(value);
         });
+    }
+
+    /// For a pass that arranges the blocks itself. What it builds goes nowhere until it is listed there.
+    pub fn function(&mut self) -> (&mut Builder, &mut Function) {
+        let Content::Function(function) = &mut self.content else {
+            unreachable!("only functions have blocks")
+        };
+        (&mut self.builder, function)
     }
 
     /// Drops what the pass has left unused.

@@ -19,6 +19,8 @@ pub(crate) enum Identity {
     Builtin(BuiltIn),
     /// `OpenCL.std`.
     InstructionSet,
+    /// What a target's linker supplies, by its number in that target's list.
+    External(u32),
 }
 
 /// How a definition refers to another.

@@ -167,6 +167,7 @@ impl<'a> Printer<'a> {
         match (self.definition.identity(value), instructions[value].op) {
             (Some(Identity::Symbol(name, _) | Identity::IncompleteStruct(name)), _) => format!("@{name}"),
             (Some(Identity::Builtin(builtin)), _) => format!("@{builtin:?}"),
+            (Some(Identity::External(number)), _) => format!("@{number}"),
             (_, Op::Undef) => "undef".into(),
             (_, Op::ConstantNull) => "null".into(),
             _ => match instructions.bits(value) {

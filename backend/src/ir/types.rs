@@ -2,7 +2,7 @@
 //! one that code matches on.
 
 use smallvec::{SmallVec, smallvec};
-use spirv::{AccessQualifier, Dim, ImageFormat, Op};
+use spirv::{AccessQualifier, Dim, ImageFormat, Op, StorageClass};
 
 use super::Operand::{self, Literal};
 use super::{Instructions, Value};
@@ -20,6 +20,8 @@ pub enum AddressSpace {
     Generic,
     /// Holds the builtin variables, such as a work-item's index.
     Builtin,
+    /// What a target has put in the place of one of the others.
+    Storage(StorageClass),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +51,7 @@ pub enum Type {
     Queue,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Image {
     pub dimensions: Dim,
     pub depth: bool,

@@ -7,8 +7,8 @@ mod fragments;
 mod gather;
 mod marks;
 mod objects;
-mod partition;
 mod requirements;
+mod vulkan;
 
 pub use fragments::{Definitions, LinkError, LinkProblem, SourceLine, kernel_groups, link, reach};
 pub use gather::Gatherer;
@@ -19,6 +19,7 @@ pub use objects::{
 };
 pub use requirements::{Cause, ModuleRequirements};
 use spirv::Op;
+pub use vulkan::{PreparedDefinitions, link_for_vulkan};
 
 use crate::spirv::assembly::{self, AssemblyError};
 use crate::target::opencl::ContentHash;

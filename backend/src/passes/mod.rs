@@ -19,8 +19,7 @@ pub(crate) struct Pass {
 
 /// Leaves the nested functions as they are, since each is a definition of its own.
 #[inline]
-pub(crate) fn run<'a>(passes: &[Pass], definition: &'a Definition) -> Cow<'a, Definition> {
-    let mut current = Cow::Borrowed(definition);
+pub(crate) fn run<'a>(passes: &[Pass], mut current: Cow<'a, Definition>) -> Cow<'a, Definition> {
     for pass in passes {
         if (pass.applies)(&current) {
             current = Cow::Owned((pass.run)(current.into_owned()));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_backend::{Fragment, ModuleKind};
+use spvc_backend::ModuleKind;
 use spvc_frontend::diagnostic::errors;
 use spvc_frontend::lint::is_worth_summarizing;
 use spvc_frontend::preprocess::OpenError;
@@ -153,8 +153,8 @@ pub(super) fn emit_reachable(db: &Database, unit: Unit) -> Vec<(u32, &Arc<Emitte
         let emitted = definitions.into_iter().map(|definition| emit(db, definition));
         let first = reachable.len();
         reachable.extend(wave.into_iter().zip(emitted));
-        let fragments = reachable[first..].iter().flat_map(|(_, emitted)| &emitted.fragment);
-        let used = fragments.flat_map(Fragment::references).filter_map(|name| linker.definition_named(name));
+        let names = reachable[first..].iter().flat_map(|(_, emitted)| emitted.references());
+        let used = names.filter_map(|name| linker.definition_named(name));
         wave = used.filter(|&used| seen.insert(used)).collect();
     }
     reachable

@@ -38,7 +38,7 @@ impl<'db> Analysis<'db> {
             return Err(format!("`{}` has no SPIR-V until its errors are mended", declared.header.name));
         }
         let name = declared.header.linkage_name.text();
-        let fragment = emit(self.db, catalog.definition(definition)).fragment.as_ref();
+        let fragment = emit(self.db, catalog.definition(definition)).fragment(self.db);
         let alone = Alone(&name, fragment.map_err(|fault| fault.0.clone())?);
         let module = spvc_backend::link(&[&name], &alone, ModuleKind::Object, self.dialect().target)
             .map_err(|errors| Linker::new(self.db, self.unit).message(&errors[0]).text.into_string())?;

@@ -1,7 +1,7 @@
 //! The macros by which clang tells a source of options that change nothing else here. They are kept out of the
 //! dialect, so units that differ only in these options still share their functions.
 
-use spvc_frontend::dialect::{CodeOptions, Language};
+use spvc_frontend::dialect::{CodeOptions, Family, Feature, Language};
 
 use super::table::DriverOptions;
 use super::{MacroOption, Options};
@@ -42,6 +42,14 @@ impl Options {
         }
         if self.dialect.code.contains(CodeOptions::FAST_RELAXED_MATH) && !self.implied.is_relaxed_by_name {
             settings.push(("__FAST_RELAXED_MATH__", false));
+        }
+        if self.dialect.family == Family::Vulkan {
+            // Blocks come with device-side enqueue, and work. So the features stay on, and only their macros go.
+            settings.extend(
+                [Feature::Pipes, Feature::DeviceEnqueue, Feature::TypedLocalArguments]
+                    .map(|lack| (lack.name(), false)),
+            );
+            settings.push(("VULKAN=100", true));
         }
         let option = |(name, is_defined): (&str, bool)| match is_defined {
             true => MacroOption::Define(name.into()),

@@ -218,7 +218,7 @@ pub(super) const OPTIONS: &[Row] = {
         row(&["-cl-std=", "-std=", "--std="], Joined("VERSION"), Effect::Version,
             "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0, CL3.1, CLC++1.0 or CLC++2021; for C, c99, c11 or c17"),
         row(&["-target", "--target"], Valued("TARGET"), Effect::Target,
-            "spirv64 (the default), spirv32, spir64 or spir, or a full triple"),
+            "spirv64 (the default), spirv32, spir64, spir or vulkan, or a full triple"),
         row(&["--spirv-version"], Valued("VERSION"), Effect::SpirvVersion,
             "The newest SPIR-V that a module may need: 1.0 to 1.6"),
         row(&["-cl-ext="], Joined("+NAME,-NAME"), Effect::Features,

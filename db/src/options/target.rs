@@ -1,9 +1,10 @@
 //! The options that say what a module is for: the triple, the version of SPIR-V, the features and the device.
 
-use spvc_backend::SpirvVersion;
+use spvc_backend::{FloatWidths, SpirvVersion, VulkanSettings};
 use spvc_frontend::dialect::{CodeOptions, Family, Feature, FeatureSet, Target, Version};
 
 use super::device::{Device, WRAP_EXTENSION};
+use super::table::DriverOptions;
 use super::{MacroOption, OptionError, Options, choose};
 
 const ARCHITECTURES: &[(&str, (Family, Target))] = &[
@@ -11,6 +12,7 @@ const ARCHITECTURES: &[(&str, (Family, Target))] = &[
     ("spirv32", (Family::SpirV, Target::Spirv32)),
     ("spir64", (Family::Spir, Target::Spirv64)),
     ("spir", (Family::Spir, Target::Spirv32)),
+    ("vulkan", (Family::Vulkan, Target::Spirv64)),
 ];
 
 /// What may follow the architecture: a vendor, a system and an environment.
@@ -93,6 +95,20 @@ impl Options {
         ))
     }
 
+    /// `None` unless the target is Vulkan.
+    pub(crate) fn vulkan_settings(&self) -> Option<VulkanSettings> {
+        let code = self.dialect.code;
+        let mut settings = VulkanSettings {
+            relaxed_math: code.contains(CodeOptions::UNSAFE_MATH),
+            exact_division: self.driver.contains(DriverOptions::CORRECTLY_ROUNDED),
+            ..VulkanSettings::default()
+        };
+        if code.contains(CodeOptions::FINITE_MATH_ONLY | CodeOptions::NO_SIGNED_ZEROS) {
+            settings.preserve_specials = FloatWidths::empty();
+        }
+        (self.dialect.family == Family::Vulkan).then_some(settings)
+    }
+
     /// The newest SPIR-V that a module may need.
     fn ceiling(&self) -> Option<SpirvVersion> {
         self.target.spirv.or_else(|| self.target.device.as_ref()?.newest_spirv)
@@ -109,6 +125,10 @@ impl Options {
         dialect.target = target.width.or_else(|| device?.target).unwrap_or_default();
         dialect.hints = target.spirv.unwrap_or_default();
         dialect.switched_off = target.switched_off(dialect.version);
+        if dialect.family == Family::Vulkan {
+            // The back end needs the hints that tell signed images from unsigned ones.
+            (dialect.target, dialect.hints) = (Target::Spirv64, SpirvVersion::V1_5);
+        }
         let is_opted_in = |feature: &Feature| match feature.exists_in(dialect.version) {
             true => feature.is_opt_in() && target.on.contains(*feature),
             false => target.has_early_extensions && feature.is_extension() && !feature.is_opt_in(),

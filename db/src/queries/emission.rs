@@ -1,9 +1,11 @@
-//! From IR to a fragment: one definition's SPIR-V, with ids of its own, which any module can link as it is.
+//! From IR to what a linker takes. For OpenCL that is a fragment: one definition's SPIR-V, with ids of its own, which any
+//! module can link as it is. For Vulkan the code depends on what the callers pass, so the definition is only prepared, and
+//! keeps the code for each shape that linking then asks for.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use spvc_backend::Fragment;
-use spvc_frontend::dialect::CodeOptions;
+use spvc_backend::{Definition as Ir, Fragment, Prepared};
+use spvc_frontend::dialect::{CodeOptions, Family};
 use spvc_frontend::fingerprint::Fingerprint;
 
 use super::database::{ByAddress, Db, Phase};
@@ -11,24 +13,57 @@ use super::lowering::Lowered;
 use super::{DefinitionId, lower};
 use crate::interruption::{Fault, catch_fault};
 
+/// The query makes the form for the definition's target. One for Vulkan has a fragment too if an object needs it.
 pub(crate) struct Emitted {
     /// Its address is the key in the store, so it must live as long as this.
     pub lowered: Arc<Lowered>,
-    pub fragment: Result<Fragment, Fault>,
+    fragment: OnceLock<Result<Fragment, Fault>>,
+    prepared: OnceLock<Result<Box<Prepared>, Fault>>,
 }
 
 /// For a definition that has no errors.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn emit<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAddress<Emitted> {
     let lowered = lower(db, definition);
-    let emitted = || Emitted { lowered: lowered.clone(), fragment: fragment_of(db, lowered) };
-    ByAddress(db.shared().emitted.get_or_compute(Fingerprint::of(&Arc::as_ptr(lowered)), emitted))
+    ByAddress(db.shared().emitted.get_or_compute(Fingerprint::of(&Arc::as_ptr(lowered)), || {
+        let emitted =
+            Emitted { lowered: lowered.clone(), fragment: OnceLock::new(), prepared: OnceLock::new() };
+        if lowered.checked().is_ok_and(|checked| checked.dialect.family == Family::Vulkan) {
+            _ = emitted.prepared(db);
+        } else {
+            _ = emitted.fragment(db);
+        }
+        emitted
+    }))
 }
 
-fn fragment_of(db: &dyn Db, lowered: &Lowered) -> Result<Fragment, Fault> {
-    let checked = lowered.checked().map_err(Fault::clone)?;
-    let has_lines = checked.dialect.code.contains(CodeOptions::DEBUG_INFORMATION) && !lowered.is_export;
-    let encode = if has_lines { spvc_backend::emit_with_lines } else { spvc_backend::emit };
-    let work = || db.shared().meter.record(Phase::Emit, Some(&checked.header), || lowered.with_ir(encode));
-    catch_fault(format_args!("emitting `{}`", checked.header.name), work)
+impl Emitted {
+    pub fn fragment(&self, db: &dyn Db) -> Result<&Fragment, &Fault> {
+        let encode = |ir: &Ir, has_lines| {
+            if has_lines { spvc_backend::emit_with_lines(ir) } else { spvc_backend::emit(ir) }
+        };
+        self.fragment.get_or_init(|| self.made_by(db, encode)).as_ref()
+    }
+
+    pub fn prepared(&self, db: &dyn Db) -> Result<&Prepared, &Fault> {
+        let prepare = |ir: &Ir, has_lines| Box::new(spvc_backend::prepare(ir, has_lines));
+        self.prepared.get_or_init(|| self.made_by(db, prepare)).as_deref()
+    }
+
+    /// The names of the functions and variables that it uses, unless the compiler has failed on it.
+    pub fn references(&self) -> impl Iterator<Item = &str> {
+        let prepared = self.prepared.get();
+        let fragment = self.fragment.get().filter(|_| prepared.is_none());
+        let of_prepared = prepared.into_iter().flatten().flat_map(|prepared| prepared.references());
+        of_prepared.chain(fragment.into_iter().flatten().flat_map(Fragment::references))
+    }
+
+    fn made_by<T>(&self, db: &dyn Db, make: impl FnOnce(&Ir, bool) -> T) -> Result<T, Fault> {
+        let checked = self.lowered.checked().map_err(Fault::clone)?;
+        let has_lines =
+            checked.dialect.code.contains(CodeOptions::DEBUG_INFORMATION) && !self.lowered.is_export;
+        let work = || self.lowered.with_ir(|ir| make(ir, has_lines));
+        let work = || db.shared().meter.record(Phase::Emit, Some(&checked.header), work);
+        catch_fault(format_args!("emitting `{}`", checked.header.name), work)
+    }
 }

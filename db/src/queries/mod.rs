@@ -23,6 +23,7 @@ mod declaring;
 mod emission;
 mod instantiation;
 mod lexing;
+mod library;
 mod linking;
 mod lowering;
 mod preprocessing;

@@ -167,7 +167,7 @@ impl<'a> Declarations<'a> {
                     self.sections.instruction_sets.with_string(Op::ExtInstImport, [id], "OpenCL.std", []);
                     Some(*self.instruction_set.insert(id))
                 }),
-                Identity::IncompleteStruct(_) | Identity::Symbol(..) => None,
+                Identity::IncompleteStruct(_) | Identity::Symbol(..) | Identity::External(_) => None,
             },
         }
     }

@@ -4,9 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definitions, LinkError, LinkProblem};
+use crate::analysis::Partition;
 use crate::ir::{AddressSpace, Identity, Usage};
 use crate::link::ModuleKind;
-use crate::link::partition::Partition;
 use crate::spirv::limits;
 use crate::target::opencl::fragment::Kind;
 use crate::target::opencl::{ContentHash, Contraction, Fragment};

@@ -10,6 +10,7 @@ use super::declarations::Declarations;
 use super::graph::Graph;
 use crate::spirv::Section;
 use crate::target::opencl::Fragment;
+use crate::target::opencl::fragment::LineSite;
 
 /// Where a token is. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,16 +59,26 @@ impl Lines {
     /// Adds lines to the body that `out` has from `start` on.
     pub fn insert(&self, node: usize, fragment: &Fragment, start: usize, out: &mut Section) {
         let Some([_, operands @ ..]) = self.operands.get(&node).map(Vec::as_slice) else { return };
-        let body = out.0.split_off(start);
-        let (mut copied, mut in_force) = (0, None);
-        for (site, &[file, line, column]) in fragment.line_sites.iter().zip(operands) {
-            // An `OpLine` holds to the end of its block.
-            if in_force.replace((site.label, file, line)) != in_force {
-                out.0.extend_from_slice(&body[copied..site.word]);
-                out.add(Op::Line, [file, line, column]);
-                copied = site.word;
-            }
-        }
-        out.0.extend_from_slice(&body[copied..]);
+        insert_lines(&fragment.line_sites, operands, start, out);
     }
+}
+
+/// Adds the operands of an `OpLine` for each site to the body that `out` has from `start` on.
+pub(in crate::link) fn insert_lines(
+    sites: &[LineSite],
+    operands: &[[u32; 3]],
+    start: usize,
+    out: &mut Section,
+) {
+    let body = out.0.split_off(start);
+    let (mut copied, mut in_force) = (0, None);
+    for (site, &[file, line, column]) in sites.iter().zip(operands) {
+        // An `OpLine` holds to the end of its block.
+        if in_force.replace((site.label, file, line)) != in_force {
+            out.0.extend_from_slice(&body[copied..site.word]);
+            out.add(Op::Line, [file, line, column]);
+            copied = site.word;
+        }
+    }
+    out.0.extend_from_slice(&body[copied..]);
 }

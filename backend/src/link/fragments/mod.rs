@@ -11,6 +11,7 @@ mod requirements;
 use graph::Graph;
 use lines::Lines;
 pub use lines::SourceLine;
+pub(super) use lines::insert_lines;
 
 use super::marks::Changer;
 use super::{Module, ModuleKind, ModuleRequirements};

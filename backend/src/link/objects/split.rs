@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pool::{EntryPoint, Pool};
 use super::reach::{self, Reached};
 use super::{ObjectError, write};
-use crate::link::partition::Partition;
+use crate::analysis::Partition;
 use crate::link::{Module, ModuleKind};
 use crate::spirv::Id;
 

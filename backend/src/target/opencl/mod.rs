@@ -12,7 +12,7 @@ pub(crate) mod fragment;
 pub(crate) mod passes;
 mod requirements;
 mod view;
-mod words;
+pub(crate) mod words;
 
 pub(crate) use contraction::Contraction;
 pub use emit::{emit, emit_with_lines};
@@ -32,5 +32,6 @@ pub(crate) fn storage_class(space: AddressSpace) -> StorageClass {
         AddressSpace::Local => StorageClass::Workgroup,
         AddressSpace::Generic => StorageClass::Generic,
         AddressSpace::Builtin => StorageClass::Input,
+        AddressSpace::Storage(class) => class,
     }
 }

@@ -13,6 +13,7 @@ use spvc_frontend::syntax::Item;
 
 use super::checking::CheckResult;
 use super::emission::Emitted;
+use super::library::Library;
 use super::lowering::Lowered;
 use crate::Canceller;
 use crate::input::{File, FileSystem, Files};
@@ -50,6 +51,7 @@ pub(crate) struct Shared {
     pub(super) checked: Store<CheckResult>,
     pub(super) lowered: Store<Lowered>,
     pub(super) emitted: Store<Emitted>,
+    pub(super) library: OnceLock<Library>,
 }
 
 impl Database {
@@ -69,8 +71,19 @@ impl Database {
 
 impl Shared {
     fn new(files: Files, canceller: Canceller, meter: Arc<Meter>) -> Arc<Self> {
-        let (tables, segments, items, checked, lowered, emitted) = Default::default();
-        Arc::new(Self { tables, files, canceller, meter, segments, items, checked, lowered, emitted })
+        let (tables, segments, items, checked, lowered, emitted, library) = Default::default();
+        Arc::new(Self {
+            tables,
+            files,
+            canceller,
+            meter,
+            segments,
+            items,
+            checked,
+            lowered,
+            emitted,
+            library,
+        })
     }
 }
 

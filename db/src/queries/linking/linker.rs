@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use spvc_backend::{
-    Changer, Definitions, Fragment, LinkError, LinkProblem, Position, Requirement, SourceLine,
+    Changer, Definitions, Fragment, LIBRARY_PREFIX, LinkError, LinkProblem, Position, Prepared,
+    PreparedDefinitions, Requirement, SourceLine,
 };
 use spvc_frontend::diagnostic::{Message, errors};
 use spvc_frontend::dialect::Feature;
@@ -21,6 +22,7 @@ use crate::Options;
 use crate::Output;
 use crate::input::Unit;
 use crate::interruption::Fault;
+use crate::queries::library::Library;
 use crate::queries::{Catalog, Db, check, emit, segments};
 use crate::reflection::Program;
 
@@ -102,16 +104,16 @@ impl<'db> Linker<'db> {
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        let fragment = emit(self.db, self.catalog.definition(definition)).fragment.as_ref();
-        if let Err(fault) = fragment {
-            self.fault.get_or_init(|| (definition, fault.clone()));
-        }
-        fragment.ok()
+        self.unless_fault(definition, emit(self.db, self.catalog.definition(definition)).fragment(self.db))
+    }
+
+    fn unless_fault<T>(&self, definition: u32, result: Result<T, &Fault>) -> Option<T> {
+        result.inspect_err(|&fault| _ = self.fault.get_or_init(|| (definition, fault.clone()))).ok()
     }
 
     /// The definitions that one's code refers to.
     pub fn references(&self, definition: u32) -> impl Iterator<Item = u32> {
-        let names = self.emit(definition).into_iter().flat_map(Fragment::references);
+        let names = emit(self.db, self.catalog.definition(definition)).references();
         names.filter_map(|name| self.definition_named(name))
     }
 }
@@ -123,6 +125,24 @@ impl<'db> Program<'db> for Linker<'db> {
 
     fn checked(&self, name: &str) -> Option<&'db Checked> {
         self.checked_at(self.definition_named(name)?)
+    }
+}
+
+impl PreparedDefinitions for Linker<'_> {
+    fn prepared(&self, name: &str) -> Option<&Prepared> {
+        if name.starts_with(LIBRARY_PREFIX) {
+            return self.db.shared().library.get_or_init(Library::new).function(name);
+        }
+        let definition = self.definition_named(name)?;
+        self.unless_fault(definition, emit(self.db, self.catalog.definition(definition)).prepared(self.db))
+    }
+
+    fn objection_to(&self, requirement: Requirement) -> Option<String> {
+        Definitions::objection_to(self, requirement)
+    }
+
+    fn lines(&self, definition: &str, positions: &[Position]) -> Vec<SourceLine> {
+        Definitions::lines(self, definition, positions)
     }
 }
 

@@ -31,13 +31,17 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
         output => output == Output::Object,
     };
     let kind = if is_object { ModuleKind::Object } else { ModuleKind::Program };
+    let vulkan = unit.options(db).vulkan_settings().filter(|_| !is_object);
 
     let (mut modules, mut errors) = (Vec::new(), Vec::new());
     let name = |index: u32| linker.catalog.declared(index).header.linkage_name.text();
     let roots: Vec<_> = linker.roots().map(name).collect();
     for roots in roots_of_each_module(&linker, roots.iter().map(|root| &**root).collect(), kind) {
         db.shared().canceller.unwind_if_cancelled();
-        let link = || spvc_backend::link(&roots, &linker, kind, dialect.target);
+        let link = || match &vulkan {
+            Some(settings) => spvc_backend::link_for_vulkan(&roots, &linker, settings),
+            None => spvc_backend::link(&roots, &linker, kind, dialect.target),
+        };
         match db.shared().meter.record(Phase::Link, None, link) {
             Ok(mut module) => {
                 requirements::limit_orders_and_scopes(&mut module.requirements, |feature| {

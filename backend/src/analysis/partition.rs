@@ -1,15 +1,21 @@
-//! Disjoint sets, by which both linkers find the kernels that must stay in one module.
+//! Disjoint sets: of the kernels that must stay in one module, and of the pointers that share their objects.
 
 use rustc_hash::FxHashMap;
 
 /// A union-find forest over the numbers below a count.
-pub(super) struct Partition {
+pub(crate) struct Partition {
     leaders: Vec<usize>,
 }
 
 impl Partition {
     pub fn new(count: usize) -> Self {
         Self { leaders: (0..count).collect() }
+    }
+
+    /// Adds a set with one new member.
+    pub fn add(&mut self) -> usize {
+        self.leaders.push(self.leaders.len());
+        self.leaders.len() - 1
     }
 
     pub fn unite(&mut self, first: usize, second: usize) {
@@ -29,7 +35,7 @@ impl Partition {
         groups
     }
 
-    fn leader_of(&mut self, mut member: usize) -> usize {
+    pub fn leader_of(&mut self, mut member: usize) -> usize {
         while self.leaders[member] != member {
             self.leaders[member] = self.leaders[self.leaders[member]];
             member = self.leaders[member];

@@ -1,0 +1,196 @@
+//! Writes the kernels, and then their entry points, which depend on all that the kernels turn out to need.
+
+use std::collections::BTreeSet;
+
+use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+
+use super::Linker;
+use crate::analysis::postorder;
+use crate::ir::Kernel;
+use crate::link::{LinkError, LinkedKernel};
+use crate::spirv::limits;
+use crate::target::opencl::ContentHash;
+use crate::target::vulkan::FloatWidths;
+use crate::target::vulkan::entry::EntryPoint;
+use crate::target::vulkan::interface::{CommonConstants, Interface};
+use crate::target::vulkan::plan::Instance;
+use crate::target::vulkan::reference::{Launch, Reference};
+
+/// A kernel whose entry point has been written.
+pub(super) struct Written {
+    /// Of the entry point's instance.
+    pub number: usize,
+    pub interface: Interface,
+    pub prints: bool,
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn attributes(&self, entry_point: &Instance) -> &'a Kernel {
+        let function = self.plan.node(entry_point.node).prepared.ir.function();
+        function.and_then(|function| function.kernel.as_ref()).expect("an entry point has a kernel")
+    }
+
+    pub(super) fn write_kernels(
+        &mut self,
+        entry_points: Vec<Instance>,
+    ) -> Result<Vec<LinkedKernel>, Vec<LinkError>> {
+        let sizes: Option<Vec<[u32; 3]>> =
+            entry_points.iter().map(|entry| self.attributes(entry).work_group_size).collect();
+        let items = |size: &[u32; 3]| size.iter().fold(1u32, |items, &extent| items.saturating_mul(extent));
+        self.variables.largest_group = sizes.iter().flatten().map(items).max().unwrap_or(1);
+        let group_size = sizes.is_none().then(|| self.specialize_group_size());
+
+        let roots: Vec<Vec<usize>> = entry_points.iter().map(|entry| self.number_versions(entry)).collect();
+        self.write_instances();
+        self.check()?;
+        let launches: Vec<BTreeSet<Launch>> = roots.iter().map(|roots| self.launch_values(roots)).collect();
+        let common = CommonConstants::new(&launches.iter().flatten().copied().collect());
+
+        let (mut written, mut kernels) = (Vec::new(), Vec::new());
+        for (entry, launch) in entry_points.into_iter().zip(&launches) {
+            if let Some(kernel) = self.write_entry_point(entry, launch, &common, group_size) {
+                kernels.push(self.declare_entry_point(&kernel, group_size.is_some()));
+                written.push(kernel);
+            }
+        }
+        self.check()?;
+        self.reflect(&written, &common);
+        if let Some(last) = written.last() {
+            let node = self.instances[last.number].instance.node;
+            self.is_too_large((node, self.plan.node(node).prepared.ir.at));
+        }
+        self.check().map(|()| kernels)
+    }
+
+    /// The kernel's instance, and the one for a driver that fuses if the entry point must choose.
+    fn number_versions(&mut self, entry: &Instance) -> Vec<usize> {
+        let versions = [false, true].into_iter().take(if self.plan.trials(entry).is_empty() { 1 } else { 2 });
+        versions.map(|fuses| self.number(self.plan.callee(entry, 0, fuses), None)).collect()
+    }
+
+    fn reached(&self, roots: &[usize]) -> Vec<usize> {
+        postorder(roots.iter().copied(), self.instances.len(), |number| {
+            self.instances[number].callees.iter().copied()
+        })
+    }
+
+    fn launch_values(&self, roots: &[usize]) -> BTreeSet<Launch> {
+        self.reached(roots)
+            .into_iter()
+            .flat_map(|number| self.instances[number].launch.iter().copied())
+            .collect()
+    }
+
+    fn write_entry_point(
+        &mut self,
+        entry: Instance,
+        launch: &BTreeSet<Launch>,
+        common: &CommonConstants,
+        group_size: Option<u32>,
+    ) -> Option<Written> {
+        let (kernel, flow) = (self.plan.node(entry.node).prepared, self.plan.node(entry.node).flow);
+        let uses = self.plan.argument_uses(entry.node);
+        let interface = Interface::new(kernel, &uses, common, self.settings.push_constant_bytes)
+            .map_err(|(at, message)| self.refuse((entry.node, at), message))
+            .ok()?;
+        let (shape, trials) = (self.plan.shape(&entry), self.plan.trials(&entry));
+        let code =
+            EntryPoint { kernel, flow, shape: &shape, interface: &interface, common, launch, trials }.code();
+
+        self.variables.own.clear();
+        let word = self.globals.integer_type(32);
+        let size = group_size.unwrap_or_else(|| {
+            let extents = self
+                .attributes(&entry)
+                .work_group_size
+                .unwrap_or_default()
+                .map(|extent| self.globals.word(extent));
+            let ty = self.globals.ty(Op::TypeVector, &[word, 3]);
+            self.globals.constant(Op::ConstantComposite, ty, &extents)
+        });
+        self.variables.own.insert(Reference::GroupSize, size);
+        if interface.pushed_bytes > 0 {
+            let block = self.globals.block(&vec![word; interface.pushed_bytes as usize / 4], 0, None);
+            self.variables
+                .own
+                .insert(Reference::PushConstants, self.globals.variable(block, StorageClass::PushConstant));
+        }
+        if let Some(uniforms) = interface.uniforms {
+            let block = self.globals.block(
+                &vec![word; (uniforms.end - uniforms.start) as usize / 4],
+                uniforms.start,
+                None,
+            );
+            let variable = self.globals.variable(block, StorageClass::Uniform);
+            self.variables.own.insert(Reference::Uniforms, variable);
+            self.variables.unplaced.push((variable, uniforms.binding));
+        }
+        let number = self.number(entry, None);
+        self.written += 1;
+        self.write(number, &code);
+        Some(Written { number, interface, prints: launch.contains(&Launch::PrintfBuffer) })
+    }
+
+    fn declare_entry_point(&mut self, kernel: &Written, is_size_specialized: bool) -> LinkedKernel {
+        let (id, entry) = (self.instances[kernel.number].id, self.instances[kernel.number].instance.clone());
+        let definition = &self.plan.node(entry.node).prepared.ir;
+        let (name, place, size) =
+            (&*definition.name, (entry.node, definition.at), self.attributes(&entry).work_group_size);
+        let reached: Vec<_> =
+            self.reached(&[kernel.number]).into_iter().map(|number| &self.instances[number]).collect();
+        let variables: BTreeSet<u32> =
+            reached.iter().flat_map(|placed| placed.variables.iter().copied()).collect();
+        let widths: FloatWidths = reached.iter().map(|placed| placed.float_widths).collect();
+        let hashes: Vec<u128> = reached.iter().flat_map(|placed| placed.hashes.iter().copied()).collect();
+        let hash = ContentHash::of(&(hashes, &kernel.interface, size, self.settings));
+
+        let sections = &mut self.globals.sections;
+        let start = sections.entry_points.0.len();
+        sections.entry_points.with_string(
+            Op::EntryPoint,
+            [ExecutionModel::GLCompute as u32, id],
+            name,
+            variables,
+        );
+        if let Some(size) = size.filter(|_| !is_size_specialized) {
+            sections
+                .execution_modes
+                .add(Op::ExecutionMode, [id, ExecutionMode::LocalSize as u32].into_iter().chain(size));
+        }
+        if sections.entry_points.0.len() - start > limits::INSTRUCTION_WORDS {
+            self.refuse(place, "this kernel uses more variables than a SPIR-V entry point can list");
+        }
+        let settings = self.settings;
+        let float_modes = [
+            (
+                settings.preserve_specials,
+                ExecutionMode::SignedZeroInfNanPreserve,
+                Capability::SignedZeroInfNanPreserve,
+            ),
+            (settings.preserve_denormals, ExecutionMode::DenormPreserve, Capability::DenormPreserve),
+            (
+                settings.flush_denormals - settings.preserve_denormals,
+                ExecutionMode::DenormFlushToZero,
+                Capability::DenormFlushToZero,
+            ),
+            (settings.round_to_even, ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE),
+        ];
+        for (wanted, mode, capability) in float_modes {
+            for width in wanted & widths {
+                self.globals.sections.execution_modes.add(Op::ExecutionMode, [id, mode as u32, width.bits()]);
+                self.require(capability, place);
+            }
+        }
+        LinkedKernel { name: name.into(), hash, local_variables: Vec::new() }
+    }
+
+    /// The set of the arguments' descriptors. Literal samplers come before them.
+    pub(super) fn place_descriptors(&mut self) -> u32 {
+        let set = u32::from(!self.variables.literal_samplers.is_empty());
+        for &(variable, binding) in &self.variables.unplaced {
+            self.globals.sections.annotations.decorate(variable, Decoration::DescriptorSet, [set]);
+            self.globals.sections.annotations.decorate(variable, Decoration::Binding, [binding]);
+        }
+        set
+    }
+}

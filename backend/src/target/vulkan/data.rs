@@ -1,0 +1,183 @@
+//! The bytes of constant tables, string literals and program-scope variables. A module has them all in one buffer, which
+//! the host fills.
+
+use spirv::Op;
+
+use crate::ir::{Definition, Home, Identity, Instructions, Operand, Type, Value};
+
+/// The host does not relocate addresses. So one that an initializer holds is an offset into the buffer, with this for
+/// its high word, and code adds the buffer's address when it loads such a pointer.
+pub(crate) const RELATIVE_TAG: u32 = 0x7000_0000;
+
+/// Of one module. The module carries each byte as two digits.
+pub(crate) const MOST_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DatumName {
+    /// A variable of the definition that names it, by its position among them.
+    Static(u32),
+    Symbol(Box<str>),
+}
+
+#[derive(Debug, Default, Hash)]
+pub(crate) struct Datum {
+    pub bytes: Vec<u8>,
+    pub alignment: u64,
+    /// Where it holds an address, of what. The bytes there have the offset within that.
+    pub relocations: Vec<(u64, DatumName)>,
+}
+
+/// The variables in global and constant memory that belong to a definition, in ascending order.
+pub(crate) struct Statics(pub Vec<Value>);
+
+/// An address that is known before the kernel runs: an offset from a datum, or a plain number.
+pub(crate) type KnownAddress = (Option<DatumName>, u64);
+
+impl Statics {
+    pub fn of(definition: &Definition) -> Self {
+        let instructions = &definition.instructions;
+        let is_datum = |&value: &Value| {
+            instructions[value].home == Home::Static
+                && instructions.space_of(value) != Some(crate::ir::AddressSpace::Local)
+        };
+        let mut variables: Vec<Value> = definition.declarations.iter().copied().filter(is_datum).collect();
+        variables.sort_unstable_by_key(|variable| variable.index());
+        Self(variables)
+    }
+
+    pub fn position(&self, variable: Value) -> Option<u32> {
+        self.0.binary_search_by_key(&variable.index(), |known| known.index()).ok().map(|index| index as u32)
+    }
+
+    /// Follows casts and constant steps, in an initializer or in code.
+    pub fn address(&self, definition: &Definition, mut pointer: Value) -> Option<KnownAddress> {
+        let instructions = &definition.instructions;
+        let mut offset = 0u64;
+        loop {
+            let (op, operands) = operation(instructions, pointer);
+            let base = operands.first().and_then(|operand| operand.value());
+            match op {
+                Op::ConstantNull | Op::Undef => return Some((None, offset)),
+                Op::ConvertUToPtr => return Some((None, offset.wrapping_add(instructions.bits(base?)?))),
+                Op::Variable => {
+                    let name = match definition.identity(pointer) {
+                        Some(Identity::Symbol(name, _)) => DatumName::Symbol(name.clone()),
+                        _ => DatumName::Static(self.position(pointer)?),
+                    };
+                    return Some((Some(name), offset));
+                }
+                Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr => {}
+                _ if is_chain(op) => {
+                    for step in steps(instructions, op, operands) {
+                        let Step::Constant(bytes) = step else { return None };
+                        offset = offset.wrapping_add(bytes);
+                    }
+                }
+                _ => return None,
+            }
+            pointer = base?;
+        }
+    }
+
+    /// The bytes of a constant. An error is a sentence.
+    pub fn serialize(&self, definition: &Definition, constant: Value) -> Result<Datum, String> {
+        let instructions = &definition.instructions;
+        let mut datum = zeros(instructions.layout(instructions.type_of(constant)).size)?;
+        let mut pending = vec![(constant, 0)];
+        while let Some((part, offset)) = pending.pop() {
+            let ty = instructions.type_of(part);
+            let bits = match (operation(instructions, part).0, instructions.describe(ty)) {
+                (Op::ConstantNull | Op::Undef, _) => continue,
+                (Op::ConstantComposite | Op::SpecConstantComposite, _) => {
+                    let parts = instructions.inputs(part).zip(0..);
+                    pending
+                        .extend(parts.map(|(inner, index)| (inner, offset + instructions.part(ty, index).1)));
+                    continue;
+                }
+                (Op::Constant, _) => instructions.bits(part).expect("it is a scalar"),
+                (Op::ConstantSampler, _) => sampler_mask(instructions, part).into(),
+                (_, Type::Pointer(..)) if let Some((target, addend)) = self.address(definition, part) => {
+                    datum.relocations.extend(target.map(|target| (offset, target)));
+                    addend
+                }
+                _ => return Err("Vulkan cannot initialize an integer with an address".into()),
+            };
+            let size = instructions.layout(ty).size as usize;
+            datum.bytes[offset as usize..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
+        }
+        Ok(datum)
+    }
+}
+
+pub(crate) fn zeros(size: u64) -> Result<Datum, String> {
+    if size > MOST_BYTES {
+        return Err(too_much_data());
+    }
+    Ok(Datum { bytes: vec![0; size as usize], alignment: 1, relocations: Vec::new() })
+}
+
+pub(crate) fn too_much_data() -> String {
+    format!(
+        "a module for Vulkan can have at most {} MiB of tables and program-scope variables",
+        MOST_BYTES >> 20
+    )
+}
+
+/// The opcode and the operands of an instruction, or of the one that a constant stands for.
+pub(crate) fn operation(instructions: &Instructions, value: Value) -> (Op, &[Operand]) {
+    match (instructions[value].op, instructions.operands(value)) {
+        (Op::SpecConstantOp, &[Operand::Literal(op), ref operands @ ..]) => {
+            (Op::from_u32(op).expect("the operand was made from an opcode"), operands)
+        }
+        plain => plain,
+    }
+}
+
+/// The bits of a literal sampler, as the `CLK_` macros have them.
+pub(crate) fn sampler_mask(instructions: &Instructions, sampler: Value) -> u32 {
+    let &[Operand::Literal(addressing), Operand::Literal(normalized), Operand::Literal(filter)] =
+        instructions.operands(sampler)
+    else {
+        unreachable!("a sampler has three literals")
+    };
+    normalized | addressing << 1 | NEAREST_FILTER << filter
+}
+
+pub(crate) const NORMALIZED_COORDINATES: u32 = 0x01;
+pub(crate) const NEAREST_FILTER: u32 = 0x10;
+
+pub(crate) fn is_chain(op: Op) -> bool {
+    matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain)
+}
+
+/// What one index of an access chain adds to an address, in bytes.
+pub(crate) enum Step {
+    Constant(u64),
+    /// An index and its stride.
+    Scaled(Value, u64),
+}
+
+pub(crate) fn steps<'a>(
+    instructions: &'a Instructions,
+    op: Op,
+    operands: &'a [Operand],
+) -> impl Iterator<Item = Step> + 'a {
+    let mut values = operands.iter().filter_map(|operand| operand.value());
+    let (_, mut ty) = instructions.pointee(values.next().expect("a chain has a base"));
+    let mut steps_over = matches!(op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
+    values.map(move |index| {
+        // Indices are signed.
+        let unused_bits = 64 - 8 * instructions.layout(instructions.type_of(index)).size as u32;
+        let known = instructions.bits(index).map(|bits| ((bits << unused_bits) as i64 >> unused_bits) as u64);
+        if !std::mem::take(&mut steps_over) {
+            if instructions.describe(ty) == Type::Struct {
+                let (member, offset) = instructions.part(ty, known.expect("a member's index is a constant"));
+                ty = member;
+                return Step::Constant(offset);
+            }
+            ty = instructions.part(ty, 0).0;
+        }
+        let stride = instructions.layout(ty).size;
+        known.map_or(Step::Scaled(index, stride), |count| Step::Constant(count.wrapping_mul(stride)))
+    })
+}

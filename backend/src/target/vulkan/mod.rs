@@ -1,0 +1,33 @@
+//! SPIR-V for Vulkan's drivers: compute shaders, with the interface of clspv.
+//!
+//! A shader has addresses only for buffers. So global and constant pointers become 64-bit integers. Every private or
+//! local pointer becomes an index into one array, its *region*, which must be known where it is used. That takes three
+//! steps:
+//!
+//! 1. [`prepare`] sorts one function's pointers into classes ([`flow`]), knowing nothing of other functions.
+//! 2. The [`plan`] joins the classes across calls and gives each its regions. A function has one *instance* for each
+//!    set of regions that its callers pass.
+//! 3. [`legalize`] and [`structurize`] rewrite the function, and [`encode`] makes words of it.
+//!
+//! The words depend only on the [`Shape`] of an instance, and not on which regions it has. They are kept with the
+//! [`Prepared`] function, so an edit rewrites that function and those whose shapes it changes.
+
+pub(crate) mod cells;
+pub(crate) mod data;
+pub(crate) mod encode;
+pub(crate) mod entry;
+pub(crate) mod flow;
+pub(crate) mod interface;
+mod legalize;
+mod library;
+pub(crate) mod plan;
+mod prepared;
+pub(crate) mod reference;
+mod settings;
+mod shader;
+pub(crate) mod shape;
+mod structurize;
+
+pub use library::{LIBRARY_PREFIX, library_file};
+pub use prepared::{Prepared, prepare};
+pub use settings::{FloatWidths, Settings};

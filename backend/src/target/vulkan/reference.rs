@@ -1,0 +1,90 @@
+//! What a function's code needs from its module. The linker gives each an id, which may differ from instance to
+//! instance.
+
+use spirv::{BuiltIn, NonsemanticClspvreflectionOp as Reflection};
+
+use super::data::DatumName;
+use super::flow::Class;
+use super::shape::Space;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reference {
+    /// By its number among the flow's calls.
+    Callee(u32),
+    Library(Box<str>),
+    /// `GLSL.std.450`.
+    InstructionSet,
+    Region(Class, Space),
+    /// An image or a sampler, as a variable of the reference's type.
+    Descriptor(Class),
+    Builtin(BuiltIn),
+    Launch(Launch),
+    /// The constant for `get_work_dim`.
+    Dimensions,
+    /// A word of local memory for each work-item.
+    Exchange,
+    /// A struct of one member, which carries a decoration that a pointer cannot.
+    Block(Qualifier),
+    /// The constant offset of a variable or a literal in the module's data.
+    Datum(DatumName),
+    /// The constant by which the host knows a string, with the sizes of the values that follow it.
+    Format(DatumName, u64, Box<[u32]>),
+    /// The constant size of the buffer for `printf`, in words.
+    PrintfWords,
+    /// The constant zero. It makes each string of the module's data known to the host by its offset.
+    AllStrings,
+
+    // Only entry points have the rest.
+    /// The kernel's instance for a driver that fuses `Fma`.
+    FusedKernel,
+    PushConstants,
+    Uniforms,
+    /// The constant offset, in bytes, of a `local` argument in its region.
+    LocalArgument(u32),
+    /// The constant size of a work-group.
+    GroupSize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Qualifier {
+    ReadOnly,
+    Coherent,
+}
+
+/// What is the same for a whole launch. An entry point copies what its kernel needs to private variables, so that
+/// functions do not depend on where a kernel has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Launch {
+    Data,
+    PrintfBuffer,
+    RegionOffset,
+    RegionGroupOffset,
+    GlobalOffset,
+    GlobalSize,
+    EnqueuedLocalSize,
+    GroupCount,
+    /// Not a push constant.
+    LocalSize,
+}
+
+impl Launch {
+    /// Two for an address, and three for the others.
+    pub fn words(self) -> u32 {
+        if matches!(self, Launch::Data | Launch::PrintfBuffer) { 2 } else { 3 }
+    }
+
+    /// The instruction that tells the host where to put it.
+    pub fn reflection(self) -> Option<Reflection> {
+        Some(match self {
+            Launch::Data => Reflection::ConstantDataPointerPushConstant,
+            Launch::PrintfBuffer => Reflection::PrintfBufferPointerPushConstant,
+            Launch::RegionOffset => Reflection::PushConstantRegionOffset,
+            Launch::RegionGroupOffset => Reflection::PushConstantRegionGroupOffset,
+            Launch::GlobalOffset => Reflection::PushConstantGlobalOffset,
+            Launch::GlobalSize => Reflection::PushConstantGlobalSize,
+            Launch::EnqueuedLocalSize => Reflection::PushConstantEnqueuedLocalSize,
+            Launch::GroupCount => Reflection::PushConstantNumWorkgroups,
+            Launch::LocalSize => return None,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The options that only this target reads.
+
+use bitflags::bitflags;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Settings {
+    /// The bytes of push constants that a kernel may use. Arguments that pass it go to a uniform buffer.
+    pub push_constant_bytes: u32,
+    pub printf_buffer_bytes: u32,
+    /// Whether the host joins the parts of constant data that is too long for one instruction.
+    pub splits_data: bool,
+    /// The driver's own approximations serve for the common functions on `float`.
+    pub relaxed_math: bool,
+    /// `-cl-fp32-correctly-rounded-divide-sqrt`.
+    pub exact_division: bool,
+    /// The driver is known to fuse `Fma`.
+    pub fuses: bool,
+    /// The widths for which a kernel that computes with them asks for each execution mode.
+    pub preserve_specials: FloatWidths,
+    pub preserve_denormals: FloatWidths,
+    pub flush_denormals: FloatWidths,
+    pub round_to_even: FloatWidths,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            // The least that a device may have.
+            push_constant_bytes: 128,
+            printf_buffer_bytes: 1 << 20,
+            splits_data: true,
+            relaxed_math: false,
+            exact_division: false,
+            fuses: false,
+            preserve_specials: FloatWidths::all(),
+            preserve_denormals: FloatWidths::empty(),
+            flush_denormals: FloatWidths::empty(),
+            // Devices round the wider ones so unasked, but some cut halves off.
+            round_to_even: FloatWidths::HALF,
+        }
+    }
+}
+
+bitflags! {
+    /// A set of the floating types. Each flag's value is its width in bits.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct FloatWidths: u32 {
+        const HALF = 16;
+        const FLOAT = 32;
+        const DOUBLE = 64;
+    }
+}

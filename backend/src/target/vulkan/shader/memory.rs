@@ -1,0 +1,301 @@
+//! Loads, stores and copies, of any type at any alignment.
+
+use spirv::{Capability, Op, Scope, StorageClass};
+
+use super::pointers::InRegion;
+use super::vectors::Lanes;
+use super::{Place, Pointer, Shader, operands};
+use crate::build::MemoryAccess;
+use crate::ir::{Layout, StructLayout, TypeId, Value};
+use crate::target::vulkan::cells::{Cell, Cells, WIDEST_CELL, grain_of};
+use crate::target::vulkan::flow::Class;
+use crate::target::vulkan::reference::{Qualifier, Reference};
+use crate::target::vulkan::shape::{Form, Space};
+
+/// A cell, or some of its bits.
+pub(in crate::target::vulkan) struct Field {
+    pub class: Class,
+    pub space: Space,
+    pub cell: Cell,
+    pub index: Value,
+    /// Where its bits begin, unless it is the whole cell.
+    pub shift: Option<Value>,
+}
+
+/// The offsets and sizes of the accesses that cover some bytes.
+pub(in crate::target::vulkan) fn chunks(size: u64) -> impl Iterator<Item = (u64, u64)> {
+    let chunk =
+        move |offset: u64| (offset < size).then(|| (offset, 1 << (size - offset).min(WIDEST_CELL).ilog2()));
+    std::iter::successors(chunk(0), move |&(offset, bytes)| chunk(offset + bytes))
+}
+
+fn after(access: MemoryAccess, offset: u64) -> MemoryAccess {
+    MemoryAccess { alignment: 1 << (access.alignment | offset).trailing_zeros(), ..access }
+}
+
+impl Shader<'_> {
+    pub fn load(&mut self, pointer: Pointer, ty: TypeId, access: MemoryAccess) -> Value {
+        let loaded = self.at_place(pointer, access.volatile, &mut |this, place| {
+            Some(match place {
+                Place::Buffer { address, qualifier } => this.load_buffer(address, qualifier, ty, access),
+                Place::Region(region) => this.load_region(region, ty, access),
+                Place::Nowhere => this.builder.undefined(ty),
+            })
+        });
+        loaded.expect("each place gives a value")
+    }
+
+    pub fn store(&mut self, pointer: Pointer, value: Value, access: MemoryAccess) {
+        self.at_place(Pointer { is_read_only: false, ..pointer }, access.volatile, &mut |this, place| {
+            match place {
+                Place::Buffer { address, qualifier } => this.store_buffer(address, qualifier, value, access),
+                Place::Region(region) => this.store_region(region, value, access),
+                Place::Nowhere => {}
+            }
+            None
+        });
+    }
+
+    /// An integer or a vector of words, for so many bytes.
+    pub fn chunk_type(&mut self, bytes: u64) -> TypeId {
+        if bytes < 4 {
+            self.int_type(8 * bytes as u32)
+        } else {
+            self.builder.vector_type(self.word_type, bytes as u32 / 4)
+        }
+    }
+
+    /// An array whose indices are all constants stays in registers, so a short copy is no loop.
+    pub fn copy(&mut self, target: Pointer, source: Pointer, size: u64, access: MemoryAccess) {
+        let is_tagged = |pointer: Pointer| matches!(pointer.form, Form::Tagged(_));
+        let longest_without_loop = if is_tagged(target) || is_tagged(source) { 32 } else { 512 };
+        let mut copied = 0;
+        if size > longest_without_loop {
+            let count = self.builder.int(64, size / WIDEST_CELL);
+            self.copy_elements(target, source, count, WIDEST_CELL, access);
+            copied = size - size % WIDEST_CELL;
+        }
+        for (offset, bytes) in chunks(size - copied) {
+            let [target, source] = [target, source].map(|pointer| self.advance(pointer, copied + offset));
+            let (ty, access) = (self.chunk_type(bytes), after(access, copied + offset));
+            let chunk = self.load(source, ty, access);
+            self.store(target, chunk, access);
+        }
+    }
+
+    pub fn copy_elements(
+        &mut self,
+        target: Pointer,
+        source: Pointer,
+        count: Value,
+        size: u64,
+        access: MemoryAccess,
+    ) {
+        let start = self.like(count, 0);
+        self.count(start, count, |this, index| {
+            let [target, source] = [target, source].map(|pointer| this.advance_by(pointer, index, size));
+            this.copy(target, source, size, after(access, size));
+            this.with(Op::IAdd, index, 1)
+        });
+    }
+
+    pub fn constant_of_bytes(&mut self, bytes: &[u8], ty: TypeId) -> Value {
+        let (element, _) = self.lanes_of(ty);
+        let lane = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let lanes = bytes[..self.size_of(ty) as usize].chunks(self.lane_bits(ty) as usize / 8);
+        let lanes: Lanes = lanes.map(|bytes| self.builder.constant(element, lane(bytes))).collect();
+        self.vector(&lanes)
+    }
+
+    pub fn store_bytes(&mut self, target: Pointer, bytes: &[u8], access: MemoryAccess) {
+        for (offset, size) in chunks(bytes.len() as u64) {
+            let (ty, target) = (self.chunk_type(size), self.advance(target, offset));
+            let chunk = self.constant_of_bytes(&bytes[offset as usize..], ty);
+            self.store(target, chunk, after(access, offset));
+        }
+    }
+
+    pub fn buffer_pointer(&mut self, address: Value, qualifier: Option<Qualifier>, ty: TypeId) -> Value {
+        match self.lane_bits(ty) {
+            8 => self.require(Capability::StorageBuffer8BitAccess),
+            16 => self.require(Capability::StorageBuffer16BitAccess),
+            _ => {}
+        }
+        let pointer_type = self.pointer_type(StorageClass::PhysicalStorageBuffer, ty);
+        let Some(qualifier) = qualifier else {
+            return self.builder.instruction(Op::ConvertUToPtr, pointer_type, &[address.into()]);
+        };
+        let block = TypeId(self.refer(Reference::Block(qualifier), Op::TypeStruct, Some(ty)));
+        let whole: Layout = self.builder.instructions.layout(ty);
+        self.builder.instructions.set_struct_layout(block, StructLayout { whole, offsets: vec![0] });
+        let block_pointer = self.pointer_type(StorageClass::PhysicalStorageBuffer, block);
+        let block = self.builder.instruction(Op::ConvertUToPtr, block_pointer, &[address.into()]);
+        let member = self.word(0);
+        self.builder.instruction(Op::AccessChain, pointer_type, &operands(&[block, member]))
+    }
+
+    /// A shader's scalars are aligned, so one that is not goes in pieces.
+    fn load_buffer(
+        &mut self,
+        address: Value,
+        qualifier: Option<Qualifier>,
+        ty: TypeId,
+        access: MemoryAccess,
+    ) -> Value {
+        let load = |this: &mut Self, ty: TypeId, index: u32| {
+            let offset = u64::from(index) * this.size_of(ty);
+            let address = this.add_constant(address, offset);
+            let pointer = this.buffer_pointer(address, qualifier, ty);
+            this.builder.load(pointer, after(access, offset))
+        };
+        if 8 * access.alignment >= self.lane_bits(ty).into() {
+            return self.of_parts(ty, load);
+        }
+        let piece_type = self.chunk_type(access.alignment);
+        let count = (self.size_of(ty) / access.alignment) as u32;
+        let piece = |index| {
+            let piece = load(self, piece_type, index);
+            self.resize(piece, 32)
+        };
+        let pieces = (0..count).map(piece).collect();
+        self.join(pieces, access.alignment, ty)
+    }
+
+    fn store_buffer(
+        &mut self,
+        address: Value,
+        qualifier: Option<Qualifier>,
+        value: Value,
+        access: MemoryAccess,
+    ) {
+        let pieces: Lanes = if 8 * access.alignment >= self.width(value).into() {
+            (0..self.parts_of(self.type_of(value)).1).map(|index| self.part(value, index)).collect()
+        } else {
+            let pieces = self.cut(value, access.alignment).into_iter();
+            pieces.map(|piece| self.resize(piece, 8 * access.alignment as u32)).collect()
+        };
+        for (piece, index) in pieces.into_iter().zip(0..) {
+            let ty = self.type_of(piece);
+            let offset = index * self.size_of(ty);
+            let address = self.add_constant(address, offset);
+            let pointer = self.buffer_pointer(address, qualifier, ty);
+            self.builder.store(pointer, piece, after(access, offset));
+        }
+    }
+
+    fn cell_type(&mut self, cell: Cell) -> TypeId {
+        let element = self.int_type(cell.bits.into());
+        self.builder.vector_type(element, cell.lanes.into())
+    }
+
+    pub fn cell_pointer(&mut self, field: &Field) -> Value {
+        let class = if field.space == Space::Local { StorageClass::Workgroup } else { StorageClass::Private };
+        let ty = self.cell_type(field.cell);
+        self.element(Reference::Region(field.class, field.space), class, ty, field.index)
+    }
+
+    /// The `size` bytes that lie `offset` bytes after a pointer. They are within one cell.
+    pub fn field(
+        &mut self,
+        InRegion { class, space, cells, index }: InRegion,
+        offset: u64,
+        size: u64,
+    ) -> Field {
+        let (cell, unit) = (cells.cell, u64::from(cells.unit));
+        let units = self.add_constant(index, offset / unit);
+        let index = self.with(Op::ShiftRightLogical, units, (cell.bytes() / unit).ilog2().into());
+        let shift = (size < cell.bytes()).then(|| {
+            let within = self.with(Op::BitwiseAnd, units, cell.bytes() / unit - 1);
+            self.with(Op::IMul, within, 8 * unit)
+        });
+        Field { class, space, cell, index, shift }
+    }
+
+    /// The size of the pieces in which a value is moved.
+    fn piece_size(&self, cells: Cells, ty: TypeId, access: MemoryAccess) -> u64 {
+        access.alignment.min(grain_of(self.size_of(ty))).max(cells.unit.into()).min(cells.cell.bytes())
+    }
+
+    /// Volatility means something only where other work-items can write.
+    fn cell_operands(&self, space: Space, access: MemoryAccess, values: &[Value]) -> super::Operands {
+        let mut all = operands(values);
+        if access.volatile && space == Space::Local {
+            all.push(crate::ir::Operand::Literal(spirv::MemoryAccess::VOLATILE.bits()));
+        }
+        all
+    }
+
+    pub fn load_region(&mut self, region: InRegion, ty: TypeId, access: MemoryAccess) -> Value {
+        let InRegion { space, cells, .. } = region;
+        let (size, cell_type) = (self.piece_size(cells, ty, access), self.cell_type(cells.cell));
+        let mut pieces = Lanes::new();
+        for offset in (0..self.size_of(ty)).step_by(size as usize) {
+            let field = self.field(region, offset, size);
+            let pointer = self.cell_pointer(&field);
+            let cell =
+                self.builder.instruction(Op::Load, cell_type, &self.cell_operands(space, access, &[pointer]));
+            if self.size_of(ty) == cells.cell.bytes() && field.shift.is_none() {
+                return self.reinterpret(cell, ty);
+            }
+            match field.shift {
+                Some(shift) => pieces.push(self.extract_bits(cell, shift, size)),
+                None => pieces.extend(self.cut(cell, (cells.cell.bits / 8).into())),
+            }
+        }
+        self.join(pieces, size.min((cells.cell.bits / 8).into()), ty)
+    }
+
+    /// As a word.
+    pub fn extract_bits(&mut self, cell: Value, shift: Value, bytes: u64) -> Value {
+        let shift = self.resize(shift, self.width(cell));
+        let lowered = self.binary(Op::ShiftRightLogical, cell, shift);
+        let masked = self.with(Op::BitwiseAnd, lowered, (1 << (8 * bytes)) - 1);
+        self.resize(masked, 32)
+    }
+
+    /// The mask that clears some bytes of a cell, and a piece at their place.
+    pub fn place_bits(&mut self, piece: Value, shift: Value, bytes: u64, cell_bits: u32) -> (Value, Value) {
+        let [piece, shift] = [piece, shift].map(|value| self.resize(value, cell_bits));
+        let ones = self.like(piece, (1 << (8 * bytes)) - 1);
+        let [mask, placed] = [ones, piece].map(|bits| self.binary(Op::ShiftLeftLogical, bits, shift));
+        (self.unary(Op::Not, mask), placed)
+    }
+
+    pub fn store_region(&mut self, region: InRegion, value: Value, access: MemoryAccess) {
+        let InRegion { space, cells, .. } = region;
+        let (ty, cell) = (self.type_of(value), cells.cell);
+        let (size, cell_type) = (self.piece_size(cells, ty, access), self.cell_type(cell));
+        let pieces: Lanes = if size < cell.bytes() {
+            self.cut(value, size)
+        } else if self.size_of(ty) == size {
+            [self.reinterpret(value, cell_type)].into_iter().collect()
+        } else {
+            let lanes = self.cut(value, (cell.bits / 8).into());
+            let whole_cell = |lanes: &[Value]| self.join(lanes.into(), (cell.bits / 8).into(), cell_type);
+            lanes.chunks(cell.lanes.into()).map(whole_cell).collect()
+        };
+        for (mut piece, offset) in pieces.into_iter().zip((0..).step_by(size as usize)) {
+            let field = self.field(region, offset, size);
+            let pointer = self.cell_pointer(&field);
+            if let Some(shift) = field.shift {
+                let (kept, placed) = self.place_bits(piece, shift, size, cell.bits.into());
+                if space == Space::Local {
+                    self.store_beside_others(pointer, kept, placed);
+                    continue;
+                }
+                let old = self.read(pointer);
+                let cleared = self.binary(Op::BitwiseAnd, old, kept);
+                piece = self.binary(Op::BitwiseOr, cleared, placed);
+            }
+            self.builder.effect(Op::Store, &self.cell_operands(space, access, &[pointer, piece]));
+        }
+    }
+
+    /// Other work-items may be writing the rest of the cell.
+    fn store_beside_others(&mut self, cell: Value, kept: Value, placed: Value) {
+        let (scope, relaxed) = (self.word(Scope::Workgroup as u32), self.word(0));
+        for (op, bits) in [(Op::AtomicAnd, kept), (Op::AtomicOr, placed)] {
+            self.builder.instruction(op, self.type_of(bits), &operands(&[cell, scope, relaxed, bits]));
+        }
+    }
+}

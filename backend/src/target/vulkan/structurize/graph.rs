@@ -1,0 +1,149 @@
+//! A control-flow graph that can be changed. Its nodes are in reverse postorder, so an edge that does not lead to a
+//! higher number closes a loop.
+
+use smallvec::{SmallVec, smallvec};
+use spirv::Op;
+
+use crate::analysis::{Budget, Dominators, Edges, postorder};
+use crate::ir::{Block, Effect, Function, Instructions, Operand, Position, Value};
+
+pub(super) struct Graph {
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    pub code: Vec<Value>,
+    pub end: End,
+    /// For a `switch`, the default comes first.
+    pub targets: Edges,
+    /// Of its end.
+    pub at: Position,
+    /// What the source asks of the loop that begins here.
+    pub loop_control: SmallVec<[Operand; 2]>,
+    /// It has an instruction whose result depends on which work-items run it together, or a call that may.
+    pub is_convergent: bool,
+}
+
+#[derive(Default)]
+pub(super) enum End {
+    #[default]
+    Jump,
+    If(Value),
+    /// With the words of each case, one or two.
+    Switch(Value, Vec<SmallVec<[Operand; 2]>>),
+    /// A return, or `OpUnreachable`.
+    Leave(Value),
+}
+
+impl Node {
+    pub fn jump(code: Vec<Value>, target: usize) -> Self {
+        Self { code, targets: smallvec![target], ..Self::default() }
+    }
+
+    fn new(block: &[Value], instructions: &Instructions) -> Self {
+        let (&terminator, mut code) = block.split_last().expect("a block has a terminator");
+        let mut loop_control = SmallVec::new();
+        if let Some((&last, rest)) = code.split_last()
+            && instructions[last].op == Op::LoopMerge
+        {
+            loop_control.extend_from_slice(&instructions.operands(last)[2..]);
+            code = rest;
+        }
+        let end = match (instructions[terminator].op, instructions.operands(terminator)) {
+            (Op::Branch, _) => End::Jump,
+            (Op::BranchConditional, &[Operand::Value(condition), ..]) => End::If(condition),
+            (Op::Switch, &[Operand::Value(selector), _, ref cases @ ..]) => {
+                let cases = cases.split_inclusive(|operand| operand.block().is_some());
+                End::Switch(selector, cases.map(|case| case[..case.len() - 1].into()).collect())
+            }
+            _ => End::Leave(terminator),
+        };
+        Self {
+            code: code.to_vec(),
+            end,
+            targets: instructions.targets(terminator).map(Block::index).collect(),
+            at: instructions[terminator].at,
+            loop_control,
+            is_convergent: code.iter().any(|&value| is_convergent(instructions[value].op)),
+        }
+    }
+}
+
+fn is_convergent(op: Op) -> bool {
+    const OF_SUB_GROUPS: std::ops::RangeInclusive<u32> =
+        Op::GroupNonUniformElect as u32..=Op::GroupNonUniformQuadSwap as u32;
+    matches!(Effect::of(op), Effect::Collective | Effect::Call) || OF_SUB_GROUPS.contains(&(op as u32))
+}
+
+impl Graph {
+    pub fn new(function: &Function, instructions: &Instructions) -> Self {
+        Self { nodes: function.blocks().map(|block| Node::new(block, instructions)).collect() }
+    }
+
+    pub fn add(&mut self, node: Node) -> usize {
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    pub fn redirect(&mut self, from: usize, old: usize, new: usize) {
+        self.nodes[from].targets.iter_mut().filter(|target| **target == old).for_each(|target| *target = new);
+    }
+
+    /// In ascending order, and each once.
+    pub fn predecessors(&self) -> Vec<Edges> {
+        let mut predecessors = vec![Edges::new(); self.nodes.len()];
+        for (from, node) in self.nodes.iter().enumerate() {
+            for &to in &node.targets {
+                if predecessors[to].last() != Some(&from) {
+                    predecessors[to].push(from);
+                }
+            }
+        }
+        predecessors
+    }
+
+    pub fn dominators(&self, predecessors: &[Edges]) -> Dominators {
+        let successors: Vec<Edges> = self.nodes.iter().map(|node| node.targets.clone()).collect();
+        Dominators::new(0, &successors, predecessors, &Budget::new(usize::MAX)).expect("there is no limit")
+    }
+
+    /// Puts the nodes in order again, after some have been added.
+    pub fn sort(&mut self) {
+        let order = postorder([0], self.nodes.len(), |node| self.nodes[node].targets.iter().rev().copied());
+        let mut numbers = vec![0; self.nodes.len()];
+        order.iter().rev().enumerate().for_each(|(number, &node)| numbers[node] = number);
+        let mut nodes: Vec<Node> =
+            order.iter().rev().map(|&node| std::mem::take(&mut self.nodes[node])).collect();
+        nodes.iter_mut().flat_map(|node| &mut node.targets).for_each(|target| *target = numbers[*target]);
+        self.nodes = nodes;
+    }
+
+    /// Where `goto`s close two loops at one label and only one has a barrier, work-items may go round the other
+    /// different numbers of times. That one gets a header of its own, so that they wait for each other after it.
+    pub fn separate_loops(&mut self) {
+        let (predecessors, count) = (self.predecessors(), self.nodes.len());
+        for (header, sources) in predecessors.iter().enumerate() {
+            let (entries, latches) = sources.split_at(sources.partition_point(|&source| source < header));
+            if latches.len() < 2 || self.nodes[header].is_convergent {
+                continue;
+            }
+            let backwards = |node: usize| predecessors[node].iter().copied().filter(move |_| node != header);
+            let body = postorder(latches.iter().copied(), count, backwards);
+            let convergent = body.iter().copied().filter(|&node| self.nodes[node].is_convergent);
+            let forwards = |node: usize| {
+                self.nodes[node].targets.iter().copied().filter(|&target| header < target && target < count)
+            };
+            let after_convergent = postorder(convergent, count, forwards);
+            let outer: Vec<usize> =
+                after_convergent.into_iter().filter(|node| latches.contains(node)).collect();
+            if !outer.is_empty() && outer.len() < latches.len() {
+                let outer_header = self.add(Node::jump(Vec::new(), header));
+                entries.iter().chain(&outer).for_each(|&source| self.redirect(source, header, outer_header));
+            }
+        }
+        if self.nodes.len() > count {
+            self.sort();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The Vulkan target's library of builtins. It is OpenCL C that no edit can change, so it needs no queries: each function
+//! is checked and lowered when a module first calls it, and is then kept for the session.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use spvc_backend::{Prepared, library_file};
+use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
+use spvc_frontend::dialect::Dialect;
+use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::lex::SourceFile;
+use spvc_frontend::preprocess::{self, CommandLine, Input, OpenError, OpenFile, Segment, SegmentRequest};
+use spvc_frontend::scope::{self, FileScope, View};
+use spvc_frontend::syntax::{Item, Symbol};
+use spvc_frontend::{lower, parse};
+
+pub(crate) struct Library {
+    items: Vec<Arc<Item>>,
+    scope: FileScope,
+    /// One for each of the scope's definitions.
+    functions: Vec<OnceLock<Prepared>>,
+}
+
+impl Library {
+    pub fn new() -> Self {
+        let path = Path::new("numeric.cl");
+        let main =
+            OpenFile::new(path, preprocess::Host::open(&Files, path).expect("the library has this file"));
+        let (command_line, dialect) = (CommandLine::default().into_file(), Dialect::default());
+        let input = Input { main: &main, command_line: &command_line, include_paths: &[], dialect };
+        let segments = preprocess::segments(input, &Files);
+        let items: Vec<_> = segments.iter().flat_map(|placed| placed.segment.items.iter().cloned()).collect();
+        let scope = parse::declare(&items, dialect);
+        let functions = scope.definitions.iter().map(|_| OnceLock::new()).collect();
+        Self { items, scope, functions }
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Prepared> {
+        let index = self.scope.symbol(Symbol::intern(name))?.definition?;
+        Some(self.functions[index as usize].get_or_init(|| {
+            let definition = &self.scope.definitions[index as usize];
+            let host = Surroundings { library: self, definition: index };
+            let checked =
+                parse::check(&self.items[definition.item as usize], definition, self.scope.dialect, &host);
+            assert!(!checked.has_errors(), "the library's `{name}` has errors");
+            spvc_backend::prepare(&lower::lower(&checked), false)
+        }))
+    }
+}
+
+struct Files;
+
+impl preprocess::Host for Files {
+    fn open(&self, path: &Path) -> Result<Arc<SourceFile>, OpenError> {
+        let text =
+            path.file_name().and_then(|name| library_file(name.to_str()?)).ok_or(OpenError::Missing)?;
+        Ok(Arc::new(SourceFile::new(text.into())))
+    }
+
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
+        first == second
+    }
+
+    fn share_segment(&self, _: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment> {
+        Arc::new(request.expand())
+    }
+
+    fn share_item(&self, item: Item) -> Arc<Item> {
+        Arc::new(item)
+    }
+
+    fn poll(&self) {}
+}
+
+struct Surroundings<'a> {
+    library: &'a Library,
+    definition: u32,
+}
+
+impl scope::Host for Surroundings<'_> {
+    fn view(&self) -> View<'_> {
+        self.library.scope.view(self.definition)
+    }
+
+    fn builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
+        builtins::resolve(function, arguments, &self.library.scope.dialect)
+    }
+
+    fn item(&self, position: u32) -> Arc<Item> {
+        self.library.items[position as usize].clone()
+    }
+
+    fn edition(&self) -> u64 {
+        1
+    }
+}
