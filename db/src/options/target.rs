@@ -129,7 +129,9 @@ impl Options {
             // The back end needs the hints that tell signed images from unsigned ones.
             (dialect.target, dialect.hints) = (Target::Spirv64, SpirvVersion::V1_5);
         }
+        // What the device lacks is switched off, which outranks this.
         let is_opted_in = |feature: &Feature| match feature.exists_in(dialect.version) {
+            true if *feature == Feature::TypedLocalArguments && device.is_some() => true,
             true => feature.is_opt_in() && target.on.contains(*feature),
             false => target.has_early_extensions && feature.is_extension() && !feature.is_opt_in(),
         };

@@ -95,6 +95,15 @@ impl Lowering {
     }
 }
 
+/// The values of `__MEMORY_SCOPE_SYSTEM` and its kin, which clang's `__scoped_atomic_*` take.
+#[derive(Clone, Copy)]
+pub enum ClangScope {
+    System = 0,
+    WorkGroup = 2,
+    SubGroup = 3,
+    WorkItem = 4,
+}
+
 /// What one of gcc's atomic builtins returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Yield {
@@ -102,6 +111,8 @@ pub enum Yield {
     Usual,
     NewValue,
     Success,
+    /// As usual, but its values come and go through pointers.
+    InMemory,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,6 +201,9 @@ pub enum Gnu {
     StringLength,
     NontemporalLoad,
     NontemporalStore,
+    LoadHalf,
+    StoreHalf,
+    Canonicalize,
     /// The first argument, with a hint that SPIR-V has no use for.
     Identity,
     /// A hint that SPIR-V has no use for.

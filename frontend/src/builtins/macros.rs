@@ -98,6 +98,7 @@ macros! {
         "__VERSION__" = "\"spvc, compatible with Clang 22.1.0\"",
         "__clang_literal_encoding__" = "\"UTF-8\"", "__clang_wide_literal_encoding__" = "\"UTF-32\"",
         "__cl_clang_bitfields" | "__cl_clang_non_portable_kernel_param_types" | "cl_clang_storage_class_specifiers" = "1",
+        "__cl_clang_function_pointers" | "__cl_clang_variadic_functions" = "1",
         "__NO_MATH_ERRNO__" = "1",
         "__STDC_HOSTED__" = "0",
         "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" | "__STDC_NO_VLA__" | "__STDC_NO_ATOMICS__" = "1",
@@ -209,6 +210,8 @@ macros! {
         "__OPENCL_MEMORY_SCOPE_WORK_ITEM" = "0", "__OPENCL_MEMORY_SCOPE_WORK_GROUP" = "1",
         "__OPENCL_MEMORY_SCOPE_DEVICE" = "2", "__OPENCL_MEMORY_SCOPE_ALL_SVM_DEVICES" = "3",
         "__OPENCL_MEMORY_SCOPE_SUB_GROUP" = "4",
+        "__MEMORY_SCOPE_SYSTEM" = "0", "__MEMORY_SCOPE_DEVICE" = "1", "__MEMORY_SCOPE_WRKGRP" = "2",
+        "__MEMORY_SCOPE_WVFRNT" = "3", "__MEMORY_SCOPE_SINGLE" = "4", "__MEMORY_SCOPE_CLUSTR" = "5",
 
         // The fields of a sampler: bit 0, bits 1 to 3, and bits 4 and 5.
         "CLK_NORMALIZED_COORDS_FALSE" = "0", "CLK_NORMALIZED_COORDS_TRUE" = "1",

@@ -15,6 +15,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod type_names;
+mod type_traits;
 
 use std::sync::Arc;
 
@@ -26,9 +27,10 @@ pub use names::{macro_names, names};
 pub use ranking::{NoBest, best_overload, fits_cleanly};
 pub use resolve::resolve;
 pub use signature::Prototype;
+pub(crate) use type_traits::TypeTrait;
 
 use crate::diagnostic::Message;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Language};
 use crate::syntax::Symbol;
 use crate::types::{PathSegment, Scalar, Type};
 
@@ -156,13 +158,25 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
 }
 
 fn is_the_compilers(name: &str) -> bool {
-    ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_", "__opencl_atomic_"]
+    ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_", "__opencl_atomic_", "__scoped_atomic_"]
         .iter()
         .any(|prefix| name.starts_with(prefix))
 }
 
+/// Whether it is one of those that take types, which clang has as keywords or templates.
+pub(crate) fn is_builtin_of_cpp(name: &str) -> bool {
+    TypeTrait::named(name).is_some()
+        || matches!(
+            name,
+            "__builtin_addressof" | "__builtin_bit_cast" | "__make_integer_seq" | "__type_pack_element"
+        )
+}
+
 /// `__has_builtin`, which asks about the compiler's builtins and not about OpenCL's library.
 pub fn has_builtin(name: Symbol, dialect: &Dialect) -> bool {
+    if dialect.language == Language::Cpp && is_builtin_of_cpp(&name.text()) {
+        return true;
+    }
     is_the_compilers(&name.text())
         && (dialect.keywords().contains(name) || matches!(lookup(name, dialect), Some(Builtin::Function(_))))
 }

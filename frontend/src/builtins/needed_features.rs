@@ -24,7 +24,7 @@ fn by_atomic(operation: Atomic, overload: &Overload) -> Vec<Feature> {
     let object = overload.parameters[0].pointee().expect("an atomic function takes a pointer to its object");
     let mut features = Vec::new();
     match object.kind() {
-        _ if operation == Atomic::Initialize => {}
+        _ if operation == Atomic::Initialize || object.space() == Some(AddressSpace::Private) => {}
         TypeKind::Atomic(element) => {
             let (values, orders) = operation.value_and_order_counts();
             let names_scope = overload.parameters.len() > 1 + values + orders;

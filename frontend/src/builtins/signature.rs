@@ -110,6 +110,7 @@ pub(super) mod vocabulary {
     pub const LONG: Pattern = scalar(Long);
     pub const ULONG: Pattern = scalar(ULong);
     pub const FLOAT: Pattern = scalar(Float);
+    pub const DOUBLE: Pattern = scalar(Double);
     pub const HALF: Pattern = scalar(Half);
     pub const FENCE_FLAGS: Pattern = UINT;
     pub const ORDER: Pattern = UINT;

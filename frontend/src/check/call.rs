@@ -9,7 +9,7 @@ use crate::builtins::{self, Argument, Builtin, NoBest, Overload, Resolution};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::{CFunction, Entity};
-use crate::syntax::{Symbol, TokenIndex};
+use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{ExprId, ExprKind, ExprList};
 use crate::types::{Scalar, Type};
 
@@ -55,11 +55,16 @@ impl Checker<'_> {
 
     /// What keeps a compiler from moving accesses, as `asm` does if it names memory among what it changes.
     pub fn compiler_fence(&mut self, at: TokenIndex) -> ExprId {
-        let name = Symbol::intern("__atomic_signal_fence");
-        let fence =
-            builtins::lookup(name, &self.dialect).and_then(Entity::of_builtin).expect("every dialect has it");
         let order = self.tree.constant(Type::UINT, MemoryOrder::Sequential as u64, at);
-        self.call(name, Meaning::Entity(fence), &[order], at)
+        self.call_builtin_named("__atomic_signal_fence", &[order], at)
+    }
+
+    /// One that every dialect has, whatever the program has declared.
+    pub(super) fn call_builtin_named(&mut self, name: &str, arguments: &[ExprId], at: TokenIndex) -> ExprId {
+        let name = Symbol::intern(name);
+        let builtin =
+            builtins::lookup(name, &self.dialect).and_then(Entity::of_builtin).expect("every dialect has it");
+        self.call(name, Meaning::Entity(builtin), arguments, at)
     }
 
     /// `value(arguments…)`, where the value must be a block.
@@ -89,7 +94,7 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let signature = function.signature();
-        if signature.variadic && !self.dialect.restricts_c() {
+        if signature.variadic && (name != sym::PRINTF || !self.dialect.restricts_c()) {
             return self.invalid(at, errors::variadic_call(self.dialect.restrictor(), name));
         }
         let (wanted, given) = (signature.parameters.len(), values.len());

@@ -33,6 +33,7 @@ impl Checker<'_> {
             TypeKind::Record(_) if self.require_layout(expr.ty, expr.at, "this value").is_none() => {
                 self.tree.error_node(expr.at)
             }
+            TypeKind::Function(_) => self.address_of(id, expr.at),
             TypeKind::Atomic(_) => {
                 self.log.error(expr.at, errors::atomic_read()).help("use `atomic_load`");
                 self.tree.error_node(expr.at)
@@ -249,8 +250,13 @@ impl Checker<'_> {
         let has_plain_bits = |ty: Type| ty.is_pointer() || (ty.shape().is_some() && ty != Type::BOOL);
         let same_size = self.layout(value.ty).map(|from| from.size) == self.layout(to).map(|to| to.size);
         let other_spaces = value.ty.pointee().zip(to.pointee()).is_some_and(|(a, b)| a.space() != b.space());
-        if !has_plain_bits(value.ty) || !has_plain_bits(to) || !same_size || other_spaces {
+        if !has_plain_bits(value.ty) || !has_plain_bits(to) || !same_size {
             return self.invalid_for(&[value.ty, to], at, errors::reinterpret_size(value.ty, to));
+        }
+        // SPIR-V casts bits only within one address space.
+        if other_spaces {
+            let address = self.cast(self.dialect.size_type(), value.id, at);
+            return self.cast(to, address, at);
         }
         match self.tree.bits(value.id) {
             Some(bits) if to.as_scalar().is_some() => self.tree.constant(to, bits, at),

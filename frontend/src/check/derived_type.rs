@@ -57,6 +57,9 @@ impl Checker<'_> {
                 let pointer = self.types().member_pointer_to(class, base, at);
                 self.types().qualify(pointer, qualifiers, at)
             }
+            Derivation::Reference(_) if self.refuses_function_reference(base) => {
+                self.log.invalid_type(at, errors::function_pointer_or_reference())
+            }
             Derivation::Reference(kind) => self.types().reference_to(base, kind, at),
             Derivation::Function(ref suffix) => self.types().function_type(base, suffix, at),
             _ if base.as_reference().is_some() => self.log.invalid_type(at, errors::array_of_references()),

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Checker, Declaration, Storage};
 use crate::check::scopes::Meaning;
-use crate::diagnostic::{errors, warnings};
+use crate::diagnostic::errors;
 use crate::dialect::Version;
+use crate::mangle;
 use crate::scope::{CFunction, Entity, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::types::{AddressSpace, Opaque, RecordId, Scalar, Type, TypeKind};
@@ -81,9 +82,7 @@ impl Checker<'_> {
         self.check_function(name, declaration);
         let linkage_name = match attributes.linkage_name {
             Some(label) => label,
-            None if attributes.overloadable && !declaration.is_kernel => {
-                crate::mangle::overloadable_name(name, ty)
-            }
+            None if attributes.overloadable && !declaration.is_kernel => self.overload_name(name, ty),
             None => name,
         };
         let function = CFunction { linkage_name, ty };
@@ -127,6 +126,23 @@ impl Checker<'_> {
         }
     }
 
+    /// clang gives all pipes one code. So an overload that differs from an earlier one only in a pipe has a longer name.
+    fn overload_name(&mut self, name: Symbol, ty: Type) -> Symbol {
+        let usual = mangle::overloadable_name(name, ty);
+        let signature = ty.as_function().expect("a function type");
+        if !signature.parameters.iter().any(|ty| matches!(ty.as_opaque(), Some(Opaque::Pipe(..)))) {
+            return usual;
+        }
+        let earlier = match self.scopes.file_entity(name) {
+            Some(Entity::COverloads(overloads)) => overloads.to_vec(),
+            _ => Vec::new(),
+        };
+        let is_rival = |other: &CFunction| {
+            other.linkage_name == usual && !other.signature().has_parameters_of(&signature)
+        };
+        if earlier.iter().any(is_rival) { mangle::unique_overloadable_name(name, ty) } else { usual }
+    }
+
     fn declare_function_in_block(&mut self, name: Symbol, function: CFunction, declaration: &Declaration) {
         let outer = self.scopes.outer_meaning(name);
         let is_same = |earlier: &CFunction| earlier.linkage_name == function.linkage_name;
@@ -166,12 +182,21 @@ impl Checker<'_> {
         if name == sym::MAIN && self.dialect.restricts_c() {
             self.log.error(at, errors::function_named_main());
         }
-        if signature.variadic && name != sym::PRINTF && self.dialect.restricts_c() {
+        if signature.variadic
+            && name != sym::PRINTF
+            && self.dialect.restricts_c()
+            && (declaration.is_kernel || !self.item.pragmas_at(at).variadic_functions_enabled)
+        {
             self.log.error(at, errors::variadic_function());
+        }
+        let is_printf =
+            name == sym::PRINTF && self.dialect.restricts_c() && self.dialect.version >= Version::Cl12;
+        if is_printf && signature.variadic && !signature.result.is_compatible(Type::INT) {
+            self.log.error(at, errors::printf_result());
         }
         if !declaration.is_kernel {
             if declaration.attributes.kernel != KernelAttributes::default() {
-                self.log.warn(at, warnings::kernel_attribute_on_function());
+                self.log.error(at, errors::kernel_attribute_on_function());
             }
             return;
         }
@@ -225,7 +250,7 @@ impl Checker<'_> {
         let Some(pointee) = ty.pointee() else { return self.by_value_problem(ty, &mut FxHashSet::default()) };
         if pointee.holds_error() {
             None
-        } else if !is_shared_with_host(pointee) {
+        } else if !std::iter::successors(Some(pointee), |ty| ty.pointee()).all(is_shared_with_host) {
             Some(format!("`{}`: it must point to `global`, `constant` or `local` memory", ty.unqualified()))
         } else if pointee.is_pointer() && self.dialect.version < Version::Cl20 {
             Some("a pointer to a pointer before OpenCL C 2.0".into())

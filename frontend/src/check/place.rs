@@ -199,6 +199,7 @@ impl Checker<'_> {
             _ if ty.qualifiers().contains(Qualifiers::CONST) => "what is `const`",
             _ if self.tree.repeats_a_lane(place) => "a swizzle that names a component twice",
             TypeKind::Array(..) => "an array",
+            TypeKind::Function(_) => "a function",
             TypeKind::Atomic(_) => "an atomic object; use `atomic_store` or `atomic_init`",
             TypeKind::Void => "`void`",
             TypeKind::Record(id) if self.record(id).is_none() => "a record of an incomplete type",

@@ -33,6 +33,8 @@ impl TypeRules<'_> {
             | TypeKind::Vector(Scalar::Double, _)
             | TypeKind::Atomic(Scalar::Double) => Feature::Fp64,
             TypeKind::Scalar(Scalar::Half) if ty.is_twin() => Feature::Fp16,
+            TypeKind::Vector(Scalar::Half, _) => Feature::Fp16,
+            TypeKind::Atomic(Scalar::Long | Scalar::ULong) => Feature::Int64BaseAtomics,
             TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => Feature::Images,
             _ => return ty,
         };
@@ -100,7 +102,12 @@ impl TypeRules<'_> {
             (Some(new), Some(old)) if new != old => self.report_two_spaces(old, new, at),
             (Some(space), _) => ty = ty.in_space(space),
         }
-        ty.qualified(written.qualifiers)
+        // A function has no qualifiers, and C++ ignores those that a typedef or a template would give it.
+        if written.qualifiers.is_empty() || ty.as_function().is_some() {
+            ty
+        } else {
+            ty.qualified(written.qualifiers)
+        }
     }
 
     pub fn report_two_spaces(&mut self, first: AddressSpace, second: AddressSpace, at: TokenIndex) {
@@ -124,8 +131,16 @@ impl TypeRules<'_> {
         bytes < limit
     }
 
+    /// Whether their types may be written. No function has an address, so each such pointer is null or comes of a cast.
+    pub fn allows_function_pointers(&self, at: TokenIndex) -> bool {
+        self.item.pragmas_at(at).function_pointers_enabled
+    }
+
     pub(super) fn pointer_to(&mut self, pointee: Type, at: TokenIndex) -> Type {
         match pointee.kind() {
+            TypeKind::Function(_) if self.allows_function_pointers(at) => {
+                Type::pointer(pointee.bare().in_space(self.dialect.default_pointee_space()))
+            }
             TypeKind::Function(_) if self.dialect.language == Language::Cpp => {
                 self.log.error(at, errors::function_pointer_or_reference()).is_certain = true;
                 Type::ERROR
@@ -160,7 +175,7 @@ impl TypeRules<'_> {
         if referent.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
             return referent.bare();
         }
-        if referent.is_dependent() || referent.as_reference().is_some() {
+        if referent.holds_error() || referent.as_reference().is_some() {
             return Type::reference(referent, kind);
         }
         let pointer = self.cpp_pointer_to(referent, at);
@@ -170,10 +185,14 @@ impl TypeRules<'_> {
     /// `member class::*`
     pub(super) fn member_pointer_to(&mut self, class: Type, member: Type, at: TokenIndex) -> Type {
         let (class, member) = (class.bare(), member.canonical().without_space());
-        if member.as_function().is_some() {
+        if member.as_function().is_some() && !self.allows_function_pointers(at) {
             self.log.excluded(at, "pointers to functions, and so none to member functions");
             Type::ERROR
-        } else if member.as_reference().is_some() || member.is_void() || member.is_deduced() {
+        } else if member.as_reference().is_some()
+            || member.is_void()
+            || (member.is_deduced()
+                && member.derivations().last().and_then(Type::as_pattern) != Some(Pattern::Auto))
+        {
             self.log.invalid_type(at, errors::member_pointer_type(member))
         } else if class.is_error() || member.is_error() {
             Type::ERROR
@@ -289,7 +308,13 @@ impl TypeRules<'_> {
             other => other,
         };
         let parameters = suffix.parameters.iter().map(|parameter| parameter.ty.bare()).collect();
-        Type::function(Signature { result, parameters, variadic: suffix.is_variadic, is_noexcept: false })
+        Type::function(Signature {
+            result,
+            parameters,
+            variadic: suffix.is_variadic,
+            is_noexcept: false,
+            object: Default::default(),
+        })
     }
 
     pub fn result_type(&mut self, ty: Type, at: TokenIndex) -> Type {
@@ -357,6 +382,10 @@ impl TypeRules<'_> {
             TypeKind::Pointer(pointee) => {
                 let pointee = self.with_auto_as(pointee, deduced, at);
                 self.cpp_pointer_to(pointee, at).qualified_like(ty)
+            }
+            TypeKind::Pattern(Pattern::MemberPointer { class, member }) => {
+                let member = self.with_auto_as(member, deduced, at);
+                self.member_pointer_to(class, member, at).qualified_like(ty)
             }
             _ if deduced.as_reference().is_some() => deduced,
             _ => ty.space().map_or(deduced, |space| deduced.in_space(space)).qualified(ty.qualifiers()),

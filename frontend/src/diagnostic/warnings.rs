@@ -46,7 +46,6 @@ messages! {
     // The parser and the checker
     missing_return(function: &str) in MissingReturn = "{function} can end without returning a value";
     int_conversion(from: Type, to: Type) in IntConversion = "`{from}` is converted to `{to}` without a cast";
-    kernel_attribute_on_function() in IgnoredAttribute = "attributes for kernels have no effect on other functions";
     excess_initializers(ty: Type) in ExcessInitializers = "more initializers than `{ty}` has room for";
     literal_range(spelling: Symbol, ty: Type) in LiteralRange = "`{spelling}` is too large for `{ty}`";
     multicharacter_constant() in Multichar = "this constant has more than one character";

@@ -123,9 +123,10 @@ impl Feature {
         matches!(self, GenericAddressSpace | ProgramScopeGlobalVariables | Fp64 | CoreFp64 | CoreInt64)
     }
 
-    /// Whether only `-cl-ext=` switches it on, since `spirv-val` refuses the modules that use it.
+    /// Whether it is off until it is asked for. `spirv-val` refuses the modules that write to a mipmap's level, and
+    /// clang lacks the extension that lets an enqueued block take typed pointers.
     pub fn is_opt_in(self) -> bool {
-        self == Feature::MipmapImageWrites
+        matches!(self, Feature::MipmapImageWrites | Feature::TypedLocalArguments)
     }
 
     pub fn exists_in(self, version: Version) -> bool {

@@ -22,7 +22,9 @@ pub(crate) fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)>
         }
         Entity::ExternSampler(ty) => (NameKind::Variable, Some(ty)),
         Entity::Builtin(_) => (NameKind::Function, None),
-        Entity::Template(_, Product::Variable) | Entity::Uncaptured { .. } => (NameKind::Variable, None),
+        Entity::Template(_, Product::Variable) | Entity::Uncaptured { .. } | Entity::Part(..) => {
+            (NameKind::Variable, None)
+        }
         Entity::Template(..) | Entity::Dependent(Sort::Type | Sort::Template, _) => (NameKind::Type, None),
         Entity::Dependent(..) | Entity::Pack(..) | Entity::Address(..) => (NameKind::Constant, None),
         Entity::Namespace(_) => (NameKind::Namespace, None),

@@ -46,6 +46,9 @@ impl Frame<'_, '_> {
                 self.read(&pick(vector, self.tree[whole].ty, lanes.take(shape(expr.ty).1))?, expr.ty)
             }
             // What is discarded has to be a constant too.
+            Comma(first, second) if let Convert(discarded) = self.tree[first].kind => {
+                self.value(discarded).and_then(|_| self.value(second))
+            }
             Comma(first, second) => self.value(first).and_then(|_| self.value(second)),
             Convert(_) if !expr.ty.is_void() => self.compute(id, expr),
             AddressOf(_) | Decay(_) | Splat(_) | Vector(_) | Negate(_) | Complement(_) | Not(_) => {

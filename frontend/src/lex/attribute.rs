@@ -92,6 +92,31 @@ impl Attribute {
         !matches!(self, Harmless | AlwaysInline | NoInline | WorkGroupSizeHint | VectorTypeHint | UnrollHint)
     }
 
+    /// Of a harmless one, whose operands are otherwise passed over.
+    pub fn takes_no_operands(name: &str) -> bool {
+        matches!(
+            without_underscores(name),
+            "artificial"
+                | "cold"
+                | "const"
+                | "convergent"
+                | "flatten"
+                | "hot"
+                | "leaf"
+                | "may_alias"
+                | "minsize"
+                | "nodebug"
+                | "noduplicate"
+                | "noreturn"
+                | "nosvm"
+                | "optnone"
+                | "pure"
+                | "unused"
+                | "used"
+                | "weak"
+        )
+    }
+
     /// What `__has_attribute` and its kin say.
     pub fn is_supported(self) -> bool {
         self != Self::Unsupported

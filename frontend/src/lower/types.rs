@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// `void` is a byte here, and an array has at least one element.
+    /// `void` and a function are a byte here, and an array has at least one element.
     #[inline]
     pub(super) fn memory_type(&mut self, ty: Type) -> TypeId {
         let ty = ty.unqualified();
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
 
     fn make_memory_type(&mut self, ty: Type) -> TypeId {
         let described = match ty.kind() {
-            TypeKind::Void => IrType::Int(8),
+            TypeKind::Void | TypeKind::Function(_) => IrType::Int(8),
             TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) if scalar.is_float() => {
                 IrType::Float(scalar.bits())
             }
@@ -78,7 +78,7 @@ impl Lowerer<'_> {
             TypeKind::Enum(..) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
                 return self.memory_type(ty.underlying());
             }
-            TypeKind::Error | TypeKind::Function(_) | TypeKind::Reference(..) | TypeKind::Pattern(_) => {
+            TypeKind::Error | TypeKind::Reference(..) | TypeKind::Pattern(_) => {
                 unreachable!("no checked value is a `{ty}`")
             }
         };

@@ -54,7 +54,16 @@ pub fn type_name(path: Path) -> Symbol {
 
 /// The name of an `overloadable` function of C.
 pub(crate) fn overloadable_name(name: Symbol, function: Type) -> Symbol {
-    Mangler::run(Purpose::Overloadable, "_Z", |mangler| {
+    c_function_name(Purpose::Overloadable, name, function)
+}
+
+/// The same with the packets and access of its pipes, which clang leaves out.
+pub(crate) fn unique_overloadable_name(name: Symbol, function: Type) -> Symbol {
+    c_function_name(Purpose::Linkage, name, function)
+}
+
+fn c_function_name(purpose: Purpose, name: Symbol, function: Type) -> Symbol {
+    Mangler::run(purpose, "_Z", |mangler| {
         mangler.source_name(&name.text());
         mangler.parameters(&function.as_function().expect("a function type"));
     })

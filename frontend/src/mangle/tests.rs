@@ -43,6 +43,7 @@ impl Path {
             parameters: parameters.into(),
             variadic: false,
             is_noexcept: false,
+            object: Default::default(),
         });
         self.child(PathSegment::Function(FunctionName {
             name: Symbol::intern(name),
@@ -181,6 +182,7 @@ fn types() {
         parameters: [float4, pointer(float4, Global)].into(),
         variadic: false,
         is_noexcept: false,
+        object: Default::default(),
     };
     assert_eq!(overloadable_name(Symbol::intern("f"), Type::function(signature)).text(), "_Z1fDv4_fPU3AS1S_");
 }

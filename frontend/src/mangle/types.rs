@@ -10,7 +10,8 @@ use crate::types::{
 impl Mangler {
     /// `<type>`
     pub(super) fn ty(&mut self, ty: Type) {
-        let ty = ty.canonical();
+        // A function is in no address space, although every pointee is given one.
+        let ty = if ty.as_function().is_some() { ty.bare() } else { ty.canonical() };
         let (bare, component) = (ty.bare(), Component::Type(ty));
         match ty.kind() {
             TypeKind::Array(element, length) => self.once(component, |this| {
@@ -52,9 +53,15 @@ impl Mangler {
             TypeKind::Reference(referent, ReferenceKind::Rvalue) => self.derived(component, "O", referent),
             TypeKind::Function(signature) => self.once(component, |this| {
                 let signature = signature.get();
+                this.qualifiers(signature.object.applied_to(Type::VOID));
                 this.push(if signature.is_noexcept { "DoF" } else { "F" });
                 this.ty(signature.result);
                 this.parameters(&signature);
+                this.push(match signature.object.reference {
+                    None => "",
+                    Some(ReferenceKind::Lvalue) => "R",
+                    Some(ReferenceKind::Rvalue) => "O",
+                });
                 this.push("E");
             }),
             TypeKind::Pattern(pattern) => self.pattern(ty, pattern),

@@ -1,7 +1,7 @@
 //! `asm` with no instructions, which programs use to hide a value from the optimiser or to keep accesses in order.
 
-use super::statement::Purpose;
 use super::{Parsed, Parser};
+use crate::check::cpp::Cast;
 use crate::diagnostic::errors;
 use crate::syntax::{TokenKind, sym};
 use crate::tree::{ExprId, StmtId, StmtKind};
@@ -32,7 +32,16 @@ impl Parser<'_, '_> {
         if self.is(sym::GOTO) {
             return Err(self.fail(errors::inline_assembly()));
         }
-        self.parenthesized(|parser| parser.no_instructions().and_then(|()| parser.assembly_operands()))?;
+        let (start, mut effects) = (self.check.checkpoint(), Vec::new());
+        self.parenthesized(|parser| {
+            parser.no_instructions().and_then(|()| parser.assembly_operands(&mut effects))
+        })?;
+        // An output may be in a temporary, which has to last until the input is assigned.
+        if self.is_cpp {
+            let all = self.check.tree.all_of(effects, at);
+            effects = vec![self.check.full_expression(start, all)];
+        }
+        effects.into_iter().for_each(|effect| self.push_effect(effect));
         Ok(self.block_since(first, at))
     }
 
@@ -45,7 +54,7 @@ impl Parser<'_, '_> {
     }
 
     /// Two lists of `([ name ])? string+ ( expression )`, and one of `string+`, each after a colon.
-    fn assembly_operands(&mut self) -> Parsed<()> {
+    fn assembly_operands(&mut self, effects: &mut Vec<ExprId>) -> Parsed<()> {
         let (mut list, mut outputs) = (0, Vec::new());
         loop {
             match self.symbol() {
@@ -55,22 +64,19 @@ impl Parser<'_, '_> {
             }
             self.advance();
             while self.is(sym::L_BRACKET) || self.token.kind() == TokenKind::String {
-                self.assembly_operand(list, &mut outputs)?;
+                effects.extend(self.assembly_operand(list, &mut outputs)?);
                 if !self.eat(sym::COMMA) {
                     break;
                 }
             }
         }
         // No instruction changes them.
-        for output in outputs.into_iter().flatten() {
-            let unchanged = self.check.cast(Type::VOID, output, self.check.tree[output].at);
-            self.push_effect(unchanged);
-        }
+        effects.extend(outputs.into_iter().flatten().map(|output| self.unused_operand(output)));
         Ok(())
     }
 
     /// An input whose constraint is an output's number shares that one's register, and so is assigned to it.
-    fn assembly_operand(&mut self, list: u32, outputs: &mut Vec<Option<ExprId>>) -> Parsed<()> {
+    fn assembly_operand(&mut self, list: u32, outputs: &mut Vec<Option<ExprId>>) -> Parsed<Option<ExprId>> {
         if self.is(sym::L_BRACKET) {
             self.seek(self.past_group(self.position));
         }
@@ -78,24 +84,28 @@ impl Parser<'_, '_> {
         let constraint = String::from_utf8_lossy(&constraint);
         let is_tied = constraint.contains(|character: char| character.is_ascii_digit() || character == '[');
         let tied_to = constraint.parse().ok().and_then(|number: usize| outputs.get_mut(number)?.take());
-        let effect = match (list, tied_to) {
-            (3.., _) if constraint == "memory" => self.check.compiler_fence(at),
-            (3.., _) => return Ok(()),
-            (1, _) if !self.is_cpp => {
-                return self.parenthesized(Self::expression).map(|place| outputs.push(Some(place)));
+        Ok(match (list, tied_to) {
+            (3.., _) => (constraint == "memory").then(|| self.check.compiler_fence(at)),
+            (1, _) => {
+                outputs.push(Some(self.parenthesized(Self::expression)?));
+                None
             }
             (_, Some(output)) => {
                 let input = self.parenthesized(Self::expression)?;
-                self.check.assign(output, input, at)
+                Some(self.assign(None, output, input, at))
             }
             _ if is_tied => return Err(self.fail(errors::inline_assembly())),
-            _ => {
-                let operand = self.parenthesized(|parser| parser.full_expression(Purpose::Effect))?;
-                self.check.cast(Type::VOID, operand, at)
-            }
-        };
-        self.push_effect(effect);
-        Ok(())
+            _ => Some(self.parenthesized(Self::expression).map(|input| self.unused_operand(input))?),
+        })
+    }
+
+    fn unused_operand(&mut self, operand: ExprId) -> ExprId {
+        let at = self.check.tree[operand].at;
+        if self.is_cpp {
+            self.check.cpp_cast(Cast::Static, Type::VOID, operand, at)
+        } else {
+            self.check.cast(Type::VOID, operand, at)
+        }
     }
 
     fn push_effect(&mut self, effect: ExprId) {

@@ -3,9 +3,10 @@
 use super::{Parsed, Parser};
 use crate::check::{Attributes, TypeQualifiers, VectorAttribute};
 use crate::diagnostic::{errors, warnings};
+use crate::dialect::Version;
 use crate::lex::{Attribute, CallCautions};
 use crate::scope::Inlining;
-use crate::syntax::{Token, TokenIndex, TokenKind, sym};
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::Unroll;
 use crate::types::{AddressSpace, Type};
 
@@ -145,6 +146,7 @@ impl Parser<'_, '_> {
             }
             Some(Attribute::UnrollHint) => attributes.unroll = Unroll::Fully,
             Some(Attribute::Harmless) => {
+                self.check_hint(name, at);
                 attributes.cautions |= match CallCautions::of_attribute(&name.text()) {
                     CallCautions::ARGUMENTS_ARE_NOT_NULL if has_operands => self.listed_arguments(),
                     cautions => cautions,
@@ -173,6 +175,20 @@ impl Parser<'_, '_> {
         };
         operands.filter_map(position).map(CallCautions::not_null).collect::<CallCautions>()
             - CallCautions::not_null(usize::MAX)
+    }
+
+    /// The rules that clang has for an attribute that changes nothing. Its operands come next.
+    fn check_hint(&mut self, name: Symbol, at: TokenIndex) {
+        let dialect = &self.check.dialect;
+        if name.text() == "nosvm" && dialect.restricts_c() && dialect.version < Version::Cl20 {
+            self.check
+                .log
+                .error(at, errors::construct_needs_feature("the attribute `nosvm` needs", "OpenCL C 2.0"));
+        }
+        let has_operands = self.is(sym::L_PAREN) && self.ahead(1).symbol() != sym::R_PAREN;
+        if has_operands && Attribute::takes_no_operands(&name.text()) {
+            self.check.log.error(at, errors::attribute_takes_no_operands(name));
+        }
     }
 
     fn skip_operands(&mut self) {

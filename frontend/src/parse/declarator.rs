@@ -93,6 +93,12 @@ impl Parser<'_, '_> {
         let mut outermost = None;
         while let Some((derivation, at)) = derivations.pop() {
             ty = self.check.derive(ty, &derivation, at);
+            if let Derivation::Function(suffix) = &derivation
+                && self.is_cpp
+                && !derivations.is_empty()
+            {
+                ty = self.check.named_function_type(ty, suffix, at);
+            }
             outermost = Some(derivation);
         }
         ty = self.in_declared_space(ty, &mut declaration.attributes, at);
@@ -236,6 +242,7 @@ impl Parser<'_, '_> {
     }
 
     /// `parameter-list: ( (parameter (, parameter)* (, ...)? | ...)? )`. The names go in the current block.
+    /// In C++ the last comma is optional.
     pub(super) fn parameter_list(&mut self) -> Parsed<Box<FunctionSuffix>> {
         let mut suffix = Box::new(FunctionSuffix { start: self.here(), ..FunctionSuffix::default() });
         self.parenthesized(|parser| {
@@ -251,7 +258,7 @@ impl Parser<'_, '_> {
                     parser.check.bind_parameter(parameter);
                     suffix.parameters.push(parameter);
                 }
-                has_more = parser.eat(sym::COMMA);
+                has_more = parser.eat(sym::COMMA) || (parser.is_cpp && parser.is(sym::ELLIPSIS));
             }
             Ok(())
         })?;

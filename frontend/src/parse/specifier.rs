@@ -2,13 +2,14 @@
 
 use super::cpp::Specifier;
 use super::{Parsed, Parser};
+use crate::builtins::{self, Builtin};
 use crate::check::scopes::Meaning;
 use crate::check::{Attributes, Storage, TypeQualifiers};
 use crate::diagnostic::{NameKind, errors, warnings};
 use crate::index::Usage;
 use crate::scope::cpp::Traits;
-use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
-use crate::types::{Access, AddressSpace, Qualifiers, RecordKind, Scalar, Type};
+use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
+use crate::types::{Access, AddressSpace, Opaque, Qualifiers, RecordKind, Scalar, Type};
 
 pub(super) struct Specifiers {
     pub start: TokenIndex,
@@ -220,6 +221,9 @@ impl Parser<'_, '_> {
         if let Some(vector) = specifiers.attributes.vector.take() {
             ty = self.check.types().vector_type(ty, vector, at);
         }
+        if let Some(access) = qualifiers.access {
+            self.check_named_access(ty, access, start);
+        }
         match words.wrapper {
             Some(sym::_ATOMIC) => ty = self.check.types().atomic_of(ty, at),
             Some(_) => ty = self.check.types().pipe_of(ty, at),
@@ -227,6 +231,18 @@ impl Parser<'_, '_> {
         }
         specifiers.ty = self.check.types().qualify(ty, qualifiers, at);
         Ok(specifiers)
+    }
+
+    /// A typedef of an image or a pipe settles its access, even if it names none. The specifiers begin at `start`.
+    fn check_named_access(&mut self, ty: Type, written: Access, start: usize) {
+        let Some(Opaque::Image(_, own) | Opaque::Pipe(_, own)) = ty.as_opaque() else { return };
+        let is_builtin = |token: &Token| {
+            matches!(builtins::lookup(token.symbol(), &self.check.dialect), Some(Builtin::Type(_)))
+        };
+        if own != written && !self.tokens[start..self.position].iter().any(is_builtin) {
+            let message = errors::access_contradicts_typedef(written.name(), ty.bare());
+            self.check.log.error(TokenIndex(start as u32), message);
+        }
     }
 
     /// The type that a name stands for where one is needed. If what follows shows that the name is not the
@@ -252,10 +268,12 @@ impl Parser<'_, '_> {
         }
         words.ty().unwrap_or_else(|| match words.base {
             Some(Type::ERROR) => Type::ERROR,
-            Some(Type::DOUBLE) if words.longs == 1 => match self.check.dialect.restricts_c() {
-                true => self.check.log.invalid_type(at, errors::long_double()),
-                false => Type::DOUBLE,
-            },
+            Some(Type::DOUBLE) if words.longs == 1 => {
+                match self.check.dialect.restricts_c() && !self.is_cpp {
+                    true => self.check.log.invalid_type(at, errors::long_double()),
+                    false => Type::DOUBLE,
+                }
+            }
             _ => self.check.log.invalid_type(at, errors::invalid_type_specifiers()),
         })
     }

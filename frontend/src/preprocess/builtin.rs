@@ -29,6 +29,8 @@ pub(super) enum Computed {
 pub(super) enum Property {
     Include(Search),
     Builtin,
+    /// Whether a word is no keyword.
+    Identifier,
     Attribute,
     Feature,
     /// Something that this compiler never has.
@@ -66,6 +68,7 @@ pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
         "__has_include" => return computed(Computed::Has(Property::Include(Search::First))),
         "__has_include_next" => return computed(Computed::Has(Property::Include(Search::Next))),
         "__has_builtin" => return computed(Computed::Has(Property::Builtin)),
+        "__is_identifier" => return computed(Computed::Has(Property::Identifier)),
         "__has_attribute" => return computed(Computed::Has(Property::Attribute)),
         "__has_cpp_attribute" if dialect.language == Language::Cpp => {
             return computed(Computed::StandardAttribute);
@@ -188,6 +191,13 @@ impl<T: Carried> Expander<'_, '_, T> {
                 name.map(|name| self.has_include(name))
             }
             Property::Builtin => word.map(|word| builtins::has_builtin(word, &self.state.input.dialect)),
+            Property::Identifier => (!operand.is_empty()).then(|| {
+                word.is_some_and(|word| {
+                    let is_trait =
+                        self.state.lexicon == Lexicon::Cpp && builtins::is_builtin_of_cpp(&word.text());
+                    !is_trait && !self.state.input.dialect.keywords().contains(word)
+                })
+            }),
             Property::Attribute => {
                 plain.map(|name| Attribute::gnu(name).is_some_and(Attribute::is_supported))
             }

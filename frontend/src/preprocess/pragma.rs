@@ -249,6 +249,8 @@ impl<T: Carried> Expander<'_, '_, T> {
                 bit_fields_enabled: false,
                 any_kernel_arguments: false,
                 storage_classes_enabled: false,
+                function_pointers_enabled: false,
+                variadic_functions_enabled: false,
                 ..self.state.pragmas
             }),
             "cl_khr_fp16" => self.set_pragmas(PragmaState { half_enabled: is_on, ..self.state.pragmas }),
@@ -261,8 +263,12 @@ impl<T: Carried> Expander<'_, '_, T> {
             "cl_clang_storage_class_specifiers" => {
                 self.set_pragmas(PragmaState { storage_classes_enabled: is_on, ..self.state.pragmas })
             }
-            // Headers enable these wholesale. What SPIR-V cannot express is an error where it is used.
-            "__cl_clang_function_pointers" | "__cl_clang_variadic_functions" => {}
+            "__cl_clang_function_pointers" => {
+                self.set_pragmas(PragmaState { function_pointers_enabled: is_on, ..self.state.pragmas })
+            }
+            "__cl_clang_variadic_functions" => {
+                self.set_pragmas(PragmaState { variadic_functions_enabled: is_on, ..self.state.pragmas })
+            }
             _ if Feature::from_name(name).is_some() => {}
             _ => self.warn(warnings::unknown_extension(name)),
         }

@@ -24,6 +24,10 @@ pub struct PragmaState {
     pub any_kernel_arguments: bool,
     /// The same for `cl_clang_storage_class_specifiers`.
     pub storage_classes_enabled: bool,
+    /// The same for `__cl_clang_function_pointers`.
+    pub function_pointers_enabled: bool,
+    /// The same for `__cl_clang_variadic_functions`.
+    pub variadic_functions_enabled: bool,
 }
 
 #[derive(Debug)]

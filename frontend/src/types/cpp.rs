@@ -9,6 +9,20 @@ pub enum ReferenceKind {
     Rvalue,
 }
 
+/// What follows the parameters in the type of a member function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ObjectQualifiers {
+    pub qualifiers: Qualifiers,
+    pub space: Option<AddressSpace>,
+    pub reference: Option<ReferenceKind>,
+}
+
+impl ObjectQualifiers {
+    pub fn applied_to(self, ty: Type) -> Type {
+        self.space.map_or(ty, |space| ty.in_space(space)).qualified(self.qualifiers)
+    }
+}
+
 impl Type {
     /// The referent has an address space, unless it is a pattern. References to references collapse.
     pub fn reference(referent: Type, kind: ReferenceKind) -> Type {
@@ -119,7 +133,10 @@ impl Type {
     /// Whether it waits for an initializer, or for a `return`.
     pub fn is_deduced(self) -> bool {
         let core = self.derivations().last().and_then(Type::as_pattern);
-        matches!(core, Some(Pattern::Auto | Pattern::DecltypeAuto | Pattern::Deduced(_)))
+        match core {
+            Some(Pattern::MemberPointer { member, .. }) => member.is_deduced(),
+            _ => matches!(core, Some(Pattern::Auto | Pattern::DecltypeAuto | Pattern::Deduced(_))),
+        }
     }
 
     pub fn without(self, qualifiers: Qualifiers) -> Type {
@@ -134,9 +151,10 @@ impl Type {
 
     /// Whether it waits for a template's arguments, or could not be checked.
     pub fn is_dependent(self) -> bool {
-        self.holds_error()
-            || self.as_function().is_some_and(|signature| {
-                signature.parameters.iter().chain([&signature.result]).any(|part| part.is_dependent())
-            })
+        match self.derivations().last().unwrap_or(self).kind() {
+            TypeKind::Error | TypeKind::Pattern(_) => true,
+            TypeKind::Function(signature) => signature.get().parts().any(Type::is_dependent),
+            _ => false,
+        }
     }
 }

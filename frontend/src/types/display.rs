@@ -9,18 +9,10 @@ impl Type {
     pub(crate) fn declare(self, declarator: String) -> String {
         let base = match self.kind() {
             TypeKind::Pointer(pointee) | TypeKind::Reference(pointee, _) => {
-                let sign = match self.as_reference() {
-                    None => "*",
-                    Some((_, ReferenceKind::Lvalue)) => "&",
-                    Some((_, ReferenceKind::Rvalue)) => "&&",
-                };
+                let sign = self.as_reference().map_or("*", |(_, kind)| kind.sign());
                 let pointer = format!("{sign}{}{declarator}", self.qualifier_words());
                 let pointer = pointer.trim_end();
-                return pointee.declare(if pointee.is_array() {
-                    format!("({pointer})")
-                } else {
-                    pointer.into()
-                });
+                return pointee.declare_through(pointer);
             }
             TypeKind::Array(element, length) => {
                 let length = length.map(|length| length.to_string()).unwrap_or_default();
@@ -31,18 +23,15 @@ impl Type {
                 let mut parameters: Vec<String> = signature.parameters.iter().map(Type::to_string).collect();
                 parameters.extend(signature.variadic.then(|| "...".into()));
                 let noexcept = if signature.is_noexcept { " noexcept" } else { "" };
-                return signature
-                    .result
-                    .declare(format!("{declarator}({}){noexcept}", parameters.join(", ")));
+                let qualifiers = signature.object.applied_to(Type::VOID).qualifier_words();
+                let reference = signature.object.reference.map_or("", ReferenceKind::sign);
+                let list = format!("{declarator}({}) {qualifiers}{reference}", parameters.join(", "));
+                return signature.result.declare(format!("{}{noexcept}", list.trim_end()));
             }
             TypeKind::MemberPointer { class, member, .. } => {
                 let pointer = format!("{class}::*{}{declarator}", self.qualifier_words());
                 let pointer = pointer.trim_end();
-                return member.declare(if member.is_array() {
-                    format!("({pointer})")
-                } else {
-                    pointer.into()
-                });
+                return member.declare_through(pointer);
             }
             TypeKind::Error => "{unknown}".into(),
             TypeKind::Void => "void".into(),
@@ -68,6 +57,12 @@ impl Type {
         format!("{}{base}{gap}{declarator}", self.qualifier_words())
     }
 
+    /// A suffix binds more tightly than the `*` or `&` that `pointer` begins with.
+    fn declare_through(self, pointer: &str) -> String {
+        let has_suffix = matches!(self.kind(), TypeKind::Array(..) | TypeKind::Function(_));
+        self.declare(if has_suffix { format!("({pointer})") } else { pointer.into() })
+    }
+
     /// Each is followed by a space.
     fn qualifier_words(self) -> String {
         const WORDS: [(Qualifiers, &str); 3] = [
@@ -83,6 +78,15 @@ impl Type {
             .chain(qualifiers)
             .flat_map(|word| [word, " "])
             .collect()
+    }
+}
+
+impl ReferenceKind {
+    fn sign(self) -> &'static str {
+        match self {
+            ReferenceKind::Lvalue => "&",
+            ReferenceKind::Rvalue => "&&",
+        }
     }
 }
 

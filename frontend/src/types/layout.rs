@@ -32,6 +32,8 @@ impl Type {
         let natural = |size: u64| Layout { size, alignment: size };
         let layout = match self.kind() {
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
+            // The ABI gives it two words, which no integer could stand for. No program can make one anyway.
+            TypeKind::MemberPointer { member, .. } if member.as_function().is_some() => return None,
             TypeKind::Error | TypeKind::Pattern(_) => natural(1),
             TypeKind::Enum(_, scalar)
             | TypeKind::NullPointer(scalar)

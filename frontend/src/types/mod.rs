@@ -14,7 +14,7 @@ mod tables;
 use std::sync::Arc;
 
 use bitflags::bitflags;
-pub use cpp::ReferenceKind;
+pub use cpp::{ObjectQualifiers, ReferenceKind};
 pub(crate) use lanes::named_lanes;
 pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
@@ -75,6 +75,8 @@ pub struct Signature {
     pub variadic: bool,
     /// Only in a type that C++ names. A function's own condition is worked out later, and is not in its signature.
     pub is_noexcept: bool,
+    /// Likewise only in a type that C++ names, as in `int (C::*)() const &`.
+    pub object: ObjectQualifiers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

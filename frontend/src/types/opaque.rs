@@ -60,6 +60,7 @@ impl Type {
             parameters,
             variadic: false,
             is_noexcept: false,
+            object: Default::default(),
         })))
     }
 }

@@ -1,6 +1,6 @@
 // Enqueued blocks get their captures, their ND-range and their local memory, and can enqueue more.
-// options: -cl-std=CL2.0
 // not-on-vulkan: device-side enqueue
+// options: -cl-std=CL2.0 -cl-ext=+cl_khr_device_enqueue_local_arg_types
 // device-queue: yes
 // expect: 0 0 0 33 24 1 7 8 10 321 1
 typedef struct { char tag; long weight; } Parcel;

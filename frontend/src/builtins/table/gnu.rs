@@ -155,6 +155,14 @@ chapter! {
         "__builtin_nontemporal_store" => Gnu(NontemporalStore), "Writes what will not soon be read.";
     }
 
+    ALWAYS, [(const_pointer(READABLE, HALF)) -> FLOAT;] { "__builtin_load_halff" => Gnu(LoadHalf), "Reads a half, as a float."; }
+    ALWAYS, [(FLOAT, pointer(WRITABLE, HALF)) -> VOID;] { "__builtin_store_halff" => Gnu(StoreHalf), "Rounds to a half, and writes it."; }
+    ALWAYS, [(const_pointer(READABLE, HALF)) -> DOUBLE;] { "__builtin_load_half" => Gnu(LoadHalf), "Reads a half, as a double."; }
+    With(Feature::Fp64), [(DOUBLE, pointer(WRITABLE, HALF)) -> VOID;] { "__builtin_store_half" => Gnu(StoreHalf), "Rounds to a half, and writes it."; }
+    ALWAYS, [(HALF) -> HALF;] { "__builtin_canonicalizef16" => Gnu(Canonicalize), "The value, as arithmetic would give it."; }
+    ALWAYS, [(FLOAT) -> FLOAT;] { "__builtin_canonicalizef" => Gnu(Canonicalize), "The value, as arithmetic would give it."; }
+    ALWAYS, [(DOUBLE) -> DOUBLE;] { "__builtin_canonicalize" => Gnu(Canonicalize), "The value, as arithmetic would give it."; }
+
     ALWAYS, [(SOURCE, SIZE) -> pointer(READABLE, VOID); (SOURCE, SIZE, SIZE) -> pointer(READABLE, VOID);] {
         "__builtin_assume_aligned" => Gnu(Identity), "The pointer, with a promise of its alignment.";
     }

@@ -4,13 +4,12 @@ use super::atomics::{EXPECTED, OBJECT, STORED, WHOLE, WITH_HALF};
 use super::prelude::*;
 use crate::builtins::lowering::Atomic::*;
 use crate::builtins::lowering::Yield::*;
-use crate::builtins::signature::Spaces;
 
-/// Drivers have no atomic instructions for private memory as such.
-const SPACES: Spaces = SHARED.or(GENERIC);
-const CELL: Pattern = volatile_pointer(SPACES, T);
-const READ_CELL: Pattern = const_volatile_pointer(SPACES, T);
-const READ_OBJECT: Pattern = const_volatile_pointer(SPACES, ATOMIC);
+const CELL: Pattern = volatile_pointer(WRITABLE, T);
+const READ_CELL: Pattern = const_volatile_pointer(WRITABLE, T);
+const SOURCE: Pattern = const_pointer(READABLE, T);
+const DESTINATION: Pattern = pointer(WRITABLE, T);
+const READ_OBJECT: Pattern = const_volatile_pointer(SHARED.or(GENERIC), ATOMIC);
 
 chapter! {
     ALWAYS, [(CELL, T) -> T, for WHOLE;] {
@@ -28,11 +27,11 @@ chapter! {
         "__sync_nand_and_fetch" => GnuAtomic(Nand, NewValue), "Stores `~(old & value)` atomically, and returns the new value.";
         "__sync_lock_test_and_set" | "__sync_swap" => GnuAtomic(Exchange, Usual), "Stores atomically, and returns the old value.";
     }
-    ALWAYS, [(volatile_pointer(SPACES, INT), INT) -> INT;] {
+    ALWAYS, [(volatile_pointer(WRITABLE, INT), INT) -> INT;] {
         "__sync_fetch_and_min" => GnuAtomic(Min, Usual), "Keeps the lesser value atomically, and returns the old value.";
         "__sync_fetch_and_max" => GnuAtomic(Max, Usual), "Keeps the greater value atomically, and returns the old value.";
     }
-    ALWAYS, [(volatile_pointer(SPACES, UINT), UINT) -> UINT;] {
+    ALWAYS, [(volatile_pointer(WRITABLE, UINT), UINT) -> UINT;] {
         "__sync_fetch_and_umin" => GnuAtomic(Min, Usual), "Keeps the lesser value atomically, and returns the old value.";
         "__sync_fetch_and_umax" => GnuAtomic(Max, Usual), "Keeps the greater value atomically, and returns the old value.";
     }
@@ -81,6 +80,61 @@ chapter! {
     ALWAYS, [(CELL, EXPECTED, T, BOOL, ORDER, ORDER) -> BOOL, for WHOLE;] {
         "__atomic_compare_exchange_n" => GnuAtomic(CompareExchange, Usual),
             "Stores if the object holds `*expected`, and says whether it did. If not, `*expected` gets its value.";
+    }
+    ALWAYS, [(READ_CELL, DESTINATION, ORDER) -> VOID, for STORED;] {
+        "__atomic_load" => GnuAtomic(Load, InMemory), "Loads atomically, into the second object.";
+    }
+    ALWAYS, [(CELL, SOURCE, ORDER) -> VOID, for STORED;] {
+        "__atomic_store" => GnuAtomic(Store, InMemory), "Stores the value of the second object atomically.";
+    }
+    ALWAYS, [(CELL, SOURCE, DESTINATION, ORDER) -> VOID, for STORED;] {
+        "__atomic_exchange" => GnuAtomic(Exchange, InMemory), "Stores the second object atomically, and puts the old value in the third.";
+    }
+    ALWAYS, [(CELL, EXPECTED, SOURCE, BOOL, ORDER, ORDER) -> BOOL, for STORED;] {
+        "__atomic_compare_exchange" => GnuAtomic(CompareExchange, InMemory), "`__atomic_compare_exchange_n`, with a pointer to the new value.";
+    }
+    ALWAYS, [(READ_CELL, ORDER, SCOPE) -> T, for WHOLE;] {
+        "__scoped_atomic_load_n" => GnuAtomic(Load, Usual), "`__atomic_load_n`, with a scope.";
+    }
+    ALWAYS, [(CELL, T, ORDER, SCOPE) -> VOID, for WHOLE;] {
+        "__scoped_atomic_store_n" => GnuAtomic(Store, Usual), "`__atomic_store_n`, with a scope.";
+    }
+    ALWAYS, [(CELL, T, ORDER, SCOPE) -> T, for STORED;] {
+        "__scoped_atomic_fetch_add" => GnuAtomic(Add, Usual), "`__atomic_fetch_add`, with a scope.";
+        "__scoped_atomic_fetch_sub" => GnuAtomic(Subtract, Usual), "`__atomic_fetch_sub`, with a scope.";
+        "__scoped_atomic_fetch_min" => GnuAtomic(Min, Usual), "`__atomic_fetch_min`, with a scope.";
+        "__scoped_atomic_fetch_max" => GnuAtomic(Max, Usual), "`__atomic_fetch_max`, with a scope.";
+    }
+    ALWAYS, [(CELL, T, ORDER, SCOPE) -> T, for WHOLE;] {
+        "__scoped_atomic_exchange_n" => GnuAtomic(Exchange, Usual), "`__atomic_exchange_n`, with a scope.";
+        "__scoped_atomic_fetch_and" => GnuAtomic(And, Usual), "`__atomic_fetch_and`, with a scope.";
+        "__scoped_atomic_fetch_or" => GnuAtomic(Or, Usual), "`__atomic_fetch_or`, with a scope.";
+        "__scoped_atomic_fetch_xor" => GnuAtomic(Xor, Usual), "`__atomic_fetch_xor`, with a scope.";
+        "__scoped_atomic_fetch_nand" => GnuAtomic(Nand, Usual), "`__atomic_fetch_nand`, with a scope.";
+        "__scoped_atomic_add_fetch" => GnuAtomic(Add, NewValue), "`__atomic_add_fetch`, with a scope.";
+        "__scoped_atomic_sub_fetch" => GnuAtomic(Subtract, NewValue), "`__atomic_sub_fetch`, with a scope.";
+        "__scoped_atomic_and_fetch" => GnuAtomic(And, NewValue), "`__atomic_and_fetch`, with a scope.";
+        "__scoped_atomic_or_fetch" => GnuAtomic(Or, NewValue), "`__atomic_or_fetch`, with a scope.";
+        "__scoped_atomic_xor_fetch" => GnuAtomic(Xor, NewValue), "`__atomic_xor_fetch`, with a scope.";
+        "__scoped_atomic_nand_fetch" => GnuAtomic(Nand, NewValue), "`__atomic_nand_fetch`, with a scope.";
+        "__scoped_atomic_min_fetch" => GnuAtomic(Min, NewValue), "`__atomic_min_fetch`, with a scope.";
+        "__scoped_atomic_max_fetch" => GnuAtomic(Max, NewValue), "`__atomic_max_fetch`, with a scope.";
+    }
+    ALWAYS, [(CELL, EXPECTED, T, BOOL, ORDER, ORDER, SCOPE) -> BOOL, for WHOLE;] {
+        "__scoped_atomic_compare_exchange_n" => GnuAtomic(CompareExchange, Usual),
+            "`__atomic_compare_exchange_n`, with a scope.";
+    }
+    ALWAYS, [(READ_CELL, DESTINATION, ORDER, SCOPE) -> VOID, for STORED;] {
+        "__scoped_atomic_load" => GnuAtomic(Load, InMemory), "`__atomic_load`, with a scope.";
+    }
+    ALWAYS, [(CELL, SOURCE, ORDER, SCOPE) -> VOID, for STORED;] {
+        "__scoped_atomic_store" => GnuAtomic(Store, InMemory), "`__atomic_store`, with a scope.";
+    }
+    ALWAYS, [(CELL, SOURCE, DESTINATION, ORDER, SCOPE) -> VOID, for STORED;] {
+        "__scoped_atomic_exchange" => GnuAtomic(Exchange, InMemory), "`__atomic_exchange`, with a scope.";
+    }
+    ALWAYS, [(CELL, EXPECTED, SOURCE, BOOL, ORDER, ORDER, SCOPE) -> BOOL, for STORED;] {
+        "__scoped_atomic_compare_exchange" => GnuAtomic(CompareExchange, InMemory), "`__atomic_compare_exchange`, with a scope.";
     }
     ALWAYS, [(ORDER) -> VOID;] {
         "__atomic_thread_fence" | "__c11_atomic_thread_fence" => ThreadFence, "A fence with an order.";

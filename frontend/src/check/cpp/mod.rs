@@ -28,9 +28,10 @@ pub(crate) use self::declarations::lookup::{Found, Lookup, Membership, Wanted, a
 pub(crate) use self::declarations::name::{Declarations, LocalName, Name, Qualifier, Templated};
 pub(crate) use self::effects::{Checkpoint, Effects};
 pub(crate) use self::environment::{Environment, Mode};
+pub(crate) use self::expressions::allocation::New;
 pub(crate) use self::expressions::cast::Cast;
 pub(crate) use self::expressions::member_pointer::null_member;
-pub(crate) use self::expressions::type_trait::TypeTrait;
+
 pub(crate) use self::initialization::initialize::Init;
 pub(crate) use self::initialization::initializer_list::listed_type;
 pub(crate) use self::overloads::partial_order::OrderedTemplate;
@@ -38,6 +39,7 @@ pub(crate) use self::overloads::ranking::{binds_rvalues, covers};
 pub(crate) use self::overloads::resolution::{Call, Candidate};
 pub(crate) use self::reread::{Replayed, Reread};
 pub(crate) use self::statements::body::OpenFunction;
+pub(crate) use self::templates::builtin::BuiltinTemplate;
 pub(crate) use self::templates::deduction::{Deduction, vector_pattern};
 pub(crate) use self::templates::pack::{PackCursor, Packs};
 use super::Checker;

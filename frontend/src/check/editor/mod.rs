@@ -141,7 +141,13 @@ impl<'a> Checker<'a> {
             let (result, parameters) = (self.tree[id].result, self.tree[id].parameters[..].into());
             Some((
                 expr.at,
-                Type::function(Signature { result, parameters, variadic: false, is_noexcept: false }),
+                Type::function(Signature {
+                    result,
+                    parameters,
+                    variadic: false,
+                    is_noexcept: false,
+                    object: Default::default(),
+                }),
             ))
         });
         let variables = locals.map(|local| (local.at, local.ty));

@@ -73,6 +73,7 @@ impl TreeBuilder {
         let ty = self[id].ty;
         match ty.as_array() {
             Some((element, _)) => Type::pointer(element.canonical().or_in_space(AddressSpace::Private)),
+            None if ty.as_function().is_some() && ty.space().is_some() => Type::pointer(ty),
             None => ty.bare(),
         }
     }

@@ -39,8 +39,10 @@ messages! {
     inconsistent_auto(deduced: Type, first: Type) =
         "`auto` is `{deduced}` here, but `{first}` earlier in this declaration";
     anonymous_union_alignment() = "the alignment of an anonymous union must stand after `union`";
-    anonymous_union_at_namespace_scope() = "an anonymous union outside a class or a function is not supported";
-    binding_at_namespace_scope() = "a structured binding outside a function is not supported";
+    anonymous_union_at_namespace_scope() = "an anonymous union in a namespace must be `static`";
+    tuple_binding_at_namespace_scope() as binding_at_namespace_scope =
+        "a structured binding that calls `get` is not supported outside a function";
+    misplaced_binding() = "a structured binding cannot be a member or a template";
     binding_without_auto() = "a structured binding must be declared with `auto`";
     expected_function() = "only a function can be declared like this";
     data_member_template() = "a data member that is a template must be `static`";

@@ -50,6 +50,7 @@ messages! {
     result_not_deduced(path: Path) as used_before_deduction = "`{path}` is used before its result's type is deduced";
     call_needs_object(path: Path) as member_needs_object = "`{path}` is not static, so a call of it needs an object";
     invalid_named_cast(name: &str, from: &str, to: Type) as invalid_cast = "{name} cannot convert `{from}` to `{to}`";
+    allocator_result() = "`operator new` must return a pointer";
     new_of_reference() = "`new` cannot make a reference";
     no_operator_new() = "there is no `operator new`";
     new_in_address_space(ty: Type, space: &str) = "`new` cannot make a `{ty}` in {space} memory";
@@ -65,6 +66,15 @@ messages! {
     no_matching_overload(what: &str, object: &str, types: &str) =
         "no overload of {what} can be called{object} with `({types})`";
     ambiguous_call(what: &str, types: &str) = "the call of {what} with `({types})` is ambiguous";
+    variadic_without_body(path: Path) as variadic_function =
+        "SPIR-V has no variadic functions, so `{path}` can be called only if this unit defines it";
+    indirect_call() = "SPIR-V cannot call through a pointer or a reference to a function";
+    indirect_argument_count(ty: Type, count: usize) as argument_count = "`{ty}` does not take {count} arguments";
+    delete_operand(ty: Type) = "`delete` needs a pointer to an object, not `{ty}`";
+    new_length(ty: Type) = "the length of a new array must be an integer, not `{ty}`";
+    new_array_initializer() = "a new array can be initialized only by `()` or a list";
+    bit_cast_operands(from: Type, to: Type) as invalid_cast =
+        "`{from}` and `{to}` must be trivially copyable and of one size, to be cast bit by bit";
     trait_operand_count(count: usize) = "this trait does not take {count} types";
 
     // Lambdas

@@ -113,6 +113,12 @@ messages! {
         "this is another function than the `{name}` outside, so it must be declared at file scope";
     function_storage_class() = "a function cannot be `auto` or `register`";
     function_named_main() = "a function cannot be called `main`";
+    kernel_attribute_on_function() = "only a kernel can have an attribute for work-groups, sub-groups or a vector type";
+    attribute_takes_no_operands(name: Symbol) = "the attribute `{name}` takes no operands";
+    printf_result() as conflicting_types = "`printf` is built in, and returns `int`";
+    atomic_initializer() = "only an atomic object in global memory can have an initializer";
+    access_contradicts_typedef(written: &str, ty: Type) as two_access_qualifiers =
+        "`{written}` contradicts the typedef, which is for `{ty}`";
     variadic_function() = "OpenCL C has no variadic functions, apart from `printf`";
     static_kernel() = "a kernel cannot be `static`";
     kernel_result() = "a kernel must return `void`";

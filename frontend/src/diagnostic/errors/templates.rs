@@ -7,6 +7,7 @@ messages! {
     // Declarations and instances
     instantiation_too_deep(limit: u32) = "templates are instantiated more than {limit} levels deep here";
     too_many_instances(limit: u32) = "this definition needs more than {limit} instances of templates";
+    deleted_member_specialization() = "a deleted specialization of a member is not supported";
     template_in_function() = "a template cannot be declared in a function";
     template_kind_mismatch(name: Symbol) = "`{name}` is not a template of this kind";
     template_parameters_mismatch(name: Symbol) = "`{name}` has other template parameters here than before";
@@ -41,6 +42,9 @@ messages! {
         "the arguments of the template `{path}` cannot be deduced from `({types})`";
 
     // Packs
+    integer_sequence_arguments(limit: u64) as builtin_template_arguments =
+        "`__make_integer_seq` needs a template of types, an integer type and a length from 0 to {limit}";
+    pack_element_arguments() as builtin_template_arguments = "`__type_pack_element` needs an index, and more types than that";
     unexpanded_pack() = "this pack is not expanded";
     not_a_pack(name: Symbol) = "`{name}` is not a pack";
     expansion_without_pack() = "there is no pack here for the `...` to expand";

@@ -1,12 +1,11 @@
 //! The atomic functions. Those of OpenCL C 1.x are relaxed; C11's take an order, or are sequentially consistent.
 
-use smallvec::SmallVec;
-use spirv::{MemorySemantics, Op, OpenclStd100Op as StdOp, Scope};
+use spirv::{MemorySemantics, Op, Scope};
 use spvc_backend::{AddressSpace, MemoryAccess, Type, Value};
 
 use super::synchronization::Direction;
 use super::{Call, operands};
-use crate::builtins::lowering::{Atomic, MemoryOrder, Yield};
+use crate::builtins::lowering::{Atomic, MemoryOrder};
 use crate::dialect::Feature;
 use crate::types::{Scalar, TypeKind};
 
@@ -25,6 +24,11 @@ impl<'a> Call<'a> {
         let access = self.access(operation);
         let (pointer, element) = (access.pointer, access.element);
         let (op, direction) = match operation {
+            _ if self.is_private(pointer)
+                && !matches!(operation, Atomic::CompareExchange | Atomic::ExchangeIfEqual) =>
+            {
+                return self.private_atomic(operation, element, access.values.first().copied());
+            }
             Atomic::Add | Atomic::Subtract | Atomic::Min | Atomic::Max if element.is_float() => {
                 return Some(self.float_arithmetic(operation, &access));
             }
@@ -66,49 +70,6 @@ impl<'a> Call<'a> {
         let ty = if operation == Atomic::TestAndSet { self.result } else { self.builder.pointee(pointer).1 };
         let old = self.builder.instruction(op, ty, &operands);
         Some(self.builder.op(Op::Bitcast, self.result, &[old]))
-    }
-
-    /// Gives it the arguments of OpenCL's `_explicit` function for the operation.
-    pub(super) fn gnu_atomic(&mut self, operation: Atomic, result: Yield) -> Option<Value> {
-        let mut arguments = SmallVec::<[Value; 6]>::from_slice(self.arguments);
-        match (operation, &arguments[..]) {
-            // Whether it may fail spuriously, which it never does.
-            (Atomic::CompareExchange, _) => _ = arguments.remove(3),
-            (Atomic::Store, &[lock]) => arguments.push(self.builder.zero(self.builder.pointee(lock).1)),
-            _ => {}
-        }
-        let (value_count, order_count) = operation.value_and_order_counts();
-        arguments.resize(1 + value_count + order_count, self.word(MemoryOrder::Sequential as u32));
-        let old = self.with_arguments(&arguments).atomic(operation)?;
-        Some(match result {
-            Yield::Usual => old,
-            Yield::NewValue => self.updated(operation, old, arguments[1]),
-            Yield::Success => self.builder.op(Op::IEqual, self.result, &[old, arguments[1]]),
-        })
-    }
-
-    /// What an operation on an integer stores.
-    fn updated(&mut self, operation: Atomic, old: Value, operand: Value) -> Value {
-        let (values, is_signed) = ([old, operand], self.element(1).is_signed_integer());
-        let op = match operation {
-            Atomic::Min => {
-                return self.extended(if is_signed { StdOp::s_min } else { StdOp::u_min }, &values);
-            }
-            Atomic::Max => {
-                return self.extended(if is_signed { StdOp::s_max } else { StdOp::u_max }, &values);
-            }
-            Atomic::Nand => {
-                let both = self.builder.op(Op::BitwiseAnd, self.result, &values);
-                return self.builder.op(Op::Not, self.result, &[both]);
-            }
-            Atomic::Add => Op::IAdd,
-            Atomic::Subtract => Op::ISub,
-            Atomic::And => Op::BitwiseAnd,
-            Atomic::Or => Op::BitwiseOr,
-            Atomic::Xor => Op::BitwiseXor,
-            _ => unreachable!("no builtin returns what it stores"),
-        };
-        self.builder.op(op, self.result, &values)
     }
 
     /// SPIR-V has no instruction for it. A first guess of the old value spares a load: a wrong one gives the right one.
@@ -198,6 +159,10 @@ impl<'a> Call<'a> {
     /// The old bits. The strong instruction serves for the weak one too, which SPIR-V 1.4 dropped.
     fn exchange_if_equal(&mut self, access: &Access, expected: Value, desired: Value) -> Value {
         let pointer = self.pointer_to_bits(access);
+        if self.is_private(pointer) {
+            let desired = self.stored_as(pointer, desired);
+            return self.private_exchange_if_equal(pointer, expected, desired, access.element);
+        }
         let (success, failure) =
             (self.semantics(access, 0, Direction::Both), self.semantics(access, 1, Direction::Load));
         let desired = self.stored_as(pointer, desired);

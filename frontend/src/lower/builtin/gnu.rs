@@ -5,6 +5,7 @@ use spvc_backend::{MemoryAccess, Type, Value};
 
 use super::{Call, by_kind};
 use crate::builtins::lowering::Gnu;
+use crate::tree::fold;
 use crate::types::Scalar;
 
 /// An integer of twice the width of its halves, in two's complement.
@@ -67,6 +68,15 @@ impl Call<'_> {
             Gnu::StringLength => self.string_length(),
             Gnu::NontemporalLoad => self.nontemporal_load(),
             Gnu::NontemporalStore => return self.effect(Self::nontemporal_store),
+            Gnu::LoadHalf => self.load_half(),
+            Gnu::StoreHalf => {
+                let start = self.size(0);
+                self.extended(StdOp::vstore_half, &[first, start, self.arguments[1]])
+            }
+            Gnu::Canonicalize => {
+                let one = self.builder.constant(self.result, fold::round(self.element(0), 1.0));
+                self.builder.op(Op::FMul, self.result, &[first, one])
+            }
             Gnu::Identity => first,
             Gnu::Nothing => return None,
         })

@@ -1,7 +1,7 @@
 //! The builtins of gcc and clang that read or write memory. Where SPIR-V has no instruction for one it is a loop over
 //! bytes, which drivers know when they see it.
 
-use spirv::Op;
+use spirv::{Op, OpenclStd100Op as StdOp};
 use spvc_backend::{AddressSpace, MemoryAccess, Operand, Type, Value};
 
 use super::Call;
@@ -102,6 +102,13 @@ impl Call<'_> {
 
         self.builder.seal_and_enter(done);
         self.builder.read(counter)
+    }
+
+    pub(super) fn load_half(&mut self) -> Value {
+        let (float, start) = (self.builder.ty(Type::Float(32)), self.size(0));
+        let value =
+            self.builder.extended(StdOp::vload_half, float, &[start.into(), self.arguments[0].into()]);
+        if self.result == float { value } else { self.builder.op(Op::FConvert, self.result, &[value]) }
     }
 
     pub(super) fn nontemporal_load(&mut self) -> Value {

@@ -4,6 +4,7 @@ mod atomics;
 mod convert;
 mod enqueue;
 mod gnu;
+mod gnu_atomics;
 mod gnu_memory;
 mod groups;
 mod images;

@@ -123,7 +123,7 @@ impl Call<'_> {
         self.translate(scope, cases.map(|(from, to)| (from as u32, to as u32)), Scope::Device as u32)
     }
 
-    fn translate(&mut self, value: Value, cases: [(u32, u32); 4], otherwise: u32) -> Value {
+    pub(super) fn translate(&mut self, value: Value, cases: [(u32, u32); 4], otherwise: u32) -> Value {
         let otherwise = self.word(otherwise);
         cases.into_iter().fold(otherwise, |rest, (from, to)| {
             let (matches, to) = (self.compare(Op::IEqual, value, from.into()), self.word(to));

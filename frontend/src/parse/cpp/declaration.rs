@@ -184,8 +184,8 @@ impl Parser<'_, '_> {
                 self.check.log.forgive_access(reported);
             }
         }
-        if !declaration.bindings.is_empty() && !self.check.scopes.is_in_block() {
-            return Err(self.fail(errors::binding_at_namespace_scope()));
+        if !declaration.bindings.is_empty() && self.is_in_class() {
+            return Err(self.fail(errors::misplaced_binding()));
         }
         if !declaration.bindings.is_empty() && declaration.ty.referent().as_pattern() != Some(Pattern::Auto) {
             self.check.log.error(declaration.at, errors::binding_without_auto());
@@ -234,7 +234,7 @@ impl Parser<'_, '_> {
                 Declaration { attributes: specifiers.attributes, ..Declaration::of(specifiers.ty, at) };
             self.check.add_data_member(&member, None, None);
         } else {
-            self.check.log.error(at, errors::anonymous_union_at_namespace_scope());
+            self.check.declare_anonymous_union(specifiers.ty, specifiers.storage, at);
         }
         true
     }
@@ -265,6 +265,13 @@ impl Parser<'_, '_> {
             return self.local_variable(declaration, Self::init).map(drop);
         }
         let initializer = self.skip_init();
+        if !declaration.bindings.is_empty() {
+            if templated.is_some() {
+                return Err(self.fail(errors::misplaced_binding()));
+            }
+            self.check.declare_bindings(declaration, initializer.is_some());
+            return Ok(());
+        }
         let name = declaration.full_name.as_mut().expect("it has a name");
         let is_template = |templated: &&Templated| {
             templated.own_head().is_some() || (name.arguments.is_some() && !templated.is_instantiation)

@@ -3,21 +3,21 @@
 use smallvec::SmallVec;
 
 use super::name::NameRole;
-use crate::check::cpp::{Cast, Found, Init, Name, Qualifier, Wanted};
+use crate::check::cpp::{Cast, Found, Init, Name, New, Qualifier, Wanted};
 use crate::check::scopes::Meaning;
 use crate::check::tree::{Designator, LastName, ListEntry};
 use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::Path;
+use crate::types::Type;
 
 impl Parser<'_, '_> {
     /// `selection: unary ((.* | ->*) unary)*`
     pub fn member_selection(&mut self) -> Parsed<ExprId> {
         let mut object = self.cpp_unary()?;
-        while self.starts_selection() {
+        while self.starts_selection() && self.ahead(2).symbol() != sym::ELLIPSIS {
             let (operator, at) = (self.symbol(), self.advance());
             self.advance();
             let member = self.cpp_unary()?;
@@ -48,6 +48,22 @@ impl Parser<'_, '_> {
             }
     }
 
+    /// The operand of `&`, if it is a function of which only the type is needed.
+    fn pointer_to_function(&mut self) -> Parsed<Option<ExprId>> {
+        let at = self.here();
+        if !self.check.types().allows_function_pointers(at) || !self.starts_name() {
+            return Ok(None);
+        }
+        let Some((name, end)) = self.peek_name().map(|(name, end)| (name.clone(), end)) else {
+            return Ok(None);
+        };
+        if end.1.symbol() == sym::L_PAREN {
+            return Ok(None);
+        }
+        let pointer = self.check.function_operand(&name, true);
+        pointer.map(|pointer| self.qualified_name(NameRole::Use).map(|_| pointer)).transpose()
+    }
+
     /// `unary: (prefix-operator | cast)* postfix | sizeof-like | noexcept ( expression ) | new`
     fn cpp_unary(&mut self) -> Parsed<ExprId> {
         match self.symbol() {
@@ -65,6 +81,11 @@ impl Parser<'_, '_> {
                     return self
                         .qualified_name(NameRole::Use)
                         .map(|name| self.check.address_of_member(&name));
+                }
+                if operator == sym::AMP
+                    && let Some(pointer) = self.pointer_to_function()?
+                {
+                    return Ok(pointer);
                 }
                 let operand = self.nested(Self::cpp_unary)?;
                 Ok(self.check.cpp_prefix(operator, operand, at))
@@ -197,27 +218,45 @@ impl Parser<'_, '_> {
         })
     }
 
-    /// `new arguments specifiers pointer-operator* ([ constant-expression ])? init`
+    /// `new arguments? (( type-name ) | new-type) init | delete ([ ])? unary`
     fn new_expression(&mut self, is_global: bool) -> Parsed<ExprId> {
-        if self.is(sym::DELETE) || self.ahead(1).symbol() != sym::L_PAREN || self.starts_type_at(2) {
-            return Err(self.excluded("dynamic memory, so no `delete`, and `new` only with a placement"));
+        if !matches!(self.symbol(), sym::NEW | sym::DELETE) {
+            return Err(self.expected("a name"));
         }
-        let (at, placement) = (self.advance(), self.arguments()?);
-        let (mut ty, mut id) = (self.conversion_type()?, sym::NEW_OPERATOR);
-        if self.eat(sym::L_BRACKET) {
-            let length = self
-                .constant_expression(|parser, length| parser.check.folded_integer(length, "this length"))?;
-            self.expect(sym::R_BRACKET)?;
-            ty = self.check.array_with_length(ty, length, at);
-            id = Symbol::intern("operator new[]");
+        let (keyword, at) = (self.symbol(), self.advance());
+        if keyword == sym::DELETE {
+            let is_array = self.is(sym::L_BRACKET) && self.ahead(1).symbol() == sym::R_BRACKET;
+            if is_array {
+                self.seek(self.position + 2);
+            }
+            let operand = self.nested(Self::cpp_unary)?;
+            return Ok(self.check.delete(operand, is_array, is_global, at));
         }
+        let has_placement = self.is(sym::L_PAREN) && !self.starts_type_at(1);
+        let placement = if has_placement { self.arguments()? } else { SmallVec::new() };
+        let (ty, length) = match self.symbol() {
+            sym::L_PAREN => (self.parenthesized(Self::type_name_or_placeholder)?, None),
+            _ => self.new_type()?,
+        };
         let init = if self.is(sym::EQ) { Init::Default } else { self.init()? };
-        let own = (!is_global && ty.as_class().is_some())
-            .then(|| self.check.lookup().qualified(Qualifier::Type(ty), id, Wanted::Anything, at));
-        let found = own.flatten().or_else(|| {
-            self.check.lookup().qualified(Qualifier::Namespace(Path::ROOT), id, Wanted::Anything, at)
-        });
-        Ok(self.check.placement_new(&Name::new(id, at, found), &placement, ty, init, at))
+        Ok(self.check.new_object(&New { is_global, placement: &placement, ty, length, init, at }))
+    }
+
+    /// `new-type: specifiers pointer-operator* ([ expression ] ([ length ])*)?`. The first length stays apart.
+    fn new_type(&mut self) -> Parsed<(Type, Option<ExprId>)> {
+        let element = self.conversion_type()?;
+        if !self.eat(sym::L_BRACKET) {
+            return Ok((element, None));
+        }
+        let length = self.nested(Self::expression)?;
+        self.expect(sym::R_BRACKET)?;
+        let mut inner = Vec::new();
+        while self.is(sym::L_BRACKET) {
+            inner.push((self.advance(), self.cpp_array_length()?));
+            self.expect(sym::R_BRACKET)?;
+        }
+        let element = inner.iter().rfold(element, |ty, (at, array)| self.check.derive(ty, array, *at));
+        Ok((element, Some(length)))
     }
 
     /// `postfix: primary ([ … ] | arguments | (. | ->) member | ++ | --)*`, after the primary.

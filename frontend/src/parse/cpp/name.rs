@@ -1,7 +1,7 @@
 //! Names, with their qualifiers and template arguments (C++17 8.1.4, 17.2). Each part is looked up as it is
 //! read, since that is what says whether a `<` opens arguments.
 
-use crate::check::cpp::{Found, Name, Qualifier, Wanted};
+use crate::check::cpp::{BuiltinTemplate, Found, Name, Qualifier, Wanted};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, errors};
 use crate::parse::cursor::Mark;
@@ -194,6 +194,13 @@ impl Parser<'_, '_> {
                 Some(_) if is_scope || self.is(sym::LT) => {
                     name.found = self.check.lookup().unqualified(id, Wanted::Scope, at)
                 }
+                None if self.is(sym::LT)
+                    && let Some(template) = BuiltinTemplate::named(id) =>
+                {
+                    let arguments = self.template_arguments()?;
+                    let ty = self.check.apply_builtin_template(template, arguments, at);
+                    return Ok(Name { found: Some(Found::of(Entity::Type(ty))), ..name });
+                }
                 None if self.is(sym::LT) && id.text() == "__remove_address_space" => {
                     return self.without_address_space(name);
                 }
@@ -353,7 +360,13 @@ impl Parser<'_, '_> {
         if kind == TokenKind::Identifier && !is_allocation || symbol == sym::COLON_COLON {
             let ty = match qualifier {
                 // The type may be a member's, which is known only for an instance.
-                Some(class) if class.is_dependent() => Type::ERROR,
+                Some(class) if class.is_dependent() && role == NameRole::Declared => Type::ERROR,
+                Some(class) if class.is_dependent() => {
+                    let reported = self.check.log.count();
+                    self.conversion_type()?;
+                    self.check.log.truncate(reported);
+                    Type::ERROR
+                }
                 _ => self.within(qualifier, Self::conversion_type)?,
             };
             let ty = self.check.types().forbid_bare_template(ty, at, "a result");

@@ -92,7 +92,8 @@ impl Parser<'_, '_> {
                     let (before, after) = (symbol(position - 1), symbol(position + 1));
                     let is_binary = before == after && before != sym::GT && before != sym::SHR;
                     let is_fold = before == sym::L_PAREN
-                        || (is_operator(before) && (is_binary || after == sym::R_PAREN));
+                        || (is_operator(before) && (is_binary || after == sym::R_PAREN))
+                        || (before == sym::STAR && matches!(after, sym::DOT | sym::ARROW));
                     if is_fold {
                         return Some(position);
                     }
@@ -106,21 +107,35 @@ impl Parser<'_, '_> {
     /// `fold: (unary op)? ... (op unary)?`, with its `...` at `ellipsis`.
     pub fn fold(&mut self, ellipsis: usize) -> Parsed<ExprId> {
         let has_left = self.position < ellipsis;
-        let at = TokenIndex(if has_left { ellipsis - 1 } else { ellipsis + 1 } as u32);
-        let operator = self.tokens.get(at.0 as usize).map_or(sym::EMPTY, |token| token.symbol());
+        let symbol = |position: usize| self.tokens.get(position).map_or(sym::EMPTY, |token| token.symbol());
+        // `.*` and `->*` are two tokens each.
+        let is_selection =
+            matches!(symbol(if has_left { ellipsis - 2 } else { ellipsis + 1 }), sym::DOT | sym::ARROW);
+        let at =
+            TokenIndex(if has_left { ellipsis - 1 - usize::from(is_selection) } else { ellipsis + 1 } as u32);
+        let operator = symbol(at.0 as usize);
         let mut operands = Vec::new();
         let is_right_fold = has_left && self.fold_operands(&mut operands)?;
         if has_left {
             self.expect(operator)?;
+            if is_selection {
+                self.expect(sym::STAR)?;
+            }
         }
         self.expect(sym::ELLIPSIS)?;
-        let is_left_fold =
-            is_operator(operator) && self.eat(operator) && self.fold_operands(&mut operands)?;
+        let has_right = if is_selection {
+            self.eat(operator) && self.eat(sym::STAR)
+        } else {
+            is_operator(operator) && self.eat(operator)
+        };
+        let is_left_fold = has_right && self.fold_operands(&mut operands)?;
         if is_left_fold == is_right_fold {
             return Ok(self.check.invalid(at, errors::fold_operands()));
         }
         let mut combine = |left: ExprId, right: ExprId| match infix(operator) {
             Some((op, _)) => self.infix(op, left, right, at),
+            None if operator == sym::DOT => self.check.select_member(left, right, at),
+            None if operator == sym::ARROW => self.check.select_through(left, right, at),
             None if operator == sym::COMMA => self.comma(left, right, at),
             None => self.assign(compound_assignment(operator), left, right, at),
         };

@@ -2,7 +2,8 @@
 
 use super::name::NameRole;
 use super::specifier::simple_type;
-use crate::check::cpp::{Cast, Name, TypeTrait, Wanted};
+use crate::builtins::TypeTrait;
+use crate::check::cpp::{Cast, Name, Wanted};
 use crate::lex::literal;
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
@@ -72,7 +73,15 @@ impl Parser<'_, '_> {
             let place = self.check.as_place(operand);
             return Ok(self.check.address_of(place, name.at));
         }
-        match name.found.is_none().then(|| TypeTrait::named(name.id)).flatten() {
+        if name.found.is_none() && name.id.text() == "__builtin_bit_cast" {
+            return self.parenthesized(|parser| {
+                let ty = parser.type_name()?;
+                parser.expect(sym::COMMA)?;
+                let operand = parser.assignment()?;
+                Ok(parser.check.bit_cast(ty, operand, name.at))
+            });
+        }
+        match name.found.is_none().then(|| TypeTrait::named(&name.id.text())).flatten() {
             Some(type_trait) => {
                 let mut types = Vec::new();
                 self.parenthesized(|parser| {
@@ -150,6 +159,20 @@ impl Parser<'_, '_> {
                 &[Token::new(TokenKind::String, Symbol::intern(&format!("\"{}\"", bare.symbol())))],
                 at,
             )],
+            // GNU's `template <class T, T...> operator""_x()`.
+            TokenKind::String
+                if forms
+                    .iter()
+                    .any(|form| form.head.as_ref().is_some_and(|head| head.parameters.len() == 2))
+                    && bare.symbol().text().starts_with('"')
+                    && let Ok(text) = literal::text(&bare.symbol().text()) =>
+            {
+                let characters =
+                    text.units.iter().map(|&unit| TemplateArgument::Value(Type::CHAR, unit.into()));
+                name.arguments =
+                    Some([TemplateArgument::Type(Type::CHAR)].into_iter().chain(characters).collect());
+                Vec::new()
+            }
             TokenKind::String => {
                 let text = self.check.literals().string(&[bare], at);
                 let length = self.check.tree[text].ty.as_array().and_then(|(_, length)| length).unwrap_or(1);

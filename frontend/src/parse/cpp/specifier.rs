@@ -243,7 +243,16 @@ impl Parser<'_, '_> {
                 return true;
             }
         }
-        let ends_argument = matches!(after, sym::COMMA | sym::GT | sym::SHR | sym::ELLIPSIS);
+        let end = self.past_group(self.position);
+        let ends = |symbol| {
+            matches!(
+                symbol,
+                sym::COMMA | sym::GT | sym::SHR | sym::ELLIPSIS | sym::CONST | sym::VOLATILE | sym::NOEXCEPT
+            )
+        };
+        let ends_argument = ends(after)
+            || matches!(after, sym::AMP | sym::AMP_AMP)
+                && self.tokens.get(end + 1).is_some_and(|next| ends(next.symbol()));
         self.angle_depth == self.depth
             && ends_argument
             && (self.ahead(1).symbol() == sym::R_PAREN || self.starts_type_at(1))

@@ -209,6 +209,10 @@ impl Parser<'_, '_> {
             return self.alias_template(templated);
         }
         let (mark, checkpoint) = (self.mark(), self.check.checkpoint());
+        if self.is(sym::ENUM) && self.postpone_enum(templated)? {
+            return Ok(());
+        }
+        self.rewind(mark);
         let is_friend = self.eat(sym::FRIEND);
         if matches!(self.symbol(), sym::CLASS | sym::STRUCT | sym::UNION)
             && self.class_template(templated, is_friend)?
@@ -218,6 +222,23 @@ impl Parser<'_, '_> {
         self.rewind(mark);
         self.check.roll_back(checkpoint);
         self.simple_declaration(Some(templated))
+    }
+
+    /// Returns whether the declaration defines an enum of a class template, which is then left for each instance.
+    fn postpone_enum(&mut self, templated: &Templated) -> Parsed<bool> {
+        self.advance();
+        _ = self.eat(sym::CLASS) || self.eat(sym::STRUCT);
+        let name = self.qualified_name(NameRole::Declared)?;
+        let Some(Qualifier::Type(class)) =
+            name.qualifier.filter(|_| matches!(self.symbol(), sym::COLON | sym::L_BRACE))
+        else {
+            return Ok(false);
+        };
+        if class.is_dependent() {
+            self.check.postpone_member(class, name.id, Some(templated), name.at);
+            self.skip_declaration();
+        }
+        Ok(class.is_dependent())
     }
 
     /// `using name = type-name ;`

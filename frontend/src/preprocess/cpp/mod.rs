@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::builtins::TypeTrait;
 use crate::lex::{Attribute, Lexicon};
 use crate::syntax::{Token, TokenKind, sym};
 
@@ -17,8 +18,12 @@ const FEATURES: &str =
     return_type_deduction rvalue_references static_assert strong_enums trailing_return unicode_literals
     unrestricted_unions user_literals variable_templates variadic_templates";
 
+/// Older libraries ask for a type trait as a feature, without its underscores.
 pub(super) fn has_feature(name: &str) -> bool {
-    name.strip_prefix("cxx_").is_some_and(|name| FEATURES.split_whitespace().any(|known| known == name))
+    match name.strip_prefix("cxx_") {
+        Some(name) => FEATURES.split_whitespace().any(|known| known == name),
+        None => name == "underlying_type" || TypeTrait::named(&format!("__{name}")).is_some(),
+    }
 }
 
 /// What `__has_cpp_attribute` and `__has_c_attribute` give, or `None` if the operand is not an attribute's name.

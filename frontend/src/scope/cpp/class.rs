@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bitflags::bitflags;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Frame, Function, Spot};
+use super::{Frame, Function, Overloads, Spot};
 use crate::lex::CallCautions;
 use crate::scope::Entity;
 use crate::syntax::{Symbol, TokenIndex};
@@ -28,7 +28,7 @@ pub(crate) struct Class {
     /// Classes, functions and templates.
     pub friends: FxHashSet<Path>,
     /// Those that it declares, which argument-dependent lookup finds.
-    pub friend_functions: Vec<Arc<Function>>,
+    pub friend_functions: FxHashMap<Symbol, Overloads>,
     /// The bases whose constructors it inherits.
     pub inherits: Vec<Path>,
     pub traits: ClassTraits,
@@ -115,7 +115,7 @@ impl Class {
             data: Vec::new(),
             base_count: 0,
             friends: FxHashSet::default(),
-            friend_functions: Vec::new(),
+            friend_functions: FxHashMap::default(),
             inherits: Vec::new(),
             traits: ClassTraits::empty(),
             cautions: CallCautions::empty(),

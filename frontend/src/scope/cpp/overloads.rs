@@ -85,6 +85,7 @@ fn is_regular(function: &Function, history: &[Change]) -> bool {
     let manner = |function: &Function| (function.receiver, function.home, function.is(Traits::EXPLICIT));
     let first = history.first().and_then(|first| first.function.as_deref()).unwrap_or(function);
     function.head.is_none()
+        && !function.signature().variadic
         && function.defaults.iter().all(Option::is_none)
         && manner(function) == manner(first)
 }

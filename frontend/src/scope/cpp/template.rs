@@ -82,6 +82,8 @@ pub(crate) struct Form {
     pub source: Postponed,
     /// What follows a class's name, if it is defined.
     pub rest: Option<TokenIndex>,
+    /// Whether it replaces, for one instance of a class, the member template that the class gives it.
+    pub is_for_one_instance: bool,
 }
 
 impl Head {

@@ -7,7 +7,8 @@ use crate::check::cpp::Call;
 use crate::diagnostic::{Note, errors};
 use crate::lex::CallCautions;
 use crate::scope::cpp::{
-    Class, Function, Implementation, LinkageName, Overloads, Postponed, Subject, Traits, Visibility,
+    Class, ClassTraits, Function, Implementation, LinkageName, Overloads, Postponed, Subject, Traits,
+    Visibility,
 };
 use crate::scope::{Inlining, KernelAttributes};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -41,14 +42,17 @@ impl Checker<'_> {
             || declares_destructor);
 
         let object = path.ty().in_space(self.dialect.default_pointee_space());
-        let (copied, moved) =
-            (Type::reference(object.qualified(Qualifiers::CONST), Lvalue), Type::reference(object, Rvalue));
+        let [copied, assigned] = [constructor, assignment].map(|name| {
+            let is_const = self.copies_parts_from_const(&class, name);
+            Type::reference(if is_const { object.qualified(Qualifiers::CONST) } else { object }, Lvalue)
+        });
+        let moved = Type::reference(object, Rvalue);
         let is_lambda = path.is_closure();
         let members = [
             (constructor, None, class.functions(constructor).is_empty(), is_lambda),
             (constructor, Some(copied), !declares(constructor, Lvalue), declares_move),
             (constructor, Some(moved), moves, false),
-            (assignment, Some(copied), !declares(assignment, Lvalue), declares_move || is_lambda),
+            (assignment, Some(assigned), !declares(assignment, Lvalue), declares_move || is_lambda),
             (assignment, Some(moved), moves && !is_lambda, false),
             (sym::DESTRUCTOR, None, !declares_destructor, false),
         ];
@@ -58,6 +62,28 @@ impl Checker<'_> {
                 implicit_member(&class, object, name, parameter, is_deleted)
             })
             .collect()
+    }
+
+    /// Whether each base and member has a constructor or `operator=` that copies a `const` object (15.8.1/7, 15.8.2/2).
+    fn copies_parts_from_const(&mut self, class: &Class, name: Symbol) -> bool {
+        let takes_const = |function: &Arc<Function>| {
+            function.signature().parameters[0]
+                .as_reference()
+                .is_none_or(|(source, _)| source.qualifiers().contains(Qualifiers::CONST))
+        };
+        let mut parts = (0..class.subobject_count())
+            .filter_map(|field| class.subobject_type(field).innermost().as_class());
+        parts.all(|part| {
+            let at = TokenIndex(0);
+            if self.unit().class_is(part.ty(), ClassTraits::COPIES_BITS | ClassTraits::ASSIGNS_BITS, at)
+                != Some(false)
+            {
+                return true;
+            }
+            let mut functions = self.unit().special_members(part, name, at);
+            functions.retain(|function| copies(function) == Some(ReferenceKind::Lvalue));
+            functions.is_empty() || functions.iter().any(takes_const)
+        })
     }
 
     pub fn choose_special(
@@ -202,6 +228,7 @@ impl Checker<'_> {
         let passed = self.passed_arguments(constructor, None, arguments, at);
         let (saved, mut effects): (Vec<ExprId>, Vec<ExprId>) =
             passed.into_iter().map(|argument| self.saved_argument(argument)).unzip();
+        effects.extend(self.spare_arguments(constructor, arguments, at));
         effects.push(self.construct_through_bases(this, constructor, &saved, at));
         self.tree.all_of(effects, at)
     }
@@ -254,6 +281,7 @@ fn implicit_member(
         parameters: parameter.into_iter().collect(),
         variadic: false,
         is_noexcept: false,
+        object: Default::default(),
     });
     let receiver = Some(Receiver { ty: object, reference: None });
     let mut traits = Traits::DEFAULTED | Traits::INLINE;
@@ -270,6 +298,7 @@ fn implicit_member(
         at: class.at.token,
         defaults: Box::default(),
         noexcept_condition: None,
+        bodiless: Vec::new(),
         kernel: KernelAttributes::default(),
         inlining: Inlining::Unspecified,
         cautions: CallCautions::empty(),

@@ -73,13 +73,17 @@ impl Checker<'_> {
             if let Some(class) =
                 self.env.open_class().filter(|_| name.qualifier.is_none() && !is_specialization)
             {
-                self.scopes
-                    .answerer()
-                    .amend_class(class, |class| class.friend_functions.push(function.clone()));
+                self.scopes.answerer().amend_class(class, |class| {
+                    let friends = class.friend_functions.entry(name.id).or_default();
+                    *friends = friends.with(function.clone());
+                });
             }
         }
         if templated.is_some_and(|templated| templated.is_instantiation) {
             return self.declarations.instantiate_explicitly(Subject::Function(function));
+        }
+        if is_specialization && !is_friend && matches!(ending, Ending::Nothing | Ending::Delete) {
+            self.note_bodiless(&function, ending == Ending::Delete, at);
         }
         if let Some(mut implementation) = implementation_of(&fresh, declaration, ending) {
             implementation.traits |= function.traits & (Traits::INTERNAL | Traits::KERNEL);
@@ -90,6 +94,33 @@ impl Checker<'_> {
             let is_replay = templated.is_some_and(|templated| templated.is_replay);
             self.define(Subject::Function(function), implementation, is_replay, at);
         }
+    }
+
+    /// Tells the template of a namespace about a specialization that is deleted or only declared.
+    fn note_bodiless(&mut self, instance: &Function, is_deleted: bool, at: TokenIndex) {
+        let (home, name) = (instance.path.owner(), instance.name());
+        if !home.is_namespace() {
+            if is_deleted {
+                self.log.error(at, errors::deleted_member_specialization());
+            }
+            return;
+        }
+        let Some(Entity::Functions(overloads)) = self.lookup().member_of(Some(home), name, at) else {
+            return;
+        };
+        let Some(template) =
+            overloads.iter().find(|other| other.head.is_some() && other.path == instance.path.primary())
+        else {
+            return;
+        };
+        let mut amended = Function::clone(template);
+        amended.bodiless.push((instance.path, is_deleted));
+        self.set_member(
+            Some(home),
+            name,
+            Entity::Functions(overloads.replacing(template, Some(Arc::new(amended)))),
+            at,
+        );
     }
 
     /// A function as one declaration describes it.
@@ -154,6 +185,7 @@ impl Checker<'_> {
             noexcept_condition: self.env.condition_of(suffix, &frame),
             declaration: Postponed { frame, start: self.env.spot(declaration.start) },
             at,
+            bodiless: Vec::new(),
             kernel: attributes.kernel,
             inlining: attributes.inlining,
             cautions: attributes.cautions,

@@ -364,8 +364,12 @@ impl Lookup<'_, '_> {
                 let outer = Some(path.owner()).filter(|owner| owner.is_type());
                 for (class, is_own) in [(ty.as_class(), true), (outer, false)] {
                     let Some(class) = class.and_then(|class| self.unit.class(class, at)) else { continue };
-                    let friends = class.friend_functions.iter().filter(|function| function.name() == name);
-                    add_functions(functions, &friends.cloned().collect::<Vec<_>>());
+                    if let Some(friends) = class.friend_functions.get(&name) {
+                        add_functions(
+                            functions,
+                            &self.shortlist(friends, arguments, has_template_arguments, at),
+                        );
+                    }
                     pending.extend(class.bases.iter().filter(|_| is_own).map(|base| base.class.ty()));
                 }
                 associated.push(path.namespace());

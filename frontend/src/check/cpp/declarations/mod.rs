@@ -5,4 +5,5 @@ pub mod function;
 pub mod function_rules;
 pub mod lookup;
 pub mod name;
+pub mod parts;
 pub mod variable;

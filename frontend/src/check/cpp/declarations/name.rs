@@ -348,6 +348,14 @@ impl Checker<'_> {
             }
             return;
         };
+        let converts = |function: &&Arc<Function>| {
+            function.head.is_some() || Some(function.signature().result) == name.ty.map(Type::bare)
+        };
+        let functions = if id == sym::CONVERSION {
+            functions.iter().filter(converts).cloned().collect()
+        } else {
+            functions
+        };
         let visibility = self.env.visibility();
         let adopted = |function: &Arc<Function>| match class {
             Some(home) => Arc::new(Function { home, visibility, ..Function::clone(function) }),

@@ -102,7 +102,7 @@ impl Checker<'_> {
                 });
                 candidates.extend(self.builtin_candidate(arguments, &parameters));
             }
-            if candidates.is_empty() && functions.iter().all(|function| function.signature().variadic) {
+            if name.id == sym::PRINTF && functions.iter().all(|function| function.signature().variadic) {
                 return self.call_builtin_with(builtin, arguments, at);
             }
         }
@@ -189,6 +189,9 @@ impl Checker<'_> {
         if self.tree.is_dependent(callee) || self.tree.any_dependent(arguments) {
             return self.tree.error_node(at);
         }
+        if let Some(result) = self.call_by_type(callee, arguments, at) {
+            return result;
+        }
         self.member_operator(sym::CALL_OPERATOR, callee, arguments, at)
             .unwrap_or_else(|| self.call_value(callee, arguments, at))
     }
@@ -240,6 +243,9 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> ExprId {
         let passed = self.passed_arguments(function, this, arguments, at);
+        let spare = self.spare_arguments(function, arguments, at);
+        let ignored =
+            ignored.into_iter().chain(spare).reduce(|first, second| self.tree.sequence(first, second));
         self.call_with_passed(function, &passed, ignored, at)
     }
 

@@ -1,12 +1,12 @@
 //! The named casts, and the two old forms that try them in turn (C++17 8.2, 8.4).
 
-use crate::check::cpp::{Init, Name, covers};
+use crate::check::cpp::{Init, covers};
 use crate::check::tree::Category;
 use crate::check::{Checker, common_space};
 use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Type};
+use crate::types::{Qualifiers, ReferenceKind, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cast {
@@ -200,62 +200,5 @@ impl Checker<'_> {
                 self.seen_as(stored, ty)
             }
         }
-    }
-
-    /// `new (placement) T init`, which calls the program's own `operator new` and builds the object in what that gives.
-    pub fn placement_new(
-        &mut self,
-        allocator: &Name,
-        placement: &[ExprId],
-        ty: Type,
-        init: Init,
-        at: TokenIndex,
-    ) -> ExprId {
-        let ty = self.deduced_type(ty, &init, at);
-        if ty.is_dependent() || self.tree.any_dependent(placement) || self.tree.any_dependent(init.operands())
-        {
-            return self.tree.error_node(at);
-        }
-        if ty.innermost().as_reference().is_some() {
-            return self.invalid(at, errors::new_of_reference());
-        }
-        if allocator.found.is_none() {
-            self.log
-                .error(at, errors::no_operator_new())
-                .help("declare `void *operator new(size_t, void *p) { return p; }`");
-            return self.tree.error_node(at);
-        }
-        let arguments: Vec<ExprId> =
-            [self.size_of(ty, at)].into_iter().chain(placement.iter().copied()).collect();
-        let storage = self.call_named(None, allocator, &arguments, false);
-        let Some(space) = self.tree[storage].ty.pointee().and_then(Type::space) else {
-            return self.tree.error_node(at);
-        };
-        let chosen = self.effects.calls.last().cloned();
-        let may_be_null = chosen.and_then(|allocator| self.is_noexcept(&allocator, at)) == Some(true);
-        let ty = ty.or_in_space(space);
-        let spaces @ [wanted, _] = [ty.space().unwrap_or(space), space];
-        if spaces.contains(&AddressSpace::Constant)
-            || (wanted != space && !spaces.contains(&AddressSpace::Generic))
-        {
-            return self.invalid(at, errors::new_in_address_space(ty, space.name()));
-        }
-        let pointer = self.tree.retype(storage, Type::pointer(ty));
-        let object = self.referent(pointer, false);
-        let (object, save) = self.pin_down(object);
-        let value = self.initialize(ty, &init, at);
-        let built = value.map(|value| self.tree.emplace(object, value, at));
-        // A `noexcept` allocator reports failure with a null pointer, and then nothing is built.
-        let built = built.map(|built| {
-            if !may_be_null {
-                return built;
-            }
-            let address = self.address(object);
-            let has_storage = self.condition(address);
-            self.tree.only_if(has_storage, built)
-        });
-        let effects = self.tree.all_of([save].into_iter().chain(built), at);
-        let address = if ty.is_array() { self.plain_value(object) } else { self.address(object) };
-        self.tree.sequence(effects, address)
     }
 }

@@ -6,6 +6,18 @@ use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{ReferenceKind, Type};
 
+/// The same assignment, increment or comma, of another place.
+fn with_target(kind: ExprKind, target: ExprId) -> ExprKind {
+    match kind {
+        ExprKind::Assign(_, value) => ExprKind::Assign(target, value),
+        ExprKind::Update { op, operand, .. } => {
+            ExprKind::Update { op, place: target, operand, yields_old: false }
+        }
+        ExprKind::Comma(first, _) => ExprKind::Comma(first, target),
+        other => other,
+    }
+}
+
 impl Checker<'_> {
     /// The place that a glvalue is, and any other expression itself.
     pub fn as_place(&mut self, id: ExprId) -> ExprId {
@@ -18,19 +30,15 @@ impl Checker<'_> {
                 self.need_variable(place);
                 return place;
             }
+            Latent::Assignment(target) | Latent::Comma(_, target) if self.is_bit_field(target) => {
+                return self.bit_field_after(id, target);
+            }
             Latent::Assignment(target) => {
                 let address = self.address(target);
                 let (saved, save) = self.evaluate_once(Value { id: address, ty: Type::pointer(ty) });
                 // The address is saved where the target was, which is after the right operand.
                 let target = self.tree.node(ExprKind::Deref(save), ty, at);
-                let kind = match kind {
-                    ExprKind::Assign(_, value) => ExprKind::Assign(target, value),
-                    ExprKind::Update { op, operand, .. } => {
-                        ExprKind::Update { op, place: target, operand, yields_old: false }
-                    }
-                    other => other,
-                };
-                let assignment = self.tree.node(kind, value_type, at);
+                let assignment = self.tree.node(with_target(kind, target), value_type, at);
                 self.tree.sequence(assignment, saved)
             }
             Latent::Comma(first, second) => {
@@ -46,6 +54,24 @@ impl Checker<'_> {
             }
         };
         self.referent(pointer, category == Category::Xvalue)
+    }
+
+    /// The bit-field that an operation gives. It has no address, so that of its object is saved.
+    fn bit_field_after(&mut self, operation: ExprId, target: ExprId) -> ExprId {
+        let Expr { kind: ExprKind::Member(whole, field), ty, at } = self.tree[target] else {
+            unreachable!("a bit-field is a member")
+        };
+        let address = self.address(whole);
+        let address = self.value(address);
+        let (saved, save) = self.evaluate_once(address);
+        let member_of = |this: &mut Self, pointer| {
+            let object = this.referent(pointer, false);
+            this.tree.node(ExprKind::Member(object, field), ty, at)
+        };
+        let (target, Expr { kind, ty: value_type, .. }) = (member_of(self, save), self.tree[operation]);
+        let operation = self.tree.node(with_target(kind, target), value_type, at);
+        let pointer = self.tree.sequence(operation, saved);
+        member_of(self, pointer)
     }
 
     /// The address of a glvalue, or of a temporary that holds a prvalue.

@@ -48,7 +48,7 @@ impl Checker<'_> {
             [(a, b), (b, a)].into_iter().find(|&(from, to)| from.bare() == to.bare() && covers(from, to));
         if let Some((_, ty)) = common.filter(|_| category == other_category && category != Category::Prvalue)
         {
-            let value = match ty.is_aggregate() {
+            let value = match ty.is_aggregate() || ty.as_function().is_some() {
                 true => self.stand_in(ty.bare(), at),
                 false => {
                     let arms = [then, otherwise].map(|arm| self.plain_value(arm));
@@ -56,7 +56,11 @@ impl Checker<'_> {
                 }
             };
             self.tree.set_latent(value, Latent::Conditional(test, then, otherwise, ty));
-            return if ty.is_aggregate() { self.as_place(value) } else { value };
+            return if ty.is_aggregate() || ty.as_function().is_some() {
+                self.as_place(value)
+            } else {
+                value
+            };
         }
         if a.bare() == b.bare() && !a.is_array() {
             if a.as_opaque().is_some() {

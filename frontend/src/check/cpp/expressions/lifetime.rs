@@ -67,23 +67,36 @@ impl Checker<'_> {
         action: impl FnOnce(&mut Self, &[ExprId]) -> Option<ExprId>,
     ) -> Option<ExprId> {
         let Expr { ty, at, .. } = self.tree[arrays[0]];
-        let (size_type, length) = (self.dialect.size_type().bare(), ty.as_array()?.1?);
+        let length = self.tree.constant(self.dialect.size_type().bare(), ty.as_array()?.1?, at);
+        self.for_each_index(length, backwards, |this, index| {
+            let elements: Vec<ExprId> =
+                arrays.iter().map(|&array| this.builtin_subscript(array, index, at)).collect();
+            action(this, &elements)
+        })
+    }
+
+    /// A loop over the numbers below `end`, which is a `size_t` with no side effects.
+    pub fn for_each_index(
+        &mut self,
+        end: ExprId,
+        backwards: bool,
+        action: impl FnOnce(&mut Self, ExprId) -> Option<ExprId>,
+    ) -> Option<ExprId> {
+        let (size_type, at) = (self.dialect.size_type().bare(), self.tree[end].at);
         let counter = self.add_local(None, size_type, at);
         let count = self.tree.local_place(counter, at);
-        let last = self.tree.constant(size_type, length.saturating_sub(1), at);
         let index = if backwards {
+            let one = self.tree.constant(size_type, 1, at);
+            let last = self.infix(Infix::Arithmetic(BinaryOp::Subtract), end, one, at);
             self.infix(Infix::Arithmetic(BinaryOp::Subtract), last, count, at)
         } else {
             count
         };
-        let elements: Vec<ExprId> =
-            arrays.iter().map(|&array| self.builtin_subscript(array, index, at)).collect();
-
         let start = self.checkpoint();
-        let effect = action(self, &elements)?;
+        let effect = action(self, index)?;
         let effect = self.full_expression(start, effect);
 
-        let (zero, end) = (self.tree.constant(size_type, 0, at), self.tree.constant(size_type, length, at));
+        let zero = self.tree.constant(size_type, 0, at);
         let begin = self.assign(count, zero, at);
         let condition = self.infix(Infix::Compare(Comparison::Less), count, end, at);
         let (condition, step) =

@@ -41,6 +41,7 @@ impl Checker<'_> {
             Entity::ExternSampler(_) => self.invalid(at, errors::sampler_before_definition(id)),
             Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
+            Entity::Part(ref variable, ref route) => self.use_part(variable, route, at),
             Entity::Dependent(Sort::Value, _) => self.tree.error_node(at),
             Entity::Uncaptured { declared, value: Some(ref value), .. } => {
                 let ty = declared.or_in_space(AddressSpace::Private);
@@ -56,6 +57,7 @@ impl Checker<'_> {
                 self.referent(pointer, false)
             }
             Entity::Uncaptured { .. } => self.invalid(at, errors::not_captured(id)),
+            Entity::Functions(_) if let Some(function) = self.function_operand(name, false) => function,
             Entity::Functions(_) | Entity::Builtin(_) => {
                 self.log.error(at, errors::function_as_value(id));
                 self.log.help("C++ for OpenCL has no function pointers; pass a lambda that calls it");
@@ -90,6 +92,7 @@ impl Checker<'_> {
                 Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured { declared: ty, .. },
             ) => ty,
             Meaning::Entity(Entity::Variable(variable)) => self.unit().variable_type(variable, name.at),
+            Meaning::Entity(Entity::Part(variable, route)) => self.type_of_part(variable, route, name.at),
             &Meaning::Entity(Entity::Field(class, ref route)) => {
                 let step = |this: &mut Self, ty: Type, &field: &u32| {
                     Some(this.unit().class(ty.as_class()?, name.at)?.subobject_type(field))

@@ -1,5 +1,6 @@
 //! Expressions, which come down to C's once their classes, references and temporaries are dealt with.
 
+pub mod allocation;
 pub mod atomic;
 pub mod call;
 pub mod cast;
@@ -7,6 +8,7 @@ pub mod category;
 pub mod conditional;
 pub mod constant;
 pub mod full_expression;
+pub mod function_type;
 pub mod lifetime;
 pub mod member;
 pub mod member_pointer;

@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use crate::check::cpp::{Checkpoint, Reread};
-use crate::check::{Checker, FunctionSuffix};
+use crate::check::{Checker, FunctionSuffix, TypeQualifiers};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{Function, Traits};
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Signature, Type};
+use crate::types::{ObjectQualifiers, Signature, Type};
 
 impl Checker<'_> {
     /// `noexcept(operand)`, where the operand began at `start`. The ends of its temporaries count too.
@@ -26,7 +26,7 @@ impl Checker<'_> {
         }
     }
 
-    fn are_noexcept_since(&mut self, start: Checkpoint, at: TokenIndex) -> Option<bool> {
+    pub(super) fn are_noexcept_since(&mut self, start: Checkpoint, at: TokenIndex) -> Option<bool> {
         let calls = self.effects.calls.split_off(start.calls);
         calls.iter().try_fold(true, |holds, function| Some(self.is_noexcept(function, at)? && holds))
     }
@@ -59,7 +59,11 @@ impl Checker<'_> {
             None => Some(suffix.traits.contains(Traits::NOEXCEPT)),
         };
         match ty.as_function().zip(holds) {
-            Some((signature, is_noexcept)) => Type::function(Signature { is_noexcept, ..signature.clone() }),
+            Some((signature, is_noexcept)) => {
+                let TypeQualifiers { qualifiers, space, .. } = suffix.qualifiers;
+                let object = ObjectQualifiers { qualifiers, space, reference: suffix.reference };
+                Type::function(Signature { is_noexcept, object, ..signature })
+            }
             None => Type::ERROR,
         }
     }

@@ -11,10 +11,21 @@ use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Function, Traits};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
-use crate::types::{BitRange, Path, Scalar, Type};
+use crate::types::{BitRange, Path, Qualifiers, Scalar, Type};
 
 fn function_name(operator: Symbol) -> Symbol {
     Symbol::intern(&format!("operator{operator}"))
+}
+
+/// The first of two pointees that are pointers, with the qualifiers that either has at each level. Each level above
+/// one that gains a qualifier becomes `const` (8/4). `None` if they differ in more than that.
+fn with_qualifiers_of_both(a: Type, b: Type) -> Option<Type> {
+    let both = a.qualifiers() | b.qualifiers();
+    if a.bare() == b.bare() {
+        return Some(a.qualified(both));
+    }
+    let inner = with_qualifiers_of_both(a.pointee()?, b.pointee()?)?;
+    Some(Type::pointer(inner).qualified_like(a).qualified(both | Qualifiers::CONST))
 }
 
 impl Checker<'_> {
@@ -78,7 +89,8 @@ impl Checker<'_> {
                         None => x,
                     }
                 });
-                let shape = shape.qualified(x.qualifiers() | y.qualifiers());
+                let shape =
+                    with_qualifiers_of_both(x, y).unwrap_or(shape.qualified(x.qualifiers() | y.qualifiers()));
                 common_space(x, y).map(|space| Type::pointer(shape.in_space(space)))
             }
             _ => None,
@@ -172,6 +184,18 @@ impl Checker<'_> {
         if self.tree.any_dependent(&[left, right]) {
             return self.tree.error_node(at);
         }
+        // A bit-field has no address to choose, so each arm is assigned by itself.
+        if let Some(Latent::Conditional(test, then, otherwise, ty)) = self.tree.latent(left)
+            && (self.is_bit_field(then) || self.is_bit_field(otherwise))
+        {
+            let right = self.promoted_operand(right);
+            let right = self.value(right);
+            let (right, save) = self.evaluate_once(right);
+            let [then, otherwise] =
+                [then, otherwise].map(|arm| self.cpp_assign(operator, op, arm, right, at));
+            let chosen = self.tree.node(ExprKind::Conditional(test, then, otherwise), ty.bare(), at);
+            return self.tree.sequence(save, chosen);
+        }
         if let Some(result) = self.atomic_update(op, left, right, false, at) {
             return result;
         }
@@ -243,7 +267,7 @@ impl Checker<'_> {
 
     pub(super) fn builtin_comma(&mut self, left: ExprId, right: ExprId, at: TokenIndex) -> ExprId {
         let (left, (ty, category)) = (self.for_effect(left), self.tree.classify(right));
-        if category != Category::Prvalue && ty.is_aggregate() {
+        if category != Category::Prvalue && (ty.is_aggregate() || ty.as_function().is_some()) {
             let address = self.address(right);
             let address = self.tree.sequence(left, address);
             return self.referent(address, category == Category::Xvalue);

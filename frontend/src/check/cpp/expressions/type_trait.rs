@@ -1,96 +1,153 @@
 //! The traits that clang has built in, from which kernel libraries make their own `type_traits`.
 
-use crate::check::Checker;
-use crate::diagnostic::errors;
-use crate::scope::cpp::ClassTraits;
-use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::ExprId;
-use crate::types::{ReferenceKind, Type};
+use std::sync::Arc;
 
-/// Whether it holds for some types. It is given as many as it takes.
-#[derive(Clone, Copy)]
-pub(crate) struct TypeTrait {
+use crate::builtins::TypeTrait;
+use crate::check::Checker;
+use crate::check::cpp::copies;
+use crate::diagnostic::errors;
+use crate::scope::cpp::{ClassTraits, Function, Traits};
+use crate::syntax::{TokenIndex, sym};
+use crate::tree::ExprId;
+use crate::types::{Qualifiers, ReferenceKind, Scalar, Type, TypeKind};
+
+/// Whether a trait holds for some types. It is given as many as it takes.
+struct Rule {
     /// `None` for one type or more.
     operands: Option<usize>,
     holds: fn(&mut Checker, &[Type], TokenIndex) -> bool,
 }
 
-impl TypeTrait {
-    pub fn named(name: Symbol) -> Option<Self> {
-        let of = |operands, holds| Some(TypeTrait { operands, holds });
+impl Rule {
+    fn of(type_trait: TypeTrait) -> Self {
+        use TypeTrait::*;
+        let of = |operands, holds| Rule { operands, holds };
         let (one, two) = (Some(1), Some(2));
-        match name.text().strip_prefix("__is_")? {
-            "same" | "same_as" => of(two, |_, types, _| types[0].canonical() == types[1].canonical()),
-            "base_of" => of(two, |checker, types, at| {
+        match type_trait {
+            Same => of(two, |_, types, _| types[0].canonical() == types[1].canonical()),
+            BaseOf => of(two, |checker, types, at| {
                 types[0].as_class().is_some()
                     && checker.unit().distance_to_base(types[1], types[0], at).is_some()
             }),
-            "convertible" | "convertible_to" => of(two, |checker, types, at| {
+            Convertible => of(two, |checker, types, at| {
                 let from = checker.declval(types[0], at);
                 (types[0].is_void() && types[1].is_void())
                     || checker.is_possible(|checker| checker.copy_initialize(types[1], from))
             }),
-            "constructible" => of(None, |checker, types, at| {
-                let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| checker.declval(ty, at)).collect();
-                checker.is_possible(|checker| checker.direct_initialize(types[0], &arguments, at))
+            Constructible => of(None, |checker, types, at| {
+                checker.is_possible(|checker| checker.construct_from(types, at))
             }),
-            "assignable" => of(two, |checker, types, at| {
-                let (to, from) = (checker.declval(types[0], at), checker.declval(types[1], at));
-                checker.is_possible(|checker| checker.cpp_assign(sym::EQ, None, to, from, at))
-            }),
-            "class" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| !class.is_union())),
-            "union" => of(one, |_, types, _| types[0].as_class().is_some_and(|class| class.is_union())),
-            "enum" => of(one, |_, types, _| types[0].as_enum().is_some()),
-            "empty" => of(one, |checker, types, at| {
+            Assignable => {
+                of(two, |checker, types, at| checker.is_possible(|checker| checker.assign_from(types, at)))
+            }
+            Class => of(one, |_, types, _| types[0].as_class().is_some_and(|class| !class.is_union())),
+            Union => of(one, |_, types, _| types[0].as_class().is_some_and(|class| class.is_union())),
+            Enum => of(one, |_, types, _| types[0].as_enum().is_some()),
+            Empty => of(one, |checker, types, at| {
                 checker.unit().class_is(types[0], ClassTraits::EMPTY, at) == Some(true)
             }),
-            "final" => of(one, |checker, types, at| {
+            Final => of(one, |checker, types, at| {
                 checker.unit().class_is(types[0], ClassTraits::FINAL, at) == Some(true)
             }),
-            "standard_layout" => of(one, |checker, types, at| {
+            StandardLayout => of(one, |checker, types, at| {
                 checker.unit().class_is(types[0].innermost(), ClassTraits::STANDARD_LAYOUT, at) != Some(false)
             }),
-            "aggregate" => of(one, |checker, types, at| checker.unit().is_aggregate(types[0], at)),
-            "pod" | "trivial" => of(one, |checker, types, at| {
+            Aggregate => of(one, |checker, types, at| {
+                types[0].is_vector() || checker.unit().is_aggregate(types[0], at)
+            }),
+            Pod => of(one, |checker, types, at| {
                 checker.unit().class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false)
                     && checker.unit().is_trivially_copyable(types[0], at)
             }),
-            "trivially_copyable" => {
+            TriviallyCopyable => {
                 of(one, |checker, types, at| checker.unit().is_trivially_copyable(types[0], at))
             }
-            "trivially_destructible" => {
+            TriviallyDestructible => of(one, |checker, types, at| {
+                checker.is_destructible(types[0], at)
+                    && checker.calls_nothing(|checker| checker.destroy_one(types[0], at))
+            }),
+            HasTrivialDestructor => {
                 of(one, |checker, types, at| !checker.unit().needs_destruction(types[0], at))
             }
-            "trivially_constructible" => of(None, |checker, types, at| {
-                let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| checker.declval(ty, at)).collect();
-                checker.calls_nothing(|checker| checker.direct_initialize(types[0], &arguments, at))
+            Destructible => of(one, |checker, types, at| checker.is_destructible(types[0], at)),
+            HasUniqueBits => of(one, |checker, types, at| checker.has_unique_bits(types[0].innermost(), at)),
+            HasTrivialConstructor => of(one, |checker, types, at| checker.unit().starts_bare(types[0], at)),
+            Literal => of(one, |checker, types, at| checker.is_literal(types[0], at)),
+            NothrowConstructible => of(None, |checker, types, at| {
+                checker.throws_nothing(at, |checker| checker.construct_from(types, at))
             }),
-            "trivially_assignable" => of(two, |checker, types, at| {
-                let (to, from) = (checker.declval(types[0], at), checker.declval(types[1], at));
-                checker.calls_nothing(|checker| checker.cpp_assign(sym::EQ, None, to, from, at))
+            NothrowAssignable => of(two, |checker, types, at| {
+                checker.throws_nothing(at, |checker| checker.assign_from(types, at))
             }),
-            "integral" => of(one, |_, types, _| types[0].is_integer()),
-            "floating_point" => {
+            NothrowDestructible => of(one, |checker, types, at| {
+                checker.is_destructible(types[0], at)
+                    && checker.throws_nothing(at, |checker| checker.destroy_one(types[0], at))
+            }),
+            TriviallyConstructible => of(None, |checker, types, at| {
+                checker.calls_nothing(|checker| checker.construct_from(types, at))
+            }),
+            TriviallyAssignable => {
+                of(two, |checker, types, at| checker.calls_nothing(|checker| checker.assign_from(types, at)))
+            }
+            Integral => of(one, |_, types, _| types[0].is_integer()),
+            FloatingPoint => {
                 of(one, |_, types, _| types[0].as_scalar().is_some_and(|scalar| scalar.is_float()))
             }
-            "arithmetic" => of(one, |_, types, _| types[0].as_scalar().is_some()),
-            "pointer" => of(one, |_, types, _| types[0].is_pointer()),
-            "reference" => of(one, |_, types, _| types[0].as_reference().is_some()),
-            "array" => of(one, |_, types, _| types[0].is_array()),
-            "void" => of(one, |_, types, _| types[0].is_void()),
-            "abstract" | "polymorphic" => of(one, |_, _, _| false),
-            _ => None,
+            Arithmetic => of(one, |_, types, _| types[0].as_scalar().is_some()),
+            Pointer => of(one, |_, types, _| types[0].is_pointer()),
+            Reference => of(one, |_, types, _| types[0].as_reference().is_some()),
+            Array => of(one, |_, types, _| types[0].is_array()),
+            Void => of(one, |_, types, _| types[0].is_void()),
+            Function => of(one, |_, types, _| types[0].as_function().is_some()),
+            Const => of(one, |_, types, _| types[0].qualifiers().contains(Qualifiers::CONST)),
+            Volatile => of(one, |_, types, _| types[0].is_volatile()),
+            LvalueReference => {
+                of(one, |_, types, _| matches!(types[0].as_reference(), Some((_, ReferenceKind::Lvalue))))
+            }
+            RvalueReference => {
+                of(one, |_, types, _| matches!(types[0].as_reference(), Some((_, ReferenceKind::Rvalue))))
+            }
+            MemberPointer => of(one, |_, types, _| types[0].as_member_pointer().is_some()),
+            MemberFunctionPointer => of(one, |_, types, _| {
+                types[0].as_member_pointer().is_some_and(|(_, member)| member.as_function().is_some())
+            }),
+            MemberObjectPointer => of(one, |_, types, _| {
+                types[0].as_member_pointer().is_some_and(|(_, member)| member.as_function().is_none())
+            }),
+            Signed => of(one, |_, types, _| types[0].as_scalar().is_some_and(is_signed)),
+            Unsigned => of(one, |_, types, _| types[0].as_scalar().is_some_and(|scalar| !is_signed(scalar))),
+            Fundamental => of(one, |_, types, _| is_fundamental(types[0])),
+            Compound => of(one, |_, types, _| is_compound(types[0])),
+            Scalar => {
+                of(one, |_, types, _| types[0].underlying().as_scalar().is_some() || types[0].is_pointer())
+            }
+            Object => of(one, |_, types, _| is_object(types[0])),
+            Abstract | Polymorphic | HasVirtualDestructor => of(one, |_, _, _| false),
         }
     }
 }
 
+fn is_signed(scalar: Scalar) -> bool {
+    scalar.is_float() || scalar.is_signed_integer()
+}
+
+fn is_fundamental(ty: Type) -> bool {
+    ty.as_scalar().is_some() || ty.is_void() || ty.is_null_pointer()
+}
+
+/// As in clang, OpenCL's own types are neither this nor fundamental.
+fn is_compound(ty: Type) -> bool {
+    !is_fundamental(ty)
+        && !matches!(ty.kind(), TypeKind::Vector(..) | TypeKind::Atomic(_) | TypeKind::Opaque(_))
+}
+
+fn is_object(ty: Type) -> bool {
+    !matches!(ty.kind(), TypeKind::Void | TypeKind::Function(_) | TypeKind::Reference(..))
+}
+
 impl Checker<'_> {
-    pub fn type_trait(
-        &mut self,
-        TypeTrait { operands, holds }: TypeTrait,
-        types: &[Type],
-        at: TokenIndex,
-    ) -> ExprId {
+    pub fn type_trait(&mut self, type_trait: TypeTrait, types: &[Type], at: TokenIndex) -> ExprId {
+        let Rule { operands, holds } = Rule::of(type_trait);
         if types.iter().any(|ty| ty.is_dependent()) {
             return self.tree.error_node(at);
         }
@@ -107,6 +164,107 @@ impl Checker<'_> {
             attempt(this);
             is_trivial = this.effects.uses.len() == uses;
         }) && is_trivial
+    }
+
+    fn throws_nothing(&mut self, at: TokenIndex, attempt: impl FnOnce(&mut Self) -> ExprId) -> bool {
+        let (start, mut is_noexcept) = (self.checkpoint(), false);
+        self.is_possible(|this| {
+            attempt(this);
+            is_noexcept = this.are_noexcept_since(start, at) == Some(true);
+        }) && is_noexcept
+    }
+
+    /// The first type, made of the others.
+    fn construct_from(&mut self, types: &[Type], at: TokenIndex) -> ExprId {
+        let ty = types[0];
+        if ty.as_reference().is_none() && self.require_layout(ty, at, "this object").is_none() {
+            return self.tree.error_node(at);
+        }
+        let arguments: Vec<ExprId> = types[1..].iter().map(|&ty| self.declval(ty, at)).collect();
+        let value = self.direct_initialize(ty, &arguments, at);
+        self.destroy_one(ty, at);
+        value
+    }
+
+    fn assign_from(&mut self, types: &[Type], at: TokenIndex) -> ExprId {
+        let (to, from) = (self.declval(types[0], at), self.declval(types[1], at));
+        self.cpp_assign(sym::EQ, None, to, from, at)
+    }
+
+    fn destroy_one(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+        let Some(class) = ty.innermost().as_class() else { return self.tree.nothing(at) };
+        let object = self.declval(class.ty(), at);
+        self.destruction(object, at).unwrap_or_else(|| self.tree.nothing(at))
+    }
+
+    fn is_destructible(&mut self, ty: Type, at: TokenIndex) -> bool {
+        let has_size = is_object(ty) && !matches!(ty.as_array(), Some((_, None)));
+        ty.as_reference().is_some() || (has_size && self.is_possible(|this| this.destroy_one(ty, at)))
+    }
+
+    /// C++17 6.9/10, but for the types of its members.
+    fn is_literal(&mut self, ty: Type, at: TokenIndex) -> bool {
+        let Some(class) = ty.innermost().as_class() else { return ty.as_function().is_none() };
+        let constructors = self.unit().special_members(class, sym::CONSTRUCTOR, at);
+        let makes_constant = |constructor: &Arc<Function>| {
+            constructor.is(Traits::CONSTEXPR | Traits::DEFAULTED) && copies(constructor).is_none()
+        };
+        !self.unit().needs_destruction(ty, at)
+            && (self.unit().is_aggregate(class.ty(), at) || constructors.iter().any(makes_constant))
+    }
+
+    /// Whether objects with equal values have equal bytes, which padding and floating numbers prevent.
+    fn has_unique_bits(&mut self, ty: Type, at: TokenIndex) -> bool {
+        let Some(id) = ty.innermost().as_record() else {
+            let ty = ty.innermost();
+            return (ty.underlying().is_integer() && !ty.is_null_pointer()) || ty.is_pointer();
+        };
+        let is_plain =
+            self.require_layout(ty, at, "the operand").is_some() && self.unit().is_trivially_copyable(ty, at);
+        let Some(record) = self.record(id).cloned().filter(|_| is_plain) else { return false };
+        let mut widths = Vec::new();
+        for field in record.fields.iter() {
+            if field.name.is_none() && self.unit().class_is(field.ty, ClassTraits::EMPTY, at) == Some(true) {
+                continue;
+            }
+            if !self.has_unique_bits(field.ty, at) {
+                return false;
+            }
+            let whole = self.layout(field.ty).map_or(0, |layout| 8 * layout.size);
+            widths.push(field.bits.map_or(whole, |bits| bits.width.into()));
+        }
+        let is_union = ty.innermost().as_class().is_some_and(|class| class.is_union());
+        let filled = if is_union { widths.into_iter().min().unwrap_or(0) } else { widths.into_iter().sum() };
+        filled == 8 * record.layout.size
+    }
+
+    /// `__builtin_bit_cast(to, operand)`
+    pub fn bit_cast(&mut self, to: Type, operand: ExprId, at: TokenIndex) -> ExprId {
+        if to.is_dependent() || self.tree.is_dependent(operand) {
+            return self.tree.error_node(at);
+        }
+        let (from, to) = (self.tree[operand].ty.bare(), to.bare());
+        let [from_size, to_size] =
+            [from, to].map(|ty| self.require_layout(ty, at, "the operand").map(|layout| layout.size));
+        let is_plain = |ty: Type| ty.as_opaque().is_none() && self.unit().is_trivially_copyable(ty, at);
+        if from_size != to_size || to.is_array() || ![from, to].into_iter().all(is_plain) {
+            return self.invalid(at, errors::bit_cast_operands(from, to));
+        }
+        if [from, to]
+            .iter()
+            .all(|ty| ty.underlying().shape().is_some_and(|(element, _)| element != Scalar::Bool))
+        {
+            let value = self.plain_value(operand);
+            let number = self.tree.retype(value, from.underlying());
+            let cast = self.reinterpret(number, to.underlying(), at);
+            return self.tree.retype(cast, to);
+        }
+        let copy = self.add_local(None, to, at);
+        let copy = self.tree.local_place(copy, at);
+        let arguments = [self.address(copy), self.address(operand), self.size_of(to, at)];
+        let (copying, value) =
+            (self.call_builtin_named("__builtin_memcpy", &arguments, at), self.plain_value(copy));
+        self.tree.sequence(copying, value)
     }
 
     /// `std::declval<T>()`.

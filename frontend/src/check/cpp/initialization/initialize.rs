@@ -337,7 +337,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn value_initialize(&mut self, ty: Type, at: TokenIndex) -> ExprId {
+    pub fn value_initialize(&mut self, ty: Type, at: TokenIndex) -> ExprId {
         if ty.as_reference().is_some() {
             return self.invalid(at, errors::uninitialized_reference());
         }

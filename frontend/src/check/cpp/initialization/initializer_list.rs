@@ -29,7 +29,7 @@ pub fn listed_type(ty: Type) -> Option<Type> {
 }
 
 /// Whether it is an initializer-list constructor.
-fn takes_list(constructor: &Function) -> bool {
+pub fn takes_list(constructor: &Function) -> bool {
     let first = constructor.signature().parameters.first().copied();
     constructor.required() <= 1 && first.is_some_and(|first| listed_type(first.referent()).is_some())
 }

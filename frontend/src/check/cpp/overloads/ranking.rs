@@ -21,6 +21,8 @@ pub(crate) enum Rank {
     PointerToBool,
     /// From a scalar to a vector.
     Widening,
+    /// To the `...` of a variadic function, which is worse even than a user-defined conversion.
+    Ellipsis,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -42,13 +44,16 @@ pub(crate) struct Sequence {
 }
 
 impl Sequence {
-    fn of(rank: Rank) -> Self {
+    pub fn of(rank: Rank) -> Self {
         Self { rank, ..Self::default() }
     }
 
     /// `Less` if this one is better.
     pub fn compare(&self, other: &Sequence) -> Ordering {
         match (self.user, other.user) {
+            _ if self.rank == Rank::Ellipsis || other.rank == Rank::Ellipsis => {
+                return self.rank.cmp(&other.rank);
+            }
             _ if self.is_list != other.is_list => return other.is_list.cmp(&self.is_list),
             (Some(a), Some(b)) if a != b => return Ordering::Equal,
             (a, b) if a.is_some() != b.is_some() => return a.is_some().cmp(&b.is_some()),

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::partial_order::is_more_specialized;
-use super::ranking::{Sequence, binds_rvalues, covers};
+use super::ranking::{Rank, Sequence, binds_rvalues, covers};
 use crate::builtins::NoBest;
 use crate::check::Checker;
 use crate::diagnostic::{Note, errors};
 use crate::scope::cpp::{Function, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Arguments, ReferenceKind, Type};
+use crate::types::{Arguments, ReferenceKind, Signature, Type};
 
 /// How many candidates an error lists.
 pub(crate) const SHOWN_CANDIDATES: usize = 4;
@@ -68,8 +68,10 @@ impl Checker<'_> {
             None if call.template_arguments.is_some() => return None,
             None => function.clone(),
         };
-        let parameters = &function.signature().parameters;
-        if !(function.required()..=parameters.len()).contains(&call.arguments.len()) {
+        let Signature { parameters, variadic, .. } = &function.signature();
+        let spare = call.arguments.get(parameters.len()..).unwrap_or_default();
+        let takes_spare = *variadic && !spare.iter().any(|&argument| self.tree.is_list(argument));
+        if call.arguments.len() < function.required() || !(spare.is_empty() || takes_spare) {
             return None;
         }
         // A constructor template never takes its own class by value, which would need itself.
@@ -79,6 +81,7 @@ impl Checker<'_> {
         for (&argument, &parameter) in call.arguments.iter().zip(parameters.iter()) {
             sequences.push(Some(self.sequence_to(argument, parameter, call.allows_user)?));
         }
+        sequences.extend(spare.iter().map(|_| Some(Sequence::of(Rank::Ellipsis))));
         let moves =
             matches!(parameters.first().and_then(|ty| ty.as_reference()), Some((_, ReferenceKind::Rvalue)));
         if moves && function.is(Traits::DEFAULTED) && self.unit().is_deleted(&function, call.at) {

@@ -36,7 +36,8 @@ fn by_argument(template: Path, argument: TemplateArgument) -> Option<Kinship> {
 /// Those of a function's parameter, without a constructor's conversion.
 fn own_kinships(function: &Function, position: usize) -> Vec<Kinship> {
     let parameters = &function.signature().parameters;
-    if parameters.iter().take(position + 1).any(|ty| ty.expanded().is_some()) {
+    let is_spare = function.signature().variadic && position >= parameters.len();
+    if is_spare || parameters.iter().take(position + 1).any(|ty| ty.expanded().is_some()) {
         return vec![Kinship::Any];
     }
     let Some(&ty) = parameters.get(position) else { return Vec::new() };

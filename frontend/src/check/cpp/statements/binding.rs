@@ -1,6 +1,8 @@
 //! The variables that a statement declares without their own declarators: structured bindings (C++17 11.5),
 //! the members of an anonymous union, and those behind a range-`for` (9.5.4).
 
+use std::sync::Arc;
+
 use super::local::PendingLocal;
 use crate::check::cpp::{Init, Membership, Name, Qualifier, Wanted};
 use crate::check::scopes::{Meaning, NamedPlace};
@@ -8,6 +10,7 @@ use crate::check::tree::Category;
 use crate::check::{Checker, Declaration, Infix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::Entity;
+use crate::scope::cpp::Class;
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{BinaryOp, Comparison, ExprId, ExprKind, StmtId};
 use crate::types::{Arguments, Path, Pattern, ReferenceKind, TemplateArgument, Type};
@@ -29,18 +32,8 @@ impl Checker<'_> {
         let (names, at, ty) = (&declaration.bindings, declaration.at, self.tree[whole.expr].ty);
         let tuple_size = self.tuple_size(ty, at);
         let holder = ty.as_class().and_then(|class| self.unit().holder_of_data(class, at));
-        let count = match (tuple_size, ty.as_array(), ty.shape(), &holder) {
-            (Some(count), ..) | (_, Some((_, Some(count))), ..) => Some(count),
-            (.., Some((_, lanes @ 2..)), _) => Some(lanes.into()),
-            (.., Some(holder)) => Some(holder.data.len() as u64),
-            _ => None,
-        };
-        if count != Some(names.len() as u64) {
-            let message = match count {
-                Some(count) => errors::binding_count(ty.bare(), count, names.len()),
-                None => errors::not_decomposable(ty.bare()),
-            };
-            let expr = self.invalid_for(&[ty], at, message);
+        if !self.has_parts(ty, tuple_size, holder.as_deref(), names.len(), at) {
+            let expr = self.tree.error_node(at);
             let place = Meaning::Place(NamedPlace::new(expr, Type::ERROR));
             return names.iter().for_each(|&(name, at)| self.declare_local(name, place.clone(), at));
         }
@@ -55,11 +48,8 @@ impl Checker<'_> {
                     self.end_local(pending, &Init::Copy(element), statements).expr
                 }
                 Some(holder) => {
-                    let (declaring, member) = (holder.path, holder.data[index as usize]);
-                    let membership =
-                        Membership { naming: declaring, declaring, visibility: member.visibility };
-                    self.unit().check_access(membership, None, member.name.unwrap_or(name), at);
-                    let object = self.base_part(object, declaring, true);
+                    self.check_binding_access(holder, index as usize, name, at);
+                    let object = self.base_part(object, holder.path, true);
                     self.data_member(object, holder.bases.len() as u32 + index as u32, at)
                 }
                 None => {
@@ -75,8 +65,38 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a type comes apart into as many parts as are named. `holder` is the class that has its data.
+    pub fn has_parts(
+        &mut self,
+        ty: Type,
+        tuple_size: Option<u64>,
+        holder: Option<&Class>,
+        named: usize,
+        at: TokenIndex,
+    ) -> bool {
+        let count = match (tuple_size, ty.as_array(), ty.shape(), holder) {
+            (Some(count), ..) | (_, Some((_, Some(count))), ..) => Some(count),
+            (.., Some((_, lanes @ 2..)), _) => Some(lanes.into()),
+            (.., Some(holder)) => Some(holder.data.len() as u64),
+            _ => None,
+        };
+        let message = match count {
+            Some(count) if count == named as u64 => return true,
+            Some(count) => errors::binding_count(ty.bare(), count, named),
+            None => errors::not_decomposable(ty.bare()),
+        };
+        self.log.error_for(&[ty], at, message);
+        false
+    }
+
+    pub fn check_binding_access(&mut self, holder: &Class, index: usize, name: Symbol, at: TokenIndex) {
+        let (declaring, member) = (holder.path, holder.data[index]);
+        let membership = Membership { naming: declaring, declaring, visibility: member.visibility };
+        self.unit().check_access(membership, None, member.name.unwrap_or(name), at);
+    }
+
     /// `std::tuple_size<T>::value`, where the program has written that itself.
-    fn tuple_size(&mut self, ty: Type, at: TokenIndex) -> Option<u64> {
+    pub fn tuple_size(&mut self, ty: Type, at: TokenIndex) -> Option<u64> {
         ty.as_class()?;
         let Entity::Namespace(std) = self.lookup().declared_in(Path::ROOT, sym::STD, None)? else {
             return None;
@@ -130,14 +150,23 @@ impl Checker<'_> {
     ) {
         let pending = self.hidden_local(None, ty, at).with_storage(storage);
         let whole = self.end_local(pending, &Init::Default, statements).expr;
-        let Some(class) = ty.as_class().and_then(|path| self.unit().class(path, at)) else { return };
-        let mut members: Vec<_> = class.members.iter().collect();
-        members.sort_by_key(|(name, _)| name.text());
-        for (&name, member) in members {
-            let Entity::Field(_, route) = &member.entity else { continue };
+        for (name, route) in self.anonymous_members(ty, at) {
             let expr = route.iter().fold(whole, |whole, &field| self.data_member(whole, field, at));
             self.declare_local(name, Meaning::Place(NamedPlace::new(expr, self.tree[expr].ty)), at);
         }
+    }
+
+    /// The data members of an anonymous union by their names, with the fields that lead to each.
+    pub fn anonymous_members(&mut self, ty: Type, at: TokenIndex) -> Vec<(Symbol, Arc<[u32]>)> {
+        let class = ty.as_class().and_then(|path| self.unit().class(path, at));
+        let mut members = Vec::new();
+        for (&name, member) in class.iter().flat_map(|class| &class.members) {
+            if let Entity::Field(_, route) = &member.entity {
+                members.push((name, route.clone()));
+            }
+        }
+        members.sort_by_key(|(name, _)| name.text());
+        members
     }
 
     /// `auto &&range = …;`, which is to be ended with the range.

@@ -231,6 +231,7 @@ impl Checker<'_> {
             parameters: types,
             variadic: false,
             is_noexcept: false,
+            object: Default::default(),
         });
         let Role::Function { kernel, inlining, .. } = outline.role else {
             unreachable!("it is a function's")

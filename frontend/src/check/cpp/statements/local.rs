@@ -1,7 +1,8 @@
 //! Variables in blocks, with the statements that initialize and destroy them.
 
-use crate::check::cpp::{Checkpoint, Init};
+use crate::check::cpp::{Checkpoint, Init, binds_rvalues};
 use crate::check::scopes::{Meaning, NamedPlace};
+use crate::check::tree::Category;
 use crate::check::{Checker, Declaration, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Traits};
@@ -10,7 +11,7 @@ use crate::tree::{
     Constant, Expr, ExprId, ExprKind, Initializer, LocalId, Object, Static, StaticId, StmtId, StmtKind,
     is_immutable,
 };
-use crate::types::{AddressSpace, Qualifiers, Type};
+use crate::types::{AddressSpace, Opaque, Qualifiers, ReferenceKind, Type};
 
 /// A variable whose initializer comes next.
 pub(crate) struct PendingLocal {
@@ -153,6 +154,8 @@ impl Checker<'_> {
             }
             self.place_local(&mut pending);
         }
+        let lasting = self.lasting_temporary(&mut pending, init, statements);
+        let init = lasting.as_ref().unwrap_or(init);
         let value;
         (pending.ty, value) = match (pending.ty.space(), init) {
             // All the work-items of a group share it, so none of them constructs it.
@@ -181,12 +184,50 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let is_scalar = pending.ty.underlying().as_scalar().is_some() && is_immutable(pending.ty);
+        let has_bits =
+            pending.ty.underlying().as_scalar().is_some() || pending.ty.as_opaque() == Some(Opaque::Sampler);
+        let is_scalar = has_bits && is_immutable(pending.ty);
         place.bits = known.filter(|_| is_scalar).and_then(|value| value.bits());
         if let Some(name) = pending.name.filter(|_| place.bits.is_some()) {
             self.scopes.names.bind(name, Meaning::Place(place), at);
         }
         place
+    }
+
+    /// Puts the value that a `static` reference is bound to in a `static` variable, and gives the reference's new initializer.
+    fn lasting_temporary(
+        &mut self,
+        pending: &mut PendingLocal,
+        init: &Init,
+        statements: &mut Vec<StmtId>,
+    ) -> Option<Init> {
+        if !pending.is_static || pending.is_constexpr {
+            return None;
+        }
+        let ((referent, kind), &[value]) = (pending.ty.as_reference()?, init.operands()) else { return None };
+        let (ty, category) = self.tree.classify(value);
+        let binds = (kind == ReferenceKind::Rvalue || binds_rvalues(referent))
+            && referent.space() == Some(AddressSpace::Generic);
+        if !binds
+            || category != Category::Prvalue
+            || self.tree.is_list(value)
+            || self.constant_value(value).is_ok()
+        {
+            return None;
+        }
+        let held = match ty.as_class() {
+            Some(_) => self.unit().distance_to_base(ty, referent, pending.at).map(|_| ty.bare())?,
+            None => referent.bare(),
+        };
+        let hidden = PendingLocal {
+            is_static: true,
+            start: pending.start,
+            ..self.hidden_local(None, held, pending.at)
+        };
+        let place = self.end_local(hidden, &Init::Copy(value), statements);
+        pending.start = self.checkpoint();
+        let object = self.use_place(place, pending.at);
+        Some(Init::Copy(self.tree.with_category(object, true)))
     }
 
     /// Gives the variable's value, if it is a constant.

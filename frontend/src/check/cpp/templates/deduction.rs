@@ -114,10 +114,17 @@ impl Deduction {
 
     fn assign(&mut self, slot: usize, value: TemplateArgument) -> bool {
         let own_type = self.slots[slot].ty;
-        if let (TemplateArgument::Value(ty, _), Some(other)) =
+        if let (TemplateArgument::Value(ty, _) | TemplateArgument::Address(ty, _), Some(other)) =
             (value, self.slot(own_type).filter(|_| !own_type.is_deduced()))
         {
             self.slots[other].value.get_or_insert(TemplateArgument::Type(ty));
+        }
+        if let TemplateArgument::Value(ty, _) | TemplateArgument::Address(ty, _) = value
+            && (own_type.as_member_pointer().is_some() || own_type.is_pointer())
+            && !own_type.is_deduced()
+            && !self.unify(own_type, ty, Fit::Loose)
+        {
+            return false;
         }
         let slot = &mut self.slots[slot];
         let number = |ty: Type, bits| ty.underlying().as_scalar().map(|scalar| scalar.value_of(bits));
@@ -155,14 +162,11 @@ impl Deduction {
                     .is_none_or(|space| space.encloses(actual.space().unwrap_or(AddressSpace::Private))),
             };
             let value = actual.canonical().without(pattern.qualifiers());
+            let is_nowhere = pattern.space().is_some() || value.as_function().is_some();
             return fits
                 && self.assign(
                     slot,
-                    TemplateArgument::Type(if pattern.space().is_some() {
-                        value.without_space()
-                    } else {
-                        value
-                    }),
+                    TemplateArgument::Type(if is_nowhere { value.without_space() } else { value }),
                 );
         }
         if let Some((element, length)) = array_parts(pattern) {
@@ -188,7 +192,7 @@ impl Deduction {
                 .is_some_and(|actual| self.unify(class, actual.0, fit) && self.unify(member, actual.1, fit)),
             (TypeKind::Function(a), TypeKind::Function(b)) => {
                 let (a, b) = (a.get(), b.get());
-                a.is_noexcept == b.is_noexcept
+                (a.is_noexcept, a.variadic, a.object) == (b.is_noexcept, b.variadic, b.object)
                     && self.unify(a.result, b.result, Fit::Exact)
                     && self.unify_types(&a.parameters, &b.parameters)
             }
@@ -198,8 +202,16 @@ impl Deduction {
                 }),
             (TypeKind::Pattern(Pattern::Applied(template, arguments)), _) => instance_parts(actual)
                 .is_some_and(|(other, actual)| {
+                    // The rest may be defaults (CWG 150). If they are not, that shows when the arguments are put in.
+                    let has_pack = arguments.iter().any(|argument| argument.expanded().is_some());
+                    let is_open = actual.flattened().any(|argument| argument.expanded().is_some());
+                    let given = if has_pack || is_open {
+                        actual
+                    } else {
+                        actual.flattened().take(arguments.len()).collect()
+                    };
                     self.unify_argument(TemplateArgument::Type(template), other)
-                        && self.unify_lists(arguments, actual)
+                        && self.unify_lists(arguments, given)
                 }),
             _ => false,
         }
@@ -352,6 +364,7 @@ impl Deducer<'_, '_> {
         &mut self,
         deduction: &mut Deduction,
         parameters: &[Type],
+        is_variadic: bool,
         arguments: &[ExprId],
     ) -> Result<(), usize> {
         let mut next = 0;
@@ -375,7 +388,7 @@ impl Deducer<'_, '_> {
             }
             next += count;
         }
-        if next < arguments.len() { Err(next) } else { Ok(()) }
+        if next < arguments.len() && !is_variadic { Err(next) } else { Ok(()) }
     }
 
     /// 17.8.2.1.

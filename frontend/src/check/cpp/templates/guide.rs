@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::deduction::Deduction;
+use crate::check::cpp::initialization::initializer_list::takes_list;
 use crate::check::cpp::{Call, Candidate, Ending, Init, OrderedTemplate, Templated};
 use crate::check::{Checker, Declaration};
 use crate::diagnostic::errors;
@@ -41,29 +42,56 @@ impl Checker<'_> {
         }
         let Some(template) = self.unit().template(path, at) else { return Type::ERROR };
         let is_direct = !matches!(init, Init::Copy(_));
+        // What takes the whole list comes first, as it does in the initialization.
+        let list = match *init {
+            Init::List(only) | Init::Copy(only) if self.tree.is_list(only) && !arguments.is_empty() => {
+                Some(only)
+            }
+            _ => None,
+        };
+        let by_list = list
+            .filter(|_| self.may_deduce_from_list(&template, at))
+            .and_then(|list| self.best_deduction(&template, &[list], is_direct, at));
+        by_list.or_else(|| self.best_deduction(&template, &arguments, is_direct, at)).unwrap_or_else(|| {
+            let types: Vec<String> =
+                arguments.iter().map(|&argument| self.tree.describe_argument(argument)).collect();
+            self.log.invalid_type(at, errors::class_arguments_not_deduced(path, &types.join(", ")))
+        })
+    }
+
+    fn may_deduce_from_list(&mut self, template: &Template, at: TokenIndex) -> bool {
+        let class =
+            self.unit().class(template.path.child(PathSegment::Instance(template.head.patterns())), at);
+        let constructors = class.iter().flat_map(|class| class.functions(sym::CONSTRUCTOR));
+        constructors.chain(&template.guides).any(|function| takes_list(function))
+    }
+
+    fn best_deduction(
+        &mut self,
+        template: &Template,
+        arguments: &[ExprId],
+        is_direct: bool,
+        at: TokenIndex,
+    ) -> Option<Type> {
         let guides: Vec<_> = template
             .guides
             .iter()
             .filter(|guide| is_direct || !guide.is(Traits::EXPLICIT))
             .cloned()
             .collect();
-        let candidates = self.candidates(&guides, Call::new(None, &arguments, at));
-        let found = self.deduce_from_constructors(&template, &arguments, at);
+        let candidates = self.candidates(&guides, Call::new(None, arguments, at));
+        let found = self.deduce_from_constructors(template, arguments, at);
         // A guide wins unless a constructor takes the arguments better.
         if let Ok(best) = self.best_of(&candidates)
             && let Some(guide) = &best.function
             && found.iter().all(|(.., rival)| rival.compare_conversions(best) != Some(Ordering::Less))
         {
-            return guide.signature().result;
+            return Some(guide.signature().result);
         }
         let is_best = |(ty, own, _): &&(Type, OrderedTemplate, Candidate)| {
             found.iter().all(|(other, rival, _)| other == ty || own.is_more_specialized_than(rival))
         };
-        found.iter().find(is_best).map(|&(ty, ..)| ty).unwrap_or_else(|| {
-            let types: Vec<String> =
-                arguments.iter().map(|&argument| self.tree.describe_argument(argument)).collect();
-            self.log.invalid_type(at, errors::class_arguments_not_deduced(path, &types.join(", ")))
-        })
+        found.iter().find(is_best).map(|&(ty, ..)| ty)
     }
 
     /// The class that each constructor deduces, if it can then be called.
@@ -101,7 +129,7 @@ impl Checker<'_> {
         let mut found = Vec::new();
         for contender in contenders {
             let mut deduction = contender.deduction.clone();
-            if self.deducer().deduce_call(&mut deduction, &contender.parameters, arguments).is_err() {
+            if self.deducer().deduce_call(&mut deduction, &contender.parameters, false, arguments).is_err() {
                 continue;
             }
             // The class holds values, wherever the objects were that they came from.

@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::cpp::overloads::partial_order::is_more_specialized;
 use crate::check::cpp::{Call, Replayed, Reread};
 use crate::diagnostic::Diagnostic;
-use crate::scope::cpp::{Class, Form, Function, Implementation, LinkageName, Subject, Traits};
+use crate::scope::cpp::{Class, ClassTraits, Form, Function, Implementation, LinkageName, Subject, Traits};
 use crate::scope::{Answer, Question};
 use crate::syntax::TokenIndex;
 use crate::types::{Arguments, Path, PathSegment, Type};
@@ -111,6 +111,9 @@ impl Checker<'_> {
             }
             self.read_out_of_line(path);
         }
+        if program.class(path).is_some_and(|class| class.is(ClassTraits::OPAQUE_ENUM)) {
+            self.read_out_of_line(path);
+        }
         if let Some(class) = program.class(path) {
             return Some(class);
         }
@@ -162,6 +165,9 @@ impl Checker<'_> {
 
     pub fn find_implementation(&mut self, subject: &Subject) -> Option<Arc<Implementation>> {
         let (program, path) = (self.scopes.answerer().program, subject.path());
+        if subject.traits().contains(Traits::SPECIALIZED) {
+            return program.implementation(path);
+        }
         let known = || {
             let own = || subject.own_implementation().cloned().map(Arc::new);
             program.implementation(path).or_else(|| program.implementation(path.primary())).or_else(own)
@@ -194,10 +200,16 @@ impl Checker<'_> {
             return None;
         }
         let path = template.path.child(PathSegment::Instance(arguments));
+        let traits = match template.bodiless.iter().find(|&&(instance, _)| instance == path) {
+            Some((_, true)) => template.traits | Traits::DELETED,
+            Some((_, false)) => (template.traits - Traits::INLINE - Traits::DELETED) | Traits::SPECIALIZED,
+            None => template.traits | Traits::INLINE,
+        };
         Some(Arc::new(Function {
             path,
             ty,
-            traits: template.traits | Traits::INLINE,
+            traits,
+            bodiless: Vec::new(),
             head: None,
             defaults,
             noexcept_condition,
@@ -218,7 +230,7 @@ impl Checker<'_> {
         }
         let mut deduction = deduction_for(template, call.template_arguments)?;
         self.deducer()
-            .deduce_call(&mut deduction, parameters, call.arguments)
+            .deduce_call(&mut deduction, parameters, template.signature().variadic, call.arguments)
             .map_err(DeductionFailure::Deduction)?;
         // Substitution can have errors of its own, so it comes after all that can be told without it (CWG 1391).
         let fixed =

@@ -82,6 +82,7 @@ impl Checker<'_> {
             pattern,
             source: Postponed { frame: frame.clone(), start: self.env.spot(source) },
             rest,
+            is_for_one_instance: owner.is_some() && path.is_in_instance() && !templated.is_replay,
         };
         let fresh = Template {
             path,
@@ -128,6 +129,7 @@ impl Checker<'_> {
             pattern: None,
             source: Postponed { frame: frame.clone(), start: self.env.spot(source) },
             rest: Some(rest),
+            is_for_one_instance: false,
         };
         let (specializations, guides) = (Vec::new(), Vec::new());
         let template = Template {
@@ -406,6 +408,11 @@ fn add_form(id: Symbol, template: &mut Template, form: Form) -> Result<(), Messa
         Some(earlier)
             if earlier.source.start == form.source.start
                 || (form.rest.is_none() && template.product == Product::Class) => {}
+        Some(earlier) if earlier.is_for_one_instance != form.is_for_one_instance => {
+            if form.is_for_one_instance {
+                *earlier = form;
+            }
+        }
         Some(earlier) if earlier.rest.is_some() => return Err(errors::redefinition(id)),
         Some(earlier) => *earlier = form,
         None if let Some((pattern, _)) = form.pattern.filter(|&(pattern, _)| is_explicit(pattern)) => {
