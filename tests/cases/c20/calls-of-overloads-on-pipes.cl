@@ -1,5 +1,6 @@
 // Overloads that differ only in a pipe are functions of their own.
 // options: -cl-std=CL2.0
+// not-on-vulkan: pipes
 // compile-only: yes
 __attribute__((overloadable)) char side(read_only pipe int p) { return 1; }
 __attribute__((overloadable)) short side(write_only pipe int p) { return 2; }
