@@ -35,7 +35,8 @@ pub use target::opencl::{
 };
 
 pub use target::vulkan::{
-    FloatWidths, LIBRARY_PREFIX, Prepared, Settings as VulkanSettings, library_file, prepare,
+    Feature as VulkanFeature, FloatControl, FloatWidths, LIBRARY_PREFIX, Prepared,
+    Settings as VulkanSettings, library_file, prepare,
 };
 
 pub use self::spirv::assembly::{ASSEMBLY_HEADING, AssemblyError, disassemble};

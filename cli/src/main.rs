@@ -34,11 +34,15 @@ use report::{Format, Message, Result};
 static HEAP: Heap = Heap;
 
 fn main() {
-    let words = conformance::translate(env::args_os().skip(1).collect());
-    let arguments = words.and_then(|words| Arguments::parse(words.into_iter())).unwrap_or_else(|mistake| {
-        Message::error(mistake.text).print(Format::Human);
-        mistake.status.exit()
-    });
+    let mut words = env::args_os();
+    let program = words.next().unwrap_or_default();
+    let words = conformance::translate(words.collect());
+    let arguments = words
+        .and_then(|words| Arguments::parse(program.as_ref(), words.into_iter()))
+        .unwrap_or_else(|mistake| {
+            Message::error(mistake.text).print(Format::Human);
+            mistake.status.exit()
+        });
     if matches!(arguments.command, Command::Build | Command::Check | Command::Direct) {
         Heap::open();
     }

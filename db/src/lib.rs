@@ -57,7 +57,7 @@ pub use driver::listing::{Listing, Stage};
 pub use editor::{
     Completion, Declaration, EditorError, Highlight, Hover, NameKind, Reference, Signature, Span,
 };
-pub use input::{Disk, FileSystem, MemoryFileSystem, Output, UnitId};
+pub use input::{BITCODE_MAGIC, Disk, FileSystem, MemoryFileSystem, Output, UnitId};
 pub use interruption::{Cancelled, Canceller};
 pub use options::{LateOptions, OptionError, Options, WarningDescription};
 pub use output::{

@@ -11,6 +11,7 @@ use super::marks;
 use crate::ir::Position;
 use crate::spirv::{Binary, Id, Instruction, SpirvVersion};
 use crate::target::opencl::{DeviceFeature, InModule};
+use crate::target::vulkan;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ModuleRequirements {
@@ -21,6 +22,8 @@ pub struct ModuleRequirements {
     pub extensions: BTreeSet<Cow<'static, str>>,
     /// Each with its cause, as for the capabilities.
     pub features: BTreeMap<DeviceFeature, Option<Cause>>,
+    /// It is empty unless the module is for Vulkan.
+    pub vulkan_features: BTreeSet<vulkan::Feature>,
     /// What the host must give to `clBuildProgram`, each once.
     pub build_options: Vec<String>,
 }
@@ -59,7 +62,7 @@ impl ModuleRequirements {
             capabilities: capabilities.map(|capability| (capability, None)).collect(),
             extensions: all(Op::Extension).map(|declared| declared.text(0).into()).collect(),
             features: features(binary, language),
-            build_options: Vec::new(),
+            ..Self::default()
         };
         let (major, minor) = (language / 100_000, language / 1000 % 100);
         required.add_build_options((major >= 2).then(|| format!("{LANGUAGE_OPTION}CL{major}.{minor}")));

@@ -1,6 +1,7 @@
 //! Reads the command line. Words that are not among spvc's own flags are compile options.
 
 pub mod cache;
+pub mod clspv;
 pub mod conformance;
 pub mod dependencies;
 pub mod device;
@@ -37,6 +38,8 @@ pub struct Arguments {
     pub response_files: Vec<PathBuf>,
     pub out_dir: Option<PathBuf>,
     pub out_file: Option<PathBuf>,
+    /// What to write, if the command line is clspv's.
+    pub clspv: Option<clspv::OutputFormat>,
     pub object: bool,
     pub assembly: bool,
     pub library: bool,
@@ -84,16 +87,25 @@ pub fn is_language_option(word: &str) -> bool {
 }
 
 impl Arguments {
-    pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
+    /// `program` is the name by which spvc was run.
+    pub fn parse(program: &Path, words: impl Iterator<Item = OsString>) -> Result<Self, Mistake> {
         let mut words = words.peekable();
         // An application's `@FILE` is its own.
-        let (words, response_files) = match words.peek() {
+        let (mut words, response_files): (Vec<_>, _) = match words.peek() {
             Some(first) if first == "run" => (words.collect(), Vec::new()),
             _ => response_files::expand(words, "".as_ref())
                 .map_err(|text| Mistake { text, status: Status::Errors })?,
         };
+        let mut clspv = None;
+        let has_subcommand = words.first().and_then(subcommand_named).is_some();
+        if clspv::is_name(program) || !has_subcommand && clspv::has_flag(&words) {
+            let (translated, format) =
+                clspv::translate(words).map_err(|text| Mistake { text, status: Status::Errors })?;
+            (words, clspv) = (translated, Some(format));
+        }
         let mut words = words.into_iter().peekable();
-        let mut arguments = Self { command: command_of(words.peek())?, response_files, ..Self::default() };
+        let mut arguments =
+            Self { command: command_of(words.peek())?, response_files, clspv, ..Self::default() };
         if arguments.command != Command::Direct {
             words.next();
         }

@@ -150,7 +150,11 @@ fn source_name(input: &Path) -> &Path {
 /// What is written for the job whose first input this is.
 fn outputs_of(input: &Path, product: Product, arguments: &Arguments) -> Result<Vec<(Content, Destination)>> {
     let out_file = arguments.out_file.as_deref();
-    let default = Destination::after(input, if product == Product::Assembly { "spvasm" } else { "spv" });
+    let default = match (product, arguments.clspv) {
+        (Product::Assembly, _) => Destination::after(input, "spvasm"),
+        (_, Some(format)) => Destination::derived(format.default_path().into()),
+        _ => Destination::after(input, "spv"),
+    };
     let module_path = out_file.unwrap_or(&default.path).to_owned();
     let mut outputs = Vec::new();
     match product {
@@ -218,7 +222,12 @@ impl Job<'_> {
         let module = || compilation.modules.first().ok_or_else(|| no_kernel(self.inputs));
         let text = match content {
             Content::Listing => return Ok(listing.as_bytes().into()),
-            Content::Module => return Ok(Cow::Borrowed(&module()?.bytes)),
+            Content::Module => {
+                return Ok(match arguments.clspv {
+                    Some(format) => format.encode(compilation.modules.first().map(|module| &*module.bytes)),
+                    None => Cow::Borrowed(&module()?.bytes),
+                });
+            }
             Content::Assembly => {
                 spvc_db::disassemble(&module()?.bytes).expect("the compiler writes sound modules")
             }

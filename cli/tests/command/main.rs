@@ -4,6 +4,7 @@
 mod as_clang;
 mod build;
 mod cache;
+mod clspv;
 mod code;
 mod config;
 mod direct;

@@ -139,10 +139,20 @@ impl Files {
     }
 }
 
+/// How LLVM's bitcode begins. A module may follow it in a file, for hosts such as clvk that expect that of an object.
+pub const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
+
 pub(crate) fn decode(bytes: &[u8]) -> Text {
     if bytes.len() as u64 > SourceFile::MAX_BYTES {
         return Err(OpenError::Unreadable(format!("it is larger than {} MiB", SourceFile::MAX_BYTES >> 20)));
     }
+    let bytes = match bytes.strip_prefix(BITCODE_MAGIC) {
+        Some(module) if spvc_backend::is_binary(module) => module,
+        Some(_) => {
+            return Err(OpenError::Unreadable("it is LLVM's bitcode; compile its source with spvc".into()));
+        }
+        None => bytes,
+    };
     // A binary module is known by its disassembly, so that it is watched and compared as any other file is.
     if spvc_backend::is_binary(bytes) {
         return spvc_backend::disassemble(bytes)

@@ -6,6 +6,7 @@ mod files;
 mod unit;
 
 pub use file_system::{Disk, FileSystem, MemoryFileSystem};
+pub use files::BITCODE_MAGIC;
 pub(crate) use files::{Buffer, File, Files, Spelled, Text, decode};
 pub(crate) use unit::{Drafts, Unit, UnitSettings};
 pub use unit::{Output, UnitId};

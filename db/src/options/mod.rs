@@ -11,6 +11,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod vendor;
+mod vulkan;
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -30,6 +31,7 @@ use table::{
     Row, SOURCE_KINDS, STANDARDS, SourceKind, VERSIONS, row_for,
 };
 use target::TargetOptions;
+use vulkan::VulkanOptions;
 
 use crate::Reflection;
 
@@ -62,6 +64,7 @@ pub struct Options {
     /// Each option of one vendor's driver, with its value.
     for_vendor: Vec<String>,
     target: TargetOptions,
+    vulkan: VulkanOptions,
     reflections: BTreeSet<Reflection>,
     /// `-x`.
     source_kind: SourceKind,
@@ -208,6 +211,7 @@ impl Options {
             Effect::Target => self.set_triple(&value)?,
             Effect::SpirvVersion => self.set_spirv_version(&value)?,
             Effect::Features => self.switch_features(&value)?,
+            Effect::Vulkan(setting) => self.vulkan.set(setting, row, &value)?,
             Effect::Reflect => {
                 let forms = value.split(',').map(|form| choose("form of reflection", form, REFLECTIONS));
                 self.reflections.extend(forms.collect::<Result<Vec<_>, _>>()?);

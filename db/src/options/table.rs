@@ -6,6 +6,7 @@ use spvc_frontend::dialect::{CodeOptions, Language, Standard, Version};
 use spvc_frontend::preprocess::IncludeRank;
 
 use super::implied::Optimization;
+use super::vulkan::Setting;
 use crate::Reflection;
 
 pub(super) struct Row {
@@ -38,6 +39,7 @@ pub(super) enum Effect {
     Target,
     SpirvVersion,
     Features,
+    Vulkan(Setting),
     Reflect,
     Optimization,
     FastMath,
@@ -223,6 +225,22 @@ pub(super) const OPTIONS: &[Row] = {
             "The newest SPIR-V that a module may need: 1.0 to 1.6"),
         row(&["-cl-ext="], Joined("+NAME,-NAME"), Effect::Features,
             "Switch extensions and features, or all, on or off"),
+        row(&["--vulkan-features"], Valued("+NAME,-NAME"), Effect::Vulkan(Setting::Features),
+            "Vulkan: say which features, such as shaderInt8, the device has or lacks"),
+        row(&["--max-pushconstant-size"], Valued("BYTES"), Effect::Vulkan(Setting::PushConstantBytes),
+            "Vulkan: arguments past this go to a uniform buffer (default: 128)"),
+        row(&["--printf-buffer-size"], Valued("BYTES"), Effect::Vulkan(Setting::PrintfBufferBytes),
+            "Vulkan: the size of the buffer that printf fills (default: 1048576)"),
+        row(&["--denorm-preserve"], Valued("WIDTHS"), Effect::Vulkan(Setting::PreserveDenormals),
+            "Vulkan: keep denormal numbers of these widths, any of 16,32,64, or none"),
+        row(&["--denorm-flush-to-zero"], Valued("WIDTHS"), Effect::Vulkan(Setting::FlushDenormals),
+            "Vulkan: flush them to zero"),
+        row(&["--rounding-mode-rte"], Valued("WIDTHS"), Effect::Vulkan(Setting::RoundToEven),
+            "Vulkan: ask for rounding to nearest even (default: 16)"),
+        row(&["--fused-fma"], Flag, Effect::Vulkan(Setting::Fuses),
+            "Vulkan: the driver's fma is known to round once"),
+        row(&["--no-split-data"], Flag, Effect::Vulkan(Setting::WholeData),
+            "Vulkan: the host takes constant data only in one part, so more is an error"),
         row(&["--reflect"], Valued("FORMS"), Effect::Reflect,
             "Describe the kernels beside each module, in any of json,c,rust"),
         row(&["-x", "--language"], Valued("LANGUAGE"), Effect::Language,

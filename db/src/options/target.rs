@@ -1,10 +1,9 @@
 //! The options that say what a module is for: the triple, the version of SPIR-V, the features and the device.
 
-use spvc_backend::{FloatWidths, SpirvVersion, VulkanSettings};
+use spvc_backend::SpirvVersion;
 use spvc_frontend::dialect::{CodeOptions, Family, Feature, FeatureSet, Target, Version};
 
 use super::device::{Device, WRAP_EXTENSION};
-use super::table::DriverOptions;
 use super::{MacroOption, OptionError, Options, choose};
 
 const ARCHITECTURES: &[(&str, (Family, Target))] = &[
@@ -93,20 +92,6 @@ impl Options {
         Some(format!(
             "needs SPIR-V {needed}, but the target stops at {ceiling}; `--spirv-version {needed}` allows it"
         ))
-    }
-
-    /// `None` unless the target is Vulkan.
-    pub(crate) fn vulkan_settings(&self) -> Option<VulkanSettings> {
-        let code = self.dialect.code;
-        let mut settings = VulkanSettings {
-            relaxed_math: code.contains(CodeOptions::UNSAFE_MATH),
-            exact_division: self.driver.contains(DriverOptions::CORRECTLY_ROUNDED),
-            ..VulkanSettings::default()
-        };
-        if code.contains(CodeOptions::FINITE_MATH_ONLY | CodeOptions::NO_SIGNED_ZEROS) {
-            settings.preserve_specials = FloatWidths::empty();
-        }
-        (self.dialect.family == Family::Vulkan).then_some(settings)
     }
 
     /// The newest SPIR-V that a module may need.

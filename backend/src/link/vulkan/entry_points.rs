@@ -6,15 +6,15 @@ use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageCl
 
 use super::Linker;
 use crate::analysis::postorder;
-use crate::ir::Kernel;
+use crate::ir::{Kernel, Position};
 use crate::link::{LinkError, LinkedKernel};
 use crate::spirv::limits;
 use crate::target::opencl::ContentHash;
-use crate::target::vulkan::FloatWidths;
 use crate::target::vulkan::entry::EntryPoint;
 use crate::target::vulkan::interface::{CommonConstants, Interface};
-use crate::target::vulkan::plan::Instance;
+use crate::target::vulkan::plan::{Instance, NodeId};
 use crate::target::vulkan::reference::{Launch, Reference};
+use crate::target::vulkan::{FloatControl, FloatWidths};
 
 /// A kernel whose entry point has been written.
 pub(super) struct Written {
@@ -160,28 +160,34 @@ impl<'a> Linker<'a> {
         if sections.entry_points.0.len() - start > limits::INSTRUCTION_WORDS {
             self.refuse(place, "this kernel uses more variables than a SPIR-V entry point can list");
         }
+        self.declare_float_controls(id, widths, place);
+        LinkedKernel { name: name.into(), hash, local_variables: Vec::new() }
+    }
+
+    fn declare_float_controls(&mut self, entry_point: u32, widths: FloatWidths, place: (NodeId, Position)) {
+        use {Capability as Needs, ExecutionMode::*, FloatControl::*};
         let settings = self.settings;
-        let float_modes = [
+        let flushed = settings.flush_denormals - settings.preserve_denormals;
+        for (control, wanted, mode, capability) in [
             (
+                PreserveSpecials,
                 settings.preserve_specials,
-                ExecutionMode::SignedZeroInfNanPreserve,
-                Capability::SignedZeroInfNanPreserve,
+                SignedZeroInfNanPreserve,
+                Needs::SignedZeroInfNanPreserve,
             ),
-            (settings.preserve_denormals, ExecutionMode::DenormPreserve, Capability::DenormPreserve),
-            (
-                settings.flush_denormals - settings.preserve_denormals,
-                ExecutionMode::DenormFlushToZero,
-                Capability::DenormFlushToZero,
-            ),
-            (settings.round_to_even, ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE),
-        ];
-        for (wanted, mode, capability) in float_modes {
+            (PreserveDenormals, settings.preserve_denormals, DenormPreserve, Needs::DenormPreserve),
+            (FlushDenormals, flushed, DenormFlushToZero, Needs::DenormFlushToZero),
+            (RoundToEven, settings.round_to_even, RoundingModeRTE, Needs::RoundingModeRTE),
+        ] {
             for width in wanted & widths {
-                self.globals.sections.execution_modes.add(Op::ExecutionMode, [id, mode as u32, width.bits()]);
+                self.globals
+                    .sections
+                    .execution_modes
+                    .add(Op::ExecutionMode, [entry_point, mode as u32, width.bits()]);
                 self.require(capability, place);
+                self.require(control.feature(width), place);
             }
         }
-        LinkedKernel { name: name.into(), hash, local_variables: Vec::new() }
     }
 
     /// The set of the arguments' descriptors. Literal samplers come before them.

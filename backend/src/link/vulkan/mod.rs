@@ -17,12 +17,13 @@ use self::data::Data;
 use self::globals::Globals;
 use self::instances::Placed;
 use self::variables::Variables;
-use super::{LinkError, LinkProblem, Module, ModuleRequirements, SourceLine};
+use super::{Cause, LinkError, LinkProblem, Module, ModuleRequirements, SourceLine};
 use crate::ir::Position;
 use crate::spirv::{Header, SpirvVersion, limits};
 use crate::target::opencl::Requirement;
+use crate::target::vulkan::features::Need;
 use crate::target::vulkan::plan::{Instance, NodeId, Objection, ObjectionKind, Plan};
-use crate::target::vulkan::{Prepared, Settings};
+use crate::target::vulkan::{Feature, Prepared, Settings};
 
 /// The functions and variables of a unit, and the functions of the [library](crate::library_file).
 pub trait PreparedDefinitions {
@@ -117,15 +118,29 @@ impl Linker<'_> {
         self.report(place, LinkProblem::Inexpressible(message.into()));
     }
 
-    fn require(&mut self, capability: Capability, place: (NodeId, Position)) {
-        if self.required.capabilities.contains_key(&capability) {
-            return;
+    fn require(&mut self, need: impl Into<Need>, place: (NodeId, Position)) {
+        match need.into() {
+            Need::Capability(capability) if self.required.capabilities.contains_key(&capability) => {}
+            Need::Capability(capability) => {
+                if let Some(objection) = self.definitions.objection_to(Requirement::Capability(capability)) {
+                    return self.report(place, LinkProblem::UnmetRequirement(objection));
+                }
+                let cause = Cause { definition: self.plan.node(place.0).owner.into(), at: place.1 };
+                self.required.capabilities.insert(capability, Some(cause));
+                if let Some(feature) = Feature::behind(capability) {
+                    self.require(feature, place);
+                }
+            }
+            Need::Feature(feature) => {
+                // Only its first use is reported, since a program may have thousands.
+                let is_new = self.required.vulkan_features.insert(feature);
+                if is_new && self.settings.lacks.contains(&feature) {
+                    let objection =
+                        format!("this needs Vulkan's `{}`, which the device lacks", feature.name());
+                    self.report(place, LinkProblem::UnmetRequirement(objection));
+                }
+            }
         }
-        if let Some(objection) = self.definitions.objection_to(Requirement::Capability(capability)) {
-            return self.report(place, LinkProblem::UnmetRequirement(objection));
-        }
-        let cause = super::Cause { definition: self.plan.node(place.0).owner.into(), at: place.1 };
-        self.required.capabilities.insert(capability, Some(cause));
     }
 
     /// Whether the module has grown past what SPIR-V allows, which is then an error at a place.
@@ -143,6 +158,7 @@ impl Linker<'_> {
 
     fn preamble(&mut self) {
         let (required, sections) = (&mut self.required, &mut self.globals.sections);
+        required.vulkan_features.extend(Feature::OF_EVERY_MODULE);
         required.extensions.insert("SPV_KHR_non_semantic_info".into());
         if required.capabilities.contains_key(&Capability::ShaderClockKHR) {
             required.extensions.insert("SPV_KHR_shader_clock".into());

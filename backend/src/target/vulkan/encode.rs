@@ -6,6 +6,7 @@ use std::ops::Range;
 use spirv::{Capability, Decoration, Op};
 
 use super::FloatWidths;
+use super::features::Need;
 use super::reference::Reference;
 use super::shader::Legalized;
 use super::structurize;
@@ -28,7 +29,7 @@ pub(crate) struct Code {
     pub annotations: Words,
     pub body: Words,
     /// Each with the first place that needs it.
-    pub capabilities: Vec<(Capability, Position)>,
+    pub capabilities: Vec<(Need, Position)>,
     /// The floating types that it has values of.
     pub float_widths: FloatWidths,
     /// Empty unless source lines are wanted.
@@ -116,7 +117,7 @@ impl<'a> Encoder<'a> {
             Type::Float(64) => Capability::Float64,
             _ => return,
         };
-        self.code.capabilities.push((capability, at));
+        self.code.capabilities.push((capability.into(), at));
     }
 
     /// The builder also aligns variables, which only kernels of OpenCL may.

@@ -16,6 +16,7 @@ pub(crate) mod cells;
 pub(crate) mod data;
 pub(crate) mod encode;
 pub(crate) mod entry;
+pub(crate) mod features;
 pub(crate) mod flow;
 pub(crate) mod interface;
 mod legalize;
@@ -28,6 +29,7 @@ mod shader;
 pub(crate) mod shape;
 mod structurize;
 
+pub use features::{Feature, FloatControl};
 pub use library::{LIBRARY_PREFIX, library_file};
 pub use prepared::{Prepared, prepare};
 pub use settings::{FloatWidths, Settings};

@@ -1,6 +1,10 @@
 //! The options that only this target reads.
 
+use std::collections::BTreeSet;
+
 use bitflags::bitflags;
+
+use super::Feature;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Settings {
@@ -20,6 +24,8 @@ pub struct Settings {
     pub preserve_denormals: FloatWidths,
     pub flush_denormals: FloatWidths,
     pub round_to_even: FloatWidths,
+    /// Code that needs one of these is an error.
+    pub lacks: BTreeSet<Feature>,
 }
 
 impl Default for Settings {
@@ -37,6 +43,7 @@ impl Default for Settings {
             flush_denormals: FloatWidths::empty(),
             // Devices round the wider ones so unasked, but some cut halves off.
             round_to_even: FloatWidths::HALF,
+            lacks: BTreeSet::new(),
         }
     }
 }

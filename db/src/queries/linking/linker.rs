@@ -138,7 +138,10 @@ impl PreparedDefinitions for Linker<'_> {
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {
-        Definitions::objection_to(self, requirement)
+        // Vulkan divides the sub-groups' functions among their capabilities in another way than OpenCL does.
+        let is_of_sub_groups = matches!(requirement, Requirement::Capability(capability)
+            if Feature::behind(capability).iter().any(|feature| feature.name().starts_with("cl_khr_subgroup")));
+        if is_of_sub_groups { None } else { Definitions::objection_to(self, requirement) }
     }
 
     fn lines(&self, definition: &str, positions: &[Position]) -> Vec<SourceLine> {

@@ -4,6 +4,7 @@ use spirv::{Capability, GlslStd450Op, Op, OpenclStd100Op, Scope};
 
 use super::{Hints, lack_of};
 use crate::ir::{Type, TypeId, Value, is_comparison, keeps_type};
+use crate::target::vulkan::Feature;
 use crate::target::vulkan::shader::Shader;
 
 impl Shader<'_> {
@@ -22,6 +23,7 @@ impl Shader<'_> {
             Op::ReadClockKHR => {
                 self.require(Capability::ShaderClockKHR);
                 let is_of_sub_group = self.builder.bits(inputs[0]) == Some(Scope::Subgroup as u64);
+                self.require(if is_of_sub_group { Feature::SubGroupClock } else { Feature::DeviceClock });
                 let scope = self.word(if is_of_sub_group { Scope::Subgroup } else { Scope::Device } as u32);
                 self.builder.instruction(op, ty, &[scope.into()])
             }

@@ -4,7 +4,8 @@ use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op, Scope};
 
 use super::Legalizer;
 use crate::build::MemoryAccess;
-use crate::ir::{TypeId, Value};
+use crate::ir::{AddressSpace, TypeId, Value};
+use crate::target::vulkan::Feature;
 use crate::target::vulkan::shader::{InRegion, Place, Shader, Values, operands};
 use crate::target::vulkan::shape::Space;
 
@@ -238,9 +239,11 @@ impl Shader<'_> {
         values: &[Value],
     ) -> Option<Value> {
         use MemorySemantics as S;
-        let ty = self.builder.pointee(pointer).1;
+        let (space, ty) = self.builder.pointee(pointer);
         if self.lane_bits(ty) == 64 {
             self.require(Capability::Int64Atomics);
+            let is_shared = space == AddressSpace::Local;
+            self.require(if is_shared { Feature::SharedInt64Atomics } else { Feature::BufferInt64Atomics });
         }
         let strongest = match op {
             Op::AtomicLoad => S::ACQUIRE,

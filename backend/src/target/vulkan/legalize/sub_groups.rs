@@ -4,7 +4,8 @@ use spirv::{BuiltIn, Capability, GroupOperation, Op, Scope};
 
 use super::Legalizer;
 use crate::build::MemoryAccess;
-use crate::ir::{Operand, TypeId, Value};
+use crate::ir::{Operand, Type, TypeId, Value};
+use crate::target::vulkan::Feature;
 use crate::target::vulkan::shader::{Operands, Pointer, Shader};
 
 /// The instruction for sub-groups that does what one of OpenCL's does, and its capability.
@@ -118,6 +119,15 @@ impl Shader<'_> {
         operation: Option<GroupOperation>,
         inputs: &[Value],
     ) -> Value {
+        let data = inputs.first().map(|&data| self.lanes_of(self.type_of(data)).0);
+        if data.is_some_and(|data| {
+            matches!(self.builder.describe(data), Type::Int(8 | 16 | 64) | Type::Float(16))
+        }) {
+            self.require(Feature::SubGroupExtendedTypes);
+        }
+        if op == Op::GroupNonUniformBroadcast && self.builder.bits(inputs[1]).is_none() {
+            self.require(Feature::DynamicBroadcast);
+        }
         let scope = self.word(Scope::Subgroup as u32);
         self.by_parts(ty, inputs, |this, ty, parts| {
             let head = [scope.into()]

@@ -11,9 +11,10 @@ pub(super) use memory::chunks;
 pub(super) use pointers::{InRegion, Place, Pointer};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use spirv::{BuiltIn, Capability, Decoration, FunctionControl, GlslStd450Op, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, FunctionControl, GlslStd450Op, Op, StorageClass};
 
 use super::LIBRARY_PREFIX;
+use super::features::Need;
 use super::reference::{Launch, Reference};
 use super::shape::Shape;
 use crate::build::Builder;
@@ -37,7 +38,7 @@ pub(super) struct Shader<'a> {
     pub address_type: TypeId,
     references: Vec<Reference>,
     referred: FxHashMap<(Reference, Option<TypeId>), Value>,
-    capabilities: Vec<(Capability, Position)>,
+    capabilities: Vec<(Need, Position)>,
 }
 
 /// A function whose instructions a shader can have, and whose control flow is yet to be structured.
@@ -46,7 +47,7 @@ pub(crate) struct Legalized {
     /// What each [`Identity::External`] stands for.
     pub references: Vec<Reference>,
     /// Those that its types do not show.
-    pub capabilities: Vec<(Capability, Position)>,
+    pub capabilities: Vec<(Need, Position)>,
 }
 
 impl<'a> Shader<'a> {
@@ -72,9 +73,10 @@ impl<'a> Shader<'a> {
         Legalized { definition, references: self.references, capabilities: self.capabilities }
     }
 
-    pub fn require(&mut self, capability: Capability) {
-        if self.capabilities.iter().all(|&(known, _)| known != capability) {
-            self.capabilities.push((capability, self.builder.at));
+    pub fn require(&mut self, need: impl Into<Need>) {
+        let need = need.into();
+        if self.capabilities.iter().all(|&(known, _)| known != need) {
+            self.capabilities.push((need, self.builder.at));
         }
     }
 
