@@ -27,8 +27,8 @@ pub use ir::{
 pub use link::{
     Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Mention, Module, ModuleKind,
     ModuleRequirements, ObjectError, PreparedDefinitions, ProgramVariable, SourceLine, assemble,
-    has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_per_kernel,
-    may_leak_constant_address, program_variables, reach, with_copying_kernels,
+    carry_object, has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_for_vulkan,
+    link_objects_per_kernel, may_leak_constant_address, program_variables, reach, with_copying_kernels,
 };
 pub use target::opencl::{
     ContentHash, DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines,

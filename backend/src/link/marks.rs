@@ -22,6 +22,9 @@ pub(crate) const LINK_ONCE: &str = "link_once.";
 /// Before the name of a variable, a space, and a [`Changer`] of it. One variable's marks are in order.
 pub(crate) const CHANGED: &str = "changed.";
 
+/// Before some of the bytes, in hexadecimal, of the object that a module for Vulkan carries. The marks are in order.
+pub(crate) const OBJECT: &str = "object.";
+
 pub(crate) fn of_changes<'a>(variable: &'a str, changers: &'a [Changer]) -> impl Iterator<Item = String> {
     changers
         .iter()

@@ -3,6 +3,7 @@
 //! There are two linkers, since their inputs differ in what can be trusted and in what is known. `docs/linking.md` says
 //! why neither can do the other's work. They share the writer of sections, the marks, and the target's rules.
 
+mod carried;
 mod fragments;
 mod gather;
 mod marks;
@@ -10,12 +11,13 @@ mod objects;
 mod requirements;
 mod vulkan;
 
+pub use carried::carry_object;
 pub use fragments::{Definitions, LinkError, LinkProblem, SourceLine, kernel_groups, link, reach};
 pub use gather::Gatherer;
 pub use marks::Changer;
 pub use objects::{
-    Mention, ObjectError, ProgramVariable, has_variables, link_objects, link_objects_per_kernel,
-    may_leak_constant_address, program_variables, with_copying_kernels,
+    Mention, ObjectError, ProgramVariable, has_variables, link_objects, link_objects_for_vulkan,
+    link_objects_per_kernel, may_leak_constant_address, program_variables, with_copying_kernels,
 };
 pub use requirements::{Cause, ModuleRequirements};
 use spirv::Op;

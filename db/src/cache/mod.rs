@@ -80,7 +80,8 @@ impl Key {
         let mut options = unit.options(db).clone();
         options.include_paths.iter_mut().for_each(|path| path.folder = root.strip(&path.folder));
         // `Debug` covers every field, and keeps the spelling of paths, as `Hash` does not.
-        let description = format!("{:?}", (compiler, main, options, unit.output(db)));
+        let description =
+            format!("{:?}", (compiler, main, options, unit.output(db), unit.settings(db).is_part));
         Self(xxh3_128(description.as_bytes()))
     }
 }

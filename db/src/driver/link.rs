@@ -12,7 +12,7 @@ use super::ModuleFile;
 use crate::diagnostics::{DEFAULT_ERROR_LIMIT, locate};
 use crate::input::Unit;
 use crate::interruption::catch_fault;
-use crate::queries::{Db, Linker, scope};
+use crate::queries::{Db, Linker, VulkanLinker, scope};
 use crate::reflection::{self, requirements};
 use crate::{Compilation, Diagnostic, Location, Module, Note, Output};
 
@@ -91,11 +91,13 @@ pub(crate) fn objects(
         let location = symbol.and_then(|symbol| location(db, units[object], symbol, mention));
         (units[object].path(db).display().to_string(), location)
     };
-    link_into(objects, output, &place, compilation);
+    let vulkan = VulkanLinker::new(db, units.iter().map(|unit| unit.options(db)));
+    link_into(objects, output, vulkan, &place, compilation);
 }
 
 /// Links objects that were compiled earlier, perhaps by another process. Each has a name, by which errors refer to it.
-/// With [`Output::Object`] the result is a library, and with [`Output::ProgramPerKernel`] it is split.
+/// With [`Output::Object`] the result is a library, and with [`Output::ProgramPerKernel`] it is split. The result is for
+/// OpenCL: [`Session::link`](crate::Session::link) takes a target.
 ///
 /// ```
 /// # use spvc_db::{Options, Output, Session};
@@ -109,11 +111,19 @@ pub(crate) fn objects(
 /// # Ok::<(), spvc_db::Cancelled>(())
 /// ```
 pub fn link(inputs: &[(&str, &Module)], output: Output) -> Compilation {
+    link_named(inputs, output, None)
+}
+
+pub(crate) fn link_named(
+    inputs: &[(&str, &Module)],
+    output: Output,
+    vulkan: Option<VulkanLinker>,
+) -> Compilation {
     let objects: Vec<&Module> = inputs.iter().map(|&(_, object)| object).collect();
     let defines_kernel = objects.iter().any(|object| !object.kernels.is_empty());
     let mut compilation = Compilation { defines_kernel, ..Compilation::default() };
     let place = |object: usize, _: Option<&str>, _| (inputs[object].0.to_owned(), None);
-    let link = || link_into(&objects, output, &place, &mut compilation);
+    let link = || link_into(&objects, output, vulkan, &place, &mut compilation);
     let fault = catch_fault(format_args!("linking"), link).err();
     compilation.diagnostics.extend(fault.map(Diagnostic::fault));
     compilation
@@ -122,11 +132,18 @@ pub fn link(inputs: &[(&str, &Module)], output: Output) -> Compilation {
 /// Gives an input's name and, if it has lines, where it mentions a symbol.
 type Locator<'a> = dyn Fn(usize, Option<&str>, Mention) -> (String, Option<Location>) + 'a;
 
-fn link_into(objects: &[&Module], output: Output, place: &Locator, compilation: &mut Compilation) {
+fn link_into(
+    objects: &[&Module],
+    output: Output,
+    vulkan: Option<VulkanLinker>,
+    place: &Locator,
+    compilation: &mut Compilation,
+) {
     let bytes: Vec<_> = objects.iter().map(|object| &object.bytes).collect();
     let whole = |kind| spvc_backend::link_objects(&bytes, kind).map(|module| vec![module]);
     let linked = match output {
         Output::Object => whole(ModuleKind::Object),
+        _ if let Some(vulkan) = vulkan => vulkan.link(&bytes, output == Output::ProgramPerKernel),
         Output::ProgramPerKernel => spvc_backend::link_objects_per_kernel(&bytes),
         Output::Program | Output::Editor => whole(ModuleKind::Program),
     };

@@ -28,7 +28,8 @@ pub enum Output {
     Program,
     /// A complete module for each kernel. Kernels that share a writable variable share a module.
     ProgramPerKernel,
-    /// One module that keeps its exports and may have imports.
+    /// One module that keeps its exports and may have imports. For Vulkan, if the unit is a program too, that program
+    /// with the object inside it.
     Object,
     /// No module, but the diagnostics of a [program](Self::Program). Only such a unit sees the editor's
     /// [buffers](crate::Session::set_buffer), so unsaved text never reaches a module. It shares its work with all others.
@@ -47,6 +48,8 @@ pub(crate) struct UnitSettings {
     pub output: Output,
     /// For a unit of [`Output::Editor`] that is an input of a linked module, what stands for that module.
     pub linked_into: Option<UnitId>,
+    /// It is an object that only a link in this session will read, so for Vulkan it need not run.
+    pub is_part: bool,
     /// For a unit that tries a change out. It sees these over the editor's buffers.
     pub drafts: Option<Arc<Drafts>>,
 }
@@ -56,7 +59,7 @@ pub(crate) type Drafts = FxHashMap<File, Buffer>;
 
 impl UnitSettings {
     pub fn new(path: PathBuf, options: Options, output: Output) -> Arc<Self> {
-        Arc::new(Self { path, options, output, linked_into: None, drafts: None })
+        Arc::new(Self { path, options, output, linked_into: None, is_part: false, drafts: None })
     }
 
     /// Those of a unit that reads no file.

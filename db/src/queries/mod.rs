@@ -35,6 +35,6 @@ pub(crate) use declaring::{DefinitionId, definitions, scope};
 pub(crate) use emission::{Emitted, emit};
 pub(crate) use instantiation::Catalog;
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
-pub(crate) use linking::{Linker, Unlinkable, modules};
+pub(crate) use linking::{Linker, Unlinkable, VulkanLinker, modules};
 pub(crate) use lowering::lower;
 pub(crate) use preprocessing::{Preprocessed, segments};

@@ -3,6 +3,7 @@
 
 use std::any::Any;
 use std::panic;
+use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -14,12 +15,15 @@ use spvc_frontend::syntax::TokenIndex;
 use super::Session;
 use crate::cache::{self, clean_definitions};
 use crate::diagnostics::locate;
-use crate::driver::link::Linked;
+use crate::driver::link::{Linked, link_named};
 use crate::driver::{compile, listing};
 use crate::input::{Spelled, Unit};
 use crate::interruption::{Fault, Interruption, catch_fault};
-use crate::queries::{Database, Db, Linker};
-use crate::{Cache, Cancelled, Compilation, Diagnostic, Listing, Location, Need, Output, Stage, UnitId};
+use crate::queries::{Database, Db, Linker, VulkanLinker};
+use crate::{
+    Cache, Cancelled, Compilation, Diagnostic, Listing, Location, Module, Need, Options, Output, Stage,
+    UnitId,
+};
 
 type Listed = (String, Compilation);
 
@@ -102,6 +106,39 @@ impl Session {
         outcome.map_err(|interruption| match interruption {
             Interruption::Cancelled => Cancelled,
             Interruption::Panic(of_done) => panic::resume_unwind(of_done),
+        })
+    }
+
+    /// As [`link`](crate::link), for the target that the options name. The objects may be of either target.
+    ///
+    /// ```
+    /// # use spvc_db::{Options, Output, Session};
+    /// let mut session = Session::new();
+    /// session.set_file("a.cl", "kernel void a(global float *x) { *x = sin(*x); } kernel void b(global int *x) { *x = 1; }");
+    /// let unit = session.add_unit("a.cl", Options::default(), Output::Object);
+    /// let object = session.compile(unit)?;
+    /// let options = Options::parse(["-target", "vulkan"])?;
+    /// let linked = session.link(&[("a", &object.modules[0])], options, Output::ProgramPerKernel)?;
+    /// assert_eq!(linked.modules.len(), 2);
+    /// assert!(spvc_db::disassemble(&linked.modules[0].bytes)?.contains("GLCompute"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn link(
+        &self,
+        inputs: &[(&str, &Module)],
+        options: Options,
+        output: Output,
+    ) -> Result<Compilation, Cancelled> {
+        self.db.shared().canceller.take();
+        let link = |session: &Self| {
+            let options = options.for_source(Path::new(""), Path::to_owned);
+            link_named(inputs, output, VulkanLinker::new(&session.db, [&options]))
+        };
+        Self::guarded(self, link).or_else(|interruption| match interruption {
+            Interruption::Cancelled => Err(Cancelled),
+            Interruption::Panic(payload) => {
+                Ok(Compilation::failed(Diagnostic::fault(Fault::new("linking", payload))))
+            }
         })
     }
 

@@ -112,10 +112,15 @@ impl Session {
 
     /// Adds a unit: a source, a SPIR-V module or its assembly text. Nothing is read until it is compiled.
     pub fn add_unit(&mut self, path: impl Into<PathBuf>, options: Options, output: Output) -> UnitId {
-        let (id, path) = (UnitId::fresh(), path.into());
+        self.add(path.into(), options, output, false)
+    }
+
+    fn add(&mut self, path: PathBuf, options: Options, output: Output, is_part: bool) -> UnitId {
+        let id = UnitId::fresh();
         self.edit(|session| {
             let options = options.for_source(&path, |folder| session.db.shared().files.real_path(folder));
-            let settings = UnitSettings::new(path, options, output);
+            let mut settings = UnitSettings::new(path, options, output);
+            Arc::make_mut(&mut settings).is_part = is_part;
             session.given.units.insert(id, settings.clone());
             let build = Build::new(session.new_input(settings));
             session.state.builds.insert(id, build);
@@ -141,8 +146,10 @@ impl Session {
         inputs: impl IntoIterator<Item = (impl Into<PathBuf>, Options)>,
         output: Output,
     ) -> UnitId {
-        let parts =
-            inputs.into_iter().map(|(path, options)| self.add_unit(path, options, Output::Object)).collect();
+        let parts = inputs
+            .into_iter()
+            .map(|(path, options)| self.add(path.into(), options, Output::Object, true))
+            .collect();
         let kind = if output == Output::Object { ModuleKind::Object } else { ModuleKind::Program };
         let id = UnitId::fresh();
         self.given.linked_units.insert(id, (parts, kind));

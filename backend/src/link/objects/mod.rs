@@ -5,6 +5,7 @@
 
 mod bind;
 mod initial_values;
+mod lift;
 mod load;
 mod pool;
 mod provenance;
@@ -15,14 +16,14 @@ mod types;
 mod variables;
 mod write;
 
+pub use lift::link_objects_for_vulkan;
 use pool::Pool;
 use reach::Reached;
 pub use variables::{
     ProgramVariable, has_variables, may_leak_constant_address, program_variables, with_copying_kernels,
 };
 
-use super::{Module, ModuleKind};
-use crate::spirv::Binary;
+use super::{Module, ModuleKind, carried};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ObjectError {
@@ -66,8 +67,8 @@ pub fn link_objects_per_kernel(objects: &[impl AsRef<[u8]>]) -> Result<Vec<Modul
 fn join(objects: &[impl AsRef<[u8]>], kind: ModuleKind) -> Result<(Pool, Reached), Vec<ObjectError>> {
     let mut pool = Pool::new();
     for (index, bytes) in objects.iter().enumerate() {
-        let binary = Binary::read(bytes.as_ref()).map_err(|error| error.to_string());
-        let loaded = binary.and_then(|binary| load::load(&mut pool, index, binary));
+        let loaded =
+            carried::object_in(bytes.as_ref()).and_then(|binary| load::load(&mut pool, index, binary));
         loaded.map_err(|message| vec![ObjectError::in_object(index, message)])?;
     }
     let mut errors = bind::bind(&mut pool);

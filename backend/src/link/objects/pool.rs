@@ -69,6 +69,12 @@ pub(super) struct Pool {
     shared: FxHashMap<Vec<Instruction>, Id>,
 }
 
+impl Layout {
+    fn natural(bytes: u64, element: Id) -> Self {
+        Self { bytes, alignment: bytes.max(1), element }
+    }
+}
+
 impl Symbol {
     pub fn new(name: String, id: Id, linkage: LinkageType, object: usize) -> Self {
         Self { name, id, linkage, is_marked: false, changers: Vec::new(), object }
@@ -172,36 +178,57 @@ impl Pool {
 
     /// As OpenCL C lays it out. `None` for what is no type, or has no size.
     fn layout_of(&self, ty: &Instruction) -> Option<Layout> {
-        let aligned = |bytes: u64| Layout { bytes, alignment: bytes.max(1), element: ty.result };
-        let pointer = || {
-            let is_narrow = self.memory_model.as_ref()?.word(0) == AddressingModel::Physical32 as u32;
-            Some(aligned(if is_narrow { 4 } else { 8 }))
-        };
-        let part =
-            |id| self.layouts.get(&id).copied().or_else(|| self.forward_pointers.get(&id).and(pointer()));
+        let aligned = |bytes: u64| Layout::natural(bytes, ty.result);
         match ty.op {
+            Op::TypeBool => Some(aligned(1)),
             Op::TypeInt | Op::TypeFloat => Some(aligned(u64::from(ty.word(0) / 8))),
-            Op::TypePointer | Op::TypeUntypedPointerKHR => pointer(),
+            Op::TypePointer | Op::TypeUntypedPointerKHR | Op::TypeImage | Op::TypeSampler | Op::TypeEvent => {
+                self.pointer_bytes().map(aligned)
+            }
             Op::TypeVector => {
-                Some(aligned(part(ty.word(0))?.bytes.checked_mul(u64::from(ty.word(1)).next_power_of_two())?))
+                let lanes = u64::from(ty.word(1)).next_power_of_two();
+                Some(aligned(self.part_layout(ty.word(0))?.bytes.checked_mul(lanes)?))
             }
             Op::TypeArray => {
-                let (element, length) = (part(ty.word(0))?, self.array_length(ty)?);
+                let (element, length) = (self.part_layout(ty.word(0))?, self.array_length(ty)?);
                 Some(Layout { bytes: element.bytes.checked_mul(length)?, ..element })
             }
-            Op::TypeStruct => {
-                let is_packed = self.decorations(ty.result, Decoration::CPacked).next().is_some();
-                let mut whole = aligned(0);
-                for member in ty.uses().map(part) {
-                    let alignment = if is_packed { 1 } else { member?.alignment };
-                    whole.bytes =
-                        whole.bytes.checked_next_multiple_of(alignment)?.checked_add(member?.bytes)?;
-                    whole.alignment = whole.alignment.max(alignment);
-                }
-                Some(Layout { bytes: whole.bytes.checked_next_multiple_of(whole.alignment)?, ..whole })
-            }
+            Op::TypeStruct => self.struct_layout(ty, |_| {}),
             _ => None,
         }
+    }
+
+    fn pointer_bytes(&self) -> Option<u64> {
+        let is_narrow = self.memory_model.as_ref()?.word(0) == AddressingModel::Physical32 as u32;
+        Some(if is_narrow { 4 } else { 8 })
+    }
+
+    fn part_layout(&self, ty: Id) -> Option<Layout> {
+        let pointer = || self.forward_pointers.get(&ty).and(self.pointer_bytes());
+        self.layouts.get(&ty).copied().or_else(|| Some(Layout::natural(pointer()?, ty)))
+    }
+
+    /// `place` is given each member's offset.
+    fn struct_layout(&self, ty: &Instruction, mut place: impl FnMut(u64)) -> Option<Layout> {
+        let is_packed = self.decorations(ty.result, Decoration::CPacked).next().is_some();
+        let mut whole = Layout::natural(0, ty.result);
+        for member in ty.uses().map(|member| self.part_layout(member)) {
+            let alignment = if is_packed { 1 } else { member?.alignment };
+            let offset = whole.bytes.checked_next_multiple_of(alignment)?;
+            place(offset);
+            whole.bytes = offset.checked_add(member?.bytes)?;
+            whole.alignment = whole.alignment.max(alignment);
+        }
+        Some(Layout { bytes: whole.bytes.checked_next_multiple_of(whole.alignment)?, ..whole })
+    }
+
+    /// `None` for what is no struct, or has no size.
+    pub fn member_offsets(&self, ty: Id) -> Option<Vec<u64>> {
+        let mut offsets = Vec::new();
+        self.struct_layout(self.definition(ty).filter(|ty| ty.op == Op::TypeStruct)?, |offset| {
+            offsets.push(offset)
+        })?;
+        Some(offsets)
     }
 
     pub fn array_length(&self, array: &Instruction) -> Option<u64> {

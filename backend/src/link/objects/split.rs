@@ -38,7 +38,7 @@ fn described_kernel(pool: &Pool, string: Id) -> Option<String> {
 }
 
 /// Entry points stay together if they reach one writable variable, or if one enqueues the other.
-fn groups(pool: &mut Pool, entry_points: &[EntryPoint]) -> Vec<Vec<usize>> {
+pub(super) fn groups(pool: &mut Pool, entry_points: &[EntryPoint]) -> Vec<Vec<usize>> {
     let functions: FxHashSet<Id> = entry_points.iter().map(|entry| entry.function).collect();
     let mut partition = Partition::new(entry_points.len());
     let mut first_users = FxHashMap::default();

@@ -149,6 +149,10 @@ impl Grammar {
     }
 
     pub fn instruction_set(&self, name: &str) -> Option<&Table> {
+        // Its name ends in a version, and each only adds to the one before.
+        const REFLECTION: &str = "NonSemantic.ClspvReflection";
+        let is_reflection = name.rsplit_once('.').is_some_and(|(stem, _)| stem == REFLECTION);
+        let name = if is_reflection { REFLECTION } else { name };
         let is_wanted = |source: &Source| source.category == Category::Instructions && source.name == name;
         Some(self.table(1 + SOURCES[1..].iter().position(is_wanted)?))
     }

@@ -59,6 +59,7 @@ macro_rules! bits {
 pub(super) const SOURCES: &[Source] = &[
     source("Core", Category::Instructions, || instructions(&INSTRUCTION_TABLE)),
     set!("OpenCL.std"), set!("DebugInfo"), set!("OpenCL.DebugInfo.100"), set!("NonSemantic.Shader.DebugInfo.100"),
+    set!("GLSL.std.450"), set!("NonSemantic.ClspvReflection"),
     values!(SourceLanguage), values!(ExecutionModel), values!(AddressingModel), values!(MemoryModel),
     values!(ExecutionMode), values!(StorageClass), values!(SamplerAddressingMode), values!(SamplerFilterMode),
     values!(ImageFormat), values!(FPRoundingMode), values!(FPDenormMode), values!(FPOperationMode),

@@ -30,6 +30,7 @@ pub(crate) mod shape;
 mod structurize;
 
 pub use features::{Feature, FloatControl};
+pub(crate) use legalize::{NO_ENQUEUE, NO_PIPES, coordinate_count};
 pub use library::{LIBRARY_PREFIX, library_file};
 pub use prepared::{Prepared, prepare};
 pub use settings::{FloatWidths, Settings};

@@ -87,6 +87,7 @@ impl Rename {
 /// Makes `trial` a copy of another unit, but with drafts over the buffers, and compiles it to an object.
 fn try_out(db: &mut Database, trial: Unit, like: Unit, drafts: Arc<Drafts>) -> Arc<Compilation> {
     let mut settings = UnitSettings::clone(like.settings(db));
+    settings.is_part = true;
     (settings.output, settings.linked_into, settings.drafts) = (Output::Object, None, Some(drafts));
     trial.set_settings(db).to(Arc::new(settings));
     compile::unit(db, trial, &FxHashSet::default()).compilation

@@ -12,7 +12,7 @@ use spvc_backend::{
     PreparedDefinitions, Requirement, SourceLine,
 };
 use spvc_frontend::diagnostic::{Message, errors};
-use spvc_frontend::dialect::Feature;
+use spvc_frontend::dialect::{Dialect, Feature};
 use spvc_frontend::lower;
 use spvc_frontend::scope::{Checked, Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
@@ -138,10 +138,7 @@ impl PreparedDefinitions for Linker<'_> {
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {
-        // Vulkan divides the sub-groups' functions among their capabilities in another way than OpenCL does.
-        let is_of_sub_groups = matches!(requirement, Requirement::Capability(capability)
-            if Feature::behind(capability).iter().any(|feature| feature.name().starts_with("cl_khr_subgroup")));
-        if is_of_sub_groups { None } else { Definitions::objection_to(self, requirement) }
+        objection_for_vulkan(self.options, &self.scope.dialect, requirement)
     }
 
     fn lines(&self, definition: &str, positions: &[Position]) -> Vec<SourceLine> {
@@ -185,16 +182,7 @@ impl Definitions for Linker<'_> {
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {
-        let dialect = &self.scope.dialect;
-        match requirement {
-            Requirement::Version(needed) => Some(format!("this {}", self.options.objection_to(needed)?)),
-            Requirement::Capability(capability) => {
-                let features = Feature::behind(capability);
-                let is_off = features.iter().all(|&feature| dialect.switched_off.contains(feature));
-                Some(format!("this needs {}", dialect.lack_of(*features.first().filter(|_| is_off)?)?))
-            }
-            Requirement::Extension(_) | Requirement::ExtensionBefore(..) | Requirement::Feature(_) => None,
-        }
+        objection(self.options, &self.scope.dialect, requirement)
     }
 
     fn build_options(&self) -> Vec<String> {
@@ -214,4 +202,27 @@ impl Definitions for Linker<'_> {
         };
         positions.iter().map(line).collect()
     }
+}
+
+fn objection(options: &Options, dialect: &Dialect, requirement: Requirement) -> Option<String> {
+    match requirement {
+        Requirement::Version(needed) => Some(format!("this {}", options.objection_to(needed)?)),
+        Requirement::Capability(capability) => {
+            let features = Feature::behind(capability);
+            let is_off = features.iter().all(|&feature| dialect.switched_off.contains(feature));
+            Some(format!("this needs {}", dialect.lack_of(*features.first().filter(|_| is_off)?)?))
+        }
+        Requirement::Extension(_) | Requirement::ExtensionBefore(..) | Requirement::Feature(_) => None,
+    }
+}
+
+pub(super) fn objection_for_vulkan(
+    options: &Options,
+    dialect: &Dialect,
+    requirement: Requirement,
+) -> Option<String> {
+    // Vulkan divides the sub-groups' functions among their capabilities in another way than OpenCL does.
+    let is_of_sub_groups = matches!(requirement, Requirement::Capability(capability)
+            if Feature::behind(capability).iter().any(|feature| feature.name().starts_with("cl_khr_subgroup")));
+    if is_of_sub_groups { None } else { objection(options, dialect, requirement) }
 }

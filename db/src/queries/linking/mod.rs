@@ -3,8 +3,9 @@
 
 mod interface;
 mod linker;
+mod objects;
 
-use spvc_backend::{LinkError, ModuleKind};
+use spvc_backend::{LinkError, LinkProblem, ModuleKind, VulkanSettings};
 
 use super::database::{Db, Phase};
 use crate::input::Unit;
@@ -12,6 +13,7 @@ use crate::interruption::Fault;
 use crate::reflection::{self, requirements};
 use crate::{Module, Output};
 pub(crate) use linker::Linker;
+pub(crate) use objects::VulkanLinker;
 
 /// Why a unit whose definitions are all sound has no module.
 #[derive(PartialEq)]
@@ -31,7 +33,8 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
         output => output == Output::Object,
     };
     let kind = if is_object { ModuleKind::Object } else { ModuleKind::Program };
-    let vulkan = unit.options(db).vulkan_settings().filter(|_| !is_object);
+    let vulkan = unit.options(db).vulkan_settings();
+    let should_run = unit.output(db) == Output::Object && !unit.settings(db).is_part;
 
     let (mut modules, mut errors) = (Vec::new(), Vec::new());
     let name = |index: u32| linker.catalog.declared(index).header.linkage_name.text();
@@ -39,8 +42,9 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
     for roots in roots_of_each_module(&linker, roots.iter().map(|root| &**root).collect(), kind) {
         db.shared().canceller.unwind_if_cancelled();
         let link = || match &vulkan {
-            Some(settings) => spvc_backend::link_for_vulkan(&roots, &linker, settings),
-            None => spvc_backend::link(&roots, &linker, kind, dialect.target),
+            Some(settings) if !is_object => spvc_backend::link_for_vulkan(&roots, &linker, settings),
+            Some(settings) if should_run => object_for_vulkan(&roots, &linker, settings),
+            _ => spvc_backend::link(&roots, &linker, kind, dialect.target),
         };
         match db.shared().meter.record(Phase::Link, None, link) {
             Ok(mut module) => {
@@ -59,6 +63,26 @@ pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable
         None if errors.is_empty() => Ok(modules),
         None => Err(Unlinkable::Errors(errors)),
     }
+}
+
+/// The program of the unit's kernels with the object inside it, or the object alone if they make no program.
+fn object_for_vulkan(
+    roots: &[&str],
+    linker: &Linker,
+    settings: &VulkanSettings,
+) -> Result<spvc_backend::Module, Vec<LinkError>> {
+    let object = spvc_backend::link(roots, linker, ModuleKind::Object, linker.scope.dialect.target)?;
+    let kernels: Vec<&str> = object.kernels.iter().map(|kernel| &*kernel.name).collect();
+    if kernels.is_empty() {
+        return Ok(object);
+    }
+    let is_import = |error: &LinkError| matches!(error.problem, LinkProblem::Undefined(_));
+    let mut program = match spvc_backend::link_for_vulkan(&kernels, linker, settings) {
+        Err(errors) if errors.iter().any(is_import) => return Ok(object),
+        program => program?,
+    };
+    program.bytes = spvc_backend::carry_object(&program.bytes, &object.bytes);
+    Ok(program)
 }
 
 fn roots_of_each_module<'a>(linker: &Linker, roots: Vec<&'a str>, kind: ModuleKind) -> Vec<Vec<&'a str>> {

@@ -24,7 +24,7 @@ fn dimension_count(image: Image) -> u32 {
     }
 }
 
-fn coordinate_count(image: Image) -> u32 {
+pub(crate) fn coordinate_count(image: Image) -> u32 {
     dimension_count(image) + u32::from(image.arrayed)
 }
 

@@ -16,6 +16,7 @@ mod sub_groups;
 mod work_groups;
 mod work_items;
 
+pub(crate) use images::coordinate_count;
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FPFastMathMode, FPRoundingMode, FunctionControl, LoopControl, Op, OpenclStd100Op};
 
