@@ -25,9 +25,10 @@ pub use ir::{
     Position, Source, Target, Type, TypeId, Value, VectorHint,
 };
 pub use link::{
-    Cause, Changer, Definitions, Gatherer, LinkError, LinkProblem, LinkedKernel, Mention, Module, ModuleKind,
-    ModuleRequirements, ObjectError, PreparedDefinitions, ProgramVariable, SourceLine, assemble,
-    carry_object, has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_for_vulkan,
+    ArgumentKind, ArgumentLayout, Cause, Changer, Definitions, Gatherer, KernelLayout, LinkError,
+    LinkProblem, LinkedKernel, Mention, Module, ModuleKind, ModuleLayout, ModuleRequirements, ObjectError,
+    PreparedDefinitions, ProgramVariable, SourceLine, VulkanDescription, assemble, carry_object,
+    has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_for_vulkan,
     link_objects_per_kernel, may_leak_constant_address, program_variables, reach, with_copying_kernels,
 };
 pub use target::opencl::{

@@ -67,4 +67,4 @@ pub use output::{
 pub use queries::{FunctionCounts, Profile};
 pub use reflection::{Argument, Kernel as KernelInterface, Need, Reflection, Requirements};
 pub use session::Session;
-pub use spvc_backend::ProgramVariable;
+pub use spvc_backend::{ArgumentKind, ArgumentLayout, KernelLayout, ProgramVariable};

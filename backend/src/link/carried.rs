@@ -3,7 +3,7 @@
 
 use spirv::{MemoryModel, Op};
 
-use super::marks;
+use super::{hexadecimal, marks};
 use crate::spirv::{Binary, Header, Section, SpirvVersion, limits};
 
 /// The bytes whose digits fit one mark.
@@ -11,15 +11,12 @@ const BYTES_PER_MARK: usize = (limits::STRING_BYTES - marks::OBJECT.len()) / 2;
 
 /// `module` is what [`link_for_vulkan`](super::link_for_vulkan) made.
 pub fn carry_object(module: &[u8], object: &[u8]) -> Vec<u8> {
-    const DIGITS: &[u8; 16] = b"0123456789abcdef";
     let mut words: Vec<u32> = module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
     let (version, mut bound) =
         (SpirvVersion::ALL.into_iter().find(|known| known.word() == words[1]), words[3]);
     let mut strings = Section::default();
     for part in object.chunks(BYTES_PER_MARK) {
-        let digits = part.iter().flat_map(|&byte| [byte >> 4, byte & 15]);
-        let mut text = String::from(marks::OBJECT);
-        text.extend(digits.map(|digit| char::from(DIGITS[usize::from(digit)])));
+        let text = String::from(marks::OBJECT) + &hexadecimal(part);
         strings.with_string(Op::String, [bound], &text, []);
         bound += 1;
     }

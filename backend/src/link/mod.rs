@@ -21,6 +21,7 @@ pub use objects::{
 };
 pub use requirements::{Cause, ModuleRequirements};
 use spirv::Op;
+pub use vulkan::layout::{ArgumentKind, ArgumentLayout, KernelLayout, ModuleLayout, VulkanDescription};
 pub use vulkan::{PreparedDefinitions, link_for_vulkan};
 
 use crate::spirv::assembly::{self, AssemblyError};
@@ -39,6 +40,8 @@ pub struct Module {
     /// The roots that are kernels, in order.
     pub kernels: Vec<LinkedKernel>,
     pub requirements: ModuleRequirements,
+    /// Only [`link_for_vulkan`] gives it.
+    pub vulkan: Option<VulkanDescription>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,5 +63,12 @@ pub fn assemble(text: &str) -> Result<Module, AssemblyError> {
     let kernels = entry_points
         .map(|entry| LinkedKernel { name: entry.text(2), hash, local_variables: Vec::new() })
         .collect();
-    Ok(Module { bytes, kernels, requirements: ModuleRequirements::declared_by(&binary) })
+    Ok(Module { bytes, kernels, requirements: ModuleRequirements::declared_by(&binary), vulkan: None })
+}
+
+/// Bytes as a string of SPIR-V can hold them.
+fn hexadecimal(bytes: &[u8]) -> String {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let digits = bytes.iter().flat_map(|&byte| [byte >> 4, byte & 15]);
+    digits.map(|digit| char::from(DIGITS[usize::from(digit)])).collect()
 }

@@ -23,7 +23,7 @@ pub struct ModuleRequirements {
     /// Each with its cause, as for the capabilities.
     pub features: BTreeMap<DeviceFeature, Option<Cause>>,
     /// It is empty unless the module is for Vulkan.
-    pub vulkan_features: BTreeSet<vulkan::Feature>,
+    pub vulkan_features: BTreeMap<vulkan::Feature, Option<Cause>>,
     /// What the host must give to `clBuildProgram`, each once.
     pub build_options: Vec<String>,
 }

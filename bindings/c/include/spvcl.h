@@ -53,7 +53,7 @@ typedef struct spvcl_diagnostic {
 
 /* Made only by spvcl_compile. It owns all that it points to, and outlives its session. */
 typedef struct spvcl_result {
-    /* What clCreateProgramWithIL takes. NULL and 0 after a failure. */
+    /* What clCreateProgramWithIL takes, or for Vulkan vkCreateShaderModule. NULL and 0 after a failure. */
     const void *spirv;
     size_t spirv_size;
     /* The options that SPIR-V cannot record, for clBuildProgram. Never NULL. */

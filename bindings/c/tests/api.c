@@ -56,6 +56,15 @@ static void gives_a_module(void) {
     spvcl_result_free(result);
 }
 
+static void compiles_for_vulkan(void) {
+    const char *options[] = {"-target", "vulkan", "-cl-std=CL2.0"};
+    spvcl_input input = {"kernel void fill(global int *out) { *out = 7; }", 0, NULL, options, 3, NULL};
+    const spvcl_result *result = compile(NULL, input, SPVCL_SUCCESS);
+    CHECK(strstr(result->reflection, "\"kind\": \"pointer_push_constant\"") && EQUAL(result->build_options, ""));
+    CHECK((size_t)result->spirv % 4 == 0);
+    spvcl_result_free(result);
+}
+
 static void reads_text_as_it_is_saved(void) {
 #define SAVED(text) {.source = text, .source_size = sizeof text - 1}
     const spvcl_input saved[] = {
@@ -186,6 +195,7 @@ int main(int count, char **arguments) {
     }
     CHECK(EQUAL(spvcl_version(), VERSION));
     gives_a_module();
+    compiles_for_vulkan();
     reads_text_as_it_is_saved();
     locates_an_error();
     refuses_what_cannot_be_compiled();

@@ -90,6 +90,12 @@ class Building(Inside):
         with self.fails(Status.INVALID_BUILD_OPTIONS):
             self.context.program(source).build("-no-such-option")
 
+    def test_the_target_cannot_be_vulkan(self) -> None:
+        program = self.context.program(kernel("k", "1"))
+        with self.fails(Status.INVALID_BUILD_OPTIONS):
+            program.build("-target vulkan")
+        self.assertIn("cannot load", text(program.build_info(Info.BUILD_LOG)))
+
     def test_a_source_is_bytes(self) -> None:
         source = kernel("k", "1 /* \xe9 */").encode("latin-1")
         program = self.context.program(source).build()

@@ -32,7 +32,7 @@ class Module:
         self.functions_compiled = compiled.functions_compiled
 
     def bytes(self) -> builtins.bytes:
-        """The SPIR-V, as `clCreateProgramWithIL` and `pyopencl.Program` take it."""
+        """The SPIR-V, as `clCreateProgramWithIL` and `pyopencl.Program` take it, or Vulkan."""
         return self._spirv
 
     __bytes__ = bytes

@@ -100,6 +100,13 @@ class Compile(InScratchFolder):
         spvc.compile(source, device_info="CL_DEVICE_EXTENSIONS=cl_khr_fp64")
         self.assertIn("no doubles", str(self.refusal(source, device_info="CL_DEVICE_EXTENSIONS=cl_khr_fp16")))
 
+    def test_compiles_for_vulkan(self) -> None:
+        module = spvc.compile(FILL, options=["-target", "vulkan"])
+        subprocess.run(["spirv-val", "--target-env", "vulkan1.2", "-"], input=module.bytes(), check=True)
+        self.assertEqual(module.reflection["kernels"][0]["arguments"][0]["vulkan"]["kind"], "pointer_push_constant")
+        device = "apiVersion = 1.2.0\nshaderInt64 = true\nbufferDeviceAddress = true"
+        self.assertEqual(spvc.compile(FILL, device_info=device).bytes(), module.bytes())
+
     def test_text_as_it_is_saved_gives_the_same_module(self) -> None:
         source = "// café\n#define ONE \\\n 1\nkernel void fill(global int *out) { *out = ONE; }\n"
         latin1 = source.encode("latin-1")

@@ -107,7 +107,7 @@ pub const FLAGS: &[Flag] = &[
     flag("--split-kernels", PROJECT, Switch(|to| to.split_kernels = true), "Write one module for each kernel"),
     flag("-c", COMPILING, Switch(|to| to.object = true), "Write objects, which keep exports and may have imports"),
     flag("--device-info", COMPILING, Value("FILE", |to, value| to.device_info = Some(value.into())),
-        "Compile for the device that clinfo's output describes"),
+        "Compile for the device that the output of clinfo or vulkaninfo describes"),
     flag("--cache-dir", CACHING, Value("FOLDER", |to, value| to.cache = Choice::Folder(value.into())),
         "Where the disk cache is (default: $SPVC_CACHE_DIR, or the user's)"),
     flag("--no-cache", &[Build, Watch, Check, Direct, Run], Switch(|to| to.cache = Choice::Off),

@@ -171,6 +171,9 @@ impl Arguments {
             Command::Lsp if paths > 0 || has_options => {
                 "`spvc lsp` takes no arguments; its options come from spvc.toml or compile_commands.json"
             }
+            Command::Run if self.options.is_for_vulkan() => {
+                "`spvc run` compiles for OpenCL's drivers; on Vulkan, use clvk with CLVK_CLSPV_PATH set to spvc"
+            }
             Command::Run if paths > 0 || has_options => {
                 "`spvc run` takes no compile options; the application gives those"
             }

@@ -92,6 +92,20 @@ fn a_module_can_be_an_initializer() {
 }
 
 #[test]
+fn objects_are_linked_into_a_shader() {
+    let user = format!("int f(void);\n{}", kernel("k", "f()"));
+    let project = Project::new(&[("f.cl", "int f(void) { return 77; }"), ("k.cl", &user)]);
+    for name in ["f", "k"] {
+        project.run(&format!("{name}.cl {FROM_CLVK} --output-format=bc -o {name}.bc")).succeeds();
+    }
+    project.run(&format!("k.bc f.bc {FROM_CLVK} -x ir")).succeeds();
+    let text = output(&project, "dis a.spv");
+    assert!(text.contains("GLCompute") && text.contains(" 77\n"), "{text}");
+    project.run(&format!("f.bc {FROM_CLVK} -x ir")).succeeds();
+    project.run(&format!("k.bc {FROM_CLVK} -x ir")).ends_with(1).says("`f`");
+}
+
+#[test]
 fn objects_pass_for_bitcode_and_are_read_again() {
     let project =
         Project::new(&[("f.cl", "int f(void) { return 7; }"), ("g.cl", "int g(void) { return 8; }")]);

@@ -24,4 +24,5 @@ mod safety;
 mod stages;
 mod support;
 mod targets;
+mod vulkan;
 mod watch;

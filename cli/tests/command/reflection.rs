@@ -43,7 +43,7 @@ fn json_describes_arguments_structs_and_requirements() {
     assert_eq!(
         arguments[0],
         json!({"name": "from", "type": "Particle*", "size": 8, "address_space": "global", "access": null,
-            "qualifiers": ["restrict", "const"], "struct": "Particle"})
+            "qualifiers": ["restrict", "const"], "struct": "Particle", "vulkan": null})
     );
     assert_eq!(arguments[1]["access"], "write_only");
     assert_eq!(arguments[2]["size"], 16);

@@ -163,7 +163,11 @@ fn link_into(
 /// Adds to a linked module what only its inputs know.
 fn describe(mut module: spvc_backend::Module, objects: &[&Module]) -> Module {
     let requirements = objects.iter().map(|object| &object.requirements);
-    module.requirements.add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
+    if module.vulkan.is_none() {
+        module
+            .requirements
+            .add_build_options(requirements.clone().flat_map(|part| part.build_options.clone()));
+    }
     requirements::limit_orders_and_scopes(&mut module.requirements, |feature| {
         requirements.clone().any(|part| part.lists(feature))
     });

@@ -12,6 +12,7 @@ mod target;
 mod tests;
 mod vendor;
 mod vulkan;
+mod vulkan_device;
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use spvc_frontend::diagnostic::{Levels, Warning};
-use spvc_frontend::dialect::{CodeOptions, Dialect, Language, Standard, Version};
+use spvc_frontend::dialect::{CodeOptions, Dialect, Family, Language, Standard, Version};
 use spvc_frontend::lint::MemoryLimits;
 use spvc_frontend::preprocess::IncludePath;
 
@@ -300,6 +301,11 @@ impl Options {
             _ => {}
         }
         self
+    }
+
+    /// Whether `-target` or the device chooses Vulkan.
+    pub fn is_for_vulkan(&self) -> bool {
+        self.dialect.family == Family::Vulkan
     }
 
     /// The forms that `--reflect` asks for. [`crate::Module::reflect`] gives their text.

@@ -229,6 +229,8 @@ pub(super) const OPTIONS: &[Row] = {
             "Vulkan: say which features, such as shaderInt8, the device has or lacks"),
         row(&["--max-pushconstant-size"], Valued("BYTES"), Effect::Vulkan(Setting::PushConstantBytes),
             "Vulkan: arguments past this go to a uniform buffer (default: 128)"),
+        row(&["--max-local-memory-size"], Valued("BYTES"), Effect::Vulkan(Setting::LocalMemoryBytes),
+            "Vulkan: a kernel whose variables take more local memory is an error"),
         row(&["--printf-buffer-size"], Valued("BYTES"), Effect::Vulkan(Setting::PrintfBufferBytes),
             "Vulkan: the size of the buffer that printf fills (default: 1048576)"),
         row(&["--denorm-preserve"], Valued("WIDTHS"), Effect::Vulkan(Setting::PreserveDenormals),

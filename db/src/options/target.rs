@@ -4,6 +4,7 @@ use spvc_backend::SpirvVersion;
 use spvc_frontend::dialect::{CodeOptions, Family, Feature, FeatureSet, Target, Version};
 
 use super::device::{Device, WRAP_EXTENSION};
+use super::vulkan_device::{self, VulkanDevice};
 use super::{MacroOption, OptionError, Options, choose};
 
 const ARCHITECTURES: &[(&str, (Family, Target))] = &[
@@ -35,9 +36,25 @@ pub(super) struct TargetOptions {
 impl Options {
     /// Compiles for the device that `description` is about: the output of `clinfo`, or the conformance suite's
     /// `KEY=VALUE` lines. It gives the extensions, the features, the newest SPIR-V and the width of pointers,
-    /// except where an option names them.
+    /// except where an option names them. The output of `vulkaninfo`, as text or JSON, also makes the target Vulkan.
     pub fn set_device(&mut self, description: &str) -> Result<(), OptionError> {
-        self.target.device = Some(Device::parse(description)?);
+        if !vulkan_device::is_description(description) {
+            (self.target.device, self.vulkan.device) = (Some(Device::parse(description)?), None);
+            return Ok(());
+        }
+        (self.target.device, self.vulkan.device) = (None, Some(VulkanDevice::parse(description)?));
+        if self.target.width.is_none() {
+            self.set_triple("vulkan")?;
+        }
+        self.check_device()
+    }
+
+    fn check_device(&self) -> Result<(), OptionError> {
+        if self.vulkan.device.is_some() && !self.is_for_vulkan() {
+            return Err(OptionError::bad_value(
+                "the device is for Vulkan, but the target is not; use `-target vulkan`",
+            ));
+        }
         Ok(())
     }
 
@@ -55,6 +72,7 @@ impl Options {
             first.rsplit_once('v').filter(|(name, _)| name.starts_with("spirv") && !first.contains('-'));
         let (family, target) = choose("target", versioned.map_or(first, |parts| parts.0), ARCHITECTURES)?;
         (self.dialect.family, self.target.width) = (family, Some(target));
+        self.check_device()?;
         versioned.map_or(Ok(()), |(_, version)| self.set_spirv_version(version))
     }
 
@@ -102,6 +120,7 @@ impl Options {
     /// Puts what these options come to into the dialect, once its version is settled.
     pub(super) fn settle_target(&mut self) {
         let ceiling = self.ceiling();
+        let lost_on_vulkan = self.features_lost_on_vulkan();
         let (target, dialect) = (&self.target, &mut self.dialect);
         if *target == TargetOptions::default() {
             return;
@@ -109,7 +128,7 @@ impl Options {
         let device = target.device.as_ref();
         dialect.target = target.width.or_else(|| device?.target).unwrap_or_default();
         dialect.hints = target.spirv.unwrap_or_default();
-        dialect.switched_off = target.switched_off(dialect.version);
+        dialect.switched_off = target.switched_off(dialect.version, lost_on_vulkan);
         if dialect.family == Family::Vulkan {
             // The back end needs the hints that tell signed images from unsigned ones.
             (dialect.target, dialect.hints) = (Target::Spirv64, SpirvVersion::V1_5);
@@ -143,8 +162,9 @@ impl Options {
 }
 
 impl TargetOptions {
-    fn switched_off(&self, version: Version) -> FeatureSet {
-        if self.off.is_empty() && self.all_on.is_none() && self.device.is_none() {
+    fn switched_off(&self, version: Version, lost_on_vulkan: FeatureSet) -> FeatureSet {
+        if self.off.is_empty() && self.all_on.is_none() && self.device.is_none() && lost_on_vulkan.is_empty()
+        {
             return FeatureSet::default();
         }
         let is_off = |feature: Feature| match self.all_on {
@@ -153,6 +173,7 @@ impl TargetOptions {
             Some(false) if feature.is_extension() || feature.twin().is_some() => true,
             Some(false) if feature.is_core() && version >= Version::Cl30 => true,
             Some(true) => false,
+            _ if lost_on_vulkan.contains(feature) => true,
             _ => self.device.as_ref().is_some_and(|device| device.lacks.contains(feature)),
         };
         let all = Feature::ALL.iter().copied();

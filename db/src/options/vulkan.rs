@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use spvc_backend::{FloatControl, FloatWidths, VulkanFeature, VulkanSettings};
-use spvc_frontend::dialect::{CodeOptions, Family};
+use spvc_frontend::dialect::{CodeOptions, Feature, FeatureSet};
 
 use super::table::{DriverOptions, Row};
+use super::vulkan_device::VulkanDevice;
 use super::{OptionError, Options, choose};
 
 #[derive(Clone, Copy)]
 pub(super) enum Setting {
     PushConstantBytes,
+    LocalMemoryBytes,
     PrintfBufferBytes,
     Features,
     PreserveDenormals,
@@ -23,7 +25,9 @@ pub(super) enum Setting {
 /// `None` leaves the choice to the device, or to the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct VulkanOptions {
+    pub device: Option<VulkanDevice>,
     push_constant_bytes: Option<u32>,
+    local_memory_bytes: Option<u32>,
     printf_buffer_bytes: Option<u32>,
     features: BTreeMap<VulkanFeature, bool>,
     preserve_denormals: Option<FloatWidths>,
@@ -46,6 +50,7 @@ impl VulkanOptions {
             || value.parse().map(Some).map_err(|_| OptionError::needs(row, "a number of bytes", value));
         match setting {
             Setting::PushConstantBytes => self.push_constant_bytes = bytes()?,
+            Setting::LocalMemoryBytes => self.local_memory_bytes = bytes()?,
             Setting::PrintfBufferBytes => self.printf_buffer_bytes = bytes()?,
             Setting::Features => self.switch_features(value)?,
             Setting::PreserveDenormals => add_widths(&mut self.preserve_denormals, value)?,
@@ -80,38 +85,70 @@ fn add_widths(widths: &mut Option<FloatWidths>, list: &str) -> Result<(), Option
     Ok(())
 }
 
+impl VulkanOptions {
+    fn lacks(&self) -> BTreeSet<VulkanFeature> {
+        let by_device = |feature| self.device.as_ref().is_none_or(|device| !device.lacks.contains(feature));
+        let has = |feature| self.features.get(feature).copied().unwrap_or_else(|| by_device(feature));
+        VulkanFeature::ALL.iter().filter(|&feature| !has(feature)).copied().collect()
+    }
+}
+
 impl Options {
-    pub(super) fn vulkan_lacks(&self) -> BTreeSet<VulkanFeature> {
-        self.vulkan.features.iter().filter(|(_, is_on)| !**is_on).map(|(&feature, _)| feature).collect()
+    pub(super) fn features_lost_on_vulkan(&self) -> FeatureSet {
+        if !self.is_for_vulkan() {
+            return FeatureSet::default();
+        }
+        let lacks = self.vulkan.lacks();
+        let has_no_clock =
+            lacks.contains(&VulkanFeature::SubGroupClock) && lacks.contains(&VulkanFeature::DeviceClock);
+        let lost = lacks.into_iter().flat_map(Feature::resting_on).copied();
+        lost.chain(has_no_clock.then_some(Feature::KernelClock)).collect()
     }
 
     /// `None` unless the target is Vulkan.
     pub(crate) fn vulkan_settings(&self) -> Option<VulkanSettings> {
-        if self.dialect.family != Family::Vulkan {
+        if !self.is_for_vulkan() {
             return None;
         }
         let (code, given, default) = (self.dialect.code, &self.vulkan, VulkanSettings::default());
-        let lacks = self.vulkan_lacks();
-        let offered = |control: FloatControl| -> FloatWidths {
-            FloatWidths::all().iter().filter(|&width| !lacks.contains(&control.feature(width))).collect()
+        let (device, lacks) = (given.device.as_ref(), given.lacks());
+        // What spvc asks for by itself is what the device offers. Widths that are tied have a mode together or not at all.
+        let offered = |control: FloatControl, wanted: FloatWidths, tied: FloatWidths| -> FloatWidths {
+            let groups = wanted.iter().map(|width| if tied.contains(width) { tied } else { width });
+            groups
+                .filter(|group| group.iter().all(|width| !lacks.contains(&control.feature(width))))
+                .collect()
         };
-        let has_specials = !code.contains(CodeOptions::FINITE_MATH_ONLY | CodeOptions::NO_SIGNED_ZEROS);
+        let preserve_specials = match code
+            .contains(CodeOptions::FINITE_MATH_ONLY | CodeOptions::NO_SIGNED_ZEROS)
+        {
+            true => FloatWidths::empty(),
+            false => offered(FloatControl::PreserveSpecials, default.preserve_specials, FloatWidths::empty()),
+        };
+        // OpenCL requires denormal doubles.
+        let may_flush =
+            self.driver.contains(DriverOptions::DENORMS_ARE_ZERO) || given.flush_denormals.is_some();
+        let preserve_denormals = match device {
+            Some(device) if !may_flush => {
+                offered(FloatControl::PreserveDenormals, FloatWidths::DOUBLE, device.tied_in_denormals)
+            }
+            _ => default.preserve_denormals,
+        };
+        let tied_in_rounding = device.map(|device| device.tied_in_rounding).unwrap_or_default();
+        let round_to_even = offered(FloatControl::RoundToEven, default.round_to_even, tied_in_rounding);
+        let push_constant_bytes = given.push_constant_bytes.or_else(|| device?.push_constant_bytes);
         Some(VulkanSettings {
-            push_constant_bytes: given.push_constant_bytes.unwrap_or(default.push_constant_bytes),
+            push_constant_bytes: push_constant_bytes.unwrap_or(default.push_constant_bytes),
+            local_memory_bytes: given.local_memory_bytes.or_else(|| device?.local_memory_bytes),
             printf_buffer_bytes: given.printf_buffer_bytes.unwrap_or(default.printf_buffer_bytes),
             splits_data: !given.has_whole_data,
             relaxed_math: code.contains(CodeOptions::UNSAFE_MATH),
             exact_division: self.driver.contains(DriverOptions::CORRECTLY_ROUNDED),
             fuses: given.fuses,
-            preserve_specials: match has_specials {
-                true => offered(FloatControl::PreserveSpecials),
-                false => FloatWidths::empty(),
-            },
-            preserve_denormals: given.preserve_denormals.unwrap_or_default(),
-            flush_denormals: given.flush_denormals.unwrap_or_default(),
-            round_to_even: given
-                .round_to_even
-                .unwrap_or(default.round_to_even & offered(FloatControl::RoundToEven)),
+            preserve_specials,
+            preserve_denormals: given.preserve_denormals.unwrap_or(preserve_denormals),
+            flush_denormals: given.flush_denormals.unwrap_or(default.flush_denormals),
+            round_to_even: given.round_to_even.unwrap_or(round_to_even),
             lacks,
         })
     }

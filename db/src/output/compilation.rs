@@ -68,7 +68,7 @@ impl Compilation {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Module {
-    /// What `clCreateProgramWithIL` takes.
+    /// What `clCreateProgramWithIL` takes, or for Vulkan `vkCreateShaderModule`.
     #[serde(with = "in_one_piece")]
     pub bytes: Arc<[u8]>,
     /// In source order.
@@ -81,7 +81,10 @@ pub struct Module {
 }
 
 impl Module {
-    pub(crate) fn new(module: spvc_backend::Module, description: Option<Description>) -> Self {
+    pub(crate) fn new(module: spvc_backend::Module, mut description: Option<Description>) -> Self {
+        if let (Some(description), Some(linked)) = (&mut description, module.vulkan) {
+            description.add_vulkan(linked);
+        }
         let kernels = module.kernels.into_iter();
         Self {
             bytes: module.bytes.into(),

@@ -27,7 +27,11 @@ pub(crate) fn describe(program: &dyn Program, module: &spvc_backend::Module) -> 
     let target = program.scope().dialect.target;
     let mut describer =
         Describer { program, target, met: Vec::new(), names: FxHashMap::default(), taken: Names::default() };
-    let kernels = module.kernels.iter().filter_map(|kernel| describer.kernel(&kernel.name)).collect();
+    let kernels = module
+        .kernels
+        .iter()
+        .filter_map(|kernel| describer.kernel(&kernel.name, module.vulkan.is_some()))
+        .collect();
     // Describing a struct meets those that it holds or points to.
     let mut structs = Vec::new();
     while let Some(&(record, records)) = describer.met.get(structs.len()) {
@@ -40,6 +44,7 @@ pub(crate) fn describe(program: &dyn Program, module: &spvc_backend::Module) -> 
         requirements: Requirements::new(&module.requirements),
         kernels,
         structs: structs.into_iter().map(|(_, described)| described).collect(),
+        vulkan: None,
     }
 }
 
@@ -53,12 +58,14 @@ struct Describer<'a, 'db> {
 }
 
 impl<'db> Describer<'_, 'db> {
-    fn kernel(&mut self, name: &str) -> Option<Kernel> {
+    fn kernel(&mut self, name: &str, is_for_vulkan: bool) -> Option<Kernel> {
         let checked = self.program.checked(name)?;
         let Role::Function { parameters, kernel: Some(attributes), .. } = &checked.header.role else {
             return None;
         };
-        let (mut needs, reached) = spvc_backend::reach(name, self.program);
+        // The linker for Vulkan tells what each kernel needs.
+        let (mut needs, reached) =
+            if is_for_vulkan { Default::default() } else { spvc_backend::reach(name, self.program) };
         limit_orders_and_scopes(&mut needs, |feature| self.program.scope().dialect.has(feature));
         let reached = reached.into_iter().filter_map(|name| self.program.checked(name));
         let local_memory = room_for(reached.flat_map(local_variables));
@@ -71,6 +78,7 @@ impl<'db> Describer<'_, 'db> {
             reqd_sub_group_size: attributes.required_sub_group_size,
             local_memory,
             requirements: Requirements::new(&needs),
+            vulkan: None,
         })
     }
 
@@ -90,6 +98,7 @@ impl<'db> Describer<'_, 'db> {
             access: access.map(|access| access.name().into()),
             qualifiers: argument_qualifiers(ty).split_whitespace().map(Into::into).collect(),
             r#struct: self.meet(content, records),
+            vulkan: None,
         }
     }
 

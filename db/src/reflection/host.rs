@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Description, Storage, Struct};
+use super::{Description, Storage, Struct, vulkan};
 
 /// The names of one scope.
 #[derive(Default)]
@@ -157,27 +157,40 @@ fn host_struct<'a>(
     HostStruct { source, name: known[&*source.name].0.clone(), is_packed, members }
 }
 
-/// The text of a constant for each kernel's name and each named argument's index.
+/// The text of a constant for each kernel's name and each named argument's index, and for Vulkan their layout.
 pub(super) fn constants(
     description: &Description,
     mut define: impl FnMut(String, Constant) -> String,
 ) -> String {
-    let mut text =
-        define("build_options".into(), Constant::Text(&description.requirements.build_options.join(" ")));
+    let of_module = match &description.vulkan {
+        Some(layout) => vulkan::module_constants(layout),
+        None => {
+            vec![("build_options".into(), Constant::Text(description.requirements.build_options.join(" ")))]
+        }
+    };
+    let mut text: String = of_module.into_iter().map(|(name, value)| define(name, value)).collect();
     for kernel in &description.kernels {
         text += "\n";
-        text += &define(format!("{}_kernel", kernel.name), Constant::Text(&kernel.name));
-        for (index, argument) in kernel.arguments.iter().enumerate() {
+        text += &define(format!("{}_kernel", kernel.name), Constant::Text(kernel.name.clone()));
+        for (argument, index) in kernel.arguments.iter().zip(0..) {
             let Some(name) = &argument.name else { continue };
-            text += &define(format!("{}_argument_{name}", kernel.name), Constant::Index(index));
+            text += &define(format!("{}_argument_{name}", kernel.name), Constant::Number(index));
         }
+        text.extend(vulkan::kernel_constants(kernel).into_iter().map(|(name, value)| define(name, value)));
     }
     text
 }
 
-pub(super) enum Constant<'a> {
-    Text(&'a str),
-    Index(usize),
+pub(super) enum Constant {
+    Text(String),
+    Number(u64),
+    /// Never empty.
+    Bytes(Vec<u8>),
+}
+
+/// The function that a host gives the module to.
+pub(super) fn loader(description: &Description) -> &'static str {
+    if description.vulkan.is_some() { "vkCreateShaderModule" } else { "clCreateProgramWithIL" }
 }
 
 /// The elements of an array of bytes, as both languages write them.

@@ -8,7 +8,7 @@ use super::{Description, Kernel, Requirements, Storage, Struct, room_for};
 
 /// `None` if a kernel comes from an input that has no description.
 pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Option<Description> {
-    // Only the whole tells what a kernel reaches.
+    // Only the whole tells what a kernel reaches, and for Vulkan where its arguments go.
     let requirements = Requirements::new(&module.requirements);
 
     let (mut names, mut structs, mut kernels) = (Names::default(), Vec::new(), FxHashMap::default());
@@ -32,7 +32,8 @@ pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Opt
             renamed.insert(&original.name, name.clone());
         }
         for original in part.kernels.iter().filter(|kernel| linked.contains(kernel.name.as_str())) {
-            let mut kernel = Kernel { requirements: requirements.clone(), ..original.clone() };
+            let mut kernel = Kernel { requirements: requirements.clone(), vulkan: None, ..original.clone() };
+            kernel.arguments.iter_mut().for_each(|argument| argument.vulkan = None);
             for name in kernel.arguments.iter_mut().filter_map(|argument| argument.r#struct.as_mut()) {
                 *name = renamed[name.as_str()].clone();
             }
@@ -47,5 +48,5 @@ pub(crate) fn join(parts: &[&Description], module: &spvc_backend::Module) -> Opt
     };
     let kernels = module.kernels.iter().map(described).collect::<Option<_>>()?;
     let &&Description { version, address_bits, .. } = parts.first()?;
-    Some(Description { version, address_bits, requirements, kernels, structs })
+    Some(Description { version, address_bits, requirements, kernels, structs, vulkan: None })
 }

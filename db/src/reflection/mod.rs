@@ -6,9 +6,11 @@ mod host;
 mod join;
 pub(crate) mod requirements;
 mod rust;
+mod vulkan;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use spvc_backend::{ArgumentLayout, KernelLayout, ModuleLayout};
 
 pub(crate) use describe::{Program, describe};
 pub(crate) use join::join;
@@ -68,6 +70,7 @@ pub(crate) struct Description {
     pub kernels: Vec<Kernel>,
     /// Each after those that it holds.
     structs: Vec<Struct>,
+    vulkan: Option<ModuleLayout>,
 }
 
 /// A kernel as its host sees it. `docs/reflection.md` says what each field holds.
@@ -82,6 +85,7 @@ pub struct Kernel {
     pub reqd_sub_group_size: Option<u32>,
     pub local_memory: u64,
     pub requirements: Requirements,
+    pub vulkan: Option<KernelLayout>,
 }
 
 /// With the answers of `clGetKernelArgInfo`.
@@ -96,6 +100,7 @@ pub struct Argument {
     pub qualifiers: Vec<String>,
     /// The struct that it is or points to.
     pub r#struct: Option<String>,
+    pub vulkan: Option<ArgumentLayout>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -13,6 +13,9 @@ pub struct Requirements {
     pub spirv_extensions: Vec<String>,
     /// The device needs one extension or feature from each list.
     pub opencl_extensions: Vec<Vec<String>>,
+    /// What a device for Vulkan must have and its host enable, by Vulkan's names.
+    #[serde(default)]
+    pub vulkan_features: Vec<String>,
     /// What the host must give to `clBuildProgram`.
     pub build_options: Vec<String>,
 }
@@ -25,6 +28,7 @@ impl Requirements {
             capabilities: needs.capabilities.keys().map(|capability| format!("{capability:?}")).collect(),
             spirv_extensions: needs.extensions.iter().map(ToString::to_string).collect(),
             opencl_extensions: choices(needs).into_iter().map(|choice| names(choice.features)).collect(),
+            vulkan_features: needs.vulkan_features.keys().map(|feature| feature.name().into()).collect(),
             build_options: needs.build_options.clone(),
         }
     }
@@ -38,7 +42,8 @@ impl Requirements {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Need {
-    /// As `OpCapability` names it or, where no capability stands for it, as OpenCL does.
+    /// As `OpCapability` names it or, where no capability stands for it, as OpenCL does. For Vulkan, its name
+    /// of the feature.
     pub capability: String,
     /// The option that turns it off, and undefines its macros.
     pub option: String,
@@ -58,6 +63,9 @@ struct Choice<'a> {
 
 /// One that follows from another is left out.
 fn choices(needs: &ModuleRequirements) -> Vec<Choice<'_>> {
+    if !needs.vulkan_features.is_empty() {
+        return Vec::new();
+    }
     let capabilities = needs.capabilities.iter().filter_map(|(&capability, cause)| {
         let features = Feature::behind(capability);
         let choice = || Choice { name: format!("{capability:?}"), features, cause: cause.as_ref() };
@@ -79,12 +87,22 @@ fn choices(needs: &ModuleRequirements) -> Vec<Choice<'_>> {
 }
 
 pub(crate) fn optional(needs: &ModuleRequirements) -> Vec<Need> {
-    let needs = choices(needs).into_iter().map(|Choice { name, features, cause }| {
+    let need = |capability, option, cause: Option<&spvc_backend::Cause>| Need {
+        capability,
+        option,
+        cause: cause.map(|cause| (cause.definition.clone(), cause.at.0)),
+    };
+    let of_opencl = choices(needs).into_iter().map(|Choice { name, features, cause }| {
         let switches: Vec<_> = features.iter().map(|feature| feature.name()).collect();
-        let cause = cause.map(|cause| (cause.definition.clone(), cause.at.0));
-        Need { capability: name, option: format!("-cl-ext=-{}", switches.join(",-")), cause }
+        need(name, format!("-cl-ext=-{}", switches.join(",-")), cause)
     });
-    needs.collect()
+    // A source has no macro by which to do without the others.
+    let with_macros =
+        needs.vulkan_features.iter().filter(|&(&feature, _)| !Feature::resting_on(feature).is_empty());
+    let of_vulkan = with_macros.map(|(feature, cause)| {
+        need(feature.name().into(), format!("--vulkan-features=-{}", feature.name()), cause.as_ref())
+    });
+    of_opencl.chain(of_vulkan).collect()
 }
 
 /// An order or a scope that is known only at run time counts as any. This drops those that the source could not name.

@@ -1,7 +1,7 @@
 //! Switching features off: sets of them, how they depend on each other, and what each stands for in SPIR-V.
 
 use spirv::Capability;
-use spvc_backend::{DeviceFeature, FloatAtomic};
+use spvc_backend::{DeviceFeature, FloatAtomic, VulkanFeature};
 
 use super::Feature::{self, *};
 
@@ -122,6 +122,31 @@ impl Feature {
             | Capability::AtomicFloat16MinMaxEXT
             | Capability::AtomicFloat32MinMaxEXT
             | Capability::AtomicFloat64MinMaxEXT => &[FloatAtomics],
+            _ => &[],
+        }
+    }
+
+    /// The features that go if a device for Vulkan lacks one of its own.
+    pub fn resting_on(feature: VulkanFeature) -> &'static [Feature] {
+        match feature {
+            VulkanFeature::Float16 => &[Fp16],
+            VulkanFeature::Float64 => &[Fp64, CoreFp64],
+            VulkanFeature::BufferInt64Atomics => {
+                &[Int64BaseAtomics, Int64ExtendedAtomics, GlobalDoubleAtomicAdd, GlobalDoubleAtomicMinMax]
+            }
+            VulkanFeature::SharedInt64Atomics => &[LocalDoubleAtomicAdd, LocalDoubleAtomicMinMax],
+            VulkanFeature::SubGroupClock => &[SubGroupClock],
+            VulkanFeature::DeviceClock => &[DeviceClock, WorkGroupClock],
+            VulkanFeature::SubGroupExtendedTypes => {
+                &[SubGroupExtendedTypes, IntelChars, IntelShorts, IntelLongs]
+            }
+            VulkanFeature::SubGroupBasics => &[SubGroups, CoreSubGroups, IntelSubGroups],
+            VulkanFeature::SubGroupVote => &[SubGroupVote],
+            VulkanFeature::SubGroupArithmetic => &[SubGroupArithmetic],
+            VulkanFeature::SubGroupBallot => &[SubGroupBallot],
+            VulkanFeature::SubGroupShuffle => &[SubGroupShuffle, SubGroupRotate, IntelSubGroups],
+            VulkanFeature::RelativeShuffle => &[SubGroupRelativeShuffle],
+            VulkanFeature::SubGroupClusters => &[SubGroupClusteredReduce],
             _ => &[],
         }
     }

@@ -78,7 +78,7 @@ pub(super) fn write<'a>(
     let bound = writer.declarations.last_id + 1;
     let header = Header { version: required.version, generator: Header::UNREGISTERED, bound };
     let bytes = header.module(&writer.out.in_order());
-    Ok(Module { bytes, kernels: kernels.collect(), requirements: required })
+    Ok(Module { bytes, kernels: kernels.collect(), requirements: required, vulkan: None })
 }
 
 impl<'a> Writer<'a> {

@@ -32,6 +32,7 @@ pub(super) fn write(pool: &Pool, reached: &Reached, kind: ModuleKind) -> Result<
         .and_then(|()| check_limits(&binary))
         .map_err(|message| ObjectError { message: message.into(), symbol: None, places: Vec::new() })?;
     Ok(Module {
+        vulkan: None,
         bytes: binary.to_bytes(),
         kernels: writer.kernels(),
         requirements: ModuleRequirements::declared_by(&binary),

@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 
 use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
-use super::Linker;
+use super::layout::VulkanDescription;
+use super::{Linker, requirements_of};
 use crate::analysis::postorder;
-use crate::ir::{Kernel, Position};
-use crate::link::{LinkError, LinkedKernel};
+use crate::ir::Kernel;
+use crate::link::{LinkError, LinkProblem, LinkedKernel, ModuleRequirements};
 use crate::spirv::limits;
 use crate::target::opencl::ContentHash;
 use crate::target::vulkan::entry::EntryPoint;
+use crate::target::vulkan::features::Need;
 use crate::target::vulkan::interface::{CommonConstants, Interface};
-use crate::target::vulkan::plan::{Instance, NodeId};
+use crate::target::vulkan::plan::Instance;
 use crate::target::vulkan::reference::{Launch, Reference};
 use crate::target::vulkan::{FloatControl, FloatWidths};
 
@@ -22,6 +24,9 @@ pub(super) struct Written {
     pub number: usize,
     pub interface: Interface,
     pub prints: bool,
+    /// These two are known once it is declared.
+    pub requirements: ModuleRequirements,
+    pub local_memory: u64,
 }
 
 impl<'a> Linker<'a> {
@@ -33,7 +38,7 @@ impl<'a> Linker<'a> {
     pub(super) fn write_kernels(
         &mut self,
         entry_points: Vec<Instance>,
-    ) -> Result<Vec<LinkedKernel>, Vec<LinkError>> {
+    ) -> Result<(Vec<LinkedKernel>, VulkanDescription), Vec<LinkError>> {
         let sizes: Option<Vec<[u32; 3]>> =
             entry_points.iter().map(|entry| self.attributes(entry).work_group_size).collect();
         let items = |size: &[u32; 3]| size.iter().fold(1u32, |items, &extent| items.saturating_mul(extent));
@@ -48,18 +53,20 @@ impl<'a> Linker<'a> {
 
         let (mut written, mut kernels) = (Vec::new(), Vec::new());
         for (entry, launch) in entry_points.into_iter().zip(&launches) {
-            if let Some(kernel) = self.write_entry_point(entry, launch, &common, group_size) {
-                kernels.push(self.declare_entry_point(&kernel, group_size.is_some()));
+            if let Some(mut kernel) = self.write_entry_point(entry, launch, &common, group_size) {
+                kernels.push(self.declare_entry_point(&mut kernel, group_size.is_some()));
                 written.push(kernel);
             }
         }
         self.check()?;
-        self.reflect(&written, &common);
+        let description = self.describe(&written, &common);
+        self.check()?;
+        self.reflect(&written, &description);
         if let Some(last) = written.last() {
             let node = self.instances[last.number].instance.node;
             self.is_too_large((node, self.plan.node(node).prepared.ir.at));
         }
-        self.check().map(|()| kernels)
+        self.check().map(|()| (kernels, description))
     }
 
     /// The kernel's instance, and the one for a driver that fuses if the entry point must choose.
@@ -128,10 +135,17 @@ impl<'a> Linker<'a> {
         let number = self.number(entry, None);
         self.written += 1;
         self.write(number, &code);
-        Some(Written { number, interface, prints: launch.contains(&Launch::PrintfBuffer) })
+        let prints = launch.contains(&Launch::PrintfBuffer);
+        Some(Written {
+            number,
+            interface,
+            prints,
+            requirements: ModuleRequirements::default(),
+            local_memory: 0,
+        })
     }
 
-    fn declare_entry_point(&mut self, kernel: &Written, is_size_specialized: bool) -> LinkedKernel {
+    fn declare_entry_point(&mut self, kernel: &mut Written, is_size_specialized: bool) -> LinkedKernel {
         let (id, entry) = (self.instances[kernel.number].id, self.instances[kernel.number].instance.clone());
         let definition = &self.plan.node(entry.node).prepared.ir;
         let (name, place, size) =
@@ -143,6 +157,9 @@ impl<'a> Linker<'a> {
         let widths: FloatWidths = reached.iter().map(|placed| placed.float_widths).collect();
         let hashes: Vec<u128> = reached.iter().flat_map(|placed| placed.hashes.iter().copied()).collect();
         let hash = ContentHash::of(&(hashes, &kernel.interface, size, self.settings));
+        let needs: Vec<Need> = reached.iter().flat_map(|placed| placed.needs.iter().copied()).collect();
+        let local_bytes = variables.iter().filter_map(|variable| self.variables.local_bytes.get(variable));
+        kernel.local_memory = local_bytes.sum();
 
         let sections = &mut self.globals.sections;
         let start = sections.entry_points.0.len();
@@ -160,14 +177,26 @@ impl<'a> Linker<'a> {
         if sections.entry_points.0.len() - start > limits::INSTRUCTION_WORDS {
             self.refuse(place, "this kernel uses more variables than a SPIR-V entry point can list");
         }
-        self.declare_float_controls(id, widths, place);
+        if let Some(limit) =
+            self.settings.local_memory_bytes.filter(|&limit| kernel.local_memory > limit.into())
+        {
+            let bytes = kernel.local_memory;
+            let message =
+                format!("this kernel needs {bytes} bytes of local memory, and the device has {limit}");
+            self.report(place, LinkProblem::UnmetRequirement(message));
+        }
+        let controls = self.declare_float_controls(id, widths);
+        controls.iter().for_each(|&need| self.require(need, place));
+        kernel.requirements = requirements_of(needs.into_iter().chain(controls));
         LinkedKernel { name: name.into(), hash, local_variables: Vec::new() }
     }
 
-    fn declare_float_controls(&mut self, entry_point: u32, widths: FloatWidths, place: (NodeId, Position)) {
+    /// Gives what they need.
+    fn declare_float_controls(&mut self, entry_point: u32, widths: FloatWidths) -> Vec<Need> {
         use {Capability as Needs, ExecutionMode::*, FloatControl::*};
         let settings = self.settings;
         let flushed = settings.flush_denormals - settings.preserve_denormals;
+        let mut needs = Vec::new();
         for (control, wanted, mode, capability) in [
             (
                 PreserveSpecials,
@@ -184,10 +213,10 @@ impl<'a> Linker<'a> {
                     .sections
                     .execution_modes
                     .add(Op::ExecutionMode, [entry_point, mode as u32, width.bits()]);
-                self.require(capability, place);
-                self.require(control.feature(width), place);
+                needs.extend([Need::from(capability), control.feature(width).into()]);
             }
         }
+        needs
     }
 
     /// The set of the arguments' descriptors. Literal samplers come before them.

@@ -8,6 +8,7 @@ use crate::link::LinkProblem;
 use crate::link::fragments::insert_lines;
 use crate::target::vulkan::FloatWidths;
 use crate::target::vulkan::encode::{Code, Declaration};
+use crate::target::vulkan::features::Need;
 use crate::target::vulkan::plan::{Instance, NodeId};
 use crate::target::vulkan::reference::{Launch, Reference};
 
@@ -24,6 +25,7 @@ pub(super) struct Placed {
     pub variables: Vec<u32>,
     pub launch: BTreeSet<Launch>,
     pub float_widths: FloatWidths,
+    pub needs: Vec<Need>,
     /// Of its code and of all else that decides what it does.
     pub hashes: Vec<u128>,
 }
@@ -41,6 +43,7 @@ impl Linker<'_> {
                 variables: Vec::new(),
                 launch: BTreeSet::new(),
                 float_widths: FloatWidths::empty(),
+                needs: Vec::new(),
                 hashes: Vec::new(),
             });
             self.instances.len() - 1
@@ -72,6 +75,7 @@ impl Linker<'_> {
         code.capabilities
             .iter()
             .for_each(|&(capability, at)| self.require(capability, self.place(number, at)));
+        self.instances[number].needs = code.capabilities.iter().map(|&(need, _)| need).collect();
         self.instances[number].float_widths = code.float_widths;
         self.instances[number].hashes.push(code.hash);
 

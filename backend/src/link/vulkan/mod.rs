@@ -2,15 +2,17 @@
 //! each instance's code with the ids of that instance's regions, descriptors and callees.
 
 mod data;
+mod describe;
 mod entry_points;
 mod globals;
 mod instances;
+pub(super) mod layout;
 mod reflection;
 mod variables;
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AddressingModel, Capability, MemoryModel, Op};
 
 use self::data::Data;
@@ -54,6 +56,7 @@ struct Linker<'a> {
     instance_numbers: FxHashMap<Instance, usize>,
     /// How many of the instances have their code in the module.
     written: usize,
+    needs: FxHashSet<Need>,
     required: ModuleRequirements,
     errors: Vec<LinkError>,
 }
@@ -74,20 +77,53 @@ pub fn link_for_vulkan(
         instances: Vec::new(),
         instance_numbers: FxHashMap::default(),
         written: 0,
-        required: ModuleRequirements { version: VERSION, ..ModuleRequirements::default() },
+        needs: FxHashSet::default(),
+        required: requirements_of([]),
         errors: Vec::new(),
     };
     let entry_points: Vec<Instance> =
         kernels.iter().filter_map(|kernel| linker.plan.entry_point(kernel)).collect();
+    let objection = definitions.objection_to(Requirement::Version(VERSION));
+    if let (Some(objection), Some(first)) = (objection, entry_points.first()) {
+        let place = (first.node, linker.plan.node(first.node).prepared.ir.at);
+        linker.report(place, LinkProblem::UnmetRequirement(objection));
+    }
     linker.check()?;
-    let kernels = linker.write_kernels(entry_points)?;
+    let (kernels, description) = linker.write_kernels(entry_points)?;
     linker.preamble();
     let header =
         Header { version: VERSION, generator: Header::UNREGISTERED, bound: linker.globals.last_id + 1 };
     let Globals { mut sections, reflection, .. } = linker.globals;
     // Reflection names functions, and so comes after them.
     sections.functions.append(&reflection);
-    Ok(Module { bytes: header.module(&sections.in_order()), kernels, requirements: linker.required })
+    Ok(Module {
+        bytes: header.module(&sections.in_order()),
+        kernels,
+        requirements: linker.required,
+        vulkan: Some(description),
+    })
+}
+
+/// With those of every module.
+fn requirements_of(needs: impl IntoIterator<Item = Need>) -> ModuleRequirements {
+    let mut required = ModuleRequirements { version: VERSION, ..ModuleRequirements::default() };
+    required.extensions.insert("SPV_KHR_non_semantic_info".into());
+    for need in Feature::OF_EVERY_MODULE.map(Need::from).into_iter().chain(needs) {
+        add_need(&mut required, need, None);
+    }
+    required
+}
+
+fn add_need(required: &mut ModuleRequirements, need: Need, cause: Option<Cause>) {
+    if let Some(feature) = need.feature() {
+        required.vulkan_features.insert(feature, cause.clone());
+    }
+    if let Need::Capability(capability) = need {
+        required.capabilities.insert(capability, cause);
+        if capability == Capability::ShaderClockKHR {
+            required.extensions.insert("SPV_KHR_shader_clock".into());
+        }
+    }
 }
 
 impl Linker<'_> {
@@ -118,29 +154,25 @@ impl Linker<'_> {
         self.report(place, LinkProblem::Inexpressible(message.into()));
     }
 
-    fn require(&mut self, need: impl Into<Need>, place: (NodeId, Position)) {
-        match need.into() {
-            Need::Capability(capability) if self.required.capabilities.contains_key(&capability) => {}
-            Need::Capability(capability) => {
-                if let Some(objection) = self.definitions.objection_to(Requirement::Capability(capability)) {
-                    return self.report(place, LinkProblem::UnmetRequirement(objection));
-                }
-                let cause = Cause { definition: self.plan.node(place.0).owner.into(), at: place.1 };
-                self.required.capabilities.insert(capability, Some(cause));
-                if let Some(feature) = Feature::behind(capability) {
-                    self.require(feature, place);
-                }
-            }
-            Need::Feature(feature) => {
-                // Only its first use is reported, since a program may have thousands.
-                let is_new = self.required.vulkan_features.insert(feature);
-                if is_new && self.settings.lacks.contains(&feature) {
-                    let objection =
-                        format!("this needs Vulkan's `{}`, which the device lacks", feature.name());
-                    self.report(place, LinkProblem::UnmetRequirement(objection));
-                }
-            }
+    /// Only the first use of what the device lacks is reported, since a program may have thousands.
+    fn require(&mut self, need: Need, place: (NodeId, Position)) {
+        if !self.needs.insert(need) {
+            return;
         }
+        let objection = match need {
+            Need::Capability(capability) => {
+                self.definitions.objection_to(Requirement::Capability(capability))
+            }
+            Need::Feature(_) => None,
+        };
+        let lack = need.feature().filter(|feature| self.settings.lacks.contains(feature));
+        let lack =
+            lack.map(|feature| format!("this needs Vulkan's `{}`, which the device lacks", feature.name()));
+        if let Some(objection) = objection.or(lack) {
+            self.report(place, LinkProblem::UnmetRequirement(objection));
+        }
+        let cause = Cause { definition: self.plan.node(place.0).owner.into(), at: place.1 };
+        add_need(&mut self.required, need, Some(cause));
     }
 
     /// Whether the module has grown past what SPIR-V allows, which is then an error at a place.
@@ -157,12 +189,7 @@ impl Linker<'_> {
     }
 
     fn preamble(&mut self) {
-        let (required, sections) = (&mut self.required, &mut self.globals.sections);
-        required.vulkan_features.extend(Feature::OF_EVERY_MODULE);
-        required.extensions.insert("SPV_KHR_non_semantic_info".into());
-        if required.capabilities.contains_key(&Capability::ShaderClockKHR) {
-            required.extensions.insert("SPV_KHR_shader_clock".into());
-        }
+        let (required, sections) = (&self.required, &mut self.globals.sections);
         let capabilities: BTreeSet<Capability> =
             OF_EVERY_MODULE.into_iter().chain(required.capabilities.keys().copied()).collect();
         capabilities

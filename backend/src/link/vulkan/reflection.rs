@@ -1,17 +1,18 @@
-//! Tells the host all that it must do, in the instructions of `NonSemantic.ClspvReflection`.
+//! Puts the [layout](super::layout) into the module, as the instructions of `NonSemantic.ClspvReflection`.
 
 use std::fmt::Write;
 
-use spirv::{AccessQualifier, Dim, NonsemanticClspvreflectionOp as Fact, Op};
+use spirv::{NonsemanticClspvreflectionOp as Fact, Op};
 
 use super::Linker;
 use super::data::BYTES_PER_STRING;
 use super::entry_points::Written;
-use super::variables::{DIMENSIONS_CONSTANT, GROUP_SIZE_CONSTANTS};
+use super::layout::{
+    ArgumentKind, ArgumentLayout, KernelDescription, ModuleLayout, PushConstant, PushConstantKind,
+    VulkanDescription,
+};
 use crate::ir::{AddressSpace, Definition, Kernel, Type};
 use crate::spirv::limits;
-use crate::target::vulkan::interface::{Argument, CommonConstants, Interface};
-use crate::target::vulkan::reference::Launch;
 
 const INSTRUCTION_SET: &str = "NonSemantic.ClspvReflection.5";
 
@@ -39,71 +40,67 @@ impl Linker<'_> {
         id
     }
 
-    pub(super) fn reflect(&mut self, kernels: &[Written], common: &CommonConstants) {
-        let set = self.place_descriptors();
-        kernels.iter().for_each(|kernel| self.reflect_kernel(kernel, set));
-        if self.variables.group_size.is_some() {
-            self.state(Fact::SpecConstantWorkgroupSize, GROUP_SIZE_CONSTANTS.map(Number));
+    pub(super) fn reflect(
+        &mut self,
+        written: &[Written],
+        VulkanDescription { layout, kernels }: &VulkanDescription,
+    ) {
+        written.iter().zip(kernels).for_each(|(written, kernel)| self.reflect_kernel(written.number, kernel));
+        if let Some(constants) = layout.work_group_size_constants {
+            self.state(Fact::SpecConstantWorkgroupSize, constants.map(Number));
         }
-        if self.variables.has_dimensions {
-            self.state(Fact::SpecConstantWorkDim, [Number(DIMENSIONS_CONSTANT)]);
+        if let Some(constant) = layout.work_dim_constant {
+            self.state(Fact::SpecConstantWorkDim, [Number(constant)]);
         }
-        for (mask, binding) in std::mem::take(&mut self.variables.literal_samplers).into_iter().zip(0..) {
-            self.state(Fact::LiteralSampler, [0, binding, mask].map(Number));
+        for sampler in &layout.literal_samplers {
+            self.state(Fact::LiteralSampler, [sampler.set, sampler.binding, sampler.mask].map(Number));
         }
-        for (&launch, &offset) in &common.offsets {
-            let fact = launch.reflection().expect("it is a push constant");
-            let place = [offset, 4 * launch.words()].map(Number);
-            match launch {
-                Launch::Data => self.reflect_data(place),
-                Launch::PrintfBuffer => {
-                    _ = self.state(fact, place.into_iter().chain([Number(self.settings.printf_buffer_bytes)]))
+        layout.push_constants.iter().for_each(|pushed| self.reflect_push_constant(pushed, layout));
+        for string in &layout.printf_strings {
+            let sizes = string.argument_sizes.iter().copied().map(Number);
+            self.state(Fact::PrintfInfo, [Number(string.id), Text(&string.text)].into_iter().chain(sizes));
+        }
+    }
+
+    fn reflect_push_constant(
+        &mut self,
+        &PushConstant { kind, offset, size }: &PushConstant,
+        layout: &ModuleLayout,
+    ) {
+        let place = [offset, size].map(Number);
+        let (fact, last) = match kind {
+            PushConstantKind::ConstantData => {
+                // Data that is too long for one string is in several instructions, which all name one push constant.
+                let digits = layout.constant_data.as_deref().unwrap_or_default();
+                for start in (0..digits.len()).step_by(2 * BYTES_PER_STRING) {
+                    let part = &digits[start..digits.len().min(start + 2 * BYTES_PER_STRING)];
+                    self.state(Fact::ConstantDataPointerPushConstant, place.into_iter().chain([Text(part)]));
                 }
-                _ => _ = self.state(fact, place),
+                return;
             }
-        }
-        for ((text, sizes), number) in std::mem::take(&mut self.data.formats) {
-            self.state(
-                Fact::PrintfInfo,
-                [Number(number), Text(&text)].into_iter().chain(sizes.into_iter().map(Number)),
-            );
-        }
-        for (number, text) in self.strings_by_offset() {
-            self.state(Fact::PrintfInfo, [Number(number), Text(&text)]);
-        }
+            PushConstantKind::PrintfBuffer => {
+                (Fact::PrintfBufferPointerPushConstant, layout.printf_buffer_size)
+            }
+            PushConstantKind::RegionOffset => (Fact::PushConstantRegionOffset, None),
+            PushConstantKind::RegionGroupOffset => (Fact::PushConstantRegionGroupOffset, None),
+            PushConstantKind::GlobalOffset => (Fact::PushConstantGlobalOffset, None),
+            PushConstantKind::GlobalSize => (Fact::PushConstantGlobalSize, None),
+            PushConstantKind::EnqueuedLocalSize => (Fact::PushConstantEnqueuedLocalSize, None),
+            PushConstantKind::NumWorkgroups => (Fact::PushConstantNumWorkgroups, None),
+        };
+        self.state(fact, place.into_iter().chain(last.map(Number)));
     }
 
-    /// Data that is too long for one string is in several instructions, which all name one push constant.
-    fn reflect_data(&mut self, place: [Detail; 2]) {
-        if let Some(place) = self.data.overflow.filter(|_| !self.settings.splits_data) {
-            let message = format!(
-                "this host takes at most {BYTES_PER_STRING} bytes of tables and program-scope variables"
-            );
-            return self.refuse(place, message);
-        }
-        // No host can make an empty buffer.
-        let mut bytes = self.data.bytes.clone();
-        bytes.resize(bytes.len().next_multiple_of(4).max(4), 0);
-        for part in bytes.chunks(BYTES_PER_STRING) {
-            const DIGITS: &[u8; 16] = b"0123456789abcdef";
-            let digits = part
-                .iter()
-                .flat_map(|&byte| [byte >> 4, byte & 15])
-                .map(|digit| char::from(DIGITS[usize::from(digit)]));
-            self.state(
-                Fact::ConstantDataPointerPushConstant,
-                place.into_iter().chain([Text(&digits.collect::<String>())]),
-            );
-        }
-    }
-
-    fn reflect_kernel(&mut self, written: &Written, set: u32) {
+    /// `number` is that of the entry point's instance.
+    fn reflect_kernel(
+        &mut self,
+        number: usize,
+        KernelDescription { layout, arguments, .. }: &KernelDescription,
+    ) {
         const MAY_USE_PRINTF: u32 = 1;
-        let Interface { arguments, uniforms, .. } = &written.interface;
-        let (function, entry) =
-            (self.instances[written.number].id, self.instances[written.number].instance.clone());
+        let (function, entry) = (self.instances[number].id, self.instances[number].instance.clone());
         let (definition, attributes) = (&self.plan.node(entry.node).prepared.ir, self.attributes(&entry));
-        let flags = if written.prints { MAY_USE_PRINTF } else { 0 };
+        let flags = if layout.may_use_printf { MAY_USE_PRINTF } else { 0 };
         let spelled = spell(attributes);
         let details = [
             Id(function),
@@ -116,55 +113,38 @@ impl Linker<'_> {
         if let Some(size) = attributes.work_group_size {
             self.state(Fact::PropertyRequiredWorkgroupSize, [kernel].into_iter().chain(size.map(Number)));
         }
-        for (&argument, ordinal) in arguments.iter().zip(0..) {
-            let pushed = |offset| [kernel, Number(ordinal), Number(offset), Number(4)];
-            let (fact, numbers) = match (argument, uniforms) {
-                (Argument::Value { offset, size, is_pointer }, None) => (
-                    if is_pointer {
-                        Fact::ArgumentPointerPushConstant
-                    } else {
-                        Fact::ArgumentPodPushConstant
-                    },
-                    vec![offset, size],
-                ),
-                (Argument::Value { offset, size, is_pointer }, Some(uniforms)) => {
-                    let fact =
-                        if is_pointer { Fact::ArgumentPointerUniform } else { Fact::ArgumentPodUniform };
-                    (fact, vec![set, uniforms.binding, offset, size])
-                }
-                (Argument::Local { element_size }, _) => (
-                    Fact::ArgumentWorkgroup,
-                    vec![self.local_argument(entry.node, ordinal).number, element_size],
-                ),
-                (Argument::Image { binding, image, description }, _) => {
-                    if let Some(offset) = description {
-                        self.state(Fact::ImageArgumentInfoChannelOrderPushConstant, pushed(offset));
-                        self.state(Fact::ImageArgumentInfoChannelDataTypePushConstant, pushed(offset + 4));
-                    }
-                    let fact = match (image.dimensions, image.access) {
-                        (Dim::DimBuffer, AccessQualifier::ReadOnly) => Fact::ArgumentUniformTexelBuffer,
-                        (Dim::DimBuffer, _) => Fact::ArgumentStorageTexelBuffer,
-                        (_, AccessQualifier::ReadOnly) => Fact::ArgumentSampledImage,
-                        _ => Fact::ArgumentStorageImage,
-                    };
-                    (fact, vec![set, binding])
-                }
-                (Argument::Sampler { binding, mask }, _) => {
-                    if let Some(offset) = mask {
-                        self.state(Fact::NormalizedSamplerMaskPushConstant, pushed(offset));
-                    }
-                    (Fact::ArgumentSampler, vec![set, binding])
-                }
-            };
+        for (argument, ordinal) in arguments.iter().zip(0..) {
             let information = Id(self.argument_information(definition, attributes, ordinal as usize));
-            self.state(
-                fact,
-                [kernel, Number(ordinal)]
-                    .into_iter()
-                    .chain(numbers.into_iter().map(Number))
-                    .chain([information]),
-            );
+            self.reflect_argument([kernel, Number(ordinal)], argument, information);
         }
+    }
+
+    fn reflect_argument(&mut self, which: [Detail; 2], argument: &ArgumentLayout, information: Detail) {
+        for (fact, offset) in [
+            (Fact::ImageArgumentInfoChannelOrderPushConstant, argument.channel_order_offset),
+            (Fact::ImageArgumentInfoChannelDataTypePushConstant, argument.channel_data_type_offset),
+            (Fact::NormalizedSamplerMaskPushConstant, argument.sampler_mask_offset),
+        ] {
+            if let Some(offset) = offset {
+                self.state(fact, which.into_iter().chain([Number(offset), Number(4)]));
+            }
+        }
+        let fact = match argument.kind {
+            ArgumentKind::PodPushConstant => Fact::ArgumentPodPushConstant,
+            ArgumentKind::PointerPushConstant => Fact::ArgumentPointerPushConstant,
+            ArgumentKind::PodUniform => Fact::ArgumentPodUniform,
+            ArgumentKind::PointerUniform => Fact::ArgumentPointerUniform,
+            ArgumentKind::Workgroup => Fact::ArgumentWorkgroup,
+            ArgumentKind::SampledImage => Fact::ArgumentSampledImage,
+            ArgumentKind::StorageImage => Fact::ArgumentStorageImage,
+            ArgumentKind::UniformTexelBuffer => Fact::ArgumentUniformTexelBuffer,
+            ArgumentKind::StorageTexelBuffer => Fact::ArgumentStorageTexelBuffer,
+            ArgumentKind::Sampler => Fact::ArgumentSampler,
+        };
+        // Each instruction has those of these that apply to it, in this order.
+        let &ArgumentLayout { set, binding, offset, size, spec_constant, element_size, .. } = argument;
+        let numbers = [set, binding, offset, size, spec_constant, element_size].into_iter().flatten();
+        self.state(fact, which.into_iter().chain(numbers.map(Number)).chain([information]));
     }
 
     /// The answers of `clGetKernelArgInfo`, in the numbers of OpenCL's API.

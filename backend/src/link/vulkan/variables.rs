@@ -21,6 +21,8 @@ pub(super) struct Variables {
     /// What is the same for all instances, with its type.
     common: FxHashMap<(Reference, u32), u32>,
     regions: FxHashMap<RegionId, u32>,
+    /// The size of each variable in local memory, without what depends on the launch.
+    pub local_bytes: FxHashMap<u32, u64>,
     descriptors: FxHashMap<(Handle, u32), u32>,
     /// The arguments' descriptors, with their bindings. Their set is known once all literal samplers are.
     pub unplaced: Vec<(u32, u32)>,
@@ -117,7 +119,11 @@ impl Linker<'_> {
                 };
                 let word = globals.integer_type(32);
                 let array = globals.ty(Op::TypeArray, &[word, items]);
-                globals.variable(array, StorageClass::Workgroup)
+                let id = globals.variable(array, StorageClass::Workgroup);
+                if self.variables.group_size.is_none() {
+                    self.variables.local_bytes.insert(id, 4 * u64::from(self.variables.largest_group));
+                }
+                id
             }
             _ => unreachable!("{reference:?} depends on the instance"),
         };
@@ -168,6 +174,9 @@ impl Linker<'_> {
             .sections
             .names
             .name(variable, &format!("{}.{kind}", self.plan.node(owner).prepared.name()));
+        if space == Space::Local {
+            self.variables.local_bytes.insert(variable, bytes);
+        }
         self.variables.regions.insert(id, variable);
         variable
     }

@@ -18,7 +18,7 @@ macro_rules! features {
             }
 
             /// `None` if every device takes the capability, or if it depends on how that is used.
-            pub(crate) fn behind(capability: Capability) -> Option<Self> {
+            fn behind(capability: Capability) -> Option<Self> {
                 match capability { $($(Capability::$capability => Some(Self::$feature),)?)* _ => None }
             }
         }
@@ -96,9 +96,17 @@ impl FloatControl {
 /// What code asks of its module and its device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Need {
-    /// With the feature that is [behind](Feature::behind) it.
     Capability(Capability),
     Feature(Feature),
+}
+
+impl Need {
+    pub fn feature(self) -> Option<Feature> {
+        match self {
+            Self::Capability(capability) => Feature::behind(capability),
+            Self::Feature(feature) => Some(feature),
+        }
+    }
 }
 
 impl From<Capability> for Need {

@@ -21,7 +21,7 @@ pub(crate) struct CommonConstants {
 impl CommonConstants {
     pub fn new(needed: &BTreeSet<Launch>) -> Self {
         let mut common = Self::default();
-        for &launch in needed.iter().filter(|launch| launch.reflection().is_some()) {
+        for &launch in needed.iter().filter(|launch| launch.is_pushed()) {
             common.offsets.insert(launch, common.end);
             common.end += 4 * launch.words();
         }

@@ -1,7 +1,7 @@
 //! What a function's code needs from its module. The linker gives each an id, which may differ from instance to
 //! instance.
 
-use spirv::{BuiltIn, NonsemanticClspvreflectionOp as Reflection};
+use spirv::BuiltIn;
 
 use super::data::DatumName;
 use super::flow::Class;
@@ -73,18 +73,8 @@ impl Launch {
         if matches!(self, Launch::Data | Launch::PrintfBuffer) { 2 } else { 3 }
     }
 
-    /// The instruction that tells the host where to put it.
-    pub fn reflection(self) -> Option<Reflection> {
-        Some(match self {
-            Launch::Data => Reflection::ConstantDataPointerPushConstant,
-            Launch::PrintfBuffer => Reflection::PrintfBufferPointerPushConstant,
-            Launch::RegionOffset => Reflection::PushConstantRegionOffset,
-            Launch::RegionGroupOffset => Reflection::PushConstantRegionGroupOffset,
-            Launch::GlobalOffset => Reflection::PushConstantGlobalOffset,
-            Launch::GlobalSize => Reflection::PushConstantGlobalSize,
-            Launch::EnqueuedLocalSize => Reflection::PushConstantEnqueuedLocalSize,
-            Launch::GroupCount => Reflection::PushConstantNumWorkgroups,
-            Launch::LocalSize => return None,
-        })
+    /// Whether the host gives it, as a push constant.
+    pub fn is_pushed(self) -> bool {
+        self != Launch::LocalSize
     }
 }

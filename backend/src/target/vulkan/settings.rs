@@ -10,6 +10,8 @@ use super::Feature;
 pub struct Settings {
     /// The bytes of push constants that a kernel may use. Arguments that pass it go to a uniform buffer.
     pub push_constant_bytes: u32,
+    /// The local memory that a kernel may use, if that is known.
+    pub local_memory_bytes: Option<u32>,
     pub printf_buffer_bytes: u32,
     /// Whether the host joins the parts of constant data that is too long for one instruction.
     pub splits_data: bool,
@@ -33,6 +35,7 @@ impl Default for Settings {
         Self {
             // The least that a device may have.
             push_constant_bytes: 128,
+            local_memory_bytes: None,
             printf_buffer_bytes: 1 << 20,
             splits_data: true,
             relaxed_math: false,

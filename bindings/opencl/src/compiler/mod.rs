@@ -54,6 +54,9 @@ pub fn follow(recipe: &Arc<Recipe>, kind: Kind, dialect: &Dialect) -> Result<Com
         Recipe::Source(source) => {
             let Words { ours, drivers } = Words::of(&source.options);
             let options = options_of(ours, dialect).map_err(Refusal::of_options)?;
+            if options.is_for_vulkan() {
+                return Err(Refusal::of_options("an OpenCL driver cannot load what `-target vulkan` makes"));
+            }
             let compilation = split_if_safe(kind, |output| compile(source, options.clone(), output));
             let files = files_of(source, &compilation);
             let artifact = Artifact {

@@ -124,6 +124,28 @@ fn a_code_action_shows_the_spirv_of_the_function() {
 }
 
 #[test]
+fn for_vulkan_the_spirv_and_the_errors_are_that_targets() {
+    let project = project();
+    project.write("spvc.toml", "target = \"vulkan\"\noptions = [\"--vulkan-features=-shaderInt16\"]");
+    let mut client = opened(&project, json!({ "window": { "showDocument": { "support": true } } }));
+    let source = "int used(int *p) { return *p * 7; }\nint unused(void) { return 1; }\n\
+        kernel void run(global int *out) { int a[2] = {1, 2}; *out = used(a + *out); }\n";
+    assert!(client.replace("main.cl", source).is_empty());
+    let [used, unused] = [0, 1]
+        .map(|line| json!({ "command": "spvc.showSpirv", "arguments": [client.at("main.cl", line, 5)] }));
+    let assembly = client.result("workspace/executeCommand", used);
+    let assembly = assembly.as_str().unwrap();
+    assert!(assembly.contains("OpCapability Shader") && assembly.contains("OpIMul"), "{assembly}");
+    assert_eq!(assembly.matches("OpFunctionEnd").count(), 1, "{assembly}");
+    let request = client.ask("workspace/executeCommand", unused);
+    let refusal = client.reply(request).to_string();
+    assert!(refusal.contains("until a kernel calls it"), "{refusal}");
+
+    let diagnostics = client.replace("main.cl", "kernel void run(global short *out) {\n    *out /= 3;\n}");
+    assert!(diagnostics[0]["message"].as_str().unwrap().contains("`shaderInt16`"), "{diagnostics:?}");
+}
+
+#[test]
 fn a_suggestion_is_a_quick_fix() {
     let project = project();
     let mut client = opened(&project, json!({}));

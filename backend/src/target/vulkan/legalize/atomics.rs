@@ -1,6 +1,6 @@
 //! Atomic operations, barriers and fences. What a shader has no instruction for is a loop around a compare-and-swap.
 
-use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op, Scope};
+use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op, Scope, StorageClass};
 
 use super::Legalizer;
 use crate::build::MemoryAccess;
@@ -242,7 +242,7 @@ impl Shader<'_> {
         let (space, ty) = self.builder.pointee(pointer);
         if self.lane_bits(ty) == 64 {
             self.require(Capability::Int64Atomics);
-            let is_shared = space == AddressSpace::Local;
+            let is_shared = space == AddressSpace::Storage(StorageClass::Workgroup);
             self.require(if is_shared { Feature::SharedInt64Atomics } else { Feature::BufferInt64Atomics });
         }
         let strongest = match op {
