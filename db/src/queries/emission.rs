@@ -13,7 +13,7 @@ use super::lowering::Lowered;
 use super::{DefinitionId, lower};
 use crate::interruption::{Fault, catch_fault};
 
-/// The query makes the form for the definition's target. One for Vulkan has a fragment too if an object needs it.
+/// The query makes the form for the definition's target. The other is made if a linker asks for it.
 pub(crate) struct Emitted {
     /// Its address is the key in the store, so it must live as long as this.
     pub lowered: Arc<Lowered>,
@@ -28,7 +28,8 @@ pub(crate) fn emit<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAdd
     ByAddress(db.shared().emitted.get_or_compute(Fingerprint::of(&Arc::as_ptr(lowered)), || {
         let emitted =
             Emitted { lowered: lowered.clone(), fragment: OnceLock::new(), prepared: OnceLock::new() };
-        if lowered.checked().is_ok_and(|checked| checked.dialect.family == Family::Vulkan) {
+        let is_for_vulkan = lowered.checked().is_ok_and(|checked| checked.dialect.family == Family::Vulkan);
+        if is_for_vulkan && !definition.unit(db).settings(db).is_part {
             _ = emitted.prepared(db);
         } else {
             _ = emitted.fragment(db);

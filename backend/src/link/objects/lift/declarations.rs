@@ -208,7 +208,13 @@ impl<'a> Lifter<'a> {
     /// A constant as it is in memory, where it must have the type `ty`.
     pub(super) fn initializer(&mut self, id: Id, ty: TypeId) -> Lifted<Value> {
         let constant = self.stored_constant(id)?;
-        if self.builder.type_of(constant) == ty { Ok(constant) } else { Err(ILL_TYPED.into()) }
+        let own = self.builder.type_of(constant);
+        match self.builder.describe(ty) {
+            _ if own == ty => Ok(constant),
+            // clang initializes a null pointer with an integer.
+            Type::Pointer(..) if self.builder.bits(constant) == Some(0) => Ok(self.builder.zero(ty)),
+            _ => Err(ILL_TYPED.into()),
+        }
     }
 
     fn stored_constant(&mut self, id: Id) -> Lifted<Value> {
@@ -244,8 +250,12 @@ impl<'a> Lifter<'a> {
             }
             Type::Pointer(..) if is_cast => Ok(self.builder.constant_op(Op::Bitcast, ty, &[base])),
             Type::Pointer(..) if is_chain(operation.op) => {
-                let mut offset = 0u64;
-                for (index, stride) in self.steps(operation, Self::stored_constant)? {
+                let ((steps, end), mut offset) = (self.steps(operation, Self::stored_constant)?, 0u64);
+                // clang 22 writes some offsets in bytes as indices, which shows only in the type.
+                if end != self.pointee(operation.ty)? {
+                    return Err(ILL_TYPED.into());
+                }
+                for (index, stride) in steps {
                     let unused = 64 - 8 * self.builder.instructions.layout(self.builder.type_of(index)).size;
                     let bits = self.builder.bits(index).ok_or(ILL_TYPED)?;
                     offset = offset

@@ -211,12 +211,12 @@ impl Lifter<'_> {
         ))
     }
 
-    /// What an access chain adds to its base: indices, each with its stride.
+    /// What an access chain adds to its base: indices, each with its stride. Also gives the type that it ends at.
     pub(super) fn steps(
         &mut self,
         chain: &Instruction,
         value: fn(&mut Self, Id) -> Lifted<Value>,
-    ) -> Lifted<Vec<(Value, u64)>> {
+    ) -> Lifted<(Vec<(Value, u64)>, Id)> {
         let mut ty = self.pointee(self.definition(chain.word(0))?.ty)?;
         let mut steps_over = matches!(chain.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
         let mut steps = Vec::new();
@@ -236,12 +236,12 @@ impl Lifter<'_> {
                 steps.push((index, self.layout(ty)?.size));
             }
         }
-        Ok(steps)
+        Ok((steps, ty))
     }
 
     pub(super) fn access_chain(&mut self, chain: &Instruction) -> Lifted<Value> {
         let base = self.pointer(chain.word(0))?;
-        let steps = self.steps(chain, Self::value)?;
+        let (steps, _) = self.steps(chain, Self::value)?;
         Ok(steps.into_iter().fold(base, |pointer, (index, stride)| self.advance(pointer, index, stride)))
     }
 
