@@ -4,7 +4,7 @@ use spirv::{AccessQualifier, Decoration, Dim, Op, SamplerAddressingMode, Sampler
 
 use super::Lifted;
 use super::function::Lifter;
-use crate::ir::{AddressSpace, Image, Layout, Type, TypeId, Value};
+use crate::ir::{AddressSpace, Effect, Image, Layout, Type, TypeId, Value};
 use crate::spirv::{GRAMMAR, Id, Instruction, limits};
 use crate::target::vulkan::data::is_chain;
 use crate::target::vulkan::{NO_ENQUEUE, NO_PIPES};
@@ -20,7 +20,7 @@ pub(super) fn unsupported(op: Op) -> String {
 }
 
 /// The instruction that an `OpSpecConstantOp` stands for.
-pub(super) fn operation_of(constant: &Instruction) -> Instruction {
+fn operation_of(constant: &Instruction) -> Instruction {
     let op = Op::from_u32(constant.word(0)).unwrap_or(Op::Nop);
     Instruction::new(op, constant.ty, constant.result, constant.operands[1..].iter().copied())
 }
@@ -155,7 +155,12 @@ impl<'a> Lifter<'a> {
                 let variable = self.variable(declared, false)?;
                 Ok(self.as_bytes(variable))
             }
-            Op::SpecConstantOp => self.nested(|this| this.computation(&operation_of(declared))),
+            Op::SpecConstantOp => match operation_of(declared) {
+                operation if Effect::of(operation.op) == Effect::None => {
+                    self.nested(|this| this.computation(&operation))
+                }
+                _ => Err(ILL_TYPED.into()),
+            },
             _ if self.is_aggregate(declared.ty) => {
                 let copy = self.temporary(declared.ty)?;
                 self.store(copy, declared.result, self.natural_access(declared.ty)?)?;

@@ -177,6 +177,10 @@ impl Lifter<'_> {
         if !fits.ok_or_else(|| unsupported(op))? {
             return Err(ill_typed(instruction));
         }
+        let is_cluster_size = |&size: &Value| self.builder.bits(size).is_some_and(u64::is_power_of_two);
+        if operation == Some(GroupOperation::ClusteredReduce) && !values.last().is_some_and(is_cluster_size) {
+            return Err("a cluster's size must be a constant power of two".into());
+        }
         Ok(match (op, &values[..]) {
             (Op::VectorTimesScalar, &[vector, scalar]) => {
                 let factor = self.builder.splat(scalar, result.lanes);

@@ -98,7 +98,7 @@ pub(super) fn core(op: Op, result: Number, operands: &[Number]) -> Option<bool> 
             first.is_arithmetic() && result.is_arithmetic() && first.bits * first.lanes == result.bits * result.lanes
         }
         (Any | All, _) => first.class == Bool && result == Number::BOOL,
-        (Dot, _) => result.is_float() && are_all(first) && first.element() == result,
+        (Dot, _) => result.is_float() && are_all(first) && first.element() == result && first.lanes <= 4,
         (VectorTimesScalar, &[_, factor]) => first == result && factor.is_float() && factor == result.element(),
         (VectorExtractDynamic, &[_, index]) => first.lanes > 1 && first.element() == result && index.is_integer(),
         (VectorInsertDynamic, &[_, lane, index]) => {
