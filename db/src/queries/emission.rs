@@ -11,6 +11,7 @@ use spvc_frontend::fingerprint::Fingerprint;
 use super::database::{ByAddress, Db, Phase};
 use super::lowering::Lowered;
 use super::{DefinitionId, lower};
+use crate::Output;
 use crate::interruption::{Fault, catch_fault};
 
 /// The query makes the form for the definition's target. The other is made if a linker asks for it.
@@ -29,7 +30,8 @@ pub(crate) fn emit<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAdd
         let emitted =
             Emitted { lowered: lowered.clone(), fragment: OnceLock::new(), prepared: OnceLock::new() };
         let is_for_vulkan = lowered.checked().is_ok_and(|checked| checked.dialect.family == Family::Vulkan);
-        if is_for_vulkan && !definition.unit(db).settings(db).is_part {
+        // An object has all its exports as fragments, and at most what its kernels reach for Vulkan.
+        if is_for_vulkan && definition.unit(db).output(db) != Output::Object {
             _ = emitted.prepared(db);
         } else {
             _ = emitted.fragment(db);
