@@ -100,6 +100,21 @@ __attribute__((noreturn)) void returns(int a) {
     spins();
 }
 
+//--- calls of noreturn functions
+// options: -Wsometimes-uninitialized
+_Noreturn void by_keyword(void);
+[[noreturn]] int by_brackets(void);
+void later(void);
+__attribute__((noreturn)) void later(void);
+__attribute__((noreturn)) void passes_on(void) { by_keyword(); }
+int first(int a) { if (a) return 1; by_keyword(); }
+int second(int a) { if (a) return 1; (void)by_brackets(); }
+int third(int a) { a ? later() : by_keyword(); }
+int in_a_block(void) { _Noreturn void own(void); own(); }
+int one_arm(int a) { a ? later() : (void)0; } //~ -Wreturn-type
+int one_branch(int a) { if (a) later(); } //~ -Wreturn-type
+int set_or_stopped(int a) { int b; if (a) b = 1; else later(); return b; }
+
 //--- memory-orders
 // options: -cl-std=CL2.0
 void f(global int *p, global atomic_int *a, int old) {
@@ -111,6 +126,10 @@ void f(global int *p, global atomic_int *a, int old) {
     __atomic_compare_exchange_n(p, &old, 1, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
     use(__opencl_atomic_load(a, memory_order_release, memory_scope_device)); //~ -Watomic-memory-ordering
     use(__opencl_atomic_load(a, memory_order_acquire, memory_scope_all_svm_devices));
+    use(__scoped_atomic_load_n(p, __ATOMIC_RELAXED, __MEMORY_SCOPE_WVFRNT));
+    __scoped_atomic_store_n(p, 2, __ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);
+    __scoped_atomic_store_n(p, 2, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_SYSTEM); //~ -Watomic-memory-ordering
+    __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);
 }
 
 //--- pointers

@@ -21,6 +21,13 @@
   template <class T, int N> T times(T value);        \
   long Pair::*either(long Pair::*member);            \
   template <int Pair::*> int chosen();               \
+  template <class T> struct Box {                    \
+    int get() { return -1; }                         \
+    static int count;                                \
+  };                                                 \
+  template <class T> int Box<T>::count = -1;         \
+  template <> int Box<int>::get();                   \
+  template <> int Box<int>::count;                   \
   }
 DECLARE(ours)
 DECLARE(theirs)
@@ -40,7 +47,7 @@ DECLARE(theirs)
   }                                                                 \
   out[6] = log;                                                     \
   out[7] = side::Counter::made;                                     \
-  out[8] = side::times<int, 3>(4);                                  \
+  out[8] = side::times<int, 3>(4) + side::Box<int>().get() + side::Box<int>::count; \
   out[9] = side::Pair{5, 6}.*side::either(nullptr) + !side::either(&side::Pair::second) \
            + side::chosen<&side::Pair::first>() + side::chosen<nullptr>();
 
@@ -63,6 +70,8 @@ DECLARE(theirs)
   template <int Pair::*Member> int chosen() { return Member ? K : 0; }          \
   template int chosen<&Pair::first>();                                          \
   template int chosen<nullptr>();                                               \
+  template <> int Box<int>::get() { return 1; }                                 \
+  template <> int Box<int>::count = 2;                                          \
   }
 
 void use_ours(global int *out);

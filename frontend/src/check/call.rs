@@ -111,7 +111,11 @@ impl Checker<'_> {
             return self.tree.error_node(at);
         }
         let arguments = self.pass(values, &signature.parameters);
-        self.tree.node(ExprKind::Call(function.linkage_name, arguments), signature.result, at)
+        let call = self.tree.node(ExprKind::Call(function.linkage_name, arguments), signature.result, at);
+        if function.never_returns {
+            self.tree.nodes.written.final_calls.push(call);
+        }
+        call
     }
 
     /// In drivers, a function with a builtin's name is one more overload of it, even without `overloadable`.

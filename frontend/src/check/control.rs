@@ -105,6 +105,28 @@ impl Flow<'_> {
         self.tree.statement(kind, at)
     }
 
+    #[inline]
+    pub fn expression(&mut self, value: ExprId, at: TokenIndex) -> StmtId {
+        const DEPTH: u32 = 16;
+        if !self.tree.nodes.written.final_calls.is_empty() && self.never_ends(value, DEPTH) {
+            self.control.set_reachable(false);
+        }
+        self.tree.statement(StmtKind::Expr(value), at)
+    }
+
+    /// Whether an expression calls a `noreturn` function on every path, no more than `depth` levels down.
+    fn never_ends(&self, id: ExprId, depth: u32) -> bool {
+        use ExprKind::*;
+        let never_ends = |operand| depth > 0 && self.never_ends(operand, depth - 1);
+        match self.tree[id].kind {
+            Call(..) => self.tree.nodes.written.is_final_call(id),
+            Convert(inner) | FullExpression(inner) | Deref(inner) | AddressOf(inner) => never_ends(inner),
+            Comma(first, second) => never_ends(second) || never_ends(first),
+            Conditional(_, then, otherwise) => never_ends(then) && never_ends(otherwise),
+            _ => false,
+        }
+    }
+
     /// `__builtin_unreachable()`.
     pub fn unreachable(&mut self, at: TokenIndex) -> ExprId {
         self.control.set_reachable(false);

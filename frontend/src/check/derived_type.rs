@@ -103,7 +103,7 @@ impl Checker<'_> {
         length
     }
 
-    pub(super) fn array_of(&mut self, element: Type, length: Option<u64>, at: TokenIndex) -> Type {
+    pub fn array_of(&mut self, element: Type, length: Option<u64>, at: TokenIndex) -> Type {
         if element.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) {
             return self.log.invalid_type(at, errors::array_element_type(element.unqualified()));
         }

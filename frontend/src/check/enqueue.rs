@@ -125,7 +125,12 @@ fn launch_problem(dialect: &Dialect, block: &Signature, sizes: Option<usize>) ->
     if !block.result.is_void() {
         Some(errors::enqueued_block_result())
     } else if let Some(ty) = block.parameters.iter().find(|ty| !ty.pointee().is_some_and(is_local)) {
-        Some(errors::enqueued_block_parameter(*ty))
+        Some(match dialect.lack_of(Feature::TypedLocalArguments) {
+            Some(lack) if ty.pointee().and_then(Type::space) == Some(AddressSpace::Local) => {
+                errors::typed_block_parameter(*ty, &lack)
+            }
+            _ => errors::enqueued_block_parameter(*ty),
+        })
     } else {
         sizes.filter(|&given| given != wanted).map(|given| errors::enqueued_block_sizes(wanted, given))
     }

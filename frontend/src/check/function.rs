@@ -6,6 +6,7 @@ use super::{Checker, Declaration, Storage};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::errors;
 use crate::dialect::Version;
+use crate::lex::CallCautions;
 use crate::mangle;
 use crate::scope::{CFunction, Entity, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
 use crate::syntax::{Symbol, TokenIndex, sym};
@@ -85,7 +86,8 @@ impl Checker<'_> {
             None if attributes.overloadable && !declaration.is_kernel => self.overload_name(name, ty),
             None => name,
         };
-        let function = CFunction { linkage_name, ty };
+        let never_returns = attributes.cautions.contains(CallCautions::NEVER_RETURNS);
+        let function = CFunction { linkage_name, ty, never_returns };
         if self.scopes.is_in_block() {
             return self.declare_function_in_block(name, function, declaration);
         }

@@ -22,7 +22,8 @@ pub(super) fn ordered_access(overload: &Overload) -> Option<Atomic> {
 /// clang knows only its own builtins, whose names begin with `__`, and not OpenCL's.
 pub(super) fn invalid_order(body: &Body, call: ExprId, access: Atomic, arguments: &[ExprId]) -> Option<Lint> {
     let name = body.spelling(call).text();
-    let has_scope = name.strip_prefix("__")?.starts_with("opencl");
+    let family = name.strip_prefix("__")?;
+    let has_scope = family.starts_with("opencl") || family.starts_with("scoped");
     let order = *arguments.iter().rev().nth(has_scope.into()).filter(|_| !name.starts_with("__sync"))?;
     let access = match (access, body.integer(order)?) {
         (Atomic::Load, RELEASE | ACQUIRE_RELEASE) => "a load",

@@ -201,7 +201,7 @@ impl<'a> Attributes<'a> {
             |kind| matches!(kind, StmtKind::Loop { .. } | StmtKind::DoWhile { .. } | StmtKind::Goto(_));
         let may_stop = |id: ExprId| {
             matches!(self.body[id].kind, ExprKind::Unreachable | ExprKind::Builtin(..))
-                || self.has(id, CallCautions::NEVER_RETURNS).is_some()
+                || self.body.written.is_final_call(id)
         };
         !self.body.stmts.iter().any(|statement| may_repeat(statement.kind))
             && !self.body.nodes().any(|(id, _)| may_stop(id))

@@ -148,7 +148,12 @@ impl<'a> Flow<'a> {
             Event::Evaluate(id, access) => match self.body[id].kind {
                 ExprKind::Local(local) if access == Access::Read => self.read(local, self.body[id].at),
                 ExprKind::Local(local) => self.write(local),
-                ExprKind::Call(_, arguments) => self.call(arguments),
+                ExprKind::Call(_, arguments) => {
+                    self.call(arguments);
+                    if self.body.written.is_final_call(id) {
+                        self.jump(Jump::Out);
+                    }
+                }
                 ExprKind::Unreachable => self.jump(Jump::Out),
                 _ => {}
             },

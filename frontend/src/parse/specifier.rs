@@ -7,6 +7,7 @@ use crate::check::scopes::Meaning;
 use crate::check::{Attributes, Storage, TypeQualifiers};
 use crate::diagnostic::{NameKind, errors, warnings};
 use crate::index::Usage;
+use crate::lex::CallCautions;
 use crate::scope::cpp::Traits;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::types::{Access, AddressSpace, Opaque, Qualifiers, RecordKind, Scalar, Type};
@@ -333,7 +334,8 @@ impl Parser<'_, '_> {
             sym::AUTO | sym::REGISTER if has_automatic_storage => set_storage(Storage::Automatic),
             sym::INLINE | sym::__INLINE | sym::__INLINE__ => specifiers.is_inline = true,
             sym::KERNEL | sym::__KERNEL => specifiers.is_kernel = true,
-            sym::_NORETURN | sym::EXTENSION => {}
+            sym::_NORETURN => specifiers.attributes.cautions |= CallCautions::NEVER_RETURNS,
+            sym::EXTENSION => {}
             sym::STRUCT | sym::UNION => {
                 let kind = if keyword == sym::STRUCT { RecordKind::Struct } else { RecordKind::Union };
                 let (ty, tagged) = self.record_specifier(kind)?;

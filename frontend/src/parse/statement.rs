@@ -268,7 +268,7 @@ impl Parser<'_, '_> {
             }
             _ => {
                 let value = self.full_expression(Purpose::Effect)?;
-                Ok(self.check.tree.statement(StmtKind::Expr(value), at))
+                Ok(self.check.flow().expression(value, at))
             }
         }
     }

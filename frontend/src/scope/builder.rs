@@ -208,7 +208,8 @@ impl ScopeBuilder {
         {
             return Err(conflict(name, at, errors::conflicting_types(name, new.function.ty, earlier)));
         }
-        let function = earlier.unwrap_or(new.function);
+        let mut function = earlier.unwrap_or(new.function);
+        function.never_returns |= new.function.never_returns;
         let now = self.now();
         let symbol = self.symbol(function.linkage_name, function.ty, new.linkage, at);
         if symbol.ty != function.ty {
@@ -235,6 +236,8 @@ impl ScopeBuilder {
                 _ => Entity::COverloads(COverloads::default().with(function)),
             };
             self.set(name, entity, at);
+        } else if earlier != Some(function) && matches!(current, Some(Entity::CFunction(_))) {
+            self.set(name, Entity::CFunction(function), at);
         }
         Ok(function)
     }
@@ -243,7 +246,7 @@ impl ScopeBuilder {
     pub fn define_function(
         &mut self,
         (name, at): (Symbol, TokenIndex),
-        CFunction { linkage_name, ty }: CFunction,
+        CFunction { linkage_name, ty, .. }: CFunction,
         parameters: Box<[Parameter]>,
         body: TokenIndex,
     ) -> Result<(), Diagnostic> {

@@ -147,6 +147,7 @@ pub struct CVariable {
 pub struct CFunction {
     pub linkage_name: Symbol,
     pub ty: Type,
+    pub never_returns: bool,
 }
 
 impl CFunction {

@@ -19,6 +19,8 @@ pub struct Written {
     pub enum_targets: Vec<(ExprId, Type)>,
     /// Each declaration in a block that hides another, and that other.
     pub shadows: Vec<[TokenIndex; 2]>,
+    /// The calls of `noreturn` functions, in ascending order. Their code does not rely on that promise.
+    pub(crate) final_calls: Vec<ExprId>,
 }
 
 impl Written {
@@ -27,6 +29,10 @@ impl Written {
         let start = (first as u32).min(result.0);
         while self.casts.pop_if(|inner| inner.start >= start).is_some() {}
         self.casts.push(start..result.0 + 1);
+    }
+
+    pub(crate) fn is_final_call(&self, id: ExprId) -> bool {
+        self.final_calls.binary_search_by_key(&id.0, |call| call.0).is_ok()
     }
 
     pub(crate) fn is_cast(&self, id: ExprId) -> bool {

@@ -136,6 +136,9 @@ chapter! {
     ALWAYS, [(CELL, EXPECTED, SOURCE, BOOL, ORDER, ORDER, SCOPE) -> BOOL, for STORED;] {
         "__scoped_atomic_compare_exchange" => GnuAtomic(CompareExchange, InMemory), "`__atomic_compare_exchange`, with a scope.";
     }
+    ALWAYS, [(ORDER, SCOPE) -> VOID;] {
+        "__scoped_atomic_thread_fence" => ThreadFence, "`__atomic_thread_fence`, with a scope.";
+    }
     ALWAYS, [(ORDER) -> VOID;] {
         "__atomic_thread_fence" | "__c11_atomic_thread_fence" => ThreadFence, "A fence with an order.";
         "__atomic_signal_fence" | "__c11_atomic_signal_fence" => CompilerFence,

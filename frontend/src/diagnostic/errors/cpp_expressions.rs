@@ -72,6 +72,7 @@ messages! {
     indirect_argument_count(ty: Type, count: usize) as argument_count = "`{ty}` does not take {count} arguments";
     delete_operand(ty: Type) = "`delete` needs a pointer to an object, not `{ty}`";
     new_length(ty: Type) = "the length of a new array must be an integer, not `{ty}`";
+    new_without_length() = "a new array needs a length, or a list that gives one";
     new_array_initializer() = "a new array can be initialized only by `()` or a list";
     bit_cast_operands(from: Type, to: Type) as invalid_cast =
         "`{from}` and `{to}` must be trivially copyable and of one size, to be cast bit by bit";

@@ -74,6 +74,8 @@ messages! {
     block_expression() = "a block must be a literal or a variable";
     enqueued_block_result() = "a block that runs as a kernel must return `void`";
     enqueued_block_parameter(ty: Type) = "a block that runs as a kernel takes `local void *`, not `{ty}`";
+    typed_block_parameter(ty: Type, lack: &str) as enqueued_block_parameter =
+        "a block that runs as a kernel takes `local void *`; `{ty}` needs {lack}";
     enqueued_block_sizes(wanted: usize, given: usize) =
         "this block needs a size after it for each parameter: {wanted}, not {given}";
     argument_too_large() = "SPIR-V cannot pass an object of 4 GiB or more";

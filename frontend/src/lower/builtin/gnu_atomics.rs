@@ -58,7 +58,7 @@ impl Call<'_> {
     }
 
     /// A cluster of work-groups is taken for the device.
-    fn opencl_scope(&mut self, scope: Value) -> Value {
+    pub(super) fn opencl_scope(&mut self, scope: Value) -> Value {
         let cases = [
             (ClangScope::WorkItem, MemoryScope::WorkItem),
             (ClangScope::SubGroup, MemoryScope::SubGroup),

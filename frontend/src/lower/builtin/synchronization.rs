@@ -59,7 +59,11 @@ impl Call<'_> {
     pub(super) fn thread_fence(&mut self) {
         let order =
             self.arguments.first().copied().unwrap_or_else(|| self.word(MemoryOrder::Sequential as u32));
-        let arguments = [self.word(LOCAL_AND_GLOBAL), order, self.word(MemoryScope::Device as u32)];
+        let scope = match self.arguments.get(1) {
+            Some(&scope) => self.opencl_scope(scope),
+            None => self.word(MemoryScope::Device as u32),
+        };
+        let arguments = [self.word(LOCAL_AND_GLOBAL), order, scope];
         self.with_arguments(&arguments).work_item_fence();
     }
 

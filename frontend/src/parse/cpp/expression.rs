@@ -242,13 +242,14 @@ impl Parser<'_, '_> {
         Ok(self.check.new_object(&New { is_global, placement: &placement, ty, length, init, at }))
     }
 
-    /// `new-type: specifiers pointer-operator* ([ expression ] ([ length ])*)?`. The first length stays apart.
+    /// `new-type: specifiers pointer-operator* ([ expression? ] ([ length ])*)?`. The first length stays apart.
     fn new_type(&mut self) -> Parsed<(Type, Option<ExprId>)> {
         let element = self.conversion_type()?;
-        if !self.eat(sym::L_BRACKET) {
+        if !self.is(sym::L_BRACKET) {
             return Ok((element, None));
         }
-        let length = self.nested(Self::expression)?;
+        let open = self.advance();
+        let length = if self.is(sym::R_BRACKET) { None } else { Some(self.nested(Self::expression)?) };
         self.expect(sym::R_BRACKET)?;
         let mut inner = Vec::new();
         while self.is(sym::L_BRACKET) {
@@ -256,7 +257,11 @@ impl Parser<'_, '_> {
             self.expect(sym::R_BRACKET)?;
         }
         let element = inner.iter().rfold(element, |ty, (at, array)| self.check.derive(ty, array, *at));
-        Ok((element, Some(length)))
+        Ok(if length.is_some() {
+            (element, length)
+        } else {
+            (self.check.array_of(element, None, open), None)
+        })
     }
 
     /// `postfix: primary ([ … ] | arguments | (. | ->) member | ++ | --)*`, after the primary.

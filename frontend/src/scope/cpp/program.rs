@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::directives::Directives;
 use super::kinship::ParameterIndex;
@@ -71,6 +71,8 @@ struct Tables {
     classes: FxHashMap<Path, Arc<Class>>,
     templates: FxHashMap<Path, Arc<Template>>,
     implementations: FxHashMap<Path, Arc<Implementation>>,
+    /// The functions and variables that explicit specializations declare without defining them.
+    specialized: FxHashSet<Path>,
     /// By the outermost template and the member's name.
     out_of_line: FxHashMap<(Path, Symbol), Vec<Postponed>>,
     /// Each with how deep the questions behind it went.
@@ -85,6 +87,8 @@ pub(crate) enum Publication {
     BlockDirective(BlockDirective),
     Class(Arc<Class>),
     Implementation(Path, Arc<Implementation>),
+    /// What an explicit specialization declares, so that its template's definition is not its own.
+    Specialization(Path),
     OutOfLine(OutOfLine),
 }
 
@@ -169,6 +173,7 @@ impl Program {
             Publication::Implementation(path, implementation) => {
                 tables.implementations.insert(path, implementation);
             }
+            Publication::Specialization(path) => _ = tables.specialized.insert(path),
             Publication::OutOfLine(OutOfLine { template, name, source }) => {
                 tables.out_of_line.entry((template, name)).or_default().push(source);
             }
@@ -252,6 +257,10 @@ impl Program {
 
     pub(crate) fn implementation(&self, path: Path) -> Option<Arc<Implementation>> {
         self.tables().implementations.get(&path).cloned()
+    }
+
+    pub(crate) fn is_specialized(&self, path: Path) -> bool {
+        self.tables().specialized.contains(&path)
     }
 
     pub(crate) fn out_of_line(&self, template: Path, name: Symbol) -> Vec<Postponed> {

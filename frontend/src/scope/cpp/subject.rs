@@ -34,8 +34,6 @@ bitflags! {
         const LAMBDA = 1 << 12;
         /// The attribute, which unlike `noexcept` need not stand in every declaration.
         const NOTHROW = 1 << 13;
-/// An instance that an explicit specialization declares, so that its template's body is not its own.
-const SPECIALIZED = 1 << 14;
     }
 }
 
@@ -60,8 +58,8 @@ pub(crate) struct Function {
     pub defaults: Box<[Option<Postponed>]>,
     /// The list of parameters before a condition of `noexcept` that is yet to be worked out.
     pub noexcept_condition: Option<Postponed>,
-    /// For a template, the instances that are explicitly specialized with no body, and whether each is deleted.
-    pub bodiless: Vec<(Path, bool)>,
+    /// For a template, the explicit specializations that are deleted where it is not, or the other way round.
+    pub toggled_deletions: Vec<Path>,
     /// The attributes of all its declarations so far.
     pub kernel: KernelAttributes,
     pub inlining: Inlining,

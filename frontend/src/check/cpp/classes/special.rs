@@ -298,7 +298,7 @@ fn implicit_member(
         at: class.at.token,
         defaults: Box::default(),
         noexcept_condition: None,
-        bodiless: Vec::new(),
+        toggled_deletions: Vec::new(),
         kernel: KernelAttributes::default(),
         inlining: Inlining::Unspecified,
         cautions: CallCautions::empty(),

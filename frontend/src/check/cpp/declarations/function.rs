@@ -82,8 +82,20 @@ impl Checker<'_> {
         if templated.is_some_and(|templated| templated.is_instantiation) {
             return self.declarations.instantiate_explicitly(Subject::Function(function));
         }
-        if is_specialization && !is_friend && matches!(ending, Ending::Nothing | Ending::Delete) {
-            self.note_bodiless(&function, ending == Ending::Delete, at);
+        let specializes_member = name.qualifier.is_some()
+            && owner.is_in_instance()
+            && templated.is_some_and(|templated| !templated.is_replay);
+        if (is_specialization || specializes_member) && !is_friend {
+            match ending {
+                Ending::Nothing => self.scopes.publish(Publication::Specialization(function.path)),
+                Ending::Delete if owner.is_type() => {
+                    return self.log.reject(at, errors::deleted_member_specialization());
+                }
+                _ => {}
+            }
+            if owner.is_namespace() && function.is(Traits::DELETED) != (ending == Ending::Delete) {
+                self.toggle_deletion(&function, at);
+            }
         }
         if let Some(mut implementation) = implementation_of(&fresh, declaration, ending) {
             implementation.traits |= function.traits & (Traits::INTERNAL | Traits::KERNEL);
@@ -96,15 +108,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Tells the template of a namespace about a specialization that is deleted or only declared.
-    fn note_bodiless(&mut self, instance: &Function, is_deleted: bool, at: TokenIndex) {
+    /// Tells the template of a namespace about a specialization that differs from it in being deleted.
+    fn toggle_deletion(&mut self, instance: &Function, at: TokenIndex) {
         let (home, name) = (instance.path.owner(), instance.name());
-        if !home.is_namespace() {
-            if is_deleted {
-                self.log.error(at, errors::deleted_member_specialization());
-            }
-            return;
-        }
         let Some(Entity::Functions(overloads)) = self.lookup().member_of(Some(home), name, at) else {
             return;
         };
@@ -114,7 +120,7 @@ impl Checker<'_> {
             return;
         };
         let mut amended = Function::clone(template);
-        amended.bodiless.push((instance.path, is_deleted));
+        amended.toggled_deletions.push(instance.path);
         self.set_member(
             Some(home),
             name,
@@ -185,7 +191,7 @@ impl Checker<'_> {
             noexcept_condition: self.env.condition_of(suffix, &frame),
             declaration: Postponed { frame, start: self.env.spot(declaration.start) },
             at,
-            bodiless: Vec::new(),
+            toggled_deletions: Vec::new(),
             kernel: attributes.kernel,
             inlining: attributes.inlining,
             cautions: attributes.cautions,
@@ -373,7 +379,9 @@ impl Checker<'_> {
     ) {
         let (path, linkage) = (subject.path(), implementation.traits.linkage());
         let is_template = implementation.head.is_some();
-        if self.env.frame.classes().any(Path::is_pattern) {
+        if self.env.frame.classes().any(Path::is_pattern)
+            || (is_replay && self.scopes.answerer().program.is_specialized(path))
+        {
             return;
         }
         let is_on_demand =

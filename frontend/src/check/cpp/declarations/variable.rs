@@ -7,7 +7,7 @@ use crate::check::cpp::{Checkpoint, Evaluation, Init, Qualifier, Templated};
 use crate::check::tree::Latent;
 use crate::check::{Checker, Declaration, Draft, Storage};
 use crate::diagnostic::{Message, errors};
-use crate::scope::cpp::{Frame, Implementation, LinkageName, Subject, Traits, Variable};
+use crate::scope::cpp::{Frame, Implementation, LinkageName, Publication, Subject, Traits, Variable};
 use crate::scope::{Answer, Entity, Question, check_variable_linkage, merged_type};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Constant, ExprId, ExprKind, Object, is_immutable};
@@ -114,7 +114,9 @@ impl Checker<'_> {
             _ if templated.is_some_and(|templated| templated.is_instantiation) => {
                 self.declarations.instantiate_explicitly(Subject::Variable(variable))
             }
-
+            None if is_specialization && !has_initializer => {
+                self.scopes.publish(Publication::Specialization(variable.path))
+            }
             Some(implementation) => {
                 let is_replay = templated.is_some_and(|templated| templated.is_replay);
                 self.define(Subject::Variable(variable), implementation, is_replay, at);

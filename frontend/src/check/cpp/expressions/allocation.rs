@@ -49,6 +49,10 @@ impl Checker<'_> {
         }
         let (ty, length) = match (new.length, ty.as_array()) {
             (None, Some((element, Some(length)))) => (element, Some(self.size_constant(length, at))),
+            (None, Some((element, None))) => match self.listed_length(ty, new) {
+                Some(length) => (element, Some(self.size_constant(length, at))),
+                None => return self.tree.error_node(at),
+            },
             (written, _) => (ty, written),
         };
         let id = if length.is_some() { Symbol::intern("operator new[]") } else { sym::NEW_OPERATOR };
@@ -72,6 +76,37 @@ impl Checker<'_> {
                 })
             }
         }
+    }
+
+    /// How many elements the list of `new T[]{…}` fills. `None` if an error has been reported.
+    fn listed_length(&mut self, array: Type, new: &New) -> Option<u64> {
+        if !matches!(new.init, Init::List(_)) {
+            self.log.error(new.at, errors::new_without_length());
+            return None;
+        }
+        let start = self.checkpoint();
+        let (completed, _) = self.initial_value(array, &new.init, new.at);
+        if self.has_errors_after(start) {
+            return None;
+        }
+        self.roll_back(start);
+        completed.as_array()?.1
+    }
+
+    /// Whether the allocator is the standard library's placement form, which a program declares itself. That alone
+    /// is given no room for a cookie.
+    fn builds_in_place(&mut self, new: &New, allocator: &Name) -> bool {
+        let &[place] = new.placement else { return false };
+        let (size, mut chosen) = (self.size_constant(0, new.at), None);
+        self.is_possible(|this| {
+            this.call_named(None, allocator, &[size, place], false);
+            chosen = this.effects.calls.last().cloned();
+        });
+        chosen.is_some_and(|function| {
+            let takes_storage =
+                matches!(*function.signature().parameters, [_, place] if place.pointee().is_some_and(Type::is_void));
+            takes_storage && function.path.owner().is_namespace()
+        })
     }
 
     /// Calls the allocator. `build` is given the storage as a pointer to `ty`, and gives what fills it and the result.
@@ -124,11 +159,7 @@ impl Checker<'_> {
         }
         let length = self.copy_initialize(size_type, length);
         let (length, save) = self.saved_argument(length);
-        // The standard library's placement, which a program declares itself, is given no more room than the array's.
-        let is_own = allocator.found.as_ref().is_some_and(|found| found.membership.is_some());
-        let is_in_place =
-            !is_own && matches!(*new.placement, [place] if self.tree.decayed_type(place).is_pointer());
-        let cookie = if is_in_place { 0 } else { self.cookie_size(element, at) };
+        let cookie = if self.builds_in_place(new, allocator) { 0 } else { self.cookie_size(element, at) };
         let size = self.array_size(element, length, cookie, at);
         let made = self.allocate_and_build(new, allocator, size, element, |this, storage| {
             let first = this.moved_by(storage, BinaryOp::Add, cookie, at);
@@ -158,8 +189,11 @@ impl Checker<'_> {
         };
         // The list fills as many elements as it takes, or all if their number is known.
         let (mut front, mut rest, mut count) = (None, first, length);
+        let known = self.tree.bits(length);
+        if known == Some(0) && listed == 0 && matches!(init, Init::List(_)) {
+            return None;
+        }
         if listed > 0 {
-            let known = self.tree.bits(length);
             let array = self.array_of(element, known, at);
             let (array, value) = self.initial_value(array, init, at);
             let (_, filled) = array.as_array()?;

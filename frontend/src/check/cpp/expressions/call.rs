@@ -9,6 +9,7 @@ use crate::check::cpp::{Call, Found, Membership, Name, Reread};
 use crate::check::scopes::Meaning;
 use crate::check::{Checker, Value};
 use crate::diagnostic::{NameKind, errors};
+use crate::lex::CallCautions;
 use crate::scope::Entity;
 use crate::scope::cpp::{Function, Subject, Traits};
 use crate::syntax::{TokenIndex, sym};
@@ -306,6 +307,9 @@ impl Checker<'_> {
         let name = self.note_use(Subject::Function(function.clone()), at);
         let list = self.tree.nodes.add_exprs(passed);
         let mut call = self.tree.node(ExprKind::Call(name, list), result.stored().bare(), at);
+        if function.cautions.contains(CallCautions::NEVER_RETURNS) {
+            self.tree.nodes.written.final_calls.push(call);
+        }
         // SPIR-V has no recursion, so a recursive function can only be of use if it is computed here.
         // A body that is checked for the interpreter folds nothing, or it could come to need itself.
         let is_for_interpreter = self.function.is_constexpr && !self.scopes.is_recording();

@@ -1,5 +1,7 @@
 //! Moving between glvalues, their addresses and their values (C++17 7.1, 11.3.2). A reference is a pointer in the tree.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::check::tree::{Category, Latent};
 use crate::check::{Checker, Value};
 use crate::syntax::TokenIndex;
@@ -54,6 +56,20 @@ impl Checker<'_> {
             }
         };
         self.referent(pointer, category == Category::Xvalue)
+    }
+
+    /// Whether a glvalue is a bit-field, or is an operation that can give one.
+    pub fn may_be_bit_field(&mut self, id: ExprId) -> bool {
+        let mut pending: SmallVec<[ExprId; 2]> = smallvec![id];
+        while let Some(id) = pending.pop() {
+            match self.tree.latent(id) {
+                Some(Latent::Assignment(target) | Latent::Comma(_, target)) => pending.push(target),
+                Some(Latent::Conditional(_, then, otherwise, _)) => pending.extend([then, otherwise]),
+                _ if self.is_bit_field(id) => return true,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// The bit-field that an operation gives. It has no address, so that of its object is saved.

@@ -49,19 +49,17 @@ impl Rule {
             Final => of(one, |checker, types, at| {
                 checker.unit().class_is(types[0], ClassTraits::FINAL, at) == Some(true)
             }),
-            StandardLayout => of(one, |checker, types, at| {
-                checker.unit().class_is(types[0].innermost(), ClassTraits::STANDARD_LAYOUT, at) != Some(false)
-            }),
+            StandardLayout => of(one, |checker, types, at| checker.has_standard_layout(types[0], at)),
             Aggregate => of(one, |checker, types, at| {
                 types[0].is_vector() || checker.unit().is_aggregate(types[0], at)
             }),
             Pod => of(one, |checker, types, at| {
-                checker.unit().class_is(types[0].innermost(), ClassTraits::STARTS_BARE, at) != Some(false)
-                    && checker.unit().is_trivially_copyable(types[0], at)
+                checker.is_trivial_type(types[0], at) && checker.has_standard_layout(types[0], at)
             }),
-            TriviallyCopyable => {
-                of(one, |checker, types, at| checker.unit().is_trivially_copyable(types[0], at))
-            }
+            Trivial => of(one, |checker, types, at| checker.is_trivial_type(types[0], at)),
+            TriviallyCopyable => of(one, |checker, types, at| {
+                is_object(types[0]) && checker.unit().is_trivially_copyable(types[0], at)
+            }),
             TriviallyDestructible => of(one, |checker, types, at| {
                 checker.is_destructible(types[0], at)
                     && checker.calls_nothing(|checker| checker.destroy_one(types[0], at))
@@ -174,6 +172,16 @@ impl Checker<'_> {
         }) && is_noexcept
     }
 
+    fn has_standard_layout(&mut self, ty: Type, at: TokenIndex) -> bool {
+        is_object(ty) && self.unit().class_is(ty.innermost(), ClassTraits::STANDARD_LAYOUT, at) != Some(false)
+    }
+
+    fn is_trivial_type(&mut self, ty: Type, at: TokenIndex) -> bool {
+        is_object(ty)
+            && self.unit().class_is(ty.innermost(), ClassTraits::STARTS_BARE, at) != Some(false)
+            && self.unit().is_trivially_copyable(ty, at)
+    }
+
     /// The first type, made of the others.
     fn construct_from(&mut self, types: &[Type], at: TokenIndex) -> ExprId {
         let ty = types[0];
@@ -259,6 +267,9 @@ impl Checker<'_> {
             let cast = self.reinterpret(number, to.underlying(), at);
             return self.tree.retype(cast, to);
         }
+        // Copying bytes is no volatile access, and some places, such as a vector's lanes, have no address.
+        let is_read_first = !from.is_array() && (self.tree[operand].ty.is_volatile() || !from.is_aggregate());
+        let operand = if is_read_first { self.plain_value(operand) } else { operand };
         let copy = self.add_local(None, to, at);
         let copy = self.tree.local_place(copy, at);
         let arguments = [self.address(copy), self.address(operand), self.size_of(to, at)];

@@ -165,7 +165,7 @@ impl Checker<'_> {
         let object = match referent.as_class() {
             Some(class) => self.base_part(id, class, true),
             // A bit-field has no address, so a reference that can take a copy does (11.6.3/5).
-            None if is_related && !(binds_rvalues(referent) && self.is_bit_field(id)) => id,
+            None if is_related && !(binds_rvalues(referent) && self.may_be_bit_field(id)) => id,
             None => {
                 let converted = self.convert_by_standard(referent.bare(), id);
                 self.plain_value(converted)

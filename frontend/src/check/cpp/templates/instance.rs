@@ -165,8 +165,12 @@ impl Checker<'_> {
 
     pub fn find_implementation(&mut self, subject: &Subject) -> Option<Arc<Implementation>> {
         let (program, path) = (self.scopes.answerer().program, subject.path());
-        if subject.traits().contains(Traits::SPECIALIZED) {
+        if program.is_specialized(path) {
             return program.implementation(path);
+        }
+        // A member template can be specialized for one instance of its class, and stay a template.
+        if program.is_specialized(path.primary()) {
+            return program.implementation(path).or_else(|| program.implementation(path.primary()));
         }
         let known = || {
             let own = || subject.own_implementation().cloned().map(Arc::new);
@@ -200,16 +204,15 @@ impl Checker<'_> {
             return None;
         }
         let path = template.path.child(PathSegment::Instance(arguments));
-        let traits = match template.bodiless.iter().find(|&&(instance, _)| instance == path) {
-            Some((_, true)) => template.traits | Traits::DELETED,
-            Some((_, false)) => (template.traits - Traits::INLINE - Traits::DELETED) | Traits::SPECIALIZED,
-            None => template.traits | Traits::INLINE,
-        };
+        let mut traits = template.traits | Traits::INLINE;
+        if template.toggled_deletions.contains(&path) {
+            traits.toggle(Traits::DELETED);
+        }
         Some(Arc::new(Function {
             path,
             ty,
             traits,
-            bodiless: Vec::new(),
+            toggled_deletions: Vec::new(),
             head: None,
             defaults,
             noexcept_condition,
