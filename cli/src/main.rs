@@ -17,7 +17,6 @@ mod build;
 mod child;
 mod commands;
 mod files;
-mod heap;
 mod lsp;
 mod output;
 mod project;
@@ -27,11 +26,10 @@ mod watch;
 use std::env;
 
 use arguments::{Arguments, Command, conformance};
-use heap::Heap;
 use report::{Format, Message, Result};
 
 #[global_allocator]
-static HEAP: Heap = Heap;
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     let mut words = env::args_os();
@@ -43,9 +41,6 @@ fn main() {
             Message::error(mistake.text).print(Format::Human);
             mistake.status.exit()
         });
-    if matches!(arguments.command, Command::Build | Command::Check | Command::Direct) {
-        Heap::open();
-    }
     run(&arguments).unwrap_or_else(|message| message.exit());
 }
 

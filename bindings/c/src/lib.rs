@@ -15,6 +15,9 @@ use spvc_db::{Compiler, Severity};
 use input::Input;
 use result::Outcome;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const NO_DISK: c_uint = 1;
 
 type Session = Mutex<Compiler>;

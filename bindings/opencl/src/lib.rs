@@ -32,3 +32,6 @@ mod settings;
 
 /// The error is one of OpenCL's codes.
 type Result<T, E = opencl_sys::cl_int> = std::result::Result<T, E>;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,0 +1,197 @@
+"""Runs an instrumented spvc over the sources whose profile guides a release's optimisation.
+
+The project's cases reach most of the compiler, but are tiny. So the weight comes from generated sources, in the styles
+of large real ones: unrolled integer code from macros, and floating-point code over structs and builtins.
+"""
+
+import random
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parents[1] / "tests"
+
+CIPHER_PRELUDE = """
+#pragma once
+typedef uint word;
+typedef ulong wide;
+#define SPECIFIERS
+#define PRIVATE __private
+#define MIX_0(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
+#define MIX_1(x, y, z) (bitselect((x), (y), ((x) ^ (z))))
+#define MIX_2(x, y, z) ((x) ^ (y) ^ (z))
+#define SPREAD(x) (turn((x), 7u) ^ turn((x), 18u) ^ ((x) >> 3u))
+#define JOIN(a, b) a##b
+#define ROUND(f, a, b, c, d, x, k, s) \\
+    {                                 \\
+        a += k;                       \\
+        a = sum(a, x, f(b, c, d));    \\
+        a = turn(a, s) + SPREAD(b);   \\
+    }
+typedef struct context { word h[4]; word w0[4]; word w1[4]; wide length; int used; } context_t;
+SPECIFIERS word turn(const word a, const int n) { return rotate(a, (word)n); }
+SPECIFIERS word sum(const word a, const word b, const word c) { return a + b + c; }
+SPECIFIERS word align(const word a, const word b, const int n) { return (word)((((wide)a << 32) | b) >> (n * 8)); }
+"""
+
+SCENE_PRELUDE = """
+constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#define REAL float
+#define CLIP(x, low, high) ((x) > (high) ? (high) : (x) < (low) ? (low) : (x))
+"""
+
+TEMPLATE_PRELUDE = """
+template <class T, T V> struct known { static constexpr T value = V; using type = T; };
+template <bool B, class T = void> struct only_if {};
+template <class T> struct only_if<true, T> { using type = T; };
+template <class... T> struct count : known<int, sizeof...(T)> {};
+template <int N> struct triangle : known<int, N + triangle<N - 1>::value> {};
+template <> struct triangle<0> : known<int, 0> {};
+template <class T, int N> struct row {
+    T at[N];
+    constexpr T &operator[](int i) { return at[i]; }
+    constexpr const T &operator[](int i) const { return at[i]; }
+    template <class F> row map(F f) const { row r; for (int i = 0; i < N; ++i) r[i] = f(at[i]); return r; }
+};
+template <class A, class B> struct both {
+    const A &a; const B &b;
+    auto operator[](int i) const { return a[i] + b[i]; }
+};
+template <class A, class B> both<A, B> join(const A &a, const B &b) { return {a, b}; }
+template <int I, class E> typename only_if<I == 0, float>::type total(const E &e) { return e[0]; }
+template <int I, class E> typename only_if<(I > 0), float>::type total(const E &e) { return e[I] + total<I - 1>(e); }
+template <class... T> constexpr auto add(T... x) { return (x + ... + count<T...>::value); }
+"""
+
+
+def cipher_header(dice: random.Random, n: int) -> str:
+    """Tables, rounds and long switches, some of them in groups that are skipped."""
+    numbers = (f"{dice.getrandbits(32):#010x}," + "\n" * (i % 8 == 7) for i in range(256))
+    names = ",\n".join(f"  KEY_{n}_{i} = {dice.getrandbits(31):#x}U" for i in range(32))
+    rounds = "".join(
+        f"  ROUND(JOIN(MIX_, {i % 3}), {', '.join(dice.sample('abcd', 4))}, "
+        f"w{i % 2}[{i % 4}], KEY_{n}_{i}, {i % 30 + 1}u);\n"
+        for i in range(32)
+    )
+    moves = "".join(f"      w{i // 4}[{i % 4}] = align(w{i % 2}[{i % 3}], w0[{i % 4}], offset);\n" for i in range(8))
+    cases = "".join(f"    case {i}:\n{moves}      w0[0] = 0;\n\n      break;\n\n" for i in range(12))
+    shift = f"SPECIFIERS void shift_{n}(PRIVATE word *w0, PRIVATE word *w1, const word offset)"
+    return f"""
+/**
+ * Part {n} of a library.
+ */
+#ifndef PART_{n}_H
+#define PART_{n}_H
+#include "prelude.h"
+typedef enum keys_{n} {{\n{names}\n}} keys_{n}_t;
+constant word table_{n}[256] = {{\n{" ".join(numbers)}}};
+{shift};
+{shift}
+{{
+  #if defined OTHER_VENDOR && WIDTH > 1
+  switch (offset % 4)\n  {{\n{cases}  }}
+  #else
+  switch (offset / 4)\n  {{\n{cases}  }}
+  #endif
+}}
+SPECIFIERS void update_{n}(PRIVATE context_t *context, global const word *data, const int length)
+{{
+  word w0[4], w1[4];
+  // Whole blocks first.
+  for (int i = 0, at = 0; at < length - 32; at += 32, i += 8)
+  {{
+{"".join(f"    w{i // 4}[{i % 4}] = data[i + {i}] | context->w{i // 4}[{i % 4}];{chr(10)}" for i in range(8))}
+    shift_{n}(w0, w1, context->used & 31);
+  }}
+  word a = context->h[0], b = context->h[1], c = context->h[2], d = table_{n}[context->h[3] & 0xff];
+{rounds}
+  context->h[0] += a; context->h[1] += b; context->h[2] ^= c; context->h[3] = d;
+}}
+#endif
+"""
+
+
+def ciphers(dice: random.Random, folder: Path) -> str:
+    (folder / "prelude.h").write_text(CIPHER_PRELUDE)
+    for n in range(60):
+        (folder / f"part_{n}.h").write_text(cipher_header(dice, n))
+    calls = "".join(f"  update_{n}(&context, data, length);\n" for n in range(0, 60, 2))
+    return "".join(f'#include "part_{n}.h"\n' for n in range(60)) + (
+        "kernel void run(global word *data, int length) {\n  context_t context = {0};\n"
+        f"{calls}  if (context.h[0] == data[get_global_id(0)]) atomic_inc(data);\n}}\n"
+    )
+
+
+def formula(dice: random.Random, depth: int) -> str:
+    if depth == 0:
+        return dice.choice(["z.x", "z.w", "t", f"{dice.random():.4f}f", f"scene->part.scale{dice.randrange(40)}"])
+    a, b = formula(dice, depth - 1), formula(dice, dice.randrange(depth))
+    forms = ["{} * {}", "({} + {})", "({} - {})", "{} / {}", "fmax({}, {})", "native_sin({}) * {}", "CLIP(t, {}, {})"]
+    return dice.choice([*forms, "dot(z, (float4)({}, {}, 0.0f, 1.0f))"]).format(a, b)
+
+
+def scene(dice: random.Random, functions: int) -> str:
+    fields = "".join(f"\tREAL scale{i};\n\tfloat4 offset{i}; // Of step {i}.\n\tint enabled{i};\n" for i in range(40))
+    text = f"{SCENE_PRELUDE}typedef struct\n{{\n{fields}}} part_t;\ntypedef struct {{ part_t part; }} scene_t;\n"
+    for n in range(functions):
+        steps = "".join(
+            f"\tif (scene->part.enabled{i} && i >= {i})\n\t{{\n\t\tconst REAL u = {formula(dice, 3)};\n"
+            f"\t\tz = z * u + scene->part.offset{i};\n\t\tz.y -= t;\n\t}}\n\telse t = {formula(dice, 1)};\n"
+            for i in dice.sample(range(40), 4)
+        )
+        text += f"""
+/* Step {n}, and a kernel that repeats it. */
+static inline float4 step_{n}(float4 z, constant scene_t *scene, int i)
+{{
+\tREAL t = length(z.xyz);\n{steps}\treturn z;\n}}
+kernel void draw_{n}(read_only image2d_t in, write_only image2d_t out, constant scene_t *scene, local float *shared,
+                     global float *sums, const int width, const int height)
+{{
+\tconst int x = get_global_id(0), y = get_global_id(1);
+\tif (x >= width || y >= height) return;
+\tfloat4 pixel = read_imagef(in, nearest, (int2)(x, y));
+\tfor (int i = 0; i < width; i++) pixel += step_{n}(pixel, scene, i) * sums[mad24(y, width, i)];
+\twrite_imagef(out, (int2)(x, y), clamp(pixel, 0.0f, 1.0f));
+}}
+"""
+    return text
+
+
+def templates() -> str:
+    uses = "".join(
+        f"  {{ row<{t}, {n}> a{{}}, b = a.map([=]({t} x) {{ return x + add(*out, {n}, triangle<{n}>::value); }});\n"
+        f"    *out += total<{n - 1}>(join(join(a, b), a)); }}\n"
+        for t in ("int", "float", "short")
+        for n in range(2, 14)
+    )
+    return f"{TEMPLATE_PRELUDE}kernel void run(global float *out) {{\n{uses}}}\n"
+
+
+def main(spvc: str, folder: Path) -> None:
+    def run(source: Path, *options: str, check: bool = True) -> None:
+        command = [spvc, "-target", "spirv64", "-c", "-o", folder / "out", *options, source]
+        subprocess.run(command, check=check, stderr=None if check else subprocess.DEVNULL)
+
+    def run_text(name: str, text: str, *option_lists: str) -> None:
+        (folder / name).write_text(text)
+        for options in option_lists:
+            run(folder / name, "-j1", *options.split())
+
+    # Some cases are there to be refused.
+    for case in [*TESTS.glob("cases/*/*.cl*"), *TESTS.glob("scoreboard/kernels/*.cl")]:
+        options = re.search(r"(?m)^// options:(.*)", case.read_text(errors="replace"))
+        run(case, *shlex.split(options[1] if options else ""), check=False)
+    dice = random.Random(0)
+    run_text("ciphers.cl", ciphers(dice, folder), "", "-w", "-cl-std=CL2.0", "-E")
+    run_text("scene.cl", scene(dice, 150), "", "-w -cl-fast-relaxed-math", "-cl-mad-enable", "-g --reflect=json")
+    run_text("templates.clcpp", templates(), *["-cl-std=clc++2021"] * 3)
+    build = [spvc, "build", "--cache-dir", folder / "cache", "scene.cl"]
+    subprocess.run(build, cwd=folder, check=True, capture_output=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(sys.argv[1], Path(scratch))
