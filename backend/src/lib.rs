@@ -10,6 +10,7 @@
 
 mod analysis;
 mod build;
+mod content_hash;
 mod ir;
 mod link;
 pub mod lint;
@@ -20,6 +21,7 @@ mod target;
 mod tests;
 
 pub use build::{Builder, MemoryAccess, Variable};
+pub use content_hash::ContentHash;
 pub use ir::{
     AddressSpace, Block, ContractionRule, Definition, Image, Kernel, KernelArgument, Layout, Operand,
     Position, Source, Target, Type, TypeId, Value, VectorHint,
@@ -31,9 +33,7 @@ pub use link::{
     has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_for_vulkan,
     link_objects_per_kernel, may_leak_constant_address, program_variables, reach, with_copying_kernels,
 };
-pub use target::opencl::{
-    ContentHash, DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines,
-};
+pub use target::opencl::{DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines};
 
 pub use target::vulkan::{
     Feature as VulkanFeature, FloatControl, FloatWidths, LIBRARY_PREFIX, Prepared,

@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use spvc_backend::ContentHash;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// Equal fingerprints mean equal values. One that covers a symbol or a type holds only within this
 /// process, since those are interned.
@@ -11,9 +12,7 @@ pub struct Fingerprint([u64; 2]);
 
 impl Fingerprint {
     pub fn of(value: &(impl Hash + ?Sized)) -> Self {
-        let mut hasher = Xxh3Default::new();
-        value.hash(&mut hasher);
-        Self::from_digest(hasher.digest128())
+        Self::from_digest(ContentHash::of(&value).0)
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Self {

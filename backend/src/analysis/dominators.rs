@@ -34,7 +34,10 @@ pub(crate) fn postorder<Next: Iterator<Item = usize>>(
     let mut path = Vec::new();
     for root in roots {
         if !std::mem::replace(&mut is_seen[root], true) {
-            path.push((root, successors(root)));
+            match successors(root).all(|next| is_seen[next]) {
+                true => order.push(root),
+                false => path.push((root, successors(root))),
+            }
         }
         while let Some((node, edges)) = path.last_mut() {
             if let Some(next) = edges.find(|&next| !is_seen[next]) {

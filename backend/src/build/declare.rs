@@ -1,38 +1,74 @@
 //! What stands at module scope: types, constants, variables and references to other definitions. Each is made
 //! once, so that types compare by their ids and a fragment declares nothing twice.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
-use spirv::{BuiltIn, Decoration, Op, SamplerAddressingMode, SamplerFilterMode};
+use rustc_hash::{FxBuildHasher, FxHasher};
+use spirv::{BuiltIn, Decoration, ImageFormat, Op, SamplerAddressingMode, SamplerFilterMode};
 
 use super::{Builder, Operands, as_operands};
+use crate::ir::Operand::Literal;
 use crate::ir::{
-    AddressSpace, Declared, Home, Identity, Instructions, Layout, Operand, StructLayout, Type, TypeId, Usage,
-    Value, alignment_word,
+    AddressSpace, Block, Declared, Home, Identity, Image, Instructions, Layout, Operand, StructLayout, Type,
+    TypeId, Usage, Value, alignment_word,
 };
 
 /// What makes two types or constants the same.
-pub(super) fn parts(instructions: &Instructions, value: Value) -> (Op, Option<TypeId>, &[Operand]) {
+type Parts<'a> = (Op, Option<TypeId>, &'a [Operand]);
+
+#[inline]
+pub(super) fn parts(instructions: &Instructions, value: Value) -> Parts<'_> {
     (instructions[value].op, instructions[value].ty, instructions.operands(value))
 }
 
-impl Builder {
-    /// The one instruction with these parts.
-    #[inline]
-    pub(crate) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
-        let entry = self.shared.entry(
-            FxBuildHasher.hash_one((op, ty, operands)),
-            |&value| parts(&self.instructions, value) == (op, ty, operands),
-            |&value| FxBuildHasher.hash_one(parts(&self.instructions, value)),
-        );
-        match entry {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                *entry.insert(self.instructions.add(op, ty, Home::Shared, operands, self.at)).get()
+#[inline(always)]
+pub(super) fn hash((op, ty, operands): Parts) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write_u64(u64::from(ty.map_or(0, |ty| ty.0.0)) << 32 | op as u64);
+    // The opcode all but says what sort each operand is.
+    for operand in operands {
+        match *operand {
+            Operand::Value(Value(number)) | Operand::Block(Block(number)) | Literal(number) => {
+                hasher.write_u32(number)
             }
+            Operand::Space(space) => space.hash(&mut hasher),
         }
+    }
+    hasher.finish()
+}
+
+/// What makes two [identified](Home::Identified) instructions the same.
+pub(super) fn identity_and_type<'a>(
+    instructions: &Instructions,
+    identities: &'a [Identity],
+    value: Value,
+) -> (&'a Identity, Option<TypeId>) {
+    let Home::Identified(index) = instructions[value].home else { unreachable!("it has an identity") };
+    (&identities[index as usize], instructions[value].ty)
+}
+
+impl Builder {
+    /// The one instruction with these parts. Most callers have a known number of operands, and so get no loops.
+    #[inline(always)]
+    pub(crate) fn share(&mut self, op: Op, ty: Option<TypeId>, operands: &[Operand]) -> Value {
+        let wanted = (op, ty, operands);
+        match self.shared.find(hash(wanted), |&value| parts(&self.instructions, value) == wanted) {
+            Some(&value) => value,
+            None => self.add_shared(wanted),
+        }
+    }
+
+    #[inline(never)]
+    fn add_shared(&mut self, new @ (op, ty, operands): Parts) -> Value {
+        let value = self.add(op, ty, Home::Shared, operands);
+        self.shared.insert_unique(hash(new), value, |&value| hash(parts(&self.instructions, value)));
+        value
+    }
+
+    /// As [`Self::share`], for a type that is seldom asked for or has any number of operands.
+    pub(super) fn share_type(&mut self, op: Op, operands: &[Operand]) -> TypeId {
+        TypeId(self.share(op, None, operands))
     }
 
     /// The one instruction with this identity and type.
@@ -43,11 +79,21 @@ impl Builder {
         ty: Option<TypeId>,
         operands: &[Operand],
     ) -> Value {
-        *self.identified.entry((identity, ty)).or_insert_with_key(|(identity, _)| {
-            let home = Home::Identified(self.identities.len() as u32);
-            self.identities.push(identity.clone());
-            self.instructions.add(op, ty, home, operands, self.at)
-        })
+        let Self { instructions, identities, identified, .. } = self;
+        let key = |value| identity_and_type(instructions, identities, value);
+        let hash = FxBuildHasher.hash_one((&identity, ty));
+        match identified.entry(
+            hash,
+            |&value| key(value) == (&identity, ty),
+            |&value| FxBuildHasher.hash_one(key(value)),
+        ) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let home = Home::Identified(identities.len() as u32);
+                identities.push(identity);
+                *new.insert(instructions.add(op, ty, home, operands, self.at)).get()
+            }
+        }
     }
 
     pub(super) fn symbol(&mut self, name: &str, usage: Usage, ty: TypeId) -> Value {
@@ -56,16 +102,49 @@ impl Builder {
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {
-        let (op, mut operands) = ty.declaration();
         match ty {
-            Type::Image(_) => operands.insert(0, self.ty(Type::Void).into()),
-            Type::Array(_, length) => {
-                debug_assert!(length > 0, "SPIR-V has no empty arrays");
-                operands.push(self.int(if length > i32::MAX as u64 { 64 } else { 32 }, length).into());
+            Type::Pointer(space, pointee) => {
+                TypeId(self.share(Op::TypePointer, None, &[Operand::Space(space), pointee.into()]))
             }
-            _ => {}
+            Type::Void => self.share_type(Op::TypeVoid, &[]),
+            Type::Bool => self.share_type(Op::TypeBool, &[]),
+            Type::Int(bits) => self.share_type(Op::TypeInt, &[Literal(bits), Literal(0)]),
+            Type::Float(bits) => self.share_type(Op::TypeFloat, &[Literal(bits)]),
+            Type::Vector(element, lanes) => {
+                self.share_type(Op::TypeVector, &[element.into(), Literal(lanes)])
+            }
+            Type::Array(element, length) => {
+                debug_assert!(length > 0, "SPIR-V has no empty arrays");
+                let length = self.int(if length > i32::MAX as u64 { 64 } else { 32 }, length);
+                self.share_type(Op::TypeArray, &[element.into(), length.into()])
+            }
+            Type::Image(image) => self.image_type(image),
+            Type::SampledImage(image) => self.share_type(Op::TypeSampledImage, &[image.into()]),
+            Type::Pipe(access) => self.share_type(Op::TypePipe, &[Literal(access as u32)]),
+            Type::Sampler => self.share_type(Op::TypeSampler, &[]),
+            Type::Reservation => self.share_type(Op::TypeReserveId, &[]),
+            Type::Event => self.share_type(Op::TypeEvent, &[]),
+            Type::DeviceEvent => self.share_type(Op::TypeDeviceEvent, &[]),
+            Type::Queue => self.share_type(Op::TypeQueue, &[]),
+            Type::Struct | Type::IncompleteStruct | Type::Function => {
+                unreachable!("{ty:?} does not say which one is meant")
+            }
         }
-        TypeId(self.share(op, None, &operands))
+    }
+
+    fn image_type(&mut self, image: Image) -> TypeId {
+        const SAMPLING_KNOWN_AT_RUN_TIME: u32 = 0;
+        let operands = [
+            self.ty(Type::Void).into(),
+            Literal(image.dimensions as u32),
+            Literal(image.depth.into()),
+            Literal(image.arrayed.into()),
+            Literal(image.multisampled.into()),
+            Literal(SAMPLING_KNOWN_AT_RUN_TIME),
+            Literal(ImageFormat::Unknown as u32),
+            Literal(image.access as u32),
+        ];
+        self.share_type(Op::TypeImage, &operands)
     }
 
     /// A vector, or for one lane the element itself.
@@ -93,7 +172,7 @@ impl Builder {
         offsets: Vec<u64>,
         whole: Layout,
     ) -> TypeId {
-        let types: Operands = members.iter().map(|&member| member.into()).collect();
+        let types: Vec<Operand> = members.iter().map(|&member| member.into()).collect();
         let identity = Identity::Struct { name: name.into(), packed: false };
         let ty = TypeId(self.identify(identity, Op::TypeStruct, None, &types));
         self.instructions.set_struct_layout(ty, StructLayout { whole, offsets });
@@ -111,10 +190,11 @@ impl Builder {
             Type::Bool => {
                 self.share(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Some(ty), &[])
             }
+            Type::Int(64) | Type::Float(64) => {
+                self.share(Op::Constant, Some(ty), &[Literal(bits as u32), Literal((bits >> 32) as u32)])
+            }
             Type::Int(width) | Type::Float(width) => {
-                let bits = bits & u64::MAX >> (64 - width);
-                let words = [bits as u32, (bits >> 32) as u32].map(Operand::Literal);
-                self.share(Op::Constant, Some(ty), &words[..width.div_ceil(32) as usize])
+                self.share(Op::Constant, Some(ty), &[Literal(bits as u32 & u32::MAX >> (32 - width))])
             }
             Type::Vector(element, lanes) => {
                 let lane = self.constant(element, bits);
@@ -165,7 +245,7 @@ impl Builder {
     /// Constants side by side with no gaps, as a packed struct that has no name.
     pub fn packed_composite(&mut self, parts: &[Value]) -> Value {
         let members: Operands = parts.iter().map(|&part| self.type_of(part).into()).collect();
-        let ty = TypeId(self.share(Op::TypeStruct, None, &members));
+        let ty = self.share_type(Op::TypeStruct, &members);
         let mut layout = StructLayout { whole: Layout { size: 0, alignment: 1 }, offsets: Vec::new() };
         for &part in parts {
             layout.offsets.push(layout.whole.size);
@@ -217,7 +297,7 @@ impl Builder {
     /// The kernel that is defined as `name`, as the operand of `OpEnqueueKernel` or of a query.
     pub fn enqueued_kernel(&mut self, name: &str, parameters: &[TypeId]) -> Value {
         let types = std::iter::once(self.ty(Type::Void)).chain(parameters.iter().copied());
-        let ty = TypeId(self.share(Op::TypeFunction, None, &types.map(Operand::from).collect::<Operands>()));
+        let ty = self.share_type(Op::TypeFunction, &types.map(Operand::from).collect::<Operands>());
         self.symbol(name, Usage::Enqueue, ty)
     }
 

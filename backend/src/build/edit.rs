@@ -6,8 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::Builder;
-use super::declare::parts;
-use super::phis::Replacements;
+use super::declare::{hash, identity_and_type, parts};
 use crate::analysis::postorder;
 use crate::ir::{Block, Content, Definition, Function, Home, Value};
 
@@ -33,13 +32,13 @@ impl Editor {
             ..Builder::adding_to(definition.instructions, definition.name, definition.at, definition.source)
         };
         let Builder { instructions, shared, identities, identified, .. } = &mut builder;
-        let hash = |&value: &Value| FxBuildHasher.hash_one(parts(instructions, value));
-        for value in instructions.all() {
+        let by_parts = |&value: &Value| hash(parts(instructions, value));
+        let by_identity =
+            |&value: &Value| FxBuildHasher.hash_one(identity_and_type(instructions, identities, value));
+        for &value in &instructions.declarations {
             match instructions[value].home {
-                Home::Shared => _ = shared.insert_unique(hash(&value), value, hash),
-                Home::Identified(index) => {
-                    identified.insert((identities[index as usize].clone(), instructions[value].ty), value);
-                }
+                Home::Shared => _ = shared.insert_unique(by_parts(&value), value, by_parts),
+                Home::Identified(_) => _ = identified.insert_unique(by_identity(&value), value, by_identity),
                 _ => {}
             }
         }
@@ -75,18 +74,22 @@ impl Editor {
     /// Drops what the pass has left unused.
     pub fn finish(self) -> Definition {
         let Self { mut builder, mut content, nested, rewritten } = self;
-        let roots = match &content {
+        let mut live = match &content {
             Content::Function(function) => {
                 let effects = function.code.iter().filter(|&&value| builder.has_effect(value));
-                effects.chain(&function.parameters).chain([&function.ty.0]).copied().collect()
+                builder.marks(effects.chain(&function.parameters).chain([&function.ty.0]).copied())
             }
-            Content::Variable(variable) => vec![*variable],
-            Content::Types(types) => types.iter().map(|ty| ty.0).collect(),
+            Content::Variable(variable) => builder.marks([*variable]),
+            Content::Types(types) => builder.marks(types.iter().map(|ty| ty.0)),
         };
-        let live = builder.mark_live(roots, &mut Replacements::none(&builder.instructions));
+        builder.mark_used(&mut live, |used| used);
         if let Content::Function(function) = &mut content {
-            function.replace_code(|value, code| code.extend(live[value.index()].then_some(value)));
-            function.locals = builder.live_where(&live, |home| home == Home::Local);
+            function.replace_code(|value, code| {
+                if live[value.index()] {
+                    code.push(value)
+                }
+            });
+            function.locals = builder.live_locals(&live);
         }
         let declarations = declarations_in_order(&builder, rewritten, &live);
         Definition { nested, ..builder.into_definition(content, declarations, &live) }
@@ -97,7 +100,7 @@ impl Editor {
 /// before its first user.
 fn declarations_in_order(builder: &Builder, rewritten: Vec<Value>, live: &[bool]) -> Vec<Value> {
     let instructions = &builder.instructions;
-    let mut users = builder.live_where(live, Home::is_module);
+    let mut users = builder.live_declarations(live);
     users.extend(rewritten.into_iter().filter(|value| live[value.index()]));
     users.sort_unstable_by_key(|value| value.index());
     let uses = |index: usize| {

@@ -14,14 +14,13 @@ use crate::spirv::limits;
 impl Builder {
     /// Ends the definition of a variable, which [`Self::static_variable`] made.
     pub fn finish_variable(mut self, variable: Value) -> Definition {
-        let live = self.mark_live(vec![variable], &mut Replacements::none(&self.instructions));
+        let live = self.reached_from([variable]);
         self.finish(Content::Variable(variable), &live)
     }
 
     /// Ends a definition that is there only for these types. See [`crate::Definitions::struct_members`].
     pub fn finish_types(mut self, types: &[TypeId]) -> Definition {
-        let live = self
-            .mark_live(types.iter().map(|ty| ty.0).collect(), &mut Replacements::none(&self.instructions));
+        let live = self.reached_from(types.iter().map(|ty| ty.0));
         self.finish(Content::Types(types.to_vec()), &live)
     }
 
@@ -47,15 +46,18 @@ impl Builder {
         let phis = self.prune_edges(&order, &reachable);
         replacements.replace_trivial(&self.instructions, phis);
 
-        let stays = |&value: &Value| match self.instructions[value].op {
-            // A hint can be kept only if the blocks that it names are.
-            Op::LoopMerge => self.instructions.targets(value).all(|block| reachable[block.index()]),
-            _ => self.has_effect(value),
-        };
-        let effects = order.iter().flat_map(|&block| self.code_of(block)).filter(stays);
-        let roots = effects.chain(parameters.iter().copied()).chain([ty.0]).collect();
-        let live = self.mark_live(roots, &mut replacements);
-        let locals = self.live_where(&live, |home| home == Home::Local);
+        let mut live = self.marks(parameters.iter().copied().chain([ty.0]));
+        for &block in &order {
+            self.for_code_of(block, |value| {
+                live[value.index()] = match self.instructions[value].op {
+                    // A hint can be kept only if the blocks that it names are.
+                    Op::LoopMerge => self.instructions.targets(value).all(|block| reachable[block.index()]),
+                    _ => self.has_effect(value),
+                };
+            });
+        }
+        self.mark_used(&mut live, |used| replacements.resolve(used));
+        let locals = self.live_locals(&live);
         if locals.len() > limits::LOCAL_VARIABLES {
             self.error(format!(
                 "a function can have at most {} variables in SPIR-V",
@@ -81,10 +83,15 @@ impl Builder {
         self.blocks[block.index()].terminator.expect("a block that is branched to is built")
     }
 
-    /// A block's instructions after its phis.
-    fn code_of(&self, block: Block) -> impl Iterator<Item = Value> {
-        let span = self.blocks[block.index()].span.clone().map(Value);
-        span.filter(|&value| self.instructions[value].home == Home::Code).chain([self.terminator(block)])
+    /// Visits a block's instructions after its phis.
+    #[inline(always)]
+    fn for_code_of(&self, block: Block, mut visit: impl FnMut(Value)) {
+        for value in self.blocks[block.index()].span.clone().map(Value) {
+            if self.instructions[value].home == Home::Code {
+                visit(value);
+            }
+        }
+        visit(self.terminator(block));
     }
 
     /// The reachable blocks, each after its dominators, and for every block whether it is one of them.
@@ -119,7 +126,7 @@ impl Builder {
     }
 
     /// Whether an instruction is kept even if nothing uses it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_effect(&self, value: Value) -> bool {
         let instructions = &self.instructions;
         match Effect::of(instructions[value].op) {
@@ -130,46 +137,65 @@ impl Builder {
         }
     }
 
-    /// Marks all that the roots use, and points their operands at what replaces them.
-    pub(super) fn mark_live(
-        &mut self,
-        mut pending: Vec<Value>,
-        replacements: &mut Replacements,
-    ) -> Vec<bool> {
-        let mut live = vec![false; self.instructions.len()];
-        pending.iter().for_each(|root| live[root.index()] = true);
-        while let Some(value) = pending.pop() {
-            let mut mark = |used: Value| {
-                if !std::mem::replace(&mut live[used.index()], true) {
-                    pending.push(used);
-                }
-            };
-            self.instructions[value].ty.into_iter().for_each(|ty| mark(ty.0));
-            for operand in self.instructions.operands_mut(value) {
-                if let Operand::Value(used) = operand {
-                    *used = replacements.resolve(*used);
-                    mark(*used);
-                }
-            }
-        }
+    /// For each instruction, whether it is a root or is used by one.
+    pub(super) fn reached_from(&mut self, roots: impl IntoIterator<Item = Value>) -> Vec<bool> {
+        let mut live = self.marks(roots);
+        self.mark_used(&mut live, |used| used);
         live
     }
 
-    pub(super) fn live_where(&self, live: &[bool], wanted: impl Fn(Home) -> bool) -> Vec<Value> {
-        self.instructions
-            .all()
-            .filter(|&value| live[value.index()] && wanted(self.instructions[value].home))
-            .collect()
+    pub(super) fn marks(&self, values: impl IntoIterator<Item = Value>) -> Vec<bool> {
+        let mut marks = vec![false; self.instructions.len()];
+        values.into_iter().for_each(|value| marks[value.index()] = true);
+        marks
+    }
+
+    /// Marks all that the live instructions use, and points their operands at what replaces them. One sweep backwards
+    /// does that, since nearly all operands are older than their users.
+    pub(super) fn mark_used(&mut self, live: &mut [bool], mut replacement: impl FnMut(Value) -> Value) {
+        let mut behind_sweep = Vec::new();
+        for sweep in (0..live.len()).rev() {
+            let mut next = live[sweep].then_some(Value(sweep as u32));
+            while let Some(user) = next {
+                let mut mark = |used: Value| {
+                    if used.index() > sweep && !live[used.index()] {
+                        behind_sweep.push(used);
+                    }
+                    live[used.index()] = true;
+                };
+                if let Some(ty) = self.instructions[user].ty {
+                    mark(ty.0);
+                }
+                for operand in self.instructions.operands_mut(user) {
+                    if let Operand::Value(used) = operand {
+                        *used = replacement(*used);
+                        mark(*used);
+                    }
+                }
+                next = behind_sweep.pop();
+            }
+        }
+    }
+
+    pub(super) fn live_locals(&self, live: &[bool]) -> Vec<Value> {
+        self.instructions.locals.iter().copied().filter(|local| live[local.index()]).collect()
+    }
+
+    pub(super) fn live_declarations(&self, live: &[bool]) -> Vec<Value> {
+        let mut declarations = self.instructions.declarations.clone();
+        declarations.retain(|value| live[value.index()]);
+        declarations
     }
 
     /// Lists the live code and numbers the blocks afresh. A block that only its predecessor leads to, and
     /// always does, becomes part of it.
     fn lay_out(&mut self, order: &[Block], live: &[bool]) -> (Vec<Value>, Vec<u32>) {
-        let (mut code, mut block_ends) = (Vec::<Value>::with_capacity(live.len()), Vec::new());
+        let (mut code, mut block_ends) =
+            (Vec::<Value>::with_capacity(live.len()), Vec::with_capacity(order.len()));
         let mut numbers = vec![0; self.blocks.len()];
         let mut is_named_by_loop = vec![false; self.blocks.len()];
-        let mut naming_blocks = Vec::new();
-        for value in order.iter().flat_map(|&block| self.code_of(block)) {
+        let mut naming_blocks = Vec::with_capacity(2 * order.len());
+        for &value in &self.instructions.uncommon {
             if live[value.index()] && self.instructions[value].op == Op::LoopMerge {
                 self.instructions.targets(value).for_each(|block| is_named_by_loop[block.index()] = true);
                 naming_blocks.push(value);
@@ -188,9 +214,16 @@ impl Builder {
             }
             numbers[block.index()] = block_ends.len() as u32;
             let phis = data.phis.iter().map(|&(_, phi)| phi);
-            code.extend(phis.clone().chain(self.code_of(block)).filter(|value| live[value.index()]));
+            let mut keep = |value: Value| {
+                if live[value.index()] {
+                    code.push(value);
+                }
+            };
+            phis.clone().for_each(&mut keep);
+            self.for_code_of(block, keep);
             block_ends.push(code.len() as u32);
-            naming_blocks.extend(phis.chain([self.terminator(block)]));
+            naming_blocks.extend(phis);
+            naming_blocks.push(self.terminator(block));
         }
         for value in naming_blocks {
             for operand in self.instructions.operands_mut(value) {
@@ -203,7 +236,7 @@ impl Builder {
     }
 
     fn finish(self, content: Content, live: &[bool]) -> Definition {
-        let declarations = self.live_where(live, Home::is_module);
+        let declarations = self.live_declarations(live);
         let definition = self.into_definition(content, declarations, live);
         verify_after("lowering", &definition);
         definition

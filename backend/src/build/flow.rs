@@ -39,6 +39,7 @@ impl Builder {
         Block(self.blocks.len() as u32 - 1)
     }
 
+    #[inline]
     pub fn is_reachable(&self) -> bool {
         self.current.is_some()
     }

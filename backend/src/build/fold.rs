@@ -6,6 +6,7 @@ use super::Builder;
 use crate::ir::{Operand, Type, TypeId, Value};
 
 impl Builder {
+    #[inline]
     pub(super) fn fold(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
         match (op, operands) {
             (Op::Select, &[condition, yes, no]) => Some(if self.bits(condition)? != 0 { yes } else { no }),
@@ -44,6 +45,7 @@ impl Builder {
         Some(self.constant(ty, result))
     }
 
+    #[inline]
     fn fold_binary(&mut self, op: Op, ty: TypeId, left: Value, right: Value) -> Option<Value> {
         match (self.bits(left), self.bits(right)) {
             (Some(a), Some(b)) => {
@@ -57,6 +59,7 @@ impl Builder {
         }
     }
 
+    #[inline]
     fn fold_with_constant_right(&self, op: Op, left: Value, right: u64) -> Option<Value> {
         match (op, right) {
             (Op::IAdd | Op::ISub | Op::BitwiseOr | Op::BitwiseXor | Op::InBoundsPtrAccessChain, 0)

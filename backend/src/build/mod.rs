@@ -12,7 +12,6 @@ mod ssa;
 
 pub(crate) use edit::Editor;
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use spirv::{Decoration, Op, OpenclStd100Op};
 pub use ssa::Variable;
@@ -36,7 +35,8 @@ pub struct Builder {
     /// The types and constants, by their parts.
     shared: HashTable<Value>,
     pub(crate) identities: Vec<Identity>,
-    identified: FxHashMap<(Identity, Option<TypeId>), Value>,
+    /// What has an identity, by that and its type.
+    identified: HashTable<Value>,
     annotations: Vec<Annotation>,
     names: Vec<(Value, Box<str>)>,
     least_version: Option<(SpirvVersion, Position)>,
@@ -88,9 +88,9 @@ impl Builder {
             defined_at: at,
             source,
             instructions,
-            shared: HashTable::with_capacity(32),
+            shared: HashTable::with_capacity(112),
             identities: Vec::new(),
-            identified: FxHashMap::with_capacity_and_hasher(8, FxBuildHasher),
+            identified: HashTable::with_capacity(28),
             annotations: Vec::new(),
             names: Vec::new(),
             least_version: None,
@@ -103,34 +103,46 @@ impl Builder {
         }
     }
 
+    /// Makes room for about so many instructions, and operands of them all.
+    pub fn reserve(&mut self, instructions: usize, operands: usize) {
+        self.instructions.reserve(instructions, operands);
+    }
+
+    #[inline]
     pub fn type_of(&self, value: Value) -> TypeId {
         self.instructions.type_of(value)
     }
 
+    #[inline]
     pub fn describe(&self, ty: TypeId) -> Type {
         self.instructions.describe(ty)
     }
 
     /// A vector's element and length, or any other type and 1.
+    #[inline]
     pub fn shape(&self, ty: TypeId) -> (TypeId, u32) {
         self.instructions.shape(ty)
     }
 
     /// The zero-extended bits of a scalar constant.
+    #[inline]
     pub fn bits(&self, value: Value) -> Option<u64> {
         self.instructions.bits(value)
     }
 
+    #[inline(always)]
     fn add(&mut self, op: Op, ty: Option<TypeId>, home: Home, operands: &[Operand]) -> Value {
         self.instructions.add(op, ty, home, operands, self.at)
     }
 
     /// Any instruction that has a result, exactly as given.
+    #[inline(always)]
     pub fn instruction(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> Value {
         if self.is_reachable() { self.add(op, Some(ty), Home::Code, operands) } else { self.undefined(ty) }
     }
 
     /// Any instruction that has no result.
+    #[inline(always)]
     pub fn effect(&mut self, op: Op, operands: &[Operand]) {
         if self.is_reachable() {
             self.add(op, None, Home::Code, operands);
@@ -138,6 +150,7 @@ impl Builder {
     }
 
     /// An instruction on values, or what it folds to. The result must not be decorated.
+    #[inline]
     pub fn op(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
         self.fold(op, ty, operands).unwrap_or_else(|| self.unfolded(op, ty, operands))
     }
@@ -240,11 +253,13 @@ impl Builder {
     }
 
     /// The address space and the pointee of a pointer.
+    #[inline]
     pub fn pointee(&self, pointer: Value) -> (AddressSpace, TypeId) {
         self.instructions.pointee(pointer)
     }
 
     /// Whether a pointer is null or an offset from null, as in the usual `offsetof`. It lies within no object.
+    #[inline]
     pub fn is_made_from_null(&self, pointer: Value) -> bool {
         let is_null = |pointer: Value| {
             matches!(self.instructions[pointer].op, Op::ConstantNull | Op::AccessChain | Op::PtrAccessChain)
@@ -272,6 +287,7 @@ impl Builder {
     }
 
     /// The same address, as a pointer to another type.
+    #[inline]
     pub fn cast_pointee(&mut self, pointer: Value, pointee: TypeId) -> Value {
         let (space, old) = self.pointee(pointer);
         if old == pointee {
@@ -285,8 +301,9 @@ impl Builder {
     pub fn call(&mut self, name: &str, result: TypeId, arguments: &[Value]) -> Value {
         let ty = self.function_type(result, arguments);
         let callee = self.symbol(name, Usage::Call, ty);
-        let mut operands = as_operands(arguments);
-        operands.insert(0, callee.into());
+        let mut operands = Operands::new();
+        operands.push(callee.into());
+        arguments.iter().for_each(|&argument| operands.push(argument.into()));
         self.instruction(Op::FunctionCall, result, &operands)
     }
 
@@ -294,9 +311,10 @@ impl Builder {
         if parameters.len() > limits::PARAMETERS {
             self.error(format!("a kernel can have at most {} parameters in SPIR-V", limits::PARAMETERS));
         }
-        let types = std::iter::once(result).chain(parameters.iter().map(|&value| self.type_of(value)));
-        let operands: Operands = types.map(Operand::from).collect();
-        TypeId(self.share(Op::TypeFunction, None, &operands))
+        let mut operands = Operands::new();
+        operands.push(result.into());
+        parameters.iter().for_each(|&value| operands.push(self.type_of(value).into()));
+        self.share_type(Op::TypeFunction, &operands)
     }
 
     /// One lane of a vector.

@@ -13,6 +13,7 @@ impl Replacements {
         Self(instructions.all().collect())
     }
 
+    #[inline]
     pub fn resolve(&mut self, mut value: Value) -> Value {
         while self.0[value.index()] != value {
             let grandparent = self.0[self.0[value.index()].index()];

@@ -42,6 +42,8 @@ struct VariableData {
     is_padded: bool,
     /// The last value written in each block, by the block's ascending order.
     writes: SmallVec<[(u32, Value); 2]>,
+    /// The block in which it was last read or written, and its value there. Most reads need no search.
+    latest: Option<(Block, Value)>,
 }
 
 /// A block's place in the forest. A root is its own parent.
@@ -75,7 +77,7 @@ impl Builder {
         let (element, lanes) = self.shape(ty);
         let is_padded = lanes == 3;
         let ty = if is_padded { self.ty(Type::Vector(element, 4)) } else { ty };
-        self.variables.list.push(VariableData { ty, is_padded, writes: SmallVec::new() });
+        self.variables.list.push(VariableData { ty, is_padded, writes: SmallVec::new(), latest: None });
         Variable(self.variables.list.len() as u32 - 1)
     }
 
@@ -87,20 +89,31 @@ impl Builder {
         let order = self.blocks[block.index()].order;
         let data = &mut self.variables.list[variable.0 as usize];
         debug_assert!(data.ty == self.instructions.type_of(value), "a variable has one type");
+        data.latest = Some((block, value));
         match data.writes.last_mut() {
             Some(last) if last.0 == order => last.1 = value,
             _ => data.writes.push((order, value)),
         }
     }
 
+    #[inline]
     pub fn read(&mut self, variable: Variable) -> Value {
-        let VariableData { ty, is_padded, .. } = self.variables.list[variable.0 as usize];
-        let value = match self.current {
-            Some(block) => self.value_after(block, variable),
-            None => self.undefined(ty),
+        let VariableData { is_padded, latest, .. } = self.variables.list[variable.0 as usize];
+        let value = match latest {
+            Some((block, value)) if self.current == Some(block) => value,
+            _ => self.search(variable),
         };
-        self.fill_phis();
         if is_padded { self.unpad(value) } else { value }
+    }
+
+    fn search(&mut self, variable: Variable) -> Value {
+        let Some(block) = self.current else {
+            return self.undefined(self.variables.list[variable.0 as usize].ty);
+        };
+        let value = self.value_after(block, variable);
+        self.fill_phis();
+        self.variables.list[variable.0 as usize].latest = Some((block, value));
+        value
     }
 
     /// The value at the end of a block. It may be a phi that is yet to be filled.
@@ -132,7 +145,9 @@ impl Builder {
                 _ => break self.phi(block, variable),
             }
         };
-        self.variables.on_entry.extend(passed.into_iter().map(|block| ((block, variable), value)));
+        for &block in &passed {
+            self.variables.on_entry.insert((block, variable), value);
+        }
         value
     }
 
@@ -167,6 +182,7 @@ impl Builder {
         }
     }
 
+    #[inline]
     fn ancestry(&self, block: Block) -> Ancestry {
         self.blocks[block.index()].ancestry
     }

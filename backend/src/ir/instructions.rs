@@ -35,6 +35,7 @@ pub(crate) enum Home {
 }
 
 impl Home {
+    #[inline]
     pub fn is_module(self) -> bool {
         matches!(self, Home::Shared | Home::Identified(_) | Home::Static)
     }
@@ -47,6 +48,10 @@ pub(crate) struct Instructions {
     pool: Vec<Operand>,
     /// The code that was built, live or not, whose opcodes are not [common](is_common).
     pub uncommon: Vec<Value>,
+    /// All that were built at module scope, live or not.
+    pub declarations: Vec<Value>,
+    /// Likewise, the variables in private memory.
+    pub locals: Vec<Value>,
     /// Decides the size of a pointer.
     pub target: Target,
     /// Of every struct, in the order of their ids.
@@ -55,14 +60,14 @@ pub(crate) struct Instructions {
 
 impl Instructions {
     pub fn new(target: Target) -> Self {
-        // Enough for most functions.
-        Self {
-            list: Vec::with_capacity(128),
-            pool: Vec::with_capacity(256),
-            uncommon: Vec::new(),
-            target,
-            structs: Vec::new(),
-        }
+        let (list, pool, uncommon, declarations, locals, structs) = Default::default();
+        Self { list, pool, uncommon, declarations, locals, target, structs }
+    }
+
+    pub fn reserve(&mut self, instructions: usize, operands: usize) {
+        self.list.reserve(instructions);
+        self.pool.reserve(operands);
+        self.declarations.reserve(instructions.min(256));
     }
 
     /// In the order in which they were built.
@@ -70,10 +75,12 @@ impl Instructions {
         (0..self.list.len() as u32).map(Value)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
+    #[inline(always)]
     pub fn add(
         &mut self,
         op: Op,
@@ -85,33 +92,41 @@ impl Instructions {
         let operands = self.pooled(operands);
         let value = Value(self.list.len() as u32);
         self.list.push(Instruction { op, ty, home, operands, at });
-        if home == Home::Code && !is_common(op) {
-            self.uncommon.push(value);
+        match home {
+            Home::Code if !is_common(op) => self.uncommon.push(value),
+            Home::Local => self.locals.push(value),
+            _ if home.is_module() => self.declarations.push(value),
+            _ => {}
         }
         value
     }
 
+    #[inline(always)]
     fn pooled(&mut self, operands: &[Operand]) -> Range<u32> {
         let start = self.pool.len() as u32;
         self.pool.extend_from_slice(operands);
         start..self.pool.len() as u32
     }
 
+    #[inline]
     pub fn operands(&self, value: Value) -> &[Operand] {
         let range = &self[value].operands;
         &self.pool[range.start as usize..range.end as usize]
     }
 
     /// The operand at an index, if it is a value.
+    #[inline]
     pub fn operand(&self, value: Value, index: usize) -> Option<Value> {
         self.operands(value).get(index)?.value()
     }
 
     /// The operands that are values.
+    #[inline]
     pub fn inputs(&self, value: Value) -> impl Iterator<Item = Value> {
         self.operands(value).iter().filter_map(|operand| operand.value())
     }
 
+    #[inline]
     pub fn operands_mut(&mut self, value: Value) -> &mut [Operand] {
         let range = self[value].operands.clone();
         &mut self.pool[range.start as usize..range.end as usize]
@@ -129,6 +144,7 @@ impl Instructions {
     }
 
     /// Whether a load, a store or a copy is volatile. Its first literal is the mask.
+    #[inline]
     pub fn is_volatile(&self, access: Value) -> bool {
         let mask = self.operands(access).iter().find(|operand| operand.value().is_none());
         matches!(mask, Some(Operand::Literal(mask)) if mask & MemoryAccess::VOLATILE.bits() != 0)
@@ -138,19 +154,24 @@ impl Instructions {
         self.operands(value).iter().filter_map(|operand| operand.block())
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> TypeId {
         self[value].ty.expect("the instruction has a result")
     }
 
     /// The zero-extended bits of a scalar constant.
+    #[inline]
     pub fn bits(&self, value: Value) -> Option<u64> {
-        match (self[value].op, self.operands(value)) {
-            (Op::ConstantFalse, _) => Some(0),
-            (Op::ConstantTrue, _) => Some(1),
-            (Op::Constant, &[Operand::Literal(low)]) => Some(low.into()),
-            (Op::Constant, &[Operand::Literal(low), Operand::Literal(high)]) => {
-                Some(u64::from(high) << 32 | u64::from(low))
-            }
+        match self[value].op {
+            Op::ConstantFalse => Some(0),
+            Op::ConstantTrue => Some(1),
+            Op::Constant => match *self.operands(value) {
+                [Operand::Literal(low)] => Some(low.into()),
+                [Operand::Literal(low), Operand::Literal(high)] => {
+                    Some(u64::from(high) << 32 | u64::from(low))
+                }
+                _ => None,
+            },
             _ => None,
         }
     }

@@ -85,7 +85,8 @@ impl Instructions {
 
     /// The types of a struct's members, with their offsets.
     pub fn members(&self, ty: TypeId) -> impl Iterator<Item = (TypeId, u64)> {
-        self.inputs(ty.0).map(TypeId).zip(self.struct_layout(ty).offsets.iter().copied())
+        let members = self.operands(ty.0).iter().zip(&self.struct_layout(ty).offsets);
+        members.filter_map(|(member, &offset)| Some((TypeId(member.value()?), offset)))
     }
 
     /// How many lanes, elements or members a type has. `None` for a scalar.

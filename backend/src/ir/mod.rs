@@ -41,34 +41,40 @@ pub enum Operand {
 }
 
 impl Value {
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl Block {
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl Operand {
+    #[inline]
     pub(crate) fn value(self) -> Option<Value> {
         if let Operand::Value(value) = self { Some(value) } else { None }
     }
 
+    #[inline]
     pub(crate) fn block(self) -> Option<Block> {
         if let Operand::Block(block) = self { Some(block) } else { None }
     }
 }
 
 impl From<Value> for Operand {
+    #[inline]
     fn from(value: Value) -> Self {
         Operand::Value(value)
     }
 }
 
 impl From<TypeId> for Operand {
+    #[inline]
     fn from(ty: TypeId) -> Self {
         Operand::Value(ty.0)
     }

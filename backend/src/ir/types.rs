@@ -1,8 +1,7 @@
 //! Types. Each is an instruction, so that it is shared, kept alive and emitted as a constant is. [`Type`] is the view of
 //! one that code matches on.
 
-use smallvec::{SmallVec, smallvec};
-use spirv::{AccessQualifier, Dim, ImageFormat, Op, StorageClass};
+use spirv::{AccessQualifier, Dim, Op, StorageClass};
 
 use super::Operand::{self, Literal};
 use super::{Instructions, Value};
@@ -60,47 +59,6 @@ pub struct Image {
     pub access: AccessQualifier,
 }
 
-impl Type {
-    /// The instruction that declares the type, less the operands that must be declared first: an array's length, and
-    /// the `void` that an image type begins with.
-    pub(crate) fn declaration(self) -> (Op, SmallVec<[Operand; 8]>) {
-        match self {
-            Type::Void => (Op::TypeVoid, smallvec![]),
-            Type::Bool => (Op::TypeBool, smallvec![]),
-            Type::Int(bits) => (Op::TypeInt, smallvec![Literal(bits), Literal(0)]),
-            Type::Float(bits) => (Op::TypeFloat, smallvec![Literal(bits)]),
-            Type::Vector(element, lanes) => (Op::TypeVector, smallvec![element.into(), Literal(lanes)]),
-            Type::Array(element, _) => (Op::TypeArray, smallvec![element.into()]),
-            Type::Pointer(space, pointee) => {
-                (Op::TypePointer, smallvec![Operand::Space(space), pointee.into()])
-            }
-            Type::Image(image) => {
-                const SAMPLING_KNOWN_AT_RUN_TIME: u32 = 0;
-                let words = [
-                    image.dimensions as u32,
-                    image.depth.into(),
-                    image.arrayed.into(),
-                    image.multisampled.into(),
-                    SAMPLING_KNOWN_AT_RUN_TIME,
-                    ImageFormat::Unknown as u32,
-                    image.access as u32,
-                ];
-                (Op::TypeImage, words.into_iter().map(Literal).collect())
-            }
-            Type::SampledImage(image) => (Op::TypeSampledImage, smallvec![image.into()]),
-            Type::Pipe(access) => (Op::TypePipe, smallvec![Literal(access as u32)]),
-            Type::Sampler => (Op::TypeSampler, smallvec![]),
-            Type::Reservation => (Op::TypeReserveId, smallvec![]),
-            Type::Event => (Op::TypeEvent, smallvec![]),
-            Type::DeviceEvent => (Op::TypeDeviceEvent, smallvec![]),
-            Type::Queue => (Op::TypeQueue, smallvec![]),
-            Type::Struct | Type::IncompleteStruct | Type::Function => {
-                unreachable!("{self:?} does not say which one is meant")
-            }
-        }
-    }
-}
-
 impl Instructions {
     #[inline]
     pub fn describe(&self, ty: TypeId) -> Type {
@@ -140,10 +98,11 @@ impl Instructions {
     }
 
     /// The address space and the pointee of a pointer.
+    #[inline]
     pub fn pointee(&self, pointer: Value) -> (AddressSpace, TypeId) {
-        match self.describe(self.type_of(pointer)) {
-            Type::Pointer(space, pointee) => (space, pointee),
-            other => unreachable!("{other:?} is not a pointer"),
+        match *self.operands(self.type_of(pointer).0) {
+            [Operand::Space(space), Operand::Value(pointee)] => (space, TypeId(pointee)),
+            _ => unreachable!("{:?} is not a pointer", self.describe(self.type_of(pointer))),
         }
     }
 
@@ -161,7 +120,11 @@ impl Instructions {
     }
 
     /// A vector's element and length, or any other type and 1.
+    #[inline]
     pub fn shape(&self, ty: TypeId) -> (TypeId, u32) {
-        if let Type::Vector(element, lanes) = self.describe(ty) { (element, lanes) } else { (ty, 1) }
+        match (self[ty.0].op, self.operands(ty.0)) {
+            (Op::TypeVector, &[Operand::Value(element), Literal(lanes)]) => (TypeId(element), lanes),
+            _ => (ty, 1),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What spvc's objects tell its linker beyond SPIR-V. Each mark begins an `OpString`, which other tools pass over, so an
 //! object needs no extension for them.
 
-use crate::target::opencl::ContentHash;
+use crate::ContentHash;
 
 /// A variable whose initializer ran while compiling, and changed another. It is named if other objects may have it too.
 pub type Changer = Option<String>;

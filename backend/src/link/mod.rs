@@ -24,8 +24,8 @@ use spirv::Op;
 pub use vulkan::layout::{ArgumentKind, ArgumentLayout, KernelLayout, ModuleLayout, VulkanDescription};
 pub use vulkan::{PreparedDefinitions, link_for_vulkan};
 
+use crate::ContentHash;
 use crate::spirv::assembly::{self, AssemblyError};
-use crate::target::opencl::ContentHash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ModuleKind {

@@ -4,12 +4,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definitions, LinkError, LinkProblem};
+use crate::ContentHash;
 use crate::analysis::Partition;
 use crate::ir::{AddressSpace, Identity, Usage};
 use crate::link::ModuleKind;
 use crate::spirv::limits;
 use crate::target::opencl::fragment::Kind;
-use crate::target::opencl::{ContentHash, Contraction, Fragment};
+use crate::target::opencl::{Contraction, Fragment};
 
 /// A function or a variable.
 pub(super) struct Node<'a> {
@@ -45,6 +46,8 @@ pub(super) struct Graph<'a> {
     pub struct_members: Option<&'a Fragment>,
     pub errors: Vec<LinkError>,
     roots: Vec<usize>,
+    /// The nodes that kernels reach, enqueued ones too, are among so many first ones of `postorder`.
+    reached_by_kernels: usize,
 }
 
 struct Walker<'a> {
@@ -77,6 +80,9 @@ impl<'a> Graph<'a> {
                 walker.walk_from(root, fragment);
                 walked += 1;
             }
+            if fragment.kernel().is_some() || !walker.graph.enqueued.is_empty() {
+                walker.graph.reached_by_kernels = walker.graph.postorder.len();
+            }
         }
         Graph { kernels, ..walker.graph }
     }
@@ -98,11 +104,11 @@ impl<'a> Graph<'a> {
         opaque
     }
 
-    /// For each node, a hash of it and all that it reaches.
+    /// For each node that a kernel reaches, a hash of it and all that it reaches.
     pub fn hashes(&self) -> Vec<ContentHash> {
         let mut hashes = vec![ContentHash(0); self.nodes.len()];
         let mut parts = Vec::new();
-        for &(node, fragment) in &self.postorder {
+        for &(node, fragment) in &self.postorder[..self.reached_by_kernels] {
             parts.clear();
             parts.push(fragment.hash().0);
             parts.extend(self.nodes[node].uses.iter().map(|&used| hashes[used].0));

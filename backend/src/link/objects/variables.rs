@@ -7,9 +7,9 @@ use spirv::{Op, StorageClass};
 use super::pool::{EntryPoint, Node, Pool};
 use super::reach::{self, Reached};
 use super::{join, write};
+use crate::ContentHash;
 use crate::link::ModuleKind;
 use crate::spirv::{Header, Id, Instruction, Word};
-use crate::target::opencl::ContentHash;
 
 /// A variable of program scope, or a static one, in global memory.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,9 +8,10 @@ use spirv::{
 use super::ObjectError;
 use super::pool::{EntryPoint, Node, Pool, Symbol};
 use super::reach::Reached;
+use crate::ContentHash;
 use crate::link::{LinkedKernel, Module, ModuleKind, ModuleRequirements, marks};
 use crate::spirv::{Binary, Header, Id, Instruction, Sections, SpirvVersion, Word, limits};
-use crate::target::opencl::{ContentHash, Contraction, InModule, capabilities};
+use crate::target::opencl::{Contraction, InModule, capabilities};
 
 /// The id of an instruction that the linker adds and nothing refers to.
 const UNREFERENCED: Id = Id::MAX;

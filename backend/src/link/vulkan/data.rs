@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Linker;
+use crate::ContentHash;
 use crate::ir::{Content, Position};
 use crate::spirv::limits;
-use crate::target::opencl::ContentHash;
 use crate::target::vulkan::data::{Datum, DatumName, MOST_BYTES, RELATIVE_TAG, too_much_data};
 use crate::target::vulkan::plan::NodeId;
 use crate::target::vulkan::reference::Reference;

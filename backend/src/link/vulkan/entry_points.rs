@@ -6,11 +6,11 @@ use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageCl
 
 use super::layout::VulkanDescription;
 use super::{Linker, requirements_of};
+use crate::ContentHash;
 use crate::analysis::postorder;
 use crate::ir::Kernel;
 use crate::link::{LinkError, LinkProblem, LinkedKernel, ModuleRequirements};
 use crate::spirv::limits;
-use crate::target::opencl::ContentHash;
 use crate::target::vulkan::entry::EntryPoint;
 use crate::target::vulkan::features::Need;
 use crate::target::vulkan::interface::{CommonConstants, Interface};

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use spirv::{AccessQualifier, BuiltIn, Decoration, Op, StorageClass};
 
 use super::Linker;
+use crate::ContentHash;
 use crate::ir::{Position, Type};
-use crate::target::opencl::ContentHash;
 use crate::target::vulkan::flow::alignment;
 use crate::target::vulkan::interface::{binding_of, element_size};
 use crate::target::vulkan::plan::{Handle, NodeId, Region, RegionId, UNKNOWN_HANDLE};

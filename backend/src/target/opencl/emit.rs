@@ -1,17 +1,17 @@
 //! Encodes a definition as a [`Fragment`]. What is more than a matter of encoding, the passes have done before.
 
+use std::sync::OnceLock;
+
 use spirv::{FunctionControl, Op};
 
 use super::contraction::Contraction;
 use super::entry_point::EntryPoint;
-use super::fragment::{
-    Code, ContentHash, Declaration, Fragment, FunctionCode, Kind, LineSite, Reference, Span,
-};
+use super::fragment::{Code, Declaration, Fragment, FunctionCode, Kind, LineSite, Reference, Span};
 use super::passes::legalize;
 use super::requirements::requirements;
 use super::storage_class;
 use super::view::InDefinition;
-use super::words::Words;
+use super::words::{Word, Words};
 use crate::ir::{
     AddressSpace, Content, ContractionRule, Definition, Function, Home, Identity, Operand, Position, Value,
 };
@@ -83,7 +83,7 @@ impl<'a> Emitter<'a> {
             requirements,
             id_count: self.id_count,
             declarations: Vec::with_capacity(definition.declarations.len()),
-            declaration_words: Words::with_capacity(4 * definition.declarations.len()),
+            declaration_words: Words::with_capacity(self.word_count(&definition.declarations)),
             identities: Vec::with_capacity(definition.identities.len()),
             references: Vec::new(),
             variables: Vec::new(),
@@ -94,7 +94,7 @@ impl<'a> Emitter<'a> {
         };
         let reference_positions = self.declare_all(&mut code);
         Fragment {
-            hash: ContentHash::of(&code),
+            hash: OnceLock::new(),
             code,
             at: definition.at,
             reference_positions,
@@ -119,31 +119,37 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    #[inline]
     fn id(&self, value: Value) -> u32 {
         self.ids[value.index()]
+    }
+
+    /// Enough for some instructions. A fragment is kept, so it should have neither grown nor much to spare.
+    fn word_count(&self, values: &[Value]) -> usize {
+        values.iter().map(|&value| 3 + self.definition.instructions[value].operands.len()).sum()
+    }
+
+    #[inline(always)]
+    fn word(&self, operand: Operand) -> Word {
+        match operand {
+            Operand::Value(value) => Word::Id(self.id(value)),
+            Operand::Block(block) => Word::Id(self.first_block_id + block.0),
+            Operand::Literal(word) => Word::Literal(word),
+            Operand::Space(space) => Word::Literal(storage_class(space) as u32),
+        }
     }
 
     #[inline]
     fn instruction(&mut self, value: Value, out: &mut Words) {
         let instruction = &self.definition.instructions[value];
-        let word_count = out.instruction(instruction.op, |out| {
-            if let Some(ty) = instruction.ty {
-                out.id(self.id(ty.0));
-            }
-            if instruction.home.is_module() {
-                out.literal(0);
-            } else if instruction.ty.is_some() {
-                out.id(self.id(value));
-            }
-            for operand in self.definition.instructions.operands(value) {
-                match *operand {
-                    Operand::Value(value) => out.id(self.id(value)),
-                    Operand::Block(block) => out.id(self.first_block_id + block.0),
-                    Operand::Literal(word) => out.literal(word),
-                    Operand::Space(space) => out.literal(storage_class(space) as u32),
-                }
-            }
-        });
+        let operands = self.definition.instructions.operands(value);
+        let word = |operand| self.word(operand);
+        let result = if instruction.home.is_module() { Word::Literal(0) } else { Word::Id(self.id(value)) };
+        let word_count = match instruction.ty {
+            Some(ty) => out.encode(instruction.op, [Word::Id(self.id(ty.0)), result], operands, word),
+            None if instruction.home.is_module() => out.encode(instruction.op, [result], operands, word),
+            None => out.encode(instruction.op, [], operands, word),
+        };
         if word_count > limits::INSTRUCTION_WORDS {
             self.errors.push((instruction.at, "this has too many operands for a SPIR-V instruction".into()));
         }
@@ -224,9 +230,12 @@ impl<'a> Emitter<'a> {
     }
 
     fn contraction(&self, function: &Function) -> Contraction {
-        let code = function.code.iter().map(|&value| InDefinition(&self.definition.instructions, value));
+        let Definition { instructions, declarations, .. } = self.definition;
+        let code = function.code.iter().map(|&value| InDefinition(instructions, value));
+        let has_floats = declarations.iter().any(|&value| instructions[value].op == Op::TypeFloat);
         match function.contraction {
             ContractionRule::Never => Contraction::FORBIDDEN,
+            _ if !has_floats => Contraction::default(),
             rule => Contraction::of(code, |_| rule == ContractionRule::Anywhere),
         }
     }
@@ -242,7 +251,8 @@ impl<'a> Emitter<'a> {
             contraction: self.contraction(function),
             parameter_names,
             parameter_annotations,
-            body: Words::with_capacity(5 * function.code.len()),
+            body: Words::with_capacity(self.word_count(&function.code) + 2 * function.block_ends.len()),
+            signature: Words::with_capacity(5 + 3 * function.parameters.len()),
             ..FunctionCode::default()
         };
         code.signature.instruction(Op::Function, |out| {

@@ -3,32 +3,21 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
-
-use xxhash_rust::xxh3::Xxh3Default;
+use std::sync::OnceLock;
 
 use super::contraction::Contraction;
 use super::entry_point::EntryPoint;
 use super::requirements::Requirement;
 use super::words::Words;
+use crate::ContentHash;
 use crate::ir::{AddressSpace, Identity, Position, Source, Usage};
-
-/// Stands for some code. It depends on no position and on nothing particular to a process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ContentHash(pub u128);
-
-impl ContentHash {
-    pub(crate) fn of(content: &impl Hash) -> Self {
-        let mut hasher = Xxh3Default::new();
-        content.hash(&mut hasher);
-        Self(hasher.digest128())
-    }
-}
 
 /// One emitted definition. It names all that it shares with others, so it holds in any module.
 #[derive(Clone, Debug)]
 pub struct Fragment {
     pub(crate) code: Code,
-    pub(super) hash: ContentHash,
+    /// Only what a kernel reaches is ever asked for it.
+    pub(super) hash: OnceLock<ContentHash>,
     pub(crate) at: Position,
     /// Where each of the references is first made.
     pub(crate) reference_positions: Vec<Position>,
@@ -143,7 +132,7 @@ impl Fragment {
     }
 
     pub fn hash(&self) -> ContentHash {
-        self.hash
+        *self.hash.get_or_init(|| ContentHash::of(&self.code))
     }
 
     /// The names of the functions and variables that it uses. A name may come more than once.

@@ -17,7 +17,7 @@ pub(crate) mod words;
 pub(crate) use contraction::Contraction;
 pub use emit::{emit, emit_with_lines};
 pub use features::{DeviceFeature, FloatAtomic};
-pub use fragment::{ContentHash, Fragment};
+pub use fragment::Fragment;
 pub use requirements::Requirement;
 use spirv::StorageClass;
 pub(crate) use view::InModule;

@@ -13,6 +13,12 @@ pub(crate) struct Words {
     id_masks: Vec<u64>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Word {
+    Id(u32),
+    Literal(u32),
+}
+
 impl Words {
     pub fn with_capacity(words: usize) -> Self {
         Self { words: Vec::with_capacity(words), id_masks: Vec::with_capacity(words.div_ceil(64)) }
@@ -33,6 +39,47 @@ impl Words {
         count
     }
 
+    /// The same for the bulk of the code, with one test for room and one write of a mask.
+    #[inline(always)]
+    pub fn encode<const N: usize, T: Copy>(
+        &mut self,
+        op: Op,
+        head: [Word; N],
+        operands: &[T],
+        word: impl Fn(T) -> Word,
+    ) -> usize {
+        let (start, count) = (self.words.len(), 1 + N + operands.len());
+        if start % 64 + count > 64 {
+            return self.instruction(op, |out| {
+                head.into_iter().for_each(|word| out.push(word));
+                operands.iter().for_each(|&operand| out.push(word(operand)));
+            });
+        }
+        self.words.resize(start + count, 0);
+        let (room, mut ids) = (&mut self.words[start..], 0);
+        room[0] = opcode_word(op, count);
+        let mut put = |index: usize, word: Word| match word {
+            Word::Id(id) => (room[index], ids) = (id, ids | 1 << index),
+            Word::Literal(literal) => room[index] = literal,
+        };
+        for (index, &word) in head.iter().enumerate() {
+            put(1 + index, word);
+        }
+        for (index, &operand) in operands.iter().enumerate() {
+            put(1 + N + index, word(operand));
+        }
+        self.mark(start / 64, ids << (start % 64));
+        count
+    }
+
+    #[inline]
+    fn push(&mut self, word: Word) {
+        match word {
+            Word::Id(id) => self.id(id),
+            Word::Literal(literal) => self.literal(literal),
+        }
+    }
+
     #[inline]
     pub fn literal(&mut self, word: u32) {
         self.words.push(word);
@@ -40,18 +87,23 @@ impl Words {
 
     #[inline]
     pub fn id(&mut self, id: u32) {
-        let position = self.words.len();
-        match self.id_masks.get_mut(position / 64) {
-            Some(mask) => *mask |= 1 << (position % 64),
-            None => self.add_mask(position),
-        }
+        self.mark(self.words.len() / 64, 1 << (self.words.len() % 64));
         self.words.push(id);
     }
 
+    #[inline(always)]
+    fn mark(&mut self, index: usize, ids: u64) {
+        match self.id_masks.get_mut(index) {
+            Some(mask) => *mask |= ids,
+            None if ids != 0 => self.add_mask(index, ids),
+            None => {}
+        }
+    }
+
     #[cold]
-    fn add_mask(&mut self, first_id: usize) {
-        self.id_masks.resize(first_id / 64, 0);
-        self.id_masks.push(1 << (first_id % 64));
+    fn add_mask(&mut self, index: usize, ids: u64) {
+        self.id_masks.resize(index, 0);
+        self.id_masks.push(ids);
     }
 
     pub fn string(&mut self, text: &str) {

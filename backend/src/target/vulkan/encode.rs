@@ -10,11 +10,11 @@ use super::features::Need;
 use super::reference::Reference;
 use super::shader::Legalized;
 use super::structurize;
+use crate::ContentHash;
 use crate::ir::{Definition, Function, Identity, Position, Type, Value};
 use crate::passes;
 use crate::spirv::limits;
 use crate::target::encoding::Numbering;
-use crate::target::opencl::ContentHash;
 use crate::target::opencl::fragment::LineSite;
 use crate::target::opencl::words::Words;
 

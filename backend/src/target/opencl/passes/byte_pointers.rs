@@ -4,7 +4,7 @@
 //! SPIR-V has `OpTypeForwardPointer` for that, but it cannot express every cycle, and cyclic types could not be merged
 //! by a hash of their parts.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use crate::build::{Builder, Editor};
@@ -27,22 +27,17 @@ fn applies(definition: &Definition) -> bool {
         && instructions.struct_types().any(|ty| instructions.inputs(ty.0).any(leads_to_struct))
 }
 
-/// The structs that are known by name, and the pointers and arrays that are derived from them.
-fn types_leading_to_structs(instructions: &Instructions, declarations: &[Value]) -> FxHashSet<Value> {
-    let mut leading = FxHashSet::default();
+/// For each instruction, whether it is a struct that is known by name, or a pointer or an array that is derived from one.
+fn types_leading_to_structs(instructions: &Instructions, declarations: &[Value]) -> Vec<bool> {
+    let mut leads = vec![false; instructions.len()];
     for &value in declarations {
-        let leads = match instructions[value].op {
+        leads[value.index()] = match instructions[value].op {
             Op::TypeOpaque => true,
-            Op::TypePointer | Op::TypeArray => {
-                instructions.inputs(value).any(|inner| leading.contains(&inner))
-            }
+            Op::TypePointer | Op::TypeArray => instructions.inputs(value).any(|inner| leads[inner.index()]),
             _ => false,
         };
-        if leads {
-            leading.insert(value);
-        }
     }
-    leading
+    leads
 }
 
 /// For some types and constants, what stands for each where it is a member of a struct.
@@ -50,7 +45,7 @@ type AsMembers = FxHashMap<Value, Value>;
 
 fn run(definition: Definition) -> Definition {
     let declarations = definition.declarations.clone();
-    let leading = types_leading_to_structs(&definition.instructions, &declarations);
+    let leads = types_leading_to_structs(&definition.instructions, &declarations);
     let mut editor = Editor::open(definition);
     let builder = &mut editor.builder;
     // Each declaration comes after its parts, so one sweep does for any depth of nesting.
@@ -60,10 +55,12 @@ fn run(definition: Definition) -> Definition {
         let ty = instruction.ty.unwrap_or(TypeId(value));
         let is_composite = matches!(instruction.op, Op::ConstantComposite | Op::SpecConstantComposite);
         if instruction.op == Op::TypeStruct || (is_composite && builder.describe(ty) == Type::Struct) {
-            let members: Vec<Operand> =
-                parts_as_members(builder, value, &as_members).map(Operand::from).collect();
-            builder.instructions.set_operands(value, &members);
-        } else if leading.contains(&ty.0) {
+            for member in builder.instructions.operands_mut(value) {
+                if let Some(&new) = member.value().and_then(|old| as_members.get(&old)) {
+                    *member = new.into();
+                }
+            }
+        } else if leads[ty.0.index()] {
             as_members.extend(as_member(builder, value, &as_members).map(|new| (value, new)));
         }
     }

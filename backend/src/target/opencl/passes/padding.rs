@@ -34,7 +34,8 @@ fn plans(definition: &Definition) -> FxHashMap<TypeId, Plan> {
     if instructions.struct_types().next().is_none() {
         return plans;
     }
-    let mut layouts = DriverLayouts { instructions, known: vec![None; instructions.len()] };
+    let last_declaration = instructions.declarations.last().map_or(0, |last| last.index());
+    let mut layouts = DriverLayouts { instructions, known: vec![None; last_declaration + 1] };
     for ty in instructions.struct_types().filter(|ty| instructions[ty.0].home != Home::Shared) {
         let plan = layouts
             .plan(ty, false)
@@ -55,10 +56,13 @@ struct DriverLayouts<'a> {
 }
 
 impl DriverLayouts<'_> {
+    #[inline]
     fn of(&mut self, ty: TypeId) -> Layout {
-        if let Some(layout) = self.known[ty.0.index()] {
-            return layout;
-        }
+        self.known[ty.0.index()].unwrap_or_else(|| self.work_out(ty))
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, ty: TypeId) -> Layout {
         let mut layout = self.instructions.layout(ty);
         if let Some(element) = self.known[self.instructions.innermost(ty).0.index()] {
             layout.alignment = element.alignment;
