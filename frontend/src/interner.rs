@@ -34,6 +34,12 @@ impl<T: Clone + Hash + Eq> Interner<T> {
         self.values[number as usize].clone()
     }
 
+    /// Lends a value, for a question that need not copy it.
+    #[inline]
+    pub fn read<R>(&self, number: u32, read: impl FnOnce(&T) -> R) -> R {
+        read(&self.values[number as usize])
+    }
+
     pub fn len(&self) -> usize {
         self.values.count()
     }

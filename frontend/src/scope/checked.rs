@@ -45,6 +45,7 @@ impl Checked {
     }
 
     /// The layout of a type that the definition uses by value, or does pointer arithmetic on.
+    #[inline]
     pub fn layout(&self, ty: Type) -> Option<Layout> {
         ty.layout(self.dialect.target, self)
     }

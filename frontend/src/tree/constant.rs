@@ -5,6 +5,7 @@ use crate::syntax::Symbol;
 use crate::types::{AddressSpace, Qualifiers, Scalar, Type};
 
 /// Whether an object of this type keeps the value that it is initialized with.
+#[inline]
 pub fn is_immutable(ty: Type) -> bool {
     !ty.is_volatile()
         && (ty.qualifiers().contains(Qualifiers::CONST) || ty.space() == Some(AddressSpace::Constant))

@@ -48,7 +48,7 @@ impl Type {
 
     /// The class and the member's type, of a pointer to a member or of its pattern.
     pub fn as_member_pointer(self) -> Option<(Type, Type)> {
-        match self.kind() {
+        match self.interned_kind()? {
             TypeKind::MemberPointer { class, member, .. }
             | TypeKind::Pattern(Pattern::MemberPointer { class, member }) => Some((class, member)),
             _ => None,
@@ -71,6 +71,7 @@ impl Type {
     }
 
     /// As [`Type::unqualified`], but a twin stays one.
+    #[inline]
     pub fn bare(self) -> Type {
         Type(self.unqualified().0 | self.0 & TWIN)
     }
@@ -80,8 +81,13 @@ impl Type {
         self.bare().qualified_like(self)
     }
 
+    #[inline]
     pub fn as_reference(self) -> Option<(Type, ReferenceKind)> {
-        if let TypeKind::Reference(referent, kind) = self.kind() { Some((referent, kind)) } else { None }
+        if let TypeKind::Reference(referent, kind) = self.interned_kind()? {
+            Some((referent, kind))
+        } else {
+            None
+        }
     }
 
     /// What a reference refers to, and any other type itself.
@@ -94,30 +100,37 @@ impl Type {
         self.as_reference().map_or(self, |(referent, _)| Type::pointer(referent))
     }
 
+    #[inline]
     pub fn as_class(self) -> Option<Path> {
         if let RecordOwner::Path(path) = self.as_record()?.owner() { Some(path) } else { None }
     }
 
+    #[inline]
     pub fn as_enum(self) -> Option<Path> {
-        if let TypeKind::Enum(path, _) = self.kind() { Some(path) } else { None }
+        if let TypeKind::Enum(path, _) = self.interned_kind()? { Some(path) } else { None }
     }
 
+    #[inline]
     pub fn is_null_pointer(self) -> bool {
-        matches!(self.kind(), TypeKind::NullPointer(_))
+        matches!(self.interned_kind(), Some(TypeKind::NullPointer(_)))
     }
 
     /// The integer that holds an enum, `nullptr` or a pointer to a member, and any other type itself.
+    #[inline]
     pub fn underlying(self) -> Type {
-        match self.kind() {
-            TypeKind::Enum(_, scalar)
-            | TypeKind::NullPointer(scalar)
-            | TypeKind::MemberPointer { storage: scalar, .. } => Type::scalar(scalar),
+        match self.interned_kind() {
+            Some(
+                TypeKind::Enum(_, scalar)
+                | TypeKind::NullPointer(scalar)
+                | TypeKind::MemberPointer { storage: scalar, .. },
+            ) => Type::scalar(scalar),
             _ => self,
         }
     }
 
+    #[inline]
     pub fn as_pattern(self) -> Option<Pattern> {
-        if let TypeKind::Pattern(pattern) = self.kind() { Some(pattern) } else { None }
+        if let TypeKind::Pattern(pattern) = self.interned_kind()? { Some(pattern) } else { None }
     }
 
     /// The pattern for what is dependent and is known only by how it is spelled.

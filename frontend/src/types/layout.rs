@@ -29,8 +29,16 @@ impl Type {
     /// `None` for a type that is incomplete, `void` or a function.
     #[inline]
     pub fn layout(self, target: Target, records: &(impl Records + ?Sized)) -> Option<Layout> {
+        let layout = match self.as_scalar() {
+            Some(scalar) => Layout { size: scalar.bytes(), alignment: scalar.bytes() },
+            None => self.natural_layout(target, records)?,
+        };
+        Some(Layout { alignment: self.declared_alignment().unwrap_or(layout.alignment), ..layout })
+    }
+
+    fn natural_layout(self, target: Target, records: &(impl Records + ?Sized)) -> Option<Layout> {
         let natural = |size: u64| Layout { size, alignment: size };
-        let layout = match self.kind() {
+        Some(match self.kind() {
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
             // The ABI gives it two words, which no integer could stand for. No program can make one anyway.
             TypeKind::MemberPointer { member, .. } if member.as_function().is_some() => return None,
@@ -55,7 +63,6 @@ impl Type {
                 Layout { size: element.size.saturating_mul(length), ..element }
             }
             TypeKind::Record(id) => records.record(id)?.layout,
-        };
-        Some(Layout { alignment: self.declared_alignment().unwrap_or(layout.alignment), ..layout })
+        })
     }
 }

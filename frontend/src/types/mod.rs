@@ -58,6 +58,19 @@ pub enum TypeKind {
     Pattern(Pattern),
 }
 
+impl TypeKind {
+    #[inline]
+    fn derived_from(self) -> Option<Type> {
+        match self {
+            TypeKind::Pointer(inner)
+            | TypeKind::Array(inner, _)
+            | TypeKind::Reference(inner, _)
+            | TypeKind::MemberPointer { member: inner, .. } => Some(inner),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SignatureId(u32);
 
@@ -129,6 +142,14 @@ const LANE_COUNTS: [u8; 6] = [1, 2, 3, 4, 8, 16];
 const FIRST_ARITHMETIC: usize = 2;
 const FIXED_COUNT: usize = FIRST_ARITHMETIC + LANE_COUNTS.len() * Scalar::ALL.len();
 
+// Two more runs of numbers need no table. That of a pointer to a fixed kind holds the pointee's number, address space
+// and qualifiers, and that of a record holds its id.
+const FIRST_POINTER: u32 = FIXED_COUNT as u32;
+const POINTEE_SHIFT: u32 = SPACE_SHIFT + SPACE_MASK.count_ones();
+const POINTEE_MASK: u32 = (1 << POINTEE_SHIFT) - 1;
+const FIRST_INTERNED: u32 = FIRST_POINTER + ((FIXED_COUNT as u32) << POINTEE_SHIFT);
+const FIRST_RECORD: u32 = MOST_KINDS / 2;
+
 /// The kinds that are numbered in advance, so that making or reading one takes no lock and no hashing.
 static FIXED: [TypeKind; FIXED_COUNT] = {
     let mut kinds = [TypeKind::Error; FIXED_COUNT];
@@ -162,6 +183,7 @@ impl Type {
     /// The largest alignment that a typedef can give a type.
     pub const MAX_ALIGNMENT: u64 = 1 << 14;
 
+    #[inline]
     pub const fn scalar(scalar: Scalar) -> Type {
         Type((FIRST_ARITHMETIC as u32 + scalar as u32) << KIND_SHIFT)
     }
@@ -181,7 +203,13 @@ impl Type {
             pointee.space().is_some() || pointee.is_dependent(),
             "`{pointee}` has no address space"
         );
-        Type::derived(TypeKind::Pointer(Type(pointee.0 & !POINTER_SIZED)))
+        let pointee = Type(pointee.0 & !POINTER_SIZED);
+        if pointee.number() < FIRST_POINTER && pointee == pointee.unqualified().qualified_like(pointee) {
+            return Type::numbered(
+                FIRST_POINTER + (pointee.number() << POINTEE_SHIFT | pointee.0 & POINTEE_MASK),
+            );
+        }
+        Type::derived(TypeKind::Pointer(pointee))
     }
 
     pub fn array(element: Type, length: Option<u64>) -> Type {
@@ -190,7 +218,8 @@ impl Type {
     }
 
     pub fn record(id: RecordId) -> Type {
-        Type::derived(TypeKind::Record(id))
+        assert!(id.0 < MOST_KINDS - FIRST_RECORD, "too many distinct types");
+        Type::numbered(FIRST_RECORD + id.0)
     }
 
     pub fn function(signature: Signature) -> Type {
@@ -207,18 +236,35 @@ impl Type {
     }
 
     fn derived(kind: TypeKind) -> Type {
-        let number = FIXED_COUNT as u32 + TypeTables::with(|tables| tables.kinds.intern(kind));
-        assert!(number < MOST_KINDS, "too many distinct types");
+        let number = FIRST_INTERNED + TypeTables::with(|tables| tables.kinds.intern(kind));
+        assert!(number < FIRST_RECORD, "too many distinct types");
+        Type::numbered(number)
+    }
+
+    #[inline]
+    fn numbered(number: u32) -> Type {
         Type(number << KIND_SHIFT)
     }
 
     #[inline]
+    fn number(self) -> u32 {
+        self.0 >> KIND_SHIFT
+    }
+
+    #[inline]
     pub fn kind(self) -> TypeKind {
-        let number = self.0 >> KIND_SHIFT;
-        match FIXED.get(number as usize) {
-            Some(&fixed) => fixed,
-            None => TypeTables::with(|tables| tables.kinds.get(number - FIXED_COUNT as u32)),
+        match self.number() {
+            number @ ..FIRST_POINTER => FIXED[number as usize],
+            number @ FIRST_POINTER..FIRST_INTERNED => TypeKind::Pointer(fixed_pointee(number)),
+            number @ FIRST_INTERNED..FIRST_RECORD => kind_in_table(number),
+            number => TypeKind::Record(RecordId(number - FIRST_RECORD)),
         }
+    }
+
+    /// The kind, if it is in the table. Most types have none there, and so fail a test for such a kind at once.
+    #[inline]
+    fn interned_kind(self) -> Option<TypeKind> {
+        (FIRST_INTERNED..FIRST_RECORD).contains(&self.number()).then(|| kind_in_table(self.number()))
     }
 
     /// The type of a value: no qualifiers, no address space, nothing from a typedef.
@@ -227,20 +273,24 @@ impl Type {
         Type(self.0 >> KIND_SHIFT << KIND_SHIFT)
     }
 
+    #[inline]
     pub fn qualifiers(self) -> Qualifiers {
         Qualifiers::from_bits_truncate(self.0)
     }
 
     /// Adds qualifiers.
+    #[inline]
     pub fn qualified(self, qualifiers: Qualifiers) -> Type {
         Type(self.0 | qualifiers.bits())
     }
 
     /// Adds the qualifiers and takes the address space of `whole`, as a part of it does.
+    #[inline]
     pub fn qualified_like(self, whole: Type) -> Type {
         Type(self.0 & !SPACE_MASK | whole.0 & (Qualifiers::all().bits() | SPACE_MASK))
     }
 
+    #[inline]
     pub fn is_volatile(self) -> bool {
         self.qualifiers().contains(Qualifiers::VOLATILE)
     }
@@ -253,6 +303,7 @@ impl Type {
             [((self.0 & SPACE_MASK) >> SPACE_SHIFT) as usize]
     }
 
+    #[inline]
     pub fn in_space(self, space: AddressSpace) -> Type {
         Type(self.0 & !SPACE_MASK | (space as u32) << SPACE_SHIFT)
     }
@@ -275,6 +326,7 @@ impl Type {
     }
 
     /// The alignment that a typedef's `aligned` attribute puts in place of the natural one.
+    #[inline]
     pub fn declared_alignment(self) -> Option<u64> {
         ((self.0 & ALIGN_MASK) >> ALIGN_SHIFT).checked_sub(1).map(|log| 1 << log)
     }
@@ -291,18 +343,19 @@ impl Type {
 
     /// Whether it is, or is derived from, what could not be checked: a mistake, or a template's parameter.
     pub fn holds_error(self) -> bool {
-        self.derivations().any(|ty| matches!(ty.kind(), TypeKind::Error | TypeKind::Pattern(_)))
+        let mut ty = self;
+        loop {
+            let kind = ty.kind();
+            match kind.derived_from() {
+                Some(inner) => ty = inner,
+                None => return matches!(kind, TypeKind::Error | TypeKind::Pattern(_)),
+            }
+        }
     }
 
     /// The type itself, then what it points to or is an array of, and so on.
     pub fn derivations(self) -> impl Iterator<Item = Type> {
-        std::iter::successors(Some(self), |ty| match ty.kind() {
-            TypeKind::Pointer(inner)
-            | TypeKind::Array(inner, _)
-            | TypeKind::Reference(inner, _)
-            | TypeKind::MemberPointer { member: inner, .. } => Some(inner),
-            _ => None,
-        })
+        std::iter::successors(Some(self), |ty| ty.kind().derived_from())
     }
 
     #[inline]
@@ -325,36 +378,46 @@ impl Type {
         }
     }
 
+    #[inline]
     pub fn is_vector(self) -> bool {
         self.shape().is_some_and(|(_, lanes)| lanes > 1)
     }
 
     /// A scalar integer or `bool`.
+    #[inline]
     pub fn is_integer(self) -> bool {
         self.as_scalar().is_some_and(Scalar::is_integer)
     }
 
+    #[inline]
     pub fn pointee(self) -> Option<Type> {
-        if let TypeKind::Pointer(pointee) = self.kind() { Some(pointee) } else { None }
+        if (FIRST_POINTER..FIRST_INTERNED).contains(&self.number()) {
+            return Some(fixed_pointee(self.number()));
+        }
+        if let TypeKind::Pointer(pointee) = self.interned_kind()? { Some(pointee) } else { None }
     }
 
+    #[inline]
     pub fn is_pointer(self) -> bool {
         self.pointee().is_some()
     }
 
     /// An array's element, with the array's qualifiers and address space, and its length.
+    #[inline]
     pub fn as_array(self) -> Option<(Type, Option<u64>)> {
-        match self.kind() {
+        match self.interned_kind()? {
             TypeKind::Array(element, length) => Some((element.qualified_like(self), length)),
             _ => None,
         }
     }
 
+    #[inline]
     pub fn is_array(self) -> bool {
-        matches!(self.kind(), TypeKind::Array(..))
+        self.as_array().is_some()
     }
 
     /// What is left when every dimension of an array is taken off.
+    #[inline]
     pub fn innermost(mut self) -> Type {
         while let Some((element, _)) = self.as_array() {
             self = element;
@@ -362,13 +425,15 @@ impl Type {
         self
     }
 
+    #[inline]
     pub fn as_record(self) -> Option<RecordId> {
-        if let TypeKind::Record(id) = self.kind() { Some(id) } else { None }
+        self.number().checked_sub(FIRST_RECORD).map(RecordId)
     }
 
     /// An array, a struct or a union.
+    #[inline]
     pub fn is_aggregate(self) -> bool {
-        matches!(self.kind(), TypeKind::Array(..) | TypeKind::Record(_))
+        self.as_record().is_some() || self.is_array()
     }
 
     /// Unlike one of C++, it is compatible with its integer, and converts as that does.
@@ -384,11 +449,12 @@ impl Type {
     }
 
     pub fn as_function(self) -> Option<Signature> {
-        if let TypeKind::Function(signature) = self.kind() { Some(signature.get()) } else { None }
+        if let TypeKind::Function(signature) = self.interned_kind()? { Some(signature.get()) } else { None }
     }
 
+    #[inline]
     pub fn as_opaque(self) -> Option<Opaque> {
-        if let TypeKind::Opaque(opaque) = self.kind() { Some(opaque) } else { None }
+        if let TypeKind::Opaque(opaque) = self.interned_kind()? { Some(opaque) } else { None }
     }
 
     /// Whether the two are compatible (C99 6.2.7), their outermost qualifiers and address spaces aside.
@@ -415,6 +481,17 @@ impl Type {
             _ => false,
         }
     }
+}
+
+#[inline]
+fn fixed_pointee(pointer: u32) -> Type {
+    let packed = pointer - FIRST_POINTER;
+    Type(Type::numbered(packed >> POINTEE_SHIFT).0 | packed & POINTEE_MASK)
+}
+
+#[inline(never)]
+fn kind_in_table(number: u32) -> TypeKind {
+    TypeTables::with(|tables| tables.kinds.get(number - FIRST_INTERNED))
 }
 
 impl Signature {

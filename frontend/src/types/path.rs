@@ -13,6 +13,12 @@ use crate::syntax::{Symbol, sym};
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Path(u32);
 
+// Above its number, a path has bits for what is asked most often, so that those questions need no table.
+const INSTANCE: u32 = 1 << 31;
+const IN_INSTANCE: u32 = 1 << 30;
+const LOCAL: u32 = 1 << 29;
+const NUMBER_MASK: u32 = LOCAL - 1;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PathSegment {
     /// The global namespace.
@@ -75,11 +81,20 @@ impl Path {
     pub const ROOT: Path = Path(0);
 
     pub fn child(self, segment: PathSegment) -> Path {
-        Path(TypeTables::with(|tables| tables.paths.intern((self, segment))) + 1)
+        let number = TypeTables::with(|tables| tables.paths.intern((self, segment))) + 1;
+        assert!(number <= NUMBER_MASK, "too many distinct names");
+        let own = match segment {
+            PathSegment::Instance(_) => INSTANCE | IN_INSTANCE,
+            PathSegment::Local { .. } => LOCAL,
+            _ => 0,
+        };
+        Path(number | own | self.0 & (IN_INSTANCE | LOCAL))
     }
 
-    fn split(self) -> (Path, PathSegment) {
-        match self.0.checked_sub(1) {
+    /// The parent and the last segment.
+    #[inline]
+    pub(crate) fn split(self) -> (Path, PathSegment) {
+        match (self.0 & NUMBER_MASK).checked_sub(1) {
             Some(number) => TypeTables::with(|tables| tables.paths.get(number)),
             None => (Path::ROOT, PathSegment::Root),
         }
@@ -112,13 +127,18 @@ impl Path {
         std::iter::successors(Some(self), |path| (*path != Path::ROOT).then(|| path.parent()))
     }
 
+    #[inline]
     pub fn arguments(self) -> Option<Arguments> {
+        if self.0 & INSTANCE == 0 {
+            return None;
+        }
         if let PathSegment::Instance(arguments) = self.segment() { Some(arguments) } else { None }
     }
 
     /// The template of an instance, and anything else itself.
+    #[inline]
     pub fn primary(self) -> Path {
-        if self.arguments().is_some() { self.parent() } else { self }
+        if self.0 & INSTANCE != 0 { self.parent() } else { self }
     }
 
     /// The namespace, class or function that it is declared in.
@@ -148,17 +168,20 @@ impl Path {
     }
 
     /// Whether it is an instance of a template, or is declared in one.
+    #[inline]
     pub fn is_in_instance(self) -> bool {
-        self.ancestors().any(|path| path.arguments().is_some())
+        self.0 & IN_INSTANCE != 0
     }
 
     /// Whether it is, or is in, a template with its own parameters for arguments.
     pub fn is_pattern(self) -> bool {
-        self.ancestors().any(|path| path.arguments().is_some_and(Arguments::is_dependent))
+        let mut instances = self.ancestors().take_while(|path| path.is_in_instance());
+        instances.any(|path| path.arguments().is_some_and(Arguments::is_dependent))
     }
 
+    #[inline]
     pub fn is_local(self) -> bool {
-        self.ancestors().any(|path| matches!(path.segment(), PathSegment::Local { .. }))
+        self.0 & LOCAL != 0
     }
 
     /// Whether it is in a namespace with no name.

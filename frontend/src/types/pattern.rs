@@ -68,8 +68,13 @@ impl Arguments {
         TypeTables::with(|tables| tables.arguments.get(self.0))
     }
 
+    /// Unlike [`Self::list`], it touches no count of references, which threads would contend for.
+    fn read<R>(self, read: impl FnOnce(&[TemplateArgument]) -> R) -> R {
+        TypeTables::with(|tables| tables.arguments.read(self.0, |list| read(list)))
+    }
+
     pub fn len(self) -> usize {
-        self.list().len()
+        self.read(<[_]>::len)
     }
 
     pub fn is_empty(self) -> bool {
@@ -77,7 +82,7 @@ impl Arguments {
     }
 
     pub fn get(self, index: usize) -> Option<TemplateArgument> {
-        self.list().get(index).copied()
+        self.read(|list| list.get(index).copied())
     }
 
     pub fn iter(self) -> impl DoubleEndedIterator<Item = TemplateArgument> + ExactSizeIterator + Clone {
@@ -97,7 +102,7 @@ impl Arguments {
     }
 
     pub fn is_dependent(self) -> bool {
-        self.iter().any(TemplateArgument::is_dependent)
+        self.read(|list| list.iter().any(|argument| argument.is_dependent()))
     }
 }
 

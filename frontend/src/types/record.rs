@@ -12,7 +12,7 @@ use crate::syntax::Symbol;
 /// The identity of a struct or union. It is a path, never a position or a layout, so it survives edits and
 /// is the same in every unit that includes the declaration. Each unit has its own definition of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct RecordId(u32);
+pub struct RecordId(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RecordKind {

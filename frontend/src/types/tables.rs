@@ -6,7 +6,8 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    MOST_KINDS, Path, PathSegment, RecordKind, RecordName, RecordOwner, Signature, TemplateArgument, TypeKind,
+    FIRST_RECORD, Path, PathSegment, RecordKind, RecordName, RecordOwner, Signature, TemplateArgument,
+    TypeKind,
 };
 use crate::interner::{Interner, SHARDS, current_per_thread};
 use crate::syntax::Symbol;
@@ -40,6 +41,6 @@ impl TypeTables {
     }
 
     pub(crate) fn is_crowded(&self) -> bool {
-        self.kinds.len() > MOST_KINDS as usize / 2
+        self.kinds.len().max(self.records.len()) > FIRST_RECORD as usize / 2
     }
 }
