@@ -79,7 +79,12 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
 
     let mut collector = Collector::new(db, unit, &checked);
     if !collector.has_errors() && !compilation.has_errors() {
-        let reachable = emit_reachable(db, unit);
+        let has_hazards = |&(_, definition): &(u32, _)| {
+            check(db, definition).checked.as_ref().is_ok_and(is_worth_summarizing)
+        };
+        let may_need_ir =
+            !unit.options(db).no_warnings && (!trusted.is_empty() || checked.iter().any(has_hazards));
+        let reachable = emit_reachable(db, unit, may_need_ir);
         match modules(db, unit) {
             Ok(modules) => {
                 for (index, lint) in lints::across_definitions(db, unit, wanted) {
@@ -100,15 +105,21 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
     Outcome { compilation: Arc::new(compilation), inputs: Some(preprocessed.probed.clone()), results }
 }
 
-/// A compilation that so far says which files the unit has, and whether the main one could be read.
-pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -> Compilation {
+/// A compilation that so far says only which of the files that were looked for are there.
+pub(super) fn with_files(db: &Database, unit: Unit, probed: &[Spelled]) -> Compilation {
     let mut compilation = Compilation::default();
     let mut seen = FxHashSet::default();
-    for (file, spelling) in preprocessed.probed.iter().filter(|(file, _)| seen.insert(*file)) {
+    for (file, spelling) in probed.iter().filter(|(file, _)| seen.insert(*file)) {
         let is_missing = matches!(source(db, unit, *file), Err(OpenError::Missing));
         let list = if is_missing { &mut compilation.missing_files } else { &mut compilation.files };
         list.push(spelling.clone());
     }
+    compilation
+}
+
+/// The same, with which are system headers, and whether the main one could be read.
+pub(crate) fn files_of(db: &Database, unit: Unit, preprocessed: &Preprocessed) -> Compilation {
+    let mut compilation = with_files(db, unit, &preprocessed.probed);
     if unit.options(db).has_system_folders() {
         compilation.system_files = system_files(preprocessed, &compilation.files);
     }
@@ -135,7 +146,9 @@ fn system_files(preprocessed: &Preprocessed, files: &[PathBuf]) -> Vec<PathBuf> 
 }
 
 /// Emits the roots, then what they refer to, and so on. Gives each definition that it came to, with its index.
-pub(super) fn emit_reachable(db: &Database, unit: Unit) -> Vec<(u32, &Arc<Emitted>)> {
+///
+/// Unless the IR is to be kept, each definition's makes room for the next.
+pub(super) fn emit_reachable(db: &Database, unit: Unit, keeps_ir: bool) -> Vec<(u32, &Arc<Emitted>)> {
     let linker = Linker::new(db, unit);
     let (catalog, has_lints) = (linker.catalog, !unit.options(db).no_warnings);
     let mut seen = FxHashSet::default();
@@ -145,8 +158,10 @@ pub(super) fn emit_reachable(db: &Database, unit: Unit) -> Vec<(u32, &Arc<Emitte
         let definitions: Vec<_> = wave.iter().map(|&index| catalog.definition(index)).collect();
         db.for_each(&definitions, |db, &definition| {
             let lowered = &emit(db, definition).lowered;
-            // The lints run on one thread, so what they are sure to ask of a new function is worked out here.
-            if has_lints && lowered.has_ir() && lowered.checked().is_ok_and(is_worth_summarizing) {
+            if !keeps_ir {
+                lowered.release_ir();
+            } else if has_lints && lowered.has_ir() && lowered.checked().is_ok_and(is_worth_summarizing) {
+                // The lints run on one thread, so what they are sure to ask of a new function is worked out here.
                 lowered.summary();
             }
         });

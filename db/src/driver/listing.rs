@@ -10,7 +10,7 @@ use spvc_frontend::syntax::Item;
 use super::{ModuleFile, compile};
 use crate::diagnostics::Collector;
 use crate::input::Unit;
-use crate::queries::{Catalog, Database, check, definitions, segments};
+use crate::queries::{Catalog, Database, check, definitions, read_unit, segments};
 use crate::{Compilation, Diagnostic};
 
 /// What [`crate::Session::preprocess`] writes.
@@ -38,11 +38,17 @@ pub enum Stage {
 }
 
 pub(crate) fn preprocess(db: &Database, unit: Unit, wanted: Listing) -> (String, Compilation) {
-    let text = segments(db, unit).with_input(db, unit, |input, host| match wanted {
+    let (listing, probed) = read_unit(db, unit, |input, host| match wanted {
         Listing::Macros => listing::macros(input, host),
         _ => listing::text(input, host, wanted == Listing::Source),
     });
-    (text.unwrap_or_default(), after_preprocessing(db, unit))
+    match listing {
+        // All else that a compilation says takes a second run of the preprocessor.
+        Some(listing) if !listing.has_problems && !unit.options(db).has_system_folders() => {
+            (listing.text, compile::with_files(db, unit, &probed))
+        }
+        _ => (listing.map(|listing| listing.text).unwrap_or_default(), after_preprocessing(db, unit)),
+    }
 }
 
 fn after_preprocessing(db: &Database, unit: Unit) -> Compilation {
@@ -69,7 +75,7 @@ pub(crate) fn print(db: &Database, unit: Unit, stage: Stage) -> (String, Compila
         let all = definitions(db, unit).iter().copied().chain(instances);
         texts.extend(all.flat_map(|definition| &check(db, definition).checked).map(ToString::to_string));
     } else if !compilation.has_errors() {
-        let mut reachable = compile::emit_reachable(db, unit);
+        let mut reachable = compile::emit_reachable(db, unit, true);
         reachable.sort_by_key(|&(index, _)| index);
         for (_, emitted) in reachable {
             texts.push(emitted.lowered.with_ir(ToString::to_string));

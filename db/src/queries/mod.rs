@@ -37,4 +37,4 @@ pub(crate) use instantiation::Catalog;
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
 pub(crate) use linking::{Linker, Unlinkable, VulkanLinker, modules};
 pub(crate) use lowering::lower;
-pub(crate) use preprocessing::{Preprocessed, segments};
+pub(crate) use preprocessing::{Preprocessed, read_unit, segments};

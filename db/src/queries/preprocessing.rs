@@ -53,10 +53,7 @@ pub(crate) struct Preprocessed {
 #[salsa::tracked(no_eq)]
 pub(crate) fn segments(db: &dyn Db, unit: Unit) -> Preprocessed {
     let host = QueryHost::new(db, unit);
-    // A unit that has been removed has no path, and must read nothing.
-    let has_path = !unit.path(db).as_os_str().is_empty();
-    let main = if has_path { host.open(unit.path(db)) } else { Err(OpenError::Missing) };
-    let main = main.map(|source| OpenFile::new(unit.path(db), source));
+    let main = host.open_main();
     let expand = || main.as_ref().map(|main| preprocess::segments(input(db, unit, main), &host));
     let segments = db.shared().meter.record(Phase::Preprocess, None, expand).unwrap_or_default();
     let (mut first_items, mut count) = (Vec::new(), 0);
@@ -67,6 +64,17 @@ pub(crate) fn segments(db: &dyn Db, unit: Unit) -> Preprocessed {
     static EDITIONS: AtomicU64 = AtomicU64::new(1);
     let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
     Preprocessed { edition, main, segments, first_items, probed: host.probed.into_inner().0 }
+}
+
+/// Runs the preprocessor outside any query, unless there is no main file. Gives the files that it looked for too.
+pub(crate) fn read_unit<R>(
+    db: &dyn Db,
+    unit: Unit,
+    run: impl FnOnce(Input, &dyn Host) -> R,
+) -> (Option<R>, Vec<Spelled>) {
+    let host = QueryHost::new(db, unit);
+    let result = host.open_main().ok().map(|main| run(input(db, unit, &main), &host));
+    (result, host.probed.into_inner().0)
 }
 
 fn input<'a>(db: &'a dyn Db, unit: Unit, main: &'a OpenFile) -> Input<'a> {
@@ -179,6 +187,15 @@ type Probed = (Vec<Spelled>, FxHashSet<Fingerprint>);
 impl<'db> QueryHost<'db> {
     fn new(db: &'db dyn Db, unit: Unit) -> Self {
         Self { db, unit, probed: RefCell::default() }
+    }
+
+    fn open_main(&self) -> Result<OpenFile, OpenError> {
+        let path = self.unit.path(self.db);
+        // A unit that has been removed has no path, and must read nothing.
+        if path.as_os_str().is_empty() {
+            return Err(OpenError::Missing);
+        }
+        Ok(OpenFile::new(path, self.open(path)?))
     }
 }
 

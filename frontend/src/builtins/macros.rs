@@ -28,6 +28,13 @@ pub fn predefined_macro(name: &str, dialect: &Dialect) -> Option<&'static str> {
     }
 }
 
+/// Every distinct identifier of a unit is asked about, and most can be turned away by how they begin.
+pub fn may_be_predefined(name: &str) -> bool {
+    name.starts_with(|first: char| first == '_' || first.is_ascii_uppercase())
+        || name.starts_with("cl")
+        || name.starts_with("kernel_")
+}
+
 /// Every name that is a predefined macro in some dialect.
 pub fn predefined_macro_names() -> impl Iterator<Item = &'static str> {
     MACROS.keys().copied().chain(Feature::names()).chain(cpp_macros::names())
@@ -291,5 +298,15 @@ macros! {
         "CLK_IMAGE_MEM_FENCE" => |dialect| since_2_0(dialect, " 4"),
         "ATOMIC_VAR_INIT" => |dialect| since_2_0(dialect, "(value) (value)"),
         "ATOMIC_FLAG_INIT" => |dialect| since_2_0(dialect, " 0"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_macro_is_turned_away_by_its_beginning() {
+        assert_eq!(predefined_macro_names().find(|name| !may_be_predefined(name)), None);
     }
 }

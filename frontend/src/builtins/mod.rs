@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use advice::on_atomic_object;
 use gate::Gate;
 use lowering::{Lowering, MemoryOrder, MemoryScope, Modes};
-pub use macros::{predefined_macro, predefined_macro_names};
+pub use macros::{may_be_predefined, predefined_macro, predefined_macro_names};
 pub use names::{macro_names, names};
 pub use ranking::{NoBest, best_overload, fits_cleanly};
 pub use resolve::resolve;

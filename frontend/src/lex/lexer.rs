@@ -8,7 +8,7 @@ use memchr::{memchr_iter, memchr2};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::dialect::{Dialect, Language};
-use crate::syntax::{Symbol, Symbols, Token, TokenFlags, TokenKind, sym};
+use crate::syntax::{LockedSymbols, Symbol, Symbols, Token, TokenFlags, TokenKind, sym};
 
 /// Whose rules cut a text into tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,20 +56,21 @@ impl Lexicon {
 fn tokens<const IS_CPP: bool>(text: &str) -> Vec<Token> {
     const TOKENS_PER_LOCK: usize = 1024;
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
-    let mut lexer = Lexer::<IS_CPP>::new(text);
-    let mut lex_some = |lexer: &mut Lexer<IS_CPP>, symbols: &Symbols| {
-        let mut symbols = symbols.lock();
-        for lexeme in lexer.by_ref().take(TOKENS_PER_LOCK) {
-            let symbol = match lexeme.spelling {
-                Spelling::Known(symbol) => symbol,
-                Spelling::Written => symbols.intern(&text[lexeme.span]),
-                Spelling::Escaped => symbols.intern(&without_universal_names(&text[lexeme.span])),
-            };
-            tokens.push(Token::new(lexeme.kind, symbol).with_flags(lexeme.flags));
-        }
-    };
-    while lexer.at < text.len() {
-        Symbols::with(|symbols| lex_some(&mut lexer, symbols));
+    let mut at = 0;
+    while at < text.len() {
+        at = Symbols::with(|symbols| {
+            let (mut lexer, mut symbols) = (Lexer::<IS_CPP> { text, at }, symbols.lock());
+            for _ in 0..TOKENS_PER_LOCK {
+                let Some(lexeme) = lexer.next() else { break };
+                let symbol = match lexeme.spelling {
+                    Spelling::Known(symbol) => symbol,
+                    Spelling::Written => symbols.intern(&text[lexeme.span]),
+                    Spelling::Escaped => intern_escaped(&mut symbols, &text[lexeme.span]),
+                };
+                tokens.push(Token::new(lexeme.kind, symbol).with_flags(lexeme.flags));
+            }
+            lexer.at
+        });
     }
     tokens
 }
@@ -93,31 +94,83 @@ struct Lexer<'a, const IS_CPP: bool> {
     at: usize,
 }
 
+/// What a byte begins, as far as that byte alone can tell.
+#[derive(Clone, Copy)]
+enum Start {
+    Blank,
+    LineEnd,
+    Identifier,
+    Number,
+    /// A punctuator that begins no longer one.
+    Lone(Symbol),
+    /// A punctuator, in both languages and whatever follows.
+    Operator,
+    Unknown,
+}
+
+static STARTS: [Start; 256] = {
+    let mut table = [Start::Unknown; 256];
+    let mut byte = 0u8;
+    while byte < 0x80 {
+        table[byte as usize] = match byte {
+            _ if is_blank(byte) => Start::Blank,
+            b'\n' | b'\r' => Start::LineEnd,
+            // These may be the prefixes of literals.
+            b'L' | b'R' | b'u' | b'U' => Start::Unknown,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Identifier,
+            b'0'..=b'9' => Start::Number,
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => {
+                Start::Lone(punctuator(&[byte]).unwrap())
+            }
+            b'=' | b'+' | b'-' | b'*' | b'&' | b'|' | b'^' | b'>' => Start::Operator,
+            _ => Start::Unknown,
+        };
+        byte += 1;
+    }
+    table
+};
+
+const FIRST_ON_LINE: TokenFlags =
+    TokenFlags::LEADING_SPACE.union(TokenFlags::LINE_START).union(TokenFlags::COLUMN_ONE);
+
 impl<const IS_CPP: bool> Iterator for Lexer<'_, IS_CPP> {
     type Item = Lexeme;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Lexeme> {
-        let flags = self.skip_space();
-        let start = self.at;
-        let rest = &self.text.as_bytes()[start..];
-        let (kind, spelling) = match *rest {
-            [] => return None,
-            _ if IS_CPP && let Some(token) = self.cpp_token() => token,
-            [b'L' | b'u' | b'U', b'"' | b'\'', ..] => self.literal(start + 1),
-            [b'u', b'8', b'"', ..] => self.literal(start + 2),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => self.identifier(),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
-            [b'"' | b'\'', ..] => self.literal(start),
-            _ => match punctuator(rest) {
-                Some(symbol) => {
-                    self.at += symbol.known_text().len();
+        let bytes = self.text.as_bytes();
+        let mut flags = if self.at == 0 { FIRST_ON_LINE } else { TokenFlags::empty() };
+        let after_space = |flags| (flags | TokenFlags::LEADING_SPACE) - TokenFlags::COLUMN_ONE;
+        loop {
+            let start = self.at;
+            let (kind, spelling) = match STARTS[usize::from(*bytes.get(start)?)] {
+                Start::Blank => {
+                    self.at += 1;
+                    while bytes.get(self.at) == Some(&b' ') {
+                        self.at += 1;
+                    }
+                    flags = after_space(flags);
+                    continue;
+                }
+                Start::LineEnd => {
+                    (self.at, flags) = (start + 1, FIRST_ON_LINE);
+                    continue;
+                }
+                Start::Identifier => self.identifier(),
+                Start::Number if !IS_CPP => self.number(),
+                Start::Lone(symbol) => {
+                    self.at += 1;
                     (TokenKind::Punctuator, Spelling::Known(symbol))
                 }
-                None => self.unusual(),
-            },
-        };
-        Some(Lexeme { kind, flags, span: start..self.at, spelling })
+                Start::Operator => self.punctuator(),
+                _ if let Some(end) = self.unusual_space_end() => {
+                    (self.at, flags) = (end, after_space(flags));
+                    continue;
+                }
+                _ => self.any_token(),
+            };
+            return Some(Lexeme { kind, flags, span: start..self.at, spelling });
+        }
     }
 }
 
@@ -126,31 +179,36 @@ impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
         Self { text, at: 0 }
     }
 
+    /// The end of the comment, or of the blank beyond ASCII, that comes next.
     #[inline(always)]
-    fn skip_space(&mut self) -> TokenFlags {
+    fn unusual_space_end(&self) -> Option<usize> {
         let bytes = self.text.as_bytes();
-        let start = self.at;
-        let mut line_start = (start == 0).then_some(0);
-        while let Some(&byte) = bytes.get(self.at) {
-            self.at = match byte {
-                _ if is_blank(byte) => self.at + 1,
-                b'\n' | b'\r' => *line_start.insert(self.at + 1),
-                b'/' => match comment_end(bytes, self.at) {
-                    Some(end) => end.unwrap_or(bytes.len()),
-                    None => break,
-                },
-                0x80.. => match self.text[self.at..].chars().next().filter(|c| c.is_whitespace()) {
-                    Some(space) => self.at + space.len_utf8(),
-                    None => break,
-                },
-                _ => break,
-            };
+        match bytes[self.at] {
+            b'/' => comment_end(bytes, self.at).map(|end| end.unwrap_or(bytes.len())),
+            0x80.. => blank_length(&bytes[self.at..]).map(|length| self.at + length),
+            _ => None,
         }
-        let mut flags = TokenFlags::empty();
-        flags.set(TokenFlags::LEADING_SPACE, self.at > start || line_start.is_some());
-        flags.set(TokenFlags::LINE_START, line_start.is_some());
-        flags.set(TokenFlags::COLUMN_ONE, line_start == Some(self.at));
-        flags
+    }
+
+    #[inline(always)]
+    fn any_token(&mut self) -> (TokenKind, Spelling) {
+        let start = self.at;
+        match self.text.as_bytes()[start..] {
+            _ if IS_CPP && let Some(token) = self.cpp_token() => token,
+            [b'L' | b'u' | b'U', b'"' | b'\'', ..] => self.literal(start + 1),
+            [b'u', b'8', b'"', ..] => self.literal(start + 2),
+            [b'a'..=b'z' | b'A'..=b'Z', ..] => self.identifier(),
+            [b'.', b'0'..=b'9', ..] => self.number(),
+            [b'"' | b'\'', ..] => self.literal(start),
+            _ => self.punctuator(),
+        }
+    }
+
+    #[inline(always)]
+    fn punctuator(&mut self) -> (TokenKind, Spelling) {
+        let Some(symbol) = punctuator(&self.text.as_bytes()[self.at..]) else { return self.unusual() };
+        self.at += symbol.known_text().len();
+        (TokenKind::Punctuator, Spelling::Known(symbol))
     }
 
     #[inline(always)]
@@ -188,6 +246,7 @@ impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
         }
     }
 
+    #[inline(always)]
     fn literal(&mut self, quote: usize) -> (TokenKind, Spelling) {
         let bytes = self.text.as_bytes();
         let end = literal_end(bytes, quote);
@@ -200,7 +259,7 @@ impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
         (kind, Spelling::Written)
     }
 
-    #[cold]
+    #[inline(always)]
     fn unusual(&mut self) -> (TokenKind, Spelling) {
         match first_character(&self.text[self.at..]) {
             Some((character, _)) if !character.is_ascii() && is_xid_start(character) => self.identifier(),
@@ -213,7 +272,7 @@ impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
 }
 
 #[inline]
-fn is_blank(byte: u8) -> bool {
+const fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0B | 0x0C | 0)
 }
 
@@ -242,7 +301,11 @@ pub(super) fn word_end(bytes: &[u8], start: usize) -> usize {
         }
         table
     };
-    start + bytes[start..].iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count()
+    let mut end = start;
+    while bytes.get(end).is_some_and(|&byte| IN_WORD[usize::from(byte)]) {
+        end += 1;
+    }
+    end
 }
 
 pub(super) fn line_end(bytes: &[u8], start: usize) -> usize {
@@ -286,18 +349,19 @@ fn first_character(text: &str) -> Option<(char, usize)> {
     (!character.is_ascii()).then_some((character, length))
 }
 
-fn without_universal_names(mut identifier: &str) -> String {
+#[cold]
+fn intern_escaped(symbols: &mut LockedSymbols, mut identifier: &str) -> Symbol {
     let mut plain = String::new();
     while let Some((character, length)) = first_character(identifier) {
         plain.push(character);
         identifier = &identifier[length..];
     }
-    plain
+    symbols.intern(&plain)
 }
 
 /// The longest punctuator that `bytes` begin with.
 #[inline(always)]
-fn punctuator(bytes: &[u8]) -> Option<Symbol> {
+const fn punctuator(bytes: &[u8]) -> Option<Symbol> {
     Some(match bytes {
         [b'(', ..] => sym::L_PAREN,
         [b')', ..] => sym::R_PAREN,

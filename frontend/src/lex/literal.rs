@@ -49,6 +49,18 @@ fn digits_end(bytes: &[u8], start: usize, radix: u32) -> usize {
     }
 }
 
+/// The value of a short decimal literal with no suffix, as most literals are. Its type is `int`.
+#[inline]
+pub fn plain_int(spelling: &str) -> Option<u64> {
+    let digits = spelling.as_bytes();
+    if digits.len() > i32::MAX.ilog10() as usize || matches!(digits, [b'0', _, ..]) {
+        return None;
+    }
+    digits
+        .iter()
+        .try_fold(0, |value, &digit| digit.is_ascii_digit().then(|| 10 * value + u64::from(digit - b'0')))
+}
+
 /// Splits a preprocessing number into its digits and its suffix.
 pub fn number(spelling: &str) -> Result<Number<'_>, Message> {
     let bytes = spelling.as_bytes();

@@ -10,7 +10,7 @@ mod spots;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
+use memchr::{memchr, memchr2, memchr2_iter, memchr3, memrchr2};
 
 use cautions::Caution;
 pub use spots::Spot;
@@ -217,13 +217,26 @@ impl SourceFile {
         self.line_around(start as u32..end as u32)
     }
 
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.original.as_bytes();
+            let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
+        })
+    }
+
+    /// The first token of a chunk that is on a later line than `token`, which is on the line with this number.
+    pub(crate) fn first_after_line(&self, chunk: u32, token: u32, number: u32) -> u32 {
+        let spliced = |offset| self.spliced.as_ref().map_or(offset, |spliced| spliced.spliced_offset(offset));
+        let end = self.line_starts().get(number as usize).map_or(u32::MAX, |&next| spliced(next));
+        let rest = self.token_spans(chunk).iter().skip(token as usize);
+        token + rest.take_while(|span| span.start < end).count() as u32
+    }
+
     /// The line on which some bytes of the text begin.
     pub fn line_around(&self, span: Range<u32>) -> SourceLine<'_> {
         let bytes = self.original.as_bytes();
-        let starts = self.line_starts.get_or_init(|| {
-            let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
-        });
+        let starts = self.line_starts();
         let number = starts.partition_point(|&start| start <= span.start);
         let start = starts[number - 1] as usize;
         let end = starts.get(number).map_or(bytes.len(), |&next| next as usize);
@@ -291,9 +304,12 @@ impl Outline<'_> {
                 at += length;
             }
             line_is_blank &= at == candidate;
-            while at < candidate {
-                at = self.step(at);
+            while let Some(distance) =
+                bytes.get(at..candidate).and_then(|before| memchr2(b'"', b'\'', before))
+            {
+                at = self.step(at + distance);
             }
+            at = at.max(candidate);
             if at == candidate {
                 match bytes[at..] {
                     [b'#', ..] if line_is_blank => return Some(at..at + 1),
@@ -324,11 +340,15 @@ impl Outline<'_> {
                 at += memchr(closing, inside).map_or(0, |length| length + 2);
             }
         }
-        while !matches!(bytes.get(at), None | Some(b'\n' | b'\r')) {
-            at = self.step(at);
+        let mut end = line_end(bytes, at);
+        while let Some(distance) = memchr3(b'"', b'\'', b'/', &bytes[at..end]) {
+            at = self.step(at + distance);
+            if at > end {
+                end = line_end(bytes, at);
+            }
         }
-        self.push(ChunkKind::Directive(directive), start..at);
-        at
+        self.push(ChunkKind::Directive(directive), start..end);
+        end
     }
 
     fn skip_blanks(&mut self, mut at: usize) -> usize {

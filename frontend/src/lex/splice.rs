@@ -55,6 +55,14 @@ impl Spliced {
         })
     }
 
+    /// For an offset that is within no change.
+    pub fn spliced_offset(&self, offset: u32) -> u32 {
+        let before = self.changes.partition_point(|(_, _, original)| original.end <= offset);
+        self.changes[..before]
+            .last()
+            .map_or(offset, |(_, spliced, original)| spliced + (offset - original.end))
+    }
+
     pub fn original_offset(&self, offset: u32) -> u32 {
         let before = self.changes.partition_point(|&(_, spliced, _)| spliced <= offset);
         self.changes[..before]

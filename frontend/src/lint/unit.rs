@@ -52,6 +52,8 @@ const HAZARDS: Warnings = Warnings::of(&[
     Warning::IrreducibleFlow,
 ]);
 
+const MEMORY_SIZES: Warnings = Warnings::of(&[Warning::LocalMemorySize, Warning::ConstantMemorySize]);
+
 /// Whether a function can have a hazard that involves no other.
 pub fn is_worth_summarizing(checked: &Checked) -> bool {
     use Lowering::*;
@@ -90,6 +92,9 @@ pub fn unit_lints<'a>(
     wanted: Warnings,
     limits: MemoryLimits,
 ) -> Vec<(u32, Lint)> {
+    if !wanted.meets(HAZARDS) && !wanted.meets(MEMORY_SIZES) {
+        return Vec::new();
+    }
     let (mut found, roots) = (Vec::new(), program.roots());
     let reached = reached(program, &roots);
     if wanted.meets(HAZARDS) {

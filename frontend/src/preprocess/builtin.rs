@@ -57,6 +57,9 @@ pub(super) fn is_about_source(name: &str) -> bool {
 }
 
 pub(super) fn predefined(name: Symbol, dialect: &Dialect) -> Option<Macro> {
+    if !name.with_text(builtins::may_be_predefined) {
+        return None;
+    }
     let computed = |computed| Some(Macro::Computed(computed));
     let definition = match &*name.text() {
         "__LINE__" => return computed(Computed::Line),

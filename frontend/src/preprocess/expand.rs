@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::definition::{Macro, Operand, Part, Template};
-use super::macros::{MacroId, MacroTable};
+use super::macros::MacroId;
 use super::origin::Carried;
 use super::reader::{Expander, steps};
 use crate::diagnostic::errors;
@@ -133,15 +133,10 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn collect_arguments(&mut self, arguments: &mut SmallVec<[Argument; 6]>, splits: usize) -> bool {
         self.next_unexpanded();
         let first = self.scratch.len();
-        let (mut start, mut depth) = (first, 0usize);
+        let (mut start, mut depth) = (first, 0);
         loop {
-            self.move_pending_until(|_, token| {
-                let symbol = token.symbol();
-                let may_end = depth == 0 && matches!(symbol, sym::COMMA | sym::R_PAREN);
-                depth += usize::from(symbol == sym::L_PAREN);
-                depth -= usize::from(symbol == sym::R_PAREN && !may_end);
-                may_end
-            });
+            let start_of_rest = skip_within_argument(&self.pending, &mut depth);
+            self.move_pending_from(start_of_rest);
             let carried = self.next_unexpanded();
             match carried.token().symbol() {
                 sym::EMPTY => return false,
@@ -172,7 +167,14 @@ impl<T: Carried> Expander<'_, '_, T> {
         self.pending.push(T::read(Token::END, self.site));
         self.pending.extend(self.scratch[tokens].iter().rev());
         loop {
-            self.move_pending_until(|macros, token| macros.named_by(token).is_some());
+            let mut rest = &self.pending[..];
+            while let [before @ .., next] = rest
+                && next.token().kind() != TokenKind::End
+                && self.state.macros.named_by(next.token()).is_none()
+            {
+                rest = before;
+            }
+            self.move_pending_from(rest.len());
             let carried = self.next_expanded();
             if carried.token().kind() == TokenKind::End {
                 self.pending.pop();
@@ -182,13 +184,9 @@ impl<T: Carried> Expander<'_, '_, T> {
         }
     }
 
-    /// Moves pending tokens to `scratch` as one block, up to an end or to one that `stops` it. The arguments of
-    /// nested calls go this way once for each level.
+    /// Moves pending tokens to `scratch` as one block. The arguments of nested calls go this way once for each level.
     #[inline(always)]
-    fn move_pending_until(&mut self, mut stops: impl FnMut(&mut MacroTable, Token) -> bool) {
-        let macros = &mut self.state.macros;
-        let stops = |carried: &T| carried.token().kind() == TokenKind::End || stops(macros, carried.token());
-        let start = self.pending.iter().rposition(stops).map_or(0, |stop| stop + 1);
+    fn move_pending_from(&mut self, start: usize) {
         self.scratch.extend(self.pending[start..].iter().rev());
         self.pending.truncate(start);
     }
@@ -225,6 +223,12 @@ impl<T: Carried> Expander<'_, '_, T> {
         for (index, part) in parts.iter().enumerate() {
             let start = self.scratch.len();
             match &part.operand {
+                // The common case, with nothing to join or to quote.
+                Operand::Token(token) if !part.is_pasted && !part.is_stringified => {
+                    self.scratch.push(call.name.writes(token.with_flags(spacing | part.spacing)));
+                    (chain, spacing) = (start, TokenFlags::empty());
+                    continue;
+                }
                 Operand::Token(token) => self.scratch.push(call.name.writes(*token)),
                 Operand::Written(number) => self.append(&call.arguments[*number as usize].written),
                 Operand::Expanded(number) => self.append(&call.arguments[*number as usize].expanded),
@@ -307,6 +311,43 @@ impl<T: Carried> Expander<'_, '_, T> {
             .unwrap_or_else(|| Token::new(TokenKind::Stray, Symbol::intern(&literal)));
         self.scratch.truncate(start);
         self.scratch.push(name.writes(token));
+    }
+}
+
+/// Goes from the last of `pending` to an end, or to a token that may end an argument, and gives the first of those that
+/// it has passed. `depth` counts the open parentheses.
+#[inline(always)]
+fn skip_within_argument<T: Carried>(pending: &[T], depth: &mut u32) -> usize {
+    const BLOCK: usize = 16;
+    let mut start = pending.len();
+    loop {
+        // Deep in nested calls, a block is passed by counting its parentheses, which is vectorized.
+        while *depth > 1
+            && let Some(block) = pending[..start].last_chunk::<BLOCK>()
+        {
+            let (mut opened, mut closed, mut ends) = (0u32, 0u32, 0u32);
+            for carried in block {
+                opened += u32::from(carried.token().symbol() == sym::L_PAREN);
+                closed += u32::from(carried.token().symbol() == sym::R_PAREN);
+                ends += u32::from(carried.token().kind() == TokenKind::End);
+            }
+            if closed >= *depth || ends > 0 {
+                break;
+            }
+            *depth = *depth + opened - closed;
+            start -= BLOCK;
+        }
+        for _ in 0..BLOCK {
+            let Some(token) = pending[..start].last().map(|carried| carried.token()) else { return start };
+            match token.symbol() {
+                sym::COMMA | sym::R_PAREN if *depth == 0 => return start,
+                sym::L_PAREN => *depth += 1,
+                sym::R_PAREN => *depth -= 1,
+                _ if token.kind() == TokenKind::End => return start,
+                _ => {}
+            }
+            start -= 1;
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::definition::{Macro, Operand, Part, Template};
 use super::expand::escaped;
-use super::origin::{Carried, Traced};
+use super::origin::Placed;
 use super::overrun::Overrun;
 use super::reader::Expander;
 use super::state::State;
@@ -18,18 +18,26 @@ use crate::syntax::{Symbol, Token, TokenFlags, TokenKind, sym};
 /// The most empty lines that are written in place of a line marker.
 const MAX_GAP: i64 = 8;
 
+pub struct Listing {
+    pub text: String,
+    /// Whether the preprocessor has anything to report. Only [`segments`](super::segments) can say what, and where.
+    pub has_problems: bool,
+}
+
 /// The expanded unit. Line markers say where each line came from.
-pub fn text(input: Input, host: &dyn Host, has_line_markers: bool) -> String {
+pub fn text(input: Input, host: &dyn Host, has_line_markers: bool) -> Listing {
     let mut printer = Printer { has_line_markers, ..Printer::default() };
-    read_all(&mut State::new(input, host), |state, position, output| printer.print(state, position, output));
+    let has_problems = read_all(&mut State::new(input, host), |state, position, output| {
+        printer.print(state, position, output)
+    });
     printer.end_line();
-    printer.text
+    Listing { text: printer.text, has_problems }
 }
 
 /// A `#define` for each macro that is defined when the unit ends, by name.
-pub fn macros(input: Input, host: &dyn Host) -> String {
+pub fn macros(input: Input, host: &dyn Host) -> Listing {
     let mut state = State::new(input, host);
-    read_all(&mut state, |_, _, _| {});
+    let has_problems = read_all(&mut state, |_, _, _| {});
     let mut names: Vec<Symbol> =
         state.macros.touched().chain(predefined_macro_names().map(Symbol::intern)).collect();
     names.sort_unstable_by_key(|name| name.text());
@@ -43,7 +51,7 @@ pub fn macros(input: Input, host: &dyn Host) -> String {
             Macro::Computed(_) => {}
         }
     }
-    text
+    Listing { text, has_problems }
 }
 
 enum Output<'a> {
@@ -54,28 +62,32 @@ enum Output<'a> {
     Boundary,
 }
 
-fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) {
+/// Returns whether it met any problem.
+fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) -> bool {
     state.kept_pragmas = Some(Vec::new());
+    let mut has_problems = false;
     while !state.frames.is_empty() {
         state.begin_segment();
-        let mut expander = Expander::<Traced>::new(state, Overrun::Follow);
+        let mut expander = Expander::<Placed>::new(state, Overrun::Follow);
         loop {
-            let carried = expander.next_expanded();
-            for (position, tokens) in expander.state.kept_pragmas.replace(Vec::new()).unwrap_or_default() {
-                take(expander.state, position, Output::Pragma(&tokens));
-            }
-            match carried.origin() {
-                Some(origin) if carried.token().kind() != TokenKind::End => {
-                    expander.segment.cost.tokens += 1;
-                    take(expander.state, origin.position, Output::Token(carried.token()));
+            let Placed(token, position) = expander.next_expanded();
+            if let Some(kept) = expander.state.kept_pragmas.as_mut().filter(|kept| !kept.is_empty()) {
+                for (position, tokens) in std::mem::take(kept) {
+                    take(expander.state, position, Output::Pragma(&tokens));
                 }
-                _ => break,
             }
+            if token.kind() == TokenKind::End {
+                break;
+            }
+            expander.segment.cost.tokens += 1;
+            take(expander.state, position, Output::Token(token));
         }
         let segment = expander.finish_segment().0;
+        has_problems |= !segment.problems.is_empty();
         state.end_segment(&segment);
         take(state, Position::default(), Output::Boundary);
     }
+    has_problems
 }
 
 #[derive(Default)]
@@ -88,28 +100,33 @@ struct Printer {
     last_path: Option<(Arc<Path>, Option<Symbol>)>,
     /// The last token on the current line.
     previous: Option<Token>,
+    /// The first token of the latest chunk that is on a later line than the text has reached.
+    next_line: Option<Position>,
 }
 
 impl Printer {
+    #[inline(always)]
     fn print(&mut self, state: &State, position: Position, output: Output) {
         match output {
             Output::Token(token) => {
-                self.move_to(state, position);
+                if !self.next_line.is_some_and(|next_line| position.precedes(next_line)) {
+                    self.move_to(state, position);
+                }
                 if self.previous.is_some_and(|previous| needs_space(previous, token, state.lexicon)) {
                     self.text.push(' ');
                 }
-                self.text.push_str(&token.symbol().text());
+                token.symbol().append_to(&mut self.text);
                 if token.kind() == TokenKind::String {
                     self.line += token.symbol().text().matches('\n').count() as i64;
                 }
                 self.previous = Some(token);
             }
-            Output::Boundary => self.last_path = None,
+            Output::Boundary => (self.last_path, self.next_line) = (None, None),
             Output::Pragma(tokens) => {
                 self.end_line();
                 self.move_to(state, position);
                 _ = writeln!(self.text, "#pragma {}", spelled(tokens, state.lexicon));
-                self.line += 1;
+                (self.line, self.next_line) = (self.line + 1, None);
             }
         }
     }
@@ -126,15 +143,19 @@ impl Printer {
         let frame = state.frames.iter().rfind(|frame| frame.bookmark.file == position.file);
         let bookmark = frame.map(|frame| frame.bookmark).unwrap_or_default();
         let source_line = file.source.line(position.chunk, position.token);
+        let next_line = file.source.first_after_line(position.chunk, position.token, source_line.number);
+        self.next_line = Some(Position { token: next_line, ..position });
         let line = i64::from(source_line.number) + bookmark.line_shift;
-        let path = Some((file.path.clone(), bookmark.presumed_path));
-        let is_new_file = std::mem::replace(&mut self.last_path, path) != self.last_path;
+        let is_new_file = self.last_path.as_ref().is_none_or(|(path, presumed)| {
+            *presumed != bookmark.presumed_path || !Arc::ptr_eq(path, &file.path) && *path != file.path
+        });
         // A macro's arguments may come from later lines than the rest of its expansion.
         if !is_new_file && self.previous.is_some() && line <= self.line {
             return;
         }
         self.end_line();
         if is_new_file {
+            self.last_path = Some((file.path.clone(), bookmark.presumed_path));
             let written = || escaped(&file.path.to_string_lossy());
             self.file = bookmark.presumed_path.map_or_else(written, |path| path.to_string());
         }
@@ -144,15 +165,35 @@ impl Printer {
             _ => _ = writeln!(self.text, "# {line} \"{}\"", self.file),
         }
         self.line = line;
-        self.text.extend(source_line.text.chars().take_while(|&blank| blank == ' ' || blank == '\t'));
+        let indentation = source_line.text.bytes().take_while(|blank| matches!(blank, b' ' | b'\t')).count();
+        self.text.push_str(&source_line.text[..indentation]);
     }
 }
 
 /// Whether the source had a space here, or the two would otherwise read as another token.
+#[inline]
 fn needs_space(left: Token, right: Token, lexicon: Lexicon) -> bool {
+    let stands_alone = |token: Token| {
+        matches!(
+            token.symbol(),
+            sym::L_PAREN
+                | sym::R_PAREN
+                | sym::L_BRACKET
+                | sym::R_BRACKET
+                | sym::L_BRACE
+                | sym::R_BRACE
+                | sym::COMMA
+                | sym::SEMICOLON
+        )
+    };
+    // A stray quote takes in whatever follows it.
+    let are_apart = stands_alone(left) || stands_alone(right) && left.kind() != TokenKind::Stray;
+    right.flags().contains(TokenFlags::LEADING_SPACE) || !are_apart && would_join(left, right, lexicon)
+}
+
+fn would_join(left: Token, right: Token, lexicon: Lexicon) -> bool {
     let [first, second] = [left, right].map(|token| token.symbol().text());
-    right.flags().contains(TokenFlags::LEADING_SPACE)
-        || left.symbol() == sym::DOT && second.starts_with('.')
+    left.symbol() == sym::DOT && second.starts_with('.')
         || lexicon.spans(&[&*first, &*second].concat()).next().is_none_or(|span| span.end != first.len())
 }
 

@@ -23,6 +23,12 @@ pub struct Origin {
 }
 
 impl Position {
+    /// Whether it is an earlier token of the same chunk.
+    #[inline]
+    pub(super) fn precedes(self, other: Self) -> bool {
+        (self.file, self.chunk) == (other.file, other.chunk) && self.token < other.token
+    }
+
     pub(crate) fn is_followed_by(self, next: Self) -> bool {
         Self { token: self.token + 1, ..self } == next
     }
@@ -116,5 +122,35 @@ impl Carried for Traced {
 
     fn mark_as_argument(&mut self) {
         self.1.is_argument = true;
+    }
+}
+
+/// A token with only the position of its origin, which is all that a listing needs.
+#[derive(Clone, Copy)]
+pub(super) struct Placed(pub Token, pub Position);
+
+impl Carried for Placed {
+    #[inline]
+    fn read(token: Token, position: Position) -> Self {
+        Self(token, position)
+    }
+
+    #[inline]
+    fn token(self) -> Token {
+        self.0
+    }
+
+    #[inline]
+    fn replaced(self, token: Token) -> Self {
+        Self(token, self.1)
+    }
+
+    #[inline]
+    fn writes(self, token: Token) -> Self {
+        Self(token, self.1)
+    }
+
+    fn origin(self) -> Option<Origin> {
+        None
     }
 }

@@ -40,8 +40,8 @@ pub(super) struct Expander<'s, 'a, T> {
     next_poll: usize,
 
     /// The run of text that is being read, and the position of its next token.
-    text: Arc<[Token]>,
-    next: Position,
+    pub text: Arc<[Token]>,
+    pub next: Position,
     /// The directive or the outermost macro name that is being worked on.
     pub site: Position,
 
@@ -114,9 +114,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 
     pub fn push_item(&mut self, tokens: &[T], item: Item) {
         // Each character of a string becomes a constant, however often a macro repeats the one token.
-        let strings =
-            tokens.iter().map(|carried| carried.token()).filter(|token| token.kind() == TokenKind::String);
-        let characters: usize = strings.map(|string| string.symbol().text().len()).sum();
+        let characters = string_characters(&item.tokens);
         self.segment.cost.tokens += tokens.len() + characters;
         self.charge(steps::ITEM + characters);
         if !self.has_stopped {
@@ -342,4 +340,13 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
     pub fn operand(&self, token: usize) -> Position {
         Position { token: token as u32, ..self.site }
     }
+}
+
+fn string_characters(tokens: &[Token]) -> usize {
+    let is_string = |token: &&Token| token.kind() == TokenKind::String;
+    // Most items have none, and counting is vectorized.
+    if tokens.iter().filter(is_string).count() == 0 {
+        return 0;
+    }
+    tokens.iter().filter(is_string).map(|string| string.symbol().with_text(str::len)).sum()
 }

@@ -26,22 +26,59 @@ current_per_thread!(Symbols);
 
 struct Table {
     entries: HashTable<Entry>,
+    /// The spellings of one byte again, which many indices and variables have.
+    by_byte: [Option<Symbol>; 0x80],
     spelled_bytes: usize,
 }
 
 struct Entry {
-    spelling: SmolStr,
+    key: Key,
     symbol: Symbol,
-    /// Kept so that growing the table reads no spelling.
-    hash: u32,
+}
+
+/// A spelling of up to [`Key::WHOLE`] bytes in a form that is compared and hashed without a loop. Of a longer one it is
+/// only a digest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    /// The first and the last bytes, which may overlap.
+    ends: (u64, u64),
+    length: u32,
+}
+
+impl Key {
+    const WHOLE: usize = 16;
+
+    #[inline(always)]
+    fn of(spelling: &str) -> Self {
+        let bytes = spelling.as_bytes();
+        let ends = match bytes.len() {
+            0 => (0, 0),
+            length @ 1..4 => {
+                (u64::from(bytes[0]), u64::from(bytes[length / 2]) << 8 | u64::from(bytes[length - 1]))
+            }
+            4..8 => ends(bytes, |end| u32::from_le_bytes(end).into()),
+            8..=Self::WHOLE => ends(bytes, u64::from_le_bytes),
+            _ => (FxBuildHasher.hash_one(bytes), 0),
+        };
+        Self { ends, length: bytes.len() as u32 }
+    }
+}
+
+#[inline(always)]
+fn ends<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> u64) -> (u64, u64) {
+    let (first, last) = bytes.first_chunk().zip(bytes.last_chunk()).expect("there are that many bytes");
+    (number(*first), number(*last))
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut table =
-            Table { entries: HashTable::with_capacity(2 * KNOWN_SPELLINGS.len()), spelled_bytes: 0 };
+        let mut table = Table {
+            entries: HashTable::with_capacity(2 * KNOWN_SPELLINGS.len()),
+            by_byte: [None; _],
+            spelled_bytes: 0,
+        };
         for (number, spelling) in KNOWN_SPELLINGS.iter().enumerate() {
-            table.insert(SmolStr::new_static(spelling), Symbol(number as u32));
+            table.insert(Key::of(spelling), Symbol(number as u32));
         }
         Self { spellings: boxcar::Vec::new(), table: Mutex::new(table) }
     }
@@ -68,39 +105,43 @@ pub(crate) struct LockedSymbols<'a> {
 }
 
 impl LockedSymbols<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, spelling: &str) -> Symbol {
-        match self.table.entries.find(widen(hash(spelling)), |entry| entry.spelling == spelling) {
+        if let &[byte] = spelling.as_bytes()
+            && let Some(symbol) = self.table.by_byte[usize::from(byte)]
+        {
+            return symbol;
+        }
+        let key = Key::of(spelling);
+        let is_equal = |entry: &Entry| {
+            entry.key == key
+                && (spelling.len() <= Key::WHOLE || entry.symbol.text_in(self.spellings) == spelling)
+        };
+        match self.table.entries.find(FxBuildHasher.hash_one(key), is_equal) {
             Some(entry) => entry.symbol,
-            None => self.add(SmolStr::new(spelling)),
+            None => self.add(key, spelling),
         }
     }
 
-    fn add(&mut self, spelling: SmolStr) -> Symbol {
-        let number = KNOWN_SPELLINGS.len() + self.spellings.push(spelling.clone());
+    #[inline(never)]
+    fn add(&mut self, key: Key, spelling: &str) -> Symbol {
+        let number = KNOWN_SPELLINGS.len() + self.spellings.push(SmolStr::new(spelling));
         assert!(number < 1 << SYMBOL_BITS, "too many distinct spellings");
         self.table.spelled_bytes += spelling.len();
-        self.table.insert(spelling, Symbol(number as u32))
+        self.table.insert(key, Symbol(number as u32))
     }
 }
 
 impl Table {
-    fn insert(&mut self, spelling: SmolStr, symbol: Symbol) -> Symbol {
-        let hash = hash(&spelling);
-        self.entries.insert_unique(widen(hash), Entry { spelling, symbol, hash }, |entry| widen(entry.hash));
+    fn insert(&mut self, key: Key, symbol: Symbol) -> Symbol {
+        if key.length == 1 {
+            self.by_byte[key.ends.0 as usize] = Some(symbol);
+        }
+        let hash = |entry: &Entry| FxBuildHasher.hash_one(entry.key);
+        let entry = Entry { key, symbol };
+        self.entries.insert_unique(hash(&entry), entry, hash);
         symbol
     }
-}
-
-#[inline]
-fn hash(spelling: &str) -> u32 {
-    FxBuildHasher.hash_one(spelling) as u32
-}
-
-/// The table takes a bucket from the low bits and a tag from the high ones.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Symbol {
@@ -114,6 +155,28 @@ impl Symbol {
         match self.index().checked_sub(KNOWN_SPELLINGS.len()) {
             None => SmolStr::new_static(self.known_text()),
             Some(later) => Symbols::with(|symbols| symbols.spellings[later].clone()),
+        }
+    }
+
+    /// Lends the spelling, which takes less than [`Self::text`] does.
+    #[inline]
+    pub(crate) fn with_text<R>(self, read: impl FnOnce(&str) -> R) -> R {
+        Symbols::with(|symbols| read(self.text_in(&symbols.spellings)))
+    }
+
+    #[inline]
+    pub(crate) fn append_to(self, text: &mut String) {
+        match KNOWN_SPELLINGS.get(self.index()).map(|known| known.as_bytes()) {
+            Some(&[only]) => text.push(char::from(only)),
+            _ => self.with_text(|spelling| text.push_str(spelling)),
+        }
+    }
+
+    #[inline]
+    fn text_in(self, spellings: &boxcar::Vec<SmolStr>) -> &str {
+        match self.index().checked_sub(KNOWN_SPELLINGS.len()) {
+            None => self.known_text(),
+            Some(later) => &spellings[later],
         }
     }
 
@@ -135,7 +198,7 @@ impl Symbol {
         if self.index() < KNOWN_SPELLINGS.len() {
             bytes.extend_from_slice(&[0xFE, self.0 as u8, (self.0 >> 8) as u8]);
         } else {
-            bytes.extend_from_slice(self.text().as_bytes());
+            self.with_text(|text| bytes.extend_from_slice(text.as_bytes()));
             bytes.push(0xFF);
         }
     }
@@ -177,7 +240,7 @@ impl Keywords {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.text())
+        self.with_text(|text| f.write_str(text))
     }
 }
 
@@ -284,4 +347,22 @@ known_symbols! {
     PRAGMA_END "end of pragma"
     /// The marker that a class has in place of a member function's body, which is an item of its own.
     BODY "{…}"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_any_length_differ_by_any_byte() {
+        let with_one_changed = |length: usize| {
+            (0..=length).map(move |changed| {
+                String::from_iter((0..length).map(|at| if at == changed { 'a' } else { '\0' }))
+            })
+        };
+        for spelling in (0..40).flat_map(with_one_changed) {
+            let symbol = Symbol::intern(&spelling);
+            assert_eq!((symbol.text().as_str(), symbol), (&*spelling, Symbol::intern(&spelling)));
+        }
+    }
 }

@@ -48,6 +48,7 @@ pub(super) const SYMBOL_BITS: u32 = u32::BITS - FLAG_BITS - KIND_BITS;
 impl Token {
     pub const END: Token = Token::new(TokenKind::End, sym::EMPTY);
 
+    #[inline]
     pub const fn new(kind: TokenKind, symbol: Symbol) -> Self {
         Self(symbol.0 << (FLAG_BITS + KIND_BITS) | (kind as u32) << FLAG_BITS)
     }
@@ -59,9 +60,16 @@ impl Token {
 
     #[inline]
     pub fn kind(self) -> TokenKind {
-        use TokenKind::*;
-        const KINDS: [TokenKind; 8] = [Identifier, Punctuator, Number, Character, String, Stray, Marker, End];
-        KINDS[(self.0 >> FLAG_BITS) as usize % KINDS.len()]
+        match self.0 >> FLAG_BITS & ((1 << KIND_BITS) - 1) {
+            0 => TokenKind::Identifier,
+            1 => TokenKind::Punctuator,
+            2 => TokenKind::Number,
+            3 => TokenKind::Character,
+            4 => TokenKind::String,
+            5 => TokenKind::Stray,
+            6 => TokenKind::Marker,
+            _ => TokenKind::End,
+        }
     }
 
     #[inline]
@@ -102,7 +110,7 @@ impl Hash for Token {
 
     /// A streaming hasher is many times faster on blocks than on single words.
     fn hash_slice<H: Hasher>(tokens: &[Self], hasher: &mut H) {
-        let mut block = [[0; 4]; 256];
+        let mut block = [[0; 4]; 64];
         for tokens in tokens.chunks(block.len()) {
             for (bytes, token) in block.iter_mut().zip(tokens) {
                 *bytes = token.0.to_le_bytes();

@@ -268,7 +268,7 @@ fn origins_and_listings() {
             Vec::from_iter(found.map(|item| Vec::from_iter(item.iter().map(place)))),
             [[100, 107, 109, 200, 201, 202, 204, 300, 301], [200, 201, 202, 204, 206, 207, 208, 210, 211]]
         );
-        assert_eq!(listing::text(input, &files, false).trim_end(), source);
+        assert_eq!(listing::text(input, &files, false).text.trim_end(), source);
     });
 }
 
