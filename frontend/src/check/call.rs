@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::closure::Callee;
 use super::{Checker, Value};
 use crate::builtins::lowering::{Gnu, Lowering, MemoryOrder};
-use crate::builtins::{self, Argument, Builtin, NoBest, Overload, Resolution};
+use crate::builtins::{self, Argument, NoBest, Overload, Resolution};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::{NameKind, Note, errors};
 use crate::scope::{CFunction, Entity};
@@ -18,7 +18,12 @@ type Arguments = SmallVec<[Argument; 8]>;
 impl Checker<'_> {
     /// `name(arguments…)`, where the name means a function or nothing.
     pub fn call(&mut self, name: Symbol, callee: Meaning, arguments: &[ExprId], at: TokenIndex) -> ExprId {
-        let (values, described) = self.operands(arguments);
+        let (mut values, mut described) = (SmallVec::<[Value; 8]>::new(), Arguments::new());
+        for &argument in arguments {
+            let (value, description) = self.call_operand(argument);
+            values.push(value);
+            described.push(description);
+        }
         match callee {
             Meaning::Entity(Entity::CFunction(function)) => {
                 match self.better_builtin(name, function, &described) {
@@ -120,8 +125,8 @@ impl Checker<'_> {
 
     /// In drivers, a function with a builtin's name is one more overload of it, even without `overloadable`.
     /// Only one that takes just what the builtin takes is meant to replace it.
-    fn better_builtin(&self, name: Symbol, own: CFunction, arguments: &[Argument]) -> Option<Overload> {
-        let Builtin::Function(builtin) = builtins::lookup(name, &self.dialect)? else { return None };
+    fn better_builtin(&mut self, name: Symbol, own: CFunction, arguments: &[Argument]) -> Option<Overload> {
+        let builtin = self.scopes.builtin_namesake(name)?;
         let parameters = &*own.signature().parameters;
         let declared: Arguments = parameters.iter().map(|&ty| Argument::of_type(ty)).collect();
         let is_replaced =
@@ -144,10 +149,8 @@ impl Checker<'_> {
     ) -> ExprId {
         let signatures: Vec<_> = overloads.iter().map(|own| own.signature()).collect();
         let mut candidates: Vec<&[Type]> = signatures.iter().map(|own| &*own.parameters).collect();
-        let builtin: Option<Overload> = match builtins::lookup(name, &self.dialect) {
-            Some(Builtin::Function(function)) => self.scopes.resolve_builtin(function, arguments).ok(),
-            _ => None,
-        };
+        let namesake = self.scopes.builtin_namesake(name);
+        let builtin = namesake.and_then(|function| self.scopes.resolve_builtin(function, arguments).ok());
         let builtin = builtin.filter(|builtin| !candidates.contains(&&*builtin.parameters));
         candidates.extend(builtin.as_ref().map(|builtin| &*builtin.parameters));
         let no_best = match builtins::best_overload(&candidates, arguments).map(|best| overloads.get(best)) {
@@ -220,14 +223,11 @@ impl Checker<'_> {
         has_constant_arguments && overload.result.as_scalar().is_some() && !self.scopes.is_cpp()
     }
 
-    /// The arguments of a call as operands, and as overload resolution sees them.
-    fn operands(&mut self, arguments: &[ExprId]) -> (SmallVec<[Value; 8]>, Arguments) {
-        let operand = |&id: &ExprId| {
-            let (value, ty) = self.named_value(id);
-            let promotes_to_int = value.ty.as_scalar().is_some_and(|scalar| scalar <= Scalar::Int);
-            (value, Argument { ty, promotes_to_int, ..self.describe_one(value) })
-        };
-        arguments.iter().map(operand).unzip()
+    /// An argument of a call as an operand, and as overload resolution sees it.
+    fn call_operand(&mut self, argument: ExprId) -> (Value, Argument) {
+        let (value, ty) = self.named_value(argument);
+        let promotes_to_int = value.ty.as_scalar().is_some_and(|scalar| scalar <= Scalar::Int);
+        (value, Argument { ty, promotes_to_int, ..self.describe_one(value) })
     }
 
     pub fn describe(&self, values: &[Value]) -> Arguments {

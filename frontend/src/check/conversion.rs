@@ -11,7 +11,8 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn value(&mut self, id: ExprId) -> Value {
         let ty = self.tree[id].ty;
-        if ty.shape().is_some() && !is_immutable(ty) && ty.unqualified() != Type::HALF {
+        let is_plain_number = ty.shape().is_some() && !is_immutable(ty) && ty.unqualified() != Type::HALF;
+        if is_plain_number || ty.is_pointer() {
             return Value { id, ty: ty.unqualified() };
         }
         let id = self.read(id);

@@ -95,6 +95,13 @@ impl Literals<'_> {
 
 impl Checker<'_> {
     pub fn number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
+        match spelling.with_text(literal::plain_int) {
+            Some(value) => self.tree.constant(Type::INT, value, at),
+            None => self.any_number(spelling, at),
+        }
+    }
+
+    fn any_number(&mut self, spelling: Symbol, at: TokenIndex) -> ExprId {
         match literal::number(&spelling.text()) {
             Ok(Number::Integer(integer)) => {
                 let ty = Type::scalar(integer.scalar());

@@ -119,7 +119,8 @@ impl<'a> Checker<'a> {
     pub fn finish(self, header: Arc<Header>, content: Content, job: Option<Job>) -> Checked {
         let Self { dialect, tree, records, scopes, mut log, .. } = self;
         let mut tree = tree.nodes;
-        tree.exprs.shrink_to_fit();
+        // Shrinking in place would free little, whereas this leaves all the room, still in the cache, to the next tree.
+        tree.exprs = tree.exprs.to_vec();
         tree.written.shadows = scopes.names.shadows;
         let answers = scopes.recorder.finish(job);
         let diagnostics = log.take();

@@ -20,10 +20,10 @@ impl Lowerer<'_> {
         result: Type,
         result_memory: Option<Memory>,
     ) -> Value {
-        let mut values: SmallVec<[Value; 8]> = result_memory
-            .map(|memory| self.address_of_object(memory, self.result_object(memory.ty)))
-            .into_iter()
-            .collect();
+        let mut values: SmallVec<[Value; 8]> = SmallVec::new();
+        if let Some(memory) = result_memory {
+            values.push(self.address_of_object(memory, self.result_object(memory.ty)));
+        }
         let arguments = &self.tree[arguments];
         let (direct, spilled) =
             arguments.split_at(spilled_parameters::direct_count(arguments.len(), result_memory.is_some()));
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
             values.push(self.spill_arguments(spilled));
         }
         let returned_type = self.value_type(passed_as(result));
-        let returned = self.builder.call(&name.text(), returned_type, &values);
+        let returned = name.with_text(|name| self.builder.call(name, returned_type, &values));
         self.convert(returned, passed_as(result), result)
     }
 

@@ -10,7 +10,16 @@ use crate::types::{Scalar, Type};
 
 impl Lowerer<'_> {
     /// C's conversion: between scalars and pointers in any mixture, or between vectors of one length.
+    #[inline]
     pub(super) fn convert(&mut self, value: Value, from: Type, to: Type) -> Value {
+        if from.unqualified() == to.unqualified() {
+            value
+        } else {
+            self.convert_to_other_type(value, from, to)
+        }
+    }
+
+    fn convert_to_other_type(&mut self, value: Value, from: Type, to: Type) -> Value {
         if from.is_null_pointer() && to.is_pointer() {
             return self.constant_value(to, 0);
         }

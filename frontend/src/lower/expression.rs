@@ -5,6 +5,7 @@ use spvc_backend::Value;
 
 use super::Lowerer;
 use super::contraction::Term;
+use super::place::Storage;
 use super::types::shape;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, ExprList};
 use crate::types::Type;
@@ -24,10 +25,10 @@ impl Lowerer<'_> {
         let expr = self.tree[id];
         match expr.kind {
             ExprKind::Constant(bits) => self.constant_value(expr.ty, bits),
-            ExprKind::Local(local) => {
-                let storage = self.local(local);
-                self.read(storage.into())
-            }
+            ExprKind::Local(local) => match self.local(local) {
+                Storage::Variable(variable) => self.builder.read(variable),
+                storage => self.read(storage.into()),
+            },
             _ => self.nested_at(expr.at, |this| this.compute(id, expr)),
         }
     }

@@ -15,6 +15,7 @@ use crate::types::{AddressSpace, Qualifiers, Type};
 
 /// The type of a parameter or a result in the IR. A pointer to an array points to its elements, since one
 /// declaration of a function may give a length that another leaves out.
+#[inline]
 pub(super) fn passed_as(ty: Type) -> Type {
     ty.pointee().filter(|pointee| pointee.is_array()).map_or(ty, |array| Type::pointer(array.innermost()))
 }

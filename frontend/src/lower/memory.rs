@@ -18,6 +18,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    #[inline]
     fn access(self) -> MemoryAccess {
         MemoryAccess { alignment: self.alignment, volatile: self.ty.is_volatile() }
     }
@@ -41,16 +42,19 @@ impl Lowerer<'_> {
     }
 
     /// The same address, as a pointer to a `ty`.
+    #[inline]
     pub(super) fn pointer_to(&mut self, pointer: Value, ty: Type) -> Value {
         let pointee = self.memory_type(ty);
         self.builder.cast_pointee(pointer, pointee)
     }
 
+    #[inline]
     pub(super) fn load(&mut self, memory: Memory) -> Value {
         let loaded = self.builder.load(memory.pointer, memory.access());
         if plain(memory.ty) == Type::BOOL { self.is_nonzero(loaded, Type::CHAR) } else { loaded }
     }
 
+    #[inline]
     pub(super) fn store(&mut self, memory: Memory, value: Value) {
         let is_bool = plain(memory.ty) == Type::BOOL;
         let stored = if is_bool { self.convert(value, Type::BOOL, Type::CHAR) } else { value };
@@ -118,6 +122,7 @@ impl Lowerer<'_> {
     }
 
     /// `(element *)base + index`.
+    #[inline]
     pub(super) fn element_pointer(&mut self, base: Value, element: Type, index: Value) -> Value {
         let first = self.pointer_to(base, element);
         let op = if self.builder.is_made_from_null(first) {
@@ -171,6 +176,7 @@ impl Lowerer<'_> {
     }
 
     /// The alignment that is left after moving by `index` elements.
+    #[inline]
     pub(super) fn alignment_at(&self, alignment: u64, element: Type, index: Value) -> u64 {
         alignment_after(alignment, self.size_of(element).wrapping_mul(self.builder.bits(index).unwrap_or(1)))
     }

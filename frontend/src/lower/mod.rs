@@ -30,7 +30,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::SourceLanguage;
-use spvc_backend::{Builder, Definition, Position, Source, TypeId};
+use spvc_backend::{Builder, Definition, Position, Source, TypeId, Value};
 
 pub use interface::{lower_export, lower_pointees};
 pub use kernel::{argument_qualifiers, argument_type_name};
@@ -40,7 +40,7 @@ use crate::scope::{Checked, Role};
 use crate::stack::with_room;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Content, LocalId, Tree};
-use crate::types::{RecordId, Type};
+use crate::types::{RecordId, Scalar, Type};
 
 /// Lowers a definition that has no errors. The IR names it, and all that it uses, by linkage name, and its
 /// positions are [`TokenIndex`]es.
@@ -88,6 +88,10 @@ struct Lowerer<'a> {
     builder: Builder,
     /// The memory types of unqualified types.
     types: FxHashMap<Type, TypeId>,
+    /// The same for scalars, which most types are.
+    scalar_types: [Option<TypeId>; Scalar::ALL.len()],
+    /// The integer constants that have been indices, each made as wide as a pointer.
+    indices: FxHashMap<(Type, u64), Value>,
     records: FxHashMap<RecordId, Rc<records::Representation>>,
     /// By the type of the field.
     members: FxHashMap<Type, records::Member>,
@@ -105,14 +109,22 @@ struct Lowerer<'a> {
 impl<'a> Lowerer<'a> {
     fn new(checked: &'a Checked, name: Symbol, at: TokenIndex) -> Self {
         let Checked { tree, dialect, .. } = checked;
+        let mut builder = Builder::new(&name.text(), Position(at.0), source(dialect), dialect.target);
+        // The definitions within one share its tree.
+        let expressions = tree.exprs.len() / (1 + tree.closures.len());
+        let members: usize =
+            checked.records.values().map(|record| record.fields.len().min(records::MOST_FIELDS)).sum();
+        builder.reserve(64 + expressions / 2 + 8 * checked.records.len(), 128 + expressions + members);
         Self {
             checked,
             tree,
             dialect: *dialect,
-            builder: Builder::new(&name.text(), Position(at.0), source(dialect), dialect.target),
-            types: FxHashMap::with_capacity_and_hasher(24, FxBuildHasher),
-            records: FxHashMap::default(),
-            members: FxHashMap::default(),
+            builder,
+            types: FxHashMap::with_capacity_and_hasher(24 + 2 * checked.records.len(), FxBuildHasher),
+            scalar_types: Default::default(),
+            indices: FxHashMap::default(),
+            records: FxHashMap::with_capacity_and_hasher(checked.records.len(), FxBuildHasher),
+            members: FxHashMap::with_capacity_and_hasher(2 * checked.records.len(), FxBuildHasher),
             locals: vec![None; tree.locals.len()],
             keeps_locals_in_memory: false,
             statics: vec![constant::StaticState::Unused; tree.statics.len()],

@@ -6,7 +6,7 @@ use spvc_backend::{Value, Variable};
 use super::Lowerer;
 use super::memory::Memory;
 use super::types::{ir_space, shape};
-use crate::tree::{BinaryOp, ExprId, ExprKind, Lanes, LocalId};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Lanes, LocalId};
 use crate::types::{BitRange, Opaque, Type};
 
 #[derive(Clone, Copy)]
@@ -42,10 +42,12 @@ impl From<Storage> for Place {
 }
 
 impl Lowerer<'_> {
+    #[inline]
     pub(super) fn local(&mut self, id: LocalId) -> Storage {
-        if let Some(storage) = self.locals[id.0 as usize] {
-            return storage;
-        }
+        self.locals[id.0 as usize].unwrap_or_else(|| self.new_local(id))
+    }
+
+    fn new_local(&mut self, id: LocalId) -> Storage {
         let local = self.tree[id];
         let wants_memory =
             (local.ty.is_volatile() || self.keeps_locals_in_memory) && local.ty.as_opaque().is_none();
@@ -135,8 +137,15 @@ impl Lowerer<'_> {
 
     /// An integer, made as wide as a pointer.
     pub(super) fn index(&mut self, id: ExprId) -> Value {
+        let Expr { kind, ty, .. } = self.tree[id];
+        let constant = if let ExprKind::Constant(bits) = kind { Some((ty, bits)) } else { None };
+        if let Some(&known) = constant.and_then(|constant| self.indices.get(&constant)) {
+            return known;
+        }
         let value = self.value(id);
-        self.convert(value, self.tree[id].ty, self.dialect.size_type())
+        let index = self.convert(value, ty, self.dialect.size_type());
+        self.indices.extend(constant.map(|constant| (constant, index)));
+        index
     }
 
     fn lane(&mut self, whole: ExprId, index: ExprId) -> Place {

@@ -13,7 +13,7 @@ use crate::types::{
 };
 
 /// Each function that uses a struct spells out its members, so a struct of more fields is stored as a union is.
-const MOST_FIELDS: usize = 1024;
+pub(super) const MOST_FIELDS: usize = 1024;
 const _: () = assert!(2 * MOST_FIELDS < limits::STRUCT_MEMBERS, "padding may follow every field");
 
 pub(super) struct Representation {
@@ -30,15 +30,48 @@ impl Representation {
     }
 }
 
+/// What all the members of one type have in common.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     ty: TypeId,
-    /// The field that it is, unless it only holds bytes.
-    field: Option<usize>,
-    offset: u64,
     size: u64,
     /// How many structs deep its type is.
     depth: u32,
+}
+
+/// The members of a struct that is being put together.
+struct Members {
+    types: Vec<TypeId>,
+    offsets: Vec<u64>,
+    /// For each field, the member that it is. The others only hold bytes.
+    of_fields: Vec<Option<u32>>,
+    end: u64,
+    depth: u32,
+}
+
+impl Members {
+    fn for_fields(count: usize) -> Self {
+        let (types, offsets) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        Self { types, offsets, of_fields: vec![None; count], end: 0, depth: 1 }
+    }
+
+    #[inline]
+    fn add(&mut self, member: Option<Member>, offset: u64) -> Option<u32> {
+        let Member { ty, size, depth } = member?;
+        self.types.push(ty);
+        self.offsets.push(offset);
+        (self.end, self.depth) = (offset + size, self.depth.max(depth + 1));
+        Some(self.types.len() as u32 - 1)
+    }
+
+    /// Adds the members of a class that lies at an offset.
+    fn append(&mut self, inner: Members, offset: u64) {
+        if !inner.types.is_empty() {
+            self.types.extend(inner.types);
+            self.offsets.extend(inner.offsets.iter().map(|inner| offset + inner));
+            (self.end, self.depth) = (offset + inner.end, self.depth.max(inner.depth));
+        }
+    }
 }
 
 impl<'a> Lowerer<'a> {
@@ -61,40 +94,42 @@ impl<'a> Lowerer<'a> {
         if record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS {
             let mut members = self.nested(|this| this.field_members(record));
             // Templates are full of empty classes, and with its bytes as a member one needs no pass to pad it.
-            if members.is_empty() {
-                members.extend(self.storage_member(Layout { alignment: 1, ..record.layout }));
+            if members.types.is_empty() {
+                members = self.storage_members(Layout { alignment: 1, ..record.layout });
             }
-            representation = self.declare_struct(record, &members);
+            representation = self.declare_struct(record, members);
         }
         let representation = representation.unwrap_or_else(|| {
-            let storage = self.storage_member(record.layout);
-            self.declare_struct(record, storage.as_slice()).expect("integers are not nested")
+            let storage = self.storage_members(record.layout);
+            self.declare_struct(record, storage).expect("integers are not nested")
         });
         self.records.entry(record.id).or_insert(Rc::new(representation)).clone()
     }
 
-    fn field_members(&mut self, record: &Record) -> Vec<Member> {
-        let mut members: Vec<Member> = Vec::with_capacity(record.fields.len());
+    fn field_members(&mut self, record: &Record) -> Members {
+        let mut members = Members::for_fields(record.fields.len());
+        // Long structs have runs of fields of one type.
+        let mut latest: Option<(Type, Option<Member>)> = None;
         for (index, field) in record.fields.iter().enumerate() {
             let class = field.ty.as_record().and_then(|id| self.checked.record(id));
             match (field.bits, class) {
                 // Bit-fields get members for their bytes, since a driver need not keep what is in padding.
                 (Some(range), _) => {
-                    let offset = members.last().map_or(0, |last| last.offset + last.size).max(field.offset);
+                    let offset = members.end.max(field.offset);
                     let layout = Layout { size: field.offset + range.bytes() - offset, alignment: 1 };
-                    members.extend(self.storage_member(layout).map(|bytes| Member { offset, ..bytes }));
+                    members.add(self.storage_member(layout), offset);
                 }
                 (_, Some(class)) if class.data_size == 0 => {}
                 (_, Some(class)) if self.lends_bytes(class, record, index) => {
-                    let moved =
-                        |inner: Member| Member { field: None, offset: field.offset + inner.offset, ..inner };
-                    members.extend(self.data_members(class).into_iter().map(moved));
+                    members.append(self.data_members(class), field.offset);
                 }
                 _ => {
-                    let member = self.members.get(&field.ty).copied().or_else(|| self.new_member(field.ty));
-                    if let Some(member) = member {
-                        members.push(Member { field: Some(index), offset: field.offset, ..member });
-                    }
+                    let member = match latest {
+                        Some((ty, member)) if ty == field.ty => member,
+                        _ => self.members.get(&field.ty).copied().or_else(|| self.new_member(field.ty)),
+                    };
+                    latest = Some((field.ty, member));
+                    members.of_fields[index] = members.add(member, field.offset);
                 }
             }
         }
@@ -111,16 +146,14 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A class that lends its last bytes cannot be one member, so these stand in its place.
-    fn data_members(&mut self, class: &Record) -> Vec<Member> {
+    fn data_members(&mut self, class: &Record) -> Members {
         match class.id.kind() {
             RecordKind::Struct => self.nested(|this| this.field_members(class)),
-            RecordKind::Union => {
-                Vec::from_iter(self.storage_member(Layout { size: class.data_size, alignment: 1 }))
-            }
+            RecordKind::Union => self.storage_members(Layout { size: class.data_size, alignment: 1 }),
         }
     }
 
-    /// What all fields of a type have in common. `None` if they take no room.
+    /// `None` if fields of the type take no room.
     fn new_member(&mut self, ty: Type) -> Option<Member> {
         let size = self.size_of(ty);
         if size == 0 {
@@ -130,13 +163,7 @@ impl<'a> Lowerer<'a> {
         let depth = element.as_record().map_or(0, |_| self.representation(self.record(element)).depth);
         let points_to_record = element.is_pointer() && leads_to_record(element);
         let member_type = if points_to_record { self.type_by_name(ty) } else { self.memory_type(ty) };
-        Some(*self.members.entry(ty).or_insert(Member {
-            ty: member_type,
-            field: None,
-            offset: 0,
-            size,
-            depth,
-        }))
+        Some(*self.members.entry(ty).or_insert(Member { ty: member_type, size, depth }))
     }
 
     /// A type with the record that it leads to given only by name. So a struct depends on none that it does not hold,
@@ -168,24 +195,18 @@ impl<'a> Lowerer<'a> {
             _ => Type::vector(Scalar::Int, 4),
         };
         let array = IrType::Array(self.memory_type(unit), size / self.size_of(unit));
-        Some(Member { ty: self.builder.ty(array), field: None, offset: 0, size, depth: 0 })
+        Some(Member { ty: self.builder.ty(array), size, depth: 0 })
+    }
+
+    fn storage_members(&mut self, layout: Layout) -> Members {
+        let mut members = Members::for_fields(0);
+        members.add(self.storage_member(layout), 0);
+        members
     }
 
     /// `None` if it would be nested deeper than SPIR-V allows.
-    fn declare_struct(&mut self, record: &Record, members: &[Member]) -> Option<Representation> {
-        let mut types = Vec::with_capacity(members.len());
-        let mut offsets = Vec::with_capacity(members.len());
-        let mut field_members =
-            vec![None; members.iter().rev().find_map(|last| last.field).map_or(0, |last| last + 1)];
-        let mut depth = 1;
-        for member in members {
-            if let Some(field) = member.field {
-                field_members[field] = Some(types.len() as u32);
-            }
-            types.push(member.ty);
-            offsets.push(member.offset);
-            depth = depth.max(member.depth + 1);
-        }
+    fn declare_struct(&mut self, record: &Record, members: Members) -> Option<Representation> {
+        let Members { types, offsets, of_fields: field_members, depth, .. } = members;
         // One level is kept for the struct that an initializer may put around it, and one for its chunks.
         if depth + 2 > limits::STRUCT_DEPTH {
             return None;

@@ -7,6 +7,7 @@ use super::Lowerer;
 use crate::types::{Access, AddressSpace, ImageShape, Opaque, Records, Scalar, Type, TypeKind};
 
 /// The address space of an object, or of a pointee, of this type.
+#[inline]
 pub(super) fn ir_space(object: Type) -> IrSpace {
     match object.space().expect("an object has an address space") {
         AddressSpace::Private => IrSpace::Private,
@@ -24,6 +25,7 @@ pub(super) fn plain(ty: Type) -> Type {
 }
 
 /// The element and the length of a type that is known to be a scalar or a vector.
+#[inline]
 pub(super) fn shape(ty: Type) -> (Scalar, u8) {
     ty.underlying().shape().expect("the type is arithmetic")
 }
@@ -41,12 +43,20 @@ impl Lowerer<'_> {
     /// `void` and a function are a byte here, and an array has at least one element.
     #[inline]
     pub(super) fn memory_type(&mut self, ty: Type) -> TypeId {
-        let ty = ty.unqualified();
-        if let Some(&known) = self.types.get(&ty) {
-            return known;
-        }
+        let known = match ty.as_scalar() {
+            Some(scalar) => self.scalar_types[scalar as usize],
+            None => self.types.get(&ty.unqualified()).copied(),
+        };
+        known.unwrap_or_else(|| self.new_memory_type(ty.unqualified()))
+    }
+
+    #[inline(never)]
+    fn new_memory_type(&mut self, ty: Type) -> TypeId {
         let made = self.nested(|this| this.make_memory_type(ty));
-        self.types.insert(ty, made);
+        match ty.as_scalar() {
+            Some(scalar) => self.scalar_types[scalar as usize] = Some(made),
+            None => _ = self.types.insert(ty, made),
+        }
         made
     }
 
@@ -106,6 +116,7 @@ impl Lowerer<'_> {
     }
 
     /// Zero for a type that has no layout.
+    #[inline]
     pub(super) fn size_of(&self, ty: Type) -> u64 {
         self.checked.layout(ty).map_or(0, |layout| layout.size)
     }
@@ -116,6 +127,7 @@ impl Lowerer<'_> {
         record.map_or_else(|| self.size_of(ty), |record| record.data_size)
     }
 
+    #[inline]
     pub(super) fn alignment_of(&self, ty: Type) -> u64 {
         let layout = self.checked.layout(ty).or_else(|| self.checked.layout(ty.innermost()));
         layout.map_or(1, |layout| layout.alignment)

@@ -13,7 +13,7 @@ mod types;
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::stack;
 use crate::syntax::Symbol;
@@ -96,8 +96,9 @@ struct Mangler {
 
 impl Mangler {
     fn run(purpose: Purpose, start: &str, write: impl FnOnce(&mut Self)) -> Symbol {
-        let mut mangler =
-            Self { purpose, text: start.into(), seen: FxHashMap::default(), template: None, depth: 0 };
+        let (text, seen) =
+            (String::with_capacity(256) + start, FxHashMap::with_capacity_and_hasher(28, FxBuildHasher));
+        let mut mangler = Self { purpose, text, seen, template: None, depth: 0 };
         write(&mut mangler);
         Symbol::intern(&mangler.text)
     }
@@ -107,7 +108,12 @@ impl Mangler {
     }
 
     fn source_name(&mut self, name: &str) {
-        _ = write!(self.text, "{}{name}", name.len());
+        self.number(name.len() as u64);
+        self.push(name);
+    }
+
+    fn number(&mut self, number: u64) {
+        self.push(itoa::Buffer::new().format(number));
     }
 
     /// `_`, then `0_`, `1_` and so on.

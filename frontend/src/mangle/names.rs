@@ -37,7 +37,8 @@ impl Mangler {
     /// `<name>`
     pub(super) fn name(&mut self, path: Path) {
         // The type that a body declares, which is the path or holds it.
-        let local = (path.ancestors().filter(|&inner| initialized_variable(inner).is_none()))
+        let local = (path.ancestors().take_while(|inner| inner.is_local()))
+            .filter(|&inner| initialized_variable(inner).is_none())
             .find_map(|inner| Some((inner, local_ordinal(inner)?)));
         if let Some((inner, _)) = local {
             self.enclosing_definition(inner.parent().parent());
@@ -163,15 +164,17 @@ fn local_ordinal(path: Path) -> Option<u32> {
 
 /// For a closure, the variable or data member whose initializer has it.
 fn initialized_variable(path: Path) -> Option<Path> {
+    if !path.is_local() || !path.is_closure() {
+        return None;
+    }
     let holder = path.parent().parent();
-    (path.is_closure() && matches!(holder.primary().segment(), PathSegment::Named(_))).then_some(holder)
+    matches!(holder.primary().segment(), PathSegment::Named(_)).then_some(holder)
 }
 
 fn is_outermost(path: Path) -> bool {
-    matches!(path.segment(), PathSegment::Root | PathSegment::Local { .. })
+    path == Path::ROOT || path.is_local() && matches!(path.segment(), PathSegment::Local { .. })
 }
 
 fn is_std(path: Path) -> bool {
-    matches!(path.segment(), PathSegment::Namespace(Some(name)) if name.text() == "std")
-        && path.parent() == Path::ROOT
+    path.split() == (Path::ROOT, PathSegment::Namespace(Some(sym::STD)))
 }

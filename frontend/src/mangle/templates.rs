@@ -54,7 +54,9 @@ impl Mangler {
                 let value = ty.underlying().as_scalar().map_or(bits.into(), number);
                 self.push("L");
                 self.ty(ty);
-                _ = write!(self.text, "{}{}E", if value < 0 { "n" } else { "" }, value.unsigned_abs());
+                self.push(if value < 0 { "n" } else { "" });
+                self.number(value.unsigned_abs() as u64);
+                self.push("E");
             }
             TemplateArgument::Address(ty, variable) => {
                 self.push(if ty.as_reference().is_none() { "XadL_Z" } else { "L_Z" });

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Parsed, Parser};
 use crate::check::{Infix, Prefix};
 use crate::diagnostic::warnings;
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::tree::{BinaryOp, Comparison, ExprId, LogicalOp};
 use crate::types::Type;
 
@@ -73,6 +73,13 @@ impl Parser<'_, '_> {
 
     /// `assignment: conditional ((= | op=) assignment)?`
     pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
+        // An index or an argument is mostly one token, which need not go through the rules between.
+        if matches!(self.ahead(1).symbol(), sym::COMMA | sym::R_PAREN | sym::R_BRACKET | sym::SEMICOLON)
+            && !self.is_cpp
+            && (self.token.kind() == TokenKind::Number || self.name().is_some())
+        {
+            return self.primary();
+        }
         let left = self.conditional()?;
         let op = compound_assignment(self.symbol());
         if op.is_none() && !self.is(sym::EQ) {

@@ -63,6 +63,7 @@ pub fn check(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn 
     let header = &definition.header;
     let mut checker = Checker::new(item, dialect, Context::Body(header, host));
     checker.scopes.record_questions();
+    checker.tree.reserve(item.tokens.len() - item.head().len());
     let content = body(&item.tokens, header, &mut checker);
     checker.finish(header.clone(), content, None)
 }

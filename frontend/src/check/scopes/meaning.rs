@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Context, Scopes};
-use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
+use crate::builtins::{self, Argument, Builtin, BuiltinFunction, Resolution};
 use crate::diagnostic::NameKind;
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex};
@@ -66,6 +66,7 @@ impl Scopes<'_> {
     #[inline]
     pub fn meaning(&mut self, name: Symbol) -> Meaning {
         match self.names.get(name) {
+            Some(&Meaning::Local(local)) => Meaning::Local(local),
             Some(meaning) => meaning.clone(),
             None => self.outer_meaning(name),
         }
@@ -105,6 +106,14 @@ impl Scopes<'_> {
     #[inline]
     pub fn typedef(&mut self, name: Symbol) -> Option<Type> {
         if let Meaning::Entity(Entity::Type(ty)) = self.meaning(name) { Some(ty) } else { None }
+    }
+
+    /// The builtin function that has the name of one of the program's. It is asked for at every call.
+    pub fn builtin_namesake(&mut self, name: Symbol) -> Option<BuiltinFunction> {
+        *self.builtin_namesakes.entry(name).or_insert_with(|| match builtins::lookup(name, &self.dialect)? {
+            Builtin::Function(function) => Some(function),
+            _ => None,
+        })
     }
 
     pub fn resolve_builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {

@@ -17,6 +17,7 @@ pub(crate) use self::table::ReadTable;
 use self::tags::OwnTypes;
 use super::cpp::{Answerer, Environment, Wanted};
 use super::{Declaration, Storage};
+use crate::builtins::BuiltinFunction;
 use crate::dialect::Dialect;
 use crate::scope::{Entity, Header, Host, ScopeBuilder, Tag};
 use crate::syntax::Symbol;
@@ -41,6 +42,7 @@ pub(crate) struct Scopes<'a> {
     condition_block: Option<usize>,
     /// What the names outside the blocks have turned out to mean, so that each is looked for once.
     outer_names: FxHashMap<Symbol, OuterName>,
+    builtin_namesakes: FxHashMap<Symbol, Option<BuiltinFunction>>,
     own_types: OwnTypes,
     pub(super) recorder: Recorder,
 }
@@ -57,6 +59,7 @@ impl<'a> Scopes<'a> {
             tags: Blocks::default(),
             condition_block: None,
             outer_names: FxHashMap::default(),
+            builtin_namesakes: FxHashMap::default(),
             own_types: OwnTypes::default(),
             recorder: Recorder::default(),
         }

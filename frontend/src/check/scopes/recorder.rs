@@ -74,7 +74,11 @@ impl Context<'_> {
 impl Scopes<'_> {
     /// From here on, the result is one that can be shared.
     pub fn record_questions(&mut self) {
-        self.recorder.entries = Some(Vec::new());
+        const USUAL: usize = 28;
+        self.recorder.entries = Some(Vec::with_capacity(USUAL));
+        if self.is_cpp() {
+            self.recorder.known.reserve(USUAL);
+        }
     }
 
     /// Adds a declaration to the unit.

@@ -74,6 +74,11 @@ where
 }
 
 impl TreeBuilder {
+    /// Makes room for what so many tokens usually give.
+    pub fn reserve(&mut self, tokens: usize) {
+        self.nodes.exprs.reserve(tokens);
+    }
+
     #[inline]
     pub fn add<N: Node>(&mut self, node: N) -> N::Id {
         self.nodes.add(node)

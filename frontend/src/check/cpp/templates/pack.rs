@@ -45,7 +45,7 @@ impl Packs {
     }
 
     pub fn take_named(&mut self, since: usize) -> Vec<(usize, TokenIndex)> {
-        self.named.split_off(since)
+        self.named.drain(since..).collect()
     }
 
     pub fn select(&mut self, cursor: PackCursor, is_open_ended: bool) {
