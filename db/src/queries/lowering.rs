@@ -1,7 +1,7 @@
 //! From a checked tree to IR. Lowering reads nothing else, so the units that share a tree share this too.
 //!
 //! The IR is the largest form of a function, and has two readers: `emit`, and the lints across calls. What they make of
-//! it is kept, and the IR itself only until its unit is compiled. Keeping it would take a fifth more memory.
+//! it is kept, and the IR itself at most until its unit is compiled. Keeping it would take a fifth more memory.
 
 use std::sync::{Arc, OnceLock};
 
