@@ -226,8 +226,12 @@ fn leads_to_record(mut ty: Type) -> bool {
 
 /// A name that no other record of the unit has: its own, and then those of its owners.
 pub(super) fn path(mut id: RecordId) -> String {
-    let mut path = String::with_capacity(64);
+    let mut path = String::new();
     loop {
+        if let RecordOwner::Path(class) = id.owner() {
+            return mangle::type_name(class).with_text(|name| ["class.", name].concat());
+        }
+        path.reserve(64);
         path += id.kind().keyword();
         match id.name() {
             RecordName::Tag(tag) => path.extend([".", &tag.text()]),
@@ -235,8 +239,7 @@ pub(super) fn path(mut id: RecordId) -> String {
             RecordName::Ordinal(number) => path += &format!(".{number}"),
         }
         match id.owner() {
-            RecordOwner::File => return path,
-            RecordOwner::Path(class) => return format!("class.{}", mangle::type_name(class)),
+            RecordOwner::File | RecordOwner::Path(_) => return path,
             RecordOwner::Body(definition, number) => return format!("{path}@{definition}#{number}"),
             RecordOwner::Record(owner) => id = owner,
         }

@@ -215,8 +215,23 @@ impl Path {
 
     /// Its name as messages give it, without what encloses it.
     pub fn shown_alone(self) -> String {
-        let (whole, owner) = (self.primary().to_string(), format!("{}::", self.owner()));
-        whole.strip_prefix(&owner).unwrap_or(&whole).to_owned()
+        fmt::from_fn(|f| self.primary().show_last_segment(f)).to_string()
+    }
+
+    fn show_last_segment(self, f: &mut fmt::Formatter) -> fmt::Result {
+        let class = || self.parent().name().unwrap_or(sym::EMPTY);
+        match (self.segment(), self.name()) {
+            (PathSegment::Root, _) => f.write_str("::"),
+            (_, Some(sym::CONSTRUCTOR)) => write!(f, "{}", class()),
+            (_, Some(sym::DESTRUCTOR)) => write!(f, "~{}", class()),
+            (PathSegment::Function(FunctionName { ty, .. }), Some(sym::CONVERSION)) => {
+                write!(f, "operator {}", ty.as_function().map_or(ty, |signature| signature.result))
+            }
+            (PathSegment::Enum { name: RecordName::Tag(tag), .. }, _) => write!(f, "enum {tag}"),
+            (_, Some(name)) => write!(f, "{name}"),
+            (PathSegment::Closure(_), None) => f.write_str("{lambda}"),
+            (_, None) => f.write_str("{unnamed}"),
+        }
     }
 
     /// The innermost namespace that is or holds it.
@@ -250,23 +265,11 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let parent = self.parent();
         match self.segment() {
-            PathSegment::Root => return f.write_str("::"),
             PathSegment::Instance(arguments) => return write!(f, "{parent}<{arguments}>"),
             _ if parent == Path::ROOT || matches!(parent.segment(), PathSegment::Local { .. }) => {}
             _ => write!(f, "{parent}::")?,
         }
-        let class = || parent.name().unwrap_or(sym::EMPTY);
-        match (self.segment(), self.name()) {
-            (_, Some(sym::CONSTRUCTOR)) => write!(f, "{}", class()),
-            (_, Some(sym::DESTRUCTOR)) => write!(f, "~{}", class()),
-            (PathSegment::Function(FunctionName { ty, .. }), Some(sym::CONVERSION)) => {
-                write!(f, "operator {}", ty.as_function().map_or(ty, |signature| signature.result))
-            }
-            (PathSegment::Enum { name: RecordName::Tag(tag), .. }, _) => write!(f, "enum {tag}"),
-            (_, Some(name)) => write!(f, "{name}"),
-            (PathSegment::Closure(_), None) => f.write_str("{lambda}"),
-            (_, None) => f.write_str("{unnamed}"),
-        }
+        self.show_last_segment(f)
     }
 }
 

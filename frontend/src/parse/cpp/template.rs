@@ -172,11 +172,30 @@ impl Parser<'_, '_> {
     pub(super) fn template_arguments(&mut self) -> Parsed<Arguments> {
         let mut arguments = Vec::new();
         self.angled(|parser| {
+            if let Some(integers) = parser.integer_pack()? {
+                arguments.extend_from_slice(&integers.list());
+                return Ok(());
+            }
             parser.expandable(Self::template_argument, |_, element| {
                 arguments.push(if element.is_open_ended { element.value.expansion() } else { element.value })
             })
         })?;
         Ok(arguments.into_iter().collect())
+    }
+
+    /// `name ...`, if it names a pack of integers. That is the pack as it stands, with no need to read the name again for
+    /// each element. Sequences of indices are passed on so, and are long.
+    fn integer_pack(&mut self) -> Parsed<Option<Arguments>> {
+        let Some(name) =
+            self.name().filter(|_| self.ahead(1).symbol() == sym::ELLIPSIS && !self.check.is_indexing())
+        else {
+            return Ok(None);
+        };
+        let Some(pack) = self.check.integer_pack(name, self.here()) else { return Ok(None) };
+        self.check.mode.count_expansion(2 * pack.len()).map_err(|limit| self.fail(limit))?;
+        self.seek(self.position + 2);
+        self.cpp.peeked = None;
+        Ok(Some(pack))
     }
 
     /// `argument: template-name | type-name | constant-expression`

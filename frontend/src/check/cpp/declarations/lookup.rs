@@ -20,7 +20,7 @@ use crate::scope::cpp::{
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Item, Symbol, TokenIndex, sym};
 use crate::tree::ExprId;
-use crate::types::{Path, Pattern, TemplateArgument, Type, TypeKind};
+use crate::types::{Arguments, Path, Pattern, TemplateArgument, Type, TypeKind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
@@ -430,6 +430,19 @@ impl<'a> Checker<'a> {
         } else {
             None
         }
+    }
+
+    /// The arguments of a template's parameter, if a name means one that is a pack of known integers.
+    pub fn integer_pack(&mut self, name: Symbol, at: TokenIndex) -> Option<Arguments> {
+        let (_, parameter) = self.env.frame.parameters().find(|(known, _)| *known == name)?;
+        let Entity::Pack(Sort::Value, pack) = *parameter else { return None };
+        let is_integer =
+            |element| matches!(element, TemplateArgument::Value(ty, _) if ty.is_integer() && ty == ty.bare());
+        if !pack.iter().all(is_integer) {
+            return None;
+        }
+        let found = self.lookup().unqualified(name, Wanted::Anything, at)?;
+        (found.entity() == Some(&Entity::Pack(Sort::Value, pack))).then_some(pack)
     }
 
     /// What a name means here, if it is that of a pack.
