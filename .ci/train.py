@@ -13,6 +13,9 @@ import tempfile
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
+sys.path.append(str(TESTS / "scoreboard"))
+
+from lsp import Client  # noqa: E402
 
 CIPHER_PRELUDE = """
 #pragma once
@@ -41,6 +44,18 @@ SCENE_PRELUDE = """
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 #define REAL float
 #define CLIP(x, low, high) ((x) > (high) ? (high) : (x) < (low) ? (low) : (x))
+"""
+
+STENCIL_PRELUDE = """
+#define ADD(x, y) ((x) + (y))
+#define SUBTRACT(x, y) ADD(x, NEGATE(y))
+#define MULTIPLY(x, y) ((x) * (y))
+#define NEGATE(x) (-(x))
+#define REAL(x) ((double)(x))
+#define AT(p, i) (*(global const double *)&((global const char *)(p))[8 * (i)])
+#define CHECK(T, N) __attribute__((overloadable)) void check(T##N v, global T *out) { \\
+    union { T##N whole; T lanes[16]; } u = {max(v, (T##N)1) >> 1}; \\
+    for (int i = 0; i < N; ++i) if (u.lanes[i] != out[i] || any(v == (T##N)0)) printf("%s: %d", #T, i); }
 """
 
 TEMPLATE_PRELUDE = """
@@ -160,6 +175,22 @@ kernel void draw_{n}(read_only image2d_t in, write_only image2d_t out, constant 
     return text
 
 
+def nested_calls(dice: random.Random, depth: int) -> str:
+    """As a computer algebra system writes them: each call is the last argument of the one before."""
+    operand = dice.choice(["a", "b", "NEGATE(c)", "AT(grid, 1)", "REAL(0.5)", "MULTIPLY(a, AT(grid, -2))"])
+    if depth == 0:
+        return operand
+    return f"{dice.choice(['ADD', 'MULTIPLY', 'SUBTRACT'])}({operand},{nested_calls(dice, depth - 1)})"
+
+
+def stencil(dice: random.Random) -> str:
+    lines = "".join(f"  const double d{n} = {nested_calls(dice, dice.randrange(40))};\n" for n in range(300))
+    overloads = "".join(f"CHECK({t}, {n})\n" for t in ("char", "ushort", "int", "ulong") for n in (2, 3, 4, 8, 16))
+    return f"""{STENCIL_PRELUDE}{overloads}
+kernel void run(global double *grid, double a, double b, double c) {{\n{lines}  *grid = d0 + d100 + d299;\n}}
+"""
+
+
 def templates() -> str:
     uses = "".join(
         f"  {{ row<{t}, {n}> a{{}}, b = a.map([=]({t} x) {{ return x + add(*out, {n}, triangle<{n}>::value); }});\n"
@@ -170,26 +201,54 @@ def templates() -> str:
     return f"{TEMPLATE_PRELUDE}kernel void run(global float *out) {{\n{uses}}}\n"
 
 
+def edit(spvc: str, source: Path, name: str) -> None:
+    """Types in a file, and asks about a name in it. What the profile never reaches is optimised for size."""
+    text = source.read_text()
+    lines = text[: text.rindex(name)].split("\n")
+    place = {
+        "textDocument": {"uri": source.as_uri()},
+        "position": {"line": len(lines) - 1, "character": len(lines[-1])},
+    }
+    with Client([spvc, "lsp"], source.parent) as client:
+        for version in range(1, 6):
+            client.show(source, f"{text}int typed(int x) {{ return x + {version}; }}\n", version)
+            for request in ("hover", "definition", "completion", "documentSymbol", "references"):
+                client.request(
+                    f"textDocument/{request}", context={"includeDeclaration": True, "triggerKind": 1}, **place
+                )
+            client.request("workspace/symbol", query=name)
+        # The profile is written only on a clean exit.
+        client.request("shutdown")
+        client.notify("exit")
+        client.process.wait(timeout=60)
+
+
 def main(spvc: str, folder: Path) -> None:
-    def run(source: Path, *options: str, check: bool = True) -> None:
-        command = [spvc, "-target", "spirv64", "-c", "-o", folder / "out", *options, source]
-        subprocess.run(command, check=check, stderr=None if check else subprocess.DEVNULL)
+    def run(source: Path, options: list[str], *, may_be_refused: bool) -> None:
+        errors = subprocess.DEVNULL if may_be_refused else None
+        subprocess.run([spvc, "-o", folder / "out", *options, source], check=not may_be_refused, stderr=errors)
 
     def run_text(name: str, text: str, *option_lists: str) -> None:
         (folder / name).write_text(text)
         for options in option_lists:
-            run(folder / name, "-j1", *options.split())
+            run(folder / name, ["-j1", *options.split()], may_be_refused=False)
 
-    # Some cases are there to be refused.
     for case in [*TESTS.glob("cases/*/*.cl*"), *TESTS.glob("scoreboard/kernels/*.cl")]:
-        options = re.search(r"(?m)^// options:(.*)", case.read_text(errors="replace"))
-        run(case, *shlex.split(options[1] if options else ""), check=False)
+        header = re.search(r"(?m)^// options:(.*)", case.read_text(errors="replace"))
+        options = shlex.split(header[1] if header else "")
+        run(case, ["-target", "spirv64", "-c", *options], may_be_refused=True)
+        if case.parent.name in ("c12", "kernels"):
+            run(case, ["-target", "vulkan", *options], may_be_refused=True)
     dice = random.Random(0)
-    run_text("ciphers.cl", ciphers(dice, folder), "", "-w", "-cl-std=CL2.0", "-E")
-    run_text("scene.cl", scene(dice, 150), "", "-w -cl-fast-relaxed-math", "-cl-mad-enable", "-g --reflect=json")
+    run_text("ciphers.cl", ciphers(dice, folder), "-c", "-c -w", "-cl-std=CL2.0", "-E", "-target vulkan")
+    run_text("scene.cl", scene(dice, 150), "-c", "-w -cl-fast-relaxed-math", "-cl-mad-enable", "-g --reflect=json")
+    run_text("stencil.cl", stencil(dice), "-c", "-w")
     run_text("templates.clcpp", templates(), *["-cl-std=clc++2021"] * 3)
-    build = [spvc, "build", "--cache-dir", folder / "cache", "scene.cl"]
-    subprocess.run(build, cwd=folder, check=True, capture_output=True)
+    build = [spvc, "build", "--cache-dir", folder / "cache", "scene.cl", "ciphers.cl"]
+    for _ in ("cold", "from the cache"):
+        subprocess.run(build, cwd=folder, check=True, capture_output=True)
+    edit(spvc, folder / "ciphers.cl", "update_58")
+    edit(spvc, folder / "templates.clcpp", "join")
 
 
 if __name__ == "__main__":
