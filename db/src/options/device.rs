@@ -39,7 +39,8 @@ impl Device {
         let sections = sections(text);
         if sections.is_empty() {
             return Err(OptionError::bad_value(
-                "this lists no device's extensions, as the output of `clinfo` or a `CL_DEVICE_EXTENSIONS=` line does",
+                "this lists no device's extensions, as the output of `clinfo` or `vulkaninfo`, or a \
+                 `CL_DEVICE_EXTENSIONS=` line, does",
             ));
         }
         let loads_spirv =

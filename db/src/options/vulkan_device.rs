@@ -32,7 +32,9 @@ impl VulkanDevice {
         let text = text.trim_start_matches('\u{feff}').trim_start();
         let devices = if text.starts_with('{') { vec![facts_of_json(text)?] } else { facts_of_text(text) };
         let mut devices = devices.iter().filter(|facts| value(facts, VERSION_KEY).is_some()).map(Self::new);
-        let first = devices.next().unwrap_or_else(|| Err("this output of `vulkaninfo` has no device".into()));
+        let first = devices
+            .next()
+            .unwrap_or_else(|| Err("this has no device; give the output of `vulkaninfo` unchanged".into()));
         first
             .or_else(|objection| devices.find_map(Result::ok).ok_or(objection))
             .map_err(OptionError::bad_value)
