@@ -2,6 +2,7 @@
 //! padding spelled out, so that no host's rules of layout matter.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -193,13 +194,32 @@ pub(super) fn loader(description: &Description) -> &'static str {
     if description.vulkan.is_some() { "vkCreateShaderModule" } else { "clCreateProgramWithIL" }
 }
 
-/// The elements of an array of bytes, as both languages write them.
-pub(super) fn byte_rows(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for row in bytes.chunks(24) {
-        text += "   ";
-        row.iter().for_each(|byte| _ = write!(text, " {byte},"));
-        text += "\n";
+/// Adds the elements of an array of bytes, as both languages write them, and then `end`.
+pub(super) fn with_byte_rows(start: String, bytes: &[u8], end: &str) -> String {
+    const ROW: usize = 24;
+    const INDENT: usize = 3;
+    /// Each element is copied at this width, which takes one instruction, and the next covers the excess.
+    const WIDE: usize = 8;
+    static ELEMENTS: LazyLock<[([u8; WIDE], usize); 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| {
+            let (text, mut padded) = (format!(" {byte},"), [0; WIDE]);
+            padded[..text.len()].copy_from_slice(text.as_bytes());
+            (padded, text.len())
+        })
+    });
+    let (elements, mut text) = (&*ELEMENTS, start.into_bytes());
+    text.reserve(bytes.len() * 4 + end.len());
+    let mut line = [b' '; ROW * WIDE];
+    for row in bytes.chunks(ROW) {
+        let mut length = INDENT;
+        for &byte in row {
+            let (element, width) = &elements[usize::from(byte)];
+            line[length..length + WIDE].copy_from_slice(element);
+            length += width;
+        }
+        line[length] = b'\n';
+        text.extend_from_slice(&line[..=length]);
     }
-    text
+    text.extend_from_slice(end.as_bytes());
+    String::from_utf8(text).expect("the rows are ASCII")
 }
