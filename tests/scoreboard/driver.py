@@ -20,7 +20,7 @@ LEAST_GAIN = 20
 SOURCE_BUILDS = 3
 
 
-def _build(runtime: subprocess.Popen, path: Path | str, options: list[str]) -> tuple[float, list[str]]:
+def build(runtime: subprocess.Popen, path: Path | str, options: list[str]) -> tuple[float, list[str]]:
     """The milliseconds that the runtime took, and the kernels that it then had."""
     start = time.perf_counter()
     print(json.dumps([str(path), options]), file=runtime.stdin, flush=True)
@@ -54,13 +54,13 @@ def measure(manifest: Path, runtime_name: str, only: str, scratch: Path) -> None
         if not kernels:
             raise report.Failed("no kernel matches")
         # The median leaves out the first build, which also starts the runtime.
-        whole = statistics.median(_build(runtime, source, options)[0] for _ in range(SOURCE_BUILDS))
+        whole = statistics.median(build(runtime, source, options)[0] for _ in range(SOURCE_BUILDS))
         compiles, waits = [], []
         for kernel in kernels:
             compiled, event = watcher.save(*_edited(source, kernel))
             if event["kernels"] != [kernel] or len(event["written"]) != 1:
                 raise report.Failed(f"an edit to {kernel} gave {event}")
-            built, names = _build(runtime, scratch / event["written"][0], [])
+            built, names = build(runtime, scratch / event["written"][0], [])
             if names != [kernel]:
                 raise report.Failed(f"the module of {kernel} holds {names}")
             compiles.append(compiled)

@@ -28,11 +28,11 @@ KERNEL, HEADER, COMMON = "m00000_a0-pure.cl", "inc_hash_md5.cl", "inc_common.cl"
 class Watcher:
     """`spvc watch`, run in a scratch folder that gets its modules in `out` and its cache in `cache`."""
 
-    def __init__(self, arguments: list, scratch: Path):
+    def __init__(self, arguments: list, scratch: Path, has_cache: bool = True):
         # Drafts have a folder of their own: a watcher may rightly watch the parent of an include path.
         self.draft = scratch / "drafts/draft"
         self.draft.parent.mkdir()
-        folders = ["--out-dir", scratch / "out", "--cache-dir", scratch / "cache"]
+        folders = ["--out-dir", scratch / "out", *(["--cache-dir", scratch / "cache"] if has_cache else ["--no-cache"])]
         command = [compilers.spvc(), "watch", *arguments, *folders, "--message-format", "json"]
         self.process = subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True)
         self.lines = queue.Queue()

@@ -1,4 +1,4 @@
-"""The processor time of a module from the Python and C libraries, beside starting the command."""
+"""The processor time of a module from the Python and C libraries, beside starting the command or clang."""
 
 import ctypes
 import importlib
@@ -11,15 +11,19 @@ import sys
 import time
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
+import compilers
 import corpus
 import report
 import speed
 
 RUNS = 5
 SOURCES = 10_000
+MIDDLE = 21  # units, since one says little
+LEAST_GAIN = 100
 OBJECT = ["-target", "spirv64", "-c"]
 
 
@@ -38,6 +42,12 @@ class Result(ctypes.Structure):
     """The first fields of `spvcl_result`."""
 
     _fields_ = [("spirv", ctypes.c_void_p), ("spirv_size", ctypes.c_size_t)]
+
+
+def request_for(unit: corpus.Unit) -> Input:
+    source, options = unit.file.read_bytes(), [*OBJECT, *unit.options]
+    words = (ctypes.c_char_p * len(options))(*map(str.encode, options))
+    return Input(source, len(source), bytes(unit.file), words, len(options))
 
 
 def through_c(library: ctypes.CDLL, request: Input) -> bytes:
@@ -67,8 +77,7 @@ def small_kernel(number: int) -> str:
 def times(dist: Path, spvc: ModuleType, library: ctypes.CDLL, unit: corpus.Unit) -> list[float]:
     """Milliseconds for the command, Python, C and an edit in a session."""
     source, options = unit.file.read_bytes(), [*OBJECT, *unit.options]
-    words = (ctypes.c_char_p * len(options))(*map(str.encode, options))
-    request = Input(source, len(source), bytes(unit.file), words, len(options))
+    request = request_for(unit)
     session, numbers = spvc.Session(), itertools.count()
 
     def process(*command: str | Path) -> bytes:
@@ -109,13 +118,45 @@ def growth(title: str, compile: Callable[..., object]) -> None:
         raise report.Failed("memory grows with the number of sources")
 
 
-def measure(dist: Path, manifest: Path, only: str, scratch: Path) -> None:
+def python_module(dist: Path, folder: Path) -> ModuleType:
     wheel = next(dist.glob("spvc-*.whl"), None)
     if not wheel:
         raise report.Failed(f"no wheel in {dist}: run .ci/release")
-    zipfile.ZipFile(wheel).extractall(scratch)
-    sys.path.insert(0, str(scratch))
-    spvc, library = importlib.import_module("spvc"), ctypes.CDLL(str(dist.resolve() / "lib/libspvcl.so"))
+    zipfile.ZipFile(wheel).extractall(folder)
+    sys.path.insert(0, str(folder))
+    return importlib.import_module("spvc")
+
+
+def c_library(dist: Path) -> ctypes.CDLL:
+    path = dist.resolve() / "lib/libspvcl.so"
+    report.require(path.exists(), f"no {path}: run .ci/release")
+    return ctypes.CDLL(str(path))
+
+
+def beside_clang(dist: Path, manifest: Path, only: str, scratch: Path) -> None:
+    """Compiles every unit in this process, with no session, and the middle ones by that time with clang too."""
+    library = c_library(dist)
+
+    def ours(unit: corpus.Unit, runs: int) -> float:
+        work = partial(through_c, library, request_for(unit))
+        return statistics.median(timed(work) for _ in range(runs))
+
+    ranked = sorted(corpus.units(manifest, only), key=partial(ours, runs=1))
+    first, ratios = max(0, (len(ranked) - MIDDLE) // 2), []
+    for unit in ranked[first : first + MIDDLE]:
+        command = [*compilers.command("clang"), *unit.options, "-o", scratch / "unit.spv", unit.file]
+        if cost := speed.cost(command, 3):
+            took, theirs = ours(unit, RUNS), cost[0] * 1e3
+            ratios.append(theirs / took)
+            print(f"{unit.name:60}{took:8.2f} ms, and {theirs:6.1f} ms for clang -O0")
+    report.require(ratios, "clang compiles none of the units")
+    ratio = statistics.median(ratios)
+    print(f"in-process: {ratio:.0f} times clang -O0, for the middle {len(ratios)} of {len(ranked)} units")
+    report.require(ratio >= LEAST_GAIN, f"wanted at least {LEAST_GAIN} times")
+
+
+def measure(dist: Path, manifest: Path, only: str, scratch: Path) -> None:
+    spvc, library = python_module(dist, scratch), c_library(dist)
     growth("through spvc.compile", spvc.compile)
     growth("in one session", spvc.Session().compile)
 
