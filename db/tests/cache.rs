@@ -165,3 +165,31 @@ fn a_function_that_reads_a_table_is_checked_again_when_that_changes() {
     let (mut session, unit) = project.start();
     assert_eq!(session.compile(unit).unwrap().diagnostics.len(), 1);
 }
+
+#[test]
+fn cpp_checks_again_only_what_changed_what_is_reached_and_what_needs_instances() {
+    let project = Project::new();
+    let main = project.0.path().join("main.clcpp");
+    let restart = |template: &str, value: u32| {
+        let text = format!(
+            "template <typename T> T same(T a) {{ return {template}; }}
+            struct Box {{ int a; int get() const {{ return a; }} }};
+            int unreached(int a) {{ return a; }}
+            int instantiates(int a) {{ return same(a); }}
+            int reached(int a) {{ return a; }}
+            kernel void run(global int *out) {{ *out = reached({value}); }}"
+        );
+        fs::write(&main, text).unwrap();
+        let mut session = Session::new();
+        session.set_cache(project.cache());
+        session.start_profiling();
+        let unit = session.add_unit(&main, Options::default(), Output::Program);
+        let has_errors = session.compile(unit).unwrap().has_errors();
+        let checked = session.take_profile().checked.join(" ");
+        session.save_to_cache(&[unit]).unwrap();
+        (checked, has_errors)
+    };
+    assert_eq!(restart("a", 1), ("get instantiates reached run same same unreached".into(), false));
+    assert_eq!(restart("a", 2), ("instantiates reached run same".into(), false));
+    assert_eq!(restart("a.absent", 2), ("instantiates same same".into(), true));
+}

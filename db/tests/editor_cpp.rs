@@ -350,3 +350,15 @@ fn every_beginning_of_a_program_is_indexed() {
         assert_eq!(survey(&HEADER[..end], 9), [""; 0], "{}", &HEADER[..end]);
     }
 }
+
+#[test]
+fn a_template_of_the_main_file_has_the_meanings_that_a_header_gives_it() {
+    let mut editor = Editor::new(
+        "#include \"apply.h\"\nkernel void k(global int *out) { *out = apply([](auto box) { return box.$size; }); }",
+    );
+    editor.session.set_file(
+        "apply.h",
+        "struct Box { int size; }; template <class F> int apply(F f) { return f(Box{1}); }",
+    );
+    assert!(editor.hover().starts_with("int Box::size"));
+}

@@ -252,3 +252,65 @@ fn a_table_s_edit_redoes_only_what_took_an_element_as_a_constant() {
     project.edit("main.cl", "{3, 4}", "{3, 2}");
     assert_eq!(project.compile(), before);
 }
+
+/// Two units that differ in `FACTOR`, and begin with a header that is long enough to be a prefix of both.
+fn with_prefix(header: &str, main: &str) -> Project {
+    let mut project = Project::default();
+    project.write("shared.h", format!("{header}\n{}", "struct Crowd;".repeat(40)));
+    project.write("main.cl", format!("#include \"shared.h\"\n{main}"));
+    ["-DFACTOR=1", "-DFACTOR=2"].into_iter().for_each(|options| project.add_unit(options));
+    project
+}
+
+fn kinds(compilations: Vec<Arc<Compilation>>) -> Vec<String> {
+    let of_unit =
+        |unit: &Arc<Compilation>| Vec::from_iter(unit.diagnostics.iter().map(|found| &*found.kind)).join(" ");
+    compilations.iter().map(of_unit).collect()
+}
+
+#[test]
+fn a_table_in_a_prefix_has_the_values_of_each_unit() {
+    let table = "constant int table[2] = {1, FACTOR};";
+    let in_body = "void unused(int a) { switch (a) { case table[0]: case table[1]:; } }";
+    let in_head = "_Static_assert(table[1] == 2, \"\");";
+    for reader in [in_body, in_head] {
+        for mut project in [with_prefix(&format!("{table}{reader}"), ""), with_prefix(table, reader)] {
+            let errors = |project: &mut Project| {
+                Vec::from_iter(project.compile().iter().map(|unit| unit.has_errors()))
+            };
+            assert_eq!(errors(&mut project), [true, false], "{reader}");
+            project.edit("shared.h", "FACTOR", "3 - FACTOR");
+            assert_eq!(errors(&mut project), [false, true], "{reader}");
+        }
+    }
+}
+
+#[test]
+fn what_follows_a_prefix_in_one_unit_does_not_show_in_another() {
+    let header = "int late(int); float sin(float);
+        float use(float a) { return sin(a); }";
+    let main = "#if FACTOR == 1
+        int late(int a) { return a; }
+        float sin(float a) { return a; }
+        #endif
+        kernel void run(global float *out) { *out = use(*out) + late(1); }";
+    let mut project = with_prefix(header, main);
+    assert_eq!(kinds(project.compile()), ["", "undefined-reference"]);
+    project.edit("main.cl", " + late(1)", "");
+    let uses_builtin =
+        |unit: &Arc<Compilation>| !unit.modules[0].bytes.windows(4).any(|name| name == b"sin\0");
+    assert_eq!(Vec::from_iter(project.compile().iter().map(uses_builtin)), [false, true]);
+}
+
+#[test]
+fn a_new_function_that_no_kernel_reaches_links_nothing_again() {
+    let main = "kernel void run(global int *out) { *out = twice(FACTOR); }";
+    let mut project = with_prefix("int twice(int a) { return a + a; }", main);
+    let modules = |project: &mut Project| {
+        Vec::from_iter(project.compile().iter().map(|unit| unit.modules[0].bytes.clone()))
+    };
+    let before = modules(&mut project);
+    assert_eq!(project.build(), [3, 3, 3]);
+    assert_eq!(project.edit("shared.h", "int twice", "int added(int a) { return a; } int twice"), [1, 0, 0]);
+    assert!(before.iter().zip(&modules(&mut project)).all(|(before, after)| Arc::ptr_eq(before, after)));
+}

@@ -28,8 +28,10 @@ impl CacheTasks {
 
 impl Builder<'_> {
     pub(super) fn find_cold_units(&mut self) {
-        self.cache_tasks.cold =
-            self.by_name.values().copied().filter(|&id| self.session.is_cold(id)).collect();
+        self.cache_tasks.cold.clear();
+        if self.session.has_cold_units() {
+            self.cache_tasks.cold.extend(self.by_name.values().filter(|&&id| self.session.is_cold(id)));
+        }
     }
 
     pub fn is_warm(&self) -> bool {

@@ -188,8 +188,12 @@ impl<'a> Builder<'a> {
         for (id, compilation) in compiled? {
             let unit = self.units.get_mut(&id).expect("only known units are compiled");
             let cause = self.to_compile.remove(&id).expect("each unit is compiled once");
-            self.to_publish.insert(id);
-            if !Arc::ptr_eq(&unit.compilation, &compilation) {
+            let is_new = !Arc::ptr_eq(&unit.compilation, &compilation);
+            // An edit to a header leaves most of its readers as they were, and publishing one hashes its modules.
+            if !is_new || !unit.has_same_outputs(&compilation) {
+                self.to_publish.insert(id);
+            }
+            if is_new {
                 reads_other_files |= !unit.reads_the_same_as(&compilation);
                 if !compilation.has_errors() {
                     unit.last_good = Some(compilation.clone());

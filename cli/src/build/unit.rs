@@ -32,6 +32,18 @@ impl Unit {
         self.compilation.files == other.files && self.compilation.missing_files == other.missing_files
     }
 
+    /// Whether another compilation has the very same modules, and neither has anything to report.
+    pub fn has_same_outputs(&self, other: &Compilation) -> bool {
+        let (ours, theirs) = (&self.compilation.modules, &other.modules);
+        !ours.is_empty()
+            && self.compilation.diagnostics.is_empty()
+            && other.diagnostics.is_empty()
+            && ours
+                .iter()
+                .map(|module| module.bytes.as_ptr())
+                .eq(theirs.iter().map(|module| module.bytes.as_ptr()))
+    }
+
     /// Whether the source is only a part of other units, and no unit itself.
     pub fn is_fragment(&self) -> bool {
         self.includer.is_some() && !self.compilation.defines_kernel

@@ -2,6 +2,7 @@
 //! unless a root reaches them. Most of a large unit is such headers' functions.
 
 use std::io;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -10,9 +11,9 @@ use spvc_frontend::fingerprint::Fingerprint;
 
 use super::{Cache, Key, Root, encoding};
 use crate::diagnostics::Timeline;
-use crate::driver::ModuleFile;
+use crate::driver::{ModuleFile, compile};
 use crate::input::Unit;
-use crate::queries::{Db, body_lints, check, definitions, scope, scope_lints, segments};
+use crate::queries::{Catalog, CheckResult, Database, Db, definitions, scope, segments};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -50,22 +51,25 @@ pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> FxHashSet<u32> {
 }
 
 /// `trusted` is what [`load`] gave, if the unit's latest compilation relied on that.
-pub(crate) fn save(cache: &Cache, db: &dyn Db, unit: Unit, trusted: &FxHashSet<u32>) -> io::Result<()> {
+pub(crate) fn save(cache: &Cache, db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> io::Result<()> {
     if ModuleFile::of(db, unit).is_some() {
         return Ok(());
     }
     let wanted = wanted_warnings(db, unit);
-    let is_clean = |index: u32| {
-        let definition = definitions(db, unit)[index as usize];
-        body_lints(db, definition, wanted).is_empty()
-            && scope_lints(db, definition, wanted).is_empty()
-            && check(db, definition).checked.as_ref().is_ok_and(|checked| {
-                let is_unwanted =
-                    |found: &Diagnostic| found.message.warning().is_some_and(|it| !wanted.contains(it));
-                checked.diagnostics.iter().all(is_unwanted) && !checked.answers.reads_tables()
+    let catalog = Catalog::new(db, unit);
+    let is_clean = |&(index, result): &(u32, &Arc<CheckResult>)| {
+        let is_unwanted = |found: &Diagnostic| found.message.warning().is_some_and(|it| !wanted.contains(it));
+        result.is_shareable
+            && result.body_lints(wanted).is_empty()
+            && result.scope_lints(catalog.scope.view(index), wanted).is_empty()
+            && result.checked.as_ref().is_ok_and(|checked| {
+                checked.diagnostics.iter().all(is_unwanted) && catalog.needs_no_instance(checked)
             })
     };
-    let clean = fingerprints(db, unit).filter(|&(index, _)| trusted.contains(&index) || is_clean(index));
+    let checked = compile::check_written(db, unit, trusted, wanted).into_iter();
+    let checked: FxHashSet<u32> = checked.filter(is_clean).map(|(index, _)| index).collect();
+    let clean =
+        fingerprints(db, unit).filter(|(index, _)| trusted.contains(index) || checked.contains(index));
     let record = Record { key: key(db, unit), clean: clean.map(|(_, fingerprint)| fingerprint).collect() };
     // A lone definition is the one that the next edit changes.
     let bytes = encoding::encode(&record).filter(|_| record.clean.len() > 1);

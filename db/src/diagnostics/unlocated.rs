@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Note, Warning, errors, warnings};
@@ -15,9 +16,7 @@ use super::Timeline;
 use super::locate::{self, Detail, TokenOrigin, Unlocated};
 use crate::input::Unit;
 use crate::interruption::Fault;
-use crate::queries::{
-    Catalog, Db, DefinitionId, Linker, Unlinkable, body_lints, check, scope_lints, segments,
-};
+use crate::queries::{Catalog, CheckResult, Db, Linker, Unlinkable, segments};
 use crate::{Compilation, Diagnostic, Options, Severity};
 
 pub(crate) const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -49,7 +48,7 @@ impl<'db> Collector<'db> {
     }
 
     /// Those of the stages up to checking, for these definitions with their indices.
-    pub fn new(db: &'db dyn Db, unit: Unit, definitions: &[(u32, DefinitionId<'db>)]) -> Self {
+    pub fn new(db: &'db dyn Db, unit: Unit, definitions: &[(u32, &'db Arc<CheckResult>)]) -> Self {
         let mut collector = Self::of_preprocessor(db, unit);
         let catalog = Catalog::new(db, unit);
         for (item, diagnostic) in &catalog.scope.diagnostics {
@@ -61,8 +60,8 @@ impl<'db> Collector<'db> {
             collector.add_in(catalog, *user, Cow::Borrowed(excess));
         }
         let wanted = collector.timeline.ever_enabled();
-        for &(index, definition) in definitions {
-            match &check(db, definition).checked {
+        for &(index, result) in definitions {
+            match &result.checked {
                 Ok(checked) => {
                     for found in &checked.diagnostics {
                         collector.add_in(catalog, index, Cow::Borrowed(found));
@@ -70,10 +69,10 @@ impl<'db> Collector<'db> {
                 }
                 Err(fault) => collector.add_fault(catalog.place(index), fault),
             }
-            body_lints(db, definition, wanted)
-                .into_iter()
-                .for_each(|lint| collector.add_lint(catalog, index, lint));
-            for found in scope_lints(db, definition, wanted) {
+            result.body_lints(wanted).into_iter().for_each(|lint| collector.add_lint(catalog, index, lint));
+            // An instance is made at no point of the unit, and has the view of the first definition.
+            let moment = if catalog.is_instance(index) { 0 } else { index };
+            for found in result.scope_lints(catalog.scope.view(moment), wanted) {
                 collector.add_owned_lint(catalog, index, found);
             }
         }

@@ -2,12 +2,13 @@
 //! emitted beforehand, side by side, and linking then finds every result ready.
 
 use std::any::Any;
+use std::iter::repeat;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::ModuleKind;
-use spvc_frontend::diagnostic::errors;
+use spvc_frontend::diagnostic::{Warnings, errors};
 use spvc_frontend::lint::is_worth_summarizing;
 use spvc_frontend::preprocess::OpenError;
 
@@ -16,8 +17,8 @@ use crate::diagnostics::{Collector, Timeline, lints};
 use crate::input::{Spelled, Unit};
 use crate::interruption::catch_fault;
 use crate::queries::{
-    Catalog, Database, Db, Emitted, Linker, Preprocessed, body_lints, check, definitions, emit, modules,
-    scope, segments, source,
+    Catalog, CheckResult, Database, Db, Emitted, Linker, Preprocessed, check, definitions, emit, modules,
+    scope, segments, shared_checks, source,
 };
 use crate::{Compilation, Diagnostic, Output};
 
@@ -29,7 +30,7 @@ pub(crate) struct Outcome {
     pub results: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
-/// The `trusted` definitions are known to have nothing to report, and are checked only if a root reaches them.
+/// The `trusted` definitions are known to have nothing to report and to need no instance. They are checked only if a root reaches them.
 pub(crate) fn unit(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     let path = unit.path(db);
     let run = || match ModuleFile::of(db, unit) {
@@ -68,24 +69,26 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 
     let wanted = Timeline::new(unit.options(db), preprocessed).ever_enabled();
-    let numbered = (0..).zip(definitions(db, unit).iter().copied());
-    let mut checked: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
-    db.for_each(&checked, |db, &(_, definition)| _ = body_lints(db, definition, wanted));
+    preprocessed.need_no_instances.get_or_init(|| trusted.clone());
+    let mut checked = check_written(db, unit, trusted, wanted);
     let catalog = Catalog::new(db, unit);
-    checked.extend(catalog.numbered_instances());
+    checked.extend(catalog.numbered_instances().map(|(index, instance)| (index, check(db, instance))));
     let mut results: Vec<_> =
         preprocessed.segments.iter().map(|placed| placed.segment.clone() as _).collect();
-    results.extend(checked.iter().map(|&(_, definition)| check(db, definition).clone() as _));
+    let shared = shared_checks(db, unit);
+    results.extend(shared.iter().map(|checks| checks.clone() as _));
+    let first_own: usize = shared.iter().map(|checks| checks.0.len()).sum();
+    let own = checked.iter().filter(|&&(index, result)| index as usize >= first_own || !result.is_shareable);
+    results.extend(own.map(|&(_, result)| result.clone() as _));
 
     let mut collector = Collector::new(db, unit, &checked);
     if !collector.has_errors() && !compilation.has_errors() {
-        let has_hazards = |&(_, definition): &(u32, _)| {
-            check(db, definition).checked.as_ref().is_ok_and(is_worth_summarizing)
-        };
+        let has_hazards =
+            |&(_, result): &(u32, &Arc<CheckResult>)| result.checked.as_ref().is_ok_and(is_worth_summarizing);
         let may_need_ir =
             !unit.options(db).no_warnings && (!trusted.is_empty() || checked.iter().any(has_hazards));
         let reachable = emit_reachable(db, unit, may_need_ir);
-        match modules(db, unit) {
+        match &modules(db, unit).modules {
             Ok(modules) => {
                 for (index, lint) in lints::across_definitions(db, unit, wanted) {
                     collector.add_owned_lint(catalog, index, lint);
@@ -103,6 +106,32 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
     }
     collector.report(&mut compilation);
     Outcome { compilation: Arc::new(compilation), inputs: Some(preprocessed.probed.clone()), results }
+}
+
+/// Checks and lints the definitions that are not `trusted`, and gives their results with their indices. No query runs for
+/// one that another unit with the same prefix has checked.
+pub(crate) fn check_written<'db>(
+    db: &'db Database,
+    unit: Unit,
+    trusted: &FxHashSet<u32>,
+    wanted: Warnings,
+) -> Vec<(u32, &'db Arc<CheckResult>)> {
+    let slots = shared_checks(db, unit).iter().flat_map(|checks| &checks.0).map(Some).chain(repeat(None));
+    let numbered = (0..).zip(definitions(db, unit).iter().copied().zip(slots));
+    let tasks: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
+    let unknown: Vec<_> =
+        tasks.iter().filter(|(_, (_, slot))| slot.and_then(OnceLock::get).is_none()).collect();
+    db.for_each(&unknown, |db, &&(_, (definition, slot))| {
+        let result = check(db, definition);
+        result.body_lints(wanted);
+        if let Some(slot) = slot.filter(|_| result.is_shareable) {
+            slot.get_or_init(|| result.clone());
+        }
+    });
+    let results = tasks.into_iter().map(|(index, (definition, slot))| {
+        (index, slot.and_then(OnceLock::get).unwrap_or_else(|| check(db, definition)))
+    });
+    results.collect()
 }
 
 /// A compilation that so far says only which of the files that were looked for are there.
@@ -168,8 +197,8 @@ pub(super) fn emit_reachable(db: &Database, unit: Unit, keeps_ir: bool) -> Vec<(
         let emitted = definitions.into_iter().map(|definition| emit(db, definition));
         let first = reachable.len();
         reachable.extend(wave.into_iter().zip(emitted));
-        let names = reachable[first..].iter().flat_map(|(_, emitted)| emitted.references());
-        let used = names.filter_map(|name| linker.definition_named(name));
+        let names = reachable[first..].iter().flat_map(|(_, emitted)| &emitted.references);
+        let used = names.filter_map(|&name| catalog.named(name));
         wave = used.filter(|&used| seen.insert(used)).collect();
     }
     reachable

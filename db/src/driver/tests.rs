@@ -10,6 +10,8 @@ use crate::input::{Unit, UnitSettings, decode};
 use crate::queries::{Database, Db};
 use crate::{MemoryFileSystem, Options, Output};
 
+const FOR_EVERY_EDIT: [&str; 6] = ["tokens", "segments", "heads", "items", "definitions", "shared_checks"];
+
 const SOURCE: &str = "
     int unused(void) { return 1; }
     int twice(int x) { return 2 * x; }
@@ -37,8 +39,7 @@ fn check(before: &str, after: &str, expected: &str) {
     _ = file.set_text(&mut db).to(decode(SOURCE.replace(before, after).as_bytes()));
     build(&db);
     let names: Vec<_> = executed.lock().iter().map(|&query| db.ingredient_debug_name(query)).collect();
-    let later =
-        names.iter().filter(|name| !["tokens", "segments", "heads", "definitions"].contains(&name.as_ref()));
+    let later = names.iter().filter(|name| !FOR_EVERY_EDIT.contains(&name.as_ref()));
     assert_eq!(later.cloned().collect::<Vec<_>>().join(" "), expected);
 }
 
@@ -65,5 +66,5 @@ fn a_builtin_is_resolved_once() {
 
 #[test]
 fn a_head_has_every_definition_looked_at() {
-    check("int x", "short x", "scope check check check instances lower emit lower emit modules");
+    check("int x", "short x", "prefixes scope check check check instances lower emit lower emit modules");
 }

@@ -1,7 +1,7 @@
 //! A unit as one editor query sees it. A build keeps no positions and no table of names, so this works both out on
 //! demand, and leads from a file's bytes to the unit's tokens and back.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::path::{Component, Path};
@@ -28,6 +28,8 @@ pub(crate) struct Analysis<'db> {
     heads: OnceCell<Vec<Index>>,
     indexes: Vec<OnceCell<Index>>,
     trace: OnceCell<DirectiveTrace<'db>>,
+    /// The query looks into no body but those of the main file.
+    pub(super) is_about_main_file: Cell<bool>,
 }
 
 /// A token as it is written.
@@ -156,7 +158,27 @@ impl<'db> Analysis<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
         let preprocessed = segments(db, unit);
         let indexes = preprocessed.items().map(|_| OnceCell::new()).collect();
-        Self { db, unit, preprocessed, heads: OnceCell::new(), indexes, trace: OnceCell::new() }
+        Self {
+            db,
+            unit,
+            preprocessed,
+            heads: OnceCell::new(),
+            indexes,
+            trace: OnceCell::new(),
+            is_about_main_file: Cell::new(false),
+        }
+    }
+
+    /// For a query about the names in one file, which never asks where else they are used.
+    pub fn confined_to(&self, file: &OpenFile) -> &Self {
+        self.is_about_main_file.set(self.main_file().is_some_and(|main| is_same_file(main, file)));
+        self
+    }
+
+    /// As the unit's language reads it.
+    pub fn main_file(&self) -> Option<&'db OpenFile> {
+        let main = self.preprocessed.main.as_ref().ok()?;
+        self.files().find(|file| file.path == main.path)
     }
 
     pub fn dialect(&self) -> &'db Dialect {

@@ -15,6 +15,7 @@ mod navigation;
 mod outline;
 mod references;
 mod rename;
+mod search;
 mod signature;
 mod unfollowed;
 
@@ -24,6 +25,7 @@ pub use answers::{
 };
 pub(crate) use references::References;
 pub(crate) use rename::Rename;
+pub(crate) use search::{find_declarations, outlines};
 
 /// Whether a name has the characters of a pattern, in order and in either case.
 fn matches(pattern: &str, name: &str) -> bool {

@@ -6,13 +6,24 @@ use spvc_frontend::scope::Place;
 
 use super::analysis::{Analysis, TokenSource, is_same_file};
 use super::names::{Meaning, Name};
-use super::{Declaration, Highlight, matches};
+use super::{Declaration, Highlight, cpp};
 
 impl<'db> Analysis<'db> {
-    /// The declarations whose names match a pattern.
-    pub fn outline(&self, file: &'db OpenFile, pattern: &str) -> Vec<Declaration> {
-        let macros = self.trace().macros_of(file).filter(|found| matches(pattern, &found.0.symbol().text()));
-        let macros = macros.filter_map(|definition| {
+    pub fn outline(&self, file: &'db OpenFile) -> Vec<Declaration> {
+        self.arranged_outline(file, cpp::nested)
+    }
+
+    /// The same, but in C++ each member of a class or a namespace stands by itself.
+    pub fn flat_outline(&self, file: &'db OpenFile) -> Vec<Declaration> {
+        self.arranged_outline(file, |flat| flat)
+    }
+
+    fn arranged_outline(
+        &self,
+        file: &'db OpenFile,
+        arrange: fn(Vec<Declaration>) -> Vec<Declaration>,
+    ) -> Vec<Declaration> {
+        let macros = self.trace().macros_of(file).filter_map(|definition| {
             Some(Declaration {
                 name: definition.0.symbol().to_string(),
                 kind: NameKind::Macro,
@@ -23,8 +34,8 @@ impl<'db> Analysis<'db> {
             })
         });
         let declared = match self.cpp() {
-            Some(whole) => self.cpp_outline(whole, file, pattern),
-            None => self.items_in(file).flat_map(|item| self.outline_of_item(item, file, pattern)).collect(),
+            Some(whole) => arrange(self.cpp_outline(whole, file)),
+            None => self.items_in(file).flat_map(|item| self.outline_of_item(item, file)).collect(),
         };
         let mut outline: Vec<Declaration> = macros.chain(declared).collect();
         outline.sort_by_key(|declaration| declaration.span.range.start);
@@ -33,7 +44,7 @@ impl<'db> Analysis<'db> {
         outline
     }
 
-    fn outline_of_item(&self, item: u32, file: &OpenFile, pattern: &str) -> Vec<Declaration> {
+    fn outline_of_item(&self, item: u32, file: &OpenFile) -> Vec<Declaration> {
         let declared =
             self.heads()[item as usize].mentions.iter().filter(|mention| mention.usage != Usage::Use);
         let is_here = |source: &TokenSource| is_same_file(source.site.file, file);
@@ -48,10 +59,9 @@ impl<'db> Analysis<'db> {
                 members: Vec::new(),
             })
         };
-        let outermost = declared.clone().filter(|mention| {
-            matches!(mention.referent, Referent::Global | Referent::GlobalTag)
-                && matches(pattern, &mention.name.text())
-        });
+        let outermost = declared
+            .clone()
+            .filter(|mention| matches!(mention.referent, Referent::Global | Referent::GlobalTag));
         let whole = |mention: &Mention| {
             let mut whole = declaration(mention)?;
             if mention.kind != NameKind::Constant {

@@ -22,8 +22,9 @@ use crate::interruption::{Fault, catch_fault};
 /// One definition, for all the units in which it means the same.
 pub(crate) struct CheckResult {
     pub checked: Result<Checked, Fault>,
-    /// How many its item has, as a measure of the work that it takes.
-    pub tokens: usize,
+    pub item: Arc<Item>,
+    /// Whether it holds for any unit that has its item and the same heads. In C, only the heads up to there count.
+    pub is_shareable: bool,
     lints: BodyLints,
 }
 
@@ -32,7 +33,7 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
     let (item, index) = (definition.item(db), definition.index(db));
     let unit = definition.unit(db);
     let scope = scope(db, unit);
-    let declared = definition.instance(db).as_ref().unwrap_or_else(|| &scope.definitions[index as usize]);
+    let declared = definition.instance(db).as_deref().unwrap_or_else(|| &scope.definitions[index as usize]);
     let surroundings = Surroundings::new(db, unit, scope, index);
 
     let key = Fingerprint::of(&(item.fingerprint, declared.fingerprint, scope.dialect));
@@ -45,22 +46,31 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
             db.shared().meter.record(Phase::Check, Some(&declared.header), check)
         });
         db.shared().meter.add_effort(item.tokens.len());
-        CheckResult { checked, tokens: item.tokens.len(), lints: BodyLints::default() }
+        let is_shareable = checked.as_ref().is_ok_and(|checked| !checked.answers.reads_bodies());
+        CheckResult { checked, is_shareable, item: item.0.clone(), lints: BodyLints::default() }
     }))
 }
 
-/// What the passes that give the wanted warnings find in a definition.
-pub(crate) fn body_lints<'db>(db: &'db dyn Db, id: DefinitionId<'db>, wanted: Warnings) -> Vec<&'db Lint> {
-    let result = check(db, id);
-    let Ok(checked) = &result.checked else { return Vec::new() };
-    result.lints.get(checked, &id.item(db).tokens, wanted)
-}
+impl CheckResult {
+    /// What the passes that give the wanted warnings find in it.
+    pub fn body_lints(&self, wanted: Warnings) -> Vec<&Lint> {
+        match &self.checked {
+            Ok(checked) if wanted != Warnings::default() => {
+                self.lints.get(checked, &self.item.tokens, wanted)
+            }
+            _ => Vec::new(),
+        }
+    }
 
-/// The same for the lints that read more of the file scope than the definition asked of it. They are not kept.
-pub(crate) fn scope_lints<'db>(db: &'db dyn Db, id: DefinitionId<'db>, wanted: Warnings) -> Vec<Lint> {
-    let Ok(checked) = &check(db, id).checked else { return Vec::new() };
-    let view = scope(db, id.unit(db)).view(id.index(db));
-    lint::against_scope(checked, &id.item(db).tokens, view, wanted)
+    /// The same for the lints that read more of the file scope than the definition asked of it. They are not kept.
+    pub fn scope_lints(&self, view: View, wanted: Warnings) -> Vec<Lint> {
+        match &self.checked {
+            Ok(checked) if wanted != Warnings::default() => {
+                lint::against_scope(checked, &self.item.tokens, view, wanted)
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// The calls are few and the same from one edit to the next, so they are never collected.

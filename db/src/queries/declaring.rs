@@ -10,11 +10,12 @@ use spvc_frontend::scope::{Definition, FileScope};
 use spvc_frontend::syntax::{Item, Symbol};
 
 use super::database::{ByAddress, Db, Phase};
+use super::prefixes::{items_of, prefixes};
 use super::segments;
 use crate::input::Unit;
 
 /// A unit's items, equal to any others that have the same heads. It shields the file scope from edits in bodies.
-struct Heads(Vec<Arc<Segment>>);
+pub(super) struct Heads(pub Vec<Arc<Segment>>);
 
 impl PartialEq for Heads {
     fn eq(&self, other: &Self) -> bool {
@@ -23,18 +24,45 @@ impl PartialEq for Heads {
 }
 
 #[salsa::tracked]
-fn heads(db: &dyn Db, unit: Unit) -> Heads {
+pub(super) fn heads(db: &dyn Db, unit: Unit) -> Heads {
+    Heads(segments_with_items(db, unit))
+}
+
+fn segments_with_items(db: &dyn Db, unit: Unit) -> Vec<Arc<Segment>> {
     let shared = segments(db, unit).segments.iter().map(|placed| &placed.segment);
-    Heads(shared.filter(|segment| !segment.items.is_empty()).cloned().collect())
+    shared.filter(|segment| !segment.items.is_empty()).cloned().collect()
+}
+
+/// A unit's items, equal to any others that have the same tokens. It shields the definitions from edits in comments.
+pub(super) struct Items {
+    pub segments: Vec<Arc<Segment>>,
+    /// The position of the item that has a fatal error.
+    fatal: Option<u32>,
+}
+
+impl PartialEq for Items {
+    fn eq(&self, other: &Self) -> bool {
+        let contents = |segment: &Arc<Segment>| segment.contents;
+        self.fatal == other.fatal
+            && self.segments.iter().map(contents).eq(other.segments.iter().map(contents))
+    }
+}
+
+#[salsa::tracked]
+pub(super) fn items(db: &dyn Db, unit: Unit) -> Items {
+    let fatal = segments(db, unit).problems().find(|(_, _, problem)| problem.is_fatal);
+    Items { segments: segments_with_items(db, unit), fatal: fatal.map(|(place, ..)| place.item) }
 }
 
 /// The types, prototypes and variables that the unit declares.
 #[salsa::tracked(no_eq)]
 pub(crate) fn scope(db: &dyn Db, unit: Unit) -> FileScope {
-    let items = heads(db, unit).0.iter().flat_map(|segment| &segment.items);
-    let items = items.inspect(|item| db.shared().meter.add_effort(item.head().len()));
-    let scope =
-        db.shared().meter.record(Phase::Declare, None, || parse::declare(items, unit.options(db).dialect));
+    let (last, dialect) = (prefixes(db, unit).last(), unit.options(db).dialect);
+    let items = items_of(db, &heads(db, unit).0, last.map_or(0, |last| last.segments.end));
+    let scope = db.shared().meter.record(Phase::Declare, None, || match last {
+        Some(last) => parse::declare_after(&last.prefix, &items, dialect),
+        None => parse::declare(items.iter().copied(), dialect),
+    });
     if scope.reads_tables {
         // `heads` must not shield it from an edit to the table.
         segments(db, unit);
@@ -57,13 +85,13 @@ pub(crate) struct DefinitionId<'db> {
     pub item: ByAddress<Item>,
     /// One that is made on demand is not in the file scope, and has no index there.
     #[tracked]
-    pub instance: Option<Definition>,
+    pub instance: Option<Box<Definition>>,
 }
 
 impl<'db> DefinitionId<'db> {
     pub fn declared(self, db: &'db dyn Db) -> &'db Definition {
         let written = || &scope(db, self.unit(db)).definitions[self.index(db) as usize];
-        self.instance(db).as_ref().unwrap_or_else(written)
+        self.instance(db).as_deref().unwrap_or_else(written)
     }
 }
 
@@ -71,12 +99,12 @@ impl<'db> DefinitionId<'db> {
 /// them would be shown.
 #[salsa::tracked]
 pub(crate) fn definitions(db: &dyn Db, unit: Unit) -> Vec<DefinitionId<'_>> {
-    let preprocessed = segments(db, unit);
-    let fatal = preprocessed.problems().find(|(_, _, problem)| problem.is_fatal);
-    let end = fatal.map_or(u32::MAX, |(place, ..)| place.item);
+    let Items { segments, fatal } = items(db, unit);
+    let all = Vec::from_iter(segments.iter().flat_map(|segment| &segment.items));
+    let end = fatal.unwrap_or(u32::MAX);
     let listed = scope(db, unit).definitions.iter().take_while(|definition| definition.item < end);
     let tracked = listed.zip(0..).map(|(definition, index)| {
-        let item = ByAddress(preprocessed.item(definition.item).clone());
+        let item = ByAddress(all[definition.item as usize].clone());
         DefinitionId::new(db, unit, definition.header.linkage_name, index, item, None)
     });
     tracked.collect()

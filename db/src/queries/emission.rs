@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use spvc_backend::{Definition as Ir, Fragment, Prepared};
 use spvc_frontend::dialect::{CodeOptions, Family};
 use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::syntax::Symbol;
 
 use super::database::{ByAddress, Db, Phase};
 use super::lowering::Lowered;
@@ -20,6 +21,8 @@ pub(crate) struct Emitted {
     pub lowered: Arc<Lowered>,
     fragment: OnceLock<Result<Fragment, Fault>>,
     prepared: OnceLock<Result<Box<Prepared>, Fault>>,
+    /// The linkage names of the functions and variables that it uses, unless the compiler has failed on it.
+    pub references: Box<[Symbol]>,
 }
 
 /// For a definition that has no errors.
@@ -27,16 +30,16 @@ pub(crate) struct Emitted {
 pub(crate) fn emit<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAddress<Emitted> {
     let lowered = lower(db, definition);
     ByAddress(db.shared().emitted.get_or_compute(Fingerprint::of(&Arc::as_ptr(lowered)), || {
-        let emitted =
-            Emitted { lowered: lowered.clone(), fragment: OnceLock::new(), prepared: OnceLock::new() };
+        let (fragment, prepared, references) = Default::default();
+        let emitted = Emitted { lowered: lowered.clone(), fragment, prepared, references };
         let is_for_vulkan = lowered.checked().is_ok_and(|checked| checked.dialect.family == Family::Vulkan);
         // An object has all its exports as fragments, and at most what its kernels reach for Vulkan.
-        if is_for_vulkan && definition.unit(db).output(db) != Output::Object {
-            _ = emitted.prepared(db);
+        let references = if is_for_vulkan && definition.unit(db).output(db) != Output::Object {
+            emitted.prepared(db).into_iter().flat_map(Prepared::references).map(Symbol::intern).collect()
         } else {
-            _ = emitted.fragment(db);
-        }
-        emitted
+            emitted.fragment(db).into_iter().flat_map(Fragment::references).map(Symbol::intern).collect()
+        };
+        Emitted { references, ..emitted }
     }))
 }
 
@@ -51,14 +54,6 @@ impl Emitted {
     pub fn prepared(&self, db: &dyn Db) -> Result<&Prepared, &Fault> {
         let prepare = |ir: &Ir, has_lines| Box::new(spvc_backend::prepare(ir, has_lines));
         self.prepared.get_or_init(|| self.made_by(db, prepare)).as_deref()
-    }
-
-    /// The names of the functions and variables that it uses, unless the compiler has failed on it.
-    pub fn references(&self) -> impl Iterator<Item = &str> {
-        let prepared = self.prepared.get();
-        let fragment = self.fragment.get().filter(|_| prepared.is_none());
-        let of_prepared = prepared.into_iter().flatten().flat_map(|prepared| prepared.references());
-        of_prepared.chain(fragment.into_iter().flatten().flat_map(Fragment::references))
     }
 
     fn made_by<T>(&self, db: &dyn Db, make: impl FnOnce(&Ir, bool) -> T) -> Result<T, Fault> {

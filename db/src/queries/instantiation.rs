@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashMap;
 use spvc_frontend::diagnostic::{Diagnostic, errors};
-use spvc_frontend::scope::cpp::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};
-use spvc_frontend::scope::{Definition, FileScope, Place};
+use spvc_frontend::scope::cpp::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Use};
+use spvc_frontend::scope::{Checked, Definition, FileScope, Place};
 use spvc_frontend::syntax::Symbol;
 
 use super::checking::Surroundings;
@@ -39,8 +39,13 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
     };
     let (surroundings, preprocessed) = (Surroundings::new(db, unit, scope, 0), segments(db, unit));
     // Depth first, so that a recursion without end meets its limit before it has spread.
-    let mut pending: Vec<_> =
-        (0..written.len() as u32).rev().map(|index| (index, written[index as usize], 0)).collect();
+    let may_need =
+        |index: &u32| preprocessed.need_no_instances.get().is_none_or(|known| !known.contains(index));
+    let mut pending: Vec<_> = (0..written.len() as u32)
+        .rev()
+        .filter(may_need)
+        .map(|index| (index, written[index as usize], 0))
+        .collect();
     while let Some((user, definition, depth)) = pending.pop() {
         let Ok(checked) = &check(db, definition).checked else { continue };
         // What an instance with an error goes on to use would only repeat it.
@@ -64,7 +69,7 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
             let index = (written.len() + found.list.len()) as u32;
             let tokens = ByAddress(preprocessed.item(declared.item).clone());
             let definition =
-                DefinitionId::new(db, unit, used.linkage_name, 0, tokens, Some(declared.clone()));
+                DefinitionId::new(db, unit, used.linkage_name, 0, tokens, Some(Box::new(declared.clone())));
             found.indices.insert(used.linkage_name, index);
             found.list.push(Instance { definition, declared, user, used_at: Place { item, token: used.at } });
             pending.push((index, definition, depth + 1));
@@ -88,6 +93,19 @@ impl<'db> Catalog<'db> {
 
     fn instance(self, index: u32) -> Option<&'db Instance<'db>> {
         self.instances.list.get((index as usize).checked_sub(self.scope.definitions.len())?)
+    }
+
+    pub fn is_instance(self, index: u32) -> bool {
+        self.instance(index).is_some()
+    }
+
+    /// Whether a definition is known to bring no instance into the unit.
+    pub fn needs_no_instance(self, checked: &Checked) -> bool {
+        let is_complete =
+            self.instances.excess.is_none() && self.written.len() == self.scope.definitions.len();
+        let is_instance =
+            |used: &Use| !is_complete || self.instances.indices.contains_key(&used.linkage_name);
+        !checked.uses.iter().any(|used| used.is_needed && is_instance(used))
     }
 
     pub fn definition(self, index: u32) -> DefinitionId<'db> {

@@ -38,7 +38,7 @@ pub(crate) fn lower<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
 
     let key = Fingerprint::of(&(Arc::as_ptr(source), is_export));
     ByAddress(db.shared().lowered.get_or_compute(key, || {
-        db.shared().meter.add_effort(source.tokens);
+        db.shared().meter.add_effort(source.item.tokens.len());
         let ir = source.checked.as_ref().map_err(Fault::clone).and_then(|checked| {
             let work = || {
                 db.shared().meter.record(Phase::Lower, Some(&checked.header), || ir_of(checked, is_export))

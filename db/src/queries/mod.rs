@@ -9,7 +9,8 @@
 //! | --- | --- | --- |
 //! | `lexing.rs` | `tokens` | file |
 //! | `preprocessing.rs` | `segments` | unit |
-//! | `declaring.rs` | `heads`, `scope`, `definitions` | unit |
+//! | `declaring.rs` | `heads`, `scope`, `items`, `definitions` | unit |
+//! | `prefixes.rs` | `prefixes`, `shared_checks` | unit |
 //! | `checking.rs` | `check`, `builtin` | definition; kind of call |
 //! | `instantiation.rs` | `instances` | unit of C++ |
 //! | `lowering.rs`, `emission.rs` | `lower`, `emit` | definition that a root reaches |
@@ -26,9 +27,10 @@ mod lexing;
 mod library;
 mod linking;
 mod lowering;
+mod prefixes;
 mod preprocessing;
 
-pub(crate) use checking::{body_lints, check, scope_lints};
+pub(crate) use checking::{CheckResult, check};
 pub(crate) use database::{Database, Db, Workers};
 pub use database::{FunctionCounts, Profile};
 pub(crate) use declaring::{DefinitionId, definitions, scope};
@@ -37,4 +39,5 @@ pub(crate) use instantiation::Catalog;
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
 pub(crate) use linking::{Linker, Unlinkable, VulkanLinker, modules};
 pub(crate) use lowering::lower;
+pub(crate) use prefixes::shared_checks;
 pub(crate) use preprocessing::{Preprocessed, read_unit, segments};

@@ -7,8 +7,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use spvc_frontend::fingerprint::Fingerprint;
@@ -48,6 +48,8 @@ pub(crate) struct Preprocessed {
     pub probed: Vec<Spelled>,
     /// Tells this from every other run of the preprocessor, so that C++ knows when to doubt its answers. Not zero.
     pub edition: u64,
+    /// The definitions that are known to need no instance, so that `instances` need not check them to find that out.
+    pub need_no_instances: OnceLock<FxHashSet<u32>>,
 }
 
 #[salsa::tracked(no_eq)]
@@ -63,7 +65,14 @@ pub(crate) fn segments(db: &dyn Db, unit: Unit) -> Preprocessed {
     }
     static EDITIONS: AtomicU64 = AtomicU64::new(1);
     let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
-    Preprocessed { edition, main, segments, first_items, probed: host.probed.into_inner().0 }
+    Preprocessed {
+        edition,
+        need_no_instances: OnceLock::new(),
+        main,
+        segments,
+        first_items,
+        probed: host.probed.into_inner().0,
+    }
 }
 
 /// Runs the preprocessor outside any query, unless there is no main file. Gives the files that it looked for too.

@@ -77,6 +77,11 @@ impl Session {
         self.builds_of(&unit).any(is_cold)
     }
 
+    /// Whether any unit [is cold](Session::is_cold). It is much quicker than asking about each.
+    pub fn has_cold_units(&self) -> bool {
+        self.state.builds.values().any(is_cold)
+    }
+
     /// Does the work that the cache saved these units, or that the session has dropped to free memory, so that an edit to
     /// them redoes only what it outdates. It changes no result and adds to no count or profile.
     ///

@@ -56,7 +56,9 @@ impl Session {
     }
 
     pub fn hover(&mut self, unit: UnitId, path: impl AsRef<Path>, offset: usize) -> Answer<Option<Hover>> {
-        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.hover(file, within(file, offset))))
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            Ok(analysis.confined_to(file).hover(file, within(file, offset)))
+        })
     }
 
     /// Where a name is defined, or else declared. On an `#include`, the start of the file that it finds.
@@ -116,7 +118,7 @@ impl Session {
 
     /// What a file declares, in order.
     pub fn declarations(&mut self, unit: UnitId, path: impl AsRef<Path>) -> Answer<Vec<Declaration>> {
-        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.outline(file, "")))
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.confined_to(file).outline(file)))
     }
 
     /// The declarations in all the units' files whose names have the characters of `pattern`, in order and in either
@@ -124,22 +126,12 @@ impl Session {
     pub fn find_declarations(&mut self, project: &[UnitId], pattern: &str) -> Answer<Vec<Declaration>> {
         let units = self.inputs_of(project)?;
         self.db.shared().canceller.take();
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        Self::guarded(&*self, |session| {
-            for analysis in units.into_iter().map(|unit| Analysis::new(&session.db, unit)) {
-                for file in
-                    analysis.files().filter(|file| analysis.path(file).is_some_and(|path| seen.insert(path)))
-                {
-                    found.extend(analysis.outline(file, pattern));
-                }
-            }
-        })?;
-        Ok(found)
+        Ok(Self::guarded(&*self, |session| editor::find_declarations(&session.db, &units, pattern))?)
     }
 
     /// The names of a file, in order, outside its [inactive regions](Session::inactive_regions).
     pub fn highlights(&mut self, unit: UnitId, path: impl AsRef<Path>) -> Answer<Vec<Highlight>> {
-        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.highlights(file)))
+        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.confined_to(file).highlights(file)))
     }
 
     /// What conditional directives skip, in order.
@@ -154,7 +146,9 @@ impl Session {
         path: impl AsRef<Path>,
         offset: usize,
     ) -> Answer<Vec<Completion>> {
-        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.completions(file, within(file, offset))))
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            Ok(analysis.confined_to(file).completions(file, within(file, offset)))
+        })
     }
 
     /// Those of the innermost call whose arguments hold the offset.
@@ -164,7 +158,9 @@ impl Session {
         path: impl AsRef<Path>,
         offset: usize,
     ) -> Answer<Vec<Signature>> {
-        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.signatures(file, within(file, offset))))
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            Ok(analysis.confined_to(file).signatures(file, within(file, offset)))
+        })
     }
 
     /// SPIR-V assembly for the function whose definition holds the offset, with all that it calls as imports. It is

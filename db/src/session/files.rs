@@ -11,7 +11,7 @@ use spvc_frontend::preprocess::OpenError;
 
 use super::Session;
 use crate::Output;
-use crate::input::{File, Text, decode};
+use crate::input::{File, Text, Unit, decode};
 use crate::queries::{Database, Db, follow_links, opened, target, tokens};
 
 impl Session {
@@ -154,7 +154,9 @@ impl Session {
         let buffer = text.map(|text| text.map(|text| Arc::new(SourceFile::new(text))));
         _ = file.set_buffer(&mut self.db).to(buffer);
         let real = self.add_alias(file);
-        self.outdate_readers(|db, output, input| output == Output::Editor && target(db, input) == real);
+        self.outdate_readers(|db, unit, input| {
+            unit.output(db) == Output::Editor && target(db, input) == real
+        });
     }
 
     /// Lets every path to a file find a buffer that was set by this one. Gives the input with no links.
@@ -167,12 +169,12 @@ impl Session {
         real
     }
 
-    /// `sees_change` is given a unit's output and each of its inputs.
-    fn outdate_readers(&mut self, sees_change: impl Fn(&Database, Output, File) -> bool) {
+    /// `sees_change` is given a unit and each of its inputs.
+    fn outdate_readers(&mut self, sees_change: impl Fn(&Database, Unit, File) -> bool) {
         for build in self.state.builds.values_mut() {
-            let output = build.unit.output(&self.db);
             let current = &mut build.history.get_mut().current;
-            current.take_if(|(_, inputs)| inputs.iter().any(|input| sees_change(&self.db, output, input.0)));
+            current
+                .take_if(|(_, inputs)| inputs.iter().any(|input| sees_change(&self.db, build.unit, input.0)));
         }
     }
 }

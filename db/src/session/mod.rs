@@ -23,8 +23,8 @@ use spvc_frontend::diagnostic::{Message, errors};
 use crate::driver::link::Linked;
 use crate::input::{File, Text, Unit, UnitSettings};
 use crate::interruption::{self, Interruption};
-use crate::queries::{Database, Db, Workers, definitions, modules};
-use crate::{Cache, Canceller, Disk, FileSystem, FunctionCounts, Options, Output, Profile, UnitId};
+use crate::queries::{Database, Db, Workers, definitions, modules, shared_checks};
+use crate::{Cache, Canceller, Disk, FileSystem, FunctionCounts, Options, Output, Profile, UnitId, editor};
 use compiling::Build;
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
@@ -192,7 +192,9 @@ impl Session {
     fn retire(&mut self, unit: Unit) {
         unit.set_settings(&mut self.db).to(UnitSettings::blank());
         definitions(&self.db, unit);
+        shared_checks(&self.db, unit);
         modules(&self.db, unit);
+        editor::outlines(&self.db, unit);
         self.state.spare_units.push(unit);
     }
 

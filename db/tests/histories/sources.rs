@@ -60,6 +60,9 @@ const SLIPS: &[&str] = &[
 
 pub const NOTHING_MUCH: &[&str] = &["", "", "// note @", "\n\n", "/* @\n*/", "#warning mind @", "#line 10@"];
 
+/// Enough declarations for units to share the file scope up to the next `#include`, or the end of the file.
+const CROWD: &[&str] = &["#define SIX(x) x x x x x x\nSIX(SIX(struct Crowd;))", ""];
+
 const TYPES: Places = &[
     &["#pragma once\n#if 1", "#ifndef TYPES_H\n#define TYPES_H"],
     NOTHING_MUCH,
@@ -82,6 +85,7 @@ const TYPES: Places = &[
         "typedef struct { int x; struct Late *late; struct Inner inner; float4 pad; } Point;",
         "typedef union Shape { int x; struct Inner inner; } Point;",
     ],
+    CROWD,
     &["", "#pragma OPENCL FP_CONTRACT OFF"],
     &["#endif"],
 ];
@@ -124,6 +128,7 @@ const MATH: Places = &[
         "int first(global Point *point);",
     ],
     &["int unused(int a) { return a - @; }", "", "int unused(void) { return __LINE__ + __COUNTER__; }"],
+    CROWD,
     &["#endif"],
 ];
 

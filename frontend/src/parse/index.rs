@@ -64,13 +64,26 @@ impl Index {
 }
 
 impl UnitIndex {
-    pub fn new(items: impl IntoIterator<Item = Arc<Item>>, dialect: Dialect) -> Self {
+    /// It has every head. Of the functions and instances, it has those in the items that are wanted, by their positions.
+    /// What a template means shows only if all are.
+    pub fn new(
+        items: impl IntoIterator<Item = Arc<Item>>,
+        dialect: Dialect,
+        is_wanted: &dyn Fn(u32) -> bool,
+    ) -> Self {
         let program = Program::new(items, dialect);
         let notes = RefCell::new(IndexBuilder::new(&program));
         let scope = cpp::declare(program, Some(&notes));
         let program = scope.program.as_ref().expect("the dialect is C++");
-        Reader { scope: &scope, program, notes: &notes, jobs: Vec::new(), seen: FxHashSet::default() }
-            .read_all();
+        Reader {
+            scope: &scope,
+            program,
+            notes: &notes,
+            is_wanted,
+            jobs: Vec::new(),
+            seen: FxHashSet::default(),
+        }
+        .read_all();
         Self::of_notes(notes.into_inner(), program)
     }
 }
@@ -80,6 +93,7 @@ struct Reader<'a> {
     scope: &'a FileScope,
     program: &'a Program,
     notes: &'a RefCell<IndexBuilder>,
+    is_wanted: &'a dyn Fn(u32) -> bool,
     jobs: Vec<Job>,
     seen: FxHashSet<Path>,
 }
@@ -118,6 +132,11 @@ impl Reader<'_> {
     fn read(&mut self, job: &Job) {
         let (view, key) = (self.scope.view(0), job.implementation.item);
         let Some(position) = self.program.position(key) else { return };
+        // The rest are variables and class templates, which describe what others name.
+        let is_code = matches!(job.subject, Subject::Function(_)) || job.instance().is_some();
+        if is_code && !(self.is_wanted)(position) {
+            return;
+        }
         let (answerer, item) = (
             Answerer::new(self.program, Some(&view)).with_index(Some(self.notes)),
             &self.program.items()[position as usize].1,

@@ -26,7 +26,7 @@ use crate::check::cpp::{Answerer, Evaluation, Reread};
 use crate::check::scopes::{Context, ReadTable};
 use crate::dialect::{Dialect, Language};
 use crate::scope::cpp::Program;
-use crate::scope::{Checked, Definition, FileScope, Header, Host, Role, ScopeBuilder};
+use crate::scope::{Checked, Definition, FileScope, Header, Host, Prefix, Role, ScopeBuilder};
 use crate::syntax::{Item, Keywords, Token};
 use crate::tree::{Constant, Content, StmtId};
 use crate::types::RecordId;
@@ -36,7 +36,27 @@ pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dial
     if dialect.language == Language::Cpp {
         return cpp::declare(Program::new(items.into_iter().cloned(), dialect), None);
     }
-    let mut builder = ScopeBuilder::new(dialect);
+    read_heads(ScopeBuilder::new(dialect), items, dialect).finish()
+}
+
+/// The same for a unit of C that begins with a prefix. `items` are all of the unit's.
+pub fn declare_after(prefix: &Prefix, items: &[&Arc<Item>], dialect: Dialect) -> FileScope {
+    let (builder, rest) = prefix.resume(items);
+    read_heads(builder, rest.iter().copied(), dialect).finish()
+}
+
+/// The prefix that has these first items of a unit of C. An `earlier` one has some of them already.
+pub fn declare_prefix(earlier: Option<&Prefix>, items: &[&Arc<Item>], dialect: Dialect) -> Prefix {
+    let (builder, rest) =
+        earlier.map_or_else(|| (ScopeBuilder::new(dialect), items), |prefix| prefix.resume(items));
+    read_heads(builder, rest.iter().copied(), dialect).pause()
+}
+
+fn read_heads<'a>(
+    mut builder: ScopeBuilder,
+    items: impl IntoIterator<Item = &'a Arc<Item>>,
+    dialect: Dialect,
+) -> ScopeBuilder {
     for item in items {
         builder.begin_item(item);
         let mut checker = Checker::new(item, dialect, Context::Head(&mut builder));
@@ -44,7 +64,7 @@ pub fn declare<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dial
         let diagnostics = checker.log.take();
         builder.end_item(diagnostics);
     }
-    builder.finish()
+    builder
 }
 
 fn head(checker: &mut Checker) {

@@ -109,6 +109,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             self.state.frames.iter().skip(self.first_level - 1).map(|frame| frame.bookmark).collect();
         segment.heads =
             Fingerprint::of(&Vec::from_iter(segment.items.iter().map(|item| item.head_fingerprint)));
+        segment.contents =
+            Fingerprint::of(&Vec::from_iter(segment.items.iter().map(|item| item.fingerprint)));
         (segment, self.origins)
     }
 

@@ -27,6 +27,8 @@ pub struct Segment {
     pub warning_pragmas: Vec<PlacedPragma>,
     /// Covers the heads of the items.
     pub heads: Fingerprint,
+    /// Covers the whole items.
+    pub contents: Fingerprint,
 
     pub(super) macros: MacroLog,
     /// All else that it asked, in order.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::file_scope::{History, Moment};
+use super::layered::Layered;
 use super::{
     CFunction, COverloads, CVariable, Definition, Entity, FileScope, GlobalSymbol, Header, Inlining,
     KernelAttributes, Linkage, Parameter, Place, Redeclaration, Role, Tag, View, check_variable_linkage,
@@ -25,11 +26,41 @@ pub(crate) struct ScopeBuilder {
     item: u32,
     current_item: Option<Arc<Item>>,
     /// How many records with no name each owner has.
-    ordinals: FxHashMap<RecordOwner, u32>,
+    ordinals: Layered<RecordOwner, u32>,
     /// Variables with no initializer so far, with their alignments. They are defined at the end, unless a
     /// later declaration defines them.
     tentative: Vec<(Symbol, u64, Place)>,
     pub forward_declarations: ForwardDeclarations,
+    /// Whether a function has the name of a builtin.
+    may_repeat_builtins: bool,
+}
+
+/// The file scope of C as it stands after some of a unit's items. Any unit that begins with the same heads can go on from it,
+/// unless it [reads tables](Self::reads_tables).
+pub struct Prefix(ScopeBuilder);
+
+impl Prefix {
+    /// See [`FileScope::reads_tables`].
+    pub fn reads_tables(&self) -> bool {
+        self.0.scope.reads_tables
+    }
+
+    pub fn definition_count(&self) -> usize {
+        self.0.scope.definitions.len()
+    }
+
+    /// Gives the items that are yet to be read too. `items` begin with those that it has.
+    pub(crate) fn resume<'a>(&self, items: &'a [&'a Arc<Item>]) -> (ScopeBuilder, &'a [&'a Arc<Item>]) {
+        let builder = ScopeBuilder {
+            scope: self.0.scope.for_items(items),
+            current_item: None,
+            ordinals: self.0.ordinals.clone(),
+            tentative: self.0.tentative.clone(),
+            forward_declarations: self.0.forward_declarations.clone(),
+            ..self.0
+        };
+        (builder, &items[self.0.item as usize..])
+    }
 }
 
 /// For types that are not defined yet: whether a declaration has made them `packed`, and their `aligned`.
@@ -63,9 +94,10 @@ impl ScopeBuilder {
             scope,
             item: 0,
             current_item: None,
-            ordinals: FxHashMap::default(),
+            ordinals: Layered::default(),
             tentative: Vec::new(),
             forward_declarations: FxHashMap::default(),
+            may_repeat_builtins: false,
         }
     }
 
@@ -81,6 +113,14 @@ impl ScopeBuilder {
     pub fn end_item(&mut self, diagnostics: Vec<Diagnostic>) {
         self.scope.diagnostics.extend(diagnostics.into_iter().map(|diagnostic| (self.item, diagnostic)));
         self.item += 1;
+    }
+
+    pub fn pause(mut self) -> Prefix {
+        self.scope.reads_tables |= self.scope.tables.is_any_read();
+        self.scope.definitions.shrink_to_fit();
+        self.scope.seal();
+        self.ordinals.seal();
+        Prefix(self)
     }
 
     pub fn finish(mut self) -> FileScope {
@@ -106,8 +146,11 @@ impl ScopeBuilder {
                 });
             }
         }
-        self.forget_prototypes_of_builtins();
-        self.scope.reads_tables = self.scope.tables.is_any_read();
+        if self.may_repeat_builtins {
+            self.forget_prototypes_of_builtins();
+        }
+        self.scope.reads_tables |= self.scope.tables.is_any_read();
+        self.scope.definitions.shrink_to_fit();
         self.scope
     }
 
@@ -125,8 +168,10 @@ impl ScopeBuilder {
 
     fn set(&mut self, name: Symbol, entity: Entity, at: TokenIndex) {
         let (now, first_declared) = (self.now(), self.place(at));
-        let history =
-            self.scope.names.entry(name).or_insert(History { first_declared, meanings: Default::default() });
+        let history = self
+            .scope
+            .names
+            .get_or_insert_with(name, || History { first_declared, meanings: Default::default() });
         if history.meanings.last().is_none_or(|(_, current)| *current != entity) {
             if history.meanings.last().is_some_and(|&(since, _)| since == now) {
                 history.meanings.pop();
@@ -136,7 +181,7 @@ impl ScopeBuilder {
     }
 
     pub fn next_ordinal(&mut self, owner: RecordOwner) -> u32 {
-        let count = self.ordinals.entry(owner).or_default();
+        let count = self.ordinals.get_or_insert_with(owner, || 0);
         std::mem::replace(count, *count + 1)
     }
 
@@ -154,14 +199,14 @@ impl ScopeBuilder {
 
     pub fn define_enum(&mut self, path: Path, enumerators: Box<[(Symbol, i128)]>) {
         let now = self.now();
-        self.scope.enumerators.extend(enumerators.iter().map(|&(name, _)| (name, (now, path))));
+        enumerators.iter().for_each(|&(name, _)| self.scope.enumerators.insert(name, (now, path)));
         self.scope.enums.insert(path, (now, enumerators));
     }
 
     /// The first declaration that has any counts.
     pub fn add_cautions(&mut self, linkage_name: Symbol, cautions: CallCautions) {
         let now = self.now();
-        self.scope.cautions.entry(linkage_name).or_insert((now, cautions));
+        self.scope.cautions.get_or_insert_with(linkage_name, || (now, cautions));
     }
 
     /// A typedef, an enumerator or a sampler.
@@ -186,6 +231,8 @@ impl ScopeBuilder {
     pub fn declare_function(&mut self, new: &FunctionDeclaration) -> Result<CFunction, Diagnostic> {
         let FunctionDeclaration { name, at, .. } = *new;
         let current = self.current(name).cloned();
+        self.may_repeat_builtins |=
+            current.is_none() && builtins::lookup(name, &self.scope.dialect).is_some();
         let has_same_name = |earlier: &CFunction| earlier.linkage_name == new.function.linkage_name;
         let is_same = |earlier: &CFunction| {
             has_same_name(earlier) || earlier.signature().has_parameters_of(&new.function.signature())
@@ -269,9 +316,7 @@ impl ScopeBuilder {
     pub fn declare_variable(&mut self, new: VariableDeclaration) -> Result<Type, Diagnostic> {
         let VariableDeclaration { name, at, alignment, .. } = new;
         let variable = match self.current(name) {
-            None if !self.scope.symbols.contains_key(&name) => {
-                CVariable { ty: new.ty, alignment, value: None }
-            }
+            None if self.scope.symbol(name).is_none() => CVariable { ty: new.ty, alignment, value: None },
             Some(Entity::CVariable(earlier)) => {
                 let ty =
                     merged_type(name, earlier.ty, new.ty).map_err(|problem| conflict(name, at, problem))?;
@@ -299,7 +344,7 @@ impl ScopeBuilder {
         value: Option<Constant>,
         initializer: TokenIndex,
     ) -> Result<(), Diagnostic> {
-        let symbol = self.scope.symbols.get_mut(&name).expect("just declared");
+        let symbol = self.declared(name);
         if symbol.definition.is_some() {
             return Err(conflict(name, at, errors::redefinition(name)));
         }
@@ -331,12 +376,18 @@ impl ScopeBuilder {
             inlining,
             inline_since: None,
         };
-        self.scope.symbols.entry(linkage_name).or_insert(new)
+        self.scope.symbols.get_or_insert_with(linkage_name, || new)
+    }
+
+    fn declared(&mut self, linkage_name: Symbol) -> &mut GlobalSymbol {
+        self.scope
+            .symbols
+            .get_or_insert_with(linkage_name, || unreachable!("it is declared before it is defined"))
     }
 
     fn add_definition(&mut self, header: Header) {
         let index = self.now();
-        let symbol = self.scope.symbols.get_mut(&header.linkage_name).expect("declared before it is defined");
+        let symbol = self.declared(header.linkage_name);
         (symbol.definition, symbol.ty) = (Some(index), header.ty);
         let fingerprint = Fingerprint::of(&header);
         self.scope.definitions.push(Definition {
@@ -350,7 +401,7 @@ impl ScopeBuilder {
     /// A prototype that repeats a builtin's, and is never given a body, means the builtin.
     fn forget_prototypes_of_builtins(&mut self) {
         let FileScope { dialect, names, symbols, repeats_builtins, .. } = &mut self.scope;
-        names.retain(|&name, history| {
+        names.unshare().retain(|&name, history| {
             let is_builtin = |function: &CFunction| {
                 symbols[&function.linkage_name].definition.is_none()
                     && repeats_builtin(name, function, dialect)

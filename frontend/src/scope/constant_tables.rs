@@ -38,6 +38,12 @@ impl ConstantTables {
         value
     }
 
+    /// The same tables in another unit, which may give them other values.
+    pub(super) fn for_items(&self, items: &[&Arc<Item>]) -> Self {
+        let items = self.items.keys().map(|&position| (position, items[position as usize].clone()));
+        Self { items: items.collect(), known: Mutex::default() }
+    }
+
     pub(super) fn is_any_read(&self) -> bool {
         !self.known.lock().unwrap_or_else(PoisonError::into_inner).values.is_empty()
     }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::constant_tables::ConstantTables;
 use super::cpp::{Job, Program};
+use super::layered::Layered;
 use super::{Answer, CVariable, Entity, Host, Place, Question, Tag};
 use crate::builtins::{self, Argument, BuiltinFunction, Resolution};
 use crate::diagnostic::{Diagnostic, NameKind};
@@ -30,18 +29,20 @@ pub struct FileScope {
     /// Whether a head has used an element of a constant array, whose initializer may be an item's body.
     pub reads_tables: bool,
     pub(super) tables: ConstantTables,
-    pub(crate) symbols: FxHashMap<Symbol, GlobalSymbol>,
-    pub(crate) names: FxHashMap<Symbol, History>,
-    pub(crate) tags: FxHashMap<Symbol, (Moment, Tag)>,
-    pub(crate) records: FxHashMap<RecordId, (Moment, Arc<Record>)>,
+    pub(crate) symbols: Layered<Symbol, GlobalSymbol>,
+    pub(crate) names: Layered<Symbol, History>,
+    pub(crate) tags: Layered<Symbol, (Moment, Tag)>,
+    pub(crate) records: Layered<RecordId, (Moment, Arc<Record>)>,
 
     // Only the lints read the rest, and no body asks for it.
     /// The enums of C that have names, with their enumerators.
-    pub(super) enums: FxHashMap<Path, (Moment, Enumerators)>,
-    pub(super) enumerators: FxHashMap<Symbol, (Moment, Path)>,
+    pub(super) enums: Layered<Path, (Moment, Enumerators)>,
+    pub(super) enumerators: Layered<Symbol, (Moment, Path)>,
     /// For the names of C that have any. Those of a function are under its linkage name.
-    pub(super) cautions: FxHashMap<Symbol, (Moment, CallCautions)>,
+    pub(super) cautions: Layered<Symbol, (Moment, CallCautions)>,
 }
+
+const USUAL_OWN_DEFINITIONS: usize = 16;
 
 type Enumerators = Box<[(Symbol, i128)]>;
 
@@ -49,7 +50,7 @@ type Enumerators = Box<[(Symbol, i128)]>;
 pub(crate) type Moment = u32;
 
 /// What a name has meant. A later declaration may complete an array, give a value or add an overload.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct History {
     pub first_declared: Place,
     pub meanings: smallvec::SmallVec<[(Moment, Entity); 1]>,
@@ -142,6 +143,42 @@ pub enum Linkage {
 }
 
 impl FileScope {
+    /// Whether the heads up to a definition of it say all that the definition can ask, apart from the values of tables.
+    pub fn depends_only_on_earlier_heads(&self) -> bool {
+        !self.repeats_builtins && !self.reads_tables && self.program.is_none()
+    }
+
+    /// Lets the tables so far be shared.
+    pub(super) fn seal(&mut self) {
+        self.symbols.seal();
+        self.names.seal();
+        self.tags.seal();
+        self.records.seal();
+        self.enums.seal();
+        self.enumerators.seal();
+        self.cautions.seal();
+    }
+
+    /// A copy of one of C, for a unit that has these items. Their heads are those that it was made from.
+    pub(super) fn for_items(&self, items: &[&Arc<Item>]) -> Self {
+        let mut definitions = Vec::with_capacity(self.definitions.len() + USUAL_OWN_DEFINITIONS);
+        definitions.extend_from_slice(&self.definitions);
+        Self {
+            definitions,
+            diagnostics: self.diagnostics.clone(),
+            program: None,
+            tables: self.tables.for_items(items),
+            symbols: self.symbols.clone(),
+            names: self.names.clone(),
+            tags: self.tags.clone(),
+            records: self.records.clone(),
+            enums: self.enums.clone(),
+            enumerators: self.enumerators.clone(),
+            cautions: self.cautions.clone(),
+            ..*self
+        }
+    }
+
     /// A function or variable by its linkage name. One that only a block declares is not here.
     pub fn symbol(&self, linkage_name: Symbol) -> Option<&GlobalSymbol> {
         self.symbols.get(&linkage_name)
@@ -152,11 +189,20 @@ impl FileScope {
         self.names.get(&name).map(|history| history.first_declared)
     }
 
-    /// The names of a kind that an item can use, the builtins among them, in no particular order.
-    pub fn names_of(&self, kind: NameKind, item: u32) -> impl Iterator<Item = Symbol> {
-        let declared = self.names.iter().filter(move |(_, history)| history.first_declared.item <= item);
+    /// The names of a kind that an item can use, the builtins among them, in no particular order. `is_wanted` is asked
+    /// first, since looking up each of the builtins takes long.
+    pub fn names_of(
+        &self,
+        kind: NameKind,
+        item: u32,
+        is_wanted: impl Fn(&str) -> bool + Copy,
+    ) -> impl Iterator<Item = Symbol> {
+        let declared = self
+            .names
+            .iter()
+            .filter(move |(name, history)| history.first_declared.item <= item && is_wanted(&name.text()));
         let own = declared.map(|(&name, history)| (name, history.meanings[0].1.clone()));
-        let builtin = builtins::names(&self.dialect, |_| true)
+        let builtin = builtins::names(&self.dialect, is_wanted)
             .filter_map(|(name, builtin)| Some((name, Entity::of_builtin(builtin)?)));
         own.chain(builtin).filter(move |(_, entity)| entity.may_be(kind)).map(|(name, _)| name)
     }

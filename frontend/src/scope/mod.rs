@@ -6,11 +6,13 @@ mod constant_tables;
 pub mod cpp;
 mod entity;
 mod file_scope;
+mod layered;
 mod overloads;
 mod portable;
 mod questions;
 mod redeclaration;
 
+pub use builder::Prefix;
 pub(crate) use builder::{ForwardDeclarations, FunctionDeclaration, ScopeBuilder, VariableDeclaration};
 pub use checked::Checked;
 pub use entity::CVariable;

@@ -125,9 +125,12 @@ pub(crate) enum Entry {
 }
 
 impl Answers {
-    /// Whether the result rests on the initializer of a constant array, which no head covers.
-    pub fn reads_tables(&self) -> bool {
-        self.entries.iter().any(|entry| matches!(entry, Entry::Asked(Question::Table(_), _)))
+    /// Whether the result rests on what no head covers: the initializer of a constant array, or the code that runs as a
+    /// program of C++ starts.
+    pub fn reads_bodies(&self) -> bool {
+        self.entries
+            .iter()
+            .any(|entry| matches!(entry, Entry::Asked(Question::Table(_) | Question::StartUp(_), _)))
     }
 
     /// The identifiers that a body of C looked for at file scope.

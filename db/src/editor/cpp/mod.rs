@@ -1,7 +1,9 @@
-//! The answers that C++ has its own way to, from the index of the whole unit.
+//! The answers that C++ has its own way to, from the index of the whole unit or of its main file.
 
 mod outline;
 
+pub(super) use outline::nested;
+use rustc_hash::FxHashSet;
 use spvc_frontend::dialect::Language;
 use spvc_frontend::index::{Description, Mention, NameKind, UnitIndex, Usage};
 use spvc_frontend::scope::Place;
@@ -17,8 +19,29 @@ use crate::queries::{Db, segments};
 
 #[salsa::tracked(no_eq)]
 fn unit_index(db: &dyn Db, unit: Unit) -> UnitIndex {
-    let items = || segments(db, unit).items().cloned();
-    let index = catch_fault(format_args!("indexing"), || UnitIndex::new(items(), unit.options(db).dialect));
+    index_of(db, unit, &|_| true)
+}
+
+/// It leaves out the headers' functions and their instances, which are most of the work after an edit. `None` if the
+/// main file has a template, since any of those may instantiate it.
+#[salsa::tracked(no_eq)]
+fn main_file_index(db: &dyn Db, unit: Unit) -> Option<UnitIndex> {
+    let analysis = Analysis::new(db, unit);
+    let own: FxHashSet<u32> = analysis.items_in(analysis.main_file()?).collect();
+    let has_template = own.iter().any(|&item| may_have_template(&analysis.item(item).tokens));
+    (!has_template).then(|| index_of(db, unit, &|item| own.contains(&item)))
+}
+
+/// A lambda with an `auto` parameter is one too.
+fn may_have_template(tokens: &[Token]) -> bool {
+    let has = |symbol| tokens.iter().any(|token| token.symbol() == symbol);
+    let is_lambda = |pair: &[Token]| (pair[0].symbol(), pair[1].symbol()) == (sym::R_BRACKET, sym::L_PAREN);
+    has(sym::TEMPLATE) || has(sym::AUTO) && tokens.windows(2).any(is_lambda)
+}
+
+fn index_of(db: &dyn Db, unit: Unit, is_wanted: &dyn Fn(u32) -> bool) -> UnitIndex {
+    let (items, dialect) = (|| segments(db, unit).items().cloned(), unit.options(db).dialect);
+    let index = catch_fault(format_args!("indexing"), || UnitIndex::new(items(), dialect, is_wanted));
     index.unwrap_or_else(|_| UnitIndex::blank(items().count()))
 }
 
@@ -56,7 +79,11 @@ fn is_in_scope(following: &[Token]) -> bool {
 impl<'db> Analysis<'db> {
     /// `None` in a unit of C or OpenCL C.
     pub fn cpp(&self) -> Option<&'db UnitIndex> {
-        (self.dialect().language == Language::Cpp).then(|| unit_index(self.db, self.unit))
+        if self.dialect().language != Language::Cpp {
+            return None;
+        }
+        let narrow = self.is_about_main_file.get().then(|| main_file_index(self.db, self.unit).as_ref());
+        Some(narrow.flatten().unwrap_or_else(|| unit_index(self.db, self.unit)))
     }
 
     fn description(&self, item: u32, mention: &Mention) -> Option<&'db Description> {

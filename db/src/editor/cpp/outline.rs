@@ -6,12 +6,12 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::sym;
 
 use super::code;
+use crate::editor::Declaration;
 use crate::editor::analysis::{Analysis, Site, is_same_file};
-use crate::editor::{Declaration, matches};
 
 impl<'db> Analysis<'db> {
-    /// With a pattern, those that match it, each by itself.
-    pub fn cpp_outline(&self, whole: &UnitIndex, file: &'db OpenFile, pattern: &str) -> Vec<Declaration> {
+    /// Each by itself.
+    pub fn cpp_outline(&self, whole: &UnitIndex, file: &'db OpenFile) -> Vec<Declaration> {
         let sources = self.sources_in(file).filter(|source| source.spelled_by.is_none());
         let mut written: Vec<Site> = sources.map(|source| source.site).collect();
         written.sort_by_key(|site| site.spot);
@@ -23,7 +23,7 @@ impl<'db> Analysis<'db> {
                 Some((_, own)) if own.starts_with(['~']) || own.starts_with("operator") => own,
                 _ => &mention.name.text(),
             };
-            if mention.usage == Usage::Use || !is_same_file(site.file, file) || !matches(pattern, name) {
+            if mention.usage == Usage::Use || !is_same_file(site.file, file) {
                 return None;
             }
             let span = self.span(site)?;
@@ -47,7 +47,7 @@ impl<'db> Analysis<'db> {
         }
         flat.sort_by_key(|declaration| declaration.span.range.start);
         flat.dedup_by(|first, second| first.span == second.span && first.name == second.name);
-        if pattern.is_empty() { nested(flat) } else { flat }
+        flat
     }
 }
 
@@ -73,7 +73,7 @@ fn last_token<'db>(tokens: &[Site<'db>], kind: NameKind) -> Option<Site<'db>> {
 }
 
 /// Puts each declaration among the members of the last one that holds it.
-fn nested(flat: Vec<Declaration>) -> Vec<Declaration> {
+pub fn nested(flat: Vec<Declaration>) -> Vec<Declaration> {
     /// Clients walk the answer by recursion.
     const DEEPEST: usize = 64;
     let mut outermost: Vec<Declaration> = Vec::new();

@@ -9,12 +9,15 @@ use std::sync::{Arc, OnceLock};
 
 use spvc_frontend::Tables;
 use spvc_frontend::preprocess::Segment;
+use spvc_frontend::scope::Prefix;
 use spvc_frontend::syntax::Item;
 
 use super::checking::CheckResult;
 use super::emission::Emitted;
 use super::library::Library;
+use super::linking::Linked;
 use super::lowering::Lowered;
+use super::prefixes::SharedChecks;
 use crate::Canceller;
 use crate::input::{File, FileSystem, Files};
 pub use meter::{FunctionCounts, Profile};
@@ -48,9 +51,12 @@ pub(crate) struct Shared {
     pub meter: Arc<Meter>,
     pub(super) segments: Store<Segment>,
     pub(super) items: Store<Item>,
+    pub(super) prefixes: Store<Prefix>,
+    pub(super) shared_checks: Store<SharedChecks>,
     pub(super) checked: Store<CheckResult>,
     pub(super) lowered: Store<Lowered>,
     pub(super) emitted: Store<Emitted>,
+    pub(super) linked: Store<Linked>,
     pub(super) library: OnceLock<Library>,
 }
 
@@ -71,7 +77,8 @@ impl Database {
 
 impl Shared {
     fn new(files: Files, canceller: Canceller, meter: Arc<Meter>) -> Arc<Self> {
-        let (tables, segments, items, checked, lowered, emitted, library) = Default::default();
+        let (tables, segments, items, prefixes, shared_checks) = Default::default();
+        let (checked, lowered, emitted, linked, library) = Default::default();
         Arc::new(Self {
             tables,
             files,
@@ -79,9 +86,12 @@ impl Shared {
             meter,
             segments,
             items,
+            prefixes,
+            shared_checks,
             checked,
             lowered,
             emitted,
+            linked,
             library,
         })
     }

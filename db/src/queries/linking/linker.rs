@@ -23,7 +23,7 @@ use crate::Output;
 use crate::input::Unit;
 use crate::interruption::Fault;
 use crate::queries::library::Library;
-use crate::queries::{Catalog, Db, check, emit, segments};
+use crate::queries::{Catalog, Db, Emitted, check, emit, segments};
 use crate::reflection::Program;
 
 /// A unit as linking sees it. Definitions are indices into its [`Catalog`].
@@ -113,8 +113,22 @@ impl<'db> Linker<'db> {
 
     /// The definitions that one's code refers to.
     pub fn references(&self, definition: u32) -> impl Iterator<Item = u32> {
-        let names = emit(self.db, self.catalog.definition(definition)).references();
-        names.filter_map(|name| self.definition_named(name))
+        let names = &emit(self.db, self.catalog.definition(definition)).references;
+        names.iter().filter_map(|&name| self.catalog.named(name))
+    }
+
+    /// The code of the roots, and of all that they reach.
+    pub(super) fn reached(&self) -> Vec<&'db Arc<Emitted>> {
+        let mut order: Vec<u32> = self.roots().collect();
+        let mut seen: FxHashSet<u32> = order.iter().copied().collect();
+        let mut reached = Vec::new();
+        while let Some(&next) = order.get(reached.len()) {
+            let emitted = emit(self.db, self.catalog.definition(next));
+            let used = emitted.references.iter().filter_map(|&name| self.catalog.named(name));
+            order.extend(used.filter(|&used| seen.insert(used)));
+            reached.push(emitted);
+        }
+        reached
     }
 }
 

@@ -5,10 +5,15 @@ mod interface;
 mod linker;
 mod objects;
 
-use spvc_backend::{LinkError, LinkProblem, ModuleKind, VulkanSettings};
+use std::sync::Arc;
 
+use spvc_backend::{LinkError, LinkProblem, ModuleKind, VulkanSettings};
+use spvc_frontend::dialect::{CodeOptions, Family};
+use spvc_frontend::fingerprint::Fingerprint;
+
+use super::Emitted;
 use super::database::{Db, Phase};
-use crate::input::Unit;
+use crate::input::{Unit, UnitSettings};
 use crate::interruption::Fault;
 use crate::reflection::{self, requirements};
 use crate::{Module, Output};
@@ -16,22 +21,51 @@ pub(crate) use linker::Linker;
 pub(crate) use objects::VulkanLinker;
 
 /// Why a unit whose definitions are all sound has no module.
-#[derive(PartialEq)]
 pub(crate) enum Unlinkable {
     Errors(Vec<LinkError>),
     /// With an index into the [`Catalog`].
     Fault(u32, Fault),
 }
 
+pub(crate) struct Linked {
+    pub modules: Result<Vec<Module>, Unlinkable>,
+    /// Their addresses are the key in the store, so they must live as long as this.
+    _sources: (Arc<UnitSettings>, Vec<Arc<Emitted>>),
+}
+
 /// The modules of a unit that has no errors so far.
-#[salsa::tracked]
-pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Result<Vec<Module>, Unlinkable> {
-    let linker = Linker::new(db, unit);
-    let dialect = &linker.scope.dialect;
+#[salsa::tracked(no_eq)]
+pub(crate) fn modules(db: &dyn Db, unit: Unit) -> Arc<Linked> {
+    let (linker, settings) = (Linker::new(db, unit), unit.settings(db));
     let is_object = match unit.output(db) {
-        Output::Editor => unit.settings(db).linked_into.is_some(),
+        Output::Editor => settings.linked_into.is_some(),
         output => output == Output::Object,
     };
+    // For Vulkan, `references` may be those of a form that is not the one linked.
+    let may_read_more = is_object
+        || linker.scope.dialect.family == Family::Vulkan
+        || linker.scope.program.is_some()
+        || linker.scope.dialect.code.contains(CodeOptions::DEBUG_INFORMATION)
+        || settings.options.reflections().next().is_some();
+    if may_read_more {
+        return Arc::new(Linked {
+            modules: link(linker, is_object),
+            _sources: (settings.clone(), Vec::new()),
+        });
+    }
+    // A new declaration runs this query again, but seldom changes any code that the kernels reach.
+    let reached = linker.reached();
+    let addresses = Vec::from_iter(reached.iter().map(|&emitted| Arc::as_ptr(emitted).addr()));
+    let key = Fingerprint::of(&(Arc::as_ptr(settings), linker.roots().count(), addresses));
+    let holds = |_: &mut Linker, linked: &Linked| !matches!(linked.modules, Err(Unlinkable::Fault(..)));
+    db.shared().linked.share(key, linker, holds, |linker| Linked {
+        modules: link(linker, is_object),
+        _sources: (settings.clone(), reached.into_iter().cloned().collect()),
+    })
+}
+
+fn link(linker: Linker, is_object: bool) -> Result<Vec<Module>, Unlinkable> {
+    let (db, unit, dialect) = (linker.db, linker.unit, &linker.scope.dialect);
     let kind = if is_object { ModuleKind::Object } else { ModuleKind::Program };
     let vulkan = unit.options(db).vulkan_settings();
     let should_run = unit.output(db) == Output::Object && !unit.settings(db).is_part;
