@@ -1,14 +1,15 @@
-//! Runs the self-checking programs in `cases/`, each as a program and as an object.
+//! Runs the self-checking programs in `cases/`, each as a program and as an object, and as a program for Vulkan.
 
 use anyhow::{Context, Result, bail, ensure};
 use spvc_db::{Output, Severity};
 use spvc_example_host::device::{Argument, Device};
 
 use crate::assembly::survives_assembly;
-use crate::compile::{Expected, compile, listing, module};
+use crate::compile::{Expected, compile, compile_for, listing, module};
 use crate::isolate::Test;
 use crate::linking::link;
 use crate::source::Source;
+use crate::target::{Kernel, Target};
 
 /// The length of the kernel's `out`.
 const OUT_INTS: usize = 1024;
@@ -21,6 +22,29 @@ pub fn tests() -> Result<Vec<Test>> {
         })
     };
     Ok(Source::all_in("cases")?.into_iter().map(test).collect())
+}
+
+/// A case that is rejected never reaches a target.
+pub fn vulkan_tests() -> Result<Vec<Test>> {
+    let accepted = Source::all_in("cases")?.into_iter().filter(|case| case.header("reject").is_none());
+    let test =
+        |case: Source| Test::new(Target::Vulkan.test_name(case.name()), move || check_on_vulkan(&case));
+    Ok(accepted.map(test).collect())
+}
+
+fn check_on_vulkan(case: &Source) -> Result<()> {
+    let compilation = compile_for(Target::Vulkan, case, Output::Program)?;
+    if case.header("not-on-vulkan").is_some() {
+        let is_refused = compilation.diagnostics.iter().any(|diagnostic| {
+            diagnostic.severity == Severity::Error
+                && diagnostic.location.as_ref().is_some_and(|at| at.path == case.path)
+        });
+        ensure!(is_refused, "no error in the case among:\n{}", listing(&compilation));
+        return Ok(());
+    }
+    let module = module(&compilation)?;
+    let Some(values) = case.header("expect") else { return Ok(()) };
+    check_values(case, &Target::Vulkan.load(module, "", "test")?, values)
 }
 
 fn check(case: &Source, output: Output) -> Result<()> {
@@ -72,15 +96,19 @@ fn expected_diagnostics(case: &Source) -> Result<Vec<Expected<'_>>> {
 }
 
 pub fn run(case: &Source, module: &[u8], values: &str) -> Result<()> {
+    let device = Device::open()?;
+    let _queue = case.header("device-queue").map(|_| device.default_device_queue()).transpose()?;
+    let kernel = device.load(module, &case.options()?.driver_options().join(" "), "test")?;
+    check_values(case, &Kernel::OpenCl(kernel, device), values)
+}
+
+fn check_values(case: &Source, kernel: &Kernel, values: &str) -> Result<()> {
     let expected: Vec<i32> = values.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     ensure!(!expected.is_empty(), "`expect` has no values");
     let items = case.header("items").map_or(Ok(1), str::parse)?;
 
-    let device = Device::open()?;
-    let _queue = case.header("device-queue").map(|_| device.default_device_queue()).transpose()?;
-    let kernel = device.load(module, &case.options()?.driver_options().join(" "), "test")?;
     let mut out = [0; OUT_INTS];
-    device.run(&kernel, [items], [items], &mut [Argument::buffer(&mut out)])?;
+    kernel.run([items], [items], &mut [Argument::buffer(&mut out)])?;
 
     if let Some(index) = expected.iter().zip(out).position(|(&expected, actual)| expected != actual) {
         bail!("out[{index}] is wrong\n     got {:?}\nexpected {expected:?}", &out[..expected.len()]);

@@ -7,17 +7,24 @@ use anyhow::{Result, anyhow, bail, ensure};
 use spvc_db::{Compilation, Diagnostic, Options, Output, Session, Severity};
 
 use crate::source::Source;
-use crate::validate::validate;
+use crate::target::Target;
+
+pub fn compile(source: &Source, output: Output) -> Result<Arc<Compilation>> {
+    compile_for(Target::OpenCl, source, output)
+}
 
 /// A fault or an invalid module fails, but errors in the source do not. Plain C is linked with a kernel that calls it.
-pub fn compile(source: &Source, output: Output) -> Result<Arc<Compilation>> {
+pub fn compile_for(target: Target, source: &Source, output: Output) -> Result<Arc<Compilation>> {
     let mut session = Session::new();
     session.set_file(&source.path, source.text.as_str());
     let unit = if source.path.extension().is_some_and(|extension| extension == "c") {
-        let kernel = (Path::new("kernels/calls-c.cl"), Options::parse(["-cl-std=CL2.0"])?);
-        session.add_linked_unit([kernel, (&source.path, source.options()?)], output)
+        let kernel = (
+            Path::new("kernels/calls-c.cl"),
+            Options::parse([target.options(), &["-cl-std=CL2.0"]].concat())?,
+        );
+        session.add_linked_unit([kernel, (&source.path, source.options_for(target)?)], output)
     } else {
-        session.add_unit(&source.path, source.options()?, output)
+        session.add_unit(&source.path, source.options_for(target)?, output)
     };
     let compilation = session.compile(unit).map_err(|_| anyhow!("the build was cancelled"))?;
 
@@ -25,7 +32,7 @@ pub fn compile(source: &Source, output: Output) -> Result<Arc<Compilation>> {
     ensure!(!faulted, "the compiler is at fault:\n{}", listing(&compilation));
     ensure!(!compilation.has_errors() || compilation.modules.is_empty(), "a unit with errors gave a module");
     for module in &compilation.modules {
-        validate(&module.bytes)?;
+        target.validate(&module.bytes)?;
     }
     Ok(compilation)
 }

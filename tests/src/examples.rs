@@ -15,10 +15,14 @@ use crate::validate::validate;
 const SOURCES: &str = "../examples";
 const RIGHT: &str = "matches the host's";
 
-pub fn tests() -> [Test; 2] {
+pub fn tests() -> [Test; 3] {
     // These may have to build the programs first.
-    [Test::new("examples/check", check), Test::new("examples/reload", reload)]
-        .map(|test| test.within(Duration::from_secs(900)))
+    [
+        Test::new("examples/check", check),
+        Test::new("examples/reload", reload),
+        Test::new("vulkan/examples/reload", reload_on_vulkan),
+    ]
+    .map(|test| test.within(Duration::from_secs(900)))
 }
 
 pub fn binary(name: &str) -> Result<PathBuf> {
@@ -86,6 +90,38 @@ fn reload() -> Result<()> {
 
     let status = host.wait()?;
     ensure!(status.success(), "reload ended with {status}");
+    Ok(())
+}
+
+fn reload_on_vulkan() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    for name in ["common.h", "reduction.cl"] {
+        fs::copy(Path::new(SOURCES).join(name), scratch.path().join(name))?;
+    }
+    let (source, draft) = (scratch.path().join("reduction.cl"), scratch.path().join("draft"));
+    let original = fs::read_to_string(&source)?;
+    let mut host = Command::new(binary("vulkan-reload")?)
+        .arg(&source)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut printed = BufReader::new(host.stdout.take().context("vulkan-reload has no output")?).lines();
+    let mut expect = |text: &str| {
+        let line = printed.next().context("vulkan-reload ended early")??;
+        ensure!(line.contains(text), "expected {text:?} in {line:?}");
+        Ok(())
+    };
+
+    expect(RIGHT)?;
+    for (first_sum, verdict) in
+        [("1.0f", "differs from the host's"), ("undeclared", "error"), ("0.0f", RIGHT)]
+    {
+        fs::write(&draft, original.replace("0.0f", first_sum))?;
+        fs::rename(&draft, &source)?;
+        expect(verdict)?;
+    }
+    let status = host.wait()?;
+    ensure!(status.success(), "vulkan-reload ended with {status}");
     Ok(())
 }
 

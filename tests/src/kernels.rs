@@ -4,7 +4,6 @@ use std::fmt::Debug;
 
 use anyhow::{Result, ensure};
 use bytemuck::NoUninit;
-use opencl3::kernel::Kernel;
 use opencl3::memory::{
     CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, CL_FLOAT, CL_SIGNED_INT8, CL_SIGNED_INT32, CL_UNORM_INT8,
     CL_UNSIGNED_INT8, CL_UNSIGNED_INT32,
@@ -15,9 +14,15 @@ use spvc_example_host::device::{Argument, Device};
 use crate::compile::{compile, module};
 use crate::isolate::Test;
 use crate::source::Source;
+use crate::target::{Kernel, Target};
 
-pub fn tests() -> [Test; 9] {
-    [
+pub fn tests(target: Target) -> Vec<Test> {
+    let test = |file: &'static str, kernel: &'static str, launch: fn(&Kernel) -> Result<()>| {
+        Test::new(target.test_name(format!("kernels/{file}/{kernel}")), move || {
+            launch(&target.build(&Source::read(format!("kernels/{file}.cl"))?, "", kernel)?)
+        })
+    };
+    let mut tests = vec![
         test("arguments", "structs", structs),
         test("arguments", "values", values),
         test("arguments", "locals", locals),
@@ -25,17 +30,12 @@ pub fn tests() -> [Test; 9] {
         test("images", "samplers", samplers),
         test("images", "integer_pixels", integer_pixels),
         test("images", "queries", queries),
-        Test::new("kernels/pipes", pipes),
         test("printing", "print", print).printing(PRINTED),
-    ]
-}
-
-fn test(file: &'static str, kernel: &'static str, launch: fn(&Device, &Kernel) -> Result<()>) -> Test {
-    Test::new(format!("kernels/{file}/{kernel}"), move || {
-        let compilation = compile(&Source::read(format!("kernels/{file}.cl"))?, Output::Program)?;
-        let device = Device::open()?;
-        launch(&device, &device.load(module(&compilation)?, "", kernel)?)
-    })
+    ];
+    if target == Target::OpenCl {
+        tests.push(Test::new("kernels/pipes", pipes));
+    }
+    tests
 }
 
 fn same<T: Debug + PartialEq>(actual: T, expected: T) -> Result<()> {
@@ -54,7 +54,7 @@ fn pipes() -> Result<()> {
     same(out, [4, 8, 10, 21, 31, 41, 1, 0])
 }
 
-fn structs(device: &Device, kernel: &Kernel) -> Result<()> {
+fn structs(kernel: &Kernel) -> Result<()> {
     #[derive(Clone, Copy, Default, NoUninit)]
     #[repr(C)]
     struct Body {
@@ -83,11 +83,11 @@ fn structs(device: &Device, kernel: &Kernel) -> Result<()> {
         Argument::value(&77_i32),
         Argument::buffer(&mut out),
     ];
-    device.run(kernel, [2], [2], &mut arguments)?;
+    kernel.run([2], [2], &mut arguments)?;
     same(out, [21, 22].map(|y| [-3, 10, y, 30, 600, 9, -1, 77, 200, 70_000, 443, 3, 0, 0, 0, 0]))
 }
 
-fn values(device: &Device, kernel: &Kernel) -> Result<()> {
+fn values(kernel: &Kernel) -> Result<()> {
     let (mut table, mut out) = ([100, 200], [0_i64; 8]);
     let mut arguments = [
         Argument::value(&-2_i8),
@@ -101,29 +101,33 @@ fn values(device: &Device, kernel: &Kernel) -> Result<()> {
         Argument::buffer(&mut table),
         Argument::buffer(&mut out),
     ];
-    device.run(kernel, [1], [1], &mut arguments)?;
+    kernel.run([1], [1], &mut arguments)?;
     same(out, [-2, 65_000, -5_000_000_000, 3, -9, 250, 3, 208])
 }
 
-fn locals(device: &Device, kernel: &Kernel) -> Result<()> {
+fn locals(kernel: &Kernel) -> Result<()> {
     let mut out = [0; 8];
     let mut arguments =
         [Argument::Local { bytes: 16 }, Argument::buffer(&mut out), Argument::Local { bytes: 32 }];
-    device.run(kernel, [8], [4], &mut arguments)?;
+    kernel.run([8], [4], &mut arguments)?;
     same(out, [2103, 3202, 301, 1000, 2113, 3212, 311, 1010])
 }
 
-fn fixed_group(device: &Device, kernel: &Kernel) -> Result<()> {
+fn fixed_group(kernel: &Kernel) -> Result<()> {
     let mut out = [0; 32];
-    let other_size = device.run(kernel, [8, 4], [2, 2], &mut [Argument::buffer(&mut out)]);
-    same(other_size.map_err(|error| error.to_string()), Err("CL_INVALID_WORK_GROUP_SIZE".into()))?;
+    let other_size = kernel.run([8, 4], [2, 2], &mut [Argument::buffer(&mut out)]);
+    let refusal = match kernel {
+        Kernel::OpenCl(..) => "CL_INVALID_WORK_GROUP_SIZE",
+        Kernel::Vulkan { .. } => "it requires work-groups of [4, 2, 1], not [2, 2, 1]",
+    };
+    same(other_size.map_err(|error| error.root_cause().to_string()), Err(refusal.into()))?;
 
-    device.run(kernel, [8, 4], [4, 2], &mut [Argument::buffer(&mut out)])?;
+    kernel.run([8, 4], [4, 2], &mut [Argument::buffer(&mut out)])?;
     let place = |x, y| 1000 * (y / 2) + 100 * (x / 4) + 10 * (y % 2) + x % 4;
     same(out, std::array::from_fn(|index| place(index % 8, index / 8) as i32))
 }
 
-fn samplers(device: &Device, kernel: &Kernel) -> Result<()> {
+fn samplers(kernel: &Kernel) -> Result<()> {
     let mut pixels = [10.0, 20.0, 30.0, 40.0, 50.0, 60.0, 70.0, 80.0_f32].map(|red| [red, 0.0, 0.0, -red]);
     let mut out = [0.0_f32; 6];
     let mut arguments = [
@@ -131,11 +135,11 @@ fn samplers(device: &Device, kernel: &Kernel) -> Result<()> {
         Argument::Sampler(CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR),
         Argument::buffer(&mut out),
     ];
-    device.run(kernel, [1], [1], &mut arguments)?;
+    kernel.run([1], [1], &mut arguments)?;
     same(out, [35.0, 20.0, 30.0, 0.0, 80.0, -70.0])
 }
 
-fn integer_pixels(device: &Device, kernel: &Kernel) -> Result<()> {
+fn integer_pixels(kernel: &Kernel) -> Result<()> {
     let (mut signed, mut unsigned) =
         ([[-128_i8, -1, 2, 127], [1, 2, 3, 4]], [[255_u8, 128, 1, 0], [5, 6, 7, 8]]);
     let (mut signed_result, mut unsigned_result) = ([[0_i32; 4]; 2], [[0_u32; 4]; 2]);
@@ -145,15 +149,14 @@ fn integer_pixels(device: &Device, kernel: &Kernel) -> Result<()> {
         Argument::image(&mut signed_result, 2, CL_SIGNED_INT32),
         Argument::image(&mut unsigned_result, 2, CL_UNSIGNED_INT32),
     ];
-    device.run(kernel, [2], [1], &mut arguments)?;
+    kernel.run([2], [1], &mut arguments)?;
     same(signed_result, [[254, 4, -2, -256], [8, 6, 4, 2]])?;
     same(unsigned_result, [[510, 256, 2, 0], [10, 12, 14, 16]])
 }
 
-fn queries(device: &Device, kernel: &Kernel) -> Result<()> {
+fn queries(kernel: &Kernel) -> Result<()> {
     let (mut pixels, mut out) = ([[0_u8; 4]; 15], [0; 6]);
-    device.run(
-        kernel,
+    kernel.run(
         [1],
         [1],
         &mut [Argument::image(&mut pixels, 5, CL_UNORM_INT8), Argument::buffer(&mut out)],
@@ -171,8 +174,8 @@ one and two
 1099511627776,-1
 ";
 
-fn print(device: &Device, kernel: &Kernel) -> Result<()> {
+fn print(kernel: &Kernel) -> Result<()> {
     let mut succeeded = [0];
-    device.run(kernel, [1], [1], &mut [Argument::value(&0), Argument::buffer(&mut succeeded)])?;
+    kernel.run([1], [1], &mut [Argument::value(&0), Argument::buffer(&mut succeeded)])?;
     same(succeeded, [1])
 }

@@ -17,12 +17,16 @@ mod linking;
 mod math;
 mod seeds;
 mod source;
+mod target;
 mod validate;
 mod vectors;
+mod vulkan;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+
+use self::target::Target;
 
 fn main() -> Result<ExitCode> {
     // Paths are then relative to this folder, and serve as the tests' names.
@@ -30,11 +34,12 @@ fn main() -> Result<ExitCode> {
     let mut tests = cases::tests()?;
     tests.extend(declarations::tests()?);
     tests.extend(diagnostics::tests()?);
-    tests.extend(kernels::tests());
-    tests.extend(vectors::tests()?);
+    tests.extend(kernels::tests(Target::OpenCl));
+    tests.extend(vectors::tests(Target::OpenCl)?);
     tests.extend(math::tests()?);
-    tests.extend(layouts::tests()?);
-    tests.extend(lifetimes::tests()?);
+    tests.extend(layouts::tests(Target::OpenCl)?);
+    tests.extend(lifetimes::tests(Target::OpenCl)?);
+    tests.extend(vulkan::tests()?);
     tests.extend(assembly::tests());
     tests.extend(linking::tests());
     tests.extend(examples::tests());

@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use spvc_db::Options;
 use walkdir::WalkDir;
 
+use crate::target::Target;
+
 #[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
@@ -49,7 +51,11 @@ impl Source {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let mut words = Vec::new();
+        self.options_for(Target::OpenCl)
+    }
+
+    pub fn options_for(&self, target: Target) -> Result<Options> {
+        let mut words = Vec::from_iter(target.options().iter().map(|&word| word.to_owned()));
         for line in self.headers("options") {
             words.extend(shlex::split(line).context("the options have an open quote")?);
         }

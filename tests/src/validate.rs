@@ -1,4 +1,4 @@
-//! Holds a module to SPIR-V's rules and to OpenCL's, with Khronos's `spirv-val`.
+//! Holds a module to SPIR-V's rules and to OpenCL's or Vulkan's, with Khronos's `spirv-val`.
 
 use std::path::Path;
 use std::process::Command;
@@ -21,6 +21,16 @@ pub fn validate(module: &[u8]) -> Result<()> {
         && !complaint.contains("MS must be 0")
     {
         bail!("invalid for OpenCL: {complaint}");
+    }
+    Ok(())
+}
+
+pub fn validate_for_vulkan(module: &[u8]) -> Result<()> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, module)?;
+    if let Some(complaint) = complaint(file.path(), &["--target-env", "vulkan1.2", "--scalar-block-layout"])?
+    {
+        bail!("invalid for Vulkan: {complaint}");
     }
     Ok(())
 }

@@ -7,30 +7,31 @@ use std::fs;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
-use spvc_db::Output;
-use spvc_example_host::device::{Argument, Device};
+use spvc_example_host::device::Argument;
 
 use self::generate::{Class, PRELUDE, classes};
-use crate::compile::{compile, module};
 use crate::isolate::Test;
 use crate::linking::run_clang;
 use crate::seeds;
 use crate::source::Source;
+use crate::target::Target;
 
 const SEEDS_IN_A_PROGRAM: u64 = 20;
 /// More than any class takes.
 const MEMORY_BYTES: usize = 1 << 22;
 
-pub fn tests() -> Result<Vec<Test>> {
+pub fn tests(target: Target) -> Result<Vec<Test>> {
     let batches = seeds::batches("SPVC_LAYOUT_SEEDS", 1..=60, SEEDS_IN_A_PROGRAM)?;
     let test = |seeds: RangeInclusive<u64>| {
-        Test::new(format!("layouts/{}-{}", seeds.start(), seeds.end()), move || check(seeds))
+        Test::new(target.test_name(format!("layouts/{}-{}", seeds.start(), seeds.end())), move || {
+            check(target, seeds)
+        })
     };
     Ok(batches.into_iter().map(test).collect())
 }
 
-fn check(seeds: RangeInclusive<u64>) -> Result<()> {
-    let path = format!("{}/layouts-{}.clcpp", env!("CARGO_TARGET_TMPDIR"), seeds.start());
+fn check(target: Target, seeds: RangeInclusive<u64>) -> Result<()> {
+    let path = format!("{}/layouts-{target:?}-{}.clcpp", env!("CARGO_TARGET_TMPDIR"), seeds.start());
     let classes: Vec<Class> = seeds.flat_map(classes).collect();
     let source = Source { text: program(&classes), path: path.clone().into() };
     fs::write(&path, &source.text)?;
@@ -43,10 +44,9 @@ fn check(seeds: RangeInclusive<u64>) -> Result<()> {
         "a class in {path} is too large"
     );
 
-    let device = Device::open()?;
-    let kernel = device.load(module(&*compile(&source, Output::Program)?)?, "-cl-std=CL2.0", "test")?;
+    let kernel = target.build(&source, "-cl-std=CL2.0", "test")?;
     let (mut out, mut memory) = (vec![-1i64; expected.iter().map(Vec::len).sum()], vec![0u8; MEMORY_BYTES]);
-    device.run(&kernel, [1], [1], &mut [Argument::buffer(&mut out), Argument::buffer(&mut memory)])?;
+    kernel.run([1], [1], &mut [Argument::buffer(&mut out), Argument::buffer(&mut memory)])?;
 
     let mut rest = &out[..];
     for (class, expected) in classes.iter().zip(&expected) {

@@ -9,13 +9,12 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use spvc_db::Output;
-use spvc_example_host::device::{Argument, Device};
+use spvc_example_host::device::Argument;
 
-use crate::compile::{compile, module};
 use crate::isolate::Test;
 use crate::seeds;
 use crate::source::Source;
+use crate::target::Target;
 
 const SEEDS_OF_A_PROGRAM: u64 = 25;
 /// The size of the prelude's `Log`.
@@ -23,10 +22,10 @@ const LOG_INTS: usize = 1024;
 const EVENTS: [&str; 10] =
     ["", "make", "copy", "move", "end", "assign", "move-assign", "call", "value", "size"];
 
-pub fn tests() -> Result<Vec<Test>> {
+pub fn tests(target: Target) -> Result<Vec<Test>> {
     let test = |seeds: RangeInclusive<u64>| {
         let (name, seeds) = (format!("{}-{}", seeds.start(), seeds.end()), Vec::from_iter(seeds));
-        Test::new(format!("lifetimes/{name}"), move || check(&name, &seeds))
+        Test::new(target.test_name(format!("lifetimes/{name}")), move || check(target, &name, &seeds))
     };
     Ok(seeds::batches("SPVC_LIFETIME_SEEDS", 1..=50, SEEDS_OF_A_PROGRAM)?.into_iter().map(test).collect())
 }
@@ -62,12 +61,11 @@ fn on_host(compiler: &str, source: &str, ints: usize) -> Result<Vec<u32>> {
     values.split_whitespace().map(|value| Ok(value.parse::<i32>()?.cast_unsigned())).collect()
 }
 
-fn on_device(source: &Source, ints: usize) -> Result<Vec<u32>> {
-    let (device, mut out) = (Device::open()?, vec![0; ints]);
+fn on_device(target: Target, source: &Source, ints: usize) -> Result<Vec<u32>> {
+    let mut out = vec![0; ints];
     // The driver would spend most of the time on inlining.
-    let kernel =
-        device.load(module(&*compile(source, Output::Program)?)?, "-cl-std=CL2.0 -cl-opt-disable", "test")?;
-    device.run(&kernel, [1], [1], &mut [Argument::buffer(&mut out)])?;
+    let kernel = target.build(source, "-cl-std=CL2.0 -cl-opt-disable", "test")?;
+    kernel.run([1], [1], &mut [Argument::buffer(&mut out)])?;
     Ok(out)
 }
 
@@ -80,14 +78,14 @@ fn excerpt(log: &[u32], position: usize) -> String {
     events.map(show).collect()
 }
 
-fn check(name: &str, seeds: &[u64]) -> Result<()> {
-    let path = format!("{}/lifetimes-{name}.clcpp", env!("CARGO_TARGET_TMPDIR"));
+fn check(target: Target, name: &str, seeds: &[u64]) -> Result<()> {
+    let path = format!("{}/lifetimes-{target:?}-{name}.clcpp", env!("CARGO_TARGET_TMPDIR"));
     let compiler = env::var("SPVC_LIFETIME_PEER").unwrap_or_else(|_| "g++".into());
     let source = Source { path: "lifetimes.clcpp".into(), text: program(seeds, compiler.contains("clang")) };
     let ints = seeds.len() * 2 * LOG_INTS;
     fs::write(&path, &source.text)?;
     let (expected, actual) =
-        (on_host(&compiler, &path, ints)?, on_device(&source, ints).context(path.clone())?);
+        (on_host(&compiler, &path, ints)?, on_device(target, &source, ints).context(path.clone())?);
     ensure!(expected.len() == ints, "the host gave {} values, not {ints}", expected.len());
 
     let runs = seeds.iter().flat_map(|seed| [(seed, "generated code"), (seed, "initializer")]);

@@ -10,16 +10,14 @@ mod value;
 use std::fs;
 
 use anyhow::{Result, ensure};
-use opencl3::kernel::Kernel;
-use spvc_db::Output;
 use spvc_example_host::device::{Argument, Device};
 
 use self::generate::{Expression, Generator, Repertoire};
 use self::value::{Slot, Value};
-use crate::compile::{compile, module};
 use crate::isolate::Test;
 use crate::seeds;
 use crate::source::Source;
+use crate::target::{Kernel, Target};
 
 /// So many of a seed's expressions are constant, and so many need not be.
 const EXPRESSIONS: [(Repertoire, usize); 2] = [(Repertoire::Constant, 80), (Repertoire::Full, 120)];
@@ -27,9 +25,9 @@ const EXPRESSIONS: [(Repertoire, usize); 2] = [(Repertoire::Constant, 80), (Repe
 const MOST_EXCUSED: usize = 10;
 const OPTIONS: &str = "-cl-std=CL3.0";
 
-pub fn tests() -> Result<Vec<Test>> {
+pub fn tests(target: Target) -> Result<Vec<Test>> {
     Ok(seeds::chosen("SPVC_VECTOR_SEEDS", 1..=2)?
-        .map(|seed| Test::new(format!("vectors/{seed}"), move || check(seed)))
+        .map(|seed| Test::new(target.test_name(format!("vectors/{seed}")), move || check(target, seed)))
         .collect())
 }
 
@@ -89,9 +87,9 @@ impl Program {
     }
 
     /// The value of each expression, as text.
-    fn run(&self, device: &Device, kernel: &Kernel, operands: Operands) -> Result<Vec<String>> {
+    fn run(&self, kernel: &Kernel, operands: Operands) -> Result<Vec<String>> {
         let (mut out, mut inputs) = (vec![[0xA5; _]; self.expressions.len()], self.inputs.clone());
-        device.run(kernel, [1], [1], &mut [Argument::buffer(&mut out), Argument::buffer(&mut inputs)])?;
+        kernel.run([1], [1], &mut [Argument::buffer(&mut out), Argument::buffer(&mut inputs)])?;
         let slots = self.expressions(operands).zip(&out);
         Ok(slots.map(|(expression, slot)| Value::load(expression.value.ty, slot).to_string()).collect())
     }
@@ -99,30 +97,39 @@ impl Program {
 
 /// spvc must give the specification's values. Intel's runtime has faults in `mad_sat` and `shuffle`, so another
 /// value is excused if the driver's own build gives it too. Those are listed in a file beside the sources.
-fn check(seed: u64) -> Result<()> {
-    let (program, device) = (Program::new(seed), Device::open()?);
-    let stem = format!("{}/vectors-{seed}", env!("CARGO_TARGET_TMPDIR"));
+fn check(target: Target, seed: u64) -> Result<()> {
+    let program = Program::new(seed);
+    let stem = format!("{}/vectors-{target:?}-{seed}", env!("CARGO_TARGET_TMPDIR"));
     let (mut wrong, mut excused) = (Vec::new(), Vec::new());
     for operands in [Operands::Loaded, Operands::Literal, Operands::InConstants] {
         let (source, path) = (program.source(operands), format!("{stem}-{operands:?}.cl"));
         fs::write(&path, &source.text)?;
         // A crash in the driver leaves only these lines to go by.
         eprintln!("spvc builds {path}");
-        let kernel = device.load(module(&*compile(&source, Output::Program)?)?, OPTIONS, "test")?;
-        let ours = program.run(&device, &kernel, operands)?;
+        let ours = program.run(&target.build(&source, OPTIONS, "test")?, operands)?;
         let expected: Vec<_> = program.expressions(operands).map(|it| it.value.to_string()).collect();
         if operands != Operands::Loaded && ours == expected {
             continue;
         }
-        eprintln!("the driver builds {path}");
-        let theirs = program.run(&device, &device.load_source(&source.text, OPTIONS, "test")?, operands)?;
+        let theirs = match target {
+            Target::OpenCl => {
+                eprintln!("the driver builds {path}");
+                let device = Device::open()?;
+                let kernel = device.load_source(&source.text, OPTIONS, "test")?;
+                Some(program.run(&Kernel::OpenCl(kernel, device), operands)?)
+            }
+            // No Vulkan driver takes the source, so nothing is excused.
+            Target::Vulkan => None,
+        };
 
         for (index, Expression { text, .. }) in program.expressions(operands).enumerate() {
-            let [expected, ours, theirs] = [&expected, &ours, &theirs].map(|values| &values[index]);
-            if ours != expected || theirs != expected {
-                let list = if ours == expected || ours == theirs { &mut excused } else { &mut wrong };
+            let (expected, ours) = (&expected[index], &ours[index]);
+            let theirs = theirs.as_ref().map(|values| &values[index]);
+            if ours != expected || theirs.is_some_and(|theirs| theirs != expected) {
+                let list = if ours == expected || Some(ours) == theirs { &mut excused } else { &mut wrong };
+                let driver = theirs.map(|theirs| format!("    driver {theirs}\n")).unwrap_or_default();
                 list.push(format!(
-                    "{operands:?} {index}: {text}\n  expected {expected}\n      spvc {ours}\n    driver {theirs}\n"
+                    "{operands:?} {index}: {text}\n  expected {expected}\n      spvc {ours}\n{driver}"
                 ));
             }
         }
