@@ -3,7 +3,7 @@
 //! Images and samplers have classes too, since a shader must name their descriptors just as it names its arrays.
 
 use bitflags::bitflags;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv::{
     Decoration, Dim, FunctionParameterAttribute, ImageOperands, MemorySemantics, Op, OpenclStd100Op,
@@ -41,6 +41,8 @@ pub(crate) struct Flow {
     /// Calls of one function with the same classes are here once.
     pub calls: Vec<Call>,
     call_numbers: FxHashMap<Value, u32>,
+    /// The pointers whose addresses are looked at, before any cast or step.
+    pub tested: FxHashSet<Value>,
     pub traits: Traits,
     /// The types that it calls `fma` with.
     pub fma_widths: FloatWidths,
@@ -98,7 +100,7 @@ impl Flow {
         analysis.flow.parameters = function.parameters.iter().map(|&value| analysis.class(value)).collect();
         analysis.flow.result = has_class(&definition.instructions, function.result).then(|| analysis.fresh());
         function.code.iter().for_each(|&value| analysis.instruction(value));
-        if analysis.takes_addresses {
+        if !analysis.flow.tested.is_empty() {
             function.code.iter().for_each(|&value| analysis.uses_of_addresses(value));
         }
         analysis.finish()
@@ -147,6 +149,18 @@ impl Flow {
     pub fn call_number(&self, call: Value) -> u32 {
         self.call_numbers[&call]
     }
+}
+
+fn origin(instructions: &Instructions, pointer: Value) -> Value {
+    /// Keeps a long chain that is tested at each step from being walked again and again.
+    const MOST_STEPS: usize = 8;
+    let base = |&derived: &Value| {
+        let op = instructions[derived].op;
+        let is_derived =
+            is_chain(op) || matches!(op, Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr);
+        if is_derived { instructions.operand(derived, 0) } else { None }
+    };
+    std::iter::successors(Some(pointer), base).take(MOST_STEPS).last().unwrap_or(pointer)
 }
 
 fn has_class(instructions: &Instructions, ty: TypeId) -> bool {
@@ -206,21 +220,13 @@ struct Analysis<'a> {
     flow: Flow,
     partition: Partition,
     calls: Vec<(Value, Call)>,
-    takes_addresses: bool,
 }
 
 impl<'a> Analysis<'a> {
     fn new(definition: &'a Definition) -> Self {
         let instructions = &definition.instructions;
         let flow = Flow { classes: vec![None; instructions.len()], ..Flow::empty() };
-        Self {
-            definition,
-            instructions,
-            flow,
-            partition: Partition::new(1),
-            calls: Vec::new(),
-            takes_addresses: false,
-        }
+        Self { definition, instructions, flow, partition: Partition::new(1), calls: Vec::new() }
     }
 
     fn fresh(&mut self) -> Class {
@@ -333,7 +339,7 @@ impl<'a> Analysis<'a> {
                 instructions.inputs(value).for_each(|input| self.derive(value, input));
             }
             Op::ConvertUToPtr => self.comes_from_memory(value),
-            Op::ConvertPtrToU => self.takes_addresses = true,
+            Op::ConvertPtrToU => _ = self.flow.tested.insert(origin(instructions, operand(0))),
             Op::FunctionCall => {
                 let arguments = instructions.inputs(value).skip(1).map(|input| self.class(input)).collect();
                 let call = Call { callee: Some(operand(0)), arguments, result: self.class(value) };

@@ -101,7 +101,7 @@ impl Shader<'_> {
     fn narrow_float(&mut self, value: Value, ty: TypeId, rounding: FPRoundingMode) -> Value {
         let (from, to) = (self.width(value), self.lane_bits(ty));
         if rounding == FPRoundingMode::RTE && from == 2 * to {
-            return self.builder.op(Op::FConvert, ty, &[value]);
+            return self.compute(Op::FConvert, ty, &[value]);
         }
         self.by_lanes(ty, &[value], |this, element, scalar| {
             if to == 32 {
@@ -156,6 +156,6 @@ impl Shader<'_> {
         let float = self.builder.ty(Type::Float(32));
         let wide = self.vector_type(float, self.lanes_of(ty).1);
         let result = compute(self, wide, &inputs);
-        self.builder.op(Op::FConvert, ty, &[result])
+        self.compute(Op::FConvert, ty, &[result])
     }
 }

@@ -50,7 +50,8 @@ impl Shader<'_> {
             (fmin | fmin_common, _) => self.glsl(Glsl::NMin, inputs),
             (fmax | fmax_common, _) => self.glsl(Glsl::NMax, inputs),
             (fclamp, _) => self.glsl(Glsl::NClamp, inputs),
-            (mad, _) => self.glsl(Glsl::Fma, inputs),
+            (mad, _) if self.may_contract => self.glsl(Glsl::Fma, inputs),
+            (mad, _) => self.fused(inputs),
             (fma, _) if modes.fuses => self.fused(inputs),
             (copysign, &[magnitude, negative]) => {
                 let mask = self.like(magnitude, 1 << (width - 1));
@@ -223,7 +224,7 @@ impl Shader<'_> {
                 let is_above = self.compare(Op::FOrdGreaterThan, first, limit);
                 first = self.select(is_above, limit, first);
             }
-            firsts.push(self.builder.op(Op::FConvert, element, &[first]));
+            firsts.push(self.compute(Op::FConvert, element, &[first]));
             let conversion = if self.is_float(second) { Op::FConvert } else { Op::ConvertFToS };
             seconds.push(self.builder.op(conversion, second_element, &[other]));
         }

@@ -118,7 +118,19 @@ impl<'a> Legalizer<'a> {
     fn pointer_from_bits(&mut self, bits: Value, pointer: Value) -> Value {
         match self.form_of(pointer) {
             form @ Form::Index(..) => self.out.pointer_at(bits, form),
-            _ => self.out.relocated(bits),
+            Form::Tagged(_) => self.out.relocated(bits),
+            Form::Address => {
+                let address = self.out.relocated(bits);
+                self.out.guarded(address)
+            }
+        }
+    }
+
+    /// [Guards](crate::target::vulkan::shader::Shader::guarded) a pointer that may be null, since the function tests it.
+    pub(super) fn guard_if_tested(&mut self, pointer: Value) {
+        if self.prepared.flow.tested.contains(&pointer) && self.form_of(pointer) == Form::Address {
+            let address = self.value(pointer);
+            self.values[pointer.index()] = Some(self.out.guarded(address));
         }
     }
 

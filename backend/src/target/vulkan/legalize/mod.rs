@@ -97,6 +97,7 @@ impl<'a> Legalizer<'a> {
         for &parameter in &self.function.parameters {
             let ty = self.type_of(parameter);
             self.values[parameter.index()] = Some(self.out.builder.parameter(ty));
+            self.guard_if_tested(parameter);
         }
         for (object, &offset) in self.prepared.flow.objects.iter().zip(&self.out.shape.offsets) {
             if let ObjectKind::Memory { space, .. } = object.kind {
@@ -235,6 +236,9 @@ impl<'a> Legalizer<'a> {
             _ if self.source[value].ty.is_none() => return self.effect(value, block),
             _ => Some(self.computation(value)),
         };
+        if matches!(op, Op::Phi | Op::Select | Op::FunctionCall) {
+            self.guard_if_tested(value);
+        }
     }
 
     fn effect(&mut self, value: Value, block: usize) {

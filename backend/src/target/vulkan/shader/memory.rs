@@ -134,6 +134,13 @@ impl Shader<'_> {
         self.builder.instruction(Op::AccessChain, pointer_type, &operands(&[block, member]))
     }
 
+    /// The type in which narrow lanes move, if they fill whole words. That is quicker, and needs no capability.
+    fn as_words(&mut self, ty: TypeId, access: MemoryAccess) -> Option<TypeId> {
+        let size = self.size_of(ty);
+        let fills_words = self.lane_bits(ty) < 32 && access.alignment >= 4 && size.is_multiple_of(4);
+        fills_words.then(|| self.vector_type(self.word_type, size as u32 / 4))
+    }
+
     /// A shader's scalars are aligned, so one that is not goes in pieces.
     fn load_buffer(
         &mut self,
@@ -148,6 +155,10 @@ impl Shader<'_> {
             let pointer = this.buffer_pointer(address, qualifier, ty);
             this.builder.load(pointer, after(access, offset))
         };
+        if let Some(words) = self.as_words(ty, access) {
+            let words = self.of_parts(words, load);
+            return self.reinterpret(words, ty);
+        }
         if 8 * access.alignment >= self.lane_bits(ty).into() {
             return self.of_parts(ty, load);
         }
@@ -165,9 +176,12 @@ impl Shader<'_> {
         &mut self,
         address: Value,
         qualifier: Option<Qualifier>,
-        value: Value,
+        mut value: Value,
         access: MemoryAccess,
     ) {
+        if let Some(words) = self.as_words(self.type_of(value), access) {
+            value = self.reinterpret(value, words);
+        }
         let pieces: Lanes = if 8 * access.alignment >= self.width(value).into() {
             (0..self.parts_of(self.type_of(value)).1).map(|index| self.part(value, index)).collect()
         } else {

@@ -201,11 +201,18 @@ impl<'a> Shader<'a> {
 
     /// An operation whose result has its first operand's type.
     pub fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
-        let ty = self.type_of(left);
-        if matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv) && !self.may_contract {
-            return self.builder.op_with_hint(op, ty, &[left, right], (Decoration::NoContraction, None));
+        self.compute(op, self.type_of(left), &[left, right])
+    }
+
+    /// Unless it is told otherwise, a driver may regroup what rounds, or leave the rounding out.
+    pub fn compute(&mut self, op: Op, ty: TypeId, inputs: &[Value]) -> Value {
+        use Op::*;
+        if matches!(op, FAdd | FSub | FMul | FDiv | FConvert | ConvertSToF | ConvertUToF)
+            && !self.may_contract
+        {
+            return self.builder.op_with_hint(op, ty, inputs, (Decoration::NoContraction, None));
         }
-        self.builder.op(op, ty, &[left, right])
+        self.builder.op(op, ty, inputs)
     }
 
     pub fn with(&mut self, op: Op, left: Value, bits: u64) -> Value {
@@ -244,7 +251,7 @@ impl<'a> Shader<'a> {
     pub fn convert(&mut self, op: Op, value: Value, element: Type) -> Value {
         let element = self.builder.ty(element);
         let ty = self.builder.vector_type(element, self.builder.shape(self.type_of(value)).1);
-        self.builder.op(op, ty, &[value])
+        self.compute(op, ty, &[value])
     }
 
     /// Cuts an integer, or extends it by zeros.

@@ -4,7 +4,7 @@
 //! is the space's tag, which no device address has, and its low word is the offset with the top bit flipped. So the null
 //! pointer and other small numbers are indices too, far outside any region, and come back as they were.
 
-use spirv::Op;
+use spirv::{BuiltIn, Op};
 
 use super::Shader;
 use crate::ir::{TypeId, Value};
@@ -114,6 +114,17 @@ impl Shader<'_> {
         self.select(is_relative, absolute, address)
     }
 
+    /// The same address, in a way that a driver cannot tell to be the same for all work-items. lavapipe loads from one
+    /// that it can, even in a branch that no work-item takes, and so would follow a null pointer behind its test.
+    pub fn guarded(&mut self, address: Value) -> Value {
+        let index = self.builtin(BuiltIn::LocalInvocationIndex, 1);
+        let next = self.with(Op::IAdd, index, 1);
+        let even = self.binary(Op::IMul, index, next);
+        let zero = self.with(Op::BitwiseAnd, even, 1);
+        let zero = self.resize(zero, 64);
+        self.binary(Op::BitwiseOr, address, zero)
+    }
+
     /// Adds to a constant that was added before, so that a chain of members is one sum.
     pub fn add_constant(&mut self, value: Value, constant: u64) -> Value {
         let instructions = &self.builder.instructions;
@@ -170,8 +181,12 @@ impl Shader<'_> {
                 let shape = self.shape.of(class);
                 let spaces =
                     [Space::Private, Space::Local].into_iter().filter(|&space| shape.cells(space).is_some());
-                let buffer = shape.is_global.then(|| self.buffer(pointer, is_volatile));
-                return self.by_tag(pointer, class, &spaces.collect::<Vec<_>>(), buffer, access);
+                let spaces: Vec<Space> = spaces.collect();
+                let buffer = self.shape.of(class).is_global.then(|| {
+                    let value = self.guarded(pointer.value);
+                    self.buffer(Pointer { value, ..pointer }, is_volatile)
+                });
+                return self.by_tag(pointer, class, &spaces, buffer, access);
             }
         };
         access(self, place)
