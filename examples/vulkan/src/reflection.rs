@@ -199,7 +199,12 @@ impl Reader {
             op::SPEC_CONSTANT_SUBGROUP_MAX_SIZE => module.subgroup_size_id = Some(next.number()?),
             op::CONSTANT_DATA_POINTER_PUSH | op::PROGRAM_SCOPE_VARIABLE_POINTER_PUSH => {
                 let address = next.pushed()?;
-                module.data.push((hex::decode(next.string()?)?, address.offset));
+                let bytes = hex::decode(next.string()?)?;
+                // Data that is too long for one string comes in parts.
+                match module.data.last_mut().filter(|(_, offset)| *offset == address.offset) {
+                    Some((earlier, _)) => earlier.extend(bytes),
+                    None => module.data.push((bytes, address.offset)),
+                }
             }
             op::LITERAL_SAMPLER => {
                 let binding = next.binding()?;

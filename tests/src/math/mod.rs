@@ -60,9 +60,9 @@ impl Case {
 
 pub fn tests() -> Result<Vec<Test>> {
     let target = Target { name: "library", run: run_library, may_flush: false };
-    let flushed = Target { name: "flushed", run: run_library_flushed, may_flush: true };
+    let vulkan = Target { name: "vulkan", run: run_on_vulkan, may_flush: true };
     let mut tests = tests_on(target, &TYPES)?;
-    tests.extend(tests_on(flushed, &["float"])?);
+    tests.extend(tests_on(vulkan, &TYPES)?);
     Ok(tests)
 }
 
@@ -143,21 +143,21 @@ fn source(ty: &str, cases: &[Case]) -> Source {
     Source { path: "math.cl".into(), text }
 }
 
-/// Runs the Vulkan target's library on the OpenCL device, in place of the device's own builtins.
-fn run_library_with(options: &str, source: &Source, input: &[u8]) -> Result<Vec<u8>> {
+/// Runs the Vulkan target's library on the OpenCL device, in place of the device's own builtins. That keeps the
+/// denormals which Vulkan's drivers may flush.
+fn run_library(source: &Source, input: &[u8]) -> Result<Vec<u8>> {
     let text = format!("// options: -include kernels/numeric-library.h\n{}", source.text);
     let compilation = compile(&Source { text, ..source.clone() }, Output::Program)?;
     let device = Device::open()?;
-    let kernel = device.load(module(&compilation)?, options, "test")?;
+    let kernel = device.load(module(&compilation)?, "", "test")?;
     let (mut output, mut input) = (vec![0; input.len()], input.to_vec());
     device.run(&kernel, [ITEMS], [1], &mut [Argument::Buffer(&mut output), Argument::Buffer(&mut input)])?;
     Ok(output)
 }
 
-fn run_library(source: &Source, input: &[u8]) -> Result<Vec<u8>> {
-    run_library_with("", source, input)
-}
-
-fn run_library_flushed(source: &Source, input: &[u8]) -> Result<Vec<u8>> {
-    run_library_with("-cl-denorms-are-zero", source, input)
+fn run_on_vulkan(source: &Source, input: &[u8]) -> Result<Vec<u8>> {
+    let kernel = crate::target::Target::Vulkan.build(source, "", "test")?;
+    let (mut output, mut input) = (vec![0; input.len()], input.to_vec());
+    kernel.run([ITEMS], [64], &mut [Argument::Buffer(&mut output), Argument::Buffer(&mut input)])?;
+    Ok(output)
 }
