@@ -65,8 +65,18 @@ impl Builder {
             ));
         }
         let (code, block_ends) = self.lay_out(&order, &live);
-        let function =
-            Function { ty, result, control, kernel, contraction, parameters, locals, code, block_ends };
+        let function = Function {
+            ty,
+            result,
+            control,
+            kernel,
+            contraction,
+            has_goto: self.has_goto,
+            parameters,
+            locals,
+            code,
+            block_ends,
+        };
         self.finish(Content::Function(function), &live)
     }
 

@@ -28,6 +28,8 @@ type Operands = SmallVec<[Operand; 8]>;
 pub struct Builder {
     /// The source position of the instructions to come.
     pub at: Position,
+    /// The source jumps to labels, so the function's loops need not be any that it wrote.
+    pub has_goto: bool,
     name: Box<str>,
     defined_at: Position,
     source: Source,
@@ -84,6 +86,7 @@ impl Builder {
     fn adding_to(instructions: Instructions, name: Box<str>, at: Position, source: Source) -> Self {
         Builder {
             at,
+            has_goto: false,
             name,
             defined_at: at,
             source,

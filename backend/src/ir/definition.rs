@@ -142,6 +142,8 @@ pub(crate) struct Function {
     pub control: FunctionControl,
     pub kernel: Option<Kernel>,
     pub contraction: ContractionRule,
+    /// See [`crate::Builder::has_goto`].
+    pub has_goto: bool,
     pub parameters: Vec<Value>,
     pub locals: Vec<Value>,
     /// The live instructions, block after block. A block comes after those that dominate it.

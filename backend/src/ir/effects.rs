@@ -69,6 +69,17 @@ impl Effect {
     }
 }
 
+/// Whether its result depends on which work-items run it together.
+pub(crate) fn is_convergent(op: Op) -> bool {
+    let of_sub_groups = GroupNonUniformElect as u32..=GroupNonUniformQuadSwap as u32;
+    let shuffles = SubgroupShuffleINTEL as u32..=SubgroupShuffleXorINTEL as u32;
+    let number = op as u32;
+    Effect::of(op) == Effect::Collective
+        || op == GroupNonUniformRotateKHR
+        || of_sub_groups.contains(&number)
+        || shuffles.contains(&number)
+}
+
 /// Whether it is one of the opcodes that most code is made of. They need no capability and no feature, and no target
 /// has a pass for them alone, so whoever looks for those can go straight to the [rest](super::Instructions::uncommon).
 #[rustfmt::skip]

@@ -19,7 +19,8 @@ pub(crate) struct Pass {
 
 /// Leaves the nested functions as they are, since each is a definition of its own.
 #[inline]
-pub(crate) fn run<'a>(passes: &[Pass], mut current: Cow<'a, Definition>) -> Cow<'a, Definition> {
+pub(crate) fn run<'a>(passes: &[Pass], definition: &'a Definition) -> Cow<'a, Definition> {
+    let mut current = Cow::Borrowed(definition);
     for pass in passes {
         if (pass.applies)(&current) {
             current = Cow::Owned((pass.run)(current.into_owned()));

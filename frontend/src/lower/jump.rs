@@ -134,6 +134,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn goto(&mut self, id: LabelId) {
+        self.builder.has_goto = true;
         let block = self.label_block(id);
         if self.jumps.labels[id.0 as usize].depth.unwrap_or(0) >= self.jumps.depth() {
             self.builder.branch(block);

@@ -1,6 +1,5 @@
 //! The last pass, and then words: one function for one shape, with ids of its own.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use spirv::{Capability, Decoration, Op};
@@ -9,10 +8,9 @@ use super::FloatWidths;
 use super::features::Need;
 use super::reference::Reference;
 use super::shader::Legalized;
-use super::structurize;
+use super::structurize::structurize;
 use crate::ContentHash;
 use crate::ir::{Definition, Function, Identity, Position, Type, Value};
-use crate::passes;
 use crate::spirv::limits;
 use crate::target::encoding::Numbering;
 use crate::target::opencl::fragment::LineSite;
@@ -46,8 +44,8 @@ pub(crate) enum Declaration {
 }
 
 pub(crate) fn encode(legalized: Legalized, has_lines: bool) -> Code {
-    let Legalized { definition, references, capabilities } = legalized;
-    let definition = passes::run(&[structurize::PASS], Cow::Owned(definition));
+    let Legalized { definition, references, capabilities, convergent_calls } = legalized;
+    let definition = structurize(definition, &convergent_calls);
     let function = definition.function().expect("only functions have code");
     let code = Code { capabilities, errors: definition.errors.clone(), ..Code::default() };
     let mut encoder = Encoder::new(&definition, function, code);

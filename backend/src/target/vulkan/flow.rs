@@ -16,7 +16,7 @@ use super::shape::Space;
 use crate::analysis::Partition;
 use crate::ir::{
     AddressSpace, Definition, Effect, Function, Home, Identity, Instructions, Operand, Position, Type,
-    TypeId, Value, is_comparison,
+    TypeId, Value, is_comparison, is_convergent, keeps_type,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +85,8 @@ bitflags! {
         const ORDERS_GLOBAL = 1 << 1;
         const LOADS_POINTERS = 1 << 2;
         const HAS_ESCAPED = 1 << 3;
+        /// It has a barrier, or another function of a group.
+        const CONVERGES = 1 << 4;
     }
 }
 
@@ -349,6 +351,7 @@ impl<'a> Analysis<'a> {
                 let class = self.class(operand(0));
                 self.unite(class, self.flow.result);
             }
+            op if keeps_type(op) || is_comparison(op) => {}
             _ => self.builtin(value),
         }
     }
@@ -401,6 +404,9 @@ impl<'a> Analysis<'a> {
         let instructions = self.instructions;
         let operand = |index| instructions.operand(value, index).expect("the opcode has such an operand");
         let pointers = instructions.inputs(value).filter(|&input| instructions.space_of(input).is_some());
+        if is_convergent(instructions[value].op) {
+            self.flow.traits |= Traits::CONVERGES;
+        }
         match instructions[value].op {
             Op::ExtInst => {
                 if instructions.operands(value)[1] == Operand::Literal(OpenclStd100Op::fma as u32) {

@@ -10,6 +10,8 @@ pub(crate) struct Shape {
     pub classes: Vec<ClassShape>,
     /// Where each of the function's objects begins in its region, in bytes.
     pub offsets: Vec<u32>,
+    /// For each of the flow's calls, whether it reaches a barrier or the like.
+    pub convergent_calls: Vec<bool>,
     pub modes: Modes,
 }
 

@@ -13,5 +13,5 @@ use crate::passes::{self, Pass};
 const PASSES: [Pass; 4] = [byte_pointers::PASS, padding::PASS, rotations::PASS, runtime_operands::PASS];
 
 pub(crate) fn legalize(definition: &Definition) -> Cow<'_, Definition> {
-    passes::run(&PASSES, Cow::Borrowed(definition))
+    passes::run(&PASSES, definition)
 }

@@ -74,6 +74,7 @@ impl<'a> Legalizer<'a> {
     fn new(prepared: &'a Prepared, function: &'a Function, shape: &'a Shape) -> Self {
         let source = &prepared.ir.instructions;
         let mut out = Shader::new(&prepared.ir, shape);
+        out.builder.has_goto = function.has_goto;
         out.may_contract = function.contraction == ContractionRule::Anywhere;
         let later_blocks = function.block_ends.iter().skip(1).map(|_| out.builder.block());
         let blocks: Vec<Block> = [Block(0)].into_iter().chain(later_blocks).collect();
@@ -331,7 +332,11 @@ impl<'a> Legalizer<'a> {
         let arguments = self.source.inputs(value).skip(1).zip(classes);
         let arguments: Values = arguments.map(|(argument, &class)| self.passed(argument, class)).collect();
         let result = self.type_of(value);
-        self.out.call(Reference::Callee(number), result, &arguments)
+        let call = self.out.call(Reference::Callee(number), result, &arguments);
+        if self.out.shape.convergent_calls[number as usize] {
+            self.out.convergent_calls.insert(call);
+        }
+        call
     }
 
     fn phi_variable(&mut self, phi: Value) -> Value {

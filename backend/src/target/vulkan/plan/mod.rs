@@ -200,7 +200,10 @@ impl<'a> Plan<'a> {
             exact_division: self.settings.exact_division && !is_library,
             is_library,
         };
-        Shape { classes, offsets: self.offsets(instance), modes }
+        let callees = self.solution(instance.node).callees.iter();
+        let convergent_calls =
+            callees.map(|&callee| self.solution(callee).traits.contains(Traits::CONVERGES)).collect();
+        Shape { classes, offsets: self.offsets(instance), convergent_calls, modes }
     }
 
     fn object(&mut self, node: NodeId, at: Position, message: &str) {

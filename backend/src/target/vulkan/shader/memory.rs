@@ -71,7 +71,7 @@ impl Shader<'_> {
         let longest_without_loop = if is_tagged(target) || is_tagged(source) { 32 } else { 512 };
         let mut copied = 0;
         if size > longest_without_loop {
-            let count = self.builder.int(64, size / WIDEST_CELL);
+            let count = self.word((size / WIDEST_CELL) as u32);
             self.copy_elements(target, source, count, WIDEST_CELL, access);
             copied = size - size % WIDEST_CELL;
         }

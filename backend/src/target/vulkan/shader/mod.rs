@@ -9,7 +9,7 @@ mod vectors;
 
 pub(super) use memory::chunks;
 pub(super) use pointers::{InRegion, Place, Pointer};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use spirv::{BuiltIn, Decoration, FunctionControl, GlslStd450Op, Op, StorageClass};
 
@@ -34,6 +34,7 @@ pub(super) struct Shader<'a> {
     pub shape: &'a Shape,
     /// Whether the driver may regroup the arithmetic on floats that is built from here on.
     pub may_contract: bool,
+    pub convergent_calls: FxHashSet<Value>,
     pub word_type: TypeId,
     pub address_type: TypeId,
     references: Vec<Reference>,
@@ -48,6 +49,8 @@ pub(crate) struct Legalized {
     pub references: Vec<Reference>,
     /// Those that its types do not show.
     pub capabilities: Vec<(Need, Position)>,
+    /// The calls that reach a barrier or the like.
+    pub convergent_calls: FxHashSet<Value>,
 }
 
 impl<'a> Shader<'a> {
@@ -55,11 +58,12 @@ impl<'a> Shader<'a> {
         let mut builder = Builder::new(&source.name, source.at, source.source, Target::Spirv64);
         builder.reserve(source.instructions.len(), 2 * source.instructions.len());
         let [word_type, address_type] = [32, 64].map(|bits| builder.ty(Type::Int(bits)));
-        let (references, referred, capabilities) = Default::default();
+        let (references, referred, capabilities, convergent_calls) = Default::default();
         Self {
             builder,
             shape,
             may_contract: false,
+            convergent_calls,
             word_type,
             address_type,
             references,
@@ -71,7 +75,12 @@ impl<'a> Shader<'a> {
     pub fn finish(self, result: TypeId, control: FunctionControl) -> Legalized {
         let definition = self.builder.finish_function(result, control, None, ContractionRule::Never);
         crate::analysis::verify_after("legalize", &definition);
-        Legalized { definition, references: self.references, capabilities: self.capabilities }
+        Legalized {
+            definition,
+            references: self.references,
+            capabilities: self.capabilities,
+            convergent_calls: self.convergent_calls,
+        }
     }
 
     pub fn require(&mut self, need: impl Into<Need>) {

@@ -1,4 +1,4 @@
-//! A test of the selector adds paths that are never taken, along which a value may reach a use without being defined.
+//! A dispatcher or a test of the selector adds paths that are never taken, along which a value may reach a use without being defined.
 //! Such a value goes through a variable.
 
 use rustc_hash::FxHashMap;
@@ -41,10 +41,12 @@ fn broken_uses(builder: &Builder, function: &Function) -> Vec<(Value, usize, Val
     let cfg = Cfg::new(function, instructions);
     let dominators = cfg.dominators(&Budget::new(usize::MAX)).expect("there is no limit");
     let mut homes = vec![0; instructions.len()];
+    for (block, code) in cfg.blocks.iter().enumerate() {
+        code.iter().for_each(|value| homes[value.index()] = block);
+    }
     let mut broken = Vec::new();
     for (block, code) in cfg.blocks.iter().enumerate() {
         for &user in *code {
-            homes[user.index()] = block;
             for (position, operand) in instructions.operands(user).iter().enumerate() {
                 if let &Operand::Value(value) = operand
                     && instructions[value].home == Home::Code

@@ -1,11 +1,12 @@
 //! A control-flow graph that can be changed. Its nodes are in reverse postorder, so an edge that does not lead to a
 //! higher number closes a loop.
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 use spirv::Op;
 
 use crate::analysis::{Budget, Dominators, Edges, postorder};
-use crate::ir::{Block, Effect, Function, Instructions, Operand, Position, Value};
+use crate::ir::{Block, Function, Instructions, Operand, Position, Value, is_convergent};
 
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
@@ -21,7 +22,7 @@ pub(super) struct Node {
     pub at: Position,
     /// What the source asks of the loop that begins here.
     pub loop_control: SmallVec<[Operand; 2]>,
-    /// It has an instruction whose result depends on which work-items run it together, or a call that may.
+    /// It has an instruction whose result depends on which work-items run it together, or calls a function that has.
     pub is_convergent: bool,
 }
 
@@ -41,7 +42,7 @@ impl Node {
         Self { code, targets: smallvec![target], ..Self::default() }
     }
 
-    fn new(block: &[Value], instructions: &Instructions) -> Self {
+    fn new(block: &[Value], instructions: &Instructions, convergent_calls: &FxHashSet<Value>) -> Self {
         let (&terminator, mut code) = block.split_last().expect("a block has a terminator");
         let mut loop_control = SmallVec::new();
         if let Some((&last, rest)) = code.split_last()
@@ -65,20 +66,22 @@ impl Node {
             targets: instructions.targets(terminator).map(Block::index).collect(),
             at: instructions[terminator].at,
             loop_control,
-            is_convergent: code.iter().any(|&value| is_convergent(instructions[value].op)),
+            is_convergent: code
+                .iter()
+                .any(|&value| is_convergent(instructions[value].op) || convergent_calls.contains(&value)),
         }
     }
 }
 
-fn is_convergent(op: Op) -> bool {
-    const OF_SUB_GROUPS: std::ops::RangeInclusive<u32> =
-        Op::GroupNonUniformElect as u32..=Op::GroupNonUniformQuadSwap as u32;
-    matches!(Effect::of(op), Effect::Collective | Effect::Call) || OF_SUB_GROUPS.contains(&(op as u32))
-}
-
 impl Graph {
-    pub fn new(function: &Function, instructions: &Instructions) -> Self {
-        Self { nodes: function.blocks().map(|block| Node::new(block, instructions)).collect() }
+    pub fn new(
+        function: &Function,
+        instructions: &Instructions,
+        convergent_calls: &FxHashSet<Value>,
+    ) -> Self {
+        Self {
+            nodes: function.blocks().map(|block| Node::new(block, instructions, convergent_calls)).collect(),
+        }
     }
 
     pub fn add(&mut self, node: Node) -> usize {
@@ -117,33 +120,5 @@ impl Graph {
             order.iter().rev().map(|&node| std::mem::take(&mut self.nodes[node])).collect();
         nodes.iter_mut().flat_map(|node| &mut node.targets).for_each(|target| *target = numbers[*target]);
         self.nodes = nodes;
-    }
-
-    /// Where `goto`s close two loops at one label and only one has a barrier, work-items may go round the other
-    /// different numbers of times. That one gets a header of its own, so that they wait for each other after it.
-    pub fn separate_loops(&mut self) {
-        let (predecessors, count) = (self.predecessors(), self.nodes.len());
-        for (header, sources) in predecessors.iter().enumerate() {
-            let (entries, latches) = sources.split_at(sources.partition_point(|&source| source < header));
-            if latches.len() < 2 || self.nodes[header].is_convergent {
-                continue;
-            }
-            let backwards = |node: usize| predecessors[node].iter().copied().filter(move |_| node != header);
-            let body = postorder(latches.iter().copied(), count, backwards);
-            let convergent = body.iter().copied().filter(|&node| self.nodes[node].is_convergent);
-            let forwards = |node: usize| {
-                self.nodes[node].targets.iter().copied().filter(|&target| header < target && target < count)
-            };
-            let after_convergent = postorder(convergent, count, forwards);
-            let outer: Vec<usize> =
-                after_convergent.into_iter().filter(|node| latches.contains(node)).collect();
-            if !outer.is_empty() && outer.len() < latches.len() {
-                let outer_header = self.add(Node::jump(Vec::new(), header));
-                entries.iter().chain(&outer).for_each(|&source| self.redirect(source, header, outer_header));
-            }
-        }
-        if self.nodes.len() > count {
-            self.sort();
-        }
     }
 }

@@ -6,40 +6,40 @@
 //!
 //! The function has no phis: [`legalize`](super::legalize) has made variables of them.
 
+mod dispatchers;
 mod dominance;
 mod graph;
-mod irreducible;
 mod tree;
 mod write;
 
 use graph::Graph;
+use rustc_hash::FxHashSet;
 use tree::Tree;
 
+use crate::analysis::verify_after;
 use crate::build::Editor;
-use crate::ir::Definition;
-use crate::passes::Pass;
-
-pub(super) const PASS: Pass = Pass { name: "structurize", applies, run };
+use crate::ir::{Definition, Value};
 
 /// SPIR-V allows 1,023 constructs within each other, and each loop may have some `if`s around it.
 const DEEPEST_LOOP: usize = 300;
 
-fn applies(definition: &Definition) -> bool {
-    definition.function().is_some_and(|function| function.block_ends.len() > 1)
-}
-
-fn run(definition: Definition) -> Definition {
+/// `convergent_calls` are those that reach a barrier or the like.
+pub(super) fn structurize(definition: Definition, convergent_calls: &FxHashSet<Value>) -> Definition {
+    if definition.function().is_some_and(|function| function.block_ends.len() == 1) {
+        return definition;
+    }
     let mut editor = Editor::open(definition);
     let (builder, function) = editor.function();
-    let mut graph = Graph::new(function, &builder.instructions);
-    irreducible::add_dispatchers(&mut graph, builder);
-    graph.separate_loops();
+    let mut graph = Graph::new(function, &builder.instructions, convergent_calls);
+    let has_dispatchers = dispatchers::add(&mut graph, builder, function.has_goto);
     let tree = Tree::new(&graph);
     if tree.deepest_loop() > DEEPEST_LOOP {
         builder
             .error(format!("a function for Vulkan can have at most {DEEPEST_LOOP} loops within each other"));
-    } else if write::blocks(&graph, &tree, builder, function).has_tests {
+    } else if write::blocks(&graph, &tree, builder, function).has_tests || has_dispatchers {
         dominance::repair(builder, function);
     }
-    editor.finish()
+    let structured = editor.finish();
+    verify_after("structurize", &structured);
+    structured
 }

@@ -1,44 +1,59 @@
-//! Gives each loop one entry. A `goto` into a loop makes a second, and so the loop gets a *dispatcher* for its header: a
-//! `switch` on a variable that says which entry was meant.
+//! Untangles the loops that `goto` makes. Such a loop gets a *dispatcher* for its header: a `switch` on a variable that
+//! says where to go on.
+//!
+//! It needs one if it has two entries. It also needs one if it has a barrier, since work-items meet at the end of each
+//! turn and nowhere else for certain, and those that reach one barrier may have passed a label different numbers of times.
+//! With a dispatcher, each turn runs from one barrier to the next.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 use spirv::Op;
 
 use super::graph::{End, Graph, Node};
 use crate::analysis::{Edges, postorder};
 use crate::build::Builder;
-use crate::ir::{Operand, Type};
+use crate::ir::{Operand, Type, Value};
 
-pub(super) fn add_dispatchers(graph: &mut Graph, builder: &mut Builder) {
-    if is_reducible(graph) {
-        return;
+/// Gives whether the graph may have changed.
+pub(super) fn add(graph: &mut Graph, builder: &mut Builder, has_goto: bool) -> bool {
+    if !is_tangled(graph, has_goto) {
+        return false;
     }
     let mut pending = vec![(0..graph.nodes.len()).collect::<Vec<_>>()];
     while let Some(members) = pending.pop() {
         for cycle in cycles(graph, &members) {
-            pending.push(with_one_entry(graph, builder, &members, cycle));
+            pending.push(untangle(graph, builder, cycle));
         }
     }
     graph.sort();
+    true
 }
 
-fn is_reducible(graph: &Graph) -> bool {
-    let edges = graph
-        .nodes
-        .iter()
-        .enumerate()
-        .flat_map(|(from, node)| node.targets.iter().map(move |&to| (from, to)));
-    let mut backward = edges.filter(|(from, to)| to <= from).peekable();
-    backward.peek().is_none() || {
-        let dominators = graph.dominators(&graph.predecessors());
-        backward.all(|(from, to)| dominators.dominates(to, from))
+/// Another compiler's module does not say whether it had a `goto`, but two ways back to one header suggest it.
+fn is_tangled(graph: &Graph, has_goto: bool) -> bool {
+    let predecessors = graph.predecessors();
+    let latches = |header: usize| predecessors[header].iter().copied().filter(move |&from| from >= header);
+    let headers: Vec<usize> = (0..graph.nodes.len()).filter(|&node| latches(node).next().is_some()).collect();
+    if headers.is_empty() {
+        return false;
     }
+    let has_barrier = graph.nodes.iter().any(|node| node.is_convergent);
+    if has_barrier && (has_goto || headers.iter().any(|&header| latches(header).count() > 1)) {
+        return true;
+    }
+    let dominators = graph.dominators(&predecessors);
+    headers.iter().any(|&header| latches(header).any(|latch| !dominators.dominates(header, latch)))
+}
+
+struct Cycle {
+    /// In reverse postorder.
+    nodes: Vec<usize>,
+    entering: Vec<(usize, usize)>,
 }
 
 /// The strongly connected components, by Kosaraju's algorithm, that some nodes have without the edges to the first of
-/// them. Each is in reverse postorder.
-fn cycles(graph: &Graph, members: &[usize]) -> Vec<Vec<usize>> {
+/// them.
+fn cycles(graph: &Graph, members: &[usize]) -> Vec<Cycle> {
     let positions: FxHashMap<usize, usize> = members.iter().copied().zip(0..).skip(1).collect();
     let inner = |member: usize| {
         graph.nodes[members[member]].targets.iter().filter_map(|to| positions.get(to).copied())
@@ -57,33 +72,33 @@ fn cycles(graph: &Graph, members: &[usize]) -> Vec<Vec<usize>> {
                 pending.extend(&sources[next]);
             }
         }
-        components[roots[member].expect("it has just been reached")].push(members[member]);
+        components[roots[member].expect("it has just been reached")].push(member);
     }
-    components.retain(|component| component.len() > 1);
-    components
+    let cycle = |component: Vec<usize>| {
+        let edges = component.iter().flat_map(|&to| sources[to].iter().map(move |&from| (from, to)));
+        let entering = edges.filter(|&(from, to)| roots[from] != roots[to]);
+        Cycle {
+            entering: entering.map(|(from, to)| (members[from], members[to])).collect(),
+            nodes: component.iter().map(|&member| members[member]).collect(),
+        }
+    };
+    components.into_iter().filter(|component| component.len() > 1).map(cycle).collect()
 }
 
-/// Gives the nodes of a cycle within `around`, with its header first.
-fn with_one_entry(
-    graph: &mut Graph,
-    builder: &mut Builder,
-    around: &[usize],
-    cycle: Vec<usize>,
-) -> Vec<usize> {
-    let positions: FxHashMap<usize, usize> = cycle.iter().copied().zip(0..).collect();
-    let edges_from = |&from: &usize| graph.nodes[from].targets.iter().map(move |&to| (from, to));
-    let outside = around.iter().filter(|node| !positions.contains_key(node));
-    let entering: Vec<_> =
-        outside.flat_map(edges_from).filter(|(_, to)| positions.contains_key(to)).collect();
-    let entries: FxHashSet<usize> = entering.iter().map(|&(_, to)| to).collect();
-    if entries.len() == 1 {
+/// Gives the nodes of the loop, with its header first.
+fn untangle(graph: &mut Graph, builder: &mut Builder, cycle: Cycle) -> Vec<usize> {
+    let Cycle { nodes: cycle, entering } = cycle;
+    let has_barrier = cycle.iter().any(|&node| graph.nodes[node].is_convergent);
+    if !has_barrier && entering.iter().all(|&(_, to)| to == cycle[0]) {
         return cycle;
     }
-    // The loops within stay loops only if a barrier may need that, since they can nest deeper than drivers allow.
-    let keeps_loops = cycle.iter().any(|&node| graph.nodes[node].is_convergent);
-    let is_closing = |(from, to): &(usize, usize)| {
-        positions.get(to).is_some_and(|position| *position <= positions[from])
-            && (!keeps_loops || entries.contains(to))
+    let positions: FxHashMap<usize, usize> = cycle.iter().copied().zip(0..).collect();
+    let edges_from = |&from: &usize| graph.nodes[from].targets.iter().map(move |&to| (from, to));
+    // With no barrier, a turn ends at every edge that leads back, since loops within could nest deeper than drivers allow.
+    let is_closing = |&(from, to): &(usize, usize)| match positions.get(&to) {
+        Some(_) if has_barrier => graph.nodes[to].is_convergent,
+        Some(&position) => position <= positions[&from],
+        None => false,
     };
     let closing: Vec<_> = cycle.iter().flat_map(edges_from).filter(is_closing).collect();
 
@@ -97,7 +112,7 @@ fn with_one_entry(
 
 struct Dispatcher {
     node: usize,
-    variable: crate::ir::Value,
+    variable: Value,
     cases: FxHashMap<usize, u32>,
 }
 
