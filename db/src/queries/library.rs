@@ -14,19 +14,38 @@ use spvc_frontend::scope::{self, FileScope, View};
 use spvc_frontend::syntax::{Item, Symbol};
 use spvc_frontend::{lower, parse};
 
+#[derive(Default)]
 pub(crate) struct Library {
+    /// Without the functions on 64 bits, which would double the time that it takes to read.
+    narrow: OnceLock<Text>,
+    whole: OnceLock<Text>,
+}
+
+impl Library {
+    pub fn function(&self, name: &str) -> Option<&Prepared> {
+        if name.contains("f64") || name.contains("i64") {
+            self.whole.get_or_init(|| Text::read(None)).function(name)
+        } else {
+            self.narrow.get_or_init(|| Text::read(Some("NARROW_ONLY"))).function(name)
+        }
+    }
+}
+
+struct Text {
     items: Vec<Arc<Item>>,
     scope: FileScope,
     /// One for each of the scope's definitions.
     functions: Vec<OnceLock<Prepared>>,
 }
 
-impl Library {
-    pub fn new() -> Self {
+impl Text {
+    fn read(definition: Option<&str>) -> Self {
         let path = Path::new("numeric.cl");
         let main =
             OpenFile::new(path, preprocess::Host::open(&Files, path).expect("the library has this file"));
-        let (command_line, dialect) = (CommandLine::default().into_file(), Dialect::default());
+        let mut command_line = CommandLine::default();
+        definition.into_iter().for_each(|definition| command_line.define(definition));
+        let (command_line, dialect) = (command_line.into_file(), Dialect::default());
         let input = Input { main: &main, command_line: &command_line, include_paths: &[], dialect };
         let segments = preprocess::segments(input, &Files);
         let items: Vec<_> = segments.iter().flat_map(|placed| placed.segment.items.iter().cloned()).collect();
@@ -35,7 +54,7 @@ impl Library {
         Self { items, scope, functions }
     }
 
-    pub fn function(&self, name: &str) -> Option<&Prepared> {
+    fn function(&self, name: &str) -> Option<&Prepared> {
         let index = self.scope.symbol(Symbol::intern(name))?.definition?;
         Some(self.functions[index as usize].get_or_init(|| {
             let definition = &self.scope.definitions[index as usize];
@@ -73,7 +92,7 @@ impl preprocess::Host for Files {
 }
 
 struct Surroundings<'a> {
-    library: &'a Library,
+    library: &'a Text,
     definition: u32,
 }
 

@@ -21,7 +21,9 @@ const SEEDS_IN_A_PROGRAM: u64 = 20;
 const MEMORY_BYTES: usize = 1 << 22;
 
 pub fn tests(target: Target) -> Result<Vec<Test>> {
-    let batches = seeds::batches("SPVC_LAYOUT_SEEDS", 1..=60, SEEDS_IN_A_PROGRAM)?;
+    // A Vulkan driver inlines everything, and lavapipe then takes long over a large program.
+    let (quick, length) = if target == Target::Vulkan { (1..=10, 5) } else { (1..=60, SEEDS_IN_A_PROGRAM) };
+    let batches = seeds::batches("SPVC_LAYOUT_SEEDS", quick, length)?;
     let test = |seeds: RangeInclusive<u64>| {
         Test::new(target.test_name(format!("layouts/{}-{}", seeds.start(), seeds.end())), move || {
             check(target, seeds)

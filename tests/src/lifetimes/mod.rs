@@ -27,7 +27,9 @@ pub fn tests(target: Target) -> Result<Vec<Test>> {
         let (name, seeds) = (format!("{}-{}", seeds.start(), seeds.end()), Vec::from_iter(seeds));
         Test::new(target.test_name(format!("lifetimes/{name}")), move || check(target, &name, &seeds))
     };
-    Ok(seeds::batches("SPVC_LIFETIME_SEEDS", 1..=50, SEEDS_OF_A_PROGRAM)?.into_iter().map(test).collect())
+    // A Vulkan driver inlines everything, and lavapipe then takes long over a large program.
+    let (quick, length) = if target == Target::Vulkan { (1..=3, 1) } else { (1..=50, SEEDS_OF_A_PROGRAM) };
+    Ok(seeds::batches("SPVC_LIFETIME_SEEDS", quick, length)?.into_iter().map(test).collect())
 }
 
 /// Its kernel gives two logs for each seed: one that it records, and one that the program starts with.

@@ -31,7 +31,7 @@ pub struct Target {
     /// Launches `test(global ulong *out, global ulong *in)` as [`ITEMS`] work-items, and returns `out`, which is as
     /// long as `in`.
     pub run: fn(source: &Source, input: &[u8]) -> Result<Vec<u8>>,
-    /// Whether a `float` denormal may count as zero, in arguments and results.
+    /// Whether a denormal may count as zero, in arguments and results.
     pub may_flush: bool,
 }
 
@@ -84,7 +84,7 @@ pub fn tests_on(target: Target, types: &[&'static str]) -> Result<Vec<Test>> {
 fn check(target: Target, ty: &'static str, seed: u64) -> Result<()> {
     let random = &mut fastrand::Rng::with_seed(seed);
     let mut cases = match arguments::Format::named(ty) {
-        Some(format) => real::cases(format, target.may_flush && ty == "float", random),
+        Some(format) => real::cases(format, target.may_flush, random),
         None => integer::cases(ty, random),
     };
     cases.extend(conversion::cases(ty, target.may_flush, random));

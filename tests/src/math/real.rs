@@ -82,8 +82,10 @@ fn error_if_flushed(builtin: &Builtin, arguments: Arguments, found: f64) -> f64 
         let expected = (builtin.reference)(flushed);
         let was_flushed = [x, y, z].map(f64::to_bits) != [flushed.x, flushed.y, flushed.z].map(f64::to_bits);
         // A flushed number may come out as either zero, or as the denormal that it was.
+        // So may one that is a denormal only before it is rounded.
+        let may_be_tiny = expected.abs() <= arguments.format.least_normal();
         let excused =
-            if expected == 0.0 { was_flushed && is_tiny(found) } else { is_tiny(expected) && found == 0.0 };
+            if expected == 0.0 { was_flushed && is_tiny(found) } else { may_be_tiny && found == 0.0 };
         if excused { 0.0 } else { error(builtin, flushed, found) }
     };
     (0..8).map(variant).fold(f64::INFINITY, f64::min)

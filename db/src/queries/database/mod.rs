@@ -57,7 +57,7 @@ pub(crate) struct Shared {
     pub(super) lowered: Store<Lowered>,
     pub(super) emitted: Store<Emitted>,
     pub(super) linked: Store<Linked>,
-    pub(super) library: OnceLock<Library>,
+    pub(super) library: Library,
 }
 
 impl Database {

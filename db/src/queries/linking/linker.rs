@@ -22,7 +22,6 @@ use crate::Options;
 use crate::Output;
 use crate::input::Unit;
 use crate::interruption::Fault;
-use crate::queries::library::Library;
 use crate::queries::{Catalog, Db, Emitted, check, emit, segments};
 use crate::reflection::Program;
 
@@ -145,7 +144,7 @@ impl<'db> Program<'db> for Linker<'db> {
 impl PreparedDefinitions for Linker<'_> {
     fn prepared(&self, name: &str) -> Option<&Prepared> {
         if name.starts_with(LIBRARY_PREFIX) {
-            return self.db.shared().library.get_or_init(Library::new).function(name);
+            return self.db.shared().library.function(name);
         }
         let definition = self.definition_named(name)?;
         self.unless_fault(definition, emit(self.db, self.catalog.definition(definition)).prepared(self.db))

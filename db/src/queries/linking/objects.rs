@@ -1,7 +1,5 @@
 //! What the back end needs besides the objects to link them for Vulkan: the settings, the library and the device's limits.
 
-use std::sync::OnceLock;
-
 use spvc_backend::{
     Module, ObjectError, Position, Prepared, PreparedDefinitions, Requirement, SourceLine, VulkanSettings,
 };
@@ -14,7 +12,7 @@ use crate::queries::library::Library;
 pub(crate) struct VulkanLinker<'a> {
     options: &'a Options,
     settings: VulkanSettings,
-    library: &'a OnceLock<Library>,
+    library: &'a Library,
 }
 
 impl<'a> VulkanLinker<'a> {
@@ -38,7 +36,7 @@ impl<'a> VulkanLinker<'a> {
 
 impl PreparedDefinitions for VulkanLinker<'_> {
     fn prepared(&self, name: &str) -> Option<&Prepared> {
-        self.library.get_or_init(Library::new).function(name)
+        self.library.function(name)
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {

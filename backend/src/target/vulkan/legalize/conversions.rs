@@ -4,6 +4,7 @@ use spirv::{FPRoundingMode, GlslStd450Op, Op};
 
 use super::Hints;
 use crate::ir::{Type, TypeId, Value};
+use crate::target::vulkan::reference::Launch;
 use crate::target::vulkan::shader::{Shader, Values};
 
 /// The least and the greatest integer of a width.
@@ -101,7 +102,8 @@ impl Shader<'_> {
     fn narrow_float(&mut self, value: Value, ty: TypeId, rounding: FPRoundingMode) -> Value {
         let (from, to) = (self.width(value), self.lane_bits(ty));
         if rounding == FPRoundingMode::RTE && from == 2 * to {
-            return self.compute(Op::FConvert, ty, &[value]);
+            let narrow = self.compute(Op::FConvert, ty, &[value]);
+            return if to == 16 && !self.may_contract { self.kept_rounded(narrow) } else { narrow };
         }
         self.by_lanes(ty, &[value], |this, element, scalar| {
             if to == 32 {
@@ -111,6 +113,18 @@ impl Shader<'_> {
             let bits = this.half_bits(scalar[0], rounding);
             this.bitcast(bits, element)
         })
+    }
+
+    /// NVIDIA's driver drops a conversion to half and back, whatever it is told. It cannot if the bits go through an
+    /// operation with a zero that only the host knows to be one.
+    fn kept_rounded(&mut self, half: Value) -> Value {
+        let size = self.launch(Launch::EnqueuedLocalSize);
+        let extent = self.lane(size, 0);
+        let zero = self.with(Op::ShiftRightLogical, extent, 31);
+        let (ty, zero) = (self.type_of(half), self.resize(zero, 16));
+        let (bits, zeros) = (self.bits_of(half), self.splat(zero, self.lanes_of(ty).1));
+        let same = self.binary(Op::BitwiseOr, bits, zeros);
+        self.bitcast(same, ty)
     }
 
     /// The 16 bits of the half that a scalar rounds to. It needs no `Float16`, nor does the next.
@@ -156,6 +170,6 @@ impl Shader<'_> {
         let float = self.builder.ty(Type::Float(32));
         let wide = self.vector_type(float, self.lanes_of(ty).1);
         let result = compute(self, wide, &inputs);
-        self.compute(Op::FConvert, ty, &[result])
+        self.narrow_float(result, ty, FPRoundingMode::RTE)
     }
 }

@@ -68,7 +68,11 @@ impl Shader<'_> {
                 let (lowest, all) = (self.glsl(Glsl::FindILsb, &[word]), self.like(word, width.into()));
                 self.glsl(Glsl::UMin, &[lowest, all])
             }
-            _ => self.unary(Op::BitCount, word),
+            _ => {
+                // NVIDIA's driver counts a `short` that has been extended by zeros as if it had been by its sign.
+                let raised = self.with(Op::ShiftLeftLogical, word, (32 - width).into());
+                self.unary(Op::BitCount, raised)
+            }
         };
         self.resize(count, width)
     }

@@ -20,8 +20,7 @@ static REAL F(scale)(REAL x, int n) { return x * F(power_of_two)(n >> 1) * F(pow
 // The bits of |x| as if the exponent field had no lower limit: a denormal's is zero or negative.
 static INT F(normalized)(REAL x) {
     UINT bits = F(magnitude)(x);
-    REAL enlarged = PICK((float)bits, fabs(x) * 0x1p54);
-    return bits < HIDDEN_BIT ? BITS(enlarged) - PICK(149, 54) * HIDDEN_BIT : bits;
+    return bits < HIDDEN_BIT ? BITS((REAL)bits) - PICK(149, 1074) * HIDDEN_BIT : bits;
 }
 
 // |x| is mantissa(x) 2^exponent(x), with a mantissa in [1, 2). The significand is the mantissa's bits as an integer.

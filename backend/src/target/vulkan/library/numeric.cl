@@ -4,9 +4,9 @@
 // `.y` of a pair. The code touches no memory, and assumes only this much of a device:
 // - `+`, `-`, `*` and casts are correctly rounded, and keep NaNs, infinities and signed zeros;
 // - `mad` may or may not be fused;
-// - in float, denormals may or may not be flushed, `sqrt` is within 3 ULP, and `/` is within 2.5 ULP for divisors from
-//   2^-126 to 2^126;
-// - in double, denormals are kept, and `sqrt` and `/` are correctly rounded.
+// - denormals may or may not be flushed;
+// - in float, `sqrt` is within 3 ULP, and `/` is within 2.5 ULP for divisors from 2^-126 to 2^126;
+// - in double, `sqrt` and `/` are correctly rounded.
 
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -18,9 +18,12 @@
 #include "generic.cl"
 #undef PICK
 
+// Most kernels call nothing with `f64` or `i64` in its name.
+#ifndef NARROW_ONLY
 #define PICK(narrow, wide) wide
 #include "generic.cl"
 #undef PICK
+#endif
 
 #include "exact.cl"
 #include "conversion.cl"

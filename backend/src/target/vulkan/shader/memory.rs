@@ -29,8 +29,9 @@ pub(in crate::target::vulkan) fn chunks(size: u64) -> impl Iterator<Item = (u64,
     std::iter::successors(chunk(0), move |&(offset, bytes)| chunk(offset + bytes))
 }
 
+/// No device gains from knowing more than a cell's alignment, and a host need not give its buffers more.
 fn after(access: MemoryAccess, offset: u64) -> MemoryAccess {
-    MemoryAccess { alignment: 1 << (access.alignment | offset).trailing_zeros(), ..access }
+    MemoryAccess { alignment: grain_of(access.alignment | offset), ..access }
 }
 
 impl Shader<'_> {
