@@ -102,7 +102,7 @@ pub fn run(case: &Source, module: &[u8], values: &str) -> Result<()> {
     check_values(case, &Kernel::OpenCl(kernel, device), values)
 }
 
-fn check_values(case: &Source, kernel: &Kernel, values: &str) -> Result<()> {
+pub fn check_values(case: &Source, kernel: &Kernel, values: &str) -> Result<()> {
     let expected: Vec<i32> = values.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     ensure!(!expected.is_empty(), "`expect` has no values");
     let items = case.header("items").map_or(Ok(1), str::parse)?;

@@ -21,6 +21,7 @@ mod target;
 mod validate;
 mod vectors;
 mod vulkan;
+mod vulkan_linking;
 
 use std::process::ExitCode;
 

@@ -12,7 +12,7 @@ use spvc_example_vulkan::{
 
 use crate::isolate::Test;
 use crate::target::Target;
-use crate::{cases, kernels, layouts, lifetimes, vectors};
+use crate::{cases, kernels, layouts, lifetimes, vectors, vulkan_linking};
 
 pub fn tests() -> Result<Vec<Test>> {
     let mut tests = cases::vulkan_tests()?;
@@ -20,6 +20,7 @@ pub fn tests() -> Result<Vec<Test>> {
     tests.extend(vectors::tests(Target::Vulkan)?);
     tests.extend(layouts::tests(Target::Vulkan)?);
     tests.extend(lifetimes::tests(Target::Vulkan)?);
+    tests.extend(vulkan_linking::tests()?);
     Ok(tests)
 }
 
