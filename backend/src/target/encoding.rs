@@ -1,7 +1,7 @@
 //! From the IR's instructions to words, for any target.
 
 use super::opencl::storage_class;
-use super::opencl::words::Words;
+use super::opencl::words::{Word, Words};
 use crate::ir::{Definition, Operand, Value};
 
 /// Ids for one definition, from zero: its declarations, and then its function, parameters, blocks and results.
@@ -40,23 +40,23 @@ impl<'a> Numbering<'a> {
     #[inline]
     pub fn encode(&self, value: Value, out: &mut Words) -> usize {
         let instruction = &self.definition.instructions[value];
-        out.instruction(instruction.op, |out| {
-            if let Some(ty) = instruction.ty {
-                out.id(self.id(ty.0));
-            }
-            if instruction.home.is_module() {
-                out.literal(0);
-            } else if instruction.ty.is_some() {
-                out.id(self.id(value));
-            }
-            for operand in self.definition.instructions.operands(value) {
-                match *operand {
-                    Operand::Value(value) => out.id(self.id(value)),
-                    Operand::Block(block) => out.id(self.first_block_id + block.0),
-                    Operand::Literal(word) => out.literal(word),
-                    Operand::Space(space) => out.literal(storage_class(space) as u32),
-                }
-            }
-        })
+        let operands = self.definition.instructions.operands(value);
+        let word = |operand| self.word(operand);
+        let result = if instruction.home.is_module() { Word::Literal(0) } else { Word::Id(self.id(value)) };
+        match instruction.ty {
+            Some(ty) => out.encode(instruction.op, [Word::Id(self.id(ty.0)), result], operands, word),
+            None if instruction.home.is_module() => out.encode(instruction.op, [result], operands, word),
+            None => out.encode(instruction.op, [], operands, word),
+        }
+    }
+
+    #[inline(always)]
+    fn word(&self, operand: Operand) -> Word {
+        match operand {
+            Operand::Value(value) => Word::Id(self.id(value)),
+            Operand::Block(block) => Word::Id(self.first_block_id + block.0),
+            Operand::Literal(word) => Word::Literal(word),
+            Operand::Space(space) => Word::Literal(storage_class(space) as u32),
+        }
     }
 }

@@ -9,6 +9,7 @@ use crate::ContentHash;
 use crate::ir::{Content, Position};
 use crate::spirv::limits;
 use crate::target::vulkan::data::{Datum, DatumName, MOST_BYTES, RELATIVE_TAG, too_much_data};
+use crate::target::vulkan::generous_alignment;
 use crate::target::vulkan::plan::NodeId;
 use crate::target::vulkan::reference::Reference;
 
@@ -102,7 +103,8 @@ impl<'a> Linker<'a> {
                 continue;
             }
             let datum = self.datum(id);
-            let offset = (self.data.bytes.len() as u64).next_multiple_of(datum.alignment);
+            let offset = (self.data.bytes.len() as u64)
+                .next_multiple_of(generous_alignment(datum.bytes.len() as u64, datum.alignment));
             if offset + datum.bytes.len() as u64 > MOST_BYTES {
                 self.refuse(place, too_much_data());
                 return (0, 0);

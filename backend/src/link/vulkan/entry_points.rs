@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::layout::VulkanDescription;
@@ -81,6 +82,24 @@ impl<'a> Linker<'a> {
         })
     }
 
+    /// Each instance's code, with what it calls and the variables that it uses. Those are counted within the kernel, since
+    /// their numbers in the module change with other kernels.
+    fn hashes(&self, reached: &[usize]) -> Vec<u128> {
+        let positions: FxHashMap<usize, usize> = reached.iter().copied().zip(0..).collect();
+        let mut ranks = FxHashMap::default();
+        let mut rank = |&variable: &u32| {
+            let next = ranks.len();
+            *ranks.entry(variable).or_insert(next)
+        };
+        let instances = reached.iter().map(|&number| &self.instances[number]);
+        let hashes = instances.map(|placed| {
+            let callees: Vec<usize> = placed.callees.iter().map(|callee| positions[callee]).collect();
+            let variables: Vec<usize> = placed.variables.iter().map(&mut rank).collect();
+            ContentHash::of(&(&placed.hashes, callees, variables)).0
+        });
+        hashes.collect()
+    }
+
     fn launch_values(&self, roots: &[usize]) -> BTreeSet<Launch> {
         self.reached(roots)
             .into_iter()
@@ -150,13 +169,12 @@ impl<'a> Linker<'a> {
         let definition = &self.plan.node(entry.node).prepared.ir;
         let (name, place, size) =
             (&*definition.name, (entry.node, definition.at), self.attributes(&entry).work_group_size);
-        let reached: Vec<_> =
-            self.reached(&[kernel.number]).into_iter().map(|number| &self.instances[number]).collect();
+        let numbers = self.reached(&[kernel.number]);
+        let reached: Vec<_> = numbers.iter().map(|&number| &self.instances[number]).collect();
         let variables: BTreeSet<u32> =
             reached.iter().flat_map(|placed| placed.variables.iter().copied()).collect();
         let widths: FloatWidths = reached.iter().map(|placed| placed.float_widths).collect();
-        let hashes: Vec<u128> = reached.iter().flat_map(|placed| placed.hashes.iter().copied()).collect();
-        let hash = ContentHash::of(&(hashes, &kernel.interface, size, self.settings));
+        let hash = ContentHash::of(&(self.hashes(&numbers), &kernel.interface, size, self.settings));
         let needs: Vec<Need> = reached.iter().flat_map(|placed| placed.needs.iter().copied()).collect();
         let local_bytes = variables.iter().filter_map(|variable| self.variables.local_bytes.get(variable));
         kernel.local_memory = local_bytes.sum();

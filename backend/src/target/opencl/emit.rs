@@ -9,13 +9,13 @@ use super::entry_point::EntryPoint;
 use super::fragment::{Code, Declaration, Fragment, FunctionCode, Kind, LineSite, Reference, Span};
 use super::passes::legalize;
 use super::requirements::requirements;
-use super::storage_class;
 use super::view::InDefinition;
-use super::words::{Word, Words};
+use super::words::Words;
 use crate::ir::{
-    AddressSpace, Content, ContractionRule, Definition, Function, Home, Identity, Operand, Position, Value,
+    AddressSpace, Content, ContractionRule, Definition, Function, Home, Identity, Position, Value,
 };
 use crate::spirv::limits;
+use crate::target::encoding::Numbering;
 
 pub fn emit(definition: &Definition) -> Fragment {
     emit_with(definition, false)
@@ -39,34 +39,16 @@ fn emit_with(definition: &Definition, has_lines: bool) -> Fragment {
 
 struct Emitter<'a> {
     definition: &'a Definition,
-    /// The fragment's id for each live value.
-    ids: Vec<u32>,
-    first_block_id: u32,
-    id_count: u32,
+    numbering: Numbering<'a>,
     line_sites: Option<Vec<LineSite>>,
     errors: Vec<(Position, String)>,
 }
 
 impl<'a> Emitter<'a> {
     fn new(definition: &'a Definition, has_lines: bool) -> Self {
-        let mut ids = vec![u32::MAX; definition.instructions.len()];
-        let mut number = |next: u32, value: &Value| {
-            ids[value.index()] = next;
-            next + 1
-        };
-        let mut id_count = definition.declarations.iter().fold(0, &mut number);
-        let mut first_block_id = 0;
-        if let Some(function) = definition.function() {
-            first_block_id = function.parameters.iter().fold(id_count + 1, &mut number);
-            let results = function.code.iter().filter(|&&value| definition.instructions[value].ty.is_some());
-            let first_result_id = first_block_id + function.block_ends.len() as u32;
-            id_count = function.locals.iter().chain(results).fold(first_result_id, &mut number);
-        }
         Self {
             definition,
-            ids,
-            first_block_id,
-            id_count,
+            numbering: Numbering::new(definition),
             line_sites: has_lines.then(Vec::new),
             errors: definition.errors.clone(),
         }
@@ -81,7 +63,7 @@ impl<'a> Emitter<'a> {
             name: definition.name.clone(),
             source: definition.source,
             requirements,
-            id_count: self.id_count,
+            id_count: self.numbering.id_count,
             declarations: Vec::with_capacity(definition.declarations.len()),
             declaration_words: Words::with_capacity(self.word_count(&definition.declarations)),
             identities: Vec::with_capacity(definition.identities.len()),
@@ -121,7 +103,7 @@ impl<'a> Emitter<'a> {
 
     #[inline]
     fn id(&self, value: Value) -> u32 {
-        self.ids[value.index()]
+        self.numbering.id(value)
     }
 
     /// Enough for some instructions. A fragment is kept, so it should have neither grown nor much to spare.
@@ -129,29 +111,11 @@ impl<'a> Emitter<'a> {
         values.iter().map(|&value| 3 + self.definition.instructions[value].operands.len()).sum()
     }
 
-    #[inline(always)]
-    fn word(&self, operand: Operand) -> Word {
-        match operand {
-            Operand::Value(value) => Word::Id(self.id(value)),
-            Operand::Block(block) => Word::Id(self.first_block_id + block.0),
-            Operand::Literal(word) => Word::Literal(word),
-            Operand::Space(space) => Word::Literal(storage_class(space) as u32),
-        }
-    }
-
     #[inline]
     fn instruction(&mut self, value: Value, out: &mut Words) {
-        let instruction = &self.definition.instructions[value];
-        let operands = self.definition.instructions.operands(value);
-        let word = |operand| self.word(operand);
-        let result = if instruction.home.is_module() { Word::Literal(0) } else { Word::Id(self.id(value)) };
-        let word_count = match instruction.ty {
-            Some(ty) => out.encode(instruction.op, [Word::Id(self.id(ty.0)), result], operands, word),
-            None if instruction.home.is_module() => out.encode(instruction.op, [result], operands, word),
-            None => out.encode(instruction.op, [], operands, word),
-        };
-        if word_count > limits::INSTRUCTION_WORDS {
-            self.errors.push((instruction.at, "this has too many operands for a SPIR-V instruction".into()));
+        if self.numbering.encode(value, out) > limits::INSTRUCTION_WORDS {
+            let at = self.definition.instructions[value].at;
+            self.errors.push((at, "this has too many operands for a SPIR-V instruction".into()));
         }
     }
 
@@ -263,8 +227,8 @@ impl<'a> Emitter<'a> {
             out.id(code.ty);
         });
         function.parameters.iter().for_each(|&value| self.instruction(value, &mut code.signature));
-        for (block, label) in function.blocks().zip(self.first_block_id..) {
-            let is_first = label == self.first_block_id;
+        for (block, label) in function.blocks().zip(self.numbering.first_block_id..) {
+            let is_first = label == self.numbering.first_block_id;
             let out = if is_first { &mut code.prologue } else { &mut code.body };
             out.instruction(Op::Label, |out| out.id(label));
             self.block(block, label, &mut code.body);

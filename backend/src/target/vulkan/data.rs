@@ -50,10 +50,20 @@ impl Statics {
     }
 
     /// Follows casts and constant steps, in an initializer or in code.
-    pub fn address(&self, definition: &Definition, mut pointer: Value) -> Option<KnownAddress> {
+    pub fn address(&self, definition: &Definition, pointer: Value) -> Option<KnownAddress> {
+        self.address_within(usize::MAX, definition, pointer)
+    }
+
+    /// Gives up after so many instructions.
+    pub fn address_within(
+        &self,
+        most: usize,
+        definition: &Definition,
+        mut pointer: Value,
+    ) -> Option<KnownAddress> {
         let instructions = &definition.instructions;
         let mut offset = 0u64;
-        loop {
+        for _ in 0..most {
             let (op, operands) = operation(instructions, pointer);
             let base = operands.first().and_then(|operand| operand.value());
             match op {
@@ -77,6 +87,7 @@ impl Statics {
             }
             pointer = base?;
         }
+        None
     }
 
     /// The bytes of a constant. An error is a sentence.

@@ -415,6 +415,14 @@ impl<'a> Analysis<'a> {
                     self.flow.fma_widths |= FloatWidths::from_bits_truncate(bits);
                 }
                 if instructions.operands(value)[1] == Operand::Literal(OpenclStd100Op::printf as u32) {
+                    // `%p` tells objects apart by their addresses.
+                    let has_region = |&pointer: &Value| {
+                        !matches!(
+                            instructions.space_of(pointer),
+                            Some(AddressSpace::Global | AddressSpace::Constant)
+                        )
+                    };
+                    pointers.filter(has_region).for_each(|pointer| self.escape(pointer));
                     return;
                 }
                 pointers.for_each(|pointer| self.access_pointee(pointer));

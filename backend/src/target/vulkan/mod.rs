@@ -34,3 +34,9 @@ pub(crate) use legalize::{NO_ENQUEUE, NO_PIPES, coordinate_count};
 pub use library::{LIBRARY_PREFIX, library_file};
 pub use prepared::{Prepared, prepare};
 pub use settings::{FloatWidths, Settings};
+
+/// For an object that lies beside others. Programs read arrays of bytes as words, which they get away with wherever an
+/// object has an allocation of its own.
+pub(crate) fn generous_alignment(size: u64, declared: u64) -> u64 {
+    declared.max(1 << size.clamp(1, 16).ilog2())
+}

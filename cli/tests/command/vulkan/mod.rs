@@ -106,3 +106,23 @@ fn what_cannot_go_with_it_is_refused() {
         project.run(&format!("k.cl -target vulkan {options}")).ends_with(1).says(reason);
     }
 }
+
+#[test]
+fn a_kernel_is_reported_as_changed_by_which_array_is_passed_and_which_function_is_called() {
+    let source = |arrays, callee| {
+        format!(
+            "int f(int x) {{ return x + 1; }}\nint g(int x) {{ return x + 2; }}\nint h(int x) {{ return {callee}(x); }}\n\
+             int less(int *p, int *q, int i) {{ return p[i] - q[i]; }}\n\
+             kernel void k(global int *out) {{\n    int a[2] = {{9, 9}}, b[2] = {{2, 2}};\n    \
+             *out = f(*out) + g(*out) + h(*out) + less({arrays}, out[1]);\n}}\n{}",
+            kernel("other", "1")
+        )
+    };
+    let project = Project::new(&[("a.cl", &source("a, b", "f"))]);
+    let watcher = project.watch("-target vulkan");
+    watcher.writes(&["a.spv"]);
+    for edited in [source("b, a", "f"), source("b, a", "g")] {
+        project.save("a.cl", &edited);
+        assert_eq!(watcher.writes(&["a.spv"])["kernels"], json!(["k"]));
+    }
+}

@@ -1,6 +1,6 @@
 //! Conversions between numbers. A shader's have neither saturation nor a choice of rounding.
 
-use spirv::{FPRoundingMode, GlslStd450Op, Op};
+use spirv::{FPRoundingMode, GlslStd450Op, Op, OpenclStd100Op as Std};
 
 use super::Hints;
 use crate::ir::{Type, TypeId, Value};
@@ -57,10 +57,11 @@ impl Shader<'_> {
 
     fn float_to_integer(&mut self, op: Op, value: Value, width: u32, hints: Hints) -> Value {
         let value = self.convert(Op::FConvert, value, Type::Float(self.width(value).max(32)));
+        let ty = self.type_of(value);
         let whole = match hints.rounding {
-            Some(FPRoundingMode::RTE) => self.glsl(GlslStd450Op::RoundEven, &[value]),
-            Some(FPRoundingMode::RTP) => self.glsl(GlslStd450Op::Ceil, &[value]),
-            Some(FPRoundingMode::RTN) => self.glsl(GlslStd450Op::Floor, &[value]),
+            Some(FPRoundingMode::RTE) => self.float_function(Std::rint, ty, &[value]),
+            Some(FPRoundingMode::RTP) => self.float_function(Std::ceil, ty, &[value]),
+            Some(FPRoundingMode::RTN) => self.float_function(Std::floor, ty, &[value]),
             Some(FPRoundingMode::RTZ) | None => value,
         };
         let mut result = self.convert(op, whole, Type::Int(width));

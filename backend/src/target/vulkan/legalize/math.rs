@@ -38,12 +38,15 @@ impl Shader<'_> {
         })
     }
 
-    fn float_function(&mut self, op: Std, ty: TypeId, inputs: &[Value]) -> Value {
+    pub(super) fn float_function(&mut self, op: Std, ty: TypeId, inputs: &[Value]) -> Value {
         use Std::*;
         let (modes, width) = (self.shape.modes, self.width(inputs[0]));
         match (op, inputs) {
             (fabs, _) => self.glsl(Glsl::FAbs, inputs),
             (floor, _) => self.glsl(Glsl::Floor, inputs),
+            (ceil | trunc | rint, _) if width == 64 => {
+                self.library_function(format_args!("{op:?}"), ty, inputs)
+            }
             (ceil, _) => self.glsl(Glsl::Ceil, inputs),
             (trunc, _) => self.glsl(Glsl::Trunc, inputs),
             (rint, _) => self.glsl(Glsl::RoundEven, inputs),

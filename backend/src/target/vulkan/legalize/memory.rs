@@ -45,8 +45,9 @@ impl<'a> Legalizer<'a> {
         if self.source.pointee(pointer).0 != AddressSpace::Constant {
             return None;
         }
+        // Each load asks, so following all the steps of `*p++` would take quadratic time.
         let (Some(DatumName::Static(index)), offset) =
-            self.prepared.statics.address(&self.prepared.ir, pointer)?
+            self.prepared.statics.address_within(16, &self.prepared.ir, pointer)?
         else {
             return None;
         };

@@ -33,7 +33,12 @@ impl Legalizer<'_> {
         let letters = self.known_bytes(format).map(conversions).unwrap_or_default();
         let (mut words, mut sizes) = (Vec::new(), Vec::new());
         for (position, argument) in self.source.inputs(call).skip(2).enumerate() {
-            let added = self.printed(argument, letters.get(position) == Some(&b'p'));
+            // A format at program scope is not at hand, but `%s` takes only characters.
+            let is_address = match letters.get(position) {
+                Some(&letter) => letter == b'p',
+                None => !self.points_to_characters(argument),
+            };
+            let added = self.printed(argument, is_address);
             sizes.push(4 * added.len() as u32);
             words.extend(added);
         }
@@ -61,6 +66,13 @@ impl Legalizer<'_> {
         });
         let [success, failure] = [0, u32::MAX].map(|status| out.word(status));
         out.select(fits, success, failure)
+    }
+
+    fn points_to_characters(&self, argument: Value) -> bool {
+        let Type::Pointer(_, pointee) = self.source.describe(self.source.type_of(argument)) else {
+            return false;
+        };
+        self.source.describe(pointee) == Type::Int(8)
     }
 
     /// The words of an argument.

@@ -1,5 +1,14 @@
 // Builtins that are a few comparisons and roundings.
 
+// For doubles, which lavapipe's Trunc, Ceil and RoundEven leave as they are from 2^24 up.
+REAL F(trunc)(REAL x) { return copysign(floor(fabs(x)), x); }
+REAL F(ceil)(REAL x) { return -floor(-x); }
+
+REAL F(rint)(REAL x) {
+    REAL no_fraction = PICK(0x1p23f, 0x1p52);
+    return fabs(x) < no_fraction ? copysign((fabs(x) + no_fraction) - no_fraction, x) : x;
+}
+
 REAL F(round)(REAL x) {
     REAL whole = trunc(x);
     return copysign(fabs(x - whole) >= R(0.5) ? fabs(whole) + 1 : whole, x);

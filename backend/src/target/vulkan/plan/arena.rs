@@ -11,6 +11,7 @@ use super::solve::Role;
 use super::{Instance, NodeId, Plan};
 use crate::analysis::postorder;
 use crate::target::vulkan::flow::{Class, ObjectKind, Traits};
+use crate::target::vulkan::generous_alignment;
 use crate::target::vulkan::shape::Space;
 
 impl Plan<'_> {
@@ -64,7 +65,8 @@ impl Plan<'_> {
                 && space == wanted
                 && solution.roles[object.class.index()] == Role::Escaped
             {
-                frame = (offset.saturating_add(size.max(1)), alignment.max(frame.1));
+                frame =
+                    (offset.saturating_add(size.max(1)), generous_alignment(size, alignment).max(frame.1));
             }
         }
         frame

@@ -5,6 +5,7 @@ use super::{Node, NodeId, Plan};
 use crate::target::vulkan::cells::{Cells, Texel, Uses};
 use crate::target::vulkan::data::NORMALIZED_COORDINATES;
 use crate::target::vulkan::flow::{Object, ObjectKind};
+use crate::target::vulkan::generous_alignment;
 use crate::target::vulkan::shape::Space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +113,7 @@ impl Plan<'_> {
             solution.offsets.push(match (roles[class], object.kind) {
                 (None, _) => self.place(node, object, &mut bindings[class], solution.uses[class]),
                 (_, ObjectKind::Memory { space, size, alignment }) => {
-                    allocate(&mut frame[space as usize], size, alignment)
+                    allocate(&mut frame[space as usize], size, generous_alignment(size, alignment))
                 }
                 (_, kind) => {
                     if kind.is_handle() {

@@ -295,7 +295,7 @@ impl Shader<'_> {
             if let Some(shift) = field.shift {
                 let (kept, placed) = self.place_bits(piece, shift, size, cell.bits.into());
                 if space == Space::Local {
-                    self.store_beside_others(pointer, kept, placed);
+                    self.store_beside_others(&field, kept, placed);
                     continue;
                 }
                 let old = self.read(pointer);
@@ -306,11 +306,17 @@ impl Shader<'_> {
         }
     }
 
-    /// Other work-items may be writing the rest of the cell.
-    fn store_beside_others(&mut self, cell: Value, kept: Value, placed: Value) {
-        let (scope, relaxed) = (self.word(Scope::Workgroup as u32), self.word(0));
-        for (op, bits) in [(Op::AtomicAnd, kept), (Op::AtomicOr, placed)] {
-            self.builder.instruction(op, self.type_of(bits), &operands(&[cell, scope, relaxed, bits]));
-        }
+    /// Other work-items may be writing the rest of the cell, or the same part, which must then have one of their values.
+    fn store_beside_others(&mut self, field: &Field, kept: Value, placed: Value) {
+        let (ty, scope, relaxed) = (self.type_of(placed), self.word(Scope::Workgroup as u32), self.word(0));
+        self.until(|this| {
+            let cell = this.cell_pointer(field);
+            let expected = this.builder.instruction(Op::AtomicLoad, ty, &operands(&[cell, scope, relaxed]));
+            let others = this.binary(Op::BitwiseAnd, expected, kept);
+            let desired = this.binary(Op::BitwiseOr, others, placed);
+            let inputs = operands(&[cell, scope, relaxed, relaxed, desired, expected]);
+            let found = this.builder.instruction(Op::AtomicCompareExchange, ty, &inputs);
+            this.compare(Op::IEqual, found, expected)
+        });
     }
 }
