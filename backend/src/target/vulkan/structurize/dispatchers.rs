@@ -87,10 +87,21 @@ fn cycles(graph: &Graph, members: &[usize]) -> Vec<Cycle> {
 
 /// Gives the nodes of the loop, with its header first.
 fn untangle(graph: &mut Graph, builder: &mut Builder, cycle: Cycle) -> Vec<usize> {
-    let Cycle { nodes: cycle, entering } = cycle;
+    let Cycle { nodes: mut cycle, mut entering } = cycle;
     let has_barrier = cycle.iter().any(|&node| graph.nodes[node].is_convergent);
     if !has_barrier && entering.iter().all(|&(_, to)| to == cycle[0]) {
         return cycle;
+    }
+    if entering.iter().any(|&(_, to)| to != entering[0].1) {
+        // Work-items that enter at a barrier must wait a turn, in which those that enter elsewhere come to it.
+        for (from, to) in &mut entering {
+            if graph.nodes[*to].is_convergent && graph.nodes[*from].targets.contains(to) {
+                let idle = graph.add(Node::jump(Vec::new(), *to));
+                graph.redirect(*from, *to, idle);
+                cycle.push(idle);
+                *to = idle;
+            }
+        }
     }
     let positions: FxHashMap<usize, usize> = cycle.iter().copied().zip(0..).collect();
     let edges_from = |&from: &usize| graph.nodes[from].targets.iter().map(move |&to| (from, to));
