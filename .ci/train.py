@@ -223,22 +223,31 @@ def edit(spvc: str, source: Path, name: str) -> None:
         client.process.wait(timeout=60)
 
 
+def compile_cases(spvc: str, folder: Path) -> None:
+    """Cases with the same options share a process, since each process leaves megabytes of counts. Many are refused."""
+    groups: dict[str, list[Path]] = {}
+    for case in sorted(TESTS.glob("cases/*/*.cl*")):
+        header = re.search(r"(?m)^// options:(.*)", case.read_text(errors="replace"))
+        groups.setdefault(header[1] if header else "", []).append(case)
+    for options, cases in groups.items():
+        start = [spvc, "-j1", *shlex.split(options)]
+        subprocess.run([*start, "-c", *cases], cwd=folder, stderr=subprocess.DEVNULL)
+    shaders = [spvc, "build", "--no-cache", "-target", "vulkan", TESTS / "cases/c12"]
+    subprocess.run(shaders, cwd=folder, capture_output=True)
+
+
 def main(spvc: str, folder: Path) -> None:
-    def run(source: Path, options: list[str], *, may_be_refused: bool) -> None:
-        errors = subprocess.DEVNULL if may_be_refused else None
-        subprocess.run([spvc, "-o", folder / "out", *options, source], check=not may_be_refused, stderr=errors)
+    def run(source: Path, *option_lists: str) -> None:
+        for options in option_lists:
+            subprocess.run([spvc, "-o", folder / "out", *options.split(), source], check=True)
 
     def run_text(name: str, text: str, *option_lists: str) -> None:
         (folder / name).write_text(text)
-        for options in option_lists:
-            run(folder / name, ["-j1", *options.split()], may_be_refused=False)
+        run(folder / name, *[f"-j1 {options}" for options in option_lists])
 
-    for case in [*TESTS.glob("cases/*/*.cl*"), *TESTS.glob("scoreboard/kernels/*.cl")]:
-        header = re.search(r"(?m)^// options:(.*)", case.read_text(errors="replace"))
-        options = shlex.split(header[1] if header else "")
-        run(case, ["-target", "spirv64", "-c", *options], may_be_refused=True)
-        if case.parent.name in ("c12", "kernels"):
-            run(case, ["-target", "vulkan", *options], may_be_refused=True)
+    compile_cases(spvc, folder)
+    for kernel in sorted(TESTS.glob("scoreboard/kernels/*.cl")):
+        run(kernel, "-target spirv64 -c", "-w", "-target vulkan")
     dice = random.Random(0)
     run_text("ciphers.cl", ciphers(dice, folder), "-c", "-c -w", "-cl-std=CL2.0", "-E", "-target vulkan")
     run_text("scene.cl", scene(dice, 150), "-c", "-w -cl-fast-relaxed-math", "-cl-mad-enable", "-g --reflect=json")
