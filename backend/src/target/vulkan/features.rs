@@ -36,6 +36,7 @@ features! {
     Storage16             "storageBuffer16BitAccess"             for StorageBuffer16BitAccess,
     ReadWithoutFormat     "shaderStorageImageReadWithoutFormat"  for StorageImageReadWithoutFormat,
     WriteWithoutFormat    "shaderStorageImageWriteWithoutFormat" for StorageImageWriteWithoutFormat,
+    Multisample           "shaderStorageImageMultisample"        for StorageImageMultisample,
     BufferInt64Atomics    "shaderBufferInt64Atomics",
     SharedInt64Atomics    "shaderSharedInt64Atomics",
     SubGroupClock         "shaderSubgroupClock",

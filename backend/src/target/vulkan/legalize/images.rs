@@ -68,6 +68,12 @@ impl Legalizer<'_> {
             (Dim::DimBuffer, false) => self.out.require(Capability::ImageBuffer),
             _ => {}
         }
+        if image.multisampled && !is_sampled(image) {
+            self.out.require(Capability::StorageImageMultisample);
+            if image.arrayed {
+                self.out.require(Capability::ImageMSArray);
+            }
+        }
         let words = [
             image.dimensions as u32,
             NO_DEPTH_COMPARISON,
