@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use anyhow::{Result, ensure};
 use bytemuck::NoUninit;
 use opencl3::memory::{
-    CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, CL_FLOAT, CL_SIGNED_INT8, CL_SIGNED_INT32, CL_UNORM_INT8,
-    CL_UNSIGNED_INT8, CL_UNSIGNED_INT32,
+    CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, CL_FILTER_NEAREST, CL_FLOAT, CL_SIGNED_INT8, CL_SIGNED_INT32,
+    CL_UNORM_INT8, CL_UNSIGNED_INT8, CL_UNSIGNED_INT32,
 };
 use spvc_db::Output;
 use spvc_example_host::device::{Argument, Device};
@@ -34,6 +34,9 @@ pub fn tests(target: Target) -> Vec<Test> {
     ];
     if target == Target::OpenCl {
         tests.push(Test::new("kernels/pipes", pipes));
+        tests.push(Test::new("kernels/lambdas/captures", move || {
+            captures(&target.build(&Source::read("kernels/lambdas.clcpp")?, "-cl-std=CL2.0", "captures")?)
+        }));
     }
     tests
 }
@@ -152,6 +155,17 @@ fn integer_pixels(kernel: &Kernel) -> Result<()> {
     kernel.run([2], [1], &mut arguments)?;
     same(signed_result, [[254, 4, -2, -256], [8, 6, 4, 2]])?;
     same(unsigned_result, [[510, 256, 2, 0], [10, 12, 14, 16]])
+}
+
+fn captures(kernel: &Kernel) -> Result<()> {
+    let (mut source, mut target) = ([[1_i32; 4], [2; 4], [3; 4]], [[0_i32; 4]; 2]);
+    let mut arguments = [
+        Argument::image(&mut source, 3, CL_SIGNED_INT32),
+        Argument::Sampler(CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST),
+        Argument::image(&mut target, 2, CL_SIGNED_INT32),
+    ];
+    kernel.run([1], [1], &mut arguments)?;
+    same(target, [[6; 4], [9; 4]])
 }
 
 fn queries(kernel: &Kernel) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::check::scopes::Blocks;
 use crate::diagnostic::{Note, errors, warnings};
 use crate::index::Usage;
 use crate::syntax::{Symbol, TokenIndex, sym};
-use crate::tree::{Case, ExprId, ExprKind, LabelId, StmtId, StmtKind, Switch, Unroll};
+use crate::tree::{Case, ExprId, ExprKind, Initializer, LabelId, StmtId, StmtKind, Switch, Unroll};
 use crate::types::{Scalar, Type};
 
 #[derive(Default)]
@@ -107,11 +107,17 @@ impl Flow<'_> {
 
     #[inline]
     pub fn expression(&mut self, value: ExprId, at: TokenIndex) -> StmtId {
-        const DEPTH: u32 = 16;
+        self.note_evaluation(value);
+        self.tree.statement(StmtKind::Expr(value), at)
+    }
+
+    /// For what is sure to be evaluated before control leaves the block.
+    #[inline]
+    pub fn note_evaluation(&mut self, value: ExprId) {
+        const DEPTH: u32 = 64;
         if !self.tree.nodes.written.final_calls.is_empty() && self.never_ends(value, DEPTH) {
             self.control.set_reachable(false);
         }
-        self.tree.statement(StmtKind::Expr(value), at)
     }
 
     /// Whether an expression calls a `noreturn` function on every path, no more than `depth` levels down.
@@ -119,8 +125,20 @@ impl Flow<'_> {
         use ExprKind::*;
         let never_ends = |operand| depth > 0 && self.never_ends(operand, depth - 1);
         match self.tree[id].kind {
-            Call(..) => self.tree.nodes.written.is_final_call(id),
-            Convert(inner) | FullExpression(inner) | Deref(inner) | AddressOf(inner) => never_ends(inner),
+            Call(_, arguments) => {
+                self.tree.nodes.written.is_final_call(id)
+                    || self.tree.nodes[arguments].iter().copied().any(never_ends)
+            }
+            Temporary(_, initializer) if let Initializer::Value(value) = self.tree[initializer] => {
+                never_ends(value)
+            }
+            // A temporary is destroyed if it has been made, as it has on this path.
+            Defer(_, cleanup) if let Conditional(_, destruction, _) = self.tree[cleanup].kind => {
+                never_ends(destruction)
+            }
+            Convert(inner) | FullExpression(inner) | Deref(inner) | AddressOf(inner) | Member(inner, _) => {
+                never_ends(inner)
+            }
             Comma(first, second) => never_ends(second) || never_ends(first),
             Conditional(_, then, otherwise) => never_ends(then) && never_ends(otherwise),
             _ => false,

@@ -415,7 +415,14 @@ impl Checker<'_> {
             (false, _) => {
                 let ty = ty.or_in_space(self.dialect.program_scope_space().unwrap_or(AddressSpace::Constant));
                 let value = Some(self.static_value(&draft));
-                let id = self.tree.add(Static { name: None, ty, alignment: layout.alignment, value, at });
+                let id = self.tree.add(Static {
+                    name: None,
+                    ty,
+                    alignment: layout.alignment,
+                    value,
+                    variable: None,
+                    at,
+                });
                 self.tree.node(ExprKind::Static(id), ty, at)
             }
         }

@@ -74,7 +74,14 @@ impl Literals<'_> {
             .in_space(self.dialect.string_space());
         let unit = |&unit: &u32| Constant::from_bits(element.wrap(unit.into()));
         let value = Constant::from_parts((0..).zip(units.iter().map(unit)));
-        let id = self.tree.add(Static { name: None, ty, alignment: element.bytes(), value: Some(value), at });
+        let id = self.tree.add(Static {
+            name: None,
+            ty,
+            alignment: element.bytes(),
+            value: Some(value),
+            variable: None,
+            at,
+        });
         self.tree.strings.push(id);
         self.tree.node(ExprKind::Static(id), ty, at)
     }

@@ -15,7 +15,7 @@ use crate::scope::Tag;
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{
-    Layout, Opaque, Qualifiers, Record, RecordId, RecordKind, RecordName, Scalar, Type, TypeKind,
+    Layout, Opaque, Path, Qualifiers, Record, RecordId, RecordKind, RecordName, Scalar, Type, TypeKind,
 };
 
 /// A struct or union between its braces. It is laid out at the end, since attributes may follow the braces.
@@ -112,8 +112,9 @@ impl Checker<'_> {
         width: Option<ExprId>,
     ) {
         let Declaration { name, at, attributes, .. } = *declaration;
-        let (ty, layout) =
-            self.field_type(declaration).unwrap_or((Type::ERROR, Layout { size: 1, alignment: 1 }));
+        let (ty, layout) = self
+            .field_type(declaration, record.id)
+            .unwrap_or((Type::ERROR, Layout { size: 1, alignment: 1 }));
         let width = width.and_then(|width| self.bit_field_width(name, ty, width));
         let index = record.member_count;
         let anonymous = ty.as_record().filter(|_| name.is_none()).map(|id| self.records[&id].clone());
@@ -161,12 +162,15 @@ impl Checker<'_> {
         None
     }
 
-    fn field_type(&mut self, declaration: &Declaration) -> Option<(Type, Layout)> {
+    fn field_type(&mut self, declaration: &Declaration, record: RecordId) -> Option<(Type, Layout)> {
         let Declaration { ty, at, .. } = *declaration;
         self.forbid_function_specifiers(declaration);
         let problem = match ty.innermost().kind() {
             TypeKind::Error => return None,
-            TypeKind::Opaque(opaque) if !opaque.is_first_class() || opaque == Opaque::Event => {
+            TypeKind::Opaque(opaque)
+                if (!opaque.is_first_class() || opaque == Opaque::Event)
+                    && !Type::record(record).as_class().is_some_and(Path::is_closure) =>
+            {
                 self.log.error(at, errors::opaque_member(opaque.noun()));
                 return None;
             }

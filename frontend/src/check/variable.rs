@@ -103,7 +103,14 @@ impl Checker<'_> {
             (None, _) if at_file_scope => Home::Program(Some(Linkage::External)),
             (Some(Storage::Extern), _) => Home::Elsewhere,
             (_, Some(AddressSpace::Private)) => Home::Local(self.add_local(Some(name), ty, at)),
-            _ => Home::Static(self.tree.add(Static { name: Some(name), ty, alignment: 1, value: None, at })),
+            _ => Home::Static(self.tree.add(Static {
+                name: Some(name),
+                ty,
+                alignment: 1,
+                value: None,
+                variable: None,
+                at,
+            })),
         };
         let mut variable =
             PendingVariable { name, at, ty, alignment: declaration.attributes.alignment, home };

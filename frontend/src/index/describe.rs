@@ -11,7 +11,9 @@ pub(crate) fn kind_and_type(entity: &Entity) -> Option<(NameKind, Option<Type>)>
     Some(match *entity {
         Entity::Type(ty) => (NameKind::Type, Some(ty)),
         Entity::Constant(ty, _) => (NameKind::Constant, Some(ty)),
-        Entity::Variable(ref variable) => (NameKind::Variable, Some(variable.ty)),
+        Entity::Variable(ref variable) | Entity::Static(ref variable, _) => {
+            (NameKind::Variable, Some(variable.ty))
+        }
         Entity::Functions(ref functions) => {
             (NameKind::Function, functions.latest().map(|function| function.ty))
         }

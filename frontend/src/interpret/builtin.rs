@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirv::{Op, OpenclStd100Op as StdOp};
 
 use super::arithmetic::{Value, negate, shape};
+use super::bytes::Datum;
 use super::folding::unfoldable;
 use super::{Eval, Frame, fault};
 use crate::builtins::Overload;
@@ -24,6 +25,11 @@ impl Frame<'_, '_> {
                 .literal_length(arguments[0])
                 .map_or_else(refusal, |length| Ok(Value::from_bits(length)));
         }
+        if matches!(overload.lowering, Lowering::Gnu(Gnu::CopyMemory | Gnu::MoveMemory | Gnu::FillMemory))
+            && !is_folding
+        {
+            return self.write_memory(overload.lowering == Lowering::Gnu(Gnu::FillMemory), arguments);
+        }
         let ty = overload.parameters.first().copied().filter(|ty| ty.as_scalar().is_some());
         let Some(ty) = ty.filter(|_| name.starts_with("__builtin_")) else { return refusal() };
         let operands = arguments.iter().map(|&argument| self.bits(argument));
@@ -38,6 +44,29 @@ impl Frame<'_, '_> {
             (lowering, scalar) => of_integers(lowering, scalar, &operands),
         };
         bits.map_or_else(refusal, |bits| Ok(Value::from_bits(bits)))
+    }
+
+    /// `memcpy` and `memmove`, or `memset`.
+    fn write_memory(&mut self, is_fill: bool, arguments: &[ExprId]) -> Eval<Value> {
+        let mut object = arguments[0];
+        while let ExprKind::Convert(inner) | ExprKind::AddressOf(inner) = self.tree[object].kind {
+            if matches!(self.tree[object].kind, ExprKind::AddressOf(_)) {
+                self.claim_if_unnamed(inner);
+            }
+            object = inner;
+        }
+        let (target, source) = (self.value(arguments[0])?.pointer(), self.value(arguments[1])?);
+        let size = self.bits(arguments[2])?;
+        if is_fill {
+            match source.lanes()?[0] & 0xFF {
+                0 if size > 0 => self.machine.store(target, size, Datum::Bits(0))?,
+                byte => (0..size)
+                    .try_for_each(|at| self.machine.store(target.part(at, 1)?, 1, Datum::Bits(byte)))?,
+            }
+        } else {
+            self.machine.copy(target, source.pointer(), size)?;
+        }
+        Ok(target.into())
     }
 
     fn absolute(&self, ty: Type, bits: u64) -> Eval<u64> {

@@ -83,7 +83,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn static_object(&mut self, view: TreeView, object: Object) -> Pointer {
-        match object {
+        match view.tree().resolved(object) {
             Object::Global(name, ty) => self.lasting(view, Origin::Global(name), Some(name), ty),
             Object::Static(id) => {
                 let object = &view.tree()[id];
@@ -193,7 +193,7 @@ impl Machine<'_> {
             let (ty, value) = match (origin, view.definition) {
                 (Origin::Outer(local), _) => (view.tree()[local].ty, view.root.locals.get(&local)),
                 // One with no name is a temporary that lives as long as a constant.
-                (Origin::Static(_, id), _) if is_immutable || view.tree()[id].name.is_none() => {
+                (Origin::Static(_, id), _) if is_known || view.tree()[id].name.is_none() => {
                     (view.tree()[id].ty, view.tree()[id].value.as_ref())
                 }
                 (Origin::Global(_), Some((_, checked)))

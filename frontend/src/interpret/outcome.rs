@@ -224,7 +224,7 @@ impl Reader {
         let (start, user) = (Pointer::to(object, allocation.size), allocation.user);
         let layout = machine.with_view(user, |_, view| ty.layout(view.root.target, &view));
         let alignment = layout.map_or(1, |layout| layout.alignment);
-        self.statics.push(Static { name: None, ty, alignment, value: None, at: machine.at });
+        self.statics.push(Static { name: None, ty, alignment, value: None, variable: None, at: machine.at });
         self.statics[position].value = Some(self.object(machine, start)?);
         Ok(Object::Static(id))
     }

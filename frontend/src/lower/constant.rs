@@ -169,7 +169,7 @@ impl Lowerer<'_> {
     }
 
     fn constant_address(&mut self, address: Address, stored: TypeId) -> Value {
-        let variable = match address.object {
+        let variable = match self.tree.resolved(address.object) {
             Object::Static(id) => self.static_variable(id),
             Object::Global(name, ty) => {
                 let pointee = self.memory_type(ty);

@@ -6,6 +6,7 @@ use spvc_backend::{Value, Variable};
 use super::Lowerer;
 use super::memory::Memory;
 use super::types::{ir_space, shape};
+use crate::syntax::Symbol;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Lanes, LocalId};
 use crate::types::{BitRange, Opaque, Type};
 
@@ -74,17 +75,16 @@ impl Lowerer<'_> {
                 let bits = this.tree[object].value.as_ref().and_then(|value| value.bits());
                 Storage::Value(this.sampler(bits.expect("a static sampler is initialized"))).into()
             }
+            ExprKind::Static(object) if let Some(name) = this.tree[object].variable => {
+                this.global(name, expr.ty)
+            }
             ExprKind::Static(object) => {
                 let variable = this.static_variable(object);
                 let pointer = this.pointer_to(variable, expr.ty);
                 Storage::Memory(Memory { pointer, ty: expr.ty, alignment: this.tree[object].alignment })
                     .into()
             }
-            ExprKind::Global(name) => {
-                let (ty, alignment) = (this.memory_type(expr.ty), this.alignment_of(expr.ty));
-                let pointer = this.builder.global(&name.text(), ir_space(expr.ty), ty, alignment);
-                Storage::Memory(Memory { pointer, ty: expr.ty, alignment }).into()
-            }
+            ExprKind::Global(name) => this.global(name, expr.ty),
             ExprKind::Deref(pointer) => {
                 Storage::Memory(Memory { ty: expr.ty, ..this.pointee(pointer) }).into()
             }
@@ -99,6 +99,12 @@ impl Lowerer<'_> {
             ExprKind::Lane(whole, index) => this.lane(whole, index),
             _ => Storage::Value(this.value(id)).into(),
         })
+    }
+
+    fn global(&mut self, name: Symbol, ty: Type) -> Place {
+        let (stored, alignment) = (self.memory_type(ty), self.alignment_of(ty));
+        let pointer = self.builder.global(&name.text(), ir_space(ty), stored, alignment);
+        Storage::Memory(Memory { pointer, ty, alignment }).into()
     }
 
     /// A place that is known to be in memory.

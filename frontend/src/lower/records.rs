@@ -119,6 +119,11 @@ impl<'a> Lowerer<'a> {
                     let layout = Layout { size: field.offset + range.bytes() - offset, alignment: 1 };
                     members.add(self.storage_member(layout), offset);
                 }
+                // What a lambda captures. As a member it would leave the struct with no null value.
+                _ if field.ty.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) => {
+                    let size = self.size_of(field.ty);
+                    members.add(self.storage_member(Layout { size, alignment: size }), field.offset);
+                }
                 (_, Some(class)) if class.data_size == 0 => {}
                 (_, Some(class)) if self.lends_bytes(class, record, index) => {
                     members.append(self.data_members(class), field.offset);

@@ -31,6 +31,8 @@ pub(crate) enum Entity {
     /// A template's argument that is a pointer or a reference to a variable.
     Address(Type, Path),
     Variable(Arc<Variable>),
+    /// A static of an enclosing function, with the type that it is declared with.
+    Static(Arc<Variable>, Type),
     /// A structured binding, or a member of an anonymous union, in a namespace. The route is of fields, or is one index.
     Part(Arc<Variable>, Arc<[u32]>),
     Functions(Overloads),

@@ -67,6 +67,22 @@ impl Constant {
         !self.points_into(&|object| matches!(object, Object::Static(_)))
     }
 
+    /// With each object that it points into replaced, unless one cannot be.
+    pub fn with_objects(&self, replace: &mut impl FnMut(Object) -> Option<Object>) -> Option<Self> {
+        Some(match self {
+            Constant::Zero | Constant::Bits(_) => self.clone(),
+            Constant::Aggregate(parts) => Constant::Aggregate(
+                parts
+                    .iter()
+                    .map(|(index, part)| Some((*index, part.with_objects(replace)?)))
+                    .collect::<Option<_>>()?,
+            ),
+            Constant::Address(address) => {
+                Constant::Address(Box::new(Address { object: replace(address.object)?, ..**address }))
+            }
+        })
+    }
+
     fn points_into(&self, is_meant: &impl Fn(Object) -> bool) -> bool {
         match self {
             Constant::Zero | Constant::Bits(_) => false,

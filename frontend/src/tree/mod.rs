@@ -129,6 +129,15 @@ impl Tree {
     pub fn add<N: Node>(&mut self, node: N) -> N::Id {
         node.add_to(self)
     }
+
+    /// The variable at file scope in place of a static that has become one.
+    #[inline]
+    pub fn resolved(&self, object: Object) -> Object {
+        match object {
+            Object::Static(id) if let Some(name) = self[id].variable => Object::Global(name, self[id].ty),
+            _ => object,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -407,6 +416,8 @@ pub struct Static {
     pub alignment: u64,
     /// `None` in local memory.
     pub value: Option<Constant>,
+    /// The variable at file scope that it has become, since another definition of C++ names it too.
+    pub variable: Option<Symbol>,
     pub at: TokenIndex,
 }
 

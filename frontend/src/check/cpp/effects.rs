@@ -12,6 +12,8 @@ use crate::tree::{Constant, ExprId};
 pub(crate) struct Effects {
     /// The functions and variables that have been named.
     pub uses: Vec<Use>,
+    /// The statics that have become variables. They stay so whatever is taken back.
+    pub shared_statics: Vec<Use>,
     /// Those that the open full-expressions have to destroy, and the aggregates whose parts they may have to.
     pub temporaries: Vec<ExprId>,
     /// The functions that have been called, for `noexcept`. One that is trivial or has been folded counts too.
@@ -33,7 +35,7 @@ pub(crate) struct Checkpoint {
 
 impl Effects {
     pub fn latest_use(&self, linkage_name: Symbol) -> Option<&Use> {
-        self.uses.iter().rfind(|used| used.linkage_name == linkage_name)
+        self.shared_statics.iter().chain(&self.uses).rfind(|used| used.linkage_name == linkage_name)
     }
 
     /// An initializer that has been computed needs no functions, only the variables that its value points to.

@@ -49,7 +49,7 @@ pub(crate) struct Mode {
 
 impl Environment {
     pub fn new(item: ItemKey, frame: Frame) -> Self {
-        Self { item, frame, ..Self::default() }
+        Self { item, packs: Packs::in_frame(&frame), frame, ..Self::default() }
     }
 
     pub fn spot(&self, token: TokenIndex) -> Spot {

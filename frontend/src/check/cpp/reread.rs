@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use super::{Answerer, Evaluation};
 use crate::check::Declaration;
-use crate::scope::cpp::{Body, Class, DataMember, Frame, Function, Implementation, Job, Postponed, Spot};
+use crate::scope::cpp::{
+    Body, Class, DataMember, Frame, Function, Head, Implementation, Job, Postponed, Spot,
+};
 use crate::syntax::{Item, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, Receiver, TemplateArgument, Type};
@@ -42,12 +44,26 @@ pub(crate) trait Reread<'a> {
         &mut self,
         start: Spot,
         frame: Frame,
+        is_reference: bool,
         at: TokenIndex,
     ) -> Option<TemplateArgument>;
 
-    fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type;
+    /// A parameter that expands a pack of types has one type for each `element`.
+    fn template_parameter_type(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        element: Option<usize>,
+        at: TokenIndex,
+    ) -> Type;
 
-    fn template_arguments_again(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Option<Arguments>;
+    fn template_arguments_again(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        head: &Head,
+        at: TokenIndex,
+    ) -> Option<Arguments>;
 
     fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type;
 

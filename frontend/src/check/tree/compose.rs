@@ -93,7 +93,8 @@ impl TreeBuilder {
 
     pub fn hidden_static(&mut self, ty: Type, alignment: u64, at: TokenIndex) -> ExprId {
         let ty = ty.in_space(AddressSpace::Global);
-        let id = self.add(Static { name: None, ty, alignment, value: Some(Constant::Zero), at });
+        let id =
+            self.add(Static { name: None, ty, alignment, value: Some(Constant::Zero), variable: None, at });
         self.node(ExprKind::Static(id), ty, at)
     }
 

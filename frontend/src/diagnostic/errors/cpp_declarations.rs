@@ -144,7 +144,7 @@ messages! {
     local_variable_specifier() = "a variable in a function cannot be `mutable`, `explicit` or a friend";
     local_memory_reference() = "a `local` variable cannot hold a reference, since nothing initializes it";
     constexpr_with_destructor(ty: Type) = "a `constexpr` variable cannot be of `{ty}`, which has a destructor";
-    static_reference_to_temporary() = "a `static` reference cannot be bound to a temporary that is not a constant";
+    static_reference_to_temporary() = "a `static` reference to private memory cannot be bound to a temporary";
     static_member_in_local_class() = "a local class cannot have a static data member";
     static_member_initializer() = "a static data member with an initializer in its class must be `const` or `inline`";
     no_static_member(owner: Path, name: Symbol) = "`{owner}` declares no static variable `{name}`";

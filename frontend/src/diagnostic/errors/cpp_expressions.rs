@@ -80,7 +80,6 @@ messages! {
 
     // Lambdas
     invalid_capture(name: Symbol) = "`{name}` cannot be captured, since it is not a variable of the enclosing function";
-    captured_opaque(noun: &str) = "a lambda cannot capture {noun}";
     lambdas_too_deep(limit: u32) = "lambdas that capture are nested more than {limit} levels deep here";
     unevaluated_lambda() = "a lambda cannot be in the operand of `sizeof`, `decltype` or `noexcept`";
     lambda_without_body() = "this lambda has no body";

@@ -7,7 +7,6 @@ messages! {
     // Declarations and instances
     instantiation_too_deep(limit: u32) = "templates are instantiated more than {limit} levels deep here";
     too_many_instances(limit: u32) = "this definition needs more than {limit} instances of templates";
-    deleted_member_specialization() = "a deleted specialization of a member is not supported";
     template_in_function() = "a template cannot be declared in a function";
     template_kind_mismatch(name: Symbol) = "`{name}` is not a template of this kind";
     template_parameters_mismatch(name: Symbol) = "`{name}` has other template parameters here than before";

@@ -8,7 +8,7 @@ use crate::diagnostic::errors;
 use crate::parse::specifier::{Specifiers, Tagged};
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
-use crate::scope::cpp::{Product, Spot, Traits};
+use crate::scope::cpp::{Product, Publication, Spot, Traits};
 use crate::syntax::{TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::{Pattern, RecordKind, Type};
@@ -222,6 +222,8 @@ impl Parser<'_, '_> {
             class.filter(|_| templated.is_some_and(|templated| templated.is_instantiation))
         {
             self.check.instantiate_members(class, at);
+        } else if let Some(class) = class.filter(|_| templated.is_some_and(Templated::is_specialization)) {
+            self.check.scopes.publish(Publication::Specialization(class));
         } else if specifiers.tagged != Some(Tagged::AnonymousRecord) {
             return false;
         } else if self.check.scopes.is_in_block() {

@@ -72,7 +72,7 @@ pub fn definition<'a>(answerer: &'a Answerer<'a>, item: &'a Item, job: &Job, eva
         Subject::Variable(_) => {
             let init = parser.variable_init(implementation);
             let (ty, value) =
-                parser.check.define_program_variable(&job.subject, implementation, &init, evaluation);
+                parser.check.define_program_variable(&job.subject, implementation, init, evaluation);
             checker.finish_variable(job, &outline, ty, value)
         }
     }

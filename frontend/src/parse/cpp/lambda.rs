@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::specifier::invented_name;
-use crate::check::cpp::{Capture, CaptureMode, Init, Lambda, Templated, Wanted};
+use crate::check::cpp::{Capture, CaptureMode, Init, Lambda, Packs, Templated, Wanted};
 use crate::check::{Attributes, Declaration, FunctionSuffix};
 use crate::diagnostic::errors;
 use crate::parse::{Parsed, Parser};
@@ -31,6 +31,13 @@ impl Parser<'_, '_> {
             self.position..if self.is(sym::L_PAREN) { self.past_group(self.position) } else { self.position },
         );
         let tokens = &self.tokens[self.position - 1..end];
+        let is_in_pattern = self.name_unexpanded_packs(self.position..end, at);
+        let element = self.check.env.packs().element().filter(|_| is_in_pattern);
+        // It is read again for each element.
+        if is_in_pattern && element.is_none() {
+            self.seek(end);
+            return Ok(self.check.tree.error_node(at));
+        }
         for capture in written.iter().filter(|capture| capture.init.is_none() && capture.name != sym::THIS) {
             self.check.note_identifier(capture.name, capture.at, Wanted::Anything);
         }
@@ -40,8 +47,9 @@ impl Parser<'_, '_> {
 
         let is_mutable =
             self.tokens[parameters.end.min(body)..body].iter().any(|token| token.symbol() == sym::MUTABLE);
-        let frame =
+        let mut frame =
             self.check.lambda_frame(tokens, &written, default == Some(CaptureMode::Copy) && !is_mutable, at);
+        frame.element = element.map(|index| index as u32);
         let head = self.invented_head(parameters);
         let inner = if head.parameters.is_empty() {
             frame.clone()
@@ -50,7 +58,7 @@ impl Parser<'_, '_> {
         };
         let outer = self.check.env.replace_frame(inner);
         let blocks = self.check.scopes.hide_blocks();
-        let packs = std::mem::take(self.check.env.packs());
+        let packs = std::mem::replace(self.check.env.packs(), Packs::in_frame(&frame));
         let declaration = self.lambda_declaration();
         *self.check.env.packs() = packs;
         self.check.scopes.restore_blocks(blocks);
@@ -125,6 +133,7 @@ impl Parser<'_, '_> {
                 name: Some(invented_name(position)),
                 sort: Sort::Type,
                 is_pack,
+                length: None,
                 ty: Type::VOID,
                 start,
                 default: None,

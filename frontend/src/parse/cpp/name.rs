@@ -7,7 +7,7 @@ use crate::diagnostic::{NameKind, errors};
 use crate::parse::cursor::Mark;
 use crate::parse::{Abandoned, Parsed, Parser};
 use crate::scope::Entity;
-use crate::scope::cpp::{Product, Sort};
+use crate::scope::cpp::{Head, Product, Program, Sort};
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::types::{Path, Pattern, TemplateArgument, Type};
 
@@ -197,7 +197,7 @@ impl Parser<'_, '_> {
                 None if self.is(sym::LT)
                     && let Some(template) = BuiltinTemplate::named(id) =>
                 {
-                    let arguments = self.template_arguments()?;
+                    let arguments = self.template_arguments(&|| false)?;
                     let ty = self.check.apply_builtin_template(template, arguments, at);
                     return Ok(Name { found: Some(Found::of(Entity::Type(ty))), ..name });
                 }
@@ -219,7 +219,8 @@ impl Parser<'_, '_> {
                 || takes_arguments(&name, is_type)
                 || self.may_be_member_template(&name))
         {
-            name.arguments = Some(self.template_arguments()?);
+            let program = self.check.scopes.answerer().program;
+            name.arguments = Some(self.template_arguments(&|| takes_references(&name, program))?);
             // After a class's own name, arguments are for its template.
             if let Some(&Entity::Type(ty)) = name.entity()
                 && let Some(template) = template_of(ty)
@@ -246,7 +247,7 @@ impl Parser<'_, '_> {
 
     /// `__remove_address_space<T>::type`, which the language declares.
     fn without_address_space(&mut self, name: Name) -> Parsed<Name> {
-        let arguments = self.template_arguments()?;
+        let arguments = self.template_arguments(&|| false)?;
         self.expect(sym::COLON_COLON)?;
         let (&[TemplateArgument::Type(ty)], "type") = (&*arguments.list(), &*self.symbol().text()) else {
             return Err(self.fail(errors::malformed_remove_address_space()));
@@ -425,7 +426,7 @@ impl Parser<'_, '_> {
         let at = self.advance();
         self.check.noting(|notes| notes.structor(class, at));
         if self.is(sym::LT) {
-            self.template_arguments()?;
+            self.template_arguments(&|| false)?;
         }
         Ok(class)
     }
@@ -474,6 +475,22 @@ fn template_of(ty: Type) -> Option<Path> {
         Some(Pattern::Instance(template, _)) => Some(template),
         _ => ty.as_class().filter(|class| class.arguments().is_some()).map(Path::primary),
     }
+}
+
+/// This needs no question: if it changes, so does what the template gives for the arguments.
+fn takes_references(name: &Name, program: &Program) -> bool {
+    let template = match name.entity() {
+        Some(&Entity::Template(path, _)) => Some(path),
+        Some(&Entity::Type(ty)) => template_of(ty),
+        Some(Entity::Functions(functions)) => {
+            return functions
+                .iter()
+                .filter_map(|function| function.head.as_deref())
+                .any(Head::takes_references);
+        }
+        _ => None,
+    };
+    template.and_then(|path| program.template(path)).is_some_and(|template| template.head.takes_references())
 }
 
 fn takes_arguments(name: &Name, is_type: bool) -> bool {

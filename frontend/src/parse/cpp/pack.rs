@@ -1,11 +1,13 @@
 //! Pack expansions and folds (C++17 17.5.3, 8.1.6). A pattern is read once to find its packs, and then again
 //! for each of their elements.
 
+use std::ops::Range;
+
 use crate::check::cpp::PackCursor;
 use crate::diagnostic::errors;
 use crate::parse::expression::{compound_assignment, infix};
 use crate::parse::{Parsed, Parser};
-use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::syntax::{Symbol, TokenIndex, TokenKind, sym};
 use crate::tree::ExprId;
 use crate::types::Type;
 
@@ -56,7 +58,13 @@ impl Parser<'_, '_> {
         if let Some(&(other, at)) = lengths.iter().find(|(other, _)| *other != length) {
             // A member template's own pack has no length yet, beside one of its class that has.
             if self.check.env.level() > 0 {
-                add(self, Element { value, is_open_ended: true });
+                self.rewind(start);
+                self.check.env.packs().select(PackCursor::Unbound, false);
+                self.cpp.peeked = None;
+                let outcome = pattern(self);
+                self.check.env.packs().take_named(named);
+                self.check.env.packs().select(outer, was_open_ended);
+                add(self, Element { value: outcome?.0, is_open_ended: true });
                 return Ok(true);
             }
             self.check.log.error(at, errors::pack_length_mismatch(other, length));
@@ -75,6 +83,64 @@ impl Parser<'_, '_> {
         });
         self.check.env.packs().select(outer, was_open_ended);
         outcome.map(|()| self.rewind(end)).map(|()| true)
+    }
+
+    /// Tells the pattern around a lambda of the packs that the lambda leaves to it, and returns whether there are any.
+    /// This is for one with a `...` of its own, which holds each pack whole. Any other holds just one element.
+    pub(super) fn name_unexpanded_packs(&mut self, lambda: Range<usize>, at: TokenIndex) -> bool {
+        let has_ellipsis = || self.tokens[lambda.clone()].iter().any(|token| token.symbol() == sym::ELLIPSIS);
+        if !self.check.env.frame().has_packs
+            || self.check.env.packs().cursor() == PackCursor::Outside
+            || !has_ellipsis()
+        {
+            return false;
+        }
+        let (named, mut names) = (self.check.env.packs().named_count(), Vec::new());
+        self.looking_ahead(0, |parser| parser.unexpanded_names(lambda.end, &mut names));
+        for name in names {
+            self.check.name_if_pack(name, at);
+        }
+        self.check.env.packs().named_count() > named
+    }
+
+    /// Adds the names before `end` that no `...` there applies to. The tokens cannot be parsed yet, so this goes by
+    /// their brackets and commas.
+    fn unexpanded_names(&mut self, end: usize, names: &mut Vec<Symbol>) {
+        let (first, mut element, mut is_fold) = (names.len(), names.len(), false);
+        while self.position < end {
+            let (position, before) = (self.position, self.tokens[self.position - 1]);
+            let group_end = match self.symbol() {
+                sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE => Some(self.past_group(position)),
+                sym::LT if before.kind() == TokenKind::Identifier => self.looking_ahead(0, Self::past_angles),
+                _ => None,
+            };
+            match (self.symbol(), group_end.filter(|&group_end| group_end <= end)) {
+                (_, Some(group_end)) => {
+                    self.advance();
+                    _ = self.nested(|parser| {
+                        parser.unexpanded_names(group_end, names);
+                        Ok(())
+                    });
+                    self.seek(group_end);
+                    continue;
+                }
+                (sym::ELLIPSIS, _) if before.symbol() == sym::SIZEOF => {
+                    self.seek(self.past_group(position + 1) - 1)
+                }
+                (sym::ELLIPSIS, _) => {
+                    let is_binary = is_operator(before.symbol()) && before.symbol() == self.ahead(1).symbol();
+                    is_fold |= is_binary || matches!(before.symbol(), sym::L_PAREN | sym::COMMA);
+                    names.truncate(element);
+                }
+                (sym::COMMA | sym::SEMICOLON, _) => element = names.len(),
+                _ if matches!(before.symbol(), sym::DOT | sym::ARROW | sym::COLON_COLON) => {}
+                _ => names.extend(self.name()),
+            }
+            self.advance();
+        }
+        if is_fold {
+            names.truncate(first);
+        }
     }
 
     /// The `...` of the fold in the parentheses that open here, if they hold one.

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::class::ClassHead;
-use crate::check::cpp::{Answerer, Evaluation, Replayed, Reread};
+use crate::check::cpp::{Answerer, Evaluation, PackCursor, Replayed, Reread};
 use crate::check::{Attributes, Checker, Declaration};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{Body, Class, DataMember, Frame, Function, Implementation, Job, Postponed, Spot};
+use crate::scope::cpp::{
+    Body, Class, DataMember, Frame, Function, Head, Implementation, Job, Postponed, Spot,
+};
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex, sym};
 use crate::tree::ExprId;
@@ -116,21 +118,41 @@ impl<'a> Reread<'a> for Checker<'a> {
         &mut self,
         start: Spot,
         frame: Frame,
+        is_reference: bool,
         at: TokenIndex,
     ) -> Option<TemplateArgument> {
         self.parse_elsewhere(start, frame, at, |parser| {
             parser.angle_depth = parser.depth;
-            parser.template_argument()
+            parser.template_argument(&|| is_reference)
         })
     }
 
-    fn template_parameter_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
-        self.parse_elsewhere(start, frame, at, |parser| parser.value_parameter())
-            .map_or(Type::ERROR, |declaration| declaration.ty)
+    fn template_parameter_type(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        element: Option<usize>,
+        at: TokenIndex,
+    ) -> Type {
+        self.parse_elsewhere(start, frame, at, |parser| {
+            if let Some(index) = element {
+                parser.check.env.packs().move_to(PackCursor::Element(index));
+            }
+            parser.value_parameter()
+        })
+        .map_or(Type::ERROR, |declaration| declaration.ty)
     }
 
-    fn template_arguments_again(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Option<Arguments> {
-        self.parse_elsewhere(start, frame, at, |parser| parser.template_arguments())
+    fn template_arguments_again(
+        &mut self,
+        start: Spot,
+        frame: Frame,
+        head: &Head,
+        at: TokenIndex,
+    ) -> Option<Arguments> {
+        self.parse_elsewhere(start, frame, at, |parser| {
+            parser.template_arguments(&|| head.takes_references())
+        })
     }
 
     fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {

@@ -101,6 +101,7 @@ impl Parser<'_, '_> {
         };
         let is_type = matches!(self.symbol(), sym::CLASS | sym::TYPENAME)
             && (ends(self.ahead(1)) || ends(self.ahead(2)));
+        let named = self.check.env.packs().named_count();
         let (sort, is_pack, name, ty) = if is_type || is_template {
             self.advance();
             let is_pack = self.eat(sym::ELLIPSIS);
@@ -114,6 +115,9 @@ impl Parser<'_, '_> {
             let declaration = self.value_parameter()?;
             (Sort::Value, declaration.is_pack, declaration.name, declaration.ty.bare())
         };
+        let length = is_pack
+            .then(|| self.check.env.packs().take_named(named))
+            .and_then(|packs| Some(packs.first()?.0));
         if let Some(name) = name {
             let tokens = start.token.0 as usize..self.position;
             self.check.noting(|notes| notes.template_parameter(name, sort, ty, tokens));
@@ -122,9 +126,9 @@ impl Parser<'_, '_> {
             .eat(sym::EQ)
             .then(|| DefaultArgument { start: self.check.env.spot(self.here()), head: None });
         if default.is_some() {
-            self.template_argument()?;
+            self.template_argument(&|| false)?;
         }
-        Ok(TemplateParameter { name, sort, is_pack, ty, start, default })
+        Ok(TemplateParameter { name, sort, is_pack, length, ty, start, default })
     }
 
     pub(super) fn value_parameter(&mut self) -> Parsed<Declaration> {
@@ -169,16 +173,23 @@ impl Parser<'_, '_> {
     }
 
     /// `arguments: < (argument ...? (, argument ...?)*)? >`
-    pub(super) fn template_arguments(&mut self) -> Parsed<Arguments> {
+    pub(super) fn template_arguments(&mut self, takes_references: &dyn Fn() -> bool) -> Parsed<Arguments> {
         let mut arguments = Vec::new();
         self.angled(|parser| {
             if let Some(integers) = parser.integer_pack()? {
                 arguments.extend_from_slice(&integers.list());
                 return Ok(());
             }
-            parser.expandable(Self::template_argument, |_, element| {
-                arguments.push(if element.is_open_ended { element.value.expansion() } else { element.value })
-            })
+            parser.expandable(
+                |parser| parser.template_argument(takes_references),
+                |_, element| {
+                    arguments.push(if element.is_open_ended {
+                        element.value.expansion()
+                    } else {
+                        element.value
+                    })
+                },
+            )
         })?;
         Ok(arguments.into_iter().collect())
     }
@@ -199,7 +210,10 @@ impl Parser<'_, '_> {
     }
 
     /// `argument: template-name | type-name | constant-expression`
-    pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
+    pub(super) fn template_argument(
+        &mut self,
+        takes_references: &dyn Fn() -> bool,
+    ) -> Parsed<TemplateArgument> {
         let (start, reported) = (self.position, self.check.log.count());
         if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
             return Ok(TemplateArgument::Type(pattern));
@@ -219,7 +233,9 @@ impl Parser<'_, '_> {
                 self.check.types().forbid_deduced(ty, at, "a template's argument").canonical(),
             ));
         }
-        let value = self.evaluated(Self::conditional, |parser, value| parser.check.value_argument(value))?;
+        let value = self.evaluated(Self::conditional, |parser, value| {
+            parser.check.value_argument(value, takes_references)
+        })?;
         Ok(value.unwrap_or_else(|| TemplateArgument::Type(self.dependent_since(start, reported))))
     }
 

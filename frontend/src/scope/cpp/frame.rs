@@ -14,6 +14,8 @@ pub(crate) struct Frame {
     pub has_packs: bool,
     /// Whether a layer has a template's arguments.
     pub is_templated: bool,
+    /// In a lambda that is part of a pattern, the element that a pack stands for where the lambda does not expand it.
+    pub element: Option<u32>,
     layers: Option<Arc<(Layer, Frame)>>,
 }
 
@@ -38,6 +40,7 @@ impl Frame {
             has_packs: self.has_packs
                 || parameters.iter().any(|(_, entity)| matches!(entity, Entity::Pack(..))),
             is_templated: self.is_templated || matches!(layer, Layer::Parameters(_)),
+            element: self.element,
             layers: Some(Arc::new((layer, self.clone()))),
         }
     }

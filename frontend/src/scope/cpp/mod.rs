@@ -21,7 +21,9 @@ pub(crate) use kinship::{CallOutline, Kinship};
 pub(crate) use overloads::{FEW, Many, Overloads};
 pub use program::Program;
 pub(crate) use program::{OutOfLine, Publication, StartUp, hidden_tag};
-pub(crate) use subject::{Function, Implementation, LinkageName, Postponed, Subject, Traits, Variable};
+pub(crate) use subject::{
+    Function, Implementation, KnownValue, LinkageName, Postponed, Subject, Traits, Variable,
+};
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};
 pub use template::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};
 

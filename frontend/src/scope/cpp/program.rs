@@ -71,7 +71,7 @@ struct Tables {
     classes: FxHashMap<Path, Arc<Class>>,
     templates: FxHashMap<Path, Arc<Template>>,
     implementations: FxHashMap<Path, Arc<Implementation>>,
-    /// The functions and variables that explicit specializations declare without defining them.
+    /// The functions, variables and classes that explicit specializations declare without defining them.
     specialized: FxHashSet<Path>,
     /// By the outermost template and the member's name.
     out_of_line: FxHashMap<(Path, Symbol), Vec<Postponed>>,
@@ -269,6 +269,11 @@ impl Program {
 
     pub(crate) fn recall(&self, question: &Question) -> Option<(Answer, u32)> {
         self.tables().answers.get(question).cloned()
+    }
+
+    /// For an answer that a later head has changed.
+    pub(crate) fn forget(&self, question: &Question) {
+        self.tables().answers.remove(question);
     }
 
     pub(crate) fn remember(&self, question: Question, answer: Answer, height: u32) {

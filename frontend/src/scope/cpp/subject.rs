@@ -10,6 +10,7 @@ use crate::lex::CallCautions;
 use crate::mangle;
 use crate::scope::{Inlining, KernelAttributes, Linkage};
 use crate::syntax::{Symbol, TokenIndex, sym};
+use crate::tree::Constant;
 use crate::types::{Path, Receiver, Signature, Type};
 
 bitflags! {
@@ -34,6 +35,8 @@ bitflags! {
         const LAMBDA = 1 << 12;
         /// The attribute, which unlike `noexcept` need not stand in every declaration.
         const NOTHROW = 1 << 13;
+        /// The hidden variable of structured bindings.
+        const BINDINGS = 1 << 14;
     }
 }
 
@@ -108,6 +111,15 @@ pub(crate) struct Implementation {
     pub kernel: KernelAttributes,
     pub inlining: Inlining,
     pub alignment: Option<u64>,
+    /// For a function's static, which has this in place of an initializer.
+    pub value: Option<Arc<KnownValue>>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct KnownValue {
+    pub value: Constant,
+    /// The variables that it points to, with the types that it knows them by.
+    pub targets: Vec<(Subject, Type)>,
 }
 
 impl Implementation {
@@ -125,6 +137,7 @@ impl Implementation {
             kernel: KernelAttributes::default(),
             inlining: Inlining::Unspecified,
             alignment: None,
+            value: None,
         }
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct TemplateParameter {
     pub name: Option<Symbol>,
     pub sort: Sort,
     pub is_pack: bool,
+    /// For a pack of values that expands an enclosing template's pack of types, how many those are.
+    pub length: Option<usize>,
     /// That of a value, and otherwise `void`. If it is dependent, it is read again from `start`.
     pub ty: Type,
     pub start: Spot,
@@ -108,6 +110,10 @@ impl Head {
             Some((parameter.name?, Entity::of_argument(parameter.sort, argument)))
         };
         frame.with(Layer::Parameters(self.parameters.iter().zip(arguments).filter_map(binding).collect()))
+    }
+
+    pub fn takes_references(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.ty.as_reference().is_some())
     }
 
     /// What tells it from the head of another template with the same name and type.

@@ -53,7 +53,7 @@ pub(crate) struct Captured {
 pub(crate) enum Origin {
     Variable,
     Pack,
-    /// It needs no capture in C++, but it belongs to the enclosing function's tree.
+    /// It needs no capture in C++, but it cannot leave the enclosing function's tree, as one in local memory.
     Static,
     Initializer,
 }
@@ -127,6 +127,7 @@ impl Checker<'_> {
         for name in free_names(tokens).into_iter().filter(|&name| name != sym::THIS).chain([sym::THIS]) {
             let mode = match self.scopes.in_blocks(name, Wanted::Anything) {
                 _ if written.contains(&name) => None,
+                Some(Meaning::Place(place)) if self.static_entity(place).is_some() => None,
                 Some(Meaning::Place(place)) if self.tree.is_static_place(place.expr) => {
                     Some(CaptureMode::Reference)
                 }
@@ -190,6 +191,8 @@ impl Checker<'_> {
         }
         let field = |ty: Type| match mode {
             _ if ty.holds_error() => (Type::ERROR, None),
+            // An image, a sampler or a pipe has no address and cannot change, so a copy does as a reference.
+            _ if ty.as_opaque().is_some_and(|opaque| !opaque.is_first_class()) => (ty.bare(), None),
             CaptureMode::Copy => (ty.without_space(), None),
             CaptureMode::Reference => {
                 (Type::reference(ty.or_in_space(AddressSpace::Private), ReferenceKind::Lvalue), None)
@@ -212,12 +215,9 @@ impl Checker<'_> {
         }
         for ((ty, value), object) in captured.fields.iter_mut().zip(objects) {
             let object = self.as_place(object);
-            if let Some(opaque) = ty.referent().as_opaque().filter(|opaque| !opaque.is_first_class()) {
-                self.log.error(at, errors::captured_opaque(opaque.noun())).help("pass it as an argument");
-                *ty = Type::ERROR;
-            }
             *value = Some(match *ty {
                 ty if ty.holds_error() => self.tree.error_node(at),
+                ty if ty.as_opaque().is_some() => self.plain_value(object),
                 ty if ty.as_reference().is_some() => self.copy_initialize(ty, object),
                 ty if ty.is_array() => self.copy_of_array(object),
                 ty => self.direct_initialize(ty.bare(), &[object], at),

@@ -82,6 +82,7 @@ impl Checker<'_> {
                 .map(|named| if is_within_pattern { self.without_pack(named, at) } else { named })
             {
                 Some(Meaning::Entity(entity)) => entity,
+                Some(Meaning::Place(place)) if let Some(shared) = self.static_entity(place) => shared,
                 Some(Meaning::Place(NamedPlace { declared, bits: Some(bits), .. })) => {
                     Entity::Constant(declared, bits)
                 }

@@ -8,7 +8,7 @@ use crate::diagnostic::errors;
 use crate::scope::cpp::{
     Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Spot, Subject, Traits, Visibility,
 };
-use crate::scope::{Entity, Linkage};
+use crate::scope::{Entity, Linkage, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::is_immutable;
 use crate::types::{FunctionName, Path, PathSegment, Receiver};
@@ -86,14 +86,10 @@ impl Checker<'_> {
             && owner.is_in_instance()
             && templated.is_some_and(|templated| !templated.is_replay);
         if (is_specialization || specializes_member) && !is_friend {
-            match ending {
-                Ending::Nothing => self.scopes.publish(Publication::Specialization(function.path)),
-                Ending::Delete if owner.is_type() => {
-                    return self.log.reject(at, errors::deleted_member_specialization());
-                }
-                _ => {}
+            if matches!(ending, Ending::Nothing | Ending::Delete) {
+                self.scopes.publish(Publication::Specialization(function.path));
             }
-            if owner.is_namespace() && function.is(Traits::DELETED) != (ending == Ending::Delete) {
+            if function.is(Traits::DELETED) != (ending == Ending::Delete) {
                 self.toggle_deletion(&function, at);
             }
         }
@@ -108,25 +104,27 @@ impl Checker<'_> {
         }
     }
 
-    /// Tells the template of a namespace about a specialization that differs from it in being deleted.
-    fn toggle_deletion(&mut self, instance: &Function, at: TokenIndex) {
-        let (home, name) = (instance.path.owner(), instance.name());
+    /// Tells a scope about a specialization that differs from its template in being deleted.
+    fn toggle_deletion(&mut self, specialization: &Function, at: TokenIndex) {
+        let (path, home, name) = (specialization.path, specialization.path.owner(), specialization.name());
         let Some(Entity::Functions(overloads)) = self.lookup().member_of(Some(home), name, at) else {
             return;
         };
-        let Some(template) =
-            overloads.iter().find(|other| other.head.is_some() && other.path == instance.path.primary())
-        else {
-            return;
-        };
-        let mut amended = Function::clone(template);
-        amended.toggled_deletions.push(instance.path);
-        self.set_member(
-            Some(home),
-            name,
-            Entity::Functions(overloads.replacing(template, Some(Arc::new(amended)))),
-            at,
-        );
+        let Some(declared) = overloads.iter().find(|other| other.path == path.primary()) else { return };
+        let mut amended = Function::clone(declared);
+        if declared.path == path {
+            amended.traits.toggle(Traits::DELETED);
+        } else {
+            amended.toggled_deletions.push(path);
+        }
+        let overloads = Entity::Functions(overloads.replacing(declared, Some(Arc::new(amended))));
+        if home.is_namespace() || self.scopes.answerer().is_open(home) {
+            return self.set_member(Some(home), name, overloads, at);
+        }
+        let Some(mut class) = self.unit().class(home, at) else { return };
+        Arc::make_mut(&mut class).members.entry(name).and_modify(|member| member.entity = overloads);
+        self.scopes.answerer().program.forget(&Question::Class(home));
+        self.scopes.publish(Publication::Class(class));
     }
 
     /// A function as one declaration describes it.

@@ -8,14 +8,15 @@ use smallvec::SmallVec;
 
 use crate::builtins;
 use crate::check::Checker;
-use crate::check::cpp::{Name, Qualifier};
+use crate::check::cpp::{Name, PackCursor, Qualifier};
 use crate::check::scopes::Meaning;
 use crate::check::tree::TreeBuilder;
 use crate::check::unit::{Unit, builtin_enum};
 use crate::diagnostic::errors;
 use crate::index::IndexBuilder;
 use crate::scope::cpp::{
-    ClassTraits, FEW, Function, ItemKey, Layer, Nominator, Overloads, Reach, Sort, Visibility, hidden_tag,
+    Class, ClassTraits, FEW, Function, ItemKey, Layer, Member, Nominator, Overloads, Reach, Sort, Visibility,
+    hidden_tag,
 };
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Item, Symbol, TokenIndex, sym};
@@ -323,6 +324,9 @@ impl Lookup<'_, '_> {
             is_injected.then(|| (Entity::Type(path.injected_type()), Visibility::Public))
         });
         let has_more = class.is(ClassTraits::HAS_OPAQUE_ENUM);
+        if own.is_none() && has_more && !is_unqualified && path.is_in_instance() {
+            self.instantiate_enums(&class, at);
+        }
         let own = own
             .or_else(|| Some((has_more.then(|| self.declared_in(path, name, None))??, Visibility::Public)));
         if let Some((entity, visibility)) = own {
@@ -343,6 +347,20 @@ impl Lookup<'_, '_> {
             }
         }
         found
+    }
+
+    /// One that is defined outside its class template declares its enumerators in the class when it is first wanted.
+    fn instantiate_enums(&mut self, class: &Class, at: TokenIndex) {
+        if self.unit.scopes.answerer().is_open(class.path) {
+            return;
+        }
+        let own_enum = |member: &Member| match member.entity {
+            Entity::Type(ty) => ty.as_enum().filter(|path| path.parent() == class.path),
+            _ => None,
+        };
+        let mut enums: Vec<Path> = class.members.values().filter_map(own_enum).collect();
+        enums.sort_by_key(|path| path.name().map(Symbol::text));
+        enums.into_iter().for_each(|path| _ = self.unit.class(path, at));
     }
 
     /// Adds what argument-dependent lookup finds (6.4.2).
@@ -445,16 +463,29 @@ impl<'a> Checker<'a> {
         (found.entity() == Some(&Entity::Pack(Sort::Value, pack))).then_some(pack)
     }
 
+    /// Notes that a name stands in a pattern, if it is that of a pack.
+    pub fn name_if_pack(&mut self, name: Symbol, at: TokenIndex) {
+        let start = self.checkpoint();
+        let found = self.lookup().unqualified(name, Wanted::NonMember, at);
+        self.roll_back(start);
+        if let Some(found) = found {
+            self.without_pack(found.named, at);
+        }
+    }
+
     /// What a name means here, if it is that of a pack.
     pub fn without_pack(&mut self, named: Meaning, at: TokenIndex) -> Meaning {
         let unknown = || Type::pattern(Pattern::Unknown(0));
         match named {
             Meaning::Entity(Entity::Pack(sort, pack)) => {
-                let element = self
-                    .env
-                    .packs
-                    .name(pack.len(), at)
-                    .map_or_else(|| TemplateArgument::Type(unknown()), |i| pack.list()[i]);
+                let element = match self.env.packs.name(pack.len(), at) {
+                    Some(index) => pack.get(index),
+                    None if self.env.packs.cursor() == PackCursor::Unbound => {
+                        pack.iter().find(|element| element.expanded().is_some())
+                    }
+                    None => None,
+                };
+                let element = element.unwrap_or_else(|| TemplateArgument::Type(unknown()));
                 let pattern = element.expanded();
                 self.env.packs.is_open_ended |= pattern.is_some();
                 Meaning::Entity(Entity::of_argument(sort, pattern.map_or(element, TemplateArgument::Type)))

@@ -155,6 +155,11 @@ impl Qualifier {
 }
 
 impl Templated {
+    /// Whether it ends in `template <>`.
+    pub fn is_specialization(&self) -> bool {
+        self.own_head().is_none() && !self.is_instantiation && !self.is_replay
+    }
+
     /// The head, if it makes a template of what follows.
     pub fn own_head(&self) -> Option<&Arc<Head>> {
         Some(&self.head).filter(|head| !head.parameters.is_empty())

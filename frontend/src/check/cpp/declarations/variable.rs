@@ -7,7 +7,9 @@ use crate::check::cpp::{Checkpoint, Evaluation, Init, Qualifier, Templated};
 use crate::check::tree::Latent;
 use crate::check::{Checker, Declaration, Draft, Storage};
 use crate::diagnostic::{Message, errors};
-use crate::scope::cpp::{Frame, Implementation, LinkageName, Publication, Subject, Traits, Variable};
+use crate::scope::cpp::{
+    Frame, Implementation, KnownValue, LinkageName, Publication, Subject, Traits, Variable,
+};
 use crate::scope::{Answer, Entity, Question, check_variable_linkage, merged_type};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{Constant, ExprId, ExprKind, Object, is_immutable};
@@ -142,6 +144,7 @@ impl Checker<'_> {
         let is_hidden = storage == Some(Storage::Static) || (storage.is_none() && is_plain_constant);
         traits.set(Traits::INLINE, is_inline || (owner.is_type() && traits.contains(Traits::CONSTEXPR)));
         traits.set(Traits::INTERNAL, (is_hidden && !owner.is_type()) || owner.is_internal());
+        traits.set(Traits::BINDINGS, !declaration.bindings.is_empty());
         traits.set(Traits::C_NAME, self.declarations.has_c_linkage && !owner.is_type() && !is_hidden);
         let implementation = Implementation {
             body: has_initializer.then_some(declaration.end),
@@ -204,13 +207,20 @@ impl Checker<'_> {
         &mut self,
         subject: &Subject,
         implementation: &Implementation,
-        init: &Init,
+        mut init: Init,
         evaluation: Evaluation,
     ) -> (Type, Option<Constant>) {
         let (at, is_constexpr) = (implementation.at, implementation.traits.contains(Traits::CONSTEXPR));
-        let ty = self.deduced_type(implementation.ty, init, at);
+        if let Some(known) = &implementation.value {
+            return (implementation.ty, Some(self.value_of_static(subject, known, evaluation, at)));
+        }
+        let ty = match implementation.traits.contains(Traits::BINDINGS) {
+            true => self.type_for_bindings(implementation.ty, &mut init),
+            false => implementation.ty,
+        };
+        let ty = self.deduced_type(ty, &init, at);
         let ty = self.placed(ty, at);
-        let (ty, value) = self.initial_value(ty, init, at);
+        let (ty, value) = self.initial_value(ty, &init, at);
         let value = value.map(|value| self.variable_initializer(Checkpoint::default(), value, ty).value);
         // It never runs, but it has to be allowed.
         if ty.is_aggregate() {
@@ -228,10 +238,8 @@ impl Checker<'_> {
         };
         let mut outcome = run(self, evaluation == Evaluation::StartUp);
         if evaluation == Evaluation::Final && !is_constexpr && !(outcome.is_ok() && is_immutable(ty)) {
-            if let Answer::Body(body) = self.unit().ask(Question::StartUp(subject.clone()), at) {
-                // Other units may use what it changes, even if this one does not.
-                body.changes.iter().for_each(|(changed, _)| _ = self.note_use(changed.clone(), at));
-                return (ty, Some(self.adopt_value(&body.checked, at)));
+            if let Some(value) = self.value_after_start_up(subject, at) {
+                return (ty, Some(value));
             }
             // An instance has no place in the order of the others.
             outcome = outcome.or_else(|_| run(self, true));
@@ -246,6 +254,31 @@ impl Checker<'_> {
             }
         };
         (ty, outcome.map_err(report).ok())
+    }
+
+    /// `None` unless the program's start initializes or changes the variable.
+    fn value_after_start_up(&mut self, subject: &Subject, at: TokenIndex) -> Option<Constant> {
+        let Answer::Body(body) = self.unit().ask(Question::StartUp(subject.clone()), at) else { return None };
+        // Other units may use what it changes, even if this one does not.
+        body.changes.iter().for_each(|(changed, _)| _ = self.note_use(changed.clone(), at));
+        Some(self.adopt_value(&body.checked, at))
+    }
+
+    fn value_of_static(
+        &mut self,
+        subject: &Subject,
+        known: &KnownValue,
+        evaluation: Evaluation,
+        at: TokenIndex,
+    ) -> Constant {
+        for (target, ty) in &known.targets {
+            self.layout(*ty);
+            self.note_use(target.clone(), at);
+        }
+        let may_change = matches!(subject, Subject::Variable(variable) if !is_immutable(variable.ty));
+        let changed =
+            (may_change && evaluation == Evaluation::Final).then(|| self.value_after_start_up(subject, at));
+        changed.flatten().unwrap_or_else(|| known.value.clone())
     }
 
     /// What initializes a variable, and its type with an array's length filled in.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::member_pointer::null_member;
 use crate::check::Checker;
+use crate::check::tree::Category;
 use crate::diagnostic::{errors, reasons};
 use crate::interpret::{DefinitionSource, Failure, Rules, interpret};
 use crate::scope::cpp::{Subject, Traits, Use};
@@ -54,7 +55,9 @@ impl Definitions<'_, '_> {
         let own = user.map_or(&self.checker.effects.uses[..], |user| &user.uses);
         let others = self.visited.iter().flat_map(|checked| &checked.uses);
         let all = own.iter().rev().chain(others).chain(&self.checker.effects.uses);
-        all.into_iter().find(|used: &&Use| used.linkage_name == name).map(|used| used.subject.clone())
+        all.chain(&self.checker.effects.shared_statics)
+            .find(|used: &&Use| used.linkage_name == name)
+            .map(|used| used.subject.clone())
     }
 
     /// The variables whose addresses a value holds have to exist.
@@ -174,8 +177,19 @@ impl Checker<'_> {
         Some(self.require_constant(condition, None, what)?.bits()? != 0)
     }
 
-    /// An expression as a template's argument. `None` if it is dependent or wrong.
-    pub fn value_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
+    /// An expression as a template's argument. `None` if it is dependent or wrong. A constant is given by its value,
+    /// unless the template `takes_references`.
+    pub fn value_argument(
+        &mut self,
+        id: ExprId,
+        takes_references: &dyn Fn() -> bool,
+    ) -> Option<TemplateArgument> {
+        if self.tree.classify(id).1 == Category::Lvalue
+            && takes_references()
+            && let Some(variable) = self.variable_argument(id)
+        {
+            return Some(variable);
+        }
         let natural = self.natural_type(id);
         let value = natural.map_or(id, |natural| self.copy_initialize(natural.referent().bare(), id));
         let (ty, at) = (self.tree[value].ty.bare(), self.tree[value].at);
@@ -187,7 +201,7 @@ impl Checker<'_> {
             }
             let argument = bits
                 .map(|bits| TemplateArgument::Value(ty, bits))
-                .or_else(|| self.effects.address_argument(ty, &known));
+                .or_else(|| self.address_argument(ty, &known));
             if argument.is_none() {
                 self.log.error(at, errors::template_argument_address());
             }

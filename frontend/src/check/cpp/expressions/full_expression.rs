@@ -12,7 +12,7 @@ use crate::check::tree::TreeBuilder;
 use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, InitializerId, StmtKind};
-use crate::types::Type;
+use crate::types::{AddressSpace, Type};
 
 /// A variable's initializer, as a full-expression.
 pub(crate) struct VariableInitializer {
@@ -27,6 +27,17 @@ struct Extended {
     temporary: ExprId,
     /// Whether it is in an arm of `?:`.
     is_conditional: bool,
+}
+
+/// The temporaries that live as long as a variable.
+#[derive(Default)]
+pub(crate) struct Extension {
+    /// In the order of their making.
+    temporaries: Vec<Extended>,
+    /// The places and pointers on the way to them whose types say that they are in private memory.
+    private_nodes: Vec<ExprId>,
+    /// Whether one of those has to stay so, since it is a private reference or leads to an automatic variable.
+    needs_private_memory: bool,
 }
 
 /// What an expression is to the variable whose temporaries are being looked for.
@@ -107,13 +118,37 @@ impl Checker<'_> {
         self.forbid_unexpanded_packs();
         self.settle_constants(start, value);
         let has_temporaries = self.effects.temporaries.len() > start.temporaries;
-        let extended = if has_temporaries { self.extended_temporaries(value, ty) } else { Vec::new() };
+        let extended = if has_temporaries { self.extension(value, ty).temporaries } else { Vec::new() };
         self.with_cleanups(start, value, &extended)
     }
 
-    /// Whether a variable with this initializer has to keep a temporary alive.
-    pub fn binds_temporary(&mut self, value: ExprId, ty: Type) -> bool {
-        !self.extended_temporaries(value, ty).is_empty()
+    /// Puts the temporaries of a `static` variable in global memory. Returns whether it could.
+    pub fn make_lasting(&mut self, extension: Extension) -> bool {
+        if extension.temporaries.is_empty() || extension.needs_private_memory {
+            return extension.temporaries.is_empty();
+        }
+        for id in extension.private_nodes {
+            let ty = self.tree[id].ty;
+            self.tree[id].ty = match ty.pointee().filter(|_| ty.space().is_none()) {
+                Some(pointee) => Type::pointer(pointee.in_space(AddressSpace::Global)),
+                None => ty.in_space(AddressSpace::Global),
+            };
+        }
+        for Extended { temporary, .. } in extension.temporaries {
+            let Expr { kind: ExprKind::Temporary(local, initializer), ty, at } = self.tree[temporary] else {
+                continue;
+            };
+            let value = match self.tree[initializer] {
+                Initializer::Value(value) => value,
+                _ => self.tree.node(ExprKind::Object(initializer), ty.bare(), at),
+            };
+            let alignment = self.tree[local].alignment;
+            let object = self.tree.hidden_static(ty.bare(), alignment, at);
+            let built = self.tree.emplace(object, value, at);
+            let address = self.tree.node(ExprKind::AddressOf(object), Type::pointer(ty), at);
+            self.tree[temporary].kind = ExprKind::Deref(self.tree.sequence(built, address));
+        }
+        true
     }
 
     /// Checks the destruction of the temporaries since `start`, for an operand that never runs.
@@ -234,15 +269,18 @@ impl Checker<'_> {
         *flags.0.push_mut(self.tree.local_place(flag, at))
     }
 
-    /// The temporaries that a reference, or an aggregate of references, is bound to, in the order of their making.
-    fn extended_temporaries(&mut self, value: ExprId, ty: Type) -> Vec<Extended> {
+    /// The temporaries that a reference, or an aggregate of references, is bound to.
+    pub fn extension(&mut self, value: ExprId, ty: Type) -> Extension {
         let role = if ty.as_reference().is_some() { Relation::Address } else { Relation::Value };
-        let (mut pending, mut extended) = (vec![(value, role, false)], Vec::new());
+        let (mut pending, mut extension) = (vec![(value, role, false)], Extension::default());
+        extension.needs_private_memory = ty.as_reference().is_some() && self.is_private(value, role);
         while let Some((id, role, is_conditional)) = pending.pop() {
             let Expr { kind, ty, at } = self.tree[id];
+            let is_private = self.is_private(id, role);
+            extension.private_nodes.extend(is_private.then_some(id));
             let mut follow = |id, role| pending.push((id, role, is_conditional));
             match (role, kind) {
-                (Relation::Made, _) => extended.push(Extended { temporary: id, is_conditional }),
+                (Relation::Made, _) => extension.temporaries.push(Extended { temporary: id, is_conditional }),
                 (Relation::Value | Relation::Address, ExprKind::Conditional(_, then, otherwise)) => {
                     pending.extend([(otherwise, role, true), (then, role, true)])
                 }
@@ -262,13 +300,27 @@ impl Checker<'_> {
                 }
                 (Relation::Value, ExprKind::Object(initializer)) => {
                     let Some(parts) = self.tree.take_parts(initializer) else { continue };
-                    self.each_part_backwards(&parts, ty, at, &mut follow);
+                    let mut inner = Vec::new();
+                    self.each_part_backwards(&parts, ty, at, &mut |part, role| inner.push((part, role)));
+                    for (part, role) in inner {
+                        extension.needs_private_memory |= self.is_private(part, role);
+                        follow(part, role);
+                    }
                     self.tree[initializer] = Initializer::Aggregate(parts);
                 }
-                _ => {}
+                _ => extension.needs_private_memory |= is_private,
             }
         }
-        extended
+        extension
+    }
+
+    fn is_private(&self, id: ExprId, role: Relation) -> bool {
+        let object = match role {
+            Relation::Address => self.tree[id].ty.pointee(),
+            Relation::Referent => Some(self.tree[id].ty),
+            Relation::Value | Relation::Made => None,
+        };
+        object.and_then(Type::space) == Some(AddressSpace::Private)
     }
 
     fn each_part_backwards(

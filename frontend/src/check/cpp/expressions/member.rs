@@ -41,6 +41,7 @@ impl Checker<'_> {
             Entity::ExternSampler(_) => self.invalid(at, errors::sampler_before_definition(id)),
             Entity::Address(ty, variable) => self.use_address(ty, variable, at),
             Entity::Variable(ref variable) => self.use_variable(variable, at),
+            Entity::Static(ref variable, declared) => self.use_static(variable, declared, at),
             Entity::Part(ref variable, ref route) => self.use_part(variable, route, at),
             Entity::Dependent(Sort::Value, _) => self.tree.error_node(at),
             Entity::Uncaptured { declared, value: Some(ref value), .. } => {
@@ -89,7 +90,10 @@ impl Checker<'_> {
         Some(match &name.found.as_ref()?.named {
             Meaning::Place(place) => place.declared,
             &Meaning::Entity(
-                Entity::Constant(ty, _) | Entity::Address(ty, _) | Entity::Uncaptured { declared: ty, .. },
+                Entity::Constant(ty, _)
+                | Entity::Address(ty, _)
+                | Entity::Static(_, ty)
+                | Entity::Uncaptured { declared: ty, .. },
             ) => ty,
             Meaning::Entity(Entity::Variable(variable)) => self.unit().variable_type(variable, name.at),
             Meaning::Entity(Entity::Part(variable, route)) => self.type_of_part(variable, route, name.at),

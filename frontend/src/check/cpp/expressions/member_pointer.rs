@@ -44,7 +44,26 @@ impl Checker<'_> {
     }
 
     fn type_and_offset(&mut self, class: Path, route: &[u32], at: TokenIndex) -> Option<(Type, u64)> {
-        route.iter().try_fold((class.ty(), 0), |(whole, offset), &field| {
+        self.provisional_offset(class, route, at).or_else(|| self.offset_within(class.ty(), route, at))
+    }
+
+    /// A class between its braces has no layout, but a pointer to one of its members can then only be compared, or be a
+    /// template's argument, which goes by name. So any number will do that only the members of a union share.
+    fn provisional_offset(&mut self, class: Path, route: &[u32], at: TokenIndex) -> Option<(Type, u64)> {
+        const ROOM: u64 = 1 << 15;
+        let open = self.scopes.answerer().open_members(class)?;
+        // The function around a local class would keep what another definition has made of the number.
+        if class.is_local() && self.env.class.is_none() {
+            return None;
+        }
+        self.scopes.answerer().note_miss(class);
+        let (ty, inner) = self.offset_within(open.subobject_type(route[0]).stored(), &route[1..], at)?;
+        let field = if class.is_union() { 0 } else { u64::from(route[0]) };
+        (field < ROOM && inner < ROOM).then_some((ty, field * ROOM + inner))
+    }
+
+    fn offset_within(&mut self, whole: Type, route: &[u32], at: TokenIndex) -> Option<(Type, u64)> {
+        route.iter().try_fold((whole, 0), |(whole, offset), &field| {
             self.require_layout(whole, at, "this member's class")?;
             let field = self.record(whole.as_record()?)?.fields[field as usize];
             Some((field.ty, offset + field.offset))

@@ -12,7 +12,7 @@ use crate::diagnostic::errors;
 use crate::scope::cpp::{Body, Function, Job, Traits};
 use crate::scope::{Header, Parameter, Role};
 use crate::syntax::{TokenIndex, sym};
-use crate::tree::{Constant, Content, ExprId, ExprKind, LocalId, StmtId, StmtKind};
+use crate::tree::{Constant, Content, ExprId, ExprKind, LocalId, StaticId, StmtId, StmtKind};
 use crate::types::{AddressSpace, ReferenceKind, Signature, Type};
 
 #[derive(Default)]
@@ -32,6 +32,8 @@ pub(crate) struct OpenFunction {
     pub outermost_block: usize,
     /// The variables of that block that could be built as the result, with what destroys each.
     pub outermost_objects: Vec<(LocalId, Option<StmtId>)>,
+    /// The `static` variables whose initializers are being read.
+    pub open_statics: Vec<StaticId>,
     /// Each `return`, with the variable that it names.
     returns: Vec<(StmtId, Option<LocalId>)>,
 }
@@ -262,6 +264,7 @@ impl Checker<'_> {
         let changes = std::mem::take(&mut self.effects.changes);
 
         let (mut uses, mut positions) = (Vec::new(), FxHashMap::default());
+        self.effects.uses.append(&mut self.effects.shared_statics);
         for used in std::mem::take(&mut self.effects.uses) {
             match *positions.entry(used.linkage_name).or_insert(uses.len()) {
                 position if position == uses.len() => uses.push(used),

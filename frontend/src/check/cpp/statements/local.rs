@@ -1,8 +1,7 @@
 //! Variables in blocks, with the statements that initialize and destroy them.
 
-use crate::check::cpp::{Checkpoint, Init, binds_rvalues};
+use crate::check::cpp::{Checkpoint, Init};
 use crate::check::scopes::{Meaning, NamedPlace};
-use crate::check::tree::Category;
 use crate::check::{Checker, Declaration, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{ClassTraits, Traits};
@@ -11,7 +10,7 @@ use crate::tree::{
     Constant, Expr, ExprId, ExprKind, Initializer, LocalId, Object, Static, StaticId, StmtId, StmtKind,
     is_immutable,
 };
-use crate::types::{AddressSpace, Opaque, Qualifiers, ReferenceKind, Type};
+use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
 
 /// A variable whose initializer comes next.
 pub(crate) struct PendingLocal {
@@ -74,22 +73,29 @@ impl Checker<'_> {
         }
     }
 
-    /// `auto [a, b] = array` has a copy of the array, and not a pointer to it.
     pub fn for_bindings(
         &mut self,
         pending: PendingLocal,
         declaration: &Declaration,
         init: &mut Init,
     ) -> PendingLocal {
-        let is_copy = !declaration.bindings.is_empty() && pending.ty.as_reference().is_none();
+        if declaration.bindings.is_empty() {
+            return pending;
+        }
+        PendingLocal { ty: self.type_for_bindings(pending.ty, init), ..pending }
+    }
+
+    /// `auto [a, b] = array` has a copy of the array, and not a pointer to it.
+    pub fn type_for_bindings(&mut self, declared: Type, init: &mut Init) -> Type {
         let first = init.operands().first().map(|&first| {
             self.tree.list_values(first).and_then(|values| values.first().copied()).unwrap_or(first)
         });
+        let is_copy = declared.as_reference().is_none();
         let Some(array) = first.filter(|&array| is_copy && self.tree[array].ty.is_array()) else {
-            return pending;
+            return declared;
         };
         *init = Init::Copy(self.copy_of_array(array));
-        PendingLocal { ty: self.tree[array].ty.without_space().qualified(pending.ty.qualifiers()), ..pending }
+        self.tree[array].ty.without_space().qualified_like(declared)
     }
 
     fn place_local(&mut self, pending: &mut PendingLocal) {
@@ -124,7 +130,9 @@ impl Checker<'_> {
         } else {
             let value = (stored_type.space() != Some(AddressSpace::Local))
                 .then(|| self.zero_constant(stored_type, at));
-            ExprKind::Static(self.tree.add(Static { name, ty: stored_type, alignment, value, at }))
+            let id = self.tree.add(Static { name, ty: stored_type, alignment, value, variable: None, at });
+            self.function.open_statics.push(id);
+            ExprKind::Static(id)
         };
         let stored = self.tree.node(kind, stored_type, at);
         pending.stored = Some(stored);
@@ -154,8 +162,6 @@ impl Checker<'_> {
             }
             self.place_local(&mut pending);
         }
-        let lasting = self.lasting_temporary(&mut pending, init, statements);
-        let init = lasting.as_ref().unwrap_or(init);
         let value;
         (pending.ty, value) = match (pending.ty.space(), init) {
             // All the work-items of a group share it, so none of them constructs it.
@@ -180,7 +186,9 @@ impl Checker<'_> {
         let known = match self.tree[stored].kind {
             ExprKind::Local(local) => self.initialize_automatic(&pending, local, value, statements),
             ExprKind::Static(id) => {
-                value.and_then(|value| self.initialize_static(&pending, id, value, statements))
+                let known = value.and_then(|value| self.initialize_static(&pending, id, value, statements));
+                self.function.open_statics.retain(|&open| open != id);
+                known
             }
             _ => None,
         };
@@ -192,42 +200,6 @@ impl Checker<'_> {
             self.scopes.names.bind(name, Meaning::Place(place), at);
         }
         place
-    }
-
-    /// Puts the value that a `static` reference is bound to in a `static` variable, and gives the reference's new initializer.
-    fn lasting_temporary(
-        &mut self,
-        pending: &mut PendingLocal,
-        init: &Init,
-        statements: &mut Vec<StmtId>,
-    ) -> Option<Init> {
-        if !pending.is_static || pending.is_constexpr {
-            return None;
-        }
-        let ((referent, kind), &[value]) = (pending.ty.as_reference()?, init.operands()) else { return None };
-        let (ty, category) = self.tree.classify(value);
-        let binds = (kind == ReferenceKind::Rvalue || binds_rvalues(referent))
-            && referent.space() == Some(AddressSpace::Generic);
-        if !binds
-            || category != Category::Prvalue
-            || self.tree.is_list(value)
-            || self.constant_value(value).is_ok()
-        {
-            return None;
-        }
-        let held = match ty.as_class() {
-            Some(_) => self.unit().distance_to_base(ty, referent, pending.at).map(|_| ty.bare())?,
-            None => referent.bare(),
-        };
-        let hidden = PendingLocal {
-            is_static: true,
-            start: pending.start,
-            ..self.hidden_local(None, held, pending.at)
-        };
-        let place = self.end_local(hidden, &Init::Copy(value), statements);
-        pending.start = self.checkpoint();
-        let object = self.use_place(place, pending.at);
-        Some(Init::Copy(self.tree.with_category(object, true)))
     }
 
     /// Gives the variable's value, if it is a constant.
@@ -281,9 +253,10 @@ impl Checker<'_> {
         for destruction in full.into_iter().flat_map(|full| full.destructions) {
             statements.push(self.tree.statement(StmtKind::Defer(destruction), at));
         }
-        let own_destruction = self
-            .destruction(variable, at)
-            .map(|destruction| self.tree.statement(StmtKind::Defer(destruction), at));
+        let own_destruction = self.destruction(variable, at).map(|destruction| {
+            self.flow().note_evaluation(destruction);
+            self.tree.statement(StmtKind::Defer(destruction), at)
+        });
         statements.extend(own_destruction);
         if self.scopes.depth() == self.function.outermost_block && self.unit().is_pinned(ty, at) {
             self.function.outermost_objects.push((local, own_destruction));
@@ -299,7 +272,7 @@ impl Checker<'_> {
         statements: &mut Vec<StmtId>,
     ) -> Option<Constant> {
         let PendingLocal { ty, at, start, .. } = *pending;
-        let binds_temporary = self.binds_temporary(value, ty);
+        let extension = self.extension(value, ty);
         let value = self.variable_initializer(start, value, ty).value;
         let failure = match self.run(value, Some(Object::Static(id)), false) {
             Ok(known) => {
@@ -313,7 +286,7 @@ impl Checker<'_> {
             self.report_not_constant(value, "this initializer", failure);
             return None;
         }
-        if binds_temporary {
+        if !self.make_lasting(extension) {
             self.log.error(at, errors::static_reference_to_temporary()).help("make the variable an object");
             return None;
         }

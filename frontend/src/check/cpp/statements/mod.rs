@@ -5,3 +5,4 @@ pub mod body;
 pub mod jumps;
 pub mod local;
 pub mod once;
+pub mod shared_static;

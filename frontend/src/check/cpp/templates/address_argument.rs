@@ -2,35 +2,38 @@
 //! outlives a call or to a data member, and is known by its path.
 
 use crate::check::Checker;
-use crate::check::cpp::{Effects, Qualifier, Wanted, covers};
+use crate::check::cpp::{Qualifier, Wanted, covers};
 use crate::check::scopes::Meaning;
 use crate::check::tree::Category;
 use crate::diagnostic::errors;
 use crate::scope::Entity;
 use crate::syntax::TokenIndex;
-use crate::tree::{Address, Constant, ExprId, Object};
-use crate::types::{Path, ReferenceKind, TemplateArgument, Type};
+use crate::tree::{Address, Constant, ExprId, Object, is_immutable};
+use crate::types::{Path, PathSegment, ReferenceKind, TemplateArgument, Type};
 
-impl Effects {
+impl Checker<'_> {
     /// The argument that a pointer's value is, if it may be one. `ty` is the pointer, or a reference in its place.
-    pub fn address_argument(&self, ty: Type, value: &Constant) -> Option<TemplateArgument> {
+    pub fn address_argument(&mut self, ty: Type, value: &Constant) -> Option<TemplateArgument> {
         let Constant::Address(address) = value else { return None };
-        let Address { object: Object::Global(name, whole), offset: 0 } = **address else { return None };
+        let Address { object, offset: 0 } = **address else { return None };
+        if let Object::Static(id) = object {
+            self.tree[id].name?;
+            self.shared_static(id)?;
+        }
+        let Object::Global(name, whole) = self.tree.nodes.resolved(object) else { return None };
         let first = whole.as_array().filter(|_| ty.is_pointer()).map(|(element, _)| element.bare());
         let target = ty.stored().pointee()?.bare();
-        let used = self.latest_use(name)?;
+        let used = self.effects.latest_use(name)?;
         (target == whole.bare() || Some(target) == first || target.is_void())
             .then(|| TemplateArgument::Address(ty, used.subject.path()))
     }
-}
 
-impl Checker<'_> {
-    /// An expression that has no constant value, as the argument for a reference or as an array.
+    /// An expression as the argument for a reference or as an array.
     pub fn variable_argument(&mut self, id: ExprId) -> Option<TemplateArgument> {
         let (ty, Category::Lvalue) = self.tree.classify(id) else { return None };
         let address = self.address(id);
         let value = self.constant_value(address).ok()?;
-        self.effects.address_argument(Type::reference(ty, ReferenceKind::Lvalue), &value)
+        self.address_argument(Type::reference(ty, ReferenceKind::Lvalue), &value)
     }
 
     /// An address as the argument for a parameter of a type.
@@ -46,6 +49,24 @@ impl Checker<'_> {
                 return None;
             };
             return Some(TemplateArgument::Address(to, variable));
+        }
+        let is_value_wanted = to.as_reference().is_none() && (to.is_deduced() || !to.is_dependent());
+        if from.as_reference().is_some()
+            && is_value_wanted
+            && is_immutable(from.referent())
+            && !from.referent().is_aggregate()
+        {
+            let start = self.checkpoint();
+            let named = self.use_address(from, variable, at);
+            let value = self.value_argument(named, &|| false);
+            self.discard_since(start);
+            match value? {
+                TemplateArgument::Value(ty, bits) => return self.converted_argument(ty, bits, to, at),
+                TemplateArgument::Address(ty, target) if ty != from => {
+                    return self.converted_address(ty, target, to, at);
+                }
+                _ => {}
+            }
         }
         let from = match from.referent().as_array().filter(|_| to.as_reference().is_none()) {
             Some((element, _)) => Type::pointer(element),
@@ -82,6 +103,9 @@ impl Checker<'_> {
         let scope = if owner.is_type() { Qualifier::Type(owner.ty()) } else { Qualifier::Namespace(owner) };
         let named = match path.arguments() {
             Some(arguments) => Some(Meaning::Entity(self.unit().applied(path.primary(), arguments, at))),
+            None if matches!(owner.segment(), PathSegment::Local { .. }) => {
+                path.name().and_then(|name| self.lookup().declared_in(owner, name, None)).map(Meaning::Entity)
+            }
             None => path
                 .name()
                 .and_then(|name| Some(self.lookup().qualified(scope, name, Wanted::Anything, at)?.named)),

@@ -99,6 +99,9 @@ impl Deducer<'_, '_> {
 impl Checker<'_> {
     pub fn instantiate_class(&mut self, path: Path) -> Option<Arc<Class>> {
         let program = self.scopes.answerer().program;
+        if program.is_specialized(path) {
+            return program.class(path);
+        }
         let is_undefined = || {
             program
                 .template(path.primary())

@@ -1,5 +1,6 @@
 //! Which element a pack stands for (C++17 17.5.3). A pattern is read once to find its packs, and again for each element.
 
+use crate::scope::cpp::Frame;
 use crate::syntax::TokenIndex;
 
 #[derive(Default)]
@@ -19,9 +20,17 @@ pub(crate) enum PackCursor {
     /// What may be a pattern is being read for the first time.
     Searching,
     Element(usize),
+    /// The pattern has packs with arguments and packs without. Only the latter stand for anything, so as to be deduced.
+    Unbound,
 }
 
 impl Packs {
+    /// As they are at the start of some tokens.
+    pub fn in_frame(frame: &Frame) -> Self {
+        let cursor = frame.element.map_or(PackCursor::Outside, |index| PackCursor::Element(index as usize));
+        Self { cursor, ..Self::default() }
+    }
+
     pub fn cursor(&self) -> PackCursor {
         self.cursor
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::deduction::{Deduction, HOLE};
 use crate::check::Checker;
 use crate::check::cpp::{Name, Qualifier, Replayed, Reread, Templated};
@@ -22,7 +24,10 @@ pub(super) fn distributed(
     let mut rest = written;
     let mut take = |parameter: &TemplateParameter| match (parameter.is_pack, rest) {
         (_, []) => HOLE,
-        (true, _) => TemplateArgument::Pack(std::mem::take(&mut rest).iter().copied().collect()),
+        (true, _) => {
+            let count = parameter.length.map_or(rest.len(), |length| length.min(rest.len()));
+            TemplateArgument::Pack(rest.split_off(..count).into_iter().flatten().copied().collect())
+        }
         (false, _) => *rest.split_off_first().expect("one is left"),
     };
     let arguments = head.parameters.iter().map(&mut take).collect();
@@ -242,7 +247,12 @@ impl Checker<'_> {
                 (HOLE, _) if parameter.is_pack => TemplateArgument::Pack([].into_iter().collect()),
                 (HOLE, Some(default)) => {
                     let frame = default.head.as_deref().unwrap_or(head).bind(frame, &arguments[..index]);
-                    self.default_template_argument(default.start, frame, at)?
+                    self.default_template_argument(
+                        default.start,
+                        frame,
+                        parameter.ty.as_reference().is_some(),
+                        at,
+                    )?
                 }
                 (HOLE, None) => {
                     self.log.error(at, errors::missing_template_argument(&name()));
@@ -250,13 +260,27 @@ impl Checker<'_> {
                 }
                 (given, _) => given,
             };
-            let ty = match parameter.ty.is_dependent() && !parameter.ty.is_deduced() {
-                true => {
-                    self.template_parameter_type(parameter.start, head.bind(frame, &arguments[..index]), at)
+            let type_of =
+                |this: &mut Self, element| match parameter.ty.is_dependent() && !parameter.ty.is_deduced() {
+                    true => this.template_parameter_type(
+                        parameter.start,
+                        head.bind(frame, &arguments[..index]),
+                        element,
+                        at,
+                    ),
+                    false => parameter.ty,
+                };
+            let types: SmallVec<[Type; 1]> = match (parameter.length, argument) {
+                (Some(length), TemplateArgument::Pack(pack)) if !argument.is_dependent() => {
+                    if pack.len() != length {
+                        self.log.error(at, errors::pack_length_mismatch(pack.len(), length));
+                        return None;
+                    }
+                    (0..length).map(|element| type_of(self, Some(element))).collect()
                 }
-                false => parameter.ty,
+                _ => smallvec![type_of(self, None)],
             };
-            let mut fit = |argument: TemplateArgument| match (parameter.sort, argument) {
+            let mut fit = |(argument, &ty): (TemplateArgument, &Type)| match (parameter.sort, argument) {
                 (Sort::Value, TemplateArgument::Value(from, bits)) => {
                     self.converted_argument(from, bits, ty, at)
                 }
@@ -281,10 +305,10 @@ impl Checker<'_> {
                 }
             };
             arguments[index] = match argument {
-                TemplateArgument::Pack(pack) => {
-                    TemplateArgument::Pack(pack.iter().map(fit).collect::<Option<_>>()?)
-                }
-                single => fit(single)?,
+                TemplateArgument::Pack(pack) => TemplateArgument::Pack(
+                    pack.iter().zip(types.iter().cycle()).map(fit).collect::<Option<_>>()?,
+                ),
+                single => fit((single, &types[0]))?,
             };
         }
         Some(arguments.into_iter().collect())
@@ -348,6 +372,7 @@ impl Checker<'_> {
                 let written = self.template_arguments_again(
                     form.source.start.with(list),
                     form.head.bind(&form.source.frame, &bindings.list()),
+                    &template.head,
                     at,
                 );
                 written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
