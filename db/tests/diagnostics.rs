@@ -231,6 +231,16 @@ fn an_unknown_warning_option_is_only_a_warning() {
 }
 
 #[test]
+fn a_misspelt_extension_is_only_a_warning() {
+    let source = b"kernel void k(void) {}";
+    let compilation = compile(source, &["-cl-ext=-cl_khr_fp644,+cl_khr_icd,nonsense"]);
+    let messages: Vec<_> = compilation.diagnostics.iter().map(|found| &found.message).collect();
+    let misspelt = "`-cl-ext=` has the unknown name `cl_khr_fp644`; did you mean `cl_khr_fp64`?";
+    assert_eq!(messages, [misspelt, "`-cl-ext=` has the unknown name `nonsense`"]);
+    assert_eq!(compilation.modules.len(), 1);
+}
+
+#[test]
 fn a_lint_that_is_an_error_leaves_no_module() {
     let source = b"kernel void k(void) { if (get_local_id(0) == 0) barrier(0); }";
     assert_eq!([compile(source, &[]).modules.len(), compile(source, &["-Werror"]).modules.len()], [1, 0]);

@@ -29,7 +29,7 @@ int user(void) {
 #pragma options align=mac68k //~ error: not supported
 #pragma redefine_extname old new //~ error: not supported
 #pragma weak alias = target //~ error: not supported
-#pragma STDC FENV_ROUND FE_UPWARD //~ error: not supported
+#pragma STDC FENV_ROUND FE_UPWARD //~ -Wignored-pragmas
 #pragma OPENCL SELECT_ROUNDING_MODE rtz //~ error: not supported
 #pragma clang fp eval_method(double) //~ error: eval_method(double)
 #pragma clang attribute push(__attribute__((overloadable)), apply_to = function) //~ error: `overloadable`

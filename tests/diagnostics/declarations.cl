@@ -178,3 +178,21 @@ constant struct { int count; int values[]; } list = {2, {5, 6}}; //~ error: cann
 #define SIXTEEN(n) FOUR(n##0), FOUR(n##1), FOUR(n##2), FOUR(n##3)
 #define MANY(n) SIXTEEN(n##0), SIXTEEN(n##1), SIXTEEN(n##2), SIXTEEN(n##3)
 kernel void k(MANY(a), MANY(b), MANY(c), MANY(d)) {} //~ error: a kernel can have at most 255 parameters
+
+//--- the language's own type names
+// options: -cl-std=CL2.0
+typedef unsigned int uint;
+typedef float float4 __attribute__((ext_vector_type(4)));
+typedef unsigned int int4 __attribute__((ext_vector_type(4))); //~ error: is a type of the language
+typedef enum { relaxed } memory_order; //~ error: is a type of the language
+void hides(void) { typedef char ushort; ushort small = sizeof small; }
+
+//--- bit-precise integers
+constant _BitInt(65) too_wide = 0; //~ error: from 1 to 64 bits
+constant _BitInt(1) only_a_sign = 0; //~ error: type
+constant long _BitInt(8) modified = 0; //~ error: type
+constant unsigned _BitInt(1) bit = 1;
+
+//--- a sampler with no addressing mode
+void sample(sampler_t sampler);
+void f(void) { sample(10); } //~ -Wspir-compat

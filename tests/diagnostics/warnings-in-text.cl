@@ -103,3 +103,11 @@ void f(int ǃa) { //~ -Wunicode-homoglyph
 
 //--- unmatched-pack
 #pragma pack(push, 1) //~ -Wpragma-pack
+
+//--- halves of a statement expression
+#define BLOCK { 1; }
+#define WRAP(x) (x)
+#define WHOLE(x) ({ x; })
+#define PASS(x) x
+int split(void) { return (BLOCK); } //~ -Wcompound-token-split-by-macro //~ -Wcompound-token-split-by-macro
+int whole(void) { return ({ 1; }) + WHOLE(2) + WRAP(({ 3; })) + PASS(WHOLE(4)); }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Note, Warning, errors, warnings};
+use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Message, Note, Warning, errors};
 use spvc_frontend::lint::{self, Lint};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
@@ -212,16 +212,13 @@ impl<'db> Collector<'db> {
         compilation.omitted_errors = omitted_errors;
     }
 
-    /// A diagnostic for each `-W` that names no warning.
-    pub fn unknown_warnings(options: &Options) -> Vec<Diagnostic> {
-        match severity(options.warning_levels.of(Warning::UnknownOption)) {
-            Some(severity) if !options.no_warnings => {
-                let diagnostic =
-                    |name: &String| Diagnostic::new(severity, &warnings::unknown_warning_option(name));
-                options.unknown_warnings.iter().map(diagnostic).collect()
-            }
-            _ => Vec::new(),
-        }
+    /// A diagnostic for each `-W` that names no warning, and each `-cl-ext=` that names no extension.
+    pub fn unknown_names(options: &Options) -> Vec<Diagnostic> {
+        let diagnostic = |message: Message| {
+            let severity = severity(options.warning_levels.of(message.warning()?))?;
+            Some(Diagnostic::new(severity, &message))
+        };
+        options.unknown_names().filter(|_| !options.no_warnings).filter_map(diagnostic).collect()
     }
 
     /// Those to show, in source order, and how many errors are left out for their number. A fault is always shown.

@@ -64,7 +64,7 @@ fn compile_module(db: &dyn Db, unit: Unit, file: &ModuleFile) -> Outcome {
 fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
     let preprocessed = segments(db, unit);
     let mut compilation = files_of(db, unit, preprocessed);
-    compilation.diagnostics.extend(Collector::unknown_warnings(unit.options(db)));
+    compilation.diagnostics.extend(Collector::unknown_names(unit.options(db)));
     compilation.defines_kernel =
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 

@@ -58,7 +58,9 @@ pub struct Options {
     pub(crate) warning_levels: Levels,
     pub(crate) memory_limits: MemoryLimits,
     /// What follows each `-W` that names no warning.
-    pub(crate) unknown_warnings: Vec<String>,
+    unknown_warnings: Vec<String>,
+    /// The names after `-cl-ext=` that deserve a warning.
+    unknown_extensions: Vec<String>,
     /// `-ferror-limit=`.
     pub(crate) error_limit: Option<usize>,
     driver: DriverOptions,
@@ -211,7 +213,7 @@ impl Options {
             Effect::Language => self.source_kind = choose("language", &value, SOURCE_KINDS)?,
             Effect::Target => self.set_triple(&value)?,
             Effect::SpirvVersion => self.set_spirv_version(&value)?,
-            Effect::Features => self.switch_features(&value)?,
+            Effect::Features => self.switch_features(&value),
             Effect::Vulkan(setting) => self.vulkan.set(setting, row, &value)?,
             Effect::Reflect => {
                 let forms = value.split(',').map(|form| choose("form of reflection", form, REFLECTIONS));

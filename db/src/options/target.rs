@@ -1,6 +1,7 @@
 //! The options that say what a module is for: the triple, the version of SPIR-V, the features and the device.
 
 use spvc_backend::SpirvVersion;
+use spvc_frontend::diagnostic::{Message, warnings};
 use spvc_frontend::dialect::{CodeOptions, Family, Feature, FeatureSet, Target, Version};
 
 use super::device::{Device, WRAP_EXTENSION};
@@ -85,7 +86,7 @@ impl Options {
     }
 
     /// `+NAME` and `-NAME`, between commas. As in clang, a name with no sign is switched on.
-    pub(super) fn switch_features(&mut self, list: &str) -> Result<(), OptionError> {
+    pub(super) fn switch_features(&mut self, list: &str) {
         let TargetOptions { on, off, all_on, wrap_extension, .. } = &mut self.target;
         for switch in list.split(',').filter(|switch| !switch.is_empty()) {
             let (name, is_on) = (switch.strip_prefix(['+', '-']).unwrap_or(switch), !switch.starts_with('-'));
@@ -94,14 +95,21 @@ impl Options {
                 *wrap_extension = Some(is_on);
             } else if WRAP_EXTENSION.contains(&name) {
                 *wrap_extension = Some(is_on);
-            } else if let Some(feature) = feature_named(name)? {
+            } else if let Some(feature) = Feature::from_name(name) {
                 for feature in std::iter::once(feature).chain(feature.twin()) {
                     on.set(feature, is_on);
                     off.set(feature, !is_on);
                 }
+            } else if unknown_extension(name).is_some() {
+                self.unknown_extensions.push(name.into());
             }
         }
-        Ok(())
+    }
+
+    /// The warnings about names in the options, which have no place in a source.
+    pub(crate) fn unknown_names(&self) -> impl Iterator<Item = Message> {
+        let flags = self.unknown_warnings.iter().map(|name| warnings::unknown_warning_option(name));
+        flags.chain(self.unknown_extensions.iter().filter_map(|name| unknown_extension(name)))
     }
 
     /// If a version is above the ceiling, the end of a sentence that says so.
@@ -181,19 +189,14 @@ impl TargetOptions {
     }
 }
 
-/// Scripts pass on a device's whole list, so an extension that adds nothing to the language is no error.
-/// A slip of one letter is.
-fn feature_named(name: &str) -> Result<Option<Feature>, OptionError> {
-    if let Some(feature) = Feature::from_name(name) {
-        return Ok(Some(feature));
-    }
+/// The warning for a name that is no feature's. Scripts pass on a device's whole list, so an extension that adds nothing
+/// to the language gets none.
+fn unknown_extension(name: &str) -> Option<Message> {
     let is_meant =
         |known: &&str| strsim::osa_distance(name, known) == 1 || known.ends_with(&format!("_{name}"));
     match Feature::ALL.iter().map(|feature| feature.name()).find(is_meant) {
-        Some(known) => {
-            Err(OptionError::bad_value(format!("unknown extension `{name}`; did you mean `{known}`?")))
-        }
-        None if name.starts_with("cl") || name.starts_with("__opencl_c_") => Ok(None),
-        None => Err(OptionError::bad_value(format!("`{name}` is not the name of an extension or a feature"))),
+        Some(known) => Some(warnings::misspelt_extension_option(name, known)),
+        None if name.starts_with("cl") || name.starts_with("__opencl_c_") => None,
+        None => Some(warnings::unknown_extension_option(name)),
     }
 }

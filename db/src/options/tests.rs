@@ -122,7 +122,6 @@ fn errors_say_what_would_work() {
         ("-cl-std=CL9", "unsupported language version `CL9`; use one of CL1.0,"),
         ("-target spirv64-amd-amdhsa", "unsupported target `spirv64-amd-amdhsa`"),
         ("-target spirv64v1.7", "unsupported SPIR-V version `1.7`"),
-        ("-cl-ext=-cl_khr_fp644", "did you mean `cl_khr_fp64`?"),
         ("--reflect=json,java", "use one of json, c, rust"),
         ("-x c++", "unsupported language `c++`"),
     ] {

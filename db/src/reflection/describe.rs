@@ -6,7 +6,7 @@ use spvc_frontend::dialect::Target;
 use spvc_frontend::lower::{argument_qualifiers, argument_type_name};
 use spvc_frontend::scope::{Checked, FileScope, Parameter, Role};
 use spvc_frontend::types::{
-    self, AddressSpace, Opaque, Record, RecordId, RecordKind, RecordName, Records, Type, TypeKind,
+    self, AddressSpace, Opaque, Record, RecordId, RecordKind, RecordName, Records, Scalar, Type, TypeKind,
 };
 
 use super::host::Names;
@@ -143,6 +143,8 @@ impl<'db> Describer<'_, 'db> {
             (_, TypeKind::Record(_), Some(name)) => Storage::Struct(name),
             (_, TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) | TypeKind::Vector(scalar, _), _) => {
                 match scalar.bits().into() {
+                    // A host would take it for a `half`.
+                    bits if scalar == Scalar::BFloat => Storage::Unsigned(bits),
                     bits if scalar.is_float() => Storage::Float(bits),
                     bits if scalar.is_signed_integer() => Storage::Signed(bits),
                     bits => Storage::Unsigned(bits),

@@ -57,6 +57,10 @@ impl Builtin {
 pub struct BuiltinFunction(Symbol);
 
 impl BuiltinFunction {
+    pub(crate) fn lowering(self, dialect: &Dialect) -> Lowering {
+        self.entry(dialect).0.lowering
+    }
+
     pub fn name(self) -> Symbol {
         self.0
     }
@@ -111,6 +115,9 @@ impl Argument {
         // `as_type` is an operator on bits, and no set of overloads.
         match stored.as_scalar().filter(|_| named != stored && lowering != Lowering::Reinterpret) {
             Some(scalar) => Self { ty: Type::scalar(scalar.promoted()), ..self },
+            None if let Some(integer) = stored.as_bit_int() => {
+                Self { ty: Type::scalar(integer.holder()), ..self }
+            }
             None => Self { ty: stored, ..self },
         }
     }
@@ -155,6 +162,14 @@ pub fn lookup(name: Symbol, dialect: &Dialect) -> Option<Builtin> {
             Builtin::needs(&text, gate, dialect)
         })
     })
+}
+
+/// The type of OpenCL that has this name, such as `uint` or `memory_order`.
+pub(crate) fn type_named(name: Symbol, dialect: &Dialect) -> Option<Type> {
+    match dialect.has_opencl_library().then(|| type_names::lookup(&name.text(), dialect))? {
+        Some(Builtin::Type(ty)) => Some(ty),
+        _ => None,
+    }
 }
 
 fn is_the_compilers(name: &str) -> bool {

@@ -51,7 +51,9 @@ pub(super) fn rank(argument: &Argument, parameter: Type) -> Option<Rank> {
         {
             Some(Rank::Promotion)
         }
-        (TypeKind::Scalar(_), TypeKind::Scalar(_)) => Some(Rank::Conversion),
+        (TypeKind::Scalar(_) | TypeKind::BitInt(_), TypeKind::Scalar(_) | TypeKind::BitInt(_)) => {
+            Some(Rank::Conversion)
+        }
         (TypeKind::Scalar(_), TypeKind::Vector(..)) => Some(Rank::Widening),
         (_, TypeKind::Pointer(_)) if argument.is_null => Some(Rank::Conversion),
         (_, TypeKind::Opaque(opaque)) if argument.is_null && opaque.has_null() => Some(Rank::Conversion),

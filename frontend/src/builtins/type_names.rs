@@ -102,7 +102,9 @@ pub(super) fn lookup(name: &str, dialect: &Dialect) -> Option<Builtin> {
 /// `uint`, `float4` and the like, but not `bool`.
 pub(super) fn arithmetic_type(name: &str) -> Option<Type> {
     let (stem, lanes) = split_lanes(name)?;
-    let element = Scalar::ALL.into_iter().find(|&scalar| scalar != Scalar::Bool && scalar.name() == stem)?;
+    let element = Scalar::ALL
+        .into_iter()
+        .find(|&scalar| !matches!(scalar, Scalar::Bool | Scalar::BFloat) && scalar.name() == stem)?;
     Some(Type::vector(element, lanes))
 }
 

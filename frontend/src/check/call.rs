@@ -52,6 +52,11 @@ impl Checker<'_> {
             }
             Meaning::Entity(Entity::Builtin(function)) => {
                 let resolution = self.scopes.resolve_builtin(function, &described);
+                if resolution.is_err()
+                    && let Some(call) = self.call_on_bits(function, &values, at)
+                {
+                    return call;
+                }
                 self.call_builtin(resolution, &values, at)
             }
             _ => unreachable!("`{name}` is not a function"),

@@ -1,5 +1,6 @@
 //! `?:` (C99 6.5.15), and its selection lane by lane (OpenCL C 6.5.9).
 
+use super::bit_int::any_bit_int;
 use super::{Checker, Value};
 use crate::diagnostic::errors;
 use crate::syntax::TokenIndex;
@@ -34,6 +35,11 @@ impl Checker<'_> {
             return self.select(test, then, otherwise, at);
         }
         let test = self.condition(test.id);
+        let [then, otherwise] = if any_bit_int(then, otherwise) {
+            self.bit_int_arms([then, otherwise])
+        } else {
+            [then, otherwise]
+        };
         let Some(ty) = self.type_of_arms(then, otherwise, at) else { return self.tree.error_node(at) };
         let named = self.tree.ranked_type(ty, &[then, otherwise]);
         let (then, otherwise) = (self.operand_as(then, ty), self.operand_as(otherwise, ty));

@@ -277,7 +277,8 @@ impl Checker<'_> {
     }
 
     pub fn begin_switch(&mut self, value: ExprId) {
-        let mut value = self.value(value);
+        let value = self.value(value);
+        let mut value = self.without_bit_int(value);
         if !value.ty.is_integer() {
             let message = errors::switch_type(value.ty);
             value =

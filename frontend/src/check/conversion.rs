@@ -73,6 +73,10 @@ impl Checker<'_> {
         if value.ty.as_scalar().is_some() || value.ty.is_pointer() {
             return self.convert(value, Type::BOOL);
         }
+        if value.ty.as_bit_int().is_some() {
+            let number = self.without_bit_int(value);
+            return self.convert(number, Type::BOOL);
+        }
         let message = errors::condition_type(value.ty);
         let error = self.invalid_for(&[value.ty], self.tree[id].at, message);
         if value.ty.is_vector() {
@@ -137,6 +141,13 @@ impl Checker<'_> {
             (TypeKind::Scalar(_), TypeKind::Scalar(_))
             | (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => self.convert(value, to),
             (TypeKind::Scalar(_), TypeKind::Vector(..)) => self.widen(value, to),
+            (TypeKind::Scalar(_) | TypeKind::BitInt(_), TypeKind::BitInt(_)) => {
+                self.convert_bit_int(value, to).id
+            }
+            (TypeKind::BitInt(_), TypeKind::Scalar(_) | TypeKind::Vector(..)) => {
+                let number = self.without_bit_int(value);
+                self.coerce_value(number, to)
+            }
             (_, TypeKind::Pointer(_)) if self.is_null(value) => {
                 let token = self.item.tokens.get(at.0 as usize);
                 if value.ty.is_integer() && token.is_some_and(|token| token.kind() != TokenKind::Number) {
@@ -157,7 +168,7 @@ impl Checker<'_> {
             }
             (TypeKind::Scalar(_), TypeKind::Opaque(Opaque::Sampler)) if value.ty.is_integer() => {
                 match self.tree.bits(value.id) {
-                    Some(bits) => self.tree.constant(to, Scalar::UInt.wrap(bits.into()), at),
+                    Some(bits) => self.sampler_constant(bits, to, at),
                     None => self.invalid(at, errors::sampler_from_variable()),
                 }
             }
@@ -231,6 +242,12 @@ impl Checker<'_> {
                 self.convert(value, to)
             }
             (TypeKind::Scalar(_), TypeKind::Vector(..) | TypeKind::Opaque(_)) => self.coerce_value(value, to),
+            (TypeKind::BitInt(_), TypeKind::Pointer(_)) | (TypeKind::Pointer(_), TypeKind::BitInt(_)) => {
+                self.convert(value, to)
+            }
+            (TypeKind::BitInt(_), TypeKind::Scalar(_) | TypeKind::Vector(..)) | (_, TypeKind::BitInt(_)) => {
+                self.coerce_value(value, to)
+            }
             (_, TypeKind::Record(_)) if let Some(union) = self.cast_to_union(value, to, at) => union,
             _ => self.no_conversion(value.ty, to, at, errors::invalid_cast(value.ty, to)),
         }

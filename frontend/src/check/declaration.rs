@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Checker, TypeQualifiers};
+use crate::builtins;
 use crate::check::cpp::Name;
 use crate::diagnostic::errors;
 use crate::dialect::Version;
@@ -11,7 +12,7 @@ use crate::scope::cpp::Traits;
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, Unroll};
-use crate::types::{AddressSpace, Qualifiers, ReferenceKind, Type};
+use crate::types::{AddressSpace, Path, Qualifiers, ReferenceKind, Type};
 
 /// One declarator, with what its specifiers add.
 pub(crate) struct Declaration {
@@ -154,6 +155,17 @@ impl Checker<'_> {
         let ty = attributes.alignment.map_or(ty, |alignment| ty.aligned(alignment));
         let ty = if self.scopes.is_cpp() { self.types().forbid_deduced(ty, at, "an alias") } else { ty };
         self.warn_of_repeated_typedef(name, ty, at);
+        let is_outermost = || {
+            if self.scopes.is_cpp() {
+                self.scopes.declaring(&self.env) == Some(Path::ROOT)
+            } else {
+                !self.scopes.is_in_block()
+            }
+        };
+        let is_other = |builtin: Type| builtin.unqualified() != ty.unqualified() && !ty.holds_error();
+        if is_outermost() && builtins::type_named(name, &self.dialect).is_some_and(is_other) {
+            self.log.error(at, errors::builtin_type_redefinition(name, ty));
+        }
         self.keep_cautions(name, attributes.cautions);
         self.declare_name(name, Entity::Type(ty), at);
     }

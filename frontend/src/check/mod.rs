@@ -1,6 +1,8 @@
 //! The rules of the language. The parser hands each construct to the [`Checker`] as soon as it has read it,
 //! and gets a node of the checked tree back; there is no other syntax tree.
 
+mod atomic_object;
+mod bit_int;
 mod call;
 mod cautions;
 mod closure;
@@ -131,6 +133,7 @@ impl<'a> Checker<'a> {
     pub fn require_integer(&mut self, id: ExprId, what: &str) -> Option<i128> {
         let id = if self.scopes.is_cpp() { self.folded_integer(id, what) } else { id };
         let value = self.value(id);
+        let value = self.without_bit_int(value);
         let mut integer = self.tree.integer(value.id);
         // gcc and clang take whatever they can fold.
         if let Some(scalar) = value.ty.as_scalar().filter(|scalar| scalar.is_integer())

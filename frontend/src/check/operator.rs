@@ -1,5 +1,6 @@
 //! Unary and binary operators (C99 6.5 and OpenCL C 6.5). Constant scalars are folded on the way.
 
+use super::bit_int::any_bit_int;
 use super::vector::mask_type;
 use super::{Checker, Value, common_space};
 use crate::diagnostic::{errors, warnings};
@@ -56,6 +57,7 @@ impl Checker<'_> {
                     at,
                 )
             }
+            _ if let Some(integer) = value.ty.as_bit_int() => self.bit_int_prefix(op, value, integer, at),
             _ => self.invalid_operand(value, at),
         }
     }
@@ -76,11 +78,12 @@ impl Checker<'_> {
         self.tree.named_as(comma, ty)
     }
 
-    fn arithmetic(&mut self, op: BinaryOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
+    pub(super) fn arithmetic(&mut self, op: BinaryOp, left: Value, right: Value, at: TokenIndex) -> ExprId {
         if left.ty.shape().is_none() || right.ty.shape().is_none() {
             return match op {
                 BinaryOp::Add | BinaryOp::Subtract if moves(left, right) => self.offset(op, left, right, at),
                 BinaryOp::Add if moves(right, left) => self.offset(op, right, left, at),
+                _ if any_bit_int(left, right) => self.bit_int_arithmetic(op, left, right, at),
                 BinaryOp::Subtract => self.distance(left, right, at),
                 _ => self.invalid_operands(left, right, at),
             };
@@ -180,6 +183,9 @@ impl Checker<'_> {
     fn compare(&mut self, comparison: Comparison, left: Value, right: Value, at: TokenIndex) -> ExprId {
         let ty = if left.ty.shape().is_some() && right.ty.shape().is_some() {
             self.common_type(left.ty, right.ty, at)
+        } else if any_bit_int(left, right) {
+            let ([left, right], _) = self.balanced(left, right);
+            return self.compare(comparison, left, right, at);
         } else if let Comparison::Equal | Comparison::NotEqual = comparison
             && let Some(ty) = self.common_handle(left, right)
         {
@@ -248,6 +254,10 @@ impl Checker<'_> {
         }
         let is_testable = |value: Value| value.ty.as_scalar().is_some() || value.ty.is_pointer();
         if !is_testable(left) || !is_testable(right) {
+            if any_bit_int(left, right) {
+                let [left, right] = [left, right].map(|value| self.without_bit_int(value));
+                return self.logical(op, left, right, at);
+            }
             return self.invalid_operands(left, right, at);
         }
         let (left, right) = (self.convert(left, Type::BOOL), self.convert(right, Type::BOOL));
@@ -279,7 +289,7 @@ impl Checker<'_> {
         let Some(target) = self.modifiable(place, at) else { return self.tree.error_node(at) };
         let unit = match target.ty.shape() {
             Some((element, lanes)) if lanes == 1 || element.is_integer() => Type::CHAR,
-            None if target.ty.is_pointer() => Type::INT,
+            None if target.ty.is_pointer() || target.ty.as_bit_int().is_some() => Type::INT,
             _ => return self.invalid_operand(target, at),
         };
         let one = Value { id: self.tree.constant(unit, 1, at), ty: unit };
@@ -287,7 +297,7 @@ impl Checker<'_> {
     }
 
     /// The target comes with its type as the program names it, which is that of the result.
-    fn update(
+    pub(super) fn update(
         &mut self,
         op: BinaryOp,
         (target, named): (Value, Type),
@@ -300,6 +310,8 @@ impl Checker<'_> {
                 return self.tree.error_node(at);
             }
             self.promote(operand).id
+        } else if any_bit_int(target, operand) {
+            return self.bit_int_update(op, target, operand, yields_old, at);
         } else if operand.ty.is_vector() && !target.ty.is_vector() {
             return self.invalid_operands(target, operand, at);
         } else {

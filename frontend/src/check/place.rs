@@ -32,6 +32,7 @@ impl Checker<'_> {
         if !base.ty.is_pointer() && !base.ty.is_vector() {
             return self.invalid_for(&[base.ty, index.ty], at, errors::not_indexable(base.ty));
         }
+        let index = self.without_bit_int(index);
         if !index.ty.is_integer() {
             let message = errors::index_type(index.ty);
             return self.invalid_for(&[index.ty], self.tree[index.id].at, message);

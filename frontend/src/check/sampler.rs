@@ -2,10 +2,11 @@
 //! wherever it is used, so such a variable has no storage, and is only a name for its bits.
 
 use super::{Checker, Declaration, Draft, Storage};
-use crate::diagnostic::errors;
+use crate::diagnostic::{errors, warnings};
 use crate::scope::Entity;
-use crate::syntax::Symbol;
-use crate::types::{AddressSpace, Opaque, Type};
+use crate::syntax::{Symbol, TokenIndex};
+use crate::tree::ExprId;
+use crate::types::{AddressSpace, Opaque, Scalar, Type};
 
 impl Checker<'_> {
     #[inline]
@@ -42,6 +43,17 @@ impl Checker<'_> {
             }
         };
         self.declare_name(name, entity, declaration.at);
+    }
+
+    /// One with no valid addressing mode has none at all.
+    pub(super) fn sampler_constant(&mut self, mut bits: u64, ty: Type, at: TokenIndex) -> ExprId {
+        const ADDRESSING: u64 = 0x0E;
+        const MIRRORED_REPEAT: u64 = 0x08;
+        if bits & ADDRESSING > MIRRORED_REPEAT {
+            self.log.warn(at, warnings::invalid_addressing_mode());
+            bits &= !ADDRESSING;
+        }
+        self.tree.constant(ty, Scalar::UInt.wrap(bits.into()), at)
     }
 
     /// The sampler that an `extern` declaration in a block means.

@@ -24,6 +24,7 @@ macro_rules! warnings {
 
 warnings! {
     UnknownOption = "unknown-warning-option", Default, "A `-W` option names no warning. `-Werror` leaves it a warning";
+    UnknownExtension = "unknown-extension-option", Default, "`-cl-ext=` has a name that is misspelt, or is no extension's";
 
     // Text and directives
     Directive = "#warnings", Default, "`#warning`";
@@ -31,6 +32,7 @@ warnings! {
     LooseSplice = "backslash-newline-escape", Default, "Blanks come between a `\\` and the end of its line";
     BuiltinMacroRedefined = "builtin-macro-redefined", Default, "`__LINE__` or its like is defined or undefined";
     Comment = "comment", Default, "A block comment holds `/*`";
+    SplitToken = "compound-token-split-by-macro", Default, "A macro writes only one half of the `({` or `})` of a statement expression";
     ContinuedComment = "continued-comment", All, "A `\\` makes the next line part of a `//` comment";
     ExpansionToDefined = "expansion-to-defined", Default, "A macro with no parameters expands to `defined`";
     ExtraTokens = "extra-tokens", Default, "Tokens follow a complete directive";
@@ -76,6 +78,7 @@ warnings! {
     Rgba = "opencl-unsupported-rgba", Default, "A component is named `r`, `g`, `b` or `a` before OpenCL C 3.0";
     Reorder = "reorder-ctor", All, "A constructor's initializers are not in the order in which they run";
     Shadow = "shadow", Named, "A variable hides another";
+    SpirCompat = "spir-compat", Default, "A sampler has no valid addressing mode, and so is given none";
     StaticInInline = "static-in-inline", Default, "A header's `inline` function with external linkage uses a `static` name, in C";
     StaticLocalInInline = "static-local-in-inline", Default, "An `inline` function with external linkage has a `static` variable that can change, in C";
     StringConcatenation = "string-concatenation", Extra, "Two strings in a list of strings have no comma between them";
@@ -227,6 +230,7 @@ warnings! {
     UnusedResult = "unused-result", Default, "The result of a function that is `warn_unused_result` or `nodiscard` is dropped";
     UnusedValue = "unused-value", Default, "A statement or the left of a `,` only computes a value, and no macro wrote it";
     UnusedVariable = "unused-variable", All, "A variable in a function, or a `static` one of the main file, is never used";
+    UnusedVolatile = "unused-volatile-lvalue", Default, "A statement names a `volatile` object of a class, or casts to a reference to `volatile`, and so reads nothing";
 
     // Classes and functions of C++
     ClassConversion = "class-conversion", Default, "A conversion function gives its own class, a base or `void`";

@@ -41,6 +41,11 @@ messages! {
     unmatched_pack_push() in PragmaPack = "`pack(push)` has no `pack(pop)`";
     misleading_indentation(keyword: Symbol) in MisleadingIndentation =
         "this statement is placed as if the `{keyword}` guarded it, but it comes after";
+    ignored_rounding_pragma() in IgnoredPragma = "`FENV_ROUND` is ignored: SPIR-V always rounds to the nearest";
+    split_token(token: &str) in SplitToken = "the two halves of this `{token}` come from different macros";
+    unknown_extension_option(name: &str) in UnknownExtension = "`-cl-ext=` has the unknown name `{name}`";
+    misspelt_extension_option(name: &str, meant: &str) as unknown_extension_option in UnknownExtension =
+        "`-cl-ext=` has the unknown name `{name}`; did you mean `{meant}`?";
     unknown_warning_option(option: &str) in UnknownOption = "unknown warning option `-W{option}`";
 
     // The parser and the checker
@@ -81,6 +86,7 @@ messages! {
     many_braces() in ManyBraces = "a scalar has more than one pair of braces";
     unterminated_string(ty: Type) in UnterminatedString = "`{ty}` has no room for the 0 that ends this string";
     reordered_initializer() in Reorder = "this initializer runs earlier than the one before it";
+    invalid_addressing_mode() in SpirCompat = "this sampler has no valid addressing mode";
     rgba_component(name: Symbol) in Rgba = "`.{name}` needs OpenCL C 3.0";
     vexing_parse(name: Symbol) in VexingParse = "this declares `{name}` as a function, and not as a variable";
     implicitly_unsigned(spelling: Symbol) in ImplicitlyUnsigned = "`{spelling}` fits in no signed type, so it is unsigned";
@@ -255,6 +261,7 @@ messages! {
     unused_capture(name: Symbol) in UnusedLambdaCapture = "the lambda never uses `{name}`";
 
     // Lints
+    unused_volatile() in UnusedVolatile = "this `volatile` object is not read";
     unused_value() in UnusedValue = "this value is never used";
     array_bounds(position: i128, length: i128) in ArrayBounds =
         "the index {position} is outside an array of length {length}";

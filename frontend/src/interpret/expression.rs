@@ -118,6 +118,10 @@ impl Frame<'_, '_> {
     }
 
     fn convert(&mut self, value: Value, from: Type, to: Type) -> Eval<Value> {
+        if let Some(integer) = to.as_bit_int() {
+            let stored = self.convert(value, from, to.underlying())?;
+            return Ok(Value::from_bits(integer.wrap(stored.lanes()?[0])));
+        }
         let pointer_bytes = self.view.root.target.pointer_bytes();
         let scalar = |ty: Type| match ty.underlying().shape() {
             None if pointer_bytes == 4 => Scalar::UInt,

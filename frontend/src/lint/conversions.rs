@@ -120,7 +120,7 @@ impl Change {
 fn shown(scalar: Scalar, bits: u64) -> String {
     match scalar {
         Scalar::Double => format!("{:?}", fold::real(scalar, bits)),
-        Scalar::Float | Scalar::Half => format!("{:?}", fold::real(scalar, bits) as f32),
+        Scalar::Float | Scalar::Half | Scalar::BFloat => format!("{:?}", fold::real(scalar, bits) as f32),
         _ => scalar.value_of(bits).to_string(),
     }
 }
@@ -244,6 +244,7 @@ fn loss(body: &Body, operand: ExprId, target: Scalar) -> Option<Message> {
 /// The bits of a floating type's significand.
 fn precision(scalar: Scalar) -> u32 {
     match scalar {
+        Scalar::BFloat => 8,
         Scalar::Half => 11,
         Scalar::Float => f32::MANTISSA_DIGITS,
         _ => f64::MANTISSA_DIGITS,

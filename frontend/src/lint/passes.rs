@@ -64,6 +64,7 @@ pub(super) fn by_default(body: &Body) -> Vec<Lint> {
                 found.add(operators::constant_logical_operand(body, id, op, [left, right]))
             }
             Conditional(test, ..) => found.add(precedence::before_conditional(body, id, test)),
+            Statements(..) => found.0.extend(statements::split_brackets(body, expr.at)),
             Comma(left, _) => drops_value |= values::is_idle(body, left),
             Assign(place, value) => match body[place].kind {
                 Local(_) if sequence::may_be_nested(body, expr, place) => nested_changes.push((id, place)),

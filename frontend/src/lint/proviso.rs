@@ -21,6 +21,8 @@ pub(super) enum Proviso {
     Adjacent,
     /// That, and the token after the anchor is further to the right than this one.
     AdjacentAndIndented(TokenIndex),
+    /// The anchor and the token after it are not written in one text: a file, a macro, or an argument.
+    SplitFromNext,
     InMainFile,
     InHeader,
 }
@@ -104,6 +106,12 @@ impl Lint {
             Some(Proviso::Adjacent) => is_adjacent(),
             Some(Proviso::AdjacentAndIndented(keyword)) => {
                 is_adjacent() && column(anchor + 1) > column(keyword.0)
+            }
+            Some(Proviso::SplitFromNext) => {
+                let text = |origin: Origin| {
+                    (origin.written_by.map(|_| origin.position), origin.spelled_by, origin.is_argument)
+                };
+                origin(anchor).map(text) != origin(anchor + 1).map(text)
             }
             Some(Proviso::InMainFile) => is_in_main_file(),
             Some(Proviso::InHeader) => !is_in_main_file(),

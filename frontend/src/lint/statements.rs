@@ -168,3 +168,18 @@ pub(super) fn stepped_twice(body: &Body, statement: &Stmt) -> Option<Lint> {
     let continues = walk::any_in_statement(body, inner, |event| matches!(event, Event::Jump(Jump::Continue)));
     (!continues).then_some(Lint::at(body[last].at, warnings::stepped_twice(body[local].name?)))
 }
+
+/// The `({` and `})` of the statement expression whose brace is at a token, if there is one.
+pub(super) fn split_brackets(body: &Body, brace: TokenIndex) -> Vec<Lint> {
+    if (body.symbol(brace, -1), body.symbol(brace, 0)) != (sym::L_PAREN, sym::L_BRACE) {
+        return Vec::new();
+    }
+    let mut depth = 0;
+    let length = body.tokens[brace.0 as usize..].iter().position(|token| {
+        depth += i32::from(token.symbol() == sym::L_BRACE) - i32::from(token.symbol() == sym::R_BRACE);
+        depth == 0
+    });
+    let Some(end) = length.map(|length| TokenIndex(brace.0 + length as u32)) else { return Vec::new() };
+    let split = |(at, token)| Lint::at(at, warnings::split_token(token)).provided(Proviso::SplitFromNext);
+    [(TokenIndex(brace.0 - 1), "({"), (end, "})")].into_iter().map(split).collect()
+}

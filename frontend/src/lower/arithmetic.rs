@@ -44,6 +44,9 @@ impl Lowerer<'_> {
     /// Both operands and the result have the type `ty`.
     pub(super) fn binary(&mut self, op: BinaryOp, ty: Type, left: Value, mut right: Value) -> Value {
         let (scalar, result) = (shape(ty).0, self.builder.type_of(left));
+        if scalar == Scalar::BFloat {
+            return self.bfloat_binary(op, ty, left, right);
+        }
         if let BinaryOp::ShiftLeft | BinaryOp::ShiftRight = op {
             // Only the low bits of a count are used (OpenCL C 6.5.10).
             let mask = self.builder.constant(result, u64::from(scalar.bits() - 1));
@@ -61,6 +64,12 @@ impl Lowerer<'_> {
             }
             None => self.builder.op(op, result, &[left, right]),
         }
+    }
+
+    /// As [`Self::binary`], with a constant on the right.
+    pub(super) fn with_number(&mut self, op: BinaryOp, ty: Type, left: Value, bits: u64) -> Value {
+        let right = self.number(ty, bits);
+        self.binary(op, ty, left, right)
     }
 
     /// What the language and the options let a driver assume of an operation.
@@ -87,7 +96,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn negate(&mut self, value: Value, ty: Type) -> Value {
-        if shape(ty).0.is_float() {
+        if shape(ty).0 == Scalar::BFloat {
+            let sign = self.number(ty, 1 << 15);
+            return self.builder.op(Op::BitwiseXor, self.builder.type_of(value), &[value, sign]);
+        } else if shape(ty).0.is_float() {
             return self.builder.op(Op::FNegate, self.builder.type_of(value), &[value]);
         }
         let zero = self.number(ty, 0);

@@ -39,6 +39,9 @@ impl Lowerer<'_> {
             TypeKind::Pointer(_) => self.address(value),
             TypeKind::Opaque(_) => self.pun(value, ty, self.dialect.size_type()),
             TypeKind::Scalar(Scalar::Bool) => self.convert(value, ty, Type::UINT),
+            TypeKind::Scalar(Scalar::BFloat) | TypeKind::Vector(Scalar::BFloat, _) => {
+                self.bfloat_as_float(value, ty).0
+            }
             _ => value,
         });
         let scalar = ty.shape().map_or(Scalar::ULong, |(scalar, _)| scalar);

@@ -139,11 +139,8 @@ impl Lowerer<'_> {
         const NORMALIZED: u64 = 0x01;
         const ADDRESSING: u64 = 0x0E;
         const LINEAR: u64 = 0x20;
-        let addressing =
-            SamplerAddressingMode::from_u32((bits & ADDRESSING) as u32 >> 1).unwrap_or_else(|| {
-                self.builder.error("this sampler has no valid addressing mode");
-                SamplerAddressingMode::None
-            });
+        let addressing = SamplerAddressingMode::from_u32((bits & ADDRESSING) as u32 >> 1)
+            .unwrap_or(SamplerAddressingMode::None);
         let filter = if bits & LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
         self.builder.sampler(addressing, bits & NORMALIZED != 0, filter)
     }

@@ -8,7 +8,7 @@ use super::Lowerer;
 use super::types::shape;
 use crate::dialect::CodeOptions;
 use crate::tree::{BinaryOp, Content, ExprId, ExprKind};
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 /// An operand that has been evaluated, apart from a last multiplication that may be contracted.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         match (op, expr.kind) {
             // With fast math a driver may contract and regroup as it likes, and `mad` would be in its way.
             (BinaryOp::Add | BinaryOp::Subtract, ExprKind::Binary(BinaryOp::Multiply, left, right))
-                if shape(expr.ty).0.is_float()
+                if shape(expr.ty).0 > Scalar::BFloat
                     && !self.forbids_contraction()
                     && !self
                         .dialect

@@ -6,7 +6,8 @@ use spvc_backend::{AddressSpace as IrSpace, Type as IrType, Value};
 use super::Lowerer;
 use super::arithmetic::by_class;
 use super::types::{ir_space, plain, shape};
-use crate::types::{Scalar, Type};
+use crate::tree::BinaryOp;
+use crate::types::{BitInt, Scalar, Type};
 
 impl Lowerer<'_> {
     /// C's conversion: between scalars and pointers in any mixture, or between vectors of one length.
@@ -23,6 +24,12 @@ impl Lowerer<'_> {
         if from.is_null_pointer() && to.is_pointer() {
             return self.constant_value(to, 0);
         }
+        if let Some(integer) = to.as_bit_int() {
+            let stored = self.convert(value, from, to.underlying());
+            return self.extended_from_width(stored, integer);
+        }
+        // The host may have left anything in the spare bits.
+        let value = from.as_bit_int().map_or(value, |integer| self.extended_from_width(value, integer));
         let (from, to) = (plain(from), plain(to));
         let size_type = self.dialect.size_type();
         match (from.is_pointer(), to.pointee()) {
@@ -41,10 +48,23 @@ impl Lowerer<'_> {
         }
     }
 
+    fn extended_from_width(&mut self, stored: Value, integer: BitInt) -> Value {
+        let (ty, spare) =
+            (Type::scalar(integer.storage()), u64::from(integer.storage().bits() - u32::from(integer.width)));
+        let high = self.with_number(BinaryOp::ShiftLeft, ty, stored, spare);
+        self.with_number(BinaryOp::ShiftRight, ty, high, spare)
+    }
+
     fn convert_number(&mut self, value: Value, from: Type, to: Type) -> Value {
         let ((source, _), (target, _)) = (shape(from), shape(to));
         if source == Scalar::Bool {
             return self.choose_number(value, to, one(target));
+        }
+        if source == Scalar::BFloat {
+            let (wide, float) = self.bfloat_as_float(value, from);
+            return self.convert(wide, float, to);
+        } else if target == Scalar::BFloat {
+            return self.rounded_to_bfloat(value, from);
         }
         let op = match (source.is_float(), target.is_float()) {
             (true, _) => by_class(target, [Op::ConvertFToS, Op::ConvertFToU, Op::FConvert]),
@@ -118,6 +138,7 @@ impl Lowerer<'_> {
 /// The bits of the number 1.
 fn one(scalar: Scalar) -> u64 {
     match scalar {
+        Scalar::BFloat => 0x3F80,
         Scalar::Half => 0x3C00,
         Scalar::Float => 1f32.to_bits().into(),
         Scalar::Double => 1f64.to_bits(),

@@ -2,6 +2,7 @@
 //! about types here, and what holds for only one target is left to that target's passes.
 
 mod arithmetic;
+mod bfloat;
 mod bit_field;
 mod builtin;
 mod call;

@@ -63,7 +63,9 @@ impl Lowerer<'_> {
     fn make_memory_type(&mut self, ty: Type) -> TypeId {
         let described = match ty.kind() {
             TypeKind::Void | TypeKind::Function(_) => IrType::Int(8),
-            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) if scalar.is_float() => {
+            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar)
+                if scalar.is_float() && scalar != Scalar::BFloat =>
+            {
                 IrType::Float(scalar.bits())
             }
             TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => IrType::Int(scalar.bits()),
@@ -85,7 +87,14 @@ impl Lowerer<'_> {
             TypeKind::Opaque(Opaque::DeviceEvent) => IrType::DeviceEvent,
             TypeKind::Opaque(Opaque::NdRange) => return self.nd_range_type(ty),
             TypeKind::Opaque(Opaque::Block(_)) => IrType::Void,
-            TypeKind::Enum(..) | TypeKind::NullPointer(_) | TypeKind::MemberPointer { .. } => {
+            TypeKind::MemberPointer { member, .. } if member.as_function().is_some() => {
+                self.builder.error("a pointer to a member function can be declared, but not used");
+                return self.memory_type(ty.underlying());
+            }
+            TypeKind::Enum(..)
+            | TypeKind::BitInt(_)
+            | TypeKind::NullPointer(_)
+            | TypeKind::MemberPointer { .. } => {
                 return self.memory_type(ty.underlying());
             }
             TypeKind::Error | TypeKind::Reference(..) | TypeKind::Pattern(_) => {

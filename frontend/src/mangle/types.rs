@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Component, Mangler, Purpose};
 use crate::types::{
-    Access, AddressSpace, Opaque, Path, Qualifiers, RecordName, ReferenceKind, Scalar, Type, TypeKind,
+    Access, AddressSpace, BitInt, Opaque, Path, Qualifiers, RecordName, ReferenceKind, Scalar, Type, TypeKind,
 };
 
 impl Mangler {
@@ -37,6 +37,9 @@ impl Mangler {
             TypeKind::Vector(element, lanes) => {
                 self.once(component, |this| _ = write!(this.text, "Dv{lanes}_{}", scalar_code(element)));
             }
+            TypeKind::BitInt(BitInt { width, is_signed }) => self.once(component, |this| {
+                _ = write!(this.text, "D{}{width}_", if is_signed { 'B' } else { 'U' })
+            }),
             TypeKind::Atomic(value) => {
                 self.once(component, |this| _ = write!(this.text, "U7_Atomic{}", scalar_code(value)));
             }
@@ -132,11 +135,11 @@ impl Mangler {
 }
 
 fn scalar_code(scalar: Scalar) -> &'static str {
-    ["b", "c", "h", "s", "t", "i", "j", "l", "m", "Dh", "f", "d"][scalar as usize]
+    ["b", "c", "h", "s", "t", "i", "j", "l", "m", "DF16b", "Dh", "f", "d"][scalar as usize]
 }
 
 fn twin_code(scalar: Scalar) -> &'static str {
-    ["b", "a", "h", "s", "Ds", "w", "Di", "x", "y", "DF16_", "f", "e"][scalar as usize]
+    ["b", "a", "h", "s", "Ds", "w", "Di", "x", "y", "DF16b", "DF16_", "f", "e"][scalar as usize]
 }
 
 fn access_code(access: Access) -> &'static str {

@@ -10,7 +10,7 @@ use crate::index::Usage;
 use crate::lex::CallCautions;
 use crate::scope::cpp::Traits;
 use crate::syntax::{Symbol, Token, TokenIndex, TokenKind, sym};
-use crate::types::{Access, AddressSpace, Opaque, Qualifiers, RecordKind, Scalar, Type};
+use crate::types::{Access, AddressSpace, BitInt, Opaque, Qualifiers, RecordKind, Scalar, Type};
 
 pub(super) struct Specifiers {
     pub start: TokenIndex,
@@ -79,6 +79,7 @@ impl TypeWords {
             sym::BOOL | sym::_BOOL => self.set_base(Type::BOOL, true),
             sym::HALF => self.set_base(Type::HALF, true),
             sym::_FLOAT16 => self.set_base(Type::HALF.twin(), true),
+            sym::__BF16 => self.set_base(Type::scalar(Scalar::BFloat), true),
             sym::FLOAT => self.set_base(Type::FLOAT, true),
             sym::DOUBLE => self.set_base(Type::DOUBLE, true),
             sym::CHAR => self.set_base(Type::CHAR, false),
@@ -97,6 +98,12 @@ impl TypeWords {
     pub fn ty(&self) -> Option<Type> {
         if self.is_repeated || self.is_closed {
             return self.base.filter(|_| !self.is_repeated && !self.has_modifiers());
+        }
+        if let Some(integer) = self.base.and_then(Type::as_bit_int) {
+            let is_signed = self.is_unsigned != Some(true);
+            // A signed one needs a bit for its value too.
+            let is_valid = !self.is_short && self.longs == 0 && integer.width > is_signed.into();
+            return is_valid.then(|| BitInt { is_signed, ..integer }.ty());
         }
         let signed = match (self.base.unwrap_or(Type::INT), self.is_short, self.longs) {
             (Type::CHAR, false, 0) => Scalar::Char,
@@ -355,6 +362,10 @@ impl Parser<'_, '_> {
             sym::_ATOMIC => {
                 let value = self.parenthesized(Self::type_name)?;
                 words.set_base(self.check.types().atomic_of(value, at), true);
+            }
+            sym::_BIT_INT => {
+                let width = self.parenthesized(Self::conditional)?;
+                words.set_base(self.check.bit_int_type(width, at), false);
             }
             sym::_ALIGNAS => {
                 let alignment = self.parenthesized(Self::alignas_operand)?;

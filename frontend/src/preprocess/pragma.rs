@@ -87,8 +87,8 @@ impl<T: Carried> Expander<'_, '_, T> {
             }
             ["STDC", "FENV_ROUND", "FE_TONEAREST" | "FE_DYNAMIC"]
             | ["OPENCL", "SELECT_ROUNDING_MODE", "rte"] => {}
-            ["STDC", name @ "FENV_ROUND", ..]
-            | ["OPENCL", name @ "SELECT_ROUNDING_MODE", ..]
+            ["STDC", "FENV_ROUND", ..] => self.warn(warnings::ignored_rounding_pragma()),
+            ["OPENCL", name @ "SELECT_ROUNDING_MODE", ..]
             | [name @ "ms_struct", "on"]
             | [name @ "scalar_storage_order", "big", ..]
             | [name @ "redefine_extname", ..]

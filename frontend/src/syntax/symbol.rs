@@ -291,6 +291,7 @@ known_symbols! {
 
     // C's keywords that can begin a declaration.
     VOID "void" _BOOL "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long"
+    _BIT_INT "_BitInt" __BF16 "__bf16"
     _FLOAT16 "_Float16" FLOAT "float" DOUBLE "double" SIGNED "signed" __SIGNED "__signed" __SIGNED__ "__signed__"
     UNSIGNED "unsigned" _COMPLEX "_Complex" _IMAGINARY "_Imaginary" STRUCT "struct" UNION "union"
     ENUM "enum" TYPEOF "typeof" __TYPEOF "__typeof" __TYPEOF__ "__typeof__" AUTO_TYPE "__auto_type"

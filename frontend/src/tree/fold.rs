@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rustc_apfloat::ieee::{Double, Half};
+use rustc_apfloat::ieee::{BFloat, Double, Half};
 use rustc_apfloat::{Float, FloatConvert};
 
 use super::{BinaryOp, Comparison};
@@ -14,6 +14,7 @@ pub(crate) fn real(scalar: Scalar, bits: u64) -> f64 {
             let wide: Double = Half::from_bits(bits.into()).convert(&mut false).value;
             f64::from_bits(wide.to_bits() as u64)
         }
+        Scalar::BFloat => f32::from_bits((bits as u32) << 16).into(),
         Scalar::Float => f32::from_bits(bits as u32).into(),
         _ => f64::from_bits(bits),
     }
@@ -24,11 +25,16 @@ pub(crate) fn real(scalar: Scalar, bits: u64) -> f64 {
 pub fn round(scalar: Scalar, value: f64) -> u64 {
     // Hosts differ in the sign and payload of the NaNs that they make.
     match scalar {
+        Scalar::BFloat if value.is_nan() => 0x7FC0,
         Scalar::Half if value.is_nan() => 0x7E00,
         Scalar::Float if value.is_nan() => 0x7FC0_0000,
         _ if value.is_nan() => 0x7FF8 << 48,
         Scalar::Half => {
             let narrow: Half = Double::from_bits(value.to_bits().into()).convert(&mut false).value;
+            narrow.to_bits() as u64
+        }
+        Scalar::BFloat => {
+            let narrow: BFloat = Double::from_bits(value.to_bits().into()).convert(&mut false).value;
             narrow.to_bits() as u64
         }
         Scalar::Float => (value as f32).to_bits().into(),
@@ -47,6 +53,7 @@ pub fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
         (true, _) if to.is_float() => round(to, real(from, bits)),
         (true, _) => to.wrap(real(from, bits) as i128),
         // Going through a double would round twice.
+        (false, Scalar::BFloat) => BFloat::from_i128(from.value_of(bits)).value.to_bits() as u64,
         (false, Scalar::Float) => (from.value_of(bits) as f32).to_bits().into(),
         (false, _) if to.is_float() => round(to, from.value_of(bits) as f64),
         (false, _) => to.wrap(from.value_of(bits)),

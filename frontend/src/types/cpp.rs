@@ -115,7 +115,7 @@ impl Type {
         matches!(self.interned_kind(), Some(TypeKind::NullPointer(_)))
     }
 
-    /// The integer that holds an enum, `nullptr` or a pointer to a member, and any other type itself.
+    /// The integer that holds an enum, a `_BitInt`, `nullptr` or a pointer to a member, and any other type itself.
     #[inline]
     pub fn underlying(self) -> Type {
         match self.interned_kind() {
@@ -124,6 +124,7 @@ impl Type {
                 | TypeKind::NullPointer(scalar)
                 | TypeKind::MemberPointer { storage: scalar, .. },
             ) => Type::scalar(scalar),
+            Some(TypeKind::BitInt(integer)) => Type::scalar(integer.storage()),
             _ => self,
         }
     }

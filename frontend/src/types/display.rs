@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Opaque, Qualifiers, ReferenceKind, Type, TypeKind};
+use super::{Opaque, Qualifiers, ReferenceKind, Scalar, Type, TypeKind};
 
 impl Type {
     /// The declaration of `declarator` with this type. C's declarators read from the inside out.
@@ -40,6 +40,10 @@ impl Type {
             TypeKind::NullPointer(_) => "nullptr_t".into(),
             TypeKind::Pattern(pattern) => pattern.to_string(),
             TypeKind::Scalar(scalar) => scalar.name().into(),
+            TypeKind::BitInt(integer) => integer.to_string(),
+            TypeKind::Vector(Scalar::BFloat, lanes) => {
+                format!("__bf16 __attribute__((ext_vector_type({lanes})))")
+            }
             TypeKind::Vector(element, lanes) => format!("{}{lanes}", element.name()),
             TypeKind::Record(id) => id.to_string(),
             TypeKind::Atomic(value) => format!("atomic_{}", value.name()),

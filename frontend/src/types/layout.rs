@@ -40,8 +40,11 @@ impl Type {
         let natural = |size: u64| Layout { size, alignment: size };
         Some(match self.kind() {
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, None) => return None,
-            // The ABI gives it two words, which no integer could stand for. No program can make one anyway.
-            TypeKind::MemberPointer { member, .. } if member.as_function().is_some() => return None,
+            // The ABI gives it two words. No integer stands for those, so lowering refuses any use.
+            TypeKind::MemberPointer { member, storage, .. } if member.as_function().is_some() => {
+                Layout { size: 2 * storage.bytes(), alignment: storage.bytes() }
+            }
+            TypeKind::BitInt(integer) => natural(integer.storage().bytes()),
             TypeKind::Error | TypeKind::Pattern(_) => natural(1),
             TypeKind::Enum(_, scalar)
             | TypeKind::NullPointer(scalar)

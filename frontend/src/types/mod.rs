@@ -1,5 +1,6 @@
 //! Types. A [`Type`] is four bytes that mean the same in every unit, so results can be shared.
 
+mod bit_int;
 mod cpp;
 mod display;
 mod lanes;
@@ -13,6 +14,7 @@ mod tables;
 
 use std::sync::Arc;
 
+pub use bit_int::BitInt;
 use bitflags::bitflags;
 pub use cpp::{ObjectQualifiers, ReferenceKind};
 pub(crate) use lanes::named_lanes;
@@ -44,6 +46,8 @@ pub enum TypeKind {
     Function(SignatureId),
     Atomic(Scalar),
     Opaque(Opaque),
+    /// The tree converts it to a scalar before it computes with it.
+    BitInt(BitInt),
     /// Only declarations have one. The checked tree has a pointer in its place.
     Reference(Type, ReferenceKind),
     /// The tree gives it the type of its integer before it computes with it.

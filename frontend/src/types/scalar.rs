@@ -12,6 +12,8 @@ pub enum Scalar {
     UInt,
     Long,
     ULong,
+    /// `__bf16`, the upper half of a `float`.
+    BFloat,
     Half,
     Float,
     Double,
@@ -20,8 +22,8 @@ pub enum Scalar {
 use Scalar::*;
 
 impl Scalar {
-    pub const ALL: [Scalar; 12] =
-        [Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double];
+    pub const ALL: [Scalar; 13] =
+        [Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, BFloat, Half, Float, Double];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -34,6 +36,7 @@ impl Scalar {
             UInt => "uint",
             Long => "long",
             ULong => "ulong",
+            BFloat => "__bf16",
             Half => "half",
             Float => "float",
             Double => "double",
@@ -58,7 +61,7 @@ impl Scalar {
     pub const fn bytes(self) -> u64 {
         match self {
             Bool | Char | UChar => 1,
-            Short | UShort | Half => 2,
+            Short | UShort | BFloat | Half => 2,
             Int | UInt | Float => 4,
             Long | ULong | Double => 8,
         }
@@ -69,7 +72,7 @@ impl Scalar {
     }
 
     pub fn is_float(self) -> bool {
-        self >= Half
+        self >= BFloat
     }
 
     /// `bool` counts, as it does in C.

@@ -105,15 +105,39 @@ impl Checker<'_> {
         }
     }
 
-    /// For an expression statement.
+    /// For the expression statement that begins at `start`.
     #[inline]
-    pub fn warn_of_dropped_object(&mut self, value: ExprId) {
+    pub fn warn_of_dropped_object(&mut self, value: ExprId, start: TokenIndex) {
         let Expr { kind, ty, at } = self.tree[value];
         if matches!(kind, ExprKind::Call(..) | ExprKind::Construct(..) | ExprKind::Object(_))
             && let Some(class) = ty.as_class().and_then(|path| self.unit().class(path, at))
             && class.cautions.contains(CallCautions::RESULT_IS_NEEDED)
         {
             self.log.warn(at, warnings::unused_object(ty.bare()));
+        } else if ty.is_volatile() && self.is_left_unread(value) {
+            self.log.warn(start, warnings::unused_volatile()).help("assign it to a variable");
+        }
+    }
+
+    /// Whether a statement reads nothing of a `volatile` object, though it looks as if it were there to (8/12).
+    fn is_left_unread(&self, object: ExprId) -> bool {
+        use ExprKind::*;
+        let Expr { kind, ty, at } = self.tree[object];
+        let is_plain = |pointer: ExprId| {
+            matches!(self.tree[pointer].kind, Local(_) | Global(_) | Member(..) | Convert(_) | AddressOf(_))
+        };
+        let is_operator = || {
+            let token = self.item.tokens.get(at.0 as usize);
+            token.is_some_and(|token| {
+                matches!(token.symbol(), sym::STAR | sym::L_BRACKET | sym::DOT | sym::ARROW)
+            })
+        };
+        match kind {
+            Deref(pointer) if ty.as_class().is_none() => {
+                is_plain(pointer) && self.tree.as_name(object).is_none() && !is_operator()
+            }
+            Deref(pointer) => is_plain(pointer),
+            _ => ty.as_class().is_some() && matches!(kind, Local(_) | Global(_) | Static(_) | Member(..)),
         }
     }
 

@@ -52,6 +52,9 @@ messages! {
     type_too_large(limit: u64) = "this type is too large: an object must have fewer than {limit} bytes";
     result_type(problem: &str) = "a function cannot return {problem}";
     pipe_packet_type(packet: Type) = "a pipe cannot carry `{packet}`";
+    bit_int_width() = "a `_BitInt` has from 1 to 64 bits";
+    bit_int_in_cpp() = "`_BitInt` is not supported in C++";
+    builtin_type_redefinition(name: Symbol, ty: Type) = "`{name}` is a type of the language, and cannot become `{ty}`";
     atomic_in_plain_c() = "`_Atomic` is not supported in plain C";
     atomic_needs_version() as missing_feature = "`_Atomic` needs OpenCL C 2.0";
     no_atomic_type(value: Type) = "`{value}` has no atomic type";

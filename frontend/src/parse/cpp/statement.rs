@@ -30,12 +30,12 @@ impl Parser<'_, '_> {
         purpose: Purpose,
         rule: impl FnOnce(&mut Self) -> Parsed<ExprId>,
     ) -> Parsed<ExprId> {
-        let start = self.check.checkpoint();
+        let (start, at) = (self.check.checkpoint(), self.here());
         let value = rule(self)?;
         let value = match purpose {
             Purpose::Effect if self.ends_statement_expression() => self.check.result_of_statements(value),
             Purpose::Effect => {
-                self.check.warn_of_dropped_object(value);
+                self.check.warn_of_dropped_object(value, at);
                 self.check.for_effect(value)
             }
             Purpose::Condition => self.check.cpp_condition(value),
