@@ -18,11 +18,13 @@ impl Linker<'_> {
     pub(super) fn describe(&mut self, kernels: &[Written], common: &CommonConstants) -> VulkanDescription {
         let set = self.place_descriptors();
         let kernels = kernels.iter().map(|kernel| self.describe_kernel(kernel, set)).collect();
-        let push_constants = common.offsets.iter().filter_map(|(&launch, &offset)| {
-            Some(PushConstant { kind: kind_of(launch)?, offset, size: 4 * launch.words() })
+        let push_constants = common.offsets.iter().map(|(&kind, &offset)| PushConstant {
+            kind,
+            offset,
+            size: 4 * Launch::Pushed(kind).words(),
         });
-        let has = |launch| common.offsets.contains_key(&launch);
-        let constant_data = has(Launch::Data).then(|| self.constant_data());
+        let has = |kind| common.offsets.contains_key(&kind);
+        let constant_data = has(PushConstantKind::ConstantData).then(|| self.constant_data());
         let samplers = self.variables.literal_samplers.iter().zip(0..);
         let formats = self.data.formats.iter().map(|((text, sizes), &id)| (id, text.clone(), sizes.to_vec()));
         let strings = self.strings_by_offset().into_iter().map(|(id, text)| (id, text, Vec::new()));
@@ -34,7 +36,8 @@ impl Linker<'_> {
                 .map(|(&mask, binding)| LiteralSampler { set: 0, binding, mask })
                 .collect(),
             constant_data,
-            printf_buffer_size: has(Launch::PrintfBuffer).then_some(self.settings.printf_buffer_bytes),
+            printf_buffer_size: has(PushConstantKind::PrintfBuffer)
+                .then_some(self.settings.printf_buffer_bytes),
             printf_strings: formats
                 .chain(strings)
                 .map(|(id, text, argument_sizes)| PrintfString { id, text, argument_sizes })
@@ -117,18 +120,4 @@ impl Linker<'_> {
             }
         }
     }
-}
-
-fn kind_of(launch: Launch) -> Option<PushConstantKind> {
-    Some(match launch {
-        Launch::Data => PushConstantKind::ConstantData,
-        Launch::PrintfBuffer => PushConstantKind::PrintfBuffer,
-        Launch::RegionOffset => PushConstantKind::RegionOffset,
-        Launch::RegionGroupOffset => PushConstantKind::RegionGroupOffset,
-        Launch::GlobalOffset => PushConstantKind::GlobalOffset,
-        Launch::GlobalSize => PushConstantKind::GlobalSize,
-        Launch::EnqueuedLocalSize => PushConstantKind::EnqueuedLocalSize,
-        Launch::GroupCount => PushConstantKind::NumWorkgroups,
-        Launch::LocalSize => return None,
-    })
 }

@@ -16,7 +16,7 @@ use crate::target::vulkan::entry::EntryPoint;
 use crate::target::vulkan::features::Need;
 use crate::target::vulkan::interface::{CommonConstants, Interface};
 use crate::target::vulkan::plan::Instance;
-use crate::target::vulkan::reference::{Launch, Reference};
+use crate::target::vulkan::reference::{Launch, PushConstantKind, Reference};
 use crate::target::vulkan::{FloatControl, FloatWidths};
 
 /// A kernel whose entry point has been written.
@@ -154,7 +154,7 @@ impl<'a> Linker<'a> {
         let number = self.number(entry, None);
         self.written += 1;
         self.write(number, &code);
-        let prints = launch.contains(&Launch::PrintfBuffer);
+        let prints = launch.contains(&PushConstantKind::PrintfBuffer.into());
         Some(Written {
             number,
             interface,

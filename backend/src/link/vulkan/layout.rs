@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::link::ModuleRequirements;
+pub use crate::target::vulkan::reference::PushConstantKind;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VulkanDescription {
@@ -44,20 +45,6 @@ pub struct PushConstant {
     pub kind: PushConstantKind,
     pub offset: u32,
     pub size: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PushConstantKind {
-    ConstantData,
-    PrintfBuffer,
-    RegionOffset,
-    RegionGroupOffset,
-    GlobalOffset,
-    GlobalSize,
-    EnqueuedLocalSize,
-    NumWorkgroups,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use crate::ir::{Position, Type};
 use crate::target::vulkan::flow::alignment;
 use crate::target::vulkan::interface::{binding_of, element_size};
 use crate::target::vulkan::plan::{Handle, NodeId, Region, RegionId, UNKNOWN_HANDLE};
-use crate::target::vulkan::reference::{Qualifier, Reference};
+use crate::target::vulkan::reference::{Launch, Qualifier, Reference};
 use crate::target::vulkan::shape::Space;
 
 /// The specialization constants from zero on: the size of a work-group, the dimensions, and each `local` argument's length.
@@ -106,7 +106,11 @@ impl Linker<'_> {
             }
             Reference::Launch(launch) => {
                 let id = globals.variable_of(ty, StorageClass::Private);
-                globals.sections.names.name(id, &format!("{launch:?}"));
+                let name = match launch {
+                    Launch::Pushed(kind) => format!("{kind:?}"),
+                    Launch::LocalSize => format!("{launch:?}"),
+                };
+                globals.sections.names.name(id, &name);
                 id
             }
             Reference::Exchange => {

@@ -49,12 +49,13 @@ impl EntryPoint<'_> {
     fn copy_launch_value(&self, out: &mut Shader, launch: Launch) {
         let variable = out.launch_variable(launch);
         let ty = out.builder.pointee(variable).1;
-        let value = match self.common.offsets.get(&launch) {
-            Some(&offset) => {
+        let value = match launch {
+            Launch::Pushed(kind) => {
+                let offset = self.common.offsets[&kind];
                 let words = (0..launch.words()).map(|word| pushed(out, offset + 4 * word)).collect();
                 out.join(words, 4, ty)
             }
-            None => out.late_constant(Reference::GroupSize, ty),
+            Launch::LocalSize => out.late_constant(Reference::GroupSize, ty),
         };
         out.write(variable, value);
     }

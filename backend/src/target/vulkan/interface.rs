@@ -7,23 +7,25 @@ use super::Prepared;
 use super::cells::Uses;
 use super::flow::is_by_value;
 use super::legalize::{NO_ENQUEUE, NO_PIPES};
-use super::reference::Launch;
+use super::reference::{Launch, PushConstantKind};
 use crate::ir::{AddressSpace, Image, Instructions, Position, Type, Value};
 use crate::spirv::limits;
 
 /// The push constants that all the kernels of a module have, before their own.
 #[derive(Default)]
 pub(crate) struct CommonConstants {
-    pub offsets: BTreeMap<Launch, u32>,
+    pub offsets: BTreeMap<PushConstantKind, u32>,
     pub end: u32,
 }
 
 impl CommonConstants {
     pub fn new(needed: &BTreeSet<Launch>) -> Self {
         let mut common = Self::default();
-        for &launch in needed.iter().filter(|launch| launch.is_pushed()) {
-            common.offsets.insert(launch, common.end);
-            common.end += 4 * launch.words();
+        for &launch in needed {
+            if let Launch::Pushed(kind) = launch {
+                common.offsets.insert(kind, common.end);
+                common.end += 4 * launch.words();
+            }
         }
         common
     }

@@ -1,6 +1,7 @@
 //! What a function's code needs from its module. The linker gives each an id, which may differ from instance to
 //! instance.
 
+use serde::{Deserialize, Serialize};
 use spirv::BuiltIn;
 
 use super::data::DatumName;
@@ -55,26 +56,35 @@ pub(crate) enum Qualifier {
 /// functions do not depend on where a kernel has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Launch {
-    Data,
+    Pushed(PushConstantKind),
+    LocalSize,
+}
+
+/// What the host gives for a whole launch, in the order of the push constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PushConstantKind {
+    ConstantData,
     PrintfBuffer,
     RegionOffset,
     RegionGroupOffset,
     GlobalOffset,
     GlobalSize,
     EnqueuedLocalSize,
-    GroupCount,
-    /// Not a push constant.
-    LocalSize,
+    NumWorkgroups,
+}
+
+impl From<PushConstantKind> for Launch {
+    fn from(kind: PushConstantKind) -> Self {
+        Self::Pushed(kind)
+    }
 }
 
 impl Launch {
     /// Two for an address, and three for the others.
     pub fn words(self) -> u32 {
-        if matches!(self, Launch::Data | Launch::PrintfBuffer) { 2 } else { 3 }
-    }
-
-    /// Whether the host gives it, as a push constant.
-    pub fn is_pushed(self) -> bool {
-        self != Launch::LocalSize
+        use PushConstantKind::*;
+        if matches!(self, Launch::Pushed(ConstantData | PrintfBuffer)) { 2 } else { 3 }
     }
 }

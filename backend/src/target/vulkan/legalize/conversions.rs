@@ -4,7 +4,7 @@ use spirv::{FPRoundingMode, GlslStd450Op, Op, OpenclStd100Op as Std};
 
 use super::Hints;
 use crate::ir::{Type, TypeId, Value};
-use crate::target::vulkan::reference::Launch;
+use crate::target::vulkan::reference::PushConstantKind;
 use crate::target::vulkan::shader::{Shader, Values};
 
 /// The least and the greatest integer of a width.
@@ -119,7 +119,7 @@ impl Shader<'_> {
     /// NVIDIA's driver drops a conversion to half and back, whatever it is told. It cannot if the bits go through an
     /// operation with a zero that only the host knows to be one.
     fn kept_rounded(&mut self, half: Value) -> Value {
-        let size = self.launch(Launch::EnqueuedLocalSize);
+        let size = self.launch(PushConstantKind::EnqueuedLocalSize);
         let extent = self.lane(size, 0);
         let zero = self.with(Op::ShiftRightLogical, extent, 31);
         let (ty, zero) = (self.type_of(half), self.resize(zero, 16));

@@ -6,7 +6,7 @@ use super::Legalizer;
 use crate::build::MemoryAccess;
 use crate::ir::{AddressSpace, Operand, Type, TypeId, Value, is_comparison};
 use crate::target::vulkan::data::{DatumName, Step, operation, steps};
-use crate::target::vulkan::reference::{Launch, Reference};
+use crate::target::vulkan::reference::{PushConstantKind, Reference};
 use crate::target::vulkan::shader::{Pointer, Values};
 use crate::target::vulkan::shape::{Form, Space};
 
@@ -31,7 +31,7 @@ impl<'a> Legalizer<'a> {
         let start = match datum {
             Some(datum) => {
                 let position = self.out.late_constant(Reference::Datum(datum), self.out.address_type);
-                let data = self.out.launch(Launch::Data);
+                let data = self.out.launch(PushConstantKind::ConstantData);
                 self.out.binary(Op::IAdd, data, position)
             }
             None => self.out.builder.constant(self.out.address_type, 0),

@@ -6,7 +6,7 @@ use spirv::{MemorySemantics, Op, Scope};
 use super::Legalizer;
 use crate::build::MemoryAccess;
 use crate::ir::{AddressSpace, Type, Value};
-use crate::target::vulkan::reference::{Launch, Reference};
+use crate::target::vulkan::reference::{PushConstantKind, Reference};
 use crate::target::vulkan::shader::Pointer;
 use crate::target::vulkan::shape::Form;
 
@@ -48,7 +48,7 @@ impl Legalizer<'_> {
         );
 
         let (out, length) = (&mut self.out, words.len() as u64);
-        let (buffer, claim) = (out.launch(Launch::PrintfBuffer), out.word(length as u32));
+        let (buffer, claim) = (out.launch(PushConstantKind::PrintfBuffer), out.word(length as u32));
         let counter = out.buffer_pointer(buffer, None, out.word_type);
         let start =
             out.native_atomic(Op::AtomicIAdd, counter, Scope::Device, MemorySemantics::empty(), &[claim]);
@@ -109,7 +109,7 @@ impl Legalizer<'_> {
                 .out
                 .late_constant(Reference::Format(datum, offset, Box::default()), self.out.word_type);
         }
-        let (address, data) = (self.value(string), self.out.launch(Launch::Data));
+        let (address, data) = (self.value(string), self.out.launch(PushConstantKind::ConstantData));
         let offset = self.out.binary(Op::ISub, address, data);
         let (offset, first) =
             (self.out.resize(offset, 32), self.out.late_constant(Reference::AllStrings, self.out.word_type));

@@ -4,7 +4,7 @@
 use spirv::{BuiltIn, Capability, GlslStd450Op, Op};
 
 use crate::ir::{TypeId, Value};
-use crate::target::vulkan::reference::{Launch, Reference};
+use crate::target::vulkan::reference::{Launch, PushConstantKind, Reference};
 use crate::target::vulkan::shader::Shader;
 
 impl Shader<'_> {
@@ -17,15 +17,15 @@ impl Shader<'_> {
     pub(super) fn work_item_words(&mut self, builtin: BuiltIn) -> Value {
         use BuiltIn::*;
         match builtin {
-            GlobalInvocationId => self.within_range(builtin, Launch::RegionOffset),
-            WorkgroupId => self.within_range(builtin, Launch::RegionGroupOffset),
+            GlobalInvocationId => self.within_range(builtin, PushConstantKind::RegionOffset),
+            WorkgroupId => self.within_range(builtin, PushConstantKind::RegionGroupOffset),
             LocalInvocationId => self.builtin(builtin, 3),
             LocalInvocationIndex => self.builtin(builtin, 1),
             WorkgroupSize => self.launch(Launch::LocalSize),
-            EnqueuedWorkgroupSize => self.launch(Launch::EnqueuedLocalSize),
-            GlobalSize => self.launch(Launch::GlobalSize),
-            GlobalOffset => self.launch(Launch::GlobalOffset),
-            NumWorkgroups => self.launch(Launch::GroupCount),
+            EnqueuedWorkgroupSize => self.launch(PushConstantKind::EnqueuedLocalSize),
+            GlobalSize => self.launch(PushConstantKind::GlobalSize),
+            GlobalOffset => self.launch(PushConstantKind::GlobalOffset),
+            NumWorkgroups => self.launch(PushConstantKind::NumWorkgroups),
             WorkDim => self.late_constant(Reference::Dimensions, self.word_type),
             GlobalLinearId => {
                 let [id, offset, size] =
@@ -38,7 +38,7 @@ impl Shader<'_> {
         }
     }
 
-    fn within_range(&mut self, builtin: BuiltIn, start: Launch) -> Value {
+    fn within_range(&mut self, builtin: BuiltIn, start: PushConstantKind) -> Value {
         let (within_region, start) = (self.builtin(builtin, 3), self.launch(start));
         self.binary(Op::IAdd, within_region, start)
     }
@@ -56,7 +56,7 @@ impl Shader<'_> {
     }
 
     /// The work-items of a group of some size.
-    pub(super) fn items(&mut self, size: Launch) -> Value {
+    pub(super) fn items(&mut self, size: impl Into<Launch>) -> Value {
         let size = self.launch(size);
         self.reduce(Op::IMul, size)
     }
@@ -74,7 +74,8 @@ impl Shader<'_> {
                 self.glsl(GlslStd450Op::UMin, &[size, left])
             }
             NumEnqueuedSubgroups => {
-                let (size, all) = (self.builtin(SubgroupSize, 1), self.items(Launch::EnqueuedLocalSize));
+                let (size, all) =
+                    (self.builtin(SubgroupSize, 1), self.items(PushConstantKind::EnqueuedLocalSize));
                 let last = self.with(Op::ISub, all, 1);
                 let last_group = self.binary(Op::UDiv, last, size);
                 self.with(Op::IAdd, last_group, 1)

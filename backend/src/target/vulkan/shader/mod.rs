@@ -152,8 +152,8 @@ impl<'a> Shader<'a> {
         self.variable(Reference::Launch(launch), StorageClass::Private, ty)
     }
 
-    pub fn launch(&mut self, launch: Launch) -> Value {
-        let variable = self.launch_variable(launch);
+    pub fn launch(&mut self, launch: impl Into<Launch>) -> Value {
+        let variable = self.launch_variable(launch.into());
         self.read(variable)
     }
 

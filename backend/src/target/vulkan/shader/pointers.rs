@@ -11,7 +11,7 @@ use crate::ir::{TypeId, Value};
 use crate::target::vulkan::cells::Cells;
 use crate::target::vulkan::data::RELATIVE_TAG;
 use crate::target::vulkan::flow::Class;
-use crate::target::vulkan::reference::{Launch, Qualifier};
+use crate::target::vulkan::reference::{PushConstantKind, Qualifier};
 use crate::target::vulkan::shape::{Form, Space};
 
 const FLIPPED_BIT: u64 = 1 << 31;
@@ -109,7 +109,7 @@ impl Shader<'_> {
             return address;
         }
         let (is_relative, low) = (self.has_tag(address, RELATIVE_TAG.into()), self.resize(address, 32));
-        let (data, offset) = (self.launch(Launch::Data), self.extend(low, 64, true));
+        let (data, offset) = (self.launch(PushConstantKind::ConstantData), self.extend(low, 64, true));
         let absolute = self.binary(Op::IAdd, data, offset);
         self.select(is_relative, absolute, address)
     }
