@@ -113,7 +113,9 @@ impl<'a> Call<'a> {
         if order_count == 2 {
             orders[0] = self.covering_order(orders[0], orders[1]);
         }
-        self.check_order(orders[0]);
+        if operation != Atomic::Initialize {
+            self.check_order(orders[0]);
+        }
         Access { pointer: self.arguments[0], element, values, orders, scope }
     }
 
