@@ -26,8 +26,17 @@ REAL2 F(fract)(REAL x) {
 }
 
 REAL F(fdim)(REAL x, REAL y) { return x <= y ? 0 : x - y; }
-REAL F(maxmag)(REAL x, REAL y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
-REAL F(minmag)(REAL x, REAL y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+// These compare bits, since a driver may take two denormals for equal and still give one of them back.
+REAL F(maxmag)(REAL x, REAL y) {
+    UINT left = F(magnitude)(x), right = F(magnitude)(y);
+    return isnan(x) ? y : isnan(y) || left > right ? x : left < right ? y : FROM_BITS(BITS(x) & BITS(y));
+}
+
+REAL F(minmag)(REAL x, REAL y) {
+    UINT left = F(magnitude)(x), right = F(magnitude)(y);
+    return isnan(x) ? y : left < right ? x : left > right ? y : FROM_BITS(BITS(x) | BITS(y));
+}
+
 REAL F(sign)(REAL x) { return isnan(x) ? 0 : copysign(x == 0 ? R(0.0) : R(1.0), x); }
 
 REAL F(smoothstep)(REAL low, REAL high, REAL x) {
