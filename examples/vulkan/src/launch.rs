@@ -136,6 +136,10 @@ fn regions(program: &Program, kernel: &Kernel, range: &Range) -> Result<Vec<Regi
     if let Some(required) = kernel.required_local_size {
         ensure!(local == required, "it requires work-groups of {required:?}, not {local:?}");
     }
+    if let Some(required) = kernel.required_subgroup_size {
+        let size = program.module.device.subgroup_size;
+        ensure!(size == required, "it requires sub-groups of {required}, and the device has {size}");
+    }
     let fits = (0..3).all(|axis| (1..=limits.max_compute_work_group_size[axis]).contains(&local[axis]))
         && local.iter().product::<u32>() <= limits.max_compute_work_group_invocations;
     ensure!(fits, "the device has no work-groups of {local:?}");

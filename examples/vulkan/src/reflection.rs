@@ -31,6 +31,7 @@ pub struct Reflection {
 pub struct Kernel {
     pub argument_count: Option<u32>,
     pub required_local_size: Option<[u32; 3]>,
+    pub required_subgroup_size: Option<u32>,
     /// Each with its argument's index. An argument can have several, or none if the kernel never uses it.
     pub inputs: Vec<(u32, Input)>,
 }
@@ -187,7 +188,13 @@ impl Reader {
                 let _function = next.id()?;
                 let name = next.string()?;
                 let argument_count = if next.rest.is_empty() { None } else { Some(next.number()?) };
-                module.kernels.insert(name.clone(), Kernel { argument_count, ..Kernel::default() });
+                let _flags = next.number();
+                let attributes = if next.rest.is_empty() { String::new() } else { next.string()? };
+                let required_subgroup_size = required_subgroup_size(&attributes)?;
+                module.kernels.insert(
+                    name.clone(),
+                    Kernel { argument_count, required_subgroup_size, ..Kernel::default() },
+                );
                 self.values.strings.insert(id, name);
             }
             op::PROPERTY_REQUIRED_WORKGROUP_SIZE => {
@@ -227,6 +234,12 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// From a kernel's attributes, as `CL_KERNEL_ATTRIBUTES` has them.
+fn required_subgroup_size(attributes: &str) -> Result<Option<u32>> {
+    let size = attributes.split_once("intel_reqd_sub_group_size(").and_then(|(_, rest)| rest.split_once(')'));
+    size.map(|(size, _)| size.trim().parse().context("a size of sub-groups is no number")).transpose()
 }
 
 fn range_value(number: u32) -> Option<RangeValue> {
