@@ -22,6 +22,7 @@ mod validate;
 mod vectors;
 mod vulkan;
 mod vulkan_linking;
+mod vulkan_programs;
 
 use std::process::ExitCode;
 

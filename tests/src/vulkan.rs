@@ -12,7 +12,7 @@ use spvc_example_vulkan::{
 
 use crate::isolate::Test;
 use crate::target::Target;
-use crate::{cases, kernels, layouts, lifetimes, vectors, vulkan_linking};
+use crate::{cases, kernels, layouts, lifetimes, vectors, vulkan_linking, vulkan_programs};
 
 pub fn tests() -> Result<Vec<Test>> {
     let mut tests = cases::vulkan_tests()?;
@@ -21,6 +21,7 @@ pub fn tests() -> Result<Vec<Test>> {
     tests.extend(layouts::tests(Target::Vulkan)?);
     tests.extend(lifetimes::tests(Target::Vulkan)?);
     tests.extend(vulkan_linking::tests()?);
+    tests.extend(vulkan_programs::tests());
     Ok(tests)
 }
 

@@ -31,6 +31,7 @@ pub fn tests() -> Result<Vec<Test>> {
         Test::new(name("forms of other compilers"), forms_of_other_compilers),
         Test::new(name("an object runs and links"), an_object_runs_and_links),
         Test::new(name("errors"), errors),
+        Test::new(name("loops that may have been gotos"), loops_that_may_have_been_gotos),
         Test::new(name("damaged objects"), damaged_objects),
     ];
     for (main, others, foreign) in PROGRAMS {
@@ -118,17 +119,46 @@ fn an_object_runs_and_links() -> Result<()> {
     Ok(())
 }
 
+/// Work-items come to one barrier after different numbers of turns, though the loop has one way back. Those that call a
+/// non-uniform function in different turns stay apart.
+fn loops_that_may_have_been_gotos() -> Result<()> {
+    let text = "// options: -cl-std=CL2.0\n// items: 4\n// expect: 11 12 13 10 1 1 1 1\n\
+        int alone(int id) {\n\
+            int count = 0;\n\
+            for (int i = 0; i < get_local_size(0); i++) if (i == id) count = sub_group_non_uniform_reduce_add(1);\n\
+            return count;\n\
+        }\n\
+        kernel void test(global int *out) {\n\
+            local int shared[4];\n\
+            int id = get_local_id(0), turn = 0;\n\
+            shared[id] = 0;\n\
+        again:\n\
+            if (turn == id) {\n\
+                shared[id] = 10 + id;\n\
+                barrier(CLK_LOCAL_MEM_FENCE);\n\
+                out[id] = shared[(id + 1) % 4];\n\
+            }\n\
+            if (++turn < 4 + out[100]) goto again;\n\
+            out[4 + id] = alone(id);\n\
+        }";
+    let source = Source { path: "goto.cl".into(), text: text.into() };
+    run_as_expected(&source, module(&*link(&object(OpenCl, &source)?, &[])?)?)
+}
+
 fn errors() -> Result<()> {
     let mut session = Session::new();
     session.set_file("main.cl", "void say(constant char *); kernel void test(constant char *p) { say(p); }");
-    session.set_file("say.cl", "\nvoid say(constant char *format) { printf(format, 1); }");
+    session.set_file(
+        "say.cl",
+        "\nvoid say(constant char *p) { char big[1L << 31]; big[p[0]] = 1; printf(\"%d\", big[p[1]]); }",
+    );
     let options = Options::parse(Vulkan.options().iter().copied())?;
     let unit =
         session.add_linked_unit(["main.cl", "say.cl"].map(|path| (path, options.clone())), Output::Program);
     let linked = session.compile(unit)?;
     let error = linked.diagnostics.iter().find(|found| found.is_error()).context("it was linked")?;
     let place = error.location.as_ref().map(|at| (at.path.to_str(), at.line));
-    ensure!(place == Some((Some("say.cl"), 2)) && error.message.contains("format"), "{}", listing(&linked));
+    ensure!(place == Some((Some("say.cl"), 2)) && error.message.contains("1 GiB"), "{}", listing(&linked));
 
     let forms = Source::read(FORMS)?.text.replace("OpSMod %int %minus_7 %three", "OpSMod %int %minus_7 %f3");
     let refusal = listing(&*link(&assemble(&forms)?, &[])?);

@@ -28,7 +28,7 @@ type Operands = SmallVec<[Operand; 8]>;
 pub struct Builder {
     /// The source position of the instructions to come.
     pub at: Position,
-    /// The source jumps to labels, so the function's loops need not be any that it wrote.
+    /// The source may jump to labels, so the function's loops need not be any that it wrote.
     pub has_goto: bool,
     name: Box<str>,
     defined_at: Position,

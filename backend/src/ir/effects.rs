@@ -71,13 +71,14 @@ impl Effect {
 
 /// Whether its result depends on which work-items run it together.
 pub(crate) fn is_convergent(op: Op) -> bool {
-    let of_sub_groups = GroupNonUniformElect as u32..=GroupNonUniformQuadSwap as u32;
     let shuffles = SubgroupShuffleINTEL as u32..=SubgroupShuffleXorINTEL as u32;
-    let number = op as u32;
-    Effect::of(op) == Effect::Collective
-        || op == GroupNonUniformRotateKHR
-        || of_sub_groups.contains(&number)
-        || shuffles.contains(&number)
+    Effect::of(op) == Effect::Collective || is_non_uniform(op) || shuffles.contains(&(op as u32))
+}
+
+/// Whether it is a function of those work-items of a sub-group that come to it.
+pub(crate) fn is_non_uniform(op: Op) -> bool {
+    op == GroupNonUniformRotateKHR
+        || (GroupNonUniformElect as u32..=GroupNonUniformQuadSwap as u32).contains(&(op as u32))
 }
 
 /// Whether it is one of the opcodes that most code is made of. They need no capability and no feature, and no target

@@ -145,6 +145,7 @@ impl Options {
             relaxed_math: code.contains(CodeOptions::UNSAFE_MATH),
             exact_division: self.driver.contains(DriverOptions::CORRECTLY_ROUNDED),
             fuses: given.fuses,
+            may_load_idly: device.is_none_or(|device| device.may_be_lavapipe),
             preserve_specials,
             preserve_denormals: given.preserve_denormals.unwrap_or(preserve_denormals),
             flush_denormals: given.flush_denormals.unwrap_or(default.flush_denormals),

@@ -15,6 +15,7 @@ pub(super) struct VulkanDevice {
     /// The widths that must all treat denormal numbers alike.
     pub tied_in_denormals: FloatWidths,
     pub tied_in_rounding: FloatWidths,
+    pub may_be_lavapipe: bool,
 }
 
 /// What is said of one device. A member of a list is a name that is true.
@@ -71,6 +72,7 @@ impl VulkanDevice {
             local_memory_bytes: bytes("maxComputeSharedMemorySize")?,
             tied_in_denormals: tied(value(facts, "denormBehaviorIndependence")),
             tied_in_rounding: tied(value(facts, "roundingModeIndependence")),
+            may_be_lavapipe: value(facts, "driverName").is_none_or(|name| name == "llvmpipe"),
         })
     }
 }

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Linker;
+use super::layout::PrintfString;
 use crate::ContentHash;
 use crate::ir::{Content, Position};
 use crate::spirv::limits;
-use crate::target::vulkan::data::{Datum, DatumName, MOST_BYTES, RELATIVE_TAG, too_much_data};
-use crate::target::vulkan::generous_alignment;
+use crate::target::vulkan::data::{Datum, DatumName, MOST_BYTES, too_much_data};
 use crate::target::vulkan::plan::NodeId;
 use crate::target::vulkan::reference::Reference;
+use crate::target::vulkan::{generous_alignment, relocation};
 
 /// One of a node's statics.
 type DatumId = (NodeId, usize);
@@ -25,11 +26,18 @@ pub(super) struct Data {
     pub overflow: Option<(NodeId, Position)>,
     /// Each text with the sizes of its arguments, and its number.
     pub formats: BTreeMap<(String, Box<[u32]>), u32>,
-    has_string_pointers: bool,
+    /// The sizes of the arguments that go with strings which are known only at run time. Each list has a range of
+    /// numbers, with one for each byte of the data.
+    signatures: Vec<Box<[u32]>>,
+    /// Where the bytes hold the offset of something, in place of its address.
+    slots: Vec<u32>,
+    relocation_table: Option<u64>,
 }
 
-/// A string that is known only at run time is numbered from here, by its offset.
-const FIRST_STRING: u32 = 1 << 30;
+/// The number of the string at offset zero, for a signature.
+fn first_string(signature: usize) -> Option<u32> {
+    (signature as u32 + 1).checked_mul(MOST_BYTES as u32)
+}
 
 /// The bytes whose digits fit one `OpString`.
 pub(super) const BYTES_PER_STRING: usize = (limits::INSTRUCTION_WORDS - 3) * 2 / 16 * 16;
@@ -73,7 +81,9 @@ impl<'a> Linker<'a> {
         let user = self.instances[number].instance.node;
         match reference {
             Reference::Datum(name) => {
-                let (offset, hash) = self.lay_out(self.datum_id(user, name), place);
+                let id = self.datum_id(user, name);
+                let (offset, hash) = self.lay_out(id, place);
+                self.instances[number].relocates |= !self.datum(id).relocations.is_empty();
                 self.instances[number].hashes.push(hash);
                 self.globals.long(offset)
             }
@@ -87,10 +97,39 @@ impl<'a> Linker<'a> {
                 self.globals.word(format)
             }
             Reference::PrintfWords => self.globals.long((self.settings.printf_buffer_bytes / 4).into()),
-            _ => {
-                self.data.has_string_pointers = true;
-                self.globals.word(FIRST_STRING)
+            Reference::AllStrings(sizes) => {
+                let first = self.number_all_strings(sizes, place);
+                self.globals.word(first)
             }
+            Reference::Relocations => {
+                let Data { bytes, slots, relocation_table, .. } = &mut self.data;
+                let offset = *relocation_table.get_or_insert_with(|| relocation::add_table(bytes, slots));
+                self.note_overflow(place);
+                self.globals.long(offset)
+            }
+            _ => unreachable!("{reference:?} is not about the data"),
+        }
+    }
+
+    fn number_all_strings(&mut self, sizes: &[u32], place: (NodeId, Position)) -> u32 {
+        let signatures = &mut self.data.signatures;
+        let signature = signatures.iter().position(|known| **known == *sizes).unwrap_or(signatures.len());
+        let Some(first) = first_string(signature) else {
+            let message = format!(
+                "for Vulkan, formats that are not literals can go with at most {signature} lists of argument sizes"
+            );
+            self.refuse(place, message);
+            return 0;
+        };
+        if signature == signatures.len() {
+            signatures.push(sizes.into());
+        }
+        first
+    }
+
+    fn note_overflow(&mut self, place: (NodeId, Position)) {
+        if self.data.bytes.len() > BYTES_PER_STRING {
+            self.data.overflow.get_or_insert(place);
         }
     }
 
@@ -116,38 +155,42 @@ impl<'a> Linker<'a> {
             added.push((id, offset));
             pending.extend(datum.relocations.iter().map(|(_, target)| self.datum_id(id.0, target)));
         }
-        if self.data.bytes.len() > BYTES_PER_STRING {
-            self.data.overflow.get_or_insert(place);
-        }
+        self.note_overflow(place);
         let hash = ContentHash::of(&hashes).0;
         for (id, offset) in added {
             self.data.placed.insert(id, (offset, hash));
             for (within, target) in &self.datum(id).relocations {
-                let start = self.data.placed[&self.datum_id(id.0, target)].0 as u32;
+                let start = self.data.placed[&self.datum_id(id.0, target)].0;
                 let slot = self.data.bytes[(offset + within) as usize..]
                     .first_chunk_mut::<8>()
                     .expect("it holds an address");
-                let low = start.wrapping_add(u64::from_le_bytes(*slot) as u32);
-                *slot = (u64::from(RELATIVE_TAG) << 32 | u64::from(low)).to_le_bytes();
+                *slot = start.wrapping_add(u64::from_le_bytes(*slot)).to_le_bytes();
+                self.data.slots.push((offset + within) as u32);
             }
         }
         self.data.placed[&root]
     }
 
-    /// The number and the text of each string that a pointer may lead to, if `printf` is given one that is not a literal.
-    pub(super) fn strings_by_offset(&self) -> BTreeMap<u32, String> {
-        let placed = self.data.placed.iter().filter(|_| self.data.has_string_pointers);
-        let mut strings = BTreeMap::new();
+    /// Each string that a pointer may lead to, once for each signature.
+    pub(super) fn strings_by_offset(&self) -> Vec<PrintfString> {
+        let placed = self.data.placed.iter().filter(|_| !self.data.signatures.is_empty());
+        let mut texts = BTreeMap::new();
         for (&id, &(offset, _)) in placed.filter(|&(&id, _)| self.datum(id).relocations.is_empty()) {
             let bytes = &self.datum(id).bytes;
             // A table of strings has several, and code may point at any.
             let starts = (0..bytes.len()).filter(|&at| at == 0 || (bytes[at - 1] == 0 && bytes[at] != 0));
             let is_text = bytes.last() == Some(&0) && std::str::from_utf8(bytes).is_ok();
-            strings.extend(
-                starts
-                    .filter(|_| is_text)
-                    .map(|at| (FIRST_STRING + offset as u32 + at as u32, text(&bytes[at..]))),
-            );
+            texts
+                .extend(starts.filter(|_| is_text).map(|at| (offset as u32 + at as u32, text(&bytes[at..]))));
+        }
+        let mut strings = Vec::new();
+        for (signature, sizes) in self.data.signatures.iter().enumerate() {
+            let first = first_string(signature).expect("it has been given its numbers");
+            strings.extend(texts.iter().map(|(offset, text)| PrintfString {
+                id: first + offset,
+                text: text.clone(),
+                argument_sizes: sizes.to_vec(),
+            }));
         }
         strings
     }

@@ -26,8 +26,11 @@ impl Linker<'_> {
         let has = |kind| common.offsets.contains_key(&kind);
         let constant_data = has(PushConstantKind::ConstantData).then(|| self.constant_data());
         let samplers = self.variables.literal_samplers.iter().zip(0..);
-        let formats = self.data.formats.iter().map(|((text, sizes), &id)| (id, text.clone(), sizes.to_vec()));
-        let strings = self.strings_by_offset().into_iter().map(|(id, text)| (id, text, Vec::new()));
+        let formats = self.data.formats.iter().map(|((text, sizes), &id)| PrintfString {
+            id,
+            text: text.clone(),
+            argument_sizes: sizes.to_vec(),
+        });
         let layout = ModuleLayout {
             work_group_size_constants: self.variables.group_size.map(|_| GROUP_SIZE_CONSTANTS),
             work_dim_constant: self.variables.has_dimensions.then_some(DIMENSIONS_CONSTANT),
@@ -38,10 +41,7 @@ impl Linker<'_> {
             constant_data,
             printf_buffer_size: has(PushConstantKind::PrintfBuffer)
                 .then_some(self.settings.printf_buffer_bytes),
-            printf_strings: formats
-                .chain(strings)
-                .map(|(id, text, argument_sizes)| PrintfString { id, text, argument_sizes })
-                .collect(),
+            printf_strings: formats.chain(self.strings_by_offset()).collect(),
         };
         VulkanDescription { layout, kernels }
     }

@@ -12,11 +12,11 @@ use crate::analysis::postorder;
 use crate::ir::Kernel;
 use crate::link::{LinkError, LinkProblem, LinkedKernel, ModuleRequirements};
 use crate::spirv::limits;
-use crate::target::vulkan::entry::EntryPoint;
+use crate::target::vulkan::entry::{EntryPoint, Setup};
 use crate::target::vulkan::features::Need;
 use crate::target::vulkan::interface::{CommonConstants, Interface};
 use crate::target::vulkan::plan::Instance;
-use crate::target::vulkan::reference::{Launch, PushConstantKind, Reference};
+use crate::target::vulkan::reference::{PushConstantKind, Reference};
 use crate::target::vulkan::{FloatControl, FloatWidths};
 
 /// A kernel whose entry point has been written.
@@ -49,12 +49,12 @@ impl<'a> Linker<'a> {
         let roots: Vec<Vec<usize>> = entry_points.iter().map(|entry| self.number_versions(entry)).collect();
         self.write_instances();
         self.check()?;
-        let launches: Vec<BTreeSet<Launch>> = roots.iter().map(|roots| self.launch_values(roots)).collect();
-        let common = CommonConstants::new(&launches.iter().flatten().copied().collect());
+        let setups: Vec<Setup> = roots.iter().map(|roots| self.setup(roots)).collect();
+        let common = CommonConstants::new(&setups.iter().flat_map(|setup| &setup.launch).copied().collect());
 
         let (mut written, mut kernels) = (Vec::new(), Vec::new());
-        for (entry, launch) in entry_points.into_iter().zip(&launches) {
-            if let Some(mut kernel) = self.write_entry_point(entry, launch, &common, group_size) {
+        for (entry, setup) in entry_points.into_iter().zip(&setups) {
+            if let Some(mut kernel) = self.write_entry_point(entry, setup, &common, group_size) {
                 kernels.push(self.declare_entry_point(&mut kernel, group_size.is_some()));
                 written.push(kernel);
             }
@@ -100,17 +100,19 @@ impl<'a> Linker<'a> {
         hashes.collect()
     }
 
-    fn launch_values(&self, roots: &[usize]) -> BTreeSet<Launch> {
-        self.reached(roots)
-            .into_iter()
-            .flat_map(|number| self.instances[number].launch.iter().copied())
-            .collect()
+    fn setup(&self, roots: &[usize]) -> Setup {
+        let mut setup = Setup::default();
+        for number in self.reached(roots) {
+            setup.launch.extend(&self.instances[number].launch);
+            setup.relocates |= self.instances[number].relocates;
+        }
+        setup
     }
 
     fn write_entry_point(
         &mut self,
         entry: Instance,
-        launch: &BTreeSet<Launch>,
+        setup: &Setup,
         common: &CommonConstants,
         group_size: Option<u32>,
     ) -> Option<Written> {
@@ -121,7 +123,7 @@ impl<'a> Linker<'a> {
             .ok()?;
         let (shape, trials) = (self.plan.shape(&entry), self.plan.trials(&entry));
         let code =
-            EntryPoint { kernel, flow, shape: &shape, interface: &interface, common, launch, trials }.code();
+            EntryPoint { kernel, flow, shape: &shape, interface: &interface, common, setup, trials }.code();
 
         self.variables.own.clear();
         let word = self.globals.integer_type(32);
@@ -154,7 +156,7 @@ impl<'a> Linker<'a> {
         let number = self.number(entry, None);
         self.written += 1;
         self.write(number, &code);
-        let prints = launch.contains(&PushConstantKind::PrintfBuffer.into());
+        let prints = setup.launch.contains(&PushConstantKind::PrintfBuffer.into());
         Some(Written {
             number,
             interface,

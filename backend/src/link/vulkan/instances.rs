@@ -24,6 +24,7 @@ pub(super) struct Placed {
     /// What it refers to by itself, as are the rest.
     pub variables: Vec<u32>,
     pub launch: BTreeSet<Launch>,
+    pub relocates: bool,
     pub float_widths: FloatWidths,
     pub needs: Vec<Need>,
     /// Of its code and of all else that decides what it does.
@@ -34,6 +35,7 @@ impl Linker<'_> {
     /// The number of an instance, which is written later if it is new.
     pub(super) fn number(&mut self, instance: Instance, stand_in: Option<(NodeId, Position)>) -> usize {
         *self.instance_numbers.entry(instance).or_insert_with_key(|instance| {
+            *self.instance_counts.entry(instance.node).or_default() += 1;
             self.instances.push(Placed {
                 instance: instance.clone(),
                 id: self.globals.fresh_id(),
@@ -42,6 +44,7 @@ impl Linker<'_> {
                 callees: Vec::new(),
                 variables: Vec::new(),
                 launch: BTreeSet::new(),
+                relocates: false,
                 float_widths: FloatWidths::empty(),
                 needs: Vec::new(),
                 hashes: Vec::new(),
@@ -140,7 +143,11 @@ impl Linker<'_> {
             Reference::FusedKernel => (Some(self.plan.callee(instance, 0, true)), None),
             Reference::Library(name) => (self.plan.library_function(name), Some(place)),
             Reference::InstructionSet => return self.globals.instruction_set("GLSL.std.450"),
-            Reference::Datum(_) | Reference::Format(..) | Reference::PrintfWords | Reference::AllStrings => {
+            Reference::Datum(_)
+            | Reference::Format(..)
+            | Reference::PrintfWords
+            | Reference::AllStrings(_)
+            | Reference::Relocations => {
                 return self.data_constant(number, reference, place);
             }
             _ => return self.declare(number, reference, ty, place),
@@ -149,6 +156,10 @@ impl Linker<'_> {
             self.refuse(place, format!("the library for Vulkan lacks {reference:?}"));
             return 0;
         };
+        if self.plan.has_too_many(callee.node, self.instance_counts.get(&callee.node).copied().unwrap_or(0)) {
+            self.crowded.insert(callee.node);
+            return 0;
+        }
         let callee = self.number(callee, stand_in);
         self.agree_on_type(callee, ty, Some(place));
         self.instances[number].callees.push(callee);

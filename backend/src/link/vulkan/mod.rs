@@ -54,6 +54,9 @@ struct Linker<'a> {
     data: Data,
     instances: Vec<Placed>,
     instance_numbers: FxHashMap<Instance, usize>,
+    instance_counts: FxHashMap<NodeId, usize>,
+    /// The functions that have too many instances. Calls of the further ones are left out, so the module is of no use.
+    crowded: FxHashSet<NodeId>,
     /// How many of the instances have their code in the module.
     written: usize,
     needs: FxHashSet<Need>,
@@ -67,41 +70,16 @@ pub fn link_for_vulkan(
     settings: &Settings,
 ) -> Result<Module, Vec<LinkError>> {
     let lookup = |name: &str| definitions.prepared(name);
-    let mut linker = Linker {
-        definitions,
-        settings,
-        plan: Plan::new(&lookup, settings),
-        globals: Globals::default(),
-        variables: Variables::default(),
-        data: Data::default(),
-        instances: Vec::new(),
-        instance_numbers: FxHashMap::default(),
-        written: 0,
-        needs: FxHashSet::default(),
-        required: requirements_of([]),
-        errors: Vec::new(),
-    };
-    let entry_points: Vec<Instance> =
-        kernels.iter().filter_map(|kernel| linker.plan.entry_point(kernel)).collect();
-    let objection = definitions.objection_to(Requirement::Version(VERSION));
-    if let (Some(objection), Some(first)) = (objection, entry_points.first()) {
-        let place = (first.node, linker.plan.node(first.node).prepared.ir.at);
-        linker.report(place, LinkProblem::UnmetRequirement(objection));
+    let mut general = FxHashSet::default();
+    loop {
+        let mut linker = Linker::new(definitions, settings, Plan::new(&lookup, settings, general.clone()));
+        let linked = linker.link(kernels);
+        let crowded = linker.crowded;
+        if crowded.is_empty() {
+            return linked;
+        }
+        general.extend(crowded);
     }
-    linker.check()?;
-    let (kernels, description) = linker.write_kernels(entry_points)?;
-    linker.preamble();
-    let header =
-        Header { version: VERSION, generator: Header::UNREGISTERED, bound: linker.globals.last_id + 1 };
-    let Globals { mut sections, reflection, .. } = linker.globals;
-    // Reflection names functions, and so comes after them.
-    sections.functions.append(&reflection);
-    Ok(Module {
-        bytes: header.module(&sections.in_order()),
-        kernels,
-        requirements: linker.required,
-        vulkan: Some(description),
-    })
 }
 
 /// With those of every module.
@@ -126,7 +104,50 @@ fn add_need(required: &mut ModuleRequirements, need: Need, cause: Option<Cause>)
     }
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
+    fn new(definitions: &'a dyn PreparedDefinitions, settings: &'a Settings, plan: Plan<'a>) -> Self {
+        Self {
+            definitions,
+            settings,
+            plan,
+            globals: Globals::default(),
+            variables: Variables::default(),
+            data: Data::default(),
+            instances: Vec::new(),
+            instance_numbers: FxHashMap::default(),
+            instance_counts: FxHashMap::default(),
+            crowded: FxHashSet::default(),
+            written: 0,
+            needs: FxHashSet::default(),
+            required: requirements_of([]),
+            errors: Vec::new(),
+        }
+    }
+
+    fn link(&mut self, kernels: &[&str]) -> Result<Module, Vec<LinkError>> {
+        let entry_points: Vec<Instance> =
+            kernels.iter().filter_map(|kernel| self.plan.entry_point(kernel)).collect();
+        let objection = self.definitions.objection_to(Requirement::Version(VERSION));
+        if let (Some(objection), Some(first)) = (objection, entry_points.first()) {
+            let place = (first.node, self.plan.node(first.node).prepared.ir.at);
+            self.report(place, LinkProblem::UnmetRequirement(objection));
+        }
+        self.check()?;
+        let (kernels, description) = self.write_kernels(entry_points)?;
+        self.preamble();
+        let header =
+            Header { version: VERSION, generator: Header::UNREGISTERED, bound: self.globals.last_id + 1 };
+        let Globals { mut sections, reflection, .. } = std::mem::take(&mut self.globals);
+        // Reflection names functions, and so comes after them.
+        sections.functions.append(&reflection);
+        Ok(Module {
+            bytes: header.module(&sections.in_order()),
+            kernels,
+            requirements: std::mem::take(&mut self.required),
+            vulkan: Some(description),
+        })
+    }
+
     /// Gives up if anything has gone wrong so far.
     fn check(&mut self) -> Result<(), Vec<LinkError>> {
         for Objection { node, at, kind } in std::mem::take(&mut self.plan.objections) {
@@ -138,7 +159,11 @@ impl Linker<'_> {
             };
             self.report((node, at), problem);
         }
-        if self.errors.is_empty() { Ok(()) } else { Err(std::mem::take(&mut self.errors)) }
+        if self.errors.is_empty() && self.crowded.is_empty() {
+            Ok(())
+        } else {
+            Err(std::mem::take(&mut self.errors))
+        }
     }
 
     /// Several instances may find one fault.

@@ -8,7 +8,7 @@ use crate::ContentHash;
 use crate::ir::{Position, Type};
 use crate::target::vulkan::flow::alignment;
 use crate::target::vulkan::interface::{binding_of, element_size};
-use crate::target::vulkan::plan::{Handle, NodeId, Region, RegionId, UNKNOWN_HANDLE};
+use crate::target::vulkan::plan::{Handle, NodeId, Region, RegionId, UNKNOWN_IMAGE};
 use crate::target::vulkan::reference::{Launch, Qualifier, Reference};
 use crate::target::vulkan::shape::Space;
 
@@ -63,14 +63,19 @@ impl Linker<'_> {
                 self.instances[number].hashes.push(ContentHash::of(&(bytes, arguments)).0);
                 self.region(id)
             }
-            Reference::Descriptor(class) => {
-                let Some(handle) = self.plan.binding(instance, class).handle else {
-                    self.refuse(place, UNKNOWN_HANDLE);
+            Reference::Image(class) => {
+                let Some(handle) = self.plan.binding(instance, class).image else {
+                    self.refuse(place, UNKNOWN_IMAGE);
                     return 0;
                 };
-                let (Handle::Argument(_, which) | Handle::LiteralSampler(which)) = handle;
-                self.instances[number].hashes.push(which.into());
-                self.descriptor(handle, ty)
+                self.descriptor(number, handle, ty)
+            }
+            Reference::Sampler(class, choice) => {
+                let Some(&(_, handle)) = self.plan.binding(instance, class).samplers.get(choice) else {
+                    self.refuse(place, "this sampler has not been given a value");
+                    return 0;
+                };
+                self.descriptor(number, handle, ty)
             }
             Reference::LocalArgument(ordinal) => return self.local_argument(instance.node, ordinal).offset,
             Reference::GroupSize => return self.variables.own[reference],
@@ -221,7 +226,9 @@ impl Linker<'_> {
     }
 
     /// `ty` is the variable's.
-    fn descriptor(&mut self, handle: Handle, ty: u32) -> u32 {
+    fn descriptor(&mut self, number: usize, handle: Handle, ty: u32) -> u32 {
+        let (Handle::Argument(_, which) | Handle::LiteralSampler(which)) = handle;
+        self.instances[number].hashes.push(which.into());
         *self.variables.descriptors.entry((handle, ty)).or_insert_with(|| {
             let id = self.globals.variable_of(ty, StorageClass::UniformConstant);
             let annotations = &mut self.globals.sections.annotations;

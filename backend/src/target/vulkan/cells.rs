@@ -6,9 +6,11 @@
 pub(crate) struct Uses {
     /// The greatest power of two that divides every step of a pointer and the size of every access.
     pub grain: u8,
+    /// Of the pointers that may have less than their types promise, as `(int *)(bytes + i)` may.
+    pub least_alignment: u8,
     pub widest_scalar: u8,
     pub widest_atomic: u8,
-    /// A generic pointer may lead to global memory.
+    /// A pointer may hold any 64 bits, and so a generic one may lead to global memory.
     pub is_global: bool,
     /// For a sampler, that it meets an image which Vulkan samples only with normalized coordinates.
     pub must_normalize: bool,
@@ -36,6 +38,7 @@ pub(crate) fn grain_of(bytes: u64) -> u64 {
 impl Uses {
     pub const NONE: Self = Self {
         grain: WIDEST_CELL as u8,
+        least_alignment: WIDEST_CELL as u8,
         widest_scalar: 0,
         widest_atomic: 0,
         is_global: false,
@@ -58,6 +61,7 @@ impl Uses {
 
     pub fn join(&mut self, other: Self) {
         self.grain = self.grain.min(other.grain);
+        self.least_alignment = self.least_alignment.min(other.least_alignment);
         self.widest_scalar = self.widest_scalar.max(other.widest_scalar);
         self.widest_atomic = self.widest_atomic.max(other.widest_atomic);
         self.is_global |= other.is_global;
@@ -91,11 +95,13 @@ pub(crate) struct Cells {
     pub cell: Cell,
     /// The bytes that a pointer counts in: a cell's, unless some pointer leads into the middle of one.
     pub unit: u8,
+    /// An access of more bytes than this may begin in one cell and end in the next.
+    pub alignment: u8,
 }
 
 impl Cells {
     /// For pointers that lead to no object.
-    pub const NONE: Self = Self { cell: Cell::WORD, unit: 1 };
+    pub const NONE: Self = Self { cell: Cell::WORD, unit: 1, alignment: 4 };
 
     pub fn choose(uses: Uses) -> Self {
         let cell = match (uses.grain, uses.widest_scalar) {
@@ -104,6 +110,7 @@ impl Cells {
             (8 | 16, _) => Cell { bits: 32, lanes: uses.grain / 4 },
             _ => Cell::WORD,
         };
-        Self { cell, unit: uses.grain.min(cell.bytes() as u8) }
+        let unit = uses.grain.min(cell.bytes() as u8);
+        Self { cell, unit, alignment: uses.least_alignment.clamp(unit, cell.bytes() as u8) }
     }
 }

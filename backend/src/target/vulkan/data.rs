@@ -5,9 +5,8 @@ use spirv::Op;
 
 use crate::ir::{Definition, Home, Identity, Instructions, Operand, Type, Value};
 
-/// The host does not relocate addresses. So one that an initializer holds is an offset into the buffer, with this for
-/// its high word, and code adds the buffer's address when it loads such a pointer.
-pub(crate) const RELATIVE_TAG: u32 = 0x7000_0000;
+pub(crate) const NOT_AN_ADDRESS: &str =
+    "for Vulkan, a constant that is made from an address must have all its 64 bits";
 
 /// Of one module. The module carries each byte as two digits.
 pub(crate) const MOST_BYTES: u64 = 64 << 20;
@@ -68,7 +67,9 @@ impl Statics {
             let base = operands.first().and_then(|operand| operand.value());
             match op {
                 Op::ConstantNull | Op::Undef => return Some((None, offset)),
-                Op::ConvertUToPtr => return Some((None, offset.wrapping_add(instructions.bits(base?)?))),
+                Op::Constant => return Some((None, offset.wrapping_add(instructions.bits(pointer)?))),
+                Op::ConvertUToPtr => {}
+                Op::ConvertPtrToU if instructions.layout(instructions.type_of(pointer)).size == 8 => {}
                 Op::Variable => {
                     let name = match definition.identity(pointer) {
                         Some(Identity::Symbol(name, _)) => DatumName::Symbol(name.clone()),
@@ -97,21 +98,21 @@ impl Statics {
         let mut pending = vec![(constant, 0)];
         while let Some((part, offset)) = pending.pop() {
             let ty = instructions.type_of(part);
-            let bits = match (operation(instructions, part).0, instructions.describe(ty)) {
-                (Op::ConstantNull | Op::Undef, _) => continue,
-                (Op::ConstantComposite | Op::SpecConstantComposite, _) => {
+            let bits = match operation(instructions, part).0 {
+                Op::ConstantNull | Op::Undef => continue,
+                Op::ConstantComposite | Op::SpecConstantComposite => {
                     let parts = instructions.inputs(part).zip(0..);
                     pending
                         .extend(parts.map(|(inner, index)| (inner, offset + instructions.part(ty, index).1)));
                     continue;
                 }
-                (Op::Constant, _) => instructions.bits(part).expect("it is a scalar"),
-                (Op::ConstantSampler, _) => sampler_mask(instructions, part).into(),
-                (_, Type::Pointer(..)) if let Some((target, addend)) = self.address(definition, part) => {
+                Op::Constant => instructions.bits(part).expect("it is a scalar"),
+                Op::ConstantSampler => SamplerKey::Literal(sampler_mask(instructions, part)).word().into(),
+                _ if let Some((target, addend)) = self.address(definition, part) => {
                     datum.relocations.extend(target.map(|target| (offset, target)));
                     addend
                 }
-                _ => return Err("Vulkan cannot initialize an integer with an address".into()),
+                _ => return Err(NOT_AN_ADDRESS.into()),
             };
             let size = instructions.layout(ty).size as usize;
             datum.bytes[offset as usize..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
@@ -141,6 +142,33 @@ pub(crate) fn operation(instructions: &Instructions, value: Value) -> (Op, &[Ope
             (Op::from_u32(op).expect("the operand was made from an opcode"), operands)
         }
         plain => plain,
+    }
+}
+
+/// Tells a kernel's samplers apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SamplerKey {
+    /// With its mask.
+    Literal(u32),
+    /// By its position among the kernel's parameters.
+    Argument(u32),
+}
+
+impl SamplerKey {
+    /// The value of a sampler is a word, which has its mask in these low bits and its number above them.
+    pub const MASK_BITS: u32 = 8;
+
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Literal(mask) => mask,
+            Self::Argument(ordinal) => (1 << Self::MASK_BITS) + ordinal,
+        }
+    }
+
+    /// Without an argument's mask, which only the host knows.
+    pub fn word(self) -> u32 {
+        let mask = if let Self::Literal(mask) = self { mask } else { 0 };
+        self.number() << Self::MASK_BITS | mask
     }
 }
 

@@ -4,15 +4,24 @@ use std::collections::BTreeSet;
 
 use spirv::{BuiltIn, FunctionControl, Op, StorageClass};
 
+use super::data::SamplerKey;
 use super::encode::{Code, encode};
 use super::flow::{Flow, ObjectKind};
 use super::interface::{Argument, CommonConstants, Interface};
 use super::reference::{Launch, Reference};
-use super::shader::{Pointer, Shader, chunks};
-use super::shape::{Form, Shape, Space};
+use super::shader::{Shader, chunks};
+use super::shape::{Shape, Space};
 use super::{FloatWidths, Prepared};
 use crate::build::MemoryAccess;
 use crate::ir::{Type, Value};
+
+/// What a kernel, with all that it calls, needs to have done before it runs.
+#[derive(Default)]
+pub(crate) struct Setup {
+    pub launch: BTreeSet<Launch>,
+    /// It reaches an initializer that holds an address.
+    pub relocates: bool,
+}
 
 pub(crate) struct EntryPoint<'a> {
     pub kernel: &'a Prepared,
@@ -20,8 +29,7 @@ pub(crate) struct EntryPoint<'a> {
     pub shape: &'a Shape,
     pub interface: &'a Interface,
     pub common: &'a CommonConstants,
-    /// What the kernel reaches.
-    pub launch: &'a BTreeSet<Launch>,
+    pub setup: &'a Setup,
     /// The types for which it must be tried whether the driver fuses `Fma`.
     pub trials: FloatWidths,
 }
@@ -29,7 +37,10 @@ pub(crate) struct EntryPoint<'a> {
 impl EntryPoint<'_> {
     pub fn code(&self) -> Code {
         let mut out = Shader::new(&self.kernel.ir, self.shape);
-        self.launch.iter().for_each(|&launch| self.copy_launch_value(&mut out, launch));
+        self.setup.launch.iter().for_each(|&launch| self.copy_launch_value(&mut out, launch));
+        if self.setup.relocates {
+            out.relocate();
+        }
         let arguments: Vec<Value> =
             (0..self.interface.arguments.len()).map(|ordinal| self.argument(&mut out, ordinal)).collect();
         let void = out.builder.ty(Type::Void);
@@ -100,16 +111,21 @@ impl EntryPoint<'_> {
             }
             (Argument::Local { .. }, _) => {
                 let start = out.late_constant(Reference::LocalArgument(ordinal as u32), out.word_type);
-                let form = Form::Index(class.expect("a local pointer has a class"), Space::Local);
-                out.with(Op::ShiftRightLogical, start, out.scale(form).into())
+                out.pointer_into(class.expect("a local pointer has a class"), Space::Local, start).value
             }
             (Argument::Image { description: Some(offset), .. }, _) => {
                 let [order, channel_type] = [offset, offset + 4].map(|offset| pushed(out, offset));
                 let high = out.with(Op::ShiftLeftLogical, channel_type, 16);
                 out.binary(Op::BitwiseOr, high, order)
             }
-            (Argument::Sampler { mask: Some(offset), .. }, _) => pushed(out, offset),
-            (Argument::Image { .. } | Argument::Sampler { .. }, _) => out.word(0),
+            (Argument::Image { .. }, _) => out.word(0),
+            (Argument::Sampler { mask, .. }, _) => {
+                let mask = match mask {
+                    Some(offset) => pushed(out, offset),
+                    None => out.word(0),
+                };
+                out.with(Op::BitwiseOr, mask, SamplerKey::Argument(ordinal as u32).word().into())
+            }
         }
     }
 
@@ -121,8 +137,8 @@ impl EntryPoint<'_> {
         let ObjectKind::Memory { space, alignment, .. } = object.kind else {
             unreachable!("a struct is in memory")
         };
-        let form = Form::Index(object.class, space);
-        let copy = Pointer { value: out.word(start >> out.scale(form)), form, is_read_only: false };
+        let start = out.word(start);
+        let copy = out.pointer_into(object.class, space, start);
         for (within, bytes) in chunks(size.into()) {
             let (ty, target) = (out.chunk_type(bytes), out.advance(copy, within));
             let chunk = self.bytes(out, offset + within as u32, ty);

@@ -2,21 +2,23 @@
 //! one class. This is Steensgaard's analysis with one class, [`Class::ESCAPED`], for all that is ever in memory.
 //! Images and samplers have classes too, since a shader must name their descriptors just as it names its arrays.
 
+use std::num::NonZeroU8;
+
 use bitflags::bitflags;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{
     Decoration, Dim, FunctionParameterAttribute, ImageOperands, MemorySemantics, Op, OpenclStd100Op,
 };
 
-use super::FloatWidths;
-use super::cells::{Texel, Uses};
-use super::data::{Step, is_chain, sampler_mask, steps};
+use super::cells::{Texel, Uses, grain_of};
+use super::data::{SamplerKey, Step, is_chain, sampler_mask, steps};
 use super::shape::Space;
+use super::{FloatWidths, generous_alignment};
 use crate::analysis::Partition;
 use crate::ir::{
     AddressSpace, Definition, Effect, Function, Home, Identity, Instructions, Operand, Position, Type,
-    TypeId, Value, is_comparison, is_convergent, keeps_type,
+    TypeId, Value, is_comparison, is_convergent, is_non_uniform, keeps_type,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,8 +43,6 @@ pub(crate) struct Flow {
     /// Calls of one function with the same classes are here once.
     pub calls: Vec<Call>,
     call_numbers: FxHashMap<Value, u32>,
-    /// The pointers whose addresses are looked at, before any cast or step.
-    pub tested: FxHashSet<Value>,
     pub traits: Traits,
     /// The types that it calls `fma` with.
     pub fma_widths: FloatWidths,
@@ -64,9 +64,8 @@ pub(crate) enum ObjectKind {
     },
     /// By its position among the kernel's parameters, as is the next.
     LocalArgument(u32),
-    HandleArgument(u32),
-    /// With its mask.
-    LiteralSampler(u32),
+    Image(u32),
+    Sampler(SamplerKey),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -83,10 +82,11 @@ bitflags! {
         const ACCESSES_GLOBAL = 1;
         /// A barrier, a fence or an atomic operation orders global memory.
         const ORDERS_GLOBAL = 1 << 1;
-        const LOADS_POINTERS = 1 << 2;
-        const HAS_ESCAPED = 1 << 3;
+        const HAS_ESCAPED = 1 << 2;
         /// It has a barrier, or another function of a group.
-        const CONVERGES = 1 << 4;
+        const CONVERGES = 1 << 3;
+        /// One of those is for all of a group, and not for whichever work-items come to it together.
+        const WAITS = 1 << 4;
     }
 }
 
@@ -102,7 +102,7 @@ impl Flow {
         analysis.flow.parameters = function.parameters.iter().map(|&value| analysis.class(value)).collect();
         analysis.flow.result = has_class(&definition.instructions, function.result).then(|| analysis.fresh());
         function.code.iter().for_each(|&value| analysis.instruction(value));
-        if !analysis.flow.tested.is_empty() {
+        if analysis.takes_addresses {
             function.code.iter().for_each(|&value| analysis.uses_of_addresses(value));
         }
         analysis.finish()
@@ -134,7 +134,8 @@ impl Flow {
                     uses.is_global = true;
                     None
                 }
-                _ => Some(ObjectKind::HandleArgument(ordinal)),
+                Type::Sampler => Some(ObjectKind::Sampler(SamplerKey::Argument(ordinal))),
+                _ => Some(ObjectKind::Image(ordinal)),
             };
             flow.objects.extend(kind.map(|kind| Object { value, class, kind }));
             flow.uses.push(uses);
@@ -151,18 +152,6 @@ impl Flow {
     pub fn call_number(&self, call: Value) -> u32 {
         self.call_numbers[&call]
     }
-}
-
-fn origin(instructions: &Instructions, pointer: Value) -> Value {
-    /// Keeps a long chain that is tested at each step from being walked again and again.
-    const MOST_STEPS: usize = 8;
-    let base = |&derived: &Value| {
-        let op = instructions[derived].op;
-        let is_derived =
-            is_chain(op) || matches!(op, Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr);
-        if is_derived { instructions.operand(derived, 0) } else { None }
-    };
-    std::iter::successors(Some(pointer), base).take(MOST_STEPS).last().unwrap_or(pointer)
 }
 
 fn has_class(instructions: &Instructions, ty: TypeId) -> bool {
@@ -222,13 +211,25 @@ struct Analysis<'a> {
     flow: Flow,
     partition: Partition,
     calls: Vec<(Value, Call)>,
+    /// Some pointer is made an integer.
+    takes_addresses: bool,
+    /// The alignment that each object, cast or chain is known to have.
+    alignments: Vec<Option<NonZeroU8>>,
 }
 
 impl<'a> Analysis<'a> {
     fn new(definition: &'a Definition) -> Self {
         let instructions = &definition.instructions;
         let flow = Flow { classes: vec![None; instructions.len()], ..Flow::empty() };
-        Self { definition, instructions, flow, partition: Partition::new(1), calls: Vec::new() }
+        Self {
+            definition,
+            instructions,
+            flow,
+            partition: Partition::new(1),
+            calls: Vec::new(),
+            takes_addresses: false,
+            alignments: vec![None; instructions.len()],
+        }
     }
 
     fn fresh(&mut self) -> Class {
@@ -298,11 +299,14 @@ impl<'a> Analysis<'a> {
                 Some(AddressSpace::Private) => memory(Space::Private),
                 Some(AddressSpace::Local) => memory(Space::Local),
                 Some(_) => continue,
-                None => ObjectKind::LiteralSampler(sampler_mask(self.instructions, value)),
+                None => ObjectKind::Sampler(SamplerKey::Literal(sampler_mask(self.instructions, value))),
             };
             let class = self.fresh();
             self.flow.classes[value.index()] = Some(class);
             self.flow.objects.push(Object { value, class, kind });
+            if let ObjectKind::Memory { size, alignment, .. } = kind {
+                self.align(value, generous_alignment(size, alignment));
+            }
         }
     }
 
@@ -312,11 +316,11 @@ impl<'a> Analysis<'a> {
         match instructions[value].op {
             Op::Load => {
                 self.access(operand(0), instructions.type_of(value));
-                self.comes_from_memory(value);
+                self.escape(value);
             }
             Op::Store => {
                 self.access(operand(0), instructions.type_of(operand(1)));
-                if instructions[operand(1)].home != Home::Shared {
+                if instructions[operand(1)].home != Home::Shared || self.flow.class_of(operand(1)).is_some() {
                     self.escape(operand(1));
                 }
             }
@@ -324,24 +328,18 @@ impl<'a> Analysis<'a> {
                 let size = instructions.bits(operand(2)).unwrap_or(1);
                 [0, 1].into_iter().for_each(|side| self.access_bytes(operand(side), size));
             }
-            op if is_chain(op) => {
-                self.derive(value, operand(0));
-                self.note(value, |uses| {
-                    for Step::Constant(bytes) | Step::Scaled(_, bytes) in
-                        steps(instructions, op, instructions.operands(value))
-                    {
-                        uses.step(bytes);
-                    }
-                });
-            }
+            op if is_chain(op) => self.chain(value, operand(0)),
             Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => {
                 self.cast(value, operand(0));
             }
             Op::Phi | Op::Select if has_class(instructions, instructions.type_of(value)) => {
                 instructions.inputs(value).for_each(|input| self.derive(value, input));
             }
-            Op::ConvertUToPtr => self.comes_from_memory(value),
-            Op::ConvertPtrToU => _ = self.flow.tested.insert(origin(instructions, operand(0))),
+            Op::ConvertUToPtr => {
+                self.escape(value);
+                self.align(value, 1);
+            }
+            Op::ConvertPtrToU => self.takes_addresses = true,
             Op::FunctionCall => {
                 let arguments = instructions.inputs(value).skip(1).map(|input| self.class(input)).collect();
                 let call = Call { callee: Some(operand(0)), arguments, result: self.class(value) };
@@ -362,16 +360,35 @@ impl<'a> Analysis<'a> {
         }
         if has_class(self.instructions, self.instructions.type_of(operand)) {
             self.derive(result, operand);
+            self.align(result, self.alignment_of(operand));
         } else {
             self.note(result, |uses| uses.is_global = true);
         }
     }
 
-    fn comes_from_memory(&mut self, value: Value) {
-        if self.instructions.space_of(value).is_some() {
-            self.flow.traits |= Traits::LOADS_POINTERS;
+    /// Any other pointer is trusted to have its type's, since the cast or the step that made it has been looked at.
+    fn alignment_of(&self, pointer: Value) -> u64 {
+        let of_type = || self.instructions.layout(self.instructions.pointee(pointer).1).alignment;
+        self.alignments[pointer.index()].map_or_else(of_type, |known| known.get().into())
+    }
+
+    /// Notes the alignment that a new pointer is known to have, which may be less than its type promises.
+    fn align(&mut self, pointer: Value, known: u64) {
+        let known = grain_of(known) as u8;
+        if u64::from(known) < self.alignment_of(pointer) {
+            self.note(pointer, |uses| uses.least_alignment = uses.least_alignment.min(known));
         }
-        self.escape(value);
+        self.alignments[pointer.index()] = NonZeroU8::new(known);
+    }
+
+    fn chain(&mut self, chain: Value, base: Value) {
+        self.derive(chain, base);
+        let Some(class) = self.flow.classes[chain.index()] else { return };
+        let instructions = self.instructions;
+        let all = steps(instructions, instructions[chain].op, instructions.operands(chain));
+        let bits = all.fold(0, |bits, (Step::Constant(bytes) | Step::Scaled(_, bytes))| bits | bytes);
+        self.flow.uses[class.index()].step(bits);
+        self.align(chain, self.alignment_of(base) | bits);
     }
 
     fn touch(&mut self, pointer: Value) {
@@ -406,6 +423,9 @@ impl<'a> Analysis<'a> {
         let pointers = instructions.inputs(value).filter(|&input| instructions.space_of(input).is_some());
         if is_convergent(instructions[value].op) {
             self.flow.traits |= Traits::CONVERGES;
+            if !is_non_uniform(instructions[value].op) {
+                self.flow.traits |= Traits::WAITS;
+            }
         }
         match instructions[value].op {
             Op::ExtInst => {

@@ -7,6 +7,7 @@ use super::Prepared;
 use super::cells::Uses;
 use super::flow::is_by_value;
 use super::legalize::{NO_ENQUEUE, NO_PIPES};
+use super::plan::{LARGEST_REGION, TOO_LARGE};
 use super::reference::{Launch, PushConstantKind};
 use crate::ir::{AddressSpace, Image, Instructions, Position, Type, Value};
 use crate::spirv::limits;
@@ -84,9 +85,9 @@ pub(crate) fn binding_of(kernel: &Prepared, ordinal: u32) -> u32 {
         .count() as u32
 }
 
-/// The bytes in which the host gives the length of a `local` argument.
+/// The bytes in which the host gives the length of a `local` argument. [`Interface::new`] refuses too many.
 pub(crate) fn element_size(instructions: &Instructions, parameter: Value) -> u32 {
-    u32::try_from(instructions.layout(instructions.pointee(parameter).1).size).unwrap_or(1).max(1)
+    instructions.layout(instructions.pointee(parameter).1).size.clamp(1, LARGEST_REGION) as u32
 }
 
 impl Interface {
@@ -117,6 +118,11 @@ impl Interface {
             let mut binding = || bindings.next().expect("the range has no end");
             let refusal = |message: &str| Err((instructions[parameter].at, message.into()));
             arguments.push(match instructions.describe(ty) {
+                Type::Pointer(AddressSpace::Local, pointee)
+                    if instructions.layout(pointee).size > LARGEST_REGION =>
+                {
+                    return refusal(TOO_LARGE);
+                }
                 Type::Pointer(AddressSpace::Local, _) => {
                     Argument::Local { element_size: element_size(instructions, parameter) }
                 }

@@ -24,6 +24,7 @@ mod library;
 pub(crate) mod plan;
 mod prepared;
 pub(crate) mod reference;
+pub(crate) mod relocation;
 mod settings;
 mod shader;
 pub(crate) mod shape;

@@ -16,8 +16,10 @@ pub(crate) enum Reference {
     /// `GLSL.std.450`.
     InstructionSet,
     Region(Class, Space),
-    /// An image or a sampler, as a variable of the reference's type.
-    Descriptor(Class),
+    /// As a variable of the reference's type.
+    Image(Class),
+    /// By its position among the class's.
+    Sampler(Class, usize),
     Builtin(BuiltIn),
     Launch(Launch),
     /// The constant for `get_work_dim`.
@@ -32,12 +34,14 @@ pub(crate) enum Reference {
     Format(DatumName, u64, Box<[u32]>),
     /// The constant size of the buffer for `printf`, in words.
     PrintfWords,
-    /// The constant zero. It makes each string of the module's data known to the host by its offset.
-    AllStrings,
+    /// The same for any string of the module's data, once its offset is added.
+    AllStrings(Box<[u32]>),
 
     // Only entry points have the rest.
     /// The kernel's instance for a driver that fuses `Fma`.
     FusedKernel,
+    /// The constant offset of the [table of relocations](super::relocation) in the module's data.
+    Relocations,
     PushConstants,
     Uniforms,
     /// The constant offset, in bytes, of a `local` argument in its region.

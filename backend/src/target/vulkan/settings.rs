@@ -21,6 +21,8 @@ pub struct Settings {
     pub exact_division: bool,
     /// The driver is known to fuse `Fma`.
     pub fuses: bool,
+    /// The driver may be lavapipe, which can load from an address where no work-item runs.
+    pub may_load_idly: bool,
     /// The widths for which a kernel that computes with them asks for each execution mode.
     pub preserve_specials: FloatWidths,
     pub preserve_denormals: FloatWidths,
@@ -41,6 +43,7 @@ impl Default for Settings {
             relaxed_math: false,
             exact_division: false,
             fuses: false,
+            may_load_idly: true,
             preserve_specials: FloatWidths::all(),
             preserve_denormals: FloatWidths::empty(),
             flush_denormals: FloatWidths::empty(),

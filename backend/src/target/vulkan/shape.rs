@@ -1,6 +1,7 @@
 //! All that a function's code depends on besides its own IR. Instances with equal shapes share their words.
 
 use super::cells::{Cells, Texel};
+use super::data::SamplerKey;
 use super::flow::Class;
 use crate::ir::AddressSpace;
 
@@ -19,8 +20,12 @@ pub(crate) struct Shape {
 pub(crate) struct Modes {
     /// Work-items talk through global memory, so its accesses must be marked as coherent.
     pub is_coherent: bool,
-    /// Memory may hold [relative addresses](super::data::RELATIVE_TAG).
+    /// Entry points [write addresses](super::relocation) into tables, so no memory can be marked as unchanging.
     pub relocates: bool,
+    /// See [`Shader::guarded`](super::shader::Shader::guarded).
+    pub guards_loads: bool,
+    /// It reaches a barrier, or another function that all of a group must come to.
+    pub waits: bool,
     /// The driver's `Fma` rounds once.
     pub fuses: bool,
     pub relaxed_math: bool,
@@ -30,13 +35,15 @@ pub(crate) struct Modes {
 }
 
 /// What the pointers or the handles of one class may lead to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ClassShape {
     pub private: Option<Cells>,
     pub local: Option<Cells>,
     pub is_global: bool,
     pub must_normalize: bool,
     pub texel: Texel,
+    /// Empty unless there are several.
+    pub sampler_choices: Box<[SamplerKey]>,
 }
 
 /// The two address spaces whose objects lie in regions.
@@ -46,6 +53,15 @@ pub(crate) enum Space {
     Local,
 }
 
+impl From<Space> for AddressSpace {
+    fn from(space: Space) -> Self {
+        match space {
+            Space::Private => Self::Private,
+            Space::Local => Self::Local,
+        }
+    }
+}
+
 /// How a pointer is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -53,6 +69,9 @@ pub(crate) enum Form {
     Address,
     /// A word that counts a region's units.
     Index(Class, Space),
+    /// The 64 bits that a pointer into a region has in memory. It is for a class that integers may come into, which
+    /// must come out as they were.
+    Wide(Class, Space),
     /// A device address, or a tag for one of the class's regions with an offset.
     Tagged(Class),
 }
@@ -75,6 +94,8 @@ impl Shape {
         let Some(class) = class else { return Form::Address };
         let ClassShape { private, local, is_global, .. } = *self.of(class);
         match (space, private.is_some(), local.is_some()) {
+            (AddressSpace::Private, ..) if is_global => Form::Wide(class, Space::Private),
+            (AddressSpace::Local, ..) if is_global => Form::Wide(class, Space::Local),
             (AddressSpace::Private, ..) => Form::Index(class, Space::Private),
             (AddressSpace::Local, ..) => Form::Index(class, Space::Local),
             (AddressSpace::Generic, true, false) if !is_global => Form::Index(class, Space::Private),

@@ -55,6 +55,18 @@ fn assembly(device: &str, source: &str, options: &str) -> String {
 }
 
 #[test]
+fn loads_are_guarded_unless_the_driver_is_known_to_be_another_than_lavapipe() {
+    for (driver, is_guarded) in [("", true), ("driverName = llvmpipe", true), ("driverName = radv", false)] {
+        let text = assembly(
+            &format!("{TEXT}\t{driver}\n"),
+            "kernel void k(global int *p) { if (p[0]) p[0] = p[1]; }",
+            "",
+        );
+        assert_eq!(text.contains("LocalInvocationIndex"), is_guarded, "{driver}");
+    }
+}
+
+#[test]
 fn either_form_gives_the_target_the_macros_and_the_limits() {
     let source = "
         #if defined cl_khr_fp64 || defined cl_khr_fp16 || defined cl_khr_int64_base_atomics || defined cl_khr_kernel_clock

@@ -68,6 +68,8 @@ impl<'a> Lifter<'a> {
             result: (0, None),
             lines: Vec::new(),
         };
+        // A module does not say how its loops were written.
+        lifter.builder.has_goto = true;
         match item {
             Item::Kernel(_) if name.starts_with(LIBRARY_PREFIX) => Err("the name is reserved".into()),
             Item::Kernel(index) => {

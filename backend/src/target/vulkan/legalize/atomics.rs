@@ -230,7 +230,7 @@ impl Shader<'_> {
         Some(object_in(self, replaced))
     }
 
-    pub(super) fn native_atomic(
+    pub(in crate::target::vulkan) fn native_atomic(
         &mut self,
         op: Op,
         pointer: Value,

@@ -19,6 +19,7 @@ impl Shader<'_> {
         match op {
             Op::UConvert if hints.is_saturated => self.saturate(value, false, width, false),
             Op::SConvert if hints.is_saturated => self.saturate(value, true, width, true),
+            Op::UConvert | Op::SConvert if width < self.width(value) => self.resize(value, width),
             Op::SatConvertSToU => self.saturate(value, true, width, false),
             Op::SatConvertUToS => self.saturate(value, false, width, true),
             Op::ConvertFToS | Op::ConvertFToU => self.float_to_integer(op, value, width, hints),

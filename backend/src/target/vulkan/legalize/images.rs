@@ -6,8 +6,8 @@ use spirv::{AccessQualifier, Capability, Dim, GlslStd450Op, ImageFormat, ImageOp
 use super::Legalizer;
 use crate::ir::{Image, Operand, Type, TypeId, Value};
 use crate::target::vulkan::cells::Texel;
-use crate::target::vulkan::data::{NEAREST_FILTER, NORMALIZED_COORDINATES};
-use crate::target::vulkan::flow::texel_of;
+use crate::target::vulkan::data::{NEAREST_FILTER, NORMALIZED_COORDINATES, SamplerKey};
+use crate::target::vulkan::flow::{Class, texel_of};
 use crate::target::vulkan::reference::Reference;
 use crate::target::vulkan::shader::{Operands, Values, operands};
 
@@ -50,11 +50,11 @@ impl Legalizer<'_> {
         builder.vector_type(element, lanes)
     }
 
-    fn descriptor(&mut self, handle: Value, ty: TypeId) -> Value {
+    fn descriptor(&mut self, handle: Value, ty: TypeId, reference: impl FnOnce(Class) -> Reference) -> Value {
         let Some(class) = self.class_of(handle) else {
             return self.out.refuse("this has not been given a value", ty);
         };
-        let variable = self.out.variable(Reference::Descriptor(class), StorageClass::UniformConstant, ty);
+        let variable = self.out.variable(reference(class), StorageClass::UniformConstant, ty);
         self.out.read(variable)
     }
 
@@ -85,7 +85,7 @@ impl Legalizer<'_> {
         let operands: Operands =
             [self.texel_type(texel, 1).into()].into_iter().chain(words.map(Operand::Literal)).collect();
         let ty = TypeId(self.out.builder.share(Op::TypeImage, None, &operands));
-        self.descriptor(handle, ty)
+        self.descriptor(handle, ty, Reference::Image)
     }
 
     /// As a kind of texel that the image really has, if any is known.
@@ -105,8 +105,8 @@ impl Legalizer<'_> {
     pub(super) fn read_image(&mut self, read: Value) -> Value {
         let texel = texel_of(self.source, read, read);
         let (first, coordinates) = (self.operand(read, 0), self.input(read, 1));
-        let (op, leading) = if self.source[read].op == Op::ImageSampleExplicitLod {
-            (Op::ImageSampleExplicitLod, self.sampling(first, coordinates, texel))
+        let value = if self.source[read].op == Op::ImageSampleExplicitLod {
+            self.sample(read, coordinates, texel)
         } else {
             let image = self.image_of(first);
             if !is_sampled(image) {
@@ -114,23 +114,62 @@ impl Legalizer<'_> {
             }
             let leading =
                 [self.image(first, texel), self.out.with_length(coordinates, coordinate_count(image))];
-            (if is_sampled(image) { Op::ImageFetch } else { Op::ImageRead }, leading)
+            self.fetch(read, if is_sampled(image) { Op::ImageFetch } else { Op::ImageRead }, leading, texel)
         };
+        let ty = self.type_of(read);
+        let value = self.out.with_length(value, self.out.lanes_of(ty).1);
+        self.out.builder.op(if texel == Texel::Float { Op::FConvert } else { Op::Bitcast }, ty, &[value])
+    }
+
+    /// `leading` are the image and the coordinates.
+    fn fetch(&mut self, read: Value, op: Op, leading: [Value; 2], texel: Texel) -> Value {
         let mut all = operands(&leading);
         let (kinds, values) = self.image_operands(read, 2);
         if !kinds.is_empty() {
             all.push(Operand::Literal(kinds.bits()));
             all.extend(operands(&values));
         }
-        let (stored, ty) = (self.texel_type(texel, 4), self.type_of(read));
-        let value = self.out.builder.instruction(op, stored, &all);
-        let value = self.out.with_length(value, self.out.lanes_of(ty).1);
-        self.out.builder.op(if texel == Texel::Float { Op::FConvert } else { Op::Bitcast }, ty, &[value])
+        let ty = self.texel_type(texel, 4);
+        self.out.builder.instruction(op, ty, &all)
     }
 
-    /// The sampled image, and the coordinates as floats.
-    fn sampling(&mut self, pair: Value, coordinates: Value, texel: Texel) -> [Value; 2] {
-        let [handle, sampler] = [0, 1].map(|index| self.operand(pair, index));
+    /// A shader cannot choose between descriptors, so it has a read for each sampler that may come here.
+    fn sample(&mut self, read: Value, coordinates: Value, texel: Texel) -> Value {
+        let [handle, sampler] = [0, 1].map(|index| self.operand(self.operand(read, 0), index));
+        let coordinates = self.sampling_coordinates(handle, sampler, coordinates);
+        let with_choice = |this: &mut Self, choice: usize| {
+            let sampler_type = this.out.builder.ty(Type::Sampler);
+            let parts = [
+                this.image(handle, texel),
+                this.descriptor(sampler, sampler_type, |class| Reference::Sampler(class, choice)),
+            ];
+            let ty = this.out.builder.ty(Type::SampledImage(this.out.type_of(parts[0])));
+            let pair = this.out.builder.op(Op::SampledImage, ty, &parts);
+            this.fetch(read, Op::ImageSampleExplicitLod, [pair, coordinates], texel)
+        };
+        let shape = self.out.shape;
+        let choices = self.class_of(sampler).map_or(&[][..], |class| &shape.of(class).sampler_choices);
+        if choices.is_empty() {
+            return with_choice(self, 0);
+        }
+        let (word, ty) = (self.value(sampler), self.texel_type(texel, 4));
+        let number = self.out.with(Op::ShiftRightLogical, word, SamplerKey::MASK_BITS.into());
+        let (result, done) = (self.out.temporary(ty), self.out.builder.block());
+        let cases: Vec<_> =
+            choices.iter().map(|key| (key.number().into(), self.out.builder.block())).collect();
+        self.out.builder.switch(number, &cases[1..], cases[0].1);
+        for (choice, &(_, block)) in cases.iter().enumerate() {
+            self.out.builder.seal_and_enter(block);
+            let value = with_choice(self, choice);
+            self.out.write(result, value);
+            self.out.builder.branch(done);
+        }
+        self.out.builder.seal_and_enter(done);
+        self.out.read(result)
+    }
+
+    /// As floats.
+    fn sampling_coordinates(&mut self, handle: Value, sampler: Value, coordinates: Value) -> Value {
         let image = self.image_of(handle);
         let must_normalize =
             self.class_of(sampler).is_some_and(|class| self.out.shape.of(class).must_normalize);
@@ -148,10 +187,7 @@ impl Legalizer<'_> {
                 *coordinate = self.normalized(*coordinate, extent, sampler);
             }
         }
-        let sampler_type = self.out.builder.ty(Type::Sampler);
-        let parts = [self.image(handle, texel), self.descriptor(sampler, sampler_type)];
-        let ty = self.out.builder.ty(Type::SampledImage(self.out.type_of(parts[0])));
-        [self.out.builder.op(Op::SampledImage, ty, &parts), self.out.vector(&lanes)]
+        self.out.vector(&lanes)
     }
 
     fn centre(&mut self, corner: Value) -> Value {

@@ -5,7 +5,7 @@ use spirv::{FPRoundingMode, MemorySemantics, Op, OpenclStd100Op as Std};
 use super::Legalizer;
 use crate::build::MemoryAccess;
 use crate::ir::{AddressSpace, Operand, Type, TypeId, Value, is_comparison};
-use crate::target::vulkan::data::{DatumName, Step, operation, steps};
+use crate::target::vulkan::data::{DatumName, KnownAddress, NOT_AN_ADDRESS, Step, operation, steps};
 use crate::target::vulkan::reference::{PushConstantKind, Reference};
 use crate::target::vulkan::shader::{Pointer, Values};
 use crate::target::vulkan::shape::{Form, Space};
@@ -18,7 +18,18 @@ impl<'a> Legalizer<'a> {
     pub(super) fn pointer(&mut self, pointer: Value) -> Pointer {
         let is_constant = self.source.pointee(pointer).0 == AddressSpace::Constant;
         let is_read_only = is_constant || self.is_read_only[pointer.index()];
-        Pointer { value: self.value(pointer), form: self.form_of(pointer), is_read_only }
+        let form = self.form_of(pointer);
+        Pointer {
+            value: self.value(pointer),
+            form,
+            is_read_only,
+            needs_guard: self.needs_guard(pointer, form),
+        }
+    }
+
+    /// Each access asks, so following all the steps of `*p++` would take quadratic time.
+    pub(super) fn nearby_address(&self, pointer: Value) -> Option<KnownAddress> {
+        self.prepared.statics.address_within(16, &self.prepared.ir, pointer)
     }
 
     /// The address of a variable in the module's data, or a constant that is made from one.
@@ -27,16 +38,16 @@ impl<'a> Legalizer<'a> {
             (Op::ConvertPtrToU, &[Operand::Value(pointer)]) => pointer,
             _ => constant,
         };
-        let (datum, offset) = self.prepared.statics.address(&self.prepared.ir, pointer).unwrap_or((None, 0));
-        let start = match datum {
-            Some(datum) => {
+        let address = match self.prepared.statics.address(&self.prepared.ir, pointer) {
+            Some((Some(datum), offset)) => {
                 let position = self.out.late_constant(Reference::Datum(datum), self.out.address_type);
                 let data = self.out.launch(PushConstantKind::ConstantData);
-                self.out.binary(Op::IAdd, data, position)
+                let start = self.out.binary(Op::IAdd, data, position);
+                self.out.add_constant(start, offset)
             }
-            None => self.out.builder.constant(self.out.address_type, 0),
+            Some((None, number)) => self.out.builder.constant(self.out.address_type, number),
+            None => return self.out.refuse(NOT_AN_ADDRESS, ty),
         };
-        let address = self.out.add_constant(start, offset);
         self.out.resize(address, self.out.lane_bits(ty))
     }
 
@@ -45,12 +56,7 @@ impl<'a> Legalizer<'a> {
         if self.source.pointee(pointer).0 != AddressSpace::Constant {
             return None;
         }
-        // Each load asks, so following all the steps of `*p++` would take quadratic time.
-        let (Some(DatumName::Static(index)), offset) =
-            self.prepared.statics.address_within(16, &self.prepared.ir, pointer)?
-        else {
-            return None;
-        };
+        let (Some(DatumName::Static(index)), offset) = self.nearby_address(pointer)? else { return None };
         let datum = &self.prepared.data[index as usize];
         datum.bytes.get(usize::try_from(offset).ok()?..).filter(|_| datum.relocations.is_empty())
     }
@@ -58,8 +64,7 @@ impl<'a> Legalizer<'a> {
     pub(super) fn access_chain(&mut self, chain: Value) -> Value {
         let (base, form) = (self.operand(chain, 0), self.form_of(chain));
         self.is_read_only[chain.index()] = self.is_read_only[base.index()];
-        let mut pointer =
-            Pointer { value: self.passed(base, self.class_of(chain)), form, is_read_only: false };
+        let mut pointer = Pointer::new(self.passed(base, self.class_of(chain)), form);
         for step in steps(self.source, self.source[chain].op, self.source.operands(chain)) {
             pointer = match step {
                 Step::Constant(bytes) => self.out.advance(pointer, bytes),
@@ -77,7 +82,7 @@ impl<'a> Legalizer<'a> {
         if op == Op::ConvertUToPtr {
             let integer = self.value(original);
             let bits = self.out.resize(integer, 64);
-            return self.pointer_from_bits(bits, cast);
+            return self.out.pointer_at(bits, self.form_of(cast));
         }
         self.is_read_only[cast.index()] = self.is_read_only[original.index()];
         let pointer = self.pointer(original);
@@ -113,25 +118,6 @@ impl<'a> Legalizer<'a> {
                 let is_in_region = self.out.binary(Op::LogicalOr, is_private, is_local);
                 self.out.unary(Op::LogicalNot, is_in_region)
             }
-        }
-    }
-
-    fn pointer_from_bits(&mut self, bits: Value, pointer: Value) -> Value {
-        match self.form_of(pointer) {
-            form @ Form::Index(..) => self.out.pointer_at(bits, form),
-            Form::Tagged(_) => self.out.relocated(bits),
-            Form::Address => {
-                let address = self.out.relocated(bits);
-                self.out.guarded(address)
-            }
-        }
-    }
-
-    /// [Guards](crate::target::vulkan::shader::Shader::guarded) a pointer that may be null, since the function tests it.
-    pub(super) fn guard_if_tested(&mut self, pointer: Value) {
-        if self.prepared.flow.tested.contains(&pointer) && self.form_of(pointer) == Form::Address {
-            let address = self.value(pointer);
-            self.values[pointer.index()] = Some(self.out.guarded(address));
         }
     }
 
@@ -171,7 +157,7 @@ impl<'a> Legalizer<'a> {
             return self.out.work_item_value(builtin, ty);
         }
         let (from, ty, access) =
-            (self.operand(load, 0), self.ty(self.source.type_of(load)), self.access(load));
+            (self.operand(load, 0), self.stored_type(self.source.type_of(load)), self.access(load));
         let loaded = match self.known_bytes(from).filter(|bytes| bytes.len() as u64 >= self.out.size_of(ty)) {
             Some(bytes) => self.out.constant_of_bytes(bytes, ty),
             None => {
@@ -179,7 +165,19 @@ impl<'a> Legalizer<'a> {
                 self.out.load(pointer, ty, access)
             }
         };
-        if self.source.space_of(load).is_some() { self.pointer_from_bits(loaded, load) } else { loaded }
+        match self.source.describe(self.source.type_of(load)) {
+            Type::Pointer(..) => self.out.pointer_at(loaded, self.form_of(load)),
+            Type::Sampler | Type::Image(_) => self.out.resize(loaded, 32),
+            _ => loaded,
+        }
+    }
+
+    /// In memory, a sampler or an image is as wide as a pointer.
+    fn stored_type(&mut self, ty: TypeId) -> TypeId {
+        match self.source.describe(ty) {
+            Type::Sampler | Type::Image(_) => self.out.address_type,
+            _ => self.ty(ty),
+        }
     }
 
     pub(super) fn store(&mut self, store: Value) {
@@ -193,6 +191,10 @@ impl<'a> Legalizer<'a> {
             Type::Pointer(..) => {
                 let pointer = self.pointer(stored);
                 self.out.address_of(pointer.value, pointer.form)
+            }
+            Type::Sampler | Type::Image(_) => {
+                let word = self.value(stored);
+                self.out.resize(word, 64)
             }
             _ => self.value(stored),
         };

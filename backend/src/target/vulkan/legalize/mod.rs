@@ -7,6 +7,7 @@
 mod arithmetic;
 mod atomics;
 mod conversions;
+mod guards;
 mod images;
 mod integers;
 mod math;
@@ -21,11 +22,11 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, FPFastMathMode, FPRoundingMode, FunctionControl, LoopControl, Op, OpenclStd100Op};
 
 use super::Prepared;
-use super::data::{is_chain, sampler_mask};
+use super::data::{SamplerKey, is_chain, sampler_mask};
 use super::flow::{Class, ObjectKind};
 use super::reference::Reference;
 use super::shader::{Legalized, Shader, Values};
-use super::shape::{Form, Shape};
+use super::shape::Shape;
 use crate::ir::{
     Block, ContractionRule, Effect, Function, Home, Instructions, Operand, Type, TypeId, Value,
     is_comparison, keeps_type,
@@ -38,6 +39,7 @@ pub(super) fn legalize(prepared: &Prepared, shape: &Shape) -> Legalized {
     for (code, block) in function.blocks().zip(0..) {
         if block > 0 {
             legalizer.out.builder.enter(legalizer.blocks[block]);
+            legalizer.is_certain = false;
         }
         code.iter().for_each(|&value| legalizer.instruction(value, block));
     }
@@ -60,6 +62,10 @@ struct Legalizer<'a> {
     hints: FxHashMap<Value, Hints>,
     /// The pointers to global memory that nothing writes while the kernel runs.
     is_read_only: Vec<bool>,
+    /// The values so far that differ between work-items, as far as a driver can tell.
+    varies: Vec<bool>,
+    /// The code at hand is the first block of a kernel, which every work-item runs.
+    is_certain: bool,
 }
 
 /// What the decorations of an instruction say.
@@ -74,7 +80,7 @@ impl<'a> Legalizer<'a> {
     fn new(prepared: &'a Prepared, function: &'a Function, shape: &'a Shape) -> Self {
         let source = &prepared.ir.instructions;
         let mut out = Shader::new(&prepared.ir, shape);
-        out.builder.has_goto = function.has_goto;
+        out.builder.has_goto = function.has_goto && shape.modes.waits;
         out.may_contract = function.contraction == ContractionRule::Anywhere;
         let later_blocks = function.block_ends.iter().skip(1).map(|_| out.builder.block());
         let blocks: Vec<Block> = [Block(0)].into_iter().chain(later_blocks).collect();
@@ -89,6 +95,8 @@ impl<'a> Legalizer<'a> {
             phi_variables: FxHashMap::default(),
             hints: FxHashMap::default(),
             is_read_only: vec![false; source.len()],
+            varies: vec![false; source.len()],
+            is_certain: function.kernel.is_some(),
         }
     }
 
@@ -98,12 +106,12 @@ impl<'a> Legalizer<'a> {
         for &parameter in &self.function.parameters {
             let ty = self.type_of(parameter);
             self.values[parameter.index()] = Some(self.out.builder.parameter(ty));
-            self.guard_if_tested(parameter);
         }
         for (object, &offset) in self.prepared.flow.objects.iter().zip(&self.out.shape.offsets) {
             if let ObjectKind::Memory { space, .. } = object.kind {
-                let index = offset >> self.out.scale(Form::Index(object.class, space));
-                self.values[object.value.index()] = Some(self.out.word(index));
+                let offset = self.out.word(offset);
+                self.values[object.value.index()] =
+                    Some(self.out.pointer_into(object.class, space, offset).value);
             }
         }
         for code in self.function.blocks() {
@@ -183,7 +191,9 @@ impl<'a> Legalizer<'a> {
         let ty = self.ty(self.source.type_of(value));
         let constant = match self.source[value].op {
             Op::Undef => self.out.builder.undefined(ty),
-            Op::ConstantSampler => self.out.word(sampler_mask(self.source, value)),
+            Op::ConstantSampler => {
+                self.out.word(SamplerKey::Literal(sampler_mask(self.source, value)).word())
+            }
             Op::ConstantComposite => {
                 let lanes: Vec<Value> = self.source.inputs(value).map(|lane| self.value(lane)).collect();
                 self.out.vector(&lanes)
@@ -237,8 +247,8 @@ impl<'a> Legalizer<'a> {
             _ if self.source[value].ty.is_none() => return self.effect(value, block),
             _ => Some(self.computation(value)),
         };
-        if matches!(op, Op::Phi | Op::Select | Op::FunctionCall) {
-            self.guard_if_tested(value);
+        if self.out.shape.modes.guards_loads {
+            self.note_variation(value);
         }
     }
 
@@ -304,6 +314,12 @@ impl<'a> Legalizer<'a> {
             Op::VectorShuffle => self.out.shuffle(inputs[0], inputs[1], lanes),
             Op::CompositeInsert => {
                 self.out.insert(inputs[1], lanes.next().expect("it names a lane"), inputs[0])
+            }
+            _ if self.prepared.ir.loaded_builtin(self.operand(value, 0)).is_some() => {
+                // Ids and sizes are words, and are often cut back to one.
+                let words = self.out.resize(inputs[0], 32);
+                let word = self.out.lane(words, lanes.next().expect("it names a lane"));
+                self.out.resize(word, self.out.width(inputs[0]))
             }
             _ => self.out.lane(inputs[0], lanes.next().expect("it names a lane")),
         }

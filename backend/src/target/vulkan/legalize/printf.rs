@@ -24,16 +24,14 @@ fn conversions(format: &[u8]) -> Vec<u8> {
 impl Legalizer<'_> {
     pub(super) fn printf(&mut self, call: Value) -> Value {
         let format = self.operand(call, 2);
-        let Some((Some(datum), offset)) = self.prepared.statics.address(&self.prepared.ir, format) else {
-            return self.out.refuse(
-                "for Vulkan, the format of `printf` must be known when it is compiled",
-                self.out.word_type,
-            );
-        };
+        if self.function.kernel.is_some() && self.function.parameters.contains(&format) {
+            let message = "for Vulkan, the format of `printf` must be one of the program's own strings";
+            return self.out.refuse(message, self.out.word_type);
+        }
         let letters = self.known_bytes(format).map(conversions).unwrap_or_default();
         let (mut words, mut sizes) = (Vec::new(), Vec::new());
         for (position, argument) in self.source.inputs(call).skip(2).enumerate() {
-            // A format at program scope is not at hand, but `%s` takes only characters.
+            // A format at program scope or behind a pointer is not at hand, but `%s` takes only characters.
             let is_address = match letters.get(position) {
                 Some(&letter) => letter == b'p',
                 None => !self.points_to_characters(argument),
@@ -42,10 +40,7 @@ impl Legalizer<'_> {
             sizes.push(4 * added.len() as u32);
             words.extend(added);
         }
-        words.insert(
-            0,
-            self.out.late_constant(Reference::Format(datum, offset, sizes.into()), self.out.word_type),
-        );
+        words.insert(0, self.string_number(format, sizes.into()));
 
         let (out, length) = (&mut self.out, words.len() as u64);
         let (buffer, claim) = (out.launch(PushConstantKind::PrintfBuffer), out.word(length as u32));
@@ -57,8 +52,7 @@ impl Legalizer<'_> {
             (out.with(Op::IAdd, start, length), out.late_constant(Reference::PrintfWords, out.address_type));
         let fits = out.compare(Op::ULessThan, end, capacity);
         out.when(fits, |out| {
-            let record =
-                out.advance_by(Pointer { value: buffer, form: Form::Address, is_read_only: false }, start, 4);
+            let record = out.advance_by(Pointer::new(buffer, Form::Address), start, 4);
             for (word, position) in words.into_iter().zip(1..) {
                 let slot = out.advance(record, 4 * position);
                 out.store(slot, word, MemoryAccess::aligned(4));
@@ -78,7 +72,9 @@ impl Legalizer<'_> {
     /// The words of an argument.
     fn printed(&mut self, argument: Value, is_address: bool) -> Vec<Value> {
         let value = match self.source.describe(self.source.type_of(argument)) {
-            Type::Pointer(AddressSpace::Constant, _) if !is_address => self.string_number(argument),
+            Type::Pointer(AddressSpace::Constant, _) if !is_address => {
+                self.string_number(argument, Box::default())
+            }
             Type::Pointer(..) => {
                 let pointer = self.pointer(argument);
                 self.out.address_of(pointer.value, pointer.form)
@@ -103,16 +99,17 @@ impl Legalizer<'_> {
         self.out.cut(padded, 4).into_vec()
     }
 
-    fn string_number(&mut self, string: Value) -> Value {
+    /// `sizes` are those of the arguments that follow it.
+    fn string_number(&mut self, string: Value, sizes: Box<[u32]>) -> Value {
         if let Some((Some(datum), offset)) = self.prepared.statics.address(&self.prepared.ir, string) {
-            return self
-                .out
-                .late_constant(Reference::Format(datum, offset, Box::default()), self.out.word_type);
+            return self.out.late_constant(Reference::Format(datum, offset, sizes), self.out.word_type);
         }
         let (address, data) = (self.value(string), self.out.launch(PushConstantKind::ConstantData));
         let offset = self.out.binary(Op::ISub, address, data);
-        let (offset, first) =
-            (self.out.resize(offset, 32), self.out.late_constant(Reference::AllStrings, self.out.word_type));
+        let (offset, first) = (
+            self.out.resize(offset, 32),
+            self.out.late_constant(Reference::AllStrings(sizes), self.out.word_type),
+        );
         self.out.binary(Op::IAdd, first, offset)
     }
 }

@@ -21,7 +21,8 @@ impl Plan<'_> {
         order.retain(|&node| self.solution(NodeId(node)).traits.contains(Traits::HAS_ESCAPED));
         let uses = self.solution(entry_point).uses[Class::ESCAPED.index()];
 
-        let mut binding = Binding { is_global: true, ..Binding::default() };
+        let mut binding =
+            Binding { is_global: true, must_normalize: uses.must_normalize, ..Binding::default() };
         let (mut frames, mut callers_ends) = (Vec::new(), FxHashMap::default());
         let mut local_end = 0;
         for node in order.into_iter().rev().map(NodeId) {
@@ -41,6 +42,7 @@ impl Plan<'_> {
                     (Role::Escaped, ObjectKind::LocalArgument(ordinal)) => {
                         self.region_of(&mut binding, entry_point, Space::Local, uses).arguments.push(ordinal);
                     }
+                    (Role::Escaped, ObjectKind::Sampler(key)) => binding.add_sampler(node, key),
                     _ => {}
                 }
             }

@@ -4,6 +4,9 @@
 //! that holds the function's own objects and reaches none of its parameters is then complete, and gets its regions. From
 //! the kernels down, each call binds the callee's other classes to the caller's, and that is an instance.
 //!
+//! Arrays that are passed down deep calls can come in exponentially many combinations. If the linker finds a function
+//! with [too many](Plan::has_too_many) instances, it plans again with that function as a *general* one.
+//!
 //! This reads only flows, and runs at each link.
 
 mod arena;
@@ -11,10 +14,12 @@ mod regions;
 mod solve;
 
 use bitflags::bitflags;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub(crate) use self::regions::{Binding, BindingId, Handle, Region, RegionId, UNKNOWN_HANDLE};
+pub(crate) use self::regions::{
+    Binding, BindingId, Handle, LARGEST_REGION, Region, RegionId, TOO_LARGE, UNKNOWN_IMAGE,
+};
 use super::flow::{Class, Flow, Traits};
 use super::shape::{ClassShape, Modes, Shape};
 use super::{FloatWidths, LIBRARY_PREFIX, Prepared, Settings};
@@ -74,6 +79,8 @@ bitflags! {
 pub(crate) struct Plan<'a> {
     lookup: &'a Lookup<'a>,
     settings: &'a Settings,
+    /// The functions whose arguments all escape, so that one instance serves all a kernel's calls.
+    general: FxHashSet<NodeId>,
     pub nodes: Vec<Node<'a>>,
     named: FxHashMap<&'a str, NodeId>,
     /// The functions that are nested in the definitions so far, with their owners.
@@ -89,11 +96,12 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(lookup: &'a Lookup<'a>, settings: &'a Settings) -> Self {
+    pub fn new(lookup: &'a Lookup<'a>, settings: &'a Settings, general: FxHashSet<NodeId>) -> Self {
         let (nodes, named, nested, regions, bindings, binding_ids, frames, objections) = Default::default();
         Self {
             lookup,
             settings,
+            general,
             nodes,
             named,
             nested,
@@ -135,6 +143,11 @@ impl<'a> Plan<'a> {
     pub fn library_function(&mut self, name: &str) -> Option<Instance> {
         let node = self.reach(name)?;
         Some(Instance { node, bindings: SmallVec::new(), arena: None, context: Context::empty() })
+    }
+
+    /// Whether a function should be made general. One instance for each array and each kernel is no cause for that.
+    pub fn has_too_many(&self, node: NodeId, instances: usize) -> bool {
+        instances > 64 + self.regions.len() + self.nodes.len() && !self.general.contains(&node)
     }
 
     /// The types for which an entry point must find out whether the driver fuses.
@@ -184,7 +197,9 @@ impl<'a> Plan<'a> {
             let [private, local] =
                 binding.regions.map(|region| region.map(|region| self.regions[region.0].cells));
             let Binding { is_global, must_normalize, texel, .. } = *binding;
-            ClassShape { private, local, is_global, must_normalize, texel }
+            let choices = binding.samplers.iter().filter(|_| binding.samplers.len() > 1);
+            let sampler_choices = choices.map(|&(key, _)| key).collect();
+            ClassShape { private, local, is_global, must_normalize, texel, sampler_choices }
         };
         let mut classes: Vec<ClassShape> = (0..flow.uses.len() as u32).map(class_shape).collect();
         if !flow.traits.contains(Traits::HAS_ESCAPED) {
@@ -194,7 +209,9 @@ impl<'a> Plan<'a> {
         let modes = Modes {
             is_coherent: instance.context.contains(Context::COHERENT)
                 && flow.traits.contains(Traits::ACCESSES_GLOBAL),
-            relocates: self.has_relocations && flow.traits.contains(Traits::LOADS_POINTERS),
+            relocates: self.has_relocations && !is_library,
+            waits: self.solution(instance.node).traits.contains(Traits::WAITS),
+            guards_loads: self.settings.may_load_idly,
             fuses: instance.context.contains(Context::FUSES) && !flow.fma_widths.is_empty(),
             relaxed_math: self.settings.relaxed_math && !is_library,
             exact_division: self.settings.exact_division && !is_library,

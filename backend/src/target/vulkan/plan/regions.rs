@@ -3,7 +3,7 @@
 use super::solve::{Role, Solution};
 use super::{Node, NodeId, Plan};
 use crate::target::vulkan::cells::{Cells, Texel, Uses};
-use crate::target::vulkan::data::NORMALIZED_COORDINATES;
+use crate::target::vulkan::data::{NORMALIZED_COORDINATES, SamplerKey};
 use crate::target::vulkan::flow::{Object, ObjectKind};
 use crate::target::vulkan::generous_alignment;
 use crate::target::vulkan::shape::Space;
@@ -22,7 +22,8 @@ pub(crate) struct Region {
 }
 
 /// Indices and tagged addresses reach this far.
-const LARGEST_REGION: u64 = 1 << 30;
+pub(crate) const LARGEST_REGION: u64 = 1 << 30;
+pub(crate) const TOO_LARGE: &str = "for Vulkan, a private or local array can have at most 1 GiB";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BindingId(pub(super) usize);
@@ -38,7 +39,9 @@ pub(crate) struct Binding {
     /// By [`Space`].
     pub regions: [Option<RegionId>; 2],
     pub is_global: bool,
-    pub handle: Option<Handle>,
+    pub image: Option<Handle>,
+    /// Code that has several to choose from tests for each.
+    pub samplers: Vec<(SamplerKey, Handle)>,
     pub must_normalize: bool,
     pub texel: Texel,
 }
@@ -49,6 +52,22 @@ pub(crate) enum Handle {
     Argument(NodeId, u32),
     /// With the mask that its descriptor has.
     LiteralSampler(u32),
+}
+
+impl Binding {
+    /// `owner` is the entry point, if it is an argument.
+    pub(super) fn add_sampler(&mut self, owner: NodeId, key: SamplerKey) {
+        let handle = match key {
+            SamplerKey::Argument(ordinal) => Handle::Argument(owner, ordinal),
+            SamplerKey::Literal(mask) if self.must_normalize => {
+                Handle::LiteralSampler(mask | NORMALIZED_COORDINATES)
+            }
+            SamplerKey::Literal(mask) => Handle::LiteralSampler(mask),
+        };
+        if !self.samplers.contains(&(key, handle)) {
+            self.samplers.push((key, handle));
+        }
+    }
 }
 
 /// Adds an object to some bytes, and gives its offset. One of no size still has an address of its own.
@@ -115,12 +134,11 @@ impl Plan<'_> {
                 (_, ObjectKind::Memory { space, size, alignment }) => {
                     allocate(&mut frame[space as usize], size, generous_alignment(size, alignment))
                 }
-                (_, kind) => {
-                    if kind.is_handle() {
-                        self.object_to_handle(node, object);
-                    }
+                (_, ObjectKind::Image(_)) => {
+                    self.object_at(node, object, UNKNOWN_IMAGE);
                     0
                 }
+                (_, ObjectKind::LocalArgument(_) | ObjectKind::Sampler(_)) => 0,
             });
         }
         for &leader in leaders {
@@ -130,7 +148,7 @@ impl Plan<'_> {
     }
 
     fn place(&mut self, node: NodeId, object: &Object, binding: &mut Binding, uses: Uses) -> u64 {
-        let handle = match object.kind {
+        match object.kind {
             ObjectKind::Memory { space, size, alignment } => {
                 let region = self.region_of(binding, node, space, uses);
                 let offset = allocate(&mut region.bytes, size, alignment.max(region.cells.cell.bytes()));
@@ -140,28 +158,21 @@ impl Plan<'_> {
             }
             ObjectKind::LocalArgument(ordinal) => {
                 self.region_of(binding, node, Space::Local, uses).arguments.push(ordinal);
-                return 0;
             }
-            ObjectKind::HandleArgument(ordinal) => Handle::Argument(node, ordinal),
-            ObjectKind::LiteralSampler(mask) if uses.must_normalize => {
-                Handle::LiteralSampler(mask | NORMALIZED_COORDINATES)
+            ObjectKind::Image(ordinal) => {
+                if binding.image.replace(Handle::Argument(node, ordinal)).is_some() {
+                    self.object_at(node, object, UNKNOWN_IMAGE);
+                }
             }
-            ObjectKind::LiteralSampler(mask) => Handle::LiteralSampler(mask),
-        };
-        if binding.handle.replace(handle).is_some() {
-            self.object_to_handle(node, object);
+            ObjectKind::Sampler(key) => binding.add_sampler(node, key),
         }
         0
     }
 
     pub(super) fn check_size(&mut self, node: NodeId, object: &Object, bytes: u64) {
         if bytes > LARGEST_REGION {
-            self.object_at(node, object, "for Vulkan, a private or local array can have at most 1 GiB");
+            self.object_at(node, object, TOO_LARGE);
         }
-    }
-
-    fn object_to_handle(&mut self, node: NodeId, object: &Object) {
-        self.object_at(node, object, UNKNOWN_HANDLE);
     }
 
     fn object_at(&mut self, node: NodeId, object: &Object, message: &str) {
@@ -170,5 +181,5 @@ impl Plan<'_> {
     }
 }
 
-pub(crate) const UNKNOWN_HANDLE: &str =
-    "for Vulkan, an image or a sampler can be passed to functions, but not stored or chosen at run time";
+pub(crate) const UNKNOWN_IMAGE: &str =
+    "for Vulkan, an image can be passed to functions, but not stored or chosen at run time";

@@ -5,7 +5,7 @@ use super::{Node, NodeId, Objection, ObjectionKind, Plan};
 use crate::analysis::Partition;
 use crate::ir::{Content, Definition, Usage};
 use crate::target::vulkan::cells::Uses;
-use crate::target::vulkan::flow::{Call, Class, Flow, ObjectKind, Traits};
+use crate::target::vulkan::flow::{Call, Class, Flow, Traits};
 use crate::target::vulkan::legalize::NO_ENQUEUE;
 use crate::target::vulkan::{FloatWidths, Prepared};
 
@@ -160,6 +160,9 @@ impl<'a> Plan<'a> {
             self.apply_call(callee, call, &mut partition, &mut solution);
         }
         let passed = || flow.parameters.iter().chain([&flow.result]).flatten().map(|class| class.index());
+        if self.general.contains(&node) {
+            escape_parameters(prepared, &mut partition);
+        }
         escape_shared_objects(flow, passed(), &mut partition);
 
         let leaders: Vec<usize> = (0..flow.uses.len()).map(|class| partition.leader_of(class)).collect();
@@ -210,8 +213,11 @@ fn escape_shared_objects(flow: &Flow, passed: impl Iterator<Item = usize>, parti
     shared.into_iter().for_each(|class| partition.unite(class, Class::ESCAPED.index()));
 }
 
-impl ObjectKind {
-    pub(super) fn is_handle(self) -> bool {
-        matches!(self, ObjectKind::HandleArgument(_) | ObjectKind::LiteralSampler(_))
+/// Images and samplers stay as they are.
+fn escape_parameters(prepared: &Prepared, partition: &mut Partition) {
+    let parameters = prepared.ir.function().into_iter().flat_map(|function| &function.parameters);
+    let pointers = parameters.copied().filter(|&value| prepared.ir.instructions.space_of(value).is_some());
+    for class in pointers.filter_map(|pointer| prepared.flow.class_of(pointer)) {
+        partition.unite(class.index(), Class::ESCAPED.index());
     }
 }

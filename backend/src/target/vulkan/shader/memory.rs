@@ -34,6 +34,10 @@ fn after(access: MemoryAccess, offset: u64) -> MemoryAccess {
     MemoryAccess { alignment: grain_of(access.alignment | offset), ..access }
 }
 
+fn ones(bytes: u64) -> u64 {
+    u64::MAX >> (64 - 8 * bytes)
+}
+
 impl Shader<'_> {
     pub fn load(&mut self, pointer: Pointer, ty: TypeId, access: MemoryAccess) -> Value {
         let loaded = self.at_place(pointer, access.volatile, &mut |this, place| {
@@ -47,14 +51,20 @@ impl Shader<'_> {
     }
 
     pub fn store(&mut self, pointer: Pointer, value: Value, access: MemoryAccess) {
-        self.at_place(Pointer { is_read_only: false, ..pointer }, access.volatile, &mut |this, place| {
-            match place {
-                Place::Buffer { address, qualifier } => this.store_buffer(address, qualifier, value, access),
-                Place::Region(region) => this.store_region(region, value, access),
-                Place::Nowhere => {}
-            }
-            None
-        });
+        self.at_place(
+            Pointer { is_read_only: false, needs_guard: false, ..pointer },
+            access.volatile,
+            &mut |this, place| {
+                match place {
+                    Place::Buffer { address, qualifier } => {
+                        this.store_buffer(address, qualifier, value, access)
+                    }
+                    Place::Region(region) => this.store_region(region, value, access),
+                    Place::Nowhere => {}
+                }
+                None
+            },
+        );
     }
 
     /// An integer or a vector of words, for so many bytes.
@@ -209,21 +219,35 @@ impl Shader<'_> {
         self.element(Reference::Region(field.class, field.space), class, ty, field.index)
     }
 
-    /// The `size` bytes that lie `offset` bytes after a pointer. They are within one cell.
-    pub fn field(
-        &mut self,
-        InRegion { class, space, cells, index }: InRegion,
-        offset: u64,
-        size: u64,
-    ) -> Field {
-        let (cell, unit) = (cells.cell, u64::from(cells.unit));
-        let units = self.add_constant(index, offset / unit);
-        let index = self.with(Op::ShiftRightLogical, units, (cell.bytes() / unit).ilog2().into());
-        let shift = (size < cell.bytes()).then(|| {
-            let within = self.with(Op::BitwiseAnd, units, cell.bytes() / unit - 1);
-            self.with(Op::IMul, within, 8 * unit)
-        });
+    /// The `size` bytes that lie `offset` bytes after a pointer, as far as they are within the cell of the first.
+    pub fn field(&mut self, region: InRegion, offset: u64, size: u64) -> Field {
+        let InRegion { class, space, cells: Cells { cell, unit, .. }, index } = region;
+        let units = self.add_constant(index, offset / u64::from(unit));
+        let index = self.with(Op::ShiftRightLogical, units, (cell.bytes() / u64::from(unit)).ilog2().into());
+        let shift = (size < cell.bytes()).then(|| self.bits_before(region, offset));
         Field { class, space, cell, index, shift }
+    }
+
+    /// How far into its cell a byte lies.
+    fn bits_before(&mut self, InRegion { cells, index, .. }: InRegion, offset: u64) -> Value {
+        let unit = u64::from(cells.unit);
+        let units = self.add_constant(index, offset / unit);
+        let within = self.with(Op::BitwiseAnd, units, cells.cell.bytes() / unit - 1);
+        self.with(Op::IMul, within, 8 * unit)
+    }
+
+    /// For a piece that may be misaligned: where it begins in its cell, and the field of its last byte.
+    fn overhang(&mut self, region: InRegion, offset: u64, size: u64) -> Option<(Value, Field)> {
+        let Cells { cell, unit, alignment } = region.cells;
+        if size <= alignment.into() {
+            return None;
+        }
+        let shift = self.bits_before(region, offset);
+        if self.builder.bits(shift).is_some_and(|shift| shift + 8 * size <= cell.bits.into()) {
+            return None;
+        }
+        let last = self.field(region, offset + size - u64::from(unit), unit.into());
+        Some((self.resize(shift, cell.bits.into()), last))
     }
 
     /// The size of the pieces in which a value is moved.
@@ -240,15 +264,23 @@ impl Shader<'_> {
         all
     }
 
+    fn load_cell(&mut self, field: &Field, access: MemoryAccess) -> Value {
+        let (ty, pointer) = (self.cell_type(field.cell), self.cell_pointer(field));
+        self.builder.instruction(Op::Load, ty, &self.cell_operands(field.space, access, &[pointer]))
+    }
+
     pub fn load_region(&mut self, region: InRegion, ty: TypeId, access: MemoryAccess) -> Value {
-        let InRegion { space, cells, .. } = region;
-        let (size, cell_type) = (self.piece_size(cells, ty, access), self.cell_type(cells.cell));
+        let cells = region.cells;
+        let size = self.piece_size(cells, ty, access);
         let mut pieces = Lanes::new();
         for offset in (0..self.size_of(ty)).step_by(size as usize) {
-            let field = self.field(region, offset, size);
-            let pointer = self.cell_pointer(&field);
-            let cell =
-                self.builder.instruction(Op::Load, cell_type, &self.cell_operands(space, access, &[pointer]));
+            let mut field = self.field(region, offset, size);
+            let mut cell = self.load_cell(&field, access);
+            if let Some((shift, last)) = self.overhang(region, offset, size) {
+                let next = self.load_cell(&last, access);
+                cell = self.funnel(cell, next, shift);
+                field.shift = field.shift.map(|_| self.word(0));
+            }
             if self.size_of(ty) == cells.cell.bytes() && field.shift.is_none() {
                 return self.reinterpret(cell, ty);
             }
@@ -260,24 +292,33 @@ impl Shader<'_> {
         self.join(pieces, size.min((cells.cell.bits / 8).into()), ty)
     }
 
+    /// The low half of two integers that are shifted right together. No shift is by a whole width, which is undefined.
+    fn funnel(&mut self, low: Value, high: Value, shift: Value) -> Value {
+        let rest = self.with(Op::BitwiseXor, shift, (self.width(low) - 1).into());
+        let (low, high) =
+            (self.binary(Op::ShiftRightLogical, low, shift), self.with(Op::ShiftLeftLogical, high, 1));
+        let high = self.binary(Op::ShiftLeftLogical, high, rest);
+        self.binary(Op::BitwiseOr, low, high)
+    }
+
     /// As a word.
     pub fn extract_bits(&mut self, cell: Value, shift: Value, bytes: u64) -> Value {
         let shift = self.resize(shift, self.width(cell));
         let lowered = self.binary(Op::ShiftRightLogical, cell, shift);
-        let masked = self.with(Op::BitwiseAnd, lowered, (1 << (8 * bytes)) - 1);
+        let masked = self.with(Op::BitwiseAnd, lowered, ones(bytes));
         self.resize(masked, 32)
     }
 
     /// The mask that clears some bytes of a cell, and a piece at their place.
     pub fn place_bits(&mut self, piece: Value, shift: Value, bytes: u64, cell_bits: u32) -> (Value, Value) {
         let [piece, shift] = [piece, shift].map(|value| self.resize(value, cell_bits));
-        let ones = self.like(piece, (1 << (8 * bytes)) - 1);
+        let ones = self.like(piece, ones(bytes));
         let [mask, placed] = [ones, piece].map(|bits| self.binary(Op::ShiftLeftLogical, bits, shift));
         (self.unary(Op::Not, mask), placed)
     }
 
     pub fn store_region(&mut self, region: InRegion, value: Value, access: MemoryAccess) {
-        let InRegion { space, cells, .. } = region;
+        let cells = region.cells;
         let (ty, cell) = (self.type_of(value), cells.cell);
         let (size, cell_type) = (self.piece_size(cells, ty, access), self.cell_type(cell));
         let pieces: Lanes = if size < cell.bytes() {
@@ -289,21 +330,62 @@ impl Shader<'_> {
             let whole_cell = |lanes: &[Value]| self.join(lanes.into(), (cell.bits / 8).into(), cell_type);
             lanes.chunks(cell.lanes.into()).map(whole_cell).collect()
         };
-        for (mut piece, offset) in pieces.into_iter().zip((0..).step_by(size as usize)) {
+        for (piece, offset) in pieces.into_iter().zip((0..).step_by(size as usize)) {
             let field = self.field(region, offset, size);
-            let pointer = self.cell_pointer(&field);
-            if let Some(shift) = field.shift {
-                let (kept, placed) = self.place_bits(piece, shift, size, cell.bits.into());
-                if space == Space::Local {
-                    self.store_beside_others(&field, kept, placed);
-                    continue;
+            let Some((shift, last)) = self.overhang(region, offset, size) else {
+                self.store_piece(&field, piece, size, access);
+                continue;
+            };
+            let fits = self.compare_with(Op::ULessThanEqual, shift, u64::from(cell.bits) - 8 * size);
+            self.choose(fits, |this, fits| {
+                match fits {
+                    true => this.store_piece(&field, piece, size, access),
+                    false => this.store_across([&field, &last], piece, size, shift, access),
                 }
-                let old = self.read(pointer);
-                let cleared = self.binary(Op::BitwiseAnd, old, kept);
-                piece = self.binary(Op::BitwiseOr, cleared, placed);
-            }
-            self.builder.effect(Op::Store, &self.cell_operands(space, access, &[pointer, piece]));
+                None
+            });
         }
+    }
+
+    fn store_piece(&mut self, field: &Field, piece: Value, size: u64, access: MemoryAccess) {
+        let Some(shift) = field.shift else { return self.store_cell(field, piece, access) };
+        let (kept, placed) = self.place_bits(piece, shift, size, field.cell.bits.into());
+        self.store_bits(field, kept, placed, access);
+    }
+
+    fn store_across(
+        &mut self,
+        [first, last]: [&Field; 2],
+        piece: Value,
+        size: u64,
+        shift: Value,
+        access: MemoryAccess,
+    ) {
+        let width = self.width(shift);
+        let (kept, placed) = self.place_bits(piece, shift, size, width);
+        self.store_bits(first, kept, placed, access);
+
+        let (piece, ones, width) =
+            (self.resize(piece, width), self.like(shift, ones(size)), self.like(shift, width.into()));
+        let stored = self.binary(Op::ISub, width, shift);
+        let [mask, placed] = [ones, piece].map(|bits| self.binary(Op::ShiftRightLogical, bits, stored));
+        let kept = self.unary(Op::Not, mask);
+        self.store_bits(last, kept, placed, access);
+    }
+
+    fn store_cell(&mut self, field: &Field, value: Value, access: MemoryAccess) {
+        let pointer = self.cell_pointer(field);
+        self.builder.effect(Op::Store, &self.cell_operands(field.space, access, &[pointer, value]));
+    }
+
+    fn store_bits(&mut self, field: &Field, kept: Value, placed: Value, access: MemoryAccess) {
+        if field.space == Space::Local {
+            return self.store_beside_others(field, kept, placed);
+        }
+        let old = self.load_cell(field, access);
+        let cleared = self.binary(Op::BitwiseAnd, old, kept);
+        let new = self.binary(Op::BitwiseOr, cleared, placed);
+        self.store_cell(field, new, access);
     }
 
     /// Other work-items may be writing the rest of the cell, or the same part, which must then have one of their values.

@@ -265,15 +265,28 @@ impl<'a> Shader<'a> {
 
     /// Cuts an integer, or extends it by zeros.
     pub fn resize(&mut self, value: Value, bits: u32) -> Value {
-        let instructions = &self.builder.instructions;
-        match (instructions[value].op, instructions.operand(value, 0)) {
-            (Op::UConvert | Op::SConvert, Some(original))
-                if self.width(original) == bits && bits < self.width(value) =>
-            {
-                original
-            }
-            _ => self.convert(Op::UConvert, value, Type::Int(bits)),
+        if let Some(original) = self.before_extension(value, bits) {
+            return original;
         }
+        // `i += get_local_size(0)` needs no sum of 64 bits.
+        let instructions = &self.builder.instructions;
+        let op = instructions[value].op;
+        if matches!(op, Op::IAdd | Op::ISub | Op::IMul)
+            && let [Some(left), Some(right)] =
+                [0, 1].map(|side| self.before_extension(instructions.operand(value, side)?, bits))
+        {
+            return self.binary(op, left, right);
+        }
+        self.convert(Op::UConvert, value, Type::Int(bits))
+    }
+
+    /// The integer of so many bits that a wider one was made from.
+    fn before_extension(&self, value: Value, bits: u32) -> Option<Value> {
+        let instructions = &self.builder.instructions;
+        if !matches!(instructions[value].op, Op::UConvert | Op::SConvert) || bits >= self.width(value) {
+            return None;
+        }
+        instructions.operand(value, 0).filter(|&original| self.width(original) == bits)
     }
 
     pub fn extend(&mut self, value: Value, bits: u32, is_signed: bool) -> Value {

@@ -9,9 +9,8 @@ use spirv::{BuiltIn, Op};
 use super::Shader;
 use crate::ir::{TypeId, Value};
 use crate::target::vulkan::cells::Cells;
-use crate::target::vulkan::data::RELATIVE_TAG;
 use crate::target::vulkan::flow::Class;
-use crate::target::vulkan::reference::{PushConstantKind, Qualifier};
+use crate::target::vulkan::reference::Qualifier;
 use crate::target::vulkan::shape::{Form, Space};
 
 const FLIPPED_BIT: u64 = 1 << 31;
@@ -30,6 +29,14 @@ pub(in crate::target::vulkan) struct Pointer {
     pub form: Form,
     /// Nothing changes what it leads to while the kernel runs.
     pub is_read_only: bool,
+    /// A load through it must be [guarded](Shader::guarded).
+    pub needs_guard: bool,
+}
+
+impl Pointer {
+    pub fn new(value: Value, form: Form) -> Self {
+        Self { value, form, is_read_only: false, needs_guard: true }
+    }
 }
 
 /// A pointer whose kind of memory is known.
@@ -84,6 +91,13 @@ impl Shader<'_> {
         self.with(Op::ShiftRightArithmetic, offset, self.scale(form).into())
     }
 
+    /// The pointer to so many bytes into a class's region.
+    pub fn pointer_into(&mut self, class: Class, space: Space, offset: Value) -> Pointer {
+        let (narrow, form) = (Form::Index(class, space), self.shape.form(space.into(), Some(class)));
+        let index = self.with(Op::ShiftRightLogical, offset, self.scale(narrow).into());
+        Pointer::new(self.change_form(index, narrow, form), form)
+    }
+
     pub fn change_form(&mut self, value: Value, old: Form, new: Form) -> Value {
         if matches!((old, new), (Form::Index(_, old), Form::Index(_, new)) if old == new) {
             return value;
@@ -103,26 +117,18 @@ impl Shader<'_> {
         self.has_tag(address, tag(space))
     }
 
-    /// The address that some bits from memory stand for.
-    pub fn relocated(&mut self, address: Value) -> Value {
-        if !self.shape.modes.relocates {
-            return address;
+    /// The same integer, which lavapipe cannot tell to be the same for all work-items. A driver that knows how large a
+    /// work-group can be is able to fold it.
+    pub fn guarded(&mut self, integer: Value) -> Value {
+        const MORE_THAN_ANY_GROUP: u64 = 1 << 16;
+        if !self.shape.modes.guards_loads {
+            return integer;
         }
-        let (is_relative, low) = (self.has_tag(address, RELATIVE_TAG.into()), self.resize(address, 32));
-        let (data, offset) = (self.launch(PushConstantKind::ConstantData), self.extend(low, 64, true));
-        let absolute = self.binary(Op::IAdd, data, offset);
-        self.select(is_relative, absolute, address)
-    }
-
-    /// The same address, in a way that a driver cannot tell to be the same for all work-items. lavapipe loads from one
-    /// that it can, even in a branch that no work-item takes, and so would follow a null pointer behind its test.
-    pub fn guarded(&mut self, address: Value) -> Value {
         let index = self.builtin(BuiltIn::LocalInvocationIndex, 1);
-        let next = self.with(Op::IAdd, index, 1);
-        let even = self.binary(Op::IMul, index, next);
-        let zero = self.with(Op::BitwiseAnd, even, 1);
-        let zero = self.resize(zero, 64);
-        self.binary(Op::BitwiseOr, address, zero)
+        let same = self.with(Op::BitwiseAnd, index, MORE_THAN_ANY_GROUP - 1);
+        let zero = self.binary(Op::ISub, index, same);
+        let zero = self.extend(zero, self.width(integer), true);
+        self.binary(Op::IAdd, integer, zero)
     }
 
     /// Adds to a constant that was added before, so that a chain of members is one sum.
@@ -158,13 +164,19 @@ impl Shader<'_> {
             .map_or(Place::Nowhere, |cells| Place::Region(InRegion { class, space, cells, index }))
     }
 
-    fn buffer(&self, pointer: Pointer, is_volatile: bool) -> Place {
+    fn region_at(&mut self, class: Class, space: Space, address: Value) -> Place {
+        let index = self.pointer_at(address, Form::Index(class, space));
+        self.region(class, space, index)
+    }
+
+    fn buffer(&mut self, pointer: Pointer, is_volatile: bool) -> Place {
         let qualifier = match pointer.is_read_only {
-            true if !is_volatile => Some(Qualifier::ReadOnly),
+            true if !is_volatile && !self.shape.modes.relocates => Some(Qualifier::ReadOnly),
             _ if is_volatile || self.shape.modes.is_coherent => Some(Qualifier::Coherent),
             _ => None,
         };
-        Place::Buffer { address: pointer.value, qualifier }
+        let address = if pointer.needs_guard { self.guarded(pointer.value) } else { pointer.value };
+        Place::Buffer { address, qualifier }
     }
 
     /// Builds an access once for each kind of memory that a pointer may lead to.
@@ -177,15 +189,13 @@ impl Shader<'_> {
         let place = match pointer.form {
             Form::Address => self.buffer(pointer, is_volatile),
             Form::Index(class, space) => self.region(class, space, pointer.value),
+            Form::Wide(class, space) => self.region_at(class, space, pointer.value),
             Form::Tagged(class) => {
                 let shape = self.shape.of(class);
                 let spaces =
                     [Space::Private, Space::Local].into_iter().filter(|&space| shape.cells(space).is_some());
                 let spaces: Vec<Space> = spaces.collect();
-                let buffer = self.shape.of(class).is_global.then(|| {
-                    let value = self.guarded(pointer.value);
-                    self.buffer(Pointer { value, ..pointer }, is_volatile)
-                });
+                let buffer = self.shape.of(class).is_global.then(|| self.buffer(pointer, is_volatile));
                 return self.by_tag(pointer, class, &spaces, buffer, access);
             }
         };
@@ -205,8 +215,7 @@ impl Shader<'_> {
             if !is_there {
                 return this.by_tag(pointer, class, others, buffer, access);
             }
-            let index = this.pointer_at(pointer.value, Form::Index(class, space));
-            let place = this.region(class, space, index);
+            let place = this.region_at(class, space, pointer.value);
             access(this, place)
         };
         if others.is_empty() && buffer.is_none() {

@@ -29,7 +29,6 @@ pub(super) fn add(graph: &mut Graph, builder: &mut Builder, has_goto: bool) -> b
     true
 }
 
-/// Another compiler's module does not say whether it had a `goto`, but two ways back to one header suggest it.
 fn is_tangled(graph: &Graph, has_goto: bool) -> bool {
     let predecessors = graph.predecessors();
     let latches = |header: usize| predecessors[header].iter().copied().filter(move |&from| from >= header);
@@ -37,8 +36,7 @@ fn is_tangled(graph: &Graph, has_goto: bool) -> bool {
     if headers.is_empty() {
         return false;
     }
-    let has_barrier = graph.nodes.iter().any(|node| node.is_convergent);
-    if has_barrier && (has_goto || headers.iter().any(|&header| latches(header).count() > 1)) {
+    if has_goto && graph.nodes.iter().any(|node| node.is_convergent) {
         return true;
     }
     let dominators = graph.dominators(&predecessors);
