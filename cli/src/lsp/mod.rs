@@ -16,6 +16,7 @@ mod text;
 mod uri;
 mod workspace;
 
+use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 
 use gen_lsp_types::MessageType;
@@ -59,26 +60,7 @@ type Handler<P, R> = fn(&mut Server, P) -> Reply<R>;
 pub fn serve() -> bool {
     let mut server = Server::default();
     let inbox = Inbox::start(server.workspace.session.canceller());
-    loop {
-        let has_background_work =
-            server.phase == Phase::Running && (server.workspace.has_stale() || server.rebuilds.is_due());
-        match inbox.next(has_background_work) {
-            None => {
-                let outcome = inbox.run(Task::Background, || guarded(|| server.work_in_background()));
-                server.client.log_failure(outcome);
-            }
-            Some(Incoming::Request(Request { id, method, params })) => {
-                let answer = || guarded(|| server.answer(&method, params));
-                client::reply(json!(id), inbox.run(Task::Request(id), answer));
-            }
-            Some(Incoming::Notification(Notification { method, params })) => {
-                let outcome = guarded(|| server.take_notice(&method, params));
-                server.client.log_failure(outcome);
-            }
-            Some(Incoming::Malformed(id, failure)) => client::reply(id, Err(failure)),
-            Some(Incoming::End) => break,
-        }
-    }
+    while server.take_turn(&inbox).is_continue() {}
     let was_shut_down = server.phase == Phase::ShutDown;
     // The process is about to end, and freeing a session would only delay that.
     std::mem::forget((server.workspace, server.rebuilds));
@@ -86,6 +68,31 @@ pub fn serve() -> bool {
 }
 
 impl Server {
+    /// Deals with the next message, or does some background work if none is waiting.
+    // Inlined into the loop, it grows to a million instructions under LTO with a profile, and the build never ends.
+    #[inline(never)]
+    fn take_turn(&mut self, inbox: &Inbox) -> ControlFlow<()> {
+        let has_background_work =
+            self.phase == Phase::Running && (self.workspace.has_stale() || self.rebuilds.is_due());
+        match inbox.next(has_background_work) {
+            None => {
+                let outcome = inbox.run(Task::Background, || guarded(|| self.work_in_background()));
+                self.client.log_failure(outcome);
+            }
+            Some(Incoming::Request(Request { id, method, params })) => {
+                let answer = || guarded(|| self.answer(&method, params));
+                client::reply(json!(id), inbox.run(Task::Request(id), answer));
+            }
+            Some(Incoming::Notification(Notification { method, params })) => {
+                let outcome = guarded(|| self.take_notice(&method, params));
+                self.client.log_failure(outcome);
+            }
+            Some(Incoming::Malformed(id, failure)) => client::reply(id, Err(failure)),
+            Some(Incoming::End) => return ControlFlow::Break(()),
+        }
+        ControlFlow::Continue(())
+    }
+
     fn answer(&mut self, method: &str, params: Value) -> Reply<Value> {
         match (self.phase, method) {
             (Phase::Uninitialized, "initialize") => return Ok(self.initialize(&params)),
