@@ -24,9 +24,14 @@ impl Lexicon {
 
     /// The tokens of a text that begins at the start of a line.
     pub fn tokens(self, text: &str) -> Vec<Token> {
+        self.tokens_and_spans(text, |_| {})
+    }
+
+    /// The same, with the [`Self::spans`] given to `take_span` on the way.
+    pub fn tokens_and_spans(self, text: &str, take_span: impl FnMut(Range<usize>)) -> Vec<Token> {
         match self {
-            Self::C => tokens::<false>(text),
-            Self::Cpp => tokens::<true>(text),
+            Self::C => tokens::<false>(text, take_span),
+            Self::Cpp => tokens::<true>(text, take_span),
         }
     }
 
@@ -53,7 +58,7 @@ impl Lexicon {
     }
 }
 
-fn tokens<const IS_CPP: bool>(text: &str) -> Vec<Token> {
+fn tokens<const IS_CPP: bool>(text: &str, mut take_span: impl FnMut(Range<usize>)) -> Vec<Token> {
     const TOKENS_PER_LOCK: usize = 1024;
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
     let mut at = 0;
@@ -62,6 +67,7 @@ fn tokens<const IS_CPP: bool>(text: &str) -> Vec<Token> {
             let (mut lexer, mut symbols) = (Lexer::<IS_CPP> { text, at }, symbols.lock());
             for _ in 0..TOKENS_PER_LOCK {
                 let Some(lexeme) = lexer.next() else { break };
+                take_span(lexeme.span.clone());
                 let symbol = match lexeme.spelling {
                     Spelling::Known(symbol) => symbol,
                     Spelling::Written => symbols.intern(&text[lexeme.span]),

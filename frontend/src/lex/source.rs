@@ -185,17 +185,32 @@ impl SourceFile {
         self.chunks[chunk as usize].tokens.get_or_init(|| self.lex(chunk).into())
     }
 
+    /// As [`Self::tokens`], for a reader that will ask where they are. That then takes no second lexing.
+    pub(crate) fn placed_tokens(&self, chunk: u32) -> &Arc<[Token]> {
+        let Chunk { span: whole, tokens, token_spans, .. } = &self.chunks[chunk as usize];
+        tokens.get_or_init(|| {
+            let mut spans = Vec::with_capacity(whole.len() / 4);
+            let mut tokens = self.lexicon.tokens_and_spans(self.text(chunk), |span| {
+                spans.push(whole.start + span.start as u32..whole.start + span.end as u32)
+            });
+            token_spans.get_or_init(|| spans.into());
+            self.unsplice_raw_strings(chunk, &mut tokens);
+            tokens.into()
+        })
+    }
+
     /// As [`Self::tokens`], but nothing is kept.
     pub(crate) fn lex(&self, chunk: u32) -> Vec<Token> {
         let mut tokens = self.lexicon.tokens(self.text(chunk));
-        if self.lexicon == Lexicon::Cpp && self.spliced.is_some() && self.text(chunk).contains("R\"") {
-            self.unsplice_raw_strings(chunk, &mut tokens);
-        }
+        self.unsplice_raw_strings(chunk, &mut tokens);
         tokens
     }
 
     /// Within a raw string, a backslash joins no lines (C++17 5.4).
     fn unsplice_raw_strings(&self, chunk: u32, tokens: &mut [Token]) {
+        if self.lexicon != Lexicon::Cpp || self.spliced.is_none() || !self.text(chunk).contains("R\"") {
+            return;
+        }
         for (index, token) in (0..).zip(tokens).filter(|(_, token)| token.kind() == TokenKind::String) {
             if let Some(raw) =
                 self.lexicon.single_token(&self.original[self.bytes(Spot { chunk, token: index })])

@@ -171,7 +171,7 @@ impl Printer {
 }
 
 /// Whether the source had a space here, or the two would otherwise read as another token.
-#[inline]
+#[inline(always)]
 fn needs_space(left: Token, right: Token, lexicon: Lexicon) -> bool {
     let stands_alone = |token: Token| {
         matches!(
@@ -192,6 +192,11 @@ fn needs_space(left: Token, right: Token, lexicon: Lexicon) -> bool {
 }
 
 fn would_join(left: Token, right: Token, lexicon: Lexicon) -> bool {
+    use TokenKind::{Identifier, Punctuator};
+    // As in `a->b`, which is the commonest case by far.
+    if matches!((left.kind(), right.kind()), (Identifier, Punctuator) | (Punctuator, Identifier)) {
+        return false;
+    }
     let [first, second] = [left, right].map(|token| token.symbol().text());
     left.symbol() == sym::DOT && second.starts_with('.')
         || lexicon.spans(&[&*first, &*second].concat()).next().is_none_or(|span| span.end != first.len())

@@ -47,6 +47,9 @@ impl Origin {
 
 /// A token on its way through the expander.
 pub(super) trait Carried: Copy {
+    /// Whether the line of nearly every token will be asked for.
+    const NEEDS_LINES: bool = false;
+
     fn read(token: Token, position: Position) -> Self;
 
     fn token(self) -> Token;
@@ -130,6 +133,8 @@ impl Carried for Traced {
 pub(super) struct Placed(pub Token, pub Position);
 
 impl Carried for Placed {
+    const NEEDS_LINES: bool = true;
+
     #[inline]
     fn read(token: Token, position: Position) -> Self {
         Self(token, position)

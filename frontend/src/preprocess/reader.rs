@@ -209,7 +209,8 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         }
         match kind {
             ChunkKind::Text => {
-                (self.text, self.next) = (source.tokens(chunk).clone(), position);
+                let text = if T::NEEDS_LINES { source.placed_tokens(chunk) } else { source.tokens(chunk) };
+                (self.text, self.next) = (text.clone(), position);
                 self.site = if self.nesting == 0 { position } else { self.site };
                 self.charge(steps::CHUNK + self.text.len() - token as usize);
             }
