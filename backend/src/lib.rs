@@ -36,7 +36,7 @@ pub use link::{
 pub use target::opencl::{DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines};
 
 pub use target::vulkan::{
-    Feature as VulkanFeature, FloatControl, FloatWidths, LIBRARY_PREFIX, Prepared,
+    Feature as VulkanFeature, FloatControl, FloatWidths, LIBRARY_PREFIX, Limits as VulkanLimits, Prepared,
     Settings as VulkanSettings, library_file, prepare,
 };
 

@@ -24,6 +24,11 @@ pub fn tests() -> Vec<Test> {
         test("printed addresses", printed_addresses),
         test("addresses are written once", addresses_are_written_once),
         test("a size of sub-groups that the device lacks", another_size_of_sub_groups),
+        test("part of a sub-group in a loop with barriers", part_of_a_sub_group_in_a_loop),
+        test("a half's fma rounds once", fma_of_halves),
+        test("relaxed math leaves doubles alone", relaxed_doubles),
+        test("the deepest loops", deepest_loops),
+        test("a loop with too many entries", too_many_entries),
         test("refusals", refusals),
     ]
 }
@@ -40,6 +45,13 @@ fn check(text: &str, values: &str) -> Result<()> {
     check_values(&source(text), &Vulkan.build(&source(text), "", "test")?, values)
 }
 
+/// A program of one line must be refused there.
+fn check_refusal(text: &str, reason: &str) -> Result<()> {
+    let listed = listing(&*compile_for(Vulkan, &source(text), Output::Program)?);
+    ensure!(listed.contains(reason) && listed.contains("program.cl:2"), "not for `{reason}`:\n{listed}");
+    Ok(())
+}
+
 /// Launches `test` several times on one load of the module. Gives what the last launch printed, and `out`.
 fn launch(text: &str, items: u32, times: usize) -> Result<(String, [i32; 4])> {
     let device = Device::open(Validation::On)?;
@@ -49,6 +61,68 @@ fn launch(text: &str, items: u32, times: usize) -> Result<(String, [i32; 4])> {
         printed = program.run("test", &Range::new([items], [1]), &[host::Argument::Buffer(&out)])?.printed;
     }
     Ok((printed, bytemuck::pod_read_unaligned(&out.read()?)))
+}
+
+/// With a `goto`, such a loop gets a dispatcher. Those that skip the `if` must not get a turn ahead of the others.
+fn part_of_a_sub_group_in_a_loop() -> Result<()> {
+    let text = "// items: 8
+        int count(void) { return sub_group_non_uniform_reduce_add(1); }
+        kernel void test(global int *out) {
+            local int shared[8];
+            int id = get_local_id(0), sum = 0, alternate = 0, i = 0;
+            if (out[100]) goto end;
+            do {
+                int value = 10 * i + id;
+                if (id < 4) value += 100 * sub_group_non_uniform_reduce_add(1);
+                if (id < 2) value += 1000 * count();
+                shared[id] = value;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                sum += shared[7 - id];
+                barrier(CLK_LOCAL_MEM_FENCE);
+            } while (++i < 3 || out[100]);
+            for (i = 0; i < 2 + out[100]; i++)
+                if (id < 4 && id % 2 == i) alternate += sub_group_non_uniform_reduce_add(1);
+            out[id] = sum, out[8 + id] = alternate;
+        end:;
+        }";
+    check(text, "51 48 45 42 1239 1236 7233 7230 2 2 2 2")
+}
+
+/// The product is a tie between two halves, and the addend too small for a `float` to keep.
+fn fma_of_halves() -> Result<()> {
+    let text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        kernel void test(global int *out) {
+            half a = 3 + out[100], b = 683, tiny = 0x1p-14f;
+            out[0] = fma(a, b, tiny), out[1] = fma(a, b, -tiny), out[2] = fma(-a, b, -tiny), out[3] = fma(a, b, (half)0);
+            out[4] = isinf(fma(a, (half)INFINITY, tiny));
+        }";
+    check(text, "2050 2048 -2050 2048 1")
+}
+
+fn relaxed_doubles() -> Result<()> {
+    let text = "// options: -cl-fast-relaxed-math
+        kernel void test(global int *out) { *out = length((double2)(3e200, 4e200) + out[100]) * 1e-200 + 0.5; }";
+    let source = Source { path: "program.cl".into(), text: text.into() };
+    check_values(&source, &Vulkan.build(&source, "", "test")?, "5")
+}
+
+fn deepest_loops() -> Result<()> {
+    let nested = |depth: usize| {
+        let heads = String::from_iter(
+            (0..depth).map(|n| format!("for (int i = 0; i <= out[100]; i++) if (out[101] != {n} + 1) ")),
+        );
+        format!("kernel void test(global int *out) {{ {heads} *out += 7; }}")
+    };
+    check(&nested(64), "7")?;
+    check_refusal(&nested(65), "at most 64 loops")
+}
+
+fn too_many_entries() -> Result<()> {
+    let each = |text: fn(u32) -> String| String::from_iter((1..17_000).map(text));
+    let (jumps, labels) =
+        (each(|n| format!("if (x == {n}) goto l{n};")), each(|n| format!("l{n}: out[1] = {n};")));
+    let text = format!("kernel void test(global int *out, int x) {{ {jumps} {labels} if (*out) goto l1; }}");
+    check_refusal(&text, "can be entered at no more than")
 }
 
 /// Each function passes its pointers on twice, once with a variable of its own in place of one.
@@ -171,8 +245,7 @@ fn refusals() -> Result<()> {
         ),
         ("kernel void k(constant char *format) { printf(format, 1); }", "one of the program's own strings"),
     ] {
-        let listed = listing(&*compile_for(Vulkan, &source(text), Output::Program)?);
-        ensure!(listed.contains(reason) && listed.contains("program.cl:2"), "{text}\n{listed}");
+        check_refusal(text, reason)?;
     }
     Ok(())
 }

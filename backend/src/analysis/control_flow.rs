@@ -34,8 +34,8 @@ impl<'a> Cfg<'a> {
         *self.blocks[block].last().expect("a block has a terminator")
     }
 
-    pub fn dominators(&self, budget: &Budget) -> Option<Dominators> {
-        Dominators::new(0, &self.successors, &self.predecessors, budget)
+    pub fn dominators(&self) -> Dominators {
+        Dominators::new(0, &self.successors, &self.predecessors)
     }
 }
 
@@ -45,18 +45,18 @@ pub(crate) struct ControlFlow<'a> {
     pub dominators: Dominators,
     /// A block that cannot reach the exit has none.
     pub post_dominators: Dominators,
-    /// What is left for the analyses that build on it.
+    /// For the analyses that build on it.
     pub budget: Budget,
 }
 
 impl<'a> ControlFlow<'a> {
-    pub fn new(function: &'a Function, instructions: &Instructions) -> Option<Self> {
+    pub fn new(function: &'a Function, instructions: &Instructions) -> Self {
         const STEPS_PER_INSTRUCTION: usize = 100;
         let cfg = Cfg::new(function, instructions);
         let budget = Budget::new(instructions.len() * STEPS_PER_INSTRUCTION);
-        let dominators = cfg.dominators(&budget)?;
-        let post_dominators = Dominators::new(cfg.blocks.len(), &cfg.predecessors, &cfg.successors, &budget)?;
-        Some(Self { cfg, dominators, post_dominators, budget })
+        let dominators = cfg.dominators();
+        let post_dominators = Dominators::new(cfg.blocks.len(), &cfg.predecessors, &cfg.successors);
+        Self { cfg, dominators, post_dominators, budget }
     }
 
     /// A block that jumps back to one that does not dominate it, and so closes a loop that has two entries.

@@ -4,7 +4,7 @@
 use spirv::Op;
 
 use super::control_flow::Cfg;
-use super::dominators::{Budget, Dominators};
+use super::dominators::Dominators;
 use crate::ir::{
     Block, Definition, Function, Home, Instructions, Type, TypeId, Value, is_comparison, keeps_type,
 };
@@ -36,7 +36,7 @@ fn verify(definition: &Definition) -> Result<(), String> {
 
     let cfg = Cfg::new(function, instructions);
     verify_blocks(&cfg, instructions)?;
-    let dominators = cfg.dominators(&Budget::new(usize::MAX)).expect("there is no limit");
+    let dominators = cfg.dominators();
     let verifier = Verifier { instructions, function, cfg, dominators, points };
     code_with_points(function).try_for_each(|(value, point)| {
         let op = instructions[value].op;

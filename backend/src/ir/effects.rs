@@ -72,11 +72,16 @@ impl Effect {
 /// Whether its result depends on which work-items run it together.
 pub(crate) fn is_convergent(op: Op) -> bool {
     let shuffles = SubgroupShuffleINTEL as u32..=SubgroupShuffleXorINTEL as u32;
-    Effect::of(op) == Effect::Collective || is_non_uniform(op) || shuffles.contains(&(op as u32))
+    waits(op) || is_non_uniform(op) || shuffles.contains(&(op as u32))
+}
+
+/// Whether all of a work-group or a sub-group must come to it, as to a barrier.
+pub(crate) fn waits(op: Op) -> bool {
+    Effect::of(op) == Effect::Collective
 }
 
 /// Whether it is a function of those work-items of a sub-group that come to it.
-pub(crate) fn is_non_uniform(op: Op) -> bool {
+fn is_non_uniform(op: Op) -> bool {
     op == GroupNonUniformRotateKHR
         || (GroupNonUniformElect as u32..=GroupNonUniformQuadSwap as u32).contains(&(op as u32))
 }

@@ -13,7 +13,7 @@ mod types;
 
 pub(crate) use definition::{Annotation, Content, Declared, Function, Identity, Usage};
 pub use definition::{ContractionRule, Definition, Kernel, KernelArgument, Source, VectorHint};
-pub(crate) use effects::{Atomic, Effect, is_comparison, is_convergent, is_non_uniform, keeps_type};
+pub(crate) use effects::{Atomic, Effect, is_comparison, is_convergent, keeps_type, waits};
 pub(crate) use instructions::{Home, Instructions};
 pub use layout::{Layout, Target};
 pub(crate) use layout::{StructLayout, alignment_word};

@@ -66,7 +66,7 @@ pub fn summarize(definition: impl Into<Arc<Definition>>) -> Summary {
 
 fn analyse(definition: &Definition) -> Option<Summary> {
     let (function, instructions) = (definition.function()?, &definition.instructions);
-    let flow = ControlFlow::new(function, instructions)?;
+    let flow = ControlFlow::new(function, instructions);
     let uniformity = Uniformity::new(definition, function, &flow)?;
     let mut summary = Summary::default();
     let second_entry = flow.irreducible_jump().map(|block| instructions[flow.cfg.terminator(block)].at);

@@ -126,11 +126,16 @@ impl Options {
             false => offered(FloatControl::PreserveSpecials, default.preserve_specials, FloatWidths::empty()),
         };
         // OpenCL requires denormal doubles.
-        let may_flush =
-            self.driver.contains(DriverOptions::DENORMS_ARE_ZERO) || given.flush_denormals.is_some();
+        let tied_in_denormals = device.map(|device| device.tied_in_denormals).unwrap_or_default();
+        let like_doubles = match tied_in_denormals.contains(FloatWidths::DOUBLE) {
+            true => tied_in_denormals,
+            false => FloatWidths::DOUBLE,
+        };
+        let may_flush = self.driver.contains(DriverOptions::DENORMS_ARE_ZERO)
+            || given.flush_denormals.is_some_and(|flushed| flushed.intersects(like_doubles));
         let preserve_denormals = match device {
-            Some(device) if !may_flush => {
-                offered(FloatControl::PreserveDenormals, FloatWidths::DOUBLE, device.tied_in_denormals)
+            Some(_) if !may_flush => {
+                offered(FloatControl::PreserveDenormals, FloatWidths::DOUBLE, tied_in_denormals)
             }
             _ => default.preserve_denormals,
         };
@@ -140,6 +145,8 @@ impl Options {
         Some(VulkanSettings {
             push_constant_bytes: push_constant_bytes.unwrap_or(default.push_constant_bytes),
             local_memory_bytes: given.local_memory_bytes.or_else(|| device?.local_memory_bytes),
+            limits: device.map(|device| device.limits).unwrap_or_default(),
+            tied_in_denormals,
             printf_buffer_bytes: given.printf_buffer_bytes.unwrap_or(default.printf_buffer_bytes),
             splits_data: !given.has_whole_data,
             relaxed_math: code.contains(CodeOptions::UNSAFE_MATH),

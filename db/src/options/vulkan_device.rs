@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use spvc_backend::{FloatWidths, VulkanFeature};
+use spvc_backend::{FloatWidths, VulkanFeature, VulkanLimits};
 
 use super::OptionError;
 
@@ -12,6 +12,7 @@ pub(super) struct VulkanDevice {
     pub lacks: BTreeSet<VulkanFeature>,
     pub push_constant_bytes: Option<u32>,
     pub local_memory_bytes: Option<u32>,
+    pub limits: VulkanLimits,
     /// The widths that must all treat denormal numbers alike.
     pub tied_in_denormals: FloatWidths,
     pub tied_in_rounding: FloatWidths,
@@ -62,14 +63,23 @@ impl VulkanDevice {
         if let Some(lack) = VulkanFeature::OF_EVERY_MODULE.iter().find(|feature| !has(feature)) {
             return Err(format!("{name} lacks `{}`, which all of spvc's modules need", lack.name()));
         }
-        let bytes = |key| {
+        let limit = |key| {
             let number = |text: &str| text.parse().map_err(|_| format!("`{key}` is `{text}`, and no number"));
             value(facts, key).map(number).transpose()
         };
         Ok(Self {
             lacks: VulkanFeature::ALL.iter().copied().filter(|feature| !has(feature)).collect(),
-            push_constant_bytes: bytes("maxPushConstantsSize")?,
-            local_memory_bytes: bytes("maxComputeSharedMemorySize")?,
+            push_constant_bytes: limit("maxPushConstantsSize")?,
+            local_memory_bytes: limit("maxComputeSharedMemorySize")?,
+            limits: VulkanLimits {
+                work_items: limit("maxComputeWorkGroupInvocations")?,
+                uniform_bytes: limit("maxUniformBufferRange")?,
+                sampled_images: limit("maxPerStageDescriptorSampledImages")?,
+                storage_images: limit("maxPerStageDescriptorStorageImages")?,
+                samplers: limit("maxPerStageDescriptorSamplers")?,
+                least_sub_group: limit("minSubgroupSize")?.or(limit("subgroupSize")?),
+                largest_sub_group: limit("maxSubgroupSize")?.or(limit("subgroupSize")?),
+            },
             tied_in_denormals: tied(value(facts, "denormBehaviorIndependence")),
             tied_in_rounding: tied(value(facts, "roundingModeIndependence")),
             may_be_lavapipe: value(facts, "driverName").is_none_or(|name| name == "llvmpipe"),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
+use super::device_limits::excesses;
 use super::layout::VulkanDescription;
 use super::{Linker, requirements_of};
 use crate::ContentHash;
@@ -197,12 +198,7 @@ impl<'a> Linker<'a> {
         if sections.entry_points.0.len() - start > limits::INSTRUCTION_WORDS {
             self.refuse(place, "this kernel uses more variables than a SPIR-V entry point can list");
         }
-        if let Some(limit) =
-            self.settings.local_memory_bytes.filter(|&limit| kernel.local_memory > limit.into())
-        {
-            let bytes = kernel.local_memory;
-            let message =
-                format!("this kernel needs {bytes} bytes of local memory, and the device has {limit}");
+        for message in excesses(self.settings, self.attributes(&entry), kernel, widths) {
             self.report(place, LinkProblem::UnmetRequirement(message));
         }
         let controls = self.declare_float_controls(id, widths);

@@ -3,6 +3,7 @@
 
 mod data;
 mod describe;
+mod device_limits;
 mod entry_points;
 mod globals;
 mod instances;

@@ -116,7 +116,7 @@ impl<'a, 'c> Launch<'a, 'c> {
     ) -> Result<(), Stop> {
         let function = definition.function().ok_or(Stop::OutOfSteps)?;
         self.spend(function.code.len())?;
-        let flow = &ControlFlow::new(function, &definition.instructions).ok_or(Stop::OutOfSteps)?;
+        let flow = &ControlFlow::new(function, &definition.instructions);
         let mut values = vec![Known::Nothing; definition.instructions.len()];
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
             values[parameter.index()] = argument;

@@ -44,8 +44,8 @@ pub(crate) enum Declaration {
 }
 
 pub(crate) fn encode(legalized: Legalized, has_lines: bool) -> Code {
-    let Legalized { definition, references, capabilities, convergent_calls } = legalized;
-    let definition = structurize(definition, &convergent_calls);
+    let Legalized { definition, references, capabilities, convergences } = legalized;
+    let definition = structurize(definition, &convergences);
     let function = definition.function().expect("only functions have code");
     let code = Code { capabilities, errors: definition.errors.clone(), ..Code::default() };
     let mut encoder = Encoder::new(&definition, function, code);

@@ -18,7 +18,7 @@ use super::{FloatWidths, generous_alignment};
 use crate::analysis::Partition;
 use crate::ir::{
     AddressSpace, Definition, Effect, Function, Home, Identity, Instructions, Operand, Position, Type,
-    TypeId, Value, is_comparison, is_convergent, is_non_uniform, keeps_type,
+    TypeId, Value, is_comparison, is_convergent, keeps_type, waits,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -423,7 +423,7 @@ impl<'a> Analysis<'a> {
         let pointers = instructions.inputs(value).filter(|&input| instructions.space_of(input).is_some());
         if is_convergent(instructions[value].op) {
             self.flow.traits |= Traits::CONVERGES;
-            if !is_non_uniform(instructions[value].op) {
+            if waits(instructions[value].op) {
                 self.flow.traits |= Traits::WAITS;
             }
         }

@@ -34,7 +34,7 @@ pub use features::{Feature, FloatControl};
 pub(crate) use legalize::{NO_ENQUEUE, NO_PIPES, coordinate_count};
 pub use library::{LIBRARY_PREFIX, library_file};
 pub use prepared::{Prepared, prepare};
-pub use settings::{FloatWidths, Settings};
+pub use settings::{FloatWidths, Limits, Settings};
 
 /// For an object that lies beside others. Programs read arrays of bytes as words, which they get away with wherever an
 /// object has an allocation of its own.

@@ -12,6 +12,7 @@ pub struct Settings {
     pub push_constant_bytes: u32,
     /// The local memory that a kernel may use, if that is known.
     pub local_memory_bytes: Option<u32>,
+    pub limits: Limits,
     pub printf_buffer_bytes: u32,
     /// Whether the host joins the parts of constant data that is too long for one instruction.
     pub splits_data: bool,
@@ -28,8 +29,22 @@ pub struct Settings {
     pub preserve_denormals: FloatWidths,
     pub flush_denormals: FloatWidths,
     pub round_to_even: FloatWidths,
+    /// The widths that must all treat denormal numbers alike.
+    pub tied_in_denormals: FloatWidths,
     /// Code that needs one of these is an error.
     pub lacks: BTreeSet<Feature>,
+}
+
+/// What one kernel may have on a device, as far as that is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Limits {
+    pub work_items: Option<u32>,
+    pub uniform_bytes: Option<u32>,
+    pub sampled_images: Option<u32>,
+    pub storage_images: Option<u32>,
+    pub samplers: Option<u32>,
+    pub least_sub_group: Option<u32>,
+    pub largest_sub_group: Option<u32>,
 }
 
 impl Default for Settings {
@@ -38,6 +53,8 @@ impl Default for Settings {
             // The least that a device may have.
             push_constant_bytes: 128,
             local_memory_bytes: None,
+            limits: Limits::default(),
+            tied_in_denormals: FloatWidths::empty(),
             printf_buffer_bytes: 1 << 20,
             splits_data: true,
             relaxed_math: false,

@@ -11,9 +11,20 @@ pub(crate) struct Shape {
     pub classes: Vec<ClassShape>,
     /// Where each of the function's objects begins in its region, in bytes.
     pub offsets: Vec<u32>,
-    /// For each of the flow's calls, whether it reaches a barrier or the like.
-    pub convergent_calls: Vec<bool>,
+    /// For each of the flow's calls, the most that it reaches.
+    pub calls: Vec<Convergence>,
     pub modes: Modes,
+}
+
+/// How much it matters which work-items run some code together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Convergence {
+    #[default]
+    None,
+    /// It is a function of those work-items of a sub-group that come to it.
+    Partial,
+    /// All of a group must come to it, as to a barrier.
+    Whole,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,8 +35,6 @@ pub(crate) struct Modes {
     pub relocates: bool,
     /// See [`Shader::guarded`](super::shader::Shader::guarded).
     pub guards_loads: bool,
-    /// It reaches a barrier, or another function that all of a group must come to.
-    pub waits: bool,
     /// The driver's `Fma` rounds once.
     pub fuses: bool,
     pub relaxed_math: bool,

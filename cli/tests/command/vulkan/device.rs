@@ -130,12 +130,46 @@ fn local_memory_is_limited() {
 }
 
 #[test]
+fn so_is_all_else_that_a_kernel_binds() {
+    let kernel = |attribute: &str, parameters: &str| {
+        format!("struct big {{ int a[100]; }}; __attribute__(({attribute})) kernel void k({parameters}) {{}}")
+    };
+    let images = |access: &str| kernel("", &format!("{access} image2d_t a, {access} image3d_t b"));
+    for (limit, [least, too_little], source, words) in [
+        (
+            "maxComputeWorkGroupInvocations",
+            [64, 63],
+            kernel("reqd_work_group_size(8, 4, 2)", ""),
+            "64 work-items",
+        ),
+        ("maxUniformBufferRange", [400, 399], kernel("", "struct big big"), "400 bytes in a uniform buffer"),
+        ("maxPerStageDescriptorSampledImages", [2, 1], images("read_only"), "2 `read_only` images"),
+        ("maxPerStageDescriptorStorageImages", [2, 1], images("write_only"), "2 images that can be written"),
+        ("maxPerStageDescriptorSamplers", [2, 1], kernel("", "sampler_t a, sampler_t b"), "2 samplers"),
+        ("subgroupSize", [16, 8], kernel("intel_reqd_sub_group_size(16)", ""), "sub-groups of 16"),
+    ] {
+        let with = |value: u32| compile(&format!("{TEXT}\t{limit} = {value}\n"), &source, "-cl-std=CL2.0").1;
+        with(least).succeeds();
+        with(too_little).ends_with(1).says(words).says("k.cl:1:");
+    }
+}
+
+#[test]
 fn float_controls_are_those_that_it_offers() {
     let doubles = ["shaderFloat64", "shaderDenormPreserveFloat64", "shaderSignedZeroInfNanPreserveFloat64"];
     assert!(!assembly(&having(&doubles[..1]), DOUBLES, "").contains("Preserve"));
     let text = assembly(&having(&doubles), DOUBLES, "");
     assert!(text.contains("DenormPreserve 64") && text.contains("SignedZeroInfNanPreserve 64"), "{text}");
     assert!(!assembly(&having(&doubles), DOUBLES, "-cl-denorms-are-zero").contains("DenormPreserve"));
+    assert!(assembly(&having(&doubles), DOUBLES, "--denorm-flush-to-zero 16").contains("DenormPreserve 64"));
+    let both = having(&[&doubles[..], &["shaderDenormFlushToZeroFloat32"]].concat());
+    let source = "kernel void k(global double *d, global float *f) { *d *= *d; *f *= *f; }";
+    let apart = "--denorm-preserve 64 --denorm-flush-to-zero 32";
+    compile(&both, source, apart).1.succeeds();
+    compile(&both.replace("INDEPENDENCE_ALL", "INDEPENDENCE_NONE"), source, apart)
+        .1
+        .ends_with(1)
+        .says("treats them alike");
     let tied = having(&doubles).replace("INDEPENDENCE_ALL", "INDEPENDENCE_NONE");
     assert!(!assembly(&tied, DOUBLES, "").contains("DenormPreserve"));
     compile(&tied, DOUBLES, "--rounding-mode-rte 64").1.ends_with(1).says("shaderRoundingModeRTEFloat64");

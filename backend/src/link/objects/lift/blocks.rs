@@ -6,7 +6,7 @@ use spirv::{LoopControl, Op};
 
 use super::Lifted;
 use super::function::{Lifter, ill_typed};
-use crate::analysis::{Budget, Dominators, Edges, postorder};
+use crate::analysis::{Dominators, Edges, postorder};
 use crate::ir::{Block, Type, Value};
 use crate::spirv::{Id, Instruction, Kind};
 
@@ -72,11 +72,8 @@ impl<'a> Graph<'a> {
 
 impl<'a> Lifter<'a> {
     pub(super) fn blocks(&mut self, function: &'a [Instruction]) -> Lifted<()> {
-        const STEPS_PER_INSTRUCTION: usize = 1000;
         let graph = Graph::new(function)?;
-        let budget = Budget::new(STEPS_PER_INSTRUCTION * function.len());
-        let dominators = Dominators::new(0, &graph.successors, &graph.predecessors, &budget);
-        self.dominators = Some(dominators.ok_or("the control flow is too tangled")?);
+        self.dominators = Some(Dominators::new(0, &graph.successors, &graph.predecessors));
         self.promote(function)?;
         let rooms = self.phi_rooms(function)?;
 

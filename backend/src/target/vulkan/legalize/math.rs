@@ -61,6 +61,8 @@ impl Shader<'_> {
                 self.select_bits(magnitude, negative, mask)
             }
             (nextafter, &[from, toward]) if width == 16 => self.next_half(from, toward),
+            (fma, _) if width == 16 => self
+                .through_float(ty, inputs, |this, ty, wide| this.library_function("fma_of_halves", ty, wide)),
             _ if width == 16 => {
                 self.through_float(ty, inputs, |this, ty, wide| this.float_function(op, ty, wide))
             }
@@ -143,7 +145,7 @@ impl Shader<'_> {
 
     fn geometric(&mut self, op: Std, ty: TypeId, inputs: &[Value]) -> Value {
         let (element, lanes) = self.lanes_of(self.type_of(inputs[0]));
-        let is_fast = self.shape.modes.relaxed_math
+        let is_fast = (self.shape.modes.relaxed_math && self.width(inputs[0]) == 32)
             || matches!(op, Std::fast_distance | Std::fast_length | Std::fast_normalize);
         let vector = match (op, inputs) {
             (Std::cross, _) => {

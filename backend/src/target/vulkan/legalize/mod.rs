@@ -26,10 +26,10 @@ use super::data::{SamplerKey, is_chain, sampler_mask};
 use super::flow::{Class, ObjectKind};
 use super::reference::Reference;
 use super::shader::{Legalized, Shader, Values};
-use super::shape::Shape;
+use super::shape::{Convergence, Shape};
 use crate::ir::{
     Block, ContractionRule, Effect, Function, Home, Instructions, Operand, Type, TypeId, Value,
-    is_comparison, keeps_type,
+    is_comparison, keeps_type, waits,
 };
 
 pub(super) fn legalize(prepared: &Prepared, shape: &Shape) -> Legalized {
@@ -41,7 +41,13 @@ pub(super) fn legalize(prepared: &Prepared, shape: &Shape) -> Legalized {
             legalizer.out.builder.enter(legalizer.blocks[block]);
             legalizer.is_certain = false;
         }
-        code.iter().for_each(|&value| legalizer.instruction(value, block));
+        for &value in code {
+            let first_new = legalizer.out.builder.instructions.len() as u32;
+            legalizer.instruction(value, block);
+            if waits(prepared.ir.instructions[value].op) {
+                legalizer.out.note_waiting_since(first_new);
+            }
+        }
     }
     let result = legalizer.typed(function.result, prepared.flow.result);
     // Drivers that heed `DontInline` have been seen to go wrong with it.
@@ -80,7 +86,7 @@ impl<'a> Legalizer<'a> {
     fn new(prepared: &'a Prepared, function: &'a Function, shape: &'a Shape) -> Self {
         let source = &prepared.ir.instructions;
         let mut out = Shader::new(&prepared.ir, shape);
-        out.builder.has_goto = function.has_goto && shape.modes.waits;
+        out.builder.has_goto = function.has_goto;
         out.may_contract = function.contraction == ContractionRule::Anywhere;
         let later_blocks = function.block_ends.iter().skip(1).map(|_| out.builder.block());
         let blocks: Vec<Block> = [Block(0)].into_iter().chain(later_blocks).collect();
@@ -349,8 +355,9 @@ impl<'a> Legalizer<'a> {
         let arguments: Values = arguments.map(|(argument, &class)| self.passed(argument, class)).collect();
         let result = self.type_of(value);
         let call = self.out.call(Reference::Callee(number), result, &arguments);
-        if self.out.shape.convergent_calls[number as usize] {
-            self.out.convergent_calls.insert(call);
+        match self.out.shape.calls[number as usize] {
+            Convergence::None => {}
+            convergence => _ = self.out.convergences.insert(call, convergence),
         }
         call
     }

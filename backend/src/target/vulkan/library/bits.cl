@@ -70,8 +70,6 @@ int F(ilogb)(REAL x) {
 
 REAL F(logb)(REAL x) { return F(is_special)(x) ? (x == 0 ? -INF : fabs(x)) : (REAL)F(exponent)(x); }
 
-REAL F(nan)(UINT code) { return FROM_BITS(BITS(QUIET_NAN) | (code & (HIDDEN_BIT - 1))); }
-
 REAL F(nextafter)(REAL x, REAL y) {
     // Each number's place among all numbers, with both zeros at 0.
     INT from = signbit(x) ? -F(magnitude)(x) : BITS(x), to = signbit(y) ? -F(magnitude)(y) : BITS(y);

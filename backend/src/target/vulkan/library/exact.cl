@@ -1,5 +1,5 @@
-// Correctly rounded division and square root of floats. The device's estimate is mended by its remainder, which is
-// small enough to be right in wrapping 32-bit arithmetic.
+// Correctly rounded operations on floats. For a division or a square root, the device's estimate is mended by its
+// remainder, which is small enough to be right in wrapping 32-bit arithmetic.
 
 float __spvc_exact_divide_f32(float x, float y) {
     bool negative = signbit(x) != signbit(y);
@@ -26,4 +26,13 @@ float __spvc_exact_sqrt_f32(float x) {
     root -= (int)(square - root * root) < 0;
     // No root lies halfway between two floats.
     return as_float(((uint)((exponent >> 1) + 126) << 23) + ((root + 1) >> 1));
+}
+
+// For floats that hold halves, and so have an exact product. An inexact sum is made odd, so that rounding it to a half
+// gives what one rounding would.
+float __spvc_fma_of_halves_f32(float a, float b, float c) {
+    float product = a * b;
+    float2 sum = fabs(product) < fabs(c) ? __spvc_sum_f32(c, product) : __spvc_sum_f32(product, c);
+    if (!isfinite(sum.x) || sum.y == 0) return sum.x;
+    return as_float((as_uint(sum.x) - (signbit(sum.x) != signbit(sum.y))) | 1);
 }

@@ -21,7 +21,7 @@ pub(crate) use self::regions::{
     Binding, BindingId, Handle, LARGEST_REGION, Region, RegionId, TOO_LARGE, UNKNOWN_IMAGE,
 };
 use super::flow::{Class, Flow, Traits};
-use super::shape::{ClassShape, Modes, Shape};
+use super::shape::{ClassShape, Convergence, Modes, Shape};
 use super::{FloatWidths, LIBRARY_PREFIX, Prepared, Settings};
 use crate::ir::Position;
 
@@ -210,7 +210,6 @@ impl<'a> Plan<'a> {
             is_coherent: instance.context.contains(Context::COHERENT)
                 && flow.traits.contains(Traits::ACCESSES_GLOBAL),
             relocates: self.has_relocations && !is_library,
-            waits: self.solution(instance.node).traits.contains(Traits::WAITS),
             guards_loads: self.settings.may_load_idly,
             fuses: instance.context.contains(Context::FUSES) && !flow.fma_widths.is_empty(),
             relaxed_math: self.settings.relaxed_math && !is_library,
@@ -218,9 +217,12 @@ impl<'a> Plan<'a> {
             is_library,
         };
         let callees = self.solution(instance.node).callees.iter();
-        let convergent_calls =
-            callees.map(|&callee| self.solution(callee).traits.contains(Traits::CONVERGES)).collect();
-        Shape { classes, offsets: self.offsets(instance), convergent_calls, modes }
+        let calls = callees.map(|&callee| match self.solution(callee).traits {
+            traits if traits.contains(Traits::WAITS) => Convergence::Whole,
+            traits if traits.contains(Traits::CONVERGES) => Convergence::Partial,
+            _ => Convergence::None,
+        });
+        Shape { classes, offsets: self.offsets(instance), calls: calls.collect(), modes }
     }
 
     fn object(&mut self, node: NodeId, at: Position, message: &str) {

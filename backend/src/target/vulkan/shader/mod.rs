@@ -9,17 +9,18 @@ mod vectors;
 
 pub(super) use memory::chunks;
 pub(super) use pointers::{InRegion, Place, Pointer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spirv::{BuiltIn, Decoration, FunctionControl, GlslStd450Op, Op, StorageClass};
 
 use super::LIBRARY_PREFIX;
 use super::features::Need;
 use super::reference::{Launch, Reference};
-use super::shape::Shape;
+use super::shape::{Convergence, Shape};
 use crate::build::Builder;
 use crate::ir::{
     AddressSpace, ContractionRule, Definition, Identity, Operand, Position, Target, Type, TypeId, Value,
+    is_convergent,
 };
 
 pub(super) type Values = SmallVec<[Value; 4]>;
@@ -34,7 +35,7 @@ pub(super) struct Shader<'a> {
     pub shape: &'a Shape,
     /// Whether the driver may regroup the arithmetic on floats that is built from here on.
     pub may_contract: bool,
-    pub convergent_calls: FxHashSet<Value>,
+    pub convergences: FxHashMap<Value, Convergence>,
     pub word_type: TypeId,
     pub address_type: TypeId,
     references: Vec<Reference>,
@@ -49,8 +50,8 @@ pub(crate) struct Legalized {
     pub references: Vec<Reference>,
     /// Those that its types do not show.
     pub capabilities: Vec<(Need, Position)>,
-    /// The calls that reach a barrier or the like.
-    pub convergent_calls: FxHashSet<Value>,
+    /// What opcodes do not show: that of calls, and which functions of a sub-group the source had for all of it.
+    pub convergences: FxHashMap<Value, Convergence>,
 }
 
 impl<'a> Shader<'a> {
@@ -58,12 +59,12 @@ impl<'a> Shader<'a> {
         let mut builder = Builder::new(&source.name, source.at, source.source, Target::Spirv64);
         builder.reserve(source.instructions.len(), 2 * source.instructions.len());
         let [word_type, address_type] = [32, 64].map(|bits| builder.ty(Type::Int(bits)));
-        let (references, referred, capabilities, convergent_calls) = Default::default();
+        let (references, referred, capabilities, convergences) = Default::default();
         Self {
             builder,
             shape,
             may_contract: false,
-            convergent_calls,
+            convergences,
             word_type,
             address_type,
             references,
@@ -79,8 +80,16 @@ impl<'a> Shader<'a> {
             definition,
             references: self.references,
             capabilities: self.capabilities,
-            convergent_calls: self.convergent_calls,
+            convergences: self.convergences,
         }
+    }
+
+    /// Says that the code from an instruction on stands for a function that all of a group must come to.
+    pub fn note_waiting_since(&mut self, first: u32) {
+        let instructions = &self.builder.instructions;
+        let code = (first..instructions.len() as u32).map(Value);
+        let convergent = code.filter(|&value| is_convergent(instructions[value].op));
+        self.convergences.extend(convergent.map(|value| (value, Convergence::Whole)));
     }
 
     pub fn require(&mut self, need: impl Into<Need>) {

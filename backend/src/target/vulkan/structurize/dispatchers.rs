@@ -3,30 +3,45 @@
 //!
 //! It needs one if it has two entries. It also needs one if it has a barrier, since work-items meet at the end of each
 //! turn and nowhere else for certain, and those that reach one barrier may have passed a label different numbers of times.
-//! With a dispatcher, each turn runs from one barrier to the next.
+//! With a dispatcher, each turn runs from one barrier to the next. Any function that a whole group must come to counts as
+//! a barrier. One that only some work-items may come to does not, since it would put them a turn behind the others.
 
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 use spirv::Op;
 
 use super::graph::{End, Graph, Node};
+use super::{DEEPEST_LOOP, Excess};
 use crate::analysis::{Edges, postorder};
 use crate::build::Builder;
-use crate::ir::{Operand, Type, Value};
+use crate::ir::{Operand, Position, Type, Value};
+use crate::spirv::limits::SWITCH_CASES;
 
 /// Gives whether the graph may have changed.
-pub(super) fn add(graph: &mut Graph, builder: &mut Builder, has_goto: bool) -> bool {
+pub(super) fn add(
+    graph: &mut Graph,
+    builder: &mut Builder,
+    has_goto: bool,
+) -> Result<bool, (Position, Excess)> {
     if !is_tangled(graph, has_goto) {
-        return false;
+        return Ok(false);
     }
-    let mut pending = vec![(0..graph.nodes.len()).collect::<Vec<_>>()];
-    while let Some(members) = pending.pop() {
+    let mut pending = vec![(Vec::from_iter(0..graph.nodes.len()), 0)];
+    while let Some((members, depth)) = pending.pop() {
         for cycle in cycles(graph, &members) {
-            pending.push(untangle(graph, builder, cycle));
+            let at = graph.position_near(cycle.nodes[0]);
+            if depth == DEEPEST_LOOP {
+                return Err((at, Excess::Depth));
+            }
+            let members = untangle(graph, builder, cycle);
+            if graph.nodes[members[0]].targets.len() > SWITCH_CASES + 1 {
+                return Err((at, Excess::Entries));
+            }
+            pending.push((members, depth + 1));
         }
     }
     graph.sort();
-    true
+    Ok(true)
 }
 
 fn is_tangled(graph: &Graph, has_goto: bool) -> bool {
@@ -36,7 +51,7 @@ fn is_tangled(graph: &Graph, has_goto: bool) -> bool {
     if headers.is_empty() {
         return false;
     }
-    if has_goto && graph.nodes.iter().any(|node| node.is_convergent) {
+    if has_goto && graph.nodes.iter().any(Node::has_barrier) {
         return true;
     }
     let dominators = graph.dominators(&predecessors);
@@ -86,14 +101,14 @@ fn cycles(graph: &Graph, members: &[usize]) -> Vec<Cycle> {
 /// Gives the nodes of the loop, with its header first.
 fn untangle(graph: &mut Graph, builder: &mut Builder, cycle: Cycle) -> Vec<usize> {
     let Cycle { nodes: mut cycle, mut entering } = cycle;
-    let has_barrier = cycle.iter().any(|&node| graph.nodes[node].is_convergent);
+    let has_barrier = cycle.iter().any(|&node| graph.nodes[node].has_barrier());
     if !has_barrier && entering.iter().all(|&(_, to)| to == cycle[0]) {
         return cycle;
     }
     if entering.iter().any(|&(_, to)| to != entering[0].1) {
         // Work-items that enter at a barrier must wait a turn, in which those that enter elsewhere come to it.
         for (from, to) in &mut entering {
-            if graph.nodes[*to].is_convergent && graph.nodes[*from].targets.contains(to) {
+            if graph.nodes[*to].has_barrier() && graph.nodes[*from].targets.contains(to) {
                 let idle = graph.add(Node::jump(Vec::new(), *to));
                 graph.redirect(*from, *to, idle);
                 cycle.push(idle);
@@ -105,7 +120,7 @@ fn untangle(graph: &mut Graph, builder: &mut Builder, cycle: Cycle) -> Vec<usize
     let edges_from = |&from: &usize| graph.nodes[from].targets.iter().map(move |&to| (from, to));
     // With no barrier, a turn ends at every edge that leads back, since loops within could nest deeper than drivers allow.
     let is_closing = |&(from, to): &(usize, usize)| match positions.get(&to) {
-        Some(_) if has_barrier => graph.nodes[to].is_convergent,
+        Some(_) if has_barrier => graph.nodes[to].has_barrier(),
         Some(&position) => position <= positions[&from],
         None => false,
     };

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use super::write::store;
-use crate::analysis::{Budget, Cfg};
+use crate::analysis::Cfg;
 use crate::build::Builder;
 use crate::ir::{Function, Home, Operand, Value};
 
@@ -39,7 +39,7 @@ pub(super) fn repair(builder: &mut Builder, function: &mut Function) {
 fn broken_uses(builder: &Builder, function: &Function) -> Vec<(Value, usize, Value)> {
     let instructions = &builder.instructions;
     let cfg = Cfg::new(function, instructions);
-    let dominators = cfg.dominators(&Budget::new(usize::MAX)).expect("there is no limit");
+    let dominators = cfg.dominators();
     let mut homes = vec![0; instructions.len()];
     for (block, code) in cfg.blocks.iter().enumerate() {
         code.iter().for_each(|value| homes[value.index()] = block);

@@ -1,12 +1,13 @@
 //! A control-flow graph that can be changed. Its nodes are in reverse postorder, so an edge that does not lead to a
 //! higher number closes a loop.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spirv::Op;
 
-use crate::analysis::{Budget, Dominators, Edges, postorder};
-use crate::ir::{Block, Function, Instructions, Operand, Position, Value, is_convergent};
+use crate::analysis::{Dominators, Edges, postorder};
+use crate::ir::{Block, Function, Instructions, Operand, Position, Value, is_convergent, waits};
+use crate::target::vulkan::shape::Convergence;
 
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
@@ -22,8 +23,8 @@ pub(super) struct Node {
     pub at: Position,
     /// What the source asks of the loop that begins here.
     pub loop_control: SmallVec<[Operand; 2]>,
-    /// It has an instruction whose result depends on which work-items run it together, or calls a function that has.
-    pub is_convergent: bool,
+    /// The most of its instructions.
+    pub convergence: Convergence,
 }
 
 #[derive(Default)]
@@ -42,7 +43,11 @@ impl Node {
         Self { code, targets: smallvec![target], ..Self::default() }
     }
 
-    fn new(block: &[Value], instructions: &Instructions, convergent_calls: &FxHashSet<Value>) -> Self {
+    fn new(
+        block: &[Value],
+        instructions: &Instructions,
+        convergences: &FxHashMap<Value, Convergence>,
+    ) -> Self {
         let (&terminator, mut code) = block.split_last().expect("a block has a terminator");
         let mut loop_control = SmallVec::new();
         if let Some((&last, rest)) = code.split_last()
@@ -60,16 +65,24 @@ impl Node {
             }
             _ => End::Leave(terminator),
         };
+        let convergence = |value: &Value| match instructions[*value].op {
+            _ if let Some(&known) = convergences.get(value) => known,
+            op if waits(op) => Convergence::Whole,
+            op if is_convergent(op) => Convergence::Partial,
+            _ => Convergence::None,
+        };
         Self {
             code: code.to_vec(),
             end,
             targets: instructions.targets(terminator).map(Block::index).collect(),
             at: instructions[terminator].at,
             loop_control,
-            is_convergent: code
-                .iter()
-                .any(|&value| is_convergent(instructions[value].op) || convergent_calls.contains(&value)),
+            convergence: code.iter().map(convergence).max().unwrap_or_default(),
         }
+    }
+
+    pub fn has_barrier(&self) -> bool {
+        self.convergence == Convergence::Whole
     }
 }
 
@@ -77,11 +90,15 @@ impl Graph {
     pub fn new(
         function: &Function,
         instructions: &Instructions,
-        convergent_calls: &FxHashSet<Value>,
+        convergences: &FxHashMap<Value, Convergence>,
     ) -> Self {
-        Self {
-            nodes: function.blocks().map(|block| Node::new(block, instructions, convergent_calls)).collect(),
-        }
+        Self { nodes: function.blocks().map(|block| Node::new(block, instructions, convergences)).collect() }
+    }
+
+    /// A dispatcher has no place in the source, and so takes that of its first case.
+    pub fn position_near(&self, node: usize) -> Position {
+        let Node { at, targets, .. } = &self.nodes[node];
+        targets.first().filter(|_| *at == Position::default()).map_or(*at, |&next| self.nodes[next].at)
     }
 
     pub fn add(&mut self, node: Node) -> usize {
@@ -108,7 +125,7 @@ impl Graph {
 
     pub fn dominators(&self, predecessors: &[Edges]) -> Dominators {
         let successors: Vec<Edges> = self.nodes.iter().map(|node| node.targets.clone()).collect();
-        Dominators::new(0, &successors, predecessors, &Budget::new(usize::MAX)).expect("there is no limit")
+        Dominators::new(0, &successors, predecessors)
     }
 
     /// Puts the nodes in order again, after some have been added.

@@ -2,6 +2,7 @@
 
 use super::graph::{End, Graph};
 use crate::analysis::Edges;
+use crate::target::vulkan::shape::Convergence;
 
 /// A loop is known by its header.
 pub(super) struct Tree {
@@ -20,7 +21,8 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(graph: &Graph) -> Self {
+    /// An error is the header of a loop that is too deep.
+    pub fn new(graph: &Graph) -> Result<Self, usize> {
         let count = graph.nodes.len();
         let mut tree = Tree {
             loops: vec![None; count],
@@ -32,19 +34,16 @@ impl Tree {
         };
         let predecessors = graph.predecessors();
         tree.find_loops(&predecessors);
-        if tree.deepest_loop() <= super::DEEPEST_LOOP {
-            tree.keep_small_exits(graph, &predecessors);
-            tree.place(graph, &predecessors);
+        if let Some(header) = tree.depths.iter().position(|&depth| depth > super::DEEPEST_LOOP) {
+            return Err(header);
         }
-        tree
+        tree.keep_small_exits(graph, &predecessors);
+        tree.place(graph, &predecessors);
+        Ok(tree)
     }
 
     pub fn is_header(&self, node: usize) -> bool {
         self.loops[node] == Some(node)
-    }
-
-    pub fn deepest_loop(&self) -> usize {
-        self.depths.iter().copied().max().unwrap_or(0)
     }
 
     /// From the innermost on.
@@ -106,7 +105,7 @@ impl Tree {
             let node = &graph.nodes[exit];
             let is_small =
                 matches!(node.end, End::Jump | End::Leave(_)) && node.code.len() <= MOST_INSTRUCTIONS;
-            if is_small && !node.is_convergent && last_exits[header] != exit {
+            if is_small && node.convergence == Convergence::None && last_exits[header] != exit {
                 self.loops[exit] = Some(header);
             }
         }
