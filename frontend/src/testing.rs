@@ -1,13 +1,10 @@
 //! A program in memory, for the tests of the stages that read checked trees.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::dialect::{Dialect, Version};
-use crate::fingerprint::Fingerprint;
-use crate::lex::SourceFile;
 use crate::parse;
-use crate::preprocess::{self, CommandLine, Input, OpenError, OpenFile, Segment, SegmentRequest};
+use crate::preprocess::{self, CommandLine};
 use crate::scope::{Checked, FileScope};
 use crate::syntax::{Item, Symbol};
 use crate::tree::{Content, Expr, ExprKind, LocalId, StmtKind};
@@ -18,28 +15,6 @@ pub(crate) struct Program {
     scope: FileScope,
 }
 
-struct NoFiles;
-
-impl preprocess::Host for NoFiles {
-    fn open(&self, _: &Path) -> Result<Arc<SourceFile>, OpenError> {
-        Err(OpenError::Missing)
-    }
-
-    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
-        first == second
-    }
-
-    fn share_segment(&self, _: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment> {
-        Arc::new(request.expand())
-    }
-
-    fn share_item(&self, item: Item) -> Arc<Item> {
-        Arc::new(item)
-    }
-
-    fn poll(&self) {}
-}
-
 impl Program {
     /// One file of OpenCL C 2.0.
     pub fn new(source: &str) -> Self {
@@ -47,11 +22,7 @@ impl Program {
     }
 
     pub fn in_dialect(source: &str, dialect: Dialect) -> Self {
-        let main = OpenFile::new(Path::new("main.cl"), Arc::new(SourceFile::new(source.into())));
-        let command_line = &CommandLine::default().into_file();
-        let input = Input { main: &main, command_line, include_paths: &[], dialect };
-        let segments = preprocess::segments(input, &NoFiles);
-        let items: Vec<_> = segments.into_iter().flat_map(|placed| placed.segment.items.to_vec()).collect();
+        let items = preprocess::alone::items(source, |_| None, CommandLine::default(), dialect);
         let scope = parse::declare(&items, dialect);
         assert!(!scope.diagnostics.iter().any(|(_, found)| found.is_error()), "{:?}", scope.diagnostics);
         Self { items, scope }

@@ -1,15 +1,12 @@
 //! The Vulkan target's library of builtins. It is OpenCL C that no edit can change, so it needs no queries: each function
 //! is checked and lowered when a module first calls it, and is then kept for the session.
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use spvc_backend::{Prepared, library_file};
 use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
 use spvc_frontend::dialect::Dialect;
-use spvc_frontend::fingerprint::Fingerprint;
-use spvc_frontend::lex::SourceFile;
-use spvc_frontend::preprocess::{self, CommandLine, Input, OpenError, OpenFile, Segment, SegmentRequest};
+use spvc_frontend::preprocess::{self, CommandLine};
 use spvc_frontend::scope::{self, FileScope, View};
 use spvc_frontend::syntax::{Item, Symbol};
 use spvc_frontend::{lower, parse};
@@ -40,15 +37,11 @@ struct Text {
 
 impl Text {
     fn read(definition: Option<&str>) -> Self {
-        let path = Path::new("numeric.cl");
-        let main =
-            OpenFile::new(path, preprocess::Host::open(&Files, path).expect("the library has this file"));
+        let source = library_file("numeric.cl").expect("the library has this file");
         let mut command_line = CommandLine::default();
         definition.into_iter().for_each(|definition| command_line.define(definition));
-        let (command_line, dialect) = (command_line.into_file(), Dialect::default());
-        let input = Input { main: &main, command_line: &command_line, include_paths: &[], dialect };
-        let segments = preprocess::segments(input, &Files);
-        let items: Vec<_> = segments.iter().flat_map(|placed| placed.segment.items.iter().cloned()).collect();
+        let dialect = Dialect::default();
+        let items = preprocess::alone::items(source, library_file, command_line, dialect);
         let scope = parse::declare(&items, dialect);
         let functions = scope.definitions.iter().map(|_| OnceLock::new()).collect();
         Self { items, scope, functions }
@@ -65,30 +58,6 @@ impl Text {
             spvc_backend::prepare(&lower::lower(&checked), false)
         }))
     }
-}
-
-struct Files;
-
-impl preprocess::Host for Files {
-    fn open(&self, path: &Path) -> Result<Arc<SourceFile>, OpenError> {
-        let text =
-            path.file_name().and_then(|name| library_file(name.to_str()?)).ok_or(OpenError::Missing)?;
-        Ok(Arc::new(SourceFile::new(text.into())))
-    }
-
-    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
-        first == second
-    }
-
-    fn share_segment(&self, _: Fingerprint, request: &mut dyn SegmentRequest) -> Arc<Segment> {
-        Arc::new(request.expand())
-    }
-
-    fn share_item(&self, item: Item) -> Arc<Item> {
-        Arc::new(item)
-    }
-
-    fn poll(&self) {}
 }
 
 struct Surroundings<'a> {

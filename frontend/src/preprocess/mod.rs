@@ -3,6 +3,7 @@
 //! It works segment by segment. A [`Segment`] remembers what it asked of the state before it and what it did to
 //! that state, so any unit that gives the same answers can take it without expanding a token.
 
+pub mod alone;
 mod builtin;
 mod condition;
 mod cpp;
