@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use spvc_db::{Cancelled, Compilation, Options, Output, Session, UnitId};
+use spvc_db::{Cancelled, Compilation, Options, Output, Reflection, Session, UnitId};
 
 const HEADER: &str = "\
 #pragma once
@@ -309,8 +309,72 @@ fn a_new_function_that_no_kernel_reaches_links_nothing_again() {
     let modules = |project: &mut Project| {
         Vec::from_iter(project.compile().iter().map(|unit| unit.modules[0].bytes.clone()))
     };
-    let before = modules(&mut project);
+    project.compile();
     assert_eq!(project.build(), [3, 3, 3]);
-    assert_eq!(project.edit("shared.h", "int twice", "int added(int a) { return a; } int twice"), [1, 0, 0]);
+    ["-DFACTOR=1 --target=vulkan", "-DFACTOR=1 -cl-std=clc++", "-DFACTOR=1 --reflect=json"]
+        .into_iter()
+        .for_each(|options| project.add_unit(options));
+    let before = modules(&mut project);
+    project.build();
+    assert_eq!(
+        project.edit("shared.h", "int twice", "int added(int a) { return a; } int twice")[1..],
+        [0, 0]
+    );
     assert!(before.iter().zip(&modules(&mut project)).all(|(before, after)| Arc::ptr_eq(before, after)));
+}
+
+#[test]
+fn a_reflection_follows_a_struct_that_no_code_looks_into() {
+    let mut project = Project::default();
+    project.write(
+        "main.cl",
+        "struct Opaque { int a; }; kernel void run(global struct Opaque *unread) {}".into(),
+    );
+    project.add_unit("--reflect=json");
+    project.build();
+    project.edit("main.cl", "int a;", "long renamed;");
+    assert!(project.compile()[0].modules[0].reflect(Reflection::Json, "main").unwrap().contains("renamed"));
+}
+
+/// Whether a unit is spared all work by an edit to its header, which it makes up for when it is warmed.
+#[track_caller]
+fn is_spared(header: &str, options: &'static str, before: &str, after: &str) -> bool {
+    let mut project = Project::default();
+    project.write("shared.h", header.into());
+    project
+        .write("main.cl", "#include \"shared.h\"\nkernel void run(global int *out) { *out = f(1); }".into());
+    project.add_unit(options);
+    project.build();
+    project.edit("shared.h", before, after);
+    project.session.has_cold_units()
+}
+
+#[test]
+fn an_edit_that_only_moves_lines_runs_no_query_unless_lines_matter() {
+    let plain = "#define ONE 1 // one\n#define TWO 2\nint f(int a) {\n  return a + ONE;\n}";
+    for (before, after) in
+        [("int f", "/* a\nb */\nint f"), ("// one", "// two"), ("#define TWO", "// a\n#define TWO")]
+    {
+        assert!(is_spared(plain, "-Wall", before, after), "{after}");
+        assert!(!is_spared(plain, "-g", before, after), "{after}");
+    }
+    assert!(!is_spared(plain, "-Wall", "  return", "    return"));
+    assert!(!is_spared(plain, "-Wall", "ONE;", "TWO;"));
+    assert!(!is_spared(plain, "-Wall", "int f", "/* /* */\nint f"));
+    assert!(!is_spared("int f(int a) { return __LINE__; }", "-w", "int f", "\nint f"));
+    assert!(!is_spared("int f(int a) { int unused; return a; }", "-Wall", "int f", "\nint f"));
+}
+
+#[test]
+fn modules_that_were_handed_over_come_back_whole() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    let units = [project.units[0].0];
+    let hand_over =
+        |project: &mut Project, takes| project.session.hand_over(&units, |_, _| takes).unwrap().remove(0).1;
+    assert!(!hand_over(&mut project, false).is_released() && hand_over(&mut project, true).is_released());
+    assert_eq!(project.build(), [0, 0, 0]);
+    project.edit("shared.h", "a - 1", "a - 2");
+    assert!(hand_over(&mut project, false).is_released());
+    project.edit("shared.h", "a + a", "a * a");
+    assert!(!hand_over(&mut project, false).is_released());
 }

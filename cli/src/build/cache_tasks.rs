@@ -1,6 +1,7 @@
 //! What the disk cache leaves to be done once a rebuild is reported.
 
 use std::collections::VecDeque;
+use std::io::ErrorKind;
 
 use rustc_hash::FxHashSet;
 use spvc_db::{Cancelled, UnitId};
@@ -53,10 +54,14 @@ impl Builder<'_> {
     /// Writes a few more units to the cache.
     pub fn cache_some(&mut self) {
         let batch: Vec<UnitId> = self.cache_tasks.unsaved.extract_if(|_| true).take(BATCH).collect();
-        if let Err(error) = self.session.save_to_cache(&batch) {
-            self.cache_tasks.unsaved.clear();
-            if !std::mem::replace(&mut self.cache_tasks.has_warned, true) {
-                cache::warn(&error, self.arguments);
+        match self.session.save_to_cache(&batch) {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::Interrupted => self.cache_tasks.unsaved.extend(batch),
+            Err(error) => {
+                self.cache_tasks.unsaved.clear();
+                if !std::mem::replace(&mut self.cache_tasks.has_warned, true) {
+                    cache::warn(&error, self.arguments);
+                }
             }
         }
     }

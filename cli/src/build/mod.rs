@@ -3,6 +3,7 @@
 //! A step is [`Builder::replan`] or [`Builder::reload`] for what changed, then [`Builder::compile`], then
 //! [`Builder::publish`]. After a plain edit, each of them touches only the units that read the file.
 
+mod ahead;
 mod cache_tasks;
 mod explain;
 mod graph;
@@ -15,14 +16,14 @@ use std::sync::Arc;
 use std::time::Instant;
 use std::{io, mem};
 
-use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Cancelled, Canceller, Compilation, Session, UnitId};
 
 use crate::arguments::{Arguments, Command};
-use crate::output::OutputFolder;
+use crate::output::{OutputFolder, Rendered};
 use crate::project::{self, Layout, UnitPlan, Units};
 use crate::report::{self, Format, Message, Rebuild, Result, Status, Timings};
+use ahead::{Ahead, Attempt};
 use cache_tasks::CacheTasks;
 use explain::Cause;
 pub use graph::{Graph, Presence};
@@ -50,6 +51,10 @@ pub struct Builder<'a> {
     /// The capabilities and the driver options that a summary has named.
     announced: FxHashSet<String>,
     cache_tasks: CacheTasks,
+    /// The bytes of the units' modules that are in memory.
+    held_bytes: usize,
+    /// What has been written ahead for each unit, and is yet to be reported.
+    written_ahead: FxHashMap<UnitId, Vec<Rebuild>>,
 }
 
 #[derive(Default)]
@@ -77,6 +82,8 @@ impl<'a> Builder<'a> {
             pending: Pending::default(),
             announced: FxHashSet::default(),
             cache_tasks: CacheTasks::default(),
+            held_bytes: 0,
+            written_ahead: FxHashMap::default(),
         }
     }
 
@@ -132,6 +139,8 @@ impl<'a> Builder<'a> {
 
     fn remove_unit(&mut self, id: UnitId) {
         self.session.remove_unit(id);
+        self.held_bytes -= self.units[&id].held_bytes();
+        self.written_ahead.remove(&id);
         if let (Some(unit), Some(outputs)) = (self.units.remove(&id), &mut self.outputs) {
             outputs.claim(&unit.name, unit.plan.output, &[]);
         }
@@ -189,14 +198,17 @@ impl<'a> Builder<'a> {
             let unit = self.units.get_mut(&id).expect("only known units are compiled");
             let cause = self.to_compile.remove(&id).expect("each unit is compiled once");
             let is_new = !Arc::ptr_eq(&unit.compilation, &compilation);
-            // An edit to a header leaves most of its readers as they were, and publishing one hashes its modules.
+            // An edit to a header leaves most of its readers as they were.
             if !is_new || !unit.has_same_outputs(&compilation) {
                 self.to_publish.insert(id);
             }
             if is_new {
                 reads_other_files |= !unit.reads_the_same_as(&compilation);
                 if !compilation.has_errors() {
+                    self.held_bytes -= unit.held_bytes();
                     unit.last_good = Some(compilation.clone());
+                    self.held_bytes += unit.held_bytes();
+                    unit.records.take_if(|_| !compilation.is_released());
                 }
                 unit.compilation = compilation;
                 self.pending.compiled.push((id, cause));
@@ -220,12 +232,17 @@ impl<'a> Builder<'a> {
     /// The one place where a project's units are compiled.
     fn compile_units(&mut self, ids: &[UnitId]) -> Result<Vec<(UnitId, Arc<Compilation>)>, Cancelled> {
         let progress = Progress::new(ids.len());
-        let compiled = Mutex::new(Vec::with_capacity(ids.len()));
-        self.session.compile_all(ids, |id, compilation| {
-            compiled.lock().push((id, compilation.clone()));
+        let ahead = Ahead::new(self.held_bytes, self.outputs.as_mut());
+        let compiled = self.session.hand_over(ids, |id, compilation| {
             progress.advance(&self.units[&id].name);
-        })?;
-        Ok(compiled.into_inner())
+            ahead.take(id, &self.units[&id], compilation)
+        });
+        for Attempt { unit, records, news } in ahead.into_attempts() {
+            self.units.entry(unit).and_modify(|unit| unit.records = records);
+            self.written_ahead.entry(unit).or_default().push(news);
+            self.to_publish.insert(unit);
+        }
+        compiled
     }
 
     fn update_graph(&mut self) {
@@ -275,6 +292,9 @@ impl<'a> Builder<'a> {
             outputs.leave(&mut rebuild);
         }
 
+        // A build that was cancelled may have written a module too.
+        let mut seen = FxHashSet::default();
+        rebuild.written.retain(|path| seen.insert(path.clone()));
         rebuild.kernels.sort();
         rebuild.kernels.dedup();
         rebuild.standing_errors += self.failing.iter().map(|id| self.units[id].error_count()).sum::<usize>();
@@ -336,11 +356,24 @@ impl<'a> Builder<'a> {
             let path = outputs.path().join(path);
             return Err(Message::error(format!("{rivals} would both become `{}`", path.display())));
         }
-        match unit.last_good_modules() {
-            Some(modules) => outputs.publish(&unit.name, &unit.plan, modules, rebuild)?,
-            None => outputs.keep(&unit.name),
+        if unit.records().is_some_and(|records| outputs.confirm(&unit.name, &unit.plan, records)) {
+            return Ok(());
         }
-        Ok(())
+        let restored;
+        let modules = match unit.last_good.as_ref().filter(|last| last.is_released() && !unit.is_fragment()) {
+            None => unit.last_good_modules(),
+            Some(_) if unit.compilation.has_errors() => None,
+            Some(_) => {
+                restored = compile_to_the_end(&mut self.session, id);
+                Some(&*restored.modules)
+            }
+        };
+        let Some(modules) = modules else {
+            outputs.claim(&unit.name, unit.plan.output, &[]);
+            outputs.keep(&unit.name);
+            return Ok(());
+        };
+        outputs.publish(&unit.name, &unit.plan, &Rendered::all(&unit.name, &unit.plan, modules)?, rebuild)
     }
 
     /// Whether files that this build wrote have been deleted, and a rebuild would bring them back.
@@ -354,6 +387,10 @@ impl<'a> Builder<'a> {
     }
 
     fn publish_unit(&mut self, id: UnitId, rebuild: &mut Rebuild) {
+        for ahead in self.written_ahead.remove(&id).into_iter().flatten() {
+            rebuild.written.extend(ahead.written);
+            rebuild.kernels.extend(ahead.kernels);
+        }
         let written = self.write_modules(id, rebuild);
         let unit = self.units.get_mut(&id).expect("only known units are published");
         let mut messages = unit.diagnostics();
@@ -407,5 +444,14 @@ impl<'a> Builder<'a> {
         let mut ids: Vec<UnitId> = ids.into_iter().copied().collect();
         ids.sort_by_key(|id| &self.units[id].name);
         ids
+    }
+}
+
+/// Publishing has begun, so a change that cancels this must wait for the next rebuild.
+fn compile_to_the_end(session: &mut Session, id: UnitId) -> Arc<Compilation> {
+    loop {
+        if let Ok(compilation) = session.compile(id) {
+            return compilation;
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use spvc_db::{Compilation, Module};
 
+use crate::output::ModuleRecord;
 use crate::project::UnitPlan;
 use crate::report::Status;
 use crate::report::{Message, UnitReport};
@@ -16,6 +17,8 @@ pub struct Unit {
     pub compilation: Arc<Compilation>,
     /// The last one with no errors, from which a module that is lost can be restored.
     pub last_good: Option<Arc<Compilation>>,
+    /// Those of the modules that were last written ahead.
+    pub records: Option<Vec<ModuleRecord>>,
     /// For a source that was found in a folder, another unit that includes it.
     pub includer: Option<PathBuf>,
     /// What was last said about it.
@@ -25,7 +28,7 @@ pub struct Unit {
 impl Unit {
     pub fn new(name: String, plan: UnitPlan) -> Self {
         let compilation = Arc::default();
-        Self { name, plan, compilation, last_good: None, includer: None, messages: Vec::new() }
+        Self { name, plan, compilation, last_good: None, records: None, includer: None, messages: Vec::new() }
     }
 
     pub fn reads_the_same_as(&self, other: &Compilation) -> bool {
@@ -34,14 +37,21 @@ impl Unit {
 
     /// Whether another compilation has the very same modules, and neither has anything to report.
     pub fn has_same_outputs(&self, other: &Compilation) -> bool {
-        let (ours, theirs) = (&self.compilation.modules, &other.modules);
-        !ours.is_empty()
+        !other.modules.is_empty()
             && self.compilation.diagnostics.is_empty()
             && other.diagnostics.is_empty()
-            && ours
-                .iter()
-                .map(|module| module.bytes.as_ptr())
-                .eq(theirs.iter().map(|module| module.bytes.as_ptr()))
+            && self.compilation.has_modules_of(other)
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.last_good.as_deref().map_or(0, bytes_of)
+    }
+
+    /// Those of [`Self::last_good_modules`], if these were written ahead.
+    pub fn records(&self) -> Option<&[ModuleRecord]> {
+        let (records, modules) = (self.records.as_deref()?, self.last_good_modules()?);
+        let are_theirs = records.iter().zip(modules).all(|(record, module)| record.is_of(module));
+        (records.len() == modules.len() && are_theirs).then_some(records)
     }
 
     /// Whether the source is only a part of other units, and no unit itself.
@@ -91,4 +101,8 @@ impl Unit {
             compilation: self.compilation.clone(),
         }
     }
+}
+
+pub fn bytes_of(compilation: &Compilation) -> usize {
+    compilation.modules.iter().map(|module| module.bytes.len()).sum()
 }

@@ -69,7 +69,7 @@ impl Writer {
     }
 
     /// From now on, the files that were written may be written again under other names.
-    pub fn begin_build(&mut self) {
+    pub fn end_build(&mut self) {
         self.written.clear();
     }
 

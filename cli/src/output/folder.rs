@@ -1,8 +1,7 @@
 //! The output folder: writes the modules that changed, and removes those that no unit gives any more.
 //!
-//! All of that is done between [`OutputFolder::enter`] and [`OutputFolder::leave`].
+//! All of that is done between [`OutputFolder::enter`] and [`OutputFolder::leave`], but for [`OutputFolder::publish_ahead`].
 
-use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::mem;
@@ -12,9 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_db::{Module, Output};
 
 use super::claims::Claims;
-use super::manifest::{self, Hashes, ModuleRecord, UnitRecord, Ways, hash_of, hash_of_file, hexadecimal};
+use super::manifest::{self, Hashes, ModuleRecord, UnitRecord, Ways, hash_of_file};
 use super::records::{Lag, Records};
 use super::reflection;
+use super::rendered::{Rendered, path_of};
 use crate::files::{self, Identity, Stamp, Writer};
 use crate::project::UnitPlan;
 use crate::report::{Message, Rebuild, Result};
@@ -51,7 +51,7 @@ enum Trust {
 /// A module or a reflection that the disk lacks.
 struct Outdated<'a> {
     path: PathBuf,
-    bytes: Cow<'a, [u8]>,
+    bytes: &'a [u8],
     hash: String,
     /// For a module, the kernels that it changes.
     kernels: Option<Vec<String>>,
@@ -126,25 +126,30 @@ impl OutputFolder {
     /// Locks the folder, and makes it if there are modules for it. Returns whether anyone else has changed it, in
     /// which case every unit must be published again.
     pub fn enter(&mut self) -> Result<bool> {
-        self.check_workspace()?;
-        if !self.claims.is_empty() && !files::real_path(&self.path).exists() {
-            // A folder that was already there may hold files that belong in the repository. Any failure comes
-            // again, and is reported, with the first module.
-            let _ = fs::create_dir_all(&self.path)
-                .and_then(|()| Writer::create(&self.path.join(IGNORE_FILE), IGNORE_ALL));
-        }
-        self.lock();
-        self.writer.begin_build();
-        if self.records.has_foreign_journal() {
-            // A failure comes again, and is reported, on leaving.
-            let _ = self.save_records();
-        }
+        self.prepare(!self.claims.is_empty())?;
         let is_disturbed = self.trust == Trust::Disturbed;
         if is_disturbed {
             self.known.retain(|path, (stamp, _)| Stamp::of(path).as_ref() == Some(stamp));
             self.ways = Ways::new(&self.path);
         }
         Ok(is_disturbed)
+    }
+
+    /// Takes the lock.
+    fn prepare(&mut self, has_modules: bool) -> Result<()> {
+        self.check_workspace()?;
+        if has_modules && !self.path.exists() && !files::real_path(&self.path).exists() {
+            // A folder that was already there may hold files that belong in the repository. Any failure comes
+            // again, and is reported, with the first module.
+            let _ = fs::create_dir_all(&self.path)
+                .and_then(|()| Writer::create(&self.path.join(IGNORE_FILE), IGNORE_ALL));
+        }
+        self.lock();
+        if self.records.has_foreign_journal() {
+            // A failure comes again, and is reported, on leaving.
+            let _ = self.save_records();
+        }
+        Ok(())
     }
 
     /// After a plain edit, the manifest's hashes wait for [`Self::save_manifest`].
@@ -155,6 +160,7 @@ impl OutputFolder {
             rebuild.add_problems(self.save_records().err());
         }
         self.records.unlock();
+        self.writer.end_build();
     }
 
     pub fn save_manifest(&mut self) -> Result<()> {
@@ -197,29 +203,28 @@ impl OutputFolder {
         &mut self,
         name: &str,
         plan: &UnitPlan,
-        modules: &[Module],
+        modules: &[Rendered],
         rebuild: &mut Rebuild,
     ) -> Result<()> {
-        let mut record = self.blank_record(plan, modules);
+        let mut record = self.blank_record(plan, modules.first().map(|module| &module.record));
         let takeover = self.takeover(name, &record, plan);
         let (mut intended, mut outdated) = (record.clone(), Vec::new());
         let earlier = self.records.get(name).into_iter().flat_map(|unit| &unit.modules);
         let earlier: FxHashMap<String, Hashes> =
             earlier.map(|module| (module.path.clone(), module.hashes.clone())).collect();
         for module in modules {
-            let mut described = describe(name, plan.output, module);
+            let described = &module.record;
             // A unit's modules are all in one folder.
             if record.modules.is_empty() {
                 Writer::folder_within(&self.path, described.folder())
                     .map_err(|error| Message::cannot("write", &self.path.join(&described.path), error))?;
             }
-            let earlier = earlier.get(&described.path);
-            let files = self.outdated_files(module, &mut described, earlier, plan)?;
+            let files = self.outdated_files(module, earlier.get(&described.path))?;
             if !files.is_empty() {
                 intended.modules.push(described.clone());
                 outdated.extend(files);
             }
-            record.modules.push(described);
+            record.modules.push(described.clone());
         }
         if let Err(error) = self.write(name, &intended, outdated, rebuild) {
             self.records.adopt(name.to_owned(), intended);
@@ -231,9 +236,61 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// The same while other units are still being compiled. It is not yet known what those read, so this replaces no file
+    /// but the unit's own. Returns whether all the files are in place, which must later be [confirmed](Self::confirm).
+    pub fn publish_ahead(
+        &mut self,
+        name: &str,
+        plan: &UnitPlan,
+        modules: &[Rendered],
+        rebuild: &mut Rebuild,
+    ) -> bool {
+        if self.prepare(true).is_err() {
+            return false;
+        }
+        let record = self.blank_record(plan, None);
+        let is_published = self.takeover(name, &record, plan).is_none()
+            && self.spares_others(name, modules)
+            && self.publish(name, plan, modules, rebuild).is_ok();
+        self.records.unlock();
+        is_published
+    }
+
+    /// Whether each of the modules' files is missing, or right already, or as the unit's record has it.
+    fn spares_others(&mut self, name: &str, modules: &[Rendered]) -> bool {
+        let earlier = self.records.get(name).into_iter().flat_map(|unit| &unit.modules);
+        let own: FxHashMap<PathBuf, String> = earlier
+            .flat_map(|module| module.files(&self.path))
+            .map(|(path, hash)| (path, hash.clone()))
+            .collect();
+        let files = Vec::from_iter(modules.iter().flat_map(|module| module.record.files(&self.path)));
+        files.into_iter().all(|(path, hash)| match self.inspect(&path) {
+            Ok(Some(found)) => found == *hash || own.get(&path) == Some(&found),
+            Ok(None) => Stamp::of(&path).is_none(),
+            Err(_) => false,
+        })
+    }
+
+    /// Publishes modules by their records alone, if all their files are in place. Returns whether they are.
+    pub fn confirm(&mut self, name: &str, plan: &UnitPlan, modules: &[ModuleRecord]) -> bool {
+        let record = UnitRecord { modules: modules.to_vec(), ..self.blank_record(plan, modules.first()) };
+        let files = Vec::from_iter(modules.iter().flat_map(|module| module.files(&self.path)));
+        let is_in_place = self.takeover(name, &record, plan).is_none()
+            && modules
+                .first()
+                .is_some_and(|module| Writer::folder_within(&self.path, module.folder()).is_ok())
+            && files
+                .iter()
+                .all(|(path, hash)| self.inspect(path).is_ok_and(|found| found.as_ref() == Some(hash)));
+        if is_in_place {
+            self.set_record(name, record);
+        }
+        is_in_place
+    }
+
     /// A unit's record, with no module in it yet.
-    fn blank_record(&mut self, plan: &UnitPlan, modules: &[Module]) -> UnitRecord {
-        let driver_options = modules.first().map(|module| module.requirements.build_options.clone());
+    fn blank_record(&mut self, plan: &UnitPlan, first: Option<&ModuleRecord>) -> UnitRecord {
+        let driver_options = first.map(|module| module.requirements.build_options.clone());
         UnitRecord {
             source: self.ways.to(&plan.source),
             origin: self.ways.to(&plan.origin),
@@ -243,14 +300,13 @@ impl OutputFolder {
         }
     }
 
-    /// Those of a module's files that must be written. It adds the reflections to the record.
+    /// Those of a module's files that must be written.
     fn outdated_files<'a>(
         &mut self,
-        module: &'a Module,
-        record: &mut ModuleRecord,
+        module: &'a Rendered,
         earlier: Option<&Hashes>,
-        plan: &UnitPlan,
     ) -> Result<Vec<Outdated<'a>>> {
+        let record = &module.record;
         let (path, hash) = (self.path.join(&record.path), record.hashes.module.clone());
         let mut outdated = Vec::new();
         let on_disk = self.inspect(&path)?;
@@ -260,14 +316,13 @@ impl OutputFolder {
                 replaced.and_then(|hashes| hashes.kernels.get(*kernel)) != record.hashes.kernels.get(*kernel)
             };
             let kernels = Some(record.kernels.iter().filter(is_changed).cloned().collect());
-            outdated.push(Outdated { path: path.clone(), bytes: module.bytes[..].into(), hash, kernels });
+            outdated.push(Outdated { path: path.clone(), bytes: module.bytes, hash, kernels });
         }
-        for form in plan.options.reflections() {
-            let bytes = reflection::text(module, &path, form)?.into_bytes();
-            let (path, hash) = (reflection::path_beside(&path, form.extension()), hash_of(&bytes));
-            record.hashes.reflections.insert(form.extension().into(), hash.clone());
+        for (extension, text) in &module.reflections {
+            let path = reflection::path_beside(&path, extension);
+            let hash = record.hashes.reflections[*extension].clone();
             if self.inspect(&path)?.as_ref() != Some(&hash) {
-                outdated.push(Outdated { path, bytes: bytes.into(), hash, kernels: None });
+                outdated.push(Outdated { path, bytes: text.as_bytes(), hash, kernels: None });
             }
         }
         Ok(outdated)
@@ -297,7 +352,7 @@ impl OutputFolder {
         let announce = || self.records.announce(name, intended);
         in_folder(&self.path, announce).map_err(|error| Message::cannot("write", &first.path, error))?;
         for Outdated { path, bytes, hash, kernels } in outdated {
-            let stamp = in_folder(path.parent().unwrap_or(&path), || self.writer.replace(&path, &bytes))
+            let stamp = in_folder(path.parent().unwrap_or(&path), || self.writer.replace(&path, bytes))
                 .map_err(|error| Message::cannot("write", &path, error))?;
             if let Some(kernels) = kernels {
                 rebuild.kernels.extend(kernels);
@@ -434,26 +489,5 @@ fn in_folder<T>(folder: &Path, mut write: impl FnMut() -> io::Result<T>) -> io::
             fs::create_dir_all(folder).and_then(|()| write())
         }
         outcome => outcome,
-    }
-}
-
-fn path_of(unit_name: &str, output: Output, module: &Module) -> String {
-    match module.kernels.first() {
-        Some(kernel) if output == Output::ProgramPerKernel => {
-            // An `asm` label can give a kernel any name at all.
-            let is_unfit = |character: char| matches!(character, '/' | '\\') || character.is_control();
-            format!("{unit_name}/{}.spv", kernel.name.replace(is_unfit, "_"))
-        }
-        _ => format!("{unit_name}.spv"),
-    }
-}
-
-fn describe(unit_name: &str, output: Output, module: &Module) -> ModuleRecord {
-    let kernels = module.kernels.iter().map(|kernel| (kernel.name.clone(), hexadecimal(kernel.code_hash)));
-    ModuleRecord {
-        path: path_of(unit_name, output, module),
-        kernels: module.kernels.iter().map(|kernel| kernel.name.clone()).collect(),
-        requirements: module.requirements.clone(),
-        hashes: Hashes { module: hash_of(&module.bytes), kernels: kernels.collect(), ..Hashes::default() },
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use spvc_db::Requirements;
+use spvc_db::{Module, Requirements};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::reflection;
@@ -89,6 +89,10 @@ impl UnitRecord {
 }
 
 impl ModuleRecord {
+    pub fn is_of(&self, module: &Module) -> bool {
+        self.hashes.module == hexadecimal(module.hash)
+    }
+
     /// Within the output folder.
     pub fn folder(&self) -> &Path {
         Path::new(&self.path).parent().unwrap_or(Path::new(""))

@@ -7,5 +7,8 @@ mod folder;
 mod manifest;
 mod records;
 pub mod reflection;
+mod rendered;
 
 pub use folder::OutputFolder;
+pub use manifest::ModuleRecord;
+pub use rendered::Rendered;

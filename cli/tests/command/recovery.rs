@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{BROKEN, Project, Watcher, kernel};
+use crate::support::{BROKEN, Project, Run, Watcher, kernel};
 
 fn two_units() -> Project {
     Project::new(&[("a.cl", &kernel("k", "N")), ("b.cl", &kernel("k", "1"))])
@@ -155,4 +155,48 @@ fn the_output_folder_is_the_same_by_any_spelling() {
     project.build("b.cl --out-dir far/away");
     project.build("a.cl -DN=1");
     assert_eq!(project.modules(), ["a.spv", "b.spv"]);
+}
+
+/// As in a project whose modules have filled the budget.
+fn watch_holding_nothing(project: &Project, options: &str) -> Watcher {
+    let mut command = project.command(&format!("watch --message-format json {options}"));
+    command.env("SPVC_HELD_MODULES_MIB", "0");
+    Watcher::start(command)
+}
+
+#[test]
+fn modules_that_are_not_held_are_written_once_and_linked_again_when_lost() {
+    let project = two_units();
+    let watcher = watch_holding_nothing(&project, "-DN=1 --reflect c");
+    watcher.writes(&["a.spv", "b.spv"]);
+    project.save("a.cl", &kernel("k", "2"));
+    assert_eq!(watcher.writes(&["a.spv"])["kernels"], json!(["k"]));
+    project.save("a.cl", &(kernel("k", "2") + "void unreached(void) {}"));
+    watcher.writes(&[]);
+
+    let header = project.read("spvc-out/a.spv.h");
+    project.remove("spvc-out/a.spv.h");
+    watcher.writes(&[]);
+    project.remove("spvc-out/a.spv");
+    watcher.writes(&["a.spv"]);
+    assert_eq!(project.read("spvc-out/a.spv"), Project::module_of(&kernel("k", "2")));
+    assert_eq!(project.read("spvc-out/a.spv.h"), header);
+
+    project.save("a.cl", BROKEN);
+    watcher.fails();
+    assert_eq!(project.modules(), ["a.spv", "b.spv"]);
+    project.remove("spvc-out/a.spv");
+    assert_eq!(watcher.next("finished")["written"], json!([]));
+    assert_eq!(project.manifest()["units"].as_object().unwrap().keys().collect::<Vec<_>>(), ["b"]);
+    project.save("a.cl", &kernel("k", "2"));
+    watcher.writes(&["a.spv"]);
+}
+
+#[test]
+fn a_module_that_is_written_ahead_spares_what_a_later_unit_reads() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1")), ("out/a.spv.h", "#define N 1")]);
+    project.write("b.cl", format!("#include \"out/a.spv.h\"\n{}", kernel("k", "N")));
+    let mut build = project.command("build a.cl b.cl --out-dir out --reflect c -j1");
+    Run::of(build.env("SPVC_HELD_MODULES_MIB", "0")).says("it would overwrite the input");
+    assert_eq!(project.read("out/a.spv.h"), b"#define N 1");
 }

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::ModuleKind;
 use spvc_frontend::diagnostic::{Warnings, errors};
+use spvc_frontend::dialect::CodeOptions;
 use spvc_frontend::lint::is_worth_summarizing;
 use spvc_frontend::preprocess::OpenError;
 
@@ -17,17 +18,22 @@ use crate::diagnostics::{Collector, Timeline, lints};
 use crate::input::{Spelled, Unit};
 use crate::interruption::catch_fault;
 use crate::queries::{
-    Catalog, CheckResult, Database, Db, Emitted, Linker, Preprocessed, check, definitions, emit, modules,
-    scope, segments, shared_checks, source,
+    Catalog, CheckResult, Database, Db, Emitted, Linked, Linker, Preprocessed, check, definitions, emit,
+    modules, scope, segments, shared_checks, source,
 };
 use crate::{Compilation, Diagnostic, Output};
 
+#[derive(Default)]
 pub(crate) struct Outcome {
     pub compilation: Arc<Compilation>,
     /// The files that it depends on, as it spelled them. `None` if a fault left them unknown.
     pub inputs: Option<Vec<Spelled>>,
     /// The stored results that it used. They stay in the store for as long as these are held.
     pub results: Vec<Arc<dyn Any + Send + Sync>>,
+    /// Where its modules came from.
+    pub linked: Option<Arc<Linked>>,
+    /// It would be the same if its files' tokens were on other lines.
+    pub ignores_line_numbers: bool,
 }
 
 /// The `trusted` definitions are known to have nothing to report and to need no instance. They are checked only if a root reaches them.
@@ -40,7 +46,7 @@ pub(crate) fn unit(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outco
     catch_fault(format_args!("compiling `{}`", path.display()), run).unwrap_or_else(|fault| {
         let compilation =
             Compilation { files: vec![path.into()], ..Compilation::failed(Diagnostic::fault(fault)) };
-        Outcome { compilation: Arc::new(compilation), inputs: None, results: Vec::new() }
+        Outcome { compilation: Arc::new(compilation), ..Outcome::default() }
     })
 }
 
@@ -58,7 +64,7 @@ fn compile_module(db: &dyn Db, unit: Unit, file: &ModuleFile) -> Outcome {
         Err(diagnostic) => compilation.diagnostics.push(*diagnostic),
     }
     let inputs = Some(vec![(file.input, file.path.into())]);
-    Outcome { compilation: Arc::new(compilation), inputs, results: Vec::new() }
+    Outcome { compilation: Arc::new(compilation), inputs, ..Outcome::default() }
 }
 
 fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
@@ -82,19 +88,20 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
     results.extend(own.map(|&(_, result)| result.clone() as _));
 
     let mut collector = Collector::new(db, unit, &checked);
+    let mut linked = None;
     if !collector.has_errors() && !compilation.has_errors() {
         let has_hazards =
             |&(_, result): &(u32, &Arc<CheckResult>)| result.checked.as_ref().is_ok_and(is_worth_summarizing);
         let may_need_ir =
             !unit.options(db).no_warnings && (!trusted.is_empty() || checked.iter().any(has_hazards));
         let reachable = emit_reachable(db, unit, may_need_ir);
-        match &modules(db, unit).modules {
+        match &linked.insert(modules(db, unit).clone()).modules {
             Ok(modules) => {
                 for (index, lint) in lints::across_definitions(db, unit, wanted) {
                     collector.add_owned_lint(catalog, index, lint);
                 }
                 if !collector.has_errors() && unit.output(db) != Output::Editor {
-                    compilation.modules = modules.clone();
+                    compilation.modules = modules.lock().clone();
                 }
             }
             Err(unlinkable) => collector.add_unlinkable(unlinkable),
@@ -105,7 +112,11 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
         }
     }
     collector.report(&mut compilation);
-    Outcome { compilation: Arc::new(compilation), inputs: Some(preprocessed.probed.clone()), results }
+    let ignores_line_numbers = compilation.diagnostics.is_empty()
+        && !unit.options(db).dialect.code.contains(CodeOptions::DEBUG_INFORMATION)
+        && !preprocessed.segments.iter().any(|placed| placed.segment.reads_line_numbers);
+    let inputs = Some(preprocessed.probed.clone());
+    Outcome { compilation: Arc::new(compilation), inputs, results, linked, ignores_line_numbers }
 }
 
 /// Checks and lints the definitions that are not `trusted`, and gives their results with their indices. No query runs for

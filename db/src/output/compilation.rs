@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 use spvc_backend::ProgramVariable;
 use spvc_frontend::diagnostic::{Message, errors};
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::interruption::{Fault, catch_fault};
 use crate::reflection::requirements::{self, Cause};
@@ -59,8 +60,23 @@ impl Compilation {
     pub fn failed(diagnostic: Diagnostic) -> Self {
         Self { diagnostics: vec![diagnostic], ..Self::default() }
     }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether its modules lack their bytes. Only [`crate::Session::hand_over`] gives such a compilation.
+    pub fn is_released(&self) -> bool {
+        self.modules.iter().any(|module| module.bytes.is_empty())
+    }
+
+    /// Whether the two have the same modules and reflections, even if one is released.
+    pub fn has_modules_of(&self, other: &Self) -> bool {
+        let is_same = |(ours, theirs): (&Module, &Module)| {
+            (ours.hash, &ours.kernels, &ours.needs, &ours.requirements, &ours.description)
+                == (theirs.hash, &theirs.kernels, &theirs.needs, &theirs.requirements, &theirs.description)
+        };
+        self.modules.len() == other.modules.len() && self.modules.iter().zip(&other.modules).all(is_same)
     }
 }
 
@@ -71,6 +87,8 @@ pub struct Module {
     /// What `clCreateProgramWithIL` takes, or for Vulkan `vkCreateShaderModule`.
     #[serde(with = "in_one_piece")]
     pub bytes: Arc<[u8]>,
+    /// The 128-bit XXH3 of `bytes`.
+    pub hash: u128,
     /// In source order.
     pub kernels: Vec<Kernel>,
     /// What a device may lack. [`crate::Session::locate_need`] finds the line responsible.
@@ -87,6 +105,7 @@ impl Module {
         }
         let kernels = module.kernels.into_iter();
         Self {
+            hash: xxh3_128(&module.bytes),
             bytes: module.bytes.into(),
             kernels: kernels.map(|kernel| Kernel { name: kernel.name, code_hash: kernel.hash.0 }).collect(),
             needs: requirements::optional(&module.requirements),

@@ -37,7 +37,7 @@ pub(crate) use declaring::{DefinitionId, definitions, scope};
 pub(crate) use emission::{Emitted, emit};
 pub(crate) use instantiation::Catalog;
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
-pub(crate) use linking::{Linker, Unlinkable, VulkanLinker, modules};
+pub(crate) use linking::{Linked, Linker, Unlinkable, VulkanLinker, link_again, modules};
 pub(crate) use lowering::lower;
 pub(crate) use prefixes::shared_checks;
 pub(crate) use preprocessing::{Preprocessed, read_unit, segments};

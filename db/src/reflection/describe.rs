@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use spvc_backend::Definitions;
-use spvc_frontend::dialect::Target;
+use spvc_frontend::dialect::{Dialect, Target};
 use spvc_frontend::lower::{argument_qualifiers, argument_type_name};
-use spvc_frontend::scope::{Checked, FileScope, Parameter, Role};
+use spvc_frontend::scope::{Checked, Parameter, Role};
 use spvc_frontend::types::{
     self, AddressSpace, Opaque, Record, RecordId, RecordKind, RecordName, Records, Scalar, Type, TypeKind,
 };
@@ -15,16 +15,16 @@ use super::{Argument, Description, Field, Kernel, Requirements, Storage, Struct,
 
 const VERSION: u32 = 1;
 
-/// The unit that a module was linked from.
-pub(crate) trait Program<'db>: Definitions {
-    fn scope(&self) -> &'db FileScope;
+/// The unit that a module was linked from, with the records of its file scope.
+pub(crate) trait Program<'db>: Definitions + Records {
+    fn dialect(&self) -> &Dialect;
 
     /// By its linkage name.
     fn checked(&self, name: &str) -> Option<&'db Checked>;
 }
 
 pub(crate) fn describe(program: &dyn Program, module: &spvc_backend::Module) -> Description {
-    let target = program.scope().dialect.target;
+    let target = program.dialect().target;
     let mut describer =
         Describer { program, target, met: Vec::new(), names: FxHashMap::default(), taken: Names::default() };
     let kernels = module
@@ -52,12 +52,12 @@ struct Describer<'a, 'db> {
     program: &'a dyn Program<'db>,
     target: Target,
     /// Each struct so far, with where it was found.
-    met: Vec<(&'db Record, &'db dyn Records)>,
+    met: Vec<(&'a Record, &'a dyn Records)>,
     names: FxHashMap<RecordId, String>,
     taken: Names,
 }
 
-impl<'db> Describer<'_, 'db> {
+impl<'a, 'db: 'a> Describer<'a, 'db> {
     fn kernel(&mut self, name: &str, is_for_vulkan: bool) -> Option<Kernel> {
         let checked = self.program.checked(name)?;
         let Role::Function { parameters, kernel: Some(attributes), .. } = &checked.header.role else {
@@ -66,7 +66,7 @@ impl<'db> Describer<'_, 'db> {
         // The linker for Vulkan tells what each kernel needs.
         let (mut needs, reached) =
             if is_for_vulkan { Default::default() } else { spvc_backend::reach(name, self.program) };
-        limit_orders_and_scopes(&mut needs, |feature| self.program.scope().dialect.has(feature));
+        limit_orders_and_scopes(&mut needs, |feature| self.program.dialect().has(feature));
         let reached = reached.into_iter().filter_map(|name| self.program.checked(name));
         let local_memory = room_for(reached.flat_map(local_variables));
         Some(Kernel {
@@ -83,7 +83,7 @@ impl<'db> Describer<'_, 'db> {
     }
 
     /// With the answers of `clGetKernelArgInfo`.
-    fn argument(&mut self, &Parameter { name, ty, .. }: &Parameter, records: &'db dyn Records) -> Argument {
+    fn argument(&mut self, &Parameter { name, ty, .. }: &Parameter, records: &'a dyn Records) -> Argument {
         let access = match ty.as_opaque() {
             Some(Opaque::Image(_, access) | Opaque::Pipe(_, access)) => Some(access),
             _ => None,
@@ -103,12 +103,12 @@ impl<'db> Describer<'_, 'db> {
     }
 
     /// The name of the struct that a type is derived from, if that is complete.
-    fn meet(&mut self, ty: Type, nearest: &'db dyn Records) -> Option<String> {
+    fn meet(&mut self, ty: Type, nearest: &'a dyn Records) -> Option<String> {
         let id = ty.derivations().find_map(Type::as_record)?;
         if let Some(name) = self.names.get(&id) {
             return Some(name.clone());
         }
-        let places: [&'db dyn Records; 2] = [self.program.scope(), nearest];
+        let places: [&'a dyn Records; 2] = [self.program, nearest];
         self.met.push(places.into_iter().find_map(|records| Some((records.record(id)?, records)))?);
         let name = self.taken.unique(match id.name() {
             RecordName::Tag(name) | RecordName::Declarator(name) => name.to_string(),
@@ -118,7 +118,7 @@ impl<'db> Describer<'_, 'db> {
         Some(name)
     }
 
-    fn record(&mut self, record: &'db Record, records: &'db dyn Records) -> Struct {
+    fn record(&mut self, record: &'a Record, records: &'a dyn Records) -> Struct {
         Struct {
             name: self.names[&record.id].clone(),
             union: record.id.kind() == RecordKind::Union,
@@ -128,7 +128,7 @@ impl<'db> Describer<'_, 'db> {
         }
     }
 
-    fn field(&mut self, field: &types::Field, records: &'db dyn Records) -> Field {
+    fn field(&mut self, field: &types::Field, records: &'a dyn Records) -> Field {
         let (mut element, mut dimensions) = (field.ty, Vec::new());
         while let Some((inner, length)) = element.as_array() {
             dimensions.push(length.unwrap_or(0));

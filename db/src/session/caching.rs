@@ -27,6 +27,7 @@ impl Session {
 
     /// Writes the compilations of these units to the cache, if there is one. It passes over a unit that is out
     /// of date or gone, that met a fault, that read text from [`Session::set_file`], or that is an editor's.
+    /// A cancellation ends it with an error of the kind [`Interrupted`](io::ErrorKind::Interrupted).
     pub fn save_to_cache(&self, units: &[UnitId]) -> io::Result<()> {
         let builds = units.iter().flat_map(|unit| self.builds_of(unit));
         self.save_all(builds.filter(|build| !self.has_read_given_text(build)))
@@ -45,12 +46,15 @@ impl Session {
 
     fn save_all<'a>(&self, mut builds: impl Iterator<Item = &'a Build>) -> io::Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
+        self.db.shared().canceller.take();
         let error = match Self::guarded(self, |session| {
             builds.try_for_each(|build| session.save(cache, build))
         }) {
             Ok(Ok(())) => return Ok(()),
             Ok(Err(error)) => error,
-            Err(Interruption::Cancelled) => io::Error::other(Cancelled),
+            Err(Interruption::Cancelled) => {
+                return Err(io::Error::new(io::ErrorKind::Interrupted, Cancelled));
+            }
             Err(Interruption::Panic(payload)) => io::Error::other(Fault::new("making a record", payload).0),
         };
         Err(cache.complaint(error))
@@ -59,7 +63,10 @@ impl Session {
     fn save(&self, cache: &Cache, build: &Build) -> io::Result<()> {
         let (compilation, inputs, trusted) = match &*build.history.lock() {
             History {
-                current: Some((compilation, inputs)), source: Some(Source::Queries), trusted, ..
+                current: Some((compilation, inputs)),
+                source: Some(Source::Queries | Source::EarlierText),
+                trusted,
+                ..
             } => (compilation.clone(), inputs.clone(), trusted.clone()),
             _ => return Ok(()),
         };
@@ -68,7 +75,7 @@ impl Session {
         {
             return Ok(());
         }
-        cache::save(cache, &self.db, build.unit, (compilation, inputs))?;
+        cache::save(cache, &self.db, build.unit, (build.restored(&self.db, compilation), inputs))?;
         clean_definitions::save(cache, &self.db, build.unit, &trusted)
     }
 

@@ -19,7 +19,7 @@ use crate::driver::link::{Linked, link_named};
 use crate::driver::{compile, listing};
 use crate::input::{Spelled, Unit};
 use crate::interruption::{Fault, Interruption, catch_fault};
-use crate::queries::{Database, Db, Linker, VulkanLinker};
+use crate::queries::{self, Database, Db, Linker, VulkanLinker};
 use crate::{
     Cache, Cancelled, Compilation, Diagnostic, Listing, Location, Module, Need, Options, Output, Stage,
     UnitId,
@@ -51,6 +51,10 @@ pub(super) struct History {
     pub source: Option<Source>,
     /// The definitions that the latest compilation took the disk cache's word for, and did not check.
     pub trusted: FxHashSet<u32>,
+    /// Where the latest one's modules came from, unless that was the cache or an earlier database.
+    pub linked: Option<Arc<queries::Linked>>,
+    /// The latest one is known to outlive an edit that only moves tokens to other lines.
+    pub ignores_line_numbers: bool,
     /// What the last build without errors took from the store, so that mending a mistake is cheap.
     last_good: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -58,6 +62,8 @@ pub(super) struct History {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
     Queries,
+    /// The queries have not seen the latest edit, which changed no token.
+    EarlierText,
     /// The queries have not seen the unit yet.
     Cache,
     /// Nor here, since the database has been renewed.
@@ -79,6 +85,19 @@ impl Session {
         units: &[UnitId],
         done: impl Fn(UnitId, &Arc<Compilation>) + Sync,
     ) -> Result<(), Cancelled> {
+        self.compile_each(units, |db, id, build, compilation| {
+            let Some(build) = build else { return done(id, &compilation) };
+            let restored = catch_fault(format_args!("linking"), || build.restored(db, compilation));
+            done(id, &restored.unwrap_or_else(|fault| Compilation::failed(Diagnostic::fault(fault)).into()));
+        })
+    }
+
+    /// A unit that is linked from others, or is gone, has no build. The compilation of any other may be released.
+    pub(super) fn compile_each(
+        &mut self,
+        units: &[UnitId],
+        done: impl Fn(&Database, UnitId, Option<&Build>, Arc<Compilation>) + Sync,
+    ) -> Result<(), Cancelled> {
         self.db.shared().canceller.take();
         let outcome = Self::guarded(&*self, |Self { given, cache, db, state }| {
             let compile = |db: &Database, build: &Build| build.compile(db, cache.as_ref());
@@ -94,13 +113,14 @@ impl Session {
                 Some(state.links.lock().entry(id).or_insert(linked).whole.clone())
             };
             db.for_each(units, |db, &id| {
-                let work = || state.builds.get(&id).map(|build| compile(db, build)).or_else(|| link(db, id));
+                let build = state.builds.get(&id);
+                let work = || build.map(|build| compile(db, build)).or_else(|| link(db, id));
                 let compilation = match catch_fault(format_args!("compiling"), work) {
                     Ok(Some(compilation)) => compilation,
                     Ok(None) => Compilation::failed(Diagnostic::error(errors::unknown_unit())).into(),
                     Err(fault) => Compilation::failed(Diagnostic::fault(fault)).into(),
                 };
-                done(id, &compilation);
+                done(db, id, build, compilation);
             });
         });
         outcome.map_err(|interruption| match interruption {
@@ -217,9 +237,15 @@ impl Build {
         // What the cache gave keeps its address, by which callers know that nothing changed.
         if let Some((compilation, _)) = &history.current {
             outcome.compilation = compilation.clone();
+            if compilation.is_released() {
+                outcome.linked.iter().for_each(|linked| linked.release());
+            }
         }
         history.source = Some(Source::Queries);
         history.trusted = trusted;
+        history.linked = outcome.linked;
+        // Its buffer may depend on where a link leads, and a link that is repointed shows as an edit.
+        history.ignores_line_numbers = outcome.ignores_line_numbers && self.unit.output(db) != Output::Editor;
         history.current = outcome.inputs.map(|inputs| (outcome.compilation.clone(), inputs));
         if !outcome.compilation.has_errors() {
             history.last_good = outcome.results;

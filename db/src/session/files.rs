@@ -10,9 +10,10 @@ use spvc_frontend::lex::SourceFile;
 use spvc_frontend::preprocess::OpenError;
 
 use super::Session;
-use crate::Output;
-use crate::input::{File, Text, Unit, decode};
+use super::compiling::Source;
+use crate::input::{Buffer, File, Spelled, Text, Unit, decode};
 use crate::queries::{Database, Db, follow_links, opened, target, tokens};
+use crate::{Compilation, Output};
 
 impl Session {
     /// Gives a file's contents from memory, in place of whatever the disk has, until it is reloaded.
@@ -146,8 +147,27 @@ impl Session {
     }
 
     fn set_text(&mut self, file: File, text: Text) {
+        let reads_file = |(_, inputs): &(_, Vec<Spelled>)| inputs.iter().any(|&(input, _)| input == file);
+        let histories = self.state.builds.values_mut().map(|build| build.history.get_mut());
+        let readers: Vec<_> =
+            histories.filter(|history| history.current.as_ref().is_some_and(reads_file)).collect();
+        let may_spare_any = readers.iter().any(|history| history.ignores_line_numbers);
+        let earlier = may_spare_any.then(|| tokens(&self.db, file).clone());
         _ = file.set_text(&mut self.db).to(text);
-        self.outdate_readers(|_, _, input| input == file);
+
+        let only_moves_lines = earlier.is_some_and(|earlier| only_moves_lines(&self.db, file, &earlier));
+        for history in readers {
+            match &mut history.current {
+                Some((compilation, _)) if only_moves_lines && history.ignores_line_numbers => {
+                    // Callers go by the address to know that a unit has met a change.
+                    let located_causes = Default::default();
+                    *compilation =
+                        Arc::new(Compilation { located_causes, ..Compilation::clone(compilation) });
+                    history.source = Some(Source::EarlierText);
+                }
+                _ => history.current = None,
+            }
+        }
     }
 
     fn put_buffer(&mut self, file: File, text: Option<Text>) {
@@ -177,4 +197,15 @@ impl Session {
                 .take_if(|(_, inputs)| inputs.iter().any(|input| sees_change(&self.db, build.unit, input.0)));
         }
     }
+}
+
+/// Whether a file's new text differs from the earlier one in nothing but the numbers of its lines, as after an edit in a comment.
+fn only_moves_lines(db: &Database, file: File, earlier: &Buffer) -> bool {
+    let (Ok(earlier), Ok(later)) = (earlier, tokens(db, file)) else { return false };
+    // To `#pragma once`, two paths with equal texts may be one file, and a link that is repointed shows as an edit.
+    let is_twin = |other: &File| {
+        let has_either_text = |text| text == earlier.original() || text == later.original();
+        *other != file && other.text(db).as_ref().is_ok_and(has_either_text)
+    };
+    earlier.reads_like(later) && !db.shared().files.all().iter().any(is_twin)
 }

@@ -7,6 +7,7 @@ mod caching;
 mod compiling;
 mod editor_queries;
 mod files;
+mod handing_over;
 mod renewal;
 
 use std::borrow::Borrow;

@@ -16,7 +16,7 @@ pub const CPP: Project = Project {
     units: &["src/a.clcpp", "src/a.clcpp", "src/b.clcpp"],
     options: &[
         "-DFACTOR=2", "-DFACTOR=3", "-DWIDE", "-DUNREAD", "-w", "-Werror", "-g", "-fwrapv", "-cl-std=clc++1.0",
-        "-cl-std=clc++2021", "--target=spirv32",
+        "-cl-std=clc++2021", "--target=spirv32", "--reflect=json",
     ],
     slips: &[
         "{", "}", "(", ")", ";", "<", ">", "::", "&", "...", "/*", "const", "static", "constexpr", "auto", "inline",

@@ -29,6 +29,8 @@ type Step = fn(&mut History);
 const STEPS: &[(usize, &str, Step)] = &[
     (40, "edit", History::edit),
     (4, "edit several files", |history| (0..3).for_each(|_| history.edit())),
+    (8, "add a comment", History::add_comment),
+    (6, "edit and hand over", History::edit_and_hand_over),
     (4, "spoil", History::spoil),
     (4, "delete or create", History::delete_or_create),
     (10, "rewrite", History::rewrite),
@@ -97,6 +99,21 @@ impl History {
         let source = self.any_source();
         let file = self.checkout.edited(&mut self.random, source);
         self.save(source, file);
+    }
+
+    fn add_comment(&mut self) {
+        let source = self.any_source();
+        let mut file = self.checkout.files[source].clone();
+        if let Some(places) = &mut file {
+            let place = self.random.usize(..places.len());
+            places[place].insert_str(0, "// note\n");
+        }
+        self.save(source, file);
+    }
+
+    fn edit_and_hand_over(&mut self) {
+        self.edit();
+        self.session.hand_over(&self.ids, |_, _| true).unwrap();
     }
 
     fn spoil(&mut self) {

@@ -49,6 +49,7 @@ const UNITS: &[&str] = &["src/a.cl", "src/a.cl", "src/b.cl", "src/deep/c.cl"];
 const OPTIONS: &[&str] = &[
     "-DFACTOR=2", "-DFACTOR=3", "-UFACTOR", "-DWIDE", "-DUNREAD", "-w", "-Werror", "-g", "-fwrapv", "-cl-std=CL2.0",
     "-cl-std=CL3.0", "-cl-fast-relaxed-math", "-cl-single-precision-constant", "--target=spirv32", "-includetypes.h",
+    "--reflect=json", "--target=vulkan",
 ];
 
 #[rustfmt::skip]

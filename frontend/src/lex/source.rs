@@ -5,6 +5,7 @@
 
 mod cautions;
 mod indentation;
+mod likeness;
 mod spots;
 
 use std::ops::Range;

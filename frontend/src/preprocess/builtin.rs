@@ -135,7 +135,8 @@ impl<T: Carried> Expander<'_, '_, T> {
         true
     }
 
-    fn physical_line(&self) -> u32 {
+    fn physical_line(&mut self) -> u32 {
+        self.segment.reads_line_numbers = true;
         let position = self.last_read();
         self.state.files[position.file as usize].source.line(position.chunk, position.token).number
     }

@@ -206,6 +206,7 @@ impl<T: Carried> Expander<'_, '_, T> {
 
     /// `#line number ["file"]`, which changes `__LINE__` and `__FILE__`.
     fn renumber(&mut self, operands: &[Token], source: &SourceFile) {
+        self.segment.reads_line_numbers = true;
         let written = source.line(self.site.chunk, u32::MAX).number;
         let operands = self.expand_line(operands);
         let number = operands.first().and_then(|number| number.symbol().text().parse::<u32>().ok());

@@ -29,6 +29,8 @@ pub struct Segment {
     pub heads: Fingerprint,
     /// Covers the whole items.
     pub contents: Fingerprint,
+    /// It has `__LINE__` or `#line`.
+    pub reads_line_numbers: bool,
 
     pub(super) macros: MacroLog,
     /// All else that it asked, in order.

@@ -1,7 +1,7 @@
 //! A unit as the back end's linker sees it. That asks for definitions by name, and so only what the roots reach is
 //! ever lowered and emitted.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,8 +16,10 @@ use spvc_frontend::dialect::{Dialect, Feature};
 use spvc_frontend::lower;
 use spvc_frontend::scope::{Checked, Definition, FileScope, Linkage};
 use spvc_frontend::syntax::Symbol;
+use spvc_frontend::types::{Record, RecordId, Records};
 
 use super::interface::{Changers, Uses};
+use super::questions::Questions;
 use crate::Options;
 use crate::Output;
 use crate::input::Unit;
@@ -36,13 +38,15 @@ pub(crate) struct Linker<'db> {
     pub(super) uses: OnceCell<Uses<'db>>,
     /// The first definition that the compiler failed on. The back end takes it for one that is not defined.
     pub(super) fault: OnceCell<(u32, Fault)>,
+    pub(super) questions: RefCell<Questions>,
 }
 
 impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
         let catalog = Catalog::new(db, unit);
-        let (changers, uses, fault) = Default::default();
-        Self { db, unit, options: unit.options(db), scope: catalog.scope, catalog, changers, uses, fault }
+        let (options, scope) = (unit.options(db), catalog.scope);
+        let (changers, uses, fault, questions) = Default::default();
+        Self { db, unit, options, scope, catalog, changers, uses, fault, questions }
     }
 
     /// The kernels and, in an object, all else that has external linkage or whose value other objects may need.
@@ -103,7 +107,7 @@ impl<'db> Linker<'db> {
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        self.unless_fault(definition, emit(self.db, self.catalog.definition(definition)).fragment(self.db))
+        self.unless_fault(definition, self.emitted(definition).fragment(self.db))
     }
 
     fn unless_fault<T>(&self, definition: u32, result: Result<T, &Fault>) -> Option<T> {
@@ -112,28 +116,35 @@ impl<'db> Linker<'db> {
 
     /// The definitions that one's code refers to.
     pub fn references(&self, definition: u32) -> impl Iterator<Item = u32> {
-        let names = &emit(self.db, self.catalog.definition(definition)).references;
+        let names = &self.emitted(definition).references;
         names.iter().filter_map(|&name| self.catalog.named(name))
     }
 
-    /// The code of the roots, and of all that they reach.
-    pub(super) fn reached(&self) -> Vec<&'db Arc<Emitted>> {
-        let mut order: Vec<u32> = self.roots().collect();
-        let mut seen: FxHashSet<u32> = order.iter().copied().collect();
-        let mut reached = Vec::new();
-        while let Some(&next) = order.get(reached.len()) {
-            let emitted = emit(self.db, self.catalog.definition(next));
-            let used = emitted.references.iter().filter_map(|&name| self.catalog.named(name));
-            order.extend(used.filter(|&used| seen.insert(used)));
-            reached.push(emitted);
-        }
-        reached
+    pub(super) fn emitted(&self, definition: u32) -> &'db Arc<Emitted> {
+        emit(self.db, self.catalog.definition(definition))
+    }
+
+    /// Answers the back end's question for a name's code, in one of its forms.
+    fn code<T>(&self, name: &str, form: impl FnOnce(&'db Emitted) -> Result<T, &'db Fault>) -> Option<T> {
+        let name = Symbol::intern(name);
+        let found = self.catalog.named(name).map(|definition| (definition, self.emitted(definition)));
+        self.questions.borrow_mut().add_code(name, found.map(|(_, emitted)| emitted));
+        let (definition, emitted) = found?;
+        self.unless_fault(definition, form(emitted))
+    }
+}
+
+impl Records for Linker<'_> {
+    fn record(&self, id: RecordId) -> Option<&Record> {
+        let record = self.scope.record(id);
+        self.questions.borrow_mut().add_record(id, record);
+        record
     }
 }
 
 impl<'db> Program<'db> for Linker<'db> {
-    fn scope(&self) -> &'db FileScope {
-        self.scope
+    fn dialect(&self) -> &Dialect {
+        &self.scope.dialect
     }
 
     fn checked(&self, name: &str) -> Option<&'db Checked> {
@@ -146,8 +157,7 @@ impl PreparedDefinitions for Linker<'_> {
         if name.starts_with(LIBRARY_PREFIX) {
             return self.db.shared().library.function(name);
         }
-        let definition = self.definition_named(name)?;
-        self.unless_fault(definition, emit(self.db, self.catalog.definition(definition)).prepared(self.db))
+        self.code(name, |emitted| emitted.prepared(self.db))
     }
 
     fn objection_to(&self, requirement: Requirement) -> Option<String> {
@@ -161,7 +171,7 @@ impl PreparedDefinitions for Linker<'_> {
 
 impl Definitions for Linker<'_> {
     fn fragment(&self, name: &str) -> Option<&Fragment> {
-        self.emit(self.definition_named(name)?)
+        self.code(name, |emitted| emitted.fragment(self.db))
     }
 
     /// What only a block declares is external too (C99 6.2.2).
