@@ -167,17 +167,17 @@ fn a_function_that_reads_a_table_is_checked_again_when_that_changes() {
 }
 
 #[test]
-fn cpp_checks_again_only_what_changed_what_is_reached_and_what_needs_instances() {
+fn cpp_checks_again_only_what_changed_and_what_is_reached() {
     let project = Project::new();
     let main = project.0.path().join("main.clcpp");
-    let restart = |template: &str, value: u32| {
+    let restart = |template: &str, value: &str| {
         let text = format!(
             "template <typename T> T same(T a) {{ return {template}; }}
             struct Box {{ int a; int get() const {{ return a; }} }};
             int unreached(int a) {{ return a; }}
             int instantiates(int a) {{ return same(a); }}
-            int reached(int a) {{ return a; }}
-            kernel void run(global int *out) {{ *out = reached({value}); }}"
+            int calls(int a) {{ return instantiates(a); }}
+            kernel void run(global int *out) {{ *out = {value}; }}"
         );
         fs::write(&main, text).unwrap();
         let mut session = Session::new();
@@ -186,10 +186,27 @@ fn cpp_checks_again_only_what_changed_what_is_reached_and_what_needs_instances()
         let unit = session.add_unit(&main, Options::default(), Output::Program);
         let has_errors = session.compile(unit).unwrap().has_errors();
         let checked = session.take_profile().checked.join(" ");
+        session.warm(&[unit]).unwrap();
         session.save_to_cache(&[unit]).unwrap();
         (checked, has_errors)
     };
-    assert_eq!(restart("a", 1), ("get instantiates reached run same same unreached".into(), false));
-    assert_eq!(restart("a", 2), ("instantiates reached run same".into(), false));
-    assert_eq!(restart("a.absent", 2), ("instantiates same same".into(), true));
+    assert_eq!(restart("a", "1"), ("calls get instantiates run same same unreached".into(), false));
+    assert_eq!(restart("a", "2"), ("run".into(), false));
+    assert_eq!(restart("a", "3"), ("run".into(), false));
+    assert_eq!(restart("a", "calls(1)"), ("calls instantiates run same".into(), false));
+    // Only the instance has an error, and only a function that nothing reaches needs it.
+    assert_eq!(restart("a.absent", "4"), ("instantiates run same same".into(), true));
+    assert_eq!(restart("a.absent", "5"), ("instantiates run same".into(), true));
+}
+
+#[test]
+fn a_cancellation_of_no_build_does_not_stop_a_save() {
+    let project = Project::new();
+    let (mut session, unit) = project.start();
+    session.compile(unit).unwrap();
+    session.canceller().cancel();
+    session.save_to_cache(&[unit]).unwrap();
+    let (mut session, unit) = project.start();
+    session.compile(unit).unwrap();
+    assert!(session.is_from_cache(unit));
 }

@@ -1,24 +1,30 @@
 //! Which of a unit's definitions had nothing to report. After an edit, a new process need not check those again,
 //! unless a root reaches them. Most of a large unit is such headers' functions.
+//!
+//! A function of C++ is clean only if all the instances that it leads to are. What is known of one that has any rests
+//! on the bodies of the unit's templates too.
 
 use std::io;
-use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use spvc_frontend::diagnostic::{Diagnostic, Warnings};
 use spvc_frontend::fingerprint::Fingerprint;
+use spvc_frontend::scope::cpp::{Job, MAX_INSTANTIATION_DEPTH};
 
 use super::{Cache, Key, Root, encoding};
+use crate::Output;
 use crate::diagnostics::Timeline;
 use crate::driver::{ModuleFile, compile};
 use crate::input::Unit;
-use crate::queries::{Catalog, CheckResult, Database, Db, definitions, scope, segments};
+use crate::queries::{Catalog, CheckResult, Database, Db, Trusted, check, definitions, scope, segments};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
     key: Key,
     clean: Vec<u128>,
+    /// See [`Trusted::most_instances`].
+    most_instances: u32,
 }
 
 /// The main file's text is no part of it, so it outlives edits.
@@ -31,47 +37,136 @@ fn wanted_warnings(db: &dyn Db, unit: Unit) -> Warnings {
     Timeline::new(unit.options(db), segments(db, unit)).ever_enabled()
 }
 
-fn fingerprints(db: &dyn Db, unit: Unit) -> impl Iterator<Item = (u32, u128)> {
-    let items = segments(db, unit).items().map(AsRef::as_ref);
-    let all = scope(db, unit).portable_fingerprints(items).into_iter().take(definitions(db, unit).len());
-    let wanted = wanted_warnings(db, unit);
-    (0..).zip(all).filter_map(move |(index, fingerprint)| {
-        Some((index, Fingerprint::of(&(fingerprint?, wanted)).to_bits()))
-    })
+/// How a record knows the unit's definitions.
+struct Fingerprints {
+    own: Vec<Option<Fingerprint>>,
+    wanted: Warnings,
+    /// Covers the bodies of the templates.
+    templates: Fingerprint,
+    /// For each item that some of `own` cover, whether `templates` does too.
+    covered_items: FxHashMap<u32, bool>,
 }
 
-/// The indices of the definitions that are known to check cleanly.
-pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> FxHashSet<u32> {
+impl Fingerprints {
+    fn new(db: &dyn Db, unit: Unit) -> Self {
+        let scope = scope(db, unit);
+        let mut own = scope.portable_fingerprints(segments(db, unit).items().map(AsRef::as_ref));
+        own.truncate(definitions(db, unit).len());
+        let (mut templates, mut covered_items) = (Fingerprint::default(), FxHashMap::default());
+        for (definition, fingerprint) in scope.definitions.iter().zip(&own) {
+            let Some((job, fingerprint)) = definition.job.as_ref().zip(*fingerprint) else { continue };
+            *covered_items.entry(definition.item).or_default() |= job.is_pattern();
+            if job.is_pattern() {
+                templates = templates.then(fingerprint);
+            }
+        }
+        Self { own, wanted: wanted_warnings(db, unit), templates, covered_items }
+    }
+
+    fn of(&self, definition: u32, needs_instances: bool) -> Option<u128> {
+        let own = self.own[definition as usize]?;
+        Some(Fingerprint::of(&(own, self.wanted, needs_instances.then_some(self.templates))).to_bits())
+    }
+}
+
+pub(crate) fn load(cache: &Cache, db: &dyn Db, unit: Unit) -> Trusted {
     let key = key(db, unit);
     let found = cache.find(key, |bytes| encoding::decode(bytes).filter(|record: &Record| record.key == key));
-    let Some(record) = found else { return FxHashSet::default() };
-    let clean: FxHashSet<u128> = record.clean.into_iter().collect();
-    let known = fingerprints(db, unit).filter(|(_, fingerprint)| clean.contains(fingerprint));
-    known.map(|(index, _)| index).collect()
+    let Some(record) = found else { return Trusted::default() };
+    let (clean, fingerprints) = (FxHashSet::from_iter(record.clean), Fingerprints::new(db, unit));
+    let is_listed = |index, needs_instances| {
+        fingerprints.of(index, needs_instances).is_some_and(|it| clean.contains(&it))
+    };
+    let entry =
+        |index| [false, true].into_iter().find(|&needs| is_listed(index, needs)).map(|needs| (index, needs));
+    let needs_instances = (0..fingerprints.own.len() as u32).filter_map(entry).collect();
+    Trusted { needs_instances, most_instances: record.most_instances }
 }
 
-/// `trusted` is what [`load`] gave, if the unit's latest compilation relied on that.
-pub(crate) fn save(cache: &Cache, db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> io::Result<()> {
+pub(crate) fn save(cache: &Cache, db: &Database, unit: Unit) -> io::Result<()> {
     if ModuleFile::of(db, unit).is_some() {
         return Ok(());
     }
-    let wanted = wanted_warnings(db, unit);
-    let catalog = Catalog::new(db, unit);
-    let is_clean = |&(index, result): &(u32, &Arc<CheckResult>)| {
-        let is_unwanted = |found: &Diagnostic| found.message.warning().is_some_and(|it| !wanted.contains(it));
-        result.is_shareable
-            && result.body_lints(wanted).is_empty()
-            && result.scope_lints(catalog.scope.view(index), wanted).is_empty()
-            && result.checked.as_ref().is_ok_and(|checked| {
-                checked.diagnostics.iter().all(is_unwanted) && catalog.needs_no_instance(checked)
-            })
+    let (catalog, fingerprints) = (Catalog::new(db, unit), Fingerprints::new(db, unit));
+    let trusted = segments(db, unit).trusted.get_or_init(Trusted::default);
+    let judge = Judge { db, unit, catalog, fingerprints: &fingerprints };
+    let heights = judge.heights_of_clean_instances();
+    let verdict = |index, result| {
+        let needed = judge.instances_of_clean(index, result)?;
+        // An object has nearly all its functions for roots.
+        let may_have_instances = unit.output(db) != Output::Object;
+        let is_clean =
+            |instance| heights.get(instance).is_some_and(|&height| height < MAX_INSTANTIATION_DEPTH);
+        (needed.is_empty() || may_have_instances && needed.iter().all(is_clean))
+            .then_some((index, !needed.is_empty()))
     };
-    let checked = compile::check_written(db, unit, trusted, wanted).into_iter();
-    let checked: FxHashSet<u32> = checked.filter(is_clean).map(|(index, _)| index).collect();
-    let clean =
-        fingerprints(db, unit).filter(|(index, _)| trusted.contains(index) || checked.contains(index));
-    let record = Record { key: key(db, unit), clean: clean.map(|(_, fingerprint)| fingerprint).collect() };
+    let checked = compile::check_written(db, unit, trusted, fingerprints.wanted).into_iter();
+    let mut clean = Vec::from_iter(checked.filter_map(|(index, result)| verdict(index, result)));
+    clean.extend(trusted.needs_instances.clone());
+    clean.sort_unstable();
+    let record = Record {
+        key: key(db, unit),
+        clean: clean.into_iter().filter_map(|(index, needs)| fingerprints.of(index, needs)).collect(),
+        most_instances: catalog.instances.most,
+    };
     // A lone definition is the one that the next edit changes.
     let bytes = encoding::encode(&record).filter(|_| record.clean.len() > 1);
     bytes.map_or(Ok(()), |bytes| cache.add(record.key, &bytes))
+}
+
+struct Judge<'a> {
+    db: &'a dyn Db,
+    unit: Unit,
+    catalog: Catalog<'a>,
+    fingerprints: &'a Fingerprints,
+}
+
+impl Judge<'_> {
+    /// The instances that a definition needs, if it has nothing to report itself.
+    fn instances_of_clean(&self, index: u32, result: &CheckResult) -> Option<Vec<u32>> {
+        let (checked, wanted) = (result.checked.as_ref().ok()?, self.fingerprints.wanted);
+        let is_unwanted = |found: &Diagnostic| found.message.warning().is_some_and(|it| !wanted.contains(it));
+        let is_clean = result.is_shareable
+            && result.body_lints(wanted).is_empty()
+            && result.scope_lints(self.catalog.view(index), wanted).is_empty()
+            && checked.diagnostics.iter().all(is_unwanted);
+        if is_clean { self.catalog.instances_needed_by(checked) } else { None }
+    }
+
+    /// Whether an edit to an instance's tokens changes the fingerprints of those who need it. A lambda or a local class
+    /// that is in no template serves only the function that has it.
+    fn is_covered(&self, instance: u32) -> bool {
+        let declared = self.catalog.declared(instance);
+        let item = segments(self.db, self.unit).item(declared.item);
+        let is_templated = declared.job.as_ref().and_then(Job::instance).is_some();
+        let covered = self.fingerprints.covered_items.get(&declared.item);
+        !item.has_body()
+            || item.is_body_read_by_heads
+            || covered.is_some_and(|&always| always || !is_templated)
+    }
+
+    /// For each instance that is clean with all that it leads to, the length of the longest chain from it.
+    fn heights_of_clean_instances(&self) -> FxHashMap<u32, u32> {
+        let mut users = FxHashMap::<u32, Vec<u32>>::default();
+        // How many of each one's instances are yet to be found clean, and its height so far.
+        let (mut waiting, mut ready) = (FxHashMap::default(), Vec::new());
+        for (index, instance) in
+            self.catalog.numbered_instances().filter(|&(index, _)| self.is_covered(index))
+        {
+            let Some(needed) = self.instances_of_clean(index, check(self.db, instance)) else { continue };
+            needed.iter().for_each(|&used| users.entry(used).or_default().push(index));
+            waiting.insert(index, (needed.len(), 1));
+            ready.extend(needed.is_empty().then_some((index, 1)));
+        }
+        let mut heights = FxHashMap::default();
+        while let Some((instance, height)) = ready.pop() {
+            heights.insert(instance, height);
+            for user in users.remove(&instance).unwrap_or_default() {
+                let (count, highest) = waiting.get_mut(&user).expect("each user waits");
+                (*count, *highest) = (*count - 1, (height + 1).max(*highest));
+                ready.extend((*count == 0).then_some((user, *highest)));
+            }
+        }
+        heights
+    }
 }

@@ -70,9 +70,7 @@ impl<'db> Collector<'db> {
                 Err(fault) => collector.add_fault(catalog.place(index), fault),
             }
             result.body_lints(wanted).into_iter().for_each(|lint| collector.add_lint(catalog, index, lint));
-            // An instance is made at no point of the unit, and has the view of the first definition.
-            let moment = if catalog.is_instance(index) { 0 } else { index };
-            for found in result.scope_lints(catalog.scope.view(moment), wanted) {
+            for found in result.scope_lints(catalog.view(index), wanted) {
                 collector.add_owned_lint(catalog, index, found);
             }
         }

@@ -18,8 +18,8 @@ use crate::diagnostics::{Collector, Timeline, lints};
 use crate::input::{Spelled, Unit};
 use crate::interruption::catch_fault;
 use crate::queries::{
-    Catalog, CheckResult, Database, Db, Emitted, Linked, Linker, Preprocessed, check, definitions, emit,
-    modules, scope, segments, shared_checks, source,
+    Catalog, CheckResult, Database, Db, Emitted, Linked, Linker, Preprocessed, Trusted, check, definitions,
+    emit, modules, scope, segments, shared_checks, source,
 };
 use crate::{Compilation, Diagnostic, Output};
 
@@ -36,8 +36,8 @@ pub(crate) struct Outcome {
     pub ignores_line_numbers: bool,
 }
 
-/// The `trusted` definitions are known to have nothing to report and to need no instance. They are checked only if a root reaches them.
-pub(crate) fn unit(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
+/// The `trusted` definitions are checked only if a root reaches them.
+pub(crate) fn unit(db: &Database, unit: Unit, trusted: &Trusted) -> Outcome {
     let path = unit.path(db);
     let run = || match ModuleFile::of(db, unit) {
         Some(module) => compile_module(db, unit, &module),
@@ -67,7 +67,7 @@ fn compile_module(db: &dyn Db, unit: Unit, file: &ModuleFile) -> Outcome {
     Outcome { compilation: Arc::new(compilation), inputs, ..Outcome::default() }
 }
 
-fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcome {
+fn compile_source(db: &Database, unit: Unit, trusted: &Trusted) -> Outcome {
     let preprocessed = segments(db, unit);
     let mut compilation = files_of(db, unit, preprocessed);
     compilation.diagnostics.extend(Collector::unknown_names(unit.options(db)));
@@ -75,7 +75,7 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
         scope(db, unit).definitions.iter().any(|definition| definition.header.is_kernel());
 
     let wanted = Timeline::new(unit.options(db), preprocessed).ever_enabled();
-    preprocessed.need_no_instances.get_or_init(|| trusted.clone());
+    preprocessed.trusted.get_or_init(|| trusted.clone());
     let mut checked = check_written(db, unit, trusted, wanted);
     let catalog = Catalog::new(db, unit);
     checked.extend(catalog.numbered_instances().map(|(index, instance)| (index, check(db, instance))));
@@ -124,12 +124,12 @@ fn compile_source(db: &Database, unit: Unit, trusted: &FxHashSet<u32>) -> Outcom
 pub(crate) fn check_written<'db>(
     db: &'db Database,
     unit: Unit,
-    trusted: &FxHashSet<u32>,
+    trusted: &Trusted,
     wanted: Warnings,
 ) -> Vec<(u32, &'db Arc<CheckResult>)> {
     let slots = shared_checks(db, unit).iter().flat_map(|checks| &checks.0).map(Some).chain(repeat(None));
     let numbered = (0..).zip(definitions(db, unit).iter().copied().zip(slots));
-    let tasks: Vec<_> = numbered.filter(|(index, _)| !trusted.contains(index)).collect();
+    let tasks: Vec<_> = numbered.filter(|&(index, _)| !trusted.has(index)).collect();
     let unknown: Vec<_> =
         tasks.iter().filter(|(_, (_, slot))| slot.and_then(OnceLock::get).is_none()).collect();
     db.for_each(&unknown, |db, &&(_, (definition, slot))| {

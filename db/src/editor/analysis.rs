@@ -1,14 +1,14 @@
 //! A unit as one editor query sees it. A build keeps no positions and no table of names, so this works both out on
 //! demand, and leads from a file's bytes to the unit's tokens and back.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
 use spvc_frontend::dialect::Dialect;
-use spvc_frontend::index::Index;
+use spvc_frontend::index::{Index, UnitIndex};
 use spvc_frontend::lex::{Directive, SourceFile, Spot};
 use spvc_frontend::preprocess::{CommandLine, OpenFile, Origin, PlacedSegment};
 use spvc_frontend::scope::{FileScope, Place};
@@ -28,8 +28,8 @@ pub(crate) struct Analysis<'db> {
     heads: OnceCell<Vec<Index>>,
     indexes: Vec<OnceCell<Index>>,
     trace: OnceCell<DirectiveTrace<'db>>,
-    /// The query looks into no body but those of the main file.
-    pub(super) is_about_main_file: Cell<bool>,
+    /// In C++, an index that has only the functions that the query needs.
+    pub(super) confined: OnceCell<UnitIndex>,
 }
 
 /// A token as it is written.
@@ -165,14 +165,8 @@ impl<'db> Analysis<'db> {
             heads: OnceCell::new(),
             indexes,
             trace: OnceCell::new(),
-            is_about_main_file: Cell::new(false),
+            confined: OnceCell::new(),
         }
-    }
-
-    /// For a query about the names in one file, which never asks where else they are used.
-    pub fn confined_to(&self, file: &OpenFile) -> &Self {
-        self.is_about_main_file.set(self.main_file().is_some_and(|main| is_same_file(main, file)));
-        self
     }
 
     /// As the unit's language reads it.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::analysis::{Analysis, shown};
+use super::analysis::{Analysis, is_same_file, shown};
 use super::{Declaration, matches};
 use crate::input::{File, Unit};
 use crate::queries::Db;
@@ -28,7 +28,11 @@ pub(crate) fn find_declarations(db: &dyn Db, units: &[Unit], pattern: &str) -> V
             let outline = outline.get_or_init(|| {
                 let file = analysis.files().filter(|file| analysis.input(file).is_some()).nth(position);
                 let file = file.expect("`outlines` has listed it");
-                analysis.confined_to(file).flat_outline(file)
+                // The headers share one index of the whole unit, and most units bring no new one.
+                match analysis.main_file().is_some_and(|main| is_same_file(main, file)) {
+                    true => Analysis::new(db, unit).confined_to(file).flat_outline(file),
+                    false => analysis.flat_outline(file),
+                }
             });
             found.extend(outline.iter().filter(|declared| matches(pattern, &declared.name)).cloned());
         }

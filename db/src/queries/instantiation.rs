@@ -1,10 +1,10 @@
 //! The definitions that a unit of C++ has only because others use them: the instances of templates, lambdas,
 //! the members of local classes, and the members that classes have without declaring them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_frontend::diagnostic::{Diagnostic, errors};
 use spvc_frontend::scope::cpp::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Use};
-use spvc_frontend::scope::{Checked, Definition, FileScope, Place};
+use spvc_frontend::scope::{Checked, Definition, FileScope, Place, View};
 use spvc_frontend::syntax::Symbol;
 
 use super::checking::Surroundings;
@@ -12,10 +12,31 @@ use super::database::{ByAddress, Db};
 use super::{DefinitionId, check, definitions, scope, segments};
 use crate::input::Unit;
 
+/// The definitions that are known to have nothing to report, and nor have their instances.
+#[derive(Clone, Default)]
+pub(crate) struct Trusted {
+    /// By their indices.
+    pub needs_instances: FxHashMap<u32, bool>,
+    /// They have no more than so many together.
+    pub most_instances: u32,
+}
+
+impl Trusted {
+    pub fn has(&self, definition: u32) -> bool {
+        self.needs_instances.contains_key(&definition)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.needs_instances.is_empty()
+    }
+}
+
 #[derive(Default, salsa::SalsaValue)]
 pub(crate) struct Instances<'db> {
     list: Vec<Instance<'db>>,
     indices: FxHashMap<Symbol, u32>,
+    /// There would be no more than so many if no definition were trusted.
+    pub most: u32,
     /// The use that went past a limit, by the index of its user.
     pub excess: Option<(u32, Diagnostic)>,
 }
@@ -32,21 +53,38 @@ struct Instance<'db> {
 /// Each is checked on the way, since that is what finds the next ones.
 #[salsa::tracked(no_eq)]
 pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
+    if scope(db, unit).program.is_none() {
+        return Instances::default();
+    }
+    // Where a limit is met depends on all the definitions.
+    let is_within_limits = |found: &Instances| found.excess.is_none() && found.most <= MAX_INSTANCES;
+    let trusted = segments(db, unit).trusted.get().filter(|trusted| !trusted.is_empty());
+    let found = trusted.map(|trusted| find(db, unit, trusted)).filter(is_within_limits);
+    found.unwrap_or_else(|| find(db, unit, &Trusted::default()))
+}
+
+/// It passes over the trusted definitions that no kernel reaches.
+fn find<'db>(db: &'db dyn Db, unit: Unit, trusted: &Trusted) -> Instances<'db> {
     let (scope, written) = (scope(db, unit), definitions(db, unit));
     let mut found = Instances::default();
     let Some(program) = scope.program.as_ref().filter(|_| written.len() == scope.definitions.len()) else {
         return found;
     };
     let (surroundings, preprocessed) = (Surroundings::new(db, unit, scope, 0), segments(db, unit));
+    let task = |index: u32| (index, written[index as usize], 0);
+    let (passed_over, others): (Vec<_>, Vec<_>) =
+        (0..written.len() as u32).partition(|&index| trusted.has(index));
     // Depth first, so that a recursion without end meets its limit before it has spread.
-    let may_need =
-        |index: &u32| preprocessed.need_no_instances.get().is_none_or(|known| !known.contains(index));
-    let mut pending: Vec<_> = (0..written.len() as u32)
-        .rev()
-        .filter(may_need)
-        .map(|index| (index, written[index as usize], 0))
-        .collect();
-    while let Some((user, definition, depth)) = pending.pop() {
+    let mut pending: Vec<_> = others.into_iter().rev().map(task).collect();
+    // These come last, so that an instance that has something to report has the same first user as without them.
+    let (mut reached, mut unreached) = (Vec::new(), FxHashSet::default());
+    if trusted.needs_instances.values().any(|&needs| needs) {
+        found.most = trusted.most_instances;
+        unreached.extend(passed_over);
+        reached.extend(unreached.extract_if(|&index| scope.definitions[index as usize].header.is_kernel()));
+        reached.sort_unstable();
+    }
+    while let Some((user, definition, depth)) = pending.pop().or_else(|| reached.pop().map(task)) {
         let Ok(checked) = &check(db, definition).checked else { continue };
         // What an instance with an error goes on to use would only repeat it.
         if depth > 0 && checked.has_errors() {
@@ -54,7 +92,11 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
         }
         let item = definition.declared(db).item;
         for used in checked.uses.iter().filter(|used| used.is_needed) {
-            if scope.symbol(used.linkage_name).is_some() || found.indices.contains_key(&used.linkage_name) {
+            if let Some(symbol) = scope.symbol(used.linkage_name) {
+                reached.extend(symbol.definition.filter(|index| unreached.remove(index)));
+                continue;
+            }
+            if found.indices.contains_key(&used.linkage_name) {
                 continue;
             }
             let Some(declared) = program.instance(used, &surroundings) else { continue };
@@ -72,6 +114,7 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
                 DefinitionId::new(db, unit, used.linkage_name, 0, tokens, Some(Box::new(declared.clone())));
             found.indices.insert(used.linkage_name, index);
             found.list.push(Instance { definition, declared, user, used_at: Place { item, token: used.at } });
+            found.most = found.most.saturating_add(1);
             pending.push((index, definition, depth + 1));
         }
     }
@@ -81,6 +124,8 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
 /// All of a unit's definitions by their indices: those of [`FileScope::definitions`], and then the instances.
 #[derive(Clone, Copy)]
 pub(crate) struct Catalog<'db> {
+    db: &'db dyn Db,
+    unit: Unit,
     pub scope: &'db FileScope,
     written: &'db [DefinitionId<'db>],
     pub instances: &'db Instances<'db>,
@@ -88,24 +133,49 @@ pub(crate) struct Catalog<'db> {
 
 impl<'db> Catalog<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
-        Self { scope: scope(db, unit), written: definitions(db, unit), instances: instances(db, unit) }
+        Self {
+            db,
+            unit,
+            scope: scope(db, unit),
+            written: definitions(db, unit),
+            instances: instances(db, unit),
+        }
     }
 
     fn instance(self, index: u32) -> Option<&'db Instance<'db>> {
         self.instances.list.get((index as usize).checked_sub(self.scope.definitions.len())?)
     }
 
-    pub fn is_instance(self, index: u32) -> bool {
-        self.instance(index).is_some()
+    /// An instance is made at no point of the unit, and has the view of the first definition.
+    pub fn view(self, index: u32) -> View<'db> {
+        self.scope.view(if self.instance(index).is_some() { 0 } else { index })
     }
 
-    /// Whether a definition is known to bring no instance into the unit.
-    pub fn needs_no_instance(self, checked: &Checked) -> bool {
-        let is_complete =
-            self.instances.excess.is_none() && self.written.len() == self.scope.definitions.len();
-        let is_instance =
-            |used: &Use| !is_complete || self.instances.indices.contains_key(&used.linkage_name);
-        !checked.uses.iter().any(|used| used.is_needed && is_instance(used))
+    /// Their indices. `None` if the list may lack some.
+    pub fn instances_needed_by(self, checked: &Checked) -> Option<Vec<u32>> {
+        let is_written = |used: &Use| self.scope.symbol(used.linkage_name).is_some();
+        let mut needed = Vec::new();
+        for used in checked.uses.iter().filter(|used| used.is_needed && !is_written(used)) {
+            let surroundings = || Surroundings::new(self.db, self.unit, self.scope, 0);
+            match self.instances.indices.get(&used.linkage_name) {
+                Some(&index) => needed.push(index),
+                None if self.scope.program.as_ref()?.instance(used, &surroundings()).is_some() => {
+                    return None;
+                }
+                None => {}
+            }
+        }
+        Some(needed)
+    }
+
+    /// The items of the definitions by which the unit comes to the instances in some items.
+    pub fn items_leading_to(self, items: &FxHashSet<u32>) -> Vec<u32> {
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        for first in self.instances.list.iter().filter(|instance| items.contains(&instance.declared.item)) {
+            let links = std::iter::successors(Some(first), |instance| self.instance(instance.user));
+            found.extend(links.take_while(|link| seen.insert(link.user)).map(|link| link.used_at.item));
+        }
+        found
     }
 
     pub fn definition(self, index: u32) -> DefinitionId<'db> {

@@ -35,7 +35,7 @@ pub(crate) use database::{Database, Db, Workers};
 pub use database::{FunctionCounts, Profile};
 pub(crate) use declaring::{DefinitionId, definitions, scope};
 pub(crate) use emission::{Emitted, emit};
-pub(crate) use instantiation::Catalog;
+pub(crate) use instantiation::{Catalog, Trusted};
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
 pub(crate) use linking::{Linked, Linker, Unlinkable, VulkanLinker, link_again, modules};
 pub(crate) use lowering::lower;

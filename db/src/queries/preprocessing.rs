@@ -21,7 +21,7 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::Item;
 
 use super::database::{Db, Phase};
-use super::source;
+use super::{Trusted, source};
 use crate::input::{Spelled, Unit};
 use crate::options::MacroOption;
 
@@ -48,8 +48,8 @@ pub(crate) struct Preprocessed {
     pub probed: Vec<Spelled>,
     /// Tells this from every other run of the preprocessor, so that C++ knows when to doubt its answers. Not zero.
     pub edition: u64,
-    /// The definitions that are known to need no instance, so that `instances` need not check them to find that out.
-    pub need_no_instances: OnceLock<FxHashSet<u32>>,
+    /// What the disk cache knows of these items, so that `instances` need not check them all.
+    pub trusted: OnceLock<Trusted>,
 }
 
 #[salsa::tracked(no_eq)]
@@ -67,7 +67,7 @@ pub(crate) fn segments(db: &dyn Db, unit: Unit) -> Preprocessed {
     let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
     Preprocessed {
         edition,
-        need_no_instances: OnceLock::new(),
+        trusted: OnceLock::new(),
         main,
         segments,
         first_items,

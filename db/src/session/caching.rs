@@ -48,7 +48,7 @@ impl Session {
         let Some(cache) = &self.cache else { return Ok(()) };
         self.db.shared().canceller.take();
         let error = match Self::guarded(self, |session| {
-            builds.try_for_each(|build| session.save(cache, build))
+            session.db.shared().meter.leave_out(|| builds.try_for_each(|build| session.save(cache, build)))
         }) {
             Ok(Ok(())) => return Ok(()),
             Ok(Err(error)) => error,
@@ -61,13 +61,12 @@ impl Session {
     }
 
     fn save(&self, cache: &Cache, build: &Build) -> io::Result<()> {
-        let (compilation, inputs, trusted) = match &*build.history.lock() {
+        let (compilation, inputs) = match &*build.history.lock() {
             History {
                 current: Some((compilation, inputs)),
                 source: Some(Source::Queries | Source::EarlierText),
-                trusted,
                 ..
-            } => (compilation.clone(), inputs.clone(), trusted.clone()),
+            } => (compilation.clone(), inputs.clone()),
             _ => return Ok(()),
         };
         if build.unit.output(&self.db) == Output::Editor
@@ -76,7 +75,7 @@ impl Session {
             return Ok(());
         }
         cache::save(cache, &self.db, build.unit, (build.restored(&self.db, compilation), inputs))?;
-        clean_definitions::save(cache, &self.db, build.unit, &trusted)
+        clean_definitions::save(cache, &self.db, build.unit)
     }
 
     /// Whether [`Session::warm`] has work to do for the unit.
@@ -112,5 +111,5 @@ impl Session {
 
 fn is_cold(build: &Build) -> bool {
     let history = build.history.lock();
-    history.current.is_some() && (history.source != Some(Source::Queries) || !history.trusted.is_empty())
+    history.current.is_some() && (history.source != Some(Source::Queries) || history.has_trusted_any)
 }

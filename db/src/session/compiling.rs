@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashSet;
 use spvc_frontend::diagnostic::errors;
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
@@ -19,7 +18,7 @@ use crate::driver::link::{Linked, link_named};
 use crate::driver::{compile, listing};
 use crate::input::{Spelled, Unit};
 use crate::interruption::{Fault, Interruption, catch_fault};
-use crate::queries::{self, Database, Db, Linker, VulkanLinker};
+use crate::queries::{self, Database, Db, Linker, Trusted, VulkanLinker};
 use crate::{
     Cache, Cancelled, Compilation, Diagnostic, Listing, Location, Module, Need, Options, Output, Stage,
     UnitId,
@@ -49,8 +48,8 @@ pub(super) struct History {
     pub current: Option<(Arc<Compilation>, Vec<Spelled>)>,
     /// Where the latest one came from.
     pub source: Option<Source>,
-    /// The definitions that the latest compilation took the disk cache's word for, and did not check.
-    pub trusted: FxHashSet<u32>,
+    /// The latest one took the disk cache's word for some definitions, and did not check them.
+    pub has_trusted_any: bool,
     /// Where the latest one's modules came from, unless that was the cache or an earlier database.
     pub linked: Option<Arc<queries::Linked>>,
     /// The latest one is known to outlive an edit that only moves tokens to other lines.
@@ -212,7 +211,7 @@ impl Build {
             History { current: Some((compilation, _)), .. } => return compilation.clone(),
             history => history.source.is_none(),
         };
-        let mut trusted = FxHashSet::default();
+        let mut trusted = Trusted::default();
         // After an edit the queries are the quicker way, and must be kept warm for the next.
         if let Some(cache) = cache
             && is_first
@@ -231,7 +230,7 @@ impl Build {
         self.run_queries(db, trusted)
     }
 
-    pub fn run_queries(&self, db: &Database, trusted: FxHashSet<u32>) -> Arc<Compilation> {
+    pub fn run_queries(&self, db: &Database, trusted: Trusted) -> Arc<Compilation> {
         let mut outcome = compile::unit(db, self.start_using(), &trusted);
         let mut history = self.history.lock();
         // What the cache gave keeps its address, by which callers know that nothing changed.
@@ -242,7 +241,7 @@ impl Build {
             }
         }
         history.source = Some(Source::Queries);
-        history.trusted = trusted;
+        history.has_trusted_any = !trusted.is_empty();
         history.linked = outcome.linked;
         // Its buffer may depend on where a link leads, and a link that is repointed shows as an edit.
         history.ignores_line_numbers = outcome.ignores_line_numbers && self.unit.output(db) != Output::Editor;

@@ -57,13 +57,15 @@ impl Session {
 
     pub fn hover(&mut self, unit: UnitId, path: impl AsRef<Path>, offset: usize) -> Answer<Option<Hover>> {
         self.ask(unit, path.as_ref(), |analysis, file| {
-            Ok(analysis.confined_to(file).hover(file, within(file, offset)))
+            Ok(analysis.confined_near(file, within(file, offset)).hover(file, within(file, offset)))
         })
     }
 
     /// Where a name is defined, or else declared. On an `#include`, the start of the file that it finds.
     pub fn definitions(&mut self, unit: UnitId, path: impl AsRef<Path>, offset: usize) -> Answer<Vec<Span>> {
-        self.ask(unit, path.as_ref(), |analysis, file| Ok(analysis.definitions(file, within(file, offset))))
+        self.ask(unit, path.as_ref(), |analysis, file| {
+            Ok(analysis.confined_near(file, within(file, offset)).definitions(file, within(file, offset)))
+        })
     }
 
     /// Each mention of what a name stands for, in order of path and offset. It looks in `unit`, and in those of
@@ -147,7 +149,7 @@ impl Session {
         offset: usize,
     ) -> Answer<Vec<Completion>> {
         self.ask(unit, path.as_ref(), |analysis, file| {
-            Ok(analysis.confined_to(file).completions(file, within(file, offset)))
+            Ok(analysis.confined_near(file, within(file, offset)).completions(file, within(file, offset)))
         })
     }
 
@@ -159,7 +161,7 @@ impl Session {
         offset: usize,
     ) -> Answer<Vec<Signature>> {
         self.ask(unit, path.as_ref(), |analysis, file| {
-            Ok(analysis.confined_to(file).signatures(file, within(file, offset)))
+            Ok(analysis.confined_near(file, within(file, offset)).signatures(file, within(file, offset)))
         })
     }
 

@@ -1,9 +1,9 @@
-//! The answers that C++ has its own way to, from the index of the whole unit or of its main file.
+//! The answers that C++ has its own way to, from the index of the whole unit or of a part.
 
+mod focus;
 mod outline;
 
 pub(super) use outline::nested;
-use rustc_hash::FxHashSet;
 use spvc_frontend::dialect::Language;
 use spvc_frontend::index::{Description, Mention, NameKind, UnitIndex, Usage};
 use spvc_frontend::scope::Place;
@@ -22,23 +22,6 @@ fn unit_index(db: &dyn Db, unit: Unit) -> UnitIndex {
     index_of(db, unit, &|_| true)
 }
 
-/// It leaves out the headers' functions and their instances, which are most of the work after an edit. `None` if the
-/// main file has a template, since any of those may instantiate it.
-#[salsa::tracked(no_eq)]
-fn main_file_index(db: &dyn Db, unit: Unit) -> Option<UnitIndex> {
-    let analysis = Analysis::new(db, unit);
-    let own: FxHashSet<u32> = analysis.items_in(analysis.main_file()?).collect();
-    let has_template = own.iter().any(|&item| may_have_template(&analysis.item(item).tokens));
-    (!has_template).then(|| index_of(db, unit, &|item| own.contains(&item)))
-}
-
-/// A lambda with an `auto` parameter is one too.
-fn may_have_template(tokens: &[Token]) -> bool {
-    let has = |symbol| tokens.iter().any(|token| token.symbol() == symbol);
-    let is_lambda = |pair: &[Token]| (pair[0].symbol(), pair[1].symbol()) == (sym::R_BRACKET, sym::L_PAREN);
-    has(sym::TEMPLATE) || has(sym::AUTO) && tokens.windows(2).any(is_lambda)
-}
-
 fn index_of(db: &dyn Db, unit: Unit, is_wanted: &dyn Fn(u32) -> bool) -> UnitIndex {
     let (items, dialect) = (|| segments(db, unit).items().cloned(), unit.options(db).dialect);
     let index = catch_fault(format_args!("indexing"), || UnitIndex::new(items(), dialect, is_wanted));
@@ -49,6 +32,10 @@ fn signature(description: &Description, documentation: String) -> Option<Signatu
     let mut signature = Signature::new(&description.head, description.parameters.clone()?, documentation);
     signature.code += &description.tail;
     Some(signature)
+}
+
+fn qualified(description: &Description) -> Option<&str> {
+    description.head.rsplit([' ', '*', '&', '\n']).next()
 }
 
 fn code(description: &Description) -> String {
@@ -78,15 +65,14 @@ fn is_in_scope(following: &[Token]) -> bool {
 
 impl<'db> Analysis<'db> {
     /// `None` in a unit of C or OpenCL C.
-    pub fn cpp(&self) -> Option<&'db UnitIndex> {
+    pub fn cpp(&self) -> Option<&UnitIndex> {
         if self.dialect().language != Language::Cpp {
             return None;
         }
-        let narrow = self.is_about_main_file.get().then(|| main_file_index(self.db, self.unit).as_ref());
-        Some(narrow.flatten().unwrap_or_else(|| unit_index(self.db, self.unit)))
+        Some(self.confined.get().unwrap_or_else(|| unit_index(self.db, self.unit)))
     }
 
-    fn description(&self, item: u32, mention: &Mention) -> Option<&'db Description> {
+    fn description(&self, item: u32, mention: &Mention) -> Option<&Description> {
         self.cpp()?.descriptions.get(&Place { item, token: mention.at })
     }
 
@@ -131,9 +117,8 @@ impl<'db> Analysis<'db> {
             own.iter().find(|(_, mention)| mention.kind == name.kind).or(own.first())?;
         let class = declaration.ty.and_then(Type::as_class).filter(|_| name.usage != Usage::Use);
         let wanted = class.and_then(|class| class.name()).unwrap_or(name.identity.name);
-        let qualified = |description: &'db Description| description.head.rsplit([' ', '*', '&', '\n']).next();
         let scope = qualified(self.description(item, declaration)?);
-        let is_overload = |item, mention: &Mention, description: &'db Description| match declaration.kind {
+        let is_overload = |item, mention: &Mention, description: &Description| match declaration.kind {
             NameKind::Function => qualified(description) == scope,
             _ => class.is_some() || Identity::of(item, mention) == name.identity,
         };

@@ -90,5 +90,5 @@ fn try_out(db: &mut Database, trial: Unit, like: Unit, drafts: Arc<Drafts>) -> A
     settings.is_part = true;
     (settings.output, settings.linked_into, settings.drafts) = (Output::Object, None, Some(drafts));
     trial.set_settings(db).to(Arc::new(settings));
-    compile::unit(db, trial, &FxHashSet::default()).compilation
+    compile::unit(db, trial, &Default::default()).compilation
 }
