@@ -17,7 +17,7 @@ use crate::Output;
 use crate::diagnostics::Timeline;
 use crate::driver::{ModuleFile, compile};
 use crate::input::Unit;
-use crate::queries::{Catalog, CheckResult, Database, Db, Trusted, check, definitions, scope, segments};
+use crate::queries::{Catalog, CheckResult, Database, Db, Trusted, Written, scope, segments};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -51,7 +51,7 @@ impl Fingerprints {
     fn new(db: &dyn Db, unit: Unit) -> Self {
         let scope = scope(db, unit);
         let mut own = scope.portable_fingerprints(segments(db, unit).items().map(AsRef::as_ref));
-        own.truncate(definitions(db, unit).len());
+        own.truncate(Written::new(db, unit).count() as usize);
         let (mut templates, mut covered_items) = (Fingerprint::default(), FxHashMap::default());
         for (definition, fingerprint) in scope.definitions.iter().zip(&own) {
             let Some((job, fingerprint)) = definition.job.as_ref().zip(*fingerprint) else { continue };
@@ -150,10 +150,8 @@ impl Judge<'_> {
         let mut users = FxHashMap::<u32, Vec<u32>>::default();
         // How many of each one's instances are yet to be found clean, and its height so far.
         let (mut waiting, mut ready) = (FxHashMap::default(), Vec::new());
-        for (index, instance) in
-            self.catalog.numbered_instances().filter(|&(index, _)| self.is_covered(index))
-        {
-            let Some(needed) = self.instances_of_clean(index, check(self.db, instance)) else { continue };
+        for index in self.catalog.instance_indices().filter(|&index| self.is_covered(index)) {
+            let Some(needed) = self.instances_of_clean(index, self.catalog.checked(index)) else { continue };
             needed.iter().for_each(|&used| users.entry(used).or_default().push(index));
             waiting.insert(index, (needed.len(), 1));
             ready.extend(needed.is_empty().then_some((index, 1)));

@@ -6,11 +6,11 @@ use spvc_frontend::lint::{self, Lint, Program};
 use spvc_frontend::scope::{Checked, Definition};
 
 use crate::input::Unit;
-use crate::queries::{Db, Linker, check, lower, scope, segments};
+use crate::queries::{Db, Linker, scope, segments};
 
 /// For a unit that links. Each warning comes with the index of its definition.
 pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> Vec<(u32, Lint)> {
-    let program = LinkedProgram { db, linker: Linker::new(db, unit) };
+    let program = LinkedProgram { linker: Linker::new(db, unit) };
     let mut found = lint::unit_lints(&program, wanted, unit.options(db).memory_limits);
     let (scope, preprocessed) = (scope(db, unit), segments(db, unit));
     let items = || Vec::from_iter(preprocessed.items().map(AsRef::as_ref));
@@ -31,7 +31,6 @@ pub(crate) fn across_definitions(db: &dyn Db, unit: Unit, wanted: Warnings) -> V
 }
 
 struct LinkedProgram<'db> {
-    db: &'db dyn Db,
     linker: Linker<'db>,
 }
 
@@ -45,7 +44,7 @@ impl<'db> Program<'db> for LinkedProgram<'db> {
     }
 
     fn checked(&self, definition: u32) -> &'db Checked {
-        let checked = check(self.db, self.linker.catalog.definition(definition)).checked.as_ref();
+        let checked = self.linker.catalog.checked(definition).checked.as_ref();
         checked.unwrap_or_else(|_| unreachable!("a unit with a fault is not linked"))
     }
 
@@ -54,6 +53,6 @@ impl<'db> Program<'db> for LinkedProgram<'db> {
     }
 
     fn summary(&self, definition: u32) -> &'db Summary {
-        lower(self.db, self.linker.catalog.definition(definition)).summary()
+        self.linker.catalog.emitted(definition).lowered.summary()
     }
 }

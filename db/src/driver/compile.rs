@@ -2,9 +2,8 @@
 //! emitted beforehand, side by side, and linking then finds every result ready.
 
 use std::any::Any;
-use std::iter::repeat;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::ModuleKind;
@@ -18,8 +17,8 @@ use crate::diagnostics::{Collector, Timeline, lints};
 use crate::input::{Spelled, Unit};
 use crate::interruption::catch_fault;
 use crate::queries::{
-    Catalog, CheckResult, Database, Db, Emitted, Linked, Linker, Preprocessed, Trusted, check, definitions,
-    emit, modules, scope, segments, shared_checks, source,
+    Catalog, CheckResult, Database, Db, Emitted, Linked, Linker, Preprocessed, Trusted, Written, modules,
+    scope, segments, source,
 };
 use crate::{Compilation, Diagnostic, Output};
 
@@ -78,13 +77,11 @@ fn compile_source(db: &Database, unit: Unit, trusted: &Trusted) -> Outcome {
     preprocessed.trusted.get_or_init(|| trusted.clone());
     let mut checked = check_written(db, unit, trusted, wanted);
     let catalog = Catalog::new(db, unit);
-    checked.extend(catalog.numbered_instances().map(|(index, instance)| (index, check(db, instance))));
+    checked.extend(catalog.instance_indices().map(|index| (index, catalog.checked(index))));
     let mut results: Vec<_> =
         preprocessed.segments.iter().map(|placed| placed.segment.clone() as _).collect();
-    let shared = shared_checks(db, unit);
-    results.extend(shared.iter().map(|checks| checks.clone() as _));
-    let first_own: usize = shared.iter().map(|checks| checks.0.len()).sum();
-    let own = checked.iter().filter(|&&(index, result)| index as usize >= first_own || !result.is_shareable);
+    results.extend(catalog.written.shared.iter().map(|shared| shared.0.clone() as _));
+    let own = checked.iter().filter(|&&(index, _)| catalog.written.shared_check(index).is_none());
     results.extend(own.map(|&(_, result)| result.clone() as _));
 
     let mut collector = Collector::new(db, unit, &checked);
@@ -127,22 +124,11 @@ pub(crate) fn check_written<'db>(
     trusted: &Trusted,
     wanted: Warnings,
 ) -> Vec<(u32, &'db Arc<CheckResult>)> {
-    let slots = shared_checks(db, unit).iter().flat_map(|checks| &checks.0).map(Some).chain(repeat(None));
-    let numbered = (0..).zip(definitions(db, unit).iter().copied().zip(slots));
-    let tasks: Vec<_> = numbered.filter(|&(index, _)| !trusted.has(index)).collect();
-    let unknown: Vec<_> =
-        tasks.iter().filter(|(_, (_, slot))| slot.and_then(OnceLock::get).is_none()).collect();
-    db.for_each(&unknown, |db, &&(_, (definition, slot))| {
-        let result = check(db, definition);
-        result.body_lints(wanted);
-        if let Some(slot) = slot.filter(|_| result.is_shareable) {
-            slot.get_or_init(|| result.clone());
-        }
-    });
-    let results = tasks.into_iter().map(|(index, (definition, slot))| {
-        (index, slot.and_then(OnceLock::get).unwrap_or_else(|| check(db, definition)))
-    });
-    results.collect()
+    let written = Written::new(db, unit);
+    let indices = (0..written.count()).filter(|&index| !trusted.has(index));
+    let unknown = Vec::from_iter(indices.clone().filter(|&index| written.shared_check(index).is_none()));
+    db.for_each(&unknown, |db, &index| _ = written.checked(db, index).body_lints(wanted));
+    indices.map(|index| (index, written.checked(db, index))).collect()
 }
 
 /// A compilation that so far says only which of the files that were looked for are there.
@@ -195,9 +181,11 @@ pub(super) fn emit_reachable(db: &Database, unit: Unit, keeps_ir: bool) -> Vec<(
     let mut wave: Vec<u32> = linker.roots().filter(|&root| seen.insert(root)).collect();
     let mut reachable = Vec::new();
     while !wave.is_empty() {
-        let definitions: Vec<_> = wave.iter().map(|&index| catalog.definition(index)).collect();
-        db.for_each(&definitions, |db, &definition| {
-            let lowered = &emit(db, definition).lowered;
+        let unknown = Vec::from_iter(
+            wave.iter().copied().filter(|&index| catalog.written.shared_code(index).is_none()),
+        );
+        db.for_each(&unknown, |db, &index| {
+            let lowered = &Catalog::new(db, unit).emitted(index).lowered;
             if !keeps_ir {
                 lowered.release_ir();
             } else if has_lints && lowered.has_ir() && lowered.checked().is_ok_and(is_worth_summarizing) {
@@ -205,9 +193,8 @@ pub(super) fn emit_reachable(db: &Database, unit: Unit, keeps_ir: bool) -> Vec<(
                 lowered.summary();
             }
         });
-        let emitted = definitions.into_iter().map(|definition| emit(db, definition));
         let first = reachable.len();
-        reachable.extend(wave.into_iter().zip(emitted));
+        reachable.extend(wave.into_iter().map(|index| (index, catalog.emitted(index))));
         let names = reachable[first..].iter().flat_map(|(_, emitted)| &emitted.references);
         let used = names.filter_map(|&name| catalog.named(name));
         wave = used.filter(|&used| seen.insert(used)).collect();

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use spvc_frontend::diagnostic::errors;
 use spvc_frontend::preprocess::listing;
 use spvc_frontend::syntax::Item;
@@ -10,7 +9,7 @@ use spvc_frontend::syntax::Item;
 use super::{ModuleFile, compile};
 use crate::diagnostics::Collector;
 use crate::input::Unit;
-use crate::queries::{Catalog, Database, check, definitions, read_unit, segments};
+use crate::queries::{Catalog, Database, read_unit, segments};
 use crate::{Compilation, Diagnostic};
 
 /// What [`crate::Session::preprocess`] writes.
@@ -68,12 +67,12 @@ pub(crate) fn print(db: &Database, unit: Unit, stage: Stage) -> (String, Compila
         let text = segments(db, unit).items().map(|item| line(item) + "\n").collect();
         return (text, after_preprocessing(db, unit));
     }
-    let compilation = Arc::unwrap_or_clone(compile::unit(db, unit, &FxHashSet::default()).compilation);
+    let compilation = Arc::unwrap_or_clone(compile::unit(db, unit, &Default::default()).compilation);
     let mut texts = Vec::new();
     if stage == Stage::Tree {
-        let instances = Catalog::new(db, unit).numbered_instances().map(|(_, instance)| instance);
-        let all = definitions(db, unit).iter().copied().chain(instances);
-        texts.extend(all.flat_map(|definition| &check(db, definition).checked).map(ToString::to_string));
+        let catalog = Catalog::new(db, unit);
+        let all = (0..catalog.written.count()).chain(catalog.instance_indices());
+        texts.extend(all.flat_map(|index| &catalog.checked(index).checked).map(ToString::to_string));
     } else if !compilation.has_errors() {
         let mut reachable = compile::emit_reachable(db, unit, true);
         reachable.sort_by_key(|&(index, _)| index);

@@ -10,7 +10,7 @@ use crate::input::{Unit, UnitSettings, decode};
 use crate::queries::{Database, Db};
 use crate::{MemoryFileSystem, Options, Output};
 
-const FOR_EVERY_EDIT: [&str; 6] = ["tokens", "segments", "heads", "items", "definitions", "shared_checks"];
+const FOR_EVERY_EDIT: [&str; 6] = ["tokens", "segments", "heads", "items", "definitions", "shared_results"];
 
 const SOURCE: &str = "
     int unused(void) { return 1; }

@@ -7,7 +7,7 @@ use spvc_frontend::scope::{Checked, Place};
 use spvc_frontend::syntax::{Token, sym};
 
 use super::analysis::{Analysis, Site};
-use crate::queries::{Catalog, Linker, check, definitions, emit};
+use crate::queries::{Catalog, Linker};
 
 /// A unit that defines nothing but one function, and imports the rest.
 struct Alone<'a>(&'a str, &'a Fragment);
@@ -32,7 +32,7 @@ impl<'db> Analysis<'db> {
         if let Some(settings) = self.unit.options(self.db).vulkan_settings() {
             return self.assembly_for_vulkan(definition, &name, &settings).map(Some);
         }
-        let fragment = emit(self.db, catalog.definition(definition)).fragment(self.db);
+        let fragment = catalog.emitted(definition).fragment(self.db);
         let alone = Alone(&name, fragment.map_err(|fault| fault.0.clone())?);
         let module = spvc_backend::link(&[&name], &alone, ModuleKind::Object, self.dialect().target)
             .map_err(|errors| Linker::new(self.db, self.unit).message(&errors[0]).text.into_string())?;
@@ -44,11 +44,11 @@ impl<'db> Analysis<'db> {
         let is_head_sound =
             !self.scope().diagnostics.iter().any(|(item, found)| *item == declared.item && found.is_error());
         // What follows a fatal error is in the file scope, and is not checked.
-        let unchecked = definitions(self.db, self.unit).len()..self.scope().definitions.len();
+        let unchecked = catalog.written.count() as usize..self.scope().definitions.len();
         let is_sound = |checked: &Checked| !checked.has_errors();
         if !is_head_sound
             || unchecked.contains(&(definition as usize))
-            || !check(self.db, catalog.definition(definition)).checked.as_ref().is_ok_and(is_sound)
+            || !catalog.checked(definition).checked.as_ref().is_ok_and(is_sound)
         {
             return Err(format!("`{}` has no SPIR-V until its errors are mended", declared.header.name));
         }
@@ -98,7 +98,7 @@ impl<'db> Analysis<'db> {
     fn function_at(&self, file: &'db OpenFile, offset: usize) -> Option<u32> {
         let Place { item, token } = self.place_until(Site::before(file, offset + 1)?)?;
         let catalog = Catalog::new(self.db, self.unit);
-        let instances = catalog.numbered_instances().map(|(index, _)| index);
+        let instances = catalog.instance_indices();
         let holders = self.definitions_in(item).chain(instances).filter_map(|index| {
             let declared = catalog.declared(index);
             let is_template = declared.job.as_ref().is_some_and(|job| job.is_pattern());

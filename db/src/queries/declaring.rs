@@ -2,6 +2,7 @@
 //!
 //! An item's head is all of it but its body. The file scope reads only heads, so an edit in a body never rebuilds it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use spvc_frontend::parse;
@@ -10,7 +11,7 @@ use spvc_frontend::scope::{Definition, FileScope};
 use spvc_frontend::syntax::{Item, Symbol};
 
 use super::database::{ByAddress, Db, Phase};
-use super::prefixes::{items_of, prefixes};
+use super::prefixes::{MOST_PREFIXES, items_of, prefixes, shared_results};
 use super::segments;
 use crate::input::Unit;
 
@@ -95,17 +96,46 @@ impl<'db> DefinitionId<'db> {
     }
 }
 
-/// In the order of [`FileScope::definitions`]. Those after a fatal error are left out: nothing that is found in
-/// them would be shown.
+/// A run of [`FileScope::definitions`].
+#[derive(PartialEq, salsa::SalsaValue)]
+pub(super) struct Definitions<'db> {
+    pub first: u32,
+    pub ids: Vec<DefinitionId<'db>>,
+}
+
+/// Those that come after the unit's prefixes.
 #[salsa::tracked]
-pub(crate) fn definitions(db: &dyn Db, unit: Unit) -> Vec<DefinitionId<'_>> {
-    let Items { segments, fatal } = items(db, unit);
+pub(super) fn definitions(db: &dyn Db, unit: Unit) -> Definitions<'_> {
+    let first = shared_results(db, unit).last().map_or(0, |last| last.definitions.end);
+    identify(db, unit, first..u32::MAX)
+}
+
+/// Those that one prefix adds.
+#[salsa::tracked]
+pub(super) fn prefix_definitions(db: &dyn Db, unit: Unit, prefix: usize) -> Definitions<'_> {
+    identify(
+        db,
+        unit,
+        shared_results(db, unit).get(prefix).map_or(0..0, |results| results.definitions.clone()),
+    )
+}
+
+/// It stops at a fatal error.
+fn identify(db: &dyn Db, unit: Unit, wanted: Range<u32>) -> Definitions<'_> {
+    let (Items { segments, fatal }, listed) = (items(db, unit), &scope(db, unit).definitions);
+    let count = fatal.map_or(listed.len(), |end| listed.iter().take_while(|it| it.item < end).count()) as u32;
     let all = Vec::from_iter(segments.iter().flat_map(|segment| &segment.items));
-    let end = fatal.unwrap_or(u32::MAX);
-    let listed = scope(db, unit).definitions.iter().take_while(|definition| definition.item < end);
-    let tracked = listed.zip(0..).map(|(definition, index)| {
+    let first = wanted.start.min(count);
+    let ids = (first..wanted.end.min(count)).map(|index| {
+        let definition = &listed[index as usize];
         let item = ByAddress(all[definition.item as usize].clone());
         DefinitionId::new(db, unit, definition.header.linkage_name, index, item, None)
     });
-    tracked.collect()
+    Definitions { first, ids: ids.collect() }
+}
+
+/// A memo is freed only when it is replaced. The unit must have no file by now.
+pub(crate) fn free_definitions(db: &dyn Db, unit: Unit) {
+    definitions(db, unit);
+    (0..MOST_PREFIXES).for_each(|prefix| _ = prefix_definitions(db, unit, prefix));
 }

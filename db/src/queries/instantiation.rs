@@ -1,6 +1,9 @@
 //! The definitions that a unit of C++ has only because others use them: the instances of templates, lambdas,
 //! the members of local classes, and the members that classes have without declaring them.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_frontend::diagnostic::{Diagnostic, errors};
 use spvc_frontend::scope::cpp::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Use};
@@ -9,7 +12,7 @@ use spvc_frontend::syntax::Symbol;
 
 use super::checking::Surroundings;
 use super::database::{ByAddress, Db};
-use super::{DefinitionId, check, definitions, scope, segments};
+use super::{CheckResult, DefinitionId, Emitted, Written, check, emit, scope, segments};
 use crate::input::Unit;
 
 /// The definitions that are known to have nothing to report, and nor have their instances.
@@ -65,15 +68,16 @@ pub(crate) fn instances(db: &dyn Db, unit: Unit) -> Instances<'_> {
 
 /// It passes over the trusted definitions that no kernel reaches.
 fn find<'db>(db: &'db dyn Db, unit: Unit, trusted: &Trusted) -> Instances<'db> {
-    let (scope, written) = (scope(db, unit), definitions(db, unit));
+    let (scope, written) = (scope(db, unit), Written::new(db, unit));
     let mut found = Instances::default();
-    let Some(program) = scope.program.as_ref().filter(|_| written.len() == scope.definitions.len()) else {
+    let Some(program) =
+        scope.program.as_ref().filter(|_| written.count() as usize == scope.definitions.len())
+    else {
         return found;
     };
     let (surroundings, preprocessed) = (Surroundings::new(db, unit, scope, 0), segments(db, unit));
-    let task = |index: u32| (index, written[index as usize], 0);
-    let (passed_over, others): (Vec<_>, Vec<_>) =
-        (0..written.len() as u32).partition(|&index| trusted.has(index));
+    let task = |index: u32| (index, written.id(db, index), 0);
+    let (passed_over, others): (Vec<_>, Vec<_>) = (0..written.count()).partition(|&index| trusted.has(index));
     // Depth first, so that a recursion without end meets its limit before it has spread.
     let mut pending: Vec<_> = others.into_iter().rev().map(task).collect();
     // These come last, so that an instance that has something to report has the same first user as without them.
@@ -108,7 +112,7 @@ fn find<'db>(db: &'db dyn Db, unit: Unit, trusted: &Trusted) -> Instances<'db> {
                 found.excess = Some((user, Diagnostic::new(used.at, message)));
                 return found;
             }
-            let index = (written.len() + found.list.len()) as u32;
+            let index = written.count() + found.list.len() as u32;
             let tokens = ByAddress(preprocessed.item(declared.item).clone());
             let definition =
                 DefinitionId::new(db, unit, used.linkage_name, 0, tokens, Some(Box::new(declared.clone())));
@@ -127,7 +131,7 @@ pub(crate) struct Catalog<'db> {
     db: &'db dyn Db,
     unit: Unit,
     pub scope: &'db FileScope,
-    written: &'db [DefinitionId<'db>],
+    pub written: Written<'db>,
     pub instances: &'db Instances<'db>,
 }
 
@@ -137,7 +141,7 @@ impl<'db> Catalog<'db> {
             db,
             unit,
             scope: scope(db, unit),
-            written: definitions(db, unit),
+            written: Written::new(db, unit),
             instances: instances(db, unit),
         }
     }
@@ -178,8 +182,15 @@ impl<'db> Catalog<'db> {
         found
     }
 
-    pub fn definition(self, index: u32) -> DefinitionId<'db> {
-        self.instance(index).map_or_else(|| self.written[index as usize], |instance| instance.definition)
+    pub fn checked(self, index: u32) -> &'db Arc<CheckResult> {
+        let written = || self.written.checked(self.db, index);
+        self.instance(index).map_or_else(written, |instance| check(self.db, instance.definition))
+    }
+
+    /// For a definition that has no errors.
+    pub fn emitted(self, index: u32) -> &'db Arc<Emitted> {
+        let written = || self.written.emitted(self.db, index);
+        self.instance(index).map_or_else(written, |instance| emit(self.db, instance.definition))
     }
 
     pub fn declared(self, index: u32) -> &'db Definition {
@@ -199,9 +210,9 @@ impl<'db> Catalog<'db> {
         }
     }
 
-    pub fn numbered_instances(self) -> impl Iterator<Item = (u32, DefinitionId<'db>)> {
-        (self.scope.definitions.len() as u32..)
-            .zip(self.instances.list.iter().map(|instance| instance.definition))
+    pub fn instance_indices(self) -> Range<u32> {
+        let first = self.scope.definitions.len() as u32;
+        first..first + self.instances.list.len() as u32
     }
 
     /// The instances of templates that led to a definition, itself first, each with the place that needs it.

@@ -9,8 +9,8 @@
 //! | --- | --- | --- |
 //! | `lexing.rs` | `tokens` | file |
 //! | `preprocessing.rs` | `segments` | unit |
-//! | `declaring.rs` | `heads`, `scope`, `items`, `definitions` | unit |
-//! | `prefixes.rs` | `prefixes`, `shared_checks` | unit |
+//! | `declaring.rs` | `heads`, `scope`, `items`, `definitions`, `prefix_definitions` | unit |
+//! | `prefixes.rs` | `prefixes`, `shared_results` | unit |
 //! | `checking.rs` | `check`, `builtin` | definition; kind of call |
 //! | `instantiation.rs` | `instances` | unit of C++ |
 //! | `lowering.rs`, `emission.rs` | `lower`, `emit` | definition that a root reaches |
@@ -29,15 +29,18 @@ mod linking;
 mod lowering;
 mod prefixes;
 mod preprocessing;
+mod written;
 
-pub(crate) use checking::{CheckResult, check};
+pub(crate) use checking::CheckResult;
+use checking::check;
 pub(crate) use database::{Database, Db, Workers};
 pub use database::{FunctionCounts, Profile};
-pub(crate) use declaring::{DefinitionId, definitions, scope};
-pub(crate) use emission::{Emitted, emit};
+pub(crate) use declaring::{DefinitionId, free_definitions, scope};
+pub(crate) use emission::Emitted;
+use emission::emit;
 pub(crate) use instantiation::{Catalog, Trusted};
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
 pub(crate) use linking::{Linked, Linker, Unlinkable, VulkanLinker, link_again, modules};
-pub(crate) use lowering::lower;
-pub(crate) use prefixes::shared_checks;
+use lowering::lower;
 pub(crate) use preprocessing::{Preprocessed, read_unit, segments};
+pub(crate) use written::Written;

@@ -14,15 +14,15 @@ use spvc_frontend::scope::Prefix;
 use spvc_frontend::syntax::Item;
 
 use super::checking::CheckResult;
-use super::database::{Db, Phase};
+use super::database::{ByAddress, Db, Phase};
 use super::declaring::{heads, items};
-use super::{scope, segments};
+use super::{Emitted, scope, segments};
 use crate::input::Unit;
 
 /// Fewer items are read sooner than a prefix is made.
 const FEWEST_ITEMS: usize = 32;
 /// Each adds a layer to the file scope's tables, through which a name that is not declared must go.
-const MOST_PREFIXES: usize = 12;
+pub(super) const MOST_PREFIXES: usize = 12;
 
 pub(super) struct PlacedPrefix {
     pub prefix: Arc<Prefix>,
@@ -70,23 +70,33 @@ pub(super) fn items_of<'a>(db: &dyn Db, segments: &'a [Arc<Segment>], start: usi
     segments.iter().flat_map(|segment| &segment.items).collect()
 }
 
-/// The results for the definitions that one prefix adds, as the first unit to check each has left them.
-pub(crate) struct SharedChecks(pub Box<[OnceLock<Arc<CheckResult>>]>);
+/// The results for the definitions that one prefix adds, as the first unit to need each has left them.
+pub(crate) struct SharedResults {
+    pub definitions: Range<u32>,
+    pub(super) slots: Box<[Slot]>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Slot {
+    pub checked: OnceLock<Arc<CheckResult>>,
+    pub emitted: OnceLock<Arc<Emitted>>,
+}
 
 /// For the unit's first definitions, in order.
-#[salsa::tracked(no_eq)]
-pub(crate) fn shared_checks(db: &dyn Db, unit: Unit) -> Vec<Arc<SharedChecks>> {
+#[salsa::tracked]
+pub(super) fn shared_results(db: &dyn Db, unit: Unit) -> Vec<ByAddress<SharedResults>> {
     let (placed, segments) = (prefixes(db, unit), &items(db, unit).segments);
     if !scope(db, unit).depends_only_on_earlier_heads() {
         return Vec::new();
     }
-    let mut earlier = 0;
-    let checks = |placed: &PlacedPrefix| {
+    let mut end = 0;
+    let results = |placed: &PlacedPrefix| {
         let key =
             segments[placed.segments.clone()].iter().fold(placed.key, |key, added| key.then(added.contents));
-        let count = placed.prefix.definition_count() - earlier;
-        earlier += count;
-        db.shared().shared_checks.get_or_compute(key, || SharedChecks(vec![OnceLock::new(); count].into()))
+        let definitions = end..placed.prefix.definition_count() as u32;
+        end = definitions.end;
+        let blank = || SharedResults { slots: vec![Slot::default(); definitions.len()].into(), definitions };
+        ByAddress(db.shared().shared_results.get_or_compute(key, blank))
     };
-    placed.iter().map(checks).collect()
+    placed.iter().map(results).collect()
 }

@@ -24,7 +24,7 @@ use spvc_frontend::diagnostic::{Message, errors};
 use crate::driver::link::Linked;
 use crate::input::{File, Text, Unit, UnitSettings};
 use crate::interruption::{self, Interruption};
-use crate::queries::{Database, Db, Workers, definitions, modules, shared_checks};
+use crate::queries::{Database, Db, Workers, free_definitions, modules};
 use crate::{Cache, Canceller, Disk, FileSystem, FunctionCounts, Options, Output, Profile, UnitId, editor};
 use compiling::Build;
 
@@ -192,8 +192,7 @@ impl Session {
     /// A memo is freed only when it is replaced, so the unit is built once more, from no file.
     fn retire(&mut self, unit: Unit) {
         unit.set_settings(&mut self.db).to(UnitSettings::blank());
-        definitions(&self.db, unit);
-        shared_checks(&self.db, unit);
+        free_definitions(&self.db, unit);
         modules(&self.db, unit);
         editor::outlines(&self.db, unit);
         self.state.spare_units.push(unit);

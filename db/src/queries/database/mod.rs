@@ -17,7 +17,7 @@ use super::emission::Emitted;
 use super::library::Library;
 use super::linking::Linked;
 use super::lowering::Lowered;
-use super::prefixes::SharedChecks;
+use super::prefixes::SharedResults;
 use crate::Canceller;
 use crate::input::{File, FileSystem, Files};
 pub use meter::{FunctionCounts, Profile};
@@ -52,7 +52,7 @@ pub(crate) struct Shared {
     pub(super) segments: Store<Segment>,
     pub(super) items: Store<Item>,
     pub(super) prefixes: Store<Prefix>,
-    pub(super) shared_checks: Store<SharedChecks>,
+    pub(super) shared_results: Store<SharedResults>,
     pub(super) checked: Store<CheckResult>,
     pub(super) lowered: Store<Lowered>,
     pub(super) emitted: Store<Emitted>,
@@ -77,7 +77,7 @@ impl Database {
 
 impl Shared {
     fn new(files: Files, canceller: Canceller, meter: Arc<Meter>) -> Arc<Self> {
-        let (tables, segments, items, prefixes, shared_checks) = Default::default();
+        let (tables, segments, items, prefixes, shared_results) = Default::default();
         let (checked, lowered, emitted, linked, library) = Default::default();
         Arc::new(Self {
             tables,
@@ -87,7 +87,7 @@ impl Shared {
             segments,
             items,
             prefixes,
-            shared_checks,
+            shared_results,
             checked,
             lowered,
             emitted,

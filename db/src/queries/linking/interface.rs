@@ -40,7 +40,7 @@ impl<'db> Linker<'db> {
     fn use_of(&self, name: Symbol) -> Option<&'db Use> {
         self.scope.program.as_ref()?;
         let uses = self.uses.get_or_init(|| {
-            let instances = self.catalog.numbered_instances().map(|(index, _)| index);
+            let instances = self.catalog.instance_indices();
             let all = (0..self.scope.definitions.len() as u32).chain(instances);
             let uses = all.filter_map(|index| self.checked_at(index)).flat_map(|checked| &checked.uses);
             uses.map(|used| (used.linkage_name, used)).collect()

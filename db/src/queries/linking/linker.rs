@@ -24,7 +24,7 @@ use crate::Options;
 use crate::Output;
 use crate::input::Unit;
 use crate::interruption::Fault;
-use crate::queries::{Catalog, Db, Emitted, check, emit, segments};
+use crate::queries::{Catalog, Db, Emitted, segments};
 use crate::reflection::Program;
 
 /// A unit as linking sees it. Definitions are indices into its [`Catalog`].
@@ -85,7 +85,7 @@ impl<'db> Linker<'db> {
     }
 
     pub(super) fn checked_at(&self, definition: u32) -> Option<&'db Checked> {
-        check(self.db, self.catalog.definition(definition)).checked.as_ref().ok()
+        self.catalog.checked(definition).checked.as_ref().ok()
     }
 
     pub fn message(&self, error: &LinkError) -> Message {
@@ -107,7 +107,7 @@ impl<'db> Linker<'db> {
 
     /// `None` if the compiler fails on it.
     pub fn emit(&self, definition: u32) -> Option<&'db Fragment> {
-        self.unless_fault(definition, self.emitted(definition).fragment(self.db))
+        self.unless_fault(definition, self.catalog.emitted(definition).fragment(self.db))
     }
 
     fn unless_fault<T>(&self, definition: u32, result: Result<T, &Fault>) -> Option<T> {
@@ -116,18 +116,14 @@ impl<'db> Linker<'db> {
 
     /// The definitions that one's code refers to.
     pub fn references(&self, definition: u32) -> impl Iterator<Item = u32> {
-        let names = &self.emitted(definition).references;
+        let names = &self.catalog.emitted(definition).references;
         names.iter().filter_map(|&name| self.catalog.named(name))
-    }
-
-    pub(super) fn emitted(&self, definition: u32) -> &'db Arc<Emitted> {
-        emit(self.db, self.catalog.definition(definition))
     }
 
     /// Answers the back end's question for a name's code, in one of its forms.
     fn code<T>(&self, name: &str, form: impl FnOnce(&'db Emitted) -> Result<T, &'db Fault>) -> Option<T> {
         let name = Symbol::intern(name);
-        let found = self.catalog.named(name).map(|definition| (definition, self.emitted(definition)));
+        let found = self.catalog.named(name).map(|definition| (definition, self.catalog.emitted(definition)));
         self.questions.borrow_mut().add_code(name, found.map(|(_, emitted)| emitted));
         let (definition, emitted) = found?;
         self.unless_fault(definition, form(emitted))

@@ -37,7 +37,7 @@ impl Questions {
     }
 
     pub fn are_answered_alike_by(&self, linker: &Linker) -> bool {
-        let code = |name| Some(Arc::as_ptr(linker.emitted(linker.catalog.named(name)?)));
+        let code = |name| Some(Arc::as_ptr(linker.catalog.emitted(linker.catalog.named(name)?)));
         let record = |id| Some(linker.scope.record(id)?.fingerprint);
         self.code.iter().all(|(name, answer)| code(*name) == answer.as_ref().map(Arc::as_ptr))
             && self.records.iter().all(|&(id, answer)| record(id) == answer)
