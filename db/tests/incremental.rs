@@ -378,3 +378,23 @@ fn modules_that_were_handed_over_come_back_whole() {
     project.edit("shared.h", "a + a", "a * a");
     assert!(!hand_over(&mut project, false).is_released());
 }
+
+#[test]
+fn a_long_function_whose_code_was_freed_is_checked_again_for_a_later_reader() {
+    let header = format!(
+        "enum Side {{ LEFT }}; typedef struct Pair {{ int a, b; }} Pair; constant int base = 2;
+        int spread(int a) {{ int unused; struct Pair pair = {{ LEFT, base }}; {} return ((Pair)pair).b + abs(a); }}",
+        "pair.b += a * 3;".repeat(100)
+    );
+    let mut project = Project::default();
+    project.write("shared.h", header);
+    let main =
+        "#include \"shared.h\"\nkernel void run(global int *out) { if (spread(get_local_id(0))) *out = 1; }";
+    project.write("main.cl", main.into());
+    project.add_unit("-DFACTOR=1");
+    assert_eq!(project.build(), [2, 2, 2]);
+    project.add_unit("-Wall");
+    assert_eq!(project.build(), [0, 0, 0]);
+    project.edit("main.cl", "*out = 1", "barrier(CLK_LOCAL_MEM_FENCE)");
+    assert_eq!(kinds(project.compile()), ["", "unused-variable conditional-barrier"]);
+}

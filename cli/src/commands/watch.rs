@@ -214,6 +214,7 @@ impl Watch<'_> {
         if let Some(exec) = self.exec.as_mut().filter(|_| is_for_sources) {
             exec.after(&rebuild);
         }
+        self.builder.session.tidy();
         Ok(Ok(()))
     }
 

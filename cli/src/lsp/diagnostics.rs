@@ -25,6 +25,7 @@ impl Server {
                 document.published = latest;
             }
         }
+        self.workspace.session.tidy();
         Ok(())
     }
 

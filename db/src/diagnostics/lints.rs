@@ -44,8 +44,12 @@ impl<'db> Program<'db> for LinkedProgram<'db> {
     }
 
     fn checked(&self, definition: u32) -> &'db Checked {
-        let checked = self.linker.catalog.checked(definition).checked.as_ref();
+        let checked = self.linker.catalog.checked(definition).checked.as_deref();
         checked.unwrap_or_else(|_| unreachable!("a unit with a fault is not linked"))
+    }
+
+    fn is_worth_summarizing(&self, definition: u32) -> bool {
+        self.linker.catalog.checked(definition).is_worth_summarizing()
     }
 
     fn references(&self, definition: u32) -> Vec<u32> {

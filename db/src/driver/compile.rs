@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::ModuleKind;
 use spvc_frontend::diagnostic::{Warnings, errors};
 use spvc_frontend::dialect::CodeOptions;
-use spvc_frontend::lint::is_worth_summarizing;
 use spvc_frontend::preprocess::OpenError;
 
 use super::{ModuleFile, link};
@@ -87,8 +86,7 @@ fn compile_source(db: &Database, unit: Unit, trusted: &Trusted) -> Outcome {
     let mut collector = Collector::new(db, unit, &checked);
     let mut linked = None;
     if !collector.has_errors() && !compilation.has_errors() {
-        let has_hazards =
-            |&(_, result): &(u32, &Arc<CheckResult>)| result.checked.as_ref().is_ok_and(is_worth_summarizing);
+        let has_hazards = |&(_, result): &(u32, &Arc<CheckResult>)| result.is_worth_summarizing();
         let may_need_ir =
             !unit.options(db).no_warnings && (!trusted.is_empty() || checked.iter().any(has_hazards));
         let reachable = emit_reachable(db, unit, may_need_ir);
@@ -188,7 +186,7 @@ pub(super) fn emit_reachable(db: &Database, unit: Unit, keeps_ir: bool) -> Vec<(
             let lowered = &Catalog::new(db, unit).emitted(index).lowered;
             if !keeps_ir {
                 lowered.release_ir();
-            } else if has_lints && lowered.has_ir() && lowered.checked().is_ok_and(is_worth_summarizing) {
+            } else if has_lints && lowered.has_ir() && lowered.source.is_worth_summarizing() {
                 // The lints run on one thread, so what they are sure to ask of a new function is worked out here.
                 lowered.summary();
             }

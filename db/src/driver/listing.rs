@@ -72,7 +72,8 @@ pub(crate) fn print(db: &Database, unit: Unit, stage: Stage) -> (String, Compila
     if stage == Stage::Tree {
         let catalog = Catalog::new(db, unit);
         let all = (0..catalog.written.count()).chain(catalog.instance_indices());
-        texts.extend(all.flat_map(|index| &catalog.checked(index).checked).map(ToString::to_string));
+        let results = all.map(|index| catalog.checked(index)).filter(|result| result.checked.is_ok());
+        texts.extend(results.map(|result| result.whole().to_string()));
     } else if !compilation.has_errors() {
         let mut reachable = compile::emit_reachable(db, unit, true);
         reachable.sort_by_key(|&(index, _)| index);

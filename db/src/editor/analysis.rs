@@ -24,7 +24,7 @@ use crate::queries::{Db, Preprocessed, opened, scope, segments, target};
 pub(crate) struct Analysis<'db> {
     pub db: &'db dyn Db,
     pub unit: Unit,
-    preprocessed: &'db Preprocessed,
+    pub(super) preprocessed: &'db Preprocessed,
     heads: OnceCell<Vec<Index>>,
     indexes: Vec<OnceCell<Index>>,
     trace: OnceCell<DirectiveTrace<'db>>,
@@ -50,7 +50,7 @@ pub(crate) struct TokenSource<'db> {
 }
 
 impl<'db> TokenSource<'db> {
-    fn new(place: Place, segment: &'db PlacedSegment, origin: &Origin) -> Self {
+    pub(super) fn new(place: Place, segment: &'db PlacedSegment, origin: &Origin) -> Self {
         let (file, spot) = segment.spot(origin.position);
         Self { place, site: Site { file, spot }, spelled_by: origin.spelled_by }
     }

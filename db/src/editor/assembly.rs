@@ -48,7 +48,7 @@ impl<'db> Analysis<'db> {
         let is_sound = |checked: &Checked| !checked.has_errors();
         if !is_head_sound
             || unchecked.contains(&(definition as usize))
-            || !catalog.checked(definition).checked.as_ref().is_ok_and(is_sound)
+            || !catalog.checked(definition).checked.as_deref().is_ok_and(is_sound)
         {
             return Err(format!("`{}` has no SPIR-V until its errors are mended", declared.header.name));
         }

@@ -1,12 +1,14 @@
 //! The answers about a whole file: what it declares, and how to colour its names.
 
-use spvc_frontend::index::{Mention, NameKind, Referent, Usage};
-use spvc_frontend::preprocess::OpenFile;
+use spvc_frontend::index::{Index, Mention, NameKind, Referent, Usage};
+use spvc_frontend::preprocess::{Host, Input, OpenFile, PlacedSegment, passing_origins};
 use spvc_frontend::scope::Place;
+use spvc_frontend::syntax::TokenIndex;
 
 use super::analysis::{Analysis, TokenSource, is_same_file};
 use super::names::{Meaning, Name};
 use super::{Declaration, Highlight, cpp};
+use crate::queries::prefix_before;
 
 impl<'db> Analysis<'db> {
     pub fn outline(&self, file: &'db OpenFile) -> Vec<Declaration> {
@@ -35,7 +37,7 @@ impl<'db> Analysis<'db> {
         });
         let declared = match self.cpp() {
             Some(whole) => arrange(self.cpp_outline(whole, file)),
-            None => self.items_in(file).flat_map(|item| self.outline_of_item(item, file)).collect(),
+            None => self.c_outline(file),
         };
         let mut outline: Vec<Declaration> = macros.chain(declared).collect();
         outline.sort_by_key(|declaration| declaration.span.range.start);
@@ -44,12 +46,51 @@ impl<'db> Analysis<'db> {
         outline
     }
 
-    fn outline_of_item(&self, item: u32, file: &OpenFile) -> Vec<Declaration> {
-        let declared =
-            self.heads()[item as usize].mentions.iter().filter(|mention| mention.usage != Usage::Use);
+    /// A search goes through every file of a project, so this reads only the file's own heads, and keeps no origins.
+    fn c_outline(&self, file: &OpenFile) -> Vec<Declaration> {
+        let has_file = |placed: &PlacedSegment| placed.files().iter().any(|other| is_same_file(file, other));
+        let segments = self.preprocessed.items_by_segment().enumerate();
+        let own =
+            Vec::from_iter(segments.filter(|(_, (placed, items))| has_file(placed) && !items.is_empty()));
+        let Some(((_, (_, first)), (_, (_, last)))) = own.first().zip(own.last()) else { return Vec::new() };
+        let items = Vec::from_iter(self.preprocessed.items().take(last.end as usize));
+        let (skipped, heads) = match prefix_before(self.db, self.unit, first.start) {
+            Some(prefix) => (prefix.item_count(), Index::of_heads_after(prefix, &items, *self.dialect())),
+            None => (0, Index::of_heads(items, *self.dialect())),
+        };
+        let mut outline = Vec::new();
+        for (number, (placed, items)) in own {
+            let segments = &self.preprocessed.segments;
+            let trace = |input: Input, host: &dyn Host| passing_origins(input, host, segments, number);
+            let origins = self.preprocessed.with_input(self.db, self.unit, trace).unwrap_or_default();
+            for (item, origins) in items.zip(origins.iter()) {
+                let source = |token: TokenIndex| {
+                    Some(TokenSource::new(Place { item, token }, placed, origins.get(token.0 as usize)?))
+                };
+                let sources = (0..origins.len() as u32).map(TokenIndex).filter_map(source);
+                outline.extend(self.outline_of_item(
+                    &heads[(item - skipped) as usize],
+                    source,
+                    sources,
+                    file,
+                ));
+            }
+        }
+        outline
+    }
+
+    /// `source` gives that of one of the item's tokens, and `sources` are those of all.
+    fn outline_of_item(
+        &self,
+        head: &Index,
+        source: impl Fn(TokenIndex) -> Option<TokenSource<'db>>,
+        sources: impl DoubleEndedIterator<Item = TokenSource<'db>> + Clone,
+        file: &OpenFile,
+    ) -> Vec<Declaration> {
+        let declared = head.mentions.iter().filter(|mention| mention.usage != Usage::Use);
         let is_here = |source: &TokenSource| is_same_file(source.site.file, file);
         let declaration = |mention: &Mention| {
-            let span = self.span(self.source(Place { item, token: mention.at }).filter(is_here)?.site)?;
+            let span = self.span(source(mention.at).filter(is_here)?.site)?;
             Some(Declaration {
                 name: mention.name.to_string(),
                 kind: mention.kind,
@@ -65,7 +106,7 @@ impl<'db> Analysis<'db> {
         let whole = |mention: &Mention| {
             let mut whole = declaration(mention)?;
             if mention.kind != NameKind::Constant {
-                let ends = [self.sources(item).find(is_here), self.sources(item).rfind(is_here)];
+                let ends = [sources.clone().find(is_here), sources.clone().rfind(is_here)];
                 for end in ends.into_iter().flatten().map(|source| source.site.bytes()) {
                     whole.extent = whole.extent.start.min(end.start)..whole.extent.end.max(end.end);
                 }

@@ -3,8 +3,10 @@
 //! A body sees the rest of its unit only through [`Surroundings`], and its result lists what it asked. So when the
 //! file scope changes and every `check` runs again, nearly all find that their stored result still holds.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use spvc_frontend::builtins::{self, Argument, BuiltinFunction, Resolution};
 use spvc_frontend::diagnostic::Warnings;
 use spvc_frontend::dialect::Dialect;
@@ -21,7 +23,12 @@ use crate::interruption::{Fault, catch_fault};
 
 /// One definition, for all the units in which it means the same.
 pub(crate) struct CheckResult {
-    pub checked: Result<Checked, Fault>,
+    /// Of a large function of C, only the [outline](Checked::outline). [`Self::whole`] has the code.
+    pub checked: Result<Arc<Checked>, Fault>,
+    whole: Mutex<Option<Arc<Checked>>>,
+    /// Each build of a unit reads its code again.
+    keeps_code: AtomicBool,
+    is_worth_summarizing: OnceLock<bool>,
     pub item: Arc<Item>,
     /// Whether it holds for any unit that has its item and the same heads. In C, only the heads up to there count.
     pub is_shareable: bool,
@@ -47,18 +54,48 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
         });
         db.shared().meter.add_effort(item.tokens.len());
         let is_shareable = checked.as_ref().is_ok_and(|checked| !checked.answers.reads_bodies());
-        CheckResult { checked, is_shareable, item: item.0.clone(), lints: BodyLints::default() }
+        let whole = checked.map(Arc::new);
+        CheckResult {
+            checked: whole.clone().map(|whole| whole.outline().map_or(whole, Arc::new)),
+            whole: Mutex::new(whole.ok()),
+            keeps_code: false.into(),
+            is_worth_summarizing: OnceLock::new(),
+            item: item.0.clone(),
+            is_shareable,
+            lints: BodyLints::default(),
+        }
     }))
 }
 
 impl CheckResult {
+    /// For one that the compiler has not failed on. Code that was released is checked again.
+    pub fn whole(&self) -> Arc<Checked> {
+        let outline = self.checked.as_ref().expect("a fault has no tree to read");
+        self.whole.lock().get_or_insert_with(|| Arc::new(parse::check_again(&self.item, outline))).clone()
+    }
+
+    /// For one that has been lowered.
+    pub fn release_code(&self) {
+        let is_outline =
+            |whole: &mut _| self.checked.as_ref().is_ok_and(|outline| !Arc::ptr_eq(outline, whole));
+        let can_go = self.whole.lock().as_mut().is_some_and(is_outline);
+        if can_go && !self.keeps_code.load(Ordering::Relaxed) {
+            self.is_worth_summarizing();
+            self.whole.lock().take();
+        }
+    }
+
+    pub fn is_worth_summarizing(&self) -> bool {
+        *self
+            .is_worth_summarizing
+            .get_or_init(|| self.checked.is_ok() && lint::is_worth_summarizing(&self.whole()))
+    }
+
     /// What the passes that give the wanted warnings find in it.
     pub fn body_lints(&self, wanted: Warnings) -> Vec<&Lint> {
-        match &self.checked {
-            Ok(checked) if wanted != Warnings::default() => {
-                self.lints.get(checked, &self.item.tokens, wanted)
-            }
-            _ => Vec::new(),
+        match self.checked {
+            Ok(_) => self.lints.get(|| self.whole(), &self.item.tokens, wanted),
+            Err(_) => Vec::new(),
         }
     }
 
@@ -66,7 +103,11 @@ impl CheckResult {
     pub fn scope_lints(&self, view: View, wanted: Warnings) -> Vec<Lint> {
         match &self.checked {
             Ok(checked) if wanted != Warnings::default() => {
-                lint::against_scope(checked, &self.item.tokens, view, wanted)
+                let whole = || {
+                    self.keeps_code.store(true, Ordering::Relaxed);
+                    self.whole()
+                };
+                lint::against_scope(checked, whole, &self.item.tokens, view, wanted)
             }
             _ => Vec::new(),
         }

@@ -19,7 +19,7 @@ use crate::interruption::{Fault, catch_fault};
 
 pub(crate) struct Lowered {
     /// Its address is the key in the store, so it must live as long as this.
-    source: Arc<CheckResult>,
+    pub source: Arc<CheckResult>,
     /// It is a variable that an object exports, and so has the form in which other objects expect it.
     pub is_export: bool,
     fault: Option<Fault>,
@@ -40,9 +40,8 @@ pub(crate) fn lower<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
     ByAddress(db.shared().lowered.get_or_compute(key, || {
         db.shared().meter.add_effort(source.item.tokens.len());
         let ir = source.checked.as_ref().map_err(Fault::clone).and_then(|checked| {
-            let work = || {
-                db.shared().meter.record(Phase::Lower, Some(&checked.header), || ir_of(checked, is_export))
-            };
+            let work =
+                || db.shared().meter.record(Phase::Lower, Some(&checked.header), || ir_of(source, is_export));
             catch_fault(format_args!("lowering `{}`", checked.header.name), work)
         });
         let fault = ir.as_ref().err().cloned();
@@ -56,15 +55,17 @@ pub(crate) fn lower<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
     }))
 }
 
-fn ir_of(checked: &Checked, is_export: bool) -> Box<Ir> {
+fn ir_of(source: &CheckResult, is_export: bool) -> Box<Ir> {
     use spvc_frontend::lower::{lower, lower_export};
+    let checked = &source.whole();
+    source.release_code();
     Box::new(if is_export { lower_export(checked) } else { lower(checked) })
 }
 
 impl Lowered {
-    /// The tree that it was made from, unless the compiler failed on the way. The rest is only for one that has this.
+    /// What it was made from, perhaps only in outline, unless the compiler failed on the way. The rest is only for one that has this.
     pub fn checked(&self) -> Result<&Checked, &Fault> {
-        self.fault.as_ref().map_or(self.source.checked.as_ref(), Err)
+        self.fault.as_ref().map_or(self.source.checked.as_deref(), Err)
     }
 
     pub fn with_ir<R>(&self, read: impl FnOnce(&Ir) -> R) -> R {
@@ -89,6 +90,6 @@ impl Lowered {
 
     /// For a reader that comes in a later build, as when an edit first makes a barrier depend on this function.
     fn restore_ir(&self) -> Box<Ir> {
-        ir_of(self.checked().expect("what failed to be lowered is not read"), self.is_export)
+        ir_of(&self.source, self.is_export)
     }
 }

@@ -42,5 +42,6 @@ pub(crate) use instantiation::{Catalog, Trusted};
 pub(crate) use lexing::{follow_links, opened, source, target, tokens};
 pub(crate) use linking::{Linked, Linker, Unlinkable, VulkanLinker, link_again, modules};
 use lowering::lower;
+pub(crate) use prefixes::prefix_before;
 pub(crate) use preprocessing::{Preprocessed, read_unit, segments};
 pub(crate) use written::Written;

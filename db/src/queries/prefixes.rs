@@ -63,6 +63,11 @@ pub(super) fn prefixes(db: &dyn Db, unit: Unit) -> Vec<PlacedPrefix> {
     found
 }
 
+/// The longest of the unit's prefixes that ends before an item.
+pub(crate) fn prefix_before(db: &dyn Db, unit: Unit, item: u32) -> Option<&Prefix> {
+    prefixes(db, unit).iter().map(|placed| &*placed.prefix).rfind(|prefix| prefix.item_count() <= item)
+}
+
 /// All the items of some segments. The heads of those from `start` on are about to be read.
 pub(super) fn items_of<'a>(db: &dyn Db, segments: &'a [Arc<Segment>], start: usize) -> Vec<&'a Arc<Item>> {
     let new = segments[start..].iter().flat_map(|segment| &segment.items);

@@ -105,6 +105,7 @@ impl Session {
             self.db.shared().canceller.take();
             return Err(Cancelled);
         }
+        self.tidy();
         Ok(())
     }
 }

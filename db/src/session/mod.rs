@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use salsa::Setter;
+use salsa::{Database as _, Setter};
 use spvc_backend::ModuleKind;
 use spvc_frontend::diagnostic::{Message, errors};
 
@@ -211,6 +211,11 @@ impl Session {
     fn builds_of<'a>(&'a self, unit: &'a UnitId) -> impl Iterator<Item = &'a Build> {
         let parts = self.given.linked_units.get(unit).map_or(std::slice::from_ref(unit), |(parts, _)| parts);
         parts.iter().filter_map(|part| self.state.builds.get(part))
+    }
+
+    /// Frees the results that the latest builds have replaced. If nobody asks while there is time, the next edit does it.
+    pub fn tidy(&mut self) {
+        self.change(|session| session.db.trigger_lru_eviction());
     }
 
     /// The work done since the last call.

@@ -21,6 +21,10 @@ pub(super) const WARNINGS: Warnings = Warnings::of(&[
     Warning::UnusedValue,
 ]);
 
+pub(super) fn may_be_any(body: &Body, view: View) -> bool {
+    body.is_cpp || view.has_cautions()
+}
+
 pub(super) fn broken_promises(body: &Body, view: View) -> Vec<Lint> {
     let Some(attributes) = Attributes::new(body, view) else { return Vec::new() };
     let mut found = attributes.dropped_results();
@@ -48,9 +52,6 @@ struct Attributes<'a> {
 impl<'a> Attributes<'a> {
     /// `None` if there are none to go against.
     fn new(body: &'a Body<'a>, view: View<'a>) -> Option<Self> {
-        if !body.is_cpp && !view.has_cautions() {
-            return None;
-        }
         let checked = body.checked;
         let uses = checked.uses.iter().filter(|used| !used.subject.cautions().is_empty());
         let uses: FxHashMap<_, _> = uses.map(|used| (used.linkage_name, used)).collect();

@@ -17,14 +17,15 @@ pub(super) fn is_inline(token: &Token) -> bool {
     matches!(token.symbol(), sym::INLINE | sym::__INLINE | sym::__INLINE__)
 }
 
+pub(super) fn may_have_mistakes(body: &Body, view: View) -> bool {
+    let header = &body.checked.header;
+    let is_inline = || body.tokens[..header.at.0 as usize].iter().any(is_inline);
+    body.is_cpp || is_inline() && !header.is_kernel() && !view.is_internal(header.linkage_name)
+}
+
 pub(super) fn mistakes(body: &Body, view: View) -> Vec<Lint> {
     if let Some(program) = view.program() {
         return body.checked.uses.iter().filter_map(|used| undefined(program, used)).collect();
-    }
-    let header = &body.checked.header;
-    let specifiers = &body.tokens[..header.at.0 as usize];
-    if !specifiers.iter().any(is_inline) || header.is_kernel() || view.is_internal(header.linkage_name) {
-        return Vec::new();
     }
     let changing = body.statics.iter().filter(|object| !is_immutable(object.ty));
     let mut found: Vec<_> = changing

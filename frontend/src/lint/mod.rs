@@ -29,7 +29,7 @@ mod values;
 mod variables;
 mod walk;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use declarations::across_declarations;
 pub use proviso::{Lint, may_mislead, misleading_statements};
@@ -77,17 +77,17 @@ const PASSES: [(Warnings, Pass); 8] = {
 pub struct BodyLints([OnceLock<Box<[Lint]>>; PASSES.len()]);
 
 impl BodyLints {
-    /// `tokens` are those of the definition's item.
-    pub fn get<'a>(&'a self, checked: &'a Checked, tokens: &'a [Token], wanted: Warnings) -> Vec<&'a Lint> {
-        let mut lints = Vec::new();
-        let Some(body) = Body::new(checked, tokens) else { return lints };
-        for ((given, pass), found) in PASSES.iter().zip(&self.0) {
-            if given.meets(wanted) {
-                lints.extend(
-                    found.get_or_init(|| pass(&body).into()).iter().filter(|lint| lint.is_among(wanted)),
-                );
+    /// `tokens` are those of the definition's item. It asks for the definition only if a pass has yet to run.
+    pub fn get(&self, checked: impl Fn() -> Arc<Checked>, tokens: &[Token], wanted: Warnings) -> Vec<&Lint> {
+        let passes = PASSES.iter().zip(&self.0).filter(|((given, _), _)| given.meets(wanted));
+        if passes.clone().any(|(_, found)| found.get().is_none()) {
+            let checked = checked();
+            let body = Body::new(&checked, tokens);
+            for ((_, pass), found) in passes.clone() {
+                found.get_or_init(|| body.as_ref().map(pass).unwrap_or_default().into());
             }
         }
-        lints
+        let lints = passes.filter_map(|(_, found)| found.get()).flatten();
+        lints.filter(|lint| lint.is_among(wanted)).collect()
     }
 }

@@ -2,6 +2,7 @@
 //! and the variables that a body never names. They run for each unit, so that no body depends on those.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -20,26 +21,41 @@ const ENUM_MISTAKES: Warnings =
 const ENUM_CONVERSIONS: Warnings =
     Warnings::of(&[Warning::BitFieldEnumConversion, Warning::EnumFloatConversion]);
 
-/// `tokens` are those of the definition's item, and `view` is the scope as it sees it.
-pub fn against_scope(checked: &Checked, tokens: &[Token], view: View, wanted: Warnings) -> Vec<Lint> {
-    let mut found = Vec::new();
-    let Some(body) = &Body::new(checked, tokens) else { return found };
+type Pass = fn(&Body, View) -> Vec<Lint>;
+
+/// `tokens` are those of the definition's item, and `view` is the scope as it sees it. Its [outline](Checked::outline)
+/// shows whether there is anything to look for, and only then is the `whole` asked for.
+pub fn against_scope(
+    outline: &Checked,
+    whole: impl FnOnce() -> Arc<Checked>,
+    tokens: &[Token],
+    view: View,
+    wanted: Warnings,
+) -> Vec<Lint> {
+    let Some(body) = &Body::new(outline, tokens) else { return Vec::new() };
     let has_enums = !(body.written.enums.is_empty() && body.written.enum_targets.is_empty());
-    if (has_enums || body.is_cpp && !body.switches.is_empty()) && wanted.meets(ENUM_MISTAKES) {
-        found.extend(Enums::new(body, view).mistakes());
+    let passes: [(bool, Pass); 5] = [
+        (
+            (has_enums || body.is_cpp && !body.switches.is_empty()) && wanted.meets(ENUM_MISTAKES),
+            |body, view| Enums::new(body, view).mistakes(),
+        ),
+        (wanted.meets(ENUM_CONVERSIONS), |body, view| Enums::new(body, view).conversions()),
+        (
+            wanted.meets(attributes::WARNINGS) && attributes::may_be_any(body, view),
+            attributes::broken_promises,
+        ),
+        (wanted.meets(inline::WARNINGS) && inline::may_have_mistakes(body, view), inline::mistakes),
+        (wanted.contains(Warning::Shadow), |body, view| {
+            names::variables(body).filter_map(|(at, name)| hidden_outside(body, view, name, at)).collect()
+        }),
+    ];
+    if passes.iter().all(|(applies, _)| !applies) {
+        return Vec::new();
     }
-    if wanted.meets(ENUM_CONVERSIONS) {
-        found.extend(Enums::new(body, view).conversions());
-    }
-    if wanted.meets(attributes::WARNINGS) {
-        found.extend(attributes::broken_promises(body, view));
-    }
-    if wanted.meets(inline::WARNINGS) {
-        found.extend(inline::mistakes(body, view));
-    }
-    if wanted.contains(Warning::Shadow) {
-        found.extend(names::variables(body).filter_map(|(at, name)| hidden_outside(body, view, name, at)));
-    }
+    let whole = whole();
+    let Some(body) = &Body::new(&whole, tokens) else { return Vec::new() };
+    let mut found =
+        Vec::from_iter(passes.iter().filter(|(applies, _)| *applies).flat_map(|(_, pass)| pass(body, view)));
     found.retain(|lint| lint.is_among(wanted));
     found
 }

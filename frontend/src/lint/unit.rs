@@ -22,7 +22,11 @@ pub trait Program<'a> {
 
     fn named(&self, linkage_name: &str) -> Option<u32>;
 
+    /// Or only its [outline](Checked::outline).
     fn checked(&self, definition: u32) -> &'a Checked;
+
+    /// See [`is_worth_summarizing`].
+    fn is_worth_summarizing(&self, definition: u32) -> bool;
 
     /// What its code refers to.
     fn references(&self, definition: u32) -> Vec<u32>;
@@ -102,7 +106,7 @@ pub fn unit_lints<'a>(
         let names: Vec<_> = reached.iter().map(|&(definition, _)| name(definition)).collect();
         let mut calls = Calls::new(|name: &str| Some(program.summary(program.named(name)?)));
         for (&(definition, ref references), own_name) in reached.iter().zip(&names) {
-            if is_worth_summarizing(program.checked(definition))
+            if program.is_worth_summarizing(definition)
                 || references.iter().any(|&used| calls.is_collective(&name(used)))
             {
                 for (at, hazard) in calls.visit(own_name, wanted.contains(Warning::LikelyLocalRace)) {

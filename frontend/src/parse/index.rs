@@ -12,7 +12,7 @@ use crate::check::scopes::Context;
 use crate::dialect::Dialect;
 use crate::index::{Index, IndexBuilder, UnitIndex, Unread, declaration_text};
 use crate::scope::cpp::{Body, Job, Program, Spot, Subject};
-use crate::scope::{FileScope, ScopeBuilder};
+use crate::scope::{FileScope, Prefix, ScopeBuilder};
 use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind};
 use crate::tree::{Content, constant_text};
 use crate::types::{Path, Qualifiers};
@@ -23,7 +23,20 @@ const MOST_INSTANCES: u32 = 64;
 impl Index {
     /// An index of each item's head.
     pub fn of_heads<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>, dialect: Dialect) -> Vec<Index> {
-        let mut builder = ScopeBuilder::new(dialect);
+        Self::read_heads(ScopeBuilder::new(dialect), items, dialect)
+    }
+
+    /// The same for those of a unit's first items that come after a prefix.
+    pub fn of_heads_after(prefix: &Prefix, items: &[&Arc<Item>], dialect: Dialect) -> Vec<Index> {
+        let (builder, rest) = prefix.resume(items);
+        Self::read_heads(builder, rest.iter().copied(), dialect)
+    }
+
+    fn read_heads<'a>(
+        mut builder: ScopeBuilder,
+        items: impl IntoIterator<Item = &'a Arc<Item>>,
+        dialect: Dialect,
+    ) -> Vec<Index> {
         let index = |item: &Arc<Item>| {
             builder.begin_item(item);
             let notes = RefCell::default();

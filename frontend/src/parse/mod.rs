@@ -80,7 +80,15 @@ pub fn check(item: &Item, definition: &Definition, dialect: Dialect, host: &dyn 
         let body = Checker::definition(&Answerer::new(program, Some(host)), item, job, Evaluation::Final);
         return Arc::into_inner(body.checked).expect("nothing else has it");
     }
-    let header = &definition.header;
+    check_in_c(item, &definition.header, dialect, host)
+}
+
+/// The whole of which [`Checked::outline`] has kept a part.
+pub fn check_again(item: &Item, outline: &Checked) -> Checked {
+    check_in_c(item, &outline.header, outline.dialect, &outline.scope_of_answers().view(0))
+}
+
+fn check_in_c(item: &Item, header: &Arc<Header>, dialect: Dialect, host: &dyn Host) -> Checked {
     let mut checker = Checker::new(item, dialect, Context::Body(header, host));
     checker.scopes.record_questions();
     checker.tree.reserve(item.tokens.len() - item.head().len());

@@ -25,6 +25,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -216,16 +217,26 @@ pub fn origins<'a>(
     if let Some(known) = few_origins.get().and_then(|few| few.get(&item)) {
         return known;
     }
-    if wanted >= FAR && origins.get().is_none() {
-        let mut state = State::new(input, host);
-        for placed in segments {
-            match placed.segment.origins.get() {
-                Some(_) => state.repeat(placed),
-                None => _ = placed.segment.origins.set(state.trace(&placed.segment)),
-            }
-        }
+    if wanted >= FAR {
+        trace_all(input, host, segments, wanted);
     }
     &origins.get_or_init(|| trace(input, host, segments, wanted))[item]
+}
+
+/// As [`origins`] for each of a placed segment's items, for a reader that will not come back. It adds none to those that are kept.
+pub fn passing_origins<'a>(
+    input: Input,
+    host: &dyn Host,
+    segments: &'a [PlacedSegment],
+    wanted: usize,
+) -> Cow<'a, [Box<[Origin]>]> {
+    if wanted >= FAR {
+        trace_all(input, host, segments, wanted);
+    }
+    match segments[wanted].segment.origins.get() {
+        Some(kept) => kept.into(),
+        None => trace(input, host, segments, wanted).into(),
+    }
 }
 
 /// Has [`origins`] ready for these of a placed segment's items, without keeping those of the others. They take five times
@@ -243,6 +254,20 @@ pub fn expect_origins(
             let mut all = trace(input, host, segments, wanted);
             items.iter().map(|&item| (item, std::mem::take(&mut all[item]))).collect()
         });
+    }
+}
+
+/// Unless the one that is wanted has its origins.
+fn trace_all(input: Input, host: &dyn Host, segments: &[PlacedSegment], wanted: usize) {
+    if segments[wanted].segment.origins.get().is_some() {
+        return;
+    }
+    let mut state = State::new(input, host);
+    for placed in segments {
+        match placed.segment.origins.get() {
+            Some(_) => state.repeat(placed),
+            None => _ = placed.segment.origins.set(state.trace(&placed.segment)),
+        }
     }
 }
 

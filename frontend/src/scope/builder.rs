@@ -45,6 +45,10 @@ impl Prefix {
         self.0.scope.reads_tables
     }
 
+    pub fn item_count(&self) -> u32 {
+        self.0.item
+    }
+
     pub fn definition_count(&self) -> usize {
         self.0.scope.definitions.len()
     }

@@ -7,6 +7,7 @@ pub mod cpp;
 mod entity;
 mod file_scope;
 mod layered;
+mod outline;
 mod overloads;
 mod portable;
 mod questions;

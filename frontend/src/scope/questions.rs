@@ -117,7 +117,7 @@ pub struct Answers {
     pub(crate) entries: Box<[Entry]>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Entry {
     Asked(Question, Answer),
     /// A local class, which the instances that it is passed to will ask about.

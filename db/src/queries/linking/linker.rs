@@ -85,7 +85,7 @@ impl<'db> Linker<'db> {
     }
 
     pub(super) fn checked_at(&self, definition: u32) -> Option<&'db Checked> {
-        self.catalog.checked(definition).checked.as_ref().ok()
+        self.catalog.checked(definition).checked.as_deref().ok()
     }
 
     pub fn message(&self, error: &LinkError) -> Message {
