@@ -141,7 +141,14 @@ impl<'a, 'db: 'a> Describer<'a, 'db> {
         let storage = match (field.bits, element.kind(), self.meet(element, records)) {
             (Some(bits), ..) => Storage::Bits { start: bits.start, width: bits.width },
             (_, TypeKind::Record(_), Some(name)) => Storage::Struct(name),
-            (_, TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) | TypeKind::Vector(scalar, _), _) => {
+            (
+                _,
+                TypeKind::Scalar(scalar)
+                | TypeKind::Atomic(scalar)
+                | TypeKind::AtomicPointer(_, scalar)
+                | TypeKind::Vector(scalar, _),
+                _,
+            ) => {
                 match scalar.bits().into() {
                     // A host would take it for a `half`.
                     bits if scalar == Scalar::BFloat => Storage::Unsigned(bits),

@@ -51,12 +51,10 @@ impl Checker<'_> {
                 }
             }
             Meaning::Entity(Entity::Builtin(function)) => {
-                let resolution = self.scopes.resolve_builtin(function, &described);
-                if resolution.is_err()
-                    && let Some(call) = self.call_on_bits(function, &values, at)
-                {
+                if let Some(call) = self.call_on_bits(function, &values, at) {
                     return call;
                 }
+                let resolution = self.scopes.resolve_builtin(function, &described);
                 self.call_builtin(resolution, &values, at)
             }
             _ => unreachable!("`{name}` is not a function"),

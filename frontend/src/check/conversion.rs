@@ -35,6 +35,10 @@ impl Checker<'_> {
                 self.tree.error_node(expr.at)
             }
             TypeKind::Function(_) => self.address_of(id, expr.at),
+            TypeKind::AtomicPointer(..) => {
+                self.log.error(expr.at, errors::atomic_read()).help("use `__c11_atomic_load`");
+                self.tree.error_node(expr.at)
+            }
             TypeKind::Atomic(_) => {
                 self.log.error(expr.at, errors::atomic_read()).help("use `atomic_load`");
                 self.tree.error_node(expr.at)

@@ -336,6 +336,10 @@ impl Checker<'_> {
                 let message = errors::initializer_needs_braces(ty.unqualified());
                 Draft::Value(self.invalid_for(&[expr.ty], expr.at, message))
             }
+            (TypeKind::AtomicPointer(pointer, storage), _) => {
+                let pointer = self.coerce(value, pointer);
+                Draft::Value(self.cast(Type::scalar(storage), pointer, expr.at))
+            }
             (TypeKind::Atomic(scalar), _) => Draft::Value(self.coerce(value, Type::scalar(scalar))),
             _ => Draft::Value(self.coerce(value, ty)),
         }

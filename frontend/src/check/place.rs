@@ -201,6 +201,7 @@ impl Checker<'_> {
             _ if self.tree.repeats_a_lane(place) => "a swizzle that names a component twice",
             TypeKind::Array(..) => "an array",
             TypeKind::Function(_) => "a function",
+            TypeKind::AtomicPointer(..) => "an atomic pointer; use `__c11_atomic_store`",
             TypeKind::Atomic(_) => "an atomic object; use `atomic_store` or `atomic_init`",
             TypeKind::Void => "`void`",
             TypeKind::Record(id) if self.record(id).is_none() => "a record of an incomplete type",

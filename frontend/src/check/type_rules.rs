@@ -34,7 +34,9 @@ impl TypeRules<'_> {
             | TypeKind::Atomic(Scalar::Double) => Feature::Fp64,
             TypeKind::Scalar(Scalar::Half) if ty.is_twin() => Feature::Fp16,
             TypeKind::Vector(Scalar::Half, _) => Feature::Fp16,
-            TypeKind::Atomic(Scalar::Long | Scalar::ULong) => Feature::Int64BaseAtomics,
+            TypeKind::Atomic(Scalar::Long | Scalar::ULong) | TypeKind::AtomicPointer(_, Scalar::ULong) => {
+                Feature::Int64BaseAtomics
+            }
             TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => Feature::Images,
             _ => return ty,
         };
@@ -247,6 +249,10 @@ impl TypeRules<'_> {
                 self.log.invalid_type(at, errors::atomic_needs_version())
             }
             Some(scalar) if scalar.bytes() >= 4 => Type::atomic(scalar).qualified_like(value),
+            None if value.is_pointer() && !value.is_dependent() => {
+                let storage = self.dialect.size_type().as_scalar().expect("sizes are scalars");
+                Type::atomic_pointer(value.bare(), storage).qualified_like(value)
+            }
             _ => self.log.invalid_type(at, errors::no_atomic_type(value)),
         }
     }

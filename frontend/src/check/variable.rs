@@ -9,7 +9,7 @@ use crate::index::Usage;
 use crate::scope::{CVariable, Entity, Header, Linkage, VariableDeclaration};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::{Constant, LocalId, Static, StaticId, StmtId, StmtKind, is_immutable};
-use crate::types::{AddressSpace, Opaque, Qualifiers, Type, TypeKind};
+use crate::types::{AddressSpace, Opaque, Qualifiers, Type};
 
 /// A variable that is declared, and whose initializer comes next.
 pub(crate) struct PendingVariable {
@@ -89,10 +89,7 @@ impl Checker<'_> {
         let (at_file_scope, is_static) = (!self.scopes.is_in_block(), self.scopes.outlives_call(declaration));
         let mut ty = self.place_variable(declaration, is_static).unwrap_or(Type::ERROR);
         ty = ty.or_in_space(AddressSpace::Private);
-        if has_initializer
-            && matches!(ty.kind(), TypeKind::Atomic(_))
-            && ty.space() != Some(AddressSpace::Global)
-        {
+        if has_initializer && ty.is_atomic() && ty.space() != Some(AddressSpace::Global) {
             self.log.error(at, errors::atomic_initializer()).help("call `atomic_init`");
         }
         let home = match (storage, ty.space()) {

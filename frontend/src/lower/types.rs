@@ -68,7 +68,9 @@ impl Lowerer<'_> {
             {
                 IrType::Float(scalar.bits())
             }
-            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => IrType::Int(scalar.bits()),
+            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) | TypeKind::AtomicPointer(_, scalar) => {
+                IrType::Int(scalar.bits())
+            }
             TypeKind::Vector(element, lanes) => {
                 IrType::Vector(self.memory_type(Type::scalar(element)), lanes.into())
             }

@@ -40,6 +40,10 @@ impl Mangler {
             TypeKind::BitInt(BitInt { width, is_signed }) => self.once(component, |this| {
                 _ = write!(this.text, "D{}{width}_", if is_signed { 'B' } else { 'U' })
             }),
+            TypeKind::AtomicPointer(pointer, _) => self.once(component, |this| {
+                this.push("U7_Atomic");
+                this.ty(pointer);
+            }),
             TypeKind::Atomic(value) => {
                 self.once(component, |this| _ = write!(this.text, "U7_Atomic{}", scalar_code(value)));
             }

@@ -46,6 +46,7 @@ impl Type {
             }
             TypeKind::Vector(element, lanes) => format!("{}{lanes}", element.name()),
             TypeKind::Record(id) => id.to_string(),
+            TypeKind::AtomicPointer(pointer, _) => format!("_Atomic({pointer})"),
             TypeKind::Atomic(value) => format!("atomic_{}", value.name()),
             TypeKind::Opaque(Opaque::Image(shape, access)) => format!("{} {}", access.name(), shape.name()),
             TypeKind::Opaque(Opaque::Sampler) => "sampler_t".into(),

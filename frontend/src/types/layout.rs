@@ -49,7 +49,9 @@ impl Type {
             TypeKind::Enum(_, scalar)
             | TypeKind::NullPointer(scalar)
             | TypeKind::MemberPointer { storage: scalar, .. } => natural(scalar.bytes()),
-            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => natural(scalar.bytes()),
+            TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) | TypeKind::AtomicPointer(_, scalar) => {
+                natural(scalar.bytes())
+            }
             // A 3-vector has the size and alignment of a 4-vector.
             TypeKind::Vector(element, lanes) => {
                 natural(element.bytes() * u64::from(lanes.next_power_of_two()))

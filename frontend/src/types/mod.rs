@@ -45,6 +45,8 @@ pub enum TypeKind {
     Record(RecordId),
     Function(SignatureId),
     Atomic(Scalar),
+    /// `_Atomic` of a pointer, which is stored as the integer.
+    AtomicPointer(Type, Scalar),
     Opaque(Opaque),
     /// The tree converts it to a scalar before it computes with it.
     BitInt(BitInt),
@@ -67,6 +69,7 @@ impl TypeKind {
     fn derived_from(self) -> Option<Type> {
         match self {
             TypeKind::Pointer(inner)
+            | TypeKind::AtomicPointer(inner, _)
             | TypeKind::Array(inner, _)
             | TypeKind::Reference(inner, _)
             | TypeKind::MemberPointer { member: inner, .. } => Some(inner),
@@ -233,6 +236,14 @@ impl Type {
 
     pub fn atomic(value: Scalar) -> Type {
         Type::derived(TypeKind::Atomic(value))
+    }
+
+    pub fn atomic_pointer(pointer: Type, storage: Scalar) -> Type {
+        Type::derived(TypeKind::AtomicPointer(pointer, storage))
+    }
+
+    pub fn is_atomic(self) -> bool {
+        matches!(self.kind(), TypeKind::Atomic(_) | TypeKind::AtomicPointer(..))
     }
 
     pub fn opaque(opaque: Opaque) -> Type {

@@ -1,5 +1,5 @@
 // The atomic builtins of gcc and clang take pointers, and structs that are as aligned as they are large.
-// expect: 1 1 2 1 0 3 1 5 6 1 7 2
+// expect: 1 1 2 1 0 3 1 5 6 1 7 2 1
 typedef struct __attribute__((aligned(4))) { short low, high; } Pair;
 
 kernel void test(global int *out) {
@@ -22,4 +22,7 @@ kernel void test(global int *out) {
   __atomic_exchange(&shared, &first, &seen, __ATOMIC_RELAXED);
   out[10] = seen.low;
   out[11] = seen.high;
+  cell = out;
+  __atomic_store_n(&cell, 0, __ATOMIC_RELAXED);
+  out[12] = !cell;
 }

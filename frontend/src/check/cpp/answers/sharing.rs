@@ -131,6 +131,7 @@ impl Parts {
     fn open_type(&mut self, ty: Type) {
         match ty.kind() {
             TypeKind::Pointer(inner)
+            | TypeKind::AtomicPointer(inner, _)
             | TypeKind::Reference(inner, _)
             | TypeKind::Array(inner, _)
             | TypeKind::Opaque(Opaque::Pipe(inner, _)) => self.add_type(inner),

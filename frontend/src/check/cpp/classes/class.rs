@@ -15,7 +15,7 @@ use crate::scope::{Entity, Question};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::ExprId;
 use crate::types::{
-    Arguments, Path, PathSegment, Qualifiers, Record, RecordKind, RecordName, ReferenceKind, Type, TypeKind,
+    Arguments, Path, PathSegment, Qualifiers, Record, RecordKind, RecordName, ReferenceKind, Type,
 };
 
 /// Lookup goes through each, and their number can double with every level.
@@ -357,7 +357,8 @@ fn declares_pod(class: &Class) -> bool {
     let is_plain = |member: &DataMember| {
         member.visibility == Visibility::Public
             && member.initializer.is_none()
-            && !matches!(member.ty.innermost().kind(), TypeKind::Reference(..) | TypeKind::Atomic(_))
+            && member.ty.as_reference().is_none()
+            && !member.ty.innermost().is_atomic()
     };
     !class.path.is_closure()
         && class.bases.is_empty()

@@ -136,7 +136,10 @@ fn is_fundamental(ty: Type) -> bool {
 /// As in clang, OpenCL's own types are neither this nor fundamental.
 fn is_compound(ty: Type) -> bool {
     !is_fundamental(ty)
-        && !matches!(ty.kind(), TypeKind::Vector(..) | TypeKind::Atomic(_) | TypeKind::Opaque(_))
+        && !matches!(
+            ty.kind(),
+            TypeKind::Vector(..) | TypeKind::Atomic(_) | TypeKind::AtomicPointer(..) | TypeKind::Opaque(_)
+        )
 }
 
 fn is_object(ty: Type) -> bool {

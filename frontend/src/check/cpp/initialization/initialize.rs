@@ -103,6 +103,10 @@ impl Checker<'_> {
                 let draft = self.draft_of(id, to);
                 self.object_of(to, draft, at)
             }
+            TypeKind::AtomicPointer(pointer, storage) => {
+                let pointer = self.copy_initialize(pointer, id);
+                self.cast(Type::scalar(storage), pointer, at)
+            }
             TypeKind::Atomic(scalar) => self.copy_initialize(Type::scalar(scalar), id),
             _ => self.convert_by_standard(to.bare(), id),
         }

@@ -53,7 +53,9 @@ impl Checker<'_> {
                 let zero = self.tree.constant(Type::INT, 0, at);
                 self.coerce(zero, ty)
             }
-            TypeKind::Atomic(scalar) => self.tree.constant(Type::scalar(scalar), 0, at),
+            TypeKind::Atomic(scalar) | TypeKind::AtomicPointer(_, scalar) => {
+                self.tree.constant(Type::scalar(scalar), 0, at)
+            }
             TypeKind::MemberPointer { .. } => self.tree.constant(ty.bare(), null_member(ty), at),
             _ => self.tree.constant(ty.bare(), 0, at),
         }

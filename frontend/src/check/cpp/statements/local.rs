@@ -188,6 +188,12 @@ impl Checker<'_> {
             ExprKind::Static(id) => {
                 let known = value.and_then(|value| self.initialize_static(&pending, id, value, statements));
                 self.function.open_statics.retain(|&open| open != id);
+                // An initializer at program scope may call the function, and can change only what is at file scope.
+                let is_called = self.scopes.function().is_some_and(|function| !function.is_kernel());
+                let is_constant = value.is_none() || known.is_some();
+                if is_called && is_constant && pending.name.is_some() && !is_immutable(self.tree[id].ty) {
+                    self.shared_static(id);
+                }
                 known
             }
             _ => None,

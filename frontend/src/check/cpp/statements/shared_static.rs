@@ -1,5 +1,5 @@
 //! The `static` and `constant` variables of a function that other definitions name: its lambdas, the members of its
-//! local classes, and the instances that have one for an argument.
+//! local classes, the instances that have one for an argument, and the initializers that may change one.
 //!
 //! A static belongs to its function's tree, which no other definition can refer to. So one that is wanted elsewhere
 //! becomes a variable at file scope, with the value that the function has worked out.
@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use crate::check::Checker;
 use crate::check::scopes::NamedPlace;
+use crate::mangle;
 use crate::scope::Entity;
 use crate::scope::cpp::{
     Frame, Implementation, KnownValue, LinkageName, Publication, Subject, Traits, Use, Variable,
 };
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, ExprKind, Object, Static, StaticId};
-use crate::types::{PathSegment, Qualifiers, Type};
+use crate::types::{AddressSpace, PathSegment, Qualifiers, Type};
 
 impl Checker<'_> {
     /// What a name stands for in another definition, if it is that of a static which can be shared.
@@ -43,10 +44,14 @@ impl Checker<'_> {
         let value = self.value_outside_tree(id);
         self.function.open_statics.pop();
 
-        let ordinal =
-            self.tree.nodes.statics[..id.0 as usize].iter().filter(|other| other.name == name).count();
+        let is_namesake =
+            |other: &&Static| other.name == name && other.ty.space() != Some(AddressSpace::Local);
+        let ordinal = self.tree.nodes.statics[..id.0 as usize].iter().filter(is_namesake).count() as u32;
+        // Other units know it by the name that it would have had in its function.
+        let label = (self.scopes.function().filter(|_| name.is_some()))
+            .map(|function| mangle::static_name(function.linkage_name, name, ordinal));
         let tokens = self.item.fingerprint.to_bits() as u64;
-        let scope = self.declarations.owner.child(PathSegment::Local { tokens, ordinal: ordinal as u32 });
+        let scope = self.declarations.owner.child(PathSegment::Local { tokens, ordinal });
         let (name, spot) = (name.unwrap_or_else(|| Symbol::intern("__pointee")), self.env.spot(at));
         let implementation = Implementation {
             alignment: Some(alignment),
@@ -61,7 +66,7 @@ impl Checker<'_> {
             cautions: Default::default(),
             at: spot,
             implementation: Some(implementation),
-            linkage_name: LinkageName::default(),
+            linkage_name: LinkageName::new(label),
         });
         // A template's argument has only the path.
         self.scopes.publish(Publication::Name(scope, name, spot.item, Entity::Variable(variable.clone())));
