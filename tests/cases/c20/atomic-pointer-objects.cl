@@ -1,4 +1,4 @@
-// The builtins of clang take `_Atomic` pointers, and count in elements.
+// The `__c11_atomic` and `__opencl_atomic` builtins take `_Atomic` pointers, and count in elements.
 // options: -cl-std=CL2.0
 // expect: 1 1 2 5 0 6 1 1 1
 global _Atomic(global int *) unset = 0;
