@@ -15,7 +15,8 @@ impl Legalizer<'_> {
             Form::Index(..) | Form::Wide(..) => false,
             _ if self.varies[pointer.index()] => false,
             Form::Tagged(_) => true,
-            Form::Address => !self.is_certain && !matches!(self.nearby_address(pointer), Some((Some(_), _))),
+            // Even a variable's own address is unsafe: lavapipe keeps none that was made where no work-item ran.
+            Form::Address => !self.is_certain,
         }
     }
 

@@ -5,7 +5,7 @@ use spirv::{FPRoundingMode, MemorySemantics, Op, OpenclStd100Op as Std};
 use super::Legalizer;
 use crate::build::MemoryAccess;
 use crate::ir::{AddressSpace, Operand, Type, TypeId, Value, is_comparison};
-use crate::target::vulkan::data::{DatumName, KnownAddress, NOT_AN_ADDRESS, Step, operation, steps};
+use crate::target::vulkan::data::{DatumName, NOT_AN_ADDRESS, Step, operation, steps};
 use crate::target::vulkan::reference::{PushConstantKind, Reference};
 use crate::target::vulkan::shader::{Pointer, Values};
 use crate::target::vulkan::shape::{Form, Space};
@@ -25,11 +25,6 @@ impl<'a> Legalizer<'a> {
             is_read_only,
             needs_guard: self.needs_guard(pointer, form),
         }
-    }
-
-    /// Each access asks, so following all the steps of `*p++` would take quadratic time.
-    pub(super) fn nearby_address(&self, pointer: Value) -> Option<KnownAddress> {
-        self.prepared.statics.address_within(16, &self.prepared.ir, pointer)
     }
 
     /// The address of a variable in the module's data, or a constant that is made from one.
@@ -56,7 +51,12 @@ impl<'a> Legalizer<'a> {
         if self.source.pointee(pointer).0 != AddressSpace::Constant {
             return None;
         }
-        let (Some(DatumName::Static(index)), offset) = self.nearby_address(pointer)? else { return None };
+        // Each load asks, so following all the steps of `*p++` would take quadratic time.
+        let (Some(DatumName::Static(index)), offset) =
+            self.prepared.statics.address_within(16, &self.prepared.ir, pointer)?
+        else {
+            return None;
+        };
         let datum = &self.prepared.data[index as usize];
         datum.bytes.get(usize::try_from(offset).ok()?..).filter(|_| datum.relocations.is_empty())
     }
