@@ -1,7 +1,7 @@
 //! The answers about a whole file: what it declares, and how to colour its names.
 
 use spvc_frontend::index::{Index, Mention, NameKind, Referent, Usage};
-use spvc_frontend::preprocess::{Host, Input, OpenFile, PlacedSegment, passing_origins};
+use spvc_frontend::preprocess::{OpenFile, PlacedSegment};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
@@ -60,9 +60,7 @@ impl<'db> Analysis<'db> {
         };
         let mut outline = Vec::new();
         for (number, (placed, items)) in own {
-            let segments = &self.preprocessed.segments;
-            let trace = |input: Input, host: &dyn Host| passing_origins(input, host, segments, number);
-            let origins = self.preprocessed.with_input(self.db, self.unit, trace).unwrap_or_default();
+            let origins = self.preprocessed.passing_origins(self.db, self.unit, number);
             for (item, origins) in items.zip(origins.iter()) {
                 let source = |token: TokenIndex| {
                     Some(TokenSource::new(Place { item, token }, placed, origins.get(token.0 as usize)?))

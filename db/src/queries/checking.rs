@@ -94,8 +94,10 @@ impl CheckResult {
     /// What the passes that give the wanted warnings find in it.
     pub fn body_lints(&self, wanted: Warnings) -> Vec<&Lint> {
         match self.checked {
-            Ok(_) => self.lints.get(|| self.whole(), &self.item.tokens, wanted),
-            Err(_) => Vec::new(),
+            Ok(_) if wanted != Warnings::default() => {
+                self.lints.get(|| self.whole(), &self.item.tokens, wanted)
+            }
+            _ => Vec::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Items come in segments, which end where an `#include` begins or ends. The store shares a segment between all the
 //! units that would expand it alike, so an edit to the main file expands no header again.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -38,6 +39,8 @@ fn command_line(db: &dyn Db, unit: Unit) -> OpenFile {
     options.forced_includes.iter().for_each(|path| command_line.include(path));
     command_line.into_file()
 }
+
+pub(crate) type PassingOrigins<'a> = Cow<'a, [Box<[Origin]>]>;
 
 pub(crate) struct Preprocessed {
     pub main: Result<OpenFile, OpenError>,
@@ -98,7 +101,7 @@ fn input<'a>(db: &'a dyn Db, unit: Unit, main: &'a OpenFile) -> Input<'a> {
 
 impl Preprocessed {
     /// The segment that holds one of the unit's items, and the item's place in it.
-    fn find(&self, item: u32) -> (usize, usize) {
+    pub fn find(&self, item: u32) -> (usize, usize) {
         let segment = self.first_items.partition_point(|&first| first <= item) - 1;
         (segment, (item - self.first_items[segment]) as usize)
     }
@@ -158,6 +161,13 @@ impl Preprocessed {
         let find =
             |input: Input, host: &dyn Host| preprocess::origins(input, host, &self.segments, segment, index);
         Some((&self.segments[segment], self.with_input(db, unit, find)?))
+    }
+
+    /// The same for each item of a segment, for a reader that will not come back.
+    pub fn passing_origins(&self, db: &dyn Db, unit: Unit, segment: usize) -> PassingOrigins<'_> {
+        let find =
+            |input: Input, host: &dyn Host| preprocess::passing_origins(input, host, &self.segments, segment);
+        self.with_input(db, unit, find).unwrap_or_default()
     }
 
     /// Says beforehand that the origins of these items, and perhaps of no others, will be wanted.

@@ -1,5 +1,9 @@
 //! Writes the header for C11 and C++11.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::host::{self, Constant, HostStruct, Member, Names};
 use super::{Description, Storage};
 
@@ -19,7 +23,8 @@ fn is_reserved(name: &str) -> bool {
 }
 
 fn is_keyword(name: &str) -> bool {
-    RESERVED.split(' ').any(|word| word == name)
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.split(' ').collect());
+    WORDS.contains(name)
 }
 
 pub(super) fn header(description: &Description, bytes: &[u8], prefix: &str) -> String {

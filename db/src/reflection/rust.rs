@@ -1,5 +1,9 @@
 //! Writes the Rust module. It has no inner attribute, so that `include!` takes it as well as `mod`.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::host::{self, Constant, HostStruct, Member, Names};
 use super::{Description, Storage};
 
@@ -10,7 +14,8 @@ const RESERVED: &str = "Self abstract as async await become box break const cont
     f32 f64 i16 i32 i64 i8 str u16 u32 u64 u8";
 
 fn is_reserved(name: &str) -> bool {
-    RESERVED.split(' ').any(|word| word == name)
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.split(' ').collect());
+    WORDS.contains(name)
 }
 
 pub(super) fn module(description: &Description, bytes: &[u8]) -> String {

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::{
     Changer, Definitions, Fragment, LIBRARY_PREFIX, LinkError, LinkProblem, Position, Prepared,
     PreparedDefinitions, Requirement, SourceLine,
@@ -24,6 +24,7 @@ use crate::Options;
 use crate::Output;
 use crate::input::Unit;
 use crate::interruption::Fault;
+use crate::queries::preprocessing::PassingOrigins;
 use crate::queries::{Catalog, Db, Emitted, segments};
 use crate::reflection::Program;
 
@@ -39,14 +40,16 @@ pub(crate) struct Linker<'db> {
     /// The first definition that the compiler failed on. The back end takes it for one that is not defined.
     pub(super) fault: OnceCell<(u32, Fault)>,
     pub(super) questions: RefCell<Questions>,
+    /// By segment, for the lines in the main file. No other unit could use them, and they take five times the room of the tokens.
+    own_origins: RefCell<FxHashMap<usize, PassingOrigins<'db>>>,
 }
 
 impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
         let catalog = Catalog::new(db, unit);
         let (options, scope) = (unit.options(db), catalog.scope);
-        let (changers, uses, fault, questions) = Default::default();
-        Self { db, unit, options, scope, catalog, changers, uses, fault, questions }
+        let (changers, uses, fault, questions, own_origins) = Default::default();
+        Self { db, unit, options, scope, catalog, changers, uses, fault, questions, own_origins }
     }
 
     /// The kernels and, in an object, all else that has external linkage or whose value other objects may need.
@@ -210,8 +213,18 @@ impl Definitions for Linker<'_> {
 
     /// Only this makes a module depend on where its tokens are.
     fn lines(&self, definition: &str, positions: &[Position]) -> Vec<SourceLine> {
-        let origins = |item| segments(self.db, self.unit).origins(self.db, self.unit, item);
-        let Some((segment, origins)) = self.item_of(definition).and_then(origins) else { return Vec::new() };
+        let Some(item) = self.item_of(definition) else { return Vec::new() };
+        let (db, unit, preprocessed) = (self.db, self.unit, segments(self.db, self.unit));
+        let (number, index) = preprocessed.find(item);
+        let segment = &preprocessed.segments[number];
+        let mut own_origins = self.own_origins.borrow_mut();
+        let origins = if preprocessed.main.as_ref().is_ok_and(|main| segment.files()[0].path == main.path) {
+            &own_origins.entry(number).or_insert_with(|| preprocessed.passing_origins(db, unit, number))
+                [index]
+        } else {
+            let Some((_, origins)) = preprocessed.origins(db, unit, item) else { return Vec::new() };
+            origins
+        };
         let mut latest: Option<(&Path, Arc<str>)> = None;
         let line = |at: &Position| {
             let (path, line) = segment.line(origins[(at.0 as usize).min(origins.len() - 1)].position);
