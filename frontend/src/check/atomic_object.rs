@@ -66,7 +66,11 @@ impl Checker<'_> {
             } else if is_arithmetic && value.ty.is_integer() {
                 value.id
             } else {
-                let pointer = self.coerce_value(value, object.unqualified());
+                // For a builtin, `nullptr` has become a zero, which C's rule takes as null.
+                let pointer = match self.scopes.is_cpp() && !self.is_null(value) {
+                    true => self.copy_initialize(object.unqualified(), value.id),
+                    false => self.coerce_value(value, object.unqualified()),
+                };
                 self.cast(integer, pointer, at)
             });
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::type_rules::feature_of;
 use super::{Checker, TypeQualifiers};
 use crate::builtins;
 use crate::check::cpp::Name;
@@ -163,7 +164,11 @@ impl Checker<'_> {
             }
         };
         let is_other = |builtin: Type| builtin.unqualified() != ty.unqualified() && !ty.holds_error();
-        if is_outermost() && builtins::type_named(name, &self.dialect).is_some_and(is_other) {
+        // Portable sources define for themselves what a device lacks.
+        let exists = |&builtin: &Type| {
+            feature_of(builtin).is_none_or(|feature| self.dialect.lack_of(feature).is_none())
+        };
+        if is_outermost() && builtins::type_named(name, &self.dialect).filter(exists).is_some_and(is_other) {
             self.log.error(at, errors::builtin_type_redefinition(name, ty));
         }
         self.keep_cautions(name, attributes.cautions);

@@ -21,6 +21,22 @@ pub(crate) struct TypeRules<'c> {
     log: &'c mut Diagnostics,
 }
 
+/// What a device must have for a type to exist, if anything.
+pub(super) fn feature_of(ty: Type) -> Option<Feature> {
+    Some(match ty.kind() {
+        TypeKind::Scalar(Scalar::Double)
+        | TypeKind::Vector(Scalar::Double, _)
+        | TypeKind::Atomic(Scalar::Double) => Feature::Fp64,
+        TypeKind::Scalar(Scalar::Half) if ty.is_twin() => Feature::Fp16,
+        TypeKind::Vector(Scalar::Half, _) => Feature::Fp16,
+        TypeKind::Atomic(Scalar::Long | Scalar::ULong) | TypeKind::AtomicPointer(_, Scalar::ULong) => {
+            Feature::Int64BaseAtomics
+        }
+        TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => Feature::Images,
+        _ => return None,
+    })
+}
+
 impl TypeRules<'_> {
     /// The type that some specifiers name, or an error if the device lacks it.
     #[inline]
@@ -28,19 +44,7 @@ impl TypeRules<'_> {
         if self.dialect.switched_off.is_empty() {
             return ty;
         }
-        let feature = match ty.kind() {
-            TypeKind::Scalar(Scalar::Double)
-            | TypeKind::Vector(Scalar::Double, _)
-            | TypeKind::Atomic(Scalar::Double) => Feature::Fp64,
-            TypeKind::Scalar(Scalar::Half) if ty.is_twin() => Feature::Fp16,
-            TypeKind::Vector(Scalar::Half, _) => Feature::Fp16,
-            TypeKind::Atomic(Scalar::Long | Scalar::ULong) | TypeKind::AtomicPointer(_, Scalar::ULong) => {
-                Feature::Int64BaseAtomics
-            }
-            TypeKind::Opaque(Opaque::Image(..) | Opaque::Sampler) => Feature::Images,
-            _ => return ty,
-        };
-        let Some(lack) = self.dialect.lack_of(feature) else { return ty };
+        let Some(lack) = feature_of(ty).and_then(|feature| self.dialect.lack_of(feature)) else { return ty };
         self.log.invalid_type(at, errors::type_needs_feature(ty.bare(), &lack))
     }
 
