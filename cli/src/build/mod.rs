@@ -232,6 +232,7 @@ impl<'a> Builder<'a> {
     /// The one place where a project's units are compiled.
     fn compile_units(&mut self, ids: &[UnitId]) -> Result<Vec<(UnitId, Arc<Compilation>)>, Cancelled> {
         let progress = Progress::new(ids.len());
+        self.spare_inputs();
         let ahead = Ahead::new(self.held_bytes, self.outputs.as_mut());
         let compiled = self.session.hand_over(ids, |id, compilation| {
             progress.advance(&self.units[&id].name);
@@ -313,15 +314,21 @@ impl<'a> Builder<'a> {
         report::finished(rebuild, self.arguments.format, self.arguments.timings, &self.layout.roots)
     }
 
-    /// Enters the output folder, settles which units are to be published, and removes those that are gone.
-    fn prepare_outputs(&mut self, is_replanned: bool, rebuild: &mut Rebuild) -> Result<()> {
-        let Some(outputs) = &mut self.outputs else { return Ok(()) };
+    /// Tells the writer which files the project is known to read.
+    fn spare_inputs(&mut self) {
+        let Some(outputs) = &mut self.outputs else { return };
         if self.spared_revision != Some(self.graph.revision) {
             self.spared_revision = Some(self.graph.revision);
             outputs.writer.set_inputs(self.graph.found().chain(&self.arguments.response_files));
             let settings = [&self.layout.config_path].into_iter().chain(&self.layout.device_info);
             settings.for_each(|path| outputs.writer.add_input(path));
         }
+    }
+
+    /// Enters the output folder, settles which units are to be published, and removes those that are gone.
+    fn prepare_outputs(&mut self, is_replanned: bool, rebuild: &mut Rebuild) -> Result<()> {
+        self.spare_inputs();
+        let Some(outputs) = &mut self.outputs else { return Ok(()) };
         let mut rivals = Vec::new();
         for unit in self.to_publish.iter().map(|id| &self.units[id]) {
             let modules = unit.last_good_modules().unwrap_or_default();

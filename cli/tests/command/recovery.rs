@@ -200,3 +200,14 @@ fn a_module_that_is_written_ahead_spares_what_a_later_unit_reads() {
     Run::of(build.env("SPVC_HELD_MODULES_MIB", "0")).says("it would overwrite the input");
     assert_eq!(project.read("out/a.spv.h"), b"#define N 1");
 }
+
+#[test]
+fn a_module_that_is_written_ahead_spares_an_earlier_output_that_is_now_an_input() {
+    let project = Project::new(&[("a.cl", &kernel("k", "1")), ("lib.cl", "int f(int x) { return x; }")]);
+    project.build("lib.cl -c");
+    let object = project.read("spvc-out/lib.spv");
+    project.remove("lib.cl");
+    project.write("spvc.toml", "[[module]]\nname = 'lib'\nsources = ['a.cl', 'spvc-out/lib.spv']");
+    Run::of(project.command("build").env("SPVC_HELD_MODULES_MIB", "0")).says("it would overwrite the input");
+    assert_eq!(project.read("spvc-out/lib.spv"), object);
+}
