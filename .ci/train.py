@@ -225,15 +225,20 @@ def edit(spvc: str, source: Path, name: str) -> None:
 
 def compile_cases(spvc: str, folder: Path) -> None:
     """Cases with the same options share a process, since each process leaves megabytes of counts. Many are refused."""
+
+    def run_or_refuse(*command: str | Path) -> None:
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        if done.returncode not in (0, 1):
+            sys.exit(f"{done.stderr}spvc ended with status {done.returncode}")
+
     groups: dict[str, list[Path]] = {}
     for case in sorted(TESTS.glob("cases/*/*.cl*")):
         header = re.search(r"(?m)^// options:(.*)", case.read_text(errors="replace"))
         groups.setdefault(header[1] if header else "", []).append(case)
     for options, cases in groups.items():
         start = [spvc, "-j1", *shlex.split(options)]
-        subprocess.run([*start, "-c", *cases], cwd=folder, stderr=subprocess.DEVNULL)
-    shaders = [spvc, "build", "--no-cache", "-target", "vulkan", TESTS / "cases/c12"]
-    subprocess.run(shaders, cwd=folder, capture_output=True)
+        run_or_refuse(*start, "-c", *cases)
+    run_or_refuse(spvc, "build", "--no-cache", "-target", "vulkan", TESTS / "cases/c12")
 
 
 def main(spvc: str, folder: Path) -> None:

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::build_systems::output;
 use crate::isolate::Test;
@@ -23,6 +23,13 @@ pub fn tests() -> [Test; 1] {
 }
 
 fn c(dist: &Path) -> Result<()> {
+    let symbols =
+        output(Command::new("readelf").args(["--syms", "--wide"]).arg(dist.join("lib/libspvcl.a")))?;
+    let takes_name =
+        |line: &str| !line.contains("LOCAL") && (line.contains(" mi_") || line.contains(" _mi_"));
+    ensure!(symbols.contains("spvcl_mi_free"), "the archive's symbols were not listed");
+    ensure!(!symbols.lines().any(takes_name), "the archive would stand in for an application's mimalloc");
+
     let build = tempfile::tempdir()?;
     let configure = ["-G", "Ninja", "-S", "../bindings/c/tests", "-B"];
     output(Command::new("cmake").args(configure).arg(build.path()).env("CMAKE_PREFIX_PATH", dist))?;
