@@ -172,14 +172,16 @@ impl<'db> Catalog<'db> {
         Some(needed)
     }
 
-    /// The items of the definitions by which the unit comes to the instances in some items.
-    pub fn items_leading_to(self, items: &FxHashSet<u32>) -> Vec<u32> {
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    /// The items of the definitions by which the unit comes to the instances in some items. `None` if one of them
+    /// has no instance that becomes code.
+    pub fn items_leading_to(self, items: &FxHashSet<u32>) -> Option<Vec<u32>> {
+        let (mut found, mut seen, mut without_instance) = (Vec::new(), FxHashSet::default(), items.clone());
         for first in self.instances.list.iter().filter(|instance| items.contains(&instance.declared.item)) {
             let links = std::iter::successors(Some(first), |instance| self.instance(instance.user));
             found.extend(links.take_while(|link| seen.insert(link.user)).map(|link| link.used_at.item));
+            without_instance.remove(&first.declared.item);
         }
-        found
+        without_instance.is_empty().then_some(found)
     }
 
     pub fn checked(self, index: u32) -> &'db Arc<CheckResult> {

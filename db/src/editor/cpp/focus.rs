@@ -53,7 +53,7 @@ impl Analysis<'_> {
             return None;
         }
         if !templates.is_empty() {
-            items.extend(Catalog::new(self.db, self.unit).items_leading_to(&templates));
+            items.extend(Catalog::new(self.db, self.unit).items_leading_to(&templates)?);
         }
         Some(items)
     }
@@ -87,6 +87,8 @@ mod tests {
         template <class T> struct Box { T held; typename T::Kind kind(); int read() { return inner(held); } void set(T); };
         template <class T> void Box<T>::set(T value) { held.own = value.own; }
         template <class T> constexpr int size(T item) { return item.count; }
+        template <class T> int never_run(T item) noexcept(noexcept(item.get())) { return 0; }
+        constexpr bool is_quiet = noexcept(never_run(Plain{}));
         inline int unrelated(int a) { return a; }";
     const MAIN: &str = "#include \"h.h\"
         struct Other : Plain { using Kind = int; static constexpr int count = 2; };
