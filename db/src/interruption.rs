@@ -6,6 +6,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use spvc_frontend::diagnostic::{Message, errors};
+use spvc_frontend::types::TooManyTypes;
+
 /// Stops a build from another thread.
 #[derive(Clone)]
 pub struct Canceller(Arc<AtomicBool>);
@@ -56,17 +59,35 @@ pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, Interruption> {
     })
 }
 
-/// A panic, as the message of a diagnostic.
+/// Why work was given up.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault(pub String);
+pub(crate) enum Fault {
+    /// With the message of its diagnostic.
+    Panic(String),
+    TooManyTypes,
+}
 
 impl Fault {
     /// `activity` completes the sentence "the compiler failed while …".
     pub fn new(activity: impl fmt::Display, panic: Box<dyn Any + Send>) -> Self {
+        if panic.is::<TooManyTypes>() {
+            return Self::TooManyTypes;
+        }
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         // A thread that waits for a query which panics on another gets a payload of salsa's own.
         let reason = text.unwrap_or("work that it waited for failed");
-        Self(format!("the compiler failed while {activity}: {reason}"))
+        Self::Panic(format!("the compiler failed while {activity}: {reason}"))
+    }
+
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Panic(text) => errors::internal_fault(text),
+            Self::TooManyTypes => errors::too_many_types(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        self.message().text.to_string()
     }
 }
 
@@ -98,7 +119,10 @@ mod tests {
     #[test]
     fn a_panic_is_a_fault_and_a_cancellation_is_not() {
         let fault = catch_fault(format_args!("checking `f`"), || panic!("no luck"));
-        assert_eq!(fault, Err::<(), _>(Fault("the compiler failed while checking `f`: no luck".into())));
+        assert_eq!(
+            fault,
+            Err::<(), _>(Fault::Panic("the compiler failed while checking `f`: no luck".into()))
+        );
 
         let canceller = Canceller::new();
         canceller.cancel();

@@ -245,7 +245,9 @@ impl OutputFolder {
         modules: &[Rendered],
         rebuild: &mut Rebuild,
     ) -> bool {
-        if self.prepare(true).is_err() {
+        let mut paths = FxHashSet::default();
+        let has_clash = modules.iter().any(|module| !paths.insert(&module.record.path));
+        if has_clash || self.prepare(true).is_err() {
             return false;
         }
         let record = self.blank_record(plan, None);

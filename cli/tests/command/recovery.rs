@@ -211,3 +211,20 @@ fn a_module_that_is_written_ahead_spares_an_earlier_output_that_is_now_an_input(
     Run::of(project.command("build").env("SPVC_HELD_MODULES_MIB", "0")).says("it would overwrite the input");
     assert_eq!(project.read("spvc-out/lib.spv"), object);
 }
+
+#[test]
+fn modules_with_one_path_are_not_written_ahead() {
+    let source = "kernel void k_() {} kernel void other() __asm(\"k/\"); kernel void other() {}";
+    let project = Project::new(&[("a.cl", source)]);
+    let mut build = project.command("build a.cl --split-kernels");
+    Run::of(build.env("SPVC_HELD_MODULES_MIB", "0")).ends_with(1);
+    assert!(!project.path("spvc-out/a/k_.spv").exists());
+}
+
+#[test]
+fn running_out_of_types_is_an_error() {
+    let tags = String::from_iter((0..1000).map(|n| format!("struct s{n} *p{n};")));
+    let source = String::from_iter((0..530).map(|n| format!("void f{n}(void) {{ TAGS }}\n")));
+    let project = Project::new(&[("a.cl", &format!("#define TAGS {tags}\n{source}"))]);
+    project.run("-c a.cl").ends_with(1).says("half a million distinct types").says("a.cl:");
+}

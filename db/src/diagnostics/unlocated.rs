@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Message, Note, Warning, errors};
+use spvc_frontend::diagnostic::{self, Anchor, Level, Levels, Message, Note, Warning};
 use spvc_frontend::lint::{self, Lint};
 use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
@@ -148,9 +148,9 @@ impl<'db> Collector<'db> {
         self.add(Place { item, token }, Detail::Checker(found));
     }
 
-    fn add_fault(&mut self, place: Place, Fault(text): &Fault) {
-        let detail = Detail::Message(errors::internal_fault(text));
-        self.list.push(Unlocated { place, severity: Severity::Fault, detail, definition: None });
+    fn add_fault(&mut self, place: Place, fault: &Fault) {
+        let detail = Detail::Message(fault.message());
+        self.list.push(Unlocated { place, severity: Severity::of(fault), detail, definition: None });
     }
 
     fn add(&mut self, place: Place, detail: Detail<'db>) {

@@ -33,7 +33,7 @@ impl<'db> Analysis<'db> {
             return self.assembly_for_vulkan(definition, &name, &settings).map(Some);
         }
         let fragment = catalog.emitted(definition).fragment(self.db);
-        let alone = Alone(&name, fragment.map_err(|fault| fault.0.clone())?);
+        let alone = Alone(&name, fragment.map_err(|fault| fault.text())?);
         let module = spvc_backend::link(&[&name], &alone, ModuleKind::Object, self.dialect().target)
             .map_err(|errors| Linker::new(self.db, self.unit).message(&errors[0]).text.into_string())?;
         spvc_backend::disassemble(&module.bytes).map(Some).map_err(|error| error.to_string())

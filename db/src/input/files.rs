@@ -135,7 +135,7 @@ impl Files {
             }),
         };
         catch_fault(format_args!("reading it"), read)
-            .unwrap_or_else(|fault| Err(OpenError::Unreadable(fault.0)))
+            .unwrap_or_else(|fault| Err(OpenError::Unreadable(fault.text())))
     }
 }
 

@@ -23,8 +23,8 @@ impl fmt::Display for MalformedModule {
 impl error::Error for MalformedModule {}
 
 impl From<Fault> for MalformedModule {
-    fn from(Fault(message): Fault) -> Self {
-        Self { message, span: 0..0 }
+    fn from(fault: Fault) -> Self {
+        Self { message: fault.text(), span: 0..0 }
     }
 }
 

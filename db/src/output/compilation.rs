@@ -243,8 +243,17 @@ impl Diagnostic {
         Self::new(Severity::Error, &message)
     }
 
-    pub(crate) fn fault(Fault(text): Fault) -> Self {
-        Self::new(Severity::Fault, &errors::internal_fault(&text))
+    pub(crate) fn fault(fault: Fault) -> Self {
+        Self::new(Severity::of(&fault), &fault.message())
+    }
+}
+
+impl Severity {
+    pub(crate) fn of(fault: &Fault) -> Self {
+        match fault {
+            Fault::Panic(_) => Self::Fault,
+            Fault::TooManyTypes => Self::Error,
+        }
     }
 }
 

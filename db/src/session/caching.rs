@@ -8,7 +8,7 @@ use super::compiling::{Build, History, Source};
 use crate::cache::{self, clean_definitions};
 use crate::interruption::{Fault, Interruption};
 use crate::queries::Db;
-use crate::{Cache, Cancelled, Output, Severity, UnitId};
+use crate::{Cache, Cancelled, Diagnostic, Output, Severity, UnitId};
 
 impl Session {
     /// From now on, a unit's first compilation comes from this cache if none of its files has changed.
@@ -55,7 +55,9 @@ impl Session {
             Err(Interruption::Cancelled) => {
                 return Err(io::Error::new(io::ErrorKind::Interrupted, Cancelled));
             }
-            Err(Interruption::Panic(payload)) => io::Error::other(Fault::new("making a record", payload).0),
+            Err(Interruption::Panic(payload)) => {
+                io::Error::other(Fault::new("making a record", payload).text())
+            }
         };
         Err(cache.complaint(error))
     }
@@ -69,9 +71,10 @@ impl Session {
             } => (compilation.clone(), inputs.clone()),
             _ => return Ok(()),
         };
-        if build.unit.output(&self.db) == Output::Editor
-            || compilation.diagnostics.iter().any(|found| found.severity == Severity::Fault)
-        {
+        // The types of other units count towards that limit too.
+        let may_pass =
+            |found: &Diagnostic| found.severity == Severity::Fault || found.kind == "too-many-types";
+        if build.unit.output(&self.db) == Output::Editor || compilation.diagnostics.iter().any(may_pass) {
             return Ok(());
         }
         cache::save(cache, &self.db, build.unit, (build.restored(&self.db, compilation), inputs))?;

@@ -205,7 +205,7 @@ impl From<Interruption> for EditorError {
     fn from(interruption: Interruption) -> Self {
         match interruption {
             Interruption::Cancelled => Self::Cancelled,
-            Interruption::Panic(payload) => Self::Fault(Fault::new("answering the editor", payload).0),
+            Interruption::Panic(payload) => Self::Fault(Fault::new("answering the editor", payload).text()),
         }
     }
 }

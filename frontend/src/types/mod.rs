@@ -24,6 +24,7 @@ pub use path::{FunctionName, Path, PathSegment, Receiver};
 pub use pattern::{Arguments, Pattern, TemplateArgument};
 pub use record::{BitRange, ClassLayout, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
+pub use tables::TooManyTypes;
 pub(crate) use tables::TypeTables;
 
 /// An interned [`TypeKind`] with its qualifiers, its address space and what typedefs add to it.
@@ -225,7 +226,9 @@ impl Type {
     }
 
     pub fn record(id: RecordId) -> Type {
-        assert!(id.0 < MOST_KINDS - FIRST_RECORD, "too many distinct types");
+        if id.0 >= MOST_KINDS - FIRST_RECORD {
+            TooManyTypes.unwind();
+        }
         Type::numbered(FIRST_RECORD + id.0)
     }
 
@@ -252,7 +255,9 @@ impl Type {
 
     fn derived(kind: TypeKind) -> Type {
         let number = FIRST_INTERNED + TypeTables::with(|tables| tables.kinds.intern(kind));
-        assert!(number < FIRST_RECORD, "too many distinct types");
+        if number >= FIRST_RECORD {
+            TooManyTypes.unwind();
+        }
         Type::numbered(number)
     }
 

@@ -23,6 +23,16 @@ pub(crate) struct TypeTables {
 
 current_per_thread!(TypeTables);
 
+/// What work unwinds with once the numbers for types have run out. Types are made in too many places for a `Result`.
+pub struct TooManyTypes;
+
+impl TooManyTypes {
+    #[cold]
+    pub(super) fn unwind(self) -> ! {
+        std::panic::resume_unwind(Box::new(self))
+    }
+}
+
 impl Default for TypeTables {
     fn default() -> Self {
         let (kinds, signatures, records, paths, arguments) = Default::default();

@@ -25,6 +25,7 @@ messages! {
     malformed_assembly(text: &str) = "{text}";
     no_kernel(path: impl Display) = "`{path}` defines no kernel, so it is no program";
     invalid_option(reason: impl Display) = "{reason}";
+    too_many_types() = "the sources that are compiled together have over half a million distinct types";
     internal_fault(text: &str) = "{text}";
     unknown_unit() = "this unit is not in the session";
     not_one_source() = "this needs a unit of one source, and not a module or a linked unit";
