@@ -200,6 +200,32 @@ fn cpp_checks_again_only_what_changed_and_what_is_reached() {
 }
 
 #[test]
+fn every_kind_of_instance_is_trusted_until_its_body_is_edited() {
+    for library in [
+        "int f(int a) { return [](auto b) { return b VALUE; }(a); }",
+        "template <class T> struct A { T b; friend T get(A a) { return a.b VALUE; } }; int f() { return get(A<int>{}); }",
+        "template <class T> struct A { T get(T); }; template <class T> T A<T>::get(T b) { return b VALUE; }
+        int f() { return A<int>().get(1); }",
+    ] {
+        let project = Project::new();
+        let main = project.0.path().join("main.clcpp");
+        let restart = |value: &str, number: u32| {
+            let kernel = format!("kernel void run(global int *out) {{ *out = {number}; }}");
+            fs::write(&main, library.replace("VALUE", value) + &kernel).unwrap();
+            let mut session = Session::new();
+            session.set_cache(project.cache());
+            let unit = session.add_unit(&main, Options::default(), Output::Program);
+            let has_errors = session.compile(unit).unwrap().has_errors();
+            session.save_to_cache(&[unit]).unwrap();
+            (session.take_counts().checked, has_errors)
+        };
+        restart("", 1);
+        assert_eq!(restart("", 2), (1, false), "{library}");
+        assert!(restart(".absent", 2).1, "{library}");
+    }
+}
+
+#[test]
 fn a_cancellation_of_no_build_does_not_stop_a_save() {
     let project = Project::new();
     let (mut session, unit) = project.start();

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use spvc_frontend::diagnostic::{Diagnostic, Warnings};
 use spvc_frontend::fingerprint::Fingerprint;
-use spvc_frontend::scope::cpp::{Job, MAX_INSTANTIATION_DEPTH};
+use spvc_frontend::scope::cpp::MAX_INSTANTIATION_DEPTH;
 
 use super::{Cache, Key, Root, encoding};
 use crate::Output;
@@ -43,8 +43,6 @@ struct Fingerprints {
     wanted: Warnings,
     /// Covers the bodies of the templates.
     templates: Fingerprint,
-    /// For each item that some of `own` cover, whether `templates` does too.
-    covered_items: FxHashMap<u32, bool>,
 }
 
 impl Fingerprints {
@@ -52,15 +50,9 @@ impl Fingerprints {
         let scope = scope(db, unit);
         let mut own = scope.portable_fingerprints(segments(db, unit).items().map(AsRef::as_ref));
         own.truncate(Written::new(db, unit).count() as usize);
-        let (mut templates, mut covered_items) = (Fingerprint::default(), FxHashMap::default());
-        for (definition, fingerprint) in scope.definitions.iter().zip(&own) {
-            let Some((job, fingerprint)) = definition.job.as_ref().zip(*fingerprint) else { continue };
-            *covered_items.entry(definition.item).or_default() |= job.is_pattern();
-            if job.is_pattern() {
-                templates = templates.then(fingerprint);
-            }
-        }
-        Self { own, wanted: wanted_warnings(db, unit), templates, covered_items }
+        let templates =
+            scope.portable_fingerprint_of_templates(segments(db, unit).items().map(AsRef::as_ref));
+        Self { own, wanted: wanted_warnings(db, unit), templates }
     }
 
     fn of(&self, definition: u32, needs_instances: bool) -> Option<u128> {
@@ -89,7 +81,7 @@ pub(crate) fn save(cache: &Cache, db: &Database, unit: Unit) -> io::Result<()> {
     }
     let (catalog, fingerprints) = (Catalog::new(db, unit), Fingerprints::new(db, unit));
     let trusted = segments(db, unit).trusted.get_or_init(Trusted::default);
-    let judge = Judge { db, unit, catalog, fingerprints: &fingerprints };
+    let judge = Judge { catalog, wanted: fingerprints.wanted };
     let heights = judge.heights_of_clean_instances();
     let verdict = |index, result| {
         let needed = judge.instances_of_clean(index, result)?;
@@ -115,16 +107,14 @@ pub(crate) fn save(cache: &Cache, db: &Database, unit: Unit) -> io::Result<()> {
 }
 
 struct Judge<'a> {
-    db: &'a dyn Db,
-    unit: Unit,
     catalog: Catalog<'a>,
-    fingerprints: &'a Fingerprints,
+    wanted: Warnings,
 }
 
 impl Judge<'_> {
     /// The instances that a definition needs, if it has nothing to report itself.
     fn instances_of_clean(&self, index: u32, result: &CheckResult) -> Option<Vec<u32>> {
-        let (checked, wanted) = (result.checked.as_ref().ok()?, self.fingerprints.wanted);
+        let (checked, wanted) = (result.checked.as_ref().ok()?, self.wanted);
         let is_unwanted = |found: &Diagnostic| found.message.warning().is_some_and(|it| !wanted.contains(it));
         let is_clean = result.is_shareable
             && result.body_lints(wanted).is_empty()
@@ -133,24 +123,12 @@ impl Judge<'_> {
         if is_clean { self.catalog.instances_needed_by(checked) } else { None }
     }
 
-    /// Whether an edit to an instance's tokens changes the fingerprints of those who need it. A lambda or a local class
-    /// that is in no template serves only the function that has it.
-    fn is_covered(&self, instance: u32) -> bool {
-        let declared = self.catalog.declared(instance);
-        let item = segments(self.db, self.unit).item(declared.item);
-        let is_templated = declared.job.as_ref().and_then(Job::instance).is_some();
-        let covered = self.fingerprints.covered_items.get(&declared.item);
-        !item.has_body()
-            || item.is_body_read_by_heads
-            || covered.is_some_and(|&always| always || !is_templated)
-    }
-
     /// For each instance that is clean with all that it leads to, the length of the longest chain from it.
     fn heights_of_clean_instances(&self) -> FxHashMap<u32, u32> {
         let mut users = FxHashMap::<u32, Vec<u32>>::default();
         // How many of each one's instances are yet to be found clean, and its height so far.
         let (mut waiting, mut ready) = (FxHashMap::default(), Vec::new());
-        for index in self.catalog.instance_indices().filter(|&index| self.is_covered(index)) {
+        for index in self.catalog.instance_indices() {
             let Some(needed) = self.instances_of_clean(index, self.catalog.checked(index)) else { continue };
             needed.iter().for_each(|&used| users.entry(used).or_default().push(index));
             waiting.insert(index, (needed.len(), 1));

@@ -1,5 +1,7 @@
 //! Names for definitions that hold in every process of one build, so that what is known of them can be kept on disk.
 
+use rustc_hash::FxHashSet;
+
 use super::{Definition, FileScope};
 use crate::fingerprint::Fingerprint;
 use crate::syntax::Item;
@@ -30,5 +32,20 @@ impl FileScope {
             }
         };
         self.definitions.iter().map(fingerprint).collect()
+    }
+
+    /// Covers the bodies that instances of C++ are made from. It leaves out those of plain functions, since a lambda or a
+    /// local class in one serves that function alone, or else the heads cover it.
+    pub fn portable_fingerprint_of_templates<'a>(
+        &self,
+        items: impl IntoIterator<Item = &'a Item>,
+    ) -> Fingerprint {
+        let is_plain = |definition: &&Definition| {
+            definition.job.as_ref().is_none_or(|job| !job.is_pattern() && job.instance().is_none())
+        };
+        let plain: FxHashSet<u32> =
+            self.definitions.iter().filter(is_plain).map(|definition| definition.item).collect();
+        let others = (0..).zip(items).filter(|(position, item)| item.has_body() && !plain.contains(position));
+        others.fold(Fingerprint::default(), |all, (_, item)| all.then(item.portable_fingerprints().body))
     }
 }
