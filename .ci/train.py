@@ -4,6 +4,7 @@ The project's cases reach most of the compiler, but are tiny. So the weight come
 of large real ones: unrolled integer code from macros, and floating-point code over structs and builtins.
 """
 
+import json
 import random
 import re
 import shlex
@@ -223,6 +224,35 @@ def edit(spvc: str, source: Path, name: str) -> None:
         client.process.wait(timeout=60)
 
 
+def project(spvc: str, folder: Path) -> None:
+    """Builds many units that share the headers of `ciphers.cl`, and edits them under the watcher."""
+    units = folder / "units"
+    units.mkdir()
+    text = (folder / "ciphers.cl").read_text()
+    for n in range(24):
+        (units / f"unit_{n}.cl").write_text(text.replace(f"update_{2 * n}(", f"update_{2 * n + 1}("))
+    options = [units, f"-I{folder}", "--no-cache", "--message-format", "json"]
+    described = [spvc, "build", *options, "-g", "--reflect", "json,c,rust", "--out-dir", folder / "described"]
+    subprocess.run(described, cwd=folder, check=True, capture_output=True)
+
+    with subprocess.Popen([spvc, "watch", *options], cwd=folder, stdout=subprocess.PIPE, text=True) as watcher:
+        assert watcher.stdout
+        finishes = (event for event in map(json.loads, watcher.stdout) if event["event"] == "finished")
+
+        def save(path: Path, text: str) -> None:
+            (folder / "draft").write_text(text)
+            (folder / "draft").replace(path)
+            next(finishes)
+
+        next(finishes)
+        for n in range(1, 60):
+            save(units / "unit_0.cl", text.replace("get_global_id(0)", f"get_global_id(0) + {n}"))
+        for n in range(1, 4):
+            save(folder / "prelude.h", "// A comment.\n" * n + CIPHER_PRELUDE)
+            save(folder / "prelude.h", f"{CIPHER_PRELUDE}word added_{n}(word a) {{ return a; }}\n")
+        watcher.terminate()
+
+
 def compile_cases(spvc: str, folder: Path) -> None:
     """Cases with the same options share a process, since each process leaves megabytes of counts. Many are refused."""
 
@@ -263,6 +293,7 @@ def main(spvc: str, folder: Path) -> None:
         subprocess.run(build, cwd=folder, check=True, capture_output=True)
     edit(spvc, folder / "ciphers.cl", "update_58")
     edit(spvc, folder / "templates.clcpp", "join")
+    project(spvc, folder)
 
 
 if __name__ == "__main__":
