@@ -49,7 +49,6 @@
 #define logb NAME(logb)
 #define maxmag NAME(maxmag)
 #define minmag NAME(minmag)
-#define nan NAME(nan)
 #define nextafter NAME(nextafter)
 #define normalize NAME(normalize)
 #define pow NAME(pow)
