@@ -105,6 +105,7 @@ void f(int ǃa) { //~ -Wunicode-homoglyph
 #pragma pack(push, 1) //~ -Wpragma-pack
 
 //--- halves of a statement expression
+// options: -Wall
 #define BLOCK { 1; }
 #define WRAP(x) (x)
 #define WHOLE(x) ({ x; })

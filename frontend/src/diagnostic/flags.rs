@@ -32,7 +32,7 @@ warnings! {
     LooseSplice = "backslash-newline-escape", Default, "Blanks come between a `\\` and the end of its line";
     BuiltinMacroRedefined = "builtin-macro-redefined", Default, "`__LINE__` or its like is defined or undefined";
     Comment = "comment", Default, "A block comment holds `/*`";
-    SplitToken = "compound-token-split-by-macro", Default, "A macro writes only one half of the `({` or `})` of a statement expression";
+    SplitToken = "compound-token-split-by-macro", All, "A macro writes only one half of the `({` or `})` of a statement expression";
     ContinuedComment = "continued-comment", All, "A `\\` makes the next line part of a `//` comment";
     ExpansionToDefined = "expansion-to-defined", Default, "A macro with no parameters expands to `defined`";
     ExtraTokens = "extra-tokens", Default, "Tokens follow a complete directive";

@@ -64,7 +64,6 @@ pub(super) fn by_default(body: &Body) -> Vec<Lint> {
                 found.add(operators::constant_logical_operand(body, id, op, [left, right]))
             }
             Conditional(test, ..) => found.add(precedence::before_conditional(body, id, test)),
-            Statements(..) => found.0.extend(statements::split_brackets(body, expr.at)),
             Comma(left, _) => drops_value |= values::is_idle(body, left),
             Assign(place, value) => match body[place].kind {
                 Local(_) if sequence::may_be_nested(body, expr, place) => nested_changes.push((id, place)),
@@ -194,6 +193,7 @@ pub(super) fn under_all(body: &Body) -> Vec<Lint> {
     let mut found = Found::default();
     for (id, expr) in body.nodes() {
         match expr.kind {
+            Statements(..) => found.0.extend(statements::split_brackets(body, expr.at)),
             Convert(operand) => found.add(operators::tested_number(body, id, operand)),
             Offset(_, _, index) => found.add(operators::char_index(body, id, index)),
             Complement(operand) => found.add(operators::complement_of_truth(body, id, operand)),
