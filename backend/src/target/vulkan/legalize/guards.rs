@@ -29,6 +29,8 @@ impl Legalizer<'_> {
         }
         let follows_inputs = match self.source[value].op {
             Op::FunctionCall => false,
+            // A driver takes a vector apart, and its other lanes may be shared.
+            _ if self.source[value].ty.is_some_and(|ty| self.source.shape(ty).1 > 1) => false,
             Op::Load => self.source.pointee(self.operand(value, 0)).0 != AddressSpace::Private,
             op => !is_convergent(op),
         };
