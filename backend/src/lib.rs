@@ -24,7 +24,7 @@ pub use build::{Builder, MemoryAccess, Variable};
 pub use content_hash::ContentHash;
 pub use ir::{
     AddressSpace, Block, ContractionRule, Definition, Image, Kernel, KernelArgument, Layout, Operand,
-    Position, Source, Target, Type, TypeId, Value, VectorHint,
+    Position, SharedStruct, Source, Target, Type, TypeId, Value, VectorHint,
 };
 pub use link::{
     ArgumentKind, ArgumentLayout, Cause, Changer, Definitions, Gatherer, KernelLayout, LinkError,
@@ -33,7 +33,9 @@ pub use link::{
     has_variables, kernel_groups, link, link_for_vulkan, link_objects, link_objects_for_vulkan,
     link_objects_per_kernel, may_leak_constant_address, program_variables, reach, with_copying_kernels,
 };
-pub use target::opencl::{DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines};
+pub use target::opencl::{
+    DeviceFeature, FloatAtomic, Fragment, Requirement, emit, emit_with_lines, share_struct,
+};
 
 pub use target::vulkan::{
     Feature as VulkanFeature, FloatControl, FloatWidths, LIBRARY_PREFIX, Limits as VulkanLimits, Prepared,

@@ -92,7 +92,7 @@ fn make_cpp_nodes(checked: &mut Checked) {
 /// The layout that C++ gives the records of [`CPP_NODES`], if the leading members of `Derived` are its bases.
 fn as_class(record: &Record) -> Record {
     let (fields, nested, members) = (record.fields.clone(), record.nested.clone(), record.members.clone());
-    let mut class = Record { fields, nested, members, ..*record };
+    let mut class = Record { fields, nested, members, shared: Default::default(), ..*record };
     match record.id.to_string().as_str() {
         "struct Pinned" => class.is_pinned = true,
         "struct Base" => class.data_size = 5,

@@ -127,6 +127,9 @@ impl Verifier<'_> {
 
 /// Whether a struct's members lie apart and within it, and a composite has one part of the right type for each place.
 fn is_well_formed(instructions: &Instructions, declaration: Value) -> bool {
+    if instructions.is_shared_struct(instructions[declaration].ty.unwrap_or(TypeId(declaration))) {
+        return true;
+    }
     match instructions[declaration].op {
         Op::TypeStruct => {
             let end = instructions.members(TypeId(declaration)).try_fold(0, |end, (member, offset)| {

@@ -10,8 +10,8 @@ use spirv::{BuiltIn, Decoration, ImageFormat, Op, SamplerAddressingMode, Sampler
 use super::{Builder, Operands, as_operands};
 use crate::ir::Operand::Literal;
 use crate::ir::{
-    AddressSpace, Block, Declared, Home, Identity, Image, Instructions, Layout, Operand, StructLayout, Type,
-    TypeId, Usage, Value, alignment_word,
+    AddressSpace, Block, Declared, Home, Identity, Image, Instructions, Layout, Operand, SharedStruct,
+    StructLayout, Type, TypeId, Usage, Value, alignment_word,
 };
 
 /// What makes two types or constants the same.
@@ -176,6 +176,19 @@ impl Builder {
         let identity = Identity::Struct { name: name.into(), packed: false };
         let ty = TypeId(self.identify(identity, Op::TypeStruct, None, &types));
         self.instructions.set_struct_layout(ty, StructLayout { whole, offsets });
+        ty
+    }
+
+    /// As [`Self::struct_type`], at a cost that does not grow with the number of members.
+    pub fn shared_struct_type(&mut self, shared: &SharedStruct) -> TypeId {
+        let mut numbers = Operands::new();
+        for &(element, lanes) in shared.numbers() {
+            let element = self.ty(element);
+            numbers.push(self.vector_type(element, lanes).into());
+        }
+        let ty =
+            TypeId(self.identify(Identity::SharedStruct(shared.clone()), Op::TypeStruct, None, &numbers));
+        self.instructions.set_shared_struct_layout(ty, shared.layout().clone());
         ty
     }
 

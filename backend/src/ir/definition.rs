@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, Decoration, FunctionControl, Op, SourceLanguage};
 
-use super::{AddressSpace, Home, Instructions, Position, TypeId, Value};
+use super::{AddressSpace, Home, Instructions, Position, SharedStruct, TypeId, Value};
 use crate::spirv::SpirvVersion;
 
 /// What makes something at module scope the same thing in every definition.
@@ -13,6 +13,9 @@ pub(crate) enum Identity {
         /// Set by a target whose structs have no offsets, where the members lie closer than it would put them.
         packed: bool,
     },
+    /// A struct whose members are declared elsewhere. Its operands are only the types of number that it holds, which a
+    /// device must have.
+    SharedStruct(SharedStruct),
     /// A struct that is pointed to by its name alone. It is opaque unless some definition has its members.
     IncompleteStruct(Box<str>),
     Symbol(Box<str>, Usage),

@@ -6,7 +6,8 @@ use std::ops::{Index, Range};
 use spirv::{MemoryAccess, Op};
 
 use super::effects::is_common;
-use super::{Block, Operand, Position, StructLayout, Target, TypeId, Value};
+use super::layout::StructEntry;
+use super::{Block, Operand, Position, Target, TypeId, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
@@ -55,7 +56,7 @@ pub(crate) struct Instructions {
     /// Decides the size of a pointer.
     pub target: Target,
     /// Of every struct, in the order of their ids.
-    pub(super) structs: Vec<(TypeId, StructLayout)>,
+    pub(super) structs: Vec<StructEntry>,
 }
 
 impl Instructions {

@@ -1,6 +1,8 @@
 //! The sizes, offsets and strides of types. A struct has those that the source gave it, and the rest follow OpenCL C's
 //! rules, so a target can reproduce the layout in whatever way its SPIR-V allows.
 
+use std::sync::Arc;
+
 use spirv::Op;
 
 use super::{Instructions, Type, TypeId, Value};
@@ -36,6 +38,13 @@ pub(crate) struct StructLayout {
     pub offsets: Vec<u64>,
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct StructEntry {
+    ty: TypeId,
+    layout: Arc<StructLayout>,
+    is_shared: bool,
+}
+
 /// An alignment as a literal. One that does not fit promises less than is known, which is safe.
 pub(crate) fn alignment_word(alignment: u64) -> u32 {
     alignment.min(1 << 31) as u32
@@ -63,28 +72,42 @@ impl Instructions {
         Layout { size: element.size.saturating_mul(count), ..element }
     }
 
-    /// Live or not, each after those that it holds.
+    /// Those that have their members here, live or not, each after those that it holds.
     pub fn struct_types(&self) -> impl Iterator<Item = TypeId> {
-        self.structs.iter().map(|&(ty, _)| ty)
+        self.structs.iter().filter(|entry| !entry.is_shared).map(|entry| entry.ty)
     }
 
     fn find_struct(&self, ty: TypeId) -> Result<usize, usize> {
-        self.structs.binary_search_by_key(&ty.0.0, |(known, _)| known.0.0)
+        self.structs.binary_search_by_key(&ty.0.0, |entry| entry.ty.0.0)
     }
 
-    pub fn struct_layout(&self, ty: TypeId) -> &StructLayout {
-        &self.structs[self.find_struct(ty).expect("it is a struct")].1
+    /// A [shared struct](super::SharedStruct) has a layout here, but no members.
+    pub fn is_shared_struct(&self, ty: TypeId) -> bool {
+        self.find_struct(ty).is_ok_and(|index| self.structs[index].is_shared)
+    }
+
+    pub fn struct_layout(&self, ty: TypeId) -> &Arc<StructLayout> {
+        &self.structs[self.find_struct(ty).expect("it is a struct")].layout
     }
 
     pub fn set_struct_layout(&mut self, ty: TypeId, layout: StructLayout) {
-        match self.find_struct(ty) {
-            Ok(index) => self.structs[index].1 = layout,
-            Err(index) => self.structs.insert(index, (ty, layout)),
+        self.set_struct(StructEntry { ty, layout: Arc::new(layout), is_shared: false });
+    }
+
+    pub fn set_shared_struct_layout(&mut self, ty: TypeId, layout: Arc<StructLayout>) {
+        self.set_struct(StructEntry { ty, layout, is_shared: true });
+    }
+
+    fn set_struct(&mut self, entry: StructEntry) {
+        match self.find_struct(entry.ty) {
+            Ok(index) => self.structs[index] = entry,
+            Err(index) => self.structs.insert(index, entry),
         }
     }
 
     /// The types of a struct's members, with their offsets.
     pub fn members(&self, ty: TypeId) -> impl Iterator<Item = (TypeId, u64)> {
+        debug_assert!(!self.is_shared_struct(ty));
         let members = self.operands(ty.0).iter().zip(&self.struct_layout(ty).offsets);
         members.filter_map(|(member, &offset)| Some((TypeId(member.value()?), offset)))
     }
@@ -104,6 +127,7 @@ impl Instructions {
         if let Type::Vector(element, _) | Type::Array(element, _) = self.describe(ty) {
             return (element, index * self.layout(element).size);
         }
+        debug_assert!(!self.is_shared_struct(ty));
         let member = self.operand(ty.0, index as usize).expect("the struct has such a member");
         (TypeId(member), self.struct_layout(ty).offsets[index as usize])
     }

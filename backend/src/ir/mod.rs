@@ -9,6 +9,7 @@ mod effects;
 mod instructions;
 mod layout;
 mod print;
+mod shared_struct;
 mod types;
 
 pub(crate) use definition::{Annotation, Content, Declared, Function, Identity, Usage};
@@ -17,6 +18,7 @@ pub(crate) use effects::{Atomic, Effect, is_comparison, is_convergent, keeps_typ
 pub(crate) use instructions::{Home, Instructions};
 pub use layout::{Layout, Target};
 pub(crate) use layout::{StructLayout, alignment_word};
+pub use shared_struct::SharedStruct;
 pub use types::{AddressSpace, Image, Type, TypeId};
 
 /// An instruction, and so its result.

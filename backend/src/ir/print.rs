@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, Op, OpenclStd100Op};
 
 use super::{
-    AddressSpace, Annotation, Content, Definition, Function, Home, Identity, Operand, Type, TypeId, Value,
+    AddressSpace, Annotation, Content, Definition, Function, Home, Identity, Layout, Operand, Type, TypeId,
+    Value,
 };
 
 impl fmt::Display for Definition {
@@ -109,7 +110,11 @@ impl<'a> Printer<'a> {
 
     fn struct_type(&self, f: &mut fmt::Formatter, ty: TypeId) -> fmt::Result {
         let instructions = &self.definition.instructions;
+        let Layout { size, alignment } = instructions.layout(ty);
         match self.definition.identity(ty.0) {
+            Some(Identity::SharedStruct(shared)) => {
+                return write!(f, "SharedStruct @{} size {size} align {alignment}", shared.name());
+            }
             Some(Identity::Struct { name, packed: false }) => write!(f, "Struct @{name}")?,
             Some(Identity::Struct { name, packed: true }) => write!(f, "PackedStruct @{name}")?,
             _ => write!(f, "PackedStruct")?,
@@ -118,8 +123,7 @@ impl<'a> Printer<'a> {
             .members(ty)
             .map(|(member, offset)| format!("{offset}: {}", self.ty(member)))
             .collect();
-        let layout = instructions.layout(ty);
-        write!(f, " {{{}}} size {} align {}", members.join(", "), layout.size, layout.alignment)
+        write!(f, " {{{}}} size {size} align {alignment}", members.join(", "))
     }
 
     fn instruction(&self, f: &mut fmt::Formatter, value: Value) -> fmt::Result {

@@ -34,7 +34,7 @@ pub enum Type {
     /// With at least one element.
     Array(TypeId, u64),
     Pointer(AddressSpace, TypeId),
-    /// Made by [`crate::Builder::struct_type`].
+    /// Made by [`crate::Builder::struct_type`] or [`crate::Builder::shared_struct_type`].
     Struct,
     /// Made by [`crate::Builder::incomplete_struct_type`].
     IncompleteStruct,

@@ -249,6 +249,7 @@ impl Checker<'_> {
             depth,
             has_const_member,
             has_mutable_member,
+            shared: Default::default(),
             fingerprint,
         })
     }

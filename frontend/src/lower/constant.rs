@@ -266,7 +266,7 @@ impl Lowerer<'_> {
         pieces: &mut Vec<Piece>,
     ) -> Option<Value> {
         let record = self.record(object.ty);
-        let representation = self.representation(record);
+        let representation = self.representation_with_members(record);
         let (start, mut members) = (pieces.len(), Vec::new());
         for (index, part) in parts {
             let (field, member) = (record.fields[*index as usize], representation.member_of(*index as usize));

@@ -36,7 +36,7 @@ use spvc_backend::{Builder, Definition, Position, Source, TypeId, Value};
 pub use interface::{lower_export, lower_pointees};
 pub use kernel::{argument_qualifiers, argument_type_name};
 
-use crate::dialect::{CodeOptions, Dialect, Language, Version};
+use crate::dialect::{CodeOptions, Dialect, Family, Language, Version};
 use crate::scope::{Checked, Role};
 use crate::stack::with_room;
 use crate::syntax::{Symbol, TokenIndex};
@@ -94,6 +94,8 @@ struct Lowerer<'a> {
     /// The integer constants that have been indices, each made as wide as a pointer.
     indices: FxHashMap<(Type, u64), Value>,
     records: FxHashMap<RecordId, Rc<records::Representation>>,
+    /// Whether long structs are only named. Vulkan's passes, and the retyping of an exported variable, read their members.
+    shares_structs: bool,
     /// By the type of the field.
     members: FxHashMap<Type, records::Member>,
     locals: Vec<Option<place::Storage>>,
@@ -113,19 +115,19 @@ impl<'a> Lowerer<'a> {
         let mut builder = Builder::new(&name.text(), Position(at.0), source(dialect), dialect.target);
         // The definitions within one share its tree.
         let expressions = tree.exprs.len() / (1 + tree.closures.len());
-        let members: usize =
-            checked.records.values().map(|record| record.fields.len().min(records::MOST_FIELDS)).sum();
-        builder.reserve(64 + expressions / 2 + 8 * checked.records.len(), 128 + expressions + members);
+        builder.reserve(64 + expressions / 2, 128 + expressions);
         Self {
             checked,
             tree,
             dialect: *dialect,
             builder,
-            types: FxHashMap::with_capacity_and_hasher(24 + 2 * checked.records.len(), FxBuildHasher),
+            types: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
             scalar_types: Default::default(),
             indices: FxHashMap::default(),
-            records: FxHashMap::with_capacity_and_hasher(checked.records.len(), FxBuildHasher),
-            members: FxHashMap::with_capacity_and_hasher(2 * checked.records.len(), FxBuildHasher),
+            records: FxHashMap::default(),
+            shares_structs: dialect.family != Family::Vulkan
+                && !matches!(checked.content, Content::Variable(_)),
+            members: FxHashMap::default(),
             locals: vec![None; tree.locals.len()],
             keeps_locals_in_memory: false,
             statics: vec![constant::StaticState::Unused; tree.statics.len()],

@@ -2,24 +2,30 @@
 //! and a bit-field has no address, so those are reached by offset, within members that only hold their bytes.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use spvc_backend::{Layout as IrLayout, Type as IrType, TypeId, limits};
+use rustc_hash::FxHashMap;
+use spvc_backend::{Layout as IrLayout, Type as IrType, TypeId, limits, share_struct};
 
 use super::Lowerer;
 use super::types::ir_space;
 use crate::mangle;
+use crate::scope::Checked;
+use crate::tree::{Constant, Content};
 use crate::types::{
-    Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, Type, TypeKind,
+    Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, SharedRecord, Type,
+    TypeKind,
 };
 
-/// Each function that uses a struct spells out its members, so a struct of more fields is stored as a union is.
-pub(super) const MOST_FIELDS: usize = 1024;
+/// A function may have to spell out a struct's members, so a struct of more fields is stored as a union is.
+const MOST_FIELDS: usize = 1024;
 const _: () = assert!(2 * MOST_FIELDS < limits::STRUCT_MEMBERS, "padding may follow every field");
 
 pub(super) struct Representation {
     pub ty: TypeId,
+    /// Empty for a shared struct, until [`Lowerer::representation_with_members`] is asked for it.
     pub members: Vec<TypeId>,
-    field_members: Vec<Option<u32>>,
+    field_members: Arc<[Option<u32>]>,
     depth: u32,
 }
 
@@ -90,20 +96,64 @@ impl<'a> Lowerer<'a> {
         if let Some(known) = self.records.get(&record.id) {
             return known.clone();
         }
+        let representation = match self.shared(record) {
+            Some(SharedRecord { ir, field_members, depth }) => Representation {
+                ty: self.builder.shared_struct_type(ir),
+                members: Vec::new(),
+                field_members: field_members.clone(),
+                depth: *depth,
+            },
+            None => self.declare_record(record),
+        };
+        self.records.entry(record.id).or_insert(Rc::new(representation)).clone()
+    }
+
+    pub(super) fn representation_with_members(&mut self, record: &Record) -> Rc<Representation> {
+        let known = self.representation(record);
+        if !known.members.is_empty() || self.shared(record).is_none() {
+            return known;
+        }
+        let (members, field_members) = (self.struct_members(record).types, known.field_members.clone());
+        let whole = Rc::new(Representation { members, field_members, ..*known });
+        self.records.insert(record.id, whole.clone());
+        whole
+    }
+
+    /// `None` if this definition declares the members itself, which for a short struct is quicker.
+    fn shared<'r>(&mut self, record: &'r Record) -> Option<&'r SharedRecord> {
+        if !self.shares_structs {
+            return None;
+        }
+        record.shared.get_or_init(|| is_worth_sharing(record).then(|| self.share(record))?).as_deref()
+    }
+
+    fn share(&mut self, record: &Record) -> Option<Box<SharedRecord>> {
+        let holder = holder_of(&record.nested, self.checked);
+        let mut lowerer = Lowerer::new(&holder, holder.header.linkage_name, holder.header.at);
+        (lowerer.shares_structs, lowerer.depth) = (true, self.depth);
+        let Representation { ty, field_members, depth, .. } = lowerer.declare_record(record);
+        Some(Box::new(SharedRecord { ir: share_struct(lowerer.builder, ty)?, field_members, depth }))
+    }
+
+    fn declare_record(&mut self, record: &Record) -> Representation {
         let mut representation = None;
         if record.id.kind() == RecordKind::Struct && record.fields.len() <= MOST_FIELDS {
-            let mut members = self.nested(|this| this.field_members(record));
-            // Templates are full of empty classes, and with its bytes as a member one needs no pass to pad it.
-            if members.types.is_empty() {
-                members = self.storage_members(Layout { alignment: 1, ..record.layout });
-            }
+            let members = self.struct_members(record);
             representation = self.declare_struct(record, members);
         }
-        let representation = representation.unwrap_or_else(|| {
+        representation.unwrap_or_else(|| {
             let storage = self.storage_members(record.layout);
             self.declare_struct(record, storage).expect("integers are not nested")
-        });
-        self.records.entry(record.id).or_insert(Rc::new(representation)).clone()
+        })
+    }
+
+    fn struct_members(&mut self, record: &Record) -> Members {
+        let members = self.nested(|this| this.field_members(record));
+        // Templates are full of empty classes, and with its bytes as a member one needs no pass to pad it.
+        if members.types.is_empty() {
+            return self.storage_members(Layout { alignment: 1, ..record.layout });
+        }
+        members
     }
 
     fn field_members(&mut self, record: &Record) -> Members {
@@ -218,7 +268,38 @@ impl<'a> Lowerer<'a> {
         }
         let layout = IrLayout { size: record.layout.size, alignment: record.layout.alignment };
         let ty = self.builder.struct_type(&path(record.id), &types, offsets, layout);
-        Some(Representation { ty, members: types, field_members, depth })
+        Some(Representation { ty, members: types, field_members: field_members.into(), depth })
+    }
+}
+
+fn is_worth_sharing(record: &Record) -> bool {
+    const FEWEST_FIELDS: usize = 16;
+    /// Sharing visits all the records within, so along a deep chain of them it would be quadratic.
+    const DEEPEST: u32 = 32;
+    let nested_fields: usize = record.nested.iter().map(|nested| nested.fields.len()).sum();
+    record.fields.len() + nested_fields >= FEWEST_FIELDS
+        && record.fields.len() <= MOST_FIELDS
+        && record.depth <= DEEPEST
+        && record.id.kind() == RecordKind::Struct
+}
+
+/// A result that has nothing but some records, and those that they hold.
+pub(super) fn holder_of(wanted: &[Arc<Record>], user: &Checked) -> Checked {
+    let (mut records, mut pending) = (FxHashMap::default(), wanted.to_vec());
+    while let Some(record) = pending.pop() {
+        if records.insert(record.id, record.clone()).is_none() {
+            pending.extend(record.nested.iter().cloned());
+        }
+    }
+    Checked {
+        dialect: user.dialect,
+        header: user.header.clone(),
+        content: Content::Variable(Constant::Zero),
+        tree: Default::default(),
+        records,
+        answers: Default::default(),
+        diagnostics: Vec::new(),
+        uses: Box::default(),
     }
 }
 

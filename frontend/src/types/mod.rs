@@ -22,6 +22,7 @@ pub use layout::{Layout, Records};
 pub use opaque::{Access, ImageShape, Opaque};
 pub use path::{FunctionName, Path, PathSegment, Receiver};
 pub use pattern::{Arguments, Pattern, TemplateArgument};
+pub(crate) use record::SharedRecord;
 pub use record::{BitRange, ClassLayout, Field, Record, RecordId, RecordKind, RecordName, RecordOwner};
 pub use scalar::Scalar;
 pub use tables::TooManyTypes;

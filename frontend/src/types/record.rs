@@ -1,9 +1,10 @@
 //! Structs and unions: who they are, and what a unit defines them to be.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use spvc_backend::SharedStruct;
 
 use super::{Layout, Path, Type, TypeTables};
 use crate::fingerprint::Fingerprint;
@@ -113,6 +114,18 @@ pub struct Record {
     pub has_mutable_member: bool,
     /// Covers the fields, the layout and all that is nested.
     pub fingerprint: Fingerprint,
+    /// Set when a function that uses it is first lowered. `None` if each function must declare it.
+    pub(crate) shared: OnceLock<Option<Box<SharedRecord>>>,
+}
+
+/// A long struct, lowered once for all the functions that use it.
+#[derive(Debug)]
+pub(crate) struct SharedRecord {
+    pub ir: SharedStruct,
+    /// For each field, the member of the IR's struct that it is.
+    pub field_members: Arc<[Option<u32>]>,
+    /// How many structs deep the IR's is.
+    pub depth: u32,
 }
 
 /// What the Itanium ABI needs to know of a class to place it in another.

@@ -10,10 +10,10 @@ use spirv::{BuiltIn, Decoration, Op};
 
 use super::graph::Graph;
 use super::{Definitions, LinkError, LinkProblem};
-use crate::ir::{AddressSpace, Declared, Identity, Usage, alignment_word};
+use crate::ir::{AddressSpace, Declared, Identity, SharedStruct, Usage, alignment_word};
 use crate::spirv::{Section, Sections, limits, opcode_word};
 use crate::target::opencl::fragment::{Code, Declaration, Kind, Reference, Span};
-use crate::target::opencl::{Fragment, storage_class};
+use crate::target::opencl::{Fragment, emit, storage_class};
 
 /// What linking has decided for a node. Zero is no id.
 #[derive(Clone, Default)]
@@ -28,14 +28,14 @@ pub(super) struct Placement {
 }
 
 #[derive(Default)]
-pub(super) struct Declarations<'a> {
+pub(super) struct Declarations {
     pub placements: Vec<Placement>,
     pub last_id: u32,
     pub variable_count: usize,
     pub sections: Sections,
     /// Where each shared instruction begins in `globals`, with its hash.
     shared: HashTable<(u32, u64)>,
-    structs: FxHashMap<&'a str, u32>,
+    structs: FxHashMap<Box<str>, u32>,
     builtins: FxHashMap<BuiltIn, u32>,
     instruction_set: Option<u32>,
     /// The address space of each import, or `None` for a function.
@@ -43,10 +43,7 @@ pub(super) struct Declarations<'a> {
     errors: Vec<LinkError>,
 }
 
-pub(super) fn merge<'a>(
-    graph: &Graph<'a>,
-    definitions: &dyn Definitions,
-) -> Result<Declarations<'a>, Vec<LinkError>> {
+pub(super) fn merge(graph: &Graph, definitions: &dyn Definitions) -> Result<Declarations, Vec<LinkError>> {
     let mut merged =
         Declarations { placements: vec![Placement::default(); graph.nodes.len()], ..<_>::default() };
     merged.shared = HashTable::with_capacity(
@@ -72,13 +69,13 @@ pub(super) fn merge<'a>(
     if merged.errors.is_empty() { Ok(merged) } else { Err(merged.errors) }
 }
 
-impl<'a> Declarations<'a> {
+impl Declarations {
     pub fn fresh_id(&mut self) -> u32 {
         self.last_id += 1;
         self.last_id
     }
 
-    fn declare_self_contained(&mut self, code: &'a Code) -> Vec<u32> {
+    fn declare_self_contained(&mut self, code: &Code) -> Vec<u32> {
         let mut ids = Vec::with_capacity(code.id_count as usize);
         for &declaration in &code.declarations {
             let id = self.declare(declaration, code, &ids);
@@ -89,10 +86,10 @@ impl<'a> Declarations<'a> {
 
     fn declare_rest(
         &mut self,
-        graph: &Graph<'a>,
+        graph: &Graph,
         definitions: &dyn Definitions,
         node: usize,
-        fragment: &'a Fragment,
+        fragment: &Fragment,
     ) {
         let code = &fragment.code;
         let mut placement = std::mem::take(&mut self.placements[node]);
@@ -140,7 +137,7 @@ impl<'a> Declarations<'a> {
     }
 
     /// `None` if it depends on something that has no id yet.
-    fn declare(&mut self, declaration: Declaration, code: &'a Code, ids: &[u32]) -> Option<u32> {
+    fn declare(&mut self, declaration: Declaration, code: &Code, ids: &[u32]) -> Option<u32> {
         match declaration {
             Declaration::Reference(_) => None,
             Declaration::Shared(span) => self.share(span, code, ids),
@@ -148,13 +145,14 @@ impl<'a> Declarations<'a> {
             Declaration::Identified(span, index) => match &code.identities[index as usize] {
                 Identity::Struct { name, packed } => self.structs.get(&**name).copied().or_else(|| {
                     let id = self.append(span, code, ids)?;
-                    self.structs.insert(name, id);
+                    self.structs.insert(name.clone(), id);
                     self.sections.names.name(id, name);
                     if *packed {
                         self.sections.annotations.decorate(id, Decoration::CPacked, []);
                     }
                     Some(id)
                 }),
+                Identity::SharedStruct(shared) => Some(self.shared_struct(shared)),
                 &Identity::Builtin(builtin) => self.builtins.get(&builtin).copied().or_else(|| {
                     let id = self.append(span, code, ids)?;
                     self.builtins.insert(builtin, id);
@@ -170,6 +168,13 @@ impl<'a> Declarations<'a> {
                 Identity::IncompleteStruct(_) | Identity::Symbol(..) | Identity::External(_) => None,
             },
         }
+    }
+
+    fn shared_struct(&mut self, shared: &SharedStruct) -> u32 {
+        self.structs.get(shared.name()).copied().unwrap_or_else(|| {
+            self.declare_self_contained(&emit(shared.definition()).code);
+            self.structs[shared.name()]
+        })
     }
 
     fn append(&mut self, span: Span, code: &Code, ids: &[u32]) -> Option<u32> {
@@ -210,12 +215,13 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    fn struct_or_opaque(&mut self, name: &'a str) -> u32 {
-        *self.structs.entry(name).or_insert_with(|| {
-            self.last_id += 1;
+    fn struct_or_opaque(&mut self, name: &str) -> u32 {
+        self.structs.get(name).copied().unwrap_or_else(|| {
+            let id = self.fresh_id();
             let shortened = &name[..name.floor_char_boundary(limits::STRING_BYTES)];
-            self.sections.globals.with_string(Op::TypeOpaque, [self.last_id], shortened, []);
-            self.last_id
+            self.sections.globals.with_string(Op::TypeOpaque, [id], shortened, []);
+            self.structs.insert(name.into(), id);
+            id
         })
     }
 

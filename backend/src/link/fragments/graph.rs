@@ -97,8 +97,10 @@ impl<'a> Graph<'a> {
             }
         }
         for identity in identities {
-            if let Identity::Struct { name, .. } = identity {
-                opaque.remove(&**name);
+            match identity {
+                Identity::Struct { name, .. } => _ = opaque.remove(&**name),
+                Identity::SharedStruct(shared) => _ = opaque.remove(shared.name()),
+                _ => {}
             }
         }
         opaque

@@ -28,7 +28,7 @@ struct EntryPoint<'a> {
 
 struct Writer<'a> {
     graph: &'a Graph<'a>,
-    declarations: Declarations<'a>,
+    declarations: Declarations,
     lines: Lines,
     entry_points: Vec<EntryPoint<'a>>,
     /// See [`Graph::contractions`].
@@ -39,7 +39,7 @@ struct Writer<'a> {
 pub(super) fn write<'a>(
     graph: &'a Graph<'a>,
     definitions: &dyn Definitions,
-    mut declarations: Declarations<'a>,
+    mut declarations: Declarations,
     lines: Lines,
     target: Target,
 ) -> Result<Module, Vec<LinkError>> {

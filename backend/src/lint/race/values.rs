@@ -107,7 +107,9 @@ impl Operation {
                 Kind::Step(size(instructions.pointee(base).1))
             }
             (Op::AccessChain | Op::InBoundsAccessChain, &[_, _]) => match instructions.member_access(value) {
-                Some((whole, member)) => Kind::Member(instructions.part(whole, member).1 as i64),
+                Some((whole, member)) => {
+                    Kind::Member(instructions.struct_layout(whole).offsets[member as usize] as i64)
+                }
                 None => Kind::Step(size(instructions.pointee(value).1)),
             },
             (Op::ExtInst, _) => {

@@ -18,6 +18,7 @@ pub(crate) use contraction::Contraction;
 pub use emit::{emit, emit_with_lines};
 pub use features::{DeviceFeature, FloatAtomic};
 pub use fragment::Fragment;
+pub use passes::share_struct;
 pub use requirements::Requirement;
 use spirv::StorageClass;
 pub(crate) use view::InModule;

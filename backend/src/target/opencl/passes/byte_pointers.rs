@@ -102,6 +102,9 @@ fn as_member(builder: &mut Builder, value: Value, known: &AsMembers) -> Option<V
 fn cast_member_address(builder: &mut Builder, value: Value) {
     let instructions = &builder.instructions;
     let Some((whole, index)) = instructions.member_access(value) else { return };
+    if instructions.is_shared_struct(whole) {
+        return;
+    }
     let (member, _) = instructions.part(whole, index);
     let (space, wanted) = instructions.pointee(value);
     if member != wanted {

@@ -7,11 +7,22 @@ mod runtime_operands;
 
 use std::borrow::Cow;
 
-use crate::ir::Definition;
+use crate::build::Builder;
+use crate::ir::{Definition, SharedStruct, TypeId};
 use crate::passes::{self, Pass};
 
 const PASSES: [Pass; 4] = [byte_pointers::PASS, padding::PASS, rotations::PASS, runtime_operands::PASS];
 
 pub(crate) fn legalize(definition: &Definition) -> Cow<'_, Definition> {
     passes::run(&PASSES, definition)
+}
+
+/// Ends a builder that has declared nothing but a struct, so that functions can [name](Builder::shared_struct_type) it.
+/// `None` if a pass would change the struct, since the functions that use it would then have to change too.
+pub fn share_struct(builder: Builder, ty: TypeId) -> Option<SharedStruct> {
+    let definition = builder.finish_types(&[ty]);
+    if !definition.errors.is_empty() || !padding::is_natural(&definition) {
+        return None;
+    }
+    SharedStruct::new(definition, ty)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use crate::build::{Builder, Editor};
-use crate::ir::{Definition, Home, Identity, Instructions, Layout, Operand, TypeId, Value};
+use crate::ir::{Definition, Home, Identity, Instructions, Layout, Operand, StructLayout, TypeId, Value};
 use crate::passes::Pass;
 
 pub(super) const PASS: Pass =
@@ -34,8 +34,7 @@ fn plans(definition: &Definition) -> FxHashMap<TypeId, Plan> {
     if instructions.struct_types().next().is_none() {
         return plans;
     }
-    let last_declaration = instructions.declarations.last().map_or(0, |last| last.index());
-    let mut layouts = DriverLayouts { instructions, known: vec![None; last_declaration + 1] };
+    let mut layouts = DriverLayouts::new(instructions);
     for ty in instructions.struct_types().filter(|ty| instructions[ty.0].home != Home::Shared) {
         let plan = layouts
             .plan(ty, false)
@@ -48,6 +47,16 @@ fn plans(definition: &Definition) -> FxHashMap<TypeId, Plan> {
     plans
 }
 
+/// Whether a driver gives every struct the source's offsets, size and alignment, with no help.
+pub(super) fn is_natural(definition: &Definition) -> bool {
+    let instructions = &definition.instructions;
+    let mut layouts = DriverLayouts::new(instructions);
+    instructions.struct_types().all(|ty| {
+        layouts.plan(ty, false).is_some_and(|plan| plan.gaps.is_empty())
+            && layouts.of(ty) == instructions.layout(ty)
+    })
+}
+
 /// Types as drivers lay them out. They may align a struct less strictly than the source does.
 struct DriverLayouts<'a> {
     instructions: &'a Instructions,
@@ -55,7 +64,12 @@ struct DriverLayouts<'a> {
     known: Vec<Option<Layout>>,
 }
 
-impl DriverLayouts<'_> {
+impl<'a> DriverLayouts<'a> {
+    fn new(instructions: &'a Instructions) -> Self {
+        let last_declaration = instructions.declarations.last().map_or(0, |last| last.index());
+        Self { instructions, known: vec![None; last_declaration + 1] }
+    }
+
     #[inline]
     fn of(&mut self, ty: TypeId) -> Layout {
         self.known[ty.0.index()].unwrap_or_else(|| self.work_out(ty))
@@ -126,7 +140,7 @@ fn run(definition: Definition) -> Definition {
 }
 
 fn pad_type(builder: &mut Builder, ty: TypeId, plan: &Plan) {
-    let mut layout = builder.instructions.struct_layout(ty).clone();
+    let mut layout = StructLayout::clone(builder.instructions.struct_layout(ty));
     plan.gaps.iter().rev().for_each(|gap| layout.offsets.insert(gap.before, gap.offset));
     builder.instructions.set_struct_layout(ty, layout);
     fill_gaps(builder, ty.0, plan, |_, padding| padding.0);
