@@ -1,7 +1,7 @@
 """Runs an instrumented spvc over the sources whose profile guides a release's optimisation.
 
 The project's cases reach most of the compiler, but are tiny. So the weight comes from generated sources, in the styles
-of large real ones: unrolled integer code from macros, and floating-point code over structs and builtins.
+of large real ones: unrolled integer code from macros, floating-point code over structs and builtins, and image filters.
 """
 
 import json
@@ -45,6 +45,88 @@ SCENE_PRELUDE = """
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 #define REAL float
 #define CLIP(x, low, high) ((x) > (high) ? (high) : (x) < (low) ? (low) : (x))
+"""
+
+FILTER_HEADER = """/*
+ * What the filters share. Their weights have σ = 1.
+ */
+#pragma once
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#ifndef SAMPLE
+#define SAMPLE float
+#endif
+#if defined(WIDE) && WIDE > 1
+#define RADIUS 4
+#elif __OPENCL_VERSION__ >= 110
+#define RADIUS 2 // The usual one.
+#elif defined NARROW
+#define RADIUS 1
+#else
+#error no radius
+#endif
+#define SQUARE(x) \\
+    ((x) * (x))
+typedef enum { EDGE_CLAMP = 0, EDGE_WRAP = 1, EDGE_MIRROR = 1 << 2, EDGE_LAST } edge_t;
+typedef struct { float3 row0, row1, row2; } matrix_t;
+typedef struct { float4 tint; matrix_t turn; edge_t edge; int counts[4]; unsigned char flags; } settings_t;
+typedef struct { __global const settings_t *settings; __global float4 *pixels; float2 centre; bool done; } pass_t;
+__constant float weights[5] = {0.0625f, 0.25f, 0.375f, 0.25f, 6.25e-2f};
+inline float3 turned(matrix_t m, float3 v) { return (float3){dot(m.row0, v), dot(m.row1, v), dot(m.row2, v)}; }
+inline matrix_t identity(void) { matrix_t m; m.row0 = (float3)(1, 0, 0); m.row1 = m.row0.yxz; m.row2 = 0; return m; }
+int is_done(const pass_t *pass) { return pass->done || !pass->pixels; }
+"""
+
+FILTER = """
+// Filter NAME.
+static inline int wrap_NAME(int i, const int size, const edge_t edge)
+{
+  switch (edge) {
+  case EDGE_WRAP: return (i + size) % size;
+  case EDGE_MIRROR: while (i < 0 || i >= size) i = i < 0 ? -i : 2 * size - i - 2; break;
+  default: i = min(max(i, 0), size - 1);
+  }
+  return i;
+}
+
+float4 shade_NAME(pass_t *pass, __global const settings_t *settings, float4 colour, float *weight)
+{
+  matrix_t m = settings->flags & 1 ? settings->turn : identity();
+  float3 normal = normalize(turned(m, colour.xyz));
+  int steps = 0;
+  do { *weight *= 0.5f; steps++; } while (*weight > 1e-3f && steps < pass->settings->counts[1]);
+  colour.xyz = mix(colour.xyz, cross(normal, settings->tint.xyz), 0.3333333333f);
+  colour.w = isnan(colour.w) ? 0.0f : sqrt(SQUARE(colour.x) + pow(fabs(colour.y), 2.2f)) * exp(-M_PI_F * *weight);
+  return select(colour, (float4)0.0f, colour < (float4)(0.0f));
+}
+
+__kernel void blur_NAME(__global const SAMPLE *restrict in, __global SAMPLE *out, __local float *tile,
+                        __constant float *taps, const unsigned int width, const unsigned int height, float gain)
+{
+  const size_t x = get_global_id(0), y = get_global_id(1);
+  const int lane = get_local_id(0), lanes = get_local_size(0), stride = get_global_size(0);
+  float sum = 0.f, window[2 * RADIUS + 1] = {0};
+  tile[lane] = x < width ? in[x + y * stride] : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int k = -RADIUS; k <= RADIUS; ++k) {
+    if (!(weights[k + 2] > 0.0)) continue;
+    window[k + RADIUS] = tile[wrap_NAME(lane + k, lanes, EDGE_MIRROR)];
+    sum += (float)(window[k + RADIUS] * taps[abs(k)]) / (2. * RADIUS + 1);
+  }
+  if (x < width && y < height) out[y * width + x] = (SAMPLE)(gain * sum + floor(log(1.0f + sum)) - (int)cos(gain));
+}
+
+kernel void tint_NAME(__read_only image2d_t in, __write_only image2d_t out, global float4 *pixels,
+                      global const settings_t *settings, global uchar4 *bytes, const float2 centre)
+{
+  const sampler_t sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR;
+  const int2 at = (int2)(get_global_id(0), get_global_id(1));
+  pass_t pass = {settings, pixels, centre, false};
+  float weight = 1.0f - distance(convert_float2(at), centre) / get_image_width(in);
+  const float4 colour = shade_NAME(&pass, settings, read_imagef(in, sampler, at), &weight);
+  bytes[at.y * get_global_size(0) + at.x] = convert_uchar4_sat(255.0f * colour);
+  write_imagef(out, at, is_done(&pass) ? colour : colour * (float4)(weight, weight, weight, 1.0f));
+}
 """
 
 STENCIL_PRELUDE = """
@@ -176,6 +258,12 @@ kernel void draw_{n}(read_only image2d_t in, write_only image2d_t out, constant 
     return text
 
 
+def filters(folder: Path, count: int) -> str:
+    """Everyday image processing, which uses a little of everything."""
+    (folder / "filter.h").write_text(FILTER_HEADER, encoding="utf-8")
+    return '#include "filter.h"\n' + "".join(FILTER.replace("NAME", str(n)) for n in range(count))
+
+
 def nested_calls(dice: random.Random, depth: int) -> str:
     """As a computer algebra system writes them: each call is the last argument of the one before."""
     operand = dice.choice(["a", "b", "NEGATE(c)", "AT(grid, 1)", "REAL(0.5)", "MULTIPLY(a, AT(grid, -2))"])
@@ -286,6 +374,8 @@ def main(spvc: str, folder: Path) -> None:
     dice = random.Random(0)
     run_text("ciphers.cl", ciphers(dice, folder), "-c", "-c -w", "-cl-std=CL2.0", "-E", "-target vulkan")
     run_text("scene.cl", scene(dice, 150), "-c", "-w -cl-fast-relaxed-math", "-cl-mad-enable", "-g --reflect=json")
+    run_text("filters.cl", filters(folder, 100), "-c", "-c -w", f"-cl-mad-enable -include {folder}/filter.h")
+    run_text("filter.cl", filters(folder, 1), *[f"-target spirv64 -c -DSAMPLE=float -I{folder}"] * 20)
     run_text("stencil.cl", stencil(dice), "-c", "-w")
     run_text("templates.clcpp", templates(), *["-cl-std=clc++2021"] * 3)
     build = [spvc, "build", "--cache-dir", folder / "cache", "scene.cl", "ciphers.cl"]
