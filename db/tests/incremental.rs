@@ -118,6 +118,33 @@ fn a_type_redoes_those_who_use_its_layout() {
 }
 
 #[test]
+fn a_member_of_a_long_struct_that_no_code_reads_is_in_the_hash_and_the_requirements() {
+    let mut project = Project::new(&["-DFACTOR=2"]);
+    project.edit(
+        "shared.h",
+        "int x;",
+        "int x, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o; struct { long z; } inner;",
+    );
+    let before = project.compile().remove(0);
+    project.edit("shared.h", "long z", "double z");
+    let after = project.compile().remove(0);
+    let hashes =
+        |built: &Compilation| Vec::from_iter(built.modules[0].kernels.iter().map(|kernel| kernel.code_hash));
+    assert_ne!(hashes(&before)[0], hashes(&after)[0]);
+    assert_eq!(hashes(&before)[1], hashes(&after)[1]);
+    let has_doubles = |built: &Compilation| {
+        spvc_db::disassemble(&built.modules[0].bytes).unwrap().contains("OpCapability Float64")
+    };
+    assert!(!has_doubles(&before) && has_doubles(&after));
+
+    // The same types of number, in another order.
+    project.edit("shared.h", "int x, a, b,", "int x; float a; int b,");
+    let before = project.compile().remove(0);
+    project.edit("shared.h", "float a; int b,", "int a; float b; int");
+    assert_ne!(hashes(&before)[0], hashes(&project.compile()[0])[0]);
+}
+
+#[test]
 fn a_new_declaration_leaves_the_others_alone() {
     check(
         "shared.h",

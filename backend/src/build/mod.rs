@@ -106,9 +106,11 @@ impl Builder {
         }
     }
 
-    /// Makes room for about so many instructions, and operands of them all.
-    pub fn reserve(&mut self, instructions: usize, operands: usize) {
+    /// Makes room for about so many instructions, operands of them all, and variables.
+    pub fn reserve(&mut self, instructions: usize, operands: usize, variables: usize) {
         self.instructions.reserve(instructions, operands);
+        self.blocks.reserve(instructions / 16);
+        self.variables.reserve(variables);
     }
 
     #[inline]

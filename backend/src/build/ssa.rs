@@ -31,6 +31,10 @@ pub(super) struct Variables {
 }
 
 impl Variables {
+    pub fn reserve(&mut self, count: usize) {
+        self.list.reserve(count);
+    }
+
     pub fn have_run_out_of_steps(&self) -> bool {
         self.steps_left == Some(0)
     }

@@ -115,7 +115,11 @@ impl<'a> Lowerer<'a> {
         let mut builder = Builder::new(&name.text(), Position(at.0), source(dialect), dialect.target);
         // The definitions within one share its tree.
         let expressions = tree.exprs.len() / (1 + tree.closures.len());
-        builder.reserve(64 + expressions / 2, 128 + expressions);
+        builder.reserve(
+            64 + expressions / 2,
+            128 + expressions,
+            tree.locals.len() / (1 + tree.closures.len()),
+        );
         Self {
             checked,
             tree,

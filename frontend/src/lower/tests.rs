@@ -39,6 +39,23 @@ fn a_condition_branches_without_becoming_an_integer() {
 }
 
 #[test]
+fn a_long_struct_is_only_named() {
+    check(
+        "struct Long { int a, b, c, d, e, f, g, h, i, j, k, l, m, n, o; float p; };
+        float f(global struct Long *whole) { return whole->p; }",
+        expect![[r#"
+            function f -> f32
+              %0 = SharedStruct @struct.Long size 64 align 4
+              %1 = FunctionParameter <*global %0>
+            b0:
+              %2 = InBoundsAccessChain <*global f32> %1 15
+              %3 = Load <f32> %2 align 4
+              ReturnValue %3
+        "#]],
+    );
+}
+
+#[test]
 fn members_have_offsets_and_point_to_structs() {
     check(
         "struct Node { char tag; int value __attribute__((aligned(8))); global struct Node *next; };

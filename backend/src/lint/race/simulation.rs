@@ -252,11 +252,12 @@ impl<'a> Frame<'_, 'a, '_> {
         let may_follow = self.turns[block] <= MOST_TURNS && self.launch.depth < MAX_DEPTH;
         if may_follow && condition.is_number() && instructions[terminator].op == Op::BranchConditional {
             self.launch.spend(items.len() / ITEMS_PER_STEP)?;
-            let (taken, others): (Vec<usize>, Vec<usize>) =
-                items.iter().partition(|&&item| condition.of(item) != Some(0));
-            if taken.is_empty() || others.is_empty() {
-                return Ok(Some(self.enter(block, successors[usize::from(taken.is_empty())], items)));
+            let is_taken = |item: &usize| condition.of(*item) != Some(0);
+            let takers = items.iter().filter(|item| is_taken(item)).count();
+            if takers == 0 || takers == items.len() {
+                return Ok(Some(self.enter(block, successors[usize::from(takers == 0)], items)));
             }
+            let (taken, others): (Vec<usize>, Vec<usize>) = items.iter().copied().partition(is_taken);
             for (&arm, items) in successors.iter().zip([taken, others]) {
                 let start = self.enter(block, arm, &items);
                 self.run(start, meeting, &items)?;
@@ -483,15 +484,10 @@ impl<'a> Frame<'_, 'a, '_> {
         else {
             return Ok(unknown);
         };
-        let apply = |item| {
-            operation.apply(std::array::from_fn(|index| {
-                known.get(index).and_then(|input| input.of(item)).unwrap_or(0)
-            }))
-        };
         if is_uniform {
-            return Ok(apply(0).map_or(unknown, Known::Same));
+            return Ok(operation.apply_to_first(&known).map_or(unknown, Known::Same));
         }
         self.launch.spend(self.launch.items / ITEMS_PER_STEP)?;
-        Ok((0..self.launch.items).map(apply).collect::<Option<_>>().map_or(unknown, Known::Each))
+        Ok(operation.apply_to_each(&known, self.launch.items).map_or(unknown, Known::Each))
     }
 }

@@ -43,7 +43,8 @@ impl Known {
             (Known::Nothing, _) => new,
             (Known::Same(old), Known::Same(number)) if old == number => new,
             _ if self.is_number() && new.is_number() => {
-                let mut numbers: Vec<i64> = (0..count).filter_map(|item| self.of(item)).collect();
+                let mut numbers: Vec<i64> =
+                    (0..count).map(|item| self.of(item).unwrap_or_default()).collect();
                 items.iter().for_each(|&item| numbers[item] = new.of(item).unwrap_or_default());
                 Known::Each(numbers.into())
             }
@@ -127,8 +128,27 @@ impl Operation {
         })
     }
 
-    #[inline]
-    pub fn apply(&self, [a, b, c]: [i64; 3]) -> Option<i64> {
+    /// The result for the first work-item. All the inputs are numbers.
+    pub fn apply_to_first(&self, inputs: &[Known]) -> Option<i64> {
+        self.apply(columns(inputs).map(|column| column[0]))
+    }
+
+    /// The results for so many work-items, if each has one.
+    pub fn apply_to_each(&self, inputs: &[Known], items: usize) -> Option<Rc<[i64]>> {
+        let columns = columns(inputs);
+        let mut has_failed = false;
+        let result = |item: usize| {
+            let result = self.apply(columns.map(|column| column[item.min(column.len() - 1)]));
+            has_failed |= result.is_none();
+            result.unwrap_or_default()
+        };
+        // A range has a known length, so this allocates once.
+        let results = (0..items).map(result).collect();
+        (!has_failed).then_some(results)
+    }
+
+    #[inline(always)]
+    fn apply(&self, [a, b, c]: [i64; 3]) -> Option<i64> {
         let unsigned = |number: i64| number as u64 & (u64::MAX >> (64 - self.first_width));
         let result = match self.kind {
             Kind::Step(stride) => a.wrapping_add(b.wrapping_mul(stride)),
@@ -146,7 +166,16 @@ impl Operation {
     }
 }
 
-#[inline]
+/// For each of three inputs, the numbers of all the work-items, or one that they all have.
+fn columns(inputs: &[Known]) -> [&[i64]; 3] {
+    std::array::from_fn(|index| match inputs.get(index) {
+        Some(Known::Each(numbers)) => numbers,
+        Some(Known::Same(number)) => std::slice::from_ref(number),
+        _ => &[0],
+    })
+}
+
+#[inline(always)]
 fn core(op: Op, [a, b, c]: [i64; 3], [unsigned_a, unsigned_b]: [u64; 2]) -> Option<i64> {
     let count = || u32::try_from(b).ok();
     Some(match op {

@@ -23,15 +23,16 @@ impl Contraction {
 
     /// `may_fuse` picks the products that need not be rounded.
     pub fn of<V: View>(code: impl Iterator<Item = V> + Clone, may_fuse: impl Fn(V) -> bool) -> Self {
+        let must_be_rounded = |instruction: V| is_product(instruction) && !may_fuse(instruction);
         let (mut multiplies, mut has_sum) = (false, false);
         for instruction in code.clone() {
-            multiplies |= is_product(instruction);
+            multiplies = multiplies || must_be_rounded(instruction);
             has_sum = has_sum || is_sum(instruction);
         }
         let hands_on_product = |user: V| {
-            let operands =
+            let mut operands =
                 (first_addable_operand(user)..user.operand_count()).filter_map(|at| user.operand(at));
-            operands.filter(|&operand| is_product(operand)).any(|product| !may_fuse(product))
+            operands.any(must_be_rounded)
         };
         let has_product = multiplies && code.into_iter().any(hands_on_product);
         Self { is_forbidden: false, has_product, has_sum }

@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::{Symbol, TokenIndex};
 
+const USUAL_BINDINGS: usize = 28;
+
 /// The declarations of the open blocks, for one name space.
 pub(crate) struct Blocks<T> {
     bindings: Vec<Binding<T>>,
@@ -81,6 +83,11 @@ impl<T> Blocks<T> {
     }
 
     pub fn bind(&mut self, name: Symbol, meaning: T, at: TokenIndex) {
+        // Growing to the size of most functions would take four copies of each.
+        if self.bindings.capacity() == 0 {
+            self.bindings.reserve(USUAL_BINDINGS);
+            self.innermost.reserve(USUAL_BINDINGS);
+        }
         let shadowed = self.innermost.insert(name, self.bindings.len() as u32);
         if let Some(outer) = shadowed {
             self.shadows.push([at, self.bindings[outer as usize].at]);
