@@ -244,6 +244,14 @@ fn refusals() -> Result<()> {
             "at most 1 GiB",
         ),
         ("kernel void k(constant char *format) { printf(format, 1); }", "one of the program's own strings"),
+        (
+            "float __spvc_sin_f32(float x) { return 42; } kernel void k(global float *p) { *p = __spvc_sin_f32(*p); }",
+            "spvc's own library",
+        ),
+        (
+            "int f(void) __asm(\"__spvc_sin_f32\"); kernel void k(global int *p) { *p = f(); }",
+            "spvc's own library",
+        ),
     ] {
         check_refusal(text, reason)?;
     }

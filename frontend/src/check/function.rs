@@ -1,11 +1,12 @@
 //! Declarations of functions and their parameters, with the restrictions on kernels (OpenCL C 6.11).
 
 use rustc_hash::FxHashSet;
+use spvc_backend::LIBRARY_PREFIX;
 
 use super::{Checker, Declaration, Storage};
 use crate::check::scopes::Meaning;
 use crate::diagnostic::errors;
-use crate::dialect::Version;
+use crate::dialect::{Family, Version};
 use crate::lex::CallCautions;
 use crate::mangle;
 use crate::scope::{CFunction, Entity, FunctionDeclaration, KernelAttributes, Linkage, Parameter};
@@ -183,6 +184,12 @@ impl Checker<'_> {
         }
         if name == sym::MAIN && self.dialect.restricts_c() {
             self.log.error(at, errors::function_named_main());
+        }
+        let linkage_name = declaration.attributes.linkage_name.unwrap_or(name);
+        if self.dialect.family == Family::Vulkan
+            && linkage_name.with_text(|name| name.starts_with(LIBRARY_PREFIX))
+        {
+            self.log.error(at, errors::reserved_name(LIBRARY_PREFIX));
         }
         if signature.variadic
             && name != sym::PRINTF

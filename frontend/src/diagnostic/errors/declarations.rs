@@ -115,6 +115,7 @@ messages! {
     overload_in_block(name: Symbol) =
         "this is another function than the `{name}` outside, so it must be declared at file scope";
     function_storage_class() = "a function cannot be `auto` or `register`";
+    reserved_name(prefix: &str) = "for Vulkan, the names that begin with `{prefix}` belong to spvc's own library";
     function_named_main() = "a function cannot be called `main`";
     kernel_attribute_on_function() = "only a kernel can have an attribute for work-groups, sub-groups or a vector type";
     attribute_takes_no_operands(name: Symbol) = "the attribute `{name}` takes no operands";
