@@ -3,7 +3,9 @@
 //! A number does not say which table it is from. As in rustc, a thread has one current set of tables, which
 //! [`Tables::enter`](crate::Tables::enter) sets. A table gives out copies and never references, so nothing outlives it.
 
-use std::hash::Hash;
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
@@ -11,22 +13,42 @@ use rustc_hash::FxBuildHasher;
 /// For every `DashMap`. Left to itself it counts the processors, which reads files and slows a small compile.
 pub const SHARDS: usize = 16;
 
+const RECENT: usize = 256;
+
 /// Reading a value takes no lock. The numbers depend on timing, so nothing observable may depend on them.
 pub(crate) struct Interner<T> {
     values: boxcar::Vec<T>,
     numbers: DashMap<T, u32, FxBuildHasher>,
+    /// The latest number for each hash. A function makes the same few types again and again, and those take no lock.
+    recent: [AtomicU32; RECENT],
 }
 
 impl<T: Hash + Eq> Default for Interner<T> {
     fn default() -> Self {
         let numbers = DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS);
-        Self { values: boxcar::Vec::new(), numbers }
+        Self { values: boxcar::Vec::new(), numbers, recent: [const { AtomicU32::new(0) }; RECENT] }
     }
 }
 
 impl<T: Clone + Hash + Eq> Interner<T> {
     pub fn intern(&self, value: T) -> u32 {
-        *self.numbers.entry(value.clone()).or_insert_with(|| self.values.push(value) as u32)
+        self.intern_borrowed(&value, T::clone)
+    }
+
+    /// The same for a value that has no owner yet, and needs none if it is recent.
+    pub fn intern_borrowed<B: Hash + Eq + ?Sized>(&self, value: &B, to_owned: impl FnOnce(&B) -> T) -> u32
+    where
+        T: Borrow<B>,
+    {
+        let recent = &self.recent[FxBuildHasher.hash_one(value) as usize % RECENT];
+        let guess = recent.load(Ordering::Relaxed);
+        if self.values.get(guess as usize).is_some_and(|known| known.borrow() == value) {
+            return guess;
+        }
+        let owned = to_owned(value);
+        let number = *self.numbers.entry(owned.clone()).or_insert_with(|| self.values.push(owned) as u32);
+        recent.store(number, Ordering::Relaxed);
+        number
     }
 
     #[inline]

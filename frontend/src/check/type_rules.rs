@@ -375,8 +375,8 @@ impl TypeRules<'_> {
 
     /// For where `auto` can stand, but a class template's arguments are not deduced.
     pub fn forbid_bare_template(&mut self, ty: Type, at: TokenIndex, what: &str) -> Type {
-        match ty.derivations().last().and_then(Type::as_pattern) {
-            Some(Pattern::Deduced(template)) => {
+        match ty.core_kind() {
+            TypeKind::Pattern(Pattern::Deduced(template)) => {
                 self.log.invalid_type(at, errors::template_needs_arguments_in(template, what))
             }
             _ => ty,

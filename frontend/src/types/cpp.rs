@@ -146,10 +146,11 @@ impl Type {
 
     /// Whether it waits for an initializer, or for a `return`.
     pub fn is_deduced(self) -> bool {
-        let core = self.derivations().last().and_then(Type::as_pattern);
-        match core {
-            Some(Pattern::MemberPointer { member, .. }) => member.is_deduced(),
-            _ => matches!(core, Some(Pattern::Auto | Pattern::DecltypeAuto | Pattern::Deduced(_))),
+        match self.core_kind() {
+            TypeKind::Pattern(Pattern::MemberPointer { member, .. }) => member.is_deduced(),
+            core => {
+                matches!(core, TypeKind::Pattern(Pattern::Auto | Pattern::DecltypeAuto | Pattern::Deduced(_)))
+            }
         }
     }
 
@@ -165,7 +166,7 @@ impl Type {
 
     /// Whether it waits for a template's arguments, or could not be checked.
     pub fn is_dependent(self) -> bool {
-        match self.derivations().last().unwrap_or(self).kind() {
+        match self.core_kind() {
             TypeKind::Error | TypeKind::Pattern(_) => true,
             TypeKind::Function(signature) => signature.get().parts().any(Type::is_dependent),
             _ => false,

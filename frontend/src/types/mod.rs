@@ -364,14 +364,17 @@ impl Type {
 
     /// Whether it is, or is derived from, what could not be checked: a mistake, or a template's parameter.
     pub fn holds_error(self) -> bool {
-        let mut ty = self;
-        loop {
-            let kind = ty.kind();
-            match kind.derived_from() {
-                Some(inner) => ty = inner,
-                None => return matches!(kind, TypeKind::Error | TypeKind::Pattern(_)),
-            }
+        matches!(self.core_kind(), TypeKind::Error | TypeKind::Pattern(_))
+    }
+
+    /// The kind of the last of its [`Type::derivations`].
+    #[inline]
+    pub fn core_kind(self) -> TypeKind {
+        let mut kind = self.kind();
+        while let Some(inner) = kind.derived_from() {
+            kind = inner.kind();
         }
+        kind
     }
 
     /// The type itself, then what it points to or is an array of, and so on.

@@ -17,7 +17,10 @@ pub struct Path(u32);
 const INSTANCE: u32 = 1 << 31;
 const IN_INSTANCE: u32 = 1 << 30;
 const LOCAL: u32 = 1 << 29;
-const NUMBER_MASK: u32 = LOCAL - 1;
+const PATTERN: u32 = 1 << 28;
+const TYPE: u32 = 1 << 27;
+const NO_NAMESPACE: u32 = 1 << 26;
+const NUMBER_MASK: u32 = NO_NAMESPACE - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PathSegment {
@@ -84,11 +87,16 @@ impl Path {
         let number = TypeTables::with(|tables| tables.paths.intern((self, segment))) + 1;
         assert!(number <= NUMBER_MASK, "too many distinct names");
         let own = match segment {
-            PathSegment::Instance(_) => INSTANCE | IN_INSTANCE,
-            PathSegment::Local { .. } => LOCAL,
-            _ => 0,
+            PathSegment::Root | PathSegment::Namespace(_) => 0,
+            PathSegment::Type(..) | PathSegment::Closure(_) => NO_NAMESPACE | TYPE,
+            PathSegment::Instance(arguments) => {
+                let pattern = if arguments.is_dependent() { PATTERN } else { 0 };
+                NO_NAMESPACE | INSTANCE | IN_INSTANCE | pattern | self.0 & TYPE
+            }
+            PathSegment::Local { .. } => NO_NAMESPACE | LOCAL,
+            _ => NO_NAMESPACE,
         };
-        Path(number | own | self.0 & (IN_INSTANCE | LOCAL))
+        Path(number | own | self.0 & (IN_INSTANCE | LOCAL | PATTERN))
     }
 
     /// The parent and the last segment.
@@ -146,16 +154,18 @@ impl Path {
         self.primary().parent()
     }
 
+    #[inline]
     pub fn is_namespace(self) -> bool {
-        matches!(self.segment(), PathSegment::Root | PathSegment::Namespace(_))
+        self.0 & NO_NAMESPACE == 0
     }
 
+    #[inline]
     pub fn is_type(self) -> bool {
-        matches!(self.primary().segment(), PathSegment::Type(..) | PathSegment::Closure(_))
+        self.0 & TYPE != 0
     }
 
     pub fn is_closure(self) -> bool {
-        matches!(self.segment(), PathSegment::Closure(_))
+        self.is_local() && matches!(self.segment(), PathSegment::Closure(_))
     }
 
     pub fn is_union(self) -> bool {
@@ -174,9 +184,9 @@ impl Path {
     }
 
     /// Whether it is, or is in, a template with its own parameters for arguments.
+    #[inline]
     pub fn is_pattern(self) -> bool {
-        let mut instances = self.ancestors().take_while(|path| path.is_in_instance());
-        instances.any(|path| path.arguments().is_some_and(Arguments::is_dependent))
+        self.0 & PATTERN != 0
     }
 
     #[inline]

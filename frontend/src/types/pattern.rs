@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Path, Type, TypeTables};
 use crate::syntax::Symbol;
 
@@ -21,6 +23,9 @@ pub enum TemplateArgument {
 /// An interned list of [`TemplateArgument`]s.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Arguments(u32);
+
+/// The bit above a list's number, which says that one of its arguments is dependent.
+const DEPENDENT: u32 = 1 << 31;
 
 /// What deduction matches a type against. It never reaches lowering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,19 +63,24 @@ pub enum Pattern {
 
 impl FromIterator<TemplateArgument> for Arguments {
     fn from_iter<I: IntoIterator<Item = TemplateArgument>>(arguments: I) -> Self {
-        let list = arguments.into_iter().collect();
-        Self(TypeTables::with(|tables| tables.arguments.intern(list)))
+        Self::of(&SmallVec::<[_; 8]>::from_iter(arguments))
     }
 }
 
 impl Arguments {
+    pub fn of(list: &[TemplateArgument]) -> Self {
+        let number = TypeTables::with(|tables| tables.arguments.intern_borrowed(list, |list| list.into()));
+        let is_dependent = list.iter().any(|argument| argument.is_dependent());
+        Self(if is_dependent { number | DEPENDENT } else { number })
+    }
+
     pub fn list(self) -> Arc<[TemplateArgument]> {
-        TypeTables::with(|tables| tables.arguments.get(self.0))
+        TypeTables::with(|tables| tables.arguments.get(self.0 & !DEPENDENT))
     }
 
     /// Unlike [`Self::list`], it touches no count of references, which threads would contend for.
     fn read<R>(self, read: impl FnOnce(&[TemplateArgument]) -> R) -> R {
-        TypeTables::with(|tables| tables.arguments.read(self.0, |list| read(list)))
+        TypeTables::with(|tables| tables.arguments.read(self.0 & !DEPENDENT, |list| read(list)))
     }
 
     pub fn len(self) -> usize {
@@ -101,8 +111,9 @@ impl Arguments {
         })
     }
 
+    #[inline]
     pub fn is_dependent(self) -> bool {
-        self.read(|list| list.iter().any(|argument| argument.is_dependent()))
+        self.0 & DEPENDENT != 0
     }
 }
 
@@ -128,6 +139,7 @@ impl TemplateArgument {
         }
     }
 
+    #[inline]
     pub fn is_dependent(self) -> bool {
         match self {
             TemplateArgument::Type(ty) => ty.is_dependent(),
