@@ -38,6 +38,10 @@ impl Diagnostics {
         self.list.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty() && self.hard_errors.is_empty()
+    }
+
     pub fn since(&mut self, count: usize) -> &mut [Diagnostic] {
         &mut self.list[count..]
     }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::cpp::{
-    Body, CallOutline, Class, Function, Implementation, ItemKey, Job, Many, Publication, Reach, Subject,
-    Template,
+    Body, CallOutline, Class, Declarations, Function, Implementation, ItemKey, Job, Many, Publication,
+    Search, Subject, Template,
 };
 use super::{Entity, Tag, View};
 use crate::builtins::{Argument, BuiltinFunction, Resolution};
@@ -48,8 +48,8 @@ pub(crate) enum Question {
     // The rest are asked in C++.
     /// What a namespace has under a name, as an item sees it or else at the end of the unit.
     Name(Path, Symbol, Option<ItemKey>),
-    /// The same for the namespaces that directives lead to. With the flag, only what can come before `::` counts.
-    Nominated(Reach, Symbol, bool, Option<ItemKey>),
+    /// The same for all the namespaces that a lookup goes through.
+    Search(Search),
     /// Those of many overloads that a call could mean.
     Shortlist(Arc<Many>, Arc<CallOutline>),
     /// Whether the first item does not come after the second.
@@ -83,8 +83,7 @@ pub(crate) enum Answer {
     Tag(Tag),
     Record(Arc<Record>),
     Value(Arc<Constant>),
-    /// Each with its namespace.
-    Entities(Arc<[(Path, Entity)]>),
+    Declarations(Declarations),
     Template(Arc<Template>),
     Class(Arc<Class>),
     Implementation(Arc<Implementation>),

@@ -1,38 +1,82 @@
 //! Asks a definition's questions and records them, so that its result can be tested against another unit, or against
 //! its own after an edit. Whatever a checker learns of its unit in any other way would make a stale result pass.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::{Context, Scopes, table};
 use crate::check::cpp::Answerer;
-use crate::scope::cpp::{Job, Publication};
+use crate::scope::cpp::{Class, Job, Publication};
 use crate::scope::{Answer, Answers, Definition, Entry, Host, Question};
+use crate::types::Path;
 
 #[derive(Default)]
 pub(crate) struct Recorder {
-    /// `None` unless the result is to be shared.
-    entries: Option<Vec<Entry>>,
-    /// The answers that need not be asked for again.
-    known: FxHashMap<Question, Answer>,
+    /// Whether the result is to be shared. If not, the entries are only those that are `known`.
+    is_recording: bool,
+    entries: Vec<Entry>,
+    /// The positions of the answers that need not be asked for again.
+    known: HashTable<u32>,
+}
+
+fn hash_of(question: &Question) -> u64 {
+    match question {
+        Question::Class(path) => FxBuildHasher.hash_one(path),
+        _ => FxBuildHasher.hash_one(question),
+    }
+}
+
+fn asked(entries: &[Entry], position: u32) -> (&Question, &Answer) {
+    let Entry::Asked(question, answer) = &entries[position as usize] else { unreachable!("it is known") };
+    (question, answer)
+}
+
+/// Tells the entry of a class, with no question made for it.
+fn is_about(entries: &[Entry], class: Path) -> impl Fn(&u32) -> bool {
+    move |&position| matches!(*asked(entries, position).0, Question::Class(path) if path == class)
 }
 
 impl Recorder {
     pub fn finish(self, job: Option<Job>) -> Answers {
-        Answers { job, entries: self.entries.unwrap_or_default().into() }
+        Answers { job, entries: if self.is_recording { self.entries.into() } else { Box::default() } }
     }
 
+    /// Without its errors.
     pub fn known(&self, question: &Question) -> Option<Answer> {
-        self.known.get(question).cloned()
+        if self.known.is_empty() {
+            return None;
+        }
+        let is_same = |&position: &u32| asked(&self.entries, position).0 == question;
+        let &position = self.known.find(hash_of(question), is_same)?;
+        Some(asked(&self.entries, position).1.without_errors().clone())
+    }
+
+    /// The same for the question that C++ asks more often than all others together.
+    pub fn known_class(&self, path: Path) -> Option<Arc<Class>> {
+        let &position = self.known.find(FxBuildHasher.hash_one(path), is_about(&self.entries, path))?;
+        let Answer::Class(class) = asked(&self.entries, position).1.without_errors() else { return None };
+        Some(class.clone())
+    }
+
+    fn forget_class(&mut self, path: Path) {
+        if let Ok(entry) = self.known.find_entry(FxBuildHasher.hash_one(path), is_about(&self.entries, path))
+        {
+            entry.remove();
+        }
     }
 
     /// Gives the answer without its errors.
     pub fn record(&mut self, question: Question, full: Answer) -> Answer {
-        let answer = full.without_errors().clone();
-        if self.keeps(&question, &full) {
-            self.known.insert(question.clone(), answer.clone());
+        let (answer, is_kept) = (full.without_errors().clone(), self.keeps(&question, &full));
+        if is_kept {
+            let hash_at = |&position: &u32| hash_of(asked(&self.entries, position).0);
+            self.known.insert_unique(hash_of(&question), self.entries.len() as u32, hash_at);
         }
-        if let Some(entries) = &mut self.entries {
-            entries.push(Entry::Asked(question, full));
+        if is_kept || self.is_recording {
+            self.entries.push(Entry::Asked(question, full));
         }
         answer
     }
@@ -47,8 +91,8 @@ impl Recorder {
             Question::Tag(_)
             | Question::Record(_)
             | Question::Name(..)
-            | Question::Nominated(..)
-            | Question::Shortlist(..) => self.entries.is_some(),
+            | Question::Search(_)
+            | Question::Shortlist(..) => self.is_recording,
             _ => *answer != Answer::No,
         }
     }
@@ -74,31 +118,32 @@ impl Context<'_> {
 impl Scopes<'_> {
     /// From here on, the result is one that can be shared.
     pub fn record_questions(&mut self) {
-        const USUAL: usize = 28;
-        self.recorder.entries = Some(Vec::with_capacity(USUAL));
-        if self.is_cpp() {
-            self.recorder.known.reserve(USUAL);
-        }
+        let (entries, known) = if self.is_cpp() { (12, 14) } else { (28, 0) };
+        let (entries, known) = (Vec::with_capacity(entries), HashTable::with_capacity(known));
+        self.recorder = Recorder { is_recording: true, entries, known };
     }
 
     /// Adds a declaration to the unit.
     pub fn publish(&mut self, publication: Publication) {
-        if let Some(entries) = &mut self.recorder.entries {
-            entries.push(Entry::Published(Box::new(publication.clone())));
+        if self.is_recording() {
+            self.recorder.entries.push(Entry::Published(Box::new(publication.clone())));
         }
         if let Publication::Class(class) = &publication {
-            self.recorder.known.remove(&Question::Class(class.path));
+            self.recorder.forget_class(class.path);
         }
         self.answerer().program.publish(publication);
     }
 
     pub fn is_recording(&self) -> bool {
-        self.recorder.entries.is_some()
+        self.recorder.is_recording
     }
 
-    /// Lets another checker record its questions with this one's, or ends that.
-    pub fn swap_recordings(&mut self, other: &mut Scopes) {
-        std::mem::swap(&mut self.recorder.entries, &mut other.recorder.entries);
+    /// Takes over what another checker has recorded on this one's behalf.
+    pub fn adopt_questions(&mut self, other: &mut Scopes) {
+        let mut other = std::mem::take(&mut other.recorder);
+        if self.is_recording() {
+            self.recorder.entries.append(&mut other.entries);
+        }
     }
 
     /// A question of C, whose answer brings no errors.

@@ -58,8 +58,15 @@ impl Unit<'_, '_> {
             return Answer::No;
         }
         let full = self.scopes.context.answer(&question);
-        if let Answer::WithErrors(_) = full {
-            self.adopt_errors(full.errors(), &question, at);
+        match full {
+            Answer::WithErrors(_) => self.adopt_errors(full.errors(), &question, at),
+            // The unit has these at hand. Most checkers that record nothing ask little else, and then keep no table.
+            Answer::Entity(_) | Answer::Declarations(_) | Answer::Class(_) | Answer::Template(_)
+                if !self.scopes.is_recording() && self.scopes.answerer().is_settled() =>
+            {
+                return full;
+            }
+            _ => {}
         }
         self.scopes.recorder.record(question, full)
     }
@@ -100,7 +107,9 @@ impl Unit<'_, '_> {
         if let Some(class) = self.scopes.answerer().open_members(path) {
             return Some(class);
         }
-        let Answer::Class(class) = self.ask(Question::Class(path), at) else { return None };
+        let class = self.scopes.recorder.known_class(path).or_else(|| {
+            if let Answer::Class(class) = self.ask(Question::Class(path), at) { Some(class) } else { None }
+        })?;
         let is_visible = match self.env.late_viewpoint() {
             Some(here) if self.scopes.is_recording() && !path.is_in_instance() => {
                 self.ask(Question::Precedes(class.at.item, here), at) == Answer::Yes

@@ -37,7 +37,7 @@ impl BlockDirective {
 
 /// Where a name is sought.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Reach {
+pub(super) enum Reach {
     /// In the namespaces within this one that some of the nominators lead to.
     Nominated(Path, Arc<[Nominator]>),
     /// In the inline namespaces of this one, and in theirs.

@@ -9,18 +9,20 @@ mod job;
 mod kinship;
 mod overloads;
 mod program;
+mod search;
 mod subject;
 mod template;
 
 pub(crate) use class::{Base, Class, ClassTraits, DataMember, Member, Visibility};
-pub(crate) use directives::{BlockDirective, Nominator, Reach};
+pub(crate) use directives::{BlockDirective, Nominator};
 pub(crate) use frame::{Frame, Layer};
 pub(crate) use job::Body;
 pub use job::{Job, Use};
 pub(crate) use kinship::{CallOutline, Kinship};
 pub(crate) use overloads::{FEW, Many, Overloads};
 pub use program::Program;
-pub(crate) use program::{OutOfLine, Publication, StartUp, hidden_tag};
+pub(crate) use program::{OutOfLine, Publication, StartUp};
+pub(crate) use search::{Declarations, Extent, Search, hidden_tag};
 pub(crate) use subject::{
     Function, Implementation, KnownValue, LinkageName, Postponed, Subject, Traits, Variable,
 };

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::directives::Directives;
 use super::kinship::ParameterIndex;
+use super::search::Namespaces;
 use super::{
-    BlockDirective, Class, FEW, Implementation, ItemKey, Nominator, Overloads, Postponed, Reach, Spot,
-    Subject, Template,
+    BlockDirective, Class, Declarations, Implementation, ItemKey, Postponed, Search, Spot, Subject, Template,
 };
+use crate::builtins;
 use crate::dialect::Dialect;
 use crate::fingerprint::Fingerprint;
 use crate::scope::{Answer, Entity, Question};
@@ -41,30 +41,14 @@ pub(crate) struct StartUp {
     pub variables: FxHashMap<Path, Answer>,
 }
 
-/// Each meaning of a name, with the position of the item that gave it.
-type Names = FxHashMap<(Path, Symbol), Vec<(u32, Entity)>>;
-
-type Declarations = Arc<[(Path, Entity)]>;
-
 /// The id of a set of overloads, a parameter's position, and whether the heads have all been read.
 type ParameterKey = (u64, usize, bool);
 
-/// The name under which a scope keeps a class that a variable or function of its own hides.
-pub(crate) fn hidden_tag(name: Symbol) -> Symbol {
-    Symbol::intern(&format!("struct {name}"))
-}
-
-fn meaning(names: &Names, scope: Path, name: Symbol, limit: u32) -> Option<&Entity> {
-    let history = names.get(&(scope, name))?;
-    history[..history.partition_point(|&(since, _)| since <= limit)].last().map(|(_, entity)| entity)
-}
-
 #[derive(Debug, Default)]
 struct Tables {
-    names: Names,
-    directives: Directives,
-    /// The functions of many namespaces as one set, by the [`Directives::state`] that it holds in.
-    joined: FxHashMap<(Reach, Symbol, (usize, usize)), Declarations>,
+    namespaces: Namespaces,
+    /// What the names that the program does not declare have turned out to mean.
+    builtins: FxHashMap<Symbol, Option<Entity>>,
     parameters: FxHashMap<ParameterKey, ParameterIndex>,
     /// The variables that cannot change and that no one has yet computed ahead, with the positions of their items.
     constants: VecDeque<(u32, Subject)>,
@@ -147,28 +131,12 @@ impl Program {
         let mut tables = self.tables();
         match publication {
             Publication::Name(scope, name, item, entity) => {
-                let (position, Tables { names, directives, .. }) = (self.positions[&item], &mut *tables);
-                if scope != Path::ROOT
-                    && scope.is_namespace()
-                    && !matches!(name, sym::INLINE | sym::USING_DIRECTIVE)
-                {
-                    directives.add_redeclaration(name, position);
-                    if !names.contains_key(&(scope, name)) {
-                        let is_inline = |namespace| names.contains_key(&(namespace, sym::INLINE));
-                        directives.add_declaration(scope, name, position, is_inline);
-                    }
-                }
-                let history = names.entry((scope, name)).or_default();
-                history.pop_if(|(latest, _)| *latest == position);
-                history.push((position, entity));
+                tables.namespaces.declare(scope, name, self.positions[&item], entity)
             }
             Publication::Directive(scope, namespace, item) => {
-                let (position, marker) =
-                    (self.positions[&item], Entity::Nominated(Nominator::Namespace(scope)));
-                tables.names.entry((scope, sym::USING_DIRECTIVE)).or_insert_with(|| vec![(position, marker)]);
-                tables.directives.add(scope, namespace, position);
+                tables.namespaces.nominate(scope, namespace, self.positions[&item])
             }
-            Publication::BlockDirective(directive) => tables.directives.add_in_block(directive),
+            Publication::BlockDirective(directive) => tables.namespaces.nominate_in_block(directive),
             Publication::Class(class) => _ = tables.classes.insert(class.path, class),
             Publication::Implementation(path, implementation) => {
                 tables.implementations.insert(path, implementation);
@@ -190,38 +158,17 @@ impl Program {
     }
 
     pub(crate) fn name(&self, scope: Path, name: Symbol, seen_from: Option<ItemKey>) -> Option<Entity> {
-        meaning(&self.tables().names, scope, name, self.limit(seen_from)).cloned()
+        self.tables().namespaces.name(scope, name, self.limit(seen_from)).cloned()
     }
 
-    /// The answer to [`Question::Nominated`], in the order of the first declarations.
-    pub(crate) fn nominated(
-        &self,
-        reach: &Reach,
-        name: Symbol,
-        wants_scope: bool,
-        seen_from: Option<ItemKey>,
-    ) -> Declarations {
-        let (limit, Tables { names, directives, joined, .. }) = (self.limit(seen_from), &mut *self.tables());
-        let key = (reach.clone(), name, directives.state(name, limit));
-        if let Some(known) = joined.get(&key).filter(|_| !wants_scope) {
-            return known.clone();
-        }
-        let entity_in = |namespace| match meaning(names, namespace, name, limit)? {
-            entity if wants_scope && !entity.is_scope() => meaning(names, namespace, hidden_tag(name), limit),
-            entity => Some(entity),
-        };
-        let mut declarers =
-            directives.declarers(reach, name, limit, |namespace| entity_in(namespace).is_some());
-        declarers.sort_by_key(|&namespace| names[&(namespace, name)][0].0);
-        let found: Declarations = declarers
-            .into_iter()
-            .filter_map(|namespace| Some((namespace, entity_in(namespace)?.clone())))
-            .collect();
-        if found.len() <= FEW || found.iter().any(|(_, entity)| entity.overloads().is_none()) {
-            return found;
-        }
-        let all = found.iter().fold(Overloads::default(), |all, (_, entity)| all.joined(entity.functions()));
-        joined.entry(key).or_insert([(found[0].0, Entity::Functions(all))].into()).clone()
+    pub(crate) fn search(&self, search: &Search) -> Declarations {
+        self.tables().namespaces.search(search, || self.limit(search.from))
+    }
+
+    /// It depends on the dialect alone, and so takes no question.
+    pub(crate) fn builtin(&self, name: Symbol) -> Option<Entity> {
+        let look_up = || Entity::of_builtin(builtins::lookup(name, &self.dialect)?);
+        self.tables().builtins.entry(name).or_insert_with(look_up).clone()
     }
 
     pub(crate) fn with_parameters<R>(
@@ -257,6 +204,20 @@ impl Program {
 
     pub(crate) fn implementation(&self, path: Path) -> Option<Arc<Implementation>> {
         self.tables().implementations.get(&path).cloned()
+    }
+
+    /// The definition of a function or a variable, as far as that is known without reading any.
+    pub(crate) fn known_implementation(&self, subject: &Subject) -> Option<Arc<Implementation>> {
+        let (Tables { implementations, specialized, .. }, path) = (&*self.tables(), subject.path());
+        let mut found = implementations.get(&path);
+        if !specialized.contains(&path) {
+            found = found.or_else(|| implementations.get(&path.primary()));
+            // A member template can be specialized for one instance of its class, and stay a template.
+            if !specialized.contains(&path.primary()) {
+                found = found.or(subject.own_implementation());
+            }
+        }
+        found.cloned()
     }
 
     pub(crate) fn is_specialized(&self, path: Path) -> bool {

@@ -68,7 +68,7 @@ pub(crate) struct Function {
     pub inlining: Inlining,
     pub cautions: CallCautions,
     /// One that its class gives it, where that class is itself made on demand.
-    pub implementation: Option<Implementation>,
+    pub implementation: Option<Arc<Implementation>>,
     pub linkage_name: LinkageName,
 }
 
@@ -82,7 +82,7 @@ pub(crate) struct Variable {
     pub alignment: Option<u64>,
     pub cautions: CallCautions,
     pub at: Spot,
-    pub implementation: Option<Implementation>,
+    pub implementation: Option<Arc<Implementation>>,
     pub linkage_name: LinkageName,
 }
 
@@ -273,7 +273,7 @@ impl Subject {
         }
     }
 
-    pub fn own_implementation(&self) -> Option<&Implementation> {
+    pub fn own_implementation(&self) -> Option<&Arc<Implementation>> {
         match self {
             Subject::Function(function) => function.implementation.as_ref(),
             Subject::Variable(variable) => variable.implementation.as_ref(),

@@ -1,6 +1,6 @@
 //! Answers the questions of C++. An answer that takes work is worked out by a checker of its own, and kept.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -23,6 +23,8 @@ pub const MAX_ERRORS: usize = 4;
 /// How many definitions may wait for each other before the constants are computed in order.
 const LONG_CHAIN: u32 = 32;
 
+type FetchedItems = boxcar::Vec<(u32, Arc<Item>)>;
+
 /// It serves one thread for one item or definition, with all the questions that those lead to.
 pub(crate) struct Answerer<'a> {
     pub program: &'a Program,
@@ -30,8 +32,8 @@ pub(crate) struct Answerer<'a> {
     pub host: Option<&'a dyn Host>,
     /// Where the checkers take their notes for an editor, if any are wanted.
     pub index: Option<&'a RefCell<IndexBuilder>>,
-    /// The items whose bodies were fetched, with their positions.
-    pub items: boxcar::Vec<(u32, Arc<Item>)>,
+    /// The items whose bodies were fetched, with their positions. Most answerers fetch none.
+    items: OnceCell<Box<FetchedItems>>,
     /// The variables that have been initialized or changed so far, while the program's start is being run.
     pub starting: RefCell<Option<FxHashMap<Path, Answer>>>,
     /// The questions that are being worked out, and the classes that are between their braces, with their depths.
@@ -57,7 +59,7 @@ impl<'a> Answerer<'a> {
             program,
             host,
             index: None,
-            items: boxcar::Vec::new(),
+            items: OnceCell::new(),
             starting: RefCell::default(),
             open_questions: RefCell::default(),
             open_classes: RefCell::default(),
@@ -86,19 +88,22 @@ impl<'a> Answerer<'a> {
         let kept = &self.program.items()[position as usize].1;
         match self.host {
             Some(host) if kept.has_body() && token >= kept.body_start && !kept.is_body_read_by_heads => {
-                &self.items[self.items.push((position, host.item(position)))].1
+                let items = self.items.get_or_init(Box::default);
+                &items[items.push((position, host.item(position)))].1
             }
             _ => kept,
         }
+    }
+
+    pub(super) fn fetched_items(&self) -> impl Iterator<Item = &(u32, Arc<Item>)> {
+        self.items.get().into_iter().flat_map(|items| items.iter()).map(|(_, fetched)| fetched)
     }
 
     pub fn answer(&'a self, question: &Question) -> Answer {
         let program = self.program;
         let answer = match *question {
             Question::Name(scope, name, from) => program.name(scope, name, from).map(Answer::Entity),
-            Question::Nominated(ref reach, name, wants_scope, from) => {
-                Some(Answer::Entities(program.nominated(reach, name, wants_scope, from)))
-            }
+            Question::Search(ref search) => Some(Answer::Declarations(program.search(search))),
             Question::Shortlist(ref many, ref call) => {
                 Some(Answer::Entity(Entity::Functions(self.shortlist(many, call))))
             }
@@ -112,6 +117,13 @@ impl<'a> Answerer<'a> {
                 class.map(Answer::Class)
             }
             Question::StartUp(Subject::Variable(ref variable)) => return self.after_start_up(variable.path),
+            // While the heads are being read, the first answer has to stand.
+            Question::Implementation(ref subject)
+                if self.host.is_some()
+                    && let Some(known) = program.known_implementation(subject) =>
+            {
+                Some(Answer::Implementation(known))
+            }
             _ => return self.recall_or_work_out(question),
         };
         answer.unwrap_or_default()
@@ -177,7 +189,7 @@ impl<'a> Answerer<'a> {
     /// The item that defines a function or a variable, unless a template or a class makes it on demand.
     fn written_in(&self, subject: &Subject) -> Option<ItemKey> {
         let published = self.program.implementation(subject.path());
-        let implementation = published.as_deref().or(subject.own_implementation())?;
+        let implementation = published.as_ref().or(subject.own_implementation())?;
         let is_made = implementation.frame.is_templated || implementation.head.is_some();
         implementation.body?;
         if is_made { self.specialized_in(subject.path()) } else { Some(implementation.item) }
@@ -210,6 +222,11 @@ impl<'a> Answerer<'a> {
         self.budget.set(0);
         self.unsettle(0);
         Answer::No.with_errors(vec![Diagnostic::new(TokenIndex(0), message)])
+    }
+
+    /// Whether the latest answer has seen nothing unfinished.
+    pub fn is_settled(&self) -> bool {
+        self.settled_depth.get() == u32::MAX
     }
 
     pub fn has_given_up(&self) -> bool {
@@ -254,6 +271,9 @@ impl<'a> Answerer<'a> {
         if checker.mode.is_substituting {
             let failure = checker.log.take_first_error();
             answer = failure.map_or(answer, |failure| Answer::Failure(Arc::new(failure)));
+        }
+        if checker.log.is_empty() {
+            return answer;
         }
         let errors = checker.log.take().into_iter().filter(Diagnostic::is_error);
         answer.with_errors(errors.take(MAX_ERRORS).collect())

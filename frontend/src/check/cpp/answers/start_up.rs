@@ -64,7 +64,7 @@ impl<'a> Answerer<'a> {
             let answerer = Answerer::new(self.program, Some(host)).with_index(self.index);
             let variables = answerer.run_initializers();
             let mut bodies: Vec<_> =
-                answerer.items.iter().map(|(_, (position, item))| (*position, item.fingerprint)).collect();
+                answerer.fetched_items().map(|(position, item)| (*position, item.fingerprint)).collect();
             bodies.sort_by_key(|&(position, _)| position);
             bodies.dedup();
             kept().insert(Arc::new(StartUp { bodies, edition: edition.into(), variables })).clone()

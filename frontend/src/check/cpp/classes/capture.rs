@@ -251,16 +251,18 @@ impl Checker<'_> {
     }
 
     fn run_trial(&mut self, call: &Arc<Function>, depth: u32) -> TrialOutcome {
-        let implementation = Arc::new(call.implementation.clone().expect("a lambda has a body"));
+        let implementation = call.implementation.clone().expect("a lambda has a body");
         let job = Job { subject: Subject::Function(call.clone()), implementation };
         let (outline, env) = (job.outline(), Environment::new(self.env.item, job.frame()));
         let mut checker = Checker::for_cpp(self.scopes.answerer(), self.item, env, call.path, Some(&outline));
         checker.env.level = self.env.level.max(call.head.is_some().into());
         checker.trial = Some(Trial { depth, ..Trial::default() });
         // The captures rest on the answers that the trial gets.
-        checker.scopes.swap_recordings(&mut self.scopes);
+        if self.scopes.is_recording() {
+            checker.scopes.record_questions();
+        }
         let is_all_read = checker.lambda_body(call, &job.implementation);
-        checker.scopes.swap_recordings(&mut self.scopes);
+        self.scopes.adopt_questions(&mut checker.scopes);
         let trial = checker.trial.take().expect("it is on trial");
         if trial.is_too_deep {
             TrialOutcome::TooDeep

@@ -166,10 +166,12 @@ impl Checker<'_> {
         if let Some(result) = result.filter(|_| call.head.is_none()) {
             call.ty = Type::function(Signature { result, ..call.signature().clone() });
         }
-        call.implementation = implementation_of(&call, declaration, ending);
+        call.implementation = implementation_of(&call, declaration, ending).map(Arc::new);
         let call = Arc::new(call);
 
-        self.noting(|notes| notes.function(&call, &call, declaration, call.implementation.clone()));
+        self.noting(|notes| {
+            notes.function(&call, &call, declaration, call.implementation.as_deref().cloned())
+        });
         self.begin_class(path, Visibility::Public, None, at);
         self.set_member(Some(path), sym::CALL_OPERATOR, Entity::Functions([call.clone()].into()), at);
         let mut field_count = 0;

@@ -302,7 +302,7 @@ fn implicit_member(
         kernel: KernelAttributes::default(),
         inlining: Inlining::Unspecified,
         cautions: CallCautions::empty(),
-        implementation: Some(Implementation::new(class.frame.clone(), class.at, ty, traits)),
+        implementation: Some(Arc::new(Implementation::new(class.frame.clone(), class.at, ty, traits))),
         linkage_name: LinkageName::default(),
     })
 }

@@ -56,7 +56,7 @@ impl Checker<'_> {
             let Some(function) = self.declared_before(&fresh, name, is_specialization) else { return };
             function
         } else if is_friend {
-            let implementation = implementation_of(&fresh, declaration, ending);
+            let implementation = implementation_of(&fresh, declaration, ending).map(Arc::new);
             Arc::new(Function { implementation, ..fresh.clone() })
         } else {
             let Some(function) = self.add_overload(scope, fresh.clone(), declaration, ending) else { return };
@@ -250,9 +250,10 @@ impl Checker<'_> {
         let has_one_name = |other: &Function| other.is(Traits::C_NAME) && fresh.is(Traits::C_NAME);
         let same = alike.iter().find(|other| other.clashes_with(&fresh) || has_one_name(other));
         let function = match same {
-            None if fresh.home.is_type() => {
-                Function { implementation: implementation_of(&fresh, declaration, ending), ..fresh }
-            }
+            None if fresh.home.is_type() => Function {
+                implementation: implementation_of(&fresh, declaration, ending).map(Arc::new),
+                ..fresh
+            },
             None => fresh,
             Some(earlier) => self.merged(earlier, fresh)?,
         };
@@ -384,10 +385,10 @@ impl Checker<'_> {
         }
         let is_on_demand =
             implementation.frame.is_templated || is_template || subject.traits().contains(Traits::DEFAULTED);
-        if subject.own_implementation() != Some(&implementation) || path.owner().is_namespace() {
+        let own = subject.own_implementation().map(Arc::as_ref);
+        if own != Some(&implementation) || path.owner().is_namespace() {
             let earlier = self.scopes.answerer().program.implementation(path);
-            let own =
-                subject.own_implementation().filter(|own| **own != implementation && !path.is_in_instance());
+            let own = own.filter(|own| **own != implementation && !path.is_in_instance());
             match earlier.as_deref().or(own) {
                 Some(_) if is_replay || self.declarations.definitions.is_none() => return,
                 Some(earlier) => {

@@ -15,8 +15,8 @@ use crate::check::unit::{Unit, builtin_enum};
 use crate::diagnostic::errors;
 use crate::index::IndexBuilder;
 use crate::scope::cpp::{
-    Class, ClassTraits, FEW, Function, ItemKey, Layer, Member, Nominator, Overloads, Reach, Sort, Visibility,
-    hidden_tag,
+    Class, ClassTraits, Declarations, Extent, FEW, Function, ItemKey, Layer, Member, Nominator, Overloads,
+    Search, Sort, Visibility, hidden_tag,
 };
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Item, Symbol, TokenIndex, sym};
@@ -64,17 +64,6 @@ impl Found {
     }
 }
 
-/// What one scope has under a name, given a way to ask it.
-fn filtered<T>(
-    name: Symbol,
-    wanted: Wanted,
-    mut get: impl FnMut(Symbol) -> Option<T>,
-    entity: impl Fn(&T) -> &Entity,
-) -> Option<T> {
-    let found = get(name)?;
-    if wanted == Wanted::Scope && !entity(&found).is_scope() { get(hidden_tag(name)) } else { Some(found) }
-}
-
 /// Finds what a name means, and the functions that a call of it could mean.
 pub(crate) struct Lookup<'c, 'a> {
     pub unit: Unit<'c, 'a>,
@@ -110,7 +99,9 @@ impl Lookup<'_, '_> {
                 return found;
             }
         }
-        self.in_enclosing_namespaces(name, wanted, at).or_else(|| self.builtin_entity(name)).map(Found::of)
+        let extent = Extent::Unqualified(self.nominator_of_blocks());
+        let entity = self.in_namespaces(frame.namespace, extent, name, wanted, at);
+        entity.or_else(|| self.builtin_entity(name)).map(Found::of)
     }
 
     /// Qualified lookup.
@@ -123,7 +114,7 @@ impl Lookup<'_, '_> {
     ) -> Option<Found> {
         match qualifier {
             Qualifier::Namespace(namespace) => {
-                let entity = self.in_namespace(namespace, name, wanted, Some(self.unit.env.item), at);
+                let entity = self.in_namespaces(namespace, Extent::Qualified, name, wanted, at);
                 entity
                     .or_else(|| self.builtin_entity(name).filter(|_| namespace == Path::ROOT))
                     .map(Found::of)
@@ -163,7 +154,7 @@ impl Lookup<'_, '_> {
 
     /// In C++ the builtin enums are types of their own.
     fn builtin_entity(&self, name: Symbol) -> Option<Entity> {
-        let mut entity = Entity::of_builtin(builtins::lookup(name, &self.unit.scopes.dialect)?)?;
+        let mut entity = self.unit.scopes.answerer().program.builtin(name)?;
         if let Entity::Type(ty) | Entity::Constant(ty, _) = &mut entity {
             *ty = builtin_enum(name).unwrap_or(*ty);
         }
@@ -204,70 +195,31 @@ impl Lookup<'_, '_> {
         self.declared_in(self.unit.env.frame.namespace, name, Some(self.unit.env.item))
     }
 
-    fn has_directives(&mut self, namespace: Path, from: Option<ItemKey>) -> bool {
-        self.declared_in(namespace, sym::USING_DIRECTIVE, from).is_some()
-    }
-
-    /// What the namespaces in reach declare.
-    fn declared_within(
-        &mut self,
-        reach: Reach,
-        name: Symbol,
-        wanted: Wanted,
-        from: Option<ItemKey>,
-    ) -> Vec<Entity> {
-        let question = Question::Nominated(reach, name, wanted == Wanted::Scope, from);
-        let Answer::Entities(found) = self.unit.ask(question, TokenIndex(0)) else { return Vec::new() };
+    fn search(&mut self, search: Search) -> Declarations {
+        let Answer::Declarations(found) = self.unit.ask(Question::Search(search), TokenIndex(0)) else {
+            unreachable!("the question has one kind of answer")
+        };
         if let Some((index, &(namespace, _))) = self.index.zip(found.last()) {
             index.borrow_mut().last_namespace = Some(namespace);
         }
-        found.iter().map(|(_, entity)| entity.clone()).collect()
+        found
     }
 
-    /// The namespace with its inline ones, and only if they lack the name those that it nominates (6.4.3.2).
-    fn in_namespace(
+    fn in_namespaces(
         &mut self,
         namespace: Path,
+        extent: Extent,
         name: Symbol,
         wanted: Wanted,
-        from: Option<ItemKey>,
         at: TokenIndex,
     ) -> Option<Entity> {
-        let own = filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
-        if !self.has_directives(namespace, from) {
-            return own;
-        }
-        let mut others = self.declared_within(Reach::Inline(namespace), name, wanted, from);
-        if own.is_none() && others.is_empty() {
-            others = self.declared_within(Reach::Beyond(namespace), name, wanted, from);
-        }
-        others.into_iter().fold(own, |found, other| self.joined(found, Some(other), name, at))
+        let (wants_scope, from) = (wanted == Wanted::Scope, Some(self.unit.env.item));
+        let found = self.search(Search { namespace, name, extent, wants_scope, from });
+        found.iter().map(|(_, entity)| entity.clone()).reduce(|a, b| self.joined(a, b, name, at))
     }
 
     pub(super) fn is_inline_in(&mut self, namespace: Path, parent: Path) -> bool {
         namespace.parent() == parent && self.declared_in(namespace, sym::INLINE, None).is_some()
-    }
-
-    /// A directive's names count as declared in the nearest namespace that holds both it and them (10.3.4).
-    fn in_enclosing_namespaces(&mut self, name: Symbol, wanted: Wanted, at: TokenIndex) -> Option<Entity> {
-        let (from, innermost) = (Some(self.unit.env.item), self.unit.env.frame.namespace);
-        let mut nominators = Vec::from_iter(self.nominator_of_blocks());
-        for namespace in innermost.ancestors() {
-            nominators
-                .extend(self.has_directives(namespace, from).then_some(Nominator::Namespace(namespace)));
-            let mut found =
-                filtered(name, wanted, |name| self.declared_in(namespace, name, from), |entity| entity);
-            if !nominators.is_empty() {
-                let reach = Reach::Nominated(namespace, nominators[..].into());
-                for other in self.declared_within(reach, name, wanted, from) {
-                    found = self.joined(found, Some(other), name, at);
-                }
-            }
-            if found.is_some() {
-                return found;
-            }
-        }
-        None
     }
 
     /// The innermost stands for those around it too.
@@ -287,25 +239,18 @@ impl Lookup<'_, '_> {
     }
 
     /// Two meanings of a name, which must be one thing or else functions.
-    pub(super) fn joined(
-        &mut self,
-        a: Option<Entity>,
-        b: Option<Entity>,
-        name: Symbol,
-        at: TokenIndex,
-    ) -> Option<Entity> {
-        Some(match (a, b) {
-            (None, only) | (only, None) => only?,
-            (Some(Entity::Functions(a)), Some(Entity::Functions(b))) => Entity::Functions(a.united(b)),
-            (Some(Entity::Builtin(_)), Some(own @ Entity::Functions(_)))
-            | (Some(own @ Entity::Functions(_)), Some(Entity::Builtin(_))) => own,
-            (Some(a), Some(b)) => {
+    fn joined(&mut self, a: Entity, b: Entity, name: Symbol, at: TokenIndex) -> Entity {
+        match (a, b) {
+            (Entity::Functions(a), Entity::Functions(b)) => Entity::Functions(a.united(b)),
+            (Entity::Builtin(_), own @ Entity::Functions(_))
+            | (own @ Entity::Functions(_), Entity::Builtin(_)) => own,
+            (a, b) => {
                 if a != b {
                     self.unit.log.error(at, errors::ambiguous_in_namespaces(name));
                 }
                 a
             }
-        })
+        }
     }
 
     /// Member lookup (13.2).
@@ -318,7 +263,12 @@ impl Lookup<'_, '_> {
         at: TokenIndex,
     ) -> Option<Found> {
         let class = self.unit.class(path, at)?;
-        let own = filtered(name, wanted, |name| class.members.get(&name), |member| &member.entity);
+        let own = match class.members.get(&name) {
+            Some(member) if wanted == Wanted::Scope && !member.entity.is_scope() => {
+                class.members.get(&hidden_tag(name))
+            }
+            member => member,
+        };
         let own = own.map(|member| (member.entity.clone(), member.visibility)).or_else(|| {
             let is_injected = path.name() == Some(name) && path.is_tagged() && !class.is_enum();
             is_injected.then(|| (Entity::Type(path.injected_type()), Visibility::Public))
@@ -409,11 +359,9 @@ impl Lookup<'_, '_> {
                 associated.push(namespace.parent());
                 continue;
             }
-            let mut entities = Vec::from_iter(self.declared_in(namespace, name, from));
-            if self.has_directives(namespace, from) {
-                entities.extend(self.declared_within(Reach::Inline(namespace), name, Wanted::Anything, from));
-            }
-            for overloads in entities.iter().filter_map(Entity::overloads) {
+            let found =
+                self.search(Search { namespace, name, extent: Extent::Associated, wants_scope: false, from });
+            for overloads in found.iter().filter_map(|(_, entity)| entity.overloads()) {
                 let at = self.tree[arguments[0]].at;
                 add_functions(functions, &self.shortlist(overloads, arguments, has_template_arguments, at));
             }

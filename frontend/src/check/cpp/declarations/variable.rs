@@ -36,7 +36,7 @@ impl Checker<'_> {
             if name.qualifier.is_some() { self.env.frame.entering(owner) } else { self.env.frame.clone() };
         let mut fresh =
             self.variable_at(owner.child(PathSegment::Named(name.id)), declaration, frame, has_initializer);
-        let mut implementation = fresh.implementation.take();
+        let mut implementation = fresh.implementation.take().map(Arc::unwrap_or_clone);
         if owner.is_namespace() && storage != Some(Storage::Extern) {
             fresh.ty.innermost().as_class().and_then(|class| self.unit().class(class, at));
         }
@@ -103,7 +103,7 @@ impl Checker<'_> {
             }
             _ => {
                 let variable = Arc::new(Variable {
-                    implementation: implementation.clone().filter(|_| is_in_class),
+                    implementation: implementation.clone().filter(|_| is_in_class).map(Arc::new),
                     ..fresh
                 });
                 if !self.add_member(scope, name.id, Entity::Variable(variable.clone()), at) {
@@ -158,7 +158,7 @@ impl Checker<'_> {
             alignment: attributes.alignment,
             at: self.env.spot(at),
             cautions: attributes.cautions,
-            implementation: Some(implementation),
+            implementation: Some(Arc::new(implementation)),
             linkage_name: LinkageName::default(),
         }
     }

@@ -65,7 +65,7 @@ impl Checker<'_> {
             alignment: Some(alignment),
             cautions: Default::default(),
             at: spot,
-            implementation: Some(implementation),
+            implementation: Some(Arc::new(implementation)),
             linkage_name: LinkageName::new(label),
         });
         // A template's argument has only the path.

@@ -168,21 +168,12 @@ impl Checker<'_> {
 
     pub fn find_implementation(&mut self, subject: &Subject) -> Option<Arc<Implementation>> {
         let (program, path) = (self.scopes.answerer().program, subject.path());
-        if program.is_specialized(path) {
-            return program.implementation(path);
+        let known = program.known_implementation(subject);
+        if known.is_some() || program.is_specialized(path) || program.is_specialized(path.primary()) {
+            return known;
         }
-        // A member template can be specialized for one instance of its class, and stay a template.
-        if program.is_specialized(path.primary()) {
-            return program.implementation(path).or_else(|| program.implementation(path.primary()));
-        }
-        let known = || {
-            let own = || subject.own_implementation().cloned().map(Arc::new);
-            program.implementation(path).or_else(|| program.implementation(path.primary())).or_else(own)
-        };
-        known().or_else(|| {
-            self.read_out_of_line(path);
-            known()
-        })
+        self.read_out_of_line(path);
+        program.known_implementation(subject)
     }
 
     pub fn instantiate_function(&mut self, template: &Function, deduced: Arguments) -> Option<Arc<Function>> {

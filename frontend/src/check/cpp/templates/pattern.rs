@@ -14,7 +14,7 @@ impl Checker<'_> {
     /// Has a class template checked once the heads are read. A variable of the class stands for it.
     pub(super) fn check_later(&mut self, class: Path, at: TokenIndex) {
         let (at, traits, ty) = (self.env.spot(at), Traits::INLINE, class.ty());
-        let implementation = Some(Implementation::new(self.env.frame.clone(), at, ty, traits));
+        let implementation = Some(Arc::new(Implementation::new(self.env.frame.clone(), at, ty, traits)));
         let path = class.child(PathSegment::Named(sym::EMPTY));
         let variable = Variable {
             path,
