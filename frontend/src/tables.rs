@@ -1,5 +1,6 @@
 //! The memory that results refer to by number. Whoever owns it frees it, with every result that was made under it.
 
+use crate::mangle::Manglings;
 use crate::syntax::Symbols;
 use crate::types::TypeTables;
 
@@ -8,12 +9,13 @@ use crate::types::TypeTables;
 pub struct Tables {
     symbols: Symbols,
     types: TypeTables,
+    manglings: Manglings,
 }
 
 impl Tables {
     /// All work with symbols and types is done within this call, on each thread that does any.
     pub fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        self.symbols.enter(|| self.types.enter(work))
+        self.symbols.enter(|| self.types.enter(|| self.manglings.enter(work)))
     }
 
     /// In entries, where a long spelling counts as several.

@@ -35,6 +35,7 @@ mod variable;
 mod vector;
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -169,7 +170,8 @@ impl<'a> Checker<'a> {
     }
 
     fn keep_record(&mut self, record: &Arc<Record>) {
-        if self.records.insert(record.id, record.clone()).is_none() {
+        if let Entry::Vacant(entry) = self.records.entry(record.id) {
+            entry.insert(record.clone());
             record.nested.iter().for_each(|nested| self.keep_record(nested));
         }
     }

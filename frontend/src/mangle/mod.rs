@@ -4,6 +4,7 @@
 //! name. Such names are only unique: those of unnamed local classes, and those with
 //! dependent expressions, pipes, pointers to members, or a template's argument that is itself `private`.
 
+mod memory;
 mod names;
 mod operators;
 mod templates;
@@ -15,6 +16,7 @@ use std::fmt::Write;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub(crate) use self::memory::Manglings;
 use crate::stack;
 use crate::syntax::Symbol;
 use crate::types::{Arguments, Path, PathSegment, Type};
@@ -48,8 +50,7 @@ pub(crate) fn guard_name(variable: Symbol) -> Symbol {
 
 /// A name that no other class or enum has.
 pub fn type_name(path: Path) -> Symbol {
-    // Every function that uses a class asks for it, and an instance's name is long.
-    path.mangled(|| Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path)))
+    memory::type_name(path, || Mangler::run(Purpose::Identity, "", |mangler| mangler.name(path)))
 }
 
 /// The name of an `overloadable` function of C.
@@ -88,7 +89,7 @@ struct Mangler {
     purpose: Purpose,
     text: String,
     /// Numbered in the order in which they were finished.
-    seen: FxHashMap<Component, usize>,
+    seen: FxHashMap<Component, u32>,
     /// The parameters of the function template whose signature is being written.
     template: Option<Arguments>,
     depth: u32,
@@ -144,7 +145,7 @@ impl Mangler {
     fn once(&mut self, component: Component, write: impl FnOnce(&mut Self)) {
         let Some(&position) = self.seen.get(&component) else {
             self.nested(write);
-            self.seen.insert(component, self.seen.len());
+            self.seen.insert(component, self.seen.len() as u32);
             return;
         };
         self.push("S");
@@ -152,7 +153,7 @@ impl Mangler {
         for number in
             std::iter::successors(position.checked_sub(1), |&number| (number >= 36).then_some(number / 36))
         {
-            self.text.insert(start, b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36].into());
+            self.text.insert(start, b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number as usize % 36].into());
         }
         self.push("_");
     }

@@ -88,7 +88,13 @@ impl Mangler {
         if is_std(path) {
             self.push("St");
         } else if !is_outermost(path) {
-            self.once(Component::Path(path), |this| this.components(path));
+            let write = |this: &mut Self| this.once(Component::Path(path), |this| this.components(path));
+            let is_first_class = self.seen.is_empty() && path.is_type() && path.arguments().is_some();
+            if is_first_class && self.purpose == Purpose::Linkage {
+                self.first_prefix(path, write)
+            } else {
+                write(self)
+            }
         }
     }
 

@@ -48,7 +48,7 @@ impl Parser<'_, '_> {
         if storage.is_some() || is_inline || is_kernel || !traits.is_empty() {
             self.check.log.error(start, errors::specifier_in_type_name());
         }
-        if self.is(sym::R_PAREN) {
+        if matches!(self.symbol(), sym::R_PAREN | sym::COMMA | sym::GT | sym::SHR | sym::SEMICOLON) {
             return Ok(ty);
         }
         Ok(self.declared(&specifiers, Naming::Absent)?.ty)

@@ -117,19 +117,6 @@ impl Path {
         self.split().0
     }
 
-    /// What `mangle` gives, which is called once for each path.
-    pub(crate) fn mangled(self, mangle: impl FnOnce() -> Symbol) -> Symbol {
-        TypeTables::with(|tables| {
-            // No guard is held while mangling, which may come back here.
-            let known = tables.mangled_paths.get(&self).map(|name| *name);
-            known.unwrap_or_else(|| {
-                let name = mangle();
-                tables.mangled_paths.insert(self, name);
-                name
-            })
-        })
-    }
-
     /// The path itself, and then all that encloses it, the root last.
     pub fn ancestors(self) -> impl Iterator<Item = Path> {
         std::iter::successors(Some(self), |path| (*path != Path::ROOT).then(|| path.parent()))

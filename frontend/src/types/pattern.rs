@@ -101,14 +101,21 @@ impl Arguments {
     }
 
     /// With the elements of each pack in its place.
+    pub fn flat_list(self) -> SmallVec<[TemplateArgument; 8]> {
+        let mut flat = SmallVec::new();
+        self.read(|list| {
+            for &argument in list {
+                match argument {
+                    TemplateArgument::Pack(pack) => pack.read(|elements| flat.extend_from_slice(elements)),
+                    single => flat.push(single),
+                }
+            }
+        });
+        flat
+    }
+
     pub fn flattened(self) -> impl Iterator<Item = TemplateArgument> {
-        self.iter().flat_map(|argument| {
-            let (pack, single) = match argument {
-                TemplateArgument::Pack(pack) => (Some(pack.iter()), None),
-                single => (None, Some(single)),
-            };
-            pack.into_iter().flatten().chain(single)
-        })
+        self.flat_list().into_iter()
     }
 
     #[inline]

@@ -2,23 +2,19 @@
 
 use std::sync::Arc;
 
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{
     FIRST_RECORD, Path, PathSegment, RecordKind, RecordName, RecordOwner, Signature, TemplateArgument,
     TypeKind,
 };
-use crate::interner::{Interner, SHARDS, current_per_thread};
-use crate::syntax::Symbol;
+use crate::interner::{Interner, current_per_thread};
 
+#[derive(Default)]
 pub(crate) struct TypeTables {
     pub(super) kinds: Interner<TypeKind>,
     pub(super) signatures: Interner<Signature>,
     pub(super) records: Interner<(RecordKind, RecordOwner, RecordName)>,
     pub(super) paths: Interner<(Path, PathSegment)>,
     pub(super) arguments: Interner<Arc<[TemplateArgument]>>,
-    pub(super) mangled_paths: DashMap<Path, Symbol, FxBuildHasher>,
 }
 
 current_per_thread!(TypeTables);
@@ -30,14 +26,6 @@ impl TooManyTypes {
     #[cold]
     pub(super) fn unwind(self) -> ! {
         std::panic::resume_unwind(Box::new(self))
-    }
-}
-
-impl Default for TypeTables {
-    fn default() -> Self {
-        let (kinds, signatures, records, paths, arguments) = Default::default();
-        let mangled_paths = DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS);
-        Self { kinds, signatures, records, paths, arguments, mangled_paths }
     }
 }
 

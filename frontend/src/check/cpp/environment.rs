@@ -42,7 +42,7 @@ pub(crate) struct Mode {
     /// Whether a conversion is only being tried, in which narrowing does not count.
     pub(in crate::check) is_speculative: bool,
     /// The default arguments and member initializers that are being read.
-    open_defaults: Vec<(Spot, Frame)>,
+    open_defaults: Vec<Postponed>,
     /// How many tokens have been read again for the elements of packs.
     expanded_tokens: usize,
 }
@@ -157,8 +157,7 @@ impl Mode {
     }
 
     /// Gives how many are open then, or `None` if this one leads to itself.
-    pub fn open_default(&mut self, start: Spot, frame: Frame) -> Option<u32> {
-        let default = (start, frame);
+    pub fn open_default(&mut self, default: Postponed) -> Option<u32> {
         if self.open_defaults.len() == MAX_OPEN_DEFAULTS || self.open_defaults.contains(&default) {
             return None;
         }

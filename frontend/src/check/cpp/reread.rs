@@ -7,9 +7,7 @@ use std::sync::Arc;
 
 use super::{Answerer, Evaluation};
 use crate::check::Declaration;
-use crate::scope::cpp::{
-    Body, Class, DataMember, Frame, Function, Head, Implementation, Job, Postponed, Spot,
-};
+use crate::scope::cpp::{Body, Class, DataMember, Function, Head, Implementation, Job, Postponed};
 use crate::syntax::{Item, TokenIndex};
 use crate::tree::ExprId;
 use crate::types::{Arguments, Path, Receiver, TemplateArgument, Type};
@@ -42,30 +40,18 @@ pub(crate) trait Reread<'a> {
 
     fn default_template_argument(
         &mut self,
-        start: Spot,
-        frame: Frame,
+        source: Postponed,
         is_reference: bool,
         at: TokenIndex,
     ) -> Option<TemplateArgument>;
 
     /// A parameter that expands a pack of types has one type for each `element`.
-    fn template_parameter_type(
-        &mut self,
-        start: Spot,
-        frame: Frame,
-        element: Option<usize>,
-        at: TokenIndex,
-    ) -> Type;
+    fn template_parameter_type(&mut self, source: Postponed, element: Option<usize>, at: TokenIndex) -> Type;
 
-    fn template_arguments_again(
-        &mut self,
-        start: Spot,
-        frame: Frame,
-        head: &Head,
-        at: TokenIndex,
-    ) -> Option<Arguments>;
+    fn template_arguments_again(&mut self, list: Postponed, head: &Head, at: TokenIndex)
+    -> Option<Arguments>;
 
-    fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type;
+    fn aliased_type(&mut self, source: Postponed, at: TokenIndex) -> Type;
 
     /// The specifiers and the declarator of a function or a variable in the current item.
     fn declaration_again(&mut self, start: TokenIndex, kind: Replayed) -> Option<Declaration>;

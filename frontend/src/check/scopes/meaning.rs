@@ -51,6 +51,10 @@ impl Meaning {
         if let Meaning::Entity(entity) = self { entity.may_be(kind) } else { kind == NameKind::Value }
     }
 
+    pub fn is_pack(&self) -> bool {
+        matches!(self, Meaning::Entity(Entity::Pack(..)) | Meaning::Places(_))
+    }
+
     pub fn is_function(&self) -> bool {
         matches!(self, Meaning::Entity(entity) if entity.is_function())
     }

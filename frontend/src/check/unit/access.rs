@@ -35,7 +35,14 @@ impl Unit<'_, '_> {
         if derived.bare() == base.bare() {
             return Some(0);
         }
-        Some(self.routes(derived.as_class()?, base.as_class()?, at).first()?.len() as u32)
+        self.distance_to_class(derived, base.as_class()?, at)
+    }
+
+    pub fn distance_to_class(&mut self, derived: Type, base: Path, at: TokenIndex) -> Option<u32> {
+        match derived.as_class()? {
+            same if same == base => Some(0),
+            derived => Some(self.routes(derived, base, at).first()?.len() as u32),
+        }
     }
 
     pub fn are_related(&mut self, a: Type, b: Type, at: TokenIndex) -> bool {
@@ -111,12 +118,12 @@ impl Unit<'_, '_> {
     /// Reports the use of a member that is out of reach. `object` is the class of the object, if it needs one.
     pub fn check_access(
         &mut self,
-        Membership { naming, declaring, visibility }: Membership,
+        membership @ Membership { naming, declaring, visibility }: Membership,
         object: Option<Path>,
         name: impl std::fmt::Display,
         at: TokenIndex,
     ) {
-        if naming == declaring && visibility == Visibility::Public {
+        if membership.is_open_to_all() {
             return;
         }
         let route = self.routes(naming, declaring, at).into_iter().next().unwrap_or_default();

@@ -26,7 +26,7 @@ pub(super) use specifier::Specifier;
 #[derive(Default)]
 pub(super) struct State {
     /// The last name that was read ahead, since that may have instantiated templates.
-    peeked: Option<Box<name::Peeked>>,
+    peeked: Option<name::Peeked>,
     /// The class, name and token of a declarator that turned out to be of a member of a class template.
     pub postponed: Option<(Type, Symbol, TokenIndex)>,
     /// Whether the specifiers that are being read may be a constructor's or the like, which have no type.

@@ -50,8 +50,7 @@ impl Parser<'_, '_> {
             let (start, named) = (self.mark(), self.check.env.packs().named_count());
             let name = self.read_name(NameRole::Use).ok();
             let packs = self.check.env.packs().take_named(named);
-            self.cpp.peeked =
-                Some(Box::new(Peeked { start: start.0, pack_index, end: self.mark(), name, packs }));
+            self.cpp.peeked = Some(Peeked { start: start.0, pack_index, end: self.mark(), name, packs });
             self.rewind(start);
         }
         let peeked = self.cpp.peeked.as_ref()?;
@@ -76,7 +75,36 @@ impl Parser<'_, '_> {
     }
 
     /// `name: typename? (:: | decltype ::)? (template? id arguments? ::)* template? id arguments?`
+    #[inline]
     fn read_name(&mut self, role: NameRole) -> Parsed<Name> {
+        match self.name() {
+            Some(id)
+                if role == NameRole::Use && !matches!(self.ahead(1).symbol(), sym::COLON_COLON | sym::LT) =>
+            {
+                Ok(self.plain_name(id))
+            }
+            _ => self.compound_name(role),
+        }
+    }
+
+    /// Most names are one identifier.
+    fn plain_name(&mut self, id: Symbol) -> Name {
+        let at = self.advance();
+        self.check.noting(|notes| notes.begin_lookup());
+        let mut name = Name::new(id, at, self.check.lookup().unqualified(id, Wanted::Anything, at));
+        self.end_lookup(&mut name, false);
+        name
+    }
+
+    /// Tells an editor what was found, and puts a pack's element in its place.
+    fn end_lookup(&mut self, name: &mut Name, is_qualified: bool) {
+        self.check.noting(|notes| notes.lookup(name, is_qualified));
+        if let Some(found) = name.found.as_mut().filter(|found| found.named.is_pack()) {
+            found.named = self.check.without_pack(found.named.clone(), name.at);
+        }
+    }
+
+    fn compound_name(&mut self, role: NameRole) -> Parsed<Name> {
         let is_type = self.eat(sym::TYPENAME) || role == NameRole::Type;
         let mut qualifier = self.eat(sym::COLON_COLON).then_some(Qualifier::Namespace(Path::ROOT));
         let mut previous = sym::EMPTY;
@@ -150,13 +178,13 @@ impl Parser<'_, '_> {
         let mut name = Name { qualifier, ..self.unqualified_id(qualifier, role)? };
         let (id, at, is_scope) = (name.id, name.at, self.is(sym::COLON_COLON));
         if let Some(class @ Qualifier::Type(_)) = qualifier
+            && matches!(self.symbol(), sym::L_PAREN | sym::SEMICOLON | sym::COMMA | sym::ELLIPSIS)
+            && !(is_type || object.is_some())
             && (id == previous || class.path().and_then(Path::name) == Some(id))
-            && !(is_type || is_scope || object.is_some() || self.is(sym::LT))
             && class.path().is_none_or(|path| {
                 path.ty() == path.injected_type()
                     && self.check.unit().class(path, at).is_none_or(|scope| !scope.is_enum())
             })
-            && matches!(self.symbol(), sym::L_PAREN | sym::SEMICOLON | sym::COMMA | sym::ELLIPSIS)
         {
             if let Qualifier::Type(class) = class {
                 self.check.noting(|notes| notes.structor(class, at));
@@ -209,10 +237,7 @@ impl Parser<'_, '_> {
             name.qualifier = object.filter(|_| name.found.is_none());
         }
         let is_qualified = qualifier.is_some() || object.is_some_and(Qualifier::is_dependent);
-        self.check.noting(|notes| notes.lookup(&name, is_qualified));
-        if let Some(found) = &mut name.found {
-            found.named = self.check.without_pack(found.named.clone(), at);
-        }
+        self.end_lookup(&mut name, is_qualified);
         if self.is(sym::LT)
             && (is_template
                 || role == NameRole::Declared
@@ -274,7 +299,9 @@ impl Parser<'_, '_> {
             Some(Entity::Functions(_)) | None => return,
             Some(_) => Entity::Type(self.check.log.invalid_type(name.at, errors::not_a_template(name.id))),
         };
-        name.found.iter_mut().for_each(|found| found.named = Meaning::Entity(instance.clone()));
+        if let Some(found) = &mut name.found {
+            found.named = Meaning::Entity(instance);
+        }
     }
 
     /// Whether `class::*` begins here. It goes by the tokens alone, since what comes instead may be a new name.

@@ -8,9 +8,7 @@ use crate::check::{Attributes, Checker, Declaration};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
-use crate::scope::cpp::{
-    Body, Class, DataMember, Frame, Function, Head, Implementation, Job, Postponed, Spot,
-};
+use crate::scope::cpp::{Body, Class, DataMember, Function, Head, Implementation, Job, Postponed};
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex, sym};
 use crate::tree::ExprId;
@@ -28,8 +26,7 @@ impl<'a> Checker<'a> {
 
     fn parse_elsewhere<T>(
         &mut self,
-        start: Spot,
-        frame: Frame,
+        Postponed { start, frame }: Postponed,
         at: TokenIndex,
         rule: impl FnOnce(&mut Parser<'_, 'a>) -> Parsed<T>,
     ) -> Option<T> {
@@ -39,15 +36,14 @@ impl<'a> Checker<'a> {
     /// The same for an expression, which may lead to itself without asking any question.
     fn expression_elsewhere(
         &mut self,
-        start: Spot,
-        frame: Frame,
+        source: Postponed,
         at: TokenIndex,
         rule: impl FnOnce(&mut Parser<'_, 'a>) -> Parsed<ExprId>,
     ) -> ExprId {
-        let Some(depth) = self.mode.open_default(start, frame.clone()) else {
+        let Some(depth) = self.mode.open_default(source.clone()) else {
             return self.invalid(at, errors::recursive_default_initializer());
         };
-        let value = with_deep_room(depth, || self.parse_elsewhere(start, frame, at, rule));
+        let value = with_deep_room(depth, || self.parse_elsewhere(source, at, rule));
         self.mode.close_default();
         value.unwrap_or_else(|| self.tree.error_node(at))
     }
@@ -59,7 +55,7 @@ impl<'a> Reread<'a> for Checker<'a> {
     }
 
     fn default_argument(&mut self, default: &Postponed, ty: Type, at: TokenIndex) -> ExprId {
-        self.expression_elsewhere(default.start, default.frame.clone(), at, |parser| {
+        self.expression_elsewhere(default.clone(), at, |parser| {
             parser.initializer_clause().map(|value| parser.check.copy_initialize(ty, value))
         })
     }
@@ -74,7 +70,8 @@ impl<'a> Reread<'a> for Checker<'a> {
         let start = member.initializer.expect("the member has an initializer");
         let this = self.this_of_initializer(class.path, this);
         let check = |checker: &mut Self| {
-            checker.expression_elsewhere(class.at.with(start), class.frame.clone(), at, |parser| {
+            let source = Postponed { frame: class.frame.clone(), start: class.at.with(start) };
+            checker.expression_elsewhere(source, at, |parser| {
                 parser.check.env.replace_this(Some(this));
                 let init = parser.init()?;
                 Ok(parser.check.initialize(member.ty, &init, start).expect("there is an initializer"))
@@ -93,7 +90,7 @@ impl<'a> Reread<'a> for Checker<'a> {
         receiver: Option<Receiver>,
         at: TokenIndex,
     ) -> Option<bool> {
-        self.parse_elsewhere(parameters.start, parameters.frame.clone(), at, |parser| {
+        self.parse_elsewhere(parameters.clone(), at, |parser| {
             parser.check.scopes.open_block();
             if parser.is(sym::L_PAREN) {
                 parser.parameter_list()?;
@@ -116,25 +113,18 @@ impl<'a> Reread<'a> for Checker<'a> {
 
     fn default_template_argument(
         &mut self,
-        start: Spot,
-        frame: Frame,
+        source: Postponed,
         is_reference: bool,
         at: TokenIndex,
     ) -> Option<TemplateArgument> {
-        self.parse_elsewhere(start, frame, at, |parser| {
+        self.parse_elsewhere(source, at, |parser| {
             parser.angle_depth = parser.depth;
             parser.template_argument(&|| is_reference)
         })
     }
 
-    fn template_parameter_type(
-        &mut self,
-        start: Spot,
-        frame: Frame,
-        element: Option<usize>,
-        at: TokenIndex,
-    ) -> Type {
-        self.parse_elsewhere(start, frame, at, |parser| {
+    fn template_parameter_type(&mut self, source: Postponed, element: Option<usize>, at: TokenIndex) -> Type {
+        self.parse_elsewhere(source, at, |parser| {
             if let Some(index) = element {
                 parser.check.env.packs().move_to(PackCursor::Element(index));
             }
@@ -145,19 +135,16 @@ impl<'a> Reread<'a> for Checker<'a> {
 
     fn template_arguments_again(
         &mut self,
-        start: Spot,
-        frame: Frame,
+        list: Postponed,
         head: &Head,
         at: TokenIndex,
     ) -> Option<Arguments> {
-        self.parse_elsewhere(start, frame, at, |parser| {
-            parser.template_arguments(&|| head.takes_references())
-        })
+        self.parse_elsewhere(list, at, |parser| parser.template_arguments(&|| head.takes_references()))
     }
 
-    fn aliased_type(&mut self, start: Spot, frame: Frame, at: TokenIndex) -> Type {
+    fn aliased_type(&mut self, source: Postponed, at: TokenIndex) -> Type {
         // As in clang, an alias template's `aligned` has no effect.
-        let aliased = self.parse_elsewhere(start, frame, at, |parser| parser.aliased(Parser::type_name));
+        let aliased = self.parse_elsewhere(source, at, |parser| parser.aliased(Parser::type_name));
         aliased.map_or(Type::ERROR, |(ty, _)| ty)
     }
 

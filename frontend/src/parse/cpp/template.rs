@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::class::record_kind;
 use super::name::NameRole;
 use crate::check::Declaration;
@@ -11,7 +13,7 @@ use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
 use crate::scope::Entity;
 use crate::scope::cpp::{DefaultArgument, Head, Product, Sort, TemplateParameter};
-use crate::syntax::{Token, TokenKind, sym};
+use crate::syntax::{Token, TokenIndex, TokenKind, sym};
 use crate::types::{Arguments, PathSegment, RecordKind, RecordName, TemplateArgument, Type};
 
 const ARGUMENT_ENDS: [crate::syntax::Symbol; 5] = [sym::COMMA, sym::GT, sym::SHR, sym::ELLIPSIS, sym::GE];
@@ -174,10 +176,10 @@ impl Parser<'_, '_> {
 
     /// `arguments: < (argument ...? (, argument ...?)*)? >`
     pub(super) fn template_arguments(&mut self, takes_references: &dyn Fn() -> bool) -> Parsed<Arguments> {
-        let mut arguments = Vec::new();
+        let mut arguments = SmallVec::<[_; 8]>::new();
         self.angled(|parser| {
-            if let Some(integers) = parser.integer_pack()? {
-                arguments.extend_from_slice(&integers.list());
+            if let Some(pack) = parser.whole_pack()? {
+                arguments.extend_from_slice(&pack.list());
                 return Ok(());
             }
             parser.expandable(
@@ -191,18 +193,18 @@ impl Parser<'_, '_> {
                 },
             )
         })?;
-        Ok(arguments.into_iter().collect())
+        Ok(Arguments::of(&arguments))
     }
 
-    /// `name ...`, if it names a pack of integers. That is the pack as it stands, with no need to read the name again for
-    /// each element. Sequences of indices are passed on so, and are long.
-    fn integer_pack(&mut self) -> Parsed<Option<Arguments>> {
+    /// `name ...`, if it names a pack of known integers or types. That is the pack as it stands, with no need to read the
+    /// name again for each element. Sequences of indices and lists of types are passed on so, and are long.
+    fn whole_pack(&mut self) -> Parsed<Option<Arguments>> {
         let Some(name) =
             self.name().filter(|_| self.ahead(1).symbol() == sym::ELLIPSIS && !self.check.is_indexing())
         else {
             return Ok(None);
         };
-        let Some(pack) = self.check.integer_pack(name, self.here()) else { return Ok(None) };
+        let Some(pack) = self.check.known_pack(name, self.here()) else { return Ok(None) };
         self.check.mode.count_expansion(2 * pack.len()).map_err(|limit| self.fail(limit))?;
         self.seek(self.position + 2);
         self.cpp.peeked = None;
@@ -215,28 +217,53 @@ impl Parser<'_, '_> {
         takes_references: &dyn Fn() -> bool,
     ) -> Parsed<TemplateArgument> {
         let (start, reported) = (self.position, self.check.log.count());
-        if let Some(pattern) = self.lone_value_parameter(&ARGUMENT_ENDS)? {
-            return Ok(TemplateArgument::Type(pattern));
-        }
-        let template = self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| {
-            match name.entity() {
-                Some(&Entity::Template(path, _)) if ARGUMENT_ENDS.contains(&end.1.symbol()) => Some(path),
-                _ => None,
-            }
-        });
-        if let Some(template) = template {
-            return self.qualified_name(NameRole::Use).map(|_| TemplateArgument::Template(template));
+        if let Some(argument) = self.named_argument()? {
+            return Ok(argument);
         }
         if self.starts_type_at(0) {
             let (at, ty) = (self.here(), self.type_name_or_placeholder()?);
-            return Ok(TemplateArgument::Type(
-                self.check.types().forbid_deduced(ty, at, "a template's argument").canonical(),
-            ));
+            return Ok(self.type_argument(ty, at));
         }
         let value = self.evaluated(Self::conditional, |parser, value| {
             parser.check.value_argument(value, takes_references)
         })?;
         Ok(value.unwrap_or_else(|| TemplateArgument::Type(self.dependent_since(start, reported))))
+    }
+
+    /// An argument that is only a name, as most are, and so need not go through the rules of types or expressions.
+    fn named_argument(&mut self) -> Parsed<Option<TemplateArgument>> {
+        let at = self.here();
+        let Some((name, end)) = self.starts_name().then(|| self.peek_name()).flatten() else {
+            return Ok(None);
+        };
+        let next = end.1.symbol();
+        let argument = match name.entity() {
+            _ if !ARGUMENT_ENDS.contains(&next) => return Ok(None),
+            Some(&Entity::Dependent(Sort::Value | Sort::Template, pattern)) => {
+                TemplateArgument::Type(pattern)
+            }
+            Some(&Entity::Template(path, _)) => TemplateArgument::Template(path),
+            _ if name
+                .found
+                .as_ref()
+                .is_some_and(|found| found.membership.is_some_and(|it| !it.is_open_to_all())) =>
+            {
+                return Ok(None);
+            }
+            Some(&Entity::Constant(ty, bits)) if ty.is_integer() && next != sym::GE => {
+                TemplateArgument::Value(ty.bare(), bits)
+            }
+            Some(&Entity::Type(ty)) if ty.as_reference().is_none() => {
+                let ty = self.check.types().available_type(ty, at);
+                self.type_argument(ty, at)
+            }
+            _ => return Ok(None),
+        };
+        self.qualified_name(NameRole::Use).map(|_| Some(argument))
+    }
+
+    fn type_argument(&mut self, ty: Type, at: TokenIndex) -> TemplateArgument {
+        TemplateArgument::Type(self.check.types().forbid_deduced(ty, at, "a template's argument").canonical())
     }
 
     fn templated(&mut self, templated: &Templated) -> Parsed<()> {

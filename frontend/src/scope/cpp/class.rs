@@ -14,6 +14,8 @@ use crate::types::{Arguments, Path, Record, Type};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Class {
     pub path: Path,
+    /// Its own name, which it has as a member too.
+    pub tag: Option<Symbol>,
     pub at: Spot,
     /// That of its members.
     pub frame: Frame,
@@ -107,6 +109,7 @@ impl Class {
     pub fn new(path: Path, at: Spot, frame: Frame) -> Self {
         Self {
             path,
+            tag: path.name().filter(|_| path.is_tagged()),
             at,
             frame,
             bindings: None,

@@ -88,6 +88,24 @@ pub(crate) struct Form {
     pub is_for_one_instance: bool,
 }
 
+impl TemplateParameter {
+    /// Whether an argument is plainly of the parameter's sort and type, so that there is nothing to convert or refuse.
+    pub fn takes_as_it_is(&self, argument: TemplateArgument) -> bool {
+        match argument {
+            TemplateArgument::Type(ty) => {
+                self.sort == Sort::Type && (ty.as_record().is_some() || ty.shape().is_some())
+            }
+            TemplateArgument::Value(ty, _) => self.sort == Sort::Value && ty == self.ty && ty.is_integer(),
+            TemplateArgument::Pack(pack) => {
+                self.length.is_none()
+                    && !self.ty.is_dependent()
+                    && pack.list().iter().all(|&element| self.takes_as_it_is(element))
+            }
+            TemplateArgument::Address(..) | TemplateArgument::Template(_) => false,
+        }
+    }
+}
+
 impl Head {
     /// What a parameter stands for while it has no argument.
     pub fn pattern(&self, index: usize) -> TemplateArgument {
@@ -106,10 +124,16 @@ impl Head {
 
     /// `frame`, with the first parameters bound to these arguments.
     pub fn bind(&self, frame: &Frame, arguments: &[TemplateArgument]) -> Frame {
-        let binding = |(parameter, &argument): (&TemplateParameter, _)| {
-            Some((parameter.name?, Entity::of_argument(parameter.sort, argument)))
-        };
-        frame.with(Layer::Parameters(self.parameters.iter().zip(arguments).filter_map(binding).collect()))
+        let pairs = self.parameters.iter().zip(arguments);
+        // A vector of just the right size becomes a slice without being moved.
+        let mut names =
+            Vec::with_capacity(pairs.clone().filter(|(parameter, _)| parameter.name.is_some()).count());
+        for (parameter, &argument) in pairs {
+            if let Some(name) = parameter.name {
+                names.push((name, Entity::of_argument(parameter.sort, argument)));
+            }
+        }
+        frame.with(Layer::Parameters(names.into()))
     }
 
     pub fn takes_references(&self) -> bool {

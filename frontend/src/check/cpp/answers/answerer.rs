@@ -117,9 +117,12 @@ impl<'a> Answerer<'a> {
                 class.map(Answer::Class)
             }
             Question::StartUp(Subject::Variable(ref variable)) => return self.after_start_up(variable.path),
-            // While the heads are being read, the first answer has to stand.
+            // While the heads are being read, the first answer has to stand. One that is outside its class template
+            // counts as a level, whether or not it has been read already.
             Question::Implementation(ref subject)
                 if self.host.is_some()
+                    && (subject.own_implementation().is_some()
+                        || !subject.path().owner().is_in_instance())
                     && let Some(known) = program.known_implementation(subject) =>
             {
                 Some(Answer::Implementation(known))

@@ -46,6 +46,13 @@ pub(crate) enum Wanted {
     NonMember,
 }
 
+impl Membership {
+    /// Whether there is no access to check.
+    pub fn is_open_to_all(self) -> bool {
+        self.naming == self.declaring && self.visibility == Visibility::Public
+    }
+}
+
 impl Found {
     pub fn of(entity: Entity) -> Self {
         Self { named: Meaning::Entity(entity), membership: None }
@@ -270,7 +277,7 @@ impl Lookup<'_, '_> {
             member => member,
         };
         let own = own.map(|member| (member.entity.clone(), member.visibility)).or_else(|| {
-            let is_injected = path.name() == Some(name) && path.is_tagged() && !class.is_enum();
+            let is_injected = class.tag == Some(name) && !class.is_enum();
             is_injected.then(|| (Entity::Type(path.injected_type()), Visibility::Public))
         });
         let has_more = class.is(ClassTraits::HAS_OPAQUE_ENUM);
@@ -371,13 +378,12 @@ impl Lookup<'_, '_> {
     /// Whether a function was found in the global namespace, where a directive may have brought it, or in one
     /// that has a using-declaration of the builtin.
     pub fn is_beside_builtins(&mut self, function: &Function, name: &Name) -> bool {
-        let home = function.home;
-        let is_nominated =
-            name.qualifier.is_none() && self.unit.env.frame.namespace.ancestors().all(|outer| outer != home);
+        let (home, innermost) = (function.home, self.unit.env.frame.namespace);
+        let is_nominated = || name.qualifier.is_none() && innermost.ancestors().all(|outer| outer != home);
         home == Path::ROOT
             || home.is_namespace()
                 && builtins::lookup(name.id, &self.unit.scopes.dialect).is_some()
-                && (is_nominated || self.declared_in(home, hidden_tag(name.id), None).is_some())
+                && (is_nominated() || self.declared_in(home, hidden_tag(name.id), None).is_some())
     }
 }
 
@@ -398,17 +404,22 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The arguments of a template's parameter, if a name means one that is a pack of known integers.
-    pub fn integer_pack(&mut self, name: Symbol, at: TokenIndex) -> Option<Arguments> {
+    /// The arguments of a template's parameter, if a name means one that is a pack of known integers or types.
+    pub fn known_pack(&mut self, name: Symbol, at: TokenIndex) -> Option<Arguments> {
         let (_, parameter) = self.env.frame.parameters().find(|(known, _)| *known == name)?;
-        let Entity::Pack(Sort::Value, pack) = *parameter else { return None };
-        let is_integer =
-            |element| matches!(element, TemplateArgument::Value(ty, _) if ty.is_integer() && ty == ty.bare());
-        if !pack.iter().all(is_integer) {
+        let Entity::Pack(sort, pack) = *parameter else { return None };
+        let is_plain = |element: &TemplateArgument| match (sort, *element) {
+            (Sort::Value, TemplateArgument::Value(ty, _)) => ty.is_integer() && ty == ty.bare(),
+            (Sort::Type, TemplateArgument::Type(ty)) => {
+                ty == if ty.as_reference().is_some() { ty.unqualified() } else { ty.canonical() }
+            }
+            _ => false,
+        };
+        if sort == Sort::Template || pack.is_dependent() || !pack.list().iter().all(is_plain) {
             return None;
         }
         let found = self.lookup().unqualified(name, Wanted::Anything, at)?;
-        (found.entity() == Some(&Entity::Pack(Sort::Value, pack))).then_some(pack)
+        (found.entity() == Some(&Entity::Pack(sort, pack))).then_some(pack)
     }
 
     /// Notes that a name stands in a pattern, if it is that of a pack.

@@ -133,7 +133,7 @@ impl Checker<'_> {
     pub(super) fn implicit_object(&mut self, class: Path, at: TokenIndex) -> Option<ExprId> {
         let this = self.this_pointer(at)?;
         let own = self.tree[this].ty.pointee()?;
-        self.unit().distance_to_base(own, class.ty(), at)?;
+        self.unit().distance_to_class(own, class, at)?;
         Some(self.referent(this, false))
     }
 

@@ -98,10 +98,12 @@ impl Checker<'_> {
             Meaning::Entity(Entity::Variable(variable)) => self.unit().variable_type(variable, name.at),
             Meaning::Entity(Entity::Part(variable, route)) => self.type_of_part(variable, route, name.at),
             &Meaning::Entity(Entity::Field(class, ref route)) => {
-                let step = |this: &mut Self, ty: Type, &field: &u32| {
-                    Some(this.unit().class(ty.as_class()?, name.at)?.subobject_type(field))
-                };
-                route.iter().try_fold(class.ty(), |ty, field| step(self, ty, field))?
+                let (mut holder, mut ty) = (Some(class), None::<Type>);
+                for &field in route.iter() {
+                    holder = ty.map_or(holder, Type::as_class);
+                    ty = Some(self.unit().class(holder?, name.at)?.subobject_type(field));
+                }
+                ty?
             }
             Meaning::Entity(Entity::Functions(functions)) if functions.len() == 1 => functions[0].ty,
             _ => return None,
@@ -215,30 +217,31 @@ impl Checker<'_> {
 
     /// A base or a data member by its index, as it is stored: a reference is a pointer.
     pub fn subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
-        let whole = self.materialized(whole);
-        let (whole_type, category) = self.tree.classify(whole);
-        let Some(class) = whole_type.as_class().and_then(|path| self.unit().class(path, at)) else {
-            return self.tree.error_node(at);
-        };
-        if class.record.is_some() {
-            self.layout(whole_type);
-        }
-        let is_mutable = class.data_member(field).is_some_and(|member| member.is_mutable);
-        let inherited = if is_mutable { whole_type.without(Qualifiers::CONST) } else { whole_type };
-        let part = self.tree.node(
-            ExprKind::Member(whole, field),
-            class.subobject_type(field).stored().qualified_like(inherited),
-            at,
-        );
-        self.tree.with_category(part, category == Category::Xvalue)
+        self.declared_subobject(whole, field, at).0
     }
 
     /// The same, as a program sees it.
     pub fn data_member(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> ExprId {
-        let class = self.tree[whole].ty.as_class().and_then(|path| self.unit().class(path, at));
-        let part = self.subobject(whole, field, at);
-        let is_reference = class.is_some_and(|class| class.subobject_type(field).as_reference().is_some());
-        if is_reference { self.referent(part, false) } else { part }
+        let (part, declared) = self.declared_subobject(whole, field, at);
+        if declared.as_reference().is_some() { self.referent(part, false) } else { part }
+    }
+
+    /// With the type that it is declared with.
+    fn declared_subobject(&mut self, whole: ExprId, field: u32, at: TokenIndex) -> (ExprId, Type) {
+        let whole = self.materialized(whole);
+        let (whole_type, category) = self.tree.classify(whole);
+        let Some(class) = whole_type.as_class().and_then(|path| self.unit().class(path, at)) else {
+            return (self.tree.error_node(at), Type::ERROR);
+        };
+        if let Some(record) = &class.record {
+            self.keep_record(record);
+        }
+        let is_mutable = class.data_member(field).is_some_and(|member| member.is_mutable);
+        let inherited = if is_mutable { whole_type.without(Qualifiers::CONST) } else { whole_type };
+        let declared = class.subobject_type(field);
+        let part =
+            self.tree.node(ExprKind::Member(whole, field), declared.stored().qualified_like(inherited), at);
+        (self.tree.with_category(part, category == Category::Xvalue), declared)
     }
 
     /// The part of an object that is of a class, which may be all of it.

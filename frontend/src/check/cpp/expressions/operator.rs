@@ -389,14 +389,14 @@ impl Checker<'_> {
         operands: &[ExprId],
         at: TokenIndex,
     ) -> Option<ExprId> {
-        let types: SmallVec<[Type; 2]> =
-            operands.iter().map(|&operand| self.tree[operand].ty.bare()).collect();
-        if types.iter().all(|ty| ty.shape().is_some()) {
+        if operands.iter().all(|&operand| self.tree[operand].ty.shape().is_some()) {
             return None;
         }
         if self.tree.any_dependent(operands) {
             return Some(self.tree.error_node(at));
         }
+        let types: SmallVec<[Type; 2]> =
+            operands.iter().map(|&operand| self.tree[operand].ty.bare()).collect();
         let has_class = types.iter().any(|ty| ty.as_class().is_some());
         if !has_class && types.iter().all(|ty| ty.as_enum().is_none()) {
             return None;

@@ -214,7 +214,7 @@ impl Checker<'_> {
         let receiver = function.receiver?;
         let (from, category) = self.tree.classify(object);
         let at = self.tree[object].at;
-        let distance = self.unit().distance_to_base(from, function.home.ty(), at).unwrap_or(0);
+        let distance = self.unit().distance_to_class(from, function.home, at).unwrap_or(0);
         let fits = match receiver.reference {
             None => true,
             Some(ReferenceKind::Lvalue) => category == Category::Lvalue || binds_rvalues(receiver.ty),

@@ -15,6 +15,9 @@ use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Constant, Content, ExprId, ExprKind, LocalId, StaticId, StmtId, StmtKind};
 use crate::types::{AddressSpace, ReferenceKind, Signature, Type};
 
+/// An item's length says little of a body's, which may be a lambda in it or may expand packs.
+const USUAL_TOKENS: usize = 64;
+
 #[derive(Default)]
 pub(crate) struct OpenFunction {
     /// It holds `auto` until the first `return`.
@@ -55,6 +58,7 @@ impl Checker<'_> {
     pub fn begin_cpp_function(&mut self, function: &Function, suffix: &FunctionSuffix, at: TokenIndex) {
         // Reading the parameters' types may have left nodes behind.
         self.tree = TreeBuilder::default();
+        self.tree.reserve(USUAL_TOKENS);
         let result = function.signature().result;
         let result = if result.as_class().is_some() { result.bare() } else { result };
         let is_constexpr = function.is(Traits::CONSTEXPR);

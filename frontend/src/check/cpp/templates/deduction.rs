@@ -20,6 +20,9 @@ use crate::types::{
 /// An argument that is neither given nor deduced.
 pub(crate) const HOLE: TemplateArgument = TemplateArgument::Type(Type::ERROR);
 
+/// Arguments that are being put together.
+pub(crate) type ArgumentList = SmallVec<[TemplateArgument; 8]>;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fit {
     Exact,
@@ -230,13 +233,12 @@ impl Deduction {
 
     pub fn unify_types(&mut self, patterns: &[Type], actuals: &[Type]) -> bool {
         let list =
-            |types: &[Type]| types.iter().copied().map(TemplateArgument::Type).collect::<SmallVec<[_; 8]>>();
+            |types: &[Type]| types.iter().copied().map(TemplateArgument::Type).collect::<ArgumentList>();
         self.unify_slices(&list(patterns), &list(actuals))
     }
 
     pub fn unify_lists(&mut self, patterns: Arguments, actuals: Arguments) -> bool {
-        let list = |arguments: Arguments| arguments.flattened().collect::<SmallVec<[_; 8]>>();
-        self.unify_slices(&list(patterns), &list(actuals))
+        self.unify_slices(&patterns.flat_list(), &actuals.flat_list())
     }
 
     fn unify_slices(&mut self, patterns: &[TemplateArgument], actuals: &[TemplateArgument]) -> bool {

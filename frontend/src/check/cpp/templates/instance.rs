@@ -8,10 +8,12 @@ use crate::check::Checker;
 use crate::check::cpp::overloads::partial_order::is_more_specialized;
 use crate::check::cpp::{Call, Replayed, Reread};
 use crate::diagnostic::Diagnostic;
-use crate::scope::cpp::{Class, ClassTraits, Form, Function, Implementation, LinkageName, Subject, Traits};
+use crate::scope::cpp::{
+    Class, ClassTraits, Form, Function, Implementation, LinkageName, Subject, Template, Traits,
+};
 use crate::scope::{Answer, Question};
 use crate::syntax::TokenIndex;
-use crate::types::{Arguments, Path, PathSegment, Type};
+use crate::types::{Arguments, Path, PathSegment, Signature, Type};
 
 /// Why a function template has no instance for a call.
 pub(crate) enum DeductionFailure {
@@ -102,27 +104,31 @@ impl Checker<'_> {
         if program.is_specialized(path) {
             return program.class(path);
         }
-        let is_undefined = || {
-            program
-                .template(path.primary())
-                .is_none_or(|template| template.primary.as_ref().is_none_or(|form| form.rest.is_none()))
-        };
+        let template = program.template(path.primary());
+        let is_undefined = template
+            .as_ref()
+            .is_none_or(|template| template.primary.as_ref().is_none_or(|form| form.rest.is_none()));
+        let mut class = program.class(path);
+        if class.is_none() && is_undefined {
+            self.scopes.answerer().note_miss(path.owner());
+        }
         // A member template can have specializations outside its class too.
-        if program.class(path).is_none() && (is_undefined() || path.arguments().is_some()) {
-            if is_undefined() {
-                self.scopes.answerer().note_miss(path.owner());
-            }
+        let may_be_outside = match &class {
+            Some(class) => class.is(ClassTraits::OPAQUE_ENUM),
+            None => is_undefined || path.arguments().is_some(),
+        };
+        if may_be_outside && path.owner().is_in_instance() {
+            drop(template);
             self.read_out_of_line(path);
+            class = program.class(path);
+            return class.or_else(|| self.instance_of(&*program.template(path.primary())?, path));
         }
-        if program.class(path).is_some_and(|class| class.is(ClassTraits::OPAQUE_ENUM)) {
-            self.read_out_of_line(path);
-        }
-        if let Some(class) = program.class(path) {
-            return Some(class);
-        }
-        let template = program.template(path.primary())?;
+        class.or_else(|| self.instance_of(&*template?, path))
+    }
+
+    fn instance_of(&mut self, template: &Template, path: Path) -> Option<Arc<Class>> {
         let (at, arguments) =
-            (self.stand_at(template.at), path.arguments().unwrap_or_else(|| [].into_iter().collect()));
+            (self.stand_at(template.at), path.arguments().unwrap_or_else(|| Arguments::of(&[])));
         // With its own parameters for arguments, a template shows what deduces them.
         let is_pattern = arguments.is_dependent();
         let (form, bindings) = if is_pattern {
@@ -130,7 +136,7 @@ impl Checker<'_> {
             let form = template.specializations.iter().find(is_meant).or(template.primary.as_ref())?;
             (form, form.head.patterns())
         } else {
-            self.form_for(&template, arguments, at)?
+            self.form_for(template, arguments, at)?
         };
         let (rest, frame) = (form.rest?, form.head.bind(&form.source.frame, &bindings.list()));
         let class = self.elsewhere(form.source.start, frame, at, |this| {
@@ -179,7 +185,7 @@ impl Checker<'_> {
     pub fn instantiate_function(&mut self, template: &Function, deduced: Arguments) -> Option<Arc<Function>> {
         let (head, source) = (template.head.as_ref()?, &template.declaration);
         let at = self.stand_at(template.spot());
-        let arguments = self.completed_arguments(head, &source.frame, deduced.list().to_vec(), at)?;
+        let arguments = self.completed_arguments(head, &source.frame, deduced.list()[..].into(), at)?;
         let frame = head.bind(&source.frame, &arguments.list());
         let (ty, noexcept_condition, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
             let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
@@ -220,14 +226,14 @@ impl Checker<'_> {
         template: &Arc<Function>,
         call: Call,
     ) -> Result<Arc<Function>, DeductionFailure> {
-        let parameters = &template.signature().parameters;
+        let Signature { parameters, variadic, .. } = &template.signature();
         let is_required = |(ty, default): &(&Type, &Option<_>)| ty.expanded().is_none() && default.is_none();
         if call.arguments.len() < parameters.iter().zip(&template.defaults).filter(is_required).count() {
             return Err(DeductionFailure::Arguments("it needs more arguments".into()));
         }
         let mut deduction = deduction_for(template, call.template_arguments)?;
         self.deducer()
-            .deduce_call(&mut deduction, parameters, template.signature().variadic, call.arguments)
+            .deduce_call(&mut deduction, parameters, *variadic, call.arguments)
             .map_err(DeductionFailure::Deduction)?;
         // Substitution can have errors of its own, so it comes after all that can be told without it (CWG 1391).
         let fixed =

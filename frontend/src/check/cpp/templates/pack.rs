@@ -54,7 +54,7 @@ impl Packs {
     }
 
     pub fn take_named(&mut self, since: usize) -> Vec<(usize, TokenIndex)> {
-        self.named.drain(since..).collect()
+        if since == self.named.len() { Vec::new() } else { self.named.drain(since..).collect() }
     }
 
     pub fn select(&mut self, cursor: PackCursor, is_open_ended: bool) {

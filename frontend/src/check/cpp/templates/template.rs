@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::deduction::{Deduction, HOLE};
+use super::deduction::{ArgumentList, Deduction, HOLE};
 use crate::check::Checker;
 use crate::check::cpp::{Name, Qualifier, Replayed, Reread, Templated};
 use crate::diagnostic::{Message, Note, errors};
@@ -17,16 +17,13 @@ use crate::syntax::{Symbol, TokenIndex};
 use crate::types::{Arguments, Path, PathSegment, Pattern, RecordKind, RecordName, TemplateArgument, Type};
 
 /// Puts arguments as they are written with their parameters: a pack takes all that are left.
-pub(super) fn distributed(
-    head: &Head,
-    written: &[TemplateArgument],
-) -> Result<Vec<TemplateArgument>, String> {
+pub(super) fn distributed(head: &Head, written: &[TemplateArgument]) -> Result<ArgumentList, String> {
     let mut rest = written;
     let mut take = |parameter: &TemplateParameter| match (parameter.is_pack, rest) {
         (_, []) => HOLE,
         (true, _) => {
             let count = parameter.length.map_or(rest.len(), |length| length.min(rest.len()));
-            TemplateArgument::Pack(rest.split_off(..count).into_iter().flatten().copied().collect())
+            TemplateArgument::Pack(Arguments::of(rest.split_off(..count).unwrap_or_default()))
         }
         (false, _) => *rest.split_off_first().expect("one is left"),
     };
@@ -194,7 +191,8 @@ impl Checker<'_> {
             (Product::Alias, None) => Entity::Type(unknown()),
             (Product::Alias, Some(arguments)) => {
                 let Form { head, source, .. } = template.primary.as_ref()?;
-                Entity::Type(self.aliased_type(source.start, head.bind(&source.frame, &arguments.list()), at))
+                let frame = head.bind(&source.frame, &arguments.list());
+                Entity::Type(self.aliased_type(Postponed { frame, start: source.start }, at))
             }
             (Product::Variable, Some(arguments)) if !arguments.is_dependent() => {
                 let (form, bindings) = self.form_for(&template, arguments, at)?;
@@ -222,7 +220,8 @@ impl Checker<'_> {
         at: TokenIndex,
     ) -> Option<Arguments> {
         let fixed = template.head.parameters.iter().take_while(|parameter| !parameter.is_pack).count();
-        if written.iter().take(fixed).any(|argument| argument.expanded().is_some()) {
+        if written.is_dependent() && written.iter().take(fixed).any(|argument| argument.expanded().is_some())
+        {
             return None;
         }
         let given = distributed(&template.head, &written.list())
@@ -238,21 +237,17 @@ impl Checker<'_> {
         &mut self,
         head: &Head,
         frame: &Frame,
-        mut arguments: Vec<TemplateArgument>,
+        mut arguments: ArgumentList,
         at: TokenIndex,
     ) -> Option<Arguments> {
         for (index, parameter) in head.parameters.iter().enumerate() {
             let name = || parameter.name.map_or(format!("number {}", index + 1), |name| format!("`{name}`"));
             let argument = match (arguments[index], &parameter.default) {
-                (HOLE, _) if parameter.is_pack => TemplateArgument::Pack([].into_iter().collect()),
+                (HOLE, _) if parameter.is_pack => TemplateArgument::Pack(Arguments::of(&[])),
                 (HOLE, Some(default)) => {
                     let frame = default.head.as_deref().unwrap_or(head).bind(frame, &arguments[..index]);
-                    self.default_template_argument(
-                        default.start,
-                        frame,
-                        parameter.ty.as_reference().is_some(),
-                        at,
-                    )?
+                    let source = Postponed { frame, start: default.start };
+                    self.default_template_argument(source, parameter.ty.as_reference().is_some(), at)?
                 }
                 (HOLE, None) => {
                     self.log.error(at, errors::missing_template_argument(&name()));
@@ -260,16 +255,18 @@ impl Checker<'_> {
                 }
                 (given, _) => given,
             };
-            let type_of =
-                |this: &mut Self, element| match parameter.ty.is_dependent() && !parameter.ty.is_deduced() {
-                    true => this.template_parameter_type(
-                        parameter.start,
-                        head.bind(frame, &arguments[..index]),
-                        element,
-                        at,
-                    ),
-                    false => parameter.ty,
-                };
+            arguments[index] = argument;
+            if parameter.takes_as_it_is(argument) {
+                continue;
+            }
+            let type_of = |this: &mut Self, element| {
+                if !parameter.ty.is_dependent() || parameter.ty.is_deduced() {
+                    return parameter.ty;
+                }
+                let source =
+                    Postponed { frame: head.bind(frame, &arguments[..index]), start: parameter.start };
+                this.template_parameter_type(source, element, at)
+            };
             let types: SmallVec<[Type; 1]> = match (parameter.length, argument) {
                 (Some(length), TemplateArgument::Pack(pack)) if !argument.is_dependent() => {
                     if pack.len() != length {
@@ -311,7 +308,7 @@ impl Checker<'_> {
                 single => fit((single, &types[0]))?,
             };
         }
-        Some(arguments.into_iter().collect())
+        Some(Arguments::of(&arguments))
     }
 
     /// The most specialized form that fits some arguments, with the arguments of its own head (17.5.5.1).
@@ -321,7 +318,10 @@ impl Checker<'_> {
         arguments: Arguments,
         at: TokenIndex,
     ) -> Option<(&'t Form, Arguments)> {
-        let fitting: Vec<_> = template
+        if template.specializations.is_empty() && !template.explicit.contains_key(&arguments) {
+            return Some((template.primary.as_ref()?, arguments));
+        }
+        let fitting: SmallVec<[_; 2]> = template
             .specializations
             .iter()
             .chain(template.explicit.get(&arguments))
@@ -369,12 +369,9 @@ impl Checker<'_> {
         let bindings = self
             .completed_arguments(&form.head, &form.source.frame, deduction.arguments().collect(), at)
             .filter(|bindings| {
-                let written = self.template_arguments_again(
-                    form.source.start.with(list),
-                    form.head.bind(&form.source.frame, &bindings.list()),
-                    &template.head,
-                    at,
-                );
+                let frame = form.head.bind(&form.source.frame, &bindings.list());
+                let list = Postponed { frame, start: form.source.start.with(list) };
+                let written = self.template_arguments_again(list, &template.head, at);
                 written.and_then(|written| self.checked_arguments(template, written, at)) == Some(arguments)
             });
         self.mode.is_substituting = was_substituting;
