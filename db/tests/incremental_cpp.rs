@@ -127,6 +127,32 @@ fn a_constexpr_function_redoes_those_who_computed_with_it() {
     check("return 4", "return 4 + 1", [2, 1, 1]);
 }
 
+/// Such an instance is checked when its result is first wanted, and that must record all that it rests on.
+#[test]
+fn an_instance_that_deduces_its_result_follows_what_it_uses() {
+    let header = "namespace lib { inline int offset(long) { return 1; } }
+        using namespace lib;
+        template <class T> struct Box { T item; static constexpr int scale = 2; };
+        template <class T> auto scaled(Box<T> box) { return [&](auto more) { return box.item * box.scale + more; }(offset(0)); }";
+    let main = "#include \"shared.h\"\nkernel void k(global int *out) { *out = scaled(Box<int>{*out}); }";
+    let mains = [("first.clcpp", main), ("second.clcpp", main)];
+    let mut project = Project::new(header, &mains);
+    project.build();
+    let edits = [
+        ("scale = 2", "scale = 3"),
+        ("T item;", "T item; char after = 1;"),
+        ("using namespace lib;", "using namespace lib; inline float offset(int) { return 2; }"),
+        ("+ more", "- more"),
+    ];
+    let mut edited = header.to_owned();
+    for (before, after) in edits {
+        edited = edited.replace(before, after);
+        project.session.set_file("shared.h", edited.as_str());
+        assert_ne!(project.build()[0], 0, "{after}");
+        assert_eq!(project.compile(), Project::new(&edited, &mains).compile(), "{after}");
+    }
+}
+
 #[test]
 fn a_new_declaration_leaves_the_others_alone() {
     check("struct Counter", "int added() { return 1; }\nstruct Counter", [1, 0, 0]);

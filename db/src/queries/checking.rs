@@ -49,15 +49,18 @@ pub(crate) fn check<'db>(db: &'db dyn Db, definition: DefinitionId<'db>) -> ByAd
     };
     ByAddress(db.shared().checked.share(key, surroundings, holds, |surroundings| {
         let checked = catch_fault(format_args!("checking `{}`", declared.header.name), || {
-            let check = || parse::check(item, declared, scope.dialect, &surroundings);
+            let known = || scope.program.as_ref()?.checked_before(declared.job.as_ref()?);
+            let check = || {
+                known()
+                    .unwrap_or_else(|| Arc::new(parse::check(item, declared, scope.dialect, &surroundings)))
+            };
             db.shared().meter.record(Phase::Check, Some(&declared.header), check)
         });
         db.shared().meter.add_effort(item.tokens.len());
         let is_shareable = checked.as_ref().is_ok_and(|checked| !checked.answers.reads_bodies());
-        let whole = checked.map(Arc::new);
         CheckResult {
-            checked: whole.clone().map(|whole| whole.outline().map_or(whole, Arc::new)),
-            whole: Mutex::new(whole.ok()),
+            checked: checked.clone().map(|whole| whole.outline().map_or(whole, Arc::new)),
+            whole: Mutex::new(checked.ok()),
             keeps_code: false.into(),
             is_worth_summarizing: OnceLock::new(),
             item: item.0.clone(),

@@ -47,6 +47,8 @@ pub(crate) struct Instances<'db> {
 #[derive(salsa::SalsaValue)]
 struct Instance<'db> {
     definition: DefinitionId<'db>,
+    /// Kept here, since the lints and the linker ask for it often. One that is past a limit has none.
+    checked: Option<Arc<CheckResult>>,
     declared: Definition,
     /// The first definition that needs it, and where.
     user: u32,
@@ -89,7 +91,11 @@ fn find<'db>(db: &'db dyn Db, unit: Unit, trusted: &Trusted) -> Instances<'db> {
         reached.sort_unstable();
     }
     while let Some((user, definition, depth)) = pending.pop().or_else(|| reached.pop().map(task)) {
-        let Ok(checked) = &check(db, definition).checked else { continue };
+        let result = check(db, definition);
+        if let Some(position) = user.checked_sub(written.count()) {
+            found.list[position as usize].checked = Some(result.clone());
+        }
+        let Ok(checked) = &result.checked else { continue };
         // What an instance with an error goes on to use would only repeat it.
         if depth > 0 && checked.has_errors() {
             continue;
@@ -117,7 +123,8 @@ fn find<'db>(db: &'db dyn Db, unit: Unit, trusted: &Trusted) -> Instances<'db> {
             let definition =
                 DefinitionId::new(db, unit, used.linkage_name, 0, tokens, Some(Box::new(declared.clone())));
             found.indices.insert(used.linkage_name, index);
-            found.list.push(Instance { definition, declared, user, used_at: Place { item, token: used.at } });
+            let used_at = Place { item, token: used.at };
+            found.list.push(Instance { definition, checked: None, declared, user, used_at });
             found.most = found.most.saturating_add(1);
             pending.push((index, definition, depth + 1));
         }
@@ -185,8 +192,8 @@ impl<'db> Catalog<'db> {
     }
 
     pub fn checked(self, index: u32) -> &'db Arc<CheckResult> {
-        let written = || self.written.checked(self.db, index);
-        self.instance(index).map_or_else(written, |instance| check(self.db, instance.definition))
+        let Some(instance) = self.instance(index) else { return self.written.checked(self.db, index) };
+        instance.checked.as_ref().unwrap_or_else(|| check(self.db, instance.definition))
     }
 
     /// For a definition that has no errors.

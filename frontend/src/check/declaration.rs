@@ -9,7 +9,7 @@ use crate::check::cpp::Name;
 use crate::diagnostic::errors;
 use crate::dialect::Version;
 use crate::lex::CallCautions;
-use crate::scope::cpp::Traits;
+use crate::scope::cpp::{ParameterList, Traits};
 use crate::scope::{Entity, Inlining, KernelAttributes, Parameter};
 use crate::syntax::{Symbol, TokenIndex};
 use crate::tree::{ExprId, Unroll};
@@ -61,6 +61,12 @@ pub(crate) struct FunctionSuffix {
     /// Whether it has a condition of `noexcept` that is left until it is needed.
     pub has_condition: bool,
     pub result: Option<Type>,
+}
+
+impl FunctionSuffix {
+    pub fn into_list(self) -> ParameterList {
+        ParameterList { parameters: self.parameters, packs: self.packs }
+    }
 }
 
 impl Declaration {

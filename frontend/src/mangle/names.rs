@@ -48,7 +48,10 @@ impl Mangler {
             self.components(path);
         } else {
             self.push("N");
-            if let (PathSegment::Function(function), true) = (path.primary().segment(), owner.is_type()) {
+            if owner.is_type()
+                && !path.is_type()
+                && let PathSegment::Function(function) = path.primary().segment()
+            {
                 self.receiver(function.receiver);
             }
             self.components(path);
@@ -99,15 +102,16 @@ impl Mangler {
     }
 
     fn components(&mut self, path: Path) {
+        let (parent, segment) = path.split();
         match initialized_variable(path) {
             // `<closure-prefix>`
             Some(variable) => self.once(Component::Path(variable), |this| {
                 this.components(variable);
                 this.push("M");
             }),
-            None => self.prefix(path.parent()),
+            None => self.prefix(parent),
         }
-        match path.segment() {
+        match segment {
             PathSegment::Root | PathSegment::Local { .. } | PathSegment::DefaultArgument(_) => {}
             PathSegment::Namespace(None) => self.source_name("_GLOBAL__N_1"),
             PathSegment::Namespace(Some(name)) | PathSegment::Named(name) => self.source_name(&name.text()),
@@ -120,7 +124,7 @@ impl Mangler {
                 self.ordinal(local_ordinal(path).unwrap_or(0));
             }
             PathSegment::Function(function) => self.function_name(function),
-            PathSegment::Instance(arguments) => match path.parent().segment() {
+            PathSegment::Instance(arguments) => match parent.segment() {
                 PathSegment::Function(function) => self.template_arguments(arguments, function.template),
                 _ => self.template_arguments(arguments, None),
             },
@@ -182,5 +186,5 @@ fn is_outermost(path: Path) -> bool {
 }
 
 fn is_std(path: Path) -> bool {
-    path.split() == (Path::ROOT, PathSegment::Namespace(Some(sym::STD)))
+    path.is_namespace() && path.split() == (Path::ROOT, PathSegment::Namespace(Some(sym::STD)))
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Context, Scopes};
 use crate::builtins::{self, Argument, Builtin, BuiltinFunction, Resolution};
+use crate::check::cpp::Answerer;
 use crate::diagnostic::NameKind;
 use crate::scope::{Answer, Entity, Question};
 use crate::syntax::{Symbol, TokenIndex};
@@ -122,8 +123,10 @@ impl Scopes<'_> {
 
     pub fn resolve_builtin(&self, function: BuiltinFunction, arguments: &[Argument]) -> Resolution {
         match self.context {
+            Context::Body(_, host) | Context::Cpp(&Answerer { host: Some(host), .. }, _) => {
+                host.builtin(function, arguments)
+            }
             Context::Head(_) | Context::Cpp(..) => builtins::resolve(function, arguments, &self.dialect),
-            Context::Body(_, host) => host.builtin(function, arguments),
         }
     }
 

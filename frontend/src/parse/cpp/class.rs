@@ -136,8 +136,8 @@ impl Parser<'_, '_> {
         bindings: Option<Arguments>,
         at: TokenIndex,
     ) -> Parsed<Option<Arc<Class>>> {
-        let end = self.past_class_body();
         let frame = if self.check.scopes.is_in_block() {
+            let end = self.past_class_body();
             self.check.noting(|notes| notes.enclosure(self.position - 1..end, &[]));
             self.check.local_frame(&self.tokens[self.position - 1..end], at)
         } else {
@@ -154,6 +154,7 @@ impl Parser<'_, '_> {
             let class = self.check.end_class(attributes, is_final);
             outcome.map(|()| Some(class))
         } else {
+            let end = self.past_class_body();
             self.seek(end);
             Ok(None)
         };

@@ -1,6 +1,8 @@
 //! The parts of declarators that C lacks (C++17 11.3): qualified names, packs, default arguments and what follows a
 //! function's parameters.
 
+use smallvec::SmallVec;
+
 use super::name::NameRole;
 use crate::check::cpp::Qualifier;
 use crate::check::scopes::Meaning;
@@ -54,9 +56,8 @@ impl Parser<'_, '_> {
         let mut name = self.qualified_name(NameRole::Declared)?;
         let declaration = &mut declarator.declaration;
         let is_typeless = declaration.traits.contains(Traits::TYPELESS);
-        let is_class_name =
-            self.check.env.frame().classes().next().and_then(|class| class.name()) == Some(name.id);
-        if is_typeless && name.qualifier.is_none() && is_class_name {
+        let class_name = || self.check.env.frame().classes().next()?.name();
+        if is_typeless && name.qualifier.is_none() && class_name() == Some(name.id) {
             (name.id, name.arguments) = (sym::CONSTRUCTOR, None);
         }
         match name.qualifier {
@@ -72,8 +73,8 @@ impl Parser<'_, '_> {
         if name.id == sym::CONVERSION {
             declaration.ty = name.ty.unwrap_or(Type::ERROR);
         }
-        let is_operator = name.id.text().starts_with("operator")
-            && self.tokens[name.at.0 as usize].symbol() == sym::OPERATOR;
+        let is_operator = self.tokens[name.at.0 as usize].symbol() == sym::OPERATOR
+            && name.id.text().starts_with("operator");
         declarator.may_have_initializer &= !is_typeless && !is_operator;
         (declaration.name, declaration.at) = (Some(name.id), name.at);
         declaration.full_name = Some(Box::new(name));
@@ -215,14 +216,14 @@ impl Parser<'_, '_> {
         }
         suffix.defaults.resize(suffix.parameters.len(), default);
         let Some((name, at)) = name.get() else { return Ok(()) };
-        let places: Vec<_> = suffix.parameters[first..]
+        let places: SmallVec<[_; 1]> = suffix.parameters[first..]
             .iter()
             .map(|&parameter| self.check.unevaluated_parameter(parameter))
             .collect();
         suffix.packs.extend(is_pack.then_some((name, at, first..suffix.parameters.len())));
         self.check.declare_local(
             name,
-            if is_pack { Meaning::Places(places.into()) } else { Meaning::Place(places[0]) },
+            if is_pack { Meaning::Places(places[..].into()) } else { Meaning::Place(places[0]) },
             at,
         );
         Ok(())

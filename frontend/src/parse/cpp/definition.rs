@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, errors};
 use crate::index::IndexBuilder;
 use crate::parse::{Parsed, Parser};
 use crate::scope::FileScope;
-use crate::scope::cpp::{Body, Frame, Function, Implementation, Job, Program, Subject};
+use crate::scope::cpp::{Body, Frame, Function, Implementation, Job, ParameterList, Program, Subject};
 use crate::syntax::{Item, TokenIndex, TokenKind, sym};
 use crate::tree::{Content, StmtKind};
 use crate::types::Path;
@@ -128,15 +128,9 @@ impl Parser<'_, '_> {
             self.pending_stmts = self.check.defaulted_body(function, at);
             return self.check.end_cpp_function(&self.pending_stmts, at, None);
         };
-        self.seek(parameters.0 as usize);
-        self.check.scopes.open_block();
-        let checkpoint = self.check.checkpoint();
-        let suffix =
-            if self.is(sym::L_PAREN) { self.parameter_list().unwrap_or_default() } else { Box::default() };
-        // The declaration has had these errors.
-        self.check.roll_back(checkpoint);
-        self.check.scopes.close_block();
-        self.check.begin_cpp_function(function, &suffix, at);
+        let known = function.parameters_of(implementation).filter(|_| !self.check.is_indexing());
+        let parameters = known.unwrap_or_else(|| self.parameters_again(parameters));
+        self.check.begin_cpp_function(function, &parameters, at);
         self.seek(body.0 as usize);
         match function.name() {
             sym::CONSTRUCTOR if self.initializers(at).is_err() => {
@@ -147,6 +141,20 @@ impl Parser<'_, '_> {
         }
         let end = self.braces().ok();
         self.check.end_cpp_function(&self.pending_stmts, body, end)
+    }
+
+    fn parameters_again(&mut self, start: TokenIndex) -> ParameterList {
+        self.seek(start.0 as usize);
+        if !self.is(sym::L_PAREN) || self.ahead(1).symbol() == sym::R_PAREN {
+            return ParameterList::default();
+        }
+        self.check.scopes.open_block();
+        let checkpoint = self.check.checkpoint();
+        let suffix = self.parameter_list().unwrap_or_default();
+        // The declaration has had these errors.
+        self.check.roll_back(checkpoint);
+        self.check.scopes.close_block();
+        suffix.into_list()
     }
 
     /// `(: name init ...? (, name init ...?)*)?`, onto the pending statements with all that is not mentioned.

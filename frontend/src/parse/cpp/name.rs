@@ -58,6 +58,9 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn qualified_name(&mut self, role: NameRole) -> Parsed<Name> {
+        if self.cpp.peeked.is_none() {
+            return self.read_name(role);
+        }
         let pack_index = self.check.env.packs().element();
         match self.cpp.peeked.take() {
             Some(peeked)

@@ -15,6 +15,8 @@ pub(crate) struct Body {
     pub ty: Type,
     /// Whether a variable's value is known.
     pub is_constant: bool,
+    /// Whether it is all that checking the definition for its own sake would give.
+    pub is_final: bool,
     /// The other variables that its initializer changes, with their new values.
     pub changes: Vec<(Subject, Constant)>,
 }

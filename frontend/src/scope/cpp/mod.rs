@@ -24,7 +24,7 @@ pub use program::Program;
 pub(crate) use program::{OutOfLine, Publication, StartUp};
 pub(crate) use search::{Declarations, Extent, Search, hidden_tag};
 pub(crate) use subject::{
-    Function, Implementation, KnownValue, LinkageName, Postponed, Subject, Traits, Variable,
+    Function, Implementation, KnownValue, LinkageName, ParameterList, Postponed, Subject, Traits, Variable,
 };
 pub(crate) use template::{DefaultArgument, Form, Head, Product, Sort, Template, TemplateParameter};
 pub use template::{MAX_INSTANCES, MAX_INSTANTIATION_DEPTH};

@@ -1,6 +1,7 @@
 //! The functions and variables of C++, with the places of the tokens that may have to be read again.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bitflags::bitflags;
@@ -8,7 +9,7 @@ use bitflags::bitflags;
 use super::{Frame, Head, ItemKey, Spot, Visibility};
 use crate::lex::CallCautions;
 use crate::mangle;
-use crate::scope::{Inlining, KernelAttributes, Linkage};
+use crate::scope::{Inlining, KernelAttributes, Linkage, Parameter};
 use crate::syntax::{Symbol, TokenIndex, sym};
 use crate::tree::Constant;
 use crate::types::{Path, Receiver, Signature, Type};
@@ -59,6 +60,10 @@ pub(crate) struct Function {
     pub at: TokenIndex,
     /// For each parameter, its default argument.
     pub defaults: Box<[Option<Postponed>]>,
+    /// For the instance of a template, as its declaration was read to make it.
+    pub parameters: Option<Box<ParameterList>>,
+    /// Whether it is a template whose declaration names none of its parameters, so that its instances have its type.
+    pub has_one_type: bool,
     /// The list of parameters before a condition of `noexcept` that is yet to be worked out.
     pub noexcept_condition: Option<Postponed>,
     /// For a template, the explicit specializations that are deleted where it is not, or the other way round.
@@ -70,6 +75,14 @@ pub(crate) struct Function {
     /// One that its class gives it, where that class is itself made on demand.
     pub implementation: Option<Arc<Implementation>>,
     pub linkage_name: LinkageName,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ParameterList {
+    /// One for each element of a pack.
+    pub parameters: Vec<Parameter>,
+    /// The names of the packs, with their elements.
+    pub packs: Vec<(Symbol, TokenIndex, Range<usize>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,6 +110,8 @@ pub(crate) struct Postponed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Implementation {
     pub frame: Frame,
+    /// The name in the declaration that has it. The body of a member is in another `item`, which repeats that.
+    pub declared_at: Spot,
     pub item: ItemKey,
     /// The name.
     pub at: TokenIndex,
@@ -127,6 +142,7 @@ impl Implementation {
     pub fn new(frame: Frame, name: Spot, ty: Type, traits: Traits) -> Self {
         Self {
             frame,
+            declared_at: name,
             item: name.item,
             at: name.token,
             parameters: None,
@@ -190,6 +206,16 @@ impl Function {
 
     pub fn spot(&self) -> Spot {
         self.declaration.start.with(self.at)
+    }
+
+    /// The parameters of a definition, with the tokens of its item, if they have been read already.
+    pub fn parameters_of(&self, implementation: &Implementation) -> Option<ParameterList> {
+        let mut list =
+            self.parameters.as_deref().filter(|_| implementation.declared_at == self.spot())?.clone();
+        let shift = self.at.0 - implementation.at.0;
+        list.parameters.iter_mut().for_each(|parameter| parameter.at.0 -= shift);
+        list.packs.iter_mut().for_each(|(_, at, _)| at.0 -= shift);
+        Some(list)
     }
 
     /// How many arguments a call must give.

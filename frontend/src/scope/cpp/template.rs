@@ -93,7 +93,9 @@ impl TemplateParameter {
     pub fn takes_as_it_is(&self, argument: TemplateArgument) -> bool {
         match argument {
             TemplateArgument::Type(ty) => {
-                self.sort == Sort::Type && (ty.as_record().is_some() || ty.shape().is_some())
+                let core = ty.referent().pointee().unwrap_or(ty.referent());
+                self.sort == Sort::Type
+                    && (core.as_record().is_some() || core.shape().is_some() || core.is_void())
             }
             TemplateArgument::Value(ty, _) => self.sort == Sort::Value && ty == self.ty && ty.is_integer(),
             TemplateArgument::Pack(pack) => {

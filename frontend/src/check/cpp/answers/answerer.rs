@@ -6,14 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::check::Checker;
+use crate::check::cpp::templates::template::plain_instance;
 use crate::check::cpp::{Evaluation, Reread};
 use crate::diagnostic::{Diagnostic, errors};
 use crate::index::IndexBuilder;
 use crate::scope::cpp::{
-    Body, Class, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Program, Spot,
-    Subject, Traits, Use,
+    Body, Class, Function, Implementation, ItemKey, Job, MAX_INSTANCES, MAX_INSTANTIATION_DEPTH, Program,
+    Spot, Subject, Traits, Use,
 };
-use crate::scope::{Answer, Definition, Entity, Host, Question};
+use crate::scope::{Answer, Checked, Definition, Entity, Host, Question};
 use crate::stack::with_deep_room;
 use crate::syntax::{Item, TokenIndex};
 use crate::types::{Path, Record};
@@ -200,7 +201,10 @@ impl<'a> Answerer<'a> {
 
     /// The item of the explicit specialization that is or holds something, if no other instance does.
     fn specialized_in(&self, path: Path) -> Option<ItemKey> {
-        let mut instances = path.ancestors().filter_map(|path| Some((path.primary(), path.arguments()?)));
+        let mut instances = path
+            .ancestors()
+            .take_while(|path| path.is_in_instance())
+            .filter_map(|path| Some((path.primary(), path.arguments()?)));
         let (template, arguments) = instances.next().filter(|_| instances.next().is_none())?;
         Some(self.program.template(template)?.explicit.get(&arguments)?.source.start.item)
     }
@@ -242,7 +246,13 @@ impl<'a> Answerer<'a> {
 
     fn work_out(&'a self, question: &Question) -> Answer {
         if let Question::Body(subject) | Question::StartUp(subject) = question {
-            return self.body(subject, Evaluation::Constant);
+            let is_for_type = matches!((question, subject), (Question::Body(_), Subject::Function(function)) if is_asked_for_type(function));
+            return self.body(subject, if is_for_type { Evaluation::Final } else { Evaluation::Constant });
+        }
+        if let Question::Apply(template, arguments) = *question
+            && let Some(class) = self.program.template(template).and_then(|it| plain_instance(&it, arguments))
+        {
+            return Answer::Entity(Entity::Type(class.ty()));
         }
         let owner = match question {
             Question::Specialize(function, _) | Question::Noexcept(function) => function.path,
@@ -286,7 +296,9 @@ impl<'a> Answerer<'a> {
         let Some(job) = self.job(subject).filter(|job| !job.is_pattern()) else { return Answer::default() };
         let Implementation { item: key, at, body, .. } = *job.implementation;
         let item = self.item(Spot { item: key, token: body.unwrap_or(at) });
-        let body = Checker::definition(self, item, &job, evaluation);
+        let mut body = Checker::definition(self, item, &job, evaluation);
+        // What is seen of a class that is still open is not recorded, and the heads see only a part of the unit.
+        body.is_final &= self.host.is_some() && self.open_classes.borrow().is_empty();
         let Body { checked, .. } = &body;
         // A defaulted function that cannot be written is deleted, which is no error in itself.
         let is_silent = subject.traits().contains(Traits::DEFAULTED) && !self.has_given_up();
@@ -331,11 +343,27 @@ impl<'a> Answerer<'a> {
     }
 }
 
+/// Whether it is an instance whose body is wanted for its deduced result, and never as a `constexpr` function's is. That
+/// body is checked as for its own sake, so that it need not be checked twice.
+fn is_asked_for_type(function: &Function) -> bool {
+    function.path.is_in_instance()
+        && !function.is(Traits::CONSTEXPR | Traits::DEFAULTED)
+        && function.signature().result.is_deduced()
+}
+
 /// The questions that the stages after checking have.
 impl Program {
     /// The definition that is made on demand for a use, if the unit has one for it.
     pub fn instance(&self, used: &Use, host: &dyn Host) -> Option<Definition> {
         Some(self.definition(Answerer::new(self, Some(host)).job(&used.subject)?))
+    }
+
+    /// The result of checking a definition, if another has needed it already.
+    pub fn checked_before(&self, job: &Job) -> Option<Arc<Checked>> {
+        let (Answer::Body(body), _) = self.recall(&Question::Body(job.subject.clone()))? else { return None };
+        let answers = &body.checked.answers;
+        (body.is_final && answers.job.as_ref() == Some(job) && !answers.reads_bodies())
+            .then_some(body.checked)
     }
 
     /// The layout of a class, which is instantiated if it has to be. `None` if it is incomplete or has errors.

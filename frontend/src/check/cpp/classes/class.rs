@@ -381,7 +381,9 @@ fn class_record(mut record: Record, class: &Class, parts: &[Arc<Class>]) -> Reco
     for (index, field) in (0..).zip(&mut record.fields).filter(|(_, field)| field.bits.is_some()) {
         field.ty = class.subobject_type(index);
     }
-    record.fingerprint = Fingerprint::of(&(record.fingerprint, &record.fields, record.is_pinned));
+    if record.is_pinned || record.fields.iter().any(|field| field.bits.is_some()) {
+        record.fingerprint = Fingerprint::of(&(record.fingerprint, &record.fields, record.is_pinned));
+    }
     record
 }
 

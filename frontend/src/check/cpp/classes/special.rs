@@ -297,6 +297,8 @@ fn implicit_member(
         declaration: Postponed { frame: class.frame.clone(), start: class.at },
         at: class.at.token,
         defaults: Box::default(),
+        parameters: None,
+        has_one_type: false,
         noexcept_condition: None,
         toggled_deletions: Vec::new(),
         kernel: KernelAttributes::default(),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::special::copies;
+use crate::check::Checker;
 use crate::check::cpp::{Checkpoint, Init, Name, Reread};
-use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::{errors, warnings};
-use crate::scope::cpp::{Class, Function};
+use crate::scope::cpp::{Class, Function, ParameterList};
 use crate::scope::{Entity, Parameter};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{ExprId, LocalId, StmtId, StmtKind};
@@ -198,7 +198,7 @@ impl Checker<'_> {
         let parameters = types.iter().map(|&ty| Parameter { name: None, ty, at });
         self.begin_cpp_function(
             function,
-            &FunctionSuffix { parameters: parameters.collect(), ..FunctionSuffix::default() },
+            &ParameterList { parameters: parameters.collect(), packs: Vec::new() },
             at,
         );
         let (Some(class), this) = (self.unit().own_class(at), self.this(at)) else { return Vec::new() };

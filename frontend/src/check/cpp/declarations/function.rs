@@ -6,7 +6,8 @@ use crate::check::cpp::{Name, Qualifier, Templated, Wanted};
 use crate::check::{Checker, Declaration, FunctionSuffix, Storage};
 use crate::diagnostic::errors;
 use crate::scope::cpp::{
-    Function, Implementation, ItemKey, LinkageName, Postponed, Publication, Spot, Subject, Traits, Visibility,
+    Function, Head, Implementation, ItemKey, LinkageName, Postponed, Publication, Spot, Subject,
+    TemplateParameter, Traits, Visibility,
 };
 use crate::scope::{Entity, Linkage, Question};
 use crate::syntax::{TokenIndex, sym};
@@ -184,7 +185,9 @@ impl Checker<'_> {
             traits,
             home: owner,
             visibility: if owner.is_type() { self.env.visibility() } else { Visibility::Public },
+            has_one_type: head.as_ref().is_some_and(|head| self.has_one_type(head, declaration, suffix)),
             head,
+            parameters: None,
             defaults: self.env.defaults_of(suffix, &frame),
             noexcept_condition: self.env.condition_of(suffix, &frame),
             declaration: Postponed { frame, start: self.env.spot(declaration.start) },
@@ -196,6 +199,20 @@ impl Checker<'_> {
             implementation: None,
             linkage_name: LinkageName::new(attributes.linkage_name),
         }
+    }
+
+    /// Default arguments and a condition of `noexcept` are read later, and need the frame of an instance.
+    fn has_one_type(&self, head: &Head, declaration: &Declaration, suffix: &FunctionSuffix) -> bool {
+        let tokens =
+            self.item.tokens.iter().take(declaration.end.0 as usize).skip(declaration.start.0 as usize);
+        let is_named = |parameter: &TemplateParameter| {
+            tokens.clone().any(|token| Some(token.symbol()) == parameter.name)
+        };
+        !declaration.traits.contains(Traits::LAMBDA)
+            && !suffix.has_condition
+            && suffix.defaults.iter().all(Option::is_none)
+            && !declaration.ty.is_dependent()
+            && !head.parameters.iter().any(is_named)
     }
 
     /// A friend, or a function that a block declares, is the one that its namespace has already, if there is one.

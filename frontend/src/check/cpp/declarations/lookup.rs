@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::builtins;
 use crate::check::Checker;
@@ -135,7 +135,7 @@ impl Lookup<'_, '_> {
                 let member = if ty.is_error() { ty } else { Type::pattern(Pattern::Member(ty.bare(), name)) };
                 Some(Found::of(Entity::Dependent(Sort::Value, member)))
             }
-            Qualifier::Type(ty) if builtin_enum(name) == Some(ty.bare()) => {
+            Qualifier::Type(ty) if ty.as_enum().is_some() && builtin_enum(name) == Some(ty.bare()) => {
                 self.builtin_entity(name).filter(|entity| !entity.is_scope()).map(Found::of)
             }
             Qualifier::Type(_) => {
@@ -328,10 +328,13 @@ impl Lookup<'_, '_> {
         arguments: &[ExprId],
         has_template_arguments: bool,
     ) {
-        let (mut associated, mut seen) = (Vec::new(), FxHashSet::default());
+        if arguments.iter().all(|&argument| self.tree[argument].ty.shape().is_some()) {
+            return;
+        }
+        let (mut associated, mut seen) = (SmallVec::<[Path; 8]>::new(), FxHashSet::default());
         for &argument in arguments {
             let at = self.tree[argument].at;
-            let mut pending = vec![self.tree[argument].ty];
+            let mut pending: SmallVec<[Type; 8]> = smallvec![self.tree[argument].ty];
             while let Some(ty) = pending.pop() {
                 let ty = ty.derivations().last().unwrap_or(ty);
                 let path = if let TypeKind::Enum(path, _) = ty.kind() { Some(path) } else { ty.as_class() };
@@ -348,9 +351,9 @@ impl Lookup<'_, '_> {
                     pending.extend(class.bases.iter().filter(|_| is_own).map(|base| base.class.ty()));
                 }
                 associated.push(path.namespace());
-                for argument in path.arguments().into_iter().flat_map(|arguments| arguments.flattened()) {
+                for &argument in &path.arguments().map(Arguments::flat_list).unwrap_or_default() {
                     match argument {
-                        TemplateArgument::Type(ty) => pending.push(ty),
+                        TemplateArgument::Type(ty) if ty.shape().is_none() => pending.push(ty),
                         TemplateArgument::Template(template) => associated.push(template.namespace()),
                         _ => {}
                     }

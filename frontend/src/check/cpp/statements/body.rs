@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
+use crate::check::Checker;
 use crate::check::cpp::{Checkpoint, Init};
 use crate::check::scopes::{Meaning, NamedPlace};
 use crate::check::tree::TreeBuilder;
-use crate::check::{Checker, FunctionSuffix};
 use crate::diagnostic::errors;
-use crate::scope::cpp::{Body, Function, Job, Traits};
+use crate::scope::cpp::{Body, Function, Job, ParameterList, Traits};
 use crate::scope::{Header, Parameter, Role};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Constant, Content, ExprId, ExprKind, LocalId, StaticId, StmtId, StmtKind};
@@ -54,8 +55,8 @@ impl OpenFunction {
 }
 
 impl Checker<'_> {
-    /// Declares the parameters, which are the first locals. `suffix` has their names.
-    pub fn begin_cpp_function(&mut self, function: &Function, suffix: &FunctionSuffix, at: TokenIndex) {
+    /// Declares the parameters, which are the first locals.
+    pub fn begin_cpp_function(&mut self, function: &Function, list: &ParameterList, at: TokenIndex) {
         // Reading the parameters' types may have left nodes behind.
         self.tree = TreeBuilder::default();
         self.tree.reserve(USUAL_TOKENS);
@@ -67,14 +68,15 @@ impl Checker<'_> {
             declared_result: result,
             is_constexpr,
             is_defaulted: function.is(Traits::DEFAULTED),
+            parameters: Vec::with_capacity(usize::from(function.receiver.is_some()) + list.parameters.len()),
             ..OpenFunction::default()
         };
 
         let this = function
             .receiver
             .map(|receiver| self.add_parameter(Parameter { name: None, ty: Type::pointer(receiver.ty), at }));
-        let places: Vec<NamedPlace> =
-            suffix.parameters.iter().map(|&parameter| self.add_parameter(parameter)).collect();
+        let places: SmallVec<[NamedPlace; 8]> =
+            list.parameters.iter().map(|&parameter| self.add_parameter(parameter)).collect();
         self.env.this = this.map(|this| this.expr);
         if function.is(Traits::LAMBDA) {
             self.scopes.open_block();
@@ -83,7 +85,7 @@ impl Checker<'_> {
         self.scopes.open_block();
         self.function.outermost_block = self.scopes.depth();
         let reported = self.log.count();
-        self.bind_parameters(suffix, &places);
+        self.bind_parameters(list, &places);
         self.log.truncate(reported);
         if result.as_record().is_some() {
             self.require_layout(result, at, "the result");
@@ -106,13 +108,13 @@ impl Checker<'_> {
     }
 
     /// Names the parameters, given a place for each.
-    fn bind_parameters(&mut self, suffix: &FunctionSuffix, places: &[NamedPlace]) {
-        for (name, at, elements) in &suffix.packs {
+    fn bind_parameters(&mut self, list: &ParameterList, places: &[NamedPlace]) {
+        for (name, at, elements) in &list.packs {
             self.declare_local(*name, Meaning::Places(places[elements.clone()].into()), *at);
         }
-        for (index, (parameter, &place)) in suffix.parameters.iter().zip(places).enumerate() {
+        for (index, (parameter, &place)) in list.parameters.iter().zip(places).enumerate() {
             if let Some(name) =
-                parameter.name.filter(|_| !suffix.packs.iter().any(|(.., pack)| pack.contains(&index)))
+                parameter.name.filter(|_| !list.packs.iter().any(|(.., pack)| pack.contains(&index)))
             {
                 self.declare_local(name, Meaning::Place(place), parameter.at);
             }
@@ -265,10 +267,11 @@ impl Checker<'_> {
         ty: Type,
         is_constant: bool,
     ) -> Body {
-        let changes = std::mem::take(&mut self.effects.changes);
+        let (changes, is_final) = (std::mem::take(&mut self.effects.changes), self.scopes.is_recording());
 
-        let (mut uses, mut positions) = (Vec::new(), FxHashMap::default());
         self.effects.uses.append(&mut self.effects.shared_statics);
+        let mut uses = Vec::with_capacity(self.effects.uses.len());
+        let mut positions = FxHashMap::with_capacity_and_hasher(uses.capacity(), FxBuildHasher);
         for used in std::mem::take(&mut self.effects.uses) {
             match *positions.entry(used.linkage_name).or_insert(uses.len()) {
                 position if position == uses.len() => uses.push(used),
@@ -281,6 +284,6 @@ impl Checker<'_> {
         for found in &mut checked.diagnostics {
             found.item.take_if(|item| *item == job.implementation.item);
         }
-        Body { checked: Arc::new(checked), ty, is_constant, changes }
+        Body { checked: Arc::new(checked), ty, is_constant, is_final, changes }
     }
 }

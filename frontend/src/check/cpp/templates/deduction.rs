@@ -428,7 +428,8 @@ impl Deducer<'_, '_> {
         }
         // The argument may be of a class that derives from what the pattern names.
         let (pattern, actual) = pattern.pointee().zip(actual.pointee()).unwrap_or((pattern, actual));
-        let (mut pending, mut matches) = (Vec::from_iter(actual.as_class()), Vec::<Deduction>::new());
+        let mut pending = SmallVec::<[Path; 4]>::from_iter(actual.as_class());
+        let mut matches = SmallVec::<[Deduction; 1]>::new();
         while let Some(derived) = pending.pop().filter(|_| instance_parts(pattern).is_some()) {
             for base in self.unit.class(derived, self.tree[argument].at).iter().flat_map(|class| &class.bases)
             {

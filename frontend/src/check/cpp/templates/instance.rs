@@ -9,7 +9,7 @@ use crate::check::cpp::overloads::partial_order::is_more_specialized;
 use crate::check::cpp::{Call, Replayed, Reread};
 use crate::diagnostic::Diagnostic;
 use crate::scope::cpp::{
-    Class, ClassTraits, Form, Function, Implementation, LinkageName, Subject, Template, Traits,
+    Class, ClassTraits, Form, Frame, Function, Implementation, LinkageName, Subject, Template, Traits,
 };
 use crate::scope::{Answer, Question};
 use crate::syntax::TokenIndex;
@@ -186,39 +186,43 @@ impl Checker<'_> {
         let (head, source) = (template.head.as_ref()?, &template.declaration);
         let at = self.stand_at(template.spot());
         let arguments = self.completed_arguments(head, &source.frame, deduced.list()[..].into(), at)?;
-        let frame = head.bind(&source.frame, &arguments.list());
-        let (ty, noexcept_condition, defaults) = self.elsewhere(source.start, frame.clone(), at, |this| {
-            let kind = if template.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
-            let declaration = this.declaration_again(source.start.token, kind)?;
-            let suffix = declaration.function.as_ref()?;
-            Some((
-                declaration.ty,
-                this.env.condition_of(suffix, &frame),
-                this.env.defaults_of(suffix, &frame),
-            ))
-        })?;
-        let signature = ty.as_function()?;
-        if signature.parameters.iter().any(|ty| ty.is_dependent())
-            || (signature.result.is_dependent() && !signature.result.is_deduced())
-        {
-            return None;
-        }
         let path = template.path.child(PathSegment::Instance(arguments));
         let mut traits = template.traits | Traits::INLINE;
         if template.toggled_deletions.contains(&path) {
             traits.toggle(Traits::DELETED);
         }
-        Some(Arc::new(Function {
+        let mut instance = Function {
             path,
-            ty,
             traits,
             toggled_deletions: Vec::new(),
             head: None,
-            defaults,
-            noexcept_condition,
+            has_one_type: false,
             linkage_name: LinkageName::default(),
             ..template.clone()
-        }))
+        };
+        if !template.has_one_type {
+            self.substitute(&mut instance, head.bind(&source.frame, &arguments.list()), at)?;
+        }
+        Some(Arc::new(instance))
+    }
+
+    /// Reads the declaration of an instance in a frame that has its arguments. `None` if that gives it no type.
+    fn substitute(&mut self, instance: &mut Function, frame: Frame, at: TokenIndex) -> Option<()> {
+        let start = instance.declaration.start;
+        let kind = if instance.is(Traits::LAMBDA) { Replayed::Lambda } else { Replayed::Function };
+        self.elsewhere(start, frame.clone(), at, |this| {
+            let declaration = this.declaration_again(start.token, kind)?;
+            let suffix = declaration.function?;
+            instance.ty = declaration.ty;
+            instance.noexcept_condition = this.env.condition_of(&suffix, &frame);
+            instance.defaults = this.env.defaults_of(&suffix, &frame);
+            instance.parameters = Some(Box::new(suffix.into_list()));
+            Some(())
+        })?;
+        let Signature { parameters, result, .. } = instance.ty.as_function()?;
+        let is_dependent =
+            parameters.iter().any(|ty| ty.is_dependent()) || (result.is_dependent() && !result.is_deduced());
+        (!is_dependent).then_some(())
     }
 
     pub fn instance_for_call(

@@ -35,6 +35,17 @@ pub(super) fn distributed(head: &Head, written: &[TemplateArgument]) -> Result<A
     }
 }
 
+/// The class that some arguments name, if they need no default and no conversion. That takes no checker.
+pub(in crate::check::cpp) fn plain_instance(template: &Template, written: Arguments) -> Option<Path> {
+    if template.product != Product::Class {
+        return None;
+    }
+    let arguments = distributed(&template.head, &written.list()).ok()?;
+    let mut pairs = template.head.parameters.iter().zip(&arguments);
+    let are_plain = pairs.all(|(parameter, &argument)| parameter.takes_as_it_is(argument));
+    are_plain.then(|| template.path.child(PathSegment::Instance(Arguments::of(&arguments))))
+}
+
 impl Checker<'_> {
     /// Declares a template, or a specialization if the name has arguments. `source` is where its [`Form`] begins,
     /// and `rest` is there if this defines it. A class has its `kind`.
