@@ -13,7 +13,7 @@ use crate::dialect::Dialect;
 use crate::index::{Index, IndexBuilder, UnitIndex, Unread, declaration_text};
 use crate::scope::cpp::{Body, Job, Program, Spot, Subject};
 use crate::scope::{FileScope, Prefix, ScopeBuilder};
-use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind};
+use crate::syntax::{Item, Symbol, Token, TokenIndex, TokenKind, sym};
 use crate::tree::{Content, constant_text};
 use crate::types::{Path, Qualifiers};
 
@@ -101,6 +101,13 @@ impl UnitIndex {
     }
 }
 
+/// Such a type is described as its function is first read. That must be as it is written, and not as the instance
+/// whose result a caller deduces.
+fn may_return_local_type(item: &Item) -> bool {
+    let is_key = |token: &Token| matches!(token.symbol(), sym::STRUCT | sym::CLASS | sym::UNION | sym::ENUM);
+    item.is_body_read_by_heads && item.tokens[item.head().len()..].iter().any(is_key)
+}
+
 /// Checks all that a unit has tokens for, so that the checkers take their notes.
 struct Reader<'a> {
     scope: &'a FileScope,
@@ -145,15 +152,13 @@ impl Reader<'_> {
     fn read(&mut self, job: &Job) {
         let (view, key) = (self.scope.view(0), job.implementation.item);
         let Some(position) = self.program.position(key) else { return };
+        let item = &self.program.items()[position as usize].1;
         // The rest are variables and class templates, which describe what others name.
         let is_code = matches!(job.subject, Subject::Function(_)) || job.instance().is_some();
-        if is_code && !(self.is_wanted)(position) {
+        if is_code && !(self.is_wanted)(position) && !may_return_local_type(item) {
             return;
         }
-        let (answerer, item) = (
-            Answerer::new(self.program, Some(&view)).with_index(Some(self.notes)),
-            &self.program.items()[position as usize].1,
-        );
+        let answerer = Answerer::new(self.program, Some(&view)).with_index(Some(self.notes));
         let body = Checker::definition(&answerer, item, job, Evaluation::Constant);
         self.describe(job, &body);
         for used in &body.checked.uses {

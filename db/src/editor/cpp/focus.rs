@@ -89,11 +89,13 @@ mod tests {
         template <class T> constexpr int size(T item) { return item.count; }
         template <class T> int never_run(T item) noexcept(noexcept(item.get())) { return 0; }
         constexpr bool is_quiet = noexcept(never_run(Plain{}));
+        template <class T> auto wrap(T item) { struct Local { T kept; T give(T more) { return more; } }; return Local{item}; }
         inline int unrelated(int a) { return a; }";
     const MAIN: &str = "#include \"h.h\"
         struct Other : Plain { using Kind = int; static constexpr int count = 2; };
         template <class T> int outer(T item) { Box<T> box{item}; box.set(item); return box.read(); }
         int first(Other other) { auto call = [](auto item) { return item.later(1); }; return call(other); }
+        int unwrap() { return wrap(1).kept + wrap(2).give(3); }
         kernel void run(global int *out) { int row[size(Other{})]; *out = outer(Other{}) + inner(Plain{}); }";
 
     fn with_unit(test: impl FnOnce(&dyn Db, Unit)) {
@@ -147,7 +149,7 @@ mod tests {
                     .filter(|it| it.header.is_function() && is_read(&it.item));
                 Vec::from_iter(names.map(|definition| definition.header.name.to_string())).join(" ")
             };
-            assert_eq!(bodies_read("h.h", HEADER, "+ more"), "later");
+            assert_eq!(bodies_read("h.h", HEADER, "+ more"), "later wrap", "the second has a local class");
             assert!(!bodies_read("k.clcpp", MAIN, "box.set").contains("inner"));
             assert!(bodies_read("k.clcpp", MAIN, "box.set").ends_with("outer run"));
         });
