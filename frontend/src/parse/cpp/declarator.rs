@@ -100,7 +100,7 @@ impl Parser<'_, '_> {
     /// `length: constant-expression`, which may wait for a template's arguments.
     pub fn cpp_array_length(&mut self) -> Parsed<Derivation> {
         let (start, reported) = (self.position, self.check.log.count());
-        if let Some(parameter) = self.lone_value_parameter(&[sym::R_BRACKET])? {
+        if let Some(parameter) = self.lone_value_parameter(sym::R_BRACKET)? {
             return Ok(Derivation::DependentArray(parameter));
         }
         let length = self
@@ -112,19 +112,16 @@ impl Parser<'_, '_> {
         })
     }
 
-    /// The pattern of a dependent name that is all there is before one of `ends`, and so may be deduced.
-    pub(super) fn lone_value_parameter(&mut self, ends: &[Symbol]) -> Parsed<Option<Type>> {
-        let pattern =
-            self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, end)| {
-                match name.entity() {
-                    Some(&Entity::Dependent(Sort::Value | Sort::Template, pattern))
-                        if ends.contains(&end.1.symbol()) =>
-                    {
-                        Some(pattern)
-                    }
-                    _ => None,
+    /// The pattern of a dependent name that is all there is before `end`, and so may be deduced.
+    pub(super) fn lone_value_parameter(&mut self, end: Symbol) -> Parsed<Option<Type>> {
+        let pattern = self.starts_name().then(|| self.peek_name()).flatten().and_then(|(name, next)| {
+            match name.entity() {
+                Some(&Entity::Dependent(Sort::Value | Sort::Template, pattern)) if next.1.symbol() == end => {
+                    Some(pattern)
                 }
-            });
+                _ => None,
+            }
+        });
         pattern.map(|pattern| self.qualified_name(NameRole::Use).map(|_| pattern)).transpose()
     }
 

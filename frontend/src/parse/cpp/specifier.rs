@@ -182,7 +182,7 @@ impl Parser<'_, '_> {
 
     /// The operand of `ext_vector_type`, which may wait for a template's arguments.
     pub fn cpp_vector_lanes(&mut self) -> Parsed<Option<VectorAttribute>> {
-        if let Some(parameter) = self.lone_value_parameter(&[sym::R_PAREN])? {
+        if let Some(parameter) = self.lone_value_parameter(sym::R_PAREN)? {
             return Ok(Some(VectorAttribute::Pattern(parameter)));
         }
         let (start, reported) = (self.position, self.check.log.count());

@@ -239,6 +239,10 @@ impl Parser<'_, '_> {
         let next = end.1.symbol();
         let argument = match name.entity() {
             _ if !ARGUMENT_ENDS.contains(&next) => return Ok(None),
+            // After a value it is an operator.
+            Some(Entity::Constant(..) | Entity::Dependent(Sort::Value, _)) if next == sym::GE => {
+                return Ok(None);
+            }
             Some(&Entity::Dependent(Sort::Value | Sort::Template, pattern)) => {
                 TemplateArgument::Type(pattern)
             }
@@ -250,9 +254,7 @@ impl Parser<'_, '_> {
             {
                 return Ok(None);
             }
-            Some(&Entity::Constant(ty, bits)) if ty.is_integer() && next != sym::GE => {
-                TemplateArgument::Value(ty.bare(), bits)
-            }
+            Some(&Entity::Constant(ty, bits)) if ty.is_integer() => TemplateArgument::Value(ty.bare(), bits),
             Some(&Entity::Type(ty)) if ty.as_reference().is_none() => {
                 let ty = self.check.types().available_type(ty, at);
                 self.type_argument(ty, at)
