@@ -28,7 +28,7 @@ impl CacheTasks {
 }
 
 impl Builder<'_> {
-    pub(super) fn find_cold_units(&mut self) {
+    pub fn find_cold_units(&mut self) {
         self.cache_tasks.cold.clear();
         if self.session.has_cold_units() {
             self.cache_tasks.cold.extend(self.by_name.values().filter(|&&id| self.session.is_cold(id)));

@@ -217,7 +217,6 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        self.find_cold_units();
         if reads_other_files {
             self.update_graph();
         }
@@ -262,6 +261,11 @@ impl<'a> Builder<'a> {
     /// Whether the plan or any unit has changed since the last [`Self::publish`].
     pub fn has_news(&self) -> bool {
         self.pending.is_replanned || !self.pending.compiled.is_empty()
+    }
+
+    /// How many units [`Self::publish`] will come to, unless someone else has changed the output folder.
+    pub fn count_to_publish(&self) -> usize {
+        self.to_publish.len()
     }
 
     /// Writes and removes modules, and tells all that happened since `start`.
@@ -312,6 +316,12 @@ impl<'a> Builder<'a> {
     /// Tells the user of a rebuild. It fails if the reader of the events has gone.
     pub fn report(&self, rebuild: &Rebuild) -> io::Result<()> {
         report::finished(rebuild, self.arguments.format, self.arguments.timings, &self.layout.roots)
+    }
+
+    /// Frees what the latest rebuild has replaced, in memory and on disk.
+    pub fn tidy(&mut self) {
+        self.outputs.iter_mut().for_each(|outputs| outputs.writer.free_replaced());
+        self.session.tidy();
     }
 
     /// Tells the writer which files the project is known to read.

@@ -1,6 +1,5 @@
 //! `spvc watch`: turns changes on disk into rebuilds, until it is interrupted.
 
-use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{io, mem};
@@ -19,6 +18,8 @@ const PAUSE: Duration = Duration::from_millis(20);
 /// How long the output folder must be left alone before what it has lost is restored. `rm -r` fails if a file appears
 /// while it works.
 const SETTLING: Duration = Duration::from_millis(250);
+/// The system's queue has room for the events that the modules of so many units make.
+const FEW_UNITS: usize = 8;
 
 pub fn run(arguments: &Arguments) -> ! {
     let builder = Builder::new(arguments);
@@ -87,6 +88,9 @@ impl Watch<'_> {
             // The next step watches them, and until then they may change unseen.
             self.doubt_outputs();
             return Ok(Flow::Continue);
+        } else if let Some(outputs) = &mut self.builder.outputs {
+            // Now that they are watched, this need not wait for the next edit.
+            outputs.settle_doubt();
         }
         while let Some(notice) = self.next_notice(changes.due())? {
             match notice {
@@ -168,16 +172,17 @@ impl Watch<'_> {
     fn apply(&mut self, change: &Change) {
         let paths = self.tracker.take_in(change);
         // An editor that saves by renaming gives a new file, but no new unit.
-        let is_known_file = !paths.is_empty() && change.path.is_file();
-        self.owed.replan |= !is_known_file && self.tracker.may_change_units(change);
+        let is_known_file = || !paths.is_empty() && change.path.is_file();
+        self.owed.replan |= self.tracker.may_change_units(change) && !is_known_file();
         for path in paths {
             self.builder.reload(&path);
             let layout = &self.builder.layout;
             let is_config = path == layout.config_path || Some(&path) == layout.device_info.as_ref();
             let presence = self.builder.graph.presence(&path);
-            let is_saved = change.is_certain() && path.is_file();
+            let presence_now = if path.is_file() { Presence::Found } else { Presence::Missing };
+            let is_saved = change.is_certain() && presence_now == Presence::Found;
             self.owed.report |= is_saved && (is_config || presence.is_some());
-            self.owed.replan |= is_config || presence != Some(presence_of(&path));
+            self.owed.replan |= is_config || presence != Some(presence_now);
         }
     }
 
@@ -205,16 +210,20 @@ impl Watch<'_> {
         if self.tracker.watches.is_polling() {
             self.builder.doubt_outputs();
         }
+        let problem = self.tracker.watches.take_problem();
+        let held = (self.builder.count_to_publish() <= FEW_UNITS).then(|| self.tracker.hold_events());
         let mut rebuild = self.builder.publish(owed.since.unwrap_or_else(Instant::now));
-        rebuild.add_problems(self.tracker.watches.take_problem());
+        rebuild.add_problems(problem);
         self.builder.report(&rebuild)?;
+        drop(held);
+        self.builder.find_cold_units();
         self.save_at = Some(Instant::now() + IDLE);
         self.warm_at = (!self.builder.is_warm()).then(Instant::now);
         // The command may be what took the files away, and would then run for ever.
         if let Some(exec) = self.exec.as_mut().filter(|_| is_for_sources) {
             exec.after(&rebuild);
         }
-        self.builder.session.tidy();
+        self.builder.tidy();
         Ok(Ok(()))
     }
 
@@ -223,8 +232,4 @@ impl Watch<'_> {
             error.print(self.arguments.format);
         }
     }
-}
-
-fn presence_of(path: &Path) -> Presence {
-    if path.is_file() { Presence::Found } else { Presence::Missing }
 }

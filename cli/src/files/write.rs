@@ -26,9 +26,12 @@ pub struct Writer {
     draft_prefix: &'static str,
     /// Process ids repeat between the containers that may share a folder.
     draft_number: u64,
+    /// Some of the files that have lost their names to new ones. See [`Self::free_replaced`].
+    replaced: Vec<File>,
 }
 
 const DRAFT_SUFFIX: &str = ".tmp";
+const MOST_REPLACED: usize = 16;
 
 impl Writer {
     pub fn for_single_files() -> Self {
@@ -140,10 +143,18 @@ impl Writer {
             path.with_file_name(format!("{}{:x}{DRAFT_SUFFIX}", self.draft_prefix, self.draft_number));
         Self::create(&draft, bytes)?;
         // The first error is the one to report.
-        put_in_place(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))?;
+        let replaced = put_in_place(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))?;
+        if self.replaced.len() < MOST_REPLACED {
+            self.replaced.extend(replaced);
+        }
         let stamp = Stamp::of(path).ok_or(ErrorKind::NotFound)?;
         self.written.insert(stamp.identity.clone(), path.to_owned());
         Ok(stamp)
+    }
+
+    /// Freeing a file's blocks may wait for the disk, so it is left until the rebuild has been reported.
+    pub fn free_replaced(&mut self) {
+        self.replaced.clear();
     }
 
     /// As [`Self::replace`], but a file whose bytes are right only gets a new time, which is what Make looks at.
@@ -197,15 +208,17 @@ fn refuse<T>(reason: String) -> io::Result<T> {
     Err(io::Error::other(reason))
 }
 
-fn put_in_place(draft: &Path, target: &Path) -> io::Result<()> {
+/// May give the file that had the name, which is freed only once it is closed.
+fn put_in_place(draft: &Path, target: &Path) -> io::Result<Option<File>> {
     // ext4 starts writing a file to disk when it is renamed over another, which takes longer than a rebuild.
     // An exchange is as atomic, and a module that a power cut damages is mended by the next build.
     #[cfg(target_os = "linux")]
     {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        use rustix::fs::{CWD, Mode, OFlags, RenameFlags, open, renameat_with};
         if renameat_with(CWD, draft, CWD, target, RenameFlags::EXCHANGE).is_ok() {
-            return fs::remove_file(draft);
+            let replaced = open(draft, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty());
+            return fs::remove_file(draft).map(|()| replaced.ok().map(File::from));
         }
     }
-    fs::rename(draft, target)
+    fs::rename(draft, target).map(|()| None)
 }

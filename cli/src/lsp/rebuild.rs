@@ -79,6 +79,7 @@ fn rebuild(builder: &mut Builder) -> Result<Rebuild, Cancelled> {
     builder.doubt_outputs();
     let mut rebuild = builder.publish(start);
     rebuild.add_problems(builder.save_manifest());
+    builder.tidy();
     Ok(rebuild)
 }
 

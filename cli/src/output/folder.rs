@@ -113,11 +113,16 @@ impl OutputFolder {
         paths.chain([self.path.join(manifest::FILE_NAME)]).any(|path| !path.exists())
     }
 
-    fn lock(&mut self) {
+    /// Looks at every file, if they are in [doubt](Self::doubt).
+    pub fn settle_doubt(&mut self) {
         let is_any_tampered = || self.known.keys().any(|path| self.is_tampered(path));
         if self.trust == Trust::Doubtful {
             self.trust = if is_any_tampered() { Trust::Disturbed } else { Trust::Intact };
         }
+    }
+
+    fn lock(&mut self) {
+        self.settle_doubt();
         if self.records.lock() {
             self.trust = Trust::Disturbed;
         }

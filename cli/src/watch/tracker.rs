@@ -72,6 +72,12 @@ impl Tracker {
         })
     }
 
+    /// Leaves events with the system until the guard is dropped. Writing a module makes several, and waking the thread that
+    /// receives them for each takes as long as the writing.
+    pub fn hold_events(&self) -> impl Sized {
+        self.routes.write()
+    }
+
     pub fn concerns(&self, change: &Change) -> bool {
         self.routes.read().through(change).next().is_some() || self.may_change_units(change)
     }
@@ -92,7 +98,14 @@ impl Tracker {
         }
         // A watch belongs to the folder that had the name, not to the one that has it now.
         let was_watched = self.watches.remove_tree(&change.path);
-        let rerouted = paths.iter().filter(|path| self.routes.write().trace(path)).count();
+        let is_file = fs::symlink_metadata(&change.path).is_ok_and(|entry| entry.is_file());
+        let mut routes = self.routes.write();
+        // An editor that saves by renaming puts a file where the route ended already.
+        let may_be_rerouted = |routes: &Routes, path: &Path| {
+            !is_file || routes.end(path) != Some(&change.path) || path.file_name() != change.path.file_name()
+        };
+        let rerouted =
+            paths.iter().filter(|path| may_be_rerouted(&routes, path) && routes.trace(path)).count();
         if was_watched || rerouted > 0 {
             self.revision = None;
         }

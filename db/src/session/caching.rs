@@ -99,8 +99,8 @@ impl Session {
     pub fn warm(&mut self, units: &[UnitId]) -> Result<(), Cancelled> {
         let cold: Vec<&Build> =
             units.iter().flat_map(|unit| self.builds_of(unit)).filter(|build| is_cold(build)).collect();
-        let work = |Self { db, .. }: &Self| {
-            db.for_each(&cold, |db, build| _ = build.run_queries(db, Default::default()));
+        let work = |Self { db, state, .. }: &Self| {
+            db.for_each(&cold, |db, build| _ = build.run_queries(db, Default::default(), &state.readers));
         };
         // A fault is not lost: the next edit meets it again, and reports it.
         if let Err(Interruption::Cancelled) = self.db.shared().meter.leave_out(|| Self::guarded(&*self, work))

@@ -12,6 +12,7 @@ use spvc_frontend::scope::Place;
 use spvc_frontend::syntax::TokenIndex;
 
 use super::Session;
+use super::readers::Readers;
 use crate::cache::{self, clean_definitions};
 use crate::diagnostics::locate;
 use crate::driver::link::{Linked, link_named};
@@ -28,6 +29,7 @@ type Listed = (String, Compilation);
 
 /// A unit's input, and what has come of it.
 pub(super) struct Build {
+    id: UnitId,
     pub unit: Unit,
     pub history: Mutex<History>,
     pub share: Mutex<Share>,
@@ -99,7 +101,7 @@ impl Session {
     ) -> Result<(), Cancelled> {
         self.db.shared().canceller.take();
         let outcome = Self::guarded(&*self, |Self { given, cache, db, state }| {
-            let compile = |db: &Database, build: &Build| build.compile(db, cache.as_ref());
+            let compile = |db: &Database, build: &Build| build.compile(db, cache.as_ref(), &state.readers);
             let link = |db: &Database, id: UnitId| {
                 let (parts, kind) = given.linked_units.get(&id)?;
                 let builds: Vec<&Build> =
@@ -193,8 +195,8 @@ impl Session {
 }
 
 impl Build {
-    pub fn new(unit: Unit) -> Self {
-        Self { unit, history: Mutex::default(), share: Mutex::default() }
+    pub fn new(id: UnitId, unit: Unit) -> Self {
+        Self { id, unit, history: Mutex::default(), share: Mutex::default() }
     }
 
     /// The unit, for queries to be run on.
@@ -206,7 +208,7 @@ impl Build {
         self.unit
     }
 
-    fn compile(&self, db: &Database, cache: Option<&Cache>) -> Arc<Compilation> {
+    fn compile(&self, db: &Database, cache: Option<&Cache>, readers: &Mutex<Readers>) -> Arc<Compilation> {
         let is_first = match &*self.history.lock() {
             History { current: Some((compilation, _)), .. } => return compilation.clone(),
             history => history.source.is_none(),
@@ -218,6 +220,7 @@ impl Build {
             && self.unit.output(db) != Output::Editor
         {
             if let Some((compilation, inputs)) = cache::load(cache, db, self.unit) {
+                readers.lock().set(self.id, &inputs);
                 let mut history = self.history.lock();
                 history.source = Some(Source::Cache);
                 history.current = Some((compilation.clone(), inputs));
@@ -227,11 +230,12 @@ impl Build {
             let load = || clean_definitions::load(cache, db, self.unit);
             trusted = catch_fault(format_args!("reading the cache"), load).unwrap_or_default();
         }
-        self.run_queries(db, trusted)
+        self.run_queries(db, trusted, readers)
     }
 
-    pub fn run_queries(&self, db: &Database, trusted: Trusted) -> Arc<Compilation> {
+    pub fn run_queries(&self, db: &Database, trusted: Trusted, readers: &Mutex<Readers>) -> Arc<Compilation> {
         let mut outcome = compile::unit(db, self.start_using(), &trusted);
+        readers.lock().set(self.id, outcome.inputs.as_deref().unwrap_or_default());
         let mut history = self.history.lock();
         // What the cache gave keeps its address, by which callers know that nothing changed.
         if let Some((compilation, _)) = &history.current {

@@ -11,7 +11,7 @@ use spvc_frontend::preprocess::OpenError;
 
 use super::Session;
 use super::compiling::Source;
-use crate::input::{Buffer, File, Spelled, Text, Unit, decode};
+use crate::input::{Buffer, File, Text, decode};
 use crate::queries::{Database, Db, follow_links, opened, target, tokens};
 use crate::{Compilation, Output};
 
@@ -59,7 +59,9 @@ impl Session {
             if session.given.buffers.remove(file.path(&session.db)).is_some() {
                 session.put_buffer(file, None);
             }
-            session.outdate_readers(|_, _, input| input == file);
+            for reader in session.state.readers.get_mut().of(file) {
+                session.state.builds[&reader].history.lock().current = None;
+            }
             session.db.shared().files.remove(file);
             file.set_path(&mut session.db).to(PathBuf::new());
             _ = file.set_text(&mut session.db).to(Err(OpenError::Missing));
@@ -147,16 +149,16 @@ impl Session {
     }
 
     fn set_text(&mut self, file: File, text: Text) {
-        let reads_file = |(_, inputs): &(_, Vec<Spelled>)| inputs.iter().any(|&(input, _)| input == file);
-        let histories = self.state.builds.values_mut().map(|build| build.history.get_mut());
-        let readers: Vec<_> =
-            histories.filter(|history| history.current.as_ref().is_some_and(reads_file)).collect();
+        let builds = self.state.readers.get_mut().of(file).map(|reader| &self.state.builds[&reader]);
+        let histories = builds.map(|build| build.history.lock());
+        let readers = Vec::from_iter(histories.filter(|history| history.current.is_some()));
         let may_spare_any = readers.iter().any(|history| history.ignores_line_numbers);
         let earlier = may_spare_any.then(|| tokens(&self.db, file).clone());
         _ = file.set_text(&mut self.db).to(text);
 
         let only_moves_lines = earlier.is_some_and(|earlier| only_moves_lines(&self.db, file, &earlier));
-        for history in readers {
+        for mut history in readers {
+            let history = &mut *history;
             match &mut history.current {
                 Some((compilation, _)) if only_moves_lines && history.ignores_line_numbers => {
                     // Callers go by the address to know that a unit has met a change.
@@ -174,9 +176,14 @@ impl Session {
         let buffer = text.map(|text| text.map(|text| Arc::new(SourceFile::new(text))));
         _ = file.set_buffer(&mut self.db).to(buffer);
         let real = self.add_alias(file);
-        self.outdate_readers(|db, unit, input| {
-            unit.output(db) == Output::Editor && target(db, input) == real
-        });
+        let readers = &*self.state.readers.get_mut();
+        for input in readers.files() {
+            let builds = readers.of(input).map(|reader| &self.state.builds[&reader]);
+            let mut editors = builds.filter(|build| build.unit.output(&self.db) == Output::Editor).peekable();
+            if editors.peek().is_some() && target(&self.db, input) == real {
+                editors.for_each(|build| build.history.lock().current = None);
+            }
+        }
     }
 
     /// Lets every path to a file find a buffer that was set by this one. Gives the input with no links.
@@ -187,15 +194,6 @@ impl Session {
             real.set_aliases(&mut self.db).to(aliases);
         }
         real
-    }
-
-    /// `sees_change` is given a unit and each of its inputs.
-    fn outdate_readers(&mut self, sees_change: impl Fn(&Database, Unit, File) -> bool) {
-        for build in self.state.builds.values_mut() {
-            let current = &mut build.history.get_mut().current;
-            current
-                .take_if(|(_, inputs)| inputs.iter().any(|input| sees_change(&self.db, build.unit, input.0)));
-        }
     }
 }
 

@@ -8,6 +8,7 @@ mod compiling;
 mod editor_queries;
 mod files;
 mod handing_over;
+mod readers;
 mod renewal;
 
 use std::borrow::Borrow;
@@ -27,6 +28,7 @@ use crate::interruption::{self, Interruption};
 use crate::queries::{Database, Db, Workers, free_definitions, modules};
 use crate::{Cache, Canceller, Disk, FileSystem, FunctionCounts, Options, Output, Profile, UnitId, editor};
 use compiling::Build;
+use readers::Readers;
 
 /// Compiles units, and remembers its work so that the next build redoes only what an edit outdates.
 ///
@@ -57,6 +59,7 @@ struct Given {
 #[derive(Default)]
 struct State {
     builds: FxHashMap<UnitId, Build>,
+    readers: Mutex<Readers>,
     links: Mutex<FxHashMap<UnitId, Linked>>,
     /// salsa never frees an input, so those of removed units and forgotten files are emptied and used again.
     spare_units: Vec<Unit>,
@@ -65,6 +68,8 @@ struct State {
     measured_size: usize,
     /// The most of that which the units have needed at one time.
     needed_size: usize,
+    /// Each unit's share of it is known.
+    has_all_shares: bool,
 }
 
 impl Default for Session {
@@ -123,8 +128,9 @@ impl Session {
             let mut settings = UnitSettings::new(path, options, output);
             Arc::make_mut(&mut settings).is_part = is_part;
             session.given.units.insert(id, settings.clone());
-            let build = Build::new(session.new_input(settings));
+            let build = Build::new(id, session.new_input(settings));
             session.state.builds.insert(id, build);
+            session.state.has_all_shares = false;
         });
         id
     }
@@ -180,6 +186,7 @@ impl Session {
             parts.into_iter().for_each(|part| self.remove_unit(part));
         }
         self.given.units.remove(&unit);
+        self.state.readers.get_mut().remove(unit);
         self.change(|session| session.state.builds.remove(&unit).map(|build| session.retire(build.unit)));
     }
 

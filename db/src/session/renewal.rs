@@ -22,7 +22,9 @@ impl Session {
             return;
         }
         // The first unit to include a header pays for it, and the others still need it when that one is removed.
-        self.state.needed_size = self.live_size(growth).max(self.state.needed_size);
+        if !self.state.has_all_shares {
+            self.state.needed_size = self.live_size(growth).max(self.state.needed_size);
+        }
         if size > GROWTH * self.state.needed_size + SLACK || self.db.shared().tables.is_crowded() {
             self.renew();
         }
@@ -37,6 +39,7 @@ impl Session {
         let shares: Vec<&mut Share> =
             self.state.builds.values_mut().map(|build| build.share.get_mut()).collect();
         let newcomers = shares.iter().filter(|share| ***share == Share::Unmeasured).count();
+        self.state.has_all_shares = shares.iter().all(|share| **share != Share::Unused);
         let mut total = 0;
         for share in shares {
             if *share == Share::Unmeasured {
@@ -58,8 +61,9 @@ impl Session {
             let (old, new) = (old_build.history.into_inner(), build.history.get_mut());
             new.source = old.source.map(|_| Source::EarlierDatabase);
             new.current = old.current;
-            for (file, _) in new.current.iter_mut().flat_map(|(_, inputs)| inputs) {
-                *file = self.db.file(file.path(&old_db));
+            if let Some((_, inputs)) = &mut new.current {
+                inputs.iter_mut().for_each(|(file, _)| *file = self.db.file(file.path(&old_db)));
+                self.state.readers.get_mut().set(id, inputs);
             }
         }
     }
@@ -70,7 +74,7 @@ impl Session {
         let old = std::mem::replace(&mut self.db, fresh);
         let mut old_state = std::mem::take(&mut self.state);
         for (&id, settings) in &self.given.units {
-            self.state.builds.insert(id, Build::new(Unit::new(&self.db, settings.clone())));
+            self.state.builds.insert(id, Build::new(id, Unit::new(&self.db, settings.clone())));
         }
         let mut in_use = FxHashSet::default();
         for build in old_state.builds.values_mut() {
