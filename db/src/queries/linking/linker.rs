@@ -56,10 +56,11 @@ impl<'db> Linker<'db> {
     pub fn roots(&self) -> impl Iterator<Item = u32> {
         let exports = self.unit.output(self.db) == Output::Object;
         let is_root = move |(definition, index): &(&Definition, u32)| {
-            self.scope.symbol(definition.header.linkage_name).is_some_and(|symbol| {
-                symbol.definition == Some(*index)
-                    && (definition.header.is_kernel() || (exports && symbol.linkage == Linkage::External))
-            })
+            (exports || definition.header.is_kernel())
+                && self.scope.symbol(definition.header.linkage_name).is_some_and(|symbol| {
+                    symbol.definition == Some(*index)
+                        && (definition.header.is_kernel() || symbol.linkage == Linkage::External)
+                })
         };
         let changed = exports.then(|| self.all_changers().keys().copied()).into_iter().flatten();
         self.scope.definitions.iter().zip(0..).filter(is_root).map(|(_, index)| index).chain(changed)
