@@ -1,6 +1,7 @@
 //! Once a project's modules fill a budget, each further one is written as soon as it is linked, and its bytes are freed.
 //! That bounds the memory that they take, and lets the writing go on beside the compiling. Publishing then only confirms it.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
@@ -15,6 +16,14 @@ fn budget() -> usize {
     const USUAL_MIB: usize = 32;
     let chosen = std::env::var("SPVC_HELD_MODULES_MIB").ok().and_then(|mib| mib.parse().ok());
     chosen.unwrap_or(USUAL_MIB).saturating_mul(1 << 20)
+}
+
+/// Whether another unit may want the path of one of a unit's modules, which is known only once both are compiled. Under
+/// `--split-kernels`, the kernel `b` of the unit `a` has the same path as the unit `a/b`.
+pub(super) fn may_clash(name: &str, units: &BTreeMap<String, UnitId>) -> bool {
+    let folder = format!("{name}/");
+    name.rsplit_once('/').is_some_and(|(outer, _)| units.contains_key(outer))
+        || units.range(folder.clone()..).next().is_some_and(|(inner, _)| inner.starts_with(&folder))
 }
 
 pub(super) struct Ahead<'a> {
@@ -45,7 +54,13 @@ impl<'a> Ahead<'a> {
     }
 
     /// Returns whether the modules' bytes are needed no more.
-    pub fn take(&self, id: UnitId, unit: &Unit, compilation: &Compilation) -> bool {
+    pub fn take(
+        &self,
+        id: UnitId,
+        unit: &Unit,
+        compilation: &Compilation,
+        may_clash: impl FnOnce() -> bool,
+    ) -> bool {
         // Without a kernel, it may turn out to be only a part of another unit.
         let size = if compilation.defines_kernel { bytes_of(compilation) } else { 0 };
         let growth = size.saturating_sub(unit.held_bytes());
@@ -53,6 +68,9 @@ impl<'a> Ahead<'a> {
             return false;
         }
         let Some(outputs) = &self.outputs else { return true };
+        if may_clash() {
+            return false;
+        }
         // Any failure comes again, and is reported, when the unit is published.
         let Ok(modules) = Rendered::all(&unit.name, &unit.plan, &compilation.modules) else { return false };
         let mut news = Rebuild::default();

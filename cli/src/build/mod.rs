@@ -235,7 +235,8 @@ impl<'a> Builder<'a> {
         let ahead = Ahead::new(self.held_bytes, self.outputs.as_mut());
         let compiled = self.session.hand_over(ids, |id, compilation| {
             progress.advance(&self.units[&id].name);
-            ahead.take(id, &self.units[&id], compilation)
+            let unit = &self.units[&id];
+            ahead.take(id, unit, compilation, || ahead::may_clash(&unit.name, &self.by_name))
         });
         for Attempt { unit, records, news } in ahead.into_attempts() {
             self.units.entry(unit).and_modify(|unit| unit.records = records);

@@ -222,6 +222,17 @@ fn modules_with_one_path_are_not_written_ahead() {
 }
 
 #[test]
+fn two_units_that_want_one_path_write_nothing_ahead() {
+    let config = "split-kernels = true\n[[module]]\nname = 'a/k'\nsources = ['c.cl']";
+    let project =
+        Project::new(&[("a.cl", &kernel("k", "1")), ("c.cl", &kernel("other", "2")), ("spvc.toml", config)]);
+    Run::of(project.command("build").env("SPVC_HELD_MODULES_MIB", "0"))
+        .ends_with(1)
+        .says("would both become");
+    assert!(!project.path("spvc-out/a/k.spv").exists());
+}
+
+#[test]
 fn running_out_of_types_is_an_error() {
     let tags = String::from_iter((0..1000).map(|n| format!("struct s{n} *p{n};")));
     let source = String::from_iter((0..530).map(|n| format!("void f{n}(void) {{ TAGS }}\n")));
