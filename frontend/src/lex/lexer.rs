@@ -7,8 +7,9 @@ use std::ops::Range;
 use memchr::{memchr_iter, memchr2};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use super::block::Block;
 use crate::dialect::{Dialect, Language};
-use crate::syntax::{LockedSymbols, Symbol, Symbols, Token, TokenFlags, TokenKind, sym};
+use crate::syntax::{Key, LockedSymbols, Symbol, Symbols, Token, TokenFlags, TokenKind, sym};
 
 /// Whose rules cut a text into tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,14 +25,14 @@ impl Lexicon {
 
     /// The tokens of a text that begins at the start of a line.
     pub fn tokens(self, text: &str) -> Vec<Token> {
-        self.tokens_and_spans(text, |_| {})
+        self.tokens_and_starts(text, |_, _| {})
     }
 
-    /// The same, with the [`Self::spans`] given to `take_span` on the way.
-    pub fn tokens_and_spans(self, text: &str, take_span: impl FnMut(Range<usize>)) -> Vec<Token> {
+    /// The same, and `take_start` is given the index and the offset of each on the way.
+    pub fn tokens_and_starts(self, text: &str, take_start: impl FnMut(usize, usize)) -> Vec<Token> {
         match self {
-            Self::C => tokens::<false>(text, take_span),
-            Self::Cpp => tokens::<true>(text, take_span),
+            Self::C => tokens::<false>(text, take_start),
+            Self::Cpp => tokens::<true>(text, take_start),
         }
     }
 
@@ -46,7 +47,7 @@ impl Lexicon {
         (lexeme.span == (0..text.len()) && lexeme.kind != TokenKind::Stray).then(|| {
             let symbol = match lexeme.spelling {
                 Spelling::Known(symbol) => symbol,
-                Spelling::Written | Spelling::Escaped => Symbol::intern(text),
+                _ => Symbol::intern(text),
             };
             Token::new(lexeme.kind, symbol)
         })
@@ -58,27 +59,46 @@ impl Lexicon {
     }
 }
 
-fn tokens<const IS_CPP: bool>(text: &str, mut take_span: impl FnMut(Range<usize>)) -> Vec<Token> {
-    const TOKENS_PER_LOCK: usize = 1024;
-    let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
-    let mut at = 0;
-    while at < text.len() {
-        at = Symbols::with(|symbols| {
-            let (mut lexer, mut symbols) = (Lexer::<IS_CPP> { text, at }, symbols.lock());
-            for _ in 0..TOKENS_PER_LOCK {
-                let Some(lexeme) = lexer.next() else { break };
-                take_span(lexeme.span.clone());
-                let symbol = match lexeme.spelling {
-                    Spelling::Known(symbol) => symbol,
-                    Spelling::Written => symbols.intern(&text[lexeme.span]),
-                    Spelling::Escaped => intern_escaped(&mut symbols, &text[lexeme.span]),
-                };
-                tokens.push(Token::new(lexeme.kind, symbol).with_flags(lexeme.flags));
-            }
-            lexer.at
-        });
+fn tokens<const IS_CPP: bool>(text: &str, mut take_start: impl FnMut(usize, usize)) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(text.len() / 3 + 1);
+    let mut lexer = Lexer::<IS_CPP>::new(text);
+    while lexer.at < text.len() {
+        lexer =
+            Symbols::with(|symbols| some_tokens(lexer, &mut symbols.lock(), &mut tokens, &mut take_start));
     }
     tokens
+}
+
+/// Adds as many as one hold of the lock allows.
+#[inline(never)]
+fn some_tokens<'a, const IS_CPP: bool>(
+    start: Lexer<'a, IS_CPP>,
+    symbols: &mut LockedSymbols,
+    tokens: &mut Vec<Token>,
+    take_start: &mut impl FnMut(usize, usize),
+) -> Lexer<'a, IS_CPP> {
+    const BYTES_PER_LOCK: usize = 4096;
+    let (mut lexer, text) = (start, start.text);
+    let end = text.len().min(lexer.at + BYTES_PER_LOCK);
+    while lexer.at < end {
+        lexer.step(
+            #[inline(always)]
+            |Lexeme { kind, flags, span, spelling }| {
+                take_start(tokens.len(), span.start);
+                let symbol = match spelling {
+                    Spelling::Known(symbol) => symbol,
+                    Spelling::Short(key) if let Some(symbol) = symbols.find(key) => symbol,
+                    Spelling::Byte(byte) if let Some(symbol) = symbols.find_byte(byte) => symbol,
+                    Spelling::Byte(_) | Spelling::Short(_) | Spelling::Written => {
+                        intern_written(symbols, &text[span])
+                    }
+                    Spelling::Escaped => intern_escaped(symbols, &text[span]),
+                };
+                tokens.push(Token::new(kind, symbol).add_flags(flags));
+            },
+        );
+    }
+    lexer
 }
 
 struct Lexeme {
@@ -90,14 +110,20 @@ struct Lexeme {
 
 enum Spelling {
     Known(Symbol),
+    /// These two are as written, in a form that is quicker to look up.
+    Byte(u8),
+    Short(Key),
     Written,
     /// An identifier with universal character names, which is the same as one with those characters.
     Escaped,
 }
 
+#[derive(Clone, Copy)]
 struct Lexer<'a, const IS_CPP: bool> {
     text: &'a str,
     at: usize,
+    /// Those of the next token, as far as the text before `at` gives them.
+    flags: TokenFlags,
 }
 
 /// What a byte begins, as far as that byte alone can tell.
@@ -111,6 +137,8 @@ enum Start {
     Lone(Symbol),
     /// A punctuator, in both languages and whatever follows.
     Operator,
+    /// A punctuator, unless it begins a number, a comment or C++'s `::`.
+    LikelyOperator,
     Unknown,
 }
 
@@ -121,20 +149,41 @@ static STARTS: [Start; 256] = {
         table[byte as usize] = match byte {
             _ if is_blank(byte) => Start::Blank,
             b'\n' | b'\r' => Start::LineEnd,
-            // These may be the prefixes of literals.
-            b'L' | b'R' | b'u' | b'U' => Start::Unknown,
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Identifier,
             b'0'..=b'9' => Start::Number,
             b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => {
                 Start::Lone(punctuator(&[byte]).unwrap())
             }
-            b'=' | b'+' | b'-' | b'*' | b'&' | b'|' | b'^' | b'>' => Start::Operator,
+            b'=' | b'+' | b'-' | b'*' | b'&' | b'|' | b'^' | b'>' | b'!' | b'?' | b'~' | b'%' | b'#' => {
+                Start::Operator
+            }
+            b'.' | b'/' | b'<' | b':' => Start::LikelyOperator,
             _ => Start::Unknown,
         };
         byte += 1;
     }
     table
 };
+
+type ByteSet = [bool; 256];
+
+/// A word may be the prefix of a literal, or go on with a universal character name.
+const MAY_EXTEND_IDENTIFIER: &ByteSet = &word_bytes_and(b"\"'\\");
+const MAY_EXTEND_NUMBER: &ByteSet = &word_bytes_and(b".+-'");
+
+/// Any byte beyond ASCII may be in a word.
+const fn word_bytes_and(mut members: &[u8]) -> ByteSet {
+    let (mut set, mut byte) = ([true; 256], 0u8);
+    while byte < 0x80 {
+        set[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+        byte += 1;
+    }
+    while let [member, rest @ ..] = members {
+        set[*member as usize] = true;
+        members = rest;
+    }
+    set
+}
 
 const FIRST_ON_LINE: TokenFlags =
     TokenFlags::LEADING_SPACE.union(TokenFlags::LINE_START).union(TokenFlags::COLUMN_ONE);
@@ -144,45 +193,105 @@ impl<const IS_CPP: bool> Iterator for Lexer<'_, IS_CPP> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Lexeme> {
-        let bytes = self.text.as_bytes();
-        let mut flags = if self.at == 0 { FIRST_ON_LINE } else { TokenFlags::empty() };
-        let after_space = |flags| (flags | TokenFlags::LEADING_SPACE) - TokenFlags::COLUMN_ONE;
-        loop {
-            let start = self.at;
-            let (kind, spelling) = match STARTS[usize::from(*bytes.get(start)?)] {
-                Start::Blank => {
-                    self.at += 1;
-                    while bytes.get(self.at) == Some(&b' ') {
-                        self.at += 1;
-                    }
-                    flags = after_space(flags);
-                    continue;
-                }
-                Start::LineEnd => {
-                    (self.at, flags) = (start + 1, FIRST_ON_LINE);
-                    continue;
-                }
-                Start::Identifier => self.identifier(),
-                Start::Number if !IS_CPP => self.number(),
-                Start::Lone(symbol) => {
-                    self.at += 1;
-                    (TokenKind::Punctuator, Spelling::Known(symbol))
-                }
-                Start::Operator => self.punctuator(),
-                _ if let Some(end) = self.unusual_space_end() => {
-                    (self.at, flags) = (end, after_space(flags));
-                    continue;
-                }
-                _ => self.any_token(),
-            };
-            return Some(Lexeme { kind, flags, span: start..self.at, spelling });
+        let mut next = None;
+        while next.is_none() && self.at < self.text.len() {
+            self.step(|lexeme| next = Some(lexeme));
         }
+        next
     }
 }
 
 impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
     fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, flags: FIRST_ON_LINE }
+    }
+
+    /// Passes some white space, or gives a token to `take`. Each common kind of token has a call of its own, so that what
+    /// `take` does with it is compiled for that kind alone.
+    #[inline(always)]
+    fn step(&mut self, take: impl FnOnce(Lexeme)) {
+        let (bytes, start) = (self.text.as_bytes(), self.at);
+        match STARTS[usize::from(bytes[start])] {
+            Start::Blank => {
+                let mut end = start + 1;
+                while bytes.get(end) == Some(&b' ') {
+                    end += 1;
+                }
+                self.pass_space(end);
+            }
+            Start::LineEnd => (self.at, self.flags) = (start + 1, FIRST_ON_LINE),
+            Start::Lone(symbol) => take(self.cut(start + 1, TokenKind::Punctuator, Spelling::Known(symbol))),
+            Start::Identifier if self.is_one_byte(MAY_EXTEND_IDENTIFIER) => {
+                take(self.cut(start + 1, TokenKind::Identifier, Spelling::Byte(bytes[start])))
+            }
+            Start::Number if self.is_one_byte(MAY_EXTEND_NUMBER) => {
+                take(self.cut(start + 1, TokenKind::Number, Spelling::Byte(bytes[start])))
+            }
+            Start::Identifier if let Some((end, key)) = self.short_word(MAY_EXTEND_IDENTIFIER) => {
+                take(self.cut(end, TokenKind::Identifier, Spelling::Short(key)))
+            }
+            Start::Number if let Some((end, key)) = self.short_word(MAY_EXTEND_NUMBER) => {
+                take(self.cut(end, TokenKind::Number, Spelling::Short(key)))
+            }
+            Start::LikelyOperator
+                if matches!(bytes.get(start + 1), Some(b'0'..=b'9' | b'/' | b'*' | b':')) =>
+            {
+                self.rare_step(take)
+            }
+            Start::Operator | Start::LikelyOperator if let Some(symbol) = punctuator(&bytes[start..]) => {
+                take(self.cut(
+                    start + symbol.known_text().len(),
+                    TokenKind::Punctuator,
+                    Spelling::Known(symbol),
+                ))
+            }
+            _ => self.rare_step(take),
+        }
+    }
+
+    #[inline(always)]
+    fn rare_step(&mut self, take: impl FnOnce(Lexeme)) {
+        match Self::space_or_token(self.text, self.at) {
+            (end, Some((kind, spelling))) => take(self.cut(end, kind, spelling)),
+            (end, None) => self.pass_space(end),
+        }
+    }
+
+    /// The end of the comment, the unusual blank or the token of any kind that begins at `at`.
+    #[inline(never)]
+    fn space_or_token(text: &'a str, at: usize) -> (usize, Option<(TokenKind, Spelling)>) {
+        let mut lexer = Self { at, ..Self::new(text) };
+        if let Some(end) = lexer.unusual_space_end() {
+            return (end, None);
+        }
+        let token = lexer.any_token();
+        (lexer.at, Some(token))
+    }
+
+    #[inline(always)]
+    fn pass_space(&mut self, end: usize) {
+        (self.at, self.flags) = (end, (self.flags | TokenFlags::LEADING_SPACE) - TokenFlags::COLUMN_ONE);
+    }
+
+    #[inline(always)]
+    fn cut(&mut self, end: usize, kind: TokenKind, spelling: Spelling) -> Lexeme {
+        let lexeme = Lexeme { kind, flags: self.flags, span: self.at..end, spelling };
+        (self.at, self.flags) = (end, TokenFlags::empty());
+        lexeme
+    }
+
+    #[inline(always)]
+    fn is_one_byte(&self, may_extend: &ByteSet) -> bool {
+        self.text.as_bytes().get(self.at + 1).is_some_and(|&next| !may_extend[usize::from(next)])
+    }
+
+    /// The end and the key of the word that comes next, unless it is long, or the byte after it `may_extend` the token.
+    #[inline(always)]
+    fn short_word(&self, may_extend: &ByteSet) -> Option<(usize, Key)> {
+        let block = Block::at(self.text.as_bytes(), self.at);
+        let length = block.word_length();
+        let is_whole = !may_extend[usize::from(*block.0.get(length)?)];
+        is_whole.then(|| (self.at + length, Key::of_first(block.0, length)))
     }
 
     /// The end of the comment, or of the blank beyond ASCII, that comes next.
@@ -203,8 +312,8 @@ impl<'a, const IS_CPP: bool> Lexer<'a, IS_CPP> {
             _ if IS_CPP && let Some(token) = self.cpp_token() => token,
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => self.literal(start + 1),
             [b'u', b'8', b'"', ..] => self.literal(start + 2),
-            [b'a'..=b'z' | b'A'..=b'Z', ..] => self.identifier(),
-            [b'.', b'0'..=b'9', ..] => self.number(),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => self.identifier(),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
             [b'"' | b'\'', ..] => self.literal(start),
             _ => self.punctuator(),
         }
@@ -298,20 +407,14 @@ pub(super) fn blank_length(bytes: &[u8]) -> Option<usize> {
 /// The end of a run of ASCII letters, digits, `_` and `$`.
 #[inline]
 pub(super) fn word_end(bytes: &[u8], start: usize) -> usize {
-    const IN_WORD: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0u8;
-        while byte < 0x80 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
-            byte += 1;
-        }
-        table
-    };
     let mut end = start;
-    while bytes.get(end).is_some_and(|&byte| IN_WORD[usize::from(byte)]) {
-        end += 1;
+    loop {
+        let length = Block::at(bytes, end).word_length();
+        end += length;
+        if length < Block::LENGTH {
+            return end;
+        }
     }
-    end
 }
 
 pub(super) fn line_end(bytes: &[u8], start: usize) -> usize {
@@ -353,6 +456,11 @@ fn first_character(text: &str) -> Option<(char, usize)> {
     let digits = text.get(2..length).filter(|digits| !digits.starts_with('+'))?;
     let character = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
     (!character.is_ascii()).then_some((character, length))
+}
+
+#[inline(never)]
+fn intern_written(symbols: &mut LockedSymbols, spelling: &str) -> Symbol {
+    symbols.intern(spelling)
 }
 
 #[cold]

@@ -1,6 +1,7 @@
 //! From text to tokens, and what their spellings stand for.
 
 mod attribute;
+mod block;
 mod lexer;
 pub mod literal;
 mod source;

@@ -6,14 +6,17 @@
 mod cautions;
 mod indentation;
 mod likeness;
+mod lines;
 mod spots;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use memchr::{memchr, memchr2, memchr2_iter, memchr3, memrchr2};
+use memchr::{memchr, memchr2, memchr3, memrchr2};
 
 use cautions::Caution;
+use lines::ChunkLine;
+pub use lines::SourceLine;
 pub use spots::Spot;
 
 use super::Lexicon;
@@ -52,6 +55,7 @@ pub(crate) struct Chunk {
     span: Range<u32>,
     tokens: OnceLock<Arc<[Token]>>,
     token_spans: OnceLock<Box<[Range<u32>]>>,
+    lines: OnceLock<Box<[ChunkLine]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,16 +114,6 @@ impl Directive {
             _ => Self::Unknown,
         }
     }
-}
-
-/// The line that a token is on, as the user wrote it.
-pub struct SourceLine<'a> {
-    /// From 1.
-    pub number: u32,
-    /// Without its end.
-    pub text: &'a str,
-    /// The token's bytes within `text`.
-    pub span: Range<usize>,
 }
 
 impl SourceFile {
@@ -186,20 +180,6 @@ impl SourceFile {
         self.chunks[chunk as usize].tokens.get_or_init(|| self.lex(chunk).into())
     }
 
-    /// As [`Self::tokens`], for a reader that will ask where they are. That then takes no second lexing.
-    pub(crate) fn placed_tokens(&self, chunk: u32) -> &Arc<[Token]> {
-        let Chunk { span: whole, tokens, token_spans, .. } = &self.chunks[chunk as usize];
-        tokens.get_or_init(|| {
-            let mut spans = Vec::with_capacity(whole.len() / 4);
-            let mut tokens = self.lexicon.tokens_and_spans(self.text(chunk), |span| {
-                spans.push(whole.start + span.start as u32..whole.start + span.end as u32)
-            });
-            token_spans.get_or_init(|| spans.into());
-            self.unsplice_raw_strings(chunk, &mut tokens);
-            tokens.into()
-        })
-    }
-
     /// As [`Self::tokens`], but nothing is kept.
     pub(crate) fn lex(&self, chunk: u32) -> Vec<Token> {
         let mut tokens = self.lexicon.tokens(self.text(chunk));
@@ -225,40 +205,6 @@ impl SourceFile {
     pub(crate) fn operand_text(&self, chunk: u32) -> &str {
         let text = self.text(chunk);
         self.lexicon.spans(text).nth(1).map_or("", |span| &text[span.start..])
-    }
-
-    /// A token past the chunk's last stands for the place just after that one.
-    pub(crate) fn line(&self, chunk: u32, token: u32) -> SourceLine<'_> {
-        let Range { start, end } = self.bytes(Spot { chunk, token });
-        self.line_around(start as u32..end as u32)
-    }
-
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.original.as_bytes();
-            let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
-        })
-    }
-
-    /// The first token of a chunk that is on a later line than `token`, which is on the line with this number.
-    pub(crate) fn first_after_line(&self, chunk: u32, token: u32, number: u32) -> u32 {
-        let spliced = |offset| self.spliced.as_ref().map_or(offset, |spliced| spliced.spliced_offset(offset));
-        let end = self.line_starts().get(number as usize).map_or(u32::MAX, |&next| spliced(next));
-        let rest = self.token_spans(chunk).iter().skip(token as usize);
-        token + rest.take_while(|span| span.start < end).count() as u32
-    }
-
-    /// The line on which some bytes of the text begin.
-    pub fn line_around(&self, span: Range<u32>) -> SourceLine<'_> {
-        let bytes = self.original.as_bytes();
-        let starts = self.line_starts();
-        let number = starts.partition_point(|&start| start <= span.start);
-        let start = starts[number - 1] as usize;
-        let end = starts.get(number).map_or(bytes.len(), |&next| next as usize);
-        let text = self.original[start..end].trim_end_matches(['\n', '\r']);
-        let within = |offset: u32| (offset as usize - start).min(text.len());
-        SourceLine { number: number as u32, text, span: within(span.start)..within(span.end) }
     }
 }
 
@@ -300,6 +246,7 @@ impl Outline<'_> {
             span,
             tokens: OnceLock::new(),
             token_spans: OnceLock::new(),
+            lines: OnceLock::new(),
         });
     }
 
@@ -312,20 +259,14 @@ impl Outline<'_> {
             let raw = self.raw_quotes.get(self.raw_quotes.partition_point(|&quote| quote < at)).copied();
             let plain = memchr3(b'#', b'%', b'/', &bytes[at..raw.unwrap_or(bytes.len())]);
             let candidate = plain.map(|distance| at + distance).or(raw)?;
-            if let Some(line_end) = memrchr2(b'\n', b'\r', &bytes[at..candidate]) {
-                at += line_end + 1;
-                line_is_blank = true;
+            // Most directives and comments begin their lines, which takes no search to see.
+            let indentation =
+                bytes[at..candidate].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t'));
+            if bytes[at..candidate - indentation.count()].ends_with(b"\n") {
+                (at, line_is_blank) = (candidate, true);
+            } else {
+                (at, line_is_blank) = self.walk_line_to(candidate, at, line_is_blank);
             }
-            while line_is_blank && let Some(length) = blank_length(&bytes[at..candidate]) {
-                at += length;
-            }
-            line_is_blank &= at == candidate;
-            while let Some(distance) =
-                bytes.get(at..candidate).and_then(|before| memchr2(b'"', b'\'', before))
-            {
-                at = self.step(at + distance);
-            }
-            at = at.max(candidate);
             if at == candidate {
                 match bytes[at..] {
                     [b'#', ..] if line_is_blank => return Some(at..at + 1),
@@ -336,6 +277,24 @@ impl Outline<'_> {
                 at = self.step(at);
             }
         }
+    }
+
+    /// Goes from `at` to a later byte, or to the end of a literal that holds it. Gives that place, and whether only
+    /// blanks and comments are before it on its line.
+    fn walk_line_to(&mut self, candidate: usize, mut at: usize, mut line_is_blank: bool) -> (usize, bool) {
+        let bytes = self.bytes;
+        if let Some(line_end) = memrchr2(b'\n', b'\r', &bytes[at..candidate]) {
+            at += line_end + 1;
+            line_is_blank = true;
+        }
+        while line_is_blank && let Some(length) = blank_length(&bytes[at..candidate]) {
+            at += length;
+        }
+        line_is_blank &= at == candidate;
+        while let Some(distance) = bytes.get(at..candidate).and_then(|before| memchr2(b'"', b'\'', before)) {
+            at = self.step(at + distance);
+        }
+        (at.max(candidate), line_is_blank)
     }
 
     /// Adds the directive whose `#` ends at `start`, and gives its end.

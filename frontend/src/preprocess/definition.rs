@@ -1,5 +1,7 @@
 //! What `#define` makes of a line (C99 6.10.3).
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::builtin::Computed;
@@ -22,6 +24,8 @@ pub(super) struct Template {
     /// The last parameter takes all the remaining arguments.
     pub is_variadic: bool,
     pub parts: Box<[Part]>,
+    /// Those of each [`Operand::Run`].
+    pub tokens: Box<[Token]>,
     /// The parameters whose arguments are needed in expanded form, by first use.
     pub expanded: Box<[u32]>,
 }
@@ -38,7 +42,10 @@ pub(super) struct Part {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Operand {
+    /// A token next to `##`.
     Token(Token),
+    /// Other tokens that follow each other, in [`Template::tokens`]. The first has its spacing in the part.
+    Run(Range<u32>),
     /// An argument as it was written.
     Written(u32),
     Expanded(u32),
@@ -50,6 +57,12 @@ pub(super) enum Operand {
 pub(super) struct Malformed {
     pub message: Message,
     pub tokens_left: usize,
+}
+
+impl Template {
+    pub fn run(&self, run: &Range<u32>) -> &[Token] {
+        &self.tokens[run.start as usize..run.end as usize]
+    }
 }
 
 impl Macro {
@@ -64,7 +77,8 @@ impl Macro {
             }
             return Ok(Macro::Plain(body));
         }
-        let mut parser = Parser { rest: tokens, is_function_like, ..Parser::default() };
+        let run_tokens = Vec::with_capacity(tokens.len());
+        let mut parser = Parser { rest: tokens, is_function_like, run_tokens, ..Parser::default() };
         let parameters = if is_function_like { Some(parser.parameters()?) } else { None };
         let mut parts = parser.parts(Nesting::Outermost)?;
         let mut is_listed = vec![false; parser.numbers.len()];
@@ -81,6 +95,7 @@ impl Macro {
             parameters,
             is_variadic: parser.is_variadic,
             parts,
+            tokens: parser.run_tokens.into(),
             expanded: expanded.into(),
         }))
     }
@@ -98,6 +113,7 @@ struct Parser<'a> {
     is_function_like: bool,
     is_variadic: bool,
     numbers: FxHashMap<Symbol, u32>,
+    run_tokens: Vec<Token>,
 }
 
 impl Parser<'_> {
@@ -148,7 +164,7 @@ impl Parser<'_> {
     }
 
     fn parts(&mut self, nesting: Nesting) -> Result<Box<[Part]>, Malformed> {
-        let mut parts = Vec::with_capacity(if nesting == Nesting::Outermost { self.rest.len() } else { 0 });
+        let mut parts = Vec::new();
         let mut parentheses = 0;
         loop {
             let mut is_pasted = false;
@@ -165,15 +181,38 @@ impl Parser<'_> {
                 return if is_complete { Ok(parts.into()) } else { self.fail(errors::va_opt_unclosed()) };
             }
             parentheses += i32::from(self.peek() == sym::L_PAREN) - i32::from(self.peek() == sym::R_PAREN);
-            parts.push(self.part(nesting, is_pasted)?);
+            let part = self.part(nesting, is_pasted)?;
+            match part.operand {
+                Operand::Token(token) if !is_pasted && self.peek() != sym::HASH_HASH => {
+                    self.add_to_run(token, part.spacing, &mut parts)
+                }
+                _ => parts.push(part),
+            }
         }
+    }
+
+    fn add_to_run(&mut self, token: Token, spacing: TokenFlags, parts: &mut Vec<Part>) {
+        if let Some(Part { operand: Operand::Run(run), .. }) = parts.last_mut() {
+            run.end += 1;
+            return self.run_tokens.push(token.with_flags(spacing));
+        }
+        let start = self.run_tokens.len() as u32;
+        self.run_tokens.push(token);
+        parts.push(Part {
+            operand: Operand::Run(start..start + 1),
+            spacing,
+            is_stringified: false,
+            is_pasted: false,
+        });
     }
 
     fn part(&mut self, nesting: Nesting, is_pasted: bool) -> Result<Part, Malformed> {
         let spacing = if is_pasted { TokenFlags::empty() } else { self.rest[0].flags() };
         let is_stringified = self.is_function_like && self.eat(sym::HASH);
         let token = self.next();
-        let operand = match self.numbers.get(&token.symbol()) {
+        let number =
+            if token.kind() == TokenKind::Identifier { self.numbers.get(&token.symbol()) } else { None };
+        let operand = match number {
             Some(&number) if is_stringified || is_pasted || self.peek() == sym::HASH_HASH => {
                 Operand::Written(number)
             }
@@ -198,7 +237,7 @@ impl Parser<'_> {
                     list(self.numbers.len() as u32 - 1);
                     self.list_expanded(inner, list);
                 }
-                Operand::Token(_) | Operand::Written(_) => {}
+                Operand::Token(_) | Operand::Run(_) | Operand::Written(_) => {}
             }
         }
     }

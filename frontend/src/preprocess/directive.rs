@@ -34,7 +34,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             Undef => {
                 if let Some(name) = self.sole_macro_name(&source.lex(chunk)) {
                     self.warn_if_computed(name);
-                    self.state.macros.set(name, None);
+                    self.set_macro(name, None);
                 }
             }
             Include => self.include(source.operand_text(chunk), Search::First),
@@ -196,7 +196,7 @@ impl<T: Carried> Expander<'_, '_, T> {
                     let message = warnings::macro_redefined(name);
                     self.report(self.operand(1), message);
                 }
-                self.state.macros.set(name, Some(Arc::new(definition)));
+                self.set_macro(name, Some(Arc::new(definition)));
             }
             Err(malformed) => {
                 self.report(self.operand(line.len() - 1 - malformed.tokens_left), malformed.message);

@@ -86,7 +86,7 @@ impl<T: Carried> Expander<'_, '_, T> {
             if !self.has_stopped {
                 self.pending.push(end_of(call.name));
                 self.pending.extend(self.scratch[start..].iter().rev());
-                self.opened(call.name, call.template.parts.len());
+                self.opened(call.name, call.template.parts.len() + call.template.tokens.len());
             }
         }
         self.scratch.truncate(base);
@@ -167,14 +167,8 @@ impl<T: Carried> Expander<'_, '_, T> {
         self.pending.push(T::read(Token::END, self.site));
         self.pending.extend(self.scratch[tokens].iter().rev());
         loop {
-            let mut rest = &self.pending[..];
-            while let [before @ .., next] = rest
-                && next.token().kind() != TokenKind::End
-                && self.state.macros.named_by(next.token()).is_none()
-            {
-                rest = before;
-            }
-            self.move_pending_from(rest.len());
+            let start_of_rest = self.first_ordinary_pending();
+            self.move_pending_from(start_of_rest);
             let carried = self.next_expanded();
             if carried.token().kind() == TokenKind::End {
                 self.pending.pop();
@@ -223,10 +217,10 @@ impl<T: Carried> Expander<'_, '_, T> {
         for (index, part) in parts.iter().enumerate() {
             let start = self.scratch.len();
             match &part.operand {
-                // The common case, with nothing to join or to quote.
-                Operand::Token(token) if !part.is_pasted && !part.is_stringified => {
-                    self.scratch.push(call.name.writes(token.with_flags(spacing | part.spacing)));
-                    (chain, spacing) = (start, TokenFlags::empty());
+                Operand::Run(run) => {
+                    self.scratch.extend(call.template.run(run).iter().map(|&token| call.name.writes(token)));
+                    self.scratch[start] = self.scratch[start].add_flags(spacing | part.spacing);
+                    (chain, spacing) = (self.scratch.len() - 1, TokenFlags::empty());
                     continue;
                 }
                 Operand::Token(token) => self.scratch.push(call.name.writes(*token)),

@@ -31,7 +31,7 @@ pub fn text(input: Input, host: &dyn Host, has_line_markers: bool) -> Listing {
         printer.print(state, position, output)
     });
     printer.end_line();
-    Listing { text: printer.text, has_problems }
+    Listing { text: String::from_utf8(printer.text).expect("it is made of spellings"), has_problems }
 }
 
 /// A `#define` for each macro that is defined when the unit ends, by name.
@@ -55,7 +55,8 @@ pub fn macros(input: Input, host: &dyn Host) -> Listing {
 }
 
 enum Output<'a> {
-    Token(Token),
+    /// Some that follow each other in a chunk, or any single one.
+    Tokens(&'a [Token]),
     /// What follows `#pragma`.
     Pragma(&'a [Token]),
     /// An include has begun or ended.
@@ -70,6 +71,11 @@ fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) -
         state.begin_segment();
         let mut expander = Expander::<Placed>::new(state, Overrun::Follow);
         loop {
+            if expander.pending.is_empty() {
+                let first = expander.skip_ordinary_text();
+                expander.segment.cost.tokens += expander.text_since(first).len();
+                take(expander.state, first, Output::Tokens(expander.text_since(first)));
+            }
             let Placed(token, position) = expander.next_expanded();
             if let Some(kept) = expander.state.kept_pragmas.as_mut().filter(|kept| !kept.is_empty()) {
                 for (position, tokens) in std::mem::take(kept) {
@@ -80,7 +86,7 @@ fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) -
                 break;
             }
             expander.segment.cost.tokens += 1;
-            take(expander.state, position, Output::Token(token));
+            take(expander.state, position, Output::Tokens(&[token]));
         }
         let segment = expander.finish_segment().0;
         has_problems |= !segment.problems.is_empty();
@@ -92,7 +98,8 @@ fn read_all(state: &mut State, mut take: impl FnMut(&State, Position, Output)) -
 
 #[derive(Default)]
 struct Printer {
-    text: String,
+    text: Vec<u8>,
+    spellings: Spellings,
     has_line_markers: bool,
     /// The file, as in a string literal, and the line that the text has reached.
     file: String,
@@ -102,50 +109,78 @@ struct Printer {
     previous: Option<Token>,
     /// The first token of the latest chunk that is on a later line than the text has reached.
     next_line: Option<Position>,
+    /// The index of that line among the chunk's, where the text most often goes on.
+    next_line_index: usize,
 }
 
 impl Printer {
     #[inline(always)]
-    fn print(&mut self, state: &State, position: Position, output: Output) {
+    fn print(&mut self, state: &State, mut position: Position, output: Output) {
         match output {
-            Output::Token(token) => {
-                if !self.next_line.is_some_and(|next_line| position.precedes(next_line)) {
-                    self.move_to(state, position);
+            Output::Tokens(mut tokens) => {
+                while !tokens.is_empty() {
+                    let next_line = match self.next_line {
+                        Some(next_line) if position.precedes(next_line) => next_line,
+                        _ => self.move_to(state, position),
+                    };
+                    let count = tokens.len().min((next_line.token - position.token) as usize);
+                    self.write(&tokens[..count], state.lexicon);
+                    tokens = &tokens[count..];
+                    position.token += count as u32;
                 }
-                if self.previous.is_some_and(|previous| needs_space(previous, token, state.lexicon)) {
-                    self.text.push(' ');
-                }
-                token.symbol().append_to(&mut self.text);
-                if token.kind() == TokenKind::String {
-                    self.line += token.symbol().text().matches('\n').count() as i64;
-                }
-                self.previous = Some(token);
             }
             Output::Boundary => (self.last_path, self.next_line) = (None, None),
             Output::Pragma(tokens) => {
                 self.end_line();
                 self.move_to(state, position);
-                _ = writeln!(self.text, "#pragma {}", spelled(tokens, state.lexicon));
+                self.text.extend(format!("#pragma {}\n", spelled(tokens, state.lexicon)).bytes());
                 (self.line, self.next_line) = (self.line + 1, None);
             }
         }
     }
 
+    /// Adds tokens to the current line.
+    #[inline(always)]
+    fn write(&mut self, tokens: &[Token], lexicon: Lexicon) {
+        let mut previous = self.previous;
+        for &token in tokens {
+            if previous.is_some_and(|previous| needs_space(previous, token, lexicon)) {
+                self.text.push(b' ');
+            }
+            if !self.spellings.append_known(token.symbol(), &mut self.text) {
+                self.line += self.spellings.append(token, &mut self.text);
+            }
+            previous = Some(token);
+        }
+        self.previous = previous;
+    }
+
     fn end_line(&mut self) {
         if self.previous.take().is_some() {
-            self.text.push('\n');
+            self.text.push(b'\n');
             self.line += 1;
         }
     }
 
-    fn move_to(&mut self, state: &State, position: Position) {
-        let file = &state.files[position.file as usize];
-        let frame = state.frames.iter().rfind(|frame| frame.bookmark.file == position.file);
+    /// Gives the first token of the chunk that is on a later line.
+    fn move_to(&mut self, state: &State, position: Position) -> Position {
+        let lines = state.files[position.file as usize].source.chunk_lines(position.chunk);
+        let index = if self.next_line == Some(position) {
+            self.next_line_index
+        } else {
+            lines.partition_point(|line| line.first_token <= position.token) - 1
+        };
+        let token = lines.get(index + 1).map_or(u32::MAX, |next| next.first_token);
+        self.next_line_index = index + 1;
+        self.begin_line(state, position.file, lines[index].number);
+        *self.next_line.insert(Position { token, ..position })
+    }
+
+    #[inline]
+    fn begin_line(&mut self, state: &State, file: u32, number: u32) {
+        let frame = state.frames.iter().rfind(|frame| frame.bookmark.file == file);
         let bookmark = frame.map(|frame| frame.bookmark).unwrap_or_default();
-        let source_line = file.source.line(position.chunk, position.token);
-        let next_line = file.source.first_after_line(position.chunk, position.token, source_line.number);
-        self.next_line = Some(Position { token: next_line, ..position });
-        let line = i64::from(source_line.number) + bookmark.line_shift;
+        let (file, line) = (&state.files[file as usize], i64::from(number) + bookmark.line_shift);
         let is_new_file = self.last_path.as_ref().is_none_or(|(path, presumed)| {
             *presumed != bookmark.presumed_path || !Arc::ptr_eq(path, &file.path) && *path != file.path
         });
@@ -161,12 +196,57 @@ impl Printer {
         }
         match line - self.line {
             _ if !self.has_line_markers => {}
-            gap @ 0..=MAX_GAP if !is_new_file => self.text.extend((0..gap).map(|_| '\n')),
-            _ => _ = writeln!(self.text, "# {line} \"{}\"", self.file),
+            gap @ 0..=MAX_GAP if !is_new_file => (0..gap).for_each(|_| self.text.push(b'\n')),
+            _ => self.text.extend(format!("# {line} \"{}\"\n", self.file).bytes()),
         }
         self.line = line;
-        let indentation = source_line.text.bytes().take_while(|blank| matches!(blank, b' ' | b'\t')).count();
-        self.text.push_str(&source_line.text[..indentation]);
+        self.text.extend_from_slice(file.source.indentation(number));
+    }
+}
+
+/// Short spellings that have been printed, by their symbols. Each is padded, since a copy of a fixed length takes no call.
+struct Spellings(Box<[Spelling; Self::COUNT]>);
+
+#[derive(Clone, Copy)]
+struct Spelling {
+    symbol: Symbol,
+    length: u32,
+    padded: [u8; 24],
+}
+
+impl Default for Spellings {
+    fn default() -> Self {
+        Self(Box::new([Spelling { symbol: sym::EMPTY, length: 0, padded: [0; _] }; _]))
+    }
+}
+
+impl Spellings {
+    const COUNT: usize = 512;
+
+    /// Returns whether it was known.
+    #[inline(always)]
+    fn append_known(&self, symbol: Symbol, text: &mut Vec<u8>) -> bool {
+        let known = &self.0[symbol.index() % Self::COUNT];
+        if known.symbol == symbol {
+            let end = text.len() + known.length as usize;
+            text.extend_from_slice(&known.padded);
+            text.truncate(end);
+        }
+        known.symbol == symbol
+    }
+
+    /// Returns how many lines the token ends, as a raw string may.
+    #[inline(never)]
+    fn append(&mut self, token: Token, text: &mut Vec<u8>) -> i64 {
+        let (symbol, spelling) = (token.symbol(), token.symbol().text());
+        text.extend_from_slice(spelling.as_bytes());
+        let lines = if token.kind() == TokenKind::String { spelling.matches('\n').count() } else { 0 };
+        let known = &mut self.0[symbol.index() % Self::COUNT];
+        if lines == 0 && spelling.len() <= known.padded.len() {
+            known.padded[..spelling.len()].copy_from_slice(spelling.as_bytes());
+            (known.symbol, known.length) = (symbol, spelling.len() as u32);
+        }
+        lines as i64
     }
 }
 
@@ -216,24 +296,30 @@ fn spelled(tokens: &[Token], lexicon: Lexicon) -> String {
 /// What follows the name in the `#define`.
 fn spelled_template(template: &Template) -> String {
     let Some(parameters) = &template.parameters else {
-        return format!(" {}", spelled_parts(&template.parts, &[]));
+        return format!(" {}", spelled_parts(&template.parts, template));
     };
     let mut list = parameters.iter().map(|name| name.text()).collect::<Vec<_>>().join(",");
     if template.is_variadic {
         list = format!("{}...", list.trim_end_matches("__VA_ARGS__"));
     }
-    format!("({list}) {}", spelled_parts(&template.parts, parameters))
+    format!("({list}) {}", spelled_parts(&template.parts, template))
 }
 
-fn spelled_parts(parts: &[Part], parameters: &[Symbol]) -> String {
+fn spelled_parts(parts: &[Part], template: &Template) -> String {
+    let parameters = template.parameters.as_deref().unwrap_or_default();
+    let space_for = |spacing: TokenFlags| if spacing.is_empty() { "" } else { " " };
     let spell = |part: &Part| {
-        let space = if part.spacing.is_empty() { "" } else { " " };
-        let before = if part.is_pasted { " ## " } else { space };
+        let before = if part.is_pasted { " ## " } else { space_for(part.spacing) };
         let hash = if part.is_stringified { "#" } else { "" };
         let operand = match &part.operand {
             Operand::Token(token) => token.symbol().to_string(),
+            Operand::Run(run) => template
+                .run(run)
+                .iter()
+                .map(|token| format!("{}{}", space_for(token.flags()), token.symbol()))
+                .collect(),
             Operand::Written(number) | Operand::Expanded(number) => parameters[*number as usize].to_string(),
-            Operand::Optional(inner) => format!("__VA_OPT__({})", spelled_parts(inner, parameters)),
+            Operand::Optional(inner) => format!("__VA_OPT__({})", spelled_parts(inner, template)),
         };
         format!("{before}{hash}{operand}")
     };

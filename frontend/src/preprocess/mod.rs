@@ -15,6 +15,7 @@ mod headers;
 mod include;
 pub mod listing;
 mod macros;
+mod ordinary;
 mod origin;
 mod overrun;
 mod pragma;

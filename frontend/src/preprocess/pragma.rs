@@ -332,7 +332,7 @@ impl<T: Carried> Expander<'_, '_, T> {
     fn pop_macro(&mut self, name: Token) {
         let Some(name) = string_contents(name).as_deref().map(Symbol::intern) else { return };
         match self.state.pushed_macros.get_mut(&name).and_then(Vec::pop) {
-            Some(definition) => self.state.macros.set(name, definition),
+            Some(definition) => self.set_macro(name, definition),
             None => self.warn(warnings::unmatched_pop_macro(name)),
         }
         self.segment.is_private = true;

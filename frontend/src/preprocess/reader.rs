@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::directive_trace::Visit;
+use super::ordinary::Ordinary;
 use super::origin::Carried;
 use super::overrun::{Cut, Overrun};
 use super::split::Splitter;
@@ -52,6 +53,7 @@ pub(super) struct Expander<'s, 'a, T> {
     pub scratch: Vec<T>,
     /// How many macro calls and directives enclose the current token.
     pub nesting: u32,
+    pub ordinary: Ordinary,
 
     /// The tokens of the unfinished item.
     pub item: Vec<T>,
@@ -75,6 +77,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
             pending: Vec::new(),
             scratch: Vec::new(),
             nesting: 0,
+            ordinary: Ordinary::new(state.lexicon),
             item: Vec::new(),
             splitter: Splitter::new(state.lexicon),
             pragma_states: vec![(TokenIndex(0), state.pragmas)],
@@ -209,7 +212,7 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
         }
         match kind {
             ChunkKind::Text => {
-                let text = if T::NEEDS_LINES { source.placed_tokens(chunk) } else { source.tokens(chunk) };
+                let text = if T::NEEDS_LINES { source.tokens_on_lines(chunk) } else { source.tokens(chunk) };
                 (self.text, self.next) = (text.clone(), position);
                 self.site = if self.nesting == 0 { position } else { self.site };
                 self.charge(steps::CHUNK + self.text.len() - token as usize);
@@ -346,10 +349,9 @@ impl<'s, 'a, T: Carried> Expander<'s, 'a, T> {
 }
 
 fn string_characters(tokens: &[Token]) -> usize {
-    let is_string = |token: &&Token| token.kind() == TokenKind::String;
-    // Most items have none, and counting is vectorized.
-    if tokens.iter().filter(is_string).count() == 0 {
-        return 0;
-    }
-    tokens.iter().filter(is_string).map(|string| string.symbol().with_text(str::len)).sum()
+    let is_string = |token: &Token| token.kind() == TokenKind::String;
+    // Most blocks have none, and a test of a whole block is vectorized.
+    let blocks =
+        tokens.chunks(32).filter(|block| block.iter().fold(false, |any, token| any | is_string(token)));
+    blocks.flatten().filter(|token| is_string(token)).map(|string| string.symbol().with_text(str::len)).sum()
 }

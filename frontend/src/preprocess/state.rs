@@ -64,6 +64,7 @@ pub(super) struct State<'a> {
     pub input: Input<'a>,
     pub host: &'a dyn Host,
     pub lexicon: Lexicon,
+    dialect_fingerprint: Fingerprint,
     /// The open files, innermost last.
     pub frames: Vec<Frame>,
     pub macros: MacroTable,
@@ -91,6 +92,7 @@ impl<'a> State<'a> {
             input,
             host,
             lexicon,
+            dialect_fingerprint: Fingerprint::of(&input.dialect),
             frames: vec![frame(input.main), frame(input.command_line)],
             macros: MacroTable::new(input.dialect),
             pragmas: PragmaState {
@@ -116,7 +118,7 @@ impl<'a> State<'a> {
             frame.file.source.fingerprint,
             frame.bookmark,
             self.pragmas,
-            self.input.dialect,
+            self.dialect_fingerprint,
         )))
     }
 

@@ -6,6 +6,6 @@ mod symbol;
 mod token;
 
 pub use item::{Item, PragmaState, TokenIndex};
+pub(crate) use symbol::{Key, LockedSymbols, Symbols};
 pub use symbol::{Keywords, Symbol, sym};
-pub(crate) use symbol::{LockedSymbols, Symbols};
 pub use token::{Token, TokenFlags, TokenKind};

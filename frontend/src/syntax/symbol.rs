@@ -36,38 +36,64 @@ struct Entry {
     symbol: Symbol,
 }
 
-/// A spelling of up to [`Key::WHOLE`] bytes in a form that is compared and hashed without a loop. Of a longer one it is
-/// only a digest.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
-    /// The first and the last bytes, which may overlap.
-    ends: (u64, u64),
-    length: u32,
-}
+/// A spelling of up to [`Key::WHOLE`] bytes, padded with zeros and followed by its length. That is compared and hashed
+/// without a loop. Of a longer one it is only a digest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Key(u64, u64);
 
 impl Key {
-    const WHOLE: usize = 16;
+    const WHOLE: usize = 15;
+
+    /// For a spelling of no more than [`Self::WHOLE`] bytes, with whatever follows it.
+    #[inline(always)]
+    pub fn of_first(bytes: [u8; Self::WHOLE + 1], length: usize) -> Self {
+        const MASKS: [u128; Key::WHOLE + 1] = {
+            let (mut masks, mut length) = ([0; _], 0);
+            while length <= Key::WHOLE {
+                masks[length] = (1 << (8 * length)) - 1;
+                length += 1;
+            }
+            masks
+        };
+        Self::short(u128::from_le_bytes(bytes) & MASKS[length], length)
+    }
 
     #[inline(always)]
     fn of(spelling: &str) -> Self {
         let bytes = spelling.as_bytes();
-        let ends = match bytes.len() {
-            0 => (0, 0),
-            length @ 1..4 => {
-                (u64::from(bytes[0]), u64::from(bytes[length / 2]) << 8 | u64::from(bytes[length - 1]))
-            }
-            4..8 => ends(bytes, |end| u32::from_le_bytes(end).into()),
-            8..=Self::WHOLE => ends(bytes, u64::from_le_bytes),
-            _ => (FxBuildHasher.hash_one(bytes), 0),
+        let byte = |at: usize| u32::from(bytes[at]) << (8 * at);
+        let padded = match bytes.len() {
+            0 => 0,
+            length @ 1..4 => (byte(0) | byte(length / 2) | byte(length - 1)).into(),
+            4..8 => from_ends(bytes, |end| u32::from_le_bytes(end).into()),
+            8..=Self::WHOLE => from_ends(bytes, |end| u64::from_le_bytes(end).into()),
+            _ => return Self(FxBuildHasher.hash_one(bytes), u64::MAX),
         };
-        Self { ends, length: bytes.len() as u32 }
+        Self::short(padded, bytes.len())
+    }
+
+    #[inline(always)]
+    fn short(padded: u128, length: usize) -> Self {
+        Self(padded as u64, (padded >> 64) as u64 | (length as u64) << 56)
+    }
+
+    fn is_one_byte(self) -> bool {
+        self == Self::short(self.0.into(), 1)
+    }
+
+    /// The halves of a product are folded together, so that each byte counts in the low bits too.
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let product = u128::from(self.0 ^ 0x243F_6A88_85A3_08D3) * u128::from(self.1 ^ 0x1319_8A2E_0370_7344);
+        product as u64 ^ (product >> 64) as u64
     }
 }
 
+/// The bytes as one number, from their first and their last `N`, which may overlap.
 #[inline(always)]
-fn ends<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> u64) -> (u64, u64) {
+fn from_ends<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> u128) -> u128 {
     let (first, last) = bytes.first_chunk().zip(bytes.last_chunk()).expect("there are that many bytes");
-    (number(*first), number(*last))
+    number(*first) | number(*last) << (8 * (bytes.len() - N))
 }
 
 impl Default for Symbols {
@@ -107,20 +133,27 @@ pub(crate) struct LockedSymbols<'a> {
 impl LockedSymbols<'_> {
     #[inline(always)]
     pub fn intern(&mut self, spelling: &str) -> Symbol {
-        if let &[byte] = spelling.as_bytes()
-            && let Some(symbol) = self.table.by_byte[usize::from(byte)]
-        {
-            return symbol;
-        }
         let key = Key::of(spelling);
         let is_equal = |entry: &Entry| {
             entry.key == key
                 && (spelling.len() <= Key::WHOLE || entry.symbol.text_in(self.spellings) == spelling)
         };
-        match self.table.entries.find(FxBuildHasher.hash_one(key), is_equal) {
+        match self.table.entries.find(key.hash(), is_equal) {
             Some(entry) => entry.symbol,
             None => self.add(key, spelling),
         }
+    }
+
+    /// The symbol of a spelling that is whole in its key, if it has one yet.
+    #[inline(always)]
+    pub fn find(&self, key: Key) -> Option<Symbol> {
+        self.table.entries.find(key.hash(), |entry| entry.key == key).map(|entry| entry.symbol)
+    }
+
+    /// The same for one of a single byte.
+    #[inline(always)]
+    pub fn find_byte(&self, byte: u8) -> Option<Symbol> {
+        self.table.by_byte[usize::from(byte & 0x7F)]
     }
 
     #[inline(never)]
@@ -134,12 +167,10 @@ impl LockedSymbols<'_> {
 
 impl Table {
     fn insert(&mut self, key: Key, symbol: Symbol) -> Symbol {
-        if key.length == 1 {
-            self.by_byte[key.ends.0 as usize] = Some(symbol);
+        if key.is_one_byte() {
+            self.by_byte[key.0 as usize] = Some(symbol);
         }
-        let hash = |entry: &Entry| FxBuildHasher.hash_one(entry.key);
-        let entry = Entry { key, symbol };
-        self.entries.insert_unique(hash(&entry), entry, hash);
+        self.entries.insert_unique(key.hash(), Entry { key, symbol }, |entry| entry.key.hash());
         symbol
     }
 }
@@ -162,14 +193,6 @@ impl Symbol {
     #[inline]
     pub(crate) fn with_text<R>(self, read: impl FnOnce(&str) -> R) -> R {
         Symbols::with(|symbols| read(self.text_in(&symbols.spellings)))
-    }
-
-    #[inline]
-    pub(crate) fn append_to(self, text: &mut String) {
-        match KNOWN_SPELLINGS.get(self.index()).map(|known| known.as_bytes()) {
-            Some(&[only]) => text.push(char::from(only)),
-            _ => self.with_text(|spelling| text.push_str(spelling)),
-        }
     }
 
     #[inline]
@@ -364,6 +387,10 @@ mod tests {
         for spelling in (0..40).flat_map(with_one_changed) {
             let symbol = Symbol::intern(&spelling);
             assert_eq!((symbol.text().as_str(), symbol), (&*spelling, Symbol::intern(&spelling)));
+            if spelling.len() <= Key::WHOLE {
+                let followed = std::array::from_fn(|at| *spelling.as_bytes().get(at).unwrap_or(&b'x'));
+                assert!(Key::of_first(followed, spelling.len()) == Key::of(&spelling));
+            }
         }
     }
 }

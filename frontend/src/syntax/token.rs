@@ -4,10 +4,12 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use bitflags::bitflags;
+use bytemuck::{NoUninit, Zeroable};
 
 use super::{Symbol, sym};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, NoUninit, Zeroable)]
+#[repr(transparent)]
 pub struct Token(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +89,12 @@ impl Token {
         Self(self.0 | u32::from(flags.bits()))
     }
 
+    /// Whether the two differ at most in their flags.
+    #[inline]
+    pub(crate) fn is_alike(self, other: Self) -> bool {
+        (self.0 ^ other.0) >> FLAG_BITS == 0
+    }
+
     /// The token that a digraph stands for (C99 6.4.6), or else this one.
     #[inline]
     pub(crate) fn without_digraph(self) -> Self {
@@ -110,13 +118,7 @@ impl Hash for Token {
 
     /// A streaming hasher is many times faster on blocks than on single words.
     fn hash_slice<H: Hasher>(tokens: &[Self], hasher: &mut H) {
-        let mut block = [[0; 4]; 64];
-        for tokens in tokens.chunks(block.len()) {
-            for (bytes, token) in block.iter_mut().zip(tokens) {
-                *bytes = token.0.to_le_bytes();
-            }
-            hasher.write(block[..tokens.len()].as_flattened());
-        }
+        hasher.write(bytemuck::cast_slice(tokens));
     }
 }
 

@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use super::{Lexer, Spelling, literal_end, word_end};
+use crate::lex::block::Block;
 use crate::syntax::{TokenKind, sym};
 
 const LONGEST_DELIMITER: usize = 16;
@@ -65,7 +66,7 @@ fn number_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 fn is_in_word(byte: u8) -> bool {
-    word_end(&[byte], 0) == 1
+    Block([byte; _]).word_length() > 0
 }
 
 fn is_raw_prefix(word: &[u8]) -> bool {

@@ -5,7 +5,6 @@ use std::mem;
 
 use super::{Declaration, Span, Splitter, recover};
 use crate::fingerprint::Fingerprint;
-use crate::preprocess::Position;
 use crate::preprocess::cpp::without_alternative;
 use crate::preprocess::origin::Carried;
 use crate::preprocess::reader::Expander;
@@ -16,7 +15,8 @@ impl<T: Carried> Expander<'_, '_, T> {
     pub fn gather_items(&mut self) {
         loop {
             if self.splitter.may_be_in_body() {
-                self.gather_plain_tokens();
+                self.gather_ordinary_tokens();
+                self.splitter.next = self.item.len();
             }
             let carried = self.next_expanded();
             let mut token = carried.token().without_digraph();
@@ -31,35 +31,6 @@ impl<T: Carried> Expander<'_, '_, T> {
                 return;
             }
         }
-    }
-
-    /// Takes as one block the next tokens of a body that neither expand nor could end it, which is nearly all of them.
-    #[inline(always)]
-    fn gather_plain_tokens(&mut self) {
-        let (macros, is_cpp) = (&mut self.state.macros, self.splitter.is_cpp);
-        let mut is_special = |token: Token| match token.kind() {
-            TokenKind::Identifier => {
-                macros.named_by(token).is_some() || is_cpp && without_alternative(token) != token
-            }
-            TokenKind::End => true,
-            _ => matches!(token.symbol(), sym::L_BRACE | sym::R_BRACE) || token.without_digraph() != token,
-        };
-        if self.pending.is_empty() {
-            let (first, rest) = (self.next, self.text.get(self.next.token as usize..).unwrap_or_default());
-            let plain = &rest[..rest.iter().position(|&token| is_special(token)).unwrap_or(rest.len())];
-            self.next.token += plain.len() as u32;
-            let read = |(&token, index)| T::read(token, Position { token: index, ..first });
-            self.item.extend(plain.iter().zip(first.token..self.next.token).map(read));
-        } else {
-            let start = self
-                .pending
-                .iter()
-                .rposition(|carried| is_special(carried.token()))
-                .map_or(0, |last| last + 1);
-            self.item.extend(self.pending[start..].iter().rev());
-            self.pending.truncate(start);
-        }
-        self.splitter.next = self.item.len();
     }
 
     /// Makes items of the declarations that have ended. Returns whether no token is left over.
@@ -229,7 +200,11 @@ fn new_item(
     let head_fingerprint = Fingerprint::of(&(head, pragmas, &pragma_changes[..in_head], body.is_empty()));
     let fingerprint = match body {
         [] => head_fingerprint,
-        _ => Fingerprint::of(&(head_fingerprint, body, &pragma_changes)),
+        _ => Fingerprint::of(&(
+            head_fingerprint,
+            Fingerprint::of_bytes(bytemuck::cast_slice(body)),
+            &pragma_changes,
+        )),
     };
     let body_start = TokenIndex(body_start as u32);
     Item {
