@@ -5,12 +5,13 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHasher};
+use smol_str::SmolStr;
 use spirv::{BuiltIn, Decoration, ImageFormat, Op, SamplerAddressingMode, SamplerFilterMode};
 
 use super::{Builder, Operands, as_operands};
 use crate::ir::Operand::Literal;
 use crate::ir::{
-    AddressSpace, Block, Declared, Home, Identity, Image, Instructions, Layout, Operand, SharedStruct,
+    AddressSpace, Block, Declared, Home, Identity, Image, Instructions, Layout, Leaf, Operand, SharedStruct,
     StructLayout, Type, TypeId, Usage, Value, alignment_word,
 };
 
@@ -96,9 +97,9 @@ impl Builder {
         }
     }
 
-    pub(super) fn symbol(&mut self, name: &str, usage: Usage, ty: TypeId) -> Value {
+    pub(super) fn symbol(&mut self, name: SmolStr, usage: Usage, ty: TypeId) -> Value {
         let op = if usage.variable().is_none() { Op::Function } else { Op::Variable };
-        self.identify(Identity::Symbol(name.into(), usage), op, Some(ty), &[])
+        self.identify(Identity::Symbol(name, usage), op, Some(ty), &[])
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {
@@ -181,15 +182,23 @@ impl Builder {
 
     /// As [`Self::struct_type`], at a cost that does not grow with the number of members.
     pub fn shared_struct_type(&mut self, shared: &SharedStruct) -> TypeId {
-        let mut numbers = Operands::new();
-        for &(element, lanes) in shared.numbers() {
-            let element = self.ty(element);
-            numbers.push(self.vector_type(element, lanes).into());
-        }
-        let ty =
-            TypeId(self.identify(Identity::SharedStruct(shared.clone()), Op::TypeStruct, None, &numbers));
+        let leaves: Operands = shared.leaves().iter().map(|&leaf| self.leaf_type(leaf).into()).collect();
+        let ty = TypeId(self.identify(Identity::SharedStruct(shared.clone()), Op::TypeStruct, None, &leaves));
         self.instructions.set_shared_struct_layout(ty, shared.layout().clone());
         ty
+    }
+
+    /// The type of a member that is a pointer, or an array of them. The target may have given it another pointee.
+    pub fn shared_pointer_type(&mut self, shared: &SharedStruct, member: u32) -> Option<TypeId> {
+        let (leaf, lengths) = shared.pointer_member(member)?;
+        let pointer = self.leaf_type(leaf);
+        Some(lengths.iter().rfold(pointer, |element, &length| self.ty(Type::Array(element, length))))
+    }
+
+    fn leaf_type(&mut self, Leaf { pointer_into, element, lanes }: Leaf) -> TypeId {
+        let element = self.ty(element);
+        let number = self.vector_type(element, lanes);
+        pointer_into.map_or(number, |space| self.ty(Type::Pointer(space, number)))
     }
 
     /// The struct `name`, where it is only pointed to. It stands for the whole one, if the definition has that too.
@@ -298,20 +307,28 @@ impl Builder {
     /// another type.
     pub fn global(&mut self, name: &str, space: AddressSpace, ty: TypeId, alignment: u64) -> Value {
         let pointer = self.ty(Type::Pointer(space, ty));
-        self.symbol(name, Usage::Access(Declared { space, alignment: alignment_word(alignment) }), pointer)
+        self.symbol(
+            name.into(),
+            Usage::Access(Declared { space, alignment: alignment_word(alignment) }),
+            pointer,
+        )
     }
 
     /// As [`Self::global`], but for an initializer, which must first give it to a `Bitcast`.
     pub fn global_address(&mut self, name: &str, space: AddressSpace, ty: TypeId, alignment: u64) -> Value {
         let pointer = self.ty(Type::Pointer(space, ty));
-        self.symbol(name, Usage::Address(Declared { space, alignment: alignment_word(alignment) }), pointer)
+        self.symbol(
+            name.into(),
+            Usage::Address(Declared { space, alignment: alignment_word(alignment) }),
+            pointer,
+        )
     }
 
     /// The kernel that is defined as `name`, as the operand of `OpEnqueueKernel` or of a query.
     pub fn enqueued_kernel(&mut self, name: &str, parameters: &[TypeId]) -> Value {
         let types = std::iter::once(self.ty(Type::Void)).chain(parameters.iter().copied());
         let ty = self.share_type(Op::TypeFunction, &types.map(Operand::from).collect::<Operands>());
-        self.symbol(name, Usage::Enqueue, ty)
+        self.symbol(name.into(), Usage::Enqueue, ty)
     }
 
     /// The value of a builtin input variable.

@@ -81,7 +81,7 @@ impl Builder {
     }
 
     fn abandon(self) -> Definition {
-        let mut empty = Builder::new(&self.name, self.defined_at, self.source, self.instructions.target);
+        let mut empty = Builder::new(self.name, self.defined_at, self.source, self.instructions.target);
         empty.error("this function is too tangled for SSA form");
         empty.return_from_function(None);
         let void = empty.ty(Type::Void);

@@ -13,6 +13,7 @@ mod ssa;
 pub(crate) use edit::Editor;
 use hashbrown::HashTable;
 use smallvec::{SmallVec, smallvec};
+use smol_str::SmolStr;
 use spirv::{Decoration, Op, OpenclStd100Op};
 pub use ssa::Variable;
 
@@ -30,7 +31,7 @@ pub struct Builder {
     pub at: Position,
     /// The source may jump to labels, so the function's loops need not be any that it wrote.
     pub has_goto: bool,
-    name: Box<str>,
+    name: SmolStr,
     defined_at: Position,
     source: Source,
     pub(crate) instructions: Instructions,
@@ -40,7 +41,7 @@ pub struct Builder {
     /// What has an identity, by that and its type.
     identified: HashTable<Value>,
     annotations: Vec<Annotation>,
-    names: Vec<(Value, Box<str>)>,
+    names: Vec<(Value, SmolStr)>,
     least_version: Option<(SpirvVersion, Position)>,
     errors: Vec<(Position, String)>,
     parameters: Vec<Value>,
@@ -75,7 +76,7 @@ fn as_operands(values: &[Value]) -> Operands {
 
 impl Builder {
     /// Starts the definition that others know as `name`, with its first block open.
-    pub fn new(name: &str, at: Position, source: Source, target: Target) -> Self {
+    pub fn new(name: impl Into<SmolStr>, at: Position, source: Source, target: Target) -> Self {
         let mut builder = Builder::adding_to(Instructions::new(target), name.into(), at, source);
         let entry = builder.block();
         builder.enter(entry);
@@ -83,7 +84,7 @@ impl Builder {
         builder
     }
 
-    fn adding_to(instructions: Instructions, name: Box<str>, at: Position, source: Source) -> Self {
+    fn adding_to(instructions: Instructions, name: SmolStr, at: Position, source: Source) -> Self {
         Builder {
             at,
             has_goto: false,
@@ -218,12 +219,12 @@ impl Builder {
     }
 
     /// Gives a parameter or a variable an `OpName`.
-    pub fn name(&mut self, target: Value, name: &str) {
+    pub fn name(&mut self, target: Value, name: impl Into<SmolStr>) {
         self.names.push((target, name.into()));
     }
 
     /// Names a value that the function computes. A constant is shared, so it is left as it is.
-    pub fn name_result(&mut self, value: Value, name: &str) {
+    pub fn name_result(&mut self, value: Value, name: impl Into<SmolStr>) {
         if self.instructions[value].home == Home::Code {
             self.name(value, name);
         }
@@ -303,9 +304,9 @@ impl Builder {
     }
 
     /// Calls the function that is defined as `name`.
-    pub fn call(&mut self, name: &str, result: TypeId, arguments: &[Value]) -> Value {
+    pub fn call(&mut self, name: impl Into<SmolStr>, result: TypeId, arguments: &[Value]) -> Value {
         let ty = self.function_type(result, arguments);
-        let callee = self.symbol(name, Usage::Call, ty);
+        let callee = self.symbol(name.into(), Usage::Call, ty);
         let mut operands = Operands::new();
         operands.push(callee.into());
         arguments.iter().for_each(|&argument| operands.push(argument.into()));

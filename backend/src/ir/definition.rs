@@ -1,5 +1,6 @@
 //! A function or a variable in the IR. It names all that it shares with others, so it holds in any unit.
 
+use smol_str::SmolStr;
 use spirv::{BuiltIn, Decoration, FunctionControl, Op, SourceLanguage};
 
 use super::{AddressSpace, Home, Instructions, Position, SharedStruct, TypeId, Value};
@@ -9,16 +10,16 @@ use crate::spirv::SpirvVersion;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
     Struct {
-        name: Box<str>,
+        name: SmolStr,
         /// Set by a target whose structs have no offsets, where the members lie closer than it would put them.
         packed: bool,
     },
-    /// A struct whose members are declared elsewhere. Its operands are only the types of number that it holds, which a
-    /// device must have.
+    /// A struct whose members are declared elsewhere. Its operands are only the types of number and pointer that it holds,
+    /// which a device must have.
     SharedStruct(SharedStruct),
     /// A struct that is pointed to by its name alone. It is opaque unless some definition has its members.
-    IncompleteStruct(Box<str>),
-    Symbol(Box<str>, Usage),
+    IncompleteStruct(SmolStr),
+    Symbol(SmolStr, Usage),
     Builtin(BuiltIn),
     /// `OpenCL.std`.
     InstructionSet,
@@ -102,7 +103,7 @@ pub(crate) struct Annotation {
 /// A function, or a variable with its initializer, and the statics that belong to it. It prints as text.
 #[derive(Clone, Debug)]
 pub struct Definition {
-    pub(crate) name: Box<str>,
+    pub(crate) name: SmolStr,
     pub(crate) at: Position,
     pub(crate) source: Source,
     pub(crate) instructions: Instructions,
@@ -110,7 +111,7 @@ pub struct Definition {
     /// The live instructions at module scope, each after those that it uses.
     pub(crate) declarations: Vec<Value>,
     pub(crate) annotations: Vec<Annotation>,
-    pub(crate) names: Vec<(Value, Box<str>)>,
+    pub(crate) names: Vec<(Value, SmolStr)>,
     /// See [`crate::Builder::require_version`].
     pub(crate) least_version: Option<(SpirvVersion, Position)>,
     /// What SPIR-V cannot express. It is an error in any module that reaches the definition.

@@ -18,6 +18,7 @@ pub(crate) use effects::{Atomic, Effect, is_comparison, is_convergent, keeps_typ
 pub(crate) use instructions::{Home, Instructions};
 pub use layout::{Layout, Target};
 pub(crate) use layout::{StructLayout, alignment_word};
+pub(crate) use shared_struct::Leaf;
 pub use shared_struct::SharedStruct;
 pub use types::{AddressSpace, Image, Type, TypeId};
 

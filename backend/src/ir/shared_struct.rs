@@ -1,14 +1,15 @@
-//! A long struct of numbers, declared once for all the functions that use it.
+//! A struct that is lowered and legalized once, for all the functions that use it.
 //!
 //! A function that reads one parameter of a struct of hundreds would otherwise spend most of its lowering, emission and
-//! linking on the other members. Its IR names a shared struct instead, and the linker declares the members.
+//! linking on the other members, and one that so much as holds a reference would need a pass. Its IR names a shared
+//! struct instead, and the linker declares the members.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use spirv::Op;
 
-use super::{Definition, Identity, StructLayout, Type, TypeId};
+use super::{AddressSpace, Definition, Identity, Instructions, StructLayout, Type, TypeId};
 use crate::ContentHash;
 
 /// See [`crate::share_struct`]. It is cheap to clone.
@@ -19,28 +20,44 @@ pub struct SharedStruct(Arc<Declared>);
 struct Declared {
     definition: Definition,
     ty: TypeId,
-    numbers: Vec<(Type, u32)>,
+    leaves: Vec<Leaf>,
     hash: ContentHash,
 }
 
+/// A scalar or a vector, or a pointer to one, in terms that hold in any definition.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leaf {
+    pub pointer_into: Option<AddressSpace>,
+    pub element: Type,
+    pub lanes: u32,
+}
+
+impl Leaf {
+    fn of(instructions: &Instructions, ty: TypeId) -> Option<Self> {
+        let (pointer_into, number) = match instructions.describe(ty) {
+            Type::Pointer(space, pointee) => (Some(space), pointee),
+            _ => (None, ty),
+        };
+        let (element, lanes) = instructions.shape(number);
+        let element = instructions.describe(element);
+        matches!(element, Type::Int(_) | Type::Float(_)).then_some(Self { pointer_into, element, lanes })
+    }
+}
+
 impl SharedStruct {
-    /// `None` if the struct holds anything but numbers, and arrays and structs of them.
+    /// `None` if the struct holds anything but leaves, and arrays and structs of them.
     pub(crate) fn new(definition: Definition, ty: TypeId) -> Option<Self> {
         let instructions = &definition.instructions;
-        let (mut numbers, mut parts) = (Vec::new(), Vec::new());
+        let (mut leaves, mut parts) = (Vec::new(), Vec::new());
         for &value in &definition.declarations {
-            match instructions[value].op {
-                Op::TypeInt | Op::TypeFloat | Op::TypeVector => {
-                    let (element, lanes) = instructions.shape(TypeId(value));
-                    numbers.push((instructions.describe(element), lanes));
-                }
-                Op::TypeStruct | Op::TypeArray | Op::Constant => {}
-                _ => return None,
+            let op = instructions[value].op;
+            if !matches!(op, Op::TypeStruct | Op::TypeArray | Op::Constant) {
+                leaves.push(Leaf::of(instructions, TypeId(value))?);
             }
-            parts.push((value, instructions[value].op, instructions.operands(value)));
+            parts.push((value, op, instructions.operands(value)));
         }
         let hash = ContentHash::of(&(parts, &definition.identities));
-        Some(Self(Arc::new(Declared { definition, ty, numbers, hash })))
+        Some(Self(Arc::new(Declared { definition, ty, leaves, hash })))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -59,9 +76,20 @@ impl SharedStruct {
         self.0.definition.instructions.struct_layout(self.0.ty)
     }
 
-    /// The element and the length of each scalar and vector type that it holds, at any depth.
-    pub(crate) fn numbers(&self) -> &[(Type, u32)] {
-        &self.0.numbers
+    /// Each that it holds, at any depth.
+    pub(crate) fn leaves(&self) -> &[Leaf] {
+        &self.0.leaves
+    }
+
+    /// A member that is a pointer, and the lengths of the arrays around it from the outside in.
+    pub(crate) fn pointer_member(&self, index: u32) -> Option<(Leaf, Vec<u64>)> {
+        let instructions = &self.0.definition.instructions;
+        let ((mut ty, _), mut lengths) = (instructions.part(self.0.ty, index.into()), Vec::new());
+        while let Type::Array(element, length) = instructions.describe(ty) {
+            lengths.push(length);
+            ty = element;
+        }
+        Some((Leaf::of(instructions, ty).filter(|leaf| leaf.pointer_into.is_some())?, lengths))
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 pub use calls::Calls;
 pub use race::Race;
+use smol_str::SmolStr;
 use spirv::Op;
 
 use crate::analysis::ControlFlow;
@@ -18,7 +19,7 @@ use crate::ir::{Definition, Identity, Position};
 #[derive(Clone, Debug)]
 pub enum Hazard {
     /// Only some of a group reach a barrier or a collective function, here or in `callee`.
-    Divergence { group: Group, certainty: Certainty, callee: Option<Box<str>>, branch: Option<Position> },
+    Divergence { group: Group, certainty: Certainty, callee: Option<SmolStr>, branch: Option<Position> },
     /// A read of local memory that races with a write.
     Race(Race),
     /// A jump back into a loop that has another entry.
@@ -45,7 +46,7 @@ pub struct Summary {
 #[derive(Debug)]
 struct Call {
     at: Position,
-    callee: Box<str>,
+    callee: SmolStr,
     guard: Guard,
     arguments: Vec<Dependence>,
 }

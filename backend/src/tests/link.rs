@@ -60,7 +60,7 @@ fn call(b: &mut Builder, callees: &[&str]) {
     let void = b.ty(Type::Void);
     for (callee, token) in callees.iter().zip(1..) {
         b.at = Position(token);
-        b.call(callee, void, &[]);
+        b.call(*callee, void, &[]);
     }
 }
 

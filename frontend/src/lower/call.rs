@@ -35,7 +35,7 @@ impl Lowerer<'_> {
             values.push(self.spill_arguments(spilled));
         }
         let returned_type = self.value_type(passed_as(result));
-        let returned = name.with_text(|name| self.builder.call(name, returned_type, &values));
+        let returned = self.builder.call(name.text(), returned_type, &values);
         self.convert(returned, passed_as(result), result)
     }
 

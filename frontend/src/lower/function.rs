@@ -40,7 +40,7 @@ impl Lowerer<'_> {
             if kernel.is_some() {
                 self.describe_kernel_parameter(parameter, value);
             } else if let Some(name) = self.debug_name(local) {
-                self.builder.name(value, &name.text());
+                self.builder.name(value, name.text());
             }
         }
         self.reload_parameters(
@@ -155,7 +155,7 @@ impl Lowerer<'_> {
 
     fn describe_kernel_parameter(&mut self, parameter: &Parameter, value: Value) {
         if let Some(name) = parameter.name {
-            self.builder.name(value, &name.text());
+            self.builder.name(value, name.text());
         }
         if let Some(layout) = parameter.ty.pointee().and_then(|pointee| self.checked.layout(pointee)) {
             self.builder.align(value, layout.alignment);

@@ -24,7 +24,7 @@ impl Lowerer<'_> {
             (_, &Initializer::Value(value)) => {
                 let value = self.value(value);
                 if let Some(name) = self.debug_name(local) {
-                    self.builder.name_result(value, &name.text());
+                    self.builder.name_result(value, name.text());
                 }
                 self.write(storage.into(), value);
             }

@@ -147,7 +147,8 @@ impl Lowerer<'_> {
         let pointer = match representation.member_of(index) {
             Some(member) => {
                 let index = self.number(Type::INT, member.into());
-                let part = self.memory_type(field.ty);
+                let own = self.memory_type(field.ty);
+                let part = self.shared_pointer_type(record, member).unwrap_or(own);
                 self.step_into(whole.pointer, index, part)
             }
             None if field.offset == 0 => whole.pointer,

@@ -94,7 +94,7 @@ struct Lowerer<'a> {
     /// The integer constants that have been indices, each made as wide as a pointer.
     indices: FxHashMap<(Type, u64), Value>,
     records: FxHashMap<RecordId, Rc<records::Representation>>,
-    /// Whether long structs are only named. Vulkan's passes, and the retyping of an exported variable, read their members.
+    /// Whether a struct may be [only named](spvc_backend::SharedStruct). Vulkan's passes, and the retyping of an exported variable, read their members.
     shares_structs: bool,
     /// By the type of the field.
     members: FxHashMap<Type, records::Member>,
@@ -112,7 +112,7 @@ struct Lowerer<'a> {
 impl<'a> Lowerer<'a> {
     fn new(checked: &'a Checked, name: Symbol, at: TokenIndex) -> Self {
         let Checked { tree, dialect, .. } = checked;
-        let mut builder = Builder::new(&name.text(), Position(at.0), source(dialect), dialect.target);
+        let mut builder = Builder::new(name.text(), Position(at.0), source(dialect), dialect.target);
         // The definitions within one share its tree.
         let expressions = tree.exprs.len() / (1 + tree.closures.len());
         builder.reserve(

@@ -55,7 +55,7 @@ impl Lowerer<'_> {
         let storage = if local.address_taken || local.ty.is_aggregate() || wants_memory {
             let memory = self.allocate(local.ty, local.alignment);
             if let Some(name) = self.debug_name(id) {
-                self.builder.name(memory.pointer, &name.text());
+                self.builder.name(memory.pointer, name.text());
             }
             Storage::Memory(memory)
         } else {

@@ -113,13 +113,22 @@ impl<'a> Lowerer<'a> {
         if !known.members.is_empty() || self.shared(record).is_none() {
             return known;
         }
-        let (members, field_members) = (self.struct_members(record).types, known.field_members.clone());
-        let whole = Rc::new(Representation { members, field_members, ..*known });
+        let mut members = self.struct_members(record).types;
+        for (member, index) in members.iter_mut().zip(0..) {
+            *member = self.shared_pointer_type(record, index).unwrap_or(*member);
+        }
+        let whole = Rc::new(Representation { members, field_members: known.field_members.clone(), ..*known });
         self.records.insert(record.id, whole.clone());
         whole
     }
 
-    /// `None` if this definition declares the members itself, which for a short struct is quicker.
+    /// The type that a pointer has as a member, if the struct is shared.
+    pub(super) fn shared_pointer_type(&mut self, record: &Record, member: u32) -> Option<TypeId> {
+        let shared = self.shared(record)?;
+        self.builder.shared_pointer_type(&shared.ir, member)
+    }
+
+    /// `None` if this definition declares the members itself, which for a short, plain struct is quicker.
     fn shared<'r>(&mut self, record: &'r Record) -> Option<&'r SharedRecord> {
         if !self.shares_structs {
             return None;
@@ -216,8 +225,7 @@ impl<'a> Lowerer<'a> {
         }
         let element = ty.innermost();
         let depth = element.as_record().map_or(0, |_| self.representation(self.record(element)).depth);
-        let points_to_record = element.is_pointer() && leads_to_record(element);
-        let member_type = if points_to_record { self.type_by_name(ty) } else { self.memory_type(ty) };
+        let member_type = if points_to_record(ty) { self.type_by_name(ty) } else { self.memory_type(ty) };
         Some(*self.members.entry(ty).or_insert(Member { ty: member_type, size, depth }))
     }
 
@@ -277,7 +285,8 @@ fn is_worth_sharing(record: &Record) -> bool {
     /// Sharing visits all the records within, so along a deep chain of them it would be quadratic.
     const DEEPEST: u32 = 32;
     let nested_fields: usize = record.nested.iter().map(|nested| nested.fields.len()).sum();
-    record.fields.len() + nested_fields >= FEWEST_FIELDS
+    let is_long = record.fields.len() + nested_fields >= FEWEST_FIELDS;
+    (is_long || record.fields.iter().any(|field| points_to_record(field.ty)))
         && record.fields.len() <= MOST_FIELDS
         && record.depth <= DEEPEST
         && record.id.kind() == RecordKind::Struct
@@ -303,7 +312,9 @@ pub(super) fn holder_of(wanted: &[Arc<Record>], user: &Checked) -> Checked {
     }
 }
 
-fn leads_to_record(mut ty: Type) -> bool {
+/// Through any number of arrays, and at least one pointer.
+fn points_to_record(ty: Type) -> bool {
+    let Some(mut ty) = ty.innermost().pointee() else { return false };
     while let Some(pointee) = ty.innermost().pointee() {
         ty = pointee;
     }

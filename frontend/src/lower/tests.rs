@@ -170,7 +170,7 @@ fn a_pinned_result_is_never_copied() {
         struct Pinned result = n ? (g(0), g(1)) : ({ n++; g(2); }); result.value++; return result; }",
         expect![[r#"
             function f -> void
-              %0 = Struct @struct.Pinned {0: *generic @struct.Pinned, 8: i32} size 16 align 8
+              %0 = SharedStruct @struct.Pinned size 16 align 8
               %1 = FunctionParameter <*generic %0> [Sret] [Alignment 8]
               %2 = FunctionParameter <i32>
               %3 = Variable <*private %0> [Alignment 8]

@@ -118,7 +118,7 @@ pub struct Record {
     pub(crate) shared: OnceLock<Option<Box<SharedRecord>>>,
 }
 
-/// A long struct, lowered once for all the functions that use it.
+/// A struct that is lowered once for all the functions that use it.
 #[derive(Debug)]
 pub(crate) struct SharedRecord {
     pub ir: SharedStruct,

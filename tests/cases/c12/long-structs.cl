@@ -1,6 +1,6 @@
-// Long structs are declared once for all functions, unless they need padding or hold pointers. Each kind is read, copied,
-// initialized, and held by another.
-// expect: 16 7 40 3 120 9 5 64 13 21 2
+// Long structs, and those that point to structs, are declared once for all functions unless they need padding. Each kind
+// is read, copied, initialized, and held by another.
+// expect: 16 7 40 3 120 9 5 64 13 21 2 16 7 16
 #define SIXTEEN(T) T a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p
 typedef struct { SIXTEEN(int); } Plain;
 typedef struct { char tag; Plain plain[2]; float3 direction; long last; } Outer;
@@ -10,6 +10,8 @@ typedef struct { char tag; Strict strict; } HoldsStrict;
 typedef struct Linked { Plain plain; struct Linked *next; } Linked;
 
 constant Outer table = {1, {{.p = 16}, {.c = 7}}, (float3)(1, 2, 3), 40};
+typedef struct { int weight; constant Plain *choices[2][1]; constant int *number; } Menu;
+typedef struct { Menu menu; constant Outer **indirect; int **deep; } Deep;
 
 int only_points(constant Outer *outer) { return outer != 0; }
 int last_of(constant Plain *plain) { return plain->p; }
@@ -36,4 +38,9 @@ kernel void test(global int *out) {
   global Plain *mine = (global Plain *)(out + 16);
   mine[1 + z] = full[z];
   out[10] = out[33];
+  constant Menu menus[2] = {{1, {{&table.plain[0]}, {&table.plain[1]}}, &table.plain[0].p}, {2}};
+  out[11] = menus[z].choices[z][0]->p;
+  Deep deep = {menus[z]};
+  out[12] = deep.menu.choices[1 + z][0]->c + (deep.deep != 0);
+  out[13] = *deep.menu.number;
 }

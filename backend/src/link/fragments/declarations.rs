@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smol_str::SmolStr;
 use spirv::{BuiltIn, Decoration, Op};
 
 use super::graph::Graph;
@@ -35,7 +36,7 @@ pub(super) struct Declarations {
     pub sections: Sections,
     /// Where each shared instruction begins in `globals`, with its hash.
     shared: HashTable<(u32, u64)>,
-    structs: FxHashMap<Box<str>, u32>,
+    structs: FxHashMap<SmolStr, u32>,
     builtins: FxHashMap<BuiltIn, u32>,
     instruction_set: Option<u32>,
     /// The address space of each import, or `None` for a function.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use smol_str::SmolStr;
 use spirv::{FunctionControl, Op};
 
 use super::contraction::Contraction;
@@ -180,7 +181,7 @@ impl<'a> Emitter<'a> {
         (names, annotations)
     }
 
-    fn static_names(&self) -> Vec<Box<str>> {
+    fn static_names(&self) -> Vec<SmolStr> {
         let lasts = |target: Value| {
             self.definition.instructions[target].home == Home::Static
                 && self.definition.instructions.space_of(target) != Some(AddressSpace::Local)

@@ -5,6 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use smol_str::SmolStr;
+
 use super::contraction::Contraction;
 use super::entry_point::EntryPoint;
 use super::requirements::Requirement;
@@ -28,7 +30,7 @@ pub struct Fragment {
     pub(crate) errors: Vec<(Position, String)>,
     pub(crate) nested: Vec<Fragment>,
     /// The definition that it is nested in, whose tokens its positions count.
-    pub(crate) owner: Option<Box<str>>,
+    pub(crate) owner: Option<SmolStr>,
 }
 
 /// An instruction of a function's body that an `OpLine` may precede.
@@ -43,7 +45,7 @@ pub(crate) struct LineSite {
 /// Ids count from zero: the declarations, and then the function, its parameters, its blocks and its results.
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Code {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub source: Source,
     pub requirements: Vec<Requirement>,
     pub id_count: u32,
@@ -55,7 +57,7 @@ pub(crate) struct Code {
     /// The ids of its variables at module scope, builtin ones included.
     pub variables: Vec<(u32, AddressSpace)>,
     /// The names of those that last from one kernel to the next.
-    pub static_names: Vec<Box<str>>,
+    pub static_names: Vec<SmolStr>,
     pub names: Words,
     pub annotations: Words,
     pub kind: Kind,
@@ -95,7 +97,7 @@ impl Span {
 
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Reference {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub usage: Usage,
     /// The id of the function type, or of the pointer type, that it is used as.
     pub ty: u32,

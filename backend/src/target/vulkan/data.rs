@@ -1,6 +1,7 @@
 //! The bytes of constant tables, string literals and program-scope variables. A module has them all in one buffer, which
 //! the host fills.
 
+use smol_str::SmolStr;
 use spirv::Op;
 
 use crate::ir::{Definition, Home, Identity, Instructions, Operand, Type, Value};
@@ -15,7 +16,7 @@ pub(crate) const MOST_BYTES: u64 = 64 << 20;
 pub(crate) enum DatumName {
     /// A variable of the definition that names it, by its position among them.
     Static(u32),
-    Symbol(Box<str>),
+    Symbol(SmolStr),
 }
 
 #[derive(Debug, Default, Hash)]

@@ -18,11 +18,11 @@ pub(crate) fn legalize(definition: &Definition) -> Cow<'_, Definition> {
 }
 
 /// Ends a builder that has declared nothing but a struct, so that functions can [name](Builder::shared_struct_type) it.
-/// `None` if a pass would change the struct, since the functions that use it would then have to change too.
+/// `None` if it needs padding, which would renumber the members in each function.
 pub fn share_struct(builder: Builder, ty: TypeId) -> Option<SharedStruct> {
     let definition = builder.finish_types(&[ty]);
     if !definition.errors.is_empty() || !padding::is_natural(&definition) {
         return None;
     }
-    SharedStruct::new(definition, ty)
+    SharedStruct::new(passes::run(&[byte_pointers::PASS], &definition).into_owned(), ty)
 }

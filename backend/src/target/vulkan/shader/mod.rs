@@ -56,7 +56,7 @@ pub(crate) struct Legalized {
 
 impl<'a> Shader<'a> {
     pub fn new(source: &Definition, shape: &'a Shape) -> Self {
-        let mut builder = Builder::new(&source.name, source.at, source.source, Target::Spirv64);
+        let mut builder = Builder::new(source.name.clone(), source.at, source.source, Target::Spirv64);
         builder.reserve(source.instructions.len(), 2 * source.instructions.len(), 0);
         let [word_type, address_type] = [32, 64].map(|bits| builder.ty(Type::Int(bits)));
         let (references, referred, capabilities, convergences) = Default::default();
