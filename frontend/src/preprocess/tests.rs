@@ -123,6 +123,12 @@ fn rescanning() {
 }
 
 #[test]
+fn a_name_that_was_passed_over_may_expand_later() {
+    check("f() { a a\n#define a 1\na a\n#undef a\na }", "f ( ) §{ a a 1 1 a }");
+    check("#define a 0 a\n#define id(x) x\nf() { id(a) ; a }", "f ( ) §{ 0 a ; 0 a }");
+}
+
+#[test]
 fn stringifying_and_pasting() {
     check(
         "#define s(x) #x\n#define e(x) s(x)\n#define N 4\ns( a  +\n\"b\\n\" ) e(N.N -N) s()",

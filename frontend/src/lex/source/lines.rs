@@ -71,12 +71,15 @@ impl SourceFile {
     }
 
     fn lex_with_lines(&self, chunk: u32) -> (Vec<Token>, Box<[ChunkLine]>) {
-        let (starts, chunk_start) = (self.line_starts(), self.chunks[chunk as usize].span.start);
-        let spliced = |offset| self.spliced.as_ref().map_or(offset, |spliced| spliced.spliced_offset(offset));
-        let end_in_chunk = |number: usize| {
-            starts.get(number).map_or(usize::MAX, |&next| (spliced(next) - chunk_start) as usize)
+        let (starts, span) = (self.line_starts(), &self.chunks[chunk as usize].span);
+        let original = self.original_range(span);
+        let spliced = self.spliced.as_ref().filter(|_| original.len() != span.len());
+        let end_in_chunk = |number: usize| match (starts.get(number), spliced) {
+            (None, _) => usize::MAX,
+            (Some(&next), None) => next as usize - original.start,
+            (Some(&next), Some(spliced)) => (spliced.spliced_offset(next) - span.start) as usize,
         };
-        let mut number = starts.partition_point(|&start| spliced(start) <= chunk_start);
+        let mut number = starts.partition_point(|&start| start as usize <= original.start);
         let mut end = end_in_chunk(number);
         let mut lines = vec![ChunkLine { number: number as u32, first_token: 0 }];
         let mut next_line = end;
