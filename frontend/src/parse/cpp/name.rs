@@ -58,23 +58,28 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn qualified_name(&mut self, role: NameRole) -> Parsed<Name> {
-        if self.cpp.peeked.is_none() {
-            return self.read_name(role);
-        }
-        let pack_index = self.check.env.packs().element();
-        match self.cpp.peeked.take() {
-            Some(peeked)
-                if role == NameRole::Use
-                    && (peeked.start, peeked.pack_index) == (self.position, pack_index) =>
-            {
-                self.rewind(peeked.end);
-                for (length, at) in peeked.packs {
-                    self.check.env.packs().name(length, at);
-                }
-                peeked.name.ok_or(Abandoned)
+        let here = (self.position, self.check.env.packs().element());
+        match &mut self.cpp.peeked {
+            Some(peeked) if role == NameRole::Use && (peeked.start, peeked.pack_index) == here => {
+                let name = peeked.name.take();
+                self.skip_peeked_name();
+                name.ok_or(Abandoned)
             }
-            _ => self.read_name(role),
+            other => {
+                *other = None;
+                self.read_name(role)
+            }
         }
+    }
+
+    /// Goes past the name that [`Self::peek_name`] has just given.
+    pub(super) fn skip_peeked_name(&mut self) {
+        let Some(Peeked { end, ref packs, .. }) = self.cpp.peeked else { return };
+        for &(length, at) in packs {
+            self.check.env.packs().name(length, at);
+        }
+        self.cpp.peeked = None;
+        self.rewind(end);
     }
 
     /// `name: typename? (:: | decltype ::)? (template? id arguments? ::)* template? id arguments?`

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::class::record_kind;
 use super::name::NameRole;
 use crate::check::Declaration;
-use crate::check::cpp::{Qualifier, Templated, Wanted};
+use crate::check::cpp::{PackCursor, Qualifier, Templated, Wanted};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
@@ -114,7 +114,11 @@ impl Parser<'_, '_> {
                 Type::VOID,
             )
         } else {
-            let declaration = self.value_parameter()?;
+            // The packs in its type stand for no element until it has arguments.
+            let cursor = self.check.env.packs().move_to(PackCursor::Searching);
+            let declaration = self.value_parameter();
+            self.check.env.packs().move_to(cursor);
+            let declaration = declaration?;
             (Sort::Value, declaration.is_pack, declaration.name, declaration.ty.bare())
         };
         let length = is_pack
@@ -261,7 +265,8 @@ impl Parser<'_, '_> {
             }
             _ => return Ok(None),
         };
-        self.qualified_name(NameRole::Use).map(|_| Some(argument))
+        self.skip_peeked_name();
+        Ok(Some(argument))
     }
 
     fn type_argument(&mut self, ty: Type, at: TokenIndex) -> TemplateArgument {

@@ -1,4 +1,4 @@
-//! Which element a pack stands for (C++17 17.5.3). A pattern is read once to find its packs, and again for each element.
+//! Which element a pack stands for (C++17 17.5.3). A pattern is read once for each element.
 
 use crate::scope::cpp::Frame;
 use crate::syntax::TokenIndex;
@@ -17,7 +17,7 @@ pub(crate) enum PackCursor {
     /// There is no pattern around here.
     #[default]
     Outside,
-    /// What may be a pattern is being read for the first time.
+    /// What may be a pattern is being read only to find its packs.
     Searching,
     Element(usize),
     /// The pattern has packs with arguments and packs without. Only the latter stand for anything, so as to be deduced.
@@ -53,6 +53,7 @@ impl Packs {
         self.named.len()
     }
 
+    #[inline]
     pub fn take_named(&mut self, since: usize) -> Vec<(usize, TokenIndex)> {
         if since == self.named.len() { Vec::new() } else { self.named.drain(since..).collect() }
     }
