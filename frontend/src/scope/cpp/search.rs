@@ -164,7 +164,11 @@ impl Namespaces {
 
     fn in_reach(&mut self, reach: Reach, search: &Search, limit: u32) -> Declarations {
         let (Self { names, directives, joined, .. }, name) = (self, search.name);
-        let key = (reach, name, directives.state(name, limit));
+        let state @ (_, declarations) = directives.state(name, limit);
+        if declarations == 0 {
+            return Declarations::default();
+        }
+        let key = (reach, name, state);
         if let Some(known) = joined.get(&key).filter(|_| !search.wants_scope) {
             return known.clone();
         }

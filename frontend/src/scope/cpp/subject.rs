@@ -47,6 +47,8 @@ pub(crate) struct Function {
     pub path: Path,
     /// As it is declared: with references, and with `auto` if the result is deduced.
     pub ty: Type,
+    /// That of `ty`, which every call reads several times.
+    pub signature: Signature,
     pub receiver: Option<Receiver>,
     pub traits: Traits,
     /// The class or namespace that lookup finds it in, and its access there. A using-declaration changes both.
@@ -192,8 +194,8 @@ impl LinkageName {
 }
 
 impl Function {
-    pub fn signature(&self) -> Signature {
-        self.ty.as_function().expect("a function has a function type")
+    pub fn signature(&self) -> &Signature {
+        &self.signature
     }
 
     pub fn name(&self) -> Symbol {

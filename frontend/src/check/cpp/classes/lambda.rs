@@ -164,7 +164,8 @@ impl Checker<'_> {
         let outside = self.enter_class_scope(self.env.frame.clone());
         let mut call = self.function_in(path, declaration, Some(&lambda.templated), ending);
         if let Some(result) = result.filter(|_| call.head.is_none()) {
-            call.ty = Type::function(Signature { result, ..call.signature().clone() });
+            call.signature.result = result;
+            call.ty = Type::function(call.signature.clone());
         }
         call.implementation = implementation_of(&call, declaration, ending).map(Arc::new);
         let call = Arc::new(call);

@@ -276,19 +276,21 @@ fn implicit_member(
     } else {
         Type::VOID
     };
-    let ty = Type::function(Signature {
+    let signature = Signature {
         result,
         parameters: parameter.into_iter().collect(),
         variadic: false,
         is_noexcept: false,
         object: Default::default(),
-    });
+    };
+    let ty = Type::function(signature.clone());
     let receiver = Some(Receiver { ty: object, reference: None });
     let mut traits = Traits::DEFAULTED | Traits::INLINE;
     traits.set(Traits::DELETED, is_deleted);
     Arc::new(Function {
         path: class.path.child(PathSegment::Function(FunctionName { name, ty, receiver, template: None })),
         ty,
+        signature,
         receiver,
         traits,
         home: class.path,

@@ -194,7 +194,7 @@ impl Checker<'_> {
 
     /// The statements of a function that is `= default`.
     pub fn defaulted_body(&mut self, function: &Function, at: TokenIndex) -> Vec<StmtId> {
-        let types = function.signature().parameters;
+        let types = &function.signature().parameters;
         let parameters = types.iter().map(|&ty| Parameter { name: None, ty, at });
         self.begin_cpp_function(
             function,

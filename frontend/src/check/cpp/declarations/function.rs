@@ -181,6 +181,7 @@ impl Checker<'_> {
         Function {
             path: owner.child(PathSegment::Function(FunctionName { name, ty, receiver, template })),
             ty,
+            signature: ty.as_function().expect("a function has a function type"),
             receiver,
             traits,
             home: owner,

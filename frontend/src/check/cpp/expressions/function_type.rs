@@ -58,7 +58,7 @@ impl Checker<'_> {
         });
         let result = self.result_of(function, at);
         let is_noexcept = self.is_noexcept(function, at) == Some(true);
-        let ty = Type::function(Signature { result, is_noexcept, object, ..function.signature() });
+        let ty = Type::function(Signature { result, is_noexcept, object, ..function.signature().clone() });
         let ty = match function.receiver {
             Some(_) => self.types().member_pointer_to(function.path.owner().ty(), ty, at),
             None if is_address => self.types().cpp_pointer_to(ty, at),

@@ -415,7 +415,7 @@ impl Checker<'_> {
         let mut candidates = self.candidates(&others, as_other);
         // With no class among the operands, only a function that names an enum of theirs counts (16.3.1.2).
         let names_enum = |function: &Arc<Function>| {
-            let parameters = function.signature().parameters;
+            let parameters = &function.signature().parameters;
             let mut pairs = parameters.iter().zip(&types);
             pairs.any(|(parameter, &ty)| ty.as_enum().is_some() && parameter.referent().bare() == ty)
         };

@@ -68,7 +68,7 @@ impl Checker<'_> {
             None if call.template_arguments.is_some() => return None,
             None => function.clone(),
         };
-        let Signature { parameters, variadic, .. } = &function.signature();
+        let Signature { parameters, variadic, .. } = function.signature();
         let spare = call.arguments.get(parameters.len()..).unwrap_or_default();
         let takes_spare = *variadic && !spare.iter().any(|&argument| self.tree.is_list(argument));
         if call.arguments.len() < function.required() || !(spare.is_empty() || takes_spare) {

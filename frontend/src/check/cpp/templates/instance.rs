@@ -213,13 +213,13 @@ impl Checker<'_> {
         self.elsewhere(start, frame.clone(), at, |this| {
             let declaration = this.declaration_again(start.token, kind)?;
             let suffix = declaration.function?;
-            instance.ty = declaration.ty;
+            (instance.ty, instance.signature) = (declaration.ty, declaration.ty.as_function()?);
             instance.noexcept_condition = this.env.condition_of(&suffix, &frame);
             instance.defaults = this.env.defaults_of(&suffix, &frame);
             instance.parameters = Some(Box::new(suffix.into_list()));
             Some(())
         })?;
-        let Signature { parameters, result, .. } = instance.ty.as_function()?;
+        let Signature { parameters, result, .. } = instance.signature();
         let is_dependent =
             parameters.iter().any(|ty| ty.is_dependent()) || (result.is_dependent() && !result.is_deduced());
         (!is_dependent).then_some(())
@@ -230,7 +230,7 @@ impl Checker<'_> {
         template: &Arc<Function>,
         call: Call,
     ) -> Result<Arc<Function>, DeductionFailure> {
-        let Signature { parameters, variadic, .. } = &template.signature();
+        let Signature { parameters, variadic, .. } = template.signature();
         let is_required = |(ty, default): &(&Type, &Option<_>)| ty.expanded().is_none() && default.is_none();
         if call.arguments.len() < parameters.iter().zip(&template.defaults).filter(is_required).count() {
             return Err(DeductionFailure::Arguments("it needs more arguments".into()));
