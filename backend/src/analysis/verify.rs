@@ -6,7 +6,7 @@ use spirv::Op;
 use super::control_flow::Cfg;
 use super::dominators::Dominators;
 use crate::ir::{
-    Block, Definition, Function, Home, Instructions, Type, TypeId, Value, is_comparison, keeps_type,
+    Block, Definition, Function, Home, Identity, Instructions, Type, TypeId, Value, is_comparison, keeps_type,
 };
 
 /// In a debug build, panics with the name of the stage and the IR if that has broken a rule.
@@ -23,7 +23,7 @@ fn verify(definition: &Definition) -> Result<(), String> {
     let mut points = vec![None; instructions.len()];
     for &value in &definition.declarations {
         let mut used = instructions[value].ty.map(|ty| ty.0).into_iter().chain(instructions.inputs(value));
-        if used.any(|used| points[used.index()].is_none()) || !is_well_formed(instructions, value) {
+        if used.any(|used| points[used.index()].is_none()) || !is_well_formed(definition, value) {
             return Err(format!("the declaration of a {:?} is malformed", instructions[value].op));
         }
         points[value.index()] = Some(Point::ENTRY);
@@ -126,19 +126,27 @@ impl Verifier<'_> {
 }
 
 /// Whether a struct's members lie apart and within it, and a composite has one part of the right type for each place.
-fn is_well_formed(instructions: &Instructions, declaration: Value) -> bool {
-    if instructions.is_shared_struct(instructions[declaration].ty.unwrap_or(TypeId(declaration))) {
-        return true;
-    }
+fn is_well_formed(definition: &Definition, declaration: Value) -> bool {
+    let instructions = &definition.instructions;
+    let ty = instructions[declaration].ty.unwrap_or(TypeId(declaration));
+    let shared = if let Some(Identity::SharedStruct(shared)) = definition.identity(ty.0) {
+        Some(shared)
+    } else {
+        None
+    };
     match instructions[declaration].op {
-        Op::TypeStruct => {
-            let end = instructions.members(TypeId(declaration)).try_fold(0, |end, (member, offset)| {
+        Op::TypeStruct if shared.is_none() => {
+            let end = instructions.members(ty).try_fold(0, |end, (member, offset)| {
                 (offset >= end).then(|| offset.saturating_add(instructions.layout(member).size))
             });
-            end.is_some_and(|end| end <= instructions.layout(TypeId(declaration)).size)
+            end.is_some_and(|end| end <= instructions.layout(ty).size)
         }
+        Op::ConstantComposite | Op::SpecConstantComposite if let Some(shared) = shared => shared
+            .has_members_like(
+                instructions,
+                instructions.inputs(declaration).map(|part| instructions.type_of(part)),
+            ),
         Op::ConstantComposite | Op::SpecConstantComposite => {
-            let ty = instructions.type_of(declaration);
             let fits = |(part, index)| instructions.type_of(part) == instructions.part(ty, index).0;
             instructions.part_count(ty) == Some(instructions.operands(declaration).len() as u64)
                 && instructions.inputs(declaration).zip(0..).all(fits)

@@ -117,7 +117,7 @@ impl Instructions {
         match self.describe(ty) {
             Type::Vector(_, lanes) => Some(lanes.into()),
             Type::Array(_, length) => Some(length),
-            Type::Struct => Some(self.operands(ty.0).len() as u64),
+            Type::Struct => Some(self.struct_layout(ty).offsets.len() as u64),
             _ => None,
         }
     }

@@ -25,7 +25,7 @@ struct Declared {
 }
 
 /// A scalar or a vector, or a pointer to one, in terms that hold in any definition.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Leaf {
     pub pointer_into: Option<AddressSpace>,
     pub element: Type,
@@ -79,6 +79,19 @@ impl SharedStruct {
     /// Each that it holds, at any depth.
     pub(crate) fn leaves(&self) -> &[Leaf] {
         &self.0.leaves
+    }
+
+    /// Whether some types of another definition have the layouts and the leaves of its members.
+    pub(crate) fn has_members_like(
+        &self,
+        theirs: &Instructions,
+        types: impl Iterator<Item = TypeId>,
+    ) -> bool {
+        let form = |instructions: &Instructions, ty| {
+            (instructions.layout(ty), Leaf::of(instructions, instructions.innermost(ty)))
+        };
+        let ours = &self.0.definition.instructions;
+        ours.members(self.0.ty).map(|(member, _)| form(ours, member)).eq(types.map(|ty| form(theirs, ty)))
     }
 
     /// A member that is a pointer, and the lengths of the arrays around it from the outside in.

@@ -20,10 +20,16 @@ fn budget() -> usize {
 
 /// Whether another unit may want the path of one of a unit's modules, which is known only once both are compiled. Under
 /// `--split-kernels`, the kernel `b` of the unit `a` has the same path as the unit `a/b`.
-pub(super) fn may_clash(name: &str, units: &BTreeMap<String, UnitId>) -> bool {
+pub(super) fn may_clash(
+    name: &str,
+    units: &BTreeMap<String, UnitId>,
+    is_split: impl Fn(UnitId) -> bool,
+) -> bool {
+    let is_split = |name: &str| units.get(name).is_some_and(|&unit| is_split(unit));
     let folder = format!("{name}/");
-    name.rsplit_once('/').is_some_and(|(outer, _)| units.contains_key(outer))
-        || units.range(folder.clone()..).next().is_some_and(|(inner, _)| inner.starts_with(&folder))
+    let has_inner_units =
+        || units.range(folder.clone()..).next().is_some_and(|(inner, _)| inner.starts_with(&folder));
+    name.rsplit_once('/').is_some_and(|(outer, _)| is_split(outer)) || (is_split(name) && has_inner_units())
 }
 
 pub(super) struct Ahead<'a> {

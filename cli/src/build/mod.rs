@@ -17,7 +17,7 @@ use std::time::Instant;
 use std::{io, mem};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvc_db::{Cancelled, Canceller, Compilation, Session, UnitId};
+use spvc_db::{Cancelled, Canceller, Compilation, Output, Session, UnitId};
 
 use crate::arguments::{Arguments, Command};
 use crate::output::{OutputFolder, Rendered};
@@ -236,7 +236,8 @@ impl<'a> Builder<'a> {
         let compiled = self.session.hand_over(ids, |id, compilation| {
             progress.advance(&self.units[&id].name);
             let unit = &self.units[&id];
-            ahead.take(id, unit, compilation, || ahead::may_clash(&unit.name, &self.by_name))
+            let is_split = |other| self.units[&other].plan.output == Output::ProgramPerKernel;
+            ahead.take(id, unit, compilation, || ahead::may_clash(&unit.name, &self.by_name, is_split))
         });
         for Attempt { unit, records, news } in ahead.into_attempts() {
             self.units.entry(unit).and_modify(|unit| unit.records = records);

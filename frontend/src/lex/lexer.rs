@@ -534,3 +534,17 @@ const fn punctuator(bytes: &[u8]) -> Option<Symbol> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn blocks_and_tables_agree_on_the_bytes_of_a_word() {
+        for byte in 0..0x80 {
+            assert_eq!(
+                super::word_end(&[byte], 0) == 1,
+                super::word_bytes_and(&[])[usize::from(byte)],
+                "{byte}"
+            );
+        }
+    }
+}

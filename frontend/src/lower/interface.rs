@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvc_backend::Definition;
 
 use super::{Lowerer, lower, records};
 use crate::scope::{Checked, Host, Role};
-use crate::tree::Content;
+use crate::tree::{Constant, Content};
 use crate::types::{Record, RecordId, Type};
 
 /// As [`lower`], for a definition that an object exports.
@@ -41,7 +41,7 @@ pub fn lower_pointees(
     if wanted.is_empty() {
         return None;
     }
-    let checked = records::holder_of(&wanted, user);
+    let checked = holder_of(&wanted, user);
     let mut lowerer = Lowerer::new(&checked, user.header.linkage_name, user.header.at);
     let types: Vec<_> = wanted.iter().map(|record| lowerer.record_type(record.id)).collect();
     Some(lowerer.builder.finish_types(&types))
@@ -51,5 +51,25 @@ fn definition_of(id: RecordId, host: &dyn Host) -> Option<Arc<Record>> {
     match host.view().program().zip(Type::record(id).as_class()) {
         Some((program, class)) => program.record_of(class, host),
         None => host.view().record(id).cloned(),
+    }
+}
+
+/// A result that has nothing but some records, and those that they hold.
+fn holder_of(wanted: &[Arc<Record>], user: &Checked) -> Checked {
+    let (mut records, mut pending) = (FxHashMap::default(), wanted.to_vec());
+    while let Some(record) = pending.pop() {
+        if records.insert(record.id, record.clone()).is_none() {
+            pending.extend(record.nested.iter().cloned());
+        }
+    }
+    Checked {
+        dialect: user.dialect,
+        header: user.header.clone(),
+        content: Content::Variable(Constant::Zero),
+        tree: Default::default(),
+        records,
+        answers: Default::default(),
+        diagnostics: Vec::new(),
+        uses: Box::default(),
     }
 }

@@ -111,15 +111,25 @@ struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     fn new(checked: &'a Checked, name: Symbol, at: TokenIndex) -> Self {
-        let Checked { tree, dialect, .. } = checked;
-        let mut builder = Builder::new(name.text(), Position(at.0), source(dialect), dialect.target);
+        let tree = &checked.tree;
+        let mut lowerer = Self {
+            locals: vec![None; tree.locals.len()],
+            statics: vec![constant::StaticState::Unused; tree.statics.len()],
+            static_names: static_names::of(checked),
+            jumps: jump::Jumps::of(tree),
+            ..Self::for_types(checked, name, at)
+        };
         // The definitions within one share its tree.
-        let expressions = tree.exprs.len() / (1 + tree.closures.len());
-        builder.reserve(
-            64 + expressions / 2,
-            128 + expressions,
-            tree.locals.len() / (1 + tree.closures.len()),
-        );
+        let [expressions, locals] =
+            [tree.exprs.len(), tree.locals.len()].map(|count| count / (1 + tree.closures.len()));
+        lowerer.builder.reserve(64 + expressions / 2, 128 + expressions, locals);
+        lowerer
+    }
+
+    /// One that can lower no code, and so costs the same however long that is.
+    fn for_types(checked: &'a Checked, name: Symbol, at: TokenIndex) -> Self {
+        let Checked { tree, dialect, .. } = checked;
+        let builder = Builder::new(name.text(), Position(at.0), source(dialect), dialect.target);
         Self {
             checked,
             tree,
@@ -132,11 +142,11 @@ impl<'a> Lowerer<'a> {
             shares_structs: dialect.family != Family::Vulkan
                 && !matches!(checked.content, Content::Variable(_)),
             members: FxHashMap::default(),
-            locals: vec![None; tree.locals.len()],
+            locals: Vec::new(),
             keeps_locals_in_memory: false,
-            statics: vec![constant::StaticState::Unused; tree.statics.len()],
-            static_names: static_names::of(checked),
-            jumps: jump::Jumps::of(tree),
+            statics: Vec::new(),
+            static_names: Vec::new(),
+            jumps: jump::Jumps::default(),
             result_type: Type::VOID,
             result: None,
             depth: 0,

@@ -4,14 +4,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use spvc_backend::{Layout as IrLayout, Type as IrType, TypeId, limits, share_struct};
 
 use super::Lowerer;
 use super::types::ir_space;
 use crate::mangle;
-use crate::scope::Checked;
-use crate::tree::{Constant, Content};
 use crate::types::{
     Layout, Record, RecordId, RecordKind, RecordName, RecordOwner, Records, Scalar, SharedRecord, Type,
     TypeKind,
@@ -137,9 +134,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn share(&mut self, record: &Record) -> Option<Box<SharedRecord>> {
-        let holder = holder_of(&record.nested, self.checked);
-        let mut lowerer = Lowerer::new(&holder, holder.header.linkage_name, holder.header.at);
-        (lowerer.shares_structs, lowerer.depth) = (true, self.depth);
+        // Finding that out again, for each struct that holds the same one, would be quadratic.
+        if record.nested.iter().any(|inner| is_worth_sharing(inner) && self.shared(inner).is_none()) {
+            return None;
+        }
+        let header = &self.checked.header;
+        let mut lowerer =
+            Lowerer { depth: self.depth, ..Lowerer::for_types(self.checked, header.linkage_name, header.at) };
         let Representation { ty, field_members, depth, .. } = lowerer.declare_record(record);
         Some(Box::new(SharedRecord { ir: share_struct(lowerer.builder, ty)?, field_members, depth }))
     }
@@ -282,34 +283,15 @@ impl<'a> Lowerer<'a> {
 
 fn is_worth_sharing(record: &Record) -> bool {
     const FEWEST_FIELDS: usize = 16;
-    /// Sharing visits all the records within, so along a deep chain of them it would be quadratic.
+    /// It bounds the recursion, and keeps well within what SPIR-V can nest.
     const DEEPEST: u32 = 32;
-    let nested_fields: usize = record.nested.iter().map(|nested| nested.fields.len()).sum();
-    let is_long = record.fields.len() + nested_fields >= FEWEST_FIELDS;
-    (is_long || record.fields.iter().any(|field| points_to_record(field.ty)))
-        && record.fields.len() <= MOST_FIELDS
-        && record.depth <= DEEPEST
-        && record.id.kind() == RecordKind::Struct
-}
-
-/// A result that has nothing but some records, and those that they hold.
-pub(super) fn holder_of(wanted: &[Arc<Record>], user: &Checked) -> Checked {
-    let (mut records, mut pending) = (FxHashMap::default(), wanted.to_vec());
-    while let Some(record) = pending.pop() {
-        if records.insert(record.id, record.clone()).is_none() {
-            pending.extend(record.nested.iter().cloned());
-        }
+    if record.id.kind() != RecordKind::Struct || record.fields.len() > MOST_FIELDS || record.depth > DEEPEST {
+        return false;
     }
-    Checked {
-        dialect: user.dialect,
-        header: user.header.clone(),
-        content: Content::Variable(Constant::Zero),
-        tree: Default::default(),
-        records,
-        answers: Default::default(),
-        diagnostics: Vec::new(),
-        uses: Box::default(),
-    }
+    let nested_fields: usize = record.nested.iter().map(|inner| inner.fields.len()).sum();
+    record.fields.len() + nested_fields >= FEWEST_FIELDS
+        || record.nested.iter().any(|inner| !inner.nested.is_empty())
+        || record.fields.iter().any(|field| points_to_record(field.ty))
 }
 
 /// Through any number of arrays, and at least one pointer.

@@ -109,6 +109,7 @@ messages! {
     constexpr_mismatch(path: Path) = "`{path}` is `constexpr` in only one of its declarations";
     noexcept_mismatch(path: Path) = "`{path}` is `noexcept` in only one of its declarations";
     late_deletion(path: Path) = "`{path}` can be deleted only where it is first declared";
+    late_template_default_argument(path: Path) = "only the first declaration of the template `{path}` can have default arguments";
     duplicate_default_argument(path: Path) = "`{path}` already has a default for this argument";
     no_matching_declaration(name: &str, kind: &str, scope: Path) = "this `{name}` matches no {kind} in `{scope}`";
     asm_name_on_template() = "a template cannot be given a name with `__asm`, since each instance needs its own";

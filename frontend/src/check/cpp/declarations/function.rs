@@ -315,6 +315,9 @@ impl Checker<'_> {
             }
             _ if fresh.is(Traits::DELETED) => errors::late_deletion(fresh.path),
             _ if redefines_default => errors::duplicate_default_argument(fresh.path),
+            _ if fresh.head.is_some() && fresh.defaults.iter().any(Option::is_some) => {
+                errors::late_template_default_argument(fresh.path)
+            }
             _ => {
                 let defaults =
                     earlier.defaults.iter().zip(fresh.defaults).map(|(a, b)| a.clone().or(b)).collect();
