@@ -119,7 +119,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(self, header: Arc<Header>, content: Content, job: Option<Job>) -> Checked {
+    pub fn finish(mut self, header: Arc<Header>, content: Content, job: Option<Job>) -> Checked {
+        self.forbid_unexpanded_packs();
         let Self { dialect, tree, records, scopes, mut log, .. } = self;
         let mut tree = tree.nodes;
         // Shrinking in place would free little, whereas this leaves all the room, still in the cache, to the next tree.

@@ -95,6 +95,7 @@ impl<'a> Checker<'a> {
         let checkpoint = self.checkpoint();
         let first = self.tree.lengths();
         let outcome = check(self);
+        self.forbid_unexpanded_packs();
         self.function.borrows_uncontracted_code |=
             item.turns_contraction_off() && self.tree.nodes.exprs.len() > first.exprs;
         self.tree.move_to(on_behalf_of, first);

@@ -1,5 +1,5 @@
-//! Pack expansions and folds (C++17 17.5.3, 8.1.6). A pattern is read once for each element of its packs.
-//! Only the first reading shows that it is a pattern, so what may be one is read as for the first element.
+//! Pack expansions and folds (C++17 17.5.3, 8.1.6). A pattern is read once to find its packs, and then again
+//! for each of their elements.
 
 use std::ops::Range;
 
@@ -35,13 +35,11 @@ impl Parser<'_, '_> {
         mut add: impl FnMut(&mut Self, Element<T>),
     ) -> Parsed<bool> {
         let (start, at, checkpoint) = (self.mark(), self.here(), self.check.checkpoint());
-        let (has_packs, packs) = (self.check.env.frame().has_packs, self.check.env.packs());
+        let packs = self.check.env.packs();
         let (outer, named, was_open_ended) = (packs.cursor(), packs.named_count(), packs.is_open_ended());
         if outer == PackCursor::Outside {
-            packs.move_to(if has_packs { PackCursor::Element(0) } else { PackCursor::Searching });
+            packs.move_to(PackCursor::Searching);
         }
-        // Within a later element of another pattern, it is read as for that one.
-        let reads_first_element = packs.element() == Some(0) && !was_open_ended;
         let first = pattern(self);
         self.check.env.packs().move_to(outer);
         let (value, is_expansion) = first?;
@@ -56,15 +54,8 @@ impl Parser<'_, '_> {
             }
             return Ok(true);
         };
-        let mismatch = lengths.iter().find(|(other, _)| *other != length);
-        let has_first_element = reads_first_element && length > 0 && mismatch.is_none();
-        if has_first_element {
-            let is_open_ended = self.check.env.packs().is_open_ended();
-            add(self, Element { value, is_open_ended });
-        } else {
-            self.check.roll_back(checkpoint);
-        }
-        if let Some(&(other, at)) = mismatch {
+        self.check.roll_back(checkpoint);
+        if let Some(&(other, at)) = lengths.iter().find(|(other, _)| *other != length) {
             // A member template's own pack has no length yet, beside one of its class that has.
             if self.check.env.level() > 0 {
                 self.rewind(start);
@@ -80,7 +71,7 @@ impl Parser<'_, '_> {
             return Ok(true);
         }
         self.check.mode.count_expansion(length * (end.0 - start.0)).map_err(|limit| self.fail(limit))?;
-        let outcome = (usize::from(has_first_element)..length).try_for_each(|index| {
+        let outcome = (0..length).try_for_each(|index| {
             self.rewind(start);
             self.check.env.packs().select(PackCursor::Element(index), false);
             self.cpp.peeked = None;

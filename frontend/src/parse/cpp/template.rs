@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::class::record_kind;
 use super::name::NameRole;
 use crate::check::Declaration;
-use crate::check::cpp::{PackCursor, Qualifier, Templated, Wanted};
+use crate::check::cpp::{Qualifier, Templated, Wanted};
 use crate::diagnostic::errors;
 use crate::parse::declarator::Naming;
 use crate::parse::{Parsed, Parser};
@@ -114,11 +114,7 @@ impl Parser<'_, '_> {
                 Type::VOID,
             )
         } else {
-            // The packs in its type stand for no element until it has arguments.
-            let cursor = self.check.env.packs().move_to(PackCursor::Searching);
-            let declaration = self.value_parameter();
-            self.check.env.packs().move_to(cursor);
-            let declaration = declaration?;
+            let declaration = self.value_parameter()?;
             (Sort::Value, declaration.is_pack, declaration.name, declaration.ty.bare())
         };
         let length = is_pack

@@ -315,9 +315,7 @@ impl Checker<'_> {
             }
             _ if fresh.is(Traits::DELETED) => errors::late_deletion(fresh.path),
             _ if redefines_default => errors::duplicate_default_argument(fresh.path),
-            _ if fresh.head.is_some() && fresh.defaults.iter().any(Option::is_some) => {
-                errors::late_template_default_argument(fresh.path)
-            }
+            _ if is_template_with_defaults(&fresh) => errors::late_template_default_argument(fresh.path),
             _ => {
                 let defaults =
                     earlier.defaults.iter().zip(fresh.defaults).map(|(a, b)| a.clone().or(b)).collect();
@@ -380,6 +378,8 @@ impl Checker<'_> {
         };
         if function.as_ref().is_some_and(repeats_default) {
             self.log.error(name.at, errors::duplicate_default_argument(fresh.path));
+        } else if function.is_some() && is_template_with_defaults(fresh) {
+            self.log.error(name.at, errors::late_template_default_argument(fresh.path));
         }
         if function.is_none() && !has_errors(fresh) {
             let kind = if is_specialization { "template" } else { "declaration" };
@@ -472,4 +472,8 @@ pub fn implementation_of(
             Some(Implementation { item, at: shifted(function.at), parameters, body: Some(start), ..bare })
         }
     }
+}
+
+fn is_template_with_defaults(function: &Function) -> bool {
+    function.head.is_some() && function.defaults.iter().any(Option::is_some)
 }

@@ -11,7 +11,7 @@ use crate::check::{Checker, Value};
 use crate::diagnostic::{NameKind, errors};
 use crate::lex::CallCautions;
 use crate::scope::Entity;
-use crate::scope::cpp::{Function, Subject, Traits, Visibility};
+use crate::scope::cpp::{Function, Subject, Traits};
 use crate::syntax::{TokenIndex, sym};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{Path, PathSegment, Type};
@@ -144,10 +144,10 @@ impl Checker<'_> {
         object: Option<ExprId>,
         at: TokenIndex,
     ) {
-        if function.home.is_type()
-            && !(function.visibility == Visibility::Public && naming == Some(function.home))
-        {
-            let (declaring, visibility) = (function.home, function.visibility);
+        let (declaring, visibility) = (function.home, function.visibility);
+        let is_open =
+            naming.is_some_and(|naming| Membership { naming, declaring, visibility }.is_open_to_all());
+        if declaring.is_type() && !is_open {
             let object =
                 object.filter(|_| function.receiver.is_some()).and_then(|o| self.tree[o].ty.as_class());
             let membership =

@@ -1,4 +1,4 @@
-//! Which element a pack stands for (C++17 17.5.3). A pattern is read once for each element.
+//! Which element a pack stands for (C++17 17.5.3). A pattern is read once to find its packs, and again for each element.
 
 use crate::scope::cpp::Frame;
 use crate::syntax::TokenIndex;
@@ -17,7 +17,7 @@ pub(crate) enum PackCursor {
     /// There is no pattern around here.
     #[default]
     Outside,
-    /// What may be a pattern is being read only to find its packs.
+    /// What may be a pattern is being read for the first time.
     Searching,
     Element(usize),
     /// The pattern has packs with arguments and packs without. Only the latter stand for anything, so as to be deduced.
